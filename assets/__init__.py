@@ -1,0 +1,1 @@
+"""Shipped data, and what every layer needs to find and read data files."""

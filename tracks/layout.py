@@ -1,0 +1,63 @@
+"""The track file: a ring of spline points, with bumps and obstacles. See docs/formats.md."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from tracks.surfaces import SurfaceName
+
+FORMAT = 1
+MIN_LENGTH_M = 200
+MAX_LENGTH_M = 30_000
+
+Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Angle = Annotated[float, Meta(ge=-360, le=360)]
+Margin = Annotated[float, Meta(ge=0.5, le=40)]
+Extent = Annotated[float, Meta(ge=0.5, le=200)]
+Theme = Literal["foothills", "desert", "forest", "quarry", "park", "city", "canyon"]
+
+
+class Point(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A point of the centre line. Numbers left out are interpolated; a surface lasts until the next is named."""
+
+    x: Coordinate
+    y: Coordinate
+    width_m: Annotated[float, Meta(ge=4, le=60)] | None = None
+    left_m: Margin | None = None
+    right_m: Margin | None = None
+    height_m: Annotated[float, Meta(ge=-1000, le=9000)] | None = None
+    camber_deg: Annotated[float, Meta(ge=-20, le=20)] | None = None
+    surface: SurfaceName | None = None
+    margin: SurfaceName | None = None
+
+
+class Bump(Struct, frozen=True, forbid_unknown_fields=True):
+    """A smooth mound, or a pit if its height is negative. Its length lies along `angle_deg`."""
+
+    x: Coordinate
+    y: Coordinate
+    height_m: Annotated[float, Meta(ge=-5, le=5)]
+    length_m: Annotated[float, Meta(ge=4, le=200)]
+    width_m: Annotated[float, Meta(ge=4, le=200)]
+    angle_deg: Angle = 0.0
+
+
+class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
+    """A solid rectangle. `kind` only decides how it is drawn."""
+
+    kind: Literal["block", "rock", "tyres", "post"]
+    x: Coordinate
+    y: Coordinate
+    length_m: Extent
+    width_m: Extent
+    angle_deg: Angle = 0.0
+
+
+class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+    name: Annotated[str, Meta(min_length=1, max_length=60)]
+    about: Annotated[str, Meta(max_length=300)] = ""
+    theme: Theme = "park"
+    points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=200_000)]
+    bumps: Annotated[tuple[Bump, ...], Meta(max_length=2000)] = ()
+    obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=2000)] = ()
