@@ -1,0 +1,1 @@
+"""The look of the world: ground, scenery, cars and particles, all drawn by code."""

@@ -1,0 +1,35 @@
+"""The part of the world that a surface shows."""
+
+import math
+from typing import Any, NamedTuple
+
+
+class View(NamedTuple):
+    """A north-up camera. (x, y) is the world point at the centre of the surface, to the nearest pixel."""
+
+    x: float
+    y: float
+    px_per_m: float
+    size: tuple[int, int]
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The pixel where the world's origin falls.
+
+        Ground tiles can only move by whole pixels, so everything else is placed from the same whole pixel.
+        """
+        return (
+            self.size[0] // 2 - math.floor(self.x * self.px_per_m + 0.5),
+            self.size[1] // 2 + math.floor(self.y * self.px_per_m + 0.5),
+        )
+
+    def to_screen(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Pixels from metres, for numbers or for arrays."""
+        left, top = self.origin
+        return left + x * self.px_per_m, top - y * self.px_per_m
+
+    def sees(self, x: float, y: float, margin_m: float = 0.0) -> bool:
+        return (
+            abs(x - self.x) <= self.size[0] / 2 / self.px_per_m + margin_m
+            and abs(y - self.y) <= self.size[1] / 2 / self.px_per_m + margin_m
+        )
