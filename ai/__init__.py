@@ -1,0 +1,1 @@
+"""Whatever produces controls or improves them: genome, driver, racecraft, fitness, GA and training runs."""

@@ -1,0 +1,75 @@
+"""The baseline, which stands in for a track designer's waypoints and is what evolution is measured against."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
+from ai.trial import run_trials
+from assets.files import InputError
+from physics.measure import measure
+from physics.specs import CarModel
+from physics.units import GRAVITY
+from tracks.surfaces import SURFACES
+from tracks.track import Track
+
+GRIP_SHARES = [percent / 100 for percent in range(100, 25, -5)]
+SEARCH_SEED = 0
+METRES_PER_WAYPOINT = 19.0
+
+
+@dataclass(frozen=True)
+class Baseline:
+    genome: Genome
+    grip_share: float
+    lap_s: float
+
+
+def speed_limits(track: Track, model: CarModel, share: float) -> np.ndarray:
+    """The speed at each sample of the centre line that curvature, surface and braking distance allow."""
+    car, line = measure(model), track.line
+    curvature = np.abs(gaussian_filter1d(line["curvature"], 4, mode="wrap")) + 1e-6
+    ground = SURFACES[line["surface"]]
+    grip, top = share * ground["grip"], car.envelope[-1].speed_ms
+    speed = np.full(len(line), top)
+    for _ in range(10):  # downforce makes the limit depend on the speed itself
+        speed = np.minimum(np.sqrt(grip * car.limit("lateral_ms2", speed) / curvature), top)
+    braking = grip * car.limit("brake_ms2", np.minimum(speed, 25)) + GRAVITY * (ground["rolling"] + line["grade"])
+    step = track.length_m / len(line)
+    for i in [*reversed(range(len(line)))] * 2:  # twice, so that braking carries across the start line
+        speed[i - 1] = min(speed[i - 1], np.sqrt(speed[i] ** 2 + 2 * step * max(braking[i], 1.0)))
+    return speed
+
+
+def centre_line_genome(track: Track, model: CarModel, share: float) -> Genome:
+    """Waypoints on the centre line, denser in corners, for a car that uses `share` of its grip."""
+    line = track.line
+    count = int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
+    density = 1 + 32 * gaussian_filter1d(np.abs(line["curvature"]), 12, mode="wrap")
+    samples = np.searchsorted(np.cumsum(density), (np.arange(count) + 0.5) / count * density.sum())
+    at, limits = line[samples], speed_limits(track, model, share)
+    # The car turns for the next waypoint this far short of each: further at speed.
+    lead_m = np.clip(0.38 * limits[samples], 5.0, 12.0)
+    size = 2 * lead_m * np.maximum(np.abs(at["along_x"]), np.abs(at["along_y"]))
+    # A waypoint's speed is the limit where the car stops aiming at it, or lower if the way there asks for that.
+    ends = samples - lead_m.astype(int)
+    starts = np.minimum(np.append(ends[-1] - len(line), ends[:-1]), ends)
+    speeds = [limits.take(range((a + b) // 2, b + 1), mode="wrap").min() for a, b in zip(starts, ends, strict=True)]
+    return tidy(np.column_stack([at["x"], at["y"], size, size, speeds]))
+
+
+@lru_cache(maxsize=32)
+def find_baseline(track: Track, model: CarModel) -> Baseline:
+    """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps."""
+    genomes = [centre_line_genome(track, model, share) for share in GRIP_SHARES]
+    outcomes = run_trials(track, model, genomes, [SEARCH_SEED] * len(genomes))
+    for share, genome, outcome in zip(GRIP_SHARES, genomes, outcomes, strict=True):
+        if outcome.clean:
+            return Baseline(genome, share, float(outcome.times.mean()))
+    reached = max(outcome.distance_m for outcome in outcomes) % track.length_m
+    raise InputError(
+        f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
+        f"(its best try ended {reached:.0f} m after the start): widen the road there, or clear it"
+    )

@@ -1,0 +1,34 @@
+"""The genome: a ring of axis-aligned rectangles, each with a target speed."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from physics.state import record
+
+Genome: TypeAlias = np.ndarray
+"""Floats of shape (waypoints, 5), in the order of `WAYPOINT`."""
+
+WAYPOINT = record([("x", "f8"), ("y", "f8"), ("size_x", "f8"), ("size_y", "f8"), ("speed_ms", "f8")])
+CENTRE, SIZE, SPEED = slice(0, 2), slice(2, 4), 4
+
+MIN_WAYPOINTS, MAX_WAYPOINTS = 20, 60
+MIN_SIZE_M, MAX_SIZE_M = 1.0, 80.0
+MIN_SPEED_MS, MAX_SPEED_MS = 3.0, 120.0
+
+
+def tidy(genome: Genome) -> Genome:
+    """Within the limits, and rounded as in a driver file, so that a saved driver is the one that was timed."""
+    genome = genome.round(2)
+    genome[:, SIZE] = genome[:, SIZE].clip(MIN_SIZE_M, MAX_SIZE_M)
+    genome[:, SPEED] = genome[:, SPEED].clip(MIN_SPEED_MS, MAX_SPEED_MS)
+    return genome
+
+
+def pack(genomes: Sequence[Genome]) -> np.ndarray:
+    """`WAYPOINT`[driver, waypoint] for the kernels; shorter genomes are padded."""
+    packed = np.zeros((len(genomes), max(map(len, genomes)), 5))
+    for row, genome in zip(packed, genomes, strict=True):
+        row[: len(genome)] = genome
+    return packed.view(WAYPOINT)[..., 0]

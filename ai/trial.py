@@ -1,0 +1,215 @@
+"""A trial: one discarded lap and then timed ones, alone on the track, under conditions drawn from a seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.driver import aim, next_target
+from ai.genome import CENTRE, Genome, pack
+from physics.jit import Record, inline, kernel
+from physics.lanes import LANES, lane
+from physics.specs import CarModel
+from physics.state import record
+from physics.world import World
+from tracks.track import Track
+
+TIMED_LAPS = 10
+GRIP_RANGE = (0.97, 1.01)
+ENTRY_SPEED_RANGE_MS = (12.0, 20.0)
+ENTRY_OFFSET_M = 1.5
+STEER_NOISE = 0.006
+"""Standard deviation, as a share of full lock."""
+STALLED_S = 3.0
+"""A car that gains less than `STALLED_M` in this time is stuck or lost, and its trial ends."""
+STALLED_M = 8.0
+
+_GRIPS, _NOISES, _NOISE_EVERY_M = 128, 2048, 6.0
+_CONDITIONS = record([("grip", "f8", (_GRIPS,)), ("noise", "f8", (_NOISES,)), ("speed_ms", "f8"), ("offset_m", "f8")])
+_ENTRANT = record(
+    [
+        ("conditions", "i8"),
+        ("waypoints", "i8"),
+        ("target", "i8"),
+        ("laps", "i8"),
+        ("mark_m", "f8"),
+        ("deadline_s", "f8"),
+        ("lap_limit_s", "f8"),
+        ("left_road", "?"),
+        ("done", "?"),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a trial went."""
+
+    times: np.ndarray  # of each timed lap; NaN where it was not finished
+    valid: np.ndarray
+    barrier_hits: int
+    left_road: bool  # with all four wheels
+    distance_m: float
+    simulated_s: float
+    laps_driven: int  # the discarded one included
+
+    @property
+    def finished(self) -> bool:
+        return not np.isnan(self.times[-1])
+
+    @property
+    def clean(self) -> bool:
+        return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road
+
+    @property
+    def valid_times(self) -> list[float]:
+        return self.times[self.valid].tolist()
+
+
+def mean_lap(outcomes: Sequence[Outcome]) -> float | None:
+    """The mean of all valid laps, or None without one."""
+    times = [time for outcome in outcomes for time in outcome.valid_times]
+    return float(np.mean(times)) if times else None
+
+
+def _draw_conditions(seeds: Sequence[int]) -> np.ndarray:
+    conditions = np.zeros(len(seeds), _CONDITIONS)
+    for i, seed in enumerate(seeds):
+        rng = np.random.default_rng(seed)
+        conditions[i] = (
+            rng.uniform(*GRIP_RANGE, _GRIPS),
+            rng.normal(0, STEER_NOISE, _NOISES),
+            rng.uniform(*ENTRY_SPEED_RANGE_MS),
+            rng.uniform(-ENTRY_OFFSET_M, ENTRY_OFFSET_M),
+        )
+    return conditions
+
+
+@inline
+def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray) -> bool:
+    """Keep the entrant's score."""
+    lap = car.lap
+    entrant.left_road |= car.off_road
+    if lap.completed > entrant.laps:
+        times[entrant.laps], valid[entrant.laps] = lap.last_s, lap.last_valid
+        entrant.laps += 1
+    if lap.distance_m > entrant.mark_m:
+        entrant.mark_m, entrant.deadline_s = lap.distance_m + STALLED_M, car.time_s + STALLED_S
+    too_slow = car.time_s > entrant.deadline_s or car.time_s - lap.started_s > entrant.lap_limit_s
+    return too_slow or entrant.laps == len(times)
+
+
+@kernel
+def _aim_all(cars: np.ndarray, count: int, specs: np.ndarray, goals: np.ndarray) -> None:
+    spec = specs[0]
+    for i in range(count):
+        car = lane(cars, i)
+        aim(car, spec, goals[i], goals[LANES + i], goals[2 * LANES + i])
+        car.controls.steer += goals[3 * LANES + i]
+
+
+@kernel
+def _drive(
+    cars: np.ndarray,
+    specs: np.ndarray,
+    entrants: np.ndarray,
+    waypoints: np.ndarray,
+    conditions: np.ndarray,
+    goals: np.ndarray,
+    times: np.ndarray,
+    valid: np.ndarray,
+) -> bool:
+    """Set every car's controls for the next step. True if a trial has just ended."""
+    ended = False
+    for i in range(len(entrants)):
+        car, entrant = lane(cars, i), entrants[i]
+        if entrant.done:
+            continue
+        entrant.done = _is_over(car, entrant, times[i], valid[i])
+        ended |= entrant.done
+        entrant.target = next_target(waypoints[i], entrant.waypoints, entrant.target, car.x, car.y)
+        waypoint, today = waypoints[i, entrant.target], conditions[entrant.conditions]
+        car.grip = today.grip[entrant.laps & (_GRIPS - 1)]
+        goals[i], goals[LANES + i], goals[2 * LANES + i] = waypoint.x, waypoint.y, waypoint.speed_ms
+        # Noise goes by distance, not time, so that genomes being compared meet it at the same places.
+        goals[3 * LANES + i] = today.noise[int(car.lap.distance_m * (1 / _NOISE_EVERY_M)) & (_NOISES - 1)]
+    _aim_all(cars, len(entrants), specs, goals)
+    return ended
+
+
+def first_target(genome: Genome, track: Track, station_m: float) -> int:
+    """The waypoint to aim at on setting off from a station: the one nearest to a point a little ahead."""
+    x, y, _ = track.pose_at(station_m + 22)
+    return int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin())
+
+
+class Trials:
+    """Trials driven side by side in one world, each genome under the conditions of its own seed."""
+
+    def __init__(
+        self,
+        track: Track,
+        model: CarModel,
+        genomes: Sequence[Genome],
+        seeds: Sequence[int],
+        laps: int = TIMED_LAPS,
+        lap_limit_s: float = np.inf,
+    ) -> None:
+        count, distinct = len(genomes), list(dict.fromkeys(seeds))
+        self.world = World(track, model, count)
+        self.entrants = np.zeros(count, _ENTRANT)
+        conditions = _draw_conditions(distinct)
+        for i, (entrant, genome, seed) in enumerate(zip(self.entrants, genomes, seeds, strict=True)):
+            entrant.conditions, entrant.waypoints = distinct.index(seed), len(genome)
+            entrant.target, entrant.deadline_s = first_target(genome, track, 0.0), STALLED_S
+            entrant.lap_limit_s = lap_limit_s
+            today = conditions[entrant.conditions]
+            self.world.start(i, 0.0, today.offset_m, today.speed_ms)
+        self._times, self._valid = np.full((count, laps + 1), np.nan), np.zeros((count, laps + 1), bool)
+        self._arguments = (
+            *(self.world.cars, model.packed, self.entrants, pack(genomes), conditions),
+            *(np.zeros(4 * LANES), self._times, self._valid),
+        )
+        self.running = count
+
+    def step(self) -> None:
+        if _drive(*self._arguments):
+            for i in np.flatnonzero(self.entrants["done"] & self.world.cars["active"][: self.world.count]).tolist():
+                self.world.park(i)
+                self.running -= 1
+        self.world.step()
+
+    def finish(self) -> list[Outcome]:
+        while self.running:
+            self.step()
+        return [
+            Outcome(
+                times=self._times[i, 1:],
+                valid=self._valid[i, 1:],
+                barrier_hits=int(car.impacts),
+                left_road=bool(entrant.left_road),
+                distance_m=float(car.lap.furthest_m),
+                simulated_s=float(car.time_s),
+                laps_driven=int(entrant.laps),
+            )
+            for i, (entrant, car) in enumerate(zip(self.entrants, self.world.cars, strict=False))
+        ]
+
+
+def run_trials(
+    track: Track,
+    model: CarModel,
+    genomes: Sequence[Genome],
+    seeds: Sequence[int],
+    laps: int = TIMED_LAPS,
+    lap_limit_s: float = np.inf,
+) -> list[Outcome]:
+    """The outcome of each genome under its seed. It does not depend on which others are in the list."""
+    batches = np.array_split(np.arange(len(genomes)), -(-len(genomes) // LANES))
+    return [
+        outcome
+        for batch in batches
+        for outcome in Trials(
+            track, model, [genomes[i] for i in batch], [seeds[i] for i in batch], laps, lap_limit_s
+        ).finish()
+    ]

@@ -1,0 +1,1 @@
+"""Cars on a circuit: tyres, engine, suspension, aerodynamics, the pymunk world and lap timing."""

@@ -1,0 +1,221 @@
+"""The car file, and its packed form for the kernels. See docs/formats.md."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Struct, structs
+
+from assets.files import find_file, fingerprint, read_json
+from assets.folders import CARS
+from physics.units import GRAVITY
+
+FORMAT = 1
+DEFAULT_CAR = "road"
+MAX_GEARS = 8
+TORQUE_SAMPLES = 33
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Grip = Annotated[float, Meta(ge=0.3, le=2)]
+SlipAngle = Annotated[float, Meta(ge=3, le=20)]
+Spring = Annotated[float, Meta(ge=10_000, le=150_000)]
+Damper = Annotated[float, Meta(ge=500, le=8000)]
+AntiRoll = Annotated[float, Meta(ge=0, le=80_000)]
+Rpm = Annotated[float, Meta(ge=500, le=20_000)]
+Ratio = Annotated[float, Meta(ge=0.3, le=8)]
+
+
+class _Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Chassis(_Part):
+    mass_kg: Annotated[float, Meta(ge=600, le=4000)]
+    length_m: Annotated[float, Meta(ge=3, le=5.2)]
+    width_m: Annotated[float, Meta(ge=1.4, le=2.2)]
+    wheelbase_m: Annotated[float, Meta(ge=2, le=3.2)]
+    track_m: Annotated[float, Meta(ge=1.2, le=2)]
+    front_weight: Annotated[float, Meta(ge=0.3, le=0.7)]
+    cg_height_m: Annotated[float, Meta(ge=0.2, le=0.8)]
+    yaw_inertia_kgm2: Annotated[float, Meta(ge=800, le=10_000)]
+    pitch_inertia_kgm2: Annotated[float, Meta(ge=800, le=10_000)]
+    roll_inertia_kgm2: Annotated[float, Meta(ge=200, le=3000)]
+    steering_lock_deg: Annotated[float, Meta(ge=15, le=45)]
+    steering_rate_deg_s: Annotated[float, Meta(ge=30, le=600)]
+
+
+class Tyres(_Part):
+    radius_m: Annotated[float, Meta(ge=0.2, le=0.5)]
+    inertia_kgm2: Annotated[float, Meta(ge=0.5, le=4)]
+    front_grip: Grip
+    rear_grip: Grip
+    front_peak_slip_deg: SlipAngle
+    rear_peak_slip_deg: SlipAngle
+    peak_slip_ratio: Annotated[float, Meta(ge=0.06, le=0.3)]
+    sliding_grip: Annotated[float, Meta(ge=0.5, le=1)]
+    load_sensitivity: Annotated[float, Meta(ge=0, le=0.2)]
+    relaxation_m: Annotated[float, Meta(ge=0.3, le=1)]
+    life_mj: Annotated[float, Meta(ge=0.1, le=10_000)]
+
+
+class Suspension(_Part):
+    travel_m: Annotated[float, Meta(ge=0.03, le=0.4)]
+    front_spring_n_m: Spring
+    rear_spring_n_m: Spring
+    front_damper_ns_m: Damper
+    rear_damper_ns_m: Damper
+    front_anti_roll_n_m: AntiRoll
+    rear_anti_roll_n_m: AntiRoll
+
+
+class Engine(_Part):
+    torque_curve: Annotated[
+        tuple[tuple[Rpm, Annotated[float, Meta(ge=1, le=2000)]], ...], Meta(min_length=2, max_length=50)
+    ]
+    gears: Annotated[tuple[Ratio, ...], Meta(min_length=1, max_length=MAX_GEARS)]
+    final_drive: Ratio
+    efficiency: Annotated[float, Meta(ge=0.5, le=1)]
+    inertia_kgm2: Annotated[float, Meta(ge=0, le=1)]
+    braking_nm: Annotated[float, Meta(ge=0, le=300)]
+    shift_s: Annotated[float, Meta(ge=0, le=1)]
+    front_drive: Share
+
+    def __post_init__(self) -> None:
+        if any(a[0] >= b[0] for a, b in pairwise(self.torque_curve)):
+            raise ValueError("`torque_curve` must list rising engine speeds")
+        if any(a <= b for a, b in pairwise(self.gears)):
+            raise ValueError("`gears` must list falling ratios, first gear first")
+
+
+class Brakes(_Part):
+    force_n: Annotated[float, Meta(ge=2000, le=80_000)]
+    front_share: Annotated[float, Meta(ge=0.3, le=0.9)]
+    handbrake_n: Annotated[float, Meta(ge=2000, le=40_000)]
+
+
+class Aero(_Part):
+    drag_area_m2: Annotated[float, Meta(ge=0, le=3)]
+    downforce_area_m2: Annotated[float, Meta(ge=0, le=5)]
+
+
+class Spec(_Part, kw_only=True):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+    name: Annotated[str, Meta(min_length=1, max_length=40)]
+    about: Annotated[str, Meta(max_length=300)] = ""
+    body: Literal["hatchback", "muscle", "sports"]
+    chassis: Chassis
+    tyres: Tyres
+    suspension: Suspension
+    engine: Engine
+    brakes: Brakes
+    aero: Aero
+
+
+_PARTS = {"chassis": Chassis, "tyres": Tyres, "suspension": Suspension, "engine": Engine, "brakes": Brakes, "aero": Aero}
+_LISTS = ("torque_curve", "gears")
+
+# What the kernels need of one corner of the car. Order everywhere: front left, front right, rear left, rear right.
+_CORNER = [
+    (name, "f8")
+    for name in (
+        "x_m",  # ahead of the centre of mass
+        "y_m",  # to its left
+        "static_load_n",
+        "grip",
+        "peak_slip",  # tangent of the slip angle at which grip peaks
+        "spring_n_m",
+        "damper_ns_m",
+        "anti_roll_n_m",
+        "drive_share",
+        "brake_n",
+        "handbrake_n",
+    )
+]
+_GEARBOX = [
+    ("idle_rpm", "f8"),
+    ("redline_rpm", "f8"),
+    ("torque_nm", "f8", (TORQUE_SAMPLES,)),  # from rest to the red line
+    ("turns_per_m", "f8", (MAX_GEARS,)),  # engine radians for each metre rolled
+    ("top_gear", "i8"),
+]
+PACKED_SPEC = np.dtype(
+    (
+        np.record,
+        [(part, [(f, "f8") for f in kind.__struct_fields__ if f not in _LISTS]) for part, kind in _PARTS.items()]
+        + [("corners", _CORNER, (4,)), ("gearbox", _GEARBOX), ("lock_rad", "f8")],
+    )
+)
+
+
+@dataclass(frozen=True)
+class CarModel:
+    """A kind of car, as opposed to one car on a track."""
+
+    id: str
+    spec: Spec
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that affects driving."""
+        return fingerprint(*(getattr(self.spec, part) for part in _PARTS))
+
+    @cached_property
+    def packed(self) -> np.ndarray:
+        """The specification as an array of one `PACKED_SPEC`."""
+        packed = np.zeros(1, PACKED_SPEC)
+        for part in _PARTS:
+            for field, value in structs.asdict(getattr(self.spec, part)).items():
+                if field not in _LISTS:
+                    packed[part][field] = value
+        for field, values in _corners(self.spec).items():
+            packed["corners"][field] = values
+        engine, gearbox = self.spec.engine, packed["gearbox"]
+        rpm, torque = zip(*engine.torque_curve, strict=True)
+        gearbox["idle_rpm"], gearbox["redline_rpm"], gearbox["top_gear"] = rpm[0], rpm[-1], len(engine.gears) - 1
+        gearbox["torque_nm"] = np.interp(np.linspace(0, rpm[-1], TORQUE_SAMPLES), rpm, torque)
+        gears = np.pad(engine.gears, (0, MAX_GEARS - len(engine.gears)), mode="edge")
+        gearbox["turns_per_m"] = gears * engine.final_drive / self.spec.tyres.radius_m
+        packed["lock_rad"] = math.radians(self.spec.chassis.steering_lock_deg)
+        return packed
+
+
+def _corners(spec: Spec) -> dict[str, Any]:
+    chassis, tyres, springs, brakes = spec.chassis, spec.tyres, spec.suspension, spec.brakes
+
+    def axles(front: float, rear: float) -> np.ndarray:
+        return np.array([front, front, rear, rear])
+
+    def shared(front_share: float) -> np.ndarray:
+        return axles(front_share, 1 - front_share) / 2
+
+    return {
+        "x_m": axles(1 - chassis.front_weight, -chassis.front_weight) * chassis.wheelbase_m,
+        "y_m": np.array([1, -1, 1, -1]) * chassis.track_m / 2,
+        "static_load_n": shared(chassis.front_weight) * chassis.mass_kg * GRAVITY,
+        "grip": axles(tyres.front_grip, tyres.rear_grip),
+        "peak_slip": np.tan(np.radians(axles(tyres.front_peak_slip_deg, tyres.rear_peak_slip_deg))),
+        "spring_n_m": axles(springs.front_spring_n_m, springs.rear_spring_n_m),
+        "damper_ns_m": axles(springs.front_damper_ns_m, springs.rear_damper_ns_m),
+        "anti_roll_n_m": axles(springs.front_anti_roll_n_m, springs.rear_anti_roll_n_m),
+        "drive_share": shared(spec.engine.front_drive),
+        "brake_n": shared(brakes.front_share) * brakes.force_n,
+        "handbrake_n": shared(0) * brakes.handbrake_n,
+    }
+
+
+def car_ids() -> list[str]:
+    """The shipped cars, the default first."""
+    return sorted((path.stem for path in CARS.glob("*.json")), key=lambda name: (name != DEFAULT_CAR, name))
+
+
+def load_car(name: str) -> CarModel:
+    """A shipped car by id, or a car file by path."""
+    path = find_file(name, CARS, "car")
+    return CarModel(path.stem, read_json(path, Spec, FORMAT))
