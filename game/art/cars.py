@@ -1,0 +1,122 @@
+"""Cars and their shadows, on the track and in menus."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from game.art.coachwork import MARGIN_M, Coachwork
+from game.art.light import shadow_offset
+from game.art.liveries import LIVERIES
+from game.art.stamp import stamp
+from game.art.view import View
+from physics.specs import CarModel, Chassis
+
+__all__ = ["LIVERIES", "CarArt", "portrait"]
+
+_DAMAGE_LEVELS = (0.08, 0.35, 0.7)
+_GROWTH_PER_M, _MAX_GROWTH = 0.08, 1.25
+_SHADOW_HEIGHT_M = 0.75
+_JUMP_EMPHASIS = 2.0
+"""A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
+
+
+class CarArt:
+    def __init__(self, model: CarModel, px_per_m: float) -> None:
+        self.px_per_m = px_per_m
+        self._chassis = chassis = model.spec.chassis
+        self._middle_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m
+        self._coachwork = coachwork = Coachwork(model, px_per_m)
+        self._bodies: dict[int, np.ndarray] = {}
+        self._wheel, self._shadow, self._brake_lights = coachwork.wheel(), coachwork.shadow(), coachwork.brake_lights()
+        self._damage = [coachwork.damage(level + 1) for level in range(len(_DAMAGE_LEVELS))]
+        self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
+        side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
+        self._canvas = np.zeros((side, side, 4), np.uint8)
+        self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
+
+    def draw_shadow(
+        self, surface: pygame.Surface, view: View, x: float, y: float, angle: float, height_m: float = 0.0
+    ) -> None:
+        dx, dy = shadow_offset(_SHADOW_HEIGHT_M + _JUMP_EMPHASIS * max(height_m, 0.0))
+        if view.sees(x + dx, y + dy, 2 * self._reach_m):
+            corner, middle_x, middle_y = self._begin(view, x + dx, y + dy, angle)
+            stamp(self._canvas, self._shadow, middle_x, middle_y, float(angle), self._coachwork.density / self.px_per_m)
+            surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        view: View,
+        livery: int,
+        x: float,
+        y: float,
+        angle: float,
+        *,
+        steer_rad: float = 0.0,
+        braking: bool = False,
+        damage: float = 0.0,
+        height_m: float = 0.0,
+    ) -> None:
+        """(x, y) is the centre of mass, and `height_m` is above the ground."""
+        if not view.sees(x, y, 2 * self._reach_m):
+            return
+        angle, livery = float(angle), livery % len(LIVERIES)
+        if livery not in self._bodies:
+            self._bodies[livery] = self._coachwork.body(livery)
+        corner, middle_x, middle_y = self._begin(view, x, y, angle)
+        zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(float(height_m), 0.0), _MAX_GROWTH)
+        texels = self._coachwork.density / zoom
+        _stamp_wheels(self._canvas, self._wheel, self._chassis, (middle_x, middle_y), angle, steer_rad, zoom, texels)
+        stamp(self._canvas, self._bodies[livery], middle_x, middle_y, angle, texels)
+        if level := sum(damage >= threshold for threshold in _DAMAGE_LEVELS):
+            stamp(self._canvas, self._damage[level - 1], middle_x, middle_y, angle, texels)
+        if braking:
+            stamp(self._canvas, self._brake_lights, middle_x, middle_y, angle, texels)
+        surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def _begin(self, view: View, x: float, y: float, angle: float) -> tuple[tuple[int, int], float, float]:
+        """Clear the canvas. Returns its corner on the screen, and the body's middle on it."""
+        self._canvas.fill(0)
+        across, down = view.to_screen(x + self._middle_m * math.cos(angle), y + self._middle_m * math.sin(angle))
+        left, top = math.floor(across) - len(self._canvas) // 2, math.floor(down) - len(self._canvas) // 2
+        return (left, top), float(across - left), float(down - top)
+
+
+def _stamp_wheels(
+    canvas: np.ndarray,
+    wheel: np.ndarray,
+    chassis: Chassis,
+    middle: tuple[float, float],
+    angle: float,
+    steer_rad: float,
+    zoom: float,
+    texels_per_px: float,
+) -> None:
+    cos, sin = math.cos(angle) * zoom, math.sin(angle) * zoom
+    for axle, turn in ((1, float(steer_rad)), (-1, 0.0)):
+        for side in (-1, 1):
+            # A little proud of the body, or they could not be seen from above.
+            ahead, left = axle * chassis.wheelbase_m / 2, side * (chassis.width_m / 2 - 0.11)
+            x, y = middle[0] + ahead * cos - left * sin, middle[1] - ahead * sin - left * cos
+            stamp(canvas, wheel, x, y, angle + turn, texels_per_px)
+
+
+@lru_cache(maxsize=3)
+def _studio(model: CarModel, px_per_m: float) -> Coachwork:
+    return Coachwork(model, px_per_m)
+
+
+def portrait(model: CarModel, livery: int, length_px: int) -> pygame.Surface:
+    """A car on a transparent surface `length_px` wide, nose to the right."""
+    chassis = model.spec.chassis
+    zoom = length_px / (chassis.length_m + 0.1)
+    coachwork = _studio(model, zoom)
+    size = length_px, math.ceil((chassis.width_m + 0.4) * zoom)
+    canvas = np.zeros((size[1], size[0], 4), np.uint8)
+    middle, texels = (size[0] / 2, size[1] / 2), coachwork.density / zoom
+    _stamp_wheels(canvas, coachwork.wheel(), chassis, middle, 0.0, 0.2, zoom, texels)
+    stamp(canvas, coachwork.body(livery % len(LIVERIES)), *middle, 0.0, texels)
+    canvas[..., :3] = np.minimum(canvas[..., :3] * (np.float32(255) / np.maximum(canvas[..., 3:], 1)), 255)
+    return pygame.image.frombytes(canvas.tobytes(), size, "BGRA")

@@ -1,0 +1,199 @@
+"""Draws a car's sprites from its body's plan, large, and scales them down."""
+
+from random import Random
+
+import numpy as np
+import pygame
+from scipy.ndimage import distance_transform_edt, gaussian_filter
+
+from game.art.bodies import BODIES, PATTERNS, Points
+from game.art.lettering import glyphs
+from game.art.liveries import LIVERIES
+from game.art.stamp import ALPHA, CHANNELS, GLOSS, NORMAL_X, NORMAL_Y
+from physics.specs import CarModel
+
+MARGIN_M = 0.3
+_MAX_PX_PER_M = 300.0
+_GLASS, _TRIM, _SEAM = (24, 36, 52), (26, 27, 32), (0, 0, 0, 80)
+
+
+def _mirrored(half: Points) -> np.ndarray:
+    """A whole outline, with its corners cut until they are curves."""
+    points = np.array([*half, *((x, -y) for x, y in reversed(half))])
+    for _ in range(3):
+        following = np.roll(points, -1, axis=0)
+        points = np.stack([0.75 * points + 0.25 * following, 0.25 * points + 0.75 * following], axis=1).reshape(-1, 2)
+    return points
+
+
+class Coachwork:
+    """Sprites of one model for `stamp`, nose to the right, with `density` texels a metre."""
+
+    def __init__(self, model: CarModel, px_per_m: float) -> None:
+        self._chassis, self._body = model.spec.chassis, BODIES[model.spec.body]
+        self._tyre_m = model.spec.tyres.radius_m
+        self._zoom = min(4 * px_per_m, _MAX_PX_PER_M)
+        self.density = self._zoom / 2
+        self._half_px = np.array([self._chassis.length_m, -self._chassis.width_m * 0.97]) / 2 * self._zoom
+        self._size = (
+            2 * round((self._chassis.length_m + 2 * MARGIN_M) * self.density),
+            2 * round((self._chassis.width_m + 2 * MARGIN_M) * self.density),
+        )
+        self._outline = self._canvas()
+        self._fill(self._outline, "white", _mirrored(self._body.outline))
+        self._solid = self._cover(self._outline)
+        self._details = self._draw_details()
+        self._relief, self._ambient = self._mould()
+
+    def body(self, livery: int) -> np.ndarray:
+        scheme, body = LIVERIES[livery], self._body
+        paint = self._canvas()
+        paint.fill(scheme.colour)
+        for stripe in PATTERNS[scheme.pattern]:
+            self._fill(paint, scheme.trim, stripe)
+        paint.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
+        x = body.mirror_x
+        self._pair(paint, scheme.colour, ((x + 0.04, 0.8), (x, 1.13), (x - 0.05, 1.15), (x - 0.04, 0.8)))
+        paint.blit(self._details)
+        if body.wing_painted:
+            self._fill(paint, scheme.trim, _mirrored(body.wing))
+        self._number(paint, livery)
+        sprite = self._sprite(paint)
+        sprite[..., :ALPHA] *= self._ambient[..., None]
+        sprite[..., NORMAL_X:] = self._relief
+        return sprite
+
+    def wheel(self) -> np.ndarray:
+        length, width = 2 * round(self._tyre_m * 1.05 * self._zoom), 2 * round(0.16 * self._zoom)
+        image = pygame.Surface((length + 8, width + 8), pygame.SRCALPHA)
+        pygame.draw.rect(image, (22, 22, 26), (4, 4, length, width), border_radius=width // 3)
+        pygame.draw.rect(image, (50, 51, 57), (4 + length // 4, 5, length // 2, width - 2), border_radius=width // 4)
+        return self._sprite(image)
+
+    def shadow(self) -> np.ndarray:
+        sprite = np.zeros((*self._solid.shape, CHANNELS), np.float32)
+        sprite[..., ALPHA] = 0.42 * np.minimum(1.3 * gaussian_filter(self._solid, 0.1 * self.density), 1)
+        sprite[..., :ALPHA] = sprite[..., ALPHA, None] * (6, 10, 28)
+        return sprite
+
+    def brake_lights(self) -> np.ndarray:
+        image = self._canvas()
+        self._pair(image, "white", self._body.tail_light)
+        lamps = self._cover(image)
+        glow = np.minimum(2.4 * gaussian_filter(lamps, 0.13 * self.density), 0.9)
+        sprite = np.zeros((*lamps.shape, CHANNELS), np.float32)
+        sprite[..., ALPHA] = np.maximum(0.8 * glow, lamps)
+        sprite[..., :ALPHA] = np.maximum(glow, lamps)[..., None] * (255, 24, 16) + lamps[..., None] * (0, 90, 70)
+        return sprite
+
+    def damage(self, level: int) -> np.ndarray:
+        """Dents and bare metal to lay over any livery. Each level adds to the last; from 2, the glass cracks."""
+        rng, image = Random(1), self._canvas()
+        rim = _mirrored(self._body.outline)
+        for _ in range(5 * level):
+            x, y = rim[rng.randrange(len(rim))] * rng.uniform(0.8, 0.98)
+            dent = [(x + rng.uniform(-0.17, 0.17), y + rng.uniform(-0.36, 0.36)) for _ in range(5)]
+            self._fill(image, (18, 16, 18, 160), tuple(dent))
+            self._line(image, (214, 214, 218, 220), tuple(dent[:3]), 0.03)
+        if level >= 2:
+            x = (self._body.glass[0][0] + self._body.roof[0][0]) / 2
+            for _ in range(9):
+                end = (x + rng.uniform(-0.11, 0.09), 0.2 + rng.uniform(-0.55, 0.4))
+                self._line(image, (214, 228, 238, 210), ((x, 0.2), end), 0.02)
+        image.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
+        sprite = self._sprite(image)
+        if level >= 3:
+            rows, columns = np.indices(self._solid.shape) / np.array(self._solid.shape)[:, None, None]
+            soot = 0.75 * np.exp(-(((columns - 0.8) / 0.1) ** 2) - ((rows - 0.55) / 0.2) ** 2) * self._solid
+            sprite[..., ALPHA] += soot * (1 - sprite[..., ALPHA])
+        return sprite
+
+    def _draw_details(self) -> pygame.Surface:
+        """All that is the same in every livery."""
+        body, image = self._body, self._canvas()
+        self._line(image, _SEAM, (*reversed(body.bonnet), *((x, -y) for x, y in body.bonnet)), 0.018)
+        for x in (body.mirror_x + 0.04, body.mirror_x - 0.5):
+            self._pair(image, _SEAM, ((x, 0.7), (x, 1), (x - 0.006, 1), (x - 0.006, 0.7)))
+        self._fill(image, _GLASS, _mirrored(body.glass))
+        front, back = body.glass[0][0] - 0.05, body.roof[0][0]
+        self._fill(image, (58, 84, 112), ((front, 0.36), (front, 0.02), (back, -0.2), (back, 0.2)))
+        self._fill(image, (44, 64, 88), ((front, -0.08), (front, -0.18), (back, -0.38), (back, -0.29)))
+        self._fill(image, (0, 0, 0, 0), _mirrored(body.roof))
+        for pillar in body.pillars:
+            self._pair(image, (0, 0, 0, 0), pillar)
+        for vent in body.vents:
+            self._pair(image, _TRIM, vent)
+        self._pair(image, (236, 244, 252), body.headlight)
+        for side in (-1, 1):
+            lamp = tuple((x, side * y) for x, y in body.headlight)
+            self._line(image, (30, 34, 44, 200), (*lamp, lamp[0]), 0.02)
+        self._pair(image, (150, 16, 22), body.tail_light)
+        image.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
+        self._fill(image, (36, 38, 44), _mirrored(body.wing))
+        self._line(image, (110, 114, 124), ((body.wing[0][0] - 0.02, -0.62), (body.wing[0][0] - 0.02, 0.62)), 0.02)
+        if body.wing_painted:
+            self._fill(image, (0, 0, 0, 0), _mirrored(body.wing))
+        return image
+
+    def _mould(self) -> tuple[np.ndarray, np.ndarray]:
+        """The normals and gloss of the panels, and how much of the sky each texel sees."""
+        body, density = self._body, self.density
+
+        def swell(outline: Points, reach_m: float) -> np.ndarray:
+            image = self._canvas()
+            self._fill(image, "white", _mirrored(outline))
+            inside = distance_transform_edt(self._cover(image) > 0.5) / density
+            return 1 - np.exp(-inside / reach_m)
+
+        shell = swell(body.outline, 0.17)
+        height = 0.26 * shell + 0.2 * swell(body.glass, 0.22) + 0.035 * swell(body.roof, 0.3)
+        height += 0.022 * swell(body.bonnet, 0.1)
+        down, right = np.gradient(gaussian_filter(height, 0.03 * density + 0.3) * density)
+        length = np.sqrt(1 + down**2 + right**2)
+        relief = np.zeros((*height.shape, CHANNELS))
+        relief[..., NORMAL_X], relief[..., NORMAL_Y], relief[..., GLOSS] = -right / length, down / length, self._solid
+        return relief[..., NORMAL_X:], 0.52 + 0.48 * np.minimum(shell * 1.9, 1)
+
+    def _number(self, image: pygame.Surface, livery: int) -> None:
+        roof = self._body.roof
+        middle = self._pixels((((roof[0][0] + roof[-1][0]) / 2, 0.0),))[0]
+        radius = 0.46 * self._zoom
+        plate, ink = (_TRIM, LIVERIES[0].colour) if livery == 0 else ((246, 246, 242), _TRIM)
+        pygame.draw.circle(image, LIVERIES[livery].colour, middle, radius * 1.1)
+        pygame.draw.circle(image, plate, middle, radius)
+        digits = glyphs(str(livery + 1))
+        scale = min(1.3 * radius / digits.get_height(), 1.5 * radius / digits.get_width())
+        size = max(round(digits.get_width() * scale), 1), max(round(digits.get_height() * scale), 1)
+        digits = pygame.transform.smoothscale(digits, size)
+        digits.fill(ink, special_flags=pygame.BLEND_RGB_MULT)
+        image.blit(digits, digits.get_rect(center=middle))
+
+    def _canvas(self) -> pygame.Surface:
+        return pygame.Surface(self._size, pygame.SRCALPHA)
+
+    def _pixels(self, points: Points | np.ndarray) -> list[list[float]]:
+        return (np.array(points) * self._half_px + np.array(self._size) / 2).tolist()
+
+    def _fill(self, image: pygame.Surface, colour: pygame.typing.ColorLike, points: Points | np.ndarray) -> None:
+        pygame.draw.polygon(image, colour, self._pixels(points))
+
+    def _pair(self, image: pygame.Surface, colour: pygame.typing.ColorLike, points: Points) -> None:
+        for side in (-1, 1):
+            self._fill(image, colour, np.array(points) * (1, side))
+
+    def _line(self, image: pygame.Surface, colour: pygame.typing.ColorLike, points: Points, width_m: float) -> None:
+        pygame.draw.lines(image, colour, False, self._pixels(points), max(round(width_m * self._zoom), 1))
+
+    def _cover(self, image: pygame.Surface) -> np.ndarray:
+        return pygame.surfarray.array_alpha(_halved(image)).T / np.float32(255)
+
+    def _sprite(self, image: pygame.Surface) -> np.ndarray:
+        small = _halved(image.premul_alpha())
+        sprite = np.zeros((small.get_height(), small.get_width(), CHANNELS), np.float32)
+        sprite[..., :ALPHA] = pygame.surfarray.array3d(small).swapaxes(0, 1)
+        sprite[..., ALPHA] = pygame.surfarray.array_alpha(small).T / 255
+        return sprite
+
+
+def _halved(image: pygame.Surface) -> pygame.Surface:
+    return pygame.transform.smoothscale(image, (image.get_width() // 2, image.get_height() // 2))

@@ -1,0 +1,30 @@
+"""Words and numbers painted on things in the world."""
+
+from functools import cache
+
+import font_roboto
+import numpy as np
+import pygame
+
+WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50", "100", *(str(number) for number in range(1, 13)))
+
+
+@cache
+def glyphs(text: str) -> pygame.Surface:
+    """Large white text, cropped to its ink, to be scaled down."""
+    pygame.font.init()
+    face = "RobotoBlack" if text.isdigit() else "RobotoBlackItalic"
+    image = pygame.font.Font(font_roboto.font_files[face], 128).render(text, True, "white")
+    return image.subsurface(image.get_bounding_rect()).copy()
+
+
+def aspect(text: str) -> float:
+    width, height = glyphs(text).get_size()
+    return width / height
+
+
+@cache
+def word_masks() -> np.ndarray:
+    """Ink from 0 to 1 as [word, row, column], each of `WORDS` stretched to fill its frame."""
+    masks = [pygame.surfarray.array_alpha(pygame.transform.smoothscale(glyphs(word), (160, 40))).T for word in WORDS]
+    return np.ascontiguousarray(np.array(masks, np.float32) / 255)

@@ -1,0 +1,31 @@
+"""The twelve paint schemes."""
+
+from typing import Literal, NamedTuple
+
+Rgb = tuple[int, int, int]
+Pattern = Literal["twin", "centre", "sides", "nose", "arrow", "offset", "sash", "tail"]
+
+_WHITE, _BLACK = (246, 246, 242), (26, 27, 33)
+
+
+class Livery(NamedTuple):
+    name: str
+    colour: Rgb
+    trim: Rgb
+    pattern: Pattern
+
+
+LIVERIES = (
+    Livery("yellow", (255, 214, 10), _BLACK, "twin"),  # the player's: no other car is yellow or has black stripes
+    Livery("red", (226, 32, 40), _WHITE, "centre"),
+    Livery("blue", (28, 92, 232), _WHITE, "twin"),
+    Livery("green", (16, 164, 76), _WHITE, "arrow"),
+    Livery("orange", (252, 112, 16), (24, 48, 120), "nose"),
+    Livery("violet", (136, 62, 226), _WHITE, "sash"),
+    Livery("cyan", (28, 196, 238), (250, 110, 30), "centre"),
+    Livery("pink", (250, 84, 170), _WHITE, "sides"),
+    Livery("teal", (0, 150, 146), _WHITE, "offset"),
+    Livery("wine", (150, 20, 66), (240, 214, 170), "arrow"),
+    Livery("navy", (30, 44, 142), (240, 60, 60), "sides"),
+    Livery("mint", (96, 232, 160), (20, 84, 70), "tail"),
+)

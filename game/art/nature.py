@@ -1,0 +1,113 @@
+"""Plants and rocks, as shapes. Each call makes a different one."""
+
+import math
+from random import Random
+
+from game.art.light import Colour, toned
+from game.art.shapes import Shape, box, disc, stroke
+
+_LEAVES = ((66, 116, 50), (82, 128, 50), (56, 106, 56), (98, 134, 52))
+
+
+def _polar(distance: float, angle: float) -> tuple[float, float]:
+    return distance * math.cos(angle), distance * math.sin(angle)
+
+
+def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tuple[int, ...]) -> list[Shape]:
+    """A dome of leafy clumps, in rings that grow paler towards the top."""
+    shapes = [disc(0, 0, radius * 0.8, toned(colour, 0.55), height * 0.55, rough=0.1, base=0.45)]
+    for tier, count in enumerate(tiers):
+        rise = tier / (len(tiers) - 1)
+        for clump in range(count):
+            angle = (clump + rng.uniform(-0.3, 0.3)) * math.tau / count + tier
+            x, y = _polar(radius * (0.7 - 0.56 * rise) * rng.uniform(0.88, 1.1), angle)
+            size = radius * rng.uniform(0.25, 0.36)
+            leaf = toned(colour, 0.8 + 0.42 * rise + rng.uniform(-0.06, 0.06))
+            top = height * (0.6 + 0.35 * rise + rng.uniform(0, 0.05))
+            base = 0.85 if tier == 0 else -1
+            shapes.append(disc(x, y, size, leaf, top, bevel=size, rough=0.025 * radius, mottle=0.055, base=base))
+    return shapes
+
+
+def oak(rng: Random) -> list[Shape]:
+    return crown(rng, 4.0, 6.5, rng.choice(_LEAVES), (12, 8, 3))
+
+
+def blossom(rng: Random) -> list[Shape]:
+    return crown(rng, 3.0, 5.0, rng.choice(((196, 142, 156), (176, 134, 56), (160, 92, 58))), (10, 7, 3))
+
+
+def bush(rng: Random) -> list[Shape]:
+    return crown(rng, 1.3, 1.4, rng.choice(_LEAVES), (6, 2))
+
+
+def _fronds(rng: Random, count: int, length: float, width: float, colour: Colour, height: float) -> list[Shape]:
+    turn = rng.uniform(0, math.tau)
+    return [
+        stroke(
+            (0, 0),
+            _polar(length * rng.uniform(0.85, 1.1), turn + (frond + rng.uniform(-0.2, 0.2)) * math.tau / count),
+            width,
+            toned(colour, rng.uniform(0.93, 1.07)),
+            height,
+            taper=0.95,
+            bevel=width / 2,
+            rough=0.05,
+            mottle=0.05,
+            base=1.0,
+        )
+        for frond in range(count)
+    ]
+
+
+def pine(rng: Random) -> list[Shape]:
+    colour = rng.choice(((42, 92, 60), (50, 100, 58), (40, 86, 66)))
+    shapes = [disc(0, 0, 1.9, toned(colour, 0.6), 2.0, rough=0.1, base=0.2)]
+    for tier, (count, length) in enumerate(((13, 3.1), (10, 2.3), (8, 1.55), (5, 0.8))):
+        shapes += _fronds(rng, count, length, length * 0.72, toned(colour, 0.82 + 0.21 * tier), 2.2 + 1.9 * tier)
+    return shapes
+
+
+def palm(rng: Random) -> list[Shape]:
+    trunk = disc(0, 0, 0.22, (112, 84, 52), 6.0, base=0.0)
+    lower, upper = _fronds(rng, 9, 3.2, 1.25, (66, 112, 54), 6.1), _fronds(rng, 6, 2.2, 0.95, (106, 148, 62), 6.4)
+    return [trunk, *lower, *upper, disc(0, 0, 0.3, (140, 122, 62), 6.5, bevel=0.3)]
+
+
+def scrub(rng: Random) -> list[Shape]:
+    colour = rng.choice(((112, 126, 76), (132, 130, 82), (92, 120, 78)))
+    return _fronds(rng, 10, 1.1, 0.55, colour, 0.4) + _fronds(rng, 6, 0.65, 0.4, toned(colour, 1.2), 0.7)
+
+
+def flowers(rng: Random) -> list[Shape]:
+    colour = rng.choice(((236, 232, 214), (232, 204, 84), (190, 164, 214)))
+    return [disc(rng.gauss(0, 0.7), rng.gauss(0, 0.7), 0.1, colour, alpha=0.8) for _ in range(11)]
+
+
+def rock(rng: Random, x: float, y: float, length: float, width: float, colour: Colour) -> list[Shape]:
+    size = min(length, width)
+    colour = toned(colour, rng.uniform(0.92, 1.06))
+    seed, cap_seed = rng.randint(1, 16), rng.randint(1, 16)
+    cap = toned(colour, 1.1)
+    return [
+        box(x, y, length + 0.2, width + 0.2, toned(colour, 0.5), size * 0.45, facets=seed, base=0.0, alpha=0.6),
+        box(x, y, length, width, colour, size * 0.46, facets=seed, bevel=size * 0.26, mottle=0.03),
+        box(x + 0.06 * size, y, length * 0.55, width * 0.5, cap, size * 0.5, facets=cap_seed, bevel=size * 0.1),
+    ]
+
+
+def boulder(rng: Random, colour: Colour) -> list[Shape]:
+    shapes = rock(rng, 0, 0, rng.uniform(3.2, 4.2), rng.uniform(2.5, 3.1), colour)
+    for _ in range(3):
+        size = rng.uniform(0.8, 1.7)
+        shapes += rock(rng, *_polar(2.0, rng.uniform(0, math.tau)), size * 1.2, size, colour)
+    return shapes
+
+
+def stone(rng: Random, colour: Colour) -> list[Shape]:
+    return rock(rng, 0, 0, rng.uniform(0.9, 1.4), 0.85, colour) + rock(rng, 0.9, 0.5, 0.5, 0.45, colour)
+
+
+def heap(rng: Random, colour: Colour) -> list[Shape]:
+    colour = toned(colour, rng.uniform(0.8, 1.08))
+    return [disc(0, 0, 4.4, colour, 1.6, bevel=4.4, rough=0.1, mottle=0.05, soft=0.15, base=0.0)]

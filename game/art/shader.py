@@ -1,0 +1,177 @@
+"""The per-pixel colour of the bare ground: road, kerbs, margins and land."""
+
+import math
+
+import numpy as np
+
+from game.art.fields import CLEARANCE, EDGE, FIELD_COUNT, LANE, LEDGE, LEDGE_LIGHT, LIGHT, PATCH, SAMPLE, TINT
+from game.art.textures import SIZE, WRAP, Grain, broad_noise
+from game.art.themes import LAND, PATCHES, WATER
+from physics.jit import Record, clamp, inline, kernel
+from tracks.ground import KERB_WIDTH_M, TILE_M
+from tracks.surfaces import Surface
+
+Rgb = tuple[float, float, float]
+
+_LAST_PAVED, _GRASS = int(Surface.DUSTY_TARMAC), int(Surface.GRASS)
+_ROCK, _ROUGH, _MOTTLE = int(Surface.ROCK), int(Grain.ROUGH), int(Grain.MOTTLE)
+_PAINT, _KERB_RED = (236.0, 236.0, 230.0), (208.0, 48.0, 44.0)
+_KERB_STRIPE_M = 1.6
+_LEAP_M = 8.0
+"""Neighbouring cells further apart than this along the lap belong to different stretches of road."""
+
+STREAKS = np.ascontiguousarray(broad_noise()[0] - np.roll(broad_noise()[0], 3, 1)) * np.float32(1.6)
+
+
+@inline
+def _mix(a: Rgb, b: Rgb, share: float) -> Rgb:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
+@inline
+def _lit(colour: Rgb, gain: float) -> Rgb:
+    return colour[0] * gain, colour[1] * gain, colour[2] * gain
+
+
+@inline
+def _unit(value: float) -> float:
+    return clamp(value, 0.0, 1.0)
+
+
+@inline
+def _hump(value: float) -> float:
+    """1 at zero, falling smoothly to 0 at ±1."""
+    rest = _unit(1 - value * value)
+    return rest * rest
+
+
+@inline
+def _material(material: Record, tint: float, grains: np.ndarray, v: int, u: int, grainy: float) -> Rgb:
+    dark, light = material.dark, material.light
+    colour = _mix((dark[0], dark[1], dark[2]), (light[0], light[1], light[2]), tint)
+    return _lit(colour, 1 + grainy * material.contrast * grains[material.grain, v, u])
+
+
+@inline
+def _streak(streaks: np.ndarray, along: float, across: float) -> float:
+    """Noise stretched along the road."""
+    along, across = along + 64 * SIZE, across + 64 * SIZE
+    i, j = int(along), int(across)
+    s, t = along - i, across - j
+    i, j, k, m = i & WRAP, j & WRAP, (i + 1) & WRAP, (j + 1) & WRAP
+    return (streaks[i, j] * (1 - t) + streaks[i, m] * t) * (1 - s) + (streaks[k, j] * (1 - t) + streaks[k, m] * t) * s
+
+
+@inline
+def _ledge_light(level: float, facing: float) -> float:
+    """Terraced rock: a banded face, lit or shaded by the way it looks, then a flat top."""
+    if level < 0.5:
+        return 1.0
+    part = (level - 0.5) % 1.0
+    face = _unit(part * 30) * _unit((0.3 - part) * 60)
+    bands = abs(part * 13 % 1.0 - 0.5)
+    foot = _unit((part - 0.74) * 14) if level > 1 else 0.0
+    cast = _unit(-facing * 1.5) * (foot + _unit(1 - part * 30))
+    rim = _hump((part - 0.32) * 25)
+    return 1 + face * (0.27 * facing - 0.2 + 0.2 * bands) - 0.24 * cast + 0.1 * rim
+
+
+@kernel
+def shade_ground(
+    strip: np.ndarray,
+    first_row: int,
+    left_px: int,
+    top_px: int,
+    fields: np.ndarray,
+    row_fields: np.ndarray,
+    road: np.ndarray,
+    palette: np.ndarray,
+    grains: np.ndarray,
+    streaks: np.ndarray,
+    shore_y: float,
+) -> None:
+    """Fill `strip`, which is some rows of the tile whose corner is world pixel (left_px, top_px)."""
+    px_per_m = strip.shape[1] / TILE_M
+    pixel_m = 1 / px_per_m
+    samples = len(road)
+    for row in range(strip.shape[0]):
+        north = TILE_M - (first_row + row + 0.5) * pixel_m
+        j = int(north)
+        for i in range(TILE_M + 1):
+            for f in range(FIELD_COUNT):
+                row_fields[i, f] = fields[j, i, f] + (fields[j + 1, i, f] - fields[j, i, f]) * (north - j)
+            if abs(fields[j + 1, i, SAMPLE] - fields[j, i, SAMPLE]) > _LEAP_M:
+                row_fields[i, SAMPLE] = fields[j, i, SAMPLE]
+        v = (top_px + first_row + row) & WRAP
+        at_sea = -(top_px + first_row + row) * pixel_m < shore_y
+        for column in range(strip.shape[1]):
+            east = (column + 0.5) * pixel_m
+            i = int(east)
+            t, s = east - i, 1 - east + i
+            u = (left_px + column) & WRAP
+            edge = row_fields[i, EDGE] * s + row_fields[i + 1, EDGE] * t
+            clearance = row_fields[i, CLEARANCE] * s + row_fields[i + 1, CLEARANCE] * t
+            light = row_fields[i, LIGHT] * s + row_fields[i + 1, LIGHT] * t
+            rough, mottle = grains[_ROUGH, v, u], grains[_MOTTLE, v, u]
+            tint = _unit(0.5 + 0.2 * (row_fields[i, TINT] * s + row_fields[i + 1, TINT] * t) + 0.1 * mottle)
+
+            if clearance < -0.5 and edge > 0.5:
+                patch = row_fields[i, PATCH] * s + row_fields[i + 1, PATCH] * t
+                colour = _material(palette[WATER if at_sea else LAND], tint, grains, v, u, 1.0)
+                share = _unit((patch - 0.35 + 0.1 * rough + 0.12 * mottle) * 2)
+                if share > 0 and not at_sea:
+                    colour = _mix(colour, _material(palette[PATCHES], tint, grains, v, u, 1.0), share)
+                level = row_fields[i, LEDGE] * s + row_fields[i + 1, LEDGE] * t + 0.022 * mottle
+                light *= _ledge_light(level, row_fields[i, LEDGE_LIGHT] * s + row_fields[i + 1, LEDGE_LIGHT] * t)
+                if at_sea:
+                    light = 1.0
+            else:
+                step = row_fields[i + 1, SAMPLE] - row_fields[i, SAMPLE]
+                sample = row_fields[i, SAMPLE] + (step * t if abs(step) < _LEAP_M else 0.0)
+                lane = row_fields[i, LANE] * s + row_fields[i + 1, LANE] * t
+                streak = _streak(streaks, sample * 0.16, lane * 7)
+                here = road[int(sample + 0.5) % samples]
+                # Tyres drag one surface into the next, in streaks.
+                frayed = road[int(sample + samples + 0.5 + 0.9 * streak + 0.45 * rough) % samples]
+                paved = frayed.surface <= _LAST_PAVED
+                outside = _unit(edge * px_per_m + 0.5 if paved else (edge + 0.1 * rough + 0.1 * mottle) * 2.2 + 0.5)
+
+                colour = (0.0, 0.0, 0.0)
+                if outside < 1:
+                    colour = _material(palette[frayed.surface], tint, grains, v, u, 0.75)
+                    worn = _hump(lane / 2.6) * here.wear
+                    if paved:
+                        tracks = _hump((abs(lane) - 0.8) * 1.8) * here.wear
+                        colour = _lit(colour, 1 + 0.012 * streak - worn * (0.15 + 0.045 * streak) - 0.06 * tracks)
+                        dust = _unit((edge + 1.5 + 0.3 * mottle) * 0.7)
+                        colour = _mix(colour, (150.0, 142.0, 126.0), 0.14 * dust * dust)
+                        line = _unit((0.13 - abs(edge + 0.3)) * px_per_m + 0.5)
+                        colour = _mix(colour, _PAINT, line * (0.86 + 0.04 * rough))
+                    else:
+                        soft = 0.4 if frayed.surface == _ROCK else 1.0
+                        ruts = _hump((abs(lane + 0.06 * mottle) - 0.85) * 2.2) * (0.09 + 0.02 * mottle)
+                        colour = _lit(colour, 1 + soft * (0.042 * streak - ruts - 0.03) - 0.1 * worn)
+                if outside > 0:
+                    verge = _material(palette[frayed.margin], tint, grains, v, u, 1.0)
+                    if frayed.margin == _GRASS and paved:
+                        verge = _lit(verge, 1 + clamp((abs(sample / 12 % 1.0 - 0.5) - 0.25) * 2, -0.04, 0.04))
+                    if frayed.margin == _GRASS:
+                        bare = _unit(1 - (edge + 0.22 * mottle + 0.12 * rough) * 1.1)
+                        verge = _mix(verge, (140.0, 122.0, 80.0), 0.65 * bare)
+                    verge = _lit(verge, 0.88 + 0.12 * _unit(clearance * 0.8))
+                    colour = _mix(colour, verge, outside)
+                if not paved:
+                    # Loose stuff thrown off the road lies in a low ridge along it.
+                    ridge = edge + 0.07 * rough + 0.08 * mottle
+                    light *= 1 - 0.15 * _hump((ridge + 0.3) * 1.8) + 0.07 * _hump((ridge - 0.4) * 2)
+                if here.kerbed and -0.2 < edge < KERB_WIDTH_M + 0.4:
+                    wave = abs(sample / (2 * _KERB_STRIPE_M) % 1.0 - 0.5) - 0.25
+                    kerb = _mix(_PAINT, _KERB_RED, _unit(wave * 2 * _KERB_STRIPE_M * px_per_m + 0.5))
+                    kerb = _lit(kerb, 0.86 + 0.14 * math.sqrt(_unit(edge * 2)) + 0.015 * rough)
+                    colour = _lit(colour, 1 - 0.25 * _hump((edge - KERB_WIDTH_M) * 4))
+                    colour = _mix(colour, kerb, outside * _unit((KERB_WIDTH_M - edge) * px_per_m + 0.5))
+
+            # Sunny slopes are warm and shaded ones cool.
+            strip[row, column, 0] = colour[0] * light
+            strip[row, column, 1] = colour[1] * (0.06 + 0.94 * light)
+            strip[row, column, 2] = colour[2] * (0.25 + 0.75 * light)

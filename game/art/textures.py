@@ -1,0 +1,115 @@
+"""Seamless noise, and the fine grain of each kind of ground."""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+
+import numpy as np
+from scipy import fft
+
+from game.art.light import SUN_X, SUN_Y
+
+SIZE = 512
+WRAP = SIZE - 1
+
+
+class Grain(IntEnum):
+    ASPHALT = 0
+    TURF = 1
+    SOIL = 2
+    PEBBLES = 3
+    SLABS = 4
+    RIPPLES = 5
+    PAVING = 6
+    WAVES = 7
+    ROUGH = 8  # frays edges
+    MOTTLE = 9  # mixes a material's two colours
+
+
+@cache
+def _white_spectrum() -> np.ndarray:
+    return fft.rfft2(np.random.default_rng(7).standard_normal((SIZE, SIZE), np.float32))
+
+
+def noise(seed: int, *octaves: tuple[float, float]) -> np.ndarray:
+    """A square that tiles, with deviation 1. Each octave is a feature size in pixels and a weight."""
+    down, across = fft.fftfreq(SIZE).astype(np.float32)[:, None], fft.rfftfreq(SIZE).astype(np.float32)
+    gain = np.zeros((SIZE, len(across)), np.float32)
+    for size_px, weight in octaves:
+        size_px = max(size_px, 0.5)
+        bell_down, bell_across = (np.exp(-np.minimum((size_px * 2.2 * f) ** 2, 20)) for f in (down, across))
+        gain += weight * size_px * bell_down * bell_across
+    gain[0, 0] = 0
+    field = fft.irfft2(np.roll(_white_spectrum(), (seed * 37, seed * 53), (0, 1)) * gain)
+    return field / field.std()
+
+
+@cache
+def broad_noise() -> np.ndarray:
+    """Three fields with one sample a metre, as [field, north, east]: tint, patches and rolling ground."""
+    return np.array(
+        [
+            noise(20, (30, 1), (9, 0.7), (3, 0.3)),
+            noise(21, (26, 1), (7, 0.5), (2.5, 0.2)),
+            noise(22, (34, 1), (12, 0.2)),
+        ]
+    )
+
+
+def _embossed(height: np.ndarray) -> np.ndarray:
+    east = np.roll(height, -1, 1) - np.roll(height, 1, 1)
+    north = np.roll(height, 1, 0) - np.roll(height, -1, 0)
+    lit = -(east * SUN_X + north * SUN_Y)
+    return lit / lit.std()
+
+
+def _slabs(px_per_m: float, warp: np.ndarray) -> np.ndarray:
+    """Cracked plates of rock: the cells round jittered points, each with its own tone."""
+    count = max(round(SIZE / (2.3 * px_per_m)), 2)
+    rng = np.random.default_rng(3)
+    spot_x, spot_y, tones = rng.random((3, count * count), np.float32)
+    steps = np.arange(SIZE, dtype=np.float32) * (count / SIZE)
+    x, y = steps + 0.035 * warp, steps[:, None] + 0.035 * warp.T
+    column, row = np.floor(x - 0.5), np.floor(y - 0.5)
+    first, second, tone = np.full_like(x, 9), np.full_like(x, 9), np.zeros_like(x)
+    for i in (column, column + 1):
+        for j in (row, row + 1):
+            cell = j.astype(np.int32) % count * count + i.astype(np.int32) % count
+            distance = np.sqrt((i + 0.15 + 0.7 * spot_x[cell] - x) ** 2 + (j + 0.15 + 0.7 * spot_y[cell] - y) ** 2)
+            tone = np.where(distance < first, tones[cell], tone)
+            second = np.minimum(second, np.maximum(first, distance))
+            first = np.minimum(first, distance)
+    plate = np.minimum((second - first) / 0.1, 1)
+    return 1.8 * (tone - 0.5) + 1.6 * (plate - 0.85) + 0.5 * _embossed(plate + tone)
+
+
+@lru_cache(maxsize=2)
+def grains(px_per_m: float, rocky: bool) -> np.ndarray:
+    """Every `Grain` at one zoom, as [grain, row, column]. Slabs are costly, and left flat unless `rocky`."""
+    m = px_per_m
+    fine = noise(1, (0.07 * m, 1))
+    small = noise(2, (0.2 * m, 1))
+    rough = noise(3, (0.55 * m, 1), (0.2 * m, 0.6))
+    mottle = noise(4, (2.2 * m, 1), (0.7 * m, 0.55))
+    swell = noise(5, (2.6 * m, 1))
+    steps = np.arange(SIZE, dtype=np.float32) * (2 * np.pi / SIZE)
+    waves = round(SIZE / max(1.3 * m, 6))
+    phase = steps * round(waves * 0.5) + steps[:, None] * round(waves * 0.85) + 2.4 * swell
+    ripples = np.sin(phase + 0.5 * np.sin(phase)) * np.clip(0.7 + 0.45 * mottle.T, 0, 1.4)
+    stones = _embossed(np.maximum(rough.T - 1.7, 0))
+    pebbles = _embossed(small)
+
+    result = np.zeros((len(Grain), SIZE, SIZE), np.float32)
+    result[Grain.ASPHALT] = 0.85 * fine + 0.25 * small
+    result[Grain.TURF] = 0.5 * fine + 0.45 * small + 0.45 * _embossed(rough)
+    result[Grain.SOIL] = 0.5 * fine + 0.3 * rough + 0.6 * stones
+    result[Grain.PEBBLES] = 0.8 * pebbles + 0.45 * small + 0.35 * fine + 0.3 * stones
+    result[Grain.RIPPLES] = ripples + 0.5 * fine
+    result[Grain.WAVES] = 0.6 * ripples + 1.6 * np.maximum(rough * ripples - 1.1, 0)
+    slab_px = 2 ** max(round(np.log2(2 * m)), 2)
+    slab, joint = np.arange(SIZE) // slab_px, np.arange(SIZE) % slab_px == 0
+    result[Grain.PAVING] = 0.5 * fine[np.ix_(slab * 4 % SIZE, slab * 4 % SIZE)] + 0.35 * fine
+    result[Grain.PAVING] -= 1.8 * (joint | joint[:, None])
+    if rocky:
+        result[Grain.SLABS] = _slabs(m, mottle) + 0.3 * fine
+    result[Grain.ROUGH], result[Grain.MOTTLE] = rough, mottle
+    return result

@@ -1,0 +1,154 @@
+"""Each theme's palette, and what grows or stands on its land."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.art.light import Colour
+from game.art.textures import Grain
+from physics.state import record
+from tracks.surfaces import Surface
+
+
+class Material(NamedTuple):
+    dark: Colour
+    light: Colour
+    grain: Grain
+    contrast: float
+
+
+class Growth(NamedTuple):
+    """One kind of scenery, scattered over a grid."""
+
+    prop: str
+    per_side: int  # of a tile
+    share: float  # of the grid's places that are filled
+    clumping: float = 0.0  # how strongly that share follows the land's patches; negative avoids them
+
+
+class Style(NamedTuple):
+    land: Material
+    patches: Material
+    growth: tuple[Growth, ...]  # the largest first
+    barrier: str
+    corner_barrier: str
+    stone: Colour = (146, 142, 134)
+    surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
+    terraces: float = 0.0  # ledges per metre away from the road
+    waterfront: bool = False
+
+
+SURFACE_MATERIALS = {
+    Surface.TARMAC: Material((70, 73, 81), (83, 86, 93), Grain.ASPHALT, 0.04),
+    Surface.DUSTY_TARMAC: Material((98, 96, 96), (130, 123, 112), Grain.ASPHALT, 0.04),
+    Surface.KERB: Material((196, 84, 76), (214, 104, 94), Grain.PAVING, 0.05),
+    Surface.DIRT: Material((134, 96, 63), (162, 122, 83), Grain.SOIL, 0.05),
+    Surface.GRAVEL: Material((160, 151, 135), (182, 173, 155), Grain.PEBBLES, 0.085),
+    Surface.ROCK: Material((122, 112, 108), (148, 136, 127), Grain.SLABS, 0.075),
+    Surface.SAND: Material((210, 182, 128), (226, 202, 150), Grain.RIPPLES, 0.032),
+    Surface.GRASS: Material((90, 136, 60), (114, 154, 70), Grain.TURF, 0.05),
+}
+_WATER = Material((30, 98, 130), (38, 118, 146), Grain.WAVES, 0.07)
+
+STYLES = {
+    "foothills": Style(
+        Material((108, 132, 66), (140, 152, 80), Grain.TURF, 0.055),
+        Material((156, 152, 88), (178, 164, 106), Grain.TURF, 0.05),
+        (
+            Growth("oak", 3, 0.22, -0.3),
+            Growth("pine", 4, 0.06, -0.14),
+            Growth("boulder", 4, 0.05, 0.12),
+            Growth("bush", 7, 0.13, -0.06),
+            Growth("stone", 8, 0.05, 0.08),
+            Growth("flowers", 6, 0.14),
+        ),
+        "rail",
+        "tyres",
+    ),
+    "desert": Style(
+        Material((204, 158, 104), (224, 182, 126), Grain.RIPPLES, 0.04),
+        Material((184, 138, 94), (202, 158, 110), Grain.SOIL, 0.05),
+        (
+            Growth("palm", 3, 0.12, -0.2),
+            Growth("boulder", 4, 0.05, 0.14),
+            Growth("scrub", 7, 0.13, 0.08),
+            Growth("stone", 8, 0.07, 0.08),
+        ),
+        "concrete",
+        "concrete",
+        stone=(178, 136, 102),
+    ),
+    "forest": Style(
+        Material((58, 96, 50), (82, 120, 58), Grain.TURF, 0.065),
+        Material((74, 84, 48), (98, 98, 58), Grain.SOIL, 0.07),
+        (
+            Growth("oak", 3, 0.2, -0.16),
+            Growth("pine", 6, 0.62, 0.3),
+            Growth("boulder", 3, 0.1),
+            Growth("bush", 9, 0.22),
+            Growth("flowers", 6, 0.2),
+        ),
+        "rail",
+        "tyres",
+        stone=(132, 136, 132),
+    ),
+    "quarry": Style(
+        Material((160, 150, 134), (190, 178, 156), Grain.SOIL, 0.045),
+        Material((142, 138, 132), (166, 160, 150), Grain.PEBBLES, 0.07),
+        (
+            Growth("tipper", 2, 0.07),
+            Growth("heap", 2, 0.14),
+            Growth("boulder", 5, 0.08, 0.14),
+            Growth("scrub", 6, 0.08, -0.06),
+            Growth("stone", 9, 0.1, 0.12),
+        ),
+        "concrete",
+        "tyres",
+        stone=(176, 170, 160),
+        terraces=0.075,
+    ),
+    "park": Style(
+        Material((76, 122, 56), (102, 144, 64), Grain.TURF, 0.05),
+        Material((68, 110, 54), (88, 128, 60), Grain.TURF, 0.07),
+        (
+            Growth("oak", 4, 0.25, 0.36),
+            Growth("blossom", 3, 0.06),
+            Growth("bush", 7, 0.08, 0.08),
+            Growth("flowers", 6, 0.14),
+        ),
+        "rail",
+        "tyres",
+    ),
+    "city": Style(
+        Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
+        Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
+        (Growth("tower", 1, 0.6), Growth("house", 2, 0.9), Growth("garden", 4, 0.6)),
+        "concrete",
+        "tyres",
+        waterfront=True,
+    ),
+    "canyon": Style(
+        Material((172, 98, 62), (200, 128, 80), Grain.SOIL, 0.05),
+        Material((190, 122, 80), (212, 150, 100), Grain.RIPPLES, 0.03),
+        (
+            Growth("boulder", 4, 0.12, 0.16),
+            Growth("scrub", 7, 0.13, -0.08),
+            Growth("stone", 9, 0.09, 0.1),
+        ),
+        "rail",
+        "tyres",
+        stone=(186, 116, 80),
+        surfaces=((Surface.GRAVEL, Material((184, 146, 112), (202, 168, 132), Grain.PEBBLES, 0.08)),),
+        terraces=0.1,
+    ),
+}
+
+LAND, PATCHES, WATER = range(len(Surface), len(Surface) + 3)
+_MATERIAL = record([("dark", "f8", (3,)), ("light", "f8", (3,)), ("grain", "i8"), ("contrast", "f8")])
+
+
+def palette(style: Style) -> np.ndarray:
+    """The materials of every `Surface`, then of `LAND`, `PATCHES` and `WATER`."""
+    surfaces = SURFACE_MATERIALS | dict(style.surfaces)
+    materials = [*(surfaces[surface] for surface in Surface), style.land, style.patches, _WATER]
+    return np.array([tuple(material) for material in materials], _MATERIAL)
