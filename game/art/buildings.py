@@ -107,9 +107,10 @@ def spectators(rng: Random) -> list[Shape]:
 
 
 def hoarding(rng: Random) -> list[Shape]:
-    """12 m by 2.4 m."""
+    """10 m by 2 m."""
     word, ground, ink = rng.choice((("EVOLAP", CHARCOAL, YELLOW), ("APEX", RED, WHITE), ("GENOME", BLUE, WHITE)))
-    return [box(0, 0, 11, 2.2, ground, 1.6, bevel=0.12, base=0.0), text(0, 0, word, 1.35, ink, 1.6)]
+    frame = box(0, 0, 10, 2.0, CONCRETE, 2.0, bevel=0.12, base=0.0)
+    return [frame, box(0, 0, 9.7, 1.7, toned(ground, 0.9), 2.0), text(0, 0, word, 1.1, ink, 2.0)]
 
 
 def tipper(rng: Random) -> list[Shape]:
@@ -151,6 +152,23 @@ def house(rng: Random) -> list[Shape]:
     shapes += [box(x, 1 - width / 4, 1.1, 1.4, GLASS, height, bevel=0.14) for x in (-3, 0, 3)]
     shapes.append(box(rng.uniform(-4, 4), 3, 1.3, 0.9, (206, 196, 182), height, bevel=0.15, lift=1.3))
     return [*shapes, box(0, 0.3 - width / 2, 7, 1.6, rng.choice(_TEAMS[:4]), 2.6, tilt=-0.15, base=0.8)]
+
+
+def car_park(rng: Random) -> list[Shape]:
+    """Its cars are dull, so that they are not taken for racers."""
+    shapes = [
+        box(0, 0, 14.6, 14.6, (200, 196, 186), radius=1),
+        box(0, 0, 14, 14, (108, 110, 115), radius=0.7, mottle=0.02),
+    ]
+    for y in (-4.4, 4.4):
+        shapes += [box((bay - 2.5) * 2.6, y, 0.12, 4.6, WHITE, alpha=0.6) for bay in range(6)]
+        for x in (-5.2, -2.6, 0, 2.6, 5.2):
+            if rng.random() < 0.6:
+                paint = rng.choice(((206, 208, 210), (150, 156, 164), (78, 94, 122), (134, 76, 72), (70, 72, 78)))
+                shapes.append(box(x, y, 1.75, 4, paint, 1.0, radius=0.55, bevel=0.35, base=0.0))
+                shapes.append(box(x, y * 1.05, 1.4, 2.4, (44, 58, 74), 1.2, radius=0.4))
+                shapes.append(box(x, y * 1.08, 1.3, 1.35, toned(paint, 1.08), 1.3, radius=0.2))
+    return shapes
 
 
 def garden(rng: Random) -> list[Shape]:

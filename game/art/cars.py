@@ -17,7 +17,8 @@ __all__ = ["LIVERIES", "CarArt", "portrait"]
 
 _DAMAGE_LEVELS = (0.08, 0.35, 0.7)
 _GROWTH_PER_M, _MAX_GROWTH = 0.08, 1.25
-_SHADOW_HEIGHT_M = 0.75
+_SHADOW_HEIGHT_M = 0.85
+_SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
 _JUMP_EMPHASIS = 2.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
 
@@ -28,22 +29,25 @@ class CarArt:
         self._chassis = chassis = model.spec.chassis
         self._middle_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m
         self._coachwork = coachwork = Coachwork(model, px_per_m)
-        self._bodies: dict[int, np.ndarray] = {}
-        self._wheel, self._shadow, self._brake_lights = coachwork.wheel(), coachwork.shadow(), coachwork.brake_lights()
+        self._bodies = [coachwork.body(livery) for livery in range(len(LIVERIES))]
+        self._wheel, self._brake_lights = coachwork.wheel(), coachwork.brake_lights()
         self._damage = [coachwork.damage(level + 1) for level in range(len(_DAMAGE_LEVELS))]
         self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
         side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
         self._canvas = np.zeros((side, side, 4), np.uint8)
         self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
+        shadow = coachwork.shadow()
+        self._shadows = [self._turned(shadow, step * math.tau / _SHADOW_STEPS) for step in range(_SHADOW_STEPS)]
 
     def draw_shadow(
         self, surface: pygame.Surface, view: View, x: float, y: float, angle: float, height_m: float = 0.0
     ) -> None:
         dx, dy = shadow_offset(_SHADOW_HEIGHT_M + _JUMP_EMPHASIS * max(height_m, 0.0))
         if view.sees(x + dx, y + dy, 2 * self._reach_m):
-            corner, middle_x, middle_y = self._begin(view, x + dx, y + dy, angle)
-            stamp(self._canvas, self._shadow, middle_x, middle_y, float(angle), self._coachwork.density / self.px_per_m)
-            surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+            image, (middle_x, middle_y) = self._shadows[round(angle / math.tau * _SHADOW_STEPS) % _SHADOW_STEPS]
+            across, down = self._middle(view, x + dx, y + dy, angle)
+            corner = round(across - middle_x), round(down - middle_y)
+            surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def draw(
         self,
@@ -63,8 +67,6 @@ class CarArt:
         if not view.sees(x, y, 2 * self._reach_m):
             return
         angle, livery = float(angle), livery % len(LIVERIES)
-        if livery not in self._bodies:
-            self._bodies[livery] = self._coachwork.body(livery)
         corner, middle_x, middle_y = self._begin(view, x, y, angle)
         zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(float(height_m), 0.0), _MAX_GROWTH)
         texels = self._coachwork.density / zoom
@@ -76,10 +78,21 @@ class CarArt:
             stamp(self._canvas, self._brake_lights, middle_x, middle_y, angle, texels)
         surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
+    def _turned(self, sprite: np.ndarray, angle: float) -> tuple[pygame.Surface, tuple[float, float]]:
+        """A cropped premultiplied image of a sprite, and where its middle is."""
+        self._canvas.fill(0)
+        middle = len(self._canvas) / 2
+        stamp(self._canvas, sprite, middle, middle, angle, self._coachwork.density / self.px_per_m)
+        crop = self._image.get_bounding_rect()
+        return self._image.subsurface(crop).copy(), (middle - crop.x, middle - crop.y)
+
+    def _middle(self, view: View, x: float, y: float, angle: float) -> tuple[float, float]:
+        return view.to_screen(x + self._middle_m * math.cos(angle), y + self._middle_m * math.sin(angle))
+
     def _begin(self, view: View, x: float, y: float, angle: float) -> tuple[tuple[int, int], float, float]:
         """Clear the canvas. Returns its corner on the screen, and the body's middle on it."""
         self._canvas.fill(0)
-        across, down = view.to_screen(x + self._middle_m * math.cos(angle), y + self._middle_m * math.sin(angle))
+        across, down = self._middle(view, x, y, angle)
         left, top = math.floor(across) - len(self._canvas) // 2, math.floor(down) - len(self._canvas) // 2
         return (left, top), float(across - left), float(down - top)
 

@@ -14,7 +14,7 @@ from physics.specs import CarModel
 
 MARGIN_M = 0.3
 _MAX_PX_PER_M = 300.0
-_GLASS, _TRIM, _SEAM = (24, 36, 52), (26, 27, 32), (0, 0, 0, 80)
+_GLASS, _TRIM, _SEAM = (30, 48, 70), (26, 27, 32), (0, 0, 0, 80)
 
 
 def _mirrored(half: Points) -> np.ndarray:
@@ -53,10 +53,14 @@ class Coachwork:
             self._fill(paint, scheme.trim, stripe)
         paint.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
         x = body.mirror_x
-        self._pair(paint, scheme.colour, ((x + 0.04, 0.8), (x, 1.13), (x - 0.05, 1.15), (x - 0.04, 0.8)))
+        self._pair(
+            paint,
+            scheme.colour,
+            ((x + 0.03, 0.8), (x + 0.01, 1.04), (x - 0.02, 1.1), (x - 0.045, 1.09), (x - 0.03, 0.8)),
+        )
         paint.blit(self._details)
         if body.wing_painted:
-            self._fill(paint, scheme.trim, _mirrored(body.wing))
+            self._fill(paint, pygame.Color(scheme.colour).lerp("black", 0.22), _mirrored(body.wing))
         self._number(paint, livery)
         sprite = self._sprite(paint)
         sprite[..., :ALPHA] *= self._ambient[..., None]
@@ -72,7 +76,7 @@ class Coachwork:
 
     def shadow(self) -> np.ndarray:
         sprite = np.zeros((*self._solid.shape, CHANNELS), np.float32)
-        sprite[..., ALPHA] = 0.42 * np.minimum(1.3 * gaussian_filter(self._solid, 0.1 * self.density), 1)
+        sprite[..., ALPHA] = 0.46 * np.minimum(1.3 * gaussian_filter(self._solid, 0.1 * self.density), 1)
         sprite[..., :ALPHA] = sprite[..., ALPHA, None] * (6, 10, 28)
         return sprite
 
@@ -116,8 +120,8 @@ class Coachwork:
             self._pair(image, _SEAM, ((x, 0.7), (x, 1), (x - 0.006, 1), (x - 0.006, 0.7)))
         self._fill(image, _GLASS, _mirrored(body.glass))
         front, back = body.glass[0][0] - 0.05, body.roof[0][0]
-        self._fill(image, (58, 84, 112), ((front, 0.36), (front, 0.02), (back, -0.2), (back, 0.2)))
-        self._fill(image, (44, 64, 88), ((front, -0.08), (front, -0.18), (back, -0.38), (back, -0.29)))
+        self._fill(image, (78, 112, 146), ((front, 0.36), (front, 0.02), (back, -0.2), (back, 0.2)))
+        self._fill(image, (56, 84, 114), ((front, -0.08), (front, -0.18), (back, -0.38), (back, -0.29)))
         self._fill(image, (0, 0, 0, 0), _mirrored(body.roof))
         for pillar in body.pillars:
             self._pair(image, (0, 0, 0, 0), pillar)
@@ -152,20 +156,20 @@ class Coachwork:
         length = np.sqrt(1 + down**2 + right**2)
         relief = np.zeros((*height.shape, CHANNELS))
         relief[..., NORMAL_X], relief[..., NORMAL_Y], relief[..., GLOSS] = -right / length, down / length, self._solid
-        return relief[..., NORMAL_X:], 0.52 + 0.48 * np.minimum(shell * 1.9, 1)
+        return relief[..., NORMAL_X:], 0.6 + 0.4 * np.minimum(shell * 1.9, 1)
 
     def _number(self, image: pygame.Surface, livery: int) -> None:
         roof = self._body.roof
         middle = self._pixels((((roof[0][0] + roof[-1][0]) / 2, 0.0),))[0]
-        radius = 0.46 * self._zoom
-        plate, ink = (_TRIM, LIVERIES[0].colour) if livery == 0 else ((246, 246, 242), _TRIM)
+        radius = 0.42 * self._zoom
+        plate = LIVERIES[0].colour if livery == 0 else (246, 246, 242)
         pygame.draw.circle(image, LIVERIES[livery].colour, middle, radius * 1.1)
         pygame.draw.circle(image, plate, middle, radius)
         digits = glyphs(str(livery + 1))
-        scale = min(1.3 * radius / digits.get_height(), 1.5 * radius / digits.get_width())
+        scale = min(1.45 * radius / digits.get_height(), 1.6 * radius / digits.get_width())
         size = max(round(digits.get_width() * scale), 1), max(round(digits.get_height() * scale), 1)
         digits = pygame.transform.smoothscale(digits, size)
-        digits.fill(ink, special_flags=pygame.BLEND_RGB_MULT)
+        digits.fill(_TRIM, special_flags=pygame.BLEND_RGB_MULT)
         image.blit(digits, digits.get_rect(center=middle))
 
     def _canvas(self) -> pygame.Surface:

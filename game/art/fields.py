@@ -13,15 +13,39 @@ from tracks.track import Track
 FIELD_COUNT = 9
 EDGE, CLEARANCE, SAMPLE, LANE, LIGHT, TINT, PATCH, LEDGE, LEDGE_LIGHT = range(FIELD_COUNT)
 
-ROAD = record([("surface", "i8"), ("margin", "i8"), ("kerbed", "i8"), ("wear", "f8"), ("lane_m", "f8")])
+BLEND_M = 7.0
+"""How far one surface spills into the next."""
+
+ROAD = record(
+    [
+        ("surface", "i8"),
+        ("other_surface", "i8"),  # across the nearest change, if that is within BLEND_M
+        ("surface_change", "f8"),  # where that is, in samples
+        ("surface_side", "f8"),  # -1 before it, 1 after
+        ("margin", "i8"),
+        ("other_margin", "i8"),
+        ("margin_change", "f8"),
+        ("margin_side", "f8"),
+        ("kerbed", "i8"),
+        ("wear", "f8"),
+        ("lane_m", "f8"),  # of the worn line, left of the centre
+    ]
+)
 
 
 def road_table(track: Track) -> np.ndarray:
     """A `ROAD` for each sample of the centre line, with the line that traffic has worn into it."""
     line = track.line
     table = np.zeros(len(line), ROAD)
-    for name in ("surface", "margin", "kerbed"):
-        table[name] = line[name]
+    table["kerbed"] = line["kerbed"]
+    for name in ("surface", "margin"):
+        table[name] = table[f"other_{name}"] = kinds = line[name]
+        changes = np.flatnonzero(kinds != np.roll(kinds, 1))
+        for step in reversed(range(int(BLEND_M))):
+            for side, samples, others in ((-1, changes - 1 - step, changes), (1, changes + step, changes - 1)):
+                samples %= len(line)
+                table[f"other_{name}"][samples] = kinds[others]
+                table[f"{name}_change"][samples], table[f"{name}_side"][samples] = changes - 0.5, side
     near, wide = (gaussian_filter1d(line["curvature"], reach, mode="wrap") for reach in (12, 38))
     # Inside at the apex, where the bend is sharper than its surroundings, and outside before and after.
     table["lane_m"] = np.tanh(90 * (near - 0.8 * wide)) * np.maximum(line["half_width_m"] - 2.2, 0) * 0.85
@@ -50,10 +74,10 @@ def tile_fields(
     `block` holds the cells of the tile and of its east, north and north-east neighbours, so that slopes agree
     along the seams.
     """
-    cells = block[0]
+    cells, line = block[0], track.line
     columns, rows = ((index * TILE_M + np.arange(TILE_M + 2)) % SIZE for index in key)
     tint, patch, rolling = broad_noise()[:, rows[:, None], columns]
-    edge = _widened("edge_m", block)
+    edge, height = _widened("edge_m", block), _widened("height_m", block)
     sample = cells["station_m"].astype(float) * (len(road) / track.length_m) % len(road)
     before, past = sample.astype(int) % len(road), sample % 1
 
@@ -62,20 +86,25 @@ def tile_fields(
 
     # Far from the road the height map levels off abruptly, so invented hills take over from it.
     wild = np.clip((cells["edge_m"] - 8) / 30, 0, 1)
-    slope = _sunlit(_widened("height_m", block)) * (1 - wild)
+    slope = _sunlit(height) * (1 - wild)
     if not style.waterfront:
         slope += 0.55 * _sunlit(rolling) * np.clip((cells["edge_m"] - 5) / 12, 0, 1)
     # A mound is paler and a pit darker than the road's own plane, which shows them whichever way they face.
-    plane = along(track.line["height_m"]) + along(track.line["camber"]) * cells["offset_m"]
-    mound = (cells["height_m"] - plane) * np.clip(1 - cells["edge_m"] / 9, 0, 1)
+    nearest = np.floor(_widened("station_m", block) * (len(road) / track.length_m) + 0.5).astype(int) % len(road)
+    ahead = (_widened("station_m", block) - line["station_m"][nearest] + 50) % track.length_m - 50
+    plane = line["height_m"][nearest] + line["grade"][nearest] * ahead
+    plane += line["camber"][nearest] * _widened("offset_m", block)
+    relief, on_circuit = height - plane, np.clip(1.5 - cells["edge_m"] / 5, 0, 1)
+    mound, mound_slope = relief[:-1, :-1] * on_circuit, _sunlit(relief) * on_circuit
     ledge = style.terraces * np.maximum(
         np.minimum(edge, 70) - 7 + np.clip(edge / 14, 0, 1.6) * (4 * rolling + patch), 0
     )
 
     fields = np.empty((TILE_M + 1, TILE_M + 1, FIELD_COUNT))
     fields[..., EDGE], fields[..., CLEARANCE], fields[..., SAMPLE] = cells["edge_m"], cells["clearance_m"], sample
-    fields[..., LANE] = cells["offset_m"] - along(road["lane_m"])
-    fields[..., LIGHT] = 1 + 0.3 * np.tanh(6.5 * slope) + 0.16 * np.tanh(1.2 * mound)
+    # Ruts bow northwards over a mound, as if seen from a little to the south.
+    fields[..., LANE] = cells["offset_m"] - along(road["lane_m"]) - 1.6 * mound * along(line["along_x"])
+    fields[..., LIGHT] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound) + 0.13 * np.tanh(14 * mound_slope)
     fields[..., TINT], fields[..., PATCH], fields[..., LEDGE] = tint[:-1, :-1], patch[:-1, :-1], ledge[:-1, :-1]
     fields[..., LEDGE_LIGHT] = np.tanh(_sunlit(ledge) / (style.terraces or 1) * 1.3)
     return fields

@@ -13,21 +13,22 @@ SECTION_M = 2.0
 """The length of one piece of barrier. The road is to its left."""
 
 GANTRY_DEPTH_M = 1.9
-_RUBBER, _STEEL = (52, 54, 60), (190, 198, 206)
+_HAZARD = (255, 112, 28)
+_RUBBER, _STEEL = (66, 68, 75), (190, 198, 206)
 
 
 def _tyre_stack(x: float, y: float, radius: float, colour: Colour) -> list[Shape]:
     return [
         disc(x, y, radius + 0.04, (26, 27, 32), 0.95, base=0.0),
         disc(x, y, radius - 0.03, colour, 1.0, bevel=radius * 0.5),
-        disc(x, y, radius * 0.46, (20, 21, 25), 1.0),
+        disc(x, y, radius * 0.38, (20, 21, 25), 1.0),
     ]
 
 
 def barrier(kind: str, number: int) -> list[Shape]:
     """One of a repeating run of four pieces."""
     if kind == "tyres":
-        colour = (RED, _RUBBER, WHITE, _RUBBER)[number]
+        colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[number]
         return _tyre_stack(-0.5, 0, 0.5, colour) + _tyre_stack(0.5, 0, 0.5, colour)
     if kind == "concrete":
         colour = (WHITE, CONCRETE, CONCRETE, CONCRETE)[number] if number else toned(BLUE, 1.1)
@@ -47,7 +48,7 @@ def barrier(kind: str, number: int) -> list[Shape]:
 def obstacle(solid: Obstacle, rng: Random, stone: Colour) -> list[Shape]:
     length, width = solid.length_m, solid.width_m
     if solid.kind == "rock":
-        rubble = box(0, 0, length, width, toned(stone, 0.62), 0.2, radius=0.2, rough=0.05, mottle=0.14)
+        rubble = box(0, 0, length, width, toned(stone, 0.5), 0.2, radius=0.2, rough=0.05, mottle=0.14)
         return [rubble, *rock(rng, 0, 0, length * 1.08, width * 1.08, stone)]
     if solid.kind == "tyres":
         size = max(min(length, width, 1.0), max(length, width) / 30)
@@ -56,7 +57,7 @@ def obstacle(solid: Obstacle, rng: Random, stone: Colour) -> list[Shape]:
         for i in range(columns):
             for j in range(rows):
                 x, y = ((i + 0.5) / columns - 0.5) * length, ((j + 0.5) / rows - 0.5) * width
-                shapes += _tyre_stack(x, y, min(length / columns, width / rows) / 2, (RED, WHITE)[(i + j) % 2])
+                shapes += _tyre_stack(x, y, min(length / columns, width / rows) / 2, (_HAZARD, WHITE)[i % 2])
         return shapes
     shapes = [box(0, 0, length + 0.1, width + 0.1, CHARCOAL, 1.2, base=0.0)]
     if solid.kind == "post":
@@ -84,7 +85,7 @@ def start_line(width_m: float) -> list[Shape]:
 def grid_box(slot: int) -> list[Shape]:
     """Round a car at the origin."""
     sides = [box(1.9, side * 1.35, 1.8, 0.18, WHITE, alpha=0.8) for side in (-1, 1)]
-    number = text(3.7, 0, str(slot + 1), 1.0, WHITE, alpha=0.65, angle=-math.pi / 2)
+    number = text(-3.2, 0, str(slot + 1), 1.0, WHITE, alpha=0.65, angle=-math.pi / 2)
     return [box(2.8, 0, 0.2, 2.88, WHITE, alpha=0.8), *sides, number]
 
 
@@ -122,6 +123,13 @@ def turn_arrow(side: int, colour: Colour, size: float, height: float = 0.0) -> l
 def turn_board(side: int) -> list[Shape]:
     board = [box(0, 0, 3.2, 2.7, CHARCOAL, 1.8, base=0.3), box(0, 0, 2.95, 2.45, YELLOW, 1.8)]
     return board + turn_arrow(side, CHARCOAL, 1.25, 1.8)
+
+
+def bump_board() -> list[Shape]:
+    """Read with north up."""
+    board = [box(0, 0, 3.2, 2.7, CHARCOAL, 1.8, base=0.3), box(0, 0, 2.95, 2.45, YELLOW, 1.8)]
+    hump = [disc(0, -0.3, 0.8, CHARCOAL, 1.8), box(0, -0.85, 2.4, 0.62, YELLOW, 1.8)]
+    return [*board, *hump, box(0, -0.42, 2.4, 0.3, CHARCOAL, 1.8)]
 
 
 def chevrons() -> list[Shape]:

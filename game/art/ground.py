@@ -20,6 +20,7 @@ from tracks.track import Track
 CACHE_BYTES = 140_000_000
 _MAX_TILES = 2000
 _RING_M = 32.0
+_LONG_STAGE_S = 0.0025
 
 _RUBBER = (0x141418, 0.5, 0.13)
 _MARKS = {  # colour, opacity at full strength, half width in metres
@@ -36,7 +37,7 @@ class GroundArt:
         self._baker = TileBaker(track, px_per_m)
         self._capacity = max(min(CACHE_BYTES // (4 * self._baker.size_px**2), _MAX_TILES), 1)
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()
-        self._unfinished: dict[Key, tuple[pygame.Surface, Iterator[None]]] = {}
+        self._unfinished: dict[Key, tuple[pygame.Surface, Iterator[bool]]] = {}
         self._marked: set[Key] = set()
         # Loads the kernel now rather than at the first skid.
         paint_mark(np.zeros((2, 2), np.uint32), 0.0, 0.0, 1.0, 1.0, 1.0, 0, 0.0)
@@ -107,8 +108,9 @@ class GroundArt:
             blank = self._baker.blank()
             self._unfinished[key] = blank, self._baker.stages(key, blank)
         tile, stages = self._unfinished[key]
-        for _ in stages:
-            if time.perf_counter() >= deadline:
+        for long_stage in stages:
+            # A long stage waits for the start of the next frame's budget.
+            if time.perf_counter() + long_stage * _LONG_STAGE_S >= deadline:
                 return False
         del self._unfinished[key]
         self._tiles[key] = tile

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Rgb = tuple[int, int, int]
-Pattern = Literal["twin", "centre", "sides", "nose", "arrow", "offset", "sash", "tail"]
+Pattern = Literal["pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "tail"]
 
 _WHITE, _BLACK = (246, 246, 242), (26, 27, 33)
 
@@ -16,7 +16,7 @@ class Livery(NamedTuple):
 
 
 LIVERIES = (
-    Livery("yellow", (255, 214, 10), _BLACK, "twin"),  # the player's: no other car is yellow or has black stripes
+    Livery("yellow", (255, 220, 16), _BLACK, "pinstripes"),  # the player's: no other car is yellow or has black stripes
     Livery("red", (226, 32, 40), _WHITE, "centre"),
     Livery("blue", (28, 92, 232), _WHITE, "twin"),
     Livery("green", (16, 164, 76), _WHITE, "arrow"),
@@ -25,7 +25,7 @@ LIVERIES = (
     Livery("cyan", (28, 196, 238), (250, 110, 30), "centre"),
     Livery("pink", (250, 84, 170), _WHITE, "sides"),
     Livery("teal", (0, 150, 146), _WHITE, "offset"),
-    Livery("wine", (150, 20, 66), (240, 214, 170), "arrow"),
-    Livery("navy", (30, 44, 142), (240, 60, 60), "sides"),
+    Livery("wine", (168, 22, 78), (240, 214, 170), "arrow"),
+    Livery("navy", (44, 56, 176), (250, 70, 60), "nose"),
     Livery("mint", (96, 232, 160), (20, 84, 70), "tail"),
 )

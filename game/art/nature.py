@@ -41,7 +41,9 @@ def bush(rng: Random) -> list[Shape]:
     return crown(rng, 1.3, 1.4, rng.choice(_LEAVES), (6, 2))
 
 
-def _fronds(rng: Random, count: int, length: float, width: float, colour: Colour, height: float) -> list[Shape]:
+def _fronds(
+    rng: Random, count: int, length: float, width: float, colour: Colour, height: float, base: float = 1.0
+) -> list[Shape]:
     turn = rng.uniform(0, math.tau)
     return [
         stroke(
@@ -54,7 +56,7 @@ def _fronds(rng: Random, count: int, length: float, width: float, colour: Colour
             bevel=width / 2,
             rough=0.05,
             mottle=0.05,
-            base=1.0,
+            base=base,
         )
         for frond in range(count)
     ]
@@ -62,9 +64,13 @@ def _fronds(rng: Random, count: int, length: float, width: float, colour: Colour
 
 def pine(rng: Random) -> list[Shape]:
     colour = rng.choice(((42, 92, 60), (50, 100, 58), (40, 86, 66)))
-    shapes = [disc(0, 0, 1.9, toned(colour, 0.6), 2.0, rough=0.1, base=0.2)]
-    for tier, (count, length) in enumerate(((13, 3.1), (10, 2.3), (8, 1.55), (5, 0.8))):
-        shapes += _fronds(rng, count, length, length * 0.72, toned(colour, 0.82 + 0.21 * tier), 2.2 + 1.9 * tier)
+    shapes = [disc(0, 0, 2.1, toned(colour, 0.6), 2.0, rough=0.16, base=0.2)]
+    # Invisible discs cast the pointed shadow far more cheaply than the boughs would.
+    shapes += [
+        disc(0, 0, 2.3 - 0.5 * tier, colour, 2.1 + 1.8 * tier, rough=0.16, base=0.85, alpha=0) for tier in range(5)
+    ]
+    for tier, (count, length) in enumerate(((15, 3.1), (12, 2.35), (9, 1.6), (6, 0.85))):
+        shapes += _fronds(rng, count, length, length * 0.8, toned(colour, 0.82 + 0.21 * tier), 2.2 + 1.9 * tier, -1)
     return shapes
 
 
@@ -110,4 +116,8 @@ def stone(rng: Random, colour: Colour) -> list[Shape]:
 
 def heap(rng: Random, colour: Colour) -> list[Shape]:
     colour = toned(colour, rng.uniform(0.8, 1.08))
-    return [disc(0, 0, 4.4, colour, 1.6, bevel=4.4, rough=0.1, mottle=0.05, soft=0.15, base=0.0)]
+    shapes = [box(0, 0, 9, 7.6, colour, 1.5, facets=rng.randint(1, 16), bevel=3.8, rough=0.16, mottle=0.07, base=0.0)]
+    for _ in range(9):
+        size = rng.uniform(0.5, 1.1)
+        shapes += rock(rng, *_polar(rng.uniform(4, 5), rng.uniform(0, math.tau)), size * 1.2, size, colour)
+    return shapes

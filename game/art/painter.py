@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from game.art.light import SHADOW_LOSS, SHADOW_M_PER_M, SUN_X, SUN_Y
+from game.art.raster import crossing, span
 from game.art.textures import WRAP
 from physics.jit import Record, clamp, inline, kernel, least, most
 
@@ -49,18 +50,10 @@ def _outline(shape: Record, u: float, v: float) -> tuple[float, float, float]:
 
 
 @inline
-def _span(middle_px: float, reach_px: float, size: int) -> tuple[int, int]:
-    return int(clamp(middle_px - reach_px - 1, 0.0, float(size))), int(
-        clamp(middle_px + reach_px + 2, 0.0, float(size))
-    )
-
-
-@inline
-def _extent(shape: Record, cos: float, sin: float) -> tuple[float, float]:
-    """Half the width and height of the box round a shape."""
-    length, width = shape.half_length - shape.radius, shape.half_width - shape.radius
-    spare = shape.radius + shape.soft + 2.5 * shape.rough + (0.3 * most(length, width) if shape.facets else 0.0)
-    return abs(cos) * length + abs(sin) * width + spare, abs(sin) * length + abs(cos) * width + spare
+def _bounds(shape: Record, blur: float) -> tuple[float, float]:
+    """Half the length and width of a box that holds all of a shape."""
+    growth, spare = 1.25 if shape.facets else 1.0, blur + 2 * shape.rough
+    return shape.half_length * growth + spare, shape.half_width * growth + spare
 
 
 @inline
@@ -87,22 +80,25 @@ def paint_shapes(
     pixel_m = 1 / px_per_m
     for number in range(len(shapes)):
         shape = shapes[number]
-        cos, sin = math.cos(shape.angle), math.sin(shape.angle)
+        if not shape.alpha:
+            continue
+        cos, sin = shape.cos, shape.sin
         if shape.word >= 0 and cos < -0.01:
             cos, sin = -cos, -sin
-        reach_x, reach_y = _extent(shape, cos, sin)
+        length, width = _bounds(shape, shape.soft + pixel_m / 2)
         middle_x, middle_y = shape.x * px_per_m - left_px, -shape.y * px_per_m - top_px
-        top, bottom = _span(middle_y, reach_y * px_per_m, image.shape[0])
-        left, right = _span(middle_x, reach_x * px_per_m, image.shape[1])
+        reach_px = (abs(sin) * length + abs(cos) * width) * px_per_m
         sun_u, sun_v = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin
         sharpness = 1 / (pixel_m + 2 * shape.soft)
-        for row in range(top, bottom):
+        for row in span(middle_y - reach_px, middle_y + reach_px, image.shape[0]):
             dy = (middle_y - row - 0.5) * pixel_m
-            for column in range(left, right):
+            west, east = crossing(dy, cos, sin, length, width)
+            noise_row = np.uint32((top_px + row + int(shape.height * 40)) & WRAP)
+            for column in span(middle_x + west * px_per_m, middle_x + east * px_per_m, image.shape[1]):
                 dx = (column + 0.5 - middle_x) * pixel_m
                 u, v = dx * cos + dy * sin, dy * cos - dx * sin
                 distance, normal_u, normal_v = _outline(shape, u, v)
-                noise = rough[(top_px + row + int(shape.height * 40)) & WRAP, (left_px + column) & WRAP]
+                noise = rough[noise_row, np.uint32((left_px + column) & WRAP)]
                 distance += noise * shape.rough
                 cover = clamp(0.5 - distance * sharpness, 0.0, 1.0)
                 if cover == 0:
@@ -111,8 +107,9 @@ def paint_shapes(
                     cover = _ink(words, shape, u, v, pixel_m)
                 light = 1 + shape.tilt * sun_v + shape.mottle * noise
                 if shape.bevel:
-                    rim = clamp(1 + distance / shape.bevel, 0.0, 1.0)
-                    if not shape.radius:
+                    if shape.radius:
+                        rim = clamp(1 + distance / shape.bevel, 0.0, 1.0)
+                    else:
                         rim = clamp((distance + shape.bevel) * px_per_m + 0.5, 0.0, 1.0) * 0.75
                     light += rim * (0.38 * (normal_u * sun_u + normal_v * sun_v) - 0.12)
                 cover *= shape.alpha
@@ -137,20 +134,21 @@ def cast_shadows(
         shape = shapes[number]
         if shape.base < 0:
             continue
-        cos, sin = math.cos(shape.angle), math.sin(shape.angle)
+        cos, sin = shape.cos, shape.sin
         sweep = shape.height * SHADOW_M_PER_M * (1 - shape.base) / 2
         away = shape.height * SHADOW_M_PER_M - sweep
         blur = pixel_m + 0.08 + 0.03 * shape.height
-        reach_x, reach_y = _extent(shape, cos, sin)
+        sun_u, sun_v = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin
+        length, width = _bounds(shape, 0.65 * blur)
+        length, width = length + sweep * abs(sun_u), width + sweep * abs(sun_v)
         middle_x = (shape.x - SUN_X * away) * px_per_m - left_px
         middle_y = -(shape.y - SUN_Y * away) * px_per_m - top_px
-        top, bottom = _span(middle_y, (reach_y + sweep + blur) * px_per_m, image.shape[0])
-        left, right = _span(middle_x, (reach_x + sweep + blur) * px_per_m, image.shape[1])
-        sun_u, sun_v = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin
+        reach_px = (abs(sin) * length + abs(cos) * width) * px_per_m
         boxy = not (shape.radius or shape.facets or shape.taper)
-        for row in range(top, bottom):
+        for row in span(middle_y - reach_px, middle_y + reach_px, image.shape[0]):
             dy = (middle_y - row - 0.5) * pixel_m
-            for column in range(left, right):
+            west, east = crossing(dy, cos, sin, length, width)
+            for column in span(middle_x + west * px_per_m, middle_x + east * px_per_m, image.shape[1]):
                 if shade[row, column] == 1:
                     continue
                 dx = (column + 0.5 - middle_x) * pixel_m
@@ -182,10 +180,8 @@ def paint_mark(
     """Blend a line into packed pixels, all in pixels. Its ends are square, so that segments join without beads."""
     length = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
     along_x, along_y = (x1 - x0) / length, (y1 - y0) / length
-    top, bottom = _span((y0 + y1) / 2, abs(y1 - y0) / 2 + half_width, pixels.shape[0])
-    left, right = _span((x0 + x1) / 2, abs(x1 - x0) / 2 + half_width, pixels.shape[1])
-    for row in range(top, bottom):
-        for column in range(left, right):
+    for row in span(least(y0, y1) - half_width - 1, most(y0, y1) + half_width + 1, pixels.shape[0]):
+        for column in span(least(x0, x1) - half_width - 1, most(x0, x1) + half_width + 1, pixels.shape[1]):
             dx, dy = column + 0.5 - x0, row + 0.5 - y0
             cover = alpha * least(half_width + 0.5 - abs(dy * along_x - dx * along_y), 1.0)
             if cover > 0 and 0 <= dx * along_x + dy * along_y < length:

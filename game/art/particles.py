@@ -58,7 +58,7 @@ class Particles:
         if not strength > 0 or rng.random() > (0.35 + 0.6 * strength) * (1 - (len(self._puffs) / MAX_PUFFS) ** 2):
             return
         look = int(kind), min(int(strength * _DENSITIES), _DENSITIES - 1), rng.randrange(_OUTLINES)
-        vx, vy = 0.25 * vx + rng.gauss(0, 1.1), 0.25 * vy + rng.gauss(0, 1.1)
+        vx, vy = 0.25 * vx + rng.gauss(0, 0.8), 0.25 * vy + rng.gauss(0, 0.8)
         self._puffs.append(_Particle(x, y, vx, vy, _PUFF_LIFE_S * rng.uniform(0.65, 1.25), look))
 
     def sparks(self, x: float, y: float, strength: float) -> None:
@@ -96,24 +96,24 @@ class Particles:
             x, y = left + spark.x * zoom, top - spark.y * zoom
             tail = x - spark.vx * 0.04 * zoom, y + spark.vy * 0.04 * zoom
             colour = 255, int(130 + 120 * heat), int(30 + 170 * heat * heat)
-            pygame.draw.line(surface, colour, (x, y), tail, max(round(zoom * 0.16 * heat), 1))
+            pygame.draw.line(surface, colour, (x, y), tail, max(round(zoom * 0.24 * heat), 1))
 
     def _cloud(self, age: int, outline: int) -> pygame.Surface:
         """A white puff of a few lobes, lit by the sun, that spreads and thins with age."""
         rng, life = Random(outline), (age + 0.5) / _AGES
-        side = max(round(2 * (0.45 + 1.75 * life**0.6) * self.px_per_m), 3)
+        side = max(round(2 * (0.7 + 1.7 * life**0.6) * self.px_per_m), 3)
         x = np.linspace(-1, 1, side)[:, None]
         y = x.T
         lobes = [(rng.uniform(-0.38, 0.38), rng.uniform(-0.38, 0.38)) for _ in range(5)]
         thickness = np.sum([np.maximum(1 - ((x - a) ** 2 + (y - b) ** 2) / 0.36, 0) ** 2 for a, b in lobes], axis=0)
         image = pygame.Surface((side, side), pygame.SRCALPHA)
         pygame.surfarray.pixels3d(image)[:] = np.clip(238 + 34 * (x * SUN_X - y * SUN_Y), 0, 255)[..., None]
-        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(thickness) * (1 - life) ** 1.5
+        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - life) ** 1.5
         return image
 
     def _tint(self, look: tuple[int, int, int], age: int) -> pygame.Surface:
         kind, density, outline = look
         sprite = self._clouds[outline][age].copy()
-        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), 60 + 42 * density), special_flags=pygame.BLEND_RGBA_MULT)
+        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), 70 + 45 * density), special_flags=pygame.BLEND_RGBA_MULT)
         self._sprites[look, age] = sprite
         return sprite

@@ -17,7 +17,7 @@ from tracks.ground import TILE_M
 from tracks.track import Track
 
 _VARIANTS = 6
-_SQUARE_ON = ("tower", "house", "garden")
+_SQUARE_ON = ("tower", "house", "car_park", "garden")
 
 
 def _makers(style: Style) -> dict[str, tuple[Callable[[Random], list[Shape]], float]]:
@@ -36,6 +36,7 @@ def _makers(style: Style) -> dict[str, tuple[Callable[[Random], list[Shape]], fl
         "tipper": (buildings.tipper, 4.5),
         "tower": (buildings.tower, 17.0),
         "house": (buildings.house, 8.0),
+        "car_park": (buildings.car_park, 8.0),
         "garden": (buildings.garden, 3.0),
     }
 
@@ -85,7 +86,9 @@ class Scenery:
             room = radius * scale
             patch = broad_noise()[1, np.floor(y).astype(int) % SIZE, np.floor(x).astype(int) % SIZE]
             keep = (chance < growth.share + growth.clumping * patch) & (y - room > shore_y)
-            keep &= (np.hypot(x[:, None] - taken[0], y[:, None] - taken[1]) > 0.8 * (room[:, None] + taken[2])).all(1)
+            dx, dy = np.abs(x[:, None] - taken[0]), np.abs(y[:, None] - taken[1])
+            apart = np.maximum(dx, dy) if square_on else np.hypot(dx, dy)
+            keep &= (apart > 0.8 * (room[:, None] + taken[2])).all(axis=1)
             keep &= self.trackside.taken.query(np.column_stack([x, y]), distance_upper_bound=25)[0] > room + 1.2
             keep &= ~shapely.contains_xy(self._track.enclosure, x, y)
             taken = np.hstack([taken, np.array([x, y, room])[:, keep]])

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.art.fields import CLEARANCE, EDGE, FIELD_COUNT, LANE, LEDGE, LEDGE_LIGHT, LIGHT, PATCH, SAMPLE, TINT
+from game.art.fields import BLEND_M, CLEARANCE, EDGE, FIELD_COUNT, LANE, LEDGE, LEDGE_LIGHT, LIGHT, PATCH, SAMPLE, TINT
 from game.art.textures import SIZE, WRAP, Grain, broad_noise
 from game.art.themes import LAND, PATCHES, WATER
 from physics.jit import Record, clamp, inline, kernel
@@ -46,7 +46,7 @@ def _hump(value: float) -> float:
 
 
 @inline
-def _material(material: Record, tint: float, grains: np.ndarray, v: int, u: int, grainy: float) -> Rgb:
+def _material(material: Record, tint: float, grains: np.ndarray, v: np.uint32, u: np.uint32, grainy: float) -> Rgb:
     dark, light = material.dark, material.light
     colour = _mix((dark[0], dark[1], dark[2]), (light[0], light[1], light[2]), tint)
     return _lit(colour, 1 + grainy * material.contrast * grains[material.grain, v, u])
@@ -63,6 +63,13 @@ def _streak(streaks: np.ndarray, along: float, across: float) -> float:
 
 
 @inline
+def _blend(past_m: float, side: float, noise_m: float) -> float:
+    """How much of the surface across a change shows, `past_m` beyond the change, on its `side` (-1 before it)."""
+    reach = _unit((BLEND_M - abs(past_m)) * 0.5)
+    return _unit(0.5 - side * (past_m + noise_m) * 0.2) * reach
+
+
+@inline
 def _ledge_light(level: float, facing: float) -> float:
     """Terraced rock: a banded face, lit or shaded by the way it looks, then a flat top."""
     if level < 0.5:
@@ -73,7 +80,7 @@ def _ledge_light(level: float, facing: float) -> float:
     foot = _unit((part - 0.74) * 14) if level > 1 else 0.0
     cast = _unit(-facing * 1.5) * (foot + _unit(1 - part * 30))
     rim = _hump((part - 0.32) * 25)
-    return 1 + face * (0.27 * facing - 0.2 + 0.2 * bands) - 0.24 * cast + 0.1 * rim
+    return 1 + face * (0.2 * facing - 0.22 + 0.34 * (bands - 0.2)) - 0.26 * cast + 0.15 * rim - 0.12 * _hump(part * 22)
 
 
 @kernel
@@ -102,13 +109,13 @@ def shade_ground(
                 row_fields[i, f] = fields[j, i, f] + (fields[j + 1, i, f] - fields[j, i, f]) * (north - j)
             if abs(fields[j + 1, i, SAMPLE] - fields[j, i, SAMPLE]) > _LEAP_M:
                 row_fields[i, SAMPLE] = fields[j, i, SAMPLE]
-        v = (top_px + first_row + row) & WRAP
+        v = np.uint32((top_px + first_row + row) & WRAP)
         at_sea = -(top_px + first_row + row) * pixel_m < shore_y
         for column in range(strip.shape[1]):
             east = (column + 0.5) * pixel_m
-            i = int(east)
+            i = int(east) & 63  # the mask tells the compiler that it is not negative
             t, s = east - i, 1 - east + i
-            u = (left_px + column) & WRAP
+            u = np.uint32((left_px + column) & WRAP)
             edge = row_fields[i, EDGE] * s + row_fields[i + 1, EDGE] * t
             clearance = row_fields[i, CLEARANCE] * s + row_fields[i + 1, CLEARANCE] * t
             light = row_fields[i, LIGHT] * s + row_fields[i + 1, LIGHT] * t
@@ -131,31 +138,41 @@ def shade_ground(
                 lane = row_fields[i, LANE] * s + row_fields[i + 1, LANE] * t
                 streak = _streak(streaks, sample * 0.16, lane * 7)
                 here = road[int(sample + 0.5) % samples]
-                # Tyres drag one surface into the next, in streaks.
-                frayed = road[int(sample + samples + 0.5 + 0.9 * streak + 0.45 * rough) % samples]
-                paved = frayed.surface <= _LAST_PAVED
-                outside = _unit(edge * px_per_m + 0.5 if paved else (edge + 0.1 * rough + 0.1 * mottle) * 2.2 + 0.5)
+                paved = here.surface <= _LAST_PAVED
+                fray = 0.1 * (rough + mottle)
+                outside = _unit(edge * px_per_m + 0.5 if paved else (edge + fray) * 2.2 + 0.5)
 
                 colour = (0.0, 0.0, 0.0)
                 if outside < 1:
-                    colour = _material(palette[frayed.surface], tint, grains, v, u, 0.75)
+                    colour = _material(palette[here.surface], tint, grains, v, u, 0.75)
+                    gain = 1.0
                     worn = _hump(lane / 2.6) * here.wear
                     if paved:
                         tracks = _hump((abs(lane) - 0.8) * 1.8) * here.wear
-                        colour = _lit(colour, 1 + 0.012 * streak - worn * (0.15 + 0.045 * streak) - 0.06 * tracks)
+                        gain += 0.014 * streak - worn * (0.15 + 0.05 * streak) - 0.06 * tracks
                         dust = _unit((edge + 1.5 + 0.3 * mottle) * 0.7)
                         colour = _mix(colour, (150.0, 142.0, 126.0), 0.14 * dust * dust)
                         line = _unit((0.13 - abs(edge + 0.3)) * px_per_m + 0.5)
                         colour = _mix(colour, _PAINT, line * (0.86 + 0.04 * rough))
                     else:
-                        soft = 0.4 if frayed.surface == _ROCK else 1.0
+                        soft = 0.4 if here.surface == _ROCK else 1.0
                         ruts = _hump((abs(lane + 0.06 * mottle) - 0.85) * 2.2) * (0.09 + 0.02 * mottle)
-                        colour = _lit(colour, 1 + soft * (0.042 * streak - ruts - 0.03) - 0.1 * worn)
+                        gain += soft * (0.06 * streak - 1.3 * ruts - 0.04) - 0.1 * worn
+                    if here.other_surface != here.surface:
+                        # Tyres drag one surface into the next, in streaks.
+                        apart = (sample - here.surface_change + samples / 2) % samples - samples / 2
+                        share = _blend(apart, here.surface_side, 1.3 * streak + 0.35 * rough)
+                        colour = _mix(colour, _material(palette[here.other_surface], tint, grains, v, u, 0.75), share)
+                    colour = _lit(colour, gain)
                 if outside > 0:
-                    verge = _material(palette[frayed.margin], tint, grains, v, u, 1.0)
-                    if frayed.margin == _GRASS and paved:
+                    verge = _material(palette[here.margin], tint, grains, v, u, 1.0)
+                    if here.other_margin != here.margin:
+                        apart = (sample - here.margin_change + samples / 2) % samples - samples / 2
+                        share = _blend(apart, here.margin_side, 0.8 * mottle + 0.5 * rough)
+                        verge = _mix(verge, _material(palette[here.other_margin], tint, grains, v, u, 1.0), share)
+                    if here.margin == _GRASS and paved:
                         verge = _lit(verge, 1 + clamp((abs(sample / 12 % 1.0 - 0.5) - 0.25) * 2, -0.04, 0.04))
-                    if frayed.margin == _GRASS:
+                    if here.margin == _GRASS:
                         bare = _unit(1 - (edge + 0.22 * mottle + 0.12 * rough) * 1.1)
                         verge = _mix(verge, (140.0, 122.0, 80.0), 0.65 * bare)
                     verge = _lit(verge, 0.88 + 0.12 * _unit(clearance * 0.8))

@@ -37,7 +37,7 @@ class Shape(NamedTuple):
     word: float = -1.0  # index in `WORDS` of text that fills it
 
 
-SHAPE = record([(name, "f8") for name in Shape._fields])
+SHAPE = record([(name, "f8") for name in (*Shape._fields, "cos", "sin")])
 _SCALED = slice(0, Shape._fields.index("rough") + 1)
 
 PLACEMENT = record([("x", "f8"), ("y", "f8"), ("angle", "f8"), ("scale", "f8"), ("prop", "i8")])
@@ -84,7 +84,7 @@ class Catalogue:
             if shape.lift:
                 rows.append(shape._replace(red=8, green=12, blue=26, alpha=0.3, soft=0.1, bevel=0, mottle=0, base=-1))
             rows.append(shape._replace(lift=0))
-        self._props.append(np.array(rows, float))
+        self._props.append(np.pad(np.array(rows, float), ((0, 0), (0, 2))))
         reaches = (
             math.hypot(s.x, s.y) + math.hypot(s.half_length, s.half_width) + s.height * SHADOW_M_PER_M for s in shapes
         )
@@ -109,4 +109,5 @@ class Catalogue:
             y + shapes["x"] * sin + shapes["y"] * cos + shapes["lift"] * drop_y,
         )
         shapes["angle"] += angle
+        shapes["cos"], shapes["sin"] = np.cos(shapes["angle"]), np.sin(shapes["angle"])
         return rows[np.argsort(shapes["height"], kind="stable")].view(SHAPE)[:, 0]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from game.art.light import SUN_X, SUN_Y
+from game.art.raster import crossing, span
 from physics.jit import clamp, inline, kernel, least, most
 
 CHANNELS = 7
@@ -13,9 +14,10 @@ ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)
 
 
 @inline
-def _sample(sprite: np.ndarray, j: int, i: int, t: float, s: float, channel: int) -> float:
-    upper = sprite[j, i, channel] * (1 - s) + sprite[j, i + 1, channel] * s
-    return upper * (1 - t) + (sprite[j + 1, i, channel] * (1 - s) + sprite[j + 1, i + 1, channel] * s) * t
+def _sample(sprite: np.ndarray, j: np.uint32, i: np.uint32, t: float, s: float, channel: int) -> float:
+    below, beside = np.uint32(j + 1), np.uint32(i + 1)
+    upper = sprite[j, i, channel] * (1 - s) + sprite[j, beside, channel] * s
+    return upper * (1 - t) + (sprite[below, i, channel] * (1 - s) + sprite[below, beside, channel] * s) * t
 
 
 @kernel
@@ -23,17 +25,18 @@ def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: flo
     """Lay a sprite with its middle at pixel (x, y) over premultiplied BGRA bytes."""
     cos, sin = math.cos(angle), math.sin(angle)
     rows, columns = sprite.shape[0], sprite.shape[1]
-    reach_x = (abs(cos) * columns + abs(sin) * rows) / (2 * texels_per_px)
-    reach_y = (abs(sin) * columns + abs(cos) * rows) / (2 * texels_per_px)
+    half_length, half_width = columns / (2 * texels_per_px), rows / (2 * texels_per_px)
+    reach = abs(sin) * half_length + abs(cos) * half_width
     sun_x, sun_y = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin
-    for row in range(int(most(y - reach_y, 0.0)), int(least(y + reach_y + 1, float(canvas.shape[0])))):
+    for row in span(y - reach, y + reach, canvas.shape[0]):
         dy = (row + 0.5 - y) * texels_per_px
-        for column in range(int(most(x - reach_x, 0.0)), int(least(x + reach_x + 1, float(canvas.shape[1])))):
+        west, east = crossing(y - row - 0.5, cos, sin, half_length, half_width)
+        for column in span(x + west, x + east, canvas.shape[1]):
             dx = (column + 0.5 - x) * texels_per_px
             u, v = dx * cos - dy * sin + (columns - 1) / 2, dx * sin + dy * cos + (rows - 1) / 2
             if not (0 <= u < columns - 1 and 0 <= v < rows - 1):
                 continue
-            i, j = int(u), int(v)
+            i, j = np.uint32(u), np.uint32(v)
             s, t = u - i, v - j
             alpha = _sample(sprite, j, i, t, s, ALPHA)
             if alpha < 0.004:
@@ -41,7 +44,7 @@ def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: flo
             light, glint = 1.0, 0.0
             if sprite[j, i, GLOSS]:
                 normal_x, normal_y = _sample(sprite, j, i, t, s, NORMAL_X), _sample(sprite, j, i, t, s, NORMAL_Y)
-                light = 0.97 + 0.5 * (normal_x * sun_x + normal_y * sun_y)
+                light = 1.0 + 0.5 * (normal_x * sun_x + normal_y * sun_y)
                 glint = most(1 - 7 * ((normal_x - 0.42 * sun_x) ** 2 + (normal_y - 0.42 * sun_y) ** 2), 0.0)
                 glint *= glint * 78 * alpha
             for channel in range(3):

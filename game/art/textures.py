@@ -62,13 +62,13 @@ def _embossed(height: np.ndarray) -> np.ndarray:
     return lit / lit.std()
 
 
-def _slabs(px_per_m: float, warp: np.ndarray) -> np.ndarray:
+def _slabs(px_per_m: float, warp: np.ndarray, swell: np.ndarray) -> np.ndarray:
     """Cracked plates of rock: the cells round jittered points, each with its own tone."""
-    count = max(round(SIZE / (2.3 * px_per_m)), 2)
+    count = max(round(SIZE / (2.8 * px_per_m)), 2)
     rng = np.random.default_rng(3)
     spot_x, spot_y, tones = rng.random((3, count * count), np.float32)
     steps = np.arange(SIZE, dtype=np.float32) * (count / SIZE)
-    x, y = steps + 0.035 * warp, steps[:, None] + 0.035 * warp.T
+    x, y = steps + 0.06 * warp + 0.12 * swell, steps[:, None] + 0.06 * warp.T + 0.12 * swell.T
     column, row = np.floor(x - 0.5), np.floor(y - 0.5)
     first, second, tone = np.full_like(x, 9), np.full_like(x, 9), np.zeros_like(x)
     for i in (column, column + 1):
@@ -78,7 +78,7 @@ def _slabs(px_per_m: float, warp: np.ndarray) -> np.ndarray:
             tone = np.where(distance < first, tones[cell], tone)
             second = np.minimum(second, np.maximum(first, distance))
             first = np.minimum(first, distance)
-    plate = np.minimum((second - first) / 0.1, 1)
+    plate = np.minimum((second - first) / 0.12 + np.maximum(0.5 * swell + 0.1, 0), 1)  # some cracks have closed
     return 1.8 * (tone - 0.5) + 1.6 * (plate - 0.85) + 0.5 * _embossed(plate + tone)
 
 
@@ -110,6 +110,6 @@ def grains(px_per_m: float, rocky: bool) -> np.ndarray:
     result[Grain.PAVING] = 0.5 * fine[np.ix_(slab * 4 % SIZE, slab * 4 % SIZE)] + 0.35 * fine
     result[Grain.PAVING] -= 1.8 * (joint | joint[:, None])
     if rocky:
-        result[Grain.SLABS] = _slabs(m, mottle) + 0.3 * fine
+        result[Grain.SLABS] = _slabs(m, mottle, swell) + 0.25 * fine + 0.3 * stones + 0.15 * _embossed(rough)
     result[Grain.ROUGH], result[Grain.MOTTLE] = rough, mottle
     return result

@@ -39,12 +39,12 @@ class Style(NamedTuple):
 
 
 SURFACE_MATERIALS = {
-    Surface.TARMAC: Material((70, 73, 81), (83, 86, 93), Grain.ASPHALT, 0.04),
-    Surface.DUSTY_TARMAC: Material((98, 96, 96), (130, 123, 112), Grain.ASPHALT, 0.04),
+    Surface.TARMAC: Material((80, 83, 90), (95, 97, 103), Grain.ASPHALT, 0.05),
+    Surface.DUSTY_TARMAC: Material((104, 101, 99), (142, 133, 118), Grain.ASPHALT, 0.04),
     Surface.KERB: Material((196, 84, 76), (214, 104, 94), Grain.PAVING, 0.05),
     Surface.DIRT: Material((134, 96, 63), (162, 122, 83), Grain.SOIL, 0.05),
     Surface.GRAVEL: Material((160, 151, 135), (182, 173, 155), Grain.PEBBLES, 0.085),
-    Surface.ROCK: Material((122, 112, 108), (148, 136, 127), Grain.SLABS, 0.075),
+    Surface.ROCK: Material((124, 112, 106), (152, 138, 126), Grain.SLABS, 0.11),
     Surface.SAND: Material((210, 182, 128), (226, 202, 150), Grain.RIPPLES, 0.032),
     Surface.GRASS: Material((90, 136, 60), (114, 154, 70), Grain.TURF, 0.05),
 }
@@ -122,14 +122,14 @@ STYLES = {
     "city": Style(
         Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
         Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
-        (Growth("tower", 1, 0.6), Growth("house", 2, 0.9), Growth("garden", 4, 0.6)),
+        (Growth("tower", 1, 0.6), Growth("house", 2, 0.72), Growth("car_park", 2, 0.65), Growth("garden", 4, 0.55)),
         "concrete",
         "tyres",
         waterfront=True,
     ),
     "canyon": Style(
-        Material((172, 98, 62), (200, 128, 80), Grain.SOIL, 0.05),
-        Material((190, 122, 80), (212, 150, 100), Grain.RIPPLES, 0.03),
+        Material((166, 104, 72), (194, 132, 90), Grain.SOIL, 0.05),
+        Material((184, 128, 90), (206, 154, 110), Grain.RIPPLES, 0.03),
         (
             Growth("boulder", 4, 0.12, 0.16),
             Growth("scrub", 7, 0.13, -0.08),

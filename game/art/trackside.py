@@ -16,6 +16,7 @@ from tracks.track import GRID_SLOTS, Pose, Track
 
 _GANTRY_STATION_M = 5.0
 _SHORE_GAP_M = 7.0
+_SIGNED_BUMP_M = 0.5
 
 
 class Trackside:
@@ -34,6 +35,7 @@ class Trackside:
         for solid in track.layout.obstacles:
             shapes = furniture.obstacle(solid, self._rng, style.stone)
             self._put(catalogue.add(shapes), solid.x, solid.y, math.radians(solid.angle_deg))
+        self._bump_signs()
         self._signs()
         self._venue()
         self.placements = np.array(self._rows, PLACEMENT)
@@ -112,6 +114,14 @@ class Trackside:
         self._taken.append(np.reshape(grid, (2, -1)).T @ frame + (x, y))
         self._put(prop, x, y, heading + (0 if side > 0 else math.pi) if angle is None else angle)
         return True
+
+    def _bump_signs(self) -> None:
+        line, board = self._track.line, self._catalogue.add(furniture.bump_board())
+        for bump in self._track.layout.bumps:
+            if bump.height_m >= _SIGNED_BUMP_M:
+                station = line["station_m"][np.hypot(line["x"] - bump.x, line["y"] - bump.y).argmin()]
+                for side in (-1, 1):
+                    self._beside(board, station - bump.length_m / 2, side, (4.2, 4.2), 0.1, 0.0)
 
     def _signs(self) -> None:
         track, add = self._track, self._catalogue.add

@@ -1,0 +1,163 @@
+"""The world's art agrees with the physics, and does not depend on how or when it was drawn."""
+
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from game.art import ground
+from game.art.cars import LIVERIES, CarArt, portrait
+from game.art.ground import GroundArt
+from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
+from game.art.view import View
+from physics.specs import car_ids, load_car
+from tracks.surfaces import Surface
+from tracks.track import load_track, track_ids
+
+ZOOM = 8.0
+SIZE = (320, 240)
+ORIGIN = View(0.0, 0.0, ZOOM, SIZE)
+
+
+def pixels(surface):
+    return pygame.surfarray.array3d(surface).astype(int)
+
+
+def picture(art, view):
+    surface = pygame.Surface(view.size)
+    art.draw(surface, view)
+    return pixels(surface)
+
+
+def view_of(track, station_m):
+    x, y, _ = track.pose_at(station_m)
+    return View(x, y, ZOOM, SIZE)
+
+
+def white():
+    surface = pygame.Surface(SIZE)
+    surface.fill("white")
+    return surface
+
+
+def middle_of_ink(surface):
+    ink = 765 - pixels(surface).sum(axis=2)
+    return (np.indices(SIZE) * ink).sum(axis=(1, 2)) / ink.sum()
+
+
+def test_north_is_up_for_points_and_arrays():
+    view = View(10.0, 20.0, ZOOM, SIZE)
+    assert view.to_screen(11.0, 22.0) == (168, 104)
+    assert np.array_equal(view.to_screen(np.array([10.0, 11.0]), np.array([20.0, 22.0])), [[160, 168], [120, 104]])
+    assert view.sees(29.0, 20.0) and not view.sees(31.0, 20.0) and view.sees(31.0, 20.0, margin_m=2)
+
+
+@pytest.mark.parametrize("name", track_ids())
+def test_a_tile_baked_in_stages_matches_one_baked_at_once(name):
+    track = load_track(name)
+    view, staged = view_of(track, 0), GroundArt(track, ZOOM)
+    assert not staged.prepare(view, 0.0)
+    while not staged.prepare(view._replace(size=(2, 2)), 0.002):
+        pass
+    assert np.array_equal(picture(staged, view), picture(GroundArt(track, ZOOM), view))
+
+
+def test_the_road_is_drawn_where_the_physics_has_it():
+    track = load_track("grandprix")
+    view = view_of(track, -85)
+    image, sample = picture(GroundArt(track, ZOOM), view), track.line[track.sample_at(-85)]
+    for side in (-1, 1):
+        on, off = (view.to_screen(*track.pose_at(-85, side * (sample.half_width_m + m))[:2]) for m in (-0.9, 1.6))
+        assert np.ptp(image[int(on[0]), int(on[1])]) < 25  # grey
+        assert np.ptp(image[int(off[0]), int(off[1])]) > 25
+
+
+def test_tiles_meet_without_seams():
+    image = picture(GroundArt(load_track("dirt"), ZOOM), View(32.0, 128.0, ZOOM, (480, 480)))
+    for axis in (0, 1):
+        steps = np.abs(np.diff(image, axis=axis)).mean(axis=(1 - axis, 2))
+        assert steps[239] < 1.3 * np.delete(steps[235:244], 4).max()
+
+
+def test_the_ground_scrolls_with_what_stands_on_it():
+    art = GroundArt(load_track("foothills"), ZOOM)
+    moved = ORIGIN._replace(x=0.83)
+    shift = round(ORIGIN.to_screen(0, 0)[0] - moved.to_screen(0, 0)[0])
+    assert np.array_equal(picture(art, ORIGIN)[shift:], picture(art, moved)[:-shift])
+
+
+def test_marks_darken_the_road_until_cleared():
+    track = load_track("grandprix")
+    view, art = view_of(track, -85), GroundArt(track, ZOOM)
+    clean = picture(art, view)
+    art.mark(view.x - 2, view.y, view.x + 2, view.y, Surface.TARMAC, 1.0)
+    change = picture(art, view) - clean
+    assert change[160, 119:121].min() < -15 and not change[:140].any()
+    art.clear_marks()
+    assert np.array_equal(picture(art, view), clean)
+
+
+def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
+    track = load_track("speedway")
+    expected = picture(GroundArt(track, ZOOM), ORIGIN)
+    monkeypatch.setattr(ground, "CACHE_BYTES", 600_000)
+    art = GroundArt(track, ZOOM)
+    assert art.prepare(ORIGIN, math.inf)
+    assert np.array_equal(picture(art, ORIGIN), expected)
+
+
+def test_cars_pass_under_the_gantry():
+    track = load_track("grandprix")
+    art, surface = GroundArt(track, ZOOM), white()
+    art.draw_overhead(surface, view_of(track, 5))
+    assert surface.get_at((160, 120)) != pygame.Color("white") and surface.get_at((5, 5)) == pygame.Color("white")
+
+
+def test_a_zoom_that_splits_pixels_is_refused():
+    with pytest.raises(ValueError, match="multiple of 1/32"):
+        GroundArt(load_track("speedway"), 7.3)
+
+
+def test_a_car_moves_by_fractions_of_a_pixel():
+    art, middles = CarArt(load_car("road"), ZOOM), []
+    for x in (0.0, 0.4 / ZOOM):
+        art.draw(surface := white(), ORIGIN, 2, x, 0.0, 0.5)
+        middles.append(middle_of_ink(surface))
+    assert middles[1] - middles[0] == pytest.approx((0.4, 0.0), abs=0.1)
+
+
+def test_an_airborne_car_leaves_its_shadow():
+    art, middles = CarArt(load_car("road"), ZOOM), []
+    for height_m in (0.0, 1.0):
+        art.draw_shadow(surface := white(), ORIGIN, 0.0, 0.0, 0.0, height_m)
+        middles.append(middle_of_ink(surface))
+    assert (middles[1] - middles[0] > 4).all()
+
+
+def test_every_livery_and_state_looks_different():
+    art, seen = CarArt(load_car("sports"), ZOOM), set()
+    states = [{"steer_rad": 0.4}, {"braking": True}, {"damage": 0.2}, {"damage": 1.0}, {"height_m": 1.0}]
+    for livery, state in [(livery, {}) for livery in range(len(LIVERIES))] + [(0, state) for state in states]:
+        art.draw(surface := white(), ORIGIN, livery, 0.0, 0.0, 0.0, **state)
+        seen.add(pixels(surface).tobytes())
+    assert len(seen) == 12 + len(states)
+
+
+@pytest.mark.parametrize("name", car_ids())
+def test_a_portrait_fills_its_length_on_a_clear_background(name):
+    image = portrait(load_car(name), 1, 200)
+    assert image.get_width() == 200 and image.get_bounding_rect().width > 190
+    assert image.get_at((0, 0)).a == 0 and image.get_at(image.get_rect().center).a == 255
+
+
+def test_particles_are_capped_and_fade_away():
+    particles, surface = Particles(ZOOM), white()
+    for _ in range(1000):
+        particles.emit(Surface.DIRT, 0.0, 0.0, 5.0, 0.0, 1.0)
+        particles.sparks(0.0, 0.0, 1.0)
+    particles.update(0.1)
+    particles.draw(surface, ORIGIN)
+    assert len(particles) <= MAX_PUFFS + MAX_SPARKS and surface.get_at((160, 120)) != pygame.Color("white")
+    particles.update(2.0)
+    assert not len(particles)
