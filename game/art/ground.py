@@ -22,11 +22,11 @@ _MAX_TILES = 2000
 _RING_M = 32.0
 _LONG_STAGE_S = 0.0025
 
-_RUBBER = (0x141418, 0.5, 0.13)
+_RUBBER = (0x141418, 0.6, 0.13)
 _MARKS = {  # colour, opacity at full strength, half width in metres
-    Surface.DIRT: (0x4A3220, 0.45, 0.16),
-    Surface.GRAVEL: (0x5E5446, 0.42, 0.17),
-    Surface.SAND: (0x8E7044, 0.42, 0.18),
+    Surface.DIRT: (0x442C1C, 0.55, 0.16),
+    Surface.GRAVEL: (0x544A3E, 0.55, 0.17),
+    Surface.SAND: (0x82643A, 0.52, 0.18),
     Surface.GRASS: (0x4C4226, 0.5, 0.15),
 }
 

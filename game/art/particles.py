@@ -20,11 +20,11 @@ _WIND_MS = (0.9, 0.4)
 _SMOKE = (232, 233, 236)
 _DUST = {
     Surface.DUSTY_TARMAC: (222, 216, 204),
-    Surface.DIRT: (196, 160, 118),
-    Surface.GRAVEL: (212, 204, 188),
-    Surface.ROCK: (200, 184, 168),
-    Surface.SAND: (244, 226, 184),
-    Surface.GRASS: (150, 152, 96),
+    Surface.DIRT: (220, 186, 142),
+    Surface.GRAVEL: (238, 232, 218),
+    Surface.ROCK: (220, 206, 190),
+    Surface.SAND: (255, 243, 212),
+    Surface.GRASS: (176, 172, 116),
 }
 
 

@@ -158,6 +158,8 @@ def shade_ground(
                         soft = 0.4 if here.surface == _ROCK else 1.0
                         ruts = _hump((abs(lane + 0.06 * mottle) - 0.85) * 2.2) * (0.09 + 0.02 * mottle)
                         gain += soft * (0.06 * streak - 1.3 * ruts - 0.04) - 0.1 * worn
+                    if not paved and here.surface == here.margin:
+                        gain -= 0.1  # packed down, which is all that tells it from the margin
                     if here.other_surface != here.surface:
                         # Tyres drag one surface into the next, in streaks.
                         apart = (sample - here.surface_change + samples / 2) % samples - samples / 2

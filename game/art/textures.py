@@ -96,14 +96,14 @@ def grains(px_per_m: float, rocky: bool) -> np.ndarray:
     phase = steps * round(waves * 0.5) + steps[:, None] * round(waves * 0.85) + 2.4 * swell
     ripples = np.sin(phase + 0.5 * np.sin(phase)) * np.clip(0.7 + 0.45 * mottle.T, 0, 1.4)
     stones = _embossed(np.maximum(rough.T - 1.7, 0))
-    pebbles = _embossed(small)
+    pebbles = np.tanh(2.5 * noise(6, (0.13 * m, 1)) - 1)
 
     result = np.zeros((len(Grain), SIZE, SIZE), np.float32)
     result[Grain.ASPHALT] = 0.85 * fine + 0.25 * small
     result[Grain.TURF] = 0.5 * fine + 0.45 * small + 0.45 * _embossed(rough)
     result[Grain.SOIL] = 0.5 * fine + 0.3 * rough + 0.6 * stones
-    result[Grain.PEBBLES] = 0.8 * pebbles + 0.45 * small + 0.35 * fine + 0.3 * stones
-    result[Grain.RIPPLES] = ripples + 0.5 * fine
+    result[Grain.PEBBLES] = 0.7 * _embossed(pebbles) + 0.75 * pebbles + 0.2 + 0.3 * fine + 0.3 * stones
+    result[Grain.RIPPLES] = ripples + 0.65 * fine
     result[Grain.WAVES] = 0.6 * ripples + 1.6 * np.maximum(rough * ripples - 1.1, 0)
     slab_px = 2 ** max(round(np.log2(2 * m)), 2)
     slab, joint = np.arange(SIZE) // slab_px, np.arange(SIZE) % slab_px == 0
