@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ai.driver import aim, next_target
 from ai.genome import CENTRE, Genome, pack
 from physics.jit import Record, inline, kernel
-from physics.lanes import LANES, lane
+from physics.lanes import LANES, lane, on_stack
 from physics.specs import CarModel
 from physics.state import record
 from physics.world import World
@@ -23,6 +24,10 @@ STEER_NOISE = 0.006
 STALLED_S = 3.0
 """A car that gains less than `STALLED_M` in this time is stuck or lost, and its trial ends."""
 STALLED_M = 8.0
+SPLIT_M = 10.0
+
+SPLIT = record([("time_s", "f8"), ("mishaps", "f8"), ("wear", "f8")])
+"""Totals so far, noted every `SPLIT_M`. A collision or a cut is one mishap, and more the worse it is."""
 
 _GRIPS, _NOISES, _NOISE_EVERY_M = 128, 2048, 6.0
 _CONDITIONS = record([("grip", "f8", (_GRIPS,)), ("noise", "f8", (_NOISES,)), ("speed_ms", "f8"), ("offset_m", "f8")])
@@ -32,6 +37,8 @@ _ENTRANT = record(
         ("waypoints", "i8"),
         ("target", "i8"),
         ("laps", "i8"),
+        ("splits", "i8"),
+        ("jolts_ms", "f8"),
         ("mark_m", "f8"),
         ("deadline_s", "f8"),
         ("lap_limit_s", "f8"),
@@ -39,6 +46,17 @@ _ENTRANT = record(
         ("done", "?"),
     ]
 )
+
+
+class Stint(NamedTuple):
+    """The terms of a trial."""
+
+    laps: int = TIMED_LAPS
+    lap_limit_s: float = np.inf  # a slower lap ends it
+    wear_rate: float = 1.0
+
+
+FULL_TRIAL = Stint()
 
 
 @dataclass(frozen=True)
@@ -52,6 +70,7 @@ class Outcome:
     distance_m: float
     simulated_s: float
     laps_driven: int  # the discarded one included
+    splits: np.ndarray  # SPLIT, as far as the car got
 
     @property
     def finished(self) -> bool:
@@ -86,13 +105,21 @@ def _draw_conditions(seeds: Sequence[int]) -> np.ndarray:
 
 
 @inline
-def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray) -> bool:
+def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray, splits: np.ndarray) -> bool:
     """Keep the entrant's score."""
     lap = car.lap
     entrant.left_road |= car.off_road
+    entrant.jolts_ms += car.impact_ms
     if lap.completed > entrant.laps:
         times[entrant.laps], valid[entrant.laps] = lap.last_s, lap.last_valid
         entrant.laps += 1
+    beyond_m = lap.distance_m - entrant.splits * SPLIT_M
+    if beyond_m >= 0 and entrant.splits < len(splits):
+        split, wheels = splits[entrant.splits], car.wheels
+        split.time_s = car.time_s - beyond_m / max(car.speed_ms, 1.0)
+        split.mishaps = car.impacts + entrant.jolts_ms + lap.penalty_s
+        split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear) / 4
+        entrant.splits += 1
     if lap.distance_m > entrant.mark_m:
         entrant.mark_m, entrant.deadline_s = lap.distance_m + STALLED_M, car.time_s + STALLED_S
     too_slow = car.time_s > entrant.deadline_s or car.time_s - lap.started_s > entrant.lap_limit_s
@@ -101,7 +128,7 @@ def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray)
 
 @kernel
 def _aim_all(cars: np.ndarray, count: int, specs: np.ndarray, goals: np.ndarray) -> None:
-    spec = specs[0]
+    spec = on_stack(specs[0])
     for i in range(count):
         car = lane(cars, i)
         aim(car, spec, goals[i], goals[LANES + i], goals[2 * LANES + i])
@@ -118,6 +145,7 @@ def _drive(
     goals: np.ndarray,
     times: np.ndarray,
     valid: np.ndarray,
+    splits: np.ndarray,
 ) -> bool:
     """Set every car's controls for the next step. True if a trial has just ended."""
     ended = False
@@ -125,7 +153,7 @@ def _drive(
         car, entrant = lane(cars, i), entrants[i]
         if entrant.done:
             continue
-        entrant.done = _is_over(car, entrant, times[i], valid[i])
+        entrant.done = _is_over(car, entrant, times[i], valid[i], splits[i])
         ended |= entrant.done
         entrant.target = next_target(waypoints[i], entrant.waypoints, entrant.target, car.x, car.y)
         waypoint, today = waypoints[i, entrant.target], conditions[entrant.conditions]
@@ -152,8 +180,7 @@ class Trials:
         model: CarModel,
         genomes: Sequence[Genome],
         seeds: Sequence[int],
-        laps: int = TIMED_LAPS,
-        lap_limit_s: float = np.inf,
+        stint: Stint = FULL_TRIAL,
     ) -> None:
         count, distinct = len(genomes), list(dict.fromkeys(seeds))
         self.world = World(track, model, count)
@@ -162,13 +189,16 @@ class Trials:
         for i, (entrant, genome, seed) in enumerate(zip(self.entrants, genomes, seeds, strict=True)):
             entrant.conditions, entrant.waypoints = distinct.index(seed), len(genome)
             entrant.target, entrant.deadline_s = first_target(genome, track, 0.0), STALLED_S
-            entrant.lap_limit_s = lap_limit_s
+            entrant.lap_limit_s = stint.lap_limit_s
             today = conditions[entrant.conditions]
             self.world.start(i, 0.0, today.offset_m, today.speed_ms)
-        self._times, self._valid = np.full((count, laps + 1), np.nan), np.zeros((count, laps + 1), bool)
+        self.world.cars["wear_rate"] = stint.wear_rate
+        laps = stint.laps + 1
+        self._times, self._valid = np.full((count, laps), np.nan), np.zeros((count, laps), bool)
+        self._splits = np.zeros((count, int(laps * track.length_m / SPLIT_M) + 1), SPLIT)
         self._arguments = (
             *(self.world.cars, model.packed, self.entrants, pack(genomes), conditions),
-            *(np.zeros(4 * LANES), self._times, self._valid),
+            *(np.zeros(4 * LANES), self._times, self._valid, self._splits),
         )
         self.running = count
 
@@ -191,6 +221,7 @@ class Trials:
                 distance_m=float(car.lap.furthest_m),
                 simulated_s=float(car.time_s),
                 laps_driven=int(entrant.laps),
+                splits=self._splits[i, : entrant.splits],
             )
             for i, (entrant, car) in enumerate(zip(self.entrants, self.world.cars, strict=False))
         ]
@@ -201,15 +232,12 @@ def run_trials(
     model: CarModel,
     genomes: Sequence[Genome],
     seeds: Sequence[int],
-    laps: int = TIMED_LAPS,
-    lap_limit_s: float = np.inf,
+    stint: Stint = FULL_TRIAL,
 ) -> list[Outcome]:
     """The outcome of each genome under its seed. It does not depend on which others are in the list."""
     batches = np.array_split(np.arange(len(genomes)), -(-len(genomes) // LANES))
     return [
         outcome
         for batch in batches
-        for outcome in Trials(
-            track, model, [genomes[i] for i in batch], [seeds[i] for i in batch], laps, lap_limit_s
-        ).finish()
+        for outcome in Trials(track, model, [genomes[i] for i in batch], [seeds[i] for i in batch], stint).finish()
     ]

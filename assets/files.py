@@ -73,9 +73,14 @@ def to_json(value: Any) -> bytes:
     for key, field in msgspec.to_builtins(value).items():
         text = json.dumps(field, ensure_ascii=False)
         if field and isinstance(field, list | tuple):
-            text = "[\n" + ",\n".join(f"    {json.dumps(entry, ensure_ascii=False)}" for entry in field) + "\n  ]"
+            text = "[\n" + ",\n".join(f"    {_line(entry)}" for entry in field) + "\n  ]"
         lines.append(f"  {json.dumps(key)}: {text}")
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _line(entry: Any) -> str:
+    roomy = json.dumps(entry, ensure_ascii=False)
+    return roomy if len(roomy) < 300 else json.dumps(entry, ensure_ascii=False, separators=(",", ":"))
 
 
 def write_file(path: Path, content: bytes) -> None:

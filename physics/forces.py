@@ -12,7 +12,7 @@ import numpy as np
 from physics import suspension, tyre
 from physics.aero import air_forces
 from physics.jit import Record, clamp, inline, kernel, most
-from physics.lanes import lane
+from physics.lanes import lane, on_stack
 from physics.units import DT
 
 DIFFERENTIAL_N_PER_MS = 600.0
@@ -21,7 +21,7 @@ DIFFERENTIAL_N_PER_MS = 600.0
 
 @kernel
 def sum_forces(cars: np.ndarray, count: int, specs: np.ndarray) -> None:
-    spec = specs[0]
+    spec = on_stack(specs[0])
     for i in range(count):
         car = lane(cars, i)
         cos, sin = _steer(car, spec)
@@ -68,6 +68,7 @@ def _wheel(
         corner.drive_share * (car.drive_n + coupling_n),
         car.braking * corner.brake_n + clamp(car.controls.handbrake, 0.0, 1.0) * corner.handbrake_n,
         tyres.inertia_kgm2 / (tyres.radius_m * tyres.radius_m) + car.engine_kg * corner.drive_share,
+        car.wear_rate,
     )
     dragging_n = wheel.ground.rolling * wheel.load_n + suspension.BOTTOMING_FRICTION * bottomed_n
     resistance = dragging_n * (1 / most(car.speed_ms, 0.5))

@@ -1,6 +1,7 @@
 """The `kernel` decorator: numba compilation, with a cache that cannot go stale."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 import time
@@ -31,12 +32,12 @@ def _cache_folder() -> Path | None:
             source = path.read_bytes()
             if package in ("tracks", "physics") or b"physics.jit" in source:
                 digest.update(source)
-    folder = data_folder() / "cache" / digest.hexdigest()[:16]
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or data_folder() / "cache") / f"evolap-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         folder.touch()
-        for other in folder.parent.iterdir():
+        for other in folder.parent.glob("evolap-*"):
             if other.stat().st_mtime < time.time() - _UNUSED_CACHE_LIFE_S:
                 shutil.rmtree(other, ignore_errors=True)
     except OSError:

@@ -9,9 +9,10 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import cgutils
 from numba.extending import intrinsic
 
-from physics.jit import Record
+from physics.jit import Record, inline
 
 LANES = 136
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
@@ -23,7 +24,12 @@ def lane_record(fields: list[tuple[str, Any]]) -> np.dtype:
     formats = [np.dtype(kind) for _, kind in fields]
     sizes = [kind.itemsize if kind.base.names else LANES * _SLOT for kind in formats]
     offsets = np.cumsum([0, *sizes]).tolist()
-    layout = {"names": [name for name, _ in fields], "formats": formats, "offsets": offsets[:-1], "itemsize": offsets[-1]}
+    layout = {
+        "names": [name for name, _ in fields],
+        "formats": formats,
+        "offsets": offsets[:-1],
+        "itemsize": offsets[-1],
+    }
     return np.dtype((np.record, layout))
 
 
@@ -48,10 +54,22 @@ def _lane(_typing: Any, records: Any, index: Any) -> Any:
     return records.dtype(records, index), generate
 
 
+def _on_stack(_typing: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        copy = cgutils.alloca_once(builder, context.get_data_type(record))
+        cgutils.raw_memcpy(builder, copy, arguments[0], context.get_constant(numba.intp, 1), record.size)
+        return copy
+
+    return record(record), generate
+
+
 _compiled_lane = np.ndarray.__getitem__ if numba.config.DISABLE_JIT else intrinsic(_lane)
 
+on_stack: Any = np.record.copy if numba.config.DISABLE_JIT else intrinsic(_on_stack)
+"""A kernel's own copy of an ordinary record. The compiler then knows that writing to cars cannot change it."""
 
-@numba.njit(forceinline=True)
+
+@inline
 def lane(records: np.ndarray, i: int) -> Record:
     """`records[i]`, with the stride known to the compiler."""
     return _compiled_lane(records, i)

@@ -28,11 +28,7 @@ Rpm = Annotated[float, Meta(ge=500, le=20_000)]
 Ratio = Annotated[float, Meta(ge=0.3, le=8)]
 
 
-class _Part(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
-
-
-class Chassis(_Part):
+class Chassis(Struct, frozen=True, forbid_unknown_fields=True):
     mass_kg: Annotated[float, Meta(ge=600, le=4000)]
     length_m: Annotated[float, Meta(ge=3, le=5.2)]
     width_m: Annotated[float, Meta(ge=1.4, le=2.2)]
@@ -47,7 +43,7 @@ class Chassis(_Part):
     steering_rate_deg_s: Annotated[float, Meta(ge=30, le=600)]
 
 
-class Tyres(_Part):
+class Tyres(Struct, frozen=True, forbid_unknown_fields=True):
     radius_m: Annotated[float, Meta(ge=0.2, le=0.5)]
     inertia_kgm2: Annotated[float, Meta(ge=0.5, le=4)]
     front_grip: Grip
@@ -61,7 +57,7 @@ class Tyres(_Part):
     life_mj: Annotated[float, Meta(ge=0.1, le=10_000)]
 
 
-class Suspension(_Part):
+class Suspension(Struct, frozen=True, forbid_unknown_fields=True):
     travel_m: Annotated[float, Meta(ge=0.03, le=0.4)]
     front_spring_n_m: Spring
     rear_spring_n_m: Spring
@@ -71,7 +67,7 @@ class Suspension(_Part):
     rear_anti_roll_n_m: AntiRoll
 
 
-class Engine(_Part):
+class Engine(Struct, frozen=True, forbid_unknown_fields=True):
     torque_curve: Annotated[
         tuple[tuple[Rpm, Annotated[float, Meta(ge=1, le=2000)]], ...], Meta(min_length=2, max_length=50)
     ]
@@ -90,18 +86,18 @@ class Engine(_Part):
             raise ValueError("`gears` must list falling ratios, first gear first")
 
 
-class Brakes(_Part):
+class Brakes(Struct, frozen=True, forbid_unknown_fields=True):
     force_n: Annotated[float, Meta(ge=2000, le=80_000)]
     front_share: Annotated[float, Meta(ge=0.3, le=0.9)]
     handbrake_n: Annotated[float, Meta(ge=2000, le=40_000)]
 
 
-class Aero(_Part):
+class Aero(Struct, frozen=True, forbid_unknown_fields=True):
     drag_area_m2: Annotated[float, Meta(ge=0, le=3)]
     downforce_area_m2: Annotated[float, Meta(ge=0, le=5)]
 
 
-class Spec(_Part, kw_only=True):
+class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     name: Annotated[str, Meta(min_length=1, max_length=40)]
     about: Annotated[str, Meta(max_length=300)] = ""
@@ -114,7 +110,14 @@ class Spec(_Part, kw_only=True):
     aero: Aero
 
 
-_PARTS = {"chassis": Chassis, "tyres": Tyres, "suspension": Suspension, "engine": Engine, "brakes": Brakes, "aero": Aero}
+_PARTS = {
+    "chassis": Chassis,
+    "tyres": Tyres,
+    "suspension": Suspension,
+    "engine": Engine,
+    "brakes": Brakes,
+    "aero": Aero,
+}
 _LISTS = ("torque_curve", "gears")
 
 # What the kernels need of one corner of the car. Order everywhere: front left, front right, rear left, rear right.

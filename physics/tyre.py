@@ -38,6 +38,7 @@ def roll(
     drive_n: float,
     brake_n: float,
     mass_kg: float,
+    wear_rate: float,
 ) -> tuple[float, float]:
     """Advance the wheel's spin and the tyre's deformation by a step; return the force forward and left.
 
@@ -76,5 +77,5 @@ def roll(
     wheel.skid_ms = slip_ms * least(slip * slip, 1.0)
     rubbing_w = force * slip * wheel.skid_ms * wheel.ground.abrasion
     cutting_w = wheel.load_n * abs(forward_ms) * wheel.ground.sharpness * SHARP_GROUND_WEAR
-    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * (DT * 1e-6) / tyres.life_mj)
+    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * wear_rate * (DT * 1e-6 / tyres.life_mj))
     return force * felt_x, force * felt_y

@@ -19,6 +19,8 @@ VERSION = 1
 
 _SOLID, _SHELL, _BUMPER = 1, 2, 4  # collision categories, also used as collision types
 _CORNER_RADIUS_M = 0.25
+# pymunk multiplies the two shapes' values. With less than about 0.5 against a barrier, riding it beats cornering.
+_CAR_FRICTION, _SOLID_FRICTION = 0.4, 1.5
 
 
 class Contact(NamedTuple):
@@ -60,7 +62,7 @@ class World:
         if traffic:
             self._space.on_collision(_BUMPER, _BUMPER, begin=_note_contact, data=(self._bodies, self.contacts))
         self._batch = batch = BodyBatch(self._space)
-        self._setting = (model.packed, track.line, ground.tiles, ground.index, self.rules)
+        self._setting = (model.packed, track.line, ground.tiles, ground.numbers, self.rules)
         self._arguments = (self.cars, batch.bodies, batch.pushes, *self._setting)
 
     def step(self) -> None:
@@ -77,7 +79,8 @@ class World:
         """Put a new car on the track, with its clock at zero. `distance_m` is negative behind the line."""
         self._slots[:, i] = 0
         car = self.cars[i]
-        car.grip, car.since_impact_s, car.lap.valid, car.lap.furthest_m = 1.0, math.inf, True, distance_m
+        car.grip = car.wear_rate = 1.0
+        car.since_impact_s, car.lap.valid, car.lap.furthest_m = math.inf, True, distance_m
         self.move(i, distance_m, offset_m, speed_ms)
 
     def move(self, i: int, distance_m: float, offset_m: float = 0.0, speed_ms: float = 0.0) -> None:
@@ -126,7 +129,7 @@ class World:
         middle = (0.5 - chassis.front_weight) * chassis.wheelbase_m
         x, y = chassis.length_m / 2 - _CORNER_RADIUS_M, chassis.width_m / 2 - _CORNER_RADIUS_M
         corners = [(middle + x, y), (middle - x, y), (middle - x, -y), (middle + x, -y)]
-        return _finish(pymunk.Poly(body, corners, radius=_CORNER_RADIUS_M), category, meets, friction=0.4)
+        return _finish(pymunk.Poly(body, corners, radius=_CORNER_RADIUS_M), category, meets, _CAR_FRICTION)
 
     def _add_solids(self) -> None:
         static = self._space.static_body
@@ -139,7 +142,7 @@ class World:
                 shapes.append(segment)
         # pymunk does not balance its tree of static shapes, and adding them in order would make it a list.
         for i in np.random.default_rng(0).permutation(len(shapes)):
-            self._space.add(_finish(shapes[i], _SOLID, _SHELL, friction=0.7))
+            self._space.add(_finish(shapes[i], _SOLID, _SHELL, _SOLID_FRICTION))
 
 
 def _finish(shape: pymunk.Shape, category: int, meets: int, friction: float) -> pymunk.Shape:

@@ -37,7 +37,7 @@ class GroundMap(NamedTuple):
     """Tiles along the road only, so that memory grows with a circuit's length and not with its area."""
 
     tiles: np.ndarray  # CELL[tile, row, column]; a tile repeats its neighbours' first row and column
-    index: np.ndarray  # tile number by [row, column]; tile 0 stands for everywhere else
+    numbers: np.ndarray  # tile number by [row, column]; tile 0 stands for everywhere else
     origin_x: float
     origin_y: float
 

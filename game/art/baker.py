@@ -50,8 +50,10 @@ class TileBaker:
         if ground is None:
             return None
         i, j = column - round(ground.origin_x / TILE_M), row - round(ground.origin_y / TILE_M)
-        rows, columns = ground.index.shape
-        return ground.tiles[ground.index[j, i]] if 0 <= i < columns and 0 <= j < rows and ground.index[j, i] else None
+        rows, columns = ground.numbers.shape
+        return (
+            ground.tiles[ground.numbers[j, i]] if 0 <= i < columns and 0 <= j < rows and ground.numbers[j, i] else None
+        )
 
     def stages(self, key: Key, tile: pygame.Surface) -> Iterator[bool]:
         """Paint `tile`, pausing between short stages. Each pause says whether the next stage is a long one."""

@@ -1,0 +1,74 @@
+"""Drivers: a genome with the record of how it was bred. Driver files, and the shipped library."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from ai import driver
+from ai.fitness import Style
+from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
+from assets.files import fingerprint, read_json
+from assets.folders import DRIVERS
+from physics import world
+from physics.specs import CarModel
+from tracks.layout import Coordinate
+from tracks.track import Track
+
+FORMAT = 1
+
+Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
+Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
+Seconds = Annotated[float, Meta(gt=0, le=1e6)]
+
+
+class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: Annotated[int, Meta(ge=1)] = FORMAT
+    id: Annotated[str, Meta(max_length=200)] = ""
+    track: str = ""
+    car: str = ""
+    fingerprint: str = ""
+    style: Style = "balanced"
+    method: str = ""
+    population: int = 0
+    seed: int = 0
+    generation: int = 0
+    mean_s: Seconds | None = None
+    waypoints: Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
+
+    @property
+    def genome(self) -> Genome:
+        return np.array(self.waypoints, float)
+
+
+class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The shipped drivers of one track and car, fastest first."""
+
+    format: int = FORMAT
+    baseline_s: Seconds
+    drivers: tuple[Driver, ...]
+
+
+def as_waypoints(genome: Genome) -> tuple[Waypoint, ...]:
+    return tuple(map(tuple, genome.tolist()))
+
+
+def setting_fingerprint(track: Track, model: CarModel) -> str:
+    """Changes when the same genome would no longer drive the same laps."""
+    return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, driver.VERSION)
+
+
+def read_driver(path: Path) -> Driver:
+    return read_json(path, Driver, FORMAT)
+
+
+def stable_path(track_id: str, car_id: str) -> Path:
+    return DRIVERS / f"{track_id}-{car_id}.json"
+
+
+@lru_cache(maxsize=32)
+def shipped_stable(track_id: str, car_id: str) -> Stable | None:
+    path = stable_path(track_id, car_id)
+    return read_json(path, Stable, FORMAT) if path.is_file() else None

@@ -1,0 +1,51 @@
+"""The line that a genome drives when alone, recorded from a flying lap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.genome import Genome
+from ai.trial import Stint, Trials
+from physics.specs import CarModel
+from physics.state import record
+from tracks.track import Track
+
+STEPS_PER_POINT = 6
+
+POINT = record(
+    [(name, "f8") for name in ("x", "y", "angle", "speed_ms", "time_s", "distance_m", "offset_m")] + [("target", "i8")]
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    points: np.ndarray  # POINT, 20 a second; `distance_m` counts from the start line
+    complete: bool  # False if the genome never got round, and the points show how far it did get
+
+    @property
+    def aimed_at(self) -> set[int]:
+        """The waypoints that shape the line. The others are junk."""
+        return set(self.points["target"].tolist())
+
+
+def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
+    trials = Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1))
+    cars, frames = trials.world.cars[: len(genomes)], []
+    sources = {name: cars[name] for name in ("x", "y", "angle", "speed_ms", "time_s")}
+    sources |= {name: cars["lap"][name] for name in ("distance_m", "offset_m")} | {"target": trials.entrants["target"]}
+    while trials.running:
+        for _ in range(STEPS_PER_POINT):
+            trials.step()
+        frames.append(np.array([sources[name] for name in POINT.names or ()]))
+    lines = []
+    for outcome, fields in zip(trials.finish(), np.transpose(frames, (2, 1, 0)), strict=True):
+        points = np.zeros(fields.shape[1], POINT)
+        for name, values in zip(POINT.names or (), fields, strict=True):
+            points[name] = values
+        points = points[np.diff(points["time_s"], prepend=0) > 0]
+        if outcome.finished:
+            points = points[points["distance_m"] >= track.length_m]
+            points["distance_m"] -= track.length_m
+        lines.append(Line(points, outcome.finished))
+    return lines

@@ -1,0 +1,44 @@
+"""What every training method has in common: it proposes genomes and hears how they did, but never drives them."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, get_args
+
+import numpy as np
+from msgspec import Struct
+
+from ai.fitness import Style
+from ai.genome import Genome
+from ai.trial import FULL_TRIAL, Outcome, Stint
+from tracks.track import Track
+
+Method = Literal["tuned", "classic"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+DEFAULT_POPULATION = 128
+MIN_POPULATION, MAX_POPULATION = 4, 2000
+MAX_SEED = 2**63 - 1
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    style: Style = "balanced"
+    method: Method = "tuned"
+    population: int = DEFAULT_POPULATION
+    seed: int = 0
+
+
+class Search(ABC):
+    """Its whole memory is the list of genomes that it keeps, which starts as the baseline alone."""
+
+    def __init__(self, track: Track, settings: Settings) -> None:
+        self.track, self.settings = track, settings
+
+    def stint(self, generation: int) -> Stint:
+        return FULL_TRIAL
+
+    @abstractmethod
+    def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
+        """The genomes to try next."""
+
+    @abstractmethod
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
+        """What to keep, most promising first, and the generation's best trial."""

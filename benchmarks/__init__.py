@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and fidelity. Run each as `python -m benchmarks.NAME`."""

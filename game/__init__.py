@@ -1,0 +1,1 @@
+"""The game: screens, art, sound and the command line."""

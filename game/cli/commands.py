@@ -1,0 +1,101 @@
+"""The commands that list, time, race and draw."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from tqdm import tqdm
+
+from ai.trial import Stint, mean_lap, run_trials
+from assets.files import InputError, write_file
+from game.cli.report import Report, table
+from game.race.field import MAX_RIVALS, pick_field
+from game.race.race import Race
+from game.storage.drivers import find_driver
+from physics.measure import measure
+from physics.specs import car_ids, load_car
+from physics.units import STEPS_PER_SECOND
+from tracks.track import load_track, track_ids
+
+
+def tracks(_options: Namespace) -> Report:
+    found = [load_track(name) for name in track_ids()]
+    data = [{"id": t.id, "name": t.name, "length_m": round(t.length_m, 1), "corners": len(t.corners)} for t in found]
+    return Report(data, table(("id", "name", "length m", "corners"), (list(row.values()) for row in data)))
+
+
+def cars(options: Namespace) -> Report:
+    data = []
+    for model in map(load_car, [options.car] if options.car else car_ids()):
+        figures = measure(model)
+        envelope = [row._asdict() for row in figures.envelope]
+        data.append({"id": model.id, "name": model.name, **asdict(figures), "envelope": envelope})
+    header = ("id", "name", "0-60 mph s", "top speed mph", "60-0 mph m", "skidpad g")
+    return Report(data, table(header, (list(row.values())[:-1] for row in data)))
+
+
+def evaluate(options: Namespace) -> Report:
+    track, model = load_track(options.track), load_car(options.car)
+    driver = find_driver(options.driver, track, model)
+    (outcome,) = run_trials(track, model, [driver.genome], [options.seed], Stint(options.laps))
+    laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
+    summary = {
+        "mean_s": mean_lap([outcome]),
+        "best_s": min(outcome.valid_times, default=None),
+        "worst_s": max(outcome.valid_times, default=None),
+        "barrier_hits": outcome.barrier_hits,
+    }
+    rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
+    return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))
+
+
+def race(options: Namespace) -> Report:
+    track, model = load_track(options.track), load_car(options.car)
+    if not options.headless:
+        if options.rivals > MAX_RIVALS:
+            raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
+        from game.launch import play
+        from game.race.field import RaceSetup
+
+        setup = RaceSetup(track, model, options.laps, options.rivals, options.difficulty or "easy", options.seed)
+        return Report(None, "", play(setup))
+    if options.rivals < 1:
+        raise InputError("--rivals 0: a headless race needs at least 1")
+    field = pick_field(track, model, options.rivals, options.difficulty or "champion", options.seed)
+    contest = Race(track, model, field, options.laps)
+    with tqdm(total=options.laps * len(field), unit="lap", leave=False, disable=None) as bar:
+        while not contest.over:
+            for _ in range(STEPS_PER_SECOND):
+                contest.step()
+            bar.update(sum(len(score.laps) for score in contest.scores) - bar.n)
+    results = [
+        {
+            "position": position,
+            "name": score.entrant.name,
+            "driver": score.entrant.driver_id,
+            "grid": score.index + 1,
+            "laps": len(score.laps),
+            "time_s": score.time_s,
+            "best_s": score.best_s,
+            "resets": score.resets,
+            "hard_contacts": score.hard_contacts,
+        }
+        for position, score in enumerate(contest.standings(), 1)
+    ]
+    header = [key.replace("_", " ") for key in results[0]]
+    return Report({"results": results}, table(header, (list(row.values()) for row in results)))
+
+
+def plot(options: Namespace) -> Report:
+    track, model = load_track(options.track), load_car(options.car)
+    if options.out.suffix.lower() != ".png":
+        raise InputError(f"--out {options.out}: the name must end in .png")
+    if options.corner and options.corner > len(track.corners):
+        raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
+    driver = find_driver(options.driver, track, model)
+    from game.launch import require_pygame_ce
+
+    require_pygame_ce()
+    from game.drawing.figure import figure_png
+
+    write_file(options.out, figure_png(track, model, driver, options.corner, options.units))
+    return Report({"out": str(options.out)}, f"Wrote {options.out}")

@@ -1,0 +1,1 @@
+"""Drawing that reads state and changes none: camera, HUD, overlay and figures."""

@@ -1,0 +1,1 @@
+"""What the player keeps: drivers, training runs and settings."""

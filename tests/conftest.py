@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+# Imported before any test moves the data folder, so that every test shares one cache of compiled kernels.
+from physics.jit import CACHE
+from physics.specs import load_car
+from tests.scenes import oval
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty data folder. Child processes find the compiled kernels through NUMBA_CACHE_DIR."""
+    monkeypatch.setenv("EVOLAP_HOME", str(tmp_path / "home"))
+    if CACHE:
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(CACHE.parent))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def road():
+    return load_car("road")
+
+
+@pytest.fixture(scope="session")
+def small():
+    return oval()
