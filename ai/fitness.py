@@ -1,5 +1,7 @@
 """Fitness, as a cost in seconds: lower is fitter. The style decides which of a trial's laps counts."""
 
+from collections.abc import Callable
+from statistics import fmean
 from typing import Literal, get_args
 
 import numpy as np
@@ -12,7 +14,7 @@ STYLES: tuple[Style, ...] = get_args(Style)
 UNFINISHED = 1e9
 CUT_LAP = 1e6
 
-_LAP_THAT_COUNTS = {"cautious": np.max, "balanced": np.mean, "reckless": np.min}
+_LAP_THAT_COUNTS: dict[Style, Callable[[np.ndarray], float]] = {"cautious": max, "balanced": fmean, "reckless": min}
 
 
 def cost(outcome: Outcome, style: Style) -> float:

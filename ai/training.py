@@ -104,8 +104,8 @@ class Training:
         )
 
     def leader(self) -> Driver:
-        """The fittest of the last generation, with its time there."""
-        return self._driver(self.checkpoint.ranked[0], self.checkpoint.history[-1].best_s)
+        """The most promising genome so far. It has no time, since times from training flatter."""
+        return self._driver(self.checkpoint.ranked[0], None)
 
     def conclude(self) -> Verdict:
         """Pick the champion by a final among the fittest, as one trial can flatter. The run can still go on."""

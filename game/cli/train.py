@@ -75,7 +75,8 @@ def _evolve(run: Run, generations: float, deadline: float) -> None:
             training.generation < generations and time.monotonic() + reserve_s < deadline
         ):
             began, simulated_s = time.monotonic(), training.checkpoint.simulated_s
-            best_s = run.step().mean_s
+            run.step()
+            best_s = training.checkpoint.history[-1].best_s
             took = time.monotonic() - began
             # Leave time for one more generation, and for judging the champion at about the same rate.
             reserve_s = took + took * training.judging_s / (training.checkpoint.simulated_s - simulated_s)

@@ -63,6 +63,13 @@ class BackgroundTraining:
     def stopping(self) -> bool:
         return self.alive and self._stopping
 
+    @property
+    def status(self) -> str:
+        phase = self.progress.phase
+        if phase is not Phase.JUDGING and self.stopping:
+            return "Stopping"
+        return "Pausing" if self.paused and phase is not Phase.PAUSED else phase.value
+
     def pause(self) -> None:
         if not self._stopping:
             self._go.clear()

@@ -1,0 +1,30 @@
+"""Times, speeds and places as the player reads them."""
+
+import numpy as np
+
+from game.widgets.palette import Colour
+from physics.units import KMH, MPH
+
+# Slow to fast. It gets lighter all the way, so it reads without telling hues apart.
+_SPEED_RAMP = np.array([(66, 74, 255), (190, 60, 235), (255, 84, 104), (255, 170, 40), (255, 252, 150)])
+
+
+def clock(seconds: float | None) -> str:
+    if seconds is None:
+        return "–:––.––"
+    minutes, hundredths = divmod(round(max(seconds, 0) * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def speed_in(speed_ms: float, units: str) -> float:
+    return speed_ms / (MPH if units == "mph" else KMH)
+
+
+def ordinal(place: int) -> str:
+    return f"{place}{'th' if 10 < place % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+
+
+def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:
+    stops = np.linspace(slowest, max(fastest, slowest + 0.01), len(_SPEED_RAMP))
+    red, green, blue = (np.interp(speeds, stops, channel).astype(int).tolist() for channel in _SPEED_RAMP.T)
+    return list(zip(red, green, blue, strict=True))

@@ -1,0 +1,95 @@
+"""The screen shown while the game loads, and on a first launch while numba compiles it."""
+
+from __future__ import annotations
+
+import math
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game.widgets.canvas import MEDIUM, Canvas
+from game.widgets.logo import draw_logo
+from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
+
+if TYPE_CHECKING:
+    from game.app import App
+
+Announce = Callable[[str, float], None]
+"""Told what is starting, and the share of a first launch that will be over when it ends."""
+
+FIRST_LAUNCH_S = 25.0
+
+
+def _build(window: pygame.Window, size: tuple[int, int], announce: Announce) -> App:
+    """Use every kernel once, so that none is compiled in the middle of play."""
+    announce("Loading", 0.08)
+    from game.app import App
+    from game.input.keyboard import HeldKeys, KeyboardPilot
+    from game.race.field import pick_field
+    from game.race.race import Race
+    from game.screens.backdrop import Backdrop
+    from game.storage.preferences import PreferenceFile
+    from physics.measure import measure
+    from physics.specs import DEFAULT_CAR, car_ids, load_car
+    from tracks.track import DEFAULT_TRACK, load_track, track_ids
+
+    settings = PreferenceFile()
+    wishes = settings.values
+    wishes.track = wishes.track if wishes.track in track_ids() else DEFAULT_TRACK
+    wishes.car = wishes.car if wishes.car in car_ids() else DEFAULT_CAR
+    track, model = load_track(wishes.track), load_car(wishes.car)
+    announce("Preparing the physics", 0.42)
+    measure(model)
+    announce("Preparing the drivers", 0.75)
+    race = Race(track, model, pick_field(track, model, 9, "champion"), laps=10**6, damage=False)
+    race.pilots.drive()
+    KeyboardPilot(HeldKeys(), race.world, 0, wishes).controls()
+    announce("Painting the track", 1.0)
+    return App(window, settings, Backdrop(race, size))
+
+
+def load_game(window: pygame.Window) -> App:
+    """Build the game on another thread, and answer the window meanwhile."""
+    size, result = window.get_surface().size, Future["App"]()
+    stages = [("", 0.0, time.monotonic())] * 2
+
+    def work() -> None:
+        try:
+            result.set_result(_build(window, size, lambda text, share: stages.append((text, share, time.monotonic()))))
+        except BaseException as error:
+            result.set_exception(error)
+
+    thread = threading.Thread(target=work, name="loading", daemon=True)
+    thread.start()
+    while thread.is_alive():
+        if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
+            os._exit(0)  # the compiler cannot be interrupted, and nothing needs saving yet
+        (_, start, _), (text, end, since) = stages[-2:]
+        crept = -math.expm1(-2 * (time.monotonic() - since) / max((end - start) * FIRST_LAUNCH_S, 1))
+        _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > 3)
+        window.flip()
+        thread.join(1 / 30)
+    return result.result()
+
+
+def _draw(surface: pygame.Surface, text: str, share: float, slow: bool) -> None:
+    surface.fill(NIGHT)
+    canvas = Canvas(surface, centred=True)
+    draw_logo(canvas, (640, 300), 110, centred=True)
+    canvas.panel(FRect(440, 400, 400, 8), RAISED, 255, 4)
+    canvas.panel(FRect(440, 400, 8 + 392 * share, 8), ACCENT, 255, 4)
+    canvas.text(text, (640, 436), 18, face=MEDIUM, anchor="center")
+    if slow:
+        canvas.text(
+            "The first launch compiles the game for this computer. Later ones are quick.",
+            (640, 466),
+            15,
+            MUTED,
+            anchor="center",
+        )

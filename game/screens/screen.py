@@ -1,0 +1,73 @@
+"""What screens have in common."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.widgets.canvas import TITLE, Canvas
+from game.widgets.menu import Menu
+from game.widgets.palette import MUTED
+
+if TYPE_CHECKING:
+    from game.app import App
+
+
+class Screen(ABC):
+    def __init__(self, app: App) -> None:
+        self.app = app
+
+    @abstractmethod
+    def handle(self, event: pygame.Event) -> None: ...
+
+    @abstractmethod
+    def update(self, dt: float) -> None: ...
+
+    @abstractmethod
+    def draw(self, surface: pygame.Surface) -> None: ...
+
+
+class MenuScreen(Screen):
+    """A menu over the race in the background. Escape goes back."""
+
+    menu: Menu
+    title = ""
+    hints: tuple[tuple[str, str], ...] = (
+        ("Up / Down", "Move"),
+        ("Left / Right", "Change"),
+        ("Enter", "Select"),
+        ("Esc", "Back"),
+    )
+
+    def back(self) -> None:
+        self.app.show_menu()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.back()
+        else:
+            self.menu.handle(event, Canvas(self.app.surface, centred=True))
+
+    def update(self, dt: float) -> None:
+        self.app.backdrop.update(dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        canvas = Canvas(surface, centred=True)
+        self.draw_behind(surface)
+        if self.title:
+            canvas.text(self.title.upper(), (64, 62), 42, face=TITLE, fit=700)
+        self.draw_content(canvas)
+        self.menu.draw(canvas)
+        canvas.hints(self.hints, (640, 690), backed=True)
+
+    def draw_behind(self, surface: pygame.Surface) -> None:
+        self.app.backdrop.draw(surface, 170)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        """By default, the focused item's help under the menu."""
+        last = self.menu.box(len(self.menu.items) - 1)
+        canvas.text(
+            self.menu.focused.help, (last.left + 4, last.bottom + 14), 15, MUTED, anchor="topleft", wrap=last.width - 8
+        )

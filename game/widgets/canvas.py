@@ -1,0 +1,132 @@
+"""Drawing in layout units: a window is at least 1280 × 720 of them, whatever its pixels."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+import font_roboto
+import pygame
+from pygame import FRect
+
+from game.widgets.palette import MUTED, PANEL, RAISED, TEXT, Colour
+
+WIDTH, HEIGHT = 1280, 720
+
+Point = tuple[float, float]
+Face = Literal["Roboto", "RobotoMedium", "RobotoBold", "RobotoBlackItalic"]
+BODY: Face = "Roboto"
+MEDIUM: Face = "RobotoMedium"
+BOLD: Face = "RobotoBold"
+TITLE: Face = "RobotoBlackItalic"
+
+
+@lru_cache(maxsize=128)
+def _font(face: Face, pixels: int) -> pygame.Font:
+    pygame.font.init()
+    return pygame.Font(font_roboto.font_files[face], max(pixels, 1))
+
+
+@lru_cache(maxsize=1024)
+def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
+    return _font(face, pixels).render(text.replace("\0", ""), True, colour, wraplength=wrap)
+
+
+@lru_cache(maxsize=16)
+def _disc(radius: int, colour: Colour, alpha: int) -> pygame.Surface:
+    large = pygame.Surface((radius * 8, radius * 8), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.circle(large, (*colour, alpha), large.get_rect().center, radius * 4)
+    return pygame.transform.smoothscale(large, (radius * 2, radius * 2))
+
+
+@lru_cache(maxsize=256)
+def _plate(size: tuple[int, int], radius: int, colour: Colour, alpha: int) -> pygame.Surface:
+    plate = pygame.Surface(size, pygame.SRCALPHA)
+    plate.fill((*colour, alpha))
+    if radius := min(radius, size[0] // 2, size[1] // 2):
+        for right in (0, 1):
+            for low in (0, 1):
+                corner = (right * (size[0] - radius), low * (size[1] - radius))
+                quarter = (right * radius, low * radius, radius, radius)
+                plate.blit(_disc(radius, colour, alpha), corner, quarter, pygame.BLEND_RGBA_MIN)
+    return plate
+
+
+class Canvas:
+    """`centred` gives exactly 1280 × 720 in the middle of the surface; otherwise it reaches the edges."""
+
+    def __init__(self, surface: pygame.Surface, centred: bool = False) -> None:
+        self.surface = surface
+        width, height = surface.size
+        self.scale = min(width / WIDTH, height / HEIGHT)
+        self.width: float = WIDTH if centred else width / self.scale
+        self.height: float = HEIGHT if centred else height / self.scale
+        self._left, self._top = (width - self.width * self.scale) / 2, (height - self.height * self.scale) / 2
+
+    def pixels(self, point: Point) -> Point:
+        return self._left + point[0] * self.scale, self._top + point[1] * self.scale
+
+    def units(self, pixel: Point) -> Point:
+        return (pixel[0] - self._left) / self.scale, (pixel[1] - self._top) / self.scale
+
+    def measure(self, text: str, size: float, face: Face = BODY) -> float:
+        return _lettering(text, face, round(size * self.scale), TEXT, 0).width / self.scale
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float,
+        colour: Colour = TEXT,
+        face: Face = BODY,
+        anchor: str = "midleft",
+        wrap: float = 0,
+        fit: float = 0,
+    ) -> FRect:
+        """Write text, wrapped at a width or shrunk to fit one. `anchor` names an attribute of a rectangle."""
+        if fit:
+            size *= min(1.0, fit / max(self.measure(text, size, face), 1))
+        return self.image(
+            _lettering(text, face, round(size * self.scale), colour, round(wrap * self.scale)), at, anchor
+        )
+
+    def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> FRect:
+        """Blit a picture that was made at this canvas's scale."""
+        box = image.get_rect(**{anchor: tuple(map(round, self.pixels(at)))})
+        self.surface.blit(image, box)
+        return FRect(self.units(box.topleft), (box.width / self.scale, box.height / self.scale))
+
+    def panel(self, box: FRect, colour: Colour = PANEL, alpha: int = 228, radius: float = 10) -> None:
+        size = max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
+        self.image(_plate(size, round(radius * self.scale), colour, alpha), box.topleft, "topleft")
+
+    def veil(self, colour: Colour, alpha: int) -> None:
+        """Dim the whole surface."""
+        for top in range(0, self.surface.height, 64):
+            self.surface.blit(_plate((self.surface.width, 64), 0, colour, alpha), (0, top))
+
+    def line(self, points: Iterable[Point], colour: Colour, width: float = 1) -> None:
+        thickness = max(round(width * self.scale), 1)
+        for start, end in pairwise(map(self.pixels, points)):
+            pygame.draw.aaline(self.surface, colour, start, end, thickness)
+
+    def dot(self, at: Point, radius: float, colour: Colour) -> None:
+        pygame.draw.aacircle(self.surface, colour, self.pixels(at), radius * self.scale)
+
+    def chevron(self, at: Point, direction: int, colour: Colour) -> None:
+        x, y = at
+        self.line([(x - 3 * direction, y - 6), (x + 3 * direction, y), (x - 3 * direction, y + 6)], colour, 2)
+
+    def hints(self, hints: Iterable[tuple[str, str]], at: Point, backed: bool = False) -> None:
+        """A row of keys and what they do, centred on a point."""
+        sized = [(key, use, self.measure(key, 12, BOLD) + 14, self.measure(use, 14)) for key, use in hints]
+        total = sum(key_width + use_width + 25 for _, _, key_width, use_width in sized) - 18
+        x, y = at[0] - total / 2, at[1]
+        if backed:
+            self.panel(FRect(x - 12, y - 19, total + 26, 38))
+        for key, use, key_width, use_width in sized:
+            self.panel(FRect(x, y - 11, key_width, 22), RAISED, 255, 5)
+            self.text(key, (x + key_width / 2, y), 12, TEXT, BOLD, "center")
+            self.text(use, (x + key_width + 7, y), 14, MUTED)
+            x += key_width + use_width + 25

@@ -1,0 +1,62 @@
+"""The chosen track by its outline, and the chosen car by its picture."""
+
+from functools import lru_cache
+
+from pygame import FRect
+
+from game.art.cars import portrait
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import speed_in
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.palette import ACCENT, MUTED, RAISED
+from physics.measure import measure
+from physics.specs import CarModel
+from physics.units import MPH
+from tracks.surfaces import Surface
+from tracks.track import Track
+
+_portrait = lru_cache(maxsize=6)(portrait)
+
+
+def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
+    """Draw a card with its text on the right; return where the text starts."""
+    left = box.left + 0.56 * box.width
+    width = box.right - left - 24
+    canvas.panel(box)
+    canvas.text(name.upper(), (left, box.top + 40), 28, face=TITLE, fit=width)
+    canvas.text(about, (left, box.top + 66), 15, MUTED, anchor="topleft", wrap=width)
+    return left
+
+
+def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
+    left = _heading(canvas, box, track.name, track.layout.about)
+    TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44)).draw()
+    surfaces = dict.fromkeys(Surface(code).name.replace("_", " ").lower() for code in track.line["surface"].tolist())
+    facts = {
+        "Length": f"{track.length_m:,.0f} m",
+        "Corners": str(len(track.corners)),
+        "Rise": f"{track.line['height_m'].max() - track.line['height_m'].min():.0f} m",
+        "Surface": ", ".join(surfaces).capitalize(),
+    }
+    for row, (name, value) in enumerate(facts.items()):
+        y = box.bottom - 112 + 26 * row
+        canvas.text(name, (left, y), 15, MUTED)
+        canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright", fit=box.right - left - 100)
+
+
+def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> None:
+    left = _heading(canvas, box, model.name, model.spec.about)
+    picture = _portrait(model, 0, round(68 * model.spec.chassis.length_m * canvas.scale))
+    canvas.image(picture, ((box.left + left) / 2, box.centery))
+    car = measure(model)
+    bars = (
+        ("Top speed", f"{speed_in(car.top_speed_mph * MPH, units):.0f} {units}", car.top_speed_mph / 205),
+        ("0–60 mph", f"{car.zero_to_60_s:.1f} s", 2.9 / car.zero_to_60_s),
+        ("Grip", f"{car.skidpad_g:.2f} g", car.skidpad_g / 1.3),
+    )
+    for row, (name, value, share) in enumerate(bars):
+        y, length = box.bottom - 86 + 26 * row, box.right - left - 190
+        canvas.text(name, (left, y), 15, MUTED)
+        canvas.panel(FRect(left + 84, y - 3, length, 6), RAISED, 255, 3)
+        canvas.panel(FRect(left + 84, y - 3, length * min(share, 1.0), 6), ACCENT, 255, 3)
+        canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")

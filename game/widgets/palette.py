@@ -1,0 +1,12 @@
+"""The interface's colours: neutrals, one accent, and a warning."""
+
+Colour = tuple[int, int, int]
+
+NIGHT: Colour = (13, 16, 22)
+PANEL: Colour = (20, 24, 33)
+RAISED: Colour = (40, 47, 61)
+RULE: Colour = (62, 70, 87)
+MUTED: Colour = (158, 168, 186)
+TEXT: Colour = (242, 245, 250)
+ACCENT: Colour = (255, 200, 40)
+WARNING: Colour = (226, 56, 52)
