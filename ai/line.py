@@ -43,7 +43,7 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
         points = np.zeros(fields.shape[1], POINT)
         for name, values in zip(POINT.names or (), fields, strict=True):
             points[name] = values
-        points = points[np.diff(points["time_s"], prepend=0) > 0]
+        points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
         if outcome.finished:
             points = points[points["distance_m"] >= track.length_m]
             points["distance_m"] -= track.length_m

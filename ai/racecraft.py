@@ -56,6 +56,7 @@ class Pilots:
     def __init__(self, world: World, genomes: Sequence[Genome], paces: Sequence[float]) -> None:
         track = world.track
         self.lines = record_lines(track, world.model, genomes)
+        self.fastest_ms = max(float(line.points["speed_ms"].max()) for line in self.lines)
         self.pilots = np.zeros(len(genomes), _PILOT)
         self.pilots["waypoints"], self.pilots["pace"] = [len(genome) for genome in genomes], paces
         self.pilots["trusts_waypoints"], self.pilots["driving"] = [line.complete for line in self.lines], True

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,7 +46,18 @@ def read_json(path: Path, kind: type[T], version: int) -> T:
     except RecursionError as error:
         raise InputError(f"{path}: nested too deeply") from error
     except (msgspec.ValidationError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{path}: {error}{_choices(kind, str(error))}") from error
+
+
+def _choices(kind: type, complaint: str) -> str:
+    """The values that are allowed, if the complaint is about a field that has a fixed list of them."""
+    field = re.fullmatch(r"Invalid enum value .*\.(\w+)`", complaint)
+    for struct in msgspec.json.schema(kind)["$defs"].values() if field else ():
+        schema = struct.get("properties", {}).get(field and field[1], {})
+        for option in schema.get("anyOf", [schema]):
+            if "enum" in option:
+                return f": choose from {', '.join(option['enum'])}"
+    return ""
 
 
 def _decode(raw: bytes) -> str:

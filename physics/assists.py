@@ -6,10 +6,10 @@ from physics.jit import Record, clamp, inline, least, most
 
 
 @inline
-def _spare(wheel: Record) -> float:
+def _spare(wheel: Record, at_least: float = 0.3) -> float:
     """The force a wheel can give along the road, beside what it is giving across it."""
     across = wheel.slip_y * wheel.stiffness
-    return wheel.limit_n * math.sqrt(most(1 - across * across, 0.3))
+    return wheel.limit_n * math.sqrt(most(1 - across * across, at_least))
 
 
 @inline
@@ -30,7 +30,9 @@ def anti_lock(car: Record, spec: Record, brake: float) -> float:
 def _axle_throttle(car: Record, spec: Record, first: int) -> float:
     left, right = car.wheels[first], car.wheels[first + 1]
     share = 2 * spec.corners[first].drive_share
-    able = (_spare(left) + _spare(right)) / most(share * car.pull_n, 1.0)
+    # At a crawl nothing is kept for cornering, or a car with its wheels turned could not pull out of sand.
+    at_least = clamp(1.7 - 0.35 * car.forward_ms, 0.3, 1.0)
+    able = (_spare(left, at_least) + _spare(right, at_least)) / most(share * car.pull_n, 1.0)
     return able * clamp(1.6 - 0.35 * (left.slip_x + right.slip_x), 0.1, 1.25) if share > 0 else 1.0
 
 

@@ -40,15 +40,18 @@ def _through_corner(track: Track, line: Line, corner: int) -> np.ndarray:
 
 def figure_png(track: Track, model: CarModel, driver: Driver, corner: int | None, units: str) -> bytes:
     (line,) = record_lines(track, model, [driver.genome])
-    path, framed = line.points, beside(track.line, 0.0)
+    path, framed, only = line.points, beside(track.line, 0.0), None
     if corner:
         path = _through_corner(track, line, corner)
+        if len(path):
+            count, (first, last) = len(driver.waypoints), path["target"][[0, -1]].tolist()
+            only = frozenset((first + i) % count for i in range(-1, (last - first) % count + 1))
         entry, leave = (round(station) for station in track.corners[corner - 1])
         framed = framed.take(range(entry, leave), axis=0, mode="wrap")
         framed = np.concatenate([framed, np.column_stack([path["x"], path["y"]])])
 
     surface = pygame.Surface(SIZE)
-    canvas = Canvas(surface)
+    canvas = Canvas(surface, zoom=0.9 if corner else 0.72)
     legend = FRect((16, canvas.height - LEGEND_SIZE[1] - 16), LEGEND_SIZE)
     low, high, spare_px = framed.min(axis=0) - _MARGIN_M, framed.max(axis=0) + _MARGIN_M, legend.right * canvas.scale
     zoom = snap_zoom(min((SIZE[0] - spare_px) / (high - low)[0], SIZE[1] / (high - low)[1], 24))
@@ -59,11 +62,18 @@ def figure_png(track: Track, model: CarModel, driver: Driver, corner: int | None
     lap = f"lap {clock(float(np.ptp(line.points['time_s'])))[:-1]}" if line.complete else "did not finish"
     title = f"{track.name}, corner {corner}" if corner else track.name
     subject = Subject(
-        title, f"{model.name} · {driver.id or 'driver file'} · {lap}", driver.genome, line, path, model.spec.chassis
+        title,
+        f"{model.name} · {driver.id or 'driver file'} · {lap}",
+        driver.genome,
+        line,
+        path,
+        model.spec.chassis,
+        only=only,
     )
     overlay = Overlay(units, outline_every_s=1.0 if corner else max(2, round(track.length_m / 500)))
     overlay.draw_shapes(canvas, view, subject)
-    overlay.draw_labels(canvas, view, subject, legend, [_draw_scale(canvas, legend, zoom)])
+    overlay.draw_labels(canvas, view, subject, [legend, _draw_scale(canvas, legend, zoom)])
+    overlay.draw_legend(canvas, legend, subject)
     file = io.BytesIO()
     pygame.image.save(surface, file, "figure.png")
     return file.getvalue()

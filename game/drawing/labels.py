@@ -7,7 +7,7 @@ from pygame import FRect
 from game.widgets.canvas import Canvas, Point
 
 _DIRECTIONS = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.7, -0.7), (-0.7, 0.7), (-0.7, -0.7), (0.7, 0.7))
-_PLACES = [(dx, dy, gap) for gap in (7, 20, 36) for dx, dy in _DIRECTIONS]
+_PLACES = [(dx, dy, gap) for gap in (0, 14, 30) for dx, dy in _DIRECTIONS]
 
 
 class LabelPlacer:
@@ -23,13 +23,14 @@ class LabelPlacer:
         self._before, self._sides = self._sides, {}
         self._taken, self._bounds = list(keep_clear), FRect(0, 0, canvas.width, canvas.height)
 
-    def place(self, key: Hashable, at: Point, size: Point, away: Point = (0, -1)) -> FRect | None:
-        """A free box beside a point, if there is one, on the side `away` by preference."""
+    def place(self, key: Hashable, at: Point, size: Point, away: Point, reach: float) -> FRect | None:
+        """A free box beside a point, if there is one, `reach` from it and on the side `away` by preference."""
         sides = sorted(
-            range(len(_PLACES)), key=lambda i: _PLACES[i][2] - 12 * (_PLACES[i][0] * away[0] + _PLACES[i][1] * away[1])
+            range(len(_PLACES)), key=lambda i: _PLACES[i][2] - 40 * (_PLACES[i][0] * away[0] + _PLACES[i][1] * away[1])
         )
         for side in [self._before[key], *sides] if key in self._before else sides:
             dx, dy, gap = _PLACES[side]
+            gap += reach
             box = FRect((0, 0), size)
             box.center = at[0] + dx * (gap + size[0] / 2), at[1] + dy * (gap + size[1] / 2)
             if self._bounds.contains(box) and box.inflate(3, 3).collidelist(self._taken) < 0:

@@ -17,9 +17,12 @@ from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RULE, TEXT, Colour
 from physics.specs import Chassis
 
-WAYPOINT_BLUE: Colour = (120, 214, 255)
+WAYPOINT_BLUE: Colour = (84, 200, 255)
+RIM: Colour = (24, 62, 96)
 JUNK_GREY: Colour = (132, 140, 152)
 LEGEND_SIZE = (236, 178)
+LABEL_REACH_M = 4.0
+"""Labels stand off this far, which mostly keeps them off the line."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Subject:
     chassis: Chassis
     target: int | None = None
     car: Point | None = None  # where the line to the target starts
+    only: frozenset[int] | None = None  # the waypoints to show, if not all
 
 
 class Overlay:
@@ -42,43 +46,43 @@ class Overlay:
         self._placer = LabelPlacer()
 
     def draw_shapes(self, canvas: Canvas, view: View, subject: Subject) -> None:
-        """The part that lies on the ground, under any cars."""
-        for index, colour, at, size in self._waypoints(canvas, view, subject):
+        waypoints = self._waypoints(canvas, view, subject)
+        for index, colour, at, size in waypoints:
             _draw_waypoint(
                 canvas, FRect(at[0] - size[0] / 2, at[1] - size[1] / 2, *size), colour, index == subject.target
             )
         if subject.car:
             bred = subject.line.points[::3]
             for at in _visible(canvas, view, bred):
-                canvas.dot(at, 1.3, TEXT)
+                canvas.panel(FRect(at[0] - 1, at[1] - 1, 2, 2), TEXT, 255, 0)
         self._draw_path(canvas, view, subject)
+        for _, colour, at, _ in waypoints:
+            _draw_centre(canvas, at, colour)
         if subject.car and subject.target is not None:
             ends = [_to_units(canvas, view, *point) for point in (subject.car, subject.genome[subject.target, :2])]
             canvas.line(ends, ACCENT, 2)
 
-    def draw_labels(
-        self, canvas: Canvas, view: View, subject: Subject, legend: FRect, keep_clear: Sequence[FRect]
-    ) -> None:
+    def draw_labels(self, canvas: Canvas, view: View, subject: Subject, keep_clear: Sequence[FRect]) -> None:
         waypoints = self._waypoints(canvas, view, subject)
+        reach = max(LABEL_REACH_M * view.px_per_m / canvas.scale, 9)
         marks = [FRect(at[0] - 4, at[1] - 4, 8, 8) for _, _, at, _ in waypoints]
-        self._placer.begin(canvas, [legend, *keep_clear, *marks])
+        self._placer.begin(canvas, [*keep_clear, *marks])
         for index, colour, at, _ in waypoints:
             before, after = subject.genome[index - 1], subject.genome[(index + 1) % len(subject.genome)]
             heading = math.atan2(after[1] - before[1], after[0] - before[0])
             speed = f"{speed_in(subject.genome[index, 4], self._units):.0f}"
             size = (_badge_width(canvas, index) + canvas.measure(speed, 12, MEDIUM) + 10, 17)
-            if box := self._placer.place(index, at, size, (math.sin(heading), math.cos(heading))):
+            if box := self._placer.place(index, at, size, (math.sin(heading), math.cos(heading)), reach):
                 canvas.line([at, box.center], colour)
                 _waypoint_label(canvas, box, index, speed, colour)
         for point in self._outlined(view, subject.path):
             text = f"{speed_in(point.speed_ms, self._units):.0f} {self._units}"
             at, size = _to_units(canvas, view, point.x, point.y), (canvas.measure(text, 11, BOLD) + 10, 16)
             key, away = ("speed", int(point.time_s / self._every_s)), (-math.sin(point.angle), -math.cos(point.angle))
-            if box := self._placer.place(key, at, size, away):
+            if box := self._placer.place(key, at, size, away, reach):
                 canvas.line([at, box.center], TEXT)
                 canvas.panel(box, TEXT, 255, 8)
                 canvas.text(text, box.center, 11, NIGHT, BOLD, "center")
-        self._draw_legend(canvas, legend, subject)
 
     def _waypoints(self, canvas: Canvas, view: View, subject: Subject) -> list[tuple[int, Colour, Point, Point]]:
         """Index, colour, centre and size of those in view, the target first."""
@@ -95,7 +99,7 @@ class Overlay:
                 (width * per_m, height * per_m),
             )
             for i, (x, y, width, height, _) in enumerate(subject.genome.tolist())
-            if view.sees(x, y, max(width, height) / 2)
+            if view.sees(x, y, max(width, height) / 2) and (subject.only is None or i in subject.only)
         ]
         return sorted(found, key=lambda waypoint: waypoint[0] != subject.target)
 
@@ -121,7 +125,7 @@ class Overlay:
             corners = shape * np.exp(1j * point.angle) + complex(point.x, point.y)
             canvas.line([_to_units(canvas, view, z.real, z.imag) for z in corners.tolist()], TEXT, 1.2)
 
-    def _draw_legend(self, canvas: Canvas, box: FRect, subject: Subject) -> None:
+    def draw_legend(self, canvas: Canvas, box: FRect, subject: Subject) -> None:
         canvas.panel(box, alpha=238)
         left, width = box.left + 14, box.width - 28
         canvas.text(subject.title.upper(), (left, box.top + 21), 17, face=TITLE, fit=width)
@@ -134,6 +138,7 @@ class Overlay:
         x = left
         for colour, text in keys:
             _draw_waypoint(canvas, FRect(x, box.top + 80, 15, 15), colour, colour == ACCENT)
+            _draw_centre(canvas, (x + 7, box.top + 87), colour)
             x = canvas.text(text, (x + 21, box.top + 88), 12).right + 12
         every = "second" if self._every_s == 1 else f"{self._every_s:g} s"
         canvas.line(
@@ -176,10 +181,15 @@ def _draw_waypoint(canvas: Canvas, box: FRect, colour: Colour, bold: bool) -> No
     pixels = pygame.Rect(round(left), round(top), round(box.width * canvas.scale), round(box.height * canvas.scale))
     visible = pixels.clip(canvas.surface.get_rect())
     tint = pygame.Surface(visible.size, pygame.SRCALPHA)
-    tint.fill((*colour, 76 if bold else 16 if colour == JUNK_GREY else 40))
+    tint.fill((*colour, 76 if bold else 16 if colour == JUNK_GREY else 38))
     canvas.surface.blit(tint, visible)
-    pygame.draw.rect(canvas.surface, colour, pixels, max(round((2 if bold else 1) * canvas.scale), 1))
-    x, y = box.center
+    if colour != JUNK_GREY:  # a dark rim, to show on sand as well as on tarmac
+        pygame.draw.rect(canvas.surface, RIM, pixels.inflate(2, 2), 1)
+    pygame.draw.rect(canvas.surface, colour, pixels, max(round((2.6 if bold else 1.2) * canvas.scale), 1))
+
+
+def _draw_centre(canvas: Canvas, at: Point, colour: Colour) -> None:
+    x, y = at
     canvas.line([(x - 4, y), (x + 4, y)], colour, 1.4)
     canvas.line([(x, y - 4), (x, y + 4)], colour, 1.4)
 

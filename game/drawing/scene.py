@@ -25,8 +25,7 @@ class Scene:
 
     def resize(self, size: tuple[int, int]) -> None:
         race = self.live.race
-        fastest = max(line.points["speed_ms"].max() for line in race.pilots.lines)
-        self._camera = Camera(race.track, fastest, size)
+        self._camera = Camera(race.track, race.pilots.fastest_ms, size)
         zoom = self._camera.px_per_m
         self._ground, self._car_art, self._particles = (
             GroundArt(race.track, zoom),

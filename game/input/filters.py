@@ -6,7 +6,7 @@ from physics.assists import anti_lock, traction_control
 from physics.jit import clamp, kernel
 from physics.units import AIR_DENSITY, GRAVITY
 
-YAW_GAIN_S = 0.16
+YAW_GAIN_S = 0.26
 
 
 @kernel
@@ -25,13 +25,15 @@ def filter_controls(
     car, spec = cars[i], specs[0]
     front, rear, speed = car.wheels[0], car.wheels[2], max(car.forward_ms, 3.0)
     pressed = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 * speed * speed / spec.chassis.mass_kg
-    grip_ms2 = (GRAVITY + pressed) * spec.tyres.front_grip * (front.ground.grip + car.wheels[1].ground.grip) / 2
+    # Heavy ground takes some of the grip just to keep the car moving, and full lock leaves it that much.
+    ground = (front.ground.grip + car.wheels[1].ground.grip - front.ground.rolling - car.wheels[1].ground.rolling) / 2
+    grip_ms2 = (GRAVITY + pressed) * spec.tyres.front_grip * ground
     peak = spec.corners[0].peak_slip * front.ground.softness
     turn = min(spec.chassis.wheelbase_m * grip_ms2 / (speed * speed), spec.lock_rad)
     angle = steer * (turn + 0.45 * peak)
 
     tail = clamp((car.left_ms + car.yaw_rate * spec.corners[2].x_m) / speed, -0.8, 0.8) if car.forward_ms > 3 else 0.0
-    held = 0.6 * spec.corners[2].peak_slip * rear.ground.softness
+    held = 0.5 * spec.corners[2].peak_slip
     sliding = tail - clamp(tail, -held, held)
     if counter_steer and car.forward_ms > 3:
         angle += YAW_GAIN_S * (steer * turn * speed / spec.chassis.wheelbase_m - car.yaw_rate) + 1.1 * sliding
@@ -40,7 +42,8 @@ def filter_controls(
     elif steer * sliding > 0:
         angle += abs(steer) * sliding  # catching a slide takes more lock than gripping does
 
-    calm = clamp(1 - 4 * abs(sliding), 0.2, 1.0)
+    # On loose ground a car has to slide to turn at all, so the pedals allow more of it.
+    calm = clamp(1 - 4 * (abs(sliding) - 3 * held * rear.ground.looseness), 0.2, 1.0)
     if traction:
         throttle = calm * traction_control(car, spec, throttle)
     if abs_on:

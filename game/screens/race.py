@@ -51,6 +51,7 @@ class RaceScreen(Screen):
         """Whose waypoints the overlay shows; None while it is off."""
         self._pilot = KeyboardPilot(app.keys, self.race.world, self.player.index, app.preferences)
         self._messages, self._overlay = Messages(self.race, self.player), Overlay(app.preferences.units)
+        self._hud_boxes: list[FRect] = []
         self._finished_for_s = 0.0
 
     def handle(self, event: pygame.Event) -> None:
@@ -94,15 +95,16 @@ class RaceScreen(Screen):
         canvas, subject = Canvas(surface), self._subject()
         self.scene.draw_ground(surface)
         view = self.scene.view
-        if subject:
-            self._overlay.draw_shapes(canvas, view, subject)
-        self.scene.draw_cars(surface)
-        covered = draw_hud(canvas, self.race, self.race.scores[self.scene.subject], self.app.preferences.units)
+        legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
         hints_at = (canvas.width / 2, canvas.height - EDGE - 19)
-        if subject:
-            legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
+        if subject:  # under the cars, so that it never hides one
             strips = [FRect(hints_at[0] - 190, y, 380, 44) for y in (EDGE - 4, hints_at[1] - 22)]
-            self._overlay.draw_labels(canvas, view, subject, legend, [*covered, *strips])
+            self._overlay.draw_shapes(canvas, view, subject)
+            self._overlay.draw_labels(canvas, view, subject, [legend, *self._hud_boxes, *strips])
+        self.scene.draw_cars(surface)
+        self._hud_boxes = draw_hud(canvas, self.race, self.race.scores[self.scene.subject], self.app.preferences.units)
+        if subject:
+            self._overlay.draw_legend(canvas, legend, subject)
             canvas.hints(OVERLAY_CONTROLS, hints_at, backed=True)
         elif self.race.time_s < CONTROLS_SHOWN_S:
             canvas.hints(CONTROLS, hints_at, backed=True)

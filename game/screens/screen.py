@@ -9,7 +9,6 @@ import pygame
 
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Menu
-from game.widgets.palette import MUTED
 
 if TYPE_CHECKING:
     from game.app import App
@@ -69,5 +68,5 @@ class MenuScreen(Screen):
         """By default, the focused item's help under the menu."""
         last = self.menu.box(len(self.menu.items) - 1)
         canvas.text(
-            self.menu.focused.help, (last.left + 4, last.bottom + 14), 15, MUTED, anchor="topleft", wrap=last.width - 8
+            self.menu.focused.help, (last.left + 4, last.bottom + 14), 16, anchor="topleft", wrap=last.width - 8
         )

@@ -56,10 +56,10 @@ def _plate(size: tuple[int, int], radius: int, colour: Colour, alpha: int) -> py
 class Canvas:
     """`centred` gives exactly 1280 × 720 in the middle of the surface; otherwise it reaches the edges."""
 
-    def __init__(self, surface: pygame.Surface, centred: bool = False) -> None:
+    def __init__(self, surface: pygame.Surface, centred: bool = False, zoom: float = 1.0) -> None:
         self.surface = surface
         width, height = surface.size
-        self.scale = min(width / WIDTH, height / HEIGHT)
+        self.scale = zoom * min(width / WIDTH, height / HEIGHT)
         self.width: float = WIDTH if centred else width / self.scale
         self.height: float = HEIGHT if centred else height / self.scale
         self._left, self._top = (width - self.width * self.scale) / 2, (height - self.height * self.scale) / 2

@@ -1,0 +1,99 @@
+"""A scripted player: it presses on/off keys, reacts 200 ms late, and knows only the road that is on screen."""
+
+import cmath
+import math
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from scipy.ndimage import gaussian_filter1d
+
+from game.art.view import View
+from physics.jit import Record
+from physics.measure import measure
+from physics.specs import CarModel
+from physics.units import GRAVITY
+from tracks.surfaces import SURFACES
+from tracks.track import Track
+
+FRAME_S = 1 / 60
+REACTION_FRAMES = 12
+SHORTEST_PRESS_FRAMES = 3
+
+CORNERING_SHARE, BRAKING_SHARE = 0.74, 0.72
+"""Of the car's grip, which a player gets a feel for."""
+UNSEEN_RADIUS_M = 45.0
+"""It expects a corner this tight just off the screen."""
+
+
+class Glimpse(NamedTuple):
+    """What one frame shows."""
+
+    position: complex
+    velocity: complex
+    yaw_rate: float
+    sample: int
+    view: View
+
+
+class ScriptedPlayer:
+    def __init__(self, track: Track, model: CarModel) -> None:
+        line, car = track.line, measure(model)
+        self._road = line["x"] + 1j * line["y"]
+        self._bend = np.abs(gaussian_filter1d(line["curvature"], 6, mode="wrap")) + 1e-4
+        grip = SURFACES["grip"][line["surface"]]
+        self._lateral = grip * car.skidpad_g * GRAVITY
+        self._braking = BRAKING_SHARE * grip * car.envelope[3].brake_ms2
+        self._seen: deque[Glimpse] = deque(maxlen=REACTION_FRAMES + 1)
+        self._steered: deque[int] = deque([0] * REACTION_FRAMES, maxlen=REACTION_FRAMES)
+        self._down: set[int] = set()
+        self._owed, self._frame = 0.0, 0
+        self._turn = 0
+
+    def play(self, car: Record, view: View) -> list[pygame.Event]:
+        """Call once a frame. Returns the keys that it presses and releases, going by the frame of 200 ms ago."""
+        self._seen.append(Glimpse(complex(car.x, car.y), complex(car.vx, car.vy), car.yaw_rate, car.lap.sample, view))
+        self._frame += 1
+        self._steered.append(self._turn)
+        if len(self._seen) <= REACTION_FRAMES or self._frame % SHORTEST_PRESS_FRAMES:
+            return []
+        keys = self._decide(self._seen[0])
+        events = [pygame.Event(pygame.KEYUP, key=key) for key in sorted(self._down - keys)]
+        events += [pygame.Event(pygame.KEYDOWN, key=key) for key in sorted(keys - self._down)]
+        self._down = keys
+        return events
+
+    def _decide(self, seen: Glimpse) -> set[int]:
+        ahead = (seen.sample + np.arange(220)) % len(self._road)
+        on_screen = seen.view.sees
+        ahead = ahead[: next((i for i in range(0, 220, 2) if not on_screen(*_xy(self._road[ahead[i]]))), 220) + 1]
+        speed, lateral = abs(seen.velocity), self._lateral[seen.sample]
+
+        # Like anyone, it allows for how far the car has gone since, and for the keys that it pressed meanwhile.
+        late_s = REACTION_FRAMES * FRAME_S
+        turning = 0.5 * seen.yaw_rate + 0.5 * float(np.mean(self._steered)) * lateral / max(speed, 8)
+        heading = cmath.phase(
+            seen.velocity if speed > 2 else self._road[ahead[-1 if len(ahead) < 4 else 3]] - seen.position
+        )
+        position = seen.position + speed * late_s * cmath.exp(1j * (heading + turning * late_s / 2))
+        heading += turning * (late_s + 0.12)
+
+        target = self._road[ahead[min(int(speed * late_s + 7 + 0.5 * speed), len(ahead) - 1)]] - position
+        curvature = 2 * math.sin(cmath.phase(target) - heading) / abs(target)
+        wanted = float(np.clip(curvature * max(speed, 8) ** 2 / lateral, -1, 1))
+        # Part lock is held by tapping. The wheel returns faster than it turns in, so that takes long taps.
+        self._owed += math.copysign(abs(wanted) ** 0.35, wanted) * (abs(wanted) > 0.02)
+        self._turn = round(max(min(self._owed, 1), -1))
+        self._owed -= self._turn
+
+        corner = CORNERING_SHARE * self._lateral[ahead] / self._bend[ahead]
+        corner[-1] = min(corner[-1], self._lateral[ahead[-1]] * UNSEEN_RADIUS_M)
+        room = np.maximum(np.arange(len(ahead)) - speed * (late_s + 0.15), 0)
+        safe = math.sqrt((corner + 2 * self._braking[ahead] * room).min())
+        keys = {pygame.K_UP} if speed < safe else {pygame.K_DOWN} if speed > safe + 0.8 else set()
+        return keys | {1: {pygame.K_LEFT}, 0: set(), -1: {pygame.K_RIGHT}}[self._turn]
+
+
+def _xy(point: complex) -> tuple[float, float]:
+    return point.real, point.imag

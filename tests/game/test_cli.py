@@ -1,0 +1,150 @@
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import psutil
+import pygame
+import pytest
+
+from assets.files import to_json
+from assets.folders import ROOT
+from game.cli import main
+from game.storage.database import Database
+
+
+@pytest.fixture
+def evolap(capsys):
+    def run(line, status=0):
+        assert main([*line.split(), "--json"]) == status
+        out, err = capsys.readouterr()
+        return json.loads(out) if status == 0 else err
+
+    return run
+
+
+@pytest.fixture
+def on_oval(small, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "oval.json").write_bytes(to_json(small.layout))
+    return "--track oval.json --car road"
+
+
+def test_tracks_and_cars(evolap):
+    tracks = {track["id"]: track for track in evolap("tracks")}
+    assert len(tracks) == 8
+    assert (tracks["foothills"]["name"], round(tracks["foothills"]["length_m"])) == ("Foothills", 1009)
+    cars = evolap("cars")
+    assert [car["id"] for car in cars] == ["road", "muscle", "sports"]
+    assert set(cars[0]) == {"id", "name", "zero_to_60_s", "top_speed_mph", "braking_60_0_m", "skidpad_g", "envelope"}
+    first, *_, last = cars[2]["envelope"]
+    assert set(first) == {"speed_ms", "accel_ms2", "brake_ms2", "lateral_ms2"}
+    assert (first["speed_ms"], last["accel_ms2"]) == (0, 0)
+    assert last["lateral_ms2"] > 1.2 * first["lateral_ms2"], "downforce"
+
+
+def test_without_json_there_is_a_table(capsys):
+    assert main(["evaluate", "--laps", "1"]) == 0
+    assert capsys.readouterr().out.splitlines()[1].split()[:2] == ["lap", "1"]
+
+
+def test_train_resume_export_and_evaluate(evolap, on_oval, tmp_path):
+    options = f"{on_oval} --method classic --population 8 --seed 3"
+    whole = evolap(f"train {options} --generations 3 --workers 1 --out whole.json")
+    evolap(f"train {options} --generations 1 --workers 2")
+    resumed = evolap(f"train {on_oval} --resume --generations 3 --workers 2 --out resumed.json")
+    assert set(whole) == {"driver", "generations", "laps", "simulated_s", "baseline_s", "champion_s"}
+    assert resumed == whole | {"driver": "run-2"}
+    assert whole["simulated_s"] == pytest.approx(whole["laps"] * whole["baseline_s"], rel=0.1)
+    waypoints = [json.loads((tmp_path / name).read_text())["waypoints"] for name in ("whole.json", "resumed.json")]
+    assert waypoints[0] == waypoints[1]
+
+    timings = [evolap(f"evaluate {on_oval} --laps 2 --driver {name}") for name in ("run-1", "whole.json", "balanced")]
+    assert timings[0] == timings[1] == timings[2]
+    assert sorted(timings[0]["laps"]) == [timings[0]["best_s"], timings[0]["worst_s"]]
+    assert "bred for the track 'oval'" in evolap("evaluate --driver whole.json", 2)
+
+    (tmp_path / "oval.json").write_text((tmp_path / "oval.json").read_text().replace("11.0", "12.0"))
+    assert "has changed" in evolap(f"train {on_oval} --resume --workers 1", 2)
+
+
+def test_laps_that_are_not_finished_are_null(evolap, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lost.json").write_text(json.dumps({"waypoints": [[0, 900, 5, 5, 20]] * 3}))
+    result = evolap("evaluate --driver lost.json --laps 2")
+    assert (result["laps"], result["mean_s"]) == ([None, None], None)
+    assert evolap("plot --driver lost.json --corner 5 --out lost.png") == {"out": "lost.png"}
+
+
+def test_a_headless_race_repeats_for_a_seed(evolap):
+    first, again = (evolap("race --headless --track dirt --rivals 4 --laps 1 --seed 2")["results"] for _ in range(2))
+    assert first == again
+    assert [row["position"] for row in first] == sorted(row["grid"] for row in first) == [1, 2, 3, 4]
+    assert {"driver", "laps", "time_s", "resets", "hard_contacts"} < set(first[0])
+
+
+@pytest.mark.parametrize("corner", ["", "--corner 5"])
+def test_plot_draws_the_figure(evolap, tmp_path, monkeypatch, corner):
+    monkeypatch.chdir(tmp_path)
+    evolap(f"plot --out figure.png {corner}")
+    assert pygame.mask.from_threshold(pygame.image.load("figure.png"), (84, 200, 255), (2, 2, 2)).count() > 3000
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("evaluate --track moon", "unknown track 'moon': choose from canyon, dirt, foothills"),
+        ("evaluate --car " + "x" * 300, "choose from muscle, road, sports"),
+        ("evaluate --driver ';DROP", 'unknown driver "\';DROP"'),
+        ("evaluate --laps 0", "--laps: '0' is not a whole number from 1 to 1000"),
+        ("train --seconds nan", "--seconds: 'nan'"),
+        ("train --method magic", "classic"),
+        ("train --resume", "no saved run for --track foothills --car road"),
+        ("race --headless --rivals 13", "from 0 to 12"),
+        ("plot --out a.png --corner 99", "corners 1 to 10"),
+        ("plot --out a.jpg", "must end in .png"),
+        ("fly", "invalid choice: 'fly'"),
+    ],
+    ids=lambda text: text[:25],
+)
+def test_bad_input_exits_2_with_one_line(evolap, line, cause):
+    (message,) = evolap(line, 2).splitlines()
+    assert cause in message
+
+
+def test_a_newer_database_is_refused_untouched(evolap, home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "evolap.sqlite")) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = (home / "evolap.sqlite").read_bytes()
+    assert "needs a newer Evolap" in evolap("train --workers 1", 2)
+    assert (home / "evolap.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize("ending", ["kill", "interrupt", "lose a worker"])
+def test_however_training_ends_it_is_saved_and_leaves_no_process(on_oval, ending, evolap):
+    if ending == "interrupt" and os.name == "nt":
+        pytest.skip("Windows cannot send Ctrl-C to one process")
+    command = [sys.executable, ROOT / "main.py", "train", *on_oval.split(), "--population", "8", "--workers", "2"]
+    trainer = subprocess.Popen([*command, "--seconds", "200"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    while not any(run.generation >= 2 for run in Database().runs("oval", "road")):
+        assert trainer.poll() is None
+        time.sleep(0.1)
+    family = psutil.Process(trainer.pid).children(recursive=True)
+    workers = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
+    assert len(workers) >= 2
+    {"kill": trainer.kill, "interrupt": lambda: trainer.send_signal(signal.SIGINT), "lose a worker": workers[0].kill}[
+        ending
+    ]()
+    errors = trainer.communicate(timeout=60)[1].decode()  # returns once no process holds the pipe
+
+    assert "Traceback" not in errors
+    assert ending == "kill" or "--resume" in errors
+    alive = psutil.wait_procs(family, timeout=2)[1]
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+    reached = Database().runs("oval", "road")[0].generation
+    assert evolap(f"train {on_oval} --resume --workers 1 --generations {reached + 1}")["generations"] == reached + 1

@@ -1,0 +1,155 @@
+import math
+
+import numpy as np
+import pytest
+
+from ai.racecraft import Doing
+from game.drawing.messages import Messages
+from game.race.field import DIFFICULTIES, pick_field
+from game.race.live import LiveRace
+from game.race.race import RESET_HOLD_S, Race
+from physics.specs import load_car
+from physics.state import Controls
+from physics.units import DT, STEPS_PER_SECOND
+from tests.scenes import oval
+from tracks.track import load_track, track_ids
+
+
+def started(track, model, rivals, laps=1, player=False, difficulty="champion"):
+    race = Race(track, model, pick_field(track, model, rivals, difficulty, player=player), laps)
+    while race.time_s < 0:
+        race.step()
+    return race
+
+
+def run(race, seconds=math.inf, controls=None):
+    end = race.time_s + seconds
+    while race.time_s < end and not race.over:
+        race.step(controls)
+
+
+@pytest.fixture(scope="module")
+def foothills():
+    return load_track("foothills")
+
+
+def test_nobody_moves_before_the_lights_and_the_grid_is_the_first_order(foothills, road):
+    race = Race(foothills, road, pick_field(foothills, road, 11, player=True), 1)
+    x = race.cars["x"].copy()
+    run(race, 2.9, Controls(throttle=1))
+    assert (race.cars["x"] == x).all()
+    assert [score.index for score in race.standings()] == list(range(12))
+    assert race.standings()[-1] is race.player
+
+
+@pytest.mark.parametrize(("track_id", "car"), list(zip(track_ids(), ["road", "muscle", "sports"] * 3, strict=False)))
+def test_a_full_field_finishes_without_resets(track_id, car):
+    race = started(load_track(track_id), load_car(car), 12)
+    run(race)
+    times = [score.time_s for score in race.standings()]
+    assert times == sorted(times)
+    assert sum(score.resets for score in race.scores) == 0
+
+
+def test_difficulties_are_ordered_by_race_time(road):
+    totals = []
+    for difficulty in DIFFICULTIES:
+        race = started(load_track("dirt"), road, 3, difficulty=difficulty)
+        run(race)
+        totals.append(sum(score.time_s for score in race.scores))
+    assert totals == sorted(totals, reverse=True)
+
+
+@pytest.mark.parametrize("angle", [0, math.pi / 2])
+def test_a_rival_gets_past_a_stopped_car_without_hitting_it(foothills, road, angle):
+    race = started(foothills, road, 1, player=True)
+    race.world.move(0, -70, speed_ms=25)
+    race.world.move(1, 30)
+    race.world.place(1, race.cars[1].x, race.cars[1].y, angle)
+    run(race, 14, Controls())
+    assert race.cars[0].lap.distance_m > 50
+    assert race.cars[0].impacts == 0
+
+
+def test_a_rival_brakes_for_cars_that_block_the_road(foothills, road):
+    race = started(foothills, road, 4)
+    race.pilots.pilots["driving"][1:] = False
+    for i, offset in enumerate((-2.9, 0.0, 2.9), 1):
+        race.world.move(i, 30, offset)
+    race.world.move(0, -70, speed_ms=25)
+    run(race, 7)
+    assert race.cars[0].speed_ms < 3
+    assert race.scores[0].hard_contacts == 0
+
+
+@pytest.mark.parametrize("car", ["road", "muscle", "sports"])
+@pytest.mark.parametrize(("offset", "angle"), [(7.4, 90), (-7.4, -90), (0, 180), (7.4, 135)])
+def test_a_rival_gets_out_of_a_wall_or_turns_round_by_itself(foothills, car, offset, angle):
+    race = started(foothills, load_car(car), 1)
+    race.world.move(0, 10, offset)
+    race.world.place(0, race.cars[0].x, race.cars[0].y, math.radians(angle))
+    doing = set()
+    while race.cars[0].lap.distance_m < 60 and race.time_s < 25:
+        race.step()
+        doing.add(race.pilots.pilots[0].doing)
+    assert race.cars[0].lap.distance_m >= 60
+    assert race.scores[0].resets == 0
+    assert Doing.REVERSE in doing or offset == 0
+
+
+def test_a_reset_gains_nothing_and_holds_the_car(road):
+    race = started(oval(margin_m=40.0), road, 0, player=True)
+    car = race.cars[0]
+    race.world.place(0, *race.track.pose_at(-5)[:2], math.radians(40), 20)
+    run(race, 3, Controls(throttle=1))
+    left_at, reached = car.lap.left_road_m, car.lap.distance_m
+    race.reset(race.player)
+    assert car.lap.distance_m < left_at < reached
+    run(race, RESET_HOLD_S - 0.1, Controls(throttle=1))
+    assert (car.speed_ms, car.lap.offset_m) == pytest.approx((0, 0), abs=0.01)
+    run(race, 1, Controls(throttle=1))
+    assert car.speed_ms > 2
+
+
+def test_a_reset_never_lands_on_another_car(foothills, road):
+    race = started(foothills, road, 11, player=True)
+    race.world.move(11, -20, 8)
+    race.reset(race.player)
+    assert np.hypot(race.cars["x"][:11] - race.cars[11].x, race.cars["y"][:11] - race.cars[11].y).min() >= 6
+
+
+def test_wrong_way_and_cuts_are_shown_when_they_happen_and_cuts_count_in_the_result(road):
+    race = started(oval(margin_m=40.0), road, 0, player=True)
+    messages, car = Messages(race, race.player), race.cars[0]
+    assert messages.current() is None
+    race.world.place(0, car.x, car.y, math.pi, 10)
+    run(race, 0.1)
+    assert messages.current().headline == "WRONG WAY"
+    race.world.move(0, 50)
+    race.world.place(0, car.x, car.y, math.pi / 2, 20)
+    run(race, 2.2, Controls(throttle=0.3))
+    assert messages.current().headline == "CORNER CUT"
+    race.pilots.pilots[0].driving = True
+    run(race, 100)
+    ((lap_s, valid),) = race.player.laps
+    assert (valid, race.player.best_s) == (False, None)
+    assert race.player.time_s == lap_s + race.player.penalty_s > lap_s + 1
+
+
+def test_a_long_stall_does_not_fling_the_race_forward(foothills, road):
+    live = LiveRace(started(foothills, road, 2))
+    live.advance(30.0)
+    assert live.race.time_s <= 0.1
+
+
+def test_the_frame_rate_changes_nothing_and_poses_move_evenly_between_steps(foothills, road):
+    slow, fast = (LiveRace(started(foothills, road, 2)) for _ in range(2))
+    for _ in range(100):
+        slow.advance(6 * DT + 1e-9)
+    xs = []
+    for _ in range(2000):
+        fast.advance(0.3 * DT + 1e-10)
+        xs.append(fast.poses()[0, 0])
+    assert slow.race.time_s == fast.race.time_s == 600 / STEPS_PER_SECOND
+    assert (slow.race.cars["x"] == fast.race.cars["x"]).all()
+    assert np.diff(xs[-30:]) == pytest.approx(fast.race.cars[0].vx * 0.3 * DT, rel=0.03)
