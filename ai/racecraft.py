@@ -115,10 +115,7 @@ def _drive(
         ahead = (car.lap.sample + int(5 + 0.33 * car.speed_ms)) % len(line)
         braking_for = guide[(car.lap.sample + int(2 + 0.2 * car.speed_ms)) % len(line)]
         free_speed = pilot.pace * braking_for.speed_ms
-        offset, limit = read_traffic(
-            cars, i, spec, line, guide, rule_sets[0].length_m, guide[ahead].offset_m, free_speed
-        )
-        offset = clamp(offset, guide[ahead].low_m, guide[ahead].high_m)
+        offset, limit = read_traffic(cars, i, spec, line, guide, rule_sets[0].length_m, guide[ahead], free_speed)
 
         # Waypoints only make the line that they were bred for when the car arrives on it, at about its speed.
         astray_m, yielding_m = abs(car.lap.offset_m - here.offset_m), abs(offset - guide[ahead].offset_m)

@@ -6,7 +6,6 @@ every stretch separately learns about all of them at once.
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.stats import rankdata
 
 from ai.fitness import cost
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
@@ -92,7 +91,8 @@ class Tuned(Search):
             spent = end["time_s"] - start["time_s"] + WEAR_S * (end["wear"] - start["wear"])
             costs[child, there], failed[child, there] = spent + MISHAP_S * mishaps, mishaps > 0
         arrived = np.maximum((~np.isnan(costs)).sum(axis=0), 1)
-        merit = -2 * rankdata(costs, axis=0, nan_policy="omit") / arrived - MISHAP_AVERSION * failed
+        ranks = costs.argsort(axis=0, kind="stable").argsort(axis=0)  # NaN sorts last
+        merit = -2 * ranks / arrived - MISHAP_AVERSION * failed
         return np.nan_to_num(merit - np.nansum(merit, axis=0) / arrived), np.nansum(failed, axis=0) / arrived
 
 

@@ -19,9 +19,11 @@ class BodyBatch:
         self._states, self._pushes = Buffer(), Buffer()
         # The first read sizes the buffer; later ones refill the same memory.
         get_space_bodies(space, _STATE, self._states)
-        self.bodies = np.frombuffer(self._states.float_buf(), BODY)
-        self.pushes = np.zeros(len(self.bodies), PUSH)
-        self._pushes.set_float_buf(self.pushes.view(np.float64))
+        bodies = np.frombuffer(self._states.float_buf(), BODY)
+        pushes = np.zeros(len(bodies), PUSH)
+        self._pushes.set_float_buf(pushes.view(np.float64))
+        count = len(space.bodies)  # the batch also lists the space's own static body, last
+        self.bodies, self.pushes = bodies[:count], pushes[:count]
 
     def step(self) -> None:
         """Apply `pushes` for one step, and refresh `bodies`."""

@@ -34,7 +34,7 @@ def trained(track, model, start, generations, workers):
 
 
 def test_trials_vary_by_seed_and_repeat_for_one(small, road):
-    genome = centre_line_genome(small, road, 0.9)
+    genome = find_baseline(small, road).genome
     first, again, other = (outcome.times for outcome in run_trials(small, road, [genome] * 3, [1, 1, 2]))
     assert first.tolist() == again.tolist()
     assert (first != other).all()

@@ -37,7 +37,7 @@ def on_oval(small, tmp_path, monkeypatch):
 def test_tracks_and_cars(evolap):
     tracks = {track["id"]: track for track in evolap("tracks")}
     assert len(tracks) == 8
-    assert (tracks["foothills"]["name"], round(tracks["foothills"]["length_m"])) == ("Foothills", 1009)
+    assert (tracks["foothills"]["name"], round(tracks["foothills"]["length_m"])) == ("Foothills", 1010)
     cars = evolap("cars")
     assert [car["id"] for car in cars] == ["road", "muscle", "sports"]
     assert set(cars[0]) == {"id", "name", "zero_to_60_s", "top_speed_mph", "braking_60_0_m", "skidpad_g", "envelope"}

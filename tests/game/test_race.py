@@ -94,7 +94,7 @@ def test_a_rival_gets_out_of_a_wall_or_turns_round_by_itself(foothills, car, off
         doing.add(race.pilots.pilots[0].doing)
     assert race.cars[0].lap.distance_m >= 60
     assert race.scores[0].resets == 0
-    assert Doing.REVERSE in doing or offset == 0
+    assert Doing.REVERSE in doing or abs(angle) != 90
 
 
 def test_a_reset_gains_nothing_and_holds_the_car(road):

@@ -1,4 +1,7 @@
 import math
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from assets.folders import ROOT
 from physics.lanes import LANES
 from physics.specs import car_ids, load_car
 from physics.state import Controls
@@ -112,3 +116,15 @@ def test_each_wheel_has_its_own_surface(road, small):
 def test_too_many_cars_are_refused(road, small):
     with pytest.raises(ValueError, match=f"1 to {LANES} cars"):
         World(small, road, LANES + 1)
+
+
+def test_the_kernels_run_uncompiled_where_every_index_is_checked_and_give_the_same_path():
+    code = (
+        "from tests.scenes import *; w = World(oval(), load_car('road'), 2, traffic=True); w.start(0, 0); w.start(1, 9)\n"
+        "drive(w, 1, throttle=1, steer=0.3); print(w.cars[0].x, w.cars[0].y)"
+    )
+    uncompiled, compiled = (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=os.environ | {"NUMBA_DISABLE_JIT": off})
+        for off in "10"
+    )
+    assert list(map(float, uncompiled.split())) == approx(list(map(float, compiled.split())), abs=1e-5)
