@@ -14,7 +14,7 @@ from tracks.track import Track
 Method = Literal["tuned", "classic"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
-DEFAULT_POPULATION = 128
+DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
 MAX_SEED = 2**63 - 1
 

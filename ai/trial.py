@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.driver import aim, next_target
 from ai.genome import CENTRE, Genome, pack
-from physics.jit import Record, inline, kernel
+from physics.jit import Record, bind, inline, kernel
 from physics.lanes import LANES, lane, on_stack
 from physics.specs import CarModel
 from physics.state import record
@@ -196,14 +196,21 @@ class Trials:
         laps = stint.laps + 1
         self._times, self._valid = np.full((count, laps), np.nan), np.zeros((count, laps), bool)
         self._splits = np.zeros((count, int(laps * track.length_m / SPLIT_M) + 1), SPLIT)
-        self._arguments = (
-            *(self.world.cars, model.packed, self.entrants, pack(genomes), conditions),
-            *(np.zeros(4 * LANES), self._times, self._valid, self._splits),
+        scores = (self._times, self._valid, self._splits)
+        self._drive = bind(
+            _drive,
+            self.world.cars,
+            model.packed,
+            self.entrants,
+            pack(genomes),
+            conditions,
+            np.zeros(4 * LANES),
+            *scores,
         )
         self.running = count
 
     def step(self) -> None:
-        if _drive(*self._arguments):
+        if self._drive():
             for i in np.flatnonzero(self.entrants["done"] & self.world.cars["active"][: self.world.count]).tolist():
                 self.world.park(i)
                 self.running -= 1

@@ -25,7 +25,8 @@ MISHAP_S = 3.0
 WEAR_S = 5.0
 """What wearing out a set of tyres on a stretch is taken to cost later in the trial."""
 MISHAP_AVERSION = 4.0
-STEP = 1.8
+STEP = 0.225
+"""Times the square root of the population, since more children point the way more surely."""
 HEADROOM = 1.12
 """A target far above the speed reached does nothing, and so could not be learned from."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.1
@@ -64,7 +65,9 @@ class Tuned(Search):
             stations + np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * parent[:, SPEED]),
         )
         merits, risks = zip(*(self._merit(outcomes, starts + lap, ends + lap) for lap in (0, length)), strict=True)
-        heir = parent + np.einsum("cw,cwf->wf", np.mean(merits, axis=0), np.array(tried) - parent) * STEP / len(tried)
+        heir = parent + np.einsum("cw,cwf->wf", np.mean(merits, axis=0), np.array(tried) - parent) * STEP / np.sqrt(
+            len(tried)
+        )
         heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(outcomes, stations + length))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(np.max(risks, axis=0) - TOLERATED_RISK, 0)
         best = min(outcomes, key=lambda outcome: cost(outcome, self.settings.style))

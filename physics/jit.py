@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -57,6 +58,13 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 def kernel(function: F) -> F:
     """Compile a function that Python calls."""
     return cast(F, numba.njit(cache=CACHE is not None, **_OPTIONS)(function))
+
+
+def bind(function: Any, *arguments: Any) -> Callable[[], Any]:
+    """A kernel with its arguments fixed. Calling it skips numba's look at their types, a microsecond a call."""
+    if not numba.config.DISABLE_JIT:
+        function = function.compile(tuple(map(numba.typeof, arguments)))
+    return partial(function, *arguments)
 
 
 def inline(function: F) -> F:

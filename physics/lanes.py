@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 
 from physics.jit import Record, inline
 
-LANES = 136
+LANES = 200
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
 _SLOT = 8
 

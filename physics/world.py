@@ -7,6 +7,7 @@ import numpy as np
 import pymunk
 
 from physics.batch import BodyBatch
+from physics.jit import bind
 from physics.lanes import allocate
 from physics.specs import CarModel
 from physics.state import CAR, RULES, Controls
@@ -63,12 +64,12 @@ class World:
             self._space.on_collision(_BUMPER, _BUMPER, begin=_note_contact, data=(self._bodies, self.contacts))
         self._batch = batch = BodyBatch(self._space)
         self._setting = (model.packed, track.line, ground.tiles, ground.numbers, self.rules)
-        self._arguments = (self.cars, batch.bodies, batch.pushes, *self._setting)
+        self._advance = bind(advance, self.cars, batch.bodies, batch.pushes, *self._setting)
 
     def step(self) -> None:
         """Advance every placed car by `DT`."""
         self._batch.step()
-        if advance(*self._arguments):
+        if self._advance():
             self._update_shells()
 
     def control(self, i: int, controls: Controls) -> None:
