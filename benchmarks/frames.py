@@ -2,29 +2,26 @@
 
 import argparse
 import json
-import os
-import tempfile
 import time
 
 import numpy as np
+import pygame
 
+from ai.search import Settings
 from benchmarks.memory import peak_mb
+from benchmarks.scratch import scratch_game
+from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
+from game.race.field import RaceSetup
+from game.screens.loading import load_game
+from game.screens.race import RaceScreen
+from physics.specs import load_car
+from tracks.track import load_track
 
-SECONDS = 70
+SECONDS = 90
 
 
 def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, float]:
     """Milliseconds for each frame, with a scripted player at the keys, and the seconds that the race took to load."""
-    import pygame
-
-    from ai.search import Settings
-    from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
-    from game.race.field import RaceSetup
-    from game.screens.loading import load_game
-    from game.screens.race import RaceScreen
-    from physics.specs import load_car
-    from tracks.track import load_track
-
     pygame.display.init()
     window = pygame.Window("Evolap", size)
     app, track, model = load_game(window), load_track("foothills"), load_car("road")
@@ -36,7 +33,7 @@ def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, floa
     load_s, racing, player, times = time.perf_counter() - began, app.screen, ScriptedPlayer(track, model), []
     assert isinstance(racing, RaceScreen)
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
-    for _ in range(round(SECONDS / FRAME_S)):
+    while len(times) * FRAME_S < SECONDS:
         for event in player.play(racing.race.cars[-1], racing.scene.view):
             pygame.event.post(event)
         began = time.perf_counter()
@@ -52,12 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    from physics.jit import CACHE
-
-    with tempfile.TemporaryDirectory() as home:  # keep the player's own runs and settings out of it
-        os.environ |= {"EVOLAP_HOME": home, "NUMBA_CACHE_DIR": str(CACHE.parent if CACHE else home)}
+    with scratch_game():
         small, load_s = frame_times((1280, 720), training=False)
         busy, _ = frame_times((1280, 720), training=True)
         large, _ = frame_times((1920, 1080), training=False)

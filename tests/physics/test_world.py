@@ -120,7 +120,8 @@ def test_too_many_cars_are_refused(road, small):
 
 def test_the_kernels_run_uncompiled_where_every_index_is_checked_and_give_the_same_path():
     code = (
-        "from tests.scenes import *; w = World(oval(), load_car('road'), 2, traffic=True); w.start(0, 0); w.start(1, 9)\n"
+        "from tests.scenes import *; w = World(oval(), load_car('road'), 2, traffic=True)\n"
+        "w.start(0, 0); w.start(1, 9)\n"
         "drive(w, 1, throttle=1, steer=0.3); print(w.cars[0].x, w.cars[0].y)"
     )
     uncompiled, compiled = (
