@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Line:
     points: np.ndarray  # POINT, 20 a second; `distance_m` counts from the start line
     complete: bool  # False if the genome never got round, and the points show how far it did get
 
-    @property
+    @cached_property
     def aimed_at(self) -> set[int]:
         """The waypoints that shape the line. The others are junk."""
         return set(self.points["target"].tolist())

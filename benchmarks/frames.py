@@ -17,7 +17,7 @@ from game.screens.race import RaceScreen
 from physics.specs import load_car
 from tracks.track import load_track
 
-SECONDS = 90
+PAST_THE_LINE_S = 3
 
 
 def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, float]:
@@ -33,13 +33,14 @@ def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, floa
     load_s, racing, player, times = time.perf_counter() - began, app.screen, ScriptedPlayer(track, model), []
     assert isinstance(racing, RaceScreen)
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
-    while len(times) * FRAME_S < SECONDS:
+    while not racing.player.laps or racing.race.time_s < racing.player.laps[0][0] + PAST_THE_LINE_S:
         for event in player.play(racing.race.cars[-1], racing.scene.view):
             pygame.event.post(event)
         began = time.perf_counter()
         app.frame(FRAME_S)
         times.append(1000 * (time.perf_counter() - began))
-    assert racing.player.laps and (not app.training or app.training.progress.history)
+        assert racing.race.time_s < 200, "the scripted player is stuck"
+    assert not app.training or app.training.progress.history
     app.close()
     window.destroy()
     return np.array(times), load_s

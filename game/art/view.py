@@ -28,8 +28,7 @@ class View(NamedTuple):
         left, top = self.origin
         return left + x * self.px_per_m, top - y * self.px_per_m
 
-    def sees(self, x: float, y: float, margin_m: float = 0.0) -> bool:
-        return (
-            abs(x - self.x) <= self.size[0] / 2 / self.px_per_m + margin_m
-            and abs(y - self.y) <= self.size[1] / 2 / self.px_per_m + margin_m
-        )
+    def sees(self, x: Any, y: Any, margin_m: Any = 0.0) -> Any:
+        """For numbers or for arrays."""
+        reach_x, reach_y = self.size[0] / 2 / self.px_per_m + margin_m, self.size[1] / 2 / self.px_per_m + margin_m
+        return (abs(x - self.x) <= reach_x) & (abs(y - self.y) <= reach_y)

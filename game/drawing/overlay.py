@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.genome import Genome
+from ai.genome import SIZE, Genome
 from ai.line import Line
 from game.art.view import View
 from game.drawing.labels import LabelPlacer
@@ -87,25 +88,18 @@ class Overlay:
     def _waypoints(self, canvas: Canvas, view: View, subject: Subject) -> list[tuple[int, Colour, Point, Point]]:
         """Index, colour, centre and size of those in view, the target first."""
         used, per_m = subject.line.aimed_at, view.px_per_m / canvas.scale
-        found = [
-            (
-                i,
-                ACCENT
-                if i == subject.target
-                else WAYPOINT_BLUE
-                if i in used or not subject.line.complete
-                else JUNK_GREY,
-                _to_units(canvas, view, x, y),
-                (width * per_m, height * per_m),
-            )
-            for i, (x, y, width, height, _) in enumerate(subject.genome.tolist())
-            if view.sees(x, y, max(width, height) / 2) and (subject.only is None or i in subject.only)
-        ]
+        genome, found = subject.genome, []
+        for i in np.flatnonzero(view.sees(genome[:, 0], genome[:, 1], genome[:, SIZE].max(axis=1) / 2)).tolist():
+            if subject.only is None or i in subject.only:
+                x, y, width, height, _ = genome[i].tolist()
+                junk = subject.line.complete and i not in used
+                colour = ACCENT if i == subject.target else JUNK_GREY if junk else WAYPOINT_BLUE
+                found.append((i, colour, _to_units(canvas, view, x, y), (width * per_m, height * per_m)))
         return sorted(found, key=lambda waypoint: waypoint[0] != subject.target)
 
     def _outlined(self, view: View, path: np.ndarray) -> list[np.record]:
         ticks = path["time_s"] // self._every_s
-        return [point for point in path[1:][np.diff(ticks) > 0] if view.sees(point.x, point.y, 3)]
+        return list(path[1:][(np.diff(ticks) > 0) & view.sees(path["x"][1:], path["y"][1:], 3)])
 
     def _draw_path(self, canvas: Canvas, view: View, subject: Subject) -> None:
         path = subject.path
@@ -154,9 +148,14 @@ class Overlay:
         draw_speed_key(canvas, FRect(left, box.top + 138, width, 7), *_speed_range(subject), self._units, seconds)
 
 
+@lru_cache(maxsize=4)
+def _speed_ramp(width: int, height: int) -> pygame.Surface:
+    colours = np.array(speed_colours(np.linspace(0, 1, width), 0, 1))
+    return pygame.surfarray.make_surface(np.repeat(colours[:, None], height, axis=1))
+
+
 def draw_speed_key(canvas: Canvas, bar: FRect, slowest: float, fastest: float, units: str, caption: str) -> None:
-    for i, colour in enumerate(speed_colours(np.linspace(0, 1, 26), 0, 1)):
-        canvas.panel(FRect(bar.left + bar.width * i / 26, bar.top, bar.width / 26 + 1, bar.height), colour, 255, 0)
+    canvas.image(_speed_ramp(round(bar.width * canvas.scale), round(bar.height * canvas.scale)), bar.center)
     canvas.text(f"{speed_in(slowest, units):.0f}", (bar.left, bar.bottom + 13), 12)
     canvas.text(caption, (bar.centerx - 10, bar.bottom + 13), 12, MUTED, anchor="center")
     canvas.text(f"{speed_in(fastest, units):.0f} {units}", (bar.right, bar.bottom + 13), 12, anchor="midright")
@@ -172,8 +171,7 @@ def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:
 
 
 def _visible(canvas: Canvas, view: View, points: np.ndarray) -> list[Point]:
-    pairs = zip(points["x"].tolist(), points["y"].tolist(), strict=True)
-    return [_to_units(canvas, view, x, y) for x, y in pairs if view.sees(x, y)]
+    return [_to_units(canvas, view, x, y) for x, y, *_ in points[view.sees(points["x"], points["y"])].tolist()]
 
 
 def _draw_waypoint(canvas: Canvas, box: FRect, colour: Colour, bold: bool) -> None:

@@ -1,6 +1,7 @@
 """Training while the game goes on: a thread hands out the work, and other processes do it."""
 
 import logging
+import sys
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -95,6 +96,8 @@ class BackgroundTraining:
         self._thread.join(timeout=5)
 
     def _start(self) -> None:
+        # A frame waits this long for the thread each time that they both want the interpreter. The default is 5 ms.
+        sys.setswitchinterval(0.0003)
         self._stopping = False
         self._workers: Workers | None = None
         self._go.set()
