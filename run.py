@@ -25,12 +25,19 @@ def works() -> bool:
     return PYTHON.exists() and subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode == 0
 
 
-def install(extra: str = "") -> None:
-    """Install the game's requirements and those of an extra, unless that was done since they last changed."""
+def requirements_of(extra: str) -> list[str]:
+    """Those of an extra in pyproject.toml, and of the extras that it names as `evolap[other]`."""
     import tomllib
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    more = project["optional-dependencies"][extra] if extra else []
+    found: list[str] = []
+    for line in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"][extra]:
+        found += requirements_of(line[len("evolap[") : -1]) if line.startswith("evolap[") else [line]
+    return found
+
+
+def install(extra: str = "") -> None:
+    """Install the game's requirements and those of an extra, unless that was done since they last changed."""
+    more = requirements_of(extra) if extra else []
     digest = hashlib.sha256((ROOT / "requirements.txt").read_bytes() + " ".join(more).encode()).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extra or 'game'}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
@@ -59,7 +66,7 @@ def main(arguments: list[str]) -> int:
     if arguments == ["lint"]:
         install("lint")
         return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy")
-    install()
+    install("dask" if any(argument.startswith("--scheduler") for argument in arguments) else "")
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # the game takes over this process, so signals reach it

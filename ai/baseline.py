@@ -12,6 +12,7 @@ from assets.files import InputError
 from physics.measure import measure
 from physics.specs import CarModel
 from physics.units import GRAVITY
+from tracks.centreline import beside
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
@@ -44,12 +45,17 @@ def speed_limits(track: Track, model: CarModel, share: float) -> np.ndarray:
 
 
 def centre_line_genome(track: Track, model: CarModel, share: float) -> Genome:
-    """Waypoints on the centre line, denser in corners, for a car that uses `share` of its grip."""
+    """Waypoints on the centre line, for a car that uses `share` of its grip."""
+    return lay_waypoints(track, np.zeros(len(track.line)), speed_limits(track, model, share))
+
+
+def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: int | None = None) -> Genome:
+    """Waypoints along a line, denser in corners. It is given as an offset and a speed at each sample of the track."""
     line = track.line
-    count = int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
+    count = count or int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
     density = 1 + 32 * gaussian_filter1d(np.abs(line["curvature"]), 12, mode="wrap")
     samples = np.searchsorted(np.cumsum(density), (np.arange(count) + 0.5) / count * density.sum())
-    at, limits = line[samples], speed_limits(track, model, share)
+    at = line[samples]
     # The car turns for the next waypoint this far short of each: further at speed.
     lead_m = np.clip(0.38 * limits[samples], 5.0, 12.0)
     size = 2 * lead_m * np.maximum(np.abs(at["along_x"]), np.abs(at["along_y"]))
@@ -57,7 +63,7 @@ def centre_line_genome(track: Track, model: CarModel, share: float) -> Genome:
     ends = samples - lead_m.astype(int)
     starts = np.minimum(np.append(ends[-1] - len(line), ends[:-1]), ends)
     speeds = [limits.take(range((a + b) // 2, b + 1), mode="wrap").min() for a, b in zip(starts, ends, strict=True)]
-    return tidy(np.column_stack([at["x"], at["y"], size, size, speeds]))
+    return tidy(np.column_stack([beside(at, offsets[samples]), size, size, speeds]))
 
 
 @lru_cache(maxsize=32)

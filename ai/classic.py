@@ -21,26 +21,31 @@ class Classic(Search):
     """Keeps the whole population, fittest first. Survivors are tried again, as the conditions are new each time."""
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        return next_population(kept, rng) if generation else first_population(kept[0], self.settings.population, rng)
+        size, strength = self.settings.population, self.settings.mutation
+        return next_population(kept, rng, strength) if len(kept) > 1 else first_population(kept[0], size, rng, strength)
+
+    def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
+        """It replaces the last. One with another count of waypoints cannot cross, so it founds a population."""
+        return [migrant, *kept[:-1]] if len(migrant) == len(kept[0]) else [migrant]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
         order = np.argsort([cost(outcome, self.settings.style) for outcome in outcomes], kind="stable")
         return [tried[i] for i in order], outcomes[order[0]]
 
 
-def first_population(designed: Genome, size: int, rng: np.random.Generator) -> list[Genome]:
+def first_population(designed: Genome, size: int, rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
     """The designer's waypoints, and variations on them."""
-    return [designed, *(mutate(designed, rng) for _ in range(size - 1))]
+    return [designed, *(mutate(designed, rng, strength) for _ in range(size - 1))]
 
 
-def next_population(ranked: list[Genome], rng: np.random.Generator) -> list[Genome]:
+def next_population(ranked: list[Genome], rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
     """The better half of `ranked` (best first) unchanged, and then their children."""
     elite = ranked[: len(ranked) // 2]
     children = []
     for _ in range(len(ranked) - len(elite)):
         first, second = pick_parents(len(elite), rng)
         child = crossover(elite[first], elite[second], rng)
-        children.append(mutate(child, rng) if rng.random() < MUTATION_CHANCE else child)
+        children.append(mutate(child, rng, strength) if rng.random() < MUTATION_CHANCE else child)
     return elite + children
 
 
@@ -70,15 +75,15 @@ def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
     return p1.copy()
 
 
-def mutate(genome: Genome, rng: np.random.Generator) -> Genome:
+def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:
     """Change the centre, the size or the speed of a few waypoints, each independently of the others."""
     child = genome.copy()
     for i in rng.integers(len(child), size=1 + rng.poisson(MUTATED_WAYPOINTS - 1)):
         match rng.integers(3):
             case 0:
-                child[i, CENTRE] += rng.normal(0, MOVE_M, 2)
+                child[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)
             case 1:
-                child[i, SIZE] *= np.exp(rng.normal(0, RESIZE, 2))
+                child[i, SIZE] *= np.exp(rng.normal(0, strength * RESIZE, 2))
             case _:
-                child[i, SPEED] *= np.exp(rng.normal(0, SPEED_CHANGE))
+                child[i, SPEED] *= np.exp(rng.normal(0, strength * SPEED_CHANGE))
     return tidy(child)

@@ -18,6 +18,7 @@ from tracks.layout import Coordinate
 from tracks.track import Track
 
 FORMAT = 1
+MAX_NAME = 60
 
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
@@ -27,15 +28,22 @@ Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     id: Annotated[str, Meta(max_length=200)] = ""
+    name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     track: str = ""
     car: str = ""
-    fingerprint: str = ""
+    fingerprint: str = ""  # of the track, car and physics that it was bred with
     style: Style = "balanced"
     method: str = ""
     population: int = 0
     seed: int = 0
+    mutation: float = 1.0
     generation: int = 0
+    timed_with: str = ""  # the fingerprint of those that the figures below were driven with
     mean_s: Seconds | None = None
+    best_s: Seconds | None = None
+    worst_s: Seconds | None = None
+    valid_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    jump_m2: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
     waypoints: Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
 
     @property

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -34,6 +35,22 @@ class Doing(IntEnum):
     REVERSE = 4
 
 
+class Intent(NamedTuple):
+    """What a pilot is up to, for the overlay."""
+
+    genome: Genome
+    line: Line
+    target: int | None  # None while a player has the controls
+    caption: str
+
+
+class Racer(NamedTuple):
+    """All that a pilot brings to a race."""
+
+    genome: Genome
+    pace: float = 1.0
+
+
 _PILOT = record(
     [
         ("waypoints", "i8"),
@@ -53,8 +70,9 @@ _GUIDE = record([("offset_m", "f8"), ("speed_ms", "f8"), ("low_m", "f8"), ("high
 class Pilots:
     """One pilot for each car of a world. `pilots[i].driving` decides whether it has the controls."""
 
-    def __init__(self, world: World, genomes: Sequence[Genome], paces: Sequence[float]) -> None:
-        track = world.track
+    def __init__(self, world: World, racers: Sequence[Racer], laps: int) -> None:
+        track, genomes, paces = world.track, [racer.genome for racer in racers], [racer.pace for racer in racers]
+        self._genomes = genomes
         self.lines = record_lines(track, world.model, genomes)
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for line in self.lines)
         self.pilots = np.zeros(len(genomes), _PILOT)
@@ -67,6 +85,11 @@ class Pilots:
     def drive(self) -> None:
         """Set the controls for the next step."""
         _drive(*self._arguments)
+
+    def intent(self, i: int) -> Intent:
+        pilot = self.pilots[i]
+        target = int(pilot.target) if pilot.driving else None
+        return Intent(self._genomes[i], self.lines[i], target, Doing(pilot.doing).name.capitalize())
 
 
 def _room(track: Track, car_width_m: float) -> tuple[np.ndarray, np.ndarray]:

@@ -17,6 +17,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
 MAX_SEED = 2**63 - 1
+MUTATION_RANGE = (0.1, 4.0)
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -24,6 +25,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     method: Method = "tuned"
     population: int = DEFAULT_POPULATION
     seed: int = 0
+    mutation: float = 1.0  # scales every change that the method makes
+    waypoints: int | None = None  # by default, as many as the genome that it starts from
 
 
 class Search(ABC):
@@ -38,6 +41,10 @@ class Search(ABC):
     @abstractmethod
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
         """The genomes to try next."""
+
+    @abstractmethod
+    def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
+        """What to keep once a genome from elsewhere has proved fitter than the leader."""
 
     @abstractmethod
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:

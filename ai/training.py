@@ -1,17 +1,20 @@
 """A training run, one generation at a time. The caller owns the workers, the clock and the storage."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 from msgspec import Struct, structs
 
-from ai.baseline import find_baseline
+from ai.baseline import Baseline, find_baseline
 from ai.classic import Classic
 from ai.fitness import cost
 from ai.genome import Genome
+from ai.judging import with_times
 from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
+from ai.origins import first_genome
 from ai.search import Method, Search, Settings
-from ai.trial import FULL_TRIAL, Outcome, Stint, mean_lap
+from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.tuned import Tuned
 from ai.workers import Workers
 from physics.specs import CarModel
@@ -21,14 +24,16 @@ SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
 
 GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
-FINALISTS, FINAL_TRIALS, UNSEEN_TRIALS = 16, 6, 8
+FINALISTS, FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 16, 6, 8, 3
 
 
 class Generation(Struct, frozen=True):
-    """Mean laps of one generation: its fittest genome's, and the mean of all that finished."""
+    """Mean laps and stunt scores of one generation: its fittest genome's, and the mean of all that finished."""
 
     best_s: float | None
     mean_s: float | None
+    best_jump_m2: float = 0.0
+    mean_jump_m2: float = 0.0
 
 
 class Checkpoint(Struct, frozen=True, kw_only=True):
@@ -38,7 +43,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     fingerprint: str
     baseline: tuple[Waypoint, ...]
     baseline_s: float
-    ranked: list[tuple[Waypoint, ...]] = []  # what the search keeps, most promising first
+    ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
     history: list[Generation] = []
     laps: int = 0
     simulated_s: float = 0.0
@@ -56,17 +61,25 @@ class _Stream(IntEnum):
     TRAINING = 1
     FINAL = 2
     UNSEEN = 3
+    MIGRATION = 4
 
 
-def begin(track: Track, model: CarModel, settings: Settings, workers: Workers) -> Checkpoint:
-    """The checkpoint of a run that has yet to try its first generation."""
-    (baseline,) = workers.map(find_baseline, [(track, model)])
+def begin(
+    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
+) -> Checkpoint:
+    """The checkpoint of a run that has yet to try its first generation. Without `start` it is from scratch."""
+    ((baseline, first),) = workers.map(_prepare, [(track, model, settings, start)])
     return Checkpoint(
         settings=settings,
         fingerprint=setting_fingerprint(track, model),
         baseline=as_waypoints(baseline.genome),
         baseline_s=baseline.lap_s,
+        ranked=[as_waypoints(first)],
     )
+
+
+def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
+    return find_baseline(track, model), first_genome(track, model, settings, start)
 
 
 class Training:
@@ -74,6 +87,8 @@ class Training:
         self.track, self.model, self.checkpoint, self._workers = track, model, checkpoint, workers
         self.settings = checkpoint.settings
         self._search = SEARCHES[self.settings.method](track, self.settings)
+        self.population: list[Genome] = []
+        """The genomes of the last generation, fittest first; empty until this object has tried one."""
 
     @property
     def generation(self) -> int:
@@ -88,13 +103,16 @@ class Training:
     def step(self) -> None:
         """Breed a generation and try it, all under the same new conditions."""
         old = self.checkpoint
-        kept = [np.array(genome) for genome in old.ranked or [old.baseline]]
+        kept = [np.array(genome) for genome in old.ranked]
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
         tried = self._search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
-        outcomes = self._try(tried, seeds, self._search.stint(self.generation))
+        stint = self._limited(self._search.stint(self.generation))
+        outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
         kept, best = self._search.tell(kept, tried, outcomes)
-        summary = Generation(mean_lap([best]), mean_lap([outcome for outcome in outcomes if outcome.finished]))
+        finishers = [outcome for outcome in outcomes if outcome.finished]
+        summary = Generation(mean_lap([best]), mean_lap(finishers), best.jump_m2, mean_jump(finishers))
+        self.population = [tried[i] for i in np.argsort([cost(o, self.settings.style) for o in outcomes])]
         self.checkpoint = structs.replace(
             old,
             ranked=[as_waypoints(genome) for genome in kept],
@@ -103,31 +121,46 @@ class Training:
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
         )
 
+    def welcome(self, migrants: Sequence[Genome]) -> int | None:
+        """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
+        kept = [np.array(genome) for genome in self.checkpoint.ranked]
+        winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS) if migrants else 0
+        if not winner:
+            return None
+        kept = self._search.admit(kept, migrants[winner - 1])
+        self.checkpoint = structs.replace(self.checkpoint, ranked=[as_waypoints(genome) for genome in kept])
+        return winner - 1
+
     def leader(self) -> Driver:
         """The most promising genome so far. It has no time, since times from training flatter."""
-        return self._driver(self.checkpoint.ranked[0], None)
+        return self._driver(self.checkpoint.ranked[0])
 
     def conclude(self) -> Verdict:
         """Pick the champion by a final among the fittest, as one trial can flatter. The run can still go on."""
         finalists = list(dict.fromkeys(self.checkpoint.ranked))[:FINALISTS]
-        finals = self._try_each(finalists, _Stream.FINAL, FINAL_TRIALS)
-        winner = finalists[int(np.argmin([sum(cost(o, self.settings.style) for o in final) for final in finals]))]
-        champion, baseline = self._try_each([winner, self.checkpoint.baseline], _Stream.UNSEEN, UNSEEN_TRIALS)
-        return Verdict(self._driver(winner, mean_lap(champion)), mean_lap(baseline))
+        winner = finalists[self._fittest([np.array(genome) for genome in finalists], _Stream.FINAL, FINAL_TRIALS)]
+        pair = [np.array(winner), np.array(self.checkpoint.baseline)]
+        champion, baseline = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
+        return Verdict(with_times(self._driver(winner), champion, self.checkpoint.fingerprint), mean_lap(baseline))
 
     def _seed(self, stream: _Stream, number: int) -> int:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])
 
-    def _try(self, genomes: list[Genome], seeds: list[int], stint: Stint = FULL_TRIAL) -> list[Outcome]:
-        stint = stint._replace(lap_limit_s=GIVE_UP_FACTOR * self.checkpoint.baseline_s)
-        return self._workers.trials(self.track, self.model, genomes, seeds, stint)
+    def _limited(self, stint: Stint) -> Stint:
+        """A run that starts from a slow genome, such as a beginner's lap, gets longer until it has caught up."""
+        history = self.checkpoint.history
+        slowest_s = max(self.checkpoint.baseline_s, history[-1].best_s or np.inf) if history else np.inf
+        return stint._replace(lap_limit_s=GIVE_UP_FACTOR * slowest_s)
 
-    def _try_each(self, entries: list[tuple[Waypoint, ...]], stream: _Stream, trials: int) -> list[list[Outcome]]:
+    def _try_each(self, genomes: list[Genome], stream: _Stream, trials: int) -> list[list[Outcome]]:
         seeds = [self._seed(stream, number) for number in range(trials)]
-        outcomes = self._try([np.array(entry) for entry in entries for _ in seeds], seeds * len(entries))
-        return [outcomes[start : start + trials] for start in range(0, len(outcomes), trials)]
+        return self._workers.trials_each(self.track, self.model, genomes, seeds, self._limited(FULL_TRIAL))
 
-    def _driver(self, waypoints: tuple[Waypoint, ...], mean_s: float | None) -> Driver:
+    def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
+        costs = [sum(cost(o, self.settings.style) for o in each) for each in self._try_each(genomes, stream, trials)]
+        return int(np.argmin(costs))
+
+    def _driver(self, waypoints: tuple[Waypoint, ...]) -> Driver:
         settings = self.settings
         return Driver(
             track=self.track.id,
@@ -137,7 +170,7 @@ class Training:
             method=settings.method,
             population=settings.population,
             seed=settings.seed,
+            mutation=settings.mutation,
             generation=self.generation,
-            mean_s=mean_s and round(mean_s, 3),
             waypoints=waypoints,
         )

@@ -12,6 +12,7 @@ from physics.jit import Record, bind, inline, kernel
 from physics.lanes import LANES, lane, on_stack
 from physics.specs import CarModel
 from physics.state import record
+from physics.units import DT
 from physics.world import World
 from tracks.track import Track
 
@@ -26,9 +27,10 @@ STALLED_S = 3.0
 STALLED_M = 8.0
 SPLIT_M = 10.0
 
-SPLIT = record([("time_s", "f8"), ("mishaps", "f8"), ("wear", "f8")])
+SPLIT = record([("time_s", "f8"), ("mishaps", "f8"), ("wear", "f8"), ("jumps_m2", "f8")])
 """Totals so far, noted every `SPLIT_M`. A collision or a cut is one mishap, and more the worse it is."""
 
+_LAP = record([("time_s", "f8"), ("jumps_m2", "f8"), ("valid", "?")])
 _GRIPS, _NOISES, _NOISE_EVERY_M = 128, 2048, 6.0
 _CONDITIONS = record([("grip", "f8", (_GRIPS,)), ("noise", "f8", (_NOISES,)), ("speed_ms", "f8"), ("offset_m", "f8")])
 _ENTRANT = record(
@@ -39,6 +41,8 @@ _ENTRANT = record(
         ("laps", "i8"),
         ("splits", "i8"),
         ("jolts_ms", "f8"),
+        ("rise_m", "f8"),  # of the jump that it is in
+        ("jumps_m2", "f8"),
         ("mark_m", "f8"),
         ("deadline_s", "f8"),
         ("lap_limit_s", "f8"),
@@ -65,6 +69,7 @@ class Outcome:
 
     times: np.ndarray  # of each timed lap; NaN where it was not finished
     valid: np.ndarray
+    jumps_m2: np.ndarray  # of each timed lap: the sum of the squares of each jump's rise
     barrier_hits: int
     left_road: bool  # with all four wheels
     distance_m: float
@@ -81,6 +86,11 @@ class Outcome:
         return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road
 
     @property
+    def jump_m2(self) -> float:
+        """The stunt score for a lap. Laps that are not valid score nothing."""
+        return float((self.jumps_m2 * self.valid).mean())
+
+    @property
     def valid_times(self) -> list[float]:
         return self.times[self.valid].tolist()
 
@@ -89,6 +99,10 @@ def mean_lap(outcomes: Sequence[Outcome]) -> float | None:
     """The mean of all valid laps, or None without one."""
     times = [time for outcome in outcomes for time in outcome.valid_times]
     return float(np.mean(times)) if times else None
+
+
+def mean_jump(outcomes: Sequence[Outcome]) -> float:
+    return float(np.mean([outcome.jump_m2 for outcome in outcomes])) if outcomes else 0.0
 
 
 def _draw_conditions(seeds: Sequence[int]) -> np.ndarray:
@@ -105,13 +119,25 @@ def _draw_conditions(seeds: Sequence[int]) -> np.ndarray:
 
 
 @inline
-def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray, splits: np.ndarray) -> bool:
+def _score_jump(car: Record, entrant: Record, lap: Record) -> None:
+    """Only rising with all four wheels off the ground counts, so a hill earns nothing."""
+    if car.support_n == 0 and car.time_s > 0:
+        entrant.rise_m += max(car.vz, 0.0) * DT
+    elif entrant.rise_m > 0:
+        lap.jumps_m2 += entrant.rise_m**2
+        entrant.jumps_m2 += entrant.rise_m**2
+        entrant.rise_m = 0.0
+
+
+@inline
+def _is_over(car: Record, entrant: Record, laps: np.ndarray, splits: np.ndarray) -> bool:
     """Keep the entrant's score."""
     lap = car.lap
     entrant.left_road |= car.off_road
     entrant.jolts_ms += car.impact_ms
+    _score_jump(car, entrant, laps[entrant.laps])
     if lap.completed > entrant.laps:
-        times[entrant.laps], valid[entrant.laps] = lap.last_s, lap.last_valid
+        laps[entrant.laps].time_s, laps[entrant.laps].valid = lap.last_s, lap.last_valid
         entrant.laps += 1
     beyond_m = lap.distance_m - entrant.splits * SPLIT_M
     if beyond_m >= 0 and entrant.splits < len(splits):
@@ -119,11 +145,12 @@ def _is_over(car: Record, entrant: Record, times: np.ndarray, valid: np.ndarray,
         split.time_s = car.time_s - beyond_m / max(car.speed_ms, 1.0)
         split.mishaps = car.impacts + entrant.jolts_ms + lap.penalty_s
         split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear) / 4
+        split.jumps_m2 = entrant.jumps_m2
         entrant.splits += 1
     if lap.distance_m > entrant.mark_m:
         entrant.mark_m, entrant.deadline_s = lap.distance_m + STALLED_M, car.time_s + STALLED_S
     too_slow = car.time_s > entrant.deadline_s or car.time_s - lap.started_s > entrant.lap_limit_s
-    return too_slow or entrant.laps == len(times)
+    return too_slow or entrant.laps == len(laps)
 
 
 @kernel
@@ -143,8 +170,7 @@ def _drive(
     waypoints: np.ndarray,
     conditions: np.ndarray,
     goals: np.ndarray,
-    times: np.ndarray,
-    valid: np.ndarray,
+    laps: np.ndarray,
     splits: np.ndarray,
 ) -> bool:
     """Set every car's controls for the next step. True if a trial has just ended."""
@@ -153,7 +179,7 @@ def _drive(
         car, entrant = lane(cars, i), entrants[i]
         if entrant.done:
             continue
-        entrant.done = _is_over(car, entrant, times[i], valid[i], splits[i])
+        entrant.done = _is_over(car, entrant, laps[i], splits[i])
         ended |= entrant.done
         entrant.target = next_target(waypoints[i], entrant.waypoints, entrant.target, car.x, car.y)
         waypoint, today = waypoints[i, entrant.target], conditions[entrant.conditions]
@@ -194,9 +220,9 @@ class Trials:
             self.world.start(i, 0.0, today.offset_m, today.speed_ms)
         self.world.cars["wear_rate"] = stint.wear_rate
         laps = stint.laps + 1
-        self._times, self._valid = np.full((count, laps), np.nan), np.zeros((count, laps), bool)
+        self._laps = np.zeros((count, laps), _LAP)
+        self._laps["time_s"] = np.nan
         self._splits = np.zeros((count, int(laps * track.length_m / SPLIT_M) + 1), SPLIT)
-        scores = (self._times, self._valid, self._splits)
         self._drive = bind(
             _drive,
             self.world.cars,
@@ -205,7 +231,8 @@ class Trials:
             pack(genomes),
             conditions,
             np.zeros(4 * LANES),
-            *scores,
+            self._laps,
+            self._splits,
         )
         self.running = count
 
@@ -221,8 +248,9 @@ class Trials:
             self.step()
         return [
             Outcome(
-                times=self._times[i, 1:],
-                valid=self._valid[i, 1:],
+                times=self._laps["time_s"][i, 1:],
+                valid=self._laps["valid"][i, 1:],
+                jumps_m2=self._laps["jumps_m2"][i, 1:],
                 barrier_hits=int(car.impacts),
                 left_road=bool(entrant.left_road),
                 distance_m=float(car.lap.furthest_m),
@@ -242,7 +270,7 @@ def run_trials(
     stint: Stint = FULL_TRIAL,
 ) -> list[Outcome]:
     """The outcome of each genome under its seed. It does not depend on which others are in the list."""
-    batches = np.array_split(np.arange(len(genomes)), -(-len(genomes) // LANES))
+    batches = np.array_split(np.arange(len(genomes)), -(-len(genomes) // LANES)) if genomes else []
     return [
         outcome
         for batch in batches

@@ -14,7 +14,7 @@ from ai.trial import SPLIT_M, TIMED_LAPS, Outcome, Stint
 
 # Standard deviations at the start. They shrink towards a floor, which is what keeps a margin from the walls.
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.7, 1.3, 0.10, 0.045
-FLOOR = {"cautious": 0.6, "balanced": 0.45, "reckless": 0.3}
+FLOOR = {"cautious": 0.6, "balanced": 0.45, "reckless": 0.3, "stunt": 0.45}
 SHRINK_GENERATIONS = 45
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
@@ -24,6 +24,8 @@ STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
 MISHAP_S = 3.0
 WEAR_S = 5.0
 """What wearing out a set of tyres on a stretch is taken to cost later in the trial."""
+JUMP_S_PER_M2 = 100.0
+"""For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
 MISHAP_AVERSION = 4.0
 STEP = 0.225
 """Times the square root of the population, since more children point the way more surely."""
@@ -48,6 +50,8 @@ class Tuned(Search):
         noise = (noise + shared / shared.std()) * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
         noise = np.concatenate([noise, -noise])[: self.settings.population - 1] / np.sqrt(2)  # mirrored pairs
 
+        noise *= self.settings.mutation
+
         road = self.track.line[self._samples(parent)]
         along = np.column_stack([road["along_x"], road["along_y"]])
         children = np.repeat(parent[None], len(noise), axis=0)
@@ -56,6 +60,9 @@ class Tuned(Search):
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
         return [parent, *map(tidy, children)]
+
+    def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
+        return [migrant, *kept][:KEPT]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
         parent, length = kept[0], self.track.length_m
@@ -92,6 +99,8 @@ class Tuned(Search):
             start, end = splits.take(enter[there]), splits.take(leave[there], mode="clip")
             mishaps = end["mishaps"] - start["mishaps"] + 10 * (leave[there] >= len(splits))
             spent = end["time_s"] - start["time_s"] + WEAR_S * (end["wear"] - start["wear"])
+            if self.settings.style == "stunt":
+                spent -= JUMP_S_PER_M2 * (end["jumps_m2"] - start["jumps_m2"])
             costs[child, there], failed[child, there] = spent + MISHAP_S * mishaps, mishaps > 0
         arrived = np.maximum((~np.isnan(costs)).sum(axis=0), 1)
         ranks = costs.argsort(axis=0, kind="stable").argsort(axis=0)  # NaN sorts last

@@ -96,3 +96,15 @@ class Workers:
         jobs = [(track, model, genomes[i::hands], seeds[i::hands], stint) for i in range(hands)]
         dealt = self.map(run_trials, jobs)
         return [dealt[i % hands][i // hands] for i in range(len(genomes))]
+
+    def trials_each(
+        self,
+        track: Track,
+        model: CarModel,
+        genomes: Sequence[Genome],
+        seeds: Sequence[int],
+        stint: Stint = FULL_TRIAL,
+    ) -> list[list[Outcome]]:
+        """For each genome, its outcome under every seed."""
+        outcomes = self.trials(track, model, [g for g in genomes for _ in seeds], [*seeds] * len(genomes), stint)
+        return [outcomes[start : start + len(seeds)] for start in range(0, len(outcomes), len(seeds))]

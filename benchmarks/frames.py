@@ -11,7 +11,7 @@ from ai.search import Settings
 from benchmarks.memory import peak_mb
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
-from game.race.field import RaceSetup
+from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from physics.specs import load_car
@@ -26,7 +26,7 @@ def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, floa
     window = pygame.Window("Evolap", size)
     app, track, model = load_game(window), load_track("foothills"), load_car("road")
     if training:
-        app.start_training(track, model, Settings())
+        app.lab.start(track, model, Settings())
     began = time.perf_counter()
     app.start_race(RaceSetup(track, model))
     app.frame(FRAME_S)
@@ -40,7 +40,7 @@ def frame_times(size: tuple[int, int], training: bool) -> tuple[np.ndarray, floa
         app.frame(FRAME_S)
         times.append(1000 * (time.perf_counter() - began))
         assert racing.race.time_s < 200, "the scripted player is stuck"
-    assert not app.training or app.training.progress.history
+    assert not app.lab.training or app.lab.training.progress.history
     app.close()
     window.destroy()
     return np.array(times), load_s

@@ -10,7 +10,7 @@ from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.drawing.figure import figure_png
-from game.race.field import RaceSetup
+from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
@@ -37,8 +37,8 @@ def _take_pictures() -> None:
         app.frame(FRAME_S)
     pygame.image.save(app.surface, FOLDER / "race.jpg")
 
-    app.start_training(track, model, Settings())
-    while app.training and app.training.alive and len(app.training.progress.history) < GENERATIONS:
+    app.lab.start(track, model, Settings())
+    while app.lab.training and app.lab.training.alive and len(app.lab.training.progress.history) < GENERATIONS:
         time.sleep(0.1)
     app.frame(9.0)
     pygame.image.save(app.surface, FOLDER / "training.png")

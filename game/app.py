@@ -8,20 +8,17 @@ from contextlib import contextmanager
 import pygame
 from pygame import FRect
 
-from ai.search import Settings
 from assets.files import InputError
 from game.input.keyboard import HeldKeys
-from game.race.field import RaceSetup
+from game.race.setup import RaceSetup
 from game.screens.backdrop import Backdrop
+from game.screens.lab.lab import Lab
 from game.screens.race import RaceScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
-from game.screens.training import TrainingScreen
-from game.screens.training_setup import TrainingSetupScreen
 from game.storage.preferences import PreferenceFile
-from game.training.background import BackgroundTraining
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.palette import ACCENT, TEXT, WARNING
+from game.widgets.palette import WARNING
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -33,7 +30,7 @@ class App:
     def __init__(self, window: pygame.Window, settings: PreferenceFile, backdrop: Backdrop) -> None:
         self._window, self._settings = window, settings
         self.preferences, self.backdrop, self.keys = settings.values, backdrop, HeldKeys()
-        self.training: BackgroundTraining | None = None
+        self.lab = Lab(self)
         self.screen: Screen = TitleScreen(self)
         self.running = True
         self.notice, self._notice_s = settings.problem, 0.0
@@ -64,6 +61,7 @@ class App:
             self.keys.handle(event)
             with self._reporting():
                 self.screen.handle(event)
+                self.lab.handle(event)
         with self._reporting():
             self.screen.update(dt)
         self._notice_s += dt
@@ -74,8 +72,7 @@ class App:
         self.running = False
 
     def close(self) -> None:
-        if self.training:
-            self.training.close()
+        self.lab.close()
         self._settings.save()
 
     def show(self, screen: Screen) -> None:
@@ -86,9 +83,6 @@ class App:
     def show_menu(self) -> None:
         self.show(TitleScreen(self))
 
-    def show_training(self) -> None:
-        self.show(TrainingScreen(self, self.training) if self.training else TrainingSetupScreen(self))
-
     def race_setup(self, track: Track, model: CarModel) -> RaceSetup:
         wishes = self.preferences
         return RaceSetup(
@@ -97,13 +91,6 @@ class App:
 
     def start_race(self, setup: RaceSetup) -> None:
         self.show(RaceScreen(self, setup))
-
-    def start_training(self, track: Track, model: CarModel, settings: Settings, run_id: int | None = None) -> None:
-        """This ends any run in progress, which stays saved."""
-        if self.training:
-            self.training.close()
-        self.training = BackgroundTraining(track, model, settings, run_id)
-        self.show_training()
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -118,15 +105,5 @@ class App:
             box = FRect(canvas.width / 2 - 400, 12, 800, 72)
             canvas.panel(box, WARNING, 250)
             canvas.text(self.notice[:300], box.center, 15, face=MEDIUM, anchor="center", wrap=box.width - 32)
-        elif self.training and not isinstance(self.screen, TrainingScreen):
-            progress = self.training.progress
-            if not self.training.alive and not progress.problem:
-                return
-            text = f"Training · {self.training.status.lower()} · generation {len(progress.history)}"
-            if progress.history and progress.history[-1].best_s:
-                text += f" · best {progress.history[-1].best_s:.1f} s"
-            width = canvas.measure(text, 13, MEDIUM) + 40
-            box = FRect((canvas.width - width) / 2, 16, width, 28)
-            canvas.panel(box, radius=14)
-            canvas.dot((box.left + 15, box.centery), 4, WARNING if progress.problem else ACCENT)
-            canvas.text(text, (box.left + 26, box.centery), 13, TEXT, MEDIUM)
+        else:
+            self.lab.draw_status(canvas)

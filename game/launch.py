@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from assets.files import InputError
 
 if TYPE_CHECKING:
-    from game.race.field import RaceSetup
+    from game.race.setup import RaceSetup
 
 
 def require_pygame_ce() -> None:

@@ -54,7 +54,7 @@ def race(options: Namespace) -> Report:
         if options.rivals > MAX_RIVALS:
             raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
         from game.launch import play
-        from game.race.field import RaceSetup
+        from game.race.setup import RaceSetup
 
         setup = RaceSetup(track, model, options.laps, options.rivals, options.difficulty or "easy", options.seed)
         return Report(None, "", play(setup))

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from ai.fitness import STYLES
-from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION
+from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
+from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import commands, train
+from game.cli import breed, commands, train
 from game.cli.report import Report
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.race import MAX_LAPS
@@ -69,6 +70,9 @@ def _build() -> argparse.ArgumentParser:
     option("--population", type=_between(MIN_POPULATION, MAX_POPULATION), help=f"(default: {DEFAULT_POPULATION})")
     option("--seed", type=seed, help="(default: 0)")
     option("--workers", type=_between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)")
+    option("--mutation", type=_between(*MUTATION_RANGE, float), help="scales every change (default: 1)")
+    option("--waypoints", type=_between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as the baseline has)")
+    option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
 
@@ -90,9 +94,10 @@ def _build() -> argparse.ArgumentParser:
     option("--units", choices=("mph", "km/h"), default="mph")
     option("--out", type=Path, metavar="FILE.png", required=True)
 
-    option = command("breed", train.breed, "breed a field of rivals for every shipped track and car", pair=False)
+    option = command("breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
     option("--out", type=Path, metavar="FOLDER", required=True, help="files there that are up to date are kept")
     option("--workers", type=_between(1, MAX_WORKERS), default=cores())
+    option("--scheduler", metavar="ADDRESS", help="breed on this Dask cluster")
     return parser
 
 

@@ -1,4 +1,4 @@
-"""The commands that breed drivers."""
+"""The command that breeds a driver."""
 
 import math
 import sys
@@ -8,16 +8,15 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ai.breeding import breed_stable
-from ai.library import FORMAT, Driver, Stable, setting_fingerprint, stable_path
+from ai.cluster import open_workers
+from ai.library import Driver
 from ai.search import Settings
-from ai.workers import Workers
-from assets.files import InputError, read_json, to_json, write_file
+from assets.files import InputError, to_json, write_file
 from game.cli.report import Report, table
 from game.storage.database import Database
 from game.training.run import Run
-from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from physics.specs import CarModel, load_car
+from tracks.track import Track, load_track
 
 DEFAULT_SECONDS = 60.0
 
@@ -28,7 +27,7 @@ def train(options: Namespace) -> Report:
     if options.out and options.out.is_dir():
         raise InputError(f"--out {options.out}: that is a folder; name a file")
     seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
-    with Workers(options.workers) as workers:
+    with open_workers(options.workers, options.scheduler) as workers:
         run = Run(track, model, start, workers)
         try:
             _evolve(run, options.generations or math.inf, options.began + seconds)
@@ -92,27 +91,3 @@ def _export(driver: Driver, path: Path | None) -> None:
             write_file(path, to_json(driver))
     except InputError as error:
         raise InputError(f"{error}. The driver is still saved, as {driver.id}") from error
-
-
-def breed(options: Namespace) -> Report:
-    pairs = [(load_track(track), load_car(car)) for track in track_ids() for car in car_ids()]
-    paths = [options.out / stable_path(track.id, model.id).name for track, model in pairs]
-    stale = [(*pair, path) for pair, path in zip(pairs, paths, strict=True) if not _up_to_date(*pair, path)]
-    with Workers(options.workers) as workers, tqdm(total=len(stale), unit=" fields") as bar:
-        for first in range(0, len(stale), workers.count):
-            bar.update(len(workers.map(_breed_into, stale[first : first + workers.count])))
-    data = []
-    for (track, model), path in zip(pairs, paths, strict=True):
-        stable = read_json(path, Stable, FORMAT)
-        times = {"baseline_s": stable.baseline_s, "champion_s": stable.drivers[0].mean_s if stable.drivers else None}
-        data.append({"track": track.id, "car": model.id, "drivers": len(stable.drivers), **times})
-    return Report(data, table(list(data[0]), (list(row.values()) for row in data)))
-
-
-def _up_to_date(track: Track, model: CarModel, path: Path) -> bool:
-    drivers = read_json(path, Stable, FORMAT).drivers if path.exists() else ()
-    return {driver.fingerprint for driver in drivers} == {setting_fingerprint(track, model)}
-
-
-def _breed_into(track: Track, model: CarModel, path: Path) -> None:
-    write_file(path, to_json(breed_stable(track, model)))

@@ -29,8 +29,8 @@ class LabelPlacer:
             range(len(_PLACES)), key=lambda i: _PLACES[i][2] - 40 * (_PLACES[i][0] * away[0] + _PLACES[i][1] * away[1])
         )
         for side in [self._before[key], *sides] if key in self._before else sides:
-            dx, dy, gap = _PLACES[side]
-            gap += reach
+            dx, dy, extra = _PLACES[side]
+            gap = extra + reach
             box = FRect((0, 0), size)
             box.center = at[0] + dx * (gap + size[0] / 2), at[1] + dy * (gap + size[1] / 2)
             if self._bounds.contains(box) and box.inflate(3, 3).collidelist(self._taken) < 0:

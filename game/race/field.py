@@ -8,6 +8,7 @@ import numpy as np
 from ai.baseline import find_baseline
 from ai.genome import Genome
 from ai.library import Driver, setting_fingerprint, shipped_stable
+from ai.racecraft import Racer
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -29,25 +30,10 @@ DEFAULT_DIFFICULTY = "easy"
 class Entrant:
     name: str
     livery: int
-    genome: Genome  # the player has one too, which drives the lap after the flag
-    pace: float = 1.0
+    racer: Racer  # the player has one too, which drives the lap after the flag
     driver_id: str = ""
     generation: int = 0
     is_player: bool = False
-
-
-@dataclass(frozen=True)
-class RaceSetup:
-    """What a player chooses before a race."""
-
-    track: Track
-    model: CarModel
-    laps: int = 3
-    rivals: int = MAX_RIVALS
-    difficulty: str = DEFAULT_DIFFICULTY
-    seed: int = 0
-    damage: bool = True
-    guests: tuple[Driver, ...] = ()
 
 
 def _rivals_for(track: Track, model: CarModel) -> list[tuple[Genome, str, int]]:
@@ -69,7 +55,7 @@ def pick_field(
     """The grid, pole first: `guests` at their full pace, rivals in an order drawn from `seed`, then the player."""
     bred = _rivals_for(track, model)
     field = [
-        Entrant(f"Your gen {guest.generation}", 1 + i, guest.genome, 1.0, guest.id, guest.generation)
+        Entrant(f"Your gen {guest.generation}", 1 + i, Racer(guest.genome), guest.id, guest.generation)
         for i, guest in enumerate(guests)
     ]
     paces = np.linspace(*DIFFICULTIES[difficulty], max(rivals - len(guests), 0))
@@ -77,7 +63,7 @@ def pick_field(
     for rank in np.argsort(np.arange(len(paces)) + np.random.default_rng(seed).normal(0, 2, len(paces))).tolist():
         genome, driver_id, generation = bred[rank % len(bred)]
         livery = (1 + len(guests) + rank) % GRID_SLOTS
-        field.append(Entrant(CALL_SIGNS[rank], livery, genome, float(paces[rank]), driver_id, generation))
+        field.append(Entrant(CALL_SIGNS[rank], livery, Racer(genome, float(paces[rank])), driver_id, generation))
     if player:
-        field.append(Entrant("You", 0, bred[0][0], 0.7, is_player=True))
+        field.append(Entrant("You", 0, Racer(bred[0][0], 0.7), is_player=True))
     return field

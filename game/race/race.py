@@ -52,7 +52,7 @@ class Race:
         self.cars = self.world.cars[: len(entrants)]
         self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
         self.player = next((score for score in self.scores if score.entrant.is_player), None)
-        self.pilots = Pilots(self.world, [e.genome for e in entrants], [e.pace for e in entrants])
+        self.pilots = Pilots(self.world, [entrant.racer for entrant in entrants], laps)
         self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))

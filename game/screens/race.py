@@ -8,15 +8,15 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.racecraft import Doing
 from game.drawing.hud import EDGE, draw_banner, draw_hud, draw_lights
 from game.drawing.messages import Messages
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.scene import Scene
 from game.input.keyboard import KeyboardPilot
-from game.race.field import RaceSetup, pick_field
+from game.race.field import pick_field
 from game.race.live import LiveRace
 from game.race.race import Race, Score
+from game.race.setup import RaceSetup
 from game.screens.pause import PauseScreen
 from game.screens.results import ResultsScreen
 from game.screens.screen import Screen
@@ -30,13 +30,6 @@ CONTROLS = (("Arrows / WASD", "Drive"), ("Space", "Handbrake"), ("R", "Reset"), 
 OVERLAY_CONTROLS = (("Tab", "Next driver"), ("V", "Watch them"), ("O", "Hide"))
 CONTROLS_SHOWN_S = 6.0
 RESULTS_AFTER_S = 2.0
-_DOING = {
-    Doing.LINE: "on its line",
-    Doing.FOLLOW: "following",
-    Doing.AVOID: "avoiding",
-    Doing.REJOIN: "rejoining",
-    Doing.REVERSE: "reversing",
-}
 
 
 class RaceScreen(Screen):
@@ -125,17 +118,14 @@ class RaceScreen(Screen):
         if not self.shown:
             return None
         index, entrant = self.shown.index, self.shown.entrant
-        pilot, (x, y, _) = self.race.pilots.pilots[index], self.scene.poses[index]
-        origin = f"Generation {entrant.generation}" if entrant.generation else "The baseline"
+        intent, (x, y, _) = self.race.pilots.intent(index), self.scene.poses[index]
         return Subject(
             title=entrant.name,
-            caption="Your path, over the champion's waypoints"
-            if entrant.is_player
-            else f"{origin} · {_DOING[pilot.doing]}",
-            genome=entrant.genome,
-            line=self.race.pilots.lines[index],
+            caption="Your path, over the champion's waypoints" if entrant.is_player else intent.caption,
+            genome=intent.genome,
+            line=intent.line,
             path=self.scene.live.trail(index),
             chassis=self.race.model.spec.chassis,
-            target=int(pilot.target) if pilot.driving and self.race.time_s > 0 else None,
+            target=intent.target if self.race.time_s > 0 else None,
             car=(x, y),
         )

@@ -26,7 +26,7 @@ def row(*xs, speed=20.0):
 
 def outcome(*times, cut=False, distance_m=0.0):
     times = np.array(times, float)
-    return Outcome(times, ~np.isnan(times) & (not cut), 0, False, distance_m, 0.0, 0, np.array([]))
+    return Outcome(times, ~np.isnan(times) & (not cut), 0 * times, 0, False, distance_m, 0.0, 0, np.array([]))
 
 
 @pytest.fixture

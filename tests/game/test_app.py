@@ -1,11 +1,8 @@
 """The real game loop, fed key events."""
 
-import multiprocessing
 import random
-import time
 
 import pygame
-import pytest
 
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.screens.loading import load_game
@@ -13,42 +10,8 @@ from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
 from game.screens.results import ResultsScreen
 from game.screens.title import TitleScreen
-from game.screens.training import TrainingScreen
-from game.storage.database import Database
 from game.storage.preferences import PreferenceFile
-from game.training.background import Phase
-
-
-@pytest.fixture
-def window():
-    pygame.display.init()
-    window = pygame.Window("test", (960, 540))
-    pygame.event.clear()
-    yield window
-    window.destroy()
-
-
-@pytest.fixture
-def app(window):
-    app = load_game(window)
-    yield app
-    app.close()
-
-
-def press(app, keys):
-    for name in keys.split():
-        for kind in (pygame.KEYDOWN, pygame.KEYUP):
-            pygame.event.post(pygame.Event(kind, key=pygame.key.key_code(name)))
-        app.frame(FRAME_S)
-
-
-def wait_for(app, condition):
-    give_up = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < give_up, app.training.progress.problem
-        app.frame(FRAME_S)
-        time.sleep(0.05)
-    app.frame(FRAME_S)
+from tests.game.window import press
 
 
 def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
@@ -102,55 +65,6 @@ def test_pause_reset_and_the_overlay_keys(app):
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))
     app.frame(FRAME_S)
     assert isinstance(app.screen, PauseScreen)
-
-
-def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app):
-    app.preferences.track, app.preferences.car = "speedway", "sports"
-    press(app, "down return return")
-    training = app.training
-    assert isinstance(app.screen, TrainingScreen)
-    wait_for(app, lambda: training.progress.line)
-
-    press(app, "right right return")
-    assert app.screen.race.scores[0].entrant.driver_id == "run-1"
-    generation = len(training.progress.history)
-    wait_for(app, lambda: len(training.progress.history) > generation)
-
-    press(app, "escape up return down return return")
-    wait_for(app, lambda: training.progress.phase is Phase.PAUSED)
-    history = training.progress.history
-    assert Database().runs("speedway", "sports")[0].generation == len(history)
-
-    multiprocessing.active_children()[0].kill()
-    press(app, "return")
-    wait_for(app, lambda: training.progress.phase is Phase.FAILED)
-    assert "worker process died" in training.progress.problem
-    press(app, "return")
-    wait_for(app, lambda: len(training.progress.history) > len(history) + 1)
-    assert training.progress.history[: len(history)] == history
-
-    press(app, "right return")
-    wait_for(app, lambda: training.progress.phase is Phase.STOPPED)
-    assert training.progress.verdict.champion.mean_s < training.progress.verdict.baseline_s
-    assert multiprocessing.active_children() == []
-
-
-def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window):
-    app = load_game(window)
-    app.preferences.track = "speedway"
-    press(app, "down return return")
-    wait_for(app, lambda: app.training.progress.history)
-    pygame.event.post(pygame.Event(pygame.QUIT))
-    app.run()
-    app.close()
-    assert multiprocessing.active_children() == []
-    history = app.training.progress.history
-
-    app = load_game(window)
-    press(app, "down return up up return")
-    wait_for(app, lambda: len(app.training.progress.history) > len(history))
-    app.close()
-    assert app.training.progress.history[: len(history)] == history
 
 
 def test_damaged_files_are_reported_and_kept(window, home):

@@ -53,8 +53,8 @@ class TrainingSetupScreen(PickerScreen):
 
     def _start(self) -> None:
         settings = Settings(style=self.style, method=self.method, seed=secrets.randbelow(10**6))
-        self.app.start_training(self.track, self.model, settings)
+        self.app.lab.start(self.track, self.model, settings)
 
     def _go_on(self) -> None:
         if self._saved:
-            self.app.start_training(self.track, self.model, self._saved.settings, self._saved.id)
+            self.app.lab.start(self.track, self.model, self._saved.settings, self._saved.id)

@@ -13,8 +13,8 @@ from ai.line import STEPS_PER_POINT
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE, draw_speed_key
 from game.drawing.readouts import speed_colours
+from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.screen import MenuScreen
-from game.screens.training_setup import TrainingSetupScreen
 from game.training.background import BackgroundTraining, Progress
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import draw_chart

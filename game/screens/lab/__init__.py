@@ -1,0 +1,1 @@
+"""The screens for training drivers and keeping them."""
