@@ -1,0 +1,65 @@
+"""The sound card. SDL calls the compiled mixer directly, so a long frame cannot starve it."""
+
+import atexit
+import ctypes
+import importlib
+import sys
+from typing import Any
+
+import numpy as np
+import pygame
+
+from game.audio.desk import RATE
+from game.audio.mixer import compiled
+
+BUFFER = 512
+
+_playing: list[np.ndarray] = []
+"""The desk that SDL is reading, held here so that it cannot be freed meanwhile."""
+
+
+def fill(desk: np.ndarray, stream: Any) -> None:
+    """Run the mixer from Python, into any writable buffer."""
+    raw = np.frombuffer(stream, np.uint8)
+    mix = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)(compiled().address)
+    mix(desk.ctypes.data, raw.ctypes.data, raw.size)
+
+
+def start(desk: np.ndarray) -> bool:
+    """Play this desk in place of any other. False if there is no device."""
+    stop()
+    try:
+        pygame.mixer.init(RATE, -16, 2, BUFFER, allowedchanges=0)
+    except (pygame.error, NotImplementedError):  # the second, from a pygame built without sound
+        return False
+    _playing.append(desk)
+    try:
+        _library().Mix_HookMusic(ctypes.c_void_p(compiled().address), ctypes.c_void_p(desk.ctypes.data))
+    except (OSError, AttributeError):
+        _set_post_mix(lambda _, stream: fill(desk, stream))
+    return True
+
+
+def is_playing(desk: np.ndarray) -> bool:
+    return bool(_playing) and _playing[0] is desk
+
+
+@atexit.register
+def stop() -> None:
+    if _playing:
+        pygame.mixer.quit()
+        try:
+            _library().Mix_HookMusic(None, None)  # the hook would outlive the device
+        except (OSError, AttributeError):
+            _set_post_mix(None)
+        _playing.clear()
+
+
+def _set_post_mix(hook: Any) -> None:
+    """pygame's own hook. It is second best, since it has to wait for the interpreter's lock."""
+    importlib.import_module("pygame._sdl2.mixer").set_post_mix(hook)
+
+
+def _library() -> ctypes.CDLL:
+    """The SDL_mixer that pygame has loaded. Outside Windows, a module also answers for the libraries it links."""
+    return ctypes.CDLL("SDL2_mixer.dll" if sys.platform == "win32" else pygame.mixer.__file__)
