@@ -1,96 +1,177 @@
 """The game loop, and what outlives any one screen."""
 
+import gc
 import secrets
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import pygame
-from pygame import FRect
 
 from assets.files import InputError
+from game.crash import log_error
+from game.display import Display
+from game.input.bindings import PAD, command, label
 from game.input.keyboard import HeldKeys
+from game.input.pads import PAD_PRESS, PadAsKeys
 from game.race.setup import RaceSetup
 from game.screens.backdrop import Backdrop
+from game.screens.error import ErrorScreen
 from game.screens.lab.lab import Lab
 from game.screens.race import RaceScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
 from game.storage.preferences import PreferenceFile
-from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.palette import WARNING
+from game.storage.saves import Saver
+from game.widgets.canvas import TITLE, Canvas
+from game.widgets.notices import Notices
+from game.widgets.palette import NIGHT
 from physics.specs import CarModel
 from tracks.track import Track
 
 FRAME_RATE = 60
-NOTICE_S = 9.0
+SETTINGS_EVERY_S = 2.0
 
 
 class App:
     def __init__(self, window: pygame.Window, settings: PreferenceFile, backdrop: Backdrop) -> None:
-        self._window, self._settings = window, settings
+        self._display, self._settings = Display(window, settings.values), settings
         self.preferences, self.backdrop, self.keys = settings.values, backdrop, HeldKeys()
+        self.saver, self._notices, self._pad_keys = Saver(), Notices(), PadAsKeys(self.keys.pads)
+        self.using_pad = False
+        """Whether the last press was on a gamepad, so that hints should name its buttons."""
         self.lab = Lab(self)
         self.screen: Screen = TitleScreen(self)
         self.running = True
-        self.notice, self._notice_s = settings.problem, 0.0
+        self._unsaved_s = 0.0
+        self.notify(settings.problem)
 
     @property
     def surface(self) -> pygame.Surface:
-        return self._window.get_surface()
+        return self._display.window.get_surface()
+
+    @property
+    def notice(self) -> str:
+        return self._notices.text
+
+    def notify(self, text: str, warning: bool = True) -> None:
+        """Show a message over whatever screen is up. Safe from any thread."""
+        self._notices.add(text, warning)
+
+    def save(self, job: Callable[[], object]) -> None:
+        """Run a save off the frame's path, after those before it. An `InputError` that it raises becomes a notice."""
+        self.saver.submit(job)
+
+    def key_for(self, action: str, seat: int = 0) -> str:
+        """What to press for an action, on the device in use."""
+        names = self.preferences.bindings[action]
+        return label((self.using_pad and names[PAD]) or names[seat] or names[1 - seat] or names[PAD] or "–")
 
     def run(self) -> None:
         clock, before = pygame.Clock(), time.perf_counter()
         while self.running:
             now = time.perf_counter()  # the clock's own count is in whole milliseconds, which would judder
-            self.frame(now - before)
+            try:
+                self.frame(now - before)
+            except Exception as error:
+                if isinstance(self.screen, ErrorScreen):
+                    raise
+                self.screen = ErrorScreen(self, log_error(error))
             before = now
             clock.tick(FRAME_RATE)
 
     def frame(self, dt: float) -> None:
         self.update(dt)
-        self.screen.draw(self.surface)
-        self._draw_status(Canvas(self.surface))
-        self._window.flip()
+        with self._reporting():
+            self.screen.draw(self.surface)
+        canvas = Canvas(self.surface)
+        self._notices.draw(canvas) if self.notice else self.lab.draw_status(canvas)
+        self._display.window.flip()
 
     def update(self, dt: float) -> None:
         """A frame without its picture."""
         for event in pygame.event.get():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
-            self.keys.handle(event)
-            with self._reporting():
-                self.screen.handle(event)
-                self.lab.handle(event)
+            for each in (self._display.adapt(event), *self.keys.handle(event)):
+                self._handle(each)
+        for event in self._pad_keys.repeats(dt):
+            if not self.screen.raw_input:
+                self._deliver(event)
         with self._reporting():
             self.screen.update(dt)
-        self._notice_s += dt
-        if self._notice_s > NOTICE_S:
-            self.notice = ""
+        with self._reporting():
+            self.saver.check()
+        self._display.update(self.screen.pointer)
+        self._notices.update(dt)
+        self._unsaved_s += dt
+        if self._unsaved_s > SETTINGS_EVERY_S:
+            self._save_settings()
 
     def quit(self) -> None:
         self.running = False
 
     def close(self) -> None:
+        self._save_settings()
         self.lab.close()
-        self._settings.save()
+        self.saver.wait()
+        try:
+            self.saver.check()
+        except InputError as error:
+            print(f"evolap: {error}", file=sys.stderr)
 
     def show(self, screen: Screen) -> None:
         self.screen = screen
-        with self._reporting():
-            self._settings.save()
+        self._save_settings()
 
     def show_menu(self) -> None:
         self.show(TitleScreen(self))
 
+    def load(self, build: Callable[[], Screen]) -> None:
+        """Show a screen that takes a moment to build, and say so meanwhile."""
+        canvas = Canvas(self.surface, centred=True)
+        canvas.veil(NIGHT, 225)
+        canvas.text("LOADING", (640, 360), 44, face=TITLE, anchor="center")
+        self._display.window.flip()
+        self.saver.wait()  # it may read what the last race saved
+        self.show(build())
+        gc.collect()  # the last race's pictures go now, and not in the middle of this one
+
     def race_setup(self, track: Track, model: CarModel) -> RaceSetup:
-        wishes = self.preferences
+        wishes, seed = self.preferences, secrets.randbelow(10**6)
         return RaceSetup(
-            track, model, wishes.laps, wishes.rivals, wishes.difficulty, secrets.randbelow(10**6), wishes.damage
+            track, model, wishes.laps, wishes.rivals, wishes.difficulty, seed, wishes.damage, grid=wishes.grid
         )
 
     def start_race(self, setup: RaceSetup) -> None:
-        self.show(RaceScreen(self, setup))
+        self.load(lambda: RaceScreen(self, setup))
+
+    def _handle(self, event: pygame.Event) -> None:
+        if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self.using_pad = event.type == PAD_PRESS
+        elif event.type == pygame.CONTROLLERDEVICEADDED:
+            self.notify("Gamepad connected", warning=False)
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
+            self.notify("Gamepad unplugged", warning=False)
+        asked = command(event, self.preferences.bindings)
+        if asked and asked.action == "full_screen" and not self.screen.capturing:
+            self.preferences.full_screen ^= True
+        elif event.type == PAD_PRESS and not self.screen.raw_input:
+            for key in self._pad_keys.press(event.name):
+                self._deliver(key)
+        else:
+            self._deliver(event)
+
+    def _deliver(self, event: pygame.Event) -> None:
+        with self._reporting():
+            self.screen.handle(event)
+            self.lab.handle(event)
+
+    def _save_settings(self) -> None:
+        self._unsaved_s = 0.0
+        if job := self._settings.changes(self.notify):
+            self.save(job)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -98,12 +179,4 @@ class App:
         try:
             yield
         except InputError as error:
-            self.notice, self._notice_s = str(error), 0.0
-
-    def _draw_status(self, canvas: Canvas) -> None:
-        if self.notice:
-            box = FRect(canvas.width / 2 - 400, 12, 800, 72)
-            canvas.panel(box, WARNING, 250)
-            canvas.text(self.notice[:300], box.center, 15, face=MEDIUM, anchor="center", wrap=box.width - 32)
-        else:
-            self.lab.draw_status(canvas)
+            self.notify(str(error))

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
+import textwrap
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from assets.files import InputError
+from game.crash import log_error
 
 if TYPE_CHECKING:
     from game.race.setup import RaceSetup
@@ -27,22 +31,29 @@ def play(race: RaceSetup | None = None) -> int:
     require_pygame_ce()
     import pygame
 
+    from game.display import open_window
     from game.screens.loading import load_game
-    from game.widgets.canvas import HEIGHT, WIDTH
+    from game.storage.preferences import PreferenceFile
 
+    settings = PreferenceFile()
     try:
         pygame.display.init()
-        window = pygame.Window("Evolap", (WIDTH, HEIGHT), resizable=True, allow_high_dpi=True)
+        window = open_window(settings.values)
     except pygame.error as error:
         raise InputError(f"cannot open a window ({error}); `evolap --help` lists what works without one") from error
     if pygame.display.get_driver() == "offscreen" and not os.environ.get("SDL_VIDEODRIVER"):
         raise InputError("there is no display; `evolap --help` lists what works without one")
-    window.minimum_size = (WIDTH // 2, HEIGHT // 2)
-    app = load_game(window)
     try:
-        if race:
-            app.start_race(race)
-        app.run()
-    finally:
-        app.close()
+        with closing(load_game(window, settings)) as app:
+            if race:
+                app.start_race(race)
+            app.run()
+    except InputError:
+        raise
+    except Exception as error:
+        message = log_error(error)
+        print(message, file=sys.stderr)
+        with suppress(pygame.error):
+            pygame.display.message_box("Evolap", textwrap.fill(message, 80), "error")
+        return 1
     return 0

@@ -23,10 +23,10 @@ def snap_zoom(px_per_m: float) -> float:
 
 
 class Camera:
-    def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int]) -> None:
+    def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int], closer: float = 1.0) -> None:
         self._track, self._size = track, size
         zoom = min(max((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), ZOOM_RANGE[0]), ZOOM_RANGE[1])
-        self.px_per_m = snap_zoom(zoom * min(size[0] / WIDTH, size[1] / HEIGHT))
+        self.px_per_m = snap_zoom(closer * zoom * min(size[0] / WIDTH, size[1] / HEIGHT))
         self._lead: complex | None = None
 
     def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:

@@ -16,6 +16,14 @@ def clock(seconds: float | None) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
+def signed(value: float, places: int = 2) -> str:
+    return f"{value:+.{places}f}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def speed_in(speed_ms: float, units: str) -> float:
     return speed_ms / (MPH if units == "mph" else KMH)
 

@@ -1,6 +1,7 @@
-"""A live race as a picture: ground, tyre marks, dust and cars, through the camera."""
+"""A race as a picture: ground, tyre marks, dust and cars, through the camera."""
 
 import math
+from typing import Generic, TypeVar
 
 import numpy as np
 import pygame
@@ -8,47 +9,78 @@ import pygame
 from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.particles import Particles
+from game.art.view import View
 from game.drawing.camera import Camera
-from game.race.live import LiveRace
+from game.race.live import Footage
 from tracks.surfaces import Surface
 
 BAKING_BUDGET_S = 0.003
 SKID_FROM_MS, SKID_FULL_MS = 2.6, 8.0
 SPARKS_FROM_MS = 0.6
+SPLIT_CLOSER = 1.7
+"""Half a screen would halve the zoom. This wins most of it back, and a pane still shows enough road ahead."""
+GHOST_OPACITY = 120
+
+F = TypeVar("F", bound=Footage)
 
 
-class Scene:
-    def __init__(self, live: LiveRace, size: tuple[int, int], subject: int) -> None:
-        self.live, self.subject = live, subject
+class Scene(Generic[F]):
+    """Follows the car `subject`. With a `second`, there are two panes of `size`, which share all of their art."""
+
+    def __init__(self, live: F, size: tuple[int, int], subject: int, second: int | None = None) -> None:
+        self.live, self.subjects = live, [subject] if second is None else [subject, second]
         self._wheels_before = self._wheel_positions()
+        self._zoom, self._baking = 0.0, 0
         self.resize(size)
 
+    @property
+    def subject(self) -> int:
+        return self.subjects[0]
+
+    @subject.setter
+    def subject(self, index: int) -> None:
+        self.subjects[0] = index
+
+    @property
+    def view(self) -> View:
+        return self.views[0]
+
     def resize(self, size: tuple[int, int]) -> None:
-        race = self.live.race
-        self._camera = Camera(race.track, race.pilots.fastest_ms, size)
-        zoom = self._camera.px_per_m
-        self._ground, self._car_art, self._particles = (
-            GroundArt(race.track, zoom),
-            CarArt(race.model, zoom),
-            Particles(zoom),
-        )
+        race, closer = self.live.race, SPLIT_CLOSER if len(self.subjects) > 1 else 1.0
+        self._cameras = [Camera(race.track, race.fastest_ms, size, closer) for _ in self.subjects]
+        if (zoom := self._cameras[0].px_per_m) != self._zoom:
+            self._zoom, self._ground = zoom, GroundArt(race.track, zoom)
+            self._car_art, self._particles = CarArt(race.model, zoom), Particles(zoom)
         self._look(0.0)
-        self._ground.prepare(self.view, math.inf)
+        for view in self.views:
+            self._ground.prepare(view, math.inf)
 
     def update(self, dt: float) -> None:
         self._look(dt)
-        self._ground.prepare(self.view, BAKING_BUDGET_S)
+        # One pane keeps the baker until it has all that it needs: a change of view drops half-baked tiles.
+        if self._ground.prepare(self.views[self._baking], BAKING_BUDGET_S * len(self.views)):
+            self._baking = (self._baking + 1) % len(self.views)
         if dt:
             self._leave_traces()
             self._particles.update(dt)
 
-    def draw_ground(self, surface: pygame.Surface) -> None:
+    def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:
             self.resize(surface.size)
-        self._ground.draw(surface, self.view)
+        self._ground.draw(surface, self.views[pane])
 
-    def draw_cars(self, surface: pygame.Surface) -> None:
-        race, view = self.live.race, self.view
+    def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
+        """A car that can be seen through."""
+        view, side = self.view, math.ceil((self.live.race.model.spec.chassis.length_m + 3) * self._zoom)
+        if view.sees(x, y, 5):
+            image, close = pygame.Surface((side, side), pygame.SRCALPHA), View(x, y, self._zoom, (side, side))
+            self._car_art.draw(image, close, livery, x, y, angle)
+            image.fill((GHOST_OPACITY,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
+            corner = view.origin[0] - close.origin[0], view.origin[1] - close.origin[1]
+            surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def draw_cars(self, surface: pygame.Surface, pane: int = 0) -> None:
+        race, view = self.live.race, self.views[pane]
         cars, poses = race.cars, self.poses.tolist()
         heights = np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - 0.08, 0).tolist()
         braking = (cars["braking"] > 0.05).tolist()
@@ -72,8 +104,10 @@ class Scene:
 
     def _look(self, dt: float) -> None:
         self.poses = self.live.poses()
-        car, (x, y, _) = self.live.race.cars[self.subject], self.poses[self.subject].tolist()
-        self.view = self._camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt)
+        self.views: list[View] = []
+        for camera, subject in zip(self._cameras, self.subjects, strict=True):
+            car, (x, y, _) = self.live.race.cars[subject], self.poses[subject].tolist()
+            self.views.append(camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt))
 
     def _wheel_positions(self) -> np.ndarray:
         wheels = self.live.race.cars["wheels"]
@@ -88,7 +122,7 @@ class Scene:
         strength = np.maximum(strength, thrown * (thrown > 0.1)) * (wheels["load_n"] > 0)
         for i, w in np.argwhere(strength > 0).tolist():
             (x0, y0), (x1, y1) = self._wheels_before[i, w].tolist(), now[i, w].tolist()
-            if self.view.sees(x1, y1, 12) and math.hypot(x1 - x0, y1 - y0) < 4:
+            if any(view.sees(x1, y1, 12) for view in self.views) and math.hypot(x1 - x0, y1 - y0) < 4:
                 surface, amount = Surface(wheels["surface"][i, w]), float(strength[i, w])
                 self._ground.mark(x0, y0, x1, y1, surface, amount)
                 self._particles.emit(surface, x1, y1, float(cars["vx"][i]), float(cars["vy"][i]), amount)

@@ -1,1 +1,1 @@
-"""From keys to controls."""
+"""From keys and gamepads to controls and commands."""

@@ -1,12 +1,14 @@
 """A race run against the clock: fixed steps under frames of any length, with poses between them."""
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 
 import numpy as np
 
 from ai.line import POINT, STEPS_PER_POINT
-from game.race.race import Race
+from game.race.race import Race, RaceState
+from game.race.recording import Recorder
 from physics.state import Controls
 from physics.units import DT
 
@@ -16,36 +18,61 @@ TRAIL_S = 8.0
 _TRAIL_FIELDS = ("x", "y", "angle", "speed_ms", "time_s")
 
 
-class LiveRace:
-    def __init__(self, race: Race) -> None:
-        self.race = race
+class Footage(ABC):
+    """A race in motion, live or replayed."""
+
+    race: RaceState
+    hardest_impacts: np.ndarray
+    """For each car, over the last advance."""
+
+    @abstractmethod
+    def poses(self) -> np.ndarray:
+        """[car, (x, y, angle)] at this instant."""
+
+    @abstractmethod
+    def trail(self, index: int) -> np.ndarray:
+        """A car's last `TRAIL_S` seconds as `POINT`s, oldest first."""
+
+
+class LiveRace(Footage):
+    race: Race
+
+    def __init__(self, race: Race, recorder: Recorder | None = None) -> None:
+        self.race, self.recorder = race, recorder
         self.hardest_impacts = np.zeros(len(race.cars))
-        """For each car, over the last `advance`."""
         self._owed_s, self._steps = 0.0, 0
         self._before = self._read(("x", "y", "angle"))
         self._trails: deque[np.ndarray] = deque(maxlen=round(TRAIL_S / DT / STEPS_PER_POINT))
 
-    def advance(self, dt: float, controls: Callable[[], Controls] | None = None) -> None:
+    def advance(self, dt: float, *controls: Callable[[], Controls]) -> None:
+        """`controls` are asked at each step, one for each player."""
         self._owed_s += min(dt, MOST_CATCH_UP_S)
         self.hardest_impacts[:] = 0
         while self._owed_s >= DT:
             self._owed_s -= DT
             self._before = self._read(("x", "y", "angle"))
-            self.race.step(controls() if controls else None)
+            for score, ask in zip(self.race.players[1:], controls[1:], strict=False):
+                self.race.world.control(score.index, ask())
+            self.race.step(controls[0]() if controls else None)
             np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
+            if self.recorder:
+                self.recorder.step()
             self._steps += 1
             if self._steps % STEPS_PER_POINT == 0:
                 self._trails.append(self._read(_TRAIL_FIELDS))
 
+    @property
+    def shown_s(self) -> float:
+        """The race's time at `poses`, which lie between the last two steps."""
+        return self.race.time_s - DT + self._owed_s
+
     def poses(self) -> np.ndarray:
-        """[car, (x, y, angle)], between the last two steps."""
         now = self._read(("x", "y", "angle"))
         moved = now - self._before
         moved[np.abs(moved).max(axis=1) > 2] = 0  # a reset is a jump, not a movement
         return now - moved * (1 - self._owed_s / DT)
 
     def trail(self, index: int) -> np.ndarray:
-        """A car's last `TRAIL_S` seconds as `POINT`s, oldest first."""
         points = np.zeros(len(self._trails), POINT)
         for name, values in zip(_TRAIL_FIELDS, np.array([frame[index] for frame in self._trails]).T, strict=False):
             points[name] = values

@@ -1,12 +1,14 @@
 """A race from the lights to the flag."""
 
 import math
+from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ai.racecraft import Pilots
+from ai.racecraft import Intent, Pilots
 from game.race.field import Entrant
 from physics.specs import CarModel
 from physics.state import Controls
@@ -15,6 +17,8 @@ from physics.world import World
 from tracks.track import Track
 
 MAX_LAPS = 99
+ENDLESS = 10**6
+"""The laps of a race that has no flag."""
 COUNTDOWN_S = 3
 HARD_CONTACT_MS = 3.0
 RESET_HOLD_S = 1.5
@@ -45,24 +49,58 @@ class Score:
         return min((time for time, valid in self.laps if valid), default=None)
 
 
-class Race:
-    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, damage: bool = True):
+class RaceState(ABC):
+    """All that can be seen or heard of a race, whether it is being driven or replayed."""
+
+    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
         self.track, self.model, self.laps = track, model, laps
-        self.world = World(track, model, len(entrants), traffic=True, damage=damage)
-        self.cars = self.world.cars[: len(entrants)]
+        self.cars = cars[: len(entrants)]
         self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
-        self.player = next((score for score in self.scores if score.entrant.is_player), None)
+        self.players = [score for score in self.scores if score.entrant.is_player]
+        self.player = self.players[0] if self.players else None
+        self.gaps_s = np.zeros(len(entrants))
+        """For each car, how long ago the leader was where it is now."""
+
+    @property
+    @abstractmethod
+    def time_s(self) -> float:
+        """Negative during the countdown."""
+
+    @property
+    @abstractmethod
+    def fastest_ms(self) -> float: ...
+
+    @abstractmethod
+    def intent(self, index: int) -> Intent | None: ...
+
+    def standings(self) -> list[Score]:
+        """Finishers by time, then the rest by distance."""
+        distance = self.cars["lap"]["distance_m"].tolist()
+        return sorted(self.scores, key=lambda s: (math.inf if s.time_s is None else s.time_s, -distance[s.index]))
+
+
+class Race(RaceState):
+    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, damage: bool = True):
+        self.world = World(track, model, len(entrants), traffic=True, damage=damage)
+        super().__init__(track, model, entrants, laps, self.world.cars)
         self.pilots = Pilots(self.world, [entrant.racer for entrant in entrants], laps)
         self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
         self._completed = self.cars["lap"]["completed"]
+        self._front_m, self._front_s = [float(self.cars["lap"]["distance_m"].max())], [0.0]
 
     @property
     def time_s(self) -> float:
-        """Negative during the countdown."""
         return self._steps * DT
+
+    @property
+    def fastest_ms(self) -> float:
+        return self.pilots.fastest_ms
+
+    def intent(self, index: int) -> Intent:
+        return self.pilots.intent(index)
 
     @property
     def over(self) -> bool:
@@ -91,11 +129,8 @@ class Race:
                 self._complete_lap(score)
         if self._steps % STEPS_PER_SECOND == 0:
             self._rescue_rivals()
-
-    def standings(self) -> list[Score]:
-        """Finishers by time, then the rest by distance."""
-        distance = self.cars["lap"]["distance_m"].tolist()
-        return sorted(self.scores, key=lambda s: (math.inf if s.time_s is None else s.time_s, -distance[s.index]))
+        if self._steps % (STEPS_PER_SECOND // 2) == 0:
+            self._time_gaps()
 
     def reset(self, score: Score) -> None:
         """Put a car on the centre line, no further on than where it left the road, and hold it there a moment."""
@@ -121,7 +156,16 @@ class Race:
         if len(score.laps) == self.laps:
             score.time_s = float(lap.started_s) + score.penalty_s
             pilot = self.pilots.pilots[score.index]
-            pilot.driving, pilot.pace = True, min(pilot.pace, COOL_DOWN_PACE) if score is self.player else pilot.pace
+            pilot.driving, pilot.pace = True, min(pilot.pace, COOL_DOWN_PACE) if score.entrant.is_player else pilot.pace
+
+    def _time_gaps(self) -> None:
+        distances = self.cars["lap"]["distance_m"]
+        if (front := float(distances.max())) > self._front_m[-1]:
+            self._front_m.append(front)
+            self._front_s.append(self.time_s)
+        passed = max(bisect_left(self._front_m, distances.min()) - 1, 0)
+        del self._front_m[:passed], self._front_s[:passed]
+        self.gaps_s = self.time_s - np.interp(distances, self._front_m, self._front_s)
 
     def _rescue_rivals(self) -> None:
         for score, distance in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):

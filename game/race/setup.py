@@ -1,11 +1,13 @@
-"""What a player chooses before a race."""
+"""What a player chooses before a race, and the grid that comes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ai.library import Driver
-from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS
+from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, pick_field
 from physics.specs import CarModel
-from tracks.track import Track
+from tracks.track import GRID_SLOTS, Track
+
+SECOND_LIVERY = 11
 
 
 @dataclass(frozen=True)
@@ -13,8 +15,23 @@ class RaceSetup:
     track: Track
     model: CarModel
     laps: int = 3
-    rivals: int = MAX_RIVALS
+    rivals: int = MAX_RIVALS  # guests included
     difficulty: str = DEFAULT_DIFFICULTY
     seed: int = 0
     damage: bool = True
     guests: tuple[Driver, ...] = ()
+    players: int = 1  # 0 to watch, 2 for a split screen
+    grid: int = 0  # the first player's slot: 1 is pole, and 0 is the back
+
+    def entrants(self) -> list[Entrant]:
+        """The grid, pole first."""
+        rivals = min(max(self.rivals, not self.players), GRID_SLOTS - self.players)
+        field = pick_field(self.track, self.model, rivals, self.difficulty, self.seed, self.players > 0, self.guests)
+        people = [entrant for entrant in field if entrant.is_player]
+        others = [entrant for entrant in field if not entrant.is_player]
+        if self.players == 2:
+            free = set(range(GRID_SLOTS)) - {entrant.livery for entrant in field}
+            livery = SECOND_LIVERY if SECOND_LIVERY in free else max(free)
+            people = [replace(people[0], name="Player 1"), replace(people[0], name="Player 2", livery=livery)]
+        slot = self.grid - 1 if self.grid else len(others)
+        return [*others[:slot], *people, *others[slot:]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import os
 import threading
@@ -13,6 +14,9 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from assets.files import InputError
+from game.input.pads import start_pads
+from game.storage.preferences import PreferenceFile
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
@@ -26,42 +30,51 @@ Announce = Callable[[str, float], None]
 FIRST_LAUNCH_S = 25.0
 
 
-def _build(window: pygame.Window, size: tuple[int, int], announce: Announce) -> App:
+def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> App:
     """Use every kernel once, so that none is compiled in the middle of play."""
     announce("Loading", 0.08)
     from game.app import App
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.field import pick_field
-    from game.race.race import Race
+    from game.race.race import ENDLESS, Race
     from game.screens.backdrop import Backdrop
-    from game.storage.preferences import PreferenceFile
     from physics.measure import measure
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
-    settings = PreferenceFile()
     wishes = settings.values
     wishes.track = wishes.track if wishes.track in track_ids() else DEFAULT_TRACK
     wishes.car = wishes.car if wishes.car in car_ids() else DEFAULT_CAR
-    track, model = load_track(wishes.track), load_car(wishes.car)
+    try:
+        track, model = load_track(wishes.track), load_car(wishes.car)
+    except InputError as error:
+        settings.problem, wishes.track, wishes.car = f"{settings.problem} {error}".strip(), DEFAULT_TRACK, DEFAULT_CAR
+        track, model = load_track(wishes.track), load_car(wishes.car)
     announce("Preparing the physics", 0.42)
     measure(model)
     announce("Preparing the drivers", 0.75)
-    race = Race(track, model, pick_field(track, model, 9, "champion"), laps=10**6, damage=False)
+    race = Race(track, model, pick_field(track, model, 9, "champion"), laps=ENDLESS, damage=False)
     race.pilots.drive()
     KeyboardPilot(HeldKeys(), race.world, 0, wishes).controls()
     announce("Painting the track", 1.0)
-    return App(window, settings, Backdrop(race, size))
+    backdrop = Backdrop(race, size)
+    if not gc.get_freeze_count():
+        gc.collect()
+        gc.freeze()  # or each full collection would walk all of numba's objects, for several frames
+    return App(window, settings, backdrop)
 
 
-def load_game(window: pygame.Window) -> App:
+def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> App:
     """Build the game on another thread, and answer the window meanwhile."""
     size, result = window.get_surface().size, Future["App"]()
     stages = [("", 0.0, time.monotonic())] * 2
 
+    def announce(text: str, share: float) -> None:
+        stages.append((text, share, time.monotonic()))
+
     def work() -> None:
         try:
-            result.set_result(_build(window, size, lambda text, share: stages.append((text, share, time.monotonic()))))
+            result.set_result(_build(window, size, settings or PreferenceFile(), announce))
         except BaseException as error:
             result.set_exception(error)
 
@@ -75,6 +88,7 @@ def load_game(window: pygame.Window) -> App:
         _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > 3)
         window.flip()
         thread.join(1 / 30)
+    start_pads()
     return result.result()
 
 

@@ -24,8 +24,8 @@ class PauseScreen(MenuScreen):
         self._racing = racing
         items = [
             Action("Resume", self.back),
-            Action("Reset to the track", self._reset, enabled=racing.player.time_s is None),
-            Action("Restart", lambda: app.start_race(racing.setup)),
+            Action("Reset to the track", self._reset, enabled=racing.race.players == [racing.player]),
+            Action("Restart", racing.restart),
             Action("Main menu", app.show_menu),
         ]
         self.menu = Menu(items, FRect(460, 262, 360, 54))

@@ -10,7 +10,6 @@ from pygame import FRect
 from game.art.liveries import LIVERIES
 from game.drawing.readouts import clock, ordinal
 from game.race.race import Score
-from game.screens.race_setup import RaceSetupScreen
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Menu
@@ -31,8 +30,7 @@ class ResultsScreen(MenuScreen):
         super().__init__(app)
         self._racing = racing
         items = [
-            Action("Restart", lambda: app.start_race(racing.setup)),
-            Action("Another race", lambda: app.show(RaceSetupScreen(app))),
+            *racing.ways_on(),
             Action("Main menu", app.show_menu),
         ]
         self.menu = Menu(items, FRect(200, 606, 288.7, 48), row=True)
@@ -49,7 +47,11 @@ class ResultsScreen(MenuScreen):
         place = standings.index(player) + 1
         won = place == 1 and len(standings) > 1
         canvas.text(
-            "YOU WIN" if won else f"YOU FINISHED {ordinal(place).upper()}",
+            f"{standings[0].entrant.name.upper()} WINS"
+            if len(race.players) != 1
+            else "YOU WIN"
+            if won
+            else f"YOU FINISHED {ordinal(place).upper()}",
             (TABLE.left, 84),
             44,
             ACCENT if won else TEXT,

@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING
 import pygame
 
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Menu
+from game.widgets.menu import Menu, cue, is_back
 
 if TYPE_CHECKING:
     from game.app import App
 
 
+ROW_HINTS = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Back"))
+_PAD_HINTS = {"Enter": "A", "Esc": "B"}
+
+
 class Screen(ABC):
+    raw_input = False
+    """Whether a gamepad's presses arrive as `PAD_PRESS`. If not, they arrive as the arrow keys, Enter and Esc."""
+    capturing = False
+    """Whether it wants every key, even the one for full screen."""
+    pointer = True
+
     def __init__(self, app: App) -> None:
         self.app = app
 
@@ -29,7 +39,7 @@ class Screen(ABC):
 
 
 class MenuScreen(Screen):
-    """A menu over the race in the background. Escape goes back."""
+    """A menu over the race in the background. Escape and the right mouse button go back."""
 
     menu: Menu
     title = ""
@@ -44,7 +54,8 @@ class MenuScreen(Screen):
         self.app.show_menu()
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+        if is_back(event):
+            cue("back")
             self.back()
         else:
             self.menu.handle(event, Canvas(self.app.surface, centred=True))
@@ -59,7 +70,8 @@ class MenuScreen(Screen):
             canvas.text(self.title.upper(), (64, 62), 42, face=TITLE, fit=700)
         self.draw_content(canvas)
         self.menu.draw(canvas)
-        canvas.hints(self.hints, (640, 690), backed=True)
+        names = _PAD_HINTS if self.app.using_pad else {}
+        canvas.hints([(names.get(key, key), use) for key, use in self.hints], (640, 690), backed=True)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         self.app.backdrop.draw(surface, 170)

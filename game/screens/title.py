@@ -27,7 +27,7 @@ class TitleScreen(MenuScreen):
             Action(
                 "Race", lambda: app.show(RaceSetupScreen(app)), "Take on rivals that were bred for each track and car."
             ),
-            Action("Train", app.lab.open, "Breed a driver of your own. It goes on while you race."),
+            Action("Lab", app.lab.open, "Breed a driver of your own. It goes on while you race."),
             Action("Options", lambda: app.show(OptionsScreen(app)), "Driving assists, damage and units."),
             Action("Quit", app.quit),
         ]

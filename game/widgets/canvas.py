@@ -29,7 +29,10 @@ def _font(face: Face, pixels: int) -> pygame.Font:
 
 @lru_cache(maxsize=1024)
 def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
-    return _font(face, pixels).render(text.replace("\0", ""), True, colour, wraplength=wrap)
+    try:
+        return _font(face, pixels).render(text.replace("\0", ""), True, colour, wraplength=wrap)
+    except (pygame.error, UnicodeError):  # only invisible characters, or a file name that is not Unicode
+        return _font(face, pixels).render(ascii(text)[1:-1], True, colour, wraplength=wrap)
 
 
 @lru_cache(maxsize=16)
@@ -72,6 +75,11 @@ class Canvas:
 
     def measure(self, text: str, size: float, face: Face = BODY) -> float:
         return _lettering(text, face, round(size * self.scale), TEXT, 0).width / self.scale
+
+    def extent(self, text: str, size: float, face: Face = BODY, wrap: float = 0) -> Point:
+        """The width and height of text that may wrap."""
+        image = _lettering(text, face, round(size * self.scale), TEXT, round(wrap * self.scale))
+        return image.width / self.scale, image.height / self.scale
 
     def text(
         self,
@@ -118,15 +126,17 @@ class Canvas:
         x, y = at
         self.line([(x - 3 * direction, y - 6), (x + 3 * direction, y), (x - 3 * direction, y + 6)], colour, 2)
 
-    def hints(self, hints: Iterable[tuple[str, str]], at: Point, backed: bool = False) -> None:
+    def hints(self, hints: Iterable[tuple[str, str]], at: Point, backed: bool = False) -> FRect:
         """A row of keys and what they do, centred on a point."""
         sized = [(key, use, self.measure(key, 12, BOLD) + 14, self.measure(use, 14)) for key, use in hints]
         total = sum(key_width + use_width + 25 for _, _, key_width, use_width in sized) - 18
         x, y = at[0] - total / 2, at[1]
+        box = FRect(x - 12, y - 19, total + 26, 38)
         if backed:
-            self.panel(FRect(x - 12, y - 19, total + 26, 38))
+            self.panel(box)
         for key, use, key_width, use_width in sized:
             self.panel(FRect(x, y - 11, key_width, 22), RAISED, 255, 5)
             self.text(key, (x + key_width / 2, y), 12, TEXT, BOLD, "center")
             self.text(use, (x + key_width + 7, y), 14, MUTED)
             x += key_width + use_width + 25
+        return box

@@ -1,4 +1,4 @@
-"""A list of actions and choices, worked by keyboard or mouse."""
+"""A list of actions and choices, worked by keyboard or mouse. A gamepad arrives as keys."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +14,19 @@ UP, DOWN = (pygame.K_UP, pygame.K_w), (pygame.K_DOWN, pygame.K_s)
 LEFT, RIGHT = (pygame.K_LEFT, pygame.K_a), (pygame.K_RIGHT, pygame.K_d)
 CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER)
 GAP = 7
+MENU_CUE = pygame.event.custom_type()
+"""Posted for the sake of sound. Its `name` is "move", "select" or "back"."""
+
+
+def cue(name: str) -> None:
+    pygame.event.post(pygame.Event(MENU_CUE, name=name))
+
+
+def is_back(event: pygame.Event) -> bool:
+    """Esc, or the right mouse button."""
+    if event.type == pygame.MOUSEBUTTONDOWN:
+        return event.button == pygame.BUTTON_RIGHT
+    return event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
 
 
 @dataclass
@@ -63,8 +76,11 @@ class Menu:
         return first.move(index * (first.width + GAP), 0) if self._row else first.move(0, index * (first.height + GAP))
 
     def handle(self, event: pygame.Event, canvas: Canvas) -> None:
+        before = self.focus
         if event.type == pygame.KEYDOWN:
             self._press(event.key)
+        elif event.type == pygame.MOUSEWHEEL and event.y and isinstance(self.focused, Choice):
+            self._use(self.focused, 1 if event.y < 0 else -1)
         elif event.type == pygame.MOUSEMOTION or (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1):
             point = canvas.units(event.pos)
             for index, item in enumerate(self.items):
@@ -72,7 +88,15 @@ class Menu:
                     self.focus = index
                     if event.type == pygame.MOUSEBUTTONDOWN:
                         backward = box.left + 0.3 * box.width < point[0] < box.left + 0.6 * box.width
-                        item.step(-1) if isinstance(item, Choice) and backward else item.run()
+                        self._use(item, -1 if backward else 1)
+                    break
+        if self.focus != before:
+            cue("move")
+
+    def _use(self, item: Action | Choice, direction: int) -> None:
+        if item.enabled:
+            cue("move" if isinstance(item, Choice) else "select")
+            item.step(direction) if isinstance(item, Choice) else item.run()
 
     def _press(self, key: int) -> None:
         before, after = (LEFT, RIGHT) if self._row else (UP, DOWN)
@@ -83,9 +107,9 @@ class Menu:
                 if self.focused.enabled:
                     break
         elif key in LEFT + RIGHT and isinstance(item, Choice):
-            item.step(1 if key in RIGHT else -1)
-        elif key in CONFIRM and item.enabled:
-            item.run()
+            self._use(item, 1 if key in RIGHT else -1)
+        elif key in CONFIRM:
+            self._use(item, 1)
 
     def draw(self, canvas: Canvas) -> None:
         for index, item in enumerate(self.items):

@@ -1,4 +1,4 @@
-"""The interface's colours: neutrals, one accent, and a warning."""
+"""The interface's colours: neutrals, one accent, a warning and its opposite."""
 
 Colour = tuple[int, int, int]
 
@@ -10,3 +10,6 @@ MUTED: Colour = (158, 168, 186)
 TEXT: Colour = (242, 245, 250)
 ACCENT: Colour = (255, 200, 40)
 WARNING: Colour = (226, 56, 52)
+LOSS: Colour = (255, 122, 112)
+"""The warning, light enough for small text."""
+GOOD: Colour = (60, 214, 110)

@@ -10,6 +10,7 @@ from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
 from game.screens.results import ResultsScreen
 from game.screens.title import TitleScreen
+from game.storage.laps import best_lap
 from game.storage.preferences import PreferenceFile
 from tests.game.window import press
 
@@ -34,6 +35,8 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     press(app, "return")
     assert isinstance(app.screen, RaceScreen)
     assert app.screen.race.time_s < 0
+    app.saver.wait()
+    assert best_lap(race.track, race.model)["distance_m"][-1] > race.track.length_m - 5
     assert PreferenceFile().values.laps == 1
 
 
@@ -70,14 +73,10 @@ def test_pause_reset_and_the_overlay_keys(app):
 def test_damaged_files_are_reported_and_kept(window, home):
     home.mkdir()
     (home / "settings.json").write_text('{"laps": ')
-    (home / "evolap.sqlite").write_text("not a database, but somebody's file" * 9)
     app = load_game(window)
     assert isinstance(app.screen, TitleScreen)
     assert "settings.damaged-1.json" in app.notice
     assert (home / "settings.damaged-1.json").read_text() == '{"laps": '
-    press(app, "down return")
-    assert "evolap.sqlite" in app.notice
-    assert (home / "evolap.sqlite").read_text().startswith("not a database")
 
 
 def test_random_keys_clicks_and_resizes_break_nothing(app, window):

@@ -1,0 +1,73 @@
+"""The player's best laps, for each track and car.
+
+Each lap is a file named after its time, so two copies of the game never write over each other's.
+"""
+
+import contextlib
+import re
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from ai.line import POINT
+from assets.files import InputError, fingerprint, read_json, write_file
+from assets.folders import data_folder
+from game.race.lap import LAP_FIELDS, Lap
+from game.storage.saves import Report, read_save, saves_in
+from physics import world
+from physics.specs import CarModel
+from tracks.track import Track
+
+FORMAT = 1
+KEPT = 3
+"""The runners-up are there to fall back on."""
+
+Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
+
+
+class LapFile(Struct, kw_only=True):
+    format: int = FORMAT
+    time_s: Annotated[float, Meta(gt=0, le=1e5)]
+    points: Annotated[list[tuple[Number, Number, Number, Number, Number, Number, Number]], Meta(min_length=2)]
+
+
+def lap_folder(track: Track, model: CarModel) -> Path:
+    """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
+    name = re.sub(r"[^\w-]", "_", f"{track.id[:40]}-{model.id[:40]}")
+    return data_folder() / "laps" / f"{name}-{fingerprint(track.fingerprint, model.fingerprint, world.VERSION)}"
+
+
+def _read(path: Path) -> Lap:
+    stored = read_json(path, LapFile, FORMAT)
+    points = np.zeros(len(stored.points), POINT)
+    for name, values in zip(LAP_FIELDS, np.array(stored.points).T, strict=True):
+        points[name] = values
+    if (np.diff(points["time_s"]) <= 0).any():
+        raise InputError(f"{path}: the points are not in order of time")
+    return Lap(stored.time_s, points)
+
+
+def load_best(track: Track, model: CarModel, report: Report | None = None) -> Lap | None:
+    laps = (read_save(path, _read, report) for path in saves_in(lap_folder(track, model), ".json"))
+    return next(filter(None, laps), None)
+
+
+def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
+    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
+    lap = load_best(track, model)
+    return lap.points if lap else None
+
+
+def save_lap(track: Track, model: CarModel, lap: Lap) -> None:
+    folder = lap_folder(track, model)
+    rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
+    path = folder / f"{round(lap.time_s * 1000):08d}.json"
+    if not path.exists():
+        write_file(path, msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows)))
+    for slower in saves_in(folder, ".json")[KEPT:]:
+        if read_save(slower, _read):
+            with contextlib.suppress(OSError):
+                slower.unlink()
