@@ -1,8 +1,6 @@
 """A race written down as poses, 20 times a second. Poses outlive changes to the physics, and controls would not."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
 
 import numpy as np
 from msgspec import Struct
@@ -43,7 +41,9 @@ POSE = np.dtype(
 
 def car_field(cars: np.ndarray, name: str) -> np.ndarray:
     """A view of a field with a dotted name."""
-    return reduce(getitem, name.split("."), cars)
+    for part in name.split("."):
+        cars = cars[part]
+    return cars
 
 
 def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
