@@ -2,13 +2,18 @@
 
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
+from assets.files import InputError
 from tracks.surfaces import SurfaceName
 
 FORMAT = 1
 MIN_LENGTH_M = 200
 MAX_LENGTH_M = 30_000
+MAX_POINTS = 200_000
+MIN_WIDTH_M, MAX_WIDTH_M = 4, 60
+MAX_NAME = 60
 
 Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]
 Angle = Annotated[float, Meta(ge=-360, le=360)]
@@ -22,7 +27,7 @@ class Point(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     x: Coordinate
     y: Coordinate
-    width_m: Annotated[float, Meta(ge=4, le=60)] | None = None
+    width_m: Annotated[float, Meta(ge=MIN_WIDTH_M, le=MAX_WIDTH_M)] | None = None
     left_m: Margin | None = None
     right_m: Margin | None = None
     height_m: Annotated[float, Meta(ge=-1000, le=9000)] | None = None
@@ -55,9 +60,17 @@ class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
-    name: Annotated[str, Meta(min_length=1, max_length=60)]
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     about: Annotated[str, Meta(max_length=300)] = ""
     theme: Theme = "park"
-    points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=200_000)]
+    points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=MAX_POINTS)]
     bumps: Annotated[tuple[Bump, ...], Meta(max_length=2000)] = ()
     obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=2000)] = ()
+
+
+def checked(layout: Layout) -> Layout:
+    """A layout made in code, as it would be read back from its file. Only reading checks the ranges."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(layout), Layout)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from error

@@ -1,18 +1,21 @@
-"""A circuit ready to drive on, and the shipped ones by id."""
+"""A circuit ready to drive on, and finding one by id."""
 
 import math
+import os
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from assets.files import InputError, find_file, fingerprint, read_json
-from assets.folders import CIRCUITS
+from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
 from tracks.centreline import beside, sample_centreline
 from tracks.ground import GroundMap, Terrain
-from tracks.layout import FORMAT, Layout
+from tracks.importing.reading import read_circuit
+from tracks.layout import Layout
+from tracks.library import own_files, shipped_files
 
 DEFAULT_TRACK = "foothills"
 GRID_SLOTS = 12
@@ -100,16 +103,44 @@ def _build(track_id: str, layout: Layout) -> Track:
     return Track(track_id, layout)
 
 
+def shipped_track_ids() -> list[str]:
+    """Only the circuits that come with the game, the default first: the ones to breed shipped drivers for."""
+    return sorted(shipped_files(), key=lambda name: (name != DEFAULT_TRACK, name))
+
+
 def track_ids() -> list[str]:
-    """The shipped circuits, the default first."""
-    return sorted((path.stem for path in CIRCUITS.glob("*.json")), key=lambda name: (name != DEFAULT_TRACK, name))
+    """The shipped circuits (`shipped_track_ids`), then the player's own, less any whose file cannot be read."""
+    return [*shipped_track_ids(), *(name for name, path in own_files().items() if not file_problem(path))]
 
 
 def load_track(name: str) -> Track:
-    """A shipped circuit by id, or a track file by path."""
-    path = find_file(name, CIRCUITS, "track")
-    layout = read_json(path, Layout, FORMAT)
+    """A circuit by id, or by the path of a track file or of any file that can be imported."""
+    files = shipped_files() | own_files()
+    if path := files.get(name.lower()):
+        return _build(name.lower(), read_circuit(path).layout)
+    if not os.path.isfile(name):  # noqa: PTH113 (unlike Path.is_file, it accepts names too long to be a file)
+        raise InputError(f"unknown track {name!r}: choose from {', '.join(files)}, or give the path of a track file")
+    return _build(Path(name).stem, read_circuit(Path(name)).layout)
+
+
+def file_problem(path: Path) -> str:
+    """Why a track file cannot be loaded; empty if it can."""
+    return _problem(path, _stamp(path))
+
+
+def _stamp(path: Path) -> object:
+    """Changes when the file does."""
     try:
-        return _build(path.stem, layout)
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=1024)
+def _problem(path: Path, stamp: object) -> str:
+    try:
+        read_circuit(path)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        return str(error)
+    return ""

@@ -1,0 +1,1 @@
+"""Turning a surveyed circuit (CSV, GeoJSON, GPX or KML) into a layout. See docs/importing.md."""

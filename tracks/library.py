@@ -1,0 +1,90 @@
+"""Where track files are kept: the shipped ones, and the player's own in the data folder."""
+
+import os
+import re
+import unicodedata
+from itertools import count
+from pathlib import Path
+
+from assets.files import InputError, fingerprint, to_json, write_file
+from assets.folders import CIRCUITS, data_folder
+from tracks.centreline import sample_centreline
+from tracks.layout import Layout, checked
+
+MAX_ID = 40
+_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file these names
+
+
+def own_folder() -> Path:
+    return data_folder() / "tracks"
+
+
+def shipped_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(CIRCUITS.glob("*.json"))}
+
+
+def own_files() -> dict[str, Path]:
+    """By id. A file copied into the folder counts too, unless it has a shipped circuit's name."""
+    try:
+        paths = sorted(own_folder() / name for name in os.listdir(own_folder()))  # noqa: PTH208
+    except OSError:
+        return {}
+    found = {path.stem.lower(): path for path in paths if path.suffix.lower() == ".json" and path.name[0] != "."}
+    return {name: found[name] for name in sorted(found.keys() - shipped_files().keys())}
+
+
+def id_from(text: str) -> str:
+    """Any text as an id, which is a safe file name on every system."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text).lower() if not unicodedata.combining(c))
+    slug = "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", plain)))[:MAX_ID].strip("-") or "track"
+    return f"{slug}-track" if _RESERVED.fullmatch(slug) else slug
+
+
+def free_id(text: str) -> str:
+    """An id made from the text that no track has yet."""
+    taken, base = shipped_files() | own_files(), id_from(text)
+    numbered = (f"{base[: MAX_ID - 5].strip('-')}-{n}" if n > 1 else base for n in count(1))
+    return next(name for name in numbered if name not in taken)
+
+
+def check_id(track_id: str) -> None:
+    """Refuse an id that a track of the player's cannot have."""
+    if track_id in shipped_files():
+        raise InputError(f"{track_id!r} is a shipped track, which is never overwritten: choose another id")
+    if track_id not in own_files() and (id_from(track_id) != track_id):
+        raise InputError(
+            f"{track_id[:80]!r} cannot be a track's id: use up to {MAX_ID} small letters, digits and single hyphens, "
+            f"such as {id_from(track_id)!r}"
+        )
+
+
+def save_track(track_id: str, layout: Layout) -> Path:
+    """Write one of the player's tracks. A file that it replaces is kept in `earlier/`."""
+    check_id(track_id)
+    sample_centreline(checked(layout).points)  # never write what could not be loaded
+    content = to_json(layout)
+    path = own_files().get(track_id, own_folder() / f"{track_id}.json")
+    _keep_earlier(path, unless=content)
+    write_file(path, content)
+    return path
+
+
+def remove_track(track_id: str) -> None:
+    """Take one of the player's tracks off the menus. Its file is kept in `earlier/`."""
+    if path := own_files().get(track_id):
+        _keep_earlier(path)
+        try:
+            path.unlink()
+        except OSError as error:
+            raise InputError(f"cannot remove {path}: {error.strerror}") from error
+
+
+def _keep_earlier(path: Path, unless: bytes | None = None) -> None:
+    try:
+        old = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if old != unless:
+        write_file(path.parent / "earlier" / f"{path.stem}-{fingerprint(old)}.json", old)
