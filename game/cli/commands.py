@@ -92,10 +92,18 @@ def plot(options: Namespace) -> Report:
     if options.corner and options.corner > len(track.corners):
         raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
     driver = find_driver(options.driver, track, model)
+    other = None if options.against is None else find_driver(options.against, track, model)
     from game.launch import require_pygame_ce
 
     require_pygame_ce()
-    from game.drawing.figure import figure_png
+    from game.drawing.figure import comparison_png, figure_png
 
-    write_file(options.out, figure_png(track, model, driver, options.corner, options.units))
-    return Report({"out": str(options.out)}, f"Wrote {options.out}")
+    data: dict[str, object] = {"out": str(options.out)}
+    if other:
+        picture, data["corner"], data["corner_gain_s"], data["lap_gain_s"] = comparison_png(
+            track, model, (driver, other), options.corner, options.units
+        )
+    else:
+        picture = figure_png(track, model, driver, options.corner, options.units)
+    write_file(options.out, picture)
+    return Report(data, f"Wrote {options.out}")

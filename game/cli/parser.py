@@ -2,24 +2,25 @@
 
 import argparse
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ai.fitness import STYLES
+from ai.fitness import RACING_STYLES, STYLES
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import breed, commands, train
+from game.cli import breed, commands, drivers, train
 from game.cli.report import Report
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.race import MAX_LAPS
-from physics.specs import DEFAULT_CAR
-from tracks.track import DEFAULT_TRACK, GRID_SLOTS
+from physics.specs import DEFAULT_CAR, car_ids
+from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,12 +45,48 @@ def _difficulty(text: str) -> str:
     return {str(level): name for level, name in enumerate(DIFFICULTIES, 1)}.get(text, text.lower())
 
 
+def _folder(text: str) -> Path:
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+    if not text or not os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
+    return path
+
+
+def _several(everything: Callable[[], Sequence[str]], only: Sequence[str] = ()) -> type[argparse.Action]:
+    """Names with spaces or commas between them, or `all`."""
+
+    class Several(argparse.Action):
+        def __call__(self, _parser: Any, options: argparse.Namespace, values: Any, _flag: Any = None) -> None:
+            names = [name.strip() for value in values for name in value.split(",") if name.strip()]
+            names = [each for name in names or [""] for each in (everything() if name == "all" else [name])]
+            if only and (unknown := [name for name in names if name not in only]):
+                raise argparse.ArgumentError(self, f"{unknown[0]!r} is none of {', '.join(only)}, or all")
+            setattr(options, self.dest, list(dict.fromkeys(names)))
+
+    return Several
+
+
+def _training_options(option: Callable[..., object]) -> None:
+    option("--method", choices=METHODS, help="tuned (default), or classic: the article's")
+    option("--generations", type=_between(1, 10**6), help="stop at this generation, resumed ones included")
+    option("--seconds", type=_between(0.1, 10**7, float), help="stop after this wall time (default: 60 if no limit)")
+    option("--population", type=_between(MIN_POPULATION, MAX_POPULATION), help=f"(default: {DEFAULT_POPULATION})")
+    option("--seed", type=_between(0, MAX_SEED), help="(default: 0)")
+    option("--workers", type=_between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)")
+    option("--mutation", type=_between(*MUTATION_RANGE, float), help="scales every change (default: 1)")
+    option("--waypoints", type=_between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as it starts with)")
+    option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
+    option("--shared", type=_folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
+
+
 def _build() -> argparse.ArgumentParser:
     parser = _Parser(prog="evolap", description="A racing game whose rivals are bred. With no command, it opens.")
     choices = parser.add_subparsers(title="commands", dest="command", required=True)
 
-    def command(name: str, run: Callable[..., Report], about: str, pair: bool = True) -> Callable[..., object]:
-        sub = choices.add_parser(name, help=about, description=about)
+    def command(
+        name: str, run: Callable[..., Report], about: str, pair: bool = True, under: Any = choices
+    ) -> Callable[..., object]:
+        sub = under.add_parser(name, help=about, description=about)
         sub.set_defaults(run=run)
         sub.add_argument("--json", action="store_true", help="print one JSON value instead of a table")
         if pair:
@@ -57,24 +94,49 @@ def _build() -> argparse.ArgumentParser:
             sub.add_argument("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
         return sub.add_argument
 
-    seed, driver_help = _between(0, MAX_SEED), "baseline, a style, a driver's id or a driver file (default: balanced)"
+    seed, driver_help = _between(0, MAX_SEED), "baseline, a style, an id, a name or a driver file (default: balanced)"
     command("tracks", commands.tracks, "list the circuits", pair=False)
     option = command("cars", commands.cars, "measure the cars by driving them", pair=False)
     option("--car", help="only this id or car file")
 
     option = command("train", train.train, "breed a driver")
-    option("--style", choices=STYLES, help="which lap counts: the worst, the mean (default) or the best")
-    option("--method", choices=METHODS, help="tuned (default), or classic: the article's")
-    option("--generations", type=_between(1, 10**6), help="stop at this generation, resumed ones included")
-    option("--seconds", type=_between(0.1, 10**7, float), help="stop after this wall time (default: 60 if no limit)")
-    option("--population", type=_between(MIN_POPULATION, MAX_POPULATION), help=f"(default: {DEFAULT_POPULATION})")
-    option("--seed", type=seed, help="(default: 0)")
-    option("--workers", type=_between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)")
-    option("--mutation", type=_between(*MUTATION_RANGE, float), help="scales every change (default: 1)")
-    option("--waypoints", type=_between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as the baseline has)")
-    option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
+    option("--style", choices=STYLES, help="what counts: the worst lap, the mean (default), the best, or jumps")
+    _training_options(option)
+    option("--from", dest="origin", metavar="DRIVER", help=f"start from a driver, or from your own {train.BEST_LAP}")
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
+
+    option = command("queue", train.queue, "breed a driver for each of many tracks, cars and styles", pair=False)
+    for name, action, default, about in (
+        ("tracks", _several(track_ids), DEFAULT_TRACK, "ids, track files or all"),
+        ("cars", _several(car_ids), DEFAULT_CAR, "ids, car files or all"),
+        ("styles", _several(lambda: RACING_STYLES, STYLES), "balanced", "all means the three that race"),
+    ):
+        option(f"--{name}", nargs="+", action=action, default=[default], help=f"{about} (default: {default})")
+    _training_options(option)
+    option("--resume", action="store_true", help="skip the runs that are done, and go on with one that was cut short")
+    option("--out", type=Path, metavar="FOLDER", help="also write each champion there as a driver file")
+
+    about = "list, export, import, rename and delete drivers"
+    library = choices.add_parser("drivers", help=about, description=about).add_subparsers(dest="action", required=True)
+    option = command("list", drivers.list_drivers, "list your drivers", False, library)
+    option("--track", help="only this id or track file")
+    option("--car", help="only this id or car file")
+    option("--shipped", action="store_true", help="the shipped drivers too")
+    option = command("export", drivers.export, "write a driver file", True, library)
+    option("driver", help="one of your drivers' ids; or, for the track and car, baseline, a style, an id or a name")
+    option("--out", type=Path, metavar="FILE", required=True)
+    option = command("import", drivers.import_files, "drive the drivers in some files, and keep them", True, library)
+    option("files", type=Path, nargs="+", metavar="FILE", help="--track and --car serve for one that names none")
+    option = command("rename", drivers.rename, "name one of your drivers", False, library)
+    option("driver", help="its id")
+    option("name")
+    option = command("delete", drivers.delete, "delete one of your drivers, with its run", False, library)
+    option("driver", help="its id")
+
+    option = command("history", drivers.history, "a run's best and mean for each generation, as CSV", pair=False)
+    option("driver", help="the id of a driver trained here, such as run-1")
+    option("--out", type=Path, metavar="FILE.csv", help="(default: standard output)")
 
     option = command("evaluate", commands.evaluate, "time a driver alone on the track")
     option("--driver", default="balanced", help=driver_help)
@@ -90,6 +152,7 @@ def _build() -> argparse.ArgumentParser:
 
     option = command("plot", commands.plot, "draw a driver's waypoints and line as a PNG")
     option("--driver", default="balanced", help=driver_help)
+    option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=_between(1, 1000), help="only this corner, counted from the start line")
     option("--units", choices=("mph", "km/h"), default="mph")
     option("--out", type=Path, metavar="FILE.png", required=True)
@@ -106,7 +169,10 @@ def run_command(arguments: Sequence[str]) -> int:
     try:
         report = options.run(options)
     except WorkerLostError as error:
-        print(f"evolap: {error}. What was finished is saved: run it again (`train` with --resume).", file=sys.stderr)
+        print(
+            f"evolap: {error}. What was finished is saved: run it again (`train` and `queue` with --resume).",
+            file=sys.stderr,
+        )
         return 1
     if options.json:
         print(json.dumps(report.data, allow_nan=False))

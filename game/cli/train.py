@@ -1,68 +1,154 @@
-"""The command that breeds a driver."""
+"""The commands that breed drivers: one, or a queue of them."""
 
 import math
 import sys
 import time
 from argparse import Namespace
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from ai.cluster import open_workers
-from ai.library import Driver
+from ai.library import Driver, setting_fingerprint
 from ai.search import Settings
+from ai.training import Verdict
 from assets.files import InputError, to_json, write_file
 from game.cli.report import Report, table
-from game.storage.database import Database
-from game.training.run import Run
+from game.storage.database import Database, SavedRun, driver_id
+from game.storage.drivers import find_driver
+from game.storage.exchange import file_stem
+from game.storage.laps import best_lap
+from game.training.run import Job, Run, describe
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
 DEFAULT_SECONDS = 60.0
+BEST_LAP = "best-lap"
+INTERRUPTED = 130
 
 
 def train(options: Namespace) -> Report:
-    track, model = load_track(options.track), load_car(options.car)
-    start = _starting_point(options, track, model)
+    track, model, given = load_track(options.track), load_car(options.car), _given(options)
     if options.out and options.out.is_dir():
         raise InputError(f"--out {options.out}: that is a folder; name a file")
-    seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
+    if not options.resume:
+        if isinstance(origin := _origin(options.origin, track, model), Driver):
+            given.setdefault("style", origin.style)
+        job = Job(track, model, Settings(**given), origin=origin)
+    elif options.origin:
+        raise InputError("--from starts a new run, so it cannot go with --resume")
+    elif saved := _saved_run(track, model, given):
+        job = Job(track, model, saved.settings, saved.id)
+    else:
+        wanted = "".join(f" --{name} {value}" for name, value in given.items())
+        raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
     with open_workers(options.workers, options.scheduler) as workers:
-        run = Run(track, model, start, workers)
-        try:
-            _evolve(run, options.generations or math.inf, options.began + seconds)
-            verdict = run.conclude()
-            driver, baseline_s, champion_s, status = verdict.champion, verdict.baseline_s, verdict.champion.mean_s, 0
-        except KeyboardInterrupt:
-            if not run.training.generation:
-                raise
-            driver, baseline_s, champion_s, status = run.save_leader(), None, None, 130
-            print(f"Saved at generation {driver.generation}. Go on with --resume.", file=sys.stderr)
-    _export(driver, options.out)
-    now = run.training.checkpoint
-    data = {
-        "driver": driver.id,
-        "generations": len(now.history),
-        "laps": now.laps,
-        "simulated_s": now.simulated_s,
-        "baseline_s": baseline_s,
-        "champion_s": champion_s,
-    }
+        run = Run(job, workers, options.shared)
+        verdict, status = _breed(run, options, options.began)
+    _export(verdict.champion, options.out)
+    data = _summary(run, verdict)
     text = table(list(data), [list(data.values())])
-    if baseline_s and champion_s:
-        text += f"\nThe champion takes {1 - champion_s / baseline_s:.1%} off the baseline's mean lap."
+    if not status:
+        text += f"\nThe champion, on conditions that it never trained on: {describe(verdict)}."
     return Report(data, text, status)
 
 
-def _starting_point(options: Namespace, track: Track, model: CarModel) -> Settings | int:
-    given = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
-    if not options.resume:
-        return Settings(**given)
-    for saved in Database().runs(track.id, model.id):
-        if all(getattr(saved.settings, name) == value for name, value in given.items()):
-            return saved.id
-    wanted = "".join(f" --{name} {value}" for name, value in given.items())
-    raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
+def queue(options: Namespace) -> Report:
+    if options.out and options.out.is_file():
+        raise InputError(f"--out {options.out}: that is a file; name a folder")
+    tracks, models = list(map(load_track, options.tracks)), list(map(load_car, options.cars))
+    jobs = [
+        Job(track, model, Settings(**_given(options), style=style))
+        for track, model, style in product(tracks, models, options.styles)
+    ]
+    rows, status = [], 0
+    with open_workers(options.workers, options.scheduler) as workers:
+        for number, job in enumerate(jobs, 1):
+            print(f"{number} of {len(jobs)}: {job.title}", file=sys.stderr)
+            row = {"track": job.track.id, "car": job.model.id, "style": job.settings.style}
+            row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
+            rows.append(row)
+            began, saved = time.monotonic(), _resumable(job) if options.resume else None
+            driver = Database().driver(driver_id(saved.id)) if saved and saved.judged else None
+            if driver and driver.generation >= (0 if options.seconds else options.generations or 0):
+                row["note"] = "already done"
+            else:
+                try:
+                    run = Run(replace(job, run_id=saved.id if saved else None), workers, options.shared)
+                except InputError as error:
+                    row["note"] = f"skipped: {error}"
+                    continue
+                verdict, status = _breed(run, options, began)
+                driver, row["baseline_s"] = verdict.champion, verdict.baseline_s
+            row |= {"driver": driver.id, "generations": driver.generation, "champion_s": driver.mean_s}
+            row["jump_m2"] = driver.jump_m2
+            _export(driver, options.out and options.out / f"{file_stem(driver.track, driver.car, driver.style)}.json")
+            if status:
+                break
+    if not any(row["driver"] for row in rows):
+        raise InputError(f"nothing was trained; the first run was {rows[0]['note']}")
+    return Report(rows, table(list(rows[0]), (list(row.values()) for row in rows)), status)
+
+
+def _given(options: Namespace) -> dict[str, Any]:
+    return {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name, None)) is not None}
+
+
+def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndarray | None:
+    if name != BEST_LAP:
+        return None if name is None else find_driver(name, track, model)
+    if (lap := best_lap(track, model)) is None:
+        raise InputError(
+            f"--from {BEST_LAP}: you have no valid lap of {track.id} in the {model.id} car; drive one first"
+        )
+    return lap
+
+
+def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun | None:
+    runs = Database().runs(track.id, model.id)
+    return next((run for run in runs if all(getattr(run.settings, k) == v for k, v in given.items())), None)
+
+
+def _resumable(job: Job) -> SavedRun | None:
+    """The latest run of this very job, unless the track, car or physics has changed since."""
+    saved = _saved_run(job.track, job.model, {name: getattr(job.settings, name) for name in Settings.__struct_fields__})
+    current = setting_fingerprint(job.track, job.model)
+    return saved if saved and Database().checkpoint(saved.id).fingerprint == current else None
+
+
+def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:
+    """The result, which has no times after Ctrl-C, and the exit status."""
+    seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
+    try:
+        _evolve(run, options.generations or math.inf, began + seconds)
+        return run.conclude(), 0
+    except KeyboardInterrupt:
+        if not run.training.generation:
+            raise
+        leader = run.save_leader()
+        print(f"Saved at generation {leader.generation}. Go on with --resume.", file=sys.stderr)
+        return Verdict(leader, None), INTERRUPTED
+    finally:
+        for line in [*run.problems, *(f"{name} took the lead at generation {at}" for at, name in run.arrivals)]:
+            print(f"Shared folder: {line}", file=sys.stderr)
+
+
+def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
+    now, champion = run.training.checkpoint, verdict.champion
+    return {
+        "driver": champion.id,
+        "generations": len(now.history),
+        "laps": now.laps,
+        "simulated_s": now.simulated_s,
+        "baseline_s": verdict.baseline_s,
+        "champion_s": champion.mean_s,
+        "jump_m2": champion.jump_m2,
+        "migrants": len(run.arrivals),
+    }
 
 
 def _evolve(run: Run, generations: float, deadline: float) -> None:
@@ -75,12 +161,13 @@ def _evolve(run: Run, generations: float, deadline: float) -> None:
         ):
             began, simulated_s = time.monotonic(), training.checkpoint.simulated_s
             run.step()
-            best_s = training.checkpoint.history[-1].best_s
+            last = training.checkpoint.history[-1]
             took = time.monotonic() - began
             # Leave time for one more generation, and for judging the champion at about the same rate.
             reserve_s = took + took * training.judging_s / (training.checkpoint.simulated_s - simulated_s)
+            laps = f"best {last.best_s or math.nan:.2f} s, baseline {training.checkpoint.baseline_s:.2f} s"
             bar.set_postfix_str(
-                f"best {best_s or math.nan:.2f} s, baseline {training.checkpoint.baseline_s:.2f} s", False
+                f"best {last.best_jump_m2:.2f} m2" if training.settings.style == "stunt" else laps, False
             )
             bar.update()
 

@@ -39,6 +39,15 @@ class Subject:
     target: int | None = None
     car: Point | None = None  # where the line to the target starts
     only: frozenset[int] | None = None  # the waypoints to show, if not all
+    speeds_ms: tuple[float, float] | None = None  # the ends of the colour scale, if not the line's own
+
+
+def waypoints_along(path: np.ndarray, count: int) -> frozenset[int]:
+    """Those that shape a part of a lap, with the one before and any junk between."""
+    if not len(path):
+        return frozenset()
+    first, passed = int(path["target"][0]), int((np.diff(path["target"]) % count).sum())
+    return frozenset((first + i) % count for i in range(-1, passed + 1))
 
 
 class Overlay:
@@ -163,7 +172,7 @@ def draw_speed_key(canvas: Canvas, bar: FRect, slowest: float, fastest: float, u
 
 def _speed_range(subject: Subject) -> tuple[float, float]:
     speeds = subject.line.points["speed_ms"]
-    return float(speeds.min()), float(speeds.max())
+    return subject.speeds_ms or (float(speeds.min()), float(speeds.max()))
 
 
 def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:

@@ -1,42 +1,92 @@
-"""Finding a driver by the name that a user gives."""
+"""The drivers of a track and car, shipped and the player's own: ranking them, and finding one by name."""
 
 import math
 import os
 from pathlib import Path
 
 from ai.baseline import find_baseline
-from ai.fitness import STYLES
-from ai.library import Driver, as_waypoints, read_driver, setting_fingerprint, shipped_stable
+from ai.fitness import STYLES, Style
+from ai.judging import judge
+from ai.library import MAX_NAME, Driver, as_waypoints, read_driver, setting_fingerprint, shipped_stable
+from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import Database
 from physics.specs import CarModel
 from tracks.track import Track
 
+RELIABLE_SHARE = 0.9
+"""A driver with fewer valid laps than this ranks below all that have more, since only valid laps make its times."""
+
+
+def title_of(driver: Driver) -> str:
+    return driver.name or driver.id or "driver file"
+
+
+def origin_of(driver: Driver) -> str:
+    return {"run": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
+
+
+def tidy_name(text: str) -> str:
+    """One line of printable characters, within the limit."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())[:MAX_NAME]
+
+
+def ranked(drivers: list[Driver], fingerprint: str, style: Style = "balanced") -> list[Driver]:
+    """Best first, by a style's own measure. Times from another track, car or physics count for nothing."""
+
+    def rank(driver: Driver) -> tuple[bool, bool, float]:
+        measures = {"cautious": driver.worst_s, "reckless": driver.best_s, "stunt": -driver.jump_m2}
+        measure = measures.get(style, driver.mean_s) or math.inf
+        return driver.timed_with != fingerprint, driver.valid_share < RELIABLE_SHARE, measure
+
+    return sorted(drivers, key=rank)
+
 
 def known_drivers(track: Track, model: CarModel) -> list[Driver]:
-    """Shipped and trained drivers, fastest first. Those bred on an earlier track, car or physics come last."""
-    stable, current = shipped_stable(track.id, model.id), setting_fingerprint(track, model)
+    """Shipped and own drivers, fastest first."""
+    stable = shipped_stable(track.id, model.id)
     drivers = [*(stable.drivers if stable else ()), *Database().drivers(track.id, model.id)]
-    return sorted(drivers, key=lambda driver: (driver.fingerprint != current, driver.mean_s or math.inf))
+    return ranked(drivers, setting_fingerprint(track, model))
+
+
+def retime(track: Track, model: CarModel, workers: Workers) -> None:
+    """Drive the player's drivers that have no times, or only times from before a change, and save what they do."""
+    database, current = Database(), setting_fingerprint(track, model)
+    if stale := [driver for driver in database.drivers(track.id, model.id) if driver.timed_with != current]:
+        for driver in judge(track, model, stale, workers):
+            database.save_times(driver)
+
+
+def baseline_driver(track: Track, model: CarModel) -> Driver:
+    waypoints = as_waypoints(find_baseline(track, model).genome)
+    return Driver(id="baseline", track=track.id, car=model.id, waypoints=waypoints)
 
 
 def find_driver(name: str, track: Track, model: CarModel) -> Driver:
-    """`baseline`, the fastest driver of a style, a driver's id, or a driver file."""
+    """`baseline`, the best driver of a style, a driver's id or name, or a driver file."""
     if name == "baseline":
-        return Driver(id=name, track=track.id, car=model.id, waypoints=as_waypoints(find_baseline(track, model).genome))
-    if name not in STYLES and os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
+        return baseline_driver(track, model)
+    pair = f"--track {track.id} --car {model.id}"
+    for style in STYLES:
+        if name == style:
+            retime(track, model, Workers(0))
+            if bred := [driver for driver in known_drivers(track, model) if driver.style == style]:
+                return ranked(bred, setting_fingerprint(track, model), style)[0]
+            raise InputError(
+                f"no {name} driver for {track.id} and {model.id} yet: breed one with `train {pair} --style {name}`"
+            )
+    if os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
         driver = read_driver(Path(name))
         if driver.track and driver.track != track.id:
             raise InputError(f"{name}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
         return driver
     drivers = known_drivers(track, model)
-    for driver in drivers:
-        if name in (driver.style, driver.id):
-            return driver
-    pair = f"--track {track.id} --car {model.id}"
-    if name in STYLES:
-        raise InputError(
-            f"no {name} driver for {track.id} and {model.id} yet: breed one with `train {pair} --style {name}`"
-        )
+    found = [d for d in drivers if d.id == name] or [d for d in drivers if name and d.name == name]
+    if len(found) > 1:
+        raise InputError(f"{len(found)} drivers are called {name!r}: choose from {', '.join(d.id for d in found)}")
+    if found:
+        return found[0]
+    if other := Database().driver(name):
+        raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
     choices = ", ".join(["baseline", *STYLES, *(driver.id for driver in drivers)])
     raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, or give the path of a driver file")

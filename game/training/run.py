@@ -1,46 +1,107 @@
 """A training run that saves itself after every generation."""
 
-from msgspec import structs
+import math
+import time
+from dataclasses import dataclass
+from pathlib import Path
 
+import numpy as np
+
+from ai.imitation import genome_from_lap
 from ai.library import Driver, setting_fingerprint
 from ai.search import Settings
 from ai.training import Training, Verdict, begin
 from ai.workers import Workers
 from assets.files import InputError
-from game.storage.database import Database, driver_id
+from game.storage.database import Database
+from game.storage.shared import SharedFolder
 from physics.specs import CarModel
 from tracks.track import Track
 
+EXCHANGE_EVERY_S = 15.0
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A run to start, or with `run_id` a saved one to resume."""
+
+    track: Track
+    model: CarModel
+    settings: Settings
+    run_id: int | None = None
+    origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
+    seconds: float = math.inf
+
+    @property
+    def title(self) -> str:
+        return f"{self.track.name} · {self.model.name} · {self.settings.style}"
+
 
 class Run:
-    """Starts afresh from `Settings`, or resumes from the id of a saved run."""
-
-    def __init__(self, track: Track, model: CarModel, start: Settings | int, workers: Workers) -> None:
-        self._database = Database()
-        self.id: int | None = None
-        if isinstance(start, Settings):
+    def __init__(self, job: Job, workers: Workers, shared: Path | None = None) -> None:
+        track, model = job.track, job.model
+        self._database, self.id = Database(), job.run_id
+        self._shared = SharedFolder(shared, track.id, model.id) if shared else None
+        self._exchange_at = -math.inf
+        self.arrivals: list[tuple[int, str]] = []
+        """The generation and name of each migrant that took the lead."""
+        if self.id is None:
             self._database.runs(track.id, model.id)  # fail now, not a generation later, if nothing can be saved
-            checkpoint = begin(track, model, start, workers)
+            start = job.origin.genome if isinstance(job.origin, Driver) else None
+            if isinstance(job.origin, np.ndarray):
+                (start,) = workers.map(genome_from_lap, [(track, model, job.origin, job.settings.waypoints)])
+            checkpoint = begin(track, model, job.settings, workers, start)
         else:
-            self.id, checkpoint = start, self._database.checkpoint(start)
+            checkpoint = self._database.checkpoint(self.id)
             if checkpoint.fingerprint != setting_fingerprint(track, model):
                 raise InputError(
-                    f"run {start} cannot resume: the track, car or physics has changed. Its driver is kept"
+                    f"run {self.id} cannot resume: the track, car or physics has changed. "
+                    "Its driver is kept, and a new run can start from it"
                 )
         self.training = Training(track, model, checkpoint, workers)
 
+    @property
+    def problems(self) -> list[str]:
+        """With the shared folder. None of them stops the run."""
+        return self._shared.problems if self._shared else []
+
     def step(self) -> Driver:
         """One more generation. Returns its leader."""
+        if not self._shared or time.monotonic() < self._exchange_at:
+            self.training.step()
+            return self.save_leader()
+        migrants = self._shared.newcomers()
+        if (winner := self.training.welcome([migrant.genome for migrant in migrants])) is not None:
+            self.arrivals.append((self.training.generation + 1, migrants[winner].name))
         self.training.step()
-        return self.save_leader()
+        leader = self.save_leader()
+        self._shared.publish(leader)
+        self._exchange_at = time.monotonic() + EXCHANGE_EVERY_S
+        return leader
 
     def save_leader(self) -> Driver:
-        return self._save(self.training.leader())
+        return self._save(self.training.leader(), judged=False)
 
     def conclude(self) -> Verdict:
         verdict = self.training.conclude()
-        return Verdict(self._save(verdict.champion), verdict.baseline_s)
+        champion = self._save(verdict.champion, judged=True)
+        if self._shared:
+            self._shared.publish(champion)
+        return Verdict(champion, verdict.baseline_s)
 
-    def _save(self, driver: Driver) -> Driver:
-        self.id = self._database.save_run(self.id, self.training.checkpoint, driver)
-        return structs.replace(driver, id=driver_id(self.id))
+    def _save(self, driver: Driver, judged: bool) -> Driver:
+        self.id, driver = self._database.save_run(self.id, self.training.checkpoint, driver, judged)
+        return driver
+
+
+def describe(verdict: Verdict) -> str:
+    """The champion's result in a few words."""
+    champion = verdict.champion
+    if not champion.mean_s:
+        return "no valid lap"
+    if champion.style == "stunt":
+        return f"jumps of {champion.jump_m2:.2f} m² in a {champion.mean_s:.2f} s lap"
+    if not verdict.baseline_s:
+        return f"{champion.mean_s:.2f} s"
+    gain = 1 - champion.mean_s / verdict.baseline_s
+    return f"{champion.mean_s:.2f} s, {abs(gain):.1%} {'under' if gain >= 0 else 'over'} the baseline"

@@ -1,50 +1,111 @@
-"""Lap times by generation, against the baseline."""
+"""Line charts: the axes that they share, and a run's history."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+import pygame
 from pygame import FRect
 
 from ai.training import Generation
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
+from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
 
-MOST_POINTS = 240
+MOST_POINTS = 120
+Span = tuple[float, float]
 
 
-def _ticks(low: float, high: float, most: int) -> list[float]:
+def ticks(low: float, high: float, most: int) -> list[float]:
     """Round numbers within a range."""
     unit = 10 ** math.floor(math.log10((high - low) / most))
-    step = next(unit * k for k in (1, 2, 5, 10) if (high - low) / (unit * k) <= most)
+    step = next(unit * k for k in (1, 2, 5, 10, 20) if (high - low) / (unit * k) <= most)
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def draw_chart(canvas: Canvas, box: FRect, history: Sequence[Generation], baseline_s: float) -> None:
-    plot = FRect(box.left + 62, box.top + 52, box.width - 140, box.height - 106)
-    times = [t for generation in history for t in (generation.best_s, generation.mean_s) if t]
-    low, high = min([0.96 * baseline_s, *times]), max([baseline_s, *times])
-    low, high, last = low - 0.06 * (high - low), high + 0.06 * (high - low), max(len(history), 10)
+def padded(values: Iterable[float], least: float) -> Span:
+    """A range at least `least` wide, with a little room round the values that are numbers."""
+    known = [value for value in values if math.isfinite(value)] or [0.0]
+    room = 0.07 * (max(known) - min(known)) + max(least - (max(known) - min(known)), 0) / 2
+    return min(known) - room, max(known) + room
 
-    def at(generation: float, time_s: float) -> Point:
-        return plot.left + plot.width * generation / last, plot.top + plot.height * (high - time_s) / (high - low)
 
-    for tick in _ticks(low, high, 7):
-        canvas.line([at(0, tick), at(last, tick)], RAISED)
-        canvas.text(f"{tick:g} s", (plot.left - 10, at(0, tick)[1]), 13, MUTED, anchor="midright")
-    for tick in _ticks(0, last, 8):
-        canvas.text(f"{tick:.0f}", (at(tick, low)[0], plot.bottom + 14), 13, MUTED, anchor="center")
-    canvas.text("Generation", (plot.centerx, plot.bottom + 35), 13, MUTED, anchor="center")
-    for dash in range(40):
-        canvas.line([at(last * dash / 40, baseline_s), at(last * (dash + 0.55) / 40, baseline_s)], MUTED, 2)
+class Axes:
+    def __init__(self, canvas: Canvas, box: FRect, across: Span, up: Span) -> None:
+        self.canvas, self.box, self.across, self.up = canvas, box, across, up
 
-    labels = [(at(last, baseline_s)[1], "Baseline", MUTED)]
-    shown = list(enumerate(history, 1))[:: -(len(history) // MOST_POINTS + 1)][::-1]
-    for name, field, colour, width in (("Mean", "mean_s", TEXT, 1.4), ("Best", "best_s", ACCENT, 3)):
-        if points := [at(n, time) for n, generation in shown if (time := getattr(generation, field))]:
-            canvas.line(points, colour, width)
-            canvas.dot(points[-1], 4, colour)
-            labels.append((points[-1][1], name, colour))
-    above = -math.inf
-    for y, name, colour in sorted(labels):
-        above = max(y, above + 17)
-        canvas.text(name, (plot.right + 12, above), 14, colour, BOLD if colour == ACCENT else MEDIUM)
+    def at(self, x: float, y: float) -> Point:
+        (left, right), (low, high), box = self.across, self.up, self.box
+        return box.left + box.width * (x - left) / (right - left), box.top + box.height * (high - y) / (high - low)
+
+    def draw_grid(self, most: int, form: str = "{:g}") -> None:
+        for tick in ticks(*self.up, most):
+            y = self.at(0, tick)[1]
+            self.canvas.line([(self.box.left, y), (self.box.right, y)], RAISED)
+            self.canvas.text(form.format(tick).replace("-", "−"), (self.box.left - 8, y), 12, MUTED, anchor="midright")
+
+    def draw_series(self, xs: Iterable[float], ys: Iterable[float], colour: Colour, width: float) -> list[Point]:
+        points = [self.at(x, y) for x, y in zip(xs, ys, strict=True) if math.isfinite(y)]
+        if width > 1:
+            self.canvas.line(points, colour, width)
+        elif len(points) > 1:
+            pygame.draw.aalines(self.canvas.surface, colour, False, list(map(self.canvas.pixels, points)))
+        return points
+
+    def draw_level(self, y: float, colour: Colour) -> None:
+        """A dashed line across."""
+        for left in np.arange(self.box.left, self.box.right - 5, 10).tolist():
+            self.canvas.panel(FRect(left, self.at(0, y)[1] - 1, 6, 2), colour, 255, 0)
+
+
+def scores(generation: Generation, stunt: bool) -> tuple[float | None, float | None]:
+    """The best and the mean of what a run is bred for."""
+    return (generation.best_jump_m2, generation.mean_jump_m2) if stunt else (generation.best_s, generation.mean_s)
+
+
+def draw_history(
+    canvas: Canvas,
+    box: FRect,
+    history: Sequence[Generation],
+    baseline_s: float | None,
+    marked: int | None = None,
+    arrivals: Iterable[int] = (),
+) -> None:
+    """Lap times against the baseline's or, without one, jumps. A long run is averaged in equal parts."""
+    size = len(history) // MOST_POINTS + 1
+    starts = np.arange(0, len(history), size)
+    parts = [history[start : start + size : size // 8 + 1] for start in starts.tolist()]
+    numbers = np.minimum(starts + size, len(history)).tolist()
+    best, mean = ([_mean(scores(g, not baseline_s)[which] for g in part) for part in parts] for which in (0, 1))
+    span = padded([*best, *mean, baseline_s or 0.0], 0.04 * (baseline_s or 1.0))
+    axes = Axes(
+        canvas, FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76), (0, max(len(history), 10)), span
+    )
+    plot = axes.box
+    axes.draw_grid(6, "{:g} s" if baseline_s else "{:g}")
+    for tick in ticks(*axes.across, 5):
+        canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
+    keys = [("Best", ACCENT, 3.0), ("Mean", TEXT, 1.5)]
+    if baseline_s:
+        axes.draw_level(baseline_s, MUTED)
+        keys.append(("Baseline", MUTED, 0))
+    for number in arrivals:
+        x = axes.at(number, 0)[0]
+        canvas.line([(x - 4, plot.bottom), (x, plot.bottom - 7), (x + 4, plot.bottom), (x - 4, plot.bottom)], TEXT)
+    for values, colour, width in ((mean, TEXT, 1), (best, ACCENT, 2.5)):
+        for point in axes.draw_series(numbers, values, colour, width)[-1:]:
+            canvas.dot(point, 3.5, colour)
+    if marked:
+        x = axes.at(marked, 0)[0]
+        canvas.line([(x, plot.top), (x, plot.bottom)], TEXT)
+    canvas.text("LAP TIME" if baseline_s else "JUMPS, M² A LAP", (box.left + 16, box.top + 22), 12, MUTED, BOLD)
+    x, y = box.right - 16, box.top + 22
+    for name, colour, width in reversed(keys):
+        x = canvas.text(name, (x, y), 12, colour, MEDIUM, "midright").left - 21
+        for left, length in ((0, 16),) if width else ((0, 6), (10, 6)):
+            canvas.panel(FRect(x + left, y - 1, length, width or 2), colour, 255, 0)
+        x -= 10
+
+
+def _mean(values: Iterable[float | None]) -> float:
+    known = [value for value in values if value is not None]
+    return sum(known) / len(known) if known else math.nan

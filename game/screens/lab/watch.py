@@ -2,152 +2,207 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import pairwise
+from bisect import bisect_left
 from typing import TYPE_CHECKING
 
-import pygame
+from msgspec import structs
 from pygame import FRect
 
-from ai.line import STEPS_PER_POINT
-from game.drawing.outline import TrackMap
-from game.drawing.overlay import WAYPOINT_BLUE, draw_speed_key
-from game.drawing.readouts import speed_colours
+from ai.library import Driver, as_waypoints
+from game.drawing.stage import FOLLOW, shot_name, shots
+from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.compare import CompareScreen
+from game.screens.lab.panels import draw_figures, draw_key, draw_minimap
 from game.screens.lab.setup import TrainingSetupScreen
-from game.screens.screen import MenuScreen
-from game.training.background import BackgroundTraining, Progress
+from game.screens.lab.theatre import Theatre, spread
+from game.storage.drivers import known_drivers
+from game.storage.exchange import history_csv
+from game.training.background import BackgroundTraining
+from game.training.run import describe
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.chart import draw_chart
-from game.widgets.menu import Action, Menu
-from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
-from physics.units import DT
+from game.widgets.chart import draw_history
+from game.widgets.form import Button, Form
+from game.widgets.menu import Action, Choice
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING
+from game.widgets.slider import Slider
 
 if TYPE_CHECKING:
     from game.app import App
 
-CHART, MAP = FRect(64, 204, 640, 390), FRect(711, 204, 505, 390)
-REPLAY_SPEED = 4
+ROOM, MINIMAP = FRect(16, 70, 876, 500), FRect(16, 476, 160, 124)
+FIGURES, CHART, TIMELINE = FRect(900, 16, 364, 164), FRect(900, 187, 364, 233), FRect(16, 607, 1248, 58)
+TIME_LAPSE_S = 8.0
+_SLIDER_HINTS = (("Left / Right", "Generation"), ("Enter", "Play from the first"), ("Up / Down", "Move"))
 
 
-class TrainingScreen(MenuScreen):
-    hints = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Back: training goes on"))
+class TrainingScreen(LabScreen):
+    full = True
 
     def __init__(self, app: App, training: BackgroundTraining) -> None:
         super().__init__(app)
-        self._training, self._replay_s = training, 0.0
-        self.title = f"{training.track.name} · {training.model.name}"
-        self._race, self._pause = Action("Race this driver", self._start_race), Action("Pause", self._toggle)
-        self._stop = Action("Stop", training.stop)
-        items = [
-            self._pause,
-            self._stop,
-            self._race,
-            Action("New run", lambda: app.show(TrainingSetupScreen(app))),
-            Action("Back", self.back),
+        self._training, self._progress = training, training.progress
+        self._pause = Action("Pause", self._toggle, "Hold the run, or let it go on.")
+        self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
+        self._uses = [
+            Action("Race it", self._race, "Race the champion of the generation shown. Training goes on."),
+            Action(
+                "Compare",
+                self._compare,
+                "Set the latest champion beside the one shown, or the first, corner by corner.",
+            ),
+            Action("History CSV", self._export, "Save the best and the mean of each generation."),
         ]
-        self.menu = Menu(items, FRect(64, 606, 224.8, 48), row=True)
+        more = Action("Lab menu", lambda: self.go(TrainingSetupScreen(app)), "New run, settings, drivers and queue.")
+        self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
+        self._slider = Slider(TIMELINE, FRect(236, 623, 940, 6), self._scrub, self._play, _SLIDER_HINTS)
+        buttons = grid([self._pause, self._stop, *self._uses, more], FRect(900, 472, 178.5, 38), columns=2)
+        self.form = Form([Button(self._view, FRect(900, 427, 364, 38)), *buttons, self._slider], buttons[0])
+        self._begin_job()
+
+    @property
+    def generation(self) -> int:
+        """The one on show."""
+        return self._scrubbed or len(self._progress.history)
 
     def update(self, dt: float) -> None:
-        training = self._training
-        self._replay_s += dt * REPLAY_SPEED
+        training, before = self._training, self._progress
+        self._progress = progress = training.progress
+        if progress.job is not before.job:
+            self._begin_job()
+        if progress.warning and progress.warning != before.warning:
+            self.lab.say(f"Shared folder: {progress.warning}", trouble=True)
+        elif len(progress.arrivals) > len(before.arrivals):
+            self.lab.say(f"{progress.arrivals[-1][1]} came from the shared folder and took the lead.")
         self._pause.label = "Pause" if training.alive and not training.paused else "Resume"
-        self._pause.enabled = not training.stopping
+        self._pause.enabled = not training.stopping and not training.finished
         self._stop.enabled = training.alive and not training.stopping
-        self._race.enabled = training.progress.leader is not None
-        if not self.menu.focused.enabled:
-            self.menu.focus = 2 if self._race.enabled else 4
+        self.leaving = "Back: training goes on" if training.alive else "Back"
+        for action in self._uses:
+            action.enabled = progress.leader is not None
+        self._stops = list(progress.champions)
+        if self._lapse is not None:
+            self._lapse += dt / TIME_LAPSE_S
+            position = int(self._lapse**2 * len(self._stops))  # slowest at first, where most happens
+            self._scrubbed = self._stops[position] if position < len(self._stops) - 1 else None
+            self._lapse = self._lapse if self._scrubbed else None
+        self._slider.stops, self._slider.position = len(self._stops), bisect_left(self._stops, self.generation)
+        super().update(dt)
+        canvas = Canvas(self.app.surface, centred=True)
+        self.theatre.update(dt, progress, self.generation, not self._scrubbed, self.shot, canvas)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        progress, stage, pack = self._progress, self.theatre.stage, self.theatre.pack
+        if stage and stage.size == canvas.surface.size:
+            stage.draw_ground(canvas.surface)
+            past = [genome for number, genome in progress.champions.items() if number < self.generation]
+            pack.draw(canvas, stage, spread(past, 6), self._covered)
+        else:
+            canvas.surface.fill(NIGHT)
+        ghosts = "The population" if self.theatre.of_population else "Other generations' champions"
+        key = draw_key(canvas, (ROOM.right, MINIMAP.bottom), ghosts, self.app.preferences.units)
+        self._covered = [FRect(896, 0, 384, 720), FRect(0, 604, 1280, 116), self._draw_title(canvas), key]
+        if self.shot == FOLLOW:
+            draw_minimap(canvas, MINIMAP, progress.job.track, pack.states)
+            self._covered.append(MINIMAP)
+        self._draw_run(canvas)
+        self._draw_timeline(canvas)
+        self._draw_news(canvas)
+
+    def _begin_job(self) -> None:
+        self.theatre = Theatre(self.lab.errands, ROOM, self.app.preferences.units)
+        self.shot, self._view.values = FOLLOW, shots(self._progress.job.track)
+        self._scrubbed: int | None = None
+        self._lapse: float | None = None
+        self._stops: list[int] = []
+        self._covered: list[FRect] = []
+
+    def _draw_title(self, canvas: Canvas) -> FRect:
+        job, settings = self._progress.job, self._progress.job.settings
+        title = f"{job.track.name} · {job.model.name}".upper()
+        about = f"{settings.style} · {settings.method} · population {settings.population} · seed {settings.seed}"
+        box = FRect(16, 16, min(max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13)), 500) + 32, 62)
+        canvas.panel(box)
+        canvas.text(title, (32, 38), 24, face=TITLE, fit=500)
+        canvas.text(about, (32, 62), 13, MUTED)
+        return box
+
+    def _draw_run(self, canvas: Canvas) -> None:
+        progress, training = self._progress, self._training
+        canvas.panel(FIGURES, alpha=240)
+        ink = WARNING if progress.problem else ACCENT
+        canvas.text(training.status.upper(), (FIGURES.left + 16, FIGURES.top + 25), 19, ink, TITLE)
+        if training.place:
+            left = f" · {max(progress.job.seconds - progress.trained_s, 0):.0f} s left" * training.alive
+            canvas.text(f"Run {training.place}{left}", (FIGURES.right - 16, FIGURES.top + 25), 13, anchor="midright")
+        draw_figures(canvas, FIGURES, progress, self.generation)
+        work = f"{progress.laps:,} laps driven" + f" · {progress.laps_per_second:,.0f} a second" * training.alive
+        canvas.text(work, (FIGURES.left + 16, FIGURES.bottom - 19), 13)
+        canvas.panel(CHART, alpha=240)
+        if progress.baseline_s:
+            baseline_s = None if progress.job.settings.style == "stunt" else progress.baseline_s
+            draw_history(
+                canvas, CHART, progress.history, baseline_s, self._scrubbed, (at for at, _ in progress.arrivals)
+            )
+
+    def _draw_timeline(self, canvas: Canvas) -> None:
+        canvas.panel(TIMELINE, alpha=240)
+        x = canvas.text("GENERATION", (32, TIMELINE.centery + 3), 12, MUTED, BOLD).right
+        canvas.text(f"{self.generation:,}", (x + 8, TIMELINE.centery), 34, face=TITLE, fit=100)
+        live = not self._scrubbed
+        end = "LIVE" if live and self._training.alive else f"{len(self._progress.history):,}"
+        canvas.text(end, (1226, 626), 15, ACCENT if live else MUTED, BOLD, "center", fit=60)
+        about = self.form.focused.help or "Slide back through the champions of earlier generations."
+        canvas.text(about, (236, 650), 13, MUTED)
+
+    def _draw_news(self, canvas: Canvas) -> None:
+        progress, colour = self._progress, PANEL
+        if progress.problem:
+            text, colour = progress.problem[:240], WARNING
+        elif self.theatre.painting or not self.theatre.pack.replay:
+            text, colour = "Painting the track…" if self.theatre.painting else "Lining up the cars…", RAISED
+        elif progress.verdict:
+            text = f"On conditions that it never trained on: {describe(progress.verdict)}"
+        else:
+            return
+        width = canvas.measure(text, 17, MEDIUM)
+        box = FRect(0, 90, min(width, 680) + 40, 24 + 20 * (1 + width // 660))
+        box.centerx = ROOM.centerx
+        canvas.panel(box, colour, 250)
+        canvas.text(text, box.center, 17, ACCENT if colour == PANEL else TEXT, MEDIUM, "center", 680 * (width > 680))
+
+    def _scrub(self, position: int) -> None:
+        self._scrubbed, self._lapse = self._stops[position] if position < len(self._stops) - 1 else None, None
+
+    def _play(self) -> None:
+        self._lapse = 0.0 if self._lapse is None else None
 
     def _toggle(self) -> None:
         training = self._training
         training.pause() if training.alive and not training.paused else training.resume()
 
-    def _start_race(self) -> None:
-        if leader := self._training.progress.leader:
-            setup = self.app.race_setup(self._training.track, self._training.model)
-            self.app.start_race(replace(setup, guests=(leader,)))
+    def _champions(self, *generations: int) -> list[Driver]:
+        leader, genomes = self._progress.leader, self._progress.champions
+        return [
+            structs.replace(leader, name=f"Generation {n}", generation=n, waypoints=as_waypoints(genomes[n]))
+            for n in dict.fromkeys(generations)
+            if leader and n in genomes
+        ]
 
-    def draw_behind(self, surface: pygame.Surface) -> None:
-        surface.fill(NIGHT)
+    def _race(self) -> None:
+        for driver in self._champions(self.generation):
+            self.lab.race(self._progress.job.track, self._progress.job.model, driver)
 
-    def draw_content(self, canvas: Canvas) -> None:
-        progress, settings = self._training.progress, self._training.settings
-        canvas.text(
-            self._training.status.upper(), (1216, 50), 21, WARNING if progress.problem else ACCENT, TITLE, "midright"
-        )
-        about = f"{settings.method} · {settings.style} · population {settings.population} · seed {settings.seed}"
-        canvas.text(about, (1216, 76), 14, MUTED, anchor="midright")
-        self._draw_figures(canvas, progress)
-        for box, heading in ((CHART, "LAP TIME"), (MAP, "CHAMPION'S LINE")):
-            canvas.panel(box, alpha=255)
-            canvas.text(heading, (box.left + 20, box.top + 26), 16, face=TITLE)
-        if progress.baseline_s:
-            draw_chart(canvas, CHART, progress.history, progress.baseline_s)
-        elif not progress.problem:
-            canvas.text("Timing the baseline…", CHART.center, 18, MUTED, anchor="center")
-        verdict = progress.verdict
-        if verdict and verdict.champion.mean_s and verdict.baseline_s:
-            gain = 1 - verdict.champion.mean_s / verdict.baseline_s
-            side = "under" if gain >= 0 else "over"
-            text = f"On unseen conditions: {verdict.champion.mean_s:.2f} s, {abs(gain):.1%} {side} the baseline"
-            canvas.text(text, (CHART.right - 20, CHART.top + 26), 15, ACCENT, MEDIUM, "midright")
-        self._draw_map(canvas, progress)
-        if progress.problem:
-            box = FRect(CHART.left + 40, CHART.centery - 50, CHART.width - 80, 100)
-            canvas.panel(box, WARNING, 255)
-            canvas.text(progress.problem[:240], box.center, 16, face=MEDIUM, anchor="center", wrap=box.width - 40)
+    def _compare(self) -> None:
+        job, stops = self._progress.job, self._stops
+        pair = self._champions(stops[-1], self._scrubbed or stops[0])
+        earlier = self._champions(*(number for number in stops if number & (number - 1) == 0))
 
-    def _draw_figures(self, canvas: Canvas, progress: Progress) -> None:
-        last, baseline = progress.history[-1] if progress.history else None, progress.baseline_s
+        def show(known: list[Driver]) -> None:
+            if self.app.screen is self:
+                self.go(CompareScreen(self.app, self, job.track, job.model, pair, [*earlier, *known]))
 
-        def lap(time_s: float | None) -> tuple[str, str]:
-            change = f"{time_s / baseline - 1:+.1%}".replace("-", "−") if time_s and baseline else ""
-            return f"{time_s:.2f} s" if time_s else "–", change
+        self.lab.errands.run(lambda: known_drivers(job.track, job.model), show)
 
-        figures = {
-            "GENERATION": (str(len(progress.history)), ""),
-            "BEST LAP": lap(last.best_s if last else None),
-            "MEAN LAP": lap(last.mean_s if last else None),
-            "BASELINE": (lap(baseline)[0], ""),
-            "LAPS PER SECOND": (f"{progress.laps_per_second:,.0f}", f"{progress.laps:,} in all"),
-        }
-        for i, (name, (value, note)) in enumerate(figures.items()):
-            box = FRect(64 + 231.8 * i, 108, 224.8, 88)
-            canvas.panel(box, alpha=255)
-            canvas.text(name, (box.left + 18, box.top + 23), 12, MUTED, BOLD)
-            canvas.text(value, (box.left + 16, box.top + 56), 34, ACCENT if name == "BEST LAP" else TEXT, TITLE)
-            canvas.text(note, (box.right - 16, box.top + 62), 15, MUTED, MEDIUM, "midright", fit=104)
-
-    def _draw_map(self, canvas: Canvas, progress: Progress) -> None:
-        chart = TrackMap(
-            canvas, self._training.track, FRect(MAP.left + 16, MAP.top + 44, MAP.width - 32, MAP.height - 96)
-        )
-        chart.draw(dark=True)
-        if not (progress.line and progress.leader):
-            return
-        points = progress.line.points[:: len(progress.line.points) // 400 + 1]
-        speeds = points["speed_ms"]
-        places = list(zip(*(values.tolist() for values in chart.place(points["x"], points["y"])), strict=True))
-        for ends, colour in zip(
-            pairwise([*places, places[0]] if progress.line.complete else places),
-            speed_colours(speeds, speeds.min(), speeds.max()),
-            strict=False,
-        ):
-            canvas.line(ends, colour, 2.5)
-        for x, y, *_ in progress.leader.waypoints:
-            canvas.dot(chart.place(x, y), 1.8, WAYPOINT_BLUE)
-        key = FRect(MAP.right - 190, MAP.bottom - 38, 170, 6)
-        draw_speed_key(canvas, key, speeds.min(), speeds.max(), self.app.preferences.units, "")
-
-        # The champion races the baseline, from level at the line each lap.
-        racers = [(progress.baseline_line, "Baseline", MUTED, 4.0), (progress.line, "Champion", ACCENT, 5.5)]
-        self._replay_s %= max(len(line.points) for line, *_ in racers if line) * STEPS_PER_POINT * DT
-        x = MAP.left + 26
-        for line, name, colour, radius in racers:
-            if line:
-                point = line.points.take(int(self._replay_s / (STEPS_PER_POINT * DT)), mode="clip")
-                canvas.dot(chart.place(point["x"], point["y"]), radius + 1.5, NIGHT)
-                canvas.dot(chart.place(point["x"], point["y"]), radius, colour)
-                canvas.dot((x, MAP.bottom - 26), radius, colour)
-                x = canvas.text(name, (x + 10, MAP.bottom - 26), 12).right + 16
-        canvas.dot((x, MAP.bottom - 26), 1.8, WAYPOINT_BLUE)
-        canvas.text("Waypoint", (x + 8, MAP.bottom - 26), 12)
+    def _export(self) -> None:
+        if leader := (progress := self._progress).leader:
+            self.lab.export(leader, ".csv", lambda: history_csv(list(progress.history)))

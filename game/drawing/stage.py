@@ -1,0 +1,71 @@
+"""Where the lab shows its cars: the real ground, from a camera that follows the champion or stands still."""
+
+import math
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.art.cars import CarArt
+from game.art.ground import GroundArt
+from game.art.view import View
+from game.drawing.camera import snap_zoom
+from game.drawing.framing import paint_ground, road_between, view_of
+from game.drawing.ghosts import GhostArt
+from game.drawing.scene import BAKING_BUDGET_S
+from game.training.replay import Stretch, around_corner
+from physics.specs import CarModel
+from tracks.track import Track
+
+FOLLOW, WHOLE_LAP = -1, 0
+"""The shots that are not a corner's number."""
+FOLLOW_ZOOM, LEAST_CAR_ZOOM = 6.5, 3.6
+LEAD_M, SMOOTHING_S = 20.0, 0.5
+WIDEST_LAP_M = 1200.0
+"""A larger circuit has too many tiles to paint at once, and cars too small to see."""
+
+
+def shots(track: Track) -> list[int]:
+    fits = max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M
+    return [FOLLOW, *([WHOLE_LAP] if fits else []), *range(1, len(track.corners) + 1)]
+
+
+def shot_name(shot: int) -> str:
+    return {FOLLOW: "Follow", WHOLE_LAP: "Whole lap"}.get(shot, f"Corner {shot}")
+
+
+class Stage:
+    """Slow to make, so it is made off the frame. `room` is the part of the window, in pixels, that panels leave free."""
+
+    def __init__(
+        self, track: Track, model: CarModel, shot: int, size: tuple[int, int], room: FRect, scale: float, from_m: float
+    ) -> None:
+        self.track, self.model, self.shot, self.size, self._room = track, model, shot, size, room
+        self.stretch: Stretch = around_corner(track, shot) if shot > 0 else (0.0, track.length_m)
+        self.from_m = from_m % track.length_m if shot <= 0 else self.stretch[0]
+        self._ground: GroundArt | pygame.Surface
+        if shot == FOLLOW:
+            x, y, _ = track.pose_at(from_m)
+            self.view, self._lead = View(x, y, snap_zoom(FOLLOW_ZOOM * scale), size), 0j
+            self._ground = GroundArt(track, self.view.px_per_m)
+            self.follow(x, y, from_m, math.inf, math.inf)
+        else:
+            self.view = view_of(road_between(track, self.stretch), size, room, 12)
+            self._ground = paint_ground(track, self.view)
+        self.cars = CarArt(model, max(self.view.px_per_m, LEAST_CAR_ZOOM * scale))
+        self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m)
+
+    def follow(self, x: float, y: float, station_m: float, dt: float, budget_s: float = BAKING_BUDGET_S) -> None:
+        if isinstance(self._ground, GroundArt):
+            here, ahead = self.track.pose_at(station_m), self.track.pose_at(station_m + LEAD_M)
+            self._lead += (complex(ahead.x - here.x, ahead.y - here.y) - self._lead) * -math.expm1(-dt / SMOOTHING_S)
+            aside = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
+            centre = complex(x, y) + 0.6 * self._lead + aside / self.view.px_per_m
+            self.view = self.view._replace(x=centre.real, y=centre.imag)
+            self._ground.prepare(self.view, budget_s)
+
+    def draw_ground(self, surface: pygame.Surface) -> None:
+        if isinstance(self._ground, GroundArt):
+            self._ground.draw(surface, self.view)
+        else:
+            surface.blit(self._ground)

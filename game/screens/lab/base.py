@@ -1,0 +1,85 @@
+"""What the lab's screens have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game.screens.screen import Screen
+from game.widgets.canvas import TITLE, Canvas
+from game.widgets.form import Button, Form, Hints
+from game.widgets.menu import GAP, Action, Choice
+
+if TYPE_CHECKING:
+    from game.app import App
+
+
+def grid(items: Sequence[Action | Choice], first: FRect, columns: int = 1) -> list[Button]:
+    return [
+        Button(item, first.move(i % columns * (first.width + GAP), i // columns * (first.height + GAP)))
+        for i, item in enumerate(items)
+    ]
+
+
+class LabScreen(Screen):
+    """A form, by default over the race in the background. Escape returns to `parent`, or to the title."""
+
+    form: Form
+    title = ""
+    leaving = "Back"
+    full = False
+    """Whether it fills the window with a picture of its own, and leaves no room for the label that shows progress."""
+
+    def __init__(self, app: App, parent: LabScreen | None = None) -> None:
+        super().__init__(app)
+        self.lab, self.parent = app.lab, parent
+
+    @property
+    def hints(self) -> Hints:
+        return (*self.form.focused.hints, ("Esc", self.leaving))
+
+    def go(self, screen: Screen) -> None:
+        self.form.release()
+        self.app.show(screen)
+
+    def back(self) -> None:
+        if self.parent:
+            self.go(self.parent)
+            self.parent.returned()
+        else:
+            self.app.show_menu()
+
+    def returned(self) -> None:
+        """Called on coming back from a screen that may have changed something."""
+
+    def take_drop(self, path: Path) -> bool:
+        """False leaves what was dropped on the window to be imported as a driver."""
+        return False
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+            self.back()
+        else:
+            self.form.handle(event, Canvas(self.app.surface, centred=True))
+
+    def update(self, dt: float) -> None:
+        self.lab.errands.deliver()
+        self.form.update(dt)
+        if not self.full:
+            self.app.backdrop.update(dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        canvas = Canvas(surface, centred=True)
+        if not self.full:
+            self.app.backdrop.draw(surface, 170)
+            canvas.text(self.title.upper(), (64, 70), 42, face=TITLE, fit=1100)
+        self.draw_content(canvas)
+        self.form.draw(canvas)
+        canvas.hints(self.hints, (640, 692), backed=True)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        """Whatever is not a control."""

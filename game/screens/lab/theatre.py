@@ -1,0 +1,94 @@
+"""Keeping a pack of ghosts on show: it asks for laps and for ground only while somebody is looking."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from pygame import FRect
+
+from ai.genome import Genome
+from ai.line import Line, record_lines
+from ai.workers import Workers
+from game.drawing.pack import Pack
+from game.drawing.stage import Stage
+from game.training.background import Progress
+from game.training.errands import Errands
+from game.training.replay import Replay
+from game.widgets.canvas import Canvas
+
+GHOSTS, ANCESTORS = 30, 14
+FRESH_S = 2.0
+"""While the run goes on, the pack is recorded again this often."""
+
+
+def spread(items: Sequence[Genome], count: int) -> list[Genome]:
+    """Evenly, from the first to the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[round(i * (len(items) - 1) / (count - 1))] for i in range(count)]
+
+
+class Theatre:
+    """For one run. `room` is the part of the screen that it has to itself."""
+
+    def __init__(self, errands: Errands, room: FRect, units: str) -> None:
+        self.stage: Stage | None = None
+        self.pack = Pack(units)
+        self.generation: int | None = None
+        """That the pack on show belongs to."""
+        self.of_population = False
+        """If not, the ghosts are other generations' champions."""
+        self.painting = False
+        self._errands, self._room = errands, room
+        self._recording, self._rested_s = False, math.inf
+
+    def update(self, dt: float, progress: Progress, generation: int, live: bool, shot: int, canvas: Canvas) -> None:
+        stage = self.stage
+        if not self.painting and (not stage or (stage.shot, stage.size) != (shot, canvas.surface.size)):
+            self._paint(progress, shot, canvas)
+        champion = progress.champions.get(generation, progress.baseline)
+        if not stage or champion is None:
+            return
+        self._rested_s += dt
+        population = live and bool(progress.population)
+        changed = (generation, population) != (self.generation, self.of_population)
+        if changed and not self._recording and self._rested_s > (FRESH_S if population and self.of_population else 0):
+            self._record(progress, champion, generation, population, stage)
+        self.pack.update(dt, champion, stage)
+
+    def _paint(self, progress: Progress, shot: int, canvas: Canvas) -> None:
+        self.painting, job, size, from_m = True, progress.job, canvas.surface.size, self.pack.distance_m
+        room = FRect(canvas.pixels(self._room.topleft), (self._room.w * canvas.scale, self._room.h * canvas.scale))
+        self._errands.run(
+            lambda: Stage(job.track, job.model, shot, size, room, canvas.scale, from_m), self._staged, "painting"
+        )
+
+    def _staged(self, stage: Stage) -> None:
+        self.stage, self.painting = stage, False
+        if self.pack.replay:
+            self._show(self.pack.replay.lines, stage.from_m)
+
+    def _record(self, progress: Progress, champion: Genome, generation: int, population: bool, stage: Stage) -> None:
+        ghosts = (
+            spread(progress.population, GHOSTS) if population else spread([*progress.champions.values()], ANCESTORS)
+        )
+        job = (stage.track, stage.model, [champion, progress.baseline, *ghosts])
+
+        def record(workers: Workers) -> Replay:
+            return Replay(workers.map(record_lines, [job])[0], stage.track.length_m, stage.stretch)
+
+        def recorded(replay: Replay) -> None:
+            self.generation, self.of_population = generation, population
+            self._recording, self._rested_s = False, 0.0
+            self.pack.show(replay) if self.stage is stage else self._show(replay.lines)
+
+        def failed() -> None:
+            self._recording, self._rested_s = False, -2 * FRESH_S
+
+        self._recording = True
+        self._errands.drive(record, recorded, failed)
+
+    def _show(self, lines: Sequence[Line], from_m: float | None = None) -> None:
+        if self.stage:
+            self.pack.show(Replay(lines, self.stage.track.length_m, self.stage.stretch), from_m)
