@@ -69,7 +69,7 @@ def queue(options: Namespace) -> Report:
     with open_workers(options.workers, options.scheduler) as workers:
         for number, job in enumerate(jobs, 1):
             print(f"{number} of {len(jobs)}: {job.title}", file=sys.stderr)
-            row = {"track": job.track.id, "car": job.model.id, "style": job.settings.style}
+            row: dict[str, Any] = {"track": job.track.id, "car": job.model.id, "style": job.settings.style}
             row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
             rows.append(row)
             began, saved = time.monotonic(), _resumable(job) if options.resume else None

@@ -18,7 +18,7 @@ from game.training.replay import Replay, around_corner, compare, lap_time, unrol
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, TEXT, Colour
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -113,7 +113,7 @@ class Duel:
             if right > left:
                 canvas.panel(FRect(left, CHARTS.top + 6, right - left, CHARTS.height - 12), RAISED, 150, 4)
         self._speeds.draw_grid(4)
-        gains.draw_grid(3, "{:+g}")
+        gains.draw_grid(3, "{:g} s")
         gains.draw_level(0, MUTED)
         written = -math.inf
         for number, ends in enumerate(self._track.corners, 1):
@@ -131,7 +131,8 @@ class Duel:
             x = canvas.text(letter, (x + 37, CHARTS.top + 17), 12, colour, BOLD).right
         rises = np.nan_to_num(lap.total_s) >= 0  # the words go where the curve is not
         at = bottom.left + 6, bottom.top + 7 if rises else bottom.bottom - 7
-        canvas.text("SECONDS GAINED BY A", at, 12, MUTED, BOLD)
+        canvas.panel(FRect(at[0] - 6, at[1] - 9, 122, 18), PANEL, 255, 0)
+        canvas.text("TIME GAINED BY A", at, 12, MUTED, BOLD)
         for row, (name, gain) in enumerate(((f"CORNER {corner}", self.corner.total_s), ("WHOLE LAP", lap.total_s))):
             x, y = top.right + 34, CHARTS.top + 32 + 100 * row
             letter, colour, _ = SIDES[gain < 0]

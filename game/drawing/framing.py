@@ -30,11 +30,15 @@ def view_of(points: np.ndarray, size: tuple[int, int], room: FRect, margin_m: fl
 
 
 def paint_ground(track: Track, view: View) -> pygame.Surface:
-    """A little dimmed, so that lines stand out on it."""
     surface = pygame.Surface(view.size)
     GroundArt(track, view.px_per_m).draw(surface, view)
-    Canvas(surface).veil(NIGHT, 60)
+    dim(surface)
     return surface
+
+
+def dim(surface: pygame.Surface) -> None:
+    """So that lines and ghosts stand out on the ground."""
+    Canvas(surface).veil(NIGHT, 70)
 
 
 def draw_scale(canvas: Canvas, bottom_left: tuple[float, float], px_per_m: float, longest: float = 150) -> FRect:

@@ -5,12 +5,13 @@ import math
 import numpy as np
 import pygame
 
-from game.art.cars import CarArt
+from game.art.cars import LIVERIES, CarArt
 from game.art.view import View
 
 _STEPS = 72
-_LIVERY = 11
-_OPACITY = 0.55
+_LIVERIES = (6, 11, 5, 2, 3, 7)  # none like the champion's or the baseline's
+_OPACITY, _PALENESS = 0.68, 0.3
+GHOST_COLOURS = [pygame.Color(LIVERIES[livery].colour).lerp("white", 0.5) for livery in _LIVERIES]
 
 
 class GhostArt:
@@ -19,20 +20,21 @@ class GhostArt:
     def __init__(self, art: CarArt, length_m: float) -> None:
         side = 2 * math.ceil(0.65 * length_m * art.px_per_m)
         view = View(0, 0, art.px_per_m, (side, side))
-        self._sprites = []
-        for step in range(_STEPS):
-            sprite = pygame.Surface(view.size, pygame.SRCALPHA)
-            art.draw(sprite, view, _LIVERY, 0, 0, step * math.tau / _STEPS)
-            colours, alpha = pygame.surfarray.pixels3d(sprite), pygame.surfarray.pixels_alpha(sprite)
-            light = colours.max(axis=2) / np.maximum(alpha, 1)
-            colours[:] = (np.minimum(0.25 + 0.9 * light, 1)[..., None] * (226, 240, 255)).astype(np.uint8)
-            alpha[:] = alpha * _OPACITY
-            del colours, alpha  # they lock the surface
-            self._sprites.append(sprite)
+        self._sprites = [
+            [_faded(art, view, livery, step * math.tau / _STEPS) for step in range(_STEPS)] for livery in _LIVERIES
+        ]
 
     def draw(self, surface: pygame.Surface, view: View, poses: np.ndarray) -> None:
         """`poses` has a row of x, y and angle for each car."""
-        poses = poses[view.sees(poses[:, 0], poses[:, 1], 6)]
-        corners = np.column_stack(view.to_screen(poses[:, 0], poses[:, 1])) - self._sprites[0].width / 2
+        corners = np.rint(np.column_stack(view.to_screen(poses[:, 0], poses[:, 1])) - self._sprites[0][0].width / 2)
         steps = np.rint(poses[:, 2] / math.tau * _STEPS).astype(int) % _STEPS
-        surface.fblits(list(zip([self._sprites[step] for step in steps], np.rint(corners).tolist(), strict=True)))
+        for i in np.flatnonzero(view.sees(poses[:, 0], poses[:, 1], 6)).tolist():
+            surface.blit(self._sprites[i % len(_LIVERIES)][steps[i]], corners[i].tolist())
+
+
+def _faded(art: CarArt, view: View, livery: int, angle: float) -> pygame.Surface:
+    sprite = pygame.Surface(view.size, pygame.SRCALPHA)
+    art.draw(sprite, view, livery, 0, 0, angle)
+    sprite.fill([round(255 * (1 - _PALENESS))] * 3 + [round(255 * _OPACITY)], special_flags=pygame.BLEND_RGBA_MULT)
+    sprite.fill([round(255 * _PALENESS)] * 3, special_flags=pygame.BLEND_RGB_ADD)
+    return sprite

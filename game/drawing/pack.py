@@ -8,7 +8,8 @@ import pygame
 from pygame import FRect
 
 from ai.genome import Genome
-from game.drawing.overlay import WAYPOINT_BLUE, Overlay, Subject
+from game.drawing.ghosts import GHOST_COLOURS
+from game.drawing.overlay import Overlay, Subject
 from game.drawing.stage import WHOLE_LAP, Stage
 from game.training.replay import Replay
 from game.widgets.canvas import BOLD, Canvas
@@ -16,7 +17,7 @@ from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
 
 CHAMPION, BASELINE, GHOSTS = 0, 1, slice(2, None)
 """Places in the replay. The first two are also their liveries."""
-GHOST_WHITE: Colour = (196, 212, 232)
+GHOST_BLUE: Colour = (142, 226, 246)
 GLIDE_S, SHIFT_S = 0.35, 0.16
 LONGEST_GLIDE_M = 45.0
 WHOLE_LAP_SPEED = 2.0
@@ -62,12 +63,12 @@ class Pack:
         subject = Subject("", "", self._genome, line, line.points, stage.model.spec.chassis)
         self._overlay.draw_shapes(canvas, view, subject)
         centres = np.array([genome[:, :2] for genome in (*past, self._genome) if genome.shape == self._genome.shape])
-        for drift in _on_screen(stage, centres) if len(centres) > 1 else ():
-            pygame.draw.aalines(surface, WAYPOINT_BLUE, False, drift)
-            pygame.draw.aacircle(surface, WAYPOINT_BLUE, drift[0], 1.8 * canvas.scale)
+        for _, drift in _on_screen(stage, centres) if len(centres) > 1 else ():
+            pygame.draw.aalines(surface, TEXT, False, drift)
+            pygame.draw.aacircle(surface, TEXT, drift[0], 2.2 * canvas.scale)
         tails = np.concatenate([self.replay.tails(self.time_s) + self._slack[:, :2], self.states[None, :, :2]])
-        for tail in _on_screen(stage, tails[:, GHOSTS]):
-            pygame.draw.aalines(surface, GHOST_WHITE, False, tail)
+        for i, tail in _on_screen(stage, tails[:, GHOSTS]):
+            pygame.draw.aalines(surface, GHOST_COLOURS[i % len(GHOST_COLOURS)], False, tail)
         if stage.shot != WHOLE_LAP:
             self._overlay.draw_labels(canvas, view, subject, keep_clear)
         stage.ghosts.draw(surface, view, self.states[GHOSTS])
@@ -104,7 +105,8 @@ def draw_cross(canvas: Canvas, at: tuple[float, float]) -> None:
         canvas.line([(at[0] - 4, at[1] - slope), (at[0] + 4, at[1] + slope)], WARNING, 2)
 
 
-def _on_screen(stage: Stage, paths: np.ndarray) -> list[list[list[float]]]:
-    """Pixels for each path of [step, path, x and y] that ends in view."""
-    paths = paths[:, stage.view.sees(paths[-1, :, 0], paths[-1, :, 1], 30)]
-    return np.stack(stage.view.to_screen(paths[..., 0].T, paths[..., 1].T), axis=-1).tolist()
+def _on_screen(stage: Stage, paths: np.ndarray) -> list[tuple[int, list[list[float]]]]:
+    """The number and pixels of each path of [step, path, x and y] that ends in view."""
+    seen = np.flatnonzero(stage.view.sees(paths[-1, :, 0], paths[-1, :, 1], 30))
+    pixels = np.stack(stage.view.to_screen(paths[:, seen, 0].T, paths[:, seen, 1].T), axis=-1)
+    return list(zip(seen.tolist(), pixels.tolist(), strict=True))

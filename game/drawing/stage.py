@@ -10,7 +10,7 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.view import View
 from game.drawing.camera import snap_zoom
-from game.drawing.framing import paint_ground, road_between, view_of
+from game.drawing.framing import dim, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.scene import BAKING_BUDGET_S
 from game.training.replay import Stretch, around_corner
@@ -19,7 +19,7 @@ from tracks.track import Track
 
 FOLLOW, WHOLE_LAP = -1, 0
 """The shots that are not a corner's number."""
-FOLLOW_ZOOM, LEAST_CAR_ZOOM = 6.5, 3.6
+FOLLOW_ZOOM, LEAST_CAR_ZOOM = 9.5, 3.6
 LEAD_M, SMOOTHING_S = 20.0, 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
@@ -27,7 +27,7 @@ WIDEST_LAP_M = 1200.0
 
 def shots(track: Track) -> list[int]:
     fits = max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M
-    return [FOLLOW, *([WHOLE_LAP] if fits else []), *range(1, len(track.corners) + 1)]
+    return [FOLLOW, *range(1, len(track.corners) + 1), *([WHOLE_LAP] if fits else [])]
 
 
 def shot_name(shot: int) -> str:
@@ -35,7 +35,7 @@ def shot_name(shot: int) -> str:
 
 
 class Stage:
-    """Slow to make, so it is made off the frame. `room` is the part of the window, in pixels, that panels leave free."""
+    """Slow to make, so it is made off the frame. `room` is what panels leave free of the window, in pixels."""
 
     def __init__(
         self, track: Track, model: CarModel, shot: int, size: tuple[int, int], room: FRect, scale: float, from_m: float
@@ -60,12 +60,13 @@ class Stage:
             here, ahead = self.track.pose_at(station_m), self.track.pose_at(station_m + LEAD_M)
             self._lead += (complex(ahead.x - here.x, ahead.y - here.y) - self._lead) * -math.expm1(-dt / SMOOTHING_S)
             aside = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
-            centre = complex(x, y) + 0.6 * self._lead + aside / self.view.px_per_m
+            centre = complex(x, y) + 0.3 * self._lead + aside / self.view.px_per_m
             self.view = self.view._replace(x=centre.real, y=centre.imag)
             self._ground.prepare(self.view, budget_s)
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         if isinstance(self._ground, GroundArt):
             self._ground.draw(surface, self.view)
+            dim(surface)
         else:
             surface.blit(self._ground)

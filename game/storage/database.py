@@ -79,7 +79,7 @@ class Database:
         self.path = path or data_folder() / "evolap.sqlite"
 
     def save_run(self, run_id: int | None, checkpoint: Checkpoint, driver: Driver, judged: bool) -> tuple[int, Driver]:
-        """Store a run's checkpoint with its best driver. Returns the run's id, new if none was given, and the driver."""
+        """Store a checkpoint with its best driver. Returns the run's id, new if none was given, and the driver."""
         with self._open() as db:
             row = (driver.track, driver.car, _encode(checkpoint.settings), driver.generation, time.time(), judged)
             saved = db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run_id, *row, _encode(checkpoint)))

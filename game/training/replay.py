@@ -30,7 +30,7 @@ def lap_time(line: Line, length_m: float) -> float:
 
 
 def unrolled(line: Line, length_m: float) -> np.ndarray:
-    """Its points, with distance never falling. A complete lap repeats before and after, as corners straddle the line."""
+    """Its points, with distance never falling. A complete lap repeats either side, as corners straddle the line."""
     points = line.points.copy()
     if line.complete:
         laps = np.repeat([-1, 0, 1, 2], len(points))

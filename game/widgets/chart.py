@@ -81,7 +81,7 @@ def draw_history(
         canvas, FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76), (0, max(len(history), 10)), span
     )
     plot = axes.box
-    axes.draw_grid(6, "{:g} s" if baseline_s else "{:g}")
+    axes.draw_grid(7, "{:g} s" if baseline_s else "{:g}")
     for tick in ticks(*axes.across, 5):
         canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
     keys = [("Best", ACCENT, 3.0), ("Mean", TEXT, 1.5)]

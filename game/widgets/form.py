@@ -53,8 +53,8 @@ class Control(ABC):
 class Button(Control):
     """A menu's item, on its own."""
 
-    def __init__(self, item: Action | Choice, box: FRect) -> None:
-        self.item, self.box = item, box
+    def __init__(self, item: Action | Choice, box: FRect, centred: bool = True) -> None:
+        self.item, self.box, self._centred = item, box, centred
 
     @property
     def enabled(self) -> bool:
@@ -86,7 +86,7 @@ class Button(Control):
         self._menu(0 if focused else -1).draw(canvas)
 
     def _menu(self, focus: int) -> Menu:
-        return Menu([self.item], self.box, focus, row=True)
+        return Menu([self.item], self.box, focus, row=self._centred)
 
 
 class Form:

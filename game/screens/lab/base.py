@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def grid(items: Sequence[Action | Choice], first: FRect, columns: int = 1) -> list[Button]:
     return [
-        Button(item, first.move(i % columns * (first.width + GAP), i // columns * (first.height + GAP)))
+        Button(item, first.move(i % columns * (first.width + GAP), i // columns * (first.height + GAP)), columns > 1)
         for i, item in enumerate(items)
     ]
 

@@ -10,7 +10,7 @@ from ai.library import Driver
 from ai.line import Line
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE
-from game.drawing.pack import BASELINE, CHAMPION, GHOST_WHITE, GHOSTS, draw_cross
+from game.drawing.pack import BASELINE, CHAMPION, GHOST_BLUE, GHOSTS, draw_cross
 from game.drawing.readouts import speed_colours
 from game.storage.drivers import title_of
 from game.training.background import Progress
@@ -41,7 +41,7 @@ def draw_minimap(canvas: Canvas, box: FRect, track: Track, states: np.ndarray) -
     chart.draw(dark=True)
     places = np.column_stack(chart.place(states[:, 0], states[:, 1])).tolist()
     for x, y in places[GHOSTS]:
-        canvas.panel(FRect(x - 1, y - 1, 3, 3), GHOST_WHITE, 255, 0)
+        canvas.panel(FRect(x - 1, y - 1, 3, 3), GHOST_BLUE, 255, 0)
     for car, colour, radius in ((BASELINE, WARNING, 3.5), (CHAMPION, ACCENT, 4.5)) if places else ():
         canvas.dot(places[car], radius + 1, NIGHT)
         canvas.dot(places[car], radius, colour)
@@ -55,12 +55,12 @@ def draw_key(canvas: Canvas, bottom_right: tuple[float, float], ghosts: str, uni
     xs, y = (box.left + 19 + np.cumsum([0, *widths[:-1]])).tolist(), box.centery
     for x, text in zip(xs, texts, strict=True):
         canvas.text(text, (x + 12, y), 12)
-    canvas.panel(FRect(xs[0] - 8, y - 4, 15, 8), GHOST_WHITE, 190, 3)
+    canvas.panel(FRect(xs[0] - 8, y - 4, 15, 8), GHOST_BLUE, 190, 3)
     draw_cross(canvas, (xs[1], y))
     canvas.panel(FRect(xs[2] - 7, y - 6, 13, 13), WAYPOINT_BLUE, 255, 0)
     canvas.panel(FRect(xs[2] - 6, y - 5, 11, 11), NIGHT, 200, 0)
-    canvas.dot((xs[3] - 5, y + 2), 1.8, WAYPOINT_BLUE)
-    canvas.line([(xs[3] - 5, y + 2), (xs[3], y - 3), (xs[3] + 6, y - 1)], WAYPOINT_BLUE)
+    canvas.dot((xs[3] - 5, y + 2), 2.2, TEXT)
+    canvas.line([(xs[3] - 5, y + 2), (xs[3], y - 3), (xs[3] + 6, y - 1)], TEXT)
     return box
 
 

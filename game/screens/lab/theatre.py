@@ -7,19 +7,30 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
+from ai.baseline import centre_line_genome
 from ai.genome import Genome
 from ai.line import Line, record_lines
+from ai.trial import Trials
 from ai.workers import Workers
 from game.drawing.pack import Pack
-from game.drawing.stage import Stage
+from game.drawing.stage import FOLLOW, Stage
 from game.training.background import Progress
 from game.training.errands import Errands
 from game.training.replay import Replay
+from game.training.run import Job
 from game.widgets.canvas import Canvas
+from physics.specs import CarModel
+from tracks.track import Track
 
 GHOSTS, ANCESTORS = 30, 14
 FRESH_S = 2.0
 """While the run goes on, the pack is recorded again this often."""
+SETTLE_S = 0.3
+"""A view is painted once it has been wanted this long, so that stepping through them is quick."""
+
+
+def _warm_up(track: Track, model: CarModel) -> None:
+    Trials(track, model, [centre_line_genome(track, model, 0.5)], [0]).step()
 
 
 def spread(items: Sequence[Genome], count: int) -> list[Genome]:
@@ -32,21 +43,30 @@ def spread(items: Sequence[Genome], count: int) -> list[Genome]:
 class Theatre:
     """For one run. `room` is the part of the screen that it has to itself."""
 
-    def __init__(self, errands: Errands, room: FRect, units: str) -> None:
+    def __init__(self, errands: Errands, job: Job, room: FRect, units: str) -> None:
         self.stage: Stage | None = None
         self.pack = Pack(units)
         self.generation: int | None = None
         """That the pack on show belongs to."""
         self.of_population = False
         """If not, the ghosts are other generations' champions."""
-        self.painting = False
-        self._errands, self._room = errands, room
+        self._errands, self._room, self._painting = errands, room, False
+        self._wanted, self._steady_s = (FOLLOW, (0, 0)), 0.0
         self._recording, self._rested_s = False, math.inf
+        # The recorder loads while the run times its baseline.
+        errands.drive(lambda workers: workers.map(_warm_up, [(job.track, job.model)]))
+
+    @property
+    def ready(self) -> bool:
+        """Whether the stage is the one that was last asked for."""
+        return self.stage is not None and (self.stage.shot, self.stage.size) == self._wanted
 
     def update(self, dt: float, progress: Progress, generation: int, live: bool, shot: int, canvas: Canvas) -> None:
-        stage = self.stage
-        if not self.painting and (not stage or (stage.shot, stage.size) != (shot, canvas.surface.size)):
+        wanted = shot, canvas.surface.size
+        self._steady_s, self._wanted = self._steady_s + dt if wanted == self._wanted else 0.0, wanted
+        if not self._painting and not self.ready and (not self.stage or self._steady_s > SETTLE_S):
             self._paint(progress, shot, canvas)
+        stage = self.stage
         champion = progress.champions.get(generation, progress.baseline)
         if not stage or champion is None:
             return
@@ -58,14 +78,14 @@ class Theatre:
         self.pack.update(dt, champion, stage)
 
     def _paint(self, progress: Progress, shot: int, canvas: Canvas) -> None:
-        self.painting, job, size, from_m = True, progress.job, canvas.surface.size, self.pack.distance_m
+        self._painting, job, size, from_m = True, progress.job, canvas.surface.size, self.pack.distance_m
         room = FRect(canvas.pixels(self._room.topleft), (self._room.w * canvas.scale, self._room.h * canvas.scale))
         self._errands.run(
             lambda: Stage(job.track, job.model, shot, size, room, canvas.scale, from_m), self._staged, "painting"
         )
 
     def _staged(self, stage: Stage) -> None:
-        self.stage, self.painting = stage, False
+        self.stage, self._painting = stage, False
         if self.pack.replay:
             self._show(self.pack.replay.lines, stage.from_m)
 

@@ -59,6 +59,14 @@ class TrainingScreen(LabScreen):
         self.form = Form([Button(self._view, FRect(900, 427, 364, 38)), *buttons, self._slider], buttons[0])
         self._begin_job()
 
+    def _begin_job(self) -> None:
+        self.theatre = Theatre(self.lab.errands, self._progress.job, ROOM, self.app.preferences.units)
+        self.shot, self._view.values = FOLLOW, shots(self._progress.job.track)
+        self._scrubbed: int | None = None
+        self._lapse: float | None = None
+        self._stops: list[int] = []
+        self._covered: list[FRect] = []
+
     @property
     def generation(self) -> int:
         """The one on show."""
@@ -108,14 +116,6 @@ class TrainingScreen(LabScreen):
         self._draw_timeline(canvas)
         self._draw_news(canvas)
 
-    def _begin_job(self) -> None:
-        self.theatre = Theatre(self.lab.errands, ROOM, self.app.preferences.units)
-        self.shot, self._view.values = FOLLOW, shots(self._progress.job.track)
-        self._scrubbed: int | None = None
-        self._lapse: float | None = None
-        self._stops: list[int] = []
-        self._covered: list[FRect] = []
-
     def _draw_title(self, canvas: Canvas) -> FRect:
         job, settings = self._progress.job, self._progress.job.settings
         title = f"{job.track.name} · {job.model.name}".upper()
@@ -135,7 +135,9 @@ class TrainingScreen(LabScreen):
             left = f" · {max(progress.job.seconds - progress.trained_s, 0):.0f} s left" * training.alive
             canvas.text(f"Run {training.place}{left}", (FIGURES.right - 16, FIGURES.top + 25), 13, anchor="midright")
         draw_figures(canvas, FIGURES, progress, self.generation)
-        work = f"{progress.laps:,} laps driven" + f" · {progress.laps_per_second:,.0f} a second" * training.alive
+        work = f"{progress.laps:,} laps driven" + f" · {progress.laps_per_second:,.0f} a second" * bool(
+            progress.laps_per_second
+        )
         canvas.text(work, (FIGURES.left + 16, FIGURES.bottom - 19), 13)
         canvas.panel(CHART, alpha=240)
         if progress.baseline_s:
@@ -158,8 +160,8 @@ class TrainingScreen(LabScreen):
         progress, colour = self._progress, PANEL
         if progress.problem:
             text, colour = progress.problem[:240], WARNING
-        elif self.theatre.painting or not self.theatre.pack.replay:
-            text, colour = "Painting the track…" if self.theatre.painting else "Lining up the cars…", RAISED
+        elif not (self.theatre.ready and self.theatre.pack.replay):
+            text, colour = "Lining up the cars…" if self.theatre.ready else "Painting the track…", RAISED
         elif progress.verdict:
             text = f"On conditions that it never trained on: {describe(progress.verdict)}"
         else:
