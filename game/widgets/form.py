@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.widgets.canvas import Canvas, Point
-from game.widgets.menu import CONFIRM, DOWN, LEFT, RIGHT, UP, Action, Choice, Menu
+from game.widgets.menu import CONFIRM, DOWN, LEFT, RIGHT, UP, Action, Choice, Menu, cue
 
 Direction = tuple[int, int]
 Hints = tuple[tuple[str, str], ...]
@@ -78,6 +78,9 @@ class Button(Control):
     def confirm(self) -> None:
         self.item.run()
 
+    def roll(self, steps: int) -> None:
+        self.nudge((steps, 0))
+
     def point(self, event: pygame.Event, at: Point, canvas: Canvas) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._menu(0).handle(event, canvas)
@@ -136,8 +139,10 @@ class Form:
     def _press(self, key: int) -> None:
         self.release()
         if key in CONFIRM and self.focused.enabled:
+            cue("select")
             self.focused.confirm()
         elif way := _DIRECTIONS.get(key):
+            cue("move")
             if self.focused.enabled and self.focused.nudge(way):
                 self._held, self._repeat_in_s = key, REPEAT_AFTER_S
             else:

@@ -15,23 +15,9 @@ from assets.files import to_json
 from assets.folders import ROOT
 from game.cli import main
 from game.storage.database import Database
-
-
-@pytest.fixture
-def evolap(capsys):
-    def run(line, status=0):
-        assert main([*line.split(), "--json"]) == status
-        out, err = capsys.readouterr()
-        return json.loads(out) if status == 0 else err
-
-    return run
-
-
-@pytest.fixture
-def on_oval(small, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "oval.json").write_bytes(to_json(small.layout))
-    return "--track oval.json --car road"
+from game.storage.drivers import find_driver
+from physics.specs import load_car
+from tracks.track import load_track
 
 
 def test_tracks_and_cars(evolap):
@@ -57,7 +43,7 @@ def test_train_resume_export_and_evaluate(evolap, on_oval, tmp_path):
     whole = evolap(f"train {options} --generations 3 --workers 1 --out whole.json")
     evolap(f"train {options} --generations 1 --workers 2")
     resumed = evolap(f"train {on_oval} --resume --generations 3 --workers 2 --out resumed.json")
-    assert set(whole) == {"driver", "generations", "laps", "simulated_s", "baseline_s", "champion_s"}
+    assert set(whole) > {"driver", "generations", "laps", "simulated_s", "baseline_s", "champion_s"}
     assert resumed == whole | {"driver": "run-2"}
     assert whole["simulated_s"] == pytest.approx(whole["laps"] * whole["baseline_s"], rel=0.1)
     waypoints = [json.loads((tmp_path / name).read_text())["waypoints"] for name in ("whole.json", "resumed.json")]
@@ -78,6 +64,7 @@ def test_laps_that_are_not_finished_are_null(evolap, tmp_path, monkeypatch):
     result = evolap("evaluate --driver lost.json --laps 2")
     assert (result["laps"], result["mean_s"]) == ([None, None], None)
     assert evolap("plot --driver lost.json --corner 5 --out lost.png") == {"out": "lost.png"}
+    assert evolap("plot --against lost.json --corner 5 --out lost.png")["lap_gain_s"] is None
 
 
 def test_a_headless_race_repeats_for_a_seed(evolap):
@@ -85,6 +72,17 @@ def test_a_headless_race_repeats_for_a_seed(evolap):
     assert first == again
     assert [row["position"] for row in first] == sorted(row["grid"] for row in first) == [1, 2, 3, 4]
     assert {"driver", "laps", "time_s", "resets", "hard_contacts"} < set(first[0])
+
+
+def test_plot_compares_two_drivers(evolap, on_oval, tmp_path):
+    slow = json.loads(to_json(find_driver("baseline", load_track("oval.json"), load_car("road"))))
+    slow["waypoints"] = [[*waypoint[:4], 0.8 * waypoint[4]] for waypoint in slow["waypoints"]]
+    (tmp_path / "slow.json").write_text(json.dumps(slow))
+    result = evolap(f"plot {on_oval} --driver baseline --against slow.json --out duel.png")
+    quick, slower = (evolap(f"evaluate {on_oval} --laps 1 --driver {name}") for name in ("baseline", "slow.json"))
+    assert result["lap_gain_s"] == pytest.approx(slower["mean_s"] - quick["mean_s"], abs=0.02)
+    assert 0 < result["corner_gain_s"] < result["lap_gain_s"]
+    assert pygame.image.load("duel.png").size == (2240, 1260)
 
 
 @pytest.mark.parametrize("corner", ["", "--corner 5"])
@@ -107,6 +105,12 @@ def test_plot_draws_the_figure(evolap, tmp_path, monkeypatch, corner):
         ("race --headless --rivals 13", "from 0 to 12"),
         ("plot --out a.png --corner 99", "corners 1 to 10"),
         ("plot --out a.jpg", "must end in .png"),
+        ("train --shared nowhere", "--shared: 'nowhere' is not a folder"),
+        ("train --resume --from balanced", "cannot go with --resume"),
+        ("queue --styles wild", "'wild' is none of cautious"),
+        ("queue --tracks quarry,moon", "unknown track 'moon'"),
+        ("drivers delete foothills-road-1", "not the id of a driver that you trained"),
+        ("drivers import missing.json", "missing.json: No such file"),
         ("fly", "invalid choice: 'fly'"),
     ],
     ids=lambda text: text[:25],

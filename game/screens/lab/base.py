@@ -12,7 +12,7 @@ from pygame import FRect
 from game.screens.screen import Screen
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.form import Button, Form, Hints
-from game.widgets.menu import GAP, Action, Choice
+from game.widgets.menu import GAP, Action, Choice, cue, is_back
 
 if TYPE_CHECKING:
     from game.app import App
@@ -61,7 +61,8 @@ class LabScreen(Screen):
         return False
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+        if is_back(event):
+            cue("back")
             self.back()
         else:
             self.form.handle(event, Canvas(self.app.surface, centred=True))
@@ -79,7 +80,8 @@ class LabScreen(Screen):
             canvas.text(self.title.upper(), (64, 70), 42, face=TITLE, fit=1100)
         self.draw_content(canvas)
         self.form.draw(canvas)
-        canvas.hints(self.hints, (640, 692), backed=True)
+        names = {"Enter": "A", "Esc": "B"} if self.app.using_pad else {}
+        canvas.hints([(names.get(key, key), use) for key, use in self.hints], (640, 692), backed=True)
 
     def draw_content(self, canvas: Canvas) -> None:
         """Whatever is not a control."""

@@ -18,7 +18,6 @@ from game.screens.lab.base import LabScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.watch import TrainingScreen
-from game.screens.picker import PickerScreen
 from game.storage.drivers import title_of
 from game.storage.exchange import export, import_driver
 from game.storage.lab_options import load_options, save_options
@@ -27,14 +26,13 @@ from game.training.errands import Errands
 from game.training.run import Job
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.chart import scores
-from game.widgets.palette import ACCENT, RAISED, TEXT, WARNING
-from physics.specs import CarModel
-from tracks.track import Track
+from game.widgets.palette import ACCENT, TEXT, WARNING
+from physics.specs import CarModel, load_car
+from tracks.track import Track, load_track
 
 if TYPE_CHECKING:
     from game.app import App
 
-MESSAGE_S = 6.0
 REST_AFTER_S = 5.0
 
 
@@ -42,10 +40,10 @@ class Lab:
     def __init__(self, app: App) -> None:
         self._app = app
         self.training: BackgroundTraining | None = None
-        self.errands = Errands(lambda problem: self.say(problem, trouble=True))
+        self.errands = Errands(app.notify)
         self.options = load_options()
         self._saved_options = structs.replace(self.options)
-        self.message, self._trouble, self._said_at, self._visited_at = "", False, 0.0, 0.0
+        self._visited_at = 0.0
 
     def open(self) -> None:
         app = self._app
@@ -80,13 +78,14 @@ class Lab:
         self.errands.run(lambda: export(driver, suffix, content()), lambda path: self.say(f"Saved as {path}"))
 
     def import_file(self, path: Path) -> None:
-        picker = PickerScreen(self._app)
-        track, model = picker.track, picker.model
+        track, car = self._app.preferences.track, self._app.preferences.car
         self.say(f"Driving {path.name}…")
-        self.errands.drive(lambda workers: import_driver(path, track, model, workers), self._imported)
+        self.errands.drive(
+            lambda workers: import_driver(path, load_track(track), load_car(car), workers), self._imported
+        )
 
-    def say(self, message: str, trouble: bool = False) -> None:
-        self.message, self._trouble, self._said_at = message, trouble, time.monotonic()
+    def say(self, news: str) -> None:
+        self._app.notify(news, warning=False)
 
     def handle(self, event: pygame.Event) -> None:
         """Sees every event, whatever the screen."""
@@ -104,14 +103,7 @@ class Lab:
             self._visited_at = now
         elif now > self._visited_at + REST_AFTER_S:
             self.errands.rest()
-        if self.message and now < self._said_at + MESSAGE_S * (1 + self._trouble):
-            text = self.message[:300]
-            width = canvas.measure(text, 15, MEDIUM) + 4
-            box = FRect(0, 12, min(width, 760) + 36, 22 + 18 * (1 + width // 720))
-            box.centerx = canvas.width / 2
-            canvas.panel(box, WARNING if self._trouble else RAISED, 255)
-            canvas.text(text, box.center, 15, face=MEDIUM, anchor="center", wrap=760 if width > 760 else 0)
-        elif self.training and not (isinstance(screen, LabScreen) and screen.full):
+        if self.training and not (isinstance(screen, LabScreen) and screen.full):
             _draw_progress(canvas, self.training)
 
     def _imported(self, result: tuple[Driver, bool]) -> None:

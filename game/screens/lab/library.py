@@ -44,9 +44,9 @@ _COLUMNS = (
 class LibraryScreen(LabScreen):
     title = "Drivers"
 
-    def __init__(self, app: App, parent: LabScreen) -> None:
+    def __init__(self, app: App, parent: LabScreen, picker: PickerScreen) -> None:
         super().__init__(app, parent)
-        self._picker = PickerScreen(app)
+        self._picker = picker
         self._pair, self._fingerprint = (self._picker.track, self._picker.model), ""
         self._lines: dict[object, Line] = {}
         self._recording, self._wanted = False, ""
@@ -59,8 +59,11 @@ class LibraryScreen(LabScreen):
             "Train further": (self._train, "Start a new run from it. It stays as it is."),
             "Rename": (self._rename, "Give it a name of your own."),
             "Delete": (self._ask_to_delete, "Delete it, and the run that bred it."),
-            "Export": (self._export, "Save it as a file that a friend can import."),
-            "History CSV": (self._export_history, "Save its run's best and mean for each generation."),
+            "Export": (self._export, "Save it in the exports folder, as a file that a friend can import."),
+            "History CSV": (
+                self._export_history,
+                "Save its run's best and mean for each generation, in the exports folder.",
+            ),
         }
         self._actions = {name: Action(name, partial(self._use, use), about) for name, (use, about) in uses.items()}
         about = "Bring in a driver file, or drop one on the window. It is timed here."
@@ -150,7 +153,7 @@ class LibraryScreen(LabScreen):
         training = self.lab.training
         its_run = bool(training and training.progress.leader and training.progress.leader.id == driver.id)
         if training and its_run and training.alive:
-            self.lab.say("That driver is still training. Stop its run first.", trouble=True)
+            self.app.notify("That driver is still training. Stop its run first.")
             return
 
         def delete() -> None:

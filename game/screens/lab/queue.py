@@ -33,9 +33,9 @@ def _duration(seconds: float) -> str:
 class QueueScreen(LabScreen):
     title = "Queue"
 
-    def __init__(self, app: App, parent: LabScreen) -> None:
+    def __init__(self, app: App, parent: LabScreen, picker: PickerScreen) -> None:
         super().__init__(app, parent)
-        tracks, cars = PickerScreen(app).pickers()[:2]
+        tracks, cars = picker.pickers()[:2]
         self._lists = (
             CheckList(FRect(64, 112, 260, 334), "Tracks", tracks.values, tracks.show, tracks.value),
             CheckList(FRect(331, 112, 230, 334), "Cars", cars.values, cars.show, cars.value),

@@ -42,7 +42,8 @@ class TrainingSetupScreen(LabScreen):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.origin, self._picker = SCRATCH, PickerScreen(app)
+        self.origin = SCRATCH
+        self._picker = picker = PickerScreen(app)
         self._pair: tuple[Track, CarModel] | None = None
         self._saved: SavedRun | None = None
         self._drivers: list[Driver] = []
@@ -53,12 +54,16 @@ class TrainingSetupScreen(LabScreen):
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
         items: list[Action | Choice] = [
             self._start,
-            *self._picker.pickers(),
+            *picker.pickers(),
             self._style,
             self._from,
             Action("Settings", lambda: self.go(SettingsScreen(app, self)), "Method, population, cores, shared folder."),
-            Action("Drivers", lambda: self.go(LibraryScreen(app, self)), "Watch, race, compare, export and import."),
-            Action("Queue", lambda: self.go(QueueScreen(app, self)), "Train many tracks, cars and styles in turn."),
+            Action(
+                "Drivers", lambda: self.go(LibraryScreen(app, self, picker)), "Watch, race, compare, export and import."
+            ),
+            Action(
+                "Queue", lambda: self.go(QueueScreen(app, self, picker)), "Train many tracks, cars and styles in turn."
+            ),
             self._resume,
             Action("Back", self.back),
         ]

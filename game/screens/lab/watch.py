@@ -50,7 +50,9 @@ class TrainingScreen(LabScreen):
                 self._compare,
                 "Set the latest champion beside the one shown, or the first, corner by corner.",
             ),
-            Action("History CSV", self._export, "Save the best and the mean of each generation."),
+            Action(
+                "History CSV", self._export, "Save the best and the mean of each generation, in the exports folder."
+            ),
         ]
         more = Action("Lab menu", lambda: self.go(TrainingSetupScreen(app)), "New run, settings, drivers and queue.")
         self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
@@ -78,7 +80,7 @@ class TrainingScreen(LabScreen):
         if progress.job is not before.job:
             self._begin_job()
         if progress.warning and progress.warning != before.warning:
-            self.lab.say(f"Shared folder: {progress.warning}", trouble=True)
+            self.app.notify(f"Shared folder: {progress.warning}")
         elif len(progress.arrivals) > len(before.arrivals):
             self.lab.say(f"{progress.arrivals[-1][1]} came from the shared folder and took the lead.")
         self._pause.label = "Pause" if training.alive and not training.paused else "Resume"
@@ -166,11 +168,11 @@ class TrainingScreen(LabScreen):
             text = f"On conditions that it never trained on: {describe(progress.verdict)}"
         else:
             return
-        width = canvas.measure(text, 17, MEDIUM)
-        box = FRect(0, 90, min(width, 680) + 40, 24 + 20 * (1 + width // 660))
+        width, height = canvas.extent(text, 17, MEDIUM, 720)
+        box = FRect(0, 90, width + 40, height + 24)
         box.centerx = ROOM.centerx
         canvas.panel(box, colour, 250)
-        canvas.text(text, box.center, 17, ACCENT if colour == PANEL else TEXT, MEDIUM, "center", 680 * (width > 680))
+        canvas.text(text, box.center, 17, ACCENT if colour == PANEL else TEXT, MEDIUM, "center", 720)
 
     def _scrub(self, position: int) -> None:
         self._scrubbed, self._lapse = self._stops[position] if position < len(self._stops) - 1 else None, None
