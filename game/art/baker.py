@@ -11,7 +11,7 @@ from game.art.painter import cast_shadows, pack_pixels, paint_shapes
 from game.art.scenery import Scenery
 from game.art.shader import STREAKS, shade_ground
 from game.art.textures import Grain, grains
-from game.art.themes import STYLES, palette
+from game.art.themes import palette, style_of
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import Track
@@ -34,7 +34,7 @@ class TileBaker:
         if self.size_px < 2 or abs(self.size_px - TILE_M * px_per_m) > 1e-6:
             raise ValueError(f"px_per_m must be a multiple of 1/{TILE_M} and at least 2/{TILE_M}, not {px_per_m}")
         self._track, self._px_per_m = track, float(px_per_m)
-        self._style = STYLES[track.layout.theme]
+        self._style = style_of(track.layout)
         self._palette, self._road = palette(self._style), road_table(track)
         rocky = Surface.ROCK in self._road["surface"] or Surface.ROCK in self._road["margin"]
         self._grains = grains(self._px_per_m, rocky)

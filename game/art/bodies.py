@@ -3,6 +3,8 @@
 Outlines give the left half, from front to back, and are mirrored.
 """
 
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 Points = tuple[tuple[float, float], ...]
@@ -20,6 +22,16 @@ class Body(NamedTuple):
     mirror_x: float
     wing: Points
     wing_painted: bool
+
+
+@cache
+def mirrored(half: Points) -> Points:
+    """A whole outline, with its corners cut until they are curves."""
+    points = (*half, *((x, -y) for x, y in reversed(half)))
+    for _ in range(3):
+        sides = pairwise((*points, points[0]))
+        points = tuple((x + (u - x) * cut, y + (v - y) * cut) for (x, y), (u, v) in sides for cut in (0.25, 0.75))
+    return points
 
 
 def _strip(front: float, back: float, inner: float, outer: float) -> Points:
@@ -91,6 +103,7 @@ PATTERNS: dict[str, tuple[Points, ...]] = {
     "offset": (_strip(1.1, -1.1, 0.22, 0.54), _strip(1.1, -1.1, 0.02, 0.12)),
     "sash": (((0.95, 1.1), (0.7, 1.1), (0.4, -1.1), (0.65, -1.1)),
              ((-0.5, 1.1), (-0.7, 1.1), (-1, -1.1), (-0.8, -1.1))),
-    "tail": (((-0.3, 1.1), (-0.55, 0), (-0.3, -1.1), (-1.1, -1.1), (-1.1, 1.1)), _strip(1.1, 0, -0.12, 0.12)),
+    "chequers": tuple(_strip(0.9 - 0.16 * i, 0.74 - 0.16 * i, 0.36 * j - 0.72, 0.36 * j - 0.36)
+                      for i in range(3) for j in range(i % 2, 4, 2)),
 }
 # fmt: on

@@ -1,17 +1,16 @@
-"""Stands, pits, houses, vehicles and people, as shapes. Beside a track, the road is towards -y."""
+"""Stands, pits, vehicles and people, as shapes. Beside a track, the road is towards -y."""
 
 import math
 from random import Random
 
 from game.art.light import Colour, toned
-from game.art.nature import crown
-from game.art.shapes import Shape, box, disc, moved, stroke, text
+from game.art.shapes import Shape, box, disc, moved, text
 
 WHITE, CHARCOAL, CONCRETE = (232, 232, 228), (40, 43, 50), (176, 175, 170)
 RED, BLUE, YELLOW, GLASS = (198, 54, 48), (48, 96, 168), (238, 190, 48), (58, 88, 112)
 _CLOTHES = (RED, BLUE, YELLOW, WHITE, WHITE, CHARCOAL, (232, 122, 44), (62, 150, 104), (104, 170, 214))
 _HEADS = ((226, 180, 142), (70, 50, 38), (150, 104, 70), (40, 34, 32), (214, 184, 110))
-_TEAMS = (RED, BLUE, YELLOW, (56, 140, 100), (222, 118, 46), (112, 84, 160))
+TEAMS = (RED, BLUE, YELLOW, (56, 140, 100), (222, 118, 46), (112, 84, 160))
 
 
 def person(rng: Random, x: float, y: float, height: float, grounded: bool = False) -> list[Shape]:
@@ -33,7 +32,7 @@ def gable(x: float, y: float, length: float, width: float, colour: Colour, heigh
     return [*shapes, box(x, y, length, 0.3, toned(colour, 1.15), height)]
 
 
-def _vent(x: float, y: float, height: float) -> list[Shape]:
+def vent(x: float, y: float, height: float) -> list[Shape]:
     unit = box(x, y, 2.2, 1.3, (200, 204, 206), height, bevel=0.12, lift=0.8)
     return [unit, *(disc(x + side * 0.52, y, 0.4, (84, 90, 98), height) for side in (-1, 1))]
 
@@ -57,23 +56,23 @@ def stand(rng: Random) -> list[Shape]:
     return shapes
 
 
-def pits(rng: Random) -> list[Shape]:
+def pits(rng: Random, roof: Colour) -> list[Shape]:
     """44 m by 18 m, with the apron in front."""
     shapes = [box(0, -4.5, 44, 9, (126, 127, 130), mottle=0.015), box(0, -8.2, 44, 0.2, WHITE, alpha=0.8)]
-    for bay, team in enumerate(_TEAMS):
+    for bay, team in enumerate(TEAMS):
         x = (bay - 2.5) * 7
         shapes += [box(x, -5, 5.6, 3.2, YELLOW, alpha=0.8), box(x, -5, 5.3, 2.9, (104, 105, 110))]
         shapes.append(box(x, -1.4, 6.2, 2, team, 3.0, tilt=-0.15, base=0.8, bevel=0.12))
         shapes += [disc(x + 2.6, -3 - 0.7 * tyre, 0.34, CHARCOAL, 0.8, bevel=0.2, base=0.0) for tyre in range(2)]
         for _ in range(3):
             shapes += person(rng, x + rng.uniform(-2.6, 2), rng.uniform(-7, -3.2), 1.5, True)
-    shapes += gable(0, 4.2, 43, 9.4, (168, 178, 188), 5.5, 1.2)
+    shapes += gable(0, 4.2, 43, 9.4, roof, 5.5, 1.2)
     shapes += [box(x, 6.6, 2.6, 1.6, (104, 146, 174), 5.6, bevel=0.14) for x in range(-18, 19, 6)]
-    return [*shapes, text(0, 1.9, "EVOLAP", 2.7, WHITE, 5.6), *_vent(-17, 1.8, 5.7), *_vent(17, 1.8, 5.7)]
+    return [*shapes, text(0, 1.9, "EVOLAP", 2.7, WHITE, 5.6), *vent(-17, 1.8, 5.7), *vent(17, 1.8, 5.7)]
 
 
 def lorry(rng: Random) -> list[Shape]:
-    team = rng.choice(_TEAMS)
+    team = rng.choice(TEAMS)
     return [
         box(4.7, 0, 2.4, 2.4, team, 2.8, radius=0.45, bevel=0.35, base=0.0),
         box(5.4, 0, 0.5, 2.0, GLASS, 2.9, radius=0.15),
@@ -84,7 +83,7 @@ def lorry(rng: Random) -> list[Shape]:
 
 
 def tent(rng: Random) -> list[Shape]:
-    return [box(0, 0, 4, 4, rng.choice((WHITE, WHITE, *_TEAMS[:3])), 2.6, bevel=2.1, base=0.3)]
+    return [box(0, 0, 4, 4, rng.choice((WHITE, WHITE, *TEAMS[:3])), 2.6, bevel=2.1, base=0.3)]
 
 
 def paddock(rng: Random) -> list[Shape]:
@@ -124,80 +123,3 @@ def tipper(rng: Random) -> list[Shape]:
         box(-1, 0, 4.5, 2.6, toned(paint, 0.55), 3.0),
         box(-1, 0, rng.uniform(3.4, 4.2), 2.4, CONCRETE, 3.1, radius=1.1, bevel=1.1, rough=0.1, mottle=0.08),
     ]
-
-
-def tower(rng: Random) -> list[Shape]:
-    """A flat-roofed city block."""
-    length, width, height = rng.uniform(23, 26), rng.uniform(21, 26), rng.uniform(8, 11)
-    roof = rng.choice(((128, 132, 140), (176, 166, 150), (108, 118, 128), (150, 136, 126)))
-    shapes = [
-        box(0, 0, length, width, (212, 206, 194), height, bevel=0.15, base=0.0),
-        box(0, 0, length - 1.1, width - 1.1, toned(roof, 0.72), height),
-        box(0, 0, length - 1.9, width - 1.9, roof, height, mottle=0.015, soft=0.15),
-        box(-5.5, 5, 7, 5.5, (204, 198, 188), height, bevel=0.3, lift=2.4),
-    ]
-    for place in range(3):
-        shapes += _vent(7, 7 - 2.6 * place, height)
-    if rng.random() < 0.5:
-        panels = ((-8 + 2.3 * i, -3 - 3.2 * j) for i in range(8) for j in range(2))
-        return shapes + [box(x, y, 2.1, 2.5, (46, 66, 108), height, bevel=0.1, lift=0.5) for x, y in panels]
-    shapes += [box(-1, -5, 15, 7, (214, 204, 184), height), box(-2, -5, 11, 5, (70, 170, 196), height, mottle=0.05)]
-    return shapes + [disc(5.2, y, 0.9, RED, height, bevel=0.9, lift=1.2) for y in (-3.4, -6.4)]
-
-
-def house(rng: Random) -> list[Shape]:
-    roof = rng.choice(((182, 98, 68), (194, 120, 82), (164, 86, 66), (104, 114, 128)))
-    length, width, height = rng.uniform(12, 14), rng.uniform(9, 11), rng.uniform(5, 7)
-    shapes = gable(0, 1, length, width, roof, height, 0.7)
-    shapes += [box(x, 1 - width / 4, 1.1, 1.4, GLASS, height, bevel=0.14) for x in (-3, 0, 3)]
-    shapes.append(box(rng.uniform(-4, 4), 3, 1.3, 0.9, (206, 196, 182), height, bevel=0.15, lift=1.3))
-    return [*shapes, box(0, 0.3 - width / 2, 7, 1.6, rng.choice(_TEAMS[:4]), 2.6, tilt=-0.15, base=0.8)]
-
-
-def car_park(rng: Random) -> list[Shape]:
-    """Its cars are dull, so that they are not taken for racers."""
-    shapes = [
-        box(0, 0, 14.6, 14.6, (200, 196, 186), radius=1),
-        box(0, 0, 14, 14, (108, 110, 115), radius=0.7, mottle=0.02),
-    ]
-    for y in (-4.4, 4.4):
-        shapes += [box((bay - 2.5) * 2.6, y, 0.12, 4.6, WHITE, alpha=0.6) for bay in range(6)]
-        for x in (-5.2, -2.6, 0, 2.6, 5.2):
-            if rng.random() < 0.6:
-                paint = rng.choice(((206, 208, 210), (150, 156, 164), (78, 94, 122), (134, 76, 72), (70, 72, 78)))
-                shapes.append(box(x, y, 1.75, 4, paint, 1.0, radius=0.55, bevel=0.35, base=0.0))
-                shapes.append(box(x, y * 1.05, 1.4, 2.4, (44, 58, 74), 1.2, radius=0.4))
-                shapes.append(box(x, y * 1.08, 1.3, 1.35, toned(paint, 1.08), 1.3, radius=0.2))
-    return shapes
-
-
-def garden(rng: Random) -> list[Shape]:
-    shapes = [
-        box(0, 0, 5.6, 5.6, (204, 200, 190), radius=0.8),
-        box(0, 0, 5.1, 5.1, (88, 130, 62), radius=0.6, mottle=0.05),
-    ]
-    return shapes + crown(rng, rng.uniform(1.9, 2.6), 4.0, (74, 124, 54), (9, 6, 2))
-
-
-def boat(rng: Random) -> list[Shape]:
-    """Its stern at the origin."""
-    deck = (190, 152, 106)
-    return [
-        box(3.5, 0, 7, 3.6, WHITE, 1.0, radius=0.4, base=0.0),
-        stroke((6.7, 0), (11.8, 0), 3.6, WHITE, 1.0, taper=0.95, base=1.0),
-        box(3.6, 0, 6.6, 2.9, deck, 1.0, mottle=0.02),
-        stroke((6.8, 0), (10.8, 0), 2.9, deck, 1.0, taper=0.98),
-        box(5.2, 0, 4.8, 2.4, GLASS, 2.0, radius=0.9, lift=0.8),
-        box(4.6, 0, 3.8, 2.2, rng.choice((WHITE, WHITE, BLUE, RED)), 2.1, radius=0.5, bevel=0.4),
-    ]
-
-
-def quay(rng: Random) -> list[Shape]:
-    """32 m of sea wall, with a jetty and its boats to the south."""
-    shapes = [box(0, 0, 32.2, 1.4, (206, 200, 186), 1.6, base=0.0, mottle=0.015)]
-    shapes += [disc(x, 0, 0.25, CHARCOAL, 1.7, lift=0.5) for x in range(-14, 16, 4)]
-    shapes.append(box(-14, -9, 2, 17, (150, 118, 84), 1.0, base=0.5, mottle=0.04))
-    for berth in range(5):
-        if rng.random() < 0.72:
-            shapes += moved(boat(rng), -9.5 + berth * 5.3, -1.8, -math.pi / 2 + rng.uniform(-0.05, 0.05))
-    return shapes

@@ -7,15 +7,15 @@ import numpy as np
 import pygame
 
 from game.art.coachwork import MARGIN_M, Coachwork
+from game.art.damage import LEVELS, Crumple
 from game.art.light import shadow_offset
 from game.art.liveries import LIVERIES
-from game.art.stamp import stamp
+from game.art.stamp import ALPHA, stamp
 from game.art.view import View
 from physics.specs import CarModel, Chassis
 
 __all__ = ["LIVERIES", "CarArt", "portrait"]
 
-_DAMAGE_LEVELS = (0.08, 0.35, 0.7)
 _GROWTH_PER_M, _MAX_GROWTH = 0.08, 1.25
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
@@ -29,9 +29,10 @@ class CarArt:
         self._chassis = chassis = model.spec.chassis
         self._middle_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m
         self._coachwork = coachwork = Coachwork(model, px_per_m)
-        self._bodies = [coachwork.body(livery) for livery in range(len(LIVERIES))]
+        self._bodies = {(livery, 0): coachwork.body(livery) for livery in range(len(LIVERIES))}
         self._wheel, self._brake_lights = coachwork.wheel(), coachwork.brake_lights()
-        self._damage = [coachwork.damage(level + 1) for level in range(len(_DAMAGE_LEVELS))]
+        self._cracks = coachwork.cracks()
+        self._crumples = [Crumple(self._cracks.shape[:2], level + 1) for level in range(len(LEVELS))]
         self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
         side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
         self._canvas = np.zeros((side, side, 4), np.uint8)
@@ -71,12 +72,19 @@ class CarArt:
         zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(float(height_m), 0.0), _MAX_GROWTH)
         texels = self._coachwork.density / zoom
         _stamp_wheels(self._canvas, self._wheel, self._chassis, (middle_x, middle_y), angle, steer_rad, zoom, texels)
-        stamp(self._canvas, self._bodies[livery], middle_x, middle_y, angle, texels)
-        if level := sum(damage >= threshold for threshold in _DAMAGE_LEVELS):
-            stamp(self._canvas, self._damage[level - 1], middle_x, middle_y, angle, texels)
+        body = self._body(livery, sum(damage >= threshold for threshold in LEVELS))
+        stamp(self._canvas, body, middle_x, middle_y, angle, texels)
         if braking:
             stamp(self._canvas, self._brake_lights, middle_x, middle_y, angle, texels)
         surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def _body(self, livery: int, level: int) -> np.ndarray:
+        if (livery, level) not in self._bodies:
+            body = self._bodies[livery, 0].copy()
+            if level > 1:
+                body[..., :ALPHA] += self._cracks[..., :ALPHA] - body[..., :ALPHA] * self._cracks[..., ALPHA, None]
+            self._bodies[livery, level] = self._crumples[level - 1].applied(body)
+        return self._bodies[livery, level]
 
     def _turned(self, sprite: np.ndarray, angle: float) -> tuple[pygame.Surface, tuple[float, float]]:
         """A cropped premultiplied image of a sprite, and where its middle is."""

@@ -6,24 +6,15 @@ import numpy as np
 import pygame
 from scipy.ndimage import distance_transform_edt, gaussian_filter
 
-from game.art.bodies import BODIES, PATTERNS, Points
+from game.art.bodies import BODIES, PATTERNS, Points, mirrored
 from game.art.lettering import glyphs
-from game.art.liveries import LIVERIES
+from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.art.stamp import ALPHA, CHANNELS, GLOSS, NORMAL_X, NORMAL_Y
 from physics.specs import CarModel
 
 MARGIN_M = 0.3
 _MAX_PX_PER_M = 300.0
 _GLASS, _TRIM, _SEAM = (30, 48, 70), (26, 27, 32), (0, 0, 0, 80)
-
-
-def _mirrored(half: Points) -> np.ndarray:
-    """A whole outline, with its corners cut until they are curves."""
-    points = np.array([*half, *((x, -y) for x, y in reversed(half))])
-    for _ in range(3):
-        following = np.roll(points, -1, axis=0)
-        points = np.stack([0.75 * points + 0.25 * following, 0.25 * points + 0.75 * following], axis=1).reshape(-1, 2)
-    return points
 
 
 class Coachwork:
@@ -40,7 +31,7 @@ class Coachwork:
             2 * round((self._chassis.width_m + 2 * MARGIN_M) * self.density),
         )
         self._outline = self._canvas()
-        self._fill(self._outline, "white", _mirrored(self._body.outline))
+        self._fill(self._outline, "white", mirrored(self._body.outline))
         self._solid = self._cover(self._outline)
         self._details = self._draw_details()
         self._relief, self._ambient = self._mould()
@@ -60,7 +51,7 @@ class Coachwork:
         )
         paint.blit(self._details)
         if body.wing_painted:
-            self._fill(paint, pygame.Color(scheme.colour).lerp("black", 0.22), _mirrored(body.wing))
+            self._fill(paint, pygame.Color(scheme.colour).lerp("black", 0.22), mirrored(body.wing))
         self._number(paint, livery)
         sprite = self._sprite(paint)
         sprite[..., :ALPHA] *= self._ambient[..., None]
@@ -90,27 +81,14 @@ class Coachwork:
         sprite[..., :ALPHA] = np.maximum(glow, lamps)[..., None] * (255, 24, 16) + lamps[..., None] * (0, 90, 70)
         return sprite
 
-    def damage(self, level: int) -> np.ndarray:
-        """Dents and bare metal to lay over any livery. Each level adds to the last; from 2, the glass cracks."""
+    def cracks(self) -> np.ndarray:
+        """A broken windscreen, to lay over any livery."""
         rng, image = Random(1), self._canvas()
-        rim = _mirrored(self._body.outline)
-        for _ in range(5 * level):
-            x, y = rim[rng.randrange(len(rim))] * rng.uniform(0.8, 0.98)
-            dent = [(x + rng.uniform(-0.17, 0.17), y + rng.uniform(-0.36, 0.36)) for _ in range(5)]
-            self._fill(image, (18, 16, 18, 160), tuple(dent))
-            self._line(image, (214, 214, 218, 220), tuple(dent[:3]), 0.03)
-        if level >= 2:
-            x = (self._body.glass[0][0] + self._body.roof[0][0]) / 2
-            for _ in range(9):
-                end = (x + rng.uniform(-0.11, 0.09), 0.2 + rng.uniform(-0.55, 0.4))
-                self._line(image, (214, 228, 238, 210), ((x, 0.2), end), 0.02)
-        image.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
-        sprite = self._sprite(image)
-        if level >= 3:
-            rows, columns = np.indices(self._solid.shape) / np.array(self._solid.shape)[:, None, None]
-            soot = 0.75 * np.exp(-(((columns - 0.8) / 0.1) ** 2) - ((rows - 0.55) / 0.2) ** 2) * self._solid
-            sprite[..., ALPHA] += soot * (1 - sprite[..., ALPHA])
-        return sprite
+        x = (self._body.glass[0][0] + self._body.roof[0][0]) / 2
+        for _ in range(9):
+            end = (x + rng.uniform(-0.11, 0.09), 0.2 + rng.uniform(-0.55, 0.4))
+            self._line(image, (214, 228, 238, 210), ((x, 0.2), end), 0.025)
+        return self._sprite(image)
 
     def _draw_details(self) -> pygame.Surface:
         """All that is the same in every livery."""
@@ -118,11 +96,11 @@ class Coachwork:
         self._line(image, _SEAM, (*reversed(body.bonnet), *((x, -y) for x, y in body.bonnet)), 0.018)
         for x in (body.mirror_x + 0.04, body.mirror_x - 0.5):
             self._pair(image, _SEAM, ((x, 0.7), (x, 1), (x - 0.006, 1), (x - 0.006, 0.7)))
-        self._fill(image, _GLASS, _mirrored(body.glass))
+        self._fill(image, _GLASS, mirrored(body.glass))
         front, back = body.glass[0][0] - 0.05, body.roof[0][0]
         self._fill(image, (78, 112, 146), ((front, 0.36), (front, 0.02), (back, -0.2), (back, 0.2)))
         self._fill(image, (56, 84, 114), ((front, -0.08), (front, -0.18), (back, -0.38), (back, -0.29)))
-        self._fill(image, (0, 0, 0, 0), _mirrored(body.roof))
+        self._fill(image, (0, 0, 0, 0), mirrored(body.roof))
         for pillar in body.pillars:
             self._pair(image, (0, 0, 0, 0), pillar)
         for vent in body.vents:
@@ -133,10 +111,10 @@ class Coachwork:
             self._line(image, (30, 34, 44, 200), (*lamp, lamp[0]), 0.02)
         self._pair(image, (150, 16, 22), body.tail_light)
         image.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
-        self._fill(image, (36, 38, 44), _mirrored(body.wing))
+        self._fill(image, (36, 38, 44), mirrored(body.wing))
         self._line(image, (110, 114, 124), ((body.wing[0][0] - 0.02, -0.62), (body.wing[0][0] - 0.02, 0.62)), 0.02)
         if body.wing_painted:
-            self._fill(image, (0, 0, 0, 0), _mirrored(body.wing))
+            self._fill(image, (0, 0, 0, 0), mirrored(body.wing))
         return image
 
     def _mould(self) -> tuple[np.ndarray, np.ndarray]:
@@ -145,7 +123,7 @@ class Coachwork:
 
         def swell(outline: Points, reach_m: float) -> np.ndarray:
             image = self._canvas()
-            self._fill(image, "white", _mirrored(outline))
+            self._fill(image, "white", mirrored(outline))
             inside = distance_transform_edt(self._cover(image) > 0.5) / density
             return 1 - np.exp(-inside / reach_m)
 
@@ -162,10 +140,10 @@ class Coachwork:
         roof = self._body.roof
         middle = self._pixels((((roof[0][0] + roof[-1][0]) / 2, 0.0),))[0]
         radius = 0.42 * self._zoom
-        plate = LIVERIES[0].colour if livery == 0 else (246, 246, 242)
+        plate = LIVERIES[livery].colour if livery in PLAYER_LIVERIES else (246, 246, 242)
         pygame.draw.circle(image, LIVERIES[livery].colour, middle, radius * 1.1)
         pygame.draw.circle(image, plate, middle, radius)
-        digits = glyphs(str(livery + 1))
+        digits = glyphs(str(PLAYER_LIVERIES.index(livery) + 1 if livery in PLAYER_LIVERIES else livery + 2))
         scale = min(1.45 * radius / digits.get_height(), 1.6 * radius / digits.get_width())
         size = max(round(digits.get_width() * scale), 1), max(round(digits.get_height() * scale), 1)
         digits = pygame.transform.smoothscale(digits, size)

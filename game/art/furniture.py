@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from game.art.buildings import BLUE, CHARCOAL, CONCRETE, RED, WHITE, YELLOW
+from game.art.buildings import CHARCOAL, CONCRETE, RED, WHITE, YELLOW
 from game.art.light import Colour, toned
 from game.art.nature import rock
 from game.art.shapes import Shape, box, disc, stroke, text
@@ -25,13 +25,13 @@ def _tyre_stack(x: float, y: float, radius: float, colour: Colour) -> list[Shape
     ]
 
 
-def barrier(kind: str, number: int) -> list[Shape]:
+def barrier(kind: str, number: int, paint: Colour) -> list[Shape]:
     """One of a repeating run of four pieces."""
     if kind == "tyres":
         colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[number]
         return _tyre_stack(-0.5, 0, 0.5, colour) + _tyre_stack(0.5, 0, 0.5, colour)
     if kind == "concrete":
-        colour = (WHITE, CONCRETE, CONCRETE, CONCRETE)[number] if number else toned(BLUE, 1.1)
+        colour = (WHITE, CONCRETE, CONCRETE, CONCRETE)[number] if number else paint
         return [
             box(0, 0, SECTION_M + 0.1, 1.06, (84, 84, 88), 1.0, base=0.0),
             box(0, 0, SECTION_M - 0.06, 0.94, toned(colour, 1.1), 1.1, bevel=0.26, mottle=0.02),

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Rgb = tuple[int, int, int]
-Pattern = Literal["pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "tail"]
+Pattern = Literal["pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "chequers"]
 
 _WHITE, _BLACK = (246, 246, 242), (26, 27, 33)
 
@@ -15,8 +15,10 @@ class Livery(NamedTuple):
     pattern: Pattern
 
 
+PLAYER_LIVERIES = (0, 11)
+
 LIVERIES = (
-    Livery("yellow", (255, 220, 16), _BLACK, "pinstripes"),  # the player's: no other car is yellow or has black stripes
+    Livery("yellow", (255, 220, 16), _BLACK, "pinstripes"),  # the first player's: no other is yellow or striped black
     Livery("red", (226, 32, 40), _WHITE, "centre"),
     Livery("blue", (28, 92, 232), _WHITE, "twin"),
     Livery("green", (16, 164, 76), _WHITE, "arrow"),
@@ -27,5 +29,5 @@ LIVERIES = (
     Livery("teal", (0, 150, 146), _WHITE, "offset"),
     Livery("wine", (168, 22, 78), (240, 214, 170), "arrow"),
     Livery("navy", (44, 56, 176), (250, 70, 60), "nose"),
-    Livery("mint", (96, 232, 160), (20, 84, 70), "tail"),
+    Livery("white", (255, 255, 255), _BLACK, "chequers"),  # the second player's: no other is pale or chequered
 )

@@ -7,9 +7,10 @@ from game.art.light import Colour, toned
 from game.art.shapes import Shape, box, disc, stroke
 
 _LEAVES = ((66, 116, 50), (82, 128, 50), (56, 106, 56), (98, 134, 52))
+_AUTUMN_LEAVES = ((188, 112, 44), (196, 150, 54), (164, 78, 44), (170, 140, 52), (180, 96, 42))
 
 
-def _polar(distance: float, angle: float) -> tuple[float, float]:
+def polar(distance: float, angle: float) -> tuple[float, float]:
     return distance * math.cos(angle), distance * math.sin(angle)
 
 
@@ -20,7 +21,7 @@ def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tupl
         rise = tier / (len(tiers) - 1)
         for clump in range(count):
             angle = (clump + rng.uniform(-0.3, 0.3)) * math.tau / count + tier
-            x, y = _polar(radius * (0.7 - 0.56 * rise) * rng.uniform(0.88, 1.1), angle)
+            x, y = polar(radius * (0.7 - 0.56 * rise) * rng.uniform(0.88, 1.1), angle)
             size = radius * rng.uniform(0.25, 0.36)
             leaf = toned(colour, 0.8 + 0.42 * rise + rng.uniform(-0.06, 0.06))
             top = height * (0.6 + 0.35 * rise + rng.uniform(0, 0.05))
@@ -31,6 +32,22 @@ def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tupl
 
 def oak(rng: Random) -> list[Shape]:
     return crown(rng, 4.0, 6.5, rng.choice(_LEAVES), (12, 8, 3))
+
+
+def maple(rng: Random) -> list[Shape]:
+    return crown(rng, 3.6, 6.5, rng.choice(_AUTUMN_LEAVES), (11, 7, 3))
+
+
+def fallen_leaves(rng: Random) -> list[Shape]:
+    return [disc(rng.gauss(0, 0.9), rng.gauss(0, 0.9), 0.14, rng.choice(_AUTUMN_LEAVES)) for _ in range(12)]
+
+
+def cactus(rng: Random) -> list[Shape]:
+    """From above it is three dots, and its shadow tells what it is."""
+    green = toned((84, 134, 84), rng.uniform(0.9, 1.1))
+    shapes = [box(0, 0, 1.9, 0.36, toned(green, 0.8), 2.0, radius=0.17, base=0.85)]
+    shapes += [disc(side * 0.85, 0, 0.28, green, rng.uniform(3, 3.8), bevel=0.28, base=0.55) for side in (-1, 1)]
+    return [*shapes, disc(0, 0, 0.42, green, 5.0, bevel=0.42, base=0.0)]
 
 
 def blossom(rng: Random) -> list[Shape]:
@@ -48,7 +65,7 @@ def _fronds(
     return [
         stroke(
             (0, 0),
-            _polar(length * rng.uniform(0.85, 1.1), turn + (frond + rng.uniform(-0.2, 0.2)) * math.tau / count),
+            polar(length * rng.uniform(0.85, 1.1), turn + (frond + rng.uniform(-0.2, 0.2)) * math.tau / count),
             width,
             toned(colour, rng.uniform(0.93, 1.07)),
             height,
@@ -106,7 +123,7 @@ def boulder(rng: Random, colour: Colour) -> list[Shape]:
     shapes = rock(rng, 0, 0, rng.uniform(3.2, 4.2), rng.uniform(2.5, 3.1), colour)
     for _ in range(3):
         size = rng.uniform(0.8, 1.7)
-        shapes += rock(rng, *_polar(2.0, rng.uniform(0, math.tau)), size * 1.2, size, colour)
+        shapes += rock(rng, *polar(2.0, rng.uniform(0, math.tau)), size * 1.2, size, colour)
     return shapes
 
 
@@ -116,8 +133,10 @@ def stone(rng: Random, colour: Colour) -> list[Shape]:
 
 def heap(rng: Random, colour: Colour) -> list[Shape]:
     colour = toned(colour, rng.uniform(0.8, 1.08))
-    shapes = [box(0, 0, 9, 7.6, colour, 1.5, facets=rng.randint(1, 16), bevel=3.8, rough=0.16, mottle=0.07, base=0.0)]
+    shapes = [disc(0, 0, 4.1, toned(colour, 0.9), 1.4, bevel=1.5, rough=0.2, mottle=0.09, base=0.0)]
+    shapes.append(disc(0.2, 0, 3.0, colour, 1.5, bevel=1.6, rough=0.16, mottle=0.08))
+    shapes.append(disc(0.3, 0.1, 1.7, toned(colour, 1.12), 1.6, bevel=1.7, rough=0.14, mottle=0.07))
     for _ in range(9):
         size = rng.uniform(0.5, 1.1)
-        shapes += rock(rng, *_polar(rng.uniform(4, 5), rng.uniform(0, math.tau)), size * 1.2, size, colour)
+        shapes += rock(rng, *polar(rng.uniform(4, 5), rng.uniform(0, math.tau)), size * 1.2, size, colour)
     return shapes

@@ -20,7 +20,7 @@ _WIND_MS = (0.9, 0.4)
 _SMOKE = (232, 233, 236)
 _DUST = {
     Surface.DUSTY_TARMAC: (222, 216, 204),
-    Surface.DIRT: (220, 186, 142),
+    Surface.DIRT: (236, 206, 164),
     Surface.GRAVEL: (238, 232, 218),
     Surface.ROCK: (220, 206, 190),
     Surface.SAND: (255, 243, 212),
@@ -58,7 +58,9 @@ class Particles:
         if not strength > 0 or rng.random() > (0.35 + 0.6 * strength) * (1 - (len(self._puffs) / MAX_PUFFS) ** 2):
             return
         look = int(kind), min(int(strength * _DENSITIES), _DENSITIES - 1), rng.randrange(_OUTLINES)
-        vx, vy = 0.25 * vx + rng.gauss(0, 0.8), 0.25 * vy + rng.gauss(0, 0.8)
+        # Puffs that are dragged along behind the car overlap into a plume, where still ones would be a row of beads.
+        drag = rng.uniform(0.45, 0.75)
+        vx, vy = drag * vx + rng.gauss(0, 1.3), drag * vy + rng.gauss(0, 1.3)
         self._puffs.append(_Particle(x, y, vx, vy, _PUFF_LIFE_S * rng.uniform(0.65, 1.25), look))
 
     def sparks(self, x: float, y: float, strength: float) -> None:
@@ -88,8 +90,8 @@ class Particles:
         for puff in self._puffs:
             key = puff.look, int(puff.age_s / puff.life_s * _AGES)
             sprite = self._sprites.get(key) or self._tint(*key)
-            half = sprite.get_width() / 2
-            blits.append((sprite, (left + puff.x * zoom - half, top - puff.y * zoom - half)))
+            width, height = sprite.size
+            blits.append((sprite, (left + puff.x * zoom - width / 2, top - puff.y * zoom - height / 2)))
         surface.fblits(blits)
         for spark in self._sparks:
             heat = 1 - spark.age_s / spark.life_s
@@ -101,19 +103,19 @@ class Particles:
     def _cloud(self, age: int, outline: int) -> pygame.Surface:
         """A white puff of a few lobes, lit by the sun, that spreads and thins with age."""
         rng, life = Random(outline), (age + 0.5) / _AGES
-        side = max(round(2 * (0.7 + 1.7 * life**0.6) * self.px_per_m), 3)
+        side = max(round(2 * (0.9 + 1.6 * life**0.6) * self.px_per_m), 3)
         x = np.linspace(-1, 1, side)[:, None]
         y = x.T
         lobes = [(rng.uniform(-0.38, 0.38), rng.uniform(-0.38, 0.38)) for _ in range(5)]
         thickness = np.sum([np.maximum(1 - ((x - a) ** 2 + (y - b) ** 2) / 0.36, 0) ** 2 for a, b in lobes], axis=0)
         image = pygame.Surface((side, side), pygame.SRCALPHA)
         pygame.surfarray.pixels3d(image)[:] = np.clip(238 + 34 * (x * SUN_X - y * SUN_Y), 0, 255)[..., None]
-        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - life) ** 1.5
-        return image
+        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - life) ** 0.95
+        return image.subsurface(image.get_bounding_rect(6)).copy()
 
     def _tint(self, look: tuple[int, int, int], age: int) -> pygame.Surface:
         kind, density, outline = look
         sprite = self._clouds[outline][age].copy()
-        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), 70 + 45 * density), special_flags=pygame.BLEND_RGBA_MULT)
+        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), 125 + 25 * density), special_flags=pygame.BLEND_RGBA_MULT)
         self._sprites[look, age] = sprite
         return sprite

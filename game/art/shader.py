@@ -70,17 +70,19 @@ def _blend(past_m: float, side: float, noise_m: float) -> float:
 
 
 @inline
-def _ledge_light(level: float, facing: float) -> float:
-    """Terraced rock: a banded face, lit or shaded by the way it looks, then a flat top."""
+def _ledge_light(level: float, facing: float, rough: float) -> float:
+    """Terraced rock: a craggy face, lit or shaded by the way it looks, then a flat top."""
     if level < 0.5:
         return 1.0
     part = (level - 0.5) % 1.0
-    face = _unit(part * 30) * _unit((0.3 - part) * 60)
-    bands = abs(part * 13 % 1.0 - 0.5)
-    foot = _unit((part - 0.74) * 14) if level > 1 else 0.0
-    cast = _unit(-facing * 1.5) * (foot + _unit(1 - part * 30))
-    rim = _hump((part - 0.32) * 25)
-    return 1 + face * (0.2 * facing - 0.22 + 0.34 * (bands - 0.2)) - 0.26 * cast + 0.15 * rim - 0.12 * _hump(part * 22)
+    face = _unit(part * 60) * _unit((0.22 - part) * 90)
+    crags = _unit(rough * 3 + 0.5) - 0.5 + 0.5 * (abs(part * 13 % 1.0 - 0.5) - 0.25)
+    foot = _unit((part - 1 - 0.26 * facing) * 40) if level > 1 else 0.0
+    cast = _unit(-facing * 3) * (foot + _unit(1 - part * 60))
+    rim = _hump((part - 0.24) * 36)
+    tread = (1 - face) * (0.03 - 0.09 * part) if level > 0.6 else 0.0
+    wall = face * (0.11 * facing - 0.36 + 0.17 * crags + 0.7 * part)
+    return 1 + wall + tread - 0.24 * cast + 0.16 * rim - 0.14 * _hump(part * 30)
 
 
 @kernel
@@ -129,7 +131,8 @@ def shade_ground(
                 if share > 0 and not at_sea:
                     colour = _mix(colour, _material(palette[PATCHES], tint, grains, v, u, 1.0), share)
                 level = row_fields[i, LEDGE] * s + row_fields[i + 1, LEDGE] * t + 0.022 * mottle
-                light *= _ledge_light(level, row_fields[i, LEDGE_LIGHT] * s + row_fields[i + 1, LEDGE_LIGHT] * t)
+                facing = row_fields[i, LEDGE_LIGHT] * s + row_fields[i + 1, LEDGE_LIGHT] * t
+                light *= _ledge_light(level + 0.008 * rough, facing, rough)
                 if at_sea:
                     light = 1.0
             else:
@@ -157,9 +160,12 @@ def shade_ground(
                     else:
                         soft = 0.4 if here.surface == _ROCK else 1.0
                         ruts = _hump((abs(lane + 0.06 * mottle) - 0.85) * 2.2) * (0.09 + 0.02 * mottle)
-                        gain += soft * (0.06 * streak - 1.3 * ruts - 0.04) - 0.1 * worn
+                        # Each wheel that passed has left a thin groove, with a pale ridge beside it.
+                        groove = _streak(streaks, sample * 0.3 + 200, lane * 19) + 0.22 * rough
+                        grooves = 0.07 * _unit(groove * 2.5 - 1.2) - 0.1 * _unit(-groove * 2.5 - 1.0)
+                        gain += soft * (0.035 * streak - 1.1 * ruts - 0.03 + grooves) - 0.1 * worn
                     if not paved and here.surface == here.margin:
-                        gain -= 0.1  # packed down, which is all that tells it from the margin
+                        gain -= 0.14  # packed down, which is all that tells it from the margin
                     if here.other_surface != here.surface:
                         # Tyres drag one surface into the next, in streaks.
                         apart = (sample - here.surface_change + samples / 2) % samples - samples / 2

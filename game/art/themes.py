@@ -1,5 +1,6 @@
 """Each theme's palette, and what grows or stands on its land."""
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from game.art.light import Colour
 from game.art.textures import Grain
 from physics.state import record
+from tracks.layout import Layout
 from tracks.surfaces import Surface
 
 
@@ -36,6 +38,9 @@ class Style(NamedTuple):
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
     terraces: float = 0.0  # ledges per metre away from the road
     waterfront: bool = False
+    landmarks: tuple[str, ...] = ()
+    roof: Colour = (168, 178, 188)  # of the pits
+    blocks: Colour = (53, 106, 185)  # every fourth one of a concrete barrier
 
 
 SURFACE_MATERIALS = {
@@ -55,6 +60,7 @@ STYLES = {
         Material((108, 132, 66), (140, 152, 80), Grain.TURF, 0.055),
         Material((156, 152, 88), (178, 164, 106), Grain.TURF, 0.05),
         (
+            Growth("landmark", 1, 0.4),
             Growth("oak", 3, 0.22, -0.3),
             Growth("pine", 4, 0.06, -0.14),
             Growth("boulder", 4, 0.05, 0.12),
@@ -64,24 +70,33 @@ STYLES = {
         ),
         "rail",
         "tyres",
+        landmarks=("pasture", "farm", "vineyard", "pond", "pasture", "camp"),
+        roof=(190, 116, 84),
     ),
     "desert": Style(
-        Material((204, 158, 104), (224, 182, 126), Grain.RIPPLES, 0.04),
-        Material((184, 138, 94), (202, 158, 110), Grain.SOIL, 0.05),
+        Material((222, 184, 130), (238, 206, 152), Grain.RIPPLES, 0.04),
+        Material((206, 162, 114), (222, 182, 132), Grain.SOIL, 0.05),
         (
-            Growth("palm", 3, 0.12, -0.2),
+            Growth("landmark", 1, 0.3),
+            Growth("palm", 3, 0.1, -0.2),
+            Growth("cactus", 4, 0.1, 0.08),
             Growth("boulder", 4, 0.05, 0.14),
             Growth("scrub", 7, 0.13, 0.08),
             Growth("stone", 8, 0.07, 0.08),
         ),
         "concrete",
         "concrete",
-        stone=(178, 136, 102),
+        stone=(190, 146, 108),
+        surfaces=((Surface.SAND, Material((190, 156, 112), (206, 174, 128), Grain.RIPPLES, 0.032)),),
+        landmarks=("oasis", "butte", "camp", "butte", "oasis", "butte"),
+        roof=(96, 160, 164),
+        blocks=(206, 62, 52),
     ),
     "forest": Style(
-        Material((58, 96, 50), (82, 120, 58), Grain.TURF, 0.065),
-        Material((74, 84, 48), (98, 98, 58), Grain.SOIL, 0.07),
+        Material((70, 108, 54), (96, 132, 62), Grain.TURF, 0.065),
+        Material((88, 96, 54), (112, 110, 64), Grain.SOIL, 0.07),
         (
+            Growth("landmark", 1, 0.3),
             Growth("oak", 3, 0.2, -0.16),
             Growth("pine", 6, 0.62, 0.3),
             Growth("boulder", 3, 0.1),
@@ -91,26 +106,34 @@ STYLES = {
         "rail",
         "tyres",
         stone=(132, 136, 132),
+        landmarks=("pond", "cabin", "camp", "cabin", "pond", "camp"),
+        roof=(96, 132, 108),
     ),
     "quarry": Style(
-        Material((160, 150, 134), (190, 178, 156), Grain.SOIL, 0.045),
-        Material((142, 138, 132), (166, 160, 150), Grain.PEBBLES, 0.07),
+        Material((184, 170, 146), (208, 194, 166), Grain.SOIL, 0.045),
+        Material((170, 162, 148), (192, 182, 164), Grain.PEBBLES, 0.06),
         (
-            Growth("tipper", 2, 0.07),
-            Growth("heap", 2, 0.14),
+            Growth("landmark", 1, 0.38),
+            Growth("tipper", 2, 0.03),
+            Growth("heap", 2, 0.08),
             Growth("boulder", 5, 0.08, 0.14),
             Growth("scrub", 6, 0.08, -0.06),
             Growth("stone", 9, 0.1, 0.12),
         ),
         "concrete",
         "tyres",
-        stone=(176, 170, 160),
+        stone=(190, 182, 168),
+        surfaces=((Surface.DUSTY_TARMAC, Material((88, 87, 90), (122, 116, 108), Grain.ASPHALT, 0.045)),),
         terraces=0.075,
+        landmarks=("flooded_pit", "diggings", "butte", "diggings", "butte", "diggings"),
+        roof=(176, 124, 92),
+        blocks=(236, 132, 40),
     ),
     "park": Style(
         Material((76, 122, 56), (102, 144, 64), Grain.TURF, 0.05),
         Material((68, 110, 54), (88, 128, 60), Grain.TURF, 0.07),
         (
+            Growth("landmark", 1, 0.25),
             Growth("oak", 4, 0.25, 0.36),
             Growth("blossom", 3, 0.06),
             Growth("bush", 7, 0.08, 0.08),
@@ -118,11 +141,19 @@ STYLES = {
         ),
         "rail",
         "tyres",
+        landmarks=("pond", "pasture", "pond", "camp", "cabin", "farm"),
     ),
     "city": Style(
-        Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
-        Material((166, 162, 154), (182, 177, 167), Grain.PAVING, 0.04),
-        (Growth("tower", 1, 0.6), Growth("house", 2, 0.72), Growth("car_park", 2, 0.65), Growth("garden", 4, 0.55)),
+        Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
+        Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
+        (
+            Growth("tower", 1, 0.6),
+            Growth("house", 2, 0.66),
+            Growth("square", 2, 0.5),
+            Growth("car_park", 2, 0.7),
+            Growth("garden", 4, 0.42),
+            Growth("terrace", 4, 0.35),
+        ),
         "concrete",
         "tyres",
         waterfront=True,
@@ -131,7 +162,9 @@ STYLES = {
         Material((166, 104, 72), (194, 132, 90), Grain.SOIL, 0.05),
         Material((184, 128, 90), (206, 154, 110), Grain.RIPPLES, 0.03),
         (
-            Growth("boulder", 4, 0.12, 0.16),
+            Growth("landmark", 1, 0.35),
+            Growth("boulder", 4, 0.1, 0.16),
+            Growth("cactus", 4, 0.12),
             Growth("scrub", 7, 0.13, -0.08),
             Growth("stone", 9, 0.09, 0.1),
         ),
@@ -140,8 +173,31 @@ STYLES = {
         stone=(186, 116, 80),
         surfaces=((Surface.GRAVEL, Material((184, 146, 112), (202, 168, 132), Grain.PEBBLES, 0.08)),),
         terraces=0.1,
+        landmarks=("butte",),
+        roof=(206, 190, 164),
     ),
 }
+
+_AUTUMN = STYLES["forest"]._replace(
+    land=Material((112, 116, 60), (138, 136, 70), Grain.TURF, 0.06),
+    patches=Material((126, 98, 56), (150, 120, 66), Grain.SOIL, 0.07),
+    growth=(
+        Growth("landmark", 1, 0.3),
+        Growth("maple", 4, 0.55, 0.25),
+        Growth("pine", 5, 0.2, -0.2),
+        Growth("boulder", 3, 0.1),
+        Growth("scrub", 7, 0.12),
+        Growth("leaves", 7, 0.4),
+    ),
+    surfaces=((Surface.GRASS, Material((112, 134, 62), (136, 152, 74), Grain.TURF, 0.05)),),
+    roof=(170, 84, 68),
+)
+
+
+def style_of(layout: Layout) -> Style:
+    """A forest is in summer or in autumn, by the circuit's name."""
+    return _AUTUMN if layout.theme == "forest" and zlib.crc32(layout.name.encode()) & 32 else STYLES[layout.theme]
+
 
 LAND, PATCHES, WATER = range(len(Surface), len(Surface) + 3)
 _MATERIAL = record([("dark", "f8", (3,)), ("light", "f8", (3,)), ("grain", "i8"), ("contrast", "f8")])

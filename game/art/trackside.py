@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
-from game.art import buildings, furniture
+from game.art import buildings, furniture, wear
 from game.art.shapes import PLACEMENT, Catalogue, Shape
 from game.art.themes import Style
 from tracks.surfaces import PAVED
@@ -35,9 +35,10 @@ class Trackside:
         for solid in track.layout.obstacles:
             shapes = furniture.obstacle(solid, self._rng, style.stone)
             self._put(catalogue.add(shapes), solid.x, solid.y, math.radians(solid.angle_deg))
-        self._bump_signs()
+        self._bumps()
         self._signs()
-        self._venue()
+        self._venue(style)
+        self._wear()
         self.placements = np.array(self._rows, PLACEMENT)
         self.taken = cKDTree(np.concatenate(self._taken))
 
@@ -48,7 +49,7 @@ class Trackside:
         line = self._track.line
         nearest = cKDTree(np.column_stack([line["x"], line["y"]]))
         plain, corner = (
-            np.array([self._catalogue.add(furniture.barrier(kind, number)) for number in range(4)])
+            np.array([self._catalogue.add(furniture.barrier(kind, number, style.blocks)) for number in range(4)])
             for kind in (style.barrier, style.corner_barrier)
         )
         turn = np.zeros(len(line))
@@ -115,13 +116,36 @@ class Trackside:
         self._put(prop, x, y, heading + (0 if side > 0 else math.pi) if angle is None else angle)
         return True
 
-    def _bump_signs(self) -> None:
-        line, board = self._track.line, self._catalogue.add(furniture.bump_board())
-        for bump in self._track.layout.bumps:
+    def _bumps(self) -> None:
+        track, add = self._track, self._catalogue.add
+        line, board = track.line, add(furniture.bump_board())
+        for bump in track.layout.bumps:
             if bump.height_m >= _SIGNED_BUMP_M:
                 station = line["station_m"][np.hypot(line["x"] - bump.x, line["y"] - bump.y).argmin()]
                 for side in (-1, 1):
                     self._beside(board, station - bump.length_m / 2, side, (4.2, 4.2), 0.1, 0.0)
+                width = 2 * line["half_width_m"][track.sample_at(station)]
+                self._put(add(list(wear.crest(self._rng, width))), *track.pose_at(station))
+                for _ in range(4):
+                    self._mark(station + self._rng.uniform(8, 16))
+            elif bump.height_m <= -_SIGNED_BUMP_M:
+                self._put(add(wear.pit(bump)), bump.x, bump.y, math.radians(bump.angle_deg))
+
+    def _mark(self, station_m: float) -> None:
+        room = max(self._track.line["half_width_m"][self._track.sample_at(station_m)] - 2.6, 0)
+        shapes, pose = wear.tyre_marks(self._track, self._rng, station_m, self._rng.uniform(-room, room))
+        self._put(self._catalogue.add(shapes), *pose)
+
+    def _wear(self) -> None:
+        track, rng = self._track, self._rng
+        for entry, _ in track.corners:
+            for _ in range(3):
+                self._mark(entry - rng.uniform(0, 30))
+        repairs = [self._catalogue.add(wear.repair(rng)) for _ in range(4)]
+        for station in range(40, int(track.length_m) - 90, 70):
+            sample = track.line[track.sample_at(station)]
+            if sample.surface in PAVED and abs(sample.curvature) < 0.01:
+                self._put(rng.choice(repairs), *track.pose_at(station, rng.uniform(-0.5, 0.5) * sample.half_width_m))
 
     def _signs(self) -> None:
         track, add = self._track, self._catalogue.add
@@ -144,7 +168,7 @@ class Trackside:
             for station in np.arange(entry + 6, min(leave, entry + 60), 9.0).tolist():
                 self._beside(chevrons, station, -side, (3.6, 1.5), 0.4, track.pose_at(station).angle)
 
-    def _venue(self) -> None:
+    def _venue(self, style: Style) -> None:
         track, rng = self._track, self._rng
 
         def variants(make: Callable[[Random], list[Shape]], count: int) -> list[int]:
@@ -161,7 +185,7 @@ class Trackside:
             variants(buildings.spectators, 3),
             variants(buildings.hoarding, 6),
         )
-        near(variants(buildings.pits, 1)[0], -20, (infield, -infield), (44, 18))
+        near(self._catalogue.add(buildings.pits(rng, style.roof)), -20, (infield, -infield), (44, 18))
         near(variants(buildings.paddock, 1)[0], 24, (infield, -infield), (30, 16))
         for number, station in enumerate((-17, 26, -57)):
             near(stands[number % 2], station, (-infield,), (37, 12))

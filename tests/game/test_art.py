@@ -1,6 +1,7 @@
 """The world's art agrees with the physics, and does not depend on how or when it was drawn."""
 
 import math
+from random import Random
 
 import numpy as np
 import pygame
@@ -9,9 +10,14 @@ import pytest
 from game.art import ground
 from game.art.cars import LIVERIES, CarArt, portrait
 from game.art.ground import GroundArt
+from game.art.icon import window_icon
+from game.art.landmarks import LANDMARKS
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
+from game.art.shapes import Catalogue
+from game.art.themes import style_of
 from game.art.view import View
 from physics.specs import car_ids, load_car
+from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import load_track, track_ids
 
@@ -149,6 +155,38 @@ def test_a_portrait_fills_its_length_on_a_clear_background(name):
     image = portrait(load_car(name), 1, 200)
     assert image.get_width() == 200 and image.get_bounding_rect().width > 190
     assert image.get_at((0, 0)).a == 0 and image.get_at(image.get_rect().center).a == 255
+
+
+@pytest.mark.parametrize("name", car_ids())
+def test_each_level_of_damage_shows_at_racing_size(name):
+    art, looks = CarArt(load_car(name), ZOOM), []
+    for damage in (0.0, 0.2, 0.5, 1.0):
+        art.draw(surface := white(), ORIGIN, 1, 0.0, 0.0, 0.0, damage=damage)
+        looks.append(pixels(surface))
+    assert (np.abs(np.diff(looks, axis=0)).max(axis=3) > 40).sum(axis=(1, 2)).min() > 20
+
+
+def test_the_players_cars_are_the_two_brightest_by_far():
+    brightness = np.array([livery.colour for livery in LIVERIES]) @ (0.3, 0.59, 0.11)
+    assert min(brightness[[0, 11]]) > max(brightness[1:11]) + 40
+
+
+def test_no_two_shipped_tracks_share_a_look():
+    assert len({style_of(load_track(name).layout) for name in track_ids()}) == len(track_ids())
+
+
+@pytest.mark.parametrize("name", LANDMARKS)
+def test_a_landmark_and_its_shadow_reach_no_further_than_the_next_tile(name):
+    catalogue = Catalogue()
+    for seed in range(5):
+        catalogue.add(LANDMARKS[name](Random(seed), (150, 150, 150)))
+    assert 8 < max(catalogue.reach_m) < TILE_M
+
+
+def test_the_icon_is_a_yellow_car_with_clear_corners():
+    icon = window_icon(32)
+    yellow = np.abs(pixels(icon) - LIVERIES[0].colour).max(axis=2) < 30
+    assert icon.size == (32, 32) and icon.get_at((0, 0)).a == 0 and yellow.mean() > 0.1
 
 
 def test_particles_are_capped_and_fade_away():
