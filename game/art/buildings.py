@@ -37,10 +37,9 @@ def vent(x: float, y: float, height: float) -> list[Shape]:
     return [unit, *(disc(x + side * 0.52, y, 0.4, (84, 90, 98), height) for side in (-1, 1))]
 
 
-def stand(rng: Random) -> list[Shape]:
+def stand(rng: Random, seats: Colour) -> list[Shape]:
     """36 m by 12 m."""
     shapes = [box(0, -1, 36, 10, CONCRETE, 3.0, base=0.0, bevel=0.25)]
-    seats = rng.choice((BLUE, RED))
     for row in range(7):
         y = -5.1 + row * 0.95
         for block in (-1, 0, 1):

@@ -10,7 +10,7 @@ import pygame
 
 from game.art.light import SUN_X, SUN_Y
 from game.art.view import View
-from tracks.surfaces import Surface
+from tracks.surfaces import PAVED, Surface
 
 MAX_PUFFS, MAX_SPARKS = 260, 80
 _AGES, _DENSITIES, _OUTLINES = 14, 3, 2
@@ -116,6 +116,7 @@ class Particles:
     def _tint(self, look: tuple[int, int, int], age: int) -> pygame.Surface:
         kind, density, outline = look
         sprite = self._clouds[outline][age].copy()
-        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), 125 + 25 * density), special_flags=pygame.BLEND_RGBA_MULT)
+        opacity = 125 + 25 * density if Surface(kind) in _DUST and kind not in PAVED else 55 + 55 * density
+        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
         self._sprites[look, age] = sprite
         return sprite

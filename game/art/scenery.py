@@ -14,18 +14,23 @@ from game.art.landmarks import LANDMARKS, RADIUS_M
 from game.art.light import SHADOW_M_PER_M
 from game.art.shapes import PLACEMENT, Catalogue, Shape
 from game.art.textures import SIZE, broad_noise
-from game.art.themes import Style
+from game.art.themes import Growth, Style
 from game.art.trackside import Trackside
 from tracks.ground import TILE_M
 from tracks.track import Track
 
 _VARIANTS = 6
 _SQUARE_ON = ("tower", "house", "square", "car_park", "garden", "terrace")
+_SITE = np.dtype(
+    [(name, "f8") for name in ("east", "north", "jitter", "radius_m", "share", "clumping")]
+    + [("first_prop", "i8"), ("square_on", "?"), ("alone", "?"), ("grows", "?")]
+)
+"""A place in every tile where one kind of scenery may stand. The first three fields are shares of a tile."""
 
 
 def _makers(style: Style) -> dict[str, tuple[Callable[[Random], list[Shape]], float]]:
     """How to make each kind of scenery, and the radius it needs."""
-    sights = cycle(style.landmarks)
+    sights, blocks = cycle(style.landmarks), cycle(town.BLOCKS)
     return {
         "landmark": (lambda rng: LANDMARKS[next(sights)](rng, style.stone), RADIUS_M),
         "maple": (nature.maple, 3.4),
@@ -42,13 +47,22 @@ def _makers(style: Style) -> dict[str, tuple[Callable[[Random], list[Shape]], fl
         "stone": (partial(nature.stone, colour=style.stone), 1.0),
         "heap": (partial(nature.heap, colour=style.stone), 4.6),
         "tipper": (buildings.tipper, 4.5),
-        "tower": (town.tower, 17.0),
+        "tower": (lambda rng: town.block(rng, next(blocks)), 17.0),
         "house": (town.house, 8.0),
         "car_park": (town.car_park, 8.0),
         "garden": (town.garden, 3.0),
         "square": (town.square, 8.0),
         "terrace": (town.terrace, 3.0),
     }
+
+
+def _sites(growth: Growth, radius_m: float, first_prop: int) -> list[tuple[float, ...]]:
+    side, square_on, landmark = growth.per_side, growth.prop in _SQUARE_ON, growth.prop == "landmark"
+    # A landmark stays well inside its tile, since the next tile's trees do not know of it.
+    jitter = (0.0 if square_on else 0.22 if landmark else 0.8) / side
+    grows = not (square_on or landmark or growth.prop == "tipper")
+    kind = jitter, radius_m, growth.share, growth.clumping, first_prop, square_on, side == 1, grows
+    return [((i + 0.5) / side, (j + 0.5) / side, *kind) for j in range(side) for i in range(side)]
 
 
 def _near_tile(things: np.ndarray, reach_m: np.ndarray, column: int, row: int) -> np.ndarray:
@@ -63,10 +77,12 @@ class Scenery:
         self.trackside = Trackside(track, style, self._catalogue)
         rng, makers = Random(track.name), _makers(style)
         self._seed = rng.getrandbits(32)
-        self._kinds = []
+        sites = []
         for growth in style.growth:
             make, radius = makers[growth.prop]
-            self._kinds.append((growth, radius, np.array([self._catalogue.add(make(rng)) for _ in range(_VARIANTS)])))
+            props = [self._catalogue.add(make(rng)) for _ in range(_VARIANTS)]
+            sites += _sites(growth, radius, props[0])
+        self._sites = np.array(sites, _SITE)
         self._quays = [self._catalogue.add(waterfront.quay(rng)) for _ in range(_VARIANTS if style.waterfront else 0)]
         self._reach_m = np.array(self._catalogue.reach_m)
         self.scattered = lru_cache(maxsize=512)(self._scatter)
@@ -88,39 +104,31 @@ class Scenery:
     def _scatter(self, column: int, row: int) -> np.ndarray:
         """The `PLACEMENT`s of the theme's scenery that are rooted in a tile."""
         rng = np.random.default_rng([self._seed, column % 2**32, row % 2**32])
-        shore_y = self.trackside.shore_y
-        rows: list[tuple[float, float, float, float, int]] = []
-        taken = np.zeros((3, 0))
-        for growth, radius, props in self._kinds:
-            square_on, side = growth.prop in _SQUARE_ON, growth.per_side
-            across, up, chance, turn, size = rng.random((5, side * side))
-            j, i = np.divmod(np.arange(side * side), side)
-            # A landmark stays well inside its tile, since the next tile's trees do not know of it.
-            jitter = 0.0 if square_on else 0.22 if growth.prop == "landmark" else 0.8
-            x = (column + (i + 0.5 + jitter * (across - 0.5)) / side) * TILE_M
-            y = (row + (j + 0.5 + jitter * (up - 0.5)) / side) * TILE_M
-            angle = np.floor(turn * 4) * math.pi / 2 if square_on else turn * math.tau
-            scale = np.ones_like(size) if square_on or growth.prop in ("tipper", "landmark") else 0.7 + 0.55 * size
-            room = radius * scale
-            patch = broad_noise()[1, np.floor(y).astype(int) % SIZE, np.floor(x).astype(int) % SIZE]
-            keep = (chance < growth.share + growth.clumping * patch) & (y - room > shore_y)
-            if not keep.any():
-                continue
-            x, y, angle, scale, room = x[keep], y[keep], angle[keep], scale[keep], room[keep]
-            dx, dy = np.abs(x[:, None] - taken[0]), np.abs(y[:, None] - taken[1])
-            apart = np.maximum(dx, dy) if square_on else np.hypot(dx, dy)
-            keep = (apart > 0.8 * (room[:, None] + taken[2])).all(axis=1)
-            keep &= self.trackside.taken.query(np.column_stack([x, y]), distance_upper_bound=25)[0] > room + 1.2
-            keep &= ~shapely.contains_xy(self._track.enclosure, x, y)
-            taken = np.hstack([taken, np.array([x, y, room])[:, keep]])
-            rows += zip(
-                x[keep],
-                y[keep],
-                angle[keep],
-                scale[keep],
-                props[rng.integers(len(props), size=keep.sum())],
-                strict=True,
-            )
+        sites, shore_y = self._sites, self.trackside.shore_y
+        across, up, chance, turn, size, variant = rng.random((6, len(sites)))
+        x = (column + sites["east"] + sites["jitter"] * (across - 0.5)) * TILE_M
+        y = (row + sites["north"] + sites["jitter"] * (up - 0.5)) * TILE_M
+        scale = np.where(sites["grows"], 0.7 + 0.55 * size, 1.0)
+        room = sites["radius_m"] * scale
+        patch = broad_noise()[1, np.floor(y).astype(int) % SIZE, np.floor(x).astype(int) % SIZE]
+        free = np.flatnonzero((chance < sites["share"] + sites["clumping"] * patch) & (y - room > shore_y))
+        gaps = self.trackside.taken.query(np.column_stack([x[free], y[free]]), distance_upper_bound=25)[0]
+        free = free[(gaps > room[free] + 1.2) & ~shapely.contains_xy(self._track.enclosure, x[free], y[free])]
+
+        # Each kind gives way to the larger kinds before it.
+        dx, dy = np.abs(x[free, None] - x[free]), np.abs(y[free, None] - y[free])
+        apart = np.where(sites["square_on"][free, None], np.maximum(dx, dy), np.hypot(dx, dy))
+        first = sites["first_prop"][free]
+        blocked_by = (apart <= 0.8 * (room[free, None] + room[free])) & (first < first[:, None])
+        keep = np.ones(len(free), bool)
+        for i in np.flatnonzero(blocked_by.any(axis=1)).tolist():
+            keep[i] = not blocked_by[i] @ keep
+        kept = free[keep]
+
+        # What stands alone in its tile takes turns by tile, so that neighbours differ.
+        variant = np.where(sites["alone"], (column + 3 * row + row // 2) % _VARIANTS, variant * _VARIANTS)
+        angle = np.where(sites["square_on"], np.floor(turn * 4) / 4, turn) * math.tau
+        rows = np.column_stack([x, y, angle, scale, sites["first_prop"] + variant])[kept].tolist()
         if self._quays and row == shore_y // TILE_M:
-            rows.append(((column + 0.5) * TILE_M, shore_y, 0.0, 1.0, int(rng.choice(self._quays))))
-        return np.array(rows, PLACEMENT)
+            rows.append([(column + 0.5) * TILE_M, shore_y, 0.0, 1.0, rng.choice(self._quays)])
+        return np.array([tuple(placement) for placement in rows], PLACEMENT)

@@ -3,14 +3,32 @@
 import math
 from random import Random
 
-from game.art.buildings import GLASS, RED, TEAMS, WHITE, gable, person, vent
+from game.art.buildings import GLASS, RED, TEAMS, WHITE, YELLOW, gable, person, vent
 from game.art.light import toned
 from game.art.nature import crown, polar
-from game.art.shapes import Shape, box, disc
+from game.art.shapes import Shape, box, disc, moved
+
+BLOCKS = ("courtyard", "pool", "courtyard", "solar", "helipad", "courtyard")
+_TILES = ((182, 98, 68), (194, 120, 82), (164, 86, 66), (104, 114, 128))
 
 
-def tower(rng: Random) -> list[Shape]:
-    """A flat-roofed city block."""
+def block(rng: Random, kind: str) -> list[Shape]:
+    """One of `BLOCKS`."""
+    return _courtyard(rng) if kind == "courtyard" else _tower(rng, kind)
+
+
+def _courtyard(rng: Random) -> list[Shape]:
+    """Four tiled wings round a tree."""
+    shapes = [box(0, 0, 12, 12, (206, 190, 160), mottle=0.02), *crown(rng, 3.0, 4.0, (74, 124, 54), (9, 6, 2))]
+    for wing in range(4):
+        height = rng.uniform(6, 9)
+        roof = gable(3.6, 9, 17.6, 7, rng.choice(_TILES[:3]), height, 0.9)
+        roof += [box(x, 10.4, 1.2, 0.9, (206, 196, 182), height, bevel=0.15, lift=1.3) for x in (-1, 8)]
+        shapes += moved(roof, 0, 0, wing * math.pi / 2)
+    return shapes
+
+
+def _tower(rng: Random, kind: str) -> list[Shape]:
     length, width, height = rng.uniform(23, 26), rng.uniform(21, 26), rng.uniform(8, 11)
     roof = rng.choice(((128, 132, 140), (176, 166, 150), (108, 118, 128), (150, 136, 126)))
     shapes = [
@@ -21,7 +39,12 @@ def tower(rng: Random) -> list[Shape]:
     ]
     for place in range(3):
         shapes += vent(7, 7 - 2.6 * place, height)
-    if rng.random() < 0.5:
+    if kind == "helipad":
+        rings = ((5.2, (74, 84, 88)), (4.3, YELLOW), (3.9, (74, 84, 88)))
+        strokes = ((1.8, 0.6, 3.6), (4.2, 0.6, 3.6), (3, 2.4, 0.6))
+        shapes += [disc(3, -4.2, radius, colour, height) for radius, colour in rings]
+        return shapes + [box(x, -4.2, across, along, WHITE, height) for x, across, along in strokes]
+    if kind == "solar":
         panels = ((-8 + 2.3 * i, -3 - 3.2 * j) for i in range(8) for j in range(2))
         return shapes + [box(x, y, 2.1, 2.5, (46, 66, 108), height, bevel=0.1, lift=0.5) for x, y in panels]
     shapes += [box(-1, -5, 15, 7, (214, 204, 184), height), box(-2, -5, 11, 5, (70, 170, 196), height, mottle=0.05)]
@@ -29,7 +52,7 @@ def tower(rng: Random) -> list[Shape]:
 
 
 def house(rng: Random) -> list[Shape]:
-    roof = rng.choice(((182, 98, 68), (194, 120, 82), (164, 86, 66), (104, 114, 128)))
+    roof = rng.choice(_TILES)
     length, width, height = rng.uniform(12, 14), rng.uniform(9, 11), rng.uniform(5, 7)
     shapes = gable(0, 1, length, width, roof, height, 0.7)
     shapes += [box(x, 1 - width / 4, 1.1, 1.4, GLASS, height, bevel=0.14) for x in (-3, 0, 3)]

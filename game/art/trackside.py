@@ -181,7 +181,7 @@ class Trackside:
 
         infield = 1 if track.line["curvature"].sum() > 0 else -1
         stands, groups, hoardings = (
-            variants(buildings.stand, 2),
+            [self._catalogue.add(buildings.stand(rng, seats)) for seats in (buildings.RED, buildings.BLUE)],
             variants(buildings.spectators, 3),
             variants(buildings.hoarding, 6),
         )
