@@ -14,7 +14,8 @@ From those it makes engines, gear changes, tyres, impacts and landings, and from
 lights. To pause or leave a race, stop calling it: the cars fade out by themselves.
 
 A replay can pass a zeroed array with only `active`, `x`, `y` and `speed_ms` set; revs and gears then follow the speed.
-Set `vx`, `vy`, and the wheels' `skid_ms` and `surface`, for Doppler shift and tyres.
+It sounds truer with `rpm`, `gear`, `controls.throttle`, `vx`, `vy`, `impact_ms`, `support_n`, and the wheels'
+`skid_ms`, `surface` and `load_n`.
 
 For `play`: menus have "move", "select", "back" and "refuse"; races "lap", "best" and "finish"; and the arena "shot",
 "hit", "wreck" and "pickup".

@@ -65,8 +65,7 @@ class Audio:
         """`time_s` is the race's clock, negative during the countdown."""
         desk, field = self._desk, self._field
 
-        revving = 1 + time_s / COUNTDOWN_S if time_s is not None and -COUNTDOWN_S <= time_s <= 0 else 0.0
-        for event in field.listen(cars, model, listeners, revving) if len(listeners) else ():
+        for event in field.listen(cars, model, listeners, time_s) if len(listeners) else ():
             self._cue(*event, self._rng.uniform(0.88, 1.12))
         if time_s is not None:
             self._count_down(time_s)

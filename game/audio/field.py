@@ -10,6 +10,7 @@ from game.audio.bank import stereo
 from game.audio.desk import ENGINE_SLOTS
 from game.audio.effects import BRUSH, KERB, ROAR, SCRAPE, SQUEAL, STONES
 from game.audio.engines import CHARACTERS
+from game.race.race import COUNTDOWN_S
 from physics.engine import RPM_PER_RAD_S
 from physics.specs import CarModel
 from tracks.surfaces import Surface
@@ -71,6 +72,12 @@ class Event(NamedTuple):
     place: Place
 
 
+def _completed(car: Car, throttle: float, time_s: float) -> Car:
+    """A car that was posed by a replay, with what the physics would have filled in."""
+    since_impact_s = 0.0 if car.impact_ms else math.inf
+    return car._replace(drive_n=throttle, pull_n=1.0, reversing=False, since_impact_s=since_impact_s, time_s=time_s)
+
+
 class Field:
     def __init__(self) -> None:
         self.engines = [(0, 0.0, 0.0, 0.0, 0.0, 0.0)] * ENGINE_SLOTS
@@ -84,9 +91,13 @@ class Field:
         self._grounded_s: dict[int, float] = {}
         self._last_hit: dict[int, tuple[float, float]] = {}
 
-    def listen(self, cars: np.ndarray, model: CarModel, listeners: Sequence[int], revving: float) -> list[Event]:
-        """Take in a frame. `revving`, from 0 to 1, is how hard the engines are raced on the grid."""
+    def listen(self, cars: np.ndarray, model: CarModel, listeners: Sequence[int], time_s: float | None) -> list[Event]:
+        """Take in a frame, at a time on the race's clock."""
         field = [Car(*values) for values in zip(*(cars[name].tolist() for name in Car._fields), strict=True)]
+        for i, throttle in enumerate(cars["controls"]["throttle"].tolist()):
+            if not field[i].pull_n:
+                field[i] = _completed(field[i], throttle, time_s or 0.0)
+        revving = 1 + time_s / COUNTDOWN_S if time_s is not None and -COUNTDOWN_S <= time_s <= 0 else 0.0
         self._ears = [field[i] for i in listeners]
         own = {i % len(field): seat for seat, i in enumerate(listeners)}
         places = {
@@ -134,7 +145,7 @@ class Field:
             car = field[i]
             if car.rpm:
                 rpm, load = car.rpm, (-car.drive_n if car.reversing else car.drive_n) / max(car.pull_n, 1.0)
-            elif car.speed_ms:  # a replay: the lowest gear that has revs to spare
+            elif car.speed_ms:  # no revs were kept: the lowest gear that has revs to spare
                 geared = gearbox["turns_per_m"][: gearbox["top_gear"] + 1] * car.speed_ms * RPM_PER_RAD_S
                 rpm = next((rpm for rpm in geared.tolist() if rpm < 0.93 * redline), redline)
                 load = float(car.speed_ms >= self._before.get(i, car).speed_ms - 0.02)
@@ -163,7 +174,7 @@ class Field:
                     for loop, rolling, sliding in _TYRES.get(surface, ()):
                         levels[loop] += (rolling * min(pace, 1.0) ** 0.7 + sliding * slide) ** 2 / 4
             levels[ROAR] += (0.022 * pace) ** 2
-            if car.rpm and car.since_impact_s < 0.05:
+            if car.since_impact_s < 0.05:
                 levels[SCRAPE] = (0.11 * min(2 * pace, 1.0)) ** 2
             for loop, level in enumerate(levels):
                 power[loop][0] += level * place.left**2
@@ -186,7 +197,7 @@ class Field:
         if car.since_impact_s < elapsed_s - 1e-6:
             jolt_ms = max(car.impact_ms, math.hypot(car.vx - before.vx, car.vy - before.vy) - 10 * elapsed_s)
             last_s, last_ms = self._last_hit.get(i, (-1.0, 0.0))
-            if car.rpm and jolt_ms > BUMP_MS and (not 0 <= car.time_s - last_s < 0.25 or jolt_ms > 2 * last_ms):
+            if jolt_ms > BUMP_MS and (not 0 <= car.time_s - last_s < 0.25 or jolt_ms > 2 * last_ms):
                 self._last_hit[i] = car.time_s, jolt_ms
                 yield ("crash", min(0.45 + jolt_ms / 22, 1.0)) if jolt_ms > CRASH_MS else ("bump", 0.3 + jolt_ms / 6)
         if car.support_n > 0 and before.time_s - grounded_s > SHORTEST_FLIGHT_S:

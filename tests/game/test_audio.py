@@ -103,7 +103,7 @@ def test_tyres_sound_by_slip_and_surface_and_not_in_the_air(road):
 def events(world, frames, steps_per_frame):
     field, found = Field(), []
     for _ in range(frames):
-        found += [event.effect for event in field.listen(world.cars[:1], world.model, [0], 0)]
+        found += [event.effect for event in field.listen(world.cars[:1], world.model, [0], None)]
         drive(world, steps_per_frame / 120, throttle=1)
     return found
 
@@ -139,6 +139,16 @@ def test_a_replay_needs_only_places_and_speeds(road):
     slow = pitch(heard(cars, road, effects=0), 110, 230)
     cars["speed_ms"] = 14
     assert pitch(heard(cars, road, effects=0), 110, 230) == pytest.approx(slow * 14 / 12, rel=0.03)
+
+
+def test_a_posed_car_sounds_like_a_driven_one(road):
+    posed = cars_at(0, speed_ms=20, pull_n=0, drive_n=0, since_impact_s=0)
+    posed["controls"]["throttle"] = 1
+    assert np.array_equal(heard(posed, road), heard(cars_at(0, speed_ms=20), road))
+    field = Field()
+    assert not field.listen(posed, road, [0], 5.0)
+    posed["impact_ms"] = 9
+    assert [event.effect for event in field.listen(posed, road, [0], 5.02)] == ["crash"]
 
 
 def test_samples_begin_and_end_in_silence_and_loops_have_no_seam():
