@@ -73,7 +73,7 @@ class Event(NamedTuple):
 
 
 def _completed(car: Car, throttle: float, time_s: float) -> Car:
-    """A car that was posed by a replay, with what the physics would have filled in."""
+    """A car on the grid or in a replay, with what the physics would have filled in. Its clock starts at the green."""
     since_impact_s = 0.0 if car.impact_ms else math.inf
     return car._replace(drive_n=throttle, pull_n=1.0, reversing=False, since_impact_s=since_impact_s, time_s=time_s)
 
@@ -96,7 +96,7 @@ class Field:
         field = [Car(*values) for values in zip(*(cars[name].tolist() for name in Car._fields), strict=True)]
         for i, throttle in enumerate(cars["controls"]["throttle"].tolist()):
             if not field[i].pull_n:
-                field[i] = _completed(field[i], throttle, time_s or 0.0)
+                field[i] = _completed(field[i], throttle, max(time_s or 0.0, 0.0))
         revving = 1 + time_s / COUNTDOWN_S if time_s is not None and -COUNTDOWN_S <= time_s <= 0 else 0.0
         self._ears = [field[i] for i in listeners]
         own = {i % len(field): seat for seat, i in enumerate(listeners)}

@@ -122,6 +122,16 @@ def test_crashes_landings_and_gear_changes_sound_once_at_any_frame_rate(road, sm
     assert sorted(found) == ["landing", "shift", "turbo"]
 
 
+def test_cars_that_leave_the_grid_have_not_landed(road, small):
+    world, field, found = World(small, road, 1), Field(), []
+    world.start(0, 0)
+    for frame in range(-30, 10):
+        if frame > 0:
+            drive(world, FRAME_S, throttle=1)
+        found += field.listen(world.cars[:1], road, [0], frame * FRAME_S)
+    assert found == []
+
+
 def test_each_start_light_sounds_once(road):
     audio, cars, stretches = Audio(), cars_at(0, rpm=0), []
     audio.set_volumes(engines=0)
