@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pygame
 
 from assets.files import InputError
+from game.audio import Audio
 from game.crash import log_error
 from game.display import Display
 from game.input.bindings import PAD, command, label
@@ -25,6 +26,7 @@ from game.screens.title import TitleScreen
 from game.storage.preferences import PreferenceFile
 from game.storage.saves import Saver
 from game.widgets.canvas import TITLE, Canvas
+from game.widgets.menu import MENU_CUE
 from game.widgets.notices import Notices
 from game.widgets.palette import NIGHT
 from physics.specs import CarModel
@@ -35,7 +37,8 @@ SETTINGS_EVERY_S = 2.0
 
 
 class App:
-    def __init__(self, window: pygame.Window, settings: PreferenceFile, backdrop: Backdrop) -> None:
+    def __init__(self, window: pygame.Window, settings: PreferenceFile, backdrop: Backdrop, audio: Audio) -> None:
+        self.audio = audio
         self._display, self._settings = Display(window, settings.values), settings
         self.preferences, self.backdrop, self.keys = settings.values, backdrop, HeldKeys()
         self.saver, self._notices, self._pad_keys = Saver(), Notices(), PadAsKeys(self.keys.pads)
@@ -63,10 +66,13 @@ class App:
         """Run a save off the frame's path, after those before it. An `InputError` that it raises becomes a notice."""
         self.saver.submit(job)
 
+    def on_pad(self, seat: int) -> bool:
+        return self.using_pad and seat < len(self.keys.pads)
+
     def key_for(self, action: str, seat: int = 0) -> str:
-        """What to press for an action, on the device in use."""
+        """What a seat presses for an action, on the device that it seems to be using."""
         names = self.preferences.bindings[action]
-        return label((self.using_pad and names[PAD]) or names[seat] or names[1 - seat] or names[PAD] or "–")
+        return label((self.on_pad(seat) and names[PAD]) or names[seat] or names[1 - seat] or names[PAD] or "–")
 
     def run(self) -> None:
         clock, before = pygame.Clock(), time.perf_counter()
@@ -105,6 +111,7 @@ class App:
             self.saver.check()
         self._display.update(self.screen.pointer)
         self._notices.update(dt)
+        self._mix()
         self._unsaved_s += dt
         if self._unsaved_s > SETTINGS_EVERY_S:
             self._save_settings()
@@ -114,6 +121,8 @@ class App:
 
     def close(self) -> None:
         self._save_settings()
+        self.screen.leave()
+        self.audio.close()
         self.lab.close()
         self.saver.wait()
         try:
@@ -150,6 +159,8 @@ class App:
     def _handle(self, event: pygame.Event) -> None:
         if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.using_pad = event.type == PAD_PRESS
+        elif event.type == MENU_CUE:
+            self.audio.play(event.name)
         elif event.type == pygame.CONTROLLERDEVICEADDED:
             self.notify("Gamepad connected", warning=False)
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
@@ -167,6 +178,12 @@ class App:
         with self._reporting():
             self.screen.handle(event)
             self.lab.handle(event)
+
+    def _mix(self) -> None:
+        wishes = self.preferences
+        volumes = wishes.master_volume, wishes.engine_volume, wishes.effects_volume, wishes.music_volume
+        self.audio.set_volumes(*(percent / 100 for percent in volumes))
+        self.audio.play_music(self.screen.music)
 
     def _save_settings(self) -> None:
         self._unsaved_s = 0.0

@@ -55,14 +55,15 @@ class Scene(Generic[F]):
         for view in self.views:
             self._ground.prepare(view, math.inf)
 
-    def update(self, dt: float) -> None:
+    def update(self, dt: float, rate: float = 1.0) -> None:
+        """`rate` is how fast the race's time passes, in a replay."""
         self._look(dt)
         # One pane keeps the baker until it has all that it needs: a change of view drops half-baked tiles.
-        if self._ground.prepare(self.views[self._baking], BAKING_BUDGET_S * len(self.views)):
+        if self._ground.prepare(self.views[self._baking], BAKING_BUDGET_S * max(len(self.views), rate)):
             self._baking = (self._baking + 1) % len(self.views)
-        if dt:
+        if dt * rate:
             self._leave_traces()
-            self._particles.update(dt)
+            self._particles.update(dt * rate)
 
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:

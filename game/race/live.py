@@ -55,7 +55,7 @@ class LiveRace(Footage):
                 self.race.world.control(score.index, ask())
             self.race.step(controls[0]() if controls else None)
             np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
-            if self.recorder:
+            if self.recorder is not None:
                 self.recorder.step()
             self._steps += 1
             if self._steps % STEPS_PER_POINT == 0:

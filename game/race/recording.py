@@ -1,9 +1,10 @@
 """A race written down as poses, 20 times a second. Poses outlive changes to the physics, and controls would not."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ai.genome import Genome
 from ai.line import POINT, STEPS_PER_POINT, Line
@@ -11,12 +12,15 @@ from game.race.lap import LAP_FIELDS, Lap
 from game.race.race import Race, Score
 from physics.specs import CarModel
 from physics.units import DT
-from tracks.track import Track
+from tracks.track import GRID_SLOTS, Track
 
 FRAME_S = STEPS_PER_POINT * DT
 MOST_FRAMES = round(30 * 60 / FRAME_S)
 """A longer race keeps its last half hour."""
 MOST_PLANS, MOST_CAPTIONS = 200, 5000
+
+Livery = Annotated[int, Meta(ge=0, lt=GRID_SLOTS)]
+Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
 COPIED = {
     **dict.fromkeys(("x", "y", "angle", "lap.distance_m", "lap.started_s"), "<f4"),
@@ -58,13 +62,13 @@ def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
 class Runner(Struct, frozen=True):
     """Who drove a car, and how its race ended."""
 
-    name: str
-    livery: int
+    name: Annotated[str, Meta(max_length=300)]
+    livery: Livery
     generation: int
     is_player: bool
-    laps: tuple[tuple[float, bool], ...]
-    lap_ends_s: tuple[float, ...]
-    time_s: float | None
+    laps: tuple[tuple[Seconds, bool], ...]
+    lap_ends_s: tuple[Seconds, ...]
+    time_s: Seconds | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +106,10 @@ class Recorder:
         self._steps += 1
         if self._steps % STEPS_PER_POINT == 0:
             self._write()
+
+    def __len__(self) -> int:
+        """The frames that have been written, kept or not."""
+        return self._count
 
     def replay(self) -> Replay:
         race, first = self._race, max(self._count - MOST_FRAMES, 0)

@@ -27,13 +27,14 @@ if TYPE_CHECKING:
 Announce = Callable[[str, float], None]
 """Told what is starting, and the share of a first launch that will be over when it ends."""
 
-FIRST_LAUNCH_S = 25.0
+FIRST_LAUNCH_S = 30.0
 
 
 def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> App:
     """Use every kernel once, so that none is compiled in the middle of play."""
     announce("Loading", 0.08)
     from game.app import App
+    from game.audio import Audio
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.field import pick_field
     from game.race.race import ENDLESS, Race
@@ -50,18 +51,20 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     except InputError as error:
         settings.problem, wishes.track, wishes.car = f"{settings.problem} {error}".strip(), DEFAULT_TRACK, DEFAULT_CAR
         track, model = load_track(wishes.track), load_car(wishes.car)
-    announce("Preparing the physics", 0.42)
+    announce("Preparing the physics", 0.36)
     measure(model)
-    announce("Preparing the drivers", 0.75)
+    announce("Preparing the drivers", 0.64)
     race = Race(track, model, pick_field(track, model, 9, "champion"), laps=ENDLESS, damage=False)
     race.pilots.drive()
     KeyboardPilot(HeldKeys(), race.world, 0, wishes).controls()
+    announce("Preparing the sound", 0.78)
+    audio = Audio()
     announce("Painting the track", 1.0)
     backdrop = Backdrop(race, size)
     if not gc.get_freeze_count():
         gc.collect()
         gc.freeze()  # or each full collection would walk all of numba's objects, for several frames
-    return App(window, settings, backdrop)
+    return App(window, settings, backdrop, audio)
 
 
 def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> App:
@@ -88,8 +91,10 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> 
         _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > 3)
         window.flip()
         thread.join(1 / 30)
+    app = result.result()
+    app.audio.open()
     start_pads()
-    return result.result()
+    return app
 
 
 def _draw(surface: pygame.Surface, text: str, share: float, slow: bool) -> None:

@@ -1,65 +1,92 @@
-"""Assists, damage and units."""
+"""Assists, sound, the display and the controls."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import pygame
 from pygame import FRect
 
+from game.drawing.readouts import counted
+from game.screens.controls import ControlsScreen
 from game.screens.screen import MenuScreen
-from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
-from game.widgets.palette import MUTED
+from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
 
 if TYPE_CHECKING:
     from game.app import App
 
-KEYS = {
-    "Accelerate": "Up or W",
-    "Brake, then reverse": "Down or S",
-    "Steer": "Left / Right or A / D",
-    "Handbrake": "Space",
-    "Reset to the track": "R",
-    "Waypoint overlay": "O",
-    "Whose waypoints": "Tab",
-    "Watch that driver": "V",
-    "Pause": "Esc or P",
+ASSISTS = {
+    "traction": ("Traction", "Eases the throttle when the driven wheels spin."),
+    "anti_lock": ("Anti-lock", "Eases the brake before the wheels lock, so you can still steer."),
+    "counter_steer": ("Counter-steer", "Steers into a slide for you, unless you pull the handbrake."),
 }
+VOLUMES = {
+    "master_volume": ("Volume", "All sound."),
+    "engine_volume": ("Engines", "Yours, and those of the cars nearby."),
+    "effects_volume": ("Effects", "Tyres, impacts, the start lights and menus."),
+    "music_volume": ("Music", "In menus and in races."),
+}
+DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car steers by itself."
 
 
 class OptionsScreen(MenuScreen):
+    """Over the race in the background, or over the `origin` that it goes back to."""
+
     title = "Options"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, origin: MenuScreen | None = None) -> None:
         super().__init__(app)
-        wishes, switch = app.preferences, (True, False)
+        self._origin, wishes, percent = origin, app.preferences, "{}%".format
         items: list[Action | Choice] = [
-            Choice("Traction", wishes, "traction", switch, "Eases the throttle when the driven wheels spin."),
-            Choice(
-                "Anti-lock",
-                wishes,
-                "anti_lock",
-                switch,
-                "Eases the brake before the wheels lock, so you can still steer.",
+            *(Choice(name, wishes, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
+            Choice("Speed in", wishes, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
+            *(
+                Choice(name, wishes, field, range(0, 101, 10), about, percent, wraps=False)
+                for field, (name, about) in VOLUMES.items()
             ),
-            Choice(
-                "Counter-steer",
-                wishes,
-                "counter_steer",
-                switch,
-                "Steers into a slide for you, unless you pull the handbrake.",
-            ),
-            Choice("Damage", wishes, "damage", switch, "Crashes cost every car power and grip. From the next race."),
-            Choice("Speed in", wishes, "units", ("mph", "km/h")),
-            Action("Back", self.back),
+            Choice("Full screen", wishes, "full_screen", (False, True), "The window can also be any size."),
+            Choice("Dead zone", wishes, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
+            Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
+            Action("Back", self.back, "Changes are saved as you make them."),
         ]
-        self.menu = Menu(items, FRect(64, 112, 400, 50))
+        self.menu = Menu(items, FRect(64, 112, 440, 38))
+
+    def back(self) -> None:
+        self.app.show(self._origin) if self._origin else super().back()
+
+    def update(self, dt: float) -> None:
+        self._origin.update(dt) if self._origin else super().update(dt)
+
+    def draw_behind(self, surface: pygame.Surface) -> None:
+        self._origin.draw_behind(surface) if self._origin else super().draw_behind(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
-        box = FRect(488, 112, 440, 335)
+        box = FRect(528, 112, 440, 128)
         canvas.panel(box)
-        canvas.text("KEYS", (box.left + 24, box.top + 32), 21, face=TITLE)
-        for row, (use, key) in enumerate(KEYS.items()):
-            canvas.text(use, (box.left + 24, box.top + 72 + 29 * row), 16, MUTED)
-            canvas.text(key, (box.right - 24, box.top + 72 + 29 * row), 16, face=BOLD, anchor="midright")
+        canvas.text(self.menu.focused.label.upper(), (box.left + 24, box.top + 34), 24, face=TITLE)
+        canvas.text(self.menu.focused.help, (box.left + 24, box.top + 60), 16, MUTED, anchor="topleft", wrap=392)
+        self._draw_pads(canvas, FRect(528, 247, 440, 173 if self.app.keys.pads else 128))
+
+    def _draw_pads(self, canvas: Canvas, box: FRect) -> None:
+        """What the game reads from them now, to set the dead zone by."""
+        keys, wishes, left = self.app.keys, self.app.preferences, box.left + 24
+        canvas.panel(box)
+        heading = counted(len(keys.pads), "gamepad") if keys.pads else "No gamepad"
+        canvas.text(heading.upper(), (left, box.top + 34), 24, face=TITLE)
+        if not keys.pads:
+            canvas.text("Plug one in at any time.", (left, box.top + 60), 16, MUTED, anchor="topleft")
+            return
+        readings = {
+            "Steer": (0.5 - keys.pushes("left", wishes) / 2, 0.5 + keys.pushes("right", wishes) / 2),
+            "Accelerate": (0.0, keys.pushes("throttle", wishes)),
+            "Brake": (0.0, keys.pushes("brake", wishes)),
+        }
+        for row, (name, (low, high)) in enumerate(readings.items()):
+            y = box.top + 78 + 30 * row
+            canvas.text(name, (left, y), 16, MUTED)
+            canvas.panel(FRect(left + 100, y - 4, 292, 8), RAISED, 255, 4)
+            canvas.panel(
+                FRect(left + 100 + 284 * low, y - 4, 8 + 284 * (high - low), 8), ACCENT if high > low else RULE, 255, 4
+            )

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
 
+from game.input.bindings import Command, command
+from game.screens.options import OptionsScreen
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import CONFIRM, DOWN, LEFT, RIGHT, UP, Action, Choice, Menu
 
 if TYPE_CHECKING:
     from game.app import App
@@ -17,28 +20,40 @@ if TYPE_CHECKING:
 
 
 class PauseScreen(MenuScreen):
+    music = "race"
     hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
 
     def __init__(self, app: App, racing: RaceScreen) -> None:
         super().__init__(app)
         self._racing = racing
-        items = [
+        driving = [(seat, score) for seat, score in enumerate(racing.race.players) if score.time_s is None]
+        items: list[Action | Choice] = [
             Action("Resume", self.back),
-            Action("Reset to the track", self._reset, enabled=racing.race.players == [racing.player]),
+            *(
+                Action(f"Reset {score.entrant.name if racing.split else 'to the track'}", partial(self._reset, seat))
+                for seat, score in driving
+            ),
             Action("Restart", racing.restart),
-            Action("Main menu", app.show_menu),
+            Action("Replay so far", lambda: racing.watch_replay(self)),
+            *([Choice("Coach", app.preferences, "coach", (False, True))] if driving else []),
+            Action("Options", lambda: app.show(OptionsScreen(app, self))),
+            Action("Main menu", racing.main_menu),
         ]
-        self.menu = Menu(items, FRect(460, 262, 360, 54))
+        self.menu = Menu(items, FRect(460, 392 - 28 * len(items), 360, 49))
 
     def back(self) -> None:
         self.app.show(self._racing)
 
-    def _reset(self) -> None:
-        self._racing.race.reset(self._racing.player)
+    def leave(self) -> None:
+        self._racing.leave()
+
+    def _reset(self, seat: int) -> None:
+        self._racing.obey(Command("reset", seat))
         self.back()
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_p:
+        asked = command(event, self.app.preferences.bindings)
+        if asked and asked.action == "pause" and event.key not in (*UP, *DOWN, *LEFT, *RIGHT, *CONFIRM):
             self.back()
         else:
             super().handle(event)
@@ -50,4 +65,4 @@ class PauseScreen(MenuScreen):
         self._racing.draw_dimmed(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text("PAUSED", (640, 204), 60, face=TITLE, anchor="center")
+        canvas.text("PAUSED", (640, self.menu.box(0).top - 52), 60, face=TITLE, anchor="center")

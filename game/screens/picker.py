@@ -3,38 +3,67 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from assets.files import InputError
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import Canvas
 from game.widgets.cards import draw_car_card, draw_track_card
 from game.widgets.menu import Choice
-from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
+from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
 
-FIRST_ITEM = FRect(64, 112, 400, 50)
+if TYPE_CHECKING:
+    from game.app import App
 
-_track, _car = cache(load_track), cache(load_car)
+FIRST_ITEM, COMPACT_ITEM = FRect(64, 112, 400, 50), FRect(64, 112, 400, 42)
+TRACK_CARD, CAR_CARD = FRect(488, 112, 728, 300), FRect(488, 424, 728, 226)
+
+
+def tracks_on_offer(app: App) -> dict[str, Track]:
+    """As they are on disk now. One that cannot be read is reported and left out."""
+    found = {}
+    for name in track_ids():
+        try:
+            found[name] = load_track(name)
+        except InputError as error:
+            app.notify(str(error))
+    return found
+
+
+@cache
+def cars_on_offer() -> dict[str, CarModel]:
+    return {name: load_car(name) for name in car_ids()}
 
 
 class PickerScreen(MenuScreen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.tracks, self.cars, wishes = tracks_on_offer(app), cars_on_offer(), app.preferences
+        wishes.track = wishes.track if wishes.track in self.tracks else DEFAULT_TRACK
+        wishes.car = wishes.car if wishes.car in self.cars else DEFAULT_CAR
+
     @property
     def track(self) -> Track:
-        return _track(self.app.preferences.track)
+        return self._track(self.app.preferences.track)
 
     @property
     def model(self) -> CarModel:
-        return _car(self.app.preferences.car)
+        return self.cars[self.app.preferences.car]
+
+    def _track(self, name: str) -> Track:
+        return self.tracks.get(name) or load_track(name)
 
     def pickers(self) -> list[Choice]:
         wishes = self.app.preferences
         return [
-            Choice("Track", wishes, "track", track_ids(), show=lambda name: _track(name).name),
-            Choice("Car", wishes, "car", car_ids(), show=lambda name: _car(name).name),
+            Choice("Track", wishes, "track", list(self.tracks), show=lambda name: self._track(name).name),
+            Choice("Car", wishes, "car", list(self.cars), show=lambda name: self.cars[name].name),
         ]
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        draw_track_card(canvas, FRect(488, 112, 728, 300), self.track)
-        draw_car_card(canvas, FRect(488, 424, 728, 226), self.model, self.app.preferences.units)
+        draw_track_card(canvas, TRACK_CARD, self.track)
+        draw_car_card(canvas, CAR_CARD, self.model, self.app.preferences.units)

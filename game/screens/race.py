@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
-from game.drawing.hud import draw_banner, draw_tag
+from game.drawing.coach import CoachLine, draw_verdict
+from game.drawing.hud import EDGE, draw_banner, draw_tag
 from game.drawing.messages import Messages
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
+from game.race.champion import champion_lap
+from game.race.coach import Loss, corner_losses
 from game.race.lap import Lap
 from game.race.live import LiveRace
-from game.race.race import Race, Score
-from game.race.recording import Recorder
+from game.race.race import ENDLESS, Race, Score
+from game.race.recording import Recorder, Replay
 from game.race.setup import RaceSetup
 from game.screens.pause import PauseScreen
+from game.screens.race_setup import RaceSetupScreen
+from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
+from game.screens.screen import Screen
 from game.screens.viewing import Hints, ViewingScreen
 from game.storage.laps import load_best, save_lap
+from game.storage.replays import new_replay_path, save_replay
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action
 
@@ -30,10 +37,11 @@ if TYPE_CHECKING:
 
 CONTROLS_SHOWN_S = 6.0
 RESULTS_AFTER_S = 2.0
+VERDICT_SHOWN_S = 15.0
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
-    """A mode overrides `make_race`, `draw_hud`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
+    """A mode overrides `make_race`, `draw_panels`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
 
     def __init__(self, app: App, setup: RaceSetup) -> None:
         self.app, self.setup = app, setup
@@ -48,6 +56,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.pointer = not race.players
         self.best = load_best(race.track, race.model, app.notify) if race.players else None
         """The best lap that a player has ever driven here."""
+        self.record_broken = False
+        self.champion = champion_lap(race.track, race.model) if race.players else None
+        self.losses: dict[int, list[Loss]] = {}
+        """For each seat, the coach's verdict on its last lap."""
+        self._replay_path, self._replay_frames = new_replay_path(), 0
         self.messages = [Messages(race, score) for score in race.players]
         self._controls = [
             KeyboardPilot(app.keys, race.world, score.index, app.preferences, seat if self.split else None).controls
@@ -59,6 +72,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def split(self) -> bool:
         return len(self.race.players) > 1
 
+    @property
+    def finished(self) -> bool:
+        players = self.race.players
+        return all(score.time_s is not None for score in players) if players else self.race.over
+
     def make_race(self) -> Race:
         setup = self.setup
         return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
@@ -68,14 +86,36 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return type(self)(self.app, self.setup)
 
     def restart(self) -> None:
+        self.leave()
         self.app.load(self.again)
+
+    def leave(self) -> None:
+        """Also called before this race is given up for another screen."""
+        if self.finished or (self.race.laps == ENDLESS and self.player.laps):
+            self.keep_replay()
+
+    def keep_replay(self) -> Replay:
+        """The race so far. It is saved too, over any earlier part of it."""
+        replay = self.recorder.replay()
+        if len(self.recorder) > self._replay_frames:
+            self._replay_frames = len(self.recorder)
+            self.app.save(partial(save_replay, self._replay_path, replay))
+        return replay
+
+    def watch_replay(self, origin: Screen) -> None:
+        self.app.load(lambda: ReplayScreen(self.app, self.keep_replay(), origin))
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
-        from game.screens.race_setup import RaceSetupScreen
+        return [Action("Restart", self.restart), Action("Another race", self._choose_another)]
 
-        another = partial(RaceSetupScreen, self.app)
-        return [Action("Restart", self.restart), Action("Another race", lambda: self.app.show(another()))]
+    def _choose_another(self) -> None:
+        self.leave()
+        self.app.show(RaceSetupScreen(self.app, len(self.race.players)))
+
+    def main_menu(self) -> None:
+        self.leave()
+        self.app.show_menu()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED) and self.race.players:
@@ -86,6 +126,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def obey(self, asked: Command) -> None:
         if asked.action == "pause":
             self.app.show(PauseScreen(self.app, self))
+        elif asked.action == "coach":
+            self.app.preferences.coach ^= True
         elif asked.action == "reset":
             for seat, score in enumerate(self.race.players):
                 if score.time_s is None and (seat == asked.seat or not self.split):
@@ -98,7 +140,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def update(self, dt: float) -> None:
         self.advance(dt)
-        if self.race.over or (self.race.players and all(score.time_s is not None for score in self.race.players)):
+        self.sound()
+        if self.finished:
             self._finished_for_s += dt
             if self._finished_for_s > RESULTS_AFTER_S:
                 self.finish()
@@ -111,14 +154,27 @@ class RaceScreen(ViewingScreen[LiveRace]):
                 self._laps_seen[seat] = len(score.laps)
                 if lap := self.recorder.last_lap(score):
                     self.lap_done(seat, lap, valid=score.laps[-1][1])
+                record = lap is not None and lap is self.best
+                self.app.audio.play("finish" if score.time_s is not None else "best" if record else "lap")
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
         if valid and (not self.best or lap.time_s < self.best.time_s):
-            self.best = lap
+            self.best, self.record_broken = lap, True
             self.app.save(partial(save_lap, self.race.track, self.race.model, lap))
+        if self.champion:
+            self.losses[seat] = corner_losses(self.race.track, lap, self.champion)
 
     def finish(self) -> None:
+        self.keep_replay()
         self.app.show(ResultsScreen(self.app, self))
+
+    @cached_property
+    def _coach_line(self) -> CoachLine | None:
+        return CoachLine(self.race.track, self.champion) if self.champion else None
+
+    def draw_on_road(self, canvas: Canvas, pane: int) -> None:
+        if self.app.preferences.coach and self._coach_line:
+            self._coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
 
     def draw_tags(self, canvas: Canvas, pane: int) -> None:
         for score in self.race.players:
@@ -127,10 +183,19 @@ class RaceScreen(ViewingScreen[LiveRace]):
                 draw_tag(canvas, at, score.entrant.name.upper(), LIVERIES[score.entrant.livery].colour)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
-        covered = super().draw_hud(canvas, pane)
+        covered, wishes = self.draw_panels(canvas, pane), self.app.preferences
+        if wishes.coach and pane in self.losses:
+            lap_s = self.race.time_s - self.race.cars[self.race.players[pane].index].lap.started_s
+            if lap_s < VERDICT_SHOWN_S:
+                top = EDGE + (304 if self.shown or self.split else 120)
+                covered.append(draw_verdict(canvas, (canvas.width - EDGE, top), self.losses[pane], wishes.units))
         if self.messages and (message := self.messages[pane].current(self.app.key_for("reset", pane))):
             draw_banner(canvas, *message)
         return covered
+
+    def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
+        """The HUD without its passing messages. Returns the boxes that it covers."""
+        return super().draw_hud(canvas, pane)
 
     def hints(self, pane: int) -> Hints:
         if not self.race.players:
@@ -141,15 +206,15 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
         hints = [*self._driving_hints(pane), (key("handbrake"), "Handbrake"), (key("reset"), "Reset")]
-        return hints if self.split else [*hints, (key("overlay"), "Waypoints"), (self.pause_key, "Pause")]
+        return (
+            hints
+            if self.split
+            else [*hints, (key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
+        )
 
     def _driving_hints(self, pane: int) -> Hints:
-        def keys(seat: int) -> list[str]:
-            return [self.app.key_for(action, seat) for action in ("throttle", "left", "brake", "right")]
-
-        if self.app.using_pad:
-            go, left, stop, right = keys(pane)
+        if self.app.on_pad(pane):
+            go, stop, left, right = map(self.app.key_for, ("throttle", "brake", "left", "right"))
             steer = "Stick" if (left, right) == ("Stick left", "Stick right") else f"{left} / {right}"
             return (steer, "Steer"), (go, "Go"), (stop, "Brake")
-        sets = dict.fromkeys(" ".join(keys(seat)) for seat in ([pane] if self.split else [1, 0]))
-        return [(" / ".join(sets).replace("Up Left Down Right", "Arrows").replace("W A S D", "WASD"), "Drive")]
+        return [(" / ".join(map(self.app.preferences.driving_keys, [pane] if self.split else [1, 0])), "Drive")]

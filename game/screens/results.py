@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.art.liveries import LIVERIES
-from game.drawing.readouts import clock, ordinal
+from game.drawing.readouts import clock, counted, ordinal
 from game.race.race import Score
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Action, Menu
-from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
+from game.widgets.cards import draw_driver
+from game.widgets.menu import GAP, Action, Menu
+from game.widgets.palette import ACCENT, MUTED, TEXT
 
 if TYPE_CHECKING:
     from game.app import App
@@ -29,36 +29,35 @@ class ResultsScreen(MenuScreen):
     def __init__(self, app: App, racing: RaceScreen) -> None:
         super().__init__(app)
         self._racing = racing
-        items = [
-            *racing.ways_on(),
-            Action("Main menu", app.show_menu),
-        ]
-        self.menu = Menu(items, FRect(200, 606, 288.7, 48), row=True)
+        replay = Action("Replay", lambda: racing.watch_replay(self))
+        items = [*racing.ways_on(), replay, Action("Main menu", self.back)]
+        self.menu = Menu(items, FRect(TABLE.left, 606, (TABLE.width + GAP) / len(items) - GAP, 48), row=True)
+
+    def back(self) -> None:
+        self._racing.main_menu()
+
+    def leave(self) -> None:
+        self._racing.leave()
 
     def update(self, dt: float) -> None:
         self._racing.advance(dt)
+        if self._racing.race.over:
+            self._racing.scene.live.recorder = None  # the replay ends with the race
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         self._racing.draw_dimmed(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        race, player = self._racing.race, self._racing.player
+        racing, race = self._racing, self._racing.race
         standings = race.standings()
-        place = standings.index(player) + 1
-        won = place == 1 and len(standings) > 1
-        canvas.text(
-            f"{standings[0].entrant.name.upper()} WINS"
-            if len(race.players) != 1
-            else "YOU WIN"
-            if won
-            else f"YOU FINISHED {ordinal(place).upper()}",
-            (TABLE.left, 84),
-            44,
-            ACCENT if won else TEXT,
-            TITLE,
-        )
-        about = f"{race.track.name} · {race.model.name} · {race.laps} lap{'s' * (race.laps > 1)}"
-        canvas.text(about, (TABLE.right, 92), 17, face=MEDIUM, anchor="midright", fit=400)
+        won = standings[0].entrant.is_player and len(standings) > 1
+        canvas.text(self._headline(standings).upper(), (TABLE.left, 84), 44, ACCENT if won else TEXT, TITLE, fit=470)
+        about = f"{race.track.name} · {race.model.name} · {counted(race.laps, 'lap')}"
+        canvas.text(about, (TABLE.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
+        if racing.record_broken and racing.best:
+            canvas.text(
+                f"Your new lap record: {clock(racing.best.time_s)}", (TABLE.right, 72), 17, ACCENT, BOLD, "midright"
+            )
         canvas.panel(TABLE)
         for name, x in (("DRIVER", 76), ("BRED FOR", 236)):
             canvas.text(name, (TABLE.left + x, TABLE.top + 24), 12, MUTED, BOLD)
@@ -68,20 +67,20 @@ class ResultsScreen(MenuScreen):
         for row, score in enumerate(standings):
             self._draw_row(canvas, row, score, standings[0].time_s, fastest)
 
+    def _headline(self, standings: list[Score]) -> str:
+        if len(players := self._racing.race.players) != 1:
+            return f"{standings[0].entrant.name} wins"
+        place = standings.index(players[0]) + 1
+        return "Finished" if len(standings) == 1 else "You win" if place == 1 else f"You finished {ordinal(place)}"
+
     def _draw_row(
         self, canvas: Canvas, row: int, score: Score, winner_s: float | None, fastest_s: float | None
     ) -> None:
         entrant, y = score.entrant, TABLE.top + 58 + 35 * row
         ink = ACCENT if entrant.is_player else TEXT
-        if entrant.is_player:
-            canvas.panel(FRect(TABLE.left + 8, y - 16, TABLE.width - 16, 32), RAISED, 255, 6)
-        canvas.text(str(row + 1), (TABLE.left + 46, y), 20, ink, TITLE, "midright")
-        canvas.panel(FRect(TABLE.left + 60, y - 10, 6, 20), LIVERIES[entrant.livery].colour, 255, 3)
-        canvas.text(entrant.name, (TABLE.left + 76, y), 18, ink, BOLD, fit=150)
+        draw_driver(canvas, TABLE, y, row + 1, entrant.name, entrant.livery, entrant.is_player)
         if not entrant.is_player:
-            bred = (
-                f"{entrant.generation} generation{'s' * (entrant.generation > 1)}" if entrant.generation else "Baseline"
-            )
+            bred = counted(entrant.generation, "generation") if entrant.generation else "Baseline"
             canvas.text(bred, (TABLE.left + 236, y), 15, MUTED)
         cells = (
             str(score.index + 1),

@@ -24,6 +24,7 @@ class Screen(ABC):
     capturing = False
     """Whether it wants every key, even the one for full screen."""
     pointer = True
+    music = "menu"
 
     def __init__(self, app: App) -> None:
         self.app = app
@@ -36,6 +37,9 @@ class Screen(ABC):
 
     @abstractmethod
     def draw(self, surface: pygame.Surface) -> None: ...
+
+    def leave(self) -> None:  # noqa: B027 (most screens have nothing to save)
+        """Save what is not saved yet. The game calls it on the screen that is up when it closes."""
 
 
 class MenuScreen(Screen):

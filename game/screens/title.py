@@ -7,15 +7,20 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game.screens.championship_setup import ChampionshipSetupScreen
 from game.screens.options import OptionsScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.screen import MenuScreen
+from game.screens.trial_setup import TrialSetupScreen
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import GAP, Action, Menu
 
 if TYPE_CHECKING:
     from game.app import App
+
+COLUMN = FRect(96, 206, 330, 462)
+"""The entries share it, however many there are."""
 
 
 class TitleScreen(MenuScreen):
@@ -23,15 +28,18 @@ class TitleScreen(MenuScreen):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
+        show = app.show
         items = [
-            Action(
-                "Race", lambda: app.show(RaceSetupScreen(app)), "Take on rivals that were bred for each track and car."
-            ),
+            Action("Race", lambda: show(RaceSetupScreen(app)), "Take on rivals that were bred for each track and car."),
             Action("Lab", app.lab.open, "Breed a driver of your own. It goes on while you race."),
-            Action("Options", lambda: app.show(OptionsScreen(app)), "Driving assists, damage and units."),
+            Action("Championship", lambda: show(ChampionshipSetupScreen(app)), "Several tracks, one field, points."),
+            Action("Time trial", lambda: show(TrialSetupScreen(app)), "Ghosts, medals, records and the coach."),
+            Action("Split screen", lambda: show(RaceSetupScreen(app, 2)), "Two players, with keys or gamepads."),
+            Action("Watch", lambda: show(RaceSetupScreen(app, 0)), "Replays, and races between evolved drivers."),
+            Action("Options", lambda: show(OptionsScreen(app)), "Assists, sound, display and controls."),
             Action("Quit", app.quit),
         ]
-        self.menu = Menu(items, FRect(96, 292, 380, 60))
+        self.menu = Menu(items, FRect(COLUMN.topleft, (COLUMN.width, COLUMN.height // len(items) - GAP)))
 
     def back(self) -> None:
         self.menu.focus = len(self.menu.items) - 1
@@ -40,6 +48,10 @@ class TitleScreen(MenuScreen):
         self.app.backdrop.draw(surface, 125)
 
     def draw_content(self, canvas: Canvas) -> None:
-        draw_logo(canvas, (90, 160), 116)
-        canvas.text("Rivals that are bred, not scripted", (98, 236), 23, face=MEDIUM)
-        super().draw_content(canvas)
+        draw_logo(canvas, (90, 96), 108)
+        canvas.text("Rivals that are bred, not scripted", (98, 166), 22, face=MEDIUM)
+        if about := self.menu.focused.help:
+            beside = self.menu.box(self.menu.focus)
+            box = FRect(beside.right + GAP, beside.top, canvas.measure(about, 16) + 36, beside.height)
+            canvas.panel(box, radius=8)
+            canvas.text(about, box.center, 16, anchor="center")

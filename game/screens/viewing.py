@@ -31,6 +31,7 @@ class ViewingScreen(Screen, Generic[F]):
     """Has a pane for each of the cars that it starts by following: one, or two side by side."""
 
     raw_input = True
+    music = "race"
 
     def __init__(self, app: App, footage: F, followed: Sequence[int], driving: bool) -> None:
         super().__init__(app)
@@ -64,6 +65,11 @@ class ViewingScreen(Screen, Generic[F]):
             order = race.standings()
             place = order.index(race.scores[self.scene.subject]) + (1 if action == "next" else -1)
             self.follow(order[place % len(order)])
+
+    def sound(self) -> None:
+        """Call once a frame while the cars should be heard."""
+        race = self.scene.live.race
+        self.app.audio.hear(race.cars, race.model, self.scene.subjects, race.time_s)
 
     def follow(self, score: Score) -> None:
         self.scene.subject, self.shown = score.index, score if self.shown else None

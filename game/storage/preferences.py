@@ -43,6 +43,7 @@ class Preferences(Struct, kw_only=True):
     car: str = "road"
     laps: Laps = 3
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
+    split_rivals: Annotated[int, Meta(ge=0, le=10)] = 4
     difficulty: Difficulty = "easy"
     grid: Annotated[int, Meta(ge=0, le=12)] = 0  # 1 is pole, and 0 is the back
     damage: bool = True
@@ -52,9 +53,10 @@ class Preferences(Struct, kw_only=True):
     traction: bool = True
     anti_lock: bool = True
     counter_steer: bool = True
-    engine_volume: Percent = 80
-    effects_volume: Percent = 80
-    music_volume: Percent = 50
+    master_volume: Percent = 80
+    engine_volume: Percent = 100
+    effects_volume: Percent = 100
+    music_volume: Percent = 60
     full_screen: bool = False
     window: tuple[Pixels, Pixels] | None = None
     dead_zone: Annotated[int, Meta(ge=0, le=50)] = 15  # percent of a stick's travel
@@ -62,6 +64,11 @@ class Preferences(Struct, kw_only=True):
 
     def __post_init__(self) -> None:
         self.bindings = {action: self.bindings.get(action, default) for action, default in DEFAULT_BINDINGS.items()}
+
+    def driving_keys(self, seat: int) -> str:
+        """A short name for the four keys that a seat drives with."""
+        keys = " ".join(self.bindings[way][seat].capitalize() or "–" for way in ("throttle", "left", "brake", "right"))
+        return {"W A S D": "WASD", "Up Left Down Right": "Arrows"}.get(keys, keys)
 
 
 def _read(path: Path) -> Preferences:

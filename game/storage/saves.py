@@ -1,6 +1,8 @@
 """What all of the player's files have in common: a bad one never stops the game, and is never lost."""
 
 import itertools
+import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -31,6 +33,11 @@ def _set_aside(path: Path) -> str:
         return f"It was kept as {path.rename(next(spare for spare in spares if not spare.exists())).name}."
     except OSError:
         return "It was left as it is."
+
+
+def unique_stem() -> str:
+    """A file name that sorts by time, and that another copy of the game will not choose too."""
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
 
 
 def saves_in(folder: Path, suffix: str) -> list[Path]:

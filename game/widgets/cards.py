@@ -1,14 +1,15 @@
-"""The chosen track by its outline, and the chosen car by its picture."""
+"""A track by its outline, a car by its picture, and a driver by its colour."""
 
 from functools import lru_cache
 
 from pygame import FRect
 
 from game.art.cars import portrait
+from game.art.liveries import LIVERIES
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.palette import ACCENT, MUTED, RAISED
+from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.measure import measure
 from physics.specs import CarModel
 from physics.units import MPH
@@ -60,3 +61,13 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> No
         canvas.panel(FRect(left + 84, y - 3, length, 6), RAISED, 255, 3)
         canvas.panel(FRect(left + 84, y - 3, length * min(share, 1.0), 6), ACCENT, 255, 3)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")
+
+
+def draw_driver(canvas: Canvas, table: FRect, y: float, place: int | None, name: str, livery: int, own: bool) -> None:
+    """The start of a row in a table of results. A player's own row stands out."""
+    ink = ACCENT if own else TEXT
+    if own:
+        canvas.panel(FRect(table.left + 8, y - 16, table.width - 16, 32), RAISED, 255, 6)
+    canvas.text(str(place or "–"), (table.left + 46, y), 20, ink, TITLE, "midright")
+    canvas.panel(FRect(table.left + 60, y - 10, 6, 20), LIVERIES[livery].colour, 255, 3)
+    canvas.text(name, (table.left + 76, y), 18, ink, BOLD, fit=150)

@@ -48,6 +48,7 @@ class Choice:
     help: str = ""
     show: Callable[[Any], str] = lambda value: ("Off", "On")[value] if isinstance(value, bool) else str(value)
     enabled: bool = True
+    wraps: bool = True
 
     @property
     def value(self) -> Any:
@@ -55,7 +56,8 @@ class Choice:
 
     def step(self, direction: int) -> None:
         index = self.values.index(self.value) + direction if self.value in self.values else 0
-        setattr(self.owner, self.field, self.values[index % len(self.values)])
+        if self.wraps or 0 <= index < len(self.values):
+            setattr(self.owner, self.field, self.values[index % len(self.values)])
 
     def run(self) -> None:
         self.step(1)
@@ -125,4 +127,4 @@ class Menu:
                 canvas.chevron((right, box.centery), 1, faint)
             else:
                 at, anchor = (box.center, "center") if self._row else ((box.left + 18, box.centery), "midleft")
-                canvas.text(item.label.upper(), at, 0.43 * box.height, ink, TITLE, anchor, fit=box.width - 32)
+                canvas.text(item.label.upper(), at, max(0.43 * box.height, 16), ink, TITLE, anchor, fit=box.width - 32)

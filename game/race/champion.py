@@ -1,0 +1,80 @@
+"""The AI's marks on a track: the champion's lap, and the times that earn medals."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.baseline import find_baseline
+from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint, shipped_stable
+from ai.line import record_lines
+from assets.files import InputError
+from game.race.lap import Lap
+from game.storage.drivers import find_driver
+from physics.specs import CarModel
+from tracks.track import Track
+
+
+class Medal(NamedTuple):
+    name: str
+    whose: str
+    time_s: float
+
+
+def _shipped(track: Track, model: CarModel) -> list[Driver]:
+    stable, current = shipped_stable(track.id, model.id), setting_fingerprint(track, model)
+    return [driver for driver in (stable.drivers if stable else ()) if driver.fingerprint == current and driver.mean_s]
+
+
+def fastest_driver(track: Track, model: CarModel) -> Driver | None:
+    """The best balanced driver that was bred for this very track and car, shipped or from the lab."""
+    try:
+        driver = find_driver("balanced", track, model)
+    except InputError:
+        return next(iter(_shipped(track, model)), None)
+    return driver if driver.fingerprint == setting_fingerprint(track, model) and driver.mean_s else None
+
+
+def _bred(track: Track, model: CarModel) -> list[Driver]:
+    """The shipped drivers where there are any, so that a run in the lab never takes a medal away."""
+    return _shipped(track, model) or list(filter(None, [fastest_driver(track, model)]))
+
+
+def medals(track: Track, model: CarModel, quickly: bool = False) -> list[Medal]:
+    """Gold first, at mean lap times. `quickly` gives none rather than search for a baseline."""
+    stable = shipped_stable(track.id, model.id) if _shipped(track, model) else None
+    if quickly and not stable:
+        return []
+    baseline_s = stable.baseline_s if stable else find_baseline(track, model).lap_s
+    times = [driver.mean_s for driver in _bred(track, model) if driver.mean_s and driver.mean_s < baseline_s]
+    found = [Medal("Gold", "the champion", times[0])] if times else []
+    if middling := [time_s for time_s in times if time_s > times[0]]:
+        halfway_s = (times[0] + baseline_s) / 2
+        found.append(Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s))))
+    return [*found, Medal("Bronze", "the baseline", baseline_s)]
+
+
+def earned(offered: list[Medal], time_s: float | None) -> Medal | None:
+    return next((medal for medal in offered if time_s is not None and time_s <= medal.time_s), None)
+
+
+def champion_lap(track: Track, model: CarModel) -> Lap | None:
+    """A flying lap by the champion, or by the baseline where none has been bred."""
+    if (bred := _bred(track, model)) and (lap := _flying_lap(track, model, bred[0].waypoints, bred[0].mean_s)):
+        return lap
+    baseline = find_baseline(track, model)
+    return _flying_lap(track, model, as_waypoints(baseline.genome), baseline.lap_s)
+
+
+@lru_cache(maxsize=8)
+def _flying_lap(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...], mean_s: float) -> Lap | None:
+    """Timed to take exactly the driver's mean lap, so that to beat its ghost is to earn its medal."""
+    (line,) = record_lines(track, model, [np.array(waypoints, float)])
+    if not line.complete:
+        return None
+    points = line.points.copy()
+    first, last = points[0], points[-1]
+    began_s = first.time_s - first.distance_m / max(first.speed_ms, 1)
+    ended_s = last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1)
+    points["time_s"] = (points["time_s"] - began_s) * mean_s / (ended_s - began_s)
+    return Lap(mean_s, points)

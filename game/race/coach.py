@@ -1,0 +1,49 @@
+"""What the champion does that the player did not."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import find_objects, label, uniform_filter1d
+
+from game.race.lap import Lap
+from tracks.track import Track
+
+BRAKING_MS2, LEAST_DROP_MS = 2.5, 2.5
+"""Slowing this hard, and by this much, is braking and not just a lift."""
+APPROACH_M = 60.0
+LEAST_LOSS_S = 0.05
+
+
+class Loss(NamedTuple):
+    """One corner against the champion. Positive figures are the player's shortfall."""
+
+    corner: int  # from 1
+    lost_s: float
+    early_m: float  # how much sooner the player began to slow
+    apex_ms: float
+    exit_ms: float
+
+
+def braking_zones(lap: Lap) -> list[slice]:
+    """Runs of the lap's points."""
+    speed = lap.points["speed_ms"]
+    slowing = uniform_filter1d(np.gradient(speed, lap.points["time_s"]), 7, mode="wrap") < -BRAKING_MS2
+    return [run for (run,) in find_objects(label(slowing)[0]) if speed[run][0] - speed[run][-1] > LEAST_DROP_MS]
+
+
+def corner_losses(track: Track, lap: Lap, champion: Lap) -> list[Loss]:
+    """The worst first. A corner answers for its approach and for the straight after it, where a poor exit is paid."""
+    entries, exits = np.minimum(np.array(track.corners).reshape(-1, 2), track.length_m).T
+    starts = np.maximum(entries - APPROACH_M, [0.0, *exits[:-1]])
+    edges = np.append(starts, track.length_m)
+    losses = []
+    for i, lost_s in enumerate(np.diff(lap.time_at(edges) - champion.time_at(edges)).tolist()):
+        if lost_s >= LEAST_LOSS_S:
+            within = np.linspace(entries[i], exits[i], 40)
+            before = np.linspace(max(entries[i] - 2 * APPROACH_M, exits[i - 1] if i else 0.0), within[20], 80)
+            mine, theirs = (float(before[each.speed_at(before).argmax()]) for each in (lap, champion))
+            brakes = champion.speed_at(theirs) - champion.speed_at(within).min() > LEAST_DROP_MS
+            apex_ms = float(champion.speed_at(within).min() - lap.speed_at(within).min())
+            exit_ms = float(champion.speed_at(exits[i]) - lap.speed_at(exits[i]))
+            losses.append(Loss(i + 1, lost_s, theirs - mine if brakes else 0.0, apex_ms, exit_ms))
+    return sorted(losses, key=lambda loss: -loss.lost_s)

@@ -1,0 +1,96 @@
+"""Choosing a saved replay."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game.drawing.readouts import clock, counted
+from game.race.race import ENDLESS
+from game.race.recording import FRAME_S
+from game.screens.replay import ReplayScreen
+from game.screens.screen import MenuScreen, Screen
+from game.storage.replays import KEPT, Summary, read_replay, saved_replays
+from game.storage.saves import read_save
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.cards import draw_driver
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, MUTED, TEXT
+
+if TYPE_CHECKING:
+    from game.app import App
+
+ROWS = 9
+CARD = FRect(608, 112, 608, 538)
+
+
+class ReplaysScreen(MenuScreen):
+    title = "Replays"
+
+    def __init__(self, app: App, origin: Screen) -> None:
+        super().__init__(app)
+        app.saver.wait()
+        self._origin, self._saved, self._page = origin, saved_replays(app.notify), 1
+        self._list()
+
+    @property
+    def page(self) -> int:
+        return self._page
+
+    @page.setter
+    def page(self, page: int) -> None:
+        self._page = page
+        self._list()
+        self.menu.focus = len(self._shown)
+
+    def _list(self) -> None:
+        self._shown = self._saved[(self._page - 1) * ROWS :][:ROWS]
+        pages = range(1, (len(self._saved) - 1) // ROWS + 2)
+        items: list[Action | Choice] = [
+            *(
+                Action(f"{about.recorded}  ·  {about.track_name}", partial(self._watch, path))
+                for path, about in self._shown
+            ),
+            *([Choice("Page", self, "page", pages)] if len(pages) > 1 else []),
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(items, FRect(64, 112, 520, 42))
+
+    def back(self) -> None:
+        self.app.show(self._origin)
+
+    def _watch(self, path: Path) -> None:
+        def build() -> Screen:
+            replay = read_save(path, read_replay, self.app.notify)
+            return ReplayScreen(self.app, replay, self) if replay else ReplaysScreen(self.app, self._origin)
+
+        self.app.load(build)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        canvas.panel(CARD)
+        if self.menu.focus < len(self._shown):
+            _draw_summary(canvas, self._shown[self.menu.focus][1])
+        else:
+            about = f"Every race that you finish is saved here, and the last {KEPT} are kept."
+            canvas.text(counted(len(self._saved), "replay").upper(), (CARD.left + 24, CARD.top + 40), 28, face=TITLE)
+            canvas.text(about, (CARD.left + 24, CARD.top + 74), 15, MUTED)
+
+
+def _draw_summary(canvas: Canvas, about: Summary) -> None:
+    left, right = CARD.left + 24, CARD.right - 24
+    length = counted(about.laps, "lap") if about.laps < ENDLESS else "Open session"
+    canvas.text(about.track_name.upper(), (left, CARD.top + 40), 28, face=TITLE, fit=right - left)
+    facts = f"{about.car_name} · {length} · {clock(about.frames * FRAME_S)[:-3]}"
+    canvas.text(facts, (left, CARD.top + 74), 15, MUTED, fit=330)
+    for name, x in (("BEST LAP", right - 110), ("TIME", right)):
+        canvas.text(name, (x, CARD.top + 76), 12, MUTED, BOLD, "midright")
+    order = sorted(about.runners, key=lambda runner: (runner.time_s is None, runner.time_s or 0))
+    for row, runner in enumerate(order):
+        y, ink = CARD.top + 116 + 35 * row, ACCENT if runner.is_player else TEXT
+        draw_driver(canvas, CARD, y, row + 1 if runner.time_s else None, runner.name, runner.livery, runner.is_player)
+        best_s = min((time_s for time_s, valid in runner.laps if valid), default=None)
+        canvas.text(clock(best_s), (right - 110, y), 16, ink, MEDIUM, "midright")
+        canvas.text(clock(runner.time_s), (right, y), 16, ink, MEDIUM, "midright")

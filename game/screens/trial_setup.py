@@ -1,0 +1,61 @@
+"""Choosing a time trial."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game.drawing.readouts import clock
+from game.race.champion import Medal, medals
+from game.race.setup import RaceSetup
+from game.screens.picker import COMPACT_ITEM, PickerScreen
+from game.screens.records import RecordsScreen
+from game.screens.trial import TrialScreen
+from game.storage.laps import load_best
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.medals import draw_medal_rows
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, MUTED
+
+if TYPE_CHECKING:
+    from game.app import App
+
+GHOSTS = {"both": "Both", "yours": "Your best", "champion": "The champion", "none": "None"}
+COACH_HELP = "Draws the champion's line and braking points, and says after each lap where you lost most."
+
+
+class TrialSetupScreen(PickerScreen):
+    title = "Time trial"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        wishes = app.preferences
+        self._marks: dict[tuple[str, str], tuple[float | None, list[Medal]]] = {}
+        items: list[Action | Choice] = [
+            Action("Start", self._start, "Flying laps, alone, for as long as you like."),
+            *self.pickers(),
+            Choice("Ghosts", wishes, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__),
+            Choice("Coach", wishes, "coach", (False, True), COACH_HELP),
+            Action("Records", lambda: app.show(RecordsScreen(app, self)), "Your best laps beside the AI's."),
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(items, COMPACT_ITEM)
+
+    def _start(self) -> None:
+        self.app.load(lambda: TrialScreen(self.app, RaceSetup(self.track, self.model, rivals=0)))
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        track, model = self.track, self.model
+        if (track.id, model.id) not in self._marks:
+            best = load_best(track, model, self.app.notify)
+            self._marks[track.id, model.id] = best.time_s if best else None, medals(track, model, quickly=True)
+        best_s, offered = self._marks[track.id, model.id]
+        box = FRect(64, 522, 400, 128)
+        canvas.panel(box)
+        canvas.text("YOUR RECORD", (box.left + 18, box.top + 25), 17, face=TITLE)
+        canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
+        draw_medal_rows(canvas, FRect(box.left + 18, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
+        if not offered:
+            canvas.text("Medal times are worked out when you start.", (box.left + 18, box.top + 58), 14, MUTED)

@@ -1,0 +1,29 @@
+"""Medals, each with its initial so that they differ by more than colour."""
+
+from pygame import FRect
+
+from game.drawing.readouts import clock
+from game.race.champion import Medal
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
+from game.widgets.palette import MUTED, NIGHT, RAISED, TEXT
+
+_METALS = {"Gold": (255, 200, 40), "Silver": (208, 216, 228), "Bronze": (214, 140, 84)}
+
+
+def draw_medal(canvas: Canvas, at: Point, medal: Medal, won: bool = True, radius: float = 10) -> None:
+    """Solid once it is won, and a ring until then."""
+    metal = _METALS[medal.name]
+    canvas.dot(at, radius, metal)
+    if not won:
+        canvas.dot(at, radius - 1.5, RAISED)
+    canvas.text(medal.name[0], (at[0] - 0.5, at[1]), 1.2 * radius, NIGHT if won else metal, TITLE, "center")
+
+
+def draw_medal_rows(canvas: Canvas, first: FRect, offered: list[Medal], best_s: float | None, whose: bool) -> None:
+    for row, medal in enumerate(offered):
+        y, won = first.centery + row * first.height, best_s is not None and best_s <= medal.time_s
+        draw_medal(canvas, (first.left + 9, y), medal, won, 9)
+        name = canvas.text(medal.name, (first.left + 26, y), 14, TEXT if won else MUTED, MEDIUM)
+        if whose:
+            canvas.text(medal.whose, (first.left + 84, name.centery), 14, MUTED)
+        canvas.text(clock(medal.time_s), (first.right, y), 14, TEXT, BOLD, "midright")
