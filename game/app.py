@@ -121,6 +121,7 @@ class App:
 
     def close(self) -> None:
         self._save_settings()
+        self.save(lambda: self._settings.retry(self.notify))
         self.screen.leave()
         self.audio.close()
         self.lab.close()

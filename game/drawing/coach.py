@@ -71,15 +71,16 @@ def advice(loss: Loss, units: str) -> str:
         f"slowed {loss.early_m:.0f} m early" if loss.early_m > 8 else "",
         f"braked {-loss.early_m:.0f} m late" if loss.early_m < -8 and apex > 1.5 else "",
         f"{apex:.0f} {units} down at the apex" if apex > 1.5 else "",
+        f"drove {loss.longer_m:.0f} m further" if loss.longer_m > 4 else "",
         f"{leaving:.0f} {units} down on exit" if leaving > 1.5 else "",
     ]
-    return (", ".join([fault for fault in faults if fault][:2]) or "lost on the way in or out").capitalize()
+    return (", ".join([fault for fault in faults if fault][:2]) or "slower on the way in or out").capitalize()
 
 
-def draw_verdict(canvas: Canvas, at: Point, losses: list[Loss], units: str) -> FRect:
-    """The corners that cost most, in a panel whose top right is `at`."""
+def draw_verdict(canvas: Canvas, at: Point, anchor: str, losses: list[Loss], units: str) -> FRect:
+    """The corners that cost most."""
     worst = losses[:MOST_LOSSES]
-    box = FRect(at[0] - VERDICT_WIDTH, at[1], VERDICT_WIDTH, 42 + 42 * len(worst) if worst else 66)
+    box = FRect(0, 0, VERDICT_WIDTH, 42 + 42 * len(worst) if worst else 66).move_to(**{anchor: at})
     left, right = box.left + 14, box.right - 14
     canvas.panel(box, alpha=238)
     canvas.text("COACH", (left, box.top + 20), 15, ACCENT, TITLE)

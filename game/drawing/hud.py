@@ -11,17 +11,18 @@ from game.drawing.readouts import clock, ordinal, signed, speed_in
 from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
+from tracks.track import GRID_SLOTS
 
 EDGE = 16
 GAPS_FROM_S = 5.0
 """Until the whole grid has passed pole position, there is nothing to time it against."""
 
 
-def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str) -> list[FRect]:
-    """Draw the four corners of the screen, and return the boxes that they cover."""
+def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: int = GRID_SLOTS) -> list[FRect]:
+    """Draw the four corners of the screen, with so many `rows` of standings. Returns the boxes that they cover."""
     standings, position = race.standings(), FRect(EDGE, EDGE, 196, 76)
     _position(canvas, position, race, score, standings.index(score) + 1)
-    return [position, _tower(canvas, race, standings, score), *draw_instruments(canvas, race, score, units)]
+    return [position, _tower(canvas, race, standings, score, rows), *draw_instruments(canvas, race, score, units)]
 
 
 def draw_instruments(canvas: Canvas, race: RaceState, score: Score, units: str) -> list[FRect]:
@@ -50,13 +51,17 @@ def _position(canvas: Canvas, box: FRect, race: RaceState, score: Score, place: 
     canvas.text(lap, (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=64)
 
 
-def _tower(canvas: Canvas, race: RaceState, standings: list[Score], score: Score) -> FRect:
-    box = tower_row(0).union(tower_row(len(standings) - 1)).inflate(8, 10)
+def _tower(canvas: Canvas, race: RaceState, standings: list[Score], score: Score, rows: int) -> FRect:
+    """The leader, and those nearest to `score`."""
     if len(standings) == 1:
         return FRect()
+    own = standings.index(score)
+    places = sorted(sorted(range(len(standings)), key=lambda place: place and 1 + abs(place - own))[:rows])
+    box = tower_row(0).union(tower_row(len(places) - 1)).inflate(8, 10)
     canvas.panel(box, radius=8)
-    for place, other in enumerate(standings):
-        row, ink = tower_row(place), ACCENT if other is score or other.entrant.is_player else TEXT
+    for line, place in enumerate(places):
+        row, other = tower_row(line), standings[place]
+        ink = ACCENT if other is score or other.entrant.is_player else TEXT
         if other is score:
             canvas.panel(row, RAISED, 255, 5)
         canvas.text(str(place + 1), (row.left + 20, row.centery), 12, MUTED, BOLD, "midright")
@@ -142,7 +147,7 @@ def draw_lights(canvas: Canvas, time_s: float) -> None:
         lit = time_s + COUNTDOWN_S >= i
         canvas.dot(at, 31, RAISED)
         canvas.dot(at, 27, GOOD if time_s >= 0 else WARNING if lit else PANEL)
-        if time_s >= 0 or math.floor(time_s + COUNTDOWN_S) == i:
+        if i == (1 if time_s >= 0 else math.floor(time_s + COUNTDOWN_S)):
             canvas.text(
                 "GO" if time_s >= 0 else str(COUNTDOWN_S - i), at, 28, NIGHT if time_s >= 0 else TEXT, TITLE, "center"
             )

@@ -17,7 +17,7 @@ def clock(seconds: float | None) -> str:
 
 
 def signed(value: float, places: int = 2) -> str:
-    return f"{value:+.{places}f}".replace("-", "−")
+    return f"{value:+z.{places}f}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:

@@ -17,9 +17,7 @@ from tracks.surfaces import Surface
 BAKING_BUDGET_S = 0.003
 SKID_FROM_MS, SKID_FULL_MS = 2.6, 8.0
 SPARKS_FROM_MS = 0.6
-SPLIT_CLOSER = 1.7
-"""Half a screen would halve the zoom. This wins most of it back, and a pane still shows enough road ahead."""
-GHOST_OPACITY = 120
+GHOST_OPACITY = 145
 
 F = TypeVar("F", bound=Footage)
 
@@ -46,8 +44,8 @@ class Scene(Generic[F]):
         return self.views[0]
 
     def resize(self, size: tuple[int, int]) -> None:
-        race, closer = self.live.race, SPLIT_CLOSER if len(self.subjects) > 1 else 1.0
-        self._cameras = [Camera(race.track, race.fastest_ms, size, closer) for _ in self.subjects]
+        race, split = self.live.race, len(self.subjects) > 1
+        self._cameras = [Camera(race.track, race.fastest_ms, size, split) for _ in self.subjects]
         if (zoom := self._cameras[0].px_per_m) != self._zoom:
             self._zoom, self._ground = zoom, GroundArt(race.track, zoom)
             self._car_art, self._particles = CarArt(race.model, zoom), Particles(zoom)

@@ -22,6 +22,7 @@ class Loss(NamedTuple):
     early_m: float  # how much sooner the player began to slow
     apex_ms: float
     exit_ms: float
+    longer_m: float
 
 
 def braking_zones(lap: Lap) -> list[slice]:
@@ -36,7 +37,7 @@ def corner_losses(track: Track, lap: Lap, champion: Lap) -> list[Loss]:
     entries, exits = np.minimum(np.array(track.corners).reshape(-1, 2), track.length_m).T
     starts = np.maximum(entries - APPROACH_M, [0.0, *exits[:-1]])
     edges = np.append(starts, track.length_m)
-    losses = []
+    longer_m, losses = np.diff(lap.driven_at(edges) - champion.driven_at(edges)).tolist(), []
     for i, lost_s in enumerate(np.diff(lap.time_at(edges) - champion.time_at(edges)).tolist()):
         if lost_s >= LEAST_LOSS_S:
             within = np.linspace(entries[i], exits[i], 40)
@@ -45,5 +46,5 @@ def corner_losses(track: Track, lap: Lap, champion: Lap) -> list[Loss]:
             brakes = champion.speed_at(theirs) - champion.speed_at(within).min() > LEAST_DROP_MS
             apex_ms = float(champion.speed_at(within).min() - lap.speed_at(within).min())
             exit_ms = float(champion.speed_at(exits[i]) - lap.speed_at(exits[i]))
-            losses.append(Loss(i + 1, lost_s, theirs - mine if brakes else 0.0, apex_ms, exit_ms))
+            losses.append(Loss(i + 1, lost_s, theirs - mine if brakes else 0.0, apex_ms, exit_ms, longer_m[i]))
     return sorted(losses, key=lambda loss: -loss.lost_s)

@@ -31,6 +31,11 @@ class Lap:
     def speed_at(self, distance_m: Any) -> Any:
         return np.interp(distance_m, self.reached_m, self.points["speed_ms"])
 
+    def driven_at(self, distance_m: Any) -> Any:
+        """The length of the car's own path so far."""
+        steps = np.hypot(np.diff(self.points["x"]), np.diff(self.points["y"]))
+        return np.interp(distance_m, self.reached_m, np.append(0, steps.cumsum()))
+
     def pose_at(self, time_s: float) -> tuple[float, float, float]:
         times, *columns = self._columns
         x, y, angle = (float(np.interp(time_s, times, column)) for column in columns)

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 CONTROLS_SHOWN_S = 6.0
 RESULTS_AFTER_S = 2.0
-VERDICT_SHOWN_S = 15.0
+VERDICT_SHOWN_S = 10.0
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
@@ -175,20 +175,21 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         if self.app.preferences.coach and self._coach_line:
             self._coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
-
-    def draw_tags(self, canvas: Canvas, pane: int) -> None:
-        for score in self.race.players:
-            if self.race.time_s < 1 or (self.split and score is not self.race.players[pane]):
-                at = self.scene.views[pane].to_screen(*self.scene.poses[score.index, :2])
-                draw_tag(canvas, at, score.entrant.name.upper(), LIVERIES[score.entrant.livery].colour)
+        for seat, score in enumerate(self.race.players):
+            if self.race.time_s < 1 or seat != pane:
+                name, colour = f"P{seat + 1}" if self.split else "YOU", LIVERIES[score.entrant.livery].colour
+                draw_tag(canvas, self.place_of(score, pane), name, colour)
+        super().draw_on_road(canvas, pane)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         covered, wishes = self.draw_panels(canvas, pane), self.app.preferences
         if wishes.coach and pane in self.losses:
             lap_s = self.race.time_s - self.race.cars[self.race.players[pane].index].lap.started_s
             if lap_s < VERDICT_SHOWN_S:
-                top = EDGE + (304 if self.shown or self.split else 120)
-                covered.append(draw_verdict(canvas, (canvas.width - EDGE, top), self.losses[pane], wishes.units))
+                beside = canvas.width - EDGE, EDGE + (304 if self.shown else 120)  # under the times, or the legend
+                below = canvas.width / 2 + 5, canvas.height - EDGE
+                at, anchor = (below, "midbottom") if self.split else (beside, "topright")
+                covered.append(draw_verdict(canvas, at, anchor, self.losses[pane], wishes.units))
         if self.messages and (message := self.messages[pane].current(self.app.key_for("reset", pane))):
             draw_banner(canvas, *message)
         return covered

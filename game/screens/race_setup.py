@@ -56,7 +56,7 @@ class RaceSetupScreen(PickerScreen):
         if self._players < 2:
             return ("Evolved drivers race each other, and you follow any of them.", "")[self._players]
         first, second = (self.app.preferences.driving_keys(seat) for seat in (0, 1))
-        return f"Player 1 is on the left, with {first} or the first gamepad. Player 2 has {second} or the second."
+        return f"Player 1, on the left: {first} or the first gamepad.\nPlayer 2, on the right: {second} or the second."
 
     def _slot(self, slot: int) -> str:
         return "Last" if not 0 < slot <= self._rivals.value else "Pole" if slot == 1 else ordinal(slot)

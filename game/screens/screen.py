@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 import pygame
+from pygame import FRect
 
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Menu, cue, is_back
+from game.widgets.menu import GAP, Menu, cue, is_back
+from game.widgets.palette import NIGHT
 
 if TYPE_CHECKING:
     from game.app import App
@@ -82,7 +84,10 @@ class MenuScreen(Screen):
 
     def draw_content(self, canvas: Canvas) -> None:
         """By default, the focused item's help under the menu."""
-        last = self.menu.box(len(self.menu.items) - 1)
-        canvas.text(
-            self.menu.focused.help, (last.left + 4, last.bottom + 14), 16, anchor="topleft", wrap=last.width - 8
-        )
+        if about := self.menu.focused.help:
+            last = self.menu.box(len(self.menu.items) - 1)
+            box = FRect(
+                last.left, last.bottom + GAP, last.width, canvas.extent(about, 15, wrap=last.width - 36)[1] + 20
+            )
+            canvas.panel(box, NIGHT, 170, 8)
+            canvas.text(about, (box.left + 18, box.centery), 15, wrap=last.width - 36)

@@ -9,14 +9,14 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.hud import EDGE, draw_hud, draw_lights, tower_row
+from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_tag, tower_row
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.scene import F, Scene
 from game.input.bindings import Command, command
 from game.race.race import Score
 from game.screens.screen import Screen
-from game.widgets.canvas import Canvas
-from game.widgets.palette import NIGHT
+from game.widgets.canvas import Canvas, Point
+from game.widgets.palette import NIGHT, PANEL, TEXT
 
 if TYPE_CHECKING:
     from game.app import App
@@ -25,6 +25,8 @@ Hints = Sequence[tuple[str, str]]
 SPLIT_HUD = 1.7
 """Half a screen would halve the HUD, too."""
 DIVIDER_PX = 4
+DRIVING_ROWS = 6
+"""Of the standings. All twelve would hide the road ahead."""
 
 
 class ViewingScreen(Screen, Generic[F]):
@@ -105,7 +107,6 @@ class ViewingScreen(Screen, Generic[F]):
                 overlay.draw_shapes(canvas, self.scene.views[pane], subject)
                 overlay.draw_labels(canvas, self.scene.views[pane], subject, self._covered[pane])
             self.scene.draw_cars(part, pane)
-            self.draw_tags(canvas, pane)
             covered = self.draw_hud(canvas, pane)
             if subject and len(panes) == 1:
                 covered.append(FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE))
@@ -117,15 +118,19 @@ class ViewingScreen(Screen, Generic[F]):
             self._covered[pane] = [*covered, FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)]
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        """Whatever lies under the cars."""
+        """Whatever lies under the cars. A car that nobody here is driving is named while it is followed."""
+        score = self.scene.live.race.scores[self.scene.subjects[pane]]
+        if not (self._driving and score.entrant.is_player):
+            draw_tag(canvas, self.place_of(score, pane), score.entrant.name.upper(), PANEL, TEXT)
 
-    def draw_tags(self, canvas: Canvas, pane: int) -> None:
-        """Whatever lies over the cars and under the HUD."""
+    def place_of(self, score: Score, pane: int) -> Point:
+        return self.scene.views[pane].to_screen(*self.scene.poses[score.index, :2])
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""
         race = self.scene.live.race
-        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units)
+        rows = DRIVING_ROWS if self._driving else len(race.scores)
+        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows)
 
     def hints(self, pane: int) -> Hints:
         key = self.app.key_for

@@ -92,6 +92,11 @@ class PreferenceFile:
         changed = {name: value for name, value in self._seen.items() if value != before[name]}
         return (lambda: self._merge(changed, report)) if changed else None
 
+    def retry(self, report: Report) -> None:
+        """Save again whatever an earlier job could not."""
+        if self._unsaved:
+            self._merge({}, report)
+
     def _merge(self, changed: dict[str, Any], report: Report) -> None:
         """Only changes are written, so that what another copy of the game has changed meanwhile is kept."""
         self._unsaved |= changed

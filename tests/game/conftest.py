@@ -6,6 +6,7 @@ import pytest
 from assets.files import to_json
 from game.cli import main
 from game.screens.loading import load_game
+from tests.scenes import oval
 
 
 @pytest.fixture
@@ -39,3 +40,24 @@ def on_oval(small, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "oval.json").write_bytes(to_json(small.layout))
     return "--track oval.json --car road"
+
+
+@pytest.fixture
+def circuits(tmp_path, monkeypatch):
+    """Two small ovals in place of the shipped tracks, one of them under the default's id."""
+    folder = tmp_path / "circuits"
+    folder.mkdir()
+    for name, margin_m in (("foothills", 6.0), ("wide", 7.0)):
+        (folder / f"{name}.json").write_bytes(to_json(oval(margin_m).layout))
+    monkeypatch.setattr("tracks.library.CIRCUITS", folder)
+    return folder
+
+
+@pytest.fixture
+def game(window, circuits):
+    """The game in its smallest window, set for one lap of an oval against two rivals."""
+    window.size = (640, 360)
+    app = load_game(window)
+    app.preferences.laps, app.preferences.rivals, app.preferences.split_rivals = 1, 2, 1
+    yield app
+    app.close()

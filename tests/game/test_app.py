@@ -1,17 +1,13 @@
 """The real game loop, fed key events."""
 
-import random
-
 import pygame
 
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
-from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
 from game.screens.results import ResultsScreen
 from game.screens.title import TitleScreen
-from game.storage.drivers import find_driver
 from game.storage.laps import best_lap
 from game.storage.preferences import PreferenceFile
 from tests.game.window import press
@@ -79,30 +75,3 @@ def test_damaged_files_are_reported_and_kept(window, home):
     assert isinstance(app.screen, TitleScreen)
     assert "settings.damaged-1.json" in app.notice
     assert (home / "settings.damaged-1.json").read_text() == '{"laps": '
-
-
-def test_random_keys_clicks_and_resizes_break_nothing(app, window):
-    rng = random.Random(4)
-    keys = "up down left right return return escape o tab v r space".split()  # noqa: SIM905
-    for step in range(260):
-        if step % 65 == 0:
-            window.size = rng.choice([(640, 360), (700, 900), (1500, 500)])
-        if rng.random() < 0.2:
-            at = (rng.randrange(window.size[0]), rng.randrange(window.size[1]))
-            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=at, button=1))
-        press(app, rng.choice(keys))
-    assert app.notice == ""
-
-
-def test_a_race_to_watch_starts_by_following_the_first_guest(app, small, road):
-    guest = find_driver("baseline", small, road)
-    app.start_race(RaceSetup(small, road, laps=1, rivals=3, players=0, guests=(guest,)))
-    racing = app.screen
-    assert (racing.race.players, racing.scene.subject) == ([], 0)
-    press(app, "o tab")
-    assert racing.shown.index == racing.scene.subject == 1
-    for _ in range(600):
-        app.update(0.1)
-    app.frame(FRAME_S)
-    assert isinstance(app.screen, ResultsScreen)
-    assert racing.race.over

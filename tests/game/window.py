@@ -21,3 +21,37 @@ def wait_for(app, condition):
         app.frame(FRAME_S)
         time.sleep(0.05)
     app.frame(FRAME_S)
+
+
+def post(kind, **attributes):
+    pygame.event.post(pygame.Event(kind, **attributes))
+
+
+def choose(app, label):
+    """Go to a menu's item by its label, and press Enter."""
+    menu = app.screen.menu
+    for _ in range(([item.label for item in menu.items].index(label) - menu.focus) % len(menu.items)):
+        before = menu.focus
+        for key in (pygame.K_DOWN, pygame.K_RIGHT):
+            if menu.focus == before and menu.focused.label != label:
+                post(pygame.KEYDOWN, key=key)
+                post(pygame.KEYUP, key=key)
+                app.update(0)
+    press(app, "return")
+
+
+def run(app, seconds, until=None):
+    """Let time pass without drawing, and then draw one frame."""
+    for _ in range(round(seconds * 10)):
+        if until and until():
+            break
+        app.update(0.1)
+    assert not until or until(), "the condition was never met"
+    app.frame(0)
+
+
+def autopilot(racing, pace=0.9):
+    """Hand the players' cars to the pilots that would take over after the flag."""
+    for score in racing.race.players:
+        pilot = racing.race.pilots.pilots[score.index]
+        pilot["driving"], pilot["pace"] = True, pace

@@ -1,0 +1,174 @@
+"""Each mode, through the real event loop."""
+
+import math
+
+import numpy as np
+import pygame
+from pytest import approx
+
+from game.drawing.hud import gap_text, tower_row
+from game.race.championship import POINTS
+from game.race.setup import RaceSetup
+from game.screens.championship import RoundScreen, StandingsScreen
+from game.screens.replay import ReplayScreen
+from game.screens.results import ResultsScreen
+from game.storage.drivers import find_driver
+from game.storage.laps import best_lap
+from game.widgets.canvas import Canvas
+from tests.game.window import autopilot, choose, post, press, run
+
+
+def finish(game):
+    autopilot(game.screen)
+    run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
+
+
+def click(game, at):
+    post(pygame.MOUSEBUTTONDOWN, pos=Canvas(game.surface).pixels(at), button=1)
+    post(pygame.MOUSEBUTTONUP, pos=(0, 0), button=1)
+    game.frame(0)
+
+
+def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(game):
+    game.preferences.grid, game.preferences.damage = 1, False
+    press(game, "return return")
+    racing, race = game.screen, game.screen.race
+    assert (race.player.index, len(race.scores), race.world.rules[0].damage) == (0, 3, False)
+    autopilot(racing)
+    run(game, 20, lambda: race.time_s > 9)
+    first, _, last = race.standings()
+    mark_m, then_s, where = race.cars[first.index].lap.distance_m, race.time_s, race.cars["x"].copy()
+    while race.cars[last.index].lap.distance_m < mark_m:
+        game.update(0.02)
+    assert float(gap_text(race, first, last)) == approx(race.time_s - then_s, abs=0.25)
+    finish(game)
+
+    choose(game, "Main menu")
+    choose(game, "Watch")
+    choose(game, "Replays")
+    press(game, "return space")
+    viewer, playback = game.screen, game.screen.playback
+    assert isinstance(viewer, ReplayScreen)
+    playback.seek(then_s)
+    run(game, 0.5)
+    assert playback.race.time_s == then_s, "it is paused"
+    assert playback.poses()[:, 0] == approx(where, abs=0.02)
+    press(game, "left")
+    assert playback.race.time_s == approx(then_s - 2)
+    press(game, "up tab o space")
+    began_s = playback.race.time_s
+    run(game, 1)
+    assert playback.race.time_s - began_s == approx(2)
+    assert viewer.shown.index == viewer.scene.subject != 0
+    assert playback.race.intent(1).genome == approx(race.intent(1).genome, abs=1e-3)
+    click(game, (Canvas(game.surface).width / 2 + 56, 636))  # the far end of the timeline
+    assert playback.race.time_s == playback.replay.last_s
+    assert playback.race.player.time_s == race.player.time_s
+    assert game.notice == ""
+
+
+def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_record(game):
+    game.preferences.coach = True
+    choose(game, "Time trial")
+    press(game, "return")
+    trial, race = game.screen, game.screen.race
+    autopilot(trial, 0.7)
+    run(game, 30, lambda: race.timing)
+    assert race.lap_s < 0.11 < race.cars[0].speed_ms - 10
+    assert [ghost[0] for ghost in trial.ghosts()] == ["BASELINE"]
+    run(game, 40, lambda: len(race.splits_s) == 2)
+    splits = list(race.splits_s)
+    assert trial.delta_s > 1
+    run(game, 40, lambda: trial.best)
+    slow = trial.best
+    assert np.cumsum(slow.sectors(race.track.length_m)) == approx([*splits, race.player.laps[0][0]], abs=0.01)
+    assert trial.messages[0].current().headline == "NEW RECORD"
+    assert 0 < sum(loss.lost_s for loss in trial.losses[0]) <= slow.time_s - trial.champion.time_s + 0.1
+    assert trial.losses[0][0].apex_ms > 1
+
+    run(game, 4)
+    (_, _, (x, y, _)) = trial.ghosts()[1]
+    assert trial.delta_s == approx(0, abs=0.1)
+    assert math.hypot(x - race.cars[0].x, y - race.cars[0].y) < 2, "the same driving keeps level with its ghost"
+    autopilot(trial, 0.9)
+    race.cars[0].lap.valid = False
+    run(game, 40, lambda: len(race.player.laps) == 2)
+    assert race.player.laps[1][0] < slow.time_s
+    assert trial.best is slow, "a lap with a cut sets no record"
+    game.saver.wait()
+    points = best_lap(race.track, race.model)
+    assert np.diff(points["time_s"]) == approx(0.05, abs=0.002)
+    assert points["distance_m"][[0, -1]] == approx([0, race.track.length_m], abs=1.5)
+
+    press(game, "escape up return")
+    choose(game, "Time trial")
+    choose(game, "Records")
+    assert [record.own_s for record in game.screen.records] == [slow.time_s, None]
+
+
+def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
+    choose(game, "Championship")
+    press(game, "return")
+    first = game.screen.race
+    assert first.player.index == 11
+    finish(game)
+    press(game, "escape")
+
+    choose(game, "Championship")
+    choose(game, "Continue")
+    place = first.standings().index(first.player)
+    choose(game, "Race round 2")
+    assert isinstance(game.screen, RoundScreen)
+    second = game.screen.race
+    assert (second.track.id, second.player.index) == ("wide", 11 - place)
+    finish(game)
+    choose(game, "Standings")
+    assert isinstance(game.screen, StandingsScreen)
+    assert game.screen.championship.over
+    rows = game.screen.championship.standings()
+    assert (len(rows), sum(row.points for row in rows)) == (12, 2 * sum(POINTS))
+    own = next(row for row in rows if row.driver.is_player)
+    assert own.places == [place + 1, second.standings().index(second.player) + 1]
+
+
+def test_on_a_split_screen_each_player_has_their_own_keys_pad_and_pane(game):
+    choose(game, "Split screen")
+    press(game, "return")
+    racing, race = game.screen, game.screen.race
+    one, two = (race.cars[score.index] for score in race.players)
+    assert len({score.entrant.livery for score in race.scores}) == 3
+    post(pygame.KEYDOWN, key=pygame.K_UP)
+    run(game, 4)
+    assert one.speed_ms < 0.1 < 1 < two.speed_ms
+    post(pygame.KEYUP, key=pygame.K_UP)
+    post(pygame.CONTROLLERAXISMOTION, instance_id=7, axis=pygame.CONTROLLER_AXIS_TRIGGERRIGHT, value=32767)
+    run(game, 0.3)
+    assert one.controls.throttle > 0 == two.controls.throttle
+    press(game, "backspace o")
+    assert [score.resets for score in race.players] == [0, 1]
+    assert all(view.sees(car.x, car.y) for view, car in zip(racing.scene.views, (one, two), strict=True))
+    finish(game)
+    assert all(score.time_s for score in race.players)
+
+
+def test_a_race_to_watch_follows_the_first_guest_and_then_any_car(game, small, road):
+    guest = find_driver("baseline", small, road)
+    game.start_race(RaceSetup(small, road, laps=1, rivals=3, players=0, guests=(guest,)))
+    racing = game.screen
+    assert (racing.race.players, racing.scene.subject) == ([], 0)
+    press(game, "o tab")
+    assert racing.shown.index == racing.scene.subject == 1
+    click(game, tower_row(2).center)
+    assert racing.scene.subject == 2
+    post(pygame.WINDOWFOCUSLOST)
+    run(game, 60, lambda: isinstance(game.screen, ResultsScreen))
+    assert racing.race.over
+    assert best_lap(small, road) is None
+
+
+def test_a_picker_offers_the_tracks_that_are_there_now_and_reports_a_broken_one(game, circuits):
+    (circuits / "new.json").write_bytes((circuits / "wide.json").read_bytes())
+    (circuits / "wide.json").write_text("{")
+    press(game, "return")
+    assert list(game.screen.tracks) == ["foothills", "new"]
+    assert "wide.json" in game.notice
