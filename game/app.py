@@ -92,7 +92,10 @@ class App:
         with self._reporting():
             self.screen.draw(self.surface)
         canvas = Canvas(self.surface)
-        self._notices.draw(canvas) if self.notice else self.lab.draw_status(canvas)
+        with self._reporting():
+            self.lab.draw_status(canvas)
+        if self.notice:
+            self._notices.draw(canvas, top=52 if self.lab.training else 12)
         self._display.window.flip()
 
     def update(self, dt: float) -> None:

@@ -27,12 +27,13 @@ def _shipped(track: Track, model: CarModel) -> list[Driver]:
 
 
 def fastest_driver(track: Track, model: CarModel) -> Driver | None:
-    """The best balanced driver that was bred for this very track and car, shipped or from the lab."""
+    """The best balanced driver that has been timed on this very track and car, shipped or from the lab."""
     try:
         driver = find_driver("balanced", track, model)
     except InputError:
         return next(iter(_shipped(track, model)), None)
-    return driver if driver.fingerprint == setting_fingerprint(track, model) and driver.mean_s else None
+    current = setting_fingerprint(track, model) in (driver.fingerprint, driver.timed_with)
+    return driver if current and driver.mean_s else None
 
 
 def _bred(track: Track, model: CarModel) -> list[Driver]:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 
 from ai.library import Driver
+from game.art.liveries import PLAYER_LIVERIES
 from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, pick_field
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
-
-SECOND_LIVERY = 11
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class RaceSetup:
         others = [entrant for entrant in field if not entrant.is_player]
         if self.players == 2:
             free = set(range(GRID_SLOTS)) - {entrant.livery for entrant in field}
-            livery = SECOND_LIVERY if SECOND_LIVERY in free else max(free)
+            livery = PLAYER_LIVERIES[1] if PLAYER_LIVERIES[1] in free else max(free)
             people = [replace(people[0], name="Player 1"), replace(people[0], name="Player 2", livery=livery)]
         slot = self.grid - 1 if self.grid else len(others)
         return [*others[:slot], *people, *others[slot:]]

@@ -32,11 +32,11 @@ class Notices:
                 self._waiting.popleft()
                 self._shown_s = 0.0
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, top: float) -> None:
         text, warning = self._waiting[0]
         if len(text) > MOST_CHARACTERS:
             text = f"{text[: MOST_CHARACTERS // 2]} … {text[-MOST_CHARACTERS // 2 :]}"
         width, height = canvas.extent(text, 15, MEDIUM, wrap=760)
-        box = FRect((canvas.width - width) / 2 - 18, 12, width + 36, height + 20)
+        box = FRect((canvas.width - width) / 2 - 18, top, width + 36, height + 20)
         canvas.panel(box, WARNING if warning else RAISED, 250)
         canvas.text(text, box.center, 15, face=MEDIUM, anchor="center", wrap=760)

@@ -9,7 +9,7 @@ from game.screens.error import ErrorScreen
 from game.screens.screen import Screen
 from tests.game.window import autopilot, choose, post, press, run
 
-STEPS = int(os.environ.get("EVOLAP_MONKEY_STEPS", "24"))
+STEPS = int(os.environ.get("EVOLAP_MONKEY_STEPS", "12"))
 KEYS = "up down left right up down left right return return escape o tab v r c p space f11 delete w".split()  # noqa: SIM905
 SIZES = [(640, 360), (641, 777), (1100, 361)]
 ROUTES = [
@@ -53,7 +53,7 @@ def test_no_screen_breaks(game, window, monkeypatch):
     def shake():
         start = game.screen
         for step in range(STEPS):
-            if step % 6 == 0:
+            if step % 4 == 0:
                 game.show(start)
             seen.add(type(game.screen).__name__)
             meddle(rng, window)

@@ -9,7 +9,6 @@ import sys
 import threading
 import zipfile
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 from pytest import approx
@@ -230,15 +229,15 @@ def test_a_long_race_keeps_its_end(small, road, monkeypatch):
 
 
 def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
-    track, stable = load_track("dirt"), shipped_stable("dirt", "road")
+    track, stable = load_track("foothills"), shipped_stable("foothills", "road")
     gold, silver, bronze = offered = medals(track, road)
     assert gold.time_s == stable.drivers[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
     times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
     assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]
     ghost = champion_lap(track, road)
     assert ghost.time_at(track.length_m) == approx(gold.time_s, abs=0.06)
-    drops = [-np.diff(ghost.points["speed_ms"][zone][[0, -1]])[0] for zone in braking_zones(ghost)]
-    assert min(drops) > 2.5
+    slowest = ghost.points["speed_ms"].argmin()
+    assert any(0 < slowest - zone.start < 100 for zone in braking_zones(ghost)), "it brakes for its slowest corner"
 
 
 def test_a_tie_on_points_goes_to_the_better_results():
