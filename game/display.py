@@ -4,6 +4,7 @@ import contextlib
 
 import pygame
 
+from game.art.icon import window_icon
 from game.storage.preferences import Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
 
@@ -17,6 +18,7 @@ def open_window(wishes: Preferences) -> pygame.Window:
     fit = min(across / width, down / height, 1.0)
     window = pygame.Window("Evolap", (round(width * fit), round(height * fit)), resizable=True, allow_high_dpi=True)
     window.minimum_size = (WIDTH // 2, HEIGHT // 2)
+    window.set_icon(window_icon())
     return window
 
 

@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import find_objects, label, uniform_filter1d
+from scipy.ndimage import find_objects, label, maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from game.race.lap import Lap
 from tracks.track import Track
 
-BRAKING_MS2, LEAST_DROP_MS = 2.5, 2.5
+BRAKING_MS2, LEAST_DROP_MS = 1.8, 3.0
 """Slowing this hard, and by this much, is braking and not just a lift."""
+JOINED_POINTS = 15
+"""The driver brakes for one waypoint at a time. Stabs this close together are one braking zone."""
 APPROACH_M = 60.0
 LEAST_LOSS_S = 0.05
 
@@ -29,6 +31,7 @@ def braking_zones(lap: Lap) -> list[slice]:
     """Runs of the lap's points."""
     speed = lap.points["speed_ms"]
     slowing = uniform_filter1d(np.gradient(speed, lap.points["time_s"]), 7, mode="wrap") < -BRAKING_MS2
+    slowing = minimum_filter1d(maximum_filter1d(slowing, JOINED_POINTS), JOINED_POINTS)
     return [run for (run,) in find_objects(label(slowing)[0]) if speed[run][0] - speed[run][-1] > LEAST_DROP_MS]
 
 

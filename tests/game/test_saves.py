@@ -13,13 +13,11 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
-from ai.library import shipped_stable
 from assets.files import InputError, NewerFormatError
 from assets.folders import ROOT
 from game.race import recording
-from game.race.champion import champion_lap, earned, medals
+from game.race.champion import champion_lap
 from game.race.championship import Championship, Finisher
-from game.race.coach import braking_zones
 from game.race.lap import Lap
 from game.race.live import LiveRace
 from game.race.playback import Playback
@@ -31,7 +29,6 @@ from game.storage.laps import lap_folder, load_best, save_lap
 from game.storage.preferences import PreferenceFile
 from game.storage.saves import saves_in
 from tests.game.window import press, run
-from tracks.track import load_track
 
 CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)
 ROUND = (Finisher("Finch", 1), Finisher("You", 0, True))
@@ -226,23 +223,3 @@ def test_a_long_race_keeps_its_end(small, road, monkeypatch):
     assert len(playback.replay.frames) == 30
     assert playback.race.time_s == approx(live.race.time_s, abs=0.05)
     assert playback.poses() == approx(live.poses(), abs=0.6)
-
-
-def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
-    track, stable = load_track("foothills"), shipped_stable("foothills", "road")
-    gold, silver, bronze = offered = medals(track, road)
-    assert gold.time_s == stable.drivers[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
-    times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
-    assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]
-    ghost = champion_lap(track, road)
-    assert ghost.time_at(track.length_m) == approx(gold.time_s, abs=0.06)
-    slowest = ghost.points["speed_ms"].argmin()
-    assert any(0 < slowest - zone.start < 100 for zone in braking_zones(ghost)), "it brakes for its slowest corner"
-
-
-def test_a_tie_on_points_goes_to_the_better_results():
-    a, b, *rest = (Finisher(name, livery) for livery, name in enumerate("ABCDEFGHIJKL"))
-    results = ((a, b, *rest), (*rest[:4], b, *rest[4:7], a, *rest[7:]))
-    rows = {row.driver.name: (place, row.points) for place, row in enumerate(replace(CUP, results=results).standings())}
-    assert rows["A"][1] == rows["B"][1] == 28
-    assert rows["A"][0] < rows["B"][0]

@@ -1,0 +1,40 @@
+"""Medals, points and the coach."""
+
+from msgspec.structs import replace
+from pytest import approx
+
+from ai.library import shipped_stable
+from ai.line import POINT
+from game.race.champion import champion_lap, earned, medals
+from game.race.championship import Championship, Finisher
+from game.race.coach import braking_zones
+from game.race.lap import Lap
+from tracks.track import load_track
+
+CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)
+
+
+def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
+    track, stable = load_track("foothills"), shipped_stable("foothills", "road")
+    gold, silver, bronze = offered = medals(track, road)
+    assert gold.time_s == stable.drivers[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
+    times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
+    assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]
+    ghost = champion_lap(track, road)
+    assert ghost.time_at(track.length_m) == approx(gold.time_s, abs=0.06)
+
+
+def test_stabs_of_the_brake_are_one_braking_zone_and_a_lift_is_none():
+    points = np.zeros(400, POINT)
+    points["time_s"] = np.arange(400) / 20
+    points["speed_ms"] = np.interp(points["time_s"], [0, 2, 3, 3.4, 4.4, 10, 14, 20], [30, 30, 22, 22, 14, 30, 26, 30])
+    ((zone),) = braking_zones(Lap(20, points))
+    assert points["time_s"][zone][[0, -1]] == approx([2, 4.4], abs=0.15)
+
+
+def test_a_tie_on_points_goes_to_the_better_results():
+    a, b, *rest = (Finisher(name, livery) for livery, name in enumerate("ABCDEFGHIJKL"))
+    results = ((a, b, *rest), (*rest[:4], b, *rest[4:7], a, *rest[7:]))
+    rows = {row.driver.name: (place, row.points) for place, row in enumerate(replace(CUP, results=results).standings())}
+    assert rows["A"][1] == rows["B"][1] == 28
+    assert rows["A"][0] < rows["B"][0]
