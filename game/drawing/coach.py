@@ -46,11 +46,11 @@ class CoachLine:
                 canvas.dot(at, 13, NIGHT)
                 canvas.text(f"T{number}", at, 12, TEXT, BOLD, "center")
         for zone in self._zones:
-            if view.sees(points[zone.start].x, points[zone.start].y, 12):
+            if view.sees(points[zone[0]].x, points[zone[0]].y, 12):
                 self._draw_braking_point(canvas, view, zone, units)
 
-    def _draw_braking_point(self, canvas: Canvas, view: View, zone: slice, units: str) -> None:
-        point = self._points[zone.start]
+    def _draw_braking_point(self, canvas: Canvas, view: View, zone: np.ndarray, units: str) -> None:
+        point = self._points[zone[0]]
 
         def beside(left_m: float) -> Point:
             x, y = point.x - left_m * math.sin(point.angle), point.y + left_m * math.cos(point.angle)

@@ -27,12 +27,14 @@ class Loss(NamedTuple):
     longer_m: float
 
 
-def braking_zones(lap: Lap) -> list[slice]:
-    """Runs of the lap's points."""
+def braking_zones(lap: Lap) -> list[np.ndarray]:
+    """Runs of the lap's points, as indices. One may cross the start line."""
     speed = lap.points["speed_ms"]
     slowing = uniform_filter1d(np.gradient(speed, lap.points["time_s"]), 7, mode="wrap") < -BRAKING_MS2
-    slowing = minimum_filter1d(maximum_filter1d(slowing, JOINED_POINTS), JOINED_POINTS)
-    return [run for (run,) in find_objects(label(slowing)[0]) if speed[run][0] - speed[run][-1] > LEAST_DROP_MS]
+    slowing = minimum_filter1d(maximum_filter1d(slowing, JOINED_POINTS, mode="wrap"), JOINED_POINTS, mode="wrap")
+    order = np.roll(np.arange(len(speed)), -slowing.argmin())
+    runs = [order[run] for (run,) in find_objects(label(slowing[order])[0])]
+    return [run for run in runs if speed[run[0]] - speed[run[-1]] > LEAST_DROP_MS]
 
 
 def corner_losses(track: Track, lap: Lap, champion: Lap) -> list[Loss]:

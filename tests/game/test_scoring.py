@@ -1,5 +1,6 @@
 """Medals, points and the coach."""
 
+import numpy as np
 from msgspec.structs import replace
 from pytest import approx
 
@@ -28,8 +29,10 @@ def test_stabs_of_the_brake_are_one_braking_zone_and_a_lift_is_none():
     points = np.zeros(400, POINT)
     points["time_s"] = np.arange(400) / 20
     points["speed_ms"] = np.interp(points["time_s"], [0, 2, 3, 3.4, 4.4, 10, 14, 20], [30, 30, 22, 22, 14, 30, 26, 30])
-    ((zone),) = braking_zones(Lap(20, points))
-    assert points["time_s"][zone][[0, -1]] == approx([2, 4.4], abs=0.15)
+    for turned in (0, 60):  # then it starts before the line
+        (zone,) = braking_zones(Lap(20, points))
+        assert (points["time_s"][zone[[0, -1]]] + turned / 20) % 20 == approx([2, 4.4], abs=0.15)
+        points["speed_ms"] = np.roll(points["speed_ms"], -60)
 
 
 def test_a_tie_on_points_goes_to_the_better_results():
