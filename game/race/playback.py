@@ -93,5 +93,6 @@ class Playback(Footage):
         return self._poses
 
     def trail(self, index: int) -> np.ndarray:
-        first = max(self._index + 1 - round(TRAIL_S / FRAME_S), 0)
+        first = max(self._index + 1 - round(TRAIL_S / FRAME_S), round(-self.replay.first_s / FRAME_S), 0)
+        first = min(first, self._index)  # standing on the grid leaves no path
         return as_points(self.replay.frames[first : self._index + 1, index], self.replay.first_s + first * FRAME_S)

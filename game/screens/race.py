@@ -21,6 +21,7 @@ from game.race.live import LiveRace
 from game.race.race import ENDLESS, Race, Score
 from game.race.recording import Recorder, Replay
 from game.race.setup import RaceSetup
+from game.screens.hints import driving_hints
 from game.screens.pause import PauseScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.replay import ReplayScreen
@@ -201,21 +202,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def hints(self, pane: int) -> Hints:
         if not self.race.players:
             return super().hints(pane)
-        key = partial(self.app.key_for, seat=pane)
+        key = self.app.key_for
         if self.shown and not self.split:
             return (key("next"), "Next driver"), (key("watch"), "Watch them"), (key("overlay"), "Hide")
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
-        hints = [*self._driving_hints(pane), (key("handbrake"), "Handbrake"), (key("reset"), "Reset")]
-        return (
-            hints
-            if self.split
-            else [*hints, (key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
-        )
-
-    def _driving_hints(self, pane: int) -> Hints:
-        if self.app.on_pad(pane):
-            go, stop, left, right = map(self.app.key_for, ("throttle", "brake", "left", "right"))
-            steer = "Stick" if (left, right) == ("Stick left", "Stick right") else f"{left} / {right}"
-            return (steer, "Steer"), (go, "Go"), (stop, "Brake")
-        return [(" / ".join(map(self.app.preferences.driving_keys, [pane] if self.split else [1, 0])), "Drive")]
+        return driving_hints(self.app, pane, self.split) + ([] if self.split else [(self.pause_key, "Pause")])

@@ -101,13 +101,15 @@ class Canvas:
 
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> FRect:
         """Blit a picture that was made at this canvas's scale."""
-        box = image.get_rect(**{anchor: tuple(map(round, self.pixels(at)))})
+        box, (x, y) = image.get_rect(), self.pixels(at)
+        setattr(box, anchor, (round(x), round(y)))
         self.surface.blit(image, box)
         return FRect(self.units(box.topleft), (box.width / self.scale, box.height / self.scale))
 
     def panel(self, box: FRect, colour: Colour = PANEL, alpha: int = 228, radius: float = 10) -> None:
         size = max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
-        self.image(_plate(size, round(radius * self.scale), colour, alpha), box.topleft, "topleft")
+        x, y = self.pixels(box.topleft)
+        self.surface.blit(_plate(size, round(radius * self.scale), colour, alpha), (round(x), round(y)))
 
     def veil(self, colour: Colour, alpha: int) -> None:
         """Dim the whole surface."""

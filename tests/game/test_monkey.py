@@ -5,17 +5,25 @@ import random
 
 import pygame
 
+from ai.search import Settings
 from game.screens.error import ErrorScreen
+from game.screens.lab.dialogs import NameScreen
 from game.screens.screen import Screen
-from tests.game.window import autopilot, choose, post, press, run
+from tests.game.window import autopilot, choose, post, press, run, wait_for
+from tracks.track import load_track
 
 STEPS = int(os.environ.get("EVOLAP_MONKEY_STEPS", "12"))
+SEED = int(os.environ.get("EVOLAP_MONKEY_SEED", "4"))
 KEYS = "up down left right up down left right return return escape o tab v r c p space f11 delete w".split()  # noqa: SIM905
 SIZES = [(640, 360), (641, 777), (1100, 361)]
 ROUTES = [
     *(["Race"], ["Race", "Start"], ["Split screen", "Start"], ["Watch", "Start"], ["Watch", "Replays"]),
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
     *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], []),
+]
+LAB_ROUTES = [
+    *(("watch", route) for route in (["Compare"], [])),
+    *(("setup", route) for route in ([], ["Drivers"], ["Queue"], ["Settings"], ["Settings", "Share a folder"])),
 ]
 
 
@@ -45,43 +53,78 @@ def screens_of(kind):
     return {each for child in kind.__subclasses__() for each in (child, *screens_of(child))}
 
 
-def test_no_screen_breaks(game, window, monkeypatch):
-    monkeypatch.setattr(game.lab, "open", lambda: None)  # it has a monkey of its own, which waits for its workers
-    warnings, rng, seen = [], random.Random(4), set()
-    monkeypatch.setattr(game, "notify", lambda text, warning=True: warning and warnings.append(text))
+class Monkey:
+    def __init__(self, game, window):
+        self._game, self._window, self._rng, self._seen = game, window, random.Random(SEED), set()
 
-    def shake():
-        start = game.screen
+    def shake(self):
+        """Meddle with the screen that is up, coming back to it now and then and at the end."""
+        game, start = self._game, self._game.screen
         for step in range(STEPS):
             if step % 4 == 0:
                 game.show(start)
-            seen.add(type(game.screen).__name__)
-            meddle(rng, window)
-            game.frame(rng.choice([0, 0.016, 3.0]))
-        game.show(start)
+            self._seen.add(type(game.screen))
+            meddle(self._rng, self._window)
+            game.frame(self._rng.choice([0, 0.016, 3.0]))
         for pad in range(3):
             post(pygame.CONTROLLERDEVICEREMOVED, instance_id=pad)
-        post(pygame.KEYDOWN, key=0)
         game.update(0)
         game.show(start)
 
+    def missed(self, in_lab):
+        """The screens that it has not been at, nor at a subclass of. A new screen needs a route."""
+        own = [kind for kind in screens_of(Screen) if kind.__module__.startswith("game.screens.")]
+        unseen = [kind for kind in own if not any(issubclass(seen, kind) for seen in self._seen)]
+        return sorted(kind.__name__ for kind in unseen if (".lab." in kind.__module__) == in_lab)
+
+
+def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
+    monkeypatch.setattr(game.lab, "open", lambda: None)
+    monkey, warnings = Monkey(game, window), []
+    monkeypatch.setattr(game, "notify", lambda text, warning=True: warning and warnings.append(text))
     choose(game, "Championship")
     press(game, "return")
     racing = game.screen
     autopilot(racing)
     run(game, 90, lambda: game.screen is not racing)
-    results = game.screen
-    for go in (lambda: None, lambda: racing.watch_replay(results), lambda: (game.show(racing), press(game, "escape"))):
-        go()
-        shake()
+    monkey.shake()
+    racing.watch_replay(game.screen)
+    monkey.shake()
+    game.show(racing)
+    press(game, "escape")
+    monkey.shake()
     game.show(ErrorScreen(game, "A long message. " * 30))
-    shake()
+    monkey.shake()
     for route in ROUTES:
         game.show_menu()
         for label in route:
             choose(game, label)
-        shake()
-    assert warnings == []
-    own = {kind for kind in screens_of(Screen) if kind.__module__.startswith("game.screens.")}
-    bases = {"MenuScreen", "PickerScreen", "ViewingScreen", "RoundScreen"}
-    assert {kind.__name__ for kind in own if ".lab." not in kind.__module__} - bases <= seen
+        monkey.shake()
+    assert (warnings, monkey.missed(in_lab=False)) == ([], [])
+
+
+def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
+    def use(label):
+        game.frame(0)
+        next(c.item for c in game.screen.form.controls if hasattr(c, "item") and c.item.label == label).run()
+
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    monkey, track = Monkey(game, window), load_track("foothills")
+    game.lab.options.workers = 1
+    game.lab.open()
+    setup = game.screen
+    game.lab.start(track, road, Settings(population=8))
+    watching, training = game.screen, game.lab.training
+    monkeypatch.setattr(game.lab, "start_jobs", lambda jobs: None)  # no run may write to a folder that it stumbled on
+    wait_for(game, lambda: len(training.progress.history) > 1)
+    press(game, "return")
+    for start, route in LAB_ROUTES:
+        game.show(watching if start == "watch" else setup)
+        for label in route:
+            use(label)
+        monkey.shake()
+    game.show(NameScreen(game, setup, "A name", lambda name: None))
+    monkey.shake()
+    assert monkey.missed(in_lab=True) == []

@@ -1,0 +1,21 @@
+"""The controls that a race shows at its start."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from game.app import App
+
+
+def driving_hints(app: App, seat: int, split: bool) -> list[tuple[str, str]]:
+    if app.on_pad(seat):
+        go, stop, left, right = map(app.key_for, ("throttle", "brake", "left", "right"))
+        steer = "Stick" if (left, right) == ("Stick left", "Stick right") else f"{left} / {right}"
+        hints = [(steer, "Steer"), (go, "Go"), (stop, "Brake")]
+    else:
+        hints = [(" / ".join(map(app.preferences.driving_keys, [seat] if split else [1, 0])), "Drive")]
+    others = {"handbrake": "Handbrake", "reset": "Reset"} | (
+        {} if split else {"overlay": "Waypoints", "coach": "Coach"}
+    )
+    return [*hints, *((app.key_for(action, seat), use) for action, use in others.items())]
