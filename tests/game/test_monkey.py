@@ -91,6 +91,7 @@ def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
     racing.watch_replay(game.screen)
     monkey.shake()
     game.show(racing)
+    monkey.shake()
     press(game, "escape")
     monkey.shake()
     game.show(ErrorScreen(game, "A long message. " * 30))
@@ -112,7 +113,7 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkey, track = Monkey(game, window), load_track("foothills")
-    game.lab.options.workers = 1
+    game.lab.options.cores = 1
     game.lab.open()
     setup = game.screen
     game.lab.start(track, road, Settings(population=8))
