@@ -64,7 +64,7 @@ class Duel:
             pane = _pane(canvas, side).surface
             for other in (1 - side, side):
                 self._cars.draw(pane, self._view, SIDES[other][2], *states[other][:3])
-            pygame.draw.aacircle(pane, SIDES[side][1], self._view.to_screen(x, y), 3.6 * self._view.px_per_m, 1)
+            pygame.draw.aacircle(pane, SIDES[side][1], self._view.to_screen(x, y), 4 * self._view.px_per_m, 2)
             at = self._speeds.at(distance_m % self._track.length_m, speed_in(speed_ms, self._units))
             canvas.dot(at, 5.5, NIGHT)
             canvas.dot(at, 4, SIDES[side][1])

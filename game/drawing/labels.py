@@ -1,6 +1,6 @@
 """Labels on a picture that keep clear of each other."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 
 from pygame import FRect
 
@@ -25,10 +25,7 @@ class LabelPlacer:
 
     def place(self, key: Hashable, at: Point, size: Point, away: Point, reach: float) -> FRect | None:
         """A free box beside a point, if there is one, `reach` from it and on the side `away` by preference."""
-        sides = sorted(
-            range(len(_PLACES)), key=lambda i: _PLACES[i][2] - 40 * (_PLACES[i][0] * away[0] + _PLACES[i][1] * away[1])
-        )
-        for side in [self._before[key], *sides] if key in self._before else sides:
+        for side in self._sides_for(key, away):
             dx, dy, extra = _PLACES[side]
             gap = extra + reach
             box = FRect((0, 0), size)
@@ -38,3 +35,10 @@ class LabelPlacer:
                 self._taken.append(box)
                 return box
         return None
+
+    def _sides_for(self, key: Hashable, away: Point) -> Iterator[int]:
+        if key in self._before:
+            yield self._before[key]
+        yield from sorted(
+            range(len(_PLACES)), key=lambda i: _PLACES[i][2] - 40 * (_PLACES[i][0] * away[0] + _PLACES[i][1] * away[1])
+        )

@@ -111,20 +111,22 @@ class Overlay:
         return list(path[1:][(np.diff(ticks) > 0) & view.sees(path["x"][1:], path["y"][1:], 3)])
 
     def _draw_path(self, canvas: Canvas, view: View, subject: Subject) -> None:
-        path = subject.path
+        stride = math.ceil(5 * canvas.scale / view.px_per_m)  # from far off, the points are too close to tell apart
+        path = subject.path[::stride]
         points = np.column_stack(view.to_screen(path["x"], path["y"]))
         steps = np.hypot(np.diff(path["x"]), np.diff(path["y"]))
         near = (np.abs(points[1:] - canvas.surface.get_rect().center) < np.array(view.size) / 2 + 40).all(axis=1)
-        shown, ends = np.flatnonzero(near & (steps > 0.01) & (steps < 6)).tolist(), points.tolist()
+        shown, ends = np.flatnonzero(near & (steps > 0.01) & (steps < 6 * stride)).tolist(), points.tolist()
         colours = speed_colours(path["speed_ms"], *_speed_range(subject))
+        rim, core = round(5.5 * canvas.scale), round(3.5 * canvas.scale)
         for i in shown:
-            pygame.draw.aaline(canvas.surface, NIGHT, ends[i], ends[i + 1], round(5.5 * canvas.scale))
+            pygame.draw.aaline(canvas.surface, NIGHT, ends[i], ends[i + 1], rim)
         for i in shown:
-            pygame.draw.aaline(canvas.surface, colours[i], ends[i], ends[i + 1], round(3.5 * canvas.scale))
+            pygame.draw.aaline(canvas.surface, colours[i], ends[i], ends[i + 1], core)
         nose, side = subject.chassis.length_m / 2, subject.chassis.width_m / 2
         half = np.array([nose + 0.5j * side, 0.7 * nose + 1j * side, -nose + 1j * side])
         shape = np.concatenate([half, half[::-1].conj(), half[:1]])
-        for point in self._outlined(view, path):
+        for point in self._outlined(view, subject.path):
             corners = shape * np.exp(1j * point.angle) + complex(point.x, point.y)
             canvas.line([_to_units(canvas, view, z.real, z.imag) for z in corners.tolist()], TEXT, 1.2)
 

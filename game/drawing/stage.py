@@ -50,7 +50,8 @@ class Stage:
             self._ground = GroundArt(track, self.view.px_per_m)
             self.follow(x, y, from_m, math.inf, math.inf)
         else:
-            self.view = view_of(road_between(track, self.stretch), size, room, 12)
+            framed = track.corners[shot - 1] if shot else self.stretch
+            self.view = view_of(road_between(track, framed), size, room, 15)
             self._ground = paint_ground(track, self.view)
         self.cars = CarArt(model, max(self.view.px_per_m, LEAST_CAR_ZOOM * scale))
         self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m)

@@ -11,7 +11,7 @@ from tracks.track import Track
 TICK_S = 0.05
 TAIL_S = 1.0
 """How much of the past a replay keeps before its start, for the cars' tails."""
-APPROACH_M, EXIT_M = 45.0, 40.0
+APPROACH_M, EXIT_M = 35.0, 25.0
 
 Stretch = tuple[float, float]
 """From and to, in metres from the start line. Either end may lie on another lap."""

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, NIGHT, RAISED, TEXT
+from game.widgets.palette import ACCENT, NIGHT, TEXT
 
 _LETTERS = string.ascii_lowercase + " " + string.digits + string.ascii_uppercase
 
@@ -37,7 +37,7 @@ class TextField:
 
     def draw(self, canvas: Canvas) -> None:
         box = self.box
-        canvas.panel(box, RAISED, 255, 8)
+        canvas.panel(box, NIGHT, 255, 8)
         shown = shortened(canvas, self.text, 20, MEDIUM, box.width - 40, keep_end=True)
         width = canvas.measure(shown, 20, MEDIUM)
         if self._selected and shown:

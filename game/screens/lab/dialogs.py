@@ -14,7 +14,7 @@ from game.widgets.canvas import BOLD, Canvas
 from game.widgets.form import Form, Hints
 from game.widgets.listbox import shortened
 from game.widgets.menu import CONFIRM, Action
-from game.widgets.palette import MUTED, NIGHT
+from game.widgets.palette import MUTED, RAISED
 from game.widgets.textfield import TextField
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class ConfirmScreen(LabScreen):
         self._agreed()
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.panel(BOX, NIGHT, 245, 14)
+        canvas.panel(BOX, RAISED, 250, 14)
         question = shortened(canvas, self._question, 24, BOLD, BOX.width - 48)
         canvas.text(question, (BOX.left + 24, BOX.top + 40), 24, face=BOLD)
         canvas.text(self._about, (BOX.left + 24, BOX.top + 72), 16, MUTED, anchor="topleft", wrap=BOX.width - 48)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import product, zip_longest
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,7 @@ class QueueScreen(LabScreen):
     def update(self, dt: float) -> None:
         super().update(dt)
         self._start.enabled = all(each.ticked for each in self._lists)
-        if (training := self.lab.training) and training.jobs[0].seconds in DURATIONS_S:
+        if (training := self.lab.training) and math.isfinite(training.jobs[0].seconds):
             results = [*training.results, *([] if training.finished else [training.status])]
             rows = zip_longest((job.title for job in training.jobs), results, fillvalue="Waiting")
             self._results.fill(list(rows), self._results.index)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+import pygame
 from msgspec import structs
 from pygame import FRect
 
@@ -68,6 +69,7 @@ class TrainingScreen(LabScreen):
         self._lapse: float | None = None
         self._stops: list[int] = []
         self._covered: list[FRect] = []
+        self._chart: tuple[object, pygame.Surface] | None = None
 
     @property
     def generation(self) -> int:
@@ -110,13 +112,15 @@ class TrainingScreen(LabScreen):
             canvas.surface.fill(NIGHT)
         ghosts = "The population" if self.theatre.of_population else "Other generations' champions"
         key = draw_key(canvas, (ROOM.right, MINIMAP.bottom), ghosts, self.app.preferences.units)
-        self._covered = [FRect(896, 0, 384, 720), FRect(0, 604, 1280, 116), self._draw_title(canvas), key]
+        title = self._draw_title(canvas)
+        self._covered = [FRect(896, 0, 384, 720), FRect(0, 604, 1280, 116), title, key]
         if self.shot == FOLLOW:
             draw_minimap(canvas, MINIMAP, progress.job.track, pack.states)
             self._covered.append(MINIMAP)
         self._draw_run(canvas)
+        self._draw_chart(canvas)
         self._draw_timeline(canvas)
-        self._draw_news(canvas)
+        self._draw_news(canvas, ROOM.right - title.right - 8)
 
     def _draw_title(self, canvas: Canvas) -> FRect:
         job, settings = self._progress.job, self._progress.job.settings
@@ -130,7 +134,7 @@ class TrainingScreen(LabScreen):
 
     def _draw_run(self, canvas: Canvas) -> None:
         progress, training = self._progress, self._training
-        canvas.panel(FIGURES, alpha=240)
+        canvas.panel(FIGURES, alpha=255)
         ink = WARNING if progress.problem else ACCENT
         canvas.text(training.status.upper(), (FIGURES.left + 16, FIGURES.top + 25), 19, ink, TITLE)
         if training.place:
@@ -141,12 +145,20 @@ class TrainingScreen(LabScreen):
             progress.laps_per_second
         )
         canvas.text(work, (FIGURES.left + 16, FIGURES.bottom - 19), 13)
-        canvas.panel(CHART, alpha=240)
-        if progress.baseline_s:
+
+    def _draw_chart(self, canvas: Canvas) -> None:
+        """It changes far less often than frames come, so its pixels are kept."""
+        progress, inside = self._progress, CHART.inflate(-8, -8)
+        area = pygame.Rect(canvas.pixels(inside.topleft), (inside.width * canvas.scale, inside.height * canvas.scale))
+        showing = progress.baseline_s, len(progress.history), self._scrubbed, tuple(area)
+        canvas.panel(CHART, alpha=255)
+        if self._chart and self._chart[0] == showing:
+            canvas.surface.blit(self._chart[1], area)
+        elif progress.baseline_s:
             baseline_s = None if progress.job.settings.style == "stunt" else progress.baseline_s
-            draw_history(
-                canvas, CHART, progress.history, baseline_s, self._scrubbed, (at for at, _ in progress.arrivals)
-            )
+            arrivals = (generation for generation, _ in progress.arrivals)
+            draw_history(canvas, CHART, progress.history, baseline_s, self._scrubbed, arrivals)
+            self._chart = showing, canvas.surface.subsurface(area).copy()
 
     def _draw_timeline(self, canvas: Canvas) -> None:
         canvas.panel(TIMELINE, alpha=240)
@@ -158,7 +170,7 @@ class TrainingScreen(LabScreen):
         about = self.form.focused.help or "Slide back through the champions of earlier generations."
         canvas.text(about, (236, 650), 13, MUTED)
 
-    def _draw_news(self, canvas: Canvas) -> None:
+    def _draw_news(self, canvas: Canvas, room: float) -> None:
         progress, colour = self._progress, PANEL
         if progress.problem:
             text, colour = progress.problem[:240], WARNING
@@ -168,11 +180,11 @@ class TrainingScreen(LabScreen):
             text = f"On conditions that it never trained on: {describe(progress.verdict)}"
         else:
             return
-        width, height = canvas.extent(text, 17, MEDIUM, 720)
-        box = FRect(0, 90, width + 40, height + 24)
-        box.centerx = ROOM.centerx
+        width, height = canvas.extent(text, 16, MEDIUM, room - 32)
+        box = FRect(ROOM.right - width - 32, 16, width + 32, height + 22)
+        self._covered.append(box)
         canvas.panel(box, colour, 250)
-        canvas.text(text, box.center, 17, ACCENT if colour == PANEL else TEXT, MEDIUM, "center", 720)
+        canvas.text(text, box.center, 16, ACCENT if colour == PANEL else TEXT, MEDIUM, "center", room - 32)
 
     def _scrub(self, position: int) -> None:
         self._scrubbed, self._lapse = self._stops[position] if position < len(self._stops) - 1 else None, None
