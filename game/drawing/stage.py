@@ -14,12 +14,15 @@ from game.drawing.framing import dim, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.scene import BAKING_BUDGET_S
 from game.training.replay import Stretch, around_corner
+from physics.measure import measure
 from physics.specs import CarModel
 from tracks.track import Track
 
 FOLLOW, WHOLE_LAP = -1, 0
 """The shots that are not a corner's number."""
-FOLLOW_ZOOM, LEAST_CAR_ZOOM = 9.5, 3.6
+FOLLOW_ZOOM_RANGE, LEAST_CAR_ZOOM = (7.0, 9.5), 3.6
+ZOOM_BY_MPH = 1260
+"""Divided by a car's top speed, so that the ground passes no faster than it can be painted."""
 LEAD_M, SMOOTHING_S = 20.0, 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
@@ -46,7 +49,8 @@ class Stage:
         self._ground: GroundArt | pygame.Surface
         if shot == FOLLOW:
             x, y, _ = track.pose_at(from_m)
-            self.view, self._lead = View(x, y, snap_zoom(FOLLOW_ZOOM * scale), size), 0j
+            zoom = float(np.clip(ZOOM_BY_MPH / measure(model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
+            self.view, self._lead = View(x, y, snap_zoom(zoom * scale), size), 0j
             self._ground = GroundArt(track, self.view.px_per_m)
             self.follow(x, y, from_m, math.inf, math.inf)
         else:

@@ -77,7 +77,7 @@ def find_driver(name: str, track: Track, model: CarModel) -> Driver:
             )
     if os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
         driver = read_driver(Path(name))
-        if driver.track and driver.track != track.id:
+        if driver.track.strip().lower() not in ("", track.id.lower()):
             raise InputError(f"{name}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
         return driver
     drivers = known_drivers(track, model)

@@ -21,11 +21,13 @@ from tracks.track import Track, load_track, track_ids
 
 
 def read_foreign(path: Path) -> Driver:
-    """A driver from somebody else, with a name that is safe to show, and none of the times that it claims."""
+    """A driver from somebody else, with a name that is safe to show, ids in lower case, and no claimed times."""
     driver = read_driver(path)
     return structs.replace(
         driver,
         id="",
+        track=driver.track.strip().lower(),
+        car=driver.car.strip().lower(),
         name=tidy_name(driver.name) or tidy_name(path.stem),
         method=tidy_name(driver.method),
         fingerprint=tidy_name(driver.fingerprint),
@@ -45,10 +47,10 @@ def import_driver(path: Path, track: Track, model: CarModel, workers: Workers) -
         ("track", driver.track, track.id, track_ids()),
         ("car", driver.car, model.id, car_ids()),
     ):
-        if named not in ("", given, *known):
+        if named not in ("", given.lower(), *known):
             raise InputError(f"{path}: it was bred for the {noun} {named[:60]!r}, which is none of {', '.join(known)}")
-    track = track if driver.track in ("", track.id) else load_track(driver.track)
-    model = model if driver.car in ("", model.id) else load_car(driver.car)
+    track = track if driver.track in ("", track.id.lower()) else load_track(driver.track)
+    model = model if driver.car in ("", model.id.lower()) else load_car(driver.car)
     for kept in database.drivers(track.id, model.id):
         if kept.waypoints == driver.waypoints:
             return kept, False

@@ -18,7 +18,7 @@ class SharedFolder:
     """As one run sees it. Other people write here, so a bad file is noted in `problems` and passed over."""
 
     def __init__(self, path: Path, track: str, car: str) -> None:
-        self.path, self._track, self._car = path, track, car
+        self.path, self._track, self._car = path, track.lower(), car.lower()
         self.problems: list[str] = []
         self._read: set[tuple[str, int, int]] = set()
         self._met: set[tuple[Waypoint, ...]] = set()

@@ -34,7 +34,13 @@ def no_processes(monkeypatch):
 
 def test_an_import_is_driven_again_whatever_it_claims(evolap, on_oval, small, road, tmp_path):
     honest = baseline_driver(small, road)
-    claims = {"id": "run-1", "mean_s": 1.0, "valid_share": 1.0, "timed_with": setting_fingerprint(small, road)}
+    claims = {
+        "id": "run-1",
+        "track": "Oval ",
+        "mean_s": 1.0,
+        "valid_share": 1.0,
+        "timed_with": setting_fingerprint(small, road),
+    }
     (tmp_path / "liar.json").write_bytes(to_json(structs.replace(honest, name="Li\nar'; DROP", **claims)))
     (row,) = evolap(f"drivers import liar.json {on_oval}")
     assert (row["origin"], row["name"], row["new"]) == ("imported", "Li ar'; DROP", True)
@@ -120,7 +126,7 @@ def test_players_pool_through_a_folder_and_can_start_from_a_driver_or_a_lap(
 def test_a_shared_folder_offers_each_driver_once_and_survives_going_missing(small, road, tmp_path):
     driver, pool = baseline_driver(small, road), tmp_path / "pool"
     pool.mkdir()
-    for name, track in (("a", "oval"), ("copy", "oval"), ("elsewhere", "quarry")):
+    for name, track in (("a", "oval"), ("copy", " Oval"), ("elsewhere", "quarry")):
         (pool / f"{name}.json").write_bytes(to_json(structs.replace(driver, track=track, mean_s=1.0)))
     shared = SharedFolder(pool, "oval", "road")
     assert [migrant.mean_s for migrant in shared.newcomers()] == [None]

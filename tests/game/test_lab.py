@@ -3,6 +3,7 @@
 import multiprocessing
 
 import pygame
+import pytest
 
 from ai.search import Settings
 from ai.training import Training, begin
@@ -11,16 +12,24 @@ from assets.files import to_json
 from benchmarks.scripted_player import FRAME_S
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.library import LibraryScreen
+from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.watch import TrainingScreen
 from game.screens.loading import load_game
 from game.storage.database import Database
 from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_options
+from game.training import background, errands
 from game.training.background import Phase
 from game.widgets.canvas import Canvas
 from physics.specs import load_car
 from tests.game.window import press, wait_for
 from tracks.track import load_track
+
+
+@pytest.fixture
+def no_processes(monkeypatch):
+    for module in (background, errands):
+        monkeypatch.setattr(module, "Workers", lambda *_, **__: Workers(0))
 
 
 def use(app, label):
@@ -107,7 +116,7 @@ def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(windo
     assert list(app.lab.training.progress.champions)[:2] == [1, 2]
 
 
-def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(app, small, road, home):
+def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_processes, app, small, road, home):
     settings = Settings(population=12, seed=5)
     app.lab.start(small, road, settings)
     training, screen = app.lab.training, app.screen
@@ -135,7 +144,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(app
     assert len(exported.read_text().splitlines()) == 1 + len(training.progress.history)
 
 
-def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(app, tmp_path, home):
+def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(no_processes, app, tmp_path, home):
     (tmp_path / "gift.json").write_bytes(to_json(baseline_driver(load_track("speedway"), load_car("sports"))))
     app.lab.open()
     use(app, "Drivers")
@@ -188,12 +197,15 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     ]
 
 
-def test_a_damaged_database_is_reported_and_kept(window, home):
+def test_a_damaged_database_is_reported_and_kept(no_processes, window, home, small, road):
     home.mkdir()
     name = "evolap.sqlite"
     (home / name).write_text("not a database, but somebody's file" * 9)
     app = load_game(window)
     app.lab.open()
     wait_for(app, lambda: name in app.notice)
+    app.lab.start(small, road, Settings())
+    wait_for(app, lambda: not app.lab.training)
+    assert isinstance(app.screen, TrainingSetupScreen), "a run that cannot begin leads back to the menu"
     app.close()
     assert (home / name).read_text().startswith("not a database")

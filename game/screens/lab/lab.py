@@ -21,7 +21,7 @@ from game.screens.lab.watch import TrainingScreen
 from game.storage.drivers import title_of
 from game.storage.exchange import export, import_driver
 from game.storage.lab_options import load_options, save_options
-from game.training.background import BackgroundTraining
+from game.training.background import BackgroundTraining, Phase
 from game.training.errands import Errands
 from game.training.run import Job
 from game.widgets.canvas import MEDIUM, Canvas
@@ -122,7 +122,7 @@ class Lab:
 
 def _draw_progress(canvas: Canvas, training: BackgroundTraining) -> None:
     progress = training.progress
-    if not training.alive and not progress.problem:
+    if progress.phase is Phase.STOPPED:
         return
     text = f"Training {training.place}".strip() + f" · {training.status.lower()} · generation {len(progress.history)}"
     stunt = progress.job.settings.style == "stunt"

@@ -18,7 +18,7 @@ from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.theatre import Theatre, spread
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
-from game.training.background import BackgroundTraining
+from game.training.background import BackgroundTraining, Phase
 from game.training.run import describe
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import draw_history
@@ -79,6 +79,11 @@ class TrainingScreen(LabScreen):
     def update(self, dt: float) -> None:
         training, before = self._training, self._progress
         self._progress = progress = training.progress
+        if progress.phase is Phase.FAILED and not progress.history and not training.place:  # it never began
+            self.app.notify(progress.problem)
+            self.lab.training = None
+            self.go(TrainingSetupScreen(self.app))
+            return
         if progress.job is not before.job:
             self._begin_job()
         if progress.warning and progress.warning != before.warning:
@@ -176,6 +181,8 @@ class TrainingScreen(LabScreen):
             text, colour = progress.problem[:240], WARNING
         elif not (self.theatre.ready and self.theatre.pack.replay):
             text, colour = "Lining up the cars…" if self.theatre.ready else "Painting the track…", RAISED
+        elif self._training.finished and self._training.place:
+            text = "The queue is done. Its results are under Lab menu, Queue."
         elif progress.verdict:
             text = f"On conditions that it never trained on: {describe(progress.verdict)}"
         else:
