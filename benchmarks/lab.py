@@ -20,7 +20,7 @@ from physics.specs import load_car
 from tracks.track import load_track
 
 SECONDS = 10
-HAIRPIN = 5
+HAIRPIN, PICTURE_AT_M = 5, 280
 
 
 def _play(app: App, until: Callable[[], object]) -> np.ndarray:
@@ -55,7 +55,8 @@ def measure(pictures: Path | None) -> dict[str, np.ndarray]:
         times[name] = _play_for(app, SECONDS)
     assert training.alive
     if pictures:
-        _play(app, lambda: theatre.pack.replay and 0.7 < theatre.pack.time_s / theatre.pack.replay.seconds < 0.72)
+        screen.shot = FOLLOW
+        _play(app, lambda: theatre.ready and 0 < theatre.pack.distance_m - PICTURE_AT_M < 5)
         pygame.image.save(app.surface, pictures / "lab.jpg")
 
     assert training.progress.leader

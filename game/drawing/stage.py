@@ -23,7 +23,8 @@ FOLLOW, WHOLE_LAP = -1, 0
 FOLLOW_ZOOM_RANGE, LEAST_CAR_ZOOM = (7.0, 9.5), 3.6
 ZOOM_BY_MPH = 1260
 """Divided by a car's top speed, so that the ground passes no faster than it can be painted."""
-LEAD_M, SMOOTHING_S = 20.0, 0.5
+LEAD_M, SMOOTHING_S = -4.0, 0.5
+"""The camera looks a little behind the champion, where the pack is."""
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
 
@@ -65,7 +66,7 @@ class Stage:
             here, ahead = self.track.pose_at(station_m), self.track.pose_at(station_m + LEAD_M)
             self._lead += (complex(ahead.x - here.x, ahead.y - here.y) - self._lead) * -math.expm1(-dt / SMOOTHING_S)
             aside = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
-            centre = complex(x, y) + 0.3 * self._lead + aside / self.view.px_per_m
+            centre = complex(x, y) + self._lead + aside / self.view.px_per_m
             self.view = self.view._replace(x=centre.real, y=centre.imag)
             self._ground.prepare(self.view, budget_s)
 

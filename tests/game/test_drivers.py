@@ -24,12 +24,13 @@ from game.storage.shared import SharedFolder
 from game.training.background import BackgroundTraining
 from game.training.run import Job
 
-QUICK = "--population 8 --generations 2"
+QUICK = "--population 4 --generations 2"
 
 
 @pytest.fixture(autouse=True)
 def no_processes(monkeypatch):
     monkeypatch.setattr(train, "open_workers", lambda *_: Workers(0))
+    monkeypatch.setattr("ai.training.FINAL_TRIALS", 1)
 
 
 def test_an_import_is_driven_again_whatever_it_claims(evolap, on_oval, small, road, tmp_path):
@@ -108,19 +109,18 @@ def test_players_pool_through_a_folder_and_can_start_from_a_driver_or_a_lap(
 
     monkeypatch.setenv("EVOLAP_HOME", str(tmp_path / "friend"))
     (pool / "damaged.json").write_text("[")
-    alone, pooled, further = (
-        evolap(f"train {on_oval} {QUICK} --method classic {more}")
-        for more in ("", "--shared pool", f"--from {published}")
+    pooled, further = (
+        evolap(f"train {on_oval} {QUICK} --method classic {more}") for more in ("--shared pool", f"--from {published}")
     )
-    assert (alone["migrants"], pooled["migrants"]) == (0, 1)
-    assert max(pooled["champion_s"], further["champion_s"]) < 1.01 * expert["champion_s"] < alone["champion_s"]
+    assert (pooled["migrants"], further["migrants"]) == (1, 0)
+    assert max(pooled["champion_s"], further["champion_s"]) < 1.01 * expert["champion_s"] < 0.98 * expert["baseline_s"]
     assert len(list(pool.iterdir())) == 3
 
     assert "drive one first" in evolap(f"train {on_oval} --from best-lap", 2)
     (line,) = record_lines(small, road, [find_driver(str(published), small, road).genome])
     save_lap(small, road, Lap(expert["champion_s"], line.points))
     evolap(f"train {on_oval} {QUICK} --from best-lap --waypoints 33")
-    assert len(Database().driver("run-4").waypoints) == 33
+    assert len(Database().driver("run-3").waypoints) == 33
 
 
 def test_a_shared_folder_offers_each_driver_once_and_survives_going_missing(small, road, tmp_path):

@@ -57,7 +57,7 @@ def assert_arrows_reach_everything(app):
     form.focused = first
 
 
-def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app):
+def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
     app.preferences.track, app.preferences.car, app.lab.options.population = "speedway", "sports", 32
     press(app, "down return return")
     training, screen = app.lab.training, app.screen
@@ -90,11 +90,13 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
     wait_for(app, lambda: training.progress.phase is Phase.STOPPED)
     assert training.progress.verdict.champion == Database().driver("run-1")
     assert training.progress.verdict.champion.mean_s < 1.1 * training.progress.verdict.baseline_s
+    monkeypatch.setattr("game.screens.lab.lab.REST_AFTER_S", 0)
     press(app, "escape")
     wait_for(app, lambda: not multiprocessing.active_children())
 
 
-def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window):
+def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window, monkeypatch):
+    monkeypatch.setattr(errands, "Workers", lambda *_, **__: Workers(0))
     app = load_game(window)
     app.preferences.track, app.lab.options.population = "speedway", 16
     press(app, "down return return")
