@@ -58,6 +58,7 @@ def assert_arrows_reach_everything(app):
 
 
 def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
+    monkeypatch.setattr("game.screens.lab.lab.REST_AFTER_S", 1e9)
     app.preferences.track, app.preferences.car, app.lab.options.population = "speedway", "sports", 32
     press(app, "down return return")
     training, screen = app.lab.training, app.screen
