@@ -42,9 +42,10 @@ def corner_losses(track: Track, lap: Lap, champion: Lap) -> list[Loss]:
     entries, exits = np.minimum(np.array(track.corners).reshape(-1, 2), track.length_m).T
     starts = np.maximum(entries - APPROACH_M, [0.0, *exits[:-1]])
     edges = np.append(starts, track.length_m)
+    from_the_grid = lap.points["time_s"][0] > 0.2  # it reached the line late, and slow for the first corner
     longer_m, losses = np.diff(lap.driven_at(edges) - champion.driven_at(edges)).tolist(), []
     for i, lost_s in enumerate(np.diff(lap.time_at(edges) - champion.time_at(edges)).tolist()):
-        if lost_s >= LEAST_LOSS_S:
+        if lost_s >= LEAST_LOSS_S and not (i == 0 and from_the_grid):
             within = np.linspace(entries[i], exits[i], 40)
             before = np.linspace(max(entries[i] - 2 * APPROACH_M, exits[i - 1] if i else 0.0), within[20], 80)
             mine, theirs = (float(before[each.speed_at(before).argmax()]) for each in (lap, champion))

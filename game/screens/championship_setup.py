@@ -53,7 +53,7 @@ class ChampionshipSetupScreen(PickerScreen):
 
     def _describe(self, path: Path) -> str:
         saved = self._saved[path]
-        return f"{saved.name}, {'over' if saved.over else f'{len(saved.results)} of {len(saved.tracks)}'}"
+        return f"{saved.name} · {'over' if saved.over else f'round {len(saved.results) + 1}'}"
 
     def _go_on(self) -> None:
         self.app.show(StandingsScreen(self.app, self.path, self._saved[self.path]))

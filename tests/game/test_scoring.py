@@ -8,7 +8,7 @@ from ai.library import shipped_stable
 from ai.line import POINT
 from game.race.champion import champion_lap, earned, medals
 from game.race.championship import Championship, Finisher
-from game.race.coach import braking_zones
+from game.race.coach import braking_zones, corner_losses
 from game.race.lap import Lap
 from tracks.track import load_track
 
@@ -41,3 +41,17 @@ def test_a_tie_on_points_goes_to_the_better_results():
     rows = {row.driver.name: (place, row.points) for place, row in enumerate(replace(CUP, results=results).standings())}
     assert rows["A"][1] == rows["B"][1] == 28
     assert rows["A"][0] < rows["B"][0]
+
+
+def test_the_coach_blames_the_corner_that_was_slow_but_not_a_standing_start(road):
+    track = load_track("foothills")
+    champion = champion_lap(track, road)
+
+    def slow_in(corner, late_s=0.0):
+        points, (entry, leave) = champion.points.copy(), track.corners[corner - 1]
+        points["time_s"] += late_s + np.interp(points["distance_m"], [entry, leave], [0, 1])
+        return [(loss.corner, loss.lost_s) for loss in corner_losses(track, Lap(champion.time_s + 1, points), champion)]
+
+    assert slow_in(5) == [(5, approx(1, abs=0.05))]
+    assert slow_in(1) == [(1, approx(1, abs=0.05))]
+    assert slow_in(1, late_s=3) == []
