@@ -7,13 +7,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
+from ai.paths import speed_limits
 from ai.trial import run_trials
 from assets.files import InputError
-from physics.measure import measure
 from physics.specs import CarModel
-from physics.units import GRAVITY
 from tracks.centreline import beside
-from tracks.surfaces import SURFACES
 from tracks.track import Track
 
 GRIP_SHARES = [percent / 100 for percent in range(100, 25, -5)]
@@ -26,22 +24,6 @@ class Baseline:
     genome: Genome
     grip_share: float
     lap_s: float
-
-
-def speed_limits(track: Track, model: CarModel, share: float) -> np.ndarray:
-    """The speed at each sample of the centre line that curvature, surface and braking distance allow."""
-    car, line = measure(model), track.line
-    curvature = np.abs(gaussian_filter1d(line["curvature"], 4, mode="wrap")) + 1e-6
-    ground = SURFACES[line["surface"]]
-    grip, top = share * ground["grip"], car.envelope[-1].speed_ms
-    speed = np.full(len(line), top)
-    for _ in range(10):  # downforce makes the limit depend on the speed itself
-        speed = np.minimum(np.sqrt(grip * car.limit("lateral_ms2", speed) / curvature), top)
-    braking = grip * car.limit("brake_ms2", np.minimum(speed, 25)) + GRAVITY * (ground["rolling"] + line["grade"])
-    step = track.length_m / len(line)
-    for i in [*reversed(range(len(line)))] * 2:  # twice, so that braking carries across the start line
-        speed[i - 1] = min(speed[i - 1], np.sqrt(speed[i] ** 2 + 2 * step * max(braking[i], 1.0)))
-    return speed
 
 
 def centre_line_genome(track: Track, model: CarModel, share: float) -> Genome:

@@ -1,50 +1,120 @@
-"""Breeding the shipped drivers: one run for each track and car gives a champion and a field of its ancestors."""
+"""Breeding a field of rivals: champions, and below each a ladder of slower drivers on other lines."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
-from ai.fitness import Style
-from ai.library import Driver, Stable
+from ai.baseline import find_baseline
+from ai.fitness import RACING_STYLES, Style
+from ai.genome import Genome
+from ai.judging import judge
+from ai.library import Driver, Stable, Waypoint, as_waypoints
+from ai.line import record_lines
+from ai.origins import NoJumpError, smooth_start
 from ai.search import Settings
 from ai.training import Training, begin
-from ai.trial import mean_lap
 from ai.workers import Workers
 from physics.specs import CarModel
-from tracks.track import GRID_SLOTS, Track
+from tracks.track import Track
 
-GENERATIONS = 90
 POPULATION = 64
-SAMPLED_EVERY = 3
-PROVING_SEEDS = range(1000, 1004)
+GENERATIONS, SIDE_GENERATIONS, STUNT_GENERATIONS = 70, 12, 16
+LEANS: dict[Style, float] = {"cautious": 0.0, "balanced": 0.55, "reckless": -0.55}
+RUNGS = (0.87, 0.7, 0.5, 0.28)
+"""The share of its champion's gain on the baseline that each slower driver of a style should have."""
+SAMPLED = (1, 2, 4, 7, 11, 16, 24, 36)
+"""The generations whose leaders may take a place on a ladder."""
+VARIETY_M, VARIETY_WORTH = 1.0, 0.15
+"""A line this far from all the others, on average, is worth missing a rung by this much."""
 
 
-def breed_stable(track: Track, model: CarModel, generations: int = GENERATIONS, style: Style = "balanced") -> Stable:
-    """Up to a grid of drivers, from the first generations to the champion, that never cut and never touch a wall."""
-    workers = Workers(0)
-    training = Training(
-        track, model, begin(track, model, Settings(style=style, population=POPULATION), workers), workers
-    )
+def _run(track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None) -> Training:
+    return Training(track, model, begin(track, model, settings, workers, start), workers)
+
+
+def _leaders(training: Training, going: Callable[[], bool]) -> list[Driver]:
     leaders = []
-    while training.generation < generations:
+    while not training.generation or going():
         training.step()
-        if (generations - training.generation) % SAMPLED_EVERY == 0:
+        if training.generation in SAMPLED:
             leaders.append(training.leader())
+    return leaders
 
-    count = len(PROVING_SEEDS)
-    genomes = [*(leader.genome for leader in leaders), np.array(training.checkpoint.baseline)]
-    outcomes = workers.trials(
-        track, model, [g for g in genomes for _ in PROVING_SEEDS], [*PROVING_SEEDS] * len(genomes)
-    )
-    baseline_s = mean_lap(outcomes[-count:]) or training.checkpoint.baseline_s
-    sound: list[tuple[float, Driver]] = []
-    for i, leader in enumerate(leaders):
-        trials = outcomes[i * count : (i + 1) * count]
-        if all(trial.valid.all() and not trial.barrier_hits for trial in trials):
-            sound.append((round(mean_lap(trials) or baseline_s, 3), leader))
-    sound = sorted((entry for entry in sound if entry[0] < baseline_s), key=lambda entry: entry[0])
-    picks = np.unique(np.linspace(0, len(sound) - 1, min(GRID_SLOTS - 1, len(sound))).round().astype(int))
-    drivers = tuple(
-        structs.replace(driver, id=f"{track.id}-{model.id}-{rank + 1}", mean_s=mean_s)
-        for rank, (mean_s, driver) in enumerate(sound[i] for i in picks)
-    )
-    return Stable(baseline_s=round(baseline_s, 3), drivers=drivers)
+
+def _until(training: Training, generations: int) -> list[Driver]:
+    return _leaders(training, lambda: training.generation < generations)
+
+
+def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
+    """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
+    workers, ladders, stunts = Workers(0), [], []
+    for seed, style in enumerate(RACING_STYLES):
+        main = _run(track, model, Settings(style=style, population=POPULATION, seed=seed), workers)
+        # A second run starts on another part of the road, so that the ladder is not one line at five speeds.
+        start = smooth_start(track, model, lean=LEANS[style]) if LEANS[style] else find_baseline(track, model).genome
+        side = _run(track, model, Settings(style=style, population=POPULATION, seed=10 + seed), workers, start)
+        others = _until(main, round(effort * GENERATIONS)) + _until(side, round(effort * SIDE_GENERATIONS))
+        ladders.append([main.champion(), *others])
+    try:
+        stunt = _run(track, model, Settings(style="stunt", population=POPULATION), workers)
+        _until(stunt, round(effort * STUNT_GENERATIONS))
+        stunts.append(stunt.champion())
+    except NoJumpError:
+        pass
+    return _select(track, model, [*ladders, *([each] for each in stunts)], workers)
+
+
+def breed_quickly(
+    track: Track,
+    model: CarModel,
+    workers: Workers,
+    seconds: float,
+    report: Callable[[float, float | None, float], object] = lambda *_: None,
+    start: Genome | None = None,
+) -> Stable:
+    """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's."""
+    began = time.monotonic()
+    training = _run(track, model, Settings(population=POPULATION * max(workers.count, 1)), workers, start)
+    first = time.monotonic()
+
+    def going() -> bool:
+        now, checkpoint = time.monotonic(), training.checkpoint
+        judging_s = 1.8 * training.judging_s * (now - first) / checkpoint.simulated_s
+        report(min((now - began) / seconds, 1.0), checkpoint.history[-1].best_s, checkpoint.baseline_s)
+        return now + judging_s < began + seconds
+
+    leaders = _leaders(training, going)
+    return _select(track, model, [[training.champion(), *leaders]], workers)
+
+
+def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
+    """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
+    baseline = Driver(waypoints=workers.map(_baseline_waypoints, [(track, model)])[0])
+    *timed, baseline = judge(track, model, [*(driver for ladder in ladders for driver in ladder), baseline], workers)
+    baseline_s = baseline.mean_s or find_baseline(track, model).lap_s
+    (offsets,) = workers.map(_offsets, [(track, model, [driver.genome for driver in timed])])
+    gains = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
+    firsts = np.cumsum([0, *map(len, ladders)]).tolist()
+    picked = [i for i in firsts[:-1] if timed[i].mean_s]
+    for first, end in pairwise(firsts):
+        for rung in RUNGS:
+            sound = [i for i in range(first, end) if timed[i].valid_share == 1 and 0 < gains[i] < gains[first]]
+            if fresh := [i for i in sound if i not in picked]:
+                apart = np.abs(offsets[fresh][:, None] - offsets[picked]).mean(axis=2).min(axis=1)
+                miss = np.abs(gains[fresh] / gains[first] - rung) - VARIETY_WORTH * np.minimum(apart / VARIETY_M, 1)
+                picked.append(fresh[int(miss.argmin())])
+    drivers = [timed[i] for i in sorted(picked, key=lambda i: -gains[i])]
+    ranks = [[d.style for d in drivers[: i + 1]].count(driver.style) for i, driver in enumerate(drivers)]
+    named = (structs.replace(d, id=f"{track.id}-{model.id}-{d.style}-{n}") for d, n in zip(drivers, ranks, strict=True))
+    return Stable(baseline_s=baseline_s, drivers=tuple(named))
+
+
+def _baseline_waypoints(track: Track, model: CarModel) -> tuple[Waypoint, ...]:
+    return as_waypoints(find_baseline(track, model).genome)
+
+
+def _offsets(track: Track, model: CarModel, genomes: Sequence[Genome]) -> np.ndarray:
+    return np.array([line.along(track, "offset_m") for line in record_lines(track, model, genomes)])

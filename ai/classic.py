@@ -28,9 +28,9 @@ class Classic(Search):
         """It replaces the last. One with another count of waypoints cannot cross, so it founds a population."""
         return [migrant, *kept[:-1]] if len(migrant) == len(kept[0]) else [migrant]
 
-    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         order = np.argsort([cost(outcome, self.settings.style) for outcome in outcomes], kind="stable")
-        return [tried[i] for i in order], outcomes[order[0]]
+        return [tried[i] for i in order]
 
 
 def first_population(designed: Genome, size: int, rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:

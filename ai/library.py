@@ -52,11 +52,15 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The shipped drivers of one track and car, fastest first."""
+    """The rivals bred for one track and car, fastest first."""
 
     format: int = FORMAT
     baseline_s: Seconds
     drivers: tuple[Driver, ...]
+
+    def ladder(self, style: Style) -> list[Driver]:
+        """The drivers of a style, its champion first."""
+        return [driver for driver in self.drivers if driver.style == style]
 
 
 def as_waypoints(genome: Genome) -> tuple[Waypoint, ...]:

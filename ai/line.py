@@ -24,6 +24,10 @@ class Line:
     points: np.ndarray  # POINT, 20 a second; `distance_m` counts from the start line
     complete: bool  # False if the genome never got round, and the points show how far it did get
 
+    def along(self, track: Track, field: str) -> np.ndarray:
+        """A field of the points, at each sample of the centre line."""
+        return np.interp(track.line["station_m"], np.maximum.accumulate(self.points["distance_m"]), self.points[field])
+
     @cached_property
     def aimed_at(self) -> set[int]:
         """The waypoints that shape the line. The others are junk."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ai.fitness import Style
 from ai.genome import Genome
-from ai.trial import FULL_TRIAL, Outcome, Stint
+from ai.trial import FULL_TRIAL, Outcome, Stint, mean_lap
 from tracks.track import Track
 
 Method = Literal["tuned", "classic"]
@@ -16,6 +16,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
+MOST_FINALISTS = 16
 MAX_SEED = 2**63 - 1
 MUTATION_RANGE = (0.1, 4.0)
 
@@ -30,13 +31,12 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 class Search(ABC):
-    """Its whole memory is the list of genomes that it keeps, which starts as the baseline alone."""
+    """Its whole memory is the list of genomes that it keeps, which starts as one."""
+
+    stint: Stint = FULL_TRIAL
 
     def __init__(self, track: Track, settings: Settings) -> None:
         self.track, self.settings = track, settings
-
-    def stint(self, generation: int) -> Stint:
-        return FULL_TRIAL
 
     @abstractmethod
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
@@ -47,5 +47,13 @@ class Search(ABC):
         """What to keep once a genome from elsewhere has proved fitter than the leader."""
 
     @abstractmethod
-    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
-        """What to keep, most promising first, and the generation's best trial."""
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        """What to keep, most promising first."""
+
+    def finalists(self, kept: list[Genome]) -> list[Genome]:
+        """The genomes that may be the champion."""
+        return kept[:MOST_FINALISTS]
+
+    def lap_s(self, outcome: Outcome) -> float | None:
+        """The mean lap of a full trial, going by an outcome of `stint`."""
+        return mean_lap([outcome])

@@ -24,11 +24,11 @@ SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
 
 GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
-FINALISTS, FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 16, 6, 8, 3
+FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
 
 
 class Generation(Struct, frozen=True):
-    """Mean laps and stunt scores of one generation: its fittest genome's, and the mean of all that finished."""
+    """Mean laps and stunt scores of one generation: the best, and the mean of all that finished."""
 
     best_s: float | None
     mean_s: float | None
@@ -98,21 +98,22 @@ class Training:
     @property
     def judging_s(self) -> float:
         """About how much simulated time `conclude` takes. Its second, small batch costs as much as 48 cars would."""
-        return (FINALISTS * FINAL_TRIALS + 48) * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
+        cars = len(self._search.finalists(self._kept())) * FINAL_TRIALS + 48
+        return cars * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
 
     def step(self) -> None:
         """Breed a generation and try it, all under the same new conditions."""
         old = self.checkpoint
-        kept = [np.array(genome) for genome in old.ranked]
+        kept = self._kept()
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
         tried = self._search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
-        stint = self._limited(self._search.stint(self.generation))
+        stint = self._limited(self._search.stint)
         outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
-        kept, best = self._search.tell(kept, tried, outcomes)
-        finishers = [outcome for outcome in outcomes if outcome.finished]
-        summary = Generation(mean_lap([best]), mean_lap(finishers), best.jump_m2, mean_jump(finishers))
-        self.population = [tried[i] for i in np.argsort([cost(o, self.settings.style) for o in outcomes])]
+        kept = self._search.tell(kept, tried, outcomes)
+        order = np.argsort([cost(outcome, self.settings.style) for outcome in outcomes], kind="stable")
+        self.population = [tried[i] for i in order]
+        summary = self._summarise([outcomes[i] for i in order if outcomes[i].finished])
         self.checkpoint = structs.replace(
             old,
             ranked=[as_waypoints(genome) for genome in kept],
@@ -123,7 +124,7 @@ class Training:
 
     def welcome(self, migrants: Sequence[Genome]) -> int | None:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
-        kept = [np.array(genome) for genome in self.checkpoint.ranked]
+        kept = self._kept()
         winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS) if migrants else 0
         if not winner:
             return None
@@ -135,13 +136,27 @@ class Training:
         """The most promising genome so far. It has no time, since times from training flatter."""
         return self._driver(self.checkpoint.ranked[0])
 
+    def champion(self) -> Driver:
+        """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
+        finalists = list(dict.fromkeys(map(as_waypoints, self._search.finalists(self._kept()))))
+        return self._driver(finalists[self._fittest([*map(np.array, finalists)], _Stream.FINAL, FINAL_TRIALS)])
+
     def conclude(self) -> Verdict:
-        """Pick the champion by a final among the fittest, as one trial can flatter. The run can still go on."""
-        finalists = list(dict.fromkeys(self.checkpoint.ranked))[:FINALISTS]
-        winner = finalists[self._fittest([np.array(genome) for genome in finalists], _Stream.FINAL, FINAL_TRIALS)]
-        pair = [np.array(winner), np.array(self.checkpoint.baseline)]
+        """Time the champion and the baseline. The run can still go on."""
+        winner = self.champion()
+        pair = [winner.genome, np.array(self.checkpoint.baseline)]
         champion, baseline = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
-        return Verdict(with_times(self._driver(winner), champion, self.checkpoint.fingerprint), mean_lap(baseline))
+        return Verdict(with_times(winner, champion, self.checkpoint.fingerprint), mean_lap(baseline))
+
+    def _kept(self) -> list[Genome]:
+        return [np.array(genome) for genome in self.checkpoint.ranked]
+
+    def _summarise(self, finishers: list[Outcome]) -> Generation:
+        laps = [lap_s for outcome in finishers if (lap_s := self._search.lap_s(outcome))]
+        if not laps:
+            return Generation(None, None)
+        best_s = laps[0] if self.settings.style == "stunt" else min(laps)
+        return Generation(best_s, float(np.mean(laps)), finishers[0].jump_m2, mean_jump(finishers))
 
     def _seed(self, stream: _Stream, number: int) -> int:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])

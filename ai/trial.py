@@ -46,6 +46,8 @@ _ENTRANT = record(
         ("mark_m", "f8"),
         ("deadline_s", "f8"),
         ("lap_limit_s", "f8"),
+        ("ageing", "f8"),
+        ("wear_added", "f8"),  # by ageing, not by driving
         ("left_road", "?"),
         ("done", "?"),
     ]
@@ -57,10 +59,12 @@ class Stint(NamedTuple):
 
     laps: int = TIMED_LAPS
     lap_limit_s: float = np.inf  # a slower lap ends it
-    wear_rate: float = 1.0
+    ageing: float = 1.0  # the wear of the discarded lap is multiplied by this as it ends
 
 
 FULL_TRIAL = Stint()
+FRESH_THEN_WORN = Stint(laps=1, ageing=TIMED_LAPS)
+"""Two laps that stand for the first and the last of a full trial."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,17 @@ def _score_jump(car: Record, entrant: Record, lap: Record) -> None:
 
 
 @inline
+def _change_tyres(car: Record, entrant: Record) -> None:
+    """Age them after the discarded lap, and fit new ones after every `TIMED_LAPS`: no set lasts a long evaluation."""
+    factor = entrant.ageing if entrant.laps == 1 else 0.0 if entrant.laps % TIMED_LAPS == 1 else 1.0
+    for w in range(4):
+        wheel = car.wheels[w]
+        wear = min(wheel.wear * factor, 1.0)
+        entrant.wear_added += wear - wheel.wear
+        wheel.wear = wear
+
+
+@inline
 def _is_over(car: Record, entrant: Record, laps: np.ndarray, splits: np.ndarray) -> bool:
     """Keep the entrant's score."""
     lap = car.lap
@@ -139,12 +154,13 @@ def _is_over(car: Record, entrant: Record, laps: np.ndarray, splits: np.ndarray)
     if lap.completed > entrant.laps:
         laps[entrant.laps].time_s, laps[entrant.laps].valid = lap.last_s, lap.last_valid
         entrant.laps += 1
+        _change_tyres(car, entrant)
     beyond_m = lap.distance_m - entrant.splits * SPLIT_M
     if beyond_m >= 0 and entrant.splits < len(splits):
         split, wheels = splits[entrant.splits], car.wheels
         split.time_s = car.time_s - beyond_m / max(car.speed_ms, 1.0)
         split.mishaps = car.impacts + entrant.jolts_ms + lap.penalty_s
-        split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear) / 4
+        split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear - entrant.wear_added) / 4
         split.jumps_m2 = entrant.jumps_m2
         entrant.splits += 1
     if lap.distance_m > entrant.mark_m:
@@ -215,10 +231,9 @@ class Trials:
         for i, (entrant, genome, seed) in enumerate(zip(self.entrants, genomes, seeds, strict=True)):
             entrant.conditions, entrant.waypoints = distinct.index(seed), len(genome)
             entrant.target, entrant.deadline_s = first_target(genome, track, 0.0), STALLED_S
-            entrant.lap_limit_s = stint.lap_limit_s
+            entrant.lap_limit_s, entrant.ageing = stint.lap_limit_s, stint.ageing
             today = conditions[entrant.conditions]
             self.world.start(i, 0.0, today.offset_m, today.speed_ms)
-        self.world.cars["wear_rate"] = stint.wear_rate
         laps = stint.laps + 1
         self._laps = np.zeros((count, laps), _LAP)
         self._laps["time_s"] = np.nan

@@ -4,17 +4,35 @@ A lap is many corners that hardly affect each other. Ranking whole laps learns o
 every stretch separately learns about all of them at once.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ai.fitness import cost
+from ai.fitness import Style
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
 from ai.search import Search
-from ai.trial import SPLIT_M, TIMED_LAPS, Outcome, Stint
+from ai.trial import FRESH_THEN_WORN, SPLIT, SPLIT_M, Outcome
 
-# Standard deviations at the start. They shrink towards a floor, which is what keeps a margin from the walls.
+
+class Taste(NamedTuple):
+    """How a style weighs the two laps that stand for its trial."""
+
+    worn_share: float  # of the time that counts, the rest being on fresh tyres
+    wear_laps: float  # what wearing out a set of tyres costs, in lap times
+    floor: float  # changes never shrink below this share, which is what keeps a margin from the walls
+    aversion: float  # to a mishap, where 2 is the gap between the best and the worst time
+
+
+TASTES: dict[Style, Taste] = {
+    "cautious": Taste(0.95, 1.2, 0.5, 4.0),
+    "balanced": Taste(0.5, 0.6, 0.4, 4.0),
+    "reckless": Taste(0.05, 0.1, 0.3, 3.0),
+    "stunt": Taste(0.5, 0.6, 0.5, 4.0),
+}
+
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.7, 1.3, 0.10, 0.045
-FLOOR = {"cautious": 0.6, "balanced": 0.45, "reckless": 0.3, "stunt": 0.45}
+"""Standard deviations at the start."""
 SHRINK_GENERATIONS = 45
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
@@ -22,35 +40,30 @@ NEIGHBOURS = 1.2
 STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
 """A waypoint answers for the road this far before it, and for the longer of these two after it."""
 MISHAP_S = 3.0
-WEAR_S = 5.0
-"""What wearing out a set of tyres on a stretch is taken to cost later in the trial."""
 JUMP_S_PER_M2 = 100.0
 """For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
-MISHAP_AVERSION = 4.0
 STEP = 0.225
 """Times the square root of the population, since more children point the way more surely."""
+MOMENTUM = 0.0
 HEADROOM = 1.12
 """A target far above the speed reached does nothing, and so could not be learned from."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.1
 """Where more children than this share come to grief, they tell little apart, and the parent slows by rule."""
-KEPT = 16
+KEPT = 12
 
 
 class Tuned(Search):
     """Keeps the parents of the last generations, newest first. Each generation is variations on one parent."""
 
-    def stint(self, generation: int) -> Stint:
-        """Two laps. The second is on tyres as at the start, the middle or the end of a full trial, in turn."""
-        return Stint(laps=1, wear_rate=0.35 * TIMED_LAPS * (generation % 3))
+    stint = FRESH_THEN_WORN
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        parent, floor = kept[0], FLOOR[self.settings.style]
+        parent, floor = kept[0], TASTES[self.settings.style].floor
         noise, shared = rng.normal(size=(2, self.settings.population // 2, *parent.shape))
         shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
-        noise = (noise + shared / shared.std()) * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
-        noise = np.concatenate([noise, -noise])[: self.settings.population - 1] / np.sqrt(2)  # mirrored pairs
-
-        noise *= self.settings.mutation
+        size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
+        noise = (noise + shared / shared.std()) * size / np.sqrt(2)
+        noise = np.concatenate([noise, -noise])[: self.settings.population - 1]  # mirrored pairs
 
         road = self.track.line[self._samples(parent)]
         along = np.column_stack([road["along_x"], road["along_y"]])
@@ -59,60 +72,88 @@ class Tuned(Search):
         children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * along[:, ::-1] * (-1, 1)
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
-        return [parent, *map(tidy, children)]
+        return [parent, *tidy(children)]
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
-        return [migrant, *kept][:KEPT]
+        return [migrant]
 
-    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> tuple[list[Genome], Outcome]:
-        parent, length = kept[0], self.track.length_m
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        parent, length, taste = kept[0], self.track.length_m, TASTES[self.settings.style]
         stations = self.track.line["station_m"][self._samples(parent)]
-        starts, ends = (
-            stations - STRETCH_BEFORE_M,
-            stations + np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * parent[:, SPEED]),
+        stretches = stations + np.array(
+            np.broadcast_arrays(-STRETCH_BEFORE_M, np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * parent[:, SPEED]))
         )
-        merits, risks = zip(*(self._merit(outcomes, starts + lap, ends + lap) for lap in (0, length)), strict=True)
-        heir = parent + np.einsum("cw,cwf->wf", np.mean(merits, axis=0), np.array(tried) - parent) * STEP / np.sqrt(
-            len(tried)
-        )
-        heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(outcomes, stations + length))
-        heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(np.max(risks, axis=0) - TOLERATED_RISK, 0)
-        best = min(outcomes, key=lambda outcome: cost(outcome, self.settings.style))
-        return [tidy(heir), *kept][:KEPT], best
+        splits = _tabulate(outcomes, int(2 * length / SPLIT_M))
+        merit, risk = np.zeros((len(tried), len(parent))), np.zeros(len(parent))
+        for lap, share in enumerate((1 - taste.worn_share, taste.worn_share)):
+            ranks, failed = self._judge(splits, stretches + lap * length)
+            merit -= _centred(2 * share * ranks + taste.aversion / 2 * failed)
+            risk = np.maximum(risk, _mean(failed))
+        heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * STEP / np.sqrt(len(tried))
+        heir += MOMENTUM * (parent - kept[:2][-1])
+        heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(splits, stations, length))
+        heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
+        return [tidy(heir), *kept][:KEPT]
+
+    def finalists(self, kept: list[Genome]) -> list[Genome]:
+        """The parents wander round the best genome, so their means are often nearer to it than any of them."""
+        return [*(tidy(np.mean(kept[:count], axis=0)) for count in (KEPT, 8, 4, 2)), *kept[:8:2]]
+
+    def lap_s(self, outcome: Outcome) -> float | None:
+        """Halfway between the worn lap and a fresh one. The fresh one's first fifth is no guide: it starts slowly."""
+        if not outcome.valid.all():
+            return None
+        times, lap = outcome.splits["time_s"], self.track.length_m / SPLIT_M
+        marks = np.interp(np.array([0.2, 0.95, 1.2, 1.95]) * lap, np.arange(len(times)), times)
+        return float(outcome.times[0] * (1 + (marks[1] - marks[0]) / (marks[3] - marks[2])) / 2)
 
     def _samples(self, genome: Genome) -> np.ndarray:
         """The sample of the centre line beside each waypoint, found in order so that crossings do not mislead."""
-        line = self.track.line
-        samples, window = [], np.arange(len(line))
+        xs, ys = self.track.line["x"], self.track.line["y"]
+        ahead = np.arange(-30, max(100, 4 * len(xs) // len(genome)))
+        samples, window = [], np.arange(len(xs))
         for x, y in genome[:, CENTRE]:
-            samples.append(window[np.hypot(line["x"][window] - x, line["y"][window] - y).argmin()])
-            window = (samples[-1] + np.arange(-30, max(100, 4 * len(line) // len(genome)))) % len(line)
+            samples.append(window[np.hypot(xs[window] - x, ys[window] - y).argmin()])
+            window = (samples[-1] + ahead) % len(xs)
         return np.array(samples)
 
-    def _merit(self, outcomes: list[Outcome], starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each stretch: how each child that got there ranks, and the share that had a mishap."""
-        last = int(2 * self.track.length_m / SPLIT_M) - 1
-        enter, leave = np.clip(np.array([starts, ends]) // SPLIT_M, 0, last).astype(int)
-        costs, failed = np.full((2, len(outcomes), len(starts)), np.nan)
-        for child, outcome in enumerate(outcomes):
-            splits, there = outcome.splits, enter < len(outcome.splits)
-            start, end = splits.take(enter[there]), splits.take(leave[there], mode="clip")
-            mishaps = end["mishaps"] - start["mishaps"] + 10 * (leave[there] >= len(splits))
-            spent = end["time_s"] - start["time_s"] + WEAR_S * (end["wear"] - start["wear"])
-            if self.settings.style == "stunt":
-                spent -= JUMP_S_PER_M2 * (end["jumps_m2"] - start["jumps_m2"])
-            costs[child, there], failed[child, there] = spent + MISHAP_S * mishaps, mishaps > 0
-        arrived = np.maximum((~np.isnan(costs)).sum(axis=0), 1)
-        ranks = costs.argsort(axis=0, kind="stable").argsort(axis=0)  # NaN sorts last
-        merit = -2 * ranks / arrived - MISHAP_AVERSION * failed
-        return np.nan_to_num(merit - np.nansum(merit, axis=0) / arrived), np.nansum(failed, axis=0) / arrived
+    def _judge(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """[child, stretch]: its rank from 0 to 1, and whether it had a mishap. NaN if it never got there."""
+        enter, leave = np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
+        time_s, mishaps, wear, jumps_m2 = (
+            splits[name][:, leave] - splits[name][:, enter] for name in SPLIT.names or ()
+        )
+        lap_s = np.nanmax(splits["time_s"]) / 2
+        costs = time_s + TASTES[self.settings.style].wear_laps * lap_s * wear + MISHAP_S * mishaps
+        if self.settings.style == "stunt":
+            costs -= JUMP_S_PER_M2 * jumps_m2
+        absent = np.isnan(splits["time_s"][:, enter])
+        costs[np.isnan(costs) & ~absent] = np.inf
+        ranks = costs.argsort(axis=0, kind="stable").argsort(axis=0) / np.maximum((~absent).sum(axis=0), 1)
+        return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
 
 
-def _fastest_seen(outcomes: list[Outcome], distances: np.ndarray) -> np.ndarray:
-    """The typical speed at its highest on the approach to each distance; infinite if no child got round."""
-    times = [outcome.splits["time_s"] for outcome in outcomes if outcome.finished]
-    if not times:
-        return np.full(len(distances), np.inf)
-    shortest = min(map(len, times))
-    speeds = SPLIT_M / np.median(np.diff([each[:shortest] for each in times]), axis=0)
-    return np.max([speeds.take((distances // SPLIT_M).astype(int) - back, mode="clip") for back in range(4)], axis=0)
+def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
+    """`SPLIT`[child, place]; NaN beyond where a child got to."""
+    splits = np.full((len(outcomes), count, len(SPLIT)), np.nan)
+    for row, outcome in zip(splits, outcomes, strict=True):
+        row[: len(outcome.splits)] = outcome.splits[:count].view((float, len(SPLIT)))
+    return splits.view(SPLIT)[..., 0]
+
+
+def _mean(values: np.ndarray) -> np.ndarray:
+    return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+
+
+def _centred(values: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(values - _mean(values))
+
+
+def _fastest_seen(splits: np.ndarray, stations: np.ndarray, length_m: float) -> np.ndarray:
+    """The typical speed at its highest on the approach to each station; infinite if no child got round."""
+    times = splits["time_s"][~np.isnan(splits["time_s"][:, -1])]
+    if not len(times):
+        return np.full(len(stations), np.inf)
+    speeds = SPLIT_M / np.median(np.diff(times), axis=0)
+    places = [((stations + lap) // SPLIT_M).astype(int) - back for lap in (0, length_m) for back in range(4)]
+    return speeds.take(places, mode="clip").max(axis=0)

@@ -103,7 +103,7 @@ CAR = lane_record(
         ("push_y", "f8"),
         ("torque", "f8"),
         ("grip", "f8"),  # the state of the track; trials vary it
-        ("wear_rate", "f8"),  # 1, except in short trials that stand for long ones
+        ("wear_rate", "f8"),  # 1, except in long races, where it is less for every car
         ("tow", "f8"),  # share of the drag that a car ahead takes away
         ("damage", "f8"),
         ("impact_ms", "f8"),  # change of velocity from a collision in the last step

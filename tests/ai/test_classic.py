@@ -81,7 +81,7 @@ def test_the_first_population_is_variations_on_the_designers_waypoints(designed,
 
 
 def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
-    assert classic.Classic(small, Settings()).stint(0) == Stint(laps=10, wear_rate=1.0)
+    assert classic.Classic(small, Settings()).stint == Stint(laps=10, ageing=1.0)
     (result,) = run_trials(small, road, [designed], [0])
     assert (len(result.times), result.laps_driven) == (10, 11)
     assert result.simulated_s - result.times.sum() == pytest.approx(result.times[0], rel=0.1)
@@ -111,9 +111,9 @@ def test_neither_a_cut_nor_a_crash_can_win(style):
 def test_the_better_half_survives_unchanged_and_the_rest_are_its_children(small, rng):
     search = classic.Classic(small, Settings(method="classic", population=8))
     tried = [row(*range(0, 200, 10), speed=10.0 * 1.4**i) for i in range(8)]
-    kept, best = search.tell([], tried, [outcome(time) for time in (58, 51, 57, 52, 56, 53, 55, 50)])
+    kept = search.tell([], tried, [outcome(time) for time in (58, 51, 57, 52, 56, 53, 55, 50)])
+    assert kept[0] is tried[7]
     following = search.ask(kept, 1, rng)
-    assert best.times[0] == 50
     assert len(following) == 8
     assert all(genome is tried[i] for genome, i in zip(following, (7, 1, 3, 5), strict=False))
     elite_speeds = [round(tried[i][0, 4], 2) for i in (7, 1, 3, 5)]
