@@ -1,6 +1,6 @@
 """The line that a genome drives when alone, recorded from a flying lap."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,10 +19,11 @@ POINT = record(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     points: np.ndarray  # POINT, 20 a second; `distance_m` counts from the start line
     complete: bool  # False if the genome never got round, and the points show how far it did get
+    clean: bool = True  # with no cut and no contact
 
     def along(self, track: Track, field: str) -> np.ndarray:
         """A field of the points, at each sample of the centre line."""
@@ -35,14 +36,26 @@ class Line:
 
 
 def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
-    trials = Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1))
-    cars, frames = trials.world.cars[: len(genomes)], []
+    work = recording(Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1)), 1000)
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        return done.value
+
+
+def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:
+    """Drive one-lap trials to their end, pausing after every few points."""
+    cars, length_m = trials.world.cars[: trials.world.count], trials.world.track.length_m
     sources = {name: cars[name] for name in ("x", "y", "angle", "speed_ms", "time_s")}
     sources |= {name: cars["lap"][name] for name in ("distance_m", "offset_m")} | {"target": trials.entrants["target"]}
+    frames = []
     while trials.running:
         for _ in range(STEPS_PER_POINT):
             trials.step()
         frames.append(np.array([sources[name] for name in POINT.names or ()]))
+        if len(frames) % points_at_a_time == 0:
+            yield
     lines = []
     for outcome, fields in zip(trials.finish(), np.transpose(frames, (2, 1, 0)), strict=True):
         points = np.zeros(fields.shape[1], POINT)
@@ -50,7 +63,7 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
             points[name] = values
         points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
         if outcome.finished:
-            points = points[points["distance_m"] >= track.length_m]
-            points["distance_m"] -= track.length_m
-        lines.append(Line(points, outcome.finished))
+            points = points[points["distance_m"] >= length_m]
+            points["distance_m"] -= length_m
+        lines.append(Line(points, outcome.finished, bool(outcome.valid.all()) and not outcome.barrier_hits))
     return lines

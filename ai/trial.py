@@ -207,10 +207,10 @@ def _drive(
     return ended
 
 
-def first_target(genome: Genome, track: Track, station_m: float) -> int:
-    """The waypoint to aim at on setting off from a station: the one nearest to a point a little ahead."""
-    x, y, _ = track.pose_at(station_m + 22)
-    return int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin())
+def first_targets(genomes: Sequence[Genome], track: Track) -> list[int]:
+    """The waypoint that each aims at on setting off: the one nearest to a point a little past the line."""
+    x, y, _ = track.pose_at(22)
+    return [int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
 
 
 class Trials:
@@ -224,32 +224,26 @@ class Trials:
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> None:
-        count, distinct = len(genomes), list(dict.fromkeys(seeds))
-        self.world = World(track, model, count)
-        self.entrants = np.zeros(count, _ENTRANT)
-        conditions = _draw_conditions(distinct)
-        for i, (entrant, genome, seed) in enumerate(zip(self.entrants, genomes, seeds, strict=True)):
-            entrant.conditions, entrant.waypoints = distinct.index(seed), len(genome)
-            entrant.target, entrant.deadline_s = first_target(genome, track, 0.0), STALLED_S
-            entrant.lap_limit_s, entrant.ageing = stint.lap_limit_s, stint.ageing
-            today = conditions[entrant.conditions]
-            self.world.start(i, 0.0, today.offset_m, today.speed_ms)
-        laps = stint.laps + 1
+        count, distinct, laps = len(genomes), list(dict.fromkeys(seeds)), stint.laps + 1
+        self.world, self._stint = World(track, model, count), stint
+        self._days, self._conditions = [distinct.index(seed) for seed in seeds], _draw_conditions(distinct)
+        self.entrants, self._waypoints = np.zeros(count, _ENTRANT), pack(genomes)
         self._laps = np.zeros((count, laps), _LAP)
-        self._laps["time_s"] = np.nan
         self._splits = np.zeros((count, int(laps * track.length_m / SPLIT_M) + 1), SPLIT)
-        self._drive = bind(
-            _drive,
-            self.world.cars,
-            model.packed,
-            self.entrants,
-            pack(genomes),
-            conditions,
-            np.zeros(4 * LANES),
-            self._laps,
-            self._splits,
-        )
-        self.running = count
+        minds, scores = (self.entrants, self._waypoints, self._conditions), (self._laps, self._splits)
+        self._drive = bind(_drive, self.world.cars, model.packed, *minds, np.zeros(4 * LANES), *scores)
+        self.restart(genomes)
+
+    def restart(self, genomes: Sequence[Genome]) -> None:
+        """Begin again with as many other genomes, none longer than the longest of the first."""
+        entrants, packed = self.entrants, pack(genomes)
+        entrants[:], self._laps[:], self._waypoints[:, : packed.shape[1]] = 0, (np.nan, 0.0, False), packed
+        entrants["conditions"], entrants["waypoints"] = self._days, [len(genome) for genome in genomes]
+        entrants["target"], entrants["deadline_s"] = first_targets(genomes, self.world.track), STALLED_S
+        entrants["lap_limit_s"], entrants["ageing"] = self._stint.lap_limit_s, self._stint.ageing
+        for i, today in enumerate(self._conditions[["offset_m", "speed_ms"]][self._days].tolist()):
+            self.world.start(i, 0.0, *today)
+        self.running = len(genomes)
 
     def step(self) -> None:
         if self._drive():

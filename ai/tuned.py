@@ -135,10 +135,11 @@ class Tuned(Search):
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
     """`SPLIT`[child, place]; NaN beyond where a child got to."""
-    splits = np.full((len(outcomes), count, len(SPLIT)), np.nan)
+    splits = np.full((len(outcomes), count * SPLIT.itemsize // 8), np.nan)
     for row, outcome in zip(splits, outcomes, strict=True):
-        row[: len(outcome.splits)] = outcome.splits[:count].view((float, len(SPLIT)))
-    return splits.view(SPLIT)[..., 0]
+        reached = outcome.splits[:count].view(float)
+        row[: len(reached)] = reached
+    return splits.view(SPLIT)
 
 
 def _mean(values: np.ndarray) -> np.ndarray:

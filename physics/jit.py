@@ -72,6 +72,11 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
+def routine(function: F) -> F:
+    """Compile a large helper once. Inlining it at every call would slow compiling, and gain nothing."""
+    return cast(F, numba.njit(no_cfunc_wrapper=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 # The built-in min and max spend extra instructions on NaN. These compile to one each.
 @inline
 def least(a: float, b: float) -> float:

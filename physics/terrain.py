@@ -26,6 +26,16 @@ def cell_at(tiles: np.ndarray, index: np.ndarray, rules: Record, x: float, y: fl
 
 
 @inline
+def clearance_at(tiles: np.ndarray, index: np.ndarray, rules: Record, x: float, y: float) -> float:
+    """The distance from a point to the nearest barrier or obstacle; negative behind its face."""
+    tile, row, column, u, v = locate(index, rules, x, y)
+    cells, one = tiles[tile], np.uint32(1)
+    south = cells[row, column].clearance_m * (1 - u) + cells[row, column + one].clearance_m * u
+    north = cells[row + one, column].clearance_m * (1 - u) + cells[row + one, column + one].clearance_m * u
+    return south + (north - south) * v
+
+
+@inline
 def feel_ground(car: Record, spec: Record, tiles: np.ndarray, index: np.ndarray, rules: Record) -> None:
     """Place the wheels, and find the height, slope and surface under each."""
     off_road, clearance = True, np.inf

@@ -2,28 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ai.baseline import find_baseline
-from ai.genome import Genome
-from ai.library import Driver, setting_fingerprint, shipped_stable
+from ai.fitness import RACING_STYLES
+from ai.library import Driver, as_waypoints
 from ai.racecraft import Racer
+from game.race.roster import ROSTER
+from game.storage.stables import stable_for
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
 MAX_RIVALS = GRID_SLOTS - 1
-CALL_SIGNS = "Finch Helix Mendel Quill Allele Drift Beagle Codon Vesper Mosaic Tortoise Zygote".split()  # noqa: SIM905
+
+
+class Difficulty(NamedTuple):
+    """Each is a range, from the best rival to the worst."""
+
+    rungs: tuple[float, float]  # how far down the ladders its drivers are: 0 is the champion, 1 the slowest
+    paces: tuple[float, float]  # the share of their own lines' speed that it allows itself
+
 
 DIFFICULTIES = {
-    "beginner": (0.72, 0.62),
-    "easy": (0.84, 0.74),
-    "medium": (0.93, 0.84),
-    "hard": (1.0, 0.94),
-    "champion": (1.0, 1.0),
+    "beginner": Difficulty((0.7, 1.0), (0.68, 0.6)),
+    "easy": Difficulty((0.6, 1.0), (0.86, 0.79)),
+    "medium": Difficulty((0.3, 0.9), (0.96, 0.93)),
+    "hard": Difficulty((0.2, 0.7), (1.0, 1.0)),
+    "champion": Difficulty((0.0, 0.25), (1.0, 1.0)),
 }
-"""The share of their own lines' speed that the first and the last rival allow themselves."""
 DEFAULT_DIFFICULTY = "easy"
+FORM = 2.0
+"""The standard deviation, in places, of a rival's skill from race to race, and of its grid slot."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +45,15 @@ class Entrant:
     driver_id: str = ""
     generation: int = 0
     is_player: bool = False
+    temperament: str = ""
 
 
-def _rivals_for(track: Track, model: CarModel) -> list[tuple[Genome, str, int]]:
-    """Evolved drivers, fastest first. Where none were bred for this very track and car, the baseline."""
-    stable, current = shipped_stable(track.id, model.id), setting_fingerprint(track, model)
-    bred = [(d.genome, d.id, d.generation) for d in (stable.drivers if stable else ()) if d.fingerprint == current]
-    return bred or [(find_baseline(track, model).genome, "baseline", 0)]
+def _ladders(track: Track, model: CarModel) -> list[list[Driver]]:
+    """For each racing style. The balanced drivers stand in for a style that has none, and the baseline for them."""
+    stable = stable_for(track, model)
+    if stable and (balanced := stable.ladder("balanced")):
+        return [stable.ladder(style) or balanced for style in RACING_STYLES]
+    return [[Driver(id="baseline", waypoints=as_waypoints(find_baseline(track, model).genome))]] * len(RACING_STYLES)
 
 
 def pick_field(
@@ -53,17 +66,19 @@ def pick_field(
     guests: Sequence[Driver] = (),
 ) -> list[Entrant]:
     """The grid, pole first: `guests` at their full pace, rivals in an order drawn from `seed`, then the player."""
-    bred = _rivals_for(track, model)
+    ladders, count, rng = _ladders(track, model), max(rivals - len(guests), 0), np.random.default_rng(seed)
     field = [
-        Entrant(f"Your gen {guest.generation}", 1 + i, Racer(guest.genome), guest.id, guest.generation)
-        for i, guest in enumerate(guests)
+        Entrant(g.name or f"Gen {g.generation}", ROSTER[count + i].livery, Racer(g.genome), g.id, g.generation)
+        for i, g in enumerate(guests)
     ]
-    paces = np.linspace(*DIFFICULTIES[difficulty], max(rivals - len(guests), 0))
-    # Roughly by speed, as after qualifying, with a few out of place.
-    for rank in np.argsort(np.arange(len(paces)) + np.random.default_rng(seed).normal(0, 2, len(paces))).tolist():
-        genome, driver_id, generation = bred[rank % len(bred)]
-        livery = (1 + len(guests) + rank) % GRID_SLOTS
-        field.append(Entrant(CALL_SIGNS[rank], livery, Racer(genome, float(paces[rank])), driver_id, generation))
+    rungs, paces = (np.linspace(*span, count).tolist() for span in DIFFICULTIES[difficulty])
+    by_skill, grid = (np.argsort(np.arange(count) + rng.normal(0, FORM, count)).tolist() for _ in range(2))
+    for rank in grid:
+        name, livery, temperament = ROSTER[by_skill[rank]]
+        cautious, balanced, reckless = (ladder[round(rungs[rank] * (len(ladder) - 1))] for ladder in ladders)
+        lines = (balanced.genome, paces[rank], cautious.genome, reckless.genome)
+        racer = Racer(*lines, temperament.genes, temperament.boldness)
+        field.append(Entrant(name, livery, racer, balanced.id, balanced.generation, temperament=temperament.name))
     if player:
-        field.append(Entrant("You", 0, Racer(bred[0][0], 0.7), is_player=True))
+        field.append(Entrant("You", 0, Racer(ladders[1][0].genome, 0.7), is_player=True))
     return field
