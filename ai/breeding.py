@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import structs
 
 from ai.baseline import find_baseline
-from ai.fitness import RACING_STYLES, Style
-from ai.genome import Genome
+from ai.fitness import RACING_STYLES, Style, cost
+from ai.genome import Genome, tidy
 from ai.judging import judge
 from ai.library import Driver, Stable, Waypoint, as_waypoints
 from ai.line import record_lines
@@ -21,11 +21,15 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 POPULATION = 64
-GENERATIONS, SIDE_GENERATIONS, STUNT_GENERATIONS = 70, 12, 16
-LEANS: dict[Style, float] = {"cautious": 0.0, "balanced": 0.55, "reckless": -0.55}
-RUNGS = (0.87, 0.7, 0.5, 0.28)
+GENERATIONS, SHARED_GENERATIONS = 50, 28
+"""The three styles are one balanced run at first, and then branch."""
+SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
+LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": -0.25, "reckless": -0.7}
+SIDE_PACE = 0.89
+FINAL_SEEDS = range(2000, 2007)
+RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
-SAMPLED = (1, 2, 4, 7, 11, 16, 24, 36)
+SAMPLED = (1, 2, 4, 6, 9, 14)
 """The generations whose leaders may take a place on a ladder."""
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
@@ -50,21 +54,37 @@ def _until(training: Training, generations: int) -> list[Driver]:
 
 def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
     """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
-    workers, ladders, stunts = Workers(0), [], []
+    workers, ladders, finalists = Workers(0), [], []
+    trunk = _run(track, model, Settings(population=POPULATION), workers)
+    ancestors = _until(trunk, round(effort * SHARED_GENERATIONS))
     for seed, style in enumerate(RACING_STYLES):
-        main = _run(track, model, Settings(style=style, population=POPULATION, seed=seed), workers)
+        settings = structs.replace(trunk.settings, style=style)
+        branch = Training(track, model, structs.replace(trunk.checkpoint, settings=settings), workers)
         # A second run starts on another part of the road, so that the ladder is not one line at five speeds.
-        start = smooth_start(track, model, lean=LEANS[style]) if LEANS[style] else find_baseline(track, model).genome
-        side = _run(track, model, Settings(style=style, population=POPULATION, seed=10 + seed), workers, start)
-        others = _until(main, round(effort * GENERATIONS)) + _until(side, round(effort * SIDE_GENERATIONS))
-        ladders.append([main.champion(), *others])
+        start = tidy(smooth_start(track, model, lean=LEANS[style]) * (1, 1, 1, 1, SIDE_PACE))
+        side = _run(track, model, structs.replace(settings, seed=1 + seed), workers, start)
+        others = _until(branch, round(effort * GENERATIONS)) + _until(side, round(effort * SIDE_GENERATIONS))
+        ladders.append([*others, *(each for each in ancestors if each.style == style)])
+        finalists += branch.finalists()[:3]
+    ladders = [[champion, *rest] for champion, rest in zip(_final(track, model, finalists), ladders, strict=True)]
     try:
         stunt = _run(track, model, Settings(style="stunt", population=POPULATION), workers)
         _until(stunt, round(effort * STUNT_GENERATIONS))
-        stunts.append(stunt.champion())
+        ladders.append([stunt.champion()])
     except NoJumpError:
         pass
-    return _select(track, model, [*ladders, *([each] for each in stunts)], workers)
+    return _select(track, model, ladders, workers)
+
+
+def _final(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
+    """A different champion for each racing style: the fittest by its measure, from whichever branch."""
+    trials = Workers(0).trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
+    entered, champions = list(range(len(finalists))), {}
+    for style in ("cautious", "reckless", "balanced"):
+        winner = min(entered, key=lambda i: sum(cost(outcome, style) for outcome in trials[i]))
+        entered.remove(winner)
+        champions[style] = structs.replace(finalists[winner], style=style)
+    return [champions[style] for style in RACING_STYLES]
 
 
 def breed_quickly(

@@ -136,10 +136,13 @@ class Training:
         """The most promising genome so far. It has no time, since times from training flatter."""
         return self._driver(self.checkpoint.ranked[0])
 
+    def finalists(self) -> list[Driver]:
+        return [*map(self._driver, dict.fromkeys(map(as_waypoints, self._search.finalists(self._kept()))))]
+
     def champion(self) -> Driver:
         """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
-        finalists = list(dict.fromkeys(map(as_waypoints, self._search.finalists(self._kept()))))
-        return self._driver(finalists[self._fittest([*map(np.array, finalists)], _Stream.FINAL, FINAL_TRIALS)])
+        finalists = self.finalists()
+        return finalists[self._fittest([driver.genome for driver in finalists], _Stream.FINAL, FINAL_TRIALS)]
 
     def conclude(self) -> Verdict:
         """Time the champion and the baseline. The run can still go on."""

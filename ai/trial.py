@@ -59,12 +59,16 @@ class Stint(NamedTuple):
 
     laps: int = TIMED_LAPS
     lap_limit_s: float = np.inf  # a slower lap ends it
-    ageing: float = 1.0  # the wear of the discarded lap is multiplied by this as it ends
+    extremes: bool = False  # see `FRESH_THEN_WORN`
 
 
 FULL_TRIAL = Stint()
-FRESH_THEN_WORN = Stint(laps=1, ageing=TIMED_LAPS)
-"""Two laps that stand for the first and the last of a full trial."""
+FRESH_THEN_WORN = Stint(laps=1, extremes=True)
+"""Two flying laps that stand for the best and the worst of a full trial.
+
+The first has its highest grip. The second has its lowest, and ten times the wear that the first caused.
+"""
+RUN_UP_M, RUN_UP_S = 140.0, 12.0
 
 
 @dataclass(frozen=True)
@@ -207,9 +211,9 @@ def _drive(
     return ended
 
 
-def first_targets(genomes: Sequence[Genome], track: Track) -> list[int]:
-    """The waypoint that each aims at on setting off: the one nearest to a point a little past the line."""
-    x, y, _ = track.pose_at(22)
+def first_targets(genomes: Sequence[Genome], track: Track, start_m: float) -> list[int]:
+    """The waypoint that each aims at on setting off: the one nearest to a point a little ahead."""
+    x, y, _ = track.pose_at(start_m + 22)
     return [int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
 
 
@@ -227,6 +231,9 @@ class Trials:
         count, distinct, laps = len(genomes), list(dict.fromkeys(seeds)), stint.laps + 1
         self.world, self._stint = World(track, model, count), stint
         self._days, self._conditions = [distinct.index(seed) for seed in seeds], _draw_conditions(distinct)
+        if stint.extremes:
+            grips = self._conditions["grip"]
+            grips[:, :2] = np.sort(grips[:, :TIMED_LAPS])[:, [-1, 0]]
         self.entrants, self._waypoints = np.zeros(count, _ENTRANT), pack(genomes)
         self._laps = np.zeros((count, laps), _LAP)
         self._splits = np.zeros((count, int(laps * track.length_m / SPLIT_M) + 1), SPLIT)
@@ -239,10 +246,12 @@ class Trials:
         entrants, packed = self.entrants, pack(genomes)
         entrants[:], self._laps[:], self._waypoints[:, : packed.shape[1]] = 0, (np.nan, 0.0, False), packed
         entrants["conditions"], entrants["waypoints"] = self._days, [len(genome) for genome in genomes]
-        entrants["target"], entrants["deadline_s"] = first_targets(genomes, self.world.track), STALLED_S
-        entrants["lap_limit_s"], entrants["ageing"] = self._stint.lap_limit_s, self._stint.ageing
+        start_m, ageing = (-RUN_UP_M, TIMED_LAPS) if self._stint.extremes else (0.0, 1)
+        entrants["target"], entrants["mark_m"] = first_targets(genomes, self.world.track, start_m), start_m
+        entrants["lap_limit_s"], entrants["deadline_s"], entrants["ageing"] = self._stint.lap_limit_s, STALLED_S, ageing
         for i, today in enumerate(self._conditions[["offset_m", "speed_ms"]][self._days].tolist()):
-            self.world.start(i, 0.0, *today)
+            self.world.start(i, start_m, *today)
+        self.world.cars["lap"]["started_s"] = RUN_UP_S * self._stint.extremes  # spares it from the lap limit
         self.running = len(genomes)
 
     def step(self) -> None:

@@ -25,15 +25,15 @@ class Taste(NamedTuple):
 
 
 TASTES: dict[Style, Taste] = {
-    "cautious": Taste(0.95, 1.2, 0.5, 4.0),
-    "balanced": Taste(0.5, 0.6, 0.4, 4.0),
-    "reckless": Taste(0.05, 0.1, 0.3, 3.0),
+    "cautious": Taste(0.9, 1.2, 0.4, 3.5),
+    "balanced": Taste(0.5, 0.6, 0.3, 3.0),
+    "reckless": Taste(0.0, 0.0, 0.22, 1.0),
     "stunt": Taste(0.5, 0.6, 0.5, 4.0),
 }
 
-SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.7, 1.3, 0.10, 0.045
+SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.8, 1.0, 0.12, 0.03
 """Standard deviations at the start."""
-SHRINK_GENERATIONS = 45
+SHRINK_GENERATIONS = 22
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
 
@@ -42,9 +42,8 @@ STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
 MISHAP_S = 3.0
 JUMP_S_PER_M2 = 100.0
 """For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
-STEP = 0.225
+STEP = 0.32
 """Times the square root of the population, since more children point the way more surely."""
-MOMENTUM = 0.0
 HEADROOM = 1.12
 """A target far above the speed reached does nothing, and so could not be learned from."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.1
@@ -90,22 +89,21 @@ class Tuned(Search):
             merit -= _centred(2 * share * ranks + taste.aversion / 2 * failed)
             risk = np.maximum(risk, _mean(failed))
         heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * STEP / np.sqrt(len(tried))
-        heir += MOMENTUM * (parent - kept[:2][-1])
         heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(splits, stations, length))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
         return [tidy(heir), *kept][:KEPT]
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
-        return [*(tidy(np.mean(kept[:count], axis=0)) for count in (KEPT, 8, 4, 2)), *kept[:8:2]]
+        return [*(tidy(np.mean(kept[:count], axis=0)) for count in (KEPT, 7, 4, 2)), *kept[:6:3]]
 
     def lap_s(self, outcome: Outcome) -> float | None:
-        """Halfway between the worn lap and a fresh one. The fresh one's first fifth is no guide: it starts slowly."""
+        """Halfway between its two laps."""
         if not outcome.valid.all():
             return None
-        times, lap = outcome.splits["time_s"], self.track.length_m / SPLIT_M
-        marks = np.interp(np.array([0.2, 0.95, 1.2, 1.95]) * lap, np.arange(len(times)), times)
-        return float(outcome.times[0] * (1 + (marks[1] - marks[0]) / (marks[3] - marks[2])) / 2)
+        times = outcome.splits["time_s"]
+        fresh_s = np.interp(self.track.length_m / SPLIT_M, np.arange(len(times)), times) - times[0]
+        return float(fresh_s + outcome.times[0]) / 2
 
     def _samples(self, genome: Genome) -> np.ndarray:
         """The sample of the centre line beside each waypoint, found in order so that crossings do not mislead."""
@@ -123,7 +121,7 @@ class Tuned(Search):
         time_s, mishaps, wear, jumps_m2 = (
             splits[name][:, leave] - splits[name][:, enter] for name in SPLIT.names or ()
         )
-        lap_s = np.nanmax(splits["time_s"]) / 2
+        lap_s = np.nan_to_num(splits["time_s"]).max() / 2
         costs = time_s + TASTES[self.settings.style].wear_laps * lap_s * wear + MISHAP_S * mishaps
         if self.settings.style == "stunt":
             costs -= JUMP_S_PER_M2 * jumps_m2

@@ -72,9 +72,7 @@ def main() -> None:
         print(f"Avoidance removes {1 - on / off:.0%} of hard contacts.")
     if "comeback" in wanted:
         gains = on_every_pair(comeback, seeds)
-        print(
-            f"A champion from last gains {fmean(gains.values()):.1f} places (least on a pair: {min(gains.values()):.1f})."
-        )
+        print(f"A champion from last gains {fmean(gains.values()):.1f} places ({min(gains.values()):.1f} at least).")
     if "difficulties" in wanted:
         times = on_every_pair(race_times)
         print(table(("track", "car", *DIFFICULTIES), [(*pair, *(t[1] for t in row)) for pair, row in times.items()]))

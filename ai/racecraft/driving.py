@@ -112,7 +112,7 @@ def _goal(
     )
     if pilot.on_waypoints:
         as_bred = pilot.pace >= 1 and tyres > PROVEN_GRIP and soon.effort * (1 - air) < 0.02
-        cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms + 0.8
+        cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms + 0.3
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, cap)
     held = min(
         speed_at(soon, soon.offset_m + astray_m, genes), speed_at(soon, soon.offset_m + offset - goal.offset_m, genes)

@@ -72,13 +72,15 @@ def _worth(
 ) -> float:
     """The share of its own speed that the pilot could keep in a lane, in hundredths, and its likes and dislikes."""
     car, genes, length = cars[me], pilot.genes, spec.chassis.length_m
-    speed, free, off_road_m = max(car.speed_ms, 8.0), 0.0, 0.0
+    speed, free, astray_m, off_road_m = max(car.speed_ms, 8.0), 0.0, 0.0, 0.0
     for look in range(3):
         at = guide[(car.lap.sample + int((0.3 + 0.6 * look) * speed)) % len(guide)]
         offset = offset_in_lane(at, lane_m, pilot.verge_m)
         free += min(speed_at(at, offset, genes) / (pilot.pace * at.speed_ms), 1.0) * (100 / 3)
+        astray_m += abs(offset - at.offset_m) / 3
         off_road_m += abs(offset - clamp(offset, at.low_m, at.high_m)) / 3
-    liking = -genes.line_pull * abs(lane_m) - genes.commitment * abs(lane_m - pilot.lane_m) - 6 * off_road_m
+    liking = -genes.line_pull * astray_m - 0.1 * abs(lane_m) - 6 * off_road_m
+    liking -= genes.commitment * (lane_m * pilot.shift_m < 0) * min(abs(pilot.shift_m), 2.0)
     attained, nearest_m, side_liking = free, math.inf, 0.0
     for j in range(len(seen)):
         sighting, lap = seen[j], cars[j].lap

@@ -28,8 +28,8 @@ class Difficulty(NamedTuple):
 DIFFICULTIES = {
     "beginner": Difficulty((0.7, 1.0), (0.68, 0.6)),
     "easy": Difficulty((0.6, 1.0), (0.86, 0.79)),
-    "medium": Difficulty((0.3, 0.9), (0.96, 0.93)),
-    "hard": Difficulty((0.2, 0.7), (1.0, 1.0)),
+    "medium": Difficulty((0.4, 0.9), (0.95, 0.92)),
+    "hard": Difficulty((0.2, 0.6), (1.0, 1.0)),
     "champion": Difficulty((0.0, 0.25), (1.0, 1.0)),
 }
 DEFAULT_DIFFICULTY = "easy"
@@ -37,7 +37,7 @@ FORM = 2.0
 """The standard deviation, in places, of a rival's skill from race to race, and of its grid slot."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entrant:
     name: str
     livery: int
