@@ -42,14 +42,14 @@ class Cluster(Workers):
         self._client.close()
 
     def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         try:
             futures = [self._client.submit(_Job(function, job, _versions()), pure=False) for job in jobs]
             staffed = time.monotonic()
-            while not all(future.done() for future in futures):
+            while waiting := [future for future in futures if not future.done()]:
                 try:
-                    wait(futures, timeout=1)
+                    waiting[0].exception(timeout=1)
                 except TimeoutError:
                     staffed = time.monotonic() if self._count_workers() else staffed
                 if time.monotonic() - staffed > DESERTED_S:

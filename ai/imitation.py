@@ -26,7 +26,7 @@ def genome_from_lap(track: Track, model: CarModel, points: np.ndarray, count: in
     lines = [share * offsets.clip(-edge, edge) for share in (1.0, 0.7, 0.3)]
     genomes = [lay_waypoints(track, line, pace * speeds, count) for line in lines for pace in PACES]
     outcomes = run_trials(track, model, genomes, [0] * len(genomes), Stint(laps=2))
-    ranks = [(o.barrier_hits > 0, o.times.mean(), i) for i, o in enumerate(outcomes) if o.valid.all()]
+    ranks = [(o.barrier_hits > 0, i // len(PACES), o.times.mean(), i) for i, o in enumerate(outcomes) if o.valid.all()]
     if not ranks:
         raise InputError(f"{len(genomes[0])} waypoints along that lap cannot get round {track.id}: try more of them")
     return genomes[min(ranks)[-1]]

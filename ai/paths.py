@@ -51,22 +51,26 @@ def straightest(track: Track, low: np.ndarray, high: np.ndarray) -> np.ndarray:
 
 
 def curvature_of(track: Track, offsets: np.ndarray) -> np.ndarray:
-    road, step = track.line["curvature"], track.length_m / len(offsets)
+    road, step = track.line["curvature"], track.length_m / len(track.line)
     stretch = np.maximum(1 - road * offsets, 0.3)
-    return road / stretch + (np.roll(offsets, 1) - 2 * offsets + np.roll(offsets, -1)) / (step * stretch) ** 2
+    return road / stretch + (np.roll(offsets, 1, -1) - 2 * offsets + np.roll(offsets, -1, -1)) / (step * stretch) ** 2
 
 
 def speed_limits(track: Track, model: CarModel, share: float, offsets: np.ndarray | None = None) -> np.ndarray:
-    """The speeds that curvature, surface and braking distance allow with a share of the car's grip."""
+    """The speeds that curvature, surface and braking distance allow with a share of the car's grip.
+
+    `offsets` is a path or a stack of them; by default, the centre line.
+    """
     car, line = measure(model), track.line
     curvature = line["curvature"] if offsets is None else curvature_of(track, offsets)
     curvature = np.abs(gaussian_filter1d(curvature, 4, mode="wrap")) + 1e-6
     ground = SURFACES[line["surface"]]
     grip, top = share * ground["grip"], car.envelope[-1].speed_ms
-    speed = np.full(len(line), top)
+    speed = np.full(curvature.shape, top)
     for _ in range(10):  # downforce makes the limit depend on the speed itself
         speed = np.minimum(np.sqrt(grip * car.limit("lateral_ms2", speed) / curvature), top)
     braking = grip * car.limit("brake_ms2", np.minimum(speed, 25)) + GRAVITY * (ground["rolling"] + line["grade"])
     # Two laps, so that braking carries across the start line.
-    shed = np.cumsum(np.tile(2 * track.length_m / len(line) * np.maximum(braking, 1.0), 2))
-    return np.sqrt(np.minimum.accumulate((np.tile(speed, 2) ** 2 + shed)[::-1])[::-1] - shed)[: len(line)]
+    shed = np.cumsum(np.tile(2 * track.length_m / len(line) * np.maximum(braking, 1.0), 2), axis=-1)
+    lowest_ahead = np.minimum.accumulate((np.tile(speed, 2) ** 2 + shed)[..., ::-1], axis=-1)[..., ::-1]
+    return np.sqrt(lowest_ahead - shed)[..., : len(line)]

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from ai.driver import aim, next_target
-from ai.racecraft.guide import offset_in_lane, speed_at
-from ai.racecraft.lanes import choose_lane, look_around
-from ai.racecraft.recovery import Surroundings, bearing_of, follow_arc, manoeuvre, plan
+from ai.racecraft.arcs import Surroundings, bearing_of
+from ai.racecraft.guide import offset_in_lane, speed_share
+from ai.racecraft.lanes import GETAWAY_S, choose_lane, look_around
+from ai.racecraft.recovery import SLOW_MS, take_over
 from ai.racecraft.state import THINK_EVERY, Doing
 from ai.racecraft.traffic import bounds
 from physics.jit import Record, clamp, inline, kernel
@@ -18,8 +19,6 @@ JOIN_M, LEAVE_M = 0.7, 1.8
 """How near to its line a pilot takes up its waypoints, and how far from it it gives them up."""
 PROVEN_GRIP = 0.86
 """A genome's own speeds were bred for tyres that keep about this much of their grip."""
-SLOW_MS = 8.0
-STUCK_S, BLOCKED_S, MOST_WAIT_S = 1.0, 3.0, 5.0
 
 
 @kernel
@@ -52,9 +51,8 @@ def drive(
         if pilot.doing == Doing.LINE and limit < min(speed, car.forward_ms + 1):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
-        if not _recover(
-            Surroundings(cars, i, specs, tiles, index, rule_sets), pilot, seen, line, guide, limit, thinking
-        ):
+        around = Surroundings(cars, i, specs, tiles, index, rule_sets)
+        if not take_over(around, pilot, seen, line, guide, limit, thinking):
             bearing = abs(bearing_of(car.x, car.y, car.angle, x, y))
             aim(car, spec, x, y, min(speed, limit, SLOW_MS - 1 if bearing > 0.9 else math.inf))
             if limit < 1 and car.speed_ms < 1:
@@ -99,25 +97,20 @@ def _goal(
     on_line = abs(astray_m) < (LEAVE_M if pilot.on_waypoints else JOIN_M) and abs(offset - goal.offset_m) < 0.1
     up_to_speed = car.forward_ms > (0.82 if pilot.on_waypoints else 0.92) * pace * here.speed_ms
     pilot.on_waypoints = here.target >= 0 and on_line and up_to_speed
-    lost = abs(astray_m) > LEAVE_M and abs(offset - goal.offset_m) < 0.1 and (car.off_road or not up_to_speed)
-    pushed_over, moved_over = abs(offset - wanted) > 0.2, abs(pilot.lane_m) > 0.5
-    pilot.doing = (
-        Doing.AVOID
-        if pushed_over or (moved_over and pilot.verge_m > 0)
-        else Doing.PASS
-        if moved_over
-        else Doing.RECOVER
-        if lost and car.time_s > 8
-        else Doing.LINE
-    )
+    if abs(offset - wanted) > 0.2:
+        pilot.doing = Doing.AVOID
+    elif abs(pilot.lane_m) > 0.5:
+        pilot.doing = Doing.AVOID if pilot.verge_m > 0 else Doing.PASS
+    else:
+        lost = abs(astray_m) > LEAVE_M and (car.off_road or car.speed_ms < 0.6 * pace * here.speed_ms)
+        pilot.doing = Doing.RECOVER if lost and car.time_s > GETAWAY_S else Doing.LINE
     if pilot.on_waypoints:
         as_bred = pilot.pace >= 1 and tyres > PROVEN_GRIP and soon.effort * (1 - air) < 0.02
         cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms + 0.3
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, cap)
-    held = min(
-        speed_at(soon, soon.offset_m + astray_m, genes), speed_at(soon, soon.offset_m + offset - goal.offset_m, genes)
-    )
-    speed = min(pace * soon.speed_ms, held * pace / pilot.pace) + 2.2 * (1 - soon.effort) * pilot.pace**8
+    share = min(speed_share(soon, astray_m, genes), speed_share(soon, pilot.shift_m + offset - wanted, genes))
+    towed_ms = 2.2 * (1 - soon.effort) if pilot.pace >= 1 and share > 0.99 else 0.3
+    speed = soon.speed_ms * pace * min(share / pilot.pace, 1.0) + towed_ms
     at = line[ahead]
     return at.x - at.along_y * offset, at.y + at.along_x * offset, speed
 
@@ -132,60 +125,3 @@ def _grip_left(car: Record, spec: Record) -> tuple[float, float]:
         tyres = min(tyres, 1 - lost / 2)
     pressed = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 * car.speed_ms**2 / spec.chassis.mass_kg
     return tyres, 1 - car.tow * pressed / (GRAVITY + pressed)
-
-
-@inline
-def _recover(
-    around: Surroundings,
-    pilot: Record,
-    seen: np.ndarray,
-    line: np.ndarray,
-    guide: np.ndarray,
-    limit: float,
-    thinking: bool,
-) -> bool:
-    """Take the controls if the car is stuck, faces the wrong way or has something solid before it."""
-    car = around.cars[around.me]
-    if car.speed_ms > SLOW_MS + 1:
-        pilot.gear, pilot.stuck_s, pilot.waited_s, pilot.barred_s = 0, 0.0, 0.0, 0.0
-        return False
-    ahead = (car.lap.sample + 14) % len(line)
-    at, offset = line[ahead], offset_in_lane(guide[ahead], pilot.lane_m, pilot.verge_m)
-    offset *= 0.7 + 0.3 * (pilot.verge_m > 0)  # a racing line shaves the walls
-    x, y = at.x - at.along_y * offset, at.y + at.along_x * offset
-    bearing = bearing_of(car.x, car.y, car.angle, x, y)
-    waiting = pilot.gear != 0 and pilot.waited_s < MOST_WAIT_S and _traffic_coming(around.cars, car, seen)
-    pilot.waited_s += DT * waiting
-    pilot.barred_s -= DT
-    pilot.stuck_s = pilot.stuck_s + DT if car.speed_ms < 0.25 and not waiting else 0.0
-    if pilot.stuck_s > (BLOCKED_S if limit < 1 and pilot.gear == 0 else STUCK_S):
-        # Whatever holds it is not on the map, so go the other way for a while.
-        pilot.gear, pilot.stuck_s, pilot.barred_s = 1 if pilot.gear < 0 else -1, 0.0, 1.1
-        pilot.lock, pilot.free_m = 0.0, 2.0
-    if thinking and pilot.barred_s <= 0:
-        lost = pilot.gear != 0 or abs(bearing) > 1.2 or car.clearance_m < 3 or car.off_road
-        lock, needed_m = clamp(bearing + 0.3 * car.controls.steer, -1.0, 1.0), 1.5 + 0.3 * car.speed_ms
-        clear = (
-            not lost or follow_arc(around, car.x, car.y, car.angle, 1, lock, needed_m, pilot.gear != 0)[0] >= needed_m
-        )
-        if clear and abs(bearing) < (0.8 if pilot.gear else 1.2) and not waiting:
-            pilot.gear = 0
-        else:
-            pilot.gear = pilot.gear or 1
-    if pilot.gear == 0:
-        return False
-    if thinking:
-        plan(around, pilot, x, y)
-    pilot.doing = Doing.RECOVER
-    manoeuvre(car, around.specs[0], pilot, bearing, waiting)
-    return True
-
-
-@inline
-def _traffic_coming(cars: np.ndarray, car: Record, seen: np.ndarray) -> bool:
-    """A car that holds still is easy to miss, so a recovery waits while another is about to come by."""
-    for j in range(len(seen)):
-        sighting = seen[j]
-        if sighting.near and sighting.speed_ms > SLOW_MS and -3 < -sighting.gap_m < 2 * sighting.speed_ms:
-            return abs(car.lap.offset_m - cars[j].lap.offset_m) < 9
-    return False

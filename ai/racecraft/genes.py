@@ -18,23 +18,23 @@ RANGES = {
     "commitment": (0.0, 6.0),  # for staying on the side that it has moved to
     "inside": (-10.0, 10.0),  # for passing on the inside of the next corner; negative prefers the outside
     "mirrors": (0.0, 40.0),  # for keeping out of the way of a faster car behind
-    "optimism": (0.0, 12.0),  # for being clear of a car that is no slower
+    "optimism": (0.0, 12.0),  # for being clear, on a straight, of a car that is no slower
     # When a car ahead starts to count: until then it is a slipstream.
-    "pull_out_m": (1.0, 25.0),
-    "pull_out_s": (1.0, 9.0),
+    "pull_out_m": (0.0, 10.0),
+    "pull_out_s": (1.0, 6.0),
     "swerve_ms": (1.5, 8.0),  # how fast it changes lane
     # Margins.
     "gap_m": (0.2, 2.2),
     "headway_s": (0.0, 0.25),
     "braking_headway_s": (0.0, 0.4),  # more, where a corner is coming
     "start_headway_s": (0.0, 0.3),  # more, in the crowd after the lights
-    "braking_g": (0.3, 1.1),  # that it counts on, as a share of the grip
+    "braking_g": (0.4, 1.2),  # that it counts on, as a share of the grip
     "side_room_m": (0.25, 1.15),
     "alongside_s": (0.0, 1.0),  # how soon before drawing level a car is given room
     "foresight_s": (0.2, 1.2),  # how far ahead it predicts a closest approach
     "passing_ms": (5.0, 25.0),  # the most that it goes faster than a car which it passes closely
-    "off_line_grip": (0.7, 1.25),  # share of the grip that it uses away from its line
-    "off_line_m": (2.0, 7.0),  # how far away that fully applies
+    "lane_care": (0.3, 1.5),  # how much of a lane's calculated loss of speed it believes
+    "lane_margin": (0.0, 0.04),  # share of its speed that it gives up besides, off its line in a corner
 }
 GENES = record([(name, "f8") for name in RANGES])
 _LOW, _HIGH = np.array(list(RANGES.values())).T

@@ -16,7 +16,7 @@ from tracks.track import Track
 
 FALLBACK_SPEED_MS = 11.0
 """For a genome that cannot get round, which keeps to the centre line instead."""
-_ACROSS = 5
+_LANE_STEP_M, _LANES_EACH_SIDE = 2.5, 3
 
 GUIDE = record(
     [
@@ -27,7 +27,7 @@ GUIDE = record(
         ("low_m", "f8"),  # the offsets between which a car fits
         ("high_m", "f8"),
         ("bend", "f8"),  # the next corner: 1 is sharp left and -1 sharp right
-        ("across_ms", "f8", (_ACROSS,)),  # the limit for a car that holds an offset, from `low_m` to `high_m`
+        ("lane_loss", "f8", (2 * _LANES_EACH_SIDE + 1,)),  # share of that speed which lanes cost, from right to left
     ]
 )
 
@@ -35,10 +35,8 @@ GUIDE = record(
 @lru_cache(maxsize=4)
 def _road(track: Track, model: CarModel) -> np.ndarray:
     road = np.zeros(len(track.line), GUIDE)
-    road["low_m"], road["high_m"] = low, high = room(track, model.spec.chassis.width_m)
+    road["low_m"], road["high_m"] = room(track, model.spec.chassis.width_m)
     road["bend"] = np.tanh(np.roll(uniform_filter1d(track.line["curvature"], 70, mode="wrap"), -45) * 110)
-    for i, offsets in enumerate(np.linspace(low, high, _ACROSS)):
-        road["across_ms"][:, i] = speed_limits(track, model, 1.0, gaussian_filter1d(offsets, 14, mode="wrap"))
     road["speed_ms"], road["target"] = FALLBACK_SPEED_MS, -1
     return road
 
@@ -57,6 +55,10 @@ def guide_for(track: Track, model: CarModel, line: Line) -> np.ndarray:
     guide["effort"] = gaussian_filter1d(
         maximum_filter1d(np.clip(2.5 * used - 0.6, 0, 1), 25, mode="wrap"), 4, mode="wrap"
     )
+    shifts = _LANE_STEP_M * np.arange(-_LANES_EACH_SIDE, _LANES_EACH_SIDE + 1)[:, None]
+    lanes = gaussian_filter1d(np.clip(offsets + shifts, guide["low_m"], guide["high_m"]), 7, mode="wrap")
+    limits = speed_limits(track, model, 1.0, lanes)
+    guide["lane_loss"] = np.maximum(1 - limits / np.minimum(limits[_LANES_EACH_SIDE], speeds), 0).T
     return guide
 
 
@@ -67,10 +69,9 @@ def offset_in_lane(at: Record, lane_m: float, verge_m: float) -> float:
 
 
 @inline
-def speed_at(at: Record, offset_m: float, genes: Record) -> float:
-    """Away from its line a car turns on a tighter radius, and has to be slower."""
-    across = clamp((offset_m - at.low_m) / max(at.high_m - at.low_m, 0.1), 0.0, 0.999) * (_ACROSS - 1)
-    below = int(across)
-    held = at.across_ms[below] + (at.across_ms[below + 1] - at.across_ms[below]) * (across - below)
-    astray = clamp(abs(offset_m - at.offset_m) / genes.off_line_m, 0.0, 1.0)
-    return at.speed_ms - astray * max(at.speed_ms - held * genes.off_line_grip**0.5, 0.0)
+def speed_share(at: Record, lane_m: float, genes: Record) -> float:
+    """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
+    place = clamp(lane_m / _LANE_STEP_M + _LANES_EACH_SIDE, 0.0, 2 * _LANES_EACH_SIDE - 1e-6)
+    below = int(place)
+    loss = at.lane_loss[below] + (at.lane_loss[below + 1] - at.lane_loss[below]) * (place - below)
+    return 1 - genes.lane_care * loss - genes.lane_margin * at.effort * min(abs(lane_m), 1.0)

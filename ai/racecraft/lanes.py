@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ai.racecraft.guide import offset_in_lane, speed_at
+from ai.racecraft.guide import offset_in_lane, speed_share
 from ai.racecraft.state import THINK_EVERY
 from physics.jit import Record, clamp, inline
 from physics.laps import wrapped
@@ -17,6 +17,7 @@ STOPPED_MS = 2.0
 VERGE_M = 2.5
 """How far off the road a rival will go to get round a car that has stopped."""
 JUDGING_PACE_S = 0.8
+GETAWAY_S = 8.0
 
 
 @inline
@@ -39,7 +40,7 @@ def look_around(
         sighting.gap_m = wrapped(other.lap.station_m - car.lap.station_m, length_m)
         sighting.speed_ms = other.vx * road.along_x + other.vy * road.along_y
         pace = max(sighting.speed_ms, 0.0) / (pilot.pace * guide[other.lap.sample].speed_ms)
-        if car.time_s < 8:  # off the grid everyone is slow, so compare like with like
+        if car.time_s < GETAWAY_S:  # off the grid everyone is slow, so compare like with like
             pace = (sighting.speed_ms + 3) / (car.speed_ms + 3)
         sighting.pace = min(sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S), pace + 0.15)
         broadside = abs(other.sin * road.along_x - other.cos * road.along_y)
@@ -76,7 +77,7 @@ def _worth(
     for look in range(3):
         at = guide[(car.lap.sample + int((0.3 + 0.6 * look) * speed)) % len(guide)]
         offset = offset_in_lane(at, lane_m, pilot.verge_m)
-        free += min(speed_at(at, offset, genes) / (pilot.pace * at.speed_ms), 1.0) * (100 / 3)
+        free += min(speed_share(at, lane_m, genes) / pilot.pace, 1.0) * (100 / 3)
         astray_m += abs(offset - at.offset_m) / 3
         off_road_m += abs(offset - clamp(offset, at.low_m, at.high_m)) / 3
     liking = -genes.line_pull * astray_m - 0.1 * abs(lane_m) - 6 * off_road_m
@@ -105,7 +106,7 @@ def _worth(
         clearance = min(abs(aside), abs(aside_later)) if aside * aside_later > 0 else 0.0
         blocked = clamp((berth - clearance) / (genes.side_room_m + 0.2), 0.0, 1.0)
         behind_it = 100 * (sighting.pace + max(gap - length - genes.pull_out_m, 0.0) / (genes.pull_out_s * speed))
-        behind_it -= genes.optimism
+        behind_it -= genes.optimism * (1 - guide[car.lap.sample].effort)
         attained = min(attained, free + blocked * (behind_it - free))
         if behind_it < 100 and gap < nearest_m:
             nearest_m, side_liking = gap, genes.inside * at.bend * math.copysign(1 - blocked, aside)

@@ -1,108 +1,80 @@
-"""Getting out of trouble by driving: trying arcs forward and back in the mind, and taking the best."""
+"""Getting out of trouble by driving: reversing, turning round, and waiting for traffic before doing either."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
+from ai.racecraft.arcs import Surroundings, bearing_of, follow_arc, plan
+from ai.racecraft.guide import offset_in_lane
+from ai.racecraft.state import Doing
 from physics.assists import traction_control
-from physics.jit import Record, clamp, inline, routine
-from physics.terrain import clearance_at
+from physics.jit import Record, clamp, inline
+from physics.units import DT
 
-ARC_M, ARC_STEP_M = 7.0, 0.7
-SHORTEST_MOVE_M = 0.6
-MARGIN_M = 0.2
-LOCKS = (-1.0, -0.45, 0.0, 0.45, 1.0)
+SLOW_MS = 8.0
 FORWARD_MS, REVERSE_MS = 7.0, 4.5
-# What a manoeuvre costs, in metres still to go.
-PER_RADIAN, PER_GEAR_CHANGE, PER_METRE_BLOCKED = 9.0, 3.0, 1.5
-
-
-class Surroundings(NamedTuple):
-    cars: np.ndarray
-    me: int
-    specs: np.ndarray
-    tiles: np.ndarray
-    numbers: np.ndarray
-    rule_sets: np.ndarray
+STUCK_S, BLOCKED_S, MOST_WAIT_S = 1.0, 3.0, 5.0
 
 
 @inline
-def bearing_of(x: float, y: float, angle: float, goal_x: float, goal_y: float) -> float:
-    return (math.atan2(goal_y - y, goal_x - x) - angle + math.pi) % math.tau - math.pi
-
-
-@routine
-def _room(around: Surroundings, x: float, y: float, angle: float, gear: int, mind_cars: bool) -> float:
-    """The least distance from the leading end of a car at this pose to anything solid."""
-    chassis, cos, sin = around.specs[0].chassis, math.cos(angle), math.sin(angle)
-    ahead, least_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + gear * chassis.length_m / 2, math.inf
-    for side in (-0.5, 0.0, 0.5):
-        left = side * chassis.width_m
-        px, py = x + ahead * cos - left * sin, y + ahead * sin + left * cos
-        least_m = min(least_m, clearance_at(around.tiles, around.numbers, around.rule_sets[0], px, py))
-        for j in range(len(around.cars) if mind_cars else 0):
-            other = around.cars[j]
-            dx, dy = px - other.x, py - other.y
-            if j != around.me and other.active and other.speed_ms < 4 and abs(dx) + abs(dy) < 8:
-                along, across = abs(dx * other.cos + dy * other.sin), abs(dy * other.cos - dx * other.sin)
-                least_m = min(least_m, max(along - chassis.length_m / 2, across - chassis.width_m / 2) - MARGIN_M)
-    return least_m
-
-
-@routine
-def follow_arc(
-    around: Surroundings, x: float, y: float, angle: float, gear: int, lock: float, most_m: float, mind_cars: bool
-) -> tuple[float, float, float, float]:
-    """How far a car gets along an arc before it would touch something, and its pose there."""
-    spec = around.specs[0]
-    curvature = 0.85 * math.tan(lock * spec.lock_rad) / spec.chassis.wheelbase_m
-    room, gone_m, step = _room(around, x, y, angle, gear, mind_cars), 0.0, gear * ARC_STEP_M
-    while gone_m < most_m:
-        # The rear axle follows the arc, so the centre of mass also swings outwards.
-        course = angle + curvature * (step / 2 - spec.corners[2].x_m)
-        next_x, next_y, next_angle = x + step * math.cos(course), y + step * math.sin(course), angle + curvature * step
-        before, room = room, _room(around, next_x, next_y, next_angle, gear, mind_cars)
-        if room < MARGIN_M and room < before + 0.02:
-            break
-        x, y, angle, gone_m = next_x, next_y, next_angle, gone_m + ARC_STEP_M
-    return gone_m, x, y, angle
-
-
-@routine
-def _cost(around: Surroundings, x: float, y: float, angle: float, goal_x: float, goal_y: float) -> float:
-    bearing = bearing_of(x, y, angle, goal_x, goal_y)
-    free_m = follow_arc(around, x, y, angle, 1, clamp(0.7 * bearing, -1.0, 1.0), ARC_M, True)[0]
-    return math.hypot(goal_x - x, goal_y - y) + PER_RADIAN * abs(bearing) + PER_METRE_BLOCKED * (ARC_M - free_m)
-
-
-@routine
-def plan(around: Surroundings, pilot: Record, goal_x: float, goal_y: float) -> None:
-    """Set the pilot's gear and lock to the first of the two arcs that leave it best placed for a goal."""
-    car, best_cost, had = around.cars[around.me], math.inf, pilot.gear
-    pilot.free_m = 0.0
-    for gear in (1, -1):
-        for lock in LOCKS:
-            first_m, x, y, angle = follow_arc(
-                around, car.x, car.y, car.angle, gear, lock, ARC_M * (0.7 if gear > 0 else 0.5), True
-            )
-            if first_m < SHORTEST_MOVE_M or (gear != had and pilot.barred_s > 0):
-                continue
-            cost = math.inf
-            for next_gear in (1, -1):
-                for next_lock in (-1.0, 0.0, 1.0):
-                    _, end_x, end_y, end_angle = follow_arc(
-                        around, x, y, angle, next_gear, next_lock, 0.7 * ARC_M, True
-                    )
-                    changes = (gear != had) + (next_gear != gear) + (next_gear < 0)
-                    cost = min(cost, _cost(around, end_x, end_y, end_angle, goal_x, goal_y) + PER_GEAR_CHANGE * changes)
-            cost += PER_RADIAN / 2 * abs(bearing_of(x, y, angle, goal_x, goal_y))  # or it would put off every turn
-            if cost < best_cost:
-                best_cost, pilot.gear, pilot.lock, pilot.free_m = cost, gear, lock, first_m
+def take_over(
+    around: Surroundings,
+    pilot: Record,
+    seen: np.ndarray,
+    line: np.ndarray,
+    guide: np.ndarray,
+    limit: float,
+    thinking: bool,
+) -> bool:
+    """Take the controls if the car is stuck, faces the wrong way or has something solid before it."""
+    car = around.cars[around.me]
+    if car.speed_ms > SLOW_MS + 1:
+        pilot.gear, pilot.stuck_s, pilot.waited_s, pilot.barred_s = 0, 0.0, 0.0, 0.0
+        return False
+    ahead = (car.lap.sample + 14) % len(line)
+    at, offset = line[ahead], offset_in_lane(guide[ahead], pilot.lane_m, pilot.verge_m)
+    offset *= 0.7 + 0.3 * (pilot.verge_m > 0)  # a racing line shaves the walls
+    x, y = at.x - at.along_y * offset, at.y + at.along_x * offset
+    bearing = bearing_of(car.x, car.y, car.angle, x, y)
+    waiting = pilot.gear != 0 and pilot.waited_s < MOST_WAIT_S and _traffic_coming(around.cars, car, seen)
+    pilot.waited_s += DT * waiting
+    pilot.barred_s -= DT
+    pilot.stuck_s = pilot.stuck_s + DT if car.speed_ms < 0.25 and not waiting else 0.0
+    if pilot.stuck_s > (BLOCKED_S if limit < 1 and pilot.gear == 0 else STUCK_S):
+        # Whatever holds it is not on the map, so go the other way for a while.
+        pilot.gear, pilot.stuck_s, pilot.barred_s = 1 if pilot.gear < 0 else -1, 0.0, 1.1
+        pilot.lock, pilot.free_m = 0.0, 2.0
+    if thinking and pilot.barred_s <= 0:
+        lost = pilot.gear != 0 or abs(bearing) > 1.2 or car.clearance_m < 3 or car.off_road
+        lock, needed_m = clamp(bearing + 0.3 * car.controls.steer, -1.0, 1.0), 1.5 + 0.3 * car.speed_ms
+        clear = (
+            not lost or follow_arc(around, car.x, car.y, car.angle, 1, lock, needed_m, pilot.gear != 0)[0] >= needed_m
+        )
+        if clear and abs(bearing) < (0.8 if pilot.gear else 1.2) and not waiting:
+            pilot.gear = 0
+        else:
+            pilot.gear = pilot.gear or 1
+    if pilot.gear == 0:
+        return False
+    if thinking:
+        plan(around, pilot, x, y)
+    pilot.doing = Doing.RECOVER
+    _manoeuvre(car, around.specs[0], pilot, bearing, waiting)
+    return True
 
 
 @inline
-def manoeuvre(car: Record, spec: Record, pilot: Record, bearing: float, hold: bool) -> None:
+def _traffic_coming(cars: np.ndarray, car: Record, seen: np.ndarray) -> bool:
+    """A car that holds still is easy to miss, so a recovery waits while another is about to come by."""
+    for j in range(len(seen)):
+        sighting = seen[j]
+        if sighting.near and sighting.speed_ms > SLOW_MS and -3 < -sighting.gap_m < 2 * sighting.speed_ms:
+            return abs(car.lap.offset_m - cars[j].lap.offset_m) < 9
+    return False
+
+
+@inline
+def _manoeuvre(car: Record, spec: Record, pilot: Record, bearing: float, hold: bool) -> None:
     """Work the controls for the planned arc. In reverse the pedals swap jobs."""
     onward_ms = pilot.gear * car.forward_ms
     wanted_ms = 0.0 if hold else min(math.sqrt(7 * pilot.free_m) + 0.5, FORWARD_MS if pilot.gear > 0 else REVERSE_MS)

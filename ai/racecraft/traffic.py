@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ai.racecraft.guide import offset_in_lane
 from physics.jit import Record, clamp, inline
 from physics.laps import wrapped
 from physics.units import GRAVITY
@@ -38,6 +39,8 @@ def bounds(
     headway_s = genes.headway_s + genes.start_headway_s * max(1 - car.time_s / CROWDED_START_S, 0.0)
     soon = guide[(car.lap.sample + int(1.8 * car.speed_ms)) % len(guide)].speed_ms
     headway_s += genes.braking_headway_s * clamp(4 * (1 - soon / guide[car.lap.sample].speed_ms), 0.0, 1.0)
+    astray_m = car.lap.offset_m - guide[car.lap.sample].offset_m
+    astray_ms = _sideways(car, line[car.lap.sample]) - _slope(guide, car.lap.sample) * car.forward_ms
     low, high, limit = -math.inf, math.inf, math.inf
     for j in range(len(seen)):
         other, sighting = cars[j], seen[j]
@@ -67,15 +70,16 @@ def bounds(
         if gap <= 0:
             continue
 
-        # Across the road, at the closest approach.
+        # The closest approach is predicted along this pilot's own path, which bends where a straight line would not.
         meeting_s = clamp((gap - length) / max(closing, 1.0), 0.0, genes.foresight_s)
-        later = aside + (_sideways(car, line[car.lap.sample]) - drift) * meeting_s
-        clearance = min(abs(aside), abs(later)) - touching if aside * later > 0 else -touching
+        in_path = offset_in_lane(room, astray_m, pilot.verge_m + 1) - there
+        later = in_path + (astray_ms - drift + _slope(guide, other.lap.sample) * speed) * meeting_s
+        clearance = min(abs(in_path), abs(later)) - touching if in_path * later > 0 else -touching
         if clearance < 0.2 and (gap > 0.8 * length or abs(aside) < 0.75 * touching):
             # Behind a stranded car it leaves room to steer, and then creeps round.
             spare = gap - length - genes.gap_m - headway_s * car.forward_ms - 4 * sighting.stranded
             following = math.sqrt(speed * speed + 2 * braking * spare) if spare > 0 else speed + max(spare, -4.0)
-            limit = min(limit, max(following, CREEP_MS * sighting.stranded))
+            limit = min(limit, max(following + 0.5 * (spare > 0), CREEP_MS * sighting.stranded))
         elif clearance < 2:
             limit = min(limit, math.sqrt((speed + genes.passing_ms) ** 2 + 2 * braking * max(gap - length, 0.0)))
     return low, high, limit
@@ -92,6 +96,12 @@ def _give_way(car: Record, other: Record, length: float, braking: float) -> floa
     if abs(dy * car.cos - dx * car.sin) > 2.6 if facing else dx * car.cos + dy * car.sin < -1:
         return math.inf
     return math.sqrt(2 * braking * max(car.speed_ms * time_s - length - 2, 0.0))
+
+
+@inline
+def _slope(guide: np.ndarray, sample: int) -> float:
+    """How far the line moves to the left in a metre."""
+    return (guide[sample].offset_m - guide[sample - 2].offset_m) / 2
 
 
 @inline

@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 
-from ai.racecraft import Doing
 from game.drawing.messages import Messages
 from game.race.field import DIFFICULTIES, pick_field
 from game.race.live import LiveRace
@@ -88,13 +87,13 @@ def test_a_rival_gets_out_of_a_wall_or_turns_round_by_itself(foothills, car, off
     race = started(foothills, load_car(car), 1)
     race.world.move(0, 10, offset)
     race.world.place(0, race.cars[0].x, race.cars[0].y, math.radians(angle))
-    doing = set()
+    reversed_out = False
     while race.cars[0].lap.distance_m < 60 and race.time_s < 25:
         race.step()
-        doing.add(race.pilots.pilots[0].doing)
+        reversed_out |= race.cars[0].reversing
     assert race.cars[0].lap.distance_m >= 60
     assert race.scores[0].resets == 0
-    assert Doing.REVERSE in doing or abs(angle) != 90
+    assert reversed_out or abs(angle) != 90
 
 
 def test_a_reset_gains_nothing_and_holds_the_car(road):

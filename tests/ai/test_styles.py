@@ -1,0 +1,132 @@
+"""Stunts, the stints that stand for a trial, and where a run can start from."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from msgspec import structs
+
+from ai.baseline import centre_line_genome, find_baseline
+from ai.breeding import breed_stable
+from ai.fitness import RACING_STYLES, cost
+from ai.imitation import genome_from_lap
+from ai.judging import judge
+from ai.library import Driver, as_waypoints, setting_fingerprint
+from ai.line import record_lines
+from ai.origins import smooth_start
+from ai.paths import curvature_of, room, straightest
+from ai.search import METHODS, Settings
+from ai.training import Training, begin
+from ai.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
+from ai.workers import Workers
+from assets.files import InputError
+from physics.units import GRAVITY
+from tests.scenes import oval
+from tracks.layout import Bump, Layout, Obstacle
+from tracks.track import Track, load_track
+
+HERE = Workers(0)
+
+
+@pytest.fixture(scope="module")
+def jumpy():
+    return oval(bumps=(Bump(0, 72, 0.9, 13, 30),))
+
+
+def run(track, model, start=None, **settings):
+    return Training(track, model, begin(track, model, Settings(**settings), HERE, start), HERE)
+
+
+def test_a_jump_scores_the_square_of_its_rise_from_take_off(jumpy, road):
+    trials = Trials(jumpy, road, [centre_line_genome(jumpy, road, 0.7)], [0], Stint(laps=1))
+    car, rises, flying = trials.world.cars[0], [], False
+    while trials.running:
+        trials.step()
+        if car.support_n == 0 and not flying and car.lap.completed == 1:
+            rises.append(max(car.vz, 0) ** 2 / (2 * GRAVITY))
+        flying = car.support_n == 0
+    (outcome,) = trials.finish()
+    assert max(rises) > 0.1
+    assert outcome.jump_m2 == pytest.approx(sum(rise**2 for rise in rises), rel=0.12)
+    assert cost(outcome, "stunt") == -outcome.jump_m2
+    assert replace(outcome, valid=np.array([False])).jump_m2 == 0
+
+
+def test_climbing_a_hill_earns_nothing_and_a_track_without_a_jump_says_so(small, road):
+    points = tuple(structs.replace(p, height_m=p.y / 9) for p in small.layout.points)
+    hill = Track("hill", Layout(name="Hill", points=points))
+    (outcome,) = run_trials(hill, road, [find_baseline(hill, road).genome], [0], Stint(laps=1))
+    assert np.ptp(hill.line["height_m"]) > 7
+    assert (outcome.finished, outcome.jump_m2) == (True, 0)
+    with pytest.raises(InputError, match="Hill has no jump"):
+        run(hill, road, style="stunt")
+
+
+def test_stunt_training_jumps_higher(jumpy, road):
+    training = run(jumpy, road, centre_line_genome(jumpy, road, 0.5), style="stunt", population=24)
+    (first,) = judge(jumpy, road, [training.leader()], HERE)
+    for _ in range(5):
+        training.step()
+    (last,) = judge(jumpy, road, [training.leader()], HERE)
+    assert last.jump_m2 > 1.2 * first.jump_m2 > 0
+
+
+def test_two_laps_stand_for_the_best_and_worst_of_ten_and_long_stints_get_new_tyres(road):
+    track = load_track("canyon")
+    genome = find_baseline(track, road).genome
+    short, long = (Trials(track, road, [genome], [1], stint) for stint in (FRESH_THEN_WORN, Stint(laps=12)))
+    wear = {}
+    while long.running:
+        long.step()
+        wear[int(long.world.cars[0].lap.completed)] = long.world.cars[0].wheels["wear"].mean()
+    assert short.finish()[0].times[0] == pytest.approx(long.finish()[0].times[:10].max(), rel=0.03)
+    assert short.world.cars[0].wheels["wear"].mean() == pytest.approx(wear[10], rel=0.3)
+    assert wear[11] == pytest.approx(wear[10] / 11, rel=0.3)
+
+
+def test_the_straightest_path_stays_on_the_road_and_misses_obstacles(road):
+    track = oval(obstacles=(Obstacle("block", 66, 36, 2, 2),))
+    low, high = room(track, 1.8)
+    path = straightest(track, low, high)
+    assert ((path > low - 0.3) & (path < high + 0.3)).all()
+    assert path[track.sample_at(track.length_m / 4)] < 1.6
+    assert np.abs(curvature_of(track, path)).max() < 0.85 * track.line["curvature"].max()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method):
+    slow, fast = centre_line_genome(small, road, 0.55), smooth_start(small, road, count=24)
+    training = run(small, road, slow, method=method, population=6)
+    training.step()
+    before = training.checkpoint
+    assert training.welcome([centre_line_genome(small, road, 0.4)]) is None
+    assert training.checkpoint == before
+    assert training.welcome([slow, fast]) == 1
+    training.step()
+    assert training.checkpoint.history[1].best_s < 0.9 * before.history[0].best_s
+    assert {len(genome) for genome in training.population} == {24}
+
+
+def test_judging_replaces_a_claimed_time_and_keeps_the_mark_of_an_old_track(small, road):
+    baseline = find_baseline(small, road)
+    claimed = Driver(fingerprint="earlier", mean_s=1.0, waypoints=as_waypoints(baseline.genome))
+    (timed,) = judge(small, road, [claimed], HERE)
+    assert timed.best_s < timed.mean_s == pytest.approx(baseline.lap_s, rel=0.01)
+    assert (timed.fingerprint, timed.timed_with) == ("earlier", setting_fingerprint(small, road))
+
+
+def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
+    (driven,) = record_lines(small, road, [smooth_start(small, road, lean=-0.8)])
+    (copied,) = record_lines(small, road, [genome_from_lap(small, road, driven.points, 26)])
+    assert np.abs(driven.along(small, "offset_m")).mean() > 2
+    assert np.abs(copied.along(small, "offset_m") - driven.along(small, "offset_m")).mean() < 1.2
+    assert np.ptp(copied.points["time_s"]) < 1.05 * np.ptp(driven.points["time_s"])
+
+
+def test_a_bred_stable_has_a_ladder_for_each_style(small, road):
+    stable = breed_stable(small, road, effort=0.1)
+    assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
+    assert stable.ladder("stunt") == []
+    for style in RACING_STYLES:
+        champion, *_, slowest = stable.ladder(style)
+        assert champion.mean_s < slowest.mean_s < stable.baseline_s
