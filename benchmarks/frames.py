@@ -5,7 +5,7 @@ import gc
 import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pygame
@@ -32,9 +32,8 @@ def _game(size: tuple[int, int]) -> Iterator[App]:
     gc.collect()  # the game before this one
     pygame.display.init()
     window = pygame.Window("Evolap", size)
-    app = load_game(window)
-    yield app
-    app.close()
+    with closing(load_game(window)) as app:
+        yield app
     window.destroy()
 
 
@@ -73,7 +72,7 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
                 break
             assert racing.race.time_s < 200, "the scripted player is stuck"
         assert racing.shown
-        assert not app.lab.training or app.lab.training.progress.history
+        assert not app.lab.training or app.lab.training.progress.history, "training never got a core"
     return np.array(times)
 
 
