@@ -149,7 +149,7 @@ class App:
         self._display.window.flip()
         self.saver.wait()  # it may read what the last race saved
         self.show(build())
-        gc.collect()  # the last race's pictures go now, and not in the middle of this one
+        gc.collect()  # the last race goes now, and not in the middle of this one
 
     def race_setup(self, track: Track, model: CarModel) -> RaceSetup:
         wishes, seed = self.preferences, secrets.randbelow(10**6)

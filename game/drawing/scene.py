@@ -1,6 +1,7 @@
 """A race as a picture: ground, tyre marks, dust and cars, through the camera."""
 
 import math
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from game.art.view import View
 from game.drawing.camera import Camera
 from game.race.live import Footage
 from tracks.surfaces import Surface
+from tracks.track import Track
 
 BAKING_BUDGET_S = 0.003
 SKID_FROM_MS, SKID_FULL_MS = 2.6, 8.0
@@ -20,6 +22,12 @@ SPARKS_FROM_MS = 0.6
 GHOST_OPACITY = 145
 
 F = TypeVar("F", bound=Footage)
+
+
+@lru_cache(maxsize=1)
+def _ground_art(track: Track, px_per_m: float) -> GroundArt:
+    """Only one scene is up at a time, so they share one cache of tiles, which is most of the game's memory."""
+    return GroundArt(track, px_per_m)
 
 
 class Scene(Generic[F]):
@@ -43,11 +51,16 @@ class Scene(Generic[F]):
     def view(self) -> View:
         return self.views[0]
 
+    @property
+    def _ground(self) -> GroundArt:
+        return _ground_art(self.live.race.track, self._zoom)
+
     def resize(self, size: tuple[int, int]) -> None:
         race, split = self.live.race, len(self.subjects) > 1
         self._cameras = [Camera(race.track, race.fastest_ms, size, split) for _ in self.subjects]
         if (zoom := self._cameras[0].px_per_m) != self._zoom:
-            self._zoom, self._ground = zoom, GroundArt(race.track, zoom)
+            self._zoom = zoom
+            self._ground.clear_marks()
             self._car_art, self._particles = CarArt(race.model, zoom), Particles(zoom)
         self._look(0.0)
         for view in self.views:
