@@ -10,6 +10,9 @@ CUT_ALLOWANCE_M = 2.5
 CUT_PENALTY_S = 1.0
 CUT_PENALTY_S_PER_M = 0.2
 """Slower than any car takes any corner, so a cut always costs more than it saves."""
+CROSSING_LEEWAY_M = 20.0
+"""How far a car may slide down the other road of a level crossing before it is taken to have turned off."""
+DISTANT_STRETCH_M = 150.0
 
 
 @inline
@@ -47,8 +50,10 @@ def follow_progress(car: Record, line: np.ndarray, length_m: float, ground_stati
     # On a road, but not the stretch it was following: it has come across from there.
     crossed_over = not car.off_road and abs(offset) > line[sample].half_width_m + 4
     if crossed_over:
-        sample = int(max(ground_station_m, 0.0) / length_m * len(line)) % len(line)
-        sample, ahead, offset = project(line, sample, car.x, car.y)
+        other = int(max(ground_station_m, 0.0) / length_m * len(line)) % len(line)
+        crossed_over = not _strayed_at_crossing(line[sample], line[other], offset, length_m)
+        if crossed_over:
+            sample, ahead, offset = project(line, other, car.x, car.y)
     at = line[sample]
     station = at.station_m + ahead / max(1 - at.curvature * offset, 0.5)
     moved = wrapped(station - lap.station_m, length_m)
@@ -71,6 +76,13 @@ def follow_progress(car: Record, line: np.ndarray, length_m: float, ground_stati
         lap.last_s, lap.started_s = crossed_s - lap.started_s, crossed_s
         lap.last_valid, lap.valid = lap.valid, lap.charged_m == 0
         lap.completed += 1
+
+
+@inline
+def _strayed_at_crossing(own: Record, other: Record, offset_m: float, length_m: float) -> bool:
+    distant = abs(wrapped(other.station_m - own.station_m, length_m)) > DISTANT_STRETCH_M
+    oncoming = own.along_x * other.along_x + own.along_y * other.along_y < -0.9
+    return distant and not oncoming and abs(offset_m) < own.half_width_m + CROSSING_LEEWAY_M
 
 
 @inline

@@ -79,6 +79,11 @@ def beside(line: np.ndarray, offset_m: np.ndarray | float) -> np.ndarray:
     return np.stack([line["x"] - line["along_y"] * offset_m, line["y"] + line["along_x"] * offset_m], axis=-1)
 
 
+def as_ring(line: np.ndarray) -> np.ndarray:
+    """The samples' positions as complex numbers, for `tracks.rings`."""
+    return line["x"] + 1j * line["y"]
+
+
 def _distances(path: np.ndarray) -> np.ndarray:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(path, axis=0).T))])
 

@@ -8,7 +8,9 @@ import shapely
 from scipy.spatial import cKDTree
 
 from tracks.barriers import BARRIER_RADIUS_M, footprint
+from tracks.centreline import as_ring
 from tracks.layout import Bump, Obstacle
+from tracks.rings import meetings
 
 TILE_M = 32
 KERB_WIDTH_M = 1.0
@@ -69,6 +71,8 @@ class Terrain:
         self._line = line
         self._bumps = bumps
         self._nearest = cKDTree(np.column_stack([line["x"], line["y"]]))
+        crossings = [met.points for met in meetings(as_ring(line), line["half_width_m"], 12.0) if met.crosses]
+        self._crossings = [(points, cKDTree(self._nearest.data[points])) for points in crossings]
         self._mean_height = float(line["height_m"].mean())
         self._enclosure = enclosure
         self._open = enclosure.buffer(-BARRIER_RADIUS_M).difference(shapely.union_all([*map(footprint, obstacles)]))
@@ -78,8 +82,12 @@ class Terrain:
     def bake(self) -> GroundMap:
         """Every tile that a car can reach."""
         reachable = self._enclosure.buffer(3.0)
-        west, south, east, north = (int(edge // TILE_M) for edge in reachable.bounds)
-        columns, rows = (a.ravel() for a in np.meshgrid(np.arange(west, east + 1), np.arange(south, north + 1)))
+        west, south = (int(edge // TILE_M) for edge in reachable.bounds[:2])
+        line = self._line
+        reach = int((line["half_width_m"] + np.maximum(line["left_m"], line["right_m"])).max() + 8) // TILE_M + 1
+        crossed = np.unique(self._nearest.data[:, ::-1] // TILE_M, axis=0).astype(int)
+        around = np.argwhere(np.ones((2 * reach + 1, 2 * reach + 1))) - reach
+        rows, columns = np.unique((crossed[:, None] + around).reshape(-1, 2), axis=0).T
         shapely.prepare(reachable)
         boxes = shapely.box(columns * TILE_M, rows * TILE_M, (columns + 1) * TILE_M, (rows + 1) * TILE_M)
         used = shapely.intersects(reachable, boxes)
@@ -90,7 +98,7 @@ class Terrain:
         """The (TILE_M + 1)² cells whose south-west corner is at (column, row) × TILE_M, as [y, x]."""
         x, y = tile_points(column, row)
         points = np.stack([x, y], axis=-1)
-        near = self._line[self._nearest.query(points)[1]]
+        near = self._line[self._owners(points)]
         dx, dy = x - near["x"], y - near["y"]
         cells = np.zeros(x.shape, CELL)
         cells["offset_m"] = offset = dy * near["along_x"] - dx * near["along_y"]
@@ -102,6 +110,19 @@ class Terrain:
         cells["clearance_m"] = np.where(shapely.contains_xy(self._open, x, y), clearance, -clearance)
         cells["height_m"] = self._land(x, y) + self._mounds(x, y)
         return cells
+
+    def _owners(self, points: np.ndarray) -> np.ndarray:
+        """The nearest sample to each point. At a crossing the nearest edge decides, or a wide road would have holes."""
+        distance, owners = self._nearest.query(points)
+        half_width = self._line["half_width_m"]
+        for samples, tree in self._crossings:
+            if tree.query(points[0, 0])[0] < 3 * TILE_M:
+                across, nearest = tree.query(points)
+                rival = samples[nearest]
+                abreast = (nearest > 0) & (nearest < len(samples) - 1) & ~np.isin(owners, samples)
+                wins = abreast & (across - half_width[rival] < distance - half_width[owners])
+                distance, owners = np.where(wins, across, distance), np.where(wins, rival, owners)
+        return owners
 
     def _land(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Inverse-distance blend of the road's local planes: true to the road on it, and without steps between."""
