@@ -8,15 +8,21 @@ from scipy.ndimage import gaussian_filter1d
 
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
 from ai.paths import speed_limits
-from ai.trial import run_trials
+from ai.trial import TIMED_LAPS, Outcome, Trials
 from assets.files import InputError
 from physics.specs import CarModel
+from physics.units import STEPS_PER_SECOND
 from tracks.centreline import beside
 from tracks.track import Track
 
 GRIP_SHARES = [percent / 100 for percent in range(100, 25, -5)]
 SEARCH_SEED = 0
 METRES_PER_WAYPOINT = 19.0
+SHORT_CIRCUIT_M = 2400.0
+"""Up to this length a genome keeps to the article's `MAX_WAYPOINTS`."""
+LONG_METRES_PER_WAYPOINT = 28.0
+CLOSER_METRES_PER_WAYPOINT = (15.0, 9.0)
+"""Tried in turn where the usual count cannot get round."""
 
 
 @dataclass(frozen=True)
@@ -26,15 +32,22 @@ class Baseline:
     lap_s: float
 
 
-def centre_line_genome(track: Track, model: CarModel, share: float) -> Genome:
+def waypoint_count(track: Track) -> int:
+    """How many waypoints a genome usually has."""
+    if track.length_m > SHORT_CIRCUIT_M:
+        return round(track.length_m / LONG_METRES_PER_WAYPOINT)
+    return int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
+
+
+def centre_line_genome(track: Track, model: CarModel, share: float, count: int | None = None) -> Genome:
     """Waypoints on the centre line, for a car that uses `share` of its grip."""
-    return lay_waypoints(track, np.zeros(len(track.line)), speed_limits(track, model, share))
+    return lay_waypoints(track, np.zeros(len(track.line)), speed_limits(track, model, share), count)
 
 
 def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: int | None = None) -> Genome:
     """Waypoints along a line, denser in corners. It is given as an offset and a speed at each sample of the track."""
     line = track.line
-    count = count or int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
+    count = count or waypoint_count(track)
     density = 1 + 32 * gaussian_filter1d(np.abs(line["curvature"]), 12, mode="wrap")
     samples = np.searchsorted(np.cumsum(density), (np.arange(count) + 0.5) / count * density.sum())
     at = line[samples]
@@ -51,13 +64,30 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
 @lru_cache(maxsize=32)
 def find_baseline(track: Track, model: CarModel) -> Baseline:
     """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps."""
-    genomes = [centre_line_genome(track, model, share) for share in GRIP_SHARES]
-    outcomes = run_trials(track, model, genomes, [SEARCH_SEED] * len(genomes))
-    for share, genome, outcome in zip(GRIP_SHARES, genomes, outcomes, strict=True):
-        if outcome.clean:
-            return Baseline(genome, share, float(outcome.times.mean()))
-    reached = max(outcome.distance_m for outcome in outcomes) % track.length_m
+    usual, reached = waypoint_count(track), 0.0
+    closer = [round(track.length_m / metres) for metres in CLOSER_METRES_PER_WAYPOINT]
+    for count in (usual, *(count for count in closer if count > usual)):
+        genomes = [centre_line_genome(track, model, share, count) for share in GRIP_SHARES]
+        outcomes = _until_one_is_clean(track, model, genomes)
+        for share, genome, outcome in zip(GRIP_SHARES, genomes, outcomes, strict=True):
+            if outcome.clean:
+                return Baseline(genome, share, float(outcome.times.mean()))
+        reached = max(outcome.distance_m for outcome in outcomes) % track.length_m
     raise InputError(
         f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
-        f"(its best try ended {reached:.0f} m after the start): widen the road there, or clear it"
+        f"(its best try ended about {reached:.0f} m after the start): widen the road there, or clear it"
     )
+
+
+def _until_one_is_clean(track: Track, model: CarModel, genomes: list[Genome]) -> list[Outcome]:
+    """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
+    trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes))
+    entrants, cars = trials.entrants, trials.world.cars[: len(genomes)]
+    while trials.running:
+        for _ in range(STEPS_PER_SECOND):
+            trials.step()
+        spoilt = entrants["left_road"] | (cars["impacts"] > 0)
+        finished = ~spoilt & (entrants["laps"] > TIMED_LAPS)
+        for i in np.flatnonzero(~entrants["done"] & (spoilt | (np.cumsum(finished) > 0))).tolist():
+            entrants["deadline_s"][i], entrants["mark_m"][i] = 0.0, np.inf
+    return trials.finish()
