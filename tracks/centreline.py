@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline, PchipInterpolator
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from assets.files import InputError
-from tracks.layout import MAX_LENGTH_M, MIN_LENGTH_M, Point
+from tracks.layout import DEFAULTS, MAX_LENGTH_M, MIN_LENGTH_M, Point
 from tracks.surfaces import PAVED, Surface
 
 KERBED_BELOW_RADIUS_M = 75.0
@@ -38,7 +38,9 @@ SAMPLE = np.dtype(
 
 def sample_centreline(points: Sequence[Point]) -> tuple[np.ndarray, float]:
     """Evenly spaced `SAMPLE`s round the circuit, and its length in metres."""
-    points = [p for p, q in zip(points, [*points[1:], points[0]], strict=True) if np.hypot(p.x - q.x, p.y - q.y) > 0.01]
+    points = [
+        p for p, q in zip(points, [*points[1:], *points[:1]], strict=True) if np.hypot(p.x - q.x, p.y - q.y) > 0.01
+    ]
     if len(points) < 4:
         raise InputError("a circuit needs at least 4 different points")
     ring = np.array([(p.x, p.y) for p in [*points, points[0]]])
@@ -59,16 +61,16 @@ def sample_centreline(points: Sequence[Point]) -> tuple[np.ndarray, float]:
     line["along_x"], line["along_y"] = velocity.T / rate
     line["curvature"] = (velocity[:, 0] * turning[:, 1] - velocity[:, 1] * turning[:, 0]) / rate**3
 
-    def blended(field: str, default: float) -> np.ndarray:
-        return _blend([getattr(p, field) for p in points], knots, at, default)
+    def blended(field: str) -> np.ndarray:
+        return blend(points, field, knots, at)
 
-    line["half_width_m"] = blended("width_m", 10.0) / 2
-    line["left_m"], line["right_m"] = blended("left_m", 6.0), blended("right_m", 6.0)
-    line["height_m"] = height = gaussian_filter1d(blended("height_m", 0.0), 4, mode="wrap")
+    line["half_width_m"] = blended("width_m") / 2
+    line["left_m"], line["right_m"] = blended("left_m"), blended("right_m")
+    line["height_m"] = height = gaussian_filter1d(blended("height_m"), 4, mode="wrap")
     line["grade"] = (np.roll(height, -1) - np.roll(height, 1)) * len(line) / (2 * length)
-    line["camber"] = np.tan(np.radians(blended("camber_deg", 0.0)))
-    line["surface"] = _carry([p.surface for p in points], knots, at, Surface.TARMAC)
-    line["margin"] = _carry([p.margin for p in points], knots, at, Surface.GRASS)
+    line["camber"] = np.tan(np.radians(blended("camber_deg")))
+    line["surface"] = _carry(points, "surface", knots, at)
+    line["margin"] = _carry(points, "margin", knots, at)
     tight = np.abs(gaussian_filter1d(line["curvature"], 3, mode="wrap")) > 1 / KERBED_BELOW_RADIUS_M
     line["kerbed"] = maximum_filter1d(tight, 13, mode="wrap") & np.isin(line["surface"], PAVED)
     return line, length
@@ -88,19 +90,21 @@ def _distances(path: np.ndarray) -> np.ndarray:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(path, axis=0).T))])
 
 
-def _blend(values: list[float | None], knots: np.ndarray, at: np.ndarray, default: float) -> np.ndarray:
+def blend(points: Sequence[Point], field: str, knots: np.ndarray, at: np.ndarray) -> np.ndarray:
     """Interpolate round the ring between the points that give a value, without overshoot."""
+    values = [getattr(point, field) for point in points]
     given = [i for i, value in enumerate(values) if value is not None]
     if not given:
-        return np.full(len(at), default)
+        return np.full(len(at), DEFAULTS[field])
     three_laps = np.concatenate([knots[given] + lap * knots[-1] for lap in (-1, 0, 1)])
     return PchipInterpolator(three_laps, [values[i] for i in given] * 3)(at)
 
 
-def _carry(names: Sequence[str | None], knots: np.ndarray, at: np.ndarray, default: Surface) -> np.ndarray:
+def _carry(points: Sequence[Point], field: str, knots: np.ndarray, at: np.ndarray) -> np.ndarray:
     """The surface most recently named, going round the ring."""
+    names = [getattr(point, field) for point in points]
     given = [i for i, name in enumerate(names) if name]
     if not given:
-        return np.full(len(at), default)
+        return np.full(len(at), Surface[DEFAULTS[field].upper()])
     surfaces = np.array([Surface[name.upper()] for name in names if name])
     return surfaces[np.searchsorted(knots[given], at, side="right") - 1]

@@ -1,6 +1,6 @@
 """The track file: a ring of spline points, with bumps and obstacles. See docs/formats.md."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,13 +13,27 @@ MIN_LENGTH_M = 200
 MAX_LENGTH_M = 30_000
 MAX_POINTS = 200_000
 MIN_WIDTH_M, MAX_WIDTH_M = 4, 60
-MAX_NAME = 60
+MAX_NAME, MAX_ABOUT = 60, 300
+MAX_THINGS = 2000
+MAX_COORDINATE_M = 100_000
 
-Coordinate = Annotated[float, Meta(ge=-100_000, le=100_000)]
+Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 Margin = Annotated[float, Meta(ge=0.5, le=40)]
 Extent = Annotated[float, Meta(ge=0.5, le=200)]
 Theme = Literal["foothills", "desert", "forest", "quarry", "park", "city", "canyon"]
+ObstacleKind = Literal["block", "rock", "tyres", "post"]
+
+DEFAULTS: dict[str, Any] = {
+    "width_m": 10.0,
+    "left_m": 6.0,
+    "right_m": 6.0,
+    "height_m": 0.0,
+    "camber_deg": 0.0,
+    "surface": "tarmac",
+    "margin": "grass",
+}
+"""For a field that no point gives."""
 
 
 class Point(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -50,7 +64,7 @@ class Bump(Struct, frozen=True, forbid_unknown_fields=True):
 class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
     """A solid rectangle. `kind` only decides how it is drawn."""
 
-    kind: Literal["block", "rock", "tyres", "post"]
+    kind: ObstacleKind
     x: Coordinate
     y: Coordinate
     length_m: Extent
@@ -61,11 +75,11 @@ class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
 class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
-    about: Annotated[str, Meta(max_length=300)] = ""
+    about: Annotated[str, Meta(max_length=MAX_ABOUT)] = ""
     theme: Theme = "park"
     points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=MAX_POINTS)]
-    bumps: Annotated[tuple[Bump, ...], Meta(max_length=2000)] = ()
-    obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=2000)] = ()
+    bumps: Annotated[tuple[Bump, ...], Meta(max_length=MAX_THINGS)] = ()
+    obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=MAX_THINGS)] = ()
 
 
 def checked(layout: Layout) -> Layout:

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -67,6 +68,17 @@ def save_track(track_id: str, layout: Layout) -> Path:
     _keep_earlier(path, unless=content)
     write_file(path, content)
     return path
+
+
+def add_track(layout: Layout, name: str) -> str:
+    """Save a layout under a new id made from a name, and return the id. One that is already there is not doubled."""
+    content = to_json(layout)
+    for track_id, path in own_files().items():
+        with suppress(OSError):
+            if track_id.startswith(id_from(name)[: MAX_ID - 6]) and path.read_bytes() == content:
+                return track_id
+    save_track(track_id := free_id(name), layout)
+    return track_id
 
 
 def remove_track(track_id: str) -> None:

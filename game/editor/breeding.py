@@ -1,0 +1,60 @@
+"""Breeding rivals for one track, on a thread and workers of its own."""
+
+import threading
+from concurrent.futures import Future
+
+import numpy as np
+
+from ai.breeding import breed_quickly
+from ai.genome import Genome
+from ai.library import Stable
+from ai.workers import Workers, cores
+from game.storage.stables import save_stable, stable_for
+from game.training.errands import favour_frames
+from physics.specs import CarModel
+from tracks.track import Track
+
+SECONDS_PER_KM = 22.0
+SECONDS_RANGE = (20.0, 240.0)
+MOST_WORKERS = 8
+"""Each one more takes time and memory to start, and a short run gains little from it."""
+
+
+class Breeding:
+    """It starts at once. The rivals are saved, unless the track and car already have faster ones."""
+
+    def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
+        self.track, self.model = track, model
+        self.seconds = float(np.clip(SECONDS_PER_KM * track.length_m / 1000, *SECONDS_RANGE))
+        self.best_s: list[float] = []
+        """Of each generation so far."""
+        self.baseline_s: float | None = None
+        self.result = Future[Stable]()
+        self.kept_old = False
+        self._workers = Workers(min(cores(), MOST_WORKERS), polite=True)
+        favour_frames()
+        threading.Thread(target=self._work, args=(start,), name="breeding", daemon=True).start()
+
+    def stop(self) -> None:
+        self._workers.close()
+
+    def _work(self, start: Genome | None) -> None:
+        try:
+            with self._workers:
+                stable = breed_quickly(self.track, self.model, self._workers, self.seconds, self._note, start)
+            old = stable_for(self.track, self.model)
+            self.kept_old = bool(old) and best_lap_s(old) <= best_lap_s(stable)
+            if stable.drivers and not self.kept_old:
+                save_stable(self.track, self.model, stable)
+            self.result.set_result(stable)
+        except Exception as error:
+            self.result.set_exception(error)
+
+    def _note(self, _share: float, best_s: float | None, baseline_s: float) -> None:
+        self.baseline_s = baseline_s
+        if best_s:
+            self.best_s.append(best_s)
+
+
+def best_lap_s(stable: Stable | None) -> float:
+    return min((driver.mean_s or np.inf for driver in (stable.drivers if stable else ())), default=np.inf)

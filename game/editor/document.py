@@ -1,0 +1,157 @@
+"""A track being edited: its states for undo, and how it is saved."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec import structs
+
+from assets.files import InputError
+from game.storage.drafts import Draft, Waypoints, drop_draft, load_waypoints, save_draft, save_waypoints
+from game.storage.saves import Report
+from tracks.layout import MAX_NAME, Layout
+from tracks.library import free_id, save_track, shipped_files
+from tracks.track import Track, load_track, track_ids
+
+UNDO_STEPS = 500
+BLANK = Layout(name="My track", points=())
+_LAYOUT_FIELDS = [name for name in Layout.__struct_fields__ if name != "format"]
+
+
+@dataclass(frozen=True)
+class State:
+    layout: Layout  # with fewer than four points while it is being drawn
+    waypoints: Waypoints = field(default_factory=dict)
+
+
+class Built:
+    """A layout as a track, or the reason why it is not one yet."""
+
+    def __init__(self, track_id: str, layout: Layout) -> None:
+        self.id, self.layout, self.error = track_id, layout, ""
+
+    @cached_property
+    def track(self) -> Track | None:
+        try:
+            return Track(self.id, self.layout)
+        except InputError as error:
+            self.error = str(error)
+            return None
+
+
+class Document:
+    def __init__(self, layout: Layout = BLANK) -> None:
+        self.track_id = ""
+        """Of the track that was opened or last saved; empty for a new one."""
+        self.state, self._saved = State(layout), State(BLANK)
+        self._past: deque[State] = deque(maxlen=UNDO_STEPS)
+        self._future: list[State] = []
+        self._gesture: object = None
+        self._built = Built("", BLANK)
+        self._draft_key = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
+        self._drafted: State | None = None
+
+    @classmethod
+    def open(cls, track_id: str, report: Report | None = None) -> Self:
+        document = cls()
+        document.track_id = track_id
+        document.state = document._saved = State(load_track(track_id).layout, load_waypoints(track_id, report))
+        return document
+
+    @classmethod
+    def recover(cls, key: str, draft: Draft) -> Self:
+        document = cls.open(draft.track_id) if draft.track_id in track_ids() else cls()
+        layout = Layout(**{name: getattr(draft, name) for name in _LAYOUT_FIELDS})
+        document.state = document._drafted = State(layout, draft.waypoints)
+        document._draft_key = key
+        return document
+
+    @property
+    def layout(self) -> Layout:
+        return self.state.layout
+
+    @property
+    def built(self) -> Built:
+        if self._built.layout is not self.layout or not self._built.id:
+            self._built = Built(self.track_id or "unsaved", self.layout)
+        return self._built
+
+    @property
+    def track(self) -> Track | None:
+        return self.built.track
+
+    @property
+    def unsaved(self) -> bool:
+        return self.state != self._saved
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.track_id in shipped_files()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def edit(self, gesture: object = None, **fields: Any) -> None:
+        """Change fields of the layout. Changes in a row with the same `gesture` are undone as one."""
+        self.become(State(structs.replace(self.layout, **fields), self.state.waypoints), gesture)
+
+    def become(self, state: State, gesture: object = None) -> None:
+        if state == self.state:
+            return
+        if gesture is None or gesture != self._gesture:
+            self._past.append(self.state)
+        self.state, self._gesture = state, gesture
+        self._future.clear()
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.state)
+            self.state, self._gesture = self._past.pop(), None
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.state)
+            self.state, self._gesture = self._future.pop(), None
+
+    def draft_job(self) -> Callable[[], object] | None:
+        """The write that would bring the draft on disk up to date, if one is needed."""
+        wanted = self.state if self.unsaved else None
+        if wanted is self._drafted:
+            return None
+        self._drafted = wanted
+        if not wanted:
+            return partial(drop_draft, self._draft_key)
+        fields = {name: getattr(self.layout, name) for name in _LAYOUT_FIELDS}
+        return partial(save_draft, self._draft_key, Draft(track_id=self.track_id, waypoints=wanted.waypoints, **fields))
+
+    def discard(self) -> None:
+        self.become(self._saved)
+
+    def save(self) -> Path | None:
+        """Write the track and its waypoints. A changed shipped track becomes a copy. None if only waypoints changed."""
+        if not self.track:
+            raise InputError(f"This cannot be saved as a track yet: {self.built.error}.")
+        path, track_id, layout = None, self.track_id, self.layout
+        if not (self.is_shipped and layout == self._saved.layout):
+            if self.is_shipped and layout.name == self._saved.layout.name:
+                layout = structs.replace(layout, name=f"{layout.name[: MAX_NAME - 5]} copy")
+            track_id = free_id(layout.name) if self.is_shipped or not track_id else track_id
+            path = save_track(track_id, layout)
+            self.track_id, self._built = track_id, Built(track_id, layout)
+            self.state = State(layout, self.state.waypoints)
+        save_waypoints(track_id, self.state.waypoints)
+        self._saved = self.state
+        return path

@@ -1,0 +1,27 @@
+"""Timing waypoints that were placed by hand."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ai.baseline import find_baseline
+from ai.judging import judge
+from ai.library import Driver, Waypoint, as_waypoints
+from ai.line import Line, record_lines
+from ai.workers import Workers
+from assets.files import InputError
+from physics.specs import CarModel
+from tracks.track import Track
+
+
+class Timing(NamedTuple):
+    driver: Driver  # with its times
+    line: Line
+    baseline_s: float | None  # under the same conditions; None where the baseline cannot get round
+
+
+def time_genome(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...]) -> Timing:
+    drivers = [Driver(waypoints=waypoints)]
+    with suppress(InputError):  # waypoints by hand may go round an obstacle that stops the baseline
+        drivers.append(Driver(waypoints=as_waypoints(find_baseline(track, model).genome)))
+    driver, *baseline = judge(track, model, drivers, Workers(0))
+    return Timing(driver, record_lines(track, model, [driver.genome])[0], baseline[0].mean_s if baseline else None)

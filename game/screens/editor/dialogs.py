@@ -1,0 +1,84 @@
+"""The editor's questions, asked over a still of the screen that asks them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import FRect
+
+from game.screens.lab.base import LabScreen, grid
+from game.widgets.canvas import BOLD, Canvas
+from game.widgets.form import Form, Hints
+from game.widgets.listbox import shortened
+from game.widgets.menu import CONFIRM, GAP, Action
+from game.widgets.palette import MUTED, NIGHT
+from game.widgets.textfield import TextField
+
+if TYPE_CHECKING:
+    from game.app import App
+
+
+class Dialog(LabScreen):
+    full, leaving = True, "Cancel"
+    box = FRect(340, 240, 600, 210)
+
+    def __init__(self, app: App, parent: LabScreen, question: str, about: str, answers: Sequence[Action]) -> None:
+        super().__init__(app, parent)
+        self.question, self.about = question, about
+        self._still: pygame.Surface | None = None
+        self.offer([Action("Cancel", self.back), *answers])
+
+    def offer(self, answers: Sequence[Action]) -> None:
+        width = (self.box.width - 48 + GAP) / len(answers) - GAP
+        self.form = Form(
+            grid(answers, FRect(self.box.left + 24, self.box.bottom - 68, width, 44), max(len(answers), 2))
+        )
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self.parent and (not self._still or self._still.size != surface.size):
+            self.parent.draw(surface)
+            Canvas(surface).veil(NIGHT, 190)
+            self._still = surface.copy()
+        if self._still:
+            surface.blit(self._still)
+        super().draw(surface)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        box = self.box
+        canvas.panel(box, NIGHT, 255, 14)
+        canvas.text(
+            shortened(canvas, self.question, 24, BOLD, box.width - 48), (box.left + 24, box.top + 40), 24, face=BOLD
+        )
+        canvas.text(self.about, (box.left + 24, box.top + 68), 16, MUTED, anchor="topleft", wrap=box.width - 48)
+
+
+class TextScreen(Dialog):
+    def __init__(
+        self, app: App, parent: LabScreen, question: str, text: str, limit: int, answered: Callable[[str], object]
+    ) -> None:
+        super().__init__(app, parent, question, "", [Action("OK", self._agree)])
+        self.field = TextField(FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50), text, limit)
+        self.form.focused, self._answered = self.form.controls[-1], answered
+
+    @property
+    def hints(self) -> Hints:
+        return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN else None
+        if key in CONFIRM:
+            self._agree()
+        elif event.type == pygame.TEXTINPUT or key not in (None, pygame.K_ESCAPE):
+            self.field.handle(event)
+        else:
+            super().handle(event)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        self.field.draw(canvas)
+
+    def _agree(self) -> None:
+        self.back()
+        self._answered(self.field.text)

@@ -1,0 +1,167 @@
+"""The list of tracks: the way in to drawing, importing and editing one."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pygame import FRect
+
+from ai.library import Stable
+from game.editor.breeding import Breeding
+from game.editor.document import Document
+from game.screens.editor.breeding import BreedingScreen
+from game.screens.editor.dialogs import Dialog
+from game.screens.editor.editor import EditorScreen
+from game.screens.editor.importing import ImportScreen
+from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.browser import BrowserScreen
+from game.storage.drafts import Draft, drop_draft, load_drafts
+from game.widgets.canvas import BOLD, Canvas
+from game.widgets.cards import draw_track_card
+from game.widgets.form import Form
+from game.widgets.listbox import Column, ListBox
+from game.widgets.menu import Action
+from game.widgets.palette import MUTED
+from physics.specs import load_car
+from tracks.importing.reading import SUFFIXES
+from tracks.library import own_files, remove_track
+from tracks.track import DEFAULT_TRACK, Track, file_problem, load_track, shipped_track_ids
+
+if TYPE_CHECKING:
+    from game.app import App
+
+CARD = FRect(488, 172, 728, 330)
+
+
+class Entry(NamedTuple):
+    key: str  # a track's id, or a draft's key
+    name: str
+    kind: str
+    about: str
+    draft: Draft | None = None
+
+
+class TracksScreen(LabScreen):
+    title = "Tracks"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        columns = (Column("Name", 20, 250), Column("Kind", 290, 90))
+        self.list = ListBox[Entry](FRect(64, 172, 412, 488), columns, lambda e: (e.name, e.kind), self._edit, "Edit")
+        ways_in = [
+            Action("Draw a track", lambda: self._open(Document()), "Start from an empty map."),
+            Action("Surprise me", self._surprise, "Generate a circuit, and open it in the editor."),
+            Action(
+                "Import a file", self._browse, "CSV, GeoJSON, GPX, KML or a friend's track. Or drop it on the window."
+            ),
+            Action("Back", self.back),
+        ]
+        self._uses = [
+            Action("Race", self._race, "With the car, laps and rivals of your last race."),
+            Action("Edit", self._edit),
+            Action("Breed rivals", self._breed, "Evolve a field for this track and your current car."),
+            Action("Remove", self._ask_to_remove),
+        ]
+        top, below = grid(ways_in, FRect(64, 112, 282.75, 50), 4), grid(self._uses, FRect(488, 512, 176.75, 46), 4)
+        self.form = Form([*top, self.list, *below])
+        self._shown: tuple[Entry | None, Track | None] = (None, None)
+        self.returned()
+
+    @property
+    def track(self) -> Track | None:
+        """The selected row's, if it is a circuit."""
+        entry = self.list.selected
+        if entry and entry is not self._shown[0]:
+            self._shown = entry, None
+            if entry.draft:
+                self._shown = entry, Document.recover(entry.key, entry.draft).track
+            elif entry.kind != "Damaged":
+                self._shown = entry, load_track(entry.key)
+        return self._shown[1]
+
+    def returned(self) -> None:
+        self.app.saver.wait()
+        unsaved = "Unsaved work, kept from last time. Edit it to carry on."
+        rows = [Entry(key, d.name, "Unsaved", unsaved, d) for key, d in load_drafts(self.app.notify).items()]
+        for key, path in own_files().items():
+            if problem := file_problem(path):
+                rows.append(Entry(key, path.name, "Damaged", problem))
+            else:
+                rows.append(Entry(key, load_track(key).name, "Yours", f"To share it, send this file: {path}"))
+        shipped = "A shipped track. Changes to it are saved as a copy."
+        rows += [Entry(key, load_track(key).name, "Shipped", shipped) for key in shipped_track_ids()]
+        self.list.fill(
+            rows,
+            next(i for i, e in enumerate([*rows, None]) if not e or e.draft or e.key == self.app.preferences.track),
+        )
+
+    def import_file(self, path: Path) -> None:
+        self.go(ImportScreen(self.app, self, path))
+
+    def update(self, dt: float) -> None:
+        kind = self.list.selected.kind if self.list.selected else ""
+        race, edit, breed, remove = self._uses
+        race.enabled = breed.enabled = kind in ("Yours", "Shipped")
+        edit.enabled, remove.enabled = kind != "Damaged", kind != "Shipped"
+        super().update(dt)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        if track := self.track:
+            draw_track_card(canvas, CARD, track)
+        else:
+            canvas.panel(CARD)
+            canvas.text(
+                "Not a circuit yet" if self._uses[1].enabled else "This file cannot be read",
+                CARD.center,
+                22,
+                MUTED,
+                BOLD,
+                "center",
+            )
+        about = self.form.focused.help or (self.list.selected.about if self.list.selected else "")
+        canvas.panel(FRect(488, 568, 728, 92))
+        canvas.text(about[:260], (508, 614), 16, wrap=688)
+
+    def _open(self, document: Document) -> EditorScreen:
+        self.go(editor := EditorScreen(self.app, self, document))
+        return editor
+
+    def _surprise(self) -> None:
+        self._open(Document()).surprise()
+
+    def _edit(self, entry: Entry | None = None) -> None:
+        if entry := entry or self.list.selected:
+            self._open(
+                Document.recover(entry.key, entry.draft) if entry.draft else Document.open(entry.key, self.app.notify)
+            )
+
+    def _browse(self) -> None:
+        self.go(BrowserScreen(self.app, self, "Import a circuit", self.import_file, suffixes=SUFFIXES, noun="circuit"))
+
+    def _race(self, _: Stable | None = None) -> None:
+        if track := self.track:
+            self.app.preferences.track = track.id
+            self.app.start_race(self.app.race_setup(track, load_car(self.app.preferences.car)))
+
+    def _breed(self) -> None:
+        if track := self.track:
+            self.app.preferences.track = track.id
+            breeding = Breeding(track, load_car(self.app.preferences.car))
+            self.go(BreedingScreen(self.app, self, breeding, "Race them", self._race))
+
+    def _ask_to_remove(self) -> None:
+        if entry := self.list.selected:
+            kept = "Its file moves to the folder tracks/earlier. Its drivers and records are kept."
+            about = "This work was never saved, and cannot be brought back." if entry.draft else kept
+            self.go(
+                Dialog(self.app, self, f"Remove {entry.name}?", about, [Action("Remove", partial(self._remove, entry))])
+            )
+
+    def _remove(self, entry: Entry) -> None:
+        drop_draft(entry.key) if entry.draft else remove_track(entry.key)
+        if self.app.preferences.track == entry.key:
+            self.app.preferences.track = DEFAULT_TRACK
+        self.app.show(self)
+        self.returned()
