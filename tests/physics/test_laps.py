@@ -6,6 +6,9 @@ from pytest import approx
 from physics.units import DT
 from physics.world import World
 from tests.scenes import oval
+from tests.tracks.surveys import eight
+from tracks.layout import Layout, Point
+from tracks.track import Track
 
 SPEED = 25.0
 
@@ -88,3 +91,26 @@ def test_a_cut_is_flagged_at_once_and_costs_more_than_it_saves(road, leave_m, re
     assert slot.lap.last_valid != on_course
     assert slot.lap.last_s + slot.lap.penalty_s > track.length_m / SPEED
     assert slot.lap.valid
+
+
+@pytest.fixture(scope="module")
+def crossing():
+    """A figure of eight that crosses itself at the origin, a quarter and three quarters of the way round."""
+    return Track("eight", Layout(name="Eight", points=tuple(Point(z.real / 2, z.imag / 2) for z in eight(24).tolist())))
+
+
+def test_sliding_down_the_other_road_of_a_crossing_costs_nothing_but_time(crossing, road):
+    slot, quarter = Slot(crossing, road), crossing.length_m / 4
+    slot.along(0, quarter)
+    slot.to(*crossing.pose_at(3 * quarter + 16)[:2])
+    slot.to(0, 0)
+    slot.along(quarter, 4 * quarter + 10)
+    assert (slot.lap.completed, slot.lap.last_valid, slot.lap.penalty_s) == (1, True, 0)
+
+
+def test_turning_off_at_a_crossing_is_no_short_lap(crossing, road):
+    slot, quarter = Slot(crossing, road), crossing.length_m / 4
+    slot.along(0, quarter)
+    slot.along(3 * quarter, 4 * quarter + 10)
+    assert not (slot.lap.completed and slot.lap.last_valid)
+    assert not slot.lap.completed or slot.lap.penalty_s > 2 * quarter / SPEED

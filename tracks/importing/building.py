@@ -16,6 +16,7 @@ NARROWEST_M = 6.0
 MARGIN_M = 7.0
 MODEL_SCALE = 10
 STEEPEST = 0.12
+MOST_CROSSINGS = 8
 _MOST_BULGE_M = 1.5
 _LONGEST_RECORDING_M = 2_000_000
 
@@ -97,7 +98,7 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
     along = (np.interp(at, np.arange(len(rows)), rows[:, k], period=len(rows)) for k in (RIGHT, LEFT, HEIGHT))
     ring, right, left, height = respace(ring, *along)
     spacing = np.median(np.abs(steps(path_of(rows))))
-    ring = low_pass(ring, min(2 + max(1.5 * noise_m, 0.1 * spacing), 7))
+    ring = low_pass(ring, min(2 + max(noise_m, 0.1 * spacing), 5))
     half_width = blur(right + left, 3) / 2
     if np.median(half_width) > MAX_WIDTH_M / 2:
         raise InputError(
@@ -114,11 +115,19 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
 
 
 def _repair(road: Road, source_m: float, notes: list[str]) -> None:
-    if len(road.ring) < MIN_LENGTH_M / 2 or np.abs(turns(road.ring)).sum() > len(road.ring) / 8:
-        raise InputError("its points do not follow a road: check that they are in driving order, and the --scale")
-    close = [m for m in meetings(road.ring, road.half_width, shaping.BARRIER_GAP_M) if not m.crosses]
+    metres, squares = len(road.ring), len(np.unique((road.ring / 10).round()))
+    # A road passes through a new 10 m square about every 8 m; a scribble keeps going over the same ones.
+    if metres < MIN_LENGTH_M / 2 or squares < metres / 20 or np.abs(turns(road.ring)).sum() > metres / 8:
+        raise InputError("its points do not follow a road: check that they are one lap in driving order, and --scale")
+    met = meetings(road.ring, road.half_width, shaping.BARRIER_GAP_M)
+    close = [meeting for meeting in met if not meeting.crosses]
     if sum((np.abs(meeting.offsets_m) < 3).sum() for meeting in close) > 0.3 * len(road.ring):
         raise InputError("it runs back along itself, so it is an open road and not a circuit: give a closed loop")
+    if (crossing := (len(met) - len(close)) // 2) > MOST_CROSSINGS:
+        raise InputError(
+            f"it crosses itself {crossing} times, and the most is {MOST_CROSSINGS}: "
+            "check that its points are one lap in driving order"
+        )
     tight, before = shaping.tight_corners(road), cKDTree(plane(road.ring))
     # A very wide road gives up some width in a tight corner before the corner gives up its shape.
     radius = 1 / (np.abs(blur(turns(road.ring), 2)) + 1e-9)

@@ -44,22 +44,23 @@ def without_noise(rows: np.ndarray, notes: list[str]) -> tuple[np.ndarray, float
     hops = np.diff(path)
     bends = np.angle(hops[1:] * hops[:-1].conj())
     # Independent errors reverse the bend at 73% of points; a line that was traced or computed seldom does.
-    if len(path) < 60 or np.mean(bends[1:] * bends[:-1] < 0) < 0.5 or np.median(np.abs(bends)) < 0.01:
+    # Where the errors dwarf the spacing, the line doubles back at most points instead.
+    usual, reversals = np.median(np.abs(bends)), np.mean(bends[1:] * bends[:-1] < 0)
+    if len(path) < 60 or not (usual > 1 or (usual > 0.01 and reversals > 0.5)):
         return rows, 0.0
     chord = np.linspace(path[0], path[-1], len(path))
     mirrored = np.concatenate([path - chord, (chord - path)[-2:0:-1]])  # a ring, whose ends are not pulled together
-
-    def smoothed(reach: float) -> np.ndarray:
-        return chord + low_pass(mirrored, reach)[: len(path)]
-
-    across = np.exp(-1j * np.angle(np.gradient(smoothed(1.5))))
-    noise = float(np.median(np.abs((np.diff(path, 4) * across[2:-2]).imag)) / 0.6745 / np.sqrt(70))
-    best = path
-    for reach in np.geomspace(0.3, len(path) / 40, 30):  # as smooth as it can be without leaving the points
-        trial = smoothed(reach)
-        if np.sqrt(np.mean((((path - trial) * np.exp(-1j * np.angle(np.gradient(trial)))).imag) ** 2)) > 1.08 * noise:
+    jitter, best, noise = np.diff(path, 4) / np.sqrt(70), path, 0.0
+    # The smoothest line that stays among the points. Only sideways errors count, since speed varies the spacing.
+    for reach in np.geomspace(min(len(path) / 40, 300), 0.3, 24):
+        best = chord + low_pass(mirrored, reach)[: len(path)]
+        turned = np.exp(-1j * np.angle(np.gradient(best)))
+        noise = float(np.median(np.abs((jitter * turned[2:-2]).imag)) / 0.6745)
+        if np.sqrt(np.mean(((path - best) * turned).imag ** 2)) <= 1.08 * noise:
             break
-        best = trial
+    # That cuts the tightest corners. Go back out wherever the points lie to one side by more than chance would put them.
+    aside, by_chance = low_pass(((path - best) * turned).imag, reach / 2).real, noise * np.sqrt(0.53 / reach)
+    best = best + 1j * turned.conj() * aside * np.clip(np.abs(aside) / (by_chance + 1e-9) - 2, 0, 1)
     rows = rows.copy()
     rows[:, [X, Y]] = plane(best)
     if noise >= 0.05:
@@ -93,7 +94,7 @@ def one_lap(rows: np.ndarray, notes: list[str]) -> np.ndarray:
         ease = np.clip(1 - (end - at) / 100, 0, 1)[:, None]
         return (rows + (rows[0] - rows[-1]) * ease * ease * (3 - 2 * ease))[:-1]
     gap, hops = abs(path[-1] - path[0]), np.diff(travelled)
-    if gap > max(0.02 * total, min(1.5 * hops.max(), 0.6 * total)):
+    if gap > max(0.02 * total, min(1.5 * hops.max(), 0.85 * total)):
         raise InputError(
             f"it is an open road, not a circuit: after {total:,.0f} m it ends {gap:,.0f} m from where it began. "
             "Add the points that lead back to the start"

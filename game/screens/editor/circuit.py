@@ -3,13 +3,17 @@
 from functools import partial
 from typing import get_args
 
+import numpy as np
+
+from ai.genome import tidy
+from ai.library import as_waypoints
 from game.editor.document import State
 from game.screens.editor.controls import Row, choice
 from game.screens.editor.dialogs import TextScreen
 from game.screens.editor.tool import Tool
 from game.widgets.menu import Action
 from tracks import edits
-from tracks.layout import MAX_ABOUT, MAX_NAME, Layout, Theme, checked
+from tracks.layout import MAX_ABOUT, MAX_NAME, Theme, checked
 from tracks.points import positions
 
 GROWTH = 1.1
@@ -30,7 +34,7 @@ class CircuitTool(Tool):
             ),
             choice("Theme", layout.theme, get_args(Theme), lambda theme: document.edit(theme=theme), "Scenery only."),
             (
-                Action("Reverse", lambda: self._become(edits.reverse(layout)), "Drive it the other way round.", whole),
+                Action("Reverse", self._reverse, "Drive it the other way round.", whole),
                 Action("Shrink", partial(self._scale, 1 / GROWTH), "The road keeps its width.", len(layout.points) > 3),
                 Action("Enlarge", partial(self._scale, GROWTH), "The road keeps its width.", len(layout.points) > 3),
             ),
@@ -45,12 +49,17 @@ class CircuitTool(Tool):
             choice("Scenery", editor.scenery, (False, True), partial(setattr, editor, "scenery"), scenery, _on_or_off),
         ]
 
-    def _become(self, layout: Layout) -> None:
-        self.document.become(State(checked(layout), self.document.state.waypoints))
+    def _reverse(self) -> None:
+        waypoints = {car: ring[::-1] for car, ring in self.document.state.waypoints.items()}
+        self.document.become(State(edits.reverse(self.document.layout), waypoints))
 
     def _scale(self, factor: float) -> None:
-        self._become(edits.scaled(self.document.layout, factor))
-        self.board.fit(positions(self.document.layout.points))
+        layout, waypoints = checked(edits.scaled(self.document.layout, factor)), self.document.state.waypoints
+        spread = {
+            car: as_waypoints(tidy(np.array(ring) * [factor, factor, 1, 1, 1])) for car, ring in waypoints.items()
+        }
+        self.document.become(State(layout, spread))
+        self.board.fit(positions(layout.points))
 
     def _ask(self, question: str, field: str, limit: int) -> None:
         def answered(text: str) -> None:

@@ -18,6 +18,7 @@ class Preview:
         self.problems: list[Problem] = []
         self._errands, self._still_s, self._working = errands, 0.0, False
         self._wanted: tuple[Track, View | None] | None = None
+        self._stopped = False
         self._checked: Track | None = None
         self._tried: tuple[Track, View] | None = None
         self._picture: tuple[Track, View, pygame.Surface] | None = None
@@ -27,7 +28,7 @@ class Preview:
         """Without a view there is no picture."""
         wanted = (track, view) if track else None
         self._still_s = self._still_s + dt if wanted == self._wanted else 0.0
-        self._wanted = wanted
+        self._wanted, self._stopped = wanted, False
         if not track:
             self.problems, self._checked = [], None
         elif self._working:
@@ -40,7 +41,8 @@ class Preview:
             self._errands.run(lambda: self._paint(track, view), self._painted, "painting", self._rest)
 
     def stop(self) -> None:
-        self._wanted = self._tried = None
+        """Give up painting until the next `update`."""
+        self._stopped = True
 
     def draw(self, surface: pygame.Surface) -> None:
         """As much of the picture as is still true."""
@@ -54,7 +56,7 @@ class Preview:
             # A track of its own, since shapely's prepared shapes cannot be shared between threads.
             self._art = track, GroundArt(Track(track.id, track.layout), view.px_per_m)
         while not self._art[1].prepare(view, 0.03):
-            if self._wanted != (track, view):
+            if self._stopped or self._wanted != (track, view):
                 return None
         picture = pygame.Surface(view.size, 0, 32)
         self._art[1].draw(picture, view)

@@ -163,9 +163,7 @@ class WaypointTool(Tool):
         canvas.panel(FRect(box.topleft, (box.width, 62)), PANEL, 255, 8)
         label = "These waypoints" if self.timed.waypoints == self.waypoints else "Before your change"
         spoilt = 1 - timing.driver.valid_share
-        mine = (
-            clock(timing.driver.mean_s) + f" ({spoilt:.0%} lost)" * (spoilt > 0) if timing.driver.mean_s else "No lap"
-        )
+        mine = clock(timing.driver.mean_s) + f", {spoilt:.0%} void" * (spoilt > 0) if timing.driver.mean_s else "No lap"
         for y, name, text in ((19, label, mine), (43, "Baseline", clock(timing.baseline_s))):
             canvas.text(name, (left, box.top + y), 14, MUTED)
             canvas.text(text, (right, box.top + y), 15, LOSS if spoilt and y < 30 else TEXT, BOLD, "midright", fit=125)
