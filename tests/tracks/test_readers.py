@@ -48,6 +48,7 @@ SAME_TABLE = {
     "another order": columns([3, 1, 2, 0]),
     "extra columns": "\n".join([f"note,{HEADER},kph", *(f"turn {i},{row},88" for i, row in enumerate(ROWS))]),
     "a row of units, and a footer": "\n".join([HEADER, "m,m,m,m", *ROWS, "Total,1,2,3", "Exported by hand"]),
+    "a code fence": f"```csv\n{CSV}```",
     "a typeset minus": CSV.replace("-", "−"),
 }
 
@@ -120,6 +121,8 @@ REFUSED = {
     "line 11: y is missing": with_row("1,,4,6"),
     "line 11: x is 'inf'": with_row("inf,2,4,6"),
     "line 2: commas are both": CSV.replace(".", ","),
+    "line 2: the left width is missing": CSV.replace("6.000", ""),
+    "line 2: y is 'n/a'": "x,y\n1,n/a\n" + as_csv(RING, header="x,y")[4:],
     "one side only": columns([0, 1, 2]),
     "two columns are headed": columns([0, 1, 0]),
     "95 is not a latitude": '{"type": "LineString", "coordinates": [[1, 2], [1, 95]]}',

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from assets.files import InputError
@@ -32,7 +33,7 @@ def split(line: str, separator: str) -> list[str]:
 def number(cell: str, mark: str) -> float | None:
     """The value of a cell whose decimal mark is `mark`, or None if it is not a number."""
     if not _NUMBERS[mark].fullmatch(cell):
-        cell = cell.translate(_SPELLINGS).strip("'").removesuffix("m").strip()
+        cell = unicodedata.normalize("NFKC", cell.translate(_SPELLINGS)).strip("'").removesuffix("m").strip()
         if not _NUMBERS[mark].fullmatch(cell):
             return None
     value = float(re.sub(r"[, ']", "", cell) if mark == "." else re.sub(r"[. ']", "", cell).replace(",", "."))
@@ -58,7 +59,13 @@ def find_separator(sample: list[str]) -> str:
     return sure if scores[sure] >= max(scores.values()) / 2 else max(_SEPARATORS[3:], key=scores.__getitem__)
 
 
-def find_decimal_mark(cells: Iterable[str]) -> str:
+def numbers(column: list[str]) -> list[float | None]:
+    """One decimal mark serves for a whole column."""
+    mark = _decimal_mark(column[:: len(column) // 300 + 1])
+    return [number(cell, mark) for cell in column]
+
+
+def _decimal_mark(cells: Iterable[str]) -> str:
     """A comma, if more cells need it to be than need it to be a point. `1,234` could be either, and leans to comma."""
     votes = 0.0
     for cell in cells:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from assets.files import InputError
-from tracks.importing.cells import find_decimal_mark, find_separator, is_number, number, split
+from tracks.importing.cells import find_separator, is_number, numbers, split
 from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, X, Y, check_count, from_degrees
 
 _NAMES = {
@@ -20,7 +20,7 @@ _NAMES = {
 }
 _UNITS_M = {"m": 1, "meters": 1, "metres": 1, "km": 1000, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "feet": 0.3048}
 _UNITS_M |= {"deg": 1, "degrees": 1}
-_COMMENT = re.compile(r"""["']?\s*(#|//|%)+\s*""")
+_COMMENT = re.compile(r"""["']?\s*(#|//|%|```)+\s*""")
 _DEGREES_ACROSS = 0.5
 """No circuit in metres is this small, and none in degrees is larger."""
 
@@ -42,16 +42,20 @@ def read_table(text: str, widths: bool = True) -> Survey:
     header_line, columns, count = next((head for head in reversed(headed) if head[0] < first), (0, {}, 0))
     if headed and not columns:  # numbers in the title rows
         header_line, columns, count = headed[0]
-    rows = [(i, cells) for i, cells in rows if i >= first and i > header_line]
     notes: list[str] = []
+    skipped = [i for i, cells in rows if i < first and not columns and any(map(is_number, cells))]
+    if skipped:
+        notes.append(f"Took line {skipped[-1]} for a title, as it does not have two numbers.")
+    rows = [(i, cells) for i, cells in rows if (i > header_line if columns else i >= first)]
     rows = _without_text(rows, separator, notes)
     check_count(len(rows))
     _check_commas(rows, separator, count)
-    mark = find_decimal_mark(cell for _, cells in rows[:: len(rows) // 300 + 1] for cell in cells[:50])
     named = bool(columns)
-    columns = columns or _guess_columns(rows, mark, notes)
-    columns = {role: column for role, column in columns.items() if widths or "width" not in role}
-    values = {role: _column(rows, role, index, mark) * unit for role, (index, unit) in columns.items()}
+    columns = columns or _guess_columns(rows, notes)
+    sides = [index for role, (index, _) in columns.items() if "width" in role]
+    if not (widths and any(cells[index] for _, cells in rows for index in sides if index < len(cells))):
+        columns = {role: column for role, column in columns.items() if "width" not in role}
+    values = {role: _column(rows, role, index) * unit for role, (index, unit) in columns.items()}
     return _survey(values, named, notes)
 
 
@@ -118,12 +122,12 @@ def _check_commas(rows: list[Row], separator: str, headed: int) -> None:
             raise InputError(f"line {line}: {len(cells)} values under {headed} headings; is there a comma in a number?")
 
 
-def _guess_columns(rows: list[Row], mark: str, notes: list[str]) -> Columns:
+def _guess_columns(rows: list[Row], notes: list[str]) -> Columns:
     """Without a header: x, y, right width, left width, after any column of text or of counting."""
     usable = []
     sample = rows[:: len(rows) // 500 + 1]
     for index in range(min(len(rows[len(rows) // 2][1]), 50)):
-        given = [number(cells[index], mark) for _, cells in sample if index < len(cells)]
+        given = numbers([cells[index] for _, cells in sample if index < len(cells)])
         values = np.array([value for value in given if value is not None])
         counts = len(values) > 4 and (np.diff(values) > 0).all()
         if len(values) > len(sample) / 2:
@@ -138,16 +142,17 @@ def _guess_columns(rows: list[Row], mark: str, notes: list[str]) -> Columns:
     return {role: (index, 1.0) for (index, *_), role in zip(usable, roles, strict=False)}
 
 
-def _column(rows: list[Row], role: str, index: int, mark: str) -> np.ndarray:
+def _column(rows: list[Row], role: str, index: int) -> np.ndarray:
     cells = [row[index] if index < len(row) else "" for _, row in rows]
-    values = np.array([number(cell, mark) for cell in cells], float)
-    if role == "height" or ("width" in role and not any(cells)):
+    values = np.array(numbers(cells), float)
+    if role == "height":
         return values
     for k in np.flatnonzero(np.isnan(values) | ((values <= 0) & ("width" in role)))[:1]:
-        found = repr(cells[k][:30]) if cells[k] else "missing"
+        wanted = "a number above zero" if "width" in role else "a number"
+        found = f"{cells[k][:30]!r}, not {wanted}" if cells[k] else "missing"
         if "width" not in role:
-            raise InputError(f"line {rows[k][0]}: {role} is {found}, not a number: correct or delete that row")
-        raise InputError(f"line {rows[k][0]}: the {role} is {found}, not above zero: correct it, or give --width")
+            raise InputError(f"line {rows[k][0]}: {role} is {found}: correct or delete that row")
+        raise InputError(f"line {rows[k][0]}: the {role} is {found}: correct it, or give --width")
     return values
 
 
