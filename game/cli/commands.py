@@ -1,5 +1,6 @@
 """The commands that list, time, race and draw."""
 
+import sys
 from argparse import Namespace
 from dataclasses import asdict
 
@@ -14,10 +15,13 @@ from game.storage.drivers import find_driver
 from physics.measure import measure
 from physics.specs import car_ids, load_car
 from physics.units import STEPS_PER_SECOND
-from tracks.track import load_track, track_ids
+from tracks.library import own_files
+from tracks.track import file_problem, load_track, track_ids
 
 
 def tracks(_options: Namespace) -> Report:
+    for problem in filter(None, map(file_problem, own_files().values())):
+        print(f"evolap: left out {problem}", file=sys.stderr)
     found = [load_track(name) for name in track_ids()]
     data = [{"id": t.id, "name": t.name, "length_m": round(t.length_m, 1), "corners": len(t.corners)} for t in found]
     return Report(data, table(("id", "name", "length m", "corners"), (list(row.values()) for row in data)))

@@ -15,11 +15,12 @@ from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import breed, commands, drivers, train
+from game.cli import breed, commands, drivers, importing, train
 from game.cli.report import Report
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.race import MAX_LAPS
 from physics.specs import DEFAULT_CAR, car_ids
+from tracks.layout import MAX_WIDTH_M, MIN_WIDTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 
 
@@ -98,6 +99,14 @@ def _build() -> argparse.ArgumentParser:
     command("tracks", commands.tracks, "list the circuits", pair=False)
     option = command("cars", commands.cars, "measure the cars by driving them", pair=False)
     option("--car", help="only this id or car file")
+
+    option = command("import", importing.import_circuit, "add a circuit to your tracks", pair=False)
+    option("file", type=Path, metavar="FILE", help="centre-line CSV, GeoJSON, GPX, KML or a track file")
+    option("--id", help="replaces a track of yours that has it (default: from the file's name)")
+    option("--width", type=_between(MIN_WIDTH_M, MAX_WIDTH_M, float), help="metres, in place of the file's widths")
+    option("--scale", type=_between(1e-6, 10**6, float), help="metres in one of the file's units")
+    option("--reverse", action="store_true", help="drive it the other way round")
+    option("--pick", metavar="NAME", help="one line of a map file that has several, by name or number")
 
     option = command("train", train.train, "breed a driver")
     option("--style", choices=STYLES, help="what counts: the worst lap, the mean (default), the best, or jumps")

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pygame
 import pytest
+from game.storage.stables import stable_for
 from pytest import approx
 
 from assets.files import InputError
@@ -11,11 +12,10 @@ from benchmarks.scripted_player import FRAME_S
 from game.cli import main
 from game.editor import breeding
 from game.editor.document import Document
-from game.screens.editor.dialogs import Dialog
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.tracks import TracksScreen
+from game.screens.lab.dialogs import Dialog
 from game.storage.drafts import load_drafts, waypoints_path
-from game.storage.stables import stable_for
 from tests.game.window import press, wait_for
 from tests.scenes import oval
 from tests.tracks.surveys import as_csv, bean

@@ -57,6 +57,16 @@ def read_circuit(path: Path, options: Options = AS_GIVEN) -> Circuit:
     return circuit
 
 
+def holds_circuit(path: Path) -> bool:
+    """Whether a file is meant as a circuit, and not as a driver. It may still be a faulty one."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in SUFFIXES
+    try:
+        return bool(re.search(r'"(points|coordinates|features)"\s*:', _read_text(path)))
+    except InputError:
+        return False
+
+
 def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -15,8 +15,8 @@ from ai.workers import WorkerLostError
 from assets.files import InputError
 from game.drawing.readouts import clock, counted
 from game.editor.breeding import Breeding, best_lap_s
-from game.screens.editor.dialogs import Dialog
 from game.screens.lab.base import LabScreen
+from game.screens.lab.dialogs import Dialog
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, PANEL, RAISED, RULE, TEXT

@@ -9,8 +9,8 @@ from ai.genome import tidy
 from ai.library import as_waypoints
 from game.editor.document import State
 from game.screens.editor.controls import Row, choice
-from game.screens.editor.dialogs import TextScreen
 from game.screens.editor.tool import Tool
+from game.screens.lab.dialogs import TextScreen
 from game.widgets.menu import Action
 from tracks import edits
 from tracks.layout import MAX_ABOUT, MAX_NAME, Theme, checked

@@ -21,7 +21,6 @@ from game.screens.editor import chrome
 from game.screens.editor.board import Board
 from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.circuit import CircuitTool
-from game.screens.editor.dialogs import Dialog
 from game.screens.editor.driving import EditorRace, TestDrive
 from game.screens.editor.preview import LEAST_ZOOM, Preview
 from game.screens.editor.road import RoadTool
@@ -29,6 +28,7 @@ from game.screens.editor.things import ThingsTool
 from game.screens.editor.tool import VIEW_HINTS, Tool
 from game.screens.editor.waypoints import WaypointTool
 from game.screens.lab.base import LabScreen
+from game.screens.lab.dialogs import Dialog
 from game.screens.screen import Screen
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.form import Form

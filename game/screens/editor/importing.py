@@ -7,16 +7,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import platformdirs
 from pygame import FRect
 
 from assets.files import InputError
 from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.browser import BrowserScreen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.cards import draw_track_card
 from game.widgets.form import Form
 from game.widgets.menu import Action, Choice
 from game.widgets.palette import LOSS, MUTED, TEXT
-from tracks.importing.reading import Options, read_circuit
+from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.library import add_track
 from tracks.track import Track
 
@@ -31,6 +33,13 @@ def _without_flags(text: str) -> str:
     """A message for the command line, naming this screen's choices instead."""
     names = {"width": "Width", "scale": "Scale", "pick": "Line"}
     return re.sub("--(width|scale|pick)", lambda flag: names[flag[1]], text)
+
+
+class CircuitBrowser(BrowserScreen):
+    noun, suffixes = "circuit", SUFFIXES
+
+    def first_folder(self) -> Path:
+        return platformdirs.user_downloads_path()
 
 
 class ImportScreen(LabScreen):
@@ -103,6 +112,7 @@ class ImportScreen(LabScreen):
         if self.track and not self._reading:
             self.app.preferences.track = add_track(self.track.layout, self._path.stem)
             self.back()
+            self.lab.say(f"Added {self.track.name} to your tracks.")
 
 
 def _or_given(pattern: str) -> Callable[[object], str]:

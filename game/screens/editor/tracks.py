@@ -12,11 +12,10 @@ from ai.library import Stable
 from game.editor.breeding import Breeding
 from game.editor.document import Document
 from game.screens.editor.breeding import BreedingScreen
-from game.screens.editor.dialogs import Dialog
 from game.screens.editor.editor import EditorScreen
-from game.screens.editor.importing import ImportScreen
+from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.lab.base import LabScreen, grid
-from game.screens.lab.browser import BrowserScreen
+from game.screens.lab.dialogs import Dialog
 from game.storage.drafts import Draft, drop_draft, load_drafts
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.cards import draw_track_card
@@ -25,7 +24,6 @@ from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import Action
 from game.widgets.palette import MUTED
 from physics.specs import load_car
-from tracks.importing.reading import SUFFIXES
 from tracks.library import own_files, remove_track
 from tracks.track import DEFAULT_TRACK, Track, file_problem, load_track, shipped_track_ids
 
@@ -138,7 +136,7 @@ class TracksScreen(LabScreen):
             )
 
     def _browse(self) -> None:
-        self.go(BrowserScreen(self.app, self, "Import a circuit", self.import_file, suffixes=SUFFIXES, noun="circuit"))
+        self.go(CircuitBrowser(self.app, self, "Import a circuit", self.import_file))
 
     def _race(self, _: Stable | None = None) -> None:
         if track := self.track:

@@ -1,4 +1,4 @@
-"""Picking a driver file or a folder."""
+"""Picking a file or a folder."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     is_folder: bool
 
 
-def _entries(folder: Path, files: bool) -> tuple[Path, list[Entry]]:
+def _entries(folder: Path, suffixes: tuple[str, ...]) -> tuple[Path, list[Entry]]:
     folder = next((each for each in (folder, *folder.parents) if each.is_dir()), folder)
     try:
         with os.scandir(folder) as listing:
@@ -39,7 +39,7 @@ def _entries(folder: Path, files: bool) -> tuple[Path, list[Entry]]:
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}") from error
     found = [e for e in found if e.name[0] != "." and e.name.isprintable()]
-    found = [e for e in found if e.is_folder or (files and e.name.lower().endswith(".json"))]
+    found = [e for e in found if e.is_folder or e.name.lower().endswith(suffixes)]
     above = [Entry("Up one folder", folder.parent, True)]
     if folder.parent == folder:
         drives = [Path(f"{letter}:\\") for letter in string.ascii_uppercase] if os.name == "nt" else []
@@ -48,6 +48,9 @@ def _entries(folder: Path, files: bool) -> tuple[Path, list[Entry]]:
 
 
 class BrowserScreen(LabScreen):
+    noun = "driver"
+    suffixes: tuple[str, ...] = (".json",)
+
     def __init__(
         self, app: App, parent: LabScreen, title: str, chosen: Callable[[Path], object], folders: bool = False
     ) -> None:
@@ -69,7 +72,10 @@ class BrowserScreen(LabScreen):
         ]
         self._buttons = grid(items, FRect(916, 160, 300, 46))
         self.form = Form([self._list, *self._buttons])
-        self._enter(self.folder)
+        self._enter(self.first_folder())
+
+    def first_folder(self) -> Path:
+        return self.folder
 
     def take_drop(self, path: Path) -> bool:
         self._open(Entry(path.name, path, os.path.isdir(path)))  # noqa: PTH112 (never raises)
@@ -79,11 +85,11 @@ class BrowserScreen(LabScreen):
         canvas.panel(FRect(64, 112, 1152, 41), radius=8)
         canvas.text(shortened(canvas, str(self.folder), 17, MEDIUM, 1110, keep_end=True), (84, 132), 17, face=MEDIUM)
         advice = "Any folder that your friends also see will do: a network drive, or one that is kept in sync."
-        advice = advice if self._folders else "Or drop a driver file on the window, at any time."
+        advice = advice if self._folders else f"Or drop a {self.noun} file on the window, at any time."
         canvas.text(advice, (920, self._buttons[-1].box.bottom + 14), 16, anchor="topleft", wrap=292)
 
     def _enter(self, folder: Path) -> None:
-        self.lab.errands.run(lambda: _entries(folder, files=not self._folders), self._listed)
+        self.lab.errands.run(lambda: _entries(folder, () if self._folders else self.suffixes), self._listed)
 
     def _listed(self, listing: tuple[Path, list[Entry]]) -> None:
         self.folder = listing[0]

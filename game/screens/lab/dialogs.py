@@ -1,8 +1,8 @@
-"""Small questions: are you sure, and what is it called."""
+"""Small questions, asked over a still of the screen that asks them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import pygame
@@ -13,49 +13,74 @@ from game.screens.lab.base import LabScreen, grid
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.form import Form, Hints
 from game.widgets.listbox import shortened
-from game.widgets.menu import CONFIRM, Action
-from game.widgets.palette import MUTED, RAISED
+from game.widgets.menu import CONFIRM, GAP, Action
+from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 
 if TYPE_CHECKING:
     from game.app import App
 
-BOX = FRect(340, 240, 600, 210)
 
-
-class ConfirmScreen(LabScreen):
+class Dialog(LabScreen):
     """The focus starts on Cancel, so one Enter too many does no harm."""
 
-    leaving = "Cancel"
+    full, leaving = True, "Cancel"
+    box = FRect(340, 240, 600, 210)
 
+    def __init__(self, app: App, parent: LabScreen, question: str, about: str, answers: Sequence[Action]) -> None:
+        super().__init__(app, parent)
+        self.question, self.about = question, about
+        self._still: pygame.Surface | None = None
+        self.offer([Action("Cancel", self.back), *answers])
+
+    def offer(self, answers: Sequence[Action]) -> None:
+        width = (self.box.width - 48 + GAP) / len(answers) - GAP
+        self.form = Form(
+            grid(answers, FRect(self.box.left + 24, self.box.bottom - 68, width, 44), max(len(answers), 2))
+        )
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self.parent and (not self._still or self._still.size != surface.size):
+            self.parent.draw(surface)
+            Canvas(surface).veil(NIGHT, 190)
+            self._still = surface.copy()
+        if self._still:
+            surface.blit(self._still)
+        super().draw(surface)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        box = self.box
+        canvas.panel(box.inflate(3, 3), RULE, 255, 15)
+        canvas.panel(box, NIGHT, 255, 14)
+        canvas.text(
+            shortened(canvas, self.question, 24, BOLD, box.width - 48), (box.left + 24, box.top + 40), 24, face=BOLD
+        )
+        canvas.text(self.about, (box.left + 24, box.top + 68), 16, MUTED, anchor="topleft", wrap=box.width - 48)
+
+
+class ConfirmScreen(Dialog):
     def __init__(
         self, app: App, parent: LabScreen, question: str, about: str, verb: str, agreed: Callable[[], object]
     ) -> None:
-        super().__init__(app, parent)
-        self._question, self._about, self._agreed = question, about, agreed
-        items = [Action("Cancel", self.back), Action(verb, self.agree)]
-        self.form = Form(grid(items, FRect(BOX.left + 24, BOX.bottom - 68, 272.5, 44), columns=2))
+        super().__init__(app, parent, question, about, [Action(verb, self.agree)])
+        self._agreed = agreed
 
     def agree(self) -> None:
         self.back()
         self._agreed()
 
-    def draw_content(self, canvas: Canvas) -> None:
-        canvas.panel(BOX, RAISED, 250, 14)
-        question = shortened(canvas, self._question, 24, BOLD, BOX.width - 48)
-        canvas.text(question, (BOX.left + 24, BOX.top + 40), 24, face=BOLD)
-        canvas.text(self._about, (BOX.left + 24, BOX.top + 72), 16, MUTED, anchor="topleft", wrap=BOX.width - 48)
 
-
-class NameScreen(ConfirmScreen):
-    def __init__(self, app: App, parent: LabScreen, name: str, named: Callable[[str], object]) -> None:
-        super().__init__(app, parent, "Name this driver", "", "Rename", lambda: named(self.field.text))
-        self.field = TextField(FRect(BOX.left + 24, BOX.top + 72, BOX.width - 48, 50), name, MAX_NAME)
+class TextScreen(ConfirmScreen):
+    def __init__(
+        self, app: App, parent: LabScreen, question: str, text: str, limit: int, answered: Callable[[str], object]
+    ) -> None:
+        super().__init__(app, parent, question, "", "OK", lambda: answered(self.field.text))
+        self.field = TextField(FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50), text, limit)
         self.form.focused = self.form.controls[-1]
 
     @property
     def hints(self) -> Hints:
-        return (("A–Z", "Type"), *self.field.hints, ("Enter", "Rename"), ("Esc", "Cancel"))
+        return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
@@ -69,3 +94,8 @@ class NameScreen(ConfirmScreen):
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
         self.field.draw(canvas)
+
+
+class NameScreen(TextScreen):
+    def __init__(self, app: App, parent: LabScreen, name: str, named: Callable[[str], object]) -> None:
+        super().__init__(app, parent, "Name this driver", name, MAX_NAME, named)
