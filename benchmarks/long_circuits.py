@@ -22,7 +22,6 @@ from game.cli.report import table
 from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
-from game.storage.preferences import PreferenceFile
 from physics.specs import load_car
 from tracks.generator import generate
 from tracks.importing.reading import read_circuit
@@ -40,7 +39,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def measure(path: Path) -> dict[str, float]:
     pygame.display.init()
-    app, model = load_game(pygame.Window("Evolap", (1280, 720)), PreferenceFile()), load_car("road")
+    app, model = load_game(pygame.Window("Evolap", (1280, 720))), load_car("road")
     figures = {"import_s": _seconds(lambda: add_track(read_circuit(path).layout, path.stem))}
     track, before_mb = load_track(path.stem), peak_mb()
     figures["bake_s"] = _seconds(lambda: track.ground)

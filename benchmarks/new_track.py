@@ -15,7 +15,6 @@ from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
-from game.storage.preferences import PreferenceFile
 from physics.specs import DEFAULT_CAR, car_ids
 
 CLICKS = (
@@ -39,7 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_game():
         pygame.display.init()
-        app, clock = load_game(pygame.Window("Evolap", (1280, 720)), PreferenceFile()), pygame.Clock()
+        app, clock = load_game(pygame.Window("Evolap", (1280, 720))), pygame.Clock()
         app.preferences.car, app.preferences.difficulty = options.car, "champion"
         app.show(TracksScreen(app))
         click(app, "Draw a track")

@@ -35,7 +35,7 @@ def open_editor(app, document=None):
 def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch):
     monkeypatch.setattr(breeding, "SECONDS_RANGE", (0.1, 0.1))
     monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
-    click(app, "Tracks")
+    app.show(TracksScreen(app))
     click(app, "Draw a track")
     editor = app.screen
     editor.scenery = False

@@ -60,7 +60,7 @@ def without_noise(rows: np.ndarray, notes: list[str]) -> tuple[np.ndarray, float
             break
     if noise > SAME_ROAD_M:
         raise InputError(f"its points scatter by {noise:,.0f} m: check that they are in driving order, and --scale")
-    # That cuts the tightest corners. Go back out wherever the points lie to one side by more than chance would put them.
+    # That cuts the tightest corners. Go back out where the points lie to one side by more than chance.
     aside, by_chance = low_pass(((path - best) * turned).imag, reach / 2).real, noise * np.sqrt(0.53 / reach)
     best = best + 1j * turned.conj() * aside * np.clip(np.abs(aside) / (by_chance + 1e-9) - 2, 0, 1)
     rows = rows.copy()
