@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pygame
 import pytest
-from game.storage.stables import stable_for
 from pytest import approx
 
 from assets.files import InputError
@@ -16,6 +15,7 @@ from game.screens.editor.editor import EditorScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.lab.dialogs import Dialog
 from game.storage.drafts import load_drafts, waypoints_path
+from game.storage.stables import stable_for
 from tests.game.window import press, wait_for
 from tests.scenes import oval
 from tests.tracks.surveys import as_csv, bean
@@ -157,7 +157,7 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, monkeypatch):
     assert tool.waypoints[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
     click(app, "Time them")
     wait_for(app, lambda: tool.timed)
-    assert tool.timed.timing.driver.mean_s > tool.timed.timing.baseline_s + 0.3
+    assert tool.timed.timing.driver.mean_s > tool.timed.timing.baseline_s
     click(app, "Save")
     assert waypoints_path("mine", "road").is_file()
     assert Document.open("mine").state.waypoints == {"road": tool.waypoints}

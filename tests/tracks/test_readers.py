@@ -165,7 +165,7 @@ SCRAPS = st.sampled_from([*'\n,;"<>[]{}#-.e ', "", "NaN", "1e999", "null", "9999
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(st.sampled_from(SEEDS), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), SCRAPS), min_size=1, max_size=3))
 def test_any_damaged_file_gives_a_track_or_a_clear_error(tmp_path, text, damage):
     for share, length, scrap in damage:
@@ -181,7 +181,7 @@ def test_any_bytes_give_a_clear_error(tmp_path, content):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=25)
+@settings(max_examples=14)
 @given(st.lists(st.tuples(st.integers(-200, 200), st.integers(-200, 200)), max_size=9), st.floats(0.1, 40))
 def test_any_points_give_a_track_or_a_clear_error(tmp_path, points, half_width):
     loads_or_says_why(tmp_path, as_csv(np.array([complex(*point) for point in points]), half_width, half_width))

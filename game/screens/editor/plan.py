@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pygame
 
+from game.art.light import Colour
 from game.art.themes import STYLES, SURFACE_MATERIALS
 from game.art.view import View
-from game.widgets.palette import Colour
 from tracks.centreline import beside
 from tracks.layout import Layout
 from tracks.surfaces import Surface
