@@ -14,7 +14,7 @@ from game.training.errands import favour_frames
 from physics.specs import CarModel
 from tracks.track import Track
 
-SECONDS_PER_KM = 22.0
+SECONDS_PER_KM = 30.0
 SECONDS_RANGE = (20.0, 240.0)
 MOST_WORKERS = 8
 """Each one more takes time and memory to start, and a short run gains little from it."""
