@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.baseline import find_baseline
-from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint, shipped_stable
+from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
 from ai.line import record_lines
 from assets.files import InputError
 from game.race.lap import Lap
 from game.storage.drivers import find_driver
+from game.storage.stables import stable_for
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -21,9 +22,9 @@ class Medal(NamedTuple):
     time_s: float
 
 
-def _shipped(track: Track, model: CarModel) -> list[Driver]:
-    stable, current = shipped_stable(track.id, model.id), setting_fingerprint(track, model)
-    return [driver for driver in (stable.drivers if stable else ()) if driver.fingerprint == current and driver.mean_s]
+def _ladder(track: Track, model: CarModel) -> list[Driver]:
+    stable = stable_for(track, model)
+    return [driver for driver in stable.ladder("balanced") if driver.mean_s] if stable else []
 
 
 def fastest_driver(track: Track, model: CarModel) -> Driver | None:
@@ -31,19 +32,19 @@ def fastest_driver(track: Track, model: CarModel) -> Driver | None:
     try:
         driver = find_driver("balanced", track, model)
     except InputError:
-        return next(iter(_shipped(track, model)), None)
+        return next(iter(_ladder(track, model)), None)
     current = setting_fingerprint(track, model) in (driver.fingerprint, driver.timed_with)
     return driver if current and driver.mean_s else None
 
 
 def _bred(track: Track, model: CarModel) -> list[Driver]:
-    """The shipped drivers where there are any, so that a run in the lab never takes a medal away."""
-    return _shipped(track, model) or list(filter(None, [fastest_driver(track, model)]))
+    """The rivals' own drivers where there are any, so that a run in the lab never takes a medal away."""
+    return _ladder(track, model) or list(filter(None, [fastest_driver(track, model)]))
 
 
 def medals(track: Track, model: CarModel, quickly: bool = False) -> list[Medal]:
     """Gold first, at mean lap times. `quickly` gives none rather than search for a baseline."""
-    stable = shipped_stable(track.id, model.id) if _shipped(track, model) else None
+    stable = stable_for(track, model)
     if quickly and not stable:
         return []
     baseline_s = stable.baseline_s if stable else find_baseline(track, model).lap_s

@@ -1,5 +1,6 @@
 """A race written down as poses, 20 times a second. Poses outlive changes to the physics, and controls would not."""
 
+import mmap
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -90,7 +91,8 @@ class Replay:
 class Recorder:
     def __init__(self, race: Race) -> None:
         self._race = race
-        self._ring = np.zeros((MOST_FRAMES, len(race.cars)), POSE)
+        memory = mmap.mmap(-1, MOST_FRAMES * len(race.cars) * POSE.itemsize)  # malloc would not give it back afterwards
+        self._ring = np.frombuffer(memory, POSE).reshape(MOST_FRAMES, len(race.cars))
         self._ring.view(np.uint8).fill(0)  # take all of the memory now, not bit by bit during the race
         self._sources = {name: car_field(race.cars, name) for name in COPIED}
         self._start_s, self._steps, self._count = race.time_s, 0, 0

@@ -18,7 +18,7 @@ CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty
 def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
     track, stable = load_track("foothills"), shipped_stable("foothills", "road")
     gold, silver, bronze = offered = medals(track, road)
-    assert gold.time_s == stable.drivers[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
+    assert gold.time_s == stable.ladder("balanced")[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
     times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
     assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]
     ghost = champion_lap(track, road)
