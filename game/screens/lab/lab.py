@@ -14,6 +14,7 @@ from pygame import FRect
 
 from ai.library import Driver
 from ai.search import Settings
+from game.screens.editor.dropping import take_circuit
 from game.screens.lab.base import LabScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
@@ -28,6 +29,7 @@ from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.chart import scores
 from game.widgets.palette import ACCENT, TEXT, WARNING
 from physics.specs import CarModel, load_car
+from tracks.importing.reading import holds_circuit
 from tracks.track import Track, load_track
 
 if TYPE_CHECKING:
@@ -90,9 +92,9 @@ class Lab:
     def handle(self, event: pygame.Event) -> None:
         """Sees every event, whatever the screen."""
         if event.type == pygame.DROPFILE:
-            screen = self._app.screen
-            if not (isinstance(screen, LabScreen) and screen.take_drop(Path(event.file))):
-                self.import_file(Path(event.file))
+            screen, path = self._app.screen, Path(event.file)
+            if not (isinstance(screen, LabScreen) and screen.take_drop(path)):
+                take_circuit(self._app, path) if holds_circuit(path) else self.import_file(path)
 
     def draw_status(self, canvas: Canvas) -> None:
         """Called every frame, on every screen, so errands are seen to here as well."""
