@@ -14,8 +14,8 @@ from game.training.errands import favour_frames
 from physics.specs import CarModel
 from tracks.track import Track
 
-SECONDS_PER_KM = 30.0
-SECONDS_RANGE = (20.0, 240.0)
+SECONDS_PER_KM = 35.0
+SECONDS_RANGE = (30.0, 240.0)
 MOST_WORKERS = 8
 """Each one more takes time and memory to start, and a short run gains little from it."""
 
@@ -31,7 +31,7 @@ class Breeding:
         self.baseline_s: float | None = None
         self.result = Future[Stable]()
         self.kept_old = False
-        self._workers = Workers(min(cores(), MOST_WORKERS), polite=True)
+        self._workers = Workers(min(cores(), MOST_WORKERS))
         favour_frames()
         threading.Thread(target=self._work, args=(start,), name="breeding", daemon=True).start()
 

@@ -33,7 +33,7 @@ class BreedingScreen(Dialog):
     def __init__(
         self, app: App, parent: LabScreen, breeding: Breeding, verb: str, onward: Callable[[Stable], object]
     ) -> None:
-        about = f"For the {breeding.model.name}. This takes about {breeding.seconds:.0f} seconds."
+        about = f"For the {breeding.model.id} car. This takes about {breeding.seconds:.0f} seconds."
         super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", about, [])
         self.breeding, self._verb, self._onward = breeding, verb, onward
         self.stable: Stable | None = None

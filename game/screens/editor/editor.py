@@ -21,7 +21,8 @@ from game.screens.editor import chrome
 from game.screens.editor.board import Board
 from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.circuit import CircuitTool
-from game.screens.editor.driving import EditorRace, TestDrive
+from game.screens.editor.commands import commands, shortcut
+from game.screens.editor.driving import EditorRace
 from game.screens.editor.preview import LEAST_ZOOM, Preview
 from game.screens.editor.road import RoadTool
 from game.screens.editor.things import ThingsTool
@@ -61,9 +62,11 @@ class EditorScreen(LabScreen):
         self.tool: Tool = self.tools[0]
         self.form = Form([self.board])
         self._headings: list[tuple[str, Point]] = []
-        self._spare, self._undrafted_s, self._problem = FRect(), 0.0, 0
+        self._spare, self._undrafted_s = FRect(), 0.0
+        self.visited = 0
+        """How many problems have been looked at."""
         self._arrange()
-        self._fit()
+        self.fit()
 
     @property
     def model(self) -> CarModel:
@@ -83,7 +86,7 @@ class EditorScreen(LabScreen):
         self.document.become(State(generate(int(words) if words.isdecimal() else zlib.crc32(words.encode()))))
         for tool in self.tools:
             tool.deselect()
-        self._fit()
+        self.fit()
 
     def save(self) -> None:
         self.app.saver.wait()
@@ -94,7 +97,7 @@ class EditorScreen(LabScreen):
 
     def breed(self, start: Genome | None = None, onward: Callable[[Stable], object] | None = None) -> None:
         breeding, verb = Breeding(self.circuit(), self.model, start), "Take the best" if onward else "Race them"
-        self.go(BreedingScreen(self.app, self, breeding, verb, onward or (lambda _: self._drive(EditorRace))))
+        self.go(BreedingScreen(self.app, self, breeding, verb, onward or (lambda _: self.drive(EditorRace))))
 
     def go(self, screen: Screen) -> None:
         self._pause()
@@ -119,7 +122,7 @@ class EditorScreen(LabScreen):
         canvas = Canvas(self.app.surface)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE, pygame.WINDOWFOCUSLOST):
             self._pause()
-        elif event.type == pygame.KEYDOWN and (command := self._shortcut(event)):
+        elif event.type == pygame.KEYDOWN and (command := shortcut(self, event)):
             self.board.release()
             command()
         elif event.type in _MOUSE:
@@ -181,22 +184,9 @@ class EditorScreen(LabScreen):
             chrome.draw_label(canvas, advice, (board.box.centerx, board.box.top + 28), board.box)
 
     def _arrange(self) -> None:
-        canvas, document, problems = Canvas(self.app.surface), self.document, self.preview.problems
-        left, whole = canvas.width - PANEL_WIDTH, document.track is not None
+        canvas = Canvas(self.app.surface)
+        left = canvas.width - PANEL_WIDTH
         self.board.arrange(FRect(0, BAR, left, canvas.height - BAR - FOOT), canvas)
-        trouble = problems[self._problem % len(problems)].text if problems else ""
-        commands = [
-            Action(
-                counted(len(problems), "problem") if problems else "No problems", self._visit, trouble, bool(problems)
-            ),
-            Action("Fit", self._fit, "Show the whole circuit. F"),
-            Action("Undo", document.undo, "Ctrl+Z", document.can_undo),
-            Action("Redo", document.redo, "Ctrl+Y", document.can_redo),
-            Action("Save", self.save, "To a file that you can share. Ctrl+S", whole and document.unsaved),
-            Action("Test drive", partial(self._drive, TestDrive), "Alone, as it is now. T", whole),
-            Action("Breed rivals", self.breed, f"Evolve a field for this layout and the {self.model.name}.", whole),
-            Action("Race", partial(self._drive, EditorRace), "Against bred rivals, or else the baseline.", whole),
-        ]
         tabs = [Action(tool.name, partial(setattr, self, "tool", tool)) for tool in self.tools]
         panel = FRect(left + 12, BAR + 42, PANEL_WIDTH - 24, canvas.height - BAR - 50 - HELP)
         rows, self._headings, self._spare = chrome.stack(self.tool.rows(), panel)
@@ -204,42 +194,28 @@ class EditorScreen(LabScreen):
         self.form.controls = controls = [
             self.board,
             *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
-            *chrome.side_by_side(commands, FRect(canvas.width - 792, 11, 780, 34)),
+            *chrome.side_by_side(commands(self), FRect(canvas.width - 792, 11, 780, 34)),
             *chrome.side_by_side(tabs, FRect(panel.left, BAR, panel.width, 34), self.tool.name),
             *rows,
         ]
         if self.form.focused is not self.board:
             self.form.focused = min(controls[1:], key=lambda control: was.distance_to(control.box.center))
 
-    def _shortcut(self, event: pygame.Event) -> Callable[[], object] | None:
-        held, document = getattr(event, "mod", 0), self.document
-        keys: dict[int, Callable[[], object]]
-        if held & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            undo = document.redo if held & pygame.KMOD_SHIFT else document.undo
-            keys = {pygame.K_z: undo, pygame.K_y: document.redo, pygame.K_s: self.save}
-        else:
-            keys = {pygame.K_1 + i: partial(setattr, self, "tool", tool) for i, tool in enumerate(self.tools)}
-            keys |= dict.fromkeys((pygame.K_DELETE, pygame.K_BACKSPACE), self.tool.delete)
-            keys |= dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(self.board.magnify, 1))
-            keys |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(self.board.magnify, -1))
-            keys |= {pygame.K_f: self._fit, pygame.K_t: partial(self._drive, TestDrive), pygame.K_ESCAPE: self._escape}
-        return keys.get(event.key)
-
-    def _escape(self) -> None:
+    def escape(self) -> None:
         if not self.tool.deselect():
             self.back()
 
-    def _fit(self) -> None:
+    def fit(self) -> None:
         self.board.fit(positions(self.document.layout.points))
 
-    def _visit(self) -> None:
+    def visit(self) -> None:
         """Look at the next problem."""
         if problems := self.preview.problems:
-            self._problem += 1
-            x, y, _ = problems[self._problem % len(problems)]
+            self.visited += 1
+            x, y, _ = problems[self.visited % len(problems)]
             self.board.centre, self.board.zoom = complex(x, y), max(self.board.zoom, 3)
 
-    def _drive(self, kind: type[EditorRace]) -> None:
+    def drive(self, kind: type[EditorRace]) -> None:
         setup = self.app.race_setup(self.circuit(), self.model)
         self._pause()
         self.app.load(lambda: kind(self.app, setup, self))
