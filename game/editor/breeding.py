@@ -4,11 +4,14 @@ import threading
 from concurrent.futures import Future
 
 import numpy as np
+from msgspec import structs
 
 from ai.breeding import breed_quickly
 from ai.genome import Genome
 from ai.library import Stable
 from ai.workers import Workers, cores
+from assets.files import fingerprint
+from game.storage.database import Database
 from game.storage.stables import save_stable, stable_for
 from game.training.errands import favour_frames
 from physics.specs import CarModel
@@ -21,7 +24,7 @@ MOST_WORKERS = 8
 
 
 class Breeding:
-    """It starts at once. The rivals are saved, unless the track and car already have faster ones."""
+    """It starts at once. The rivals are saved, unless there are faster ones; the best also joins the library."""
 
     def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
         self.track, self.model = track, model
@@ -46,6 +49,9 @@ class Breeding:
             self.kept_old = bool(old) and best_lap_s(old) <= best_lap_s(stable)
             if stable.drivers and not self.kept_old:
                 save_stable(self.track, self.model, stable)
+            for champion in stable.drivers[:1]:
+                key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
+                Database().add_driver(structs.replace(champion, id=f"bred-{key}"))
             self.result.set_result(stable)
         except Exception as error:
             self.result.set_exception(error)

@@ -52,7 +52,7 @@ class Document:
         self._past: deque[State] = deque(maxlen=UNDO_STEPS)
         self._future: list[State] = []
         self._gesture: object = None
-        self._built = Built("", BLANK)
+        self._built: tuple[Layout, Built] | None = None
         self._draft_key = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
         self._drafted: State | None = None
 
@@ -77,9 +77,9 @@ class Document:
 
     @property
     def built(self) -> Built:
-        if self._built.layout is not self.layout or not self._built.id:
-            self._built = Built(self.track_id or "unsaved", self.layout)
-        return self._built
+        if not self._built or self._built[0] is not self.layout:
+            self._built = self.layout, Built(*self._as_saved())
+        return self._built[1]
 
     @property
     def track(self) -> Track | None:
@@ -144,14 +144,19 @@ class Document:
         """Write the track and its waypoints. A changed shipped track becomes a copy. None if only waypoints changed."""
         if not self.track:
             raise InputError(f"This cannot be saved as a track yet: {self.built.error}.")
-        path, track_id, layout = None, self.track_id, self.layout
-        if not (self.is_shipped and layout == self._saved.layout):
-            if self.is_shipped and layout.name == self._saved.layout.name:
-                layout = structs.replace(layout, name=f"{layout.name[: MAX_NAME - 5]} copy")
-            track_id = free_id(layout.name) if self.is_shipped or not track_id else track_id
+        path, (track_id, layout) = None, self._as_saved()
+        if track_id not in shipped_files():
             path = save_track(track_id, layout)
-            self.track_id, self._built = track_id, Built(track_id, layout)
-            self.state = State(layout, self.state.waypoints)
+            self.track_id, self.state = track_id, State(layout, self.state.waypoints)
         save_waypoints(track_id, self.state.waypoints)
         self._saved = self.state
         return path
+
+    def _as_saved(self) -> tuple[str, Layout]:
+        """The id and layout that a save would write. Laps and drivers from before the save use that id too."""
+        layout, before = self.layout, self._saved.layout
+        if self.track_id and (layout == before or not self.is_shipped):
+            return self.track_id, layout
+        if self.is_shipped and layout.name == before.name:
+            layout = structs.replace(layout, name=f"{layout.name[: MAX_NAME - 5]} copy")
+        return free_id(layout.name), layout

@@ -41,13 +41,15 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     from game.screens.backdrop import Backdrop
     from physics.measure import measure
     from physics.specs import DEFAULT_CAR, car_ids, load_car
-    from tracks.track import DEFAULT_TRACK, load_track, track_ids
+    from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
 
     wishes = settings.values
     wishes.track = wishes.track if wishes.track in track_ids() else DEFAULT_TRACK
     wishes.car = wishes.car if wishes.car in car_ids() else DEFAULT_CAR
+    # A track of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
+    shown = wishes.track if wishes.track in shipped_track_ids() else DEFAULT_TRACK
     try:
-        track, model = load_track(wishes.track), load_car(wishes.car)
+        track, model = load_track(shown), load_car(wishes.car)
     except InputError as error:
         settings.problem, wishes.track, wishes.car = f"{settings.problem} {error}".strip(), DEFAULT_TRACK, DEFAULT_CAR
         track, model = load_track(wishes.track), load_car(wishes.car)

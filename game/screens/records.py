@@ -11,7 +11,7 @@ from game.drawing.readouts import clock, signed
 from game.race.champion import Medal, earned, fastest_driver, medals
 from game.screens.picker import cars_on_offer, tracks_on_offer
 from game.screens.screen import MenuScreen, Screen
-from game.storage.laps import load_best
+from game.storage.laps import earlier_best_s, load_best
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.medals import draw_medal
 from game.widgets.menu import Action, Choice, Menu
@@ -32,6 +32,7 @@ class Record(NamedTuple):
     ai_s: float | None
     own_s: float | None
     medal: Medal | None
+    earlier_s: float | None
 
 
 class RecordsScreen(MenuScreen):
@@ -65,7 +66,8 @@ class RecordsScreen(MenuScreen):
         best, driver = load_best(track, model, self.app.notify), fastest_driver(track, model)
         own_s, offered = best.time_s if best else None, medals(track, model, quickly=not best)
         ai_s = driver.best_s or driver.mean_s if driver else None
-        return Record(track, offered[-1].time_s if offered else None, ai_s, own_s, earned(offered, own_s))
+        baseline_s = offered[-1].time_s if offered else None
+        return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model))
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
@@ -78,6 +80,9 @@ class RecordsScreen(MenuScreen):
             canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
             TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
             canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=196)
+            if record.earlier_s:
+                earlier = f"Earlier layout: {clock(record.earlier_s)}"
+                canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
             gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
             cells = (
                 (clock(record.baseline_s), MUTED),

@@ -8,6 +8,7 @@ import pygame
 from pygame import FRect
 
 from game.screens.championship_setup import ChampionshipSetupScreen
+from game.screens.editor.tracks import TracksScreen
 from game.screens.options import OptionsScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.screen import MenuScreen
@@ -36,6 +37,7 @@ class TitleScreen(MenuScreen):
             Action("Time trial", lambda: show(TrialSetupScreen(app)), "Ghosts, medals, records and the coach."),
             Action("Split screen", lambda: show(RaceSetupScreen(app, 2)), "Two players, with keys or gamepads."),
             Action("Watch", lambda: show(RaceSetupScreen(app, 0)), "Replays, and races between evolved drivers."),
+            Action("Tracks", lambda: show(TracksScreen(app)), "Draw, generate or import a circuit, and race on it."),
             Action("Options", lambda: show(OptionsScreen(app)), "Assists, sound, display and controls."),
             Action("Quit", app.quit),
         ]

@@ -23,7 +23,7 @@ def title_of(driver: Driver) -> str:
 
 
 def origin_of(driver: Driver) -> str:
-    return {"run": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
+    return {"run": "trained", "bred": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
 
 
 def tidy_name(text: str) -> str:

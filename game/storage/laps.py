@@ -55,6 +55,14 @@ def load_best(track: Track, model: CarModel, report: Report | None = None) -> La
     return next(filter(None, laps), None)
 
 
+def earlier_best_s(track: Track, model: CarModel) -> float | None:
+    """The best time that was set before the track, the car or the physics last changed."""
+    current = lap_folder(track, model)
+    folders = current.parent.glob(f"{current.name.rpartition('-')[0]}-{'[0-9a-f]' * 12}")
+    names = [path.stem for folder in folders if folder != current for path in saves_in(folder, ".json")]
+    return min((int(name) / 1000 for name in names if name.isdecimal()), default=None)
+
+
 def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
     """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
     lap = load_best(track, model)

@@ -1,24 +1,32 @@
 import json
+from contextlib import closing
 
 import numpy as np
 import pygame
 import pytest
 from pytest import approx
 
+from ai.library import setting_fingerprint
+from ai.line import POINT
 from assets.files import InputError
 from benchmarks.mouse import click, control, drag, on_map, slide
 from benchmarks.scripted_player import FRAME_S
 from game.cli import main
 from game.editor import breeding
 from game.editor.document import Document
+from game.race.lap import Lap
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.lab.dialogs import Dialog
+from game.screens.loading import load_game
 from game.storage.drafts import load_drafts, waypoints_path
+from game.storage.drivers import known_drivers
+from game.storage.laps import earlier_best_s, load_best, save_lap
 from game.storage.stables import stable_for
-from tests.game.window import press, wait_for
+from tests.game.window import choose, press, wait_for
 from tests.scenes import oval
 from tests.tracks.surveys import as_csv, bean
+from tracks.layout import Obstacle
 from tracks.library import own_files, save_track, shipped_files
 from tracks.track import load_track
 
@@ -35,7 +43,7 @@ def open_editor(app, document=None):
 def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch):
     monkeypatch.setattr(breeding, "SECONDS_RANGE", (0.1, 0.1))
     monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
-    app.show(TracksScreen(app))
+    choose(app, "Tracks")
     click(app, "Draw a track")
     editor = app.screen
     editor.scenery = False
@@ -59,6 +67,15 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     while race.time_s < 5:
         app.update(0.1)
     assert race.cars["lap"]["distance_m"].max() > 20
+
+    save_lap(track, road, Lap(21.5, np.array([(0,) * 8, (1,) * 8], POINT)))
+    app.show(editor)
+    slide(app, "Width", 15)
+    click(app, "Save")
+    edited = load_track("my-track")
+    (kept,) = known_drivers(edited, road)
+    assert kept.fingerprint == setting_fingerprint(track, road) != setting_fingerprint(edited, road)
+    assert (stable_for(edited, road), load_best(edited, road), earlier_best_s(edited, road)) == (None, None, 21.5)
 
 
 def test_the_road_and_things_are_edited_and_every_step_is_undone(app):
@@ -172,6 +189,13 @@ def test_a_dropped_circuit_is_shown_with_its_notes_and_then_added(app, tmp_path)
     click(app, "Add to my tracks")
     assert app.preferences.track == "club-loop"
     assert app.screen.list.selected.name == "Club Loop"
+
+
+def test_the_game_opens_though_its_last_track_cannot_be_lapped(window, home):
+    save_track("walled", oval(obstacles=(Obstacle("block", 0, 72, 2, 30),)).layout)
+    (home / "settings.json").write_text('{"track": "walled"}')
+    with closing(load_game(window)) as app:
+        assert app.preferences.track == "walled"
 
 
 def test_the_import_command(tmp_path, capsys):

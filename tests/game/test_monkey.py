@@ -6,9 +6,13 @@ import random
 import pygame
 
 from ai.search import Settings
+from assets.files import InputError
+from benchmarks.mouse import click
+from game.editor import breeding
 from game.screens.error import ErrorScreen
 from game.screens.lab.dialogs import NameScreen
 from game.screens.screen import Screen
+from game.screens.title import TitleScreen
 from tests.game.window import autopilot, choose, post, press, run, wait_for
 from tracks.track import load_track
 
@@ -53,6 +57,10 @@ def screens_of(kind):
     return {each for child in kind.__subclasses__() for each in (child, *screens_of(child))}
 
 
+def package_of(kind):
+    return kind.__module__.removeprefix("game.screens.").rpartition(".")[0]
+
+
 class Monkey:
     def __init__(self, game, window):
         self._game, self._window, self._rng, self._seen = game, window, random.Random(SEED), set()
@@ -71,15 +79,16 @@ class Monkey:
         game.update(0)
         game.show(start)
 
-    def missed(self, in_lab):
+    def missed(self, package):
         """The screens that it has not been at, nor at a subclass of. A new screen needs a route."""
         own = [kind for kind in screens_of(Screen) if kind.__module__.startswith("game.screens.")]
         unseen = [kind for kind in own if not any(issubclass(seen, kind) for seen in self._seen)]
-        return sorted(kind.__name__ for kind in unseen if (".lab." in kind.__module__) == in_lab)
+        return sorted(kind.__name__ for kind in unseen if package_of(kind) == package)
 
 
 def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
     monkeypatch.setattr(game.lab, "open", lambda: None)
+    monkeypatch.setattr("game.screens.title.TracksScreen", TitleScreen)
     monkey, warnings = Monkey(game, window), []
     monkeypatch.setattr(game, "notify", lambda text, warning=True: warning and warnings.append(text))
     choose(game, "Championship")
@@ -101,7 +110,7 @@ def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
         for label in route:
             choose(game, label)
         monkey.shake()
-    assert (warnings, monkey.missed(in_lab=False)) == ([], [])
+    assert (warnings, monkey.missed("")) == ([], [])
 
 
 def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
@@ -128,4 +137,33 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
         monkey.shake()
     game.show(NameScreen(game, setup, "A name", lambda name: None))
     monkey.shake()
-    assert monkey.missed(in_lab=True) == []
+    assert monkey.missed("lab") == []
+
+
+def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise InputError("not in this test")
+
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
+    monkeypatch.setattr(breeding, "breed_quickly", refuse)
+    monkeypatch.setattr(game.lab.errands, "drive", refuse)
+    monkey = Monkey(game, window)
+    choose(game, "Tracks")
+    tracks = game.screen
+    click(game, "Edit")
+    editor = game.screen
+    for start, label in [(tracks, "Import a file"), *((editor, name) for name in ("Test drive", "Breed rivals"))]:
+        game.show(start)
+        click(game, label)
+        monkey.shake()
+    tracks.import_file(circuits / "wide.json")
+    monkey.shake()
+    for tool in editor.tools:
+        editor.tool = tool
+        game.show(editor)
+        monkey.shake()
+    game.show(tracks)
+    monkey.shake()
+    assert monkey.missed("editor") == []
