@@ -21,11 +21,11 @@ def commands(editor: EditorScreen) -> list[Action]:
     trouble = problems[editor.visited % len(problems)].text if problems else ""
     return [
         Action(counted(len(problems), "problem") if problems else "No problems", editor.visit, trouble, bool(problems)),
-        Action("Fit", editor.fit, "Show the whole circuit. F"),
+        Action("Fit", editor.fit, "Show the whole circuit (F)."),
         Action("Undo", document.undo, "Ctrl+Z", document.can_undo),
         Action("Redo", document.redo, "Ctrl+Y", document.can_redo),
-        Action("Save", editor.save, "To a file that you can share. Ctrl+S", whole and document.unsaved),
-        Action("Test drive", partial(editor.drive, TestDrive), "Alone, as it is now. T", whole),
+        Action("Save", editor.save, "To a file that you can share (Ctrl+S).", whole and document.unsaved),
+        Action("Test drive", partial(editor.drive, TestDrive), "Alone, as it is now (T).", whole),
         Action("Breed rivals", editor.breed, f"Evolve a field for this layout and the {editor.model.id} car.", whole),
         Action("Race", partial(editor.drive, EditorRace), "Against bred rivals, or else the baseline.", whole),
     ]
