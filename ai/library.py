@@ -22,6 +22,7 @@ MAX_NAME = 60
 
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
+Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
 
@@ -44,7 +45,7 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     worst_s: Seconds | None = None
     valid_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jump_m2: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
-    waypoints: Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
+    waypoints: Waypoints
 
     @property
     def genome(self) -> Genome:

@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 
 from ai.workers import Workers, cores
 from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from tracks.track import Track, load_track, shipped_track_ids
 
 T = TypeVar("T")
 
 
 def on_every_pair(measure: Callable[..., T], *arguments: Any) -> dict[tuple[str, str], T]:
     """`measure(track, model, *arguments)`, by track and car id."""
-    pairs: list[tuple[Track, CarModel]] = [(load_track(t), load_car(c)) for t in track_ids() for c in car_ids()]
+    pairs: list[tuple[Track, CarModel]] = [(load_track(t), load_car(c)) for t in shipped_track_ids() for c in car_ids()]
     with Workers(cores()) as workers:
         results = workers.map(measure, [(*pair, *arguments) for pair in pairs])
     return {(track.id, model.id): result for (track, model), result in zip(pairs, results, strict=True)}

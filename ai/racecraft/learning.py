@@ -7,7 +7,6 @@ import numpy as np
 
 from ai.classic import crossover, mutate
 from ai.line import recording
-from ai.racecraft.genes import shipped_genes
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.realtime import child_of, pick_parents, weakest
@@ -73,7 +72,7 @@ class Learning:
             mutate(crossover(first, last, rng) if len(first) == len(last) else first, rng, LINE_MUTATION)
             for first, last in zip(genomes, parents[-1].genomes, strict=True)
         ]
-        genes = child_of([shipped_genes() if p.genes is None else p.genes for p in parents], GENE_NOISE, rng)
+        genes = child_of([parent.racecraft for parent in parents], GENE_NOISE, rng)
         yield
         self._trials.restart(children)
         for style, line in enumerate((yield from recording(self._trials, POINTS_PER_STEP))):

@@ -37,6 +37,10 @@ class Racer(NamedTuple):
     boldness: float = 0.0
 
     @property
+    def racecraft(self) -> Genes:
+        return shipped_genes() if self.genes is None else self.genes
+
+    @property
     def genomes(self) -> list[Genome]:
         """In the order of `RACING_STYLES`."""
         return [self.genome if genome is None else genome for genome in (self.cautious, self.genome, self.reckless)]
@@ -82,7 +86,7 @@ class Pilots:
         """Give a car a new mind, even in mid-race. Its genomes may be no longer than the longest at the start."""
         self.racers[i], self.lines[i] = racer, lines
         self.pilots["pace"][i] = racer.pace
-        self.pilots["genes"][i] = express(shipped_genes() if racer.genes is None else racer.genes)
+        self.pilots["genes"][i] = express(racer.racecraft)
         for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
             self._waypoints[i, style, : len(genome)], self._counts[i, style] = pack([genome])[0], len(genome)
             self._guides[i, style] = self.prepare(line)

@@ -1,4 +1,4 @@
-"""The command that rebuilds the shipped drivers."""
+"""The commands that rebuild the shipped drivers and their racecraft."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -7,15 +7,16 @@ from tqdm import tqdm
 
 from ai.breeding import breed_stable
 from ai.cluster import open_workers
-from ai.library import FORMAT, Stable, setting_fingerprint, stable_path
+from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable, stable_path
+from ai.racecraft.school import school
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table
 from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from tracks.track import Track, load_track, shipped_track_ids
 
 
 def breed(options: Namespace) -> Report:
-    pairs = [(load_track(track), load_car(car)) for track in track_ids() for car in car_ids()]
+    pairs = [(load_track(track), load_car(car)) for track in shipped_track_ids() for car in car_ids()]
     paths = [options.out / stable_path(track.id, model.id).name for track, model in pairs]
     stale = [(*pair, path) for pair, path in zip(pairs, paths, strict=True) if not _up_to_date(*pair, path)]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
@@ -35,3 +36,18 @@ def breed(options: Namespace) -> Report:
 def _up_to_date(track: Track, model: CarModel, path: Path) -> bool:
     drivers = read_json(path, Stable, FORMAT).drivers if path.exists() else ()
     return {driver.fingerprint for driver in drivers} == {setting_fingerprint(track, model)}
+
+
+def breed_racecraft(options: Namespace) -> Report:
+    venues = [
+        (load_track(track), load_car(car), [driver.genome for driver in stable.drivers if driver.style != "stunt"])
+        for track in shipped_track_ids()
+        for car in car_ids()
+        if (stable := shipped_stable(track, car))
+    ]
+    with open_workers(options.workers, options.scheduler) as workers, tqdm(total=options.rounds, unit=" rounds") as bar:
+        schooling = school(venues, workers, options.rounds, options.seed, bar.update)
+    write_file(options.out, to_json(schooling))
+    return Report(
+        {"races": schooling.races, "genes": schooling.genes}, table(("gene", "value"), schooling.genes.items())
+    )

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from ai.fitness import RACING_STYLES, STYLES
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
+from ai.racecraft.school import ROUNDS
 from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
@@ -170,6 +171,13 @@ def _build() -> argparse.ArgumentParser:
     option("--out", type=Path, metavar="FOLDER", required=True, help="files there that are up to date are kept")
     option("--workers", type=_between(1, MAX_WORKERS), default=cores())
     option("--scheduler", metavar="ADDRESS", help="breed on this Dask cluster")
+
+    option = command("school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
+    option("--out", type=Path, metavar="FILE", required=True)
+    option("--rounds", type=_between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
+    option("--seed", type=seed, default=0)
+    option("--workers", type=_between(1, MAX_WORKERS), default=cores())
+    option("--scheduler", metavar="ADDRESS", help="race on this Dask cluster")
     return parser
 
 

@@ -1,0 +1,81 @@
+"""Choosing an Endurance race, and meeting the rivals."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game.art.liveries import LIVERIES
+from game.drawing.readouts import counted
+from game.race.field import MAX_RIVALS
+from game.race.roster import ROSTER
+from game.screens.endurance import EnduranceScreen
+from game.screens.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
+from game.screens.race_setup import race_choices
+from game.screens.screen import MenuScreen
+from game.storage.profile import forget, load_profile
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.cards import draw_track_card
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, MUTED
+
+if TYPE_CHECKING:
+    from game.app import App
+
+ABOUT = "Every few seconds the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
+RESET, SURE = "Reset the rivals", "Really forget it all?"
+
+
+class EnduranceSetupScreen(PickerScreen):
+    title = "Endurance"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        app.saver.wait()
+        self.players, self._habits = 1, load_profile(app.notify).rivals
+        about_reset = "They forget all that they have learned, on every track."
+        self._reset = Action(RESET, self._forget, about_reset, enabled=bool(self._habits))
+        items: list[Action | Choice] = [
+            Action("Start", self._start, ABOUT),
+            *self.pickers(),
+            Choice("Laps", app.preferences, "endurance_laps", (10, 15, 20, 30, 50), "One set of tyres always lasts."),
+            race_choices(app.preferences)["difficulty"],
+            Choice(
+                "You", self, "players", (1, 0), "Or let them learn from each other.", ("Watch", "Drive").__getitem__
+            ),
+            self._reset,
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(items, COMPACT_ITEM)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if self.menu.focused is not self._reset:
+            self._reset.label = RESET
+
+    def _start(self) -> None:
+        setup, laps = self.app.race_setup(self.track, self.model), self.app.preferences.endurance_laps
+        setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
+        self.app.load(lambda: EnduranceScreen(self.app, setup))
+
+    def _forget(self) -> None:
+        if self._reset.label == SURE:
+            self.app.save(forget)
+            self._habits, self._reset.enabled, self.menu.focus = {}, False, 0
+        self._reset.label = SURE
+
+    def draw_content(self, canvas: Canvas) -> None:
+        MenuScreen.draw_content(self, canvas)
+        draw_track_card(canvas, TRACK_CARD, self.track)
+        canvas.panel(CAR_CARD)
+        canvas.text("THE RIVALS", (CAR_CARD.left + 24, CAR_CARD.top + 28), 19, face=TITLE)
+        for i, (name, livery, temperament) in enumerate(ROSTER[:MAX_RIVALS]):
+            x, y = CAR_CARD.left + 24 + 356 * (i // 6), CAR_CARD.top + 62 + 27 * (i % 6)
+            lessons = self._habits[name].lessons if name in self._habits else 0
+            canvas.panel(FRect(x, y - 8, 5, 16), LIVERIES[livery].colour, 255, 2)
+            canvas.text(name, (x + 14, y), 16, face=BOLD)
+            canvas.text(temperament.name.capitalize(), (x + 112, y), 15, MUTED)
+            learned = counted(lessons, "lesson") if lessons else "No lessons yet"
+            canvas.text(learned, (x + 324, y), 15, ACCENT if lessons else MUTED, anchor="midright")
