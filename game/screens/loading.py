@@ -39,6 +39,7 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     from game.race.field import pick_field
     from game.race.race import ENDLESS, Race
     from game.screens.backdrop import Backdrop
+    from game.storage.database import Database
     from physics.measure import measure
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
@@ -66,6 +67,7 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     if not gc.get_freeze_count():
         gc.collect()
         gc.freeze()  # or each full collection would walk all of numba's objects, for several frames
+    settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
     return App(window, settings, backdrop, audio)
 
 

@@ -9,6 +9,7 @@ from pygame import FRect
 
 from game.screens.championship_setup import ChampionshipSetupScreen
 from game.screens.editor.tracks import TracksScreen
+from game.screens.endurance_setup import EnduranceSetupScreen
 from game.screens.options import OptionsScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.screen import MenuScreen
@@ -34,6 +35,7 @@ class TitleScreen(MenuScreen):
             Action("Race", lambda: show(RaceSetupScreen(app)), "Take on rivals that were bred for each track and car."),
             Action("Lab", app.lab.open, "Breed a driver of your own. It goes on while you race."),
             Action("Championship", lambda: show(ChampionshipSetupScreen(app)), "Several tracks, one field, points."),
+            Action("Endurance", lambda: show(EnduranceSetupScreen(app)), "A long race. The rivals evolve as it goes."),
             Action("Time trial", lambda: show(TrialSetupScreen(app)), "Ghosts, medals, records and the coach."),
             Action("Split screen", lambda: show(RaceSetupScreen(app, 2)), "Two players, with keys or gamepads."),
             Action("Watch", lambda: show(RaceSetupScreen(app, 0)), "Replays, and races between evolved drivers."),

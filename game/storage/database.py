@@ -18,6 +18,7 @@ from ai.search import Settings
 from ai.training import Checkpoint
 from assets.files import InputError, NewerFormatError
 from assets.folders import data_folder
+from game.storage.saves import set_aside
 
 FORMAT = 1
 _SCHEMA = f"""
@@ -77,6 +78,18 @@ class Database:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "evolap.sqlite"
+
+    def set_aside_if_damaged(self) -> str:
+        """What to tell the player, if anything. A file that is only busy, locked or newer is not damaged."""
+        try:
+            with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", timeout=0.2, uri=True)) as db:
+                (found,) = db.execute("PRAGMA user_version").fetchone()
+                (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone() if found <= FORMAT else ("ok",)
+        except sqlite3.OperationalError:
+            return ""
+        except sqlite3.DatabaseError as error:
+            verdict = str(error)
+        return "" if verdict == "ok" else f"{self.path} is damaged ({verdict[:80]}). {set_aside(self.path)}"
 
     def save_run(self, run_id: int | None, checkpoint: Checkpoint, driver: Driver, judged: bool) -> tuple[int, Driver]:
         """Store a checkpoint with its best driver. Returns the run's id, new if none was given, and the driver."""

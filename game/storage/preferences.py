@@ -42,6 +42,7 @@ class Preferences(Struct, kw_only=True):
     track: str = "foothills"
     car: str = "road"
     laps: Laps = 3
+    endurance_laps: Laps = 15
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
     split_rivals: Annotated[int, Meta(ge=0, le=10)] = 4
     difficulty: Difficulty = "easy"

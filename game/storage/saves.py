@@ -23,11 +23,12 @@ def read_save(path: Path, read: Callable[[Path], T], report: Report | None = Non
     except InputError as error:
         if report and not isinstance(error.__cause__, FileNotFoundError | NotADirectoryError):
             damaged = not isinstance(error, NewerFormatError) and not isinstance(error.__cause__, OSError)
-            report(f"{error}. {_set_aside(path) if damaged else 'It was left as it is.'}")
+            report(f"{error}. {set_aside(path) if damaged else 'It was left as it is.'}")
         return None
 
 
-def _set_aside(path: Path) -> str:
+def set_aside(path: Path) -> str:
+    """Rename a damaged file, and say what became of it."""
     try:
         spares = (path.with_name(f"{path.stem}.damaged-{n}{path.suffix}") for n in itertools.count(1))
         return f"It was kept as {path.rename(next(spare for spare in spares if not spare.exists())).name}."

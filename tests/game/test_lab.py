@@ -22,7 +22,7 @@ from game.training import background, errands
 from game.training.background import Phase
 from game.widgets.canvas import Canvas
 from physics.specs import load_car
-from tests.game.window import press, wait_for
+from tests.game.window import press, run, wait_for
 from tracks.track import load_track
 
 
@@ -203,8 +203,12 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
 def test_a_damaged_database_is_reported_and_kept(no_processes, window, home, small, road):
     home.mkdir()
     name = "evolap.sqlite"
-    (home / name).write_text("not a database, but somebody's file" * 9)
+    (home / name).write_text("damaged before the launch" * 9)
     app = load_game(window)
+    assert "evolap.damaged-1.sqlite" in app.notice
+    assert (home / "evolap.damaged-1.sqlite").read_text() == "damaged before the launch" * 9
+    (home / name).write_text("not a database, but somebody's file" * 9)
+    run(app, 30, lambda: not app.notice)
     app.lab.open()
     wait_for(app, lambda: name in app.notice)
     app.lab.start(small, road, Settings())

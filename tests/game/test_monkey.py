@@ -24,6 +24,7 @@ ROUTES = [
     *(["Race"], ["Race", "Start"], ["Split screen", "Start"], ["Watch", "Start"], ["Watch", "Replays"]),
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
     *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], []),
+    *(["Endurance"], ["Endurance", "Start"]),
 ]
 LAB_ROUTES = [
     *(("watch", route) for route in (["Compare"], [])),
