@@ -16,6 +16,7 @@ from ai.line import record_lines
 from ai.origins import NoJumpError, smooth_start
 from ai.search import Settings
 from ai.training import Training, begin
+from ai.trial import mean_lap
 from ai.workers import Workers
 from physics.specs import CarModel
 from tracks.track import Track
@@ -27,6 +28,7 @@ SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
 LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": -0.25, "reckless": -0.7}
 SIDE_PACE = 0.89
 FINAL_SEEDS = range(2000, 2007)
+POLISHING_PACES: dict[Style, tuple[float, ...]] = {"cautious": (0.995, 0.985), "reckless": (1.006, 1.013, 1.022)}
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
 SAMPLED = (1, 2, 4, 6, 9, 14)
@@ -73,7 +75,25 @@ def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
         ladders.append([stunt.champion()])
     except NoJumpError:
         pass
-    return _select(track, model, ladders, workers)
+    return polish(track, model, _select(track, model, ladders, workers))
+
+
+def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
+    """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
+
+    The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
+    """
+    champions = [stable.ladder(style)[0] for style in RACING_STYLES]
+    drivers = list(stable.drivers)
+    for style, paces in POLISHING_PACES.items():
+        (held,) = (champion for champion in champions if champion.style == style)
+        genomes = [held.genome, *(tidy(c.genome * (1, 1, 1, 1, pace)) for c in champions for pace in paces)]
+        trials = Workers(0).trials_each(track, model, genomes, FINAL_SEEDS)
+        sound = [i for i, each in enumerate(trials) if (mean_lap(each) or np.inf) < 1.015 * (held.mean_s or 0)]
+        winner = min([0, *sound], key=lambda i: sum(cost(outcome, style) for outcome in trials[i]))
+        polished = structs.replace(held, waypoints=as_waypoints(genomes[winner]))
+        (drivers[drivers.index(held)],) = judge(track, model, [polished], Workers(0))
+    return structs.replace(stable, drivers=tuple(sorted(drivers, key=lambda driver: driver.mean_s or np.inf)))
 
 
 def _final(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
