@@ -25,6 +25,8 @@ POPULATION = 64
 GENERATIONS, SHARED_GENERATIONS = 50, 28
 """The three styles are one balanced run at first, and then branch."""
 SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
+FEWEST_GENERATIONS = 5
+"""A quick breeding overruns its time on a busy machine rather than stop short of these."""
 LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": -0.25, "reckless": -0.7}
 SIDE_PACE = 0.89
 FINAL_SEEDS = range(2000, 2007)
@@ -124,7 +126,7 @@ def breed_quickly(
         now, checkpoint = time.monotonic(), training.checkpoint
         judging_s = 1.8 * training.judging_s * (now - first) / checkpoint.simulated_s
         report(min((now - began) / seconds, 1.0), checkpoint.history[-1].best_s, checkpoint.baseline_s)
-        return now + judging_s < began + seconds
+        return now + judging_s < began + seconds or training.generation < FEWEST_GENERATIONS
 
     leaders = _leaders(training, going)
     return _select(track, model, [[training.champion(), *leaders]], workers)

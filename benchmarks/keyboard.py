@@ -15,7 +15,7 @@ from game.race.race import Race
 from game.storage.preferences import Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
 from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from tracks.track import Track, load_track, shipped_track_ids
 
 LAPS = 4
 SPIN_DEG = 45
@@ -46,7 +46,7 @@ def drive(track: Track, model: CarModel, laps: int = LAPS) -> Stint:
 
 def main() -> int:
     rows, passed = [], 0
-    for track in map(load_track, track_ids()):
+    for track in map(load_track, shipped_track_ids()):
         for model in map(load_car, car_ids()):
             stint, baseline = drive(track, model), find_baseline(track, model)
             deficit = stint.flying_lap_s / baseline.lap_s - 1

@@ -4,6 +4,7 @@ import pytest
 
 from ai.baseline import GRIP_SHARES, centre_line_genome, find_baseline
 from ai.classic import first_population
+from ai.fitness import RACING_STYLES
 from ai.library import setting_fingerprint, shipped_stable
 from ai.search import METHODS, Settings
 from ai.training import Checkpoint, Training, begin
@@ -101,4 +102,5 @@ def test_on_every_pair_the_baseline_is_clean_and_the_shipped_drivers_are_current
     for driver, outcome in zip(stable.drivers, outcomes, strict=True):
         assert outcome.valid.all()
         assert outcome.times.mean() == pytest.approx(driver.mean_s, rel=0.04)
-    assert stable.drivers[0].mean_s < 0.92 * baseline.lap_s
+    assert stable.ladder("balanced")[0].mean_s < 0.92 * baseline.lap_s
+    assert all(len(stable.ladder(style)) >= 3 for style in RACING_STYLES)
