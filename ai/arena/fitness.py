@@ -1,0 +1,26 @@
+"""How an enemy's life is judged."""
+
+import math
+
+import numpy as np
+
+from physics.jit import inline
+
+CAN_REWARD, BIRTH_COST = 10.0, 5.0
+HIT_REWARD, DODGE_REWARD_PER_M, DAMAGE_COST = 10.0, 0.25, 10.0
+
+
+def scavenger_fitness(fighters: np.ndarray) -> np.ndarray:
+    """(cans × reward − cost of birth) ÷ age. An age counts as at least a second."""
+    return (fighters["cans"] * CAN_REWARD - BIRTH_COST) / np.maximum(fighters["age_s"], 1.0)
+
+
+def hunter_fitness(fighters: np.ndarray) -> np.ndarray:
+    """Hits scored, plus dodging, minus damage."""
+    return fighters["hits"] * HIT_REWARD + fighters["dodge_m"] * DODGE_REWARD_PER_M - fighters["damage"] * DAMAGE_COST
+
+
+@inline
+def dodged_m(before_x: float, before_y: float, x: float, y: float, burst_x: float, burst_y: float) -> float:
+    """How much further a car is from where a shot burst than it was when the shot was fired. Standing still earns 0."""
+    return math.hypot(x - burst_x, y - burst_y) - math.hypot(before_x - burst_x, before_y - burst_y)

@@ -1,0 +1,1 @@
+"""The arena's rules, without pixels. See docs/arena.md."""

@@ -1,0 +1,1 @@
+"""The arena's screens, and their pictures."""

@@ -1,0 +1,91 @@
+"""The arena's own art: fuel cans, the base, glows and fireballs."""
+
+import math
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+import pygame
+
+from game.arena.lot import BASE_M
+from game.art.light import shadow_offset
+from game.widgets.palette import Colour
+
+FIREBALL_FRAMES, FIREBALL_M = 14, 5.5
+_FINE = 4
+"""Shapes are drawn this many times larger, and scaled down."""
+
+
+def _grid(radius_px: float) -> tuple[np.ndarray, np.ndarray]:
+    steps = np.linspace(-1, 1, max(round(2 * radius_px), 3))
+    return steps[:, None], steps[None, :]
+
+
+def _image(colour: Colour | np.ndarray, opacity: np.ndarray) -> pygame.Surface:
+    image = pygame.Surface(opacity.shape, pygame.SRCALPHA)
+    pygame.surfarray.pixels3d(image)[:] = colour
+    pygame.surfarray.pixels_alpha(image)[:] = 255 * opacity.clip(0, 1)
+    return image
+
+
+@lru_cache(maxsize=16)
+def glow(radius_px: float, colour: Colour, opacity: float) -> pygame.Surface:
+    return _image(colour, opacity * np.maximum(1 - np.hypot(*_grid(radius_px)), 0) ** 1.3)
+
+
+@lru_cache(maxsize=2)
+def fireball(px_per_m: float) -> list[pygame.Surface]:
+    """Lobes that swell, and cool from white through orange to soot."""
+    rng, (x, y), frames = Random(3), _grid(FIREBALL_M * px_per_m), []
+    lobes = [(rng.uniform(0.1, 0.55), math.tau * i / 4.5 + rng.random(), rng.uniform(0.28, 0.44)) for i in range(11)]
+    ramp = np.array([(46, 42, 42), (84, 62, 54), (214, 62, 22), (255, 160, 36), (255, 236, 150), (255, 255, 240)])
+    for life in (np.arange(FIREBALL_FRAMES) + 1) / (FIREBALL_FRAMES + 1):
+        grown, density = life**0.4, np.zeros((x.size, y.size))
+        for out, angle, size in lobes:
+            squared = (x - grown * out * math.cos(angle)) ** 2 + (y - grown * out * math.sin(angle)) ** 2
+            density += np.maximum(1 - squared / (grown * size) ** 2, 0) ** 1.5
+        heat = np.tanh(0.9 * density) * (1.3 - 1.5 * life)
+        colour = np.stack([np.interp(heat, np.linspace(0, 1, len(ramp)), channel) for channel in ramp.T], axis=-1)
+        frames.append(_image(colour, np.tanh(2.5 * density) * (1 - life**2.5)))
+    return frames
+
+
+@lru_cache(maxsize=2)
+def base(px_per_m: float) -> pygame.Surface:
+    """A concrete pad with a hazard-striped rim."""
+    radius_px = BASE_M * px_per_m
+    x, y = _grid(radius_px)
+    radius = np.hypot(x, y)
+
+    def inside(edge: float) -> np.ndarray:
+        return np.clip((edge - radius) * radius_px + 0.5, 0, 1)
+
+    joints = np.minimum(np.abs(x * 3 % 1 - 0.5), np.abs(y * 3 % 1 - 0.5)) * radius_px / 3 < 0.6
+    slab = (np.random.default_rng(0).normal(1, 0.025, radius.shape) - 0.14 * joints)[..., None] * (150, 148, 142)
+    stripes = np.clip(np.sin(18 * np.arctan2(y, x) + 22 * radius) * radius_px / 20 + 0.5, 0, 1)[..., None]
+    rim = stripes * (232, 186, 40) + (1 - stripes) * (44, 44, 48)
+    paint = (inside(0.45) - inside(0.41) + inside(0.12))[..., None] * 0.7
+    middle = inside(0.88)[..., None]
+    return _image(middle * (slab + paint * (236 - slab)) + (1 - middle) * rim, 0.92 * inside(0.99))
+
+
+@lru_cache(maxsize=4)
+def can(px_per_m: float) -> pygame.Surface:
+    """A red jerry can on its side, much larger than life, with its shadow."""
+    unit, side = px_per_m * _FINE, max(round(3.2 * px_per_m), 2)
+    large = pygame.Surface((side * _FINE, side * _FINE), pygame.SRCALPHA)
+
+    def box(colour: tuple[int, ...], x: float, y: float, width: float, height: float, corner: float = 0.25) -> None:
+        rect = pygame.FRect((1.6 + x) * unit, (1.6 + y) * unit, width * unit, height * unit)
+        pygame.draw.rect(large, colour, rect, border_radius=round(corner * unit))
+
+    dx, dy = shadow_offset(0.5)
+    box((0, 0, 0, 80), dx - 0.85, -dy - 1.05, 1.7, 2.15)
+    box((250, 250, 244), -0.95, -1.15, 1.9, 2.3, 0.35)
+    box((222, 36, 32), -0.8, -1.0, 1.6, 2.0)
+    box((250, 250, 244), -0.15, -0.8, 0.72, 0.22, 0.1)
+    box((36, 36, 40), -0.85, -1.35, 0.55, 0.5, 0.1)
+    for sign in (-1, 1):
+        ends = [((1.6 + 0.48 * sign * end) * unit, (1.85 + 0.5 * end) * unit) for end in (-1, 1)]
+        pygame.draw.line(large, (140, 16, 20), ends[0], ends[1], max(round(0.22 * unit), 1))
+    return pygame.transform.smoothscale(large, (side, side))

@@ -1,0 +1,188 @@
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pygame
+import pytest
+from msgspec import structs
+
+from ai.arena.population import GAMES, Brain, Population, random_population
+from assets.files import to_json
+from game.arena.match import Match, Terms, minute_scores
+from game.arena.round import Round
+from game.screens.arena.menus import ArenaResultsScreen
+from game.storage import populations
+from game.storage.ledger import load_ledger
+from game.storage.shared import SharedFolder
+from tests.game.window import open_arena, post, press, run, wait_for
+
+SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
+"""Its eye is wired to its trigger."""
+
+
+def duel(road, game, enemy, player, genes=None):
+    """One enemy and the player at rest, each as (x, y, angle), with the lights out and no shields."""
+    brain = Brain(genes=genes or (0.0,) * len(random_population(game, 1, 0).brains[0].genes))
+    match = Round(Population(game=game, brains=(brain,)), road, Terms(1))
+    match.run(3)
+    for i, pose in enumerate((enemy, player)):
+        match.world.place(i, *map(float, pose))
+    match.fighters["age_s"], match.cans["x"] = 5, 500
+    return match
+
+
+@pytest.mark.parametrize(
+    ("player", "seen"),
+    [((10, 26), True), ((10, 19), True), ((10, 17), False), ((-40, 26), False), ((35, 26), False)],
+    ids=["ahead", "10 degrees off", "13 degrees off", "behind", "too far"],
+)
+def test_a_hunter_sees_a_cone(road, player, seen):
+    match = duel(road, "hunters", (-30, 26, 0), (*player, 0))
+    match.run(1 / 60)
+    assert match.minds["sees"][0] == seen
+
+
+def test_an_obstacle_blocks_sight_and_shots(road):
+    match = duel(road, "hunters", (-12, 2, 0), (12, 2, math.pi))
+    match.fighters["trigger"][-1] = True
+    match.run(0.5)
+    assert (match.minds["sees"][0], match.fighters["damage"][0]) == (False, 0)
+    assert match.fighters["rounds"][-1] < 7
+
+
+def test_a_hit_harms_the_player_and_refuels_the_hunter(road):
+    match = duel(road, "hunters", (-30, 26, 0), (-10, 26, 0), SNIPER)
+    tank_s = match.fighters["tank_s"][0]
+    match.run(0.45)
+    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 25)
+    assert match.fighters["tank_s"][0] == pytest.approx(min(tank_s + 18, 27), abs=0.5)
+
+
+def test_a_hunter_that_drives_out_of_a_shot_earns_the_distance(road):
+    match = duel(road, "hunters", (0, 20, math.pi / 2), (-40, 20, 0))
+    match.world.place(0, 0.0, 20.0, math.pi / 2, 10.0)
+    match.fighters["trigger"][-1] = True
+    match.run(0.1)
+    match.fighters["trigger"][-1] = False
+    match.run(0.5)
+    assert match.fighters["damage"][0] == 0
+    assert 2.5 < match.fighters["dodge_m"][0] < 4.5  # 0.45 s of flight, braking from 10 m/s
+
+
+def test_a_scavenger_senses_cans_and_the_player_and_goes_where_it_wants(road):
+    genes = np.zeros(46)
+    genes[0], genes[10], genes[-2] = 4, 2, 1  # a can ahead on the left draws it to the left
+    match = duel(road, "scavengers", (0, 10, 0), (-12, 5, 0), tuple(genes))
+    match.cans[0] = 8, 16
+    match.run(1 / 60)
+    assert match.minds["inputs"][0] == pytest.approx([1 - 10 / 32, 0, 0, 0, 0, 0, 0, 1 - 13 / 32], abs=1e-3)
+    assert (match.cars[0].controls.steer, match.cars[0].controls.throttle) == (1, 1)
+    match.run(3.5)
+    assert (match.fighters["cans"][0], match.stock) == (1, match.full_stock - 1)
+
+
+def test_a_wreck_scores_gives_its_cans_back_and_returns_as_a_new_car(road):
+    match = duel(road, "scavengers", (0, 26, 0), (-20, 26, 0))
+    match.fighters["cans"][0], match.stock, match.fighters["trigger"][-1] = 3, 5, True
+    match.run(0.4)
+    assert (match.points, match.multiplier, match.stock) == (100, 2, 8)
+    match.run(1)
+    assert match.fighters[["wrecked_s", "damage", "cans"]][0].tolist() == (0, 0, 0)
+
+
+def test_ramming_wrecks_an_enemy(road):
+    match = duel(road, "scavengers", (0, 26, math.pi / 2), (-8, 26, 0))
+    match.world.place(1, -8.0, 26.0, 0.0, 12.0)
+    match.run(0.7)
+    assert match.wrecks == 1
+
+
+def test_the_third_wreck_ends_a_round(road):
+    match = duel(road, "hunters", (0, 26, 0), (-20, 26, 0))
+    for lives in (2, 1, 0, 0):
+        match.fighters["damage"][-1] = 1
+        match.run(1)
+        assert (match.lives, match.over, match.bonus) == (lives, not lives, 0)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_frozen_match_differs_only_in_not_learning(road, game):
+    start = random_population(game, 20, 3)
+    evolving, frozen = (Match(start, road, Terms(seed=3, frozen=each, strategy="chaser")) for each in (False, True))
+    while evolving.population().brains == start.brains:
+        for match in (evolving, frozen):
+            match.step()
+    assert evolving.cars["x"].tolist() == frozen.cars["x"].tolist()
+    for match in (evolving, frozen):
+        match.run(120 - match.time_s)
+    assert frozen.population().brains == start.brains
+    assert frozen.fighters["age_s"][:-1].mean() < 60
+    assert minute_scores(evolving)[1] > 1.5 * minute_scores(frozen)[1]
+
+
+def test_the_command_is_seeded_and_goes_on_from_a_file(evolap, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    line = "arena --headless --game scavengers --seconds 70 --enemies 6 --seed 2"
+    result = evolap(f"{line} --out mine.json")
+    assert len(result["scores"]) == 2 and result["generation"] > 0 and evolap(line) == result
+    assert evolap("arena --headless --from mine.json --frozen --seconds 5 --enemies 6")["game"] == "scavengers"
+    assert "holds scavengers" in evolap("arena --headless --from mine.json --game hunters", 2)
+    assert "arena --import" in evolap("drivers import mine.json", 2)
+    assert "hunters" in evolap("arena --headless --game peons", 2)
+    evolap("arena --import mine.json")
+    evolap("arena --headless --game scavengers --keep --seconds 10 --enemies 6")
+    assert len(populations.kept_population("scavengers", 0, pytest.fail).history) == 8
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [({"game": "scavengers"}, "112 genes"), ({"brains": []}, "length >= 1"), ({"format": 2}, "newer Evolap")],
+)
+def test_a_bad_file_is_refused_with_its_cause(evolap, tmp_path, monkeypatch, change, complaint):
+    monkeypatch.chdir(tmp_path)
+    Path("bad.json").write_text(json.dumps(json.loads(to_json(random_population("hunters", 2, 0))) | change))
+    assert complaint in evolap("arena --import bad.json", 2)
+
+
+def test_neither_a_reset_nor_a_late_save_loses_a_population(evolap, home):
+    first, notes = structs.replace(populations.fresh_population("hunters", 1), history=(4,)), []
+    populations.keep(first, pytest.fail)
+    evolap("arena --reset --game hunters")
+    populations.keep(structs.replace(first, history=(4, 5)), notes.append)
+    assert populations.kept_population("hunters", 0, pytest.fail).history == ()
+    assert {populations.read_population(path).history for path in (home / "exports").iterdir()} == {(4,), (4, 5)}
+    assert len(notes) == 1
+
+
+def test_migrants_come_once_through_the_drivers_folder(tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    mine, theirs = (populations.fresh_population("hunters", seed) for seed in (1, 2))
+    (shared / "theirs.json").write_bytes(to_json(theirs))
+    (shared / "driver.json").write_text('{"waypoints": []}')
+    populations.keep(mine, pytest.fail, shared)
+    mixed, count = populations.take_migrants(mine, shared, pytest.fail)
+    assert count == len(set(mixed.brains) & set(theirs.brains)) == 7
+    assert populations.take_migrants(mixed, shared, pytest.fail) == (mixed, 0)
+    (shared / "driver.json").unlink()
+    folder = SharedFolder(shared, "foothills", "road")
+    assert (len(folder.files()), folder.newcomers(), folder.problems) == (2, [], [])
+
+
+def test_a_round_by_keyboard_keeps_its_record_and_its_enemies(game, tmp_path, monkeypatch):
+    monkeypatch.setattr("game.arena.round.ROUND_S", 3)
+    (tmp_path / "theirs.json").write_bytes(to_json(theirs := random_population("scavengers", 20, 5)))
+    setup = open_arena(game)
+    post(pygame.DROPFILE, file=str(tmp_path / "theirs.json"))
+    wait_for(game, lambda: setup.ledger.game == "scavengers" and setup.populations)
+    press(game, "return o")
+    match = game.screen.match
+    assert tuple(match.brains) == theirs.brains
+    for key in (pygame.K_UP, pygame.K_f):
+        post(pygame.KEYDOWN, key=key)
+    run(game, 4)
+    assert match.cars[-1].speed_ms > 1 and match.fighters["rounds"][-1] < 6
+    run(game, 5, lambda: isinstance(game.screen, ArenaResultsScreen))
+    game.saver.wait()
+    assert [result.points for result in load_ledger(pytest.fail).results] == [match.total]
+    assert populations.kept_population("scavengers", 0, pytest.fail).brains == tuple(match.brains)
