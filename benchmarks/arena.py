@@ -26,7 +26,9 @@ from game.cli.report import table
 from physics.specs import DEFAULT_CAR, load_car
 
 MINUTES, ENDING_MINUTES = 10, 3
-FIRST, SECOND = "chaser", "lapper"
+USUAL = "chaser"
+CHANGES = {"hunters": ("chaser", "lapper"), "scavengers": ("lapper", "chaser")}
+"""The player takes to running from the hunters, and to running down the scavengers."""
 FRAMES_S = 25
 
 
@@ -38,14 +40,15 @@ def _play(population: Population, terms: Terms) -> tuple[list[float], Population
 
 
 def arms(game: Game, seed: int, selection: Selection) -> list[list[float]]:
-    """Each minute's score: evolving and frozen from one start, then both from where the evolving one ended."""
-    population, scores = random_population(game, DEFAULT_ENEMIES, seed), []
-    for strategy in (FIRST, SECOND):
-        (evolving, evolved), (frozen, _) = (
-            _play(population, Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy)) for frozen in (False, True)
-        )
-        population, scores = evolved, [*scores, evolving, frozen]
-    return scores
+    """Each minute's score: evolving and frozen from one start, and then evolving and frozen from the change."""
+
+    def play(population: Population, strategy: str, frozen: bool = False) -> tuple[list[float], Population]:
+        return _play(population, Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy))
+
+    start, (before, after) = random_population(game, DEFAULT_ENEMIES, seed), CHANGES[game]
+    scores, evolved = play(start, USUAL)
+    evolved = evolved if before == USUAL else play(start, before)[1]
+    return [scores, play(start, USUAL, True)[0], play(evolved, after)[0], play(evolved, after, True)[0]]
 
 
 def learning_rows(seeds: range, selection: Selection, workers: int) -> list[dict[str, object]]:
@@ -78,7 +81,7 @@ def frame_rows(picture: bool) -> list[dict[str, object]]:
     app, model, rows = load_game(pygame.Window("Evolap", (1280, 720))), load_car(DEFAULT_CAR), []
     try:
         for game in GAMES:
-            terms = Terms(MAX_ENEMIES, strategy=FIRST)
+            terms = Terms(MAX_ENEMIES, strategy=USUAL)
             schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
             schooling.run(180)
             keep(schooling.population(), print)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from physics.jit import Record, inline, most, routine
+from physics.jit import Record, inline, kernel, most
 from physics.state import record
 
 NEURONS = 8
@@ -55,7 +55,7 @@ def wire(brains: np.ndarray, i: int, genes: np.ndarray) -> None:
     brain.due_s[:] = [LEAK_S * math.log(rest / (rest - 1)) if rest > 1 else math.inf for rest in RESTING.tolist()]
 
 
-@routine
+@kernel
 def run(brain: Record, seconds: float, sees: bool) -> None:
     """Let time pass, with the player in view or not."""
     until_s = brain.time_s + seconds

@@ -13,6 +13,7 @@ FIGHTER = record(
         ("tank_s", "f8"),  # until it runs dry
         ("wrecked_s", "f8"),  # how long it has been a wreck; 0 while it lives
         ("damage", "f8"),  # a wreck at 1
+        ("grace_s", "f8"),  # until a hit will do damage again
         ("rounds", "f8"),
         ("reload_s", "f8"),
         ("dodge_m", "f8"),  # summed over the shots that were aimed at it

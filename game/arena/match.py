@@ -23,7 +23,7 @@ from ai.arena.scripted import STRATEGIES, drive_script
 from ai.arena.state import CAN, FIGHTER, SHOT, STEPS_PER_TICK
 from ai.racecraft.pilots import Racer
 from game.arena.lot import BASE_M, lot_for
-from game.arena.referee import BORN, CLEARED, EVENT, HIT, KIT, PICKED_UP, SHIELD_S, Kit, referee
+from game.arena.referee import BORN, CLEARED, EVENT, FULLEST, HIT, KIT, PICKED_UP, SHIELD_S, Kit, referee
 from game.race.field import Entrant
 from game.race.race import ENDLESS, RaceState
 from physics.jit import bind
@@ -32,17 +32,18 @@ from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
-PLAYER_KIT = Kit(1 / 25, 1.9, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
+PLAYER_KIT = Kit(1 / 20, 1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
 ENEMY_KITS: dict[Game, Kit] = {
     "hunters": Kit(0.5, 2.0, tank_s=9, refill_s=18, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
     "scavengers": Kit(1.0, 1.9, tank_s=12, refill_s=4),
 }
 CANS = 12
-RAM_MS = 7.0
-"""Driving into an enemy at this closing speed wrecks it."""
+RAM_MS, NOSE_M = 7.0, 1.5
+"""An enemy that meets the player's nose at this closing speed is wrecked."""
 ROOM_M, BIRTH_MS, BIRTH_TURN_RAD = 5.0, 4.0, 0.5
 BIRTH_DISTANCE_M, BIRTH_BAND_M = 36.0, 12.0
 """How far from the player a hunter appears, and by how much that varies."""
+START = -54.0, 0.0, 0.0
 FAMILY_LIVERIES = range(1, 11)
 _NO_WAYPOINTS = Racer(np.zeros((0, 5)))
 
@@ -89,7 +90,8 @@ class Match(RaceState):
         if terms.strategy:
             self._drivers.append(bind(drive_script, *state, STRATEGIES.index(terms.strategy), self.lot.line, *ground))
         self._referee = bind(referee, *state, self.kits, self.shots, self.cans, self._events, *ground)
-        world.start(count, -12.0)
+        world.start(count, 0.0)
+        world.place(count, *START)
         self._equip(count)
         for i in range(count):
             self._enter(i)
@@ -153,12 +155,12 @@ class Match(RaceState):
             self.befall((BORN, car, float(self.cars["x"][car]), float(self.cars["y"][car]), car))
 
     def _ram(self) -> None:
-        speeds = self.cars["speed_ms"]
         for first, second, closing_ms in self.world.contacts:
             enemy = min(first, second)
-            rammed = self.you in (first, second) and closing_ms > RAM_MS and speeds[self.you] > speeds[enemy]
-            if rammed and self.fighters["age_s"][enemy] > SHIELD_S:
-                self.fighters["damage"][enemy] = 1.0
+            if self.you in (first, second) and closing_ms > RAM_MS and self.fighters["age_s"][enemy] > SHIELD_S:
+                own, other, fighter = self.cars[-1], self.cars[enemy], self.fighters[enemy]
+                ahead = (other.x - own.x) * own.cos + (other.y - own.y) * own.sin
+                fighter.damage = 1.0 if ahead > NOSE_M else fighter.damage
         self.world.contacts.clear()
 
     def _enter(self, i: int) -> None:
@@ -168,6 +170,9 @@ class Match(RaceState):
         room_m = np.abs(spots[:, None] - places[self.cars["active"]]).min(axis=1)
         if i == self.you:
             merit, facing = room_m, -spots
+        elif self.game == "hunters" and self._steps <= 0:  # not a whole field at once, though
+            merit = rng.random(len(spots)) + (np.abs(spots - places[-1]) > BIRTH_DISTANCE_M)
+            facing = np.exp(1j * rng.uniform(0, cmath.tau, len(spots)))
         elif self.game == "hunters":
             facing = places[-1] - spots
             merit = rng.random(len(spots)) + (np.abs(np.abs(facing) - BIRTH_DISTANCE_M) < BIRTH_BAND_M)
@@ -184,10 +189,11 @@ class Match(RaceState):
             score.entrant = replace(score.entrant, livery=FAMILY_LIVERIES[brain.family % len(FAMILY_LIVERIES)])
 
     def _equip(self, i: int) -> None:
-        """Tanks differ a little, or the first cars would all run dry at once."""
+        """The first cars' tanks differ widely, or they would all run dry at once."""
         fighter, kit = self.fighters[i], self.kits[int(i == self.you)]
         self.fighters[i : i + 1].view(np.uint8)[:] = 0
-        fighter.tank_s, fighter.rounds = kit.tank_s * self._placing.uniform(0.75, 1.25), kit.magazine
+        fill = self._placing.uniform(0.75, 1.25 if self._steps > 0 else FULLEST)
+        fighter.tank_s, fighter.rounds = kit.tank_s * fill, kit.magazine
         self.shots["left_s"][self.shots["owner"] == i] = 0
         self.shots["target"][self.shots["target"] == i] = -1
 

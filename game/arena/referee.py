@@ -8,7 +8,7 @@ import numpy as np
 from ai.arena.fitness import dodged_m
 from ai.arena.senses import relative
 from ai.arena.state import TICK_S
-from physics.jit import Record, inline, kernel, least, routine
+from physics.jit import Record, inline, kernel, least
 from physics.state import record
 from physics.terrain import clearance_at
 
@@ -19,7 +19,7 @@ MUZZLE_M, PICKUP_M, AIMED_WITHIN_M = 2.2, 2.4, 4.0
 
 FIRED, HIT, RICOCHET, WRECKED, RAN_DRY, PICKED_UP, CLEARED, BORN = range(8)
 EVENT = record([("kind", "i8"), ("car", "i8"), ("x", "f8"), ("y", "f8"), ("other", "i8")])
-"""`other` is the can that was picked up, or else the car that was the cause."""
+"""`car` is -1 for a shot that met a wall. `other` is the can that was picked up, or the car that fired a shot."""
 
 
 class Kit(NamedTuple):
@@ -27,6 +27,7 @@ class Kit(NamedTuple):
 
     harm: float  # the damage that one shot does to it
     size_m: float  # a shot this near its centre is a hit
+    grace_s: float = 0.0  # after damage, further hits count but do none for this long
     tank_s: float = math.inf
     refill_s: float = 0.0  # for a hit or a can
     magazine: float = 0.0  # filled by a hit, for an enemy
@@ -54,22 +55,24 @@ def referee(
     rules: np.ndarray,
 ) -> int:
     """`kits` are the enemies' and the player's. Returns how many `events` it wrote."""
-    player, count = len(fighters) - 1, np.int64(0)
+    player, count = len(fighters) - 1, 0
     for k in range(len(shots)):
         shot = shots[k]
         if shot.left_s <= 0:
             continue
         shot.x, shot.y, shot.left_s = shot.x + shot.vx * TICK_S, shot.y + shot.vy * TICK_S, shot.left_s - TICK_S
         struck = _struck(shot, cars, fighters, kits)
-        if struck >= 0 and fighters[struck].age_s > SHIELD_S:
+        harmed = struck >= 0 and fighters[struck].age_s > SHIELD_S
+        if harmed and fighters[struck].grace_s <= 0:
+            victim, kit = fighters[struck], kits[int(struck == player)]
+            victim.damage, victim.grace_s = victim.damage + kit.harm, kit.grace_s
+        if harmed and struck == player:
             owner = fighters[shot.owner]
-            fighters[struck].damage += kits[int(struck == player)].harm
-            if struck == player:
-                owner.hits, owner.rounds = owner.hits + 1, kits[0].magazine
-                _refill(owner, kits[0])
-            shot.left_s, count = 0.0, _note(events, count, np.int64(HIT), struck, shot.x, shot.y, shot.owner)
-        elif struck >= 0 or clearance_at(tiles, index, rules[0], shot.x, shot.y) < 0:
-            shot.left_s, count = 0.0, _note(events, count, np.int64(RICOCHET), shot.owner, shot.x, shot.y, shot.owner)
+            owner.hits, owner.rounds = owner.hits + 1, kits[0].magazine
+            _refill(owner, kits[0])
+        if struck >= 0 or clearance_at(tiles, index, rules[0], shot.x, shot.y) < 0:
+            _note(events[count], HIT if harmed else RICOCHET, struck, shot.x, shot.y, shot.owner)
+            shot.left_s, count = 0.0, count + 1
         passed = (shot.x - shot.target_x) * shot.vx + (shot.y - shot.target_y) * shot.vy > 0
         if shot.target >= 0 and (passed or shot.left_s <= 0):
             car = cars[shot.target]
@@ -79,7 +82,7 @@ def referee(
     for i in range(len(fighters)):
         car, fighter, kit, kind, other = cars[i], fighters[i], kits[int(i == player)], -1, player
         car.damage = least(fighter.damage, 1.0)
-        fighter.reload_s -= TICK_S
+        fighter.reload_s, fighter.grace_s = fighter.reload_s - TICK_S, fighter.grace_s - TICK_S
         if fighter.wrecked_s > 0:
             fighter.wrecked_s += TICK_S
             car.controls.throttle, car.controls.brake, car.controls.handbrake = 0.0, 0.0, 1.0
@@ -102,15 +105,14 @@ def referee(
                     fighter.cans, cans[k].x, kind, other = fighter.cans + 1, math.inf, PICKED_UP, k
                     _refill(fighter, kit)
         if kind >= 0:
-            count = _note(events, count, kind, i, car.x, car.y, other)
+            _note(events[count], kind, i, car.x, car.y, other)
+            count += 1
     return count
 
 
-@routine
-def _note(events: np.ndarray, count: int, kind: int, car: int, x: float, y: float, other: int) -> int:
-    event = events[count]
+@inline
+def _note(event: Record, kind: int, car: int, x: float, y: float, other: int) -> None:
     event.kind, event.car, event.x, event.y, event.other = kind, car, x, y, other
-    return count + 1
 
 
 @inline

@@ -7,11 +7,11 @@ from game.race.race import COUNTDOWN_S
 from physics.specs import CarModel
 
 ROUND_S = 180
-LIVES, STOCK_PER_ENEMY = 3, 10
+LIVES, STOCK_PER_ENEMY = 3, 12
 POINTS, MOST_BOUNTY = 100, 100
 """For a wreck, plus a bounty of one for each generation behind it."""
 STREAK_S, MOST_MULTIPLIER = 4.0, 5
-REPAIR = 2 * PLAYER_KIT.harm
+REPAIR = PLAYER_KIT.harm
 POINTS_PER_LIFE, POINTS_PER_CAN = 2000, 30
 
 

@@ -27,26 +27,33 @@ def _warn(problem: str) -> None:
 
 
 def arena(options: Namespace) -> Report:
+    jobs = {"--headless": options.headless, "--import": options.adopted, "--reset": options.reset}
+    if len(asked := [name for name, given in jobs.items() if given]) > 1:
+        raise InputError(f"{asked[0]} and {asked[1]} cannot be used together")
     if options.headless:
         return _play(options)
+    if options.frozen or options.keep or options.origin or options.shared:
+        raise InputError("--frozen, --keep, --from and --shared need --headless")
     if options.adopted:
         game, news = import_population(options.adopted, _warn)
         return Report({"game": game}, news)
-    if options.reset:
-        if not options.game:
-            raise InputError(f"--reset needs --game: choose from {', '.join(GAMES)}")
-        note = adopt(fresh_population(options.game, options.seed), _warn)
-        return Report({"game": options.game}, f"The {options.game} start again. {note}".strip())
-    if options.frozen or options.keep or options.origin or options.out or options.shared:
-        raise InputError("--frozen, --keep, --from, --out and --shared need --headless")
-    from game.launch import play
-
-    return Report(None, "", play(arena=options.game or ""))
+    if not (options.reset or options.out):
+        raise InputError("give --headless, --import, --reset or --out; to play, open the game and choose Arena")
+    if not options.game:
+        raise InputError(f"say which population with --game: choose from {', '.join(GAMES)}")
+    if options.out:
+        write_file(options.out, to_json(kept_population(options.game, options.seed, _warn)))
+    if not options.reset:
+        return Report({"game": options.game}, f"Wrote {options.out}")
+    note = adopt(fresh_population(options.game, options.seed), _warn)
+    return Report({"game": options.game}, f"The {options.game} start again. {note}".strip())
 
 
 def _start(options: Namespace) -> Population:
     if options.shared and not options.keep:
         raise InputError("--shared needs --keep: it is the kept population that is shared")
+    if options.origin and options.keep:
+        raise InputError("--from and --keep cannot be used together: --import makes a file the kept population")
     if options.origin:
         population = read_population(options.origin)
         if options.game not in (None, population.game):

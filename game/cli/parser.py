@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ai.arena.population import DEFAULT_ENEMIES, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
+from ai.arena.scripted import STRATEGIES
 from ai.fitness import RACING_STYLES, STYLES
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.racecraft.school import ROUNDS
@@ -16,7 +18,7 @@ from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import breed, commands, drivers, importing, train
+from game.cli import arena, breed, commands, drivers, importing, train
 from game.cli.report import Report
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.race import MAX_LAPS
@@ -79,6 +81,24 @@ def _training_options(option: Callable[..., object]) -> None:
     option("--waypoints", type=_between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as it starts with)")
     option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
     option("--shared", type=_folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
+
+
+def _arena_options(option: Callable[..., object]) -> None:
+    option("--headless", action="store_true", help="play against a scripted player, with no window")
+    option("--game", choices=GAMES, help=f"(default: {GAMES[0]})")
+    option("--seconds", type=_between(1, 10**6, float), default=600, help="of time in the lot (default: 600)")
+    option("--seed", type=_between(0, MAX_SEED), default=0, help="(default: 0)")
+    option("--frozen", action="store_true", help="no evolution: a wreck comes back with the brain that it had")
+    option("--player", choices=STRATEGIES, default=STRATEGIES[0], help="(default: %(default)s)")
+    option("--enemies", type=_between(MIN_ENEMIES, MAX_ENEMIES), default=DEFAULT_ENEMIES, help="(default: %(default)s)")
+    option("--selection", choices=SELECTIONS, default=SELECTIONS[0], help="the hunters' (default: %(default)s)")
+    option("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
+    option("--from", dest="origin", type=Path, metavar="FILE", help="start from this population, not a random one")
+    option("--keep", action="store_true", help="fast-forward the population that you meet in the game")
+    option("--shared", type=_folder, metavar="FOLDER", help="with --keep, take migrants from here, and publish here")
+    option("--out", type=Path, metavar="FILE", help="write the population: after the match, or else the kept one")
+    option("--import", dest="adopted", type=Path, metavar="FILE", help="keep this population in place of yours")
+    option("--reset", action="store_true", help="keep random brains in place of yours")
 
 
 def _build() -> argparse.ArgumentParser:
@@ -159,6 +179,8 @@ def _build() -> argparse.ArgumentParser:
     option("--laps", type=_between(1, MAX_LAPS), default=3, help="(default: 3)")
     option("--difficulty", type=_difficulty, choices=list(DIFFICULTIES), help="or 1 to 5 (default headless: champion)")
     option("--seed", type=seed, default=0, help="orders the grid (default: 0)")
+
+    _arena_options(command("arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
 
     option = command("plot", commands.plot, "draw a driver's waypoints and line as a PNG")
     option("--driver", default="balanced", help=driver_help)

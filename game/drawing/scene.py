@@ -55,13 +55,15 @@ class Scene(Generic[F]):
     def _ground(self) -> GroundArt:
         return _ground_art(self.live.race.track, self._zoom)
 
+    def make_camera(self, size: tuple[int, int]) -> Camera:
+        return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects) > 1)
+
     def resize(self, size: tuple[int, int]) -> None:
-        race, split = self.live.race, len(self.subjects) > 1
-        self._cameras = [Camera(race.track, race.fastest_ms, size, split) for _ in self.subjects]
+        self._cameras = [self.make_camera(size) for _ in self.subjects]
         if (zoom := self._cameras[0].px_per_m) != self._zoom:
             self._zoom = zoom
             self._ground.clear_marks()
-            self._car_art, self._particles = CarArt(race.model, zoom), Particles(zoom)
+            self._car_art, self._particles = CarArt(self.live.race.model, zoom), Particles(zoom)
         self._look(0.0)
         for view in self.views:
             self._ground.prepare(view, math.inf)

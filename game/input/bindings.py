@@ -16,6 +16,7 @@ ACTIONS = {
     "left": "Steer left",
     "right": "Steer right",
     "handbrake": "Handbrake",
+    "fire": "Fire, in the arena",
     "reset": "Reset to the track",
     "overlay": "Waypoint overlay",
     "next": "Next driver",
@@ -43,7 +44,8 @@ def label(name: str) -> str:
 
 
 def command(event: pygame.Event, bindings: dict[str, Binding]) -> Command | None:
-    """What a key or a pad's press asks for. Esc always pauses."""
+    """What a key or a pad's press asks for. Esc always pauses. Firing is held, and so never a command."""
+    bindings = {action: names for action, names in bindings.items() if action != "fire"}
     if event.type == pygame.KEYDOWN:
         name = key_name(event.key)
         found = (Command(action, names.index(name)) for action, names in bindings.items() if name in names[:PAD])

@@ -40,7 +40,7 @@ class ControlsScreen(MenuScreen):
         self._origin, self.column, self._left_s = origin, PAD if app.using_pad else 0, 0.0
         rows = [Action(name, lambda: self._capture(True)) for name in ACTIONS.values()]
         self.menu = Menu(
-            [*rows, Action("Restore defaults", self._restore), Action("Back", self.back)], FRect(64, 126, 270, 31)
+            [*rows, Action("Restore defaults", self._restore), Action("Back", self.back)], FRect(64, 126, 270, 29)
         )
 
     def back(self) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.championship_setup import ChampionshipSetupScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.endurance_setup import EnduranceSetupScreen
@@ -40,6 +41,7 @@ class TitleScreen(MenuScreen):
             Action("Split screen", lambda: show(RaceSetupScreen(app, 2)), "Two players, with keys or gamepads."),
             Action("Watch", lambda: show(RaceSetupScreen(app, 0)), "Replays, and races between evolved drivers."),
             Action("Tracks", lambda: show(TracksScreen(app)), "Draw, generate or import a circuit, and race on it."),
+            Action("Arena", lambda: show(ArenaSetupScreen(app)), "Enemies that evolve while you fight them."),
             Action("Options", lambda: show(OptionsScreen(app)), "Assists, sound, display and controls."),
             Action("Quit", app.quit),
         ]

@@ -4,20 +4,33 @@ import csv
 import io
 import itertools
 import re
+import sys
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ai.judging import judge
 from ai.library import Driver, read_driver
 from ai.training import Generation
 from ai.workers import Workers
-from assets.files import InputError, fingerprint, write_file
+from assets.files import InputError, fingerprint, read_json, write_file
 from assets.folders import data_folder
 from game.storage.database import Database
 from game.storage.drivers import tidy_name
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, track_ids
+
+
+class _Glance(Struct):
+    brains: object = None
+
+
+def holds_population(path: Path) -> bool:
+    """Whether a file is meant as one of the arena's, be it sound or not."""
+    try:
+        return read_json(path, _Glance, sys.maxsize).brains is not None
+    except InputError:
+        return False
 
 
 def read_foreign(path: Path) -> Driver:
@@ -42,6 +55,8 @@ def read_foreign(path: Path) -> Driver:
 
 def import_driver(path: Path, track: Track, model: CarModel, workers: Workers) -> tuple[Driver, bool]:
     """Drive a file's driver and keep it; False if it was there already. The pair given serves if it names no other."""
+    if holds_population(path):
+        raise InputError(f"{path}: it is an arena population and no driver: use `arena --import`")
     driver, database = read_foreign(path), Database()
     for noun, named, given, known in (
         ("track", driver.track, track.id, track_ids()),
@@ -93,8 +108,13 @@ def exports_folder() -> Path:
 
 
 def export(driver: Driver, suffix: str, content: bytes) -> Path:
-    """Write a file about a driver into the exports folder, never over an earlier one."""
+    """Write a file about a driver into the exports folder."""
     stem = file_stem(driver.track, driver.car, driver.name or driver.id.removeprefix(f"{driver.track}-{driver.car}-"))
+    return export_as(stem, suffix, content)
+
+
+def export_as(stem: str, suffix: str, content: bytes) -> Path:
+    """Never over an earlier file."""
     names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in itertools.count(1))
     path = next(path for name in names if not (path := exports_folder() / name).exists())
     write_file(path, content)

@@ -22,6 +22,7 @@ DEFAULT_BINDINGS: dict[str, Binding] = {
     "left": ("a", "left", "stick left"),
     "right": ("d", "right", "stick right"),
     "handbrake": ("space", "right shift", "a"),
+    "fire": ("j", "f", "b"),
     "reset": ("r", "backspace", "y"),
     "overlay": ("o", "", "x"),
     "next": ("tab", "", "rb"),

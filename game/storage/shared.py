@@ -7,7 +7,7 @@ from pathlib import Path
 from ai.library import Driver, Waypoint
 from assets.files import InputError, to_json, write_file
 from game.storage.database import Database
-from game.storage.exchange import file_stem, read_foreign
+from game.storage.exchange import file_stem, holds_population, read_foreign
 
 MAX_FILES = 10_000
 MAX_MIGRANTS = 40
@@ -26,14 +26,15 @@ class SharedFolder:
     def newcomers(self) -> list[Driver]:
         """The drivers for this track and car that have not been seen yet, the latest files first."""
         found = []
-        for stamp in self._files():
+        for stamp in self.files():
             if stamp in self._read:
                 continue
             self._read.add(stamp)
             try:
                 driver = read_foreign(self.path / stamp[0])
             except InputError as error:
-                self._note(f"passed over {error}")
+                if not holds_population(self.path / stamp[0]):
+                    self._note(f"passed over {error}")
                 continue
             if (
                 driver.track in ("", self._track)
@@ -56,7 +57,7 @@ class SharedFolder:
         except (InputError, OSError) as error:
             self._note(str(error))
 
-    def _files(self) -> list[tuple[str, int, int]]:
+    def files(self) -> list[tuple[str, int, int]]:
         """Name, time and size."""
         try:
             with os.scandir(self.path) as listing:

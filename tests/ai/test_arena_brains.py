@@ -1,5 +1,4 @@
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,10 +12,9 @@ from ai.arena.scavengers import MIND
 from ai.arena.senses import SENSE_M, notice
 from ai.arena.spiking import EYE, FIRE, GO, LEFT
 from ai.arena.state import FIGHTER
-from physics.jit import kernel
+from physics.state import record
 
 
-@kernel
 def think(brains, seconds, sees):
     spiking.run(brains[0], seconds, sees)
 
@@ -91,9 +89,10 @@ def test_spike_times_do_not_depend_on_the_step(seed, steps):
 
 
 def test_each_quadrant_holds_the_mean_distance_of_what_is_in_it():
-    mind, facing_north = np.zeros(1, MIND)[0], SimpleNamespace(x=10.0, y=20.0, cos=0.0, sin=1.0)
+    mind = np.zeros(1, MIND)[0]
+    facing_north = np.array([(10, 20, 0, 1)], record([(name, "f8") for name in ("x", "y", "cos", "sin")]))[0]
     for east, north in ((-3, 4), (-5, 12), (6, 8), (8, -15), (-SENSE_M, -1)):
-        getattr(notice, "py_func", notice)(mind, 0, facing_north, 10.0 + east, 20.0 + north)
+        notice(mind, 0, facing_north, 10.0 + east, 20.0 + north)
     assert (mind.noticed[:4].tolist(), mind.distances_m[:4].tolist()) == ([2, 1, 0, 1], [9, 10, 0, 17])
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from ai.arena.population import GAMES, Brain, Population, random_population
 from assets.files import to_json
-from game.arena.match import Match, Terms, minute_scores
+from game.arena.match import Match, Terms
 from game.arena.round import Round
 from game.screens.arena.menus import ArenaResultsScreen
 from game.storage import populations
@@ -53,10 +53,10 @@ def test_an_obstacle_blocks_sight_and_shots(road):
 
 def test_a_hit_harms_the_player_and_refuels_the_hunter(road):
     match = duel(road, "hunters", (-30, 26, 0), (-10, 26, 0), SNIPER)
-    tank_s = match.fighters["tank_s"][0]
+    match.fighters["tank_s"][0] = 2
     match.run(0.45)
-    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 25)
-    assert match.fighters["tank_s"][0] == pytest.approx(min(tank_s + 18, 27), abs=0.5)
+    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 20)
+    assert match.fighters["tank_s"][0] == pytest.approx(20 - 0.45, abs=0.02)
 
 
 def test_a_hunter_that_drives_out_of_a_shot_earns_the_distance(road):
@@ -72,7 +72,7 @@ def test_a_hunter_that_drives_out_of_a_shot_earns_the_distance(road):
 
 def test_a_scavenger_senses_cans_and_the_player_and_goes_where_it_wants(road):
     genes = np.zeros(46)
-    genes[0], genes[10], genes[-2] = 4, 2, 1  # a can ahead on the left draws it to the left
+    genes[[0, 1, 10, -2]] = 4, -4, 2, 1  # a can ahead draws it to that side
     match = duel(road, "scavengers", (0, 10, 0), (-12, 5, 0), tuple(genes))
     match.cans[0] = 8, 16
     match.run(1 / 60)
@@ -115,10 +115,19 @@ def test_a_frozen_match_differs_only_in_not_learning(road, game):
             match.step()
     assert evolving.cars["x"].tolist() == frozen.cars["x"].tolist()
     for match in (evolving, frozen):
-        match.run(120 - match.time_s)
+        match.run(30 - match.time_s)
     assert frozen.population().brains == start.brains
-    assert frozen.fighters["age_s"][:-1].mean() < 60
-    assert minute_scores(evolving)[1] > 1.5 * minute_scores(frozen)[1]
+    assert frozen.fighters["age_s"][:-1].mean() < 20
+
+
+def test_survival_alone_spreads_the_hunters_that_can_hit(road):
+    sniper, blind = Brain(genes=SNIPER), Brain(genes=(0.0,) * 56 + SNIPER[56:])
+    start, snipers = Population(game="hunters", brains=(sniper, blind)), 0
+    for seed in range(3):
+        match = Match(start, road, Terms(30, seed=seed, strategy="chaser"))
+        match.run(60)
+        snipers += sum(brain.genes[3] > 0.5 for brain in match.brains)
+    assert snipers > 60  # of 90, from 45
 
 
 def test_the_command_is_seeded_and_goes_on_from_a_file(evolap, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from game.screens.error import ErrorScreen
 from game.screens.lab.dialogs import NameScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
-from tests.game.window import autopilot, choose, post, press, run, wait_for
+from tests.game.window import autopilot, choose, open_arena, post, press, run, wait_for
 from tracks.track import load_track
 
 STEPS = int(os.environ.get("EVOLAP_MONKEY_STEPS", "12"))
@@ -90,6 +90,7 @@ class Monkey:
 def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
     monkeypatch.setattr(game.lab, "open", lambda: None)
     monkeypatch.setattr("game.screens.title.TracksScreen", TitleScreen)
+    monkeypatch.setattr("game.screens.title.ArenaSetupScreen", TitleScreen)
     monkey, warnings = Monkey(game, window), []
     monkeypatch.setattr(game, "notify", lambda text, warning=True: warning and warnings.append(text))
     choose(game, "Championship")
@@ -168,3 +169,24 @@ def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkey
     game.show(tracks)
     monkey.shake()
     assert monkey.missed("editor") == []
+
+
+def test_no_screen_of_the_arena_breaks(game, window, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setattr("game.screens.arena.setup.FAST_FORWARD_S", 10)
+    monkey, setup = Monkey(game, window), open_arena(game)
+    monkey.shake()
+    wait_for(game, lambda: setup.populations and not setup.hurried)
+    click(game, "Play")
+    playing = game.screen
+    press(game, "o")
+    run(game, 3.5)
+    monkey.shake()
+    press(game, "escape")
+    monkey.shake()
+    game.show(playing)
+    playing.match.lives = 0
+    run(game, 3, lambda: game.screen is not playing)
+    monkey.shake()
+    assert monkey.missed("arena") == []

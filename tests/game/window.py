@@ -40,6 +40,13 @@ def choose(app, label):
     press(app, "return")
 
 
+def open_arena(app):
+    app.show_menu()
+    choose(app, "Arena")
+    wait_for(app, lambda: app.screen.populations)
+    return app.screen
+
+
 def run(app, seconds, until=None):
     """Let time pass without drawing, and then draw one frame."""
     for _ in range(round(seconds * 10)):

@@ -76,8 +76,8 @@ def draw_brain(canvas: Canvas, scene: LotScene, enemy: int, on_left: bool) -> No
     canvas.text(match.scores[enemy].entrant.name.upper(), (box.left + 14, box.top + 20), 17, face=TITLE)
     generation = f"Generation {match.brains[enemy].generation}"
     canvas.text(generation, (box.right - 14, box.top + 20), 13, MUTED, MEDIUM, "midright")
-    facts = [f"Age {fighter.age_s:.0f} s", counted(fighter.hits, "hit") if hunters else counted(fighter.cans, "can")]
-    facts.append(f"fuel {max(fighter.tank_s, 0):.0f} s")
+    deeds = counted(int(fighter.hits), "hit") if hunters else counted(int(fighter.cans), "can")
+    facts = [f"Age {fighter.age_s:.0f} s", deeds, f"fuel {max(fighter.tank_s, 0):.0f} s"]
     if not hunters or match.terms.selection == "fitness":
         facts.append(f"fitness {SPECIES[match.game].fitness(match.fighters)[enemy]:.1f}".replace("-", "−"))
     canvas.text(" · ".join(facts), (box.left + 14, box.top + 41), 13, MUTED, fit=box.width - 28)

@@ -43,7 +43,7 @@ class _StillCamera(Camera):
         self.px_per_m = snap_zoom(min(across / (2 * HALF_LENGTH_M), down / (2 * HALF_WIDTH_M)))
         self._view = View(0.0, (ABOVE - BELOW) / 2 * scale / self.px_per_m, self.px_per_m, size)
 
-    def follow(self, *_: float) -> View:  # type: ignore[override]
+    def follow(self, *_: float) -> View:
         return self._view
 
 

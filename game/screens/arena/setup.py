@@ -48,11 +48,11 @@ def _seed() -> int:
 class ArenaSetupScreen(LabScreen):
     title = "Arena"
 
-    def __init__(self, app: App, game: Game | None = None) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         app.saver.wait()  # it reads what the last round saved
         self.ledger = ledger = load_ledger(app.notify)
-        ledger.game, self._chosen = game or ledger.game, (ledger.game, ledger.enemies, ledger.selection)
+        self._chosen = ledger.game, ledger.enemies, ledger.selection
         self.populations: dict[Game, Population] = {}
         self.hurried: Match | None = None
         """The match that is being fast-forwarded."""

@@ -14,13 +14,14 @@ from pygame import FRect
 
 from ai.library import Driver
 from ai.search import Settings
+from game.screens.arena.setup import import_population_file
 from game.screens.editor.dropping import take_circuit
 from game.screens.lab.base import LabScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.watch import TrainingScreen
 from game.storage.drivers import title_of
-from game.storage.exchange import export, import_driver
+from game.storage.exchange import export, holds_population, import_driver
 from game.storage.lab_options import load_options, save_options
 from game.training.background import BackgroundTraining, Phase
 from game.training.errands import Errands
@@ -80,6 +81,9 @@ class Lab:
         self.errands.run(lambda: export(driver, suffix, content()), lambda path: self.say(f"Saved as {path}"))
 
     def import_file(self, path: Path) -> None:
+        if holds_population(path):
+            import_population_file(self._app, path)
+            return
         track, car = self._app.preferences.track, self._app.preferences.car
         self.say(f"Driving {path.name}…")
         self.errands.drive(
