@@ -92,7 +92,7 @@ def frame_rows(picture: bool) -> list[dict[str, object]]:
                 began = time.perf_counter()
                 app.frame(FRAME_S)
                 times.append(1000 * (time.perf_counter() - began))
-                if picture and game == "hunters" and playing.match.time_s > 5 and playing.match.minds["sees"].any():
+                if picture and game == "hunters" and playing.match.time_s > 14 and playing.match.minds["sees"].any():
                     playing.shown = int(playing.match.minds["sees"].argmax())
                     playing.draw(app.surface)
                     pygame.image.save(

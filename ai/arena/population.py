@@ -47,8 +47,8 @@ def _genes(*parts: tuple[int, tuple[float, float, float, float, float]]) -> np.n
 # The eye's weights are drawn wider and change faster, or the network's own chatter would drown what it sees.
 _FROM_EYE = spiking.NEURONS - 1
 _HUNTER = _genes(
-    (_FROM_EYE, (0.0, 1.0, 0.15, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
-    (spiking.CONNECTIONS - _FROM_EYE, (0.0, 0.25, 0.025, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
+    (_FROM_EYE, (0.0, 0.8, 0.15, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
+    (spiking.CONNECTIONS - _FROM_EYE, (0.0, 0.25, 0.012, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
     (spiking.CONNECTIONS, (0.1, 0.06, 0.01, spiking.MIN_DELAY_S, spiking.MAX_DELAY_S)),
 )
 _SCAVENGER = _genes((scavengers.GENES, (0.0, 1.0, 0.35, -scavengers.MAX_WEIGHT, scavengers.MAX_WEIGHT)))

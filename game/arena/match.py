@@ -32,9 +32,9 @@ from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
-PLAYER_KIT = Kit(1 / 20, 1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
+PLAYER_KIT = Kit(1 / 25, 1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
 ENEMY_KITS: dict[Game, Kit] = {
-    "hunters": Kit(0.5, 2.0, tank_s=9, refill_s=18, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
+    "hunters": Kit(0.5, 2.0, tank_s=7, refill_s=14, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
     "scavengers": Kit(1.0, 1.9, tank_s=12, refill_s=4),
 }
 CANS = 12
@@ -44,7 +44,8 @@ ROOM_M, BIRTH_MS, BIRTH_TURN_RAD = 5.0, 4.0, 0.5
 BIRTH_DISTANCE_M, BIRTH_BAND_M = 36.0, 12.0
 """How far from the player a hunter appears, and by how much that varies."""
 START = -54.0, 0.0, 0.0
-FAMILY_LIVERIES = range(1, 11)
+FAMILY_LIVERIES = (2, 3, 4, 5, 6, 7, 8, 10)
+"""No reds, which are for cans and hostile shots."""
 _NO_WAYPOINTS = Racer(np.zeros((0, 5)))
 
 Event = tuple[int, int, float, float, int]

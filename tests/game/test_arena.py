@@ -55,8 +55,8 @@ def test_a_hit_harms_the_player_and_refuels_the_hunter(road):
     match = duel(road, "hunters", (-30, 26, 0), (-10, 26, 0), SNIPER)
     match.fighters["tank_s"][0] = 2
     match.run(0.45)
-    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 20)
-    assert match.fighters["tank_s"][0] == pytest.approx(20 - 0.45, abs=0.02)
+    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 25)
+    assert match.fighters["tank_s"][0] == pytest.approx(2 + 14 - 0.45, abs=0.02)
 
 
 def test_a_hunter_that_drives_out_of_a_shot_earns_the_distance(road):

@@ -110,8 +110,8 @@ def _draw_spiking(canvas: Canvas, box: FRect, brain: Record) -> None:
 
 def _draw_layers(canvas: Canvas, box: FRect, mind: Record) -> None:
     """A connection is as bright as the signal on it."""
-    inputs = [(box.left + 122, box.top + 68 + 22 * k) for k in range(scavengers.INPUTS)]
-    hidden = [(box.left + 192, box.top + 88 + 38 * h) for h in range(scavengers.HIDDEN)]
+    inputs = [(box.left + 130, box.top + 68 + 22 * k) for k in range(scavengers.INPUTS)]
+    hidden = [(box.left + 196, box.top + 88 + 38 * h) for h in range(scavengers.HIDDEN)]
     outputs = [(box.right - 34, box.top + 112 + 62 * o) for o in range(scavengers.OUTPUTS)]
     rows = mind.genes[: -scavengers.OUTPUTS].reshape(scavengers.HIDDEN, -1).tolist()
     for row, place, active in zip(rows, hidden, mind.hidden.tolist(), strict=True):
