@@ -69,7 +69,8 @@ def keep(population: Population, report: Report, shared: Path | None = None) -> 
 def adopt(population: Population, report: Report) -> str:
     """Keep a population in place of the one before, which is exported. Returns a sentence that says where, if any."""
     stored = _stored(population.game, report)
-    note = f"The ones before are in {export_population(stored)}" if stored and stored.history else ""
+    learned = stored and (stored.history or stored.generation)
+    note = f"The ones before are in {export_population(stored)}" if stored and learned else ""
     _write(structs.replace(population, lineage=unique_stem()), report)
     return note
 

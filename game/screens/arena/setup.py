@@ -13,7 +13,9 @@ from pygame import FRect
 
 from ai.arena.population import GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, random_population
 from ai.arena.scripted import STRATEGIES
+from assets.files import InputError
 from game.arena.match import Match, Terms
+from game.drawing.readouts import counted
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen, shared_folder
 from game.screens.lab.base import LabScreen, grid
@@ -90,16 +92,21 @@ class ArenaSetupScreen(LabScreen):
         self._stop_hurrying()
         self.ledger.game, self.populations = game or self.ledger.game, {}
         self.app.saver.wait()
-        self.lab.errands.run(partial(self._load, shared_folder(self.app)), self.populations.update, failed=self.back)
+        self.lab.errands.run(partial(self._load, shared_folder(self.app)), self.populations.update)
 
     def _load(self, shared: Path | None) -> dict[Game, Population]:
         loaded = {}
         for game in GAMES:
             Match(random_population(game, 1, 0), self._model, Terms(1, strategy=STRATEGIES[0]))
             loaded[game] = populations.kept_population(game, _seed(), self.app.notify)
-            if shared:
+        if not shared:
+            return loaded
+        try:
+            for game in GAMES:
                 loaded[game], count = populations.take_migrants(loaded[game], shared, self.app.notify)
-                self.lab.say(f"Migrants from the shared folder joined your {game}: {count}" if count else "")
+                self.lab.say(f"{counted(count, 'migrant')} joined your {game} from the shared folder." if count else "")
+        except InputError as error:
+            self.app.notify(str(error))
         return loaded
 
     def _terms(self, strategy: str | None = None) -> Terms:
