@@ -29,7 +29,7 @@ MINUTES, ENDING_MINUTES = 10, 3
 USUAL = "chaser"
 CHANGES = {"hunters": ("chaser", "lapper"), "scavengers": ("lapper", "chaser")}
 """The player takes to running from the hunters, and to running down the scavengers."""
-FRAMES_S = 25
+FRAMES_S = 18
 
 
 def _play(population: Population, terms: Terms) -> tuple[list[float], Population]:

@@ -44,8 +44,8 @@ ROOM_M, BIRTH_MS, BIRTH_TURN_RAD = 5.0, 4.0, 0.5
 BIRTH_DISTANCE_M, BIRTH_BAND_M = 36.0, 12.0
 """How far from the player a hunter appears, and by how much that varies."""
 START = -54.0, 0.0, 0.0
-FAMILY_LIVERIES = (2, 3, 4, 5, 6, 7, 8, 10)
-"""No reds, which are for cans and hostile shots."""
+FAMILY_LIVERIES = (2, 3, 5, 6, 7, 8, 10)
+"""No reds, which are for cans and hostile shots, and no orange, which is too like the player."""
 _NO_WAYPOINTS = Racer(np.zeros((0, 5)))
 
 Event = tuple[int, int, float, float, int]
@@ -126,7 +126,7 @@ class Match(RaceState):
         self._steps += 1
         if self._steps <= 0:
             return
-        if controls and not self.fighters["wrecked_s"][-1]:
+        if controls and not (self.terms.strategy or self.fighters["wrecked_s"][-1]):
             self.world.control(self.you, controls)
         self.world.step()
         if self._steps % STEPS_PER_TICK:

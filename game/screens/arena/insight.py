@@ -1,7 +1,7 @@
 """The overlay: what one enemy senses, and its brain at work."""
 
 import math
-from itertools import product
+from functools import lru_cache
 
 import numpy as np
 import pygame
@@ -20,12 +20,13 @@ from physics.jit import Record
 SIZE = 290, 262
 FLASH_S = 0.12
 _NEURONS = ("Eye", "Left", "Right", "Go", "Fire", "Free", "Free", "Free")
+_RING = [(145 - 108 * math.cos(i * math.pi / 4), 144 - 70 * math.sin(i * math.pi / 4)) for i in range(8)]
 _QUADRANTS = ("ahead left", "ahead right", "behind left", "behind right")
 _QUADRANT_STARTS = (0.0, -math.pi / 2, math.pi / 2, math.pi)
 
 
 def _mix(low: Colour, high: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * min(max(share, 0.0), 1.0)) for a, b in zip(low, high, strict=True))
+    red, green, blue, _ = pygame.Color(low).lerp(high, min(max(share, 0.0), 1.0))
     return red, green, blue
 
 
@@ -89,15 +90,25 @@ def draw_brain(canvas: Canvas, scene: LotScene, enemy: int, on_left: bool) -> No
         x = canvas.text(name, (x + 13, box.bottom - 15), 12, MUTED).right + 14
 
 
+@lru_cache(maxsize=1)
+def _wiring(weights: bytes, scale: float) -> pygame.Surface:
+    """A spiking network's connections, the strongest on top."""
+    image = pygame.Surface((SIZE[0] * scale, SIZE[1] * scale), pygame.SRCALPHA)
+    strengths, places = np.frombuffer(weights).tolist(), (np.array(_RING) * scale).tolist()
+    for k in np.argsort(np.abs(strengths)).tolist():
+        if weight := strengths[k]:
+            start, end = (places[neuron] for neuron in divmod(k, spiking.NEURONS))
+            pygame.draw.aaline(
+                image, _signed(math.copysign(0.25, weight) + 0.6 * weight), start, end, max(round(scale), 1)
+            )
+    return image
+
+
 def _draw_spiking(canvas: Canvas, box: FRect, brain: Record) -> None:
     """Each dot on a connection is a pulse, as far along as it is through its delay."""
-    turns = np.exp(1j * math.tau * (0.5 + np.arange(spiking.NEURONS) / spiking.NEURONS))
-    places = [(box.centerx + 108 * turn.real, box.top + 144 + 70 * turn.imag) for turn in turns.tolist()]
+    places = [(box.left + x, box.top + y) for x, y in _RING]
     weights, ages_s = brain.weights.tolist(), brain.time_s - brain.spikes_s
-    for i, j in sorted(
-        product(range(spiking.NEURONS), range(1, spiking.NEURONS)), key=lambda c: abs(weights[c[0]][c[1]])
-    ):
-        canvas.line([places[i], places[j]], _signed(0.15 * np.sign(weights[i][j]) + 0.5 * weights[i][j]))
+    canvas.image(_wiring(brain.weights.tobytes(), canvas.scale), box.topleft, "topleft")
     along = ages_s[:, None, :] / brain.delays_s[:, :, None].clip(1e-9)
     for i, j, k in np.argwhere((along < 1) & (np.abs(brain.weights) > 0.25)[:, :, None]).tolist():
         (x0, y0), (x1, y1), share = places[i], places[j], float(along[i, j, k])
