@@ -94,8 +94,10 @@ def _goal(
     tyres, air = _grip_left(car, spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyres * air)))
     # Waypoints only make the line that they were bred for when the car arrives on it, at about its speed.
-    on_line = abs(astray_m) < (LEAVE_M if pilot.on_waypoints else JOIN_M) and abs(offset - goal.offset_m) < 0.1
-    up_to_speed = car.forward_ms > (0.82 if pilot.on_waypoints else 0.92) * pace * here.speed_ms
+    # A slower car does not slide, and would turn into the apex.
+    undisturbed = abs(offset - wanted) < 0.1 and abs(pilot.shift_m) < 0.1
+    on_line = undisturbed and abs(astray_m) < (LEAVE_M if pilot.on_waypoints else JOIN_M)
+    up_to_speed = car.forward_ms > (0.9 if pilot.on_waypoints else 0.96) * here.speed_ms
     pilot.on_waypoints = here.target >= 0 and on_line and up_to_speed
     if abs(offset - wanted) > 0.2:
         pilot.doing = Doing.AVOID

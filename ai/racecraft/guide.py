@@ -17,6 +17,7 @@ from tracks.track import Track
 FALLBACK_SPEED_MS = 11.0
 """For a genome that cannot get round, which keeps to the centre line instead."""
 _LANE_STEP_M, _LANES_EACH_SIDE = 2.5, 3
+_KERB_AND_VERGE_M = 2.5
 
 GUIDE = record(
     [
@@ -48,7 +49,9 @@ def guide_for(track: Track, model: CarModel, line: Line) -> np.ndarray:
         points = np.searchsorted(line.points["time_s"], line.along(track, "time_s"))
         guide["target"] = line.points["target"].take(points, mode="clip")
     offsets, speeds = guide["offset_m"], guide["speed_ms"]
-    guide["low_m"], guide["high_m"] = np.minimum(guide["low_m"], offsets), np.maximum(guide["high_m"], offsets)
+    # A line may use the kerbs. It may also shave a wall, but only a car that slides as it did is sure to miss that.
+    safe = offsets.clip(*room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M))
+    guide["low_m"], guide["high_m"] = np.minimum(guide["low_m"], safe), np.maximum(guide["high_m"], safe)
     turning = np.abs(gaussian_filter1d(curvature_of(track, offsets), 5, mode="wrap")) * speeds**2
     braking = np.maximum(speeds - np.roll(speeds, -4), 0) / 4 * speeds
     used = np.hypot(turning, braking) / (GRAVITY * SURFACES["grip"][track.line["surface"]])

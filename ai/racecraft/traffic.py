@@ -10,6 +10,8 @@ from physics.laps import wrapped
 from physics.units import GRAVITY
 
 CREEP_MS = 1.8
+SURE_BRAKING = 0.55
+"""The share of its grip that a pilot counts on when it closes fast. Its gene was bred on cars of much its own speed."""
 CROWDED_START_S = 15.0
 CROSSING_S, CROSSING_MISS_M = 2.5, 4.5
 
@@ -35,7 +37,7 @@ def bounds(
 ) -> tuple[float, float, float]:
     """The lowest and highest offset that cars alongside leave, and the speed not to exceed."""
     car, genes, length = cars[me], pilot.genes, spec.chassis.length_m
-    braking = genes.braking_g * GRAVITY * spec.tyres.front_grip * car.wheels[0].ground.grip
+    grip_ms2 = GRAVITY * spec.tyres.front_grip * car.wheels[0].ground.grip
     headway_s = genes.headway_s + genes.start_headway_s * max(1 - car.time_s / CROWDED_START_S, 0.0)
     soon = guide[(car.lap.sample + int(1.8 * car.speed_ms)) % len(guide)].speed_ms
     headway_s += genes.braking_headway_s * clamp(4 * (1 - soon / guide[car.lap.sample].speed_ms), 0.0, 1.0)
@@ -47,7 +49,7 @@ def bounds(
         if j == me or not other.active or not pilot.avoids:
             continue
         if car.cos * other.vx + car.sin * other.vy < 0.6 * other.speed_ms - 1:
-            limit = min(limit, _give_way(car, other, length, braking))
+            limit = min(limit, _give_way(car, other, length, SURE_BRAKING * grip_ms2))
         if not sighting.near:
             continue
         road, room, there = line[other.lap.sample], guide[other.lap.sample], other.lap.offset_m
@@ -55,6 +57,7 @@ def bounds(
         gap = wrapped(other.lap.station_m - car.lap.station_m, length_m)
         gap *= max(1 - road.curvature * (there + car.lap.offset_m) / 2, 0.3)  # shorter on the inside of a corner
         closing, aside = car.forward_ms - speed, car.lap.offset_m - there
+        braking = grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * clamp(closing / 8 - 0.4, 0.0, 1.0))
         converging = max(math.copysign(1.0, gap) * closing, 0.0)
         drift = _sideways(other, road)
 

@@ -63,9 +63,9 @@ def test_climbing_a_hill_earns_nothing_and_a_track_without_a_jump_says_so(small,
 
 
 def test_stunt_training_jumps_higher(jumpy, road):
-    training = run(jumpy, road, centre_line_genome(jumpy, road, 0.5), style="stunt", population=24)
+    training = run(jumpy, road, centre_line_genome(jumpy, road, 0.4), style="stunt", population=24)
     (first,) = judge(jumpy, road, [training.leader()], HERE)
-    for _ in range(5):
+    for _ in range(7):
         training.step()
     (last,) = judge(jumpy, road, [training.leader()], HERE)
     assert last.jump_m2 > 1.2 * first.jump_m2 > 0

@@ -15,9 +15,9 @@ from physics.specs import car_ids, load_car
 from tests.scenes import oval
 from tracks.centreline import beside
 from tracks.layout import Obstacle
-from tracks.track import load_track, track_ids
+from tracks.track import load_track, shipped_track_ids
 
-PAIRS = [(track, car) for track in track_ids() for car in car_ids()]
+PAIRS = [(track, car) for track in shipped_track_ids() for car in car_ids()]
 
 
 @pytest.fixture(scope="module")

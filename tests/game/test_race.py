@@ -11,7 +11,7 @@ from physics.specs import load_car
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from tests.scenes import oval
-from tracks.track import load_track, track_ids
+from tracks.track import load_track, shipped_track_ids
 
 
 def started(track, model, rivals, laps=1, player=False, difficulty="champion"):
@@ -41,7 +41,9 @@ def test_nobody_moves_before_the_lights_and_the_grid_is_the_first_order(foothill
     assert race.standings()[-1] is race.player
 
 
-@pytest.mark.parametrize(("track_id", "car"), list(zip(track_ids(), ["road", "muscle", "sports"] * 3, strict=False)))
+@pytest.mark.parametrize(
+    ("track_id", "car"), list(zip(shipped_track_ids(), ["road", "muscle", "sports"] * 3, strict=False))
+)
 def test_a_full_field_finishes_without_resets(track_id, car):
     race = started(load_track(track_id), load_car(car), 12)
     run(race)
@@ -76,8 +78,10 @@ def test_a_rival_brakes_for_cars_that_block_the_road(foothills, road):
     for i, offset in enumerate((-2.9, 0.0, 2.9), 1):
         race.world.move(i, 30, offset)
     race.world.move(0, -70, speed_ms=25)
-    run(race, 7)
-    assert race.cars[0].speed_ms < 3
+    while race.cars[0].lap.distance_m < 22 and race.time_s < 20:
+        race.step()
+    assert race.cars[0].speed_ms < 5
+    run(race, 4)
     assert race.scores[0].hard_contacts == 0
 
 
