@@ -20,14 +20,16 @@ _WALL_ROOM_M = 0.7
 
 
 @lru_cache(maxsize=8)
-def room(track: Track, car_width_m: float, verge_m: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
-    """The lowest and highest offset at which a car is clear of everything solid, and at most `verge_m` off the road."""
+def room(track: Track, car_width_m: float, verge_m: float = 0.0, spare_m: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest offset that keeps a car within `verge_m` of the road, and clear of solids by `spare_m`."""
     line = track.line
-    blocked = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles]).buffer(car_width_m / 2 + 0.6)
+    blocked = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles]).buffer(
+        car_width_m / 2 + 0.6 + spare_m
+    )
     shapely.prepare(blocked)
     shares, reach = np.linspace(0, 1, 13)[:, None], []
     for side, margin in ((-1, line["right_m"]), (1, line["left_m"])):
-        widest = line["half_width_m"] - car_width_m / 2 - np.maximum(_WALL_ROOM_M - margin, 0.1 - verge_m)
+        widest = line["half_width_m"] - car_width_m / 2 - np.maximum(_WALL_ROOM_M + spare_m - margin, 0.1 - verge_m)
         widest = np.minimum(widest, 0.7 / np.maximum(side * line["curvature"], 1e-6))  # short of a hairpin's centre
         clear = np.cumprod(~shapely.intersects(blocked, shapely.points(beside(line, side * shares * widest))), axis=0)
         reach.append((shares * widest * clear).max(axis=0))

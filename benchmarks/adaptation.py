@@ -1,6 +1,6 @@
 """Live evolution against scripted opponents with a habit, and again after the habit changes.
 
-Eight rivals share the track with four slower copies of the opponent. An arm's score is the rivals' mean fitness per
+Seven rivals share the track with five slower copies of the opponent. An arm's score is the rivals' mean fitness per
 second over the second half of a spell, in hundredths. Arms of one seed are the same race until one of them is frozen.
 """
 
@@ -24,10 +24,10 @@ from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.track import GRID_SLOTS, load_track
 
-TRACK, CAR, DIFFICULTY = "rallycross", "road", "hard"
+TRACK, CAR, DIFFICULTY = "foothills", "road", "medium"
 HABITS = ("blocks the inside", "brakes early")
-RIVALS, SEEDS, SPELL_S = 8, 10, 720
-OPPONENT_PACE, EARLY_M = 0.78, 28
+RIVALS, SEEDS, SPELL_S = 7, 10, 720
+OPPONENT_PACE, EARLY_M = 0.84, 28
 
 
 @kernel
@@ -51,7 +51,7 @@ def _script(habit: str, guide: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The opponent's offset and speed at each sample, from a rival's guide."""
     if habit == "blocks the inside":
         inside = np.where(guide["bend"] > 0, guide["high_m"], guide["low_m"]) * np.minimum(3 * np.abs(guide["bend"]), 1)
-        return gaussian_filter1d(0.7 * inside, 10, mode="wrap"), OPPONENT_PACE * np.roll(guide["speed_ms"], -5)
+        return gaussian_filter1d(0.55 * inside, 10, mode="wrap"), OPPONENT_PACE * np.roll(guide["speed_ms"], -5)
     slowest_ahead = np.roll(minimum_filter1d(guide["speed_ms"], EARLY_M, mode="wrap"), -EARLY_M // 2)
     early = np.where(slowest_ahead < 0.85 * guide["speed_ms"], 0.6 * slowest_ahead, slowest_ahead)
     return 0.8 * guide["offset_m"], 0.92 * early
@@ -62,7 +62,10 @@ def run_arm(seed: int, habits: Sequence[str], evolving_spells: int) -> list[floa
     track, model = load_track(TRACK), load_car(CAR)
     world = World(track, model, GRID_SLOTS, traffic=True)
     for i in range(GRID_SLOTS):
-        world.start(i, *(track.grid_slot(i) if i < RIVALS else ((i - RIVALS + 0.5) / 4 * track.length_m, 0.0)))
+        world.start(
+            i,
+            *(track.grid_slot(i) if i < RIVALS else ((i - RIVALS + 0.5) / (GRID_SLOTS - RIVALS) * track.length_m, 0.0)),
+        )
     world.cars["wear_rate"] = 0.2
     racers = [entrant.racer for entrant in pick_field(track, model, RIVALS, DIFFICULTY, seed)]
     pilots = Pilots(world, [*racers, *racers[: GRID_SLOTS - RIVALS]], laps=1000)

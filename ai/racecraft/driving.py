@@ -96,7 +96,8 @@ def _goal(
     # Waypoints only make the line that they were bred for when the car arrives on it, at about its speed.
     # A slower car does not slide, and would turn into the apex.
     undisturbed = abs(offset - wanted) < 0.1 and abs(pilot.shift_m) < 0.1
-    on_line = undisturbed and abs(astray_m) < (LEAVE_M if pilot.on_waypoints else JOIN_M)
+    leeway_m = clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
+    on_line = undisturbed and abs(astray_m) < (leeway_m if pilot.on_waypoints else min(JOIN_M, 0.6 * leeway_m))
     up_to_speed = car.forward_ms > (0.9 if pilot.on_waypoints else 0.96) * here.speed_ms
     pilot.on_waypoints = here.target >= 0 and on_line and up_to_speed
     if abs(offset - wanted) > 0.2:
@@ -107,8 +108,10 @@ def _goal(
         lost = abs(astray_m) > LEAVE_M and (car.off_road or car.speed_ms < 0.6 * pace * here.speed_ms)
         pilot.doing = Doing.RECOVER if lost and car.time_s > GETAWAY_S else Doing.LINE
     if pilot.on_waypoints:
-        as_bred = pilot.pace >= 1 and tyres > PROVEN_GRIP and soon.effort * (1 - air) < 0.02
-        cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms + 0.3
+        sound = tyres > PROVEN_GRIP and car.damage < 0.02 and soon.effort * (1 - air) < 0.01
+        too_fast = soon.effort > 0.3 and car.forward_ms > 1.025 * here.speed_ms + 0.3
+        as_bred = pilot.pace >= 1 and sound and not too_fast
+        cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, cap)
     share = min(speed_share(soon, astray_m, genes), speed_share(soon, pilot.shift_m + offset - wanted, genes))
     towed_ms = 2.2 * (1 - soon.effort) if pilot.pace >= 1 and share > 0.99 else 0.3

@@ -25,16 +25,16 @@ RANGES = {
     "swerve_ms": (1.5, 8.0),  # how fast it changes lane
     # Margins.
     "gap_m": (0.2, 2.2),
-    "headway_s": (0.0, 0.25),
-    "braking_headway_s": (0.0, 0.4),  # more, where a corner is coming
+    "headway_s": (0.05, 0.25),
+    "braking_headway_s": (0.08, 0.45),  # more, where a corner is coming
     "start_headway_s": (0.0, 0.3),  # more, in the crowd after the lights
     "braking_g": (0.4, 1.2),  # that it counts on, as a share of the grip
     "side_room_m": (0.25, 1.15),
-    "alongside_s": (0.0, 1.0),  # how soon before drawing level a car is given room
+    "alongside_s": (0.3, 1.2),  # how soon before drawing level a car is given room
     "foresight_s": (0.2, 1.2),  # how far ahead it predicts a closest approach
     "passing_ms": (5.0, 25.0),  # the most that it goes faster than a car which it passes closely
     "lane_care": (0.3, 1.5),  # how much of a lane's calculated loss of speed it believes
-    "lane_margin": (0.0, 0.04),  # share of its speed that it gives up besides, off its line in a corner
+    "lane_margin": (0.01, 0.06),  # share of its speed that it gives up besides, off its line in a corner
 }
 GENES = record([(name, "f8") for name in RANGES])
 _LOW, _HIGH = np.array(list(RANGES.values())).T

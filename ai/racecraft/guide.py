@@ -17,7 +17,7 @@ from tracks.track import Track
 FALLBACK_SPEED_MS = 11.0
 """For a genome that cannot get round, which keeps to the centre line instead."""
 _LANE_STEP_M, _LANES_EACH_SIDE = 2.5, 3
-_KERB_AND_VERGE_M = 2.5
+_KERB_AND_VERGE_M, _SPARE_M = 1.6, 0.6
 
 GUIDE = record(
     [
@@ -36,7 +36,7 @@ GUIDE = record(
 @lru_cache(maxsize=4)
 def _road(track: Track, model: CarModel) -> np.ndarray:
     road = np.zeros(len(track.line), GUIDE)
-    road["low_m"], road["high_m"] = room(track, model.spec.chassis.width_m)
+    road["low_m"], road["high_m"] = room(track, model.spec.chassis.width_m, 0.0, _SPARE_M)
     road["bend"] = np.tanh(np.roll(uniform_filter1d(track.line["curvature"], 70, mode="wrap"), -45) * 110)
     road["speed_ms"], road["target"] = FALLBACK_SPEED_MS, -1
     return road
@@ -50,7 +50,7 @@ def guide_for(track: Track, model: CarModel, line: Line) -> np.ndarray:
         guide["target"] = line.points["target"].take(points, mode="clip")
     offsets, speeds = guide["offset_m"], guide["speed_ms"]
     # A line may use the kerbs. It may also shave a wall, but only a car that slides as it did is sure to miss that.
-    safe = offsets.clip(*room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M))
+    safe = offsets.clip(*room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M, _SPARE_M))
     guide["low_m"], guide["high_m"] = np.minimum(guide["low_m"], safe), np.maximum(guide["high_m"], safe)
     turning = np.abs(gaussian_filter1d(curvature_of(track, offsets), 5, mode="wrap")) * speeds**2
     braking = np.maximum(speeds - np.roll(speeds, -4), 0) / 4 * speeds

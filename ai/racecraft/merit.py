@@ -11,7 +11,7 @@ from physics.state import record
 from physics.units import DT
 from physics.world import World
 
-PLACE_S, DODGE_S_PER_M, HARM_S_PER_MS = 0.7, 0.05, 1.2
+PLACE_S, DODGE_S_PER_M, HARM_S_PER_MS = 0.7, 0.05, 3.0
 THREAT_S, THREAT_M = 1.2, 2.0
 """A threat is a closest approach that soon and that near."""
 ENOUGH_M = 4.0

@@ -18,11 +18,11 @@ from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.track import GRID_SLOTS, Track
 
-ROUNDS = 30
+ROUNDS = 24
 HEAT_S = 55
-SPREAD, STEP = 0.35, 0.9
+SPREAD, STEP = 0.35, 1.0
 PACES = (0.8, 1.0)
-MOST_DIFFERENCE_S = 8.0
+MOST_DIFFERENCE_S = 10.0
 """One pile-up must not outvote a whole round."""
 
 Venue = tuple[Track, CarModel, Sequence[Genome]]

@@ -12,6 +12,7 @@ from physics.units import GRAVITY
 CREEP_MS = 1.8
 SURE_BRAKING = 0.55
 """The share of its grip that a pilot counts on when it closes fast. Its gene was bred on cars of much its own speed."""
+SWERVE_LAG_S, GIVE_WAY_S = 0.45, 0.6
 CROWDED_START_S = 15.0
 CROSSING_S, CROSSING_MISS_M = 2.5, 4.5
 
@@ -61,13 +62,17 @@ def bounds(
         converging = max(math.copysign(1.0, gap) * closing, 0.0)
         drift = _sideways(other, road)
 
-        if abs(gap) < length + 0.8 + converging * genes.alongside_s and abs(aside) > 0.75 * touching:
+        if abs(gap) < length + 0.8 + converging * genes.alongside_s + 0.4 * abs(aside) and abs(aside) > 0.75 * touching:
             # Alongside: keep to this side. If the road runs out there, the car behind gives way.
-            berth = touching + genes.side_room_m
+            # The berth grows with the speed at which the two converge, since a car cannot stop turning at once.
+            squeeze_ms = max(math.copysign(1.0, aside) * (drift - _sideways(car, line[car.lap.sample])), 0.0)
+            berth = touching + genes.side_room_m + SWERVE_LAG_S * squeeze_ms
             if aside > 0:
-                low = max(low, there + max(0.3 * drift, 0.0) + berth)
+                low = max(low, there + berth)
             else:
-                high = min(high, there + min(0.3 * drift, 0.0) - berth)
+                high = min(high, there - berth)
+            if gap > 0 and abs(aside) - touching < GIVE_WAY_S * (squeeze_ms - 1.5):
+                limit = min(limit, max(speed - 3, CREEP_MS))  # the door is closing
             if gap > 1 and (room.high_m - there if aside > 0 else there - room.low_m) + pilot.verge_m < touching:
                 limit = min(limit, max(speed - 1.5, CREEP_MS))
         if gap <= 0:
