@@ -26,7 +26,7 @@ from tracks.track import GRID_SLOTS, load_track
 
 TRACK, CAR, DIFFICULTY = "foothills", "road", "medium"
 HABITS = ("blocks the inside", "brakes early")
-RIVALS, SEEDS, SPELL_S = 7, 10, 720
+RIVALS, SEEDS, SPELL_S = 7, 10, 480
 OPPONENT_PACE, EARLY_M = 0.84, 28
 
 

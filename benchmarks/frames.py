@@ -48,7 +48,7 @@ def _race(app: App, setup: RaceSetup) -> Iterator[tuple[RaceScreen, float]]:
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
     while app.screen is racing:
-        for event in player.play(car, racing.scene.view):
+        for event in player.play(car, racing.scene.view, racing.race.cars):
             pygame.event.post(event)
         if car.speed_ms > 2 and not car.lap.wrong_way:
             moving_s = racing.race.time_s

@@ -1,11 +1,9 @@
-"""Remake the pictures in docs/pictures from the running game."""
+"""Remake the race and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import io
-import time
 
 import pygame
 
-from ai.search import Settings
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
@@ -19,7 +17,14 @@ from tracks.track import load_track
 
 FOLDER = ROOT / "docs" / "pictures"
 RACE_MOMENT_S = 21.0
-GENERATIONS = 30
+CASES = {
+    "quarry-apex": ("quarry", "muscle", 1),
+    "dirt-bump": ("dirt", "muscle", 3),
+    "dirt-camber": ("dirt", "muscle", 5),
+    "speedway-slide": ("speedway", "sports", 1),
+    "foothills-hairpin": ("foothills", "road", 5),
+}
+"""The article's cases, as `plot` draws them: track, car and corner."""
 
 
 def _take_pictures() -> None:
@@ -30,23 +35,19 @@ def _take_pictures() -> None:
     assert isinstance(racing, RaceScreen)
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
     while racing.race.time_s < RACE_MOMENT_S:
-        for event in player.play(racing.race.cars[-1], racing.scene.view):
+        for event in player.play(racing.race.cars[-1], racing.scene.view, racing.race.cars):
             pygame.event.post(event)
         app.update(FRAME_S)
     for _ in range(2):  # the labels learn where the HUD is from the frame before
         app.frame(FRAME_S)
     pygame.image.save(app.surface, FOLDER / "race.jpg")
 
-    app.lab.start(track, model, Settings())
-    while app.lab.training and app.lab.training.alive and len(app.lab.training.progress.history) < GENERATIONS:
-        time.sleep(0.1)
-    app.frame(9.0)
-    pygame.image.save(app.surface, FOLDER / "training.png")
     app.close()
-
-    track, model = load_track("quarry"), load_car("muscle")
-    figure = pygame.image.load(io.BytesIO(figure_png(track, model, find_driver("balanced", track, model), 1, "mph")))
-    pygame.image.save(pygame.transform.smoothscale(figure, (1280, 720)), FOLDER / "corner.jpg")
+    for name, (track_id, car, corner) in CASES.items():
+        track, model = load_track(track_id), load_car(car)
+        png = figure_png(track, model, find_driver("balanced", track, model), corner, "mph")
+        figure = pygame.transform.smoothscale(pygame.image.load(io.BytesIO(png)), (1280, 720))
+        pygame.image.save(figure, FOLDER / f"{name}.jpg")
 
 
 if __name__ == "__main__":

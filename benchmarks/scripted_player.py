@@ -1,4 +1,4 @@
-"""A scripted player: it presses on/off keys, reacts 200 ms late, and knows only the road that is on screen."""
+"""A scripted player: it presses on/off keys, reacts 200 ms late, and knows only what is on screen."""
 
 import cmath
 import math
@@ -35,12 +35,15 @@ class Glimpse(NamedTuple):
     yaw_rate: float
     sample: int
     view: View
+    ahead: list[tuple[float, float, float]]  # each car on screen that is not yet passed: its gap, offset and speed
+    offset_m: float
 
 
 class ScriptedPlayer:
     def __init__(self, track: Track, model: CarModel) -> None:
         line, car = track.line, measure(model)
         self._road = line["x"] + 1j * line["y"]
+        self._left, self._room_m = 1j * line["along_x"] - line["along_y"], line["half_width_m"] - 1.8
         self._bend = np.abs(gaussian_filter1d(line["curvature"], 6, mode="wrap")) + 1e-4
         grip = SURFACES["grip"][line["surface"]]
         self._lateral = grip * car.skidpad_g * GRAVITY
@@ -51,9 +54,17 @@ class ScriptedPlayer:
         self._owed, self._frame = 0.0, 0
         self._turn = 0
 
-    def play(self, car: Record, view: View) -> list[pygame.Event]:
+    def play(self, car: Record, view: View, cars: np.ndarray | None = None) -> list[pygame.Event]:
         """Call once a frame. Returns the keys that it presses and releases, going by the frame of 200 ms ago."""
-        self._seen.append(Glimpse(complex(car.x, car.y), complex(car.vx, car.vy), car.yaw_rate, car.lap.sample, view))
+        ahead = []
+        if cars is not None:
+            gaps = (cars["lap"]["station_m"] - car.lap.station_m + 7) % len(self._road) - 7
+            shown = view.sees(cars["x"], cars["y"]) & (gaps < 60) & (cars["x"] != car.x)
+            ahead = sorted(
+                zip(*(v[shown].tolist() for v in (gaps, cars["lap"]["offset_m"], cars["speed_ms"])), strict=True)
+            )
+        motion = complex(car.x, car.y), complex(car.vx, car.vy), car.yaw_rate
+        self._seen.append(Glimpse(*motion, car.lap.sample, view, ahead, car.lap.offset_m))
         self._frame += 1
         self._steered.append(self._turn)
         if len(self._seen) <= REACTION_FRAMES or self._frame % SHORTEST_PRESS_FRAMES:
@@ -79,7 +90,9 @@ class ScriptedPlayer:
         position = seen.position + speed * late_s * cmath.exp(1j * (heading + turning * late_s / 2))
         heading += turning * (late_s + 0.12)
 
-        target = self._road[ahead[min(int(speed * late_s + 7 + 0.5 * speed), len(ahead) - 1)]] - position
+        aimed = ahead[min(int(speed * late_s + 7 + 0.5 * speed), len(ahead) - 1)]
+        offset_m, following_ms = _through_traffic(seen, self._room_m[aimed])
+        target = self._road[aimed] + offset_m * self._left[aimed] - position
         curvature = 2 * math.sin(cmath.phase(target) - heading) / abs(target)
         wanted = float(np.clip(curvature * max(speed, 8) ** 2 / lateral, -1, 1))
         # Part lock is held by tapping. The wheel returns faster than it turns in, so that takes long taps.
@@ -90,9 +103,30 @@ class ScriptedPlayer:
         corner = CORNERING_SHARE * self._lateral[ahead] / self._bend[ahead]
         corner[-1] = min(corner[-1], self._lateral[ahead[-1]] * UNSEEN_RADIUS_M)
         room = np.maximum(np.arange(len(ahead)) - speed * (late_s + 0.15), 0)
-        safe = math.sqrt((corner + 2 * self._braking[ahead] * room).min())
+        safe = min(math.sqrt((corner + 2 * self._braking[ahead] * room).min()), following_ms)
         keys = {pygame.K_UP} if speed < safe else {pygame.K_DOWN} if speed > safe + 0.8 else set()
         return keys | {1: {pygame.K_LEFT}, 0: set(), -1: {pygame.K_RIGHT}}[self._turn]
+
+
+def _through_traffic(seen: Glimpse, room_m: float) -> tuple[float, float]:
+    """The offset to steer for, and the speed at which it could stop behind a car in its way."""
+    speed = abs(seen.velocity)
+    close = [car for car in seen.ahead if car[0] < 14 + 2 * max(speed - car[2], 0)]
+    blocking = [
+        math.sqrt(v * v + 8 * max(gap - 9, 0)) - (gap < 8)
+        for gap, at, v in close
+        if gap > 3 and abs(at - seen.offset_m) < 2.3
+    ]
+
+    def crowding(offset_m: float) -> float:
+        return (
+            sum(max(3.4 - abs(offset_m - at), 0) for _, at, _ in close)
+            + 0.1 * abs(offset_m)
+            + 0.2 * abs(offset_m - seen.offset_m)
+        )
+
+    offset_m = min(np.linspace(-room_m, room_m, 9).tolist(), key=crowding) if close else 0.0
+    return offset_m, max(min(blocking, default=math.inf), 3.0)
 
 
 def _xy(point: complex) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from game.race.race import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
-ROWS, ROW_HEIGHT, WIDTH = 3, 20, 262
+ROWS, ROW_HEIGHT, WIDTH = 3, 20, 300
 FRESH_S = 6.0
 
 
@@ -26,7 +26,7 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, lessons: Seq
     for row, lesson in enumerate(shown):
         x, y = box.left + 14, box.top + 40 + ROW_HEIGHT * row
         ink = TEXT if race.time_s - lesson.time_s < FRESH_S else MUTED
-        for word, index in zip(("", "from", "+"), (lesson.pupil, *lesson.teachers), strict=False):
+        for word, index in zip(("", "learned from", "+"), (lesson.pupil, *lesson.teachers), strict=False):
             entrant = race.scores[index].entrant
             x = canvas.text(word, (x, y), 12, MUTED).right + 5 if word else x
             canvas.panel(FRect(x, y - 6, 4, 12), LIVERIES[entrant.livery].colour, 255, 2)
