@@ -19,9 +19,9 @@ FOLDER = ROOT / "docs" / "pictures"
 RACE_MOMENT_S = 21.0
 CASES = {
     "quarry-apex": ("quarry", "muscle", 1),
-    "dirt-bump": ("dirt", "muscle", 3),
-    "dirt-camber": ("dirt", "muscle", 5),
-    "speedway-slide": ("speedway", "sports", 1),
+    "dirt-bump": ("dirt", "muscle", 4),
+    "dirt-camber": ("dirt", "muscle", 6),
+    "speedway-slide": ("speedway", "sports", 2),
     "foothills-hairpin": ("foothills", "road", 5),
 }
 """The article's cases, as `plot` draws them: track, car and corner."""
