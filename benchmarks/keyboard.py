@@ -21,6 +21,7 @@ from tracks.track import Track
 
 LAPS = 4
 SPIN_DEG = 45
+STUCK_S = 4
 ALLOWED_DEFICIT = 0.15
 
 
@@ -31,15 +32,21 @@ class Stint(NamedTuple):
 
 
 def play(race: Race) -> float:
-    """Through the game's own keys, filters and camera, at 720p, never pressing reset. Returns the most slip."""
+    """Through the game's own keys, filters and camera, at 720p. It only resets in traffic. Returns the most slip."""
     track, score, keys = race.track, race.scores[-1], HeldKeys()
     live, car, others = LiveRace(race), race.cars[score.index], race.cars if score.index else None
     pilot, player = KeyboardPilot(keys, race.world, score.index, Preferences()), ScriptedPlayer(track, race.model)
     camera, slip = Camera(track, race.pilots.fastest_ms, (WIDTH, HEIGHT)), 0.0
+    moving_s = 0.0
     while not any(each.time_s for each in race.scores) and race.time_s < race.laps * track.length_m / 8:
         for event in player.play(car, camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S), others):
             keys.handle(event)
         live.advance(FRAME_S, pilot.controls)
+        if car.speed_ms > 2 and not car.lap.wrong_way:
+            moving_s = race.time_s
+        elif others is not None and race.time_s > moving_s + STUCK_S:
+            race.reset(score)
+            moving_s = score.held_until_s
         if car.speed_ms > 5:
             slip = max(slip, abs(math.atan2(car.left_ms, car.forward_ms)))
     return math.degrees(slip)

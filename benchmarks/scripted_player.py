@@ -43,7 +43,8 @@ class ScriptedPlayer:
     def __init__(self, track: Track, model: CarModel) -> None:
         line, car = track.line, measure(model)
         self._road = line["x"] + 1j * line["y"]
-        self._left, self._room_m = 1j * line["along_x"] - line["along_y"], line["half_width_m"] - 1.8
+        self._left, to_wall = 1j * line["along_x"] - line["along_y"], np.minimum(line["left_m"], line["right_m"])
+        self._room_m = line["half_width_m"] - np.maximum(1.8, 3.6 - to_wall)
         self._bend = np.abs(gaussian_filter1d(line["curvature"], 6, mode="wrap")) + 1e-4
         grip = SURFACES["grip"][line["surface"]]
         self._lateral = grip * car.skidpad_g * GRAVITY
@@ -100,7 +101,7 @@ class ScriptedPlayer:
         self._turn = round(max(min(self._owed, 1), -1))
         self._owed -= self._turn
 
-        corner = CORNERING_SHARE * self._lateral[ahead] / self._bend[ahead]
+        corner = (CORNERING_SHARE - 0.06 * min(abs(offset_m), 3)) * self._lateral[ahead] / self._bend[ahead]
         corner[-1] = min(corner[-1], self._lateral[ahead[-1]] * UNSEEN_RADIUS_M)
         room = np.maximum(np.arange(len(ahead)) - speed * (late_s + 0.15), 0)
         safe = min(math.sqrt((corner + 2 * self._braking[ahead] * room).min()), following_ms)
