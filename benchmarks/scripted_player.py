@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
+from ai.paths import room
 from game.art.view import View
 from physics.jit import Record
 from physics.measure import measure
@@ -43,8 +44,9 @@ class ScriptedPlayer:
     def __init__(self, track: Track, model: CarModel) -> None:
         line, car = track.line, measure(model)
         self._road = line["x"] + 1j * line["y"]
-        self._left, to_wall = 1j * line["along_x"] - line["along_y"], np.minimum(line["left_m"], line["right_m"])
-        self._room_m = line["half_width_m"] - np.maximum(1.8, 3.6 - to_wall)
+        low, high = room(track, model.spec.chassis.width_m + 1.6, 0.0, 0.8)
+        self._left = 1j * line["along_x"] - line["along_y"]
+        self._room_m = minimum_filter1d(np.minimum(-low, high), 41, mode="wrap")
         self._bend = np.abs(gaussian_filter1d(line["curvature"], 6, mode="wrap")) + 1e-4
         grip = SURFACES["grip"][line["surface"]]
         self._lateral = grip * car.skidpad_g * GRAVITY
@@ -103,8 +105,8 @@ class ScriptedPlayer:
 
         corner = (CORNERING_SHARE - 0.06 * min(abs(offset_m), 3)) * self._lateral[ahead] / self._bend[ahead]
         corner[-1] = min(corner[-1], self._lateral[ahead[-1]] * UNSEEN_RADIUS_M)
-        room = np.maximum(np.arange(len(ahead)) - speed * (late_s + 0.15), 0)
-        safe = min(math.sqrt((corner + 2 * self._braking[ahead] * room).min()), following_ms)
+        to_go_m = np.maximum(np.arange(len(ahead)) - speed * (late_s + 0.15), 0)
+        safe = min(math.sqrt((corner + 2 * self._braking[ahead] * to_go_m).min()), following_ms)
         keys = {pygame.K_UP} if speed < safe else {pygame.K_DOWN} if speed > safe + 0.8 else set()
         return keys | {1: {pygame.K_LEFT}, 0: set(), -1: {pygame.K_RIGHT}}[self._turn]
 

@@ -146,7 +146,9 @@ class ArenaSetupScreen(LabScreen):
             self.lab.errands.run(export, lambda path: self.lab.say(f"Saved as {path}"))
 
     def _browse(self) -> None:
-        self.go(BrowserScreen(self.app, self, "Import a population", partial(import_population_file, self.app)))
+        browser = BrowserScreen(self.app, self, "Import a population", partial(import_population_file, self.app))
+        browser.noun = "population"
+        self.go(browser)
 
     def leave(self) -> None:
         self._stop_hurrying()
