@@ -29,7 +29,7 @@ DIFFICULTIES = {
     "beginner": Difficulty((0.7, 1.0), (0.6, 0.53)),
     "easy": Difficulty((0.6, 1.0), (0.86, 0.79)),
     "medium": Difficulty((0.4, 0.9), (0.95, 0.92)),
-    "hard": Difficulty((0.2, 0.6), (1.0, 1.0)),
+    "hard": Difficulty((0.3, 0.7), (0.985, 0.97)),
     "champion": Difficulty((0.0, 0.25), (1.0, 1.0)),
 }
 DEFAULT_DIFFICULTY = "easy"
