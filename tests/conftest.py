@@ -16,6 +16,15 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """Two workers each take a half. The second starts on tests that drive no car, while the first compiles for both."""
+    carless = ("tests/tracks/", "tests/assets/", "tests/game/test_art", "tests/game/test_audio")
+    later = [item for item in items if item.nodeid.startswith(carless)]
+    rest = [item for item in items if not item.nodeid.startswith(carless)]
+    rest.sort(key=lambda item: "test_racecraft" not in item.nodeid)
+    items[:] = [*rest[: len(items) // 2], *later, *rest[len(items) // 2 :]]
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """An empty data folder. Child processes find the compiled kernels through NUMBA_CACHE_DIR."""
