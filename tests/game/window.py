@@ -18,7 +18,7 @@ def wait_for(app, condition):
     give_up = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < give_up, app.notice or app.lab.training.progress.problem
-        app.update(FRAME_S)  # drawing would take the core from the workers that it waits for
+        app.frame(FRAME_S)
         time.sleep(0.05)
     app.frame(FRAME_S)
 
