@@ -20,7 +20,7 @@ from tracks.track import Track
 CACHE_BYTES = 140_000_000
 _MAX_TILES = 2000
 _RING_M = 32.0
-_LONG_STAGE_S = 0.0018
+_LONG_STAGE_S = 0.0025
 
 _RUBBER = (0x141418, 0.6, 0.13)
 _MARKS = {  # colour, opacity at full strength, half width in metres

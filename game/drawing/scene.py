@@ -16,7 +16,7 @@ from game.race.live import Footage
 from tracks.surfaces import Surface
 from tracks.track import Track
 
-BAKING_BUDGET_S = 0.0023
+BAKING_BUDGET_S = 0.003
 SKID_FROM_MS, SKID_FULL_MS = 2.6, 8.0
 SPARKS_FROM_MS = 0.6
 GHOST_OPACITY = 145
