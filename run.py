@@ -35,6 +35,13 @@ def requirements_of(extra: str) -> list[str]:
     return found
 
 
+def precompile() -> None:
+    """As pip would, but on every core and without the libraries' own tests, which halves the time to set up."""
+    folders = [ROOT / name for name in (".venv", "game", "ai", "physics", "tracks", "assets")]
+    unused = r"site-packages[\\/](mypyc?|.*[\\/]tests)[\\/]"
+    subprocess.run([PYTHON, "-m", "compileall", "-qq", "-j0", "-x", unused, *folders])
+
+
 def install(extra: str = "") -> None:
     """Install the game's requirements and those of an extra, unless that was done since they last changed."""
     more = requirements_of(extra) if extra else []
@@ -46,10 +53,11 @@ def install(extra: str = "") -> None:
     try:
         if not works():
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
-        pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+        pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
         subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *more], check=True, stdout=sys.stderr)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"Setting up failed: {error}\nIt needs a network, and Python's venv module (python3-venv on Debian).")
+    precompile()
     stamp.write_text(digest)
 
 

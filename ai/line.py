@@ -8,6 +8,8 @@ import numpy as np
 
 from ai.genome import Genome
 from ai.trial import Stint, Trials
+from assets.files import fingerprint
+from physics.cache import keep, recall
 from physics.specs import CarModel
 from physics.state import record
 from tracks.track import Track
@@ -42,6 +44,19 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
             next(work)
     except StopIteration as done:
         return done.value
+
+
+def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
+    """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
+    keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, genome.tolist())}" for genome in genomes]
+    distinct = dict(zip(keys, genomes, strict=True))
+    lines = {key: Line(rows.view(POINT), True) for key in distinct if (rows := recall(key)) is not None}
+    if missing := [key for key in distinct if key not in lines]:
+        for key, line in zip(missing, record_lines(track, model, [distinct[key] for key in missing]), strict=True):
+            lines[key] = line
+            if line.complete and line.clean:
+                keep(key, line.points.view(float))
+    return [lines[key] for key in keys]
 
 
 def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:

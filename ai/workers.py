@@ -1,5 +1,6 @@
 """Worker processes that drive trials, and that never outlive the process that started them."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -33,6 +34,7 @@ def cores() -> int:
 
 def _start_worker(lifeline: Any, polite: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the owner decides what follows
+    gc.freeze()  # or every few generations a collection would walk all of numba, while the other workers wait
     if polite and hasattr(os, "nice"):
         os.nice(10)
 

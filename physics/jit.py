@@ -23,7 +23,7 @@ _UNUSED_CACHE_LIFE_S = 7 * 24 * 3600
 
 
 def _cache_folder() -> Path | None:
-    """A folder named after every source that kernels are built from, or None where nothing can be written.
+    """A folder named after every source of the kernels and of kept results, or None where nothing can be written.
 
     numba itself only watches the file of the outermost function, and would miss a change to what it calls.
     """
@@ -31,7 +31,7 @@ def _cache_folder() -> Path | None:
     for package in ("tracks", "physics", "ai", "game"):
         for path in sorted((ROOT / package).rglob("*.py")):
             source = path.read_bytes()
-            if package in ("tracks", "physics") or b"physics.jit" in source:
+            if package in ("tracks", "physics") or b"physics.jit" in source or b"physics.cache" in source:
                 digest.update(source)
     folder = Path(os.environ.get("NUMBA_CACHE_DIR") or data_folder() / "cache") / f"evolap-{digest.hexdigest()[:16]}"
     try:

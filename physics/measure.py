@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.assists import anti_lock, traction_control
+from physics.cache import keep, recall
 from physics.jit import kernel
 from physics.specs import CarModel
 from physics.units import DT, GRAVITY, MPH, STEPS_PER_SECOND
@@ -95,6 +96,15 @@ def _rate(trace: np.ndarray, speeds: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def measure(model: CarModel) -> Performance:
+    key = f"car-{model.fingerprint}"
+    if (rows := recall(key)) is None:
+        keep(key, rows := _drive_tests(model))
+    (zero_to_60_s, top_speed_mph, braking_m, skidpad_g), *envelope = rows.tolist()
+    return Performance(zero_to_60_s, top_speed_mph, braking_m, skidpad_g, tuple(Limits(*row) for row in envelope))
+
+
+def _drive_tests(model: CarModel) -> np.ndarray:
+    """The four figures of `Performance`, and under them its envelope."""
     launch = _straight_run(model, 0.0, np.inf)
     top = float(launch.max())
     speeds = np.linspace(0, top, ENVELOPE_ROWS)
@@ -105,10 +115,6 @@ def measure(model: CarModel) -> Performance:
     skidpad = GRAVITY
     for _ in range(10):
         skidpad = float(np.interp(np.sqrt(skidpad * SKIDPAD_RADIUS_M), speeds, lateral))
-    return Performance(
-        zero_to_60_s=float(np.interp(SIXTY_MS, np.maximum.accumulate(launch), np.arange(len(launch)) * DT)),
-        top_speed_mph=top / MPH,
-        braking_60_0_m=float(_straight_run(model, SIXTY_MS, 0.0).sum() * DT),
-        skidpad_g=skidpad / GRAVITY,
-        envelope=tuple(Limits(*map(float, row)) for row in zip(speeds, accel, brake, lateral, strict=True)),
-    )
+    zero_to_60_s = np.interp(SIXTY_MS, np.maximum.accumulate(launch), np.arange(len(launch)) * DT)
+    figures = zero_to_60_s, top / MPH, _straight_run(model, SIXTY_MS, 0.0).sum() * DT, skidpad / GRAVITY
+    return np.vstack([figures, np.column_stack([speeds, accel, brake, lateral])])

@@ -9,21 +9,17 @@ import numpy as np
 
 from ai.fitness import RACING_STYLES
 from ai.genome import WAYPOINT, Genome, pack
-from ai.line import Line, record_lines
+from ai.line import Line, known_lines
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import GUIDE, guide_for
 from ai.racecraft.state import PILOT, SIGHTING, Doing
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
 from physics.jit import bind
-from physics.specs import CarModel
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
-from tracks.track import Track
 
 STRATEGY_EVERY_S = 2
-_KEPT_LINES = 400
-_lines: dict[tuple[str, str, bytes], Line] = {}
 
 
 class Racer(NamedTuple):
@@ -115,15 +111,3 @@ class Pilots:
                 left = max(self._laps - done, 0.0)
                 now = Situation(place / (len(order) - 1), gaps[place], gaps[place + 1], done, left, wear[i])
                 self.pilots["style"][i] = choose_style(now, self.racers[i].boldness, int(self.pilots["style"][i]))
-
-
-def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
-    """`record_lines`, but remembered: a restart, or another race with the same drivers, need not drive them again."""
-    keys = [(track.fingerprint, model.fingerprint, genome.tobytes()) for genome in genomes]
-    found = {key: _lines.get(key) for key in keys}
-    missing = {key: genome for key, genome in zip(keys, genomes, strict=True) if found[key] is None}
-    fresh = dict(zip(missing, record_lines(track, model, list(missing.values())), strict=True)) if missing else {}
-    if len(_lines) > _KEPT_LINES:
-        _lines.clear()
-    _lines.update(fresh)
-    return [found[key] or fresh[key] for key in keys]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.baseline import find_baseline
 from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
-from ai.line import record_lines
+from ai.line import known_lines
 from assets.files import InputError
 from game.race.lap import Lap
 from game.storage.drivers import find_driver
@@ -71,7 +71,7 @@ def champion_lap(track: Track, model: CarModel) -> Lap | None:
 @lru_cache(maxsize=8)
 def _flying_lap(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...], mean_s: float) -> Lap | None:
     """Timed to take exactly the driver's mean lap, so that to beat its ghost is to earn its medal."""
-    (line,) = record_lines(track, model, [np.array(waypoints, float)])
+    (line,) = known_lines(track, model, [np.array(waypoints, float)])
     if not line.complete:
         return None
     points = line.points.copy()

@@ -7,8 +7,9 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import pygame
@@ -64,11 +65,22 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     audio = Audio()
     announce("Painting the track", 1.0)
     backdrop = Backdrop(race, size)
-    if not gc.get_freeze_count():
-        gc.collect()
-        gc.freeze()  # or each full collection would walk all of numba's objects, for several frames
     settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
     return App(window, settings, backdrop, audio)
+
+
+@contextmanager
+def _for_good() -> Iterator[None]:
+    """Keep the collector off what is loaded first. It would walk all of numba's objects, for several frames a time."""
+    if gc.get_freeze_count():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> App:
@@ -81,7 +93,8 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> 
 
     def work() -> None:
         try:
-            result.set_result(_build(window, size, settings or PreferenceFile(), announce))
+            with _for_good():
+                result.set_result(_build(window, size, settings or PreferenceFile(), announce))
         except BaseException as error:
             result.set_exception(error)
 
