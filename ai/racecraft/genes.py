@@ -12,7 +12,7 @@ from physics.state import record
 
 FORMAT = 1
 
-RANGES = {
+SCHOOLED = {
     # What a lane is worth, in hundredths of the line's speed.
     "line_pull": (0.0, 1.5),  # for each metre nearer to its own line
     "commitment": (0.0, 6.0),  # for staying on the side that it has moved to
@@ -36,6 +36,13 @@ RANGES = {
     "lane_care": (0.3, 1.5),  # how much of a lane's calculated loss of speed it believes
     "lane_margin": (0.01, 0.06),  # share of its speed that it gives up besides, off its line in a corner
 }
+EXPECTATIONS = {
+    # What another car is expected to do before a corner. They are 0 until Endurance breeds them.
+    "expects_line": (-1.5, 1.5),  # to swing as this pilot's line does
+    "expects_inside": (-1.5, 1.5),  # to move over to the inside
+    "expects_braking": (-1.5, 1.5),  # to slow sooner
+}
+RANGES = SCHOOLED | EXPECTATIONS
 GENES = record([(name, "f8") for name in RANGES])
 _LOW, _HIGH = np.array(list(RANGES.values())).T
 

@@ -72,6 +72,13 @@ def offset_in_lane(at: Record, lane_m: float, verge_m: float) -> float:
 
 
 @inline
+def room_beside(guide: np.ndarray, lap: Record, left: bool) -> float:
+    """From the middle of a car to that of another at the road's edge."""
+    at = guide[lap.sample]
+    return at.high_m - lap.offset_m if left else lap.offset_m - at.low_m
+
+
+@inline
 def speed_share(at: Record, lane_m: float, genes: Record) -> float:
     """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
     place = clamp(lane_m / _LANE_STEP_M + _LANES_EACH_SIDE, 0.0, 2 * _LANES_EACH_SIDE - 1e-6)

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ai.racecraft.guide import offset_in_lane, speed_share
+from ai.racecraft.expectations import expected_slowing, expected_squeeze
+from ai.racecraft.guide import offset_in_lane, room_beside, speed_share
 from ai.racecraft.state import THINK_EVERY
 from physics.jit import Record, clamp, inline
 from physics.laps import wrapped
@@ -16,6 +17,9 @@ LANE_M, LANES_EACH_SIDE = 0.4, 22
 STOPPED_MS = 2.0
 VERGE_M = 2.5
 """How far off the road a rival will go to get round a car that has stopped."""
+ESCAPE_M, ESCAPE_KEPT = 1.6, 0.97
+"""How far off the road it will go when squeezed, and the share of that which is left after each look round."""
+LONGEST_PASS_S = 2.2
 JUDGING_PACE_S = 0.8
 GETAWAY_S = 8.0
 
@@ -34,6 +38,7 @@ def look_around(
     """Bring `seen` up to date. True if any car is near."""
     car, chassis, anyone = cars[me], spec.chassis, False
     pilot.verge_m = 0.0
+    pilot.escape_m *= ESCAPE_KEPT
     for j in range(len(seen)):
         other, sighting = cars[j], seen[j]
         road = line[other.lap.sample]
@@ -49,8 +54,13 @@ def look_around(
         reach_m = WATCH_M + WATCH_S * (car.speed_ms if sighting.gap_m > 0 else other.speed_ms - car.speed_ms)
         sighting.near = j != me and other.active and pilot.avoids and abs(sighting.gap_m) < max(reach_m, WATCH_M)
         anyone |= sighting.near
+        verge_m, beside = max(min(road.left_m, road.right_m) - 1, 0.0), car.lap.offset_m - other.lap.offset_m
+        if sighting.near and abs(sighting.gap_m) < chassis.length_m + 1 and abs(beside) > 0.75 * sighting.touching_m:
+            taken_m = expected_squeeze(guide, other.lap.sample, beside > 0, sighting.speed_ms, pilot.genes)
+            short_m = sighting.touching_m + 0.4 + taken_m - room_beside(guide, other.lap, beside > 0)
+            pilot.escape_m = max(pilot.escape_m, min(short_m, 2 * taken_m, verge_m, ESCAPE_M))
         if sighting.near and sighting.stranded and -chassis.length_m < sighting.gap_m < 40:
-            pilot.verge_m = clamp(min(road.left_m, road.right_m) - 1, 0.0, VERGE_M)
+            pilot.verge_m = min(verge_m, VERGE_M)
     return anyone
 
 
@@ -104,8 +114,13 @@ def _worth(
         there = clamp(lap.offset_m + (later.offset_m - at.offset_m) / 2, later.low_m - 3, later.high_m + 3)
         aside_later = offset_in_lane(later, lane_m, pilot.verge_m) - there
         clearance = min(abs(aside), abs(aside_later)) if aside * aside_later > 0 else 0.0
+        passing_m = sighting.speed_ms * clamp((gap + length) / max(closing, 2.0), 1.0, LONGEST_PASS_S)
+        taken_m = expected_squeeze(guide, lap.sample, aside > 0, passing_m, genes)
+        if taken_m > 0:
+            clearance = min(clearance, room_beside(guide, lap, aside > 0) + pilot.verge_m - taken_m)
         blocked = clamp((berth - clearance) / (genes.side_room_m + 0.2), 0.0, 1.0)
         behind_it = 100 * (sighting.pace + max(gap - length - genes.pull_out_m, 0.0) / (genes.pull_out_s * speed))
+        behind_it -= 100 * expected_slowing(guide, lap.sample, genes)
         behind_it -= genes.optimism * (1 - guide[car.lap.sample].effort)
         attained = min(attained, free + blocked * (behind_it - free))
         if behind_it < 100 and gap < nearest_m:

@@ -7,8 +7,11 @@ import numpy as np
 
 from ai.classic import crossover, mutate
 from ai.line import recording
+from ai.racecraft.genes import EXPECTATIONS, RANGES
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
+from ai.racecraft.scouting import LITTER, LOOK_EVERY_S, Scout
+from ai.racecraft.strategy import BALANCED
 from ai.realtime import child_of, pick_parents, weakest
 from ai.trial import Stint, Trials
 from physics.units import DT, STEPS_PER_SECOND
@@ -18,7 +21,8 @@ LESSON_EVERY_S = 12
 OLD_ENOUGH_S = 40.0
 MEMORY_S = 150.0
 """Fitness and age both fade over this time, or a rival would live off what it did before its opponents changed."""
-GENE_NOISE, LINE_MUTATION = 0.22, 0.3
+LINE_MUTATION = 0.3
+GENE_NOISE = np.array([0.3 if name in EXPECTATIONS else 0.22 for name in RANGES])
 POINTS_PER_STEP = 2
 """New lines are driven alone, this much for each step of the race, so that no frame has to wait for them."""
 
@@ -39,6 +43,7 @@ class Learning:
         self._pilots, self._rng, self._steps = pilots, np.random.default_rng(seed), 0
         self._pupils = np.isin(np.arange(world.count), pupils)
         self._born_s = np.zeros(world.count)
+        self._scout = Scout(world, np.flatnonzero(~self._pupils), pilots.prepare(pilots.lines[0][BALANCED]))
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
         self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, Stint(laps=1))
         self._teaching: Iterator[None] | None = None
@@ -53,6 +58,8 @@ class Learning:
         self._steps += 1
         if self._steps % STEPS_PER_SECOND == 0:
             self.merits.fade(1 - 1 / MEMORY_S)
+        if self._steps % round(LOOK_EVERY_S * STEPS_PER_SECOND) == 0:
+            self._scout.look()
         if self.frozen:
             return
         if self._teaching:
@@ -72,7 +79,10 @@ class Learning:
             mutate(crossover(first, last, rng) if len(first) == len(last) else first, rng, LINE_MUTATION)
             for first, last in zip(genomes, parents[-1].genomes, strict=True)
         ]
-        genes = child_of([parent.racecraft for parent in parents], GENE_NOISE, rng)
+        yield
+        litter = [child_of([parent.racecraft for parent in parents], GENE_NOISE, rng) for _ in range(LITTER)]
+        yield
+        genes = self._scout.pick(np.array(litter))
         yield
         self._trials.restart(children)
         for style, line in enumerate((yield from recording(self._trials, POINTS_PER_STEP))):

@@ -5,11 +5,12 @@ cancels its grid slot and its line, which matter far more to its fitness than it
 """
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from ai.genome import Genome
-from ai.racecraft.genes import RANGES, Genes, Schooling, named
+from ai.racecraft.genes import RANGES, SCHOOLED, Genes, Schooling, named
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.workers import Workers
@@ -45,7 +46,8 @@ def _slope(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
     (track, model, genomes), rng = venue, np.random.default_rng(seed)
     paces = np.minimum(rng.uniform(PACES[0], PACES[1] + 0.1, GRID_SLOTS), PACES[1])
     field = [Racer(genomes[int(rng.integers(len(genomes)))], float(pace)) for pace in paces]
-    noise = rng.normal(size=(GRID_SLOTS, len(genes)))
+    noise = np.zeros((GRID_SLOTS, len(genes)))
+    noise[:, : len(SCHOOLED)] = rng.normal(size=(GRID_SLOTS, len(SCHOOLED)))
     more, less = (
         run_heat(track, model, [racer._replace(genes=genes + step) for racer, step in zip(field, steps, strict=True)])
         for steps in (SPREAD * noise, -SPREAD * noise)
@@ -63,4 +65,4 @@ def school(
         history.append(np.clip(history[-1] + STEP * np.mean(slopes, axis=0), -1, 1))
         report()
     genes = np.mean(history[-(rounds // 3 + 1) :], axis=0)
-    return Schooling(seed=seed, races=2 * rounds * len(venues), genes=named(genes))
+    return Schooling(seed=seed, races=2 * rounds * len(venues), genes=dict(islice(named(genes).items(), len(SCHOOLED))))

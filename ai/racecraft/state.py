@@ -28,6 +28,7 @@ PILOT = record(
         ("lane_m", "f8"),  # chosen, to the left of its line
         ("shift_m", "f8"),  # how far it has moved over towards that
         ("verge_m", "f8"),  # how far off the road it is prepared to go
+        ("escape_m", "f8"),  # the same, but only to keep clear of a car that it expects to squeeze it
         ("stuck_s", "f8"),
         ("waited_s", "f8"),
         ("gear", "i8"),  # in a manoeuvre 1 is forward and -1 back; 0 otherwise

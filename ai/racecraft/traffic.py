@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ai.racecraft.guide import offset_in_lane
+from ai.racecraft.expectations import expected_squeeze
+from ai.racecraft.guide import offset_in_lane, room_beside
 from physics.jit import Record, clamp, inline
 from physics.laps import wrapped
 from physics.units import GRAVITY
@@ -67,14 +68,21 @@ def bounds(
             # The berth grows with the speed at which the two converge, since a car cannot stop turning at once.
             squeeze_ms = max(math.copysign(1.0, aside) * (drift - _sideways(car, line[car.lap.sample])), 0.0)
             berth = touching + genes.side_room_m + SWERVE_LAG_S * squeeze_ms
+            berth += 1.2 * expected_squeeze(guide, other.lap.sample, aside > 0, 0.8 * speed, genes)
             if aside > 0:
                 low = max(low, there + berth)
             else:
                 high = min(high, there - berth)
             if gap > 0 and abs(aside) - touching < GIVE_WAY_S * (squeeze_ms - 1.5):
                 limit = min(limit, max(speed - 3, CREEP_MS))  # the door is closing
-            if gap > 1 and (room.high_m - there if aside > 0 else there - room.low_m) + pilot.verge_m < touching:
+            door_m = room_beside(guide, other.lap, aside > 0) + pilot.verge_m
+            if gap > 1 and door_m < touching:
                 limit = min(limit, max(speed - 1.5, CREEP_MS))
+            # It also backs out, while it still can, if it expects the door to shut before it is through.
+            passing_s = clamp((gap + length) / max(closing, 1.3 * (pilot.pace * room.speed_ms - speed), 1.0), 0.0, 2.0)
+            taken_m = expected_squeeze(guide, other.lap.sample, aside > 0, passing_s * speed, genes)
+            if taken_m > max(door_m - touching + 0.4, 0.0) and 2 * braking * gap > closing * closing:
+                limit = min(limit, math.sqrt(max(speed - 2, CREEP_MS) ** 2 + 2 * braking * max(gap - length - 1, 0.0)))
         if gap <= 0:
             continue
 

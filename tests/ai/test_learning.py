@@ -6,7 +6,7 @@ import pytest
 from ai.baseline import centre_line_genome
 from ai.origins import smooth_start
 from ai.racecraft import Pilots, Racer
-from ai.racecraft.genes import RANGES
+from ai.racecraft.genes import SCHOOLED
 from ai.racecraft.learning import OLD_ENOUGH_S, Learning
 from ai.racecraft.merit import DODGE_S_PER_M, ENOUGH_M, HARM_S_PER_MS, PLACE_S, Merits
 from ai.racecraft.school import school
@@ -121,5 +121,5 @@ def test_the_school_breeds_the_same_genes_for_a_seed(small, road):
     venues = [(small, road, [smooth_start(small, road)])]
     first, again = (school(venues, Workers(0), rounds=1) for _ in range(2))
     assert first == again
-    assert (list(first.genes), first.races) == (list(RANGES), 2)
+    assert (list(first.genes), first.races) == (list(SCHOOLED), 2)
     assert any(first.genes.values())
