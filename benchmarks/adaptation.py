@@ -2,6 +2,7 @@
 
 Seven rivals share the track with five slower copies of the opponent. An arm's score is the rivals' mean fitness per
 second over the second half of a spell, in hundredths. Arms of one seed are the same race until one of them is frozen.
+The blind arm goes on evolving, but stops watching the opponents, so its lead is what does not come from their habit.
 """
 
 import argparse
@@ -57,7 +58,7 @@ def _script(habit: str, guide: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return 0.8 * guide["offset_m"], 0.92 * early
 
 
-def run_arm(seed: int, habits: Sequence[str], evolving_spells: int) -> list[float]:
+def run_arm(seed: int, habits: Sequence[str], evolving_spells: int, watching_spells: int = 2) -> list[float]:
     """The score of each spell."""
     track, model = load_track(TRACK), load_car(CAR)
     world = World(track, model, GRID_SLOTS, traffic=True)
@@ -73,7 +74,7 @@ def run_arm(seed: int, habits: Sequence[str], evolving_spells: int) -> list[floa
     learning, judge = Learning(world, pilots, range(RIVALS), seed), Merits(world, pilots.yardstick_ms)
     guide, scores = pilots.prepare(pilots.lines[0][1]), []
     for spell, habit in enumerate(habits):
-        learning.frozen = spell >= evolving_spells
+        learning.frozen, learning.watching = spell >= evolving_spells, spell < watching_spells
         opponents = bind(_drive_opponents, world.cars, model.packed, track.line, *_script(habit, guide))
         for second in range(SPELL_S):
             if second == SPELL_S // 2:
@@ -98,21 +99,23 @@ def _rescue_opponents(world: World) -> None:
             world.move(i, car.lap.distance_m, speed_ms=8)
 
 
+def _beside(evolving: np.ndarray, other: np.ndarray) -> tuple[float, str, str]:
+    """The other arm's mean, the seeds on which evolving beats it, and a paired t-test."""
+    return other.mean(), f"{(evolving > other).sum()} of {len(other)}", f"{ttest_rel(evolving, other).pvalue:.4f}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=SEEDS)
     seeds, rows = range(parser.parse_args().seeds), []
     with Workers(cores()) as workers:
         for habits in (HABITS, HABITS[::-1]):
-            arms = ((habits[:1], 0), (habits, 1), (habits, 2))
-            never, once, always = (np.array(workers.map(run_arm, [(seed, *arm) for seed in seeds])) for arm in arms)
-            for name, frozen, evolving in (
-                (habits[0], never[:, 0], always[:, 0]),
-                (f"then {habits[1]}", once[:, 1], always[:, 1]),
-            ):
-                ahead = f"{(evolving > frozen).sum()} of {len(seeds)}"
-                rows.append((name, frozen.mean(), evolving.mean(), ahead, f"{ttest_rel(evolving, frozen).pvalue:.4f}"))
-    print(table(("opponent", "frozen", "evolving", "seeds ahead", "paired t-test p"), rows))
+            arms = ((habits, 2), (habits[:1], 0), (habits[:1], 1, 0), (habits, 1), (habits, 2, 1))
+            always, *others = (np.array(workers.map(run_arm, [(seed, *arm) for seed in seeds])) for arm in arms)
+            for spell, name in enumerate((habits[0], f"then {habits[1]}")):
+                evolving, (frozen, blind) = always[:, spell], (arm[:, spell] for arm in others[2 * spell :][:2])
+                rows.append((name, evolving.mean(), *_beside(evolving, frozen), *_beside(evolving, blind)))
+    print(table(("opponent", "evolving", "frozen", "seeds ahead", "p", "blind", "seeds ahead", "p"), rows))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -17,13 +18,13 @@ from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
 from game.race.race import MAX_LAPS
 from game.race.setup import RaceSetup
+from game.screens.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from physics.specs import load_car
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
 PAST_THE_LINE_S = 3
-STUCK_S = 4
 SMALL, LARGE = (1280, 720), (1920, 1080)
 
 
@@ -37,11 +38,11 @@ def _game(size: tuple[int, int]) -> Iterator[App]:
     window.destroy()
 
 
-def _race(app: App, setup: RaceSetup) -> Iterator[tuple[RaceScreen, float]]:
+def _race(app: App, setup: RaceSetup, screen: type[RaceScreen] = RaceScreen) -> Iterator[tuple[RaceScreen, float]]:
     """Each frame's milliseconds until the results come up, with a scripted player at the keys and the overlay on."""
-    app.start_race(setup)
+    app.load(lambda: screen(app, setup))
     app.frame(FRAME_S)
-    racing, player, moving_s = app.screen, ScriptedPlayer(setup.track, setup.model), 0.0
+    racing, player = app.screen, ScriptedPlayer(setup.track, setup.model)
     assert isinstance(racing, RaceScreen)
     car = racing.race.cars[racing.player.index]
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))  # lets go of the last race's keys, and pauses
@@ -50,10 +51,7 @@ def _race(app: App, setup: RaceSetup) -> Iterator[tuple[RaceScreen, float]]:
     while app.screen is racing:
         for event in player.play(car, racing.scene.view, racing.race.cars):
             pygame.event.post(event)
-        if car.speed_ms > 2 and not car.lap.wrong_way:
-            moving_s = racing.race.time_s
-        elif racing.race.time_s > moving_s + STUCK_S:
-            moving_s = racing.race.time_s
+        if player.wants_reset(car, racing.race.time_s, racing.player.held_until_s):
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_r))
         began = time.perf_counter()
         app.frame(FRAME_S)
@@ -76,6 +74,19 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
     return np.array(times)
 
 
+def endurance_times(size: tuple[int, int], setup: RaceSetup) -> np.ndarray:
+    """Milliseconds for each frame of an Endurance race, from its first lesson through a save."""
+    times = []
+    with _game(size) as app:
+        for racing, frame_ms in _race(app, replace(setup, laps=15), EnduranceScreen):
+            assert isinstance(racing, EnduranceScreen)
+            if lessons := len(racing.race.learning.lessons):
+                times.append(frame_ms)
+            if lessons > SAVE_EVERY_LESSONS + 1:
+                break
+    return np.array(times)
+
+
 def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
     """Seconds from Start to the first frame, on each track. All but the default are raced on for the first time."""
     times = []
@@ -91,12 +102,14 @@ def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
 def frame_figures(setup: RaceSetup) -> dict[str, float]:
     load_s = max(load_times(SMALL, setup))
     small, busy, large = frame_times(SMALL, setup), frame_times(SMALL, setup, True), frame_times(LARGE, setup)
+    evolving = endurance_times(SMALL, setup)
     return {
         "median_720_ms": float(np.median(small)),
         "p99_720_ms": float(np.percentile(small, 99)),
         "p99_720_training_ms": float(np.percentile(busy, 99)),
+        "p99_720_endurance_ms": float(np.percentile(evolving, 99)),
         "median_1080_ms": float(np.median(large)),
-        "worst_ms": max(small.max(), busy.max(), large.max()),
+        "worst_ms": max(small.max(), busy.max(), evolving.max(), large.max()),
         "race_load_s": load_s,
     }
 
@@ -133,7 +146,7 @@ def main() -> None:
         setup = RaceSetup(load_track(options.track), load_car("road"))
         figures = memory_figures(setup, options.memory) if options.memory else frame_figures(setup)
     rounded = {name: round(float(value), 2) for name, value in (figures | {"peak_mb": peak_mb()}).items()}
-    print(json.dumps(rounded) if options.json else "\n".join(f"{name:20} {value}" for name, value in rounded.items()))
+    print(json.dumps(rounded) if options.json else "\n".join(f"{name:22} {value}" for name, value in rounded.items()))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,6 @@ from tracks.track import Track
 
 LAPS = 4
 SPIN_DEG = 45
-STUCK_S = 4
 ALLOWED_DEFICIT = 0.15
 
 
@@ -37,16 +36,12 @@ def play(race: Race) -> float:
     live, car, others = LiveRace(race), race.cars[score.index], race.cars if score.index else None
     pilot, player = KeyboardPilot(keys, race.world, score.index, Preferences()), ScriptedPlayer(track, race.model)
     camera, slip = Camera(track, race.pilots.fastest_ms, (WIDTH, HEIGHT)), 0.0
-    moving_s = 0.0
     while not any(each.time_s for each in race.scores) and race.time_s < race.laps * track.length_m / 8:
         for event in player.play(car, camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S), others):
             keys.handle(event)
         live.advance(FRAME_S, pilot.controls)
-        if car.speed_ms > 2 and not car.lap.wrong_way:
-            moving_s = race.time_s
-        elif others is not None and race.time_s > moving_s + STUCK_S:
+        if others is not None and player.wants_reset(car, race.time_s, score.held_until_s):
             race.reset(score)
-            moving_s = score.held_until_s
         if car.speed_ms > 5:
             slip = max(slip, abs(math.atan2(car.left_ms, car.forward_ms)))
     return math.degrees(slip)

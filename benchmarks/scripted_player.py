@@ -21,6 +21,7 @@ from tracks.track import Track
 FRAME_S = 1 / 60
 REACTION_FRAMES = 12
 SHORTEST_PRESS_FRAMES = 3
+STUCK_S = 4
 
 CORNERING_SHARE, BRAKING_SHARE = 0.74, 0.72
 """Of the car's grip, which a player gets a feel for."""
@@ -55,7 +56,7 @@ class ScriptedPlayer:
         self._steered: deque[int] = deque([0] * REACTION_FRAMES, maxlen=REACTION_FRAMES)
         self._down: set[int] = set()
         self._owed, self._frame = 0.0, 0
-        self._turn = 0
+        self._turn, self._moving_s = 0, 0.0
 
     def play(self, car: Record, view: View, cars: np.ndarray | None = None) -> list[pygame.Event]:
         """Call once a frame. Returns the keys that it presses and releases, going by the frame of 200 ms ago."""
@@ -77,6 +78,12 @@ class ScriptedPlayer:
         events += [pygame.Event(pygame.KEYDOWN, key=key) for key in sorted(keys - self._down)]
         self._down = keys
         return events
+
+    def wants_reset(self, car: Record, time_s: float, held_until_s: float) -> bool:
+        """Call once a frame. It cannot reverse or turn round."""
+        if time_s <= held_until_s or (car.speed_ms > 2 and not car.lap.wrong_way):
+            self._moving_s = time_s
+        return time_s > max(self._moving_s, held_until_s) + STUCK_S
 
     def _decide(self, seen: Glimpse) -> set[int]:
         ahead = (seen.sample + np.arange(220)) % len(self._road)

@@ -89,8 +89,9 @@ def _goal(
     pilot.shift_m += clamp(pilot.lane_m - pilot.shift_m, -genes.swerve_ms * DT, genes.swerve_ms * DT)
     wanted = offset_in_lane(goal, pilot.shift_m, max(pilot.verge_m, abs(astray_m) - 4))
     offset = (low + high) / 2 if low > high else clamp(wanted, low, high)
-    verge_m = pilot.verge_m + pilot.escape_m
-    offset = clamp(offset, min(goal.low_m - verge_m, wanted), max(goal.high_m + verge_m, wanted))
+    lowest = min(goal.low_m - pilot.verge_m, max(goal.low_m - pilot.escape_m, goal.lowest_m), wanted)
+    highest = max(goal.high_m + pilot.verge_m, min(goal.high_m + pilot.escape_m, goal.highest_m), wanted)
+    offset = clamp(offset, lowest, highest)
 
     tyres, air = _grip_left(car, spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyres * air)))

@@ -27,6 +27,8 @@ GUIDE = record(
         ("effort", "f8"),  # 1 where grip limits that speed, and 0 where the engine does
         ("low_m", "f8"),  # the offsets between which a car fits
         ("high_m", "f8"),
+        ("lowest_m", "f8"),  # the same, with the kerbs and a strip of verge
+        ("highest_m", "f8"),
         ("bend", "f8"),  # the next corner: 1 is sharp left and -1 sharp right
         ("lane_loss", "f8", (2 * _LANES_EACH_SIDE + 1,)),  # share of that speed which lanes cost, from right to left
     ]
@@ -37,6 +39,7 @@ GUIDE = record(
 def _road(track: Track, model: CarModel) -> np.ndarray:
     road = np.zeros(len(track.line), GUIDE)
     road["low_m"], road["high_m"] = room(track, model.spec.chassis.width_m, 0.0, _SPARE_M)
+    road["lowest_m"], road["highest_m"] = room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M, _SPARE_M)
     road["bend"] = np.tanh(np.roll(uniform_filter1d(track.line["curvature"], 70, mode="wrap"), -45) * 110)
     road["speed_ms"], road["target"] = FALLBACK_SPEED_MS, -1
     return road
@@ -50,7 +53,7 @@ def guide_for(track: Track, model: CarModel, line: Line) -> np.ndarray:
         guide["target"] = line.points["target"].take(points, mode="clip")
     offsets, speeds = guide["offset_m"], guide["speed_ms"]
     # A line may use the kerbs. It may also shave a wall, but only a car that slides as it did is sure to miss that.
-    safe = offsets.clip(*room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M, _SPARE_M))
+    safe = offsets.clip(guide["lowest_m"], guide["highest_m"])
     guide["low_m"], guide["high_m"] = np.minimum(guide["low_m"], safe), np.maximum(guide["high_m"], safe)
     turning = np.abs(gaussian_filter1d(curvature_of(track, offsets), 5, mode="wrap")) * speeds**2
     braking = np.maximum(speeds - np.roll(speeds, -4), 0) / 4 * speeds

@@ -17,8 +17,8 @@ LANE_M, LANES_EACH_SIDE = 0.4, 22
 STOPPED_MS = 2.0
 VERGE_M = 2.5
 """How far off the road a rival will go to get round a car that has stopped."""
-ESCAPE_M, ESCAPE_KEPT = 1.6, 0.97
-"""How far off the road it will go when squeezed, and the share of that which is left after each look round."""
+ESCAPE_M, ESCAPE_KEPT = 1.1, 0.97
+"""How far off the road it goes when squeezed (more makes cuts), and the share of that kept at each look round."""
 LONGEST_PASS_S = 2.2
 JUDGING_PACE_S = 0.8
 GETAWAY_S = 8.0
@@ -54,13 +54,13 @@ def look_around(
         reach_m = WATCH_M + WATCH_S * (car.speed_ms if sighting.gap_m > 0 else other.speed_ms - car.speed_ms)
         sighting.near = j != me and other.active and pilot.avoids and abs(sighting.gap_m) < max(reach_m, WATCH_M)
         anyone |= sighting.near
-        verge_m, beside = max(min(road.left_m, road.right_m) - 1, 0.0), car.lap.offset_m - other.lap.offset_m
+        beside = car.lap.offset_m - other.lap.offset_m
         if sighting.near and abs(sighting.gap_m) < chassis.length_m + 1 and abs(beside) > 0.75 * sighting.touching_m:
             taken_m = expected_squeeze(guide, other.lap.sample, beside > 0, sighting.speed_ms, pilot.genes)
             short_m = sighting.touching_m + 0.4 + taken_m - room_beside(guide, other.lap, beside > 0)
-            pilot.escape_m = max(pilot.escape_m, min(short_m, 2 * taken_m, verge_m, ESCAPE_M))
+            pilot.escape_m = max(pilot.escape_m, min(short_m, 2 * taken_m, ESCAPE_M))
         if sighting.near and sighting.stranded and -chassis.length_m < sighting.gap_m < 40:
-            pilot.verge_m = min(verge_m, VERGE_M)
+            pilot.verge_m = clamp(min(road.left_m, road.right_m) - 1, 0.0, VERGE_M)
     return anyone
 
 

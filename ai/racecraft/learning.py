@@ -22,7 +22,7 @@ OLD_ENOUGH_S = 40.0
 MEMORY_S = 150.0
 """Fitness and age both fade over this time, or a rival would live off what it did before its opponents changed."""
 LINE_MUTATION = 0.3
-GENE_NOISE = np.array([0.3 if name in EXPECTATIONS else 0.22 for name in RANGES])
+GENE_NOISE = np.array([0.3 if name in EXPECTATIONS else 0.15 for name in RANGES])
 POINTS_PER_STEP = 2
 """New lines are driven alone, this much for each step of the race, so that no frame has to wait for them."""
 
@@ -40,6 +40,7 @@ class Learning:
         self.merits = Merits(world, pilots.yardstick_ms)
         self.lessons: list[Lesson] = []
         self.frozen = False
+        self.watching = True  # off only to measure what scouting is worth
         self._pilots, self._rng, self._steps = pilots, np.random.default_rng(seed), 0
         self._pupils = np.isin(np.arange(world.count), pupils)
         self._born_s = np.zeros(world.count)
@@ -53,12 +54,18 @@ class Learning:
         """Fitness per second of age. A car that keeps to the yardstick's speed, alone, has 1."""
         return self.merits.fitness / np.maximum(self.merits.terms["age_s"], DT)
 
+    @property
+    def expectations(self) -> dict[str, float]:
+        """The pupils' mean for each of `EXPECTATIONS`."""
+        genes = self._pilots.pilots["genes"][self._pupils]
+        return {name: float(genes[name].mean()) for name in EXPECTATIONS}
+
     def step(self) -> None:
         self.merits.step()
         self._steps += 1
         if self._steps % STEPS_PER_SECOND == 0:
             self.merits.fade(1 - 1 / MEMORY_S)
-        if self._steps % round(LOOK_EVERY_S * STEPS_PER_SECOND) == 0:
+        if self.watching and self._steps % round(LOOK_EVERY_S * STEPS_PER_SECOND) == 0:
             self._scout.look()
         if self.frozen:
             return
@@ -72,21 +79,22 @@ class Learning:
                 self._teaching = self._teach(pupil, pick_parents(self.rates, eligible, self._rng))
 
     def _teach(self, pupil: int, teachers: list[int]) -> Iterator[None]:
-        pilots, rng = self._pilots, self._rng
+        pilots, rng, track = self._pilots, self._rng, self._trials.world.track
         parents, lines = [pilots.racers[i] for i in teachers], list(pilots.lines[teachers[0]])
         genomes = parents[0].genomes
         children = [
             mutate(crossover(first, last, rng) if len(first) == len(last) else first, rng, LINE_MUTATION)
             for first, last in zip(genomes, parents[-1].genomes, strict=True)
         ]
-        yield
-        litter = [child_of([parent.racecraft for parent in parents], GENE_NOISE, rng) for _ in range(LITTER)]
-        yield
+        litter = []
+        for _ in range(LITTER):
+            yield
+            litter.append(child_of([parent.racecraft for parent in parents], GENE_NOISE, rng))
         genes = self._scout.pick(np.array(litter))
         yield
         self._trials.restart(children)
         for style, line in enumerate((yield from recording(self._trials, POINTS_PER_STEP))):
-            if line.clean:  # nobody races a line that hits a wall when alone
+            if line.clean and (not lines[style].clean or line.lap_s(track) <= lines[style].lap_s(track)):
                 genomes[style], lines[style] = children[style], line
             yield
             pilots.prepare(lines[style])

@@ -1,10 +1,8 @@
-"""Who has just learned from whom."""
-
-from collections.abc import Sequence
+"""Who has just learned from whom, and what the rivals have come to expect of the player."""
 
 from pygame import FRect
 
-from ai.racecraft.learning import Lesson
+from ai.racecraft.learning import Learning
 from game.art.liveries import LIVERIES
 from game.race.race import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
@@ -12,15 +10,28 @@ from game.widgets.palette import ACCENT, MUTED, TEXT
 
 ROWS, ROW_HEIGHT, WIDTH = 3, 20, 300
 FRESH_S = 6.0
+HABITS = {
+    "expects_inside": (0.25, "cover the inside"),
+    "expects_braking": (0.35, "brake early"),
+    "expects_line": (0.5, "take the racing line"),
+}
+"""The most telling first, each with the value from which it is named."""
 
 
-def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, lessons: Sequence[Lesson]) -> FRect:
+def expected_habit(expectations: dict[str, float]) -> str:
+    return next((words for name, (least, words) in HABITS.items() if expectations[name] >= least), "")
+
+
+def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Learning) -> FRect:
+    lessons, habit = learning.lessons, expected_habit(learning.expectations) if race.player else ""
     shown = lessons[::-1][:ROWS]
-    box = FRect(0, 0, WIDTH, 38 + ROW_HEIGHT * max(len(shown), 1))
+    box = FRect(0, 0, WIDTH, 38 + ROW_HEIGHT * (max(len(shown), 1) + bool(habit)))
     box.bottomright = bottom_right
     canvas.panel(box)
     canvas.text("LIVE EVOLUTION", (box.left + 14, box.top + 18), 12, ACCENT, BOLD)
     canvas.text(f"Lessons: {len(lessons)}", (box.right - 14, box.top + 18), 12, MUTED, MEDIUM, "midright")
+    if habit:
+        canvas.text(f"They expect you to {habit}.", (box.left + 14, box.bottom - 17), 13, ACCENT, MEDIUM)
     if not shown:
         canvas.text("The rivals are being judged.", (box.left + 14, box.top + 40), 13, MUTED)
     for row, lesson in enumerate(shown):

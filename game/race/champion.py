@@ -75,8 +75,6 @@ def _flying_lap(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...], 
     if not line.complete:
         return None
     points = line.points.copy()
-    first, last = points[0], points[-1]
-    began_s = first.time_s - first.distance_m / max(first.speed_ms, 1)
-    ended_s = last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1)
-    points["time_s"] = (points["time_s"] - began_s) * mean_s / (ended_s - began_s)
+    began_s = points[0].time_s - points[0].distance_m / max(points[0].speed_ms, 1)
+    points["time_s"] = (points["time_s"] - began_s) * mean_s / line.lap_s(track)
     return Lap(mean_s, points)

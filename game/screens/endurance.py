@@ -49,7 +49,7 @@ class EnduranceScreen(RaceScreen):
         above_dial = canvas.width - EDGE, canvas.height - EDGE - 134
         return [
             *super().draw_panels(canvas, pane),
-            draw_feed(canvas, above_dial, self.race, self.race.learning.lessons),
+            draw_feed(canvas, above_dial, self.race, self.race.learning),
         ]
 
     def _save(self) -> None:
