@@ -3,12 +3,13 @@
 import os
 from contextlib import suppress
 
+import numba
 import numpy as np
 
 from physics.jit import CACHE
 
 MOST_FILES = 500
-_FOLDER = CACHE / "driven" if CACHE else None
+_FOLDER = CACHE / "driven" if CACHE and not numba.config.DISABLE_JIT else None  # uncompiled code rounds apart
 
 
 def recall(key: str) -> np.ndarray | None:

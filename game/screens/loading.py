@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Announce = Callable[[str, float], None]
 """Told what is starting, and the share of a first launch that will be over when it ends."""
 
-FIRST_LAUNCH_S = 30.0
+FIRST_LAUNCH_S, SLOW_S = 30.0, 3.0
 
 
 def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> App:
@@ -75,12 +75,15 @@ def _for_good() -> Iterator[None]:
     if gc.get_freeze_count():
         yield
         return
-    gc.disable()
+    usual, began = gc.get_threshold(), time.monotonic()
+    gc.set_threshold(100_000)
     try:
         yield
     finally:
+        if time.monotonic() - began > SLOW_S:  # the compiler leaves 300 MB of garbage
+            gc.collect()
         gc.freeze()
-        gc.enable()
+        gc.set_threshold(*usual)
 
 
 def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> App:
@@ -105,7 +108,7 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> 
             os._exit(0)  # the compiler cannot be interrupted, and nothing needs saving yet
         (_, start, _), (text, end, since) = stages[-2:]
         crept = -math.expm1(-2 * (time.monotonic() - since) / max((end - start) * FIRST_LAUNCH_S, 1))
-        _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > 3)
+        _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > SLOW_S)
         window.flip()
         thread.join(1 / 30)
     app = result.result()

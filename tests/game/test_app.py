@@ -1,8 +1,12 @@
 """The real game loop, fed key events."""
 
+import gc
+import weakref
+
 import pygame
 
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
+from game.screens import loading
 from game.screens.loading import load_game
 from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
@@ -75,3 +79,14 @@ def test_damaged_files_are_reported_and_kept(window, home):
     assert isinstance(app.screen, TitleScreen)
     assert "settings.damaged-1.json" in app.notice
     assert (home / "settings.damaged-1.json").read_text() == '{"laps": '
+
+
+def test_the_garbage_of_a_slow_load_is_not_kept_for_good(monkeypatch):
+    monkeypatch.setattr(loading, "SLOW_S", -1)
+    gc.unfreeze()
+    usual = gc.get_threshold()
+    with loading._for_good():
+        garbage = type("Cyclic", (), {})
+        watched = weakref.ref(garbage)
+        del garbage
+    assert (watched(), gc.get_threshold(), gc.get_freeze_count() > 0) == (None, usual, True)
