@@ -74,17 +74,21 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
     return np.array(times)
 
 
-def endurance_times(size: tuple[int, int], setup: RaceSetup) -> np.ndarray:
-    """Milliseconds for each frame of an Endurance race, from its first lesson through a save."""
+def endurance_figures(setup: RaceSetup) -> dict[str, float]:
+    """Of an Endurance race, from its first lesson through a save."""
     times = []
-    with _game(size) as app:
+    with _game(SMALL) as app:
         for racing, frame_ms in _race(app, replace(setup, laps=15), EnduranceScreen):
             assert isinstance(racing, EnduranceScreen)
             if lessons := len(racing.race.learning.lessons):
                 times.append(frame_ms)
             if lessons > SAVE_EVERY_LESSONS + 1:
                 break
-    return np.array(times)
+    return {
+        "median_720_ms": float(np.median(times)),
+        "p99_720_ms": float(np.percentile(times, 99)),
+        "worst_ms": max(times),
+    }
 
 
 def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
@@ -102,14 +106,12 @@ def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
 def frame_figures(setup: RaceSetup) -> dict[str, float]:
     load_s = max(load_times(SMALL, setup))
     small, busy, large = frame_times(SMALL, setup), frame_times(SMALL, setup, True), frame_times(LARGE, setup)
-    evolving = endurance_times(SMALL, setup)
     return {
         "median_720_ms": float(np.median(small)),
         "p99_720_ms": float(np.percentile(small, 99)),
         "p99_720_training_ms": float(np.percentile(busy, 99)),
-        "p99_720_endurance_ms": float(np.percentile(evolving, 99)),
         "median_1080_ms": float(np.median(large)),
-        "worst_ms": max(small.max(), busy.max(), evolving.max(), large.max()),
+        "worst_ms": max(small.max(), busy.max(), large.max()),
         "race_load_s": load_s,
     }
 
@@ -139,14 +141,16 @@ def main() -> None:
     parser.add_argument("--track", default=DEFAULT_TRACK, choices=track_ids())
     about = "instead, watch memory over this many minutes of racing (30 if not given), drawn as fast as it goes"
     parser.add_argument("--memory", type=float, nargs="?", const=30.0, metavar="MINUTES", help=about)
+    parser.add_argument("--endurance", action="store_true", help="instead, time frames while the rivals evolve")
     options = parser.parse_args()
     if options.memory is not None and not 0.1 <= options.memory <= 1000:
         parser.error("--memory takes 0.1 to 1000 minutes")
     with scratch_game():
         setup = RaceSetup(load_track(options.track), load_car("road"))
-        figures = memory_figures(setup, options.memory) if options.memory else frame_figures(setup)
+        timed = endurance_figures if options.endurance else frame_figures
+        figures = memory_figures(setup, options.memory) if options.memory else timed(setup)
     rounded = {name: round(float(value), 2) for name, value in (figures | {"peak_mb": peak_mb()}).items()}
-    print(json.dumps(rounded) if options.json else "\n".join(f"{name:22} {value}" for name, value in rounded.items()))
+    print(json.dumps(rounded) if options.json else "\n".join(f"{name:20} {value}" for name, value in rounded.items()))
 
 
 if __name__ == "__main__":

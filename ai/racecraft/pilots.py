@@ -95,10 +95,9 @@ class Pilots:
         self._drive()
 
     def intent(self, i: int) -> Intent:
-        pilot = self.pilots[i]
-        caption = f"{RACING_STYLES[pilot.style].capitalize()} · {Doing(pilot.doing).name.lower()}"
-        target = int(pilot.target) if pilot.driving else None
-        return Intent(self.racers[i].genomes[pilot.style], self.lines[i][pilot.style], target, caption)
+        style, doing, target, driving = (self.pilots[name].item(i) for name in ("style", "doing", "target", "driving"))
+        caption = f"{RACING_STYLES[style].capitalize()} · {Doing(doing).name.lower()}"
+        return Intent(self.racers[i].genomes[style], self.lines[i][style], target if driving else None, caption)
 
     def _choose_styles(self) -> None:
         cars, length_m = self._world.cars[: len(self.pilots)], self._world.track.length_m

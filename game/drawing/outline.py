@@ -22,11 +22,12 @@ _COLOURS: dict[int, Colour] = {
 }
 
 
+@lru_cache(maxsize=12)
 def _fit(track: Track, width: float, height: float) -> tuple[float, float, float]:
     """The scale, and the world point in the middle."""
     x, y = track.line["x"], track.line["y"]
     scale = min((width - 2 * _BORDER) / max(np.ptp(x), 1), (height - 2 * _BORDER) / max(np.ptp(y), 1))
-    return scale, (x.min() + x.max()) / 2, (y.min() + y.max()) / 2
+    return float(scale), float(x.min() + x.max()) / 2, float(y.min() + y.max()) / 2
 
 
 @lru_cache(maxsize=12)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pygame
@@ -21,6 +22,7 @@ from physics.specs import Chassis
 WAYPOINT_BLUE: Colour = (84, 200, 255)
 RIM: Colour = (24, 62, 96)
 JUNK_GREY: Colour = (132, 140, 152)
+_TINT_PX = 256
 LEGEND_SIZE = (236, 178)
 LABEL_REACH_M = 4.0
 """Labels stand off this far, which mostly keeps them off the line."""
@@ -62,9 +64,7 @@ class Overlay:
                 canvas, FRect(at[0] - size[0] / 2, at[1] - size[1] / 2, *size), colour, index == subject.target
             )
         if subject.car:
-            bred = subject.line.points[::3]
-            for at in _visible(canvas, view, bred):
-                canvas.panel(FRect(at[0] - 1, at[1] - 1, 2, 2), TEXT, 255, 0)
+            _draw_dots(canvas, view, subject.line.points[::3])
         self._draw_path(canvas, view, subject)
         for _, colour, at, _ in waypoints:
             _draw_centre(canvas, at, colour)
@@ -85,10 +85,10 @@ class Overlay:
             if box := self._placer.place(index, at, size, (math.sin(heading), math.cos(heading)), reach):
                 canvas.line([at, box.center], colour)
                 _waypoint_label(canvas, box, index, speed, colour)
-        for point in self._outlined(view, subject.path):
-            text = f"{speed_in(point.speed_ms, self._units):.0f} {self._units}"
-            at, size = _to_units(canvas, view, point.x, point.y), (canvas.measure(text, 11, BOLD) + 10, 16)
-            key, away = ("speed", int(point.time_s / self._every_s)), (-math.sin(point.angle), -math.cos(point.angle))
+        for x, y, angle, speed_ms, time_s, *_ in self._outlined(view, subject.path).tolist():
+            text = f"{speed_in(speed_ms, self._units):.0f} {self._units}"
+            at, size = _to_units(canvas, view, x, y), (canvas.measure(text, 11, BOLD) + 10, 16)
+            key, away = ("speed", int(time_s / self._every_s)), (-math.sin(angle), -math.cos(angle))
             if box := self._placer.place(key, at, size, away, reach):
                 canvas.line([at, box.center], TEXT)
                 canvas.panel(box, TEXT, 255, 8)
@@ -106,9 +106,9 @@ class Overlay:
                 found.append((i, colour, _to_units(canvas, view, x, y), (width * per_m, height * per_m)))
         return sorted(found, key=lambda waypoint: waypoint[0] != subject.target)
 
-    def _outlined(self, view: View, path: np.ndarray) -> list[np.record]:
+    def _outlined(self, view: View, path: np.ndarray) -> np.ndarray:
         ticks = path["time_s"] // self._every_s
-        return list(path[1:][(np.diff(ticks) > 0) & view.sees(path["x"][1:], path["y"][1:], 3)])
+        return path[1:][(np.diff(ticks) > 0) & view.sees(path["x"][1:], path["y"][1:], 3)]
 
     def _draw_path(self, canvas: Canvas, view: View, subject: Subject) -> None:
         stride = math.ceil(5 * canvas.scale / view.px_per_m)  # from far off, the points are too close to tell apart
@@ -126,9 +126,10 @@ class Overlay:
         nose, side = subject.chassis.length_m / 2, subject.chassis.width_m / 2
         half = np.array([nose + 0.5j * side, 0.7 * nose + 1j * side, -nose + 1j * side])
         shape = np.concatenate([half, half[::-1].conj(), half[:1]])
-        for point in self._outlined(view, subject.path):
-            corners = shape * np.exp(1j * point.angle) + complex(point.x, point.y)
-            canvas.line([_to_units(canvas, view, z.real, z.imag) for z in corners.tolist()], TEXT, 1.2)
+        cars = self._outlined(view, subject.path)
+        corners = shape * np.exp(1j * cars["angle"][:, None]) + (cars["x"] + 1j * cars["y"])[:, None]
+        for outline in np.stack(canvas.units(view.to_screen(corners.real, corners.imag)), axis=-1).tolist():
+            canvas.line(outline, TEXT, 1.2)
 
     def draw_legend(self, canvas: Canvas, box: FRect, subject: Subject) -> None:
         canvas.panel(box, alpha=238)
@@ -181,17 +182,27 @@ def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:
     return canvas.units(view.to_screen(float(x), float(y)))
 
 
-def _visible(canvas: Canvas, view: View, points: np.ndarray) -> list[Point]:
-    return [_to_units(canvas, view, x, y) for x, y, *_ in points[view.sees(points["x"], points["y"])].tolist()]
+def _draw_dots(canvas: Canvas, view: View, points: np.ndarray) -> None:
+    x, y, side = points["x"], points["y"], max(round(2 * canvas.scale), 1)
+    seen = view.sees(x, y)
+    for left, top in np.rint(np.column_stack(view.to_screen(x[seen], y[seen])) - canvas.scale).tolist():
+        canvas.surface.fill(TEXT, (left, top, side, side))
+
+
+@lru_cache(maxsize=4)
+def _tint(colour: Colour, alpha: int) -> pygame.Surface:
+    tile = pygame.Surface((_TINT_PX, _TINT_PX), pygame.SRCALPHA)
+    tile.fill((*colour, alpha))
+    return tile
 
 
 def _draw_waypoint(canvas: Canvas, box: FRect, colour: Colour, bold: bool) -> None:
     left, top = canvas.pixels(box.topleft)
     pixels = pygame.Rect(round(left), round(top), round(box.width * canvas.scale), round(box.height * canvas.scale))
     visible = pixels.clip(canvas.surface.get_rect())
-    tint = pygame.Surface(visible.size, pygame.SRCALPHA)
-    tint.fill((*colour, 76 if bold else 16 if colour == JUNK_GREY else 38))
-    canvas.surface.blit(tint, visible)
+    tint = _tint(colour, 76 if bold else 16 if colour == JUNK_GREY else 38)
+    for x, y in product(range(visible.left, visible.right, _TINT_PX), range(visible.top, visible.bottom, _TINT_PX)):
+        canvas.surface.blit(tint, (x, y), (0, 0, visible.right - x, visible.bottom - y))
     if colour != JUNK_GREY:  # a dark rim, to show on sand as well as on tarmac
         pygame.draw.rect(canvas.surface, RIM, pixels.inflate(2, 2), 1)
     pygame.draw.rect(canvas.surface, colour, pixels, max(round((2.6 if bold else 1.2) * canvas.scale), 1))

@@ -1,7 +1,6 @@
 """A race run against the clock: fixed steps under frames of any length, with poses between them."""
 
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -42,7 +41,7 @@ class LiveRace(Footage):
         self.hardest_impacts = np.zeros(len(race.cars))
         self._owed_s, self._steps = 0.0, 0
         self._before = self._read(("x", "y", "angle"))
-        self._trails: deque[np.ndarray] = deque(maxlen=round(TRAIL_S / DT / STEPS_PER_POINT))
+        self._trails = np.zeros((round(TRAIL_S / DT / STEPS_PER_POINT), len(race.cars), len(_TRAIL_FIELDS)))
 
     def advance(self, dt: float, *controls: Callable[[], Controls]) -> None:
         """`controls` are asked at each step, one for each player."""
@@ -59,7 +58,7 @@ class LiveRace(Footage):
                 self.recorder.step()
             self._steps += 1
             if self._steps % STEPS_PER_POINT == 0:
-                self._trails.append(self._read(_TRAIL_FIELDS))
+                self._trails[(self._steps // STEPS_PER_POINT - 1) % len(self._trails)] = self._read(_TRAIL_FIELDS)
 
     @property
     def shown_s(self) -> float:
@@ -73,8 +72,10 @@ class LiveRace(Footage):
         return now - moved * (1 - self._owed_s / DT)
 
     def trail(self, index: int) -> np.ndarray:
-        points = np.zeros(len(self._trails), POINT)
-        for name, values in zip(_TRAIL_FIELDS, np.array([frame[index] for frame in self._trails]).T, strict=False):
+        taken, kept = self._steps // STEPS_PER_POINT, len(self._trails)
+        rows = self._trails[np.arange(max(taken - kept, 0), taken) % kept, index]
+        points = np.zeros(len(rows), POINT)
+        for name, values in zip(_TRAIL_FIELDS, rows.T, strict=True):
             points[name] = values
         return points
 
