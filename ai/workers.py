@@ -3,12 +3,15 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+import traceback
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
 
 from ai.genome import Genome
@@ -32,7 +35,7 @@ def cores() -> int:
     return min(len(affinity(0)) if affinity else os.cpu_count() or 1, MAX_WORKERS)
 
 
-def _start_worker(lifeline: Any, polite: bool) -> None:
+def _serve(line: Any, lifeline: Any, polite: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the owner decides what follows
     gc.freeze()  # or every few generations a collection would walk all of numba, while the other workers wait
     if polite and hasattr(os, "nice"):
@@ -45,45 +48,86 @@ def _start_worker(lifeline: Any, polite: bool) -> None:
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            line.send_bytes(_answer(line.recv_bytes()))
+
+
+def _answer(request: bytes) -> bytes:
+    try:
+        function, job = pickle.loads(request)
+        return pickle.dumps((function(*job), None))
+    except Exception as error:
+        error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
 
 
 class Workers:
-    """`count` processes, or this process itself when `count` is 0. `polite` ones give way to a running game."""
+    """`count` processes, or this process itself when `count` is 0. `polite` ones give way to a running game.
+
+    Each has a pipe of its own. `ProcessPoolExecutor` shares one, and waits for ever on a worker that dies in mid-reply.
+    """
 
     def __init__(self, count: int, polite: bool = False) -> None:
         self.count = count
-        self._pool = None
+        self._lines: list[Any] = []
+        self._processes: list[BaseProcess] = []
         if count:
             context = multiprocessing.get_context("spawn")  # a fork of a process that runs pygame cannot be ended
-            theirs, self._lifeline = context.Pipe(duplex=False)
-            self._pool = ProcessPoolExecutor(count, context, _start_worker, (theirs, polite))
-            for _ in range(count):  # processes start on demand; have them all load at once
-                self._pool.submit(int)
+            watched, self._lifeline = context.Pipe(duplex=False)
+            for _ in range(count):
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs, watched, polite), daemon=True)
+                process.start()
+                theirs.close()
+                self._lines.append(ours)
+                self._processes.append(process)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
-        if self._pool:
-            self._pool.shutdown()
+        for process in self._processes:
+            process.join()
 
     def close(self) -> None:
         """End the processes now, whatever they are doing. Any thread may call this."""
-        if self._pool:
+        if self._lines:
             self._lifeline.close()
 
     def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
-        """`function(*job)` for each job, in order."""
-        if not self._pool:
+        """`function(*job)` for each job, in order. One thread at a time may call this."""
+        if not self._lines:
             return [function(*job) for job in jobs]
         try:
-            futures: list[Future[T]] = [self._pool.submit(function, *job) for job in jobs]
-            while wait(futures, timeout=0.2).not_done:  # Windows only sees Ctrl-C between waits
-                pass
-            return [future.result() for future in futures]
-        except BrokenProcessPool as error:
-            raise WorkerLostError("a training worker ended unexpectedly") from error
+            answers = self._exchange([(function, job) for job in jobs])
+        except BaseException as error:
+            self.close()  # or what they are still working on would answer the next jobs
+            if isinstance(error, EOFError | OSError):
+                raise WorkerLostError("a training worker ended unexpectedly") from error
+            raise
+        for _, failure in answers:
+            if failure:
+                raise failure
+        return [result for result, _ in answers]
+
+    def _exchange(self, requests: list[object]) -> list[tuple[Any, Exception | None]]:
+        if self._lifeline.closed:
+            raise EOFError
+        waiting, idle, answers = deque(enumerate(requests)), deque(self._lines), {}
+        busy: dict[Any, int] = {}
+        while waiting or busy:
+            while waiting and idle:
+                line, (number, request) = idle.popleft(), waiting.popleft()
+                busy[line] = number
+                line.send(request)
+            ready: list[Any] = wait(self._lines, timeout=0.2)  # Windows only sees Ctrl-C between waits
+            for line in ready:
+                answer = line.recv()
+                answers[busy.pop(line)] = answer
+                idle.append(line)
+        return [answers[number] for number in range(len(requests))]
 
     def trials(
         self,

@@ -16,14 +16,17 @@ HABITS = {
     "expects_line": (0.5, "take the racing line"),
 }
 """The most telling first, each with the value from which it is named."""
+SETTLED_LESSONS = 10
 
 
-def expected_habit(expectations: dict[str, float]) -> str:
-    return next((words for name, (least, words) in HABITS.items() if expectations[name] >= least), "")
+def expected_habit(expectations: dict[str, float], lessons: int) -> str:
+    otherwise = "hold your lane" if lessons >= SETTLED_LESSONS else ""
+    return next((words for name, (least, words) in HABITS.items() if expectations[name] >= least), otherwise)
 
 
 def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Learning) -> FRect:
-    lessons, habit = learning.lessons, expected_habit(learning.expectations) if race.player else ""
+    lessons = learning.lessons
+    habit = expected_habit(learning.expectations, len(lessons)) if race.player else ""
     shown = lessons[::-1][:ROWS]
     box = FRect(0, 0, WIDTH, 38 + ROW_HEIGHT * (max(len(shown), 1) + bool(habit)))
     box.bottomright = bottom_right

@@ -24,6 +24,8 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
 
 if TYPE_CHECKING:
     from game.app import App
+    from game.audio import Audio
+    from game.screens.backdrop import Backdrop
 
 Announce = Callable[[str, float], None]
 """Told what is starting, and the share of a first launch that will be over when it ends."""
@@ -32,15 +34,23 @@ FIRST_LAUNCH_S, SLOW_S = 30.0, 3.0
 
 
 def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> App:
-    """Use every kernel once, so that none is compiled in the middle of play."""
     announce("Loading", 0.08)
-    from game.app import App
+    with _for_good():
+        from game.app import App
+        from game.storage.database import Database
+
+        backdrop, audio = _warm_up(size, settings, announce)
+    settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
+    return App(window, settings, backdrop, audio)
+
+
+def _warm_up(size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> tuple[Backdrop, Audio]:
+    """Use every kernel once, so that none is compiled in the middle of play."""
     from game.audio import Audio
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.field import pick_field
     from game.race.race import ENDLESS, Race
     from game.screens.backdrop import Backdrop
-    from game.storage.database import Database
     from physics.measure import measure
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
@@ -64,9 +74,7 @@ def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFil
     announce("Preparing the sound", 0.78)
     audio = Audio()
     announce("Painting the track", 1.0)
-    backdrop = Backdrop(race, size)
-    settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
-    return App(window, settings, backdrop, audio)
+    return Backdrop(race, size), audio
 
 
 @contextmanager
@@ -96,8 +104,7 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> 
 
     def work() -> None:
         try:
-            with _for_good():
-                result.set_result(_build(window, size, settings or PreferenceFile(), announce))
+            result.set_result(_build(window, size, settings or PreferenceFile(), announce))
         except BaseException as error:
             result.set_exception(error)
 

@@ -78,5 +78,5 @@ def test_a_field_comes_to_expect_one_habit_and_then_the_other(monkeypatch):
     monkeypatch.setattr(adaptation, "Learning", Spied)
     monkeypatch.setattr(adaptation, "_script", note_and_script)
     adaptation.run_arm(0, adaptation.HABITS, evolving_spells=2)
-    habits = [expected_habit(each) for each in (*said, Spied.made.expectations)]
-    assert habits == ["", "cover the inside", "brake early"]
+    habits = [expected_habit(each, lessons=99) for each in (*said, Spied.made.expectations)]
+    assert habits == ["hold your lane", "cover the inside", "brake early"]
