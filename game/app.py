@@ -133,8 +133,10 @@ class App:
             self.saver.check()
         except InputError as error:
             print(f"evolap: {error}", file=sys.stderr)
+        self.backdrop.wait()
 
     def show(self, screen: Screen) -> None:
+        self.backdrop.wait()
         self.screen = screen
         self._save_settings()
 
@@ -147,6 +149,7 @@ class App:
         canvas.veil(NIGHT, 225)
         canvas.text("LOADING", (640, 360), 44, face=TITLE, anchor="center")
         self._display.window.flip()
+        self.backdrop.wait()
         self.saver.wait()  # it may read what the last race saved
         self.show(build())
         gc.collect()  # the last race goes now, and not in the middle of this one

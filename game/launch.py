@@ -44,7 +44,7 @@ def play(race: RaceSetup | None = None) -> int:
     if pygame.display.get_driver() == "offscreen" and not os.environ.get("SDL_VIDEODRIVER"):
         raise InputError("there is no display; `evolap --help` lists what works without one")
     try:
-        with closing(load_game(window, settings)) as app:
+        with closing(load_game(window, settings, early=True)) as app:
             if race:
                 app.start_race(race)
             app.run()

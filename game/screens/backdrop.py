@@ -1,5 +1,8 @@
 """The race that runs, dimmed, behind the menus."""
 
+from collections.abc import Callable
+from concurrent.futures import Future
+
 import pygame
 
 from game.drawing.scene import Scene
@@ -8,19 +11,47 @@ from game.race.race import Race
 from game.widgets.canvas import Canvas
 from game.widgets.palette import NIGHT
 
+FADE_S = 0.6
+
 
 class Backdrop:
-    def __init__(self, race: Race, size: tuple[int, int]) -> None:
-        while race.time_s < 1:
-            race.step()
-        self._scene = Scene(LiveRace(race), size, subject=len(race.scores) // 2)
-        self.draw(pygame.Surface(size), 0)
+    """Plain until it is staged, which another thread may do while the first menu is up."""
+
+    def __init__(self) -> None:
+        self._scene = Future[Scene[LiveRace]]()
+        self._fading_s = 0.0
+
+    def stage(self, make_race: Callable[[], Race], size: tuple[int, int]) -> None:
+        """An error is kept for the thread that draws."""
+        try:
+            race = make_race()
+            while race.time_s < 1:
+                race.step()
+            scene, surface = Scene(LiveRace(race), size, subject=len(race.scores) // 2), pygame.Surface(size)
+            scene.draw_ground(surface)
+            scene.draw_cars(surface)
+            self._scene.set_result(scene)
+        except Exception as error:
+            self._scene.set_exception(error)
+
+    def wait(self) -> BaseException | None:
+        """Staging uses caches that other screens do, so they wait for it. Returns what went wrong, if anything."""
+        return self._scene.exception()
 
     def update(self, dt: float) -> None:
-        self._scene.live.advance(dt)
-        self._scene.update(dt)
+        if not self._scene.done():
+            self._fading_s = FADE_S
+            return
+        self._fading_s = max(self._fading_s - dt, 0.0)
+        scene = self._scene.result()
+        scene.live.advance(dt)
+        scene.update(dt)
 
     def draw(self, surface: pygame.Surface, dimming: int) -> None:
-        self._scene.draw_ground(surface)
-        self._scene.draw_cars(surface)
-        Canvas(surface).veil(NIGHT, dimming)
+        if not self._scene.done():
+            surface.fill(NIGHT)
+            return
+        scene = self._scene.result()
+        scene.draw_ground(surface)
+        scene.draw_cars(surface)
+        Canvas(surface).veil(NIGHT, round(dimming + (255 - dimming) * self._fading_s / FADE_S))

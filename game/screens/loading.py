@@ -8,8 +8,9 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pygame
@@ -24,34 +25,52 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
 
 if TYPE_CHECKING:
     from game.app import App
-    from game.audio import Audio
-    from game.screens.backdrop import Backdrop
+    from game.race.race import Race
+    from physics.specs import CarModel
+    from tracks.track import Track
 
 Announce = Callable[[str, float], None]
 """Told what is starting, and the share of a first launch that will be over when it ends."""
 
 FIRST_LAUNCH_S, SLOW_S = 30.0, 3.0
+_COMPILED = "launched"
 
 
-def _build(window: pygame.Window, size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> App:
+def _build(
+    window: pygame.Window,
+    size: tuple[int, int],
+    settings: PreferenceFile,
+    announce: Announce,
+    offer: Callable[[App], None] | None,
+) -> App:
+    """Use every kernel once, so that none is compiled in the middle of play."""
     announce("Loading", 0.08)
     with _for_good():
+        import numpy as np
+
         from game.app import App
+        from game.audio import Audio
+        from game.screens.backdrop import Backdrop
         from game.storage.database import Database
+        from game.training.errands import favour_frames
+        from physics.cache import keep, recall
 
-        backdrop, audio = _warm_up(size, settings, announce)
-    settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
-    return App(window, settings, backdrop, audio)
+        track, model = _setting(settings)
+        settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
+        announce("Preparing the sound", 0.22)
+        audio, backdrop, app = Audio(), Backdrop(), None
+        if offer and recall(_COMPILED) is not None:
+            favour_frames()
+            offer(app := App(window, settings, backdrop, audio))
+        backdrop.stage(partial(_menu_race, track, model, settings, announce), size)
+        if error := backdrop.wait():
+            raise error
+        keep(_COMPILED, np.zeros(0))
+    return app or App(window, settings, backdrop, audio)
 
 
-def _warm_up(size: tuple[int, int], settings: PreferenceFile, announce: Announce) -> tuple[Backdrop, Audio]:
-    """Use every kernel once, so that none is compiled in the middle of play."""
-    from game.audio import Audio
-    from game.input.keyboard import HeldKeys, KeyboardPilot
-    from game.race.field import pick_field
-    from game.race.race import ENDLESS, Race
-    from game.screens.backdrop import Backdrop
-    from physics.measure import measure
+def _setting(settings: PreferenceFile) -> tuple[Track, CarModel]:
+    """For the menu's race. A chosen track or car that has gone gives way to the default."""
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
 
@@ -61,20 +80,26 @@ def _warm_up(size: tuple[int, int], settings: PreferenceFile, announce: Announce
     # A track of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
     shown = wishes.track if wishes.track in shipped_track_ids() else DEFAULT_TRACK
     try:
-        track, model = load_track(shown), load_car(wishes.car)
+        return load_track(shown), load_car(wishes.car)
     except InputError as error:
         settings.problem, wishes.track, wishes.car = f"{settings.problem} {error}".strip(), DEFAULT_TRACK, DEFAULT_CAR
-        track, model = load_track(wishes.track), load_car(wishes.car)
-    announce("Preparing the physics", 0.36)
+        return load_track(wishes.track), load_car(wishes.car)
+
+
+def _menu_race(track: Track, model: CarModel, settings: PreferenceFile, announce: Announce) -> Race:
+    from game.input.keyboard import HeldKeys, KeyboardPilot
+    from game.race.field import pick_field
+    from game.race.race import ENDLESS, Race
+    from physics.measure import measure
+
+    announce("Preparing the physics", 0.5)
     measure(model)
-    announce("Preparing the drivers", 0.64)
+    announce("Preparing the drivers", 0.78)
     race = Race(track, model, pick_field(track, model, 9, "champion"), laps=ENDLESS, damage=False)
     race.pilots.drive()
-    KeyboardPilot(HeldKeys(), race.world, 0, wishes).controls()
-    announce("Preparing the sound", 0.78)
-    audio = Audio()
+    KeyboardPilot(HeldKeys(), race.world, 0, settings.values).controls()
     announce("Painting the track", 1.0)
-    return Backdrop(race, size), audio
+    return race
 
 
 @contextmanager
@@ -88,14 +113,17 @@ def _for_good() -> Iterator[None]:
     try:
         yield
     finally:
-        if time.monotonic() - began > SLOW_S:  # the compiler leaves 300 MB of garbage
+        if time.monotonic() - began > 2 * SLOW_S:  # the compiler leaves 300 MB of garbage
             gc.collect()
         gc.freeze()
         gc.set_threshold(*usual)
 
 
-def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> App:
-    """Build the game on another thread, and answer the window meanwhile."""
+def load_game(window: pygame.Window, settings: PreferenceFile | None = None, early: bool = False) -> App:
+    """Build the game on another thread, and answer the window meanwhile.
+
+    With `early`, and nothing to compile, it returns before the race behind the menu is ready.
+    """
     size, result = window.get_surface().size, Future["App"]()
     stages = [("", 0.0, time.monotonic())] * 2
 
@@ -104,20 +132,22 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None) -> 
 
     def work() -> None:
         try:
-            result.set_result(_build(window, size, settings or PreferenceFile(), announce))
+            app = _build(window, size, settings or PreferenceFile(), announce, result.set_result if early else None)
+            if not result.done():
+                result.set_result(app)
         except BaseException as error:
-            result.set_exception(error)
+            if not result.done():  # or else the backdrop raises it
+                result.set_exception(error)
 
-    thread = threading.Thread(target=work, name="loading", daemon=True)
-    thread.start()
-    while thread.is_alive():
+    threading.Thread(target=work, name="loading", daemon=True).start()
+    while not result.done():
         if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
             os._exit(0)  # the compiler cannot be interrupted, and nothing needs saving yet
         (_, start, _), (text, end, since) = stages[-2:]
         crept = -math.expm1(-2 * (time.monotonic() - since) / max((end - start) * FIRST_LAUNCH_S, 1))
         _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > SLOW_S)
         window.flip()
-        thread.join(1 / 30)
+        wait([result], 1 / 30)
     app = result.result()
     app.audio.open()
     start_pads()

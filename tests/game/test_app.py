@@ -1,7 +1,9 @@
 """The real game loop, fed key events."""
 
 import gc
+import threading
 import weakref
+from contextlib import closing
 
 import pygame
 
@@ -14,6 +16,7 @@ from game.screens.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.laps import best_lap
 from game.storage.preferences import PreferenceFile
+from game.widgets.palette import NIGHT
 from tests.game.window import press
 
 
@@ -90,3 +93,17 @@ def test_the_garbage_of_a_slow_load_is_not_kept_for_good(monkeypatch):
         watched = weakref.ref(garbage)
         del garbage
     assert (watched(), gc.get_threshold(), gc.get_freeze_count() > 0) == (None, usual, True)
+
+
+def test_once_compiled_the_menu_comes_before_its_race_and_other_screens_wait_for_that(app, window, monkeypatch):
+    release, make = threading.Event(), loading._menu_race
+    monkeypatch.setattr(loading, "_menu_race", lambda *arguments: release.wait(60) and make(*arguments))
+    with closing(load_game(window, early=True)) as early:
+        press(early, "down")
+        assert (early.screen.menu.focus, early.surface.get_at((900, 300))[:3]) == (1, NIGHT)
+        threading.Timer(0.1, release.set).start()
+        press(early, "up return")
+        assert release.is_set()
+        early.frame(1.0)
+        assert not isinstance(early.screen, TitleScreen)
+        assert early.surface.get_at((20, 500))[:3] != NIGHT
