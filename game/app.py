@@ -133,10 +133,10 @@ class App:
             self.saver.check()
         except InputError as error:
             print(f"evolap: {error}", file=sys.stderr)
-        self.backdrop.wait()
+        self._await_backdrop()
 
     def show(self, screen: Screen) -> None:
-        self.backdrop.wait()
+        self._await_backdrop()
         self.screen = screen
         self._save_settings()
 
@@ -145,11 +145,8 @@ class App:
 
     def load(self, build: Callable[[], Screen]) -> None:
         """Show a screen that takes a moment to build, and say so meanwhile."""
-        canvas = Canvas(self.surface, centred=True)
-        canvas.veil(NIGHT, 225)
-        canvas.text("LOADING", (640, 360), 44, face=TITLE, anchor="center")
-        self._display.window.flip()
-        self.backdrop.wait()
+        self._say_loading()
+        self._await_backdrop()
         self.saver.wait()  # it may read what the last race saved
         self.show(build())
         gc.collect()  # the last race goes now, and not in the middle of this one
@@ -162,6 +159,18 @@ class App:
 
     def start_race(self, setup: RaceSetup) -> None:
         self.load(lambda: RaceScreen(self, setup))
+
+    def _say_loading(self) -> None:
+        canvas = Canvas(self.surface, centred=True)
+        canvas.veil(NIGHT, 225)
+        canvas.text("LOADING", (640, 360), 44, face=TITLE, anchor="center")
+        self._display.window.flip()
+
+    def _await_backdrop(self) -> None:
+        """It is staged with caches that other screens use. That takes long only if numba has to compile after all."""
+        while not self.backdrop.ready(within_s=0.25):
+            pygame.event.pump()
+            self._say_loading()
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):

@@ -1,7 +1,7 @@
 """The race that runs, dimmed, behind the menus."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import pygame
 
@@ -34,8 +34,11 @@ class Backdrop:
         except Exception as error:
             self._scene.set_exception(error)
 
+    def ready(self, within_s: float) -> bool:
+        return bool(wait([self._scene], within_s).done)
+
     def wait(self) -> BaseException | None:
-        """Staging uses caches that other screens do, so they wait for it. Returns what went wrong, if anything."""
+        """Returns what went wrong with staging, if anything."""
         return self._scene.exception()
 
     def update(self, dt: float) -> None:
