@@ -73,7 +73,9 @@ def main(arguments: list[str]) -> int:
         return tool("pytest", *arguments[1:])
     if arguments == ["lint"]:
         install("lint")
-        return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy")
+        return (
+            tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
+        )
     install("dask" if any(argument.startswith("--scheduler") for argument in arguments) else "")
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name != "nt":

@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
 import traceback
@@ -50,16 +49,15 @@ def _serve(line: Any, lifeline: Any, polite: bool) -> None:
     threading.Thread(target=watch, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
-            line.send_bytes(_answer(line.recv_bytes()))
+            line.send(_answer(*line.recv()))
 
 
-def _answer(request: bytes) -> bytes:
+def _answer(function: Callable[..., T], job: tuple[Any, ...]) -> tuple[T | None, Exception | None]:
     try:
-        function, job = pickle.loads(request)
-        return pickle.dumps((function(*job), None))
+        return function(*job), None
     except Exception as error:
         error.add_note(f"In a worker:\n{traceback.format_exc()}")
-        return pickle.dumps((None, error))
+        return None, error
 
 
 class Workers:

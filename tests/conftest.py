@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -23,6 +24,12 @@ def pytest_collection_modifyitems(items):
     rest = [item for item in items if not item.nodeid.startswith(carless)]
     rest.sort(key=lambda item: "test_racecraft" not in item.nodeid)
     items[:] = [*rest[: len(items) // 2], *later, *rest[len(items) // 2 :]]
+
+
+def pytest_collection_finish():
+    """Spare the collector from walking numba, scipy and the tests themselves again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

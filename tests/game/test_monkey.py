@@ -118,7 +118,9 @@ def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
 def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     def use(label):
         game.frame(0)
-        next(c.item for c in game.screen.form.controls if hasattr(c, "item") and c.item.label == label).run()
+        before = game.screen
+        next(c.item for c in before.form.controls if hasattr(c, "item") and c.item.label == label).run()
+        wait_for(game, lambda: game.screen is not before)  # some open once their files are read
 
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
