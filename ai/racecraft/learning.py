@@ -22,7 +22,7 @@ OLD_ENOUGH_S = 40.0
 MEMORY_S = 150.0
 """Fitness and age both fade over this time, or a rival would live off what it did before its opponents changed."""
 LINE_MUTATION = 0.3
-GENE_NOISE = np.array([0.3 if name in EXPECTATIONS else 0.15 for name in RANGES])
+GENE_NOISE, EXPECTATION_NOISE = 0.15, 0.3
 POINTS_PER_STEP = 2
 """New lines are driven alone, this much for each step of the race, so that no frame has to wait for them."""
 
@@ -45,6 +45,9 @@ class Learning:
         self._pupils = np.isin(np.arange(world.count), pupils)
         self._born_s = np.zeros(world.count)
         self._scout = Scout(world, np.flatnonzero(~self._pupils), pilots.prepare(pilots.lines[0][BALANCED]))
+        # With nobody to watch, expectations would only drift, and the field would forget what it knew of the player.
+        watchful = EXPECTATION_NOISE * (not self._pupils.all())
+        self._noise = np.array([watchful if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
         self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, Stint(laps=1))
         self._teaching: Iterator[None] | None = None
@@ -89,7 +92,7 @@ class Learning:
         litter = []
         for _ in range(LITTER):
             yield
-            litter.append(child_of([parent.racecraft for parent in parents], GENE_NOISE, rng))
+            litter.append(child_of([parent.racecraft for parent in parents], self._noise, rng))
         genes = self._scout.pick(np.array(litter))
         yield
         self._trials.restart(children)

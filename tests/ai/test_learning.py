@@ -6,7 +6,7 @@ import pytest
 from ai.baseline import centre_line_genome
 from ai.origins import smooth_start
 from ai.racecraft import Pilots, Racer
-from ai.racecraft.genes import SCHOOLED
+from ai.racecraft.genes import SCHOOLED, from_names
 from ai.racecraft.learning import OLD_ENOUGH_S, Learning
 from ai.racecraft.merit import DODGE_S_PER_M, ENOUGH_M, HARM_S_PER_MS, PLACE_S, Merits
 from ai.racecraft.school import school
@@ -103,6 +103,18 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     assert 0 < max(np.abs(genome - fast).max() for genome in taught.genomes) < 12
     assert (taught.boldness, learning.merits.terms[2].age_s, pilots.racers[3].genome is slow) == (0.7, 0, True)
     assert lessons[0] == lessons[1], "a seed fixes it"
+
+
+def test_with_nobody_to_watch_expectations_are_passed_on_unchanged(small, road):
+    known = from_names({"expects_braking": 0.5})
+    world, pilots = start(small, road, [Racer(smooth_start(small, road), genes=known)] * 3)
+    learning = Learning(world, pilots, pupils=[0, 1, 2], seed=0)
+    while not learning.lessons:
+        pilots.drive()
+        world.step()
+        learning.step()
+    assert pilots.racers[learning.lessons[0].pupil].genes.tolist() != known.tolist()
+    assert learning.expectations == {"expects_line": 0, "expects_inside": 0, "expects_braking": 0.75}
 
 
 def test_replacement_goes_by_rate_among_the_eligible():
