@@ -3,6 +3,7 @@ import json
 import pygame
 import pytest
 
+from ai.workers import Workers
 from assets.files import to_json
 from game.cli import main
 from game.screens.loading import load_game
@@ -26,7 +27,10 @@ def app(window):
 
 
 @pytest.fixture
-def evolap(capsys):
+def evolap(capsys, monkeypatch):
+    """Runs a command here. Its trials stay here too: starting workers is slow, and other tests use real ones."""
+    monkeypatch.setattr("ai.cluster.Workers", lambda *_: Workers(0))
+
     def run(line, status=0):
         assert main([*line.split(), "--json"]) == status
         out, err = capsys.readouterr()
