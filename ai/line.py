@@ -31,11 +31,16 @@ class Line:
         """A field of the points, at each sample of the centre line."""
         return np.interp(track.line["station_m"], np.maximum.accumulate(self.points["distance_m"]), self.points[field])
 
+    @property
+    def began_s(self) -> float:
+        """When a complete line crossed the start line, just before its first point."""
+        first = self.points[0]
+        return float(first.time_s - first.distance_m / max(first.speed_ms, 1))
+
     def lap_s(self, track: Track) -> float:
         """Of a complete line, from start line to start line."""
-        first, last = self.points[0], self.points[-1]
-        began_s = first.time_s - first.distance_m / max(first.speed_ms, 1)
-        return float(last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1) - began_s)
+        last = self.points[-1]
+        return float(last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1) - self.began_s)
 
     @cached_property
     def aimed_at(self) -> set[int]:

@@ -75,6 +75,5 @@ def _flying_lap(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...], 
     if not line.complete:
         return None
     points = line.points.copy()
-    began_s = points[0].time_s - points[0].distance_m / max(points[0].speed_ms, 1)
-    points["time_s"] = (points["time_s"] - began_s) * mean_s / line.lap_s(track)
+    points["time_s"] = (points["time_s"] - line.began_s) * mean_s / line.lap_s(track)
     return Lap(mean_s, points)
