@@ -1,7 +1,6 @@
 """Reading a circuit from a file of any kind. The kind is told from the content, since names mislead."""
 
 import io
-import json
 import re
 import zipfile
 import zlib
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.files import MAX_FILE_BYTES, InputError, read_json
+from assets.text import decode_text
 from tracks import edits
 from tracks.centreline import sample_centreline
 from tracks.importing.building import build_points
@@ -77,14 +77,10 @@ def _read_text(path: Path) -> str:
         raw = _unzipped(raw)
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(_TOO_LARGE)
-    encoding = json.detect_encoding(raw)
     try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252" if encoding == "utf-8" else encoding, "replace")
-    text = text.lstrip("\ufeff").rstrip("\0")
-    if "\0" in text:
-        raise InputError("it is not a text file: save the circuit as CSV, GeoJSON, GPX or KML")
+        text = decode_text(raw).lstrip("\ufeff").rstrip("\0")
+    except ValueError as error:
+        raise InputError(f"{error}: save the circuit as CSV, GeoJSON, GPX or KML") from error
     if not text.strip():
         raise InputError("the file is empty")
     return text
