@@ -1,0 +1,267 @@
+"""The one way to work in the background: hand work to `Jobs`, watch or cancel its `Job`, and be given the result.
+
+Nothing slow is imported at the top, since the loading screen uses it.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable
+from enum import Enum, auto
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+
+from assets.files import InputError
+from assets.progress import Cancelled, listening
+from game.crash import log_error
+
+if TYPE_CHECKING:
+    from ai.workers import Workers
+
+T = TypeVar("T")
+
+SWITCH_INTERVAL_S = 0.001 if sys.platform == "win32" else 0.0003
+"""How long a frame waits each time that a job has the interpreter. The default is 5 ms; Windows cannot go under 1."""
+IDLE_WORKER_LIFE_S = 15.0
+"""The driving queue's process is slow to start, so it is kept this long for the next job."""
+CLOSING_WAIT_S = 2.0
+"""For cancelled jobs to end. One that is inside the compiler cannot, and is left behind."""
+
+
+class Queue(Enum):
+    """Each is a thread that does its jobs in order, so that a slow kind of work never holds up a quick one."""
+
+    SAVING = auto()  # every write of the player's files; never cancelled
+    READING = auto()  # looking things up for a screen that is already showing
+    LOADING = auto()  # building the next screen
+    PAINTING = auto()
+    DRIVING = auto()  # laps that a screen asks for
+    TRAINING = auto()  # the lab's runs
+    BREEDING = auto()  # rivals for one of the player's tracks
+
+
+class Progress(NamedTuple):
+    text: str = ""
+    share: float | None = None  # of the step that `text` names, from 0 to 1
+
+
+class Job(Generic[T]):
+    def __init__(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None,
+        failed: Callable[[Exception], object] | None,
+        after: Job[Any] | None,
+    ) -> None:
+        self.progress = Progress()
+        """The work's latest call of `assets.progress.report`."""
+        self.cancelled = False
+        self.error: Exception | None = None
+        self._work: Callable[[], T] | None = work
+        self._then = then
+        self._failed = failed
+        self._after = after
+        self._result: T | None = None
+        self._workers: Workers | None = None
+        self._ended = threading.Event()
+        self._delivered = False
+
+    @property
+    def done(self) -> bool:
+        """Whether the work has ended, in any way."""
+        return self._ended.is_set()
+
+    @property
+    def pending(self) -> bool:
+        """Whether its result or its error is still to be delivered."""
+        return not (self._delivered or self.cancelled)
+
+    def wait(self, timeout_s: float | None = None) -> bool:
+        """Block until it is `done`, or the time is up. Returns `done`."""
+        return self._ended.wait(timeout_s)
+
+    def result(self) -> T:
+        """Of a job that is done and was not cancelled. Raises what the work raised."""
+        if self.error:
+            raise self.error
+        return cast(T, self._result)
+
+    def cancel(self) -> None:
+        """Nothing will be delivered. The work ends at its next report, or at once if it is waiting for workers."""
+        self.cancelled = True
+        if workers := self._workers:
+            workers.close()
+
+    def _run(self) -> None:
+        try:
+            if self._after:
+                self._after.wait()
+            if self._work and not self.cancelled:
+                with listening(self._note):
+                    self._result = self._work()
+        except Cancelled:
+            self.cancelled = True
+        except Exception as error:
+            self.error = error
+        finally:
+            self._work = self._after = self._workers = None
+            self._ended.set()
+
+    def _note(self, text: str, share: float | None) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.progress = Progress(text, share)
+
+
+class _Runner:
+    """The thread behind a queue, and the worker processes that its jobs drive cars in."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.waiting = SimpleQueue[Job[Any] | None]()
+        """None ends the thread."""
+        self.current: Job[Any] | None = None
+        self._workers: Workers | None = None
+        self._workers_life_s = IDLE_WORKER_LIFE_S if queue is Queue.DRIVING else 0.0
+        self.thread = threading.Thread(target=self._serve, name=queue.name.lower(), daemon=True)
+        self.thread.start()
+
+    def drive(self, work: Callable[[Workers], T], count: int, polite: bool) -> T:
+        from ai.workers import WorkerLostError, Workers
+
+        job = cast(Job[T], self.current)
+        self._workers = self._workers or Workers(count, polite)
+        job._workers = self._workers
+        try:
+            if job.cancelled:  # while the workers were starting
+                raise Cancelled
+            return work(self._workers)
+        except WorkerLostError as error:
+            self._dismiss_workers()
+            raise InputError(str(error)) from error
+        finally:
+            job._workers = None
+            if job.cancelled or not self._workers_life_s:
+                self._dismiss_workers()
+
+    def _serve(self) -> None:
+        while job := self._next_job():
+            self.current = job
+            job._run()
+            self.current = job = None  # or an idle queue would keep the last result alive
+        self._dismiss_workers()
+
+    def _next_job(self) -> Job[Any] | None:
+        try:
+            return self.waiting.get(timeout=self._workers_life_s if self._workers else None)
+        except Empty:
+            self._dismiss_workers()
+            return self.waiting.get()
+
+    def _dismiss_workers(self) -> None:
+        if self._workers:
+            with self._workers:  # leaving it ends the processes and waits for them
+                self._workers = None
+
+
+class Jobs:
+    """Work starts only after the saves that were asked for before it, so it reads what they wrote.
+
+    `then` is given the result, and `failed` the error, inside `deliver`. Without `failed`, the error goes to `notify`.
+    Any thread may hand in work.
+    """
+
+    def __init__(self, notify: Callable[[str], object] = lambda text: print(f"evolap: {text}", file=sys.stderr)):
+        self.notify = notify
+        self._runners: dict[Queue, _Runner] = {}
+        self._undelivered: dict[Job[Any], Queue] = {}
+        self._last_save: Job[Any] | None = None
+        self._lock = threading.Lock()
+        sys.setswitchinterval(SWITCH_INTERVAL_S)
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything is still to be delivered, apart from training and breeding."""
+        with self._lock:
+            return any(queue not in (Queue.TRAINING, Queue.BREEDING) for queue in self._undelivered.values())
+
+    def run(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        queue: Queue = Queue.READING,
+    ) -> Job[T]:
+        runner = self._runner(queue)
+        with self._lock:
+            job = Job(work, then, failed, after=self._last_save)
+            if queue is Queue.SAVING:
+                self._last_save = job
+            self._undelivered[job] = queue
+            runner.waiting.put(job)
+        return job
+
+    def save(self, work: Callable[[], T], then: Callable[[T], object] | None = None) -> Job[T]:
+        return self.run(work, then, queue=Queue.SAVING)
+
+    def drive(
+        self,
+        work: Callable[[Workers], T],
+        then: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        queue: Queue = Queue.DRIVING,
+        workers: int = 1,
+        polite: bool = True,
+    ) -> Job[T]:
+        """Work that drives cars, and is given worker processes for it. `polite` ones give way to the game."""
+        runner = self._runner(queue)
+        return self.run(lambda: runner.drive(work, workers, polite), then, failed, queue)
+
+    def deliver(self) -> None:
+        """Hand over what has ended. The frame's thread calls this once a frame."""
+        while job := self._take_ended():
+            if job.cancelled:
+                continue
+            job._delivered = True
+            if job.error and job._failed:
+                job._failed(job.error)
+            elif job.error:
+                self.notify(explain(job.error))
+            elif job._then:
+                job._then(job.result())
+
+    def close(self) -> None:
+        """Finish the saves and cancel the rest. Errors of saves are still told."""
+        with self._lock:
+            jobs = dict(self._undelivered)
+        saves = [job for job, queue in jobs.items() if queue is Queue.SAVING]
+        for job in jobs.keys() - saves:
+            job.cancel()
+        for job in saves:
+            job.wait()
+            if job.error:
+                self.notify(explain(job.error))
+        for runner in self._runners.values():
+            runner.waiting.put(None)
+        for runner in self._runners.values():
+            runner.thread.join(CLOSING_WAIT_S)
+        self._runners.clear()
+        self._undelivered.clear()
+
+    def _runner(self, queue: Queue) -> _Runner:
+        with self._lock:
+            if queue not in self._runners:
+                self._runners[queue] = _Runner(queue)
+            return self._runners[queue]
+
+    def _take_ended(self) -> Job[Any] | None:
+        with self._lock:
+            job = next((job for job in self._undelivered if job.done), None)
+            if job:
+                del self._undelivered[job]
+            return job
+
+
+def explain(error: Exception) -> str:
+    """What to tell the player about a job's error. One that nobody expected is logged too."""
+    return str(error) if isinstance(error, InputError | OSError) else log_error(error)
