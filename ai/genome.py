@@ -1,16 +1,25 @@
 """The genome: a ring of axis-aligned rectangles, each with a target speed."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 
-from physics.state import record
+from assets.records import Array, TypedRecord
 
 Genome: TypeAlias = np.ndarray
 """Floats of shape (waypoints, 5), in the order of `WAYPOINT`."""
 
-WAYPOINT = record([("x", "f8"), ("y", "f8"), ("size_x", "f8"), ("size_y", "f8"), ("speed_ms", "f8")])
+
+class Waypoint(TypedRecord):
+    x: float  # of its centre
+    y: float
+    size_x: float  # its full width and height, in metres
+    size_y: float
+    speed_ms: float  # to hold while aiming at it
+
+
+WAYPOINT = Waypoint.dtype
 CENTRE, SIZE, SPEED = slice(0, 2), slice(2, 4), 4
 
 MIN_WAYPOINTS, MAX_WAYPOINTS = 20, 60
@@ -26,9 +35,9 @@ def tidy(genome: Genome) -> Genome:
     return genome
 
 
-def pack(genomes: Sequence[Genome]) -> np.ndarray:
+def pack(genomes: Sequence[Genome]) -> Array[Array[Waypoint]]:
     """`WAYPOINT`[driver, waypoint] for the kernels; shorter genomes are padded."""
     packed = np.zeros((len(genomes), max(map(len, genomes)), 5))
     for row, genome in zip(packed, genomes, strict=True):
         row[: len(genome)] = genome
-    return packed.view(WAYPOINT)[..., 0]
+    return cast(Array[Array[Waypoint]], packed.view(WAYPOINT)[..., 0])

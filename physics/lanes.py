@@ -5,18 +5,23 @@
 Never copy such a record whole: copy its fields.
 """
 
-from typing import Any
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, TypeVar, overload
 
 import numba
 import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from physics.jit import Record, inline
+from assets.records import Array, TypedRecord
+from physics.jit import inline
 
 LANES = 200
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
 _SLOT = 8
+
+R = TypeVar("R", bound=TypedRecord)
 
 
 def lane_record(fields: list[tuple[str, Any]]) -> np.dtype:
@@ -31,6 +36,12 @@ def lane_record(fields: list[tuple[str, Any]]) -> np.dtype:
         "itemsize": offsets[-1],
     }
     return np.dtype((np.record, layout))
+
+
+class LaneRecord(TypedRecord):
+    """The base of records that are stored field by field. Any record within one must be a `LaneRecord` too."""
+
+    _lay_out = staticmethod(lane_record)
 
 
 def allocate(kind: np.dtype, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -65,11 +76,15 @@ def _on_stack(_typing: Any, record: Any) -> Any:
 
 _compiled_lane = np.ndarray.__getitem__ if numba.config.DISABLE_JIT else intrinsic(_lane)
 
-on_stack: Any = np.record.copy if numba.config.DISABLE_JIT else intrinsic(_on_stack)
+on_stack: Callable[[R], R] = deepcopy if numba.config.DISABLE_JIT else intrinsic(_on_stack)
 """A kernel's own copy of an ordinary record. The compiler then knows that writing to cars cannot change it."""
 
 
+@overload
+def lane(records: Array[R], i: int) -> R: ...
+@overload
+def lane(records: np.ndarray, i: int) -> Any: ...
 @inline
-def lane(records: np.ndarray, i: int) -> Record:
+def lane(records: np.ndarray, i: int) -> Any:
     """`records[i]`, with the stride known to the compiler."""
     return _compiled_lane(records, i)

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct, structs
 
 from assets.files import find_file, fingerprint, read_json
 from assets.folders import CARS
+from assets.records import Array, TypedRecord, zeros
+from physics.records import WHEELS
 from physics.units import GRAVITY
 
 FORMAT = 1
@@ -120,37 +122,57 @@ _PARTS = {
 }
 _LISTS = ("torque_curve", "gears")
 
-# What the kernels need of one corner of the car. Order everywhere: front left, front right, rear left, rear right.
-_CORNER = [
-    (name, "f8")
-    for name in (
-        "x_m",  # ahead of the centre of mass
-        "y_m",  # to its left
-        "static_load_n",
-        "grip",
-        "peak_slip",  # tangent of the slip angle at which grip peaks
-        "spring_n_m",
-        "damper_ns_m",
-        "anti_roll_n_m",
-        "drive_share",
-        "brake_n",
-        "handbrake_n",
-    )
-]
-_GEARBOX = [
-    ("idle_rpm", "f8"),
-    ("redline_rpm", "f8"),
-    ("torque_nm", "f8", (TORQUE_SAMPLES,)),  # from rest to the red line
-    ("turns_per_m", "f8", (MAX_GEARS,)),  # engine radians for each metre rolled
-    ("top_gear", "i8"),
-]
-PACKED_SPEC = np.dtype(
-    (
-        np.record,
-        [(part, [(f, "f8") for f in kind.__struct_fields__ if f not in _LISTS]) for part, kind in _PARTS.items()]
-        + [("corners", _CORNER, (4,)), ("gearbox", _GEARBOX), ("lock_rad", "f8")],
-    )
-)
+
+class PackedEngine(TypedRecord):
+    """`Engine` without its lists, which are in `Gearbox`."""
+
+    final_drive: float
+    efficiency: float
+    inertia_kgm2: float
+    braking_nm: float
+    shift_s: float
+    front_drive: float
+
+
+class Corner(TypedRecord):
+    """What the kernels need of one corner of the car."""
+
+    x_m: float  # ahead of the centre of mass
+    y_m: float  # to its left
+    static_load_n: float
+    grip: float
+    peak_slip: float  # tangent of the slip angle at which grip peaks
+    spring_n_m: float
+    damper_ns_m: float
+    anti_roll_n_m: float
+    drive_share: float  # of the engine's force
+    brake_n: float
+    handbrake_n: float
+
+
+class Gearbox(TypedRecord):
+    idle_rpm: float
+    redline_rpm: float
+    torque_nm: Annotated[Array[float], TORQUE_SAMPLES]  # at even steps from rest to the red line
+    turns_per_m: Annotated[Array[float], MAX_GEARS]  # engine radians for each metre rolled, in each gear
+    top_gear: int
+
+
+class PackedSpec(TypedRecord):
+    """A `Spec` as the kernels read it."""
+
+    chassis: Chassis
+    tyres: Tyres
+    suspension: Suspension
+    engine: PackedEngine
+    brakes: Brakes
+    aero: Aero
+    corners: Annotated[Array[Corner], WHEELS]
+    gearbox: Gearbox
+    lock_rad: float  # the front wheels' angle at full lock
+
+
+PACKED_SPEC = PackedSpec.dtype
 
 
 @dataclass(frozen=True)
@@ -170,9 +192,9 @@ class CarModel:
         return fingerprint(*(getattr(self.spec, part) for part in _PARTS))
 
     @cached_property
-    def packed(self) -> np.ndarray:
+    def packed(self) -> Array[PackedSpec]:
         """The specification as an array of one `PACKED_SPEC`."""
-        packed = np.zeros(1, PACKED_SPEC)
+        packed = zeros(PackedSpec, 1)
         for part in _PARTS:
             for field, value in structs.asdict(getattr(self.spec, part)).items():
                 if field not in _LISTS:

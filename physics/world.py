@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pymunk
 
+from assets.records import typed
 from physics.batch import BodyBatch
 from physics.jit import bind
 from physics.lanes import allocate
+from physics.records import Car, Rules
 from physics.specs import CarModel
 from physics.state import CAR, RULES, Controls
 from physics.vehicle import advance, settle
@@ -41,11 +43,13 @@ class World:
     def __init__(self, track: Track, model: CarModel, count: int, *, traffic: bool = False, damage: bool = False):
         self.track, self.model = track, model
         self.count = count
-        self.cars, self._slots = allocate(CAR, count)
+        cars, self._slots = allocate(CAR, count)
+        self.cars = typed(Car, cars)
         self.contacts: list[Contact] = []
         """Added to as cars touch; the reader empties it."""
         ground = track.ground
-        self.rules = np.array([(track.length_m, ground.origin_x, ground.origin_y, traffic, damage)], RULES)
+        rules = (track.length_m, ground.origin_x, ground.origin_y, traffic, damage)
+        self.rules = typed(Rules, np.array([rules], RULES))
 
         self._space = pymunk.Space()
         self._space.solver_mode = pymunk.SolverMode.BASELINE
