@@ -28,8 +28,8 @@ def on_map(app: Any, *places: complex, button: int = pygame.BUTTON_LEFT) -> None
 
 
 def control(app: Any, label: str) -> Any:
-    for each in app.screen.form.controls:
-        if any(getattr(getattr(each, part, None), "label", None) == label for part in ("item", "action", "number")):
+    for each in app.screen.menu.items:
+        if each.label == label:
             return each
     raise LookupError(f"{type(app.screen).__name__} has no {label!r}")
 

@@ -4,20 +4,27 @@ import math
 
 import pygame
 
-from game.input.bindings import PAD, key_name
+from game.input.bindings import PAD, Key
 from game.input.filters import filter_controls
+from game.input.keys import forget_layout, key_name
 from game.input.pads import Pads
 from game.storage.preferences import Preferences
 from physics.state import Controls
 from physics.units import DT
 from physics.world import World
 
-STEER_IN_S, STEER_BACK_S, PEDAL_S = 0.2, 0.1, 0.1
+STEER_IN_S = 0.2
+"""How long a key takes to steer from straight ahead to full lock."""
+STEER_BACK_S = 0.1
+"""How long the steering takes to come back from full lock."""
+PEDAL_S = 0.1
+"""How long a key takes to press a pedal fully, or to release it."""
 STICK_CURVE = 1.4
 """Above 1, the middle of a stick's travel steers more finely."""
 
 
 def _ramp(value: float, target: float, seconds: float) -> float:
+    """One step towards `target`, at a rate that goes from 0 to 1 in `seconds`."""
     return value + min(max(target - value, -DT / seconds), DT / seconds)
 
 
@@ -25,30 +32,35 @@ class HeldKeys:
     """Fed every event, on every screen, so that a key held through a pause is neither lost nor stuck."""
 
     def __init__(self) -> None:
-        self._down: dict[str, int] = {}
+        self._down: dict[str, Key] = {}  # by position, which a change of layout cannot alter while it is held
         self.pads = Pads()
 
     def handle(self, event: pygame.Event) -> list[pygame.Event]:
         """Returns the presses that a gamepad's event amounts to."""
         if event.type == pygame.KEYDOWN:
-            self._down[key_name(event.key)] = event.key
+            self._down[key_name(event)] = Key.of(event)
         elif event.type == pygame.KEYUP:
-            self._down.pop(key_name(event.key), None)
+            self._down.pop(key_name(event), None)
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._down.clear()
+        elif event.type == pygame.KEYMAPCHANGED:
+            forget_layout()
         return self.pads.handle(event)
 
-    def any(self, keys: set[int]) -> bool:
-        return not keys.isdisjoint(self._down.values())
-
-    def holds(self, action: str, wishes: Preferences, seat: int | None = None) -> bool:
+    def holds(self, action: str, preferences: Preferences, seat: int | None = None) -> bool:
         """Whether an action's key is down: one seat's, or either's."""
-        first, second, _ = wishes.bindings[action]
-        return (seat != 1 and first in self._down) or (seat != 0 and second in self._down)
+        bindings = preferences.bindings
+        names = bindings[action][:PAD] if seat is None else (bindings[action][seat],)
+        for key in self._down.values():
+            if key.by_label in names or (key.position in names and key.name_in(bindings) == key.position):
+                return True
+        return False
 
-    def pushes(self, action: str, wishes: Preferences, seat: int | None = None) -> float:
-        """How far an action's control is pressed: on one seat's gamepad, or on any."""
-        return self.pads.amount(wishes.bindings[action][PAD], seat, wishes.dead_zone / 100) if self.pads else 0.0
+    def pushes(self, action: str, preferences: Preferences, seat: int | None = None) -> float:
+        """How far an action's control is pressed, from 0 to 1: on one seat's gamepad, or on any."""
+        if not self.pads:
+            return 0.0
+        return self.pads.amount(preferences.bindings[action][PAD], seat, preferences.dead_zone / 100)
 
 
 class KeyboardPilot:
@@ -57,27 +69,38 @@ class KeyboardPilot:
     def __init__(
         self, keys: HeldKeys, world: World, index: int, preferences: Preferences, seat: int | None = None
     ) -> None:
-        self._keys, self._preferences, self._seat = keys, preferences, seat
+        self._keys = keys
+        self._preferences = preferences
+        self._seat = seat
         self._car = (world.cars, index, world.model.packed)
-        self.steer = self._throttle = self._brake = 0.0
+        self.steer = 0.0
+        self._throttle = 0.0
+        self._brake = 0.0
 
     def controls(self) -> Controls:
-        """The controls for one step."""
-        held, pushed, wishes = self._held, self._pushed, self._preferences
-        turn = held("left") - held("right")
-        self.steer = _ramp(self.steer, turn, STEER_BACK_S if (turn - self.steer) * self.steer < 0 else STEER_IN_S)
-        self._throttle = _ramp(self._throttle, held("throttle"), PEDAL_S)
-        self._brake = _ramp(self._brake, held("brake"), PEDAL_S)
-        stick = pushed("left") - pushed("right")
+        """The controls for one step. Of a key and a gamepad, the one that is pressed further counts."""
+        self._ramp_keys()
+        stick = self._pushed("left") - self._pushed("right")
         steer = max(self.steer, math.copysign(abs(stick) ** STICK_CURVE, stick), key=abs)
-        pedals = max(self._throttle, pushed("throttle")), max(self._brake, pushed("brake"))
-        handbrake = max(float(held("handbrake")), pushed("handbrake"))
-        # Pulling the handbrake asks for a slide, so it is not corrected.
-        assists = (wishes.traction, wishes.anti_lock, wishes.counter_steer and not handbrake)
-        return Controls(*filter_controls(*self._car, steer, *pedals, *assists), handbrake)
+        throttle = max(self._throttle, self._pushed("throttle"))
+        brake = max(self._brake, self._pushed("brake"))
+        handbrake = max(self._held("handbrake"), self._pushed("handbrake"))
+        preferences = self._preferences
+        counter_steer = preferences.counter_steer and not handbrake  # the handbrake asks for a slide
+        steer, throttle, brake = filter_controls(
+            *self._car, steer, throttle, brake, preferences.traction, preferences.anti_lock, counter_steer
+        )
+        return Controls(steer, throttle, brake, handbrake)
 
-    def _held(self, action: str) -> bool:
-        return self._keys.holds(action, self._preferences, self._seat)
+    def _ramp_keys(self) -> None:
+        turn = self._held("left") - self._held("right")
+        returning = (turn - self.steer) * self.steer < 0
+        self.steer = _ramp(self.steer, turn, STEER_BACK_S if returning else STEER_IN_S)
+        self._throttle = _ramp(self._throttle, self._held("throttle"), PEDAL_S)
+        self._brake = _ramp(self._brake, self._held("brake"), PEDAL_S)
+
+    def _held(self, action: str) -> float:
+        return float(self._keys.holds(action, self._preferences, self._seat))
 
     def _pushed(self, action: str) -> float:
         return self._keys.pushes(action, self._preferences, self._seat)

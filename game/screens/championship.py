@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import counted, ordinal
 from game.race.championship import POINTS, Championship, Standing
@@ -16,7 +17,6 @@ from game.screens.race import RaceScreen
 from game.screens.screen import ROW_HINTS, MenuScreen
 from game.storage.championships import save_championship
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.cards import draw_driver
 from game.widgets.menu import Action, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.drawing.cards import draw_car_card
 from game.drawing.outline import TrackMap
 from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
 from game.screens.championship import RoundScreen, StandingsScreen
@@ -16,7 +17,6 @@ from game.screens.race_setup import race_choices
 from game.screens.screen import MenuScreen
 from game.storage.championships import new_championship_path, saved_championships
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.cards import draw_car_card
 from game.widgets.menu import Action, Choice, Menu
 
 if TYPE_CHECKING:

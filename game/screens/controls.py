@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
-from game.input.bindings import ACTIONS, PAD, key_name, label, rebind
+from game.input.bindings import ACTIONS, PAD, binding_label, rebind
+from game.input.keys import key_name
 from game.input.pads import PAD_PRESS
 from game.screens.screen import MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import GAP, LEFT, RIGHT, Action, Menu, is_back
+from game.widgets.control import LEFT, RIGHT, direction_of
+from game.widgets.menu import GAP, Action, Menu, is_back
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT
 
 if TYPE_CHECKING:
@@ -69,10 +71,10 @@ class ControlsScreen(MenuScreen):
                 self._capture(False)
             elif event.type == PAD_PRESS:
                 self._bind(event.name) if self.column == PAD else self._capture(False)
-            elif key and self.column != PAD:
-                self._bind(key_name(key))
-        elif key in LEFT + RIGHT:
-            self.column = (self.column + (1 if key in RIGHT else -1)) % len(HEADINGS)
+            elif key is not None and self.column != PAD:
+                self._bind(key_name(event))
+        elif direction_of(event) in (LEFT, RIGHT):
+            self.column = (self.column + (1 if direction_of(event) == RIGHT else -1)) % len(HEADINGS)
         elif key in (pygame.K_DELETE, pygame.K_BACKSPACE):
             self._bind("")
         else:
@@ -100,7 +102,7 @@ class ControlsScreen(MenuScreen):
             canvas.text(heading, (self._cell(0, column).centerx, 110), 12, TEXT, BOLD, "center")
             for row, action in enumerate(ACTIONS):
                 box, focused = self._cell(row, column), (row, column) == (self.menu.focus, self.column)
-                text = label(self.app.preferences.bindings[action][column])
+                text = binding_label(self.app.preferences.bindings[action], column)
                 if focused and self.capturing:
                     text = f"Press {'a button' if column == PAD else 'a key'}… {math.ceil(self._left_s)}"
                 canvas.panel(

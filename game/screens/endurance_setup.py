@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
+from game.drawing.cards import draw_track_card
 from game.drawing.readouts import counted
 from game.race.field import MAX_RIVALS
 from game.race.roster import ROSTER
@@ -17,7 +18,6 @@ from game.screens.race_setup import race_choices
 from game.screens.screen import MenuScreen
 from game.storage.profile import forget, load_profile
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.cards import draw_track_card
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
 

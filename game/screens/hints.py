@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from game.input.bindings import driving_keys
+
 if TYPE_CHECKING:
     from game.app import App
 
@@ -14,7 +16,8 @@ def driving_hints(app: App, seat: int, split: bool) -> list[tuple[str, str]]:
         steer = "Stick" if (left, right) == ("Stick left", "Stick right") else f"{left} / {right}"
         hints = [(steer, "Steer"), (go, "Go"), (stop, "Brake")]
     else:
-        hints = [(" / ".join(map(app.preferences.driving_keys, [seat] if split else [1, 0])), "Drive")]
+        seats = [seat] if split else [1, 0]
+        hints = [(" / ".join(driving_keys(app.preferences.bindings, each) for each in seats), "Drive")]
     others = {"handbrake": "Handbrake", "reset": "Reset"} | (
         {} if split else {"overlay": "Waypoints", "coach": "Coach"}
     )

@@ -12,7 +12,8 @@ from game.input.bindings import Command, command
 from game.screens.options import OptionsScreen
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import CONFIRM, DOWN, LEFT, RIGHT, UP, Action, Choice, Menu
+from game.widgets.control import direction_of, is_confirm
+from game.widgets.menu import Action, Choice, Menu
 
 if TYPE_CHECKING:
     from game.app import App
@@ -53,7 +54,7 @@ class PauseScreen(MenuScreen):
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
-        if asked and asked.action == "pause" and event.key not in (*UP, *DOWN, *LEFT, *RIGHT, *CONFIRM):
+        if asked and asked.action == "pause" and not direction_of(event) and not is_confirm(event):
             self.back()
         else:
             super().handle(event)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from assets.files import InputError
+from game.drawing.cards import draw_car_card, draw_track_card
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import Canvas
-from game.widgets.cards import draw_car_card, draw_track_card
 from game.widgets.menu import Choice
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
 from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from game.drawing.readouts import ordinal
+from game.input.bindings import driving_keys
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.screens.picker import COMPACT_ITEM, PickerScreen
 from game.screens.replays import ReplaysScreen
@@ -55,7 +56,7 @@ class RaceSetupScreen(PickerScreen):
     def _about(self) -> str:
         if self._players < 2:
             return ("Evolved drivers race each other, and you follow any of them.", "")[self._players]
-        first, second = (self.app.preferences.driving_keys(seat) for seat in (0, 1))
+        first, second = (driving_keys(self.app.preferences.bindings, seat) for seat in (0, 1))
         return f"Player 1, on the left: {first} or the first gamepad.\nPlayer 2, on the right: {second} or the second."
 
     def _slot(self, slot: int) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pygame import FRect
 
+from game.drawing.medals import draw_medal
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, signed
 from game.race.champion import Medal, earned, fastest_driver, medals
@@ -13,7 +14,6 @@ from game.screens.picker import cars_on_offer, tracks_on_offer
 from game.screens.screen import MenuScreen, Screen
 from game.storage.laps import earlier_best_s, load_best
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
-from game.widgets.medals import draw_medal
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
 from tracks.track import Track

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock, counted
 from game.race.race import ENDLESS
 from game.race.recording import FRAME_S
@@ -16,7 +17,6 @@ from game.screens.screen import MenuScreen, Screen
 from game.storage.replays import KEPT, Summary, read_replay, saved_replays
 from game.storage.saves import read_save
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.cards import draw_driver
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 

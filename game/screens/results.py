@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import FRect
 
+from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import clock, counted, ordinal
 from game.race.race import Score
 from game.screens.screen import MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.cards import draw_driver
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 

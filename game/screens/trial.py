@@ -8,6 +8,7 @@ import numpy as np
 from pygame import FRect
 
 from game.drawing.hud import EDGE, draw_instruments, draw_tag
+from game.drawing.medals import draw_medal_rows
 from game.drawing.messages import Message
 from game.drawing.readouts import clock, signed
 from game.race.champion import earned, medals
@@ -16,7 +17,6 @@ from game.race.setup import RaceSetup
 from game.race.trial import TimeTrial
 from game.screens.race import RaceScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.medals import draw_medal_rows
 from game.widgets.palette import GOOD, LOSS, MUTED, RAISED, TEXT
 
 if TYPE_CHECKING:

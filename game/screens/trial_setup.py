@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.drawing.medals import draw_medal_rows
 from game.drawing.readouts import clock
 from game.race.champion import Medal, medals
 from game.race.setup import RaceSetup
@@ -14,7 +15,6 @@ from game.screens.records import RecordsScreen
 from game.screens.trial import TrialScreen
 from game.storage.laps import load_best
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.medals import draw_medal_rows
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-import pygame
 from pygame import FRect
 
 from game.widgets.canvas import BODY, BOLD, MEDIUM, Canvas, Face, Point
-from game.widgets.form import Control, Direction, Hints
+from game.widgets.control import Control, Direction
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, RULE, TEXT
 
 T = TypeVar("T")
-ROW, HEAD = 32, 36
+ROW_HEIGHT = 32
+HEADING_HEIGHT = 36
 
 
 class Column(NamedTuple):
@@ -19,6 +19,10 @@ class Column(NamedTuple):
     x: float  # of its left edge, or of its right if it holds numbers
     width: float
     numbers: bool = False
+
+    @property
+    def anchor(self) -> str:
+        return "midright" if self.numbers else "midleft"
 
 
 def shortened(canvas: Canvas, text: str, size: float, face: Face, width: float, keep_end: bool = False) -> str:
@@ -32,7 +36,9 @@ def shortened(canvas: Canvas, text: str, size: float, face: Face, width: float, 
 
 
 class ListBox(Control, Generic[T]):
-    """Enter, or a click on the selected row, chooses it."""
+    """Enter, or a click on the selected row, chooses it. `use` is the hint's word for that."""
+
+    _always_shows_selection = True
 
     def __init__(
         self,
@@ -42,18 +48,21 @@ class ListBox(Control, Generic[T]):
         chosen: Callable[[T], object],
         use: str,
     ) -> None:
-        self.box, self._columns, self._cells, self._chosen, self._use = box, columns, cells, chosen, use
+        self.box = box
+        self.hints = (("Arrows", "Move"), ("Enter", use))
         self.rows: Sequence[T] = ()
-        self.index, self._top, self.empty = 0, 0, ""
-        self._visible = int((box.height - HEAD - 6) // ROW)
+        self.index = 0
+        self.empty = ""
+        """What it says while it has no rows."""
+        self._columns = columns
+        self._cells = cells
+        self._chosen = chosen
+        self._first_shown = 0
+        self._most_shown = int((box.height - HEADING_HEIGHT - 6) // ROW_HEIGHT)
 
     @property
     def selected(self) -> T | None:
         return self.rows[self.index] if self.rows else None
-
-    @property
-    def hints(self) -> Hints:
-        return (("Arrows", "Move"), ("Enter", self._use))
 
     def fill(self, rows: Sequence[T], index: int = 0) -> None:
         self.rows = rows
@@ -61,80 +70,99 @@ class ListBox(Control, Generic[T]):
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
         before = self.index
-        self.roll(way[1])
+        self._select(self.index + way[1])
         return self.index != before
 
-    def roll(self, steps: int) -> None:
+    def roll(self, steps: int) -> bool:
         self._select(self.index + steps)
+        return False
 
     def confirm(self) -> None:
         if self.rows:
             self._chosen(self.rows[self.index])
 
-    def point(self, event: pygame.Event, at: Point, canvas: Canvas) -> None:
-        row = int((at[1] - self.box.top - HEAD) // ROW)
-        if event.type == pygame.MOUSEBUTTONDOWN and 0 <= row < min(self._visible, len(self.rows)):
-            self._click(self._top + row)
+    def click(self, at: Point) -> bool:
+        place = int((at[1] - self.box.top - HEADING_HEIGHT) // ROW_HEIGHT)
+        if 0 <= place < min(self._most_shown, len(self.rows)):
+            self._click_row(self._first_shown + place)
+        return False
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         canvas.panel(box)
         for column in self._columns:
-            at = box.left + column.x, box.top + HEAD / 2 + 2
-            canvas.text(column.heading.upper(), at, 12, MUTED, BOLD, "midright" if column.numbers else "midleft")
-        for place, row in enumerate(self.rows[self._top : self._top + self._visible]):
-            line = FRect(box.left + 6, box.top + HEAD + ROW * place, box.width - 20, ROW)
-            selected = self._top + place == self.index
-            if selected and (focused or self._shows_selection):
+            at = box.left + column.x, box.top + HEADING_HEIGHT / 2 + 2
+            canvas.text(column.heading.upper(), at, 12, MUTED, BOLD, column.anchor)
+        for place, row in enumerate(self.rows[self._first_shown : self._first_shown + self._most_shown]):
+            line = FRect(box.left + 6, box.top + HEADING_HEIGHT + ROW_HEIGHT * place, box.width - 20, ROW_HEIGHT)
+            selected = self._first_shown + place == self.index
+            if selected and (focused or self._always_shows_selection):
                 canvas.panel(line, ACCENT if focused else RAISED, 255, 6)
             self._draw_row(canvas, line, row, selected and focused)
         if not self.rows:
             canvas.text(self.empty, box.center, 16, TEXT if focused else MUTED, anchor="center", wrap=box.width - 60)
-        elif len(self.rows) > self._visible:
-            each = ROW * self._visible / len(self.rows)
-            thumb = FRect(box.right - 9, box.top + HEAD + each * self._top, 4, max(each * self._visible, 4))
-            canvas.panel(thumb, RULE, 255, 2)
+        elif len(self.rows) > self._most_shown:
+            self._draw_scroll_bar(canvas)
 
-    _shows_selection = True
-
-    def _click(self, index: int) -> None:
-        self.confirm() if index == self.index else self._select(index)
+    def _click_row(self, index: int) -> None:
+        if index == self.index:
+            self.confirm()
+        else:
+            self._select(index)
 
     def _select(self, index: int) -> None:
+        """Scroll no further than it takes to show the row, and never past the last."""
         self.index = max(min(index, len(self.rows) - 1), 0)
-        self._top = max(min(self._top, self.index, len(self.rows) - self._visible), self.index - self._visible + 1, 0)
+        latest = min(self.index, len(self.rows) - self._most_shown)
+        earliest = max(self.index - self._most_shown + 1, 0)
+        self._first_shown = max(min(self._first_shown, latest), earliest)
+
+    def _draw_scroll_bar(self, canvas: Canvas) -> None:
+        per_row = ROW_HEIGHT * self._most_shown / len(self.rows)
+        top = self.box.top + HEADING_HEIGHT + per_row * self._first_shown
+        canvas.panel(FRect(self.box.right - 9, top, 4, max(per_row * self._most_shown, 4)), RULE, 255, 2)
 
     def _draw_row(self, canvas: Canvas, line: FRect, row: T, lit: bool) -> None:
         for number, (column, cell) in enumerate(zip(self._columns, self._cells(row), strict=True)):
-            face = BODY if number else MEDIUM
-            ink = NIGHT if lit else TEXT if column.numbers or not number else MUTED
-            text, at = shortened(canvas, cell, 15, face, column.width), (self.box.left + column.x, line.centery)
-            canvas.text(text, at, 15, ink, face, "midright" if column.numbers else "midleft")
+            is_first = number == 0
+            face = MEDIUM if is_first else BODY
+            ink = TEXT if is_first or column.numbers else MUTED
+            text = shortened(canvas, cell, 15, face, column.width)
+            canvas.text(text, (self.box.left + column.x, line.centery), 15, NIGHT if lit else ink, face, column.anchor)
 
 
 class CheckList(ListBox[str | None]):
     """Its first row, None, ticks or clears all the others."""
 
-    _shows_selection = False
+    _always_shows_selection = False
 
     def __init__(self, box: FRect, heading: str, names: Sequence[str], show: Callable[[str], str], ticked: str) -> None:
         columns = [Column(heading, 46, box.width - 70)]
         super().__init__(box, columns, lambda name: ["All" if name is None else show(name)], self._toggle, "Tick")
-        self._names, self.ticked = list(names), [name for name in names if name == ticked]
+        self._names = list(names)
+        self.ticked = [name for name in names if name == ticked]
         self.fill([None, *names])
 
-    def _toggle(self, row: str | None) -> None:
-        ticked = set(self.ticked) ^ {row} if row else set() if self.ticked == self._names else set(self._names)
-        self.ticked = [name for name in self._names if name in ticked]
+    @property
+    def _all_ticked(self) -> bool:
+        return self.ticked == self._names
 
-    def _click(self, index: int) -> None:
+    def _toggle(self, row: str | None) -> None:
+        if row is None:
+            self.ticked = [] if self._all_ticked else list(self._names)
+        else:
+            ticked = set(self.ticked) ^ {row}
+            self.ticked = [name for name in self._names if name in ticked]
+
+    def _click_row(self, index: int) -> None:
         self._select(index)
         self.confirm()
 
     def _draw_row(self, canvas: Canvas, line: FRect, row: str | None, lit: bool) -> None:
         super()._draw_row(canvas, line, row, lit)
         x, y = line.left + 20, line.centery
-        ticked = row in self.ticked or self.ticked == self._names
-        canvas.panel(FRect(x - 9, y - 9, 18, 18), NIGHT if lit else ACCENT if ticked else RULE, 255, 4)
+        ticked = row in self.ticked or self._all_ticked
+        square = ACCENT if ticked else RULE
+        canvas.panel(FRect(x - 9, y - 9, 18, 18), NIGHT if lit else square, 255, 4)
         if ticked:
             canvas.line([(x - 5, y), (x - 2, y + 4), (x + 4, y - 5)], ACCENT if lit else NIGHT, 2)

@@ -1,19 +1,23 @@
-"""A list of actions and choices, worked by keyboard or mouse. A gamepad arrives as keys."""
+"""A screen's controls, all within reach of the arrow keys, Enter and the mouse. A gamepad arrives as keys."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import pygame
 from pygame import FRect
 
-from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT
+from game.input.keys import key_name
+from game.widgets.buttons import Action, Choice
+from game.widgets.canvas import Canvas, Point
+from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, direction_of, is_confirm
 
-UP, DOWN = (pygame.K_UP, pygame.K_w), (pygame.K_DOWN, pygame.K_s)
-LEFT, RIGHT = (pygame.K_LEFT, pygame.K_a), (pygame.K_RIGHT, pygame.K_d)
-CONFIRM = (pygame.K_RETURN, pygame.K_KP_ENTER)
+__all__ = ["GAP", "MENU_CUE", "Action", "Choice", "Menu", "cue", "grid", "is_back"]
+
 GAP = 7
+"""Layout units between neighbouring controls."""
+REPEAT_AFTER_S = 0.35
+REPEAT_EVERY_S = 0.04
+SIDEWAYS_COST = 3
+"""To an arrow, a control that lies one unit to the side is as far as one that lies this many ahead."""
 MENU_CUE = pygame.event.custom_type()
 """Posted for the sake of sound. Its `name` is "move", "select" or "back"."""
 
@@ -29,102 +33,188 @@ def is_back(event: pygame.Event) -> bool:
     return event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
 
 
-@dataclass
-class Action:
-    label: str
-    run: Callable[[], object]
-    help: str = ""
-    enabled: bool = True
+def grid(items: Sequence[Control], first: FRect, columns: int = 1) -> list[Control]:
+    """Place controls row by row, each in a box of the size of `first`."""
+    for index, item in enumerate(items):
+        _place(item, _cell(first, *divmod(index, columns)), side_by_side=columns > 1)
+    return list(items)
 
 
-@dataclass
-class Choice:
-    """Edits an attribute of `owner`, stepping round `values`."""
+def _cell(first: FRect, row: int, column: int) -> FRect:
+    return first.move(column * (first.width + GAP), row * (first.height + GAP))
 
-    label: str
-    owner: object
-    field: str
-    values: Sequence[Any]
-    help: str = ""
-    show: Callable[[Any], str] = lambda value: ("Off", "On")[value] if isinstance(value, bool) else str(value)
-    enabled: bool = True
-    wraps: bool = True
 
-    @property
-    def value(self) -> Any:
-        return getattr(self.owner, self.field)
-
-    def step(self, direction: int) -> None:
-        index = self.values.index(self.value) + direction if self.value in self.values else 0
-        if self.wraps or 0 <= index < len(self.values):
-            setattr(self.owner, self.field, self.values[index % len(self.values)])
-
-    def run(self) -> None:
-        self.step(1)
+def _place(item: Control, box: FRect, side_by_side: bool) -> None:
+    if isinstance(item, Action):
+        item.at(box, centred=side_by_side)
+    else:
+        item.at(box)
 
 
 class Menu:
-    """`first` is the box of the first item; the others follow below it, or to its right in a `row`."""
+    """Controls, of which the one at index `focus` has the focus.
 
-    def __init__(self, items: Sequence[Action | Choice], first: FRect, focus: int = 0, row: bool = False) -> None:
-        self.items, self.focus, self._first, self._row = items, focus, first, row
+    Given `first`, the box of the first item, the others follow below it, or to its right in a `row`, and the arrows
+    go round them in order. Without it, each control keeps its own box, and an arrow moves the focus to the nearest
+    one that way; if `in_order`, Up and Down go round the list all the same.
+    """
+
+    def __init__(
+        self,
+        items: Sequence[Control],
+        first: FRect | None = None,
+        focus: int = 0,
+        row: bool = False,
+        in_order: bool = False,
+    ) -> None:
+        self.items = items
+        self.focus = focus
+        self._first = first
+        self._row = row
+        self._list_steps: dict[Direction, int] = {}
+        if row:
+            self._list_steps = {LEFT: -1, RIGHT: 1}
+        elif in_order or first is not None:
+            self._list_steps = {UP: -1, DOWN: 1}
+        self._dragged: Control | None = None
+        self._held: tuple[str, Direction] | None = None  # the key that repeats, and its way
+        self._repeat_in_s = 0.0
+        self._lay_out()
 
     @property
-    def focused(self) -> Action | Choice:
+    def focused(self) -> Control:
         return self.items[self.focus]
 
+    @focused.setter
+    def focused(self, control: Control) -> None:
+        self.focus = self.items.index(control)
+
     def box(self, index: int) -> FRect:
-        first = self._first
-        return first.move(index * (first.width + GAP), 0) if self._row else first.move(0, index * (first.height + GAP))
+        if self._first is None:
+            return self.items[index].box
+        return _cell(self._first, 0, index) if self._row else _cell(self._first, index, 0)
 
     def handle(self, event: pygame.Event, canvas: Canvas) -> None:
-        before = self.focus
+        if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT) and any(item.handle(event) for item in self.items):
+            return
         if event.type == pygame.KEYDOWN:
-            self._press(event.key)
-        elif event.type == pygame.MOUSEWHEEL and event.y and isinstance(self.focused, Choice):
-            self._use(self.focused, 1 if event.y < 0 else -1)
-        elif event.type == pygame.MOUSEMOTION or (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1):
-            point = canvas.units(event.pos)
-            for index, item in enumerate(self.items):
-                if item.enabled and (box := self.box(index)).collidepoint(point):
-                    self.focus = index
-                    if event.type == pygame.MOUSEBUTTONDOWN:
-                        backward = box.left + 0.3 * box.width < point[0] < box.left + 0.6 * box.width
-                        self._use(item, -1 if backward else 1)
-                    break
-        if self.focus != before:
-            cue("move")
+            self._press(event)
+        elif event.type == pygame.KEYUP and self._held and key_name(event) == self._held[0]:
+            self._held = None
+        elif event.type == pygame.WINDOWFOCUSLOST:
+            self.release()
+        elif event.type == pygame.MOUSEMOTION:
+            self._point(canvas.units(event.pos))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._click(canvas.units(event.pos))
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._dragged = None
+        elif event.type == pygame.MOUSEWHEEL and event.y:
+            self._roll(-event.y)
 
-    def _use(self, item: Action | Choice, direction: int) -> None:
-        if item.enabled:
-            cue("move" if isinstance(item, Choice) else "select")
-            item.step(direction) if isinstance(item, Choice) else item.run()
+    def release(self) -> None:
+        """Forget the key and button that are down, as another screen will see them come up."""
+        self._held = None
+        self._dragged = None
 
-    def _press(self, key: int) -> None:
-        before, after = (LEFT, RIGHT) if self._row else (UP, DOWN)
-        item = self.focused
-        if key in before + after:
-            for _ in self.items:
-                self.focus = (self.focus + (1 if key in after else -1)) % len(self.items)
-                if self.focused.enabled:
-                    break
-        elif key in LEFT + RIGHT and isinstance(item, Choice):
-            self._use(item, 1 if key in RIGHT else -1)
-        elif key in CONFIRM:
-            self._use(item, 1)
+    def update(self, dt: float) -> None:
+        """Repeat a held arrow, and move the focus off a disabled control. A menu that needs neither can do without."""
+        if not self.focused.enabled:
+            here = pygame.Vector2(self.box(self.focus).center)
+            self.focus = min(self._others(), key=lambda i: here.distance_to(self.box(i).center), default=self.focus)
+        self._repeat_in_s -= dt
+        if self._held and self._repeat_in_s < 0:
+            self._repeat_in_s = REPEAT_EVERY_S
+            self.focused.nudge(self._held[1], repeated=True)
 
     def draw(self, canvas: Canvas) -> None:
+        self._lay_out()
         for index, item in enumerate(self.items):
-            box, focused = self.box(index), index == self.focus and item.enabled
-            canvas.panel(box, ACCENT if focused else PANEL, 255 if focused else 228, 8)
-            ink = NIGHT if focused else TEXT if item.enabled else RULE
-            if isinstance(item, Choice):
-                faint, left, right = NIGHT if focused else MUTED, box.left + 0.42 * box.width, box.right - 20
-                canvas.text(item.label, (box.left + 18, box.centery), 17, faint, MEDIUM)
-                middle = ((left + right) / 2, box.centery)
-                canvas.text(item.show(item.value), middle, 19, ink, BOLD, "center", fit=right - left - 24)
-                canvas.chevron((left, box.centery), -1, faint)
-                canvas.chevron((right, box.centery), 1, faint)
+            item.draw(canvas, index == self.focus)
+
+    def neighbour(self, way: Direction) -> int:
+        """The index to which an arrow moves the focus. It is the focus itself if there is nowhere to go."""
+        if step := self._list_steps.get(way):
+            return min(self._others(), key=lambda i: step * (i - self.focus) % len(self.items), default=self.focus)
+        here = self.box(self.focus)
+        efforts = {i: effort for i in self._others() if (effort := _effort(here, self.box(i), way))}
+        return min(efforts, key=lambda i: efforts[i], default=self.focus)
+
+    def _lay_out(self) -> None:
+        """Done before each use of the boxes, as a screen may change `items` at any time."""
+        if self._first is not None:
+            for index, item in enumerate(self.items):
+                _place(item, self.box(index), side_by_side=self._row)
+
+    def _others(self) -> list[int]:
+        return [index for index, item in enumerate(self.items) if item.enabled and index != self.focus]
+
+    def _move_focus(self, index: int) -> None:
+        if index != self.focus:
+            self.focus = index
+            cue("move")
+
+    def _press(self, event: pygame.Event) -> None:
+        self.release()
+        control = self.focused
+        if is_confirm(event) and control.enabled:
+            cue(control.sound)
+            control.confirm()
+        elif way := direction_of(event):
+            along_row = self._row and way in self._list_steps  # else a choice would trap the focus
+            if control.enabled and not along_row and control.nudge(way):
+                cue("move")
+                self._held = key_name(event), way
+                self._repeat_in_s = REPEAT_AFTER_S
             else:
-                at, anchor = (box.center, "center") if self._row else ((box.left + 18, box.centery), "midleft")
-                canvas.text(item.label.upper(), at, max(0.43 * box.height, 16), ink, TITLE, anchor, fit=box.width - 32)
+                self._move_focus(self.neighbour(way))
+
+    def _roll(self, steps: int) -> None:
+        if self.focused.enabled and self.focused.roll(steps):
+            cue("move")
+
+    def _focus_at(self, at: Point) -> Control | None:
+        """Give the focus to the control at a point, if there is one, and return it."""
+        self._lay_out()
+        for index, item in enumerate(self.items):
+            if item.enabled and item.box.collidepoint(at):
+                self._move_focus(index)
+                return item
+        return None
+
+    def _point(self, at: Point) -> None:
+        if self._dragged:
+            self._dragged.drag(at)
+        else:
+            self._focus_at(at)
+
+    def _click(self, at: Point) -> None:
+        self._dragged = None
+        control = self._focus_at(at)
+        if control and control.draggable:
+            self._dragged = control
+            control.drag(at)
+        elif control and control.click(at):
+            cue(control.sound)
+
+
+def _gap(one: FRect, other: FRect, axis: int) -> float:
+    """The space between two boxes along an axis. It is negative where they overlap."""
+    return abs(one.center[axis] - other.center[axis]) - (one.size[axis] + other.size[axis]) / 2
+
+
+def _effort(here: FRect, there: FRect, way: Direction) -> tuple[bool, bool, float] | None:
+    """How far a box is for an arrow, to be sorted by; None if the arrow cannot lead there.
+
+    Up and Down keep to their column if they can, and come round from its other end. Left and Right stop at the edge.
+    """
+    vertical = way in (UP, DOWN)
+    along, across = (1, 0) if vertical else (0, 1)
+    ahead = way[along] * (there.center[along] - here.center[along])
+    behind = ahead < 0
+    if _gap(here, there, along) < 0 or (behind and not vertical):
+        return None
+    aside = _gap(here, there, across)
+    leaves_column = vertical and aside >= 0
+    distance = ahead if behind else _gap(here, there, along)
+    return leaves_column, behind, distance + SIDEWAYS_COST * max(aside, 0)

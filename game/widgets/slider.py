@@ -2,55 +2,70 @@
 
 from collections.abc import Callable
 
-import pygame
 from pygame import FRect
 
 from game.widgets.canvas import Canvas, Point
-from game.widgets.form import Control, Direction, Hints
+from game.widgets.control import Control, Direction, Hints
 from game.widgets.palette import ACCENT, NIGHT, RULE, TEXT
+
+MOST_REPEATS = 120
+"""A held arrow crosses the slider in at most this many repeats, however many stops it has."""
 
 
 class Slider(Control):
     """`box` takes the mouse, and the knob moves along `rail`. The owner sets `stops` and `position`."""
 
+    draggable = True
+
     def __init__(
         self, box: FRect, rail: FRect, moved: Callable[[int], object], pressed: Callable[[], object], hints: Hints
     ) -> None:
-        self.box, self._rail, self._moved, self._pressed, self._hints = box, rail, moved, pressed, hints
-        self.stops, self.position = 0, 0
+        self.box = box
+        self.hints = hints
+        self._rail = rail
+        self._moved = moved
+        self._pressed = pressed
+        self.stops = 0
+        self.position = 0
 
     @property
-    def enabled(self) -> bool:
-        return self.stops > 1
+    def stops(self) -> int:
+        return self._stops
 
-    @property
-    def hints(self) -> Hints:
-        return self._hints
+    @stops.setter
+    def stops(self, count: int) -> None:
+        self._stops = count
+        self.enabled = count > 1
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
-        if way[0]:
-            self.roll(way[0] * (1 + repeated * self.stops // 120))
-        return bool(way[0])
+        across, _ = way
+        if across:
+            stride = 1 + self.stops // MOST_REPEATS if repeated else 1
+            self._move(self.position + across * stride)
+        return across != 0
 
-    def roll(self, steps: int) -> None:
+    def roll(self, steps: int) -> bool:
         self._move(self.position + steps)
+        return False
 
     def confirm(self) -> None:
         self._pressed()
 
-    def point(self, event: pygame.Event, at: Point, canvas: Canvas) -> None:
-        self._move(round((at[0] - self._rail.left) / self._rail.width * (self.stops - 1)))
+    def drag(self, at: Point) -> None:
+        share = (at[0] - self._rail.left) / self._rail.width
+        self._move(round(share * (self.stops - 1)))
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
         rail = self._rail
         canvas.panel(rail, RULE, 255, 3)
         if self.enabled:
             knob = rail.left + rail.width * self.position / (self.stops - 1), rail.centery
-            canvas.line([rail.midleft, knob], ACCENT if focused else TEXT, rail.height - 1)
+            colour = ACCENT if focused else TEXT
+            canvas.line([rail.midleft, knob], colour, rail.height - 1)
             if focused:
                 canvas.dot(knob, 14, TEXT)
                 canvas.dot(knob, 12, NIGHT)
-            canvas.dot(knob, 10 if focused else 8, ACCENT if focused else TEXT)
+            canvas.dot(knob, 10 if focused else 8, colour)
 
     def _move(self, position: int) -> None:
         self.position = max(min(position, self.stops - 1), 0)

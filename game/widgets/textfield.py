@@ -1,41 +1,48 @@
 """One line of text, typed or spelt out with the arrow keys."""
 
 import string
+from collections.abc import Callable
 
 import pygame
 from pygame import FRect
 
 from game.widgets.canvas import MEDIUM, Canvas
+from game.widgets.control import Control, is_confirm
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, NIGHT, TEXT
 
+TEXT_WANTED = pygame.event.custom_type()
+"""Posted for each frame that shows a field, with its `area` in pixels. `Display` keeps text input on for that long."""
 _LETTERS = string.ascii_lowercase + " " + string.digits + string.ascii_uppercase
+"""What Up and Down turn the last letter through."""
 
 
-class TextField:
-    """The text that it starts with is selected, so typing replaces it."""
+class TextField(Control):
+    """It takes every key of its menu, and Enter calls `entered`. Its first text is selected, so typing replaces it."""
 
     hints = (("Up / Down", "Last letter"), ("Right", "Add"), ("Left", "Erase"))
 
-    def __init__(self, box: FRect, text: str, limit: int) -> None:
-        self.box, self.text, self._limit, self._selected = box, text, limit, True
+    def __init__(self, box: FRect, text: str, limit: int, entered: Callable[[], object] = lambda: None) -> None:
+        self.box = box
+        self.text = text
+        self._limit = limit
+        self._entered = entered
+        self._selected = True
 
-    def handle(self, event: pygame.Event) -> None:
-        kept, key = "" if self._selected else self.text, event.key if event.type == pygame.KEYDOWN else None
+    def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
-            text = kept + "".join(filter(str.isprintable, event.text))
-        elif key in (pygame.K_BACKSPACE, pygame.K_LEFT):
-            text = kept[:-1]
-        elif key == pygame.K_RIGHT:
-            text = self.text if self._selected and self.text else self.text + "a"
-        elif key in (pygame.K_UP, pygame.K_DOWN):
-            turned = _LETTERS.find(kept[-1]) + (1 if key == pygame.K_DOWN else -1) if kept else _LETTERS.find("A")
-            text = kept[:-1] + _LETTERS[turned % len(_LETTERS)]
-        else:
-            return
-        self.text, self._selected = text[: self._limit], False
+            self._set(self._kept + "".join(filter(str.isprintable, event.text)))
+        elif is_confirm(event):
+            self._entered()
+        elif event.key in (pygame.K_BACKSPACE, pygame.K_LEFT):
+            self._set(self._kept[:-1])
+        elif event.key == pygame.K_RIGHT:
+            self._set(self.text if self._selected and self.text else self.text + "a")
+        elif event.key in (pygame.K_UP, pygame.K_DOWN):
+            self._turn_last_letter(1 if event.key == pygame.K_DOWN else -1)
+        return True
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         canvas.panel(box, NIGHT, 255, 8)
         shown = shortened(canvas, self.text, 20, MEDIUM, box.width - 40, keep_end=True)
@@ -44,3 +51,19 @@ class TextField:
             canvas.panel(FRect(box.left + 13, box.centery - 14, width + 6, 28), ACCENT, 255, 3)
         canvas.text(shown, (box.left + 16, box.centery), 20, NIGHT if self._selected else TEXT, MEDIUM)
         canvas.panel(FRect(box.left + 17 + width, box.centery - 14, 2, 28), ACCENT, 255, 0)
+        area = FRect(canvas.pixels(box.topleft), (box.width * canvas.scale, box.height * canvas.scale))
+        pygame.event.post(pygame.Event(TEXT_WANTED, area=area))
+
+    @property
+    def _kept(self) -> str:
+        """The part of the text that an edit builds on."""
+        return "" if self._selected else self.text
+
+    def _turn_last_letter(self, step: int) -> None:
+        kept = self._kept
+        letter = _LETTERS[(_LETTERS.find(kept[-1]) + step) % len(_LETTERS)] if kept else "A"
+        self._set(kept[:-1] + letter)
+
+    def _set(self, text: str) -> None:
+        self.text = text[: self._limit]
+        self._selected = False

@@ -35,7 +35,7 @@ def no_processes(monkeypatch):
 def use(app, label):
     """Click a button."""
     app.frame(FRAME_S)
-    (button,) = (c for c in app.screen.form.controls if hasattr(c, "item") and c.item.label == label)
+    (button,) = (c for c in app.screen.menu.items if c.label == label)
     assert button.enabled
     at = Canvas(app.surface, centred=True).pixels((button.box.right - 9, button.box.centery))
     for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
@@ -44,17 +44,17 @@ def use(app, label):
 
 
 def assert_arrows_reach_everything(app):
-    form = app.screen.form
-    first = form.focused
-    for start in (control for control in form.controls if control.enabled):
+    menu = app.screen.menu
+    first = menu.focused
+    for start in (control for control in menu.items if control.enabled):
         reached = [start]
         for control in reached:
             sideways = ("Left / Right" in dict(control.hints)) * 2
             for way in ((0, 1), (0, -1), (1, 0), (-1, 0))[: 4 - sideways]:
-                form.focused = control
-                reached += {form._neighbour(way)} - set(reached)
-        assert len(reached) == sum(control.enabled for control in form.controls), type(app.screen)
-    form.focused = first
+                menu.focused = control
+                reached += {menu.items[menu.neighbour(way)]} - set(reached)
+        assert len(reached) == sum(control.enabled for control in menu.items), type(app.screen)
+    menu.focused = first
 
 
 def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
@@ -179,8 +179,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     use(app, "Settings")
     assert_arrows_reach_everything(app)
     press(app, "right down down down down")
-    for digit in "42":
-        pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=digit))
+    press(app, "4 2")
     use(app, "Share a folder")
     for keys in ("down return", "right return right return"):
         wait_for(app, lambda: not app.lab.errands.busy)

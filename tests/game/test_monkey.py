@@ -119,7 +119,7 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     def use(label):
         game.frame(0)
         before = game.screen
-        next(c.item for c in before.form.controls if hasattr(c, "item") and c.item.label == label).run()
+        next(c for c in before.menu.items if c.label == label).run()
         wait_for(game, lambda: game.screen is not before)  # some open once their files are read
 
     for name in ("HOME", "USERPROFILE"):

@@ -14,7 +14,8 @@ from game.screens.arena.panels import draw_population, draw_records
 from game.screens.options import OptionsScreen
 from game.screens.screen import ROW_HINTS, MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import CONFIRM, DOWN, GAP, UP, Action, Menu
+from game.widgets.control import DOWN, UP, direction_of, is_confirm
+from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class ArenaPauseScreen(_OverRound):
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
-        if asked and asked.action == "pause" and event.key not in (*UP, *DOWN, *CONFIRM):
+        if asked and asked.action == "pause" and direction_of(event) not in (UP, DOWN) and not is_confirm(event):
             self.back()
         else:
             super().handle(event)

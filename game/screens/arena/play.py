@@ -17,7 +17,7 @@ from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
 from game.drawing.hud import draw_banner, draw_lights, draw_tag
 from game.drawing.readouts import counted
-from game.input.bindings import command, label
+from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot
 from game.screens.arena.insight import draw_brain, draw_senses
 from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, verdict
@@ -155,7 +155,8 @@ class ArenaScreen(Screen):
 
     def _hints(self) -> list[tuple[str, str]]:
         app, key = self.app, self.app.key_for
-        keys = " / ".join(label(name) for name in app.preferences.bindings["fire"][1::-1] if name)
+        binding = app.preferences.bindings["fire"]
+        keys = " / ".join(binding_label(binding, seat) for seat in (1, 0) if binding[seat])
         fire = keys if keys and not app.on_pad(0) else key("fire")
         driving = [hint for hint in driving_hints(app, 0, False) if hint[1] not in ("Reset", "Waypoints", "Coach")]
         looking = [(key("overlay"), "See a brain")]

@@ -18,14 +18,13 @@ from game.arena.match import Match, Terms
 from game.drawing.readouts import counted
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen, shared_folder
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.lab.browser import BrowserScreen
 from game.screens.lab.dialogs import ConfirmScreen
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
-from game.widgets.form import Form
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
 
@@ -76,7 +75,7 @@ class ArenaSetupScreen(LabScreen):
             self._selection,
         ]
         items: list[Action | Choice] = [uses[0], *choices, *uses[1:], Action("Back", self.back)]
-        self.form = Form(grid(items, FRect(64, 112, 380, 43)), in_order=True)
+        self.menu = Menu(grid(items, FRect(64, 112, 380, 43)), in_order=True)
         self.reload()
 
     @property
@@ -115,7 +114,7 @@ class ArenaSetupScreen(LabScreen):
     def _play(self) -> None:
         app, game = self.app, self.ledger.game
         if self.populations:
-            self.form.release()
+            self.menu.release()
             app.load(
                 lambda: ArenaScreen(app, game, self._model, self._terms(), lambda: app.show(ArenaSetupScreen(app)))
             )
@@ -186,7 +185,7 @@ class ArenaSetupScreen(LabScreen):
         canvas.text(game.upper(), (card.left + 24, card.top + 36), 28, face=TITLE)
         canvas.text(ABOUT[game], (card.left + 24, card.top + 64), 17, MUTED, anchor="topleft", wrap=card.width - 48)
         draw_records(canvas, FRect(936, 312, 280, 293), self.ledger.best(game))
-        about = self.form.focused.help
+        about = self.menu.focused.help
         if self.populations:
             population = self.hurried.population() if self.hurried else self._population
             draw_population(canvas, chart, game, population.generation, population.history)

@@ -13,7 +13,7 @@ from game.art.view import View
 from game.drawing.camera import snap_zoom
 from game.screens.editor.plan import draw_plan, grid_step_m
 from game.widgets.canvas import Canvas, Point
-from game.widgets.form import Control, Direction
+from game.widgets.control import Control, Direction
 from tracks.layout import MAX_COORDINATE_M, Layout
 from tracks.track import Track
 
@@ -115,8 +115,9 @@ class Board(Control):
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
         return self._tool().shift(complex(way[0], -way[1]) * max(0.25, round(2 / self.units_per_m, 1)))
 
-    def roll(self, steps: int) -> None:
+    def roll(self, steps: int) -> bool:
         self.magnify(-steps)
+        return False
 
     def confirm(self) -> None:
         self._tool().confirm()

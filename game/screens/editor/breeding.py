@@ -68,7 +68,7 @@ class BreedingScreen(Dialog):
             )
             answers.append(Action(self._verb, self._go_on))
         self.offer(answers)
-        self.form.focused = self.form.controls[-1]
+        self.menu.focused = self.menu.items[-1]
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

@@ -9,7 +9,7 @@ from game.screens.editor.board import Board
 from game.screens.editor.controls import Chip, Dial, Number, Row
 from game.screens.editor.plan import grid_step_m
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.form import Button, Control
+from game.widgets.control import Control
 from game.widgets.menu import Action, Choice
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING
 from tracks.problems import Problem
@@ -39,7 +39,7 @@ def stack(rows: Sequence[Row], box: FRect) -> tuple[list[Control], list[tuple[st
         elif isinstance(row, Number):
             controls.append(Dial(row, line))
         elif isinstance(row, Choice):
-            controls.append(Button(row, line, centred=False))
+            controls.append(row.at(line))
         else:
             controls += side_by_side(row if isinstance(row, tuple) else [row], line)
         y = line.bottom + GAP

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from game.drawing.readouts import counted
+from game.input.keys import key_name, shortcut_name
 from game.screens.editor.driving import EditorRace, TestDrive
 from game.widgets.menu import Action
 
@@ -33,14 +34,14 @@ def commands(editor: EditorScreen) -> list[Action]:
 
 def shortcut(editor: EditorScreen, event: pygame.Event) -> Callable[[], object] | None:
     held, document = getattr(event, "mod", 0), editor.document
-    keys: dict[int, Callable[[], object]]
+    keys: dict[str, Callable[[], object]]
     if held & (pygame.KMOD_CTRL | pygame.KMOD_META):
         undo = document.redo if held & pygame.KMOD_SHIFT else document.undo
-        keys = {pygame.K_z: undo, pygame.K_y: document.redo, pygame.K_s: editor.save}
-    else:
-        keys = {pygame.K_1 + i: partial(setattr, editor, "tool", tool) for i, tool in enumerate(editor.tools)}
-        keys |= dict.fromkeys((pygame.K_DELETE, pygame.K_BACKSPACE), editor.tool.delete)
-        keys |= dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS), partial(editor.board.magnify, 1))
-        keys |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), partial(editor.board.magnify, -1))
-        keys |= {pygame.K_f: editor.fit, pygame.K_t: partial(editor.drive, TestDrive), pygame.K_ESCAPE: editor.escape}
-    return keys.get(event.key)
+        keys = {"z": undo, "y": document.redo, "s": editor.save}
+        return keys.get(shortcut_name(event))
+    tabs = {str(number): partial(setattr, editor, "tool", tool) for number, tool in enumerate(editor.tools, 1)}
+    keys = {"f": editor.fit, "t": partial(editor.drive, TestDrive), "escape": editor.escape}
+    keys |= dict.fromkeys(("delete", "backspace"), editor.tool.delete)
+    keys |= dict.fromkeys(("+", "=", "[+]"), partial(editor.board.magnify, 1))  # the keypad's are in brackets
+    keys |= dict.fromkeys(("-", "[-]"), partial(editor.board.magnify, -1))
+    return tabs.get(key_name(event)) or keys.get(shortcut_name(event))

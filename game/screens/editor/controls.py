@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.form import Control, Direction
+from game.widgets.control import Control, Direction
 from game.widgets.menu import Action, Choice
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, RULE, TEXT
 
@@ -60,26 +59,24 @@ def choice(
 class Dial(Control):
     """A number with a slider under it."""
 
+    draggable = True
+
     def __init__(self, number: Number, box: FRect) -> None:
         self.number, self.box = number, box
         self.rail = FRect(box.left + 16, box.bottom - 12, box.width - 32, 4)
-
-    @property
-    def help(self) -> str:
-        return self.number.help
+        self.label = number.label
+        self.help = number.help
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
         if way[0]:
             self._set(self.number.value + way[0] * self.number.limits[2])
         return bool(way[0])
 
-    def roll(self, steps: int) -> None:
+    def roll(self, steps: int) -> bool:
         self.nudge((-steps, 0))
+        return False
 
-    def confirm(self) -> None:
-        """There is nothing to confirm: a change takes effect at once."""
-
-    def point(self, event: pygame.Event, at: Point, canvas: Canvas) -> None:
+    def drag(self, at: Point) -> None:
         least, most, _ = self.number.limits
         self._set(least + (most - least) * (at[0] - self.rail.left) / self.rail.width)
 
@@ -99,29 +96,16 @@ class Dial(Control):
         self.number.change(self.number.value)
 
 
-class Chip(Control):
+class Chip(Action):
     """A small button, which may be the one of a set that is `on`."""
 
     def __init__(self, action: Action, box: FRect, on: bool = False) -> None:
-        self.action, self.box, self._on = action, box, on
-
-    @property
-    def enabled(self) -> bool:
-        return self.action.enabled
-
-    @property
-    def help(self) -> str:
-        return self.action.help
-
-    def confirm(self) -> None:
-        self.action.run()
-
-    def point(self, event: pygame.Event, at: Point, canvas: Canvas) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            self.confirm()
+        super().__init__(action.label, action.run, action.help, action.enabled)
+        self.box = box
+        self._on = on
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box, lit = self.box, focused and self.enabled
         canvas.panel(box, ACCENT if lit else TEXT if self._on else RAISED if self.enabled else PANEL, 255, 7)
         ink = NIGHT if lit or self._on else TEXT if self.enabled else RULE
-        canvas.text(self.action.label, box.center, 14, ink, BOLD, "center", fit=box.width - 10)
+        canvas.text(self.label, box.center, 14, ink, BOLD, "center", fit=box.width - 10)

@@ -32,9 +32,8 @@ from game.screens.lab.base import LabScreen
 from game.screens.lab.dialogs import Dialog
 from game.screens.screen import Screen
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
-from game.widgets.form import Form
 from game.widgets.listbox import shortened
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import MUTED, NIGHT
 from physics.specs import CarModel, car_ids, load_car
 from tracks.generator import generate
@@ -60,7 +59,7 @@ class EditorScreen(LabScreen):
         self._cars = {name: load_car(name) for name in car_ids()}
         self.tools: list[Tool] = [kind(self) for kind in (RoadTool, ThingsTool, CircuitTool, WaypointTool)]
         self.tool: Tool = self.tools[0]
-        self.form = Form([self.board])
+        self.menu = Menu([self.board])
         self._headings: list[tuple[str, Point]] = []
         self._spare, self._undrafted_s = FRect(), 0.0
         self.visited = 0
@@ -130,9 +129,9 @@ class EditorScreen(LabScreen):
             if held or event.type != pygame.MOUSEBUTTONDOWN or self.board.box.collidepoint(at):
                 self.board.mouse(event, at)
             if not held or event.type == pygame.MOUSEBUTTONUP:
-                self.form.handle(event, canvas)
+                self.menu.handle(event, canvas)
         else:
-            self.form.handle(event, canvas)
+            self.menu.handle(event, canvas)
         if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP) and not self.board.busy:
             self.document.end_gesture()
         if event.type != pygame.MOUSEMOTION:
@@ -165,10 +164,10 @@ class EditorScreen(LabScreen):
         canvas.text(" · ".join([*facts, state] if layout.points else []), (96, 40), 13, MUTED)
         for text, at in self._headings:
             canvas.text(text, at, 12, MUTED, BOLD)
-        self.form.draw(canvas)
+        self.menu.draw(canvas)
         self.tool.draw_below(canvas, self._spare)
         at = (self._spare.left + 4, canvas.height - HELP)
-        canvas.text(self.form.focused.help, at, 14, MUTED, anchor="topleft", wrap=self._spare.width - 8)
+        canvas.text(self.menu.focused.help, at, 14, MUTED, anchor="topleft", wrap=self._spare.width - 8)
         canvas.hints([*self.tool.hints, *VIEW_HINTS], (board.box.centerx, canvas.height - FOOT / 2))
 
     def _draw_marks(self, canvas: Canvas) -> None:
@@ -190,16 +189,17 @@ class EditorScreen(LabScreen):
         tabs = [Action(tool.name, partial(setattr, self, "tool", tool)) for tool in self.tools]
         panel = FRect(left + 12, BAR + 42, PANEL_WIDTH - 24, canvas.height - BAR - 50 - HELP)
         rows, self._headings, self._spare = chrome.stack(self.tool.rows(), panel)
-        was = pygame.Vector2(self.form.focused.box.center)
-        self.form.controls = controls = [
+        was = pygame.Vector2(self.menu.focused.box.center)
+        on_board = self.menu.focused is self.board
+        self.menu.items = controls = [
             self.board,
             *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
             *chrome.side_by_side(commands(self), FRect(canvas.width - 792, 11, 780, 34)),
             *chrome.side_by_side(tabs, FRect(panel.left, BAR, panel.width, 34), self.tool.name),
             *rows,
         ]
-        if self.form.focused is not self.board:
-            self.form.focused = min(controls[1:], key=lambda control: was.distance_to(control.box.center))
+        if not on_board:
+            self.menu.focused = min(controls[1:], key=lambda control: was.distance_to(control.box.center))
 
     def escape(self) -> None:
         if not self.tool.deselect():
@@ -225,7 +225,7 @@ class EditorScreen(LabScreen):
         super().back()
 
     def _pause(self) -> None:
-        self.form.release()
+        self.menu.release()
         self.board.release()
         self.preview.stop()
         self._keep_draft()

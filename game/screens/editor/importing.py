@@ -11,12 +11,11 @@ import platformdirs
 from pygame import FRect
 
 from assets.files import InputError
-from game.screens.lab.base import LabScreen, grid
+from game.drawing.cards import draw_track_card
+from game.screens.lab.base import LabScreen
 from game.screens.lab.browser import BrowserScreen
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.cards import draw_track_card
-from game.widgets.form import Form
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import LOSS, MUTED, TEXT
 from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.library import add_track
@@ -66,7 +65,7 @@ class ImportScreen(LabScreen):
             Choice("Line", self, "pick", lines, "Which one, in a map file with several.", _or_given("Number {}")),
             Action("Cancel", self.back),
         ]
-        self.form = Form(grid(items, FRect(64, 112, 400, 50)))
+        self.menu = Menu(grid(items, FRect(64, 112, 400, 50)))
 
     @property
     def options(self) -> Options:
@@ -80,9 +79,7 @@ class ImportScreen(LabScreen):
         super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text(
-            self.form.focused.help, (68, self.form.controls[-1].box.bottom + 14), 16, anchor="topleft", wrap=392
-        )
+        canvas.text(self.menu.focused.help, (68, self.menu.items[-1].box.bottom + 14), 16, anchor="topleft", wrap=392)
         if self.track:
             draw_track_card(canvas, CARD, self.track)
         else:

@@ -13,7 +13,7 @@ from pygame import FRect
 from game.screens.editor.controls import Number, Row, choice
 from game.screens.editor.tool import Tool
 from game.widgets.canvas import Canvas
-from game.widgets.form import Hints
+from game.widgets.control import Hints
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from tracks import edits, points

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from game.screens.editor.controls import Number, Row, choice
 from game.screens.editor.tool import Tool
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.form import Hints
+from game.widgets.control import Hints
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, NIGHT, TEXT
 from tracks.centreline import as_ring

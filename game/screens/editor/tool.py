@@ -10,7 +10,7 @@ from pygame import FRect
 
 from game.screens.editor.controls import Row
 from game.widgets.canvas import Canvas
-from game.widgets.form import Hints
+from game.widgets.control import Hints
 
 if TYPE_CHECKING:
     from game.screens.editor.editor import EditorScreen

@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from pygame import FRect
 
 from ai.library import Stable
+from game.drawing.cards import draw_track_card
 from game.editor.breeding import Breeding
 from game.editor.document import Document
 from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.lab.dialogs import Dialog
 from game.storage.drafts import Draft, drop_draft, load_drafts
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.cards import draw_track_card
-from game.widgets.form import Form
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Action
+from game.widgets.menu import Action, Menu, grid
 from game.widgets.palette import MUTED
 from physics.specs import load_car
 from tracks.library import own_files, remove_track
@@ -63,7 +62,7 @@ class TracksScreen(LabScreen):
             Action("Remove", self._ask_to_remove),
         ]
         top, below = grid(ways_in, FRect(64, 112, 282.75, 50), 4), grid(self._uses, FRect(488, 512, 176.75, 46), 4)
-        self.form = Form([*top, self.list, *below])
+        self.menu = Menu([*top, self.list, *below])
         self._shown: tuple[Entry | None, Track | None] = (None, None)
         self.returned()
 
@@ -118,7 +117,7 @@ class TracksScreen(LabScreen):
                 BOLD,
                 "center",
             )
-        about = self.form.focused.help or (self.list.selected.about if self.list.selected else "")
+        about = self.menu.focused.help or (self.list.selected.about if self.list.selected else "")
         canvas.panel(FRect(488, 568, 728, 92))
         canvas.text(about[:260], (508, 614), 16, wrap=688)
 

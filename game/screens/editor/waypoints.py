@@ -19,7 +19,7 @@ from game.screens.editor.controls import Number, Row
 from game.screens.editor.tool import Tool
 from game.storage.stables import stable_for
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.form import Hints
+from game.widgets.control import Hints
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, WARNING
 from tracks.points import place

@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pygame
-from pygame import FRect
 
 from game.screens.screen import Screen
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.form import Button, Form, Hints
-from game.widgets.menu import GAP, Action, Choice, cue, is_back
+from game.widgets.control import Hints
+from game.widgets.menu import Menu, cue, is_back
 
 if TYPE_CHECKING:
     from game.app import App
 
 
-def grid(items: Sequence[Action | Choice], first: FRect, columns: int = 1) -> list[Button]:
-    return [
-        Button(item, first.move(i % columns * (first.width + GAP), i // columns * (first.height + GAP)), columns > 1)
-        for i, item in enumerate(items)
-    ]
-
-
 class LabScreen(Screen):
-    """A form, by default over the race in the background. Escape returns to `parent`, or to the title."""
+    """A menu, by default over the race in the background. Escape returns to `parent`, or to the title."""
 
-    form: Form
+    menu: Menu
     title = ""
     leaving = "Back"
     full = False
@@ -40,10 +31,10 @@ class LabScreen(Screen):
 
     @property
     def hints(self) -> Hints:
-        return (*self.form.focused.hints, ("Esc", self.leaving))
+        return (*self.menu.focused.hints, ("Esc", self.leaving))
 
     def go(self, screen: Screen) -> None:
-        self.form.release()
+        self.menu.release()
         self.app.show(screen)
 
     def back(self) -> None:
@@ -65,11 +56,11 @@ class LabScreen(Screen):
             cue("back")
             self.back()
         else:
-            self.form.handle(event, Canvas(self.app.surface, centred=True))
+            self.menu.handle(event, Canvas(self.app.surface, centred=True))
 
     def update(self, dt: float) -> None:
         self.lab.errands.deliver()
-        self.form.update(dt)
+        self.menu.update(dt)
         if not self.full:
             self.app.backdrop.update(dt)
 
@@ -79,7 +70,7 @@ class LabScreen(Screen):
             self.app.backdrop.draw(surface, 170)
             canvas.text(self.title.upper(), (64, 70), 42, face=TITLE, fit=1100)
         self.draw_content(canvas)
-        self.form.draw(canvas)
+        self.menu.draw(canvas)
         names = {"Enter": "A", "Esc": "B"} if self.app.using_pad else {}
         canvas.hints([(names.get(key, key), use) for key, use in self.hints], (640, 692), backed=True)
 

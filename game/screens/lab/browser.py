@@ -13,13 +13,12 @@ from pygame import FRect
 
 from assets.files import InputError
 from assets.folders import data_folder
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.lab.dialogs import ConfirmScreen
 from game.storage.shared import MAX_FILES
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.form import Form
 from game.widgets.listbox import Column, ListBox, shortened
-from game.widgets.menu import Action
+from game.widgets.menu import Action, Menu, grid
 
 if TYPE_CHECKING:
     from game.app import App
@@ -71,7 +70,7 @@ class BrowserScreen(LabScreen):
             Action("Cancel", self.back),
         ]
         self._buttons = grid(items, FRect(916, 160, 300, 46))
-        self.form = Form([self._list, *self._buttons])
+        self.menu = Menu([self._list, *self._buttons])
         self._enter(self.first_folder())
 
     def first_folder(self) -> Path:

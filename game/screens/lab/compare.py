@@ -15,8 +15,8 @@ from game.screens.lab.base import LabScreen
 from game.storage.drivers import baseline_driver, title_of
 from game.training.replay import telling_corner
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.form import Button, Form, Hints
-from game.widgets.menu import Action, Choice
+from game.widgets.control import Hints
+from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import NIGHT, RAISED
 from physics.specs import CarModel
 from tracks.track import Track
@@ -56,12 +56,12 @@ class CompareScreen(LabScreen):
         self._waiting, self._time_s = False, 0.0
         places, corners = range(len(self._drivers)), range(1, len(track.corners) + 1)
         controls = [
-            Button(Choice("Corner", self, "corner", corners, show=lambda n: str(n or "…")), FRect(16, 14, 236, 40)),
-            Button(Choice("Driver A", self, "a", places, show=self._name), FRect(259, 14, 432, 40)),
-            Button(Choice("Driver B", self, "b", places, show=self._name), FRect(698, 14, 432, 40)),
-            Button(Action("Back", self.back), FRect(1137, 14, 127, 40)),
+            Choice("Corner", self, "corner", corners, show=lambda n: str(n or "…")).at(FRect(16, 14, 236, 40)),
+            Choice("Driver A", self, "a", places, show=self._name).at(FRect(259, 14, 432, 40)),
+            Choice("Driver B", self, "b", places, show=self._name).at(FRect(698, 14, 432, 40)),
+            Action("Back", self.back).at(FRect(1137, 14, 127, 40), centred=True),
         ]
-        self.form = Form(controls, in_order=True)
+        self.menu = Menu(controls, in_order=True)
 
     @property
     def hints(self) -> Hints:

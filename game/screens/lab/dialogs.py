@@ -9,11 +9,11 @@ import pygame
 from pygame import FRect
 
 from ai.library import MAX_NAME
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.form import Form, Hints
+from game.widgets.control import Hints
 from game.widgets.listbox import shortened
-from game.widgets.menu import CONFIRM, GAP, Action
+from game.widgets.menu import GAP, Action, Menu, grid
 from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 
@@ -35,7 +35,7 @@ class Dialog(LabScreen):
 
     def offer(self, answers: Sequence[Action]) -> None:
         width = (self.box.width - 48 + GAP) / len(answers) - GAP
-        self.form = Form(
+        self.menu = Menu(
             grid(answers, FRect(self.box.left + 24, self.box.bottom - 68, width, 44), max(len(answers), 2))
         )
 
@@ -75,25 +75,15 @@ class TextScreen(ConfirmScreen):
         self, app: App, parent: LabScreen, question: str, text: str, limit: int, answered: Callable[[str], object]
     ) -> None:
         super().__init__(app, parent, question, "", "OK", lambda: answered(self.field.text))
-        self.field = TextField(FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50), text, limit)
-        self.form.focused = self.form.controls[-1]
+        box = FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50)
+        self.field = TextField(box, text, limit, self.agree)
+        cancel, ok = self.menu.items
+        self.menu = Menu([cancel, ok, self.field])
+        self.menu.focused = ok
 
     @property
     def hints(self) -> Hints:
         return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))
-
-    def handle(self, event: pygame.Event) -> None:
-        key = event.key if event.type == pygame.KEYDOWN else None
-        if key in CONFIRM:
-            self.agree()
-        elif event.type == pygame.TEXTINPUT or key not in (None, pygame.K_ESCAPE):
-            self.field.handle(event)
-        else:
-            super().handle(event)
-
-    def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
-        self.field.draw(canvas)
 
 
 class NameScreen(TextScreen):

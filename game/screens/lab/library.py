@@ -11,7 +11,7 @@ from pygame import FRect
 from ai.library import Driver, setting_fingerprint
 from ai.line import Line, record_lines
 from assets.files import to_json
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.lab.browser import BrowserScreen
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.dialogs import ConfirmScreen, NameScreen
@@ -22,9 +22,8 @@ from game.storage.drivers import known_drivers, origin_of, retime, tidy_name, ti
 from game.storage.exchange import history_csv, saved_history
 from game.training.run import Job
 from game.widgets.canvas import Canvas
-from game.widgets.form import Form
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Action
+from game.widgets.menu import Action, Menu, grid
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -69,9 +68,8 @@ class LibraryScreen(LabScreen):
         about = "Bring in a driver file, or drop one on the window. It is timed here."
         items = [*self._actions.values(), Action("Import", self._browse, about), Action("Back", self.back)]
         self._buttons = grid(items, FRect(740, 418, 234.5, 38), columns=2)
-        self.form = Form(
-            [*grid(self._picker.pickers()[:2], FRect(64, 112, 664, 40)), self.list, *self._buttons], self.list
-        )
+        self.menu = Menu([*grid(self._picker.pickers()[:2], FRect(64, 112, 664, 40)), self.list, *self._buttons])
+        self.menu.focused = self.list
         self._load()
 
     def reveal(self, driver: Driver) -> None:
@@ -95,7 +93,7 @@ class LibraryScreen(LabScreen):
         driver = self.list.selected
         line = self._lines.get(driver.waypoints) if driver else None
         draw_driver_card(canvas, FRect(740, 112, 476, 298), self._pair[0], driver, line, self._fingerprint)
-        canvas.text(self.form.focused.help, (1214, 654), 16, anchor="midright")
+        canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
 
     def _cells(self, driver: Driver) -> tuple[str, ...]:
         timed = driver.timed_with == self._fingerprint
@@ -131,7 +129,7 @@ class LibraryScreen(LabScreen):
             self._lines[driver.waypoints] = line
 
     def _to_actions(self, _driver: Driver) -> None:
-        self.form.focused = self._buttons[0]
+        self.menu.focused = self._buttons[0]
 
     def _use(self, use: Callable[[Driver], object]) -> None:
         if self.list.selected:

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from ai.fitness import STYLES
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.picker import PickerScreen
 from game.training.run import Job
 from game.widgets.canvas import Canvas
-from game.widgets.form import Form
 from game.widgets.listbox import CheckList, Column, ListBox
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -51,7 +50,7 @@ class QueueScreen(LabScreen):
         columns = (Column("Run", 20, 330), Column("Result", 370, 750))
         self._results = ListBox[tuple[str, str]](FRect(64, 453, 1152, 204), columns, tuple, self._watch, "Watch")
         self._results.empty = "The runs of a queue, and how they went, are listed here."
-        self.form = Form([*self._lists, *grid(items, FRect(816, 112, 400, 46)), self._results])
+        self.menu = Menu([*self._lists, *grid(items, FRect(816, 112, 400, 46)), self._results])
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -12,13 +12,13 @@ from pygame import FRect
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.search import MAX_SEED, METHODS
 from ai.workers import cores
-from game.screens.lab.base import LabScreen, grid
+from game.input.keys import digit_of
+from game.screens.lab.base import LabScreen
 from game.screens.lab.browser import BrowserScreen
 from game.storage.lab_options import LabOptions
 from game.widgets.canvas import BODY, Canvas
-from game.widgets.form import Form
 from game.widgets.listbox import shortened
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import MUTED, TEXT
 
 if TYPE_CHECKING:
@@ -56,15 +56,15 @@ class SettingsScreen(LabScreen):
             Action("Use the defaults", self._reset, "For the six settings above. A run keeps those it started with."),
             Action("Back", self.back),
         ]
-        self.form = Form(grid(items, FRect(64, 112, 400, 52)))
+        self.menu = Menu(grid(items, FRect(64, 112, 400, 52)))
 
     def handle(self, event: pygame.Event) -> None:
         options = self.lab.options
-        if getattr(self.form.focused, "item", None) is self._seed:
-            if event.type == pygame.TEXTINPUT and event.text.isdecimal():
-                typed = int(f"{options.seed or ''}{event.text}")
+        if self.menu.focused is self._seed and event.type == pygame.KEYDOWN:
+            if digit := digit_of(event):
+                typed = int(f"{options.seed or ''}{digit}")
                 options.seed = typed if typed <= MAX_SEED else options.seed
-            elif event.type == pygame.KEYDOWN and event.key == pygame.K_BACKSPACE:
+            elif event.key == pygame.K_BACKSPACE:
                 options.seed = (options.seed or 0) // 10 or None
         super().handle(event)
 
@@ -79,9 +79,9 @@ class SettingsScreen(LabScreen):
         self._share.help = (
             f"Sharing {shortened(canvas, shared, 15, BODY, 620, keep_end=True)}" if shared else _SHARED_HELP
         )
-        for control in self.form.controls:
+        for control in self.menu.items:
             if control.help:
-                box, focused = FRect(471, control.box.top, 745, control.box.height), control is self.form.focused
+                box, focused = FRect(471, control.box.top, 745, control.box.height), control is self.menu.focused
                 canvas.panel(box, alpha=228 if focused else 170, radius=8)
                 canvas.text(
                     control.help, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36

@@ -9,7 +9,8 @@ from pygame import FRect
 
 from ai.fitness import STYLES
 from ai.library import Driver, setting_fingerprint
-from game.screens.lab.base import LabScreen, grid
+from game.drawing.cards import draw_car_card, draw_track_card
+from game.screens.lab.base import LabScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
@@ -19,9 +20,7 @@ from game.storage.drivers import known_drivers, ranked, title_of
 from game.storage.laps import best_lap
 from game.training.run import Job
 from game.widgets.canvas import Canvas
-from game.widgets.cards import draw_car_card, draw_track_card
-from game.widgets.form import Form
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -67,7 +66,7 @@ class TrainingSetupScreen(LabScreen):
             self._resume,
             Action("Back", self.back),
         ]
-        self.form = Form(grid(items, FRect(64, 112, 400, 43)))
+        self.menu = Menu(grid(items, FRect(64, 112, 400, 43)))
 
     def returned(self) -> None:
         self._pair = None
@@ -91,7 +90,7 @@ class TrainingSetupScreen(LabScreen):
         self._resume.enabled = running or self._saved is not None
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text(self.form.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
+        canvas.text(self.menu.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
         draw_track_card(canvas, FRect(488, 112, 728, 300), self._picker.track)
         draw_car_card(canvas, FRect(488, 424, 728, 226), self._picker.model, self.app.preferences.units)
 

@@ -11,7 +11,7 @@ from pygame import FRect
 
 from ai.library import Driver, as_waypoints
 from game.drawing.stage import FOLLOW, shot_name, shots
-from game.screens.lab.base import LabScreen, grid
+from game.screens.lab.base import LabScreen
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.panels import draw_figures, draw_key, draw_minimap
 from game.screens.lab.setup import TrainingSetupScreen
@@ -22,8 +22,7 @@ from game.training.background import BackgroundTraining, Phase
 from game.training.run import describe
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import draw_history
-from game.widgets.form import Button, Form
-from game.widgets.menu import Action, Choice
+from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING
 from game.widgets.slider import Slider
 
@@ -59,7 +58,8 @@ class TrainingScreen(LabScreen):
         self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
         self._slider = Slider(TIMELINE, FRect(236, 623, 940, 6), self._scrub, self._play, _SLIDER_HINTS)
         buttons = grid([self._pause, self._stop, *self._uses, more], FRect(900, 472, 178.5, 38), columns=2)
-        self.form = Form([Button(self._view, FRect(900, 427, 364, 38)), *buttons, self._slider], buttons[0])
+        self.menu = Menu([self._view.at(FRect(900, 427, 364, 38)), *buttons, self._slider])
+        self.menu.focused = self._pause
         self._begin_job()
 
     def _begin_job(self) -> None:
@@ -172,7 +172,7 @@ class TrainingScreen(LabScreen):
         live = not self._scrubbed
         end = "LIVE" if live and self._training.alive else f"{len(self._progress.history):,}"
         canvas.text(end, (1226, 626), 15, ACCENT if live else MUTED, BOLD, "center", fit=60)
-        about = self.form.focused.help or "Slide back through the champions of earlier generations."
+        about = self.menu.focused.help or "Slide back through the champions of earlier generations."
         canvas.text(about, (236, 650), 13, MUTED)
 
     def _draw_news(self, canvas: Canvas, room: float) -> None:

@@ -1,0 +1,72 @@
+"""What every part of a menu can do, and the keys that work it."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import pygame
+from pygame import FRect
+
+from game.input.keys import key_name
+from game.widgets.canvas import Canvas, Point
+
+Direction = tuple[int, int]
+"""One step to the right and down."""
+Hints = tuple[tuple[str, str], ...]
+"""Keys, each with what it does."""
+
+UP, DOWN, LEFT, RIGHT = (0, -1), (0, 1), (-1, 0), (1, 0)
+_DIRECTIONS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "w": UP, "s": DOWN, "a": LEFT, "d": RIGHT}
+
+
+def direction_of(event: pygame.Event) -> Direction | None:
+    """The way that a press of an arrow points, or of a key where a US keyboard has W, A, S and D."""
+    return _DIRECTIONS.get(key_name(event)) if event.type == pygame.KEYDOWN else None
+
+
+def is_confirm(event: pygame.Event) -> bool:
+    """Either Enter key."""
+    return event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
+class Control(ABC):
+    """A part of a `Menu`, which gives it the focus and tells it what the player did."""
+
+    box: FRect
+    label = ""
+    help = ""
+    enabled = True
+    hints: Hints = (("Arrows", "Move"), ("Enter", "Select"))
+    sound = "select"
+    """The cue for Enter or a click."""
+    draggable = False
+    """Whether it follows the pointer for as long as the left button is down."""
+
+    def at(self, box: FRect) -> Self:
+        """Itself, placed for a menu that is laid out freely."""
+        self.box = box
+        return self
+
+    def handle(self, event: pygame.Event) -> bool:
+        """A key press or typed text, offered before the menu acts on it, wherever the focus is. True takes it."""
+        return False
+
+    def nudge(self, way: Direction, repeated: bool = False) -> bool:
+        """An arrow key, `repeated` while it is held. False leaves it to move the focus."""
+        return False
+
+    def confirm(self) -> None:  # noqa: B027 (optional)
+        """Enter."""
+
+    def click(self, at: Point) -> bool:
+        """A press of the left button. True asks for the control's sound."""
+        return False
+
+    def drag(self, at: Point) -> None:  # noqa: B027 (optional)
+        """Where the pointer is, from the press on a `draggable` control until the release."""
+
+    def roll(self, steps: int) -> bool:
+        """The mouse wheel; positive is down. True asks for the sound of a move."""
+        return False
+
+    @abstractmethod
+    def draw(self, canvas: Canvas, focused: bool) -> None: ...
