@@ -17,8 +17,8 @@ class Endurance(Race):
     def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, seed: int = 0) -> None:
         super().__init__(track, model, entrants, laps, damage=False)
         self.cars["wear_rate"] = min(TIMED_LAPS / laps, 1.0)
-        pupils = [score.index for score in self.scores if not score.entrant.is_player]
-        self.learning = Learning(self.world, self.pilots, pupils, seed)
+        rivals = [score.index for score in self.scores if not score.entrant.is_player]
+        self.learning = Learning(self.world, self.pilots, rivals, seed)
 
     def step(self, controls: Controls | None = None) -> None:
         super().step(controls)
@@ -27,4 +27,5 @@ class Endurance(Race):
 
     def _complete_lap(self, score: Score) -> None:
         super()._complete_lap(score)
-        self.learning.frozen |= score.time_s is not None
+        if score.time_s is not None:  # laps after the flag are no test of a rival
+            self.learning.frozen = True

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,19 @@ LAP_FIELDS = ("time_s", "x", "y", "angle", "speed_ms", "distance_m", "offset_m")
 SECTORS = 3
 
 
+class _Poses(NamedTuple):
+    """A lap's columns as contiguous arrays, which np.interp would otherwise copy on every call."""
+
+    time_s: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+    angle: np.ndarray  # unwrapped, so that it can be interpolated
+
+
 @dataclass(frozen=True, eq=False)
 class Lap:
+    """The methods that take a distance accept a number or an array, and answer in kind."""
+
     time_s: float
     points: np.ndarray  # POINT; time counts from the start of the lap, and distance from the line
 
@@ -21,12 +32,12 @@ class Lap:
         return np.maximum.accumulate(self.points["distance_m"])
 
     @cached_property
-    def _columns(self) -> list[np.ndarray]:
-        """Contiguous, or np.interp would copy them on every call."""
-        return [self.points[name].copy() for name in ("time_s", "x", "y")] + [np.unwrap(self.points["angle"])]
+    def _poses(self) -> _Poses:
+        points = self.points
+        return _Poses(points["time_s"].copy(), points["x"].copy(), points["y"].copy(), np.unwrap(points["angle"]))
 
     def time_at(self, distance_m: Any) -> Any:
-        return np.interp(distance_m, self.reached_m, self._columns[0])
+        return np.interp(distance_m, self.reached_m, self._poses.time_s)
 
     def speed_at(self, distance_m: Any) -> Any:
         return np.interp(distance_m, self.reached_m, self.points["speed_ms"])
@@ -37,8 +48,8 @@ class Lap:
         return np.interp(distance_m, self.reached_m, np.append(0, steps.cumsum()))
 
     def pose_at(self, time_s: float) -> tuple[float, float, float]:
-        times, *columns = self._columns
-        x, y, angle = (float(np.interp(time_s, times, column)) for column in columns)
+        poses = self._poses
+        x, y, angle = (float(np.interp(time_s, poses.time_s, column)) for column in (poses.x, poses.y, poses.angle))
         return x, y, angle
 
     def sectors(self, length_m: float) -> list[float]:

@@ -1,7 +1,7 @@
 """A race run against the clock: fixed steps under frames of any length, with poses between them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -14,7 +14,10 @@ from physics.units import DT
 MOST_CATCH_UP_S = 0.1
 """After a longer stall the race carries on from where it was."""
 TRAIL_S = 8.0
-_TRAIL_FIELDS = ("x", "y", "angle", "speed_ms", "time_s")
+_POSE_FIELDS = ("x", "y", "angle")
+_TRAIL_FIELDS = (*_POSE_FIELDS, "speed_ms", "time_s")
+_JUMP = 2.0
+"""A car that moves more metres, or turns more radians, than this in one step was reset."""
 
 
 class Footage(ABC):
@@ -22,7 +25,7 @@ class Footage(ABC):
 
     race: RaceState
     hardest_impacts: np.ndarray
-    """For each car, over the last advance."""
+    """Each car's hardest impact since the last frame, in m/s."""
 
     @abstractmethod
     def poses(self) -> np.ndarray:
@@ -37,47 +40,61 @@ class LiveRace(Footage):
     race: Race
 
     def __init__(self, race: Race, recorder: Recorder | None = None) -> None:
-        self.race, self.recorder = race, recorder
+        self.race = race
+        self.recorder = recorder
         self.hardest_impacts = np.zeros(len(race.cars))
-        self._owed_s, self._steps = 0.0, 0
-        self._before = self._read(("x", "y", "angle"))
-        self._trails = np.zeros((round(TRAIL_S / DT / STEPS_PER_POINT), len(race.cars), len(_TRAIL_FIELDS)))
+        self._unsimulated_s = 0.0  # clock time that has passed, but is too short for a step
+        self._steps = 0
+        self._previous_poses = self._read(_POSE_FIELDS)
+        trail_points = round(TRAIL_S / DT / STEPS_PER_POINT)
+        self._trails = np.zeros((trail_points, len(race.cars), len(_TRAIL_FIELDS)))  # a ring buffer
 
     def advance(self, dt: float, *controls: Callable[[], Controls]) -> None:
-        """`controls` are asked at each step, one for each player."""
-        self._owed_s += min(dt, MOST_CATCH_UP_S)
+        """Run the steps that fit into `dt` seconds. `controls` are called at each step, one for each player."""
+        self._unsimulated_s += min(dt, MOST_CATCH_UP_S)
         self.hardest_impacts[:] = 0
-        while self._owed_s >= DT:
-            self._owed_s -= DT
-            self._before = self._read(("x", "y", "angle"))
-            for score, ask in zip(self.race.players[1:], controls[1:], strict=False):
-                self.race.world.control(score.index, ask())
-            self.race.step(controls[0]() if controls else None)
-            np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
-            if self.recorder is not None:
-                self.recorder.step()
-            self._steps += 1
-            if self._steps % STEPS_PER_POINT == 0:
-                self._trails[(self._steps // STEPS_PER_POINT - 1) % len(self._trails)] = self._read(_TRAIL_FIELDS)
+        while self._unsimulated_s >= DT:
+            self._unsimulated_s -= DT
+            self._previous_poses = self._read(_POSE_FIELDS)
+            self._step_race(controls)
+            self._record_step()
 
     @property
     def shown_s(self) -> float:
         """The race's time at `poses`, which lie between the last two steps."""
-        return self.race.time_s - DT + self._owed_s
+        return self.race.time_s - DT + self._unsimulated_s
 
     def poses(self) -> np.ndarray:
-        now = self._read(("x", "y", "angle"))
-        moved = now - self._before
-        moved[np.abs(moved).max(axis=1) > 2] = 0  # a reset is a jump, not a movement
-        return now - moved * (1 - self._owed_s / DT)
+        latest = self._read(_POSE_FIELDS)
+        moved = latest - self._previous_poses
+        was_reset = np.abs(moved).max(axis=1) > _JUMP
+        moved[was_reset] = 0
+        return latest - moved * (1 - self._unsimulated_s / DT)
 
     def trail(self, index: int) -> np.ndarray:
-        taken, kept = self._steps // STEPS_PER_POINT, len(self._trails)
-        rows = self._trails[np.arange(max(taken - kept, 0), taken) % kept, index]
+        written = self._steps // STEPS_PER_POINT
+        capacity = len(self._trails)
+        rows = self._trails[np.arange(max(written - capacity, 0), written) % capacity, index]
         points = np.zeros(len(rows), POINT)
         for name, values in zip(_TRAIL_FIELDS, rows.T, strict=True):
             points[name] = values
         return points
 
+    def _step_race(self, controls: Sequence[Callable[[], Controls]]) -> None:
+        """`Race.step` takes the first player's controls. Any other player's go straight to the world."""
+        for score, read_controls in zip(self.race.players[1:], controls[1:], strict=False):
+            self.race.world.control(score.index, read_controls())
+        self.race.step(controls[0]() if controls else None)
+
+    def _record_step(self) -> None:
+        np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
+        if self.recorder is not None:
+            self.recorder.step()
+        self._steps += 1
+        if self._steps % STEPS_PER_POINT == 0:
+            point = self._steps // STEPS_PER_POINT - 1
+            self._trails[point % len(self._trails)] = self._read(_TRAIL_FIELDS)
+
     def _read(self, fields: tuple[str, ...]) -> np.ndarray:
+        """[car, field]."""
         return np.array([self.race.cars[name] for name in fields]).T

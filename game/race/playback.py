@@ -14,18 +14,27 @@ from physics.state import CAR
 from tracks.surfaces import SURFACES
 
 JUMP_M = 8.0
-"""A car that moves further than this between two frames was reset."""
+JUMP_RAD = 1.0
+"""A car that moves or turns further than this between two frames was reset."""
+SEEK_FRAMES = 10
+"""A move of this many frames is a seek, and skips the impacts on the way."""
+USUAL_FASTEST_MS = 40.0
+"""Stands in for the top speed of a replay that holds no racing lines."""
+_ROUNDING_FRAMES = 1e-6
 
 
 class ReplayedRace(RaceState):
     def __init__(self, replay: Replay) -> None:
-        nobody = Racer(np.zeros((0, 5)))
+        no_racer = Racer(np.zeros((0, 5)))  # nothing drives a replayed car, so it has no waypoints
         entrants = [
-            Entrant(runner.name, runner.livery, nobody, generation=runner.generation, is_player=runner.is_player)
+            Entrant(runner.name, runner.livery, no_racer, generation=runner.generation, is_player=runner.is_player)
             for runner in replay.runners
         ]
-        super().__init__(replay.track, replay.model, entrants, replay.laps, allocate(CAR, len(entrants))[0])
-        self._replay, self._time_s, self._frame = replay, replay.first_s, replay.frames[0]
+        cars, _ = allocate(CAR, len(entrants))
+        super().__init__(replay.track, replay.model, entrants, replay.laps, cars)
+        self._replay = replay
+        self._time_s = replay.first_s
+        self._frame = replay.frames[0]
         self._fields = {name: car_field(self.cars, name) for name in COPIED}
         self.cars["active"] = True
 
@@ -35,64 +44,96 @@ class ReplayedRace(RaceState):
 
     @property
     def fastest_ms(self) -> float:
-        return max((float(line.points["speed_ms"].max()) for _, line in self._replay.plans), default=0.0) or 40.0
+        top_speeds_ms = [float(line.points["speed_ms"].max()) for _, line in self._replay.plans]
+        return max(top_speeds_ms, default=0.0) or USUAL_FASTEST_MS
 
     def intent(self, index: int) -> Intent | None:
-        plan, target, caption = (int(self._frame[name][index]) for name in ("plan", "target", "caption"))
-        if plan < 0:
+        pose = self._frame[index]
+        if pose["plan"] < 0:
             return None
-        genome, line = self._replay.plans[plan]
-        aimed_at = target if 0 <= target < len(genome) else None
-        return Intent(genome, line, aimed_at, self._replay.captions[caption] if caption >= 0 else "")
+        genome, line = self._replay.plans[pose["plan"]]
+        target = int(pose["target"]) if 0 <= pose["target"] < len(genome) else None
+        caption = self._replay.captions[pose["caption"]] if pose["caption"] >= 0 else ""
+        return Intent(genome, line, target, caption)
 
     def pose(self, time_s: float, frame: np.ndarray) -> None:
-        self._time_s, self._frame, self.gaps_s = time_s, frame, frame["gap_s"].astype(float)
-        cars, wheels = self.cars, self.cars["wheels"]
+        """Set the cars and the scores to a recorded frame."""
+        self._time_s = time_s
+        self._frame = frame
+        self.gaps_s = frame["gap_s"].astype(float)
+        self._pose_cars(frame)
+        self._update_scores()
+
+    def _pose_cars(self, frame: np.ndarray) -> None:
         for name, field in self._fields.items():
             field[...] = frame[name]
-        cars["z"], cars["lap"]["station_m"] = frame["height_m"], frame["lap.distance_m"] % self.track.length_m
+        cars = self.cars
+        cars["z"] = frame["height_m"]
+        cars["lap"]["station_m"] = frame["lap.distance_m"] % self.track.length_m
+        wheels = cars["wheels"]
         wheels["wear"] = frame["wear"][:, None]
         wheels["ground"]["looseness"] = SURFACES["looseness"][wheels["surface"]]
         wheels["load_n"] = frame["grounded"] * self.model.packed[0]["corners"]["static_load_n"]
         cars["support_n"] = wheels["load_n"].sum(axis=1)
+
+    def _update_scores(self) -> None:
         for score, runner in zip(self.scores, self._replay.runners, strict=True):
-            score.laps = list(runner.laps[: bisect_right(runner.lap_ends_s, time_s)])
-            score.time_s = runner.time_s if score.laps and len(score.laps) == len(runner.laps) else None
+            score.laps = list(runner.laps[: bisect_right(runner.lap_ends_s, self._time_s)])
+            finished = score.laps and len(score.laps) == len(runner.laps)
+            score.time_s = runner.time_s if finished else None
 
 
 class Playback(Footage):
     race: ReplayedRace
 
     def __init__(self, replay: Replay) -> None:
-        self.replay, self.race, self._index = replay, ReplayedRace(replay), 0
+        self.replay = replay
+        self.race = ReplayedRace(replay)
+        self._frame_index = 0
         corners = replay.model.packed[0]["corners"]
-        self._corners = corners["x_m"] + 1j * corners["y_m"]
+        self._wheel_offsets = corners["x_m"] + 1j * corners["y_m"]
         self.seek(replay.first_s)
 
     def seek(self, time_s: float) -> None:
         """Go to any moment. A short move forward meets the impacts on the way."""
-        replay, frames = self.replay, self.replay.frames
+        replay = self.replay
         time_s = min(max(time_s, replay.first_s), replay.last_s)
-        place = (time_s - replay.first_s) / FRAME_S
-        before, self._index = self._index, min(int(place + 1e-6), len(frames) - 1)
-        passed = frames["impact_ms"][before + 1 : self._index + 1] if self._index - before < 10 else frames["x"][:0]
-        self.hardest_impacts = passed.max(axis=0, initial=0).astype(float)
-        self.race.pose(time_s, frames[self._index])
-        pair = frames[self._index : self._index + 2]
-        poses = np.stack([pair["x"], pair["y"], pair["angle"]], axis=-1).astype(float)
-        moved = poses[-1] - poses[0]
-        moved[(np.hypot(moved[:, 0], moved[:, 1]) > JUMP_M) | (np.abs(moved[:, 2]) > 1)] = 0
-        self._poses = poses[0] + moved * (place - self._index)
-        cars, (x, y, angle) = self.race.cars, self._poses.T
-        cars["x"], cars["y"], cars["impact_ms"] = x, y, self.hardest_impacts
-        cars["vx"], cars["vy"] = moved[:, :2].T / FRAME_S
-        wheels = (x + 1j * y)[:, None] + np.exp(1j * angle)[:, None] * self._corners
-        cars["wheels"]["x"], cars["wheels"]["y"] = wheels.real, wheels.imag
+        position = (time_s - replay.first_s) / FRAME_S  # in frames
+        index = min(int(position + _ROUNDING_FRAMES), len(replay.frames) - 1)
+        self.hardest_impacts = self._impacts_up_to(index)
+        self._frame_index = index
+        self.race.pose(time_s, replay.frames[index])
+        self.race.cars["impact_ms"] = self.hardest_impacts
+        self._move_towards_next_frame(position - index)
 
     def poses(self) -> np.ndarray:
         return self._poses
 
     def trail(self, index: int) -> np.ndarray:
-        first = max(self._index + 1 - round(TRAIL_S / FRAME_S), round(-self.replay.first_s / FRAME_S), 0)
-        first = min(first, self._index)  # standing on the grid leaves no path
-        return as_points(self.replay.frames[first : self._index + 1, index], self.replay.first_s + first * FRAME_S)
+        replay = self.replay
+        last = self._frame_index
+        green_light = round(-replay.first_s / FRAME_S)  # standing on the grid leaves no path
+        first = min(max(last + 1 - round(TRAIL_S / FRAME_S), green_light, 0), last)
+        return as_points(replay.frames[first : last + 1, index], replay.first_s + first * FRAME_S)
+
+    def _impacts_up_to(self, index: int) -> np.ndarray:
+        """Each car's hardest impact after the frame that is showing, up to frame `index`."""
+        if index - self._frame_index >= SEEK_FRAMES:
+            return np.zeros(len(self.race.cars))
+        passed = self.replay.frames["impact_ms"][self._frame_index + 1 : index + 1]
+        return passed.max(axis=0, initial=0).astype(float)
+
+    def _move_towards_next_frame(self, share: float) -> None:
+        """Put the cars and their wheels a share of the way to the next frame, at the velocity that takes them there."""
+        pair = self.replay.frames[self._frame_index : self._frame_index + 2]
+        poses = np.stack([pair["x"], pair["y"], pair["angle"]], axis=-1).astype(float)
+        moved = poses[-1] - poses[0]
+        was_reset = (np.hypot(moved[:, 0], moved[:, 1]) > JUMP_M) | (np.abs(moved[:, 2]) > JUMP_RAD)
+        moved[was_reset] = 0
+        self._poses = poses[0] + moved * share
+        x, y, angle = self._poses.T
+        cars = self.race.cars
+        cars["x"], cars["y"] = x, y
+        cars["vx"], cars["vy"] = moved[:, :2].T / FRAME_S
+        wheels = (x + 1j * y)[:, None] + np.exp(1j * angle)[:, None] * self._wheel_offsets
+        cars["wheels"]["x"], cars["wheels"]["y"] = wheels.real, wheels.imag

@@ -21,12 +21,22 @@ ENDLESS = 10**6
 """The laps of a race that has no flag."""
 COUNTDOWN_S = 3
 HARD_CONTACT_MS = 3.0
+"""Two cars that meet at more than this closing speed have had a hard contact."""
 RESET_HOLD_S = 1.5
+RESET_SETBACK_M = 1.0
+RESET_CLEARANCE_M = 6.0
+"""A car is not reset nearer than this to another."""
+RESET_SEARCH_STEP_M = 2.0
+RESET_SEARCH_STEPS = 100
+RIVAL_PROGRESS_M = 10.0
 RIVAL_GIVES_UP_S = 15.0
-"""A rival that has got no further for this long takes the same reset as the player."""
+"""A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
 COOL_DOWN_PACE = 0.75
+"""The most that a player's car uses of its line's speed when it drives itself after the flag."""
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player ends for those who cannot average this."""
+_STEPS_PER_RESCUE = STEPS_PER_SECOND
+_STEPS_PER_GAP = STEPS_PER_SECOND // 2
 
 
 @dataclass
@@ -40,9 +50,9 @@ class Score:
     penalty_s: float = 0.0
     resets: int = 0
     hard_contacts: int = 0
-    held_until_s: float = 0.0
-    mark_m: float = -math.inf
-    marked_s: float = 0.0
+    held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
+    mark_m: float = -math.inf  # the distance that it must pass to count as making progress
+    marked_s: float = 0.0  # when it last did so
 
     @property
     def best_s(self) -> float | None:
@@ -53,7 +63,9 @@ class RaceState(ABC):
     """All that can be seen or heard of a race, whether it is being driven or replayed."""
 
     def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
-        self.track, self.model, self.laps = track, model, laps
+        self.track = track
+        self.model = model
+        self.laps = laps
         self.cars = cars[: len(entrants)]
         self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
         self.players = [score for score in self.scores if score.entrant.is_player]
@@ -68,15 +80,22 @@ class RaceState(ABC):
 
     @property
     @abstractmethod
-    def fastest_ms(self) -> float: ...
+    def fastest_ms(self) -> float:
+        """The highest speed on any racing line, from which the camera chooses its zoom."""
 
     @abstractmethod
-    def intent(self, index: int) -> Intent | None: ...
+    def intent(self, index: int) -> Intent | None:
+        """What a car's pilot is trying to do, if that is known."""
 
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance."""
-        distance = self.cars["lap"]["distance_m"].tolist()
-        return sorted(self.scores, key=lambda s: (math.inf if s.time_s is None else s.time_s, -distance[s.index]))
+        distances_m = self.cars["lap"]["distance_m"].tolist()
+
+        def rank(score: Score) -> tuple[float, float]:
+            time_s = math.inf if score.time_s is None else score.time_s
+            return time_s, -distances_m[score.index]
+
+        return sorted(self.scores, key=rank)
 
 
 class Race(RaceState):
@@ -88,8 +107,10 @@ class Race(RaceState):
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
-        self._completed = self.cars["lap"]["completed"]
-        self._front_m, self._front_s = [float(self.cars["lap"]["distance_m"].max())], [0.0]
+        self._laps_completed = self.cars["lap"]["completed"]  # a view, which each step of the world updates
+        # The distances that the leader has reached, and when, back to the last car's.
+        self._leader_distances_m = [float(self.cars["lap"]["distance_m"].max())]
+        self._leader_times_s = [0.0]
 
     @property
     def time_s(self) -> float:
@@ -115,21 +136,13 @@ class Race(RaceState):
         if controls and self.player:
             self.world.control(self.player.index, controls)
         self.pilots.drive()
-        now = self.time_s
-        for score in self.scores:
-            if now < score.held_until_s:
-                self.world.control(score.index, Controls())
+        self._hold_reset_cars()
         self.world.step()
-        for contact in self.world.contacts:
-            for score in (self.scores[contact.first], self.scores[contact.second]):
-                score.hard_contacts += contact.closing_ms > HARD_CONTACT_MS and score.time_s is None
-        self.world.contacts.clear()
-        for score, completed in zip(self.scores, self._completed.tolist(), strict=True):
-            if completed > len(score.laps) and score.time_s is None:
-                self._complete_lap(score)
-        if self._steps % STEPS_PER_SECOND == 0:
+        self._count_hard_contacts()
+        self._score_laps()
+        if self._steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
-        if self._steps % (STEPS_PER_SECOND // 2) == 0:
+        if self._steps % _STEPS_PER_GAP == 0:
             self._time_gaps()
 
     def reset(self, score: Score) -> None:
@@ -137,17 +150,40 @@ class Race(RaceState):
         if self.time_s <= score.held_until_s:
             return
         lap = self.cars[score.index].lap
-        distance = min(lap.distance_m, lap.left_road_m) - 1
-        others = np.arange(len(self.cars)) != score.index
-        x, y = self.cars["x"][others], self.cars["y"][others]
-        for _ in range(100):
-            spot = self.track.pose_at(distance)
-            if not (np.hypot(x - spot.x, y - spot.y) < 6).any():
-                break
-            distance -= 2
-        self.world.move(score.index, distance)
+        furthest_m = min(lap.distance_m, lap.left_road_m) - RESET_SETBACK_M
+        self.world.move(score.index, self._clear_distance_m(score.index, furthest_m))
         score.resets += 1
-        score.held_until_s = score.marked_s = self.time_s + RESET_HOLD_S
+        score.held_until_s = self.time_s + RESET_HOLD_S
+        score.marked_s = score.held_until_s
+
+    def _clear_distance_m(self, index: int, distance_m: float) -> float:
+        """Going back from a distance, the first place on the centre line that no car but `index` is near."""
+        others = np.arange(len(self.cars)) != index
+        x, y = self.cars["x"][others], self.cars["y"][others]
+        for _ in range(RESET_SEARCH_STEPS):
+            spot = self.track.pose_at(distance_m)
+            if not (np.hypot(x - spot.x, y - spot.y) < RESET_CLEARANCE_M).any():
+                break
+            distance_m -= RESET_SEARCH_STEP_M
+        return distance_m
+
+    def _hold_reset_cars(self) -> None:
+        now_s = self.time_s
+        for score in self.scores:
+            if now_s < score.held_until_s:
+                self.world.control(score.index, Controls())
+
+    def _count_hard_contacts(self) -> None:
+        for contact in self.world.contacts:
+            for score in (self.scores[contact.first], self.scores[contact.second]):
+                if contact.closing_ms > HARD_CONTACT_MS and score.time_s is None:
+                    score.hard_contacts += 1
+        self.world.contacts.clear()
+
+    def _score_laps(self) -> None:
+        for score, completed in zip(self.scores, self._laps_completed.tolist(), strict=True):
+            if completed > len(score.laps) and score.time_s is None:
+                self._complete_lap(score)
 
     def _complete_lap(self, score: Score) -> None:
         lap = self.cars[score.index].lap
@@ -155,21 +191,30 @@ class Race(RaceState):
         score.penalty_s = float(lap.penalty_s)
         if len(score.laps) == self.laps:
             score.time_s = float(lap.started_s) + score.penalty_s
-            pilot = self.pilots.pilots[score.index]
-            pilot.driving, pilot.pace = True, min(pilot.pace, COOL_DOWN_PACE) if score.entrant.is_player else pilot.pace
+            self._start_cool_down(score)
+
+    def _start_cool_down(self, score: Score) -> None:
+        """After the flag a pilot drives every car, so that none stops in the way of those still racing."""
+        pilot = self.pilots.pilots[score.index]
+        pilot.driving = True
+        if score.entrant.is_player:
+            pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
 
     def _time_gaps(self) -> None:
-        distances = self.cars["lap"]["distance_m"]
-        if (front := float(distances.max())) > self._front_m[-1]:
-            self._front_m.append(front)
-            self._front_s.append(self.time_s)
-        passed = max(bisect_left(self._front_m, distances.min()) - 1, 0)
-        del self._front_m[:passed], self._front_s[:passed]
-        self.gaps_s = self.time_s - np.interp(distances, self._front_m, self._front_s)
+        distances_m = self.cars["lap"]["distance_m"]
+        leader_m = float(distances_m.max())
+        if leader_m > self._leader_distances_m[-1]:
+            self._leader_distances_m.append(leader_m)
+            self._leader_times_s.append(self.time_s)
+        passed_by_all = max(bisect_left(self._leader_distances_m, distances_m.min()) - 1, 0)
+        del self._leader_distances_m[:passed_by_all]
+        del self._leader_times_s[:passed_by_all]
+        self.gaps_s = self.time_s - np.interp(distances_m, self._leader_distances_m, self._leader_times_s)
 
     def _rescue_rivals(self) -> None:
-        for score, distance in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):
-            if distance > score.mark_m or not self.pilots.pilots[score.index].driving:
-                score.mark_m, score.marked_s = distance + 10, self.time_s
+        for score, distance_m in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):
+            if distance_m > score.mark_m or not self.pilots.pilots[score.index].driving:
+                score.mark_m = distance_m + RIVAL_PROGRESS_M
+                score.marked_s = self.time_s
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:
                 self.reset(score)

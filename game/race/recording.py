@@ -2,13 +2,14 @@
 
 import mmap
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Struct
 
 from ai.genome import Genome
 from ai.line import POINT, STEPS_PER_POINT, Line
+from ai.racecraft import Intent
 from game.race.lap import LAP_FIELDS, Lap
 from game.race.race import Race, Score
 from physics.specs import CarModel
@@ -18,14 +19,28 @@ from tracks.track import GRID_SLOTS, Track
 FRAME_S = STEPS_PER_POINT * DT
 MOST_FRAMES = round(30 * 60 / FRAME_S)
 """A longer race keeps its last half hour."""
-MOST_PLANS, MOST_CAPTIONS = 200, 5000
+MOST_PLANS = 200
+MOST_CAPTIONS = 5000
+LONGEST_GAP_S = 9999
+"""Keeps the gap to the leader within what a 16-bit float can hold."""
+NOT_RECORDED = -1
 
 Livery = Annotated[int, Meta(ge=0, lt=GRID_SLOTS)]
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
 COPIED = {
-    **dict.fromkeys(("x", "y", "angle", "lap.distance_m", "lap.started_s"), "<f4"),
-    **dict.fromkeys(("lap.offset_m", "lap.penalty_s", "speed_ms", "steer_rad", "braking", "damage", "rpm"), "<f2"),
+    "x": "<f4",
+    "y": "<f4",
+    "angle": "<f4",
+    "lap.distance_m": "<f4",
+    "lap.started_s": "<f4",
+    "lap.offset_m": "<f2",
+    "lap.penalty_s": "<f2",
+    "speed_ms": "<f2",
+    "steer_rad": "<f2",
+    "braking": "<f2",
+    "damage": "<f2",
+    "rpm": "<f2",
     "controls.throttle": "<f2",
     "wheels.skid_ms": "(4,)<f2",
     "wheels.surface": "(4,)u1",
@@ -37,11 +52,17 @@ COPIED = {
 POSE = np.dtype(
     [
         *COPIED.items(),
-        *((name, "<f2") for name in ("height_m", "impact_ms", "wear", "gap_s")),
+        ("height_m", "<f2"),  # above the ground
+        ("impact_ms", "<f2"),  # the hardest since the frame before
+        ("wear", "<f2"),  # of the worst tyre
+        ("gap_s", "<f2"),  # to the leader
         ("grounded", "(4,)?"),
-        *((name, "<i2") for name in ("plan", "target", "caption")),  # -1 for none
+        ("plan", "<i2"),  # an index into `Replay.plans`, or NOT_RECORDED
+        ("target", "<i2"),  # the waypoint of that plan which the pilot aims at, or NOT_RECORDED
+        ("caption", "<i2"),  # an index into `Replay.captions`, or NOT_RECORDED
     ]
 )
+"""One car in one frame, as replay files hold it."""
 
 
 def car_field(cars: np.ndarray, name: str) -> np.ndarray:
@@ -61,7 +82,7 @@ def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
 
 
 class Runner(Struct, frozen=True):
-    """Who drove a car, and how its race ended."""
+    """An entrant as a replay keeps it, with how its race ended."""
 
     name: Annotated[str, Meta(max_length=300)]
     livery: Livery
@@ -80,7 +101,7 @@ class Replay:
     runners: tuple[Runner, ...]
     first_s: float  # the race's time at the first frame
     frames: np.ndarray  # POSE [frame, car]
-    plans: list[tuple[Genome, Line]]
+    plans: list[tuple[Genome, Line]]  # waypoints that were driven, and the line that they give
     captions: tuple[str, ...]
 
     @property
@@ -88,82 +109,128 @@ class Replay:
         return self.first_s + (len(self.frames) - 1) * FRAME_S
 
 
+class _Plan(NamedTuple):
+    number: int
+    genome: Genome
+    line: Line
+
+
+def _frame_buffer(cars: int) -> np.ndarray:
+    """POSE [frame, car] for `MOST_FRAMES`, in mapped memory, since malloc would not give it back afterwards."""
+    memory = mmap.mmap(-1, MOST_FRAMES * cars * POSE.itemsize)
+    frames = np.frombuffer(memory, POSE).reshape(MOST_FRAMES, cars)
+    frames.view(np.uint8).fill(0)  # take all of the memory at once, not bit by bit during the race
+    return frames
+
+
 class Recorder:
     def __init__(self, race: Race) -> None:
         self._race = race
-        memory = mmap.mmap(-1, MOST_FRAMES * len(race.cars) * POSE.itemsize)  # malloc would not give it back afterwards
-        self._ring = np.frombuffer(memory, POSE).reshape(MOST_FRAMES, len(race.cars))
-        self._ring.view(np.uint8).fill(0)  # take all of the memory now, not bit by bit during the race
+        self._ring = _frame_buffer(len(race.cars))
         self._sources = {name: car_field(race.cars, name) for name in COPIED}
-        self._start_s, self._steps, self._count = race.time_s, 0, 0
+        self._start_s = race.time_s
+        self._steps = 0
+        self._written = 0
         self._impacts = np.zeros(len(race.cars))
-        self._plans: dict[int, tuple[int, Genome, Line]] = {}
-        self._captions: dict[str, int] = {}
-        self._lap_ends: list[list[float]] = [[] for _ in race.scores]
-        self._write()
+        self._plans: dict[int, _Plan] = {}  # by the id of the line
+        self._caption_numbers: dict[str, int] = {}
+        self._lap_ends_s: list[list[float]] = [[] for _ in race.scores]
+        self._write_frame()
 
     def step(self) -> None:
         """Call after each step of the race."""
         np.maximum(self._impacts, self._race.cars["impact_ms"], out=self._impacts)
         self._steps += 1
         if self._steps % STEPS_PER_POINT == 0:
-            self._write()
+            self._write_frame()
 
     def __len__(self) -> int:
         """The frames that have been written, kept or not."""
-        return self._count
+        return self._written
 
     def replay(self) -> Replay:
-        race, first = self._race, max(self._count - MOST_FRAMES, 0)
-        self._note_laps()
-        runners = tuple(
-            Runner(e.name, e.livery, e.generation, e.is_player, tuple(score.laps), tuple(ends), score.time_s)
-            for score, ends in zip(race.scores, self._lap_ends, strict=True)
-            for e in [score.entrant]
-        )
+        """A copy of all that has been kept so far."""
+        self._note_lap_ends()
+        first = max(self._written - MOST_FRAMES, 0)
         # As plain bytes, which numpy copies far faster than records.
-        frames = self._ring.view(np.uint8).take(range(first, self._count), axis=0, mode="wrap").view(POSE)
-        plans = [(genome, line) for _, genome, line in self._plans.values()]
-        first_s = self._start_s + first * FRAME_S
-        return Replay(race.track, race.model, race.laps, runners, first_s, frames, plans, tuple(self._captions))
+        frames = self._ring.view(np.uint8).take(range(first, self._written), axis=0, mode="wrap").view(POSE)
+        return Replay(
+            track=self._race.track,
+            model=self._race.model,
+            laps=self._race.laps,
+            runners=tuple(self._runner(score) for score in self._race.scores),
+            first_s=self._start_s + first * FRAME_S,
+            frames=frames,
+            plans=[(plan.genome, plan.line) for plan in self._plans.values()],
+            captions=tuple(self._caption_numbers),
+        )
 
     def last_lap(self, score: Score) -> Lap | None:
         """The lap that a car has just completed, unless it is too long to have been kept."""
-        lap, time_s = self._race.cars[score.index].lap, score.laps[-1][0]
+        lap = self._race.cars[score.index].lap
+        time_s, _ = score.laps[-1]
         began_s = lap.started_s - time_s
         first = int((began_s - self._start_s) / FRAME_S)
-        if self._count - first > MOST_FRAMES:
+        if self._written - first > MOST_FRAMES:
             return None
-        poses = self._ring[np.arange(first, self._count) % MOST_FRAMES, score.index]
-        points, length_m = as_points(poses, self._start_s + first * FRAME_S - began_s), self._race.track.length_m
-        points["distance_m"] -= (lap.completed - 1) * length_m
+        poses = self._ring[np.arange(first, self._written) % MOST_FRAMES, score.index]
+        points = as_points(poses, self._start_s + first * FRAME_S - began_s)
+        points["distance_m"] -= (lap.completed - 1) * self._race.track.length_m
         points = points[(points["distance_m"] >= 0) & (points["time_s"] >= 0) & (points["time_s"] < time_s)]
         return Lap(time_s, points) if len(points) > 1 else None
 
-    def _write(self) -> None:
-        race, frame = self._race, self._ring[self._count % MOST_FRAMES]
+    def _runner(self, score: Score) -> Runner:
+        return Runner(
+            name=score.entrant.name,
+            livery=score.entrant.livery,
+            generation=score.entrant.generation,
+            is_player=score.entrant.is_player,
+            laps=tuple(score.laps),
+            lap_ends_s=tuple(self._lap_ends_s[score.index]),
+            time_s=score.time_s,
+        )
+
+    def _write_frame(self) -> None:
+        frame = self._ring[self._written % MOST_FRAMES]
+        self._write_cars(frame)
+        self._write_intents(frame)
+        self._note_lap_ends()
+        self._written += 1
+
+    def _write_cars(self, frame: np.ndarray) -> None:
         for name, values in self._sources.items():
             frame[name] = values
-        wheels = race.cars["wheels"]
-        frame["height_m"] = race.cars["z"] - wheels["ground_m"].sum(axis=1) / 4
+        cars = self._race.cars
+        wheels = cars["wheels"]
+        frame["height_m"] = cars["z"] - wheels["ground_m"].sum(axis=1) / 4
         frame["wear"] = np.maximum(wheels["wear"], wheels["damage"]).max(axis=1)
-        frame["grounded"], frame["gap_s"] = wheels["load_n"] > 0, np.minimum(race.gaps_s, 9999)
-        frame["impact_ms"], self._impacts[:] = self._impacts, 0
-        frame["plan"], frame["target"], frame["caption"] = zip(*map(self._intent, range(len(frame))), strict=True)
-        self._note_laps()
-        self._count += 1
+        frame["grounded"] = wheels["load_n"] > 0
+        frame["gap_s"] = np.minimum(self._race.gaps_s, LONGEST_GAP_S)
+        frame["impact_ms"] = self._impacts
+        self._impacts[:] = 0
 
-    def _intent(self, index: int) -> tuple[int, int, int]:
-        intent = self._race.intent(index)
-        if len(self._plans) < MOST_PLANS and id(intent.line) not in self._plans:
-            self._plans[id(intent.line)] = len(self._plans), intent.genome.copy(), intent.line
-        if len(self._captions) < MOST_CAPTIONS:
-            self._captions.setdefault(intent.caption, len(self._captions))
-        plan = self._plans.get(id(intent.line))
-        target = -1 if intent.target is None else intent.target
-        return plan[0] if plan else -1, target, self._captions.get(intent.caption, -1)
+    def _write_intents(self, frame: np.ndarray) -> None:
+        intents = [self._race.intent(index) for index in range(len(frame))]
+        frame["plan"] = [self._plan_number(intent) for intent in intents]
+        frame["target"] = [NOT_RECORDED if intent.target is None else intent.target for intent in intents]
+        frame["caption"] = [self._caption_number(intent.caption) for intent in intents]
 
-    def _note_laps(self) -> None:
-        for score, ends in zip(self._race.scores, self._lap_ends, strict=True):
-            if len(ends) < len(score.laps):
-                ends.append(float(self._race.cars[score.index].lap.started_s))
+    def _plan_number(self, intent: Intent) -> int:
+        """A plan is kept when it is first seen, while there is room."""
+        key = id(intent.line)
+        if key not in self._plans:
+            if len(self._plans) >= MOST_PLANS:
+                return NOT_RECORDED
+            self._plans[key] = _Plan(len(self._plans), intent.genome.copy(), intent.line)
+        return self._plans[key].number
+
+    def _caption_number(self, caption: str) -> int:
+        """A caption is kept when it is first seen, while there is room."""
+        if len(self._caption_numbers) < MOST_CAPTIONS:
+            self._caption_numbers.setdefault(caption, len(self._caption_numbers))
+        return self._caption_numbers.get(caption, NOT_RECORDED)
+
+    def _note_lap_ends(self) -> None:
+        for score, ends_s in zip(self._race.scores, self._lap_ends_s, strict=True):
+            if len(ends_s) < len(score.laps):
+                ends_s.append(float(self._race.cars[score.index].lap.started_s))

@@ -7,12 +7,12 @@ from ai.racecraft.genes import Genes, from_names, shipped_genes
 
 class Temperament(NamedTuple):
     name: str
-    boldness: float  # towards the reckless line, or below zero the cautious one
-    leanings: dict[str, float]  # added to the shipped racecraft genes
+    boldness: float  # from -1, which prefers the cautious line, to 1, which prefers the reckless one
+    gene_offsets: dict[str, float]  # added to the shipped racecraft genes
 
     @property
     def genes(self) -> Genes:
-        return (shipped_genes() + from_names(self.leanings)).clip(-1, 1)
+        return (shipped_genes() + from_names(self.gene_offsets)).clip(-1, 1)
 
 
 FIERY = Temperament("fiery", 1.0, {"optimism": 0.3, "inside": 0.3, "headway_s": -0.1})
@@ -22,23 +22,23 @@ PATIENT = Temperament("patient", -0.5, {"optimism": -0.3, "headway_s": 0.15})
 WARY = Temperament("wary", -1.0, {"side_room_m": 0.2, "braking_headway_s": 0.2, "mirrors": 0.3})
 
 
-class Character(NamedTuple):
+class Rival(NamedTuple):
     call_sign: str
     livery: int
     temperament: Temperament
 
 
 ROSTER = (
-    Character("Finch", 1, FIERY),
-    Character("Helix", 2, CUNNING),
-    Character("Mendel", 3, STEADY),
-    Character("Quill", 4, PATIENT),
-    Character("Allele", 5, FIERY),
-    Character("Drift", 6, CUNNING),
-    Character("Beagle", 7, STEADY),
-    Character("Codon", 8, WARY),
-    Character("Vesper", 9, PATIENT),
-    Character("Mosaic", 10, STEADY),
-    Character("Tortoise", 11, WARY),  # the last two wear the players' colours, and only race when those are free
-    Character("Zygote", 0, CUNNING),
+    Rival("Finch", 1, FIERY),
+    Rival("Helix", 2, CUNNING),
+    Rival("Mendel", 3, STEADY),
+    Rival("Quill", 4, PATIENT),
+    Rival("Allele", 5, FIERY),
+    Rival("Drift", 6, CUNNING),
+    Rival("Beagle", 7, STEADY),
+    Rival("Codon", 8, WARY),
+    Rival("Vesper", 9, PATIENT),
+    Rival("Mosaic", 10, STEADY),
+    Rival("Tortoise", 11, WARY),  # the last two wear the players' colours, and only race when those are free
+    Rival("Zygote", 0, CUNNING),
 )

@@ -7,6 +7,7 @@ from physics.state import Controls
 from physics.units import DT
 
 RUN_UP_M = 200.0
+"""Or a third of the lap, if that is shorter."""
 
 
 class TimeTrial(Race):
@@ -17,9 +18,11 @@ class TimeTrial(Race):
         super().__init__(setup.track, setup.model, entrants, ENDLESS, damage=False)
         self.world.start(0, -min(RUN_UP_M, setup.track.length_m / 3))
         self.timing = False
+        """Whether the run-up is over."""
         self.splits_s: list[float] = []
         """When this lap left each sector."""
-        self._car, self._laps = self.cars[0], 0
+        self._car = self.cars[0]
+        self._laps_seen = 0
 
     @property
     def lap_s(self) -> float:
@@ -31,16 +34,32 @@ class TimeTrial(Race):
 
     def step(self, controls: Controls | None = None) -> None:
         super().step(controls)
-        car, lap = self._car, self._car.lap
         if not self.timing:
-            self.timing, lap.valid = bool(lap.distance_m >= 0), True
-            lap.started_s = self._passed_s(0.0) if self.timing else car.time_s
-        elif lap.completed > self._laps:
-            self._laps, self.splits_s = lap.completed, []
-            car.wheels["wear"] = car.wheels["damage"] = 0
-        elif self.lap_m >= (mark_m := (len(self.splits_s) + 1) * self.track.length_m / SECTORS):
-            self.splits_s.append(self._passed_s(mark_m) - lap.started_s)
+            self._run_up()
+        elif self._car.lap.completed > self._laps_seen:
+            self._start_next_lap()
+        else:
+            self._time_sector()
+
+    def _run_up(self) -> None:
+        """Keep the lap valid and its clock at zero until the car crosses the line."""
+        lap = self._car.lap
+        lap.valid = True
+        self.timing = bool(lap.distance_m >= 0)
+        lap.started_s = self._passed_s(0.0) if self.timing else self._car.time_s
+
+    def _start_next_lap(self) -> None:
+        self._laps_seen = self._car.lap.completed
+        self.splits_s = []
+        self._car.wheels["wear"] = 0
+        self._car.wheels["damage"] = 0
+
+    def _time_sector(self) -> None:
+        sector_end_m = (len(self.splits_s) + 1) * self.track.length_m / SECTORS
+        if self.lap_m >= sector_end_m:
+            self.splits_s.append(self._passed_s(sector_end_m) - self._car.lap.started_s)
 
     def _passed_s(self, mark_m: float) -> float:
         """When the car was at a point of the lap that it has passed in this step."""
-        return self._car.time_s - min((self.lap_m - mark_m) / max(self._car.speed_ms, 1), DT)
+        since_s = (self.lap_m - mark_m) / max(self._car.speed_ms, 1)
+        return self._car.time_s - min(since_s, DT)
