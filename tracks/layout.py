@@ -1,9 +1,11 @@
 """The track file: a ring of spline points, with bumps and obstacles. See docs/formats.md."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from assets.files import InputError
 from tracks.surfaces import SurfaceName
@@ -13,8 +15,10 @@ MIN_LENGTH_M = 200
 MAX_LENGTH_M = 30_000
 MAX_POINTS = 200_000
 MIN_WIDTH_M, MAX_WIDTH_M = 4, 60
-MAX_NAME, MAX_ABOUT = 60, 300
+MAX_NAME = 60
+MAX_ABOUT = 300
 MAX_THINGS = 2000
+"""Of bumps, and again of obstacles."""
 MAX_COORDINATE_M = 100_000
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
@@ -34,6 +38,19 @@ DEFAULTS: dict[str, Any] = {
     "margin": "grass",
 }
 """For a field that no point gives."""
+
+UNNAMED = "Unnamed track"
+"""Stands in for a name in which nothing is printable."""
+_UNPRINTABLE = re.compile(
+    r"""
+    \x1b\[ [0-?]* [ -/]* [@-~]      # a terminal's escape sequence, such as a colour
+    | [\x00-\x1f\x7f-\x9f]          # a control character
+    | [\u2028\u2029]                # Unicode's own line breaks
+    | [\u202a-\u202e\u2066-\u2069]  # an override of the writing direction, which would last to the end of the line
+    | [\ud800-\udfff]               # half of a surrogate pair, which cannot be encoded
+    """,
+    re.VERBOSE,
+)
 
 
 class Point(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -73,6 +90,8 @@ class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A whole circuit. Its `name` and `about` are each made one printable line, whatever they were given as."""
+
     format: Annotated[int, Meta(ge=1)] = FORMAT
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     about: Annotated[str, Meta(max_length=MAX_ABOUT)] = ""
@@ -80,6 +99,16 @@ class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=MAX_POINTS)]
     bumps: Annotated[tuple[Bump, ...], Meta(max_length=MAX_THINGS)] = ()
     obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=MAX_THINGS)] = ()
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "name", _one_line(self.name) or UNNAMED)
+        force_setattr(self, "about", _one_line(self.about))
+
+
+def _one_line(text: str) -> str:
+    """The printable pieces of a text, with one space between them."""
+    pieces = (piece.strip() for piece in _UNPRINTABLE.split(text))
+    return " ".join(piece for piece in pieces if piece)
 
 
 def checked(layout: Layout) -> Layout:
