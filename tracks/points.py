@@ -1,6 +1,7 @@
 """Changes to single points of a layout, as an editor makes them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,20 @@ from tracks.rings import steps
 SURFACE_FIELDS = ("surface", "margin")
 _REACH_M = {"height_m": 90.0}
 _USUAL_REACH_M = 35.0
+"""How far along the road a value that is set at a point spreads. `_REACH_M` has the exceptions."""
+_LEAST_HOP_M = 1e-6
+"""Keeps two points in the same place apart, as interpolation needs."""
+_AT_POINT_M = 0.75
+"""A sample of the centre line this near to a point is at that point."""
+_LONGEST_DETOUR = 3
+_SPARE_SAMPLES = 20
+"""The road between two points is searched for this many times their distance, and this many samples more."""
 
 Points = tuple[Point, ...]
 
 
 def positions(things: Sequence[Any]) -> np.ndarray:
+    """Of anything with an `x` and a `y`, as complex numbers."""
     return np.array([complex(thing.x, thing.y) for thing in things], complex)
 
 
@@ -29,7 +39,8 @@ def place(at: complex) -> dict[str, Any]:
 
 
 def _knots(points: Points) -> np.ndarray:
-    return np.append(0.0, np.cumsum(np.abs(steps(positions(points))) + 1e-6))
+    """The distance to each point by straight hops from the first, and lastly back to the first."""
+    return np.append(0.0, np.cumsum(np.abs(steps(positions(points))) + _LEAST_HOP_M))
 
 
 def values(points: Points, field: str) -> list[Any]:
@@ -45,50 +56,71 @@ def with_value(points: Points, chosen: Collection[int], field: str, value: Any) 
     old = values(points, field)
     if field in SURFACE_FIELDS:
         return tuple(with_carried(points, field, [value if i in chosen else name for i, name in enumerate(old)]))
-    count, hops, changes = len(points), np.diff(_knots(points)), dict.fromkeys(chosen, value)
-    for first in chosen:
-        for way in (1, -1):
-            i, gone = first, 0.0
-            while (i := (i + way) % count) not in chosen and getattr(points[i], field) is None:
-                gone += hops[i - 1 if way > 0 else i]
-                if gone >= _REACH_M.get(field, _USUAL_REACH_M):
-                    changes[i] = old[i]
-                    break
-    return tuple(replace(p, **{field: changes[i]}) if i in changes else p for i, p in enumerate(points))
+    changes = dict.fromkeys(chosen, value)
+    for anchor in _anchors(points, chosen, field):
+        changes[anchor] = old[anchor]
+    return _with_changes(points, field, changes)
+
+
+def _anchors(points: Points, chosen: Collection[int], field: str) -> Iterator[int]:
+    """The points on either side of the chosen ones that must give their old value, or the new one would spread on."""
+    hops_m = np.diff(_knots(points))
+    reach_m = _REACH_M.get(field, _USUAL_REACH_M)
+    for start, direction in product(chosen, (1, -1)):
+        travelled_m = 0.0
+        i = (start + direction) % len(points)
+        while i not in chosen and getattr(points[i], field) is None:
+            travelled_m += hops_m[i - 1] if direction > 0 else hops_m[i]
+            if travelled_m >= reach_m:
+                yield i
+                break
+            i = (i + direction) % len(points)
+
+
+def _with_changes(points: Points, field: str, changes: dict[int, Any]) -> Points:
+    """`changes` holds a field's new values, by the index of the point."""
+    return tuple(replace(point, **{field: changes[i]}) if i in changes else point for i, point in enumerate(points))
 
 
 def with_value_everywhere(points: Points, field: str, value: Any) -> Points:
-    return tuple(replace(point, **{field: None if i else value}) for i, point in enumerate(points))
+    """Only the first point needs to give it."""
+    return tuple(replace(point, **{field: value if i == 0 else None}) for i, point in enumerate(points))
 
 
 def blended(points: Points, chosen: Collection[int]) -> Points:
     """Let some points take their numbers from their neighbours again, where any of those give one."""
     for field in DEFAULTS.keys() - SURFACE_FIELDS:
         if any(getattr(point, field) is not None for i, point in enumerate(points) if i not in chosen):
-            points = tuple(replace(p, **{field: None}) if i in chosen else p for i, p in enumerate(points))
+            points = _with_changes(points, field, dict.fromkeys(chosen, None))
     return points
 
 
 def without(points: Points, chosen: Collection[int]) -> Points:
     """Remove points. A surface that began at one, or a value that only they gave, passes to those that are left."""
     kept = [i for i in range(len(points)) if i not in chosen]
-    left = [points[i] for i in kept]
-    for field in DEFAULTS if left else ():
+    if not kept:
+        return ()
+    remaining = [points[i] for i in kept]
+    for field, default in DEFAULTS.items():
         old = values(points, field)
         if field in SURFACE_FIELDS:
-            left = with_carried(left, field, [old[i] for i in kept])
-        elif old[kept[0]] != DEFAULTS[field] and all(getattr(point, field) is None for point in left):
-            left[0] = replace(left[0], **{field: old[kept[0]]})
-    return tuple(left)
+            remaining = with_carried(remaining, field, [old[i] for i in kept])
+        elif old[kept[0]] != default and all(getattr(point, field) is None for point in remaining):
+            remaining[0] = replace(remaining[0], **{field: old[kept[0]]})
+    return tuple(remaining)
 
 
 def index_after(points: Points, ring: np.ndarray, sample: int) -> int:
     """Where in the list a new point belongs, if it lies at a sample of the centre line `ring`."""
-    at = 0
-    # Walk both together, since at a crossing or a hairpin the nearest point may be on another stretch.
-    for index, (point, hop) in enumerate(zip(positions(points)[1:], np.diff(_knots(points)), strict=False), 1):
-        ahead = np.abs(ring[at : at + int(3 * hop) + 20] - point)
-        at += int((ahead <= max(ahead.min(), 0.75)).argmax())
-        if at > sample:
+    places = positions(points)
+    hops_m = np.diff(_knots(points))
+    reached = 0
+    # Walk the points and the samples together, since at a crossing or a hairpin the nearest may be on another stretch.
+    for index in range(1, len(points)):
+        searched = int(_LONGEST_DETOUR * hops_m[index - 1]) + _SPARE_SAMPLES
+        distances_m = np.abs(ring[reached : reached + searched] - places[index])
+        at_point = distances_m <= max(distances_m.min(), _AT_POINT_M)
+        reached += int(at_point.argmax())
+        if reached > sample:
             return index
     return len(points)

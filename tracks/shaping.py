@@ -1,19 +1,58 @@
 """Making a closed line into a road that can be raced: room in corners, room for barriers, and a place to start."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
 from tracks.layout import Point
-from tracks.rings import headings, meetings, neighbours, plane, respace, runs, steps, turns
+from tracks.rings import at_crossings, headings, leftward, meetings, neighbours, plane, respace, runs, steps, turns
 
 LEAST_RADIUS_M = 9.0
 """Every car can turn this tightly, with room to spare."""
 BARRIER_GAP_M = 3.6
 """Between two roads' edges, for the narrowest margins and a barrier on each."""
-GRID_M, RUN_TO_CORNER_M = 65, 45
+GRID_M = 65
+RUN_TO_CORNER_M = 45
+"""The straight road that a start line needs behind it, and ahead of it."""
+
+_ENVELOPE_M = 25
+"""The length of road over which the least or greatest of a value is taken, before it is smoothed."""
+_ENVELOPE_SMOOTHING_M = 5
+_BEND_SMOOTHING_M = 4
+_MOST_REPAIRS = 25
+
+# Opening corners. A corner is opened well past the point at which it counts as tight, so that the repair settles.
+_TIGHT_SHARE = 1.03  # of the greatest curvature allowed
+_OPENED_SHARE = 0.93
+_SAME_CORNER_M = 15
+_MOST_SPREADINGS = 150
+_SPREADING_M = 2
+_SETTLED_RAD = 0.002
+_SHIFT_FADE_M = 22
+
+# Parting stretches.
+_SPARE_GAP_M = 0.5
+_MOST_SHORTFALL_M = 8  # that one push makes up
+_PUSH_SHARE = 0.6  # of the shortfall; both stretches move, so this is a little over enough
+_PUSH_SMOOTHING_M = 12
+_MOST_PUSH_GAIN = 3
+
+# Margins.
+_SEARCH_PAST_MARGINS_M = 4
+_BARRIER_ROOM_M = 1.5  # of each road's half of a gap
+_CROSSING_MARGIN_M = 2.0
+_LEAST_MARGIN_M = 0.5
+
+# Fitting spline points.
+_FIRST_SPACING_M = 48
+_FEWEST_SPANS = 8
+_MOST_HALVINGS = 8
+_SHORTEST_HALVED_M = 5
+_VALUE_TOLERANCE_M = 0.25  # for widths, margins and heights
+_CONSTANT_WITHIN_M = 0.05  # a value that varies less than this is given only at the first point
 
 
 @dataclass
@@ -25,12 +64,13 @@ class Road:
     height: np.ndarray
 
     def move(self, by: np.ndarray) -> None:
+        """Shift each point by a complex vector, and space the points a metre apart again."""
         self.ring, self.half_width, self.height = respace(self.ring + by, self.half_width, self.height)
 
     def start_at(self, index: int) -> None:
-        self.ring, self.half_width, self.height = (
-            np.roll(a, -index) for a in (self.ring, self.half_width, self.height)
-        )
+        self.ring = np.roll(self.ring, -index)
+        self.half_width = np.roll(self.half_width, -index)
+        self.height = np.roll(self.height, -index)
 
 
 def blur(values: np.ndarray, metres: float) -> np.ndarray:
@@ -39,12 +79,13 @@ def blur(values: np.ndarray, metres: float) -> np.ndarray:
 
 def under(values: np.ndarray) -> np.ndarray:
     """A smooth curve that stays below the values."""
-    return blur(minimum_filter1d(values, 25, mode="wrap"), 5)
+    return blur(minimum_filter1d(values, _ENVELOPE_M, mode="wrap"), _ENVELOPE_SMOOTHING_M)
 
 
 def tight_corners(road: Road) -> list[np.ndarray]:
-    tight = np.abs(turns(road.ring)) * _least_radius(road) > 1.03
-    return runs(maximum_filter1d(tight, 15, mode="wrap"))
+    """The indices of each corner that turns more tightly than a car, or than the road's own width, allows."""
+    tight = np.abs(turns(road.ring)) * _least_radius(road) > _TIGHT_SHARE
+    return runs(maximum_filter1d(tight, _SAME_CORNER_M, mode="wrap"))
 
 
 def _least_radius(road: Road) -> np.ndarray:
@@ -53,86 +94,120 @@ def _least_radius(road: Road) -> np.ndarray:
 
 def open_corners(road: Road) -> None:
     """Spread the turning of each corner that is too tight over more road, which keeps the road's length."""
-    turned = before = turns(road.ring)
-    limit = 0.93 / _least_radius(road)
-    for _ in range(150):
-        excess = turned - turned.clip(-limit, limit)
-        if np.abs(excess).max() < 0.002:
-            break
-        turned = turned - excess + blur(excess, 2)
-    swing = np.cumsum(turned - before)
-    change = steps(road.ring) * (np.exp(1j * (swing - np.median(swing))) - 1)
+    turned = turns(road.ring)
+    opened = _spread_turning(turned, _OPENED_SHARE / _least_radius(road))
+    heading_change = np.cumsum(opened - turned)
+    step_change = steps(road.ring) * (np.exp(1j * (heading_change - np.median(heading_change))) - 1)
     # That alone would shift everything after the corner. Let the shift die away on both sides of it instead.
-    shift = np.roll(np.cumsum(change - blur(change, 22)), 1)
+    shift = np.roll(np.cumsum(step_change - blur(step_change, _SHIFT_FADE_M)), 1)
     road.move(shift - np.median(shift.real) - 1j * np.median(shift.imag))
+
+
+def _spread_turning(turned: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """The angle turned at each metre, with all that is over the limit passed on to the metres around it."""
+    for _ in range(_MOST_SPREADINGS):
+        excess = turned - turned.clip(-limit, limit)
+        if np.abs(excess).max() < _SETTLED_RAD:
+            break
+        turned = turned - excess + blur(excess, _SPREADING_M)
+    return turned
 
 
 def part_stretches(road: Road) -> int:
     """Push apart stretches that run too close for a barrier between them. Returns how many were pushed."""
-    push, along, count = np.zeros_like(road.ring), headings(road.ring), 0
-    for points, others, offsets, crosses in meetings(road.ring, road.half_width, BARRIER_GAP_M):
-        if not crosses:
-            side = 1.0 if offsets.sum() >= 0 else -1.0
-            short = road.half_width[points] + road.half_width[others] + BARRIER_GAP_M + 0.5 - side * offsets
-            push[points] = 1j * side * along[others] * short.clip(0, 8) * 0.6
-            count += 1
-    if count:
-        spread, peak = blur(push, 12), blur(maximum_filter1d(np.abs(push), 25, mode="wrap"), 12)
-        road.move(spread * np.minimum(peak / (blur(np.abs(push), 12) + 1e-9), 3))
-    return count
+    too_close = [meeting for meeting in meetings(road.ring, road.half_width, BARRIER_GAP_M) if not meeting.crosses]
+    if not too_close:
+        return 0
+    along = headings(road.ring)
+    push = np.zeros_like(road.ring)
+    for points, others, offsets_m, _ in too_close:
+        side = 1.0 if offsets_m.sum() >= 0 else -1.0
+        wanted_m = road.half_width[points] + road.half_width[others] + BARRIER_GAP_M + _SPARE_GAP_M
+        shortfall_m = (wanted_m - side * offsets_m).clip(0, _MOST_SHORTFALL_M)
+        push[points] = 1j * side * along[others] * shortfall_m * _PUSH_SHARE
+    road.move(_smoothed_push(push))
+    return len(too_close)
+
+
+def _smoothed_push(push: np.ndarray) -> np.ndarray:
+    """Smoothing flattens a short push, so it is then scaled back up towards its peak."""
+    size = np.abs(push)
+    peak = blur(maximum_filter1d(size, _ENVELOPE_M, mode="wrap"), _PUSH_SMOOTHING_M)
+    gain = np.minimum(peak / (blur(size, _PUSH_SMOOTHING_M) + 1e-9), _MOST_PUSH_GAIN)
+    return blur(push, _PUSH_SMOOTHING_M) * gain
 
 
 def make_room(road: Road) -> bool:
     """Open corners and part stretches in turn, since each may undo the other. False if they never settle."""
-    for _ in range(25):
-        if tight := tight_corners(road):
+    for _ in range(_MOST_REPAIRS):
+        tight = tight_corners(road)
+        if tight:
             open_corners(road)
-        if not part_stretches(road) and not tight:
+        parted = part_stretches(road)
+        if not tight and not parted:
             return True
     return False
 
 
 def crossings(road: Road) -> np.ndarray:
     """Whether each metre is part of a level crossing."""
-    mask = np.zeros(len(road.ring), bool)
-    for meeting in meetings(road.ring, road.half_width, BARRIER_GAP_M):
-        mask[meeting.points] |= meeting.crosses
-    return mask
+    return at_crossings(road.ring, road.half_width, BARRIER_GAP_M)
 
 
 def margins(road: Road, wanted_m: np.ndarray | float) -> np.ndarray:
     """Left and right margins, narrowed wherever another stretch would otherwise leave no barrier between."""
-    gap = neighbours(road.ring, road.half_width, 2 * float(np.max(wanted_m)) + 4).gap_m
-    room = np.where(crossings(road), 2.0, gap / 2 - 1.5)
-    return under(np.clip(np.minimum(room, wanted_m), 0.5, None))
+    reach_m = 2 * float(np.max(wanted_m)) + _SEARCH_PAST_MARGINS_M
+    gap_m = neighbours(road.ring, road.half_width, reach_m).gap_m
+    room_m = np.where(crossings(road), _CROSSING_MARGIN_M, gap_m / 2 - _BARRIER_ROOM_M)
+    return under(np.clip(np.minimum(room_m, wanted_m), _LEAST_MARGIN_M, None))
+
+
+def bends(road: Road) -> np.ndarray:
+    """How sharply the road turns at each metre, either way, in radians a metre and without its small wiggles."""
+    return np.abs(blur(turns(road.ring), _BEND_SMOOTHING_M))
 
 
 def start_trouble(road: Road) -> np.ndarray:
     """For a start line at each metre, the sharpest curvature from the back of the grid to just past the line."""
-    bend = np.abs(blur(turns(road.ring), 4)) + crossings(road)
-    return np.roll(maximum_filter1d(bend, GRID_M + RUN_TO_CORNER_M, mode="wrap"), (GRID_M - RUN_TO_CORNER_M) // 2)
+    trouble = bends(road) + np.where(crossings(road), 1.0, 0.0)  # a crossing is worse than any corner
+    worst_nearby = maximum_filter1d(trouble, GRID_M + RUN_TO_CORNER_M, mode="wrap")
+    return np.roll(worst_nearby, (GRID_M - RUN_TO_CORNER_M) // 2)
 
 
 def to_points(road: Road, margin: np.ndarray, tolerance_m: float = 0.06) -> list[Point]:
     """As few spline points as follow the road to within a tolerance."""
-    count = len(road.ring)
-    values = np.array([2 * road.half_width, *margin, road.height])
-    knots = np.linspace(0, count, max(count // 48, 8) + 1).round().astype(int)
-    everywhere = np.arange(count)
-    for _ in range(8):
-        ring = road.ring[knots % count]
-        chords = np.append(0.0, np.cumsum(np.abs(np.diff(ring))))
-        fitted = CubicSpline(chords, plane(ring), bc_type="periodic")(np.interp(everywhere, knots, chords))
-        astray = np.abs(((fitted @ [1, 1j] - road.ring) * headings(road.ring).conj()).imag) > tolerance_m
-        for row in values:
-            astray |= np.abs(np.interp(everywhere, knots, row[knots % count]) - row) > max(0.25, tolerance_m)
-        halved = np.logical_or.reduceat(astray, knots[:-1]) & (np.diff(knots) >= 5)
-        knots = np.union1d(knots, ((knots[:-1] + knots[1:]) // 2)[halved])
-    varies = np.ptp(values, axis=1) > 0.05
-    return [
-        Point(
-            *plane(road.ring[[i]])[0].round(2).tolist(),
-            *(round(float(row[i]), 2) if given or not i else None for row, given in zip(values, varies, strict=True)),
-        )
-        for i in knots[:-1]
-    ]
+    left_m, right_m = margin
+    fields = {"width_m": 2 * road.half_width, "left_m": left_m, "right_m": right_m, "height_m": road.height}
+    varying = {name: values for name, values in fields.items() if np.ptp(values) > _CONSTANT_WITHIN_M}
+    places = plane(road.ring).round(2)
+    points = []
+    for i in _knots(road.ring, list(fields.values()), tolerance_m)[:-1]:
+        x, y = places[i].tolist()
+        given = fields if i == 0 else varying
+        numbers: dict[str, Any] = {name: round(float(values[i]), 2) for name, values in given.items()}
+        points.append(Point(x, y, **numbers))
+    return points
+
+
+def _knots(ring: np.ndarray, fields: list[np.ndarray], tolerance_m: float) -> np.ndarray:
+    """The metres that need a spline point, ending with the lap's length. Each span that strays is halved."""
+    spans = max(len(ring) // _FIRST_SPACING_M, _FEWEST_SPANS)
+    knots = np.linspace(0, len(ring), spans + 1).round().astype(int)
+    for _ in range(_MOST_HALVINGS):
+        astray = _spline_error_m(ring, knots) > tolerance_m
+        for values in fields:
+            fitted = np.interp(np.arange(len(ring)), knots, values[knots % len(ring)])
+            astray |= np.abs(fitted - values) > max(_VALUE_TOLERANCE_M, tolerance_m)
+        to_halve = np.logical_or.reduceat(astray, knots[:-1]) & (np.diff(knots) >= _SHORTEST_HALVED_M)
+        middles = (knots[:-1] + knots[1:]) // 2
+        knots = np.union1d(knots, middles[to_halve])
+    return knots
+
+
+def _spline_error_m(ring: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """How far to one side of each point a spline through the knots passes."""
+    corners = ring[knots % len(ring)]
+    chords = np.append(0.0, np.cumsum(np.abs(np.diff(corners))))
+    spline = CubicSpline(chords, plane(corners), bc_type="periodic")
+    x, y = spline(np.interp(np.arange(len(ring)), knots, chords)).T
+    return np.abs(leftward(x + 1j * y - ring, headings(ring)))

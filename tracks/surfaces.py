@@ -5,6 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from assets.records import TypedRecord, typed
+
 SurfaceName = Literal["tarmac", "dusty_tarmac", "kerb", "dirt", "gravel", "rock", "sand", "grass"]
 
 
@@ -21,26 +23,27 @@ class Surface(IntEnum):
 
 PAVED = (Surface.TARMAC, Surface.DUSTY_TARMAC)
 
-SURFACES = np.array(
-    [
-        (1.00, 0.015, 1.0, 0.0, 1.0, 0.0),  # tarmac
-        (0.90, 0.018, 1.1, 0.3, 0.8, 0.0),  # dusty tarmac
-        (0.92, 0.025, 1.0, 0.0, 1.0, 0.0),  # kerb
-        (0.80, 0.060, 1.5, 0.8, 0.3, 0.0),  # dirt
-        (0.70, 0.070, 1.6, 0.9, 0.7, 0.1),  # gravel
-        (0.78, 0.040, 1.2, 0.4, 7.0, 1.0),  # rock
-        (0.68, 0.200, 1.9, 1.0, 0.1, 0.0),  # sand
-        (0.55, 0.080, 1.4, 0.6, 0.1, 0.0),  # grass
-    ],
-    dtype=(
-        np.record,
-        [
-            ("grip", "f8"),  # peak friction, as a share of tarmac's
-            ("rolling", "f8"),  # rolling resistance coefficient
-            ("softness", "f8"),  # how much more slip the peak needs than on tarmac
-            ("looseness", "f8"),  # at 1, a sliding tyre digs in and keeps its peak grip
-            ("abrasion", "f8"),  # wear from sliding, as a multiple of tarmac's
-            ("sharpness", "f8"),  # wear from merely rolling over it
-        ],
-    ),
-)
+
+class SurfaceQualities(TypedRecord):
+    grip: float  # peak friction, as a share of tarmac's
+    rolling: float  # rolling resistance coefficient
+    softness: float  # how much more slip the peak needs than on tarmac
+    looseness: float  # at 1, a sliding tyre digs in and keeps its peak grip
+    abrasion: float  # wear from sliding, as a multiple of tarmac's
+    sharpness: float  # wear from merely rolling over it
+
+
+_QUALITIES = {
+    # grip, rolling, softness, looseness, abrasion, sharpness
+    Surface.TARMAC: (1.00, 0.015, 1.0, 0.0, 1.0, 0.0),
+    Surface.DUSTY_TARMAC: (0.90, 0.018, 1.1, 0.3, 0.8, 0.0),
+    Surface.KERB: (0.92, 0.025, 1.0, 0.0, 1.0, 0.0),
+    Surface.DIRT: (0.80, 0.060, 1.5, 0.8, 0.3, 0.0),
+    Surface.GRAVEL: (0.70, 0.070, 1.6, 0.9, 0.7, 0.1),
+    Surface.ROCK: (0.78, 0.040, 1.2, 0.4, 7.0, 1.0),
+    Surface.SAND: (0.68, 0.200, 1.9, 1.0, 0.1, 0.0),
+    Surface.GRASS: (0.55, 0.080, 1.4, 0.6, 0.1, 0.0),
+}
+
+SURFACES = typed(SurfaceQualities, np.array([_QUALITIES[surface] for surface in Surface], SurfaceQualities.dtype))
+"""Indexed by `Surface`."""

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from assets.progress import Cancelled, listening
 from physics.world import World
 from tests.scenes import oval
 from tracks.centreline import beside
@@ -47,8 +48,23 @@ def test_camber_and_bumps_reach_the_wheels(road):
 
 
 def test_memory_grows_with_length_and_not_with_area():
-    small, large = (circle(radius).ground.tiles.nbytes for radius in (100, 400))
-    assert large < 4.6 * small
+    assert circle(400).ground.tiles.nbytes < 4.6 * circle(100).ground.tiles.nbytes
+
+
+def test_baking_reports_each_tile_and_can_be_cancelled_and_begun_again():
+    track = circle(60)
+
+    def cancel_half_way(text, share):
+        if share and share > 0.5:
+            raise Cancelled
+
+    with listening(cancel_half_way), pytest.raises(Cancelled):
+        len(track.ground.tiles)
+    shares = []
+    with listening(lambda text, share: shares.append(share)):
+        baked = len(track.ground.tiles) - 1
+    assert shares == [done / baked for done in range(baked)]
+    assert np.array_equal(track.ground.tiles, circle(60).ground.tiles)
 
 
 @settings(max_examples=12)
@@ -72,7 +88,8 @@ def test_each_shipped_track_is_sound(name, road):
         car = ground_under(track, road, *track.grid_slot(slot))
         assert (car.wheels["surface"] == track.line[car.lap.sample].surface).all()
     # Tiles repeat their neighbours' edges, so a step between two would show there.
-    tiles, numbers = track.ground.tiles["height_m"], track.ground.numbers
+    tiles = track.ground.tiles["height_m"]
+    numbers = track.ground.numbers
     for west, east in zip(numbers[:, :-1].ravel(), numbers[:, 1:].ravel(), strict=True):
         if west and east:
             assert tiles[west][:, -1] == approx(tiles[east][:, 0], abs=0.002)
