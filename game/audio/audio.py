@@ -4,14 +4,16 @@ import math
 import time
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
 import numba
 import numpy as np
 
 from game.audio import device
-from game.audio.bank import stereo, stocked_desk
-from game.audio.desk import BLOCK, CUE_SLOTS, RATE
-from game.audio.field import Field, Place
+from game.audio.bank import Span, stocked_desk
+from game.audio.desk import BLOCK, CUE_SLOTS, LEFT, RATE, RIGHT
+from game.audio.field import Field
+from game.audio.listeners import CENTRE, Place
 from game.audio.mixer import compiled
 from game.audio.pieces import PIECES
 from game.race.race import COUNTDOWN_S
@@ -21,7 +23,20 @@ LINGER_S = 0.15
 """The cars sound on for this long after the last `hear`, which carries them over a late frame."""
 MUSIC_GAIN = 0.8
 CLOSING_S = 0.12
-_CENTRE = Place(*stereo(0.0), 1.0, 1.0)
+"""How long the last fade takes to be played."""
+LATEST_LIGHT_S = 0.3
+"""A start light that came on longer ago than this, as after a seek, makes no sound."""
+# The ranges of pitch, as multiples of a sample's own, that keep repeated sounds from being alike.
+_PLACED_RATES = (0.94, 1.06)
+_INCIDENT_RATES = (0.88, 1.12)
+_QUIETEST_LEVEL = 0.01
+_MUCH_LOUDER = 1.5
+_HELD_TO_THE_END = 1 << 30
+
+
+class _Played(NamedTuple):
+    clock: int  # in the mixer's blocks
+    level: float
 
 
 class Audio:
@@ -30,14 +45,15 @@ class Audio:
             compiled()
         stocked, self._effects = stocked_desk()
         self._desk = stocked.copy()
-        self._field, self._rng = Field(), Random(0)
-        self._time_s = -math.inf
-        self._played: dict[str, tuple[int, float]] = {}
+        self._field = Field()
+        self._rng = Random(0)
+        self._race_time_s = -math.inf
+        self._last_played: dict[str, _Played] = {}
         self.set_volumes()
 
     def open(self) -> bool:
         """Start playing. False if there is no audio device."""
-        self._desk["cues_taken"] = self._desk["cues_sent"]
+        self._desk["cues_taken"] = self._desk["cues_sent"]  # drop the effects that were asked for in silence
         return not numba.config.DISABLE_JIT and device.start(self._desk)
 
     def close(self) -> None:
@@ -49,32 +65,26 @@ class Audio:
 
     def set_volumes(self, master: float = 1.0, engines: float = 1.0, effects: float = 1.0, music: float = 1.0) -> None:
         """Each from 0 to 1. They are squared, so that equal steps sound about equal."""
-        master, engines, effects, music = (min(1.0, max(0.0, v)) ** 2 for v in (master, engines, effects, music))
-        self._desk["volumes"] = master * engines, master * effects, master * music * MUSIC_GAIN
+        master, engines, effects, music = (_share(volume) ** 2 for volume in (master, engines, effects, music))
+        self._desk["aim_volumes"] = master * engines, master * effects, master * music * MUSIC_GAIN
 
     def play_music(self, piece: str | None) -> None:
         self._desk["wanted_piece"] = [None, *PIECES].index(piece)
 
     def play(self, effect: str, at: tuple[float, float] | None = None, strength: float = 1.0) -> None:
         if at is None:
-            self._cue(effect, strength, _CENTRE, 1.0)
+            self._cue(effect, strength, CENTRE, rate=1.0)
         else:
-            self._cue(effect, strength, self._field.place(*at), self._rng.uniform(0.94, 1.06))
+            self._cue(effect, strength, self._field.listeners.place(*at), self._rng.uniform(*_PLACED_RATES))
 
     def hear(self, cars: np.ndarray, model: CarModel, listeners: Sequence[int], time_s: float | None = None) -> None:
         """`time_s` is the race's clock, negative during the countdown."""
-        desk, field = self._desk, self._field
-
-        for event in field.listen(cars, model, listeners, time_s) if len(listeners) else ():
-            self._cue(*event, self._rng.uniform(0.88, 1.12))
-        if time_s is not None:
-            self._count_down(time_s)
         if len(listeners):
-            desk["aims"] = field.engines
-            loops = desk["loops"]
-            loops["left"][::2], loops["right"][1::2] = field.tyres.T
-            loops["rate"][::2] = loops["rate"][1::2] = field.tyre_rates
-            desk["heard_until"] = int(desk["clock"]) + round(LINGER_S * RATE / BLOCK)
+            for event in self._field.listen(cars, model, listeners, time_s):
+                self._cue(event.effect, event.strength, event.place, self._rng.uniform(*_INCIDENT_RATES))
+            self._send_aims()
+        if time_s is not None:
+            self._sound_start_lights(time_s)
 
     def render(self, length_s: float) -> np.ndarray:
         """The next stretch of sound as [sample, ear], from -1 to 1. For an `Audio` that is not open."""
@@ -82,21 +92,46 @@ class Audio:
         device.fill(self._desk, stream)
         return stream / 32768
 
-    def _count_down(self, time_s: float) -> None:
-        before, self._time_s = self._time_s, time_s
+    def _send_aims(self) -> None:
+        """Pass what the engines and the loops should do to the mixer."""
+        desk = self._desk
+        desk["engine_aims"] = self._field.revs.aims
+        tyres = self._field.tyres
+        voices = desk["loops"].reshape(-1, 2)  # [loop, ear]
+        voices["aim_left"][:, LEFT] = tyres.gains[:, LEFT]
+        voices["aim_right"][:, RIGHT] = tyres.gains[:, RIGHT]
+        voices["aim_rate"] = np.array(tyres.rates)[:, None]
+        desk["heard_until"] = int(desk["clock"]) + round(LINGER_S * RATE / BLOCK)
+
+    def _sound_start_lights(self, time_s: float) -> None:
         second = math.floor(time_s)
-        if -COUNTDOWN_S <= second <= 0 and time_s - second < 0.3 and not second <= before < second + 1:
-            self.play("light" if second else "go")
+        already_heard = second <= self._race_time_s < second + 1
+        self._race_time_s = time_s
+        if -COUNTDOWN_S <= second <= 0 and time_s - second < LATEST_LIGHT_S and not already_heard:
+            self.play("go" if second == 0 else "light")
 
     def _cue(self, effect: str, strength: float, place: Place, rate: float) -> None:
-        desk, (start, length) = self._desk, self._effects[effect]
-        strength = min(1.0, max(0.0, strength))
-        left, right, clock = place.left * strength, place.right * strength, int(desk["clock"])
-        # Two cars in one collision, or a volley of shots, are one sound, unless the later is much louder.
-        last_clock, last_level = self._played.get(effect, (-1, 0.0))
-        if left + right < max(0.01, 1.5 * last_level if clock == last_clock else 0.0):
-            return
-        self._played[effect] = clock, left + right
-        sent = int(desk["cues_sent"])
-        desk["cues"][sent % CUE_SLOTS] = start, length, 0, 1 << 30, rate, left, right, 0, 1, 0, rate, left, right
-        desk["cues_sent"] = sent + 1
+        sample = self._effects[effect]
+        left, right = place.left * _share(strength), place.right * _share(strength)
+        played = _Played(int(self._desk["clock"]), left + right)
+        if played.level >= _QUIETEST_LEVEL and not self._is_masked(effect, played):
+            self._last_played[effect] = played
+            self._send_cue(sample, left, right, rate)
+
+    def _is_masked(self, effect: str, played: _Played) -> bool:
+        """Two cars in one collision, or a volley of shots, are one sound, unless the later is much louder."""
+        last = self._last_played.get(effect)
+        return last is not None and last.clock == played.clock and played.level < _MUCH_LOUDER * last.level
+
+    def _send_cue(self, sample: Span, left: float, right: float, rate: float) -> None:
+        sent = int(self._desk["cues_sent"])
+        cue = self._desk["cues"][sent % CUE_SLOTS]
+        cue["start"], cue["length"] = sample
+        cue["left"], cue["right"] = left, right
+        cue["rate"] = rate
+        cue["hold"] = _HELD_TO_THE_END
+        self._desk["cues_sent"] = sent + 1  # last, so that the mixer never takes half a cue
+
+
+def _share(value: float) -> float:
+    return min(1.0, max(0.0, value))

@@ -1,68 +1,100 @@
 """Every sample and note, made once and laid out for the mixer."""
 
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from game.audio.arranger import arrange
-from game.audio.desk import BLOCK, RATE, VOICE, new_desk
+from game.audio.arranger import Note, arrange
+from game.audio.desk import BLOCK, RATE, Voice, new_desk
 from game.audio.effects import EFFECTS, loops
-from game.audio.engines import CHARACTERS, pack
+from game.audio.engines import ENGINE_KINDS, pack
 from game.audio.instruments import INSTRUMENTS
+from game.audio.listeners import stereo
 from game.audio.pieces import PIECES, Piece
-from game.audio.synthesis import pitch_hz
+from game.audio.synthesis import OCTAVE, pitch_hz
 
-Span = tuple[int, int]
-"""The start and length of a sample."""
+_READ_AHEAD = 3
+"""The mixer's interpolation reads this many samples past its position."""
+_RIGHT_EAR_LEAD = 0.43
+"""The share of a loop by which the right ear is ahead, so that the two ears hear different noise."""
+_ECHO_STEPS = 3
+"""Sixteenths between the music's echoes."""
+_SOFTEST_TOUCH = 0.9
+"""Each note is played at a random share of its strength, from this up, as a musician would."""
 
 
-def stereo(pan: Any) -> tuple[Any, Any]:
-    """Left and right gains of equal power, for a place from -1 to 1, or an array of them."""
-    return ((1 - pan) / 2) ** 0.5, ((1 + pan) / 2) ** 0.5
+class Span(NamedTuple):
+    """Where a sample lies in the bank."""
+
+    start: int
+    length: int
+
+
+class _Bank:
+    """Lays samples end to end."""
+
+    def __init__(self, memory: np.ndarray) -> None:
+        self._memory = memory
+        self._used = 0
+
+    def store(self, sample: np.ndarray) -> Span:
+        start = self._used
+        self._used += len(sample) + _READ_AHEAD
+        self._memory[start : self._used] = np.append(sample, sample[:_READ_AHEAD])
+        return Span(start, len(sample))
 
 
 @cache
 def stocked_desk() -> tuple[np.ndarray, dict[str, Span]]:
     """A desk to copy, and where each effect lies in its bank."""
-    desk, end = new_desk(), 0
-
-    def store(sample: np.ndarray) -> Span:
-        nonlocal end
-        start, end = end, end + len(sample) + 3
-        desk["bank"][start:end] = np.r_[sample, sample[:3]]  # interpolation reads three samples on
-        return start, len(sample)
-
-    effects = {name: store(make()) for name, make in EFFECTS.items()}
-    for i, sample in enumerate(loops()):
-        sides = desk["loops"][2 * i : 2 * i + 2]
-        sides["start"], sides["length"] = store(sample)
-        sides["position"] = 0, 0.43 * len(sample)  # so that the two ears hear different noise
-    desk["loops"]["rate"] = desk["loops"]["now_rate"] = 1
-    desk["characters"] = [pack(kind) for kind in CHARACTERS.values()]
-    band = {name: store(player.make(pitch_hz(player.root))) for name, player in INSTRUMENTS.items()}
-    first = 0
-    for number, piece in enumerate(PIECES.values(), 1):  # piece 0 is silence
-        step_s = 15 / piece.beats_per_minute
-        notes, steps = _voices(piece, step_s * RATE / BLOCK, band)
-        desk["notes"][first : first + len(notes)] = notes
-        desk["pieces"][number] = first, len(notes), round(steps * step_s * RATE / BLOCK), round(3 * step_s * RATE)
-        first += len(notes)
+    desk = new_desk()
+    bank = _Bank(desk["bank"])
+    effects = {name: bank.store(make()) for name, make in EFFECTS.items()}
+    _stock_loops(desk, bank)
+    _stock_music(desk, bank)
+    for number, kind in enumerate(ENGINE_KINDS.values()):
+        pack(kind, desk["engine_kinds"][number])
     return desk, effects
 
 
-def _voices(piece: Piece, blocks_per_step: float, band: dict[str, Span]) -> tuple[np.ndarray, int]:
-    notes, total = arrange(piece)
+def _stock_loops(desk: np.ndarray, bank: _Bank) -> None:
+    for ears, sample in zip(desk["loops"].reshape(-1, 2), loops(), strict=True):
+        ears["start"], ears["length"] = bank.store(sample)
+        ears["position"] = 0, _RIGHT_EAR_LEAD * len(sample)
+        ears["rate"] = 1
+        ears["aim_rate"] = 1
+
+
+def _stock_music(desk: np.ndarray, bank: _Bank) -> None:
+    samples = {name: bank.store(instrument.make(pitch_hz(instrument.root))) for name, instrument in INSTRUMENTS.items()}
+    first_note = 0
+    for number, piece in enumerate(PIECES.values(), 1):  # piece 0 is silence
+        notes, steps = arrange(piece)
+        desk["notes"][first_note : first_note + len(notes)] = _voices(piece, notes, samples)
+        packed = desk["pieces"][number]
+        packed["first_note"] = first_note
+        packed["note_count"] = len(notes)
+        packed["blocks"] = round(steps * piece.step_s * RATE / BLOCK)
+        packed["echo_samples"] = round(_ECHO_STEPS * piece.step_s * RATE)
+        first_note += len(notes)
+
+
+def _voices(piece: Piece, notes: list[Note], samples: dict[str, Span]) -> np.ndarray:
+    """A `Voice` for each note, in the order in which they are due."""
     step, steps, names, pitch, strength, pan = (np.array(column) for column in zip(*notes, strict=True))
-    voices = np.zeros(len(notes), VOICE)
-    voices["due"] = (step + piece.swing * (step.astype(int) % 2)) * blocks_per_step
+    blocks_per_step = piece.step_s * RATE / BLOCK
+    swing = np.where(step.astype(int) % 2 == 1, piece.swing, 0.0)
+    strength = strength * np.random.default_rng(0).uniform(_SOFTEST_TOUCH, 1.0, len(notes))
+    voices = np.zeros(len(notes), Voice.dtype)
+    voices["due"] = (step + swing) * blocks_per_step
     voices["hold"] = steps * blocks_per_step
-    strength = strength * np.random.default_rng(0).uniform(0.9, 1.0, len(notes))
-    for name, player in INSTRUMENTS.items():
+    for name, instrument in INSTRUMENTS.items():
         own = names == name
-        voices["start"][own], voices["length"][own] = band[name]
-        voices["now_rate"][own] = 2 ** ((pitch[own] - player.root) / 12)
-        gains = np.array(stereo(pan[own] + player.pan)) * strength[own] * player.level
-        voices["now_left"][own], voices["now_right"][own] = gains
-        voices["echo"][own], voices["release"][own] = player.echo, np.exp(-BLOCK / RATE / player.release_s)
-    return voices[np.argsort(voices["due"], kind="stable")], total
+        gains = np.array(stereo(pan[own] + instrument.pan)) * strength[own] * instrument.level
+        voices["start"][own], voices["length"][own] = samples[name]
+        voices["rate"][own] = 2 ** ((pitch[own] - instrument.root) / OCTAVE)
+        voices["left"][own], voices["right"][own] = gains
+        voices["echo"][own] = instrument.echo
+        voices["release"][own] = np.exp(-BLOCK / RATE / instrument.release_s)
+    return voices[np.argsort(voices["due"], kind="stable")]

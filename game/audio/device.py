@@ -12,7 +12,8 @@ import pygame
 from game.audio.desk import RATE
 from game.audio.mixer import compiled
 
-BUFFER = 512
+BUFFER_SAMPLES = 512
+_SIGNED_16_BITS = -16
 
 _playing: list[np.ndarray] = []
 """The desk that SDL is reading, held here so that it cannot be freed meanwhile."""
@@ -29,7 +30,7 @@ def start(desk: np.ndarray) -> bool:
     """Play this desk in place of any other. False if there is no device."""
     stop()
     try:
-        pygame.mixer.init(RATE, -16, 2, BUFFER, allowedchanges=0)
+        pygame.mixer.init(RATE, size=_SIGNED_16_BITS, channels=2, buffer=BUFFER_SAMPLES, allowedchanges=0)
     except (pygame.error, NotImplementedError):  # the second, from a pygame built without sound
         return False
     _playing.append(desk)

@@ -4,53 +4,100 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.audio.desk import CYCLE, RATE
+from game.audio.desk import CYCLE, RATE, PackedEngineKind
 
 _HARMONICS = 150
 
 
-class Character(NamedTuple):
+class EngineKind(NamedTuple):
     firings: tuple[float, ...]  # the strength of each cylinder, in firing order
     lags: tuple[float, ...]  # how late each one's pulse arrives, as a share of the gap between firings
-    width: float  # of a pulse, as a share of that gap
-    pipe_ms: float
-    boom_hz: float
-    bark_hz: float
-    bark: float
-    rasp: float
-    lumpiness: float
-    drive: float
-    open_hz: float
+    pulse_width: float  # as a share of that gap
+    pipe_millis: float  # for a pulse to run down the exhaust and back
+    boom_hz: float  # the exhaust's lower resonance
+    bark_hz: float  # and its higher one
+    bark: float  # the level of the higher one
+    rasp: float  # the level of the gas's hiss
+    lumpiness: float  # how much one firing's strength differs from the next
+    overdrive: float  # the gain into the saturation: more is grittier
+    open_hz: float  # how far the muffler's cut-off rises at full clarity and load
     gain: float
-    on_shift: str
+    upshift_effect: str
 
 
-CHARACTERS = {
+ENGINE_KINDS = {
     # A turbocharged straight four: even, nasal and buzzy.
-    "hatchback": Character(
-        (1, 0.82, 0.94, 0.76), (0, 0.02, -0.01, 0.03), 0.06, 4.6, 190, 780, 0.55, 0.3, 0.1, 0.8, 3800, 1.1, "turbo"
+    "hatchback": EngineKind(
+        firings=(1, 0.82, 0.94, 0.76),
+        lags=(0, 0.02, -0.01, 0.03),
+        pulse_width=0.06,
+        pipe_millis=4.6,
+        boom_hz=190,
+        bark_hz=780,
+        bark=0.55,
+        rasp=0.3,
+        lumpiness=0.1,
+        overdrive=0.8,
+        open_hz=3800,
+        gain=1.1,
+        upshift_effect="turbo",
     ),
     # A cross-plane V8. One bank is heard more than the other, and each fires unevenly, which is the burble.
-    "muscle": Character(
-        (1, 0.45, 1, 0.45, 0.5, 0.95, 0.4, 1),
-        (0, 0.22, 0, 0.22, 0.22, 0, 0.22, 0),
-        *(0.17, 8.3, 95, 390, 0.4, 0.28, 0.2, 1.25, 2700, 0.85, "backfire"),
+    "muscle": EngineKind(
+        firings=(1, 0.45, 1, 0.45, 0.5, 0.95, 0.4, 1),
+        lags=(0, 0.22, 0, 0.22, 0.22, 0, 0.22, 0),
+        pulse_width=0.17,
+        pipe_millis=8.3,
+        boom_hz=95,
+        bark_hz=390,
+        bark=0.4,
+        rasp=0.28,
+        lumpiness=0.2,
+        overdrive=1.25,
+        open_hz=2700,
+        gain=0.85,
+        upshift_effect="backfire",
     ),
     # A V10, whose banks of five put a second note an octave under the scream.
-    "sports": Character(
-        (1, 0.5, 0.78, 0.72, 1, 0.45, 0.7, 0.62, 0.95, 0.8),
-        (0, 0.12, 0.04, 0.16, -0.03, 0.09, 0.02, 0.14, 0, 0.07),
-        *(0.1, 2.9, 300, 1450, 0.55, 0.2, 0.07, 0.75, 5200, 1.0, "backfire"),
+    "sports": EngineKind(
+        firings=(1, 0.5, 0.78, 0.72, 1, 0.45, 0.7, 0.62, 0.95, 0.8),
+        lags=(0, 0.12, 0.04, 0.16, -0.03, 0.09, 0.02, 0.14, 0, 0.07),
+        pulse_width=0.1,
+        pipe_millis=2.9,
+        boom_hz=300,
+        bark_hz=1450,
+        bark=0.55,
+        rasp=0.2,
+        lumpiness=0.07,
+        overdrive=0.75,
+        open_hz=5200,
+        gain=1.0,
+        upshift_effect="backfire",
     ),
 }
+"""By a car's body."""
 
 
-def pack(kind: Character) -> tuple:
-    """As a `desk.CHARACTER`. The pulses are built from their harmonics, so that high revs do not alias."""
-    count, orders = len(kind.firings), np.arange(1, _HARMONICS + 1)
-    moments = (np.arange(count) + kind.lags) / count
-    comb = np.exp(-2j * np.pi * orders[:, None] * moments) @ kind.firings
-    pulse = (1 + 2j * np.pi * orders * kind.width / count) ** -2 * np.cos(np.pi / 2 * orders / _HARMONICS)
-    cycle = np.fft.irfft(np.r_[0, comb * pulse], CYCLE)
-    voicing = kind.boom_hz, kind.bark_hz, kind.bark, kind.rasp, kind.lumpiness, kind.drive, kind.open_hz
-    return np.r_[cycle, cycle[0]] / cycle.std(), round(kind.pipe_ms * RATE / 1000), *voicing
+def pack(kind: EngineKind, packed: PackedEngineKind) -> None:
+    """Fill in the record that the mixer reads."""
+    packed["pulses"] = _pulses(kind)
+    packed.pipe_samples = round(kind.pipe_millis * RATE / 1000)
+    packed.boom_hz = kind.boom_hz
+    packed.bark_hz = kind.bark_hz
+    packed.bark = kind.bark
+    packed.rasp = kind.rasp
+    packed.lumpiness = kind.lumpiness
+    packed.overdrive = kind.overdrive
+    packed.open_hz = kind.open_hz
+
+
+def _pulses(kind: EngineKind) -> np.ndarray:
+    """One cycle, and its first sample again. It is built from its harmonics, so that high revs do not alias."""
+    cylinders = len(kind.firings)
+    orders = np.arange(1, _HARMONICS + 1)
+    moments = (np.arange(cylinders) + kind.lags) / cylinders
+    firing_spectrum = np.exp(-2j * np.pi * orders[:, None] * moments) @ kind.firings
+    taper = np.cos(np.pi / 2 * orders / _HARMONICS)
+    pulse_spectrum = (1 + 2j * np.pi * orders * kind.pulse_width / cylinders) ** -2 * taper
+    cycle = np.fft.irfft(np.append(0, firing_spectrum * pulse_spectrum), CYCLE)
+    return np.append(cycle, cycle[0]) / cycle.std()

@@ -10,11 +10,11 @@ from game.audio.synthesis import decay, finish, noise, ring, saw, seconds, sine,
 
 class Instrument(NamedTuple):
     make: Callable[[float], np.ndarray]  # given the pitch of `root`
-    root: int
+    root: int  # the MIDI note at which it is sampled
     level: float
-    release_s: float = 0.05
-    echo: float = 0.0
-    pan: float = 0.0
+    release_s: float = 0.05  # for a note that is let go to fall by a factor of e
+    echo: float = 0.0  # the share that is sent to the echo
+    pan: float = 0.0  # from -1, left, to 1
 
 
 def _bass(hz: float) -> np.ndarray:
@@ -32,7 +32,8 @@ def _pad(hz: float) -> np.ndarray:
 
 def _lead(hz: float) -> np.ndarray:
     t = seconds(2.6)
-    phase = turns(hz * (1 + 0.007 * sine(t, 5.2) * np.clip(t * 2.5 - 0.5, 0, 1)))
+    vibrato = 0.007 * sine(t, 5.2) * np.clip(t * 2.5 - 0.5, 0, 1)  # it sets in as the note is held
+    phase = turns(hz * (1 + vibrato))
     tone = saw(phase, 4, 0.6) + 0.4 * saw(phase * 1.004, 5) + 0.5 * saw(phase, 8) * decay(t, 0.12)
     return finish(tone * (0.7 + 0.3 * decay(t, 0.2)), attack_s=0.009)
 
@@ -93,18 +94,18 @@ def _riser(_: float) -> np.ndarray:
 
 
 INSTRUMENTS = {
-    "bass": Instrument(_bass, 40, 0.25, 0.018),
-    "pad": Instrument(_pad, 62, 0.085, 0.14, 0.3),
-    "lead": Instrument(_lead, 72, 0.24, 0.04, 0.3),
-    "pluck": Instrument(_pluck, 72, 0.16, 0.06, 0.4),
-    "piano": Instrument(_piano, 62, 0.105, 0.07, 0.2),
-    "vibes": Instrument(_vibes, 74, 0.26, 0.14, 0.3, 0.1),
-    "kick": Instrument(_kick, 31, 0.38),
-    "snare": Instrument(_snare, 54, 0.3, echo=0.06),
-    "tom": Instrument(_tom, 47, 0.3, echo=0.08),
-    "rim": Instrument(_rim, 60, 0.24, echo=0.12, pan=-0.15),
-    "hat": Instrument(_cymbal(0.02, 8000), 60, 0.18, pan=0.3),
-    "open": Instrument(_cymbal(0.08, 7000), 60, 0.14, pan=0.3),
-    "cymbal": Instrument(_cymbal(0.45, 4000), 60, 0.17, echo=0.1, pan=-0.3),
-    "riser": Instrument(_riser, 60, 0.1, echo=0.3),
+    "bass": Instrument(_bass, root=40, level=0.25, release_s=0.018),
+    "pad": Instrument(_pad, root=62, level=0.085, release_s=0.14, echo=0.3),
+    "lead": Instrument(_lead, root=72, level=0.24, release_s=0.04, echo=0.3),
+    "pluck": Instrument(_pluck, root=72, level=0.16, release_s=0.06, echo=0.4),
+    "piano": Instrument(_piano, root=62, level=0.105, release_s=0.07, echo=0.2),
+    "vibes": Instrument(_vibes, root=74, level=0.26, release_s=0.14, echo=0.3, pan=0.1),
+    "kick": Instrument(_kick, root=31, level=0.38),
+    "snare": Instrument(_snare, root=54, level=0.3, echo=0.06),
+    "tom": Instrument(_tom, root=47, level=0.3, echo=0.08),
+    "rim": Instrument(_rim, root=60, level=0.24, echo=0.12, pan=-0.15),
+    "hat": Instrument(_cymbal(life_s=0.02, low_hz=8000), root=60, level=0.18, pan=0.3),
+    "open": Instrument(_cymbal(life_s=0.08, low_hz=7000), root=60, level=0.14, pan=0.3),
+    "cymbal": Instrument(_cymbal(life_s=0.45, low_hz=4000), root=60, level=0.17, echo=0.1, pan=-0.3),
+    "riser": Instrument(_riser, root=60, level=0.1, echo=0.3),
 }

@@ -5,185 +5,221 @@ from typing import Any
 
 import numba
 
+from assets.records import Array
 from game.audio.desk import (
     BLOCK,
     CUE_SLOTS,
-    DESK,
     ECHO,
-    ECHO_LINE,
     EFFECT_SLOTS,
     EFFECTS,
     ENGINE_SLOTS,
+    ENGINES,
+    LEFT,
     LOOP_SLOTS,
     MUSIC,
     NOTE_SLOTS,
-    ROOM,
+    RIGHT,
+    Desk,
+    Voice,
 )
 from game.audio.exhaust import SILENT, run_engine
-from physics.jit import CACHE, Record, inline, least, most
+from game.audio.reverb import ABOVE_SUBNORMAL, reverberate, silence_reverb
+from physics.jit import CACHE, inline, least, most
 
 CEILING = 0.89
 """No sample is louder than this share of full scale, which leaves room for the system's resampling."""
-_GLIDE, _FADE_STEP, _RECOVERY = 0.04, 0.004, 0.002  # per block
+_FULL_SCALE = 32767
+_BYTES_PER_STEREO_SAMPLE = 4
+_DIED_AWAY = 10 * SILENT
+
+# Shares of the way to its aim that a value goes in one block.
+_LOOP_GLIDE = 0.04
+_VOLUME_GLIDE = 0.08
+_MUSIC_VOLUME_GLIDE = 0.16
+
+# Changes of gain in one block.
+_FADE_STEP = 0.004
+_LIMITER_RECOVERY = 0.002
 
 
 @cache
 def compiled() -> Any:
     """`void (*)(desk, stream, bytes)`, which fills the stream with 16-bit stereo."""
-    signature = numba.void(numba.from_dtype(DESK), numba.types.CPointer(numba.int16), numba.intc)
+    signature = numba.void(numba.from_dtype(Desk.dtype), numba.types.CPointer(numba.int16), numba.intc)
     return numba.cfunc(signature, cache=CACHE is not None, error_model="numpy", _nrt=False)(_fill)
 
 
-def _fill(desk: Record, stream: Any, size: int) -> None:
-    for i in range(size // 4):
-        if desk.cursor == 0:
+def _fill(desk: Desk, stream: Any, size: int) -> None:
+    for i in range(size // _BYTES_PER_STEREO_SAMPLE):
+        if desk.output_cursor == 0:
             _mix_block(desk)
-        stream[2 * i], stream[2 * i + 1] = desk.ready[desk.cursor, 0], desk.ready[desk.cursor, 1]
-        desk.cursor = (desk.cursor + 1) & (BLOCK - 1)
+        stream[2 * i + LEFT] = desk.output[desk.output_cursor, LEFT]
+        stream[2 * i + RIGHT] = desk.output[desk.output_cursor, RIGHT]
+        desk.output_cursor = (desk.output_cursor + 1) & (BLOCK - 1)
 
 
 @inline
-def _mix_block(desk: Record) -> None:
+def _mix_block(desk: Desk) -> None:
     desk.presence = 1.0 if desk.clock < desk.heard_until else 0.0
     for slot in range(ENGINE_SLOTS):
         run_engine(desk, slot)
-    desk.cues_taken = max(desk.cues_taken, desk.cues_sent - CUE_SLOTS)
-    while desk.cues_taken < desk.cues_sent:
-        cue = desk.cues[desk.cues_taken % CUE_SLOTS]
-        for slot in range(EFFECT_SLOTS):  # with none free it is dropped, since cutting another short would click
-            if desk.effects[slot].length == 0:
-                desk.effects[slot] = cue
-                break
-        desk.cues_taken += 1
-    _conduct(desk)
-    # One loop over all three kinds of voice, so that `_play` is compiled once.
-    for slot in range(LOOP_SLOTS + EFFECT_SLOTS + NOTE_SLOTS):
-        if slot < LOOP_SLOTS:
-            voice = desk.loops[slot]
-        elif slot < LOOP_SLOTS + EFFECT_SLOTS:
-            voice = desk.effects[slot - LOOP_SLOTS]
-        else:
-            voice = desk.sounding[slot - LOOP_SLOTS - EFFECT_SLOTS]
-        if voice.length:
-            _play(desk, voice, EFFECTS if slot < LOOP_SLOTS + EFFECT_SLOTS else MUSIC, slot < LOOP_SLOTS)
-    _reverberate(desk)
-    _master(desk)
+    _start_cues(desk)
+    _fade_music(desk)
+    _start_notes(desk)
+    _play_voices(desk)
+    reverberate(desk)
+    _sum_buses(desk)
+    _limit(desk)
     desk.clock += 1
 
 
 @inline
-def _conduct(desk: Record) -> None:
-    """Start the notes that are due. A piece fades out before another begins."""
-    if desk.wanted_piece == desk.piece:
-        desk.fade = least(desk.fade + _FADE_STEP, 1.0)
-    elif desk.fade > 0 or desk.now_volumes[MUSIC] > SILENT:
-        desk.fade = most(desk.fade - _FADE_STEP, 0.0)
-    else:
-        desk.piece, desk.piece_clock, desk.next_note = desk.wanted_piece, 0, 0
-        for slot in range(NOTE_SLOTS):
-            desk.sounding[slot].length = 0
-        for i in range(ECHO_LINE):
-            desk.echoes[0, i] = desk.echoes[1, i] = desk.room[i // ROOM & 3, i % ROOM] = desk.damped[i % 6] = 0.0
-    piece = desk.pieces[desk.piece]
-    while desk.next_note < piece.count and desk.notes[piece.first + desk.next_note].due <= desk.piece_clock:
-        for slot in range(NOTE_SLOTS):
-            if desk.sounding[slot].length == 0:
-                desk.sounding[slot] = desk.notes[piece.first + desk.next_note]
-                break
-        desk.next_note += 1
-    desk.piece_clock += 1
-    if desk.piece_clock >= piece.blocks:
-        desk.piece_clock = desk.next_note = 0
+def _start_voice(voices: Array[Voice], voice: Voice) -> None:
+    """Copy a voice into a free slot. With none free it is dropped, since cutting another short would click."""
+    for slot in range(len(voices)):
+        if voices[slot].length == 0:
+            voices[slot] = voice
+            return
 
 
 @inline
-def _play(desk: Record, voice: Record, bus: int, looped: bool) -> None:
-    """Add a block of a sample, at any pitch, to a bus."""
-    left, right, position = voice.now_left, voice.now_right, voice.position
-    if looped:
-        if left + right + (voice.left + voice.right) * desk.presence < SILENT:
-            return
-        voice.now_left += (voice.left * desk.presence - left) * _GLIDE
-        voice.now_right += (voice.right * desk.presence - right) * _GLIDE
-        voice.now_rate += (voice.rate - voice.now_rate) * _GLIDE
-    elif voice.hold > 0:
-        voice.hold -= 1
+def _start_cues(desk: Desk) -> None:
+    desk.cues_taken = max(desk.cues_taken, desk.cues_sent - CUE_SLOTS)  # any before that have been overwritten
+    while desk.cues_taken < desk.cues_sent:
+        _start_voice(desk.effects, desk.cues[desk.cues_taken % CUE_SLOTS])
+        desk.cues_taken += 1
+
+
+@inline
+def _fade_music(desk: Desk) -> None:
+    """A piece fades out before another begins."""
+    if desk.wanted_piece == desk.piece:
+        desk.music_fade = least(desk.music_fade + _FADE_STEP, 1.0)
+    elif desk.music_fade > 0 or desk.volumes[MUSIC] > SILENT:
+        desk.music_fade = most(desk.music_fade - _FADE_STEP, 0.0)
     else:
-        voice.now_left, voice.now_right = left * voice.release, right * voice.release
-    step_left, step_right = (voice.now_left - left) / BLOCK, (voice.now_right - right) / BLOCK
-    bank, buses, start, length, rate, echo = (
-        desk.bank,
-        desk.buses,
-        voice.start,
-        voice.length,
-        voice.now_rate,
-        voice.echo,
-    )
+        desk.piece = desk.wanted_piece
+        desk.piece_clock = 0
+        desk.next_note = 0
+        for slot in range(NOTE_SLOTS):
+            desk.sounding_notes[slot].length = 0
+        silence_reverb(desk.reverb)
+
+
+@inline
+def _start_notes(desk: Desk) -> None:
+    """Start the notes that are due. A piece begins again when it ends."""
+    piece = desk.pieces[desk.piece]
+    while desk.next_note < piece.note_count:
+        note = desk.notes[piece.first_note + desk.next_note]
+        if note.due > desk.piece_clock:
+            break
+        _start_voice(desk.sounding_notes, note)
+        desk.next_note += 1
+    desk.piece_clock += 1
+    if desk.piece_clock >= piece.blocks:
+        desk.piece_clock = 0
+        desk.next_note = 0
+
+
+@inline
+def _play_voices(desk: Desk) -> None:
+    """One loop over all three kinds of voice, so that `_play` is compiled in once."""
+    for slot in range(LOOP_SLOTS + EFFECT_SLOTS + NOTE_SLOTS):
+        looped = slot < LOOP_SLOTS
+        bus = EFFECTS
+        if looped:
+            voice = desk.loops[slot]
+        elif slot < LOOP_SLOTS + EFFECT_SLOTS:
+            voice = desk.effects[slot - LOOP_SLOTS]
+        else:
+            voice = desk.sounding_notes[slot - LOOP_SLOTS - EFFECT_SLOTS]
+            bus = MUSIC
+        if voice.length:
+            _play(desk, voice, bus, looped)
+
+
+@inline
+def _play(desk: Desk, voice: Voice, bus: int, looped: bool) -> None:
+    """Add a block of a sample, at any pitch, to a bus. Its gains move evenly to their new values over the block."""
+    left, right = voice.left, voice.right
+    if looped and left + right + (voice.aim_left + voice.aim_right) * desk.presence < SILENT:
+        return
+    _update_gains(voice, desk.presence, looped)
+    left_step = (voice.left - left) / BLOCK
+    right_step = (voice.right - right) / BLOCK
+    position = voice.position
     for i in range(BLOCK):
-        whole = int(position)
-        t, at = position - whole, start + whole
-        a, b, c, d = bank[at], bank[at + 1], bank[at + 2], bank[at + 3]
-        value = b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))  # Catmull-Rom
-        left, right = left + step_left, right + step_right
-        buses[bus, i, 0] += value * left
-        buses[bus, i, 1] += value * right
-        buses[ECHO, i, 0] += value * (left + right) * echo
-        position += rate
-        if position >= length:
-            position -= length
+        value = _sample_at(desk.bank, voice.start, position)
+        left += left_step
+        right += right_step
+        desk.buses[bus, i, LEFT] += value * left
+        desk.buses[bus, i, RIGHT] += value * right
+        desk.buses[ECHO, i, LEFT] += value * (left + right) * voice.echo
+        position += voice.rate
+        if position >= voice.length:
+            position -= voice.length
             if not looped:
                 voice.length = 0
                 break
     voice.position = position
-    if not looped and left + right < 10 * SILENT:
+    if not looped and left + right < _DIED_AWAY:
         voice.length = 0
 
 
 @inline
-def _reverberate(desk: Record) -> None:
-    """Add to the music an echo that crosses from side to side, and a room of four delays that feed each other."""
-    room, echoes, damped, buses, gap = desk.room, desk.echoes, desk.damped, desk.buses, desk.pieces[desk.piece].echo
-    for i in range(BLOCK):
-        now = desk.clock * BLOCK + i
-        sent = buses[ECHO, i, 0] + 1e-12  # keeps the tails out of slow, subnormal numbers
-        damped[4] += (echoes[0, (now - gap) & (ECHO_LINE - 1)] - damped[4]) * 0.35
-        damped[5] += (echoes[1, (now - gap) & (ECHO_LINE - 1)] - damped[5]) * 0.35
-        echoes[0, now & (ECHO_LINE - 1)] = 0.5 * sent + 0.5 * damped[5]
-        echoes[1, now & (ECHO_LINE - 1)] = 0.7 * damped[4]
-        for line in range(4):
-            damped[line] += (room[line, (now - 1433 - line * (514 + 68 * line)) & (ROOM - 1)] - damped[line]) * 0.45
-        a, b, c, d, at = damped[0], damped[1], damped[2], damped[3], now & (ROOM - 1)
-        room[0, at] = 0.42 * (a + b + c + d) + 0.3 * sent
-        room[1, at] = 0.42 * (a - b + c - d) - 0.3 * sent
-        room[2, at] = 0.42 * (a + b - c - d) + 0.3 * damped[4]
-        room[3, at] = 0.42 * (a - b - c + d) + 0.3 * damped[5]
-        buses[MUSIC, i, 0] += damped[4] + 0.6 * (a + d)
-        buses[MUSIC, i, 1] += damped[5] + 0.6 * (b + c)
+def _update_gains(voice: Voice, presence: float, looped: bool) -> None:
+    """A loop glides towards its aims, its pitch too. Any other voice is held, and then dies away."""
+    if looped:
+        voice.left += (voice.aim_left * presence - voice.left) * _LOOP_GLIDE
+        voice.right += (voice.aim_right * presence - voice.right) * _LOOP_GLIDE
+        voice.rate += (voice.aim_rate - voice.rate) * _LOOP_GLIDE
+    elif voice.hold > 0:
+        voice.hold -= 1
+    else:
+        voice.left *= voice.release
+        voice.right *= voice.release
 
 
 @inline
-def _master(desk: Record) -> None:
-    """Sum the buses and limit them. The output runs a block behind, so the gain is down before a peak arrives."""
-    buses, ahead = desk.buses, desk.ahead
-    for i in range(BLOCK):
-        buses[ECHO, i, 0] = buses[ECHO, i, 1] = 0.0  # spent, so it holds the sum
-    for bus in range(3):
-        volume = desk.now_volumes[bus]
-        aim = desk.volumes[bus] * (desk.fade if bus == MUSIC else 1.0) + 1e-12
-        desk.now_volumes[bus] += (aim - volume) * (4 * _GLIDE if bus == MUSIC else 2 * _GLIDE)
-        step = (desk.now_volumes[bus] - volume) / BLOCK
+def _sample_at(bank: Array[float], start: int, position: float) -> float:
+    """Catmull-Rom interpolation, between the second and third of the four samples from `position` on."""
+    whole = int(position)
+    t = position - whole
+    at = start + whole
+    a, b, c, d = bank[at], bank[at + 1], bank[at + 2], bank[at + 3]
+    return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)))
+
+
+@inline
+def _sum_buses(desk: Desk) -> None:
+    """Empty each bus into the mix, at a volume that glides towards its aim."""
+    for bus in range(ENGINES, MUSIC + 1):
+        fade = desk.music_fade if bus == MUSIC else 1.0
+        glide = _MUSIC_VOLUME_GLIDE if bus == MUSIC else _VOLUME_GLIDE
+        volume = desk.volumes[bus]
+        aim = desk.aim_volumes[bus] * fade + ABOVE_SUBNORMAL
+        desk.volumes[bus] += (aim - volume) * glide
+        step = (desk.volumes[bus] - volume) / BLOCK
         for i in range(BLOCK):
-            for side in range(2):
-                buses[ECHO, i, side] += buses[bus, i, side] * (volume + step * i)
-                buses[bus, i, side] = 0.0
+            for ear in range(2):
+                desk.mix[i, ear] += desk.buses[bus, i, ear] * (volume + step * i)
+                desk.buses[bus, i, ear] = 0.0
+
+
+@inline
+def _limit(desk: Desk) -> None:
+    """Write the output, under the ceiling. It runs a block behind the mix, so the gain is down before a peak."""
     peak = CEILING
     for i in range(BLOCK):
-        peak = most(peak, most(abs(buses[ECHO, i, 0]), abs(buses[ECHO, i, 1])))
-    before = desk.limit
-    desk.limit = least(least(before + _RECOVERY, CEILING / peak), desk.earlier_limit)
-    desk.earlier_limit = CEILING / peak
+        peak = most(peak, most(abs(desk.mix[i, LEFT]), abs(desk.mix[i, RIGHT])))
+    gain_limit = CEILING / peak
+    old_gain = desk.limiter_gain
+    desk.limiter_gain = least(least(old_gain + _LIMITER_RECOVERY, gain_limit), desk.delayed_gain_limit)
+    desk.delayed_gain_limit = gain_limit
     for i in range(BLOCK):
-        gain = 32767 * (before + (desk.limit - before) * (i / BLOCK))
-        for side in range(2):
-            desk.ready[i, side] = int(ahead[i, side] * gain)
-            ahead[i, side], buses[ECHO, i, side] = buses[ECHO, i, side], 0.0
+        gain = _FULL_SCALE * (old_gain + (desk.limiter_gain - old_gain) * (i / BLOCK))
+        for ear in range(2):
+            desk.output[i, ear] = int(desk.delayed_mix[i, ear] * gain)
+            desk.delayed_mix[i, ear] = desk.mix[i, ear]
+            desk.mix[i, ear] = 0.0

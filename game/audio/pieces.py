@@ -16,15 +16,20 @@ class Strain(NamedTuple):
 class Section(NamedTuple):
     strain: Strain
     patterns: dict[str, str]  # by instrument
-    singers: tuple[tuple[str, int], ...] = ()  # who plays the tune, and how many semitones higher
+    soloists: tuple[tuple[str, int], ...] = ()  # who plays the tune, and how many semitones higher
     fill: bool = True  # the last bar leads into the next section
-    key: int = 0  # semitones up, for all
+    key: int = 0  # semitones by which the whole section is raised
 
 
 class Piece(NamedTuple):
     beats_per_minute: float
     swing: float  # how late the off sixteenths come, as a share of one
     sections: tuple[Section, ...]
+
+    @property
+    def step_s(self) -> float:
+        """The length of a sixteenth, of which a beat has four."""
+        return 60 / 4 / self.beats_per_minute
 
 
 _VERSE = Strain(
@@ -59,19 +64,20 @@ _DRIVE = {
 _BROKEN = _DRIVE | {"kick": "x.....x.x.....o.", "hat": "xoxoxoxoxoxoxoxo", "bass": "0__0__0_0__0__2_"}
 _FULL = _DRIVE | _HELD | _RIPPLE | {"hat": "xo.oxo.oxo.oxo.o", "open": "..x...x...x...x.", "bass": "0_8_0_8_0_8_0_88"}
 _STABS = {"piano": "x__x__x_..x__o_."}
+_SPARSE = {"bass": "0___________2___", "pluck": "0.2.3.4.1.3.2.4."}
 _BOTH = (("lead", 0), ("vibes", -12))
 
 _RACE = Piece(
-    134,
-    0.0,
-    (
+    beats_per_minute=134,
+    swing=0.0,
+    sections=(
         Section(_VERSE, _RIPPLE | _HELD | {"kick": _DRIVE["kick"], "hat": "..x...x...x...x.", "bass": "..0_" * 4}),
         Section(_VERSE, _DRIVE | _STABS, (("lead", -12),), fill=False),
         Section(_VERSE, _DRIVE | _HELD | _RIPPLE, (("lead", 0),)),
         Section(_CLIMB, _BROKEN | _HELD | _STABS, (("lead", -12), ("vibes", 0))),
         Section(_CHORUS, _FULL, (("lead", 0),), fill=False),
         Section(_CHORUS, _FULL | _STABS, _BOTH),
-        Section(_BRIDGE, _HELD | {"bass": "0___________2___", "pluck": "0.2.3.4.1.3.2.4."}, (("vibes", 0),), False),
+        Section(_BRIDGE, _HELD | _SPARSE, (("vibes", 0),), fill=False),
         Section(_BRIDGE, _BROKEN | _HELD | _STABS, (("lead", -12),)),
         Section(_VERSE, _DRIVE | _STABS | {"pluck": "3.32.23.4.43.21."}, (("vibes", 0),)),
         Section(_CLIMB, _BROKEN | _HELD | _RIPPLE, (("lead", 0),)),
@@ -102,9 +108,9 @@ _EASY |= {"bass": "0_____.0_.2___8_"}
 _WARM = _EASY | _HELD | {"snare": "....o.......o...", "open": "..............o.", "pluck": "..2..3..4..3..1."}
 
 _MENU = Piece(
-    98,
-    0.16,
-    (
+    beats_per_minute=98,
+    swing=0.16,
+    sections=(
         Section(_STROLL, _COMPING | _HELD | {"bass": "0_________2_____", "hat": "..o...o...o...o."}),
         Section(_STROLL, _EASY, (("vibes", 0),), fill=False),
         Section(_ANSWER, _EASY | _HELD, (("vibes", 0),)),
