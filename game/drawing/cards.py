@@ -56,7 +56,8 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> No
         ("Grip", f"{car.skidpad_g:.2f} g", car.skidpad_g / 1.3),
     )
     for row, (name, value, share) in enumerate(bars):
-        y, length = box.bottom - 86 + 26 * row, box.right - left - 190
+        y = box.bottom - 86 + 26 * row
+        length = box.right - left - 190
         canvas.text(name, (left, y), 15, MUTED)
         canvas.panel(FRect(left + 84, y - 3, length, 6), RAISED, 255, 3)
         canvas.panel(FRect(left + 84, y - 3, length * min(share, 1.0), 6), ACCENT, 255, 3)

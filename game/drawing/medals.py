@@ -21,7 +21,8 @@ def draw_medal(canvas: Canvas, at: Point, medal: Medal, won: bool = True, radius
 
 def draw_medal_rows(canvas: Canvas, first: FRect, offered: list[Medal], best_s: float | None, whose: bool) -> None:
     for row, medal in enumerate(offered):
-        y, won = first.centery + row * first.height, best_s is not None and best_s <= medal.time_s
+        y = first.centery + row * first.height
+        won = best_s is not None and best_s <= medal.time_s
         draw_medal(canvas, (first.left + 9, y), medal, won, 9)
         name = canvas.text(medal.name, (first.left + 26, y), 14, TEXT if won else MUTED, MEDIUM)
         if whose:

@@ -35,6 +35,8 @@ _SCANCODE_OF_KEYCODE = pygame.key.ScancodeWrapper(range(512))  # type: ignore[ar
 """pygame's only way to ask about the layout: indexed by a keycode, this wrapper gives the item at its scancode."""
 _KEYCAP_CHARACTERS = range(0x21, 0x2200)
 """The code points that layouts put on keys: the alphabets, punctuation and currency signs."""
+_UNNAMED = "key "
+"""Starts the name of a keycode that is neither a character nor known to pygame."""
 _KEYPAD_DIGITS = {getattr(pygame, f"K_KP{digit}"): digit for digit in string.digits}
 
 
@@ -45,7 +47,7 @@ def keycode_name(keycode: int) -> str:
         return name
     if 0 < keycode < 0x110000 and chr(keycode).isprintable():
         return chr(keycode)
-    return f"key {keycode}"
+    return f"{_UNNAMED}{keycode}"
 
 
 def key_name(event: pygame.Event) -> str:
@@ -54,7 +56,9 @@ def key_name(event: pygame.Event) -> str:
 
 
 def key_typing(name: str) -> str | None:
-    """The position at which the current layout has the keycode of that name, or None if it has it nowhere."""
+    """The position at which the current layout has the keycode of that name, or None if none is known."""
+    if name.startswith(_UNNAMED):
+        return None  # such as an accent's dead key, which may be anywhere
     if len(name) != 1:
         return name  # it types no character, so it is the same on every layout
     return _NAMES.get(int(_SCANCODE_OF_KEYCODE[ord(name)]))

@@ -1,6 +1,7 @@
 """Gamepads: plugging and unplugging, how far each control is pressed, and working menus with them."""
 
 import contextlib
+import itertools
 
 import pygame
 from pygame._sdl2 import controller
@@ -21,7 +22,10 @@ AXES = (
     ("", "right trigger"),
 )
 """In SDL's order, which is the same for every pad that it knows."""
-PRESSED_AT, RELEASED_AT = 0.6, 0.4
+AXIS_RANGE = 32767
+PRESSED_AT = 0.6
+RELEASED_AT = 0.4
+"""Shares of an axis's travel. The gap between them keeps a trembling stick from pressing again and again."""
 TRIGGER_DEAD_ZONE = 0.04
 FULL_AT = 0.96
 """Worn sticks and triggers never reach the very end."""
@@ -29,7 +33,8 @@ FULL_AT = 0.96
 _ARROWS = {"up": pygame.K_UP, "down": pygame.K_DOWN, "left": pygame.K_LEFT, "right": pygame.K_RIGHT}
 _REPEATING = {f"{part} {way}": key for part in ("stick", "d-pad") for way, key in _ARROWS.items()}
 MENU_KEYS = _REPEATING | {"a": pygame.K_RETURN, "b": pygame.K_ESCAPE, "start": pygame.K_ESCAPE}
-REPEAT_AFTER_S, REPEAT_EVERY_S = 0.4, 0.12
+REPEAT_AFTER_S = 0.4
+REPEAT_EVERY_S = 0.12
 
 
 def start_pads() -> None:
@@ -40,8 +45,9 @@ def start_pads() -> None:
 
 class Pad:
     def __init__(self, seat: int, device: controller.Controller | None = None) -> None:
-        self.seat, self.device = seat, device  # SDL only reports on a pad while it is held open
-        self.travel: dict[str, float] = {}
+        self.seat = seat
+        self.device = device  # SDL only reports on a pad while it is held open
+        self.travel: dict[str, float] = {}  # from 0 to 1, for each control that has moved
         self.down: set[str] = set()
 
 
@@ -64,13 +70,18 @@ class Pads:
             name = BUTTONS[event.button] if event.button < len(BUTTONS) else f"button {event.button}"
             return self._move(event.instance_id, {name: float(event.type == pygame.CONTROLLERBUTTONDOWN)})
         elif event.type == pygame.CONTROLLERAXISMOTION and event.axis < len(AXES):
-            (low, high), value = AXES[event.axis], event.value / 32767
-            return self._move(event.instance_id, {high: max(value, 0.0)} | ({low: max(-value, 0.0)} if low else {}))
+            negative, positive = AXES[event.axis]
+            share = event.value / AXIS_RANGE
+            travels = {positive: max(share, 0.0)}
+            if negative:  # a trigger goes only one way
+                travels[negative] = max(-share, 0.0)
+            return self._move(event.instance_id, travels)
         return []
 
     def amount(self, name: str, seat: int | None, dead_zone: float) -> float:
         """From 0 at the edge of the dead zone to 1, on one seat's pad or on any."""
-        travel = max((pad.travel.get(name, 0.0) for pad in self._pads.values() if seat in (None, pad.seat)), default=0)
+        pads = [pad for pad in self._pads.values() if seat is None or pad.seat == seat]
+        travel = max((pad.travel.get(name, 0.0) for pad in pads), default=0.0)
         dead = TRIGGER_DEAD_ZONE if name.endswith("trigger") else dead_zone
         return min(max((travel - dead) / (FULL_AT - dead), 0.0), 1.0)
 
@@ -81,12 +92,13 @@ class Pads:
         """A new pad takes the first empty seat, so one that is plugged back in returns to its player."""
         if instance not in self._pads:
             taken = {pad.seat for pad in self._pads.values()}
-            self._pads[instance] = Pad(min(set(range(len(taken) + 1)) - taken))
+            self._pads[instance] = Pad(next(seat for seat in itertools.count() if seat not in taken))
         return self._pads[instance]
 
     def _move(self, instance: int, travels: dict[str, float]) -> list[pygame.Event]:
-        pad, presses = self._pad(instance), []
+        pad = self._pad(instance)
         pad.travel |= travels
+        presses = []
         for name, travel in travels.items():
             if travel < RELEASED_AT:
                 pad.down.discard(name)
@@ -100,10 +112,13 @@ class PadAsKeys:
     """Turns presses into the arrow keys, Enter and Esc. A held direction repeats."""
 
     def __init__(self, pads: Pads) -> None:
-        self._pads, self._held, self._wait_s = pads, "", 0.0
+        self._pads = pads
+        self._held = ""
+        self._wait_s = 0.0
 
     def press(self, name: str) -> list[pygame.Event]:
-        self._held, self._wait_s = name if name in _REPEATING else "", REPEAT_AFTER_S
+        self._held = name if name in _REPEATING else ""
+        self._wait_s = REPEAT_AFTER_S
         return _tap(MENU_KEYS[name]) if name in MENU_KEYS else []
 
     def repeats(self, dt: float) -> list[pygame.Event]:

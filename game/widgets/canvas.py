@@ -3,28 +3,28 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
 
-import font_roboto
 import pygame
 from pygame import FRect
 
+from game.widgets.fonts import Face, font_file
 from game.widgets.palette import MUTED, PANEL, RAISED, TEXT, Colour
 
 WIDTH, HEIGHT = 1280, 720
 
 Point = tuple[float, float]
-Face = Literal["Roboto", "RobotoMedium", "RobotoBold", "RobotoBlackItalic"]
 BODY: Face = "Roboto"
 MEDIUM: Face = "RobotoMedium"
 BOLD: Face = "RobotoBold"
 TITLE: Face = "RobotoBlackItalic"
+_VEIL_STRIP_PIXELS = 64
+"""A veil is laid in strips of this height, so that the cache of plates holds nothing the size of the window."""
 
 
 @lru_cache(maxsize=128)
 def _font(face: Face, pixels: int) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(font_roboto.font_files[face], max(pixels, 1))
+    return pygame.Font(font_file(face), max(pixels, 1))
 
 
 @lru_cache(maxsize=1024)
@@ -37,6 +37,7 @@ def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) ->
 
 @lru_cache(maxsize=16)
 def _disc(radius: int, colour: Colour, alpha: int) -> pygame.Surface:
+    """Drawn four times too large and scaled down, for a smooth edge."""
     large = pygame.Surface((radius * 8, radius * 8), pygame.SRCALPHA)
     large.fill((*colour, 0))
     pygame.draw.circle(large, (*colour, alpha), large.get_rect().center, radius * 4)
@@ -45,14 +46,16 @@ def _disc(radius: int, colour: Colour, alpha: int) -> pygame.Surface:
 
 @lru_cache(maxsize=256)
 def _plate(size: tuple[int, int], radius: int, colour: Colour, alpha: int) -> pygame.Surface:
+    """A translucent rectangle with rounded corners, each cut by a quarter of a disc."""
     plate = pygame.Surface(size, pygame.SRCALPHA)
     plate.fill((*colour, alpha))
-    if radius := min(radius, size[0] // 2, size[1] // 2):
-        for right in (0, 1):
-            for low in (0, 1):
-                corner = (right * (size[0] - radius), low * (size[1] - radius))
-                quarter = (right * radius, low * radius, radius, radius)
-                plate.blit(_disc(radius, colour, alpha), corner, quarter, pygame.BLEND_RGBA_MIN)
+    width, height = size
+    radius = min(radius, width // 2, height // 2)
+    if radius:
+        for plate_x, disc_x in ((0, 0), (width - radius, radius)):
+            for plate_y, disc_y in ((0, 0), (height - radius, radius)):
+                quarter = (disc_x, disc_y, radius, radius)
+                plate.blit(_disc(radius, colour, alpha), (plate_x, plate_y), quarter, pygame.BLEND_RGBA_MIN)
     return plate
 
 
@@ -65,7 +68,8 @@ class Canvas:
         self.scale = zoom * min(width / WIDTH, height / HEIGHT)
         self.width: float = WIDTH if centred else width / self.scale
         self.height: float = HEIGHT if centred else height / self.scale
-        self._left, self._top = (width - self.width * self.scale) / 2, (height - self.height * self.scale) / 2
+        self._left = (width - self.width * self.scale) / 2
+        self._top = (height - self.height * self.scale) / 2
 
     def pixels(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale
@@ -101,7 +105,8 @@ class Canvas:
 
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> FRect:
         """Blit a picture that was made at this canvas's scale."""
-        box, (x, y) = image.get_rect(), self.pixels(at)
+        box = image.get_rect()
+        x, y = self.pixels(at)
         setattr(box, anchor, (round(x), round(y)))
         self.surface.blit(image, box)
         return FRect(self.units(box.topleft), (box.width / self.scale, box.height / self.scale))
@@ -113,8 +118,8 @@ class Canvas:
 
     def veil(self, colour: Colour, alpha: int) -> None:
         """Dim the whole surface."""
-        for top in range(0, self.surface.height, 64):
-            self.surface.blit(_plate((self.surface.width, 64), 0, colour, alpha), (0, top))
+        for top in range(0, self.surface.height, _VEIL_STRIP_PIXELS):
+            self.surface.blit(_plate((self.surface.width, _VEIL_STRIP_PIXELS), 0, colour, alpha), (0, top))
 
     def line(self, points: Iterable[Point], colour: Colour, width: float = 1) -> None:
         thickness = max(round(width * self.scale), 1)
@@ -125,6 +130,7 @@ class Canvas:
         pygame.draw.aacircle(self.surface, colour, self.pixels(at), radius * self.scale)
 
     def chevron(self, at: Point, direction: int, colour: Colour) -> None:
+        """An arrowhead that points right if `direction` is 1, and left if it is -1."""
         x, y = at
         self.line([(x - 3 * direction, y - 6), (x + 3 * direction, y), (x - 3 * direction, y + 6)], colour, 2)
 

@@ -12,11 +12,16 @@ from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
 
 MOST_POINTS = 120
+"""On a line of a run's history."""
+SAMPLES_PER_POINT = 8
+"""About this many generations are averaged for a point that stands for more."""
+MARGIN_SHARE = 0.07
+"""Of the range of an axis's values, left free at each end."""
 Span = tuple[float, float]
 
 
 def ticks(low: float, high: float, most: int) -> list[float]:
-    """Round numbers within a range."""
+    """Round numbers within a range, which they cut into no more than `most` steps."""
     unit = 10 ** math.floor(math.log10((high - low) / most))
     step = next(unit * k for k in (1, 2, 5, 10, 20) if (high - low) / (unit * k) <= most)
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -25,16 +30,24 @@ def ticks(low: float, high: float, most: int) -> list[float]:
 def padded(values: Iterable[float], least: float) -> Span:
     """A range at least `least` wide, with a little room round the values that are numbers."""
     known = [value for value in values if math.isfinite(value)] or [0.0]
-    room = 0.07 * (max(known) - min(known)) + max(least - (max(known) - min(known)), 0) / 2
+    spread = max(known) - min(known)
+    room = MARGIN_SHARE * spread + max(least - spread, 0) / 2
     return min(known) - room, max(known) + room
 
 
 class Axes:
+    """Plots within `box` the values that `across` and `up` span."""
+
     def __init__(self, canvas: Canvas, box: FRect, across: Span, up: Span) -> None:
-        self.canvas, self.box, self.across, self.up = canvas, box, across, up
+        self.canvas = canvas
+        self.box = box
+        self.across = across
+        self.up = up
 
     def at(self, x: float, y: float) -> Point:
-        (left, right), (low, high), box = self.across, self.up, self.box
+        left, right = self.across
+        low, high = self.up
+        box = self.box
         return box.left + box.width * (x - left) / (right - left), box.top + box.height * (high - y) / (high - low)
 
     def draw_grid(self, most: int, form: str = "{:g}") -> None:
@@ -70,39 +83,58 @@ def draw_history(
     marked: int | None = None,
     arrivals: Iterable[int] = (),
 ) -> None:
-    """Lap times against the baseline's or, without one, jumps. A long run is averaged in equal parts."""
-    size = len(history) // MOST_POINTS + 1
-    starts = np.arange(0, len(history), size)
-    parts = [history[start : start + size : size // 8 + 1] for start in starts.tolist()]
-    numbers = np.minimum(starts + size, len(history)).tolist()
-    best, mean = ([_mean(scores(g, not baseline_s)[which] for g in part) for part in parts] for which in (0, 1))
+    """Lap times against the baseline's or, without one, jumps. A long run is averaged in equal parts.
+
+    Generation `marked` gets a line, and each of `arrivals`, in which migrants joined, a triangle.
+    """
+    numbers, best, mean = _averaged(history, stunt=not baseline_s)
     span = padded([*best, *mean, baseline_s or 0.0], 0.04 * (baseline_s or 1.0))
-    axes = Axes(
-        canvas, FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76), (0, max(len(history), 10)), span
-    )
-    plot = axes.box
+    plot = FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76)
+    axes = Axes(canvas, plot, (0, max(len(history), 10)), span)
     axes.draw_grid(7, "{:g} s" if baseline_s else "{:g}")
     for tick in ticks(*axes.across, 5):
         canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
-    keys = [("Best", ACCENT, 3.0), ("Mean", TEXT, 1.5)]
     if baseline_s:
         axes.draw_level(baseline_s, MUTED)
-        keys.append(("Baseline", MUTED, 0))
     for number in arrivals:
         x = axes.at(number, 0)[0]
         canvas.line([(x - 4, plot.bottom), (x, plot.bottom - 7), (x + 4, plot.bottom), (x - 4, plot.bottom)], TEXT)
     for values, colour, width in ((mean, TEXT, 1), (best, ACCENT, 2.5)):
-        for point in axes.draw_series(numbers, values, colour, width)[-1:]:
-            canvas.dot(point, 3.5, colour)
+        if points := axes.draw_series(numbers, values, colour, width):
+            canvas.dot(points[-1], 3.5, colour)
     if marked:
         x = axes.at(marked, 0)[0]
         canvas.line([(x, plot.top), (x, plot.bottom)], TEXT)
     canvas.text("LAP TIME" if baseline_s else "JUMPS, M² A LAP", (box.left + 16, box.top + 22), 12, MUTED, BOLD)
-    x, y = box.right - 16, box.top + 22
-    for name, colour, width in reversed(keys):
+    _draw_legend(canvas, (box.right - 16, box.top + 22), with_baseline=bool(baseline_s))
+
+
+def _averaged(history: Sequence[Generation], stunt: bool) -> tuple[list[int], list[float], list[float]]:
+    """For each equal part of a run: the number of its last generation, and its average best and mean scores."""
+    size = len(history) // MOST_POINTS + 1
+    stride = size // SAMPLES_PER_POINT + 1
+    numbers = []
+    bests = []
+    means = []
+    for start in range(0, len(history), size):
+        part = [scores(generation, stunt) for generation in history[start : start + size : stride]]
+        numbers.append(min(start + size, len(history)))
+        bests.append(_mean(best for best, _ in part))
+        means.append(_mean(mean for _, mean in part))
+    return numbers, bests, means
+
+
+def _draw_legend(canvas: Canvas, right_end: Point, with_baseline: bool) -> None:
+    solid = [(0, 16)]  # the left end and the length of each stroke
+    dashed = [(0, 6), (10, 6)]
+    entries = [("Best", ACCENT, 3.0, solid), ("Mean", TEXT, 1.5, solid)]
+    if with_baseline:
+        entries.append(("Baseline", MUTED, 2.0, dashed))
+    x, y = right_end
+    for name, colour, thickness, strokes in reversed(entries):
         x = canvas.text(name, (x, y), 12, colour, MEDIUM, "midright").left - 21
-        for left, length in ((0, 16),) if width else ((0, 6), (10, 6)):
-            canvas.panel(FRect(x + left, y - 1, length, width or 2), colour, 255, 0)
+        for left, length in strokes:
+            canvas.panel(FRect(x + left, y - 1, length, thickness), colour, 255, 0)
         x -= 10
 
 

@@ -29,8 +29,9 @@ def shortened(canvas: Canvas, text: str, size: float, face: Face, width: float, 
     """Text that fits a width, with an ellipsis where it was cut."""
     count = len(text)
     shown = text
-    while count > 1 and (wide := canvas.measure(shown, size, face)) > width:
-        count = max(min(int(count * width / wide), count - 1), 1)
+    while count > 1 and canvas.measure(shown, size, face) > width:
+        fitting = int(count * width / canvas.measure(shown, size, face))
+        count = max(min(fitting, count - 1), 1)
         shown = f"…{text[-count:]}" if keep_end else f"{text[:count]}…"
     return shown
 

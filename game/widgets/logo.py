@@ -5,6 +5,8 @@ from game.widgets.palette import ACCENT, TEXT
 
 
 def draw_logo(canvas: Canvas, at: Point, size: float, centred: bool = False) -> None:
-    x = at[0] - centred * canvas.measure("EVOLAP", size, TITLE) / 2
-    x = canvas.text("EVO", (x, at[1]), size, ACCENT, TITLE).right
-    canvas.text("LAP", (x - 0.02 * size, at[1]), size, TEXT, TITLE)
+    x, y = at
+    if centred:
+        x -= canvas.measure("EVOLAP", size, TITLE) / 2
+    x = canvas.text("EVO", (x, y), size, ACCENT, TITLE).right
+    canvas.text("LAP", (x - 0.02 * size, y), size, TEXT, TITLE)
