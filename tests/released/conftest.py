@@ -9,14 +9,14 @@ import json
 import pytest
 
 from game.cli import main
-from tests.released.setting import judge_briefly, keep_work_in_this_process, ship_ovals
+from tests.released.setting import keep_work_in_this_process, ship_ovals, train_briefly
 
 
 @pytest.fixture
 def evolap(capsys, monkeypatch, tmp_path):
     """Runs a command with `--json` in an empty folder. Returns its JSON, or its errors if it printed none."""
     keep_work_in_this_process(monkeypatch)
-    judge_briefly(monkeypatch)
+    train_briefly(monkeypatch)
     monkeypatch.chdir(tmp_path)
 
     def run(line, *more, status=0):

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from ai import driver
+from ai.baseline import find_baseline
 from ai.trial import FULL_TRIAL
 from ai.workers import Workers
 from assets.files import to_json
@@ -42,14 +43,15 @@ def keep_work_in_this_process(patch):
     patch.setattr(Workers, "__init__", lambda workers, *_, **__: start(workers, 0))
 
 
-def judge_briefly(patch):
-    """Drivers are ranked and timed on one lap, and not on ten laps many times over."""
+def train_briefly(patch):
+    """Drivers are ranked and timed on one lap, and a run starts from the baseline with no search for a better line."""
     trials_each = Workers.trials_each
 
     def one_lap_each(workers, track, model, genomes, seeds, stint=FULL_TRIAL):
         return trials_each(workers, track, model, genomes, seeds[:1], stint._replace(laps=1))
 
     patch.setattr(Workers, "trials_each", one_lap_each)
+    patch.setattr("ai.origins.smooth_start", lambda track, model, *_, **__: find_baseline(track, model).genome)
 
 
 def ship_ovals(patch, folder, track_ids):

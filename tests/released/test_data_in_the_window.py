@@ -15,12 +15,12 @@ from tests.released.setting import (
     apply_change,
     copy_data,
     forget_what_was_loaded,
-    judge_briefly,
     keep_work_in_this_process,
     physics_is_as_released,
     read,
     ship_ovals,
     signs_of_damage,
+    train_briefly,
 )
 
 FIRST_WAYPOINTS = {"run-1": [61.72, 2.25, 13.12, 12.56, 16.95], "bred-583a5190": [60.84, 3.22, 12.89, 11.96, 17.05]}
@@ -40,7 +40,7 @@ def home(change, tmp_path_factory):
         if CACHE:
             patch.setenv("NUMBA_CACHE_DIR", os.fspath(CACHE.parent))
         keep_work_in_this_process(patch)
-        judge_briefly(patch)
+        train_briefly(patch)
         apply_change(patch, change, folder)
         if change != "no change":  # the shipped rivals are out of date, and a baseline for a full circuit is slow
             ship_ovals(patch, folder / "circuits", ["foothills", "canyon", "dirt", "grandprix"])

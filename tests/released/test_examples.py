@@ -67,7 +67,9 @@ def test_a_world_moves_each_car_by_its_own_controls():
 def test_the_example_track(evolap):
     imported = evolap("import", EXAMPLES / "paddock.json")
     assert (imported["id"], imported["name"]) == ("paddock", "Paddock")
-    assert evolap("evaluate --driver baseline --laps 1 --track", EXAMPLES / "paddock.json")["mean_s"] > 0
+    world = World(load_track(str(EXAMPLES / "paddock.json")), load_car("road"), 1)
+    world.start(0, distance_m=0)
+    assert (world.cars[0].x, world.cars[0].y) == pytest.approx((0, 0), abs=0.5)
 
 
 def test_training_timing_and_plotting_on_the_quarry(evolap, monkeypatch, tmp_path):

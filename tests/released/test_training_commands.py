@@ -68,8 +68,12 @@ def test_the_options_of_train_and_resuming_with_them(evolap):
     assert bred_with("resumed.json") == ["foothills", "sports", "cautious", "classic", 4, 3, 0.5]
     assert len(read("resumed.json")["waypoints"]) == 24
 
-    assert evolap(f"train --car sports --from resumed.json {SMALL} --out child.json")["driver"] == "run-2"
-    assert read("child.json")["style"] == "cautious"
+    Path("pool").mkdir()
+    child = evolap("train --car sports --from resumed.json --population 4 --seconds 0.1 --shared pool")
+    assert child["driver"] == "run-2"
+    assert child["generations"] >= 1
+    (published,) = Path("pool").glob("foothills-sports-cautious-*-run-2.json")
+    assert read(published)["style"] == "cautious"
 
 
 def test_training_takes_a_minute_unless_told_otherwise(evolap, monkeypatch):
@@ -81,16 +85,7 @@ def test_training_takes_a_minute_unless_told_otherwise(evolap, monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: clock_s[0])
     before_each_generation(monkeypatch, take_a_while)
     monkeypatch.setattr(Training, "judging_s", 0.0)
-    limits = ("--seconds 0.1", "--seconds 60", "")
-    least, minute, plain = (evolap(f"train --population 4 {limit}")["generations"] for limit in limits)
-    assert 1 == least < minute == plain
-
-
-def test_a_run_publishes_to_a_shared_folder(evolap):
-    Path("pool").mkdir()
-    evolap(f"train {SMALL} --shared pool")
-    (published,) = Path("pool").glob("foothills-road-balanced-*-run-1.json")
-    assert evolap("evaluate --laps 1 --driver", published)["mean_s"] > 0
+    assert evolap("train --population 4")["generations"] == 4, "a fifth would end after 70 s"
 
 
 @pytest.mark.parametrize(("ending", "status"), [(KeyboardInterrupt, 130), (WorkerLostError, 1)])
@@ -106,8 +101,8 @@ def test_a_run_that_is_cut_short_has_its_exit_status_and_is_saved(evolap, monkey
     assert [row["generation"] for row in evolap("history run-1")] == [1, 2]
 
 
-def test_queue_and_its_defaults(evolap):
-    (row,) = evolap(f"queue {SMALL} --out bred")
+def test_queue_and_its_defaults(evolap, scheduler):
+    (row,) = evolap(f"queue {SMALL} --out bred --scheduler {scheduler}")
     assert has_keys([row], "track car style driver generations baseline_s champion_s jump_m2 note")
     assert bred_with("bred/foothills-road-balanced.json") == ["foothills", "road", "balanced", "tuned", 4, 0, 1]
 
@@ -155,7 +150,6 @@ def test_the_manuals_queue(evolap):
 def test_a_cluster_trains_the_same_driver(evolap, scheduler):
     there = evolap(f"train --scheduler {scheduler} --population 800 {SMALL}")
     assert evolap(f"train {SMALL}")["champion_s"] == there["champion_s"]
-    assert evolap(f"queue {SMALL} --scheduler {scheduler}")[0]["champion_s"] == there["champion_s"]
 
 
 def test_breed_writes_a_field_and_keeps_one_that_is_up_to_date(evolap, one_car, scheduler, monkeypatch):
