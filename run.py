@@ -19,19 +19,60 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+VENV_ADVICE = "It needs a folder that can be written to, and Python's venv module (python3-venv on Debian and Ubuntu)."
+PIP_ADVICE = """pip's own message is above. The usual causes:
+- It could not reach the package index: check the network and any proxy.
+- It tried to build numba, llvmlite or another library, which has no ready build for this Python on this computer.
+  Delete .venv and run this with an older Python, 3.11 or later. On an Intel Mac, 3.13 is the newest that will do.
+- The disk is full."""
+
+
+def environment_setting(name: str) -> str:
+    """A value from the environment's pyvenv.cfg, or "" if there is none."""
+    try:
+        lines = (ENVIRONMENT / "pyvenv.cfg").read_text("utf-8", errors="replace").splitlines()
+    except OSError:
+        return ""
+    for line in lines:
+        key, _, value = line.partition("=")
+        if key.strip() == name:
+            return value.strip()
+    return ""
+
+
+def base_python() -> str:
+    """The path, size and date of the interpreter behind the environment, or "" if it has gone. It starts nothing."""
+    # The environment's python.exe is a small program that starts the real one. Elsewhere it is a link.
+    path = Path(environment_setting("home"), "python.exe") if os.name == "nt" else PYTHON.resolve()
+    try:
+        status = path.lstat()  # the Microsoft Store's Python is an alias that cannot be followed
+    except OSError:
+        return ""
+    return f"{path} {status.st_size} {status.st_mtime_ns}"
+
 
 def works() -> bool:
-    """False if the environment is missing, half made, or was made by a Python that has gone."""
-    return PYTHON.exists() and subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode == 0
+    """False if the environment is missing or half made, or its Python has gone or become another version."""
+    ask_version = "import pip, sys; print(*sys.version_info[:2])"
+    try:
+        answer = subprocess.run([PYTHON, "-c", ask_version], capture_output=True, text=True, errors="replace")
+    except OSError:
+        return False
+    made_for = environment_setting("version") or environment_setting("version_info")  # uv writes the second
+    return answer.returncode == 0 and answer.stdout.split() == made_for.split(".")[:2]
 
 
 def requirements_of(extra: str) -> list[str]:
     """Those of an extra in pyproject.toml, and of the extras that it names as `evolap[other]`."""
     import tomllib
 
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
     found: list[str] = []
-    for line in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"][extra]:
-        found += requirements_of(line[len("evolap[") : -1]) if line.startswith("evolap[") else [line]
+    for line in extras[extra]:
+        if line.startswith("evolap["):
+            found += requirements_of(line.removeprefix("evolap[").removesuffix("]"))
+        else:
+            found.append(line)
     return found
 
 
@@ -42,46 +83,66 @@ def precompile() -> None:
     subprocess.run([PYTHON, "-m", "compileall", "-qq", "-j0", "-x", unused, *folders])
 
 
-def install(extra: str = "") -> None:
-    """Install the game's requirements and those of an extra, unless that was done since they last changed."""
-    more = requirements_of(extra) if extra else []
-    digest = hashlib.sha256((ROOT / "requirements.txt").read_bytes() + " ".join(more).encode()).hexdigest()
-    stamp = ENVIRONMENT / f"installed-{extra or 'game'}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
+def stamp_for(requirements: list[str]) -> str:
+    """A digest of all that an installation depends on."""
+    described = " ".join([base_python(), *requirements]).encode(errors="replace")
+    return hashlib.sha256((ROOT / "requirements.txt").read_bytes() + described).hexdigest()
+
+
+def install(purpose: str, requirements: list[str]) -> None:
+    """Install the game's requirements and these, unless that was done since they, or Python, last changed."""
+    stamp = ENVIRONMENT / f"installed-{purpose}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements):
         return
     print("Installing Evolap's libraries into .venv; this happens once.", file=sys.stderr, flush=True)
     try:
         if not works():
             venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
-        pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
-        subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *more], check=True, stdout=sys.stderr)
     except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"Setting up failed: {error}\nIt needs a network, and Python's venv module (python3-venv on Debian).")
+        sys.exit(f"Making .venv failed: {error}\n{VENV_ADVICE}")
+    # --prefer-binary: for some computers, such as Intel Macs, numba's newest release comes as source only.
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile", "--prefer-binary"]
+    if subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *requirements], stdout=sys.stderr).returncode:
+        sys.exit(f"Installing the libraries failed. {PIP_ADVICE}")
     precompile()
-    stamp.write_text(digest)
+    stamp.write_text(stamp_for(requirements))
 
 
 def tool(*arguments: str) -> int:
     return subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT).returncode
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Evolap needs Python 3.11 or later; this is {sys.version.split()[0]}.")
-    if arguments[:1] == ["test"]:
-        install("test")
-        return tool("pytest", *arguments[1:])
-    if arguments == ["lint"]:
-        install("lint")
-        return (
-            tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
-        )
-    install("dask" if any(argument.startswith("--scheduler") for argument in arguments) else "")
+def run_tests(arguments: list[str]) -> int:
+    mypy = [line for line in requirements_of("lint") if line.startswith("mypy")]  # one of the tests runs it
+    install("test", requirements_of("test") + mypy)
+    return tool("pytest", *arguments)
+
+
+def run_lint() -> int:
+    install("lint", requirements_of("lint"))
+    return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
+
+
+def run_game(arguments: list[str]) -> int:
+    if any(argument.startswith("--scheduler") for argument in arguments):
+        install("dask", requirements_of("dask"))
+    else:
+        install("game", [])
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # the game takes over this process, so signals reach it
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the game's to handle
     return subprocess.run(command).returncode
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Evolap needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    if arguments[:1] == ["test"]:
+        return run_tests(arguments[1:])
+    if arguments == ["lint"]:
+        return run_lint()
+    return run_game(arguments)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+"""The launcher installs when it has to, and only then. pip is never really run."""
+
+import os
+import subprocess
+import sys
+import venv
+from types import SimpleNamespace
+
+import pytest
+
+import run
+
+
+@pytest.fixture
+def launcher(tmp_path, monkeypatch):
+    """Gives `run` an environment of its own, and notes the commands that it runs and the environments that it makes."""
+    seen = SimpleNamespace(commands=[], made=0, pip_status=0)
+    environment = tmp_path / ".venv"
+    monkeypatch.setattr(run, "PYTHON", environment / run.PYTHON.relative_to(run.ENVIRONMENT))
+    monkeypatch.setattr(run, "ENVIRONMENT", environment)
+    really_create = venv.create
+    really_run = subprocess.run
+
+    def create(folder, **options):
+        seen.made += 1
+        really_create(folder, **options | {"with_pip": False})
+        (next(folder.glob("**/site-packages")) / "pip.py").touch()
+
+    def run_command(command, **options):
+        seen.commands.append(command)
+        if command[1] == "-c":
+            return really_run(command, **options)
+        return SimpleNamespace(returncode=seen.pip_status)
+
+    monkeypatch.setattr(run, "venv", SimpleNamespace(create=create))
+    monkeypatch.setattr(subprocess, "run", run_command)
+    return seen
+
+
+def move_base_python(to):
+    if os.name == "nt":
+        change_setting("home", to.parent)
+    else:
+        run.PYTHON.unlink()
+        run.PYTHON.symlink_to(to)
+
+
+def change_setting(name, value):
+    path = run.ENVIRONMENT / "pyvenv.cfg"
+    path.write_text(path.read_text().replace(f"{name} = {run.environment_setting(name)}", f"{name} = {value}"))
+
+
+def test_a_second_launch_starts_no_process(launcher):
+    run.install("game", [])
+    launcher.commands.clear()
+    run.install("game", [])
+    assert (launcher.made, launcher.commands) == (1, [])
+
+
+def test_an_environment_whose_python_has_gone_is_made_again(launcher, tmp_path):
+    run.install("game", [])
+    move_base_python(tmp_path / "gone" / "python.exe")
+    run.install("game", [])
+    assert launcher.made == 2
+
+
+@pytest.mark.parametrize(("minor_step", "made"), [(0, 1), (1, 2)])
+def test_an_updated_python_keeps_its_environment_unless_it_is_another_version(launcher, monkeypatch, minor_step, made):
+    run.install("game", [])
+    change_setting("version", f"3.{sys.version_info.minor - minor_step}.0")
+    monkeypatch.setattr(run, "base_python", lambda: "a file of another size and date")
+    run.install("game", [])
+    assert launcher.made == made
+
+
+def test_the_tests_get_mypy_and_pip_prefers_ready_builds(launcher):
+    run.main(["test"])
+    (pip,) = (command for command in launcher.commands if "install" in command)
+    assert "--prefer-binary" in pip
+    assert {"pytest", "distributed", "mypy"} <= {argument.partition(">")[0] for argument in pip}
+
+
+def test_a_failed_installation_names_more_causes_than_the_network_and_is_tried_again(launcher):
+    launcher.pip_status = 1
+    for _ in range(2):
+        with pytest.raises(SystemExit, match=r"(?s)network.*older Python.*disk"):
+            run.install("game", [])
