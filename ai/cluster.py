@@ -16,9 +16,11 @@ T = TypeVar("T")
 CONNECT_S = 10
 DESERTED_S = 60
 """How long to wait for a worker to join, once the cluster has none."""
+_LOOK_EVERY_S = 1
 
 
 def _versions() -> tuple[int, int]:
+    """Of the physics and the driver on the machine that calls it."""
     return world.VERSION, driver.VERSION
 
 
@@ -46,14 +48,7 @@ class Cluster(Workers):
 
         try:
             futures = [self._client.submit(_Job(function, job, _versions()), pure=False) for job in jobs]
-            staffed = time.monotonic()
-            while waiting := [future for future in futures if not future.done()]:
-                try:
-                    waiting[0].exception(timeout=1)
-                except TimeoutError:
-                    staffed = time.monotonic() if self._count_workers() else staffed
-                if time.monotonic() - staffed > DESERTED_S:
-                    raise WorkerLostError(f"the Dask cluster has had no worker for {DESERTED_S} s")
+            self._await(futures)
             self._count_workers()
             return list(self._client.gather(futures))
         except (KilledWorker, CancelledError, OSError, RuntimeError) as error:
@@ -61,7 +56,20 @@ class Cluster(Workers):
         except ImportError as error:
             raise InputError(f"a Dask worker cannot run Evolap ({error}): install it on every machine") from error
 
+    def _await(self, futures: list[Any]) -> None:
+        worker_seen_at = time.monotonic()
+        for future in futures:
+            while not future.done():
+                try:
+                    future.exception(timeout=_LOOK_EVERY_S)
+                except TimeoutError:
+                    if self._count_workers():
+                        worker_seen_at = time.monotonic()
+                    elif time.monotonic() - worker_seen_at > DESERTED_S:
+                        raise WorkerLostError(f"the Dask cluster has had no worker for {DESERTED_S} s") from None
+
     def _count_workers(self) -> int:
+        """How many are in the cluster. `count` follows it, but stays at 1 or more so that jobs can still be dealt."""
         present = len(self._client.nthreads())
         self.count = max(present, 1)
         return present
@@ -71,7 +79,9 @@ class _Job:
     """A call that Dask does not look inside: it would take tuples and lists apart as tasks of their own."""
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], versions: tuple[int, int]) -> None:
-        self._function, self._arguments, self._versions = function, arguments, versions
+        self._function = function
+        self._arguments = arguments
+        self._versions = versions
 
     def __call__(self) -> Any:
         if self._versions != _versions():

@@ -14,45 +14,48 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
 
 from ai.genome import Genome
+from ai.processors import MAX_WORKERS as MAX_WORKERS
+from ai.processors import cores as cores
+from ai.processors import lower_priority
 from ai.trial import FULL_TRIAL, Outcome, Stint, run_trials
 from physics.specs import CarModel
 from tracks.track import Track
 
 T = TypeVar("T")
 
-MAX_WORKERS = 60
-"""Windows cannot wait on more."""
+_WAIT_S = 0.2
+"""The longest that one wait for the workers lasts. Windows only sees Ctrl-C between waits."""
+
+_Answer = tuple[Any, Exception | None]
+"""A job's result, or the error that it raised."""
 
 
 class WorkerLostError(Exception):
     """A worker process ended in the middle of a job, or the workers were closed."""
 
 
-def cores() -> int:
-    """How many processors this process may use."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, MAX_WORKERS)
-
-
-def _serve(line: Any, lifeline: Any, polite: bool) -> None:
+def _serve(pipe: Any, lifeline: Any, polite: bool) -> None:
+    """A worker's life: say that it has started, then answer each request."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the owner decides what follows
     gc.freeze()  # or every few generations a collection would walk all of numba, while the other workers wait
-    if polite and hasattr(os, "nice"):
-        os.nice(10)
-
-    def watch() -> None:
-        # Nothing is ever sent. The read ends when the owner closes its end, which being killed does too.
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()
+    if polite:
+        lower_priority()
+    threading.Thread(target=_exit_with_owner, args=(lifeline,), daemon=True).start()
     with suppress(EOFError, OSError):
+        pipe.send(None)
         while True:
-            line.send(_answer(*line.recv()))
+            function, job = pipe.recv()
+            pipe.send(_answer(function, job))
 
 
-def _answer(function: Callable[..., T], job: tuple[Any, ...]) -> tuple[T | None, Exception | None]:
+def _exit_with_owner(lifeline: Any) -> None:
+    """Nothing is ever sent. The read ends when the owner closes its end, which being killed does too."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)
+
+
+def _answer(function: Callable[..., Any], job: tuple[Any, ...]) -> _Answer:
     try:
         return function(*job), None
     except Exception as error:
@@ -68,18 +71,24 @@ class Workers:
 
     def __init__(self, count: int, polite: bool = False) -> None:
         self.count = count
-        self._lines: list[Any] = []
+        self._pipes: list[Any] = []
         self._processes: list[BaseProcess] = []
+        self._starting: dict[Any, BaseProcess] = {}
+        """By pipe, the workers that have not yet said that they have started."""
         if count:
-            context = multiprocessing.get_context("spawn")  # a fork of a process that runs pygame cannot be ended
-            watched, self._lifeline = context.Pipe(duplex=False)
-            for _ in range(count):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs, watched, polite), daemon=True)
-                process.start()
-                theirs.close()
-                self._lines.append(ours)
-                self._processes.append(process)
+            self._start(count, polite)
+
+    def _start(self, count: int, polite: bool) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork of a process that runs pygame cannot be ended
+        watched, self._lifeline = context.Pipe(duplex=False)
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, watched, polite), daemon=True)
+            process.start()
+            theirs.close()
+            self._pipes.append(ours)
+            self._processes.append(process)
+            self._starting[ours] = process
 
     def __enter__(self) -> Self:
         return self
@@ -91,12 +100,12 @@ class Workers:
 
     def close(self) -> None:
         """End the processes now, whatever they are doing. Any thread may call this."""
-        if self._lines:
+        if self._pipes:
             self._lifeline.close()
 
     def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
         """`function(*job)` for each job, in order. One thread at a time may call this."""
-        if not self._lines:
+        if not self._pipes:
             return [function(*job) for job in jobs]
         try:
             answers = self._exchange([(function, job) for job in jobs])
@@ -110,22 +119,37 @@ class Workers:
                 raise failure
         return [result for result, _ in answers]
 
-    def _exchange(self, requests: list[object]) -> list[tuple[Any, Exception | None]]:
+    def _exchange(self, requests: list[object]) -> list[_Answer]:
         if self._lifeline.closed:
             raise EOFError
-        waiting, idle, answers = deque(enumerate(requests)), deque(self._lines), {}
-        busy: dict[Any, int] = {}
+        waiting = deque(enumerate(requests))
+        idle = deque(pipe for pipe in self._pipes if pipe not in self._starting)
+        busy: dict[Any, int] = {}  # by pipe, the number of the request in hand
+        answers: dict[int, _Answer] = {}
         while waiting or busy:
             while waiting and idle:
-                line, (number, request) = idle.popleft(), waiting.popleft()
-                busy[line] = number
-                line.send(request)
-            ready: list[Any] = wait(self._lines, timeout=0.2)  # Windows only sees Ctrl-C between waits
-            for line in ready:
-                answer = line.recv()
-                answers[busy.pop(line)] = answer
-                idle.append(line)
+                pipe = idle.popleft()
+                busy[pipe], request = waiting.popleft()
+                pipe.send(request)
+            for pipe in self._readable_pipes():
+                message = pipe.recv()
+                if pipe in self._starting:
+                    del self._starting[pipe]
+                else:
+                    answers[busy.pop(pipe)] = message
+                idle.append(pipe)
         return [answers[number] for number in range(len(requests))]
+
+    def _readable_pipes(self) -> list[Any]:
+        """Those with a message, or whose worker has ended.
+
+        On Windows this process holds both ends of a pipe until its worker has started. One that dies sooner gives no
+        end of file, and a large request to it would block for ever. So it is sent nothing, and its process is watched.
+        """
+        readable: list[Any] = wait(self._pipes, timeout=_WAIT_S)
+        if wait([process.sentinel for process in self._starting.values()], timeout=0):
+            raise EOFError
+        return readable
 
     def trials(
         self,
@@ -137,9 +161,9 @@ class Workers:
     ) -> list[Outcome]:
         """`run_trials`, shared out. Dealt like cards, since a ranked population has its early finishers at one end."""
         hands = min(max(self.count, 1), len(genomes))
-        jobs = [(track, model, genomes[i::hands], seeds[i::hands], stint) for i in range(hands)]
-        dealt = self.map(run_trials, jobs)
-        return [dealt[i % hands][i // hands] for i in range(len(genomes))]
+        jobs = [(track, model, genomes[hand::hands], seeds[hand::hands], stint) for hand in range(hands)]
+        outcomes_by_hand = self.map(run_trials, jobs)
+        return [outcomes_by_hand[i % hands][i // hands] for i in range(len(genomes))]
 
     def trials_each(
         self,
@@ -150,5 +174,6 @@ class Workers:
         stint: Stint = FULL_TRIAL,
     ) -> list[list[Outcome]]:
         """For each genome, its outcome under every seed."""
-        outcomes = self.trials(track, model, [g for g in genomes for _ in seeds], [*seeds] * len(genomes), stint)
+        repeated = [genome for genome in genomes for _ in seeds]
+        outcomes = self.trials(track, model, repeated, list(seeds) * len(genomes), stint)
         return [outcomes[start : start + len(seeds)] for start in range(0, len(outcomes), len(seeds))]

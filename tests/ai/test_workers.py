@@ -4,7 +4,9 @@ import multiprocessing
 import os
 import threading
 import time
+from multiprocessing.context import SpawnContext
 
+import psutil
 import pytest
 
 from ai.workers import WorkerLostError, Workers
@@ -34,3 +36,27 @@ def test_closing_from_another_thread_ends_a_long_job():
     with Workers(1) as workers, pytest.raises(WorkerLostError):
         threading.Timer(0.1, workers.close).start()
         workers.map(time.sleep, [(600,)])
+
+
+def test_a_worker_that_dies_while_starting_is_noticed_though_its_pipe_stays_open(monkeypatch):
+    make_pipe = SpawnContext.Pipe
+    held = []
+
+    def pipe_as_on_windows(context, duplex=True):
+        ours, theirs = make_pipe(context, duplex)
+        if duplex:
+            theirs.close = lambda: held.append(theirs)
+        return ours, theirs
+
+    monkeypatch.setattr(SpawnContext, "Pipe", pipe_as_on_windows)
+    with Workers(1) as workers, pytest.raises(WorkerLostError):
+        workers._processes[0].kill()
+        workers.map(len, [(b"more than a pipe holds" * 200_000,)])
+    assert held
+
+
+def test_a_polite_worker_has_a_lower_priority():
+    lowered = psutil.BELOW_NORMAL_PRIORITY_CLASS if os.name == "nt" else min(psutil.Process().nice() + 10, 19)
+    with Workers(1, polite=True) as workers:
+        (pid,) = workers.map(os.getpid, [()])
+        assert psutil.Process(pid).nice() == lowered
