@@ -1,5 +1,7 @@
 """Results kept on disk are the ones that driving gives, and losing them does no harm."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from physics.measure import measure
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_FOLDER", tmp_path / "driven")
+    monkeypatch.setattr(cache, "_unwritten", {})
     return tmp_path / "driven"
 
 
@@ -32,20 +35,35 @@ def test_a_clean_line_is_driven_once_and_one_that_crashes_stays_unclean(small, r
     assert known_lines(small, road, genomes[:1])[0].points[3].x == driven[0].points[3].x
 
 
-@pytest.mark.parametrize("kept_bytes", [0, 20, 140])
-def test_a_damaged_file_is_a_miss(folder, kept_bytes):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda good: b"", lambda good: good[:20], lambda good: good[:140], lambda good: good[:150] + b"x" + good[151:]],
+)
+def test_a_damaged_file_is_a_miss_and_is_replaced(folder, damage):
     cache.keep("key", np.arange(9.0))
     (path,) = folder.iterdir()
-    path.write_bytes(path.read_bytes()[:kept_bytes])
+    path.write_bytes(damage(path.read_bytes()))
     assert cache.recall("key") is None
+    cache.keep("key", np.arange(2.0))
+    assert cache.recall("key").tolist() == [0, 1]
 
 
-def test_the_folder_is_bounded_and_need_not_be_writable(folder, monkeypatch):
+def test_a_full_folder_drops_what_was_used_longest_ago(folder, monkeypatch):
     monkeypatch.setattr(cache, "MOST_FILES", 3)
-    for number in range(8):
+    for age, key in enumerate("abc"):
+        cache.keep(key, np.zeros(1))
+        os.utime(folder / f"{key}.npy", (1e9 + age, 1e9 + age))
+    cache.recall("a")
+    cache.keep("d", np.zeros(1))
+    assert sorted(path.stem for path in folder.iterdir()) == ["a", "c", "d"]
+
+
+@pytest.mark.parametrize("has_folder", [True, False])
+def test_without_a_disk_the_latest_results_last_as_long_as_the_process(tmp_path, monkeypatch, has_folder):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(cache, "_FOLDER", tmp_path / "file" / "driven" if has_folder else None)
+    monkeypatch.setattr(cache, "MOST_FILES", 2)
+    for number in range(3):
         cache.keep(str(number), np.array([number]))
-    assert len(list(folder.iterdir())) <= 3
-    assert cache.recall("7") == [7]
-    monkeypatch.setattr(cache, "_FOLDER", folder / "7.npy" / "below a file")
-    cache.keep("key", np.zeros(1))
-    assert cache.recall("key") is None
+    cache.recall("2")[0] = 99
+    assert [cache.recall(key) for key in "012"] == [None, [1], [2]]

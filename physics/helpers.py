@@ -1,0 +1,54 @@
+"""Compiling the functions that kernels call, without the steps that only a call from Python needs.
+
+numba gives every function a wrapper for Python and machine code of its own, and compiles it again for each constant
+that it is passed. A kernel uses none of that: it takes in its helpers' optimised LLVM code.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from numba.core import codegen, compiler, registry, types
+
+
+class _HelperLibrary(codegen.JITCodeLibrary):
+    def _finalize_specific(self) -> None:
+        """Keep the LLVM code for kernels to link to, and make no machine code of it."""
+        self._finalized = True
+        self._get_module_for_linking()  # takes a copy, which numba keeps
+        for function in self.get_defined_functions():
+            function.linkage = "available_externally"
+        super()._finalize_specific()
+
+
+class _HelperCompiler(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class Helper(registry.CPUDispatcher):
+    """A function for kernels to call. A call from Python goes to a kernel that `make_kernel` makes of it."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any], make_kernel: Callable[[Any], Any]):
+        options = options | {"nopython": True, "no_cpython_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=_HelperCompiler)
+        self._make_kernel = make_kernel
+
+    @cached_property
+    def as_kernel(self) -> Any:
+        return self._make_kernel(self.py_func)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.as_kernel(*arguments, **keywords)
+
+    def __reduce__(self) -> Any:
+        return self.as_kernel.__reduce__()
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """numba asks this for each call in a kernel. Constants are left for LLVM to fold in, after inlining."""
+        return super().get_call_template(tuple(map(_as_variable, arguments)), keywords)
+
+
+def _as_variable(kind: Any) -> Any:
+    return kind.literal_type if isinstance(kind, types.IntegerLiteral | types.BooleanLiteral) else kind
