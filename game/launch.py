@@ -51,9 +51,15 @@ def play(race: RaceSetup | None = None) -> int:
     except InputError:
         raise
     except Exception as error:
-        message = log_error(error)
-        print(message, file=sys.stderr)
-        with suppress(pygame.error):
-            pygame.display.message_box("Evolap", textwrap.fill(message, 80), "error")
+        _show_crash(log_error(error))
         return 1
     return 0
+
+
+def _show_crash(message: str) -> None:
+    """In a box too, since a game that was started by a click has no terminal."""
+    import pygame
+
+    print(message, file=sys.stderr)
+    with suppress(pygame.error):
+        pygame.display.message_box("Evolap", textwrap.fill(message, 80), "error")

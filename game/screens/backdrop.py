@@ -1,60 +1,75 @@
 """The race that runs, dimmed, behind the menus."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-
 import pygame
+from pygame import FRect
 
+from assets.progress import report
 from game.drawing.scene import Scene
+from game.jobs import Job
 from game.race.live import LiveRace
 from game.race.race import Race
-from game.widgets.canvas import Canvas
-from game.widgets.palette import NIGHT
+from game.widgets.canvas import MEDIUM, Canvas
+from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
 
 FADE_S = 0.6
+HEAD_START_S = 1.0
+"""The race is shown from this long after the start, when its cars are moving."""
+EXPLAIN_AFTER_S = 2.0
+"""A wait for the race that lasts longer than this, as on a first launch, is shown with its progress."""
+
+
+def stage(race: Race, size: tuple[int, int]) -> Scene[LiveRace]:
+    """Start the race and paint its first picture, which is too slow for the frame's thread."""
+    while race.time_s < HEAD_START_S:
+        race.step()
+    report("Painting the track")
+    scene = Scene(LiveRace(race), size, subject=len(race.scores) // 2)
+    surface = pygame.Surface(size)
+    scene.draw_ground(surface)
+    scene.draw_cars(surface)
+    return scene
 
 
 class Backdrop:
-    """Plain until it is staged, which another thread may do while the first menu is up."""
+    """Plain until `job` has staged its race. `update` and `draw` raise the job's error, if it has one."""
 
-    def __init__(self) -> None:
-        self._scene = Future[Scene[LiveRace]]()
+    def __init__(self, job: Job[Scene[LiveRace]]) -> None:
+        self.job = job
+        self._waited_s = 0.0
         self._fading_s = 0.0
 
-    def stage(self, make_race: Callable[[], Race], size: tuple[int, int]) -> None:
-        """An error is kept for the thread that draws."""
-        try:
-            race = make_race()
-            while race.time_s < 1:
-                race.step()
-            scene, surface = Scene(LiveRace(race), size, subject=len(race.scores) // 2), pygame.Surface(size)
-            scene.draw_ground(surface)
-            scene.draw_cars(surface)
-            self._scene.set_result(scene)
-        except Exception as error:
-            self._scene.set_exception(error)
-
-    def ready(self, within_s: float) -> bool:
-        return bool(wait([self._scene], within_s).done)
-
-    def wait(self) -> BaseException | None:
-        """Returns what went wrong with staging, if anything."""
-        return self._scene.exception()
+    def ready(self, within_s: float | None = 0.0) -> bool:
+        """Whether the job has ended, after waiting up to `within_s` for that. None is no limit."""
+        return self.job.wait(within_s)
 
     def update(self, dt: float) -> None:
-        if not self._scene.done():
+        scene = self._scene()
+        if scene is None:
+            self._waited_s += dt
             self._fading_s = FADE_S
             return
         self._fading_s = max(self._fading_s - dt, 0.0)
-        scene = self._scene.result()
         scene.live.advance(dt)
         scene.update(dt)
 
     def draw(self, surface: pygame.Surface, dimming: int) -> None:
-        if not self._scene.done():
+        """`dimming` is the opacity of the veil over the race, up to 255."""
+        scene = self._scene()
+        if scene is None:
             surface.fill(NIGHT)
+            if self._waited_s > EXPLAIN_AFTER_S:
+                self._draw_progress(Canvas(surface, centred=True))
             return
-        scene = self._scene.result()
         scene.draw_ground(surface)
         scene.draw_cars(surface)
         Canvas(surface).veil(NIGHT, round(dimming + (255 - dimming) * self._fading_s / FADE_S))
+
+    def _scene(self) -> Scene[LiveRace] | None:
+        return self.job.result() if self.job.done and not self.job.cancelled else None
+
+    def _draw_progress(self, canvas: Canvas) -> None:
+        text, share = self.job.progress
+        canvas.text(text, (1044, 110), 16, MUTED, MEDIUM, anchor="center")
+        if share is not None:
+            canvas.panel(FRect(894, 130, 300, 6), RAISED, 255, 3)
+            canvas.panel(FRect(894, 130, 6 + 294 * share, 6), ACCENT, 255, 3)

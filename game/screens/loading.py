@@ -1,23 +1,23 @@
-"""The screen shown while the game loads, and on a first launch while numba compiles it."""
+"""Loading the game in the background, and the screen that shows meanwhile. Nothing slow is imported at the top."""
 
 from __future__ import annotations
 
 import gc
-import math
 import os
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
-from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
 import pygame
 from pygame import FRect
 
 from assets.files import InputError
+from assets.progress import report
+from game.compiling.compilation import COMPILING, Compilation
+from game.compiling.tasks import FIRST_RACE, LATER, SOUND
 from game.input.pads import start_pads
+from game.jobs import Job, Jobs, Progress, Queue
 from game.storage.preferences import PreferenceFile
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
@@ -25,147 +25,161 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
 
 if TYPE_CHECKING:
     from game.app import App
+    from game.drawing.scene import Scene
+    from game.race.live import LiveRace
     from game.race.race import Race
     from physics.specs import CarModel
     from tracks.track import Track
 
-Announce = Callable[[str, float], None]
-"""Told what is starting, and the share of a first launch that will be over when it ends."""
+T = TypeVar("T")
 
-FIRST_LAUNCH_S, SLOW_S = 30.0, 3.0
-_COMPILED = "launched"
-
-
-def _build(
-    window: pygame.Window,
-    size: tuple[int, int],
-    settings: PreferenceFile,
-    announce: Announce,
-    offer: Callable[[App], None] | None,
-) -> App:
-    """Use every kernel once, so that none is compiled in the middle of play."""
-    announce("Loading", 0.08)
-    with _for_good():
-        import numpy as np
-
-        from game.app import App
-        from game.audio import Audio
-        from game.screens.backdrop import Backdrop
-        from game.storage.database import Database
-        from game.training.errands import favour_frames
-        from physics.cache import keep, recall
-
-        track, model = _setting(settings)
-        settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
-        announce("Preparing the sound", 0.22)
-        audio, backdrop, app = Audio(), Backdrop(), None
-        if offer and recall(_COMPILED) is not None:
-            favour_frames()
-            offer(app := App(window, settings, backdrop, audio))
-        backdrop.stage(partial(_menu_race, track, model, settings, announce), size)
-        if error := backdrop.wait():
-            raise error
-        keep(_COMPILED, np.zeros(0))
-    return app or App(window, settings, backdrop, audio)
-
-
-def _setting(settings: PreferenceFile) -> tuple[Track, CarModel]:
-    """For the menu's race. A chosen track or car that has gone gives way to the default."""
-    from physics.specs import DEFAULT_CAR, car_ids, load_car
-    from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
-
-    wishes = settings.values
-    wishes.track = wishes.track if wishes.track in track_ids() else DEFAULT_TRACK
-    wishes.car = wishes.car if wishes.car in car_ids() else DEFAULT_CAR
-    # A track of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
-    shown = wishes.track if wishes.track in shipped_track_ids() else DEFAULT_TRACK
-    try:
-        return load_track(shown), load_car(wishes.car)
-    except InputError as error:
-        settings.problem, wishes.track, wishes.car = f"{settings.problem} {error}".strip(), DEFAULT_TRACK, DEFAULT_CAR
-        return load_track(wishes.track), load_car(wishes.car)
-
-
-def _menu_race(track: Track, model: CarModel, settings: PreferenceFile, announce: Announce) -> Race:
-    from game.input.keyboard import HeldKeys, KeyboardPilot
-    from game.race.field import pick_field
-    from game.race.race import ENDLESS, Race
-    from physics.measure import measure
-
-    announce("Preparing the physics", 0.5)
-    measure(model)
-    announce("Preparing the drivers", 0.78)
-    race = Race(track, model, pick_field(track, model, 9, "champion"), laps=ENDLESS, damage=False)
-    race.pilots.drive()
-    KeyboardPilot(HeldKeys(), race.world, 0, settings.values).controls()
-    announce("Painting the track", 1.0)
-    return race
-
-
-@contextmanager
-def _for_good() -> Iterator[None]:
-    """Keep the collector off what is loaded first. It would walk all of numba's objects, for several frames a time."""
-    if gc.get_freeze_count():
-        yield
-        return
-    usual, began = gc.get_threshold(), time.monotonic()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        if time.monotonic() - began > 2 * SLOW_S:  # the compiler leaves 300 MB of garbage
-            gc.collect()
-        gc.freeze()
-        gc.set_threshold(*usual)
+FRAME_S = 1 / 30
+MENU_RIVALS = 9
+COMPILED_HERE_S = 10.0
+"""A step of loading that takes more processor time than this has had to compile kernels itself."""
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def load_game(window: pygame.Window, settings: PreferenceFile | None = None, early: bool = False) -> App:
-    """Build the game on another thread, and answer the window meanwhile.
+    """Build the game, and answer the window meanwhile.
 
-    With `early`, and nothing to compile, it returns before the race behind the menu is ready.
+    With `early`, as for a player, it returns as soon as the menu can open. `app.backdrop.job` goes on to prepare the
+    race behind the menu, and all that a race needs. After that the other modes' kernels compile in the background.
     """
-    size, result = window.get_surface().size, Future["App"]()
-    stages = [("", 0.0, time.monotonic())] * 2
-
-    def announce(text: str, share: float) -> None:
-        stages.append((text, share, time.monotonic()))
-
-    def work() -> None:
-        try:
-            app = _build(window, size, settings or PreferenceFile(), announce, result.set_result if early else None)
-            if not result.done():
-                result.set_result(app)
-        except BaseException as error:
-            if not result.done():  # or else the backdrop raises it
-                result.set_exception(error)
-
-    threading.Thread(target=work, name="loading", daemon=True).start()
-    while not result.done():
-        if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
-            os._exit(0)  # the compiler cannot be interrupted, and nothing needs saving yet
-        (_, start, _), (text, end, since) = stages[-2:]
-        crept = -math.expm1(-2 * (time.monotonic() - since) / max((end - start) * FIRST_LAUNCH_S, 1))
-        _draw(window.get_surface(), text, start + (end - start) * crept, time.monotonic() - stages[0][2] > SLOW_S)
-        window.flip()
-        wait([result], 1 / 30)
-    app = result.result()
+    jobs = Jobs()
+    compilation = Compilation(FIRST_RACE)
+    loader = _Loader(window, jobs, compilation, compile_the_rest=early)
+    try:
+        building = jobs.run(lambda: loader.build_app(settings or PreferenceFile()), queue=Queue.LOADING)
+        app = _show_until_done(window, building, compilation)
+        if not early:
+            _show_until_done(window, app.backdrop.job, compilation)
+    except BaseException:
+        compilation.close()
+        raise
     app.audio.open()
     start_pads()
     return app
 
 
-def _draw(surface: pygame.Surface, text: str, share: float, slow: bool) -> None:
+class _Loader:
+    """The two jobs of a launch: the first builds the `App`, and hands in the second, which stages the menu's race."""
+
+    def __init__(self, window: pygame.Window, jobs: Jobs, compilation: Compilation, compile_the_rest: bool) -> None:
+        self._window = window
+        self._size = window.get_surface().size
+        self._jobs = jobs
+        self._compilation = compilation
+        self._compile_the_rest = compile_the_rest
+        # Only a process's first load brings in the libraries. What a later one makes should be collected as usual.
+        self._collecting: Callable[[], AbstractContextManager[None]]
+        self._collecting = nullcontext if gc.get_freeze_count() else _exempt_from_collection
+
+    def build_app(self, settings: PreferenceFile) -> App:
+        with self._collecting():
+            report("Loading", 0.0)
+            from game.app import App
+            from game.audio import Audio
+            from game.audio.bank import stocked_desk
+            from game.screens.backdrop import Backdrop
+            from game.storage.database import Database
+
+            track, model = _menu_track_and_car(settings)
+            settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
+            report("Preparing the sound", 0.7)
+            stocked_desk()
+            self._compilation.wait_for([SOUND])
+            audio = Audio()
+        staging = self._jobs.run(
+            lambda: self._stage_backdrop(track, model),
+            failed=lambda _: None,  # the backdrop raises it
+            queue=Queue.LOADING,
+        )
+        return App(self._window, settings, Backdrop(staging), audio)
+
+    def _stage_backdrop(self, track: Track, model: CarModel) -> Scene[LiveRace]:
+        from game.screens.backdrop import stage
+
+        with closing(self._compilation):
+            self._compilation.wait_for(FIRST_RACE)
+        with self._collecting():
+            scene = stage(_menu_race(track, model), self._size)
+        if self._compile_the_rest:
+            Compilation(LATER, polite=True)
+        return scene
+
+
+def _menu_track_and_car(settings: PreferenceFile) -> tuple[Track, CarModel]:
+    """A chosen track or car that has gone gives way to the default."""
+    from physics.specs import DEFAULT_CAR, car_ids, load_car
+    from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
+
+    preferences = settings.values
+    if preferences.track not in track_ids():
+        preferences.track = DEFAULT_TRACK
+    if preferences.car not in car_ids():
+        preferences.car = DEFAULT_CAR
+    # A track of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
+    shown = preferences.track if preferences.track in shipped_track_ids() else DEFAULT_TRACK
+    try:
+        return load_track(shown), load_car(preferences.car)
+    except InputError as error:
+        settings.problem = f"{settings.problem} {error}".strip()
+        preferences.track = DEFAULT_TRACK
+        preferences.car = DEFAULT_CAR
+        return load_track(DEFAULT_TRACK), load_car(DEFAULT_CAR)
+
+
+def _menu_race(track: Track, model: CarModel) -> Race:
+    """It uses each kernel of a race once, so that none is loaded in the middle of play."""
+    from game.input.keyboard import HeldKeys, KeyboardPilot
+    from game.race.field import pick_field
+    from game.race.race import ENDLESS, Race
+    from game.storage.preferences import Preferences
+    from physics.measure import measure
+
+    report("Preparing the drivers")
+    measure(model)
+    race = Race(track, model, pick_field(track, model, MENU_RIVALS, "champion"), laps=ENDLESS, damage=False)
+    race.pilots.drive()
+    KeyboardPilot(HeldKeys(), race.world, 0, Preferences()).controls()
+    return race
+
+
+@contextmanager
+def _exempt_from_collection() -> Iterator[None]:
+    """Keep the garbage collector off what is loaded inside. Walking numba's objects takes it several frames."""
+    usual_threshold = gc.get_threshold()
+    began_s = time.thread_time()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        if time.thread_time() - began_s > COMPILED_HERE_S:  # the compiler leaves 300 MB of garbage
+            gc.collect()
+        gc.freeze()
+        gc.set_threshold(*usual_threshold)
+
+
+def _show_until_done(window: pygame.Window, job: Job[T], compilation: Compilation) -> T:
+    while not job.done:
+        if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
+            compilation.close()
+            os._exit(0)  # an import cannot be interrupted, and nothing needs saving yet
+        compiled_share = compilation.share_done
+        _draw(window.get_surface(), Progress(COMPILING, compiled_share) if compiled_share < 1 else job.progress)
+        window.flip()
+        job.wait(FRAME_S)
+    return job.result()
+
+
+def _draw(surface: pygame.Surface, progress: Progress) -> None:
     surface.fill(NIGHT)
     canvas = Canvas(surface, centred=True)
     draw_logo(canvas, (640, 300), 110, centred=True)
-    canvas.panel(FRect(440, 400, 400, 8), RAISED, 255, 4)
-    canvas.panel(FRect(440, 400, 8 + 392 * share, 8), ACCENT, 255, 4)
-    canvas.text(text, (640, 436), 18, face=MEDIUM, anchor="center")
-    if slow:
-        canvas.text(
-            "The first launch compiles the game for this computer. Later ones are quick.",
-            (640, 466),
-            15,
-            MUTED,
-            anchor="center",
-        )
+    if progress.share is not None:
+        canvas.panel(FRect(440, 400, 400, 8), RAISED, 255, 4)
+        canvas.panel(FRect(440, 400, 8 + 392 * progress.share, 8), ACCENT, 255, 4)
+    canvas.text(progress.text, (640, 436), 18, face=MEDIUM, anchor="center")
+    if progress.text == COMPILING:
+        canvas.text("This happens once. Later launches are quick.", (640, 466), 15, MUTED, anchor="center")

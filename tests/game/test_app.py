@@ -1,8 +1,6 @@
 """The real game loop, fed key events."""
 
-import gc
 import threading
-import weakref
 from contextlib import closing
 
 import pygame
@@ -82,17 +80,6 @@ def test_damaged_files_are_reported_and_kept(window, home):
     assert isinstance(app.screen, TitleScreen)
     assert "settings.damaged-1.json" in app.notice
     assert (home / "settings.damaged-1.json").read_text() == '{"laps": '
-
-
-def test_the_garbage_of_a_slow_load_is_not_kept_for_good(monkeypatch):
-    monkeypatch.setattr(loading, "SLOW_S", -1)
-    gc.unfreeze()
-    usual = gc.get_threshold()
-    with loading._for_good():
-        garbage = type("Cyclic", (), {})
-        watched = weakref.ref(garbage)
-        del garbage
-    assert (watched(), gc.get_threshold(), gc.get_freeze_count() > 0) == (None, usual, True)
 
 
 def test_once_compiled_the_menu_comes_before_its_race_and_other_screens_wait_for_that(app, window, monkeypatch):

@@ -1,0 +1,98 @@
+"""For each task, the least that makes numba compile its kernels for the types that the game will pass.
+
+Each imports only what it needs, since a process does just some of them.
+"""
+
+_PX_PER_M = 2.0
+
+
+def sound() -> None:
+    from game.audio.mixer import compiled
+
+    compiled()
+
+
+def physics() -> None:
+    """The world, and the small kernels that share its helpers: measuring a car, trials and the player's controls."""
+    from ai.origins import smooth_start
+    from ai.trial import Trials
+    from game.input.keyboard import HeldKeys, KeyboardPilot
+    from game.storage.preferences import Preferences
+    from physics.measure import measure
+    from physics.specs import DEFAULT_CAR, load_car
+    from tracks.pad import proving_ground
+
+    track = proving_ground()
+    model = load_car(DEFAULT_CAR)
+    measure(model)
+    trials = Trials(track, model, [smooth_start(track, model)], seeds=[0])
+    KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
+
+
+def pilots() -> None:
+    """The arguments are made up to match those of `Pilots`, which could not be built until `physics` was done."""
+    import numpy as np
+
+    from ai.genome import WAYPOINT
+    from ai.racecraft.driving import drive
+    from ai.racecraft.guide import GUIDE
+    from ai.racecraft.state import PILOT, SIGHTING
+    from physics.jit import bind
+    from physics.lanes import allocate
+    from physics.specs import DEFAULT_CAR, load_car
+    from physics.state import CAR, RULES
+    from tracks.pad import proving_ground
+
+    track = proving_ground()
+    cars, _ = allocate(CAR, 1)
+    minds = (np.zeros(1, PILOT), np.zeros((1, 1), SIGHTING))
+    routes = (np.zeros((1, 1, 1), WAYPOINT), np.zeros((1, 1), np.int64), np.zeros((1, 1, 1), GUIDE))
+    maps = (track.line, track.ground.tiles, track.ground.numbers, np.zeros(1, RULES))
+    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps)
+
+
+def ground() -> None:
+    import pygame
+
+    from game.art.ground import GroundArt
+    from game.art.view import View
+    from tracks.track import DEFAULT_TRACK, load_track
+
+    surface = pygame.Surface((2, 2))
+    GroundArt(load_track(DEFAULT_TRACK), _PX_PER_M).draw(surface, View(0.0, 0.0, _PX_PER_M, surface.size))
+
+
+def car_art() -> None:
+    from game.art.cars import CarArt
+    from physics.specs import DEFAULT_CAR, load_car
+
+    CarArt(load_car(DEFAULT_CAR), _PX_PER_M)
+
+
+def arena() -> None:
+    from ai.arena.population import GAMES, MIN_ENEMIES, random_population
+    from ai.arena.scripted import STRATEGIES
+    from ai.arena.senses import open_for
+    from game.arena.match import Match, Terms
+    from physics.specs import DEFAULT_CAR, load_car
+
+    for game in GAMES:
+        population = random_population(game, MIN_ENEMIES, seed=0)
+        match = Match(population, load_car(DEFAULT_CAR), Terms(MIN_ENEMIES, strategy=STRATEGIES[0]))
+    lot = match.lot.ground
+    open_for(lot.tiles, lot.numbers, match.world.rules[0], 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
+
+
+def endurance() -> None:
+    import numpy as np
+
+    from ai.racecraft.guide import GUIDE
+    from ai.racecraft.merit import Merits
+    from ai.racecraft.scouting import Scout
+    from physics.specs import DEFAULT_CAR, load_car
+    from physics.world import World
+    from tracks.pad import proving_ground
+
+    world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
+    Merits(world, yardstick_ms=np.ones(1))
+    Scout(world, watched=np.arange(1), guide=np.zeros(1, GUIDE))
