@@ -1,7 +1,12 @@
 """The part of the world that a surface shows."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+Numbers = TypeVar("Numbers", float, np.ndarray)
+"""One number, or an array of them."""
 
 
 class View(NamedTuple):
@@ -23,12 +28,13 @@ class View(NamedTuple):
             self.size[1] // 2 + math.floor(self.y * self.px_per_m + 0.5),
         )
 
-    def to_screen(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """Pixels from metres, for numbers or for arrays."""
+    def to_screen(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        """Pixels from metres."""
         left, top = self.origin
         return left + x * self.px_per_m, top - y * self.px_per_m
 
-    def sees(self, x: Any, y: Any, margin_m: Any = 0.0) -> Any:
-        """For numbers or for arrays."""
-        reach_x, reach_y = self.size[0] / 2 / self.px_per_m + margin_m, self.size[1] / 2 / self.px_per_m + margin_m
+    def sees(self, x: Numbers, y: Numbers, margin_m: float | np.ndarray = 0.0) -> Any:
+        """Whether a point is in the view or within a margin of it: one answer, or an array of them."""
+        reach_x = self.size[0] / 2 / self.px_per_m + margin_m
+        reach_y = self.size[1] / 2 / self.px_per_m + margin_m
         return (abs(x - self.x) <= reach_x) & (abs(y - self.y) <= reach_y)

@@ -12,75 +12,111 @@ from game.race.coach import Loss, braking_zones
 from game.race.lap import Lap
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, TEXT, WARNING
-from tracks.track import Track
+from tracks.track import Pose, Track
 
-VERDICT_WIDTH, MOST_LOSSES = 300, 3
-_BAR_M = 2.4
+VERDICT_WIDTH = 300
+MOST_LOSSES = 3
+"""The verdict names this many corners."""
+_MOST_FAULTS = 2
+"""The advice on a corner names this many faults."""
+
+# The least differences from the champion that the advice mentions.
+_NOTABLE_BRAKING_M = 8
+_NOTABLE_DETOUR_M = 4
+_NOTABLE_SPEED = 1.5  # in the player's units
+
+_LINE_WIDTH_M = 0.42
+_DASH_POINTS = 2  # the length of a dash, and of a gap, in points of the lap
+_BAR_HALF_LENGTH_M = 2.4  # of the bar across a braking point
+_NUMBER_INSIDE_M = 3.5  # from the road's inner edge to a corner's number
 
 
 class CoachLine:
     """Green dashes under power, and solid red under braking."""
 
     def __init__(self, track: Track, champion: Lap) -> None:
-        self._points, self._zones = champion.points, braking_zones(champion)
+        self._points = champion.points
+        self._zones = braking_zones(champion)
+        self._zone_starts = self._points[[zone[0] for zone in self._zones]]
         self._braking = np.zeros(len(self._points), bool)
         for zone in self._zones:
             self._braking[zone] = True
-        self._drawn = self._braking | (np.arange(len(self._points)) % 4 < 2)
-        self._turns = []
-        for entry, leave in track.corners:
-            middle = track.line[track.sample_at((entry + leave) / 2)]
-            inside_m = math.copysign(middle.half_width_m + 3.5, middle.curvature)
-            self._turns.append(track.pose_at((entry + leave) / 2, inside_m))
+        in_dash = np.arange(len(self._points)) % (2 * _DASH_POINTS) < _DASH_POINTS
+        self._drawn = self._braking | in_dash
+        self._number_places = [_inside_of(track, (entry + leave) / 2) for entry, leave in track.corners]
 
     def draw(self, canvas: Canvas, view: View, units: str) -> None:
-        points, width = self._points, max(round(0.42 * view.px_per_m), 2)
-        shown = np.flatnonzero((self._drawn & view.sees(points["x"], points["y"], 4))[:-1]).tolist()
-        ends = np.column_stack(view.to_screen(points["x"], points["y"]))
-        for i in shown:
+        self._draw_line(canvas, view)
+        self._draw_corner_numbers(canvas, view)
+        for zone in np.flatnonzero(view.sees(self._zone_starts["x"], self._zone_starts["y"], 12)):
+            self._draw_braking_point(canvas, view, self._zones[zone], units)
+
+    def _draw_line(self, canvas: Canvas, view: View) -> None:
+        x, y = self._points["x"], self._points["y"]
+        width = max(round(_LINE_WIDTH_M * view.px_per_m), 2)
+        shown = self._drawn & view.sees(x, y, 4)
+        pixels = np.column_stack(view.to_screen(x, y))
+        for i in np.flatnonzero(shown[:-1]).tolist():
             colour = WARNING if self._braking[i] else GOOD
-            pygame.draw.aaline(canvas.surface, colour, ends[i].tolist(), ends[i + 1].tolist(), width)
-        for number, turn in enumerate(self._turns, 1):
-            if view.sees(turn.x, turn.y, 4):
-                at = canvas.units(view.to_screen(turn.x, turn.y))
+            pygame.draw.aaline(canvas.surface, colour, pixels[i].tolist(), pixels[i + 1].tolist(), width)
+
+    def _draw_corner_numbers(self, canvas: Canvas, view: View) -> None:
+        for number, place in enumerate(self._number_places, 1):
+            if view.sees(place.x, place.y, 4):
+                at = canvas.units(view.to_screen(place.x, place.y))
                 canvas.dot(at, 13, NIGHT)
                 canvas.text(f"T{number}", at, 12, TEXT, BOLD, "center")
-        for zone in self._zones:
-            if view.sees(points[zone[0]].x, points[zone[0]].y, 12):
-                self._draw_braking_point(canvas, view, zone, units)
 
     def _draw_braking_point(self, canvas: Canvas, view: View, zone: np.ndarray, units: str) -> None:
+        """A bar across the line, with a sign on the side that is nearer the road's edge."""
         point = self._points[zone[0]]
+        cos, sin = math.cos(point.angle), math.sin(point.angle)
 
         def beside(left_m: float) -> Point:
-            x, y = point.x - left_m * math.sin(point.angle), point.y + left_m * math.cos(point.angle)
-            return canvas.units(view.to_screen(x, y))
+            return canvas.units(view.to_screen(point.x - left_m * sin, point.y + left_m * cos))
 
-        canvas.line([beside(-_BAR_M), beside(_BAR_M)], TEXT, 4)
-        text = f"BRAKE TO {speed_in(self._points['speed_ms'][zone].min(), units):.0f}"
-        box = FRect(0, 0, canvas.measure(text, 12, BOLD) + 14, 19)
-        reach = abs(math.sin(point.angle)) * box.width / 2 + abs(math.cos(point.angle)) * box.height / 2
-        box.center = beside(math.copysign(_BAR_M + (reach + 4) * canvas.scale / view.px_per_m, point.offset_m))
-        canvas.panel(box, WARNING, 255, 5)
-        canvas.text(text, box.center, 12, TEXT, BOLD, "center")
+        canvas.line([beside(-_BAR_HALF_LENGTH_M), beside(_BAR_HALF_LENGTH_M)], TEXT, 4)
+        slowest_ms = self._points["speed_ms"][zone].min()
+        text = f"BRAKE TO {speed_in(slowest_ms, units):.0f}"
+        sign = FRect(0, 0, canvas.measure(text, 12, BOLD) + 14, 19)
+        half_along_bar = abs(sin) * sign.width / 2 + abs(cos) * sign.height / 2
+        away_m = _BAR_HALF_LENGTH_M + (half_along_bar + 4) * canvas.scale / view.px_per_m
+        sign.center = beside(math.copysign(away_m, point.offset_m))
+        canvas.panel(sign, WARNING, 255, 5)
+        canvas.text(text, sign.center, 12, TEXT, BOLD, "center")
+
+
+def _inside_of(track: Track, station_m: float) -> Pose:
+    """A place off the road, on the inside of its bend."""
+    sample = track.line[track.sample_at(station_m)]
+    return track.pose_at(station_m, math.copysign(sample.half_width_m + _NUMBER_INSIDE_M, sample.curvature))
 
 
 def advice(loss: Loss, units: str) -> str:
-    apex, leaving = speed_in(loss.apex_ms, units), speed_in(loss.exit_ms, units)
-    faults = [
-        f"slowed {loss.early_m:.0f} m early" if loss.early_m > 8 else "",
-        f"braked {-loss.early_m:.0f} m late" if loss.early_m < -8 and apex > 1.5 else "",
-        f"{apex:.0f} {units} down at the apex" if apex > 1.5 else "",
-        f"drove {loss.longer_m:.0f} m further" if loss.longer_m > 4 else "",
-        f"{leaving:.0f} {units} down on exit" if leaving > 1.5 else "",
-    ]
-    return (", ".join([fault for fault in faults if fault][:2]) or "slower on the way in or out").capitalize()
+    """The first few things that went wrong in a corner, in the order that they happened."""
+    slower_at_apex = speed_in(loss.apex_ms, units)
+    slower_on_exit = speed_in(loss.exit_ms, units)
+    faults = []
+    if loss.early_m > _NOTABLE_BRAKING_M:
+        faults.append(f"slowed {loss.early_m:.0f} m early")
+    if slower_at_apex > _NOTABLE_SPEED:
+        if loss.early_m < -_NOTABLE_BRAKING_M:
+            faults.append(f"braked {-loss.early_m:.0f} m late")
+        faults.append(f"{slower_at_apex:.0f} {units} down at the apex")
+    if loss.longer_m > _NOTABLE_DETOUR_M:
+        faults.append(f"drove {loss.longer_m:.0f} m further")
+    if slower_on_exit > _NOTABLE_SPEED:
+        faults.append(f"{slower_on_exit:.0f} {units} down on exit")
+    if not faults:
+        return "Slower on the way in or out"
+    return ", ".join(faults[:_MOST_FAULTS]).capitalize()
 
 
 def draw_verdict(canvas: Canvas, at: Point, anchor: str, losses: list[Loss], units: str) -> FRect:
-    """The corners that cost most."""
+    """The corners that cost most. Returns the box that it covers."""
     worst = losses[:MOST_LOSSES]
-    box = FRect(0, 0, VERDICT_WIDTH, 42 + 42 * len(worst) if worst else 66).move_to(**{anchor: at})
+    height = 42 + 42 * len(worst) if worst else 66
+    box = FRect(0, 0, VERDICT_WIDTH, height).move_to(**{anchor: at})
     left, right = box.left + 14, box.right - 14
     canvas.panel(box, alpha=238)
     canvas.text("COACH", (left, box.top + 20), 15, ACCENT, TITLE)

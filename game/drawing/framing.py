@@ -13,23 +13,30 @@ from tracks.ground import TILE_M
 from tracks.track import Track
 
 MAX_ZOOM = 24.0
+"""Pixels per metre."""
+_LEAST_TILE_PX = 2
+_SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
 def road_between(track: Track, stretch: tuple[float, float]) -> np.ndarray:
-    """x and y of the centre line."""
+    """x and y of the centre line, between two stations."""
     first, last = (round(station / track.length_m * len(track.line)) for station in stretch)
-    return beside(track.line, 0.0).take(range(first, last + 1), axis=0, mode="wrap")
+    return beside(track.line, 0.0).take(np.arange(first, last + 1), axis=0, mode="wrap")
 
 
 def view_of(points: np.ndarray, size: tuple[int, int], room: FRect, margin_m: float) -> View:
     """The closest view that has all the points in `room`, a part of a surface in pixels."""
-    low, high = points.min(axis=0) - margin_m, points.max(axis=0) + margin_m
-    zoom = max(int(min(*(np.array(room.size) / (high - low)), MAX_ZOOM) * TILE_M), 2) / TILE_M
+    low = points.min(axis=0) - margin_m
+    high = points.max(axis=0) + margin_m
+    width_m, height_m = high - low
+    closest = min(room.width / width_m, room.height / height_m, MAX_ZOOM)
+    zoom = max(int(closest * TILE_M), _LEAST_TILE_PX) / TILE_M  # a tile must be a whole number of pixels
     x, y = ((low + high) / 2).tolist()
     return View(x - (room.centerx - size[0] / 2) / zoom, y + (room.centery - size[1] / 2) / zoom, zoom, size)
 
 
 def paint_ground(track: Track, view: View) -> pygame.Surface:
+    """All of a view's ground, dimmed. It is slow, and reports its progress."""
     surface = pygame.Surface(view.size)
     GroundArt(track, view.px_per_m).draw(surface, view)
     dim(surface)
@@ -37,18 +44,21 @@ def paint_ground(track: Track, view: View) -> pygame.Surface:
 
 
 def dim(surface: pygame.Surface) -> None:
-    """So that lines and ghosts stand out on the ground."""
+    """Darken the ground, so that lines and ghosts stand out on it."""
     Canvas(surface).veil(NIGHT, 70)
 
 
 def draw_scale(canvas: Canvas, bottom_left: tuple[float, float], px_per_m: float, longest: float = 150) -> FRect:
-    per_m = px_per_m / canvas.scale
-    metres = max(m for m in (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000) if m == 1 or m * per_m <= longest)
-    box = FRect(
-        bottom_left[0], bottom_left[1] - 30, metres * per_m + canvas.measure(f"{metres} m", 12, MEDIUM) + 36, 30
-    )
+    """A bar of a round number of metres, at most `longest` layout units long. Returns the box that it covers."""
+    units_per_m = px_per_m / canvas.scale
+    metres = max((length for length in _SCALE_LENGTHS_M if length * units_per_m <= longest), default=1)
+    label = f"{metres} m"
+    bar_length = metres * units_per_m
+    box = FRect(bottom_left[0], bottom_left[1] - 30, bar_length + canvas.measure(label, 12, MEDIUM) + 36, 30)
     canvas.panel(box, alpha=238)
-    left, right, y = box.left + 14, box.left + 14 + metres * per_m, box.centery
+    left = box.left + 14
+    right = left + bar_length
+    y = box.centery
     canvas.line([(left, y - 3), (left, y + 3), (right, y + 3), (right, y - 3)], TEXT)
-    canvas.text(f"{metres} m", (right + 8, y), 12, face=MEDIUM)
+    canvas.text(label, (right + 8, y), 12, face=MEDIUM)
     return box

@@ -6,7 +6,9 @@ from game.drawing.readouts import clock
 from game.race.race import ENDLESS, Race, Score
 
 SHOWN_FOR_S = 2.5
+ANNOUNCED_FOR_S = 3.75
 STUCK_AFTER_S = 2.5
+MOVING_FROM_MS = 2.0
 
 
 class Message(NamedTuple):
@@ -16,46 +18,81 @@ class Message(NamedTuple):
 
 
 class Messages:
+    """Watches one car. News, such as a lap time, shows for a while; a state, such as being stuck, while it lasts."""
+
     def __init__(self, race: Race, score: Score) -> None:
-        self._race, self._score = race, score
-        self._laps, self._penalty_s, self._penalty_before_s, self._moving_s = 0, 0.0, 0.0, 0.0
-        self._cuts = 0
-        self._passing: Message | None = None
-        self._until_s = 0.0
+        self._race = race
+        self._score = score
+        self._news: Message | None = None
+        self._news_until_s = 0.0
+        self._laps_seen = 0
+        self._cuts_seen = 0
+        self._penalty_seen_s = 0.0
+        self._penalty_before_cut_s = 0.0
+        self._last_moved_s = 0.0
 
     def announce(self, message: Message) -> None:
-        """Show this in place of the usual word on the lap that has just ended."""
-        self._laps, self._passing, self._until_s = len(self._score.laps), message, self._race.time_s + 1.5 * SHOWN_FOR_S
+        """Show this in place of the usual message about the lap that has just ended."""
+        self._laps_seen = len(self._score.laps)
+        self._show(message, ANNOUNCED_FOR_S)
 
     def current(self, reset_key: str = "R") -> Message | None:
-        race, score = self._race, self._score
-        car, now = race.cars[score.index], race.time_s
-        lap = car.lap
-        if len(score.laps) > self._laps:
-            self._laps = len(score.laps)
-            self._passing, self._until_s = self._lap_message(), now + SHOWN_FOR_S
-        if lap.cuts > self._cuts:
-            self._cuts, self._penalty_before_s = lap.cuts, self._penalty_s
-        if lap.penalty_s > self._penalty_s and score.time_s is None:
-            self._penalty_s, self._until_s = lap.penalty_s, now + SHOWN_FOR_S
-            cost = f"+{lap.penalty_s - self._penalty_before_s:.1f} s penalty, and this lap sets no record"
-            self._passing = Message("CORNER CUT", cost if race.laps < ENDLESS else "This lap sets no record", True)
-        if car.speed_ms > 2 or now <= score.held_until_s:
-            self._moving_s = now
+        """The most urgent message. Call it every frame."""
+        score = self._score
+        car = self._race.cars[score.index]
+        now = self._race.time_s
+        self._notice_lap()
+        self._notice_cut()
+        if car.speed_ms > MOVING_FROM_MS or now <= score.held_until_s:
+            self._last_moved_s = now
 
+        racing = score.time_s is None
         if now < score.held_until_s and score.resets:
             return Message("BACK ON TRACK", "Ready to go in a moment")
-        if lap.wrong_way and score.time_s is None:
-            return Message("WRONG WAY", f"Turn round, or press {reset_key} to reset", True)
-        if now < self._until_s:
-            return self._passing
-        if score.time_s is None and now - self._moving_s > STUCK_AFTER_S and (car.near_solid or car.off_road):
+        if racing and car.lap.wrong_way:
+            return Message("WRONG WAY", f"Turn round, or press {reset_key} to reset", warning=True)
+        if now < self._news_until_s:
+            return self._news
+        if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.near_solid or car.off_road):
             return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
         return None
 
-    def _lap_message(self) -> Message:
-        score, left = self._score, self._race.laps - len(self._score.laps)
-        time_s, valid = score.laps[-1]
-        note = " · cut" if not valid else " · your best" if time_s == score.best_s and len(score.laps) > 1 else ""
-        headline = "FINISH" if left == 0 else "FINAL LAP" if left == 1 else f"LAP {len(score.laps) + 1}"
-        return Message(headline, f"Last lap {clock(time_s)}{note}")
+    def _show(self, news: Message, for_s: float = SHOWN_FOR_S) -> None:
+        self._news = news
+        self._news_until_s = self._race.time_s + for_s
+
+    def _notice_lap(self) -> None:
+        if len(self._score.laps) > self._laps_seen:
+            self._laps_seen = len(self._score.laps)
+            self._show(Message(self._lap_headline(), self._lap_detail()))
+
+    def _notice_cut(self) -> None:
+        """A cut's penalty may grow over several frames, and the message gives all of it."""
+        lap = self._race.cars[self._score.index].lap
+        if lap.cuts > self._cuts_seen:
+            self._cuts_seen = lap.cuts
+            self._penalty_before_cut_s = self._penalty_seen_s
+        if lap.penalty_s > self._penalty_seen_s and self._score.time_s is None:
+            self._penalty_seen_s = lap.penalty_s
+            if self._race.laps < ENDLESS:
+                cost = f"+{lap.penalty_s - self._penalty_before_cut_s:.1f} s penalty, and this lap sets no record"
+            else:
+                cost = "This lap sets no record"
+            self._show(Message("CORNER CUT", cost, warning=True))
+
+    def _lap_headline(self) -> str:
+        done = len(self._score.laps)
+        if done == self._race.laps:
+            return "FINISH"
+        if done == self._race.laps - 1:
+            return "FINAL LAP"
+        return f"LAP {done + 1}"
+
+    def _lap_detail(self) -> str:
+        time_s, valid = self._score.laps[-1]
+        detail = f"Last lap {clock(time_s)}"
+        if not valid:
+            return f"{detail} · cut"
+        if time_s == self._score.best_s and len(self._score.laps) > 1:
+            return f"{detail} · your best"
+        return detail

@@ -1,19 +1,22 @@
 """A whole track fitted into a box: the minimap, the track card and the training map."""
 
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 from pygame import FRect
 
+from game.art.view import Numbers
 from game.widgets.canvas import Canvas
 from game.widgets.palette import ACCENT, Colour
 from tracks.surfaces import Surface
 from tracks.track import Track
 
 _SUPERSAMPLE = 3
-_BORDER = 10
+_BORDER = 10  # layout units round the centre line, which is also the most that half the road's width may take
+_LEAST_HALF_WIDTH = 2.2
+_PAVED: Colour = (214, 220, 232)
 _COLOURS: dict[int, Colour] = {
     Surface.DIRT: (190, 140, 96),
     Surface.GRAVEL: (176, 166, 146),
@@ -22,40 +25,59 @@ _COLOURS: dict[int, Colour] = {
 }
 
 
+class _Fit(NamedTuple):
+    scale: float  # layout units per metre
+    middle_x: float  # the world point in the middle of the box
+    middle_y: float
+
+
 @lru_cache(maxsize=12)
-def _fit(track: Track, width: float, height: float) -> tuple[float, float, float]:
-    """The scale, and the world point in the middle."""
+def _fit(track: Track, width: float, height: float) -> _Fit:
     x, y = track.line["x"], track.line["y"]
     scale = min((width - 2 * _BORDER) / max(np.ptp(x), 1), (height - 2 * _BORDER) / max(np.ptp(y), 1))
-    return float(scale), float(x.min() + x.max()) / 2, float(y.min() + y.max()) / 2
+    return _Fit(float(scale), float(x.min() + x.max()) / 2, float(y.min() + y.max()) / 2)
 
 
 @lru_cache(maxsize=12)
-def _picture(track: Track, width: float, height: float, pixels: float, dark: bool) -> pygame.Surface:
-    scale, middle_x, middle_y = _fit(track, width, height)
-    size, zoom = (round(width * pixels), round(height * pixels)), pixels * _SUPERSAMPLE
+def _picture(track: Track, width: float, height: float, px_per_unit: float, dark: bool) -> pygame.Surface:
+    """The road as a row of discs, drawn large and scaled down, with a line across it at the start."""
+    fit = _fit(track, width, height)
+    line = track.line
+    size = round(width * px_per_unit), round(height * px_per_unit)
+    zoom = px_per_unit * _SUPERSAMPLE
     large = pygame.Surface((size[0] * _SUPERSAMPLE, size[1] * _SUPERSAMPLE), pygame.SRCALPHA)
     large.fill((70, 76, 90, 0))
-    line = track.line
-    points = np.column_stack([line["x"] - middle_x, middle_y - line["y"]]) * scale * zoom + large.get_rect().center
-    radii = np.clip(line["half_width_m"] * scale, 2.2, _BORDER) * zoom
-    for point, radius, surface in zip(points.tolist(), radii.tolist(), line["surface"].tolist(), strict=True):
-        colour = _COLOURS.get(surface, (214, 220, 232))
-        pygame.draw.circle(large, [part // 3 for part in colour] if dark else colour, point, radius)
+    from_middle_m = np.column_stack([line["x"] - fit.middle_x, fit.middle_y - line["y"]])
+    centres = from_middle_m * fit.scale * zoom + large.get_rect().center
+    radii = np.clip(line["half_width_m"] * fit.scale, _LEAST_HALF_WIDTH, _BORDER) * zoom
+    discs = np.column_stack([centres, radii, line["surface"]]).astype(int)
+    for x, y, radius, surface in _without_repeats(discs).tolist():
+        colour = _COLOURS.get(surface, _PAVED)
+        pygame.draw.circle(large, [part // 3 for part in colour] if dark else colour, (x, y), radius)
     across = np.array([line[0].along_y, line[0].along_x]) * (radii[0] + 4 * zoom)
-    pygame.draw.line(large, ACCENT, points[0] - across, points[0] + across, round(3 * zoom))
+    pygame.draw.line(large, ACCENT, centres[0] - across, centres[0] + across, round(3 * zoom))
     return pygame.transform.smoothscale(large, size)
+
+
+def _without_repeats(rows: np.ndarray) -> np.ndarray:
+    """Less each row that equals the one before. On a long circuit, many samples fall on each pixel."""
+    differs = np.diff(rows, axis=0).any(axis=1)
+    return rows[np.append(True, differs)]
 
 
 class TrackMap:
     def __init__(self, canvas: Canvas, track: Track, box: FRect) -> None:
-        self._canvas, self._track, self._box = canvas, track, box
-        self.scale, self._x, self._y = _fit(track, box.width, box.height)
+        self._canvas = canvas
+        self._track = track
+        self._box = box
+        self.scale, self._middle_x, self._middle_y = _fit(track, box.width, box.height)
 
     def draw(self, dark: bool = False) -> None:
         box = self._box
         self._canvas.image(_picture(self._track, box.width, box.height, self._canvas.scale, dark), box.center)
 
-    def place(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """Layout units from metres, for numbers or arrays."""
-        return self._box.centerx + (x - self._x) * self.scale, self._box.centery - (y - self._y) * self.scale
+    def place(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+        """Layout units from metres."""
+        across = self._box.centerx + (x - self._middle_x) * self.scale
+        down = self._box.centery - (y - self._middle_y) * self.scale
+        return across, down

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.art.view import Numbers
 from game.widgets.palette import Colour
 from physics.units import KMH, MPH
 
@@ -10,6 +11,7 @@ _SPEED_RAMP = np.array([(66, 74, 255), (190, 60, 235), (255, 84, 104), (255, 170
 
 
 def clock(seconds: float | None) -> str:
+    """As in 1:07.25, or dashes for no time."""
     if seconds is None:
         return "–:––.––"
     minutes, hundredths = divmod(round(max(seconds, 0) * 100), 6000)
@@ -17,19 +19,23 @@ def clock(seconds: float | None) -> str:
 
 
 def signed(value: float, places: int = 2) -> str:
+    """With a plus, or a real minus sign."""
     return f"{value:+z.{places}f}".replace("-", "−")
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def speed_in(speed_ms: float, units: str) -> float:
+def speed_in(speed_ms: Numbers, units: str) -> Numbers:
     return speed_ms / (MPH if units == "mph" else KMH)
 
 
 def ordinal(place: int) -> str:
-    return f"{place}{'th' if 10 < place % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+    if place % 100 in (11, 12, 13):
+        return f"{place}th"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"
 
 
 def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:

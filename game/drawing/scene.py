@@ -17,9 +17,28 @@ from tracks.surfaces import Surface
 from tracks.track import Track
 
 BAKING_BUDGET_S = 0.003
-SKID_FROM_MS, SKID_FULL_MS = 2.6, 8.0
-SPARKS_FROM_MS = 0.6
+"""The time that each frame gives to the ground tiles round a view."""
 GHOST_OPACITY = 145
+
+# A tyre's trace grows from nothing to full strength between these sliding speeds.
+SKID_FROM_MS = 2.6
+SKID_FULL_MS = 8.0
+
+# The rear wheels throw up loose ground even when they only roll.
+_REAR_WHEELS = (0, 0, 1, 1)
+_THROWN_FULL_MS = 90  # the speed at which that would leave a trace of full strength, but for the next limit
+_MOST_THROWN = 0.25
+_LEAST_THROWN = 0.1
+
+# Sparks grow from none to the most between these speeds of impact.
+SPARKS_FROM_MS = 0.6
+SPARKS_FULL_MS = 6.0
+
+_RESET_M = 4  # a wheel that moves further in one frame was put back on the road, and leaves no trace
+_TRACE_MARGIN_M = 12  # traces are left this far outside the view
+_CAR_MARGIN_M = 5  # a car this far outside the view may still show in it
+_AIRBORNE_FROM_M = 0.08  # a car's body rises this far on its springs alone
+_BRAKE_LIGHTS_FROM = 0.05  # share of full braking
 
 F = TypeVar("F", bound=Footage)
 
@@ -34,9 +53,11 @@ class Scene(Generic[F]):
     """Follows the car `subject`. With a `second`, there are two panes of `size`, which share all of their art."""
 
     def __init__(self, live: F, size: tuple[int, int], subject: int, second: int | None = None) -> None:
-        self.live, self.subjects = live, [subject] if second is None else [subject, second]
+        self.live = live
+        self.subjects = [subject] if second is None else [subject, second]
         self._wheels_before = self._wheel_positions()
-        self._zoom, self._baking = 0.0, 0
+        self._zoom = 0.0
+        self._baking_pane = 0
         self.resize(size)
 
     @property
@@ -60,22 +81,26 @@ class Scene(Generic[F]):
 
     def resize(self, size: tuple[int, int]) -> None:
         self._cameras = [self.make_camera(size) for _ in self.subjects]
-        if (zoom := self._cameras[0].px_per_m) != self._zoom:
+        zoom = self._cameras[0].px_per_m
+        if zoom != self._zoom:
             self._zoom = zoom
             self._ground.clear_marks()
-            self._car_art, self._particles = CarArt(self.live.race.model, zoom), Particles(zoom)
-        self._look(0.0)
+            self._car_art = CarArt(self.live.race.model, zoom)
+            self._particles = Particles(zoom)
+        self._move_cameras(0.0)
         for view in self.views:
             self._ground.prepare(view, math.inf)
 
     def update(self, dt: float, rate: float = 1.0) -> None:
         """`rate` is how fast the race's time passes, in a replay."""
-        self._look(dt)
+        self._move_cameras(dt)
         # One pane keeps the baker until it has all that it needs: a change of view drops half-baked tiles.
-        if self._ground.prepare(self.views[self._baking], BAKING_BUDGET_S * max(len(self.views), rate)):
-            self._baking = (self._baking + 1) % len(self.views)
+        budget_s = BAKING_BUDGET_S * max(len(self.views), rate)
+        if self._ground.prepare(self.views[self._baking_pane], budget_s):
+            self._baking_pane = (self._baking_pane + 1) % len(self.views)
         if dt * rate:
             self._leave_traces()
+            self._throw_sparks()
             self._particles.update(dt * rate)
 
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
@@ -85,23 +110,29 @@ class Scene(Generic[F]):
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
         """A car that can be seen through."""
-        view, side = self.view, math.ceil((self.live.race.model.spec.chassis.length_m + 3) * self._zoom)
-        if view.sees(x, y, 5):
-            image, close = pygame.Surface((side, side), pygame.SRCALPHA), View(x, y, self._zoom, (side, side))
-            self._car_art.draw(image, close, livery, x, y, angle)
-            image.fill((GHOST_OPACITY,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
-            corner = view.origin[0] - close.origin[0], view.origin[1] - close.origin[1]
-            surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+        if not self.view.sees(x, y, _CAR_MARGIN_M):
+            return
+        side = math.ceil((self.live.race.model.spec.chassis.length_m + 3) * self._zoom)
+        image = pygame.Surface((side, side), pygame.SRCALPHA)
+        close_up = View(x, y, self._zoom, image.size)
+        self._car_art.draw(image, close_up, livery, x, y, angle)
+        image.fill((GHOST_OPACITY,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
+        corner = pygame.Vector2(self.view.origin) - close_up.origin
+        surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def draw_cars(self, surface: pygame.Surface, pane: int = 0) -> None:
-        race, view = self.live.race, self.views[pane]
-        cars, poses = race.cars, self.poses.tolist()
-        heights = np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - 0.08, 0).tolist()
-        braking = (cars["braking"] > 0.05).tolist()
-        seen = sorted((i for i, (x, y, _) in enumerate(poses) if view.sees(x, y, 5)), key=heights.__getitem__)
+        """Shadows, then dust, then the cars with the highest on top, then what they pass under."""
+        race = self.live.race
+        cars = race.cars
+        view = self.views[pane]
+        poses = self.poses.tolist()
+        heights_m = np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - _AIRBORNE_FROM_M, 0).tolist()
+        braking = (cars["braking"] > _BRAKE_LIGHTS_FROM).tolist()
+        seen = [i for i, (x, y, _) in enumerate(poses) if view.sees(x, y, _CAR_MARGIN_M)]
+        seen.sort(key=lambda i: heights_m[i])
         for i in seen:
             x, y, angle = poses[i]
-            self._car_art.draw_shadow(surface, view, x, y, angle, heights[i])
+            self._car_art.draw_shadow(surface, view, x, y, angle, heights_m[i])
         self._particles.draw(surface, view)
         for i in seen:
             self._car_art.draw(
@@ -112,34 +143,52 @@ class Scene(Generic[F]):
                 steer_rad=float(cars["steer_rad"][i]),
                 braking=braking[i],
                 damage=float(cars["damage"][i]),
-                height_m=heights[i],
+                height_m=heights_m[i],
             )
         self._ground.draw_overhead(surface, view)
 
-    def _look(self, dt: float) -> None:
+    def _move_cameras(self, dt: float) -> None:
         self.poses = self.live.poses()
         self.views: list[View] = []
         for camera, subject in zip(self._cameras, self.subjects, strict=True):
-            car, (x, y, _) = self.live.race.cars[subject], self.poses[subject].tolist()
+            car = self.live.race.cars[subject]
+            x, y, _ = self.poses[subject].tolist()
             self.views.append(camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt))
 
     def _wheel_positions(self) -> np.ndarray:
+        """[car, wheel, x and y]"""
         wheels = self.live.race.cars["wheels"]
         return np.stack([wheels["x"], wheels["y"]], axis=-1)
 
     def _leave_traces(self) -> None:
-        cars, now = self.live.race.cars, self._wheel_positions()
-        wheels = cars["wheels"]
-        strength = np.clip((wheels["skid_ms"] - SKID_FROM_MS) / (SKID_FULL_MS - SKID_FROM_MS), 0, 1)
-        # Loose ground is thrown up by the rear wheels even when they only roll.
-        thrown = wheels["ground"]["looseness"] * np.minimum(cars["speed_ms"] / 90, 0.25)[:, None] * (0, 0, 1, 1)
-        strength = np.maximum(strength, thrown * (thrown > 0.1)) * (wheels["load_n"] > 0)
-        for i, w in np.argwhere(strength > 0).tolist():
-            (x0, y0), (x1, y1) = self._wheels_before[i, w].tolist(), now[i, w].tolist()
-            if any(view.sees(x1, y1, 12) for view in self.views) and math.hypot(x1 - x0, y1 - y0) < 4:
-                surface, amount = Surface(wheels["surface"][i, w]), float(strength[i, w])
-                self._ground.mark(x0, y0, x1, y1, surface, amount)
-                self._particles.emit(surface, x1, y1, float(cars["vx"][i]), float(cars["vy"][i]), amount)
-        self._wheels_before = now
-        for i in np.flatnonzero(self.live.hardest_impacts > SPARKS_FROM_MS).tolist():
-            self._particles.sparks(cars["x"][i], cars["y"][i], min(self.live.hardest_impacts[i] / 6, 1.0))
+        """Tyre marks and dust, from where each wheel was on the last frame to where it is."""
+        cars = self.live.race.cars
+        surfaces = cars["wheels"]["surface"]
+        positions = self._wheel_positions()
+        strengths = _trace_strengths(cars)
+        for car, wheel in np.argwhere(strengths > 0).tolist():
+            x0, y0 = self._wheels_before[car, wheel].tolist()
+            x1, y1 = positions[car, wheel].tolist()
+            near_view = any(view.sees(x1, y1, _TRACE_MARGIN_M) for view in self.views)
+            if near_view and math.hypot(x1 - x0, y1 - y0) < _RESET_M:
+                surface = Surface(surfaces[car, wheel])
+                strength = float(strengths[car, wheel])
+                self._ground.mark(x0, y0, x1, y1, surface, strength)
+                self._particles.emit(surface, x1, y1, float(cars["vx"][car]), float(cars["vy"][car]), strength)
+        self._wheels_before = positions
+
+    def _throw_sparks(self) -> None:
+        cars = self.live.race.cars
+        impacts_ms = self.live.hardest_impacts
+        for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
+            self._particles.sparks(cars["x"][car], cars["y"][car], min(impacts_ms[car] / SPARKS_FULL_MS, 1.0))
+
+
+def _trace_strengths(cars: np.ndarray) -> np.ndarray:
+    """How strong a mark and how much dust each wheel leaves, from 0 to 1, as [car, wheel]."""
+    wheels = cars["wheels"]
+    sliding = np.clip((wheels["skid_ms"] - SKID_FROM_MS) / (SKID_FULL_MS - SKID_FROM_MS), 0, 1)
+    rolling = np.minimum(cars["speed_ms"] / _THROWN_FULL_MS, _MOST_THROWN)
+    thrown = wheels["ground"]["looseness"] * rolling[:, None] * _REAR_WHEELS
+    thrown[thrown <= _LEAST_THROWN] = 0
+    return np.where(wheels["load_n"] > 0, np.maximum(sliding, thrown), 0)

@@ -18,20 +18,30 @@ from physics.measure import measure
 from physics.specs import CarModel
 from tracks.track import Track
 
-FOLLOW, WHOLE_LAP = -1, 0
-"""The shots that are not a corner's number."""
-FOLLOW_ZOOM_RANGE, LEAST_CAR_ZOOM = (7.0, 9.5), 3.6
-ZOOM_BY_MPH = 1260
-"""Divided by a car's top speed, so that the ground passes no faster than it can be painted."""
-LEAD_M, SMOOTHING_S = -4.0, 0.5
+# A shot is a corner's number, or one of these.
+FOLLOW = -1
+WHOLE_LAP = 0
+
+FOLLOW_ZOOM_RANGE = (7.0, 9.5)
+"""Pixels per metre at 720p."""
+ZOOM_TIMES_MPH = 1260
+"""Divided by a car's top speed it gives the zoom, so that the ground passes no faster than it can be painted."""
+LEAST_CAR_ZOOM = 3.6
+"""In a wider view the cars are drawn larger than life."""
+LEAD_M = -4.0
 """The camera looks a little behind the champion, where the pack is."""
+SMOOTHING_S = 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
+_MARGIN_M = 15  # round the centre line, in a still shot
 
 
 def shots(track: Track) -> list[int]:
-    fits = max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M
-    return [FOLLOW, *range(1, len(track.corners) + 1), *([WHOLE_LAP] if fits else [])]
+    """Those that the lab offers on a track."""
+    offered = [FOLLOW, *range(1, len(track.corners) + 1)]
+    if max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M:
+        offered.append(WHOLE_LAP)
+    return offered
 
 
 def shot_name(shot: int) -> str:
@@ -44,31 +54,47 @@ class Stage:
     def __init__(
         self, track: Track, model: CarModel, shot: int, size: tuple[int, int], room: FRect, scale: float, from_m: float
     ) -> None:
-        self.track, self.model, self.shot, self.size, self._room = track, model, shot, size, room
-        self.stretch: Stretch = around_corner(track, shot) if shot > 0 else (0.0, track.length_m)
-        self.from_m = from_m % track.length_m if shot <= 0 else self.stretch[0]
-        self._ground: GroundArt | pygame.Surface
+        self.track = track
+        self.model = model
+        self.shot = shot
+        self.size = size
+        self._room = room
+        self._lead = 0j  # from the champion to the middle of the room, in metres east and north
+
+        self.stretch: Stretch  # that the pack drives
+        if shot in (FOLLOW, WHOLE_LAP):
+            self.stretch = framed = (0.0, track.length_m)
+            self.from_m = from_m % track.length_m
+        else:
+            framed = track.corners[shot - 1]
+            self.stretch = around_corner(track, shot)
+            self.from_m = self.stretch[0]
+
+        self._ground: GroundArt | pygame.Surface  # tiles for a moving view, or one picture for a still one
         if shot == FOLLOW:
             x, y, _ = track.pose_at(from_m)
-            zoom = float(np.clip(ZOOM_BY_MPH / measure(model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
-            self.view, self._lead = View(x, y, snap_zoom(zoom * scale), size), 0j
+            zoom = float(np.clip(ZOOM_TIMES_MPH / measure(model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
+            self.view = View(x, y, snap_zoom(zoom * scale), size)
             self._ground = GroundArt(track, self.view.px_per_m)
-            self.follow(x, y, from_m, math.inf, math.inf)
+            self.follow(x, y, from_m, dt=math.inf, budget_s=math.inf)
         else:
-            framed = track.corners[shot - 1] if shot else self.stretch
-            self.view = view_of(road_between(track, framed), size, room, 15)
+            self.view = view_of(road_between(track, framed), size, room, _MARGIN_M)
             self._ground = paint_ground(track, self.view)
         self.cars = CarArt(model, max(self.view.px_per_m, LEAST_CAR_ZOOM * scale))
         self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m)
 
     def follow(self, x: float, y: float, station_m: float, dt: float, budget_s: float = BAKING_BUDGET_S) -> None:
-        if isinstance(self._ground, GroundArt):
-            here, ahead = self.track.pose_at(station_m), self.track.pose_at(station_m + LEAD_M)
-            self._lead += (complex(ahead.x - here.x, ahead.y - here.y) - self._lead) * -math.expm1(-dt / SMOOTHING_S)
-            aside = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
-            centre = complex(x, y) + self._lead + aside / self.view.px_per_m
-            self.view = self.view._replace(x=centre.real, y=centre.imag)
-            self._ground.prepare(self.view, budget_s)
+        """Move the view after the champion, unless the shot is a still one."""
+        if not isinstance(self._ground, GroundArt):
+            return
+        here = self.track.pose_at(station_m)
+        looked_at = self.track.pose_at(station_m + LEAD_M)
+        wanted_lead = complex(looked_at.x - here.x, looked_at.y - here.y)
+        self._lead += (wanted_lead - self._lead) * -math.expm1(-dt / SMOOTHING_S)
+        room_to_middle_px = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
+        middle = complex(x, y) + self._lead + room_to_middle_px / self.view.px_per_m
+        self.view = self.view._replace(x=middle.real, y=middle.imag)
+        self._ground.prepare(self.view, budget_s)
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         if isinstance(self._ground, GroundArt):
