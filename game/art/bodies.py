@@ -30,11 +30,12 @@ def mirrored(half: Points) -> Points:
     points = (*half, *((x, -y) for x, y in reversed(half)))
     for _ in range(3):
         sides = pairwise((*points, points[0]))
-        points = tuple((x + (u - x) * cut, y + (v - y) * cut) for (x, y), (u, v) in sides for cut in (0.25, 0.75))
+        points = tuple((x0 + (x1 - x0) * cut, y0 + (y1 - y0) * cut) for (x0, y0), (x1, y1) in sides for cut in (0.25, 0.75))
     return points
 
 
 def _strip(front: float, back: float, inner: float, outer: float) -> Points:
+    """A rectangle along the car."""
     return (front, inner), (front, outer), (back, outer), (back, inner)
 
 

@@ -1,6 +1,7 @@
 """Cars and their shadows, on the track and in menus."""
 
 import math
+from bisect import bisect_right
 from functools import lru_cache
 
 import numpy as np
@@ -14,9 +15,10 @@ from game.art.stamp import ALPHA, stamp
 from game.art.view import View
 from physics.specs import CarModel, Chassis
 
-__all__ = ["LIVERIES", "CarArt", "portrait"]
-
-_GROWTH_PER_M, _MAX_GROWTH = 0.08, 1.25
+_GROWTH_PER_M = 0.08  # a car in the air is drawn this share larger for each metre of height
+_MAX_GROWTH = 1.25
+_WHEEL_INSET_M = 0.11  # from the body's side to a wheel's middle; any more and it could not be seen from above
+_CRACKED_FROM_LEVEL = 2  # of damage
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
 _JUMP_EMPHASIS = 2.0
@@ -26,15 +28,19 @@ _JUMP_EMPHASIS = 2.0
 class CarArt:
     def __init__(self, model: CarModel, px_per_m: float) -> None:
         self.px_per_m = px_per_m
-        self._chassis = chassis = model.spec.chassis
-        self._middle_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m
-        self._coachwork = coachwork = Coachwork(model, px_per_m)
-        self._bodies = {(livery, 0): coachwork.body(livery) for livery in range(len(LIVERIES))}
-        self._wheel, self._brake_lights = coachwork.wheel(), coachwork.brake_lights()
+        chassis = model.spec.chassis
+        coachwork = Coachwork(model, px_per_m)
+        self._chassis = chassis
+        self._texels_per_m = coachwork.texels_per_m
+        self._middle_ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m  # of the centre of mass
+        self._bodies = {(livery, 0): coachwork.body(livery) for livery in range(len(LIVERIES))}  # and level of damage
+        self._wheel = coachwork.wheel()
+        self._brake_lights = coachwork.brake_lights()
         self._cracks = coachwork.cracks()
         self._crumples = [Crumple(self._cracks.shape[:2], level + 1) for level in range(len(LEVELS))]
         self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
         side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
+        # Each car is put together here, and then blitted. The array and the image are the same memory.
         self._canvas = np.zeros((side, side, 4), np.uint8)
         self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
         shadow = coachwork.shadow()
@@ -67,21 +73,26 @@ class CarArt:
         """(x, y) is the centre of mass, and `height_m` is above the ground."""
         if not view.sees(x, y, 2 * self._reach_m):
             return
-        angle, livery = float(angle), livery % len(LIVERIES)
-        corner, middle_x, middle_y = self._begin(view, x, y, angle)
+        angle = float(angle)
+        across, down = self._middle(view, x, y, angle)
+        half_side = len(self._canvas) // 2
+        left, top = math.floor(across) - half_side, math.floor(down) - half_side
+        middle = float(across - left), float(down - top)
         zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(float(height_m), 0.0), _MAX_GROWTH)
-        texels = self._coachwork.density / zoom
-        _stamp_wheels(self._canvas, self._wheel, self._chassis, (middle_x, middle_y), angle, steer_rad, zoom, texels)
-        body = self._body(livery, sum(damage >= threshold for threshold in LEVELS))
-        stamp(self._canvas, body, middle_x, middle_y, angle, texels)
+        texels_per_px = self._texels_per_m / zoom
+        body = self._body(livery % len(LIVERIES), level=bisect_right(LEVELS, damage))
+
+        self._canvas.fill(0)
+        _stamp_wheels(self._canvas, self._wheel, self._chassis, middle, angle, steer_rad, zoom, texels_per_px)
+        stamp(self._canvas, body, *middle, angle, texels_per_px)
         if braking:
-            stamp(self._canvas, self._brake_lights, middle_x, middle_y, angle, texels)
-        surface.blit(self._image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+            stamp(self._canvas, self._brake_lights, *middle, angle, texels_per_px)
+        surface.blit(self._image, (left, top), special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def _body(self, livery: int, level: int) -> np.ndarray:
         if (livery, level) not in self._bodies:
             body = self._bodies[livery, 0].copy()
-            if level > 1:
+            if level >= _CRACKED_FROM_LEVEL:
                 body[..., :ALPHA] += self._cracks[..., :ALPHA] - body[..., :ALPHA] * self._cracks[..., ALPHA, None]
             self._bodies[livery, level] = self._crumples[level - 1].applied(body)
         return self._bodies[livery, level]
@@ -90,19 +101,13 @@ class CarArt:
         """A cropped premultiplied image of a sprite, and where its middle is."""
         self._canvas.fill(0)
         middle = len(self._canvas) / 2
-        stamp(self._canvas, sprite, middle, middle, angle, self._coachwork.density / self.px_per_m)
+        stamp(self._canvas, sprite, middle, middle, angle, self._texels_per_m / self.px_per_m)
         crop = self._image.get_bounding_rect()
         return self._image.subsurface(crop).copy(), (middle - crop.x, middle - crop.y)
 
     def _middle(self, view: View, x: float, y: float, angle: float) -> tuple[float, float]:
-        return view.to_screen(x + self._middle_m * math.cos(angle), y + self._middle_m * math.sin(angle))
-
-    def _begin(self, view: View, x: float, y: float, angle: float) -> tuple[tuple[int, int], float, float]:
-        """Clear the canvas. Returns its corner on the screen, and the body's middle on it."""
-        self._canvas.fill(0)
-        across, down = self._middle(view, x, y, angle)
-        left, top = math.floor(across) - len(self._canvas) // 2, math.floor(down) - len(self._canvas) // 2
-        return (left, top), float(across - left), float(down - top)
+        """The pixel at the middle of the body, from the centre of mass."""
+        return view.to_screen(x + self._middle_ahead_m * math.cos(angle), y + self._middle_ahead_m * math.sin(angle))
 
 
 def _stamp_wheels(
@@ -118,14 +123,14 @@ def _stamp_wheels(
     cos, sin = math.cos(angle) * zoom, math.sin(angle) * zoom
     for axle, turn in ((1, float(steer_rad)), (-1, 0.0)):
         for side in (-1, 1):
-            # A little proud of the body, or they could not be seen from above.
-            ahead, left = axle * chassis.wheelbase_m / 2, side * (chassis.width_m / 2 - 0.11)
+            ahead = axle * chassis.wheelbase_m / 2
+            left = side * (chassis.width_m / 2 - _WHEEL_INSET_M)
             x, y = middle[0] + ahead * cos - left * sin, middle[1] - ahead * sin - left * cos
             stamp(canvas, wheel, x, y, angle + turn, texels_per_px)
 
 
 @lru_cache(maxsize=3)
-def _studio(model: CarModel, px_per_m: float) -> Coachwork:
+def _portrait_coachwork(model: CarModel, px_per_m: float) -> Coachwork:
     return Coachwork(model, px_per_m)
 
 
@@ -133,11 +138,13 @@ def portrait(model: CarModel, livery: int, length_px: int) -> pygame.Surface:
     """A car on a transparent surface `length_px` wide, nose to the right."""
     chassis = model.spec.chassis
     zoom = length_px / (chassis.length_m + 0.1)
-    coachwork = _studio(model, zoom)
-    size = length_px, math.ceil((chassis.width_m + 0.4) * zoom)
-    canvas = np.zeros((size[1], size[0], 4), np.uint8)
-    middle, texels = (size[0] / 2, size[1] / 2), coachwork.density / zoom
-    _stamp_wheels(canvas, coachwork.wheel(), chassis, middle, 0.0, 0.2, zoom, texels)
-    stamp(canvas, coachwork.body(livery % len(LIVERIES)), *middle, 0.0, texels)
+    coachwork = _portrait_coachwork(model, zoom)
+    width_px = math.ceil((chassis.width_m + 0.4) * zoom)
+    canvas = np.zeros((width_px, length_px, 4), np.uint8)
+    middle = length_px / 2, width_px / 2
+    texels_per_px = coachwork.texels_per_m / zoom
+    _stamp_wheels(canvas, coachwork.wheel(), chassis, middle, 0.0, 0.2, zoom, texels_per_px)
+    stamp(canvas, coachwork.body(livery % len(LIVERIES)), *middle, 0.0, texels_per_px)
+    # Menus blit plain alpha, so undo the premultiplication.
     canvas[..., :3] = np.minimum(canvas[..., :3] * (np.float32(255) / np.maximum(canvas[..., 3:], 1)), 255)
-    return pygame.image.frombytes(canvas.tobytes(), size, "BGRA")
+    return pygame.image.frombytes(canvas.tobytes(), (length_px, width_px), "BGRA")

@@ -1,56 +1,123 @@
-"""What the ground shader reads: smooth values a metre apart, and a table along the road."""
+"""What the ground shader reads: a grid of smooth values a metre apart, and a table along the road."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from assets.records import Array, TypedRecord, zeros, zeros_2d
 from game.art.light import SUN_X, SUN_Y
 from game.art.textures import SIZE, broad_noise
 from game.art.themes import Style
-from physics.state import record
 from tracks.ground import TILE_M
 from tracks.track import Track
 
-FIELD_COUNT = 9
-EDGE, CLEARANCE, SAMPLE, LANE, LIGHT, TINT, PATCH, LEDGE, LEDGE_LIGHT = range(FIELD_COUNT)
-
 BLEND_M = 7.0
 """How far one surface spills into the next."""
-
-ROAD = record(
-    [
-        ("surface", "i8"),
-        ("other_surface", "i8"),  # across the nearest change, if that is within BLEND_M
-        ("surface_change", "f8"),  # where that is, in samples
-        ("surface_side", "f8"),  # -1 before it, 1 after
-        ("margin", "i8"),
-        ("other_margin", "i8"),
-        ("margin_change", "f8"),
-        ("margin_side", "f8"),
-        ("kerbed", "i8"),
-        ("wear", "f8"),
-        ("lane_m", "f8"),  # of the worn line, left of the centre
-    ]
-)
+_WORN_LINE_INSET_M = 2.2
+"""The worn line keeps at least this far from the road's edge."""
 
 
-def road_table(track: Track) -> np.ndarray:
-    """A `ROAD` for each sample of the centre line, with the line that traffic has worn into it."""
+class RoadSample(TypedRecord):
+    """The look of the road at one sample of the centre line."""
+
+    surface: int
+    other_surface: int  # across the nearest change, if that is within BLEND_M
+    surface_change: float  # where that is, in samples
+    surface_side: float  # -1 before it, 1 after
+    margin: int
+    other_margin: int
+    margin_change: float
+    margin_side: float
+    kerbed: int
+    wear: float  # how dark the line is that traffic has worn, to 1
+    worn_line_m: float  # where that line is, left of the centre
+
+
+class GridPoint(TypedRecord):
+    edge_m: float  # distance outside the road's edge; negative on the road
+    clearance_m: float  # distance to the nearest solid face; negative behind it
+    sample: float  # the nearest place on the centre line, in samples
+    off_line_m: float  # distance left of the worn line
+    light: float  # 1 on level ground
+    tint: float  # noise that mixes a material's two colours
+    patch: float  # noise that is high where the land has its patches
+    ledge: float  # how many terraces up it is
+    ledge_facing: float  # 1 where the terraces face the sun, and -1 where they face away
+
+
+def road_table(track: Track) -> Array[RoadSample]:
     line = track.line
-    table = np.zeros(len(line), ROAD)
+    table = zeros(RoadSample, len(line))
     table["kerbed"] = line["kerbed"]
-    for name in ("surface", "margin"):
-        table[name] = table[f"other_{name}"] = kinds = line[name]
-        changes = np.flatnonzero(kinds != np.roll(kinds, 1))
-        for step in reversed(range(int(BLEND_M))):
-            for side, samples, others in ((-1, changes - 1 - step, changes), (1, changes + step, changes - 1)):
-                samples %= len(line)
-                table[f"other_{name}"][samples] = kinds[others]
-                table[f"{name}_change"][samples], table[f"{name}_side"][samples] = changes - 0.5, side
-    near, wide = (gaussian_filter1d(line["curvature"], reach, mode="wrap") for reach in (12, 38))
+    for part in ("surface", "margin"):
+        _note_changes(table, part, line[part])
+    bend = gaussian_filter1d(line["curvature"], 12, mode="wrap")
+    surrounding_bend = gaussian_filter1d(line["curvature"], 38, mode="wrap")
     # Inside at the apex, where the bend is sharper than its surroundings, and outside before and after.
-    table["lane_m"] = np.tanh(90 * (near - 0.8 * wide)) * np.maximum(line["half_width_m"] - 2.2, 0) * 0.85
-    table["wear"] = 0.55 + 0.45 * np.tanh(90 * gaussian_filter1d(np.abs(near), 14, mode="wrap"))
+    leftness = np.tanh(90 * (bend - 0.8 * surrounding_bend))
+    table["worn_line_m"] = leftness * np.maximum(line["half_width_m"] - _WORN_LINE_INSET_M, 0) * 0.85
+    table["wear"] = 0.55 + 0.45 * np.tanh(90 * gaussian_filter1d(np.abs(bend), 14, mode="wrap"))
     return table
+
+
+def _note_changes(table: Array[RoadSample], part: str, surfaces: np.ndarray) -> None:
+    """Fill in the four fields of the "surface" or of the "margin"."""
+    table[part] = surfaces
+    table[f"other_{part}"] = surfaces
+    changes = np.flatnonzero(surfaces != np.roll(surfaces, 1))  # the first sample of each new surface
+    for distance in reversed(range(int(BLEND_M))):  # the nearest change is written last
+        for side, samples, across in ((-1, changes - 1 - distance, changes), (1, changes + distance, changes - 1)):
+            samples %= len(table)
+            table[f"other_{part}"][samples] = surfaces[across]
+            table[f"{part}_change"][samples] = changes - 0.5
+            table[f"{part}_side"][samples] = side
+
+
+def tile_grid(
+    track: Track, style: Style, road: Array[RoadSample], key: tuple[int, int], block: list[np.ndarray]
+) -> Array[Array[GridPoint]]:
+    """[north, east] for one tile.
+
+    `block` holds the cells of the tile and of its east, north and north-east neighbours, so that slopes agree
+    along the seams.
+    """
+    cells = block[0]
+    columns, rows = ((index * TILE_M + np.arange(TILE_M + 2)) % SIZE for index in key)
+    tint, patch, hills = broad_noise()[:, rows[:, None], columns]
+    sample = cells["station_m"].astype(float) * (len(road) / track.length_m) % len(road)
+    grid = zeros_2d(GridPoint, TILE_M + 1, TILE_M + 1)
+    grid["edge_m"] = cells["edge_m"]
+    grid["clearance_m"] = cells["clearance_m"]
+    grid["sample"] = sample
+    grid["tint"] = tint[:-1, :-1]
+    grid["patch"] = patch[:-1, :-1]
+
+    # A mound is paler and a pit darker than the road's own plane, which shows them whichever way they face.
+    relief = _height_above_road(track, block)
+    on_circuit = np.clip(1.5 - cells["edge_m"] / 5, 0, 1)
+    mound_m = relief[:-1, :-1] * on_circuit
+    mound_slope = _sunlit(relief) * on_circuit
+    slope = _land_slope(style, block, hills)
+    grid["light"] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound_m) + 0.13 * np.tanh(14 * mound_slope)
+
+    # Ruts bow northwards over a mound, as if seen from a little to the south.
+    bow_m = 1.6 * mound_m * _at_samples(track.line["along_x"], sample)
+    grid["off_line_m"] = cells["offset_m"] - _at_samples(road["worn_line_m"], sample) - bow_m
+
+    ledge = _ledges(style, _widened("edge_m", block), 4 * hills + patch)
+    grid["ledge"] = ledge[:-1, :-1]
+    grid["ledge_facing"] = np.tanh(_sunlit(ledge) / (style.terraces or 1) * 1.3)
+    return grid
+
+
+def _widened(name: str, block: list[np.ndarray]) -> np.ndarray:
+    """A field of a tile's cells with one more row and column, so that there is a slope at every cell."""
+    own, east, north, north_east = (cells[name] for cells in block)
+    wide = np.empty((TILE_M + 2, TILE_M + 2))
+    wide[:-1, :-1] = own
+    wide[:-1, -1] = east[:, 1]
+    wide[-1, :-1] = north[1]
+    wide[-1, -1] = north_east[1, 1]
+    return wide
 
 
 def _sunlit(height: np.ndarray) -> np.ndarray:
@@ -59,52 +126,34 @@ def _sunlit(height: np.ndarray) -> np.ndarray:
     return -(SUN_X * (east[1:] + east[:-1]) + SUN_Y * (north[:, 1:] + north[:, :-1])) / 2
 
 
-def _widened(name: str, block: list[np.ndarray]) -> np.ndarray:
-    own, east, north, north_east = (cells[name] for cells in block)
-    wide = np.empty((TILE_M + 2, TILE_M + 2))
-    wide[:-1, :-1], wide[:-1, -1], wide[-1, :-1], wide[-1, -1] = own, east[:, 1], north[1], north_east[1, 1]
-    return wide
+def _at_samples(values: np.ndarray, sample: np.ndarray) -> np.ndarray:
+    """Interpolate values that are given at each sample of the centre line."""
+    before = sample.astype(int) % len(values)
+    past = sample % 1
+    return values[before] * (1 - past) + values[(before + 1) % len(values)] * past
 
 
-def tile_fields(
-    track: Track, style: Style, road: np.ndarray, key: tuple[int, int], block: list[np.ndarray]
-) -> np.ndarray:
-    """[north, east, field] for one tile.
-
-    `block` holds the cells of the tile and of its east, north and north-east neighbours, so that slopes agree
-    along the seams.
-    """
-    cells, line = block[0], track.line
-    columns, rows = ((index * TILE_M + np.arange(TILE_M + 2)) % SIZE for index in key)
-    tint, patch, rolling = broad_noise()[:, rows[:, None], columns]
-    edge, height = _widened("edge_m", block), _widened("height_m", block)
-    sample = cells["station_m"].astype(float) * (len(road) / track.length_m) % len(road)
-    before, past = sample.astype(int) % len(road), sample % 1
-
-    def along(values: np.ndarray) -> np.ndarray:
-        return values[before] * (1 - past) + values[(before + 1) % len(road)] * past
-
-    # Far from the road the height map levels off abruptly, so invented hills take over from it.
-    wild = np.clip((cells["edge_m"] - 8) / 30, 0, 1)
-    slope = _sunlit(height) * (1 - wild)
+def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.ndarray:
+    """Towards the sun. Far from the road the height map levels off abruptly, so invented `hills` take over from it."""
+    edge_m = block[0]["edge_m"]
+    remoteness = np.clip((edge_m - 8) / 30, 0, 1)
+    slope = _sunlit(_widened("height_m", block)) * (1 - remoteness)
     if not style.waterfront:
-        slope += 0.55 * _sunlit(rolling) * np.clip((cells["edge_m"] - 5) / 12, 0, 1)
-    # A mound is paler and a pit darker than the road's own plane, which shows them whichever way they face.
-    nearest = np.floor(_widened("station_m", block) * (len(road) / track.length_m) + 0.5).astype(int) % len(road)
-    ahead = (_widened("station_m", block) - line["station_m"][nearest] + 50) % track.length_m - 50
-    plane = line["height_m"][nearest] + line["grade"][nearest] * ahead
-    plane += line["camber"][nearest] * _widened("offset_m", block)
-    relief, on_circuit = height - plane, np.clip(1.5 - cells["edge_m"] / 5, 0, 1)
-    mound, mound_slope = relief[:-1, :-1] * on_circuit, _sunlit(relief) * on_circuit
-    ledge = style.terraces * np.maximum(
-        np.minimum(edge, 70) - 7 + np.clip(edge / 14, 0, 1.6) * (4 * rolling + patch), 0
-    )
+        slope += 0.55 * _sunlit(hills) * np.clip((edge_m - 5) / 12, 0, 1)
+    return slope
 
-    fields = np.empty((TILE_M + 1, TILE_M + 1, FIELD_COUNT))
-    fields[..., EDGE], fields[..., CLEARANCE], fields[..., SAMPLE] = cells["edge_m"], cells["clearance_m"], sample
-    # Ruts bow northwards over a mound, as if seen from a little to the south.
-    fields[..., LANE] = cells["offset_m"] - along(road["lane_m"]) - 1.6 * mound * along(line["along_x"])
-    fields[..., LIGHT] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound) + 0.13 * np.tanh(14 * mound_slope)
-    fields[..., TINT], fields[..., PATCH], fields[..., LEDGE] = tint[:-1, :-1], patch[:-1, :-1], ledge[:-1, :-1]
-    fields[..., LEDGE_LIGHT] = np.tanh(_sunlit(ledge) / (style.terraces or 1) * 1.3)
-    return fields
+
+def _height_above_road(track: Track, block: list[np.ndarray]) -> np.ndarray:
+    """In metres above the plane of the nearest piece of road, widened."""
+    line = track.line
+    station_m = _widened("station_m", block)
+    nearest = np.floor(station_m * (len(line) / track.length_m) + 0.5).astype(int) % len(line)
+    ahead_m = (station_m - line["station_m"][nearest] + 50) % track.length_m - 50  # small even across the start line
+    plane = line["height_m"][nearest] + line["grade"][nearest] * ahead_m
+    plane += line["camber"][nearest] * _widened("offset_m", block)
+    return _widened("height_m", block) - plane
+
+
+def _ledges(style: Style, edge_m: np.ndarray, wander_m: np.ndarray) -> np.ndarray:
+    """How many terraces up each place is. They climb from 7 to 70 m off the road, and wander more further out."""
+    return style.terraces * np.maximum(np.minimum(edge_m, 70) - 7 + np.clip(edge_m / 14, 0, 1.6) * wander_m, 0)

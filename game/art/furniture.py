@@ -11,64 +11,86 @@ from tracks.layout import Obstacle
 
 SECTION_M = 2.0
 """The length of one piece of barrier. The road is to its left."""
-
+BARRIER_PIECES = 4
+"""A barrier's pattern repeats after this many pieces."""
 GANTRY_DEPTH_M = 1.9
 _HAZARD = (255, 112, 28)
-_RUBBER, _STEEL = (66, 68, 75), (190, 198, 206)
+_RUBBER = (66, 68, 75)
+_STEEL = (190, 198, 206)
 
 
 def _tyre_stack(x: float, y: float, radius: float, colour: Colour) -> list[Shape]:
     return [
-        disc(x, y, radius + 0.04, (26, 27, 32), 0.95, base=0.0),
+        disc(x, y, radius + 0.04, (26, 27, 32), 0.95, shadow_from=0.0),
         disc(x, y, radius - 0.03, colour, 1.0, bevel=radius * 0.5),
         disc(x, y, radius * 0.38, (20, 21, 25), 1.0),
     ]
 
 
-def barrier(kind: str, number: int, paint: Colour) -> list[Shape]:
-    """One of a repeating run of four pieces."""
+def barrier(kind: str, piece: int, paint: Colour) -> list[Shape]:
+    """One of `BARRIER_PIECES`: tyres, concrete whose first piece has `paint` on it, or else a steel rail."""
     if kind == "tyres":
-        colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[number]
+        colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[piece]
         return _tyre_stack(-0.5, 0, 0.5, colour) + _tyre_stack(0.5, 0, 0.5, colour)
     if kind == "concrete":
-        colour = (WHITE, CONCRETE, CONCRETE, CONCRETE)[number] if number else paint
+        colour = paint if piece == 0 else CONCRETE
         return [
-            box(0, 0, SECTION_M + 0.1, 1.06, (84, 84, 88), 1.0, base=0.0),
+            box(0, 0, SECTION_M + 0.1, 1.06, (84, 84, 88), 1.0, shadow_from=0.0),
             box(0, 0, SECTION_M - 0.06, 0.94, toned(colour, 1.1), 1.1, bevel=0.26, mottle=0.02),
         ]
-    return [
-        box(0, 0, SECTION_M + 0.2, 1.0, (112, 110, 104), 0.1, mottle=0.05),
-        box(0, -0.12, 0.26, 0.66, (58, 62, 70), 0.9, base=0.0),
-        box(0, 0.24, SECTION_M + 0.08, 0.56, (70, 76, 86), 0.95, base=0.0),
+    footing = box(0, 0, SECTION_M + 0.2, 1.0, (112, 110, 104), 0.1, mottle=0.05)
+    post = box(0, -0.12, 0.26, 0.66, (58, 62, 70), 0.9, shadow_from=0.0)
+    rail = [
+        box(0, 0.24, SECTION_M + 0.08, 0.56, (70, 76, 86), 0.95, shadow_from=0.0),
         box(0, 0.39, SECTION_M + 0.08, 0.2, _STEEL, 1.0, tilt=0.16),
         box(0, 0.17, SECTION_M + 0.08, 0.2, toned(_STEEL, 1.08), 1.0, tilt=-0.16),
     ]
+    return [footing, post, *rail]
 
 
 def obstacle(solid: Obstacle, rng: Random, stone: Colour) -> list[Shape]:
+    """Every kind fills its whole rectangle, since that is what a car hits."""
     length, width = solid.length_m, solid.width_m
     if solid.kind == "rock":
         rubble = box(0, 0, length, width, toned(stone, 0.5), 0.2, radius=0.2, rough=0.05, mottle=0.14)
         return [rubble, *rock(rng, 0, 0, length * 1.08, width * 1.08, stone)]
     if solid.kind == "tyres":
-        size = max(min(length, width, 1.0), max(length, width) / 30)
-        columns, rows = max(round(length / size), 1), max(round(width / size), 1)
-        shapes = [box(0, 0, length, width, (30, 31, 36), 0.9, radius=min(length, width, 0.8) / 2)]
-        for i in range(columns):
-            for j in range(rows):
-                x, y = ((i + 0.5) / columns - 0.5) * length, ((j + 0.5) / rows - 0.5) * width
-                shapes += _tyre_stack(x, y, min(length / columns, width / rows) / 2, (_HAZARD, WHITE)[i % 2])
-        return shapes
-    shapes = [box(0, 0, length + 0.1, width + 0.1, CHARCOAL, 1.2, base=0.0)]
+        return _tyre_wall(length, width)
     if solid.kind == "post":
-        radius = min(length, width) * 0.36
-        shapes.append(box(0, 0, length, width, WHITE, 1.2, bevel=0.2))
-        return [*shapes, disc(0, 0, radius, RED, 4.0, bevel=radius, base=0.0), disc(0, 0, radius * 0.4, WHITE, 4.0)]
+        return _post(length, width)
+    return _striped_block(length, width)
+
+
+def _tyre_wall(length: float, width: float) -> list[Shape]:
+    tyre_m = max(min(length, width, 1.0), max(length, width) / 30)  # larger in a long wall, to limit their number
+    columns, rows = max(round(length / tyre_m), 1), max(round(width / tyre_m), 1)
+    radius = min(length / columns, width / rows) / 2
+    shapes = [box(0, 0, length, width, (30, 31, 36), 0.9, radius=min(length, width, 0.8) / 2)]
+    for i in range(columns):
+        for j in range(rows):
+            x, y = ((i + 0.5) / columns - 0.5) * length, ((j + 0.5) / rows - 0.5) * width
+            shapes += _tyre_stack(x, y, radius, WHITE if i % 2 else _HAZARD)
+    return shapes
+
+
+def _plinth(length: float, width: float, colour: Colour) -> list[Shape]:
+    outline = box(0, 0, length + 0.1, width + 0.1, CHARCOAL, 1.2, shadow_from=0.0)
+    return [outline, box(0, 0, length, width, colour, 1.2, bevel=0.2)]
+
+
+def _post(length: float, width: float) -> list[Shape]:
+    radius = min(length, width) * 0.36
+    pole = disc(0, 0, radius, RED, 4.0, bevel=radius, shadow_from=0.0)
+    cap = disc(0, 0, radius * 0.4, WHITE, 4.0)
+    return [*_plinth(length, width, WHITE), pole, cap]
+
+
+def _striped_block(length: float, width: float) -> list[Shape]:
+    shapes = _plinth(length, width, toned(CONCRETE, 1.15))
     stripes = max(round(length / 0.65), 1)
-    shapes.append(box(0, 0, length, width, toned(CONCRETE, 1.15), 1.2, bevel=0.2))
     for stripe in range(stripes):
         x = ((stripe + 0.5) / stripes - 0.5) * length * 0.88
-        shapes.append(box(x, 0, length * 0.88 / stripes, width * 0.58, (YELLOW, CHARCOAL)[stripe % 2], 1.2))
+        shapes.append(box(x, 0, length * 0.88 / stripes, width * 0.58, CHARCOAL if stripe % 2 else YELLOW, 1.2))
     return shapes
 
 
@@ -83,27 +105,29 @@ def start_line(width_m: float) -> list[Shape]:
 
 
 def grid_box(slot: int) -> list[Shape]:
-    """Round a car at the origin."""
+    """The lines and number of a place on the grid, round a car at the origin."""
     sides = [box(1.9, side * 1.35, 1.8, 0.18, WHITE, alpha=0.8) for side in (-1, 1)]
     number = text(-3.2, 0, str(slot + 1), 1.0, WHITE, alpha=0.65, angle=-math.pi / 2)
     return [box(2.8, 0, 0.2, 2.88, WHITE, alpha=0.8), *sides, number]
 
 
 def gantry(span_m: float) -> list[Shape]:
-    """Its beam lies along x."""
-    shapes = [box(side * span_m / 2, 0, 1.4, 2.6, CONCRETE, 5.2, bevel=0.2, base=0.0) for side in (-1, 1)]
-    shapes.append(box(0, 0, span_m, GANTRY_DEPTH_M, CHARCOAL, 5.6, base=0.92))
-    bays, rail = round(span_m / 1.5), GANTRY_DEPTH_M / 2 - 0.12
+    """Two towers, and a lattice beam along x with the game's name on it."""
+    shapes = [box(side * span_m / 2, 0, 1.4, 2.6, CONCRETE, 5.2, bevel=0.2, shadow_from=0.0) for side in (-1, 1)]
+    shapes.append(box(0, 0, span_m, GANTRY_DEPTH_M, CHARCOAL, 5.6, shadow_from=0.92))
+    bays = round(span_m / 1.5)
+    rail_y = GANTRY_DEPTH_M / 2 - 0.12
     for bay in range(bays):
-        x, flip = (bay / bays - 0.5) * span_m, 1 if bay % 2 else -1
-        shapes.append(stroke((x, rail * flip), (x + span_m / bays, -rail * flip), 0.15, _STEEL, 5.7))
-    shapes += [box(0, side * rail, span_m, 0.22, _STEEL, 5.7) for side in (-1, 1)]
+        x = (bay / bays - 0.5) * span_m
+        flip = 1 if bay % 2 else -1
+        shapes.append(stroke((x, rail_y * flip), (x + span_m / bays, -rail_y * flip), 0.15, _STEEL, 5.7))
+    shapes += [box(0, side * rail_y, span_m, 0.22, _STEEL, 5.7) for side in (-1, 1)]
     return [*shapes, box(0, 0, 8, GANTRY_DEPTH_M, RED, 5.8, bevel=0.1), text(0, 0, "EVOLAP", 1.15, WHITE, 5.8)]
 
 
 def brake_board(metres: int) -> list[Shape]:
     return [
-        box(0, 0, 3.7, 2.3, RED, 1.8, base=0.3),
+        box(0, 0, 3.7, 2.3, RED, 1.8, shadow_from=0.3),
         box(0, 0, 3.35, 1.95, WHITE, 1.8),
         text(0, 0, str(metres), 1.3, CHARCOAL, 1.8),
     ]
@@ -111,7 +135,9 @@ def brake_board(metres: int) -> list[Shape]:
 
 def turn_arrow(side: int, colour: Colour, size: float, height: float = 0.0) -> list[Shape]:
     """Straight on and then off to one side, 1 for left."""
-    bend, neck, tip = (0.0, -0.3 * side * size), (0.42 * size, 0.12 * side * size), (0.92 * size, 0.62 * side * size)
+    bend = 0.0, -0.3 * side * size
+    neck = 0.42 * size, 0.12 * side * size
+    tip = 0.92 * size, 0.62 * side * size
     return [
         stroke((-size, bend[1]), bend, 0.26 * size, colour, height),
         disc(*bend, 0.13 * size, colour, height),
@@ -120,20 +146,23 @@ def turn_arrow(side: int, colour: Colour, size: float, height: float = 0.0) -> l
     ]
 
 
+def _warning_board() -> list[Shape]:
+    return [box(0, 0, 3.2, 2.7, CHARCOAL, 1.8, shadow_from=0.3), box(0, 0, 2.95, 2.45, YELLOW, 1.8)]
+
+
 def turn_board(side: int) -> list[Shape]:
-    board = [box(0, 0, 3.2, 2.7, CHARCOAL, 1.8, base=0.3), box(0, 0, 2.95, 2.45, YELLOW, 1.8)]
-    return board + turn_arrow(side, CHARCOAL, 1.25, 1.8)
+    return _warning_board() + turn_arrow(side, CHARCOAL, 1.25, 1.8)
 
 
 def bump_board() -> list[Shape]:
     """Read with north up."""
-    board = [box(0, 0, 3.2, 2.7, CHARCOAL, 1.8, base=0.3), box(0, 0, 2.95, 2.45, YELLOW, 1.8)]
-    hump = [disc(0, -0.3, 0.8, CHARCOAL, 1.8), box(0, -0.85, 2.4, 0.62, YELLOW, 1.8)]
-    return [*board, *hump, box(0, -0.42, 2.4, 0.3, CHARCOAL, 1.8)]
+    hump = [disc(0, -0.3, 0.8, CHARCOAL, 1.8), box(0, -0.85, 2.4, 0.62, YELLOW, 1.8)]  # a disc, less its lower half
+    road = box(0, -0.42, 2.4, 0.3, CHARCOAL, 1.8)
+    return [*_warning_board(), *hump, road]
 
 
 def chevrons() -> list[Shape]:
-    shapes = [box(0, 0, 3.6, 1.5, CHARCOAL, 1.6, base=0.3)]
+    shapes = [box(0, 0, 3.6, 1.5, CHARCOAL, 1.6, shadow_from=0.3)]
     for x in (-1.05, 0, 1.05):
         shapes += [stroke((x - 0.3, side * 0.55), (x + 0.33, -side * 0.08), 0.3, YELLOW, 1.6) for side in (-1, 1)]
     return shapes

@@ -8,13 +8,16 @@ from game.art import nature
 from game.art.buildings import BLUE, CHARCOAL, GLASS, RED, WHITE, YELLOW, gable, person, tent, tipper
 from game.art.light import Colour, toned
 from game.art.nature import polar
-from game.art.shapes import Shape, box, disc, moved
+from game.art.shapes import ROCKS, Shape, box, disc, moved
 
 RADIUS_M = 10.5
-_TIMBER, _STRAW, _EARTH = (134, 98, 64), (222, 188, 100), (138, 116, 78)
+_TIMBER = (134, 98, 64)
+_STRAW = (222, 188, 100)
+_EARTH = (138, 116, 78)
 
 
 def _water(rng: Random, bank: Colour, shallow: Colour, deep: Colour) -> list[Shape]:
+    """Three overlapping discs, painted four times from the dry bank inwards, with glints on top."""
     lobes = [(-4.2, rng.uniform(-1, 1), 4.0), (-0.4, rng.uniform(-1, 1), 5.2), (4.6, rng.uniform(-2.5, 2.5), 3.5)]
     layers = ((1.0, bank, 0.4), (0.15, toned(bank, 0.62), 0.1), (0.0, shallow, 0.0), (-1.5, deep, 0.9))
     shapes = [
@@ -22,11 +25,14 @@ def _water(rng: Random, bank: Colour, shallow: Colour, deep: Colour) -> list[Sha
         for grow, colour, soft in layers
         for x, y, radius in lobes
     ]
-    glints = ((rng.uniform(-6, 5), rng.uniform(-2, 2), rng.uniform(0.8, 2)) for _ in range(7))
-    return shapes + [box(x, y, length, 0.12, WHITE, alpha=0.28) for x, y, length in glints]
+    for _ in range(7):
+        x, y = rng.uniform(-6, 5), rng.uniform(-2, 2)
+        shapes.append(box(x, y, rng.uniform(0.8, 2), 0.12, WHITE, alpha=0.28))
+    return shapes
 
 
 def _shore(angle: float) -> tuple[float, float]:
+    """A point on the bank of `_water`."""
     return 8.9 * math.cos(angle), 6.0 * math.sin(angle)
 
 
@@ -34,8 +40,9 @@ def pond(rng: Random, stone: Colour) -> list[Shape]:
     shapes = _water(rng, (150, 140, 96), (92, 152, 150), (46, 112, 138))
     for _ in range(6):
         shapes += moved(nature.scrub(rng), *_shore(rng.uniform(2, 5)))
-        shapes.append(disc(rng.gauss(-5, 0.9), rng.gauss(0, 1.1), 0.36, (104, 160, 76)))
-    jetty = [box(-2, 4.2 + 0.55 * plank, 1.7, 0.48, toned(_TIMBER, 1.2), 0.5, base=0.6) for plank in range(-3, 5)]
+        lily = disc(rng.gauss(-5, 0.9), rng.gauss(0, 1.1), 0.36, (104, 160, 76))
+        shapes.append(lily)
+    jetty = [box(-2, 4.2 + 0.55 * plank, 1.7, 0.48, toned(_TIMBER, 1.2), 0.5, shadow_from=0.6) for plank in range(-3, 5)]
     return shapes + jetty + nature.rock(rng, *_shore(0.4), 1.8, 1.4, stone)
 
 
@@ -57,93 +64,101 @@ def _clearing(colour: Colour) -> Shape:
     return box(0, 0, 17, 13, colour, radius=5.5, soft=0.7, rough=0.3, mottle=0.035, alpha=0.7)
 
 
-def _log_pile(rng: Random, x: float, y: float) -> list[Shape]:
+def _log_pile(rng: Random) -> list[Shape]:
     shapes = []
     for log in range(5):
-        along, across = x + rng.uniform(-0.4, 0.4), y + 0.62 * log
-        shapes.append(box(along, across, 5.4, 0.56, (220, 188, 132), 0.9, radius=0.1, base=0.0))
-        shapes.append(box(along, across, 5.0, 0.62, toned(_TIMBER, rng.uniform(0.8, 1.1)), 1, radius=0.1, bevel=0.3))
+        x, y = rng.uniform(-0.4, 0.4), 0.62 * log
+        shapes.append(box(x, y, 5.4, 0.56, (220, 188, 132), 0.9, radius=0.1, shadow_from=0.0))
+        shapes.append(box(x, y, 5.0, 0.62, toned(_TIMBER, rng.uniform(0.8, 1.1)), 1, radius=0.1, bevel=0.3))
     return shapes
 
 
 def cabin(rng: Random, stone: Colour) -> list[Shape]:
     roof = gable(-2.5, 1.5, 8.5, 6.4, rng.choice(((150, 72, 56), (112, 104, 98))), 4.0, 0.6)
     chimney = box(-4.6, 2.8, 1.1, 1.1, stone, 4.1, bevel=0.2, lift=1.2)
-    porch = box(-2.5, -2.6, 5, 1.8, toned(_TIMBER, 1.25), 0.5, base=0.0, mottle=0.04)
-    return [_clearing(_EARTH), porch, *roof, chimney, *moved(_log_pile(rng, 0, 0), 6.4, 0, math.pi / 2)]
+    porch = box(-2.5, -2.6, 5, 1.8, toned(_TIMBER, 1.25), 0.5, shadow_from=0.0, mottle=0.04)
+    return [_clearing(_EARTH), porch, *roof, chimney, *moved(_log_pile(rng), 6.4, 0, math.pi / 2)]
 
 
 def camp(rng: Random, stone: Colour) -> list[Shape]:
-    shapes = [_clearing(_EARTH), disc(0, -1, 0.75, stone, 0.2, rough=0.06), disc(0, -1, 0.42, (250, 140, 40), 0.3)]
+    """Three vans with awnings, and a tent, round a fire."""
+    fire = [disc(0, -1, 0.75, stone, 0.2, rough=0.06), disc(0, -1, 0.42, (250, 140, 40), 0.3)]
+    shapes = [_clearing(_EARTH), *fire]
     for place in range(3):
         van = [
-            box(0, 0, 5.6, 2.3, (226, 222, 208), 2.4, radius=0.5, bevel=0.3, base=0.0),
+            box(0, 0, 5.6, 2.3, (226, 222, 208), 2.4, radius=0.5, bevel=0.3, shadow_from=0.0),
             box(2.1, 0, 0.55, 1.9, GLASS, 2.5, radius=0.15),
             box(-0.6, 0, 1.2, 1.0, (176, 182, 188), 2.5, lift=0.3),
-            box(-0.5, 2, 3.6, 1.7, toned(rng.choice((RED, BLUE, YELLOW)), 0.9), 2.2, tilt=0.12, base=0.9),
+            box(-0.5, 2, 3.6, 1.7, toned(rng.choice((RED, BLUE, YELLOW)), 0.9), 2.2, tilt=0.12, shadow_from=0.9),
         ]
         angle = 0.1 + 1.45 * place + rng.uniform(-0.1, 0.1)
         shapes += moved(van, *polar(6.2, angle), angle + math.pi / 2)
-        shapes += person(rng, *polar(1.9, 2 * place + 3), 1.5, True)
+        shapes += person(rng, *polar(1.9, 2 * place + 3), 1.5, casts_shadow=True)
     return shapes + moved(tent(rng), 1, -5.6, rng.random())
 
 
-def pasture(rng: Random, _: Colour) -> list[Shape]:
+def pasture(rng: Random, stone: Colour) -> list[Shape]:
     """Sheep behind a fence."""
     shapes = [box(0, 0, 16, 12, (128, 162, 76), soft=0.3, mottle=0.05, alpha=0.6)]
     for side in (-1, 1):
-        shapes.append(box(0, 6 * side, 16, 0.2, toned(_TIMBER, 1.2), 1.0, base=0.6))
-        shapes.append(box(8 * side, 0, 0.2, 12, toned(_TIMBER, 1.2), 1.0, base=0.6))
+        shapes.append(box(0, 6 * side, 16, 0.2, toned(_TIMBER, 1.2), 1.0, shadow_from=0.6))
+        shapes.append(box(8 * side, 0, 0.2, 12, toned(_TIMBER, 1.2), 1.0, shadow_from=0.6))
         shapes += [disc(x, 6 * side, 0.2, toned(_TIMBER, 0.7), 1.1) for x in range(-8, 9, 2)]
         shapes += [disc(8 * side, y, 0.2, toned(_TIMBER, 0.7), 1.1) for y in range(-4, 5, 2)]
-    sheep = [box(0, 0, 1.4, 0.9, WHITE, 0.8, radius=0.44, bevel=0.4, base=0.0), disc(0.76, 0, 0.23, CHARCOAL, 0.9)]
+    sheep = [box(0, 0, 1.4, 0.9, WHITE, 0.8, radius=0.44, bevel=0.4, shadow_from=0.0), disc(0.76, 0, 0.23, CHARCOAL, 0.9)]
     for place in rng.sample(range(20), 9):
-        x, y = (place % 5 - 2) * 2.9 + rng.uniform(-0.7, 0.7), (place // 5 - 1.5) * 2.7 + rng.uniform(-0.6, 0.6)
+        row, column = divmod(place, 5)
+        x = (column - 2) * 2.9 + rng.uniform(-0.7, 0.7)
+        y = (row - 1.5) * 2.7 + rng.uniform(-0.6, 0.6)
         shapes += moved(sheep, x, y, rng.uniform(0, math.tau))
     return shapes
 
 
-def farm(rng: Random, _: Colour) -> list[Shape]:
+def farm(rng: Random, stone: Colour) -> list[Shape]:
+    """A barn, a silo and bales of straw."""
     shapes = [_clearing((176, 156, 104)), *gable(-2, 1.8, 10, 7, (172, 70, 56), 5.0, 0.8)]
     shapes += [
-        disc(5.8, 2.6, 2.1, (196, 202, 208), 7.0, bevel=2.1, base=0.0),
+        disc(5.8, 2.6, 2.1, (196, 202, 208), 7.0, bevel=2.1, shadow_from=0.0),
         disc(5.8, 2.6, 0.4, (120, 126, 134), 7.1),
     ]
     for bale in range(6):
         x, y = -5 + 2 * bale, rng.uniform(-5.2, -3.8)
         shapes.append(
-            box(x, y, 1.5, 1.3, _STRAW, 1.2, radius=0.25, bevel=0.5, base=0.0, mottle=0.05, angle=rng.random())
+            box(x, y, 1.5, 1.3, _STRAW, 1.2, radius=0.25, bevel=0.5, shadow_from=0.0, mottle=0.05, angle=rng.random())
         )
     return shapes
 
 
-def vineyard(_: Random, __: Colour) -> list[Shape]:
+def vineyard(rng: Random, stone: Colour) -> list[Shape]:
     shapes = [box(0, 0, 17, 13, (150, 120, 82), radius=0.8, soft=0.2, rough=0.08, mottle=0.04)]
     for row in range(6):
         y = (row - 2.5) * 2.05
-        shapes.append(box(0, y, 15.4, 1, (84, 130, 56), 1.2, radius=0.45, bevel=0.5, rough=0.1, mottle=0.09, base=0.0))
+        shapes.append(box(0, y, 15.4, 1, (84, 130, 56), 1.2, radius=0.45, bevel=0.5, rough=0.1, mottle=0.09, shadow_from=0.0))
     return shapes
 
 
 def butte(rng: Random, stone: Colour) -> list[Shape]:
+    """Three tiers of rock on a skirt of scree."""
     shapes = [box(0, 0, 17, 14, toned(stone, 0.8), facets=3, soft=0.8, rough=0.3, mottle=0.07, alpha=0.7)]
     for tier, (length, width) in enumerate(((14.5, 11.5), (11.5, 9), (8, 6.2))):
-        x, y, colour = rng.uniform(-0.6, 0.6), rng.uniform(-0.6, 0.6), toned(stone, 0.94 + 0.11 * tier)
-        rock = {"facets": rng.randint(1, 16), "rough": 0.09, "mottle": 0.025, "lift": 1.3 * bool(tier)}
-        shapes.append(box(x, y, length, width, colour, 3.0 + 2.5 * tier, bevel=0.9, base=0.0, **rock))
+        x, y = rng.uniform(-0.6, 0.6), rng.uniform(-0.6, 0.6)
+        colour = toned(stone, 0.94 + 0.11 * tier)
+        slab = box(x, y, length, width, colour, 3.0 + 2.5 * tier, bevel=0.9, shadow_from=0.0, lift=1.3 if tier else 0.0)
+        shapes.append(slab._replace(facets=rng.randint(1, ROCKS), rough=0.09, mottle=0.025))
     for _ in range(5):
         shapes += moved(nature.stone(rng, stone), *polar(8, rng.uniform(0, math.tau)), rng.random())
     return shapes
 
 
 def diggings(rng: Random, stone: Colour) -> list[Shape]:
+    """A digger at a heap, and a tipper waiting."""
     paint = (232, 150, 36)
     digger = [
-        *(box(0, side * 1.4, 4.8, 0.9, CHARCOAL, 0.9, radius=0.3, base=0.0, mottle=0.1) for side in (-1, 1)),
-        box(-0.3, 0, 3.6, 2.8, paint, 2.4, radius=0.5, bevel=0.3, base=0.0),
+        *(box(0, side * 1.4, 4.8, 0.9, CHARCOAL, 0.9, radius=0.3, shadow_from=0.0, mottle=0.1) for side in (-1, 1)),
+        box(-0.3, 0, 3.6, 2.8, paint, 2.4, radius=0.5, bevel=0.3, shadow_from=0.0),
         box(0.6, 0.7, 1.4, 1.1, GLASS, 2.8, radius=0.2, lift=0.4),
-        box(3.6, -0.4, 6, 0.6, paint, 3.6, bevel=0.15, base=0.8),
-        box(6.9, -0.4, 1.1, 1.4, (76, 78, 84), 3.0, bevel=0.2, base=0.8),
+        box(3.6, -0.4, 6, 0.6, paint, 3.6, bevel=0.15, shadow_from=0.8),
+        box(6.9, -0.4, 1.1, 1.4, (76, 78, 84), 3.0, bevel=0.2, shadow_from=0.8),
     ]
     ruts = [box(-5, side * 1.4 - 2, 8, 0.8, CHARCOAL, alpha=0.16, soft=0.15, mottle=0.5) for side in (-1, 1)]
     return ruts + moved(digger, -3, -2) + moved(nature.heap(rng, stone), 4.5, -2) + moved(tipper(rng), -1.5, 4.4, 3.0)

@@ -18,5 +18,6 @@ def shadow_offset(height_m: float) -> tuple[float, float]:
 
 
 def toned(colour: Colour, gain: float) -> Colour:
+    """Brighter or darker by a factor."""
     red, green, blue = (min(channel * gain, 255.0) for channel in colour)
     return red, green, blue

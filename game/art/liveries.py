@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 Rgb = tuple[int, int, int]
 Pattern = Literal["pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "chequers"]
 
-_WHITE, _BLACK = (246, 246, 242), (26, 27, 33)
+_WHITE = (246, 246, 242)
+_BLACK = (26, 27, 33)
 
 
 class Livery(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from game.art.light import Colour, toned
-from game.art.shapes import Shape, box, disc, stroke
+from game.art.shapes import NO_SHADOW, ROCKS, Shape, box, disc, stroke
 
 _LEAVES = ((66, 116, 50), (82, 128, 50), (56, 106, 56), (98, 134, 52))
 _AUTUMN_LEAVES = ((188, 112, 44), (196, 150, 54), (164, 78, 44), (170, 140, 52), (180, 96, 42))
@@ -15,8 +15,8 @@ def polar(distance: float, angle: float) -> tuple[float, float]:
 
 
 def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tuple[int, ...]) -> list[Shape]:
-    """A dome of leafy clumps, in rings that grow paler towards the top."""
-    shapes = [disc(0, 0, radius * 0.8, toned(colour, 0.55), height * 0.55, rough=0.1, base=0.45)]
+    """A dome of leafy clumps, in rings that grow paler towards the top. `tiers` counts each ring's clumps."""
+    shapes = [disc(0, 0, radius * 0.8, toned(colour, 0.55), height * 0.55, rough=0.1, shadow_from=0.45)]
     for tier, count in enumerate(tiers):
         rise = tier / (len(tiers) - 1)
         for clump in range(count):
@@ -25,8 +25,8 @@ def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tupl
             size = radius * rng.uniform(0.25, 0.36)
             leaf = toned(colour, 0.8 + 0.42 * rise + rng.uniform(-0.06, 0.06))
             top = height * (0.6 + 0.35 * rise + rng.uniform(0, 0.05))
-            base = 0.85 if tier == 0 else -1
-            shapes.append(disc(x, y, size, leaf, top, bevel=size, rough=0.025 * radius, mottle=0.055, base=base))
+            shadow_from = 0.85 if tier == 0 else NO_SHADOW
+            shapes.append(disc(x, y, size, leaf, top, bevel=size, rough=0.025 * radius, mottle=0.055, shadow_from=shadow_from))
     return shapes
 
 
@@ -45,9 +45,9 @@ def fallen_leaves(rng: Random) -> list[Shape]:
 def cactus(rng: Random) -> list[Shape]:
     """From above it is three dots, and its shadow tells what it is."""
     green = toned((84, 134, 84), rng.uniform(0.9, 1.1))
-    shapes = [box(0, 0, 1.9, 0.36, toned(green, 0.8), 2.0, radius=0.17, base=0.85)]
-    shapes += [disc(side * 0.85, 0, 0.28, green, rng.uniform(3, 3.8), bevel=0.28, base=0.55) for side in (-1, 1)]
-    return [*shapes, disc(0, 0, 0.42, green, 5.0, bevel=0.42, base=0.0)]
+    shapes = [box(0, 0, 1.9, 0.36, toned(green, 0.8), 2.0, radius=0.17, shadow_from=0.85)]
+    shapes += [disc(side * 0.85, 0, 0.28, green, rng.uniform(3, 3.8), bevel=0.28, shadow_from=0.55) for side in (-1, 1)]
+    return [*shapes, disc(0, 0, 0.42, green, 5.0, bevel=0.42, shadow_from=0.0)]
 
 
 def blossom(rng: Random) -> list[Shape]:
@@ -59,41 +59,37 @@ def bush(rng: Random) -> list[Shape]:
 
 
 def _fronds(
-    rng: Random, count: int, length: float, width: float, colour: Colour, height: float, base: float = 1.0
+    rng: Random, count: int, length: float, width: float, colour: Colour, height: float, shadow_from: float = 1.0
 ) -> list[Shape]:
+    """A ring of pointed leaves."""
     turn = rng.uniform(0, math.tau)
-    return [
-        stroke(
-            (0, 0),
-            polar(length * rng.uniform(0.85, 1.1), turn + (frond + rng.uniform(-0.2, 0.2)) * math.tau / count),
-            width,
-            toned(colour, rng.uniform(0.93, 1.07)),
-            height,
-            taper=0.95,
-            bevel=width / 2,
-            rough=0.05,
-            mottle=0.05,
-            base=base,
-        )
-        for frond in range(count)
-    ]
+    shapes = []
+    for frond in range(count):
+        reach = length * rng.uniform(0.85, 1.1)
+        angle = turn + (frond + rng.uniform(-0.2, 0.2)) * math.tau / count
+        tone = toned(colour, rng.uniform(0.93, 1.07))
+        leaf = stroke((0, 0), polar(reach, angle), width, tone, height, taper=0.95, bevel=width / 2)
+        shapes.append(leaf._replace(rough=0.05, mottle=0.05, shadow_from=shadow_from))
+    return shapes
 
 
 def pine(rng: Random) -> list[Shape]:
     colour = rng.choice(((42, 92, 60), (50, 100, 58), (40, 86, 66)))
-    shapes = [disc(0, 0, 2.1, toned(colour, 0.6), 2.0, rough=0.16, base=0.2)]
+    shapes = [disc(0, 0, 2.1, toned(colour, 0.6), 2.0, rough=0.16, shadow_from=0.2)]
     # Invisible discs cast the pointed shadow far more cheaply than the boughs would.
     shapes += [
-        disc(0, 0, 2.3 - 0.5 * tier, colour, 2.1 + 1.8 * tier, rough=0.16, base=0.85, alpha=0) for tier in range(5)
+        disc(0, 0, 2.3 - 0.5 * tier, colour, 2.1 + 1.8 * tier, rough=0.16, shadow_from=0.85, alpha=0) for tier in range(5)
     ]
     for tier, (count, length) in enumerate(((15, 3.1), (12, 2.35), (9, 1.6), (6, 0.85))):
-        shapes += _fronds(rng, count, length, length * 0.8, toned(colour, 0.82 + 0.21 * tier), 2.2 + 1.9 * tier, -1)
+        needles = toned(colour, 0.82 + 0.21 * tier)
+        shapes += _fronds(rng, count, length, length * 0.8, needles, 2.2 + 1.9 * tier, NO_SHADOW)
     return shapes
 
 
 def palm(rng: Random) -> list[Shape]:
-    trunk = disc(0, 0, 0.22, (112, 84, 52), 6.0, base=0.0)
-    lower, upper = _fronds(rng, 9, 3.2, 1.25, (66, 112, 54), 6.1), _fronds(rng, 6, 2.2, 0.95, (106, 148, 62), 6.4)
+    trunk = disc(0, 0, 0.22, (112, 84, 52), 6.0, shadow_from=0.0)
+    lower = _fronds(rng, 9, 3.2, 1.25, (66, 112, 54), 6.1)
+    upper = _fronds(rng, 6, 2.2, 0.95, (106, 148, 62), 6.4)
     return [trunk, *lower, *upper, disc(0, 0, 0.3, (140, 122, 62), 6.5, bevel=0.3)]
 
 
@@ -108,14 +104,16 @@ def flowers(rng: Random) -> list[Shape]:
 
 
 def rock(rng: Random, x: float, y: float, length: float, width: float, colour: Colour) -> list[Shape]:
+    """A dark foot, a body and a paler cap."""
     size = min(length, width)
     colour = toned(colour, rng.uniform(0.92, 1.06))
-    seed, cap_seed = rng.randint(1, 16), rng.randint(1, 16)
+    facets = rng.randint(1, ROCKS)
+    cap_facets = rng.randint(1, ROCKS)
     cap = toned(colour, 1.1)
     return [
-        box(x, y, length + 0.2, width + 0.2, toned(colour, 0.5), size * 0.45, facets=seed, base=0.0, alpha=0.6),
-        box(x, y, length, width, colour, size * 0.46, facets=seed, bevel=size * 0.26, mottle=0.03),
-        box(x + 0.06 * size, y, length * 0.55, width * 0.5, cap, size * 0.5, facets=cap_seed, bevel=size * 0.1),
+        box(x, y, length + 0.2, width + 0.2, toned(colour, 0.5), size * 0.45, facets=facets, shadow_from=0.0, alpha=0.6),
+        box(x, y, length, width, colour, size * 0.46, facets=facets, bevel=size * 0.26, mottle=0.03),
+        box(x + 0.06 * size, y, length * 0.55, width * 0.5, cap, size * 0.5, facets=cap_facets, bevel=size * 0.1),
     ]
 
 
@@ -132,8 +130,9 @@ def stone(rng: Random, colour: Colour) -> list[Shape]:
 
 
 def heap(rng: Random, colour: Colour) -> list[Shape]:
+    """A cone of spoil, with loose rocks round its foot."""
     colour = toned(colour, rng.uniform(0.8, 1.08))
-    shapes = [disc(0, 0, 4.1, toned(colour, 0.9), 1.4, bevel=1.5, rough=0.2, mottle=0.09, base=0.0)]
+    shapes = [disc(0, 0, 4.1, toned(colour, 0.9), 1.4, bevel=1.5, rough=0.2, mottle=0.09, shadow_from=0.0)]
     shapes.append(disc(0.2, 0, 3.0, colour, 1.5, bevel=1.6, rough=0.16, mottle=0.08))
     shapes.append(disc(0.3, 0.1, 1.7, toned(colour, 1.12), 1.6, bevel=1.7, rough=0.14, mottle=0.07))
     for _ in range(9):

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -12,10 +13,17 @@ from game.art.light import SUN_X, SUN_Y
 from game.art.view import View
 from tracks.surfaces import PAVED, Surface
 
-MAX_PUFFS, MAX_SPARKS = 260, 80
-_AGES, _DENSITIES, _OUTLINES = 14, 3, 2
+MAX_PUFFS = 260
+MAX_SPARKS = 80
 _PUFF_LIFE_S = 1.1
 _WIND_MS = (0.9, 0.4)
+_SLOWING_PER_S = 2.6
+_SPARK_TAIL_S = 0.04
+
+# A puff has one sprite for each of so many ages, densities and outlines.
+_AGES = 14
+_DENSITIES = 3
+_OUTLINES = 2
 
 _SMOKE = (232, 233, 236)
 _DUST = {
@@ -28,6 +36,17 @@ _DUST = {
 }
 
 
+class _Look(NamedTuple):
+    """Which sprites a puff has."""
+
+    surface: int = 0
+    density: int = 0
+    outline: int = 0
+
+
+_NO_LOOK = _Look()  # a spark's
+
+
 @dataclass(slots=True)
 class _Particle:
     x: float
@@ -35,7 +54,7 @@ class _Particle:
     vx: float
     vy: float
     life_s: float
-    look: tuple[int, int, int] = (0, 0, 0)  # surface, density and outline of a puff
+    look: _Look = _NO_LOOK
     age_s: float = 0.0
 
 
@@ -46,77 +65,104 @@ class Particles:
         self._puffs: deque[_Particle] = deque(maxlen=MAX_PUFFS)
         self._sparks: deque[_Particle] = deque(maxlen=MAX_SPARKS)
         self._clouds = [[self._cloud(age, outline) for age in range(_AGES)] for outline in range(_OUTLINES)]
-        self._sprites: dict[tuple[tuple[int, int, int], int], pygame.Surface] = {}
+        self._sprites: dict[tuple[_Look, int], pygame.Surface] = {}
 
     def __len__(self) -> int:
         return len(self._puffs) + len(self._sparks)
 
     def emit(self, kind: int, x: float, y: float, vx: float, vy: float, strength: float) -> None:
         """Perhaps raise a puff from a `Surface`, for a wheel moving at (vx, vy). Call it every frame of a skid."""
-        rng, strength = self._rng, min(strength, 1.0)
-        # Thinning out as the cap nears shares it between cars, and lets old puffs fade rather than vanish.
-        if not strength > 0 or rng.random() > (0.35 + 0.6 * strength) * (1 - (len(self._puffs) / MAX_PUFFS) ** 2):
+        if not strength > 0:
             return
-        look = int(kind), min(int(strength * _DENSITIES), _DENSITIES - 1), rng.randrange(_OUTLINES)
+        rng = self._rng
+        strength = min(strength, 1.0)
+        # Thinning out as the cap nears shares it between cars, and lets old puffs fade rather than vanish.
+        room = 1 - (len(self._puffs) / MAX_PUFFS) ** 2
+        if rng.random() > (0.35 + 0.6 * strength) * room:
+            return
+        density = min(int(strength * _DENSITIES), _DENSITIES - 1)
+        look = _Look(int(kind), density, outline=rng.randrange(_OUTLINES))
         # Puffs that are dragged along behind the car overlap into a plume, where still ones would be a row of beads.
         drag = rng.uniform(0.45, 0.75)
         vx, vy = drag * vx + rng.gauss(0, 1.3), drag * vy + rng.gauss(0, 1.3)
-        self._puffs.append(_Particle(x, y, vx, vy, _PUFF_LIFE_S * rng.uniform(0.65, 1.25), look))
+        life_s = _PUFF_LIFE_S * rng.uniform(0.65, 1.25)
+        self._puffs.append(_Particle(x, y, vx, vy, life_s, look))
 
     def sparks(self, x: float, y: float, strength: float) -> None:
-        rng, strength = self._rng, min(strength, 1.0)
-        for _ in range(round(4 + 18 * strength) if strength > 0 else 0):
-            angle, speed = rng.uniform(0, math.tau), rng.uniform(4, 10 + 14 * strength)
-            self._sparks.append(
-                _Particle(x, y, speed * math.cos(angle), speed * math.sin(angle), rng.uniform(0.15, 0.45))
-            )
+        """A burst in all directions. `strength` runs from 0 to 1."""
+        if not strength > 0:
+            return
+        rng = self._rng
+        strength = min(strength, 1.0)
+        for _ in range(round(4 + 18 * strength)):
+            angle = rng.uniform(0, math.tau)
+            speed_ms = rng.uniform(4, 10 + 14 * strength)
+            life_s = rng.uniform(0.15, 0.45)
+            self._sparks.append(_Particle(x, y, speed_ms * math.cos(angle), speed_ms * math.sin(angle), life_s))
 
     def update(self, dt: float) -> None:
-        kept = math.exp(-2.6 * dt)
+        speed_kept = math.exp(-_SLOWING_PER_S * dt)
         for group in (self._puffs, self._sparks):
             for particle in group:
                 particle.age_s += dt
                 particle.x += (particle.vx + _WIND_MS[0]) * dt
                 particle.y += (particle.vy + _WIND_MS[1]) * dt
-                particle.vx *= kept
-                particle.vy *= kept
+                particle.vx *= speed_kept
+                particle.vy *= speed_kept
             alive = [particle for particle in group if particle.age_s < particle.life_s]
             group.clear()
             group.extend(alive)
 
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        (left, top), zoom = view.origin, self.px_per_m
+        self._draw_puffs(surface, view)
+        self._draw_sparks(surface, view)
+
+    def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
+        left, top = view.origin
+        zoom = self.px_per_m
         blits = []
         for puff in self._puffs:
             key = puff.look, int(puff.age_s / puff.life_s * _AGES)
-            sprite = self._sprites.get(key) or self._tint(*key)
+            if key not in self._sprites:
+                self._sprites[key] = self._tinted_cloud(*key)
+            sprite = self._sprites[key]
             width, height = sprite.size
             blits.append((sprite, (left + puff.x * zoom - width / 2, top - puff.y * zoom - height / 2)))
         surface.fblits(blits)
+
+    def _draw_sparks(self, surface: pygame.Surface, view: View) -> None:
+        """Short lines that cool from white to orange."""
+        left, top = view.origin
+        zoom = self.px_per_m
         for spark in self._sparks:
             heat = 1 - spark.age_s / spark.life_s
             x, y = left + spark.x * zoom, top - spark.y * zoom
-            tail = x - spark.vx * 0.04 * zoom, y + spark.vy * 0.04 * zoom
+            tail = x - spark.vx * _SPARK_TAIL_S * zoom, y + spark.vy * _SPARK_TAIL_S * zoom
             colour = 255, int(130 + 120 * heat), int(30 + 170 * heat * heat)
             pygame.draw.line(surface, colour, (x, y), tail, max(round(zoom * 0.24 * heat), 1))
 
     def _cloud(self, age: int, outline: int) -> pygame.Surface:
         """A white puff of a few lobes, lit by the sun, that spreads and thins with age."""
-        rng, life = Random(outline), (age + 0.5) / _AGES
-        side = max(round(2 * (0.9 + 1.6 * life**0.6) * self.px_per_m), 3)
+        rng = Random(outline)
+        spent = (age + 0.5) / _AGES  # the share of its life
+        radius_m = 0.9 + 1.6 * spent**0.6
+        side = max(round(2 * radius_m * self.px_per_m), 3)
         x = np.linspace(-1, 1, side)[:, None]
         y = x.T
-        lobes = [(rng.uniform(-0.38, 0.38), rng.uniform(-0.38, 0.38)) for _ in range(5)]
-        thickness = np.sum([np.maximum(1 - ((x - a) ** 2 + (y - b) ** 2) / 0.36, 0) ** 2 for a, b in lobes], axis=0)
+        thickness = np.zeros((side, side))
+        for _ in range(5):
+            lobe_x, lobe_y = rng.uniform(-0.38, 0.38), rng.uniform(-0.38, 0.38)
+            thickness += np.maximum(1 - ((x - lobe_x) ** 2 + (y - lobe_y) ** 2) / 0.36, 0) ** 2
         image = pygame.Surface((side, side), pygame.SRCALPHA)
         pygame.surfarray.pixels3d(image)[:] = np.clip(238 + 34 * (x * SUN_X - y * SUN_Y), 0, 255)[..., None]
-        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - life) ** 0.95
+        pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - spent) ** 0.95
         return image.subsurface(image.get_bounding_rect(6)).copy()
 
-    def _tint(self, look: tuple[int, int, int], age: int) -> pygame.Surface:
-        kind, density, outline = look
-        sprite = self._clouds[outline][age].copy()
-        opacity = 125 + 25 * density if Surface(kind) in _DUST and kind not in PAVED else 55 + 55 * density
-        sprite.fill((*_DUST.get(Surface(kind), _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
-        self._sprites[look, age] = sprite
+    def _tinted_cloud(self, look: _Look, age: int) -> pygame.Surface:
+        """Dust from loose ground is thick even when little is thrown. Tyre smoke grows with the skid."""
+        surface = Surface(look.surface)
+        loose = surface in _DUST and surface not in PAVED
+        opacity = 125 + 25 * look.density if loose else 55 + 55 * look.density
+        sprite = self._clouds[look.outline][age].copy()
+        sprite.fill((*_DUST.get(surface, _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
         return sprite

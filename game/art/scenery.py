@@ -3,132 +3,181 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import cycle
+from itertools import cycle, product
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from assets.records import Array, TypedRecord, typed, zeros
 from game.art import buildings, nature, town, waterfront
 from game.art.landmarks import LANDMARKS, RADIUS_M
 from game.art.light import SHADOW_M_PER_M
-from game.art.shapes import PLACEMENT, Catalogue, Shape
+from game.art.shapes import ROCK_OVERHANG, SHADOW_BLUR_M_PER_M, Catalogue, PlacedShape, Placement, Shape
 from game.art.textures import SIZE, broad_noise
 from game.art.themes import Growth, Style
 from game.art.trackside import Trackside
 from tracks.ground import TILE_M
 from tracks.track import Track
 
-_VARIANTS = 6
-_SQUARE_ON = ("tower", "house", "square", "car_park", "garden", "terrace")
-_SITE = np.dtype(
-    [(name, "f8") for name in ("east", "north", "jitter", "radius_m", "share", "clumping")]
-    + [("first_prop", "i8"), ("square_on", "?"), ("alone", "?"), ("grows", "?")]
-)
-"""A place in every tile where one kind of scenery may stand. The first three fields are shares of a tile."""
+_VARIANTS = 6  # of each kind of scenery
+_SQUARE_ON = ("tower", "house", "square", "car_park", "garden", "terrace")  # these line up with the streets
+_TRUE_SIZE = (*_SQUARE_ON, "landmark", "tipper")  # the other kinds come in many sizes
+_LEAST_SCALE = 0.7
+_SCALE_SPREAD = 0.55
+_JITTER = 0.8  # how much of its cell of the grid a prop may stand anywhere in
+_LANDMARK_JITTER = 0.22  # a landmark stays well inside its tile, since the next tile's trees do not know of it
+_TRACKSIDE_GAP_M = 1.2
+_TRACKSIDE_SEARCH_M = 25  # more than the largest radius and that gap
+_CLOSEST_SHARE = 0.8  # of the sum of two props' radii
 
 
-def _makers(style: Style) -> dict[str, tuple[Callable[[Random], list[Shape]], float]]:
-    """How to make each kind of scenery, and the radius it needs."""
-    sights, blocks = cycle(style.landmarks), cycle(town.BLOCKS)
+class _Kind(NamedTuple):
+    make: Callable[[Random], list[Shape]]
+    radius_m: float  # of the room that it needs
+
+
+class _Site(TypedRecord):
+    """A place in every tile where one kind of scenery may stand."""
+
+    east: float  # as a share of the tile
+    north: float
+    jitter: float  # the side of the square round that place in which it stands, as a share of the tile
+    radius_m: float
+    share: float  # `Growth` explains these two
+    clumping: float
+    first_prop: int  # the catalogue's number for the first of its variants
+    square_on: bool
+    alone: bool  # its kind has no other site in the tile
+    varies_in_size: bool
+
+
+def _kinds(style: Style) -> dict[str, _Kind]:
+    """By the names that `Growth` uses."""
+    landmarks = cycle(style.landmarks)
+    blocks = cycle(town.BLOCKS)
     return {
-        "landmark": (lambda rng: LANDMARKS[next(sights)](rng, style.stone), RADIUS_M),
-        "maple": (nature.maple, 3.4),
-        "leaves": (nature.fallen_leaves, 1.4),
-        "cactus": (nature.cactus, 1.4),
-        "oak": (nature.oak, 3.8),
-        "blossom": (nature.blossom, 3.0),
-        "pine": (nature.pine, 2.7),
-        "palm": (nature.palm, 3.0),
-        "bush": (nature.bush, 1.3),
-        "scrub": (nature.scrub, 1.1),
-        "flowers": (nature.flowers, 1.4),
-        "boulder": (partial(nature.boulder, colour=style.stone), 2.7),
-        "stone": (partial(nature.stone, colour=style.stone), 1.0),
-        "heap": (partial(nature.heap, colour=style.stone), 4.6),
-        "tipper": (buildings.tipper, 4.5),
-        "tower": (lambda rng: town.block(rng, next(blocks)), 17.0),
-        "house": (town.house, 8.0),
-        "car_park": (town.car_park, 8.0),
-        "garden": (town.garden, 3.0),
-        "square": (town.square, 8.0),
-        "terrace": (town.terrace, 3.0),
+        "landmark": _Kind(lambda rng: LANDMARKS[next(landmarks)](rng, style.stone), RADIUS_M),
+        "maple": _Kind(nature.maple, 3.4),
+        "leaves": _Kind(nature.fallen_leaves, 1.4),
+        "cactus": _Kind(nature.cactus, 1.4),
+        "oak": _Kind(nature.oak, 3.8),
+        "blossom": _Kind(nature.blossom, 3.0),
+        "pine": _Kind(nature.pine, 2.7),
+        "palm": _Kind(nature.palm, 3.0),
+        "bush": _Kind(nature.bush, 1.3),
+        "scrub": _Kind(nature.scrub, 1.1),
+        "flowers": _Kind(nature.flowers, 1.4),
+        "boulder": _Kind(partial(nature.boulder, colour=style.stone), 2.7),
+        "stone": _Kind(partial(nature.stone, colour=style.stone), 1.0),
+        "heap": _Kind(partial(nature.heap, colour=style.stone), 4.6),
+        "tipper": _Kind(buildings.tipper, 4.5),
+        "tower": _Kind(lambda rng: town.block(rng, next(blocks)), 17.0),
+        "house": _Kind(town.house, 8.0),
+        "car_park": _Kind(town.car_park, 8.0),
+        "garden": _Kind(town.garden, 3.0),
+        "square": _Kind(town.square, 8.0),
+        "terrace": _Kind(town.terrace, 3.0),
     }
 
 
-def _sites(growth: Growth, radius_m: float, first_prop: int) -> list[tuple[float, ...]]:
-    side, square_on, landmark = growth.per_side, growth.prop in _SQUARE_ON, growth.prop == "landmark"
-    # A landmark stays well inside its tile, since the next tile's trees do not know of it.
-    jitter = (0.0 if square_on else 0.22 if landmark else 0.8) / side
-    grows = not (square_on or landmark or growth.prop == "tipper")
-    kind = jitter, radius_m, growth.share, growth.clumping, first_prop, square_on, side == 1, grows
-    return [((i + 0.5) / side, (j + 0.5) / side, *kind) for j in range(side) for i in range(side)]
+def _sites(growth: Growth, radius_m: float, first_prop: int) -> Array[_Site]:
+    """A square grid of them."""
+    side = growth.per_side
+    sites = zeros(_Site, side * side)
+    row, column = np.divmod(np.arange(len(sites)), side)
+    sites["east"] = (column + 0.5) / side
+    sites["north"] = (row + 0.5) / side
+    if growth.prop not in _SQUARE_ON:
+        sites["jitter"] = (_LANDMARK_JITTER if growth.prop == "landmark" else _JITTER) / side
+    sites["radius_m"] = radius_m
+    sites["share"] = growth.share
+    sites["clumping"] = growth.clumping
+    sites["first_prop"] = first_prop
+    sites["square_on"] = growth.prop in _SQUARE_ON
+    sites["alone"] = side == 1
+    sites["varies_in_size"] = growth.prop not in _TRUE_SIZE
+    return sites
 
 
 def _near_tile(things: np.ndarray, reach_m: np.ndarray, column: int, row: int) -> np.ndarray:
+    """Which of some things, each with an x and a y, reach into a tile."""
     dx, dy = things["x"] - (column + 0.5) * TILE_M, things["y"] - (row + 0.5) * TILE_M
     return np.maximum(np.abs(dx), np.abs(dy)) < reach_m + TILE_M / 2
 
 
+def _uncrowded(sites: Array[_Site], x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
+    """Which props stay, when each kind gives way to the larger kinds before it."""
+    dx, dy = np.abs(x[:, None] - x), np.abs(y[:, None] - y)
+    apart_m = np.where(sites["square_on"][:, None], np.maximum(dx, dy), np.hypot(dx, dy))
+    too_close = apart_m <= _CLOSEST_SHARE * (radius_m[:, None] + radius_m)
+    gives_way_to = too_close & (sites["first_prop"] < sites["first_prop"][:, None])
+    stays = np.ones(len(sites), bool)
+    for i in np.flatnonzero(gives_way_to.any(axis=1)).tolist():
+        stays[i] = not (gives_way_to[i] & stays).any()
+    return stays
+
+
 class Scenery:
     def __init__(self, track: Track, style: Style) -> None:
-        self._track, self._style = track, style
         self._catalogue = Catalogue()
         self.trackside = Trackside(track, style, self._catalogue)
-        rng, makers = Random(track.name), _makers(style)
+        rng = Random(track.name)
         self._seed = rng.getrandbits(32)
+        kinds = _kinds(style)
         sites = []
         for growth in style.growth:
-            make, radius = makers[growth.prop]
-            props = [self._catalogue.add(make(rng)) for _ in range(_VARIANTS)]
-            sites += _sites(growth, radius, props[0])
-        self._sites = np.array(sites, _SITE)
-        self._quays = [self._catalogue.add(waterfront.quay(rng)) for _ in range(_VARIANTS if style.waterfront else 0)]
+            kind = kinds[growth.prop]
+            props = self._catalogue.add_variants(kind.make, rng, _VARIANTS)
+            sites.append(_sites(growth, kind.radius_m, props[0]))
+        self._sites = typed(_Site, np.concatenate(sites, dtype=_Site.dtype))
+        self._quays = self._catalogue.add_variants(waterfront.quay, rng, _VARIANTS) if style.waterfront else []
         self._reach_m = np.array(self._catalogue.reach_m)
         self.scattered = lru_cache(maxsize=512)(self._scatter)
 
-    def shapes(self, column: int, row: int) -> np.ndarray:
+    def shapes(self, column: int, row: int) -> Array[PlacedShape]:
         """Every shape that may show on a tile or shade it, lowest first."""
         groups = [self.trackside.placements]
-        groups += [self.scattered(column + i, row + j) for i in (-1, 0, 1) for j in (-1, 0, 1)]
-        placements = np.concatenate([self._touching(group, column, row) for group in groups], dtype=PLACEMENT)
-        shapes = self._catalogue.set_down(placements)
+        groups += [self.scattered(column + east, row + north) for east, north in product((-1, 0, 1), repeat=2)]
+        placements = np.concatenate([self._touching(group, column, row) for group in groups], dtype=Placement.dtype)
+        shapes = self._catalogue.set_down(typed(Placement, placements))
         # Most of a prop that only just reaches the tile is off it.
-        reach = 1.25 * np.hypot(shapes["half_length"], shapes["half_width"]) + shapes["soft"] + 2 * shapes["rough"]
-        reach += shapes["height"] * (SHADOW_M_PER_M + 0.03) * (shapes["base"] >= 0) + 1
-        return shapes[_near_tile(shapes, reach, column, row)]
+        radius_m = ROCK_OVERHANG * np.hypot(shapes["half_length"], shapes["half_width"])
+        outline_m = radius_m + shapes["soft"] + 2 * shapes["rough"]
+        shadow_m = np.where(shapes["shadow_from"] >= 0, shapes["height"] * (SHADOW_M_PER_M + SHADOW_BLUR_M_PER_M), 0)
+        return shapes[_near_tile(shapes, outline_m + (shadow_m + 1), column, row)]
 
-    def _touching(self, placements: np.ndarray, column: int, row: int) -> np.ndarray:
-        return placements[_near_tile(placements, self._reach_m[placements["prop"]] * placements["scale"], column, row)]
+    def _touching(self, placements: Array[Placement], column: int, row: int) -> Array[Placement]:
+        reach_m = self._reach_m[placements["prop"]] * placements["scale"]
+        return placements[_near_tile(placements, reach_m, column, row)]
 
-    def _scatter(self, column: int, row: int) -> np.ndarray:
-        """The `PLACEMENT`s of the theme's scenery that are rooted in a tile."""
+    def _scatter(self, column: int, row: int) -> Array[Placement]:
+        """The theme's scenery that is rooted in a tile."""
         rng = np.random.default_rng([self._seed, column % 2**32, row % 2**32])
-        sites, shore_y = self._sites, self.trackside.shore_y
-        across, up, chance, turn, size, variant = rng.random((6, len(sites)))
-        x = (column + sites["east"] + sites["jitter"] * (across - 0.5)) * TILE_M
-        y = (row + sites["north"] + sites["jitter"] * (up - 0.5)) * TILE_M
-        scale = np.where(sites["grows"], 0.7 + 0.55 * size, 1.0)
-        room = sites["radius_m"] * scale
-        patch = broad_noise()[1, np.floor(y).astype(int) % SIZE, np.floor(x).astype(int) % SIZE]
-        free = np.flatnonzero((chance < sites["share"] + sites["clumping"] * patch) & (y - room > shore_y))
-        gaps = self.trackside.taken.query(np.column_stack([x[free], y[free]]), distance_upper_bound=25)[0]
-        free = free[(gaps > room[free] + 1.2) & ~shapely.contains_xy(self._track.enclosure, x[free], y[free])]
+        sites = self._sites
+        shore_y = self.trackside.shore_y
+        east, north, chance, turn, size, variant = rng.random((6, len(sites)))
+        x = (column + sites["east"] + sites["jitter"] * (east - 0.5)) * TILE_M
+        y = (row + sites["north"] + sites["jitter"] * (north - 0.5)) * TILE_M
+        scale = np.where(sites["varies_in_size"], _LEAST_SCALE + _SCALE_SPREAD * size, 1.0)
+        radius_m = sites["radius_m"] * scale
 
-        # Each kind gives way to the larger kinds before it.
-        dx, dy = np.abs(x[free, None] - x[free]), np.abs(y[free, None] - y[free])
-        apart = np.where(sites["square_on"][free, None], np.maximum(dx, dy), np.hypot(dx, dy))
-        first = sites["first_prop"][free]
-        blocked_by = (apart <= 0.8 * (room[free, None] + room[free])) & (first < first[:, None])
-        keep = np.ones(len(free), bool)
-        for i in np.flatnonzero(blocked_by.any(axis=1)).tolist():
-            keep[i] = not blocked_by[i] @ keep
-        kept = free[keep]
+        _, patch, _ = broad_noise()[:, np.floor(y).astype(int) % SIZE, np.floor(x).astype(int) % SIZE]
+        filled = chance < sites["share"] + sites["clumping"] * patch
+        kept = np.flatnonzero(filled & (y - radius_m > shore_y))
+        kept = kept[self._clear_of_circuit(x[kept], y[kept], radius_m[kept])]
+        kept = kept[_uncrowded(sites[kept], x[kept], y[kept], radius_m[kept])]
 
         # What stands alone in its tile takes turns by tile, so that neighbours differ.
         variant = np.where(sites["alone"], (column + 3 * row + row // 2) % _VARIANTS, variant * _VARIANTS)
         angle = np.where(sites["square_on"], np.floor(turn * 4) / 4, turn) * math.tau
-        rows = np.column_stack([x, y, angle, scale, sites["first_prop"] + variant])[kept].tolist()
+        placements = np.column_stack([x, y, angle, scale, sites["first_prop"] + variant])[kept].tolist()
         if self._quays and row == shore_y // TILE_M:
-            rows.append([(column + 0.5) * TILE_M, shore_y, 0.0, 1.0, rng.choice(self._quays)])
-        return np.array([tuple(placement) for placement in rows], PLACEMENT)
+            placements.append([(column + 0.5) * TILE_M, shore_y, 0.0, 1.0, rng.choice(self._quays)])
+        return typed(Placement, np.array([tuple(placement) for placement in placements], Placement.dtype))
+
+    def _clear_of_circuit(self, x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
+        """Which props would be outside the barriers, and touch neither them nor what stands beside them."""
+        gaps_m, _ = self.trackside.taken.query(np.column_stack([x, y]), distance_upper_bound=_TRACKSIDE_SEARCH_M)
+        return (gaps_m > radius_m + _TRACKSIDE_GAP_M) & ~shapely.contains_xy(self.trackside.enclosure, x, y)

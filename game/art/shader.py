@@ -1,35 +1,79 @@
-"""The per-pixel colour of the bare ground: road, kerbs, margins and land."""
+"""The per-pixel colour of the bare ground: road, kerbs, margins and land.
+
+The bare numbers here are widths in metres and shares of brightness. They are the picture, and carry no rule.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from game.art.fields import BLEND_M, CLEARANCE, EDGE, FIELD_COUNT, LANE, LEDGE, LEDGE_LIGHT, LIGHT, PATCH, SAMPLE, TINT
-from game.art.textures import SIZE, WRAP, Grain, broad_noise
-from game.art.themes import LAND, PATCHES, WATER
-from physics.jit import Record, clamp, inline, kernel
+from assets.records import Array
+from game.art.fields import BLEND_M, GridPoint, RoadSample
+from game.art.light import Colour
+from game.art.raster import Strip
+from game.art.textures import SIZE, WRAP, Grain
+from game.art.themes import LAND, PATCHES, WATER, PackedMaterial
+from physics.jit import clamp, inline, kernel
 from tracks.ground import KERB_WIDTH_M, TILE_M
 from tracks.surfaces import Surface
 
-Rgb = tuple[float, float, float]
+_LAST_PAVED = int(Surface.DUSTY_TARMAC)
+_GRASS = int(Surface.GRASS)
+_ROCK = int(Surface.ROCK)
+_ROUGH = int(Grain.ROUGH)
+_MOTTLE = int(Grain.MOTTLE)
 
-_LAST_PAVED, _GRASS = int(Surface.DUSTY_TARMAC), int(Surface.GRASS)
-_ROCK, _ROUGH, _MOTTLE = int(Surface.ROCK), int(Grain.ROUGH), int(Grain.MOTTLE)
-_PAINT, _KERB_RED = (236.0, 236.0, 230.0), (208.0, 48.0, 44.0)
+_PAINT = (236.0, 236.0, 230.0)
+_KERB_RED = (208.0, 48.0, 44.0)
+_DUST = (150.0, 142.0, 126.0)
+_BARE_EARTH = (140.0, 122.0, 80.0)
+
+_ROAD_GRAIN = 0.75  # traffic smooths a material's grain to this share
 _KERB_STRIPE_M = 1.6
+_MOWN_STRIPES_M = 12  # a pale one and a dark one
 _LEAP_M = 8.0
-"""Neighbouring cells further apart than this along the lap belong to different stretches of road."""
+"""Neighbouring grid points further apart than this along the lap belong to different stretches of road."""
 
-STREAKS = np.ascontiguousarray(broad_noise()[0] - np.roll(broad_noise()[0], 3, 1)) * np.float32(1.6)
+
+class Ground(NamedTuple):
+    """All that the shader reads for one tile."""
+
+    grid: Array[Array[GridPoint]]  # [north, east], a metre apart
+    grid_row: Array[GridPoint]  # room for the grid's values along one row of pixels
+    road: Array[RoadSample]
+    palette: Array[PackedMaterial]
+    grains: np.ndarray  # [Grain, row, column]
+    streaks: np.ndarray
+    shore_y: float  # the sea lies south of this
+
+
+class _Texel(NamedTuple):
+    """A pixel's place in the grains, and the noise there."""
+
+    row: np.uint32
+    column: np.uint32
+    rough: float  # fine noise, with deviation 1
+    mottle: float  # coarser noise, with deviation 1
+    tint: float  # 0 for a material's dark colour, and 1 for its light one
+
+
+class _Spot(NamedTuple):
+    """Where a pixel is on the circuit. `GridPoint` explains the first three."""
+
+    sample: float
+    edge_m: float
+    off_line_m: float
+    streak: float  # noise that is stretched along the road
 
 
 @inline
-def _mix(a: Rgb, b: Rgb, share: float) -> Rgb:
+def _mix(a: Colour, b: Colour, share: float) -> Colour:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
 
 
 @inline
-def _lit(colour: Rgb, gain: float) -> Rgb:
+def _lit(colour: Colour, gain: float) -> Colour:
     return colour[0] * gain, colour[1] * gain, colour[2] * gain
 
 
@@ -46,157 +90,182 @@ def _hump(value: float) -> float:
 
 
 @inline
-def _material(material: Record, tint: float, grains: np.ndarray, v: np.uint32, u: np.uint32, grainy: float) -> Rgb:
+def _colour_of(material: PackedMaterial, grains: np.ndarray, texel: _Texel, graininess: float) -> Colour:
     dark, light = material.dark, material.light
-    colour = _mix((dark[0], dark[1], dark[2]), (light[0], light[1], light[2]), tint)
-    return _lit(colour, 1 + grainy * material.contrast * grains[material.grain, v, u])
+    colour = _mix((dark[0], dark[1], dark[2]), (light[0], light[1], light[2]), texel.tint)
+    return _lit(colour, 1 + graininess * material.contrast * grains[material.grain, texel.row, texel.column])
 
 
 @inline
 def _streak(streaks: np.ndarray, along: float, across: float) -> float:
-    """Noise stretched along the road."""
-    along, across = along + 64 * SIZE, across + 64 * SIZE
+    """The noise in `streaks`, between its samples."""
+    along += 64 * SIZE  # whole repeats of the noise, so that `int` never meets a negative number
+    across += 64 * SIZE
     i, j = int(along), int(across)
-    s, t = along - i, across - j
-    i, j, k, m = i & WRAP, j & WRAP, (i + 1) & WRAP, (j + 1) & WRAP
-    return (streaks[i, j] * (1 - t) + streaks[i, m] * t) * (1 - s) + (streaks[k, j] * (1 - t) + streaks[k, m] * t) * s
+    past_i, past_j = along - i, across - j
+    next_i, next_j = (i + 1) & WRAP, (j + 1) & WRAP
+    i, j = i & WRAP, j & WRAP
+    near = streaks[i, j] * (1 - past_j) + streaks[i, next_j] * past_j
+    far = streaks[next_i, j] * (1 - past_j) + streaks[next_i, next_j] * past_j
+    return near * (1 - past_i) + far * past_i
 
 
 @inline
-def _blend(past_m: float, side: float, noise_m: float) -> float:
-    """How much of the surface across a change shows, `past_m` beyond the change, on its `side` (-1 before it)."""
-    reach = _unit((BLEND_M - abs(past_m)) * 0.5)
-    return _unit(0.5 - side * (past_m + noise_m) * 0.2) * reach
+def _spill(sample: float, samples: int, change: float, side: float, noise_m: float) -> float:
+    """How much shows of the surface across a `change`, at a `sample` on one `side` of it (-1 before, 1 after)."""
+    past_m = (sample - change + samples / 2) % samples - samples / 2
+    fade = _unit((BLEND_M - abs(past_m)) * 0.5)
+    return _unit(0.5 - side * (past_m + noise_m) * 0.2) * fade
 
 
 @inline
 def _ledge_light(level: float, facing: float, rough: float) -> float:
-    """Terraced rock: a craggy face, lit or shaded by the way it looks, then a flat top."""
+    """Terraced rock. Each whole step of `level` is a craggy face, lit by how it is `facing`, then a flat top."""
     if level < 0.5:
         return 1.0
-    part = (level - 0.5) % 1.0
-    face = _unit(part * 60) * _unit((0.22 - part) * 90)
+    part = (level - 0.5) % 1.0  # of the way across this step
+    on_face = _unit(part * 60) * _unit((0.22 - part) * 90)
     crags = _unit(rough * 3 + 0.5) - 0.5 + 0.5 * (abs(part * 13 % 1.0 - 0.5) - 0.25)
-    foot = _unit((part - 1 - 0.26 * facing) * 40) if level > 1 else 0.0
-    cast = _unit(-facing * 3) * (foot + _unit(1 - part * 60))
+    face = on_face * (0.11 * facing - 0.36 + 0.17 * crags + 0.7 * part)
+    top = (1 - on_face) * (0.03 - 0.09 * part) if level > 0.6 else 0.0
+    below_next_face = _unit((part - 1 - 0.26 * facing) * 40) if level > 1 else 0.0
+    shadow = _unit(-facing * 3) * (below_next_face + _unit(1 - part * 60))
     rim = _hump((part - 0.24) * 36)
-    tread = (1 - face) * (0.03 - 0.09 * part) if level > 0.6 else 0.0
-    wall = face * (0.11 * facing - 0.36 + 0.17 * crags + 0.7 * part)
-    return 1 + wall + tread - 0.24 * cast + 0.16 * rim - 0.14 * _hump(part * 30)
+    crevice = _hump(part * 30)
+    return 1 + face + top - 0.24 * shadow + 0.16 * rim - 0.14 * crevice
+
+
+@inline
+def _road_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, px_per_m: float) -> Colour:
+    """Tarmac with its rubber, dust and edge lines, or loose ground with its ruts."""
+    colour = _colour_of(ground.palette[here.surface], ground.grains, texel, _ROAD_GRAIN)
+    worn = _hump(spot.off_line_m / 2.6) * here.wear
+    gain = 1.0
+    if here.surface <= _LAST_PAVED:
+        wheel_tracks = _hump((abs(spot.off_line_m) - 0.8) * 1.8) * here.wear
+        gain += 0.014 * spot.streak - worn * (0.15 + 0.05 * spot.streak) - 0.06 * wheel_tracks
+        dust = _unit((spot.edge_m + 1.5 + 0.3 * texel.mottle) * 0.7)
+        colour = _mix(colour, _DUST, 0.14 * dust * dust)
+        edge_line = _unit((0.13 - abs(spot.edge_m + 0.3)) * px_per_m + 0.5)
+        colour = _mix(colour, _PAINT, edge_line * (0.86 + 0.04 * texel.rough))
+    else:
+        softness = 0.4 if here.surface == _ROCK else 1.0
+        ruts = _hump((abs(spot.off_line_m + 0.06 * texel.mottle) - 0.85) * 2.2) * (0.09 + 0.02 * texel.mottle)
+        # Each wheel that passed has left a thin groove, with a pale ridge beside it.
+        relief = _streak(ground.streaks, spot.sample * 0.3 + 200, spot.off_line_m * 19) + 0.22 * texel.rough
+        grooves = 0.07 * _unit(relief * 2.5 - 1.2) - 0.1 * _unit(-relief * 2.5 - 1.0)
+        gain += softness * (0.035 * spot.streak - 1.1 * ruts - 0.03 + grooves) - 0.1 * worn
+        if here.surface == here.margin:
+            gain -= 0.14  # packed down, which is all that tells it from the margin
+    if here.other_surface != here.surface:
+        # Tyres drag one surface into the next, in streaks.
+        noise_m = 1.3 * spot.streak + 0.35 * texel.rough
+        share = _spill(spot.sample, len(ground.road), here.surface_change, here.surface_side, noise_m)
+        colour = _mix(colour, _colour_of(ground.palette[here.other_surface], ground.grains, texel, _ROAD_GRAIN), share)
+    return _lit(colour, gain)
+
+
+@inline
+def _margin_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, clearance_m: float) -> Colour:
+    """The ground between the road and the barrier, a little darker at the barrier's foot."""
+    colour = _colour_of(ground.palette[here.margin], ground.grains, texel, 1.0)
+    if here.other_margin != here.margin:
+        noise_m = 0.8 * texel.mottle + 0.5 * texel.rough
+        share = _spill(spot.sample, len(ground.road), here.margin_change, here.margin_side, noise_m)
+        colour = _mix(colour, _colour_of(ground.palette[here.other_margin], ground.grains, texel, 1.0), share)
+    if here.margin == _GRASS:
+        if here.surface <= _LAST_PAVED:
+            stripe = abs(spot.sample / _MOWN_STRIPES_M % 1.0 - 0.5) - 0.25
+            colour = _lit(colour, 1 + clamp(stripe * 2, -0.04, 0.04))
+        worn_bare = _unit(1 - (spot.edge_m + 0.22 * texel.mottle + 0.12 * texel.rough) * 1.1)
+        colour = _mix(colour, _BARE_EARTH, 0.65 * worn_bare)
+    return _lit(colour, 0.88 + 0.12 * _unit(clearance_m * 0.8))
+
+
+@inline
+def _with_kerb(colour: Colour, spot: _Spot, texel: _Texel, off_road: float, px_per_m: float) -> Colour:
+    """A red and white kerb over a colour, with a thin shadow along its outer edge."""
+    stripe = abs(spot.sample / (2 * _KERB_STRIPE_M) % 1.0 - 0.5) - 0.25
+    kerb = _mix(_PAINT, _KERB_RED, _unit(stripe * 2 * _KERB_STRIPE_M * px_per_m + 0.5))
+    kerb = _lit(kerb, 0.86 + 0.14 * math.sqrt(_unit(spot.edge_m * 2)) + 0.015 * texel.rough)
+    colour = _lit(colour, 1 - 0.25 * _hump((spot.edge_m - KERB_WIDTH_M) * 4))
+    return _mix(colour, kerb, off_road * _unit((KERB_WIDTH_M - spot.edge_m) * px_per_m + 0.5))
+
+
+@inline
+def _fill_between(point: GridPoint, south: GridPoint, north: GridPoint, share: float) -> None:
+    """Give `point` the values a `share` of the way from one grid point to the next."""
+    point.edge_m = south.edge_m + (north.edge_m - south.edge_m) * share
+    point.clearance_m = south.clearance_m + (north.clearance_m - south.clearance_m) * share
+    point.off_line_m = south.off_line_m + (north.off_line_m - south.off_line_m) * share
+    point.light = south.light + (north.light - south.light) * share
+    point.tint = south.tint + (north.tint - south.tint) * share
+    point.patch = south.patch + (north.patch - south.patch) * share
+    point.ledge = south.ledge + (north.ledge - south.ledge) * share
+    point.ledge_facing = south.ledge_facing + (north.ledge_facing - south.ledge_facing) * share
+    step = north.sample - south.sample
+    point.sample = south.sample + (0.0 if abs(step) > _LEAP_M else step * share)
 
 
 @kernel
-def shade_ground(
-    strip: np.ndarray,
-    first_row: int,
-    left_px: int,
-    top_px: int,
-    fields: np.ndarray,
-    row_fields: np.ndarray,
-    road: np.ndarray,
-    palette: np.ndarray,
-    grains: np.ndarray,
-    streaks: np.ndarray,
-    shore_y: float,
-) -> None:
-    """Fill `strip`, which is some rows of the tile whose corner is world pixel (left_px, top_px)."""
-    px_per_m = strip.shape[1] / TILE_M
+def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
+    """Fill a strip that starts at `first_row` of its tile."""
+    image, left_px, top_px, px_per_m = strip
     pixel_m = 1 / px_per_m
-    samples = len(road)
-    for row in range(strip.shape[0]):
-        north = TILE_M - (first_row + row + 0.5) * pixel_m
-        j = int(north)
+    for row in range(image.shape[0]):
+        north_m = TILE_M - (first_row + row + 0.5) * pixel_m
+        j = int(north_m)
         for i in range(TILE_M + 1):
-            for f in range(FIELD_COUNT):
-                row_fields[i, f] = fields[j, i, f] + (fields[j + 1, i, f] - fields[j, i, f]) * (north - j)
-            if abs(fields[j + 1, i, SAMPLE] - fields[j, i, SAMPLE]) > _LEAP_M:
-                row_fields[i, SAMPLE] = fields[j, i, SAMPLE]
-        v = np.uint32((top_px + first_row + row) & WRAP)
-        at_sea = -(top_px + first_row + row) * pixel_m < shore_y
-        for column in range(strip.shape[1]):
-            east = (column + 0.5) * pixel_m
-            i = int(east) & 63  # the mask tells the compiler that it is not negative
-            t, s = east - i, 1 - east + i
-            u = np.uint32((left_px + column) & WRAP)
-            edge = row_fields[i, EDGE] * s + row_fields[i + 1, EDGE] * t
-            clearance = row_fields[i, CLEARANCE] * s + row_fields[i + 1, CLEARANCE] * t
-            light = row_fields[i, LIGHT] * s + row_fields[i + 1, LIGHT] * t
-            rough, mottle = grains[_ROUGH, v, u], grains[_MOTTLE, v, u]
-            tint = _unit(0.5 + 0.2 * (row_fields[i, TINT] * s + row_fields[i + 1, TINT] * t) + 0.1 * mottle)
+            _fill_between(ground.grid_row[i], ground.grid[j, i], ground.grid[j + 1, i], north_m - j)
+        grain_row = np.uint32((top_px + row) & WRAP)
+        at_sea = -(top_px + row) * pixel_m < ground.shore_y
+        for column in range(image.shape[1]):
+            east_m = (column + 0.5) * pixel_m
+            i = int(east_m) & 63  # the mask tells the compiler that it is not negative
+            west, east = ground.grid_row[i], ground.grid_row[i + 1]
+            of_west, of_east = 1 - east_m + i, east_m - i
+            edge_m = west.edge_m * of_west + east.edge_m * of_east
+            clearance_m = west.clearance_m * of_west + east.clearance_m * of_east
+            light = west.light * of_west + east.light * of_east
 
-            if clearance < -0.5 and edge > 0.5:
-                patch = row_fields[i, PATCH] * s + row_fields[i + 1, PATCH] * t
-                colour = _material(palette[WATER if at_sea else LAND], tint, grains, v, u, 1.0)
-                share = _unit((patch - 0.35 + 0.1 * rough + 0.12 * mottle) * 2)
-                if share > 0 and not at_sea:
-                    colour = _mix(colour, _material(palette[PATCHES], tint, grains, v, u, 1.0), share)
-                level = row_fields[i, LEDGE] * s + row_fields[i + 1, LEDGE] * t + 0.022 * mottle
-                facing = row_fields[i, LEDGE_LIGHT] * s + row_fields[i + 1, LEDGE_LIGHT] * t
-                light *= _ledge_light(level + 0.008 * rough, facing, rough)
+            grain_column = np.uint32((left_px + column) & WRAP)
+            rough = ground.grains[_ROUGH, grain_row, grain_column]
+            mottle = ground.grains[_MOTTLE, grain_row, grain_column]
+            tint = _unit(0.5 + 0.2 * (west.tint * of_west + east.tint * of_east) + 0.1 * mottle)
+            texel = _Texel(grain_row, grain_column, rough, mottle, tint)
+
+            if clearance_m < -0.5 and edge_m > 0.5:  # beyond the barriers
+                colour = _colour_of(ground.palette[WATER if at_sea else LAND], ground.grains, texel, 1.0)
                 if at_sea:
                     light = 1.0
+                else:
+                    patch = west.patch * of_west + east.patch * of_east
+                    share = _unit((patch - 0.35 + 0.1 * rough + 0.12 * mottle) * 2)
+                    if share > 0:
+                        colour = _mix(colour, _colour_of(ground.palette[PATCHES], ground.grains, texel, 1.0), share)
+                    level = west.ledge * of_west + east.ledge * of_east + 0.022 * mottle + 0.008 * rough
+                    light *= _ledge_light(level, west.ledge_facing * of_west + east.ledge_facing * of_east, rough)
             else:
-                step = row_fields[i + 1, SAMPLE] - row_fields[i, SAMPLE]
-                sample = row_fields[i, SAMPLE] + (step * t if abs(step) < _LEAP_M else 0.0)
-                lane = row_fields[i, LANE] * s + row_fields[i + 1, LANE] * t
-                streak = _streak(streaks, sample * 0.16, lane * 7)
-                here = road[int(sample + 0.5) % samples]
-                paved = here.surface <= _LAST_PAVED
-                fray = 0.1 * (rough + mottle)
-                outside = _unit(edge * px_per_m + 0.5 if paved else (edge + fray) * 2.2 + 0.5)
-
+                step = east.sample - west.sample
+                sample = west.sample + (step * of_east if abs(step) < _LEAP_M else 0.0)
+                off_line_m = west.off_line_m * of_west + east.off_line_m * of_east
+                spot = _Spot(sample, edge_m, off_line_m, _streak(ground.streaks, sample * 0.16, off_line_m * 7))
+                here = ground.road[int(sample + 0.5) % len(ground.road)]
+                if here.surface <= _LAST_PAVED:
+                    off_road = _unit(edge_m * px_per_m + 0.5)
+                else:  # a frayed edge, with a low ridge of loose stuff along it
+                    off_road = _unit((edge_m + 0.1 * (rough + mottle)) * 2.2 + 0.5)
+                    ridge_m = edge_m + 0.07 * rough + 0.08 * mottle
+                    light *= 1 - 0.15 * _hump((ridge_m + 0.3) * 1.8) + 0.07 * _hump((ridge_m - 0.4) * 2)
                 colour = (0.0, 0.0, 0.0)
-                if outside < 1:
-                    colour = _material(palette[here.surface], tint, grains, v, u, 0.75)
-                    gain = 1.0
-                    worn = _hump(lane / 2.6) * here.wear
-                    if paved:
-                        tracks = _hump((abs(lane) - 0.8) * 1.8) * here.wear
-                        gain += 0.014 * streak - worn * (0.15 + 0.05 * streak) - 0.06 * tracks
-                        dust = _unit((edge + 1.5 + 0.3 * mottle) * 0.7)
-                        colour = _mix(colour, (150.0, 142.0, 126.0), 0.14 * dust * dust)
-                        line = _unit((0.13 - abs(edge + 0.3)) * px_per_m + 0.5)
-                        colour = _mix(colour, _PAINT, line * (0.86 + 0.04 * rough))
-                    else:
-                        soft = 0.4 if here.surface == _ROCK else 1.0
-                        ruts = _hump((abs(lane + 0.06 * mottle) - 0.85) * 2.2) * (0.09 + 0.02 * mottle)
-                        # Each wheel that passed has left a thin groove, with a pale ridge beside it.
-                        groove = _streak(streaks, sample * 0.3 + 200, lane * 19) + 0.22 * rough
-                        grooves = 0.07 * _unit(groove * 2.5 - 1.2) - 0.1 * _unit(-groove * 2.5 - 1.0)
-                        gain += soft * (0.035 * streak - 1.1 * ruts - 0.03 + grooves) - 0.1 * worn
-                    if not paved and here.surface == here.margin:
-                        gain -= 0.14  # packed down, which is all that tells it from the margin
-                    if here.other_surface != here.surface:
-                        # Tyres drag one surface into the next, in streaks.
-                        apart = (sample - here.surface_change + samples / 2) % samples - samples / 2
-                        share = _blend(apart, here.surface_side, 1.3 * streak + 0.35 * rough)
-                        colour = _mix(colour, _material(palette[here.other_surface], tint, grains, v, u, 0.75), share)
-                    colour = _lit(colour, gain)
-                if outside > 0:
-                    verge = _material(palette[here.margin], tint, grains, v, u, 1.0)
-                    if here.other_margin != here.margin:
-                        apart = (sample - here.margin_change + samples / 2) % samples - samples / 2
-                        share = _blend(apart, here.margin_side, 0.8 * mottle + 0.5 * rough)
-                        verge = _mix(verge, _material(palette[here.other_margin], tint, grains, v, u, 1.0), share)
-                    if here.margin == _GRASS and paved:
-                        verge = _lit(verge, 1 + clamp((abs(sample / 12 % 1.0 - 0.5) - 0.25) * 2, -0.04, 0.04))
-                    if here.margin == _GRASS:
-                        bare = _unit(1 - (edge + 0.22 * mottle + 0.12 * rough) * 1.1)
-                        verge = _mix(verge, (140.0, 122.0, 80.0), 0.65 * bare)
-                    verge = _lit(verge, 0.88 + 0.12 * _unit(clearance * 0.8))
-                    colour = _mix(colour, verge, outside)
-                if not paved:
-                    # Loose stuff thrown off the road lies in a low ridge along it.
-                    ridge = edge + 0.07 * rough + 0.08 * mottle
-                    light *= 1 - 0.15 * _hump((ridge + 0.3) * 1.8) + 0.07 * _hump((ridge - 0.4) * 2)
-                if here.kerbed and -0.2 < edge < KERB_WIDTH_M + 0.4:
-                    wave = abs(sample / (2 * _KERB_STRIPE_M) % 1.0 - 0.5) - 0.25
-                    kerb = _mix(_PAINT, _KERB_RED, _unit(wave * 2 * _KERB_STRIPE_M * px_per_m + 0.5))
-                    kerb = _lit(kerb, 0.86 + 0.14 * math.sqrt(_unit(edge * 2)) + 0.015 * rough)
-                    colour = _lit(colour, 1 - 0.25 * _hump((edge - KERB_WIDTH_M) * 4))
-                    colour = _mix(colour, kerb, outside * _unit((KERB_WIDTH_M - edge) * px_per_m + 0.5))
+                if off_road < 1:
+                    colour = _road_colour(ground, here, spot, texel, px_per_m)
+                if off_road > 0:
+                    colour = _mix(colour, _margin_colour(ground, here, spot, texel, clearance_m), off_road)
+                if here.kerbed and -0.2 < edge_m < KERB_WIDTH_M + 0.4:
+                    colour = _with_kerb(colour, spot, texel, off_road, px_per_m)
 
             # Sunny slopes are warm and shaded ones cool.
-            strip[row, column, 0] = colour[0] * light
-            strip[row, column, 1] = colour[1] * (0.06 + 0.94 * light)
-            strip[row, column, 2] = colour[2] * (0.25 + 0.75 * light)
+            image[row, column, 0] = colour[0] * light
+            image[row, column, 1] = colour[1] * (0.06 + 0.94 * light)
+            image[row, column, 2] = colour[2] * (0.25 + 0.75 * light)

@@ -9,15 +9,26 @@ from game.art.raster import crossing, span
 from physics.jit import clamp, inline, kernel, least, most
 
 CHANNELS = 7
-ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)
-"""A sprite is [row, column, channel]: red, green and blue to 255 times alpha, then these, to 1."""
+ALPHA, NORMAL_X, NORMAL_Y, GLOSS = np.arange(3, CHANNELS)
+"""A sprite is [row, column, channel]: red, green and blue to 255 times alpha, then these, to 1.
+
+They are numpy's integers because numba would compile `_sample` again for each of Python's.
+"""
+
+_INVISIBLE_ALPHA = 0.004  # one part in 255
+_SHADING = 0.5  # the light that a panel gains for each unit of its slope towards the sun
+_GLINT_SLOPE = 0.42  # the slope towards the sun at which a panel mirrors it
+_GLINT_TIGHTNESS = 7
+_GLINT_BRIGHTNESS = 78  # of 255
 
 
 @inline
-def _sample(sprite: np.ndarray, j: np.uint32, i: np.uint32, t: float, s: float, channel: int) -> float:
-    below, beside = np.uint32(j + 1), np.uint32(i + 1)
-    upper = sprite[j, i, channel] * (1 - s) + sprite[j, beside, channel] * s
-    return upper * (1 - t) + (sprite[below, i, channel] * (1 - s) + sprite[below, beside, channel] * s) * t
+def _sample(sprite: np.ndarray, row: np.uint32, column: np.uint32, down: float, right: float, channel: int) -> float:
+    """A channel between four texels, `down` and `right` of the first by shares of a texel."""
+    next_row, next_column = np.uint32(row + 1), np.uint32(column + 1)
+    upper = sprite[row, column, channel] * (1 - right) + sprite[row, next_column, channel] * right
+    lower = sprite[next_row, column, channel] * (1 - right) + sprite[next_row, next_column, channel] * right
+    return upper * (1 - down) + lower * down
 
 
 @kernel
@@ -26,28 +37,34 @@ def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: flo
     cos, sin = math.cos(angle), math.sin(angle)
     rows, columns = sprite.shape[0], sprite.shape[1]
     half_length, half_width = columns / (2 * texels_per_px), rows / (2 * texels_per_px)
-    reach = abs(sin) * half_length + abs(cos) * half_width
-    sun_x, sun_y = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin
-    for row in span(y - reach, y + reach, canvas.shape[0]):
+    half_height = abs(sin) * half_length + abs(cos) * half_width
+    sun_x, sun_y = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin  # in the sprite's axes
+    for row in span(y - half_height, y + half_height, canvas.shape[0]):
         dy = (row + 0.5 - y) * texels_per_px
         west, east = crossing(y - row - 0.5, cos, sin, half_length, half_width)
         for column in span(x + west, x + east, canvas.shape[1]):
             dx = (column + 0.5 - x) * texels_per_px
-            u, v = dx * cos - dy * sin + (columns - 1) / 2, dx * sin + dy * cos + (rows - 1) / 2
+            u = dx * cos - dy * sin + (columns - 1) / 2  # the pixel's place in the sprite
+            v = dx * sin + dy * cos + (rows - 1) / 2
             if not (0 <= u < columns - 1 and 0 <= v < rows - 1):
                 continue
             i, j = np.uint32(u), np.uint32(v)
-            s, t = u - i, v - j
-            alpha = _sample(sprite, j, i, t, s, ALPHA)
-            if alpha < 0.004:
+            right, down = u - i, v - j
+            alpha = _sample(sprite, j, i, down, right, int(ALPHA))
+            if alpha < _INVISIBLE_ALPHA:
                 continue
-            light, glint = 1.0, 0.0
+
+            light = 1.0
+            glint = 0.0
             if sprite[j, i, GLOSS]:
-                normal_x, normal_y = _sample(sprite, j, i, t, s, NORMAL_X), _sample(sprite, j, i, t, s, NORMAL_Y)
-                light = 1.0 + 0.5 * (normal_x * sun_x + normal_y * sun_y)
-                glint = most(1 - 7 * ((normal_x - 0.42 * sun_x) ** 2 + (normal_y - 0.42 * sun_y) ** 2), 0.0)
-                glint *= glint * 78 * alpha
+                normal_x = _sample(sprite, j, i, down, right, int(NORMAL_X))
+                normal_y = _sample(sprite, j, i, down, right, int(NORMAL_Y))
+                light = 1.0 + _SHADING * (normal_x * sun_x + normal_y * sun_y)
+                off_x, off_y = normal_x - _GLINT_SLOPE * sun_x, normal_y - _GLINT_SLOPE * sun_y
+                glint = most(1 - _GLINT_TIGHTNESS * (off_x * off_x + off_y * off_y), 0.0)
+                glint *= glint * _GLINT_BRIGHTNESS * alpha
+
             for channel in range(3):
-                colour = least(_sample(sprite, j, i, t, s, 2 - channel) * light + glint, 255 * alpha)
+                colour = least(_sample(sprite, j, i, down, right, 2 - channel) * light + glint, 255 * alpha)
                 canvas[row, column, channel] = int(least(colour + canvas[row, column, channel] * (1 - alpha), 255.0))
             canvas[row, column, 3] = int(clamp(255 * alpha + canvas[row, column, 3] * (1 - alpha) + 0.5, 0.0, 255.0))

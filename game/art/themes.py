@@ -1,21 +1,32 @@
 """Each theme's palette, and what grows or stands on its land."""
 
 import zlib
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from assets.records import Array, TypedRecord, typed
 from game.art.light import Colour
 from game.art.textures import Grain
-from physics.state import record
 from tracks.layout import Layout
 from tracks.surfaces import Surface
 
 
 class Material(NamedTuple):
+    """Ground that wanders between two colours, with a fine grain over it."""
+
     dark: Colour
     light: Colour
     grain: Grain
+    contrast: float  # of the grain, as a share of the brightness
+
+
+class PackedMaterial(TypedRecord):
+    """A `Material`, as the record that the shader reads."""
+
+    dark: Annotated[Array[float], 3]
+    light: Annotated[Array[float], 3]
+    grain: int
     contrast: float
 
 
@@ -29,15 +40,17 @@ class Growth(NamedTuple):
 
 
 class Style(NamedTuple):
-    land: Material
-    patches: Material
+    """The look of a theme."""
+
+    land: Material  # beyond the barriers
+    patches: Material  # scattered over the land
     growth: tuple[Growth, ...]  # the largest first
-    barrier: str
-    corner_barrier: str
+    barrier: str  # "rail", "concrete" or "tyres"
+    corner_barrier: str  # round the outside of a corner
     stone: Colour = (146, 142, 134)
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
     terraces: float = 0.0  # ledges per metre away from the road
-    waterfront: bool = False
+    waterfront: bool = False  # the sea lies to the south
     landmarks: tuple[str, ...] = ()
     roof: Colour = (168, 178, 188)  # of the pits
     blocks: Colour = (53, 106, 185)  # every fourth one of a concrete barrier
@@ -57,9 +70,9 @@ _WATER = Material((30, 98, 130), (38, 118, 146), Grain.WAVES, 0.07)
 
 STYLES = {
     "foothills": Style(
-        Material((108, 132, 66), (140, 152, 80), Grain.TURF, 0.055),
-        Material((156, 152, 88), (178, 164, 106), Grain.TURF, 0.05),
-        (
+        land=Material((108, 132, 66), (140, 152, 80), Grain.TURF, 0.055),
+        patches=Material((156, 152, 88), (178, 164, 106), Grain.TURF, 0.05),
+        growth=(
             Growth("landmark", 1, 0.4),
             Growth("oak", 3, 0.22, -0.3),
             Growth("pine", 4, 0.06, -0.14),
@@ -68,15 +81,15 @@ STYLES = {
             Growth("stone", 8, 0.05, 0.08),
             Growth("flowers", 6, 0.14),
         ),
-        "rail",
-        "tyres",
+        barrier="rail",
+        corner_barrier="tyres",
         landmarks=("pasture", "farm", "vineyard", "pond", "pasture", "camp"),
         roof=(190, 116, 84),
     ),
     "desert": Style(
-        Material((222, 184, 130), (238, 206, 152), Grain.RIPPLES, 0.04),
-        Material((206, 162, 114), (222, 182, 132), Grain.SOIL, 0.05),
-        (
+        land=Material((222, 184, 130), (238, 206, 152), Grain.RIPPLES, 0.04),
+        patches=Material((206, 162, 114), (222, 182, 132), Grain.SOIL, 0.05),
+        growth=(
             Growth("landmark", 1, 0.3),
             Growth("palm", 3, 0.1, -0.2),
             Growth("cactus", 4, 0.1, 0.08),
@@ -84,8 +97,8 @@ STYLES = {
             Growth("scrub", 7, 0.13, 0.08),
             Growth("stone", 8, 0.07, 0.08),
         ),
-        "concrete",
-        "concrete",
+        barrier="concrete",
+        corner_barrier="concrete",
         stone=(190, 146, 108),
         surfaces=((Surface.SAND, Material((190, 156, 112), (206, 174, 128), Grain.RIPPLES, 0.032)),),
         landmarks=("oasis", "butte", "camp", "butte", "oasis", "butte"),
@@ -93,9 +106,9 @@ STYLES = {
         blocks=(206, 62, 52),
     ),
     "forest": Style(
-        Material((70, 108, 54), (96, 132, 62), Grain.TURF, 0.065),
-        Material((88, 96, 54), (112, 110, 64), Grain.SOIL, 0.07),
-        (
+        land=Material((70, 108, 54), (96, 132, 62), Grain.TURF, 0.065),
+        patches=Material((88, 96, 54), (112, 110, 64), Grain.SOIL, 0.07),
+        growth=(
             Growth("landmark", 1, 0.3),
             Growth("oak", 3, 0.2, -0.16),
             Growth("pine", 6, 0.62, 0.3),
@@ -103,16 +116,16 @@ STYLES = {
             Growth("bush", 9, 0.22),
             Growth("flowers", 6, 0.2),
         ),
-        "rail",
-        "tyres",
+        barrier="rail",
+        corner_barrier="tyres",
         stone=(132, 136, 132),
         landmarks=("pond", "cabin", "camp", "cabin", "pond", "camp"),
         roof=(96, 132, 108),
     ),
     "quarry": Style(
-        Material((184, 170, 146), (208, 194, 166), Grain.SOIL, 0.045),
-        Material((170, 162, 148), (192, 182, 164), Grain.PEBBLES, 0.06),
-        (
+        land=Material((184, 170, 146), (208, 194, 166), Grain.SOIL, 0.045),
+        patches=Material((170, 162, 148), (192, 182, 164), Grain.PEBBLES, 0.06),
+        growth=(
             Growth("landmark", 1, 0.38),
             Growth("tipper", 2, 0.03),
             Growth("heap", 2, 0.08),
@@ -120,8 +133,8 @@ STYLES = {
             Growth("scrub", 6, 0.08, -0.06),
             Growth("stone", 9, 0.1, 0.12),
         ),
-        "concrete",
-        "tyres",
+        barrier="concrete",
+        corner_barrier="tyres",
         stone=(190, 182, 168),
         surfaces=((Surface.DUSTY_TARMAC, Material((88, 87, 90), (122, 116, 108), Grain.ASPHALT, 0.045)),),
         terraces=0.075,
@@ -130,23 +143,23 @@ STYLES = {
         blocks=(236, 132, 40),
     ),
     "park": Style(
-        Material((76, 122, 56), (102, 144, 64), Grain.TURF, 0.05),
-        Material((68, 110, 54), (88, 128, 60), Grain.TURF, 0.07),
-        (
+        land=Material((76, 122, 56), (102, 144, 64), Grain.TURF, 0.05),
+        patches=Material((68, 110, 54), (88, 128, 60), Grain.TURF, 0.07),
+        growth=(
             Growth("landmark", 1, 0.25),
             Growth("oak", 4, 0.25, 0.36),
             Growth("blossom", 3, 0.06),
             Growth("bush", 7, 0.08, 0.08),
             Growth("flowers", 6, 0.14),
         ),
-        "rail",
-        "tyres",
+        barrier="rail",
+        corner_barrier="tyres",
         landmarks=("pond", "pasture", "pond", "camp", "cabin", "farm"),
     ),
     "city": Style(
-        Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
-        Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
-        (
+        land=Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
+        patches=Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
+        growth=(
             Growth("tower", 1, 0.6),
             Growth("house", 2, 0.66),
             Growth("square", 2, 0.5),
@@ -154,22 +167,22 @@ STYLES = {
             Growth("garden", 4, 0.42),
             Growth("terrace", 4, 0.35),
         ),
-        "concrete",
-        "tyres",
+        barrier="concrete",
+        corner_barrier="tyres",
         waterfront=True,
     ),
     "canyon": Style(
-        Material((166, 104, 72), (194, 132, 90), Grain.SOIL, 0.05),
-        Material((184, 128, 90), (206, 154, 110), Grain.RIPPLES, 0.03),
-        (
+        land=Material((166, 104, 72), (194, 132, 90), Grain.SOIL, 0.05),
+        patches=Material((184, 128, 90), (206, 154, 110), Grain.RIPPLES, 0.03),
+        growth=(
             Growth("landmark", 1, 0.35),
             Growth("boulder", 4, 0.1, 0.16),
             Growth("cactus", 4, 0.12),
             Growth("scrub", 7, 0.13, -0.08),
             Growth("stone", 9, 0.09, 0.1),
         ),
-        "rail",
-        "tyres",
+        barrier="rail",
+        corner_barrier="tyres",
         stone=(186, 116, 80),
         surfaces=((Surface.GRAVEL, Material((184, 146, 112), (202, 168, 132), Grain.PEBBLES, 0.08)),),
         terraces=0.1,
@@ -196,15 +209,15 @@ _AUTUMN = STYLES["forest"]._replace(
 
 def style_of(layout: Layout) -> Style:
     """A forest is in summer or in autumn, by the circuit's name."""
-    return _AUTUMN if layout.theme == "forest" and zlib.crc32(layout.name.encode()) & 32 else STYLES[layout.theme]
+    in_autumn = zlib.crc32(layout.name.encode()) & 32  # one bit of a hash, so half of all names
+    return _AUTUMN if layout.theme == "forest" and in_autumn else STYLES[layout.theme]
 
 
 LAND, PATCHES, WATER = range(len(Surface), len(Surface) + 3)
-_MATERIAL = record([("dark", "f8", (3,)), ("light", "f8", (3,)), ("grain", "i8"), ("contrast", "f8")])
 
 
-def palette(style: Style) -> np.ndarray:
+def palette(style: Style) -> Array[PackedMaterial]:
     """The materials of every `Surface`, then of `LAND`, `PATCHES` and `WATER`."""
     surfaces = SURFACE_MATERIALS | dict(style.surfaces)
     materials = [*(surfaces[surface] for surface in Surface), style.land, style.patches, _WATER]
-    return np.array([tuple(material) for material in materials], _MATERIAL)
+    return typed(PackedMaterial, np.array([tuple(material) for material in materials], PackedMaterial.dtype))

@@ -1,199 +1,283 @@
 """Where everything that belongs to the circuit stands: barriers, markings, signs, stands and pits."""
 
+import copy
 import math
-from collections.abc import Callable
 from random import Random
 
 import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
+from assets.progress import report
+from assets.records import typed
 from game.art import buildings, furniture, wear
-from game.art.shapes import PLACEMENT, Catalogue, Shape
+from game.art.shapes import Catalogue, Placement
 from game.art.themes import Style
+from tracks.layout import Bump
 from tracks.surfaces import PAVED
 from tracks.track import GRID_SLOTS, Pose, Track
 
+LEFT, RIGHT = 1, -1
+"""Sides of the road, and directions of a turn."""
+
+Plot = tuple[float, float]
+"""The ground that a prop needs, in metres along the road and away from it."""
+_BOARD: Plot = (4.2, 4.2)
+_TURN_BOARD: Plot = (3.2, 2.7)
+_CHEVRONS: Plot = (3.6, 1.5)
+_HOARDING: Plot = (11, 2.2)
+_STAND: Plot = (37, 12)
+_CROWD: Plot = (18, 8)
+_PITS: Plot = (44, 18)
+_PADDOCK: Plot = (30, 16)
+
 _GANTRY_STATION_M = 5.0
-_SHORE_GAP_M = 7.0
-_SIGNED_BUMP_M = 0.5
+_PITS_STATION_M = -20
+_PADDOCK_STATION_M = 24
+_STAND_STATIONS_M = (-17, 26, -57)
+
+_SHORE_GAP_M = 7.0  # from the circuit's southernmost point to the sea
+_BARRIER_GAP_M = 0.6  # the least room between a plot and a barrier
+_BUILDING_GAPS_M = (0.8, 2.5, 5.0)  # more room than that, tried in turn until a building fits
+_CORNER_BARRIER_RUN_ON_M = 14  # past a corner's exit
+
+_SIGNED_BUMP_M = 0.5  # a lower mound or a shallower pit is not marked
+_BRAKE_BOARDS_M = (50, 100)  # before a corner
+_WARNING_M = 18  # from a turn's board and arrow to the corner
+_LEAST_WARNED_STRAIGHT_M = 20
+_GRID_BEFORE_M, _GRID_AFTER_M = 70, 15  # no arrow is painted this near the start line
+_CHEVRON_SPACING_M = 9.0
+_CHEVRON_RUN_M = 60
+_HOARDING_SPACING_M = 55
+_REPAIR_SPACING_M = 70
+_STRAIGHT_CURVATURE = 0.01  # per metre; repairs are straight, so they go only where the road bends less
+_MARK_INSET_M = 2.6  # the least distance from the middle of a pair of tyre marks to the road's edge
 
 
 class Trackside:
     """`placements` of props in a catalogue, and the `taken` points that wild scenery keeps clear of."""
 
     def __init__(self, track: Track, style: Style, catalogue: Catalogue) -> None:
-        self._track, self._catalogue = track, catalogue
+        self._track = track
+        self._style = style
+        self._catalogue = catalogue
         self._rng = Random(track.name)
-        self._rows: list[tuple[float, float, float, float, int]] = []
+        self._placed: list[tuple[float, float, float, float, int]] = []
         self._taken: list[np.ndarray] = []
         self._plots: list[shapely.Polygon] = []
-        shapely.prepare(track.enclosure)
-        self.shore_y = track.enclosure.bounds[1] - _SHORE_GAP_M if style.waterfront else -math.inf
-        self._fence(style)
-        self.gantry, self.gantry_span_m = self._start()
-        for solid in track.layout.obstacles:
-            shapes = furniture.obstacle(solid, self._rng, style.stone)
-            self._put(catalogue.add(shapes), solid.x, solid.y, math.radians(solid.angle_deg))
-        self._bumps()
-        self._signs()
-        self._venue(style)
-        self._wear()
-        self.placements = np.array(self._rows, PLACEMENT)
+        self.enclosure = copy.copy(track.enclosure)  # shapely's prepared shapes cannot be shared between threads
+        shapely.prepare(self.enclosure)
+        self.shore_y = self.enclosure.bounds[1] - _SHORE_GAP_M if style.waterfront else -math.inf
+        self.gantry, self.gantry_span_m = self._find_gantry()
+        # What comes first has the first choice of plots.
+        steps = (
+            self._place_barriers,
+            self._place_start,
+            self._place_obstacles,
+            self._place_bumps,
+            self._place_signs,
+            self._place_venue,
+            self._place_wear,
+        )
+        for done, place in enumerate(steps):
+            report("Placing the scenery", done / len(steps))
+            place()
+        self.placements = typed(Placement, np.array(self._placed, Placement.dtype))
         self.taken = cKDTree(np.concatenate(self._taken))
 
     def _put(self, prop: int, x: float, y: float, angle: float) -> None:
-        self._rows.append((x, y, angle, 1.0, prop))
+        self._placed.append((x, y, angle, 1.0, prop))
 
-    def _fence(self, style: Style) -> None:
+    def _put_beside(
+        self, prop: int, station_m: float, side: int, plot: Plot, gap_m: float, angle: float | None = None
+    ) -> bool:
+        """Place a prop behind the barrier, facing the road unless given an angle. False if there is no room."""
+        length, depth = plot
+        offset_m = self._barrier_offset_m(station_m, side) + side * (_BARRIER_GAP_M + gap_m + depth / 2)
+        x, y, heading = self._track.pose_at(station_m, offset_m)
+        cos, sin = math.cos(heading), math.sin(heading)
+        half_axes = np.array([[cos, sin], [-sin, cos]]) * [[length / 2], [depth / 2]]
+        outline = shapely.Polygon(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ half_axes + (x, y))
+        if not self._is_free(outline):
+            return False
+        self._plots.append(outline)
+        grid = np.meshgrid(np.linspace(-1, 1, int(length / 2) + 2), np.linspace(-1, 1, int(depth / 2) + 2))
+        self._taken.append(np.reshape(grid, (2, -1)).T @ half_axes + (x, y))  # points at most 2 m apart
+        if angle is None:
+            angle = heading if side == LEFT else heading + math.pi
+        self._put(prop, x, y, angle)
+        return True
+
+    def _put_building(self, prop: int, station_m: float, sides: tuple[int, ...], plot: Plot) -> None:
+        """On the first of `sides` that has room, as near the road as it fits."""
+        for side in sides:
+            for gap_m in _BUILDING_GAPS_M:
+                if self._put_beside(prop, station_m, side, plot, gap_m):
+                    return
+
+    def _is_free(self, outline: shapely.Polygon) -> bool:
+        """Whether a plot is clear of the sea, the circuit and the other plots."""
+        _, south, _, _ = outline.bounds
+        if south < self.shore_y + 1 or shapely.dwithin(self.enclosure, outline, _BARRIER_GAP_M):
+            return False
+        return not (self._plots and shapely.intersects(outline, self._plots).any())
+
+    def _direction(self, entry_m: float, exit_m: float) -> int:
+        """The way that a corner turns, which is also its inner side."""
+        curvature = self._track.line["curvature"][self._track.sample_at((entry_m + exit_m) / 2)]
+        return LEFT if curvature > 0 else RIGHT
+
+    def _half_width_m(self, station_m: float) -> float:
+        return self._track.line["half_width_m"][self._track.sample_at(station_m)]
+
+    def _barrier_offset_m(self, station_m: float, side: int) -> float:
+        sample = self._track.line[self._track.sample_at(station_m)]
+        margin_m = sample.left_m if side == LEFT else sample.right_m
+        return side * (sample.half_width_m + margin_m + 0.5)
+
+    def _find_gantry(self) -> tuple[Pose, float]:
+        """Its middle, facing across the road, and its span in metres."""
+        left_m = self._barrier_offset_m(_GANTRY_STATION_M, LEFT)
+        right_m = self._barrier_offset_m(_GANTRY_STATION_M, RIGHT)
+        x, y, heading = self._track.pose_at(_GANTRY_STATION_M, (left_m + right_m) / 2)
+        return Pose(x, y, heading + math.pi / 2), left_m - right_m + 0.6
+
+    def _place_barriers(self) -> None:
+        """The theme's corner barrier round the outside of each corner, and its plain one elsewhere."""
         line = self._track.line
         nearest = cKDTree(np.column_stack([line["x"], line["y"]]))
-        plain, corner = (
-            np.array([self._catalogue.add(furniture.barrier(kind, number, style.blocks)) for number in range(4)])
-            for kind in (style.barrier, style.corner_barrier)
-        )
+        plain_pieces = self._barrier_pieces(self._style.barrier)
+        corner_pieces = self._barrier_pieces(self._style.corner_barrier)
         turn = np.zeros(len(line))
-        for entry, leave in self._track.corners:
-            samples = np.arange(int(entry), int(leave) + 14) % len(line)
-            turn[samples] = self._direction(entry, leave)
+        for entry_m, exit_m in self._track.corners:
+            samples = np.arange(int(entry_m), int(exit_m) + _CORNER_BARRIER_RUN_ON_M) % len(line)
+            turn[samples] = self._direction(entry_m, exit_m)
         for ring in self._track.barriers:
-            closed = np.vstack([ring, ring[:1]])
-            along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
-            cuts = np.linspace(0, along[-1], math.ceil(along[-1] / furniture.SECTION_M) + 1)
-            ends = np.column_stack([np.interp(cuts, along, axis) for axis in closed.T])
-            middles, (dx, dy) = (ends[1:] + ends[:-1]) / 2, np.diff(ends, axis=0).T
-            index = nearest.query(middles)[1]
+            joints = _evenly_round(ring, furniture.SECTION_M)
+            middles = (joints[1:] + joints[:-1]) / 2
+            dx, dy = np.diff(joints, axis=0).T
+            _, samples = nearest.query(middles)
             # The ground is on a ring's left, so one that runs with the traffic is on the road's right.
-            outside = turn[index] * (dx * line["along_x"][index] + dy * line["along_y"][index]) > 0
-            number = np.arange(len(middles)) % 4
-            props = np.where(outside, corner[number], plain[number])
+            with_traffic = dx * line["along_x"][samples] + dy * line["along_y"][samples]
+            outside_corner = turn[samples] * with_traffic > 0
+            piece = np.arange(len(middles)) % furniture.BARRIER_PIECES
+            props = np.where(outside_corner, corner_pieces[piece], plain_pieces[piece])
             for (x, y), angle, prop in zip(middles.tolist(), np.arctan2(dy, dx).tolist(), props.tolist(), strict=True):
                 self._put(prop, x, y, angle)
             self._taken.append(middles)
 
-    def _direction(self, entry: float, leave: float) -> int:
-        return 1 if self._track.line["curvature"][self._track.sample_at((entry + leave) / 2)] > 0 else -1
+    def _barrier_pieces(self, kind: str) -> np.ndarray:
+        pieces = (furniture.barrier(kind, piece, self._style.blocks) for piece in range(furniture.BARRIER_PIECES))
+        return np.array([self._catalogue.add(shapes) for shapes in pieces])
 
-    def _barrier_offset(self, station_m: float, side: int) -> float:
-        sample = self._track.line[self._track.sample_at(station_m)]
-        return side * (sample.half_width_m + (sample.left_m if side > 0 else sample.right_m) + 0.5)
-
-    def _start(self) -> tuple[Pose, float]:
-        track, add = self._track, self._catalogue.add
-        self._put(add(furniture.start_line(2 * track.line[0].half_width_m)), *track.pose_at(0))
+    def _place_start(self) -> None:
+        track = self._track
+        add = self._catalogue.add
+        self._put(add(furniture.start_line(2 * self._half_width_m(0))), *track.pose_at(0))
         for slot in range(GRID_SLOTS):
             self._put(add(furniture.grid_box(slot)), *track.pose_at(*track.grid_slot(slot)))
-        left, right = (self._barrier_offset(_GANTRY_STATION_M, side) for side in (1, -1))
-        x, y, angle = track.pose_at(_GANTRY_STATION_M, (left + right) / 2)
-        pose, span = Pose(x, y, angle + math.pi / 2), left - right + 0.6
-        self._put(add(furniture.gantry(span)), *pose)
-        return pose, span
+        self._put(add(furniture.gantry(self.gantry_span_m)), *self.gantry)
 
-    def _beside(
-        self,
-        prop: int,
-        station_m: float,
-        side: int,
-        size: tuple[float, float],
-        gap_m: float,
-        angle: float | None = None,
-    ) -> bool:
-        """Place a prop behind the barrier, facing the road unless given an angle, if there is room."""
-        length, depth = size
-        offset = self._barrier_offset(station_m, side) + side * (0.6 + gap_m + depth / 2)
-        x, y, heading = self._track.pose_at(station_m, offset)
-        cos, sin = math.cos(heading), math.sin(heading)
-        frame = np.array([[cos, sin], [-sin, cos]]) * [[length / 2], [depth / 2]]
-        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ frame + (x, y)
-        plot = shapely.Polygon(corners)
-        if corners[:, 1].min() < self.shore_y + 1 or shapely.dwithin(self._track.enclosure, plot, 0.6):
-            return False
-        if self._plots and shapely.intersects(plot, self._plots).any():
-            return False
-        self._plots.append(plot)
-        grid = np.meshgrid(np.linspace(-1, 1, int(length / 2) + 2), np.linspace(-1, 1, int(depth / 2) + 2))
-        self._taken.append(np.reshape(grid, (2, -1)).T @ frame + (x, y))
-        self._put(prop, x, y, heading + (0 if side > 0 else math.pi) if angle is None else angle)
-        return True
+    def _place_obstacles(self) -> None:
+        for obstacle in self._track.layout.obstacles:
+            prop = self._catalogue.add(furniture.obstacle(obstacle, self._rng, self._style.stone))
+            self._put(prop, obstacle.x, obstacle.y, math.radians(obstacle.angle_deg))
 
-    def _bumps(self) -> None:
-        track, add = self._track, self._catalogue.add
-        line, board = track.line, add(furniture.bump_board())
-        for bump in track.layout.bumps:
+    def _place_bumps(self) -> None:
+        board = self._catalogue.add(furniture.bump_board())
+        for bump in self._track.layout.bumps:
             if bump.height_m >= _SIGNED_BUMP_M:
-                station = line["station_m"][np.hypot(line["x"] - bump.x, line["y"] - bump.y).argmin()]
-                for side in (-1, 1):
-                    self._beside(board, station - bump.length_m / 2, side, (4.2, 4.2), 0.1, 0.0)
-                width = 2 * line["half_width_m"][track.sample_at(station)]
-                self._put(add(list(wear.crest(self._rng, width))), *track.pose_at(station))
-                for _ in range(4):
-                    self._mark(station + self._rng.uniform(8, 16))
+                self._place_jump(bump, board)
             elif bump.height_m <= -_SIGNED_BUMP_M:
-                self._put(add(wear.pit(bump)), bump.x, bump.y, math.radians(bump.angle_deg))
+                self._put(self._catalogue.add(wear.pit(bump)), bump.x, bump.y, math.radians(bump.angle_deg))
 
-    def _mark(self, station_m: float) -> None:
-        room = max(self._track.line["half_width_m"][self._track.sample_at(station_m)] - 2.6, 0)
-        shapes, pose = wear.tyre_marks(self._track, self._rng, station_m, self._rng.uniform(-room, room))
+    def _place_jump(self, bump: Bump, board: int) -> None:
+        """A board on each side before it, a scuffed crest, and tyre marks where cars land."""
+        line = self._track.line
+        station_m = line["station_m"][np.hypot(line["x"] - bump.x, line["y"] - bump.y).argmin()]
+        for side in (RIGHT, LEFT):
+            self._put_beside(board, station_m - bump.length_m / 2, side, _BOARD, gap_m=0.1, angle=0.0)
+        crest = wear.crest(self._rng, 2 * self._half_width_m(station_m))
+        self._put(self._catalogue.add(crest), *self._track.pose_at(station_m))
+        for _ in range(4):
+            self._place_tyre_marks(station_m + self._rng.uniform(8, 16))
+
+    def _place_tyre_marks(self, station_m: float) -> None:
+        room_m = max(self._half_width_m(station_m) - _MARK_INSET_M, 0)
+        shapes, pose = wear.tyre_marks(self._track, self._rng, station_m, self._rng.uniform(-room_m, room_m))
         self._put(self._catalogue.add(shapes), *pose)
 
-    def _wear(self) -> None:
-        track, rng = self._track, self._rng
-        for entry, _ in track.corners:
-            for _ in range(3):
-                self._mark(entry - rng.uniform(0, 30))
-        repairs = [self._catalogue.add(wear.repair(rng)) for _ in range(4)]
-        for station in range(40, int(track.length_m) - 90, 70):
-            sample = track.line[track.sample_at(station)]
-            if sample.surface in PAVED and abs(sample.curvature) < 0.01:
-                self._put(rng.choice(repairs), *track.pose_at(station, rng.uniform(-0.5, 0.5) * sample.half_width_m))
-
-    def _signs(self) -> None:
-        track, add = self._track, self._catalogue.add
-        boards = {metres: add(furniture.brake_board(metres)) for metres in (50, 100)}
-        warnings = {side: add(furniture.turn_board(side)) for side in (-1, 1)}
-        arrows = {side: add(furniture.turn_arrow(side, (186, 187, 186), 2.2)) for side in (-1, 1)}
+    def _place_signs(self) -> None:
+        """On the outside of each corner: braking boards, a warning of the turn, then chevrons."""
+        track = self._track
+        add = self._catalogue.add
+        brake_boards = {metres: add(furniture.brake_board(metres)) for metres in _BRAKE_BOARDS_M}
+        turn_boards = {turn: add(furniture.turn_board(turn)) for turn in (RIGHT, LEFT)}
+        road_arrows = {turn: add(furniture.turn_arrow(turn, (186, 187, 186), 2.2)) for turn in (RIGHT, LEFT)}
         chevrons = add(furniture.chevrons())
-        for number, (entry, leave) in enumerate(track.corners):
-            side = self._direction(entry, leave)
-            straight = (entry - track.corners[number - 1][1]) % track.length_m
-            for metres, board in boards.items():
-                if straight > metres:
-                    self._beside(board, entry - metres, -side, (4.2, 4.2), 0.1, 0.0)
-            if straight > 20:
-                warning = entry - 18
-                self._beside(warnings[side], warning, -side, (3.2, 2.7), 0.4, track.pose_at(warning).angle)
-                off_grid = 15 < warning % track.length_m < track.length_m - 70
-                if off_grid and track.line["surface"][track.sample_at(warning)] in PAVED:
-                    self._put(arrows[side], *track.pose_at(warning))
-            for station in np.arange(entry + 6, min(leave, entry + 60), 9.0).tolist():
-                self._beside(chevrons, station, -side, (3.6, 1.5), 0.4, track.pose_at(station).angle)
+        for number, (entry_m, exit_m) in enumerate(track.corners):
+            turn = self._direction(entry_m, exit_m)
+            outside = -turn
+            _, last_exit_m = track.corners[number - 1]
+            straight_m = (entry_m - last_exit_m) % track.length_m
+            for metres, board in brake_boards.items():
+                if straight_m > metres:
+                    self._put_beside(board, entry_m - metres, outside, _BOARD, gap_m=0.1, angle=0.0)
+            if straight_m > _LEAST_WARNED_STRAIGHT_M:
+                station_m = entry_m - _WARNING_M
+                pose = track.pose_at(station_m)
+                self._put_beside(turn_boards[turn], station_m, outside, _TURN_BOARD, gap_m=0.4, angle=pose.angle)
+                off_grid = _GRID_AFTER_M < station_m % track.length_m < track.length_m - _GRID_BEFORE_M
+                if off_grid and track.line["surface"][track.sample_at(station_m)] in PAVED:
+                    self._put(road_arrows[turn], *pose)
+            for station_m in np.arange(entry_m + 6, min(exit_m, entry_m + _CHEVRON_RUN_M), _CHEVRON_SPACING_M).tolist():
+                heading = track.pose_at(station_m).angle
+                self._put_beside(chevrons, station_m, outside, _CHEVRONS, gap_m=0.4, angle=heading)
 
-    def _venue(self, style: Style) -> None:
-        track, rng = self._track, self._rng
+    def _place_venue(self) -> None:
+        """Pits and stands at the start, a stand or a crowd at each corner, and hoardings all the way round."""
+        track = self._track
+        rng = self._rng
+        catalogue = self._catalogue
+        stands = [catalogue.add(buildings.stand(rng, seats)) for seats in (buildings.RED, buildings.BLUE)]
+        crowds = catalogue.add_variants(buildings.spectators, rng, 3)
+        hoardings = catalogue.add_variants(buildings.hoarding, rng, 6)
+        pits = catalogue.add(buildings.pits(rng, self._style.roof))
+        paddock = catalogue.add(buildings.paddock(rng))
 
-        def variants(make: Callable[[Random], list[Shape]], count: int) -> list[int]:
-            return [self._catalogue.add(make(rng)) for _ in range(count)]
-
-        def near(prop: int, station_m: float, sides: tuple[int, ...], size: tuple[float, float]) -> None:
-            for side in sides:
-                if any(self._beside(prop, station_m, side, size, gap_m) for gap_m in (0.8, 2.5, 5.0)):
-                    return
-
-        infield = 1 if track.line["curvature"].sum() > 0 else -1
-        stands, groups, hoardings = (
-            [self._catalogue.add(buildings.stand(rng, seats)) for seats in (buildings.RED, buildings.BLUE)],
-            variants(buildings.spectators, 3),
-            variants(buildings.hoarding, 6),
-        )
-        near(self._catalogue.add(buildings.pits(rng, style.roof)), -20, (infield, -infield), (44, 18))
-        near(variants(buildings.paddock, 1)[0], 24, (infield, -infield), (30, 16))
-        for number, station in enumerate((-17, 26, -57)):
-            near(stands[number % 2], station, (-infield,), (37, 12))
-        for number, (entry, leave) in enumerate(track.corners):
-            side = self._direction(entry, leave)
+        infield = LEFT if track.line["curvature"].sum() > 0 else RIGHT
+        self._put_building(pits, _PITS_STATION_M, (infield, -infield), _PITS)
+        self._put_building(paddock, _PADDOCK_STATION_M, (infield, -infield), _PADDOCK)
+        for number, station_m in enumerate(_STAND_STATIONS_M):
+            self._put_building(stands[number % len(stands)], station_m, (-infield,), _STAND)
+        for number, (entry_m, exit_m) in enumerate(track.corners):
+            inside = self._direction(entry_m, exit_m)
             if number % 3 == 1:
-                near(rng.choice(stands), leave + 16, (-side,), (37, 12))
+                self._put_building(rng.choice(stands), exit_m + 16, (-inside,), _STAND)
             else:
-                near(rng.choice(groups), rng.uniform(entry, leave), (side, -side), (18, 8))
-        for station in range(60, int(track.length_m), 55):
-            self._beside(rng.choice(hoardings), station, rng.choice((-1, 1)), (11, 2.2), 0.7)
+                self._put_building(rng.choice(crowds), rng.uniform(entry_m, exit_m), (inside, -inside), _CROWD)
+        for station_m in range(60, int(track.length_m), _HOARDING_SPACING_M):
+            self._put_beside(rng.choice(hoardings), station_m, rng.choice((RIGHT, LEFT)), _HOARDING, gap_m=0.7)
+
+    def _place_wear(self) -> None:
+        """Braking marks before each corner, and repairs along paved straights."""
+        track = self._track
+        rng = self._rng
+        for entry_m, _ in track.corners:
+            for _ in range(3):
+                self._place_tyre_marks(entry_m - rng.uniform(0, 30))
+        repairs = self._catalogue.add_variants(wear.repair, rng, 4)
+        for station_m in range(40, int(track.length_m) - 90, _REPAIR_SPACING_M):
+            sample = track.line[track.sample_at(station_m)]
+            if sample.surface in PAVED and abs(sample.curvature) < _STRAIGHT_CURVATURE:
+                repair = rng.choice(repairs)
+                offset_m = rng.uniform(-0.5, 0.5) * sample.half_width_m
+                self._put(repair, *track.pose_at(station_m, offset_m))
+
+
+def _evenly_round(ring: np.ndarray, most_apart_m: float) -> np.ndarray:
+    """Evenly spaced points round a ring of points. The last is the first again."""
+    closed = np.vstack([ring, ring[:1]])
+    along_m = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
+    cuts_m = np.linspace(0, along_m[-1], math.ceil(along_m[-1] / most_apart_m) + 1)
+    return np.column_stack([np.interp(cuts_m, along_m, coordinate) for coordinate in closed.T])

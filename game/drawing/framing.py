@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.art.baker import LEAST_TILE_PX
 from game.art.ground import GroundArt
 from game.art.view import View
 from game.widgets.canvas import MEDIUM, Canvas
@@ -14,7 +15,6 @@ from tracks.track import Track
 
 MAX_ZOOM = 24.0
 """Pixels per metre."""
-_LEAST_TILE_PX = 2
 _SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
@@ -30,7 +30,7 @@ def view_of(points: np.ndarray, size: tuple[int, int], room: FRect, margin_m: fl
     high = points.max(axis=0) + margin_m
     width_m, height_m = high - low
     closest = min(room.width / width_m, room.height / height_m, MAX_ZOOM)
-    zoom = max(int(closest * TILE_M), _LEAST_TILE_PX) / TILE_M  # a tile must be a whole number of pixels
+    zoom = max(int(closest * TILE_M), LEAST_TILE_PX) / TILE_M  # a tile must be a whole number of pixels
     x, y = ((low + high) / 2).tolist()
     return View(x - (room.centerx - size[0] / 2) / zoom, y + (room.centery - size[1] / 2) / zoom, zoom, size)
 

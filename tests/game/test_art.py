@@ -8,10 +8,11 @@ import pygame
 import pytest
 
 from game.art import ground
-from game.art.cars import LIVERIES, CarArt, portrait
+from game.art.cars import CarArt, portrait
 from game.art.ground import GroundArt
 from game.art.icon import window_icon
 from game.art.landmarks import LANDMARKS
+from game.art.liveries import LIVERIES
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
 from game.art.shapes import Catalogue
 from game.art.themes import style_of
