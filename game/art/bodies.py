@@ -30,7 +30,9 @@ def mirrored(half: Points) -> Points:
     points = (*half, *((x, -y) for x, y in reversed(half)))
     for _ in range(3):
         sides = pairwise((*points, points[0]))
-        points = tuple((x0 + (x1 - x0) * cut, y0 + (y1 - y0) * cut) for (x0, y0), (x1, y1) in sides for cut in (0.25, 0.75))
+        points = tuple(
+            (x0 + (x1 - x0) * cut, y0 + (y1 - y0) * cut) for (x0, y0), (x1, y1) in sides for cut in (0.25, 0.75)
+        )
     return points
 
 

@@ -42,7 +42,9 @@ def pond(rng: Random, stone: Colour) -> list[Shape]:
         shapes += moved(nature.scrub(rng), *_shore(rng.uniform(2, 5)))
         lily = disc(rng.gauss(-5, 0.9), rng.gauss(0, 1.1), 0.36, (104, 160, 76))
         shapes.append(lily)
-    jetty = [box(-2, 4.2 + 0.55 * plank, 1.7, 0.48, toned(_TIMBER, 1.2), 0.5, shadow_from=0.6) for plank in range(-3, 5)]
+    jetty = [
+        box(-2, 4.2 + 0.55 * plank, 1.7, 0.48, toned(_TIMBER, 1.2), 0.5, shadow_from=0.6) for plank in range(-3, 5)
+    ]
     return shapes + jetty + nature.rock(rng, *_shore(0.4), 1.8, 1.4, stone)
 
 
@@ -105,7 +107,10 @@ def pasture(rng: Random, stone: Colour) -> list[Shape]:
         shapes.append(box(8 * side, 0, 0.2, 12, toned(_TIMBER, 1.2), 1.0, shadow_from=0.6))
         shapes += [disc(x, 6 * side, 0.2, toned(_TIMBER, 0.7), 1.1) for x in range(-8, 9, 2)]
         shapes += [disc(8 * side, y, 0.2, toned(_TIMBER, 0.7), 1.1) for y in range(-4, 5, 2)]
-    sheep = [box(0, 0, 1.4, 0.9, WHITE, 0.8, radius=0.44, bevel=0.4, shadow_from=0.0), disc(0.76, 0, 0.23, CHARCOAL, 0.9)]
+    sheep = [
+        box(0, 0, 1.4, 0.9, WHITE, 0.8, radius=0.44, bevel=0.4, shadow_from=0.0),
+        disc(0.76, 0, 0.23, CHARCOAL, 0.9),
+    ]
     for place in rng.sample(range(20), 9):
         row, column = divmod(place, 5)
         x = (column - 2) * 2.9 + rng.uniform(-0.7, 0.7)
@@ -133,7 +138,9 @@ def vineyard(rng: Random, stone: Colour) -> list[Shape]:
     shapes = [box(0, 0, 17, 13, (150, 120, 82), radius=0.8, soft=0.2, rough=0.08, mottle=0.04)]
     for row in range(6):
         y = (row - 2.5) * 2.05
-        shapes.append(box(0, y, 15.4, 1, (84, 130, 56), 1.2, radius=0.45, bevel=0.5, rough=0.1, mottle=0.09, shadow_from=0.0))
+        shapes.append(
+            box(0, y, 15.4, 1, (84, 130, 56), 1.2, radius=0.45, bevel=0.5, rough=0.1, mottle=0.09, shadow_from=0.0)
+        )
     return shapes
 
 

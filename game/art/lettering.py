@@ -1,6 +1,7 @@
 """Words and numbers painted on things in the world."""
 
 from functools import cache
+from pathlib import Path
 
 import font_roboto
 import numpy as np
@@ -13,12 +14,14 @@ WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50", "100", *(str(number) for num
 def glyphs(text: str) -> pygame.Surface:
     """Large white text, cropped to its ink, to be scaled down."""
     pygame.font.init()
-    face = "RobotoBlack" if text.isdigit() else "RobotoBlackItalic"
-    image = pygame.font.Font(font_roboto.font_files[face], 128).render(text, True, "white")
+    file = "Roboto-Black.ttf" if text.isdigit() else "Roboto-BlackItalic.ttf"
+    # Not from `font_roboto.font_files`, which is empty under a folder with brackets in its name.
+    image = pygame.Font(Path(font_roboto.font_directory) / file, 128).render(text, True, "white")
     return image.subsurface(image.get_bounding_rect()).copy()
 
 
 def aspect(text: str) -> float:
+    """Its width over its height."""
     width, height = glyphs(text).get_size()
     return width / height
 

@@ -26,7 +26,9 @@ def crown(rng: Random, radius: float, height: float, colour: Colour, tiers: tupl
             leaf = toned(colour, 0.8 + 0.42 * rise + rng.uniform(-0.06, 0.06))
             top = height * (0.6 + 0.35 * rise + rng.uniform(0, 0.05))
             shadow_from = 0.85 if tier == 0 else NO_SHADOW
-            shapes.append(disc(x, y, size, leaf, top, bevel=size, rough=0.025 * radius, mottle=0.055, shadow_from=shadow_from))
+            shapes.append(
+                disc(x, y, size, leaf, top, bevel=size, rough=0.025 * radius, mottle=0.055, shadow_from=shadow_from)
+            )
     return shapes
 
 
@@ -78,7 +80,8 @@ def pine(rng: Random) -> list[Shape]:
     shapes = [disc(0, 0, 2.1, toned(colour, 0.6), 2.0, rough=0.16, shadow_from=0.2)]
     # Invisible discs cast the pointed shadow far more cheaply than the boughs would.
     shapes += [
-        disc(0, 0, 2.3 - 0.5 * tier, colour, 2.1 + 1.8 * tier, rough=0.16, shadow_from=0.85, alpha=0) for tier in range(5)
+        disc(0, 0, 2.3 - 0.5 * tier, colour, 2.1 + 1.8 * tier, rough=0.16, shadow_from=0.85, alpha=0)
+        for tier in range(5)
     ]
     for tier, (count, length) in enumerate(((15, 3.1), (12, 2.35), (9, 1.6), (6, 0.85))):
         needles = toned(colour, 0.82 + 0.21 * tier)
@@ -111,7 +114,9 @@ def rock(rng: Random, x: float, y: float, length: float, width: float, colour: C
     cap_facets = rng.randint(1, ROCKS)
     cap = toned(colour, 1.1)
     return [
-        box(x, y, length + 0.2, width + 0.2, toned(colour, 0.5), size * 0.45, facets=facets, shadow_from=0.0, alpha=0.6),
+        box(
+            x, y, length + 0.2, width + 0.2, toned(colour, 0.5), size * 0.45, facets=facets, shadow_from=0.0, alpha=0.6
+        ),
         box(x, y, length, width, colour, size * 0.46, facets=facets, bevel=size * 0.26, mottle=0.03),
         box(x + 0.06 * size, y, length * 0.55, width * 0.5, cap, size * 0.5, facets=cap_facets, bevel=size * 0.1),
     ]

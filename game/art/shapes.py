@@ -46,7 +46,7 @@ class Shape(NamedTuple):
     word: float = -1.0  # index in `WORDS` of text that fills it
 
 
-class PlacedShape(Shape, TypedRecord):
+class PlacedShape(Shape, TypedRecord):  # type: ignore[misc]  # only the fields of the tuple are used
     """A `Shape` in world axes, as the record that the painter reads."""
 
     cos: float  # of its angle

@@ -14,8 +14,7 @@ from game.art.cars import CarArt
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
 from game.drawing.legend import draw_speed_key
 from game.drawing.overlay import Overlay, Subject, waypoints_along
-from game.drawing.readouts import speed_in
-from game.storage.drivers import title_of
+from game.drawing.readouts import speed_in, title_of
 from game.training.replay import Replay, around_corner, compare, lap_time, unrolled, within
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded

@@ -1,7 +1,8 @@
-"""Times, speeds and places as the player reads them."""
+"""Times, speeds, places and names as the player reads them."""
 
 import numpy as np
 
+from ai.library import Driver
 from game.art.view import Numbers
 from game.widgets.palette import Colour
 from physics.units import KMH, MPH
@@ -36,6 +37,10 @@ def ordinal(place: int) -> str:
         return f"{place}th"
     ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
     return f"{place}{ending}"
+
+
+def title_of(driver: Driver) -> str:
+    return driver.name or driver.id or "driver file"
 
 
 def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:

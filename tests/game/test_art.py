@@ -3,11 +3,13 @@
 import math
 from random import Random
 
+import font_roboto
 import numpy as np
 import pygame
 import pytest
 
-from game.art import ground
+from assets.progress import Cancelled, listening
+from game.art import ground, lettering
 from game.art.cars import CarArt, portrait
 from game.art.ground import GroundArt
 from game.art.icon import window_icon
@@ -17,6 +19,7 @@ from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
 from game.art.shapes import Catalogue
 from game.art.themes import style_of
 from game.art.view import View
+from game.drawing.framing import paint_ground
 from physics.specs import car_ids, load_car
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface
@@ -112,6 +115,33 @@ def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
     art = GroundArt(track, ZOOM)
     assert art.prepare(ORIGIN, math.inf)
     assert np.array_equal(picture(art, ORIGIN), expected)
+
+
+def test_painting_a_view_reports_each_step_from_its_start_to_near_its_end():
+    shares = {}
+    with listening(lambda text, share: shares.setdefault(text, []).append(share)):
+        paint_ground(load_track("speedway"), View(0.0, 0.0, 1.0, (128, 64)))
+    assert list(shares) == ["Placing the scenery", "Painting the track"]
+    for reported in shares.values():
+        assert reported == sorted(set(reported)) and reported[0] == 0 and 0.8 < reported[-1] < 1
+
+
+def test_ground_that_was_cancelled_half_way_is_finished_later():
+    def cancel_half_way(text, share):
+        if share >= 0.5:
+            raise Cancelled
+
+    track = load_track("speedway")
+    art = GroundArt(track, ZOOM)
+    with pytest.raises(Cancelled), listening(cancel_half_way):
+        art.prepare(ORIGIN, math.inf)
+    assert not art.prepare(ORIGIN, 0.0)
+    assert np.array_equal(picture(art, ORIGIN), picture(GroundArt(track, ZOOM), ORIGIN))
+
+
+def test_lettering_needs_no_list_of_fonts(monkeypatch):
+    monkeypatch.setattr(font_roboto, "font_files", {})  # as it is under a folder with brackets in its name
+    assert lettering.aspect("BRACKETS") > 4 > lettering.aspect("77") > 1
 
 
 def test_cars_pass_under_the_gantry():
