@@ -5,47 +5,78 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.jit import Record, clamp, inline, routine
+from ai.racecraft.state import Pilot
+from assets.records import Array
+from physics.jit import clamp, inline, routine
+from physics.records import REAR_LEFT, Car, Rules
+from physics.specs import PackedSpec
 from physics.terrain import clearance_at
+from tracks.ground import Cell
 
-ARC_M, ARC_STEP_M = 7.0, 0.7
+FORWARD, BACK = 1, -1
+"""The gears of a manoeuvre."""
+
+ARC_M = 7.0  # how much free road it wants before it at the end
+_FORWARD_ARC_M = 0.7 * ARC_M
+_FIRST_BACK_ARC_M = 0.5 * ARC_M
+_SECOND_ARC_M = 0.7 * ARC_M
+ARC_STEP_M = 0.7
 SHORTEST_MOVE_M = 0.6
-MARGIN_M = 0.2
-LOCKS = (-1.0, -0.45, 0.0, 0.45, 1.0)
+LOCKS = (-1.0, -0.45, 0.0, 0.45, 1.0)  # tried for the first arc
+_SECOND_LOCKS = (-1.0, 0.0, 1.0)
+_LOCK_PER_RADIAN = 0.7  # of the goal's bearing, when it drives off at the end
+_TURN_ACHIEVED = 0.85  # the share of the steering's curvature that is left after the tyres slip
+
+MARGIN_M = 0.2  # an arc ends this near to anything solid,
+_LEAVING_M = 0.02  # unless each step gains this much room
+_PARKED_MS = 4.0  # a slower car counts as solid
+_CAR_RANGE_M = 8.0  # cars further than this, east plus north, are not looked at
+
 # What a manoeuvre costs, in metres still to go.
-PER_RADIAN, PER_GEAR_CHANGE, PER_METRE_BLOCKED = 9.0, 3.0, 1.5
+PER_RADIAN = 9.0  # that it ends up facing away from its goal
+PER_GEAR_CHANGE = 3.0
+PER_METRE_BLOCKED = 1.5
 
 
 class Surroundings(NamedTuple):
-    cars: np.ndarray
+    """The car `me`, and all that it could hit."""
+
+    cars: Array[Car]
     me: int
-    specs: np.ndarray
-    tiles: np.ndarray
+    specs: Array[PackedSpec]
+    tiles: Array[Array[Array[Cell]]]  # these two are the ground map's
     numbers: np.ndarray
-    rule_sets: np.ndarray
+    rule_sets: Array[Rules]
 
 
 @inline
 def bearing_of(x: float, y: float, angle: float, goal_x: float, goal_y: float) -> float:
+    """How far a goal is to the left of a pose's heading, from -π to π."""
     return (math.atan2(goal_y - y, goal_x - x) - angle + math.pi) % math.tau - math.pi
 
 
 @routine
-def _room(around: Surroundings, x: float, y: float, angle: float, gear: int, mind_cars: bool) -> float:
+def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, mind_cars: bool) -> float:
     """The least distance from the leading end of a car at this pose to anything solid."""
-    chassis, cos, sin = around.specs[0].chassis, math.cos(angle), math.sin(angle)
-    ahead, least_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + gear * chassis.length_m / 2, math.inf
+    chassis = around.specs[0].chassis
+    cos, sin = math.cos(angle), math.sin(angle)
+    ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + gear * chassis.length_m / 2
+    room_m = math.inf
     for side in (-0.5, 0.0, 0.5):
-        left = side * chassis.width_m
-        px, py = x + ahead * cos - left * sin, y + ahead * sin + left * cos
-        least_m = min(least_m, clearance_at(around.tiles, around.numbers, around.rule_sets[0], px, py))
-        for j in range(len(around.cars) if mind_cars else 0):
+        left_m = side * chassis.width_m
+        end_x = x + ahead_m * cos - left_m * sin
+        end_y = y + ahead_m * sin + left_m * cos
+        room_m = min(room_m, clearance_at(around.tiles, around.numbers, around.rule_sets[0], end_x, end_y))
+        if not mind_cars:
+            continue
+        for j in range(len(around.cars)):
             other = around.cars[j]
-            dx, dy = px - other.x, py - other.y
-            if j != around.me and other.active and other.speed_ms < 4 and abs(dx) + abs(dy) < 8:
-                along, across = abs(dx * other.cos + dy * other.sin), abs(dy * other.cos - dx * other.sin)
-                least_m = min(least_m, max(along - chassis.length_m / 2, across - chassis.width_m / 2) - MARGIN_M)
-    return least_m
+            dx, dy = end_x - other.x, end_y - other.y
+            if j != around.me and other.active and other.speed_ms < _PARKED_MS and abs(dx) + abs(dy) < _CAR_RANGE_M:
+                past_end_m = abs(dx * other.cos + dy * other.sin) - chassis.length_m / 2
+                past_side_m = abs(dy * other.cos - dx * other.sin) - chassis.width_m / 2
+                room_m = min(room_m, max(past_end_m, past_side_m) - MARGIN_M)
+    return room_m
 
 
 @routine
@@ -54,46 +85,63 @@ def follow_arc(
 ) -> tuple[float, float, float, float]:
     """How far a car gets along an arc before it would touch something, and its pose there."""
     spec = around.specs[0]
-    curvature = 0.85 * math.tan(lock * spec.lock_rad) / spec.chassis.wheelbase_m
-    room, gone_m, step = _room(around, x, y, angle, gear, mind_cars), 0.0, gear * ARC_STEP_M
+    curvature = _TURN_ACHIEVED * math.tan(lock * spec.lock_rad) / spec.chassis.wheelbase_m
+    step_m = gear * ARC_STEP_M
+    room_m = _room_m(around, x, y, angle, gear, mind_cars)
+    gone_m = 0.0
     while gone_m < most_m:
         # The rear axle follows the arc, so the centre of mass also swings outwards.
-        course = angle + curvature * (step / 2 - spec.corners[2].x_m)
-        next_x, next_y, next_angle = x + step * math.cos(course), y + step * math.sin(course), angle + curvature * step
-        before, room = room, _room(around, next_x, next_y, next_angle, gear, mind_cars)
-        if room < MARGIN_M and room < before + 0.02:
+        course = angle + curvature * (step_m / 2 - spec.corners[REAR_LEFT].x_m)
+        next_x, next_y = x + step_m * math.cos(course), y + step_m * math.sin(course)
+        next_angle = angle + curvature * step_m
+        next_room_m = _room_m(around, next_x, next_y, next_angle, gear, mind_cars)
+        if next_room_m < MARGIN_M and next_room_m < room_m + _LEAVING_M:
             break
-        x, y, angle, gone_m = next_x, next_y, next_angle, gone_m + ARC_STEP_M
+        x, y, angle = next_x, next_y, next_angle
+        room_m = next_room_m
+        gone_m += ARC_STEP_M
     return gone_m, x, y, angle
 
 
 @routine
-def _cost(around: Surroundings, x: float, y: float, angle: float, goal_x: float, goal_y: float) -> float:
-    bearing = bearing_of(x, y, angle, goal_x, goal_y)
-    free_m = follow_arc(around, x, y, angle, 1, clamp(0.7 * bearing, -1.0, 1.0), ARC_M, True)[0]
-    return math.hypot(goal_x - x, goal_y - y) + PER_RADIAN * abs(bearing) + PER_METRE_BLOCKED * (ARC_M - free_m)
+def _cost_after(
+    around: Surroundings, x: float, y: float, angle: float, gear: int, changes: int, goal_x: float, goal_y: float
+) -> float:
+    """The cost of the best second arc from a pose, which was reached in `gear` with so many `changes` of gear."""
+    least_cost = math.inf
+    for next_gear in (FORWARD, BACK):
+        all_changes = changes + int(next_gear != gear) + int(next_gear != FORWARD)  # it must drive off forwards
+        for lock in _SECOND_LOCKS:
+            _, end_x, end_y, end_angle = follow_arc(around, x, y, angle, next_gear, lock, _SECOND_ARC_M, True)
+            bearing = bearing_of(end_x, end_y, end_angle, goal_x, goal_y)
+            last_lock = clamp(_LOCK_PER_RADIAN * bearing, -1.0, 1.0)
+            free_m = follow_arc(around, end_x, end_y, end_angle, FORWARD, last_lock, ARC_M, True)[0]
+            cost = math.hypot(goal_x - end_x, goal_y - end_y) + PER_RADIAN * abs(bearing)
+            cost += PER_METRE_BLOCKED * (ARC_M - free_m)
+            least_cost = min(least_cost, cost + PER_GEAR_CHANGE * all_changes)
+    return least_cost
 
 
 @routine
-def plan(around: Surroundings, pilot: Record, goal_x: float, goal_y: float) -> None:
+def plan(around: Surroundings, pilot: Pilot, goal_x: float, goal_y: float) -> None:
     """Set the pilot's gear and lock to the first of the two arcs that leave it best placed for a goal."""
-    car, best_cost, had = around.cars[around.me], math.inf, pilot.gear
+    car = around.cars[around.me]
+    present_gear = pilot.gear
+    least_cost = math.inf
     pilot.free_m = 0.0
-    for gear in (1, -1):
+    for gear in (FORWARD, BACK):
+        if gear != present_gear and pilot.barred_s > 0:
+            continue
+        most_m = _FORWARD_ARC_M if gear == FORWARD else _FIRST_BACK_ARC_M
         for lock in LOCKS:
-            first_m, x, y, angle = follow_arc(
-                around, car.x, car.y, car.angle, gear, lock, ARC_M * (0.7 if gear > 0 else 0.5), True
-            )
-            if first_m < SHORTEST_MOVE_M or (gear != had and pilot.barred_s > 0):
+            free_m, x, y, angle = follow_arc(around, car.x, car.y, car.angle, gear, lock, most_m, True)
+            if free_m < SHORTEST_MOVE_M:
                 continue
-            cost = math.inf
-            for next_gear in (1, -1):
-                for next_lock in (-1.0, 0.0, 1.0):
-                    _, end_x, end_y, end_angle = follow_arc(
-                        around, x, y, angle, next_gear, next_lock, 0.7 * ARC_M, True
-                    )
-                    changes = (gear != had) + (next_gear != gear) + (next_gear < 0)
-                    cost = min(cost, _cost(around, end_x, end_y, end_angle, goal_x, goal_y) + PER_GEAR_CHANGE * changes)
-            cost += PER_RADIAN / 2 * abs(bearing_of(x, y, angle, goal_x, goal_y))  # or it would put off every turn
-            if cost < best_cost:
-                best_cost, pilot.gear, pilot.lock, pilot.free_m = cost, gear, lock, first_m
+            cost = _cost_after(around, x, y, angle, gear, int(gear != present_gear), goal_x, goal_y)
+            # The bearing between the arcs counts too, or it would always leave the turning to the second.
+            cost += PER_RADIAN / 2 * abs(bearing_of(x, y, angle, goal_x, goal_y))
+            if cost < least_cost:
+                least_cost = cost
+                pilot.gear = gear
+                pilot.lock = lock
+                pilot.free_m = free_m

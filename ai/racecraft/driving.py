@@ -1,134 +1,241 @@
-"""One step of every pilot: its line, the lane that it has chosen, what traffic forbids, and recovery."""
+"""One step of every pilot: its line, the lane that it has chosen, what traffic forbids, and recovery.
+
+Waypoints only make the line that they were bred for when the car arrives on it at about its speed: a slower car does
+not slide, and would turn into the apex. So at other times a pilot steers along the recorded line, or a lane beside it.
+"""
 
 import math
 
 import numpy as np
 
 from ai.driver import aim, next_target
+from ai.genome import Waypoint
 from ai.racecraft.arcs import Surroundings, bearing_of
-from ai.racecraft.guide import offset_in_lane, speed_share
+from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, look_around
-from ai.racecraft.recovery import SLOW_MS, take_over
-from ai.racecraft.state import THINK_EVERY, Doing
-from ai.racecraft.traffic import bounds
-from physics.jit import Record, clamp, inline, kernel
+from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
+from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
+from ai.racecraft.traffic import traffic_limits
+from assets.records import Array
+from physics.jit import clamp, inline, kernel
+from physics.records import FRONT_LEFT, REAR_LEFT, Car, Rules
+from physics.specs import PackedSpec
 from physics.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.units import AIR_DENSITY, DT, GRAVITY
+from tracks.centreline import Sample
+from tracks.ground import Cell
 
-JOIN_M, LEAVE_M = 0.7, 1.8
-"""How near to its line a pilot takes up its waypoints, and how far from it it gives them up."""
-PROVEN_GRIP = 0.86
-"""A genome's own speeds were bred for tyres that keep about this much of their grip."""
+# Looking ahead: each distance is some metres, plus what the car covers in some seconds.
+_STEER_AHEAD_M = 5.0
+_STEER_AHEAD_S = 0.33
+_LEAST_STEER_AHEAD_M = 7.5
+_SPEED_AHEAD_M = 2.0
+_SPEED_AHEAD_S = 0.2
+# A pilot's target waypoint must be one that its line has between these distances behind and ahead of the car.
+_TARGET_BEHIND_M = 4
+_TARGET_AHEAD_M = 6
+
+# Steering.
+_MOST_SHIFT_M = 2.5  # the lane that it steers along is never further than this from the car
+_REJOIN_M = 4.0  # far from its line, it may aim off the road by all but this much of that distance
+_SHARP_TURN_RAD = 0.9  # with its goal this far to a side,
+_SHARP_TURN_MS = SLOW_MS - 1  # it slows to this
+
+# Taking up and giving up its waypoints. It is easier to stay on them than to join, so that it does not flicker.
+JOIN_M = 0.7  # it joins this near to its line,
+LEAVE_M = 1.8  # and leaves this far from it; both are less near a barrier
+_JOIN_LEEWAY_SHARE = 0.6  # it joins within no more than this share of the distance at which it would leave
+_JOIN_SPEED_SHARE = 0.96  # of its line's speed
+_LEAVE_SPEED_SHARE = 0.9
+_UNDISTURBED_M = 0.1  # a lane or a car alongside that moves its aim by this much takes it off them
+
+# When it trusts the speeds of its waypoints.
+PROVEN_GRIP = 0.86  # they were bred for tyres that keep about this share of their grip
+_PROVEN_DAMAGE = 0.02
+_PROVEN_DOWNFORCE_LOSS = 0.01  # the share of its grip that a slipstream may take in a corner
+_CORNER_EFFORT = 0.3  # with this much effort ahead, it is too fast
+_TOO_FAST_SHARE = 1.025  # at this share of its line's speed,
+_TOO_FAST_MS = 0.3  # plus this
+
+# How much faster than its recorded line it may aim to go.
+_TOW_MS = 2.2  # at full pace, which lets a slipstream help
+_SPEED_SLACK_MS = 0.3  # otherwise
+_FREE_LANE_SHARE = 0.99  # a lane that keeps this share of the line's speed counts as full pace
+
+# What it is said to be doing.
+_FOLLOWING_MS = 1.0  # traffic allows less than this above its present speed
+_AVOIDING_M = 0.2  # a car alongside moves its aim by this much
+_PASSING_M = 0.5  # its lane is this far from its line
+_LOST_SPEED_SHARE = 0.6  # away from its line, it has less than this share of its usual speed
 
 
 @kernel
 def drive(
-    cars: np.ndarray,
-    specs: np.ndarray,
-    pilots: np.ndarray,
-    sightings: np.ndarray,
-    waypoints: np.ndarray,
-    counts: np.ndarray,
-    guides: np.ndarray,
-    line: np.ndarray,
-    tiles: np.ndarray,
+    cars: Array[Car],
+    specs: Array[PackedSpec],
+    pilots: Array[Pilot],
+    sightings: Array[Array[Sighting]],
+    waypoints: Array[Array[Array[Waypoint]]],
+    counts: Array[Array[int]],
+    guides: Array[Array[Guide]],
+    line: Array[Sample],
+    tiles: Array[Array[Array[Cell]]],
     index: np.ndarray,
-    rule_sets: np.ndarray,
+    rule_sets: Array[Rules],
 ) -> None:
-    spec, length_m = specs[0], rule_sets[0].length_m
+    """Set the controls of each pilot that is driving. `waypoints`, `counts` and `guides` go by pilot and style."""
+    spec = specs[0]
+    lap_m = rule_sets[0].length_m
     for i in range(len(pilots)):
-        car, pilot, seen = cars[i], pilots[i], sightings[i]
+        car = cars[i]
+        pilot = pilots[i]
         if not (pilot.driving and car.active):
             continue
-        guide, thinking = guides[i, pilot.style], (pilot.steps + i) % THINK_EVERY == 0
+        seen = sightings[i]
+        guide = guides[i, pilot.style]
+        route = waypoints[i, pilot.style]
+        thinking = (pilot.steps + i) % THINK_EVERY == 0  # pilots take turns, to spread the work
         pilot.steps += 1
         if thinking:
-            crowded = look_around(cars, i, pilot, seen, spec, line, guide, length_m)
-            pilot.lane_m = choose_lane(cars, i, pilot, seen, spec, guide) if crowded else 0.0
-        low, high, limit = bounds(cars, i, pilot, seen, spec, line, guide, length_m)
-        _choose_waypoint(car, pilot, waypoints[i, pilot.style], counts[i, pilot.style], guide)
-        x, y, speed = _goal(car, spec, pilot, waypoints[i, pilot.style, pilot.target], line, guide, low, high)
-        if pilot.doing == Doing.LINE and limit < min(speed, car.forward_ms + 1):
+            anyone_near = look_around(cars, i, pilot, seen, spec, line, guide, lap_m)
+            pilot.lane_m = choose_lane(cars, i, pilot, seen, spec, guide) if anyone_near else 0.0
+        low_m, high_m, limit_ms = traffic_limits(cars, i, pilot, seen, spec, line, guide, lap_m)
+        _choose_waypoint(car, pilot, route, counts[i, pilot.style], guide)
+        x, y, speed_ms = _goal(car, spec, pilot, route[pilot.target], line, guide, low_m, high_m)
+        if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
         around = Surroundings(cars, i, specs, tiles, index, rule_sets)
-        if not take_over(around, pilot, seen, line, guide, limit, thinking):
-            bearing = abs(bearing_of(car.x, car.y, car.angle, x, y))
-            aim(car, spec, x, y, min(speed, limit, SLOW_MS - 1 if bearing > 0.9 else math.inf))
-            if limit < 1 and car.speed_ms < 1:
-                car.controls.throttle = car.controls.brake = 0.0  # the brake would select reverse
+        if recover_if_needed(around, pilot, seen, line, guide, limit_ms, thinking):
+            continue
+        if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
+            speed_ms = min(speed_ms, _SHARP_TURN_MS)
+        aim(car, spec, x, y, min(speed_ms, limit_ms))
+        if limit_ms < HELD_MS and car.speed_ms < HELD_MS:
+            car.controls.throttle = car.controls.brake = 0.0  # the brake would select reverse
 
 
 @inline
-def _choose_waypoint(car: Record, pilot: Record, waypoints: np.ndarray, count: int, guide: np.ndarray) -> None:
+def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[Waypoint], count: int, guide: Guide) -> None:
     """As in a trial, except that a waypoint which the car was made to miss is not gone back for."""
+    sample = car.lap.sample
     target = next_target(waypoints, count, pilot.target % count, car.x, car.y)
-    earliest, latest = guide[car.lap.sample - 4].target, guide[(car.lap.sample + 6) % len(guide)].target
-    expected = (target - earliest) % count <= (latest - earliest) % count
-    pilot.target = target if expected else max(guide[car.lap.sample].target, 0)
+    earliest = guide[sample - _TARGET_BEHIND_M].target
+    latest = guide[(sample + _TARGET_AHEAD_M) % len(guide)].target
+    in_step = (target - earliest) % count <= (latest - earliest) % count
+    pilot.target = target if in_step else max(guide[sample].target, 0)
 
 
 @inline
 def _goal(
-    car: Record,
-    spec: Record,
-    pilot: Record,
-    waypoint: Record,
-    line: np.ndarray,
-    guide: np.ndarray,
-    low: float,
-    high: float,
+    car: Car,
+    spec: PackedSpec,
+    pilot: Pilot,
+    waypoint: Waypoint,
+    line: Array[Sample],
+    guide: Guide,
+    low_m: float,
+    high_m: float,
 ) -> tuple[float, float, float]:
-    """The point to steer at and the speed to hold, traffic ahead apart."""
-    genes, sample = pilot.genes, car.lap.sample
-    ahead = (sample + int(max(5 + 0.33 * car.speed_ms, 7.5))) % len(line)
-    here, soon, goal = guide[sample], guide[(sample + int(2 + 0.2 * car.speed_ms)) % len(line)], guide[ahead]
+    """The point to steer at, between the offsets that traffic leaves, and the speed to hold if nobody is ahead."""
+    sample = car.lap.sample
+    here = guide[sample]
+    soon = guide_ahead(guide, sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
+    ahead = (sample + int(max(_STEER_AHEAD_M + _STEER_AHEAD_S * car.speed_ms, _LEAST_STEER_AHEAD_M))) % len(line)
     astray_m = car.lap.offset_m - here.offset_m
-    # A car that finds itself off its line comes back as it would from a lane, and never darts across the road.
-    pilot.shift_m = clamp(pilot.shift_m, astray_m - 2.5, astray_m + 2.5) if car.speed_ms > SLOW_MS else pilot.lane_m
-    pilot.shift_m += clamp(pilot.lane_m - pilot.shift_m, -genes.swerve_ms * DT, genes.swerve_ms * DT)
-    wanted = offset_in_lane(goal, pilot.shift_m, max(pilot.verge_m, abs(astray_m) - 4))
-    offset = (low + high) / 2 if low > high else clamp(wanted, low, high)
-    lowest = min(goal.low_m - pilot.verge_m, max(goal.low_m - pilot.escape_m, goal.lowest_m), wanted)
-    highest = max(goal.high_m + pilot.verge_m, min(goal.high_m + pilot.escape_m, goal.highest_m), wanted)
-    offset = clamp(offset, lowest, highest)
 
-    tyres, air = _grip_left(car, spec)
-    pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyres * air)))
-    # Waypoints only make the line that they were bred for when the car arrives on it, at about its speed.
-    # A slower car does not slide, and would turn into the apex.
-    undisturbed = abs(offset - wanted) < 0.1 and abs(pilot.shift_m) < 0.1
-    leeway_m = clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
-    on_line = undisturbed and abs(astray_m) < (leeway_m if pilot.on_waypoints else min(JOIN_M, 0.6 * leeway_m))
-    up_to_speed = car.forward_ms > (0.9 if pilot.on_waypoints else 0.96) * here.speed_ms
-    pilot.on_waypoints = here.target >= 0 and on_line and up_to_speed
-    if abs(offset - wanted) > 0.2:
-        pilot.doing = Doing.AVOID
-    elif abs(pilot.lane_m) > 0.5:
-        pilot.doing = Doing.AVOID if pilot.verge_m > 0 else Doing.PASS
-    else:
-        lost = abs(astray_m) > LEAVE_M and (car.off_road or car.speed_ms < 0.6 * pace * here.speed_ms)
-        pilot.doing = Doing.RECOVER if lost and car.time_s > GETAWAY_S else Doing.LINE
+    _move_towards_lane(car, pilot, astray_m)
+    wanted_m = offset_in_lane(guide[ahead], pilot.shift_m, max(pilot.verge_m, abs(astray_m) - _REJOIN_M))
+    offset_m = _allowed_offset(wanted_m, low_m, high_m, pilot, guide[ahead])
+    diverted_m = abs(offset_m - wanted_m)
+
+    tyre_grip, air_grip = _grip_left(car, spec)
+    pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
+    pilot.on_waypoints = _can_use_waypoints(car, pilot, here, astray_m, diverted_m)
+    pilot.doing = _doing(car, pilot, here, astray_m, diverted_m, pace)
     if pilot.on_waypoints:
-        sound = tyres > PROVEN_GRIP and car.damage < 0.02 and soon.effort * (1 - air) < 0.01
-        too_fast = soon.effort > 0.3 and car.forward_ms > 1.025 * here.speed_ms + 0.3
-        as_bred = pilot.pace >= 1 and sound and not too_fast
-        cap = max(here.speed_ms, soon.speed_ms) + 2.2 if as_bred else pace * soon.speed_ms
-        return waypoint.x, waypoint.y, min(waypoint.speed_ms, cap)
-    share = min(speed_share(soon, astray_m, genes), speed_share(soon, pilot.shift_m + offset - wanted, genes))
-    towed_ms = 2.2 * (1 - soon.effort) if pilot.pace >= 1 and share > 0.99 else 0.3
-    speed = soon.speed_ms * pace * min(share / pilot.pace, 1.0) + towed_ms
-    at = line[ahead]
-    return at.x - at.along_y * offset, at.y + at.along_x * offset, speed
+        if _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip):
+            most_ms = max(here.speed_ms, soon.speed_ms) + _TOW_MS
+        else:
+            most_ms = pace * soon.speed_ms
+        return waypoint.x, waypoint.y, min(waypoint.speed_ms, most_ms)
+    x, y = point_beside(line[ahead], offset_m)
+    return x, y, _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
 
 
 @inline
-def _grip_left(car: Record, spec: Record) -> tuple[float, float]:
+def _move_towards_lane(car: Car, pilot: Pilot, astray_m: float) -> None:
+    """A car that finds itself off its line comes back as it would from a lane, and never darts across the road."""
+    if car.speed_ms > SLOW_MS:
+        pilot.shift_m = clamp(pilot.shift_m, astray_m - _MOST_SHIFT_M, astray_m + _MOST_SHIFT_M)
+    else:
+        pilot.shift_m = pilot.lane_m
+    step_m = pilot.genes.swerve_ms * DT
+    pilot.shift_m += clamp(pilot.lane_m - pilot.shift_m, -step_m, step_m)
+
+
+@inline
+def _allowed_offset(wanted_m: float, low_m: float, high_m: float, pilot: Pilot, at: GuideSample) -> float:
+    """The offset nearest to `wanted_m` that traffic leaves, but no further off the road than the pilot will go."""
+    squeezed_from_both_sides = low_m > high_m
+    offset_m = (low_m + high_m) / 2 if squeezed_from_both_sides else clamp(wanted_m, low_m, high_m)
+    lowest_m = min(at.low_m - pilot.verge_m, max(at.low_m - pilot.escape_m, at.lowest_m), wanted_m)
+    highest_m = max(at.high_m + pilot.verge_m, min(at.high_m + pilot.escape_m, at.highest_m), wanted_m)
+    return clamp(offset_m, lowest_m, highest_m)
+
+
+@inline
+def _can_use_waypoints(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float) -> bool:
+    """Whether the car is on its line, up to speed and left alone."""
+    leeway_m = clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
+    least_share = _LEAVE_SPEED_SHARE
+    if not pilot.on_waypoints:
+        leeway_m = min(JOIN_M, _JOIN_LEEWAY_SHARE * leeway_m)
+        least_share = _JOIN_SPEED_SHARE
+    undisturbed = diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _UNDISTURBED_M
+    up_to_speed = car.forward_ms > least_share * here.speed_ms
+    return here.target >= 0 and undisturbed and abs(astray_m) < leeway_m and up_to_speed
+
+
+@inline
+def _doing(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float, pace: float) -> Doing:
+    if diverted_m > _AVOIDING_M:
+        return Doing.AVOID
+    if abs(pilot.lane_m) > _PASSING_M:
+        return Doing.AVOID if pilot.verge_m > 0 else Doing.PASS
+    struggling = car.off_road or car.speed_ms < _LOST_SPEED_SHARE * pace * here.speed_ms
+    if abs(astray_m) > LEAVE_M and struggling and car.time_s > GETAWAY_S:
+        return Doing.RECOVER
+    return Doing.LINE
+
+
+@inline
+def _is_as_bred(
+    car: Car, pilot: Pilot, here: GuideSample, soon: GuideSample, tyre_grip: float, air_grip: float
+) -> bool:
+    """Whether the car is as it was in the trials that bred its waypoints, so that their speeds are safe."""
+    sound = tyre_grip > PROVEN_GRIP and car.damage < _PROVEN_DAMAGE
+    has_downforce = soon.effort * (1 - air_grip) < _PROVEN_DOWNFORCE_LOSS
+    too_fast = soon.effort > _CORNER_EFFORT and car.forward_ms > _TOO_FAST_SHARE * here.speed_ms + _TOO_FAST_MS
+    return pilot.pace >= 1 and sound and has_downforce and not too_fast
+
+
+@inline
+def _speed_in_lane(pilot: Pilot, soon: GuideSample, pace: float, present_m: float, next_m: float) -> float:
+    """The speed for the slower of two lanes: the one that the car is in, and the one that it is steering for."""
+    share = min(speed_share(soon, present_m, pilot.genes), speed_share(soon, next_m, pilot.genes))
+    full_pace = pilot.pace >= 1 and share > _FREE_LANE_SHARE
+    extra_ms = _TOW_MS * (1 - soon.effort) if full_pace else _SPEED_SLACK_MS
+    return soon.speed_ms * pace * min(share / pilot.pace, 1.0) + extra_ms
+
+
+@inline
+def _grip_left(car: Car, spec: PackedSpec) -> tuple[float, float]:
     """Shares of its grip that a car has after wear and damage, and after losing downforce in a slipstream."""
-    tyres = 1.0
-    for first in (0, 2):
-        left, right = car.wheels[first], car.wheels[first + 1]
+    tyre_grip = 1.0
+    for axle in (FRONT_LEFT, REAR_LEFT):
+        left, right = car.wheels[axle], car.wheels[axle + 1]
         lost = GRIP_LOST_WORN * (left.wear + right.wear) + GRIP_LOST_DAMAGED * (left.damage + right.damage)
-        tyres = min(tyres, 1 - lost / 2)
-    pressed = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 * car.speed_ms**2 / spec.chassis.mass_kg
-    return tyres, 1 - car.tow * pressed / (GRAVITY + pressed)
+        tyre_grip = min(tyre_grip, 1 - lost / 2)
+    downforce_ms2 = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 * car.speed_ms**2 / spec.chassis.mass_kg
+    return tyre_grip, 1 - car.tow * downforce_ms2 / (GRAVITY + downforce_ms2)

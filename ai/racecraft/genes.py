@@ -1,49 +1,63 @@
 """The evolvable part of racecraft: the weights that choose a lane, and the margins that are left."""
 
 from functools import cache
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, get_args, get_type_hints
 
 import numpy as np
 from msgspec import Meta, Struct
 
 from assets.files import read_json
 from assets.folders import RACECRAFT
-from physics.state import record
+from assets.records import TypedRecord
 
 FORMAT = 1
 
-SCHOOLED = {
+
+class _SchooledValues(TypedRecord):
+    """Each gene is declared with its lowest and highest value."""
+
     # What a lane is worth, in hundredths of the line's speed.
-    "line_pull": (0.0, 1.5),  # for each metre nearer to its own line
-    "commitment": (0.0, 6.0),  # for staying on the side that it has moved to
-    "inside": (-10.0, 10.0),  # for passing on the inside of the next corner; negative prefers the outside
-    "mirrors": (0.0, 40.0),  # for keeping out of the way of a faster car behind
-    "optimism": (0.0, 12.0),  # for being clear, on a straight, of a car that is no slower
+    line_pull: Annotated[float, (0.0, 1.5)]  # for each metre nearer to its own line
+    commitment: Annotated[float, (0.0, 6.0)]  # for staying on the side that it has moved to
+    inside: Annotated[float, (-10.0, 10.0)]  # for passing on the inside of the next corner, or if negative the outside
+    mirrors: Annotated[float, (0.0, 40.0)]  # for keeping out of the way of a faster car behind
+    optimism: Annotated[float, (0.0, 12.0)]  # for being clear, on a straight, of a car that is no slower
     # When a car ahead starts to count: until then it is a slipstream.
-    "pull_out_m": (0.0, 10.0),
-    "pull_out_s": (1.0, 6.0),
-    "swerve_ms": (1.5, 8.0),  # how fast it changes lane
+    pull_out_m: Annotated[float, (0.0, 10.0)]
+    pull_out_s: Annotated[float, (1.0, 6.0)]
+    swerve_ms: Annotated[float, (1.5, 8.0)]  # how fast it changes lane
     # Margins.
-    "gap_m": (0.2, 2.2),
-    "headway_s": (0.05, 0.25),
-    "braking_headway_s": (0.08, 0.45),  # more, where a corner is coming
-    "start_headway_s": (0.0, 0.3),  # more, in the crowd after the lights
-    "braking_g": (0.4, 1.2),  # that it counts on, as a share of the grip
-    "side_room_m": (0.25, 1.15),
-    "alongside_s": (0.3, 1.2),  # how soon before drawing level a car is given room
-    "foresight_s": (0.2, 1.2),  # how far ahead it predicts a closest approach
-    "passing_ms": (5.0, 25.0),  # the most that it goes faster than a car which it passes closely
-    "lane_care": (0.3, 1.5),  # how much of a lane's calculated loss of speed it believes
-    "lane_margin": (0.01, 0.06),  # share of its speed that it gives up besides, off its line in a corner
-}
-EXPECTATIONS = {
+    gap_m: Annotated[float, (0.2, 2.2)]  # to the car that it follows,
+    headway_s: Annotated[float, (0.05, 0.25)]  # plus what it covers in this time
+    braking_headway_s: Annotated[float, (0.08, 0.45)]  # more, where a corner is coming
+    start_headway_s: Annotated[float, (0.0, 0.3)]  # more, in the crowd after the lights
+    braking_g: Annotated[float, (0.4, 1.2)]  # the braking that it counts on, as a share of the grip
+    side_room_m: Annotated[float, (0.25, 1.15)]  # between its side and that of a car alongside
+    alongside_s: Annotated[float, (0.3, 1.2)]  # how soon before drawing level a car is given room
+    foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead it predicts a closest approach
+    passing_ms: Annotated[float, (5.0, 25.0)]  # the most that it goes faster than a car which it passes closely
+    lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed it believes
+    lane_margin: Annotated[float, (0.01, 0.06)]  # share of its speed that it gives up besides, off its line in a corner
+
+
+class GeneValues(_SchooledValues):
+    """A pilot's genes in their own units."""
+
     # What another car is expected to do before a corner. They are 0 until Endurance breeds them.
-    "expects_line": (-1.5, 1.5),  # to swing as this pilot's line does
-    "expects_inside": (-1.5, 1.5),  # to move over to the inside
-    "expects_braking": (-1.5, 1.5),  # to slow sooner
-}
-RANGES = SCHOOLED | EXPECTATIONS
-GENES = record([(name, "f8") for name in RANGES])
+    expects_line: Annotated[float, (-1.5, 1.5)]  # to swing as this pilot's line does
+    expects_inside: Annotated[float, (-1.5, 1.5)]  # to move over to the inside
+    expects_braking: Annotated[float, (-1.5, 1.5)]  # to slow sooner
+
+
+def _ranges(values: type[TypedRecord]) -> dict[str, tuple[float, float]]:
+    hints = get_type_hints(values, include_extras=True)
+    return {name: get_args(hints[name])[1] for name in values.dtype.names or ()}
+
+
+RANGES = _ranges(GeneValues)
+SCHOOLED = _ranges(_SchooledValues)
+EXPECTATIONS = {name: limits for name, limits in RANGES.items() if name not in SCHOOLED}
+GENES = GeneValues.dtype
 _LOW, _HIGH = np.array(list(RANGES.values())).T
 
 Genes: TypeAlias = np.ndarray
@@ -61,15 +75,17 @@ class Schooling(Struct, frozen=True, kw_only=True):
 
 
 def express(genes: Genes) -> tuple[float, ...]:
-    """As a `GENES` record."""
+    """The fields of a `GeneValues` record: -1 becomes a gene's lowest value, and 1 its highest."""
     return tuple((_LOW + (_HIGH - _LOW) * (genes.clip(-1, 1) + 1) / 2).tolist())
 
 
 def named(genes: Genes) -> NamedGenes:
+    """As they are stored in a file."""
     return dict(zip(RANGES, genes.clip(-1, 1).round(3).tolist(), strict=True))
 
 
 def from_names(genes: NamedGenes) -> Genes:
+    """A gene that is not named is in the middle of its range."""
     return np.array([genes.get(name, 0.0) for name in RANGES])
 
 

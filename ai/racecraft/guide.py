@@ -1,90 +1,143 @@
-"""What a pilot knows of the road, and of its own line, at each sample of the centre line."""
+"""What a pilot knows of the road, and of its own line, at each sample of the centre line. Samples are a metre apart."""
 
 from functools import lru_cache
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, uniform_filter1d
 
 from ai.line import Line
 from ai.paths import curvature_of, room, speed_limits
-from physics.jit import Record, clamp, inline
+from ai.racecraft.genes import GeneValues
+from assets.records import Array, TypedRecord, zeros
+from physics.jit import clamp, inline
+from physics.records import Lap
 from physics.specs import CarModel
-from physics.state import record
 from physics.units import GRAVITY
+from tracks.centreline import Sample
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
 FALLBACK_SPEED_MS = 11.0
 """For a genome that cannot get round, which keeps to the centre line instead."""
-_LANE_STEP_M, _LANES_EACH_SIDE = 2.5, 3
-_KERB_AND_VERGE_M, _SPARE_M = 1.6, 0.6
+_KERB_AND_VERGE_M = 1.6
+_SPARE_M = 0.6  # kept between a car and anything solid
 
-GUIDE = record(
-    [
-        ("offset_m", "f8"),  # these three are what the genome does there alone
-        ("speed_ms", "f8"),
-        ("target", "i8"),  # -1 if it cannot get round
-        ("effort", "f8"),  # 1 where grip limits that speed, and 0 where the engine does
-        ("low_m", "f8"),  # the offsets between which a car fits
-        ("high_m", "f8"),
-        ("lowest_m", "f8"),  # the same, with the kerbs and a strip of verge
-        ("highest_m", "f8"),
-        ("bend", "f8"),  # the next corner: 1 is sharp left and -1 sharp right
-        ("lane_loss", "f8", (2 * _LANES_EACH_SIDE + 1,)),  # share of that speed which lanes cost, from right to left
-    ]
-)
+# The next corner is the mean curvature of a stretch of road ahead.
+_BEND_STRETCH_M = 70
+_BEND_AHEAD_M = 45  # to the middle of the stretch
+_SHARP_RADIUS_M = 110  # a mean radius of this makes a bend of tanh(1)
+
+# Effort rises from 0 to 1 as the line goes from using 24% of the ground's grip to using 64%.
+_EFFORT_PER_GRIP_USED = 2.5
+_EFFORT_WITH_NONE_USED = -0.6
+_CURVATURE_SMOOTHING_M = 5
+_BRAKING_SPAN_M = 4
+_EFFORT_REACH_M = 25  # a sample takes the greatest effort in a stretch of this length around it
+_EFFORT_SMOOTHING_M = 4
+
+# The loss of speed is worked out for a few lanes, and interpolated between them.
+_LANE_STEP_M = 2.5
+_LANES_EACH_SIDE = 3
+_LANE_SMOOTHING_M = 7
+_FULL_MARGIN_M = 1.0  # a lane this far from the line gives up all of the gene `lane_margin`
+
+
+class GuideSample(TypedRecord):
+    offset_m: float  # these three are what the genome does there alone
+    speed_ms: float
+    target: int  # -1 if it cannot get round
+    effort: float  # 1 where grip limits that speed, and 0 where the engine does
+    low_m: float  # the offsets between which a car fits
+    high_m: float
+    lowest_m: float  # the same, with the kerbs and a strip of verge
+    highest_m: float
+    bend: float  # the next corner: 1 is sharp left and -1 sharp right
+    lane_loss: Annotated[Array[float], 2 * _LANES_EACH_SIDE + 1]  # share of that speed lost in lanes, right to left
+
+
+GUIDE = GuideSample.dtype
+Guide: TypeAlias = Array[GuideSample]
 
 
 @lru_cache(maxsize=4)
-def _road(track: Track, model: CarModel) -> np.ndarray:
-    road = np.zeros(len(track.line), GUIDE)
-    road["low_m"], road["high_m"] = room(track, model.spec.chassis.width_m, 0.0, _SPARE_M)
-    road["lowest_m"], road["highest_m"] = room(track, model.spec.chassis.width_m, _KERB_AND_VERGE_M, _SPARE_M)
-    road["bend"] = np.tanh(np.roll(uniform_filter1d(track.line["curvature"], 70, mode="wrap"), -45) * 110)
-    road["speed_ms"], road["target"] = FALLBACK_SPEED_MS, -1
-    return road
-
-
-def guide_for(track: Track, model: CarModel, line: Line) -> np.ndarray:
-    guide = _road(track, model).copy()
-    if line.complete:
-        guide["offset_m"], guide["speed_ms"] = line.along(track, "offset_m"), line.along(track, "speed_ms")
-        points = np.searchsorted(line.points["time_s"], line.along(track, "time_s"))
-        guide["target"] = line.points["target"].take(points, mode="clip")
-    offsets, speeds = guide["offset_m"], guide["speed_ms"]
-    # A line may use the kerbs. It may also shave a wall, but only a car that slides as it did is sure to miss that.
-    safe = offsets.clip(guide["lowest_m"], guide["highest_m"])
-    guide["low_m"], guide["high_m"] = np.minimum(guide["low_m"], safe), np.maximum(guide["high_m"], safe)
-    turning = np.abs(gaussian_filter1d(curvature_of(track, offsets), 5, mode="wrap")) * speeds**2
-    braking = np.maximum(speeds - np.roll(speeds, -4), 0) / 4 * speeds
-    used = np.hypot(turning, braking) / (GRAVITY * SURFACES["grip"][track.line["surface"]])
-    guide["effort"] = gaussian_filter1d(
-        maximum_filter1d(np.clip(2.5 * used - 0.6, 0, 1), 25, mode="wrap"), 4, mode="wrap"
-    )
-    shifts = _LANE_STEP_M * np.arange(-_LANES_EACH_SIDE, _LANES_EACH_SIDE + 1)[:, None]
-    lanes = gaussian_filter1d(np.clip(offsets + shifts, guide["low_m"], guide["high_m"]), 7, mode="wrap")
-    limits = speed_limits(track, model, 1.0, lanes)
-    guide["lane_loss"] = np.maximum(1 - limits / np.minimum(limits[_LANES_EACH_SIDE], speeds), 0).T
+def _centre_line_guide(track: Track, model: CarModel) -> Guide:
+    """The part of a guide that is the same for every line."""
+    guide = zeros(GuideSample, len(track.line))
+    width_m = model.spec.chassis.width_m
+    guide["low_m"], guide["high_m"] = room(track, width_m, 0.0, _SPARE_M)
+    guide["lowest_m"], guide["highest_m"] = room(track, width_m, _KERB_AND_VERGE_M, _SPARE_M)
+    curvature = uniform_filter1d(track.line["curvature"], _BEND_STRETCH_M, mode="wrap")
+    guide["bend"] = np.tanh(np.roll(curvature, -_BEND_AHEAD_M) * _SHARP_RADIUS_M)
+    guide["speed_ms"] = FALLBACK_SPEED_MS
+    guide["target"] = -1
     return guide
 
 
+def guide_for(track: Track, model: CarModel, line: Line) -> Guide:
+    guide = _centre_line_guide(track, model).copy()
+    if line.complete:
+        guide["offset_m"] = line.along(track, "offset_m")
+        guide["speed_ms"] = line.along(track, "speed_ms")
+        points = np.searchsorted(line.points["time_s"], line.along(track, "time_s"))
+        guide["target"] = line.points["target"].take(points, mode="clip")
+    # A line may use the kerbs. It may also graze a wall, but only a car that slides as it did is sure to miss that.
+    safe_m = guide["offset_m"].clip(guide["lowest_m"], guide["highest_m"])
+    guide["low_m"] = np.minimum(guide["low_m"], safe_m)
+    guide["high_m"] = np.maximum(guide["high_m"], safe_m)
+    guide["effort"] = _effort(track, guide)
+    guide["lane_loss"] = _lane_loss(track, model, guide)
+    return guide
+
+
+def _effort(track: Track, guide: Guide) -> np.ndarray:
+    speeds = guide["speed_ms"]
+    curvature = gaussian_filter1d(curvature_of(track, guide["offset_m"]), _CURVATURE_SMOOTHING_M, mode="wrap")
+    turning_ms2 = np.abs(curvature) * speeds**2
+    braking_ms2 = np.maximum(speeds - np.roll(speeds, -_BRAKING_SPAN_M), 0) / _BRAKING_SPAN_M * speeds
+    grip_used = np.hypot(turning_ms2, braking_ms2) / (GRAVITY * SURFACES["grip"][track.line["surface"]])
+    effort = np.clip(_EFFORT_PER_GRIP_USED * grip_used + _EFFORT_WITH_NONE_USED, 0, 1)
+    effort = maximum_filter1d(effort, _EFFORT_REACH_M, mode="wrap")
+    return gaussian_filter1d(effort, _EFFORT_SMOOTHING_M, mode="wrap")
+
+
+def _lane_loss(track: Track, model: CarModel, guide: Guide) -> np.ndarray:
+    """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
+    lanes_m = _LANE_STEP_M * np.arange(-_LANES_EACH_SIDE, _LANES_EACH_SIDE + 1)[:, None]
+    offsets_m = np.clip(guide["offset_m"] + lanes_m, guide["low_m"], guide["high_m"])
+    limits_ms = speed_limits(track, model, 1.0, gaussian_filter1d(offsets_m, _LANE_SMOOTHING_M, mode="wrap"))
+    on_line_ms = np.minimum(limits_ms[_LANES_EACH_SIDE], guide["speed_ms"])
+    return np.maximum(1 - limits_ms / on_line_ms, 0).T
+
+
 @inline
-def offset_in_lane(at: Record, lane_m: float, verge_m: float) -> float:
+def guide_ahead(guide: Guide, sample: int, distance_m: float) -> GuideSample:
+    return guide[(sample + int(distance_m)) % len(guide)]
+
+
+@inline
+def point_beside(road: Sample, offset_m: float) -> tuple[float, float]:
+    """The point this far to the left of a sample of the centre line."""
+    return road.x - road.along_y * offset_m, road.y + road.along_x * offset_m
+
+
+@inline
+def offset_in_lane(at: GuideSample, lane_m: float, verge_m: float) -> float:
     """A lane runs beside the pilot's own line, and along the road's edge where it would leave the road."""
     return clamp(at.offset_m + lane_m, at.low_m - verge_m, at.high_m + verge_m)
 
 
 @inline
-def room_beside(guide: np.ndarray, lap: Record, left: bool) -> float:
-    """From the middle of a car to that of another at the road's edge."""
+def room_beside(guide: Guide, lap: Lap, left: bool) -> float:
+    """The metres from the middle of a car to that of another at the road's edge, on its left or its right."""
     at = guide[lap.sample]
     return at.high_m - lap.offset_m if left else lap.offset_m - at.low_m
 
 
 @inline
-def speed_share(at: Record, lane_m: float, genes: Record) -> float:
-    """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
+def speed_share(at: GuideSample, lane_m: float, genes: GeneValues) -> float:
+    """The share of its line's speed that a pilot allows itself in a lane."""
     place = clamp(lane_m / _LANE_STEP_M + _LANES_EACH_SIDE, 0.0, 2 * _LANES_EACH_SIDE - 1e-6)
     below = int(place)
     loss = at.lane_loss[below] + (at.lane_loss[below + 1] - at.lane_loss[below]) * (place - below)
-    return 1 - genes.lane_care * loss - genes.lane_margin * at.effort * min(abs(lane_m), 1.0)
+    return 1 - genes.lane_care * loss - genes.lane_margin * at.effort * min(abs(lane_m), _FULL_MARGIN_M)

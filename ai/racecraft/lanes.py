@@ -1,128 +1,271 @@
-"""Choosing where across the road to be: every lane is scored, with weights that evolve, and the best is taken."""
+"""Choosing where across the road to be: every lane is scored, with weights that evolve, and the best is taken.
+
+A lane is a distance to the left of the pilot's own line. Its score is in points: the percentage of the line's speed
+that the pilot could keep there, plus its preferences.
+"""
 
 import math
 
-import numpy as np
-
 from ai.racecraft.expectations import expected_slowing, expected_squeeze
-from ai.racecraft.guide import offset_in_lane, room_beside, speed_share
-from ai.racecraft.state import THINK_EVERY
-from physics.jit import Record, clamp, inline
+from ai.racecraft.genes import GeneValues
+from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, speed_share
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, THINK_EVERY, Pilot, Sighting
+from assets.records import Array
+from physics.jit import clamp, inline
 from physics.laps import wrapped
+from physics.records import Car, Lap
+from physics.specs import PackedSpec
 from physics.units import DT
+from tracks.centreline import Sample
 
-WATCH_S, WATCH_M = 3.0, 25.0
-"""A pilot looks this far along the road, and as much further as a gap could close in this time."""
-LANE_M, LANES_EACH_SIDE = 0.4, 22
-STOPPED_MS = 2.0
-VERGE_M = 2.5
-"""How far off the road a rival will go to get round a car that has stopped."""
-ESCAPE_M, ESCAPE_KEPT = 1.1, 0.97
-"""How far off the road it goes when squeezed (more makes cuts), and the share of that kept at each look round."""
+# Watching other cars.
+WATCH_M = 25.0  # a pilot looks this far along the road,
+WATCH_S = 3.0  # and as much further as a gap could close in this time
+JUDGING_PACE_S = 0.8  # another car's pace is smoothed over this time,
+_MOST_PACE_LAG = 0.15  # but never put more than this above its present pace, so that a sudden stop is seen at once
+GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is judged against the pilot's own speed,
+_GETAWAY_BIAS_MS = 3.0  # with this added to both, since both begin at zero
+STOPPED_MS = 2.0  # a slower car is stranded,
+_LEAVING_GRID_S = 3.0  # unless the race is younger than this
+_BROADSIDE_SHARE = 0.6  # a car across the road is wider by this share of its length less its width
+
+# Leaving the road.
+VERGE_M = 2.5  # how far off the road a pilot will go to get round a stranded car,
+_STRANDED_AHEAD_M = 40.0  # once it is this near,
+_BARRIER_ROOM_M = 1.0  # keeping this far from the barrier
+ESCAPE_M = 1.1  # how far off the road it goes when squeezed; more would count as cutting
+ESCAPE_KEPT = 0.97  # the share of that which is kept at each look round
+_ESCAPE_OVERLAP_M = 1.0  # a car can squeeze it with up to this much between nose and tail
+_ESCAPE_PER_M_EXPECTED = 2.0  # it leaves the road by no more than this many times the expected squeeze
+
+# Scoring a lane.
+LANE_M = 0.4  # between the lanes that are scored
+LANES_EACH_SIDE = 22
+_FULL_SPEED_POINTS = 100
+_LOOKS = 3  # a lane is judged at this many places ahead:
+_FIRST_LOOK_S = 0.3
+_BETWEEN_LOOKS_S = 0.6
+_SLOWEST_LOOK_MS = 8.0  # a slower car looks as far ahead as it would at this speed
+_POINTS_PER_M_OF_LANE = 0.1  # breaks the tie between lanes that the road's edge makes the same
+_POINTS_PER_M_OFF_ROAD = 6.0
+_FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
+
+# Scoring it against a car that is level, or about to draw level from behind.
+_LEVEL_OVERLAP_M = 0.5  # cars are level with up to this much between nose and tail
+_MIRRORS_S = 1.5  # a car behind counts if it will be level this soon
+_CHOSEN_SIDE_SHARE = 0.6  # of `touching_m`: with less between their offsets, the pilot is on neither side
+_MOST_INTRUSION_M = 3.0
+_POINTS_PER_M_INTRUDED = 20.0
+
+# Scoring it against a car ahead.
+_OFF_ROAD_M = 3.0  # the furthest off the road that the car is predicted to be
+_SLOWEST_PASSING_MS = 2.0
+_SHORTEST_PASS_S = 1.0
 LONGEST_PASS_S = 2.2
-JUDGING_PACE_S = 0.8
-GETAWAY_S = 8.0
+_BLOCKED_OVERLAP_M = 0.2  # a lane is wholly blocked if the sides would overlap by this much
 
 
 @inline
 def look_around(
-    cars: np.ndarray,
+    cars: Array[Car],
     me: int,
-    pilot: Record,
-    seen: np.ndarray,
-    spec: Record,
-    line: np.ndarray,
-    guide: np.ndarray,
+    pilot: Pilot,
+    seen: Array[Sighting],
+    spec: PackedSpec,
+    line: Array[Sample],
+    guide: Guide,
     length_m: float,
 ) -> bool:
-    """Bring `seen` up to date. True if any car is near."""
-    car, chassis, anyone = cars[me], spec.chassis, False
+    """Bring `seen` up to date, and how far off the road the pilot will go. True if any car is near."""
+    car = cars[me]
+    car_length_m = spec.chassis.length_m
+    anyone_near = False
     pilot.verge_m = 0.0
     pilot.escape_m *= ESCAPE_KEPT
     for j in range(len(seen)):
-        other, sighting = cars[j], seen[j]
+        other = cars[j]
+        sighting = seen[j]
         road = line[other.lap.sample]
-        sighting.gap_m = wrapped(other.lap.station_m - car.lap.station_m, length_m)
-        sighting.speed_ms = other.vx * road.along_x + other.vy * road.along_y
-        pace = max(sighting.speed_ms, 0.0) / (pilot.pace * guide[other.lap.sample].speed_ms)
-        if car.time_s < GETAWAY_S:  # off the grid everyone is slow, so compare like with like
-            pace = (sighting.speed_ms + 3) / (car.speed_ms + 3)
-        sighting.pace = min(sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S), pace + 0.15)
-        broadside = abs(other.sin * road.along_x - other.cos * road.along_y)
-        sighting.touching_m = chassis.width_m + (chassis.length_m - chassis.width_m) * 0.6 * broadside
-        sighting.stranded = sighting.speed_ms < STOPPED_MS and car.time_s > 3
-        reach_m = WATCH_M + WATCH_S * (car.speed_ms if sighting.gap_m > 0 else other.speed_ms - car.speed_ms)
-        sighting.near = j != me and other.active and pilot.avoids and abs(sighting.gap_m) < max(reach_m, WATCH_M)
-        anyone |= sighting.near
-        beside = car.lap.offset_m - other.lap.offset_m
-        if sighting.near and abs(sighting.gap_m) < chassis.length_m + 1 and abs(beside) > 0.75 * sighting.touching_m:
-            taken_m = expected_squeeze(guide, other.lap.sample, beside > 0, sighting.speed_ms, pilot.genes)
-            short_m = sighting.touching_m + 0.4 + taken_m - room_beside(guide, other.lap, beside > 0)
-            pilot.escape_m = max(pilot.escape_m, min(short_m, 2 * taken_m, ESCAPE_M))
-        if sighting.near and sighting.stranded and -chassis.length_m < sighting.gap_m < 40:
-            pilot.verge_m = clamp(min(road.left_m, road.right_m) - 1, 0.0, VERGE_M)
-    return anyone
-
-
-@inline
-def choose_lane(cars: np.ndarray, me: int, pilot: Record, seen: np.ndarray, spec: Record, guide: np.ndarray) -> float:
-    here = guide[cars[me].lap.sample]
-    best, best_worth = 0.0, -math.inf
-    for step in range(-LANES_EACH_SIDE, LANES_EACH_SIDE + 1):
-        lane_m = step * LANE_M
-        if abs(lane_m) <= here.high_m - here.low_m + pilot.verge_m:
-            worth = _worth(cars, me, pilot, seen, spec, guide, lane_m)
-            if worth > best_worth:
-                best, best_worth = lane_m, worth
-    return best
-
-
-@inline
-def _worth(
-    cars: np.ndarray, me: int, pilot: Record, seen: np.ndarray, spec: Record, guide: np.ndarray, lane_m: float
-) -> float:
-    """The share of its own speed that the pilot could keep in a lane, in hundredths, and its likes and dislikes."""
-    car, genes, length = cars[me], pilot.genes, spec.chassis.length_m
-    speed, free, astray_m, off_road_m = max(car.speed_ms, 8.0), 0.0, 0.0, 0.0
-    for look in range(3):
-        at = guide[(car.lap.sample + int((0.3 + 0.6 * look) * speed)) % len(guide)]
-        offset = offset_in_lane(at, lane_m, pilot.verge_m)
-        free += min(speed_share(at, lane_m, genes) / pilot.pace, 1.0) * (100 / 3)
-        astray_m += abs(offset - at.offset_m) / 3
-        off_road_m += abs(offset - clamp(offset, at.low_m, at.high_m)) / 3
-    liking = -genes.line_pull * astray_m - 0.1 * abs(lane_m) - 6 * off_road_m
-    liking -= genes.commitment * (lane_m * pilot.shift_m < 0) * min(abs(pilot.shift_m), 2.0)
-    attained, nearest_m, side_liking = free, math.inf, 0.0
-    for j in range(len(seen)):
-        sighting, lap = seen[j], cars[j].lap
+        _sight(sighting, car, other, road, spec, length_m)
+        _judge_pace(sighting, car, pilot.pace * guide[other.lap.sample].speed_ms)
+        sighting.near = j != me and other.active and pilot.avoids and _is_in_range(car, other, sighting.gap_m)
         if not sighting.near:
             continue
-        gap, at = sighting.gap_m, guide[lap.sample]
-        berth, beside = sighting.touching_m + genes.side_room_m, car.lap.offset_m - lap.offset_m
-        aside = offset_in_lane(at, lane_m, pilot.verge_m) - lap.offset_m
-        closing = car.forward_ms - sighting.speed_ms
-        if abs(gap) < length + 0.5 or (gap < 0 and -gap - length < -closing * 1.5):
-            # Level, or about to be: there is no going through it.
-            squeeze = berth - (aside if beside > 0 else -aside)
-            if abs(beside) > 0.6 * sighting.touching_m and squeeze > 0:
-                liking -= min(squeeze, 3.0) * (20.0 if abs(gap) < length + 0.5 else genes.mirrors / 3)
+        anyone_near = True
+        if abs(sighting.gap_m) < car_length_m + _ESCAPE_OVERLAP_M:
+            _make_room_to_escape(pilot, car, other.lap, sighting, guide)
+        if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
+            pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
+    return anyone_near
+
+
+@inline
+def _sight(sighting: Sighting, car: Car, other: Car, road: Sample, spec: PackedSpec, lap_m: float) -> None:
+    """`road` is the sample where the other car is."""
+    chassis = spec.chassis
+    broadside = abs(other.sin * road.along_x - other.cos * road.along_y)
+    sighting.gap_m = wrapped(other.lap.station_m - car.lap.station_m, lap_m)
+    sighting.speed_ms = other.vx * road.along_x + other.vy * road.along_y
+    sighting.touching_m = chassis.width_m + (chassis.length_m - chassis.width_m) * _BROADSIDE_SHARE * broadside
+    sighting.stranded = sighting.speed_ms < STOPPED_MS and car.time_s > _LEAVING_GRID_S
+
+
+@inline
+def _judge_pace(sighting: Sighting, car: Car, own_ms: float) -> None:
+    """`own_ms` is the speed that the pilot would have where the other car is."""
+    if car.time_s < GETAWAY_S:
+        pace = (sighting.speed_ms + _GETAWAY_BIAS_MS) / (car.speed_ms + _GETAWAY_BIAS_MS)
+    else:
+        pace = max(sighting.speed_ms, 0.0) / own_ms
+    smoothed = sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S)
+    sighting.pace = min(smoothed, pace + _MOST_PACE_LAG)
+
+
+@inline
+def _is_in_range(car: Car, other: Car, gap_m: float) -> bool:
+    """A car ahead could stop dead, but one behind closes only by the difference in speed."""
+    closing_ms = car.speed_ms if gap_m > 0 else other.speed_ms - car.speed_ms
+    return abs(gap_m) < WATCH_M + WATCH_S * max(closing_ms, 0.0)
+
+
+@inline
+def _make_room_to_escape(pilot: Pilot, car: Car, other: Lap, sighting: Sighting, guide: Guide) -> None:
+    """Allow as much of the verge as the pilot will need if a car alongside moves over as expected."""
+    aside_m = car.lap.offset_m - other.offset_m
+    if abs(aside_m) > BESIDE_SHARE * sighting.touching_m:
+        taken_m = expected_squeeze(guide, other.sample, aside_m > 0, sighting.speed_ms, pilot.genes)  # in a second
+        short_m = sighting.touching_m + DOOR_MARGIN_M + taken_m - room_beside(guide, other, aside_m > 0)
+        pilot.escape_m = max(pilot.escape_m, min(short_m, _ESCAPE_PER_M_EXPECTED * taken_m, ESCAPE_M))
+
+
+@inline
+def choose_lane(
+    cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], spec: PackedSpec, guide: Guide
+) -> float:
+    """The lane with the best score."""
+    car = cars[me]
+    genes = pilot.genes
+    here = guide[car.lap.sample]
+    car_length_m = spec.chassis.length_m
+    best_m = 0.0
+    best_score = -math.inf
+    for number in range(-LANES_EACH_SIDE, LANES_EACH_SIDE + 1):
+        lane_m = number * LANE_M
+        if abs(lane_m) > here.high_m - here.low_m + pilot.verge_m:
             continue
-        if gap < 0:
-            continue
-        # Where it will be in a second, if it keeps half of its present distance from this pilot's line.
-        later = guide[(lap.sample + int(max(sighting.speed_ms, 0.0))) % len(guide)]
-        there = clamp(lap.offset_m + (later.offset_m - at.offset_m) / 2, later.low_m - 3, later.high_m + 3)
-        aside_later = offset_in_lane(later, lane_m, pilot.verge_m) - there
-        clearance = min(abs(aside), abs(aside_later)) if aside * aside_later > 0 else 0.0
-        passing_m = sighting.speed_ms * clamp((gap + length) / max(closing, 2.0), 1.0, LONGEST_PASS_S)
-        taken_m = expected_squeeze(guide, lap.sample, aside > 0, passing_m, genes)
-        if taken_m > 0:
-            clearance = min(clearance, room_beside(guide, lap, aside > 0) + pilot.verge_m - taken_m)
-        blocked = clamp((berth - clearance) / (genes.side_room_m + 0.2), 0.0, 1.0)
-        behind_it = 100 * (sighting.pace + max(gap - length - genes.pull_out_m, 0.0) / (genes.pull_out_s * speed))
-        behind_it -= 100 * expected_slowing(guide, lap.sample, genes)
-        behind_it -= genes.optimism * (1 - guide[car.lap.sample].effort)
-        attained = min(attained, free + blocked * (behind_it - free))
-        if behind_it < 100 and gap < nearest_m:
-            nearest_m, side_liking = gap, genes.inside * at.bend * math.copysign(1 - blocked, aside)
-    return attained + liking + side_liking
+        free_points, preference = _score_if_empty(car, pilot, guide, lane_m)
+        speed_points = free_points
+        side_preference = 0.0  # for the side on which it passes the nearest slower car
+        nearest_m = math.inf
+        for j in range(len(seen)):
+            sighting = seen[j]
+            if not sighting.near:
+                continue
+            other = cars[j].lap
+            there = guide[other.sample]
+            lane_aside_m = offset_in_lane(there, lane_m, pilot.verge_m) - other.offset_m
+            if _is_level(sighting, car_length_m) or _is_drawing_level(car, sighting, car_length_m):
+                preference -= _intrusion_cost(car, other, sighting, lane_aside_m, genes, car_length_m)
+            elif sighting.gap_m >= 0:
+                blocked = _blocked_share(car, pilot, other, sighting, guide, lane_m, lane_aside_m, car_length_m)
+                behind_points = _points_behind(car, other, sighting, genes, guide, car_length_m)
+                speed_points = min(speed_points, free_points + blocked * (behind_points - free_points))
+                if behind_points < _FULL_SPEED_POINTS and sighting.gap_m < nearest_m:
+                    nearest_m = sighting.gap_m
+                    side_preference = genes.inside * there.bend * math.copysign(1 - blocked, lane_aside_m)
+        score = speed_points + preference + side_preference
+        if score > best_score:
+            best_m = lane_m
+            best_score = score
+    return best_m
+
+
+@inline
+def _score_if_empty(car: Car, pilot: Pilot, guide: Guide, lane_m: float) -> tuple[float, float]:
+    """A lane's points for speed, and the pilot's preference for it, with no other car in it."""
+    genes = pilot.genes
+    speed_ms = max(car.speed_ms, _SLOWEST_LOOK_MS)
+    points = astray_m = off_road_m = 0.0
+    for look in range(_LOOKS):
+        at = guide_ahead(guide, car.lap.sample, (_FIRST_LOOK_S + _BETWEEN_LOOKS_S * look) * speed_ms)
+        offset_m = offset_in_lane(at, lane_m, pilot.verge_m)
+        points += min(speed_share(at, lane_m, genes) / pilot.pace, 1.0) * (_FULL_SPEED_POINTS / _LOOKS)
+        astray_m += abs(offset_m - at.offset_m) / _LOOKS
+        off_road_m += abs(offset_m - clamp(offset_m, at.low_m, at.high_m)) / _LOOKS
+    preference = -genes.line_pull * astray_m - _POINTS_PER_M_OF_LANE * abs(lane_m) - _POINTS_PER_M_OFF_ROAD * off_road_m
+    if lane_m * pilot.shift_m < 0:  # it would change sides
+        preference -= genes.commitment * min(abs(pilot.shift_m), _FULL_COMMITMENT_M)
+    return points, preference
+
+
+@inline
+def _is_level(sighting: Sighting, car_length_m: float) -> bool:
+    return abs(sighting.gap_m) < car_length_m + _LEVEL_OVERLAP_M
+
+
+@inline
+def _is_drawing_level(car: Car, sighting: Sighting, car_length_m: float) -> bool:
+    """Whether a car behind is about to be level."""
+    closing_ms = sighting.speed_ms - car.forward_ms
+    return sighting.gap_m < 0 and -sighting.gap_m - car_length_m < closing_ms * _MIRRORS_S
+
+
+@inline
+def _intrusion_cost(
+    car: Car, other: Lap, sighting: Sighting, lane_aside_m: float, genes: GeneValues, car_length_m: float
+) -> float:
+    """The points that a lane loses for being too near to a level car, or on its far side.
+
+    `lane_aside_m` is how far the lane is to the left of that car.
+    """
+    aside_m = car.lap.offset_m - other.offset_m
+    room_m = lane_aside_m if aside_m > 0 else -lane_aside_m
+    intrusion_m = sighting.touching_m + genes.side_room_m - room_m
+    if abs(aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
+        return 0.0
+    points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting, car_length_m) else genes.mirrors / _MOST_INTRUSION_M
+    return min(intrusion_m, _MOST_INTRUSION_M) * points_per_m
+
+
+@inline
+def _blocked_share(
+    car: Car,
+    pilot: Pilot,
+    other: Lap,
+    sighting: Sighting,
+    guide: Guide,
+    lane_m: float,
+    lane_aside_m: float,
+    car_length_m: float,
+) -> float:
+    """How far a car ahead blocks a lane: 0 if it leaves all the room that the pilot wants, and 1 if it is in it."""
+    genes = pilot.genes
+    # Where the car will be in a second, if it makes half of the sideways move that this pilot's line does.
+    later = guide_ahead(guide, other.sample, max(sighting.speed_ms, 0.0))
+    later_m = other.offset_m + (later.offset_m - guide[other.sample].offset_m) / 2
+    later_m = clamp(later_m, later.low_m - _OFF_ROAD_M, later.high_m + _OFF_ROAD_M)
+    aside_later_m = offset_in_lane(later, lane_m, pilot.verge_m) - later_m
+    stays_on_one_side = lane_aside_m * aside_later_m > 0
+    apart_m = min(abs(lane_aside_m), abs(aside_later_m)) if stays_on_one_side else 0.0
+
+    # It may also be expected to take that side of the road before the pass is over.
+    closing_ms = max(car.forward_ms - sighting.speed_ms, _SLOWEST_PASSING_MS)
+    passing_s = clamp((sighting.gap_m + car_length_m) / closing_ms, _SHORTEST_PASS_S, LONGEST_PASS_S)
+    taken_m = expected_squeeze(guide, other.sample, lane_aside_m > 0, sighting.speed_ms * passing_s, genes)
+    if taken_m > 0:
+        apart_m = min(apart_m, room_beside(guide, other, lane_aside_m > 0) + pilot.verge_m - taken_m)
+
+    berth_m = sighting.touching_m + genes.side_room_m
+    return clamp((berth_m - apart_m) / (genes.side_room_m + _BLOCKED_OVERLAP_M), 0.0, 1.0)
+
+
+@inline
+def _points_behind(
+    car: Car, other: Lap, sighting: Sighting, genes: GeneValues, guide: Guide, car_length_m: float
+) -> float:
+    """The points for speed of staying behind a car: its pace, and more while it is too far ahead to be in the way."""
+    spare_m = max(sighting.gap_m - car_length_m - genes.pull_out_m, 0.0)
+    pull_out_m = genes.pull_out_s * max(car.speed_ms, _SLOWEST_LOOK_MS)
+    points = _FULL_SPEED_POINTS * (sighting.pace + spare_m / pull_out_m)
+    points -= _FULL_SPEED_POINTS * expected_slowing(guide, other.sample, genes)
+    return points - genes.optimism * (1 - guide[car.lap.sample].effort)

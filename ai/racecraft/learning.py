@@ -1,16 +1,17 @@
 """Evolution in mid-race: now and then the weakest rival takes on a child of fitter rivals' lines and racecraft."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.classic import crossover, mutate
-from ai.line import recording
-from ai.racecraft.genes import EXPECTATIONS, RANGES
+from ai.genome import Genome
+from ai.line import Line, recording
+from ai.racecraft.genes import EXPECTATIONS, RANGES, Genes
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
-from ai.racecraft.scouting import LITTER, LOOK_EVERY_S, Scout
+from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, Scout
 from ai.racecraft.strategy import BALANCED
 from ai.realtime import child_of, pick_parents, weakest
 from ai.trial import Stint, Trials
@@ -19,12 +20,15 @@ from physics.world import World
 
 LESSON_EVERY_S = 12
 OLD_ENOUGH_S = 40.0
+"""A rival neither learns nor teaches until this long after its last lesson, since its fitness is not yet known."""
 MEMORY_S = 150.0
 """Fitness and age both fade over this time, or a rival would live off what it did before its opponents changed."""
 LINE_MUTATION = 0.3
-GENE_NOISE, EXPECTATION_NOISE = 0.15, 0.3
+# Standard deviations of the noise on a child's genes, which run from -1 to 1.
+GENE_NOISE = 0.15
+EXPECTATION_NOISE = 0.3
 POINTS_PER_STEP = 2
-"""New lines are driven alone, this much for each step of the race, so that no frame has to wait for them."""
+"""Points of a new line that are recorded in each step of the race: few, so that no frame has to wait for them."""
 
 
 class Lesson(NamedTuple):
@@ -41,16 +45,19 @@ class Learning:
         self.lessons: list[Lesson] = []
         self.frozen = False
         self.watching = True  # off only to measure what scouting is worth
-        self._pilots, self._rng, self._steps = pilots, np.random.default_rng(seed), 0
-        self._pupils = np.isin(np.arange(world.count), pupils)
-        self._born_s = np.zeros(world.count)
-        self._scout = Scout(world, np.flatnonzero(~self._pupils), pilots.prepare(pilots.lines[0][BALANCED]))
+        self._pilots = pilots
+        self._rng = np.random.default_rng(seed)
+        self._steps = 0
+        self._is_pupil = np.isin(np.arange(world.count), pupils)
+        self._last_lesson_s = np.zeros(world.count)
+        watched = np.flatnonzero(~self._is_pupil)
+        self._scout = Scout(world, watched, pilots.prepare(pilots.lines[0][BALANCED]))
         # With nobody to watch, expectations would only drift, and the field would forget what it knew of the player.
-        watchful = EXPECTATION_NOISE * (not self._pupils.all())
-        self._noise = np.array([watchful if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
+        expectation_noise = EXPECTATION_NOISE if len(watched) else 0.0
+        self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
         self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, Stint(laps=1))
-        self._teaching: Iterator[None] | None = None
+        self._lesson_in_progress: Iterator[None] | None = None
 
     @property
     def rates(self) -> np.ndarray:
@@ -60,51 +67,81 @@ class Learning:
     @property
     def expectations(self) -> dict[str, float]:
         """The pupils' mean for each of `EXPECTATIONS`."""
-        genes = self._pilots.pilots["genes"][self._pupils]
+        genes = self._pilots.pilots["genes"][self._is_pupil]
         return {name: float(genes[name].mean()) for name in EXPECTATIONS}
 
     def step(self) -> None:
         self.merits.step()
         self._steps += 1
-        if self._steps % STEPS_PER_SECOND == 0:
+        if self._every(1):
             self.merits.fade(1 - 1 / MEMORY_S)
-        if self.watching and self._steps % round(LOOK_EVERY_S * STEPS_PER_SECOND) == 0:
+        if self.watching and self._every(LOOK_EVERY_S):
             self._scout.look()
         if self.frozen:
             return
-        if self._teaching:
-            if next(self._teaching, True):
-                self._teaching = None
-        elif self._steps % (LESSON_EVERY_S * STEPS_PER_SECOND) == 0:
-            eligible = self._pupils & (self._steps * DT - self._born_s >= OLD_ENOUGH_S)
-            if (pupil := weakest(self.rates, eligible)) is not None:
-                eligible[pupil] = False
-                self._teaching = self._teach(pupil, pick_parents(self.rates, eligible, self._rng))
+        if self._lesson_in_progress:
+            try:
+                next(self._lesson_in_progress)
+            except StopIteration:
+                self._lesson_in_progress = None
+        elif self._every(LESSON_EVERY_S):
+            self._start_lesson()
+
+    @property
+    def _time_s(self) -> float:
+        return self._steps * DT
+
+    def _every(self, seconds: float) -> bool:
+        return self._steps % round(seconds * STEPS_PER_SECOND) == 0
+
+    def _start_lesson(self) -> None:
+        eligible = self._is_pupil & (self._time_s - self._last_lesson_s >= OLD_ENOUGH_S)
+        pupil = weakest(self.rates, eligible)
+        if pupil is not None:
+            eligible[pupil] = False
+            self._lesson_in_progress = self._teach(pupil, pick_parents(self.rates, eligible, self._rng))
 
     def _teach(self, pupil: int, teachers: list[int]) -> Iterator[None]:
-        pilots, rng, track = self._pilots, self._rng, self._trials.world.track
-        parents, lines = [pilots.racers[i] for i in teachers], list(pilots.lines[teachers[0]])
+        """A lesson is spread over many steps of the race: each `yield` waits for the next."""
+        pilots = self._pilots
+        parents = [pilots.racers[i] for i in teachers]
         genomes = parents[0].genomes
-        children = [
-            mutate(crossover(first, last, rng) if len(first) == len(last) else first, rng, LINE_MUTATION)
-            for first, last in zip(genomes, parents[-1].genomes, strict=True)
-        ]
-        litter = []
-        for _ in range(LITTER):
-            yield
-            litter.append(child_of([parent.racecraft for parent in parents], self._noise, rng))
-        genes = self._scout.pick(np.array(litter))
+        lines = list(pilots.lines[teachers[0]])
+        children = self._breed_genomes(parents)
+        genes = yield from self._breed_genes(parents)
         yield
         self._trials.restart(children)
-        for style, line in enumerate((yield from recording(self._trials, POINTS_PER_STEP))):
-            if line.clean and (not lines[style].clean or line.lap_s(track) <= lines[style].lap_s(track)):
-                genomes[style], lines[style] = children[style], line
+        new_lines = yield from recording(self._trials, POINTS_PER_STEP)
+        for style, line in enumerate(new_lines):
+            if self._is_no_worse(line, lines[style]):
+                genomes[style] = children[style]
+                lines[style] = line
             yield
             pilots.prepare(lines[style])
         yield
         cautious, balanced, reckless = genomes
         boldness = pilots.racers[pupil].boldness  # its temperament stays its own
-        pilots.seat(pupil, Racer(balanced, parents[0].pace, cautious, reckless, genes.clip(-1, 1), boldness), lines)
+        pilots.seat(pupil, Racer(balanced, parents[0].pace, cautious, reckless, genes, boldness), lines)
         self.merits.restart(pupil)
-        self._born_s[pupil] = self._steps * DT
-        self.lessons.append(Lesson(self._steps * DT, pupil, teachers))
+        self._last_lesson_s[pupil] = self._time_s
+        self.lessons.append(Lesson(self._time_s, pupil, teachers))
+
+    def _breed_genomes(self, parents: list[Racer]) -> list[Genome]:
+        """A child for each style. Only genomes of one length can be crossed."""
+        children = []
+        for first, last in zip(parents[0].genomes, parents[-1].genomes, strict=True):
+            child = crossover(first, last, self._rng) if len(first) == len(last) else first
+            children.append(mutate(child, self._rng, LINE_MUTATION))
+        return children
+
+    def _breed_genes(self, parents: list[Racer]) -> Generator[None, None, Genes]:
+        """Of many children, one to a step, the one that would best have predicted the watched cars."""
+        candidates = []
+        for _ in range(CANDIDATES):
+            yield
+            candidates.append(child_of([parent.racecraft for parent in parents], self._noise, self._rng))
+        return self._scout.pick(np.array(candidates)).clip(-1, 1)
+
+    def _is_no_worse(self, new: Line, old: Line) -> bool:
+        track = self._trials.world.track
+        return new.clean and (not old.clean or new.lap_s(track) <= old.lap_s(track))

@@ -5,40 +5,64 @@ import math
 import numpy as np
 
 from ai.racecraft.traffic import closest_approach
-from physics.jit import Record, bind, inline, kernel
+from assets.records import Array, TypedRecord, zeros
+from physics.jit import bind, inline, kernel
 from physics.laps import wrapped
-from physics.state import record
+from physics.records import Car
 from physics.units import DT
 from physics.world import World
 
-PLACE_S, DODGE_S_PER_M, HARM_S_PER_MS = 0.7, 0.05, 3.0
-THREAT_S, THREAT_M = 1.2, 2.0
-"""A threat is a closest approach that soon and that near."""
+# What each term is worth.
+PLACE_S = 0.7
+DODGE_S_PER_M = 0.05
+HARM_S_PER_MS = 3.0
+
+THREAT_S = 1.2  # a threat is a closest approach this soon,
+THREAT_M = 2.0  # and this near,
+_THREAT_RANGE_M = 60.0  # of a car up to this far ahead
+_AFTER_THREAT_S = 0.5  # a dodge is followed until this long after the predicted moment
+_JUST_HIT_S = 0.1  # an impact this recent makes it a miss by 0 m
 ENOUGH_M = 4.0
 """Missing by more than this is no better, or swerving off the road would pay."""
-_LOOK_EVERY = 6
+_PASS_RANGE_M = 20.0
+"""A gap that changes sign is a pass only if it is this short: it also does so half a lap away."""
+_SLOWEST_YARDSTICK_MS = 3.0
+_LOOK_EVERY = 6  # steps between looks for passes and threats
+_NO_THREAT = -1
 
-MERIT = record(
-    [
-        ("progress_s", "f8"),  # how long the yardstick takes over the distance covered
-        ("places", "f8"),  # cars passed on the road, less those that came by
-        ("dodge_m", "f8"),
-        ("harm_ms", "f8"),  # the jolts that damage comes from, whether or not it is switched on
-        ("age_s", "f8"),
-    ]
-)
-_WATCH = record([("furthest_m", "f8"), ("threat", "i8"), ("until_s", "f8"), ("predicted_m", "f8"), ("nearest_m", "f8")])
+
+class Merit(TypedRecord):
+    progress_s: float  # how long the yardstick takes over the distance covered
+    places: float  # cars passed on the road, less those that came by
+    dodge_m: float  # by how much more than predicted it missed its threats
+    harm_ms: float  # the jolts that damage comes from, whether or not it is switched on
+    age_s: float
+
+
+class _Watch(TypedRecord):
+    """What is remembered of a car between steps."""
+
+    furthest_m: float  # progress that has been counted
+    threat: int  # the car that it is dodging
+    until_s: float  # when that dodge is scored
+    predicted_m: float  # how near the two were going to pass
+    nearest_m: float  # how near they have come
+
+
+MERIT = Merit.dtype
 
 
 class Merits:
     """Call `step` after each step of the world. `yardstick_ms` is a speed for each sample, the same for all cars."""
 
     def __init__(self, world: World, yardstick_ms: np.ndarray) -> None:
-        self.terms = np.zeros(world.count, MERIT)
-        watches, gaps = np.zeros(world.count, _WATCH), np.zeros((world.count, world.count))
-        watches["furthest_m"], watches["threat"] = world.cars["lap"]["furthest_m"][: world.count], -1
-        per_m = 1 / np.maximum(yardstick_ms, 3.0)
-        self.step = bind(_step, world.cars, self.terms, watches, gaps, per_m, world.track.length_m)
+        self.terms = zeros(Merit, world.count)
+        watches = zeros(_Watch, world.count)
+        watches["furthest_m"] = world.cars["lap"]["furthest_m"][: world.count]
+        watches["threat"] = _NO_THREAT
+        last_gaps_m = np.zeros((world.count, world.count))
+        seconds_per_m = 1 / np.maximum(yardstick_ms, _SLOWEST_YARDSTICK_MS)
+        self.step = bind(_score, world.cars, self.terms, watches, last_gaps_m, seconds_per_m, world.track.length_m)
 
     @property
     def fitness(self) -> np.ndarray:
@@ -47,6 +71,7 @@ class Merits:
         return gains - HARM_S_PER_MS * terms["harm_ms"]
 
     def fade(self, kept: float) -> None:
+        """Keep only this share of every term, age included."""
         self.terms.view(float)[:] *= kept
 
     def restart(self, i: int) -> None:
@@ -54,41 +79,51 @@ class Merits:
 
 
 @kernel
-def _step(
-    cars: np.ndarray, merits: np.ndarray, watches: np.ndarray, gaps: np.ndarray, per_m: np.ndarray, length_m: float
+def _score(
+    cars: Array[Car],
+    merits: Array[Merit],
+    watches: Array[_Watch],
+    last_gaps_m: Array[Array[float]],
+    seconds_per_m: Array[float],
+    lap_m: float,
 ) -> None:
     for i in range(len(merits)):
-        car, merit, watch = cars[i], merits[i], watches[i]
+        car = cars[i]
+        merit = merits[i]
+        watch = watches[i]
         merit.age_s += DT
         merit.harm_ms += car.impact_ms
-        merit.progress_s += (car.lap.furthest_m - watch.furthest_m) * per_m[car.lap.sample]
+        merit.progress_s += (car.lap.furthest_m - watch.furthest_m) * seconds_per_m[car.lap.sample]
         watch.furthest_m = car.lap.furthest_m
-        if round(car.time_s / DT) % _LOOK_EVERY:
+        if round(car.time_s / DT) % _LOOK_EVERY != 0:
             continue
         for j in range(len(merits)):
-            gap = wrapped(cars[j].lap.station_m - car.lap.station_m, length_m)
-            if gap * gaps[i, j] < 0 and abs(gap) < 20:
-                merit.places += 1 if gap < 0 else -1
-            gaps[i, j] = gap or gaps[i, j]
-            if j != i and 0 < gap < 60 and watch.threat < 0:
+            gap_m = wrapped(cars[j].lap.station_m - car.lap.station_m, lap_m)
+            if gap_m * last_gaps_m[i, j] < 0 and abs(gap_m) < _PASS_RANGE_M:
+                merit.places += 1 if gap_m < 0 else -1
+            if gap_m != 0:
+                last_gaps_m[i, j] = gap_m
+            if 0 < gap_m < _THREAT_RANGE_M and watch.threat == _NO_THREAT:
                 _look_for_threat(car, cars[j], j, watch)
-        if watch.threat >= 0:
+        if watch.threat != _NO_THREAT:
             _follow_dodge(car, cars[watch.threat], merit, watch)
 
 
 @inline
-def _look_for_threat(car: Record, other: Record, j: int, watch: Record) -> None:
+def _look_for_threat(car: Car, other: Car, other_number: int, watch: _Watch) -> None:
     time_s, miss_m = closest_approach(car, other, THREAT_S)
     if time_s > 0 and miss_m < THREAT_M:
-        watch.threat, watch.until_s, watch.predicted_m, watch.nearest_m = j, car.time_s + time_s + 0.5, miss_m, ENOUGH_M
+        watch.threat = other_number
+        watch.until_s = car.time_s + time_s + _AFTER_THREAT_S
+        watch.predicted_m = miss_m
+        watch.nearest_m = ENOUGH_M
 
 
 @inline
-def _follow_dodge(car: Record, other: Record, merit: Record, watch: Record) -> None:
+def _follow_dodge(car: Car, other: Car, merit: Merit, watch: _Watch) -> None:
     """What counts is how much further from the point of impact it got than predicted. Being far away earns nothing."""
-    watch.nearest_m = min(
-        watch.nearest_m, math.hypot(other.x - car.x, other.y - car.y) if car.since_impact_s > 0.1 else 0.0
-    )
+    apart_m = math.hypot(other.x - car.x, other.y - car.y) if car.since_impact_s > _JUST_HIT_S else 0.0
+    watch.nearest_m = min(watch.nearest_m, apart_m)
     if car.time_s > watch.until_s:
         merit.dodge_m += watch.nearest_m - watch.predicted_m
-        watch.threat = -1
+        watch.threat = _NO_THREAT

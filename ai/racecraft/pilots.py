@@ -1,7 +1,7 @@
 """The pilots of a race."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -13,24 +13,27 @@ from ai.line import Line, known_lines
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import GUIDE, guide_for
-from ai.racecraft.state import PILOT, SIGHTING, Doing
+from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
+from assets.records import zeros, zeros_2d
 from physics.jit import bind
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 
 STRATEGY_EVERY_S = 2
+_TYPICAL_SPEED_SHARE = 0.6
+"""Gaps in metres become gaps in seconds at this share of the field's top speed."""
 
 
 class Racer(NamedTuple):
-    """All that a pilot brings to a race. None of it reaches the car."""
+    """The lines, racecraft and temperament that a pilot drives by. None of them changes the car."""
 
     genome: Genome  # its balanced line, which also stands in for any that it lacks
-    pace: float = 1.0
+    pace: float = 1.0  # the share of its line's speed that it allows itself
     cautious: Genome | None = None
     reckless: Genome | None = None
     genes: Genes | None = None  # by default, the shipped ones
-    boldness: float = 0.0
+    boldness: float = 0.0  # from -1 to 1; see `choose_style`
 
     @property
     def racecraft(self) -> Genes:
@@ -43,7 +46,7 @@ class Racer(NamedTuple):
 
 
 class Intent(NamedTuple):
-    """What a pilot is up to, for the overlay."""
+    """What a pilot is doing, for the overlay."""
 
     genome: Genome
     line: Line
@@ -55,36 +58,47 @@ class Pilots:
     """One pilot for each car of a world. `pilots[i].driving` decides whether it has the controls."""
 
     def __init__(self, world: World, racers: Sequence[Racer], laps: float) -> None:
-        track, count, styles = world.track, len(racers), len(RACING_STYLES)
-        self._world, self._laps, self._steps = world, laps, 0
+        track = world.track
+        count = len(racers)
+        styles = len(RACING_STYLES)
+        self._world = world
+        self._laps = laps
+        self._steps = 0
         self.racers = list(racers)
         genomes = [genome for racer in racers for genome in racer.genomes]
         lines = known_lines(track, world.model, genomes)
         self.lines = [lines[i * styles : (i + 1) * styles] for i in range(count)]
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for line in lines)
-        self.pilots = np.zeros(count, PILOT)
-        self.pilots["style"], self.pilots["driving"], self.pilots["avoids"] = BALANCED, True, True
-        self._waypoints = np.zeros((count, styles, max(map(len, genomes))), WAYPOINT)
-        self._counts = np.zeros((count, styles), np.int64)
         self.prepare = lru_cache(count * styles)(partial(guide_for, track, world.model))
         """A line's guide. Asking for it early spreads out the work of `seat`."""
+
+        self.pilots = zeros(Pilot, count)
+        self.pilots["style"] = BALANCED
+        self.pilots["driving"] = True
+        self.pilots["avoids"] = True
+        self._waypoints = np.zeros((count, styles, max(map(len, genomes))), WAYPOINT)
+        self._waypoint_counts = np.zeros((count, styles), np.int64)
         self._guides = np.zeros((count, styles, len(track.line)), GUIDE)
         for i, racer in enumerate(racers):
             self.seat(i, racer, self.lines[i])
         self.yardstick_ms = self._guides["speed_ms"].mean(axis=(0, 1))
-        sightings = np.zeros((count, count), SIGHTING)
+        """The mean speed of the field's lines at each sample, by which progress is measured."""
+
+        sightings = zeros_2d(Sighting, count, count)
         sightings["pace"] = 1.0
-        minds = (self.pilots, sightings, self._waypoints, self._counts, self._guides)
+        routes = (self._waypoints, self._waypoint_counts, self._guides)
         maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
-        self._drive = bind(drive, world.cars, world.model.packed, *minds, *maps)
+        self._drive = bind(drive, world.cars, world.model.packed, self.pilots, sightings, *routes, *maps)
 
     def seat(self, i: int, racer: Racer, lines: list[Line]) -> None:
-        """Give a car a new mind, even in mid-race. Its genomes may be no longer than the longest at the start."""
-        self.racers[i], self.lines[i] = racer, lines
+        """Have pilot `i` drive as `racer`, even in mid-race. No genome may be longer than the longest at the start."""
+        self.racers[i] = racer
+        self.lines[i] = lines
         self.pilots["pace"][i] = racer.pace
         self.pilots["genes"][i] = express(racer.racecraft)
         for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
-            self._waypoints[i, style, : len(genome)], self._counts[i, style] = pack([genome])[0], len(genome)
+            self._waypoints[i, style, : len(genome)] = pack([genome])[0]
+            self._waypoint_counts[i, style] = len(genome)
             self._guides[i, style] = self.prepare(line)
 
     def drive(self) -> None:
@@ -95,18 +109,36 @@ class Pilots:
         self._drive()
 
     def intent(self, i: int) -> Intent:
-        style, doing, target, driving = (self.pilots[name].item(i) for name in ("style", "doing", "target", "driving"))
-        caption = f"{RACING_STYLES[style].capitalize()} · {Doing(doing).name.lower()}"
-        return Intent(self.racers[i].genomes[style], self.lines[i][style], target if driving else None, caption)
+        style = self.pilots["style"].item(i)
+        doing = Doing(self.pilots["doing"].item(i))
+        target = self.pilots["target"].item(i) if self.pilots["driving"][i] else None
+        caption = f"{RACING_STYLES[style].capitalize()} · {doing.name.lower()}"
+        return Intent(self.racers[i].genomes[style], self.lines[i][style], target, caption)
 
     def _choose_styles(self) -> None:
-        cars, length_m = self._world.cars[: len(self.pilots)], self._world.track.length_m
-        distances, wear = cars["lap"]["distance_m"], cars["wheels"]["wear"].max(axis=1).tolist()
-        order = np.argsort(-distances).tolist()
-        gaps = [math.inf, *(-np.diff(distances[order]) / (0.6 * self.fastest_ms)).tolist(), math.inf]
+        if len(self.pilots) < 2:
+            return
+        styles = self.pilots["style"]
+        for i, situation in self._situations():
+            if self.pilots["driving"][i]:
+                styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
+
+    def _situations(self) -> Iterator[tuple[int, Situation]]:
+        """Each car's number and situation, from the leader back."""
+        cars = self._world.cars[: len(self.pilots)]
+        distances_m = cars["lap"]["distance_m"]
+        worst_wear = cars["wheels"]["wear"].max(axis=1).tolist()
+        order = np.argsort(-distances_m).tolist()
+        between_s = -np.diff(distances_m[order]) / (_TYPICAL_SPEED_SHARE * self.fastest_ms)
+        gaps_s = [math.inf, *between_s.tolist(), math.inf]
         for place, i in enumerate(order):
-            if len(order) > 1 and self.pilots["driving"][i]:
-                done = max(float(distances[i]) / length_m, 0.0)
-                left = max(self._laps - done, 0.0)
-                now = Situation(place / (len(order) - 1), gaps[place], gaps[place + 1], done, left, wear[i])
-                self.pilots["style"][i] = choose_style(now, self.racers[i].boldness, int(self.pilots["style"][i]))
+            laps_done = max(float(distances_m[i]) / self._world.track.length_m, 0.0)
+            situation = Situation(
+                behind_share=place / (len(order) - 1),
+                ahead_s=gaps_s[place],
+                behind_s=gaps_s[place + 1],
+                laps_done=laps_done,
+                laps_left=max(self._laps - laps_done, 0.0),
+                wear=worst_wear[i],
+            )
+            yield i, situation

@@ -5,7 +5,6 @@ cancels its grid slot and its line, which matter far more to its fitness than it
 """
 
 from collections.abc import Callable, Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -21,10 +20,16 @@ from tracks.track import GRID_SLOTS, Track
 
 ROUNDS = 24
 HEAT_S = 55
-SPREAD, STEP = 0.35, 1.0
+SPREAD = 0.35
+"""The standard deviation of the noise on a gene, which runs from -1 to 1."""
+STEP = 1.0
+"""How far the genes move in a round, for each unit of their gradient."""
 PACES = (0.8, 1.0)
+"""The slowest and the fastest pace in a heat. They differ so that there is passing to do."""
+_PACE_OVERSHOOT = 0.1
+"""Paces are drawn up to this far past the fastest and cut back to it, so that a third of the field has full pace."""
 MOST_DIFFERENCE_S = 10.0
-"""One pile-up must not outvote a whole round."""
+"""A car's difference in fitness is capped at this, so that one pile-up cannot outvote a whole round."""
 
 Venue = tuple[Track, CarModel, Sequence[Genome]]
 
@@ -42,27 +47,45 @@ def run_heat(track: Track, model: CarModel, racers: Sequence[Racer], seconds: fl
     return merits
 
 
-def _slope(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
-    (track, model, genomes), rng = venue, np.random.default_rng(seed)
-    paces = np.minimum(rng.uniform(PACES[0], PACES[1] + 0.1, GRID_SLOTS), PACES[1])
-    field = [Racer(genomes[int(rng.integers(len(genomes)))], float(pace)) for pace in paces]
+def _random_field(genomes: Sequence[Genome], rng: np.random.Generator) -> list[Racer]:
+    slowest, fastest = PACES
+    paces = np.minimum(rng.uniform(slowest, fastest + _PACE_OVERSHOOT, GRID_SLOTS), fastest)
+    return [Racer(genomes[int(rng.integers(len(genomes)))], float(pace)) for pace in paces]
+
+
+def _gradient(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
+    """How fitness rises with each gene, as one pair of heats estimates it."""
+    track, model, genomes = venue
+    rng = np.random.default_rng(seed)
+    field = _random_field(genomes, rng)
     noise = np.zeros((GRID_SLOTS, len(genes)))
     noise[:, : len(SCHOOLED)] = rng.normal(size=(GRID_SLOTS, len(SCHOOLED)))
-    more, less = (
-        run_heat(track, model, [racer._replace(genes=genes + step) for racer, step in zip(field, steps, strict=True)])
-        for steps in (SPREAD * noise, -SPREAD * noise)
-    )
-    return np.clip((more.fitness - less.fitness) / MOST_DIFFERENCE_S, -1, 1) @ noise / GRID_SLOTS
+
+    def fitness_with(changes: np.ndarray) -> np.ndarray:
+        racers = [racer._replace(genes=genes + change) for racer, change in zip(field, changes, strict=True)]
+        return run_heat(track, model, racers).fitness
+
+    difference_s = fitness_with(SPREAD * noise) - fitness_with(-SPREAD * noise)
+    return np.clip(difference_s / MOST_DIFFERENCE_S, -1, 1) @ noise / GRID_SLOTS
 
 
 def school(
-    venues: Sequence[Venue], workers: Workers, rounds: int = ROUNDS, seed: int = 0, report: Callable[[], object] = int
+    venues: Sequence[Venue],
+    workers: Workers,
+    rounds: int = ROUNDS,
+    seed: int = 0,
+    report: Callable[[], object] = lambda: None,
 ) -> Schooling:
-    """From the middle of every range. The result is the mean of the last third of the rounds."""
+    """Breed genes from the middle of every range, and call `report` after each round.
+
+    The result is the mean of the last third of the rounds.
+    """
     history = [np.zeros(len(RANGES))]
     for number in range(rounds):
-        slopes = workers.map(_slope, [(venue, history[-1], (seed, number, i)) for i, venue in enumerate(venues)])
-        history.append(np.clip(history[-1] + STEP * np.mean(slopes, axis=0), -1, 1))
+        genes = history[-1]
+        gradients = workers.map(_gradient, [(venue, genes, (seed, number, i)) for i, venue in enumerate(venues)])
+        history.append(np.clip(genes + STEP * np.mean(gradients, axis=0), -1, 1))
         report()
-    genes = np.mean(history[-(rounds // 3 + 1) :], axis=0)
-    return Schooling(seed=seed, races=2 * rounds * len(venues), genes=dict(islice(named(genes).items(), len(SCHOOLED))))
+    last_third = history[-(rounds // 3 + 1) :]
+    bred = named(np.mean(last_third, axis=0))
+    return Schooling(seed=seed, races=2 * rounds * len(venues), genes={name: bred[name] for name in SCHOOLED})

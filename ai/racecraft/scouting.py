@@ -1,57 +1,83 @@
-"""Watching the cars that do not evolve, to tell which of a litter of genes would have foreseen them best."""
+"""Watching the cars that do not evolve, to tell which of many sets of genes would have predicted them best."""
 
 import numpy as np
 
 from ai.racecraft.expectations import expected_drift, expected_slowing
-from ai.racecraft.genes import GENES, Genes, express
+from ai.racecraft.genes import Genes, GeneValues, express
+from ai.racecraft.guide import Guide
+from assets.records import Array, TypedRecord, zeros, zeros_2d
 from physics.jit import bind, kernel
-from physics.state import record
 from physics.world import World
 
-LITTER = 128
-LOOK_EVERY_S, MEMORY_S, HORIZON_S = 0.5, 60.0, 1.0
+CANDIDATES = 128
+"""How many sets of genes are compared at once."""
+LOOK_EVERY_S = 0.5
+MEMORY_S = 60.0
+HORIZON_S = 1.0
+"""How far ahead the genes have to predict a car."""
 SLOWEST_MS = 3.0
+"""A slower car is in trouble, and shows no habit."""
 PACE_M = 10.0
 """Misjudging a car's pace by a tenth is as bad as misplacing it by a metre."""
 
-_SIGHT = record([("sample", "i8"), ("offset_m", "f8"), ("speed_ms", "f8")])
-_AHEAD = round(HORIZON_S / LOOK_EVERY_S)
+_LOOKS_AHEAD = round(HORIZON_S / LOOK_EVERY_S)
+
+
+class _Observation(TypedRecord):
+    sample: int
+    offset_m: float
+    speed_ms: float  # 0 while it is off the road or going the wrong way
 
 
 class Scout:
     """Call `look` every `LOOK_EVERY_S`. `guide` is the line that the watched cars are compared with."""
 
-    def __init__(self, world: World, watched: np.ndarray, guide: np.ndarray) -> None:
-        self._cars, self._watched = world.cars, watched
-        self._sights = np.zeros((round(MEMORY_S / LOOK_EVERY_S), len(watched)), _SIGHT)
-        self._litter, self._errors = np.zeros(LITTER, GENES), np.zeros(LITTER)
-        self._judge = bind(_judge, self._sights, guide, self._litter, self._errors)
+    def __init__(self, world: World, watched: np.ndarray, guide: Guide) -> None:
+        self._cars = world.cars
+        self._watched = watched
+        self._history = zeros_2d(_Observation, round(MEMORY_S / LOOK_EVERY_S), len(watched))  # oldest first
+        self._candidates = zeros(GeneValues, CANDIDATES)
+        self._errors = np.zeros(CANDIDATES)
+        self._sum_errors = bind(_sum_errors, self._history, guide, self._candidates, self._errors)
 
     def look(self) -> None:
-        cars, watched, sights = self._cars, self._watched, self._sights
-        sights[:-1] = sights[1:]
-        sights["sample"][-1], sights["offset_m"][-1] = cars["lap"]["sample"][watched], cars["lap"]["offset_m"][watched]
-        racing = ~(cars["off_road"] | cars["lap"]["wrong_way"])[watched]  # a spin is no habit
-        sights["speed_ms"][-1] = cars["forward_ms"][watched] * racing
+        cars = self._cars
+        laps = cars["lap"]
+        in_trouble = cars["off_road"] | laps["wrong_way"]
+        self._history[:-1] = self._history[1:]
+        latest = self._history[-1]
+        latest["sample"] = laps["sample"][self._watched]
+        latest["offset_m"] = laps["offset_m"][self._watched]
+        latest["speed_ms"] = np.where(in_trouble, 0.0, cars["forward_ms"])[self._watched]
 
     def pick(self, litter: Genes) -> Genes:
-        """The row of `LITTER` with the least error. With nothing seen, that is the first."""
-        self._litter[:] = [express(genes) for genes in litter]
-        self._judge()
+        """Of `CANDIDATES` rows of genes, the one with the least error. With nothing seen, that is the first."""
+        self._candidates[:] = [express(genes) for genes in litter]
+        self._sum_errors()
         return litter[self._errors.argmin()]
 
 
 @kernel
-def _judge(sights: np.ndarray, guide: np.ndarray, litter: np.ndarray, errors: np.ndarray) -> None:
-    for child in range(len(litter)):
-        genes, errors[child] = litter[child], 0.0
-        for moment in range(len(sights) - _AHEAD):
-            for car in range(sights.shape[1]):
-                now, later = sights[moment, car], sights[moment + _AHEAD, car]
+def _sum_errors(
+    history: Array[Array[_Observation]], guide: Guide, candidates: Array[GeneValues], errors: Array[float]
+) -> None:
+    """Set each candidate's squared error, in m², over every prediction that the history can check."""
+    for candidate in range(len(candidates)):
+        genes = candidates[candidate]
+        error = 0.0
+        for look in range(len(history) - _LOOKS_AHEAD):
+            for car in range(history.shape[1]):
+                now = history[look, car]
+                later = history[look + _LOOKS_AHEAD, car]
                 if min(now.speed_ms, later.speed_ms) < SLOWEST_MS:
                     continue
-                here, there = guide[now.sample], guide[later.sample]
-                lost = now.speed_ms / here.speed_ms - later.speed_ms / there.speed_ms
-                lost -= expected_slowing(guide, later.sample, genes) - expected_slowing(guide, now.sample, genes)
-                errors[child] += (later.offset_m - now.offset_m - expected_drift(here, there, genes)) ** 2
-                errors[child] += (PACE_M * lost) ** 2
+                here = guide[now.sample]
+                there = guide[later.sample]
+                pace_lost = now.speed_ms / here.speed_ms - later.speed_ms / there.speed_ms
+                expected = expected_slowing(guide, later.sample, genes) - expected_slowing(guide, now.sample, genes)
+                error += (later.offset_m - now.offset_m - expected_drift(here, there, genes)) ** 2
+                error += (PACE_M * (pace_lost - expected)) ** 2
+        errors[candidate] = error
+
+
+LITTER = CANDIDATES  # for scripts that import this name

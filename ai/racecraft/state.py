@@ -2,11 +2,15 @@
 
 from enum import IntEnum
 
-from ai.racecraft.genes import GENES
-from physics.state import record
+from ai.racecraft.genes import GeneValues
+from assets.records import TypedRecord
 
 THINK_EVERY = 6
 """Lanes are chosen, and recoveries planned, once in this many steps. Brakes and steering act on every one."""
+BESIDE_SHARE = 0.75
+"""Two cars are in different lanes once their offsets differ by this share of a sighting's `touching_m`."""
+DOOR_MARGIN_M = 0.4
+"""The margin in judging whether a car will fit between another and the edge of the road."""
 
 
 class Doing(IntEnum):
@@ -17,38 +21,38 @@ class Doing(IntEnum):
     RECOVER = 4
 
 
-PILOT = record(
-    [
-        ("genes", GENES),
-        ("pace", "f8"),  # share of its own line's speed that it allows itself
-        ("style", "i8"),  # which of its three lines it is on
-        ("target", "i8"),
-        ("doing", "i8"),
-        ("steps", "i8"),
-        ("lane_m", "f8"),  # chosen, to the left of its line
-        ("shift_m", "f8"),  # how far it has moved over towards that
-        ("verge_m", "f8"),  # how far off the road it is prepared to go
-        ("escape_m", "f8"),  # the same, but only to keep clear of a car that it expects to squeeze it
-        ("stuck_s", "f8"),
-        ("waited_s", "f8"),
-        ("gear", "i8"),  # in a manoeuvre 1 is forward and -1 back; 0 otherwise
-        ("lock", "f8"),
-        ("free_m", "f8"),  # how far that manoeuvre can go
-        ("barred_s", "f8"),  # time for which the other gear is ruled out
-        ("on_waypoints", "?"),
-        ("avoids", "?"),  # off only to measure what avoidance is worth
-        ("driving", "?"),
-    ]
-)
+class Pilot(TypedRecord):
+    genes: GeneValues
+    pace: float  # share of its own line's speed that it allows itself
+    style: int  # which of its three lines it is on
+    target: int  # the waypoint that it is heading for
+    doing: int  # a `Doing`
+    steps: int  # that it has driven
+    lane_m: float  # the lane that it has chosen, as a distance to the left of its line
+    shift_m: float  # the lane that it steers along, which moves towards `lane_m` at a limited rate
+    verge_m: float  # how far off the road it is prepared to go
+    escape_m: float  # the same, but only to keep clear of a car that it expects to squeeze it
+    stuck_s: float  # how long it has stood still without meaning to
+    waited_s: float  # how long this recovery has waited for traffic
+    gear: int  # in a manoeuvre 1 is forward and -1 back; 0 otherwise
+    lock: float  # the steering of that manoeuvre, from -1 (right) to 1
+    free_m: float  # how far that manoeuvre can go
+    barred_s: float  # time for which the other gear is ruled out
+    on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
+    avoids: bool  # off only to measure what avoidance is worth
+    driving: bool  # it has the controls
 
-SIGHTING = record(
-    [
-        ("gap_m", "f8"),  # along the road; positive if the other car is ahead
-        ("speed_ms", "f8"),  # along the road
-        ("pace", "f8"),  # that speed over this pilot's own at the same place, smoothed
-        ("touching_m", "f8"),  # the offset between the two at which they would touch
-        ("near", "?"),
-        ("stranded", "?"),
-    ]
-)
-"""What one pilot has seen of another car. Players and rivals look the same to it."""
+
+class Sighting(TypedRecord):
+    """What one pilot has seen of another car. Players and rivals look the same to it."""
+
+    gap_m: float  # along the road; positive if the other car is ahead
+    speed_ms: float  # along the road
+    pace: float  # that speed over this pilot's own at the same place, smoothed
+    touching_m: float  # the difference in offset at which the two would touch
+    near: bool  # enough to be taken into account
+    stranded: bool  # it has stopped or is going backwards
+
+
+PILOT = Pilot.dtype
+SIGHTING = Sighting.dtype

@@ -1,126 +1,300 @@
-"""The interrupt: what the cars around a pilot forbid, whatever lane it has chosen."""
+"""What the cars around a pilot forbid, whatever lane it has chosen.
+
+A car *alongside* limits where it may steer. A car that it is *following*, or one that is *crossing* its path, limits
+its speed. Offsets are in metres to the left of the centre line.
+"""
 
 import math
-
-import numpy as np
+from typing import NamedTuple
 
 from ai.racecraft.expectations import expected_squeeze
-from ai.racecraft.guide import offset_in_lane, room_beside
-from physics.jit import Record, clamp, inline
+from ai.racecraft.genes import GeneValues
+from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, Pilot, Sighting
+from assets.records import Array
+from physics.jit import clamp, inline
 from physics.laps import wrapped
+from physics.records import FRONT_LEFT, Car
+from physics.specs import PackedSpec
 from physics.units import GRAVITY
+from tracks.centreline import Sample
 
 CREEP_MS = 1.8
+"""Giving way to a car alongside, or going round a stranded one, never slows a pilot below this."""
+
+# Braking.
 SURE_BRAKING = 0.55
 """The share of its grip that a pilot counts on when it closes fast. Its gene was bred on cars of much its own speed."""
-SWERVE_LAG_S, GIVE_WAY_S = 0.45, 0.6
-CROWDED_START_S = 15.0
-CROSSING_S, CROSSING_MISS_M = 2.5, 4.5
+_DOUBT_SPAN_MS = 8.0  # the gene gives way to `SURE_BRAKING` over this range of closing speed,
+_DOUBT_START_SPANS = 0.4  # which begins this many such ranges above zero
+_SHORTEST_GAP_SHARE = 0.3  # the inside of a corner shortens a gap to no less than this
+
+# Alongside.
+SWERVE_LAG_S = 0.45  # how long a car goes on moving sideways after it stops steering that way
+GIVE_WAY_S = 0.6  # the car behind gives way if the sides would touch this soon,
+_HARMLESS_SQUEEZE_MS = 1.5  # not counting this much of the speed at which they converge
+_OVERLAP_MARGIN_M = 0.8  # cars are alongside with this much between nose and tail,
+_OVERLAP_PER_M_ASIDE = 0.4  # and this much more for each metre between their offsets
+_BERTH_HORIZON_S = 0.8  # the berth allows for the squeeze that is expected within this time,
+_BERTH_PER_M_EXPECTED = 1.2  # multiplied by this
+_CLEARLY_BEHIND_M = 1.0
+_SQUEEZED_SLOWER_MS = 3.0  # how much slower than the other car it goes when squeezed,
+_SHUT_OUT_SLOWER_MS = 1.5  # when there is no room on its side,
+_BACKING_OUT_SLOWER_MS = 2.0  # and when it expects there to be none
+_BACKING_OUT_GAP_M = 1.0  # from its nose to the other's tail, by when it has slowed to that
+_PASSING_EAGERNESS = 1.3  # it counts on passing at this many times its line's advantage in speed
+_LONGEST_DOOR_S = 2.0  # how far ahead it foresees the room on its side being taken
+
+# Following.
+CROWDED_START_S = 15.0  # the extra headway of the start fades over this time
+_CORNER_HORIZON_S = 1.8  # it looks this far ahead for a corner,
+_FULL_HEADWAY_SLOWING = 0.25  # and leaves all its braking headway if its line loses this share of its speed by then
+_SLOWEST_CLOSING_MS = 1.0  # keeps a time to close a gap finite
+_PATH_PAST_VERGE_M = 1.0  # its predicted path may lie this much further off the road than it means to go
+_IN_PATH_M = 0.2  # a car that it would miss by less than this is followed,
+_CLOSE_PASS_M = 2.0  # and by less than this, passed at a limited speed
+_BEHIND_LENGTHS = 0.8  # a car is not behind one beside it until their centres are this many lengths apart
+_STRANDED_GAP_M = 4.0  # more gap behind a stranded car, as room to steer round it
+_CATCH_UP_MS = 0.5  # more speed while the gap is longer than it wants
+_MOST_DROP_BACK_MS = 4.0  # too near, it drops back at 1 m/s for each metre, up to this
+
+# Crossing.
+CROSSING_S = 2.5  # a closest approach matters if it is this soon,
+CROSSING_MISS_M = 4.5  # and this near
+_SAME_WAY_COS = 0.6  # a car is crossing if less than this share of its speed is along the pilot's heading,
+_CROSSING_MARGIN_MS = 1.0  # by at least this much
+_ONCOMING_COS = -0.8
+_ONCOMING_MISS_M = 2.6  # an oncoming car that passes this far to one side is no danger
+_PASSES_BEHIND_M = 1.0  # nor is a crossing car that passes this far behind the pilot's centre
+_STOP_SHORT_M = 2.0
+
+
+class _Neighbour(NamedTuple):
+    """A car near a pilot, measured along and across the road."""
+
+    sample: int
+    offset_m: float
+    gap_m: float  # between the centres; positive if it is ahead
+    aside_m: float  # how far the pilot is to its left
+    touching_m: float  # the size of `aside_m` at which they would touch
+    speed_ms: float
+    closing_ms: float  # how much faster the pilot is
+    leftward_ms: float
+    braking_ms2: float  # that the pilot counts on, to slow for it
+    stranded: bool
 
 
 @inline
-def closest_approach(car: Record, other: Record, horizon_s: float) -> tuple[float, float]:
+def closest_approach(car: Car, other: Car, horizon_s: float) -> tuple[float, float]:
     """When, and how near, two cars' centres pass if both keep their velocity."""
-    dx, dy, vx, vy = other.x - car.x, other.y - car.y, other.vx - car.vx, other.vy - car.vy
+    dx, dy = other.x - car.x, other.y - car.y
+    vx, vy = other.vx - car.vx, other.vy - car.vy
     time_s = clamp(-(dx * vx + dy * vy) / max(vx * vx + vy * vy, 1e-6), 0.0, horizon_s)
     return time_s, math.sqrt((dx + vx * time_s) ** 2 + (dy + vy * time_s) ** 2)
 
 
 @inline
-def bounds(
-    cars: np.ndarray,
+def traffic_limits(
+    cars: Array[Car],
     me: int,
-    pilot: Record,
-    seen: np.ndarray,
-    spec: Record,
-    line: np.ndarray,
-    guide: np.ndarray,
+    pilot: Pilot,
+    seen: Array[Sighting],
+    spec: PackedSpec,
+    line: Array[Sample],
+    guide: Guide,
     length_m: float,
 ) -> tuple[float, float, float]:
-    """The lowest and highest offset that cars alongside leave, and the speed not to exceed."""
-    car, genes, length = cars[me], pilot.genes, spec.chassis.length_m
-    grip_ms2 = GRAVITY * spec.tyres.front_grip * car.wheels[0].ground.grip
-    headway_s = genes.headway_s + genes.start_headway_s * max(1 - car.time_s / CROWDED_START_S, 0.0)
-    soon = guide[(car.lap.sample + int(1.8 * car.speed_ms)) % len(guide)].speed_ms
-    headway_s += genes.braking_headway_s * clamp(4 * (1 - soon / guide[car.lap.sample].speed_ms), 0.0, 1.0)
-    astray_m = car.lap.offset_m - guide[car.lap.sample].offset_m
-    astray_ms = _sideways(car, line[car.lap.sample]) - _slope(guide, car.lap.sample) * car.forward_ms
-    low, high, limit = -math.inf, math.inf, math.inf
+    """The lowest and highest offset that cars alongside leave, and the speed not to exceed. `length_m` is the lap's."""
+    car = cars[me]
+    genes = pilot.genes
+    car_length_m = spec.chassis.length_m
+    grip_ms2 = GRAVITY * spec.tyres.front_grip * car.wheels[FRONT_LEFT].ground.grip
+    headway_s = _headway_s(car, genes, guide)
+    leftward_ms = _leftward_ms(car, line[car.lap.sample])
+    low_m, high_m = -math.inf, math.inf
+    limit_ms = math.inf
     for j in range(len(seen)):
-        other, sighting = cars[j], seen[j]
+        other = cars[j]
         if j == me or not other.active or not pilot.avoids:
             continue
-        if car.cos * other.vx + car.sin * other.vy < 0.6 * other.speed_ms - 1:
-            limit = min(limit, _give_way(car, other, length, SURE_BRAKING * grip_ms2))
-        if not sighting.near:
+        if _is_crossing(car, other):
+            limit_ms = min(limit_ms, _crossing_limit(car, other, car_length_m, SURE_BRAKING * grip_ms2))
+        if not seen[j].near:
             continue
-        road, room, there = line[other.lap.sample], guide[other.lap.sample], other.lap.offset_m
-        speed, touching = max(other.vx * road.along_x + other.vy * road.along_y, 0.0), sighting.touching_m
-        gap = wrapped(other.lap.station_m - car.lap.station_m, length_m)
-        gap *= max(1 - road.curvature * (there + car.lap.offset_m) / 2, 0.3)  # shorter on the inside of a corner
-        closing, aside = car.forward_ms - speed, car.lap.offset_m - there
-        braking = grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * clamp(closing / 8 - 0.4, 0.0, 1.0))
-        converging = max(math.copysign(1.0, gap) * closing, 0.0)
-        drift = _sideways(other, road)
-
-        if abs(gap) < length + 0.8 + converging * genes.alongside_s + 0.4 * abs(aside) and abs(aside) > 0.75 * touching:
-            # Alongside: keep to this side. If the road runs out there, the car behind gives way.
-            # The berth grows with the speed at which the two converge, since a car cannot stop turning at once.
-            squeeze_ms = max(math.copysign(1.0, aside) * (drift - _sideways(car, line[car.lap.sample])), 0.0)
-            berth = touching + genes.side_room_m + SWERVE_LAG_S * squeeze_ms
-            berth += 1.2 * expected_squeeze(guide, other.lap.sample, aside > 0, 0.8 * speed, genes)
-            if aside > 0:
-                low = max(low, there + berth)
+        neighbour = _measure(car, other, seen[j], line[other.lap.sample], genes, grip_ms2, length_m)
+        if _is_alongside(neighbour, genes, car_length_m):
+            on_left = neighbour.aside_m > 0
+            squeeze_ms = max(math.copysign(1.0, neighbour.aside_m) * (neighbour.leftward_ms - leftward_ms), 0.0)
+            berth_m = _berth_m(neighbour, squeeze_ms, genes, guide)
+            if on_left:
+                low_m = max(low_m, neighbour.offset_m + berth_m)
             else:
-                high = min(high, there - berth)
-            if gap > 0 and abs(aside) - touching < GIVE_WAY_S * (squeeze_ms - 1.5):
-                limit = min(limit, max(speed - 3, CREEP_MS))  # the door is closing
-            door_m = room_beside(guide, other.lap, aside > 0) + pilot.verge_m
-            if gap > 1 and door_m < touching:
-                limit = min(limit, max(speed - 1.5, CREEP_MS))
-            # It also backs out, while it still can, if it expects the door to shut before it is through.
-            passing_s = clamp((gap + length) / max(closing, 1.3 * (pilot.pace * room.speed_ms - speed), 1.0), 0.0, 2.0)
-            taken_m = expected_squeeze(guide, other.lap.sample, aside > 0, passing_s * speed, genes)
-            if taken_m > max(door_m - touching + 0.4, 0.0) and 2 * braking * gap > closing * closing:
-                limit = min(limit, math.sqrt(max(speed - 2, CREEP_MS) ** 2 + 2 * braking * max(gap - length - 1, 0.0)))
-        if gap <= 0:
-            continue
-
-        # The closest approach is predicted along this pilot's own path, which bends where a straight line would not.
-        meeting_s = clamp((gap - length) / max(closing, 1.0), 0.0, genes.foresight_s)
-        in_path = offset_in_lane(room, astray_m, pilot.verge_m + 1) - there
-        later = in_path + (astray_ms - drift + _slope(guide, other.lap.sample) * speed) * meeting_s
-        clearance = min(abs(in_path), abs(later)) - touching if in_path * later > 0 else -touching
-        if clearance < 0.2 and (gap > 0.8 * length or abs(aside) < 0.75 * touching):
-            # Behind a stranded car it leaves room to steer, and then creeps round.
-            spare = gap - length - genes.gap_m - headway_s * car.forward_ms - 4 * sighting.stranded
-            following = math.sqrt(speed * speed + 2 * braking * spare) if spare > 0 else speed + max(spare, -4.0)
-            limit = min(limit, max(following + 0.5 * (spare > 0), CREEP_MS * sighting.stranded))
-        elif clearance < 2:
-            limit = min(limit, math.sqrt((speed + genes.passing_ms) ** 2 + 2 * braking * max(gap - length, 0.0)))
-    return low, high, limit
+                high_m = min(high_m, neighbour.offset_m - berth_m)
+            door_m = room_beside(guide, other.lap, on_left) + pilot.verge_m
+            limit_ms = min(limit_ms, _alongside_limit(neighbour, squeeze_ms, door_m))
+            limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide, car_length_m))
+        if neighbour.gap_m > 0:
+            miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide, car_length_m)
+            limit_ms = min(limit_ms, _following_limit(car, neighbour, miss_m, headway_s, genes, car_length_m))
+    return low_m, high_m, limit_ms
 
 
 @inline
-def _give_way(car: Record, other: Record, length: float, braking: float) -> float:
-    """For a car that is crossing or oncoming, wherever it is on the lap. Whoever would arrive later slows."""
+def _measure(
+    car: Car, other: Car, sighting: Sighting, road: Sample, genes: GeneValues, grip_ms2: float, lap_m: float
+) -> _Neighbour:
+    """`road` is the sample where the other car is."""
+    speed_ms = max(other.vx * road.along_x + other.vy * road.along_y, 0.0)
+    closing_ms = car.forward_ms - speed_ms
+    # The road is shorter on the inside of a corner than along its centre line.
+    gap_share = max(1 - road.curvature * (other.lap.offset_m + car.lap.offset_m) / 2, _SHORTEST_GAP_SHARE)
+    doubt = clamp(closing_ms / _DOUBT_SPAN_MS - _DOUBT_START_SPANS, 0.0, 1.0)
+    return _Neighbour(
+        sample=other.lap.sample,
+        offset_m=other.lap.offset_m,
+        gap_m=wrapped(other.lap.station_m - car.lap.station_m, lap_m) * gap_share,
+        aside_m=car.lap.offset_m - other.lap.offset_m,
+        touching_m=sighting.touching_m,
+        speed_ms=speed_ms,
+        closing_ms=closing_ms,
+        leftward_ms=_leftward_ms(other, road),
+        braking_ms2=grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * doubt),
+        stranded=sighting.stranded,
+    )
+
+
+@inline
+def _is_alongside(other: _Neighbour, genes: GeneValues, car_length_m: float) -> bool:
+    """Whether it is to one side, and level or about to be."""
+    converging_ms = max(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
+    apart_m = abs(other.aside_m)
+    reach_m = car_length_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
+    return abs(other.gap_m) < reach_m and apart_m > BESIDE_SHARE * other.touching_m
+
+
+@inline
+def _berth_m(other: _Neighbour, squeeze_ms: float, genes: GeneValues, guide: Guide) -> float:
+    """How far to keep from the centre of a car alongside, when the two converge sideways at `squeeze_ms`."""
+    expected_m = expected_squeeze(guide, other.sample, other.aside_m > 0, _BERTH_HORIZON_S * other.speed_ms, genes)
+    return other.touching_m + genes.side_room_m + SWERVE_LAG_S * squeeze_ms + _BERTH_PER_M_EXPECTED * expected_m
+
+
+@inline
+def _alongside_limit(other: _Neighbour, squeeze_ms: float, door_m: float) -> float:
+    """The car behind gives way if it is squeezed, or if the room on its side, `door_m`, is too little."""
+    between_sides_m = abs(other.aside_m) - other.touching_m
+    if other.gap_m > 0 and between_sides_m < GIVE_WAY_S * (squeeze_ms - _HARMLESS_SQUEEZE_MS):
+        return max(other.speed_ms - _SQUEEZED_SLOWER_MS, CREEP_MS)
+    if other.gap_m > _CLEARLY_BEHIND_M and door_m < other.touching_m:
+        return max(other.speed_ms - _SHUT_OUT_SLOWER_MS, CREEP_MS)
+    return math.inf
+
+
+@inline
+def _backing_out_limit(other: _Neighbour, door_m: float, pilot: Pilot, guide: Guide, car_length_m: float) -> float:
+    """A pilot gives up a pass, while it still can, if it expects the room to be gone before it is through."""
+    advantage_ms = pilot.pace * guide[other.sample].speed_ms - other.speed_ms
+    passing_ms = max(other.closing_ms, _PASSING_EAGERNESS * advantage_ms, _SLOWEST_CLOSING_MS)
+    passing_s = clamp((other.gap_m + car_length_m) / passing_ms, 0.0, _LONGEST_DOOR_S)
+    taken_m = expected_squeeze(guide, other.sample, other.aside_m > 0, passing_s * other.speed_ms, pilot.genes)
+    will_shut = taken_m > max(door_m - other.touching_m + DOOR_MARGIN_M, 0.0)
+    can_back_out = 2 * other.braking_ms2 * other.gap_m > other.closing_ms * other.closing_ms
+    if not (will_shut and can_back_out):
+        return math.inf
+    final_ms = max(other.speed_ms - _BACKING_OUT_SLOWER_MS, CREEP_MS)
+    return _speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - car_length_m - _BACKING_OUT_GAP_M)
+
+
+@inline
+def _headway_s(car: Car, genes: GeneValues, guide: Guide) -> float:
+    """The time to leave to a car ahead. It is more after the start and before a corner."""
+    crowding = max(1 - car.time_s / CROWDED_START_S, 0.0)
+    soon = guide_ahead(guide, car.lap.sample, _CORNER_HORIZON_S * car.speed_ms)
+    slowing = 1 - soon.speed_ms / guide[car.lap.sample].speed_ms
+    cornering = clamp(slowing / _FULL_HEADWAY_SLOWING, 0.0, 1.0)
+    return genes.headway_s + genes.start_headway_s * crowding + genes.braking_headway_s * cornering
+
+
+@inline
+def _predicted_miss_m(
+    car: Car, leftward_ms: float, other: _Neighbour, pilot: Pilot, guide: Guide, car_length_m: float
+) -> float:
+    """The least room between the sides of a car and one ahead, until it catches up. It is negative for a hit.
+
+    The car is expected to keep its distance from its own line, which bends where a straight path would not.
+    """
+    astray_m = car.lap.offset_m - guide[car.lap.sample].offset_m
+    astray_ms = leftward_ms - _line_slope(guide, car.lap.sample) * car.forward_ms
+    catching_s = (other.gap_m - car_length_m) / max(other.closing_ms, _SLOWEST_CLOSING_MS)
+    aside_now_m = offset_in_lane(guide[other.sample], astray_m, pilot.verge_m + _PATH_PAST_VERGE_M) - other.offset_m
+    aside_ms = astray_ms - other.leftward_ms + _line_slope(guide, other.sample) * other.speed_ms
+    aside_later_m = aside_now_m + aside_ms * clamp(catching_s, 0.0, pilot.genes.foresight_s)
+    if aside_now_m * aside_later_m > 0:  # it stays on one side
+        return min(abs(aside_now_m), abs(aside_later_m)) - other.touching_m
+    return -other.touching_m
+
+
+@inline
+def _following_limit(
+    car: Car, other: _Neighbour, miss_m: float, headway_s: float, genes: GeneValues, car_length_m: float
+) -> float:
+    """The speed from which a car can still fall in behind one in its path, or pass one near it with care."""
+    between_m = other.gap_m - car_length_m
+    behind = other.gap_m > _BEHIND_LENGTHS * car_length_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
+    if miss_m < _IN_PATH_M and behind:
+        spare_m = between_m - genes.gap_m - headway_s * car.forward_ms
+        if other.stranded:
+            spare_m -= _STRANDED_GAP_M
+        if spare_m > 0:
+            limit_ms = _speed_to_brake_from(other.speed_ms, other.braking_ms2, spare_m) + _CATCH_UP_MS
+        else:
+            limit_ms = other.speed_ms + max(spare_m, -_MOST_DROP_BACK_MS)
+        return max(limit_ms, CREEP_MS if other.stranded else 0.0)
+    if miss_m < _CLOSE_PASS_M:
+        return _speed_to_brake_from(other.speed_ms + genes.passing_ms, other.braking_ms2, between_m)
+    return math.inf
+
+
+@inline
+def _is_crossing(car: Car, other: Car) -> bool:
+    """Oncoming cars count too, wherever they are on the lap."""
+    return car.cos * other.vx + car.sin * other.vy < _SAME_WAY_COS * other.speed_ms - _CROSSING_MARGIN_MS
+
+
+@inline
+def _crossing_limit(car: Car, other: Car, car_length_m: float, braking_ms2: float) -> float:
+    """The speed from which a car can stop short of one that crosses its path. The later to arrive slows."""
     time_s, miss_m = closest_approach(car, other, CROSSING_S)
-    if miss_m > CROSSING_MISS_M or time_s in (0.0, CROSSING_S):
+    if miss_m > CROSSING_MISS_M or time_s == 0 or time_s == CROSSING_S:
         return math.inf
-    dx, dy = other.x + (other.vx - car.vx) * time_s - car.x, other.y + (other.vy - car.vy) * time_s - car.y
-    facing = car.cos * other.vx + car.sin * other.vy < -0.8 * other.speed_ms
-    if abs(dy * car.cos - dx * car.sin) > 2.6 if facing else dx * car.cos + dy * car.sin < -1:
+    # Where the other car will be then, from this one.
+    dx = other.x + (other.vx - car.vx) * time_s - car.x
+    dy = other.y + (other.vy - car.vy) * time_s - car.y
+    if car.cos * other.vx + car.sin * other.vy < _ONCOMING_COS * other.speed_ms:
+        harmless = abs(dy * car.cos - dx * car.sin) > _ONCOMING_MISS_M
+    else:
+        harmless = dx * car.cos + dy * car.sin < -_PASSES_BEHIND_M
+    if harmless:
         return math.inf
-    return math.sqrt(2 * braking * max(car.speed_ms * time_s - length - 2, 0.0))
+    return _speed_to_brake_from(0.0, braking_ms2, car.speed_ms * time_s - car_length_m - _STOP_SHORT_M)
 
 
 @inline
-def _slope(guide: np.ndarray, sample: int) -> float:
-    """How far the line moves to the left in a metre."""
+def _speed_to_brake_from(final_ms: float, braking_ms2: float, distance_m: float) -> float:
+    """The highest speed that braking brings down to `final_ms` within a distance."""
+    return math.sqrt(final_ms * final_ms + 2 * braking_ms2 * max(distance_m, 0.0))
+
+
+@inline
+def _line_slope(guide: Guide, sample: int) -> float:
+    """How far the pilot's line moves to the left in a metre."""
     return (guide[sample].offset_m - guide[sample - 2].offset_m) / 2
 
 
 @inline
-def _sideways(car: Record, road: Record) -> float:
+def _leftward_ms(car: Car, road: Sample) -> float:
     """How fast a car is moving to the left across the road."""
     return car.vy * road.along_x - car.vx * road.along_y
+
+
+bounds = traffic_limits  # for scripts that import this name

@@ -6,7 +6,7 @@ import pytest
 from ai.racecraft.expectations import expected_drift, expected_slowing, expected_squeeze
 from ai.racecraft.genes import EXPECTATIONS, GENES, RANGES, express, from_names, shipped_genes
 from ai.racecraft.guide import GUIDE
-from ai.racecraft.scouting import LITTER, LOOK_EVERY_S, MEMORY_S, Scout
+from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, MEMORY_S, Scout
 from benchmarks import adaptation
 from game.drawing.feed import expected_habit
 from physics.world import World
@@ -21,10 +21,14 @@ def expecting(**values):
 
 def test_expectations_against_a_corner_worked_by_hand():
     """Over 60 m to a left-hander on a road 6 m wide, the line swings 2 m to the right and slows from 30 to 18 m/s."""
-    guide, way = np.zeros(200, GUIDE), np.minimum(np.arange(200) / 60, 1)
-    guide["low_m"], guide["high_m"], guide["bend"] = -3, 3, way
-    guide["offset_m"], guide["speed_ms"] = -2 * way, 30 - 12 * way
-    blocker, braker = expecting(inside=0.5), expecting(line=1, braking=0.5)
+    guide = np.zeros(200, GUIDE)
+    way = np.minimum(np.arange(200) / 60, 1)  # the share of the 60 m that is behind
+    guide["low_m"], guide["high_m"] = -3, 3
+    guide["bend"] = way
+    guide["offset_m"] = -2 * way
+    guide["speed_ms"] = 30 - 12 * way
+    blocker = expecting(inside=0.5)
+    braker = expecting(line=1, braking=0.5)
     assert expected_drift.py_func(guide[0], guide[60], blocker) == 1.5
     assert expected_drift.py_func(guide[0], guide[60], braker) == -2
     squeezes = [expected_squeeze(guide, 0, left, 30.0, genes) for genes in (blocker, braker) for left in (True, False)]
@@ -40,31 +44,39 @@ def test_shipped_genes_and_those_stored_without_expectations_expect_nothing():
 
 
 def test_the_scout_finds_any_habit_and_forgets_the_one_before(small, road):
-    rng, turn = np.random.default_rng(0), np.linspace(0, 2 * np.pi, len(small.line), endpoint=False)
+    rng = np.random.default_rng(0)
+    turn = np.linspace(0, 2 * np.pi, len(small.line), endpoint=False)
     guide = np.zeros(len(turn), GUIDE)
-    guide["low_m"], guide["high_m"], guide["bend"] = -3, 3, np.sin(3 * turn)
-    guide["offset_m"], guide["speed_ms"] = 2 * np.cos(4 * turn), 20 + 6 * np.sin(2 * turn)
+    guide["low_m"], guide["high_m"] = -3, 3
+    guide["bend"] = np.sin(3 * turn)
+    guide["offset_m"] = 2 * np.cos(4 * turn)
+    guide["speed_ms"] = 20 + 6 * np.sin(2 * turn)
     world = World(small, road, 2)
-    scout, car, genes = Scout(world, np.array([1]), guide), world.cars[1], shipped_genes()
-    litter = genes + rng.normal(0, 0.3, (LITTER, len(genes)))
-    assert scout.pick(litter).tolist() == litter[0].tolist(), "nothing has been seen"
+    scout = Scout(world, np.array([1]), guide)
+    car = world.cars[1]
+    genes = shipped_genes()
+    candidates = genes + rng.normal(0, 0.3, (CANDIDATES, len(genes)))
+    assert scout.pick(candidates).tolist() == candidates[0].tolist(), "nothing has been seen"
     for line, inside, braking in rng.uniform(-0.2, 1, (4, 3)):
         for look in range(round(MEMORY_S / LOOK_EVERY_S)):
-            at = guide[sample := 9 * look % len(guide)]
-            car.lap.sample, car.lap.offset_m = sample, line * at.offset_m + inside * 3 * at.bend
+            sample = 9 * look % len(guide)
+            at = guide[sample]
+            car.lap.sample = sample
+            car.lap.offset_m = line * at.offset_m + inside * 3 * at.bend
             car.forward_ms = at.speed_ms * (0.9 - expected_slowing(guide, sample, expecting(braking=braking)))
-            if car_spins := look % 30 == 0:
+            car.off_road = look % 30 == 0
+            if car.off_road:
                 car.lap.offset_m = 40
-            car.off_road = car_spins
             scout.look()
         for noise in (0.3, 0.3, 0.1, 0.05):
-            genes = scout.pick(genes + rng.normal(0, noise, (LITTER, len(genes))))
+            genes = scout.pick(genes + rng.normal(0, noise, (CANDIDATES, len(genes))))
         assert express(genes)[-3:] == pytest.approx((line, inside, braking), abs=0.1)
 
 
 def test_a_field_comes_to_expect_one_habit_and_then_the_other(monkeypatch):
     monkeypatch.setattr(adaptation, "SPELL_S", 200)
-    said, script = [], adaptation._script
+    expectations_before_spells = []
+    script = adaptation._script
 
     class Spied(adaptation.Learning):
         def __init__(self, *arguments):
@@ -72,11 +84,11 @@ def test_a_field_comes_to_expect_one_habit_and_then_the_other(monkeypatch):
             Spied.made = self
 
     def note_and_script(*arguments):
-        said.append(Spied.made.expectations)
+        expectations_before_spells.append(Spied.made.expectations)
         return script(*arguments)
 
     monkeypatch.setattr(adaptation, "Learning", Spied)
     monkeypatch.setattr(adaptation, "_script", note_and_script)
     adaptation.run_arm(0, adaptation.HABITS, evolving_spells=2)
-    habits = [expected_habit(each, lessons=99) for each in (*said, Spied.made.expectations)]
+    habits = [expected_habit(each, lessons=99) for each in (*expectations_before_spells, Spied.made.expectations)]
     assert habits == ["hold your lane", "cover the inside", "brake early"]

@@ -1,5 +1,7 @@
 """Fitness in traffic, its loopholes, and evolution in mid-race."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -34,16 +36,21 @@ def meeting(road, plan, seconds=5):
     return merits, world
 
 
+@cache
+def straight_angle():
+    return load_track("grandprix").pose_at(0).angle
+
+
 def swerve(car):
-    wanted_m = 4.5 * (car.lap.distance_m > 28)
-    heading = car.angle - swerve.straight
+    wanted_m = 4.5 if car.lap.distance_m > 28 else 0.0
+    heading = car.angle - straight_angle()
     return Controls(np.clip(0.06 * (wanted_m - car.lap.offset_m) - 0.9 * heading, -0.2, 0.2), 0.3)
 
 
 def test_each_term_of_the_fitness_against_a_pass_worked_by_hand(road):
-    swerve.straight = load_track("grandprix").pose_at(0).angle
     merits, world = meeting(road, swerve)
-    (mine, parked), progress_s = merits.terms, world.cars[0].lap.distance_m / YARDSTICK_MS
+    mine, parked = merits.terms
+    progress_s = world.cars[0].lap.distance_m / YARDSTICK_MS
     assert (mine.places, parked.places, mine.harm_ms) == (1, -1, 0)
     assert mine.progress_s == pytest.approx(progress_s, rel=0.01)
     assert 2 < mine.dodge_m <= ENOUGH_M
@@ -57,7 +64,6 @@ def test_each_term_of_the_fitness_against_a_pass_worked_by_hand(road):
 
 
 def test_parking_far_away_or_stopping_short_does_not_beat_passing(road):
-    swerve.straight = load_track("grandprix").pose_at(0).angle
     passing, _ = meeting(road, swerve)
     parking, _ = meeting(road, lambda car: Controls(throttle=0.01, brake=1))
     teasing, _ = meeting(road, lambda car: Controls(throttle=0.01, brake=float(car.lap.distance_m > 17)))
@@ -71,8 +77,16 @@ def start(track, model, racers):
     return world, Pilots(world, racers, 50)
 
 
+def race_to_first_lesson(world, pilots, learning):
+    while not learning.lessons:
+        pilots.drive()
+        world.step()
+        learning.step()
+
+
 def test_hanging_back_does_not_beat_racing(small, road):
-    line, rates = smooth_start(small, road), []
+    line = smooth_start(small, road)
+    fitness = []
     for pace in (1.0, 0.75):
         world, pilots = start(small, road, [*[Racer(line, 0.8)] * 3, Racer(line, pace)])
         merits = Merits(world, np.full(len(small.line), YARDSTICK_MS))
@@ -80,20 +94,18 @@ def test_hanging_back_does_not_beat_racing(small, road):
             pilots.drive()
             world.step()
             merits.step()
-        rates.append(merits.fitness[-1])
-    assert rates[0] > rates[1] + 5
+        fitness.append(merits.fitness[-1])
+    assert fitness[0] > fitness[1] + 5
 
 
 def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_left_alone(small, road):
-    fast, slow = smooth_start(small, road), centre_line_genome(small, road, 0.45)
+    fast = smooth_start(small, road)
+    slow = centre_line_genome(small, road, 0.45)
     lessons = []
     for _ in range(2):
         world, pilots = start(small, road, [Racer(fast), Racer(fast), Racer(slow, boldness=0.7), Racer(slow, 0.8)])
         learning = Learning(world, pilots, pupils=[0, 1, 2], seed=3)
-        while not learning.lessons:
-            pilots.drive()
-            world.step()
-            learning.step()
+        race_to_first_lesson(world, pilots, learning)
         lessons.append((learning.lessons, pilots.racers[2].genes.tolist()))
     ((time_s, pupil, teachers),) = learning.lessons
     assert time_s > OLD_ENOUGH_S
@@ -101,7 +113,9 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     assert set(teachers) <= {0, 1}
     taught = pilots.racers[2]
     assert 0 < max(np.abs(genome - fast).max() for genome in taught.genomes) < 12
-    assert (taught.boldness, learning.merits.terms[2].age_s, pilots.racers[3].genome is slow) == (0.7, 0, True)
+    assert taught.boldness == 0.7
+    assert learning.merits.terms[2].age_s == 0
+    assert pilots.racers[3].genome is slow
     assert lessons[0] == lessons[1], "a seed fixes it"
 
 
@@ -109,16 +123,14 @@ def test_with_nobody_to_watch_expectations_are_passed_on_unchanged(small, road):
     known = from_names({"expects_braking": 0.5})
     world, pilots = start(small, road, [Racer(smooth_start(small, road), genes=known)] * 3)
     learning = Learning(world, pilots, pupils=[0, 1, 2], seed=0)
-    while not learning.lessons:
-        pilots.drive()
-        world.step()
-        learning.step()
+    race_to_first_lesson(world, pilots, learning)
     assert pilots.racers[learning.lessons[0].pupil].genes.tolist() != known.tolist()
     assert learning.expectations == {"expects_line": 0, "expects_inside": 0, "expects_braking": 0.75}
 
 
 def test_replacement_goes_by_rate_among_the_eligible():
-    rates, eligible = np.array([0.1, 0.9, 0.4, 0.8, 2.0, 0.5]), np.array([0, 1, 1, 1, 0, 1], bool)
+    rates = np.array([0.1, 0.9, 0.4, 0.8, 2.0, 0.5])
+    eligible = np.array([0, 1, 1, 1, 0, 1], bool)
     rng = np.random.default_rng(0)
     assert weakest(rates, eligible) == 2
     assert weakest(rates, rates > 1) is None

@@ -92,7 +92,9 @@ def test_a_recovering_car_waits_for_traffic():
 
 @pytest.mark.parametrize(("track_id", "car"), [("harbour", "muscle"), ("foothills", "road")])
 def test_rivals_drive_back_to_their_line_from_bad_starts(track_id, car):
-    track, model, rng = load_track(track_id), load_car(car), np.random.default_rng(1)
+    track = load_track(track_id)
+    model = load_car(car)
+    rng = np.random.default_rng(1)
     times = recover(track, model, [bad_start(track, model, kind, rng) for kind in KINDS * 6])
     assert (times <= 15).sum() >= 23
 
