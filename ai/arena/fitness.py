@@ -6,8 +6,13 @@ import numpy as np
 
 from physics.jit import inline
 
-CAN_REWARD, BIRTH_COST = 10.0, 5.0
-HIT_REWARD, DODGE_REWARD_PER_M, DAMAGE_COST = 10.0, 0.25, 10.0
+# Scavengers.
+CAN_REWARD = 10.0
+BIRTH_COST = 5.0
+# Hunters.
+HIT_REWARD = 10.0
+DODGE_REWARD_PER_M = 0.25
+DAMAGE_COST = 10.0  # for enough damage to wreck it
 
 
 def scavenger_fitness(fighters: np.ndarray) -> np.ndarray:

@@ -6,27 +6,42 @@ import numpy as np
 
 from ai.arena.motor import drive
 from ai.arena.senses import in_view
-from ai.arena.spiking import FIRE, GO, LEFT, NEURONS, RIGHT, run
-from ai.arena.state import TICK_S
+from ai.arena.spiking import FIRE, GO, LEFT, NEURONS, RIGHT, SpikingBrain, run
+from ai.arena.state import TICK_S, Fighter
+from assets.records import Array
 from physics.jit import kernel, least
+from physics.records import Car, Rules
+from tracks.ground import Cell
 
 PULL_FADES_S = 0.2
-TURN_PER_SPIKE, SPEED_PER_SPIKE_MS, TOP_SPEED_MS = 0.6, 12.0, 12.0
+"""The time constant with which a spike's effect on the controls dies away."""
+TURN_PER_SPIKE = 0.6  # as a share of full lock
+SPEED_PER_SPIKE_MS = 12.0
+TOP_SPEED_MS = 12.0
 
 
 @kernel
 def drive_hunters(
-    cars: np.ndarray, fighters: np.ndarray, brains: np.ndarray, tiles: np.ndarray, index: np.ndarray, rules: np.ndarray
+    cars: Array[Car],
+    fighters: Array[Fighter],
+    brains: Array[SpikingBrain],
+    tiles: Array[Array[Array[Cell]]],
+    index: np.ndarray,
+    rules: Array[Rules],
 ) -> None:
-    player, there = cars[len(brains)], fighters[len(brains)].wrecked_s == 0
+    """Run each living hunter's brain for a tick, and set its controls and its trigger."""
+    player = cars[len(brains)]
+    player_alive = fighters[len(brains)].wrecked_s == 0
     for i in range(len(brains)):
-        car, fighter, brain = cars[i], fighters[i], brains[i]
+        car = cars[i]
+        fighter = fighters[i]
+        brain = brains[i]
         if fighter.wrecked_s > 0:
             continue
-        for j in range(NEURONS):
-            brain.pulls[j] *= math.exp(-TICK_S / PULL_FADES_S)
-        fired = brain.counts[FIRE]
-        run(brain, TICK_S, there and in_view(car, player.x, player.y, tiles, index, rules[0]))
-        fighter.trigger = brain.counts[FIRE] > fired
+        for neuron in range(NEURONS):
+            brain.pulls[neuron] *= math.exp(-TICK_S / PULL_FADES_S)
+        fire_spikes = brain.counts[FIRE]
+        run(brain, TICK_S, player_alive and in_view(car, player.x, player.y, tiles, index, rules[0]))
+        fighter.trigger = brain.counts[FIRE] > fire_spikes
         turn = TURN_PER_SPIKE * (brain.pulls[LEFT] - brain.pulls[RIGHT])
         drive(car, fighter, turn, least(SPEED_PER_SPIKE_MS * brain.pulls[GO], TOP_SPEED_MS))

@@ -1,24 +1,41 @@
-"""From a wish to turn and a wish for speed to ordinary controls."""
+"""From the turn and the speed that a brain wants to ordinary controls."""
 
-from ai.arena.state import TICK_S
-from physics.jit import Record, clamp, most, routine
+from ai.arena.state import TICK_S, Fighter
+from physics.jit import clamp, most, routine
+from physics.records import FRONT_LEFT, REAR_LEFT, Car
 
-STUCK_AFTER_S, BACKING_S = 0.4, 1.2
+_PUSHING_MS = 1.5  # a car is stuck if it wants more speed than this,
+_STILL_MS = 0.8  # and has less than this,
+STUCK_AFTER_S = 0.4  # for this long
+BACKING_S = 1.2
+
 FULL_LOCK_BELOW_MS = 8.0
+"""Above this speed the steering is scaled down in proportion."""
+_THROTTLE_PER_MS = 0.5  # for each m/s too slow
+_SPINNING_MS = 5.0  # with a tyre sliding this fast,
+_SPINNING_THROTTLE = 0.45  # it uses no more throttle than this
+_COASTING_MS = 2.0  # it brakes once it is this much too fast,
+_BRAKE_PER_MS = 0.2  # by this much for each m/s more
+_MOST_BRAKE = 0.7
 
 
 @routine
-def drive(car: Record, fighter: Record, turn: float, wanted_ms: float) -> None:
-    """No brain has a reverse gear, so a car that is pushing at something and not moving backs off by reflex."""
+def drive(car: Car, fighter: Fighter, turn: float, wanted_ms: float) -> None:
+    """`turn` is 1 for full left lock. No brain has a reverse gear, so a stuck car backs off by reflex."""
     controls = car.controls
-    fighter.stuck_s = fighter.stuck_s + TICK_S if wanted_ms > 1.5 and car.speed_ms < 0.8 else 0.0
+    pushing = wanted_ms > _PUSHING_MS and car.speed_ms < _STILL_MS
+    fighter.stuck_s = fighter.stuck_s + TICK_S if pushing else 0.0
     if fighter.backing_s > 0:
-        fighter.backing_s, fighter.stuck_s = fighter.backing_s - TICK_S, 0.0
-        controls.throttle, controls.brake = 0.0, 1.0
+        fighter.backing_s -= TICK_S
+        fighter.stuck_s = 0.0
+        controls.throttle = 0.0
+        controls.brake = 1.0  # which reverses
     elif fighter.stuck_s > STUCK_AFTER_S:
-        fighter.backing_s, controls.steer = BACKING_S, -1.0 if turn > 0 else 1.0
+        fighter.backing_s = BACKING_S
+        controls.steer = -1.0 if turn > 0 else 1.0
     else:
         controls.steer = clamp(turn, -1.0, 1.0) * FULL_LOCK_BELOW_MS / most(car.forward_ms, FULL_LOCK_BELOW_MS)
-        spinning = most(car.wheels[0].skid_ms, car.wheels[2].skid_ms) > 5
-        controls.throttle = clamp(0.5 * (wanted_ms - car.forward_ms), 0.0, 0.45 if spinning else 1.0)
-        controls.brake = clamp(0.2 * (car.forward_ms - wanted_ms - 2), 0.0, 0.7)
+        spinning = most(car.wheels[FRONT_LEFT].skid_ms, car.wheels[REAR_LEFT].skid_ms) > _SPINNING_MS
+        most_throttle = _SPINNING_THROTTLE if spinning else 1.0
+        controls.throttle = clamp(_THROTTLE_PER_MS * (wanted_ms - car.forward_ms), 0.0, most_throttle)
+        controls.brake = clamp(_BRAKE_PER_MS * (car.forward_ms - wanted_ms - _COASTING_MS), 0.0, _MOST_BRAKE)

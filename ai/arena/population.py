@@ -1,7 +1,7 @@
 """A population of enemies: as a file, and breeding one replacement at a time."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -11,50 +11,77 @@ from ai.arena.fitness import hunter_fitness, scavenger_fitness
 from ai.realtime import child_of, pick_parents
 
 FORMAT = 1
-MIN_ENEMIES, DEFAULT_ENEMIES, MAX_ENEMIES = 4, 20, 30
+MIN_ENEMIES = 4
+DEFAULT_ENEMIES = 20
+MAX_ENEMIES = 30
 SPELL_S = 10
 """A population's history has one score for each spell of this length."""
-MAX_SPELLS = 8640
+MAX_SPELLS = 8640  # a day of play
 NEW_FAMILY = 0.04
 """The share of children that start a family. It only decides their paint."""
+_FAMILIES = 1000
+_MAX_COUNT = 10**9
+_GENE_DECIMALS = 4
 
 Game = Literal["hunters", "scavengers"]
 Selection = Literal["survival", "fitness"]
 GAMES: tuple[Game, ...] = get_args(Game)
 SELECTIONS: tuple[Selection, ...] = get_args(Selection)
-Count = Annotated[int, Meta(ge=0, le=10**9)]
+Count = Annotated[int, Meta(ge=0, le=_MAX_COUNT)]
 
 
 class Species(NamedTuple):
     """How a game's genes are drawn, changed and bounded, and what they become."""
 
-    mean: np.ndarray
-    spread: np.ndarray
-    noise: np.ndarray
+    mean: np.ndarray  # of each gene in a random brain
+    spread: np.ndarray  # its standard deviation there
+    noise: np.ndarray  # the standard deviation of a mutation
     low: np.ndarray
     high: np.ndarray
-    crossing: float
-    fitness: Callable[[np.ndarray], np.ndarray]
-    brain: np.dtype
-    wire: Callable[[np.ndarray, int, np.ndarray], None]
+    crossing: float  # the chance that a child has two parents
+    fitness: Callable[[np.ndarray], np.ndarray]  # of each of an array of fighters
+    brain: np.dtype  # the record of a working brain
+    wire: Callable[[np.ndarray, int, np.ndarray], None]  # sets one such record up from genes
 
 
-def _genes(*parts: tuple[int, tuple[float, float, float, float, float]]) -> np.ndarray:
-    """[mean, spread, noise, low, high] of runs of genes."""
-    return np.repeat([values for _, values in parts], [count for count, _ in parts], axis=0).T
+class _Gene(NamedTuple):
+    """The first five fields of `Species`, for one gene."""
+
+    mean: float
+    spread: float
+    noise: float
+    low: float
+    high: float
 
 
-# The eye's weights are drawn wider and change faster, or the network's own chatter would drown what it sees.
+# The eye's weights are drawn wider and change faster, or the network's own spikes would drown what it sees.
+_EYE_WEIGHT = _Gene(mean=0.0, spread=0.8, noise=0.15, low=-spiking.MAX_WEIGHT, high=spiking.MAX_WEIGHT)
+_INNER_WEIGHT = _EYE_WEIGHT._replace(spread=0.25, noise=0.012)
+_DELAY_S = _Gene(mean=0.1, spread=0.06, noise=0.01, low=spiking.MIN_DELAY_S, high=spiking.MAX_DELAY_S)
 _FROM_EYE = spiking.NEURONS - 1
-_HUNTER = _genes(
-    (_FROM_EYE, (0.0, 0.8, 0.15, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
-    (spiking.CONNECTIONS - _FROM_EYE, (0.0, 0.25, 0.012, -spiking.MAX_WEIGHT, spiking.MAX_WEIGHT)),
-    (spiking.CONNECTIONS, (0.1, 0.06, 0.01, spiking.MIN_DELAY_S, spiking.MAX_DELAY_S)),
+_HUNTER_GENES = (
+    [_EYE_WEIGHT] * _FROM_EYE + [_INNER_WEIGHT] * (spiking.CONNECTIONS - _FROM_EYE) + [_DELAY_S] * spiking.CONNECTIONS
 )
-_SCAVENGER = _genes((scavengers.GENES, (0.0, 1.0, 0.35, -scavengers.MAX_WEIGHT, scavengers.MAX_WEIGHT)))
+_SCAVENGER_WEIGHT = _Gene(mean=0.0, spread=1.0, noise=0.35, low=-scavengers.MAX_WEIGHT, high=scavengers.MAX_WEIGHT)
+_SCAVENGER_GENES = [_SCAVENGER_WEIGHT] * scavengers.GENES
+
+
+def _columns(genes: list[_Gene]) -> dict[str, Any]:
+    """Each field of `_Gene`, as an array over the genes."""
+    return dict(zip(_Gene._fields, np.array(genes).T, strict=True))
+
+
 SPECIES: dict[Game, Species] = {
-    "hunters": Species._make((*_HUNTER, 0.0, hunter_fitness, spiking.BRAIN, spiking.wire)),
-    "scavengers": Species._make((*_SCAVENGER, 0.5, scavenger_fitness, scavengers.MIND, scavengers.wire)),
+    "hunters": Species(
+        **_columns(_HUNTER_GENES), crossing=0.0, fitness=hunter_fitness, brain=spiking.BRAIN, wire=spiking.wire
+    ),
+    "scavengers": Species(
+        **_columns(_SCAVENGER_GENES),
+        crossing=0.5,
+        fitness=scavenger_fitness,
+        brain=scavengers.MIND,
+        wire=scavengers.wire,
+    ),
 }
 
 
@@ -84,19 +111,21 @@ class Population(Struct, frozen=True, kw_only=True):
 
 def _brain(species: Species, genes: np.ndarray, generation: int, family: int) -> Brain:
     """Rounded as in a file, so that a saved brain is the one that played."""
-    genes = genes.clip(species.low, species.high).round(4)
-    return Brain(generation=min(generation, 10**9), family=family, genes=tuple(genes.tolist()))
+    genes = genes.clip(species.low, species.high).round(_GENE_DECIMALS)
+    return Brain(generation=min(generation, _MAX_COUNT), family=family, genes=tuple(genes.tolist()))
 
 
 def random_population(game: Game, count: int, seed: int) -> Population:
-    species, rng = SPECIES[game], np.random.default_rng(seed)
+    species = SPECIES[game]
+    rng = np.random.default_rng(seed)
     brains = (_brain(species, rng.normal(species.mean, species.spread), 0, family) for family in range(count))
     return Population(game=game, brains=tuple(brains))
 
 
-def fielded(population: Population, count: int) -> list[Brain]:
-    """So many brains, within their bounds: the first ones, or all of them and then copies."""
-    species, brains = SPECIES[population.game], population.brains
+def starting_brains(population: Population, count: int) -> list[Brain]:
+    """The first `count` brains, with their genes in bounds. A population that is too small is repeated."""
+    species = SPECIES[population.game]
+    brains = population.brains
     chosen = (brains[i % len(brains)] for i in range(count))
     return [_brain(species, np.array(brain.genes), brain.generation, brain.family) for brain in chosen]
 
@@ -105,7 +134,8 @@ def successor(
     game: Game, selection: Selection, brains: list[Brain], fighters: np.ndarray, rng: np.random.Generator
 ) -> Brain | None:
     """A child of the living, if any are. Scavengers are always chosen by fitness."""
-    species, alive = SPECIES[game], fighters["wrecked_s"] == 0
+    species = SPECIES[game]
+    alive = fighters["wrecked_s"] == 0
     if not alive.any():
         return None
     if game == "hunters" and selection == "survival":
@@ -113,5 +143,8 @@ def successor(
     else:
         parents = [brains[i] for i in pick_parents(species.fitness(fighters), alive, rng, species.crossing)]
     genes = child_of([np.array(parent.genes) for parent in parents], species.noise, rng)
-    family = int(rng.integers(1000)) if rng.random() < NEW_FAMILY else parents[0].family
+    family = int(rng.integers(_FAMILIES)) if rng.random() < NEW_FAMILY else parents[0].family
     return _brain(species, genes, max(parent.generation for parent in parents) + 1, family)
+
+
+fielded = starting_brains  # for scripts that import this name

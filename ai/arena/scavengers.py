@@ -1,32 +1,40 @@
 """Scavengers: a feed-forward network from eight mean distances to the move that it wants."""
 
 import math
+from typing import Annotated
 
 import numpy as np
 
 from ai.arena.motor import drive
-from ai.arena.senses import QUADRANTS, SENSE_M, notice
-from physics.jit import Record, inline, kernel, least
-from physics.state import record
+from ai.arena.senses import QUADRANTS, SENSE_M, Senses, notice
+from ai.arena.state import Can, Fighter, Shot
+from assets.records import Array
+from physics.jit import inline, kernel, least
+from physics.records import Car
 
-INPUTS, HIDDEN, OUTPUTS = 2 * QUADRANTS, 4, 2
-GENES = HIDDEN * (INPUTS + 1 + OUTPUTS) + OUTPUTS
+INPUTS = 2 * QUADRANTS
+HIDDEN = 4
+OUTPUTS = 2
+_GENES_PER_HIDDEN = INPUTS + 1 + OUTPUTS
+GENES = HIDDEN * _GENES_PER_HIDDEN + OUTPUTS
 """For each hidden neuron its weights in, its bias and its weights out, so that a crossover keeps most of them whole.
 Then the outputs' biases."""
 MAX_WEIGHT = 6.0
-TOP_SPEED_MS, TURN_PER_RAD = 11.0, 1.6
+TOP_SPEED_MS = 11.0
+TURN_PER_RAD = 1.6  # share of full lock for each radian between its heading and the move that it wants
+_FIRST_CAN_INPUT = 0
+_FIRST_THREAT_INPUT = QUADRANTS
 
-MIND = record(
-    [
-        ("genes", "f8", (GENES,)),
-        ("noticed", "i8", (INPUTS,)),  # cans in each quadrant, then threats
-        ("distances_m", "f8", (INPUTS,)),  # their means
-        ("inputs", "f8", (INPUTS,)),  # 1 for a mean of zero, down to 0 at the edge of its senses or with none there
-        ("hidden", "f8", (HIDDEN,)),
-        ("ahead", "f8"),  # the move that it wants
-        ("left", "f8"),
-    ]
-)
+
+class Mind(Senses):
+    genes: Annotated[Array[float], GENES]
+    inputs: Annotated[Array[float], INPUTS]  # 1 for a mean distance of 0, down to 0 at `SENSE_M` or with nothing there
+    hidden: Annotated[Array[float], HIDDEN]
+    ahead: float  # the move that it wants, where a length of 1 is top speed
+    left: float
+
+
+MIND = Mind.dtype
 
 
 def wire(minds: np.ndarray, i: int, genes: np.ndarray) -> None:
@@ -34,39 +42,49 @@ def wire(minds: np.ndarray, i: int, genes: np.ndarray) -> None:
 
 
 @inline
-def _think(mind: Record) -> None:
+def _sense(mind: Mind, car: Car, player: Car, cans: Array[Can], shots: Array[Shot]) -> None:
+    """Set the network's inputs. The threats are the player and the player's shots."""
+    for k in range(INPUTS):
+        mind.noticed[k] = 0
+        mind.distances_m[k] = 0.0
+    for k in range(len(cans)):
+        notice(mind, _FIRST_CAN_INPUT, car, cans[k].x, cans[k].y)
+    notice(mind, _FIRST_THREAT_INPUT, car, player.x, player.y)
+    for k in range(len(shots)):
+        if shots[k].left_s > 0:
+            notice(mind, _FIRST_THREAT_INPUT, car, shots[k].x, shots[k].y)
+    for k in range(INPUTS):
+        mind.inputs[k] = 1 - mind.distances_m[k] / SENSE_M if mind.noticed[k] else 0.0
+
+
+@inline
+def _think(mind: Mind) -> None:
+    """Set the network's outputs from its inputs."""
     ahead, left = mind.genes[GENES - 2], mind.genes[GENES - 1]
-    for h in range(HIDDEN):
-        first = h * (INPUTS + 1 + OUTPUTS)
-        total = mind.genes[first + INPUTS]
+    for neuron in range(HIDDEN):
+        weights = neuron * _GENES_PER_HIDDEN
+        bias = weights + INPUTS
+        total = mind.genes[bias]
         for k in range(INPUTS):
-            total += mind.genes[first + k] * mind.inputs[k]
-        mind.hidden[h] = active = total / (1 + abs(total))
-        ahead += mind.genes[first + INPUTS + 1] * active
-        left += mind.genes[first + INPUTS + 2] * active
+            total += mind.genes[weights + k] * mind.inputs[k]
+        activation = total / (1 + abs(total))
+        mind.hidden[neuron] = activation
+        ahead += mind.genes[bias + 1] * activation
+        left += mind.genes[bias + 2] * activation
     mind.ahead, mind.left = ahead, left
 
 
 @kernel
 def drive_scavengers(
-    cars: np.ndarray, fighters: np.ndarray, minds: np.ndarray, cans: np.ndarray, shots: np.ndarray
+    cars: Array[Car], fighters: Array[Fighter], minds: Array[Mind], cans: Array[Can], shots: Array[Shot]
 ) -> None:
-    """The threats are the player and the player's shots."""
+    """Run each living scavenger's network, and set its controls."""
     player = cars[len(minds)]
     for i in range(len(minds)):
-        car, mind = cars[i], minds[i]
         if fighters[i].wrecked_s > 0:
             continue
-        for k in range(INPUTS):
-            mind.noticed[k], mind.distances_m[k] = 0, 0.0
-        for k in range(len(cans)):
-            notice(mind, 0, car, cans[k].x, cans[k].y)
-        notice(mind, QUADRANTS, car, player.x, player.y)
-        for k in range(len(shots)):
-            if shots[k].left_s > 0:
-                notice(mind, QUADRANTS, car, shots[k].x, shots[k].y)
-        for k in range(INPUTS):
-            mind.inputs[k] = 1 - mind.distances_m[k] / SENSE_M if mind.noticed[k] else 0.0
+        mind = minds[i]
+        _sense(mind, cars[i], player, cans, shots)
         _think(mind)
         pace = least(math.sqrt(mind.ahead * mind.ahead + mind.left * mind.left), 1.0)
-        drive(car, fighters[i], TURN_PER_RAD * math.atan2(mind.left, mind.ahead), TOP_SPEED_MS * pace)
+        drive(cars[i], fighters[i], TURN_PER_RAD * math.atan2(mind.left, mind.ahead), TOP_SPEED_MS * pace)

@@ -5,44 +5,69 @@ import math
 import numpy as np
 
 from ai.arena.motor import drive
-from ai.arena.senses import open_for, relative
-from physics.jit import kernel
+from ai.arena.senses import ray_length_m, relative
+from ai.arena.state import Fighter
+from assets.records import Array
+from physics.jit import inline, kernel
+from physics.records import Car, Rules
+from tracks.centreline import Sample
+from tracks.ground import Cell
 
 STRATEGIES = ("chaser", "lapper", "sentry")
 """Runs down the handiest enemy; laps the outer road; or creeps round to face it. All shoot at what is ahead."""
-_LAPPER = STRATEGIES.index("lapper")
 SPEEDS_MS = (12.0, 14.0, 4.0)
-FIRES_WITHIN_M, FIRES_BESIDE_M = 32.0, 2.0
-LOOK_AHEAD_M, WHISKER_M, WHISKER_RAD = 12, 9.0, 0.3
+"""For each of `STRATEGIES`."""
+_LAPPER = STRATEGIES.index("lapper")
+LOOK_AHEAD_M = 12  # the lapper steers at the road this far on
+_TURN_PER_RAD = 2.5  # share of full lock for each radian of its goal's bearing
+
+FIRES_WITHIN_M = 32.0  # it fires at an enemy this far ahead,
+FIRES_BESIDE_M = 2.0  # and this near to its line of fire
+
+WHISKER_M = 9.0  # it feels for walls with a ray of this length,
+WHISKER_RAD = 0.3  # this far to each side,
+_SHY_RAD = 2.0  # and turns its goal up to this far away from what a ray meets
 
 
 @kernel
 def drive_script(
-    cars: np.ndarray,
-    fighters: np.ndarray,
+    cars: Array[Car],
+    fighters: Array[Fighter],
     strategy: int,
-    line: np.ndarray,
-    tiles: np.ndarray,
+    line: Array[Sample],
+    tiles: Array[Array[Array[Cell]]],
     index: np.ndarray,
-    rules: np.ndarray,
+    rules: Array[Rules],
 ) -> None:
-    player = len(fighters) - 1
-    car, own = cars[player], fighters[player]
-    if own.wrecked_s > 0:
+    """Set the player's controls and trigger. `strategy` is a place in `STRATEGIES`."""
+    car = cars[len(fighters) - 1]
+    player = fighters[len(fighters) - 1]
+    if player.wrecked_s > 0:
         return
-    least_effort, bearing, own.trigger = math.inf, 0.0, False
-    for i in range(player):
-        if fighters[i].wrecked_s == 0:
-            ahead, left = relative(car, cars[i].x, cars[i].y)
-            own.trigger |= 0 < ahead < FIRES_WITHIN_M and abs(left) < FIRES_BESIDE_M
-            effort = 2 * math.sqrt(ahead * ahead + left * left) - ahead
-            if effort < least_effort:
-                least_effort, bearing = effort, math.atan2(left, ahead)
+    bearing, player.trigger = _scan_enemies(car, cars, fighters)
     if strategy == _LAPPER:
-        aim = line[(car.lap.sample + LOOK_AHEAD_M) % len(line)]
-        ahead, left = relative(car, aim.x, aim.y)
+        goal = line[(car.lap.sample + LOOK_AHEAD_M) % len(line)]
+        ahead, left = relative(car, goal.x, goal.y)
         bearing = math.atan2(left, ahead)
     for side in (-1, 1):
-        room_m = open_for(tiles, index, rules[0], car.x, car.y, car.angle + side * WHISKER_RAD, WHISKER_M)
-        bearing -= side * 2 * (1 - room_m / WHISKER_M)
-    drive(car, own, 2.5 * bearing, SPEEDS_MS[strategy])
+        room_m = ray_length_m(tiles, index, rules[0], car.x, car.y, car.angle + side * WHISKER_RAD, WHISKER_M)
+        bearing -= side * _SHY_RAD * (1 - room_m / WHISKER_M)
+    drive(car, player, _TURN_PER_RAD * bearing, SPEEDS_MS[strategy])
+
+
+@inline
+def _scan_enemies(car: Car, cars: Array[Car], fighters: Array[Fighter]) -> tuple[float, bool]:
+    """The bearing of the enemy that is easiest to reach, and whether any is in the line of fire."""
+    least_effort = math.inf
+    bearing = 0.0
+    in_line = False
+    for i in range(len(fighters) - 1):
+        if fighters[i].wrecked_s > 0:
+            continue
+        ahead, left = relative(car, cars[i].x, cars[i].y)
+        in_line |= 0 < ahead < FIRES_WITHIN_M and abs(left) < FIRES_BESIDE_M
+        effort = 2 * math.sqrt(ahead * ahead + left * left) - ahead  # one behind counts as three times as far
+        if effort < least_effort:
+            least_effort = effort
+            bearing = math.atan2(left, ahead)
+    return bearing, in_line

@@ -1,42 +1,48 @@
 """What the arena adds to each car, and what lies about in it. The enemies come first, and the player is last."""
 
-from physics.state import record
+from assets.records import TypedRecord
 from physics.units import DT
 
 STEPS_PER_TICK = 2
 TICK_S = STEPS_PER_TICK * DT
 """Senses, controls and shots are brought up to date this often."""
+NOBODY = -1
+"""In place of a car's number."""
 
-FIGHTER = record(
-    [
-        ("age_s", "f8"),
-        ("tank_s", "f8"),  # until it runs dry
-        ("wrecked_s", "f8"),  # how long it has been a wreck; 0 while it lives
-        ("damage", "f8"),  # a wreck at 1
-        ("grace_s", "f8"),  # until a hit will do damage again
-        ("rounds", "f8"),
-        ("reload_s", "f8"),
-        ("dodge_m", "f8"),  # summed over the shots that were aimed at it
-        ("stuck_s", "f8"),
-        ("backing_s", "f8"),
-        ("hits", "i8"),
-        ("cans", "i8"),
-        ("trigger", "?"),
-    ]
-)
 
-SHOT = record(
-    [
-        ("x", "f8"),
-        ("y", "f8"),
-        ("vx", "f8"),
-        ("vy", "f8"),
-        ("left_s", "f8"),  # of its flight; the slot is free at 0
-        ("owner", "i8"),
-        ("target", "i8"),  # the enemy that it was aimed at, or -1
-        ("target_x", "f8"),  # where that enemy was at the time
-        ("target_y", "f8"),
-    ]
-)
+class Fighter(TypedRecord):
+    age_s: float
+    tank_s: float  # until it runs dry
+    wrecked_s: float  # how long it has been a wreck; 0 while it lives
+    damage: float  # a wreck at 1
+    grace_s: float  # until a hit will do damage again
+    rounds: float  # left in its gun
+    reload_s: float  # until it can fire again
+    dodge_m: float  # summed over the shots that were aimed at it
+    stuck_s: float  # how long it has been pushing at something without moving
+    backing_s: float  # until it stops backing away from that
+    hits: int  # on the player
+    cans: int  # that it has picked up
+    trigger: bool  # it wants to fire
 
-CAN = record([("x", "f8"), ("y", "f8")])
+
+class Shot(TypedRecord):
+    x: float
+    y: float
+    vx: float
+    vy: float
+    left_s: float  # of its flight; the record is free for another shot at 0
+    owner: int  # the car that fired it
+    target: int  # the enemy that it was aimed at, or `NOBODY`
+    target_x: float  # where that enemy was at the time
+    target_y: float
+
+
+class Can(TypedRecord):
+    x: float
+    y: float
+
+
+FIGHTER = Fighter.dtype
+SHOT = Shot.dtype
+CAN = Can.dtype

@@ -1,7 +1,9 @@
 """A player and a population in a lot, for as long as it is stepped. Every wreck comes back."""
 
 import cmath
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -15,15 +17,16 @@ from ai.arena.population import (
     Game,
     Population,
     Selection,
-    fielded,
+    starting_brains,
     successor,
 )
 from ai.arena.scavengers import drive_scavengers
 from ai.arena.scripted import STRATEGIES, drive_script
-from ai.arena.state import CAN, FIGHTER, SHOT, STEPS_PER_TICK
+from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Shot
 from ai.racecraft.pilots import Racer
+from assets.records import zeros
 from game.arena.lot import BASE_M, lot_for
-from game.arena.referee import BORN, CLEARED, EVENT, FULLEST, HIT, KIT, PICKED_UP, SHIELD_S, Kit, referee
+from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.race.field import Entrant
 from game.race.race import ENDLESS, RaceState
 from physics.jit import bind
@@ -32,24 +35,48 @@ from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
-PLAYER_KIT = Kit(1 / 25, 1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
+PLAYER_KIT = Kit(
+    harm=1 / 25, size_m=1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48
+)
 ENEMY_KITS: dict[Game, Kit] = {
-    "hunters": Kit(0.5, 2.0, tank_s=7, refill_s=14, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
-    "scavengers": Kit(1.0, 1.9, tank_s=12, refill_s=4),
+    "hunters": Kit(harm=0.5, size_m=2.0, tank_s=7, refill_s=14, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
+    "scavengers": Kit(harm=1.0, size_m=1.9, tank_s=12, refill_s=4),
 }
+_PLAYER_SHOTS = 6  # that can be in flight at once
+_SHOTS_PER_HUNTER = 4
+_FASTEST_MS = 20.0  # about the most that a car reaches in a lot
+
 CANS = 12
-RAM_MS, NOSE_M = 7.0, 1.5
-"""An enemy that meets the player's nose at this closing speed is wrecked."""
-ROOM_M, BIRTH_MS, BIRTH_TURN_RAD = 5.0, 4.0, 0.5
-BIRTH_DISTANCE_M, BIRTH_BAND_M = 36.0, 12.0
-"""How far from the player a hunter appears, and by how much that varies."""
-START = -54.0, 0.0, 0.0
+_CANS_BEYOND_M = 2 * BASE_M  # from the middle of the lot
+_CAN_SCATTER_M = 1.5  # east and north of a spot
+
+RAM_MS = 7.0  # an enemy that meets the player's nose at this closing speed is wrecked
+NOSE_M = 1.5  # it meets the nose if its centre is this far ahead of the player's
+
+# How a car enters the lot.
+START = (-54.0, 0.0, 0.0)  # the player's first x, y and angle
+ROOM_M = 5.0  # from every other car, if any spot has that
+_ROOM_MERIT = 100  # outweighs all else about a spot
+BIRTH_MS = 4.0
+BIRTH_TURN_RAD = 0.5  # the most by which its heading varies
+BIRTH_DISTANCE_M = 36.0  # how far from the player a hunter appears,
+BIRTH_BAND_M = 12.0  # and by how much that varies
+_LEAST_FILL = 0.75  # the share of its kit's tank that it has
+_MOST_FILL = 1.25
+
 FAMILY_LIVERIES = (2, 3, 5, 6, 7, 8, 10)
 """No reds, which are for cans and hostile shots, and no orange, which is too like the player."""
 _NO_WAYPOINTS = Racer(np.zeros((0, 5)))
 
-Event = tuple[int, int, float, float, int]
-"""As `referee.EVENT`."""
+
+class Event(NamedTuple):
+    """A copy of an `EventRecord`, which the referee will write over."""
+
+    kind: int
+    car: int
+    x: float
+    y: float
+    other: int
 
 
 @dataclass(frozen=True)
@@ -65,39 +92,61 @@ class Terms:
 
 class Match(RaceState):
     def __init__(self, population: Population, model: CarModel, terms: Terms, countdown_s: int = 0) -> None:
-        self.game, self.terms, self.lot, count = population.game, terms, lot_for(population.game), terms.enemies
-        self.world = world = World(self.lot, model, count + 1, traffic=True)
-        names = [*(f"{self.game[:-1]} {i + 1}".title() for i in range(count)), "You"]
-        entrants = [Entrant(name, 0, _NO_WAYPOINTS, is_player=name == "You") for name in names]
-        super().__init__(self.lot, model, entrants, ENDLESS, world.cars)
+        count = terms.enemies
+        self.game = population.game
+        self.terms = terms
+        self.lot = lot_for(self.game)
+        self.world = World(self.lot, model, count + 1, traffic=True)
+        super().__init__(self.lot, model, _entrants(self.game, count), ENDLESS, self.world.cars)
         self.you = count
-        self.brains = fielded(population, count)
+        """The player's car, which comes after the enemies."""
+        self.brains = starting_brains(population, count)
         self.minds = np.zeros(count, SPECIES[self.game].brain)
         """The brains at work."""
         hunters = self.game == "hunters"
-        self.fighters, self.shots = np.zeros(count + 1, FIGHTER), np.zeros(6 + 4 * count * hunters, SHOT)
-        self.cans = np.zeros(0 if hunters else CANS, CAN)
-        self.kits = np.array([ENEMY_KITS[self.game], PLAYER_KIT], KIT)
+        self.fighters = zeros(Fighter, count + 1)
+        self.shots = zeros(Shot, _PLAYER_SHOTS + (_SHOTS_PER_HUNTER * count if hunters else 0))
+        self.cans = zeros(Can, 0 if hunters else CANS)
         self.spells = [0]
         """The population's score in each `SPELL_S`: hits on the player, or cans. The last is still running."""
-        self._origin, self._steps = population, -countdown_s * STEPS_PER_SECOND
-        self._events = np.zeros(len(self.shots) + count + 1, EVENT)
+        self._first_population = population
+        self._steps = -countdown_s * STEPS_PER_SECOND
         # Breeding has its own stream, so that a frozen match starts just as an evolving one does.
-        self._placing, self._breeding = np.random.default_rng(terms.seed).spawn(2)
+        self._placing_rng, self._breeding_rng = np.random.default_rng(terms.seed).spawn(2)
 
-        state, ground = (world.cars, self.fighters), (self.lot.ground.tiles, self.lot.ground.numbers, world.rules)
-        senses = ground if hunters else (self.cans, self.shots)
-        self._drivers = [bind(drive_hunters if hunters else drive_scavengers, *state, self.minds, *senses)]
-        if terms.strategy:
-            self._drivers.append(bind(drive_script, *state, STRATEGIES.index(terms.strategy), self.lot.line, *ground))
-        self._referee = bind(referee, *state, self.kits, self.shots, self.cans, self._events, *ground)
-        world.start(count, 0.0)
-        world.place(count, *START)
-        self._equip(count)
-        for i in range(count):
-            self._enter(i)
-        for k in range(len(self.cans)):
-            self._drop_can(k)
+        self._events = zeros(EventRecord, len(self.shots) + count + 1)
+        self._pilots = self._bind_pilots()
+        kits = np.array([ENEMY_KITS[self.game], PLAYER_KIT], KIT)
+        self._referee = bind(
+            referee, self.world.cars, self.fighters, kits, self.shots, self.cans, self._events, *self._ground
+        )
+        self._set_out()
+
+    @property
+    def _ground(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What a kernel needs to find the walls."""
+        return self.lot.ground.tiles, self.lot.ground.numbers, self.world.rules
+
+    def _bind_pilots(self) -> list[Callable[[], Any]]:
+        """The kernels that work the controls: the enemies', and the scripted player's if there is one."""
+        cars = self.world.cars
+        if self.game == "hunters":
+            pilots = [bind(drive_hunters, cars, self.fighters, self.minds, *self._ground)]
+        else:
+            pilots = [bind(drive_scavengers, cars, self.fighters, self.minds, self.cans, self.shots)]
+        if self.terms.strategy:
+            strategy = STRATEGIES.index(self.terms.strategy)
+            pilots.append(bind(drive_script, cars, self.fighters, strategy, self.lot.line, *self._ground))
+        return pilots
+
+    def _set_out(self) -> None:
+        self.world.start(self.you, 0.0)
+        self.world.place(self.you, *START)
+        self._equip(self.you)
+        for enemy in range(self.terms.enemies):
+            self._enter(enemy)
+        for can in range(len(self.cans)):
+            self._drop_can(can)
 
     @property
     def time_s(self) -> float:
@@ -105,17 +154,17 @@ class Match(RaceState):
 
     @property
     def fastest_ms(self) -> float:
-        return 20.0
+        return _FASTEST_MS
 
     def intent(self, index: int) -> None:
         """Nobody here follows waypoints."""
 
     @property
     def history(self) -> tuple[int, ...]:
-        return (*self._origin.history, *self.spells[:-1])[-MAX_SPELLS:]
+        return (*self._first_population.history, *self.spells[:-1])[-MAX_SPELLS:]
 
     def population(self) -> Population:
-        return structs.replace(self._origin, brains=tuple(self.brains), history=self.history)
+        return structs.replace(self._first_population, brains=tuple(self.brains), history=self.history)
 
     def run(self, seconds: float) -> None:
         for _ in range(round(seconds * STEPS_PER_SECOND)):
@@ -126,87 +175,121 @@ class Match(RaceState):
         self._steps += 1
         if self._steps <= 0:
             return
-        if controls and not (self.terms.strategy or self.fighters["wrecked_s"][-1]):
+        if controls and not self.terms.strategy and self.fighters["wrecked_s"][self.you] == 0:
             self.world.control(self.you, controls)
         self.world.step()
-        if self._steps % STEPS_PER_TICK:
-            return
+        if self._steps % STEPS_PER_TICK == 0:
+            self._tick()
+
+    def _tick(self) -> None:
         if self.world.contacts:
-            self._ram()
-        for driver in self._drivers:
-            driver()
+            self._wreck_rammed_enemies()
+        for pilot in self._pilots:
+            pilot()
         if count := self._referee():
-            for event in self._events[:count].tolist():
-                self.befall(event)
+            for fields in self._events[:count].tolist():
+                self.handle_event(Event(*fields))
         if self._steps % (SPELL_S * STEPS_PER_SECOND) == 0:
             self.spells.append(0)
 
-    def befall(self, event: Event) -> None:
-        """Sees everything that happens."""
-        kind, car, _, _, other = event
-        if kind == PICKED_UP:
-            self._drop_can(other)
-        if kind == PICKED_UP or (kind == HIT and car == self.you):
+    def handle_event(self, event: Event) -> None:
+        """Called for everything that happens, in order."""
+        if event.kind == PICKED_UP:
             self.spells[-1] += 1
-        elif kind == CLEARED:
-            if car != self.you and not self.terms.frozen:
-                child = successor(self.game, self.terms.selection, self.brains, self.fighters[:-1], self._breeding)
-                self.brains[car] = child or self.brains[car]
-            self._enter(car)
-            self.befall((BORN, car, float(self.cars["x"][car]), float(self.cars["y"][car]), car))
+            self._drop_can(event.other)
+        elif event.kind == HIT and event.car == self.you:
+            self.spells[-1] += 1
+        elif event.kind == CLEARED:
+            self._bring_back(event.car)
 
-    def _ram(self) -> None:
+    def _bring_back(self, i: int) -> None:
+        """A wreck returns as a new car and, if it is an enemy, with a child of the living for a brain."""
+        if i != self.you and not self.terms.frozen:
+            child = successor(self.game, self.terms.selection, self.brains, self.fighters[:-1], self._breeding_rng)
+            self.brains[i] = child or self.brains[i]
+        self._enter(i)
+        car = self.world.cars[i]
+        self.handle_event(Event(BORN, i, float(car.x), float(car.y), i))
+
+    def _wreck_rammed_enemies(self) -> None:
+        player = self.world.cars[self.you]
         for first, second, closing_ms in self.world.contacts:
+            if self.you not in (first, second) or closing_ms <= RAM_MS:
+                continue
             enemy = min(first, second)
-            if self.you in (first, second) and closing_ms > RAM_MS and self.fighters["age_s"][enemy] > SHIELD_S:
-                own, other, fighter = self.cars[-1], self.cars[enemy], self.fighters[enemy]
-                ahead = (other.x - own.x) * own.cos + (other.y - own.y) * own.sin
-                fighter.damage = 1.0 if ahead > NOSE_M else fighter.damage
+            car = self.world.cars[enemy]
+            ahead_m = (car.x - player.x) * player.cos + (car.y - player.y) * player.sin
+            if ahead_m > NOSE_M and self.fighters[enemy].age_s > SHIELD_S:
+                self.fighters[enemy].damage = 1.0
         self.world.contacts.clear()
 
     def _enter(self, i: int) -> None:
-        """Scavengers leave their base, hunters come in at the player, and the player returns where it is quietest."""
-        spots, rng = self.lot.spots, self._placing
-        places = self.cars["x"] + 1j * self.cars["y"]
-        room_m = np.abs(spots[:, None] - places[self.cars["active"]]).min(axis=1)
-        if i == self.you:
-            merit, facing = room_m, -spots
-        elif self.game == "hunters" and self._steps <= 0:  # not a whole field at once, though
-            merit = rng.random(len(spots)) + (np.abs(spots - places[-1]) > BIRTH_DISTANCE_M)
-            facing = np.exp(1j * rng.uniform(0, cmath.tau, len(spots)))
-        elif self.game == "hunters":
-            facing = places[-1] - spots
-            merit = rng.random(len(spots)) + (np.abs(np.abs(facing) - BIRTH_DISTANCE_M) < BIRTH_BAND_M)
-        else:
-            merit, facing = rng.random(len(spots)) - np.abs(spots) / BASE_M, spots
-        k = (merit + 100 * (room_m > ROOM_M)).argmax()
-        angle = cmath.phase(facing[k]) + rng.uniform(-BIRTH_TURN_RAD, BIRTH_TURN_RAD)
+        spot, heading = self._entry(i)
+        angle = cmath.phase(heading) + self._placing_rng.uniform(-BIRTH_TURN_RAD, BIRTH_TURN_RAD)
         self.world.start(i, 0.0)
-        self.world.place(i, spots[k].real, spots[k].imag, angle, BIRTH_MS)
+        self.world.place(i, spot.real, spot.imag, angle, BIRTH_MS)
         self._equip(i)
         if i != self.you:
-            brain, score = self.brains[i], self.scores[i]
+            brain = self.brains[i]
             SPECIES[self.game].wire(self.minds, i, np.array(brain.genes))
-            score.entrant = replace(score.entrant, livery=FAMILY_LIVERIES[brain.family % len(FAMILY_LIVERIES)])
+            livery = FAMILY_LIVERIES[brain.family % len(FAMILY_LIVERIES)]
+            self.scores[i].entrant = replace(self.scores[i].entrant, livery=livery)
+
+    def _entry(self, i: int) -> tuple[complex, complex]:
+        """The spot with the most merit for a car to enter at, and the way that it faces, both as x + iy."""
+        spots = self.lot.spots
+        rng = self._placing_rng
+        places = self.cars["x"] + 1j * self.cars["y"]
+        room_m = np.abs(spots[:, None] - places[self.cars["active"]]).min(axis=1)
+        to_player = places[self.you] - spots
+        if i == self.you:  # where it is quietest, facing the middle
+            merit = room_m
+            headings = -spots
+        elif self.game == "scavengers":  # from their base, facing out
+            merit = rng.random(len(spots)) - np.abs(spots) / BASE_M
+            headings = spots
+        elif self._steps <= 0:  # the first hunters are far off and face any way, or all would attack at once
+            merit = rng.random(len(spots)) + np.where(np.abs(to_player) > BIRTH_DISTANCE_M, 1, 0)
+            headings = np.exp(1j * rng.uniform(0, cmath.tau, len(spots)))
+        else:  # later hunters come in at the player
+            in_band = np.abs(np.abs(to_player) - BIRTH_DISTANCE_M) < BIRTH_BAND_M
+            merit = rng.random(len(spots)) + np.where(in_band, 1, 0)
+            headings = to_player
+        best = (merit + np.where(room_m > ROOM_M, _ROOM_MERIT, 0)).argmax()
+        return spots[best], headings[best]
 
     def _equip(self, i: int) -> None:
-        """The first cars' tanks differ widely, or they would all run dry at once."""
-        fighter, kit = self.fighters[i], self.kits[int(i == self.you)]
-        self.fighters[i : i + 1].view(np.uint8)[:] = 0
-        fill = self._placing.uniform(0.75, 1.25 if self._steps > 0 else FULLEST)
-        fighter.tank_s, fighter.rounds = kit.tank_s * fill, kit.magazine
+        """Make fighter `i` new, and forget the shots of its last life and those aimed at it."""
+        kit = PLAYER_KIT if i == self.you else ENEMY_KITS[self.game]
+        # The first cars' tanks differ widely, or they would all run dry at once.
+        most_fill = _MOST_FILL if self._steps > 0 else MOST_TANKS
+        self.fighters[i] = 0
+        fighter = self.fighters[i]
+        fighter.tank_s = kit.tank_s * self._placing_rng.uniform(_LEAST_FILL, most_fill)
+        fighter.rounds = kit.magazine
         self.shots["left_s"][self.shots["owner"] == i] = 0
-        self.shots["target"][self.shots["target"] == i] = -1
+        self.shots["target"][self.shots["target"] == i] = NOBODY
 
-    def _drop_can(self, k: int) -> None:
-        """Anywhere outside the base."""
-        spots, rng = self.lot.spots, self._placing
-        spot = rng.choice(spots[np.abs(spots) > 2 * BASE_M]) + complex(*rng.uniform(-1.5, 1.5, 2))
-        self.cans[k] = spot.real, spot.imag
+    def _drop_can(self, can: int) -> None:
+        """Anywhere well outside the base."""
+        spots = self.lot.spots
+        spot = self._placing_rng.choice(spots[np.abs(spots) > _CANS_BEYOND_M])
+        spot += complex(*self._placing_rng.uniform(-_CAN_SCATTER_M, _CAN_SCATTER_M, 2))
+        self.cans[can] = spot.real, spot.imag
+
+
+def _entrants(game: Game, enemies: int) -> list[Entrant]:
+    title = game.removesuffix("s").title()
+    entrants = [Entrant(f"{title} {i + 1}", 0, _NO_WAYPOINTS) for i in range(enemies)]
+    return [*entrants, Entrant("You", 0, _NO_WAYPOINTS, is_player=True)]
 
 
 def minute_scores(match: Match) -> list[float]:
     """The population's score in each minute so far. A last part of a minute is scaled up to a whole one."""
-    spells = 60 // SPELL_S
-    starts = [start for start in range(0, len(match.spells), spells) if match.time_s - start * SPELL_S > DT / 2]
-    return [round(sum(match.spells[s : s + spells]) * 60 / min(match.time_s - s * SPELL_S, 60), 2) for s in starts]
+    spells_per_minute = 60 // SPELL_S
+    scores = []
+    for first in range(0, len(match.spells), spells_per_minute):
+        played_s = min(match.time_s - first * SPELL_S, 60)
+        if played_s > DT / 2:
+            scores.append(round(sum(match.spells[first : first + spells_per_minute]) * 60 / played_s, 2))
+    return scores

@@ -7,20 +7,28 @@ from game.race.race import COUNTDOWN_S
 from physics.specs import CarModel
 
 ROUND_S = 180
-LIVES, STOCK_PER_ENEMY = 3, 12
-POINTS, MOST_BOUNTY = 100, 100
-"""For a wreck, plus a bounty of one for each generation behind it."""
-STREAK_S, MOST_MULTIPLIER = 4.0, 5
+LIVES = 3
+STOCK_PER_ENEMY = 12  # cans that the scavengers must take to win
 REPAIR = PLAYER_KIT.harm
-POINTS_PER_LIFE, POINTS_PER_CAN = 2000, 30
+"""The damage that wrecking an enemy takes off the player's car."""
+
+POINTS = 100  # for a wreck
+MOST_BOUNTY = 100  # a wreck also earns a point for each generation behind it, up to this many
+STREAK_S = 4.0  # a wreck this soon after the last one raises the multiplier
+MOST_MULTIPLIER = 5
+POINTS_PER_LIFE = 2000
+POINTS_PER_CAN = 30
 
 
 class Round(Match):
     def __init__(self, population: Population, model: CarModel, terms: Terms) -> None:
         super().__init__(population, model, terms, COUNTDOWN_S)
-        self.points = self.wrecks = self._streak = 0
+        self.points = 0
+        self.wrecks = 0
+        self._streak = 0
         self.lives = LIVES
-        self.stock = self.full_stock = STOCK_PER_ENEMY * terms.enemies
+        self.full_stock = STOCK_PER_ENEMY * terms.enemies
+        self.stock = self.full_stock
         self.streak_ends_s = 0.0
         self.ended_s: float | None = None
         self.news: list[tuple[Event, int]] = []
@@ -33,7 +41,7 @@ class Round(Match):
 
     @property
     def lost(self) -> bool:
-        return not (self.lives and self.stock)
+        return self.lives == 0 or self.stock == 0
 
     @property
     def over(self) -> bool:
@@ -45,31 +53,40 @@ class Round(Match):
 
     @property
     def bonus(self) -> int:
-        """For what is left at the end."""
-        kept = POINTS_PER_LIFE * self.lives if self.game == "hunters" else POINTS_PER_CAN * self.stock
-        return kept if self.over else 0
+        """Points for the lives or the cans that are left at the end."""
+        if not self.over:
+            return 0
+        return POINTS_PER_LIFE * self.lives if self.game == "hunters" else POINTS_PER_CAN * self.stock
 
     @property
     def total(self) -> int:
         return self.points + self.bonus
 
-    def befall(self, event: Event) -> None:
-        before = self.points
+    def handle_event(self, event: Event) -> None:
+        points_before = self.points
         if not self.over:
-            self._count(event[0], event[1])
-            self.ended_s = self.time_s if self.lost else None
-        self.news.append((event, self.points - before))
-        super().befall(event)
+            self._score(event)
+            if self.lost:
+                self.ended_s = self.time_s
+        self.news.append((event, self.points - points_before))
+        super().handle_event(event)
 
-    def _count(self, kind: int, car: int) -> None:
-        if kind == PICKED_UP:
+    def _score(self, event: Event) -> None:
+        if event.kind == PICKED_UP:
             self.stock -= 1
-        elif kind == WRECKED and car == self.you:
-            self.lives, self.streak_ends_s = self.lives - 1, 0.0
-        elif kind == WRECKED:
-            self._streak = self.multiplier
-            self.points += self._streak * (POINTS + min(self.brains[car].generation, MOST_BOUNTY))
-            self.wrecks, self.streak_ends_s = self.wrecks + 1, self.time_s + STREAK_S
-            self.stock += int(self.fighters["cans"][car])
-            if not self.fighters["wrecked_s"][-1]:
-                self.fighters["damage"][-1] = max(self.fighters["damage"][-1] - REPAIR, 0.0)
+        elif event.kind == WRECKED and event.car == self.you:
+            self.lives -= 1
+            self.streak_ends_s = 0.0
+        elif event.kind == WRECKED:
+            self._reward_wreck(event.car)
+
+    def _reward_wreck(self, enemy: int) -> None:
+        """The player earns points and a repair, and takes back the cans that the enemy had."""
+        self._streak = self.multiplier
+        self.streak_ends_s = self.time_s + STREAK_S
+        self.points += self._streak * (POINTS + min(self.brains[enemy].generation, MOST_BOUNTY))
+        self.wrecks += 1
+        self.stock += int(self.fighters["cans"][enemy])
+        player = self.fighters[self.you]
+        if player.wrecked_s == 0:
+            player.damage = max(player.damage - REPAIR, 0.0)

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,12 +5,12 @@ from hypothesis import strategies as st
 
 from ai.arena import spiking
 from ai.arena.fitness import dodged_m, hunter_fitness, scavenger_fitness
-from ai.arena.population import SPECIES, fielded, random_population, successor
+from ai.arena.population import SPECIES, random_population, starting_brains, successor
 from ai.arena.scavengers import MIND
 from ai.arena.senses import SENSE_M, notice
 from ai.arena.spiking import EYE, FIRE, GO, LEFT
 from ai.arena.state import FIGHTER
-from physics.state import record
+from assets.records import record
 
 
 def think(brains, seconds, sees):
@@ -21,7 +19,8 @@ def think(brains, seconds, sees):
 
 def wired(*connections):
     """A brain with only these (source, target, weight, delay)."""
-    genes, brains = np.zeros((2, 8, 7)), np.zeros(1, spiking.BRAIN)
+    genes = np.zeros((2, 8, 7))  # weights and delays, by source and target
+    brains = np.zeros(1, spiking.BRAIN)
     genes[1] = 0.1
     for source, target, weight, delay_s in connections:
         genes[:, source, target - 1] = weight, delay_s
@@ -79,7 +78,8 @@ def test_a_loop_keeps_itself_going_unless_it_returns_while_the_neuron_is_deaf(lo
 
 @given(st.integers(0, 10**6), st.integers(2, 90))
 def test_spike_times_do_not_depend_on_the_step(seed, steps):
-    rng, (whole, parts) = np.random.default_rng(seed), np.zeros((2, 1), spiking.BRAIN)
+    rng = np.random.default_rng(seed)
+    whole, parts = np.zeros((2, 1), spiking.BRAIN)
     genes = np.append(rng.normal(0, 1, 56), rng.uniform(spiking.MIN_DELAY_S, spiking.MAX_DELAY_S, 56))
     for brains, count in ((whole, 1), (parts, steps)):
         spiking.wire(brains, 0, genes)
@@ -93,7 +93,8 @@ def test_each_quadrant_holds_the_mean_distance_of_what_is_in_it():
     facing_north = np.array([(10, 20, 0, 1)], record([(name, "f8") for name in ("x", "y", "cos", "sin")]))[0]
     for east, north in ((-3, 4), (-5, 12), (6, 8), (8, -15), (-SENSE_M, -1)):
         notice(mind, 0, facing_north, 10.0 + east, 20.0 + north)
-    assert (mind.noticed[:4].tolist(), mind.distances_m[:4].tolist()) == ([2, 1, 0, 1], [9, 10, 0, 17])
+    assert mind.noticed[:4].tolist() == [2, 1, 0, 1]
+    assert mind.distances_m[:4].tolist() == [9, 10, 0, 17]
 
 
 def fighters(**fields):
@@ -120,9 +121,10 @@ def test_dodging_is_the_distance_gained_on_the_burst(before, after, metres):
     assert getattr(dodged_m, "py_func", dodged_m)(*before, *after, 1, 1) == metres
 
 
-def children(game, selection, count=200):
-    """Of six, of whom the first is a wreck. The earlier, the fitter."""
-    brains, rng = fielded(random_population(game, 6, 1), 6), np.random.default_rng(0)
+def gene_differences(game, selection, count=200):
+    """Each child's genes less each of six parents'. The first parent is a wreck, and earlier ones are fitter."""
+    brains = starting_brains(random_population(game, 6, 1), 6)
+    rng = np.random.default_rng(0)
     lives = fighters(wrecked_s=[1, 0, 0, 0, 0, 0], hits=range(6, 0, -1), cans=range(6, 0, -1), age_s=[5] * 6)
     born = [successor(game, selection, brains, lives, rng) for _ in range(count)]
     assert {child.generation for child in born} == {1}
@@ -131,15 +133,17 @@ def children(game, selection, count=200):
 
 @pytest.mark.parametrize(("selection", "parents"), [("survival", {1, 2, 3, 4, 5}), ("fitness", {1, 2, 3})])
 def test_a_hunter_is_a_noisy_copy_of_any_survivor_or_of_a_fit_one(selection, parents):
-    gaps = children("hunters", selection)
+    gaps = gene_differences("hunters", selection)
     nearest = np.abs(gaps).mean(axis=2).argmin(axis=1)
     assert set(nearest.tolist()) == parents
     noise = gaps[np.arange(len(gaps)), nearest].std(axis=0) / SPECIES["hunters"].noise
-    assert math.isclose(noise[:56].mean(), 1, abs_tol=0.1) and math.isclose(noise[56:].mean(), 1, abs_tol=0.1)
+    assert noise[: spiking.CONNECTIONS].mean() == pytest.approx(1, abs=0.1)
+    assert noise[spiking.CONNECTIONS :].mean() == pytest.approx(1, abs=0.1)
 
 
 def test_a_scavenger_is_a_copy_of_a_fit_one_or_a_crossover_of_two():
-    gaps = np.abs(children("scavengers", "survival"))
-    heads, tails = gaps[..., :12].mean(axis=2).argmin(axis=1), gaps[..., -12:].mean(axis=2).argmin(axis=1)
-    assert np.isin(heads, [1, 2, 3]).mean() > 0.95
-    assert 0.25 < (heads != tails).mean() < 0.6
+    gaps = np.abs(gene_differences("scavengers", "survival"))
+    head_parents = gaps[..., :12].mean(axis=2).argmin(axis=1)
+    tail_parents = gaps[..., -12:].mean(axis=2).argmin(axis=1)
+    assert np.isin(head_parents, [1, 2, 3]).mean() > 0.95
+    assert 0.25 < (head_parents != tail_parents).mean() < 0.6
