@@ -14,8 +14,11 @@ from assets.files import InputError, write_file
 from assets.folders import ROOT
 from physics.cache_folder import read_checked, with_checksum
 
+_ChosenFolder: Any = caching.CacheImpl._locator_classes[0]
+"""numba's locator for `CACHE_DIR`. Its name changed in numba 0.62."""
 
-class _Folder(caching.UserProvidedCacheLocator):
+
+class _Folder(_ChosenFolder):
     """Where a function's files go. They stay good when the game's folder is moved or copied."""
 
     @classmethod
