@@ -5,19 +5,21 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from ai.genome import Genome
 from ai.processors import MAX_WORKERS as MAX_WORKERS
 from ai.processors import cores as cores
 from ai.processors import lower_priority
 from ai.trial import FULL_TRIAL, Outcome, Stint, run_trials
+from assets.progress import listening, report
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -26,8 +28,17 @@ T = TypeVar("T")
 _WAIT_S = 0.2
 """The longest that one wait for the workers lasts. Windows only sees Ctrl-C between waits."""
 
+_REPORT_EVERY_S = 0.1
+
 _Answer = tuple[Any, Exception | None]
 """A job's result, or the error that it raised."""
+
+
+class _Report(NamedTuple):
+    """A worker's call of `assets.progress.report`, on its way to whoever is waiting for the answer."""
+
+    text: str
+    share: float | None
 
 
 class WorkerLostError(Exception):
@@ -41,7 +52,15 @@ def _serve(pipe: Any, lifeline: Any, polite: bool) -> None:
     if polite:
         lower_priority()
     threading.Thread(target=_exit_with_owner, args=(lifeline,), daemon=True).start()
-    with suppress(EOFError, OSError):
+    reported_at = 0.0
+
+    def pass_on(text: str, share: float | None) -> None:
+        nonlocal reported_at
+        if time.monotonic() > reported_at + _REPORT_EVERY_S:
+            reported_at = time.monotonic()
+            pipe.send(_Report(text, share))
+
+    with suppress(EOFError, OSError), listening(pass_on):
         pipe.send(None)
         while True:
             function, job = pipe.recv()
@@ -133,6 +152,9 @@ class Workers:
                 pipe.send(request)
             for pipe in self._readable_pipes():
                 message = pipe.recv()
+                if isinstance(message, _Report):
+                    report(*message)
+                    continue
                 if pipe in self._starting:
                     del self._starting[pipe]
                 else:

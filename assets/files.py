@@ -1,18 +1,29 @@
 """Reading and writing Evolap's JSON files: tracks, cars, drivers and settings."""
 
-import codecs
 import hashlib
 import json
 import os
 import re
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
+from assets.text import decode_text
+
 MAX_FILE_BYTES = 20_000_000
+ROOMY_LINE_CHARACTERS = 300
+"""An entry of a list that is longer than this is written without spaces."""
+REPLACE_PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.5)
+"""Between tries to replace a file, which Windows refuses while a virus scanner or a sync client has it open."""
+DRAFT_NAME = re.compile(r"\..+\.\d+\.tmp")
+"""Of what `write_file` leaves behind if it is killed."""
 
 T = TypeVar("T")
+Migration = Callable[[dict[str, Any]], dict[str, Any]]
+"""Turns the fields of one format into those of the next."""
 
 
 class InputError(Exception):
@@ -23,8 +34,12 @@ class NewerFormatError(InputError):
     """The data was written by a later release, and must be left untouched."""
 
 
-def read_json(path: Path, kind: type[T], version: int) -> T:
-    """Load `path` as a `kind`, whose newest known format is `version`."""
+class WriteError(InputError):
+    """Nothing could be written, for a reason that may pass: a full disk, a lock or a missing permission."""
+
+
+def read_json(path: Path, kind: type[T], version: int, migrations: Sequence[Migration] = ()) -> T:
+    """Load `path` as a `kind`, whose newest known format is `version`. `migrations` start at format 1."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -33,13 +48,12 @@ def read_json(path: Path, kind: type[T], version: int) -> T:
     if len(raw) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     try:
-        text = _decode(raw)
+        text = decode_text(raw)
         if not text.strip():
             raise InputError(f"{path}: the file is empty")
         data = json.loads(text, object_pairs_hook=_unique_keys)
-        found = data.get("format") if isinstance(data, dict) else None
-        if str(found).isdecimal() and int(str(found)) > version:
-            raise NewerFormatError(f"{path}: format {found} needs a newer Evolap; this one reads up to {version}")
+        if isinstance(data, dict):
+            data = _migrated(path, data, version, migrations)
         return msgspec.convert(data, kind, strict=False)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}: line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
@@ -49,25 +63,33 @@ def read_json(path: Path, kind: type[T], version: int) -> T:
         raise InputError(f"{path}: {error}{_choices(kind, str(error))}") from error
 
 
+def refuse_newer(path: Path, found: int, version: int) -> None:
+    if found > version:
+        raise NewerFormatError(f"{path}: format {found} needs a newer Evolap; this one reads up to {version}")
+
+
+def _migrated(path: Path, fields: dict[str, Any], version: int, migrations: Sequence[Migration]) -> dict[str, Any]:
+    stated = str(fields.get("format", 1))
+    if not stated.isdecimal():  # which the conversion will refuse, with its place in the file
+        return fields
+    found = max(int(stated), 1)
+    refuse_newer(path, found, version)
+    for reached, migrate in enumerate(migrations[found - 1 :], found + 1):
+        fields = migrate(fields) | {"format": reached}
+    return fields
+
+
 def _choices(kind: type, complaint: str) -> str:
     """The values that are allowed, if the complaint is about a field that has a fixed list of them."""
     field = re.fullmatch(r"Invalid enum value .*\.(\w+)`", complaint)
-    for struct in msgspec.json.schema(kind)["$defs"].values() if field else ():
-        schema = struct.get("properties", {}).get(field and field[1], {})
+    if not field:
+        return ""
+    for struct in msgspec.json.schema(kind)["$defs"].values():
+        schema = struct.get("properties", {}).get(field[1], {})
         for option in schema.get("anyOf", [schema]):
             if "enum" in option:
                 return f": choose from {', '.join(option['enum'])}"
     return ""
-
-
-def _decode(raw: bytes) -> str:
-    encoding = json.detect_encoding(raw)
-    try:
-        return raw.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8" or raw.startswith(codecs.BOM_UTF8):
-            raise
-        return raw.decode("cp1252")  # what Windows editors call ANSI
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -83,20 +105,26 @@ def to_json(value: Any) -> bytes:
     """JSON with one line for each field and for each entry of a list, so that files read and diff well."""
     lines = []
     for key, field in msgspec.to_builtins(value).items():
-        text = json.dumps(field, ensure_ascii=False)
         if field and isinstance(field, list | tuple):
             text = "[\n" + ",\n".join(f"    {_line(entry)}" for entry in field) + "\n  ]"
+        else:
+            text = json.dumps(field, ensure_ascii=False)
         lines.append(f"  {json.dumps(key)}: {text}")
-    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+    # Half of a surrogate pair has no UTF-8. Escaped, it is still JSON.
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="backslashreplace")
 
 
 def _line(entry: Any) -> str:
     roomy = json.dumps(entry, ensure_ascii=False)
-    return roomy if len(roomy) < 300 else json.dumps(entry, ensure_ascii=False, separators=(",", ":"))
+    if len(roomy) < ROOMY_LINE_CHARACTERS:
+        return roomy
+    return json.dumps(entry, ensure_ascii=False, separators=(",", ":"))
 
 
 def write_file(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that a crash or a full disk leaves the old content."""
+    if not path.name or os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
+        raise InputError(f"cannot write {path}: that is a folder; name a file")
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -105,11 +133,28 @@ def write_file(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(path, draft)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+        raise WriteError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, draft: Path) -> None:
+    for pause_s in REPLACE_PAUSES_S:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause_s)
+    draft.replace(path)
+
+
+def remove_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise WriteError(f"cannot remove {path}: {error.strerror}") from error
 
 
 def find_file(name: str, folder: Path, noun: str) -> Path:

@@ -84,7 +84,7 @@ def frame_rows(picture: bool) -> list[dict[str, object]]:
             terms = Terms(MAX_ENEMIES, strategy=USUAL)
             schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
             schooling.run(180)
-            keep(schooling.population(), print)
+            keep(schooling.population())
             app.show(playing := ArenaScreen(app, game, model, terms, app.show_menu))
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
             times = []

@@ -21,6 +21,7 @@ from game.race.setup import RaceSetup
 from game.screens.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
+from game.training.run import Assignment
 from physics.specs import load_car
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
@@ -63,14 +64,14 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
     times = []
     with _game(size) as app:
         if training:
-            app.lab.start(setup.track, setup.model, Settings())
+            app.lab.start([Assignment(setup.track, setup.model, Settings())])
         for racing, frame_ms in _race(app, setup):
             times.append(frame_ms)
             if racing.player.laps and racing.race.time_s > racing.player.laps[0][0] + PAST_THE_LINE_S:
                 break
             assert racing.race.time_s < 200, "the scripted player is stuck"
         assert racing.shown
-        assert not app.lab.training or app.lab.training.progress.history, "training never got a core"
+        assert not app.lab.training or app.lab.training.state.history, "training never got a core"
     return np.array(times)
 
 

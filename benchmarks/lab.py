@@ -13,9 +13,11 @@ from ai.search import Settings
 from benchmarks.scratch import scratch_game
 from game.app import FRAME_RATE, App
 from game.drawing.stage import FOLLOW, WHOLE_LAP
+from game.screens.lab.actions import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.watch import TrainingScreen
 from game.screens.loading import load_game
+from game.training.run import Assignment
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -43,7 +45,7 @@ def _play_for(app: App, seconds: float) -> np.ndarray:
 def measure(pictures: Path | None) -> dict[str, np.ndarray]:
     pygame.display.init()
     app, track, model = load_game(pygame.Window("Evolap", (1280, 720))), load_track("foothills"), load_car("road")
-    app.lab.start(track, model, Settings())
+    start_training(app, [Assignment(track, model, Settings())])
     screen, training, times, painting = app.screen, app.lab.training, {}, []
     assert isinstance(screen, TrainingScreen)
     assert training
@@ -59,8 +61,8 @@ def measure(pictures: Path | None) -> dict[str, np.ndarray]:
         _play(app, lambda: theatre.ready and 0 < theatre.pack.distance_m - PICTURE_AT_M < 5)
         pygame.image.save(app.surface, pictures / "lab.jpg")
 
-    assert training.progress.leader
-    comparing = CompareScreen(app, screen, track, model, [training.progress.leader], [])
+    assert training.state.leader
+    comparing = CompareScreen(app, screen, track, model, [training.state.leader], [])
     app.show(comparing)
     painting.append(_play(app, lambda: comparing.duel))
     times["compare"] = _play_for(app, 4)

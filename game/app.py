@@ -1,11 +1,13 @@
 """The game loop, and what outlives any one screen."""
 
 import gc
-import secrets
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
 
 import pygame
 
@@ -13,69 +15,92 @@ from assets.files import InputError
 from game.audio import Audio
 from game.crash import log_error
 from game.display import Display
-from game.input.bindings import PAD, command, label
+from game.input.bindings import command, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys
+from game.jobs import Job, Jobs, Queue
 from game.race.setup import RaceSetup
 from game.screens.backdrop import Backdrop
+from game.screens.dropping import take_drop
 from game.screens.error import ErrorScreen
-from game.screens.lab.lab import Lab
+from game.screens.lab.setup import TrainingSetupScreen
+from game.screens.lab.status import draw_training_status
+from game.screens.lab.watch import TrainingScreen
 from game.screens.race import RaceScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
-from game.storage.preferences import PreferenceFile
-from game.storage.saves import Saver
-from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import MENU_CUE
+from game.screens.waiting import WaitingView
+from game.storage.choices import Choices
+from game.storage.lab_options import LabOptions
+from game.storage.preferences import Preferences
+from game.storage.store import store
+from game.training.lab import Lab
+from game.widgets.canvas import Canvas
+from game.widgets.menu import MENU_CUE, is_back
 from game.widgets.notices import Notices
-from game.widgets.palette import NIGHT
-from physics.specs import CarModel
-from tracks.track import Track
 
 FRAME_RATE = 60
-SETTINGS_EVERY_S = 2.0
+SAVE_EVERY_S = 2.0
+"""How often changed choices are saved, and saves that failed are tried again."""
+UNSEEN_WAIT_S = 0.1
+"""A wait that is over this soon shows nothing, which would only flicker."""
+WAITING_FRAME_S = 1 / 20
+"""Few frames leave the interpreter to the job."""
+_CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
+_PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 
 
 class App:
-    def __init__(self, window: pygame.Window, settings: PreferenceFile, backdrop: Backdrop, audio: Audio) -> None:
-        self.audio = audio
-        self._display, self._settings = Display(window, settings.values), settings
-        self.preferences, self.backdrop, self.keys = settings.values, backdrop, HeldKeys()
-        self.saver, self._notices, self._pad_keys = Saver(), Notices(), PadAsKeys(self.keys.pads)
-        self.using_pad = False
-        """Whether the last press was on a gamepad, so that hints should name its buttons."""
-        self.lab = Lab(self)
-        self.screen: Screen = TitleScreen(self)
-        self.running = True
-        self._unsaved_s = 0.0
-        self.notify(settings.problem)
+    """The `Host` of every screen, where its methods are described."""
 
-    @property
-    def surface(self) -> pygame.Surface:
-        return self._display.window.get_surface()
+    def __init__(
+        self,
+        window: pygame.Window,
+        settings: Choices[Preferences],
+        lab_options: Choices[LabOptions],
+        backdrop: Backdrop,
+        audio: Audio,
+        jobs: Jobs,
+    ) -> None:
+        self.surface = window.get_surface()
+        self.preferences = settings.values
+        self.jobs = jobs
+        self.backdrop = backdrop
+        self.audio = audio
+        self.keys = HeldKeys()
+        self.lab = Lab(jobs, lab_options.values)
+        self.using_pad = False
+        self.running = True
+        self._display = Display(window, settings.values)
+        self._choices: list[Choices[Any]] = [settings, lab_options]
+        self._notices = Notices()
+        self._pad_keys = PadAsKeys(self.keys.pads)
+        self._events: deque[pygame.Event] = deque()
+        self._since_saving_s = 0.0
+        self._retrying: Job[Any] | None = None
+        self.screen: Screen = TitleScreen(self)
+        jobs.notify = self.notify
+        self._take_messages()
 
     @property
     def notice(self) -> str:
         return self._notices.text
 
     def notify(self, text: str, warning: bool = True) -> None:
-        """Show a message over whatever screen is up. Safe from any thread."""
         self._notices.add(text, warning)
 
     def save(self, job: Callable[[], object]) -> None:
-        """Run a save off the frame's path, after those before it. An `InputError` that it raises becomes a notice."""
-        self.saver.submit(job)
+        self.jobs.save(job)
 
     def on_pad(self, seat: int) -> bool:
         return self.using_pad and seat < len(self.keys.pads)
 
     def key_for(self, action: str, seat: int = 0) -> str:
-        """What a seat presses for an action, on the device that it seems to be using."""
-        names = self.preferences.bindings[action]
-        return label((self.on_pad(seat) and names[PAD]) or names[seat] or names[1 - seat] or names[PAD] or "–")
+        return seat_label(self.preferences.bindings[action], seat, self.on_pad(seat))
 
     def run(self) -> None:
-        clock, before = pygame.Clock(), time.perf_counter()
+        clock = pygame.Clock()
+        before = time.perf_counter()
         while self.running:
             now = time.perf_counter()  # the clock's own count is in whole milliseconds, which would judder
             try:
@@ -83,107 +108,141 @@ class App:
             except Exception as error:
                 if isinstance(self.screen, ErrorScreen):
                     raise
-                self.screen = ErrorScreen(self, log_error(error))
+                message = log_error(error)
+                self._leave_screen()
+                self.screen = ErrorScreen(self, message)
             before = now
             clock.tick(FRAME_RATE)
 
     def frame(self, dt: float) -> None:
         self.update(dt)
+        self._find_surface()
         with self._reporting():
             self.screen.draw(self.surface)
         canvas = Canvas(self.surface)
-        with self._reporting():
-            self.lab.draw_status(canvas)
+        if self.lab.training and not self.screen.full:
+            draw_training_status(canvas, self.lab.training)
         if self.notice:
             self._notices.draw(canvas, top=52 if self.lab.training else 12)
         self._display.window.flip()
 
     def update(self, dt: float) -> None:
         """A frame without its picture."""
-        for event in pygame.event.get():
-            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                self.quit()
-            for each in (self._display.adapt(event), *self.keys.handle(event)):
-                self._handle(each)
+        self._events.extend(pygame.event.get())
+        self._find_surface()
+        while self._events:
+            self._take(self._events.popleft())
         for event in self._pad_keys.repeats(dt):
             if not self.screen.raw_input:
                 self._deliver(event)
         with self._reporting():
-            self.screen.update(dt)
+            self.jobs.deliver()
         with self._reporting():
-            self.saver.check()
+            self.screen.update(dt)
+        self._take_messages()
         self._display.update(self.screen.pointer)
         self._notices.update(dt)
         self._mix()
-        self._unsaved_s += dt
-        if self._unsaved_s > SETTINGS_EVERY_S:
-            self._save_settings()
+        self._since_saving_s += dt
+        if self._since_saving_s > SAVE_EVERY_S:
+            self._save_choices()
+            self._retry_saves()
 
     def quit(self) -> None:
         self.running = False
 
     def close(self) -> None:
-        self._save_settings()
-        self.save(lambda: self._settings.retry(self.notify))
-        self.screen.leave()
+        """With the window gone, what could not be saved is said on the terminal."""
+        self._leave_screen()
+        self._save_choices()
         self.audio.close()
-        self.lab.close()
-        self.saver.wait()
-        try:
-            self.saver.check()
-        except InputError as error:
-            print(f"evolap: {error}", file=sys.stderr)
-        self._await_backdrop()
+        self.jobs.notify = lambda _text: None  # the last try below speaks for every save that failed
+        self.jobs.close()
+        for problem in [*store().retry(), *store().take_messages()]:
+            print(f"evolap: {problem}", file=sys.stderr)
 
     def show(self, screen: Screen) -> None:
-        self._await_backdrop()
+        self.screen.on_hide()
         self.screen = screen
-        self._save_settings()
+        self._save_choices()
 
     def show_menu(self) -> None:
         self.show(TitleScreen(self))
 
-    def load(self, build: Callable[[], Screen]) -> None:
-        """Show a screen that takes a moment to build, and say so meanwhile."""
-        self._say_loading()
-        self._await_backdrop()
-        self.saver.wait()  # it may read what the last race saved
-        self.show(build())
-        gc.collect()  # the last race goes now, and not in the middle of this one
-
-    def race_setup(self, track: Track, model: CarModel) -> RaceSetup:
-        wishes, seed = self.preferences, secrets.randbelow(10**6)
-        return RaceSetup(
-            track, model, wishes.laps, wishes.rivals, wishes.difficulty, seed, wishes.damage, grid=wishes.grid
-        )
+    def open_lab(self) -> None:
+        training = self.lab.training
+        self.load(lambda: TrainingScreen(self, training) if training else TrainingSetupScreen(self))
 
     def start_race(self, setup: RaceSetup) -> None:
         self.load(lambda: RaceScreen(self, setup))
 
-    def _say_loading(self) -> None:
-        canvas = Canvas(self.surface, centred=True)
-        canvas.veil(NIGHT, 225)
-        canvas.text("LOADING", (640, 360), 44, face=TITLE, anchor="center")
-        self._display.window.flip()
+    def load(self, build: Callable[[], Screen]) -> None:
+        self._find_surface()
+        size = self.surface.size
 
-    def _await_backdrop(self) -> None:
-        """It is staged with caches that other screens use. That takes long only if numba has to compile after all."""
-        while not self.backdrop.ready(within_s=0.25):
-            pygame.event.pump()
-            self._say_loading()
+        def build_and_warm_up() -> Screen:
+            screen = build()
+            screen.warm_up(pygame.Surface(size))
+            return screen
 
-    def _handle(self, event: pygame.Event) -> None:
+        self.wait(self.jobs.run(build_and_warm_up, self.show, _raise, Queue.LOADING))
+        if self.screen.raw_input:  # it is a race or the like: the last one's garbage goes now, not in the middle
+            gc.collect()
+
+    def wait(self, job: Job[Any], heading: str = "LOADING") -> None:
+        """Other events are kept for the screen that follows."""
+        view = None
+        began = time.monotonic()
+        while not job.wait(WAITING_FRAME_S):
+            if self._player_gave_up():
+                job.cancel()
+                return
+            if time.monotonic() - began < UNSEEN_WAIT_S:
+                continue
+            self._find_surface()
+            way_out = "Back" if job.queue is Queue.SAVING else "Cancel"
+            view = view or WaitingView(self.surface, heading, ("B" if self.using_pad else "Esc", way_out))
+            view.draw(self.surface, self.jobs.progress_towards(job))
+            self._display.window.flip()
+        self.jobs.deliver(only=job)
+
+    def _player_gave_up(self) -> bool:
+        """If so, the presses that were made during the wait are dropped."""
+        events = pygame.event.get()
+        self._events.extend(events)
+        if not any(map(_ends_a_wait, events)):
+            return False
+        self._events = deque(event for event in self._events if event.type not in _PRESSES)
+        return True
+
+    def _find_surface(self) -> None:
+        """Only this thread may ask the window for it, and a resize replaces it."""
+        self.surface = self._display.window.get_surface()
+
+    def _take(self, event: pygame.Event) -> None:
+        if event.type in _CLOSING:
+            self.quit()
+        for each in (self._display.adapt(event), *self.keys.handle(event)):
+            self._notice_device(each)
+            self._handle(each)
+
+    def _notice_device(self, event: pygame.Event) -> None:
         if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.using_pad = event.type == PAD_PRESS
-        elif event.type == MENU_CUE:
-            self.audio.play(event.name)
         elif event.type == pygame.CONTROLLERDEVICEADDED:
             self.notify("Gamepad connected", warning=False)
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
             self.notify("Gamepad unplugged", warning=False)
+
+    def _handle(self, event: pygame.Event) -> None:
         asked = command(event, self.preferences.bindings)
-        if asked and asked.action == "full_screen" and not self.screen.capturing:
-            self.preferences.full_screen ^= True
+        if event.type == MENU_CUE:
+            self.audio.play(event.name)
+        elif event.type == pygame.DROPFILE:
+            with self._reporting():
+                take_drop(self, Path(event.file))
+        elif asked and asked.action == "full_screen" and not self.screen.capturing:
+            self.preferences.full_screen = not self.preferences.full_screen
         elif event.type == PAD_PRESS and not self.screen.raw_input:
             for key in self._pad_keys.press(event.name):
                 self._deliver(key)
@@ -193,18 +252,37 @@ class App:
     def _deliver(self, event: pygame.Event) -> None:
         with self._reporting():
             self.screen.handle(event)
-            self.lab.handle(event)
 
     def _mix(self) -> None:
-        wishes = self.preferences
-        volumes = wishes.master_volume, wishes.engine_volume, wishes.effects_volume, wishes.music_volume
-        self.audio.set_volumes(*(percent / 100 for percent in volumes))
+        chosen = self.preferences
+        percents = chosen.master_volume, chosen.engine_volume, chosen.effects_volume, chosen.music_volume
+        self.audio.set_volumes(*(percent / 100 for percent in percents))
         self.audio.play_music(self.screen.music)
 
-    def _save_settings(self) -> None:
-        self._unsaved_s = 0.0
-        if job := self._settings.changes(self.notify):
-            self.save(job)
+    def _take_messages(self) -> None:
+        for message in store().take_messages():
+            self.notify(message)
+
+    def _save_choices(self) -> None:
+        self._since_saving_s = 0.0
+        for choices in self._choices:
+            if job := choices.changes():
+                self.save(job)
+
+    def _retry_saves(self) -> None:
+        if store().has_unsaved and not (self._retrying and self._retrying.pending):
+            self._retrying = self.jobs.save(store().retry, self._retried)
+
+    def _retried(self, failures: list[Any]) -> None:
+        if not failures:
+            self.notify("Everything is saved now.", warning=False)
+
+    def _leave_screen(self) -> None:
+        """Let it save what it can, whatever state it is in."""
+        try:
+            self.screen.leave()
+        except Exception as error:
+            log_error(error)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -213,3 +291,12 @@ class App:
             yield
         except InputError as error:
             self.notify(str(error))
+
+
+def _ends_a_wait(event: pygame.Event) -> bool:
+    pad_back = event.type == pygame.CONTROLLERBUTTONDOWN and event.button == pygame.CONTROLLER_BUTTON_B
+    return event.type in _CLOSING or is_back(event) or pad_back
+
+
+def _raise(error: Exception) -> NoReturn:
+    raise error

@@ -52,8 +52,10 @@ class Job(Generic[T]):
         work: Callable[[], T],
         then: Callable[[T], object] | None,
         failed: Callable[[Exception], object] | None,
+        queue: Queue,
         after: Job[Any] | None,
     ) -> None:
+        self.queue = queue
         self.progress = Progress()
         """The work's latest call of `assets.progress.report`."""
         self.cancelled = False
@@ -88,7 +90,12 @@ class Job(Generic[T]):
         return cast(T, self._result)
 
     def cancel(self) -> None:
-        """Nothing will be delivered. The work ends at its next report, or at once if it is waiting for workers."""
+        """Nothing will be delivered. The work ends at its next report, or at once if it is waiting for workers.
+
+        A save cannot be cancelled.
+        """
+        if self.queue is Queue.SAVING:
+            return
         self.cancelled = True
         if workers := self._workers:
             workers.close()
@@ -174,7 +181,7 @@ class Jobs:
     def __init__(self, notify: Callable[[str], object] = lambda text: print(f"evolap: {text}", file=sys.stderr)):
         self.notify = notify
         self._runners: dict[Queue, _Runner] = {}
-        self._undelivered: dict[Job[Any], Queue] = {}
+        self._undelivered: list[Job[Any]] = []
         self._last_save: Job[Any] | None = None
         self._lock = threading.Lock()
         sys.setswitchinterval(SWITCH_INTERVAL_S)
@@ -183,7 +190,7 @@ class Jobs:
     def busy(self) -> bool:
         """Whether anything is still to be delivered, apart from training and breeding."""
         with self._lock:
-            return any(queue not in (Queue.TRAINING, Queue.BREEDING) for queue in self._undelivered.values())
+            return any(job.queue not in (Queue.TRAINING, Queue.BREEDING) for job in self._undelivered)
 
     def run(
         self,
@@ -194,10 +201,10 @@ class Jobs:
     ) -> Job[T]:
         runner = self._runner(queue)
         with self._lock:
-            job = Job(work, then, failed, after=self._last_save)
+            job = Job(work, then, failed, queue, after=self._last_save)
             if queue is Queue.SAVING:
                 self._last_save = job
-            self._undelivered[job] = queue
+            self._undelivered.append(job)
             runner.waiting.put(job)
         return job
 
@@ -217,9 +224,13 @@ class Jobs:
         runner = self._runner(queue)
         return self.run(lambda: runner.drive(work, workers, polite), then, failed, queue)
 
-    def deliver(self) -> None:
+    def progress_towards(self, job: Job[Any]) -> Progress:
+        """Its own, or that of the job that it is queued behind."""
+        return (self._runner(job.queue).current or job).progress
+
+    def deliver(self, only: Job[Any] | None = None) -> None:
         """Hand over what has ended. The frame's thread calls this once a frame."""
-        while job := self._take_ended():
+        while job := self._take_ended(only):
             if job.cancelled:
                 continue
             job._delivered = True
@@ -233,13 +244,11 @@ class Jobs:
     def close(self) -> None:
         """Finish the saves and cancel the rest. Errors of saves are still told."""
         with self._lock:
-            jobs = dict(self._undelivered)
-        saves = [job for job, queue in jobs.items() if queue is Queue.SAVING]
-        for job in jobs.keys() - saves:
+            jobs = list(self._undelivered)
+        for job in jobs:
             job.cancel()
-        for job in saves:
-            job.wait()
-            if job.error:
+        for job in jobs:
+            if job.queue is Queue.SAVING and job.wait() and job.error:
                 self.notify(explain(job.error))
         for runner in self._runners.values():
             runner.waiting.put(None)
@@ -254,11 +263,11 @@ class Jobs:
                 self._runners[queue] = _Runner(queue)
             return self._runners[queue]
 
-    def _take_ended(self) -> Job[Any] | None:
+    def _take_ended(self, only: Job[Any] | None) -> Job[Any] | None:
         with self._lock:
-            job = next((job for job in self._undelivered if job.done), None)
+            job = next((job for job in self._undelivered if job.done and only in (None, job)), None)
             if job:
-                del self._undelivered[job]
+                self._undelivered.remove(job)
             return job
 
 

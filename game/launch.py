@@ -33,9 +33,9 @@ def play(race: RaceSetup | None = None) -> int:
 
     from game.display import open_window
     from game.screens.loading import load_game
-    from game.storage.preferences import PreferenceFile
+    from game.storage.preferences import load_preferences
 
-    settings = PreferenceFile()
+    settings = load_preferences()
     try:
         pygame.display.init()
         window = open_window(settings.values)

@@ -29,5 +29,5 @@ def test_only_one_module_uses_the_experimental_batch_interface():
 
 
 def test_workers_and_headless_commands_never_load_pygame():
-    code = "import sys, main, game.cli.parser, game.training.background; sys.exit('pygame' in sys.modules)"
+    code = "import sys, main, game.cli.parser, game.training.session; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -4,13 +4,13 @@ import os
 import re
 import unicodedata
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
-from assets.files import InputError, fingerprint, to_json, write_file
+from assets.files import InputError, NewerFormatError, fingerprint, read_json, remove_file, to_json, write_file
 from assets.folders import CIRCUITS, data_folder
 from tracks.centreline import sample_centreline
-from tracks.layout import Layout, checked
+from tracks.layout import FORMAT, Layout, checked
 
 MAX_ID = 40
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file these names
@@ -43,9 +43,10 @@ def id_from(text: str) -> str:
 
 def free_id(text: str) -> str:
     """An id made from the text that no track has yet."""
-    taken, base = shipped_files() | own_files(), id_from(text)
-    numbered = (f"{base[: MAX_ID - 5].strip('-')}-{n}" if n > 1 else base for n in count(1))
-    return next(name for name in numbered if name not in taken)
+    taken = shipped_files() | own_files()
+    plain = id_from(text)
+    numbered = (f"{plain[: MAX_ID - 5].strip('-')}-{number}" for number in count(2))
+    return next(name for name in chain([plain], numbered) if name not in taken)
 
 
 def check_id(track_id: str) -> None:
@@ -65,6 +66,7 @@ def save_track(track_id: str, layout: Layout) -> Path:
     sample_centreline(checked(layout).points)  # never write what could not be loaded
     content = to_json(layout)
     path = own_files().get(track_id, own_folder() / f"{track_id}.json")
+    _refuse_to_replace_newer(path)
     _keep_earlier(path, unless=content)
     write_file(path, content)
     return path
@@ -77,7 +79,8 @@ def add_track(layout: Layout, name: str) -> str:
         with suppress(OSError):
             if track_id.startswith(id_from(name)[: MAX_ID - 6]) and path.read_bytes() == content:
                 return track_id
-    save_track(track_id := free_id(name), layout)
+    track_id = free_id(name)
+    save_track(track_id, layout)
     return track_id
 
 
@@ -85,10 +88,16 @@ def remove_track(track_id: str) -> None:
     """Take one of the player's tracks off the menus. Its file is kept in `earlier/`."""
     if path := own_files().get(track_id):
         _keep_earlier(path)
-        try:
-            path.unlink()
-        except OSError as error:
-            raise InputError(f"cannot remove {path}: {error.strerror}") from error
+        remove_file(path)
+
+
+def _refuse_to_replace_newer(path: Path) -> None:
+    try:
+        read_json(path, dict, FORMAT)
+    except NewerFormatError as error:
+        raise NewerFormatError(f"{error}. It was left as it is: save this track under another name") from error
+    except InputError:
+        pass  # a missing or damaged file may be replaced
 
 
 def _keep_earlier(path: Path, unless: bytes | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from msgspec import structs
 
 from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
@@ -19,12 +20,24 @@ from tracks.library import own_files, shipped_files
 
 DEFAULT_TRACK = "foothills"
 GRID_SLOTS = 12
+GRID_STAGGER_M = 5.0
+"""From the start line to pole, and from each slot to the next."""
+GRID_SPREAD, WIDEST_GRID_M = 0.48, 3.0
+"""A slot lies this share of the road's half width from the centre line, up to a limit."""
+CORNER_RADIUS_M, LEAST_CORNER_DEG = 130.0, 20.0
+"""A corner is a stretch tighter than this radius, or than twice the track's tightest, that turns at least this far."""
 
 
 class Pose(NamedTuple):
     x: float
     y: float
     angle: float
+
+
+def driving_fingerprint(layout: Layout) -> str:
+    """Changes with anything that affects driving. An obstacle's `kind` is only its picture, so all count as blocks."""
+    obstacles = [structs.replace(obstacle, kind="block") for obstacle in layout.obstacles]
+    return fingerprint(layout.points, layout.bumps, obstacles)
 
 
 class Track:
@@ -43,7 +56,7 @@ class Track:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that affects driving."""
-        return fingerprint(self.layout.points, self.layout.bumps, self.layout.obstacles)
+        return driving_fingerprint(self.layout)
 
     @cached_property
     def enclosure(self) -> shapely.Polygon:
@@ -78,24 +91,26 @@ class Track:
 
     def grid_slot(self, slot: int) -> tuple[float, float]:
         """Station and offset of a starting position; slot 0 is pole."""
-        station = -5.0 - 5.0 * slot
-        spread = min(0.48 * self.line[self.sample_at(station)].half_width_m, 3.0)
+        station = -GRID_STAGGER_M * (1 + slot)
+        spread = min(GRID_SPREAD * self.line[self.sample_at(station)].half_width_m, WIDEST_GRID_M)
         return station, spread if slot % 2 == 0 else -spread
 
     @cached_property
     def corners(self) -> list[tuple[float, float]]:
         """Entry and exit station of each corner, in lap order. An exit may lie past the lap's length."""
         curvature = self.line["curvature"]
-        turning = np.sign(curvature) * (np.abs(curvature) > min(1 / 130, np.abs(curvature).max() / 2))
-        step = self.length_m / len(self.line)
+        least_curvature = min(1 / CORNER_RADIUS_M, np.abs(curvature).max() / 2)
+        turning = np.sign(curvature) * (np.abs(curvature) > least_curvature)  # 1 left, -1 right, 0 straight
+        step_m = self.length_m / len(self.line)
         starts = np.flatnonzero(turning != np.roll(turning, 1))
         if not len(starts):
             return [(0.0, self.length_m)]
-        return [
-            (start * step, end * step)
-            for start, end in zip(starts, [*starts[1:], starts[0] + len(turning)], strict=True)
-            if turning[start] and abs(curvature.take(range(start, end), mode="wrap").sum()) * step > math.radians(20)
-        ]
+        corners: list[tuple[float, float]] = []
+        for start, end in zip(starts, [*starts[1:], starts[0] + len(turning)], strict=True):
+            turned_rad = abs(curvature.take(range(start, end), mode="wrap").sum()) * step_m
+            if turning[start] and turned_rad > math.radians(LEAST_CORNER_DEG):
+                corners.append((start * step_m, end * step_m))
+        return corners
 
 
 @lru_cache(maxsize=12)

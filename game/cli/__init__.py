@@ -12,6 +12,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if arguments is None else arguments
     from assets.files import InputError
+    from game.cli.report import one_line
 
     try:
         if not arguments:
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return run_command(arguments)
     except InputError as error:
-        print(f"evolap: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        print(f"evolap: {one_line(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,7 +1,6 @@
 """The command that plays the arena against a scripted player, and looks after its populations."""
 
 import math
-import sys
 from argparse import Namespace
 
 from tqdm import tqdm
@@ -22,10 +21,6 @@ from game.storage.populations import (
 from physics.specs import load_car
 
 
-def _warn(problem: str) -> None:
-    print(f"evolap: {problem}", file=sys.stderr)
-
-
 def arena(options: Namespace) -> Report:
     jobs = {"--headless": options.headless, "--import": options.adopted, "--reset": options.reset}
     if len(asked := [name for name, given in jobs.items() if given]) > 1:
@@ -35,17 +30,17 @@ def arena(options: Namespace) -> Report:
     if options.frozen or options.keep or options.origin or options.shared:
         raise InputError("--frozen, --keep, --from and --shared need --headless")
     if options.adopted:
-        game, news = import_population(options.adopted, _warn)
+        game, news = import_population(options.adopted)
         return Report({"game": game}, news)
     if not (options.reset or options.out):
         raise InputError("give --headless, --import, --reset or --out; to play, open the game and choose Arena")
     if not options.game:
         raise InputError(f"say which population with --game: choose from {', '.join(GAMES)}")
     if options.out:
-        write_file(options.out, to_json(kept_population(options.game, options.seed, _warn)))
+        write_file(options.out, to_json(kept_population(options.game, options.seed)))
     if not options.reset:
         return Report({"game": options.game}, f"Wrote {options.out}")
-    note = adopt(fresh_population(options.game, options.seed), _warn)
+    note = adopt(fresh_population(options.game, options.seed))
     return Report({"game": options.game}, f"The {options.game} start again. {note}".strip())
 
 
@@ -61,8 +56,8 @@ def _start(options: Namespace) -> Population:
         return population
     if not options.keep:
         return random_population(options.game or GAMES[0], options.enemies, options.seed)
-    population = kept_population(options.game or GAMES[0], options.seed, _warn)
-    return take_migrants(population, options.shared, _warn)[0] if options.shared else population
+    population = kept_population(options.game or GAMES[0], options.seed)
+    return take_migrants(population, options.shared)[0] if options.shared else population
 
 
 def _play(options: Namespace) -> Report:
@@ -77,7 +72,7 @@ def _play(options: Namespace) -> Report:
         status = 130
     population, scores = match.population(), minute_scores(match)
     if options.keep:
-        keep(population, _warn, options.shared)
+        keep(population, options.shared)
     if options.out:
         write_file(options.out, to_json(population))
     data = {"scores": scores, "game": match.game, "generation": population.generation}

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from ai.trial import Stint, mean_lap, run_trials
 from assets.files import InputError, write_file
+from game.cli.pair import chosen_pair
 from game.cli.report import Report, table
 from game.race.field import MAX_RIVALS, pick_field
 from game.race.race import Race
@@ -38,7 +39,7 @@ def cars(options: Namespace) -> Report:
 
 
 def evaluate(options: Namespace) -> Report:
-    track, model = load_track(options.track), load_car(options.car)
+    track, model = chosen_pair(options)
     driver = find_driver(options.driver, track, model)
     (outcome,) = run_trials(track, model, [driver.genome], [options.seed], Stint(options.laps))
     laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
@@ -53,7 +54,7 @@ def evaluate(options: Namespace) -> Report:
 
 
 def race(options: Namespace) -> Report:
-    track, model = load_track(options.track), load_car(options.car)
+    track, model = chosen_pair(options)
     if not options.headless:
         if options.rivals > MAX_RIVALS:
             raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
@@ -90,7 +91,7 @@ def race(options: Namespace) -> Report:
 
 
 def plot(options: Namespace) -> Report:
-    track, model = load_track(options.track), load_car(options.car)
+    track, model = chosen_pair(options)
     if options.out.suffix.lower() != ".png":
         raise InputError(f"--out {options.out}: the name must end in .png")
     if options.corner and options.corner > len(track.corners):

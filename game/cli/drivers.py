@@ -9,8 +9,9 @@ from typing import Any
 from ai.library import MAX_NAME, Driver, setting_fingerprint
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
+from game.cli.pair import chosen_pair
 from game.cli.report import Report, table
-from game.storage.database import Database
+from game.storage.database import database
 from game.storage.drivers import find_driver, known_drivers, origin_of, retime, tidy_name
 from game.storage.exchange import history_csv, history_rows, import_driver, saved_history
 from physics.specs import car_ids, load_car
@@ -21,7 +22,7 @@ _FIELDS = ("id", "name", "track", "car", "style", "generation", "mean_s", "best_
 
 def list_drivers(options: Namespace) -> Report:
     only_track, only_model = options.track and load_track(options.track), options.car and load_car(options.car)
-    pairs = Database().pairs()
+    pairs = database().pairs()
     rows = []
     for track_id, car_id in sorted({*pairs, *(product(track_ids(), car_ids()) if options.shipped else ())}):
         if (only_track and only_track.id != track_id) or (only_model and only_model.id != car_id):
@@ -33,7 +34,7 @@ def list_drivers(options: Namespace) -> Report:
             retime(track, model, Workers(0))
             drivers, current = known_drivers(track, model), setting_fingerprint(track, model)
         else:
-            drivers, current = Database().drivers(track_id, car_id), None
+            drivers, current = database().drivers(track_id, car_id), None
         rows += [
             _row(driver) | {"outdated": current and driver.fingerprint not in ("", current)}
             for driver in drivers
@@ -43,16 +44,14 @@ def list_drivers(options: Namespace) -> Report:
 
 
 def export(options: Namespace) -> Report:
-    driver = Database().driver(options.driver) or find_driver(
-        options.driver, load_track(options.track), load_car(options.car)
-    )
+    driver = database().driver(options.driver) or find_driver(options.driver, *chosen_pair(options))
     write_file(options.out, to_json(driver))
     return Report({"driver": driver.id, "out": str(options.out)}, f"Wrote {options.out}")
 
 
 def import_files(options: Namespace) -> Report:
     """A bad file does not keep the good ones out."""
-    track, model = load_track(options.track), load_car(options.car)
+    track, model = chosen_pair(options)
     rows, problems = [], []
     for path in options.files:
         try:
@@ -71,13 +70,13 @@ def rename(options: Namespace) -> Report:
     driver, name = _own(options.driver), tidy_name(options.name)
     if len(options.name.strip()) > MAX_NAME:
         raise InputError(f"that name has {len(options.name.strip())} characters, and the limit is {MAX_NAME}")
-    Database().rename(driver.id, name)
+    database().rename(driver.id, name)
     return Report({"driver": driver.id, "name": name}, f"{driver.id} is now called {name or driver.id}")
 
 
 def delete(options: Namespace) -> Report:
     driver = _own(options.driver)
-    Database().delete(driver.id)
+    database().delete(driver.id)
     return Report({"driver": driver.id}, f"Deleted {driver.id}")
 
 
@@ -90,7 +89,7 @@ def history(options: Namespace) -> Report:
 
 
 def _own(name: str) -> Driver:
-    if driver := Database().driver(name):
+    if driver := database().driver(name):
         return driver
     raise InputError(f"{name!r} is not the id of a driver that you trained or imported: `drivers list` shows them")
 

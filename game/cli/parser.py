@@ -19,9 +19,11 @@ from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
 from game.cli import arena, breed, commands, drivers, importing, train
-from game.cli.report import Report
+from game.cli.report import Report, one_line
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.race import MAX_LAPS
+from game.storage.store import store
+from game.storage.upkeep import tidy_data_folder
 from physics.specs import DEFAULT_CAR, car_ids
 from tracks.layout import MAX_WIDTH_M, MIN_WIDTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
@@ -54,6 +56,13 @@ def _folder(text: str) -> Path:
     if not text or not os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
         raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
     return path
+
+
+def _file_to_write(text: str) -> Path:
+    """Refused now, and not after minutes of work."""
+    if os.path.isdir(text or "."):  # noqa: PTH112 (accepts names too long to be a folder)
+        raise argparse.ArgumentTypeError(f"{text!r}: that is a folder; name a file")
+    return Path(text)
 
 
 def _several(everything: Callable[[], Sequence[str]], only: Sequence[str] = ()) -> type[argparse.Action]:
@@ -96,7 +105,9 @@ def _arena_options(option: Callable[..., object]) -> None:
     option("--from", dest="origin", type=Path, metavar="FILE", help="start from this population, not a random one")
     option("--keep", action="store_true", help="fast-forward the population that you meet in the game")
     option("--shared", type=_folder, metavar="FOLDER", help="with --keep, take migrants from here, and publish here")
-    option("--out", type=Path, metavar="FILE", help="write the population: after the match, or else the kept one")
+    option(
+        "--out", type=_file_to_write, metavar="FILE", help="write the population: after the match, or else the kept one"
+    )
     option("--import", dest="adopted", type=Path, metavar="FILE", help="keep this population in place of yours")
     option("--reset", action="store_true", help="keep random brains in place of yours")
 
@@ -134,7 +145,7 @@ def _build() -> argparse.ArgumentParser:
     _training_options(option)
     option("--from", dest="origin", metavar="DRIVER", help=f"start from a driver, or from your own {train.BEST_LAP}")
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
-    option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
+    option("--out", type=_file_to_write, metavar="FILE", help="also write the champion as a driver file")
 
     option = command("queue", train.queue, "breed a driver for each of many tracks, cars and styles", pair=False)
     for name, action, default, about in (
@@ -155,7 +166,7 @@ def _build() -> argparse.ArgumentParser:
     option("--shipped", action="store_true", help="the shipped drivers too")
     option = command("export", drivers.export, "write a driver file", True, library)
     option("driver", help="one of your drivers' ids; or, for the track and car, baseline, a style, an id or a name")
-    option("--out", type=Path, metavar="FILE", required=True)
+    option("--out", type=_file_to_write, metavar="FILE", required=True)
     option = command("import", drivers.import_files, "drive the drivers in some files, and keep them", True, library)
     option("files", type=Path, nargs="+", metavar="FILE", help="--track and --car serve for one that names none")
     option = command("rename", drivers.rename, "name one of your drivers", False, library)
@@ -166,7 +177,7 @@ def _build() -> argparse.ArgumentParser:
 
     option = command("history", drivers.history, "a run's best and mean for each generation, as CSV", pair=False)
     option("driver", help="the id of a driver trained here, such as run-1")
-    option("--out", type=Path, metavar="FILE.csv", help="(default: standard output)")
+    option("--out", type=_file_to_write, metavar="FILE.csv", help="(default: standard output)")
 
     option = command("evaluate", commands.evaluate, "time a driver alone on the track")
     option("--driver", default="balanced", help=driver_help)
@@ -187,7 +198,7 @@ def _build() -> argparse.ArgumentParser:
     option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=_between(1, 1000), help="only this corner, counted from the start line")
     option("--units", choices=("mph", "km/h"), default="mph")
-    option("--out", type=Path, metavar="FILE.png", required=True)
+    option("--out", type=_file_to_write, metavar="FILE.png", required=True)
 
     option = command("breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
     option("--out", type=Path, metavar="FOLDER", required=True, help="files there that are up to date are kept")
@@ -195,7 +206,7 @@ def _build() -> argparse.ArgumentParser:
     option("--scheduler", metavar="ADDRESS", help="breed on this Dask cluster")
 
     option = command("school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
-    option("--out", type=Path, metavar="FILE", required=True)
+    option("--out", type=_file_to_write, metavar="FILE", required=True)
     option("--rounds", type=_between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
     option("--seed", type=seed, default=0)
     option("--workers", type=_between(1, MAX_WORKERS), default=cores())
@@ -206,6 +217,7 @@ def _build() -> argparse.ArgumentParser:
 def run_command(arguments: Sequence[str]) -> int:
     options = _build().parse_args(arguments, argparse.Namespace(began=time.monotonic()))
     try:
+        tidy_data_folder()
         report = options.run(options)
     except WorkerLostError as error:
         print(
@@ -213,6 +225,9 @@ def run_command(arguments: Sequence[str]) -> int:
             file=sys.stderr,
         )
         return 1
+    finally:
+        for message in store().take_messages():
+            print(f"evolap: {one_line(message)}", file=sys.stderr)
     if options.json:
         print(json.dumps(report.data, allow_nan=False))
     elif report.text:

@@ -22,5 +22,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     )
 
 
+def one_line(text: str) -> str:
+    """Without line breaks or a terminal's escape codes, whoever wrote the text."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def _cell(value: object) -> str:
-    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
+    if value is None:
+        return "-"
+    return f"{value:.2f}" if isinstance(value, float) else one_line(str(value))

@@ -17,12 +17,13 @@ from ai.library import Driver, setting_fingerprint
 from ai.search import Settings
 from ai.training import Verdict
 from assets.files import InputError, to_json, write_file
+from game.cli.pair import chosen_pair
 from game.cli.report import Report, table
-from game.storage.database import Database, SavedRun, driver_id
+from game.race.saved_laps import best_lap
+from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
-from game.storage.laps import best_lap
-from game.training.run import Job, Run, describe
+from game.training.run import Assignment, Run, describe
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -32,22 +33,21 @@ INTERRUPTED = 130
 
 
 def train(options: Namespace) -> Report:
-    track, model, given = load_track(options.track), load_car(options.car), _given(options)
-    if options.out and options.out.is_dir():
-        raise InputError(f"--out {options.out}: that is a folder; name a file")
+    track, model = chosen_pair(options)
+    given = _given(options)
     if not options.resume:
         if isinstance(origin := _origin(options.origin, track, model), Driver):
             given.setdefault("style", origin.style)
-        job = Job(track, model, Settings(**given), origin=origin)
+        assignment = Assignment(track, model, Settings(**given), origin=origin)
     elif options.origin:
         raise InputError("--from starts a new run, so it cannot go with --resume")
     elif saved := _saved_run(track, model, given):
-        job = Job(track, model, saved.settings, saved.id)
+        assignment = Assignment(track, model, saved.settings, saved.id)
     else:
         wanted = "".join(f" --{name} {value}" for name, value in given.items())
         raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
     with open_workers(options.workers, options.scheduler) as workers:
-        run = Run(job, workers, options.shared)
+        run = Run(assignment, workers, options.shared)
         verdict, status = _breed(run, options, options.began)
     _export(verdict.champion, options.out)
     data = _summary(run, verdict)
@@ -61,24 +61,28 @@ def queue(options: Namespace) -> Report:
     if options.out and options.out.is_file():
         raise InputError(f"--out {options.out}: that is a file; name a folder")
     tracks, models = list(map(load_track, options.tracks)), list(map(load_car, options.cars))
-    jobs = [
-        Job(track, model, Settings(**_given(options), style=style))
+    assignments = [
+        Assignment(track, model, Settings(**_given(options), style=style))
         for track, model, style in product(tracks, models, options.styles)
     ]
     rows, status = [], 0
     with open_workers(options.workers, options.scheduler) as workers:
-        for number, job in enumerate(jobs, 1):
-            print(f"{number} of {len(jobs)}: {job.title}", file=sys.stderr)
-            row: dict[str, Any] = {"track": job.track.id, "car": job.model.id, "style": job.settings.style}
+        for number, assignment in enumerate(assignments, 1):
+            print(f"{number} of {len(assignments)}: {assignment.title}", file=sys.stderr)
+            row: dict[str, Any] = {
+                "track": assignment.track.id,
+                "car": assignment.model.id,
+                "style": assignment.settings.style,
+            }
             row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
             rows.append(row)
-            began, saved = time.monotonic(), _resumable(job) if options.resume else None
-            driver = Database().driver(driver_id(saved.id)) if saved and saved.judged else None
+            began, saved = time.monotonic(), _resumable(assignment) if options.resume else None
+            driver = database().driver(driver_id(saved.id)) if saved and saved.judged else None
             if driver and driver.generation >= (0 if options.seconds else options.generations or 0):
                 row["note"] = "already done"
             else:
                 try:
-                    run = Run(replace(job, run_id=saved.id if saved else None), workers, options.shared)
+                    run = Run(replace(assignment, run_id=saved.id if saved else None), workers, options.shared)
                 except InputError as error:
                     row["note"] = f"skipped: {error}"
                     continue
@@ -109,15 +113,19 @@ def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndar
 
 
 def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun | None:
-    runs = Database().runs(track.id, model.id)
+    runs = database().runs(track.id, model.id)
     return next((run for run in runs if all(getattr(run.settings, k) == v for k, v in given.items())), None)
 
 
-def _resumable(job: Job) -> SavedRun | None:
-    """The latest run of this very job, unless the track, car or physics has changed since."""
-    saved = _saved_run(job.track, job.model, {name: getattr(job.settings, name) for name in Settings.__struct_fields__})
-    current = setting_fingerprint(job.track, job.model)
-    return saved if saved and Database().checkpoint(saved.id).fingerprint == current else None
+def _resumable(assignment: Assignment) -> SavedRun | None:
+    """The latest run of this very assignment, unless the track, car or physics has changed since."""
+    saved = _saved_run(
+        assignment.track,
+        assignment.model,
+        {name: getattr(assignment.settings, name) for name in Settings.__struct_fields__},
+    )
+    current = setting_fingerprint(assignment.track, assignment.model)
+    return saved if saved and database().checkpoint(saved.id).fingerprint == current else None
 
 
 def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:

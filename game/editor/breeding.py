@@ -1,7 +1,7 @@
-"""Breeding rivals for one track, on a thread and workers of its own."""
+"""Breeding rivals for one of the player's tracks."""
 
-import threading
-from concurrent.futures import Future
+import math
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -10,10 +10,11 @@ from ai.breeding import breed_quickly
 from ai.genome import Genome
 from ai.library import Stable
 from ai.workers import Workers, cores
-from assets.files import fingerprint
-from game.storage.database import Database
+from assets.files import InputError, fingerprint
+from assets.progress import report
+from game.storage.database import database
 from game.storage.stables import save_stable, stable_for
-from game.training.errands import favour_frames
+from game.storage.store import store
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -23,44 +24,46 @@ MOST_WORKERS = 8
 """Each one more takes time and memory to start, and a short run gains little from it."""
 
 
+class Bred(NamedTuple):
+    stable: Stable
+    kept_old: bool  # the rivals that the track had are faster, and stay
+
+
 class Breeding:
-    """It starts at once. The rivals are saved, unless there are faster ones; the best also joins the library."""
+    """What is to be bred, and the lap times so far, which a screen may read while `run` is going."""
 
     def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
-        self.track, self.model = track, model
+        self.track = track
+        self.model = model
         self.seconds = float(np.clip(SECONDS_PER_KM * track.length_m / 1000, *SECONDS_RANGE))
+        self.workers = min(cores(), MOST_WORKERS)
         self.best_s: list[float] = []
         """Of each generation so far."""
         self.baseline_s: float | None = None
-        self.result = Future[Stable]()
-        self.kept_old = False
-        self._workers = Workers(min(cores(), MOST_WORKERS))
-        favour_frames()
-        threading.Thread(target=self._work, args=(start,), name="breeding", daemon=True).start()
+        self._start = start
 
-    def stop(self) -> None:
-        self._workers.close()
-
-    def _work(self, start: Genome | None) -> None:
-        try:
-            with self._workers:
-                stable = breed_quickly(self.track, self.model, self._workers, self.seconds, self._note, start)
-            old = stable_for(self.track, self.model)
-            self.kept_old = bool(old) and best_lap_s(old) <= best_lap_s(stable)
-            if stable.drivers and not self.kept_old:
+    def run(self, workers: Workers) -> Bred:
+        """The rivals are saved, unless there are faster ones. The best also joins the library."""
+        stable = breed_quickly(self.track, self.model, workers, self.seconds, self._note, self._start)
+        if not stable.drivers:
+            raise InputError("none of the drivers finished a clean lap")
+        kept_old = best_lap_s(stable_for(self.track, self.model)) <= best_lap_s(stable)
+        champion = stable.drivers[0]
+        key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
+        if not kept_old:
+            with store().holding_failures():
                 save_stable(self.track, self.model, stable)
-            for champion in stable.drivers[:1]:
-                key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
-                Database().add_driver(structs.replace(champion, id=f"bred-{key}"))
-            self.result.set_result(stable)
-        except Exception as error:
-            self.result.set_exception(error)
+        with store().holding_failures():
+            database().add_driver(structs.replace(champion, id=f"bred-{key}"))
+        return Bred(stable, kept_old)
 
-    def _note(self, _share: float, best_s: float | None, baseline_s: float) -> None:
+    def _note(self, share: float, best_s: float | None, baseline_s: float) -> None:
+        report("Breeding", share)
         self.baseline_s = baseline_s
         if best_s:
             self.best_s.append(best_s)
 
 
 def best_lap_s(stable: Stable | None) -> float:
-    return min((driver.mean_s or np.inf for driver in (stable.drivers if stable else ())), default=np.inf)
+    drivers = stable.drivers if stable else ()
+    return min((driver.mean_s or math.inf for driver in drivers), default=math.inf)

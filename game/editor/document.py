@@ -1,7 +1,5 @@
 """A track being edited: its states for undo, and how it is saved."""
 
-import secrets
-import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,10 +10,19 @@ from typing import Any, Self
 from msgspec import structs
 
 from assets.files import InputError
-from game.storage.drafts import Draft, Waypoints, drop_draft, load_waypoints, save_draft, save_waypoints
-from game.storage.saves import Report
+from game.storage.drafts import (
+    Draft,
+    Waypoints,
+    drop_draft,
+    load_waypoints,
+    save_draft,
+    save_own_track,
+    save_waypoints,
+)
+from game.storage.store import unique_stem
+from physics.specs import car_ids
 from tracks.layout import MAX_NAME, Layout
-from tracks.library import free_id, save_track, shipped_files
+from tracks.library import free_id, own_files, shipped_files
 from tracks.track import Track, load_track, track_ids
 
 UNDO_STEPS = 500
@@ -53,14 +60,14 @@ class Document:
         self._future: list[State] = []
         self._gesture: object = None
         self._built: tuple[Layout, Built] | None = None
-        self._draft_key = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
+        self._draft_key = unique_stem()
         self._drafted: State | None = None
 
     @classmethod
-    def open(cls, track_id: str, report: Report | None = None) -> Self:
+    def open(cls, track_id: str) -> Self:
         document = cls()
         document.track_id = track_id
-        document.state = document._saved = State(load_track(track_id).layout, load_waypoints(track_id, report))
+        document.state = document._saved = State(load_track(track_id).layout, load_waypoints(track_id))
         return document
 
     @classmethod
@@ -140,17 +147,24 @@ class Document:
     def discard(self) -> None:
         self.become(self._saved)
 
-    def save(self) -> Path | None:
-        """Write the track and its waypoints. A changed shipped track becomes a copy. None if only waypoints changed."""
+    def save_job(self) -> Callable[[], Path | None]:
+        """The writes of the track and its waypoints. A changed shipped track becomes a copy.
+
+        They return the track's path, or None if only waypoints changed. Until they succeed, the draft stays.
+        """
         if not self.track:
             raise InputError(f"This cannot be saved as a track yet: {self.built.error}.")
-        path, (track_id, layout) = None, self._as_saved()
+        self.track_id, layout = self._as_saved()
+        self.state = State(layout, self.state.waypoints)
+        return partial(self._write, self.track_id, self.state)
+
+    def _write(self, track_id: str, state: State) -> Path | None:
         if track_id not in shipped_files():
-            path = save_track(track_id, layout)
-            self.track_id, self.state = track_id, State(layout, self.state.waypoints)
-        save_waypoints(track_id, self.state.waypoints)
-        self._saved = self.state
-        return path
+            save_own_track(track_id, state.layout)
+        for car in state.waypoints.keys() & set(car_ids()):
+            save_waypoints(track_id, car, state.waypoints[car])
+        self._saved = state
+        return own_files().get(track_id)
 
     def _as_saved(self) -> tuple[str, Layout]:
         """The id and layout that a save would write. Laps and drivers from before the save use that id too."""

@@ -7,14 +7,12 @@ import pygame
 
 from game.input.keys import key_name, key_typing, keycap, keycode_name
 from game.input.pads import PAD_PRESS
-from game.storage.preferences import Binding
+from game.storage.preferences import BY_LABEL, Binding
 
 Bindings = dict[str, Binding]
 
 PAD = 2
 """A binding's column for gamepads. The two before it are keys, one for each seat."""
-BY_LABEL = "label:"
-"""Starts the name of a key that is known by what it types, because its position is not known yet."""
 ACTIONS = {
     "throttle": "Accelerate",
     "brake": "Brake, then reverse",

@@ -39,7 +39,10 @@ def fastest_driver(track: Track, model: CarModel) -> Driver | None:
 
 def _bred(track: Track, model: CarModel) -> list[Driver]:
     """The rivals' own drivers where there are any, so that a run in the lab never takes a medal away."""
-    return _ladder(track, model) or list(filter(None, [fastest_driver(track, model)]))
+    if ladder := _ladder(track, model):
+        return ladder
+    fastest = fastest_driver(track, model)
+    return [fastest] if fastest else []
 
 
 def medals(track: Track, model: CarModel, quickly: bool = False) -> list[Medal]:

@@ -1,10 +1,12 @@
 """What a player chooses before a race, and the grid that comes of it."""
 
+import secrets
 from dataclasses import dataclass, replace
 
 from ai.library import Driver
 from game.art.liveries import PLAYER_LIVERIES
 from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, pick_field
+from game.storage.preferences import Preferences
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -34,3 +36,17 @@ class RaceSetup:
             people = [replace(people[0], name="Player 1"), replace(people[0], name="Player 2", livery=livery)]
         slot = self.grid - 1 if self.grid else len(others)
         return [*others[:slot], *people, *others[slot:]]
+
+
+def preferred_race(preferences: Preferences, track: Track, model: CarModel) -> RaceSetup:
+    """As the player last set a race up, with a new seed."""
+    return RaceSetup(
+        track,
+        model,
+        laps=preferences.laps,
+        rivals=preferences.rivals,
+        difficulty=preferences.difficulty,
+        seed=secrets.randbelow(10**6),
+        damage=preferences.damage,
+        grid=preferences.grid,
+    )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
@@ -12,16 +11,13 @@ from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import counted, ordinal
 from game.race.championship import POINTS, Championship, Standing
+from game.race.saved_championships import save_championship
 from game.screens.picker import tracks_on_offer
 from game.screens.race import RaceScreen
-from game.screens.screen import ROW_HINTS, MenuScreen
-from game.storage.championships import save_championship
+from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 TABLE, CALENDAR = FRect(64, 112, 776, 480), FRect(856, 112, 360, 480)
 
@@ -29,7 +25,7 @@ TABLE, CALENDAR = FRect(64, 112, 776, 480), FRect(856, 112, 360, 480)
 class RoundScreen(RaceScreen):
     """The result is saved from the moment that the player finishes. A restart that is finished replaces it."""
 
-    def __init__(self, app: App, path: Path, before: Championship) -> None:
+    def __init__(self, app: Host, path: Path, before: Championship) -> None:
         super().__init__(app, before.next_race())
         self._path, self._before, self._after, self._finishers = path, before, before, 0
 
@@ -56,17 +52,17 @@ class RoundScreen(RaceScreen):
 
     def _score(self) -> None:
         self._after = self._before.after(self.race)
-        self.app.save(partial(save_championship, self._path, self._after, self.app.notify))
+        self.app.save(partial(save_championship, self._path, self._after))
 
     def _go_on(self) -> None:
         self.leave()
-        self.app.show(StandingsScreen(self.app, self._path, self._after))
+        self.app.load(lambda: StandingsScreen(self.app, self._path, self._after))
 
 
 class StandingsScreen(MenuScreen):
     hints = ROW_HINTS
 
-    def __init__(self, app: App, path: Path, championship: Championship) -> None:
+    def __init__(self, app: Host, path: Path, championship: Championship) -> None:
         super().__init__(app)
         self.championship, self._rows, self._tracks = championship, championship.standings(), tracks_on_offer(app)
         done = len(championship.results)

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
 from game.drawing.cards import draw_car_card
 from game.drawing.outline import TrackMap
 from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
+from game.race.saved_championships import new_championship_path, saved_championships
 from game.screens.championship import RoundScreen, StandingsScreen
 from game.screens.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.race_setup import race_choices
-from game.screens.screen import MenuScreen
-from game.storage.championships import new_championship_path, saved_championships
+from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu
-
-if TYPE_CHECKING:
-    from game.app import App
 
 SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down. It is saved after every race."
 
@@ -28,10 +24,9 @@ SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on
 class ChampionshipSetupScreen(PickerScreen):
     title = "Championship"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
-        app.saver.wait()
-        self._cups, self._saved = cups(list(self.tracks)), saved_championships(app.notify)
+        self._cups, self._saved = cups(list(self.tracks)), saved_championships()
         self.cup = next(iter(self._cups))
         paths = sorted(self._saved, key=lambda path: self._saved[path].over)
         self.path = next(iter(paths), Path())
@@ -56,17 +51,17 @@ class ChampionshipSetupScreen(PickerScreen):
         return f"{saved.name} · {'over' if saved.over else f'round {len(saved.results) + 1}'}"
 
     def _go_on(self) -> None:
-        self.app.show(StandingsScreen(self.app, self.path, self._saved[self.path]))
+        self.app.load(lambda: StandingsScreen(self.app, self.path, self._saved[self.path]))
 
     def _start(self) -> None:
-        wishes = self.app.preferences
+        preferences = self.app.preferences
         championship = Championship(
             name=self.cup,
             tracks=self._cups[self.cup],
-            car=wishes.car,
-            laps=wishes.laps,
-            difficulty=wishes.difficulty,
-            damage=wishes.damage,
+            car=preferences.car,
+            laps=preferences.laps,
+            difficulty=preferences.difficulty,
+            damage=preferences.damage,
             seed=secrets.randbelow(10**6),
         )
         self.app.load(lambda: RoundScreen(self.app, new_championship_path(), championship))

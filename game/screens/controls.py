@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from itertools import product
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -12,15 +11,12 @@ from pygame import FRect
 from game.input.bindings import ACTIONS, PAD, binding_label, rebind
 from game.input.keys import key_name
 from game.input.pads import PAD_PRESS
-from game.screens.screen import MenuScreen
+from game.screens.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import LEFT, RIGHT, direction_of
 from game.widgets.menu import GAP, Action, Menu, is_back
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")
 WAIT_S = 5.0
@@ -37,16 +33,13 @@ class ControlsScreen(MenuScreen):
     title = "Controls"
     hints: tuple[tuple[str, str], ...] = _CHOOSING
 
-    def __init__(self, app: App, origin: MenuScreen) -> None:
-        super().__init__(app)
+    def __init__(self, app: Host, origin: MenuScreen) -> None:
+        super().__init__(app, origin)
         self._origin, self.column, self._left_s = origin, PAD if app.using_pad else 0, 0.0
         rows = [Action(name, lambda: self._capture(True)) for name in ACTIONS.values()]
         self.menu = Menu(
             [*rows, Action("Restore defaults", self._restore), Action("Back", self.back)], FRect(64, 126, 270, 29)
         )
-
-    def back(self) -> None:
-        self.app.show(self._origin)
 
     def _capture(self, on: bool) -> None:
         self.capturing = self.raw_input = on

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
 from game.drawing.feed import draw_feed
 from game.drawing.hud import EDGE
 from game.race.endurance import Endurance
+from game.race.saved_lessons import remember_habits, remember_lines, remembered
 from game.race.setup import RaceSetup
 from game.screens.race import RaceScreen
-from game.storage.profile import remember, remembered
+from game.screens.screen import Host
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action
-
-if TYPE_CHECKING:
-    from game.app import App
 
 SAVE_EVERY_LESSONS = 3
 
@@ -25,13 +22,13 @@ SAVE_EVERY_LESSONS = 3
 class EnduranceScreen(RaceScreen):
     race: Endurance
 
-    def __init__(self, app: App, setup: RaceSetup) -> None:
+    def __init__(self, app: Host, setup: RaceSetup) -> None:
         super().__init__(app, setup)
         self._saved_lessons = 0
 
     def make_race(self) -> Endurance:
         setup = self.setup
-        return Endurance(setup.track, setup.model, remembered(setup, self.app.notify), setup.laps, setup.seed)
+        return Endurance(setup.track, setup.model, remembered(setup), setup.laps, setup.seed)
 
     def advance(self, dt: float) -> None:
         super().advance(dt)
@@ -59,4 +56,5 @@ class EnduranceScreen(RaceScreen):
         ]:
             self._saved_lessons += len(pupils)
             racers = {s.entrant.name: race.pilots.racers[s.index] for s in race.scores if not s.entrant.is_player}
-            self.app.save(partial(remember, self.setup, racers, pupils, self.app.notify))
+            self.app.save(partial(remember_lines, self.setup, racers))
+            self.app.save(partial(remember_habits, racers, pupils))

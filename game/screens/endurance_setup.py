@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
@@ -12,17 +11,15 @@ from game.drawing.cards import draw_track_card
 from game.drawing.readouts import counted
 from game.race.field import MAX_RIVALS
 from game.race.roster import ROSTER
+from game.race.saved_lessons import forget, load_profile
+from game.race.setup import preferred_race
 from game.screens.endurance import EnduranceScreen
 from game.screens.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.race_setup import race_choices
-from game.screens.screen import MenuScreen
-from game.storage.profile import forget, load_profile
+from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
-
-if TYPE_CHECKING:
-    from game.app import App
 
 ABOUT = "Every few seconds the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
 RESET, SURE = "Reset the rivals", "Really forget it all?"
@@ -31,10 +28,9 @@ RESET, SURE = "Reset the rivals", "Really forget it all?"
 class EnduranceSetupScreen(PickerScreen):
     title = "Endurance"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
-        app.saver.wait()
-        self.players, self._habits = 1, load_profile(app.notify).rivals
+        self.players, self._habits = 1, load_profile().rivals
         about_reset = "They forget all that they have learned, on every track."
         self._reset = Action(RESET, self._forget, about_reset, enabled=bool(self._habits))
         items: list[Action | Choice] = [
@@ -56,7 +52,7 @@ class EnduranceSetupScreen(PickerScreen):
             self._reset.label = RESET
 
     def _start(self) -> None:
-        setup, laps = self.app.race_setup(self.track, self.model), self.app.preferences.endurance_laps
+        setup, laps = preferred_race(self.app.preferences, self.track, self.model), self.app.preferences.endurance_laps
         setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
         self.app.load(lambda: EnduranceScreen(self.app, setup))
 

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import pygame
 from pygame import FRect
 
-from game.screens.screen import ROW_HINTS, MenuScreen
+from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action, Menu
 from game.widgets.palette import MUTED, NIGHT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 
 class ErrorScreen(MenuScreen):
     hints = ROW_HINTS
 
-    def __init__(self, app: App, message: str) -> None:
+    def __init__(self, app: Host, message: str) -> None:
         super().__init__(app)
         self.message = message
         self.menu = Menu([Action("Main menu", self.back), Action("Quit", app.quit)], FRect(280, 470, 356, 54), row=True)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from game.input.bindings import driving_keys
-
-if TYPE_CHECKING:
-    from game.app import App
+from game.screens.screen import Host
 
 
-def driving_hints(app: App, seat: int, split: bool) -> list[tuple[str, str]]:
+def driving_hints(app: Host, seat: int, split: bool) -> list[tuple[str, str]]:
     if app.on_pad(seat):
         go, stop, left, right = map(app.key_for, ("throttle", "brake", "left", "right"))
         steer = "Stick" if (left, right) == ("Stick left", "Stick right") else f"{left} / {right}"

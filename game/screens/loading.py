@@ -6,7 +6,8 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import pygame
@@ -16,9 +17,12 @@ from assets.files import InputError
 from assets.progress import report
 from game.compiling.compilation import COMPILING, Compilation
 from game.compiling.tasks import FIRST_RACE, LATER, SOUND
+from game.input.bindings import resolve_labels
 from game.input.pads import start_pads
 from game.jobs import Job, Jobs, Progress, Queue
-from game.storage.preferences import PreferenceFile
+from game.storage.choices import Choices
+from game.storage.preferences import Preferences, load_preferences
+from game.storage.store import store
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
@@ -40,7 +44,7 @@ COMPILED_HERE_S = 10.0
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-def load_game(window: pygame.Window, settings: PreferenceFile | None = None, early: bool = False) -> App:
+def load_game(window: pygame.Window, settings: Choices[Preferences] | None = None, early: bool = False) -> App:
     """Build the game, and answer the window meanwhile.
 
     With `early`, as for a player, it returns as soon as the menu can open. `app.backdrop.job` goes on to prepare the
@@ -50,8 +54,9 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None, ear
     compilation = Compilation(FIRST_RACE)
     loader = _Loader(window, jobs, compilation, compile_the_rest=early)
     try:
-        building = jobs.run(lambda: loader.build_app(settings or PreferenceFile()), queue=Queue.LOADING)
-        app = _show_until_done(window, building, compilation)
+        building = jobs.run(lambda: loader.prepare_app(settings or load_preferences()), queue=Queue.LOADING)
+        make_app = _show_until_done(window, building, compilation)
+        app = make_app()
         if not early:
             _show_until_done(window, app.backdrop.job, compilation)
     except BaseException:
@@ -59,11 +64,12 @@ def load_game(window: pygame.Window, settings: PreferenceFile | None = None, ear
         raise
     app.audio.open()
     start_pads()
+    resolve_labels(app.preferences.bindings)
     return app
 
 
 class _Loader:
-    """The two jobs of a launch: the first builds the `App`, and hands in the second, which stages the menu's race."""
+    """The two jobs of a launch: the first prepares the `App`, and hands in the second, which stages the menu's race."""
 
     def __init__(self, window: pygame.Window, jobs: Jobs, compilation: Compilation, compile_the_rest: bool) -> None:
         self._window = window
@@ -75,17 +81,23 @@ class _Loader:
         self._collecting: Callable[[], AbstractContextManager[None]]
         self._collecting = nullcontext if gc.get_freeze_count() else _exempt_from_collection
 
-    def build_app(self, settings: PreferenceFile) -> App:
+    def prepare_app(self, settings: Choices[Preferences]) -> Callable[[], App]:
+        """The last step is left to the frame's thread, as it touches the window."""
         with self._collecting():
             report("Loading", 0.0)
             from game.app import App
             from game.audio import Audio
             from game.audio.bank import stocked_desk
             from game.screens.backdrop import Backdrop
-            from game.storage.database import Database
+            from game.storage.database import database
+            from game.storage.lab_options import load_lab_options
+            from game.storage.upkeep import tidy_data_folder
 
-            track, model = _menu_track_and_car(settings)
-            settings.problem = f"{settings.problem} {Database().set_aside_if_damaged()}".strip()
+            track, model = _menu_track_and_car(settings.values)
+            with suppress(InputError):  # reading the lab's options says what is wrong
+                database().check()
+            tidy_data_folder()
+            lab_options = load_lab_options()
             report("Preparing the sound", 0.7)
             stocked_desk()
             self._compilation.wait_for([SOUND])
@@ -95,7 +107,7 @@ class _Loader:
             failed=lambda _: None,  # the backdrop raises it
             queue=Queue.LOADING,
         )
-        return App(self._window, settings, Backdrop(staging), audio)
+        return partial(App, self._window, settings, lab_options, Backdrop(staging), audio, self._jobs)
 
     def _stage_backdrop(self, track: Track, model: CarModel) -> Scene[LiveRace]:
         from game.screens.backdrop import stage
@@ -109,12 +121,15 @@ class _Loader:
         return scene
 
 
-def _menu_track_and_car(settings: PreferenceFile) -> tuple[Track, CarModel]:
+def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     """A chosen track or car that has gone gives way to the default."""
     from physics.specs import DEFAULT_CAR, car_ids, load_car
-    from tracks.track import DEFAULT_TRACK, load_track, shipped_track_ids, track_ids
+    from tracks.library import own_files
+    from tracks.track import DEFAULT_TRACK, file_problem, load_track, shipped_track_ids, track_ids
 
-    preferences = settings.values
+    own_file = own_files().get(preferences.track)
+    if own_file and file_problem(own_file):
+        store().tell(f"Your last track cannot be opened, and was left as it is. {file_problem(own_file)}")
     if preferences.track not in track_ids():
         preferences.track = DEFAULT_TRACK
     if preferences.car not in car_ids():
@@ -124,7 +139,7 @@ def _menu_track_and_car(settings: PreferenceFile) -> tuple[Track, CarModel]:
     try:
         return load_track(shown), load_car(preferences.car)
     except InputError as error:
-        settings.problem = f"{settings.problem} {error}".strip()
+        store().tell(str(error))
         preferences.track = DEFAULT_TRACK
         preferences.car = DEFAULT_CAR
         return load_track(DEFAULT_TRACK), load_car(DEFAULT_CAR)
@@ -135,7 +150,6 @@ def _menu_race(track: Track, model: CarModel) -> Race:
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.field import pick_field
     from game.race.race import ENDLESS, Race
-    from game.storage.preferences import Preferences
     from physics.measure import measure
 
     report("Preparing the drivers")

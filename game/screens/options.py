@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import pygame
 from pygame import FRect
 
 from game.drawing.readouts import counted
 from game.screens.controls import ControlsScreen
-from game.screens.screen import MenuScreen
+from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
-
-if TYPE_CHECKING:
-    from game.app import App
 
 ASSISTS = {
     "traction": ("Traction", "Eases the throttle when the driven wheels spin."),
@@ -36,25 +31,22 @@ class OptionsScreen(MenuScreen):
 
     title = "Options"
 
-    def __init__(self, app: App, origin: MenuScreen | None = None) -> None:
-        super().__init__(app)
-        self._origin, wishes, percent = origin, app.preferences, "{}%".format
+    def __init__(self, app: Host, origin: MenuScreen | None = None) -> None:
+        super().__init__(app, origin)
+        self._origin, preferences, percent = origin, app.preferences, "{}%".format
         items: list[Action | Choice] = [
-            *(Choice(name, wishes, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
-            Choice("Speed in", wishes, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
+            *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
+            Choice("Speed in", preferences, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
             *(
-                Choice(name, wishes, field, range(0, 101, 10), about, percent, wraps=False)
+                Choice(name, preferences, field, range(0, 101, 10), about, percent, wraps=False)
                 for field, (name, about) in VOLUMES.items()
             ),
-            Choice("Full screen", wishes, "full_screen", (False, True), "The window can also be any size."),
-            Choice("Dead zone", wishes, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
+            Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
+            Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
             Action("Back", self.back, "Changes are saved as you make them."),
         ]
         self.menu = Menu(items, FRect(64, 112, 440, 38))
-
-    def back(self) -> None:
-        self.app.show(self._origin) if self._origin else super().back()
 
     def update(self, dt: float) -> None:
         self._origin.update(dt) if self._origin else super().update(dt)
@@ -71,7 +63,7 @@ class OptionsScreen(MenuScreen):
 
     def _draw_pads(self, canvas: Canvas, box: FRect) -> None:
         """What the game reads from them now, to set the dead zone by."""
-        keys, wishes, left = self.app.keys, self.app.preferences, box.left + 24
+        keys, preferences, left = self.app.keys, self.app.preferences, box.left + 24
         canvas.panel(box)
         heading = counted(len(keys.pads), "gamepad") if keys.pads else "No gamepad"
         canvas.text(heading.upper(), (left, box.top + 34), 24, face=TITLE)
@@ -79,9 +71,9 @@ class OptionsScreen(MenuScreen):
             canvas.text("Plug one in at any time.", (left, box.top + 60), 16, MUTED, anchor="topleft")
             return
         readings = {
-            "Steer": (0.5 - keys.pushes("left", wishes) / 2, 0.5 + keys.pushes("right", wishes) / 2),
-            "Accelerate": (0.0, keys.pushes("throttle", wishes)),
-            "Brake": (0.0, keys.pushes("brake", wishes)),
+            "Steer": (0.5 - keys.pushes("left", preferences) / 2, 0.5 + keys.pushes("right", preferences) / 2),
+            "Accelerate": (0.0, keys.pushes("throttle", preferences)),
+            "Brake": (0.0, keys.pushes("brake", preferences)),
         }
         for row, (name, (low, high)) in enumerate(readings.items()):
             y = box.top + 78 + 30 * row

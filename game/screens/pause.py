@@ -10,13 +10,12 @@ from pygame import FRect
 
 from game.input.bindings import Command, command
 from game.screens.options import OptionsScreen
-from game.screens.screen import MenuScreen
+from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.control import direction_of, is_confirm
 from game.widgets.menu import Action, Choice, Menu
 
 if TYPE_CHECKING:
-    from game.app import App
     from game.screens.race import RaceScreen
 
 
@@ -24,7 +23,7 @@ class PauseScreen(MenuScreen):
     music = "race"
     hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
 
-    def __init__(self, app: App, racing: RaceScreen) -> None:
+    def __init__(self, app: Host, racing: RaceScreen) -> None:
         super().__init__(app)
         self._racing = racing
         driving = [(seat, score) for seat, score in enumerate(racing.race.players) if score.time_s is None]

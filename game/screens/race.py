@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -20,21 +19,18 @@ from game.race.lap import Lap
 from game.race.live import LiveRace
 from game.race.race import ENDLESS, Race, Score
 from game.race.recording import Recorder, Replay
+from game.race.saved_laps import load_best, save_lap
+from game.race.saved_replays import new_replay_path, save_replay
 from game.race.setup import RaceSetup
 from game.screens.hints import driving_hints
 from game.screens.pause import PauseScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
-from game.screens.screen import Screen
+from game.screens.screen import Host, Screen
 from game.screens.viewing import Hints, ViewingScreen
-from game.storage.laps import load_best, save_lap
-from game.storage.replays import new_replay_path, save_replay
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action
-
-if TYPE_CHECKING:
-    from game.app import App
 
 CONTROLS_SHOWN_S = 6.0
 RESULTS_AFTER_S = 2.0
@@ -44,7 +40,7 @@ VERDICT_SHOWN_S = 10.0
 class RaceScreen(ViewingScreen[LiveRace]):
     """A mode overrides `make_race`, `draw_panels`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
 
-    def __init__(self, app: App, setup: RaceSetup) -> None:
+    def __init__(self, app: Host, setup: RaceSetup) -> None:
         self.app, self.setup = app, setup
         self.race = race = self.make_race()
         guests = [score for score in race.scores if score.entrant.driver_id in {guest.id for guest in setup.guests}]
@@ -55,7 +51,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         followed = [score.index for score in race.players or [self.player]]
         super().__init__(app, LiveRace(race, self.recorder), followed, driving=bool(race.players))
         self.pointer = not race.players
-        self.best = load_best(race.track, race.model, app.notify) if race.players else None
+        self.best = load_best(race.track, race.model) if race.players else None
         """The best lap that a player has ever driven here."""
         self.record_broken = False
         self.champion = champion_lap(race.track, race.model) if race.players else None
@@ -112,7 +108,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def _choose_another(self) -> None:
         self.leave()
-        self.app.show(RaceSetupScreen(self.app, len(self.race.players)))
+        self.app.load(lambda: RaceSetupScreen(self.app, len(self.race.players)))
 
     def main_menu(self) -> None:
         self.leave()
@@ -183,14 +179,14 @@ class RaceScreen(ViewingScreen[LiveRace]):
         super().draw_on_road(canvas, pane)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
-        covered, wishes = self.draw_panels(canvas, pane), self.app.preferences
-        if wishes.coach and pane in self.losses:
+        covered, preferences = self.draw_panels(canvas, pane), self.app.preferences
+        if preferences.coach and pane in self.losses:
             lap_s = self.race.time_s - self.race.cars[self.race.players[pane].index].lap.started_s
             if lap_s < VERDICT_SHOWN_S:
                 beside = canvas.width - EDGE, EDGE + (304 if self.shown else 120)  # under the times, or the legend
                 below = canvas.width / 2 + 5, canvas.height - EDGE
                 at, anchor = (below, "midbottom") if self.split else (beside, "topright")
-                covered.append(draw_verdict(canvas, at, anchor, self.losses[pane], wishes.units))
+                covered.append(draw_verdict(canvas, at, anchor, self.losses[pane], preferences.units))
         if self.messages and (message := self.messages[pane].current(self.app.key_for("reset", pane))):
             draw_banner(canvas, *message)
         return covered

@@ -3,43 +3,41 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from game.drawing.readouts import ordinal
 from game.input.bindings import driving_keys
 from game.race.field import DIFFICULTIES, MAX_RIVALS
+from game.race.setup import preferred_race
 from game.screens.picker import COMPACT_ITEM, PickerScreen
 from game.screens.replays import ReplaysScreen
+from game.screens.screen import Host
 from game.storage.preferences import Preferences
 from game.widgets.menu import Action, Choice, Menu
 
-if TYPE_CHECKING:
-    from game.app import App
 
-
-def race_choices(wishes: Preferences) -> dict[str, Choice]:
+def race_choices(preferences: Preferences) -> dict[str, Choice]:
     fair = "How much speed the rivals keep in hand. They always have your car and your physics."
     choices = (
-        Choice("Laps", wishes, "laps", (1, 2, 3, 5, 10, 20)),
-        Choice("Difficulty", wishes, "difficulty", list(DIFFICULTIES), fair, str.capitalize),
-        Choice("Damage", wishes, "damage", (True, False), "Crashes cost every car power and grip."),
+        Choice("Laps", preferences, "laps", (1, 2, 3, 5, 10, 20)),
+        Choice("Difficulty", preferences, "difficulty", list(DIFFICULTIES), fair, str.capitalize),
+        Choice("Damage", preferences, "damage", (True, False), "Crashes cost every car power and grip."),
     )
     return {choice.field: choice for choice in choices}
 
 
 class RaceSetupScreen(PickerScreen):
-    def __init__(self, app: App, players: int = 1) -> None:
+    def __init__(self, app: Host, players: int = 1) -> None:
         super().__init__(app)
-        wishes, choices = app.preferences, race_choices(app.preferences)
+        preferences, choices = app.preferences, race_choices(app.preferences)
         self._players, self.title = players, ("Watch", "Race", "Split screen")[players]
         self._rivals = (
-            Choice("Cars", wishes, "rivals", range(MAX_RIVALS + 1), show=lambda rivals: str(rivals + 1)),
-            Choice("Rivals", wishes, "rivals", range(MAX_RIVALS + 1)),
-            Choice("Rivals", wishes, "split_rivals", range(MAX_RIVALS)),
+            Choice("Cars", preferences, "rivals", range(MAX_RIVALS + 1), show=lambda rivals: str(rivals + 1)),
+            Choice("Rivals", preferences, "rivals", range(MAX_RIVALS + 1)),
+            Choice("Rivals", preferences, "split_rivals", range(MAX_RIVALS)),
         )[players]
-        self._grid = Choice("Grid slot", wishes, "grid", (), "Where you start.", self._slot)
+        self._grid = Choice("Grid slot", preferences, "grid", (), "Where you start.", self._slot)
         self._grid.values = range(self._rivals.value + 1)
-        replays = Action("Replays", lambda: app.show(ReplaysScreen(app, self)), "Watch a race that is over.")
+        replays = Action("Replays", lambda: app.load(lambda: ReplaysScreen(app, self)), "Watch a race that is over.")
         items: list[Action | Choice] = [
             Action("Start", self._start, self._about()),
             *([] if players else [replays]),
@@ -67,5 +65,5 @@ class RaceSetupScreen(PickerScreen):
         self._grid.values = range(self._rivals.value + 1)
 
     def _start(self) -> None:
-        setup = self.app.race_setup(self.track, self.model)
+        setup = preferred_race(self.app.preferences, self.track, self.model)
         self.app.start_race(replace(setup, players=self._players, rivals=self._rivals.value + (not self._players)))

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
 from pygame import FRect
 
+from assets.files import InputError
 from game.drawing.medals import draw_medal
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, signed
+from game.jobs import Queue
 from game.race.champion import Medal, earned, fastest_driver, medals
+from game.race.saved_laps import earlier_best_s, load_best
 from game.screens.picker import cars_on_offer, tracks_on_offer
-from game.screens.screen import MenuScreen, Screen
-from game.storage.laps import earlier_best_s, load_best
+from game.screens.screen import Host, MenuScreen, Screen
+from game.screens.waiting import in_words
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
+from physics.specs import CarModel
 from tracks.track import Track
-
-if TYPE_CHECKING:
-    from game.app import App
 
 TABLE = FRect(388, 112, 828, 538)
 ROWS = 8
@@ -28,21 +30,36 @@ COLUMNS = {"BASELINE": 400, "EVOLVED AI": 520, "YOU": 640, "GAP": 736}
 
 class Record(NamedTuple):
     track: Track
-    baseline_s: float | None
-    ai_s: float | None
-    own_s: float | None
-    medal: Medal | None
-    earlier_s: float | None
+    baseline_s: float | None = None
+    ai_s: float | None = None
+    own_s: float | None = None
+    medal: Medal | None = None
+    earlier_s: float | None = None
+
+
+def _find_record(pair: tuple[Track, CarModel]) -> Record:
+    track, model = pair
+    best = load_best(track, model)
+    own_s = best.time_s if best else None
+    driver = fastest_driver(track, model)
+    ai_s = (driver.best_s or driver.mean_s) if driver else None
+    offered = []
+    with suppress(InputError):  # a player can get round where the baseline cannot
+        offered = medals(track, model, quickly=not best)
+    baseline_s = offered[-1].time_s if offered else None
+    return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model))
 
 
 class RecordsScreen(MenuScreen):
     title = "Records"
 
-    def __init__(self, app: App, origin: Screen) -> None:
-        super().__init__(app)
-        self._origin, self._tracks, self._cars = origin, list(tracks_on_offer(app).values()), cars_on_offer()
+    def __init__(self, app: Host, origin: Screen) -> None:
+        super().__init__(app, origin)
+        self._tracks = list(tracks_on_offer(app).values())
+        self._cars = cars_on_offer()
         self.page, self.car = 1, app.preferences.car
-        self._pages: dict[tuple[str, int], list[Record]] = {}
+        self._found: dict[tuple[Track, CarModel], Record] = {}
+        self._lookup = self.lookup(_find_record, Queue.DRIVING)
         about = "Your best lap without a cut, from any mode, beside the fastest evolved driver's."
         pages = range(1, (len(self._tracks) - 1) // ROWS + 2)
         items: list[Action | Choice] = [
@@ -52,22 +69,26 @@ class RecordsScreen(MenuScreen):
         ]
         self.menu = Menu(items, FRect(64, 112, 300, 44))
 
-    def back(self) -> None:
-        self.app.show(self._origin)
-
     @property
     def records(self) -> list[Record]:
-        if (self.car, self.page) not in self._pages:
-            self._pages[self.car, self.page] = list(map(self._record, self._tracks[(self.page - 1) * ROWS :][:ROWS]))
-        return self._pages[self.car, self.page]
+        """Of the page that is showing. One that has not been found yet has no times."""
+        return [self._found.get(pair) or Record(pair[0]) for pair in self._pairs()]
 
-    def _record(self, track: Track) -> Record:
-        model = self._cars[self.car]
-        best, driver = load_best(track, model, self.app.notify), fastest_driver(track, model)
-        own_s, offered = best.time_s if best else None, medals(track, model, quickly=not best)
-        ai_s = driver.best_s or driver.mean_s if driver else None
-        baseline_s = offered[-1].time_s if offered else None
-        return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model))
+    def _pairs(self) -> list[tuple[Track, CarModel]]:
+        first = (self.page - 1) * ROWS
+        return [(track, self._cars[self.car]) for track in self._tracks[first : first + ROWS]]
+
+    def _next_to_find(self) -> tuple[Track, CarModel] | None:
+        """The shortest track first, as a long one may need its baseline found."""
+        missing = [pair for pair in self._pairs() if pair not in self._found]
+        return min(missing, key=lambda pair: pair[0].length_m, default=None)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if pair := self._next_to_find():
+            record = self._lookup.ask(pair)
+            if record or self._lookup.failed:
+                self._found[pair] = record or Record(pair[0])
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
@@ -80,8 +101,13 @@ class RecordsScreen(MenuScreen):
             canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
             TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
             canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=196)
+            if (record.track, self._cars[self.car]) == self._next_to_find() and self._lookup.progress.text:
+                canvas.text(
+                    in_words(self._lookup.progress), (TABLE.left + COLUMNS["YOU"], y), 15, MUTED, anchor="midright"
+                )
+                continue
             if record.earlier_s:
-                earlier = f"Earlier layout: {clock(record.earlier_s)}"
+                earlier = f"Before a change: {clock(record.earlier_s)}"
                 canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
             gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
             cells = (

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import pygame
 from pygame import FRect
 
@@ -14,13 +12,10 @@ from game.input.pads import PAD_PRESS
 from game.race.live import MOST_CATCH_UP_S
 from game.race.playback import Playback
 from game.race.recording import Replay
-from game.screens.screen import Screen
+from game.screens.screen import Host, Screen
 from game.screens.viewing import Hints, ViewingScreen
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0)
 SKIP_S, SCRUB_AFTER_S, SCRUB_SPEED = 2.0, 0.25, 10.0
@@ -29,12 +24,15 @@ BUTTONS = {"handbrake": (10, 58), "brake": (522, 28), "throttle": (606, 28), "ov
 
 
 class ReplayScreen(ViewingScreen[Playback]):
-    def __init__(self, app: App, replay: Replay, origin: Screen) -> None:
+    def __init__(self, app: Host, replay: Replay, origin: Screen) -> None:
         self.playback, self._origin = Playback(replay), origin
         race = self.playback.race
         super().__init__(app, self.playback, [(race.player or race.scores[0]).index], driving=False)
         self.speed, self.playing = 1.0, True
         self._dragging, self._held_s = False, 0.0
+
+    def leave(self) -> None:
+        self._origin.leave()
 
     def handle(self, event: pygame.Event) -> None:
         canvas = Canvas(self.app.surface)
@@ -73,8 +71,8 @@ class ReplayScreen(ViewingScreen[Playback]):
             super().obey(asked)
 
     def update(self, dt: float) -> None:
-        keys, wishes, playback, dt = self.app.keys, self.app.preferences, self.playback, min(dt, MOST_CATCH_UP_S)
-        back, on = (max(keys.holds(way, wishes), keys.pushes(way, wishes)) for way in ("left", "right"))
+        keys, preferences, playback, dt = self.app.keys, self.app.preferences, self.playback, min(dt, MOST_CATCH_UP_S)
+        back, on = (max(keys.holds(way, preferences), keys.pushes(way, preferences)) for way in ("left", "right"))
         self._held_s = self._held_s + dt if on != back else 0.0
         scrubbing = self._held_s > SCRUB_AFTER_S
         rate = self.speed * (self.playing and not self._dragging and not scrubbing)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
@@ -12,16 +11,12 @@ from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock, counted
 from game.race.race import ENDLESS
 from game.race.recording import FRAME_S
+from game.race.saved_replays import KEPT, Summary, load_replay, saved_replays
 from game.screens.replay import ReplayScreen
-from game.screens.screen import MenuScreen, Screen
-from game.storage.replays import KEPT, Summary, read_replay, saved_replays
-from game.storage.saves import read_save
+from game.screens.screen import Host, MenuScreen, Screen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 ROWS = 9
 CARD = FRect(608, 112, 608, 538)
@@ -30,10 +25,9 @@ CARD = FRect(608, 112, 608, 538)
 class ReplaysScreen(MenuScreen):
     title = "Replays"
 
-    def __init__(self, app: App, origin: Screen) -> None:
-        super().__init__(app)
-        app.saver.wait()
-        self._origin, self._saved, self._page = origin, saved_replays(app.notify), 1
+    def __init__(self, app: Host, origin: Screen) -> None:
+        super().__init__(app, origin)
+        self._origin, self._saved, self._page = origin, saved_replays(), 1
         self._list()
 
     @property
@@ -59,12 +53,9 @@ class ReplaysScreen(MenuScreen):
         ]
         self.menu = Menu(items, FRect(64, 112, 520, 42))
 
-    def back(self) -> None:
-        self.app.show(self._origin)
-
     def _watch(self, path: Path) -> None:
         def build() -> Screen:
-            replay = read_save(path, read_replay, self.app.notify)
+            replay = load_replay(path)
             return ReplayScreen(self.app, replay, self) if replay else ReplaysScreen(self.app, self._origin)
 
         self.app.load(build)

@@ -11,13 +11,12 @@ from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import clock, counted, ordinal
 from game.race.race import Score
-from game.screens.screen import MenuScreen
+from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 if TYPE_CHECKING:
-    from game.app import App
     from game.screens.race import RaceScreen
 
 TABLE = FRect(200, 124, 880, 470)
@@ -27,7 +26,7 @@ COLUMNS = {"GRID": 450, "BEST LAP": 570, "PENALTY": 670, "TIME": 770, "GAP": 856
 class ResultsScreen(MenuScreen):
     hints = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Main menu"))
 
-    def __init__(self, app: App, racing: RaceScreen) -> None:
+    def __init__(self, app: Host, racing: RaceScreen) -> None:
         super().__init__(app)
         self._racing = racing
         self._losses = racing.losses.get(0) if app.preferences.coach and not racing.split else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import pygame
 from pygame import FRect
@@ -13,14 +13,11 @@ from game.screens.editor.tracks import TracksScreen
 from game.screens.endurance_setup import EnduranceSetupScreen
 from game.screens.options import OptionsScreen
 from game.screens.race_setup import RaceSetupScreen
-from game.screens.screen import MenuScreen
+from game.screens.screen import Host, MenuScreen, Screen
 from game.screens.trial_setup import TrialSetupScreen
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
 from game.widgets.menu import GAP, Action, Menu
-
-if TYPE_CHECKING:
-    from game.app import App
 
 COLUMN = FRect(96, 206, 330, 462)
 """The entries share it, however many there are."""
@@ -29,20 +26,23 @@ COLUMN = FRect(96, 206, 330, 462)
 class TitleScreen(MenuScreen):
     hints = (("Up / Down", "Move"), ("Enter", "Select"))
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
-        show = app.show
+
+        def opener(kind: Callable[..., Screen], *arguments: object) -> Callable[[], None]:
+            return lambda: app.load(lambda: kind(app, *arguments))
+
         items = [
-            Action("Race", lambda: show(RaceSetupScreen(app)), "Take on rivals that were bred for each track and car."),
-            Action("Lab", app.lab.open, "Breed a driver of your own. It goes on while you race."),
-            Action("Championship", lambda: show(ChampionshipSetupScreen(app)), "Several tracks, one field, points."),
-            Action("Endurance", lambda: show(EnduranceSetupScreen(app)), "A long race. The rivals evolve as it goes."),
-            Action("Time trial", lambda: show(TrialSetupScreen(app)), "Ghosts, medals, records and the coach."),
-            Action("Split screen", lambda: show(RaceSetupScreen(app, 2)), "Two players, with keys or gamepads."),
-            Action("Watch", lambda: show(RaceSetupScreen(app, 0)), "Replays, and races between evolved drivers."),
-            Action("Tracks", lambda: show(TracksScreen(app)), "Draw, generate or import a circuit, and race on it."),
-            Action("Arena", lambda: show(ArenaSetupScreen(app)), "Enemies that evolve while you fight them."),
-            Action("Options", lambda: show(OptionsScreen(app)), "Assists, sound, display and controls."),
+            Action("Race", opener(RaceSetupScreen), "Take on rivals that were bred for each track and car."),
+            Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
+            Action("Championship", opener(ChampionshipSetupScreen), "Several tracks, one field, points."),
+            Action("Endurance", opener(EnduranceSetupScreen), "A long race. The rivals evolve as it goes."),
+            Action("Time trial", opener(TrialSetupScreen), "Ghosts, medals, records and the coach."),
+            Action("Split screen", opener(RaceSetupScreen, 2), "Two players, with keys or gamepads."),
+            Action("Watch", opener(RaceSetupScreen, 0), "Replays, and races between evolved drivers."),
+            Action("Tracks", opener(TracksScreen), "Draw, generate or import a circuit, and race on it."),
+            Action("Arena", opener(ArenaSetupScreen), "Enemies that evolve while you fight them."),
+            Action("Options", opener(OptionsScreen), "Assists, sound, display and controls."),
             Action("Quit", app.quit),
         ]
         self.menu = Menu(items, FRect(COLUMN.topleft, (COLUMN.width, COLUMN.height // len(items) - GAP)))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pygame import FRect
 
@@ -16,11 +14,9 @@ from game.race.lap import SECTORS, Lap
 from game.race.setup import RaceSetup
 from game.race.trial import TimeTrial
 from game.screens.race import RaceScreen
+from game.screens.screen import Host
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.palette import GOOD, LOSS, MUTED, RAISED, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 OWN_LIVERY, CHAMPION_LIVERY = 0, 6
 LAST_SECTORS_SHOWN_S = 6.0
@@ -31,7 +27,7 @@ TAG_CLEAR_M = 7.0
 class TrialScreen(RaceScreen):
     race: TimeTrial
 
-    def __init__(self, app: App, setup: RaceSetup) -> None:
+    def __init__(self, app: Host, setup: RaceSetup) -> None:
         super().__init__(app, setup)
         self.medals = medals(setup.track, setup.model)
         self._last_sectors: list[tuple[float, float | None]] = []

@@ -2,42 +2,55 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from pygame import FRect
 
 from game.drawing.medals import draw_medal_rows
 from game.drawing.readouts import clock
 from game.race.champion import Medal, medals
+from game.race.saved_laps import load_best
 from game.race.setup import RaceSetup
 from game.screens.picker import COMPACT_ITEM, PickerScreen
 from game.screens.records import RecordsScreen
+from game.screens.screen import Host
 from game.screens.trial import TrialScreen
-from game.storage.laps import load_best
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
-
-if TYPE_CHECKING:
-    from game.app import App
+from physics.specs import CarModel
+from tracks.track import Track
 
 GHOSTS = {"both": "Both", "yours": "Your best", "champion": "The champion", "none": "None"}
 COACH_HELP = "Draws the champion's line and braking points, and says after each lap where you lost most."
 
 
+class Marks(NamedTuple):
+    best_s: float | None
+    offered: list[Medal]
+
+
+def _find_marks(pair: tuple[Track, CarModel]) -> Marks:
+    best = load_best(*pair)
+    return Marks(best.time_s if best else None, medals(*pair, quickly=True))
+
+
 class TrialSetupScreen(PickerScreen):
     title = "Time trial"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
-        wishes = app.preferences
-        self._marks: dict[tuple[str, str], tuple[float | None, list[Medal]]] = {}
+        preferences = app.preferences
+        self._marks_lookup = self.lookup(_find_marks)
+        self._marks: Marks | None = None
         items: list[Action | Choice] = [
             Action("Start", self._start, "Flying laps, alone, for as long as you like."),
             *self.pickers(),
-            Choice("Ghosts", wishes, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__),
-            Choice("Coach", wishes, "coach", (False, True), COACH_HELP),
-            Action("Records", lambda: app.show(RecordsScreen(app, self)), "Your best laps beside the AI's."),
+            Choice(
+                "Ghosts", preferences, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__
+            ),
+            Choice("Coach", preferences, "coach", (False, True), COACH_HELP),
+            Action("Records", lambda: app.load(lambda: RecordsScreen(app, self)), "Your best laps beside the AI's."),
             Action("Back", self.back),
         ]
         self.menu = Menu(items, COMPACT_ITEM)
@@ -45,17 +58,17 @@ class TrialSetupScreen(PickerScreen):
     def _start(self) -> None:
         self.app.load(lambda: TrialScreen(self.app, RaceSetup(self.track, self.model, rivals=0)))
 
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._marks = self._marks_lookup.ask((self.track, self.model))
+
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        track, model = self.track, self.model
-        if (track.id, model.id) not in self._marks:
-            best = load_best(track, model, self.app.notify)
-            self._marks[track.id, model.id] = best.time_s if best else None, medals(track, model, quickly=True)
-        best_s, offered = self._marks[track.id, model.id]
+        best_s, offered = self._marks or (None, [])
         box = FRect(64, 522, 400, 128)
         canvas.panel(box)
         canvas.text("YOUR RECORD", (box.left + 18, box.top + 25), 17, face=TITLE)
         canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
         draw_medal_rows(canvas, FRect(box.left + 18, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
-        if not offered:
+        if self._marks and not offered:
             canvas.text("Medal times are worked out when you start.", (box.left + 18, box.top + 58), 14, MUTED)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 import numpy as np
 import pygame
@@ -14,12 +14,9 @@ from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.scene import F, Scene
 from game.input.bindings import Command, command
 from game.race.race import Score
-from game.screens.screen import Screen
+from game.screens.screen import Host, Screen
 from game.widgets.canvas import Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 Hints = Sequence[tuple[str, str]]
 SPLIT_HUD = 1.7
@@ -35,7 +32,7 @@ class ViewingScreen(Screen, Generic[F]):
     raw_input = True
     music = "race"
 
-    def __init__(self, app: App, footage: F, followed: Sequence[int], driving: bool) -> None:
+    def __init__(self, app: Host, footage: F, followed: Sequence[int], driving: bool) -> None:
         super().__init__(app)
         self._home, self._driving = followed[0], driving
         self.scene = Scene(footage, self._panes(app.surface, len(followed))[0].size, *followed)
@@ -116,6 +113,9 @@ class ViewingScreen(Screen, Generic[F]):
                 covered.append(canvas.hints(hints, (canvas.width / 2, canvas.height - EDGE - 19 - above), backed=True))
             draw_lights(canvas, self.scene.live.race.time_s)
             self._covered[pane] = [*covered, FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)]
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self.draw(surface)
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         """Whatever lies under the cars. A car that nobody here is driving is named while it is followed."""

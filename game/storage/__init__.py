@@ -1,1 +1,1 @@
-"""What the player keeps: drivers, training runs and settings."""
+"""What the player keeps. Every file goes through `store`, which has the one policy for when things go wrong."""

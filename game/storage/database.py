@@ -1,57 +1,64 @@
 """The player's drivers and training runs, in one SQLite file."""
 
 import secrets
-import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import structs
 
 from ai.genome import Genome
-from ai.library import Driver
+from ai.library import Driver, Waypoints
 from ai.search import Settings
 from ai.training import Checkpoint
-from assets.files import InputError, NewerFormatError
-from assets.folders import data_folder
-from game.storage.saves import set_aside
+from assets.files import InputError
+from game.storage.sqlite_file import Connection, SqliteFile
+from game.storage.store import store
 
-FORMAT = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    track TEXT NOT NULL,
-    car TEXT NOT NULL,
-    settings TEXT NOT NULL,
-    generation INTEGER NOT NULL,
-    saved_at REAL NOT NULL,
-    judged INTEGER NOT NULL,
-    checkpoint TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS champions (
-    run INTEGER NOT NULL,
-    generation INTEGER NOT NULL,
-    waypoints TEXT NOT NULL,
-    PRIMARY KEY (run, generation)
-);
-CREATE TABLE IF NOT EXISTS options (
-    name TEXT PRIMARY KEY,
-    value TEXT NOT NULL
-);
-CREATE TABLE IF NOT EXISTS drivers (
-    id TEXT PRIMARY KEY,
-    track TEXT NOT NULL,
-    car TEXT NOT NULL,
-    driver TEXT NOT NULL
-);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+T = TypeVar("T")
+
+_FORMAT_1 = (
+    """CREATE TABLE IF NOT EXISTS runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        track TEXT NOT NULL,
+        car TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        generation INTEGER NOT NULL,
+        saved_at REAL NOT NULL,
+        judged INTEGER NOT NULL,
+        checkpoint TEXT NOT NULL
+    )""",
+    """CREATE TABLE IF NOT EXISTS champions (
+        run INTEGER NOT NULL,
+        generation INTEGER NOT NULL,
+        waypoints TEXT NOT NULL,
+        PRIMARY KEY (run, generation)
+    )""",
+    """CREATE TABLE IF NOT EXISTS options (
+        name TEXT PRIMARY KEY,
+        value TEXT NOT NULL
+    )""",
+    """CREATE TABLE IF NOT EXISTS drivers (
+        id TEXT PRIMARY KEY,
+        track TEXT NOT NULL,
+        car TEXT NOT NULL,
+        driver TEXT NOT NULL
+    )""",
+)
+MIGRATIONS = (_FORMAT_1,)
+_RESERVE_RUN_IDS = (
+    "DELETE FROM sqlite_sequence",
+    """INSERT INTO sqlite_sequence SELECT 'runs', coalesce(max(id), 0) FROM (
+        SELECT id FROM runs
+        UNION SELECT run FROM champions
+        UNION SELECT CAST(substr(id, 5) AS INTEGER) FROM drivers WHERE id LIKE 'run-%'
+    )""",
+)
+"""After a salvage: a driver may have outlived its run, and a new run must not take its id."""
 
 
 @dataclass(frozen=True)
@@ -70,40 +77,44 @@ def driver_id(run_id: int) -> str:
 
 def is_remembered(generation: int) -> bool:
     """Whether a generation's champion is kept: the first 128, then 64 in each doubling, as change slows."""
-    return generation % (1 << max(generation.bit_length() - 7, 0)) == 0
+    every = 1 << max(generation.bit_length() - 7, 0)
+    return generation % every == 0
 
 
 class Database:
-    """Each call has its own connection and transaction, so threads and processes can share the file."""
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = SqliteFile(self.path, MIGRATIONS, _RESERVE_RUN_IDS)
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.path = path or data_folder() / "evolap.sqlite"
+    def check(self) -> None:
+        self._file.check()
 
-    def set_aside_if_damaged(self) -> str:
-        """What to tell the player, if anything. A file that is only busy, locked or newer is not damaged."""
-        try:
-            with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", timeout=0.2, uri=True)) as db:
-                (found,) = db.execute("PRAGMA user_version").fetchone()
-                (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone() if found <= FORMAT else ("ok",)
-        except sqlite3.OperationalError:
-            return ""
-        except sqlite3.DatabaseError as error:
-            verdict = str(error)
-        return "" if verdict == "ok" else f"{self.path} is damaged ({verdict[:80]}). {set_aside(self.path)}"
+    def require_writable(self) -> None:
+        """So that a run fails at its start, and not a generation later, if nothing can be saved."""
+        self._file.write(lambda _db: None)
 
     def save_run(self, run_id: int | None, checkpoint: Checkpoint, driver: Driver, judged: bool) -> tuple[int, Driver]:
-        """Store a checkpoint with its best driver. Returns the run's id, new if none was given, and the driver."""
-        with self._open() as db:
-            row = (driver.track, driver.car, _encode(checkpoint.settings), driver.generation, time.time(), judged)
-            saved = db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run_id, *row, _encode(checkpoint)))
-            run_id = run_id or saved.lastrowid or 0
-            before = _driver(db, driver_id(run_id))
-            driver = structs.replace(driver, id=driver_id(run_id), name=before.name if before else "")
-            _store(db, driver)
+        """Store a checkpoint with its best driver, unless another process has taken the run further.
+
+        Returns the run's id, new if none was given, and its driver as that is stored now.
+        """
+
+        def save(db: Connection) -> tuple[int, Driver]:
+            before = self._driver(db, driver_id(run_id)) if run_id else None
+            reached = db.execute("SELECT generation, judged FROM runs WHERE id = ?", (run_id,)).fetchone()
+            if run_id and before and reached and reached > (driver.generation, judged):
+                return run_id, before
+            about = (driver.track, driver.car, _encode(checkpoint.settings), driver.generation, time.time(), judged)
+            row = db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run_id, *about, _encode(checkpoint)))
+            saved_id = run_id or row.lastrowid or 0
+            saved = structs.replace(driver, id=driver_id(saved_id), name=before.name if before else "")
+            _put_driver(db, saved)
             if is_remembered(driver.generation):
-                champion = (run_id, driver.generation, _encode(driver.waypoints))
+                champion = (saved_id, driver.generation, _encode(driver.waypoints))
                 db.execute("REPLACE INTO champions VALUES (?, ?, ?)", champion)
-            return run_id, driver
+            return saved_id, saved
+
+        return self._file.write(save)
 
     def runs(self, track: str, car: str) -> list[SavedRun]:
         """The most recently saved first."""
@@ -114,103 +125,129 @@ class Database:
         return next(iter(self._runs("'run-' || id = ?", driver)), None)
 
     def checkpoint(self, run_id: int) -> Checkpoint:
-        with self._open() as db:
-            for (text,) in db.execute("SELECT checkpoint FROM runs WHERE id = ?", (run_id,)):
-                return msgspec.json.decode(text, type=Checkpoint)
-        raise InputError(f"run {run_id} has been deleted")
+        for (text,) in self._rows("SELECT checkpoint FROM runs WHERE id = ?", run_id):
+            if checkpoint := self._decode(text, Checkpoint):
+                return checkpoint
+        raise InputError(f"run {run_id} has been deleted, or is damaged")
 
     def champions(self, run_id: int) -> dict[int, Genome]:
         """By generation, oldest first."""
-        query = "SELECT generation, waypoints FROM champions WHERE run = ? ORDER BY generation"
-        with self._open() as db:
-            return {number: np.array(msgspec.json.decode(text)) for number, text in db.execute(query, (run_id,))}
+        rows = self._rows("SELECT generation, waypoints FROM champions WHERE run = ? ORDER BY generation", run_id)
+        found = {generation: self._decode(text, Waypoints) for generation, text in rows}
+        return {generation: np.array(waypoints) for generation, waypoints in found.items() if waypoints}
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each track and car that has a driver."""
-        with self._open() as db:
-            return db.execute("SELECT DISTINCT track, car FROM drivers ORDER BY track, car").fetchall()
+        return self._rows("SELECT DISTINCT track, car FROM drivers ORDER BY track, car")
 
     def drivers(self, track: str, car: str) -> list[Driver]:
-        with self._open() as db:
-            rows = db.execute("SELECT driver FROM drivers WHERE track = ? AND car = ? ORDER BY rowid", (track, car))
-            return [msgspec.json.decode(text, type=Driver) for (text,) in rows]
+        return self._drivers(
+            self._rows("SELECT driver FROM drivers WHERE track = ? AND car = ? ORDER BY rowid", track, car)
+        )
 
     def driver(self, name: str) -> Driver | None:
-        with self._open() as db:
-            return _driver(db, name)
+        return self._file.read(lambda db: self._driver(db, name))
 
     def add_driver(self, driver: Driver) -> None:
-        with self._open() as db:
-            _store(db, driver)
+        self._change(lambda db: _put_driver(db, driver))
 
     def save_times(self, timed: Driver) -> None:
         """Nothing is saved if the driver has gone, or has evolved further, since it was read."""
-        with self._open(write=True) as db:
-            if (now := _driver(db, timed.id)) and now.waypoints == timed.waypoints:
-                _store(db, structs.replace(timed, name=now.name))
+
+        def save(db: Connection) -> None:
+            stored = self._driver(db, timed.id)
+            if stored and stored.waypoints == timed.waypoints:
+                _put_driver(db, structs.replace(timed, name=stored.name))
+
+        self._change(save)
 
     def rename(self, driver: str, name: str) -> None:
-        with self._open(write=True) as db:
-            if found := _driver(db, driver):
-                _store(db, structs.replace(found, name=name))
+        def save(db: Connection) -> None:
+            if stored := self._driver(db, driver):
+                _put_driver(db, structs.replace(stored, name=name))
+
+        self._change(save)
 
     def delete(self, driver: str) -> None:
         """A driver, with the run that bred it."""
-        with self._open() as db:
+
+        def save(db: Connection) -> None:
             db.execute("DELETE FROM drivers WHERE id = ?", (driver,))
             db.execute("DELETE FROM runs WHERE 'run-' || id = ?", (driver,))
             db.execute("DELETE FROM champions WHERE 'run-' || run = ?", (driver,))
 
-    def option(self, name: str) -> str | None:
-        if not self.path.exists():
-            return None
-        with self._open() as db:
-            return next((value for (value,) in db.execute("SELECT value FROM options WHERE name = ?", (name,))), None)
+        self._change(save)
 
-    def set_option(self, name: str, value: str) -> None:
-        with self._open() as db:
-            db.execute("REPLACE INTO options VALUES (?, ?)", (name, value))
+    def replace_fingerprints(self, renamed: Mapping[str, str]) -> None:
+        """In drivers and checkpoints. It writes only if a driver has one of the old ones."""
+        for old, new in renamed.items():
+            quoted = {"old": f'"{old}"', "new": f'"{new}"'}
+
+            def save(db: Connection, quoted: dict[str, str] = quoted) -> None:
+                for table, column in (("drivers", "driver"), ("runs", "checkpoint")):
+                    change = f"{column} = replace({column}, :old, :new)"
+                    db.execute(f"UPDATE {table} SET {change} WHERE instr({column}, :old)", quoted)
+
+            if self._rows("SELECT 1 FROM drivers WHERE instr(driver, ?)", quoted["old"]):
+                self._change(save)
+
+    def option(self, name: str, kind: type[T]) -> T | None:
+        rows = self._rows("SELECT value FROM options WHERE name = ?", name)
+        return self._decode(rows[0][0], kind) if rows else None
+
+    def update_option(self, name: str, kind: type[T], change: Callable[[T | None], T]) -> None:
+        def save(db: Connection) -> None:
+            row = db.execute("SELECT value FROM options WHERE name = ?", (name,)).fetchone()
+            stored = self._decode(row[0], kind) if row else None
+            db.execute("REPLACE INTO options VALUES (?, ?)", (name, _encode(change(stored))))
+
+        self._change(save)
 
     def signature(self) -> str:
         """A random mark of this data folder, which keeps its files apart from other players' in a shared one."""
-        with self._open() as db:
+
+        def find(db: Connection) -> str:
             db.execute("INSERT OR IGNORE INTO options VALUES ('signature', ?)", (secrets.token_hex(4),))
-        return self.option("signature") or ""
+            return db.execute("SELECT value FROM options WHERE name = 'signature'").fetchone()[0]
+
+        return self._file.write(find)
+
+    def _change(self, change: Callable[[Connection], object]) -> None:
+        store().attempt(self.path, lambda: self._file.write(change))
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._file.read(lambda db: db.execute(query, values).fetchall())
 
     def _runs(self, condition: str, *values: str) -> list[SavedRun]:
-        query = f"SELECT id, track, car, settings, generation, judged FROM runs WHERE {condition}"
-        with self._open() as db:
-            rows = db.execute(f"{query} ORDER BY saved_at DESC, id DESC", values)
-            return [
-                SavedRun(run_id, track, car, msgspec.json.decode(settings, type=Settings), generation, bool(judged))
-                for run_id, track, car, settings, generation, judged in rows
-            ]
+        columns = "id, track, car, settings, generation, judged"
+        rows = self._rows(f"SELECT {columns} FROM runs WHERE {condition} ORDER BY saved_at DESC, id DESC", *values)
+        return [
+            SavedRun(run_id, track, car, settings, generation, bool(judged))
+            for run_id, track, car, text, generation, judged in rows
+            if (settings := self._decode(text, Settings))
+        ]
 
-    @contextmanager
-    def _open(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """`write` locks the file from the start, for a change that depends on what is read."""
+    def _driver(self, db: Connection, name: str) -> Driver | None:
+        return next(iter(self._drivers(db.execute("SELECT driver FROM drivers WHERE id = ?", (name,)))), None)
+
+    def _drivers(self, rows: Iterable[tuple[str]]) -> list[Driver]:
+        return [driver for (text,) in rows if (driver := self._decode(text, Driver))]
+
+    def _decode(self, text: str, kind: Any) -> Any:
+        """A row that makes no sense is passed over, and left where it is."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=20)) as db:
-                (found,) = db.execute("PRAGMA user_version").fetchone()
-                if found > FORMAT:
-                    raise NewerFormatError(f"{self.path}: format {found} needs a newer Evolap; it was left untouched")
-                if found == 0:
-                    db.executescript(_SCHEMA)
-                with db:
-                    if write:
-                        db.execute("BEGIN IMMEDIATE")
-                    yield db
-        except (OSError, sqlite3.Error, msgspec.DecodeError, UnicodeEncodeError) as error:
-            raise InputError(f"cannot use {self.path}: {error}") from error
+            return msgspec.json.decode(text, type=kind)
+        except (msgspec.DecodeError, TypeError) as error:
+            store().tell_once(f"An entry of {self.path} is damaged ({error}), and was passed over.", store().root)
+            return None
 
 
-def _driver(db: sqlite3.Connection, name: str) -> Driver | None:
-    row = db.execute("SELECT driver FROM drivers WHERE id = ?", (name,)).fetchone()
-    return msgspec.json.decode(row[0], type=Driver) if row else None
+def database() -> Database:
+    """The one in the data folder."""
+    return Database(store().root / "evolap.sqlite")
 
 
-def _store(db: sqlite3.Connection, driver: Driver) -> None:
+def _put_driver(db: Connection, driver: Driver) -> None:
     db.execute("REPLACE INTO drivers VALUES (?, ?, ?, ?)", (driver.id, driver.track, driver.car, _encode(driver)))
 
 

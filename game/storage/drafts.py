@@ -1,17 +1,17 @@
-"""The editor's files besides tracks: unsaved work, and waypoints that were placed by hand."""
+"""The editor's files: tracks, unsaved work, and waypoints that were placed by hand."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ai.library import Driver, Waypoint, read_driver
-from assets.files import InputError, read_json, to_json, write_file
-from assets.folders import data_folder
-from game.storage.saves import Report, read_save, saves_in
+from ai.library import FORMAT as DRIVER_FORMAT
+from ai.library import Driver, Waypoint
+from game.storage.store import json_kind, store
 from physics.specs import car_ids
-from tracks.layout import MAX_NAME, Bump, Obstacle, Point, Theme
-from tracks.library import own_folder
+from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, Point, Theme
+from tracks.library import own_folder, save_track
 
 FORMAT = 1
 
@@ -33,43 +33,47 @@ class Draft(Struct, frozen=True, kw_only=True):
     waypoints: Waypoints
 
 
+DRAFT = json_kind(Draft, FORMAT)
+WAYPOINTS = json_kind(Driver, DRIVER_FORMAT)
+"""Driver files, which every command can read."""
+
+
 def _draft_path(key: str) -> Path:
-    return data_folder() / "drafts" / f"{key}.json"
+    return store().root / "drafts" / f"{key}.json"
 
 
 def save_draft(key: str, draft: Draft) -> None:
-    write_file(_draft_path(key), to_json(draft))
+    store().write(_draft_path(key), DRAFT, draft)
 
 
 def drop_draft(key: str) -> None:
-    _remove(_draft_path(key))
+    store().remove(_draft_path(key), DRAFT)
 
 
-def load_drafts(report: Report | None = None) -> dict[str, Draft]:
+def load_drafts() -> dict[str, Draft]:
     """By key, the newest first."""
-    paths = reversed(saves_in(data_folder() / "drafts", ".json"))
-    found = {path.stem: read_save(path, lambda file: read_json(file, Draft, FORMAT), report) for path in paths}
-    return {key: draft for key, draft in found.items() if draft}
+    drafts = store().read_all(store().root / "drafts", ".json", DRAFT)
+    return {path.stem: drafts[path] for path in reversed(drafts)}
 
 
 def waypoints_path(track_id: str, car_id: str) -> Path:
     return own_folder() / "waypoints" / f"{track_id}-{car_id}.json"
 
 
-def load_waypoints(track_id: str, report: Report | None = None) -> Waypoints:
-    drivers = {car: read_save(waypoints_path(track_id, car), read_driver, report) for car in car_ids()}
+def load_waypoints(track_id: str) -> Waypoints:
+    drivers = {car: store().read(waypoints_path(track_id, car), WAYPOINTS) for car in car_ids()}
     return {car: driver.waypoints for car, driver in drivers.items() if driver}
 
 
-def save_waypoints(track_id: str, waypoints: Waypoints) -> None:
-    """As driver files, which every command can read."""
-    for car in waypoints.keys() & set(car_ids()):
-        driver = Driver(name="From the editor", track=track_id, car=car, waypoints=waypoints[car])
-        write_file(waypoints_path(track_id, car), to_json(driver))
+def save_waypoints(track_id: str, car_id: str, waypoints: tuple[Waypoint, ...]) -> None:
+    driver = Driver(name="From the editor", track=track_id, car=car_id, waypoints=waypoints)
+    store().write(waypoints_path(track_id, car_id), WAYPOINTS, driver)
 
 
-def _remove(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot remove {path}: {error.strerror}") from error
+def track_path(track_id: str) -> Path:
+    return own_folder() / f"{track_id}.json"
+
+
+def save_own_track(track_id: str, layout: Layout) -> None:
+    """`save_track`, held and tried again like any other save."""
+    store().attempt(track_path(track_id), partial(save_track, track_id, layout))

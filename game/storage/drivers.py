@@ -10,7 +10,7 @@ from ai.judging import judge
 from ai.library import MAX_NAME, Driver, as_waypoints, read_driver, setting_fingerprint, shipped_stable
 from ai.workers import Workers
 from assets.files import InputError
-from game.storage.database import Database
+from game.storage.database import database
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -45,16 +45,17 @@ def ranked(drivers: list[Driver], fingerprint: str, style: Style = "balanced") -
 def known_drivers(track: Track, model: CarModel) -> list[Driver]:
     """Shipped and own drivers, fastest first."""
     stable = shipped_stable(track.id, model.id)
-    drivers = [*(stable.drivers if stable else ()), *Database().drivers(track.id, model.id)]
+    drivers = [*(stable.drivers if stable else ()), *database().drivers(track.id, model.id)]
     return ranked(drivers, setting_fingerprint(track, model))
 
 
 def retime(track: Track, model: CarModel, workers: Workers) -> None:
     """Drive the player's drivers that have no times, or only times from before a change, and save what they do."""
-    database, current = Database(), setting_fingerprint(track, model)
-    if stale := [driver for driver in database.drivers(track.id, model.id) if driver.timed_with != current]:
+    current = setting_fingerprint(track, model)
+    stale = [driver for driver in database().drivers(track.id, model.id) if driver.timed_with != current]
+    if stale:
         for driver in judge(track, model, stale, workers):
-            database.save_times(driver)
+            database().save_times(driver)
 
 
 def baseline_driver(track: Track, model: CarModel) -> Driver:
@@ -66,27 +67,41 @@ def find_driver(name: str, track: Track, model: CarModel) -> Driver:
     """`baseline`, the best driver of a style, a driver's id or name, or a driver file."""
     if name == "baseline":
         return baseline_driver(track, model)
-    pair = f"--track {track.id} --car {model.id}"
     for style in STYLES:
         if name == style:
-            retime(track, model, Workers(0))
-            if bred := [driver for driver in known_drivers(track, model) if driver.style == style]:
-                return ranked(bred, setting_fingerprint(track, model), style)[0]
-            raise InputError(
-                f"no {name} driver for {track.id} and {model.id} yet: breed one with `train {pair} --style {name}`"
-            )
+            return _best_of_style(style, track, model)
     if os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
-        driver = read_driver(Path(name))
-        if driver.track.strip().lower() not in ("", track.id.lower()):
-            raise InputError(f"{name}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
-        return driver
+        return _from_file(name, track)
+    return _by_id_or_name(name, track, model)
+
+
+def _best_of_style(style: Style, track: Track, model: CarModel) -> Driver:
+    retime(track, model, Workers(0))
+    bred = [driver for driver in known_drivers(track, model) if driver.style == style]
+    if not bred:
+        command = f"train --track {track.id} --car {model.id} --style {style}"
+        raise InputError(f"no {style} driver for {track.id} and {model.id} yet: breed one with `{command}`")
+    return ranked(bred, setting_fingerprint(track, model), style)[0]
+
+
+def _from_file(path: str, track: Track) -> Driver:
+    driver = read_driver(Path(path))
+    if driver.track.strip().lower() not in ("", track.id.lower()):
+        raise InputError(f"{path}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
+    return driver
+
+
+def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
     drivers = known_drivers(track, model)
-    found = [d for d in drivers if d.id == name] or [d for d in drivers if name and d.name == name]
+    with_id = [driver for driver in drivers if driver.id == name]
+    with_name = [driver for driver in drivers if name and driver.name == name]
+    found = with_id or with_name
     if len(found) > 1:
         raise InputError(f"{len(found)} drivers are called {name!r}: choose from {', '.join(d.id for d in found)}")
     if found:
         return found[0]
-    if other := Database().driver(name):
+    pair = f"--track {track.id} --car {model.id}"
+    if other := database().driver(name):
         raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
     choices = ", ".join(["baseline", *STYLES, *(driver.id for driver in drivers)])
     raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, or give the path of a driver file")

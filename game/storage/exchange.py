@@ -14,9 +14,10 @@ from ai.library import Driver, read_driver
 from ai.training import Generation
 from ai.workers import Workers
 from assets.files import InputError, fingerprint, read_json, write_file
-from assets.folders import data_folder
-from game.storage.database import Database
+from game.storage.database import database
 from game.storage.drivers import tidy_name
+from game.storage.format_1 import renamed_fingerprints
+from game.storage.store import store
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, track_ids
 
@@ -57,30 +58,35 @@ def import_driver(path: Path, track: Track, model: CarModel, workers: Workers) -
     """Drive a file's driver and keep it; False if it was there already. The pair given serves if it names no other."""
     if holds_population(path):
         raise InputError(f"{path}: it is an arena population and no driver: use `arena --import`")
-    driver, database = read_foreign(path), Database()
-    for noun, named, given, known in (
-        ("track", driver.track, track.id, track_ids()),
-        ("car", driver.car, model.id, car_ids()),
-    ):
-        if named not in ("", given.lower(), *known):
-            raise InputError(f"{path}: it was bred for the {noun} {named[:60]!r}, which is none of {', '.join(known)}")
-    track = track if driver.track in ("", track.id.lower()) else load_track(driver.track)
-    model = model if driver.car in ("", model.id.lower()) else load_car(driver.car)
-    for kept in database.drivers(track.id, model.id):
+    driver = read_foreign(path)
+    if driver.track not in ("", track.id.lower()):
+        _require_known(path, "track", driver.track, track_ids())
+        track = load_track(driver.track)
+    if driver.car not in ("", model.id.lower()):
+        _require_known(path, "car", driver.car, car_ids())
+        model = load_car(driver.car)
+    for kept in database().drivers(track.id, model.id):
         if kept.waypoints == driver.waypoints:
             return kept, False
     digest = fingerprint(track.id, model.id, driver.waypoints)[:8]
-    driver = structs.replace(driver, id=f"imported-{digest}", track=track.id, car=model.id)
+    bred_with = renamed_fingerprints(track.layout, [model]).get(driver.fingerprint, driver.fingerprint)
+    driver = structs.replace(driver, id=f"imported-{digest}", track=track.id, car=model.id, fingerprint=bred_with)
     (driver,) = judge(track, model, [driver], workers)
-    database.add_driver(driver)
+    database().add_driver(driver)
     return driver, True
 
 
+def _require_known(path: Path, noun: str, name: str, known: list[str]) -> None:
+    if name not in known:
+        raise InputError(f"{path}: it was bred for the {noun} {name[:60]!r}, which is none of {', '.join(known)}")
+
+
 def history_rows(history: list[Generation]) -> list[dict[str, float | None]]:
-    return [
-        {"generation": number} | {name: value and round(value, 4) for name, value in structs.asdict(generation).items()}
-        for number, generation in enumerate(history, 1)
-    ]
+    rows = []
+    for number, generation in enumerate(history, 1):
+        figures = {name: value and round(value, 4) for name, value in structs.asdict(generation).items()}
+        rows.append({"generation": number} | figures)
+    return rows
 
 
 def history_csv(history: list[Generation]) -> bytes:
@@ -92,10 +98,10 @@ def history_csv(history: list[Generation]) -> bytes:
 
 
 def saved_history(driver: str) -> list[Generation]:
-    database = Database()
-    if not (run := database.run_of(driver)):
+    run = database().run_of(driver)
+    if not run:
         raise InputError(f"{driver!r} is not the id of a driver trained here, such as run-1, so it has no history")
-    return database.checkpoint(run.id).history
+    return database().checkpoint(run.id).history
 
 
 def file_stem(*parts: str) -> str:
@@ -104,7 +110,7 @@ def file_stem(*parts: str) -> str:
 
 
 def exports_folder() -> Path:
-    return data_folder() / "exports"
+    return store().root / "exports"
 
 
 def export(driver: Driver, suffix: str, content: bytes) -> Path:
@@ -115,7 +121,8 @@ def export(driver: Driver, suffix: str, content: bytes) -> Path:
 
 def export_as(stem: str, suffix: str, content: bytes) -> Path:
     """Never over an earlier file."""
-    names = (f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in itertools.count(1))
-    path = next(path for name in names if not (path := exports_folder() / name).exists())
+    numbered = (f"{stem}-{number}" for number in itertools.count(2))
+    paths = (exports_folder() / f"{name}{suffix}" for name in itertools.chain([stem], numbered))
+    path = next(path for path in paths if not path.exists())
     write_file(path, content)
     return path

@@ -1,7 +1,8 @@
 """What the player has chosen in the lab, kept from one launch to the next."""
 
 import secrets
-from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 import msgspec
 
@@ -9,7 +10,9 @@ from ai.fitness import Style
 from ai.search import Method, Settings
 from ai.workers import cores
 from assets.files import InputError
-from game.storage.database import Database
+from game.storage.choices import Choices
+from game.storage.database import database
+from game.storage.store import store
 
 _DEFAULT = Settings()
 
@@ -29,6 +32,10 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     def workers(self) -> int:
         return max(min(self.cores or cores() - 1, cores()), 1)
 
+    @property
+    def shared_folder(self) -> Path | None:
+        return Path(self.shared) if self.shared else None
+
     def settings(self, style: Style | None = None) -> Settings:
         return Settings(
             style=style or self.style,
@@ -40,12 +47,10 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
         )
 
 
-def load_options() -> LabOptions:
-    """The defaults if the database cannot be read, which is reported when something needs to be saved in it."""
-    with suppress(InputError, OSError, msgspec.DecodeError):
-        return msgspec.json.decode(Database().option("lab") or "{}", type=LabOptions)
-    return LabOptions()
-
-
-def save_options(options: LabOptions) -> None:
-    Database().set_option("lab", msgspec.json.encode(options).decode())
+def load_lab_options() -> Choices[LabOptions]:
+    stored = None
+    try:
+        stored = database().option("lab", LabOptions)
+    except InputError as error:
+        store().tell(str(error))
+    return Choices(stored or LabOptions(), partial(database().update_option, "lab", LabOptions))

@@ -7,9 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from ai.arena.population import DEFAULT_ENEMIES, MAX_ENEMIES, MIN_ENEMIES, Count, Game, Selection
-from assets.files import InputError, read_json, to_json, write_file
-from assets.folders import data_folder
-from game.storage.saves import Report, read_save
+from game.storage.store import json_kind, store
 
 FORMAT = 1
 KEPT_RESULTS = 5
@@ -33,7 +31,8 @@ class Ledger(Struct, kw_only=True):
     met: list[str] = field(default_factory=list)  # digests of the shared populations that have sent their migrants
 
     def best(self, game: Game) -> list[Result]:
-        return sorted((result for result in self.results if result.game == game), key=lambda r: -r.points)
+        results = [result for result in self.results if result.game == game]
+        return sorted(results, key=lambda result: -result.points)
 
     def add(self, result: Result) -> None:
         self.results.append(result)
@@ -41,23 +40,21 @@ class Ledger(Struct, kw_only=True):
             self.results.remove(beaten)
 
 
+LEDGER = json_kind(Ledger, FORMAT)
+
+
 def _path() -> Path:
-    return data_folder() / "arena" / "ledger.json"
+    return store().root / "arena" / "ledger.json"
 
 
-def _read(path: Path) -> Ledger:
-    return read_json(path, Ledger, FORMAT)
+def load_ledger() -> Ledger:
+    return store().read(_path(), LEDGER) or Ledger()
 
 
-def load_ledger(report: Report) -> Ledger:
-    return read_save(_path(), _read, report) or Ledger()
+def amend_ledger(change: Callable[[Ledger], object]) -> None:
+    def amended(stored: Ledger | None) -> Ledger:
+        ledger = stored or Ledger()
+        change(ledger)
+        return ledger
 
-
-def amend_ledger(change: Callable[[Ledger], object], report: Report) -> None:
-    """It is read afresh, so that what another copy of the game has added is kept."""
-    ledger = read_save(_path(), _read, report)
-    if not ledger and _path().exists():
-        raise InputError(f"The arena's records were not saved, because {_path()} could not be read.")
-    ledger = ledger or Ledger()
-    change(ledger)
-    write_file(_path(), to_json(ledger))
+    store().update(_path(), LEDGER, amended)

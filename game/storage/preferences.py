@@ -1,27 +1,28 @@
 """The player's choices, kept from one launch to the next."""
 
-import os
-from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta, Struct, field
 
-from assets.files import InputError, read_json, to_json, write_file
-from assets.folders import data_folder
-from game.storage.saves import Report, read_save
+from game.storage.choices import Choices
+from game.storage.store import json_kind, store
 
-FORMAT = 1
+FORMAT = 2
+BY_LABEL = "label:"
+"""Starts the name of a key that is known by what is printed on it, until the window can say where that is."""
 
 Binding = tuple[str, str, str]
-"""A key for the first player, a key for the second, and a gamepad's button or half axis. Any may be empty."""
+"""A key for the first player, a key for the second, and a gamepad's button or half axis. Any may be empty.
+
+A key's name stands for its position on a US keyboard.
+"""
 DEFAULT_BINDINGS: dict[str, Binding] = {
     "throttle": ("w", "up", "right trigger"),
     "brake": ("s", "down", "left trigger"),
     "left": ("a", "left", "stick left"),
     "right": ("d", "right", "stick right"),
-    "handbrake": ("space", "right shift", "a"),
+    "handbrake": ("space", "/", "a"),  # five taps of a Shift key would open Sticky Keys
     "fire": ("j", "f", "b"),
     "reset": ("r", "backspace", "y"),
     "overlay": ("o", "", "x"),
@@ -67,47 +68,40 @@ class Preferences(Struct, kw_only=True):
     def __post_init__(self) -> None:
         self.bindings = {action: self.bindings.get(action, default) for action, default in DEFAULT_BINDINGS.items()}
 
-    def driving_keys(self, seat: int) -> str:
-        """A short name for the four keys that a seat drives with."""
-        keys = " ".join(self.bindings[way][seat].capitalize() or "–" for way in ("throttle", "left", "brake", "right"))
-        return {"W A S D": "WASD", "Up Left Down Right": "Arrows"}.get(keys, keys)
+
+_FORMAT_1_KEYS = {
+    "throttle": ("w", "up"),
+    "brake": ("s", "down"),
+    "left": ("a", "left"),
+    "right": ("d", "right"),
+    "handbrake": ("space", "right shift"),
+    "fire": ("j", "f"),
+    "reset": ("r", "backspace"),
+    "overlay": ("o", ""),
+    "next": ("tab", ""),
+    "watch": ("v", ""),
+    "coach": ("c", ""),
+    "pause": ("p", ""),
+    "full_screen": ("f11", ""),
+}
 
 
-def _read(path: Path) -> Preferences:
-    return read_json(path, Preferences, FORMAT)
+def _keys_by_position(fields: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 named keys by their labels. Its defaults meant positions; a key that the player chose meant itself."""
+    bindings = fields.get("bindings")
+    for action, defaults in _FORMAT_1_KEYS.items():
+        names = bindings.get(action) if isinstance(bindings, dict) else None
+        if not isinstance(names, list):
+            continue
+        for seat, (name, default) in enumerate(zip(names, defaults, strict=False)):
+            if isinstance(name, str) and name not in ("", default):
+                names[seat] = BY_LABEL + name
+    return fields
 
 
-class PreferenceFile:
-    """Loads without ever failing: `problem` says what went wrong."""
+SETTINGS = json_kind(Preferences, FORMAT, [_keys_by_position])
 
-    def __init__(self) -> None:
-        self.path = data_folder() / "settings.json"
-        problems: list[str] = []
-        self.values = read_save(self.path, _read, problems.append) or Preferences()
-        self.problem = " ".join(problems)
-        self._seen = msgspec.to_builtins(self.values)
-        self._unsaved: dict[str, Any] = {}
 
-    def changes(self, report: Report) -> Callable[[], None] | None:
-        """A job, for any thread, that saves what has changed since the last call; None if nothing has."""
-        before, self._seen = self._seen, msgspec.to_builtins(self.values)
-        changed = {name: value for name, value in self._seen.items() if value != before[name]}
-        return (lambda: self._merge(changed, report)) if changed else None
-
-    def retry(self, report: Report) -> None:
-        """Save again whatever an earlier job could not."""
-        if self._unsaved:
-            self._merge({}, report)
-
-    def _merge(self, changed: dict[str, Any], report: Report) -> None:
-        """Only changes are written, so that what another copy of the game has changed meanwhile is kept."""
-        self._unsaved |= changed
-        problems: list[str] = []
-        stored = read_save(self.path, _read, problems.append)
-        if problems and os.path.lexists(self.path):
-            raise InputError(f"The settings were not saved. {problems[0]}")
-        for problem in problems:
-            report(problem)
-        merged = msgspec.to_builtins(stored) | self._unsaved if stored else self._seen
-        write_file(self.path, to_json(merged))
-        self._unsaved = {}
+def load_preferences() -> Choices[Preferences]:
+    path = store().root / "settings.json"
+    return Choices(store().read(path, SETTINGS) or Preferences(), partial(store().update, path, SETTINGS))

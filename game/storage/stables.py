@@ -1,27 +1,67 @@
 """Where a race finds its rivals: shipped, or bred by the player for a track of their own."""
 
+import math
+from contextlib import suppress
 from pathlib import Path
 
+from msgspec import structs
+
+from ai.judging import judge
 from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable
-from assets.files import read_json, to_json, write_file
-from assets.folders import data_folder
+from ai.workers import Workers
+from assets.files import InputError, fingerprint
+from assets.progress import report
+from game.storage.drivers import baseline_driver
+from game.storage.format_1 import released_rivals_name
+from game.storage.store import json_kind, store
 from physics.specs import CarModel
-from tracks.track import Track
+from tracks.layout import Layout
+from tracks.track import Track, driving_fingerprint
+
+STABLE = json_kind(Stable, FORMAT)
+LEAST_VALID_SHARE = 0.5
+"""After a change of physics, a rival still gets round if this share of its laps are valid."""
 
 
-def _path(track: Track, model: CarModel) -> Path:
-    """Named by fingerprint, so that the rivals of an earlier layout are kept, and return if the edit is undone."""
-    return data_folder() / "rivals" / f"{setting_fingerprint(track, model)}.json"
+def rivals_path(layout: Layout, car_id: str) -> Path:
+    """Named by the layout, so that the rivals of an earlier one are kept, and return if the edit is undone."""
+    return store().root / "rivals" / f"{fingerprint(driving_fingerprint(layout), car_id)}.json"
+
+
+def stored_rivals(layout: Layout, car_id: str) -> Stable | None:
+    """Whatever physics they were timed with."""
+    path = rivals_path(layout, car_id)
+    return store().read(path, STABLE) or store().read(path.with_stem(released_rivals_name(layout, car_id)), STABLE)
 
 
 def stable_for(track: Track, model: CarModel) -> Stable | None:
-    """The drivers bred for this very track, car and physics."""
+    """The drivers bred for this layout and car. After a change of physics they are driven again, which takes time."""
+    current = setting_fingerprint(track, model)
     shipped = shipped_stable(track.id, model.id)
-    if shipped and {driver.fingerprint for driver in shipped.drivers} == {setting_fingerprint(track, model)}:
+    if shipped and {driver.fingerprint for driver in shipped.drivers} == {current}:
         return shipped
-    path = _path(track, model)
-    return read_json(path, Stable, FORMAT) if path.is_file() else None
+    stable = stored_rivals(track.layout, model.id)
+    if not stable:
+        return None
+    if any(driver.timed_with != current for driver in stable.drivers):
+        stable = _driven_again(track, model, stable)
+        with store().holding_failures():
+            save_stable(track, model, stable)
+    # Those that no longer get round stay in the file, as the next change may suit them.
+    sound = [each for each in stable.drivers if each.fingerprint == current or each.valid_share >= LEAST_VALID_SHARE]
+    return structs.replace(stable, drivers=tuple(sound)) if sound else None
 
 
 def save_stable(track: Track, model: CarModel, stable: Stable) -> None:
-    write_file(_path(track, model), to_json(stable))
+    store().write(rivals_path(track.layout, model.id), STABLE, stable)
+
+
+def _driven_again(track: Track, model: CarModel, stable: Stable) -> Stable:
+    baseline = []
+    with suppress(InputError):  # bred drivers may get round where the baseline cannot
+        baseline.append(baseline_driver(track, model))
+    report("Timing your rivals again")
+    timed = judge(track, model, [*stable.drivers, *baseline], Workers(0))
+    drivers = sorted(timed[: len(stable.drivers)], key=lambda driver: driver.mean_s or math.inf)
+    baseline_s = timed[-1].mean_s if baseline else None
+    return Stable(baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers))

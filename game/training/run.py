@@ -10,10 +10,10 @@ import numpy as np
 from ai.imitation import genome_from_lap
 from ai.library import Driver, setting_fingerprint
 from ai.search import Settings
-from ai.training import Training, Verdict, begin
+from ai.training import Checkpoint, Training, Verdict, begin
 from ai.workers import Workers
 from assets.files import InputError
-from game.storage.database import Database
+from game.storage.database import database, driver_id
 from game.storage.shared import SharedFolder
 from physics.specs import CarModel
 from tracks.track import Track
@@ -22,7 +22,7 @@ EXCHANGE_EVERY_S = 15.0
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class Assignment:
     """A run to start, or with `run_id` a saved one to resume."""
 
     track: Track
@@ -38,26 +38,26 @@ class Job:
 
 
 class Run:
-    def __init__(self, job: Job, workers: Workers, shared: Path | None = None) -> None:
-        track, model = job.track, job.model
-        self._database, self.id = Database(), job.run_id
-        self._shared = SharedFolder(shared, track.id, model.id) if shared else None
-        self._exchange_at = -math.inf
+    """If another process takes the same run further, this one goes on from there."""
+
+    def __init__(self, assignment: Assignment, workers: Workers, shared: Path | None = None) -> None:
+        track, model = assignment.track, assignment.model
+        self.id = assignment.run_id
         self.arrivals: list[tuple[int, str]] = []
         """The generation and name of each migrant that took the lead."""
+        self._database = database()
+        self._shared = SharedFolder(shared, track.id, model.id) if shared else None
+        self._exchange_at = -math.inf
+        self._database.require_writable()
         if self.id is None:
-            self._database.runs(track.id, model.id)  # fail now, not a generation later, if nothing can be saved
-            start = job.origin.genome if isinstance(job.origin, Driver) else None
-            if isinstance(job.origin, np.ndarray):
-                (start,) = workers.map(genome_from_lap, [(track, model, job.origin, job.settings.waypoints)])
-            checkpoint = begin(track, model, job.settings, workers, start)
+            checkpoint = _first_checkpoint(assignment, workers)
         else:
             checkpoint = self._database.checkpoint(self.id)
-            if checkpoint.fingerprint != setting_fingerprint(track, model):
-                raise InputError(
-                    f"run {self.id} cannot resume: the track, car or physics has changed. "
-                    "Its driver is kept, and a new run can start from it"
-                )
+        if checkpoint.fingerprint != setting_fingerprint(track, model):
+            raise InputError(
+                f"run {self.id} cannot resume: the track, car or physics has changed. "
+                "Its driver is kept, and a new run can start from it"
+            )
         self.training = Training(track, model, checkpoint, workers)
 
     @property
@@ -67,31 +67,52 @@ class Run:
 
     def step(self) -> Driver:
         """One more generation. Returns its leader."""
-        if not self._shared or time.monotonic() < self._exchange_at:
-            self.training.step()
-            return self.save_leader()
-        migrants = self._shared.newcomers()
-        if (winner := self.training.welcome([migrant.genome for migrant in migrants])) is not None:
-            self.arrivals.append((self.training.generation + 1, migrants[winner].name))
+        self._catch_up()
+        shared = self._shared if time.monotonic() >= self._exchange_at else None
+        if shared:
+            self._welcome(shared.newcomers())
         self.training.step()
         leader = self.save_leader()
-        self._shared.publish(leader)
-        self._exchange_at = time.monotonic() + EXCHANGE_EVERY_S
+        if shared:
+            shared.publish(leader)
+            self._exchange_at = time.monotonic() + EXCHANGE_EVERY_S
         return leader
 
     def save_leader(self) -> Driver:
         return self._save(self.training.leader(), judged=False)
 
     def conclude(self) -> Verdict:
+        self._catch_up()
         verdict = self.training.conclude()
         champion = self._save(verdict.champion, judged=True)
         if self._shared:
             self._shared.publish(champion)
         return Verdict(champion, verdict.baseline_s)
 
+    def _welcome(self, migrants: list[Driver]) -> None:
+        winner = self.training.welcome([migrant.genome for migrant in migrants])
+        if winner is not None:
+            self.arrivals.append((self.training.generation + 1, migrants[winner].name))
+
+    def _catch_up(self) -> None:
+        saved = self._database.run_of(driver_id(self.id)) if self.id else None
+        if saved and saved.generation > self.training.generation:
+            self.training.checkpoint = self._database.checkpoint(saved.id)
+
     def _save(self, driver: Driver, judged: bool) -> Driver:
         self.id, driver = self._database.save_run(self.id, self.training.checkpoint, driver, judged)
         return driver
+
+
+def _first_checkpoint(assignment: Assignment, workers: Workers) -> Checkpoint:
+    track, model = assignment.track, assignment.model
+    origin = assignment.origin
+    start = None
+    if isinstance(origin, Driver):
+        start = origin.genome
+    elif origin is not None:
+        (start,) = workers.map(genome_from_lap, [(track, model, origin, assignment.settings.waypoints)])
+    return begin(track, model, assignment.settings, workers, start)
 
 
 def describe(verdict: Verdict) -> str:

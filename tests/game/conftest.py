@@ -27,6 +27,12 @@ def app(window):
 
 
 @pytest.fixture
+def no_processes(monkeypatch):
+    """Jobs drive their cars in this process."""
+    monkeypatch.setattr("ai.workers.Workers", lambda *_: Workers(0))
+
+
+@pytest.fixture
 def evolap(capsys, monkeypatch):
     """Runs a command here. Its trials stay here too: starting workers is slow, and other tests use real ones."""
     monkeypatch.setattr("ai.cluster.Workers", lambda *_: Workers(0))

@@ -6,16 +6,16 @@ from contextlib import closing
 import pygame
 
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
+from game.race.saved_laps import best_lap
 from game.screens import loading
 from game.screens.loading import load_game
 from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
 from game.screens.results import ResultsScreen
 from game.screens.title import TitleScreen
-from game.storage.laps import best_lap
-from game.storage.preferences import PreferenceFile
+from game.storage.preferences import load_preferences
 from game.widgets.palette import NIGHT
-from tests.game.window import press
+from tests.game.window import press, settle
 
 
 def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
@@ -38,9 +38,9 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     press(app, "return")
     assert isinstance(app.screen, RaceScreen)
     assert app.screen.race.time_s < 0
-    app.saver.wait()
+    settle(app)
     assert best_lap(race.track, race.model)["distance_m"][-1] > race.track.length_m - 5
-    assert PreferenceFile().values.laps == 1
+    assert load_preferences().values.laps == 1
 
 
 def test_pause_reset_and_the_overlay_keys(app):
@@ -71,6 +71,15 @@ def test_pause_reset_and_the_overlay_keys(app):
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))
     app.frame(FRAME_S)
     assert isinstance(app.screen, PauseScreen)
+
+
+def test_a_damaged_last_track_is_reported_and_left(window, home):
+    (home / "tracks").mkdir(parents=True)
+    (home / "tracks" / "mine.json").write_text('{"name": ')
+    (home / "settings.json").write_text('{"track": "mine"}')
+    with closing(load_game(window)) as app:
+        assert "mine.json" in app.notice and app.preferences.track == "foothills"
+    assert (home / "tracks" / "mine.json").read_text() == '{"name": '
 
 
 def test_damaged_files_are_reported_and_kept(window, home):

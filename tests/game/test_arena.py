@@ -15,7 +15,8 @@ from game.screens.arena.menus import ArenaResultsScreen
 from game.storage import populations
 from game.storage.ledger import load_ledger
 from game.storage.shared import SharedFolder
-from tests.game.window import open_arena, post, press, run, wait_for
+from game.storage.store import store
+from tests.game.window import open_arena, post, press, run, settle, wait_for
 
 SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
 """Its eye is wired to its trigger."""
@@ -141,7 +142,7 @@ def test_the_command_is_seeded_and_goes_on_from_a_file(evolap, tmp_path, monkeyp
     assert "hunters" in evolap("arena --headless --game peons", 2)
     evolap("arena --import mine.json")
     evolap("arena --headless --game scavengers --keep --seconds 10 --enemies 6")
-    assert len(populations.kept_population("scavengers", 0, pytest.fail).history) == 8
+    assert len(populations.kept_population("scavengers", 0).history) == 8
 
 
 @pytest.mark.parametrize(
@@ -155,13 +156,13 @@ def test_a_bad_file_is_refused_with_its_cause(evolap, tmp_path, monkeypatch, cha
 
 
 def test_neither_a_reset_nor_a_late_save_loses_a_population(evolap, home):
-    first, notes = structs.replace(populations.fresh_population("hunters", 1), history=(4,)), []
-    populations.keep(first, pytest.fail)
+    first = structs.replace(populations.fresh_population("hunters", 1), history=(4,))
+    populations.keep(first)
     evolap("arena --reset --game hunters")
-    populations.keep(structs.replace(first, history=(4, 5)), notes.append)
-    assert populations.kept_population("hunters", 0, pytest.fail).history == ()
+    populations.keep(structs.replace(first, history=(4, 5)))
+    assert populations.kept_population("hunters", 0).history == ()
     assert {populations.read_population(path).history for path in (home / "exports").iterdir()} == {(4,), (4, 5)}
-    assert len(notes) == 1
+    assert len(store().take_messages()) == 1
 
 
 def test_migrants_come_once_through_the_drivers_folder(tmp_path):
@@ -169,10 +170,10 @@ def test_migrants_come_once_through_the_drivers_folder(tmp_path):
     mine, theirs = (populations.fresh_population("hunters", seed) for seed in (1, 2))
     (shared / "theirs.json").write_bytes(to_json(theirs))
     (shared / "driver.json").write_text('{"waypoints": []}')
-    populations.keep(mine, pytest.fail, shared)
-    mixed, count = populations.take_migrants(mine, shared, pytest.fail)
+    populations.keep(mine, shared)
+    mixed, count = populations.take_migrants(mine, shared)
     assert count == len(set(mixed.brains) & set(theirs.brains)) == 7
-    assert populations.take_migrants(mixed, shared, pytest.fail) == (mixed, 0)
+    assert populations.take_migrants(mixed, shared) == (mixed, 0)
     (shared / "driver.json").unlink()
     folder = SharedFolder(shared, "foothills", "road")
     assert (len(folder.files()), folder.newcomers(), folder.problems) == (2, [], [])
@@ -192,6 +193,6 @@ def test_a_round_by_keyboard_keeps_its_record_and_its_enemies(game, tmp_path, mo
     run(game, 4)
     assert match.cars[-1].speed_ms > 1 and match.fighters["rounds"][-1] < 6
     run(game, 5, lambda: isinstance(game.screen, ArenaResultsScreen))
-    game.saver.wait()
-    assert [result.points for result in load_ledger(pytest.fail).results] == [match.total]
-    assert populations.kept_population("scavengers", 0, pytest.fail).brains == tuple(match.brains)
+    settle(game)
+    assert [result.points for result in load_ledger().results] == [match.total]
+    assert populations.kept_population("scavengers", 0).brains == tuple(match.brains)

@@ -14,7 +14,7 @@ import pytest
 from assets.files import to_json
 from assets.folders import ROOT
 from game.cli import main
-from game.storage.database import Database
+from game.storage.database import database
 from game.storage.drivers import find_driver
 from physics.specs import load_car
 from tracks.track import load_track
@@ -137,7 +137,7 @@ def test_however_training_ends_it_is_saved_and_leaves_no_process(on_oval, ending
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs pass on "ignore"
     trainer = subprocess.Popen([*command, "--seconds", "200"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     signal.signal(signal.SIGINT, before)
-    while not any(run.generation >= 2 for run in Database().runs("oval", "road")):
+    while not any(run.generation >= 2 for run in database().runs("oval", "road")):
         assert trainer.poll() is None
         time.sleep(0.1)
     family = psutil.Process(trainer.pid).children(recursive=True)
@@ -152,5 +152,5 @@ def test_however_training_ends_it_is_saved_and_leaves_no_process(on_oval, ending
     assert ending == "kill" or "--resume" in errors
     alive = psutil.wait_procs(family, timeout=2)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    reached = Database().runs("oval", "road")[0].generation
+    reached = database().runs("oval", "road")[0].generation
     assert evolap(f"train {on_oval} --resume --workers 1 --generations {reached + 1}")["generations"] == reached + 1

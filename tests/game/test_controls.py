@@ -10,7 +10,7 @@ from game.input.pads import BUTTONS, Pads
 from game.screens.error import ErrorScreen
 from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
-from game.storage.preferences import DEFAULT_BINDINGS, PreferenceFile
+from game.storage.preferences import DEFAULT_BINDINGS, load_preferences
 from tests.game.window import choose, post, press, run
 
 
@@ -89,7 +89,7 @@ def test_rebinding_takes_effect_shows_in_the_hints_and_persists(game):
     run(game, 0.2)
     assert car.controls.throttle > 0
     game.close()
-    stored = PreferenceFile().values
+    stored = load_preferences().values
     assert (stored.bindings, stored.full_screen) == (bindings, True)
 
 

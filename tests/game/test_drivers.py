@@ -3,6 +3,7 @@
 import csv
 import json
 import time
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -15,14 +16,15 @@ from ai.search import Settings
 from ai.workers import Workers
 from assets.files import to_json
 from game.cli import main, train
+from game.jobs import Jobs
 from game.race.lap import Lap
-from game.storage.database import Database, is_remembered
+from game.race.saved_laps import save_lap
+from game.storage.database import database, is_remembered
 from game.storage.drivers import baseline_driver, find_driver, tidy_name
 from game.storage.exchange import export, file_stem
-from game.storage.laps import save_lap
 from game.storage.shared import SharedFolder
-from game.training.background import BackgroundTraining
-from game.training.run import Job
+from game.training.run import Assignment
+from game.training.session import TrainingSession
 
 QUICK = "--population 4 --generations 2"
 
@@ -62,7 +64,7 @@ def test_a_bad_file_does_not_keep_a_good_one_out(on_oval, small, road, tmp_path,
     (tmp_path / "bad.json").write_text("{")
     assert main(f"drivers import bad.json good.json {on_oval}".split()) == 2
     assert "bad.json: line 1" in capsys.readouterr().err
-    assert [driver.name for driver in Database().drivers("oval", "road")] == ["good"]
+    assert [driver.name for driver in database().drivers("oval", "road")] == ["good"]
 
 
 def test_after_a_change_a_driver_is_kept_marked_and_timed_again(evolap, on_oval, tmp_path):
@@ -94,7 +96,7 @@ def test_a_style_picks_its_best_driver_by_its_own_measure(small, road):
         for name, values in (figures | {"cheat": (9, 9, 9, 9)}).items():
             times = dict(zip(("mean_s", "best_s", "worst_s", "jump_m2"), values, strict=True))
             share = 0.1 if name == "cheat" else 1.0
-            Database().add_driver(structs.replace(timed, id=style + name, style=style, valid_share=share, **times))
+            database().add_driver(structs.replace(timed, id=style + name, style=style, valid_share=share, **times))
     assert [find_driver(style, small, road).id for style in measures] == ["".join(pair) for pair in measures.items()]
 
 
@@ -120,7 +122,7 @@ def test_players_pool_through_a_folder_and_can_start_from_a_driver_or_a_lap(
     (line,) = record_lines(small, road, [find_driver(str(published), small, road).genome])
     save_lap(small, road, Lap(expert["champion_s"], line.points))
     evolap(f"train {on_oval} {QUICK} --from best-lap --waypoints 33")
-    assert len(Database().driver("run-3").waypoints) == 33
+    assert len(database().driver("run-3").waypoints) == 33
 
 
 def test_a_shared_folder_offers_each_driver_once_and_survives_going_missing(small, road, tmp_path):
@@ -156,29 +158,33 @@ def test_a_queue_skips_what_cannot_be_trained_resumes_and_keeps_history(evolap, 
     evolap("history run-2 --out history.csv")
     table = list(csv.DictReader((tmp_path / "history.csv").read_text().splitlines()))
     assert [row["generation"] for row in table] == ["1", "2"]
-    assert float(table[1]["best_s"]) == pytest.approx(Database().checkpoint(2).history[1].best_s, abs=1e-4)
+    assert float(table[1]["best_s"]) == pytest.approx(database().checkpoint(2).history[1].best_s, abs=1e-4)
     evolap("drivers delete run-2")
-    assert (Database().champions(2), list(Database().champions(1))) == ({}, [1, 2])
+    assert (database().champions(2), list(database().champions(1))) == ({}, [1, 2])
     assert "no history" in evolap("history run-2", 2)
 
 
 def test_the_menus_queue_works_through_its_jobs(small, road):
-    jobs = [Job(small, road, Settings(style=style, population=8), seconds=0.001) for style in ("stunt", "balanced")]
-    training = BackgroundTraining(jobs, workers=0)
-    while training.alive:
-        time.sleep(0.05)
+    jobs = [
+        Assignment(small, road, Settings(style=style, population=8), seconds=0.001) for style in ("stunt", "balanced")
+    ]
+    with closing(Jobs()) as runner:
+        training = TrainingSession(runner, jobs, workers=0)
+        while training.alive:
+            time.sleep(0.05)
+            runner.deliver()
     assert (training.status, training.place) == ("Finished", "2 of 2")
     assert "no jump" in training.results[0]
-    assert training.results[1].startswith(f"{Database().driver('run-1').mean_s:.2f} s")
+    assert training.results[1].startswith(f"{database().driver('run-1').mean_s:.2f} s")
 
 
 def test_a_name_outlasts_training_and_late_times_never_undo_it(evolap, on_oval):
     evolap(f"train {on_oval} {QUICK}")
     evolap("drivers rename run-1 Finch")
-    earlier = Database().driver("run-1")
+    earlier = database().driver("run-1")
     evolap(f"train {on_oval} --resume --generations 3")
-    Database().save_times(structs.replace(earlier, waypoints=earlier.waypoints[1:]))
-    assert (Database().driver("run-1").name, Database().driver("run-1").generation) == ("Finch", 3)
+    database().save_times(structs.replace(earlier, waypoints=earlier.waypoints[1:]))
+    assert (database().driver("run-1").name, database().driver("run-1").generation) == ("Finch", 3)
 
 
 def test_few_champions_are_remembered_of_a_long_run():

@@ -15,13 +15,13 @@ from game.cli import main
 from game.editor import breeding
 from game.editor.document import Document
 from game.race.lap import Lap
+from game.race.saved_laps import earlier_best_s, load_best, save_lap
+from game.screens.dialogs import Dialog
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.tracks import TracksScreen
-from game.screens.lab.dialogs import Dialog
 from game.screens.loading import load_game
 from game.storage.drafts import load_drafts, waypoints_path
 from game.storage.drivers import known_drivers
-from game.storage.laps import earlier_best_s, load_best, save_lap
 from game.storage.stables import stable_for
 from tests.game.window import choose, press, wait_for
 from tests.scenes import oval
@@ -146,7 +146,7 @@ def test_unsaved_work_outlives_a_crash_and_is_dropped_only_when_asked(app):
 def test_a_changed_shipped_track_is_saved_as_a_copy():
     document, shipped = Document.open("speedway"), shipped_files()["speedway"].read_bytes()
     document.edit(theme="city")
-    document.save()
+    document.save_job()()
     assert (document.track_id, load_track("speedway-copy").layout.theme) == ("speedway-copy", "city")
     assert shipped_files()["speedway"].read_bytes() == shipped
     assert not document.unsaved
@@ -156,12 +156,11 @@ def test_a_failed_save_leaves_the_work_unsaved(home):
     home.write_text("a file, where the data folder should be")
     document = Document(oval().layout)
     with pytest.raises(InputError, match="cannot write"):
-        document.save()
-    assert document.unsaved and not document.track_id
+        document.save_job()()
+    assert document.unsaved
 
 
-def test_waypoints_are_moved_slowed_timed_and_kept(app, monkeypatch):
-    monkeypatch.setattr("game.training.errands.Workers", lambda *_, **__: breeding.Workers(0))
+def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     save_track("mine", oval().layout)
     tool = open_editor(app, Document.open("mine")).tools[-1]
     click(app, "Waypoints")
@@ -188,7 +187,7 @@ def test_a_dropped_circuit_is_shown_with_its_notes_and_then_added(app, tmp_path)
     assert control(app, "Add to my tracks").enabled and not own_files()
     click(app, "Add to my tracks")
     assert app.preferences.track == "club-loop"
-    assert app.screen.list.selected.name == "Club Loop"
+    wait_for(app, lambda: app.screen.list.selected.name == "Club Loop")
 
 
 def test_the_game_opens_though_its_last_track_cannot_be_lapped(window, home):

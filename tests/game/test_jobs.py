@@ -85,6 +85,11 @@ def test_closing_finishes_the_saves(jobs):
     assert disk == list(range(20))
 
 
+def test_a_workers_progress_reaches_its_job(jobs):
+    job = jobs.drive(lambda workers: workers.map(report, [("Finding the baseline", 0.5)]))
+    assert job.wait(PATIENCE_S) and job.progress == ("Finding the baseline", 0.5)
+
+
 def test_cancelling_ends_a_busy_worker_and_the_next_job_gets_a_new_one(jobs, told):
     def process_id(workers):
         return workers.map(os.getpid, [()])[0]

@@ -3,33 +3,27 @@
 import multiprocessing
 
 import pygame
-import pytest
 
 from ai.search import Settings
 from ai.training import Training, begin
 from ai.workers import Workers
 from assets.files import to_json
 from benchmarks.scripted_player import FRAME_S
+from game.screens.lab.actions import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.watch import TrainingScreen
 from game.screens.loading import load_game
-from game.storage.database import Database
+from game.storage.database import database
 from game.storage.drivers import baseline_driver
-from game.storage.lab_options import load_options
-from game.training import background, errands
-from game.training.background import Phase
+from game.storage.lab_options import load_lab_options
+from game.training.run import Assignment
+from game.training.session import Phase
 from game.widgets.canvas import Canvas
 from physics.specs import load_car
-from tests.game.window import press, run, wait_for
+from tests.game.window import press, wait_for
 from tracks.track import load_track
-
-
-@pytest.fixture
-def no_processes(monkeypatch):
-    for module in (background, errands):
-        monkeypatch.setattr(module, "Workers", lambda *_, **__: Workers(0))
 
 
 def use(app, label):
@@ -58,81 +52,79 @@ def assert_arrows_reach_everything(app):
 
 
 def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
-    monkeypatch.setattr("game.screens.lab.lab.REST_AFTER_S", 1e9)
+    monkeypatch.setattr("game.jobs.IDLE_WORKER_LIFE_S", 1.0)
     app.preferences.track, app.preferences.car, app.lab.options.population = "speedway", "sports", 32
     press(app, "down return return")
     training, screen = app.lab.training, app.screen
     assert isinstance(screen, TrainingScreen)
-    wait_for(app, lambda: training.progress.leader)
+    wait_for(app, lambda: training.state.leader)
 
     use(app, "Race it")
     assert "run-1" in [score.entrant.driver_id for score in app.screen.race.scores]
-    wait_for(app, lambda: not app.lab.errands.busy)
-    generation = len(training.progress.history)
-    wait_for(app, lambda: app.lab.errands.busy or len(training.progress.history) > generation + 2)
-    assert not app.lab.errands.busy, "no ghosts are recorded while nobody watches"
+    wait_for(app, lambda: not app.jobs.busy)
+    generation = len(training.state.history)
+    wait_for(app, lambda: app.jobs.busy or len(training.state.history) > generation + 2)
+    assert not app.jobs.busy, "no ghosts are recorded while nobody watches"
 
-    app.lab.open()
+    app.open_lab()
     press(app, "return")
-    wait_for(app, lambda: training.progress.phase is Phase.PAUSED)
-    history = training.progress.history
-    assert Database().runs("speedway", "sports")[0].generation == len(history)
+    wait_for(app, lambda: training.state.phase is Phase.PAUSED)
+    history = training.state.history
+    assert database().runs("speedway", "sports")[0].generation == len(history)
 
     for child in multiprocessing.active_children():
         child.kill()
     press(app, "return")
-    wait_for(app, lambda: training.progress.phase is Phase.FAILED)
-    assert "worker process died" in training.progress.problem
+    wait_for(app, lambda: training.state.phase is Phase.FAILED)
+    assert "worker process died" in training.state.problem
     press(app, "return")
-    wait_for(app, lambda: len(training.progress.history) > len(history) + 1)
-    assert training.progress.history[: len(history)] == history
+    wait_for(app, lambda: len(training.state.history) > len(history) + 1)
+    assert training.state.history[: len(history)] == history
 
     press(app, "right return")
-    wait_for(app, lambda: training.progress.phase is Phase.STOPPED)
-    assert training.progress.verdict.champion == Database().driver("run-1")
-    assert training.progress.verdict.champion.mean_s < 1.1 * training.progress.verdict.baseline_s
-    monkeypatch.setattr("game.screens.lab.lab.REST_AFTER_S", 0)
+    wait_for(app, lambda: training.state.phase is Phase.STOPPED)
+    assert training.state.verdict.champion == database().driver("run-1")
+    assert training.state.verdict.champion.mean_s < 1.1 * training.state.verdict.baseline_s
     press(app, "escape")
     wait_for(app, lambda: not multiprocessing.active_children())
 
 
 def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window, monkeypatch):
-    monkeypatch.setattr(errands, "Workers", lambda *_, **__: Workers(0))
     app = load_game(window)
     app.preferences.track, app.lab.options.population = "speedway", 16
     press(app, "down return return")
-    wait_for(app, lambda: app.lab.training.progress.history)
+    wait_for(app, lambda: app.lab.training.state.history)
     pygame.event.post(pygame.Event(pygame.QUIT))
     app.run()
     app.close()
     assert multiprocessing.active_children() == []
-    history = app.lab.training.progress.history
+    history = app.lab.training.state.history
 
     app = load_game(window)
     assert app.lab.options.population == 16
     press(app, "down return")
-    wait_for(app, lambda: not app.lab.errands.busy)
+    wait_for(app, lambda: not app.jobs.busy)
     press(app, "up up return")
-    wait_for(app, lambda: len(app.lab.training.progress.history) > len(history))
+    wait_for(app, lambda: len(app.lab.training.state.history) > len(history))
     app.close()
-    assert app.lab.training.progress.history[: len(history)] == history
-    assert list(app.lab.training.progress.champions)[:2] == [1, 2]
+    assert app.lab.training.state.history[: len(history)] == history
+    assert list(app.lab.training.state.champions)[:2] == [1, 2]
 
 
 def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_processes, app, small, road, home):
     settings = Settings(population=12, seed=5)
-    app.lab.start(small, road, settings)
+    start_training(app, [Assignment(small, road, settings)])
     training, screen = app.lab.training, app.screen
-    wait_for(app, lambda: screen.theatre.of_population and len(training.progress.history) > 2)
+    wait_for(app, lambda: screen.theatre.of_population and len(training.state.history) > 2)
     assert len(screen.theatre.pack.states) > 2 + 4
     press(app, "return")
-    wait_for(app, lambda: training.progress.phase is Phase.PAUSED)
+    wait_for(app, lambda: training.state.phase is Phase.PAUSED)
     assert_arrows_reach_everything(app)
 
     alone = Training(small, road, begin(small, road, settings, Workers(0)), Workers(0))
     for _ in range(3):
         alone.step()
-    assert (alone.leader().genome == training.progress.champions[3]).all()
+    assert (alone.leader().genome == training.state.champions[3]).all()
 
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(20, 475), button=1))
     press(app, "right")
@@ -144,12 +136,12 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     wait_for(app, lambda: isinstance(app.screen, CompareScreen) and app.screen.duel)
     assert_arrows_reach_everything(app)
     (exported,) = (home / "exports").iterdir()
-    assert len(exported.read_text().splitlines()) == 1 + len(training.progress.history)
+    assert len(exported.read_text().splitlines()) == 1 + len(training.state.history)
 
 
 def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(no_processes, app, tmp_path, home):
     (tmp_path / "gift.json").write_bytes(to_json(baseline_driver(load_track("speedway"), load_car("sports"))))
-    app.lab.open()
+    app.open_lab()
     use(app, "Drivers")
     library = app.screen
     assert isinstance(library, LibraryScreen)
@@ -165,16 +157,16 @@ def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_delet
     use(app, "Export")
     use(app, "Delete")
     press(app, "return")
-    assert len(Database().drivers("speedway", "sports")) == 1, "Enter alone cancels"
+    assert len(database().drivers("speedway", "sports")) == 1, "Enter alone cancels"
     use(app, "Delete")
     press(app, "right return")
-    wait_for(app, lambda: not Database().drivers("speedway", "sports"))
+    wait_for(app, lambda: not database().drivers("speedway", "sports"))
     assert (home / "exports" / "speedway-sports-Señor-Wasd.json").is_file()
 
 
 def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     (home / "pool").mkdir(parents=True)
-    app.lab.open()
+    app.open_lab()
     assert_arrows_reach_everything(app)
     use(app, "Settings")
     assert_arrows_reach_everything(app)
@@ -182,16 +174,16 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     press(app, "4 2")
     use(app, "Share a folder")
     for keys in ("down return", "right return right return"):
-        wait_for(app, lambda: not app.lab.errands.busy)
+        wait_for(app, lambda: not app.jobs.busy)
         press(app, keys)
-    wait_for(app, lambda: load_options().shared == str(home / "pool"))
-    assert load_options().settings() == Settings(method="classic", seed=42)
+    wait_for(app, lambda: load_lab_options().values.shared == str(home / "pool"))
+    assert load_lab_options().values.settings() == Settings(method="classic", seed=42)
 
     press(app, "escape")
     use(app, "Queue")
     assert_arrows_reach_everything(app)
     press(app, "right return right down return")
-    monkeypatch.setattr(app.lab, "start_jobs", (jobs := []).extend)
+    monkeypatch.setattr(app.lab, "start", (jobs := []).extend)
     use(app, "Start the queue")
     wait_for(app, lambda: jobs)
     assert [(job.model.id, job.settings.style) for job in jobs] == [
@@ -206,12 +198,15 @@ def test_a_damaged_database_is_reported_and_kept(no_processes, window, home, sma
     app = load_game(window)
     assert "evolap.damaged-1.sqlite" in app.notice
     assert (home / "evolap.damaged-1.sqlite").read_text() == "damaged before the launch" * 9
-    (home / name).write_text("not a database, but somebody's file" * 9)
-    run(app, 30, lambda: not app.notice)
-    app.lab.open()
-    wait_for(app, lambda: name in app.notice)
-    app.lab.start(small, road, Settings())
-    wait_for(app, lambda: not app.lab.training)
-    assert isinstance(app.screen, TrainingSetupScreen), "a run that cannot begin leads back to the menu"
+    (home / name).write_text("damaged while the game runs" * 9)
+    start_training(app, [Assignment(small, road, Settings(population=8))])
+    wait_for(app, lambda: app.lab.training.state.history)
     app.close()
-    assert (home / name).read_text().startswith("not a database")
+    assert (home / "evolap.damaged-2.sqlite").read_text() == "damaged while the game runs" * 9
+    assert database().driver("run-1")
+
+
+def test_a_run_that_cannot_begin_leads_back_to_the_menu(no_processes, app, small, road):
+    start_training(app, [Assignment(small, road, Settings(style="stunt", population=8))])
+    wait_for(app, lambda: isinstance(app.screen, TrainingSetupScreen))
+    assert "no jump" in app.notice and not app.lab.training

@@ -8,14 +8,14 @@ from pytest import approx
 
 from game.drawing.hud import gap_text, tower_row
 from game.race.championship import POINTS
+from game.race.saved_laps import best_lap
 from game.race.setup import RaceSetup
 from game.screens.championship import RoundScreen, StandingsScreen
 from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
 from game.storage.drivers import find_driver
-from game.storage.laps import best_lap
 from game.widgets.canvas import Canvas
-from tests.game.window import autopilot, choose, post, press, run
+from tests.game.window import autopilot, choose, post, press, run, settle, wait_for
 
 
 def finish(game):
@@ -95,7 +95,7 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     run(game, 40, lambda: len(race.player.laps) == 2)
     assert race.player.laps[1][0] < slow.time_s
     assert trial.best is slow, "a lap with a cut sets no record"
-    game.saver.wait()
+    settle(game)
     points = best_lap(race.track, race.model)
     assert np.diff(points["time_s"]) == approx(0.05, abs=0.002)
     assert points["distance_m"][[0, -1]] == approx([0, race.track.length_m], abs=1.5)
@@ -103,7 +103,7 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     press(game, "escape up return")
     choose(game, "Time trial")
     choose(game, "Records")
-    assert [record.own_s for record in game.screen.records] == [slow.time_s, None]
+    wait_for(game, lambda: [record.own_s for record in game.screen.records] == [slow.time_s, None])
 
 
 def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):

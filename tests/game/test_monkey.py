@@ -8,11 +8,12 @@ import pygame
 from ai.search import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
-from game.editor import breeding
+from game.screens.dialogs import NameScreen
 from game.screens.error import ErrorScreen
-from game.screens.lab.dialogs import NameScreen
+from game.screens.lab.actions import start_training
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
+from game.training.run import Assignment
 from tests.game.window import autopilot, choose, open_arena, post, press, run, wait_for
 from tracks.track import load_track
 
@@ -127,12 +128,12 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkey, track = Monkey(game, window), load_track("foothills")
     game.lab.options.cores = 1
-    game.lab.open()
+    game.open_lab()
     setup = game.screen
-    game.lab.start(track, road, Settings(population=8))
+    start_training(game, [Assignment(track, road, Settings(population=8))])
     watching, training = game.screen, game.lab.training
-    monkeypatch.setattr(game.lab, "start_jobs", lambda jobs: None)  # no run may write to a folder that it stumbled on
-    wait_for(game, lambda: len(training.progress.history) > 1)
+    monkeypatch.setattr(game.lab, "start", lambda jobs: None)  # no run may write to a folder that it stumbled on
+    wait_for(game, lambda: len(training.state.history) > 1)
     press(game, "return")
     for start, route in LAB_ROUTES:
         game.show(watching if start == "watch" else setup)
@@ -150,9 +151,7 @@ def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkey
 
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
-    monkeypatch.setattr(breeding, "breed_quickly", refuse)
-    monkeypatch.setattr(game.lab.errands, "drive", refuse)
+    monkeypatch.setattr("game.jobs._Runner.drive", refuse)
     monkey = Monkey(game, window)
     choose(game, "Tracks")
     tracks = game.screen

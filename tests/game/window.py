@@ -17,10 +17,16 @@ def press(app, keys):
 def wait_for(app, condition):
     give_up = time.monotonic() + 120
     while not condition():
-        assert time.monotonic() < give_up, app.notice or app.lab.training.progress.problem
+        assert time.monotonic() < give_up, app.notice or app.lab.training.state.problem
         app.frame(FRAME_S)
         time.sleep(0.05)
     app.frame(FRAME_S)
+
+
+def settle(app):
+    """Wait for the saves so far, and hear how they went."""
+    app.jobs.save(lambda: None).wait()
+    app.update(0)
 
 
 def post(kind, **attributes):

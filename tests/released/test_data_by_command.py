@@ -15,7 +15,6 @@ from tests.released.setting import (
 
 DRIVERS = {"run-1", "bred-583a5190"}
 RIVALS = {driver["id"] for driver in read(DATA / "rivals" / "f2c3a06d06e9.json")["drivers"]}
-LOSES_RIVALS = pytest.mark.xfail(reason="rivals are only found under the current fingerprint", strict=False)
 
 after_each_change = pytest.mark.parametrize("change", CHANGES)
 only_with_released_physics = pytest.mark.skipif(not physics_is_as_released(), reason="the physics has changed")
@@ -41,7 +40,7 @@ def test_the_track_is_listed(evolap):
     assert (mine["name"], mine["length_m"]) == ("Mine", pytest.approx(342, abs=2))
 
 
-@pytest.mark.parametrize("change", [CHANGES[0], *(pytest.param(each, marks=LOSES_RIVALS) for each in CHANGES[1:])])
+@pytest.mark.parametrize("change", CHANGES)
 def test_the_track_has_the_rivals_that_were_bred_for_it(evolap):
     results = evolap("race --headless --track mine --rivals 3 --laps 1")["results"]
     assert [row["laps"] for row in results] == [1, 1, 1]

@@ -12,14 +12,13 @@ from game.drawing.readouts import counted
 from game.input.bindings import command
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.options import OptionsScreen
-from game.screens.screen import ROW_HINTS, MenuScreen
+from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.control import DOWN, UP, direction_of, is_confirm
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 if TYPE_CHECKING:
-    from game.app import App
     from game.screens.arena.play import ArenaScreen
 
 
@@ -30,7 +29,7 @@ def verdict(match: Round) -> str:
 
 
 class _OverRound(MenuScreen):
-    def __init__(self, app: App, playing: ArenaScreen) -> None:
+    def __init__(self, app: Host, playing: ArenaScreen) -> None:
         super().__init__(app)
         self.playing = playing
 
@@ -48,7 +47,7 @@ class ArenaPauseScreen(_OverRound):
     music = "race"
     hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
 
-    def __init__(self, app: App, playing: ArenaScreen) -> None:
+    def __init__(self, app: Host, playing: ArenaScreen) -> None:
         super().__init__(app, playing)
         items = [
             Action("Resume", self.back),
@@ -76,7 +75,7 @@ class ArenaPauseScreen(_OverRound):
 class ArenaResultsScreen(_OverRound):
     hints = ROW_HINTS
 
-    def __init__(self, app: App, playing: ArenaScreen) -> None:
+    def __init__(self, app: Host, playing: ArenaScreen) -> None:
         super().__init__(app, playing)
         self._population = playing.match.population()
         items = [Action("Play again", playing.restart), Action("Arena", self.back), Action("Main menu", app.show_menu)]

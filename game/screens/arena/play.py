@@ -5,8 +5,6 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pygame
@@ -24,15 +22,12 @@ from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, verdi
 from game.screens.arena.panels import draw_hud
 from game.screens.arena.scene import LotScene
 from game.screens.hints import driving_hints
-from game.screens.screen import Screen
+from game.screens.screen import Host, Screen
 from game.storage.ledger import Result, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
 from game.widgets.canvas import Canvas
 from game.widgets.palette import ACCENT, NIGHT
 from physics.specs import CarModel
-
-if TYPE_CHECKING:
-    from game.app import App
 
 RESULTS_AFTER_S, PANEL_SWAPS_M, PICKS_WITHIN_M = 2.0, 22.0, 5.0
 AIMS: dict[Game, str] = {
@@ -42,17 +37,13 @@ AIMS: dict[Game, str] = {
 _SOUNDS = {FIRED: "shot", HIT: "hit", WRECKED: "wreck", PICKED_UP: "pickup"}
 
 
-def shared_folder(app: App) -> Path | None:
-    return Path(app.lab.options.shared) if app.lab.options.shared else None
-
-
 class ArenaScreen(Screen):
     raw_input, pointer, music = True, False, "race"
 
-    def __init__(self, app: App, game: Game, model: CarModel, terms: Terms, back: Callable[[], object]) -> None:
+    def __init__(self, app: Host, game: Game, model: CarModel, terms: Terms, back: Callable[[], object]) -> None:
         super().__init__(app)
-        self.match = match = Round(kept_population(game, terms.seed, app.notify), model, terms)
-        self.scene, self.ledger, self._back = LotScene(match, app.surface.size), load_ledger(app.notify), back
+        self.match = match = Round(kept_population(game, terms.seed), model, terms)
+        self.scene, self.ledger, self._back = LotScene(match, app.surface.size), load_ledger(), back
         self.record = max((result.points for result in self.ledger.best(game)), default=0)
         self.result: Result | None = None
         self.shown: int | None = None
@@ -79,10 +70,10 @@ class ArenaScreen(Screen):
         self.result = result = Result(
             match.game, match.total, match.wrecks, population.generation, match.terms.enemies, match.model.name
         )
-        app.save(partial(keep, population, app.notify, shared_folder(app)))
+        app.save(partial(keep, population, app.lab.options.shared_folder))
         if result.points:
             self.ledger.add(result)
-            app.save(partial(amend_ledger, lambda ledger: ledger.add(result), app.notify))
+            app.save(partial(amend_ledger, lambda ledger: ledger.add(result)))
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
@@ -122,6 +113,9 @@ class ArenaScreen(Screen):
             self.leave()
             app.audio.play("best" if match.total > self.record else "finish")
             app.show(ArenaResultsScreen(app, self))
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self.draw(surface)
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
         self.scene.draw_floor(surface)

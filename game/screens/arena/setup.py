@@ -6,7 +6,6 @@ import secrets
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -16,20 +15,19 @@ from ai.arena.scripted import STRATEGIES
 from assets.files import InputError
 from game.arena.match import Match, Terms
 from game.drawing.readouts import counted
+from game.jobs import Queue
 from game.screens.arena.panels import draw_population, draw_records
-from game.screens.arena.play import ArenaScreen, shared_folder
-from game.screens.lab.base import LabScreen
-from game.screens.lab.browser import BrowserScreen
-from game.screens.lab.dialogs import ConfirmScreen
+from game.screens.arena.play import ArenaScreen
+from game.screens.browser import BrowserScreen
+from game.screens.dialogs import ConfirmScreen
+from game.screens.page import Page
+from game.screens.screen import Host
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
-
-if TYPE_CHECKING:
-    from game.app import App
 
 FAST_FORWARD_S, SLICE_S = 300, 0.02
 ABOUT: dict[Game, str] = {
@@ -46,19 +44,18 @@ def _seed() -> int:
     return secrets.randbelow(10**6)
 
 
-class ArenaSetupScreen(LabScreen):
+class ArenaSetupScreen(Page):
     title = "Arena"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
-        app.saver.wait()  # it reads what the last round saved
-        self.ledger = ledger = load_ledger(app.notify)
+        self.ledger = ledger = load_ledger()
         self._chosen = ledger.game, ledger.enemies, ledger.selection
         self.populations: dict[Game, Population] = {}
         self.hurried: Match | None = None
         """The match that is being fast-forwarded."""
         self._cars = {car: load_car(car) for car in car_ids()}
-        counts, wishes = range(10, MAX_ENEMIES + 1, 5), app.preferences
+        counts, preferences = range(10, MAX_ENEMIES + 1, 5), app.preferences
         about = "Survival: any survivor may be a parent. Fitness: those that hit, dodge and stay unharmed are."
         self._selection = Choice("Selection", ledger, "selection", SELECTIONS, about, str.capitalize)
         uses = [
@@ -70,7 +67,7 @@ class ArenaSetupScreen(LabScreen):
         ]
         choices = [
             Choice("Game", ledger, "game", GAMES, "Each has its own population and records.", str.capitalize),
-            Choice("Car", wishes, "car", list(self._cars), "Everyone drives it.", lambda _: self._model.name),
+            Choice("Car", preferences, "car", list(self._cars), "Everyone drives it.", lambda _: self._model.name),
             Choice("Enemies", ledger, "enemies", counts, "More of them learn faster, and give more to shoot at."),
             self._selection,
         ]
@@ -90,20 +87,24 @@ class ArenaSetupScreen(LabScreen):
         """The first time, this compiles the arena's kernels."""
         self._stop_hurrying()
         self.ledger.game, self.populations = game or self.ledger.game, {}
-        self.app.saver.wait()
-        self.lab.errands.run(partial(self._load, shared_folder(self.app)), self.populations.update)
+        self.app.jobs.run(
+            partial(self._load, self.app.lab.options.shared_folder), self.populations.update, queue=Queue.LOADING
+        )
 
     def _load(self, shared: Path | None) -> dict[Game, Population]:
         loaded = {}
         for game in GAMES:
             Match(random_population(game, 1, 0), self._model, Terms(1, strategy=STRATEGIES[0]))
-            loaded[game] = populations.kept_population(game, _seed(), self.app.notify)
+            loaded[game] = populations.kept_population(game, _seed())
         if not shared:
             return loaded
         try:
             for game in GAMES:
-                loaded[game], count = populations.take_migrants(loaded[game], shared, self.app.notify)
-                self.lab.say(f"{counted(count, 'migrant')} joined your {game} from the shared folder." if count else "")
+                loaded[game], count = populations.take_migrants(loaded[game], shared)
+                self.app.notify(
+                    f"{counted(count, 'migrant')} joined your {game} from the shared folder." if count else "",
+                    warning=False,
+                )
         except InputError as error:
             self.app.notify(str(error))
         return loaded
@@ -116,7 +117,9 @@ class ArenaSetupScreen(LabScreen):
         if self.populations:
             self.menu.release()
             app.load(
-                lambda: ArenaScreen(app, game, self._model, self._terms(), lambda: app.show(ArenaSetupScreen(app)))
+                lambda: ArenaScreen(
+                    app, game, self._model, self._terms(), lambda: app.load(lambda: ArenaSetupScreen(app))
+                )
             )
 
     def _hurry(self) -> None:
@@ -126,28 +129,28 @@ class ArenaSetupScreen(LabScreen):
     def _stop_hurrying(self) -> None:
         if match := self.hurried:
             self.hurried, self.populations[match.game] = None, match.population()
-            self.app.save(partial(populations.keep, match.population(), self.app.notify, shared_folder(self.app)))
+            self.app.save(partial(populations.keep, match.population(), self.app.lab.options.shared_folder))
 
     def _ask_to_reset(self) -> None:
         game = self.ledger.game
 
         def reset() -> None:
-            self.app.saver.wait()
-            self.lab.say(populations.adopt(populations.fresh_population(game, _seed()), self.app.notify))
+            fresh = populations.fresh_population(game, _seed())
+            self.app.jobs.save(partial(populations.adopt, fresh), partial(self.app.notify, warning=False))
             self.reload()
 
         about = "They start again from random brains. The ones that you have go to the exports folder."
-        self.go(ConfirmScreen(self.app, self, f"Reset the {game}?", about, "Reset", reset))
+        self.app.show(ConfirmScreen(self.app, self, f"Reset the {game}?", about, "Reset", reset))
 
     def _export(self) -> None:
         if self.populations:
             export = partial(populations.export_population, self._population)
-            self.lab.errands.run(export, lambda path: self.lab.say(f"Saved as {path}"))
+            self.app.jobs.save(export, lambda path: self.app.notify(f"Saved as {path}", warning=False))
 
     def _browse(self) -> None:
         browser = BrowserScreen(self.app, self, "Import a population", partial(import_population_file, self.app))
         browser.noun = "population"
-        self.go(browser)
+        self.app.show(browser)
 
     def leave(self) -> None:
         self._stop_hurrying()
@@ -167,7 +170,7 @@ class ArenaSetupScreen(LabScreen):
 
         if chosen != self._chosen:
             self._chosen = chosen
-            self.app.save(partial(amend_ledger, choose, self.app.notify))
+            self.app.save(partial(amend_ledger, choose))
 
     def update(self, dt: float) -> None:
         self._selection.enabled = self.ledger.game == "hunters"
@@ -203,11 +206,10 @@ class ArenaSetupScreen(LabScreen):
             canvas.text(about, (82, 632), 16)
 
 
-def import_population_file(app: App, path: Path) -> None:
+def import_population_file(app: Host, path: Path) -> None:
     def imported(result: tuple[Game, str]) -> None:
-        app.lab.say(result[1])
+        app.notify(result[1], warning=False)
         if isinstance(app.screen, ArenaSetupScreen):
             app.screen.reload(result[0])
 
-    app.saver.wait()
-    app.lab.errands.run(lambda: populations.import_population(path, app.notify), imported)
+    app.jobs.save(lambda: populations.import_population(path), imported)

@@ -4,25 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from ai.library import Stable
-from ai.workers import WorkerLostError
-from assets.files import InputError
 from game.drawing.readouts import clock, counted
-from game.editor.breeding import Breeding, best_lap_s
-from game.screens.lab.base import LabScreen
-from game.screens.lab.dialogs import Dialog
+from game.editor.breeding import Bred, Breeding, best_lap_s
+from game.jobs import Queue, explain
+from game.screens.dialogs import Dialog
+from game.screens.screen import Host, Screen
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, PANEL, RAISED, RULE, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 
 class BreedingScreen(Dialog):
@@ -31,43 +25,39 @@ class BreedingScreen(Dialog):
     box = FRect(300, 150, 680, 410)
 
     def __init__(
-        self, app: App, parent: LabScreen, breeding: Breeding, verb: str, onward: Callable[[Stable], object]
+        self, app: Host, parent: Screen, breeding: Breeding, verb: str, onward: Callable[[Stable], object]
     ) -> None:
         about = f"For the {breeding.model.id} car. This takes about {breeding.seconds:.0f} seconds."
         super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", about, [])
         self.breeding, self._verb, self._onward = breeding, verb, onward
         self.stable: Stable | None = None
         self._began, self._over = time.monotonic(), False
+        self.job = app.jobs.drive(
+            breeding.run, self._bred, self._failed, Queue.BREEDING, breeding.workers, polite=False
+        )
 
-    def back(self) -> None:
-        self.breeding.stop()
-        super().back()
+    def on_hide(self) -> None:
+        super().on_hide()
+        self.job.cancel()
 
-    def handle(self, event: pygame.Event) -> None:
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.breeding.stop()
-        super().handle(event)
+    def _bred(self, bred: Bred) -> None:
+        self.stable = bred.stable
+        self.question = f"{counted(len(bred.stable.drivers), 'driver')} bred"
+        self.about = "They are the rivals on this layout with this car from now on."
+        if bred.kept_old:
+            self.about = "The rivals that it already had are faster, and stay."
+        self._end(Action(self._verb, self._go_on))
 
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        if self._over or not self.breeding.result.done():
-            return
-        self._over, self.leaving = True, "Back"
-        answers = [Action("Back", self.back)]
-        try:
-            stable = self.breeding.result.result()
-            if not stable.drivers:
-                raise InputError("none of the drivers finished a clean lap")
-        except (InputError, WorkerLostError) as error:
-            self.question, self.about = "No rivals were bred", f"{str(error)[0].upper()}{str(error)[1:]}."
-        else:
-            self.stable, self.question = stable, f"{counted(len(stable.drivers), 'driver')} bred"
-            kept = "The rivals that it already had are faster, and stay."
-            self.about = (
-                kept if self.breeding.kept_old else "They are the rivals on this layout with this car from now on."
-            )
-            answers.append(Action(self._verb, self._go_on))
-        self.offer(answers)
+    def _failed(self, error: Exception) -> None:
+        reason = explain(error)
+        self.question = "No rivals were bred"
+        self.about = f"{reason[0].upper()}{reason[1:]}."
+        self._end()
+
+    def _end(self, *answers: Action) -> None:
+        self._over = True
+        self.leaving = "Back"
+        self.offer([Action("Back", self.back), *answers])
         self.menu.focused = self.menu.items[-1]
 
     def draw_content(self, canvas: Canvas) -> None:

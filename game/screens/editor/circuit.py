@@ -8,9 +8,9 @@ import numpy as np
 from ai.genome import tidy
 from ai.library import as_waypoints
 from game.editor.document import State
+from game.screens.dialogs import TextScreen
 from game.screens.editor.controls import Row, choice
 from game.screens.editor.tool import Tool
-from game.screens.lab.dialogs import TextScreen
 from game.widgets.menu import Action
 from tracks import edits
 from tracks.layout import MAX_ABOUT, MAX_NAME, Theme, checked
@@ -67,11 +67,11 @@ class CircuitTool(Tool):
                 self.document.edit(None, **{field: text.strip()})
 
         editor = self.editor
-        editor.go(TextScreen(editor.app, editor, question, getattr(self.document.layout, field), limit, answered))
+        editor.app.show(TextScreen(editor.app, editor, question, getattr(self.document.layout, field), limit, answered))
 
     def _ask_seed(self) -> None:
         editor = self.editor
-        editor.go(TextScreen(editor.app, editor, "Seed: a number or any words", "", 30, editor.surprise))
+        editor.app.show(TextScreen(editor.app, editor, "Seed: a number or any words", "", 30, editor.surprise))
 
 
 def _on_or_off(value: bool) -> str:

@@ -6,7 +6,7 @@ import secrets
 import zlib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -17,6 +17,8 @@ from assets.files import InputError
 from game.drawing.readouts import counted
 from game.editor.breeding import Breeding
 from game.editor.document import Document, State
+from game.race.setup import preferred_race
+from game.screens.dialogs import Dialog
 from game.screens.editor import chrome
 from game.screens.editor.board import Board
 from game.screens.editor.breeding import BreedingScreen
@@ -28,9 +30,8 @@ from game.screens.editor.road import RoadTool
 from game.screens.editor.things import ThingsTool
 from game.screens.editor.tool import VIEW_HINTS, Tool
 from game.screens.editor.waypoints import WaypointTool
-from game.screens.lab.base import LabScreen
-from game.screens.lab.dialogs import Dialog
-from game.screens.screen import Screen
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.menu import Action, Choice, Menu
@@ -40,22 +41,19 @@ from tracks.generator import generate
 from tracks.points import positions
 from tracks.track import Track
 
-if TYPE_CHECKING:
-    from game.app import App
-
 BAR, FOOT, PANEL_WIDTH, HELP = 56, 40, 312, 66
 DRAFT_EVERY_S = 0.5
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
-class EditorScreen(LabScreen):
+class EditorScreen(Page):
     full = True
 
-    def __init__(self, app: App, parent: LabScreen | None, document: Document) -> None:
+    def __init__(self, app: Host, parent: Screen | None, document: Document) -> None:
         super().__init__(app, parent)
         self.document, self.scenery = document, True
         self.board = Board(lambda: self.tool)
-        self.preview = Preview(self.lab.errands)
+        self.preview = Preview(self.app.jobs)
         self._cars = {name: load_car(name) for name in car_ids()}
         self.tools: list[Tool] = [kind(self) for kind in (RoadTool, ThingsTool, CircuitTool, WaypointTool)]
         self.tool: Tool = self.tools[0]
@@ -88,19 +86,23 @@ class EditorScreen(LabScreen):
         self.fit()
 
     def save(self) -> None:
-        self.app.saver.wait()
-        path = self.document.save()
+        self.app.wait(self.app.jobs.save(self.document.save_job(), self._saved), "SAVING")
+
+    def _saved(self, path: Path | None) -> None:
         self.app.preferences.track = self.document.track_id
         self.app.notify(f"Saved as {path}" if path else "Saved the waypoints.", warning=False)
         self._keep_draft()
 
     def breed(self, start: Genome | None = None, onward: Callable[[Stable], object] | None = None) -> None:
         breeding, verb = Breeding(self.circuit(), self.model, start), "Take the best" if onward else "Race them"
-        self.go(BreedingScreen(self.app, self, breeding, verb, onward or (lambda _: self.drive(EditorRace))))
+        self.app.show(BreedingScreen(self.app, self, breeding, verb, onward or (lambda _: self.drive(EditorRace))))
 
-    def go(self, screen: Screen) -> None:
+    def on_hide(self) -> None:
+        super().on_hide()
         self._pause()
-        super().go(screen)
+
+    def leave(self) -> None:
+        self._keep_draft()
 
     def back(self) -> None:
         if not self.document.unsaved:
@@ -113,7 +115,7 @@ class EditorScreen(LabScreen):
             else Action("Keep for later", self._leave)
         )
         about = "The shipped track stays as it is: changes to it are saved as a copy." * self.document.is_shipped
-        self.go(
+        self.app.show(
             Dialog(self.app, self, f"Save {self.document.layout.name}?", about or "It has unsaved changes.", answers)
         )
 
@@ -216,12 +218,13 @@ class EditorScreen(LabScreen):
             self.board.centre, self.board.zoom = complex(x, y), max(self.board.zoom, 3)
 
     def drive(self, kind: type[EditorRace]) -> None:
-        setup = self.app.race_setup(self.circuit(), self.model)
+        setup = preferred_race(self.app.preferences, self.circuit(), self.model)
         self._pause()
         self.app.load(lambda: kind(self.app, setup, self))
 
     def _leave(self, first: Callable[[], object] = lambda: None) -> None:
         first()
+        self._keep_draft()
         super().back()
 
     def _pause(self) -> None:

@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import platformdirs
 from pygame import FRect
 
 from assets.files import InputError
 from game.drawing.cards import draw_track_card
-from game.screens.lab.base import LabScreen
-from game.screens.lab.browser import BrowserScreen
+from game.jobs import Queue
+from game.screens.browser import BrowserScreen
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import LOSS, MUTED, TEXT
 from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.library import add_track
 from tracks.track import Track
-
-if TYPE_CHECKING:
-    from game.app import App
 
 CARD, NOTES = FRect(488, 112, 728, 290), FRect(488, 412, 728, 248)
 SCALES = (None, 0.001, 0.01, 0.1, 0.25, 0.3048, 0.5, 1, 2, 5, 10, 12, 20, 1000)
@@ -41,10 +40,10 @@ class CircuitBrowser(BrowserScreen):
         return platformdirs.user_downloads_path()
 
 
-class ImportScreen(LabScreen):
+class ImportScreen(Page):
     title, leaving = "Import a circuit", "Cancel"
 
-    def __init__(self, app: App, parent: LabScreen, path: Path) -> None:
+    def __init__(self, app: Host, parent: Screen | None, path: Path) -> None:
         super().__init__(app, parent)
         self._path = path
         self.width_m: float | None = None
@@ -74,7 +73,7 @@ class ImportScreen(LabScreen):
     def update(self, dt: float) -> None:
         if self._shown != self.options and not self._reading:
             self._shown, self._reading = (options := self.options), True
-            self.lab.errands.run(lambda: self._read(options), self._show, "painting")
+            self.app.jobs.run(lambda: self._read(options), self._show, queue=Queue.PAINTING)
         self._add.enabled = self._reading or self.track is not None
         super().update(dt)
 
@@ -107,9 +106,15 @@ class ImportScreen(LabScreen):
 
     def _save(self) -> None:
         if self.track and not self._reading:
-            self.app.preferences.track = add_track(self.track.layout, self._path.stem)
+            self.app.wait(
+                self.app.jobs.save(partial(add_track, self.track.layout, self._path.stem), self._added), "SAVING"
+            )
+
+    def _added(self, track_id: str) -> None:
+        self.app.preferences.track = track_id
+        self.app.notify(f"Added {self.track.name if self.track else track_id} to your tracks.", warning=False)
+        if self.app.screen is self:
             self.back()
-            self.lab.say(f"Added {self.track.name} to your tracks.")
 
 
 def _or_given(pattern: str) -> Callable[[object], str]:

@@ -4,7 +4,7 @@ import pygame
 
 from game.art.ground import GroundArt
 from game.art.view import View
-from game.training.errands import Errands
+from game.jobs import Jobs, Queue, explain
 from tracks.problems import Problem, find_problems
 from tracks.track import Track
 
@@ -14,9 +14,9 @@ LEAST_ZOOM = 1.1
 
 
 class Preview:
-    def __init__(self, errands: Errands) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         self.problems: list[Problem] = []
-        self._errands, self._still_s, self._working = errands, 0.0, False
+        self._jobs, self._still_s, self._working = jobs, 0.0, False
         self._wanted: tuple[Track, View | None] | None = None
         self._stopped = False
         self._checked: Track | None = None
@@ -35,10 +35,10 @@ class Preview:
             return
         elif self._checked is not track:
             self._checked, self._working = track, True
-            self._errands.run(lambda: find_problems(track), self._found, "painting", self._rest)
+            self._jobs.run(lambda: find_problems(track), self._found, self._rest, Queue.PAINTING)
         elif view and self._still_s > SETTLE_S and self._tried != (track, view):
             self._tried, self._working = (track, view), True
-            self._errands.run(lambda: self._paint(track, view), self._painted, "painting", self._rest)
+            self._jobs.run(lambda: self._paint(track, view), self._painted, self._rest, Queue.PAINTING)
 
     def stop(self) -> None:
         """Give up painting until the next `update`."""
@@ -68,5 +68,6 @@ class Preview:
     def _painted(self, picture: tuple[Track, View, pygame.Surface] | None) -> None:
         self._picture, self._tried, self._working = picture or self._picture, self._tried if picture else None, False
 
-    def _rest(self) -> None:
+    def _rest(self, error: Exception) -> None:
+        self._jobs.notify(explain(error))
         self._working = False

@@ -24,14 +24,15 @@ if TYPE_CHECKING:
 Thing = Bump | Obstacle
 
 STOCK: dict[str, Thing] = {
-    "Jump": Bump(0, 0, 0.9, 16, 24),
-    "Bump": Bump(0, 0, 0.25, 8, 12),
-    "Pit": Bump(0, 0, -0.5, 12, 10),
-    "Block": Obstacle("block", 0, 0, 3.2, 1.3),
-    "Tyres": Obstacle("tyres", 0, 0, 2, 2),
-    "Rock": Obstacle("rock", 0, 0, 3, 2.5),
-    "Post": Obstacle("post", 0, 0, 0.8, 0.8),
+    "Jump": Bump(0.0, 0.0, 0.9, 16.0, 24.0),
+    "Bump": Bump(0.0, 0.0, 0.25, 8.0, 12.0),
+    "Pit": Bump(0.0, 0.0, -0.5, 12.0, 10.0),
+    "Block": Obstacle("block", 0.0, 0.0, 3.2, 1.3),
+    "Tyres": Obstacle("tyres", 0.0, 0.0, 2.0, 2.0),
+    "Rock": Obstacle("rock", 0.0, 0.0, 3.0, 2.5),
+    "Post": Obstacle("post", 0.0, 0.0, 0.8, 0.8),
 }
+"""All floats, as they are read back from a file. A whole number would give the saved track another fingerprint."""
 
 
 class ThingsTool(Tool):

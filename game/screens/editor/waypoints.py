@@ -15,6 +15,7 @@ from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
 from game.editor.timing import Timing, time_genome
+from game.jobs import explain
 from game.screens.editor.controls import Number, Row
 from game.screens.editor.tool import Tool
 from game.storage.stables import stable_for
@@ -204,7 +205,7 @@ class WaypointTool(Tool):
             self._store(genome, car=model.id)
 
         self._waiting = "Driving the baseline…"
-        self.editor.lab.errands.drive(lambda w: w.map(find_baseline, [(track, model)])[0].genome, found, self._rest)
+        self.editor.app.jobs.drive(lambda w: w.map(find_baseline, [(track, model)])[0].genome, found, self._failed)
 
     def _from_champion(self) -> None:
         stable = stable_for(self.editor.circuit(), self.editor.model)
@@ -221,7 +222,7 @@ class WaypointTool(Tool):
             self.timed = Timed(track, model.id, waypoints, timing)
 
         self._waiting = "Timing…"
-        self.editor.lab.errands.drive(lambda w: w.map(time_genome, [(track, model, waypoints)])[0], timed, self._rest)
+        self.editor.app.jobs.drive(lambda w: w.map(time_genome, [(track, model, waypoints)])[0], timed, self._failed)
 
     def _improve(self) -> None:
         def improved(stable: Stable) -> None:
@@ -229,6 +230,10 @@ class WaypointTool(Tool):
             self._time()
 
         self.editor.breed(self.genome, improved)
+
+    def _failed(self, error: Exception) -> None:
+        self._rest()
+        self.editor.app.notify(explain(error))
 
     def _rest(self) -> None:
         self._waiting = ""

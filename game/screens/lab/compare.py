@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
@@ -11,7 +10,9 @@ from ai.library import Driver
 from ai.line import Line, record_lines
 from ai.workers import Workers
 from game.drawing.duel import Duel
-from game.screens.lab.base import LabScreen
+from game.jobs import Queue, explain
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.storage.drivers import baseline_driver, title_of
 from game.training.replay import telling_corner
 from game.widgets.canvas import MEDIUM, Canvas
@@ -21,9 +22,6 @@ from game.widgets.palette import NIGHT, RAISED
 from physics.specs import CarModel
 from tracks.track import Track
 
-if TYPE_CHECKING:
-    from game.app import App
-
 HOLD_S = 0.8
 
 
@@ -32,15 +30,15 @@ def _record(track: Track, model: CarModel, drivers: list[Driver | None]) -> tupl
     return pair, record_lines(track, model, [driver.genome for driver in pair])
 
 
-class CompareScreen(LabScreen):
+class CompareScreen(Page):
     """It opens on the one or two drivers of `first`, at the corner where they differ most."""
 
     full = True
 
     def __init__(
         self,
-        app: App,
-        parent: LabScreen,
+        app: Host,
+        parent: Screen,
         track: Track,
         model: CarModel,
         first: Sequence[Driver],
@@ -63,8 +61,7 @@ class CompareScreen(LabScreen):
         ]
         self.menu = Menu(controls, in_order=True)
 
-    @property
-    def hints(self) -> Hints:
+    def current_hints(self) -> Hints:
         return (("Up / Down", "Corner, A or B"), ("Left / Right", "Change"), ("Esc", "Back"))
 
     def update(self, dt: float) -> None:
@@ -73,7 +70,7 @@ class CompareScreen(LabScreen):
             self._time_s = (self._time_s + dt) % (self.duel.replay.seconds + HOLD_S)
         if self._waiting:
             return
-        track, model, pair, errands = self._track, self._model, (self.a, self.b), self.lab.errands
+        track, model, pair, errands = self._track, self._model, (self.a, self.b), self.app.jobs
         if not self._recorded or self._recorded[0] != pair:
 
             def record(workers: Workers) -> tuple[tuple[int, int], list[Driver], list[Line]]:
@@ -85,7 +82,10 @@ class CompareScreen(LabScreen):
             self._waiting, self._painted, (_, drivers, lines) = True, wanted, self._recorded
             units = self.app.preferences.units
             errands.run(
-                lambda: Duel(track, model, drivers, lines, *wanted[1:], units), self._show, "painting", self._give_up
+                lambda: Duel(track, model, drivers, lines, *wanted[1:], units),
+                self._show,
+                self._give_up,
+                Queue.PAINTING,
             )
 
     def draw_content(self, canvas: Canvas) -> None:
@@ -109,6 +109,7 @@ class CompareScreen(LabScreen):
     def _show(self, duel: Duel) -> None:
         self.duel, self._waiting, self._time_s = duel, False, 0.0
 
-    def _give_up(self) -> None:
+    def _give_up(self, error: Exception) -> None:
+        self.app.notify(explain(error))
         if self.app.screen is self:
             self.back()

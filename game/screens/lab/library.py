@@ -4,31 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
 from ai.library import Driver, setting_fingerprint
 from ai.line import Line, record_lines
 from assets.files import to_json
-from game.screens.lab.base import LabScreen
-from game.screens.lab.browser import BrowserScreen
+from game.screens.browser import BrowserScreen
+from game.screens.dialogs import ConfirmScreen, NameScreen
+from game.screens.lab.actions import export_file, import_driver_file, race_driver, start_training
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.dialogs import ConfirmScreen, NameScreen
 from game.screens.lab.panels import draw_driver_card
+from game.screens.page import Page
 from game.screens.picker import PickerScreen
-from game.storage.database import Database
+from game.screens.screen import Host, Screen
+from game.storage.database import database
 from game.storage.drivers import known_drivers, origin_of, retime, tidy_name, title_of
 from game.storage.exchange import history_csv, saved_history
-from game.training.run import Job
+from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import Action, Menu, grid
 from physics.specs import CarModel
 from tracks.track import Track
-
-if TYPE_CHECKING:
-    from game.app import App
 
 Pair = tuple[Track, CarModel]
 _COLUMNS = (
@@ -40,10 +38,10 @@ _COLUMNS = (
 )
 
 
-class LibraryScreen(LabScreen):
+class LibraryScreen(Page):
     title = "Drivers"
 
-    def __init__(self, app: App, parent: LabScreen, picker: PickerScreen) -> None:
+    def __init__(self, app: Host, parent: Screen, picker: PickerScreen) -> None:
         super().__init__(app, parent)
         self._picker = picker
         self._pair, self._fingerprint = (self._picker.track, self._picker.model), ""
@@ -52,8 +50,8 @@ class LibraryScreen(LabScreen):
         self.list = ListBox[Driver](FRect(64, 206, 664, 430), _COLUMNS, self._cells, self._to_actions, "Actions")
         self.list.empty = "No drivers yet. Train one, or import one."
         uses: dict[str, tuple[Callable[[Driver], object], str]] = {
-            "Watch": (lambda driver: self.lab.watch(*self._pair, driver), "See it race the rivals."),
-            "Race": (lambda driver: self.lab.race(*self._pair, driver), "Race it yourself. It starts on pole."),
+            "Watch": (lambda driver: race_driver(app, *self._pair, driver, players=0), "See it race the rivals."),
+            "Race": (lambda driver: race_driver(app, *self._pair, driver), "Race it yourself. It starts on pole."),
             "Compare": (self._compare, "Set it beside another driver, corner by corner."),
             "Train further": (self._train, "Start a new run from it. It stays as it is."),
             "Rename": (self._rename, "Give it a name of your own."),
@@ -87,7 +85,7 @@ class LibraryScreen(LabScreen):
             action.enabled = origin is not None and origin in allowed.get(name, (origin,))
         if driver and not self._recording and driver.waypoints not in self._lines:
             self._recording, job = True, (*self._pair, [driver.genome])
-            self.lab.errands.drive(lambda w: w.map(record_lines, [job])[0][0], partial(self._recorded, driver))
+            self.app.jobs.drive(lambda w: w.map(record_lines, [job])[0][0], partial(self._recorded, driver))
 
     def draw_content(self, canvas: Canvas) -> None:
         driver = self.list.selected
@@ -107,7 +105,7 @@ class LibraryScreen(LabScreen):
             self._lines.clear()
             self.list.fill(())
         self._pair, self._fingerprint = pair, setting_fingerprint(*pair)
-        self.lab.errands.run(lambda: known_drivers(*pair), partial(self._loaded, pair, True))
+        self.app.jobs.run(lambda: known_drivers(*pair), partial(self._loaded, pair, True))
 
     def _loaded(self, pair: Pair, first: bool, drivers: list[Driver]) -> None:
         if pair != self._pair:
@@ -116,12 +114,12 @@ class LibraryScreen(LabScreen):
         self.list.fill(drivers, next((i for i, driver in enumerate(drivers) if driver.id == wanted), self.list.index))
 
         def reload(_: None) -> None:
-            self.lab.errands.run(lambda: known_drivers(*pair), partial(self._loaded, pair, False))
+            self.app.jobs.run(lambda: known_drivers(*pair), partial(self._loaded, pair, False))
 
         if first and any(
             driver.timed_with != self._fingerprint and origin_of(driver) != "shipped" for driver in drivers
         ):
-            self.lab.errands.drive(partial(retime, *pair), reload)
+            self.app.jobs.drive(partial(retime, *pair), reload)
 
     def _recorded(self, driver: Driver, line: Line) -> None:
         self._recording = False
@@ -136,37 +134,41 @@ class LibraryScreen(LabScreen):
             use(self.list.selected)
 
     def _compare(self, driver: Driver) -> None:
-        self.go(CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
+        self.app.show(CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
 
     def _train(self, driver: Driver) -> None:
-        self.lab.start_jobs([Job(*self._pair, self.lab.options.settings(driver.style), origin=driver)])
+        start_training(self.app, [Assignment(*self._pair, self.app.lab.options.settings(driver.style), origin=driver)])
 
     def _rename(self, driver: Driver) -> None:
         def named(name: str) -> None:
-            self.lab.errands.run(lambda: Database().rename(driver.id, tidy_name(name)), lambda _: self._load())
+            self.app.jobs.save(lambda: database().rename(driver.id, tidy_name(name)), lambda _: self._load())
 
-        self.go(NameScreen(self.app, self, driver.name, named))
+        self.app.show(NameScreen(self.app, self, driver.name, named))
 
     def _ask_to_delete(self, driver: Driver) -> None:
-        training = self.lab.training
-        its_run = bool(training and training.progress.leader and training.progress.leader.id == driver.id)
+        training = self.app.lab.training
+        its_run = bool(training and training.state.leader and training.state.leader.id == driver.id)
         if training and its_run and training.alive:
             self.app.notify("That driver is still training. Stop its run first.")
             return
 
         def delete() -> None:
             if its_run:
-                self.lab.training = None
-            self.lab.errands.run(lambda: Database().delete(driver.id), lambda _: self._load())
+                self.app.lab.training = None
+            self.app.jobs.save(lambda: database().delete(driver.id), lambda _: self._load())
 
         about = "Its run and history go with it. " * (origin_of(driver) == "trained") + "This cannot be undone."
-        self.go(ConfirmScreen(self.app, self, f"Delete {title_of(driver)}?", about, "Delete", delete))
+        self.app.show(ConfirmScreen(self.app, self, f"Delete {title_of(driver)}?", about, "Delete", delete))
 
     def _export(self, driver: Driver) -> None:
-        self.lab.export(driver, ".json", lambda: to_json(driver))
+        export_file(self.app, driver, ".json", lambda: to_json(driver))
 
     def _export_history(self, driver: Driver) -> None:
-        self.lab.export(driver, ".csv", lambda: history_csv(saved_history(driver.id)))
+        export_file(self.app, driver, ".csv", lambda: history_csv(saved_history(driver.id)))
 
     def _browse(self) -> None:
-        self.go(BrowserScreen(self.app, self, "Import a driver", self.lab.import_file))
+        self.app.show(
+            BrowserScreen(
+                self.app, self, "Import a driver", lambda path: import_driver_file(self.app, path, self.reveal)
+            )
+        )

@@ -13,7 +13,7 @@ from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.pack import BASELINE, CHAMPION, GHOST_BLUE, GHOSTS, draw_cross
 from game.drawing.readouts import speed_colours
 from game.storage.drivers import title_of
-from game.training.background import Progress
+from game.training.session import RunState
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import scores
 from game.widgets.listbox import shortened
@@ -21,9 +21,9 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
 from tracks.track import Track
 
 
-def draw_figures(canvas: Canvas, box: FRect, progress: Progress, generation: int) -> None:
+def draw_figures(canvas: Canvas, box: FRect, progress: RunState, generation: int) -> None:
     """The best and the mean of one generation, in a panel that has been drawn."""
-    stunt, baseline = progress.job.settings.style == "stunt", progress.baseline_s
+    stunt, baseline = progress.assignment.settings.style == "stunt", progress.baseline_s
     values = scores(progress.history[generation - 1], stunt) if generation else (None, None)
     for column, (name, value, ink) in enumerate(zip(("BEST", "MEAN"), values, (ACCENT, TEXT), strict=True)):
         x = box.left + 16 + column * (box.width / 2 - 4)

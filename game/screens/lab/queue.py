@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from itertools import product, zip_longest
-from typing import TYPE_CHECKING
 
 from pygame import FRect
 
 from ai.fitness import STYLES
-from game.screens.lab.base import LabScreen
+from game.drawing.readouts import counted
+from game.screens.lab.actions import start_training
+from game.screens.page import Page
 from game.screens.picker import PickerScreen
-from game.training.run import Job
+from game.screens.screen import Host, Screen
+from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import CheckList, Column, ListBox
 from game.widgets.menu import Action, Choice, Menu, grid
 from physics.specs import load_car
 from tracks.track import load_track
-
-if TYPE_CHECKING:
-    from game.app import App
 
 DURATIONS_S = (15, 30, 60, 120, 300, 600, 1800, 3600)
 
@@ -30,21 +30,21 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} hours"
 
 
-class QueueScreen(LabScreen):
+class QueueScreen(Page):
     title = "Queue"
 
-    def __init__(self, app: App, parent: LabScreen, picker: PickerScreen) -> None:
+    def __init__(self, app: Host, parent: Screen, picker: PickerScreen) -> None:
         super().__init__(app, parent)
         tracks, cars = picker.pickers()[:2]
         self._lists = (
             CheckList(FRect(64, 112, 260, 334), "Tracks", tracks.values, tracks.show, tracks.value),
             CheckList(FRect(331, 112, 230, 334), "Cars", cars.values, cars.show, cars.value),
-            CheckList(FRect(568, 112, 230, 334), "Styles", STYLES, str.capitalize, self.lab.options.style),
+            CheckList(FRect(568, 112, 230, 334), "Styles", STYLES, str.capitalize, self.app.lab.options.style),
         )
         self._start = Action("Start the queue", self._begin)
         items: list[Action | Choice] = [
             self._start,
-            Choice("Each run", self.lab.options, "queue_seconds", DURATIONS_S, show=_duration),
+            Choice("Each run", self.app.lab.options, "queue_seconds", DURATIONS_S, show=_duration),
             Action("Back", self.back),
         ]
         columns = (Column("Run", 20, 330), Column("Result", 370, 750))
@@ -55,34 +55,34 @@ class QueueScreen(LabScreen):
     def update(self, dt: float) -> None:
         super().update(dt)
         self._start.enabled = all(each.ticked for each in self._lists)
-        if (training := self.lab.training) and math.isfinite(training.jobs[0].seconds):
+        if (training := self.app.lab.training) and math.isfinite(training.assignments[0].seconds):
             results = [*training.results, *([] if training.finished else [training.status])]
-            rows = zip_longest((job.title for job in training.jobs), results, fillvalue="Waiting")
+            rows = zip_longest((job.title for job in training.assignments), results, fillvalue="Waiting")
             self._results.fill(list(rows), self._results.index)
 
     def draw_content(self, canvas: Canvas) -> None:
         count, about = len(list(product(*(each.ticked for each in self._lists)))), "Tick a track, a car and a style."
         if count:
             about = (
-                f"{count} run{'s' * (count > 1)}, about {_duration(count * self.lab.options.queue_seconds)} in all. "
+                f"{counted(count, 'run')}, about {_duration(count * self.app.lab.options.queue_seconds)} in all. "
                 "Each starts from scratch with the lab's settings, and its champion is kept under Drivers. "
                 "The queue goes on while you race."
             )
-        if self.lab.training and self.lab.training.alive:
+        if self.app.lab.training and self.app.lab.training.alive:
             about += " Starting it ends the run in progress, which stays saved."
         canvas.text(about, (820, 280), 16, anchor="topleft", wrap=392)
 
     def _watch(self, _row: object) -> None:
-        self.lab.open()
+        self.app.open_lab()
 
     def _begin(self) -> None:
-        options, (tracks, cars, styles) = self.lab.options, (each.ticked for each in self._lists)
+        options, (tracks, cars, styles) = self.app.lab.options, (each.ticked for each in self._lists)
         chosen = [style for style in STYLES if style in styles]
 
-        def jobs() -> list[Job]:
+        def jobs() -> list[Assignment]:
             return [
-                Job(track, model, options.settings(style), seconds=options.queue_seconds)
+                Assignment(track, model, options.settings(style), seconds=options.queue_seconds)
                 for track, model, style in product(map(load_track, tracks), map(load_car, cars), chosen)
             ]
 
-        self.lab.errands.run(jobs, self.lab.start_jobs)
+        self.app.wait(self.app.jobs.run(jobs, partial(start_training, self.app)))

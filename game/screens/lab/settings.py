@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -13,16 +12,14 @@ from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.search import MAX_SEED, METHODS
 from ai.workers import cores
 from game.input.keys import digit_of
-from game.screens.lab.base import LabScreen
-from game.screens.lab.browser import BrowserScreen
+from game.screens.browser import BrowserScreen
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.storage.lab_options import LabOptions
 from game.widgets.canvas import BODY, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import MUTED, TEXT
-
-if TYPE_CHECKING:
-    from game.app import App
 
 _HELP = {
     "method": "Tuned judges each corner separately, and is much faster. Classic is Sam Redfern's genetic algorithm.",
@@ -35,19 +32,24 @@ _HELP = {
 _SHARED_HELP = "Pool evolution with friends: its drivers join your runs as migrants, and your champions are put there."
 
 
-class SettingsScreen(LabScreen):
+class SettingsScreen(Page):
     title = "Lab settings"
 
-    def __init__(self, app: App, parent: LabScreen) -> None:
+    def __init__(self, app: Host, parent: Screen) -> None:
         super().__init__(app, parent)
         populations = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})
         self._seed = self._choice("seed", [None, *range(100)], "New each run")
         self._share = Action("", self._toggle_sharing)
         items: list[Action | Choice] = [
-            Choice("Method", self.lab.options, "method", METHODS, _HELP["method"], str.capitalize),
+            Choice("Method", self.app.lab.options, "method", METHODS, _HELP["method"], str.capitalize),
             self._choice("population", populations),
             Choice(
-                "Mutation", self.lab.options, "mutation", (0.25, 0.5, 1, 1.5, 2, 3), _HELP["mutation"], "{:g}×".format
+                "Mutation",
+                self.app.lab.options,
+                "mutation",
+                (0.25, 0.5, 1, 1.5, 2, 3),
+                _HELP["mutation"],
+                "{:g}×".format,
             ),
             self._choice("waypoints", [None, *range(MIN_WAYPOINTS, MAX_WAYPOINTS + 1, 5)]),
             self._seed,
@@ -59,7 +61,7 @@ class SettingsScreen(LabScreen):
         self.menu = Menu(grid(items, FRect(64, 112, 400, 52)))
 
     def handle(self, event: pygame.Event) -> None:
-        options = self.lab.options
+        options = self.app.lab.options
         if self.menu.focused is self._seed and event.type == pygame.KEYDOWN:
             if digit := digit_of(event):
                 typed = int(f"{options.seed or ''}{digit}")
@@ -74,7 +76,7 @@ class SettingsScreen(LabScreen):
         return is_folder
 
     def draw_content(self, canvas: Canvas) -> None:
-        shared = self.lab.options.shared
+        shared = self.app.lab.options.shared
         self._share.label = "Stop sharing" if shared else "Share a folder"
         self._share.help = (
             f"Sharing {shortened(canvas, shared, 15, BODY, 620, keep_end=True)}" if shared else _SHARED_HELP
@@ -89,19 +91,24 @@ class SettingsScreen(LabScreen):
 
     def _choice(self, field: str, values: list[int | None] | list[int], unset: str = "Automatic") -> Choice:
         return Choice(
-            field.capitalize(), self.lab.options, field, values, _HELP[field], lambda v: unset if v is None else str(v)
+            field.capitalize(),
+            self.app.lab.options,
+            field,
+            values,
+            _HELP[field],
+            lambda v: unset if v is None else str(v),
         )
 
     def _reset(self) -> None:
         for field in _HELP:
-            setattr(self.lab.options, field, getattr(LabOptions(), field))
+            setattr(self.app.lab.options, field, getattr(LabOptions(), field))
 
     def _toggle_sharing(self) -> None:
-        if self.lab.options.shared:
-            self.lab.options.shared = ""
+        if self.app.lab.options.shared:
+            self.app.lab.options.shared = ""
         else:
-            self.go(BrowserScreen(self.app, self, "Share a folder", self._set_folder, folders=True))
+            self.app.show(BrowserScreen(self.app, self, "Share a folder", self._set_folder, folders=True))
 
     def _set_folder(self, path: Path) -> None:
-        self.lab.options.shared = str(path)
-        self.lab.say("Runs that start from now on will use that folder.")
+        self.app.lab.options.shared = str(path)
+        self.app.notify("Runs that start from now on will use that folder.", warning=False)

@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pygame import FRect
 
 from ai.fitness import STYLES
 from ai.library import Driver, setting_fingerprint
 from game.drawing.cards import draw_car_card, draw_track_card
-from game.screens.lab.base import LabScreen
+from game.race.saved_laps import best_lap
+from game.screens.lab.actions import start_training
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
+from game.screens.page import Page
 from game.screens.picker import PickerScreen
-from game.storage.database import Database, SavedRun
+from game.screens.screen import Host
+from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, ranked, title_of
-from game.storage.laps import best_lap
-from game.training.run import Job
+from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from physics.specs import CarModel
 from tracks.track import Track
-
-if TYPE_CHECKING:
-    from game.app import App
 
 STYLE_HELP = {
     "cautious": "Cautious is judged by its worst lap, so it keeps clear of the walls.",
@@ -36,10 +33,10 @@ STYLE_HELP = {
 SCRATCH, BEST_DRIVER, BEST_LAP = ORIGINS = ("Scratch", "Best driver", "Your best lap")
 
 
-class TrainingSetupScreen(LabScreen):
+class TrainingSetupScreen(Page):
     title = "Lab"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.origin = SCRATCH
         self._picker = picker = PickerScreen(app)
@@ -56,28 +53,37 @@ class TrainingSetupScreen(LabScreen):
             *picker.pickers(),
             self._style,
             self._from,
-            Action("Settings", lambda: self.go(SettingsScreen(app, self)), "Method, population, cores, shared folder."),
             Action(
-                "Drivers", lambda: self.go(LibraryScreen(app, self, picker)), "Watch, race, compare, export and import."
+                "Settings",
+                lambda: self.app.show(SettingsScreen(app, self)),
+                "Method, population, cores, shared folder.",
             ),
             Action(
-                "Queue", lambda: self.go(QueueScreen(app, self, picker)), "Train many tracks, cars and styles in turn."
+                "Drivers",
+                lambda: self.app.show(LibraryScreen(app, self, picker)),
+                "Watch, race, compare, export and import.",
+            ),
+            Action(
+                "Queue",
+                lambda: self.app.show(QueueScreen(app, self, picker)),
+                "Train many tracks, cars and styles in turn.",
             ),
             self._resume,
             Action("Back", self.back),
         ]
         self.menu = Menu(grid(items, FRect(64, 112, 400, 43)))
 
-    def returned(self) -> None:
+    def on_hide(self) -> None:
+        super().on_hide()
         self._pair = None
 
     def update(self, dt: float) -> None:
         super().update(dt)
         if self._pair != (pair := (self._picker.track, self._picker.model)):
             self._pair, self._saved, self._drivers, self._lap = pair, None, [], None
-            self.lab.errands.run(lambda: self._look_up(*pair), self._found)
-        running = bool(self.lab.training and self.lab.training.alive)
-        self._style.help = STYLE_HELP[self.lab.options.style]
+            self.app.jobs.run(lambda: self._look_up(*pair), self._found)
+        running = bool(self.app.lab.training and self.app.lab.training.alive)
+        self._style.help = STYLE_HELP[self.app.lab.options.style]
         self._from.help = self._start.help = self._about_origin()
         self._start.enabled = self.origin == SCRATCH or self._chosen_origin() is not None
         if running:
@@ -96,7 +102,7 @@ class TrainingSetupScreen(LabScreen):
 
     @staticmethod
     def _look_up(track: Track, model: CarModel) -> tuple[object, list[SavedRun], list[Driver], np.ndarray | None]:
-        return (track, model), Database().runs(track.id, model.id), known_drivers(track, model), best_lap(track, model)
+        return (track, model), database().runs(track.id, model.id), known_drivers(track, model), best_lap(track, model)
 
     def _found(self, found: tuple[object, list[SavedRun], list[Driver], np.ndarray | None]) -> None:
         if found[0] == self._pair:
@@ -105,7 +111,7 @@ class TrainingSetupScreen(LabScreen):
 
     def _chosen_origin(self) -> Driver | np.ndarray | None:
         if self.origin == BEST_DRIVER and self._pair and self._drivers:
-            return ranked(self._drivers, setting_fingerprint(*self._pair), self.lab.options.style)[0]
+            return ranked(self._drivers, setting_fingerprint(*self._pair), self.app.lab.options.style)[0]
         return self._lap if self.origin == BEST_LAP else None
 
     def _about_origin(self) -> str:
@@ -124,10 +130,12 @@ class TrainingSetupScreen(LabScreen):
         picker = self._picker
         origin = self._chosen_origin() if self._pair == (picker.track, picker.model) else None
         if origin is not None or self.origin == SCRATCH:
-            self.lab.start_jobs([Job(picker.track, picker.model, self.lab.options.settings(), origin=origin)])
+            start_training(
+                self.app, [Assignment(picker.track, picker.model, self.app.lab.options.settings(), origin=origin)]
+            )
 
     def _go_on(self) -> None:
-        if self.lab.training and self.lab.training.alive:
-            self.lab.open()
+        if self.app.lab.training and self.app.lab.training.alive:
+            self.app.open_lab()
         elif self._saved and self._pair:
-            self.lab.start(*self._pair, self._saved.settings, self._saved.id)
+            start_training(self.app, [Assignment(*self._pair, self._saved.settings, self._saved.id)])

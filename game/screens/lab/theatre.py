@@ -14,10 +14,10 @@ from ai.trial import Trials
 from ai.workers import Workers
 from game.drawing.pack import Pack
 from game.drawing.stage import FOLLOW, Stage
-from game.training.background import Progress
-from game.training.errands import Errands
+from game.jobs import Jobs, Queue, explain
 from game.training.replay import Replay
-from game.training.run import Job
+from game.training.run import Assignment
+from game.training.session import RunState
 from game.widgets.canvas import Canvas
 from physics.specs import CarModel
 from tracks.track import Track
@@ -43,25 +43,25 @@ def spread(items: Sequence[Genome], count: int) -> list[Genome]:
 class Theatre:
     """For one run. `room` is the part of the screen that it has to itself."""
 
-    def __init__(self, errands: Errands, job: Job, room: FRect, units: str) -> None:
+    def __init__(self, jobs: Jobs, job: Assignment, room: FRect, units: str) -> None:
         self.stage: Stage | None = None
         self.pack = Pack(units)
         self.generation: int | None = None
         """That the pack on show belongs to."""
         self.of_population = False
         """If not, the ghosts are other generations' champions."""
-        self._errands, self._room, self._painting = errands, room, False
+        self._jobs, self._room, self._painting = jobs, room, False
         self._wanted, self._steady_s = (FOLLOW, (0, 0)), 0.0
         self._recording, self._rested_s = False, math.inf
         # The recorder loads while the run times its baseline.
-        errands.drive(lambda workers: workers.map(_warm_up, [(job.track, job.model)]))
+        jobs.drive(lambda workers: workers.map(_warm_up, [(job.track, job.model)]))
 
     @property
     def ready(self) -> bool:
         """Whether the stage is the one that was last asked for."""
         return self.stage is not None and (self.stage.shot, self.stage.size) == self._wanted
 
-    def update(self, dt: float, progress: Progress, generation: int, live: bool, shot: int, canvas: Canvas) -> None:
+    def update(self, dt: float, progress: RunState, generation: int, live: bool, shot: int, canvas: Canvas) -> None:
         wanted = shot, canvas.surface.size
         self._steady_s, self._wanted = self._steady_s + dt if wanted == self._wanted else 0.0, wanted
         if not self._painting and not self.ready and (not self.stage or self._steady_s > SETTLE_S):
@@ -77,11 +77,13 @@ class Theatre:
             self._record(progress, champion, generation, population, stage)
         self.pack.update(dt, champion, stage)
 
-    def _paint(self, progress: Progress, shot: int, canvas: Canvas) -> None:
-        self._painting, job, size, from_m = True, progress.job, canvas.surface.size, self.pack.distance_m
+    def _paint(self, progress: RunState, shot: int, canvas: Canvas) -> None:
+        self._painting, job, size, from_m = True, progress.assignment, canvas.surface.size, self.pack.distance_m
         room = FRect(canvas.pixels(self._room.topleft), (self._room.w * canvas.scale, self._room.h * canvas.scale))
-        self._errands.run(
-            lambda: Stage(job.track, job.model, shot, size, room, canvas.scale, from_m), self._staged, "painting"
+        self._jobs.run(
+            lambda: Stage(job.track, job.model, shot, size, room, canvas.scale, from_m),
+            self._staged,
+            queue=Queue.PAINTING,
         )
 
     def _staged(self, stage: Stage) -> None:
@@ -89,7 +91,7 @@ class Theatre:
         if self.pack.replay:
             self._show(self.pack.replay.lines, stage.from_m)
 
-    def _record(self, progress: Progress, champion: Genome, generation: int, population: bool, stage: Stage) -> None:
+    def _record(self, progress: RunState, champion: Genome, generation: int, population: bool, stage: Stage) -> None:
         ghosts = (
             spread(progress.population, GHOSTS) if population else spread([*progress.champions.values()], ANCESTORS)
         )
@@ -103,11 +105,12 @@ class Theatre:
             self._recording, self._rested_s = False, 0.0
             self.pack.show(replay) if self.stage is stage else self._show(replay.lines)
 
-        def failed() -> None:
+        def failed(error: Exception) -> None:
+            self._jobs.notify(explain(error))
             self._recording, self._rested_s = False, -2 * FRESH_S
 
         self._recording = True
-        self._errands.drive(record, recorded, failed)
+        self._jobs.drive(record, recorded, failed)
 
     def _show(self, lines: Sequence[Line], from_m: float | None = None) -> None:
         if self.stage:

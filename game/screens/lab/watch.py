@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
 import pygame
 from msgspec import structs
@@ -11,23 +10,22 @@ from pygame import FRect
 
 from ai.library import Driver, as_waypoints
 from game.drawing.stage import FOLLOW, shot_name, shots
-from game.screens.lab.base import LabScreen
+from game.screens.lab.actions import export_file, race_driver
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.panels import draw_figures, draw_key, draw_minimap
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.theatre import Theatre, spread
+from game.screens.page import Page
+from game.screens.screen import Host
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
-from game.training.background import BackgroundTraining, Phase
 from game.training.run import describe
+from game.training.session import Phase, TrainingSession
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import draw_history
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING
 from game.widgets.slider import Slider
-
-if TYPE_CHECKING:
-    from game.app import App
 
 ROOM, MINIMAP = FRect(16, 70, 876, 500), FRect(16, 476, 160, 124)
 FIGURES, CHART, TIMELINE = FRect(900, 16, 364, 164), FRect(900, 187, 364, 233), FRect(16, 607, 1248, 58)
@@ -35,12 +33,12 @@ TIME_LAPSE_S = 8.0
 _SLIDER_HINTS = (("Left / Right", "Generation"), ("Enter", "Play from the first"), ("Up / Down", "Move"))
 
 
-class TrainingScreen(LabScreen):
+class TrainingScreen(Page):
     full = True
 
-    def __init__(self, app: App, training: BackgroundTraining) -> None:
+    def __init__(self, app: Host, training: TrainingSession) -> None:
         super().__init__(app)
-        self._training, self._progress = training, training.progress
+        self._training, self._progress = training, training.state
         self._pause = Action("Pause", self._toggle, "Hold the run, or let it go on.")
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         self._uses = [
@@ -54,7 +52,9 @@ class TrainingScreen(LabScreen):
                 "History CSV", self._export, "Save the best and the mean of each generation, in the exports folder."
             ),
         ]
-        more = Action("Lab menu", lambda: self.go(TrainingSetupScreen(app)), "New run, settings, drivers and queue.")
+        more = Action(
+            "Lab menu", lambda: app.load(lambda: TrainingSetupScreen(app)), "New run, settings, drivers and queue."
+        )
         self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
         self._slider = Slider(TIMELINE, FRect(236, 623, 940, 6), self._scrub, self._play, _SLIDER_HINTS)
         buttons = grid([self._pause, self._stop, *self._uses, more], FRect(900, 472, 178.5, 38), columns=2)
@@ -63,8 +63,8 @@ class TrainingScreen(LabScreen):
         self._begin_job()
 
     def _begin_job(self) -> None:
-        self.theatre = Theatre(self.lab.errands, self._progress.job, ROOM, self.app.preferences.units)
-        self.shot, self._view.values = FOLLOW, shots(self._progress.job.track)
+        self.theatre = Theatre(self.app.jobs, self._progress.assignment, ROOM, self.app.preferences.units)
+        self.shot, self._view.values = FOLLOW, shots(self._progress.assignment.track)
         self._scrubbed: int | None = None
         self._lapse: float | None = None
         self._stops: list[int] = []
@@ -78,18 +78,18 @@ class TrainingScreen(LabScreen):
 
     def update(self, dt: float) -> None:
         training, before = self._training, self._progress
-        self._progress = progress = training.progress
+        self._progress = progress = training.state
         if progress.phase is Phase.FAILED and not progress.history and not training.place:  # it never began
             self.app.notify(progress.problem)
-            self.lab.training = None
-            self.go(TrainingSetupScreen(self.app))
+            self.app.lab.training = None
+            self.app.open_lab()
             return
-        if progress.job is not before.job:
+        if progress.assignment is not before.assignment:
             self._begin_job()
         if progress.warning and progress.warning != before.warning:
             self.app.notify(f"Shared folder: {progress.warning}")
         elif len(progress.arrivals) > len(before.arrivals):
-            self.lab.say(f"{progress.arrivals[-1][1]} came from the shared folder and took the lead.")
+            self.app.notify(f"{progress.arrivals[-1][1]} came from the shared folder and took the lead.", warning=False)
         self._pause.label = "Pause" if training.alive and not training.paused else "Resume"
         self._pause.enabled = not training.stopping and not training.finished
         self._stop.enabled = training.alive and not training.stopping
@@ -120,7 +120,7 @@ class TrainingScreen(LabScreen):
         title = self._draw_title(canvas)
         self._covered = [FRect(896, 0, 384, 720), FRect(0, 604, 1280, 116), title, key]
         if self.shot == FOLLOW:
-            draw_minimap(canvas, MINIMAP, progress.job.track, pack.states)
+            draw_minimap(canvas, MINIMAP, progress.assignment.track, pack.states)
             self._covered.append(MINIMAP)
         self._draw_run(canvas)
         self._draw_chart(canvas)
@@ -128,7 +128,7 @@ class TrainingScreen(LabScreen):
         self._draw_news(canvas, ROOM.right - title.right - 8)
 
     def _draw_title(self, canvas: Canvas) -> FRect:
-        job, settings = self._progress.job, self._progress.job.settings
+        job, settings = self._progress.assignment, self._progress.assignment.settings
         title = f"{job.track.name} · {job.model.name}".upper()
         about = f"{settings.style} · {settings.method} · population {settings.population} · seed {settings.seed}"
         box = FRect(16, 16, min(max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13)), 500) + 32, 62)
@@ -143,7 +143,7 @@ class TrainingScreen(LabScreen):
         ink = WARNING if progress.problem else ACCENT
         canvas.text(training.status.upper(), (FIGURES.left + 16, FIGURES.top + 25), 19, ink, TITLE)
         if training.place:
-            left = f" · {max(progress.job.seconds - progress.trained_s, 0):.0f} s left" * training.alive
+            left = f" · {max(progress.assignment.seconds - progress.trained_s, 0):.0f} s left" * training.alive
             canvas.text(f"Run {training.place}{left}", (FIGURES.right - 16, FIGURES.top + 25), 13, anchor="midright")
         draw_figures(canvas, FIGURES, progress, self.generation)
         work = f"{progress.laps:,} laps driven" + f" · {progress.laps_per_second:,.0f} a second" * bool(
@@ -160,7 +160,7 @@ class TrainingScreen(LabScreen):
         if self._chart and self._chart[0] == showing:
             canvas.surface.blit(self._chart[1], area)
         elif progress.baseline_s:
-            baseline_s = None if progress.job.settings.style == "stunt" else progress.baseline_s
+            baseline_s = None if progress.assignment.settings.style == "stunt" else progress.baseline_s
             arrivals = (generation for generation, _ in progress.arrivals)
             draw_history(canvas, CHART, progress.history, baseline_s, self._scrubbed, arrivals)
             self._chart = showing, canvas.surface.subsurface(area).copy()
@@ -213,19 +213,19 @@ class TrainingScreen(LabScreen):
 
     def _race(self) -> None:
         for driver in self._champions(self.generation):
-            self.lab.race(self._progress.job.track, self._progress.job.model, driver)
+            race_driver(self.app, self._progress.assignment.track, self._progress.assignment.model, driver)
 
     def _compare(self) -> None:
-        job, stops = self._progress.job, self._stops
+        job, stops = self._progress.assignment, self._stops
         pair = self._champions(stops[-1], self._scrubbed or stops[0])
         earlier = self._champions(*(number for number in stops if number & (number - 1) == 0))
 
         def show(known: list[Driver]) -> None:
             if self.app.screen is self:
-                self.go(CompareScreen(self.app, self, job.track, job.model, pair, [*earlier, *known]))
+                self.app.show(CompareScreen(self.app, self, job.track, job.model, pair, [*earlier, *known]))
 
-        self.lab.errands.run(lambda: known_drivers(job.track, job.model), show)
+        self.app.jobs.run(lambda: known_drivers(job.track, job.model), show)
 
     def _export(self) -> None:
         if leader := (progress := self._progress).leader:
-            self.lab.export(leader, ".csv", lambda: history_csv(list(progress.history)))
+            export_file(self.app, leader, ".csv", lambda: history_csv(list(progress.history)))

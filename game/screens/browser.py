@@ -7,21 +7,19 @@ import os
 import string
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pygame import FRect
 
 from assets.files import InputError
 from assets.folders import data_folder
-from game.screens.lab.base import LabScreen
-from game.screens.lab.dialogs import ConfirmScreen
+from game.screens.dialogs import ConfirmScreen
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.storage.shared import MAX_FILES
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.listbox import Column, ListBox, shortened
 from game.widgets.menu import Action, Menu, grid
-
-if TYPE_CHECKING:
-    from game.app import App
 
 
 class Entry(NamedTuple):
@@ -46,12 +44,12 @@ def _entries(folder: Path, suffixes: tuple[str, ...]) -> tuple[Path, list[Entry]
     return folder, above + sorted(found, key=lambda entry: (not entry.is_folder, entry.name.casefold()))
 
 
-class BrowserScreen(LabScreen):
+class BrowserScreen(Page):
     noun = "driver"
     suffixes: tuple[str, ...] = (".json",)
 
     def __init__(
-        self, app: App, parent: LabScreen, title: str, chosen: Callable[[Path], object], folders: bool = False
+        self, app: Host, parent: Screen, title: str, chosen: Callable[[Path], object], folders: bool = False
     ) -> None:
         super().__init__(app, parent)
         self.title, self._chosen, self._folders, self.folder = title, chosen, folders, data_folder().absolute()
@@ -88,7 +86,7 @@ class BrowserScreen(LabScreen):
         canvas.text(advice, (920, self._buttons[-1].box.bottom + 14), 16, anchor="topleft", wrap=292)
 
     def _enter(self, folder: Path) -> None:
-        self.lab.errands.run(lambda: _entries(folder, () if self._folders else self.suffixes), self._listed)
+        self.app.jobs.run(lambda: _entries(folder, () if self._folders else self.suffixes), self._listed)
 
     def _listed(self, listing: tuple[Path, list[Entry]]) -> None:
         self.folder = listing[0]
@@ -102,7 +100,7 @@ class BrowserScreen(LabScreen):
 
     def _ask(self) -> None:
         folder, about = self.folder, "Evolap will read the driver files in it, and add one for each of your runs."
-        self.go(
+        self.app.show(
             ConfirmScreen(
                 self.app, self, f"Share {folder.name or folder}?", about, "Share", lambda: self._choose(folder)
             )

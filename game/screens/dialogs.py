@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
 
 from ai.library import MAX_NAME
-from game.screens.lab.base import LabScreen
+from game.screens.page import Page
+from game.screens.screen import Host, Screen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
 from game.widgets.listbox import shortened
@@ -17,17 +17,14 @@ from game.widgets.menu import GAP, Action, Menu, grid
 from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 
-if TYPE_CHECKING:
-    from game.app import App
 
-
-class Dialog(LabScreen):
+class Dialog(Page):
     """The focus starts on Cancel, so one Enter too many does no harm."""
 
     full, leaving = True, "Cancel"
     box = FRect(340, 240, 600, 210)
 
-    def __init__(self, app: App, parent: LabScreen, question: str, about: str, answers: Sequence[Action]) -> None:
+    def __init__(self, app: Host, parent: Screen, question: str, about: str, answers: Sequence[Action]) -> None:
         super().__init__(app, parent)
         self.question, self.about = question, about
         self._still: pygame.Surface | None = None
@@ -60,7 +57,7 @@ class Dialog(LabScreen):
 
 class ConfirmScreen(Dialog):
     def __init__(
-        self, app: App, parent: LabScreen, question: str, about: str, verb: str, agreed: Callable[[], object]
+        self, app: Host, parent: Screen, question: str, about: str, verb: str, agreed: Callable[[], object]
     ) -> None:
         super().__init__(app, parent, question, about, [Action(verb, self.agree)])
         self._agreed = agreed
@@ -72,7 +69,7 @@ class ConfirmScreen(Dialog):
 
 class TextScreen(ConfirmScreen):
     def __init__(
-        self, app: App, parent: LabScreen, question: str, text: str, limit: int, answered: Callable[[str], object]
+        self, app: Host, parent: Screen, question: str, text: str, limit: int, answered: Callable[[str], object]
     ) -> None:
         super().__init__(app, parent, question, "", "OK", lambda: answered(self.field.text))
         box = FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50)
@@ -81,11 +78,10 @@ class TextScreen(ConfirmScreen):
         self.menu = Menu([cancel, ok, self.field])
         self.menu.focused = ok
 
-    @property
-    def hints(self) -> Hints:
+    def current_hints(self) -> Hints:
         return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))
 
 
 class NameScreen(TextScreen):
-    def __init__(self, app: App, parent: LabScreen, name: str, named: Callable[[str], object]) -> None:
+    def __init__(self, app: Host, parent: Screen, name: str, named: Callable[[str], object]) -> None:
         super().__init__(app, parent, "Name this driver", name, MAX_NAME, named)

@@ -3,7 +3,6 @@
 Each lap is a file named after its time, so two copies of the game never write over each other's.
 """
 
-import contextlib
 import re
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +12,9 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ai.line import POINT
-from assets.files import InputError, fingerprint, read_json, write_file
-from assets.folders import data_folder
+from assets.files import InputError, fingerprint, read_json
 from game.race.lap import LAP_FIELDS, Lap
-from game.storage.saves import Report, read_save, saves_in
+from game.storage.store import Kind, saves_in, store
 from physics import world
 from physics.specs import CarModel
 from tracks.track import Track
@@ -37,7 +35,7 @@ class LapFile(Struct, kw_only=True):
 def lap_folder(track: Track, model: CarModel) -> Path:
     """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
     name = re.sub(r"[^\w-]", "_", f"{track.id[:40]}-{model.id[:40]}")
-    return data_folder() / "laps" / f"{name}-{fingerprint(track.fingerprint, model.fingerprint, world.VERSION)}"
+    return store().root / "laps" / f"{name}-{fingerprint(track.fingerprint, model.fingerprint, world.VERSION)}"
 
 
 def _read(path: Path) -> Lap:
@@ -50,16 +48,25 @@ def _read(path: Path) -> Lap:
     return Lap(stored.time_s, points)
 
 
-def load_best(track: Track, model: CarModel, report: Report | None = None) -> Lap | None:
-    laps = (read_save(path, _read, report) for path in saves_in(lap_folder(track, model), ".json"))
+def _encode(lap: Lap) -> bytes:
+    rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
+    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows))
+
+
+LAP = Kind(FORMAT, _read, _encode)
+
+
+def load_best(track: Track, model: CarModel) -> Lap | None:
+    laps = (store().read(path, LAP) for path in saves_in(lap_folder(track, model), ".json"))
     return next(filter(None, laps), None)
 
 
 def earlier_best_s(track: Track, model: CarModel) -> float | None:
     """The best time that was set before the track, the car or the physics last changed."""
     current = lap_folder(track, model)
-    folders = current.parent.glob(f"{current.name.rpartition('-')[0]}-{'[0-9a-f]' * 12}")
-    names = [path.stem for folder in folders if folder != current for path in saves_in(folder, ".json")]
+    pair = current.name.rpartition("-")[0]
+    earlier = [folder for folder in current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}") if folder != current]
+    names = [path.stem for folder in earlier for path in saves_in(folder, ".json")]
     return min((int(name) / 1000 for name in names if name.isdecimal()), default=None)
 
 
@@ -71,11 +78,6 @@ def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
 
 def save_lap(track: Track, model: CarModel, lap: Lap) -> None:
     folder = lap_folder(track, model)
-    rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
-    path = folder / f"{round(lap.time_s * 1000):08d}.json"
-    if not path.exists():
-        write_file(path, msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows)))
-    for slower in saves_in(folder, ".json")[KEPT:]:
-        if read_save(slower, _read):
-            with contextlib.suppress(OSError):
-                slower.unlink()
+    store().write(folder / f"{round(lap.time_s * 1000):08d}.json", LAP, lap)
+    for slower in list(store().read_all(folder, ".json", LAP))[KEPT:]:
+        store().remove(slower, LAP)

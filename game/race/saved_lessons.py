@@ -1,0 +1,95 @@
+"""What the rivals have learned in Endurance races. Racecraft goes with them everywhere; lines belong to a setting."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from ai.library import Waypoints, as_waypoints, setting_fingerprint
+from ai.racecraft import Racer
+from ai.racecraft.genes import NamedGenes, from_names, named
+from game.race.field import Entrant
+from game.race.setup import RaceSetup
+from game.storage.store import json_kind, saves_in, store
+
+FORMAT = 1
+
+
+class Habits(Struct, frozen=True):
+    lessons: Annotated[int, Meta(ge=0)]
+    genes: NamedGenes
+
+
+class Profile(Struct, kw_only=True):
+    format: int = FORMAT
+    rivals: dict[str, Habits] = {}
+
+
+class Lines(Struct, frozen=True):
+    pace: Annotated[float, Meta(ge=0.1, le=1)]
+    cautious: Waypoints
+    balanced: Waypoints
+    reckless: Waypoints
+
+
+class LinesFile(Struct, kw_only=True):
+    format: int = FORMAT
+    rivals: dict[str, Lines] = {}
+
+
+PROFILE = json_kind(Profile, FORMAT)
+LINES = json_kind(LinesFile, FORMAT)
+
+
+def _profile_path() -> Path:
+    return store().root / "endurance" / "racecraft.json"
+
+
+def _lines_path(setup: RaceSetup) -> Path:
+    return _profile_path().with_name(f"{setting_fingerprint(setup.track, setup.model)}-{setup.difficulty}.json")
+
+
+def load_profile() -> Profile:
+    return store().read(_profile_path(), PROFILE) or Profile()
+
+
+def remembered(setup: RaceSetup) -> list[Entrant]:
+    """The grid, each rival with whatever it has learned so far."""
+    habits = load_profile().rivals
+    lines = (store().read(_lines_path(setup), LINES) or LinesFile()).rivals
+    entrants = []
+    for entrant in setup.entrants():
+        racer = entrant.racer
+        if entrant.name in habits:
+            racer = racer._replace(genes=from_names(habits[entrant.name].genes))
+        if own := lines.get(entrant.name):
+            cautious, balanced, reckless = map(np.array, (own.cautious, own.balanced, own.reckless))
+            racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
+        entrants.append(replace(entrant, racer=racer))
+    return entrants
+
+
+def remember_habits(racers: Mapping[str, Racer], pupils: Sequence[str]) -> None:
+    """`pupils` names who has had a lesson since the last time, once for each."""
+
+    def taught(stored: Profile | None) -> Profile:
+        profile = stored or Profile()
+        for name, racer in racers.items():
+            before = profile.rivals[name].lessons if name in profile.rivals else 0
+            profile.rivals[name] = Habits(before + pupils.count(name), named(racer.racecraft))
+        return profile
+
+    store().update(_profile_path(), PROFILE, taught)
+
+
+def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
+    lines = {name: Lines(racer.pace, *map(as_waypoints, racer.genomes)) for name, racer in racers.items()}
+    store().update(_lines_path(setup), LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+
+
+def forget() -> None:
+    for path in saves_in(_profile_path().parent, ".json"):
+        store().remove(path, PROFILE if path == _profile_path() else LINES)

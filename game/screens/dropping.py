@@ -1,0 +1,57 @@
+"""A file that is dropped on the window: a circuit, an arena population or a driver."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ai.library import Driver
+from game.screens.arena.setup import import_population_file
+from game.screens.editor.editor import EditorScreen
+from game.screens.editor.importing import ImportScreen
+from game.screens.editor.tracks import TracksScreen
+from game.screens.lab.actions import import_driver_file
+from game.screens.lab.library import LibraryScreen
+from game.screens.page import Page
+from game.screens.picker import PickerScreen
+from game.screens.screen import Host
+from game.screens.title import TitleScreen
+from game.storage.exchange import holds_population
+from tracks.importing.reading import holds_circuit, read_circuit
+from tracks.library import add_track
+
+
+def take_drop(app: Host, path: Path) -> None:
+    if not (isinstance(app.screen, Page) and app.screen.take_drop(path)):
+        app.jobs.run(lambda: _taker_of(path), lambda take: take(app, path))
+
+
+def _taker_of(path: Path) -> Callable[[Host, Path], None]:
+    if holds_circuit(path):
+        return _take_circuit
+    return import_population_file if holds_population(path) else _take_driver
+
+
+def _take_driver(app: Host, path: Path) -> None:
+    def reveal(driver: Driver) -> None:
+        if isinstance(app.screen, LibraryScreen):
+            app.screen.reveal(driver)
+
+    import_driver_file(app, path, reveal)
+
+
+def _take_circuit(app: Host, path: Path) -> None:
+    """Show it, unless that would interrupt something: then add it as it is."""
+    screen = app.screen
+    if isinstance(screen, ImportScreen):
+        app.show(ImportScreen(app, screen.parent, path))
+    elif isinstance(screen, EditorScreen | TracksScreen):
+        app.show(ImportScreen(app, screen, path))
+    elif isinstance(screen, TitleScreen | PickerScreen):
+        app.load(lambda: ImportScreen(app, TracksScreen(app), path))
+    else:
+        app.jobs.save(lambda: _add(path), lambda news: app.notify(news, warning=False))
+
+
+def _add(path: Path) -> str:
+    layout, notes = read_circuit(path)
+    add_track(layout, path.stem)
+    return " ".join([f"Added {layout.name} to your tracks.", *notes])

@@ -1,0 +1,25 @@
+"""The part of the lab that outlives its screens: its options, and the training that goes on while the player races."""
+
+from collections.abc import Sequence
+
+from game.jobs import Jobs
+from game.storage.lab_options import LabOptions
+from game.training.run import Assignment
+from game.training.session import TrainingSession
+
+
+class Lab:
+    def __init__(self, jobs: Jobs, options: LabOptions) -> None:
+        self.options = options
+        self.training: TrainingSession | None = None
+        self._jobs = jobs
+
+    def start(self, assignments: Sequence[Assignment]) -> None:
+        """This ends any run in progress, which stays saved."""
+        self.dismiss()
+        self.training = TrainingSession(self._jobs, assignments, self.options.workers, self.options.shared_folder)
+
+    def dismiss(self) -> None:
+        if self.training:
+            self.training.abandon()
+            self.training = None

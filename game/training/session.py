@@ -1,0 +1,222 @@
+"""The lab's training: one run or a queue of them, as a job that can be paused, stopped and watched."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ai.genome import Genome
+from ai.library import Driver
+from ai.training import Generation, Verdict
+from ai.workers import WorkerLostError, Workers
+from assets.files import InputError
+from assets.progress import report
+from game.jobs import Jobs, Progress, Queue, explain
+from game.storage.database import database, driver_id, is_remembered
+from game.training.run import Assignment, Run, describe
+
+PAUSE_POLL_S = 0.1
+"""How often a paused run looks whether its job has been cancelled."""
+RATE_SMOOTHING = 0.8
+"""The share of the laps a second on show that carries over from the generation before."""
+
+
+class Phase(Enum):
+    STARTING = "Timing the baseline"
+    RUNNING = "Evolving"
+    PAUSED = "Paused"
+    JUDGING = "Judging"
+    STOPPED = "Stopped"
+    FAILED = "Interrupted"
+
+
+@dataclass(frozen=True)
+class RunState:
+    """Replaced whole, so a screen always reads a consistent one."""
+
+    assignment: Assignment
+    phase: Phase = Phase.STARTING
+    run_id: int | None = None
+    baseline: Genome | None = None
+    baseline_s: float | None = None
+    history: tuple[Generation, ...] = ()
+    champions: dict[int, Genome] = field(default_factory=dict)  # by generation: those remembered, and the latest
+    population: Sequence[Genome] = ()
+    laps: int = 0
+    laps_per_second: float = 0.0
+    trained_s: float = 0.0
+    leader: Driver | None = None
+    verdict: Verdict | None = None
+    arrivals: tuple[tuple[int, str], ...] = ()
+    warning: str = ""
+    problem: str = ""
+
+
+class TrainingSession:
+    """Works through assignments in order. One without a time limit goes on until it is stopped."""
+
+    def __init__(self, jobs: Jobs, assignments: Sequence[Assignment], workers: int, shared: Path | None = None) -> None:
+        self.assignments = assignments
+        self.results: list[str] = []
+        """How each assignment that is over went."""
+        self.state = RunState(assignments[0], run_id=assignments[0].run_id)
+        self._jobs = jobs
+        self._worker_count = workers
+        self._shared = shared
+        self._unpaused = threading.Event()
+        self._start()
+
+    @property
+    def alive(self) -> bool:
+        return self.state.phase not in (Phase.STOPPED, Phase.FAILED)
+
+    @property
+    def paused(self) -> bool:
+        """True from the moment it is asked for; the generation in hand still finishes."""
+        return self.alive and not self._unpaused.is_set()
+
+    @property
+    def stopping(self) -> bool:
+        return self.alive and self._stopping
+
+    @property
+    def finished(self) -> bool:
+        return len(self.results) == len(self.assignments)
+
+    @property
+    def place(self) -> str:
+        """In the queue, if there is one."""
+        if len(self.assignments) == 1:
+            return ""
+        return f"{self.assignments.index(self.state.assignment) + 1} of {len(self.assignments)}"
+
+    @property
+    def status(self) -> str:
+        phase = self.state.phase
+        if self.finished:
+            return "Finished"
+        if self.stopping and phase is not Phase.JUDGING:
+            return "Stopping"
+        if self.paused and phase is not Phase.PAUSED:
+            return "Pausing"
+        return phase.value
+
+    @property
+    def progress(self) -> Progress:
+        """Of the step in hand, such as finding the baseline."""
+        return self._job.progress
+
+    def pause(self) -> None:
+        if not self._stopping:
+            self._unpaused.clear()
+
+    def resume(self) -> None:
+        """Go on after a pause, a stop or a failure."""
+        if self.alive:
+            self._unpaused.set()
+        elif not self.finished:
+            self._update(phase=Phase.STARTING, verdict=None, problem="")
+            self._start()
+
+    def stop(self) -> None:
+        """Finish the generation in hand, judge the champion and let the workers go."""
+        self._stopping = True
+        self._unpaused.set()
+
+    def abandon(self) -> None:
+        """End at once, without waiting. The last finished generation is already saved."""
+        self._job.cancel()
+
+    def _start(self) -> None:
+        self._stopping = False
+        self._unpaused.set()
+        self._job = self._jobs.drive(self._work, self._stopped, self._failed, Queue.TRAINING, self._worker_count)
+
+    def _stopped(self, _result: None) -> None:
+        self._update(phase=Phase.STOPPED)
+
+    def _failed(self, error: Exception) -> None:
+        problem = explain(error)
+        if isinstance(error.__cause__, WorkerLostError):
+            problem = "A worker process died. Every finished generation is saved, so the run can resume."
+        self._update(phase=Phase.FAILED, problem=problem)
+
+    def _update(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+
+    def _work(self, workers: Workers) -> None:
+        while not (self._stopping or self.finished):
+            self._take_next(workers)
+
+    def _take_next(self, workers: Workers) -> None:
+        assignment = self.assignments[len(self.results)]
+        if assignment is not self.state.assignment:
+            self.state = RunState(assignment, run_id=assignment.run_id)
+        try:
+            run = Run(replace(assignment, run_id=self.state.run_id), workers, self._shared)
+        except InputError as error:
+            if len(self.assignments) == 1:
+                raise
+            self.results.append(f"Skipped: {error}")
+            self._update(problem=str(error))
+            return
+        self._show_start(run)
+        while not self._stopping and self.state.trained_s < assignment.seconds:
+            if self._unpaused.is_set():
+                self._evolve(run)
+            else:
+                self._hold()
+        if run.training.generation:
+            self._judge(run)
+
+    def _show_start(self, run: Run) -> None:
+        checkpoint = run.training.checkpoint
+        self._update(baseline=np.array(checkpoint.baseline), baseline_s=checkpoint.baseline_s)
+        if run.id:
+            self._update(champions=database().champions(run.id))
+            self._show(run, database().driver(driver_id(run.id)) or run.training.leader())
+
+    def _hold(self) -> None:
+        self._update(phase=Phase.PAUSED, laps_per_second=0.0)
+        while not self._unpaused.wait(PAUSE_POLL_S):
+            report(Phase.PAUSED.value)
+
+    def _evolve(self, run: Run) -> None:
+        """One generation."""
+        report(Phase.RUNNING.value)
+        self._update(phase=Phase.RUNNING)
+        before = self.state
+        began = time.perf_counter()
+        leader = run.step()
+        took_s = time.perf_counter() - began
+        rate = (run.training.checkpoint.laps - before.laps) / took_s
+        if before.laps_per_second:
+            rate += RATE_SMOOTHING * (before.laps_per_second - rate)
+        self._show(run, leader, laps_per_second=rate, trained_s=before.trained_s + took_s)
+
+    def _judge(self, run: Run) -> None:
+        self._update(phase=Phase.JUDGING, laps_per_second=0.0)
+        verdict = run.conclude()
+        self._show(run, verdict.champion, verdict=verdict)
+        if self.state.trained_s >= self.state.assignment.seconds:
+            self.results.append(describe(verdict))
+
+    def _show(self, run: Run, leader: Driver, **changes: Any) -> None:
+        checkpoint = run.training.checkpoint
+        remembered = {number: genome for number, genome in self.state.champions.items() if is_remembered(number)}
+        self._update(
+            run_id=run.id,
+            history=tuple(checkpoint.history),
+            champions=remembered | {leader.generation: leader.genome},
+            population=run.training.population,
+            laps=checkpoint.laps,
+            leader=leader,
+            arrivals=tuple(dict.fromkeys([*self.state.arrivals, *run.arrivals])),
+            warning=run.problems[-1] if run.problems else "",
+            **changes,
+        )
