@@ -149,16 +149,20 @@ def _play(desk: Desk, voice: Voice, bus: int, looped: bool) -> None:
     left_step = (voice.left - left) / BLOCK
     right_step = (voice.right - right) / BLOCK
     position = voice.position
+    # Read once: the compiler cannot tell that writing to a bus leaves the voice as it is.
+    start, length = voice.start, voice.length
+    rate = voice.rate
+    echo = voice.echo
     for i in range(BLOCK):
-        value = _sample_at(desk.bank, voice.start, position)
+        value = _sample_at(desk.bank, start, position)
         left += left_step
         right += right_step
         desk.buses[bus, i, LEFT] += value * left
         desk.buses[bus, i, RIGHT] += value * right
-        desk.buses[ECHO, i, LEFT] += value * (left + right) * voice.echo
-        position += voice.rate
-        if position >= voice.length:
-            position -= voice.length
+        desk.buses[ECHO, i, LEFT] += value * (left + right) * echo
+        position += rate
+        if position >= length:
+            position -= length
             if not looped:
                 voice.length = 0
                 break

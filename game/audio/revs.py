@@ -83,13 +83,11 @@ class Revs:
         gain *= _rising(_GAIN_AT_NO_REVS, revs)
         gain *= _rising(_GAIN_AT_NO_LOAD, effort.load)
         detuning = _DETUNING * (index * 3 % 7 - 3)  # scatters neighbours on the grid from -3 to 3
-        aim = self.aims[self._slots[index]]
-        aim.kind = list(ENGINE_KINDS).index(body)
-        aim.rpm = effort.rpm * place.doppler * (1 + detuning)
-        aim.load = effort.load
-        aim.clarity = _rising(_CLARITY_AT_NO_REVS, revs) * _rising(_CLARITY_FAR_AWAY, place.nearness)
-        aim.left = place.left * gain
-        aim.right = place.right * gain
+        kind = list(ENGINE_KINDS).index(body)
+        rpm = effort.rpm * place.doppler * (1 + detuning)
+        clarity = _rising(_CLARITY_AT_NO_REVS, revs) * _rising(_CLARITY_FAR_AWAY, place.nearness)
+        # The whole `EngineAim` at once, since outside a kernel each of a record's attributes is slow to set.
+        self.aims[self._slots[index]] = kind, rpm, effort.load, clarity, place.left * gain, place.right * gain
 
 
 def _rising(least: float, share: float) -> float:

@@ -27,7 +27,10 @@ FRAME_S = 1 / 60
 
 def cars_at(*xs, **fields):
     cars = allocate(CAR, len(xs))[0][: len(xs)]
-    cars["x"], cars["active"], cars["since_impact_s"], cars["wheels"]["load_n"] = xs, True, np.inf, 3000
+    cars["x"] = xs
+    cars["active"] = True
+    cars["since_impact_s"] = np.inf
+    cars["wheels"]["load_n"] = 3000
     for name, value in ({"rpm": 3000, "pull_n": 1000, "drive_n": 1000, "support_n": 12000} | fields).items():
         cars[name] = value
     return cars
@@ -76,7 +79,8 @@ def test_a_rival_is_on_its_side_fades_with_distance_and_drops_in_pitch_as_it_pas
     def rival(x, vx=0):
         return heard(cars_at(0, x, active=(False, True), vx=(0, vx), rpm=6000), road)
 
-    east, west = rival(15), rival(-15)
+    east = rival(15)
+    west = rival(-15)
     assert rms(east[:, 1]) > 2 * rms(east[:, 0]) and rms(west[:, 0]) > 2 * rms(west[:, 1])
     assert rms(east) > 2 * rms(rival(50)) > 0 == rms(rival(200))
     assert pitch(rival(-15, 30), 160, 250) > 1.12 * pitch(rival(15, 30), 160, 250)
@@ -90,7 +94,9 @@ def test_two_players_are_heard_on_their_own_sides_however_far_apart(road):
 def test_tyres_sound_by_slip_and_surface_and_not_in_the_air(road):
     def tyres(surface, skid_ms=0, load_n=3000):
         cars = cars_at(0, speed_ms=25)
-        cars["wheels"]["surface"], cars["wheels"]["skid_ms"], cars["wheels"]["load_n"] = surface, skid_ms, load_n
+        cars["wheels"]["surface"] = surface
+        cars["wheels"]["skid_ms"] = skid_ms
+        cars["wheels"]["load_n"] = load_n
         return heard(cars, road, length_s=0.2, engines=0)
 
     quiet = rms(tyres(Surface.TARMAC))
@@ -101,7 +107,8 @@ def test_tyres_sound_by_slip_and_surface_and_not_in_the_air(road):
 
 
 def events(world, frames, steps_per_frame):
-    field, found = Field(), []
+    field = Field()
+    found = []
     for _ in range(frames):
         found += [event.effect for event in field.listen(world.cars[:1], world.model, [0], None)]
         drive(world, steps_per_frame / 120, throttle=1)
@@ -123,7 +130,9 @@ def test_crashes_landings_and_gear_changes_sound_once_at_any_frame_rate(road, sm
 
 
 def test_cars_that_leave_the_grid_have_not_landed(road, small):
-    world, field, found = World(small, road, 1), Field(), []
+    world = World(small, road, 1)
+    field = Field()
+    found = []
     world.start(0, 0)
     for frame in range(-30, 10):
         if frame > 0:
@@ -133,7 +142,9 @@ def test_cars_that_leave_the_grid_have_not_landed(road, small):
 
 
 def test_each_start_light_sounds_once(road):
-    audio, cars, stretches = Audio(), cars_at(0, rpm=0), []
+    audio = Audio()
+    cars = cars_at(0, rpm=0)
+    stretches = []
     audio.set_volumes(engines=0)
     for frame in range(-60, 30):
         audio.hear(cars, road, [0], frame / 20)
@@ -145,7 +156,8 @@ def test_each_start_light_sounds_once(road):
 
 def test_a_replay_needs_only_places_and_speeds(road):
     cars = allocate(CAR, 1)[0][:1]
-    cars["active"], cars["speed_ms"] = True, 12
+    cars["active"] = True
+    cars["speed_ms"] = 12
     slow = pitch(heard(cars, road, effects=0), 110, 230)
     cars["speed_ms"] = 14
     assert pitch(heard(cars, road, effects=0), 110, 230) == pytest.approx(slow * 14 / 12, rel=0.03)
@@ -171,7 +183,9 @@ def test_samples_begin_and_end_in_silence_and_loops_have_no_seam():
 
 def test_nothing_the_game_does_clicks(road):
     """Engines at idle are so smooth that a step of 0.3% of full scale would stand out."""
-    audio, rng, stretches = Audio(), Random(1), []
+    audio = Audio()
+    rng = Random(1)
+    stretches = []
     models = [road, load_car("muscle")]
     for _ in range(60):
         action = rng.randrange(4)
@@ -198,7 +212,9 @@ def test_changing_the_music_fades_it():
 
 
 def test_the_loudest_pile_up_is_limited_and_never_clipped(road):
-    audio, cars, stretches = Audio(), cars_at(*range(30), rpm=6500, speed_ms=40), []
+    audio = Audio()
+    cars = cars_at(*range(30), rpm=6500, speed_ms=40)
+    stretches = []
     cars["wheels"]["skid_ms"] = 20
     audio.play_music("race")
     for _ in range(40):
@@ -236,7 +252,8 @@ def test_a_car_with_broken_numbers_is_left_out(road):
 @pytest.mark.parametrize("name", PIECES)
 def test_tunes_fill_their_bars_and_rest_on_their_chords(name):
     for section in PIECES[name].sections:
-        chords, bars = section.strain.chords.split(), section.strain.tune.split("|")
+        chords = section.strain.chords.split()
+        bars = section.strain.tune.split("|")
         assert [sum(int(word.split(":")[1]) for word in bar.split()) for bar in bars] == [BAR] * len(chords)
         assert {len(pattern) for pattern in section.patterns.values()} == {BAR}
         for step, steps, note in tune(section.strain.tune):
@@ -262,7 +279,8 @@ def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path, direc
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(file := tmp_path / "sound.raw"))
     if not direct:
         monkeypatch.setattr(device, "_library", lambda: ctypes.CDLL("none-such"))
-    audio, twin = Audio(), Audio()
+    audio = Audio()
+    twin = Audio()
     for each in (audio, twin):
         each.play_music("race")
     assert audio.open()
@@ -270,7 +288,8 @@ def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path, direc
     while np.count_nonzero(np.fromfile(file, np.int16)) < RATE // 4 and time.monotonic() < deadline:
         time.sleep(0.02)
     audio.close()
-    played, wanted = np.fromfile(file, np.int16) / 32768, twin.render(0.1).ravel()
+    played = np.fromfile(file, np.int16) / 32768
+    wanted = twin.render(0.1).ravel()
     wanted = wanted[np.flatnonzero(wanted)[0] :]
     assert np.array_equal(played[np.flatnonzero(played)[0] :][: len(wanted)], wanted)
     assert np.abs(played[-64:]).max() < 0.003
