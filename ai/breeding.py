@@ -1,15 +1,17 @@
 """Breeding a field of rivals: champions, and below each a ladder of slower drivers on other lines."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
 from ai.baseline import find_baseline
-from ai.fitness import RACING_STYLES, Style, cost
-from ai.genome import Genome, tidy
+from ai.fitness import RACING_STYLES, Style, total_cost
+from ai.genome import Genome, at_pace
 from ai.judging import judge
 from ai.library import Driver, Stable, Waypoint, as_waypoints
 from ai.line import record_lines
@@ -25,9 +27,11 @@ POPULATION = 64
 GENERATIONS, SHARED_GENERATIONS = 50, 28
 """The three styles are one balanced run at first, and then branch."""
 SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
+"""A side run starts slowly on another part of the road, so that a ladder is not one line at five speeds."""
 FEWEST_GENERATIONS = 5
 """A quick breeding overruns its time on a busy machine rather than stop short of these."""
 LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": -0.25, "reckless": -0.7}
+"""Where each style's side run starts, from -1 on the right of the road to 1 on the left."""
 SIDE_PACE = 0.89
 FINAL_SEEDS = range(2000, 2007)
 POLISHING_PACES: dict[Style, tuple[float, ...]] = {"cautious": (0.995, 0.985), "reckless": (1.006, 1.013, 1.022)}
@@ -38,75 +42,37 @@ SAMPLED = (1, 2, 4, 6, 9, 14)
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
 
-
-def _run(track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None) -> Training:
-    return Training(track, model, begin(track, model, settings, workers, start), workers)
-
-
-def _leaders(training: Training, going: Callable[[], bool]) -> list[Driver]:
-    leaders = []
-    while not training.generation or going():
-        training.step()
-        if training.generation in SAMPLED:
-            leaders.append(training.leader())
-    return leaders
-
-
-def _until(training: Training, generations: int) -> list[Driver]:
-    return _leaders(training, lambda: training.generation < generations)
+_FINALISTS_PER_BRANCH = 3
+_CHOOSING_ORDER: tuple[Style, ...] = ("cautious", "reckless", "balanced")
+_POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
+_SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
 
 def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
     """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
-    workers, ladders, finalists = Workers(0), [], []
-    trunk = _run(track, model, Settings(population=POPULATION), workers)
-    ancestors = _until(trunk, round(effort * SHARED_GENERATIONS))
-    for seed, style in enumerate(RACING_STYLES):
+    workers = Workers(0)
+    trunk = _start_run(track, model, Settings(population=POPULATION), workers)
+    ancestors = _train_until(trunk, round(effort * SHARED_GENERATIONS))
+    candidates = []
+    finalists = []
+    for side_seed, style in enumerate(RACING_STYLES, 1):
         settings = structs.replace(trunk.settings, style=style)
         branch = Training(track, model, structs.replace(trunk.checkpoint, settings=settings), workers)
-        # A second run starts on another part of the road, so that the ladder is not one line at five speeds.
-        start = tidy(smooth_start(track, model, lean=LEANS[style]) * (1, 1, 1, 1, SIDE_PACE))
-        side = _run(track, model, structs.replace(settings, seed=1 + seed), workers, start)
-        others = _until(branch, round(effort * GENERATIONS)) + _until(side, round(effort * SIDE_GENERATIONS))
-        ladders.append([*others, *(each for each in ancestors if each.style == style)])
-        finalists += branch.finalists()[:3]
-    ladders = [[champion, *rest] for champion, rest in zip(_final(track, model, finalists), ladders, strict=True)]
-    try:
-        stunt = _run(track, model, Settings(style="stunt", population=POPULATION), workers)
-        _until(stunt, round(effort * STUNT_GENERATIONS))
+        side_start = at_pace(smooth_start(track, model, lean=LEANS[style]), SIDE_PACE)
+        side = _start_run(track, model, structs.replace(settings, seed=side_seed), workers, side_start)
+        leaders = _train_until(branch, round(effort * GENERATIONS))
+        leaders += _train_until(side, round(effort * SIDE_GENERATIONS))
+        leaders += [ancestor for ancestor in ancestors if ancestor.style == style]
+        candidates.append(leaders)
+        finalists += branch.finalists()[:_FINALISTS_PER_BRANCH]
+
+    champions = _choose_champions(track, model, finalists)
+    ladders = [[champion, *leaders] for champion, leaders in zip(champions, candidates, strict=True)]
+    with suppress(NoJumpError):
+        stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
+        _train_until(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
-    except NoJumpError:
-        pass
     return polish(track, model, _select(track, model, ladders, workers))
-
-
-def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
-    """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
-
-    The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
-    """
-    champions = [stable.ladder(style)[0] for style in RACING_STYLES]
-    drivers = list(stable.drivers)
-    for style, paces in POLISHING_PACES.items():
-        (held,) = (champion for champion in champions if champion.style == style)
-        genomes = [held.genome, *(tidy(c.genome * (1, 1, 1, 1, pace)) for c in champions for pace in paces)]
-        trials = Workers(0).trials_each(track, model, genomes, FINAL_SEEDS)
-        sound = [i for i, each in enumerate(trials) if (mean_lap(each) or np.inf) < 1.015 * (held.mean_s or 0)]
-        winner = min([0, *sound], key=lambda i: sum(cost(outcome, style) for outcome in trials[i]))
-        polished = structs.replace(held, waypoints=as_waypoints(genomes[winner]))
-        (drivers[drivers.index(held)],) = judge(track, model, [polished], Workers(0))
-    return structs.replace(stable, drivers=tuple(sorted(drivers, key=lambda driver: driver.mean_s or np.inf)))
-
-
-def _final(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
-    """A different champion for each racing style: the fittest by its measure, from whichever branch."""
-    trials = Workers(0).trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
-    entered, champions = list(range(len(finalists))), {}
-    for style in ("cautious", "reckless", "balanced"):
-        winner = min(entered, key=lambda i: sum(cost(outcome, style) for outcome in trials[i]))
-        entered.remove(winner)
-        champions[style] = structs.replace(finalists[winner], style=style)
-    return [champions[style] for style in RACING_STYLES]
 
 
 def breed_quickly(
@@ -119,39 +85,115 @@ def breed_quickly(
 ) -> Stable:
     """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's."""
     began = time.monotonic()
-    training = _run(track, model, Settings(population=POPULATION * max(workers.count, 1)), workers, start)
-    first = time.monotonic()
+    training = _start_run(track, model, Settings(population=POPULATION * max(workers.count, 1)), workers, start)
+    training_began = time.monotonic()
 
-    def going() -> bool:
-        now, checkpoint = time.monotonic(), training.checkpoint
-        judging_s = 1.8 * training.judging_s * (now - first) / checkpoint.simulated_s
+    def has_time() -> bool:
+        now = time.monotonic()
+        checkpoint = training.checkpoint
+        selecting_s = _SELECTING_COST * training.judging_s * (now - training_began) / checkpoint.simulated_s
         report(min((now - began) / seconds, 1.0), checkpoint.history[-1].best_s, checkpoint.baseline_s)
-        return now + judging_s < began + seconds or training.generation < FEWEST_GENERATIONS
+        return now + selecting_s < began + seconds or training.generation < FEWEST_GENERATIONS
 
-    leaders = _leaders(training, going)
+    leaders = _train_while(training, has_time)
     return _select(track, model, [[training.champion(), *leaders]], workers)
+
+
+def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
+    """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
+
+    The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
+    """
+    champions = {style: stable.ladder(style)[0] for style in RACING_STYLES}
+    drivers = list(stable.drivers)
+    for style, paces in POLISHING_PACES.items():
+        champion = champions[style]
+        challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
+        polished = structs.replace(champion, waypoints=as_waypoints(_defend(track, model, champion, challengers)))
+        (drivers[drivers.index(champion)],) = judge(track, model, [polished], Workers(0))
+    drivers.sort(key=lambda driver: driver.mean_s or np.inf)
+    return structs.replace(stable, drivers=tuple(drivers))
+
+
+def _defend(track: Track, model: CarModel, champion: Driver, challengers: list[Genome]) -> Genome:
+    """The fittest by the champion's style, of its own genome and the challengers that are not much slower."""
+    genomes = [champion.genome, *challengers]
+    trials = Workers(0).trials_each(track, model, genomes, FINAL_SEEDS)
+    limit_s = _POLISHED_LAP_LIMIT * (champion.mean_s or 0)
+    quick_enough = [i for i, outcomes in enumerate(trials) if (mean_lap(outcomes) or np.inf) < limit_s]
+    return genomes[min([0, *quick_enough], key=lambda i: total_cost(trials[i], champion.style))]
+
+
+def _start_run(
+    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
+) -> Training:
+    return Training(track, model, begin(track, model, settings, workers, start), workers)
+
+
+def _train_while(training: Training, going: Callable[[], bool]) -> list[Driver]:
+    """The leaders of the `SAMPLED` generations. A new run always tries one generation."""
+    leaders = []
+    while not training.generation or going():
+        training.step()
+        if training.generation in SAMPLED:
+            leaders.append(training.leader())
+    return leaders
+
+
+def _train_until(training: Training, generations: int) -> list[Driver]:
+    return _train_while(training, lambda: training.generation < generations)
+
+
+def _choose_champions(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
+    """A different champion for each racing style: the fittest by its measure, from whichever branch."""
+    trials = Workers(0).trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
+    unchosen = list(range(len(finalists)))
+    champions = {}
+    for style in _CHOOSING_ORDER:
+        winner = min(unchosen, key=lambda i: total_cost(trials[i], style))
+        unchosen.remove(winner)
+        champions[style] = structs.replace(finalists[winner], style=style)
+    return [champions[style] for style in RACING_STYLES]
 
 
 def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
     """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
-    baseline = Driver(waypoints=workers.map(_baseline_waypoints, [(track, model)])[0])
-    *timed, baseline = judge(track, model, [*(driver for ladder in ladders for driver in ladder), baseline], workers)
+    (baseline_waypoints,) = workers.map(_baseline_waypoints, [(track, model)])
+    candidates = [driver for ladder in ladders for driver in ladder]
+    *timed, baseline = judge(track, model, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
     baseline_s = baseline.mean_s or find_baseline(track, model).lap_s
     (offsets,) = workers.map(_offsets, [(track, model, [driver.genome for driver in timed])])
-    gains = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
-    firsts = np.cumsum([0, *map(len, ladders)]).tolist()
-    picked = [i for i in firsts[:-1] if timed[i].mean_s]
-    for first, end in pairwise(firsts):
+    gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
+
+    bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
+    picked = [champion for champion in bounds[:-1] if timed[champion].mean_s]
+    for champion, end in pairwise(bounds):
+        sound = [i for i in range(champion, end) if timed[i].valid_share == 1 and 0 < gains_s[i] < gains_s[champion]]
         for rung in RUNGS:
-            sound = [i for i in range(first, end) if timed[i].valid_share == 1 and 0 < gains[i] < gains[first]]
-            if fresh := [i for i in sound if i not in picked]:
-                apart = np.abs(offsets[fresh][:, None] - offsets[picked]).mean(axis=2).min(axis=1)
-                miss = np.abs(gains[fresh] / gains[first] - rung) - VARIETY_WORTH * np.minimum(apart / VARIETY_M, 1)
-                picked.append(fresh[int(miss.argmin())])
-    drivers = [timed[i] for i in sorted(picked, key=lambda i: -gains[i])]
-    ranks = [[d.style for d in drivers[: i + 1]].count(driver.style) for i, driver in enumerate(drivers)]
-    named = (structs.replace(d, id=f"{track.id}-{model.id}-{d.style}-{n}") for d, n in zip(drivers, ranks, strict=True))
-    return Stable(baseline_s=baseline_s, drivers=tuple(named))
+            unpicked = [i for i in sound if i not in picked]
+            if unpicked:
+                miss = np.abs(gains_s[unpicked] / gains_s[champion] - rung)
+                variety = _variety(offsets[unpicked], offsets[picked])
+                picked.append(unpicked[int((miss - VARIETY_WORTH * variety).argmin())])
+
+    picked.sort(key=lambda i: -gains_s[i])
+    return Stable(baseline_s=baseline_s, drivers=_with_ids(track, model, [timed[i] for i in picked]))
+
+
+def _variety(lines: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From 0 to 1, how unlike each line is to the nearest of the others. Both are [line, sample] of offsets."""
+    apart_m = np.abs(lines[:, None] - others).mean(axis=2).min(axis=1)
+    return np.minimum(apart_m / VARIETY_M, 1)
+
+
+def _with_ids(track: Track, model: CarModel, fastest_first: list[Driver]) -> tuple[Driver, ...]:
+    """Each driver named by its style and its rank in that style."""
+    ranks: Counter[Style] = Counter()
+    named = []
+    for driver in fastest_first:
+        ranks[driver.style] += 1
+        named.append(structs.replace(driver, id=f"{track.id}-{model.id}-{driver.style}-{ranks[driver.style]}"))
+    return tuple(named)
 
 
 def _baseline_waypoints(track: Track, model: CarModel) -> tuple[Waypoint, ...]:
@@ -159,4 +201,5 @@ def _baseline_waypoints(track: Track, model: CarModel) -> tuple[Waypoint, ...]:
 
 
 def _offsets(track: Track, model: CarModel, genomes: Sequence[Genome]) -> np.ndarray:
+    """[genome, sample]: how far left of the centre line each drives."""
     return np.array([line.along(track, "offset_m") for line in record_lines(track, model, genomes)])

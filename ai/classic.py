@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from ai.fitness import cost
+from ai.fitness import fittest_first
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
 from ai.search import Search
 from ai.trial import Outcome
 
 MUTATION_CHANCE = 0.9
 MUTATED_WAYPOINTS = 4
+"""On average, in a child that mutates."""
 MOVE_M = 1.5
 RESIZE = 0.25
 SPEED_CHANGE = 0.09
@@ -21,16 +22,16 @@ class Classic(Search):
     """Keeps the whole population, fittest first. Survivors are tried again, as the conditions are new each time."""
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        size, strength = self.settings.population, self.settings.mutation
-        return next_population(kept, rng, strength) if len(kept) > 1 else first_population(kept[0], size, rng, strength)
+        if len(kept) == 1:
+            return first_population(kept[0], self.settings.population, rng, self.settings.mutation)
+        return next_population(kept, rng, self.settings.mutation)
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         """It replaces the last. One with another count of waypoints cannot cross, so it founds a population."""
         return [migrant, *kept[:-1]] if len(migrant) == len(kept[0]) else [migrant]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
-        order = np.argsort([cost(outcome, self.settings.style) for outcome in outcomes], kind="stable")
-        return [tried[i] for i in order]
+        return [tried[i] for i in fittest_first(outcomes, self.settings.style)]
 
 
 def first_population(designed: Genome, size: int, rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
@@ -45,7 +46,9 @@ def next_population(ranked: list[Genome], rng: np.random.Generator, strength: fl
     for _ in range(len(ranked) - len(elite)):
         first, second = pick_parents(len(elite), rng)
         child = crossover(elite[first], elite[second], rng)
-        children.append(mutate(child, rng, strength) if rng.random() < MUTATION_CHANCE else child)
+        if rng.random() < MUTATION_CHANCE:
+            child = mutate(child, rng, strength)
+        children.append(child)
     return elite + children
 
 
@@ -78,7 +81,8 @@ def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
 def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:
     """Change the centre, the size or the speed of a few waypoints, each independently of the others."""
     child = genome.copy()
-    for i in rng.integers(len(child), size=1 + rng.poisson(MUTATED_WAYPOINTS - 1)):
+    changes = 1 + rng.poisson(MUTATED_WAYPOINTS - 1)
+    for i in rng.integers(len(child), size=changes):
         match rng.integers(3):
             case 0:
                 child[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)

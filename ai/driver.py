@@ -1,11 +1,16 @@
-"""The waypoint driver: aim at a waypoint's centre at its speed, and take the next on crossing its boundary."""
+"""The waypoint driver: aim at a waypoint's centre at its speed, and take the next on crossing its boundary.
+
+Angles are small enough to stand for their sines and tangents.
+"""
 
 import math
 
-import numpy as np
-
+from ai.genome import Waypoint
+from assets.records import Array
 from physics.assists import anti_lock, traction_control
-from physics.jit import Record, clamp, inline, least, most
+from physics.jit import clamp, inline, least, most
+from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, Car
+from physics.specs import PackedSpec
 from physics.units import GRAVITY
 
 VERSION = 1
@@ -14,17 +19,35 @@ VERSION = 1
 LOOK_AHEAD_S = 0.6
 """The car turns onto the bearing of a distant target within about this time."""
 YAW_GAIN_S = 0.22
+"""Radians of steering for each rad/s that the car turns more slowly than it should."""
 THROTTLE_PER_MS = 0.6
 BRAKE_PER_MS = 0.5
 
+_SLOWEST_MS = 3.0  # it steers as if it were going at least this fast
+_NEAREST_M = 0.1
+_DRIFT_SHARE, _MOST_DRIFT_RAD = 0.6, 0.5  # how far its heading is taken from its nose towards its course
+_LEAST_REACH_M, _LEAST_LOOK_AHEAD_M = 4.0, 7.0
+_LEAST_GRIP_G = 0.7  # what it counts on, times the surface's grip, when its front wheels are light
+_MOST_EFFORT = 1.15  # share of its grip that it will ask for
+
+_MOST_TAIL_RAD = 0.8
+_SLIP_PER_EFFORT = 0.5  # share of the front tyres' peak slip
+_COUNTER_STEER = 1.2  # for each radian that the tail slides
+_MOST_SLIP = 1.1  # share of the front tyres' peak slip
+_SPARE_YAW_RATE = 0.4  # rad/s that it may steer for beyond that, which is what turns a slow car
+
+_CRUISING_THROTTLE = 0.3
+_TOLERATED_EXCESS_MS = 0.5  # over the target speed, before it brakes
+_EASING_PER_RAD, _LEAST_PEDAL = 4, 0.15  # it eases both pedals as the tail slides
+
 
 @inline
-def inside(waypoint: Record, x: float, y: float) -> bool:
+def inside(waypoint: Waypoint, x: float, y: float) -> bool:
     return 2 * abs(x - waypoint.x) <= waypoint.size_x and 2 * abs(y - waypoint.y) <= waypoint.size_y
 
 
 @inline
-def next_target(waypoints: np.ndarray, count: int, target: int, x: float, y: float) -> int:
+def next_target(waypoints: Array[Waypoint], count: int, target: int, x: float, y: float) -> int:
     """The waypoint to aim at. One that the car is already inside is passed over: that is junk, and harmless."""
     for _ in range(count):
         if not inside(waypoints[target], x, y):
@@ -34,36 +57,59 @@ def next_target(waypoints: np.ndarray, count: int, target: int, x: float, y: flo
 
 
 @inline
-def aim(car: Record, spec: Record, x: float, y: float, speed_ms: float) -> None:
+def aim(car: Car, spec: PackedSpec, x: float, y: float, speed_ms: float) -> None:
     """Set the controls to drive at a point at a speed. It has no branches, so loops over it vectorise."""
-    front, rear = car.wheels[0], car.wheels[2]
-    speed = most(car.forward_ms, 3.0)
-    per_speed = 1 / speed
+    effort, yaw_rate = _pursue(car, spec, x, y)
+    sliding_rad = _steer(car, spec, effort, yaw_rate)
+
+    short_ms = speed_ms - car.forward_ms
+    throttle = clamp(_CRUISING_THROTTLE + THROTTLE_PER_MS * short_ms, 0.0, 1.0)
+    brake = least(most(-BRAKE_PER_MS * (short_ms + _TOLERATED_EXCESS_MS), 0.0), 1.0)
+    easing = clamp(1 - _EASING_PER_RAD * abs(sliding_rad), _LEAST_PEDAL, 1.0)
+    car.controls.throttle = easing * traction_control(car, spec, throttle)
+    car.controls.brake = easing * anti_lock(car, spec, brake)
+
+
+@inline
+def _pursue(car: Car, spec: PackedSpec, x: float, y: float) -> tuple[float, float]:
+    """Pure pursuit of a point: the share of the car's grip that the turn takes, positive left, and its yaw rate."""
+    speed_ms = most(car.forward_ms, _SLOWEST_MS)
+    per_speed = 1 / speed_ms
     dx, dy = x - car.x, y - car.y
-    ahead, left = dx * car.cos + dy * car.sin, dy * car.cos - dx * car.sin
-    distance = most(math.sqrt(dx * dx + dy * dy), 0.1)
+    ahead_m = dx * car.cos + dy * car.sin
+    left_m = dy * car.cos - dx * car.sin
+    distance_m = most(math.sqrt(dx * dx + dy * dy), _NEAREST_M)
 
-    # Pure pursuit, from a direction between where the car points and where it is going.
-    drift = clamp(0.6 * car.left_ms * per_speed, -0.5, 0.5)
-    bearing = (left - ahead * drift) / distance
-    bearing = bearing if ahead > 0 else math.copysign(1.0, left)
-    reach = clamp(distance, 4.0, most(7.0, LOOK_AHEAD_S * speed))
-    grip_ms2 = (front.limit_n + car.wheels[1].limit_n) * GRAVITY / (2 * spec.corners[0].static_load_n)
-    grip_ms2 = most(grip_ms2, 0.7 * GRAVITY * front.ground.grip)
-    effort = clamp(2 * bearing / reach * speed * speed / grip_ms2, -1.15, 1.15)
-    yaw_rate = effort * grip_ms2 * per_speed
+    drift_rad = clamp(_DRIFT_SHARE * car.left_ms * per_speed, -_MOST_DRIFT_RAD, _MOST_DRIFT_RAD)
+    bearing = (left_m - ahead_m * drift_rad) / distance_m
+    bearing = bearing if ahead_m > 0 else math.copysign(1.0, left_m)  # the hardest turn, for a point behind
+    reach_m = clamp(distance_m, _LEAST_REACH_M, most(_LEAST_LOOK_AHEAD_M, LOOK_AHEAD_S * speed_ms))
 
-    # The wheels' angle: follow the tail, add the geometry of the turn and the slip that it needs, correct the yaw.
-    tail = clamp((car.left_ms + car.yaw_rate * spec.corners[2].x_m) * per_speed, -0.8, 0.8)
-    tail_peak = spec.corners[2].peak_slip * rear.ground.softness
-    sliding = tail - clamp(tail, -tail_peak, tail_peak)
-    peak = spec.corners[0].peak_slip * front.ground.softness
-    turn = spec.chassis.wheelbase_m * per_speed
-    slip = 0.5 * peak * effort + (YAW_GAIN_S + turn) * (yaw_rate - car.yaw_rate) + 1.2 * sliding
-    angle = tail + turn * car.yaw_rate + clamp(slip, -1.1 * peak - turn * 0.4, 1.1 * peak + turn * 0.4)
-    car.controls.steer = clamp(angle / spec.lock_rad, -1.0, 1.0)
+    front = car.wheels[FRONT_LEFT]
+    front_limit_n = front.limit_n + car.wheels[FRONT_RIGHT].limit_n
+    grip_ms2 = front_limit_n * GRAVITY / (2 * spec.corners[FRONT_LEFT].static_load_n)
+    grip_ms2 = most(grip_ms2, _LEAST_GRIP_G * GRAVITY * front.ground.grip)
+    effort = clamp(2 * bearing / reach_m * speed_ms * speed_ms / grip_ms2, -_MOST_EFFORT, _MOST_EFFORT)
+    return effort, effort * grip_ms2 * per_speed
 
-    short = speed_ms - car.forward_ms
-    calm = clamp(1 - 4 * abs(sliding), 0.15, 1.0)
-    car.controls.throttle = calm * traction_control(car, spec, clamp(0.3 + THROTTLE_PER_MS * short, 0.0, 1.0))
-    car.controls.brake = calm * anti_lock(car, spec, least(most(-BRAKE_PER_MS * (short + 0.5), 0.0), 1.0))
+
+@inline
+def _steer(car: Car, spec: PackedSpec, effort: float, yaw_rate: float) -> float:
+    """Steer for a yaw rate; return the angle by which the tail is sliding beyond its tyres' peak slip.
+
+    The wheels point where the front axle is going, plus the slip that the turn needs and a correction of the yaw.
+    """
+    per_speed = 1 / most(car.forward_ms, _SLOWEST_MS)
+    rear = spec.corners[REAR_LEFT]
+    tail_rad = clamp((car.left_ms + car.yaw_rate * rear.x_m) * per_speed, -_MOST_TAIL_RAD, _MOST_TAIL_RAD)
+    rear_peak_rad = rear.peak_slip * car.wheels[REAR_LEFT].ground.softness
+    sliding_rad = tail_rad - clamp(tail_rad, -rear_peak_rad, rear_peak_rad)
+
+    front_peak_rad = spec.corners[FRONT_LEFT].peak_slip * car.wheels[FRONT_LEFT].ground.softness
+    wheelbase_s = spec.chassis.wheelbase_m * per_speed  # the steering that 1 rad/s takes without any slip
+    correction_rad = (YAW_GAIN_S + wheelbase_s) * (yaw_rate - car.yaw_rate)
+    slip_rad = _SLIP_PER_EFFORT * front_peak_rad * effort + correction_rad + _COUNTER_STEER * sliding_rad
+    most_slip_rad = _MOST_SLIP * front_peak_rad + wheelbase_s * _SPARE_YAW_RATE
+    wheels_rad = tail_rad + wheelbase_s * car.yaw_rate + clamp(slip_rad, -most_slip_rad, most_slip_rad)
+    car.controls.steer = clamp(wheels_rad / spec.lock_rad, -1.0, 1.0)
+    return sliding_rad

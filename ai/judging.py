@@ -16,14 +16,15 @@ JUDGING_SEEDS = range(1000, 1004)
 def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) -> Driver:
     """The driver with its figures replaced by those of some trials. Without a valid lap it has no times."""
     times = [time for outcome in outcomes for time in outcome.valid_times]
+    laps_set = sum(len(outcome.times) for outcome in outcomes)
     mean_s = mean_lap(outcomes)
     return structs.replace(
         driver,
         timed_with=fingerprint,
-        mean_s=mean_s and round(mean_s, 3),
+        mean_s=None if mean_s is None else round(mean_s, 3),
         best_s=round(min(times), 3) if times else None,
         worst_s=round(max(times), 3) if times else None,
-        valid_share=round(len(times) / sum(len(outcome.times) for outcome in outcomes), 3),
+        valid_share=round(len(times) / laps_set, 3),
         jump_m2=round(mean_jump(outcomes), 4),
     )
 
@@ -31,4 +32,5 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
 def judge(track: Track, model: CarModel, drivers: Sequence[Driver], workers: Workers) -> list[Driver]:
     """The same drivers, timed now. `fingerprint` is left alone, so one from an earlier track stays marked."""
     trials = workers.trials_each(track, model, [driver.genome for driver in drivers], JUDGING_SEEDS)
-    return [with_times(*pair, setting_fingerprint(track, model)) for pair in zip(drivers, trials, strict=True)]
+    fingerprint = setting_fingerprint(track, model)
+    return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]

@@ -7,18 +7,30 @@ from functools import cached_property
 import numpy as np
 
 from ai.genome import Genome
-from ai.trial import Stint, Trials
+from ai.trial import Outcome, Stint, Trials
 from assets.files import fingerprint
+from assets.records import TypedRecord, zeros
 from physics.cache import keep, recall
 from physics.specs import CarModel
-from physics.state import record
 from tracks.track import Track
 
 STEPS_PER_POINT = 6
+_POINTS_UNPAUSED = 1000  # any number does, where nothing else waits for a turn
 
-POINT = record(
-    [(name, "f8") for name in ("x", "y", "angle", "speed_ms", "time_s", "distance_m", "offset_m")] + [("target", "i8")]
-)
+
+class LinePoint(TypedRecord):
+    x: float
+    y: float
+    angle: float
+    speed_ms: float
+    time_s: float
+    distance_m: float
+    offset_m: float  # left of the centre line
+    target: int  # the waypoint being aimed at
+
+
+POINT = LinePoint.dtype
+_FIELDS = POINT.names or ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +41,8 @@ class Line:
 
     def along(self, track: Track, field: str) -> np.ndarray:
         """A field of the points, at each sample of the centre line."""
-        return np.interp(track.line["station_m"], np.maximum.accumulate(self.points["distance_m"]), self.points[field])
+        passed_m = np.maximum.accumulate(self.points["distance_m"])
+        return np.interp(track.line["station_m"], passed_m, self.points[field])
 
     @property
     def began_s(self) -> float:
@@ -40,7 +53,8 @@ class Line:
     def lap_s(self, track: Track) -> float:
         """Of a complete line, from start line to start line."""
         last = self.points[-1]
-        return float(last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1) - self.began_s)
+        ended_s = last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1)
+        return float(ended_s - self.began_s)
 
     @cached_property
     def aimed_at(self) -> set[int]:
@@ -49,7 +63,8 @@ class Line:
 
 
 def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
-    work = recording(Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1)), 1000)
+    trials = Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1))
+    work = recording(trials, _POINTS_UNPAUSED)
     try:
         while True:
             next(work)
@@ -60,10 +75,16 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
 def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
     keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, genome.tolist())}" for genome in genomes]
-    distinct = dict(zip(keys, genomes, strict=True))
-    lines = {key: Line(rows.view(POINT), True) for key in distinct if (rows := recall(key)) is not None}
-    if missing := [key for key in distinct if key not in lines]:
-        for key, line in zip(missing, record_lines(track, model, [distinct[key] for key in missing]), strict=True):
+    lines = {}
+    undriven = {}
+    for key, genome in dict(zip(keys, genomes, strict=True)).items():
+        rows = recall(key)
+        if rows is None:
+            undriven[key] = genome
+        else:
+            lines[key] = Line(rows.view(POINT), complete=True)
+    if undriven:
+        for key, line in zip(undriven, record_lines(track, model, list(undriven.values())), strict=True):
             lines[key] = line
             if line.complete and line.clean:
                 keep(key, line.points.view(float))
@@ -72,24 +93,36 @@ def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> lis
 
 def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:
     """Drive one-lap trials to their end, pausing after every few points."""
-    cars, length_m = trials.world.cars[: trials.world.count], trials.world.track.length_m
-    sources = {name: cars[name] for name in ("x", "y", "angle", "speed_ms", "time_s")}
-    sources |= {name: cars["lap"][name] for name in ("distance_m", "offset_m")} | {"target": trials.entrants["target"]}
+    sources = [_source(trials, field) for field in _FIELDS]
     frames = []
     while trials.running:
         for _ in range(STEPS_PER_POINT):
             trials.step()
-        frames.append(np.array([sources[name] for name in POINT.names or ()]))
+        frames.append(np.array(sources))
         if len(frames) % points_at_a_time == 0:
             yield
-    lines = []
-    for outcome, fields in zip(trials.finish(), np.transpose(frames, (2, 1, 0)), strict=True):
-        points = np.zeros(fields.shape[1], POINT)
-        for name, values in zip(POINT.names or (), fields, strict=True):
-            points[name] = values
-        points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
-        if outcome.finished:
-            points = points[points["distance_m"] >= length_m]
-            points["distance_m"] -= length_m
-        lines.append(Line(points, outcome.finished, bool(outcome.valid.all()) and not outcome.barrier_hits))
-    return lines
+    tables = np.transpose(frames, (2, 1, 0))  # [car, field, frame]
+    length_m = trials.world.track.length_m
+    return [_line(table, outcome, length_m) for table, outcome in zip(tables, trials.finish(), strict=True)]
+
+
+def _source(trials: Trials, field: str) -> np.ndarray:
+    """A live view of one field of `LinePoint`, for every car."""
+    if field == "target":
+        return trials.entrants[field]
+    if field in ("distance_m", "offset_m"):
+        return trials.world.cars["lap"][field]
+    return trials.world.cars[field]
+
+
+def _line(table: np.ndarray, outcome: Outcome, length_m: float) -> Line:
+    """From one car's [field, frame]: its timed lap, or all that it drove if it did not finish."""
+    points = zeros(LinePoint, table.shape[1])
+    for field, values in zip(_FIELDS, table, strict=True):
+        points[field] = values
+    points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
+    if outcome.finished:
+        points = points[points["distance_m"] >= length_m]
+        points["distance_m"] -= length_m
+    clean = bool(outcome.valid.all()) and not outcome.barrier_hits
+    return Line(points, outcome.finished, clean)

@@ -14,8 +14,15 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 WIDTHS = (0.9, 0.7, 0.45, 0.2)
+"""The shares of the road's width that a smooth start may use."""
 MORE_GRIP = np.linspace(-0.2, 0.15, 8)
+"""What it may add to the baseline's share of the car's grip."""
 LEAST_JUMP_M = 0.03
+
+# Looking for a jump.
+_PROBE_SIDES = (0, -0.4, 0.4, -0.8, 0.8)  # shares of the way from the middle of the road to its left edge
+_PROBE_EDGE_ROOM_M = 1.5
+_PROBE_BOLDNESS = np.linspace(1, 1.6, 7)  # times the baseline's share of grip
 
 
 class NoJumpError(InputError):
@@ -24,12 +31,7 @@ class NoJumpError(InputError):
 
 def first_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
     """The one given, else the method's own; laid out again if the settings ask for another count of waypoints."""
-    if settings.style == "stunt":
-        jumper = _best_jumper(track, model)
-        given = jumper if given is None else given
-    elif given is None and settings.method == "tuned":
-        given = smooth_start(track, model, settings.waypoints)
-    genome = find_baseline(track, model).genome if given is None else given
+    genome = _starting_genome(track, model, settings, given)
     if settings.waypoints in (None, len(genome)):
         return genome
     (line,) = record_lines(track, model, [genome])
@@ -38,35 +40,51 @@ def first_genome(track: Track, model: CarModel, settings: Settings, given: Genom
     return genome_from_lap(track, model, line.points, settings.waypoints)
 
 
+def _starting_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
+    if settings.style == "stunt":
+        jumper = _best_jumper(track, model)  # even with a genome given, since it refuses a track without a jump
+        return jumper if given is None else given
+    if given is not None:
+        return given
+    if settings.method == "tuned":
+        return smooth_start(track, model, settings.waypoints)
+    return find_baseline(track, model).genome
+
+
 def smooth_start(track: Track, model: CarModel, count: int | None = None, lean: float = 0.0) -> Genome:
     """The quickest clean genome along the straightest path through some share of the road's width.
 
     `lean`, from -1 to 1, takes that width from the right or the left of the road.
     """
     low, high = room(track, model.spec.chassis.width_m)
-    middle, baseline = abs(lean) * (high if lean > 0 else low), find_baseline(track, model)
-    paths = [straightest(track, middle + use * (low - middle), middle + use * (high - middle)) for use in WIDTHS]
-    limits = [
-        (path, speed_limits(track, model, baseline.grip_share + more, path)) for path in paths for more in MORE_GRIP
-    ]
-    genomes = [lay_waypoints(track, *limit, count) for limit in limits]
+    middle = abs(lean) * (high if lean > 0 else low)
+    baseline = find_baseline(track, model)
+    genomes = []
+    for width in WIDTHS:
+        path = straightest(track, middle + width * (low - middle), middle + width * (high - middle))
+        for more_grip in MORE_GRIP:
+            speeds = speed_limits(track, model, baseline.grip_share + more_grip, path)
+            genomes.append(lay_waypoints(track, path, speeds, count))
     outcomes = run_trials(track, model, genomes, [0] * len(genomes), FRESH_THEN_WORN)
-    clean = [(outcome.times[0], i) for i, outcome in enumerate(outcomes) if outcome.clean]
-    return genomes[min(clean)[1]] if clean else baseline.genome
+    clean = [i for i, outcome in enumerate(outcomes) if outcome.clean]
+    if not clean:
+        return baseline.genome
+    return genomes[min(clean, key=lambda i: outcomes[i].times[0])]
 
 
 def _best_jumper(track: Track, model: CarModel) -> Genome:
     """Look for a jump, down the middle and both sides of the road, flat out wherever the road is straight enough."""
-    baseline, edge = find_baseline(track, model), track.line["half_width_m"] - 1.5
+    baseline = find_baseline(track, model)
+    edge_m = track.line["half_width_m"] - _PROBE_EDGE_ROOM_M
     genomes = [
-        lay_waypoints(track, side * edge, speed_limits(track, model, baseline.grip_share * boldness))
-        for side in (0, -0.4, 0.4, -0.8, 0.8)
-        for boldness in np.linspace(1, 1.6, 7)
+        lay_waypoints(track, side * edge_m, speed_limits(track, model, baseline.grip_share * boldness))
+        for side in _PROBE_SIDES
+        for boldness in _PROBE_BOLDNESS
     ]
     outcomes = run_trials(track, model, genomes, [0] * len(genomes), Stint(laps=1))
     if max(outcome.splits["jumps_m2"].max(initial=0) for outcome in outcomes) < LEAST_JUMP_M**2:
         raise NoJumpError(
             f"{track.name} has no jump that the {model.id} car can take, so a stunt driver has nothing to learn there"
         )
-    scores = [outcome.jump_m2 * (not outcome.barrier_hits) for outcome in outcomes]
+    scores = [0.0 if outcome.barrier_hits else outcome.jump_m2 for outcome in outcomes]
     return genomes[int(np.argmax(scores))] if max(scores) else baseline.genome

@@ -36,7 +36,8 @@ class Search(ABC):
     stint: Stint = FULL_TRIAL
 
     def __init__(self, track: Track, settings: Settings) -> None:
-        self.track, self.settings = track, settings
+        self.track = track
+        self.settings = settings
 
     @abstractmethod
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:

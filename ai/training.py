@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from ai.baseline import Baseline, find_baseline
 from ai.classic import Classic
-from ai.fitness import cost
+from ai.fitness import fittest_first, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
 from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
@@ -25,6 +25,9 @@ SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
 GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
 FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
+"""How many trials choose the champion, time it, and test a migrant."""
+
+_SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as this many cars in a full batch
 
 
 class Generation(Struct, frozen=True):
@@ -57,6 +60,8 @@ class Verdict(Struct, frozen=True):
 
 
 class _Stream(IntEnum):
+    """The separate uses of a run's seed."""
+
     BREEDING = 0
     TRAINING = 1
     FINAL = 2
@@ -83,9 +88,14 @@ def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | 
 
 
 class Training:
+    """A run under way. `checkpoint` is replaced after each step, and is all that there is to save."""
+
     def __init__(self, track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> None:
-        self.track, self.model, self.checkpoint, self._workers = track, model, checkpoint, workers
+        self.track = track
+        self.model = model
+        self.checkpoint = checkpoint
         self.settings = checkpoint.settings
+        self._workers = workers
         self._search = SEARCHES[self.settings.method](track, self.settings)
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
@@ -97,8 +107,8 @@ class Training:
 
     @property
     def judging_s(self) -> float:
-        """About how much simulated time `conclude` takes. Its second, small batch costs as much as 48 cars would."""
-        cars = len(self._search.finalists(self._kept())) * FINAL_TRIALS + 48
+        """About how much simulated time `conclude` takes."""
+        cars = len(self._search.finalists(self._kept())) * FINAL_TRIALS + _SMALL_BATCH_CARS
         return cars * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
 
     def step(self) -> None:
@@ -111,7 +121,7 @@ class Training:
         stint = self._limited(self._search.stint)
         outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
         kept = self._search.tell(kept, tried, outcomes)
-        order = np.argsort([cost(outcome, self.settings.style) for outcome in outcomes], kind="stable")
+        order = fittest_first(outcomes, self.settings.style)
         self.population = [tried[i] for i in order]
         summary = self._summarise([outcomes[i] for i in order if outcomes[i].finished])
         self.checkpoint = structs.replace(
@@ -124,20 +134,25 @@ class Training:
 
     def welcome(self, migrants: Sequence[Genome]) -> int | None:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
-        kept = self._kept()
-        winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS) if migrants else 0
-        if not winner:
+        if not migrants:
             return None
-        kept = self._search.admit(kept, migrants[winner - 1])
+        kept = self._kept()
+        winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS)
+        if winner == 0:  # the leader
+            return None
+        migrant = winner - 1
+        kept = self._search.admit(kept, migrants[migrant])
         self.checkpoint = structs.replace(self.checkpoint, ranked=[as_waypoints(genome) for genome in kept])
-        return winner - 1
+        return migrant
 
     def leader(self) -> Driver:
         """The most promising genome so far. It has no time, since times from training flatter."""
         return self._driver(self.checkpoint.ranked[0])
 
     def finalists(self) -> list[Driver]:
-        return [*map(self._driver, dict.fromkeys(map(as_waypoints, self._search.finalists(self._kept()))))]
+        """The distinct genomes that may be the champion."""
+        distinct = dict.fromkeys(as_waypoints(genome) for genome in self._search.finalists(self._kept()))
+        return [self._driver(waypoints) for waypoints in distinct]
 
     def champion(self) -> Driver:
         """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
@@ -148,14 +163,15 @@ class Training:
         """Time the champion and the baseline. The run can still go on."""
         winner = self.champion()
         pair = [winner.genome, np.array(self.checkpoint.baseline)]
-        champion, baseline = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
-        return Verdict(with_times(winner, champion, self.checkpoint.fingerprint), mean_lap(baseline))
+        champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
+        return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
 
     def _kept(self) -> list[Genome]:
         return [np.array(genome) for genome in self.checkpoint.ranked]
 
     def _summarise(self, finishers: list[Outcome]) -> Generation:
-        laps = [lap_s for outcome in finishers if (lap_s := self._search.lap_s(outcome))]
+        """`finishers` are fittest first. The best lap of a stunt run is that of its best jumper."""
+        laps = [lap_s for lap_s in map(self._search.lap_s, finishers) if lap_s]
         if not laps:
             return Generation(None, None)
         best_s = laps[0] if self.settings.style == "stunt" else min(laps)
@@ -165,17 +181,19 @@ class Training:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])
 
     def _limited(self, stint: Stint) -> Stint:
-        """A run that starts from a slow genome, such as a beginner's lap, gets longer until it has caught up."""
+        """The stint with a lap limit, which is longer until a run from a slow genome has caught the baseline up."""
         history = self.checkpoint.history
-        slowest_s = max(self.checkpoint.baseline_s, history[-1].best_s or np.inf) if history else np.inf
-        return stint._replace(lap_limit_s=GIVE_UP_FACTOR * slowest_s)
+        best_s = history[-1].best_s if history else None
+        if best_s is None:
+            return stint._replace(lap_limit_s=np.inf)
+        return stint._replace(lap_limit_s=GIVE_UP_FACTOR * max(self.checkpoint.baseline_s, best_s))
 
     def _try_each(self, genomes: list[Genome], stream: _Stream, trials: int) -> list[list[Outcome]]:
         seeds = [self._seed(stream, number) for number in range(trials)]
         return self._workers.trials_each(self.track, self.model, genomes, seeds, self._limited(FULL_TRIAL))
 
     def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
-        costs = [sum(cost(o, self.settings.style) for o in each) for each in self._try_each(genomes, stream, trials)]
+        costs = [total_cost(outcomes, self.settings.style) for outcomes in self._try_each(genomes, stream, trials)]
         return int(np.argmin(costs))
 
     def _driver(self, waypoints: tuple[Waypoint, ...]) -> Driver:

@@ -15,7 +15,7 @@ from ai.search import Search
 from ai.trial import FRESH_THEN_WORN, SPLIT, SPLIT_M, Outcome
 
 
-class Taste(NamedTuple):
+class StyleWeights(NamedTuple):
     """How a style weighs the two laps that stand for its trial."""
 
     worn_share: float  # of the time that counts, the rest being on fresh tyres
@@ -24,31 +24,43 @@ class Taste(NamedTuple):
     aversion: float  # to a mishap, where 2 is the gap between the best and the worst time
 
 
-TASTES: dict[Style, Taste] = {
-    "cautious": Taste(0.9, 1.2, 0.4, 3.5),
-    "balanced": Taste(0.5, 0.6, 0.3, 3.0),
-    "reckless": Taste(0.0, 0.0, 0.22, 1.0),
-    "stunt": Taste(0.5, 0.6, 0.5, 4.0),
+STYLE_WEIGHTS: dict[Style, StyleWeights] = {
+    "cautious": StyleWeights(worn_share=0.9, wear_laps=1.2, floor=0.4, aversion=3.5),
+    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.3, aversion=3.0),
+    "reckless": StyleWeights(worn_share=0.0, wear_laps=0.0, floor=0.22, aversion=1.0),
+    "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
 }
+Taste = StyleWeights
+TASTES = STYLE_WEIGHTS
+"""Other names for the same two, which scripts import."""
 
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.8, 1.0, 0.12, 0.03
 """Standard deviations at the start."""
 SHRINK_GENERATIONS = 22
+"""The time constant with which they shrink towards the style's floor."""
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
 
 STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
 """A waypoint answers for the road this far before it, and for the longer of these two after it."""
 MISHAP_S = 3.0
+"""What a mishap adds to the time of its stretch."""
 JUMP_S_PER_M2 = 100.0
 """For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
 STEP = 0.32
-"""Times the square root of the population, since more children point the way more surely."""
+"""How far the parent moves: this times the square root of the population, since more children point more surely."""
 HEADROOM = 1.12
-"""A target far above the speed reached does nothing, and so could not be learned from."""
+"""The most that a target may be, times the speed reached. A change to a higher one would have no effect to judge."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.1
-"""Where more children than this share come to grief, they tell little apart, and the parent slows by rule."""
+"""Where more children than this share have a mishap, ranks say little: the parent slows by `BACK_OFF` × the excess."""
 KEPT = 12
+
+_LAPS = 2  # of `FRESH_THEN_WORN`
+_MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
+_FINALIST_PARENTS = slice(0, 6, 3)  # the newest, and the one three generations before it
+_APPROACH_SPLITS = 4  # over which the speed reached before a waypoint is taken
+# Where to look for a waypoint's sample, from that of the waypoint before.
+_SEARCH_BEHIND_SAMPLES, _SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS = 30, 100, 4
 
 
 class Tuned(Search):
@@ -57,18 +69,14 @@ class Tuned(Search):
     stint = FRESH_THEN_WORN
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        parent, floor = kept[0], TASTES[self.settings.style].floor
-        noise, shared = rng.normal(size=(2, self.settings.population // 2, *parent.shape))
-        shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
-        size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
-        noise = (noise + shared / shared.std()) * size / np.sqrt(2)
-        noise = np.concatenate([noise, -noise])[: self.settings.population - 1]  # mirrored pairs
-
+        parent = kept[0]
+        noise = self._noise(parent, generation, rng)
         road = self.track.line[self._samples(parent)]
         along = np.column_stack([road["along_x"], road["along_y"]])
+        left = np.column_stack([-road["along_y"], road["along_x"]])
         children = np.repeat(parent[None], len(noise), axis=0)
         children[..., CENTRE] += LENGTHWAYS_M * noise[..., :1] * along
-        children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * along[:, ::-1] * (-1, 1)
+        children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * left
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
         return [parent, *tidy(children)]
@@ -77,25 +85,22 @@ class Tuned(Search):
         return [migrant]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
-        parent, length, taste = kept[0], self.track.length_m, TASTES[self.settings.style]
+        parent = kept[0]
+        length_m = self.track.length_m
         stations = self.track.line["station_m"][self._samples(parent)]
-        stretches = stations + np.array(
-            np.broadcast_arrays(-STRETCH_BEFORE_M, np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * parent[:, SPEED]))
-        )
-        splits = _tabulate(outcomes, int(2 * length / SPLIT_M))
-        merit, risk = np.zeros((len(tried), len(parent))), np.zeros(len(parent))
-        for lap, share in enumerate((1 - taste.worn_share, taste.worn_share)):
-            ranks, failed = self._judge(splits, stretches + lap * length)
-            merit -= _centred(2 * share * ranks + taste.aversion / 2 * failed)
-            risk = np.maximum(risk, _mean(failed))
+        splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
+        merit, risk = self._merit_and_risk(splits, _stretches(parent, stations))
+
+        # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * STEP / np.sqrt(len(tried))
-        heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(splits, stations, length))
+        heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(splits, stations, length_m))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
         return [tidy(heir), *kept][:KEPT]
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
-        return [*(tidy(np.mean(kept[:count], axis=0)) for count in (KEPT, 7, 4, 2)), *kept[:6:3]]
+        means = [tidy(np.mean(kept[:count], axis=0)) for count in _MEANS_OF_LAST]
+        return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
         """Halfway between its two laps."""
@@ -105,54 +110,97 @@ class Tuned(Search):
         fresh_s = np.interp(self.track.length_m / SPLIT_M, np.arange(len(times)), times) - times[0]
         return float(fresh_s + outcome.times[0]) / 2
 
+    @property
+    def _weights(self) -> StyleWeights:
+        return STYLE_WEIGHTS[self.settings.style]
+
+    def _noise(self, parent: Genome, generation: int, rng: np.random.Generator) -> np.ndarray:
+        """[child, waypoint, column], in standard deviations at the start. Children come in mirrored pairs."""
+        population = self.settings.population
+        own, shared = rng.normal(size=(2, population // 2, *parent.shape))
+        shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
+        floor = self._weights.floor
+        size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
+        noise = (own + shared / shared.std()) * size / np.sqrt(2)
+        return np.concatenate([noise, -noise])[: population - 1]  # the parent is tried too
+
     def _samples(self, genome: Genome) -> np.ndarray:
         """The sample of the centre line beside each waypoint, found in order so that crossings do not mislead."""
         xs, ys = self.track.line["x"], self.track.line["y"]
-        ahead = np.arange(-30, max(100, 4 * len(xs) // len(genome)))
-        samples, window = [], np.arange(len(xs))
+        ahead = max(_SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS * len(xs) // len(genome))
+        nearby = np.arange(-_SEARCH_BEHIND_SAMPLES, ahead)
+        window = np.arange(len(xs))
+        samples = []
         for x, y in genome[:, CENTRE]:
-            samples.append(window[np.hypot(xs[window] - x, ys[window] - y).argmin()])
-            window = (samples[-1] + ahead) % len(xs)
+            nearest = window[np.hypot(xs[window] - x, ys[window] - y).argmin()]
+            samples.append(nearest)
+            window = (nearest + nearby) % len(xs)
         return np.array(samples)
 
-    def _judge(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _merit_and_risk(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How much better than the mean each child did, as [child, stretch], and the share that had a mishap there."""
+        weights = self._weights
+        merit = np.zeros((len(splits), stretches.shape[1]))
+        risk = np.zeros(stretches.shape[1])
+        for lap, share in enumerate((1 - weights.worn_share, weights.worn_share)):
+            ranks, failed = self._rank(splits, stretches + lap * self.track.length_m)
+            merit -= _centred(2 * share * ranks + weights.aversion / 2 * failed)
+            risk = np.maximum(risk, _mean(failed))
+        return merit, risk
+
+    def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[child, stretch]: its rank from 0 to 1, and whether it had a mishap. NaN if it never got there."""
         enter, leave = np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
-        time_s, mishaps, wear, jumps_m2 = (
-            splits[name][:, leave] - splits[name][:, enter] for name in SPLIT.names or ()
-        )
-        lap_s = np.nan_to_num(splits["time_s"]).max() / 2
-        costs = time_s + TASTES[self.settings.style].wear_laps * lap_s * wear + MISHAP_S * mishaps
+
+        def within(field: str) -> np.ndarray:
+            return splits[field][:, leave] - splits[field][:, enter]
+
+        mishaps = within("mishaps")
+        lap_s = np.nan_to_num(splits["time_s"]).max() / _LAPS
+        costs = within("time_s") + self._weights.wear_laps * lap_s * within("wear") + MISHAP_S * mishaps
         if self.settings.style == "stunt":
-            costs -= JUMP_S_PER_M2 * jumps_m2
+            costs -= JUMP_S_PER_M2 * within("jumps_m2")
         absent = np.isnan(splits["time_s"][:, enter])
-        costs[np.isnan(costs) & ~absent] = np.inf
-        ranks = costs.argsort(axis=0, kind="stable").argsort(axis=0) / np.maximum((~absent).sum(axis=0), 1)
+        costs[np.isnan(costs) & ~absent] = np.inf  # it entered, and never came out
+        places = costs.argsort(axis=0, kind="stable").argsort(axis=0)
+        ranks = places / np.maximum((~absent).sum(axis=0), 1)
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
+
+
+def _stretches(genome: Genome, stations: np.ndarray) -> np.ndarray:
+    """Two rows: where the road that each waypoint answers for begins and ends, in metres from the start line."""
+    after_m = np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * genome[:, SPEED])
+    return np.array([stations - STRETCH_BEFORE_M, stations + after_m])
 
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
     """`SPLIT`[child, place]; NaN beyond where a child got to."""
-    splits = np.full((len(outcomes), count * SPLIT.itemsize // 8), np.nan)
+    splits = np.full((len(outcomes), count), np.nan, SPLIT)
     for row, outcome in zip(splits, outcomes, strict=True):
-        reached = outcome.splits[:count].view(float)
+        reached = outcome.splits[:count]
         row[: len(reached)] = reached
-    return splits.view(SPLIT)
+    return splits
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
+    """Of each column, without its NaNs; 0 if it has nothing else."""
     return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
 
 
 def _centred(values: np.ndarray) -> np.ndarray:
+    """Less the mean of their column, with 0 for NaN."""
     return np.nan_to_num(values - _mean(values))
 
 
 def _fastest_seen(splits: np.ndarray, stations: np.ndarray, length_m: float) -> np.ndarray:
     """The typical speed at its highest on the approach to each station; infinite if no child got round."""
-    times = splits["time_s"][~np.isnan(splits["time_s"][:, -1])]
-    if not len(times):
+    got_round = ~np.isnan(splits["time_s"][:, -1])
+    if not got_round.any():
         return np.full(len(stations), np.inf)
-    speeds = SPLIT_M / np.median(np.diff(times), axis=0)
-    places = [((stations + lap) // SPLIT_M).astype(int) - back for lap in (0, length_m) for back in range(4)]
+    speeds = SPLIT_M / np.median(np.diff(splits["time_s"][got_round]), axis=0)
+    places = [
+        ((stations + lap * length_m) // SPLIT_M).astype(int) - back
+        for lap in range(_LAPS)
+        for back in range(_APPROACH_SPLITS)
+    ]
     return speeds.take(places, mode="clip").max(axis=0)

@@ -4,11 +4,12 @@ import numpy as np
 import pymunk
 from pymunk.batch import BodyFields, Buffer, get_space_bodies, set_space_bodies
 
-from physics.state import BODY, PUSH
+from assets.records import typed, zeros
+from physics.records import Body, Push
 from physics.units import DT
 
-_STATE = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
-_PUSH = BodyFields.FORCE | BodyFields.TORQUE
+_STATE_FIELDS = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_PUSH_FIELDS = BodyFields.FORCE | BodyFields.TORQUE
 
 
 class BodyBatch:
@@ -16,18 +17,21 @@ class BodyBatch:
 
     def __init__(self, space: pymunk.Space) -> None:
         self._space = space
-        self._states, self._pushes = Buffer(), Buffer()
-        # The first read sizes the buffer; later ones refill the same memory.
-        get_space_bodies(space, _STATE, self._states)
-        bodies = np.frombuffer(self._states.float_buf(), BODY)
-        pushes = np.zeros(len(bodies), PUSH)
-        self._pushes.set_float_buf(pushes.view(np.float64))
         count = len(space.bodies)  # the batch also lists the space's own static body, last
-        self.bodies, self.pushes = bodies[:count], pushes[:count]
+
+        self._state_buffer = Buffer()
+        get_space_bodies(space, _STATE_FIELDS, self._state_buffer)  # sizes it; later reads refill the same memory
+        bodies = typed(Body, np.frombuffer(self._state_buffer.float_buf(), Body.dtype))
+        self.bodies = bodies[:count]
+
+        self._push_buffer = Buffer()
+        pushes = zeros(Push, len(bodies))
+        self._push_buffer.set_float_buf(pushes.view(np.float64))
+        self.pushes = pushes[:count]
 
     def step(self) -> None:
         """Apply `pushes` for one step, and refresh `bodies`."""
-        set_space_bodies(self._space, _PUSH, self._pushes)
+        set_space_bodies(self._space, _PUSH_FIELDS, self._push_buffer)
         self._space.step(DT)
-        self._states.clear()
-        get_space_bodies(self._space, _STATE, self._states)
+        self._state_buffer.clear()
+        get_space_bodies(self._space, _STATE_FIELDS, self._state_buffer)

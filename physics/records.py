@@ -35,22 +35,22 @@ class WheelGround(LaneRecord):
 
 
 class Wheel(LaneRecord):
-    x: float
+    x: float  # of its contact patch, in world axes
     y: float
     tread_ms: float  # how fast it turns, as the speed of its tread
     slip_x: float  # the tyre's deformation, forward and left; grip peaks when their length is 1
     slip_y: float
     stiffness: float  # share of the grip limit per unit of deformation, last step
     skid_ms: float  # how fast the contact patch slides
-    load_n: float
+    load_n: float  # with which the ground holds it up
     limit_n: float  # the most force it can give now
     compression_m: float  # of the spring, from where it rests
-    ground_m: float
+    ground_m: float  # height of the ground under it
     slope_x: float  # rise of the ground per metre east and north
     slope_y: float
     wear: float  # 0 new, 1 worn out
-    damage: float
-    surface: int
+    damage: float  # 0 sound, 1 wrecked
+    surface: int  # a `tracks.surfaces.Surface`
     ground: WheelGround  # that surface's qualities
 
 
@@ -61,16 +61,16 @@ class Lap(LaneRecord):
     station_m: float  # from the start line, within a lap
     offset_m: float  # left of the centre line
     distance_m: float  # progress over all laps; negative on the grid
-    furthest_m: float
+    furthest_m: float  # the most that `distance_m` has been
     left_road_m: float  # progress when a wheel was last on the road
     gained_m: float  # progress beyond the distance driven, since then
-    charged_m: float  # how much of that has been paid for
+    charged_m: float  # how much of that gain is already in `penalty_s`
     penalty_s: float  # for all cuts so far
     cuts: int
-    completed: int
-    started_s: float
-    last_s: float
-    valid: bool
+    completed: int  # laps
+    started_s: float  # on the car's clock, when this lap began
+    last_s: float  # the time of the lap before
+    valid: bool  # this lap has no cut
     last_valid: bool
     wrong_way: bool
 
@@ -79,14 +79,14 @@ class Car(LaneRecord):
     controls: HeldControls
     lap: Lap
     wheels: Annotated[Array[Wheel], WHEELS]
-    x: float
+    x: float  # of its centre of mass
     y: float
-    angle: float
-    cos: float
+    angle: float  # of its nose, in radians from east
+    cos: float  # of that angle
     sin: float
-    vx: float
+    vx: float  # m/s, in world axes
     vy: float
-    yaw_rate: float
+    yaw_rate: float  # rad/s
     forward_ms: float
     left_ms: float
     speed_ms: float
@@ -96,10 +96,10 @@ class Car(LaneRecord):
     tilt_y: float
     tilt_rate_x: float
     tilt_rate_y: float
-    steer_rad: float
+    steer_rad: float  # the front wheels' angle
     rpm: float
     gear: int  # 0 is first
-    shifting_s: float
+    shifting_s: float  # left of a gear change, without drive
     stopped_s: float  # how long the pedal for the other direction has been held at a standstill
     pull_n: float  # what full throttle would give at the wheels
     drive_n: float  # what the engine gives
@@ -108,20 +108,20 @@ class Car(LaneRecord):
     push_x: float  # the sum of all forces, for pymunk's next step
     push_y: float
     torque: float
-    grip: float  # the state of the track; trials vary it
+    grip: float  # scales every surface's grip; trials vary it
     wear_rate: float  # 1, except in long races, where it is less for every car
     tow: float  # share of the drag that a car ahead takes away
-    damage: float
+    damage: float  # 0 sound, 1 wrecked
     impact_ms: float  # change of velocity from a collision in the last step
     since_impact_s: float
     impacts: int
     clearance_m: float  # from the nearest wheel to anything solid
-    time_s: float
+    time_s: float  # its own clock, from when it was started
     support_n: float  # load on all four wheels; zero in the air
-    active: bool
+    active: bool  # placed, and not parked
     reversing: bool
     off_road: bool  # all four wheels
-    near_solid: bool
+    near_solid: bool  # near enough to a barrier or obstacle to need a collision shape
 
 
 class Body(TypedRecord):
@@ -146,8 +146,8 @@ class Push(TypedRecord):
 class Rules(TypedRecord):
     """What holds for every car in a world."""
 
-    length_m: float
+    length_m: float  # of a lap
     origin_x: float  # of the ground map
     origin_y: float
     traffic: bool  # cars touch and tow each other
-    damage: bool
+    damage: bool  # collisions do damage

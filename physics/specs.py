@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct, structs
@@ -112,14 +112,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     aero: Aero
 
 
-_PARTS = {
-    "chassis": Chassis,
-    "tyres": Tyres,
-    "suspension": Suspension,
-    "engine": Engine,
-    "brakes": Brakes,
-    "aero": Aero,
-}
+_PARTS = ("chassis", "tyres", "suspension", "engine", "brakes", "aero")
 _LISTS = ("torque_curve", "gears")
 
 
@@ -193,7 +186,7 @@ class CarModel:
 
     @cached_property
     def packed(self) -> Array[PackedSpec]:
-        """The specification as an array of one `PACKED_SPEC`."""
+        """The specification as an array of one, which is how a kernel is handed a record."""
         packed = zeros(PackedSpec, 1)
         for part in _PARTS:
             for field, value in structs.asdict(getattr(self.spec, part)).items():
@@ -201,18 +194,28 @@ class CarModel:
                     packed[part][field] = value
         for field, values in _corners(self.spec).items():
             packed["corners"][field] = values
-        engine, gearbox = self.spec.engine, packed["gearbox"]
-        rpm, torque = zip(*engine.torque_curve, strict=True)
-        gearbox["idle_rpm"], gearbox["redline_rpm"], gearbox["top_gear"] = rpm[0], rpm[-1], len(engine.gears) - 1
-        gearbox["torque_nm"] = np.interp(np.linspace(0, rpm[-1], TORQUE_SAMPLES), rpm, torque)
-        gears = np.pad(engine.gears, (0, MAX_GEARS - len(engine.gears)), mode="edge")
-        gearbox["turns_per_m"] = gears * engine.final_drive / self.spec.tyres.radius_m
-        packed["lock_rad"] = math.radians(self.spec.chassis.steering_lock_deg)
+        _fill_gearbox(packed[0].gearbox, self.spec)
+        packed[0].lock_rad = math.radians(self.spec.chassis.steering_lock_deg)
         return packed
 
 
-def _corners(spec: Spec) -> dict[str, Any]:
-    chassis, tyres, springs, brakes = spec.chassis, spec.tyres, spec.suspension, spec.brakes
+def _fill_gearbox(gearbox: Gearbox, spec: Spec) -> None:
+    engine = spec.engine
+    rpm, torque_nm = zip(*engine.torque_curve, strict=True)
+    gearbox.idle_rpm = rpm[0]
+    gearbox.redline_rpm = rpm[-1]
+    gearbox.torque_nm[:] = np.interp(np.linspace(0, rpm[-1], TORQUE_SAMPLES), rpm, torque_nm)
+    gearbox.top_gear = len(engine.gears) - 1
+    ratios = np.pad(engine.gears, (0, MAX_GEARS - len(engine.gears)), mode="edge")
+    gearbox.turns_per_m[:] = ratios * engine.final_drive / spec.tyres.radius_m
+
+
+def _corners(spec: Spec) -> dict[str, np.ndarray]:
+    """Each field of `Corner`, for the four wheels."""
+    chassis = spec.chassis
+    tyres = spec.tyres
+    springs = spec.suspension
+    brakes = spec.brakes
 
     def axles(front: float, rear: float) -> np.ndarray:
         return np.array([front, front, rear, rear])
@@ -231,7 +234,7 @@ def _corners(spec: Spec) -> dict[str, Any]:
         "anti_roll_n_m": axles(springs.front_anti_roll_n_m, springs.rear_anti_roll_n_m),
         "drive_share": shared(spec.engine.front_drive),
         "brake_n": shared(brakes.front_share) * brakes.force_n,
-        "handbrake_n": shared(0) * brakes.handbrake_n,
+        "handbrake_n": shared(front_share=0) * brakes.handbrake_n,
     }
 
 

@@ -2,7 +2,9 @@
 
 import math
 
-from physics.jit import Record, clamp, inline, least, most
+from physics.jit import clamp, inline, least, most
+from physics.records import Wheel
+from physics.specs import Corner, Tyres
 from physics.units import DT, STEPS_PER_SECOND
 
 GRIP_LOST_WORN = 0.35
@@ -10,12 +12,21 @@ GRIP_LOST_DAMAGED = 0.2
 RUBBER_DAMPING_S = 0.03
 SHARP_GROUND_WEAR = 0.012
 """Rolling a metre over bare rock wears a tyre as much as this share of its load, sliding a metre."""
+UNDEFORMED_STIFFNESS = 3.0
+"""`secant` at no slip."""
+
+_LEAST_LOADED_GRIP = 0.6  # share of its grip that a tyre keeps under any load
+_FALL_PAST_PEAK = 0.3  # how quickly grip falls towards that of sliding
+_RUBBER_DAMPED_BELOW_MS = 4.0
+_DEFORMATION_PER_SLIDING_MS = 2  # what a sliding tyre may hold beyond its peak deformation
+_MJ_PER_J = 1e-6
 
 
 @inline
-def grip_limit(wheel: Record, corner: Record, tyres: Record) -> float:
+def grip_limit(wheel: Wheel, corner: Corner, tyres: Tyres) -> float:
     """The peak force at the wheel's load. Doubling the load gives less than double."""
-    sensitivity = most(1 - tyres.load_sensitivity * (wheel.load_n / corner.static_load_n - 1), 0.6)
+    overload = wheel.load_n / corner.static_load_n - 1
+    sensitivity = most(1 - tyres.load_sensitivity * overload, _LEAST_LOADED_GRIP)
     condition = 1 - GRIP_LOST_WORN * wheel.wear - GRIP_LOST_DAMAGED * wheel.damage
     return wheel.load_n * corner.grip * wheel.ground.grip * sensitivity * condition
 
@@ -23,16 +34,17 @@ def grip_limit(wheel: Record, corner: Record, tyres: Record) -> float:
 @inline
 def secant(slip: float, sliding_grip: float) -> float:
     """Force ÷ (limit × slip). The brush model up to the peak at slip 1, then a fall towards `sliding_grip`."""
-    past = 0.3 * (slip - 1) * (slip - 1)
-    sliding = (1 + sliding_grip * past) / ((1 + past) * most(slip, 1.0))
-    return 3 + slip * (slip - 3) if slip <= 1 else sliding
+    gripping = 3 + slip * (slip - 3)  # (1 - (1 - slip)³) ÷ slip
+    past_peak = _FALL_PAST_PEAK * (slip - 1) * (slip - 1)
+    sliding = (1 + sliding_grip * past_peak) / ((1 + past_peak) * most(slip, 1.0))
+    return gripping if slip <= 1 else sliding
 
 
 @inline
 def roll(
-    wheel: Record,
-    corner: Record,
-    tyres: Record,
+    wheel: Wheel,
+    corner: Corner,
+    tyres: Tyres,
     forward_ms: float,
     left_ms: float,
     drive_n: float,
@@ -45,37 +57,37 @@ def roll(
     `mass_kg` is the inertia of all that turns with the wheel, as a mass at its tread.
     """
     # Deformation builds with the slip velocity and relaxes as fresh tread rolls in. At rest it is a spring.
-    rate = DT / tyres.relaxation_m
-    kept = 1 / (1 + rate * abs(forward_ms))
-    build = rate * kept / wheel.ground.softness
-    build_x = build * (1 / tyres.peak_slip_ratio)
-    slip_y = wheel.slip_y * kept - build / corner.peak_slip * left_ms
-    # Rolling damps that spring. Below 4 m/s the rubber's own damping has to.
-    lead = RUBBER_DAMPING_S / DT * most(0.0, 1 - abs(forward_ms) * 0.25)
+    relaxing_per_ms = DT / tyres.relaxation_m
+    kept = 1 / (1 + relaxing_per_ms * abs(forward_ms))
+    build_per_ms = relaxing_per_ms * kept / wheel.ground.softness
+    slip_x_per_ms = build_per_ms * (1 / tyres.peak_slip_ratio)
+    slip_y = wheel.slip_y * kept - build_per_ms / corner.peak_slip * left_ms
+    # Rolling damps that spring. At a crawl the rubber has to: the force is that of the deformation some steps ahead.
+    lead_steps = RUBBER_DAMPING_S / DT * most(0.0, 1 - abs(forward_ms) * (1 / _RUBBER_DAMPED_BELOW_MS))
 
-    # The wheel is too light for an explicit step, so solve for its speed with the tyre force as a + b·speed.
-    locked_slip = wheel.slip_x * kept - build_x * forward_ms
-    stiffness = wheel.limit_n * wheel.stiffness
-    a = stiffness * ((1 + lead) * locked_slip - lead * wheel.slip_x)
-    b = stiffness * (1 + lead) * build_x
-    give = DT / (mass_kg + DT * b)
-    unbraked = (mass_kg * wheel.tread_ms * STEPS_PER_SECOND + drive_n - a) * give
-    wheel.tread_ms = unbraked - clamp(unbraked, -brake_n * give, brake_n * give)
-    slip_x = locked_slip + build_x * wheel.tread_ms
+    # The wheel is too light for an explicit step, so solve for its speed, with the tyre's force linear in that speed.
+    locked_slip = wheel.slip_x * kept - slip_x_per_ms * forward_ms
+    force_per_slip = wheel.limit_n * wheel.stiffness
+    locked_n = force_per_slip * ((1 + lead_steps) * locked_slip - lead_steps * wheel.slip_x)
+    force_per_ms = force_per_slip * (1 + lead_steps) * slip_x_per_ms
+    ms_per_n = DT / (mass_kg + DT * force_per_ms)
+    unbraked_ms = (mass_kg * wheel.tread_ms * STEPS_PER_SECOND + drive_n - locked_n) * ms_per_n
+    wheel.tread_ms = unbraked_ms - clamp(unbraked_ms, -brake_n * ms_per_n, brake_n * ms_per_n)
+    slip_x = locked_slip + slip_x_per_ms * wheel.tread_ms
 
-    felt_x = slip_x + lead * (slip_x - wheel.slip_x)
-    felt_y = slip_y + lead * (slip_y - wheel.slip_y)
-    slip = math.sqrt(felt_x * felt_x + felt_y * felt_y)
+    damped_x = slip_x + lead_steps * (slip_x - wheel.slip_x)
+    damped_y = slip_y + lead_steps * (slip_y - wheel.slip_y)
+    slip = math.sqrt(damped_x * damped_x + damped_y * damped_y)
     wheel.stiffness = secant(slip, tyres.sliding_grip + (1 - tyres.sliding_grip) * wheel.ground.looseness)
-    force = wheel.limit_n * wheel.stiffness
+    force_per_slip = wheel.limit_n * wheel.stiffness
 
     # A tyre that stops sliding holds no more than its peak deformation, or the car would spring back.
     slip_ms = math.sqrt((wheel.tread_ms - forward_ms) ** 2 + left_ms * left_ms)
-    held = least((1 + 2 * slip_ms) / most(slip, 1.0), 1.0)
+    held = least((1 + _DEFORMATION_PER_SLIDING_MS * slip_ms) / most(slip, 1.0), 1.0)
     wheel.slip_x, wheel.slip_y = slip_x * held, slip_y * held
 
     wheel.skid_ms = slip_ms * least(slip * slip, 1.0)
-    rubbing_w = force * slip * wheel.skid_ms * wheel.ground.abrasion
+    rubbing_w = force_per_slip * slip * wheel.skid_ms * wheel.ground.abrasion
     cutting_w = wheel.load_n * abs(forward_ms) * wheel.ground.sharpness * SHARP_GROUND_WEAR
-    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * wear_rate * (DT * 1e-6 / tyres.life_mj))
-    return force * felt_x, force * felt_y
+    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * wear_rate * (DT * _MJ_PER_J / tyres.life_mj))
+    return force_per_slip * damped_x, force_per_slip * damped_y

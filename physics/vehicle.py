@@ -4,88 +4,119 @@ import math
 
 import numpy as np
 
+from assets.records import Array
 from physics import engine, suspension
 from physics.aero import find_tows
 from physics.damage import feel_impact
 from physics.forces import sum_forces
-from physics.jit import Record, inline, kernel
+from physics.jit import inline, kernel
 from physics.lanes import lane
 from physics.laps import follow_progress
+from physics.records import WHEELS, Body, Car, Push, Rules
+from physics.specs import PackedSpec
 from physics.terrain import cell_at, feel_ground
+from physics.tyre import UNDEFORMED_STIFFNESS
 from physics.units import DT
+from tracks.centreline import Sample
+from tracks.ground import Tiles
 
 NEAR_SOLID_M = 2.0
 """No part of a car is further than this from a wheel, the map's coarseness included."""
 
+_STILL_NEAR_SOLID_M = 0.7  # further again before it stops being near, or its shape would be in and out every step
+_NO_SURFACE = -1
+
 
 @kernel
 def advance(
-    cars: np.ndarray,
-    bodies: np.ndarray,
-    pushes: np.ndarray,
-    specs: np.ndarray,
-    line: np.ndarray,
-    tiles: np.ndarray,
+    cars: Array[Car],
+    bodies: Array[Body],
+    pushes: Array[Push],
+    specs: Array[PackedSpec],
+    line: Array[Sample],
+    tiles: Tiles,
     index: np.ndarray,
-    rule_sets: np.ndarray,
+    rule_sets: Array[Rules],
 ) -> bool:
     """Take in the step that pymunk made, and work out the next pushes. True if any `near_solid` changed."""
-    spec, rules = specs[0], rule_sets[0]
-    changed = False
+    spec = specs[0]
+    rules = rule_sets[0]
     if rules.traffic:
         find_tows(cars)
-    per_newton = DT / spec.chassis.mass_kg
+
+    changed = False
+    ms_per_n = DT / spec.chassis.mass_kg
     for i in range(len(bodies)):
-        car, body, push = lane(cars, i), bodies[i], pushes[i]
+        car = lane(cars, i)
         if not car.active:
             continue
-        feel_impact(car, body.vx - car.vx - push.x * per_newton, body.vy - car.vy - push.y * per_newton, rules.damage)
+        body = bodies[i]
+        push = pushes[i]
+        jolt_x = body.vx - car.vx - push.x * ms_per_n
+        jolt_y = body.vy - car.vy - push.y * ms_per_n
+        feel_impact(car, jolt_x, jolt_y, rules.damage)
         car.time_s += DT
         _read_body(car, body)
         feel_ground(car, spec, tiles, index, rules)
         follow_progress(car, line, rules.length_m, cell_at(tiles, index, rules, car.x, car.y).station_m)
         _run_engine(car, spec)
-        near = car.clearance_m < NEAR_SOLID_M + car.speed_ms * DT + (0.7 if car.near_solid else 0.0)
+        near = car.clearance_m < NEAR_SOLID_M + car.speed_ms * DT + (_STILL_NEAR_SOLID_M if car.near_solid else 0.0)
         changed |= near != car.near_solid
         car.near_solid = near
+
     sum_forces(cars, len(bodies), specs)
     for i in range(len(bodies)):
-        car, push = lane(cars, i), pushes[i]
+        car = lane(cars, i)
         if car.active:
-            push.x, push.y, push.torque = car.push_x, car.push_y, car.torque
+            push = pushes[i]
+            push.x, push.y = car.push_x, car.push_y
+            push.torque = car.torque
     return changed
 
 
 @kernel
 def settle(
-    cars: np.ndarray, i: int, specs: np.ndarray, tiles: np.ndarray, index: np.ndarray, rule_sets: np.ndarray
+    cars: Array[Car], i: int, specs: Array[PackedSpec], tiles: Tiles, index: np.ndarray, rule_sets: Array[Rules]
 ) -> None:
     """Rest a newly placed car on the ground, with its wheels rolling and the right gear in."""
-    car, spec = cars[i], specs[0]
-    for w in range(4):
-        car.wheels[w].surface = -1
+    car = cars[i]
+    spec = specs[0]
+    for w in range(WHEELS):
+        car.wheels[w].surface = _NO_SURFACE  # so that it takes on the qualities of whichever it finds
     feel_ground(car, spec, tiles, index, rule_sets[0])
+
+    # The body takes the mean slope and height of the ground under its wheels.
     car.z = car.tilt_x = car.tilt_y = car.tilt_rate_x = car.tilt_rate_y = 0.0
-    for w in range(4):
-        car.tilt_x += car.wheels[w].slope_x / 4
-        car.tilt_y += car.wheels[w].slope_y / 4
-    rise = 0.0
-    for w in range(4):
-        rise += suspension.compression(car, car.wheels[w]) / 4
-    car.z, car.vz = rise, car.tilt_x * car.vx + car.tilt_y * car.vy
-    for w in range(4):
+    for w in range(WHEELS):
+        car.tilt_x += car.wheels[w].slope_x / WHEELS
+        car.tilt_y += car.wheels[w].slope_y / WHEELS
+    height_m = 0.0
+    for w in range(WHEELS):
+        height_m += suspension.compression(car, car.wheels[w]) / WHEELS
+    car.z = height_m
+    car.vz = car.tilt_x * car.vx + car.tilt_y * car.vy
+
+    for w in range(WHEELS):
         wheel = car.wheels[w]
         wheel.compression_m = suspension.compression(car, wheel)
-        wheel.tread_ms, wheel.slip_x, wheel.slip_y, wheel.stiffness = car.forward_ms, 0.0, 0.0, 3.0
-    car.gear, car.reversing, car.steer_rad = 0, False, 0.0
+        wheel.tread_ms = car.forward_ms
+        wheel.slip_x = wheel.slip_y = 0.0
+        wheel.stiffness = UNDEFORMED_STIFFNESS
+
+    car.steer_rad = 0.0
+    car.reversing = False
+    car.gear = 0
     for _ in range(spec.gearbox.top_gear):
         engine.shift(car, spec.engine, spec.gearbox)
         car.shifting_s = 0.0
 
 
 @inline
-def _read_body(car: Record, body: Record) -> None:
-    car.x, car.y, car.angle, car.vx, car.vy, car.yaw_rate = body.x, body.y, body.angle, body.vx, body.vy, body.yaw_rate
+def _read_body(car: Car, body: Body) -> None:
+    car.x, car.y = body.x, body.y
+    car.vx, car.vy = body.vx, body.vy
+    car.angle = body.angle
+    car.yaw_rate = body.yaw_rate
     car.cos, car.sin = math.cos(body.angle), math.sin(body.angle)
     car.forward_ms = car.vx * car.cos + car.vy * car.sin
     car.left_ms = car.vy * car.cos - car.vx * car.sin
@@ -93,10 +124,10 @@ def _read_body(car: Record, body: Record) -> None:
 
 
 @inline
-def _run_engine(car: Record, spec: Record) -> None:
+def _run_engine(car: Car, spec: PackedSpec) -> None:
     throttle, car.braking = engine.pedals(car)
     engine.shift(car, spec.engine, spec.gearbox)
     driven_ms = 0.0
-    for w in range(4):
+    for w in range(WHEELS):
         driven_ms += car.wheels[w].tread_ms * spec.corners[w].drive_share
     car.drive_n, car.engine_kg = engine.deliver(car, spec.engine, spec.gearbox, throttle, driven_ms)

@@ -67,6 +67,7 @@ def test_a_field_without_a_fixed_size_is_refused(hint):
 SNIPPET = """
 import numpy as np
 
+from ai.racecraft.state import Pilot
 from assets.records import Array
 from physics.lanes import lane, on_stack
 from physics.records import Car, Wheel
@@ -85,6 +86,11 @@ def drive(cars: Array[Car], specs: Array[PackedSpec], grid: Array[Array[Wheel]])
         other.lap.vaild = True  # "Lap" has no attribute "vaild"
     drive(cars, cars, grid)  # expected "Array[PackedSpec]"
     return on_stack(specs[0]).chassis.mass  # "Chassis" has no attribute "mass"
+
+
+def steer(pilots: Array[Pilot]) -> None:
+    pilots[0].lane_m = pilots[1].shift_m
+    pilots[0].lame_m = 0.0  # "Pilot" has no attribute "lame_m"
 """
 
 

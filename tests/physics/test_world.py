@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 import shapely
@@ -111,6 +112,18 @@ def test_each_wheel_has_its_own_surface(road, small):
     world.start(0, 0.0, offset_m=5.5)
     assert world.cars[0].wheels["surface"].tolist() == [Surface.GRASS, Surface.TARMAC] * 2
     assert not world.cars[0].off_road
+
+
+@pytest.mark.parametrize("count", [1, 2, LANES])
+def test_a_world_has_as_many_cars_as_were_asked_for(road, small, count):
+    assert len(World(small, road, count).cars) == count
+
+
+def test_a_lone_car_runs_the_same_compiled_code_as_a_field(road, small):
+    field = World(small, road, 3).cars
+    count = numba.njit(lambda cars: len(cars))
+    assert [count(cars) for cars in (World(small, road, 1).cars, field[:1], field)] == [1, 1, 3]
+    assert count.signatures == [(numba.typeof(field),)]
 
 
 def test_too_many_cars_are_refused(road, small):
