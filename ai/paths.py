@@ -8,54 +8,91 @@ from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 from scipy.sparse.linalg import spsolve
 
-from physics.measure import measure
+from ai.trial import STALLED_M, STALLED_S
+from assets.files import InputError
+from physics.measure import Performance, measure
 from physics.specs import CarModel
 from physics.units import GRAVITY
 from tracks.centreline import beside
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
-_NODE_EVERY = 4
+_RIGHT, _LEFT = -1, 1
+
+# The room that a car has.
 _WALL_ROOM_M = 0.7
+_OBSTACLE_ROOM_M = 0.6
+_EDGE_ROOM_M = 0.1
+_MOST_OF_RADIUS = 0.7  # a path stays this far short of the centre of a hairpin
+_PROBES = 13  # across each half of the road, for obstacles
+_NARROWING_SAMPLES = 21  # a narrow place counts for this length of road
+
+# The straightest path.
+_NODE_EVERY = 4  # samples of the centre line
+_SPRING_STIFFNESSES = np.geomspace(1e-8, 1e-1, 60)  # springs hold the path within its bounds, ever harder
+_SLACK_STIFFNESS = 1e-9  # where it is within them, so that the equations have one solution
+
+_LEAST_STRETCH = 0.3  # of a metre of the centre line, as driven on the inside of a bend
+_LEAST_CURVATURE = 1e-6  # 1/m, so that a straight has a radius
+_CURVATURE_SMOOTHING_M = 4
+_BRAKING_AS_AT_MS = 25  # no more braking is counted on than at this speed, since drag and downforce fade
+_LEAST_BRAKING_MS2 = 1.0
 
 
 @lru_cache(maxsize=8)
 def room(track: Track, car_width_m: float, verge_m: float = 0.0, spare_m: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
     """The lowest and highest offset that keeps a car within `verge_m` of the road, and clear of solids by `spare_m`."""
     line = track.line
-    blocked = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles]).buffer(
-        car_width_m / 2 + 0.6 + spare_m
-    )
+    obstacles = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles])
+    blocked = obstacles.buffer(car_width_m / 2 + _OBSTACLE_ROOM_M + spare_m)
     shapely.prepare(blocked)
-    shares, reach = np.linspace(0, 1, 13)[:, None], []
-    for side, margin in ((-1, line["right_m"]), (1, line["left_m"])):
-        widest = line["half_width_m"] - car_width_m / 2 - np.maximum(_WALL_ROOM_M + spare_m - margin, 0.1 - verge_m)
-        widest = np.minimum(widest, 0.7 / np.maximum(side * line["curvature"], 1e-6))  # short of a hairpin's centre
-        clear = np.cumprod(~shapely.intersects(blocked, shapely.points(beside(line, side * shares * widest))), axis=0)
-        reach.append((shares * widest * clear).max(axis=0))
-    return maximum_filter1d(-reach[0], 21, mode="wrap"), minimum_filter1d(reach[1], 21, mode="wrap")
+
+    def reach_m(side: int, margin_m: np.ndarray) -> np.ndarray:
+        """How far a car can go from the centre line towards one side."""
+        short_of_edge_m = np.maximum(_WALL_ROOM_M + spare_m - margin_m, _EDGE_ROOM_M - verge_m)
+        widest_m = line["half_width_m"] - car_width_m / 2 - short_of_edge_m
+        widest_m = np.minimum(widest_m, _MOST_OF_RADIUS / np.maximum(side * line["curvature"], _LEAST_CURVATURE))
+        probes_m = np.linspace(0, 1, _PROBES)[:, None] * widest_m
+        hit = shapely.intersects(blocked, shapely.points(beside(line, side * probes_m)))
+        clear_so_far = np.cumprod(~hit, axis=0)
+        return (probes_m * clear_so_far).max(axis=0)
+
+    low = maximum_filter1d(-reach_m(_RIGHT, line["right_m"]), _NARROWING_SAMPLES, mode="wrap")
+    high = minimum_filter1d(reach_m(_LEFT, line["left_m"]), _NARROWING_SAMPLES, mode="wrap")
+    return low, high
 
 
 def straightest(track: Track, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """The path between two others with the least squared curvature."""
-    line, low, high = track.line[::_NODE_EVERY], low[::_NODE_EVERY], high[::_NODE_EVERY]
-    count, step = len(line), track.length_m / len(line)
-    second = sparse.diags([1.0, 1.0, -2.0, 1.0, 1.0], [1 - count, -1, 0, 1, count - 1], (count, count)) / step**2
+    stations = track.line["station_m"]
+    nodes = stations[::_NODE_EVERY]
+    low, high = low[::_NODE_EVERY], high[::_NODE_EVERY]
+    count = len(nodes)
+    step_m = track.length_m / count
+
     # A path's curvature is about the road's, plus its offset's second derivative, plus the offset times curvature².
     curvature = gaussian_filter1d(track.line["curvature"], _NODE_EVERY / 2, mode="wrap")[::_NODE_EVERY]
-    effect = second + sparse.diags(curvature**2 / 2)
-    normal, pull, offsets = effect.T @ effect, -effect.T @ curvature, np.zeros(count)
-    for stiffness in np.geomspace(1e-8, 1e-1, 60):  # springs hold it to the road's edges, ever harder
-        springs = stiffness * ((offsets < low) | (offsets > high)) + 1e-9
+    second_difference = sparse.diags([1.0, 1.0, -2.0, 1.0, 1.0], [1 - count, -1, 0, 1, count - 1], (count, count))
+    curvature_per_offset = second_difference / step_m**2 + sparse.diags(curvature**2 / 2)
+
+    # Least squares, by the normal equations.
+    normal = curvature_per_offset.T @ curvature_per_offset
+    pull = -curvature_per_offset.T @ curvature
+    offsets = np.zeros(count)
+    for stiffness in _SPRING_STIFFNESSES:
+        springs = np.where((offsets < low) | (offsets > high), stiffness, 0.0) + _SLACK_STIFFNESS
         offsets = spsolve((normal + sparse.diags(springs)).tocsc(), pull + springs * offsets.clip(low, high))
-    coarse = np.interp(track.line["station_m"], line["station_m"], offsets.clip(low, high), period=track.length_m)
-    return gaussian_filter1d(coarse, _NODE_EVERY / 2, mode="wrap")
+    between_nodes = np.interp(stations, nodes, offsets.clip(low, high), period=track.length_m)
+    return gaussian_filter1d(between_nodes, _NODE_EVERY / 2, mode="wrap")
 
 
 def curvature_of(track: Track, offsets: np.ndarray) -> np.ndarray:
-    road, step = track.line["curvature"], track.length_m / len(track.line)
-    stretch = np.maximum(1 - road * offsets, 0.3)
-    return road / stretch + (np.roll(offsets, 1, -1) - 2 * offsets + np.roll(offsets, -1, -1)) / (step * stretch) ** 2
+    """Of a path or a stack of them, in 1/m and positive turning left."""
+    road = track.line["curvature"]
+    step_m = track.length_m / len(track.line)
+    stretch = np.maximum(1 - road * offsets, _LEAST_STRETCH)
+    second_difference = np.roll(offsets, 1, -1) - 2 * offsets + np.roll(offsets, -1, -1)
+    return road / stretch + second_difference / (step_m * stretch) ** 2
 
 
 def speed_limits(track: Track, model: CarModel, share: float, offsets: np.ndarray | None = None) -> np.ndarray:
@@ -63,16 +100,44 @@ def speed_limits(track: Track, model: CarModel, share: float, offsets: np.ndarra
 
     `offsets` is a path or a stack of them; by default, the centre line.
     """
-    car, line = measure(model), track.line
-    curvature = line["curvature"] if offsets is None else curvature_of(track, offsets)
-    curvature = np.abs(gaussian_filter1d(curvature, 4, mode="wrap")) + 1e-6
+    performance = _fit_to_lap(model)
+    line = track.line
     ground = SURFACES[line["surface"]]
-    grip, top = share * ground["grip"], car.envelope[-1].speed_ms
-    speed = np.full(curvature.shape, top)
+    grip = share * ground["grip"]
+    curvature = line["curvature"] if offsets is None else curvature_of(track, offsets)
+    speeds = _cornering_speeds(performance, curvature, grip)
+    brakes_ms2 = grip * performance.limit("brake_ms2", np.minimum(speeds, _BRAKING_AS_AT_MS))
+    braking_ms2 = brakes_ms2 + GRAVITY * (ground["rolling"] + line["grade"])
+    return _braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), track)
+
+
+def _fit_to_lap(model: CarModel) -> Performance:
+    """A car's figures, unless it is so slow that any trial would take it for stuck."""
+    performance = measure(model)
+    if performance.envelope[-1].speed_ms < STALLED_M / STALLED_S:
+        raise InputError(
+            f"the {model.id} car is too slow to lap (its top speed is {performance.top_speed_mph:.1f} mph): "
+            "check its `torque_curve` and `gears`"
+        )
+    return performance
+
+
+def _cornering_speeds(performance: Performance, curvature: np.ndarray, grip: np.ndarray) -> np.ndarray:
+    bend = np.abs(gaussian_filter1d(curvature, _CURVATURE_SMOOTHING_M, mode="wrap")) + _LEAST_CURVATURE
+    top_ms = performance.envelope[-1].speed_ms
+    speeds = np.full(bend.shape, top_ms)
     for _ in range(10):  # downforce makes the limit depend on the speed itself
-        speed = np.minimum(np.sqrt(grip * car.limit("lateral_ms2", speed) / curvature), top)
-    braking = grip * car.limit("brake_ms2", np.minimum(speed, 25)) + GRAVITY * (ground["rolling"] + line["grade"])
-    # Two laps, so that braking carries across the start line.
-    shed = np.cumsum(np.tile(2 * track.length_m / len(line) * np.maximum(braking, 1.0), 2), axis=-1)
-    lowest_ahead = np.minimum.accumulate((np.tile(speed, 2) ** 2 + shed)[..., ::-1], axis=-1)[..., ::-1]
-    return np.sqrt(lowest_ahead - shed)[..., : len(line)]
+        speeds = np.minimum(np.sqrt(grip * performance.limit("lateral_ms2", speeds) / bend), top_ms)
+    return speeds
+
+
+def _braking_for(speeds: np.ndarray, braking_ms2: np.ndarray, track: Track) -> np.ndarray:
+    """The speeds, lowered wherever the car could not otherwise brake to those ahead.
+
+    Braking takes 2·a·d off the square of a speed. It is summed over two laps, to carry across the start line.
+    """
+    samples = len(track.line)
+    shed = np.cumsum(np.tile(2 * track.length_m / samples * braking_ms2, 2), axis=-1)
+    squared_at_start = np.tile(speeds, 2) ** 2 + shed  # from which a car would just brake to each speed
+    lowest_ahead = np.minimum.accumulate(squared_at_start[..., ::-1], axis=-1)[..., ::-1]
+    return np.sqrt(lowest_ahead - shed)[..., :samples]

@@ -50,9 +50,10 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> No
     picture = _portrait(model, 0, round(68 * model.spec.chassis.length_m * canvas.scale))
     canvas.image(picture, ((box.left + left) / 2, box.centery))
     car = measure(model)
+    sprint = ("never", 0.0) if car.zero_to_60_s is None else (f"{car.zero_to_60_s:.1f} s", 2.9 / car.zero_to_60_s)
     bars = (
         ("Top speed", f"{speed_in(car.top_speed_mph * MPH, units):.0f} {units}", car.top_speed_mph / 205),
-        ("0–60 mph", f"{car.zero_to_60_s:.1f} s", 2.9 / car.zero_to_60_s),
+        ("0–60 mph", *sprint),
         ("Grip", f"{car.skidpad_g:.2f} g", car.skidpad_g / 1.3),
     )
     for row, (name, value, share) in enumerate(bars):
