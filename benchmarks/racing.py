@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,23 @@ from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
 SEEDS = (0, 1, 2)
-LAPS, COMEBACK_LAPS = 3, 5
+LAPS = 3
+COMEBACK_LAPS = 5
+PARTS = ("conduct", "comeback", "difficulties")
+
+
+class Conduct(NamedTuple):
+    """Totals over the cars of some races."""
+
+    unfinished: int
+    resets: int
+    hard_contacts: int  # each counts for both cars
+    car_laps: int
+
+
+class RaceTimes(NamedTuple):
+    winner_s: float
+    mean_s: float
 
 
 def run(track: Track, model: CarModel, field: list[Entrant], laps: int, avoidance: bool = True) -> Race:
@@ -26,58 +43,89 @@ def run(track: Track, model: CarModel, field: list[Entrant], laps: int, avoidanc
     return race
 
 
-def conduct(track: Track, model: CarModel, difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> np.ndarray:
-    """Cars that did not finish, resets, hard contacts (each counts for both cars) and car-laps."""
-    races = [run(track, model, pick_field(track, model, GRID_SLOTS, difficulty, s), LAPS, avoidance) for s in seeds]
-    return np.sum([(s.time_s is None, s.resets, s.hard_contacts, len(s.laps)) for r in races for s in r.scores], axis=0)
+def conduct(track: Track, model: CarModel, difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> Conduct:
+    scores = []
+    for seed in seeds:
+        field = pick_field(track, model, GRID_SLOTS, difficulty, seed)
+        scores += run(track, model, field, LAPS, avoidance).scores
+    return Conduct(
+        unfinished=sum(score.time_s is None for score in scores),
+        resets=sum(score.resets for score in scores),
+        hard_contacts=sum(score.hard_contacts for score in scores),
+        car_laps=sum(len(score.laps) for score in scores),
+    )
 
 
 def comeback(track: Track, model: CarModel, seeds: tuple[int, ...]) -> float:
     """Places gained by a champion that starts last behind `medium` rivals."""
-    champion, gains = replace(pick_field(track, model, 1, "champion")[0], livery=0), []
+    champion = replace(pick_field(track, model, 1, "champion")[0], livery=0)
+    gains = []
     for seed in seeds:
         race = run(track, model, [*pick_field(track, model, MAX_RIVALS, "medium", seed), champion], COMEBACK_LAPS)
         gains.append(MAX_RIVALS - race.standings().index(race.scores[-1]))
     return fmean(gains)
 
 
-def race_times(track: Track, model: CarModel) -> list[tuple[float, float]]:
-    """The winner's and the mean time at each difficulty, easiest first."""
-    races = (run(track, model, pick_field(track, model, GRID_SLOTS, difficulty), LAPS) for difficulty in DIFFICULTIES)
-    return [(min(times), fmean(times)) for times in ([s.time_s or np.inf for s in race.scores] for race in races)]
+def race_times(track: Track, model: CarModel) -> list[RaceTimes]:
+    """At each difficulty, easiest first."""
+    results = []
+    for difficulty in DIFFICULTIES:
+        race = run(track, model, pick_field(track, model, GRID_SLOTS, difficulty), LAPS)
+        times_s = [score.time_s or np.inf for score in race.scores]
+        results.append(RaceTimes(min(times_s), fmean(times_s)))
+    return results
 
 
 def _report_conduct(difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> float:
+    """Returns the hard contacts per car-lap."""
     results = on_every_pair(conduct, difficulty, avoidance, seeds)
-    unfinished, resets, contacts, laps = np.sum(list(results.values()), axis=0)
-    worst = max(results, key=lambda pair: results[pair][2])
+    total = Conduct(*np.sum(list(results.values()), axis=0))
+    worst_pair = max(results, key=lambda pair: results[pair].hard_contacts)
+    worst = results[worst_pair]
+    contact_rate = total.hard_contacts / total.car_laps
     print(
-        f"{difficulty}, avoidance {'on' if avoidance else 'off'}: {laps} car-laps, {unfinished} cars did not finish, "
-        f"{100 * resets / laps:.2f} resets per 100 car-laps, {contacts / laps:.3f} hard contacts per car-lap "
-        f"(most on {' '.join(worst)}: {results[worst][2] / results[worst][3]:.2f})"
+        f"{difficulty}, avoidance {'on' if avoidance else 'off'}: "
+        f"{total.car_laps} car-laps, {total.unfinished} cars did not finish, "
+        f"{100 * total.resets / total.car_laps:.2f} resets per 100 car-laps, "
+        f"{contact_rate:.3f} hard contacts per car-lap "
+        f"(most on {' '.join(worst_pair)}: {worst.hard_contacts / worst.car_laps:.2f})"
     )
-    return contacts / laps
+    return contact_rate
+
+
+def _report_comeback(seeds: tuple[int, ...]) -> None:
+    gains = on_every_pair(comeback, seeds).values()
+    print(f"A champion from last gains {fmean(gains):.1f} places ({min(gains):.1f} at least).")
+
+
+def _harder_is_faster(times: list[RaceTimes]) -> bool:
+    return all(easy.winner_s > hard.winner_s and easy.mean_s > hard.mean_s for easy, hard in pairwise(times))
+
+
+def _report_difficulties() -> None:
+    results = on_every_pair(race_times)
+    rows = [(*pair, *(each.mean_s for each in times)) for pair, times in results.items()]
+    print(table(("track", "car", *DIFFICULTIES), rows))
+    in_order = sum(_harder_is_faster(times) for times in results.values())
+    print(f"Both the winner's and the mean race time are in order on {in_order} of {len(results)} pairs.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ("conduct", "comeback", "difficulties")
-    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--only", choices=PARTS)
     parser.add_argument("--difficulty", choices=list(DIFFICULTIES), default="champion", help="for conduct")
     parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS)
     options = parser.parse_args()
-    wanted, seeds = [options.only] if options.only else parts, tuple(options.seeds)
+    wanted = [options.only] if options.only else PARTS
+    seeds = tuple(options.seeds)
     if "conduct" in wanted:
-        on, off = (_report_conduct(options.difficulty, avoidance, seeds) for avoidance in (True, False))
-        print(f"Avoidance removes {1 - on / off:.0%} of hard contacts.")
+        with_avoidance = _report_conduct(options.difficulty, True, seeds)
+        without = _report_conduct(options.difficulty, False, seeds)
+        print(f"Avoidance removes {1 - with_avoidance / without:.0%} of hard contacts.")
     if "comeback" in wanted:
-        gains = on_every_pair(comeback, seeds)
-        print(f"A champion from last gains {fmean(gains.values()):.1f} places ({min(gains.values()):.1f} at least).")
+        _report_comeback(seeds)
     if "difficulties" in wanted:
-        times = on_every_pair(race_times)
-        print(table(("track", "car", *DIFFICULTIES), [(*pair, *(t[1] for t in row)) for pair, row in times.items()]))
-        ordered = sum(all(a[0] > b[0] and a[1] > b[1] for a, b in pairwise(row)) for row in times.values())
-        print(f"Both the winner's and the mean race time are in order on {ordered} of {len(times)} pairs.")
+        _report_difficulties()
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -10,67 +12,98 @@ from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field import pick_field
-from physics.specs import CarModel, car_ids
+from physics.specs import CarModel, Chassis, car_ids
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.barriers import BARRIER_RADIUS_M
-from tracks.track import Track
+from tracks.track import GRID_SLOTS, Track
 
 KINDS = ("stopped", "backwards", "off the road", "nose to a wall")
 STARTS_PER_TRACK = 200
 LIMIT_S = 15
-ON_LINE_M, ALIGNED_DEG, MOVING_MS = 1.5, 25, 5.0
+CHECKS_PER_SECOND = 10
+# A car is back when it is this near its line, this straight and this fast.
+ON_LINE_M = 1.5
+ALIGNED_DEG = 25
+MOVING_MS = 5.0
 
 
-def bad_start(track: Track, model: CarModel, kind: str, rng: np.random.Generator) -> tuple[float, float, float]:
-    """Station, offset, and angle to the road, of a place where the car fits."""
-    chassis, solids = model.spec.chassis, [shapely.Polygon(corners) for corners in track.obstacles]
-    ground = track.enclosure.buffer(-BARRIER_RADIUS_M).difference(shapely.union_all(solids))
+class Start(NamedTuple):
+    station_m: float
+    offset_m: float
+    turn_rad: float  # from the direction of the road
+
+    def pose(self, track: Track) -> tuple[float, float, float]:
+        x, y, angle = track.pose_at(self.station_m, self.offset_m)
+        return x, y, angle + self.turn_rad
+
+
+def bad_start(track: Track, model: CarModel, kind: str, rng: np.random.Generator) -> Start:
+    """A start of one of `KINDS`, at which the car fits."""
+    chassis = model.spec.chassis
+    solids = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles])
+    free = track.enclosure.buffer(-BARRIER_RADIUS_M).difference(solids)
     while True:
-        station, side = rng.uniform(0, track.length_m), rng.choice((-1, 1))
-        at = track.line[track.sample_at(station)]
-        edge, wall = at.half_width_m, at.half_width_m + (at.left_m if side > 0 else at.right_m)
-        offset, turn = {
-            "stopped": (rng.uniform(0, edge), rng.uniform(-1.5, 1.5)),
-            "backwards": (rng.uniform(0, edge), math.pi + rng.uniform(-0.8, 0.8)),
-            "off the road": (rng.uniform(min(edge + 1, wall - 3), wall), rng.uniform(-math.pi, math.pi)),
-            "nose to a wall": (wall - chassis.length_m / 2 - rng.uniform(0, 0.4), math.pi / 2 + rng.uniform(-0.6, 0.6)),
-        }[kind]
-        x, y, angle = track.pose_at(station, side * offset)
-        front = (0.5 - chassis.front_weight) * chassis.wheelbase_m + chassis.length_m / 2
-        body = shapely.box(front - chassis.length_m, -chassis.width_m / 2, front, chassis.width_m / 2)
-        cos, sin = math.cos(angle + side * turn), math.sin(angle + side * turn)
-        if ground.contains(shapely.affinity.affine_transform(body, [cos, -sin, sin, cos, x, y])):
-            return station, side * offset, side * turn
+        start = _random_start(track, chassis, kind, rng)
+        if free.contains(_footprint(chassis, *start.pose(track))):
+            return start
 
 
-def recover(track: Track, model: CarModel, starts: list[tuple[float, float, float]]) -> np.ndarray:
+def _random_start(track: Track, chassis: Chassis, kind: str, rng: np.random.Generator) -> Start:
+    station_m = rng.uniform(0, track.length_m)
+    side = rng.choice((-1, 1))
+    road = track.line[track.sample_at(station_m)]
+    edge_m = road.half_width_m
+    wall_m = edge_m + (road.left_m if side > 0 else road.right_m)
+    nose_on_wall_m = wall_m - chassis.length_m / 2
+    offset_m, turn_rad = {
+        "stopped": (rng.uniform(0, edge_m), rng.uniform(-1.5, 1.5)),
+        "backwards": (rng.uniform(0, edge_m), math.pi + rng.uniform(-0.8, 0.8)),
+        "off the road": (rng.uniform(min(edge_m + 1, wall_m - 3), wall_m), rng.uniform(-math.pi, math.pi)),
+        "nose to a wall": (nose_on_wall_m - rng.uniform(0, 0.4), math.pi / 2 + rng.uniform(-0.6, 0.6)),
+    }[kind]
+    return Start(station_m, side * offset_m, side * turn_rad)
+
+
+def _footprint(chassis: Chassis, x: float, y: float, angle: float) -> shapely.Polygon:
+    front_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + chassis.length_m / 2
+    body = shapely.box(front_m - chassis.length_m, -chassis.width_m / 2, front_m, chassis.width_m / 2)
+    cos, sin = math.cos(angle), math.sin(angle)
+    return shapely.affinity.affine_transform(body, [cos, -sin, sin, cos, x, y])
+
+
+def recover(track: Track, model: CarModel, starts: list[Start]) -> np.ndarray:
     """Seconds until each is on its line, moving along it; infinite beyond the limit. The cars do not meet."""
-    world, field = World(track, model, len(starts), damage=True), pick_field(track, model, 12, "champion")
-    for i, (station, offset, turn) in enumerate(starts):
-        world.start(i, station, offset)
-        x, y, angle = track.pose_at(station, offset)
-        world.place(i, x, y, angle + turn)
-    pilots, cars = Pilots(world, [field[i % 12].racer for i in range(len(starts))], 3), world.cars[: len(starts)]
+    count = len(starts)
+    world = World(track, model, count, damage=True)
+    for i, start in enumerate(starts):
+        world.start(i, start.station_m, start.offset_m)
+        world.place(i, *start.pose(track))
+    field = pick_field(track, model, GRID_SLOTS, "champion")
+    pilots = Pilots(world, [field[i % GRID_SLOTS].racer for i in range(count)], laps=3)
     pilots.pilots["avoids"] = False
-    times, offsets = np.full(len(starts), np.inf), {}
-    for tick in range(1, LIMIT_S * 10 + 1):
-        for _ in range(STEPS_PER_SECOND // 10):
+    line_offsets_m = cache(lambda line: line.along(track, "offset_m"))
+    cars = world.cars[:count]
+    times_s = np.full(count, np.inf)
+    for check in range(1, LIMIT_S * CHECKS_PER_SECOND + 1):
+        for _ in range(STEPS_PER_SECOND // CHECKS_PER_SECOND):
             pilots.drive()
             world.step()
-        road = track.line[cars["lap"]["sample"]]
-        aligned = cars["cos"] * road["along_x"] + cars["sin"] * road["along_y"] > math.cos(math.radians(ALIGNED_DEG))
-        for i in np.flatnonzero(aligned & (cars["forward_ms"] > MOVING_MS) & np.isinf(times)).tolist():
-            line, lap = pilots.intent(i).line, cars[i].lap
-            if line not in offsets:
-                offsets[line] = line.along(track, "offset_m")
-            if abs(lap.offset_m - offsets[line][lap.sample]) < ON_LINE_M:
-                times[i] = tick / 10
-    return times
+        for i in np.flatnonzero(_moving_along_road(track, cars) & np.isinf(times_s)).tolist():
+            lap = cars[i].lap
+            if abs(lap.offset_m - line_offsets_m(pilots.intent(i).line)[lap.sample]) < ON_LINE_M:
+                times_s[i] = check / CHECKS_PER_SECOND
+    return times_s
+
+
+def _moving_along_road(track: Track, cars: np.ndarray) -> np.ndarray:
+    road = track.line[cars["lap"]["sample"]]
+    aligned = cars["cos"] * road["along_x"] + cars["sin"] * road["along_y"] > math.cos(math.radians(ALIGNED_DEG))
+    return aligned & (cars["forward_ms"] > MOVING_MS)
 
 
 def measure(track: Track, model: CarModel) -> list[tuple[str, float]]:
-    """This car's third of the track's starts."""
+    """The kind and the seconds to recover, for this car's share of the track's starts."""
     numbers = range(car_ids().index(model.id), STARTS_PER_TRACK, len(car_ids()))
     kinds = [KINDS[number % len(KINDS)] for number in numbers]
     starts = [bad_start(track, model, kind, np.random.default_rng(n)) for kind, n in zip(kinds, numbers, strict=True)]
@@ -83,10 +116,10 @@ def main() -> None:
         by_track.setdefault(track_id, []).extend(results)
     rows = []
     for track_id, results in by_track.items():
-        failed, times = Counter(kind for kind, time in results if time > LIMIT_S), [time for _, time in results]
-        rows.append(
-            (track_id, 100 * (1 - failed.total() / len(results)), np.median(times), *(failed[k] for k in KINDS))
-        )
+        failed = Counter(kind for kind, time_s in results if time_s > LIMIT_S)
+        percent_back = 100 * (1 - failed.total() / len(results))
+        median_s = np.median([time_s for _, time_s in results])
+        rows.append((track_id, percent_back, median_s, *(failed[kind] for kind in KINDS)))
     print(table(("track", "back in 15 s, %", "median s", *(f"failed: {kind}" for kind in KINDS)), rows))
 
 
