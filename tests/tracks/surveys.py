@@ -1,13 +1,15 @@
 """Circuits of our own, written as surveys of real ones are."""
 
 import json
+from functools import cache
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 from tracks.centreline import as_ring
+from tracks.generator import generate
 from tracks.importing.reading import Options, read_circuit
-from tracks.rings import plane
+from tracks.rings import headings, plane, respace
 from tracks.track import Track
 
 HEADER = "x_m,y_m,w_tr_right_m,w_tr_left_m"
@@ -73,3 +75,78 @@ def imported(folder, content, name="circuit.csv", **options):
 def furthest_from(track, ring):
     """How far the track strays from a densely drawn curve."""
     return cKDTree(plane(ring)).query(plane(as_ring(track.line)))[0].max()
+
+
+@cache
+def generated_ring(seed):
+    """A point each metre."""
+    return as_ring(Track("generated", generate(seed)).line)
+
+
+def kart_track(pitch_m=9.0):
+    """Six straights of 120 m side by side, joined by hairpins, and a way back round the outside. A point each metre."""
+    turn = pitch_m / 2 * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 12))
+    hairpins = [(-turn.conj() if i % 2 else turn + 120) + 1j * pitch_m * (i + 0.5) for i in range(5)]
+    way_back = -20 + 2.5j * pitch_m - 5 * turn
+    return respace(np.concatenate([[60], *hairpins, way_back]))[0]
+
+
+def pit_lane(ring, aside_m=22.0, length_m=240):
+    """How far a pit lane is from each point of a ring with a point each metre. It lies outside the first point."""
+    from_start = np.abs((np.arange(len(ring)) + len(ring) // 2) % len(ring) - len(ring) // 2)
+    share = np.clip((length_m / 2 - from_start) / 60, 0, 1)
+    outward = -1j * np.sign((ring.conj() * np.roll(ring, -1)).imag.sum())
+    return outward * headings(ring)[0] * aside_m * share * share * (3 - 2 * share)
+
+
+def session(ring, rng, pit_m=22.0):
+    """A lap timer's recording on a ring with a point each metre: from the paddock or from anywhere, with pit stops."""
+    count = len(ring)
+    laps = int(rng.integers(4, 9))
+    metres = np.arange(laps * count)
+    in_pits = np.isin((metres + count // 2) // count, [0, laps, rng.integers(1, laps)])
+    line = np.tile(ring, laps) + in_pits * np.tile(pit_lane(ring, pit_m, min(240, count // 4)), laps)
+    if rng.random() < 0.5:
+        outward = (line[0] - ring[0]) / pit_m
+        line = np.concatenate([line[0] + outward * np.arange(150, 0, -1), line, line[-1] + outward * np.arange(1, 90)])
+    else:
+        line = line[rng.integers(count) : -rng.integers(1, count // 2)]
+    spacing_m = rng.choice([1.0, 2.5, 6.0])
+    at = np.cumsum(spacing_m * (1 + 0.4 * np.sin(np.arange(len(line) / spacing_m) * spacing_m / 70)))
+    at = np.sort(np.concatenate([at[at < len(line)], np.repeat(rng.uniform(0, len(line), 2), 150)]))  # two stops
+    paused = int(rng.integers(len(at)))
+    at = np.delete(at, np.s_[paused : paused + int(rng.uniform(0, count / 5) / spacing_m)])
+    points = np.interp(at, np.arange(len(line)), line)
+    drift = 1.5 * np.exp(1j * at / rng.uniform(300, 900))
+    return points + drift + rng.normal(0, rng.uniform(0, 1), (len(at), 2)) @ [1, 1j]
+
+
+def in_pieces(ring, rng, tagged):
+    """A ring with a point each metre as shuffled ways, each with its tags, with gaps and a pit lane."""
+    count = len(ring)
+    cuts = np.sort(rng.choice(np.arange(160, count - 160, 60), rng.integers(3, 9), replace=False))
+    raceway = {"highway": "raceway"} if tagged else {}
+    ways = []
+    for first, last in zip(cuts, [*cuts[1:], cuts[0] + count], strict=True):
+        last -= rng.choice([0, 0, rng.integers(2, 25)])
+        at = np.union1d(np.arange(first, last, 6), [last, *(m for m in (count - 120, count + 120) if first < m < last)])
+        ways.append((ring[at % count], raceway))
+    lane = (ring + pit_lane(ring))[np.arange(-120, 121, 6)]
+    ways.append((lane, raceway | {"raceway": "pitlane"} if tagged else {}))
+    return [(ways[i][0][:: rng.choice([1, -1])], ways[i][1]) for i in rng.permutation(len(ways))]
+
+
+def as_features(ways):
+    """GeoJSON of pairs of a line and its tags. A list of lines is a polygon."""
+
+    def geometry(line):
+        if isinstance(line, list):
+            return {"type": "Polygon", "coordinates": [in_degrees(closed(ring)) for ring in line]}
+        return {"type": "LineString", "coordinates": in_degrees(line)}
+
+    features = [{"type": "Feature", "properties": tags, "geometry": geometry(line)} for line, tags in ways]
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+def closed(ring):
+    return np.append(ring, ring[0])

@@ -114,7 +114,7 @@ REFUSED = {
     "runs back along itself": as_csv(np.concatenate([RING[:60], RING[60:0:-1] + 0.5])),
     "only 2 separate points": json.dumps({"features": [{"geometry": {"type": "Point", "coordinates": [1, 2]}}] * 2}),
     "only 1 separate point": '<gpx><wpt lat="1" lon="2"/></gpx>',
-    "several circuits.*1 Loop A, 2 Loop B.*--pick": as_geojson(RING, RING + 900),
+    "several circuits.*1 Loop A .1,048 m., 2 Loop B.*--pick": as_geojson(RING, RING + 900),
     "several circuits: the line closes": CSV + "\n" + as_csv(RING * 1.3 + 900),
     "line 11: the right width is 'NaN'.*--width": with_row("1,2,NaN,6"),
     "line 11: the left width is '0'.*--width": with_row("1,2,4,0"),
@@ -132,7 +132,8 @@ REFUSED = {
     "limit of 200,000 points": "1,2\n" * 200_200,
     "limit of 20 MB": kmz(" " * 21_000_000),
     "in driving order": as_csv(np.random.default_rng(0).permutation(RING)),
-    "not a text file": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "not a text file": b"\x7f\x01\x02\0\0\x03\xff",
+    "a picture.*trace the circuit": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "no rows of numbers": "Dear reader,\nthere is no circuit here.",
     "empty": " \n",
 }

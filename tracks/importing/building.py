@@ -5,75 +5,119 @@ from scipy.spatial import cKDTree
 
 from assets.files import InputError
 from tracks import shaping
-from tracks.importing.recording import one_lap, spaced, without_noise, without_repeats, without_strays
-from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, X, Y, counted, path_of
+from tracks.importing import relief
+from tracks.importing.recording import one_lap, spaced, without_noise, without_repeats, without_stops, without_strays
+from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, counted, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M, Point
-from tracks.rings import headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
+from tracks.rings import Meeting, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
 from tracks.shaping import Road, blur
 
 DEFAULT_WIDTH_M = 12.0
 NARROWEST_M = 6.0
 MARGIN_M = 7.0
 MODEL_SCALE = 10
-STEEPEST = 0.12
+STEEPEST = relief.STEEPEST
 MOST_CROSSINGS = 8
+
+_BANKING = HEIGHT + 1  # a further column of the rows, in degrees, while they are repaired
 _MOST_BULGE_M = 1.5
-_LONGEST_RECORDING_M = 2_000_000
+_LONGEST_RECORDING_M = 20_000_000
+_FURTHEST_FROM_ORIGIN_M = 50_000
+_LONGEST_MODEL_M = 1000
+_SURELY_MODEL_WIDTH_M = 2.9  # a course of cones for student cars is 3 m wide or more
+_WIDEST_MODEL_M = 4
+_TIGHTEST_FULL_SIZE_RADIUS_M = 6
+_MOST_LENGTH_CHANGE = 0.1
+_NOTED_LENGTH_CHANGE = 0.02
+_MOST_UNSETTLED_MOVE_M = 30
+_LISTED_PLACES = 8
 
 
 def build_points(survey: Survey, width_m: float | None, scale: float | None, reverse: bool) -> list[Point]:
     notes = survey.notes
-    rows = without_strays(without_repeats(survey.rows, notes), notes)
-    rows = rows * (scale or _guess_scale(survey, rows))
-    rows, noise_m = without_noise(rows, notes)
-    travelled = np.abs(np.diff(path_of(rows))).sum()
-    if not MIN_LENGTH_M / 2 < travelled < _LONGEST_RECORDING_M:
-        _check_length(travelled)
-    rows = spaced(rows, max(1.0, 2 * noise_m))
-    _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M))
-    rows = one_lap(rows, notes)
+    rows, noise_m = _lap(survey, scale)
     source_m = perimeter(path_of(rows))
-    _check_length(source_m)
-    if np.abs(rows[:, [X, Y]]).max() > 50_000:
+    if np.abs(rows[:, [X, Y]]).max() > _FURTHEST_FROM_ORIGIN_M:
         rows[:, [X, Y]] -= rows[0, [X, Y]]
         notes.append("Moved the origin to the start line.")
     if reverse:
-        rows = np.roll(rows[::-1], 1, axis=0)[:, [X, Y, LEFT, RIGHT, HEIGHT]]
-    if width_m or not survey.has(RIGHT):
-        rows[:, [RIGHT, LEFT]] = (width_m or DEFAULT_WIDTH_M) / 2
-        if not width_m:
-            notes.append(f"It gives no widths, so the road is {DEFAULT_WIDTH_M:g} m wide; --width sets another.")
-    road = _road(rows, noise_m, width_m or NARROWEST_M, notes)
-    _repair(road, source_m, notes)
-    _level(road, notes)
+        rows = np.roll(rows[::-1], 1, axis=0)[:, [X, Y, LEFT, RIGHT, HEIGHT, _BANKING]]
+        rows[:, _BANKING] *= -1
+    if width_m:
+        rows[:, [RIGHT, LEFT]] = width_m / 2
+    elif not survey.has(RIGHT):
+        rows[:, [RIGHT, LEFT]] = DEFAULT_WIDTH_M / 2
+        notes.append(f"It gives no widths, so the road is {DEFAULT_WIDTH_M:g} m wide; --width sets another.")
+    road = _road(rows, noise_m, min(width_m or NARROWEST_M, NARROWEST_M), notes)
+    _repair(road, source_m, survey)
+    relief.level(road, notes)
     _place_start(road, notes)
-    return shaping.to_points(road, shaping.margins(road, MARGIN_M))
+    points = shaping.to_points(road, shaping.margins(road, MARGIN_M))
+    return relief.banked(points, road, path_of(rows), rows[:, _BANKING], notes)
 
 
-def _check_length(length_m: float) -> None:
+def _lap(survey: Survey, scale: float | None) -> tuple[np.ndarray, float]:
+    """The rows of one clean lap at full size, and the noise that was smoothed out of them, in metres."""
+    notes = survey.notes
+    rows = without_strays(without_repeats(_with_relief(survey), notes), notes)
+    may_be_model = not scale and not survey.geographic
+    is_model = may_be_model and _is_model(rows)
+    if is_model:
+        scale = MODEL_SCALE
+        model_m = perimeter(path_of(rows))
+        other = "; if it is full size, give --scale 1" if model_m >= MIN_LENGTH_M else ""
+        notes.append(f"It is at model scale ({model_m:,.0f} m long): enlarged it {MODEL_SCALE} times{other}.")
+    rows[:, :_BANKING] *= scale or 1.0
+    rows, noise_m = without_noise(rows, notes)
+    travelled_m = np.abs(np.diff(path_of(rows))).sum()
+    if not MIN_LENGTH_M / 2 < travelled_m < _LONGEST_RECORDING_M:
+        _check_length(travelled_m, survey)
+    rows = spaced(rows, max(1.0, 2 * noise_m))
+    _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M), survey)
+    rows = one_lap(without_stops(rows, notes), notes)
+    lap_m = perimeter(path_of(rows))
+    _check_length(lap_m, survey)
+    if may_be_model and not is_model and lap_m < _LONGEST_MODEL_M and not _width_m(rows) >= _WIDEST_MODEL_M:
+        notes.append(f"Took it for full size ({lap_m:,.0f} m long); if it is a model, give --scale {MODEL_SCALE}.")
+    return rows, noise_m
+
+
+def _with_relief(survey: Survey) -> np.ndarray:
+    """The survey's rows with a column for banking, and with no holes in that or in the heights."""
+    path = path_of(survey.rows)
+    rows = np.column_stack([survey.rows, np.full(len(path), np.nan)])
+    rows[:, HEIGHT] = relief.filled_in(rows[:, HEIGHT], path, "heights", survey.notes)
+    if survey.banking_deg is not None:
+        rows[:, _BANKING] = relief.filled_in(survey.banking_deg, path, "banking", survey.notes)
+    return rows
+
+
+def _check_length(length_m: float, survey: Survey) -> None:
     if not MIN_LENGTH_M <= length_m <= MAX_LENGTH_M:
+        way_out = "--scale resizes it" if survey.geographic else "if its unit is not the metre, give --scale"
         raise InputError(
-            f"it is {length_m:,.0f} m long, and a circuit must be {MIN_LENGTH_M} to {MAX_LENGTH_M:,} m: "
-            "if its unit is not the metre, give --scale"
+            f"it is {length_m:,.0f} m long, and a circuit must be {MIN_LENGTH_M} to {MAX_LENGTH_M:,} m: {way_out}"
         )
 
 
-def _guess_scale(survey: Survey, rows: np.ndarray) -> float:
+def _width_m(rows: np.ndarray) -> float:
+    """The usual width; NaN if there are none."""
+    return float(np.median(rows[:, RIGHT] + rows[:, LEFT]))
+
+
+def _is_model(rows: np.ndarray) -> bool:
     """Circuits for model cars are published at about a tenth of full size."""
     ring = path_of(rows)
-    length, hops = perimeter(ring), np.abs(steps(ring))
-    if survey.geographic or length > 1000:
-        return 1.0
-    if survey.has(RIGHT):
-        model = np.median(rows[:, RIGHT] + rows[:, LEFT]) < 4
-    else:  # finely and smoothly drawn, with corners that no car could take
-        bends = turns(ring)
-        smooth = np.median(hops) < 1 and np.median(np.abs(np.diff(bends))) < 0.02
-        model = length < MIN_LENGTH_M / 2 or (smooth and np.percentile(np.abs(bends) / (hops + 1e-9), 95) > 1 / 6)
-    if not model or length * MODEL_SCALE < MIN_LENGTH_M:
-        return 1.0
-    survey.notes.append(f"It is at model scale ({length:,.0f} m long): enlarged it {MODEL_SCALE} times; see --scale.")
-    return MODEL_SCALE
+    length_m = perimeter(ring)
+    if not MIN_LENGTH_M / MODEL_SCALE <= length_m <= _LONGEST_MODEL_M:
+        return False
+    if not np.isnan(_width_m(rows)):
+        return _width_m(rows) < (_WIDEST_MODEL_M if length_m < MIN_LENGTH_M else _SURELY_MODEL_WIDTH_M)
+    hops = np.abs(steps(ring))
+    bends = turns(ring)
+    is_finely_drawn = np.median(hops) < 1 and np.median(np.abs(np.diff(bends))) < 0.02
+    is_too_tight = np.percentile(np.abs(bends) / (hops + 1e-9), 95) > 1 / _TIGHTEST_FULL_SIZE_RADIUS_M
+    return bool(length_m < MIN_LENGTH_M / 2 or (is_finely_drawn and is_too_tight))
 
 
 def _curve(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -82,29 +126,30 @@ def _curve(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     A spline through unevenly spaced points swings far off a long straight. Here the turn at each point goes mostly
     to its shorter side, and no side bulges by more than a little.
     """
-    ahead, turned = steps(ring), turns(ring)
-    length = np.abs(ahead) + 1e-9
+    sides = steps(ring)
+    turned = turns(ring)
+    length = np.abs(sides) + 1e-9
     share = np.roll(length, 1) ** 2 / (length**2 + np.roll(length, 1) ** 2)
-    most = np.minimum(0.4, 4 * _MOST_BULGE_M / length)
-    leaving, arriving = (-turned * share).clip(-most, most), np.roll(turned * (1 - share), -1).clip(-most, most)
+    most_rad = np.minimum(0.4, 4 * _MOST_BULGE_M / length)
+    leaving = (-turned * share).clip(-most_rad, most_rad)
+    arriving = np.roll(turned * (1 - share), -1).clip(-most_rad, most_rad)
     at = np.interp(np.arange(0, length.sum(), 0.5), np.append(0, np.cumsum(length)), np.arange(len(ring) + 1))
     i = np.minimum(at.astype(int), len(ring) - 1)
     t = at - i
-    return ring[i] + ahead[i] * (t + 1j * t * (1 - t) * (leaving[i] * (1 - t) - arriving[i] * t)), at
+    return ring[i] + sides[i] * (t + 1j * t * (1 - t) * (leaving[i] * (1 - t) - arriving[i] * t)), at
 
 
 def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]) -> Road:
     ring, at = _curve(path_of(rows))
     along = (np.interp(at, np.arange(len(rows)), rows[:, k], period=len(rows)) for k in (RIGHT, LEFT, HEIGHT))
     ring, right, left, height = respace(ring, *along)
-    spacing = np.median(np.abs(steps(path_of(rows))))
-    ring = low_pass(ring, min(2 + max(noise_m, 0.1 * spacing), 5))
+    spacing_m = np.median(np.abs(steps(path_of(rows))))
+    ring = low_pass(ring, min(2 + max(noise_m, 0.1 * spacing_m), 5))
     half_width = blur(right + left, 3) / 2
     if np.median(half_width) > MAX_WIDTH_M / 2:
-        raise InputError(
+        raise WidthError(
             f"the road is {2 * np.median(half_width):,.0f} m wide; the most is {MAX_WIDTH_M}: give --width"
         )
-    narrowest_m = min(narrowest_m, NARROWEST_M)
     if half_width.min() < narrowest_m / 2 - 0.01 or half_width.max() > MAX_WIDTH_M / 2 + 0.01:
         notes.append(f"Kept the width between {narrowest_m:g} and {MAX_WIDTH_M} m.")
     road = Road(ring, half_width.clip(narrowest_m / 2, MAX_WIDTH_M / 2), height)
@@ -114,70 +159,83 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
     return road
 
 
-def _repair(road: Road, source_m: float, notes: list[str]) -> None:
-    metres, squares = len(road.ring), len(np.unique((road.ring / 10).round()))
-    # A road passes through a new 10 m square about every 8 m; a scribble keeps going over the same ones.
-    if metres < MIN_LENGTH_M / 2 or squares < metres / 20 or np.abs(turns(road.ring)).sum() > metres / 8:
-        raise InputError("its points do not follow a road: check that they are one lap in driving order, and --scale")
-    met = meetings(road.ring, road.half_width, shaping.BARRIER_GAP_M)
-    close = [meeting for meeting in met if not meeting.crosses]
-    if sum((np.abs(meeting.offsets_m) < 3).sum() for meeting in close) > 0.3 * len(road.ring):
-        raise InputError("it runs back along itself, so it is an open road and not a circuit: give a closed loop")
-    if (crossing := (len(met) - len(close)) // 2) > MOST_CROSSINGS:
-        raise InputError(
-            f"it crosses itself {crossing} times, and the most is {MOST_CROSSINGS}: "
-            "check that its points are one lap in driving order"
-        )
-    tight, before = shaping.tight_corners(road), cKDTree(plane(road.ring))
-    # A very wide road gives up some width in a tight corner before the corner gives up its shape.
-    radius = 1 / (np.abs(blur(turns(road.ring), 2)) + 1e-9)
-    excess = (road.half_width - np.maximum(radius, shaping.LEAST_RADIUS_M)).clip(0)
-    road.half_width = road.half_width + shaping.under(-excess) * bool(tight)
-    settled = shaping.make_room(road)
-    moved, length = before.query(plane(road.ring))[0].max(), perimeter(road.ring)
-    if abs(length / source_m - 1) > 0.1 or not (settled or moved < 30) or len(shaping.tight_corners(road)) > 2:
-        raise InputError(
-            f"a road {2 * np.median(road.half_width):.0f} m wide does not fit its corners: "
-            "give a smaller --width or a larger --scale"
-        )
+def _repair(road: Road, source_m: float, survey: Survey) -> None:
+    """Make room in corners and between stretches."""
+    notes = survey.notes
+    _check_follows_a_road(road, survey)
+    close = _close_stretches(road)
+    tight = shaping.tight_corners(road)
+    before = cKDTree(plane(road.ring))
+    if tight:
+        _narrow_in_corners(road)
+    is_settled = shaping.make_room(road)
+    moved_m = before.query(plane(road.ring))[0].max()
+    length_m = perimeter(road.ring)
+    change = abs(length_m / source_m - 1)
+    is_lost = not is_settled and moved_m >= _MOST_UNSETTLED_MOVE_M
+    if change > _MOST_LENGTH_CHANGE or is_lost or len(shaping.tight_corners(road)) > 2:
+        raise _does_not_fit(2 * float(np.median(road.half_width)))
     if tight:
         notes.append(f"Eased {counted(len(tight), 'corner')} too tight for the road or the cars, at {_places(tight)}.")
     if close:
         places = _places([meeting.points for meeting in close])
         notes.append(f"Parted stretches that ran side by side, to fit a barrier between them, at {places}.")
-    if (tight or close) and moved > 1:
-        notes.append(f"That moved the centre line by at most {moved:.1f} m.")
+    if (tight or close) and moved_m > 1:
+        notes.append(f"That moved the centre line by at most {moved_m:.1f} m.")
     if crossed := runs(shaping.crossings(road)):
         notes.append(f"It crosses itself, at {_places(crossed)}: made a level crossing, with the barriers open.")
-    if abs(length / source_m - 1) > 0.02:
-        notes.append(f"The repairs changed its length from {source_m:,.0f} to {length:,.0f} m.")
+    if change > _NOTED_LENGTH_CHANGE:
+        notes.append(f"The repairs changed its length from {source_m:,.0f} to {length_m:,.0f} m.")
+
+
+def _check_follows_a_road(road: Road, survey: Survey) -> None:
+    """A road passes through a new 10 m square about every 8 m; a scribble keeps going over the same ones."""
+    metres = len(road.ring)
+    squares = len(np.unique((road.ring / 10).round()))
+    if metres < MIN_LENGTH_M / 2 or squares < metres / 20 or np.abs(turns(road.ring)).sum() > metres / 8:
+        unit = "" if survey.geographic else ", and in metres"
+        raise InputError(f"its points do not follow a road: check that they are in driving order{unit}")
+
+
+def _close_stretches(road: Road) -> list[Meeting]:
+    """Where the road runs too near itself without crossing. Refuses a road that meets itself too much."""
+    met = meetings(road.ring, road.half_width, shaping.BARRIER_GAP_M)
+    close = [meeting for meeting in met if not meeting.crosses]
+    if sum((np.abs(meeting.offsets_m) < 3).sum() for meeting in close) > 0.3 * len(road.ring):
+        raise InputError("it runs back along itself, so it is an open road and not a circuit: give a closed loop")
+    crossings = (len(met) - len(close)) // 2
+    if crossings > MOST_CROSSINGS:
+        raise InputError(
+            f"it crosses itself {crossings} times, and the most is {MOST_CROSSINGS}: "
+            "check that its points are one lap in driving order"
+        )
+    return close
+
+
+def _narrow_in_corners(road: Road) -> None:
+    """A very wide road gives up some width in a tight corner before the corner gives up its shape."""
+    radius = 1 / (np.abs(blur(turns(road.ring), 2)) + 1e-9)
+    excess = (road.half_width - np.maximum(radius, shaping.LEAST_RADIUS_M)).clip(0)
+    road.half_width = road.half_width + shaping.under(-excess)
+
+
+def _does_not_fit(width_m: float) -> InputError:
+    if round(width_m) > NARROWEST_M:
+        return WidthError(f"a road {width_m:.0f} m wide does not fit its corners: give a smaller --width")
+    return InputError("its corners are too tight for the cars, even on a narrow road: enlarge it with --scale")
 
 
 def _places(stretches: list[np.ndarray]) -> str:
     stations = sorted({int(stretch[len(stretch) // 2]) // 10 * 10 for stretch in stretches})
-    return ", ".join(map(str, stations[:8])) + (" m and more" if len(stations) > 8 else " m")
-
-
-def _level(road: Road, notes: list[str]) -> None:
-    """Average heights over the ground and not along the road, so that stretches which meet are level."""
-    if not np.abs(road.height).max() < 1e5 or np.ptp(road.height) < 0.1:  # NaN where there are none
-        road.height = np.zeros(len(road.ring))
-        return
-    distance, nearest = cKDTree(plane(road.ring[::8])).query(plane(road.ring), min(60, len(road.ring) // 8))
-    weight = np.exp(-0.5 * (distance / 35) ** 2)
-    height = blur((blur(road.height, 8)[::8][nearest] * weight).sum(axis=1) / weight.sum(axis=1), 15)
-    flatten = min(1.0, STEEPEST / (np.abs(steps(height)).max() + 1e-9))
-    road.height = (height - height.min()) * flatten
-    notes.append(
-        "Smoothed the heights" + (f", and flattened them to a slope of {STEEPEST:.0%}." if flatten < 1 else ".")
-    )
+    more = " and more" if len(stations) > _LISTED_PLACES else ""
+    return f"{', '.join(map(str, stations[:_LISTED_PLACES]))} m{more}"
 
 
 def _place_start(road: Road, notes: list[str]) -> None:
-    trouble = shaping.start_trouble(road)
-    if trouble[0] > max(1 / 45, 1.5 * trouble.min()):
-        good = np.flatnonzero(trouble <= max(1 / 100, 1.2 * trouble.min()))
-        moves = (good + len(trouble) // 2) % len(trouble) - len(trouble) // 2
+    curvature = shaping.start_trouble(road)  # 1/m
+    if curvature[0] > max(1 / 45, 1.5 * curvature.min()):
+        good = np.flatnonzero(curvature <= max(1 / 100, 1.2 * curvature.min()))
+        moves = (good + len(curvature) // 2) % len(curvature) - len(curvature) // 2
         move = int(moves[np.abs(moves).argmin()])
         road.start_at(move)
         notes.append(f"Moved the start line {abs(move)} m {'on' if move > 0 else 'back'}, to where a grid fits.")

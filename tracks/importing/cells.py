@@ -7,19 +7,28 @@ from collections.abc import Iterable
 
 from assets.files import InputError
 
-_SEPARATORS = "\t;|, "
+SPREADSHEET_ERROR = r"#(?:N/[AD]|NV|[A-Z/0]{3,8}[!?]|#{2,}(?=[,;\t|]-?\d))"
+"""What a spreadsheet writes for a cell that it could not work out or fit, such as #N/A or #DIV/0!."""
+
+_SURE_SEPARATORS = "\t;|"
+_DOUBTFUL_SEPARATORS = ", "  # these may also be part of a number or a date
+_TRAILING_COMMENT = re.compile(rf"\s(?!{SPREADSHEET_ERROR})#")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\xa0": None, "\u202f": None, "\u2009": None, "’": "'", "°": None})
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{} ']\d{{3}})+"
 _NUMBERS = {
     mark: re.compile(
-        rf"[-+]?(?:(?:\d+|{_GROUPED.format(group)})(?:[{mark}]\d+|\.)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A
+        rf"[-+]?(?:(?:\d+|{_GROUPED.format(group)})(?:[{mark}]\d+|\.)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
     )
     for mark, group in (".,", ",.")
 }
+_FOR_FLOAT = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+_LARGEST = 1e15
+_VOTING_CELLS = 300
 
 
 def split(line: str, separator: str) -> list[str]:
-    line = re.split(r"\s#", line, maxsplit=1)[0] if "#" in line and '"' not in line else line
+    if "#" in line and '"' not in line:
+        line = _TRAILING_COMMENT.split(line, maxsplit=1)[0]
     if separator == " ":
         line = line.replace("\t", " ").strip()
     if '"' in line or separator == " ":
@@ -36,8 +45,8 @@ def number(cell: str, mark: str) -> float | None:
         cell = unicodedata.normalize("NFKC", cell.translate(_SPELLINGS)).strip("'").removesuffix("m").strip()
         if not _NUMBERS[mark].fullmatch(cell):
             return None
-    value = float(re.sub(r"[, ']", "", cell) if mark == "." else re.sub(r"[. ']", "", cell).replace(",", "."))
-    return value if abs(value) < 1e15 else None
+    value = float(cell.translate(_FOR_FLOAT[mark]))
+    return value if abs(value) < _LARGEST else None
 
 
 def is_number(cell: str) -> bool:
@@ -47,30 +56,38 @@ def is_number(cell: str) -> bool:
 def find_separator(sample: list[str]) -> str:
     """The one that leaves the largest share of the text in cells that are numbers."""
 
-    def score(separator: str) -> int:
+    def digits_in_numbers(separator: str) -> int:
         rows = [[cell for cell in split(line, separator) if is_number(cell)] for line in sample]
         return sum(sum(map(str.isdigit, "".join(row))) for row in rows if len(row) >= 2)
 
-    scores = {separator: score(separator) for separator in _SEPARATORS}
+    scores = {separator: digits_in_numbers(separator) for separator in _SURE_SEPARATORS + _DOUBTFUL_SEPARATORS}
     if not any(scores.values()):
         raise InputError("no rows of numbers were found: give a CSV of x and y, or a GeoJSON, GPX or KML file")
-    # A comma or a space may be part of a number or a date, so the other separators win if they work at all well.
-    sure = max(_SEPARATORS[:3], key=scores.__getitem__)
-    return sure if scores[sure] >= max(scores.values()) / 2 else max(_SEPARATORS[3:], key=scores.__getitem__)
+    sure = max(_SURE_SEPARATORS, key=scores.__getitem__)
+    if scores[sure] >= max(scores.values()) / 2:
+        return sure
+    return max(_DOUBTFUL_SEPARATORS, key=scores.__getitem__)
 
 
 def numbers(column: list[str]) -> list[float | None]:
     """One decimal mark serves for a whole column."""
-    mark = _decimal_mark(column[:: len(column) // 300 + 1])
+    given = [cell for cell in column if cell]
+    mark = _decimal_mark(given[:: len(given) // _VOTING_CELLS + 1])
     return [number(cell, mark) for cell in column]
 
 
 def _decimal_mark(cells: Iterable[str]) -> str:
     """A comma, if more cells need it to be than need it to be a point. `1,234` could be either, and leans to comma."""
-    votes = 0.0
+    votes_for_comma = 0.0
     for cell in cells:
-        point, comma = number(cell, "."), number(cell, ",")
-        if point != comma:
-            weight = 1.0 if point is None or comma is None else 0.001
-            votes += weight if point is None or (comma is not None and "," in cell) else -weight
-    return "," if votes > 0 else "."
+        with_point = number(cell, ".")
+        with_comma = number(cell, ",")
+        if with_point == with_comma:
+            continue
+        if with_point is None:
+            votes_for_comma += 1
+        elif with_comma is None:
+            votes_for_comma -= 1
+        else:
+            votes_for_comma += 0.001 if "," in cell else -0.001
+    return "," if votes_for_comma > 0 else "."

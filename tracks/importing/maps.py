@@ -1,66 +1,47 @@
-"""Map files: GeoJSON, GPX and KML. Each comes down to named lines, of which one must be the circuit."""
+"""Map files: GeoJSON, GPX, KML and OpenStreetMap's. Each comes down to lines, among which is the circuit."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree import ElementTree
-
-import numpy as np
-import shapely
+from xml.etree.ElementTree import Element
 
 from assets.files import InputError
-from tracks.importing.survey import HEIGHT, Survey, X, Y, check_count, counted, from_degrees, path_of
+from tracks.importing.arrays import parse_json
+from tracks.importing.cells import number
+from tracks.importing.lines import Line, ways_of
+from tracks.importing.loops import choose_circuit
+from tracks.importing.osm import Membership, osm_xml_lines, overpass_lines, tagged_lines
+from tracks.importing.survey import Survey, counted
 
-_LISTED = 6
-
-
-class Line(NamedTuple):
-    name: str
-    positions: list[Any]  # each is longitude, latitude and perhaps height, as numbers or as text
+_CLAMPED = "clamped altitudes"
+"""A tag for a KML line whose altitudes were dropped."""
+_MOST_ZERO_ALTITUDES = 0.1  # share of the points, in a line whose altitudes were measured
 
 
 def read_geojson(text: str, pick: str | None = None) -> Survey:
+    """GeoJSON, or the JSON of OpenStreetMap's Overpass service."""
+    document = parse_json(text)
+    if isinstance(document, dict) and "elements" in document:
+        lines = overpass_lines(document["elements"])
+        return _survey(lines, 0, pick)
     try:
-        document = json.loads(text)
-        found = list(_geometries(document, ""))
-    except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError("not usable JSON: it is nested too deeply, or a number is too long") from error
-    lines = []
-    for name, kind, coordinates in found:
-        if kind in ("LineString", "MultiLineString", "Polygon", "MultiPolygon"):
-            parts = [coordinates]
-            for _ in range(kind.startswith("Multi") + kind.endswith("Polygon")):
-                parts = [inner for part in parts for inner in _listed(part)]
-            lines += [Line(name, _listed(part)) for part in parts]
-    return _choose(lines, sum(kind in ("Point", "MultiPoint") for _, kind, _ in found), pick)
-
-
-def _listed(value: Any) -> list[Any]:
-    if not isinstance(value, list):
-        raise InputError(f"expected a list of coordinates, not {json.dumps(value)[:40]}")
-    return value
-
-
-def _geometries(node: Any, name: str) -> Iterator[tuple[str, str, Any]]:
-    if isinstance(node, list):
-        for child in node:
-            yield from _geometries(child, name)
-    elif isinstance(node, dict):
-        for holder in (node, node.get("properties")):
-            for key, value in holder.items() if isinstance(holder, dict) else ():
-                name = value if key.lower() == "name" and isinstance(value, str) else name
-        if "coordinates" in node:
-            yield name, str(node.get("type")), node["coordinates"]
-        for key in ("features", "geometry", "geometries"):
-            yield from _geometries(node.get(key), name)
+        geometries = list(_geometries(document, "", {}))
+    except RecursionError as error:
+        raise InputError("not usable JSON: it is nested too deeply") from error
+    lines = [
+        tagged
+        for name, properties, geometry in geometries
+        for line in _geojson_lines(name, geometry)
+        for tagged in tagged_lines(line, properties | _as_dict(properties.get("tags")), _memberships(properties))
+    ]
+    return _survey(lines, sum(geometry.get("type") in ("Point", "MultiPoint") for *_, geometry in geometries), pick)
 
 
 def read_xml(text: str, pick: str | None = None) -> Survey:
-    """GPX or KML."""
-    if re.search("<!ENTITY", text, re.I):
+    """GPX, KML or OpenStreetMap's XML."""
+    if re.search("<!ENTITY", text, re.IGNORECASE):
         raise InputError("it defines XML entities, which are never expanded: remove its <!DOCTYPE> section")
     try:
         root = ElementTree.fromstring(text.lstrip())
@@ -69,85 +50,118 @@ def read_xml(text: str, pick: str | None = None) -> Survey:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2].lower()
     if root.tag == "gpx":
-        lines = [
-            Line(
-                way.findtext("name") or "",
-                [(at.get("lon"), at.get("lat"), at.findtext("ele")) for at in way.iter(f"{way.tag}pt")],
-            )
-            for way in root
-            if way.tag in ("trk", "rte")
-        ]
-        return _choose(lines, len(root.findall("wpt")), pick)
+        lines = [_gpx_line(way) for way in root if way.tag in ("trk", "rte")]
+        return _survey(lines, len(root.findall("wpt")), pick)
+    if root.tag == "osm":
+        return _survey(osm_xml_lines(root), len(root.findall("node")), pick)
     if root.tag not in ("kml", "document", "folder", "placemark"):
-        raise InputError(f"it is XML, but <{root.tag[:30]}> is neither GPX nor KML")
-    lines, seen = [], set()
-    for mark in root.iter("placemark"):
-        for shape in () if mark in seen else mark.iter():
-            seen.add(shape)
-            if shape.tag in ("linestring", "linearring"):
-                tuples = re.sub(r" ?, ?", ",", " ".join((shape.findtext("coordinates") or "").split())).split()
-                lines.append(Line(mark.findtext("name") or "", [each.split(",") for each in tuples]))
-            elif shape.tag == "track":
-                lines.append(
-                    Line(mark.findtext("name") or "", [(at.text or "").split() for at in shape.findall("coord")])
-                )
-    return _choose(lines, sum(1 for _ in root.iter("point")), pick)
+        raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML or OpenStreetMap")
+    lines = [line for placemark in root.iter("placemark") for line in _kml_lines(placemark)]
+    survey = _survey(lines, len(list(root.iter("point"))), pick)
+    if any(_CLAMPED in line.tags for line in lines):
+        survey.notes.append("Dropped altitudes of a line that lies on the ground; altitudeMode absolute keeps them.")
+    return survey
 
 
-def _rows(line: Line) -> np.ndarray:
-    rows = np.full((len(line.positions), 5), np.nan)
-    for i, position in enumerate(line.positions):
-        try:
-            if not isinstance(position, list | tuple):
-                raise TypeError
-            rows[i, X], rows[i, Y] = float(position[0]), float(position[1])
-            rows[i, HEIGHT] = float(position[2]) if len(position) > 2 and position[2] not in (None, "") else np.nan
-        except (TypeError, ValueError, IndexError, OverflowError) as error:
-            raise InputError(f"point {i + 1}: {str(position)[:60]!r} is not a longitude and a latitude") from error
-    from_degrees(rows)  # refuses what is out of range
-    return rows
-
-
-def _choose(lines: list[Line], points: int, pick: str | None) -> Survey:
-    check_count(sum(len(line.positions) for line in lines))
-    found = [(" ".join(line.name.split()), _rows(line)) for line in lines if len(line.positions) >= 2]
-    if not found:
-        held = f"only {counted(points, 'separate point')}" if points else "no line"
+def _survey(lines: list[Line], point_count: int, pick: str | None) -> Survey:
+    ways = ways_of(lines)
+    if not ways:
+        held = f"only {counted(point_count, 'separate point')}" if point_count else "no line"
         raise InputError(f"it holds {held}, not a circuit: export the road itself, as a line, path or recorded track")
-    notes = []
-    if pick:
-        by_number = [entry for i, entry in enumerate(found, 1) if str(i) == pick]
-        picked = by_number or [entry for entry in found if pick.casefold() in entry[0].casefold()]
-        if not picked:
-            raise InputError(f"no line in it is called {pick!r}: choose from {_names(found)}")
-        found = picked
-    loops = [entry for entry in found if _comes_back(entry[1])]
-    if len(found) > 1 and len(loops) == 1:
-        notes.append(f"Used the one closed line, and ignored {counted(len(found) - 1, 'open one')}.")
-        found = loops
-    elif len(found) > 1 and not loops:
-        joined = shapely.line_merge(shapely.MultiLineString([rows[:, :2] for _, rows in found]))
-        rings = [part for part in shapely.get_parts(joined) if part.is_closed]
-        if len(rings) == 1:
-            notes.append(f"Joined the pieces of road that meet end to end, out of {len(found)}.")
-            found = [(found[0][0], _like(found[0][1], _rows(Line("", list(rings[0].coords)))))]
-    if len(found) > 1:
-        raise InputError(f"it holds several circuits or lines ({_names(found)}): keep one, or name one with --pick")
-    return Survey(from_degrees(found[0][1]), found[0][0], True, notes)
+    return choose_circuit(ways, pick)
 
 
-def _names(found: list[tuple[str, np.ndarray]]) -> str:
-    names = ", ".join(f"{i} {name[:40]}".strip() for i, (name, _) in enumerate(found[:_LISTED], 1))
-    return names + (f" and {len(found) - _LISTED} more" if len(found) > _LISTED else "")
+def _geometries(node: Any, name: str, properties: dict) -> Iterator[tuple[str, dict, dict]]:
+    """Each geometry, with the name and the properties of what holds it."""
+    if isinstance(node, list):
+        for child in node:
+            yield from _geometries(child, name, properties)
+    elif isinstance(node, dict):
+        properties = _as_dict(node.get("properties")) or properties
+        for holder in (node, _as_dict(node.get("properties")), _as_dict(properties.get("tags"))):
+            for key, value in holder.items():
+                if key.lower() == "name" and isinstance(value, str):
+                    name = value
+        if "coordinates" in node:
+            yield name, properties, node
+        for key in ("features", "geometry", "geometries"):
+            yield from _geometries(node.get(key), name, properties)
 
 
-def _comes_back(rows: np.ndarray) -> bool:
-    path = path_of(rows)
-    return len(path) >= 4 and abs(path[-1] - path[0]) <= 0.03 * np.abs(np.diff(path)).sum()
+def _geojson_lines(name: str, geometry: dict) -> Iterator[Line]:
+    kind = str(geometry.get("type"))
+    if kind not in ("LineString", "MultiLineString", "Polygon", "MultiPolygon"):
+        return
+    coordinates = _as_list(geometry["coordinates"])
+    for part in map(_as_list, coordinates if kind.startswith("Multi") else [coordinates]):
+        if kind.endswith("LineString"):
+            yield Line(name, part)
+        elif part:
+            outside, *holes = map(_as_list, part)
+            yield Line(name, outside, holes=holes)
 
 
-def _like(piece: np.ndarray, ring: np.ndarray) -> np.ndarray:
-    """A joined ring, starting where its first piece does and running the same way."""
-    ring = np.roll(ring[:-1], -int(np.abs(path_of(ring[:-1]) - path_of(piece)[0]).argmin()), axis=0)
-    ring = np.vstack([ring, ring[:1]])
-    return ring[::-1] if path_of(ring)[-2] == path_of(piece)[1] else ring
+def _memberships(properties: dict) -> list[Membership]:
+    """The relations of an OpenStreetMap way, as Overpass Turbo exports them."""
+    relations = properties.get("@relations")
+    if not isinstance(relations, list):
+        return []
+    return [(str(each.get("role") or ""), _as_dict(each.get("reltags"))) for each in map(_as_dict, relations)]
+
+
+def _as_dict(value: Any) -> dict:
+    return value if isinstance(value, dict) else {}
+
+
+def _as_list(value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise InputError(f"expected a list of coordinates, not {json.dumps(value)[:40]}")
+    return value
+
+
+def _gpx_line(way: Element) -> Line:
+    points = way.iter(f"{way.tag}pt")
+    return Line(way.findtext("name") or "", [(at.get("lon"), at.get("lat"), at.findtext("ele")) for at in points])
+
+
+def _kml_lines(placemark: Element) -> Iterator[Line]:
+    name = placemark.findtext("name") or ""
+    tags = {data.get("name", ""): data.findtext("value") for data in placemark.findall("extendeddata/data")}
+    shapes = list(placemark)
+    for shape in shapes:
+        if shape.tag == "multigeometry":
+            shapes.extend(shape)
+            continue
+        if shape.tag in ("linestring", "linearring"):
+            line = Line(name, _kml_positions(shape))
+        elif shape.tag in ("track", "multitrack"):
+            line = Line(name, [(coord.text or "").split() for coord in shape.iter("coord")])
+        elif shape.tag == "polygon":
+            outside, *holes = [_kml_positions(ring) for ring in shape.iter("linearring")] or [[]]
+            line = Line(name, outside, holes=holes)
+        else:
+            continue
+        if _has_stray_altitudes(line, shape.findtext(".//altitudemode")):
+            line = line._replace(positions=[position[:2] for position in line.positions])
+            tags[_CLAMPED] = "yes"
+        yield from tagged_lines(line, tags, [])
+
+
+def _kml_positions(shape: Element) -> list[list[str]]:
+    text = " ".join((shape.findtext("coordinates") or "").split())
+    if text and "," not in text:
+        raise InputError("its coordinates have no commas, so it is not valid KML: write each as longitude,latitude")
+    return [position.split(",") for position in re.sub(" ?, ?", ",", text).split()]
+
+
+def _has_stray_altitudes(line: Line, mode: str | None) -> bool:
+    """Whether a KML line has altitudes that are not the ground's.
+
+    Converters often give measured altitudes and no mode, so without a mode only a mixture with zeros is stray.
+    """
+    altitudes = [number(position[2], ".") for position in line.positions if len(position) > 2]
+    if not any(altitudes):
+        return False
+    if mode is None:
+        return altitudes.count(0) > _MOST_ZERO_ALTITUDES * len(altitudes)
+    return mode.strip() != "absolute"

@@ -7,25 +7,32 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from charset_normalizer.utils import any_specified_encoding
+
 from assets.files import MAX_FILE_BYTES, InputError, read_json
-from assets.text import decode_text
+from assets.text import WESTERN, decode_text
 from tracks import edits
 from tracks.centreline import sample_centreline
-from tracks.importing.building import build_points
+from tracks.importing import formats
+from tracks.importing.arrays import read_arrays
+from tracks.importing.building import NARROWEST_M, build_points
 from tracks.importing.maps import read_geojson, read_xml
-from tracks.importing.survey import Survey
+from tracks.importing.survey import Survey, WidthError, printable
 from tracks.importing.table import read_table
-from tracks.layout import FORMAT, MAX_NAME, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked
+from tracks.layout import FORMAT, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz")
-_TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB"
+SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm")
+
+_MAP_FIELD = re.compile(r'"(coordinates|features|geometries|elements)"\s*:')
+_TRACK_FIELD = re.compile(r'"(points|format)"\s*:')
+_CIRCUIT_FIELD = re.compile(r'"points"\s*:|"(x|lat|latitude|left\w*|inner\w*)"\s*:\s*[\[{]', re.IGNORECASE)
 
 
 class Options(NamedTuple):
     width_m: float | None = None  # in place of the file's widths
     scale: float | None = None  # metres in one of the file's units
     reverse: bool = False
-    pick: str | None = None  # the name or number of one line among several
+    pick: str | None = None  # the name or number of one line or loop among several
 
 
 class Circuit(NamedTuple):
@@ -37,90 +44,127 @@ AS_GIVEN = Options()
 
 
 def read_circuit(path: Path, options: Options = AS_GIVEN) -> Circuit:
-    """A layout that is sure to load, or an `InputError` that names the file and the cause."""
+    """A layout that is sure to load, or an `InputError` that names the file and the cause.
+
+    For a map with several plausible circuits, the error is a `tracks.importing.loops.SeveralLoopsError`.
+    """
     if options.width_m is not None and not MIN_WIDTH_M <= options.width_m <= MAX_WIDTH_M:
         raise InputError(f"the width must be {MIN_WIDTH_M} to {MAX_WIDTH_M} m, not {options.width_m:g}")
     if options.scale is not None and not 1e-6 <= options.scale <= 1e6:
         raise InputError(f"the scale must be a positive number up to a million, not {options.scale:g}")
     try:
-        text = _read_text(path)
-        is_json = text.lstrip()[:1] in "{[" or (path.suffix.lower() == ".json" and "<" not in text[:100])
-        if is_json and not re.search(r'"(coordinates|features|geometries)"\s*:', text):
-            circuit = Circuit(_adjusted(read_json(path, Layout, FORMAT), options), [])
-        else:
-            circuit = _built(_survey(text, is_json, options), path, options)
+        circuit = _read(path, options)
         sample_centreline(circuit.layout.points)
     except InputError as error:
-        if str(error).startswith(f"{path}: "):
-            raise
-        raise InputError(f"{path}: {error}") from error
+        if not str(error).startswith(f"{path}: "):
+            error.args = (f"{path}: {error}",)
+        raise
     return circuit
 
 
 def holds_circuit(path: Path) -> bool:
     """Whether a file is meant as a circuit, and not as a driver. It may still be a faulty one."""
     if path.suffix.lower() != ".json":
-        return path.suffix.lower() in SUFFIXES
+        return path.suffix.lower() in SUFFIXES + formats.SUFFIXES
     try:
-        return bool(re.search(r'"(points|coordinates|features)"\s*:', _read_text(path)))
+        text = _as_text(_read_bytes(path))
     except InputError:
         return False
+    return bool(_CIRCUIT_FIELD.search(text) or _MAP_FIELD.search(text))
 
 
-def _read_text(path: Path) -> str:
+def _read(path: Path, options: Options) -> Circuit:
+    raw = _read_bytes(path)
+    try:
+        text = _as_text(raw)
+    except InputError:
+        formats.check_format(raw)
+        raise
+    if _is_json(text, path) and _TRACK_FIELD.search(text) and not _MAP_FIELD.search(text):
+        return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), [])
+    formats.check_format(raw)
+    try:
+        return _imported(text, path, options)
+    except WidthError:
+        # If another width does not help, what stops this second try is the real cause.
+        _imported(text, path, options._replace(width_m=NARROWEST_M))
+        raise
+
+
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            return _within_limit(file.read(MAX_FILE_BYTES + 1))
     except OSError as error:
         raise InputError(str(error.strerror)) from error
-    if len(raw) <= MAX_FILE_BYTES and raw.startswith(b"PK\x03\x04"):
-        raw = _unzipped(raw)
+
+
+def _within_limit(raw: bytes) -> bytes:
     if len(raw) > MAX_FILE_BYTES:
-        raise InputError(_TOO_LARGE)
+        raise InputError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    return raw
+
+
+def _as_text(raw: bytes) -> str:
+    if raw.startswith(b"PK\x03\x04"):
+        raw = _root_document(raw)
     try:
-        text = decode_text(raw).lstrip("\ufeff").rstrip("\0")
+        text = decode_text(raw, _code_pages(raw)).lstrip("\ufeff").rstrip("\0")
     except ValueError as error:
-        raise InputError(f"{error}: save the circuit as CSV, GeoJSON, GPX or KML") from error
+        raise InputError(f"{error}: save the circuit as CSV, GeoJSON, GPX or KML, in UTF-8") from error
     if not text.strip():
         raise InputError("the file is empty")
     return text
 
 
-def _unzipped(raw: bytes) -> bytes:
-    """The KML inside a KMZ."""
+def _code_pages(raw: bytes) -> tuple[str, ...]:
+    """The one that an XML file declares, or else the usual ones."""
+    declaration = re.match(rb"\s*<\?xml[^>]*>", raw)
+    declared = any_specified_encoding(declaration[0]) if declaration else None
+    return WESTERN if declared is None or declared.startswith(("utf", "ascii")) else (declared,)
+
+
+def _root_document(raw: bytes) -> bytes:
+    """The KML inside a KMZ: doc.kml, or else the first that is least deep in folders."""
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            for name in archive.namelist():
-                if name.lower().endswith(".kml"):
-                    with archive.open(name) as file:
-                        return file.read(MAX_FILE_BYTES + 1)
+            names = [name for name in archive.namelist() if name.lower().endswith(".kml")]
+            if not names:
+                raise InputError("it is a workbook or an archive: save the circuit as CSV, or unpack it")
+            with archive.open(min(names, key=lambda name: (name.count("/"), name.lower() != "doc.kml"))) as file:
+                return _within_limit(file.read(MAX_FILE_BYTES + 1))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
         raise InputError(f"it is a damaged or locked archive ({error})") from error
-    raise InputError("it is a workbook or an archive: save the circuit as CSV, or unpack it")
 
 
-def _survey(text: str, is_json: bool, options: Options) -> Survey:
-    if is_json:
-        return read_geojson(text, options.pick)
+def _is_json(text: str, path: Path) -> bool:
+    return text.lstrip()[:1] in "{[" or (path.suffix.lower() == ".json" and "<" not in text[:100])
+
+
+def _survey(text: str, path: Path, options: Options) -> Survey:
+    needs_widths = options.width_m is None
+    if _is_json(text, path):
+        return read_geojson(text, options.pick) if _MAP_FIELD.search(text) else read_arrays(text, needs_widths)
     if text.lstrip().startswith("<"):
         return read_xml(text, options.pick)
-    return read_table(text, widths=options.width_m is None)
+    return read_table(text, needs_widths)
 
 
-def _built(survey: Survey, path: Path, options: Options) -> Circuit:
+def _imported(text: str, path: Path, options: Options) -> Circuit:
+    survey = _survey(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
-    name = _printable(survey.name) or _printable(path.stem.replace("_", " ")) or "Imported"
-    layout = Layout(name=name, about=f"Imported from {_printable(path.name)}.", points=tuple(points))
+    name = printable(survey.name) or printable(path.stem.replace("_", " ")) or "Imported"
+    layout = Layout(name=name, about=f"Imported from {printable(path.name)}.", points=tuple(points))
     return Circuit(checked(layout), survey.notes)
-
-
-def _printable(text: str) -> str:
-    return "".join(filter(str.isprintable, text))[:MAX_NAME].strip()
 
 
 def _adjusted(layout: Layout, options: Options) -> Layout:
     if options == AS_GIVEN:
         return layout
-    layout = edits.scaled(layout, options.scale) if options.scale else layout
-    layout = edits.with_width(layout, options.width_m) if options.width_m else layout
-    return checked(edits.reverse(layout) if options.reverse else layout)
+    if options.scale:
+        layout = edits.scaled(layout, options.scale)
+    if options.width_m:
+        layout = edits.with_width(layout, options.width_m)
+    if options.reverse:
+        layout = edits.reverse(layout)
+    return checked(layout)

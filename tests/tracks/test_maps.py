@@ -1,0 +1,209 @@
+"""Finding the circuit in a map."""
+
+import io
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from assets.files import InputError
+from tests.tracks.surveys import (
+    as_features,
+    as_kml,
+    bean,
+    closed,
+    eight,
+    generated_ring,
+    imported,
+    in_degrees,
+    in_pieces,
+    pit_lane,
+)
+from tracks.importing.loops import SeveralLoopsError
+from tracks.importing.maps import read_geojson
+from tracks.importing.survey import path_of
+from tracks.rings import headings, perimeter, respace
+
+RING = bean(120)
+LENGTH = approx(perimeter(RING), rel=0.004)
+RACEWAY = {"highway": "raceway"}
+THIRDS = [RING[:41], RING[40:81], closed(RING)[80:]]
+SQUARE = np.array([-250 - 250j, 250 - 250j, 250 + 250j, -250 + 250j])
+OVAL = respace(np.concatenate([(end := 60 * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 60))) + 200, -end - 200]))[0]
+OVAL = np.roll(OVAL, 200)  # starts in the middle of a straight
+
+
+def surveyed_m(ways, pick=None):
+    return perimeter(path_of(read_geojson(as_features(ways), pick).rows))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_shuffled_ways_with_a_pit_lane_and_gaps_give_the_circuit(tmp_path, seed):
+    ring = generated_ring(seed % 3)
+    track, _ = imported(tmp_path, as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
+    assert track.length_m == approx(perimeter(ring), rel=0.02)
+
+
+def test_a_pit_lane_without_tags_is_told_by_its_turns():
+    ring = OVAL[::4]
+    lane = (OVAL + pit_lane(OVAL))[::4][np.arange(-30, 31)]
+    survey = read_geojson(as_features([(lane, {}), (ring[:100], {}), (closed(ring)[99:], {})]))
+    assert np.ptp(path_of(survey.rows).imag) == approx(120, abs=1)
+    assert "--pick gives another way round" in " ".join(survey.notes)
+
+
+def with_a_short_cut(tags=RACEWAY):
+    link = 60 * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 20)) + 100
+    at = [int(np.abs(OVAL - end).argmin()) for end in link[[0, -1]]]
+    ways = [OVAL[at[0] : at[1] + 1], np.concatenate([OVAL[at[1] :], OVAL[: at[0] + 1]]), link]
+    return [(way, tags) for way in ways]
+
+
+@pytest.mark.parametrize("tags", [RACEWAY, {}])
+def test_several_layouts_are_offered_and_each_can_be_picked(tmp_path, tags):
+    text = as_features(with_a_short_cut(tags))
+    with pytest.raises(SeveralLoopsError, match=r"circuit\.csv: .*4 \(1,177 m\), 5 \(977 m\).*--pick") as refusal:
+        imported(tmp_path, text)
+    loops = pickle.loads(pickle.dumps(refusal.value)).loops
+    assert len(loops) == 2
+    for loop in loops:
+        assert imported(tmp_path, text, pick=loop.pick)[0].length_m == approx(loop.length_m, rel=0.005)
+        assert perimeter(loop.outline @ [1, 1j]) == approx(loop.length_m, rel=0.005)
+
+
+def test_tags_set_the_raceway_apart_from_what_surrounds_it():
+    others = [
+        ([SQUARE], {"leisure": "sports_centre"}),
+        ([SQUARE / 5], {"building": "yes"}),
+        (closed(SQUARE * 1.2), {"highway": "service"}),
+        (closed(SQUARE * 1.1), {"barrier": "fence"}),
+    ]
+    assert surveyed_m([*others, *((way, RACEWAY | {"name": "Pit Straight"}) for way in THIRDS)]) == LENGTH
+
+
+def test_a_raceway_may_be_completed_by_public_roads():
+    ways = [(THIRDS[0], RACEWAY), *((way, {"highway": "primary"}) for way in THIRDS[1:])]
+    assert surveyed_m([*ways, (closed(SQUARE), {"highway": "service"})]) == LENGTH
+
+
+def test_one_way_signs_give_the_direction(tmp_path):
+    ways = [(THIRDS[0][::-1], RACEWAY), *((way, RACEWAY | {"oneway": "yes"}) for way in THIRDS[1:])]
+    assert imported(tmp_path, as_features(ways))[0].line["curvature"].sum() > 0
+
+
+def test_ways_that_overlap_or_come_twice_are_driven_once():
+    ways = [RING[:43], RING[40:81], RING[40:81][::-1], np.append(RING[72:], RING[:2])]
+    assert surveyed_m([(way, {}) for way in ways]) == LENGTH
+
+
+def test_a_figure_of_eight_in_pieces_is_one_circuit():
+    ring = closed(eight())
+    assert surveyed_m([(ring[:100], {}), (ring[99:], {})]) == approx(perimeter(ring), rel=0.004)
+
+
+def test_a_wide_gap_is_named_and_nothing_else_stands_in(tmp_path):
+    ways = [(way, RACEWAY) for way in (THIRDS[0][:-5], *THIRDS[1:])]
+    with pytest.raises(InputError, match=r"gap of 31 m at latitude 60\.00"):
+        imported(tmp_path, as_features([*ways, (closed(SQUARE), {"highway": "service"}), ([SQUARE], {})]))
+
+
+def test_a_street_map_is_refused_with_the_way_out(tmp_path):
+    streets = [np.array([0, step]) + 100 * complex(x, y) for x in range(7) for y in range(7) for step in (100, 100j)]
+    with pytest.raises(InputError, match="too many loops"):
+        imported(tmp_path, as_features([(street, {"highway": "residential"}) for street in streets]))
+
+
+def test_a_sites_outline_is_not_the_road_unless_it_is_picked(tmp_path):
+    site = as_features([([RING], {"leisure": "sports_centre"})])
+    with pytest.raises(InputError, match=r"outline of a site.*--pick 1"):
+        imported(tmp_path, site)
+    assert imported(tmp_path, site, pick="1")[0].length_m == LENGTH
+    assert "outline of an area" in imported(tmp_path, as_features([([RING], {})]))[1]
+    assert "outline of an area" in imported(tmp_path, as_features([([RING, RING / 10], {})]))[1]
+
+
+@pytest.mark.parametrize("form", ["polygon", "two lines"])
+def test_a_polygon_with_a_hole_is_a_road(tmp_path, form):
+    outer, inner = (ring + side * 5j * headings(ring) for ring, side in ((bean(150), -1), (bean(111)[::-1], -1)))
+    ways = [([outer, inner], {})] if form == "polygon" else [(closed(outer), {}), (closed(inner), {})]
+    track, _ = imported(tmp_path, as_features(ways))
+    assert track.length_m == LENGTH
+    assert 2 * track.line["half_width_m"] == approx(10, abs=0.5)
+
+
+def osm_elements():
+    """The oval and its short cut, as the circuits of two relations."""
+    elements = []
+    for number, (way, _) in enumerate(with_a_short_cut()):
+        ids = [1000 * number + i for i in range(len(way))]
+        elements += [
+            {"type": "node", "id": i, "lon": x, "lat": y} for i, (x, y) in zip(ids, in_degrees(way), strict=True)
+        ]
+        elements.append({"type": "way", "id": number, "nodes": ids, "tags": {"highway": "primary"}})
+    for name, ways in (("Grand Prix", (0, 1)), ("Club", (1, 2))):
+        members = [{"type": "way", "ref": way, "role": ""} for way in ways]
+        elements.append({"type": "relation", "id": 9, "members": members, "tags": {"type": "circuit", "name": name}})
+    return elements
+
+
+def as_osm_xml(element, tag=None):
+    attributes = " ".join(f'{key}="{value}"' for key, value in element.items() if isinstance(value, str | int | float))
+    inside = [f'<nd ref="{node}"/>' for node in element.get("nodes", [])]
+    inside += [f'<tag k="{key}" v="{value}"/>' for key, value in element.get("tags", {}).items()]
+    inside += [as_osm_xml(member, "member") for member in element.get("members", [])]
+    return f"<{tag or element['type']} {attributes}>{''.join(inside)}</{tag or element['type']}>"
+
+
+@pytest.mark.parametrize("form", ["xml", "json"])
+def test_openstreetmaps_own_formats_name_their_circuits(tmp_path, form):
+    elements = osm_elements()
+    text = f"<osm>{''.join(map(as_osm_xml, elements))}</osm>" if form == "xml" else json.dumps({"elements": elements})
+    with pytest.raises(SeveralLoopsError, match=r"Grand Prix \(1,177 m\).*Club \(977 m\)"):
+        imported(tmp_path, text)
+    track, _ = imported(tmp_path, text, pick="club")
+    assert (track.name, track.length_m) == ("Club", approx(977, rel=0.005))
+
+
+def kml_with_altitudes(altitudes, mode):
+    points = " ".join(f"{x},{y},{z}" for (x, y), z in zip(in_degrees(RING), altitudes, strict=True))
+    mode = f"<altitudeMode>{mode}</altitudeMode>" if mode else ""
+    return f"<kml><Placemark><LineString>{mode}<coordinates>{points}</coordinates></LineString></Placemark></kml>"
+
+
+@pytest.mark.parametrize("mode", ["clampToGround", ""])
+def test_stray_altitudes_on_the_ground_are_not_hills(tmp_path, mode):
+    track, notes = imported(tmp_path, kml_with_altitudes(np.where(np.arange(120) < 20, 130, 0), mode))
+    assert not track.line["height_m"].any()
+    assert "Dropped altitudes" in notes
+
+
+@pytest.mark.parametrize("mode", ["absolute", ""])
+def test_measured_altitudes_are_hills(tmp_path, mode):
+    track, _ = imported(tmp_path, kml_with_altitudes(100 + RING.real / 20, mode))
+    assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("windows-1251", "Сочи"), ("Shift_JIS", "鈴鹿"), ("ISO-8859-2", "Łódź")]
+)
+def test_an_xml_files_declared_encoding_is_honoured(tmp_path, encoding, name):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + as_kml(RING).replace("<Line", f"<name>{name}</name><Line")
+    assert imported(tmp_path, text.encode(encoding))[0].name == name
+
+
+@pytest.mark.parametrize("root", ["doc.kml", "circuit.kml"])
+def test_a_kmzs_root_document_is_the_one_read(tmp_path, root):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("files/overlay.kml", as_kml(2 * RING))
+        archive.writestr(root, as_kml(RING))
+    assert imported(tmp_path, packed.getvalue())[0].length_m == LENGTH
+
+
+def test_a_loop_can_be_picked_among_the_ways_of_one_name():
+    ways = [*with_a_short_cut({"name": "Ring"}), (closed(RING + 2000), {"name": "Karts"})]
+    with pytest.raises(SeveralLoopsError) as refusal:
+        surveyed_m(ways, "ring")
+    assert [surveyed_m(ways, loop.pick) for loop in refusal.value.loops] == approx([1177, 977], abs=2)

@@ -1,0 +1,113 @@
+"""The centre line and the widths of a road that is given by its two edges."""
+
+import numpy as np
+import shapely
+from scipy.spatial import Delaunay, QhullError
+
+from assets.files import InputError
+from tracks.importing.recording import check_closes
+from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, X, Y, blank_rows, distances_along, path_of
+from tracks.rings import headings, plane
+
+_MOST_SLANT = 1.25
+"""Points face each other if they are at most this many times as far apart as the edges are."""
+_LEAST_USED = 0.8  # share of the points that the road must pass between
+_LONGEST_RUNG = 8  # times the usual one; a longer one leaps a part of the road that is missing
+_MOST_POINTS = 20_000  # on an edge that is filled in
+_LEAST_BANKING_DEG = 0.5
+
+
+def between_edges(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
+    """Each edge is rows in order round the circuit. The road runs the way that the first does."""
+    if min(len(first), len(second)) < 4:
+        raise InputError("one of its edges has fewer than 4 points: give both edges all the way round")
+    apart = distances_between(path_of(first), path_of(second))
+    if not np.median(apart) > 0:
+        raise InputError("its two edges are the same line: keep one, headed x and y")
+    if not _face_each_other(first, second, apart):
+        step = float(np.median(apart)) / 3
+        first, second = _rungs(_filled_in(first, step), _filled_in(second, step), "edges")
+    notes.append("Took the centre line and the widths from its two edges.")
+    return _middle(first, second, geographic, notes)
+
+
+def between_cones(left: np.ndarray, right: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
+    """The cones may come in any order."""
+    left, right = _rungs(left, right, "rows of cones")
+    if np.median(_leftward(left, right)) < 0:
+        left, right = left[::-1], right[::-1]
+    notes.append("Took the centre line and the widths from its two rows of cones.")
+    return _middle(left, right, geographic, notes)
+
+
+def distances_between(path: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """From about 200 points of one path to another."""
+    return shapely.distance(shapely.points(plane(_sampled(path))), shapely.LineString(plane(other)))
+
+
+def _sampled(values: np.ndarray) -> np.ndarray:
+    return values[:: len(values) // 200 + 1]
+
+
+def _face_each_other(first: np.ndarray, second: np.ndarray, apart: np.ndarray) -> bool:
+    if len(first) != len(second):
+        return False
+    across = _sampled(np.abs(path_of(first) - path_of(second)))
+    return bool(np.mean(across <= _MOST_SLANT * apart) > 0.9)
+
+
+def _filled_in(edge: np.ndarray, step: float) -> np.ndarray:
+    """A closed edge with a point at every step."""
+    check_closes(path_of(edge))
+    closed = np.vstack([edge, edge[:1]])
+    along = distances_along(path_of(closed))
+    at = np.linspace(0, along[-1], int(np.clip(along[-1] / step, 8, _MOST_POINTS)), endpoint=False)
+    return np.column_stack([np.interp(at, along, column) for column in closed.T])
+
+
+def _rungs(first: np.ndarray, second: np.ndarray, noun: str) -> tuple[np.ndarray, np.ndarray]:
+    """The two ends of lines across the road, in order round it, from the first point of `first` onwards.
+
+    In a Delaunay triangulation, the triangles with corners on both edges pave the road. Each has two sides that cross
+    it, and shares each with a neighbour.
+    """
+    import networkx  # type: ignore[import-untyped]  # slow to import, and seldom needed
+
+    rows = np.vstack([first, second])
+    refusal = InputError(f"its two {noun} do not enclose one road: both must go all the way round, without crossing")
+    try:
+        triangles = np.sort(Delaunay(plane(path_of(rows) - path_of(rows).mean())).simplices)
+    except QhullError as error:
+        raise refusal from error
+    paving = networkx.Graph()
+    for low, middle, high in triangles.tolist():
+        if low < len(first) <= high:
+            paving.add_edge((low, high), (middle, high) if middle < len(first) else (low, middle))
+    rungs = np.array(max(networkx.cycle_basis(paving), key=len, default=[]))
+    if len(np.unique(rungs)) < _LEAST_USED * len(np.unique(path_of(rows))):
+        raise refusal
+    lengths = np.abs(np.diff(path_of(rows)[rungs]))
+    if lengths.max() > _LONGEST_RUNG * np.median(lengths):
+        raise refusal
+    if np.sign(np.diff(rungs[:, 0])).sum() < 0:
+        rungs = rungs[::-1]
+    ends = rows[np.roll(rungs, -int(rungs[:, 0].argmin()), axis=0)]
+    ends = (ends + np.roll(ends, -1, axis=0)) / 2  # neighbouring rungs slant opposite ways
+    return ends[:, 0], ends[:, 1]
+
+
+def _leftward(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """How far the first edge is to the left of the second, square to the road."""
+    along = headings(path_of(first) + path_of(second))
+    return ((path_of(first) - path_of(second)) * along.conj()).imag
+
+
+def _middle(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
+    leftward = _leftward(first, second)
+    rows = blank_rows(len(first))
+    rows[:, [X, Y, HEIGHT]] = ((first + second) / 2)[:, [X, Y, HEIGHT]]
+    rows[:, RIGHT] = rows[:, LEFT] = np.abs(leftward) / 2
+    rise = (first[:, HEIGHT] - second[:, HEIGHT]) * np.sign(leftward)
+    banking = np.degrees(np.arctan2(rise, np.abs(leftward)))
+    is_banked = (np.abs(banking) > _LEAST_BANKING_DEG).any()
+    return Survey(rows, geographic=geographic, notes=notes, banking_deg=banking if is_banked else None)

@@ -1,0 +1,39 @@
+"""Formats that people bring and that are not read: how each is recognised, and the way out."""
+
+import re
+
+from assets.files import InputError
+
+SUFFIXES = (".vbo", ".nmea", ".npy", ".npz", ".fit", ".tcx", ".shp", ".gpkg", ".pbf")
+
+_TO_GPX = "convert it to GPX, for example with GPSBabel"
+_TO_GEOJSON = "convert it to GeoJSON, for example with QGIS"
+_TO_CSV = "save the points as CSV, with the headings x and y"
+_TRACE = "trace the circuit in a map program, and save the line as KML or GeoJSON"
+_SEARCHED_BYTES = 8192
+
+_FORMATS = (  # a pattern for the start of the file, what it is, and the way out
+    (rb"(?im)^\[column names\]", "a Racelogic VBO log", "export it as GPX, or as CSV in degrees"),
+    (rb"(?m)^\$G[A-Z](RMC|GGA|GLL|GSV|GSA|VTG),", "an NMEA log", _TO_GPX),
+    (rb"(?s)\A.{8}\.FIT", "a FIT recording", _TO_GPX),
+    (rb"<TrainingCenterDatabase\b", "a TCX recording", _TO_GPX),
+    (rb"(?s)\A\x93NUMPY|\APK\x03\x04.{26}[\w ./-]+\.npy", "a NumPy array", f"{_TO_CSV} (numpy.savetxt)"),
+    (rb"\AMATLAB \d.*MAT-file", "a MATLAB file", _TO_CSV),
+    (rb"\APAR1", "a Parquet table", _TO_CSV),
+    (rb"\A\xd0\xcf\x11\xe0", "an Excel workbook or another Office file", "save the circuit as CSV"),
+    (rb"\A\x00\x00\x27\x0a", "a shapefile", _TO_GEOJSON),
+    (rb"\ASQLite format 3", "a GeoPackage or another SQLite database", _TO_GEOJSON),
+    (rb"(?s)\A.{6}OSMHeader", "an OpenStreetMap PBF extract", "export the circuit's area as .osm or GeoJSON"),
+    (rb'"type"\s*:\s*"Topology"', "TopoJSON", _TO_GEOJSON),
+    (rb"\A\s*0\s+SECTION\s", "a DXF drawing", _TO_CSV),
+    (rb"\A\s*(<[?!][^>]*>\s*)*<svg\b", "an SVG drawing", _TO_CSV),
+    (rb"\A(\x89PNG|\xff\xd8\xff|GIF8|%PDF-)", "a picture or a PDF", _TRACE),
+    (rb"\A\x1f\x8b", "a gzip archive", "unpack it"),
+)
+
+
+def check_format(raw: bytes) -> None:
+    """Refuse, by name, a format that is known and not read."""
+    for pattern, name, way_out in _FORMATS:
+        if re.search(pattern, raw[:_SEARCHED_BYTES]):
+            raise InputError(f"it is {name}, which Evolap does not read: {way_out}")

@@ -1,0 +1,257 @@
+"""Choosing the circuit among the ways of a map."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import cKDTree
+
+from assets.files import InputError
+from tracks.importing.edges import between_edges, distances_between
+from tracks.importing.laps import find_lap
+from tracks.importing.lines import Kind, Way
+from tracks.importing.network import WIDEST_GAP_M, Network, TooManyRoutesError
+from tracks.importing.survey import Survey, X, Y, counted, distances_along, from_degrees, from_degrees_together, path_of
+from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
+from tracks.rings import perimeter, plane, turns
+
+_CLOSING_SHARE = 0.03  # of a line's length, which may be missing at its end
+_ALONGSIDE_M, _ALIKE_LENGTH = 50.0, 0.05
+"""Loops that stay this close, and differ by this share of their length, are one circuit with and without a detour."""
+_EDGES_APART_M = (2.0, 30.0)  # for two closed lines to be the edges of one road
+_MOST_OFFERED = 60
+_MOST_JOINED = 24  # loops of several ways that are offered; the longest
+_LISTED = 6
+_OUTLINE_POINTS = 400
+
+
+class Loop(NamedTuple):
+    """A circuit that a map may be meant as."""
+
+    pick: str  # for `Options.pick`
+    name: str  # may be empty
+    length_m: float
+    outline: np.ndarray  # [point, (x, y)] in metres east and north, from an origin that all loops of a file share
+
+
+class SeveralLoopsError(InputError):
+    """A map holds several plausible circuits. Read it again with the `pick` of one."""
+
+    def __init__(self, message: str, loops: tuple[Loop, ...] = ()) -> None:
+        super().__init__(message)
+        self.loops = loops
+
+
+@dataclass(eq=False)
+class _Candidate:
+    pick: str  # a whole way keeps its own number; loops of several ways are numbered after the last way
+    name: str
+    ways: list[Way]
+    rows: np.ndarray  # in degrees; may be more than one lap
+    ring: np.ndarray  # one lap, in the ways' metres
+    length_m: float
+    gaps_m: list[float] = field(default_factory=list)
+    is_drivable: bool = True
+    hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
+
+    @cached_property
+    def outline(self) -> np.ndarray:
+        closed = np.append(self.ring, self.ring[0])
+        along = distances_along(closed)
+        return np.interp(np.linspace(0, along[-1], _OUTLINE_POINTS, endpoint=False), along, closed)
+
+    def is_alongside(self, other: "_Candidate") -> bool:
+        if abs(self.length_m - other.length_m) > _ALIKE_LENGTH * self.length_m:
+            return False
+        apart_m = cKDTree(plane(other.outline)).query(plane(self.outline))[0].max()
+        return bool(apart_m < np.hypot(_ALONGSIDE_M, self.length_m / _OUTLINE_POINTS / 2))
+
+    def describe(self) -> str:
+        return f"{self.pick} {self.name[:40]}".strip() + f" ({self.length_m:,.0f} m)"
+
+
+def choose_circuit(ways: list[Way], pick: str | None) -> Survey:
+    """`pick` is the number of a line or of a loop, part of a name, or NAME#NUMBER for a loop of the ways so named."""
+    if not pick:
+        is_plain = len(ways) == 1 and ways[0].kind not in (Kind.SITE, Kind.THING)
+        return _survey(_as_it_is(ways[0]), []) if is_plain else _best(_candidates(ways), ways)
+    if loop := _by_number(ways, pick):
+        return _survey(loop, [])
+    named = _by_name(ways, pick)
+    if not named:
+        names = list(dict.fromkeys(f"{way.number} {way.name[:40]}".strip() for way in ways))
+        raise InputError(f"no line in it is called {pick!r}: choose from {_listed(names)}")
+    return _survey(_as_it_is(named[0]), []) if len(named) == 1 else _best(_candidates(named, pick), named)
+
+
+def _by_name(ways: list[Way], name: str) -> list[Way]:
+    exact = [way for way in ways if way.name.casefold() == name.casefold()]
+    return exact or [way for way in ways if name.casefold() in way.name.casefold()]
+
+
+def _by_number(ways: list[Way], pick: str) -> _Candidate | None:
+    for way in ways:
+        if str(way.number) == pick:
+            return _as_it_is(way)
+    name, _, number = pick.rpartition("#")
+    among = _by_name(ways, name) if name else ways
+    if not number.isdecimal() or len(among) < 2:
+        return None
+    return next((loop for loop in _candidates(among, name) if loop.pick == pick), None)
+
+
+def _candidates(ways: list[Way], picked_name: str = "") -> list[_Candidate]:
+    """The plausible loops of raceway; failing that, with other roads too; failing that, the outlines of areas."""
+    raceways = [way for way in ways if way.kind is Kind.RACEWAY]
+    roads = [way for way in ways if way.kind in (Kind.RACEWAY, Kind.ROAD)]
+    found = _loops(raceways)
+    if not found and len(roads) > len(raceways):
+        found = _loops(roads)
+        found = [loop for loop in found if not raceways or set(loop.ways) & set(raceways)]
+    if not found and not raceways:
+        found = _loops([way for way in ways if way.kind is Kind.AREA])
+    if not found:
+        raise _no_loop(raceways or roads, ways)
+    for number, loop in enumerate((loop for loop in found if not loop.pick), ways[-1].number + 1):
+        loop.pick = f"{picked_name}#{number}" if picked_name else str(number)
+    return found
+
+
+def _loops(ways: list[Way]) -> list[_Candidate]:
+    """The plausible loops that these ways make, alone or joined."""
+    whole = [loop for loop in map(_whole_loop, ways) if loop]
+    # A line that passes over itself would meet the others once for each lap.
+    lapping = {loop.ways[0] for loop in whole if len(loop.ring) < len(loop.rows)}
+    joinable = [way for way in ways if way not in lapping and way.hole is None and way.kind is not Kind.AREA]
+    try:
+        routes = Network(joinable).routes() if len(joinable) > 1 else []
+    except TooManyRoutesError as error:
+        if not whole:
+            raise InputError(
+                "its roads make too many loops to list: export only the circuit's, or give their name with --pick"
+            ) from error
+        routes = []
+    joined = [
+        _Candidate("", each.name, each.ways, each.rows, each.path, _length_m(each.rows), each.gaps_m, each.is_drivable)
+        for each in routes
+    ]
+    joined.sort(key=lambda loop: -loop.length_m)
+    road_m = sum(distances_along(way.path)[-1] for way in ways)
+
+    def is_plausible(loop: _Candidate) -> bool:
+        is_all_there_is = distances_along(loop.ring)[-1] > 0.8 * road_m
+        return is_all_there_is or (loop.is_drivable and MIN_LENGTH_M <= loop.length_m <= MAX_LENGTH_M)
+
+    joined = [loop for loop in joined if is_plausible(loop)]
+    joined = [loop for loop in joined if loop.is_drivable] or joined
+    return [loop for loop in whole if is_plausible(loop)] + joined
+
+
+def _length_m(rows: np.ndarray) -> float:
+    return perimeter(path_of(from_degrees(rows)))
+
+
+def _as_it_is(way: Way) -> _Candidate:
+    return _Candidate(str(way.number), way.name, [way], way.rows, way.path, _length_m(way.rows), hole=way.hole)
+
+
+def _whole_loop(way: Way) -> _Candidate | None:
+    """The way, if it holds a lap or comes back to its start."""
+    along = distances_along(way.path)
+    if len(way.path) < 4 or not along[-1]:
+        return None
+    if along[-1] > MIN_LENGTH_M and not shapely.LineString(plane(way.path)).is_simple:
+        path = path_of(from_degrees(way.rows))
+        if lap := find_lap(path):
+            first, last = np.searchsorted(distances_along(path), [lap.start_m, lap.end_m])
+            return replace(_as_it_is(way), ring=way.path[first : max(last, first + 1)], length_m=lap.length_m)
+    return _as_it_is(way) if abs(way.path[-1] - way.path[0]) <= _CLOSING_SHARE * along[-1] else None
+
+
+def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
+    if not roads:
+        longest = max(ways, key=lambda way: distances_along(way.path)[-1])
+        what = {Kind.SITE: "the outline of a site", Kind.PIT_LANE: "a pit lane", Kind.AREA: "a small area"}
+        return InputError(
+            f"it holds no road: its longest line is {what.get(longest.kind, 'a building or the like')}, which is "
+            f"probably not the circuit. Export the raceway, or give --pick {longest.number} to drive round that line"
+        )
+    gap = Network(roads).narrowest_break()
+    if gap is None:
+        return InputError(f"its roads make no loop of {MIN_LENGTH_M} to {MAX_LENGTH_M:,} m: export the whole circuit")
+    gap_m, row = gap
+    return InputError(
+        f"it is an open road, not a circuit: it has a gap of {gap_m:,.0f} m at latitude {row[Y]:.5f}, longitude "
+        f"{row[X]:.5f}, and only gaps of up to {WIDEST_GAP_M:g} m are closed. Add the missing road"
+    )
+
+
+def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
+    if road := _road_between(found):
+        return _survey(road, [])
+    whole = [loop for loop in found if len(loop.ways) == 1]
+    if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in found):
+        best = whole[0]  # the other ways only branch off it
+    else:
+        circuits = _distinct(found)
+        if len(circuits) > 1:
+            raise SeveralLoopsError(
+                f"it holds several circuits: {_listed([loop.describe() for loop in circuits])}. Name one with --pick",
+                tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in circuits),
+            )
+        best = circuits[0]
+    notes = []
+    ignored = [way for way in ways if way not in best.ways]
+    if ignored:
+        ignored_m = sum(distances_along(way.path)[-1] for way in ignored)
+        notes.append(f"Ignored {counted(len(ignored), 'other line')}, {ignored_m:,.0f} m in all.")
+    if len(found) > 1:
+        others = _listed([loop.describe() for loop in found if loop is not best])
+        notes.append(f"Took loop {best.describe()}; --pick gives another way round: {others}.")
+    return _survey(best, notes)
+
+
+def _road_between(found: list[_Candidate]) -> _Candidate | None:
+    """Two loops as one road, if they are its inner and outer edges."""
+    if len(found) != 2 or any(loop.hole is not None or len(loop.ring) < len(loop.rows) for loop in found):
+        return None
+    first, second = found
+    apart_m = np.append(distances_between(first.ring, second.ring), distances_between(second.ring, first.ring))
+    if _EDGES_APART_M[0] <= apart_m.min() and np.percentile(apart_m, 95) <= _EDGES_APART_M[1]:
+        return replace(first, hole=second.rows)
+    return None
+
+
+def _distinct(found: list[_Candidate]) -> list[_Candidate]:
+    """One of each set of loops that run alongside each other: the one that turns least, as a pit lane adds turns."""
+    groups: list[list[_Candidate]] = []
+    for loop in found:
+        group = next((group for group in groups if loop.is_alongside(group[0])), None)
+        if group:
+            group.append(loop)
+        elif len(groups) < (_MOST_OFFERED if len(loop.ways) == 1 else _MOST_JOINED):
+            groups.append([loop])
+    return [min(group, key=lambda loop: np.abs(turns(loop.outline)).sum()) for group in groups]
+
+
+def _survey(loop: _Candidate, notes: list[str]) -> Survey:
+    if len(loop.ways) > 1:
+        notes.insert(0, f"Joined {len(loop.ways)} pieces of road.")
+    if loop.gaps_m:
+        notes.append(f"Closed {counted(len(loop.gaps_m), 'gap')} between pieces, of up to {max(loop.gaps_m):.0f} m.")
+    if skipped := sum(way.skipped for way in loop.ways):
+        notes.append(f"Skipped {counted(skipped, 'point')} without a position.")
+    if loop.hole is not None:
+        outer, inner = from_degrees_together([loop.rows, loop.hole])
+        if np.median(distances_between(path_of(outer), path_of(inner))) <= MAX_WIDTH_M:
+            return replace(between_edges(outer, inner, True, notes), name=loop.name)
+    if loop.hole is not None or loop.ways[0].kind is Kind.AREA:
+        notes.append("It is the outline of an area. If that is the site and not the road, export the road as a line.")
+    return Survey(from_degrees(loop.rows), loop.name, True, notes)
+
+
+def _listed(items: list[str]) -> str:
+    more = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
+    return ", ".join(items[:_LISTED]) + more

@@ -1,0 +1,227 @@
+"""The ways of a map as a graph, and the routes round it that a car could drive.
+
+Ways are cut into pieces at their junctions. Piece `i` has two ends, numbered `2 * i` and `2 * i + 1`, so `end ^ 1` is
+a piece's other end. A node of the graph is the end by which a car enters a piece, and an arc leads to each end that it
+can enter next.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from tracks.importing.lines import Way
+from tracks.importing.survey import distances_along
+from tracks.layout import MIN_LENGTH_M
+from tracks.rings import plane
+
+WIDEST_GAP_M = 25.0
+
+_REACH_M = WIDEST_GAP_M + 0.5  # allows for rounded coordinates
+_TOUCHING_M = 0.5
+_HEADING_OVER_M = 5.0
+_SHARPEST_JUNCTION_RAD = np.radians(110)
+_U_TURN_RAD = np.radians(135)
+_TURN_COST_M = 15.0  # per radian, when choosing what lies across a gap
+_JOINED_COST_M = 15.0  # of crossing a gap to an end that already touches another
+_MOST_CYCLES = 4000
+
+
+class TooManyRoutesError(Exception):
+    """The ways are a street map, with more routes than could be listed."""
+
+
+@dataclass
+class _Piece:
+    way: Way
+    span: slice  # of the way's points
+    names: set[str] = field(default_factory=set)  # of every way that runs along it
+
+    def __post_init__(self) -> None:
+        self.path = self.way.path[self.span]
+        self.length_m = float(distances_along(self.path)[-1])
+
+
+@dataclass
+class Route:
+    """One way round the network."""
+
+    ways: list[Way]
+    rows: np.ndarray  # in degrees, with the first repeated at the end
+    path: np.ndarray  # the same in the ways' metres
+    name: str  # one that most of it has, if any
+    gaps_m: list[float]
+    is_drivable: bool  # it has no U-turn at a junction, and keeps to one-way signs
+
+
+class Network:
+    def __init__(self, ways: list[Way]) -> None:
+        self._pieces = _cut_at_junctions(ways)
+        inward = [path for piece in self._pieces for path in (piece.path, piece.path[::-1])]
+        self._places = np.array([path[0] for path in inward])
+        self._inward = np.array([_heading(path) for path in inward])
+        self._tree = cKDTree(plane(self._places))
+        self._touching = [self._ends_near(end, _TOUCHING_M) for end in range(len(inward))]
+
+    def routes(self) -> list[Route]:
+        """Every route that joins two or more ways, once, starting with the way that comes first in the file."""
+        import networkx  # type: ignore[import-untyped]  # slow to import, and seldom needed
+
+        graph = networkx.DiGraph()
+        for end in range(len(self._places)):
+            for other in self._leads_to(end):
+                graph.add_edges_from([(end ^ 1, other), (other ^ 1, end)])
+        graph.remove_edges_from(list(networkx.selfloop_edges(graph)))
+        cycles = list(islice(networkx.simple_cycles(graph), _MOST_CYCLES))
+        if len(cycles) == _MOST_CYCLES:
+            raise TooManyRoutesError
+        routes = []
+        for entries in sorted(_from_lowest(cycle) for cycle in cycles):
+            pieces = {entry // 2 for entry in entries}
+            is_mirror = entries[0] % 2 == 1  # every cycle is found in both directions
+            if not is_mirror and len(pieces) == len(entries) and len({self._pieces[i].way for i in pieces}) > 1:
+                routes.append(self._route(entries))
+        return routes
+
+    def narrowest_break(self) -> tuple[float, np.ndarray] | None:
+        """The width of the narrowest gap that is too wide to close, and the row at one side of it."""
+        loose = np.array([end for end in range(len(self._places)) if not self._leads_to(end)], int)
+        if len(loose) < 2:
+            return None
+        places = plane(self._places[loose])
+        gaps_m, nearest = cKDTree(places).query(places, min(len(loose), 3))
+        breaks = [
+            (float(gap_m), end)
+            for end, gaps, others in zip(loose.tolist(), gaps_m, loose[nearest], strict=True)
+            for gap_m, other in zip(gaps, others, strict=True)
+            if self._could_join(end, other)
+        ]
+        if not breaks:
+            return None
+        gap_m, end = min(breaks)
+        return gap_m, self._entered(end)[0][0]
+
+    def _could_join(self, end: int, other: int) -> bool:
+        """A piece's two ends can join only if it is long enough to be the circuit."""
+        return other != end and (other != end ^ 1 or self._pieces[end // 2].length_m >= MIN_LENGTH_M)
+
+    def _ends_near(self, end: int, reach_m: float) -> list[int]:
+        place = self._places[end]
+        near = self._tree.query_ball_point((place.real, place.imag), reach_m, return_sorted=True)
+        return [other for other in near if self._could_join(end, other)]
+
+    def _turn_rad(self, end: int, other: int) -> float:
+        """From leaving by one end to entering by another."""
+        return abs(float(np.angle(-self._inward[other] * self._inward[end].conj())))
+
+    def _leads_to(self, end: int) -> list[int]:
+        """The ends that a car can enter after leaving by this one."""
+        touching = self._touching[end]
+        if len(touching) == 1:
+            return touching
+        across = []
+        if not touching:
+            across = sorted(self._ends_near(end, _REACH_M), key=lambda other: self._gap_cost_m(end, other))[:1]
+            touching = self._touching[across[0]] if across else []
+        return across + [other for other in touching if self._turn_rad(end, other) <= _SHARPEST_JUNCTION_RAD]
+
+    def _gap_cost_m(self, end: int, other: int) -> float:
+        """Least for a loose end that is near, ahead, and heading the same way."""
+        gap = self._places[other] - self._places[end]
+        behind_m = max((gap * self._inward[end].conj()).real, 0)
+        joined_m = _JOINED_COST_M if self._touching[other] else 0
+        return abs(gap) + behind_m + joined_m + _TURN_COST_M * self._turn_rad(end, other)
+
+    def _entered(self, end: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and the path of a piece, from this end."""
+        piece = self._pieces[end // 2]
+        order = -1 if end % 2 else 1
+        return piece.way.rows[piece.span][::order], piece.path[::order]
+
+    def _route(self, entries: list[int]) -> Route:
+        pieces = [self._pieces[entry // 2] for entry in entries]
+        joins = [(previous ^ 1, entry) for previous, entry in zip([entries[-1], *entries[:-1]], entries, strict=True)]
+        gaps_m = [float(abs(self._places[end] - self._places[entry])) for end, entry in joins]
+        stretches = [self._stretch(end, entry) for end, entry in joins]
+        rows, path = (np.concatenate([*parts, parts[0][:1]]) for parts in zip(*stretches, strict=True))
+        signs = {
+            -piece.way.one_way if entry % 2 else piece.way.one_way for piece, entry in zip(pieces, entries, strict=True)
+        }
+        if signs - {0} == {-1}:
+            rows, path = rows[::-1], path[::-1]
+        has_u_turn = any(self._turn_rad(end, entry) > _U_TURN_RAD for end, entry in joins)
+        return Route(
+            ways=list(dict.fromkeys(piece.way for piece in pieces)),
+            rows=rows,
+            path=path,
+            name=_common_name(pieces),
+            gaps_m=[gap_m for gap_m in gaps_m if gap_m > _TOUCHING_M],
+            is_drivable=not has_u_turn and not signs >= {1, -1},
+        )
+
+    def _stretch(self, left_by: int, entry: int) -> tuple[np.ndarray, np.ndarray]:
+        """A piece's rows and path, less any that overlap the piece before, and less a last point that is shared."""
+        rows, path = self._entered(entry)
+        seen = (path - self._places[left_by]) * -self._inward[left_by].conj()
+        start = 0
+        if abs(seen[0]) > _TOUCHING_M and self._turn_rad(left_by, entry) < np.pi / 4:
+            start = int(np.argmax((seen.real > 0) | (np.abs(seen) > _REACH_M)))
+        stop = -1 if self._touching[entry ^ 1] and start < len(path) - 1 else None
+        return rows[start:stop], path[start:stop]
+
+
+def _from_lowest(cycle: list[int]) -> list[int]:
+    lowest = cycle.index(min(cycle))
+    return cycle[lowest:] + cycle[:lowest]
+
+
+def _heading(path: np.ndarray) -> complex:
+    """The unit vector along the start of a path."""
+    offsets = path - path[0]
+    far_enough = np.flatnonzero(np.abs(offsets) >= _HEADING_OVER_M)
+    return np.exp(1j * np.angle(offsets[far_enough[0] if len(far_enough) else -1]))
+
+
+def _common_name(pieces: list[_Piece]) -> str:
+    named_m: Counter[str] = Counter()
+    for piece in pieces:
+        named_m.update(dict.fromkeys(sorted(piece.names), round(piece.length_m)))
+    half_m = sum(piece.length_m for piece in pieces) / 2
+    return next((name for name, length_m in named_m.most_common() if name and length_m > half_m), "")
+
+
+def _cut_at_junctions(ways: list[Way]) -> list[_Piece]:
+    """The pieces, in the order of the file. A stretch that the file has twice is one piece."""
+    junctions = _junctions(ways)
+    pieces: dict[bytes, _Piece] = {}
+    for index, way in enumerate(ways):
+        cuts = sorted({0, len(way.path) - 1, *junctions[index]})
+        for first, last in pairwise(cuts):
+            piece = _Piece(way, slice(first, last + 1))
+            shape = min(piece.path.tobytes(), piece.path[::-1].tobytes())
+            if piece.length_m > _TOUCHING_M or not pieces:
+                pieces.setdefault(shape, piece).names.add(way.name)
+    return list(pieces.values())
+
+
+def _junctions(ways: list[Way]) -> dict[int, set[int]]:
+    """For the index of each way, the points at which another way ends, or beside which one ends loose."""
+    points = np.concatenate([way.path for way in ways])
+    owners = np.concatenate([np.full(len(way.path), index) for index, way in enumerate(ways)])
+    firsts = np.searchsorted(owners, np.arange(len(ways)))
+    is_end = np.zeros(len(points), bool)
+    is_end[firsts] = is_end[firsts - 1] = True
+    tree = cKDTree(plane(points))
+    junctions = defaultdict(set)
+    for end in np.flatnonzero(is_end):
+        near = np.array(tree.query_ball_point(tree.data[end], _REACH_M))
+        near = near[owners[near] != owners[end]]
+        near = near[np.argsort(np.abs(points[near] - points[end]), kind="stable")]
+        met = near[np.abs(points[near] - points[end]) <= _TOUCHING_M]
+        if not len(met) and not is_end[near].any():
+            met = near[:1]
+        for point in met[np.unique(owners[met], return_index=True)[1]]:  # the nearest of each way
+            junctions[owners[point]].add(int(point - firsts[owners[point]]))
+    return junctions
