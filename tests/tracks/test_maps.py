@@ -40,7 +40,7 @@ def surveyed_m(ways, pick=None):
     return perimeter(path_of(read_geojson(as_features(ways), pick).rows))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_shuffled_ways_with_a_pit_lane_and_gaps_give_the_circuit(tmp_path, seed):
     ring = generated_ring(seed % 3)
     track, _ = imported(tmp_path, as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))

@@ -1,9 +1,11 @@
 """From points as they were recorded to one closed lap: duplicates, strays, noise, extra laps and the closing gap."""
 
 from bisect import bisect_left
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import next_fast_len
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
@@ -14,6 +16,7 @@ from tracks.rings import low_pass, plane
 _SAME_POINT_M = 1e-4
 _FEWEST_FOR_STRAYS = 20  # points; in a line with fewer, a long hop is just a long side
 _FEWEST_FOR_NOISE = 60
+_FEWEST_FOR_PADDING = 10_000  # to a length whose Fourier transform is several times as quick
 _FAR_AWAY_M = 5000
 _LEAST_NOTED_NOISE_M = 0.05
 _LEAP_HOPS = 8
@@ -50,9 +53,7 @@ def without_strays(rows: np.ndarray, notes: list[str]) -> np.ndarray:
 class _Smoothed(NamedTuple):
     path: np.ndarray
     leftward: np.ndarray  # unit vectors
-    aside_m: (
-        np.ndarray
-    )  # of each recorded point, to the left of the path. Speed varies the spacing, so only this counts
+    aside_m: np.ndarray  # of each recorded point, leftwards. Only this error counts, as speed varies the spacing
     noise_m: float  # the standard deviation of the recorded points' sideways jitter
 
     def fits(self) -> bool:
@@ -67,8 +68,9 @@ def without_noise(rows: np.ndarray, notes: list[str]) -> tuple[np.ndarray, float
     leaps = _leaps(path_of(rows))  # taken out while smoothing, which would spread each over the road around it
     path = path_of(rows) - leaps
     reaches = np.geomspace(min(len(path) / 40, 300), 0.3, 24)  # in points, the smoothest first
-    reach = reaches[bisect_left(reaches[:-1].tolist(), True, key=lambda reach: _smoothed(path, reach).fits())]
-    smooth = _smoothed(path, reach)
+    smoothed = cache(partial(_smoothed, path))
+    reach = reaches[bisect_left(reaches[:-1].tolist(), True, key=lambda reach: smoothed(reach).fits())]
+    smooth = smoothed(reach)
     if smooth.noise_m > SAME_ROAD_M:
         raise InputError(f"its points scatter by {smooth.noise_m:,.0f} m: check that they are in driving order")
     # Smoothing cuts the tightest corners. Go back out where the points lie to one side by more than chance.
@@ -104,9 +106,12 @@ def _leaps(path: np.ndarray) -> np.ndarray:
 
 
 def _smoothed(path: np.ndarray, reach: float) -> _Smoothed:
-    chord = np.linspace(path[0], path[-1], len(path))
-    mirrored = np.concatenate([path - chord, (chord - path)[-2:0:-1]])  # a ring, whose ends are not pulled together
-    smooth = chord + low_pass(mirrored, reach)[: len(path)]
+    padded = path
+    if len(path) > _FEWEST_FOR_PADDING:
+        padded = np.pad(path, (0, next_fast_len(len(path) - 1) + 1 - len(path)), "reflect", reflect_type="odd")
+    chord = np.linspace(padded[0], padded[-1], len(padded))
+    mirrored = np.concatenate([padded - chord, (chord - padded)[-2:0:-1]])  # a ring, whose ends are not pulled together
+    smooth = (chord + low_pass(mirrored, reach)[: len(padded)])[: len(path)]
     to_local = np.exp(-1j * np.angle(np.gradient(smooth)))
     jitter = np.diff(path, 4) / np.sqrt(70)  # a fourth difference keeps the errors, with 70 times their variance
     noise_m = np.median(np.abs((jitter * to_local[2:-2]).imag)) / 0.6745  # a normal error's median size, in deviations

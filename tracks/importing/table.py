@@ -13,6 +13,7 @@ from tracks.importing.survey import Survey, check_count
 
 _COMMENT = re.compile(rf"""["']?\s*(?!{SPREADSHEET_ERROR})(#|//|%|```)""")
 _NOT_A_POSITION = re.compile("rpm|speed|velocity|throttle|brake|gear|steer|accel|temp|pressure", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"[-+]?\d+")
 _MOST_TITLE_LINES = 200
 _MOST_GUESSED_COLUMNS = 50
 
@@ -106,17 +107,19 @@ def _data_rows(rows: list[Row], separator: str, heading_count: int, notes: list[
         end -= 1
     if end < len(rows):
         notes.append(f"Ignored the text after the last point, from line {rows[end][0]}.")
-    kept = [
-        (number, cells)
-        for number, cells in rows[start:end]
-        if not (_is_words(cells) and _as_header(number, separator.join(cells), separator))
-    ]
+    kept = [(number, cells) for number, cells in rows[start:end] if not _repeats_header(cells, separator)]
     if len(kept) < 4:
         raise InputError(f"it has {len(kept)} rows of numbers, and a circuit needs at least 4 points")
     check_count(len(kept))
     if separator == ",":
         _check_commas(kept, heading_count)
     return kept
+
+
+def _repeats_header(cells: list[str], separator: str) -> bool:
+    if not cells or cells[0].lstrip("-")[:1].isdigit():  # settles nearly every row at once
+        return False
+    return _is_words(cells) and _as_header(0, separator.join(cells), separator) is not None
 
 
 def _is_words(cells: list[str]) -> bool:
@@ -133,7 +136,7 @@ def _is_footer(cells: list[str], first_row: list[str]) -> bool:
 def _check_commas(rows: list[Row], heading_count: int) -> None:
     """Decimal commas between separating commas would pass for twice as many whole numbers."""
     for line, cells in rows:
-        if len(cells) >= 4 and all(re.fullmatch(r"[-+]?\d+", cell) for cell in cells[:4]):
+        if len(cells) >= 4 and all(map(_WHOLE_NUMBER.fullmatch, cells[:4])):
             is_doubled = 0 < 2 * heading_count <= len(cells)
             if is_doubled or re.match(r"0\d", cells[1]) or re.match(r"0\d", cells[3]):
                 raise InputError(f"line {line}: commas are both separators and decimal marks; save it with semicolons")
