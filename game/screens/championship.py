@@ -64,7 +64,7 @@ class StandingsScreen(MenuScreen):
 
     def __init__(self, app: Host, path: Path, championship: Championship) -> None:
         super().__init__(app)
-        self.championship, self._rows, self._tracks = championship, championship.standings(), tracks_on_offer(app)
+        self.championship, self._rows, self._tracks = championship, championship.standings(), tracks_on_offer()
         done = len(championship.results)
         place = next((place for place, row in enumerate(self._rows, 1) if row.driver.is_player), 0)
         verdict = "you are the champion" if place == 1 else f"you finished {ordinal(place)}"

@@ -9,6 +9,8 @@ from pygame import FRect
 from assets.files import InputError
 from game.drawing.cards import draw_car_card, draw_track_card
 from game.screens.screen import Host, MenuScreen
+from game.storage.preferences import Preferences
+from game.storage.store import store
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Choice
 from physics.measure import measure
@@ -19,14 +21,14 @@ FIRST_ITEM, COMPACT_ITEM = FRect(64, 112, 400, 50), FRect(64, 112, 400, 42)
 TRACK_CARD, CAR_CARD = FRect(488, 112, 728, 300), FRect(488, 424, 728, 226)
 
 
-def tracks_on_offer(app: Host) -> dict[str, Track]:
+def tracks_on_offer() -> dict[str, Track]:
     """As they are on disk now. One that cannot be read is reported and left out."""
     found = {}
     for name in track_ids():
         try:
             found[name] = load_track(name)
         except InputError as error:
-            app.notify(str(error))
+            store().tell(str(error))
     return found
 
 
@@ -35,32 +37,60 @@ def cars_on_offer() -> dict[str, CarModel]:
     return {name: load_car(name) for name in car_ids()}
 
 
-class PickerScreen(MenuScreen):
-    def __init__(self, app: Host) -> None:
-        super().__init__(app)
-        self.tracks, self.cars, preferences = tracks_on_offer(app), cars_on_offer(), app.preferences
+class Picker:
+    """The track and car that the preferences name, and the choices that change them. Build it in the background."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        self.tracks = tracks_on_offer()
+        self.cars = cars_on_offer()
+        self._preferences = preferences
         for model in self.cars.values():
             measure(model)  # for its card; the result is kept
-        preferences.track = preferences.track if preferences.track in self.tracks else DEFAULT_TRACK
-        preferences.car = preferences.car if preferences.car in self.cars else DEFAULT_CAR
+        if preferences.track not in self.tracks:
+            preferences.track = DEFAULT_TRACK
+        if preferences.car not in self.cars:
+            preferences.car = DEFAULT_CAR
 
     @property
     def track(self) -> Track:
-        return self._track(self.app.preferences.track)
+        return self._track(self._preferences.track)
 
     @property
     def model(self) -> CarModel:
-        return self.cars[self.app.preferences.car]
+        return self.cars[self._preferences.car]
+
+    def choices(self) -> list[Choice]:
+        return [
+            Choice("Track", self._preferences, "track", list(self.tracks), show=lambda name: self._track(name).name),
+            Choice("Car", self._preferences, "car", list(self.cars), show=lambda name: self.cars[name].name),
+        ]
 
     def _track(self, name: str) -> Track:
-        return self.tracks.get(name) or load_track(name)
+        """One that has been added since this was built is loaded now."""
+        if name not in self.tracks:
+            self.tracks[name] = load_track(name)
+        return self.tracks[name]
+
+
+class PickerScreen(MenuScreen):
+    """Shows the cards of the chosen track and car."""
+
+    def __init__(self, app: Host) -> None:
+        super().__init__(app)
+        self.picker = Picker(app.preferences)
+        self.tracks = self.picker.tracks
+        self.cars = self.picker.cars
+
+    @property
+    def track(self) -> Track:
+        return self.picker.track
+
+    @property
+    def model(self) -> CarModel:
+        return self.picker.model
 
     def pickers(self) -> list[Choice]:
-        preferences = self.app.preferences
-        return [
-            Choice("Track", preferences, "track", list(self.tracks), show=lambda name: self._track(name).name),
-            Choice("Car", preferences, "car", list(self.cars), show=lambda name: self.cars[name].name),
-        ]
+        return self.picker.choices()
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

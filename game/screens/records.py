@@ -55,7 +55,7 @@ class RecordsScreen(MenuScreen):
 
     def __init__(self, app: Host, origin: Screen) -> None:
         super().__init__(app, origin)
-        self._tracks = list(tracks_on_offer(app).values())
+        self._tracks = list(tracks_on_offer().values())
         self._cars = cars_on_offer()
         self.page, self.car = 1, app.preferences.car
         self._found: dict[tuple[Track, CarModel], Record] = {}
@@ -107,7 +107,7 @@ class RecordsScreen(MenuScreen):
                 )
                 continue
             if record.earlier_s:
-                earlier = f"Before a change: {clock(record.earlier_s)}"
+                earlier = f"Earlier record: {clock(record.earlier_s)}"
                 canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
             gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
             cells = (

@@ -1,41 +1,29 @@
 """One policy for every kind of file: damaged, newer, unwritable, shared, and cut off in the middle."""
 
 import errno
-import io
 import json
 import os
 import sqlite3
 import subprocess
 import sys
 import threading
-import zipfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from ai.library import Driver, Stable, setting_fingerprint
 from assets.files import InputError, WriteError, write_file
 from assets.folders import ROOT
+from benchmarks.save_kinds import mark_newer, save_kinds
 from game.editor.document import Document
-from game.race import saved_replays
 from game.race.champion import champion_lap
 from game.race.championship import Championship, Finisher
 from game.race.lap import Lap
-from game.race.race import Race
-from game.race.recording import Recorder
 from game.race.saved_championships import new_championship_path, save_championship, saved_championships
 from game.race.saved_laps import lap_folder, load_best, save_lap
-from game.race.saved_lessons import load_profile, remember_habits
-from game.race.setup import RaceSetup
-from game.storage import populations
 from game.storage.database import database
-from game.storage.drafts import Draft, load_drafts, load_waypoints, save_draft, save_waypoints
-from game.storage.drivers import baseline_driver
-from game.storage.ledger import amend_ledger, load_ledger
 from game.storage.preferences import load_preferences
-from game.storage.stables import save_stable, stable_for
 from game.storage.store import store
 from tests.game.window import press, run, settle
 from tracks.library import own_files, save_track
@@ -43,7 +31,6 @@ from tracks.track import load_track
 
 CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)
 ROUND = (Finisher("Finch", 1), Finisher("You", 0, True))
-RING = ((0.0, 0.0, 9.0, 9.0, 20.0),)
 
 
 def change_settings(settings=None, **changes):
@@ -55,63 +42,7 @@ def change_settings(settings=None, **changes):
 
 @pytest.fixture(scope="module")
 def kinds(small, road):
-    """For each kind of file: how to save a number in it, and how to read that back (None if nothing is stored)."""
-    points = champion_lap(small, road).points
-    field = RaceSetup(small, road, rivals=2, players=0).entrants()
-    rival = replace(baseline_driver(small, road), fingerprint=setting_fingerprint(small, road))
-    rival = replace(rival, timed_with=rival.fingerprint)
-
-    def draft(number):
-        return Draft(name=str(number), about="", theme="park", points=(), bumps=(), obstacles=(), waypoints={})
-
-    def replay(number):
-        return Recorder(Race(small, road, field, number)).replay()
-
-    def save_hunters(number):
-        hunters = populations.fresh_population("hunters", 0)
-        populations.keep(replace(hunters, history=(number,), lineage="same"))
-
-    def save_lessons(number):
-        so_far = sum(habits.lessons for habits in load_profile().rivals.values())
-        remember_habits({"Finch": field[0].racer}, ["Finch"] * (number - so_far))
-
-    def one(numbers):
-        return next(iter(numbers), None)
-
-    return {
-        "settings": (lambda n: change_settings(rivals=n), lambda: one({load_preferences().values.rivals} - {11})),
-        "lap": (
-            lambda n: save_lap(small, road, Lap(30.0 + n / 10**6, points)),
-            lambda: (lap := load_best(small, road)) and round((lap.time_s - 30) * 10**6),
-        ),
-        "championship": (
-            lambda n: save_championship(store().root / "championships" / "cup.json", replace(CUP, laps=n)),
-            lambda: one(cup.laps for cup in saved_championships().values()),
-        ),
-        "replay": (
-            lambda n: saved_replays.save_replay(saved_replays.replay_folder() / "race.replay", replay(n)),
-            lambda: one(about.laps for _, about in saved_replays.saved_replays()),
-        ),
-        "draft": (lambda n: save_draft("key", draft(n)), lambda: one(int(d.name) for d in load_drafts().values())),
-        "waypoints": (
-            lambda n: save_waypoints("mine", "road", RING * n),
-            lambda: one(map(len, load_waypoints("mine").values())),
-        ),
-        "rivals": (
-            lambda n: save_stable(small, road, Stable(baseline_s=n, drivers=(rival,))),
-            lambda: (stable := stable_for(small, road)) and stable.baseline_s,
-        ),
-        "lessons": (save_lessons, lambda: one(habits.lessons for habits in load_profile().rivals.values())),
-        "ledger": (
-            lambda n: amend_ledger(lambda ledger: setattr(ledger, "met", ["someone"] * n)),
-            lambda: len(load_ledger().met) or None,
-        ),
-        "population": (save_hunters, lambda: one(populations.kept_population("hunters", 0).history)),
-        "database": (
-            lambda n: database().add_driver(Driver(id="imported-1", generation=n, waypoints=RING * 3)),
-            lambda: (driver := database().driver("imported-1")) and driver.generation,
-        ),
-    }
+    return save_kinds(small, road)
 
 
 JSON_KINDS = ["settings", "lap", "championship", "draft", "waypoints", "rivals", "lessons", "ledger", "population"]
@@ -121,18 +52,6 @@ FILE_KINDS = [*JSON_KINDS, "replay"]
 def only_file(home):
     (path,) = (path for path in home.rglob("*") if path.is_file())
     return path
-
-
-def mark_newer(path):
-    if path.suffix == ".sqlite":
-        with closing(sqlite3.connect(path)) as db:
-            db.execute("PRAGMA user_version = 99")
-    elif path.suffix == ".replay":
-        with zipfile.ZipFile(archive := io.BytesIO(), "w") as file:
-            file.writestr("header.json", '{"format": 99}')
-        path.write_bytes(archive.getvalue())
-    else:
-        path.write_text('{"format": 99, "laps": "many"}')
 
 
 @contextmanager

@@ -1,0 +1,130 @@
+"""Every kind of save as a way to store a small number and read it back, for tests of the store and for `faults`."""
+
+import io
+import sqlite3
+import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ai.library import Driver, Stable, setting_fingerprint
+from game.race.champion import champion_lap
+from game.race.championship import Championship
+from game.race.lap import Lap
+from game.race.race import Race
+from game.race.recording import Recorder
+from game.race.saved_championships import save_championship, saved_championships
+from game.race.saved_laps import load_best, save_lap
+from game.race.saved_lessons import load_profile, remember_habits
+from game.race.saved_replays import replay_folder, save_replay, saved_replays
+from game.race.setup import RaceSetup
+from game.storage import populations
+from game.storage.database import database
+from game.storage.drafts import Draft, load_drafts, load_waypoints, save_draft, save_waypoints
+from game.storage.drivers import baseline_driver
+from game.storage.ledger import amend_ledger, load_ledger
+from game.storage.preferences import Preferences, load_preferences
+from game.storage.stables import save_stable, stable_for
+from game.storage.store import store
+from physics.specs import CarModel
+from tracks.track import Track
+
+NUMBERS = range(4, 11)
+"""Every kind can hold these."""
+NEWER_FORMAT = 99
+_WAYPOINT = (0.0, 0.0, 9.0, 9.0, 20.0)
+_LAP_S, _MICROSECOND = 30.0, 1e-6
+
+
+class SaveKind(NamedTuple):
+    save: Callable[[int], object]
+    load: Callable[[], float | None]  # None if nothing is stored
+
+
+def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
+    lap = champion_lap(track, model)
+    assert lap
+    field = RaceSetup(track, model, rivals=2, players=0).entrants()
+    current = setting_fingerprint(track, model)
+    rival = replace(baseline_driver(track, model), fingerprint=current, timed_with=current)
+    cup = Championship(name="Cup", tracks=("a",), car="road", laps=1, difficulty="easy", damage=True, seed=1)
+    draft = Draft(name="0", about="", theme="park", points=(), bumps=(), obstacles=(), waypoints={})
+    hunters = replace(populations.fresh_population("hunters", 0), lineage="always the same")
+
+    def save_settings(number: int) -> None:
+        settings = load_preferences()
+        settings.values.rivals = number
+        if save := settings.changes():
+            save()
+
+    def load_lap() -> int | None:
+        best = load_best(track, model)
+        return round((best.time_s - _LAP_S) / _MICROSECOND) if best else None
+
+    def load_rivals() -> float | None:
+        stable = stable_for(track, model)
+        return stable.baseline_s if stable else None
+
+    def load_lessons() -> float | None:
+        return _only(habits.lessons for habits in load_profile().rivals.values())
+
+    def save_lessons(number: int) -> None:
+        """They add up, so this only counts upwards."""
+        remember_habits({"Finch": field[0].racer}, ["Finch"] * (number - int(load_lessons() or 0)))
+
+    return {
+        "settings": SaveKind(save_settings, lambda: _only({load_preferences().values.rivals} - {Preferences().rivals})),
+        "lap": SaveKind(lambda n: save_lap(track, model, Lap(_LAP_S + n * _MICROSECOND, lap.points)), load_lap),
+        "championship": SaveKind(
+            lambda n: save_championship(store().root / "championships" / "cup.json", replace(cup, laps=n)),
+            lambda: _only(saved.laps for saved in saved_championships().values()),
+        ),
+        "replay": SaveKind(
+            lambda n: save_replay(replay_folder() / "race.replay", Recorder(Race(track, model, field, n)).replay()),
+            lambda: _only(summary.laps for _, summary in saved_replays()),
+        ),
+        "draft": SaveKind(
+            lambda n: save_draft("key", replace(draft, name=str(n))),
+            lambda: _only(int(saved.name) for saved in load_drafts().values()),
+        ),
+        "waypoints": SaveKind(
+            lambda n: save_waypoints("mine", "road", (_WAYPOINT,) * n),
+            lambda: _only(map(len, load_waypoints("mine").values())),
+        ),
+        "rivals": SaveKind(lambda n: save_stable(track, model, Stable(baseline_s=n, drivers=(rival,))), load_rivals),
+        "lessons": SaveKind(save_lessons, load_lessons),
+        "ledger": SaveKind(
+            lambda n: amend_ledger(lambda ledger: setattr(ledger, "met", ["someone"] * n)),
+            lambda: len(load_ledger().met) or None,
+        ),
+        "population": SaveKind(
+            lambda n: populations.keep(replace(hunters, history=(n,))),
+            lambda: _only(populations.kept_population("hunters", 0).history),
+        ),
+        "database": SaveKind(
+            lambda n: database().add_driver(Driver(id="imported-1", generation=n, waypoints=(_WAYPOINT,) * 3)),
+            lambda: _only(driver.generation for driver in database().drivers("", "")),
+        ),
+    }
+
+
+def mark_newer(path: Path) -> None:
+    """As a later release might leave it: with a higher format, and content that this one cannot read."""
+    newer = f'{{"format": {NEWER_FORMAT}, "laps": "many"}}'
+    if path.suffix == ".sqlite":
+        with closing(sqlite3.connect(path)) as db:
+            db.execute(f"PRAGMA user_version = {NEWER_FORMAT}")
+    elif path.suffix == ".replay":
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            archive.writestr("header.json", newer)
+        path.write_bytes(content.getvalue())
+    else:
+        path.write_text(newer)
+
+
+def _only(numbers: Iterable[float]) -> float | None:
+    return next(iter(numbers), None)
