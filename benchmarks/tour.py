@@ -1,0 +1,239 @@
+"""A scripted player who visits every screen and uses every feature, by the menus' own labels."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from game.app import FRAME_RATE, App
+from game.screens.error import ErrorScreen
+from game.screens.screen import Screen
+
+PATIENCE_S = 600.0
+SECONDS_BEFORE_THE_LINE = 0.5
+"""A lap is skipped up to about here, so that finishing it happens in real frames."""
+
+
+class Tour:
+    """It works on the track and car that the preferences name. Each leg starts and ends at the title."""
+
+    def __init__(self, app: App, linger_s: float, circuit_file: Path) -> None:
+        self.app = app
+        self.seen: set[type[Screen]] = set()
+        self.step = ""
+        """What the player did last."""
+        self.skipping: Callable[[], AbstractContextManager[Any]] = nullcontext
+        """Entered while laps are driven without frames."""
+        self._linger_s = linger_s
+        self._circuit_file = circuit_file
+        self._clock = pygame.Clock()
+        self.legs = {
+            "race": self._race,
+            "watch": self._watch,
+            "time trial": self._time_trial,
+            "championship": self._championship,
+            "endurance": self._endurance,
+            "lab": self._lab,
+            "editor": self._editor,
+            "arena": self._arena,
+            "options": self._options,
+        }
+
+    @property
+    def screen(self) -> Any:
+        return self.app.screen
+
+    def walk(self, leg: str) -> None:
+        self.legs[leg]()
+        self.app.screen.leave()
+        self.app.show_menu()
+        self.until(lambda: not self.app.jobs.busy)
+
+    def unseen(self) -> list[str]:
+        """The game's screens that it has not been at, nor at a subclass of."""
+        kinds = [kind for kind in _subclasses(Screen) if kind.__module__.startswith("game.")]
+        return sorted({kind.__name__ for kind in kinds if not any(issubclass(seen, kind) for seen in self.seen)})
+
+    def frame(self) -> None:
+        self.app.frame(1 / FRAME_RATE)
+        self.seen.add(type(self.app.screen))
+        self._clock.tick(FRAME_RATE if self._linger_s else 0)
+
+    def until(self, condition: Callable[[], object]) -> None:
+        give_up_at = time.monotonic() + PATIENCE_S
+        self.frame()
+        while not condition():
+            if time.monotonic() > give_up_at:
+                raise TimeoutError(f"{self.step} led nowhere: {self.app.notice}")
+            time.sleep(0.01)
+            self.frame()
+
+    def linger(self, times: float = 1.0) -> None:
+        over_at = time.monotonic() + times * self._linger_s
+        self.until(lambda: time.monotonic() >= over_at)
+
+    def press(self, *keys: str) -> None:
+        for name in keys:
+            self.step = f"{type(self.screen).__name__}: {name}"
+            self._post(name)
+            self.linger()
+
+    def choose(self, *labels: str) -> None:
+        """Wait until each is on offer, and press Enter on it."""
+        for label in labels:
+            self.step = f"{type(self.screen).__name__}: {label}"
+            self.until(lambda: self._control(label))  # noqa: B023 (called at once)
+            self.screen.menu.focused = self._control(label)
+            self._post("return")
+            self.linger()
+
+    def arrive(self, name: str) -> None:
+        self.until(lambda: type(self.screen).__name__ == name)
+
+    def rest(self) -> None:
+        """Until the screen has all that it asked for."""
+        self.linger()
+        self.until(lambda: not self.app.jobs.busy)
+        self.linger()
+
+    def drive_a_lap(self) -> None:
+        """With the pilot that takes a player's car over after the flag."""
+        racing = self.screen
+        race = racing.race
+        car = race.cars[racing.player.index]
+        race.pilots.pilots[racing.player.index]["driving"] = True
+        line_m = (len(racing.player.laps) + 1) * race.track.length_m
+        self.step = f"{type(racing).__name__}: the end of a lap"
+        with self.skipping():
+            while car.lap.distance_m + SECONDS_BEFORE_THE_LINE * car.speed_ms < line_m:
+                racing.scene.live.advance(0.1)
+        laps = len(racing.player.laps)
+        self.until(lambda: len(racing.player.laps) > laps)
+
+    def _control(self, label: str) -> Any:
+        items = self.screen.menu.items if hasattr(self.screen, "menu") else ()
+        return next((item for item in items if item.label.startswith(label) and item.enabled), None)
+
+    def _post(self, name: str) -> None:
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(pygame.Event(kind, key=pygame.key.key_code(name)))
+
+    def _race(self) -> None:
+        self.app.preferences.laps = 1
+        self.app.preferences.coach = True
+        self.choose("Race", "Start")
+        self.press("o", "tab", "v", "v", "escape")
+        self.choose("Options")
+        self.press("escape")
+        self.choose("Replay so far")
+        self.press("escape", "escape")
+        self.drive_a_lap()
+        self.arrive("ResultsScreen")
+        self.choose("Replay")
+        self.press("o", "right", "escape")
+        self.choose("Main menu", "Split screen", "Start")
+
+    def _watch(self) -> None:
+        self.choose("Watch", "Start")
+        self.press("o", "tab", "escape")
+        self.choose("Main menu", "Watch", "Replays")
+        self.press("return")
+
+    def _time_trial(self) -> None:
+        self.choose("Time trial", "Start")
+        self.drive_a_lap()
+        self.press("escape")
+        self.choose("Main menu", "Time trial", "Records")
+        self.rest()
+
+    def _championship(self) -> None:
+        self.app.preferences.laps = 1
+        self.choose("Championship", "New championship")
+        self.drive_a_lap()
+        self.choose("Standings", "Main menu", "Championship", "Continue", "Race round 2")
+
+    def _endurance(self) -> None:
+        self.choose("Endurance", "Start")
+        racing = self.screen
+        racing.race.pilots.pilots[racing.player.index]["driving"] = True
+        self.step = "EnduranceScreen: a lesson"
+        while not racing.race.learning.lessons:
+            self.app.update(0.1)
+        self.press("escape")
+        self.choose("Main menu")
+
+    def _lab(self) -> None:
+        self.app.lab.options.population = 8
+        self.choose("Lab", "Settings", "Share a folder")
+        self.press("escape", "escape")
+        self.choose("Queue", "Back", "Start a new run")
+        training = self.app.lab.training
+        assert training
+        self.until(lambda: training.state.history)
+        self.choose("Pause")
+        self.rest()
+        self.choose("View")
+        self.rest()
+        self.choose("Compare")
+        self.rest()
+        self.choose("Back", "Stop")
+        self.until(lambda: not training.alive)
+        assert training.state.verdict, training.state.problem
+        self.choose("Lab menu", "Drivers")
+        self.rest()
+        self.choose("Export")
+        if self._control("Rename"):  # a shipped driver is at the top of a shipped track's list
+            self.choose("Rename", "OK", "Delete", "Cancel")
+        self.app.lab.dismiss()
+
+    def _editor(self) -> None:
+        self.choose("Tracks")
+        self.rest()
+        rows = self.screen.list.rows
+        self.screen.list.fill(rows, [row.key for row in rows].index(self.app.preferences.track))
+        self.choose("Edit")
+        self.rest()
+        self.choose("Things", "Circuit", "Rename", "OK", "Theme", "Waypoints", "The baseline")
+        self.rest()
+        self.choose("Save", "Test drive")
+        self.press("escape")
+        self.choose("Race")
+        self.press("escape")
+        self.choose("Main menu", "Tracks", "Breed rivals")
+        self.linger(10)
+        self.press("escape")
+        self.choose("Import a file")
+        pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(self._circuit_file)))
+        self.arrive("ImportScreen")
+        self.rest()
+        self.choose("Cancel", "Surprise me")
+
+    def _arena(self) -> None:
+        self.choose("Arena")
+        self.until(lambda: self.screen.populations)
+        self.choose("Fast-forward")
+        self.linger(3)
+        self.press("space")
+        self.rest()
+        self.choose("Play")
+        self.press("o", "escape")
+        self.choose("Resume")
+        match = self.screen.match
+        while match.time_s <= 0:
+            self.app.update(0.1)
+        match.lives = 0
+        self.arrive("ArenaResultsScreen")
+
+    def _options(self) -> None:
+        self.choose("Options", "Speed in", "Controls", "Back", "Back")
+        self.app.show(ErrorScreen(self.app, "Nothing went wrong: the tour only wanted to see this screen."))
+        self.linger()
+
+
+def _subclasses(kind: Any) -> Iterator[type]:
+    for child in kind.__subclasses__():
+        yield child
+        yield from _subclasses(child)
