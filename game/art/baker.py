@@ -12,7 +12,7 @@ from game.art.fields import GridPoint, road_table, tile_grid
 from game.art.lettering import word_masks
 from game.art.painter import cast_shadows, pack_pixels, paint_shapes
 from game.art.raster import Strip
-from game.art.scenery import Scenery
+from game.art.scenery import scenery_of
 from game.art.shader import Ground, shade_ground
 from game.art.shapes import PlacedShape
 from game.art.textures import Grain, grains, streaks
@@ -57,7 +57,7 @@ class TileBaker:
         rocky = Surface.ROCK in self._road["surface"] or Surface.ROCK in self._road["margin"]
         self._grains = grains(self._px_per_m, rocky)
         self._cells: dict[Key, np.ndarray] = {}
-        self.scenery = Scenery(track, self._style)
+        self.scenery = scenery_of(track)
 
     def blank(self) -> pygame.Surface:
         """A tile whose pixels are 0xRRGGBB, whatever the display's are."""

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ _READY_MARGIN_M = 32.0
 """Tiles are prepared this far outside a view."""
 _LONG_STAGE_S = 0.0025
 """A long stage starts only with this much of a frame's budget left."""
+_CATCH_UP_S = 0.015
+"""The time that drawing a view gives to tiles that have stand-ins."""
 _PAINTING = "Painting the track"
 
 
@@ -49,28 +51,41 @@ class GroundArt:
     """One thread at a time may use it. Making it and baking its tiles report their progress."""
 
     def __init__(self, track: Track, px_per_m: float) -> None:
+        self.track = track
         self.px_per_m = px_per_m
         self._baker = TileBaker(track, px_per_m)
         tile_bytes = 4 * self._baker.size_px**2
         self._capacity = max(min(CACHE_BYTES // tile_bytes, _MOST_TILES), 1)
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()  # the least recently used first
         self._unfinished: dict[Key, tuple[pygame.Surface, Iterator[Next]]] = {}
-        self._marked: set[Key] = set()
+        self._marked: set[Key] = set()  # the other tiles may be shared, and never change
+        self._stand_ins: dict[Key, pygame.Surface] = {}  # at another zoom, for tiles that are not ready
         # Loads the kernel now rather than at the first skid.
         paint_mark(np.zeros((2, 2), np.uint32), 0.0, 0.0, 1.0, 1.0, 1.0, 0, 0.0)
 
+    def inherit(self, other: "GroundArt") -> None:
+        """Start from the tiles of another, if it shows the same track. Another thread may be using it.
+
+        At the same zoom they are taken over, less any with marks. At another zoom they are stand-ins.
+        """
+        if other.track is not self.track:
+            return
+        tiles = other._tiles.copy()
+        if other.px_per_m == self.px_per_m:
+            self._tiles.update((key, tile) for key, tile in tiles.items() if key not in other._marked)
+        else:
+            self._stand_ins = {**other._stand_ins, **tiles}
+
+    def keep_only_near(self, views: Iterable[View]) -> None:
+        """Free the memory of every tile that these views do not need."""
+        near = {key for view in views for key in self._keys(view, _READY_MARGIN_M)}
+        self._tiles = OrderedDict((key, tile) for key, tile in self._tiles.items() if key in near)
+        self._stand_ins = {key: tile for key, tile in self._stand_ins.items() if key in near}
+        self._marked = self._marked & near
+
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        """Cover the surface, baking at once any tile that is not ready."""
-        left, top = view.origin
-        size = self._baker.size_px
-        keys = self._keys(view, 0.0)
-        for done, key in enumerate(keys):
-            if key not in self._tiles:
-                report(_PAINTING, done / len(keys))
-                self._bake(key, math.inf)
-            self._tiles.move_to_end(key)
-            column, row = key
-            surface.blit(self._tiles[key], (left + column * size, top - (row + 1) * size))
+        """Cover the surface. A tile that is not ready is baked at once, unless it has a stand-in."""
+        self._draw(surface, view, time.perf_counter() + _CATCH_UP_S)
 
     def draw_overhead(self, surface: pygame.Surface, view: View) -> None:
         """Draw the start gantry again, after the cars, so that they pass under it."""
@@ -109,17 +124,29 @@ class GroundArt:
         size = self._baker.size_px
         for key in _keys_between(min(x0, x1) - 0.5, min(y0, y1) - 0.5, max(x0, x1) + 0.5, max(y0, y1) + 0.5):
             if key in self._tiles:
+                if key not in self._marked:
+                    self._marked.add(key)
+                    self._tiles[key] = self._tiles[key].copy()
                 left, top = key[0] * size, (key[1] + 1) * size
                 start = x0 * zoom - left, top - y0 * zoom
                 end = x1 * zoom - left, top - y1 * zoom
                 paint_mark(pixels_of(self._tiles[key]), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
-                self._marked.add(key)
 
-    def clear_marks(self) -> None:
-        """Drop the marked tiles, which are baked again when they are next needed."""
-        for key in self._marked:
-            del self._tiles[key]
-        self._marked.clear()
+    def _draw(self, surface: pygame.Surface, view: View, stand_ins_after: float) -> None:
+        left, top = view.origin
+        size = self._baker.size_px
+        keys = self._keys(view, 0.0)
+        for done, key in enumerate(keys):
+            if key not in self._tiles:
+                report(_PAINTING, done / len(keys))
+                self._bake(key, stand_ins_after if key in self._stand_ins else math.inf)
+            if key in self._tiles:
+                self._tiles.move_to_end(key)
+                tile = self._tiles[key]
+            else:
+                tile = pygame.transform.scale(self._stand_ins[key], (size, size))
+            column, row = key
+            surface.blit(tile, (left + column * size, top - (row + 1) * size))
 
     def _keys(self, view: View, margin_m: float) -> list[Key]:
         """The tiles under the middles of a view's pixels, or within a margin of them."""
@@ -141,6 +168,7 @@ class GroundArt:
             if time.perf_counter() + needed_s >= deadline:
                 return False
         del self._unfinished[key]
+        self._stand_ins.pop(key, None)
         self._tiles[key] = tile
         if len(self._tiles) > self._capacity:
             dropped, _ = self._tiles.popitem(last=False)
@@ -157,7 +185,7 @@ class GroundArt:
         width, height = (math.ceil(2 * (half_span_m * abs(part) + 2) * self.px_per_m) for part in (cos, sin))
         view = View(x, y, self.px_per_m, (width, height))
         beam = pygame.Surface(view.size, pygame.SRCALPHA)
-        self.draw(beam, view)
+        self._draw(beam, view, math.inf)
         middle_x, middle_y = view.to_screen(x, y)
         dx = np.arange(width)[:, None] + 0.5 - middle_x
         dy = middle_y - np.arange(height) - 0.5

@@ -1,6 +1,7 @@
 """Everything that stands on a tile: the circuit's own props, and the theme's, scattered beyond the barriers."""
 
 import math
+import threading
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import cycle, product
@@ -16,7 +17,7 @@ from game.art.landmarks import LANDMARKS, RADIUS_M
 from game.art.light import SHADOW_M_PER_M
 from game.art.shapes import ROCK_OVERHANG, SHADOW_BLUR_M_PER_M, Catalogue, PlacedShape, Placement, Shape
 from game.art.textures import SIZE, broad_noise
-from game.art.themes import Growth, Style
+from game.art.themes import Growth, Style, style_of
 from game.art.trackside import Trackside
 from tracks.ground import TILE_M
 from tracks.track import Track
@@ -120,9 +121,12 @@ def _uncrowded(sites: Array[_Site], x: np.ndarray, y: np.ndarray, radius_m: np.n
 
 
 class Scenery:
+    """It is the same at every zoom, and threads may share it."""
+
     def __init__(self, track: Track, style: Style) -> None:
         self._catalogue = Catalogue()
         self.trackside = Trackside(track, style, self._catalogue)
+        self._enclosure_lock = threading.Lock()  # shapely's prepared shapes allow one thread at a time
         rng = Random(track.name)
         self._seed = rng.getrandbits(32)
         kinds = _kinds(style)
@@ -180,4 +184,12 @@ class Scenery:
     def _clear_of_circuit(self, x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
         """Which props would be outside the barriers, and touch neither them nor what stands beside them."""
         gaps_m, _ = self.trackside.taken.query(np.column_stack([x, y]), distance_upper_bound=_TRACKSIDE_SEARCH_M)
-        return (gaps_m > radius_m + _TRACKSIDE_GAP_M) & ~shapely.contains_xy(self.trackside.enclosure, x, y)
+        with self._enclosure_lock:
+            enclosed = shapely.contains_xy(self.trackside.enclosure, x, y)
+        return (gaps_m > radius_m + _TRACKSIDE_GAP_M) & ~enclosed
+
+
+@lru_cache(maxsize=2)
+def scenery_of(track: Track) -> Scenery:
+    """Placing a long circuit's props is slow, so it is kept for the race in hand and the one behind the menus."""
+    return Scenery(track, style_of(track.layout))

@@ -9,11 +9,8 @@ from game.art.raster import crossing, span
 from physics.jit import clamp, inline, kernel, least, most
 
 CHANNELS = 7
-ALPHA, NORMAL_X, NORMAL_Y, GLOSS = np.arange(3, CHANNELS)
-"""A sprite is [row, column, channel]: red, green and blue to 255 times alpha, then these, to 1.
-
-They are numpy's integers because numba would compile `_sample` again for each of Python's.
-"""
+ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)
+"""A sprite is [row, column, channel]: red, green and blue to 255 times alpha, then these, to 1."""
 
 _INVISIBLE_ALPHA = 0.004  # one part in 255
 _SHADING = 0.5  # the light that a panel gains for each unit of its slope towards the sun
@@ -50,15 +47,15 @@ def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: flo
                 continue
             i, j = np.uint32(u), np.uint32(v)
             right, down = u - i, v - j
-            alpha = _sample(sprite, j, i, down, right, int(ALPHA))
+            alpha = _sample(sprite, j, i, down, right, ALPHA)
             if alpha < _INVISIBLE_ALPHA:
                 continue
 
             light = 1.0
             glint = 0.0
             if sprite[j, i, GLOSS]:
-                normal_x = _sample(sprite, j, i, down, right, int(NORMAL_X))
-                normal_y = _sample(sprite, j, i, down, right, int(NORMAL_Y))
+                normal_x = _sample(sprite, j, i, down, right, NORMAL_X)
+                normal_y = _sample(sprite, j, i, down, right, NORMAL_Y)
                 light = 1.0 + _SHADING * (normal_x * sun_x + normal_y * sun_y)
                 off_x, off_y = normal_x - _GLINT_SLOPE * sun_x, normal_y - _GLINT_SLOPE * sun_y
                 glint = most(1 - _GLINT_TIGHTNESS * (off_x * off_x + off_y * off_y), 0.0)

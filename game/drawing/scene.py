@@ -1,7 +1,6 @@
 """A race as a picture: ground, tyre marks, dust and cars, through the camera."""
 
 import math
-from functools import lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -14,7 +13,6 @@ from game.art.view import View
 from game.drawing.camera import Camera
 from game.race.live import Footage
 from tracks.surfaces import Surface
-from tracks.track import Track
 
 BAKING_BUDGET_S = 0.003
 """The time that each frame gives to the ground tiles round a view."""
@@ -43,22 +41,42 @@ _BRAKE_LIGHTS_FROM = 0.05  # share of full braking
 F = TypeVar("F", bound=Footage)
 
 
-@lru_cache(maxsize=1)
-def _ground_art(track: Track, px_per_m: float) -> GroundArt:
-    """Only one scene is up at a time, so they share one cache of tiles, which is most of the game's memory."""
-    return GroundArt(track, px_per_m)
+class _ShownGround:
+    """The ground of the scene that was last on show. Its tiles are most of the game's memory.
+
+    Each scene has ground of its own, since the next is made on another thread while this one is drawn.
+    """
+
+    def __init__(self) -> None:
+        self.art: GroundArt | None = None
+        self._views: list[View] = []
+
+    def note(self, art: GroundArt, views: list[View]) -> None:
+        """Call on the frame's thread. A scene that has gone off show keeps only the tiles that it would resume with."""
+        if self.art and self.art is not art:
+            self.art.keep_only_near(self._views)
+        self.art = art
+        self._views = views
+
+
+_shown = _ShownGround()
 
 
 class Scene(Generic[F]):
-    """Follows the car `subject`. With a `second`, there are two panes of `size`, which share all of their art."""
+    """Follows the car `subject`. With a `second`, there are two panes of `size`, which share all of their art.
+
+    It is slow to make, as it paints all of its first picture.
+    """
 
     def __init__(self, live: F, size: tuple[int, int], subject: int, second: int | None = None) -> None:
         self.live = live
         self.subjects = [subject] if second is None else [subject, second]
         self._wheels_before = self._wheel_positions()
-        self._zoom = 0.0
         self._baking_pane = 0
-        self.resize(size)
+        self._make_cameras(size)
+        self._make_art(inherited=_shown.art)
+        for view in self.views:
+            self._ground.prepare(view, math.inf)
 
     @property
     def subject(self) -> int:
@@ -72,28 +90,19 @@ class Scene(Generic[F]):
     def view(self) -> View:
         return self.views[0]
 
-    @property
-    def _ground(self) -> GroundArt:
-        return _ground_art(self.live.race.track, self._zoom)
-
     def make_camera(self, size: tuple[int, int]) -> Camera:
         return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects) > 1)
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._cameras = [self.make_camera(size) for _ in self.subjects]
-        zoom = self._cameras[0].px_per_m
-        if zoom != self._zoom:
-            self._zoom = zoom
-            self._ground.clear_marks()
-            self._car_art = CarArt(self.live.race.model, zoom)
-            self._particles = Particles(zoom)
-        self._move_cameras(0.0)
-        for view in self.views:
-            self._ground.prepare(view, math.inf)
+        """At a new zoom, the old ground is shown scaled until the frames that follow have painted it again."""
+        self._make_cameras(size)
+        if self._zoom != self._ground.px_per_m:
+            self._make_art(inherited=self._ground)
 
     def update(self, dt: float, rate: float = 1.0) -> None:
         """`rate` is how fast the race's time passes, in a replay."""
         self._move_cameras(dt)
+        _shown.note(self._ground, self.views)
         # One pane keeps the baker until it has all that it needs: a change of view drops half-baked tiles.
         budget_s = BAKING_BUDGET_S * max(len(self.views), rate)
         if self._ground.prepare(self.views[self._baking_pane], budget_s):
@@ -146,6 +155,20 @@ class Scene(Generic[F]):
                 height_m=heights_m[i],
             )
         self._ground.draw_overhead(surface, view)
+
+    def _make_cameras(self, size: tuple[int, int]) -> None:
+        self._cameras = [self.make_camera(size) for _ in self.subjects]
+        self._zoom = self._cameras[0].px_per_m
+        self._move_cameras(0.0)
+
+    def _make_art(self, inherited: GroundArt | None) -> None:
+        self._ground = GroundArt(self.live.race.track, self._zoom)
+        if inherited:
+            self._ground.inherit(inherited)
+            if inherited.px_per_m != self._zoom:  # stand-ins are of use only where the cameras look
+                self._ground.keep_only_near(self.views)
+        self._car_art = CarArt(self.live.race.model, self._zoom)
+        self._particles = Particles(self._zoom)
 
     def _move_cameras(self, dt: float) -> None:
         self.poses = self.live.poses()

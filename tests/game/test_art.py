@@ -16,6 +16,7 @@ from game.art.icon import window_icon
 from game.art.landmarks import LANDMARKS
 from game.art.liveries import LIVERIES
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
+from game.art.scenery import scenery_of
 from game.art.shapes import Catalogue
 from game.art.themes import style_of
 from game.art.view import View
@@ -97,15 +98,39 @@ def test_the_ground_scrolls_with_what_stands_on_it():
     assert np.array_equal(picture(art, ORIGIN)[shift:], picture(art, moved)[:-shift])
 
 
-def test_marks_darken_the_road_until_cleared():
+def test_marks_darken_the_road_and_are_never_shared():
     track = load_track("grandprix")
     view, art = view_of(track, -85), GroundArt(track, ZOOM)
     clean = picture(art, view)
+    before = GroundArt(track, ZOOM)
+    before.inherit(art)
     art.mark(view.x - 2, view.y, view.x + 2, view.y, Surface.TARMAC, 1.0)
     change = picture(art, view) - clean
     assert change[160, 119:121].min() < -15 and not change[:140].any()
-    art.clear_marks()
-    assert np.array_equal(picture(art, view), clean)
+    after = GroundArt(track, ZOOM)
+    after.inherit(art)
+    assert np.array_equal(picture(before, view), clean) and np.array_equal(picture(after, view), clean)
+
+
+def test_ground_at_a_new_zoom_is_shown_scaled_until_it_is_painted(monkeypatch):
+    monkeypatch.setattr(ground, "_CATCH_UP_S", 0.0)
+    track = load_track("grandprix")
+    view, far, art = view_of(track, -85), GroundArt(track, ZOOM / 2), GroundArt(track, ZOOM)
+    far.prepare(view._replace(px_per_m=ZOOM / 2, size=(160, 120)), math.inf)
+    art.inherit(far)
+    sharp = picture(GroundArt(track, ZOOM), view)
+    assert 0 < np.abs(picture(art, view) - sharp).mean() < 12
+    art.prepare(view, math.inf)
+    assert np.array_equal(picture(art, view), sharp)
+
+
+def test_freeing_tiles_keeps_those_of_the_view():
+    track = load_track("grandprix")
+    art = GroundArt(track, 1.0)
+    kept, freed = (view_of(track, station_m)._replace(px_per_m=1.0, size=(8, 8)) for station_m in (0, 400))
+    assert art.prepare(kept, math.inf) and art.prepare(freed, math.inf)
+    art.keep_only_near([kept])
+    assert art.prepare(kept, 0.0) and not art.prepare(freed, 0.0)
 
 
 def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
@@ -118,6 +143,7 @@ def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
 
 
 def test_painting_a_view_reports_each_step_from_its_start_to_near_its_end():
+    scenery_of.cache_clear()
     shares = {}
     with listening(lambda text, share: shares.setdefault(text, []).append(share)):
         paint_ground(load_track("speedway"), View(0.0, 0.0, 1.0, (128, 64)))
