@@ -17,15 +17,15 @@ class Task(NamedTuple):
     functions: int  # how many numba compiles for it, helpers included
 
 
-SOUND = Task("sound", 4, 10)
+SOUND = Task("sound", 4, 26)
 FIRST_RACE = (
     SOUND,
-    Task("pilots", 11, 50),
-    Task("physics", 13, 58),
-    Task("ground", 6, 20),
-    Task("car_art", 1, 5),
+    Task("pilots", 11, 80),
+    Task("physics", 13, 80),
+    Task("ground", 6, 26),
+    Task("car_art", 1, 8),
 )
-LATER = (Task("arena", 5, 23), Task("endurance", 1, 8))
+LATER = (Task("arena", 5, 34), Task("endurance", 1, 12))
 """These use the first race's kernels too, so they start after it is ready."""
 
 

@@ -15,7 +15,7 @@ from game.compiling.tasks import FIRST_RACE, LATER, SOUND, Task, share_out, stil
 from game.screens import loading
 from physics.cache_folder import CACHE
 
-CAR_ART = Task("car_art", 1, 5)
+CAR_ART = Task("car_art", 1, 8)
 
 PLAY_AFTER_REHEARSING = """
 import gc, pygame
