@@ -121,7 +121,7 @@ class Job(Generic[T]):
         self.progress = Progress(text, share)
 
 
-class _Runner:
+class _QueueThread:
     """The thread behind a queue, and the worker processes that its jobs drive cars in."""
 
     def __init__(self, queue: Queue) -> None:
@@ -180,7 +180,7 @@ class Jobs:
 
     def __init__(self, notify: Callable[[str], object] = lambda text: print(f"evolap: {text}", file=sys.stderr)):
         self.notify = notify
-        self._runners: dict[Queue, _Runner] = {}
+        self._threads: dict[Queue, _QueueThread] = {}
         self._undelivered: list[Job[Any]] = []
         self._last_save: Job[Any] | None = None
         self._lock = threading.Lock()
@@ -199,13 +199,13 @@ class Jobs:
         failed: Callable[[Exception], object] | None = None,
         queue: Queue = Queue.READING,
     ) -> Job[T]:
-        runner = self._runner(queue)
+        thread = self._thread_of(queue)
         with self._lock:
             job = Job(work, then, failed, queue, after=self._last_save)
             if queue is Queue.SAVING:
                 self._last_save = job
             self._undelivered.append(job)
-            runner.waiting.put(job)
+            thread.waiting.put(job)
         return job
 
     def save(self, work: Callable[[], T], then: Callable[[T], object] | None = None) -> Job[T]:
@@ -221,12 +221,12 @@ class Jobs:
         polite: bool = True,
     ) -> Job[T]:
         """Work that drives cars, and is given worker processes for it. `polite` ones give way to the game."""
-        runner = self._runner(queue)
-        return self.run(lambda: runner.drive(work, workers, polite), then, failed, queue)
+        thread = self._thread_of(queue)
+        return self.run(lambda: thread.drive(work, workers, polite), then, failed, queue)
 
     def progress_towards(self, job: Job[Any]) -> Progress:
         """Its own, or that of the job that it is queued behind."""
-        return (self._runner(job.queue).current or job).progress
+        return (self._thread_of(job.queue).current or job).progress
 
     def deliver(self, only: Job[Any] | None = None) -> None:
         """Hand over what has ended. The frame's thread calls this once a frame."""
@@ -250,18 +250,18 @@ class Jobs:
         for job in jobs:
             if job.queue is Queue.SAVING and job.wait() and job.error:
                 self.notify(explain(job.error))
-        for runner in self._runners.values():
-            runner.waiting.put(None)
-        for runner in self._runners.values():
-            runner.thread.join(CLOSING_WAIT_S)
-        self._runners.clear()
+        for each in self._threads.values():
+            each.waiting.put(None)
+        for each in self._threads.values():
+            each.thread.join(CLOSING_WAIT_S)
+        self._threads.clear()
         self._undelivered.clear()
 
-    def _runner(self, queue: Queue) -> _Runner:
+    def _thread_of(self, queue: Queue) -> _QueueThread:
         with self._lock:
-            if queue not in self._runners:
-                self._runners[queue] = _Runner(queue)
-            return self._runners[queue]
+            if queue not in self._threads:
+                self._threads[queue] = _QueueThread(queue)
+            return self._threads[queue]
 
     def _take_ended(self, only: Job[Any] | None) -> Job[Any] | None:
         with self._lock:

@@ -53,6 +53,8 @@ def play(race: RaceSetup | None = None) -> int:
     except Exception as error:
         _show_crash(log_error(error))
         return 1
+    finally:
+        window.destroy()
     return 0
 
 

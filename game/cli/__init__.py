@@ -12,7 +12,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if arguments is None else arguments
     from assets.files import InputError
-    from game.cli.report import one_line
+    from game.cli.report import INTERRUPTED, warn
 
     try:
         if not arguments:
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         return run_command(arguments)
     except InputError as error:
-        print(f"evolap: {one_line(str(error))}", file=sys.stderr)
+        warn(str(error))
         return 2
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED

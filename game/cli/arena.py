@@ -8,7 +8,7 @@ from tqdm import tqdm
 from ai.arena.population import GAMES, Population, random_population
 from assets.files import InputError, to_json, write_file
 from game.arena.match import Match, Terms, minute_scores
-from game.cli.report import Report, table
+from game.cli.report import INTERRUPTED, Report, table
 from game.storage.populations import (
     adopt,
     fresh_population,
@@ -22,8 +22,9 @@ from physics.specs import load_car
 
 
 def arena(options: Namespace) -> Report:
-    jobs = {"--headless": options.headless, "--import": options.adopted, "--reset": options.reset}
-    if len(asked := [name for name, given in jobs.items() if given]) > 1:
+    uses = {"--headless": options.headless, "--import": options.adopted, "--reset": options.reset}
+    asked = [name for name, given in uses.items() if given]
+    if len(asked) > 1:
         raise InputError(f"{asked[0]} and {asked[1]} cannot be used together")
     if options.headless:
         return _play(options)
@@ -61,16 +62,17 @@ def _start(options: Namespace) -> Population:
 
 
 def _play(options: Namespace) -> Report:
-    model, status = load_car(options.car), 0
-    match = Match(
-        _start(options), model, Terms(options.enemies, options.selection, options.seed, options.frozen, options.player)
-    )
+    model = load_car(options.car)
+    terms = Terms(options.enemies, options.selection, options.seed, options.frozen, options.player)
+    match = Match(_start(options), model, terms)
+    status = 0
     try:
         for second in tqdm(range(math.ceil(options.seconds)), unit="s", leave=False, disable=None):
             match.run(min(options.seconds - second, 1))
     except KeyboardInterrupt:
-        status = 130
-    population, scores = match.population(), minute_scores(match)
+        status = INTERRUPTED
+    population = match.population()
+    scores = minute_scores(match)
     if options.keep:
         keep(population, options.shared)
     if options.out:

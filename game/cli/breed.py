@@ -10,27 +10,28 @@ from ai.cluster import open_workers
 from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable, stable_path
 from ai.racecraft.school import school
 from assets.files import read_json, to_json, write_file
-from game.cli.report import Report, table
+from game.cli.report import Report, table, table_of
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, shipped_track_ids
 
 
 def breed(options: Namespace) -> Report:
     pairs = [(load_track(track), load_car(car)) for track in shipped_track_ids() for car in car_ids()]
-    paths = [options.out / stable_path(track.id, model.id).name for track, model in pairs]
-    stale = [(*pair, path) for pair, path in zip(pairs, paths, strict=True) if not _up_to_date(*pair, path)]
+    paths = {(track, model): options.out / stable_path(track.id, model.id).name for track, model in pairs}
+    stale = [pair for pair in pairs if not _up_to_date(*pair, paths[pair])]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
         while stale:
-            batch, stale = stale[: workers.count], stale[workers.count :]
-            for (*_, path), stable in zip(batch, workers.map(breed_stable, [job[:2] for job in batch]), strict=True):
-                write_file(path, to_json(stable))
+            batch = stale[: workers.count]  # so that what is finished is written as it goes
+            del stale[: len(batch)]
+            for pair, stable in zip(batch, workers.map(breed_stable, batch), strict=True):
+                write_file(paths[pair], to_json(stable))
                 bar.update()
     data = []
-    for (track, model), path in zip(pairs, paths, strict=True):
+    for (track, model), path in paths.items():
         stable = read_json(path, Stable, FORMAT)
         times = {"baseline_s": stable.baseline_s, "champion_s": stable.ladder("balanced")[0].mean_s}
         data.append({"track": track.id, "car": model.id, "drivers": len(stable.drivers), **times})
-    return Report(data, table(list(data[0]), (list(row.values()) for row in data)))
+    return Report(data, table_of(data))
 
 
 def _up_to_date(track: Track, model: CarModel, path: Path) -> bool:

@@ -1,6 +1,5 @@
 """The commands that list, time, race and draw."""
 
-import sys
 from argparse import Namespace
 from dataclasses import asdict
 
@@ -9,22 +8,26 @@ from tqdm import tqdm
 from ai.trial import Stint, mean_lap, run_trials
 from assets.files import InputError, write_file
 from game.cli.pair import chosen_pair
-from game.cli.report import Report, table
+from game.cli.report import Report, table, warn
+from game.launch import play, require_pygame_ce
 from game.race.field import MAX_RIVALS, pick_field
-from game.race.race import Race
+from game.race.race import Race, Score
+from game.race.setup import RaceSetup
 from game.storage.drivers import find_driver
 from physics.measure import measure
-from physics.specs import car_ids, load_car
+from physics.specs import CarModel, car_ids, load_car
 from physics.units import STEPS_PER_SECOND
 from tracks.library import own_files
-from tracks.track import file_problem, load_track, track_ids
+from tracks.track import Track, file_problem, load_track, track_ids
 
 
 def tracks(_options: Namespace) -> Report:
     for problem in filter(None, map(file_problem, own_files().values())):
-        print(f"evolap: left out {problem}", file=sys.stderr)
-    found = [load_track(name) for name in track_ids()]
-    data = [{"id": t.id, "name": t.name, "length_m": round(t.length_m, 1), "corners": len(t.corners)} for t in found]
+        warn(f"left out {problem}")
+    data = [
+        {"id": track.id, "name": track.name, "length_m": round(track.length_m, 1), "corners": len(track.corners)}
+        for track in map(load_track, track_ids())
+    ]
     return Report(data, table(("id", "name", "length m", "corners"), (list(row.values()) for row in data)))
 
 
@@ -55,14 +58,17 @@ def evaluate(options: Namespace) -> Report:
 
 def race(options: Namespace) -> Report:
     track, model = chosen_pair(options)
-    if not options.headless:
-        if options.rivals > MAX_RIVALS:
-            raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
-        from game.launch import play
-        from game.race.setup import RaceSetup
+    return _race_headless(options, track, model) if options.headless else _race_in_window(options, track, model)
 
-        setup = RaceSetup(track, model, options.laps, options.rivals, options.difficulty or "easy", options.seed)
-        return Report(None, "", play(setup))
+
+def _race_in_window(options: Namespace, track: Track, model: CarModel) -> Report:
+    if options.rivals > MAX_RIVALS:
+        raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
+    setup = RaceSetup(track, model, options.laps, options.rivals, options.difficulty or "easy", options.seed)
+    return Report(None, "", play(setup))
+
+
+def _race_headless(options: Namespace, track: Track, model: CarModel) -> Report:
     if options.rivals < 1:
         raise InputError("--rivals 0: a headless race needs at least 1")
     field = pick_field(track, model, options.rivals, options.difficulty or "champion", options.seed)
@@ -72,22 +78,23 @@ def race(options: Namespace) -> Report:
             for _ in range(STEPS_PER_SECOND):
                 contest.step()
             bar.update(sum(len(score.laps) for score in contest.scores) - bar.n)
-    results = [
-        {
-            "position": position,
-            "name": score.entrant.name,
-            "driver": score.entrant.driver_id,
-            "grid": score.index + 1,
-            "laps": len(score.laps),
-            "time_s": score.time_s,
-            "best_s": score.best_s,
-            "resets": score.resets,
-            "hard_contacts": score.hard_contacts,
-        }
-        for position, score in enumerate(contest.standings(), 1)
-    ]
+    results = [_result(position, score) for position, score in enumerate(contest.standings(), 1)]
     header = [key.replace("_", " ") for key in results[0]]
     return Report({"results": results}, table(header, (list(row.values()) for row in results)))
+
+
+def _result(position: int, score: Score) -> dict[str, object]:
+    return {
+        "position": position,
+        "name": score.entrant.name,
+        "driver": score.entrant.driver_id,
+        "grid": score.index + 1,
+        "laps": len(score.laps),
+        "time_s": score.time_s,
+        "best_s": score.best_s,
+        "resets": score.resets,
+        "hard_contacts": score.hard_contacts,
+    }
 
 
 def plot(options: Namespace) -> Report:
@@ -98,16 +105,15 @@ def plot(options: Namespace) -> Report:
         raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
     driver = find_driver(options.driver, track, model)
     other = None if options.against is None else find_driver(options.against, track, model)
-    from game.launch import require_pygame_ce
-
     require_pygame_ce()
     from game.drawing.figure import comparison_png, figure_png
 
     data: dict[str, object] = {"out": str(options.out)}
     if other:
-        picture, data["corner"], data["corner_gain_s"], data["lap_gain_s"] = comparison_png(
+        picture, corner, corner_gain_s, lap_gain_s = comparison_png(
             track, model, (driver, other), options.corner, options.units
         )
+        data |= {"corner": corner, "corner_gain_s": corner_gain_s, "lap_gain_s": lap_gain_s}
     else:
         picture = figure_png(track, model, driver, options.corner, options.units)
     write_file(options.out, picture)

@@ -1,8 +1,6 @@
 """The commands that look after the player's drivers."""
 
-import sys
 from argparse import Namespace
-from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -10,37 +8,42 @@ from ai.library import MAX_NAME, Driver, setting_fingerprint
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
-from game.cli.report import Report, table
+from game.cli.report import Report, table_of, warn
 from game.storage.database import database
 from game.storage.drivers import find_driver, known_drivers, origin_of, retime, tidy_name
 from game.storage.exchange import history_csv, history_rows, import_driver, saved_history
-from physics.specs import car_ids, load_car
-from tracks.track import load_track, track_ids
+from game.storage.upkeep import carry_over
+from physics.specs import CarModel, car_ids, load_car
+from tracks.track import Track, load_track, track_ids
 
 _FIELDS = ("id", "name", "track", "car", "style", "generation", "mean_s", "best_s", "worst_s", "valid_share", "jump_m2")
 
 
 def list_drivers(options: Namespace) -> Report:
-    only_track, only_model = options.track and load_track(options.track), options.car and load_car(options.car)
-    pairs = database().pairs()
+    only_track = load_track(options.track) if options.track else None
+    only_model = load_car(options.car) if options.car else None
+    pairs = set(database().pairs())
+    if options.shipped:
+        pairs.update(product(track_ids(), car_ids()))
     rows = []
-    for track_id, car_id in sorted({*pairs, *(product(track_ids(), car_ids()) if options.shipped else ())}):
+    for track_id, car_id in sorted(pairs):
         if (only_track and only_track.id != track_id) or (only_model and only_model.id != car_id):
             continue
-        track = model = None
-        with suppress(InputError):  # one from a file is only at hand when its path is given
-            track, model = only_track or load_track(track_id), only_model or load_car(car_id)
-        if track and model:
-            retime(track, model, Workers(0))
-            drivers, current = known_drivers(track, model), setting_fingerprint(track, model)
-        else:
-            drivers, current = database().drivers(track_id, car_id), None
-        rows += [
-            _row(driver) | {"outdated": current and driver.fingerprint not in ("", current)}
-            for driver in drivers
-            if options.shipped or origin_of(driver) != "shipped"
-        ]
-    return Report(rows, _table(rows) or "No drivers yet: `train` breeds one, and --shipped lists the game's own.")
+        rows += _rows_of_pair(track_id, car_id, only_track, only_model)
+    rows = [row for row in rows if options.shipped or row["origin"] != "shipped"]
+    return Report(rows, table_of(rows) or "No drivers yet: `train` breeds one, and --shipped lists the game's own.")
+
+
+def _rows_of_pair(track_id: str, car_id: str, track: Track | None, model: CarModel | None) -> list[dict[str, Any]]:
+    try:
+        track = track or load_track(track_id)
+        model = model or load_car(car_id)
+    except InputError:  # a track or car from a file is only at hand when its path is given
+        return [_row(driver) | {"outdated": None} for driver in database().drivers(track_id, car_id)]
+    carry_over(track.layout, [model])
+    retime(track, model, Workers(0))
+    current = ("", setting_fingerprint(track, model))
+    return [_row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(track, model)]
 
 
 def export(options: Namespace) -> Report:
@@ -52,7 +55,8 @@ def export(options: Namespace) -> Report:
 def import_files(options: Namespace) -> Report:
     """A bad file does not keep the good ones out."""
     track, model = chosen_pair(options)
-    rows, problems = [], []
+    rows = []
+    problems = []
     for path in options.files:
         try:
             driver, new = import_driver(path, track, model, Workers(0))
@@ -62,12 +66,13 @@ def import_files(options: Namespace) -> Report:
     if not rows:
         raise InputError("; ".join(problems))
     for problem in problems:
-        print(f"evolap: {problem}", file=sys.stderr)
-    return Report(rows, _table(rows), 2 if problems else 0)
+        warn(problem)
+    return Report(rows, table_of(rows), 2 if problems else 0)
 
 
 def rename(options: Namespace) -> Report:
-    driver, name = _own(options.driver), tidy_name(options.name)
+    driver = _own(options.driver)
+    name = tidy_name(options.name)
     if len(options.name.strip()) > MAX_NAME:
         raise InputError(f"that name has {len(options.name.strip())} characters, and the limit is {MAX_NAME}")
     database().rename(driver.id, name)
@@ -96,7 +101,3 @@ def _own(name: str) -> Driver:
 
 def _row(driver: Driver) -> dict[str, Any]:
     return {name: getattr(driver, name) for name in _FIELDS} | {"origin": origin_of(driver)}
-
-
-def _table(rows: list[dict[str, Any]]) -> str:
-    return table(list(rows[0]), (list(row.values()) for row in rows)) if rows else ""

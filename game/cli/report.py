@@ -1,7 +1,11 @@
 """What a command has to say, for scripts and for people."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
 
 
 class Report(NamedTuple):
@@ -13,13 +17,23 @@ class Report(NamedTuple):
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Text to the left and numbers to the right; None shows as a dash."""
     body = list(rows)
-    textual = [any(isinstance(row[i], str) for row in body) for i in range(len(header))]
+    is_text = [any(isinstance(row[column], str) for row in body) for column in range(len(header))]
     cells = [list(header), *([_cell(value) for value in row] for row in body)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(c.ljust(w) if left else c.rjust(w) for c, w, left in zip(row, widths, textual, strict=True)).rstrip()
-        for row in cells
-    )
+    lines = []
+    for row in cells:
+        columns = zip(row, widths, is_text, strict=True)
+        lines.append("  ".join(cell.ljust(width) if left else cell.rjust(width) for cell, width, left in columns))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def table_of(rows: Sequence[Mapping[str, object]]) -> str:
+    """Of rows that all have the same keys, which are its headings."""
+    return table(list(rows[0]), (list(row.values()) for row in rows)) if rows else ""
+
+
+def warn(problem: str) -> None:
+    print(f"evolap: {one_line(problem)}", file=sys.stderr)
 
 
 def one_line(text: str) -> str:

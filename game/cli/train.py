@@ -10,102 +10,134 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 from tqdm import tqdm
 
 from ai.cluster import open_workers
 from ai.library import Driver, setting_fingerprint
 from ai.search import Settings
-from ai.training import Verdict
+from ai.training import Training, Verdict
+from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
-from game.cli.report import Report, table
+from game.cli.report import INTERRUPTED, Report, one_line, table_of
 from game.race.saved_laps import best_lap
 from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
+from game.storage.upkeep import carry_over
 from game.training.run import Assignment, Run, describe
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
 DEFAULT_SECONDS = 60.0
 BEST_LAP = "best-lap"
-INTERRUPTED = 130
 
 
 def train(options: Namespace) -> Report:
     track, model = chosen_pair(options)
-    given = _given(options)
-    if not options.resume:
-        if isinstance(origin := _origin(options.origin, track, model), Driver):
-            given.setdefault("style", origin.style)
-        assignment = Assignment(track, model, Settings(**given), origin=origin)
-    elif options.origin:
-        raise InputError("--from starts a new run, so it cannot go with --resume")
-    elif saved := _saved_run(track, model, given):
-        assignment = Assignment(track, model, saved.settings, saved.id)
-    else:
-        wanted = "".join(f" --{name} {value}" for name, value in given.items())
-        raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
+    assignment = _to_resume(options, track, model) if options.resume else _to_start(options, track, model)
     with open_workers(options.workers, options.scheduler) as workers:
         run = Run(assignment, workers, options.shared)
         verdict, status = _breed(run, options, options.began)
     _export(verdict.champion, options.out)
     data = _summary(run, verdict)
-    text = table(list(data), [list(data.values())])
+    text = table_of([data])
     if not status:
         text += f"\nThe champion, on conditions that it never trained on: {describe(verdict)}."
     return Report(data, text, status)
 
 
+def _to_start(options: Namespace, track: Track, model: CarModel) -> Assignment:
+    given = _given(options)
+    origin = _origin(options.origin, track, model)
+    if isinstance(origin, Driver):
+        given.setdefault("style", origin.style)
+    return Assignment(track, model, Settings(**given), origin=origin)
+
+
+def _to_resume(options: Namespace, track: Track, model: CarModel) -> Assignment:
+    if options.origin:
+        raise InputError("--from starts a new run, so it cannot go with --resume")
+    given = _given(options)
+    saved = _saved_run(track, model, given)
+    if not saved:
+        wanted = "".join(f" --{name} {value}" for name, value in given.items())
+        raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
+    return Assignment(track, model, saved.settings, saved.id)
+
+
 def queue(options: Namespace) -> Report:
     if options.out and options.out.is_file():
         raise InputError(f"--out {options.out}: that is a file; name a folder")
-    tracks, models = list(map(load_track, options.tracks)), list(map(load_car, options.cars))
+    tracks = [load_track(name) for name in options.tracks]
+    models = [load_car(name) for name in options.cars]
+    for track in tracks:
+        carry_over(track.layout, models)
     assignments = [
         Assignment(track, model, Settings(**_given(options), style=style))
         for track, model, style in product(tracks, models, options.styles)
     ]
-    rows, status = [], 0
+    rows = []
+    status = 0
     with open_workers(options.workers, options.scheduler) as workers:
         for number, assignment in enumerate(assignments, 1):
-            print(f"{number} of {len(assignments)}: {assignment.title}", file=sys.stderr)
-            row: dict[str, Any] = {
-                "track": assignment.track.id,
-                "car": assignment.model.id,
-                "style": assignment.settings.style,
-            }
-            row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
+            print(f"{number} of {len(assignments)}: {one_line(assignment.title)}", file=sys.stderr)
+            row, status = _take_from_queue(assignment, options, workers)
             rows.append(row)
-            began, saved = time.monotonic(), _resumable(assignment) if options.resume else None
-            driver = database().driver(driver_id(saved.id)) if saved and saved.judged else None
-            if driver and driver.generation >= (0 if options.seconds else options.generations or 0):
-                row["note"] = "already done"
-            else:
-                try:
-                    run = Run(replace(assignment, run_id=saved.id if saved else None), workers, options.shared)
-                except InputError as error:
-                    row["note"] = f"skipped: {error}"
-                    continue
-                verdict, status = _breed(run, options, began)
-                driver, row["baseline_s"] = verdict.champion, verdict.baseline_s
-            row |= {"driver": driver.id, "generations": driver.generation, "champion_s": driver.mean_s}
-            row["jump_m2"] = driver.jump_m2
-            _export(driver, options.out and options.out / f"{file_stem(driver.track, driver.car, driver.style)}.json")
             if status:
                 break
     if not any(row["driver"] for row in rows):
         raise InputError(f"nothing was trained; the first run was {rows[0]['note']}")
-    return Report(rows, table(list(rows[0]), (list(row.values()) for row in rows)), status)
+    return Report(rows, table_of(rows), status)
+
+
+def _take_from_queue(assignment: Assignment, options: Namespace, workers: Workers) -> tuple[dict[str, Any], int]:
+    """Its row of the report, and the exit status."""
+    began = time.monotonic()
+    row: dict[str, Any] = {"track": assignment.track.id, "car": assignment.model.id, "style": assignment.settings.style}
+    row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
+    status = 0
+    saved = _resumable(assignment) if options.resume else None
+    driver = _finished_driver(saved, options)
+    if driver:
+        row["note"] = "already done"
+    else:
+        try:
+            run = Run(replace(assignment, run_id=saved.id if saved else None), workers, options.shared)
+        except InputError as error:
+            return row | {"note": f"skipped: {error}"}, status
+        verdict, status = _breed(run, options, began)
+        driver = verdict.champion
+        row["baseline_s"] = verdict.baseline_s
+    if options.out:
+        _export(driver, options.out / f"{file_stem(driver.track, driver.car, driver.style)}.json")
+    row |= {"driver": driver.id, "generations": driver.generation, "champion_s": driver.mean_s}
+    return row | {"jump_m2": driver.jump_m2}, status
+
+
+def _finished_driver(saved: SavedRun | None, options: Namespace) -> Driver | None:
+    """Of a run that was judged and, if only generations were asked for, has had enough of them."""
+    if not (saved and saved.judged):
+        return None
+    if options.generations and not options.seconds and saved.generation < options.generations:
+        return None
+    return database().driver(driver_id(saved.id))
 
 
 def _given(options: Namespace) -> dict[str, Any]:
-    return {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name, None)) is not None}
+    """The settings that the command line names."""
+    values = {name: getattr(options, name, None) for name in Settings.__struct_fields__}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndarray | None:
+    if name is None:
+        return None
     if name != BEST_LAP:
-        return None if name is None else find_driver(name, track, model)
-    if (lap := best_lap(track, model)) is None:
+        return find_driver(name, track, model)
+    lap = best_lap(track, model)
+    if lap is None:
         raise InputError(
             f"--from {BEST_LAP}: you have no valid lap of {track.id} in the {model.id} car; drive one first"
         )
@@ -113,17 +145,15 @@ def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndar
 
 
 def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun | None:
-    runs = database().runs(track.id, model.id)
-    return next((run for run in runs if all(getattr(run.settings, k) == v for k, v in given.items())), None)
+    for run in database().runs(track.id, model.id):
+        if given.items() <= structs.asdict(run.settings).items():
+            return run
+    return None
 
 
 def _resumable(assignment: Assignment) -> SavedRun | None:
-    """The latest run of this very assignment, unless the track, car or physics has changed since."""
-    saved = _saved_run(
-        assignment.track,
-        assignment.model,
-        {name: getattr(assignment.settings, name) for name in Settings.__struct_fields__},
-    )
+    """The latest run with these very settings, unless the track, car or physics has changed since."""
+    saved = _saved_run(assignment.track, assignment.model, structs.asdict(assignment.settings))
     current = setting_fingerprint(assignment.track, assignment.model)
     return saved if saved and database().checkpoint(saved.id).fingerprint == current else None
 
@@ -142,11 +172,12 @@ def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:
         return Verdict(leader, None), INTERRUPTED
     finally:
         for line in [*run.problems, *(f"{name} took the lead at generation {at}" for at, name in run.arrivals)]:
-            print(f"Shared folder: {line}", file=sys.stderr)
+            print(f"Shared folder: {one_line(line)}", file=sys.stderr)
 
 
 def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
-    now, champion = run.training.checkpoint, verdict.champion
+    now = run.training.checkpoint
+    champion = verdict.champion
     return {
         "driver": champion.id,
         "generations": len(now.history),
@@ -164,20 +195,25 @@ def _evolve(run: Run, generations: float, deadline: float) -> None:
     total = None if generations == math.inf else generations
     with tqdm(total=total, initial=training.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
         reserve_s = 0.0
-        while not training.generation or (
-            training.generation < generations and time.monotonic() + reserve_s < deadline
-        ):
-            began, simulated_s = time.monotonic(), training.checkpoint.simulated_s
+        while training.generation < generations:
+            if training.generation and time.monotonic() + reserve_s >= deadline:
+                break
+            began = time.monotonic()
+            simulated_before_s = training.checkpoint.simulated_s
             run.step()
-            last = training.checkpoint.history[-1]
-            took = time.monotonic() - began
+            took_s = time.monotonic() - began
             # Leave time for one more generation, and for judging the champion at about the same rate.
-            reserve_s = took + took * training.judging_s / (training.checkpoint.simulated_s - simulated_s)
-            laps = f"best {last.best_s or math.nan:.2f} s, baseline {training.checkpoint.baseline_s:.2f} s"
-            bar.set_postfix_str(
-                f"best {last.best_jump_m2:.2f} m2" if training.settings.style == "stunt" else laps, False
-            )
+            simulated_s = training.checkpoint.simulated_s - simulated_before_s
+            reserve_s = took_s + took_s * training.judging_s / simulated_s
+            bar.set_postfix_str(_latest_figures(training), refresh=False)
             bar.update()
+
+
+def _latest_figures(training: Training) -> str:
+    last = training.checkpoint.history[-1]
+    if training.settings.style == "stunt":
+        return f"best {last.best_jump_m2:.2f} m2"
+    return f"best {last.best_s or math.nan:.2f} s, baseline {training.checkpoint.baseline_s:.2f} s"
 
 
 def _export(driver: Driver, path: Path | None) -> None:

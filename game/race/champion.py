@@ -52,11 +52,16 @@ def medals(track: Track, model: CarModel, quickly: bool = False) -> list[Medal]:
         return []
     baseline_s = stable.baseline_s if stable else find_baseline(track, model).lap_s
     times = [driver.mean_s for driver in _bred(track, model) if driver.mean_s and driver.mean_s < baseline_s]
-    found = [Medal("Gold", "the champion", times[0])] if times else []
-    if middling := [time_s for time_s in times if time_s > times[0]]:
-        halfway_s = (times[0] + baseline_s) / 2
-        found.append(Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s))))
-    return [*found, Medal("Bronze", "the baseline", baseline_s)]
+    bronze = Medal("Bronze", "the baseline", baseline_s)
+    if not times:
+        return [bronze]
+    gold = Medal("Gold", "the champion", times[0])
+    middling = [time_s for time_s in times if time_s > gold.time_s]
+    if not middling:
+        return [gold, bronze]
+    halfway_s = (gold.time_s + baseline_s) / 2
+    silver = Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s)))
+    return [gold, silver, bronze]
 
 
 def earned(offered: list[Medal], time_s: float | None) -> Medal | None:
@@ -65,8 +70,9 @@ def earned(offered: list[Medal], time_s: float | None) -> Medal | None:
 
 def champion_lap(track: Track, model: CarModel) -> Lap | None:
     """A flying lap by the champion, or by the baseline where none has been bred."""
-    if (bred := _bred(track, model)) and (lap := _flying_lap(track, model, bred[0].waypoints, bred[0].mean_s)):
-        return lap
+    for champion in _bred(track, model)[:1]:
+        if lap := _flying_lap(track, model, champion.waypoints, champion.mean_s):
+            return lap
     baseline = find_baseline(track, model)
     return _flying_lap(track, model, as_waypoints(baseline.genome), baseline.lap_s)
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.baseline import find_baseline
 from ai.fitness import RACING_STYLES
-from ai.library import Driver, as_waypoints
+from ai.library import Driver
 from ai.racecraft import Racer
 from game.race.roster import ROSTER
+from game.storage.drivers import baseline_driver
 from game.storage.stables import stable_for
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
@@ -35,6 +35,8 @@ DIFFICULTIES = {
 DEFAULT_DIFFICULTY = "easy"
 FORM = 2.0
 """The standard deviation, in places, of a rival's skill from race to race, and of its grid slot."""
+PLAYERS_PILOT_PACE = 0.7
+"""The share of the champion's speed at which a player's car drives on after the flag."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +53,10 @@ class Entrant:
 def _ladders(track: Track, model: CarModel) -> list[list[Driver]]:
     """For each racing style. The balanced drivers stand in for a style that has none, and the baseline for them."""
     stable = stable_for(track, model)
-    if stable and (balanced := stable.ladder("balanced")):
+    balanced = stable.ladder("balanced") if stable else []
+    if stable and balanced:
         return [stable.ladder(style) or balanced for style in RACING_STYLES]
-    return [[Driver(id="baseline", waypoints=as_waypoints(find_baseline(track, model).genome))]] * len(RACING_STYLES)
+    return [[baseline_driver(track, model)]] * len(RACING_STYLES)
 
 
 def pick_field(
@@ -66,19 +69,41 @@ def pick_field(
     guests: Sequence[Driver] = (),
 ) -> list[Entrant]:
     """The grid, pole first: `guests` at their full pace, rivals in an order drawn from `seed`, then the player."""
-    ladders, count, rng = _ladders(track, model), max(rivals - len(guests), 0), np.random.default_rng(seed)
+    ladders = _ladders(track, model)
+    count = max(rivals - len(guests), 0)
     field = [
-        Entrant(g.name or f"Gen {g.generation}", ROSTER[count + i].livery, Racer(g.genome), g.id, g.generation)
-        for i, g in enumerate(guests)
+        Entrant(
+            guest.name or f"Gen {guest.generation}",
+            ROSTER[slot].livery,
+            Racer(guest.genome),
+            guest.id,
+            guest.generation,
+        )
+        for slot, guest in enumerate(guests, count)
     ]
-    rungs, paces = (np.linspace(*span, count).tolist() for span in DIFFICULTIES[difficulty])
-    by_skill, grid = (np.argsort(np.arange(count) + rng.normal(0, FORM, count)).tolist() for _ in range(2))
-    for rank in grid:
-        name, livery, temperament = ROSTER[by_skill[rank]]
-        cautious, balanced, reckless = (ladder[round(rungs[rank] * (len(ladder) - 1))] for ladder in ladders)
-        lines = (balanced.genome, paces[rank], cautious.genome, reckless.genome)
-        racer = Racer(*lines, temperament.genes, temperament.boldness)
-        field.append(Entrant(name, livery, racer, balanced.id, balanced.generation, temperament=temperament.name))
+    field += _rivals(ladders, count, DIFFICULTIES[difficulty], np.random.default_rng(seed))
     if player:
-        field.append(Entrant("You", 0, Racer(ladders[1][0].genome, 0.7), is_player=True))
+        champion = ladders[RACING_STYLES.index("balanced")][0]
+        field.append(Entrant("You", 0, Racer(champion.genome, PLAYERS_PILOT_PACE), is_player=True))
     return field
+
+
+def _rivals(ladders: list[list[Driver]], count: int, difficulty: Difficulty, rng: np.random.Generator) -> list[Entrant]:
+    """In grid order. A rank says how good a rival is today, with 0 the best."""
+    rungs = np.linspace(*difficulty.rungs, count).tolist()
+    paces = np.linspace(*difficulty.paces, count).tolist()
+    roster_by_rank = _shuffled_by_form(count, rng)
+    rivals = []
+    for rank in _shuffled_by_form(count, rng):
+        name, livery, temperament = ROSTER[roster_by_rank[rank]]
+        cautious, balanced, reckless = (ladder[round(rungs[rank] * (len(ladder) - 1))] for ladder in ladders)
+        racer = Racer(
+            balanced.genome, paces[rank], cautious.genome, reckless.genome, temperament.genes, temperament.boldness
+        )
+        rivals.append(Entrant(name, livery, racer, balanced.id, balanced.generation, temperament=temperament.name))
+    return rivals
+
+
+def _shuffled_by_form(count: int, rng: np.random.Generator) -> list[int]:
+    """The numbers below `count`, each moved by a few places."""
+    return np.argsort(np.arange(count) + rng.normal(0, FORM, count)).tolist()

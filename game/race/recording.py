@@ -81,7 +81,7 @@ def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
     return points
 
 
-class Runner(Struct, frozen=True):
+class RecordedEntrant(Struct, frozen=True):
     """An entrant as a replay keeps it, with how its race ended."""
 
     name: Annotated[str, Meta(max_length=300)]
@@ -98,7 +98,7 @@ class Replay:
     track: Track
     model: CarModel
     laps: int
-    runners: tuple[Runner, ...]
+    runners: tuple[RecordedEntrant, ...]
     first_s: float  # the race's time at the first frame
     frames: np.ndarray  # POSE [frame, car]
     plans: list[tuple[Genome, Line]]  # waypoints that were driven, and the line that they give
@@ -179,8 +179,8 @@ class Recorder:
         points = points[(points["distance_m"] >= 0) & (points["time_s"] >= 0) & (points["time_s"] < time_s)]
         return Lap(time_s, points) if len(points) > 1 else None
 
-    def _runner(self, score: Score) -> Runner:
-        return Runner(
+    def _runner(self, score: Score) -> RecordedEntrant:
+        return RecordedEntrant(
             name=score.entrant.name,
             livery=score.entrant.livery,
             generation=score.entrant.generation,

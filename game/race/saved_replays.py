@@ -17,7 +17,7 @@ from msgspec import Meta, Struct
 from ai.genome import Genome
 from ai.line import POINT, Line
 from assets.files import InputError, refuse_newer
-from game.race.recording import MOST_FRAMES, MOST_PLANS, POSE, Replay, Runner
+from game.race.recording import MOST_FRAMES, MOST_PLANS, POSE, RecordedEntrant, Replay
 from game.storage.store import Kind, saves_in, store, unique_stem
 from physics.specs import CarModel, Spec
 from tracks.layout import Layout
@@ -48,7 +48,7 @@ class Summary(_Versioned):
     track_name: str
     car_name: str
     laps: Count
-    runners: Annotated[tuple[Runner, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
+    runners: Annotated[tuple[RecordedEntrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
     first_s: Annotated[float, Meta(ge=-10, le=1e8)]
     frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
 

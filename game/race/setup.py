@@ -26,7 +26,8 @@ class RaceSetup:
 
     def entrants(self) -> list[Entrant]:
         """The grid, pole first."""
-        rivals = min(max(self.rivals, not self.players), GRID_SLOTS - self.players)
+        fewest_rivals = 0 if self.players else 1
+        rivals = min(max(self.rivals, fewest_rivals), GRID_SLOTS - self.players)
         field = pick_field(self.track, self.model, rivals, self.difficulty, self.seed, self.players > 0, self.guests)
         people = [entrant for entrant in field if entrant.is_player]
         others = [entrant for entrant in field if not entrant.is_player]

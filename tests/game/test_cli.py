@@ -120,12 +120,17 @@ def test_bad_input_exits_2_with_one_line(evolap, line, cause):
     assert cause in message
 
 
-def test_a_newer_database_is_refused_untouched(evolap, home):
+def test_a_newer_database_is_left_untouched_and_the_command_says_so(evolap, on_oval, home, capsys):
     home.mkdir()
     with closing(sqlite3.connect(home / "evolap.sqlite")) as db:
         db.execute("PRAGMA user_version = 99")
     before = (home / "evolap.sqlite").read_bytes()
-    assert "needs a newer Evolap" in evolap("train --workers 1", 2)
+    evolap(f"train {on_oval} --generations 1 --population 8")
+    assert main(["drivers", "list"]) == 0
+    assert "run-1" in capsys.readouterr().out
+    os.utime(home / "evolap.sqlite", (1e9, 1e9))  # a process tells of each state of a file once
+    assert main(["drivers", "list"]) == 0
+    assert "needs a newer Evolap" in capsys.readouterr().err
     assert (home / "evolap.sqlite").read_bytes() == before
 
 

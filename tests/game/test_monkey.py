@@ -151,7 +151,7 @@ def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkey
 
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setattr("game.jobs._Runner.drive", refuse)
+    monkeypatch.setattr("game.jobs._QueueThread.drive", refuse)
     monkey = Monkey(game, window)
     choose(game, "Tracks")
     tracks = game.screen

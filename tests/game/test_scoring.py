@@ -7,7 +7,7 @@ from pytest import approx
 from ai.library import shipped_stable
 from ai.line import POINT
 from game.race.champion import champion_lap, earned, medals
-from game.race.championship import Championship, Finisher
+from game.race.championship import Championship, Placing
 from game.race.coach import braking_zones, corner_losses
 from game.race.lap import Lap
 from tracks.track import load_track
@@ -36,7 +36,7 @@ def test_stabs_of_the_brake_are_one_braking_zone_and_a_lift_is_none():
 
 
 def test_a_tie_on_points_goes_to_the_better_results():
-    a, b, *rest = (Finisher(name, livery) for livery, name in enumerate("ABCDEFGHIJKL"))
+    a, b, *rest = (Placing(name, livery) for livery, name in enumerate("ABCDEFGHIJKL"))
     results = ((a, b, *rest), (*rest[:4], b, *rest[4:7], a, *rest[7:]))
     rows = {row.driver.name: (place, row.points) for place, row in enumerate(replace(CUP, results=results).standings())}
     assert rows["A"][1] == rows["B"][1] == 28

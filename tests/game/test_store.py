@@ -18,7 +18,7 @@ from assets.folders import ROOT
 from benchmarks.save_kinds import mark_newer, save_kinds
 from game.editor.document import Document
 from game.race.champion import champion_lap
-from game.race.championship import Championship, Finisher
+from game.race.championship import Championship, Placing
 from game.race.lap import Lap
 from game.race.saved_championships import new_championship_path, save_championship, saved_championships
 from game.race.saved_laps import lap_folder, load_best, save_lap
@@ -30,7 +30,7 @@ from tracks.library import own_files, save_track
 from tracks.track import load_track
 
 CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)
-ROUND = (Finisher("Finch", 1), Finisher("You", 0, True))
+ROUND = (Placing("Finch", 1), Placing("You", 0, True))
 
 
 def change_settings(settings=None, **changes):

@@ -1,0 +1,58 @@
+"""Reading the values of options. Each refuses a bad one with a message that names it."""
+
+import argparse
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from game.race.field import DIFFICULTIES
+
+
+def between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            value = kind(text)
+            if low <= value <= high:
+                return value
+        noun = "whole number" if kind is int else "number"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {noun} from {low} to {high}")
+
+    return parse
+
+
+def difficulty(text: str) -> str:
+    """By name, or by its number from 1."""
+    return {str(level): name for level, name in enumerate(DIFFICULTIES, 1)}.get(text, text.lower())
+
+
+def folder(text: str) -> Path:
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+    if not text or not os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
+    return path
+
+
+def file_to_write(text: str) -> Path:
+    """Refused now, and not after minutes of work."""
+    if os.path.isdir(text or "."):  # noqa: PTH112 (accepts names too long to be a folder)
+        raise argparse.ArgumentTypeError(f"{text!r}: that is a folder; name a file")
+    return Path(text)
+
+
+def several(everything: Callable[[], Sequence[str]], only: Sequence[str] = ()) -> type[argparse.Action]:
+    """Names with spaces or commas between them, or `all`."""
+
+    class Several(argparse.Action):
+        def __call__(self, _parser: Any, options: argparse.Namespace, values: Any, _flag: Any = None) -> None:
+            given = [name.strip() for value in values for name in value.split(",") if name.strip()]
+            names: list[str] = []
+            for name in given or [""]:
+                names += everything() if name == "all" else [name]
+            for name in names:
+                if only and name not in only:
+                    raise argparse.ArgumentError(self, f"{name!r} is none of {', '.join(only)}, or all")
+            setattr(options, self.dest, list(dict.fromkeys(names)))
+
+    return Several
