@@ -86,13 +86,14 @@ def arena() -> None:
 def endurance() -> None:
     import numpy as np
 
-    from ai.racecraft.guide import GUIDE
+    from ai.racecraft.guide import GuideSample
     from ai.racecraft.merit import Merits
     from ai.racecraft.scouting import Scout
+    from assets.records import zeros
     from physics.specs import DEFAULT_CAR, load_car
     from physics.world import World
     from tracks.pad import proving_ground
 
     world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
     Merits(world, yardstick_ms=np.ones(1))
-    Scout(world, watched=np.arange(1), guide=np.zeros(1, GUIDE))
+    Scout(world, watched=np.arange(1), guide=zeros(GuideSample, 1))

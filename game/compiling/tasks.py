@@ -21,7 +21,7 @@ SOUND = Task("sound", 4, 26)
 FIRST_RACE = (
     SOUND,
     Task("pilots", 11, 80),
-    Task("physics", 13, 80),
+    Task("physics", 13, 64),
     Task("ground", 6, 26),
     Task("car_art", 1, 8),
 )
