@@ -16,8 +16,8 @@ from assets.text import decode_text
 MAX_FILE_BYTES = 20_000_000
 ROOMY_LINE_CHARACTERS = 300
 """An entry of a list that is longer than this is written without spaces."""
-REPLACE_PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.5)
-"""Between tries to replace a file, which Windows refuses while a virus scanner or a sync client has it open."""
+IN_USE_PAUSES_S = (0.02, 0.05, 0.1, 0.2, 0.5)
+"""Between the tries of `when_free`."""
 DRAFT_NAME = re.compile(r"\..+\.\d+\.tmp")
 """Of what `write_file` leaves behind if it is killed."""
 
@@ -133,26 +133,27 @@ def write_file(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            _replace(path, draft)
+            when_free(lambda: draft.replace(path))
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise WriteError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, draft: Path) -> None:
-    for pause_s in REPLACE_PAUSES_S:
+def when_free(change: Callable[[], object]) -> None:
+    """Replace, rename or delete a file. Windows refuses while a virus scanner or another thread has it open."""
+    for pause_s in IN_USE_PAUSES_S:
         try:
-            draft.replace(path)
+            change()
             return
         except PermissionError:
             time.sleep(pause_s)
-    draft.replace(path)
+    change()
 
 
 def remove_file(path: Path) -> None:
     try:
-        path.unlink(missing_ok=True)
+        when_free(lambda: path.unlink(missing_ok=True))
     except OSError as error:
         raise WriteError(f"cannot remove {path}: {error.strerror}") from error
 

@@ -32,6 +32,7 @@ from assets.files import (
     read_json,
     remove_file,
     to_json,
+    when_free,
     write_file,
 )
 from assets.folders import data_folder
@@ -149,7 +150,7 @@ class Store:
         spares = (path.with_stem(f"{path.stem}.damaged-{number}") for number in itertools.count(1))
         spare = next(spare for spare in spares if not spare.exists())
         try:
-            path.rename(spare)
+            when_free(lambda: path.rename(spare))
         except FileNotFoundError:  # another thread or process found it first, and has said so
             return spare
         except OSError as failure:

@@ -9,11 +9,12 @@ import sys
 import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
-from assets.files import InputError, WriteError, write_file
+from assets.files import InputError, WriteError, remove_file, write_file
 from assets.folders import ROOT
 from benchmarks.save_kinds import mark_newer, save_kinds
 from game.editor.document import Document
@@ -249,17 +250,47 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_old_file_and_its_litter_is_c
     assert not litter.exists()
 
 
-def test_a_file_that_a_scanner_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
-    refusals, really_replace = [PermissionError(errno.EACCES, "Access is denied")] * 2, Path.replace
+@contextmanager
+def open_elsewhere(path):
+    """Until the first pause between tries. Only Windows minds, so other systems are made to refuse as it does."""
 
-    def replace_when_free(draft, target):
-        if refusals:
-            raise refusals.pop()
-        return really_replace(draft, target)
+    def refusing(change):
+        def change_unless_open(*arguments, **options):
+            if not file.closed and path in arguments:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return change(*arguments, **options)
 
-    monkeypatch.setattr(Path, "replace", replace_when_free)
-    write_file(tmp_path / "held.json", b"new")
-    assert (tmp_path / "held.json").read_bytes() == b"new"
+        return change_unless_open
+
+    with path.open("rb") as file, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("assets.files.time", SimpleNamespace(sleep=lambda _: file.close()))
+        if os.name != "nt":
+            for name in ("replace", "rename", "unlink"):
+                patch.setattr(Path, name, refusing(getattr(Path, name)))
+        yield
+        assert file.closed
+
+
+def test_a_file_that_is_open_for_a_moment_is_still_replaced_and_removed(tmp_path):
+    path = tmp_path / "held.json"
+    path.write_bytes(b"old")
+    with open_elsewhere(path):
+        write_file(path, b"new")
+    assert path.read_bytes() == b"new"
+    with open_elsewhere(path):
+        remove_file(path)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("kind", ["settings", "database"])
+def test_a_damaged_file_that_is_open_for_a_moment_is_still_set_aside(kinds, kind, home):
+    save, load = kinds[kind]
+    save(5)
+    path = only_file(home)
+    path.write_bytes(b"damaged" * 30)
+    with open_elsewhere(path):
+        assert load() is None
+    assert path.with_stem(f"{path.stem}.damaged-1").read_bytes() == b"damaged" * 30
 
 
 @pytest.mark.parametrize("command", ["drivers export balanced", "history run-1", "arena --game hunters", "train"])
