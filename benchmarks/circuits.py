@@ -49,6 +49,13 @@ def lap(track: Track, source_m: float | None) -> dict[str, Any]:
     return row
 
 
+def _describe(car: str, result: dict[str, Any] | None) -> str:
+    if result is None:
+        return f"{car} FAILS"
+    warning = "" if result["clean_again"] else " (!)"
+    return f"{car} {result['grip']:.0%} of grip, {result['waypoints']} waypoints{warning}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
@@ -83,12 +90,7 @@ def main() -> None:
         print(json.dumps(summary | {"circuits": rows}))
         return
     for row in rows:
-        cars = [
-            f"{car} {each['grip']:.0%} of grip, {each['waypoints']} waypoints{'' if each['clean_again'] else ' (!)'}"
-            if (each := row[car])
-            else f"{car} FAILS"
-            for car in car_ids()
-        ]
+        cars = [_describe(car, row[car]) for car in car_ids()]
         drift = "" if row["length_error_percent"] is None else f"{row['length_error_percent']:+.2f}%"
         print(f"{row['track']:16}{row['length_m']:6} m {drift:7} {'; '.join(cars)}")
     print("\n".join(f"{name:30} {value}" for name, value in summary.items()))

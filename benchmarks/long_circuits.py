@@ -39,13 +39,17 @@ def _seconds(work: Callable[[], object]) -> float:
 
 def measure(path: Path) -> dict[str, float]:
     pygame.display.init()
-    app, model = load_game(pygame.Window("Evolap", (1280, 720))), load_car("road")
+    app = load_game(pygame.Window("Evolap", (1280, 720)))
+    model = load_car("road")
     figures = {"import_s": _seconds(lambda: add_track(read_circuit(path).layout, path.stem))}
-    track, before_mb = load_track(path.stem), peak_mb()
+    track = load_track(path.stem)
+    before_mb = peak_mb()
     figures["bake_s"] = _seconds(lambda: track.ground)
     figures["baseline_s"] = _seconds(lambda: find_baseline(track, model))
     figures["race_load_s"] = _seconds(lambda: (app.start_race(RaceSetup(track, model)), app.frame(FRAME_S)))  # type: ignore[func-returns-value]
-    racing, player, frames = app.screen, ScriptedPlayer(track, model), []
+    racing = app.screen
+    player = ScriptedPlayer(track, model)
+    frames = []
     assert isinstance(racing, RaceScreen)
     while racing.race.time_s < RACED_S:
         for event in player.play(racing.race.cars[-1], racing.scene.view):
@@ -60,10 +64,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--km", type=float, nargs="+", default=[2.5, 7, 25])
     parser.add_argument("--json", action="store_true")
-    options, rows = parser.parse_args(), []
+    options = parser.parse_args()
+    rows = []
     with scratch_game():
         for number, km in enumerate(options.km):
-            line, path = Track("long", generate(1, 1000 * km)).line[::5], data_folder() / f"long-{number}.csv"
+            line = Track("long", generate(1, 1000 * km)).line[::5]
+            path = data_folder() / f"long-{number}.csv"
             columns = np.column_stack([line["x"], line["y"], line["half_width_m"], line["half_width_m"]])
             np.savetxt(path, columns, "%.3f", ",", header="x_m,y_m,w_tr_right_m,w_tr_left_m")
             with Workers(1) as worker:

@@ -19,7 +19,8 @@ def import_circuit(options: Namespace) -> Report:
         if track_id in own_files():
             notes.append(f"Replaced the track {track_id}; if it differed, its file is kept in tracks/earlier.")
         save_track(track_id, layout)
-    length_m, path = round(Track(track_id, layout).length_m, 1), own_files()[track_id]
+    length_m = round(Track(track_id, layout).length_m, 1)
+    path = own_files()[track_id]
     lines = [f"Imported {layout.name}, {length_m:,.0f} m, as {path}", *(f"  {note}" for note in notes)]
     data = {"id": track_id, "name": layout.name, "length_m": length_m, "notes": notes, "file": str(path)}
     return Report(data, "\n".join([*lines, f"Race on it with: evolap race --track {track_id}"]))

@@ -73,3 +73,9 @@ def test_banking_leans_into_the_corners_either_way_round(reverse, side):
 
 def test_the_other_scale_is_what_the_note_says():
     assert track_of("model_raceline.csv", scale=10)[0].length_m == approx(3000, rel=0.01)
+
+
+@pytest.mark.parametrize("width_m", [None, 8])
+def test_cones_are_told_by_their_flags_when_their_colours_are_not_known(tmp_path, width_m):
+    (tmp_path / "cones.csv").write_text((FOLDER / "student_cones.csv").read_text().replace("blue", "blau"))
+    assert "two rows of cones" in read_circuit(tmp_path / "cones.csv", Options(width_m)).notes[0]

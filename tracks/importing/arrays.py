@@ -23,7 +23,7 @@ def parse_json(text: str) -> Any:
 
 
 def read_arrays(text: str, widths: bool = True) -> Survey:
-    """Without `widths`, the arrays that give them are not looked at."""
+    """Without `widths`, the arrays that give them may hold anything."""
     document = parse_json(text)
     arrays = list(_arrays(document, []))
     # The last two keys tell an edge, as in left.x; the last alone tells a line under any name, as in lap.x.
@@ -38,9 +38,8 @@ def read_arrays(text: str, widths: bool = True) -> Survey:
     columns = {}
     for role, heading in roles.items():
         cells = ["" if value is None else str(value) for value in arrays[heading.column][1]]
-        if widths or "width" not in role:
-            columns[role] = Column(cells + [""] * (count - len(cells)), heading.unit)
-    survey = survey_of(Table(columns, "point", range(1, count + 1)), [])
+        columns[role] = Column(cells + [""] * (count - len(cells)), heading.unit)
+    survey = survey_of(Table(columns, "point", range(1, count + 1)), widths, [])
     if isinstance(document, dict) and isinstance(document.get("name"), str):
         survey.name = document["name"]
     return survey

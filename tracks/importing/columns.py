@@ -65,7 +65,7 @@ class Table:
         return f"{self.row_noun} {self.row_numbers[row]}: {article}{role} is {found}"
 
 
-def survey_of(table: Table, notes: list[str]) -> Survey:
+def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     has_widths = any("width" in role and any(column.cells) for role, column in table.columns.items())
     if has_edges(table.columns) and not (has_widths and has_positions(table.columns)):
         return _from_edges(table, notes)
@@ -75,7 +75,7 @@ def survey_of(table: Table, notes: list[str]) -> Survey:
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
     if sides := _labelled_sides(table, kept):
         return edges.between_cones(survey.rows[sides[0]], survey.rows[sides[1]], survey.geographic, notes)
-    if has_widths:
+    if has_widths and needs_widths:
         survey.rows[:, RIGHT], survey.rows[:, LEFT] = _widths(table, kept)
     if "banking" in table.columns:
         survey.banking_deg = _banking_deg(table.columns["banking"], kept, survey)
@@ -178,7 +178,10 @@ def _unevenness(path: np.ndarray) -> float:
 
 
 def _labelled_sides(table: Table, kept: np.ndarray) -> list[np.ndarray]:
-    """Which of the kept rows are on the left and which on the right, if a column says so."""
+    """Which of the kept rows are on the left and which on the right, if the table says so."""
+    flags = [table.columns[role].values[kept] for role in ("left width", "right width") if role in table.columns]
+    if len(flags) == 2 and all(set(flag) == {0, 1} for flag in flags):  # `left` and `right` as yes or no, not widths
+        return [flag == 1 for flag in flags]
     if "side" not in table.columns:
         return []
     labels = np.array(table.columns["side"].cells, object)[kept]

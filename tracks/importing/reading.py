@@ -138,7 +138,10 @@ def _root_document(raw: bytes) -> bytes:
 
 
 def _is_json(text: str, path: Path) -> bool:
-    return text.lstrip()[:1] in "{[" or (path.suffix.lower() == ".json" and "<" not in text[:100])
+    if text.lstrip()[:1] in "{[":
+        return True
+    is_meant_as_json = path.suffix.lower() == ".json" or bool(_MAP_FIELD.search(text[:1000]))
+    return is_meant_as_json and "<" not in text[:100]
 
 
 def _survey(text: str, path: Path, options: Options) -> Survey:

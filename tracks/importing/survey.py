@@ -67,7 +67,7 @@ def check_count(points: int) -> None:
 
 def at_null_island(rows: np.ndarray) -> np.ndarray:
     """Which rows in degrees are the 0, 0 that a receiver writes while it has no fix."""
-    distance = np.abs(path_of(rows))
+    distance = np.hypot(rows[:, X], rows[:, Y])
     is_elsewhere = (distance > DEGREES_ACROSS).any()
     return (distance == 0) & is_elsewhere
 

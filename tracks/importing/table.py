@@ -30,11 +30,11 @@ class _Header(NamedTuple):
 
 
 def read_table(text: str, widths: bool = True) -> Survey:
-    """Without `widths`, the columns that give them are not looked at."""
+    """Without `widths`, the columns that give them may hold anything."""
     numbered = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"\x1a\ufeff')]
     data = [(number, line) for number, line in lines if not _COMMENT.match(line)]
-    check_count(len(data) - _MOST_TITLE_LINES // 2)  # before any work; titles and headers are allowed for
+    check_count(len(data) - _MOST_TITLE_LINES)  # before any work; titles and headers are allowed for
     separator = _separator([line for _, line in data])
     rows = [(number, split(line, separator)) for number, line in data]
     first_data = next((number for number, cells in rows if sum(map(is_number, cells)) >= 2), 0)
@@ -51,12 +51,8 @@ def read_table(text: str, widths: bool = True) -> Survey:
             notes.append(f"Took line {with_a_number[-1]} for a title, as it does not have two numbers.")
         rows = _data_rows(rows[len(titles) :], separator, 0, notes)
         columns = _guess_columns(rows, titles[-1][1] if titles else [], notes)
-    by_role = {
-        role: Column(_cells(rows, heading.column), heading.unit)
-        for role, heading in columns.items()
-        if widths or "width" not in role
-    }
-    return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), notes)
+    by_role = {role: Column(_cells(rows, heading.column), heading.unit) for role, heading in columns.items()}
+    return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), widths, notes)
 
 
 def _separator(lines: list[str]) -> str:
