@@ -97,7 +97,7 @@ def _search(track: Track, model: CarModel) -> Baseline:
     reached_m = max(outcome.distance_m for outcome in outcomes) % track.length_m
     raise InputError(
         f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
-        f"(its best try ended about {reached_m:.0f} m after the start): widen the road there, or clear it"
+        f"(its best try ended about {reached_m:.0f} m after the start): widen the road there, clear it, or try another car"
     )
 
 

@@ -121,6 +121,8 @@ class Workers:
         """End the processes now, whatever they are doing. Any thread may call this."""
         if self._pipes:
             self._lifeline.close()
+        for process in list(self._starting.values()):  # which are not watching the lifeline yet
+            process.kill()
 
     def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
         """`function(*job)` for each job, in order. One thread at a time may call this."""

@@ -1,5 +1,6 @@
 """Ground maps: square tiles of cells, one metre apart, that the physics and the art both read."""
 
+import threading
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple, TypeAlias, cast
@@ -119,6 +120,7 @@ class Terrain:
         solids = shapely.union_all([footprint(obstacle) for obstacle in obstacles])
         self._open_ground = enclosure.buffer(-BARRIER_RADIUS_M).difference(solids)
         shapely.prepare(self._open_ground)
+        self._asking = threading.Lock()  # a prepared shape cannot serve two threads at once
         faces = shapely.segmentize(self._open_ground.boundary, _FACE_SPACING_M)
         self._face_tree = cKDTree(shapely.get_coordinates(faces))
 
@@ -184,7 +186,8 @@ class Terrain:
     def _clearance_m(self, points: np.ndarray) -> np.ndarray:
         distance_m, _ = self._face_tree.query(points, distance_upper_bound=MAX_CLEARANCE_M)
         distance_m = np.minimum(distance_m, MAX_CLEARANCE_M)
-        in_the_open = shapely.contains_xy(self._open_ground, points[..., 0], points[..., 1])
+        with self._asking:
+            in_the_open = shapely.contains_xy(self._open_ground, points[..., 0], points[..., 1])
         return np.where(in_the_open, distance_m, -distance_m)
 
     def _land_m(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:

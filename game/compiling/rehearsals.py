@@ -72,7 +72,7 @@ def car_art() -> None:
 def arena() -> None:
     from ai.arena.population import GAMES, MIN_ENEMIES, random_population
     from ai.arena.scripted import STRATEGIES
-    from ai.arena.senses import open_for
+    from ai.arena.senses import ray_length_m
     from game.arena.match import Match, Terms
     from physics.specs import DEFAULT_CAR, load_car
 
@@ -80,7 +80,7 @@ def arena() -> None:
         population = random_population(game, MIN_ENEMIES, seed=0)
         match = Match(population, load_car(DEFAULT_CAR), Terms(MIN_ENEMIES, strategy=STRATEGIES[0]))
     lot = match.lot.ground
-    open_for(lot.tiles, lot.numbers, match.world.rules[0], 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
+    ray_length_m(lot.tiles, lot.numbers, match.world.rules[0], 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
 
 
 def endurance() -> None:
