@@ -5,11 +5,13 @@ from typing import Any
 import pygame
 
 from benchmarks.scripted_player import FRAME_S
+from game.screens.editor.editor import EditorScreen
 from game.widgets.canvas import Canvas, Point
 
 
 def _canvas(app: Any) -> Canvas:
-    return Canvas(app.surface, centred=not hasattr(app.screen, "board"))
+    """The editor's controls reach the window's edges. Those of other screens are centred."""
+    return Canvas(app.surface, centred=not isinstance(app.screen, EditorScreen))
 
 
 def drag(app: Any, *spots: Point, button: int = pygame.BUTTON_LEFT) -> None:
@@ -24,6 +26,7 @@ def drag(app: Any, *spots: Point, button: int = pygame.BUTTON_LEFT) -> None:
 
 
 def on_map(app: Any, *places: complex, button: int = pygame.BUTTON_LEFT) -> None:
+    """`drag`, through places on the ground in metres."""
     drag(app, *map(app.screen.board.spot, places), button=button)
 
 
@@ -35,14 +38,13 @@ def control(app: Any, label: str) -> Any:
 
 
 def click(app: Any, label: str) -> None:
-    assert control(app, label).enabled, label
-    box = control(app, label).box
-    drag(app, (box.right - 12, box.centery))
+    target = control(app, label)
+    assert target.enabled, label
+    drag(app, (target.box.right - 12, target.box.centery))  # on a choice, this is the arrow that steps forward
 
 
 def slide(app: Any, label: str, value: float) -> None:
     dial = control(app, label)
     least, most, _ = dial.number.limits
-    drag(
-        app, dial.rail.center, (dial.rail.left + dial.rail.width * (value - least) / (most - least), dial.rail.centery)
-    )
+    x = dial.rail.left + dial.rail.width * (value - least) / (most - least)
+    drag(app, dial.rail.center, (x, dial.rail.centery))

@@ -3,13 +3,15 @@
 import argparse
 import json
 import time
+from contextlib import closing
 
 import pygame
 
+from ai.library import Stable
 from benchmarks.mouse import click, on_map
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
-from game.app import FRAME_RATE
+from game.app import FRAME_RATE, App
 from game.editor.breeding import best_lap_s
 from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.tracks import TracksScreen
@@ -29,6 +31,47 @@ CLICKS = (
     -165 - 10j,
     -155 - 88j,
 )
+"""Places on the ground, in metres."""
+
+
+def draw_track(app: App) -> None:
+    app.show(TracksScreen(app))
+    click(app, "Draw a track")
+    for place in (*CLICKS, CLICKS[0]):
+        on_map(app, place)
+
+
+def breed_rivals(app: App) -> Stable:
+    click(app, "Breed rivals")
+    breeding = app.screen
+    assert isinstance(breeding, BreedingScreen)
+    clock = pygame.Clock()
+    while not breeding.stable:
+        assert not breeding.job.error, breeding.job.error
+        app.frame(FRAME_S)
+        clock.tick(FRAME_RATE)
+    return breeding.stable
+
+
+def measure(app: App) -> dict[str, float]:
+    draw_track(app)
+    began = time.perf_counter()
+    click(app, "Save")
+    stable = breed_rivals(app)
+    click(app, "Race them")
+    seconds = time.perf_counter() - began
+    assert isinstance(app.screen, RaceScreen)
+    race = app.screen.race
+    on_grid = {score.entrant.driver_id for score in race.scores if not score.entrant.is_player}
+    laps_s = [driver.mean_s or stable.baseline_s for driver in stable.drivers if driver.id in on_grid]
+    return {
+        "length_m": race.track.length_m,
+        "seconds_to_the_grid": seconds,
+        "baseline_s": stable.baseline_s,
+        "champion_s": best_lap_s(stable),
+        "fastest_rival_gain_percent": 100 * (1 - min(laps_s) / stable.baseline_s),
+        "slowest_rival_gain_percent": 100 * (1 - max(laps_s) / stable.baseline_s),
+    }
 
 
 def main() -> None:
@@ -38,37 +81,10 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_game():
         pygame.display.init()
-        app, clock = load_game(pygame.Window("Evolap", (1280, 720))), pygame.Clock()
-        app.preferences.car, app.preferences.difficulty = options.car, "champion"
-        app.show(TracksScreen(app))
-        click(app, "Draw a track")
-        for place in (*CLICKS, CLICKS[0]):
-            on_map(app, place)
-        began = time.perf_counter()
-        click(app, "Save")
-        click(app, "Breed rivals")
-        breeding = app.screen
-        assert isinstance(breeding, BreedingScreen)
-        while not breeding.stable:
-            assert not breeding.question.startswith("No rivals"), breeding.about
-            app.frame(FRAME_S)
-            clock.tick(FRAME_RATE)
-        click(app, "Race them")
-        racing, seconds, stable = app.screen, time.perf_counter() - began, breeding.stable
-        assert isinstance(racing, RaceScreen)
-        on_grid = {score.entrant.driver_id for score in racing.race.scores if not score.entrant.is_player}
-        gains = sorted(
-            1 - (d.mean_s or stable.baseline_s) / stable.baseline_s for d in stable.drivers if d.id in on_grid
-        )
-        app.close()
-    figures = {
-        "length_m": racing.race.track.length_m,
-        "seconds_to_the_grid": seconds,
-        "baseline_s": stable.baseline_s,
-        "champion_s": best_lap_s(stable),
-        "fastest_rival_gain_percent": 100 * gains[-1],
-        "slowest_rival_gain_percent": 100 * gains[0],
-    }
+        with closing(load_game(pygame.Window("Evolap", (1280, 720)))) as app:
+            app.preferences.car = options.car
+            app.preferences.difficulty = "champion"
+            figures = measure(app)
     rounded = {name: round(float(value), 2) for name, value in figures.items()}
     print(json.dumps(rounded) if options.json else "\n".join(f"{name:28} {value}" for name, value in rounded.items()))
 

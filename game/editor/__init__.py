@@ -1,1 +1,1 @@
-"""The track editor without its pixels: the document, and breeding in the background."""
+"""The track editor without its pixels: the document, its sketch, and timing and breeding for it."""

@@ -1,15 +1,15 @@
 """A track being edited: its states for undo, and how it is saved."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from msgspec import structs
 
-from assets.files import InputError
+from assets.files import InputError, WriteError
 from game.storage.drafts import (
     Draft,
     Waypoints,
@@ -27,6 +27,7 @@ from tracks.track import Track, load_track, track_ids
 
 UNDO_STEPS = 500
 BLANK = Layout(name="My track", points=())
+_COPY_SUFFIX = " copy"
 _LAYOUT_FIELDS = [name for name in Layout.__struct_fields__ if name != "format"]
 
 
@@ -36,30 +37,24 @@ class State:
     waypoints: Waypoints = field(default_factory=dict)
 
 
-class Built:
-    """A layout as a track, or the reason why it is not one yet."""
-
-    def __init__(self, track_id: str, layout: Layout) -> None:
-        self.id, self.layout, self.error = track_id, layout, ""
-
-    @cached_property
-    def track(self) -> Track | None:
-        try:
-            return Track(self.id, self.layout)
-        except InputError as error:
-            self.error = str(error)
-            return None
+def layout_of(draft: Draft) -> Layout:
+    return Layout(**{name: getattr(draft, name) for name in _LAYOUT_FIELDS})
 
 
 class Document:
+    """`open`, `recover` and `circuit` read the player's files, so a screen calls them from a job."""
+
     def __init__(self, layout: Layout = BLANK) -> None:
         self.track_id = ""
         """Of the track that was opened or last saved; empty for a new one."""
-        self.state, self._saved = State(layout), State(BLANK)
+        self.state = State(layout)
+        self._saved = State(BLANK)
+        self._save_unfinished = False  # the files may hold `_saved`, an older state, or some of each
+        self._shipped: Layout | None = None  # the layout of `track_id`, if that is a shipped track
         self._past: deque[State] = deque(maxlen=UNDO_STEPS)
         self._future: list[State] = []
         self._gesture: object = None
-        self._built: tuple[Layout, Built] | None = None
+        self._circuit: Track | None = None
         self._draft_key = unique_stem()
         self._drafted: State | None = None
 
@@ -68,13 +63,14 @@ class Document:
         document = cls()
         document.track_id = track_id
         document.state = document._saved = State(load_track(track_id).layout, load_waypoints(track_id))
+        if track_id in shipped_files():
+            document._shipped = document.layout
         return document
 
     @classmethod
     def recover(cls, key: str, draft: Draft) -> Self:
         document = cls.open(draft.track_id) if draft.track_id in track_ids() else cls()
-        layout = Layout(**{name: getattr(draft, name) for name in _LAYOUT_FIELDS})
-        document.state = document._drafted = State(layout, draft.waypoints)
+        document.state = document._drafted = State(layout_of(draft), draft.waypoints)
         document._draft_key = key
         return document
 
@@ -83,22 +79,12 @@ class Document:
         return self.state.layout
 
     @property
-    def built(self) -> Built:
-        if not self._built or self._built[0] is not self.layout:
-            self._built = self.layout, Built(*self._as_saved())
-        return self._built[1]
-
-    @property
-    def track(self) -> Track | None:
-        return self.built.track
-
-    @property
     def unsaved(self) -> bool:
-        return self.state != self._saved
+        return self._save_unfinished or self.state != self._saved
 
     @property
     def is_shipped(self) -> bool:
-        return self.track_id in shipped_files()
+        return self._shipped is not None
 
     @property
     def can_undo(self) -> bool:
@@ -107,6 +93,15 @@ class Document:
     @property
     def can_redo(self) -> bool:
         return bool(self._future)
+
+    def circuit(self) -> Track:
+        """The track that a save would write, so that laps and drivers from before the save count after it."""
+        layout = self._named_for_saving(self.layout)
+        track_id = self._id_for(layout)
+        track = self._circuit  # kept, as its ground is slow to bake
+        if not track or track.id != track_id or track.layout != layout:
+            track = self._circuit = _as_track(track_id, layout)
+        return track
 
     def edit(self, gesture: object = None, **fields: Any) -> None:
         """Change fields of the layout. Changes in a row with the same `gesture` are undone as one."""
@@ -117,7 +112,8 @@ class Document:
             return
         if gesture is None or gesture != self._gesture:
             self._past.append(self.state)
-        self.state, self._gesture = state, gesture
+        self.state = state
+        self._gesture = gesture
         self._future.clear()
 
     def end_gesture(self) -> None:
@@ -126,12 +122,19 @@ class Document:
     def undo(self) -> None:
         if self._past:
             self._future.append(self.state)
-            self.state, self._gesture = self._past.pop(), None
+            self.state = self._past.pop()
+            self.end_gesture()
 
     def redo(self) -> None:
         if self._future:
             self._past.append(self.state)
-            self.state, self._gesture = self._future.pop(), None
+            self.state = self._future.pop()
+            self.end_gesture()
+
+    def discard(self) -> None:
+        """Give up the changes since the player last asked for a save."""
+        self.become(self._saved)
+        self._save_unfinished = False
 
     def draft_job(self) -> Callable[[], object] | None:
         """The write that would bring the draft on disk up to date, if one is needed."""
@@ -144,33 +147,55 @@ class Document:
         fields = {name: getattr(self.layout, name) for name in _LAYOUT_FIELDS}
         return partial(save_draft, self._draft_key, Draft(track_id=self.track_id, waypoints=wanted.waypoints, **fields))
 
-    def discard(self) -> None:
-        self.become(self._saved)
-
     def save_job(self) -> Callable[[], Path | None]:
         """The writes of the track and its waypoints. A changed shipped track becomes a copy.
 
-        They return the track's path, or None if only waypoints changed. Until they succeed, the draft stays.
+        They return the track's path, or None if it is a shipped one whose waypoints alone changed. Until all of them
+        succeed, the document is `unsaved` and its draft stays.
         """
-        if not self.track:
-            raise InputError(f"This cannot be saved as a track yet: {self.built.error}.")
-        self.track_id, layout = self._as_saved()
-        self.state = State(layout, self.state.waypoints)
-        return partial(self._write, self.track_id, self.state)
+        self.state = State(self._named_for_saving(self.layout), self.state.waypoints)
+        return partial(self._write, self.state)
 
-    def _write(self, track_id: str, state: State) -> Path | None:
-        if track_id not in shipped_files():
-            save_own_track(track_id, state.layout)
-        for car in state.waypoints.keys() & set(car_ids()):
-            save_waypoints(track_id, car, state.waypoints[car])
+    def _write(self, state: State) -> Path | None:
+        track = _as_track(self._id_for(state.layout), state.layout)
+        self._save_unfinished = True
         self._saved = state
-        return own_files().get(track_id)
+        if track.id != self.track_id:
+            self._shipped = None
+            self.track_id = track.id
+        writes = [] if self.is_shipped else [partial(save_own_track, track.id, state.layout)]
+        for car in state.waypoints.keys() & set(car_ids()):
+            writes.append(partial(save_waypoints, track.id, car, state.waypoints[car]))
+        _try_all(writes)
+        self._save_unfinished = False
+        return own_files().get(track.id)
 
-    def _as_saved(self) -> tuple[str, Layout]:
-        """The id and layout that a save would write. Laps and drivers from before the save use that id too."""
-        layout, before = self.layout, self._saved.layout
-        if self.track_id and (layout == before or not self.is_shipped):
-            return self.track_id, layout
-        if self.is_shipped and layout.name == before.name:
-            layout = structs.replace(layout, name=f"{layout.name[: MAX_NAME - 5]} copy")
-        return free_id(layout.name), layout
+    def _named_for_saving(self, layout: Layout) -> Layout:
+        """A changed shipped track is named as a copy, unless the player has renamed it."""
+        shipped = self._shipped
+        if shipped and layout != shipped and layout.name == shipped.name:
+            return structs.replace(layout, name=layout.name[: MAX_NAME - len(_COPY_SUFFIX)] + _COPY_SUFFIX)
+        return layout
+
+    def _id_for(self, layout: Layout) -> str:
+        is_copy = self.is_shipped and layout != self._shipped
+        return self.track_id if self.track_id and not is_copy else free_id(layout.name)
+
+
+def _as_track(track_id: str, layout: Layout) -> Track:
+    try:
+        return Track(track_id, layout)
+    except InputError as error:
+        raise InputError(f"This is not a circuit yet: {error}.") from error
+
+
+def _try_all(writes: Iterable[Callable[[], object]]) -> None:
+    """Go on past a write that fails, so that the store holds every one of them for another try. Then raise."""
+    failures = []
+    for write in writes:
+        try:
+            write()
+        except WriteError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]

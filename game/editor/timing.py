@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ai.baseline import find_baseline
+from ai.baseline import Baseline, find_baseline
 from ai.judging import judge
 from ai.library import Driver, Waypoint, as_waypoints
 from ai.line import Line, record_lines
 from ai.workers import Workers
 from assets.files import InputError
+from assets.progress import report
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -19,9 +20,18 @@ class Timing(NamedTuple):
     baseline_s: float | None  # under the same conditions; None where the baseline cannot get round
 
 
-def time_genome(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...]) -> Timing:
+def baseline_from(workers: Workers, track: Track, model: CarModel) -> Baseline:
+    """`find_baseline`, driven by a worker."""
+    report("Finding the baseline")
+    return workers.map(find_baseline, [(track, model)])[0]
+
+
+def time_waypoints(workers: Workers, track: Track, model: CarModel, waypoints: tuple[Waypoint, ...]) -> Timing:
     drivers = [Driver(waypoints=waypoints)]
     with suppress(InputError):  # waypoints by hand may go round an obstacle that stops the baseline
-        drivers.append(Driver(waypoints=as_waypoints(find_baseline(track, model).genome)))
-    driver, *baseline = judge(track, model, drivers, Workers(0))
-    return Timing(driver, record_lines(track, model, [driver.genome])[0], baseline[0].mean_s if baseline else None)
+        drivers.append(Driver(waypoints=as_waypoints(baseline_from(workers, track, model).genome)))
+    report("Driving the laps")
+    driver, *baseline = judge(track, model, drivers, workers)
+    report("Recording the line")
+    (lines,) = workers.map(record_lines, [(track, model, [driver.genome])])
+    return Timing(driver, lines[0], baseline[0].mean_s if baseline else None)

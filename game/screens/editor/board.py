@@ -1,9 +1,11 @@
-"""The editor's map: where it looks, its picture, and the mouse on it."""
+"""The editor's map: where it looks, its picture, and the mouse on it.
 
-from __future__ import annotations
+A *place* is a point on the ground, as a complex number in metres. A *spot* is a point in the window, in layout units.
+"""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import pygame
@@ -14,106 +16,141 @@ from game.drawing.camera import snap_zoom
 from game.screens.editor.plan import draw_plan, grid_step_m
 from game.widgets.canvas import Canvas, Point
 from game.widgets.control import Control, Direction
-from tracks.layout import MAX_COORDINATE_M, Layout
+from tracks.layout import MAX_COORDINATE_M, Theme
 from tracks.track import Track
 
-if TYPE_CHECKING:
-    from game.screens.editor.tool import Tool
-
-ZOOM_RANGE = (0.04, 14.0)
-"""Layout units for a metre."""
+LEAST_ZOOM, MOST_ZOOM = 0.04, 14.0
+"""Every zoom here is in layout units for a metre."""
 NEW_TRACK_ZOOM = 2.2
+MOST_FITTED_ZOOM = 5.0
+ZOOM_STEP = 1.25
+MOST_ZOOM_STEPS = 5
+"""For one event, since a touchpad's flick may count dozens."""
 REACH = 11.0
-"""How near the pointer must be to take hold of something."""
-_CLICK = 4.0
+"""How near the pointer must be to take hold of something, in layout units."""
+_CLICK_SLACK = 4.0
+"""A press that moves no further than this many layout units is a click."""
+_NUDGE = 2.0
+_LEAST_NUDGE_M = 0.25
+"""An arrow key moves what is selected by `_NUDGE` layout units, but no less than this."""
+_SNAPPED_ABOVE_PX_PER_M = 0.5
+"""Above this the zoom is one at which the race's tiles can be painted."""
+_WIDEST_SMOOTHED_PX = 2000
+
+
+class MapTool(Protocol):
+    """What the mouse and the keys work on the map. `Tool` describes each method."""
+
+    def select(self, at: complex) -> bool: ...
+    def grab(self, at: complex) -> bool: ...
+    def drag(self, at: complex, by: complex) -> None: ...
+    def shift(self, by: complex) -> bool: ...
+    def click(self, at: complex) -> None: ...
+    def confirm(self) -> None: ...
+    def delete(self) -> None: ...
+
+
+@dataclass
+class _Press:
+    button: int
+    spot: Point  # where it was last acted on
+    grabbed: bool  # by the tool; if not, a drag pans
+    moved: bool = False
 
 
 class Board(Control):
-    def __init__(self, tool: Callable[[], Tool]) -> None:
-        self.box, self.centre, self.zoom = FRect(0, 0, 1, 1), 0j, NEW_TRACK_ZOOM
+    def __init__(self, tool: Callable[[], MapTool]) -> None:
+        self.box = FRect(0, 0, 1, 1)
+        self.centre = 0j
+        self.zoom = NEW_TRACK_ZOOM
         self.pointer: complex | None = None
         """Where on the ground it is, while it is over the map."""
-        self._tool, self._scale = tool, 1.0
-        self._pressed: tuple[int, Point] | None = None  # the button, and where it was last seen
-        self._holding = self._moved = False
-        self._plan: tuple[object, pygame.Surface] | None = None
+        self._tool = tool
+        self._px_per_unit = 1.0
+        self._press: _Press | None = None
+        self._plan = pygame.Surface((1, 1), 0, 32)
+        self._plan_shows: object = None
 
     @property
     def busy(self) -> bool:
-        return self._pressed is not None
+        """Whether a button that went down on it is still held."""
+        return self._press is not None
 
     @property
     def view(self) -> View:
         """In pixels, for a surface the size of the box."""
-        size = max(round(self.box.width * self._scale), 1), max(round(self.box.height * self._scale), 1)
-        pixels = self.zoom * self._scale
-        return View(self.centre.real, self.centre.imag, snap_zoom(pixels) if pixels > 0.5 else pixels, size)
+        width, height = (max(round(side * self._px_per_unit), 1) for side in self.box.size)
+        px_per_m = self.zoom * self._px_per_unit
+        if px_per_m > _SNAPPED_ABOVE_PX_PER_M:
+            px_per_m = snap_zoom(px_per_m)
+        return View(self.centre.real, self.centre.imag, px_per_m, (width, height))
 
     @property
     def units_per_m(self) -> float:
-        return self.view.px_per_m / self._scale
+        return self.view.px_per_m / self._px_per_unit
 
     @property
     def reach_m(self) -> float:
         return REACH / self.units_per_m
 
     def arrange(self, box: FRect, canvas: Canvas) -> None:
-        self.box, self._scale = box, canvas.scale
+        self.box = box
+        self._px_per_unit = canvas.scale
 
-    def ground(self, at: Point) -> complex:
-        return self.centre + complex(at[0] - self.box.centerx, self.box.centery - at[1]) / self.units_per_m
+    def place(self, spot: Point) -> complex:
+        x, y = spot
+        return self.centre + complex(x - self.box.centerx, self.box.centery - y) / self.units_per_m
 
     def spots(self, places: np.ndarray) -> list[Point]:
-        """Layout units from places on the ground."""
-        seen = (places - self.centre) * self.units_per_m
-        return list(zip((self.box.centerx + seen.real).tolist(), (self.box.centery - seen.imag).tolist(), strict=True))
+        from_middle = (places - self.centre) * self.units_per_m
+        xs = self.box.centerx + from_middle.real
+        ys = self.box.centery - from_middle.imag
+        return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
     def spot(self, place: complex) -> Point:
         return self.spots(np.array([place]))[0]
 
     def sees(self, places: np.ndarray, margin_m: np.ndarray | float = 0.0) -> list[int]:
+        """The indices of the places that are in view."""
         return np.flatnonzero(self.view.sees(places.real, places.imag, margin_m + self.reach_m)).tolist()
 
     def fit(self, places: np.ndarray) -> None:
         if len(places) > 1:
             x, y = places.real, places.imag
             self.centre = complex(x.min() + x.max(), y.min() + y.max()) / 2
-            wanted = min((self.box.width - 60) / (np.ptp(x) + 50), (self.box.height - 110) / (np.ptp(y) + 50))
-            self.zoom = float(np.clip(wanted, ZOOM_RANGE[0], 5))
+            across = (self.box.width - 60) / (np.ptp(x) + 50)
+            down = (self.box.height - 110) / (np.ptp(y) + 50)
+            self.zoom = float(np.clip(min(across, down), LEAST_ZOOM, MOST_FITTED_ZOOM))
 
     def magnify(self, steps: float) -> None:
         """About the pointer, or else the middle."""
-        fixed, before = self.centre if self.pointer is None else self.pointer, self.units_per_m
-        self.zoom = float(np.clip(self.zoom * 1.25 ** np.clip(steps, -5, 5), *ZOOM_RANGE))
+        fixed = self.centre if self.pointer is None else self.pointer
+        before = self.units_per_m
+        factor = ZOOM_STEP ** np.clip(steps, -MOST_ZOOM_STEPS, MOST_ZOOM_STEPS)
+        self.zoom = float(np.clip(self.zoom * factor, LEAST_ZOOM, MOST_ZOOM))
         self._pan((fixed - self.centre) * (1 - before / self.units_per_m))
 
-    def mouse(self, event: pygame.Event, at: Point) -> None:
+    def mouse(self, event: pygame.Event, spot: Point) -> None:
         """The left button works the tool, or pans from open ground. The others pan, and a right click deletes."""
-        tool, place = self._tool(), self.ground(at)
-        if event.type == pygame.MOUSEBUTTONDOWN and not self._pressed and event.button <= pygame.BUTTON_RIGHT:
-            self._pressed, self._moved = (event.button, at), False
-            self._holding = event.button == pygame.BUTTON_LEFT and tool.grab(place)
-        elif event.type == pygame.MOUSEMOTION and self._pressed:
-            button, last = self._pressed
-            if self._moved or pygame.Vector2(at).distance_to(last) > _CLICK:
-                self._pressed, self._moved = (button, at), True
-                shift = place - self.ground(last)
-                tool.drag(place, shift) if self._holding else self._pan(-shift)
-        elif event.type == pygame.MOUSEBUTTONUP and self._pressed and self._pressed[0] == event.button:
-            if self._holding:
-                tool.drop(place, self._moved)
-            elif not self._moved and event.button == pygame.BUTTON_LEFT:
-                tool.click(place)
-            elif not self._moved and event.button == pygame.BUTTON_RIGHT and tool.select(place):
-                tool.delete()
+        press = self._press
+        if event.type == pygame.MOUSEBUTTONDOWN and not press and event.button <= pygame.BUTTON_RIGHT:
+            grabbed = event.button == pygame.BUTTON_LEFT and self._tool().grab(self.place(spot))
+            self._press = _Press(event.button, spot, grabbed)
+        elif event.type == pygame.MOUSEMOTION and press:
+            self._move(press, spot)
+        elif event.type == pygame.MOUSEBUTTONUP and press and press.button == event.button:
             self.release()
-        self.pointer = self.ground(at) if self.box.collidepoint(at) else None
+            if not press.grabbed and not press.moved:
+                self._click(press.button, self.place(spot))
+        self.pointer = self.place(spot) if self.box.collidepoint(spot) else None
 
     def release(self) -> None:
-        self._pressed = None
+        self._press = None
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
-        return self._tool().shift(complex(way[0], -way[1]) * max(0.25, round(2 / self.units_per_m, 1)))
+        across, down = way
+        step_m = max(_LEAST_NUDGE_M, round(_NUDGE / self.units_per_m, 1))
+        return self._tool().shift(complex(across, -down) * step_m)
 
     def roll(self, steps: int) -> bool:
         self.magnify(-steps)
@@ -125,17 +162,39 @@ class Board(Control):
     def draw(self, canvas: Canvas, focused: bool) -> None:
         """The screen draws it, under everything else."""
 
-    def plan(self, layout: Layout, track: Track | None) -> pygame.Surface:
+    def plan(self, theme: Theme, track: Track | None) -> pygame.Surface:
         """Smooth when still, and coarse while the mouse is down."""
-        view, fine = self.view, 1 if self.busy or self.view.size[0] > 2000 else 2
-        key = (view, fine, track, layout.theme)
-        if not self._plan or self._plan[0] != key:
-            large = view._replace(px_per_m=view.px_per_m * fine, size=(view.size[0] * fine, view.size[1] * fine))
+        view = self.view
+        width, height = view.size
+        oversize = 1 if self.busy or width > _WIDEST_SMOOTHED_PX else 2
+        wanted = (view, oversize, track, theme)
+        if wanted != self._plan_shows:
+            large = view._replace(px_per_m=view.px_per_m * oversize, size=(width * oversize, height * oversize))
             picture = pygame.Surface(large.size, 0, 32)
-            draw_plan(picture, large, layout, track, grid_step_m(self.units_per_m))
-            self._plan = key, pygame.transform.smoothscale(picture, view.size) if fine > 1 else picture
-        return self._plan[1]
+            draw_plan(picture, large, theme, track, grid_step_m(self.units_per_m))
+            self._plan = pygame.transform.smoothscale(picture, view.size) if oversize > 1 else picture
+            self._plan_shows = wanted
+        return self._plan
+
+    def _move(self, press: _Press, spot: Point) -> None:
+        if not press.moved and pygame.Vector2(spot).distance_to(press.spot) <= _CLICK_SLACK:
+            return
+        by = self.place(spot) - self.place(press.spot)
+        press.spot = spot
+        press.moved = True
+        if press.grabbed:
+            self._tool().drag(self.place(spot), by)
+        else:
+            self._pan(-by)
+
+    def _click(self, button: int, place: complex) -> None:
+        tool = self._tool()
+        if button == pygame.BUTTON_LEFT:
+            tool.click(place)
+        elif button == pygame.BUTTON_RIGHT and tool.select(place):
+            tool.delete()
 
     def _pan(self, by: complex) -> None:
-        x, y = np.clip([(self.centre + by).real, (self.centre + by).imag], -MAX_COORDINATE_M, MAX_COORDINATE_M)
+        centre = self.centre + by
+        x, y = np.clip([centre.real, centre.imag], -MAX_COORDINATE_M, MAX_COORDINATE_M)
         self.centre = complex(x, y)

@@ -1,6 +1,7 @@
 """Laying out the editor's panel, and what it draws over the map whatever the tab."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from pygame import FRect
@@ -12,15 +13,27 @@ from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control
 from game.widgets.menu import Action, Choice
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING
+from tracks.points import positions
 from tracks.problems import Problem
 from tracks.track import Track
 
 GAP = 5
+_PADDING_LETTERS = 6
+"""A chip's width goes by the length of its label and this many letters more."""
+_MOST_MARKS = 60
+_MARK_REACH = 42
+"""A problem's text shows while the pointer is within this many layout units of it."""
+
+
+class Panel(NamedTuple):
+    controls: list[Control]
+    headings: list[tuple[str, Point]]
+    spare: FRect  # what is left under the last row
 
 
 def side_by_side(actions: Sequence[Action], box: FRect, on: str = "") -> list[Control]:
     """Chips that fill a box, each with room for its label."""
-    shares = np.array([len(action.label) + 6 for action in actions])
+    shares = np.array([len(action.label) + _PADDING_LETTERS for action in actions])
     widths = (box.width + GAP) * shares / shares.sum()
     return [
         Chip(action, FRect(box.left + right - width, box.top, width - GAP, box.height), action.label == on)
@@ -28,12 +41,13 @@ def side_by_side(actions: Sequence[Action], box: FRect, on: str = "") -> list[Co
     ]
 
 
-def stack(rows: Sequence[Row], box: FRect) -> tuple[list[Control], list[tuple[str, Point]], FRect]:
-    """The rows' controls from the top of a box down, their headings, and what is left of the box."""
+def stack(rows: Sequence[Row], box: FRect) -> Panel:
+    """Rows from the top of a box down."""
     controls: list[Control] = []
-    headings, y = [], box.top
+    headings = []
+    y = box.top
     for row in rows:
-        line = FRect(box.left, y, box.width, 26 if isinstance(row, str) else 42 if isinstance(row, Number) else 36)
+        line = FRect(box.left, y, box.width, _height_of(row))
         if isinstance(row, str):
             headings.append((row.upper(), (line.left + 4, line.centery + 3)))
         elif isinstance(row, Number):
@@ -43,24 +57,32 @@ def stack(rows: Sequence[Row], box: FRect) -> tuple[list[Control], list[tuple[st
         else:
             controls += side_by_side(row if isinstance(row, tuple) else [row], line)
         y = line.bottom + GAP
-    return controls, headings, FRect(box.left, y, box.width, box.bottom - y)
+    return Panel(controls, headings, FRect(box.left, y, box.width, box.bottom - y))
+
+
+def _height_of(row: Row) -> float:
+    if isinstance(row, str):
+        return 26
+    return 42 if isinstance(row, Number) else 36
 
 
 def draw_start(canvas: Canvas, board: Board, track: Track) -> None:
     """The start line, and an arrow the way the race goes."""
     x, y, angle = track.pose_at(0)
-    ahead, unit = np.exp(1j * angle), 1 / board.units_per_m
-    half = max(track.line[0].half_width_m, 7 * unit)
-    for shape in ([1j * half, -1j * half], np.array([14 + 7j, 22, 14 - 7j]) * unit):
-        spots = board.spots(complex(x, y) + np.array(shape) * ahead)
+    ahead = np.exp(1j * angle)
+    unit_m = 1 / board.units_per_m
+    line = np.array([1j, -1j]) * max(track.line[0].half_width_m, 7 * unit_m)
+    arrow = np.array([14 + 7j, 22, 14 - 7j]) * unit_m
+    for shape in (line, arrow):
+        spots = board.spots(complex(x, y) + shape * ahead)
         canvas.line(spots, NIGHT, 6)
         canvas.line(spots, ACCENT, 3)
 
 
 def draw_problems(canvas: Canvas, board: Board, problems: Sequence[Problem]) -> None:
     """A mark beside each, so that it hides no point, and the text of the one under the pointer."""
-    places = np.array([complex(problem.x, problem.y) for problem in problems], complex)
-    seen = board.sees(places)[:60]
+    places = positions(problems)
+    seen = board.sees(places)[:_MOST_MARKS]
     for i in seen:
         x, y = board.spot(places[i])
         canvas.line([(x, y), (x, y - 18)], TEXT, 2)
@@ -69,7 +91,7 @@ def draw_problems(canvas: Canvas, board: Board, problems: Sequence[Problem]) -> 
         canvas.text("!", (x, y - 26), 15, TEXT, BOLD, "center")
     if seen and board.pointer is not None:
         i = min(seen, key=lambda i: abs(places[i] - board.pointer))
-        if abs(places[i] - board.pointer) * board.units_per_m < 42:
+        if abs(places[i] - board.pointer) * board.units_per_m < _MARK_REACH:
             x, y = board.spot(places[i])
             draw_label(canvas, problems[i].text, (x, y - 58), board.box)
 
@@ -84,7 +106,8 @@ def draw_label(canvas: Canvas, text: str, at: Point, within: FRect) -> None:
 
 def draw_scale(canvas: Canvas, board: Board) -> None:
     metres = grid_step_m(board.units_per_m)
-    width, x, y = metres * board.units_per_m, board.box.left + 22, board.box.bottom - 22
+    width = metres * board.units_per_m
+    x, y = board.box.left + 22, board.box.bottom - 22
     canvas.panel(FRect(x - 10, y - 24, width + 20, 34), NIGHT, 200, 7)
     canvas.line([(x, y - 4), (x, y), (x + width, y), (x + width, y - 4)], TEXT, 1.5)
     canvas.text(f"{metres:,} m", (x + width / 2, y - 12), 12, TEXT, MEDIUM, "center")

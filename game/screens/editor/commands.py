@@ -1,47 +1,54 @@
-"""The editor's bar of commands, and its keys."""
-
-from __future__ import annotations
+"""The editor's bar of commands, and the keys for them."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 
 from game.drawing.readouts import counted
-from game.input.keys import key_name, shortcut_name
-from game.screens.editor.driving import EditorRace, TestDrive
+from game.input.keys import shortcut_name
+from game.screens.editor.tool import Tool
+from game.screens.editor.workbench import Workbench
 from game.widgets.menu import Action
 
-if TYPE_CHECKING:
-    from game.screens.editor.editor import EditorScreen
+Command = Callable[[], object]
 
 
-def commands(editor: EditorScreen) -> list[Action]:
-    document, problems, whole = editor.document, editor.preview.problems, editor.document.track is not None
-    trouble = problems[editor.visited % len(problems)].text if problems else ""
+def commands(bench: Workbench, save: Command) -> list[Action]:
+    document = bench.document
+    is_circuit = bench.is_circuit
+    about_breeding = f"Evolve a field for this layout and the {bench.model.id} car."
     return [
-        Action(counted(len(problems), "problem") if problems else "No problems", editor.visit, trouble, bool(problems)),
-        Action("Fit", editor.fit, "Show the whole circuit (F)."),
+        _problems_button(bench),
+        Action("Fit", bench.fit, "Show the whole circuit (F)."),
         Action("Undo", document.undo, "Ctrl+Z", document.can_undo),
         Action("Redo", document.redo, "Ctrl+Y", document.can_redo),
-        Action("Save", editor.save, "To a file that you can share (Ctrl+S).", whole and document.unsaved),
-        Action("Test drive", partial(editor.drive, TestDrive), "Alone, as it is now (T).", whole),
-        Action("Breed rivals", editor.breed, f"Evolve a field for this layout and the {editor.model.id} car.", whole),
-        Action("Race", partial(editor.drive, EditorRace), "Against bred rivals, or else the baseline.", whole),
+        Action("Save", save, "To a file that you can share (Ctrl+S).", is_circuit and document.unsaved),
+        Action("Test drive", bench.test_drive, "Alone, as it is now (T).", is_circuit),
+        Action("Breed rivals", bench.breed_rivals, about_breeding, is_circuit),
+        Action("Race", bench.race, "Against bred rivals, or else the baseline.", is_circuit),
     ]
 
 
-def shortcut(editor: EditorScreen, event: pygame.Event) -> Callable[[], object] | None:
-    held, document = getattr(event, "mod", 0), editor.document
-    keys: dict[str, Callable[[], object]]
-    if held & (pygame.KMOD_CTRL | pygame.KMOD_META):
-        undo = document.redo if held & pygame.KMOD_SHIFT else document.undo
-        keys = {"z": undo, "y": document.redo, "s": editor.save}
-        return keys.get(shortcut_name(event))
-    tabs = {str(number): partial(setattr, editor, "tool", tool) for number, tool in enumerate(editor.tools, 1)}
-    keys = {"f": editor.fit, "t": partial(editor.drive, TestDrive), "escape": editor.escape}
-    keys |= dict.fromkeys(("delete", "backspace"), editor.tool.delete)
-    keys |= dict.fromkeys(("+", "=", "[+]"), partial(editor.board.magnify, 1))  # the keypad's are in brackets
-    keys |= dict.fromkeys(("-", "[-]"), partial(editor.board.magnify, -1))
-    return tabs.get(key_name(event)) or keys.get(shortcut_name(event))
+def _problems_button(bench: Workbench) -> Action:
+    if problem := bench.problem:
+        return Action(counted(len(bench.preview.problems), "problem"), bench.visit_next_problem, problem.text)
+    return Action("No problems", bench.visit_next_problem, enabled=False)
+
+
+def has_control(event: pygame.Event) -> bool:
+    """Whether Ctrl or Cmd was held for a key press."""
+    return bool(getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_META))
+
+
+def shortcut(event: pygame.Event, bench: Workbench, tool: Tool, save: Command) -> Command | None:
+    keys: dict[str, Command]
+    if has_control(event):
+        document = bench.document
+        shifted = event.mod & pygame.KMOD_SHIFT
+        keys = {"z": document.redo if shifted else document.undo, "y": document.redo, "s": save}
+    else:
+        keys = {"f": bench.fit, "t": bench.test_drive, "delete": tool.delete, "backspace": tool.delete}
+        keys |= dict.fromkeys(("+", "=", "[+]"), partial(bench.board.magnify, 1))  # the keypad's are in brackets
+        keys |= dict.fromkeys(("-", "[-]"), partial(bench.board.magnify, -1))
+    return keys.get(shortcut_name(event))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pygame import FRect
@@ -10,14 +10,24 @@ from pygame import FRect
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control, Direction
 from game.widgets.menu import Action, Choice
-from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, RULE, TEXT
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, RULE, TEXT, Colour
+
+
+class Limits(NamedTuple):
+    least: float
+    most: float
+    step: float
+
+    def including(self, value: float) -> "Limits":
+        """Widened, if need be, for a value that came from a file."""
+        return Limits(min(self.least, value), max(self.most, value), self.step)
 
 
 @dataclass
 class Number:
     label: str
     value: float
-    limits: tuple[float, float, float]  # least, most and step
+    limits: Limits
     unit: str
     change: Callable[[float], object]
     help: str = ""
@@ -28,8 +38,11 @@ Row = Number | Choice | Action | tuple[Action, ...] | str
 
 
 class _Relay:
+    """An owner for a `Choice`, which passes each new value to a function."""
+
     def __init__(self, value: Any, change: Callable[[Any], object]) -> None:
-        self._value, self._change = value, change
+        self._value = value
+        self._change = change
 
     @property
     def value(self) -> Any:
@@ -62,15 +75,17 @@ class Dial(Control):
     draggable = True
 
     def __init__(self, number: Number, box: FRect) -> None:
-        self.number, self.box = number, box
+        self.number = number
+        self.box = box
         self.rail = FRect(box.left + 16, box.bottom - 12, box.width - 32, 4)
         self.label = number.label
         self.help = number.help
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
-        if way[0]:
-            self._set(self.number.value + way[0] * self.number.limits[2])
-        return bool(way[0])
+        across, _ = way
+        if across:
+            self._set(self.number.value + across * self.number.limits.step)
+        return across != 0
 
     def roll(self, steps: int) -> bool:
         self.nudge((-steps, 0))
@@ -81,10 +96,13 @@ class Dial(Control):
         self._set(least + (most - least) * (at[0] - self.rail.left) / self.rail.width)
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
-        box, rail, number = self.box, self.rail, self.number
+        box = self.box
+        rail = self.rail
+        number = self.number
         canvas.panel(box, RAISED if focused else PANEL, 255, 8)
         canvas.text(number.label, (rail.left, box.top + 14), 15, TEXT if focused else MUTED, MEDIUM)
-        shown = f"{round(number.value, 1) + 0:g}{number.unit}".replace("-", "−")
+        rounded = round(number.value, 1) or 0  # never "-0"
+        shown = f"{rounded:g}{number.unit}".replace("-", "−")
         canvas.text(shown, (rail.right, box.top + 14), 15, face=BOLD, anchor="midright")
         canvas.panel(rail, RULE, 255, 2)
         knob = float(np.interp(number.value, number.limits[:2], (rail.left, rail.right)))
@@ -92,7 +110,9 @@ class Dial(Control):
 
     def _set(self, value: float) -> None:
         least, most, step = self.number.limits
-        self.number.value = float(round(min(max(round(value / step) * step, least), most), 2))
+        stepped = min(max(round(value / step) * step, least), most)
+        # A float, as it is read back from a file. An int would give the saved track another fingerprint.
+        self.number.value = float(round(stepped, 2))
         self.number.change(self.number.value)
 
 
@@ -105,7 +125,14 @@ class Chip(Action):
         self._on = on
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
-        box, lit = self.box, focused and self.enabled
-        canvas.panel(box, ACCENT if lit else TEXT if self._on else RAISED if self.enabled else PANEL, 255, 7)
-        ink = NIGHT if lit or self._on else TEXT if self.enabled else RULE
-        canvas.text(self.label, box.center, 14, ink, BOLD, "center", fit=box.width - 10)
+        plate, ink = self._colours(focused)
+        canvas.panel(self.box, plate, 255, 7)
+        canvas.text(self.label, self.box.center, 14, ink, BOLD, "center", fit=self.box.width - 10)
+
+    def _colours(self, focused: bool) -> tuple[Colour, Colour]:
+        """Of the plate and of the label."""
+        if not self.enabled:
+            return PANEL, RULE
+        if focused:
+            return ACCENT, NIGHT
+        return (TEXT, NIGHT) if self._on else (RAISED, TEXT)

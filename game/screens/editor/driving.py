@@ -1,7 +1,5 @@
 """Driving on a track straight from the editor, saved or not."""
 
-from __future__ import annotations
-
 from ai.baseline import centre_line_genome
 from ai.racecraft import Racer
 from game.input.bindings import Command
@@ -14,6 +12,8 @@ from game.screens.viewing import Hints
 from game.widgets.menu import Action
 
 TEST_LAPS = 20
+AUTOPILOT_GRIP_SHARE = 0.5
+"""For the pilot that takes the player's car over after the flag."""
 
 
 class EditorRace(RaceScreen):
@@ -28,22 +28,28 @@ class EditorRace(RaceScreen):
         return [Action("Restart", self.restart), Action("Back to the editor", self.back_to_editor)]
 
     def leave(self) -> None:
-        """No replay is kept of a track that may never be saved."""
+        """The editor's work is drafted. No replay is kept of a race that is given up, as its track may be unsaved."""
+        self._editor.leave()
 
     def back_to_editor(self) -> None:
         self.app.show(self._editor)
 
 
 class TestDrive(EditorRace):
-    """Alone, and without waiting for a baseline, which the track may not even allow yet."""
+    """Alone and without damage. The key for a pause returns to the editor."""
 
     def make_race(self) -> Race:
-        track, model = self.setup.track, self.setup.model
-        player = Entrant("You", 0, Racer(centre_line_genome(track, model, 0.5)), is_player=True)
+        track = self.setup.track
+        model = self.setup.model
+        player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False)
 
     def obey(self, asked: Command) -> None:
-        self.back_to_editor() if asked.action == "pause" else super().obey(asked)
+        if asked.action == "pause":
+            self.back_to_editor()
+        else:
+            super().obey(asked)
 
     def hints(self, pane: int) -> Hints:
-        return [*(hint for hint in super().hints(pane) if hint[0] != self.pause_key), (self.pause_key, "Editor")]
+        others = [(key, use) for key, use in super().hints(pane) if key != self.pause_key]
+        return [*others, (self.pause_key, "Editor")]

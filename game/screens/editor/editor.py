@@ -1,48 +1,38 @@
 """The track editor: a map, a bar of commands above it, and a panel of tabs beside it."""
 
-from __future__ import annotations
-
-import secrets
-import zlib
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import pygame
 from pygame import FRect
 
-from ai.genome import Genome
-from ai.library import Stable
-from assets.files import InputError
 from game.drawing.readouts import counted
-from game.editor.breeding import Breeding
-from game.editor.document import Document, State
-from game.race.setup import preferred_race
+from game.editor.document import Document
+from game.editor.sketch import FEWEST_POINTS
+from game.input.keys import key_name
 from game.screens.dialogs import Dialog
 from game.screens.editor import chrome
 from game.screens.editor.board import Board
-from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.circuit import CircuitTool
-from game.screens.editor.commands import commands, shortcut
-from game.screens.editor.driving import EditorRace
-from game.screens.editor.preview import LEAST_ZOOM, Preview
+from game.screens.editor.commands import Command, commands, has_control, shortcut
 from game.screens.editor.road import RoadTool
+from game.screens.editor.saving import Saver
 from game.screens.editor.things import ThingsTool
-from game.screens.editor.tool import VIEW_HINTS, Tool
+from game.screens.editor.tool import Tool
 from game.screens.editor.waypoints import WaypointTool
+from game.screens.editor.workbench import Workbench
 from game.screens.page import Page
 from game.screens.screen import Host, Screen
-from game.widgets.canvas import BOLD, TITLE, Canvas, Point
+from game.screens.waiting import in_words
+from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.listbox import shortened
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Action, Menu
 from game.widgets.palette import MUTED, NIGHT
-from physics.specs import CarModel, car_ids, load_car
-from tracks.generator import generate
-from tracks.points import positions
-from tracks.track import Track
 
-BAR, FOOT, PANEL_WIDTH, HELP = 56, 40, 312, 66
-DRAFT_EVERY_S = 0.5
+BAR_HEIGHT = 56
+FOOT_HEIGHT = 40
+HELP_HEIGHT = 66
+PANEL_WIDTH = 312
+VIEW_HINTS = (("Wheel", "Zoom"), ("Right drag", "Pan"))
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -51,189 +41,193 @@ class EditorScreen(Page):
 
     def __init__(self, app: Host, parent: Screen | None, document: Document) -> None:
         super().__init__(app, parent)
-        self.document, self.scenery = document, True
+        self.document = document
         self.board = Board(lambda: self.tool)
-        self.preview = Preview(self.app.jobs)
-        self._cars = {name: load_car(name) for name in car_ids()}
-        self.tools: list[Tool] = [kind(self) for kind in (RoadTool, ThingsTool, CircuitTool, WaypointTool)]
+        self.bench = Workbench(self, document, self.board, self._deselect_all)
+        self._things = ThingsTool(self.bench)
+        self.tools: list[Tool] = [RoadTool(self.bench), self._things, CircuitTool(self.bench), WaypointTool(self.bench)]
         self.tool: Tool = self.tools[0]
         self.menu = Menu([self.board])
-        self._headings: list[tuple[str, Point]] = []
-        self._spare, self._undrafted_s = FRect(), 0.0
-        self.visited = 0
-        """How many problems have been looked at."""
-        self._arrange()
-        self.fit()
+        self._saver = Saver(app, document)
+        self._panel = chrome.Panel([], [], FRect())
+        self._fitted = False  # the map is fitted to the circuit once the window's size is known
 
-    @property
-    def model(self) -> CarModel:
-        return self._cars[self.app.preferences.car]
-
-    def car_choice(self) -> Choice:
-        about = "For driving, breeding and waypoints. Each car has rivals of its own."
-        return Choice("Car", self.app.preferences, "car", list(self._cars), about, lambda car: self._cars[car].name)
-
-    def circuit(self) -> Track:
-        if not self.document.track:
-            raise InputError(f"This is not a circuit yet: {self.document.built.error}.")
-        return self.document.track
-
-    def surprise(self, words: str = "") -> None:
-        words = words.strip() or str(secrets.randbelow(10**6))
-        self.document.become(State(generate(int(words) if words.isdecimal() else zlib.crc32(words.encode()))))
-        for tool in self.tools:
-            tool.deselect()
-        self.fit()
-
-    def save(self) -> None:
-        self.app.wait(self.app.jobs.save(self.document.save_job(), self._saved), "SAVING")
-
-    def _saved(self, path: Path | None) -> None:
-        self.app.preferences.track = self.document.track_id
-        self.app.notify(f"Saved as {path}" if path else "Saved the waypoints.", warning=False)
-        self._keep_draft()
-
-    def breed(self, start: Genome | None = None, onward: Callable[[Stable], object] | None = None) -> None:
-        breeding, verb = Breeding(self.circuit(), self.model, start), "Take the best" if onward else "Race them"
-        self.app.show(BreedingScreen(self.app, self, breeding, verb, onward or (lambda _: self.drive(EditorRace))))
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self._arrange(surface)
+        self.draw(surface)
 
     def on_hide(self) -> None:
         super().on_hide()
-        self._pause()
+        self._let_go()
 
     def leave(self) -> None:
-        self._keep_draft()
+        self._saver.keep_draft()
 
     def back(self) -> None:
         if not self.document.unsaved:
             super().back()
             return
-        answers = [Action("Discard", partial(self._leave, self.document.discard))]
-        answers.append(
-            Action("Save", partial(self._leave, self.save))
-            if self.document.track
-            else Action("Keep for later", self._leave)
-        )
-        about = "The shipped track stays as it is: changes to it are saved as a copy." * self.document.is_shipped
-        self.app.show(
-            Dialog(self.app, self, f"Save {self.document.layout.name}?", about or "It has unsaved changes.", answers)
-        )
+        about = "It has unsaved changes."
+        if self.document.is_shipped:
+            about = "The shipped track stays as it is: changes to it are saved as a copy."
+        keep = Action("Save", self._save_and_close) if self.bench.is_circuit else Action("Keep for later", self._close)
+        answers = [Action("Discard", self._discard_and_close), keep]
+        self.app.show(Dialog(self.app, self, f"Save {self.document.layout.name}?", about, answers))
 
     def handle(self, event: pygame.Event) -> None:
         canvas = Canvas(self.app.surface)
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE, pygame.WINDOWFOCUSLOST):
-            self._pause()
-        elif event.type == pygame.KEYDOWN and (command := shortcut(self, event)):
+        command = self._command_for(event) if event.type == pygame.KEYDOWN else None
+        if event.type == pygame.WINDOWFOCUSLOST:
+            self._let_go()
+        elif command:
             self.board.release()
             command()
         elif event.type in _MOUSE:
-            at, held = canvas.units(event.pos), self.board.busy
-            if held or event.type != pygame.MOUSEBUTTONDOWN or self.board.box.collidepoint(at):
-                self.board.mouse(event, at)
-            if not held or event.type == pygame.MOUSEBUTTONUP:
-                self.menu.handle(event, canvas)
+            self._handle_mouse(event, canvas)
         else:
             self.menu.handle(event, canvas)
         if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP) and not self.board.busy:
             self.document.end_gesture()
-        if event.type != pygame.MOUSEMOTION:
-            self._arrange()
+        if event.type != pygame.MOUSEMOTION and self.app.screen is self:
+            self._arrange(self.app.surface)
 
     def update(self, dt: float) -> None:
-        self._arrange()
+        self._saver.update(dt)
+        self._arrange(self.app.surface)
         super().update(dt)
-        painted = self.scenery and self.board.units_per_m >= LEAST_ZOOM
-        self.preview.update(0 if self.board.busy else dt, self.document.track, self.board.view if painted else None)
-        self._undrafted_s += dt
-        if self._undrafted_s > DRAFT_EVERY_S:
-            self._keep_draft()
+        self.bench.preview.update(dt, self.bench.sketch.track, self.board)
 
     def draw(self, surface: pygame.Surface) -> None:
-        canvas, board, track, layout = Canvas(surface), self.board, self.document.track, self.document.layout
+        canvas = Canvas(surface)
         surface.fill(NIGHT)
-        area = pygame.Rect(canvas.pixels(board.box.topleft), board.view.size).clip(surface.get_rect())
-        surface.blit(board.plan(layout, track), area)
-        self.preview.draw(surface.subsurface(area))
+        self._draw_map(canvas)
+        self._draw_title(canvas)
+        self.menu.draw(canvas)
+        self._draw_panel(canvas)
+        canvas.hints([*self.tool.hints, *VIEW_HINTS], (self.board.box.centerx, canvas.height - FOOT_HEIGHT / 2))
+
+    def _command_for(self, event: pygame.Event) -> Command | None:
+        keys: dict[str, Command] = {"escape": self._escape}
+        for number, tool in enumerate(self.tools, 1):
+            keys[str(number)] = partial(self._open_tab, tool)
+        if not has_control(event) and key_name(event) in keys:
+            return keys[key_name(event)]
+        return shortcut(event, self.bench, self.tool, self._saver.save)
+
+    def _handle_mouse(self, event: pygame.Event, canvas: Canvas) -> None:
+        """A drag that began on the map stays the map's, wherever it goes."""
+        spot = canvas.units(event.pos)
+        dragging_map = self.board.busy
+        if dragging_map or event.type != pygame.MOUSEBUTTONDOWN or self.board.box.collidepoint(spot):
+            self.board.mouse(event, spot)
+        if not dragging_map or event.type == pygame.MOUSEBUTTONUP:
+            self.menu.handle(event, canvas)
+
+    def _arrange(self, surface: pygame.Surface) -> None:
+        """Make the controls afresh. The focus goes to the one nearest to where it was."""
+        canvas = Canvas(surface)
+        map_width = canvas.width - PANEL_WIDTH
+        self.board.arrange(FRect(0, BAR_HEIGHT, map_width, canvas.height - BAR_HEIGHT - FOOT_HEIGHT), canvas)
+        if not self._fitted:
+            self._fitted = True
+            self.bench.fit()
+        tabs = [Action(tool.name, partial(self._open_tab, tool)) for tool in self.tools]
+        panel = FRect(map_width + 12, BAR_HEIGHT + 42, PANEL_WIDTH - 24, canvas.height - BAR_HEIGHT - 50 - HELP_HEIGHT)
+        self._panel = chrome.stack(self.tool.rows(), panel)
+        controls = [
+            *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
+            *chrome.side_by_side(commands(self.bench, self._saver.save), FRect(canvas.width - 792, 11, 780, 34)),
+            *chrome.side_by_side(tabs, FRect(panel.left, BAR_HEIGHT, panel.width, 34), self.tool.name),
+            *self._panel.controls,
+        ]
+        focused = self.menu.focused
+        self.menu.items = [self.board, *controls]
+        if focused is not self.board:
+            was_at = pygame.Vector2(focused.box.center)
+            self.menu.focused = min(controls, key=lambda control: was_at.distance_to(control.box.center))
+
+    def _draw_map(self, canvas: Canvas) -> None:
+        surface = canvas.surface
+        area = pygame.Rect(canvas.pixels(self.board.box.topleft), self.board.view.size).clip(surface.get_rect())
+        surface.blit(self.board.plan(self.document.layout.theme, self.bench.sketch.track), area)
+        self.bench.preview.draw(surface.subsurface(area))
         surface.set_clip(area)
         try:
             self._draw_marks(canvas)
         finally:
             surface.set_clip(None)
-        room = canvas.width - 900
-        canvas.text(shortened(canvas, layout.name.upper(), 20, TITLE, room), (96, 19), 20, face=TITLE)
-        facts = [f"{track.length_m:,.0f} m", counted(len(track.corners), "corner")] if track else []
-        state = "not saved" if self.document.unsaved else "shipped" if self.document.is_shipped else "saved"
-        canvas.text(" · ".join([*facts, state] if layout.points else []), (96, 40), 13, MUTED)
-        for text, at in self._headings:
-            canvas.text(text, at, 12, MUTED, BOLD)
-        self.menu.draw(canvas)
-        self.tool.draw_below(canvas, self._spare)
-        at = (self._spare.left + 4, canvas.height - HELP)
-        canvas.text(self.menu.focused.help, at, 14, MUTED, anchor="topleft", wrap=self._spare.width - 8)
-        canvas.hints([*self.tool.hints, *VIEW_HINTS], (board.box.centerx, canvas.height - FOOT / 2))
 
     def _draw_marks(self, canvas: Canvas) -> None:
-        board, track = self.board, self.document.track
-        if track:
+        board = self.board
+        if track := self.bench.sketch.track:
             chrome.draw_start(canvas, board, track)
-        for tool in dict.fromkeys([self.tools[1], self.tool]):  # things show on every tab
-            tool.draw(canvas)
-        chrome.draw_problems(canvas, board, self.preview.problems)
+        if self.tool is not self._things:
+            self._things.draw_outlines(canvas)
+        self.tool.draw(canvas)
+        chrome.draw_problems(canvas, board, self.bench.preview.problems)
         chrome.draw_scale(canvas, board)
-        stuck = not track and len(self.document.layout.points) >= 4
-        if advice := f"Not a circuit yet: {self.document.built.error}." if stuck else self.tool.advice:
+        if advice := self._advice():
             chrome.draw_label(canvas, advice, (board.box.centerx, board.box.top + 28), board.box)
+        progress = self.bench.preview.progress
+        if progress and progress.text:
+            chrome.draw_label(canvas, in_words(progress), board.box.bottomright, board.box)
 
-    def _arrange(self) -> None:
-        canvas = Canvas(self.app.surface)
-        left = canvas.width - PANEL_WIDTH
-        self.board.arrange(FRect(0, BAR, left, canvas.height - BAR - FOOT), canvas)
-        tabs = [Action(tool.name, partial(setattr, self, "tool", tool)) for tool in self.tools]
-        panel = FRect(left + 12, BAR + 42, PANEL_WIDTH - 24, canvas.height - BAR - 50 - HELP)
-        rows, self._headings, self._spare = chrome.stack(self.tool.rows(), panel)
-        was = pygame.Vector2(self.menu.focused.box.center)
-        on_board = self.menu.focused is self.board
-        self.menu.items = controls = [
-            self.board,
-            *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
-            *chrome.side_by_side(commands(self), FRect(canvas.width - 792, 11, 780, 34)),
-            *chrome.side_by_side(tabs, FRect(panel.left, BAR, panel.width, 34), self.tool.name),
-            *rows,
-        ]
-        if not on_board:
-            self.menu.focused = min(controls[1:], key=lambda control: was.distance_to(control.box.center))
+    def _advice(self) -> str:
+        sketch = self.bench.sketch
+        if not sketch.track and len(sketch.layout.points) >= FEWEST_POINTS:
+            return f"Not a circuit yet: {sketch.error}."
+        return self.tool.advice
 
-    def escape(self) -> None:
+    def _draw_title(self, canvas: Canvas) -> None:
+        layout = self.document.layout
+        canvas.text(shortened(canvas, layout.name.upper(), 20, TITLE, canvas.width - 900), (96, 19), 20, face=TITLE)
+        sketch = self.bench.sketch
+        facts = [f"{sketch.track.length_m:,.0f} m", counted(sketch.corner_count, "corner")] if sketch.track else []
+        if layout.points:
+            canvas.text(" · ".join([*facts, self.status]), (96, 40), 13, MUTED)
+
+    @property
+    def status(self) -> str:
+        if self.document.unsaved:
+            return "not saved"
+        return "shipped" if self.document.is_shipped else "saved"
+
+    def _draw_panel(self, canvas: Canvas) -> None:
+        """All of it but the controls."""
+        for text, at in self._panel.headings:
+            canvas.text(text, at, 12, MUTED, BOLD)
+        spare = self._panel.spare
+        self.tool.draw_below(canvas, spare)
+        at = (spare.left + 4, canvas.height - HELP_HEIGHT)
+        canvas.text(self.menu.focused.help, at, 14, MUTED, anchor="topleft", wrap=spare.width - 8)
+
+    def _open_tab(self, tool: Tool) -> None:
+        self.tool = tool
+
+    def _escape(self) -> None:
         if not self.tool.deselect():
             self.back()
 
-    def fit(self) -> None:
-        self.board.fit(positions(self.document.layout.points))
+    def _deselect_all(self) -> None:
+        for tool in self.tools:
+            tool.deselect()
 
-    def visit(self) -> None:
-        """Look at the next problem."""
-        if problems := self.preview.problems:
-            self.visited += 1
-            x, y, _ = problems[self.visited % len(problems)]
-            self.board.centre, self.board.zoom = complex(x, y), max(self.board.zoom, 3)
-
-    def drive(self, kind: type[EditorRace]) -> None:
-        setup = preferred_race(self.app.preferences, self.circuit(), self.model)
-        self._pause()
-        self.app.load(lambda: kind(self.app, setup, self))
-
-    def _leave(self, first: Callable[[], object] = lambda: None) -> None:
-        first()
-        self._keep_draft()
-        super().back()
-
-    def _pause(self) -> None:
+    def _let_go(self) -> None:
+        """The keys and buttons that are down will come up elsewhere."""
         self.menu.release()
         self.board.release()
-        self.preview.stop()
-        self._keep_draft()
+        self._saver.keep_draft()
 
-    def _keep_draft(self) -> None:
-        self._undrafted_s = 0.0
-        if job := self.document.draft_job():
-            self.app.save(job)
+    def _save_and_close(self) -> None:
+        """The editor stays open if the save fails."""
+        self.app.show(self)
+        if self._saver.save():
+            self._close()
+
+    def _discard_and_close(self) -> None:
+        self.document.discard()
+        self._close()
+
+    def _close(self) -> None:
+        self._saver.keep_draft()
+        super().back()

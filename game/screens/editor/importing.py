@@ -1,120 +1,198 @@
 """Importing a circuit: what the file gives, each repair, and the choices that may put it right."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import platformdirs
 from pygame import FRect
 
 from assets.files import InputError
 from game.drawing.cards import draw_track_card
-from game.jobs import Queue
 from game.screens.browser import BrowserScreen
 from game.screens.page import Page
 from game.screens.screen import Host, Screen
+from game.screens.waiting import in_words
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
-from game.widgets.palette import LOSS, MUTED, TEXT
+from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
+from tracks.importing.loops import Loop, SeveralLoopsError
 from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.library import add_track
 from tracks.track import Track
 
-CARD, NOTES = FRect(488, 112, 728, 290), FRect(488, 412, 728, 248)
+CARD = FRect(488, 112, 728, 290)
+NOTES = FRect(488, 412, 728, 248)
+LOOPS_WIDTH = 300
+"""Of the map of a file's loops, which takes the left of the notes' place."""
+WIDTHS_M = (None, *map(float, range(6, 25)))
 SCALES = (None, 0.001, 0.01, 0.1, 0.25, 0.3048, 0.5, 1, 2, 5, 10, 12, 20, 1000)
+LINE_NUMBERS = (None, *map(str, range(1, 1000)))
+_LONGEST_REFUSAL = 600
+_NOTE_SIZES = range(17, 8, -1)
+_CHOICE_FOR_FLAG = {"--width": "Width", "--scale": "Scale", "--pick": "Circuit"}
 
 
-def _without_flags(text: str) -> str:
-    """A message for the command line, naming this screen's choices instead."""
-    names = {"width": "Width", "scale": "Scale", "pick": "Line"}
-    return re.sub("--(width|scale|pick)", lambda flag: names[flag[1]], text)
+class _Reading(NamedTuple):
+    track: Track | None
+    notes: list[str]  # without a track, why there is none
+    loops: Sequence[Loop] = ()  # to pick from, if that is why
+
+
+def _read(path: Path, options: Options) -> _Reading:
+    try:
+        layout, notes = read_circuit(path, options)
+    except SeveralLoopsError as error:
+        return _Reading(None, [], error.loops)
+    except InputError as error:
+        return _Reading(None, [str(error).replace(str(path), path.name)[:_LONGEST_REFUSAL] + "."])
+    return _Reading(Track("imported", layout), notes)
 
 
 class CircuitBrowser(BrowserScreen):
-    noun, suffixes = "circuit", SUFFIXES
+    noun = "circuit"
+    suffixes = SUFFIXES
 
     def first_folder(self) -> Path:
         return platformdirs.user_downloads_path()
 
 
 class ImportScreen(Page):
-    title, leaving = "Import a circuit", "Cancel"
+    title = "Import a circuit"
+    leaving = "Cancel"
 
     def __init__(self, app: Host, parent: Screen | None, path: Path) -> None:
         super().__init__(app, parent)
-        self._path = path
         self.width_m: float | None = None
         self.scale: float | None = None
         self.pick: str | None = None
         self.reverse = False
         self.track: Track | None = None
+        """As the file was last read, which may be with earlier choices."""
         self.notes: list[str] = []
-        self._shown: Options | None = None
-        self._reading = False
+        self.loops: dict[str, Loop] = {}
+        """By `pick`, the circuits of a map that holds several."""
+        self._path = path
+        self._reading = self.lookup(partial(_read, path))
         self._add = Action("Add to my tracks", self._save, "It can then be raced and edited.")
-        lines = [None, *map(str, range(1, 100))]
+        about_picking = "Which one, in a map with several."
+        self._picking = Choice("Circuit", self, "pick", LINE_NUMBERS, about_picking, self._name_of, enabled=False)
         items: list[Action | Choice] = [
             self._add,
-            Choice("Width", self, "width_m", (None, *range(6, 25)), "In place of the file's own.", _or_given("{} m")),
+            Choice("Width", self, "width_m", WIDTHS_M, "In place of the file's own.", _or_given("{:g} m")),
             Choice("Scale", self, "scale", SCALES, "Metres in one of the file's units.", _or_given("× {:g}")),
             Choice("Reverse", self, "reverse", (False, True), "Drive it the other way round."),
-            Choice("Line", self, "pick", lines, "Which one, in a map file with several.", _or_given("Number {}")),
+            self._picking,
             Action("Cancel", self.back),
         ]
         self.menu = Menu(grid(items, FRect(64, 112, 400, 50)))
 
     @property
     def options(self) -> Options:
-        return Options(self.width_m and float(self.width_m), self.scale, self.reverse, self.pick)
+        return Options(self.width_m, self.scale, self.reverse, self.pick)
 
     def update(self, dt: float) -> None:
-        if self._shown != self.options and not self._reading:
-            self._shown, self._reading = (options := self.options), True
-            self.app.jobs.run(lambda: self._read(options), self._show, queue=Queue.PAINTING)
-        self._add.enabled = self._reading or self.track is not None
+        reading = self._reading.ask(self.options)
+        if reading and reading.loops:
+            self._offer(reading.loops)
+        elif reading:
+            self.track = reading.track
+            self.notes = reading.notes
+            self._picking.enabled |= any("--pick" in note for note in reading.notes)  # they list the lines by number
+            self._add.enabled = reading.track is not None
+        elif self._reading.failed:
+            self.track = None
+            self._add.enabled = False
         super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
         canvas.text(self.menu.focused.help, (68, self.menu.items[-1].box.bottom + 14), 16, anchor="topleft", wrap=392)
+        self._draw_card(canvas)
+        notes = NOTES.copy()
+        if self.loops:
+            self._draw_loops(canvas, FRect(NOTES.topleft, (LOOPS_WIDTH - 10, NOTES.height)))
+            notes.left += LOOPS_WIDTH
+            notes.width -= LOOPS_WIDTH
+        self._draw_notes(canvas, notes)
+
+    def _draw_card(self, canvas: Canvas) -> None:
+        reading = in_words(self._reading.progress, "Reading")
         if self.track:
             draw_track_card(canvas, CARD, self.track)
+            if self._reading.waiting:
+                canvas.text(reading, (CARD.left + 24, CARD.top + 24), 15, ACCENT, BOLD)
+            return
+        canvas.panel(CARD)
+        if self._add.enabled or self._reading.waiting:
+            canvas.text(reading, CARD.center, 22, TEXT, BOLD, "center")
         else:
-            canvas.panel(CARD)
-            state = "Reading…" if self._reading else "This file cannot be imported as it is"
-            canvas.text(state, CARD.center, 22, TEXT if self._reading else LOSS, BOLD, "center")
-        canvas.panel(NOTES)
-        canvas.text(
-            "NOTES" if self.track else "WHY" * bool(self.notes), (NOTES.left + 24, NOTES.top + 24), 12, MUTED, BOLD
-        )
-        text = _without_flags("\n".join(self.notes or ["It needed no repairs."] * bool(self.track)))
-        wrap = NOTES.width - 48
-        size = next((n for n in range(17, 9, -1) if canvas.extent(text, n, wrap=wrap)[1] < NOTES.height - 52), 9)
-        canvas.text(text, (NOTES.left + 24, NOTES.top + 42), size, anchor="topleft", wrap=wrap)
+            canvas.text("This file cannot be imported as it is", CARD.center, 22, LOSS, BOLD, "center")
 
-    def _read(self, options: Options) -> tuple[Track | None, list[str]]:
-        try:
-            layout, notes = read_circuit(self._path, options)
-        except InputError as error:
-            return None, [str(error).replace(str(self._path), self._path.name)[:600] + "."]
-        return Track("imported", layout), notes
+    def _draw_notes(self, canvas: Canvas, box: FRect) -> None:
+        canvas.panel(box)
+        if not self.track and not self.notes:
+            return
+        canvas.text("NOTES" if self.track else "WHY", (box.left + 24, box.top + 24), 12, MUTED, BOLD)
+        text = _without_flags("\n".join(self.notes) or "It needed no repairs.")
+        wrap = box.width - 48
+        fitting = (size for size in _NOTE_SIZES if canvas.extent(text, size, wrap=wrap)[1] < box.height - 52)
+        canvas.text(text, (box.left + 24, box.top + 42), next(fitting, _NOTE_SIZES[-1]), anchor="topleft", wrap=wrap)
 
-    def _show(self, result: tuple[Track | None, list[str]]) -> None:
-        (self.track, self.notes), self._reading = result, False
+    def _draw_loops(self, canvas: Canvas, box: FRect) -> None:
+        """All of them as they lie on the map, with the picked one lit."""
+        canvas.panel(box)
+        loops = list(self.loops.values())
+        number = list(self.loops).index(self.pick or "") + 1
+        canvas.text(f"CIRCUIT {number} OF {len(loops)}", (box.left + 24, box.top + 24), 12, MUTED, BOLD)
+        plot = FRect(box.left + 24, box.top + 44, box.width - 48, box.height - 64)
+        everything = np.concatenate([loop.outline for loop in loops])
+        middle = (everything.min(axis=0) + everything.max(axis=0)) / 2
+        units_per_m = (plot.size / np.maximum(np.ptp(everything, axis=0), 1)).min()
+
+        def draw_loop(outline: np.ndarray, colour: Colour, width: float) -> None:
+            spots = (plot.center + (outline - middle) * units_per_m * (1, -1)).tolist()
+            canvas.line([*spots, spots[0]], colour, width)
+
+        for loop in loops:
+            draw_loop(loop.outline[:: 1 + len(loops) // 8], RULE, 2)  # coarser the more there are
+        draw_loop(loops[number - 1].outline, ACCENT, 3)
+
+    def _offer(self, loops: Sequence[Loop]) -> None:
+        self.loops = {loop.pick: loop for loop in loops}
+        self.pick = loops[0].pick
+        self._picking.values = list(self.loops)
+        self._picking.enabled = True
+        self.menu.focused = self._picking
+
+    def _name_of(self, pick: str | None) -> str:
+        if pick is None:
+            return "From the file"
+        loop = self.loops.get(pick)
+        if not loop:
+            return f"Number {pick}"
+        length = f"{loop.length_m:,.0f} m"
+        return f"{loop.name[:24]}, {length}" if loop.name else length
 
     def _save(self) -> None:
-        if self.track and not self._reading:
-            self.app.wait(
-                self.app.jobs.save(partial(add_track, self.track.layout, self._path.stem), self._added), "SAVING"
-            )
+        """Only what is on show, so nothing happens while the file is being read."""
+        reading = self._reading.ask(self.options)
+        if reading and reading.track:
+            add = partial(add_track, reading.track.layout, self._path.stem)
+            self.app.wait(self.app.jobs.save(add, partial(self._added, reading.track.name)), "SAVING")
 
-    def _added(self, track_id: str) -> None:
+    def _added(self, name: str, track_id: str) -> None:
         self.app.preferences.track = track_id
-        self.app.notify(f"Added {self.track.name if self.track else track_id} to your tracks.", warning=False)
+        self.app.notify(f"Added {name} to your tracks.", warning=False)
         if self.app.screen is self:
             self.back()
+
+
+def _without_flags(text: str) -> str:
+    """A message for the command line, naming this screen's choices instead."""
+    return re.sub("|".join(_CHOICE_FOR_FLAG), lambda flag: _CHOICE_FOR_FLAG[flag[0]], text)
 
 
 def _or_given(pattern: str) -> Callable[[object], str]:

@@ -9,49 +9,82 @@ from game.art.light import Colour
 from game.art.themes import STYLES, SURFACE_MATERIALS
 from game.art.view import View
 from tracks.centreline import beside
-from tracks.layout import Layout
+from tracks.layout import Theme
 from tracks.surfaces import Surface
 from tracks.track import Track
 
-_BARRIER, _EDGE, _KERB = (58, 62, 72), (226, 228, 230), (204, 62, 56)
+_BARRIER = (58, 62, 72)
+_EDGE = (226, 228, 230)
+_KERB = (204, 62, 56)
 _QUAD_PX = 7
-
-
-def _mixed(first: Colour, second: Colour, share: float = 0.5) -> list[int]:
-    return [round(a + (b - a) * share) for a, b in zip(first, second, strict=True)]
+"""The road is drawn as quadrilaterals of about this length."""
+_FEWEST_QUADS = 60
+_TRIM_M = 1.0
+"""The width of a barrier or a kerb."""
+_THINNEST_PX = 1.2
+_GRID_STEPS_M = (5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000)
+_NARROWEST_GRID_PX = 70
 
 
 def grid_step_m(px_per_m: float) -> int:
     """A round distance that is comfortably wide on the screen."""
-    return next((step for step in (5, 10, 25, 50, 100, 250, 500, 1000, 2500) if step * px_per_m >= 70), 5000)
+    return next((step for step in _GRID_STEPS_M if step * px_per_m >= _NARROWEST_GRID_PX), _GRID_STEPS_M[-1])
 
 
-def draw_plan(surface: pygame.Surface, view: View, layout: Layout, track: Track | None, grid_m: int) -> None:
-    style = STYLES[layout.theme]
-    surface.fill(_mixed(style.land.dark, style.land.light))
-    rule, step_px = _mixed(style.land.dark, (0, 0, 0), 0.05), grid_m * view.px_per_m
+def draw_plan(surface: pygame.Surface, view: View, theme: Theme, track: Track | None, grid_m: int) -> None:
+    _draw_land(surface, view, theme, grid_m)
+    if track:
+        _draw_road(surface, view, theme, track)
+
+
+def _draw_land(surface: pygame.Surface, view: View, theme: Theme, grid_m: int) -> None:
+    land = STYLES[theme].land
+    surface.fill(_mixed(land.dark, land.light))
+    rule = _mixed(land.dark, (0, 0, 0), 0.05)
+    step_px = grid_m * view.px_per_m
     thickness = max(round(step_px / 90), 1)
-    for x in np.arange(view.origin[0] % step_px, view.size[0], step_px).tolist():
-        surface.fill(rule, (x, 0, thickness, view.size[1]))
-    for y in np.arange(view.origin[1] % step_px, view.size[1], step_px).tolist():
-        surface.fill(rule, (0, y, view.size[0], thickness))
-    if not track:
-        return
-    materials = SURFACE_MATERIALS | dict(style.surfaces)
-    colours = np.array([_mixed(materials[kind].dark, materials[kind].light) for kind in Surface])
-    line = track.line[:: max(min(math.ceil(_QUAD_PX / view.px_per_m), len(track.line) // 60), 1)]
-    half, least = line["half_width_m"], 1.2 / view.px_per_m
-    left, right = half + line["left_m"], half + line["right_m"]
-    seen = np.flatnonzero(view.sees(line["x"], line["y"], np.maximum(left, right) + 2 * _QUAD_PX / view.px_per_m + 2))
-    red = (line["kerbed"] > 0) & (np.arange(len(line)) % 2 == 0)
-    edge = half + np.where(line["kerbed"], max(1.0, least), least)
-    for to_left, to_right, fills in (  # each layer all the way round, so that stretches merge where they meet
-        (left + max(1.0, least), right + max(1.0, least), np.broadcast_to(_BARRIER, (len(line), 3))),
-        (left, right, colours[line["margin"]]),
-        (edge, edge, np.where(red[:, None], _KERB, _EDGE)),
-        (half, half, colours[line["surface"]]),
-    ):
-        a, b = (np.column_stack(view.to_screen(*beside(line, offset).T)) for offset in (to_left, -to_right))
-        quads = np.stack([a, np.roll(a, -1, 0), np.roll(b, -1, 0), b], axis=1)
-        for quad, fill in zip(quads[seen].tolist(), fills[seen].tolist(), strict=True):
+    width, height = view.size
+    for x in np.arange(view.origin[0] % step_px, width, step_px).tolist():
+        surface.fill(rule, (x, 0, thickness, height))
+    for y in np.arange(view.origin[1] % step_px, height, step_px).tolist():
+        surface.fill(rule, (0, y, width, thickness))
+
+
+def _draw_road(surface: pygame.Surface, view: View, theme: Theme, track: Track) -> None:
+    """Each layer goes all the way round before the next, so that stretches merge where they meet."""
+    stride = max(min(math.ceil(_QUAD_PX / view.px_per_m), len(track.line) // _FEWEST_QUADS), 1)
+    line = track.line[::stride]
+    reach_m = line["half_width_m"] + np.maximum(line["left_m"], line["right_m"]) + 2 * _QUAD_PX / view.px_per_m + 2
+    seen = np.flatnonzero(view.sees(line["x"], line["y"], reach_m))
+    ends = line[np.stack([seen, (seen + 1) % len(line)], axis=1)]  # [quad, (near end, far end)]
+    near = ends[:, 0]
+
+    thinnest_m = _THINNEST_PX / view.px_per_m
+    trim_m = max(_TRIM_M, thinnest_m)
+    road_m = ends["half_width_m"]
+    edge_m = road_m + np.where(ends["kerbed"], trim_m, thinnest_m)
+    left_m = road_m + ends["left_m"]
+    right_m = road_m + ends["right_m"]
+    is_red = (near["kerbed"] > 0) & (seen % 2 == 0)
+    colours = _surface_colours(theme)
+
+    def draw_layer(to_left_m: np.ndarray, to_right_m: np.ndarray, fills: np.ndarray) -> None:
+        corners = np.concatenate([beside(ends, to_left_m), beside(ends, -to_right_m)[:, ::-1]], axis=1)
+        quads = np.stack(view.to_screen(corners[..., 0], corners[..., 1]), axis=-1)
+        for quad, fill in zip(quads.tolist(), fills.tolist(), strict=True):
             pygame.draw.polygon(surface, fill, quad)
+
+    draw_layer(left_m + trim_m, right_m + trim_m, np.broadcast_to(_BARRIER, (len(seen), 3)))
+    draw_layer(left_m, right_m, colours[near["margin"]])
+    draw_layer(edge_m, edge_m, np.where(is_red[:, None], _KERB, _EDGE))
+    draw_layer(road_m, road_m, colours[near["surface"]])
+
+
+def _surface_colours(theme: Theme) -> np.ndarray:
+    """[surface, (red, green, blue)]"""
+    materials = SURFACE_MATERIALS | dict(STYLES[theme].surfaces)
+    return np.array([_mixed(materials[kind].dark, materials[kind].light) for kind in Surface])
+
+
+def _mixed(first: Colour, second: Colour, share: float = 0.5) -> list[int]:
+    return [round(a + (b - a) * share) for a, b in zip(first, second, strict=True)]

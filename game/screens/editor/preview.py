@@ -1,73 +1,104 @@
-"""What is worked out behind the editor once a change has settled: the problems, and the race's own picture."""
+"""What is worked out behind the editor's map: the circuit's problems, and its picture as in a race."""
+
+from typing import NamedTuple
 
 import pygame
 
 from game.art.ground import GroundArt
 from game.art.view import View
-from game.jobs import Jobs, Queue, explain
+from game.editor.sketch import Follower
+from game.jobs import Progress, Queue
+from game.screens.editor.board import Board
+from game.screens.screen import Screen
 from tracks.problems import Problem, find_problems
 from tracks.track import Track
 
 SETTLE_S = 0.3
-LEAST_ZOOM = 1.1
+"""Painting starts once the map has been still for this long."""
+LEAST_PAINTED_ZOOM = 1.1
 """Further out than this, in layout units for a metre, the picture would take many seconds and show little."""
 
 
+class _Subject(NamedTuple):
+    track: Track
+    view: View
+
+
+class _Picture(NamedTuple):
+    subject: _Subject
+    surface: pygame.Surface
+
+
+class _Painter:
+    """Used by the painting queue alone. It keeps its tiles from one picture to the next."""
+
+    def __init__(self) -> None:
+        self._painted_track: Track | None = None
+        self._own_track: Track | None = None  # shapely's prepared shapes cannot be shared between threads
+        self._art: GroundArt | None = None
+
+    def paint(self, subject: _Subject) -> _Picture:
+        track, view = subject
+        if not self._own_track or self._painted_track is not track:
+            self._art = None
+            self._own_track = Track(track.id, track.layout)
+            self._painted_track = track
+        if not self._art or self._art.px_per_m != view.px_per_m:
+            self._art = GroundArt(self._own_track, view.px_per_m)
+        surface = pygame.Surface(view.size, 0, 32)
+        self._art.draw(surface, view)
+        return _Picture(subject, surface)
+
+
 class Preview:
-    def __init__(self, jobs: Jobs) -> None:
+    """Its work stops whenever `screen` is hidden."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.scenery = True
+        """Whether the player wants the picture."""
         self.problems: list[Problem] = []
-        self._jobs, self._still_s, self._working = jobs, 0.0, False
-        self._wanted: tuple[Track, View | None] | None = None
-        self._stopped = False
-        self._checked: Track | None = None
-        self._tried: tuple[Track, View] | None = None
-        self._picture: tuple[Track, View, pygame.Surface] | None = None
-        self._art: tuple[Track, GroundArt] | None = None
+        self._checking = Follower(screen.lookup(find_problems, Queue.PAINTING))
+        self._painting = screen.lookup(_Painter().paint, Queue.PAINTING)
+        self._wanted: _Subject | None = None
+        self._picture: _Picture | None = None
+        self._still_s = 0.0
 
-    def update(self, dt: float, track: Track | None, view: View | None) -> None:
-        """Without a view there is no picture."""
-        wanted = (track, view) if track else None
-        self._still_s = self._still_s + dt if wanted == self._wanted else 0.0
-        self._wanted, self._stopped = wanted, False
-        if not track:
-            self.problems, self._checked = [], None
-        elif self._working:
-            return
-        elif self._checked is not track:
-            self._checked, self._working = track, True
-            self._jobs.run(lambda: find_problems(track), self._found, self._rest, Queue.PAINTING)
-        elif view and self._still_s > SETTLE_S and self._tried != (track, view):
-            self._tried, self._working = (track, view), True
-            self._jobs.run(lambda: self._paint(track, view), self._painted, self._rest, Queue.PAINTING)
+    @property
+    def progress(self) -> Progress | None:
+        """Of the picture, while one is being painted."""
+        return self._painting.progress if self._painting.waiting else None
 
-    def stop(self) -> None:
-        """Give up painting until the next `update`."""
-        self._stopped = True
+    def update(self, dt: float, track: Track | None, board: Board) -> None:
+        self._check(track)
+        painted = self.scenery and board.units_per_m >= LEAST_PAINTED_ZOOM
+        wanted = _Subject(track, board.view) if track and painted else None
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._still_s = 0.0
+            self._painting.forget()
+        elif not board.busy:
+            self._still_s += dt
+        if wanted and self._still_s > SETTLE_S:
+            self._picture = self._painting.ask(wanted) or self._picture
+
+    def stop_painting(self) -> None:
+        """Until the next `update`."""
+        self._painting.rest()
 
     def draw(self, surface: pygame.Surface) -> None:
-        """As much of the picture as is still true."""
-        if self._picture and self._wanted:
-            (track, was, picture), (current, view) = self._picture, self._wanted
-            if view and track is current and was.px_per_m == view.px_per_m:
-                surface.blit(picture, pygame.Vector2(view.origin) - was.origin)
+        """As much of the picture as is still true. After a pan, that is the part that stays in view."""
+        if not self._picture or not self._wanted:
+            return
+        painted = self._picture.subject
+        track, view = self._wanted
+        if painted.track is track and painted.view.px_per_m == view.px_per_m:
+            surface.blit(self._picture.surface, pygame.Vector2(view.origin) - painted.view.origin)
 
-    def _paint(self, track: Track, view: View) -> tuple[Track, View, pygame.Surface] | None:
-        if not self._art or self._art[0] is not track or self._art[1].px_per_m != view.px_per_m:
-            # A track of its own, since shapely's prepared shapes cannot be shared between threads.
-            self._art = track, GroundArt(Track(track.id, track.layout), view.px_per_m)
-        while not self._art[1].prepare(view, 0.03):
-            if self._stopped or self._wanted != (track, view):
-                return None
-        picture = pygame.Surface(view.size, 0, 32)
-        self._art[1].draw(picture, view)
-        return track, view, picture
-
-    def _found(self, problems: list[Problem]) -> None:
-        self.problems, self._working = problems if self._wanted else [], False
-
-    def _painted(self, picture: tuple[Track, View, pygame.Surface] | None) -> None:
-        self._picture, self._tried, self._working = picture or self._picture, self._tried if picture else None, False
-
-    def _rest(self, error: Exception) -> None:
-        self._jobs.notify(explain(error))
-        self._working = False
+    def _check(self, track: Track | None) -> None:
+        if not track:
+            self._checking.forget()
+            self.problems = []
+            return
+        found = self._checking.follow(track)
+        if found is not None:
+            self.problems = found

@@ -1,57 +1,85 @@
 """The Road tab: drawing the line, and the values along it."""
 
-from __future__ import annotations
-
-from functools import partial
-from typing import TYPE_CHECKING, Any, get_args
+from functools import cached_property, partial
+from typing import Any, get_args
 
 import numpy as np
 import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
-from game.screens.editor.controls import Number, Row, choice
+from game.editor.sketch import FEWEST_POINTS
+from game.screens.editor.controls import Limits, Number, Row, choice
 from game.screens.editor.tool import Tool
+from game.screens.editor.workbench import Workbench
 from game.widgets.canvas import Canvas
 from game.widgets.control import Hints
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from tracks import edits, points
 from tracks.centreline import as_ring
-from tracks.layout import DEFAULTS, Point
+from tracks.layout import DEFAULTS, MIN_WIDTH_M, Point
 from tracks.surfaces import SurfaceName
-
-if TYPE_CHECKING:
-    from game.screens.editor.editor import EditorScreen
 
 NEW_WIDTH_M = 12.0
 STROKE_M = 26.0
 """Between the points that a dragged stroke lays down. Closer ones would follow the hand's tremor."""
+CLOSING_SHARE = 0.9
+"""A stroke finishes the lap when it comes within this share of a step of the first point."""
+WIDTHS_M = Limits(MIN_WIDTH_M, 30, 0.5)
+MARGINS_M = Limits(0.5, 25, 0.5)
+CAMBERS_DEG = Limits(-20, 20, 1)
+HEIGHTS_M = Limits(-1000, 9000, 0.5)
+HEIGHT_LEVEL_M, HEIGHT_REACH_M = 50, 30
+"""The height's slider is centred on the multiple of the first that is nearest the road, and reaches the second."""
 _SURFACES = [name for name in get_args(SurfaceName) if name != "kerb"]
 _MARGIN_HELP = "From the road's edge to the barrier, as the driver sees it."
 _MOST_HANDLES = 700
+"""With more points than this in view, only the selected ones are drawn."""
+_PROFILE_SEGMENTS = 80
+_LEAST_PROFILE_RISE_M = 4
+
+
+class _Survey:
+    """What is known about one tuple of points, worked out once."""
+
+    def __init__(self, ring: points.Points) -> None:
+        self.points = ring
+        self.places = points.positions(ring)
+
+    @cached_property
+    def values(self) -> dict[str, list[Any]]:
+        """By field, what holds at each point."""
+        return {field: points.values(self.points, field) for field in DEFAULTS}
+
+    @cached_property
+    def medians(self) -> dict[str, Any]:
+        return {field: sorted(column)[len(column) // 2] for field, column in self.values.items()}
 
 
 class RoadTool(Tool):
     name = "Road"
 
-    def __init__(self, editor: EditorScreen) -> None:
-        super().__init__(editor)
-        self._chosen: list[int] = []
-        self._drawing = self._stroking = False
-        self._values: tuple[points.Points, dict[str, list[Any]], np.ndarray] = ((), {}, np.zeros(0, complex))
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._selected: list[int] = []
+        self._drawing = False  # clicks add points to the end of the lap
+        self._stroking = False  # and so does the drag in hand
+        self._last_survey = _Survey(())
 
     @property
     def points(self) -> points.Points:
         return self.document.layout.points
 
     @property
-    def chosen(self) -> list[int]:
-        return [i for i in self._chosen if i < len(self.points)]
+    def selected(self) -> list[int]:
+        """Indices of points, less any that an undo has taken away."""
+        count = len(self.points)
+        return [i for i in self._selected if i < count]
 
     @property
     def drawing(self) -> bool:
-        return self._drawing or len(self.points) < 4
+        return self._drawing or not self._can_close
 
     @property
     def hints(self) -> Hints:
@@ -61,41 +89,39 @@ class RoadTool(Tool):
 
     @property
     def advice(self) -> str:
-        if not self.drawing:
-            return ""
-        if len(self.points) < 4:
+        if not self._can_close:
             return "Click to place the start line, then on round the lap. Or hold the button and draw it."
-        return "Click the first point to finish the lap."
+        return "Click the first point to finish the lap." if self._drawing else ""
+
+    @property
+    def _can_close(self) -> bool:
+        return len(self.points) >= FEWEST_POINTS
+
+    @property
+    def _survey(self) -> _Survey:
+        if self._last_survey.points is not self.points:
+            self._last_survey = _Survey(self.points)
+        return self._last_survey
 
     def rows(self) -> list[Row]:
         if not self.points:
-            return [
-                "Nothing drawn yet",
-                Action("Surprise me", self.editor.surprise, "Generate a circuit to start from."),
-            ]
-        chosen, known = self.chosen, self._known()[0]
-        here = {field: column[chosen[0]] if chosen else _typical(column) for field, column in known.items()}
-
-        def number(label: str, field: str, limits: tuple[float, float, float], help: str, unit: str = " m") -> Number:
-            return Number(label, here[field], limits, unit, partial(self._set, field), help)
-
-        where = "From each selected point to the next." if chosen else "All the way round."
+            surprise = Action("Surprise me", self.bench.surprise, "Generate a circuit to start from.")
+            return ["Nothing drawn yet", surprise]
+        where = "From each selected point to the next." if self.selected else "All the way round."
         rows: list[Row] = [
-            f"{len(chosen)} points" if chosen[1:] else f"Point {chosen[0] + 1}" if chosen else "The whole road",
-            number("Width", "width_m", (4, max(30, here["width_m"]), 0.5), "Twelve metres leaves room to pass."),
-            number("Left margin", "left_m", (0.5, max(25, here["left_m"]), 0.5), _MARGIN_HELP),
-            number("Right margin", "right_m", (0.5, max(25, here["right_m"]), 0.5), _MARGIN_HELP),
-            choice("Surface", here["surface"], _SURFACES, partial(self._set, "surface"), where),
-            choice("Margin", here["margin"], _SURFACES, partial(self._set, "margin"), where),
+            self._heading(),
+            self._number("Width", "width_m", WIDTHS_M, "Twelve metres leaves room to pass."),
+            self._number("Left margin", "left_m", MARGINS_M, _MARGIN_HELP),
+            self._number("Right margin", "right_m", MARGINS_M, _MARGIN_HELP),
+            choice("Surface", self._value("surface"), _SURFACES, partial(self._set, "surface"), where),
+            choice("Margin", self._value("margin"), _SURFACES, partial(self._set, "margin"), where),
         ]
-        if not chosen:
+        if not self.selected:
             return rows
-        level = 50 * round(_typical(known["height_m"]) / 50)
-        heights = (max(min(level - 30, here["height_m"]), -1000), min(max(level + 30, here["height_m"]), 9000), 0.5)
         return [
             *rows,
-            number("Height", "height_m", heights, "The land follows the road."),
-            number("Camber", "camber_deg", (-20, 20, 1), "Positive is higher on the driver's left.", "°"),
+            self._number("Height", "height_m", self._height_limits(), "The land follows the road."),
+            self._number("Camber", "camber_deg", CAMBERS_DEG, "Positive is higher on the driver's left.", "°"),
             (
                 Action("Start here", self._start_here, "Put the start line at this point."),
                 Action("Blend", self._blend, "Take width, margins, height and camber from the neighbouring points."),
@@ -104,127 +130,164 @@ class RoadTool(Tool):
         ]
 
     def select(self, at: complex) -> bool:
-        index = self.nearest(self._known()[1], at)
+        index = self.nearest(self._survey.places, at)
         if index is None:
             return False
-        count, chosen = len(self.points), self.chosen
-        if chosen and pygame.key.get_mods() & pygame.KMOD_SHIFT:
-            ahead = (index - chosen[0]) % count
-            steps = range(ahead + 1) if ahead <= count / 2 else range(0, ahead - count - 1, -1)
-            self._chosen = [(chosen[0] + step) % count for step in steps]
-        elif index not in chosen:
-            self._chosen = [index]
+        selected = self.selected
+        if selected and pygame.key.get_mods() & pygame.KMOD_SHIFT:
+            self._selected = _stretch(selected[0], index, len(self.points))
+        elif index not in selected:
+            self._selected = [index]
         return True
 
     def deselect(self) -> bool:
-        had, self._chosen, self._drawing = bool(self.chosen) or self._drawing, [], False
-        return had
+        had_any = bool(self.selected) or self._drawing
+        self._selected = []
+        self._drawing = False
+        return had_any
 
     def confirm(self) -> None:
         self._drawing = False
 
     def grab(self, at: complex) -> bool:
         self._stroking = False
-        if self.drawing and len(self.points) >= 4 and self.nearest(self._known()[1][:1], at) is not None:
+        if self._drawing and self._can_close and abs(at - self._survey.places[0]) <= self.board.reach_m:
             return self.deselect()
         if self.select(at):
             return True
-        if self.drawing:
-            self._chosen, self._stroking = [], True
-            self._append(at)
-        elif track := self.document.track:
-            ring = as_ring(track.line)
-            sample = int(np.abs(ring - at).argmin())
-            if abs(ring[sample] - at) > max(track.line["half_width_m"][sample], self.board.reach_m):
-                return False
-            index = points.index_after(self.points, ring, sample)
-            added = Point(**points.place(ring[sample]))
-            self.document.edit("move", points=(*self.points[:index], added, *self.points[index:]))
-            self._chosen = [index]
-        return self.drawing or bool(self.document.track)
+        if not self.drawing:
+            return self._insert(at)
+        self._selected = []
+        self._stroking = True
+        self._append(at)
+        return True
 
     def drag(self, at: complex, by: complex) -> None:
         if not self._stroking:
             self.shift(by)
         elif self.points:
-            places, step = self._known()[1], max(STROKE_M, 2 * self.board.reach_m)
-            if len(places) >= 4 and abs(at - places[0]) < 0.9 * step:
-                self._stroking = self._drawing = False
-            elif abs(at - places[-1]) >= step:
-                self._append(at)
+            self._stroke_to(at)
 
     def shift(self, by: complex) -> bool:
-        chosen = set(self.chosen)
-        moved = (
-            replace(p, **points.place(complex(p.x, p.y) + by)) if i in chosen else p for i, p in enumerate(self.points)
-        )
+        moved = list(self.points)
+        for i in self.selected:
+            moved[i] = replace(moved[i], **points.place(complex(moved[i].x, moved[i].y) + by))
         self.document.edit("move", points=tuple(moved))
-        return bool(chosen)
+        return bool(self.selected)
 
     def delete(self) -> None:
-        if self.chosen:
-            self.document.edit(points=points.without(self.points, set(self.chosen)))
-            self._chosen = []
+        if self.selected:
+            self.document.edit(points=points.without(self.points, set(self.selected)))
+            self._selected = []
 
     def draw(self, canvas: Canvas) -> None:
-        board, places, chosen = self.board, self._known()[1], set(self.chosen)
-        spots, seen = board.spots(places), board.sees(places)
-        if not self.document.track and len(spots) < _MOST_HANDLES:
+        board = self.board
+        places = self._survey.places
+        spots = board.spots(places)
+        if not self.bench.is_circuit and len(spots) < _MOST_HANDLES:
             canvas.line(spots, TEXT, 3)
         if self.drawing and spots and board.pointer is not None:
             canvas.line([spots[-1], board.spot(board.pointer)], ACCENT, 2)
-        under = None if board.pointer is None else self.nearest(places, board.pointer)
-        radius = float(np.clip(2 + 1.5 * board.units_per_m, 2.5, 5.5))
-        for i in seen if len(seen) < _MOST_HANDLES else chosen:
-            lit = i in chosen or (self.drawing and not i)
-            size = radius + 2 * lit + 1.5 * (i == under)
-            canvas.dot(spots[i], size + 1.5, NIGHT)
-            canvas.dot(spots[i], size, ACCENT if lit else TEXT)
+        lit = {*self.selected, 0} if self.drawing else set(self.selected)
+        pointed_at = None if board.pointer is None else self.nearest(places, board.pointer)
+        plain_radius = float(np.clip(2 + 1.5 * board.units_per_m, 2.5, 5.5))
+        seen = board.sees(places)
+        for i in seen if len(seen) < _MOST_HANDLES else self.selected:
+            radius = plain_radius + 2 if i in lit else plain_radius
+            if i == pointed_at:
+                radius += 1.5
+            canvas.dot(spots[i], radius + 1.5, NIGHT)
+            canvas.dot(spots[i], radius, ACCENT if i in lit else TEXT)
 
     def draw_below(self, canvas: Canvas, box: FRect) -> None:
-        """The lap's heights, with the selected points marked."""
-        track = self.document.track
+        """The lap's heights, with the ends of the selection marked."""
+        track = self.bench.sketch.track
         if not track or box.height < 56:
             return
         box = FRect(box.topleft, (box.width, min(box.height, 96)))
-        plot, height = FRect(box.left + 14, box.top + 28, box.width - 28, box.height - 38), track.line["height_m"]
+        plot = FRect(box.left + 14, box.top + 28, box.width - 28, box.height - 38)
+        above_lowest_m = track.line["height_m"] - track.line["height_m"].min()
+        rise_m = above_lowest_m.max()
+        count = len(track.line)
         canvas.panel(box, PANEL, 255, 8)
-        canvas.text(f"Height round the lap: {np.ptp(height):.0f} m of rise", (plot.left, box.top + 15), 13, MUTED)
+        canvas.text(f"Height round the lap: {rise_m:.0f} m of rise", (plot.left, box.top + 15), 13, MUTED)
 
         def spot(sample: int) -> tuple[float, float]:
-            rise = (height[sample] - height.min()) / max(np.ptp(height), 4)
-            return plot.left + plot.width * sample / len(height), plot.bottom - plot.height * rise
+            share = above_lowest_m[sample] / max(rise_m, _LEAST_PROFILE_RISE_M)
+            return plot.left + plot.width * sample / count, plot.bottom - plot.height * share
 
-        canvas.line(map(spot, range(0, len(height), len(height) // 80)), TEXT, 2)
-        for i in self.chosen[:1] + self.chosen[-1:]:
-            canvas.dot(spot(int(np.abs(as_ring(track.line) - self._known()[1][i]).argmin())), 4, ACCENT)
+        canvas.line(map(spot, range(0, count, count // _PROFILE_SEGMENTS)), TEXT, 2)
+        for i in {*self.selected[:1], *self.selected[-1:]}:
+            sample = int(np.abs(as_ring(track.line) - self._survey.places[i]).argmin())
+            canvas.dot(spot(sample), 4, ACCENT)
 
-    def _known(self) -> tuple[dict[str, list[Any]], np.ndarray]:
-        """Each value at each point, and the points' places."""
-        if self._values[0] is not self.points:
-            known = {field: points.values(self.points, field) for field in DEFAULTS} if self.points else {}
-            self._values = self.points, known, points.positions(self.points)
-        return self._values[1:]
+    def _heading(self) -> str:
+        selected = self.selected
+        if len(selected) > 1:
+            return f"{len(selected)} points"
+        return f"Point {selected[0] + 1}" if selected else "The whole road"
+
+    def _value(self, field: str) -> Any:
+        """At the first selected point, or else the road's median."""
+        selected = self.selected
+        return self._survey.values[field][selected[0]] if selected else self._survey.medians[field]
+
+    def _number(self, label: str, field: str, limits: Limits, help: str, unit: str = " m") -> Number:
+        value = self._value(field)
+        return Number(label, value, limits.including(value), unit, partial(self._set, field), help)
+
+    def _height_limits(self) -> Limits:
+        level_m = HEIGHT_LEVEL_M * round(self._survey.medians["height_m"] / HEIGHT_LEVEL_M)
+        lowest_m = max(level_m - HEIGHT_REACH_M, HEIGHTS_M.least)
+        highest_m = min(level_m + HEIGHT_REACH_M, HEIGHTS_M.most)
+        return Limits(lowest_m, highest_m, HEIGHTS_M.step)
 
     def _append(self, at: complex) -> None:
         self._drawing = True
         added = Point(**points.place(at), width_m=None if self.points else NEW_WIDTH_M)
         self.document.edit("stroke", points=(*self.points, added))
 
+    def _stroke_to(self, at: complex) -> None:
+        places = self._survey.places
+        step_m = max(STROKE_M, 2 * self.board.reach_m)
+        if self._can_close and abs(at - places[0]) < CLOSING_SHARE * step_m:
+            self._stroking = self._drawing = False
+        elif abs(at - places[-1]) >= step_m:
+            self._append(at)
+
+    def _insert(self, at: complex) -> bool:
+        """Add a point to the centre line and select it. False if the place is not on the road."""
+        track = self.bench.sketch.track
+        if not track:
+            return False
+        ring = as_ring(track.line)
+        sample = int(np.abs(ring - at).argmin())
+        if abs(ring[sample] - at) > max(track.line["half_width_m"][sample], self.board.reach_m):
+            return False
+        index = points.index_after(self.points, ring, sample)
+        added = Point(**points.place(ring[sample]))
+        self.document.edit("move", points=(*self.points[:index], added, *self.points[index:]))
+        self._selected = [index]
+        return True
+
     def _set(self, field: str, value: Any) -> None:
-        if self.chosen:
-            changed = points.with_value(self.points, set(self.chosen), field, value)
+        if self.selected:
+            changed = points.with_value(self.points, set(self.selected), field, value)
         else:
             changed = points.with_value_everywhere(self.points, field, value)
         self.document.edit(field, points=changed)
 
     def _start_here(self) -> None:
-        self.document.edit(points=edits.start_at(self.document.layout, self.chosen[0]).points)
-        self._chosen = [0]
+        self.document.edit(points=edits.start_at(self.document.layout, self.selected[0]).points)
+        self._selected = [0]
 
     def _blend(self) -> None:
-        self.document.edit(points=points.blended(self.points, set(self.chosen)))
+        self.document.edit(points=points.blended(self.points, set(self.selected)))
 
 
-def _typical(column: list[Any]) -> Any:
-    return sorted(column)[len(column) // 2]
+def _stretch(first: int, last: int, count: int) -> list[int]:
+    """The indices from one to another, by the shorter way round a ring of `count`."""
+    ahead = (last - first) % count
+    if ahead <= count / 2:
+        return [(first + step) % count for step in range(ahead + 1)]
+    return [(first - step) % count for step in range(count - ahead + 1)]

@@ -1,15 +1,14 @@
 """The Things tab: obstacles, bumps and jumps."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import numpy as np
 from msgspec.structs import replace
 
-from game.screens.editor.controls import Number, Row, choice
+from game.screens.editor.controls import Limits, Number, Row, choice
 from game.screens.editor.tool import Tool
+from game.screens.editor.workbench import Workbench
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
 from game.widgets.menu import Action
@@ -17,9 +16,6 @@ from game.widgets.palette import ACCENT, NIGHT, TEXT
 from tracks.centreline import as_ring
 from tracks.layout import MAX_THINGS, Bump, Obstacle, ObstacleKind
 from tracks.points import place, positions
-
-if TYPE_CHECKING:
-    from game.screens.editor.editor import EditorScreen
 
 Thing = Bump | Obstacle
 
@@ -32,16 +28,25 @@ STOCK: dict[str, Thing] = {
     "Rock": Obstacle("rock", 0.0, 0.0, 3.0, 2.5),
     "Post": Obstacle("post", 0.0, 0.0, 0.8, 0.8),
 }
-"""All floats, as they are read back from a file. A whole number would give the saved track another fingerprint."""
+"""All floats, as they are read back from a file. An int would give the saved track another fingerprint."""
+BUMP_HEIGHTS_M = Limits(-3, 3, 0.1)
+BUMP_SIDES_M = Limits(4, 60, 1)
+OBSTACLE_SIDES_M = Limits(0.5, 30, 0.5)
+ANGLES_DEG = Limits(-180, 180, 5)
+_LONGEST_REACH_M = 100
+"""Of a thing from its middle, so that one whose middle is just out of view is drawn too."""
+_LEAST_LABELLED_ZOOM = 1.5
+_MOST_OUTLINES = 300
+"""With more things than this in view, each is drawn as a dot."""
 
 
 class ThingsTool(Tool):
     name = "Things"
 
-    def __init__(self, editor: EditorScreen) -> None:
-        super().__init__(editor)
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._index: int | None = None
-        self._kind = "Jump"
+        self._stock_name = "Jump"
 
     @property
     def things(self) -> list[Thing]:
@@ -49,66 +54,67 @@ class ThingsTool(Tool):
 
     @property
     def selected(self) -> Thing | None:
-        return None if self._index is None or self._index >= len(self.things) else self.things[self._index]
+        things = self.things
+        return things[self._index] if self._index is not None and self._index < len(things) else None
 
     @property
     def hints(self) -> Hints:
-        return ("Click", f"Place: {self._kind.lower()}"), ("Drag", "Move"), ("Right click", "Delete")
+        return ("Click", f"Place: {self._stock_name.lower()}"), ("Drag", "Move"), ("Right click", "Delete")
 
     def rows(self) -> list[Row]:
         about = "Click on the map to place one, facing along the road."
-        rows: list[Row] = [
-            "New things",
-            choice("Place", self._kind, list(STOCK), partial(setattr, self, "_kind"), about),
-        ]
-        if not (thing := self.selected):
+        rows: list[Row] = ["New things", choice("Place", self._stock_name, list(STOCK), self._choose_stock, about)]
+        thing = self.selected
+        if not thing:
             return rows
 
-        def number(label: str, field: str, least: float, most: float, step: float, unit: str = " m") -> Number:
+        def number(label: str, field: str, limits: Limits, unit: str = " m") -> Number:
             value = getattr(thing, field)
-            return Number(label, value, (min(least, value), max(most, value), step), unit, partial(self._set, field))
+            return Number(label, value, limits.including(value), unit, partial(self._set, field))
 
         if isinstance(thing, Bump):
-            sizes = (4.0, 60.0, 1.0)
-            rows += ["The selected bump", number("Height", "height_m", -3, 3, 0.1)]
+            sides_m = BUMP_SIDES_M
+            rows += ["The selected bump", number("Height", "height_m", BUMP_HEIGHTS_M)]
         else:
-            sizes = (0.5, 30.0, 0.5)
-            rows += [
-                "The selected obstacle",
-                choice("Kind", thing.kind, get_args(ObstacleKind), partial(self._set, "kind")),
-            ]
-        sides = [number("Length", "length_m", *sizes), number("Width", "width_m", *sizes)]
-        return [*rows, *sides, number("Angle", "angle_deg", -180, 180, 5, "°"), Action("Delete", self.delete)]
+            sides_m = OBSTACLE_SIDES_M
+            kind = choice("Kind", thing.kind, get_args(ObstacleKind), partial(self._set, "kind"))
+            rows += ["The selected obstacle", kind]
+        return [
+            *rows,
+            number("Length", "length_m", sides_m),
+            number("Width", "width_m", sides_m),
+            number("Angle", "angle_deg", ANGLES_DEG, "°"),
+            Action("Delete", self.delete),
+        ]
 
     def select(self, at: complex) -> bool:
+        """The thing whose middle is within reach, or else the last one that covers the place."""
         things = self.things
         index = self.nearest(positions(things), at)
-        for i, thing in enumerate(things if index is None else ()):
-            inside = (at - complex(thing.x, thing.y)) * np.exp(-1j * np.radians(thing.angle_deg))
-            if 2 * abs(inside.real) <= thing.length_m and 2 * abs(inside.imag) <= thing.width_m:
-                index = i
-        if index is not None:
-            self._index = index
-        return index is not None
+        if index is None:
+            index = max((i for i, thing in enumerate(things) if _covers(thing, at)), default=None)
+        if index is None:
+            return False
+        self._index = index
+        return True
 
     def deselect(self) -> bool:
-        had, self._index = self.selected is not None, None
-        return had
+        had_one = self.selected is not None
+        self._index = None
+        return had_one
 
     def click(self, at: complex) -> None:
-        track, angle = self.document.track, 0.0
         if len(self.things) >= MAX_THINGS:
-            self.editor.app.notify(f"A track holds at most {MAX_THINGS:,} things.")
+            self.bench.app.notify(f"A track holds at most {MAX_THINGS:,} things.")
             return
-        if track:
-            angle = track.pose_at(track.line["station_m"][np.abs(as_ring(track.line) - at).argmin()]).angle
-        thing = replace(STOCK[self._kind], **place(at), angle_deg=float(round(np.degrees(angle))))
+        thing = replace(STOCK[self._stock_name], **place(at), angle_deg=self._road_angle_deg(at))
+        self._index = len(self.document.layout.bumps if isinstance(thing, Bump) else self.things)
         self._store([*self.things, thing])
-        self._index = len(self.document.layout.bumps if isinstance(thing, Bump) else self.things) - 1
 
     def shift(self, by: complex) -> bool:
-        if thing := self.selected:
-            self._replace("move", **place(complex(thing.x, thing.y) + by))
+        thing = self.selected
+        if thing:
+            self._change_selected("move", **place(_middle(thing) + by))
         return thing is not None
 
     def delete(self) -> None:
@@ -116,24 +122,76 @@ class ThingsTool(Tool):
         self._index = None
 
     def draw(self, canvas: Canvas) -> None:
-        things, board = self.things, self.board
-        for i in board.sees(positions(things), 100):
-            thing, lit = things[i], i == self._index and self.editor.tool is self
-            half = complex(thing.length_m, thing.width_m) / 2
-            shape = np.array([half, half.conjugate(), -half, -half.conjugate(), half])
-            outline = board.spots(complex(thing.x, thing.y) + shape * np.exp(1j * np.radians(thing.angle_deg)))
-            canvas.line(outline, NIGHT, 4 if lit else 3)
-            canvas.line(outline, ACCENT if lit else TEXT, 2 if lit else 1)
-            if isinstance(thing, Bump) and self.editor.tool is self and board.units_per_m > 1.5:
-                text = f"{thing.height_m:+.1f}".replace("-", "−")
-                canvas.text(text, board.spot(complex(thing.x, thing.y)), 12, ACCENT if lit else TEXT, BOLD, "center")
+        self.draw_outlines(canvas)
+        selected = self.selected
+        if selected:
+            outline = self.board.spots(_outline(selected))
+            canvas.line(outline, NIGHT, 4)
+            canvas.line(outline, ACCENT, 2)
+        if self.board.units_per_m <= _LEAST_LABELLED_ZOOM:
+            return
+        for thing in self._in_view():
+            if isinstance(thing, Bump):
+                height = f"{thing.height_m:+.1f}".replace("-", "−")
+                ink = ACCENT if thing is selected else TEXT
+                canvas.text(height, self.board.spot(_middle(thing)), 12, ink, BOLD, "center")
+
+    def draw_outlines(self, canvas: Canvas) -> None:
+        """These show on every tab."""
+        things = self._in_view()
+        if len(things) > _MOST_OUTLINES:
+            for spot in self.board.spots(positions(things)):
+                canvas.dot(spot, 2, TEXT)
+            return
+        for thing in things:
+            outline = self.board.spots(_outline(thing))
+            canvas.line(outline, NIGHT, 3)
+            canvas.line(outline, TEXT, 1)
+
+    def _in_view(self) -> list[Thing]:
+        things = self.things
+        return [things[i] for i in self.board.sees(positions(things), _LONGEST_REACH_M)]
+
+    def _road_angle_deg(self, at: complex) -> float:
+        """The direction of the nearest road, to a whole degree."""
+        track = self.bench.sketch.track
+        if not track:
+            return 0.0
+        station_m = track.line["station_m"][np.abs(as_ring(track.line) - at).argmin()]
+        return float(round(np.degrees(track.pose_at(station_m).angle)))
+
+    def _choose_stock(self, name: str) -> None:
+        self._stock_name = name
 
     def _set(self, field: str, value: Any) -> None:
-        self._replace(field, **{field: value})
+        self._change_selected(field, **{field: value})
 
-    def _replace(self, gesture: str, **fields: Any) -> None:
-        self._store([replace(t, **fields) if i == self._index else t for i, t in enumerate(self.things)], gesture)
+    def _change_selected(self, gesture: str, **fields: Any) -> None:
+        things = [replace(thing, **fields) if i == self._index else thing for i, thing in enumerate(self.things)]
+        self._store(things, gesture)
 
     def _store(self, things: list[Thing], gesture: str | None = None) -> None:
-        bumps, obstacles = (tuple(thing for thing in things if isinstance(thing, kind)) for kind in (Bump, Obstacle))
+        bumps = tuple(thing for thing in things if isinstance(thing, Bump))
+        obstacles = tuple(thing for thing in things if isinstance(thing, Obstacle))
         self.document.edit(gesture, bumps=bumps, obstacles=obstacles)
+
+
+def _middle(thing: Thing) -> complex:
+    return complex(thing.x, thing.y)
+
+
+def _heading(thing: Thing) -> complex:
+    """The unit vector along its length."""
+    return complex(np.exp(1j * np.radians(thing.angle_deg)))
+
+
+def _covers(thing: Thing, at: complex) -> bool:
+    offset = (at - _middle(thing)) / _heading(thing)
+    return 2 * abs(offset.real) <= thing.length_m and 2 * abs(offset.imag) <= thing.width_m
+
+
+def _outline(thing: Thing) -> np.ndarray:
+    """Its corners, with the first again at the end."""
+    corner = complex(thing.length_m, thing.width_m) / 2
+    corners = np.array([corner, corner.conjugate(), -corner, -corner.conjugate(), corner])
+    return _middle(thing) + corners * _heading(thing)

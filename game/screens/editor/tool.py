@@ -1,21 +1,14 @@
 """What the editor's tabs have in common."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 import numpy as np
 from pygame import FRect
 
 from game.screens.editor.controls import Row
+from game.screens.editor.workbench import Workbench
 from game.widgets.canvas import Canvas
 from game.widgets.control import Hints
-
-if TYPE_CHECKING:
-    from game.screens.editor.editor import EditorScreen
-
-VIEW_HINTS = (("Wheel", "Zoom"), ("Right drag", "Pan"))
 
 
 class Tool(ABC):
@@ -23,8 +16,10 @@ class Tool(ABC):
 
     name: str
 
-    def __init__(self, editor: EditorScreen) -> None:
-        self.editor, self.document, self.board = editor, editor.document, editor.board
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self.document = bench.document
+        self.board = bench.board
 
     @property
     def hints(self) -> Hints:
@@ -40,10 +35,11 @@ class Tool(ABC):
 
     def nearest(self, places: np.ndarray, at: complex) -> int | None:
         """The one within the pointer's reach, if any."""
-        gaps = np.abs(places - at)
-        return int(gaps.argmin()) if len(places) and gaps.min() <= self.board.reach_m else None
+        distances_m = np.abs(places - at)
+        return int(distances_m.argmin()) if len(places) and distances_m.min() <= self.board.reach_m else None
 
     def select(self, at: complex) -> bool:
+        """True if there was something to select."""
         return False
 
     def deselect(self) -> bool:
@@ -55,6 +51,7 @@ class Tool(ABC):
         return self.select(at)
 
     def drag(self, at: complex, by: complex) -> None:
+        """The pointer moved `by` this much since a `grab`, or since the last `drag`."""
         self.shift(by)
 
     def shift(self, by: complex) -> bool:
@@ -64,9 +61,6 @@ class Tool(ABC):
     def click(self, at: complex) -> None:
         """On open ground."""
         self.deselect()
-
-    def drop(self, at: complex, moved: bool) -> None:  # noqa: B027 (optional)
-        """The left button came up after a `grab`."""
 
     def confirm(self) -> None:  # noqa: B027 (optional)
         """Enter, on the map."""

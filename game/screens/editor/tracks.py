@@ -1,23 +1,27 @@
 """The list of tracks: the way in to drawing, importing and editing one."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import pygame
 from pygame import FRect
 
-from ai.library import Stable
+from assets.files import InputError
+from assets.progress import report
 from game.drawing.cards import draw_track_card
 from game.editor.breeding import Breeding
-from game.editor.document import Document
-from game.lookup import Lookup
+from game.editor.document import Document, State, layout_of
+from game.editor.sketch import sketch
+from game.jobs import Queue
 from game.race.setup import preferred_race
-from game.screens.dialogs import Dialog
+from game.screens.dialogs import ConfirmScreen
 from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
+from game.screens.editor.workbench import generated
 from game.screens.page import Page
 from game.screens.screen import Host
 from game.storage.drafts import Draft, drop_draft, load_drafts
@@ -25,31 +29,70 @@ from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import Action, Menu, grid
 from game.widgets.palette import MUTED
-from physics.specs import load_car
+from physics.specs import CarModel, load_car
+from tracks.importing.reading import read_circuit
 from tracks.library import own_files, remove_track
-from tracks.track import DEFAULT_TRACK, Track, file_problem, load_track, shipped_track_ids
+from tracks.track import DEFAULT_TRACK, Track, load_track, shipped_track_ids
 
 CARD = FRect(488, 172, 728, 330)
+_LONGEST_ABOUT = 260
+
+
+class Kind(StrEnum):
+    UNSAVED = "Unsaved"
+    YOURS = "Yours"
+    DAMAGED = "Damaged"
+    SHIPPED = "Shipped"
 
 
 class Entry(NamedTuple):
     key: str  # a track's id, or a draft's key
     name: str
-    kind: str
+    kind: Kind
     about: str
     draft: Draft | None = None
 
 
+class _Card(NamedTuple):
+    entry: Entry
+    track: Track | None  # None if it is damaged, or not a circuit yet
+
+
 def _entries() -> list[Entry]:
-    unsaved = "Unsaved work, kept from last time. Edit it to carry on."
-    rows = [Entry(key, draft.name, "Unsaved", unsaved, draft) for key, draft in load_drafts().items()]
-    for key, path in own_files().items():
-        if problem := file_problem(path):
-            rows.append(Entry(key, path.name, "Damaged", problem))
-        else:
-            rows.append(Entry(key, load_track(key).name, "Yours", f"To share it, send this file: {path}"))
-    shipped = "A shipped track. Changes to it are saved as a copy."
-    return rows + [Entry(key, load_track(key).name, "Shipped", shipped) for key in shipped_track_ids()]
+    """Drafts, then the player's tracks, then the shipped ones."""
+    about_draft = "Unsaved work, kept from last time. Edit it to carry on."
+    about_shipped = "A shipped track. Changes to it are saved as a copy."
+    entries = [Entry(key, draft.name, Kind.UNSAVED, about_draft, draft) for key, draft in load_drafts().items()]
+    files = own_files()
+    for done, (key, path) in enumerate(files.items()):
+        report("Reading your tracks", done / len(files))
+        entries.append(_own_entry(key, path))
+    return entries + [Entry(key, load_track(key).name, Kind.SHIPPED, about_shipped) for key in shipped_track_ids()]
+
+
+def _own_entry(key: str, path: Path) -> Entry:
+    try:
+        name = read_circuit(path).layout.name
+    except InputError as error:
+        return Entry(key, path.name, Kind.DAMAGED, str(error))
+    return Entry(key, name, Kind.YOURS, f"To share it, send this file: {path}")
+
+
+def _card_of(entry: Entry) -> _Card:
+    if entry.kind is Kind.DAMAGED:
+        return _Card(entry, None)
+    layout = layout_of(entry.draft) if entry.draft else load_track(entry.key).layout
+    return _Card(entry, sketch(layout).track)
+
+
+def _document_of(entry: Entry) -> Document:
+    return Document.recover(entry.key, entry.draft) if entry.draft else Document.open(entry.key)
+
+
+def _surprise() -> Document:
+    document = Document()
+    document.become(State(generated()))
+    return document
 
 
 class TracksScreen(Page):
@@ -58,113 +101,138 @@ class TracksScreen(Page):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         columns = (Column("Name", 20, 250), Column("Kind", 290, 90))
-        self.list = ListBox[Entry](FRect(64, 172, 412, 488), columns, lambda e: (e.name, e.kind), self._edit, "Edit")
+        self.list = ListBox[Entry](
+            FRect(64, 172, 412, 488), columns, lambda entry: (entry.name, entry.kind), self._edit, "Edit"
+        )
+        about_import = "CSV, GeoJSON, GPX, KML or a friend's track. Or drop it on the window."
         ways_in = [
-            Action("Draw a track", lambda: self._open(Document()), "Start from an empty map."),
-            Action("Surprise me", self._surprise, "Generate a circuit, and open it in the editor."),
-            Action(
-                "Import a file", self._browse, "CSV, GeoJSON, GPX, KML or a friend's track. Or drop it on the window."
-            ),
+            Action("Draw a track", partial(self._open, Document), "Start from an empty map."),
+            Action("Surprise me", partial(self._open, _surprise), "Generate a circuit, and open it in the editor."),
+            Action("Import a file", self._browse, about_import),
             Action("Back", self.back),
         ]
         self._uses = [
-            Action("Race", self._race, "With the car, laps and rivals of your last race."),
-            Action("Edit", self._edit),
-            Action("Breed rivals", self._breed, "Evolve a field for this track and your current car."),
+            Action("Race", partial(self._load, self._race), "With the car, laps and rivals of your last race."),
+            Action("Edit", lambda: self._edit(self._selected)),
+            Action("Breed rivals", partial(self._load, self._breed), "Evolve a field for this track and your car."),
             Action("Remove", self._ask_to_remove),
         ]
-        top, below = grid(ways_in, FRect(64, 112, 282.75, 50), 4), grid(self._uses, FRect(488, 512, 176.75, 46), 4)
-        self.menu = Menu([*top, self.list, *below])
-        self._shown: tuple[Entry | None, Track | None] = (None, None)
-        self._stale = False
-        self._listing: Lookup[None, list[Entry]] = self.lookup(lambda _: _entries())
+        above = grid(ways_in, FRect(64, 112, 282.75, 50), 4)
+        below = grid(self._uses, FRect(488, 512, 176.75, 46), 4)
+        self.menu = Menu([*above, self.list, *below])
+        self._cards = self.lookup(_card_of)
+        self._card: _Card | None = None
+        self._stale = True  # the files may change before it is shown, and whenever it is hidden
+        self._last_track = ""  # the player's current track when the list was last filled
         self._fill(_entries())
 
     @property
-    def track(self) -> Track | None:
-        """The selected row's, if it is a circuit."""
-        entry = self.list.selected
-        if entry and entry is not self._shown[0]:
-            self._shown = entry, None
-            if entry.draft:
-                self._shown = entry, Document.recover(entry.key, entry.draft).track
-            elif entry.kind != "Damaged":
-                self._shown = entry, load_track(entry.key)
-        return self._shown[1]
+    def _selected(self) -> Entry:
+        return self.list.rows[self.list.index]
 
-    def _fill(self, rows: list[Entry]) -> None:
-        wanted = (i for i, entry in enumerate(rows) if entry.draft or entry.key == self.app.preferences.track)
-        self.list.fill(rows, next(wanted, len(rows)))
+    def import_file(self, path: Path) -> None:
+        self.app.show(ImportScreen(self.app, self, path))
 
     def on_hide(self) -> None:
         super().on_hide()
         self._stale = True
 
-    def import_file(self, path: Path) -> None:
-        self.app.show(ImportScreen(self.app, self, path))
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self._stale = False
+        self._card = _card_of(self._selected)
+        super().warm_up(surface)
+
+    def handle(self, event: pygame.Event) -> None:
+        if self._freshen():
+            super().handle(event)
 
     def update(self, dt: float) -> None:
-        if self._stale and (rows := self._listing.ask(None)):
-            self._stale = False
-            self._fill(rows)
-        kind = self.list.selected.kind if self.list.selected else ""
-        race, edit, breed, remove = self._uses
-        race.enabled = breed.enabled = kind in ("Yours", "Shipped")
-        edit.enabled, remove.enabled = kind != "Damaged", kind != "Shipped"
-        super().update(dt)
+        if self._freshen():
+            self._enable_uses()
+            self._card = self._cards.ask(self._selected) or self._card
+            super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
-        if track := self.track:
-            draw_track_card(canvas, CARD, track)
+        entry = self._selected
+        card = self._card if self._card and self._card.entry == entry else None
+        if card and card.track:
+            draw_track_card(canvas, CARD, card.track)
         else:
             canvas.panel(CARD)
-            canvas.text(
-                "Not a circuit yet" if self._uses[1].enabled else "This file cannot be read",
-                CARD.center,
-                22,
-                MUTED,
-                BOLD,
-                "center",
-            )
-        about = self.menu.focused.help or (self.list.selected.about if self.list.selected else "")
+            if card or self._cards.failed:
+                why = "Not a circuit yet" if entry.draft else "This file cannot be read"
+                canvas.text(why, CARD.center, 22, MUTED, BOLD, "center")
         canvas.panel(FRect(488, 568, 728, 92))
-        canvas.text(about[:260], (508, 614), 16, wrap=688)
+        canvas.text((self.menu.focused.help or entry.about)[:_LONGEST_ABOUT], (508, 614), 16, wrap=688)
 
-    def _open(self, document: Document) -> EditorScreen:
-        self.app.show(editor := EditorScreen(self.app, self, document))
-        return editor
+    def _freshen(self) -> bool:
+        """Read the list again after a return, before any row can be used. False if the player left meanwhile."""
+        if not self._stale:
+            return True
+        self._stale = False
+        job = self.app.jobs.run(_entries, self._fill, queue=Queue.LOADING)
+        self.app.wait(job)
+        if job.cancelled:
+            self.back()
+        return not job.cancelled
 
-    def _surprise(self) -> None:
-        self._open(Document()).surprise()
+    def _fill(self, entries: list[Entry]) -> None:
+        """Select a new draft, or else a newly current track, or else what was selected."""
+        keys = [entry.key for entry in entries]
+        known = {entry.key for entry in self.list.rows}
+        wanted = [entry.key for entry in entries if entry.draft and entry.key not in known]
+        if self.app.preferences.track != self._last_track:
+            self._last_track = self.app.preferences.track
+            wanted.append(self._last_track)
+        if self.list.selected:
+            wanted.append(self.list.selected.key)
+        self.list.fill(entries, next((keys.index(key) for key in wanted if key in keys), self.list.index))
+        self._enable_uses()
 
-    def _edit(self, entry: Entry | None = None) -> None:
-        if entry := entry or self.list.selected:
-            self._open(Document.recover(entry.key, entry.draft) if entry.draft else Document.open(entry.key))
+    def _enable_uses(self) -> None:
+        kind = self._selected.kind
+        race, edit, breed, remove = self._uses
+        race.enabled = breed.enabled = kind in (Kind.YOURS, Kind.SHIPPED)
+        edit.enabled = kind is not Kind.DAMAGED
+        remove.enabled = kind is not Kind.SHIPPED
+
+    def _open(self, make_document: Callable[[], Document]) -> None:
+        self.app.load(lambda: EditorScreen(self.app, self, make_document()))
+
+    def _edit(self, entry: Entry) -> None:
+        self._open(partial(_document_of, entry))
 
     def _browse(self) -> None:
         self.app.show(CircuitBrowser(self.app, self, "Import a circuit", self.import_file))
 
-    def _race(self, _: Stable | None = None) -> None:
-        if track := self.track:
-            self.app.preferences.track = track.id
-            self.app.start_race(preferred_race(self.app.preferences, track, load_car(self.app.preferences.car)))
+    def _load(self, use: Callable[[Track, CarModel], object]) -> None:
+        """Wait for the selected track and the player's car, and make it the current track."""
+        track_id = self._selected.key
+        preferences = self.app.preferences
 
-    def _breed(self) -> None:
-        if track := self.track:
-            self.app.preferences.track = track.id
-            breeding = Breeding(track, load_car(self.app.preferences.car))
-            self.app.show(BreedingScreen(self.app, self, breeding, "Race them", self._race))
+        def loaded(setting: tuple[Track, CarModel]) -> None:
+            preferences.track = track_id
+            use(*setting)
+
+        job = self.app.jobs.run(lambda: (load_track(track_id), load_car(preferences.car)), loaded, queue=Queue.LOADING)
+        self.app.wait(job)
+
+    def _race(self, track: Track, model: CarModel) -> None:
+        self.app.start_race(preferred_race(self.app.preferences, track, model))
+
+    def _breed(self, track: Track, model: CarModel) -> None:
+        breeding = Breeding(track, model)
+        self.app.show(BreedingScreen(self.app, self, breeding, "Race them", lambda _stable: self._race(track, model)))
 
     def _ask_to_remove(self) -> None:
-        if entry := self.list.selected:
-            kept = "Its file moves to the folder tracks/earlier. Its drivers and records are kept."
-            about = "This work was never saved, and cannot be brought back." if entry.draft else kept
-            self.app.show(
-                Dialog(self.app, self, f"Remove {entry.name}?", about, [Action("Remove", partial(self._remove, entry))])
-            )
+        entry = self._selected
+        about = "Its file moves to the folder tracks/earlier. Its drivers and records are kept."
+        if entry.draft:
+            about = "This work was never saved, and cannot be brought back."
+        remove = partial(self._remove, entry)
+        self.app.show(ConfirmScreen(self.app, self, f"Remove {entry.name}?", about, "Remove", remove))
 
     def _remove(self, entry: Entry) -> None:
         self.app.save(partial(drop_draft if entry.draft else remove_track, entry.key))
         if self.app.preferences.track == entry.key:
             self.app.preferences.track = DEFAULT_TRACK
-        self.app.show(self)

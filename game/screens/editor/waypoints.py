@@ -1,41 +1,48 @@
 """The Waypoints tab, which is the article's workflow: place them by hand, time them, and let evolution improve them."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pygame import FRect
 
-from ai.baseline import find_baseline
-from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
+from ai.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
 from ai.library import Stable, Waypoint, as_waypoints
+from ai.line import Line
 from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
-from game.editor.timing import Timing, time_genome
-from game.jobs import explain
-from game.screens.editor.controls import Number, Row
+from game.editor.timing import Timing, baseline_from, time_waypoints
+from game.jobs import Queue
+from game.screens.editor.controls import Limits, Number, Row
 from game.screens.editor.tool import Tool
+from game.screens.editor.workbench import Workbench
 from game.storage.stables import stable_for
-from game.widgets.canvas import BOLD, Canvas
+from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.control import Hints
 from game.widgets.menu import Action
-from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, WARNING
+from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, WARNING, Colour
+from tracks.layout import Layout
 from tracks.points import place
 from tracks.rings import steps
-from tracks.track import Track
 
-if TYPE_CHECKING:
-    from game.screens.editor.editor import EditorScreen
-
-FEWEST, MOST = 8, 5000
+FEWEST_WAYPOINTS, MOST_WAYPOINTS = 8, 5000
+FASTEST_MS = 95.0
+"""The top of the speed's slider, which is beyond every shipped car."""
+SIZES_M = Limits(MIN_SIZE_M, MAX_SIZE_M, 0.5)
+_SIZE_X, _SIZE_Y = SIZE.start, SIZE.start + 1
+_GENES = SPEED + 1
 _CORNERS = np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])
+_LABEL_ROOM = 24
+"""A waypoint's speed is shown if the next waypoint is this many layout units away."""
+_MOST_BOXES = 300
+"""With more waypoints than this in view, only their centres are drawn."""
+_LINE_STEP = 6
+"""The driven line is thinned to about this many of its points for each metre that a layout unit covers."""
 
 
 class Timed(NamedTuple):
-    track: Track
+    layout: Layout
     car: str
     waypoints: tuple[Waypoint, ...]
     timing: Timing
@@ -44,23 +51,31 @@ class Timed(NamedTuple):
 class WaypointTool(Tool):
     name = "Waypoints"
 
-    def __init__(self, editor: EditorScreen) -> None:
-        super().__init__(editor)
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
         self._index: int | None = None
-        self._sizing, self._waiting = False, ""
-        self.timed: Timed | None = None
+        self._resizing = False
+        self._timed: Timed | None = None
 
     @property
     def waypoints(self) -> tuple[Waypoint, ...]:
-        return self.document.state.waypoints.get(self.editor.model.id, ())
+        return self.document.state.waypoints.get(self.bench.model.id, ())
 
     @property
     def genome(self) -> Genome:
-        return np.array(self.waypoints, float).reshape(-1, 5)
+        """A copy, to change and store."""
+        return np.array(self.waypoints, float).reshape(-1, _GENES)
 
     @property
     def index(self) -> int | None:
+        """Of the selected waypoint."""
         return self._index if self._index is not None and self._index < len(self.waypoints) else None
+
+    @property
+    def timed(self) -> Timed | None:
+        """The last timing, if it was on this layout with this car."""
+        timed = self._timed
+        return timed if timed and timed.layout == self.document.layout and timed.car == self.bench.model.id else None
 
     @property
     def hints(self) -> Hints:
@@ -68,13 +83,13 @@ class WaypointTool(Tool):
 
     @property
     def advice(self) -> str:
-        return self._waiting or ("" if self.waypoints else "Lay out the baseline's waypoints, then make them better.")
+        return "" if self.waypoints else "Lay out the baseline's waypoints, then make them better."
 
     def rows(self) -> list[Row]:
-        ready = self.document.track is not None and not self._waiting
+        ready = self.bench.is_circuit
         drivable = ready and bool(self.waypoints)
         rows: list[Row] = [
-            self.editor.car_choice(),
+            self.bench.car_choice(),
             "Lay them out as",
             (
                 Action("The baseline", self._from_baseline, "On the centre line, at safe speeds.", ready),
@@ -85,160 +100,201 @@ class WaypointTool(Tool):
                 Action("Improve them", self._improve, "Evolve these waypoints. Undo brings yours back.", drivable),
             ),
         ]
-        if (i := self.index) is None:
-            return rows
-        units, (_, _, size_x, size_y, speed_ms) = self.editor.app.preferences.units, self.waypoints[i]
-        per_ms, sizes = speed_in(1.0, units), (MIN_SIZE_M, MAX_SIZE_M, 0.5)
-        speeds = (np.ceil(MIN_SPEED_MS * per_ms), np.floor(min(MAX_SPEED_MS, 95) * per_ms), 1)
-        return [
-            *rows,
-            f"Waypoint {i + 1} of {len(self.waypoints)}",
-            Number(
-                "Target speed", round(speed_ms * per_ms), speeds, f" {units}", lambda v: self._set(SPEED, v / per_ms)
-            ),
-            Number("East to west", size_x, sizes, " m", partial(self._set, 2), "A larger one turns the car sooner."),
-            Number("North to south", size_y, sizes, " m", partial(self._set, 3), "A larger one turns the car sooner."),
-            (
-                Action("Add one after", self._add, enabled=len(self.waypoints) < MOST),
-                Action("Delete", self.delete, enabled=len(self.waypoints) > FEWEST),
-            ),
-        ]
+        return rows if self.index is None else rows + self._rows_of(self.index)
 
     def select(self, at: complex) -> bool:
-        index = self.nearest(self.genome[:, :2] @ [1, 1j], at)
-        self._index = self._index if index is None else index
-        return index is not None
+        index = self.nearest(_centres(self.genome), at)
+        if index is None:
+            return False
+        self._index = index
+        return True
 
     def deselect(self) -> bool:
-        had, self._index = self.index is not None, None
-        return had
+        had_one = self.index is not None
+        self._index = None
+        return had_one
 
     def grab(self, at: complex) -> bool:
-        self._sizing = False
+        self._resizing = False
         if self.index is not None:
-            gaps = np.abs(np.append(_corners(self.genome[self.index]), complex(*self.genome[self.index, :2])) - at)
-            self._sizing = bool(gaps.argmin() < 4 and gaps.min() <= self.board.reach_m)
-        return self._sizing or self.select(at)
+            waypoint = self.genome[self.index]
+            to_corner_m = np.abs(_corners(waypoint) - at).min()
+            to_centre_m = abs(complex(*waypoint[CENTRE]) - at)
+            self._resizing = bool(to_corner_m <= min(to_centre_m, self.board.reach_m))
+        return self._resizing or self.select(at)
 
     def drag(self, at: complex, by: complex) -> None:
-        if not self._sizing:
+        if not self._resizing:
             self.shift(by)
         elif self.index is not None:
             genome = self.genome
-            genome[self.index, SIZE] = 2 * np.abs([at.real, at.imag] - genome[self.index, :2])
+            genome[self.index, SIZE] = 2 * np.abs([at.real, at.imag] - genome[self.index, CENTRE])
             self._store(genome, "size")
 
     def shift(self, by: complex) -> bool:
-        if self.index is not None:
-            genome = self.genome
-            genome[self.index, :2] = [*place(complex(*genome[self.index, :2]) + by).values()]
-            self._store(genome, "move")
-        return self.index is not None
+        if self.index is None:
+            return False
+        genome = self.genome
+        moved = place(complex(*genome[self.index, CENTRE]) + by)
+        genome[self.index, CENTRE] = moved["x"], moved["y"]
+        self._store(genome, "move")
+        return True
 
     def delete(self) -> None:
-        if self.index is not None and len(self.waypoints) > FEWEST:
+        if self.index is not None and len(self.waypoints) > FEWEST_WAYPOINTS:
             self._store(np.delete(self.genome, self.index, axis=0))
             self._index = None
 
     def draw(self, canvas: Canvas) -> None:
-        board, genome, units = self.board, self.genome, self.editor.app.preferences.units
-        if self.timed and self.timed[:2] == (self.document.track, self.editor.model.id):
-            self._draw_line(canvas, self.timed.timing)
-        centres = genome[:, :2] @ [1, 1j]
-        roomy = np.abs(steps(centres)) * board.units_per_m > 24
-        for i in sorted(board.sees(centres, MAX_SIZE_M / 2), key=lambda i: i == self.index):
-            lit, corners, (x, y) = i == self.index, board.spots(_corners(genome[i])), board.spot(centres[i])
-            colour = ACCENT if lit else WAYPOINT_BLUE
-            canvas.line([*corners, corners[0]], colour, 2 if lit else 1)
-            for spot in [(x, y), *corners] if lit else [(x, y)]:
-                canvas.dot(spot, 5, NIGHT)
-                canvas.dot(spot, 3.5, colour)
-            if lit or roomy[i]:
-                canvas.panel(FRect(x - 13, y - 23, 26, 15), NIGHT, 215, 5)
-                canvas.text(f"{speed_in(genome[i, SPEED], units):.0f}", (x, y - 16), 11, TEXT, BOLD, "center")
+        if timed := self.timed:
+            self._draw_line(canvas, timed.timing.line)
+        genome = self.genome
+        centres = _centres(genome)
+        spots = self.board.spots(centres)
+        has_room = np.abs(steps(centres)) * self.board.units_per_m > _LABEL_ROOM
+        seen = self.board.sees(centres, MAX_SIZE_M / 2)
+        for i in seen:
+            if len(seen) <= _MOST_BOXES:
+                self._draw_box(canvas, genome[i], WAYPOINT_BLUE, 1)
+            _draw_handle(canvas, spots[i], WAYPOINT_BLUE)
+            if has_room[i]:
+                self._draw_speed(canvas, genome[i], spots[i])
+        if self.index is not None:
+            self._draw_selected(canvas, genome[self.index], spots[self.index])
 
     def draw_below(self, canvas: Canvas, box: FRect) -> None:
-        if not self.timed or self.timed[:2] != (self.document.track, self.editor.model.id) or box.height < 62:
+        """The last timing, beside the baseline's."""
+        timed = self.timed
+        if not timed or box.height < 62:
             return
-        timing, left, right = self.timed.timing, box.left + 16, box.right - 16
         canvas.panel(FRect(box.topleft, (box.width, 62)), PANEL, 255, 8)
-        label = "These waypoints" if self.timed.waypoints == self.waypoints else "Before your change"
-        spoilt = 1 - timing.driver.valid_share
-        mine = clock(timing.driver.mean_s) + f", {spoilt:.0%} void" * (spoilt > 0) if timing.driver.mean_s else "No lap"
-        for y, name, text in ((19, label, mine), (43, "Baseline", clock(timing.baseline_s))):
-            canvas.text(name, (left, box.top + y), 14, MUTED)
-            canvas.text(text, (right, box.top + y), 15, LOSS if spoilt and y < 30 else TEXT, BOLD, "midright", fit=125)
 
-    def _draw_line(self, canvas: Canvas, timing: Timing) -> None:
+        def draw_row(y: float, name: str, text: str, ink: Colour) -> None:
+            canvas.text(name, (box.left + 16, box.top + y), 14, MUTED)
+            canvas.text(text, (box.right - 16, box.top + y), 15, ink, BOLD, "midright", fit=125)
+
+        driver = timed.timing.driver
+        void_share = 1 - driver.valid_share
+        result = clock(driver.mean_s) if driver.mean_s else "No lap"
+        if driver.mean_s and void_share:
+            result += f", {void_share:.0%} void"
+        label = "These waypoints" if timed.waypoints == self.waypoints else "Before your change"
+        draw_row(19, label, result, LOSS if void_share else TEXT)
+        draw_row(43, "Baseline", clock(timed.timing.baseline_s), TEXT)
+
+    def _rows_of(self, index: int) -> list[Row]:
+        _, _, size_x, size_y, speed_ms = self.waypoints[index]
+        count = len(self.waypoints)
+        units = self.bench.app.preferences.units
+        per_ms = speed_in(1.0, units)
+        speeds = Limits(np.ceil(MIN_SPEED_MS * per_ms), np.floor(FASTEST_MS * per_ms), 1)
+        about_size = "A larger one turns the car sooner."
+
+        def set_speed(shown: float) -> None:
+            self._set(SPEED, shown / per_ms)
+
+        return [
+            f"Waypoint {index + 1} of {count}",
+            Number("Target speed", round(speed_ms * per_ms), speeds, f" {units}", set_speed),
+            Number("East to west", size_x, SIZES_M, " m", partial(self._set, _SIZE_X), about_size),
+            Number("North to south", size_y, SIZES_M, " m", partial(self._set, _SIZE_Y), about_size),
+            (
+                Action("Add one after", partial(self._add_after, index), enabled=count < MOST_WAYPOINTS),
+                Action("Delete", self.delete, enabled=count > FEWEST_WAYPOINTS),
+            ),
+        ]
+
+    def _draw_box(self, canvas: Canvas, waypoint: np.ndarray, colour: Colour, width: float) -> None:
+        corners = self.board.spots(_corners(waypoint))
+        canvas.line([*corners, corners[0]], colour, width)
+
+    def _draw_speed(self, canvas: Canvas, waypoint: np.ndarray, centre: Point) -> None:
+        x, y = centre
+        speed = speed_in(waypoint[SPEED], self.bench.app.preferences.units)
+        canvas.panel(FRect(x - 13, y - 23, 26, 15), NIGHT, 215, 5)
+        canvas.text(f"{speed:.0f}", (x, y - 16), 11, TEXT, BOLD, "center")
+
+    def _draw_selected(self, canvas: Canvas, waypoint: np.ndarray, centre: Point) -> None:
+        self._draw_box(canvas, waypoint, ACCENT, 2)
+        for spot in (centre, *self.board.spots(_corners(waypoint))):
+            _draw_handle(canvas, spot, ACCENT)
+        self._draw_speed(canvas, waypoint, centre)
+
+    def _draw_line(self, canvas: Canvas, line: Line) -> None:
         """The path that was driven, coloured by speed, and where it ended if it did not get round."""
-        path = timing.line.points[:: max(round(6 / self.board.units_per_m), 1)]
-        places, speeds = path["x"] + 1j * path["y"], path["speed_ms"]
-        if len(path) > 1:
-            spots, colours = self.board.spots(places), speed_colours(speeds, speeds.min(), speeds.max())
-            for i in self.board.sees(places[:-1], 20):
-                canvas.line(spots[i : i + 2], colours[i], 3)
-            if not timing.line.complete:
-                canvas.dot(spots[-1], 9, WARNING)
-                canvas.text("×", spots[-1], 16, TEXT, BOLD, "center")
+        path = line.points[:: max(round(_LINE_STEP / self.board.units_per_m), 1)]
+        if len(path) < 2:
+            return
+        places = path["x"] + 1j * path["y"]
+        speeds_ms = path["speed_ms"]
+        seen = np.array(self.board.sees(places[:-1], 20), int)
+        starts = self.board.spots(places[seen])
+        ends = self.board.spots(places[seen + 1])
+        colours = speed_colours(speeds_ms[seen], speeds_ms.min(), speeds_ms.max())
+        for start, end, colour in zip(starts, ends, colours, strict=True):
+            canvas.line([start, end], colour, 3)
+        if not line.complete:
+            last = self.board.spot(places[-1])
+            canvas.dot(last, 9, WARNING)
+            canvas.text("×", last, 16, TEXT, BOLD, "center")
 
-    def _store(self, genome: Genome, gesture: object = None, car: str = "") -> None:
-        waypoints = self.document.state.waypoints | {car or self.editor.model.id: as_waypoints(tidy(genome))}
+    def _store(self, genome: Genome, gesture: object = None) -> None:
+        waypoints = self.document.state.waypoints | {self.bench.model.id: as_waypoints(tidy(genome))}
         self.document.become(State(self.document.layout, waypoints), gesture)
 
-    def _set(self, column: int, value: float) -> None:
+    def _set(self, gene: int, value: float) -> None:
         if self.index is not None:
             genome = self.genome
-            genome[self.index, column] = value
-            self._store(genome, column)
+            genome[self.index, gene] = value
+            self._store(genome, gesture=gene)
 
-    def _add(self) -> None:
-        if (i := self.index) is not None:
-            genome = self.genome
-            self._store(np.insert(genome, i + 1, (genome[i] + genome[(i + 1) % len(genome)]) / 2, axis=0))
-            self._index = i + 1
+    def _add_after(self, index: int) -> None:
+        genome = self.genome
+        halfway = (genome[index] + genome[(index + 1) % len(genome)]) / 2
+        self._store(np.insert(genome, index + 1, halfway, axis=0))
+        self._index = index + 1
 
     def _from_baseline(self) -> None:
-        track, model = self.editor.circuit(), self.editor.model
-
-        def found(genome: Genome) -> None:
-            self._rest()
-            self._store(genome, car=model.id)
-
-        self._waiting = "Driving the baseline…"
-        self.editor.app.jobs.drive(lambda w: w.map(find_baseline, [(track, model)])[0].genome, found, self._failed)
+        find = partial(baseline_from, model=self.bench.model)
+        self.bench.drive_laps("THE BASELINE", find, lambda baseline: self._store(baseline.genome))
 
     def _from_champion(self) -> None:
-        stable = stable_for(self.editor.circuit(), self.editor.model)
+        app = self.bench.app
+        model = self.bench.model
+        job = app.jobs.run(lambda: stable_for(self.document.circuit(), model), self._take_best, queue=Queue.DRIVING)
+        app.wait(job, "THE CHAMPION")
+
+    def _take_best(self, stable: Stable | None) -> None:
         if stable and stable.drivers:
             self._store(stable.drivers[0].genome)
         else:
-            self.editor.app.notify("No rivals have been bred for this layout and car yet.")
+            self.bench.app.notify("No rivals have been bred for this layout and car yet.")
 
     def _time(self) -> None:
-        track, model, waypoints = self.editor.circuit(), self.editor.model, self.waypoints
+        work = partial(time_waypoints, model=self.bench.model, waypoints=self.waypoints)
+        self.bench.drive_laps("TIMING", work, self._note_timing)
 
-        def timed(timing: Timing) -> None:
-            self._rest()
-            self.timed = Timed(track, model.id, waypoints, timing)
-
-        self._waiting = "Timing…"
-        self.editor.app.jobs.drive(lambda w: w.map(time_genome, [(track, model, waypoints)])[0], timed, self._failed)
+    def _note_timing(self, timing: Timing) -> None:
+        self._timed = Timed(self.document.layout, self.bench.model.id, self.waypoints, timing)
 
     def _improve(self) -> None:
-        def improved(stable: Stable) -> None:
-            self._store(stable.drivers[0].genome)
+        def take_and_time(stable: Stable) -> None:
+            self._take_best(stable)
             self._time()
 
-        self.editor.breed(self.genome, improved)
+        self.bench.breed("Take the best", take_and_time, start=self.genome)
 
-    def _failed(self, error: Exception) -> None:
-        self._rest()
-        self.editor.app.notify(explain(error))
 
-    def _rest(self) -> None:
-        self._waiting = ""
+def _centres(genome: Genome) -> np.ndarray:
+    x, y = genome[:, CENTRE].T
+    return x + 1j * y
 
 
 def _corners(waypoint: np.ndarray) -> np.ndarray:
     x, y, size_x, size_y, _ = waypoint
     return complex(x, y) + (_CORNERS.real * size_x + 1j * _CORNERS.imag * size_y) / 2
+
+
+def _draw_handle(canvas: Canvas, spot: Point, colour: Colour) -> None:
+    canvas.dot(spot, 5, NIGHT)
+    canvas.dot(spot, 3.5, colour)
