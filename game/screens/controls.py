@@ -13,37 +13,44 @@ from game.input.keys import key_name
 from game.input.pads import PAD_PRESS
 from game.screens.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
-from game.widgets.canvas import BOLD, Canvas
-from game.widgets.control import LEFT, RIGHT, direction_of
+from game.widgets.canvas import BOLD, Canvas, Point
+from game.widgets.control import LEFT, RIGHT, Hints, direction_of
 from game.widgets.menu import GAP, Action, Menu, is_back
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT
 
 HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")
-WAIT_S = 5.0
-"""A gamepad has no button to spare for cancelling, so waiting does that."""
+CAPTURE_S = 5.0
+"""How long it waits for a press. A gamepad has no button to spare for cancelling, so waiting does that."""
 ABOUT = (
     "Alone, you have both columns of keys and every gamepad. On a split screen each player has one of each.\n\n"
     "A key that is in use changes places with the one that it replaces.\n\n"
     "Replays are worked by the same controls. Esc always pauses."
 )
-_CHOOSING = (("Arrows", "Move"), ("Enter", "Change"), ("Delete", "Clear"), ("Esc", "Back"))
+CHOOSING_HINTS = (("Arrows", "Move"), ("Enter", "Change"), ("Delete", "Clear"), ("Esc", "Back"))
+CAPTURING_HINTS = (("Esc", "Cancel"),)
 
 
 class ControlsScreen(MenuScreen):
     title = "Controls"
-    hints: tuple[tuple[str, str], ...] = _CHOOSING
+    parent: MenuScreen
 
-    def __init__(self, app: Host, origin: MenuScreen) -> None:
-        super().__init__(app, origin)
-        self._origin, self.column, self._left_s = origin, PAD if app.using_pad else 0, 0.0
-        rows = [Action(name, lambda: self._capture(True)) for name in ACTIONS.values()]
-        self.menu = Menu(
-            [*rows, Action("Restore defaults", self._restore), Action("Back", self.back)], FRect(64, 126, 270, 29)
-        )
+    def __init__(self, app: Host, parent: MenuScreen) -> None:
+        super().__init__(app, parent)
+        self.column = PAD if app.using_pad else 0
+        self._capture_left_s = 0.0
+        items = [Action(name, self._start_capture) for name in ACTIONS.values()]
+        items += [Action("Restore defaults", self._restore), Action("Back", self.back)]
+        self.menu = Menu(items, FRect(64, 126, 270, 29))
 
-    def _capture(self, on: bool) -> None:
-        self.capturing = self.raw_input = on
-        self._left_s, self.hints = WAIT_S, (("Esc", "Cancel"),) if on else _CHOOSING
+    def current_hints(self) -> Hints:
+        return CAPTURING_HINTS if self.capturing else CHOOSING_HINTS
+
+    def _start_capture(self) -> None:
+        self.capturing = self.raw_input = True
+        self._capture_left_s = CAPTURE_S
+
+    def _end_capture(self) -> None:
+        self.capturing = self.raw_input = False
 
     def _restore(self) -> None:
         self.app.preferences.bindings = dict(DEFAULT_BINDINGS)
@@ -51,58 +58,70 @@ class ControlsScreen(MenuScreen):
     def _bind(self, name: str) -> None:
         if self.menu.focus < len(ACTIONS):
             rebind(self.app.preferences.bindings, list(ACTIONS)[self.menu.focus], self.column, name)
-        self._capture(False)
+        self._end_capture()
 
     def _cell(self, row: int, column: int) -> FRect:
         box = self.menu.box(row)
         return FRect(box.right + GAP + column * (190 + GAP), box.top, 190, box.height)
 
     def handle(self, event: pygame.Event) -> None:
-        key = event.key if event.type == pygame.KEYDOWN else None
+        way = direction_of(event)
         if self.capturing:
-            if is_back(event) or event.type == pygame.MOUSEBUTTONDOWN:
-                self._capture(False)
-            elif event.type == PAD_PRESS:
-                self._bind(event.name) if self.column == PAD else self._capture(False)
-            elif key is not None and self.column != PAD:
-                self._bind(key_name(event))
-        elif direction_of(event) in (LEFT, RIGHT):
-            self.column = (self.column + (1 if direction_of(event) == RIGHT else -1)) % len(HEADINGS)
-        elif key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+            self._capture(event)
+        elif way in (LEFT, RIGHT):
+            self.column = (self.column + (1 if way == RIGHT else -1)) % len(HEADINGS)
+        elif event.type == pygame.KEYDOWN and event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
             self._bind("")
         else:
-            if event.type == pygame.MOUSEMOTION or (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1):
-                self._point(Canvas(self.app.surface, centred=True).units(event.pos), event.type != pygame.MOUSEMOTION)
+            clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+            if clicked or event.type == pygame.MOUSEMOTION:
+                self._point(Canvas(self.app.surface, centred=True).units(event.pos), clicked)
             super().handle(event)
 
-    def _point(self, point: tuple[float, float], clicked: bool) -> None:
+    def _capture(self, event: pygame.Event) -> None:
+        if event.type == PAD_PRESS and self.column == PAD:
+            self._bind(event.name)
+        elif is_back(event) or event.type in (pygame.MOUSEBUTTONDOWN, PAD_PRESS):
+            self._end_capture()
+        elif event.type == pygame.KEYDOWN and self.column != PAD:
+            self._bind(key_name(event))
+
+    def _point(self, point: Point, clicked: bool) -> None:
         for row, column in product(range(len(ACTIONS)), range(len(HEADINGS))):
             if self._cell(row, column).collidepoint(point):
-                self.menu.focus, self.column = row, column
-                self._capture(clicked)
+                self.menu.focus = row
+                self.column = column
+                if clicked:
+                    self._start_capture()
 
     def update(self, dt: float) -> None:
-        self._origin.update(dt)
-        self._left_s -= dt
-        if self.capturing and self._left_s <= 0:
-            self._capture(False)
+        self.parent.update(dt)
+        self._capture_left_s -= dt
+        if self.capturing and self._capture_left_s <= 0:
+            self._end_capture()
 
     def draw_behind(self, surface: pygame.Surface) -> None:
-        self._origin.draw_behind(surface)
+        self.parent.draw_behind(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
         for column, heading in enumerate(HEADINGS):
             canvas.text(heading, (self._cell(0, column).centerx, 110), 12, TEXT, BOLD, "center")
             for row, action in enumerate(ACTIONS):
-                box, focused = self._cell(row, column), (row, column) == (self.menu.focus, self.column)
-                text = binding_label(self.app.preferences.bindings[action], column)
-                if focused and self.capturing:
-                    text = f"Press {'a button' if column == PAD else 'a key'}… {math.ceil(self._left_s)}"
-                canvas.panel(
-                    box, (TEXT if self.capturing else ACCENT) if focused else PANEL, 255 if focused else 228, 8
-                )
-                ink = NIGHT if focused else TEXT if text else RULE
-                canvas.text(text or "–", box.center, 15, ink, BOLD, "center", fit=box.width - 16)
-        box = FRect(944, 126, 272, canvas.extent(ABOUT, 15, wrap=236)[1] + 36)
+                self._draw_cell(canvas, row, column, binding_label(self.app.preferences.bindings[action], column))
+        _, height = canvas.extent(ABOUT, 15, wrap=236)
+        box = FRect(944, 126, 272, height + 36)
         canvas.panel(box)
         canvas.text(ABOUT, (box.left + 18, box.top + 18), 15, MUTED, anchor="topleft", wrap=236)
+
+    def _draw_cell(self, canvas: Canvas, row: int, column: int, label: str) -> None:
+        box = self._cell(row, column)
+        ink = NIGHT
+        if (row, column) != (self.menu.focus, self.column):
+            canvas.panel(box, PANEL, 228, 8)
+            ink = TEXT if label else RULE
+        elif self.capturing:
+            canvas.panel(box, TEXT, 255, 8)
+            label = f"Press {'a button' if column == PAD else 'a key'}… {math.ceil(self._capture_left_s)}"
+        else:
+            canvas.panel(box, ACCENT, 255, 8)
+        canvas.text(label or "–", box.center, 15, ink, BOLD, "center", fit=box.width - 16)

@@ -21,20 +21,22 @@ from game.widgets.textfield import TextField
 class Dialog(Page):
     """The focus starts on Cancel, so one Enter too many does no harm."""
 
-    full, leaving = True, "Cancel"
+    full = True
+    leaving = "Cancel"
     box = FRect(340, 240, 600, 210)
 
     def __init__(self, app: Host, parent: Screen, question: str, about: str, answers: Sequence[Action]) -> None:
         super().__init__(app, parent)
-        self.question, self.about = question, about
+        self.question = question
+        self.about = about
         self._still: pygame.Surface | None = None
         self.offer([Action("Cancel", self.back), *answers])
 
     def offer(self, answers: Sequence[Action]) -> None:
         width = (self.box.width - 48 + GAP) / len(answers) - GAP
-        self.menu = Menu(
-            grid(answers, FRect(self.box.left + 24, self.box.bottom - 68, width, 44), max(len(answers), 2))
-        )
+        first = FRect(self.box.left + 24, self.box.bottom - 68, width, 44)
+        columns = max(len(answers), 2)  # with two or more, even a lone answer has its label centred
+        self.menu = Menu(grid(answers, first, columns))
 
     def draw(self, surface: pygame.Surface) -> None:
         if self.parent and (not self._still or self._still.size != surface.size):
@@ -49,9 +51,8 @@ class Dialog(Page):
         box = self.box
         canvas.panel(box.inflate(3, 3), RULE, 255, 15)
         canvas.panel(box, NIGHT, 255, 14)
-        canvas.text(
-            shortened(canvas, self.question, 24, BOLD, box.width - 48), (box.left + 24, box.top + 40), 24, face=BOLD
-        )
+        question = shortened(canvas, self.question, 24, BOLD, box.width - 48)
+        canvas.text(question, (box.left + 24, box.top + 40), 24, face=BOLD)
         canvas.text(self.about, (box.left + 24, box.top + 68), 16, MUTED, anchor="topleft", wrap=box.width - 48)
 
 

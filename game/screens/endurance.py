@@ -32,12 +32,13 @@ class EnduranceScreen(RaceScreen):
 
     def advance(self, dt: float) -> None:
         super().advance(dt)
-        if len(self.race.learning.lessons) >= self._saved_lessons + (1 if self.finished else SAVE_EVERY_LESSONS):
-            self._save()
+        unsaved = len(self.race.learning.lessons) - self._saved_lessons
+        if self.finished or unsaved >= SAVE_EVERY_LESSONS:
+            self._save_lessons()
 
     def leave(self) -> None:
         super().leave()
-        self._save()
+        self._save_lessons()
 
     def ways_on(self) -> list[Action]:
         return [Action("Race them again", self.restart)]
@@ -49,12 +50,14 @@ class EnduranceScreen(RaceScreen):
             draw_feed(canvas, above_dial, self.race, self.race.learning),
         ]
 
-    def _save(self) -> None:
+    def _save_lessons(self) -> None:
         race = self.race
-        if pupils := [
-            race.scores[lesson.pupil].entrant.name for lesson in race.learning.lessons[self._saved_lessons :]
-        ]:
-            self._saved_lessons += len(pupils)
-            racers = {s.entrant.name: race.pilots.racers[s.index] for s in race.scores if not s.entrant.is_player}
-            self.app.save(partial(remember_lines, self.setup, racers))
-            self.app.save(partial(remember_habits, racers, pupils))
+        lessons = race.learning.lessons[self._saved_lessons :]
+        if not lessons:
+            return
+        self._saved_lessons += len(lessons)
+        pupils = [race.scores[lesson.pupil].entrant.name for lesson in lessons]
+        rivals = [score for score in race.scores if not score.entrant.is_player]
+        racers = {score.entrant.name: race.pilots.racers[score.index] for score in rivals}
+        self.app.save(partial(remember_lines, self.setup, racers))
+        self.app.save(partial(remember_habits, racers, pupils))

@@ -15,14 +15,18 @@ from game.race.saved_lessons import forget, load_profile
 from game.race.setup import preferred_race
 from game.screens.endurance import EnduranceScreen
 from game.screens.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
-from game.screens.race_setup import race_choices
+from game.screens.race_setup import difficulty_choice
 from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
 
 ABOUT = "Every few seconds the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
-RESET, SURE = "Reset the rivals", "Really forget it all?"
+RESET = "Reset the rivals"
+CONFIRM_RESET = "Really forget it all?"
+ROLES = {1: "Drive", 0: "Watch"}
+"""By the number of players."""
+RIVALS_PER_COLUMN = 6
 
 
 class EnduranceSetupScreen(PickerScreen):
@@ -30,17 +34,16 @@ class EnduranceSetupScreen(PickerScreen):
 
     def __init__(self, app: Host) -> None:
         super().__init__(app)
-        self.players, self._habits = 1, load_profile().rivals
+        self.players = 1
+        self._habits = load_profile().rivals
         about_reset = "They forget all that they have learned, on every track."
         self._reset = Action(RESET, self._forget, about_reset, enabled=bool(self._habits))
         items: list[Action | Choice] = [
             Action("Start", self._start, ABOUT),
             *self.pickers(),
             Choice("Laps", app.preferences, "endurance_laps", (10, 15, 20, 30, 50), "One set of tyres always lasts."),
-            race_choices(app.preferences)["difficulty"],
-            Choice(
-                "You", self, "players", (1, 0), "Or let them learn from each other.", ("Watch", "Drive").__getitem__
-            ),
+            difficulty_choice(app.preferences),
+            Choice("You", self, "players", list(ROLES), "Or let them learn from each other.", ROLES.__getitem__),
             self._reset,
             Action("Back", self.back),
         ]
@@ -52,23 +55,32 @@ class EnduranceSetupScreen(PickerScreen):
             self._reset.label = RESET
 
     def _start(self) -> None:
-        setup, laps = preferred_race(self.app.preferences, self.track, self.model), self.app.preferences.endurance_laps
+        setup = preferred_race(self.app.preferences, self.track, self.model)
+        laps = self.app.preferences.endurance_laps
         setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
         self.app.load(lambda: EnduranceScreen(self.app, setup))
 
     def _forget(self) -> None:
-        if self._reset.label == SURE:
-            self.app.save(forget)
-            self._habits, self._reset.enabled, self.menu.focus = {}, False, 0
-        self._reset.label = SURE
+        """The first press only asks."""
+        if self._reset.label != CONFIRM_RESET:
+            self._reset.label = CONFIRM_RESET
+            return
+        self.app.save(forget)
+        self._habits = {}
+        self._reset.enabled = False
+        self.menu.focus = 0
 
     def draw_content(self, canvas: Canvas) -> None:
         MenuScreen.draw_content(self, canvas)
         draw_track_card(canvas, TRACK_CARD, self.track)
+        self._draw_rivals(canvas)
+
+    def _draw_rivals(self, canvas: Canvas) -> None:
         canvas.panel(CAR_CARD)
         canvas.text("THE RIVALS", (CAR_CARD.left + 24, CAR_CARD.top + 28), 19, face=TITLE)
         for i, (name, livery, temperament) in enumerate(ROSTER[:MAX_RIVALS]):
-            x, y = CAR_CARD.left + 24 + 356 * (i // 6), CAR_CARD.top + 62 + 27 * (i % 6)
+            column, row = divmod(i, RIVALS_PER_COLUMN)
+            x, y = CAR_CARD.left + 24 + 356 * column, CAR_CARD.top + 62 + 27 * row
             lessons = self._habits[name].lessons if name in self._habits else 0
             canvas.panel(FRect(x, y - 8, 5, 16), LIVERIES[livery].colour, 255, 2)
             canvas.text(name, (x + 14, y), 16, face=BOLD)

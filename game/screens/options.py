@@ -27,13 +27,15 @@ DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car st
 
 
 class OptionsScreen(MenuScreen):
-    """Over the race in the background, or over the `origin` that it goes back to."""
+    """It has the background of its parent, which may be a paused race."""
 
     title = "Options"
+    parent: MenuScreen | None
 
-    def __init__(self, app: Host, origin: MenuScreen | None = None) -> None:
-        super().__init__(app, origin)
-        self._origin, preferences, percent = origin, app.preferences, "{}%".format
+    def __init__(self, app: Host, parent: MenuScreen | None = None) -> None:
+        super().__init__(app, parent)
+        preferences = app.preferences
+        percent = "{}%".format
         items: list[Action | Choice] = [
             *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
             Choice("Speed in", preferences, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
@@ -49,10 +51,16 @@ class OptionsScreen(MenuScreen):
         self.menu = Menu(items, FRect(64, 112, 440, 38))
 
     def update(self, dt: float) -> None:
-        self._origin.update(dt) if self._origin else super().update(dt)
+        if self.parent:
+            self.parent.update(dt)
+        else:
+            super().update(dt)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
-        self._origin.draw_behind(surface) if self._origin else super().draw_behind(surface)
+        if self.parent:
+            self.parent.draw_behind(surface)
+        else:
+            super().draw_behind(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
         box = FRect(528, 112, 440, 128)
@@ -63,14 +71,16 @@ class OptionsScreen(MenuScreen):
 
     def _draw_pads(self, canvas: Canvas, box: FRect) -> None:
         """What the game reads from them now, to set the dead zone by."""
-        keys, preferences, left = self.app.keys, self.app.preferences, box.left + 24
+        keys = self.app.keys
+        preferences = self.app.preferences
+        left = box.left + 24
         canvas.panel(box)
         heading = counted(len(keys.pads), "gamepad") if keys.pads else "No gamepad"
         canvas.text(heading.upper(), (left, box.top + 34), 24, face=TITLE)
         if not keys.pads:
             canvas.text("Plug one in at any time.", (left, box.top + 60), 16, MUTED, anchor="topleft")
             return
-        readings = {
+        readings = {  # where each bar starts and ends, from 0 to 1
             "Steer": (0.5 - keys.pushes("left", preferences) / 2, 0.5 + keys.pushes("right", preferences) / 2),
             "Accelerate": (0.0, keys.pushes("throttle", preferences)),
             "Brake": (0.0, keys.pushes("brake", preferences)),
@@ -79,6 +89,5 @@ class OptionsScreen(MenuScreen):
             y = box.top + 78 + 30 * row
             canvas.text(name, (left, y), 16, MUTED)
             canvas.panel(FRect(left + 100, y - 4, 292, 8), RAISED, 255, 4)
-            canvas.panel(
-                FRect(left + 100 + 284 * low, y - 4, 8 + 284 * (high - low), 8), ACCENT if high > low else RULE, 255, 4
-            )
+            filled = FRect(left + 100 + 284 * low, y - 4, 8 + 284 * (high - low), 8)
+            canvas.panel(filled, ACCENT if high > low else RULE, 255, 4)

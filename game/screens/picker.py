@@ -7,6 +7,7 @@ from functools import cache
 from pygame import FRect
 
 from assets.files import InputError
+from assets.progress import report
 from game.drawing.cards import draw_car_card, draw_track_card
 from game.screens.screen import Host, MenuScreen
 from game.storage.preferences import Preferences
@@ -17,14 +18,18 @@ from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
 from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
 
-FIRST_ITEM, COMPACT_ITEM = FRect(64, 112, 400, 50), FRect(64, 112, 400, 42)
-TRACK_CARD, CAR_CARD = FRect(488, 112, 728, 300), FRect(488, 424, 728, 226)
+FIRST_ITEM = FRect(64, 112, 400, 50)
+COMPACT_ITEM = FRect(64, 112, 400, 42)
+TRACK_CARD = FRect(488, 112, 728, 300)
+CAR_CARD = FRect(488, 424, 728, 226)
 
 
 def tracks_on_offer() -> dict[str, Track]:
     """As they are on disk now. One that cannot be read is reported and left out."""
     found = {}
-    for name in track_ids():
+    names = track_ids()
+    for index, name in enumerate(names):
+        report("Reading the tracks", index / len(names))
         try:
             found[name] = load_track(name)
         except InputError as error:

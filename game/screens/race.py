@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import partial
 
 import pygame
 from pygame import FRect
@@ -24,15 +25,20 @@ from game.race.saved_replays import new_replay_path, save_replay
 from game.race.setup import RaceSetup
 from game.screens.hints import driving_hints
 from game.screens.pause import PauseScreen
+from game.screens.playing import INTERRUPTIONS
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
 from game.screens.screen import Host, Screen
-from game.screens.viewing import Hints, ViewingScreen
+from game.screens.viewing import PAUSE, Hints, ViewingScreen
 from game.widgets.canvas import Canvas
-from game.widgets.menu import Action
+from game.widgets.control import Control
+from game.widgets.menu import Action, Choice
+from physics.state import Controls
 
 CONTROLS_SHOWN_S = 6.0
+OWN_TAG_SHOWN_S = 1.0
+"""A player's car is named until this long after the start."""
 RESULTS_AFTER_S = 2.0
 VERDICT_SHOWN_S = 10.0
 
@@ -41,10 +47,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
     """A mode overrides `make_race`, `draw_panels`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
 
     def __init__(self, app: Host, setup: RaceSetup) -> None:
-        self.app, self.setup = app, setup
+        self.app = app  # for `make_race`
+        self.setup = setup
         self.race = race = self.make_race()
-        guests = [score for score in race.scores if score.entrant.driver_id in {guest.id for guest in setup.guests}]
-        self._guest = next((score for score in guests if not score.entrant.is_player), None)
+        self._guest = self._first_guest()
         self.player = race.player or self._guest or race.scores[0]
         """The first player or, with none, the car that is followed at the start."""
         self.recorder = Recorder(race)
@@ -57,13 +63,23 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.champion = champion_lap(race.track, race.model) if race.players else None
         self.losses: dict[int, list[Loss]] = {}
         """For each seat, the coach's verdict on its last lap."""
-        self._replay_path, self._replay_frames = new_replay_path(), 0
         self.messages = [Messages(race, score) for score in race.players]
-        self._controls = [
-            KeyboardPilot(app.keys, race.world, score.index, app.preferences, seat if self.split else None).controls
-            for seat, score in enumerate(race.players)
-        ]
-        self._laps_seen, self._finished_for_s = [0] * len(race.players), 0.0
+        self._coach_line = CoachLine(race.track, self.champion) if self.champion else None
+        self._controls = [self._controls_of(seat, score) for seat, score in enumerate(race.players)]
+        self._replay_path = new_replay_path()
+        self._frames_saved = 0
+        self._laps_seen = [0] * len(race.players)
+        self._finished_for_s = 0.0
+
+    def _first_guest(self) -> Score | None:
+        """The first rival that the player asked to have on the grid."""
+        ids = {guest.id for guest in self.setup.guests}
+        rivals = (score for score in self.race.scores if not score.entrant.is_player)
+        return next((score for score in rivals if score.entrant.driver_id in ids), None)
+
+    def _controls_of(self, seat: int, score: Score) -> Callable[[], Controls]:
+        only_seat = seat if self.split else None  # alone, a player has every seat's keys
+        return KeyboardPilot(self.app.keys, self.race.world, score.index, self.app.preferences, only_seat).controls
 
     @property
     def split(self) -> bool:
@@ -87,20 +103,20 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.app.load(self.again)
 
     def leave(self) -> None:
-        """Also called before this race is given up for another screen."""
+        """Also called before this race is given up for another screen. If that load is cancelled, the race goes on."""
         if self.finished or (self.race.laps == ENDLESS and self.player.laps):
             self.keep_replay()
 
     def keep_replay(self) -> Replay:
         """The race so far. It is saved too, over any earlier part of it."""
         replay = self.recorder.replay()
-        if len(self.recorder) > self._replay_frames:
-            self._replay_frames = len(self.recorder)
+        if len(self.recorder) > self._frames_saved:
+            self._frames_saved = len(self.recorder)
             self.app.save(partial(save_replay, self._replay_path, replay))
         return replay
 
-    def watch_replay(self, origin: Screen) -> None:
-        self.app.load(lambda: ReplayScreen(self.app, self.keep_replay(), origin))
+    def watch_replay(self, parent: Screen) -> None:
+        self.app.load(lambda: ReplayScreen(self.app, self.keep_replay(), parent))
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
@@ -115,22 +131,38 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.app.show_menu()
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED) and self.race.players:
-            self.obey(Command("pause", 0))
+        if event.type in INTERRUPTIONS and self.race.players:
+            self.run_command(PAUSE)
         else:
             super().handle(event)
 
-    def obey(self, asked: Command) -> None:
+    def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
-            self.app.show(PauseScreen(self.app, self))
+            self.app.show(PauseScreen(self.app, self, self._pause_offers(), Action("Main menu", self.main_menu)))
         elif asked.action == "coach":
-            self.app.preferences.coach ^= True
+            self.app.preferences.coach = not self.app.preferences.coach
         elif asked.action == "reset":
             for seat, score in enumerate(self.race.players):
                 if score.time_s is None and (seat == asked.seat or not self.split):
                     self.race.reset(score)
         else:
-            super().obey(asked)
+            super().run_command(asked)
+
+    def _pause_offers(self) -> list[Control]:
+        driving = {seat: score for seat, score in enumerate(self.race.players) if score.time_s is None}
+        offers: list[Control] = []
+        for seat, score in driving.items():
+            label = f"Reset {score.entrant.name}" if self.split else "Reset to the track"
+            offers.append(Action(label, partial(self._reset_and_resume, seat)))
+        offers.append(Action("Restart", self.restart))
+        offers.append(Action("Replay so far", lambda: self.watch_replay(self.app.screen)))
+        if driving:
+            offers.append(Choice("Coach", self.app.preferences, "coach", (False, True)))
+        return offers
+
+    def _reset_and_resume(self, seat: int) -> None:
+        self.run_command(Command("reset", seat))
+        self.app.show(self)
 
     def first_shown(self) -> Score:
         return self._guest or super().first_shown()
@@ -149,14 +181,29 @@ class RaceScreen(ViewingScreen[LiveRace]):
         for seat, score in enumerate(self.race.players):
             if len(score.laps) > self._laps_seen[seat]:
                 self._laps_seen[seat] = len(score.laps)
-                if lap := self.recorder.last_lap(score):
-                    self.lap_done(seat, lap, valid=score.laps[-1][1])
-                record = lap is not None and lap is self.best
-                self.app.audio.play("finish" if score.time_s is not None else "best" if record else "lap")
+                self._cross_the_line(seat, score)
+
+    def advance_behind_results(self, dt: float) -> None:
+        self.advance(dt)
+        if self.race.over:
+            self.scene.live.recorder = None  # the replay ends with the race
+
+    def _cross_the_line(self, seat: int, score: Score) -> None:
+        lap = self.recorder.last_lap(score)
+        if lap:
+            _, valid = score.laps[-1]
+            self.lap_done(seat, lap, valid=valid)
+        if score.time_s is not None:
+            self.app.audio.play("finish")
+        elif lap and lap is self.best:
+            self.app.audio.play("best")
+        else:
+            self.app.audio.play("lap")
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
         if valid and (not self.best or lap.time_s < self.best.time_s):
-            self.best, self.record_broken = lap, True
+            self.best = lap
+            self.record_broken = True
             self.app.save(partial(save_lap, self.race.track, self.race.model, lap))
         if self.champion:
             self.losses[seat] = corner_losses(self.race.track, lap, self.champion)
@@ -165,28 +212,19 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.keep_replay()
         self.app.show(ResultsScreen(self.app, self))
 
-    @cached_property
-    def _coach_line(self) -> CoachLine | None:
-        return CoachLine(self.race.track, self.champion) if self.champion else None
-
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         if self.app.preferences.coach and self._coach_line:
             self._coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
         for seat, score in enumerate(self.race.players):
-            if self.race.time_s < 1 or seat != pane:
-                name, colour = f"P{seat + 1}" if self.split else "YOU", LIVERIES[score.entrant.livery].colour
-                draw_tag(canvas, self.place_of(score, pane), name, colour)
+            if self.race.time_s < OWN_TAG_SHOWN_S or seat != pane:
+                name = f"P{seat + 1}" if self.split else "YOU"
+                draw_tag(canvas, self.place_of(score, pane), name, LIVERIES[score.entrant.livery].colour)
         super().draw_on_road(canvas, pane)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
-        covered, preferences = self.draw_panels(canvas, pane), self.app.preferences
-        if preferences.coach and pane in self.losses:
-            lap_s = self.race.time_s - self.race.cars[self.race.players[pane].index].lap.started_s
-            if lap_s < VERDICT_SHOWN_S:
-                beside = canvas.width - EDGE, EDGE + (304 if self.shown else 120)  # under the times, or the legend
-                below = canvas.width / 2 + 5, canvas.height - EDGE
-                at, anchor = (below, "midbottom") if self.split else (beside, "topright")
-                covered.append(draw_verdict(canvas, at, anchor, self.losses[pane], preferences.units))
+        covered = self.draw_panels(canvas, pane)
+        if self._verdict_is_due(pane):
+            covered.append(self._draw_verdict(canvas, pane))
         if self.messages and (message := self.messages[pane].current(self.app.key_for("reset", pane))):
             draw_banner(canvas, *message)
         return covered
@@ -194,6 +232,20 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""
         return super().draw_hud(canvas, pane)
+
+    def _verdict_is_due(self, seat: int) -> bool:
+        if not self.app.preferences.coach or seat not in self.losses:
+            return False
+        car = self.race.cars[self.race.players[seat].index]
+        return bool(self.race.time_s - car.lap.started_s < VERDICT_SHOWN_S)
+
+    def _draw_verdict(self, canvas: Canvas, seat: int) -> FRect:
+        losses = self.losses[seat]
+        units = self.app.preferences.units
+        if self.split:
+            return draw_verdict(canvas, (canvas.width / 2 + 5, canvas.height - EDGE), "midbottom", losses, units)
+        top = EDGE + (304 if self.shown else 120)  # under the overlay's legend, or the times
+        return draw_verdict(canvas, (canvas.width - EDGE, top), "topright", losses, units)
 
     def hints(self, pane: int) -> Hints:
         if not self.race.players:
@@ -203,4 +255,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return (key("next"), "Next driver"), (key("watch"), "Watch them"), (key("overlay"), "Hide")
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
-        return driving_hints(self.app, pane, self.split) + ([] if self.split else [(self.pause_key, "Pause")])
+        hints = driving_hints(self.app, pane, self.split)
+        hints.append((key("reset", pane), "Reset"))
+        if not self.split:
+            hints += [(key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
+        return hints

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -28,16 +29,20 @@ ROWS = 8
 COLUMNS = {"BASELINE": 400, "EVOLVED AI": 520, "YOU": 640, "GAP": 736}
 
 
+Pair = tuple[Track, CarModel]
+
+
 class Record(NamedTuple):
     track: Track
     baseline_s: float | None = None
     ai_s: float | None = None
     own_s: float | None = None
     medal: Medal | None = None
-    earlier_s: float | None = None
+    earlier_s: float | None = None  # the player's best before the track, the car or the physics changed
+    note: str = ""  # shown in place of the times, while they are not known
 
 
-def _find_record(pair: tuple[Track, CarModel]) -> Record:
+def _find_record(pair: Pair) -> Record:
     track, model = pair
     best = load_best(track, model)
     own_s = best.time_s if best else None
@@ -53,42 +58,53 @@ def _find_record(pair: tuple[Track, CarModel]) -> Record:
 class RecordsScreen(MenuScreen):
     title = "Records"
 
-    def __init__(self, app: Host, origin: Screen) -> None:
-        super().__init__(app, origin)
+    def __init__(self, app: Host, parent: Screen) -> None:
+        super().__init__(app, parent)
         self._tracks = list(tracks_on_offer().values())
         self._cars = cars_on_offer()
-        self.page, self.car = 1, app.preferences.car
-        self._found: dict[tuple[Track, CarModel], Record] = {}
+        self.page = 1
+        self.car = app.preferences.car
+        self._found: dict[Pair, Record] = {}
         self._lookup = self.lookup(_find_record, Queue.DRIVING)
         about = "Your best lap without a cut, from any mode, beside the fastest evolved driver's."
-        pages = range(1, (len(self._tracks) - 1) // ROWS + 2)
         items: list[Action | Choice] = [
-            Choice("Car", self, "car", list(self._cars), about, lambda name: self._cars[name].name),
-            *([Choice("Page", self, "page", pages)] if len(pages) > 1 else []),
-            Action("Back", self.back),
+            Choice("Car", self, "car", list(self._cars), about, lambda name: self._cars[name].name)
         ]
+        pages = math.ceil(len(self._tracks) / ROWS)
+        if pages > 1:
+            items.append(Choice("Page", self, "page", range(1, pages + 1)))
+        items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 300, 44))
 
     @property
     def records(self) -> list[Record]:
-        """Of the page that is showing. One that has not been found yet has no times."""
-        return [self._found.get(pair) or Record(pair[0]) for pair in self._pairs()]
+        """Of the page that is showing."""
+        return [self._found.get(pair) or self._awaited(pair) for pair in self._pairs()]
 
-    def _pairs(self) -> list[tuple[Track, CarModel]]:
+    def _awaited(self, pair: Pair) -> Record:
+        track, _ = pair
+        if pair == self._next_to_find():
+            return Record(track, note=in_words(self._lookup.progress, "Looking up the times"))
+        return Record(track, note="Waiting…")
+
+    def _pairs(self) -> list[Pair]:
         first = (self.page - 1) * ROWS
         return [(track, self._cars[self.car]) for track in self._tracks[first : first + ROWS]]
 
-    def _next_to_find(self) -> tuple[Track, CarModel] | None:
+    def _next_to_find(self) -> Pair | None:
         """The shortest track first, as a long one may need its baseline found."""
         missing = [pair for pair in self._pairs() if pair not in self._found]
         return min(missing, key=lambda pair: pair[0].length_m, default=None)
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        if pair := self._next_to_find():
+        while pair := self._next_to_find():
             record = self._lookup.ask(pair)
-            if record or self._lookup.failed:
-                self._found[pair] = record or Record(pair[0])
+            if self._lookup.failed:
+                record = Record(pair[0], note="The times could not be read")
+            if not record:
+                return
+            self._found[pair] = record
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
@@ -97,26 +113,31 @@ class RecordsScreen(MenuScreen):
             canvas.text(name, (TABLE.left + x, TABLE.top + 24), 12, MUTED, BOLD, "midright")
         canvas.text("MEDAL", (TABLE.right - 44, TABLE.top + 24), 12, MUTED, BOLD, "center")
         for row, record in enumerate(self.records):
-            y = TABLE.top + 75 + 61 * row
-            canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
-            TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
-            canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=196)
-            if (record.track, self._cars[self.car]) == self._next_to_find() and self._lookup.progress.text:
-                canvas.text(
-                    in_words(self._lookup.progress), (TABLE.left + COLUMNS["YOU"], y), 15, MUTED, anchor="midright"
-                )
-                continue
-            if record.earlier_s:
-                earlier = f"Earlier record: {clock(record.earlier_s)}"
-                canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
-            gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
-            cells = (
-                (clock(record.baseline_s), MUTED),
-                (clock(record.ai_s), TEXT),
-                (clock(record.own_s), ACCENT if record.own_s else MUTED),
-                ("" if gap_s is None else signed(gap_s), GOOD if gap_s and gap_s < 0 else TEXT),
-            )
-            for x, (text, ink) in zip(COLUMNS.values(), cells, strict=True):
-                canvas.text(text, (TABLE.left + x, y), 17, ink, MEDIUM, "midright")
-            if record.medal:
-                draw_medal(canvas, (TABLE.right - 44, y), record.medal, radius=14)
+            _draw_row(canvas, record, y=TABLE.top + 75 + 61 * row)
+
+
+def _draw_row(canvas: Canvas, record: Record, y: float) -> None:
+    canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
+    TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
+    canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=196)
+    if record.note:
+        canvas.text(record.note, (TABLE.left + 344, y), 15, MUTED, fit=460)
+    else:
+        _draw_times(canvas, record, y)
+
+
+def _draw_times(canvas: Canvas, record: Record, y: float) -> None:
+    gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
+    cells = (
+        (clock(record.baseline_s), MUTED),
+        (clock(record.ai_s), TEXT),
+        (clock(record.own_s), ACCENT if record.own_s else MUTED),
+        ("" if gap_s is None else signed(gap_s), GOOD if gap_s and gap_s < 0 else TEXT),
+    )
+    for x, (text, ink) in zip(COLUMNS.values(), cells, strict=True):
+        canvas.text(text, (TABLE.left + x, y), 17, ink, MEDIUM, "midright")
+    if record.earlier_s:
+        earlier = f"Earlier record: {clock(record.earlier_s)}"
+        canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
+    if record.medal:
+        draw_medal(canvas, (TABLE.right - 44, y), record.medal, radius=14)

@@ -12,82 +12,121 @@ from game.input.pads import PAD_PRESS
 from game.race.live import MOST_CATCH_UP_S
 from game.race.playback import Playback
 from game.race.recording import Replay
+from game.screens.hints import steering_keys
 from game.screens.screen import Host, Screen
-from game.screens.viewing import Hints, ViewingScreen
-from game.widgets.canvas import BOLD, MEDIUM, Canvas
+from game.screens.viewing import PAUSE, Hints, ViewingScreen
+from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0)
-SKIP_S, SCRUB_AFTER_S, SCRUB_SPEED = 2.0, 0.25, 10.0
+SKIP_S = 2.0
+"""For a tap of a steering key."""
+SCRUB_AFTER_S = 0.25
+"""A steering key that is held this long scrubs."""
+SCRUB_SPEED = 10.0
+"""Seconds of the race for each second of scrubbing."""
 BUTTONS = {"handbrake": (10, 58), "brake": (522, 28), "throttle": (606, 28), "overlay": (642, 84), "pause": (732, 58)}
 """The left edge and the width of each on the transport bar, by the action that it stands for."""
 
 
 class ReplayScreen(ViewingScreen[Playback]):
-    def __init__(self, app: Host, replay: Replay, origin: Screen) -> None:
-        self.playback, self._origin = Playback(replay), origin
+    def __init__(self, app: Host, replay: Replay, parent: Screen) -> None:
+        self.playback = Playback(replay)
         race = self.playback.race
-        super().__init__(app, self.playback, [(race.player or race.scores[0]).index], driving=False)
-        self.speed, self.playing = 1.0, True
-        self._dragging, self._held_s = False, 0.0
+        followed = race.player or race.scores[0]
+        super().__init__(app, self.playback, [followed.index], driving=False)
+        self.parent = parent
+        self.speed = 1.0
+        self.playing = True
+        self._dragging = False
+        self._steered_for_s = 0.0
+
+    @property
+    def _at_end(self) -> bool:
+        return self.playback.race.time_s >= self.playback.replay.last_s
+
+    @property
+    def _fineness(self) -> float:
+        """Scales skipping and scrubbing, which are finer in slow motion."""
+        return min(self.speed, 1.0)
 
     def leave(self) -> None:
-        self._origin.leave()
+        self.parent.leave()
 
     def handle(self, event: pygame.Event) -> None:
         canvas = Canvas(self.app.surface)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            point = canvas.units(event.pos)
-            self._dragging = self._timeline(canvas).inflate(16, 34).collidepoint(point)
-            for action in BUTTONS:
-                if self._button(canvas, action).collidepoint(point):
-                    self.obey(Command(action, 0))
+            self._click_bar(canvas, canvas.units(event.pos))
         elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):
             self._dragging = False
         if self._dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
-            bar, replay = self._timeline(canvas), self.playback.replay
-            share = (canvas.units(event.pos)[0] - bar.left) / bar.width
-            self.playback.seek(replay.first_s + share * (replay.last_s - replay.first_s))
+            self._drag_timeline(canvas, canvas.units(event.pos))
         elif event.type == PAD_PRESS and event.name == "b" and not command(event, self.app.preferences.bindings):
-            self.obey(Command("pause", 0))
+            self.run_command(PAUSE)
         else:
             super().handle(event)
 
-    def obey(self, asked: Command) -> None:
-        action, playback = asked.action, self.playback
+    def _click_bar(self, canvas: Canvas, point: Point) -> None:
+        self._dragging = self._timeline(canvas).inflate(16, 34).collidepoint(point)
+        for action in BUTTONS:
+            if self._button(canvas, action).collidepoint(point):
+                self.run_command(Command(action, 0))
+
+    def _drag_timeline(self, canvas: Canvas, point: Point) -> None:
+        line = self._timeline(canvas)
+        replay = self.playback.replay
+        share = (point[0] - line.left) / line.width
+        self.playback.seek(replay.first_s + share * (replay.last_s - replay.first_s))
+
+    def run_command(self, asked: Command) -> None:
+        action = asked.action
         if action == "pause":
-            self.app.show(self._origin)
-        elif action == "reset" or (action == "handbrake" and playback.race.time_s >= playback.replay.last_s):
-            playback.seek(playback.replay.first_s)
+            self.app.show(self.parent)
+        elif action == "reset" or (action == "handbrake" and self._at_end):
+            self.playback.seek(self.playback.replay.first_s)
             self.playing = True
         elif action == "handbrake":
             self.playing = not self.playing
         elif action in ("throttle", "brake"):
-            step = SPEEDS.index(self.speed) + (1 if action == "throttle" else -1)
-            self.speed = SPEEDS[min(max(step, 0), len(SPEEDS) - 1)]
+            index = SPEEDS.index(self.speed) + (1 if action == "throttle" else -1)
+            self.speed = SPEEDS[min(max(index, 0), len(SPEEDS) - 1)]
         elif action in ("left", "right"):
-            playback.seek(playback.race.time_s + SKIP_S * min(self.speed, 1) * (1 if action == "right" else -1))
+            self._move(self._fineness * (SKIP_S if action == "right" else -SKIP_S))
         else:
-            super().obey(asked)
+            super().run_command(asked)
 
     def update(self, dt: float) -> None:
-        keys, preferences, playback, dt = self.app.keys, self.app.preferences, self.playback, min(dt, MOST_CATCH_UP_S)
-        back, on = (max(keys.holds(way, preferences), keys.pushes(way, preferences)) for way in ("left", "right"))
-        self._held_s = self._held_s + dt if on != back else 0.0
-        scrubbing = self._held_s > SCRUB_AFTER_S
-        rate = self.speed * (self.playing and not self._dragging and not scrubbing)
-        playback.seek(playback.race.time_s + dt * (rate + scrubbing * (on - back) * SCRUB_SPEED * min(self.speed, 1)))
-        self.playing &= playback.race.time_s < playback.replay.last_s
+        dt = min(dt, MOST_CATCH_UP_S)
+        steering = self._pressure("right") - self._pressure("left")
+        self._steered_for_s = self._steered_for_s + dt if steering else 0.0
+        rate = 0.0  # at which the race plays
+        if self._steered_for_s > SCRUB_AFTER_S:
+            self._move(dt * steering * SCRUB_SPEED * self._fineness)
+        else:
+            if self.playing and not self._dragging:
+                rate = self.speed
+            self._move(dt * rate)
+        if self._at_end:
+            self.playing = False
         self.scene.update(dt, rate)
         if rate and self.playing:
             self.sound()
 
+    def _move(self, seconds: float) -> None:
+        self.playback.seek(self.playback.race.time_s + seconds)
+
+    def _pressure(self, action: str) -> float:
+        """From 0 to 1, on a key or a stick."""
+        if self.app.keys.holds(action, self.app.preferences):
+            return 1.0
+        return self.app.keys.pushes(action, self.app.preferences)
+
     def hints(self, pane: int) -> Hints:
-        key, seat = self.app.key_for, 0 if self.app.using_pad else 1
-        seek = f"{key('left', seat)} / {key('right', seat)}".replace("Stick left / Stick right", "Stick")
+        key = self.app.key_for
+        seat = 0 if self.app.using_pad else 1  # the second seat has the arrow keys
         return (
             (key("handbrake"), "Pause" if self.playing else "Play"),
-            (seek, "Scrub"),
+            (steering_keys(self.app, seat), "Scrub"),
             (f"{key('throttle', seat)} / {key('brake', seat)}", "Speed"),
             (key("next"), "Next car"),
             (key("overlay"), "Waypoints"),
@@ -102,29 +141,39 @@ class ReplayScreen(ViewingScreen[Playback]):
         return FRect(bar.left + 148, bar.centery - 3, 300, 6)
 
     def _button(self, canvas: Canvas, action: str) -> FRect:
-        bar, (left, width) = self._bar(canvas), BUTTONS[action]
+        bar = self._bar(canvas)
+        left, width = BUTTONS[action]
         return FRect(bar.left + left, bar.top + 10, width, 28)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
-        replay, now = self.playback.replay, self.playback.race.time_s
-        bar, line = self._bar(canvas), self._timeline(canvas)
+        bar = self._bar(canvas)
+        canvas.panel(bar)
+        self._draw_timeline(canvas)
+        speed = f"{self.speed:g}×" if self.speed >= 1 else f"1/{1 / self.speed:g}×"
+        canvas.text(speed, (bar.left + 578, bar.centery), 15, ACCENT, BOLD, "center")
+        self._draw_buttons(canvas)
+        return [bar, *super().draw_hud(canvas, pane)]
+
+    def _draw_timeline(self, canvas: Canvas) -> None:
+        replay = self.playback.replay
+        now_s = self.playback.race.time_s
+        line = self._timeline(canvas)
 
         def place(time_s: float) -> float:
             return line.left + line.width * (time_s - replay.first_s) / max(replay.last_s - replay.first_s, 1e-9)
 
-        canvas.panel(bar)
         canvas.panel(line, RULE, 255, 3)
-        canvas.panel(FRect(line.topleft, (place(now) - line.left, line.height)), ACCENT, 255, 3)
+        canvas.panel(FRect(line.topleft, (place(now_s) - line.left, line.height)), ACCENT, 255, 3)
         for end_s in replay.runners[self.scene.subject].lap_ends_s:
             if replay.first_s < end_s < replay.last_s:
                 canvas.panel(FRect(place(end_s) - 1, line.centery - 7, 2, 14), TEXT, 255, 0)
-        canvas.dot((place(now), line.centery), 7, ACCENT)
-        canvas.text(clock(now), (line.left - 12, bar.centery), 14, TEXT, MEDIUM, "midright")
-        canvas.text(clock(replay.last_s), (line.right + 12, bar.centery), 14, MUTED, MEDIUM)
-        speed = f"{self.speed:g}×" if self.speed >= 1 else f"1/{1 / self.speed:g}×"
-        canvas.text(speed, (bar.left + 578, bar.centery), 15, ACCENT, BOLD, "center")
+        canvas.dot((place(now_s), line.centery), 7, ACCENT)
+        canvas.text(clock(now_s), (line.left - 12, line.centery), 14, TEXT, MEDIUM, "midright")
+        canvas.text(clock(replay.last_s), (line.right + 12, line.centery), 14, MUTED, MEDIUM)
+
+    def _draw_buttons(self, canvas: Canvas) -> None:
         labels = ("Pause" if self.playing else "Play", "−", "+", "Waypoints", "Back")
-        for action, text in zip(BUTTONS, labels, strict=True):
-            canvas.panel(box := self._button(canvas, action), RAISED, 255, 6)
-            canvas.text(text, box.center, 13, ACCENT if action == "overlay" and self.shown else TEXT, BOLD, "center")
-        return [bar, *super().draw_hud(canvas, pane)]
+        for action, label in zip(BUTTONS, labels, strict=True):
+            box = self._button(canvas, action)
+            canvas.panel(box, RAISED, 255, 6)
+            canvas.text(label, box.center, 13, ACCENT if action == "overlay" and self.shown else TEXT, BOLD, "center")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from pathlib import Path
 
@@ -25,10 +26,11 @@ CARD = FRect(608, 112, 608, 538)
 class ReplaysScreen(MenuScreen):
     title = "Replays"
 
-    def __init__(self, app: Host, origin: Screen) -> None:
-        super().__init__(app, origin)
-        self._origin, self._saved, self._page = origin, saved_replays(), 1
-        self._list()
+    def __init__(self, app: Host, parent: Screen | None) -> None:
+        super().__init__(app, parent)
+        self._saved = saved_replays()
+        self._page = 1
+        self._build_menu()
 
     @property
     def page(self) -> int:
@@ -37,26 +39,28 @@ class ReplaysScreen(MenuScreen):
     @page.setter
     def page(self, page: int) -> None:
         self._page = page
-        self._list()
+        self._build_menu()
         self.menu.focus = len(self._shown)
 
-    def _list(self) -> None:
-        self._shown = self._saved[(self._page - 1) * ROWS :][:ROWS]
-        pages = range(1, (len(self._saved) - 1) // ROWS + 2)
+    def _build_menu(self) -> None:
+        first = (self._page - 1) * ROWS
+        self._shown = self._saved[first : first + ROWS]
         items: list[Action | Choice] = [
-            *(
-                Action(f"{about.recorded}  ·  {about.track_name}", partial(self._watch, path))
-                for path, about in self._shown
-            ),
-            *([Choice("Page", self, "page", pages)] if len(pages) > 1 else []),
-            Action("Back", self.back),
+            Action(f"{about.recorded}  ·  {about.track_name}", partial(self._watch, path))
+            for path, about in self._shown
         ]
+        pages = math.ceil(len(self._saved) / ROWS)
+        if pages > 1:
+            items.append(Choice("Page", self, "page", range(1, pages + 1)))
+        items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 520, 42))
 
     def _watch(self, path: Path) -> None:
         def build() -> Screen:
             replay = load_replay(path)
-            return ReplayScreen(self.app, replay, self) if replay else ReplaysScreen(self.app, self._origin)
+            if not replay:  # it is damaged, or has gone
+                return ReplaysScreen(self.app, self.parent)
+            return ReplayScreen(self.app, replay, self)
 
         self.app.load(build)
 
@@ -71,16 +75,19 @@ class ReplaysScreen(MenuScreen):
 
 
 def _draw_summary(canvas: Canvas, about: Summary) -> None:
-    left, right = CARD.left + 24, CARD.right - 24
+    left = CARD.left + 24
+    right = CARD.right - 24
     length = counted(about.laps, "lap") if about.laps < ENDLESS else "Open session"
     canvas.text(about.track_name.upper(), (left, CARD.top + 40), 28, face=TITLE, fit=right - left)
-    facts = f"{about.car_name} · {length} · {clock(about.frames * FRAME_S)[:-3]}"
+    duration, _, _hundredths = clock(about.frames * FRAME_S).rpartition(".")
+    facts = f"{about.car_name} · {length} · {duration}"
     canvas.text(facts, (left, CARD.top + 74), 15, MUTED, fit=330)
     for name, x in (("BEST LAP", right - 110), ("TIME", right)):
         canvas.text(name, (x, CARD.top + 76), 12, MUTED, BOLD, "midright")
     order = sorted(about.runners, key=lambda runner: (runner.time_s is None, runner.time_s or 0))
     for row, runner in enumerate(order):
-        y, ink = CARD.top + 116 + 35 * row, ACCENT if runner.is_player else TEXT
+        y = CARD.top + 116 + 35 * row
+        ink = ACCENT if runner.is_player else TEXT
         draw_driver(canvas, CARD, y, row + 1 if runner.time_s else None, runner.name, runner.livery, runner.is_player)
         best_s = min((time_s for time_s, valid in runner.laps if valid), default=None)
         canvas.text(clock(best_s), (right - 110, y), 16, ink, MEDIUM, "midright")

@@ -21,6 +21,8 @@ from game.widgets.menu import GAP, Action, Menu
 
 COLUMN = FRect(96, 206, 330, 462)
 """The entries share it, however many there are."""
+DIMMING = 125
+"""Of the race behind, which shows more here than behind other menus."""
 
 
 class TitleScreen(MenuScreen):
@@ -48,10 +50,11 @@ class TitleScreen(MenuScreen):
         self.menu = Menu(items, FRect(COLUMN.topleft, (COLUMN.width, COLUMN.height // len(items) - GAP)))
 
     def back(self) -> None:
+        """Esc only moves to Quit, so one press too many does no harm."""
         self.menu.focus = len(self.menu.items) - 1
 
     def draw_behind(self, surface: pygame.Surface) -> None:
-        self.app.backdrop.draw(surface, 125)
+        self.app.backdrop.draw(surface, DIMMING)
 
     def draw_content(self, canvas: Canvas) -> None:
         draw_logo(canvas, (90, 96), 108)

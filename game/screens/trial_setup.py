@@ -15,6 +15,7 @@ from game.screens.picker import COMPACT_ITEM, PickerScreen
 from game.screens.records import RecordsScreen
 from game.screens.screen import Host
 from game.screens.trial import TrialScreen
+from game.screens.waiting import in_words
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
@@ -26,8 +27,10 @@ COACH_HELP = "Draws the champion's line and braking points, and says after each 
 
 
 class Marks(NamedTuple):
+    """The times to beat."""
+
     best_s: float | None
-    offered: list[Medal]
+    medals: list[Medal]
 
 
 def _find_marks(pair: tuple[Track, CarModel]) -> Marks:
@@ -64,11 +67,16 @@ class TrialSetupScreen(PickerScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        best_s, offered = self._marks or (None, [])
         box = FRect(64, 522, 400, 128)
+        left = box.left + 18
         canvas.panel(box)
-        canvas.text("YOUR RECORD", (box.left + 18, box.top + 25), 17, face=TITLE)
+        canvas.text("YOUR RECORD", (left, box.top + 25), 17, face=TITLE)
+        if self._marks is None:
+            if self._marks_lookup.progress.text:
+                canvas.text(in_words(self._marks_lookup.progress), (left, box.top + 58), 14, MUTED, fit=box.width - 36)
+            return
+        best_s, offered = self._marks
         canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
-        draw_medal_rows(canvas, FRect(box.left + 18, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
-        if self._marks and not offered:
-            canvas.text("Medal times are worked out when you start.", (box.left + 18, box.top + 58), 14, MUTED)
+        draw_medal_rows(canvas, FRect(left, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
+        if not offered:
+            canvas.text("Medal times are worked out when you start.", (left, box.top + 58), 14, MUTED)

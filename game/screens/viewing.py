@@ -14,56 +14,56 @@ from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.scene import F, Scene
 from game.input.bindings import Command, command
 from game.race.race import Score
-from game.screens.screen import Host, Screen
+from game.screens.playing import PlayScreen
+from game.screens.screen import Host
 from game.widgets.canvas import Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT
 
 Hints = Sequence[tuple[str, str]]
-SPLIT_HUD = 1.7
-"""Half a screen would halve the HUD, too."""
+PAUSE = Command("pause", 0)
+SPLIT_HUD_ZOOM = 1.7
+"""Makes up for half a screen, which would halve the HUD too."""
 DIVIDER_PX = 4
 DRIVING_ROWS = 6
 """Of the standings. All twelve would hide the road ahead."""
 
 
-class ViewingScreen(Screen, Generic[F]):
+class ViewingScreen(PlayScreen, Generic[F]):
     """Has a pane for each of the cars that it starts by following: one, or two side by side."""
-
-    raw_input = True
-    music = "race"
 
     def __init__(self, app: Host, footage: F, followed: Sequence[int], driving: bool) -> None:
         super().__init__(app)
-        self._home, self._driving = followed[0], driving
-        self.scene = Scene(footage, self._panes(app.surface, len(followed))[0].size, *followed)
+        self._own_car = followed[0]
+        self._driving = driving
+        self.scene = Scene(footage, _pane_size(app.surface.size, len(followed)), *followed)
         self.shown: Score | None = None
         """Whose waypoints the overlay shows; None while it is off."""
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
-        self._covered: list[list[FRect]] = [[] for _ in followed]
+        self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
 
     def handle(self, event: pygame.Event) -> None:
         if asked := command(event, self.app.preferences.bindings):
-            backward = bool(getattr(event, "mod", 0) & pygame.KMOD_LSHIFT)
-            self.obey(asked._replace(action="previous") if backward and asked.action == "next" else asked)
+            if asked.action == "next" and getattr(event, "mod", 0) & pygame.KMOD_LSHIFT:
+                asked = asked._replace(action="previous")
+            self.run_command(asked)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-            self.obey(Command("pause", 0))
+            self.run_command(PAUSE)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and not self._driving:
-            point = Canvas(self.app.surface).units(event.pos)
-            for place, score in enumerate(self.scene.live.race.standings()):
-                if tower_row(place).collidepoint(point):
-                    self.follow(score)
+            self._click_standings(Canvas(self.app.surface).units(event.pos))
 
-    def obey(self, asked: Command) -> None:
-        action, race = asked.action, self.scene.live.race
-        if self._driving and action in ("overlay", "next", "previous", "watch"):
-            self._steer_overlay(action)
-        elif action == "overlay":
-            self.shown = None if self.shown else race.scores[self.scene.subject]
-        elif action in ("next", "previous", "watch"):
-            order = race.standings()
-            place = order.index(race.scores[self.scene.subject]) + (1 if action == "next" else -1)
-            self.follow(order[place % len(order)])
+    def _click_standings(self, point: Point) -> None:
+        for place, score in enumerate(self.scene.live.race.standings()):
+            if tower_row(place).collidepoint(point):
+                self.follow(score)
+
+    def run_command(self, asked: Command) -> None:
+        if asked.action not in ("overlay", "next", "previous", "watch"):
+            return
+        if self._driving:
+            self._look_as_driver(asked.action)
+        else:
+            self._look_as_spectator(asked.action)
 
     def sound(self) -> None:
         """Call once a frame while the cars should be heard."""
@@ -71,51 +71,72 @@ class ViewingScreen(Screen, Generic[F]):
         self.app.audio.hear(race.cars, race.model, self.scene.subjects, race.time_s)
 
     def follow(self, score: Score) -> None:
-        self.scene.subject, self.shown = score.index, score if self.shown else None
+        self.scene.subject = score.index
+        if self.shown:
+            self.shown = score
 
     def first_shown(self) -> Score:
         """Whose waypoints a driver sees on switching the overlay on: the nearest rival's."""
         race = self.scene.live.race
         x, y = race.cars["x"], race.cars["y"]
-        distance = np.hypot(x - x[self._home], y - y[self._home])
-        return min(race.scores, key=lambda score: (score.entrant.is_player, distance[score.index]))
+        distances_m = np.hypot(x - x[self._own_car], y - y[self._own_car])
+        return min(race.scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
 
-    def _steer_overlay(self, action: str) -> None:
-        scores, watching = self.scene.live.race.scores, self.scene.subject != self._home
+    def _look_as_spectator(self, action: str) -> None:
+        """The overlay is always on the car that the camera follows."""
+        race = self.scene.live.race
+        followed = race.scores[self.scene.subject]
+        if action == "overlay":
+            self.shown = None if self.shown else followed
+            return
+        standings = race.standings()
+        place = standings.index(followed) + (1 if action == "next" else -1)
+        self.follow(standings[place % len(standings)])
+
+    def _look_as_driver(self, action: str) -> None:
+        """The camera stays on the player's car, unless they ask to watch the one that the overlay is on."""
+        scores = self.scene.live.race.scores
         if not self.shown:
             self.shown = self.first_shown()
         elif action == "overlay":
             self.shown = None
         elif action != "watch":
-            self.shown = scores[(self.shown.index + (1 if action == "previous" else -1)) % len(scores)]
-        watching ^= action == "watch" and len(self.scene.subjects) == 1
-        self.scene.subject = self.shown.index if watching and self.shown else self._home
+            step = 1 if action == "previous" else -1  # the next one is a grid slot nearer to pole
+            self.shown = scores[(self.shown.index + step) % len(scores)]
+        watching = self.scene.subject != self._own_car
+        if action == "watch" and len(self.scene.subjects) == 1:
+            watching = not watching
+        self.scene.subject = self.shown.index if watching and self.shown else self._own_car
 
     def draw(self, surface: pygame.Surface) -> None:
         if self._units != self.app.preferences.units:
             self._units = self.app.preferences.units
             self._overlays = [Overlay(self._units) for _ in self._overlays]
-        subject, panes = self._subject(), self._panes(surface, len(self._overlays))
-        for pane, (part, overlay) in enumerate(zip(panes, self._overlays, strict=True)):
-            canvas = Canvas(part, zoom=SPLIT_HUD if len(panes) > 1 else 1.0)
-            self.scene.draw_ground(part, pane)
-            self.draw_on_road(canvas, pane)
-            if subject:  # under the cars, so that it never hides one
-                overlay.draw_shapes(canvas, self.scene.views[pane], subject)
-                overlay.draw_labels(canvas, self.scene.views[pane], subject, self._covered[pane])
-            self.scene.draw_cars(part, pane)
-            covered = self.draw_hud(canvas, pane)
-            if subject and len(panes) == 1:
-                covered.append(FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE))
-                overlay.draw_legend(canvas, covered[-1], subject)
-            if hints := self.hints(pane):
-                above = 0 if len(panes) == 1 else 154
-                covered.append(canvas.hints(hints, (canvas.width / 2, canvas.height - EDGE - 19 - above), backed=True))
-            draw_lights(canvas, self.scene.live.race.time_s)
-            self._covered[pane] = [*covered, FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)]
+        subject = self._overlay_subject()
+        for pane, part in enumerate(self._panes(surface)):
+            self._draw_pane(part, pane, subject)
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        self.draw(surface)
+    def _draw_pane(self, surface: pygame.Surface, pane: int, subject: Subject | None) -> None:
+        split = len(self.scene.subjects) > 1
+        canvas = Canvas(surface, zoom=SPLIT_HUD_ZOOM if split else 1.0)
+        overlay = self._overlays[pane]
+        self.scene.draw_ground(surface, pane)
+        self.draw_on_road(canvas, pane)
+        if subject:  # under the cars, so that it never hides one
+            overlay.draw_shapes(canvas, self.scene.views[pane], subject)
+            overlay.draw_labels(canvas, self.scene.views[pane], subject, self._covered[pane])
+        self.scene.draw_cars(surface, pane)
+        covered = self.draw_hud(canvas, pane)
+        if subject and not split:
+            legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
+            overlay.draw_legend(canvas, legend, subject)
+            covered.append(legend)
+        if hints := self.hints(pane):
+            y = canvas.height - EDGE - (173 if split else 19)  # half a screen has no room between its instruments
+            covered.append(canvas.hints(hints, (canvas.width / 2, y), backed=True))
+        draw_lights(canvas, self.scene.live.race.time_s)
+        notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
+        self._covered[pane] = [*covered, notices]
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         """Whatever lies under the cars. A car that nobody here is driving is named while it is followed."""
@@ -141,24 +162,25 @@ class ViewingScreen(Screen, Generic[F]):
         return self.app.key_for("pause") if self.app.using_pad else "Esc"
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
-        for pane, part in enumerate(self._panes(surface, len(self._overlays))):
+        for pane, part in enumerate(self._panes(surface)):
             self.scene.draw_ground(part, pane)
             self.scene.draw_cars(part, pane)
         Canvas(surface).veil(NIGHT, 160)
 
-    @staticmethod
-    def _panes(surface: pygame.Surface, count: int) -> list[pygame.Surface]:
-        if count == 1:
+    def _panes(self, surface: pygame.Surface) -> list[pygame.Surface]:
+        """The part of the surface for each. The divider between two is drawn here."""
+        if len(self.scene.subjects) == 1:
             return [surface]
-        width = max((surface.width - DIVIDER_PX) // 2, 1)
-        surface.fill(NIGHT, (width, 0, surface.width - 2 * width, surface.height))
-        return [surface.subsurface(left, 0, width, surface.height) for left in (0, surface.width - width)]
+        width, height = _pane_size(surface.size, 2)
+        surface.fill(NIGHT, (width, 0, surface.width - 2 * width, height))
+        return [surface.subsurface(left, 0, width, height) for left in (0, surface.width - width)]
 
-    def _subject(self) -> Subject | None:
+    def _overlay_subject(self) -> Subject | None:
         race = self.scene.live.race
         if not self.shown or not (intent := race.intent(self.shown.index)):
             return None
-        entrant, (x, y, _) = self.shown.entrant, self.scene.poses[self.shown.index]
+        entrant = self.shown.entrant
+        x, y, _ = self.scene.poses[self.shown.index]
         return Subject(
             title=entrant.name,
             caption="Your path, over the champion's waypoints" if entrant.is_player else intent.caption,
@@ -169,3 +191,8 @@ class ViewingScreen(Screen, Generic[F]):
             target=intent.target if race.time_s > 0 else None,
             car=(x, y),
         )
+
+
+def _pane_size(window_size: tuple[int, int], panes: int) -> tuple[int, int]:
+    width, height = window_size
+    return window_size if panes == 1 else (max((width - DIVIDER_PX) // 2, 1), height)

@@ -16,7 +16,7 @@ from game.storage import populations
 from game.storage.ledger import load_ledger
 from game.storage.shared import SharedFolder
 from game.storage.store import store
-from tests.game.window import open_arena, post, press, run, settle, wait_for
+from tests.game.window import choose, open_arena, post, press, run, settle, wait_for
 
 SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
 """Its eye is wired to its trigger."""
@@ -196,3 +196,46 @@ def test_a_round_by_keyboard_keeps_its_record_and_its_enemies(game, tmp_path, mo
     settle(game)
     assert [result.points for result in load_ledger().results] == [match.total]
     assert populations.kept_population("scavengers", 0).brains == tuple(match.brains)
+
+
+def test_a_round_that_goes_on_after_a_cancelled_restart_is_recorded_once_at_its_end(game, monkeypatch):
+    monkeypatch.setattr("game.arena.round.ROUND_S", 3)
+    open_arena(game)
+    choose(game, "Play")
+    playing = game.screen
+    run(game, 4)
+    playing.match.points = 300
+    monkeypatch.setattr(game, "load", lambda build: None)  # as when the player presses Esc
+    press(game, "escape")
+    choose(game, "Restart")
+    settle(game)
+    assert [result.points for result in load_ledger().results] == [300]
+    choose(game, "Resume")
+    run(game, 6, lambda: isinstance(game.screen, ArenaResultsScreen))
+    game.screen.leave()
+    settle(game)
+    assert playing.match.total > 300
+    assert [result.points for result in load_ledger().results] == [playing.match.total]
+    assert playing.ledger.results == load_ledger().results
+
+
+@pytest.mark.parametrize("ending", ["key", "closing", "time"])
+def test_a_fast_forward_keeps_what_was_learned_however_it_ends(game, monkeypatch, ending):
+    monkeypatch.setattr("game.screens.arena.fast_forward.FAST_FORWARD_S", 11 if ending == "time" else 10**6)
+    setup = open_arena(game)
+    choose(game, "Fast-forward")
+    if ending == "time":
+        wait_for(game, lambda: not setup.fast_forward)
+    else:
+        job = setup.fast_forward.job
+        wait_for(game, lambda: setup.fast_forward.population.history)
+        assert job.progress.share > 0
+        if ending == "key":
+            press(game, "space")
+        else:
+            game.screen.leave()
+        assert job.wait(60), "the work itself stops"
+    game.jobs.save(lambda: None).wait()
+    kept = populations.kept_population("hunters", 0)
+    assert kept.history
+    assert kept == setup.populations["hunters"]

@@ -1,15 +1,23 @@
 """Each mode, through the real event loop."""
 
 import math
+import threading
 
 import numpy as np
 import pygame
+import pytest
 from pytest import approx
 
+from assets.files import InputError
+from assets.progress import report
 from game.drawing.hud import gap_text, tower_row
 from game.race.championship import POINTS
+from game.race.saved_championships import saved_championships
 from game.race.saved_laps import best_lap
+from game.race.saved_replays import saved_replays
 from game.race.setup import RaceSetup
+from game.screens import records
+from game.screens.browser import BrowserScreen
 from game.screens.championship import RoundScreen, StandingsScreen
 from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
@@ -172,3 +180,81 @@ def test_a_picker_offers_the_tracks_that_are_there_now_and_reports_a_broken_one(
     press(game, "return")
     assert list(game.screen.tracks) == ["foothills", "new"]
     assert "wide.json" in game.notice
+
+
+def test_a_penalty_is_run_off_in_the_background_and_a_cancelled_restart_changes_nothing(game, monkeypatch):
+    choose(game, "Championship")
+    press(game, "return")
+    racing = game.screen
+    race = racing.race
+    race.pilots.pilots["pace"] = 0.5
+    race.cars[race.player.index].lap.penalty_s = 100
+    finish(game)
+    assert not race.over
+    saving = threading.Event()
+    game.save(lambda: saving.wait(60))
+    monkeypatch.setattr(game, "load", lambda build: None)  # as when the player presses Esc
+    choose(game, "Restart")
+    left_at_s = race.time_s
+    run(game, 1)
+    assert race.time_s == left_at_s, "only the job steps the race"
+    saving.set()
+    settle(game)
+    assert race.over
+    ((_, replay),) = saved_replays()
+    assert all(runner.time_s for runner in replay.runners)
+    run(game, 1)
+    choose(game, "Main menu")
+    settle(game)
+    (saved,) = saved_championships().values()
+    (order,) = saved.results
+    assert order[-1].is_player
+
+
+@pytest.mark.parametrize("route", [[], ["Options"], ["Options", "Controls"], ["Replay so far"]])
+def test_every_screen_over_a_race_lets_it_save(game, monkeypatch, route):
+    press(game, "return return")
+    left = []
+    monkeypatch.setattr(game.screen, "leave", lambda: left.append(game.screen))
+    press(game, "escape")
+    for label in route:
+        choose(game, label)
+    game.screen.leave()
+    assert left == [game.screen]
+
+
+def test_a_row_of_records_says_whether_it_is_waiting_being_found_or_unreadable(game, monkeypatch):
+    go_on = threading.Event()
+
+    def find(pair):
+        report("Finding the baseline", 0.4)
+        go_on.wait(60)
+        if pair[0].id == "wide":
+            raise InputError("unreadable")
+        return records.Record(pair[0])
+
+    def notes():
+        return [record.note for record in game.screen.records]
+
+    monkeypatch.setattr(records, "_find_record", find)
+    game.show(records.RecordsScreen(game, game.screen))
+    wait_for(game, lambda: sorted(notes()) == ["Finding the baseline: 40%", "Waiting…"])
+    go_on.set()
+    wait_for(game, lambda: notes() == ["", "The times could not be read"])
+
+
+def test_the_browser_lists_the_last_folder_asked_for_and_picks_a_file(game, tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+    for name in ("driver.json", ".hidden.json", "notes.txt"):
+        (tmp_path / "second" / name).touch()
+    picked = []
+    browser = BrowserScreen(game, game.screen, "Import", picked.append)
+    game.show(browser)
+    for name in ("first", "second"):
+        browser.take_drop(tmp_path / name)
+        game.update(0)
+    wait_for(game, lambda: browser.folder == tmp_path / "second")
+    assert [entry.name for entry in browser.menu.focused.rows] == ["Up one folder", "driver.json"]
+    press(game, "down return")
+    assert picked == [tmp_path / "second" / "driver.json"]

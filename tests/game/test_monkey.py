@@ -89,7 +89,7 @@ class Monkey:
 
 
 def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
-    monkeypatch.setattr(game.lab, "open", lambda: None)
+    monkeypatch.setattr(game, "open_lab", lambda: None)
     monkeypatch.setattr("game.screens.title.TracksScreen", TitleScreen)
     monkeypatch.setattr("game.screens.title.ArenaSetupScreen", TitleScreen)
     monkey, warnings = Monkey(game, window), []
@@ -175,10 +175,10 @@ def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkey
 def test_no_screen_of_the_arena_breaks(game, window, tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setattr("game.screens.arena.setup.FAST_FORWARD_S", 10)
+    monkeypatch.setattr("game.screens.arena.fast_forward.FAST_FORWARD_S", 10)
     monkey, setup = Monkey(game, window), open_arena(game)
     monkey.shake()
-    wait_for(game, lambda: setup.populations and not setup.hurried)
+    wait_for(game, lambda: setup.populations and not setup.fast_forward)
     click(game, "Play")
     playing = game.screen
     press(game, "o")

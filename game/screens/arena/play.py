@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections.abc import Callable
 from functools import partial
 
@@ -10,26 +9,41 @@ import numpy as np
 import pygame
 
 from ai.arena.population import Game
-from game.arena.match import Terms
+from game.arena.match import Event, Terms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
 from game.drawing.hud import draw_banner, draw_lights, draw_tag
 from game.drawing.readouts import counted
 from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot
+from game.race.live import MOST_CATCH_UP_S
 from game.screens.arena.insight import draw_brain, draw_senses
-from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, verdict
+from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, Exits, Outcome, verdict
 from game.screens.arena.panels import draw_hud
 from game.screens.arena.scene import LotScene
 from game.screens.hints import driving_hints
-from game.screens.screen import Host, Screen
-from game.storage.ledger import Result, amend_ledger, load_ledger
+from game.screens.playing import INTERRUPTIONS, PlayScreen
+from game.screens.race_setup import new_seed
+from game.screens.screen import Host
+from game.storage.ledger import Ledger, Result, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
 from game.widgets.canvas import Canvas
 from game.widgets.palette import ACCENT, NIGHT
 from physics.specs import CarModel
 
-RESULTS_AFTER_S, PANEL_SWAPS_M, PICKS_WITHIN_M = 2.0, 22.0, 5.0
+RESULTS_AFTER_S = 2.0
+AIM_SHOWN_S = 1.0
+"""The aim of the game is shown until this long after the start."""
+OWN_TAG_SHOWN_S = 2.0
+"""Each of the player's cars is named until it is this old."""
+PANEL_SWAPS_M = 22.0
+"""The brain's panel moves to the other side once the player is this far east or west of the middle."""
+PICKS_WITHIN_M = 5.0
+"""A click this near an enemy puts the overlay on it."""
+FIRING_PRESSURE = 0.5
+"""The share of its travel at which a gamepad's trigger fires."""
+ENEMY_VOLUME = 0.7
+"""Of a sound that an enemy makes, as a share of the player's."""
 AIMS: dict[Game, str] = {
     "hunters": "Shoot or ram the hunters. Each wreck mends your car.",
     "scavengers": "Shoot or ram the scavengers. A wreck gives its cans back.",
@@ -37,24 +51,33 @@ AIMS: dict[Game, str] = {
 _SOUNDS = {FIRED: "shot", HIT: "hit", WRECKED: "wreck", PICKED_UP: "pickup"}
 
 
-class ArenaScreen(Screen):
-    raw_input, pointer, music = True, False, "race"
+class ArenaScreen(PlayScreen):
+    pointer = False
 
     def __init__(self, app: Host, game: Game, model: CarModel, terms: Terms, back: Callable[[], object]) -> None:
         super().__init__(app)
         self.match = match = Round(kept_population(game, terms.seed), model, terms)
-        self.scene, self.ledger, self._back = LotScene(match, app.surface.size), load_ledger(), back
+        self.scene = LotScene(match, app.surface.size)
+        self.ledger = load_ledger()
         self.record = max((result.points for result in self.ledger.best(game)), default=0)
         self.result: Result | None = None
+        """As it was last saved."""
         self.shown: int | None = None
         """The enemy that the overlay is on."""
+        self._back = back
         self._pilot = KeyboardPilot(app.keys, match.world, match.you, app.preferences)
-        self._over_s, self._panel_on_left = 0.0, True
+        self._saved_at_s = 0.0
+        self._over_for_s = 0.0
+        self._panel_on_left = True
+
+    @property
+    def _exits(self) -> Exits:
+        return Exits(self.restart, self.close)
 
     def restart(self) -> None:
         self.leave()
-        match, seed = self.match, secrets.randbelow(10**6)
-        terms = Terms(match.terms.enemies, match.terms.selection, seed)
+        match = self.match
+        terms = Terms(match.terms.enemies, match.terms.selection, new_seed())
         self.app.load(lambda: ArenaScreen(self.app, match.game, match.model, terms, self._back))
 
     def close(self) -> None:
@@ -62,60 +85,79 @@ class ArenaScreen(Screen):
         self._back()
 
     def leave(self) -> None:
-        """Keep the population and the points, once. A round that was given up counts too."""
-        match, app = self.match, self.app
-        if self.result or match.time_s <= 0:
+        """Keep the population and the points. A round that was given up counts too.
+
+        If the next screen's load is cancelled, the round goes on, and its later result replaces this one.
+        """
+        match = self.match
+        if match.time_s <= self._saved_at_s:
             return
+        self._saved_at_s = match.time_s
         population = match.population()
-        self.result = result = Result(
+        self.app.save(partial(keep, population, self.app.lab.options.shared_folder))
+        result = Result(
             match.game, match.total, match.wrecks, population.generation, match.terms.enemies, match.model.name
         )
-        app.save(partial(keep, population, app.lab.options.shared_folder))
         if result.points:
-            self.ledger.add(result)
-            app.save(partial(amend_ledger, lambda ledger: ledger.add(result)))
+            enter = partial(_enter_result, result, self.result)
+            enter(self.ledger)
+            self.app.save(partial(amend_ledger, enter))
+        self.result = result
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
         action = asked.action if asked else None
-        if action == "pause" or event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
-            self.app.show(ArenaPauseScreen(self.app, self))
-        elif action in ("overlay", "next") and self.shown is None:
-            self.shown = int(self._distances_m(self.scene.place(self.match.you)).argmin())
+        if action == "pause" or event.type in INTERRUPTIONS:
+            self.app.show(ArenaPauseScreen(self.app, self, self._exits))
+        elif self.shown is None:
+            if action in ("overlay", "next"):
+                self.shown = int(self._distances_m(self.scene.place(self.match.you)).argmin())
         elif action == "overlay":
             self.shown = None
-        elif action == "next" and self.shown is not None:
-            self.shown = (self.shown + 1) % self.match.you
-        elif event.type == pygame.MOUSEBUTTONDOWN and self.shown is not None:
+        elif action == "next":
+            self.shown = (self.shown + 1) % self.match.terms.enemies
+        elif event.type == pygame.MOUSEBUTTONDOWN:
             distances_m = self._distances_m(event.pos)
-            self.shown = int(distances_m.argmin()) if distances_m.min() < PICKS_WITHIN_M else self.shown
+            if distances_m.min() < PICKS_WITHIN_M:
+                self.shown = int(distances_m.argmin())
         self.pointer = self.shown is not None
 
     def _distances_m(self, pixel: tuple[float, float]) -> np.ndarray:
-        x, y = self.scene.view.to_screen(*self.scene.poses[:-1, :2].T)
+        """Of each enemy from a place in the window."""
+        x, y = self.scene.view.to_screen(*self.scene.poses[: self.match.you, :2].T)
         return np.hypot(x - pixel[0], y - pixel[1]) / self.scene.view.px_per_m
 
     def update(self, dt: float) -> None:
-        match, app = self.match, self.app
-        firing = app.keys.holds("fire", app.preferences) or app.keys.pushes("fire", app.preferences) > 0.5
-        match.fighters["trigger"][-1] = firing and not match.over
+        match = self.match
+        match.fighters["trigger"][match.you] = self._firing() and not match.over
         self.scene.live.advance(dt, self._pilot.controls)
-        app.audio.hear(match.cars, match.model, [match.you], match.time_s)
+        self.app.audio.hear(match.cars, match.model, [match.you], match.time_s)
         for event, points in match.news:
-            kind, car, x, y, _ = event
             self.scene.show(event, points)
-            if kind in _SOUNDS:
-                app.audio.play(_SOUNDS[kind], None if kind == WRECKED else (x, y), 1.0 if car == match.you else 0.7)
+            self._play_sound(event)
         match.news.clear()
         self.scene.update(dt)
-        self._over_s += min(dt, 0.1) * match.over
-        if self._over_s > RESULTS_AFTER_S:
-            self.leave()
-            app.audio.play("best" if match.total > self.record else "finish")
-            app.show(ArenaResultsScreen(app, self))
+        if match.over:
+            self._over_for_s += min(dt, MOST_CATCH_UP_S)
+        if self._over_for_s > RESULTS_AFTER_S:
+            self._finish()
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        self.draw(surface)
+    def _firing(self) -> bool:
+        keys = self.app.keys
+        preferences = self.app.preferences
+        return keys.holds("fire", preferences) or keys.pushes("fire", preferences) > FIRING_PRESSURE
+
+    def _play_sound(self, event: Event) -> None:
+        if event.kind in _SOUNDS:
+            place = None if event.kind == WRECKED else (event.x, event.y)  # a wreck is heard from any distance
+            volume = 1.0 if event.car == self.match.you else ENEMY_VOLUME
+            self.app.audio.play(_SOUNDS[event.kind], place, volume)
+
+    def _finish(self) -> None:
+        self.leave()
+        self.app.audio.play("best" if self.match.total > self.record else "finish")
+        outcome = Outcome(self.match, self.result, self.ledger.best(self.match.game), self.record)
+        self.app.show(ArenaResultsScreen(self.app, self, self._exits, outcome))
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
         self.scene.draw_floor(surface)
@@ -123,37 +165,56 @@ class ArenaScreen(Screen):
         Canvas(surface).veil(NIGHT, 170)
 
     def draw(self, surface: pygame.Surface) -> None:
-        match, scene, canvas = self.match, self.scene, Canvas(surface)
-        scene.draw_floor(surface)
+        match = self.match
+        canvas = Canvas(surface)
+        self.scene.draw_floor(surface)
         if self.shown is not None and not match.fighters["wrecked_s"][self.shown]:
-            draw_senses(surface, scene, self.shown)
-        scene.draw_action(canvas)
-        if match.fighters["age_s"][-1] < 2:
-            draw_tag(canvas, scene.place(match.you), "YOU", ACCENT)
+            draw_senses(surface, self.scene, self.shown)
+        self.scene.draw_action(canvas)
+        if match.fighters["age_s"][match.you] < OWN_TAG_SHOWN_S:
+            draw_tag(canvas, self.scene.place(match.you), "YOU", ACCENT)
         draw_hud(canvas, match, self.record)
         if self.shown is not None:
-            if abs(x := scene.poses[match.you, 0]) > PANEL_SWAPS_M:
-                self._panel_on_left = x > 0
-            draw_brain(canvas, scene, self.shown, self._panel_on_left)
+            self._keep_panel_clear()
+            draw_brain(canvas, self.scene, self.shown, self._panel_on_left)
         draw_lights(canvas, match.time_s)
+        self._draw_message(canvas)
+        canvas.hints(self._hints(), (canvas.width / 2, canvas.height - 26), backed=True)
+
+    def _keep_panel_clear(self) -> None:
+        east_m = self.scene.poses[self.match.you, 0]
+        if abs(east_m) > PANEL_SWAPS_M:
+            self._panel_on_left = east_m > 0
+
+    def _draw_message(self, canvas: Canvas) -> None:
+        match = self.match
         if match.over:
             draw_banner(canvas, verdict(match).upper(), f"{match.total:,} points", match.lost)
-        elif match.fighters["wrecked_s"][-1]:
+        elif match.fighters["wrecked_s"][match.you]:
             draw_banner(canvas, "WRECKED", f"{counted(match.lives, 'car')} left", True)
-        elif match.time_s < 1:
+        elif match.time_s < AIM_SHOWN_S:
             box = pygame.FRect(0, 166, canvas.measure(AIMS[match.game], 18) + 40, 40)
             box.centerx = canvas.width / 2
             canvas.panel(box)
             canvas.text(AIMS[match.game], box.center, 18, anchor="center")
-        canvas.hints(self._hints(), (canvas.width / 2, canvas.height - 26), backed=True)
 
     def _hints(self) -> list[tuple[str, str]]:
-        app, key = self.app, self.app.key_for
-        binding = app.preferences.bindings["fire"]
+        key = self.app.key_for
+        hints = [(self._fire_keys(), "Fire"), *driving_hints(self.app, 0, split=False)]
+        if self.shown is None:
+            hints.append((key("overlay"), "See a brain"))
+        else:
+            hints += [(key("next"), "Next enemy"), (key("overlay"), "Hide")]
+        return [*hints, (key("pause"), "Pause")]
+
+    def _fire_keys(self) -> str:
+        binding = self.app.preferences.bindings["fire"]
         keys = " / ".join(binding_label(binding, seat) for seat in (1, 0) if binding[seat])
-        fire = keys if keys and not app.on_pad(0) else key("fire")
-        driving = [hint for hint in driving_hints(app, 0, False) if hint[1] not in ("Reset", "Waypoints", "Coach")]
-        looking = [(key("overlay"), "See a brain")]
-        if self.shown is not None:
-            looking = [(key("next"), "Next enemy"), (key("overlay"), "Hide")]
-        return [(fire, "Fire"), *driving, *looking, (key("pause"), "Pause")]
+        return keys if keys and not self.app.on_pad(0) else self.app.key_for("fire")
+
+
+def _enter_result(result: Result, earlier: Result | None, ledger: Ledger) -> None:
+    """In place of the same round's earlier one. Points never fall, so what that one pushed out stays beaten."""
+    if earlier and earlier in ledger.results:
+        ledger.results.remove(earlier)
+    ledger.add(result)

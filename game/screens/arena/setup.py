@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
-import secrets
-import time
 from functools import partial
 from pathlib import Path
 
 import pygame
 from pygame import FRect
 
-from ai.arena.population import GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, random_population
+from ai.arena.population import GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, Selection, random_population
 from ai.arena.scripted import STRATEGIES
-from assets.files import InputError
+from assets.progress import report
 from game.arena.match import Match, Terms
 from game.drawing.readouts import counted
-from game.jobs import Queue
+from game.jobs import Job, Queue
+from game.lookup import Lookup
+from game.screens.arena.fast_forward import FastForward
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen
 from game.screens.browser import BrowserScreen
 from game.screens.dialogs import ConfirmScreen
 from game.screens.page import Page
-from game.screens.screen import Host
+from game.screens.picker import cars_on_offer
+from game.screens.race_setup import new_seed
+from game.screens.screen import Host, MenuScreen, Screen
+from game.screens.waiting import draw_bar, in_words
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
+from game.widgets.control import Hints
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT
-from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
+from physics.specs import DEFAULT_CAR, CarModel
 
-FAST_FORWARD_S, SLICE_S = 300, 0.02
+ENEMY_COUNTS = range(10, MAX_ENEMIES + 1, 5)
+CARD = FRect(464, 112, 752, 193)
+CHART = FRect(464, 312, 465, 293)
+RECORDS = FRect(936, 312, 280, 293)
+STATUS = FRect(64, 612, 1152, 40)
 ABOUT: dict[Game, str] = {
     "hunters": "Armed cars, each driven by eight spiking neurons. One that cannot hit you soon runs dry, and every "
     "wreck comes back as a survivor's child. They start out hopeless.\n\n"
@@ -40,111 +48,107 @@ ABOUT: dict[Game, str] = {
 }
 
 
-def _seed() -> int:
-    return secrets.randbelow(10**6)
-
-
 class ArenaSetupScreen(Page):
     title = "Arena"
 
     def __init__(self, app: Host) -> None:
         super().__init__(app)
-        self.ledger = ledger = load_ledger()
-        self._chosen = ledger.game, ledger.enemies, ledger.selection
+        self.ledger = load_ledger()
         self.populations: dict[Game, Population] = {}
-        self.hurried: Match | None = None
-        """The match that is being fast-forwarded."""
-        self._cars = {car: load_car(car) for car in car_ids()}
-        counts, preferences = range(10, MAX_ENEMIES + 1, 5), app.preferences
+        """Empty until they have been read."""
+        self.fast_forward: FastForward | None = None
+        self._kept = self.watch(Lookup(self._start_reading))
+        self._cars = cars_on_offer()
+        self._saved_choices = self._choices()
         about = "Survival: any survivor may be a parent. Fitness: those that hit, dodge and stay unharmed are."
-        self._selection = Choice("Selection", ledger, "selection", SELECTIONS, about, str.capitalize)
-        uses = [
+        self._selection = Choice("Selection", self.ledger, "selection", SELECTIONS, about, self._selection_name)
+        self.menu = Menu(grid(self._items(), FRect(64, 112, 380, 43)), in_order=True)
+
+    def _items(self) -> list[Action | Choice]:
+        ledger = self.ledger
+        return [
             Action("Play", self._play, "The enemies go on from where they were."),
-            Action("Fast-forward", self._hurry, "Let them learn for five minutes against a scripted player."),
+            Choice("Game", ledger, "game", GAMES, "Each has its own population and records.", str.capitalize),
+            Choice("Car", self.app.preferences, "car", list(self._cars), "Everyone drives it.", self._car_name),
+            Choice("Enemies", ledger, "enemies", ENEMY_COUNTS, "More of them learn faster, and give more to shoot at."),
+            self._selection,
+            Action(
+                "Fast-forward", self._start_fast_forward, "Let them learn for five minutes against a scripted player."
+            ),
             Action("Reset", self._ask_to_reset, "Start again from random brains."),
             Action("Export", self._export, "Save them in the exports folder. The lab's shared folder pools them too."),
             Action("Import", self._browse, "Bring in a population file, or drop one on the window."),
+            Action("Back", self.back),
         ]
-        choices = [
-            Choice("Game", ledger, "game", GAMES, "Each has its own population and records.", str.capitalize),
-            Choice("Car", preferences, "car", list(self._cars), "Everyone drives it.", lambda _: self._model.name),
-            Choice("Enemies", ledger, "enemies", counts, "More of them learn faster, and give more to shoot at."),
-            self._selection,
-        ]
-        items: list[Action | Choice] = [uses[0], *choices, *uses[1:], Action("Back", self.back)]
-        self.menu = Menu(grid(items, FRect(64, 112, 380, 43)), in_order=True)
-        self.reload()
+
+    def _car_name(self, _car: str) -> str:
+        return self._model.name
+
+    def _selection_name(self, selection: str) -> str:
+        """Scavengers are always chosen by fitness."""
+        return selection.capitalize() if self.ledger.game == "hunters" else "Fitness"
 
     @property
     def _model(self) -> CarModel:
         return self._cars.get(self.app.preferences.car) or self._cars[DEFAULT_CAR]
 
     @property
-    def _population(self) -> Population:
-        return self.populations[self.ledger.game]
+    def _population(self) -> Population | None:
+        if self.fast_forward:
+            return self.fast_forward.population
+        return self.populations.get(self.ledger.game)
 
-    def reload(self, game: Game | None = None) -> None:
-        """The first time, this compiles the arena's kernels."""
-        self._stop_hurrying()
-        self.ledger.game, self.populations = game or self.ledger.game, {}
-        self.app.jobs.run(
-            partial(self._load, self.app.lab.options.shared_folder), self.populations.update, queue=Queue.LOADING
-        )
+    def reload(self, game: Game) -> None:
+        """Turn to a game whose kept population has been replaced."""
+        self._stop_fast_forward()
+        self.ledger.game = game
+        self.populations = {}
+        self._kept.forget()
+        self._save_choices()
 
-    def _load(self, shared: Path | None) -> dict[Game, Population]:
-        loaded = {}
-        for game in GAMES:
-            Match(random_population(game, 1, 0), self._model, Terms(1, strategy=STRATEGIES[0]))
-            loaded[game] = populations.kept_population(game, _seed())
-        if not shared:
-            return loaded
-        try:
-            for game in GAMES:
-                loaded[game], count = populations.take_migrants(loaded[game], shared)
-                self.app.notify(
-                    f"{counted(count, 'migrant')} joined your {game} from the shared folder." if count else "",
-                    warning=False,
-                )
-        except InputError as error:
-            self.app.notify(str(error))
-        return loaded
+    def _start_reading(self, _question: None) -> Job[dict[Game, Population]]:
+        if shared := self.app.lab.options.shared_folder:
+            self.app.save(partial(_take_migrants, self.app, shared))
+        return self.app.jobs.run(partial(_prepare_games, self._model), queue=Queue.DRIVING)
 
     def _terms(self, strategy: str | None = None) -> Terms:
-        return Terms(self.ledger.enemies, self.ledger.selection, _seed(), strategy=strategy)
+        return Terms(self.ledger.enemies, self.ledger.selection, new_seed(), strategy=strategy)
 
     def _play(self) -> None:
-        app, game = self.app, self.ledger.game
-        if self.populations:
-            self.menu.release()
-            app.load(
-                lambda: ArenaScreen(
-                    app, game, self._model, self._terms(), lambda: app.load(lambda: ArenaSetupScreen(app))
-                )
-            )
+        app = self.app
+        come_back = partial(app.load, partial(ArenaSetupScreen, app))
+        app.load(partial(ArenaScreen, app, self.ledger.game, self._model, self._terms(), come_back))
 
-    def _hurry(self) -> None:
-        if self.populations:
-            self.hurried = Match(self._population, self._model, self._terms(STRATEGIES[0]))
+    def _start_fast_forward(self) -> None:
+        if population := self._population:
+            terms = self._terms(STRATEGIES[0])
+            self.fast_forward = FastForward(self.app.jobs, population, self._model, terms, self._stop_fast_forward)
 
-    def _stop_hurrying(self) -> None:
-        if match := self.hurried:
-            self.hurried, self.populations[match.game] = None, match.population()
-            self.app.save(partial(populations.keep, match.population(), self.app.lab.options.shared_folder))
+    def _stop_fast_forward(self) -> None:
+        """Keep what has been learned so far."""
+        if not self.fast_forward:
+            return
+        population = self.fast_forward.stop()
+        self.fast_forward = None
+        self.populations[population.game] = population
+        self.app.save(partial(populations.keep, population, self.app.lab.options.shared_folder))
 
     def _ask_to_reset(self) -> None:
         game = self.ledger.game
 
+        def adopt_fresh() -> str:
+            return populations.adopt(populations.fresh_population(game, new_seed()))
+
         def reset() -> None:
-            fresh = populations.fresh_population(game, _seed())
-            self.app.jobs.save(partial(populations.adopt, fresh), partial(self.app.notify, warning=False))
-            self.reload()
+            self.app.jobs.save(adopt_fresh, partial(self.app.notify, warning=False))
+            self.reload(game)
 
         about = "They start again from random brains. The ones that you have go to the exports folder."
         self.app.show(ConfirmScreen(self.app, self, f"Reset the {game}?", about, "Reset", reset))
 
     def _export(self) -> None:
-        if self.populations:
-            export = partial(populations.export_population, self._population)
+        if population := self._population:
+            export = partial(populations.export_population, population)
             self.app.jobs.save(export, lambda path: self.app.notify(f"Saved as {path}", warning=False))
 
     def _browse(self) -> None:
@@ -152,64 +156,107 @@ class ArenaSetupScreen(Page):
         browser.noun = "population"
         self.app.show(browser)
 
+    def take_drop(self, path: Path) -> bool:
+        self._stop_fast_forward()  # so that it is saved before an import replaces it
+        return False
+
+    def on_hide(self) -> None:
+        super().on_hide()
+        self._stop_fast_forward()
+
     def leave(self) -> None:
-        self._stop_hurrying()
+        self._stop_fast_forward()
 
     def handle(self, event: pygame.Event) -> None:
-        if not self.hurried:
+        if not self.fast_forward:
             super().handle(event)
+            self._save_choices()
         elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-            self._stop_hurrying()
-        self._remember_choices()
+            self._stop_fast_forward()
 
-    def _remember_choices(self) -> None:
-        chosen = self.ledger.game, self.ledger.enemies, self.ledger.selection
+    def _choices(self) -> tuple[Game, int, Selection]:
+        return self.ledger.game, self.ledger.enemies, self.ledger.selection
+
+    def _save_choices(self) -> None:
+        choices = self._choices()
 
         def choose(ledger: Ledger) -> None:
-            ledger.game, ledger.enemies, ledger.selection = chosen
+            ledger.game, ledger.enemies, ledger.selection = choices
 
-        if chosen != self._chosen:
-            self._chosen = chosen
+        if choices != self._saved_choices:
+            self._saved_choices = choices
             self.app.save(partial(amend_ledger, choose))
 
     def update(self, dt: float) -> None:
         self._selection.enabled = self.ledger.game == "hunters"
-        self._selection.show = str.capitalize if self._selection.enabled else lambda _: "Fitness"
         super().update(dt)
-        deadline = time.perf_counter() + SLICE_S
-        while self.hurried and time.perf_counter() < deadline:
-            self.hurried.run(0.25)
-            if self.hurried.time_s >= FAST_FORWARD_S:
-                self._stop_hurrying()
+        if not self.populations:
+            self.populations = self._kept.ask(None) or {}
+
+    def current_hints(self) -> Hints:
+        return (("Any key", "Stop, and keep what they have learned"),) if self.fast_forward else super().current_hints()
 
     def draw_content(self, canvas: Canvas) -> None:
-        game, card, chart = self.ledger.game, FRect(464, 112, 752, 193), FRect(464, 312, 465, 293)
-        canvas.panel(card)
-        canvas.text(game.upper(), (card.left + 24, card.top + 36), 28, face=TITLE)
-        canvas.text(ABOUT[game], (card.left + 24, card.top + 64), 17, MUTED, anchor="topleft", wrap=card.width - 48)
-        draw_records(canvas, FRect(936, 312, 280, 293), self.ledger.best(game))
-        about = self.menu.focused.help
-        if self.populations:
-            population = self.hurried.population() if self.hurried else self._population
-            draw_population(canvas, chart, game, population.generation, population.history)
+        game = self.ledger.game
+        canvas.panel(CARD)
+        canvas.text(game.upper(), (CARD.left + 24, CARD.top + 36), 28, face=TITLE)
+        canvas.text(ABOUT[game], (CARD.left + 24, CARD.top + 64), 17, MUTED, anchor="topleft", wrap=CARD.width - 48)
+        draw_records(canvas, RECORDS, self.ledger.best(game))
+        if population := self._population:
+            draw_population(canvas, CHART, game, population.generation, population.history)
         else:
-            canvas.panel(chart)
-            canvas.text("PREPARING THE ARENA", (chart.centerx, chart.centery - 14), 24, ACCENT, TITLE, "center")
-            about = "The first visit compiles the arena for this computer. Later ones are quick."
-            canvas.text("One moment…", (chart.centerx, chart.centery + 18), 16, MUTED, MEDIUM, "center")
-        if self.hurried:
-            about = (
-                f"Fast-forwarding: {self.hurried.time_s / 60:.1f} of {FAST_FORWARD_S // 60} minutes. Any key stops it."
-            )
-        if about:
-            canvas.panel(FRect(64, 612, 1152, 40), NIGHT, 190, 8)
-            canvas.text(about, (82, 632), 16)
+            self._draw_preparing(canvas)
+        self._draw_status(canvas)
+
+    def _draw_preparing(self, canvas: Canvas) -> None:
+        canvas.panel(CHART)
+        if self._kept.failed:
+            canvas.text("The enemies could not be read.", CHART.center, 16, MUTED, MEDIUM, "center")
+            return
+        canvas.text("PREPARING THE ARENA", (CHART.centerx, CHART.centery - 14), 24, ACCENT, TITLE, "center")
+        step = in_words(self._kept.progress, "One moment")
+        canvas.text(step, (CHART.centerx, CHART.centery + 18), 16, MUTED, MEDIUM, "center")
+
+    def _draw_status(self, canvas: Canvas) -> None:
+        text = self.menu.focused.help
+        if self.fast_forward:
+            text = in_words(self.fast_forward.job.progress, "Fast-forwarding")
+        elif self._kept.waiting:
+            text = "The first visit compiles the arena for this computer. Later ones are quick."
+        if text:
+            canvas.panel(STATUS, NIGHT, 190, 8)
+            canvas.text(text, (STATUS.left + 18, STATUS.centery), 16)
+        if self.fast_forward:
+            draw_bar(canvas, FRect(CHART.left, STATUS.centery - 4, 734, 8), self.fast_forward.job.progress.share)
+
+
+def _prepare_games(model: CarModel) -> dict[Game, Population]:
+    """The kept populations. A match of each game is built too, which compiles its kernels if that is still to do."""
+    for game in GAMES:
+        report(f"Setting up the {game}")
+        Match(random_population(game, 1, 0), model, Terms(1, strategy=STRATEGIES[0]))
+    return {game: populations.kept_population(game, new_seed()) for game in GAMES}
+
+
+def _take_migrants(app: Host, shared: Path) -> None:
+    for game in GAMES:
+        _, count = populations.take_migrants(populations.kept_population(game, new_seed()), shared)
+        if count:
+            app.notify(f"{counted(count, 'migrant')} joined your {game} from the shared folder.", warning=False)
 
 
 def import_population_file(app: Host, path: Path) -> None:
     def imported(result: tuple[Game, str]) -> None:
-        app.notify(result[1], warning=False)
-        if isinstance(app.screen, ArenaSetupScreen):
-            app.screen.reload(result[0])
+        game, news = result
+        app.notify(news, warning=False)
+        if setup := _setup_under(app.screen):
+            setup.reload(game)
 
     app.jobs.save(lambda: populations.import_population(path), imported)
+
+
+def _setup_under(screen: Screen | None) -> ArenaSetupScreen | None:
+    """The arena's menu, if it is this screen or one that this screen goes back to."""
+    if isinstance(screen, ArenaSetupScreen):
+        return screen
+    return _setup_under(screen.parent) if isinstance(screen, MenuScreen) else None

@@ -44,11 +44,11 @@ class TestDrive(EditorRace):
         player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False)
 
-    def obey(self, asked: Command) -> None:
+    def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
             self.back_to_editor()
         else:
-            super().obey(asked)
+            super().run_command(asked)
 
     def hints(self, pane: int) -> Hints:
         others = [(key, use) for key, use in super().hints(pane) if key != self.pause_key]
