@@ -21,20 +21,30 @@ from game.training.run import Assignment
 from physics.specs import load_car
 from tracks.track import load_track
 
-SECONDS = 10
-HAIRPIN, PICTURE_AT_M = 5, 280
+EACH_VIEW_S = 10
+COMPARING_S = 4
+MOST_FRAMES = 300 * FRAME_RATE
+"""In one wait, before the lab counts as stuck."""
+HAIRPIN = 5
+"""The number of that corner on Foothills."""
+SHOTS = {"follow": FOLLOW, "whole_lap": WHOLE_LAP, "corner": HAIRPIN}
+PICTURE_STRETCH_M = (280, 285)
+"""The lab's picture is taken when the champion is here."""
+PERCENTILES = {"median": 50, "p99": 99, "worst": 100}
 
 
 def _play(app: App, until: Callable[[], object]) -> np.ndarray:
     """Milliseconds of wall time, and of this thread's processor time, for each frame."""
-    clock, times = pygame.Clock(), []
+    clock = pygame.Clock()
+    times_s = []
     while not until():
-        wall, own = time.perf_counter(), time.thread_time()
+        wall_s = time.perf_counter()
+        processor_s = time.thread_time()
         app.frame(1 / FRAME_RATE)
-        times.append((time.perf_counter() - wall, time.thread_time() - own))
+        times_s.append((time.perf_counter() - wall_s, time.thread_time() - processor_s))
         clock.tick(FRAME_RATE)
-        assert len(times) < 300 * FRAME_RATE, app.notice or "the lab is stuck"
-    return 1000 * np.array(times).reshape(-1, 2)
+        assert len(times_s) < MOST_FRAMES, app.notice or "the lab is stuck"
+    return 1000 * np.array(times_s).reshape(-1, 2)
 
 
 def _play_for(app: App, seconds: float) -> np.ndarray:
@@ -42,34 +52,57 @@ def _play_for(app: App, seconds: float) -> np.ndarray:
     return _play(app, lambda: time.perf_counter() > end)
 
 
+def _change_view(app: App, screen: TrainingScreen, shot: int) -> np.ndarray:
+    screen.shot = shot
+    return _play(app, lambda: screen.theatre.stage and screen.theatre.stage.shot == shot)
+
+
+def _save_lab_picture(app: App, screen: TrainingScreen, path: Path) -> None:
+    start_m, end_m = PICTURE_STRETCH_M
+    _change_view(app, screen, FOLLOW)
+    _play(app, lambda: start_m < screen.theatre.pack.distance_m < end_m)
+    pygame.image.save(app.surface, path)
+
+
 def measure(pictures: Path | None) -> dict[str, np.ndarray]:
     pygame.display.init()
-    app, track, model = load_game(pygame.Window("Evolap", (1280, 720))), load_track("foothills"), load_car("road")
+    app = load_game(pygame.Window("Evolap", (1280, 720)))
+    track = load_track("foothills")
+    model = load_car("road")
     start_training(app, [Assignment(track, model, Settings())])
-    screen, training, times, painting = app.screen, app.lab.training, {}, []
+    screen = app.screen
+    training = app.lab.training
     assert isinstance(screen, TrainingScreen)
     assert training
-    theatre = screen.theatre
-    for name, shot in (("follow", FOLLOW), ("whole_lap", WHOLE_LAP), ("corner", HAIRPIN)):
-        screen.shot = shot
-        painting.append(_play(app, lambda: theatre.stage and theatre.stage.shot == screen.shot))
-        _play(app, lambda: theatre.of_population)
-        times[name] = _play_for(app, SECONDS)
+
+    times = {}
+    while_painting = []
+    for name, shot in SHOTS.items():
+        while_painting.append(_change_view(app, screen, shot))
+        _play(app, lambda: screen.theatre.of_population)
+        times[name] = _play_for(app, EACH_VIEW_S)
     assert training.alive
     if pictures:
-        screen.shot = FOLLOW
-        _play(app, lambda: theatre.ready and 0 < theatre.pack.distance_m - PICTURE_AT_M < 5)
-        pygame.image.save(app.surface, pictures / "lab.jpg")
+        _save_lab_picture(app, screen, pictures / "lab.jpg")
 
     assert training.state.leader
     comparing = CompareScreen(app, screen, track, model, [training.state.leader], [])
     app.show(comparing)
-    painting.append(_play(app, lambda: comparing.duel))
-    times["compare"] = _play_for(app, 4)
+    while_painting.append(_play(app, lambda: comparing.duel))
+    times["compare"] = _play_for(app, COMPARING_S)
     if pictures:
         pygame.image.save(app.surface, pictures / "compare.jpg")
     app.close()
-    return times | {"changing_view": np.concatenate(painting)}
+    return times | {"changing_view": np.concatenate(while_painting)}
+
+
+def _summary(frames_ms: np.ndarray) -> dict[str, float]:
+    wall_ms, processor_ms = frames_ms.T
+    return {
+        f"{prefix}{name}_ms": round(float(np.percentile(times_ms, percentile)), 1)
+        for prefix, times_ms in (("", wall_ms), ("cpu_", processor_ms))
+        for name, percentile in PERCENTILES.items()
+    }
 
 
 def main() -> None:
@@ -79,15 +112,12 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_game():
         times = measure(options.pictures)
-    figures = {
-        name: {
-            f"{clock}{part}_ms": round(float(np.percentile(values[:, column], share)), 1)
-            for column, clock in enumerate(("", "cpu_"))
-            for part, share in (("median", 50), ("p99", 99), ("worst", 100))
-        }
-        for name, values in times.items()
-    }
-    print(json.dumps(figures) if options.json else "\n".join(f"{name:14} {row}" for name, row in figures.items()))
+    figures = {name: _summary(frames_ms) for name, frames_ms in times.items()}
+    if options.json:
+        print(json.dumps(figures))
+    else:
+        for name, row in figures.items():
+            print(f"{name:14} {row}")
 
 
 if __name__ == "__main__":

@@ -171,7 +171,12 @@ class App:
 
     def open_lab(self) -> None:
         training = self.lab.training
-        self.load(lambda: TrainingScreen(self, training) if training else TrainingSetupScreen(self))
+        if not training:
+            self.load(lambda: TrainingSetupScreen(self))
+        elif isinstance(self.lab.screen, TrainingScreen):
+            self.lab.screen.reopen()
+        else:
+            self.load(lambda: TrainingScreen(self, training))
 
     def start_race(self, setup: RaceSetup) -> None:
         self.load(lambda: RaceScreen(self, setup))

@@ -12,10 +12,10 @@ from ai.library import Driver
 from ai.line import Line
 from game.art.cars import CarArt
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
+from game.drawing.laps import PackReplay, around_corner, compare, lap_time, unrolled, within
 from game.drawing.legend import draw_speed_key
 from game.drawing.overlay import Overlay, Subject, waypoints_along
 from game.drawing.readouts import speed_in, title_of
-from game.training.replay import Replay, around_corner, compare, lap_time, unrolled, within
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
@@ -67,7 +67,7 @@ class Duel:
         self.stretch = around_corner(track, corner)
         self.corner = compare(lines, track.length_m, self.stretch)
         self.lap = compare(lines, track.length_m, (0, track.length_m))
-        self.replay = Replay(lines, track.length_m, self.stretch)
+        self.replay = PackReplay(lines, track.length_m, self.stretch)
         self.picture = pygame.Surface(size)
         self.picture.fill(NIGHT)
         canvas = Canvas(self.picture, centred=True)

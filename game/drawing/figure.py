@@ -12,10 +12,10 @@ from ai.library import Driver
 from ai.line import Line, record_lines
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
+from game.drawing.laps import Comparison, lap_time, telling_corner, unrolled
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject, waypoints_along
 from game.drawing.readouts import clock, title_of
 from game.race.live import TRAIL_S
-from game.training.replay import Comparison, lap_time, telling_corner, unrolled
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.palette import MUTED
 from physics.specs import CarModel

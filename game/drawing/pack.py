@@ -9,9 +9,9 @@ from pygame import FRect
 
 from ai.genome import Genome
 from game.drawing.ghosts import GHOST_COLOURS
+from game.drawing.laps import PackReplay
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.stage import WHOLE_LAP, Stage
-from game.training.replay import Replay
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
 
@@ -43,7 +43,7 @@ class Pack:
     """A new replay takes over where the champion is, and the cars glide to their new places."""
 
     def __init__(self, units: str) -> None:
-        self.replay: Replay | None = None
+        self.replay: PackReplay | None = None
         self.time_s = 0.0
         self.states = np.zeros((0, 5))
         """x, y, angle, speed and distance of each car, as it is drawn."""
@@ -56,7 +56,7 @@ class Pack:
         """How far along the lap the car that sets the pace is."""
         return float(self.states[self.replay.pace, _DISTANCE]) if self.replay else 0.0
 
-    def show(self, replay: Replay, from_m: float | None = None) -> None:
+    def show(self, replay: PackReplay, from_m: float | None = None) -> None:
         """Play a replay from a distance along the lap: by default, from where the pack is."""
         if from_m is None:
             from_m = self.distance_m
@@ -97,7 +97,7 @@ class Pack:
         self._draw_named_car(canvas, stage, BASELINE, "BASELINE", WARNING, TEXT)
         self._draw_named_car(canvas, stage, CHAMPION, "CHAMPION", ACCENT, NIGHT)
 
-    def _draw_tails(self, canvas: Canvas, stage: Stage, replay: Replay) -> None:
+    def _draw_tails(self, canvas: Canvas, stage: Stage, replay: PackReplay) -> None:
         behind = replay.tails(self.time_s) + self._offsets[:, _POSITION]
         tails = np.concatenate([behind, self.states[None, :, _POSITION]])
         for ghost, tail in _paths_in_view(stage, tails[:, GHOSTS]).items():
@@ -116,11 +116,11 @@ class Pack:
             canvas.panel(tag, colour, 255, 8)
             canvas.text(name, tag.center, 10, ink, BOLD, "center")
 
-    def _place_cars(self, replay: Replay) -> None:
+    def _place_cars(self, replay: PackReplay) -> None:
         self.states = replay.at(self.time_s)
         self.states[:, _POSE] += self._offsets
 
-    def _cut_to(self, replay: Replay, time_s: float) -> None:
+    def _cut_to(self, replay: PackReplay, time_s: float) -> None:
         """Go to a moment of a replay, with offsets that leave each car where it was drawn."""
         self.replay = replay
         self.time_s = time_s

@@ -12,8 +12,8 @@ from game.art.view import View
 from game.drawing.camera import snap_zoom
 from game.drawing.framing import dim, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
+from game.drawing.laps import Stretch, around_corner
 from game.drawing.scene import BAKING_BUDGET_S
-from game.training.replay import Stretch, around_corner
 from physics.measure import measure
 from physics.specs import CarModel
 from tracks.track import Track

@@ -12,7 +12,14 @@ class Lab:
     def __init__(self, jobs: Jobs, options: LabOptions) -> None:
         self.options = options
         self.training: TrainingSession | None = None
+        self.screen: object = None
+        """The one that showed `training`. It is kept so that its picture is there at once on return."""
         self._jobs = jobs
+
+    @property
+    def is_training(self) -> bool:
+        """A paused run counts."""
+        return self.training is not None and self.training.alive
 
     def start(self, assignments: Sequence[Assignment]) -> None:
         """This ends any run in progress, which stays saved."""
@@ -22,4 +29,5 @@ class Lab:
     def dismiss(self) -> None:
         if self.training:
             self.training.abandon()
-            self.training = None
+        self.training = None
+        self.screen = None

@@ -36,6 +36,11 @@ class Assignment:
     def title(self) -> str:
         return f"{self.track.name} · {self.model.name} · {self.settings.style}"
 
+    @property
+    def is_stunt(self) -> bool:
+        """Whether it is scored by its jumps, and not by its lap times."""
+        return self.settings.style == "stunt"
+
 
 class Run:
     """If another process takes the same run further, this one goes on from there."""
@@ -98,6 +103,7 @@ class Run:
         saved = self._database.run_of(driver_id(self.id)) if self.id else None
         if saved and saved.generation > self.training.generation:
             self.training.checkpoint = self._database.checkpoint(saved.id)
+            self.training.population = []  # it was an earlier generation's
 
     def _save(self, driver: Driver, judged: bool) -> Driver:
         self.id, driver = self._database.save_run(self.id, self.training.checkpoint, driver, judged)

@@ -69,6 +69,7 @@ class TrainingSession:
         self._worker_count = workers
         self._shared = shared
         self._unpaused = threading.Event()
+        self._changing_state = threading.RLock()
         self._start()
 
     @property
@@ -124,9 +125,16 @@ class TrainingSession:
             self._start()
 
     def stop(self) -> None:
-        """Finish the generation in hand, judge the champion and let the workers go."""
-        self._stopping = True
-        self._unpaused.set()
+        """Finish the generation in hand, judge the champion and let the workers go.
+
+        A run that is still finding its baseline has nothing to finish or judge, and stops at once.
+        """
+        with self._changing_state:
+            self._stopping = True
+            self._unpaused.set()
+            if self.state.phase is Phase.STARTING and self.state.run_id is None:
+                self._job.cancel()
+                self._update(phase=Phase.STOPPED)
 
     def abandon(self) -> None:
         """End at once, without waiting. The last finished generation is already saved."""
@@ -147,7 +155,13 @@ class TrainingSession:
         self._update(phase=Phase.FAILED, problem=problem)
 
     def _update(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
+        with self._changing_state:
+            self._set_state(replace(self.state, **changes))
+
+    def _set_state(self, state: RunState) -> None:
+        with self._changing_state:
+            report(state.phase.value)  # a cancelled job ends here, so it cannot undo a stop
+            self.state = state
 
     def _work(self, workers: Workers) -> None:
         while not (self._stopping or self.finished):
@@ -156,7 +170,7 @@ class TrainingSession:
     def _take_next(self, workers: Workers) -> None:
         assignment = self.assignments[len(self.results)]
         if assignment is not self.state.assignment:
-            self.state = RunState(assignment, run_id=assignment.run_id)
+            self._set_state(RunState(assignment, run_id=assignment.run_id))
         try:
             run = Run(replace(assignment, run_id=self.state.run_id), workers, self._shared)
         except InputError as error:
@@ -178,7 +192,6 @@ class TrainingSession:
         checkpoint = run.training.checkpoint
         self._update(baseline=np.array(checkpoint.baseline), baseline_s=checkpoint.baseline_s)
         if run.id:
-            self._update(champions=database().champions(run.id))
             self._show(run, database().driver(driver_id(run.id)) or run.training.leader())
 
     def _hold(self) -> None:
@@ -188,14 +201,15 @@ class TrainingSession:
 
     def _evolve(self, run: Run) -> None:
         """One generation."""
-        report(Phase.RUNNING.value)
         self._update(phase=Phase.RUNNING)
         before = self.state
         began = time.perf_counter()
         leader = run.step()
         took_s = time.perf_counter() - began
         rate = (run.training.checkpoint.laps - before.laps) / took_s
-        if before.laps_per_second:
+        if self._has_leapt(run):
+            rate = before.laps_per_second  # most of those laps were driven elsewhere
+        elif before.laps_per_second:
             rate += RATE_SMOOTHING * (before.laps_per_second - rate)
         self._show(run, leader, laps_per_second=rate, trained_s=before.trained_s + took_s)
 
@@ -206,9 +220,14 @@ class TrainingSession:
         if self.state.trained_s >= self.state.assignment.seconds:
             self.results.append(describe(verdict))
 
+    def _has_leapt(self, run: Run) -> bool:
+        """Whether it has generations that were never shown: it was resumed, or another process took it further."""
+        return run.training.generation > len(self.state.history) + 1
+
     def _show(self, run: Run, leader: Driver, **changes: Any) -> None:
         checkpoint = run.training.checkpoint
-        remembered = {number: genome for number, genome in self.state.champions.items() if is_remembered(number)}
+        champions = database().champions(run.id) if run.id and self._has_leapt(run) else self.state.champions
+        remembered = {number: genome for number, genome in champions.items() if is_remembered(number)}
         self._update(
             run_id=run.id,
             history=tuple(checkpoint.history),

@@ -1,14 +1,22 @@
 """The lab, through the real game loop."""
 
 import multiprocessing
+import threading
+import time
 
+import numpy as np
 import pygame
+import pytest
 
+from ai.line import record_lines
 from ai.search import Settings
 from ai.training import Training, begin
 from ai.workers import Workers
-from assets.files import to_json
+from assets.files import InputError, to_json
+from assets.progress import report
 from benchmarks.scripted_player import FRAME_S
+from game.drawing.stage import FOLLOW, Stage
+from game.jobs import Progress
 from game.screens.lab.actions import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.library import LibraryScreen
@@ -18,9 +26,11 @@ from game.screens.loading import load_game
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_lab_options
+from game.training.exhibition import drive_flying_laps
 from game.training.run import Assignment
 from game.training.session import Phase
 from game.widgets.canvas import Canvas
+from game.widgets.control import DOWN, LEFT, RIGHT, UP
 from physics.specs import load_car
 from tests.game.window import press, wait_for
 from tracks.track import load_track
@@ -37,14 +47,53 @@ def use(app, label):
     app.frame(FRAME_S)
 
 
+class SlowWork:
+    """Stands in for a function, and stays a quarter done until it is let go or cancelled."""
+
+    def __init__(self, function):
+        self.begun, self.ended = [], []
+        self.let_go = threading.Event()
+        self._function = function
+
+    def __call__(self, *arguments):
+        self.begun.append(arguments)
+        try:
+            while not self.let_go.wait(0.01):
+                report("Slow work", 0.25)
+            return self._function(*arguments)
+        finally:
+            self.ended.append(arguments)
+
+
+def texts_on_show(app):
+    texts, write = [], Canvas.text
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Canvas, "text", lambda self, text, *a, **k: (texts.append(text), write(self, text, *a, **k))[1])
+        app.frame(FRAME_S)
+    return texts
+
+
+@pytest.fixture
+def paused(no_processes, app, small, road):
+    """The screen of a run that is paused, with the cars of its last generation on show."""
+    start_training(app, [Assignment(small, road, Settings(population=8, seed=3))])
+    training, screen = app.lab.training, app.screen
+    assert screen.theatre.ready, "the first view is painted before the screen is shown"
+    wait_for(app, lambda: training.state.history)
+    use(app, "Pause")
+    wait_for(app, lambda: training.state.phase is Phase.PAUSED)
+    wait_for(app, lambda: screen.theatre.generation == len(training.state.history))
+    return screen
+
+
 def assert_arrows_reach_everything(app):
     menu = app.screen.menu
     first = menu.focused
     for start in (control for control in menu.items if control.enabled):
         reached = [start]
         for control in reached:
-            sideways = ("Left / Right" in dict(control.hints)) * 2
-            for way in ((0, 1), (0, -1), (1, 0), (-1, 0))[: 4 - sideways]:
+            takes_left_and_right = "Left / Right" in dict(control.hints)
+            for way in (UP, DOWN) if takes_left_and_right else (UP, DOWN, LEFT, RIGHT):
                 menu.focused = control
                 reached += {menu.items[menu.neighbour(way)]} - set(reached)
         assert len(reached) == sum(control.enabled for control in menu.items), type(app.screen)
@@ -128,8 +177,8 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
 
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(20, 475), button=1))
     press(app, "right")
-    wait_for(app, lambda: screen.theatre.generation == 2)
-    assert (screen.generation, screen.theatre.of_population) == (2, False)
+    wait_for(app, lambda: screen.theatre.generation == 2 and not screen.theatre.of_population)
+    assert screen.generation == 2
 
     use(app, "History CSV")
     use(app, "Compare")
@@ -137,6 +186,99 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     assert_arrows_reach_everything(app)
     (exported,) = (home / "exports").iterdir()
     assert len(exported.read_text().splitlines()) == 1 + len(training.state.history)
+
+
+def test_the_old_view_plays_on_while_the_next_is_painted_and_passed_views_are_dropped(app, paused, monkeypatch):
+    monkeypatch.setattr("game.screens.lab.theatre.Stage", painting := SlowWork(Stage))
+    theatre = paused.theatre
+    old_stage = theatre.stage
+    use(app, "View")
+    wait_for(app, lambda: "Slow work: 25%" in texts_on_show(app))
+    picture, distance_m = pygame.surfarray.array3d(app.surface)[:600, 100:400], theatre.pack.distance_m
+    app.frame(0.1)
+    assert theatre.stage is old_stage and theatre.pack.distance_m != distance_m
+    assert (pygame.surfarray.array3d(app.surface)[:600, 100:400] != picture).any()
+
+    use(app, "View")
+    wait_for(app, lambda: len(painting.begun) == 2)
+    assert len(painting.ended) == 1
+    painting.let_go.set()
+    wait_for(app, lambda: theatre.ready)
+    assert theatre.stage.shot == paused.shot != 1 and theatre.pack.replay.stretch == theatre.stage.stretch
+
+
+def test_leaving_cancels_the_painting_and_returning_shows_the_picture_at_once(app, paused, monkeypatch):
+    monkeypatch.setattr("game.screens.lab.theatre.Stage", painting := SlowWork(Stage))
+    stage = paused.theatre.stage
+    use(app, "View")
+    wait_for(app, lambda: painting.begun)
+    press(app, "escape")
+    wait_for(app, lambda: painting.ended and not app.jobs.busy)
+    app.preferences.units = "km/h"
+    app.open_lab()
+    assert app.screen is paused and (paused.theatre.stage, stage.shot) == (stage, FOLLOW)
+    assert {"CHAMPION", "Waypoint: number, target km/h"} <= set(texts_on_show(app))
+    app.lab.dismiss()
+    app.open_lab()
+    assert isinstance(app.screen, TrainingSetupScreen) and not app.lab.screen
+
+
+def test_work_that_failed_is_not_tried_again_on_every_frame(app, paused, monkeypatch):
+    tries = []
+
+    def fail(*arguments):
+        tries.append(arguments)
+        raise InputError("no luck")
+
+    for name in ("Stage", "drive_flying_laps"):
+        monkeypatch.setattr(f"game.screens.lab.theatre.{name}", fail)
+    use(app, "View")
+    use(app, "Resume")
+    wait_for(app, lambda: len(tries) == 2)
+    use(app, "Pause")
+    for _ in range(10):
+        time.sleep(0.01)
+        app.frame(FRAME_S)
+    assert (len(tries), app.notice) == (2, "no luck")
+    assert "CHAMPION" in texts_on_show(app)
+
+
+def test_stop_keeps_and_shows_what_a_command_has_bred_meanwhile(app, paused, evolap, on_oval):
+    training = app.lab.training
+    further = len(training.state.history) + 4
+    evolap(f"train {on_oval} --resume --generations {further}")
+    history, champion = database().checkpoint(1).history, database().driver("run-1")
+    assert len(history) == further
+
+    use(app, "Stop")
+    wait_for(app, lambda: training.state.phase is Phase.STOPPED)
+    assert (database().checkpoint(1).history, database().driver("run-1")) == (history, champion)
+    assert (list(training.state.history), training.state.verdict.champion) == (history, champion)
+    assert list(training.state.champions) == list(range(1, further + 1))
+    wait_for(app, lambda: paused.theatre.generation == further)
+    assert paused.generation == further
+
+
+def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes, app, small, road, monkeypatch):
+    monkeypatch.setattr("game.training.run.begin", finding := SlowWork(begin))
+    start_training(app, [Assignment(small, road, Settings(population=8))])
+    training = app.lab.training
+    wait_for(app, lambda: training.progress == Progress("Slow work", 0.25))
+    assert {"TIMING THE BASELINE", "Slow work: 25%"} <= set(texts_on_show(app))
+    use(app, "Stop")
+    assert training.state.phase is Phase.STOPPED
+    wait_for(app, lambda: finding.ended)
+    assert training.state.phase is Phase.STOPPED and not database().runs(small.id, road.id)
+
+    finding.let_go.set()
+    use(app, "Resume")
+    wait_for(app, lambda: training.state.history)
+
+
+def test_the_laps_on_show_are_those_that_the_commands_plot(small, road):
+    genomes = [baseline_driver(small, road).genome]
+    (shown,), (plotted,) = drive_flying_laps(small, road, genomes), record_lines(small, road, genomes)
+    assert shown.complete and np.array_equal(shown.points, plotted.points)
 
 
 def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(no_processes, app, tmp_path, home):
@@ -183,10 +325,10 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     use(app, "Queue")
     assert_arrows_reach_everything(app)
     press(app, "right return right down return")
-    monkeypatch.setattr(app.lab, "start", (jobs := []).extend)
+    assignments = []
+    monkeypatch.setattr(app.lab, "start", assignments.extend)
     use(app, "Start the queue")
-    wait_for(app, lambda: jobs)
-    assert [(job.model.id, job.settings.style) for job in jobs] == [
+    assert [(each.model.id, each.settings.style) for each in assignments] == [
         (car, style) for car in ("road", "muscle", "sports") for style in ("cautious", "balanced")
     ]
 

@@ -132,7 +132,7 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     setup = game.screen
     start_training(game, [Assignment(track, road, Settings(population=8))])
     watching, training = game.screen, game.lab.training
-    monkeypatch.setattr(game.lab, "start", lambda jobs: None)  # no run may write to a folder that it stumbled on
+    monkeypatch.setattr(game.lab, "start", lambda _: None)  # no run may write to a folder that it stumbled on
     wait_for(game, lambda: len(training.state.history) > 1)
     press(game, "return")
     for start, route in LAB_ROUTES:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pygame import FRect
 
 from ai.line import POINT, Line
-from game.training.replay import Replay, compare, lap_time
+from game.drawing.laps import PackReplay, compare, lap_time
 from game.widgets.chart import padded, ticks
 from game.widgets.textfield import TextField
 
@@ -28,14 +28,14 @@ def test_time_gained_is_what_the_speeds_say_also_across_the_line(first, second, 
     lines, stretch = [steady(first), steady(second)], (start, start + length)
     assert lap_time(lines[0], LENGTH_M) == pytest.approx(LENGTH_M / first)
     assert compare(lines, LENGTH_M, stretch).total_s == pytest.approx(length / second - length / first, abs=1e-6)
-    replay = Replay(lines, LENGTH_M, stretch)
+    replay = PackReplay(lines, LENGTH_M, stretch)
     assert replay.at(0)[:, 4] == pytest.approx([start, start], abs=1e-6)
     assert replay.at(replay.seconds)[:, 4] == pytest.approx([start + length, start + length * second / first], abs=1e-6)
 
 
 def test_a_car_that_crashes_stays_there_and_has_no_time():
     lines = [steady(20, until_m=300), steady(25)]
-    replay = Replay(lines, LENGTH_M, (0, LENGTH_M))
+    replay = PackReplay(lines, LENGTH_M, (0, LENGTH_M))
     assert (replay.pace, replay.seconds) == (1, pytest.approx(40, abs=0.1))
     assert replay.out_at_s.tolist() == [pytest.approx(15, abs=0.1), np.inf]
     assert replay.at(30)[0, 4] == pytest.approx(300, abs=1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ai.library import Driver
+from ai.workers import Workers
 from game.race.setup import preferred_race
 from game.screens.screen import Host
 from game.storage.drivers import title_of
@@ -21,23 +22,35 @@ def start_training(app: Host, assignments: Sequence[Assignment]) -> None:
 
 def race_driver(app: Host, track: Track, model: CarModel, driver: Driver, players: int = 1) -> None:
     """With no players, it is watched."""
-    app.start_race(replace(preferred_race(app.preferences, track, model), players=players, guests=(driver,)))
+    setup = preferred_race(app.preferences, track, model)
+    app.start_race(replace(setup, players=players, guests=(driver,)))
 
 
 def export_file(app: Host, driver: Driver, suffix: str, content: Callable[[], bytes]) -> None:
-    app.jobs.save(lambda: export(driver, suffix, content()), lambda path: app.notify(f"Saved as {path}", warning=False))
+    """`content` is called in the background."""
+
+    def exported(path: Path) -> None:
+        app.notify(f"Saved as {path}", warning=False)
+
+    app.jobs.save(lambda: export(driver, suffix, content()), exported)
 
 
 def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) -> None:
-    track_id, car_id = app.preferences.track, app.preferences.car
+    """A file that names no track or car is driven with those that the player chose last."""
+    track_id = app.preferences.track
+    car_id = app.preferences.car
+
+    def drive(workers: Workers) -> tuple[Driver, bool]:
+        return import_driver(path, load_track(track_id), load_car(car_id), workers)
 
     def imported(result: tuple[Driver, bool]) -> None:
         driver, is_new = result
-        app.notify(_describe_import(driver) if is_new else f"You already have {title_of(driver)}.", warning=False)
+        news = _describe_import(driver) if is_new else f"You already have {title_of(driver)}."
+        app.notify(news, warning=False)
         then(driver)
 
     app.notify(f"Driving {path.name}…", warning=False)
-    app.jobs.drive(lambda workers: import_driver(path, load_track(track_id), load_car(car_id), workers), imported)
+    app.jobs.drive(drive, imported)
 
 
 def _describe_import(driver: Driver) -> str:

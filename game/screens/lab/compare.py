@@ -1,33 +1,50 @@
 """Two drivers on one corner."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
+import pygame
 from pygame import FRect
 
 from ai.library import Driver
-from ai.line import Line, record_lines
+from ai.line import Line
 from ai.workers import Workers
 from game.drawing.duel import Duel
-from game.jobs import Queue, explain
+from game.drawing.laps import telling_corner
+from game.jobs import Job, Progress, Queue, explain
+from game.lookup import Lookup
+from game.screens.lab.driving import DrivingLookup
 from game.screens.page import Page
 from game.screens.screen import Host, Screen
+from game.screens.waiting import draw_bar, in_words
 from game.storage.drivers import baseline_driver, title_of
-from game.training.replay import telling_corner
+from game.training.exhibition import drive_flying_laps
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import Hints
 from game.widgets.menu import Action, Choice, Menu
-from game.widgets.palette import NIGHT, RAISED
+from game.widgets.palette import NIGHT
 from physics.specs import CarModel
 from tracks.track import Track
 
 HOLD_S = 0.8
+"""The cars stand at the corner's exit for this long, before they take it again."""
+LONGEST_NAME = 30
+_NOT_CHOSEN = 0
+"""In place of a corner's number, until the first laps show where the drivers differ most."""
 
 
-def _record(track: Track, model: CarModel, drivers: list[Driver | None]) -> tuple[list[Driver], list[Line]]:
-    pair = [driver or baseline_driver(track, model) for driver in drivers]
-    return pair, record_lines(track, model, [driver.genome for driver in pair])
+@dataclass(frozen=True, eq=False)
+class _Laps:
+    drivers: list[Driver]
+    lines: list[Line]
+    telling_corner: int
+
+
+class _Picture(NamedTuple):
+    laps: _Laps
+    corner: int
+    size: tuple[int, int]
 
 
 class CompareScreen(Page):
@@ -45,18 +62,23 @@ class CompareScreen(Page):
         others: Sequence[Driver],
     ) -> None:
         super().__init__(app, parent)
-        self._track, self._model = track, model
-        self._drivers: list[Driver | None] = [*first, None, *(d for d in others if d not in first)]
-        self.a, self.b, self.corner = 0, 1, 0
+        self._track = track
+        self._model = model
+        self._drivers: list[Driver | None] = [*first, None, *(driver for driver in others if driver not in first)]
+        """None is the baseline, which may have yet to be found."""
+        self.a, self.b = 0, 1  # indices of the two on show
+        self.corner = _NOT_CHOSEN
         self.duel: Duel | None = None
-        self._recorded: tuple[tuple[int, int], list[Driver], list[Line]] | None = None
-        self._painted: object = None
-        self._waiting, self._time_s = False, 0.0
-        places, corners = range(len(self._drivers)), range(1, len(track.corners) + 1)
+        self._time_s = 0.0
+        self._waiting_for: Progress | None = Progress()
+        self._driving = self.watch(DrivingLookup(app.jobs, self._drive, self._give_up))
+        self._painting = self.watch(Lookup(self._paint))
+        indices = range(len(self._drivers))
+        corners = range(1, len(track.corners) + 1)
         controls = [
-            Choice("Corner", self, "corner", corners, show=lambda n: str(n or "…")).at(FRect(16, 14, 236, 40)),
-            Choice("Driver A", self, "a", places, show=self._name).at(FRect(259, 14, 432, 40)),
-            Choice("Driver B", self, "b", places, show=self._name).at(FRect(698, 14, 432, 40)),
+            Choice("Corner", self, "corner", corners, show=_corner_name).at(FRect(16, 14, 236, 40)),
+            Choice("Driver A", self, "a", indices, show=self._driver_name).at(FRect(259, 14, 432, 40)),
+            Choice("Driver B", self, "b", indices, show=self._driver_name).at(FRect(698, 14, 432, 40)),
             Action("Back", self.back).at(FRect(1137, 14, 127, 40), centred=True),
         ]
         self.menu = Menu(controls, in_order=True)
@@ -68,48 +90,56 @@ class CompareScreen(Page):
         super().update(dt)
         if self.duel:
             self._time_s = (self._time_s + dt) % (self.duel.replay.seconds + HOLD_S)
-        if self._waiting:
+        laps = self._driving.ask((self.a, self.b))
+        if not laps:
+            self._painting.rest()
+            self._waiting_for = self._driving.progress
             return
-        track, model, pair, errands = self._track, self._model, (self.a, self.b), self.app.jobs
-        if not self._recorded or self._recorded[0] != pair:
-
-            def record(workers: Workers) -> tuple[tuple[int, int], list[Driver], list[Line]]:
-                return pair, *workers.map(_record, [(track, model, [self._drivers[i] for i in pair])])[0]
-
-            self._waiting = True
-            errands.drive(record, self._take_lines, self._give_up)
-        elif self._painted != (wanted := (pair, self.corner, self.app.surface.size)):
-            self._waiting, self._painted, (_, drivers, lines) = True, wanted, self._recorded
-            units = self.app.preferences.units
-            errands.run(
-                lambda: Duel(track, model, drivers, lines, *wanted[1:], units),
-                self._show,
-                self._give_up,
-                Queue.PAINTING,
-            )
+        if self.corner == _NOT_CHOSEN:
+            self.corner = laps.telling_corner
+        duel = self._painting.ask(_Picture(laps, self.corner, self.app.surface.size))
+        self._waiting_for = None if duel else self._painting.progress
+        if duel and duel is not self.duel:
+            self.duel = duel
+            self._time_s = 0.0
 
     def draw_content(self, canvas: Canvas) -> None:
-        if self.duel and self.duel.picture.size == canvas.surface.size:
-            canvas.surface.blit(self.duel.picture)
+        surface = canvas.surface
+        if not self.duel:
+            surface.fill(NIGHT)
+        elif self.duel.picture.size == surface.size:
+            surface.blit(self.duel.picture)
             self.duel.draw_cars(canvas, self._time_s)
         else:
-            canvas.surface.fill(NIGHT)
-        if self._waiting:
-            canvas.panel(FRect(550, 228, 180, 40), RAISED, 255, 20)
-            canvas.text("Driving the corner…", (640, 248), 16, face=MEDIUM, anchor="center")
+            surface.blit(pygame.transform.scale(self.duel.picture, surface.size))
+        if self._waiting_for is not None:
+            canvas.panel(FRect(490, 218, 300, 62), alpha=255)
+            canvas.text(in_words(self._waiting_for, "Getting ready"), (640, 240), 16, face=MEDIUM, anchor="center")
+            draw_bar(canvas, FRect(510, 260, 260, 6), self._waiting_for.share)
 
-    def _name(self, index: int) -> str:
+    def _driver_name(self, index: int) -> str:
         driver = self._drivers[index]
-        return title_of(driver)[:30] if driver else "baseline"
+        return title_of(driver)[:LONGEST_NAME] if driver else "baseline"
 
-    def _take_lines(self, recorded: tuple[tuple[int, int], list[Driver], list[Line]]) -> None:
-        self._recorded, self._waiting = recorded, False
-        self.corner = self.corner or telling_corner(self._track, recorded[2])
+    def _drive(self, indices: tuple[int, int], workers: Workers) -> _Laps:
+        pair = self._track, self._model
+        drivers = [self._drivers[index] or workers.map(baseline_driver, [pair])[0] for index in indices]
+        (lines,) = workers.map(drive_flying_laps, [(*pair, [driver.genome for driver in drivers])])
+        return _Laps(drivers, lines, telling_corner(self._track, lines))
 
-    def _show(self, duel: Duel) -> None:
-        self.duel, self._waiting, self._time_s = duel, False, 0.0
+    def _paint(self, picture: _Picture) -> Job[Duel]:
+        laps, corner, size = picture
+        units = self.app.preferences.units
+
+        def paint() -> Duel:
+            return Duel(self._track, self._model, laps.drivers, laps.lines, corner, size, units)
+
+        return self.app.jobs.run(paint, failed=self._give_up, queue=Queue.PAINTING)
 
     def _give_up(self, error: Exception) -> None:
         self.app.notify(explain(error))
-        if self.app.screen is self:
-            self.back()
+        self.back()
+
+
+def _corner_name(corner: int) -> str:
+    return "…" if corner == _NOT_CHOSEN else str(corner)

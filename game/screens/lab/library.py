@@ -1,34 +1,39 @@
 """The drivers of a track and car, and what can be done with them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.library import Driver, setting_fingerprint
-from ai.line import Line, record_lines
+from ai.library import Driver, Waypoints, setting_fingerprint
+from ai.line import Line
+from ai.workers import Workers
 from assets.files import to_json
 from game.screens.browser import BrowserScreen
 from game.screens.dialogs import ConfirmScreen, NameScreen
 from game.screens.lab.actions import export_file, import_driver_file, race_driver, start_training
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.panels import draw_driver_card
+from game.screens.lab.driver_card import draw_driver_card, is_outdated
+from game.screens.lab.driving import DrivingLookup
 from game.screens.page import Page
-from game.screens.picker import PickerScreen
+from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
+from game.screens.waiting import in_words
 from game.storage.database import database
 from game.storage.drivers import known_drivers, origin_of, retime, tidy_name, title_of
 from game.storage.exchange import history_csv, saved_history
+from game.training.exhibition import drive_flying_laps
 from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import Action, Menu, grid
+from game.widgets.palette import MUTED
 from physics.specs import CarModel
 from tracks.track import Track
 
 Pair = tuple[Track, CarModel]
+
 _COLUMNS = (
     Column("Driver", 20, 225),
     Column("Style", 256, 80),
@@ -36,129 +41,179 @@ _COLUMNS = (
     Column("Mean lap", 556, 80, numbers=True),
     Column("Best", 636, 70, numbers=True),
 )
+_TRAINED = ("trained",)
+_OWN = (*_TRAINED, "imported")
+_ANY = (*_OWN, "shipped")
+
+
+class _Use(NamedTuple):
+    """Something to do with the selected driver, if that has one of these origins."""
+
+    label: str
+    run: Callable[[Driver], object]
+    origins: tuple[str, ...]
+    help: str
 
 
 class LibraryScreen(Page):
     title = "Drivers"
 
-    def __init__(self, app: Host, parent: Screen, picker: PickerScreen) -> None:
+    def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:
         super().__init__(app, parent)
         self._picker = picker
-        self._pair, self._fingerprint = (self._picker.track, self._picker.model), ""
-        self._lines: dict[object, Line] = {}
-        self._recording, self._wanted = False, ""
+        self._pair: Pair = picker.track, picker.model
+        self._fingerprint = setting_fingerprint(*self._pair)
+        self._lines: dict[Waypoints, Line] = {}
+        self._id_to_select = ""
+        self._listing = self.lookup(_list_drivers)
+        self._timing = self.watch(DrivingLookup(app.jobs, _time_and_list_drivers))
+        self._driving = self.watch(DrivingLookup(app.jobs, _drive_line))
+
         self.list = ListBox[Driver](FRect(64, 206, 664, 430), _COLUMNS, self._cells, self._to_actions, "Actions")
-        self.list.empty = "No drivers yet. Train one, or import one."
-        uses: dict[str, tuple[Callable[[Driver], object], str]] = {
-            "Watch": (lambda driver: race_driver(app, *self._pair, driver, players=0), "See it race the rivals."),
-            "Race": (lambda driver: race_driver(app, *self._pair, driver), "Race it yourself. It starts on pole."),
-            "Compare": (self._compare, "Set it beside another driver, corner by corner."),
-            "Train further": (self._train, "Start a new run from it. It stays as it is."),
-            "Rename": (self._rename, "Give it a name of your own."),
-            "Delete": (self._ask_to_delete, "Delete it, and the run that bred it."),
-            "Export": (self._export, "Save it in the exports folder, as a file that a friend can import."),
-            "History CSV": (
-                self._export_history,
-                "Save its run's best and mean for each generation, in the exports folder.",
-            ),
-        }
-        self._actions = {name: Action(name, partial(self._use, use), about) for name, (use, about) in uses.items()}
-        about = "Bring in a driver file, or drop one on the window. It is timed here."
-        items = [*self._actions.values(), Action("Import", self._browse, about), Action("Back", self.back)]
-        self._buttons = grid(items, FRect(740, 418, 234.5, 38), columns=2)
-        self.menu = Menu([*grid(self._picker.pickers()[:2], FRect(64, 112, 664, 40)), self.list, *self._buttons])
+        self._actions = [(self._action_for(use), use.origins) for use in self._uses()]
+        buttons = [
+            *(action for action, _ in self._actions),
+            Action("Import", self._browse, "Bring in a driver file, or drop one on the window. It is timed here."),
+            Action("Back", self.back),
+        ]
+        self._buttons = grid(buttons, FRect(740, 418, 234.5, 38), columns=2)
+        self.menu = Menu([*grid(picker.choices(), FRect(64, 112, 664, 40)), self.list, *self._buttons])
         self.menu.focused = self.list
-        self._load()
 
     def reveal(self, driver: Driver) -> None:
-        self.app.preferences.track, self.app.preferences.car, self._wanted = driver.track, driver.car, driver.id
-        self._load()
+        """Go to a driver that has just been added."""
+        self.app.preferences.track = driver.track
+        self.app.preferences.car = driver.car
+        self._id_to_select = driver.id
+        self._listing.forget()
+        self._timing.forget()
 
     def update(self, dt: float) -> None:
-        if self._pair != (self._picker.track, self._picker.model):
-            self._load()
+        self._follow_picker()
+        drivers = self._listing.ask(self._pair)
+        self.list.empty = "" if drivers is None else "No drivers yet. Train one, or import one."
+        if drivers is not None and not self.list.rows:
+            self._fill(drivers)
+        self._ask_for_line()  # before the timing, which is far slower and shares its queue
+        if drivers and any(map(self._needs_timing, drivers)):
+            drivers = self._timing.ask(self._pair) or drivers
+        if drivers is not None and drivers is not self.list.rows:
+            self._fill(drivers)
+        selected = self.list.selected
+        for action, origins in self._actions:
+            action.enabled = selected is not None and origin_of(selected) in origins
         super().update(dt)
-        driver = self.list.selected
-        origin = origin_of(driver) if driver else None
-        allowed = {"Rename": ("trained", "imported"), "Delete": ("trained", "imported"), "History CSV": ("trained",)}
-        for name, action in self._actions.items():
-            action.enabled = origin is not None and origin in allowed.get(name, (origin,))
-        if driver and not self._recording and driver.waypoints not in self._lines:
-            self._recording, job = True, (*self._pair, [driver.genome])
-            self.app.jobs.drive(lambda w: w.map(record_lines, [job])[0][0], partial(self._recorded, driver))
 
     def draw_content(self, canvas: Canvas) -> None:
         driver = self.list.selected
         line = self._lines.get(driver.waypoints) if driver else None
-        draw_driver_card(canvas, FRect(740, 112, 476, 298), self._pair[0], driver, line, self._fingerprint)
+        track, _ = self._pair
+        draw_driver_card(canvas, FRect(740, 112, 476, 298), track, driver, line, self._fingerprint)
         canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
+        canvas.text(self._work_in_hand(), (68, 654), 15, MUTED)
 
-    def _cells(self, driver: Driver) -> tuple[str, ...]:
-        timed = driver.timed_with == self._fingerprint
-        times = ("…" if not timed else f"{time:.2f}" if time else "–" for time in (driver.mean_s, driver.best_s))
-        mark = ", outdated" if driver.fingerprint not in ("", self._fingerprint) else ""
-        return title_of(driver), driver.style.capitalize(), origin_of(driver).capitalize() + mark, *times
+    def _uses(self) -> list[_Use]:
+        history_help = "Save its run's best and mean for each generation, in the exports folder."
+        return [
+            _Use("Watch", self._watch_race, _ANY, "See it race the rivals."),
+            _Use("Race", self._race, _ANY, "Race it yourself. It starts on pole."),
+            _Use("Compare", self._compare, _ANY, "Set it beside another driver, corner by corner."),
+            _Use("Train further", self._train, _ANY, "Start a new run from it. It stays as it is."),
+            _Use("Rename", self._rename, _OWN, "Give it a name of your own."),
+            _Use("Delete", self._ask_to_delete, _OWN, "Delete it, and the run that bred it."),
+            _Use("Export", self._export, _ANY, "Save it in the exports folder, as a file that a friend can import."),
+            _Use("History CSV", self._export_history, _TRAINED, history_help),
+        ]
 
-    def _load(self) -> None:
+    def _action_for(self, use: _Use) -> Action:
+        def run() -> None:
+            if self.list.selected:
+                use.run(self.list.selected)
+
+        return Action(use.label, run, use.help)
+
+    def _follow_picker(self) -> None:
         pair = self._picker.track, self._picker.model
         if pair != self._pair:
+            self._pair = pair
+            self._fingerprint = setting_fingerprint(*pair)
             self._lines.clear()
+            self._timing.forget()
             self.list.fill(())
-        self._pair, self._fingerprint = pair, setting_fingerprint(*pair)
-        self.app.jobs.run(lambda: known_drivers(*pair), partial(self._loaded, pair, True))
 
-    def _loaded(self, pair: Pair, first: bool, drivers: list[Driver]) -> None:
-        if pair != self._pair:
-            return
-        wanted, self._wanted = self._wanted or (self.list.selected and self.list.selected.id), ""
-        self.list.fill(drivers, next((i for i, driver in enumerate(drivers) if driver.id == wanted), self.list.index))
+    def _fill(self, drivers: list[Driver]) -> None:
+        """The selection stays with its driver, or else in its row."""
+        selected = self.list.selected
+        wanted = self._id_to_select or (selected.id if selected else "")
+        self._id_to_select = ""
+        ids = [driver.id for driver in drivers]
+        self.list.fill(drivers, ids.index(wanted) if wanted in ids else self.list.index)
 
-        def reload(_: None) -> None:
-            self.app.jobs.run(lambda: known_drivers(*pair), partial(self._loaded, pair, False))
+    def _needs_timing(self, driver: Driver) -> bool:
+        return driver.timed_with != self._fingerprint and origin_of(driver) in _OWN
 
-        if first and any(
-            driver.timed_with != self._fingerprint and origin_of(driver) != "shipped" for driver in drivers
-        ):
-            self.app.jobs.drive(partial(retime, *pair), reload)
+    def _ask_for_line(self) -> None:
+        driver = self.list.selected
+        if driver and driver.waypoints not in self._lines:
+            line = self._driving.ask((self._pair, driver))
+            if line:
+                self._lines[driver.waypoints] = line
 
-    def _recorded(self, driver: Driver, line: Line) -> None:
-        self._recording = False
-        if (driver.track, driver.car) == tuple(each.id for each in self._pair):
-            self._lines[driver.waypoints] = line
+    def _work_in_hand(self) -> str:
+        if self._driving.waiting and self._driving.progress.text:
+            return in_words(self._driving.progress)
+        return "Timing your drivers…" if self._timing.waiting else ""
+
+    def _cells(self, driver: Driver) -> tuple[str, ...]:
+        origin = origin_of(driver).capitalize()
+        if is_outdated(driver, self._fingerprint):
+            origin += ", outdated"
+        times = ["…", "…"]
+        if driver.timed_with == self._fingerprint:
+            times = [f"{time_s:.2f}" if time_s else "–" for time_s in (driver.mean_s, driver.best_s)]
+        return title_of(driver), driver.style.capitalize(), origin, *times
 
     def _to_actions(self, _driver: Driver) -> None:
         self.menu.focused = self._buttons[0]
 
-    def _use(self, use: Callable[[Driver], object]) -> None:
-        if self.list.selected:
-            use(self.list.selected)
+    def _watch_race(self, driver: Driver) -> None:
+        race_driver(self.app, *self._pair, driver, players=0)
+
+    def _race(self, driver: Driver) -> None:
+        race_driver(self.app, *self._pair, driver)
 
     def _compare(self, driver: Driver) -> None:
-        self.app.show(CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
+        self.app.load(lambda: CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
 
     def _train(self, driver: Driver) -> None:
-        start_training(self.app, [Assignment(*self._pair, self.app.lab.options.settings(driver.style), origin=driver)])
+        settings = self.app.lab.options.settings(driver.style)
+        start_training(self.app, [Assignment(*self._pair, settings, origin=driver)])
 
     def _rename(self, driver: Driver) -> None:
-        def named(name: str) -> None:
-            self.app.jobs.save(lambda: database().rename(driver.id, tidy_name(name)), lambda _: self._load())
+        """As after any dialog, the list is read again on return, and that waits for the save."""
 
-        self.app.show(NameScreen(self.app, self, driver.name, named))
+        def rename(name: str) -> None:
+            self.app.save(lambda: database().rename(driver.id, tidy_name(name)))
+
+        self.app.show(NameScreen(self.app, self, driver.name, rename))
 
     def _ask_to_delete(self, driver: Driver) -> None:
-        training = self.app.lab.training
-        its_run = bool(training and training.state.leader and training.state.leader.id == driver.id)
-        if training and its_run and training.alive:
+        lab = self.app.lab
+        leader = lab.training.state.leader if lab.training else None
+        is_in_the_lab = leader is not None and leader.id == driver.id
+        if is_in_the_lab and lab.is_training:
             self.app.notify("That driver is still training. Stop its run first.")
             return
 
         def delete() -> None:
-            if its_run:
-                self.app.lab.training = None
-            self.app.jobs.save(lambda: database().delete(driver.id), lambda _: self._load())
+            if is_in_the_lab:
+                lab.dismiss()
+            self.app.save(lambda: database().delete(driver.id))
 
-        about = "Its run and history go with it. " * (origin_of(driver) == "trained") + "This cannot be undone."
-        self.app.show(ConfirmScreen(self.app, self, f"Delete {title_of(driver)}?", about, "Delete", delete))
+        warning = "This cannot be undone."
+        if origin_of(driver) in _TRAINED:
+            warning = f"Its run and history go with it. {warning}"
+        self.app.show(ConfirmScreen(self.app, self, f"Delete {title_of(driver)}?", warning, "Delete", delete))
 
     def _export(self, driver: Driver) -> None:
         export_file(self.app, driver, ".json", lambda: to_json(driver))
@@ -167,8 +222,22 @@ class LibraryScreen(Page):
         export_file(self.app, driver, ".csv", lambda: history_csv(saved_history(driver.id)))
 
     def _browse(self) -> None:
-        self.app.show(
-            BrowserScreen(
-                self.app, self, "Import a driver", lambda path: import_driver_file(self.app, path, self.reveal)
-            )
-        )
+        def take(path: Path) -> None:
+            import_driver_file(self.app, path, self.reveal)
+
+        self.app.show(BrowserScreen(self.app, self, "Import a driver", take))
+
+
+def _list_drivers(pair: Pair) -> list[Driver]:
+    return known_drivers(*pair)
+
+
+def _time_and_list_drivers(pair: Pair, workers: Workers) -> list[Driver]:
+    retime(*pair, workers)
+    return known_drivers(*pair)
+
+
+def _drive_line(question: tuple[Pair, Driver], workers: Workers) -> Line:
+    pair, driver = question
+    ((line,),) = workers.map(drive_flying_laps, [(*pair, [driver.genome])])
+    return line

@@ -1,99 +1,152 @@
-"""The lab's read-outs: a run's figures, the key to its picture, and a driver's card."""
-
-from itertools import pairwise
+"""The read-outs round the picture of a run. Each that varies in size returns the box that it covers."""
 
 import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.library import Driver
-from ai.line import Line
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.pack import BASELINE, CHAMPION, GHOST_BLUE, GHOSTS, draw_cross
-from game.drawing.readouts import speed_colours
-from game.storage.drivers import title_of
-from game.training.session import RunState
-from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.chart import scores
-from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
+from game.jobs import Progress
+from game.screens.waiting import draw_bar, in_words
+from game.training.run import Assignment
+from game.training.session import RunState, TrainingSession
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
+from game.widgets.chart import draw_history, scores
+from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING, Colour
 from tracks.track import Track
 
 
-def draw_figures(canvas: Canvas, box: FRect, progress: RunState, generation: int) -> None:
-    """The best and the mean of one generation, in a panel that has been drawn."""
-    stunt, baseline = progress.assignment.settings.style == "stunt", progress.baseline_s
-    values = scores(progress.history[generation - 1], stunt) if generation else (None, None)
-    for column, (name, value, ink) in enumerate(zip(("BEST", "MEAN"), values, (ACCENT, TEXT), strict=True)):
-        x = box.left + 16 + column * (box.width / 2 - 4)
-        canvas.text(f"{name} {'JUMPS' if stunt else 'LAP'}", (x, box.top + 58), 12, MUTED, BOLD)
-        text = "–" if value is None else f"{value:.2f} {'m²' if stunt else 's'}"
-        canvas.text(text, (x - 2, box.top + 88), 38, ink, TITLE, fit=box.width / 2 - 24)
-        if value and baseline and not stunt:
-            change = f"{value / baseline - 1:+.1%} on the baseline".replace("-", "−")
-            canvas.text(change, (x, box.top + 119), 13, MUTED, MEDIUM)
+def draw_title(canvas: Canvas, assignment: Assignment) -> FRect:
+    settings = assignment.settings
+    title = f"{assignment.track.name} · {assignment.model.name}".upper()
+    about = f"{settings.style} · {settings.method} · population {settings.population} · seed {settings.seed}"
+    widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13))
+    box = FRect(16, 16, min(widest, 500) + 32, 62)
+    canvas.panel(box)
+    canvas.text(title, (32, 38), 24, face=TITLE, fit=500)
+    canvas.text(about, (32, 62), 13, MUTED)
+    return box
+
+
+def draw_news(canvas: Canvas, room: FRect, text: str, plate: Colour, ink: Colour) -> FRect:
+    """In the top right corner of `room`."""
+    wrap = room.width - 32
+    width, height = canvas.extent(text, 16, MEDIUM, wrap)
+    box = FRect(room.right - width - 32, room.top, width + 32, height + 22)
+    canvas.panel(box, plate, 250)
+    canvas.text(text, box.center, 16, ink, MEDIUM, "center", wrap)
+    return box
+
+
+def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: RunState, generation: int) -> None:
+    """What the run is doing, the best and the mean of one generation, and the laps driven."""
+    canvas.panel(box, alpha=255)
+    canvas.text(training.status.upper(), (box.left + 16, box.top + 25), 19, WARNING if state.problem else ACCENT, TITLE)
+    if training.place:
+        place = f"Run {training.place}"
+        if training.alive:
+            place += f" · {max(state.assignment.seconds - state.trained_s, 0):.0f} s left"
+        canvas.text(place, (box.right - 16, box.top + 25), 13, anchor="midright")
+    best, mean = scores(state.history[generation - 1], state.assignment.is_stunt) if generation else (None, None)
+    column = FRect(box.left + 16, box.top + 58, box.width / 2 - 24, 70)
+    _draw_score(canvas, column, "BEST", best, ACCENT, state)
+    _draw_score(canvas, column.move(box.width / 2 - 4, 0), "MEAN", mean, TEXT, state)
+    work = f"{state.laps:,} laps driven"
+    if state.laps_per_second:
+        work += f" · {state.laps_per_second:,.0f} a second"
+    canvas.text(work, (box.left + 16, box.bottom - 19), 13)
+
+
+def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink: Colour, state: RunState) -> None:
+    stunt = state.assignment.is_stunt
+    measure, unit = ("JUMPS", "m²") if stunt else ("LAP", "s")
+    canvas.text(f"{name} {measure}", box.topleft, 12, MUTED, BOLD)
+    figure = "–" if score is None else f"{score:.2f} {unit}"
+    canvas.text(figure, (box.left - 2, box.top + 30), 38, ink, TITLE, fit=box.width)
+    if score and state.baseline_s and not stunt:
+        change = f"{score / state.baseline_s - 1:+.1%} on the baseline".replace("-", "−")
+        canvas.text(change, (box.left, box.top + 61), 13, MUTED, MEDIUM)
+
+
+def draw_progress(canvas: Canvas, box: FRect, progress: Progress) -> None:
+    canvas.panel(box, alpha=255)
+    text = in_words(progress, "Getting ready")
+    canvas.text(text, (box.centerx, box.centery - 14), 16, face=MEDIUM, anchor="center", fit=box.width - 32)
+    draw_bar(canvas, FRect(box.left + 40, box.centery + 10, box.width - 80, 8), progress.share)
+
+
+class HistoryChart:
+    """It changes far less often than frames come, so its pixels are kept."""
+
+    def __init__(self, box: FRect) -> None:
+        self._box = box
+        self._picture: pygame.Surface | None = None
+        self._picture_shows: object = None
+
+    def draw(self, canvas: Canvas, state: RunState, marked: int | None) -> None:
+        """`marked` is a generation that gets a line."""
+        inside = self._box.inflate(-8, -8)
+        area = pygame.Rect(canvas.pixels(inside.topleft), (inside.width * canvas.scale, inside.height * canvas.scale))
+        to_show = state.assignment, state.baseline_s, len(state.history), marked, area
+        canvas.panel(self._box, alpha=255)
+        if self._picture and self._picture_shows == to_show:
+            canvas.surface.blit(self._picture, area)
+        elif state.baseline_s:
+            baseline_s = None if state.assignment.is_stunt else state.baseline_s
+            arrivals = [generation for generation, _ in state.arrivals]
+            draw_history(canvas, self._box, state.history, baseline_s, marked, arrivals)
+            self._picture = canvas.surface.subsurface(area).copy()
+            self._picture_shows = to_show
 
 
 def draw_minimap(canvas: Canvas, box: FRect, track: Track, states: np.ndarray) -> None:
+    """`states` are those of a `Pack`."""
     canvas.panel(box)
-    chart = TrackMap(canvas, track, box.inflate(-8, -8))
-    chart.draw(dark=True)
-    places = np.column_stack(chart.place(states[:, 0], states[:, 1])).tolist()
+    track_map = TrackMap(canvas, track, box.inflate(-8, -8))
+    track_map.draw(dark=True)
+    places = np.column_stack(track_map.place(states[:, 0], states[:, 1])).tolist()
+    if not places:
+        return
     for x, y in places[GHOSTS]:
         canvas.panel(FRect(x - 1, y - 1, 3, 3), GHOST_BLUE, 255, 0)
-    for car, colour, radius in ((BASELINE, WARNING, 3.5), (CHAMPION, ACCENT, 4.5)) if places else ():
+    for car, colour, radius in ((BASELINE, WARNING, 3.5), (CHAMPION, ACCENT, 4.5)):
         canvas.dot(places[car], radius + 1, NIGHT)
         canvas.dot(places[car], radius, colour)
 
 
-def draw_key(canvas: Canvas, bottom_right: tuple[float, float], ghosts: str, units: str) -> FRect:
-    texts = (ghosts, "Crashed out", f"Waypoint: number, target {units}", "Where it began")
-    widths = [canvas.measure(text, 12) + 34 for text in texts]
-    box = FRect(bottom_right[0] - sum(widths) - 12, bottom_right[1] - 30, sum(widths) + 12, 30)
+def draw_key(canvas: Canvas, bottom_right: Point, ghosts: str, units: str) -> FRect:
+    """What the marks in the picture mean. `ghosts` says whose the ghosts are."""
+    entries = (
+        (_draw_ghost_mark, ghosts),
+        (draw_cross, "Crashed out"),
+        (_draw_waypoint_mark, f"Waypoint: number, target {units}"),
+        (_draw_thread_mark, "Where it began"),
+    )
+    widths = [canvas.measure(text, 12) + 34 for _, text in entries]
+    box = FRect(0, 0, sum(widths) + 12, 30)
+    box.bottomright = bottom_right
     canvas.panel(box)
-    xs, y = (box.left + 19 + np.cumsum([0, *widths[:-1]])).tolist(), box.centery
-    for x, text in zip(xs, texts, strict=True):
-        canvas.text(text, (x + 12, y), 12)
-    canvas.panel(FRect(xs[0] - 8, y - 4, 15, 8), GHOST_BLUE, 190, 3)
-    draw_cross(canvas, (xs[1], y))
-    canvas.panel(FRect(xs[2] - 7, y - 6, 13, 13), WAYPOINT_BLUE, 255, 0)
-    canvas.panel(FRect(xs[2] - 6, y - 5, 11, 11), NIGHT, 200, 0)
-    canvas.dot((xs[3] - 5, y + 2), 2.2, TEXT)
-    canvas.line([(xs[3] - 5, y + 2), (xs[3], y - 3), (xs[3] + 6, y - 1)], TEXT)
+    x = box.left + 19
+    for (draw_mark, text), width in zip(entries, widths, strict=True):
+        draw_mark(canvas, (x, box.centery))
+        canvas.text(text, (x + 12, box.centery), 12)
+        x += width
     return box
 
 
-def draw_driver_card(
-    canvas: Canvas, box: FRect, track: Track, driver: Driver | None, line: Line | None, fingerprint: str
-) -> None:
-    canvas.panel(box)
-    chart = TrackMap(canvas, track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
-    chart.draw(dark=True)
-    if not driver:
-        return
-    canvas.text(
-        shortened(canvas, title_of(driver), 22, BOLD, box.width - 36), (box.left + 18, box.top + 28), 22, face=BOLD
-    )
-    bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
-    bred = bred if driver.method else "Its file does not say how it was bred"
-    canvas.text(shortened(canvas, bred, 13, MEDIUM, box.width - 36), (box.left + 18, box.top + 53), 13, MUTED, MEDIUM)
-    if line:
-        points = line.points[:: len(line.points) // 200 + 1]
-        places = list(map(canvas.pixels, np.column_stack(chart.place(points["x"], points["y"])).tolist()))
-        colours = speed_colours(points["speed_ms"], points["speed_ms"].min(), points["speed_ms"].max())
-        for ends, colour in zip(pairwise(places + places[: line.complete]), colours, strict=False):
-            pygame.draw.aaline(canvas.surface, colour, *ends, max(round(2.5 * canvas.scale), 1))
-    timed = driver.timed_with == fingerprint
-    laps = {"Mean lap": driver.mean_s, "Best lap": driver.best_s, "Worst lap": driver.worst_s}
-    facts = {name: f"{time:.2f} s" if time else "–" for name, time in laps.items()}
-    facts |= {"Valid laps": f"{driver.valid_share:.0%}", "Jumps": f"{driver.jump_m2:.2f} m²"}
-    facts = {name: value if timed else "…" for name, value in facts.items()} | {"Waypoints": str(len(driver.waypoints))}
-    for row, (name, value) in enumerate(facts.items()):
-        y = box.top + 96 + 28 * row
-        canvas.text(name, (box.left + 304, y), 15, MUTED)
-        canvas.text(value, (box.right - 18, y), 15, face=BOLD, anchor="midright")
-    note, ink = "Its line is lighter where it is faster.", MUTED
-    if driver.fingerprint not in ("", fingerprint):
-        note, ink = "Bred before the track, car or physics changed." + " Timed again since." * timed, ACCENT
-    canvas.text(note, (box.left + 18, box.bottom - 20), 13, ink)
+def _draw_ghost_mark(canvas: Canvas, at: tuple[float, float]) -> None:
+    x, y = at
+    canvas.panel(FRect(x - 8, y - 4, 15, 8), GHOST_BLUE, 190, 3)
+
+
+def _draw_waypoint_mark(canvas: Canvas, at: tuple[float, float]) -> None:
+    x, y = at
+    canvas.panel(FRect(x - 7, y - 6, 13, 13), WAYPOINT_BLUE, 255, 0)
+    canvas.panel(FRect(x - 6, y - 5, 11, 11), NIGHT, 200, 0)
+
+
+def _draw_thread_mark(canvas: Canvas, at: tuple[float, float]) -> None:
+    x, y = at
+    canvas.dot((x - 5, y + 2), 2.2, TEXT)
+    canvas.line([(x - 5, y + 2), (x, y - 3), (x + 6, y - 1)], TEXT)

@@ -1,9 +1,9 @@
 """How new runs are bred."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pygame
 from pygame import FRect
@@ -17,9 +17,16 @@ from game.screens.page import Page
 from game.screens.screen import Host, Screen
 from game.storage.lab_options import LabOptions
 from game.widgets.canvas import BODY, Canvas
+from game.widgets.control import Control
 from game.widgets.listbox import shortened
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import MUTED, TEXT
+
+POPULATIONS = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})
+MUTATIONS = (0.25, 0.5, 1, 1.5, 2, 3)
+WAYPOINT_COUNTS = range(MIN_WAYPOINTS, MAX_WAYPOINTS + 1, 5)
+LISTED_SEEDS = range(100)
+"""Those that the arrows step through. Any other can be typed."""
 
 _HELP = {
     "method": "Tuned judges each corner separately, and is much faster. Classic is Sam Redfern's genetic algorithm.",
@@ -29,6 +36,7 @@ _HELP = {
     "seed": "The same seed and settings breed the same driver. Type a number to set one.",
     "cores": "Processor cores to train on. Automatic leaves one for the game.",
 }
+"""By field of `LabOptions`."""
 _SHARED_HELP = "Pool evolution with friends: its drivers join your runs as migrants, and your champions are put there."
 
 
@@ -37,23 +45,16 @@ class SettingsScreen(Page):
 
     def __init__(self, app: Host, parent: Screen) -> None:
         super().__init__(app, parent)
-        populations = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})
-        self._seed = self._choice("seed", [None, *range(100)], "New each run")
+        self._options = app.lab.options
+        self._seed = self._optional_choice("seed", LISTED_SEEDS, "New each run")
         self._share = Action("", self._toggle_sharing)
-        items: list[Action | Choice] = [
-            Choice("Method", self.app.lab.options, "method", METHODS, _HELP["method"], str.capitalize),
-            self._choice("population", populations),
-            Choice(
-                "Mutation",
-                self.app.lab.options,
-                "mutation",
-                (0.25, 0.5, 1, 1.5, 2, 3),
-                _HELP["mutation"],
-                "{:g}×".format,
-            ),
-            self._choice("waypoints", [None, *range(MIN_WAYPOINTS, MAX_WAYPOINTS + 1, 5)]),
+        items = [
+            self._choice("method", METHODS, str.capitalize),
+            self._choice("population", POPULATIONS, str),
+            self._choice("mutation", MUTATIONS, "{:g}×".format),
+            self._optional_choice("waypoints", WAYPOINT_COUNTS, "Automatic"),
             self._seed,
-            self._choice("cores", [None, *range(1, cores() + 1)]),
+            self._optional_choice("cores", range(1, cores() + 1), "Automatic"),
             self._share,
             Action("Use the defaults", self._reset, "For the six settings above. A run keeps those it started with."),
             Action("Back", self.back),
@@ -61,54 +62,60 @@ class SettingsScreen(Page):
         self.menu = Menu(grid(items, FRect(64, 112, 400, 52)))
 
     def handle(self, event: pygame.Event) -> None:
-        options = self.app.lab.options
         if self.menu.focused is self._seed and event.type == pygame.KEYDOWN:
-            if digit := digit_of(event):
-                typed = int(f"{options.seed or ''}{digit}")
-                options.seed = typed if typed <= MAX_SEED else options.seed
-            elif event.key == pygame.K_BACKSPACE:
-                options.seed = (options.seed or 0) // 10 or None
+            self._type_seed(event)
         super().handle(event)
 
     def take_drop(self, path: Path) -> bool:
-        if is_folder := os.path.isdir(path):  # noqa: PTH112 (never raises)
-            self._set_folder(path)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises)
+        if is_folder:
+            self._share_folder(path)
         return is_folder
 
     def draw_content(self, canvas: Canvas) -> None:
-        shared = self.app.lab.options.shared
-        self._share.label = "Stop sharing" if shared else "Share a folder"
-        self._share.help = (
-            f"Sharing {shortened(canvas, shared, 15, BODY, 620, keep_end=True)}" if shared else _SHARED_HELP
-        )
+        if self._options.shared:
+            self._share.label = "Stop sharing"
+            self._share.help = f"Sharing {shortened(canvas, self._options.shared, 15, BODY, 620, keep_end=True)}"
+        else:
+            self._share.label = "Share a folder"
+            self._share.help = _SHARED_HELP
         for control in self.menu.items:
             if control.help:
-                box, focused = FRect(471, control.box.top, 745, control.box.height), control is self.menu.focused
-                canvas.panel(box, alpha=228 if focused else 170, radius=8)
-                canvas.text(
-                    control.help, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36
-                )
+                _draw_help_beside(canvas, control, focused=control is self.menu.focused)
 
-    def _choice(self, field: str, values: list[int | None] | list[int], unset: str = "Automatic") -> Choice:
-        return Choice(
-            field.capitalize(),
-            self.app.lab.options,
-            field,
-            values,
-            _HELP[field],
-            lambda v: unset if v is None else str(v),
-        )
+    def _choice(self, field: str, values: Sequence[object], show: Callable[[Any], str]) -> Choice:
+        return Choice(field.capitalize(), self._options, field, values, _HELP[field], show)
+
+    def _optional_choice(self, field: str, numbers: range, unset: str) -> Choice:
+        """Its first value is None, which is shown as `unset`."""
+        return self._choice(field, [None, *numbers], lambda number: unset if number is None else str(number))
+
+    def _type_seed(self, event: pygame.Event) -> None:
+        digits = str(self._options.seed or "")
+        if digit := digit_of(event):
+            typed = int(f"{digits}{digit}")
+            if typed <= MAX_SEED:
+                self._options.seed = typed
+        elif event.key == pygame.K_BACKSPACE:
+            self._options.seed = int(digits[:-1]) if len(digits) > 1 else None
 
     def _reset(self) -> None:
+        defaults = LabOptions()
         for field in _HELP:
-            setattr(self.app.lab.options, field, getattr(LabOptions(), field))
+            setattr(self._options, field, getattr(defaults, field))
 
     def _toggle_sharing(self) -> None:
-        if self.app.lab.options.shared:
-            self.app.lab.options.shared = ""
+        if self._options.shared:
+            self._options.shared = ""
         else:
-            self.app.show(BrowserScreen(self.app, self, "Share a folder", self._set_folder, folders=True))
+            self.app.show(BrowserScreen(self.app, self, "Share a folder", self._share_folder, folders=True))
 
-    def _set_folder(self, path: Path) -> None:
-        self.app.lab.options.shared = str(path)
+    def _share_folder(self, path: Path) -> None:
+        self._options.shared = str(path)
         self.app.notify("Runs that start from now on will use that folder.", warning=False)
+
+
+def _draw_help_beside(canvas: Canvas, control: Control, focused: bool) -> None:
+    box = FRect(471, control.box.top, 745, control.box.height)
+    canvas.panel(box, alpha=228 if focused else 170, radius=8)
+    canvas.text(control.help, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36)

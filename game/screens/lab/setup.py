@@ -1,6 +1,7 @@
 """The lab's first screen: choosing what to train."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from pygame import FRect
@@ -14,7 +15,7 @@ from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
 from game.screens.page import Page
-from game.screens.picker import PickerScreen
+from game.screens.picker import CAR_CARD, TRACK_CARD, Picker
 from game.screens.screen import Host
 from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, ranked, title_of
@@ -30,7 +31,19 @@ STYLE_HELP = {
     "reckless": "Reckless is judged by its best lap, so it takes risks.",
     "stunt": "Stunt is judged by how high it jumps. The track must have a jump.",
 }
-SCRATCH, BEST_DRIVER, BEST_LAP = ORIGINS = ("Scratch", "Best driver", "Your best lap")
+SCRATCH = "Scratch"
+BEST_DRIVER = "Best driver"
+BEST_LAP = "Your best lap"
+LONGEST_NAME = 24
+
+
+@dataclass(frozen=True)
+class _Saved:
+    """What a track and car already have, for a run to resume or start from."""
+
+    latest_run: SavedRun | None = None
+    drivers: Sequence[Driver] = ()
+    best_lap: np.ndarray | None = None
 
 
 class TrainingSetupScreen(Page):
@@ -39,103 +52,105 @@ class TrainingSetupScreen(Page):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.origin = SCRATCH
-        self._picker = picker = PickerScreen(app)
-        self._pair: tuple[Track, CarModel] | None = None
-        self._saved: SavedRun | None = None
-        self._drivers: list[Driver] = []
-        self._lap: np.ndarray | None = None
+        self._picker = Picker(app.preferences)
+        self._reading = self.lookup(_read_saved)
         self._start = Action("Start a new run", self._begin)
         self._style = Choice("Style", app.lab.options, "style", STYLES, show=str.capitalize)
-        self._from = Choice("Start from", self, "origin", ORIGINS)
+        self._from = Choice("Start from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP))
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
-        items: list[Action | Choice] = [
+        items = [
             self._start,
-            *picker.pickers(),
+            *self._picker.choices(),
             self._style,
             self._from,
-            Action(
-                "Settings",
-                lambda: self.app.show(SettingsScreen(app, self)),
-                "Method, population, cores, shared folder.",
-            ),
-            Action(
-                "Drivers",
-                lambda: self.app.show(LibraryScreen(app, self, picker)),
-                "Watch, race, compare, export and import.",
-            ),
-            Action(
-                "Queue",
-                lambda: self.app.show(QueueScreen(app, self, picker)),
-                "Train many tracks, cars and styles in turn.",
-            ),
+            Action("Settings", self._open_settings, "Method, population, cores, shared folder."),
+            Action("Drivers", self._open_library, "Watch, race, compare, export and import."),
+            Action("Queue", self._open_queue, "Train many tracks, cars and styles in turn."),
             self._resume,
             Action("Back", self.back),
         ]
         self.menu = Menu(grid(items, FRect(64, 112, 400, 43)))
 
-    def on_hide(self) -> None:
-        super().on_hide()
-        self._pair = None
-
     def update(self, dt: float) -> None:
         super().update(dt)
-        if self._pair != (pair := (self._picker.track, self._picker.model)):
-            self._pair, self._saved, self._drivers, self._lap = pair, None, [], None
-            self.app.jobs.run(lambda: self._look_up(*pair), self._found)
-        running = bool(self.app.lab.training and self.app.lab.training.alive)
+        origin = self._chosen_origin()
         self._style.help = STYLE_HELP[self.app.lab.options.style]
-        self._from.help = self._start.help = self._about_origin()
-        self._start.enabled = self.origin == SCRATCH or self._chosen_origin() is not None
-        if running:
+        self._from.help = self._about(origin)
+        self._start.help = self._from.help
+        if self.app.lab.is_training:
             self._start.help += " The run in progress ends, and stays saved."
-            self._resume.label, self._resume.help = "Back to the run", "It is still going."
-        elif saved := self._saved:
-            self._resume.label = "Resume saved run"
-            self._resume.help = f"Run {saved.id}: {saved.settings.method}, {saved.settings.style}, at generation "
-            self._resume.help += f"{saved.generation}."
-        self._resume.enabled = running or self._saved is not None
+        self._start.enabled = self.origin == SCRATCH or origin is not None
+        self._update_resume()
 
     def draw_content(self, canvas: Canvas) -> None:
         canvas.text(self.menu.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
-        draw_track_card(canvas, FRect(488, 112, 728, 300), self._picker.track)
-        draw_car_card(canvas, FRect(488, 424, 728, 226), self._picker.model, self.app.preferences.units)
+        draw_track_card(canvas, TRACK_CARD, self._picker.track)
+        draw_car_card(canvas, CAR_CARD, self._picker.model, self.app.preferences.units)
 
-    @staticmethod
-    def _look_up(track: Track, model: CarModel) -> tuple[object, list[SavedRun], list[Driver], np.ndarray | None]:
-        return (track, model), database().runs(track.id, model.id), known_drivers(track, model), best_lap(track, model)
+    def _pair(self) -> tuple[Track, CarModel]:
+        return self._picker.track, self._picker.model
 
-    def _found(self, found: tuple[object, list[SavedRun], list[Driver], np.ndarray | None]) -> None:
-        if found[0] == self._pair:
-            _, runs, self._drivers, self._lap = found
-            self._saved = runs[0] if runs else None
+    def _saved(self) -> _Saved:
+        """Empty until it has been read."""
+        return self._reading.ask(self._pair()) or _Saved()
+
+    def _update_resume(self) -> None:
+        run = self._saved().latest_run
+        if self.app.lab.is_training:
+            self._resume.label = "Back to the run"
+            self._resume.help = "It is still going."
+        else:
+            self._resume.label = "Resume saved run"
+            self._resume.help = _describe(run) if run else ""
+        self._resume.enabled = self.app.lab.is_training or run is not None
 
     def _chosen_origin(self) -> Driver | np.ndarray | None:
-        if self.origin == BEST_DRIVER and self._pair and self._drivers:
-            return ranked(self._drivers, setting_fingerprint(*self._pair), self.app.lab.options.style)[0]
-        return self._lap if self.origin == BEST_LAP else None
+        """None for a start from scratch, and if there is no such driver or lap."""
+        saved = self._saved()
+        if self.origin == BEST_DRIVER and saved.drivers:
+            return ranked(list(saved.drivers), setting_fingerprint(*self._pair()), self.app.lab.options.style)[0]
+        return saved.best_lap if self.origin == BEST_LAP else None
 
-    def _about_origin(self) -> str:
-        origin = self._chosen_origin()
+    def _about(self, origin: Driver | np.ndarray | None) -> str:
+        if self.origin == SCRATCH:
+            return "It starts knowing nothing, and goes on while you race."
         if isinstance(origin, Driver):
-            return f"It starts from {title_of(origin)[:24]}, the best for this style so far."
+            return f"It starts from {title_of(origin)[:LONGEST_NAME]}, the best for this style so far."
         if origin is not None:
             return "It starts from the line and speeds of your own best lap."
-        return {
-            SCRATCH: "It starts knowing nothing, and goes on while you race.",
-            BEST_DRIVER: "This track and car have no driver yet.",
-            BEST_LAP: "You have no valid lap with this track and car yet. Drive one first.",
-        }[self.origin]
+        if self._reading.waiting:
+            return ""
+        if self.origin == BEST_DRIVER:
+            return "This track and car have no driver yet."
+        return "You have no valid lap with this track and car yet. Drive one first."
 
     def _begin(self) -> None:
-        picker = self._picker
-        origin = self._chosen_origin() if self._pair == (picker.track, picker.model) else None
+        origin = self._chosen_origin()
         if origin is not None or self.origin == SCRATCH:
-            start_training(
-                self.app, [Assignment(picker.track, picker.model, self.app.lab.options.settings(), origin=origin)]
-            )
+            start_training(self.app, [Assignment(*self._pair(), self.app.lab.options.settings(), origin=origin)])
 
     def _go_on(self) -> None:
-        if self.app.lab.training and self.app.lab.training.alive:
+        run = self._saved().latest_run
+        if self.app.lab.is_training:
             self.app.open_lab()
-        elif self._saved and self._pair:
-            start_training(self.app, [Assignment(*self._pair, self._saved.settings, self._saved.id)])
+        elif run:
+            start_training(self.app, [Assignment(*self._pair(), run.settings, run.id)])
+
+    def _open_settings(self) -> None:
+        self.app.load(lambda: SettingsScreen(self.app, self))
+
+    def _open_library(self) -> None:
+        self.app.load(lambda: LibraryScreen(self.app, self, self._picker))
+
+    def _open_queue(self) -> None:
+        self.app.load(lambda: QueueScreen(self.app, self, self._picker))
+
+
+def _read_saved(pair: tuple[Track, CarModel]) -> _Saved:
+    track, model = pair
+    runs = database().runs(track.id, model.id)
+    return _Saved(runs[0] if runs else None, known_drivers(track, model), best_lap(track, model))
+
+
+def _describe(run: SavedRun) -> str:
+    return f"Run {run.id}: {run.settings.method}, {run.settings.style}, at generation {run.generation}."

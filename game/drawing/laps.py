@@ -1,0 +1,133 @@
+"""Recorded laps set side by side: as a pack that drives a stretch of road, and as two to be compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.line import Line
+from tracks.track import Track
+
+TICK_S = 0.05
+TAIL_S = 1.0
+"""How much of the past a replay keeps before its start, for the cars' tails."""
+SHORTEST_REPLAY_S = 1.0
+APPROACH_M = 35.0
+EXIT_M = 25.0
+COMPARED_STATIONS = 400
+"""Two laps are compared at this many places, evenly along a stretch."""
+_LEAST_SPEED_MS = 1
+"""Keeps the time finite that a standing car takes to reach the start line."""
+_STATE_FIELDS = ("x", "y", "angle", "speed_ms", "distance_m")
+_DISTANCE = _STATE_FIELDS.index("distance_m")
+
+Stretch = tuple[float, float]
+"""From and to, in metres from the start line. Either end may lie on another lap."""
+
+
+def around_corner(track: Track, corner: int) -> Stretch:
+    """Corners count from 1."""
+    entry_m, exit_m = track.corners[corner - 1]
+    return entry_m - APPROACH_M, exit_m + EXIT_M
+
+
+def lap_time(line: Line, length_m: float) -> float:
+    """Of a complete line, whose points stop a little short of the start line at both ends."""
+    first = line.points[0]
+    last = line.points[-1]
+    before_s = first.distance_m / max(first.speed_ms, _LEAST_SPEED_MS)
+    after_s = (length_m - last.distance_m) / max(last.speed_ms, _LEAST_SPEED_MS)
+    return float(last.time_s - first.time_s + (before_s + after_s))
+
+
+def unrolled(line: Line, length_m: float) -> np.ndarray:
+    """Its points, with distance never falling. A complete lap repeats either side, as corners straddle the line."""
+    points = line.points.copy()
+    if line.complete:
+        repeats = [-1, 0, 1, 2]
+        lap_of_point = np.repeat(repeats, len(points))
+        points = np.tile(points, len(repeats))
+        points["time_s"] += lap_of_point * lap_time(line, length_m)
+        points["distance_m"] += lap_of_point * length_m
+    elif points["distance_m"].max() > length_m:  # it got round the lap before its flying one
+        points["distance_m"] -= length_m
+    points["distance_m"] = np.maximum.accumulate(points["distance_m"])
+    points["angle"] = np.unwrap(points["angle"])
+    return points
+
+
+def within(points: np.ndarray, stretch: Stretch) -> np.ndarray:
+    start_m, end_m = stretch
+    return points[(points["distance_m"] >= start_m) & (points["distance_m"] <= end_m)]
+
+
+class PackReplay:
+    """Cars that enter a stretch level with each other. It lasts until the first complete line has driven it."""
+
+    def __init__(self, lines: Sequence[Line], length_m: float, stretch: Stretch) -> None:
+        self.lines = lines
+        self.stretch = stretch
+        self.pace = next((car for car, line in enumerate(lines) if line.complete), 0)
+        """The car whose time through the stretch is the replay's."""
+        laps = [unrolled(line, length_m) for line in lines]
+        enters_s, leaves_s = np.array([np.interp(stretch, lap["distance_m"], lap["time_s"]) for lap in laps]).T
+        self.seconds = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
+        self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
+        by_car = [_sampled(lap, self._clock + start_s) for lap, start_s in zip(laps, enters_s, strict=True)]
+        self._states = np.array(by_car).transpose(2, 0, 1)  # [tick, car, field]
+        ends_s = np.array([lap["time_s"][-1] for lap in laps]) - enters_s
+        self.out_at_s = np.where([line.complete for line in lines], np.inf, ends_s)
+        """When each car's lap ended in a crash or a spin."""
+
+    def at(self, time_s: float) -> np.ndarray:
+        """x, y, angle, speed and distance of each car."""
+        tick, share = divmod((min(time_s, self.seconds) + TAIL_S) / TICK_S, 1)
+        return self._states[int(tick)] * (1 - share) + self._states[int(tick) + 1] * share
+
+    def tails(self, time_s: float) -> np.ndarray:
+        """[tick, car, x and y] for every other tick of the last `TAIL_S`."""
+        tick = int(min(time_s, self.seconds) / TICK_S)
+        return self._states[tick : tick + round(TAIL_S / TICK_S) : 2, :, :2]
+
+    def time_at(self, distance_m: float, car: int) -> float:
+        return max(float(np.interp(distance_m, self._states[:, car, _DISTANCE], self._clock)), 0.0)
+
+
+def _sampled(lap: np.ndarray, times_s: np.ndarray) -> list[np.ndarray]:
+    return [np.interp(times_s, lap["time_s"], lap[field]) for field in _STATE_FIELDS]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two laps, station by station. NaN stands where a car never got."""
+
+    stations_m: np.ndarray
+    speeds_ms: np.ndarray  # [driver, station]
+    gained_s: np.ndarray  # by the first on the second, since the start of the stretch
+
+    @property
+    def total_s(self) -> float:
+        return float(self.gained_s[-1])
+
+
+def compare(lines: Sequence[Line], length_m: float, stretch: Stretch) -> Comparison:
+    return _compare_unrolled([unrolled(line, length_m) for line in lines], stretch)
+
+
+def telling_corner(track: Track, lines: Sequence[Line]) -> int:
+    """The corner where two drivers' times differ most."""
+    laps = [unrolled(line, track.length_m) for line in lines]
+    stretches = [around_corner(track, corner) for corner in range(1, len(track.corners) + 1)]
+    gaps_s = [abs(_compare_unrolled(laps, stretch).total_s) for stretch in stretches]
+    return 1 + int(np.nan_to_num(gaps_s).argmax())
+
+
+def _compare_unrolled(laps: Sequence[np.ndarray], stretch: Stretch) -> Comparison:
+    stations_m = np.linspace(*stretch, COMPARED_STATIONS)
+
+    def at_stations(field: str) -> np.ndarray:
+        return np.array([np.interp(stations_m, lap["distance_m"], lap[field], right=np.nan) for lap in laps])
+
+    times_s = at_stations("time_s")
+    times_s -= times_s[:, :1]
+    return Comparison(stations_m, at_stations("speed_ms"), times_s[1] - times_s[0])

@@ -1,0 +1,81 @@
+"""The library's card of one driver: how it was bred, its line and its times."""
+
+from itertools import pairwise
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from ai.library import Driver
+from ai.line import Line
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import speed_colours
+from game.storage.drivers import title_of
+from game.widgets.canvas import BOLD, MEDIUM, Canvas
+from game.widgets.listbox import shortened
+from game.widgets.palette import ACCENT, MUTED
+from tracks.track import Track
+
+MOST_LINE_POINTS = 200
+
+
+def is_outdated(driver: Driver, fingerprint: str) -> bool:
+    """Whether it was bred before the track, the car or the physics changed."""
+    return driver.fingerprint not in ("", fingerprint)
+
+
+def draw_driver_card(
+    canvas: Canvas, box: FRect, track: Track, driver: Driver | None, line: Line | None, fingerprint: str
+) -> None:
+    canvas.panel(box)
+    track_map = TrackMap(canvas, track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
+    track_map.draw(dark=True)
+    if not driver:
+        return
+    _draw_heading(canvas, box, driver)
+    if line:
+        _draw_line(canvas, track_map, line)
+    timed = driver.timed_with == fingerprint
+    for row, (name, value) in enumerate(_facts(driver, timed).items()):
+        y = box.top + 96 + 28 * row
+        canvas.text(name, (box.left + 304, y), 15, MUTED)
+        canvas.text(value, (box.right - 18, y), 15, face=BOLD, anchor="midright")
+    foot = box.left + 18, box.bottom - 20
+    if is_outdated(driver, fingerprint):
+        since = " Timed again since." if timed else ""
+        canvas.text(f"Bred before the track, car or physics changed.{since}", foot, 13, ACCENT)
+    else:
+        canvas.text("Its line is lighter where it is faster.", foot, 13, MUTED)
+
+
+def _draw_heading(canvas: Canvas, box: FRect, driver: Driver) -> None:
+    left = box.left + 18
+    width = box.width - 36
+    bred = "Its file does not say how it was bred"
+    if driver.method:
+        bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
+    canvas.text(shortened(canvas, title_of(driver), 22, BOLD, width), (left, box.top + 28), 22, face=BOLD)
+    canvas.text(shortened(canvas, bred, 13, MEDIUM, width), (left, box.top + 53), 13, MUTED, MEDIUM)
+
+
+def _draw_line(canvas: Canvas, track_map: TrackMap, line: Line) -> None:
+    points = line.points[:: len(line.points) // MOST_LINE_POINTS + 1]
+    places = np.column_stack(track_map.place(points["x"], points["y"])).tolist()
+    if line.complete:
+        places.append(places[0])
+    speeds_ms = points["speed_ms"]
+    colours = speed_colours(speeds_ms, speeds_ms.min(), speeds_ms.max())
+    width_px = max(round(2.5 * canvas.scale), 1)
+    for (start, end), colour in zip(pairwise(map(canvas.pixels, places)), colours, strict=False):
+        pygame.draw.aaline(canvas.surface, colour, start, end, width_px)
+
+
+def _facts(driver: Driver, timed: bool) -> dict[str, str]:
+    laps_s = {"Mean lap": driver.mean_s, "Best lap": driver.best_s, "Worst lap": driver.worst_s}
+    facts = {name: f"{time_s:.2f} s" if time_s else "–" for name, time_s in laps_s.items()}
+    facts["Valid laps"] = f"{driver.valid_share:.0%}"
+    facts["Jumps"] = f"{driver.jump_m2:.2f} m²"
+    if not timed:
+        facts = dict.fromkeys(facts, "…")
+    facts["Waypoints"] = str(len(driver.waypoints))
+    return facts
