@@ -97,7 +97,8 @@ def _search(track: Track, model: CarModel) -> Baseline:
     reached_m = max(outcome.distance_m for outcome in outcomes) % track.length_m
     raise InputError(
         f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
-        f"(its best try ended about {reached_m:.0f} m after the start): widen the road there, clear it, or try another car"
+        f"(its best try ended about {reached_m:.0f} m after the start): "
+        "widen the road there, clear it, or try another car"
     )
 
 
@@ -106,9 +107,8 @@ def _until_one_is_clean(track: Track, model: CarModel, genomes: list[Genome]) ->
     trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes))
     entrants = trials.entrants
     cars = trials.world.cars[: len(genomes)]
-    whole_trial_m = (TIMED_LAPS + 1) * track.length_m
     while trials.running:
-        report("Finding the baseline", float(cars["lap"]["furthest_m"].max()) / whole_trial_m)
+        report("Finding the baseline", trials.share_done)
         for _ in range(STEPS_PER_SECOND):
             trials.step()
         spoilt = entrants["left_road"] | (cars["impacts"] > 0)

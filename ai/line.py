@@ -9,6 +9,7 @@ import numpy as np
 from ai.genome import Genome
 from ai.trial import Outcome, Stint, Trials
 from assets.files import fingerprint
+from assets.progress import report
 from assets.records import TypedRecord, zeros
 from physics.cache import keep, recall
 from physics.specs import CarModel
@@ -100,6 +101,7 @@ def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, li
             trials.step()
         frames.append(np.array(sources))
         if len(frames) % points_at_a_time == 0:
+            report("Driving laps", trials.share_done)
             yield
     tables = np.transpose(frames, (2, 1, 0))  # [car, field, frame]
     length_m = trials.world.track.length_m

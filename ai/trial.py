@@ -10,6 +10,7 @@ import numpy as np
 from ai import trial_step
 from ai.genome import CENTRE, Genome, pack
 from ai.trial_step import GRIP_DRAWS, NOISE_DRAWS, Conditions, Entries, Goal, LapScore, Scores, Split, TrialState
+from assets.progress import report
 from assets.records import Array, zeros, zeros_2d
 from physics.jit import bind
 from physics.lanes import LANES, allocate
@@ -32,6 +33,7 @@ STEER_NOISE = 0.006
 
 _FIRST_TARGET_AHEAD_M = 22
 _LAP_NOT_DRIVEN = (np.nan, 0.0, False)
+_STEPS_PER_REPORT = 1000
 
 
 class Stint(NamedTuple):
@@ -168,6 +170,12 @@ class Trials:
             self.world.cars["lap"]["started_s"] = RUN_UP_S
         self.running = len(genomes)
 
+    @property
+    def share_done(self) -> float:
+        """How far the leading car has got, as a share of a whole trial."""
+        whole_m = (self._stint.laps + 1) * self.world.track.length_m
+        return max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
+
     def step(self) -> None:
         if self._drive():
             just_ended = self.entrants["done"] & self.world.cars["active"]
@@ -179,7 +187,11 @@ class Trials:
     def finish(self) -> list[Outcome]:
         """Drive until every trial has ended."""
         while self.running:
-            self.step()
+            report("Driving laps", self.share_done)
+            for _ in range(_STEPS_PER_REPORT):
+                self.step()
+                if not self.running:
+                    break
         return [self._outcome(i) for i in range(self.world.count)]
 
     def _outcome(self, i: int) -> Outcome:

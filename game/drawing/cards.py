@@ -32,7 +32,7 @@ def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
 def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
     left = _heading(canvas, box, track.name, track.layout.about)
     TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44)).draw()
-    surfaces = dict.fromkeys(Surface(code).name.replace("_", " ").lower() for code in track.line["surface"].tolist())
+    surfaces = [Surface(code).name.replace("_", " ").lower() for code in dict.fromkeys(track.line["surface"].tolist())]
     facts = {
         "Length": f"{track.length_m:,.0f} m",
         "Corners": str(len(track.corners)),
