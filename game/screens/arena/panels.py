@@ -17,17 +17,26 @@ from game.widgets.chart import Axes, ticks
 from game.widgets.menu import GAP
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, WARNING, Colour
 
-TOP, TALL = 8, 72
+HUD_TOP = 8
+HUD_HEIGHT = 72
+LAST_SECONDS_S = 10
+"""The clock changes colour for these."""
+LOW_SHARE = 0.3
+"""The bar of the car's body, or of the depot, is red from here down."""
 MEASURES: dict[Game, str] = {"hunters": "hits a minute", "scavengers": "cans a minute"}
-SMOOTHED_SPELLS, MOST_POINTS = 3, 80
+SMOOTHED_POINTS = 3
+"""Each point of the chart is the mean over this many."""
+MOST_POINTS = 80
 
 
 def rates(history: Sequence[int]) -> tuple[list[float], list[float]]:
     """Minutes, and the population's score a minute over the spells just before each."""
-    stride = len(history) // MOST_POINTS + 1
-    ends, totals = np.arange(len(history), 0, -stride)[::-1], np.cumsum([0, *history])
-    starts = np.maximum(ends - SMOOTHED_SPELLS * stride, 0)
-    return (ends * SPELL_S / 60).tolist(), ((totals[ends] - totals[starts]) / (ends - starts) * 60 / SPELL_S).tolist()
+    spells_per_point = len(history) // MOST_POINTS + 1
+    ends = np.arange(len(history), 0, -spells_per_point)[::-1]
+    starts = np.maximum(ends - SMOOTHED_POINTS * spells_per_point, 0)
+    totals = np.cumsum([0, *history])
+    per_spell = (totals[ends] - totals[starts]) / (ends - starts)
+    return (ends * SPELL_S / 60).tolist(), (per_spell * 60 / SPELL_S).tolist()
 
 
 def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: bool = True) -> float | None:
@@ -40,8 +49,9 @@ def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: 
             canvas.text(f"{tick:g} min", (axes.at(tick, 0)[0], box.bottom + 14), 12, MUTED, anchor="center")
     else:
         canvas.line([box.topleft, box.bottomleft, box.bottomright], RAISED)
-    for point in axes.draw_series(minutes, scores, ACCENT, 2)[-1:]:
-        canvas.dot(point, 3.5, ACCENT)
+    points = axes.draw_series(minutes, scores, ACCENT, 2)
+    if points:
+        canvas.dot(points[-1], 3.5, ACCENT)
     return scores[-1] if scores else None
 
 
@@ -49,7 +59,8 @@ def draw_population(canvas: Canvas, box: FRect, game: Game, generation: int, his
     canvas.panel(box)
     canvas.text(f"GENERATION {generation}", (box.left + 18, box.top + 26), 19, face=TITLE)
     plot = FRect(box.left + 54, box.top + 52, box.width - 86, box.height - 86)
-    if (latest := draw_progress(canvas, plot, history)) is None:
+    latest = draw_progress(canvas, plot, history)
+    if latest is None:
         canvas.text("Random brains. They learn as you play.", plot.center, 16, MUTED, anchor="center")
     else:
         canvas.text(f"{latest:.0f} {MEASURES[game]}", (box.right - 18, box.top + 26), 16, ACCENT, BOLD, "midright")
@@ -59,69 +70,83 @@ def draw_records(canvas: Canvas, box: FRect, results: Sequence[Result], marked: 
     canvas.panel(box)
     canvas.text("YOUR BEST", (box.left + 18, box.top + 26), 19, face=TITLE)
     for row in range(KEPT_RESULTS):
-        y, result = box.top + 62 + row * (box.height - 54) / KEPT_RESULTS, results[row] if row < len(results) else None
-        ink = ACCENT if result and result is marked else TEXT if result else MUTED
+        y = box.top + 62 + row * (box.height - 54) / KEPT_RESULTS
         canvas.text(str(row + 1), (box.left + 18, y), 15, MUTED, BOLD)
-        canvas.text(f"{result.points:,}" if result else "–", (box.left + 112, y), 19, ink, TITLE, "midright", fit=74)
-        if result:
-            about = f"{result.wrecks} wrecked · gen. {result.generation}", f"{result.enemies} enemies · {result.car}"
-            for line, text in enumerate(about):
-                canvas.text(text, (box.left + 126, y - 7 + 15 * line), 12, MUTED, fit=box.width - 138)
+        if row >= len(results):
+            canvas.text("–", (box.left + 112, y), 19, MUTED, TITLE, "midright")
+            continue
+        result = results[row]
+        ink = ACCENT if result is marked else TEXT
+        canvas.text(f"{result.points:,}", (box.left + 112, y), 19, ink, TITLE, "midright", fit=74)
+        lines = f"{result.wrecks} wrecked · gen. {result.generation}", f"{result.enemies} enemies · {result.car}"
+        for line, text in enumerate(lines):
+            canvas.text(text, (box.left + 126, y - 7 + 15 * line), 12, MUTED, fit=box.width - 138)
 
 
-def _bar(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
+def _draw_bar(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
     canvas.panel(box, RAISED, 255, 3)
     if share > 0:
         canvas.panel(FRect(box.topleft, (round(box.width * min(share, 1)), box.height)), colour, 255, 3)
 
 
 def draw_hud(canvas: Canvas, match: Round, record: int) -> None:
-    box = FRect(EDGE, TOP, 214, TALL)
+    points = FRect(EDGE, HUD_TOP, 214, HUD_HEIGHT)
+    evolution = FRect(canvas.width - EDGE - 310, HUD_TOP, 310, HUD_HEIGHT)
+    _draw_points(canvas, points, match, record)
+    _draw_state(canvas, points.move(points.width + GAP, 0), match)
+    _draw_evolution(canvas, evolution, match)
+    _draw_clock(canvas, FRect(evolution.left - GAP - 104, HUD_TOP, 104, HUD_HEIGHT), match.left_s)
+
+
+def _draw_points(canvas: Canvas, box: FRect, match: Round, record: int) -> None:
     canvas.panel(box)
     canvas.text(f"{match.points:,}", (box.left + 14, box.top + 27), 36, ACCENT, TITLE, fit=132)
-    best = "NEW RECORD" if match.points > record > 0 else f"RECORD {record:,}" if record else "NO RECORD YET"
-    canvas.text(best, (box.left + 14, box.top + 56), 12, ACCENT if match.points > record > 0 else MUTED, BOLD)
+    below = box.left + 14, box.top + 56
+    if match.points > record > 0:
+        canvas.text("NEW RECORD", below, 12, ACCENT, BOLD)
+    else:
+        canvas.text(f"RECORD {record:,}" if record else "NO RECORD YET", below, 12, MUTED, BOLD)
     ink = TEXT if match.multiplier > 1 else MUTED
     canvas.text(f"×{match.multiplier}", (box.right - 35, box.top + 28), 28, ink, TITLE, "center")
-    _bar(
-        canvas,
-        FRect(box.right - 56, box.top + 53, 42, 6),
-        (match.streak_ends_s - max(match.time_s, 0)) / STREAK_S,
-        ACCENT,
-    )
-    _draw_state(canvas, box.move(box.width + GAP, 0), match)
+    streak_left_s = match.streak_ends_s - max(match.time_s, 0)
+    _draw_bar(canvas, FRect(box.right - 56, box.top + 53, 42, 6), streak_left_s / STREAK_S, ACCENT)
 
-    box = FRect(canvas.width - EDGE - 310, TOP, 310, TALL)
+
+def _draw_evolution(canvas: Canvas, box: FRect, match: Round) -> None:
     canvas.panel(box)
     generation = round(sum(brain.generation for brain in match.brains) / len(match.brains))
     canvas.text(f"GENERATION {generation}", (box.left + 14, box.top + 17), 12, MUTED, BOLD, fit=112)
-    latest = draw_progress(canvas, FRect(box.left + 134, box.top + 10, 162, TALL - 22), match.history, False)
+    plot = FRect(box.left + 134, box.top + 10, 162, box.height - 22)
+    latest = draw_progress(canvas, plot, match.history, labelled=False)
     canvas.text("–" if latest is None else f"{latest:.0f}", (box.left + 14, box.top + 38), 22, face=TITLE)
     canvas.text(MEASURES[match.game], (box.left + 14, box.top + 58), 12, MUTED, MEDIUM)
 
-    box, (minutes, seconds) = FRect(box.left - GAP - 104, TOP, 104, TALL), divmod(math.ceil(match.left_s), 60)
+
+def _draw_clock(canvas: Canvas, box: FRect, left_s: float) -> None:
+    minutes, seconds = divmod(math.ceil(left_s), 60)
     canvas.panel(box)
-    canvas.text(f"{minutes}:{seconds:02}", box.center, 36, TEXT if match.left_s > 10 else ACCENT, TITLE, "center")
+    canvas.text(f"{minutes}:{seconds:02}", box.center, 36, TEXT if left_s > LAST_SECONDS_S else ACCENT, TITLE, "center")
 
 
 def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
     """What the player can lose, and the gun."""
-    own, hunters, left = match.fighters[-1], match.game == "hunters", box.left + 62
-    share = 1 - own.damage if hunters else match.stock / match.full_stock
+    player = match.fighters[match.you]
+    hunters = match.game == "hunters"
+    left = box.left + 62
     canvas.panel(box)
     for row, name in enumerate(("CARS", "BODY", "GUN") if hunters else ("CANS", "DEPOT", "GUN")):
         canvas.text(name, (box.left + 14, box.top + 17 + 19 * row), 11, MUTED, BOLD)
     if hunters:
+        share = 1 - player.damage
         for life in range(LIVES):
-            canvas.panel(
-                FRect(left + 26 * life, box.top + 12, 21, 11), ACCENT if life < match.lives else RAISED, 255, 4
-            )
+            colour = ACCENT if life < match.lives else RAISED
+            canvas.panel(FRect(left + 26 * life, box.top + 12, 21, 11), colour, 255, 4)
     else:
+        share = match.stock / match.full_stock
         canvas.image(sprites.can(6 * canvas.scale), (left + 6, box.top + 18))
         canvas.text(f"{match.stock} left", (left + 18, box.top + 17), 15, face=BOLD)
-    _bar(canvas, FRect(left, box.top + 32, 138, 8), share, TEXT if share > 0.3 else WARNING)
-    step = 141 / PLAYER_KIT.magazine
+    _draw_bar(canvas, FRect(left, box.top + 32, 138, 8), share, TEXT if share > LOW_SHARE else WARNING)
+    pitch = 141 / PLAYER_KIT.magazine
     for i in range(int(PLAYER_KIT.magazine)):
-        canvas.panel(
-            FRect(left + i * step, box.top + 51, step - 3, 8), ACCENT if i + 1 <= own.rounds else RAISED, 255, 2
-        )
+        colour = ACCENT if i + 1 <= player.rounds else RAISED
+        canvas.panel(FRect(left + i * pitch, box.top + 51, pitch - 3, 8), colour, 255, 2)

@@ -16,13 +16,27 @@ from game.drawing.scene import Scene
 from game.race.live import LiveRace
 from game.race.race import Race
 from game.screens.arena import sprites
-from game.widgets.canvas import HEIGHT, TITLE, WIDTH, Canvas
+from game.widgets.canvas import HEIGHT, TITLE, WIDTH, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT, WARNING, Colour
 from tracks.surfaces import Surface
 
-ABOVE, BELOW, BESIDE = 88, 54, 40
-"""The room that the lot leaves for the HUD."""
-EFFECT_S, POPUP_S, TRACER_S, MOST_PIPS = 0.55, 1.0, 0.035, 6
+# The room that the lot leaves for the HUD, in layout units.
+ABOVE = 88
+BELOW = 54
+BESIDE = 40
+
+# How long each effect lasts.
+MUZZLE_FLASH_S = 0.05
+HIT_FLASH_S = 0.12
+EFFECT_S = 0.55  # a fireball, or a birth; a pick-up takes half of it
+POINTS_SHOWN_S = 1.0
+
+TRACER_S = 0.035
+"""A shot's tail is as long as its flight in this time."""
+MOST_CANS_SHOWN = 6
+"""Over the scavenger that has taken them."""
+SPARK_STRENGTHS = {RICOCHET: 0.05, HIT: 0.45, WRECKED: 1.0}
+SMOKE_PUFFS = {WRECKED: 8, RAN_DRY: 4}
 HOSTILE: Colour = (255, 50, 70)
 SHIELD: Colour = (150, 225, 255)
 
@@ -39,8 +53,9 @@ class Effect(NamedTuple):
 class _StillCamera(Camera):
     def __init__(self, size: tuple[int, int]) -> None:
         scale = min(size[0] / WIDTH, size[1] / HEIGHT)
-        across, down = size[0] - 2 * BESIDE * scale, size[1] - (ABOVE + BELOW) * scale
-        self.px_per_m = snap_zoom(min(across / (2 * HALF_LENGTH_M), down / (2 * HALF_WIDTH_M)))
+        width_px = size[0] - 2 * BESIDE * scale
+        height_px = size[1] - (ABOVE + BELOW) * scale
+        self.px_per_m = snap_zoom(min(width_px / (2 * HALF_LENGTH_M), height_px / (2 * HALF_WIDTH_M)))
         self._view = View(0.0, (ABOVE - BELOW) / 2 * scale / self.px_per_m, self.px_per_m, size)
 
     def follow(self, *_: float) -> View:
@@ -49,7 +64,8 @@ class _StillCamera(Camera):
 
 class LotScene(Scene[LiveRace]):
     def __init__(self, match: Round, size: tuple[int, int]) -> None:
-        self.match, self._effects = match, list[Effect]()
+        self.match = match
+        self._effects: list[Effect] = []
         super().__init__(LiveRace(cast(Race, match)), size, match.you)  # a round is stepped just as a race is
 
     def make_camera(self, size: tuple[int, int]) -> Camera:
@@ -59,82 +75,110 @@ class LotScene(Scene[LiveRace]):
 
     def show(self, event: Event, points: int) -> None:
         kind, car, x, y, _ = event
-        if kind in (HIT, RICOCHET, WRECKED):
-            self._particles.sparks(x, y, {RICOCHET: 0.05, HIT: 0.45, WRECKED: 1.0}[kind])
-        for _ in range({WRECKED: 8, RAN_DRY: 4}.get(kind, 0)):
+        if kind in SPARK_STRENGTHS:
+            self._particles.sparks(x, y, SPARK_STRENGTHS[kind])
+        for _ in range(SMOKE_PUFFS.get(kind, 0)):
             self._particles.emit(Surface.TARMAC, x, y, 0.0, 0.0, 1.0)
         if kind in (FIRED, HIT, WRECKED, PICKED_UP, BORN):
             self._effects.append(Effect(kind, car, x, y, self.match.time_s, points))
 
-    def place(self, car: int) -> tuple[float, float]:
+    def place(self, car: int) -> Point:
         return self.view.to_screen(*self.poses[car, :2].tolist())
 
-    def reach_m(self, car: int, angle: float, most_m: float) -> float:
-        """How far a car can see, or shoot, in a direction."""
-        ground, (x, y) = self.match.lot.ground, self.poses[car, :2].tolist()
-        return open_for(ground.tiles, ground.numbers, self.match.world.rules[0], x, y, angle, float(most_m))
+    def place_from(self, car: int, distance_m: float, bearing: float = 0.0) -> Point:
+        """In pixels. A bearing is in radians to the left of the way that the car faces."""
+        x, y, heading = self.poses[car].tolist()
+        angle = heading + bearing
+        return self.view.to_screen(x + distance_m * math.cos(angle), y + distance_m * math.sin(angle))
+
+    def reach_m(self, car: int, most_m: float, bearing: float = 0.0) -> float:
+        """How far a car can see, or shoot."""
+        ground = self.match.lot.ground
+        x, y, heading = self.poses[car].tolist()
+        return open_for(ground.tiles, ground.numbers, self.match.world.rules[0], x, y, heading + bearing, float(most_m))
 
     def draw_floor(self, surface: pygame.Surface) -> None:
         """All that lies under the cars."""
+        match = self.match
+        zoom = self.view.px_per_m
         self.draw_ground(surface)
-        match, zoom = self.match, self.view.px_per_m
         if len(match.cans):
             _put(surface, sprites.base(zoom), self.view.to_screen(0, 0))
         for x, y in match.cans.tolist():
             _put(surface, sprites.glow(3.2 * zoom, (255, 244, 200), 0.6), self.view.to_screen(x, y))
             _put(surface, sprites.can(zoom), self.view.to_screen(x, y))
-        if not match.fighters["wrecked_s"][-1]:
-            x, y, angle = self.poses[match.you].tolist()
-            _put(surface, sprites.glow(5.5 * zoom, ACCENT, 0.6), self.place(match.you))
-            pygame.draw.aacircle(surface, ACCENT, self.place(match.you), 3.2 * zoom, max(round(zoom / 5), 1))
-            for out_m in range(6, int(self.reach_m(match.you, angle, PLAYER_KIT.range_m)), 3):
-                dot = self.view.to_screen(x + out_m * math.cos(angle), y + out_m * math.sin(angle))
-                pygame.draw.aacircle(surface, (255, 236, 170), dot, zoom * (0.24 - out_m / 400))
+        if not match.fighters["wrecked_s"][match.you]:
+            self._mark_player(surface)
+
+    def _mark_player(self, surface: pygame.Surface) -> None:
+        """A ring round the car, and a dotted line where its gun points."""
+        you = self.match.you
+        zoom = self.view.px_per_m
+        _put(surface, sprites.glow(5.5 * zoom, ACCENT, 0.6), self.place(you))
+        pygame.draw.aacircle(surface, ACCENT, self.place(you), 3.2 * zoom, max(round(zoom / 5), 1))
+        for ahead_m in range(6, int(self.reach_m(you, PLAYER_KIT.range_m)), 3):
+            pygame.draw.aacircle(surface, (255, 236, 170), self.place_from(you, ahead_m), zoom * (0.24 - ahead_m / 400))
 
     def draw_action(self, canvas: Canvas) -> None:
         """The cars, and all that flies over them."""
-        surface, match, zoom = canvas.surface, self.match, self.view.px_per_m
-        self.draw_cars(surface)
-        for i, (age_s, wrecked_s, cans) in enumerate(match.fighters[["age_s", "wrecked_s", "cans"]].tolist()):
-            if wrecked_s:
-                _put(surface, sprites.glow(3.6 * zoom, NIGHT, 0.9), self.place(i))
-            elif 0 < age_s < SHIELD_S:
-                pygame.draw.aacircle(surface, SHIELD, self.place(i), 2.8 * zoom, 1)
-            for pip in range(count := 0 if wrecked_s else min(cans, MOST_PIPS)):
-                x, y = self.place(i)
-                _put(surface, sprites.can(zoom / 2.2), (x + (pip - (count - 1) / 2) * zoom, y - 2.7 * zoom))
-        for x, y, vx, vy, left_s, owner, *_ in match.shots.tolist():
-            if left_s > 0:
-                colour = ACCENT if owner == match.you else HOSTILE
-                head, tail = self.view.to_screen(x, y), self.view.to_screen(x - vx * TRACER_S, y - vy * TRACER_S)
-                _put(surface, sprites.glow(1.4 * zoom, colour, 0.9), head)
-                pygame.draw.aaline(surface, colour, tail, head, max(round(0.4 * zoom), 1))
-                pygame.draw.aacircle(surface, TEXT, head, 0.26 * zoom)
-        self._effects = [effect for effect in self._effects if match.time_s - effect.began_s < POPUP_S]
+        self.draw_cars(canvas.surface)
+        self._draw_states(canvas.surface)
+        self._draw_shots(canvas.surface)
+        now_s = self.match.time_s
+        self._effects = [effect for effect in self._effects if now_s - effect.began_s < POINTS_SHOWN_S]
         for effect in self._effects:
-            self._draw_effect(canvas, effect, match.time_s - effect.began_s)
+            self._draw_effect(canvas.surface, effect, now_s - effect.began_s)
+            if effect.points:
+                self._draw_points(canvas, effect, now_s - effect.began_s)
 
-    def _draw_effect(self, canvas: Canvas, effect: Effect, age_s: float) -> None:
-        surface, zoom, life = canvas.surface, self.view.px_per_m, age_s / EFFECT_S
+    def _draw_states(self, surface: pygame.Surface) -> None:
+        """Soot on a wreck, a shield round a new car, and cans over a thief."""
+        zoom = self.view.px_per_m
+        for car, (age_s, wrecked_s, cans) in enumerate(self.match.fighters[["age_s", "wrecked_s", "cans"]].tolist()):
+            if wrecked_s:
+                _put(surface, sprites.glow(3.6 * zoom, NIGHT, 0.9), self.place(car))
+                continue
+            if 0 < age_s < SHIELD_S:
+                pygame.draw.aacircle(surface, SHIELD, self.place(car), 2.8 * zoom, 1)
+            count = min(cans, MOST_CANS_SHOWN)
+            for can in range(count):
+                x, y = self.place(car)
+                _put(surface, sprites.can(zoom / 2.2), (x + (can - (count - 1) / 2) * zoom, y - 2.7 * zoom))
+
+    def _draw_shots(self, surface: pygame.Surface) -> None:
+        zoom = self.view.px_per_m
+        for x, y, vx, vy, left_s, owner, *_ in self.match.shots.tolist():
+            if left_s <= 0:
+                continue
+            colour = ACCENT if owner == self.match.you else HOSTILE
+            head = self.view.to_screen(x, y)
+            tail = self.view.to_screen(x - vx * TRACER_S, y - vy * TRACER_S)
+            _put(surface, sprites.glow(1.4 * zoom, colour, 0.9), head)
+            pygame.draw.aaline(surface, colour, tail, head, max(round(0.4 * zoom), 1))
+            pygame.draw.aacircle(surface, TEXT, head, 0.26 * zoom)
+
+    def _draw_effect(self, surface: pygame.Surface, effect: Effect, age_s: float) -> None:
+        zoom = self.view.px_per_m
+        share = age_s / EFFECT_S
         at = self.view.to_screen(effect.x, effect.y)
-        if effect.kind == FIRED and age_s < 0.05:
-            x, y, angle = self.poses[effect.car].tolist()
-            muzzle = self.view.to_screen(x + MUZZLE_M * math.cos(angle), y + MUZZLE_M * math.sin(angle))
-            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), muzzle)
-        elif effect.kind == HIT and age_s < 0.12:
+        if effect.kind == FIRED and age_s < MUZZLE_FLASH_S:
+            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), self.place_from(effect.car, MUZZLE_M))
+        elif effect.kind == HIT and age_s < HIT_FLASH_S:
             colour = WARNING if effect.car == self.match.you else TEXT
             _put(surface, sprites.glow(4.0 * zoom, colour, 1.0), self.place(effect.car))
-        elif effect.kind == WRECKED and life < 1:
-            _put(surface, sprites.fireball(zoom)[int(life * sprites.FIREBALL_FRAMES)], at)
-        elif effect.kind == PICKED_UP and life < 0.5:
-            pygame.draw.aacircle(surface, LOSS, at, (2 + 4 * life) * zoom, 2)
-        elif effect.kind == BORN and life < 1:
-            _put(surface, sprites.glow(round(4 - 2 * life) * zoom, SHIELD, 1.0), self.place(effect.car))
-        if effect.points:
-            x, y = canvas.units(at)
-            for shift, ink in ((1.5, NIGHT), (0, ACCENT)):
-                canvas.text(f"+{effect.points}", (x + shift, y + shift - 24 - 26 * age_s), 21, ink, TITLE, "center")
+        elif effect.kind == WRECKED and share < 1:
+            _put(surface, sprites.fireball(zoom)[int(share * sprites.FIREBALL_FRAMES)], at)
+        elif effect.kind == PICKED_UP and share < 0.5:
+            pygame.draw.aacircle(surface, LOSS, at, (2 + 4 * share) * zoom, 2)
+        elif effect.kind == BORN and share < 1:
+            _put(surface, sprites.glow(round(4 - 2 * share) * zoom, SHIELD, 1.0), self.place(effect.car))
+
+    def _draw_points(self, canvas: Canvas, effect: Effect, age_s: float) -> None:
+        """They rise from where they were earned, over a shadow."""
+        x, y = canvas.units(self.view.to_screen(effect.x, effect.y))
+        for shift, ink in ((1.5, NIGHT), (0, ACCENT)):
+            canvas.text(f"+{effect.points}", (x + shift, y + shift - 24 - 26 * age_s), 21, ink, TITLE, "center")
 
 
-def _put(surface: pygame.Surface, image: pygame.Surface, centre: tuple[float, float]) -> None:
+def _put(surface: pygame.Surface, image: pygame.Surface, centre: Point) -> None:
     surface.blit(image, image.get_rect(center=centre))

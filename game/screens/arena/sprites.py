@@ -11,12 +11,16 @@ from game.arena.lot import BASE_M
 from game.art.light import shadow_offset
 from game.widgets.palette import Colour
 
-FIREBALL_FRAMES, FIREBALL_M = 14, 5.5
-_FINE = 4
+FIREBALL_FRAMES = 14
+FIREBALL_M = 5.5
+_HEAT_COLOURS = np.array([(46, 42, 42), (84, 62, 54), (214, 62, 22), (255, 160, 36), (255, 236, 150), (255, 255, 240)])
+"""From soot to white heat."""
+_SUPERSAMPLE = 4
 """Shapes are drawn this many times larger, and scaled down."""
 
 
 def _grid(radius_px: float) -> tuple[np.ndarray, np.ndarray]:
+    """The x and y of each pixel of a square picture, from -1 to 1."""
     steps = np.linspace(-1, 1, max(round(2 * radius_px), 3))
     return steps[:, None], steps[None, :]
 
@@ -36,16 +40,19 @@ def glow(radius_px: float, colour: Colour, opacity: float) -> pygame.Surface:
 @lru_cache(maxsize=2)
 def fireball(px_per_m: float) -> list[pygame.Surface]:
     """Lobes that swell, and cool from white through orange to soot."""
-    rng, (x, y), frames = Random(3), _grid(FIREBALL_M * px_per_m), []
+    rng = Random(3)
+    x, y = _grid(FIREBALL_M * px_per_m)
     lobes = [(rng.uniform(0.1, 0.55), math.tau * i / 4.5 + rng.random(), rng.uniform(0.28, 0.44)) for i in range(11)]
-    ramp = np.array([(46, 42, 42), (84, 62, 54), (214, 62, 22), (255, 160, 36), (255, 236, 150), (255, 255, 240)])
+    heats = np.linspace(0, 1, len(_HEAT_COLOURS))
+    frames = []
     for life in (np.arange(FIREBALL_FRAMES) + 1) / (FIREBALL_FRAMES + 1):
-        grown, density = life**0.4, np.zeros((x.size, y.size))
-        for out, angle, size in lobes:
-            squared = (x - grown * out * math.cos(angle)) ** 2 + (y - grown * out * math.sin(angle)) ** 2
-            density += np.maximum(1 - squared / (grown * size) ** 2, 0) ** 1.5
+        grown = life**0.4
+        density = np.zeros((x.size, y.size))
+        for offset, angle, radius in lobes:
+            squared = (x - grown * offset * math.cos(angle)) ** 2 + (y - grown * offset * math.sin(angle)) ** 2
+            density += np.maximum(1 - squared / (grown * radius) ** 2, 0) ** 1.5
         heat = np.tanh(0.9 * density) * (1.3 - 1.5 * life)
-        colour = np.stack([np.interp(heat, np.linspace(0, 1, len(ramp)), channel) for channel in ramp.T], axis=-1)
+        colour = np.stack([np.interp(heat, heats, channel) for channel in _HEAT_COLOURS.T], axis=-1)
         frames.append(_image(colour, np.tanh(2.5 * density) * (1 - life**2.5)))
     return frames
 
@@ -66,26 +73,28 @@ def base(px_per_m: float) -> pygame.Surface:
     rim = stripes * (232, 186, 40) + (1 - stripes) * (44, 44, 48)
     paint = (inside(0.45) - inside(0.41) + inside(0.12))[..., None] * 0.7
     middle = inside(0.88)[..., None]
-    return _image(middle * (slab + paint * (236 - slab)) + (1 - middle) * rim, 0.92 * inside(0.99))
+    painted_slab = slab + paint * (236 - slab)
+    return _image(middle * painted_slab + (1 - middle) * rim, 0.92 * inside(0.99))
 
 
 @lru_cache(maxsize=4)
 def can(px_per_m: float) -> pygame.Surface:
     """A red jerry can on its side, much larger than life, with its shadow."""
-    unit, side = px_per_m * _FINE, max(round(3.2 * px_per_m), 2)
-    large = pygame.Surface((side * _FINE, side * _FINE), pygame.SRCALPHA)
+    unit = px_per_m * _SUPERSAMPLE
+    side = max(round(3.2 * px_per_m), 2)
+    large = pygame.Surface((side * _SUPERSAMPLE, side * _SUPERSAMPLE), pygame.SRCALPHA)
 
     def box(colour: tuple[int, ...], x: float, y: float, width: float, height: float, corner: float = 0.25) -> None:
         rect = pygame.FRect((1.6 + x) * unit, (1.6 + y) * unit, width * unit, height * unit)
         pygame.draw.rect(large, colour, rect, border_radius=round(corner * unit))
 
     dx, dy = shadow_offset(0.5)
-    box((0, 0, 0, 80), dx - 0.85, -dy - 1.05, 1.7, 2.15)
-    box((250, 250, 244), -0.95, -1.15, 1.9, 2.3, 0.35)
-    box((222, 36, 32), -0.8, -1.0, 1.6, 2.0)
-    box((250, 250, 244), -0.15, -0.8, 0.72, 0.22, 0.1)
-    box((36, 36, 40), -0.85, -1.35, 0.55, 0.5, 0.1)
-    for sign in (-1, 1):
+    box((0, 0, 0, 80), dx - 0.85, -dy - 1.05, 1.7, 2.15)  # shadow
+    box((250, 250, 244), -0.95, -1.15, 1.9, 2.3, 0.35)  # outline
+    box((222, 36, 32), -0.8, -1.0, 1.6, 2.0)  # body
+    box((250, 250, 244), -0.15, -0.8, 0.72, 0.22, 0.1)  # handle
+    box((36, 36, 40), -0.85, -1.35, 0.55, 0.5, 0.1)  # cap
+    for sign in (-1, 1):  # the cross that is pressed into its side
         ends = [((1.6 + 0.48 * sign * end) * unit, (1.85 + 0.5 * end) * unit) for end in (-1, 1)]
         pygame.draw.line(large, (140, 16, 20), ends[0], ends[1], max(round(0.22 * unit), 1))
     return pygame.transform.smoothscale(large, (side, side))
