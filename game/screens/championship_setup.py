@@ -7,12 +7,11 @@ from pathlib import Path
 
 from pygame import FRect
 
-from game.drawing.cards import draw_car_card
 from game.drawing.outline import TrackMap
 from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
 from game.race.saved_championships import new_championship_path, saved_championships
 from game.screens.championship import RoundScreen, StandingsScreen
-from game.screens.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
+from game.screens.picker import COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.race_setup import damage_choice, difficulty_choice, laps_choice, new_seed
 from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, Canvas
@@ -84,7 +83,7 @@ class ChampionshipSetupScreen(PickerScreen):
             track_ids = saved.tracks
             model = self.cars.get(saved.car, model)
         self._draw_tracks(canvas, track_ids)
-        draw_car_card(canvas, CAR_CARD, model, self.app.preferences.units)
+        self.car_card.draw(canvas, model)
 
     def _draw_tracks(self, canvas: Canvas, track_ids: tuple[str, ...]) -> None:
         """In rows of a cup's worth."""

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from functools import cache
 
+import pygame
 from pygame import FRect
 
 from assets.files import InputError
 from assets.progress import report
 from game.drawing.cards import draw_car_card, draw_track_card
-from game.screens.screen import Host, MenuScreen
+from game.jobs import Queue
+from game.screens.screen import Host, MenuScreen, Screen
 from game.storage.preferences import Preferences
 from game.storage.store import store
-from game.widgets.canvas import Canvas
+from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.menu import Choice
+from game.widgets.palette import MUTED
 from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
 from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
@@ -22,6 +25,9 @@ FIRST_ITEM = FRect(64, 112, 400, 50)
 COMPACT_ITEM = FRect(64, 112, 400, 42)
 TRACK_CARD = FRect(488, 112, 728, 300)
 CAR_CARD = FRect(488, 424, 728, 226)
+
+Portrait = tuple[CarModel, tuple[int, int]]
+"""A car, and the size of the window that it is painted for."""
 
 
 def tracks_on_offer() -> dict[str, Track]:
@@ -77,6 +83,34 @@ class Picker:
         return self.tracks[name]
 
 
+class CarCard:
+    """A car's picture is slow to paint the first time. That is done in the background, with its name shown."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._preferences = screen.app.preferences
+        self._painted: set[Portrait] = set()
+        self._painting = screen.lookup(self._paint, Queue.PAINTING)
+
+    def warm_up(self, model: CarModel, surface: pygame.Surface) -> None:
+        """For the screen's own `warm_up`, so that it opens with its picture."""
+        self._painted.add(self._paint((model, surface.size)))
+
+    def draw(self, canvas: Canvas, model: CarModel) -> None:
+        portrait = model, canvas.surface.size
+        if portrait in self._painted or self._painting.ask(portrait):
+            self._painted.add(portrait)
+            draw_car_card(canvas, CAR_CARD, model, self._preferences.units)
+        else:
+            canvas.panel(CAR_CARD)
+            canvas.text(f"{model.name}…", CAR_CARD.center, 17, MUTED, MEDIUM, "center")
+
+    def _paint(self, portrait: Portrait) -> Portrait:
+        """Drawing the card once leaves its picture in the cache."""
+        model, window_size = portrait
+        draw_car_card(Canvas(pygame.Surface(window_size), centred=True), CAR_CARD, model, self._preferences.units)
+        return portrait
+
+
 class PickerScreen(MenuScreen):
     """Shows the cards of the chosen track and car."""
 
@@ -85,6 +119,7 @@ class PickerScreen(MenuScreen):
         self.picker = Picker(app.preferences)
         self.tracks = self.picker.tracks
         self.cars = self.picker.cars
+        self.car_card = CarCard(self)
 
     @property
     def track(self) -> Track:
@@ -100,4 +135,8 @@ class PickerScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
         draw_track_card(canvas, TRACK_CARD, self.track)
-        draw_car_card(canvas, CAR_CARD, self.model, self.app.preferences.units)
+        self.car_card.draw(canvas, self.model)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self.car_card.warm_up(self.model, surface)
+        super().warm_up(surface)

@@ -16,7 +16,7 @@ from game.race.saved_championships import saved_championships
 from game.race.saved_laps import best_lap
 from game.race.saved_replays import saved_replays
 from game.race.setup import RaceSetup
-from game.screens import records
+from game.screens import picker, records
 from game.screens.browser import BrowserScreen
 from game.screens.championship import RoundScreen, StandingsScreen
 from game.screens.replay import ReplayScreen
@@ -258,3 +258,14 @@ def test_the_browser_lists_the_last_folder_asked_for_and_picks_a_file(game, tmp_
     assert [entry.name for entry in browser.menu.focused.rows] == ["Up one folder", "driver.json"]
     press(game, "down return")
     assert picked == [tmp_path / "second" / "driver.json"]
+
+
+def test_a_car_is_first_painted_off_the_frame(game, monkeypatch):
+    press(game, "return")
+    on_the_frame = []
+    monkeypatch.setattr(
+        picker, "draw_car_card", lambda *_: on_the_frame.append(threading.current_thread() is threading.main_thread())
+    )
+    game.preferences.car = next(car for car in game.screen.cars if car != game.preferences.car)
+    wait_for(game, lambda: any(on_the_frame))
+    assert on_the_frame[:2] == [False, True]
