@@ -8,6 +8,7 @@ import pygame
 from ai.search import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
+from game.screens.browser import BrowserScreen
 from game.screens.dialogs import NameScreen
 from game.screens.error import ErrorScreen
 from game.screens.lab.actions import start_training
@@ -88,7 +89,9 @@ class Monkey:
         return sorted(kind.__name__ for kind in unseen if package_of(kind) == package)
 
 
-def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
+def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(game, "open_lab", lambda: None)
     monkeypatch.setattr("game.screens.title.TracksScreen", TitleScreen)
     monkeypatch.setattr("game.screens.title.ArenaSetupScreen", TitleScreen)
@@ -107,6 +110,10 @@ def test_no_screen_of_the_game_breaks(game, window, monkeypatch):
     press(game, "escape")
     monkey.shake()
     game.show(ErrorScreen(game, "A long message. " * 30))
+    monkey.shake()
+    game.show(NameScreen(game, TitleScreen(game), "A name", lambda name: None))
+    monkey.shake()
+    game.show(BrowserScreen(game, TitleScreen(game), "Import", lambda path: None))
     monkey.shake()
     for route in ROUTES:
         game.show_menu()
