@@ -2,12 +2,16 @@
 
 import argparse
 import json
+import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import product
+from contextlib import closing, contextmanager
 from multiprocessing import get_context
+from typing import NamedTuple
 
 import numpy as np
+import pygame
 
 from ai.arena.population import (
     DEFAULT_ENEMIES,
@@ -20,93 +24,155 @@ from ai.arena.population import (
     random_population,
 )
 from ai.workers import cores
+from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
+from benchmarks.scripted_player import FRAME_S
+from game.app import App
 from game.arena.match import Match, Terms, minute_scores
-from game.cli.report import table
+from game.cli.report import table_of
+from game.screens.arena.play import ArenaScreen
+from game.screens.loading import load_game
+from game.storage.populations import keep
 from physics.specs import DEFAULT_CAR, load_car
 
-MINUTES, ENDING_MINUTES = 10, 3
-USUAL = "chaser"
-CHANGES = {"hunters": ("chaser", "lapper"), "scavengers": ("lapper", "chaser")}
-"""The player takes to running from the hunters, and to running down the scavengers."""
-FRAMES_S = 18
+MINUTES = 10
+REPORTED_MINUTES = (1, 3, MINUTES)
+ENDING_MINUTES = 3
+"""The score after the change is the mean of this many last minutes."""
+USUAL_STRATEGY = "chaser"
+STRATEGY_CHANGES = {"hunters": ("chaser", "lapper"), "scavengers": ("lapper", "chaser")}
+"""Before and after: the player takes to running from the hunters, and to running down the scavengers."""
+
+WINDOW_SIZE = (1280, 720)
+SCHOOLING_S = 180
+"""How long the enemies evolve before they are shown."""
+SHOWN_S = 18
+PICTURE = ROOT / "docs" / "pictures" / "arena.jpg"
+PICTURE_SIZE = (960, 540)
+PICTURE_AFTER_S = 14
+
+Row = dict[str, object]
 
 
-def _play(population: Population, terms: Terms) -> tuple[list[float], Population]:
-    """What `arena --headless` does."""
-    match = Match(population, load_car(DEFAULT_CAR), terms)
-    match.run(60 * MINUTES)
-    return minute_scores(match), match.population()
+class Scores(NamedTuple):
+    """Each minute's score in four matches: two from one random start, and two from the change of strategy."""
+
+    evolving: list[float]
+    frozen: list[float]
+    evolving_after_change: list[float]
+    frozen_after_change: list[float]
 
 
-def arms(game: Game, seed: int, selection: Selection) -> list[list[float]]:
-    """Each minute's score: evolving and frozen from one start, and then evolving and frozen from the change."""
+def play_matches(game: Game, seed: int, selection: Selection) -> Scores:
+    def play(population: Population, strategy: str, frozen: bool = False) -> Match:
+        """What `arena --headless` does."""
+        match = Match(population, load_car(DEFAULT_CAR), Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy))
+        match.run(60 * MINUTES)
+        return match
 
-    def play(population: Population, strategy: str, frozen: bool = False) -> tuple[list[float], Population]:
-        return _play(population, Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy))
+    start = random_population(game, DEFAULT_ENEMIES, seed)
+    old_strategy, new_strategy = STRATEGY_CHANGES[game]
+    usual = play(start, USUAL_STRATEGY)
+    before_change = usual if old_strategy == USUAL_STRATEGY else play(start, old_strategy)
+    evolved = before_change.population()
+    return Scores(
+        evolving=minute_scores(usual),
+        frozen=minute_scores(play(start, USUAL_STRATEGY, frozen=True)),
+        evolving_after_change=minute_scores(play(evolved, new_strategy)),
+        frozen_after_change=minute_scores(play(evolved, new_strategy, frozen=True)),
+    )
 
-    start, (before, after) = random_population(game, DEFAULT_ENEMIES, seed), CHANGES[game]
-    scores, evolved = play(start, USUAL)
-    evolved = evolved if before == USUAL else play(start, before)[1]
-    return [scores, play(start, USUAL, True)[0], play(evolved, after)[0], play(evolved, after, True)[0]]
+
+def _comparison(game: Game, when: str, evolving: np.ndarray, frozen: np.ndarray) -> Row:
+    """`evolving` and `frozen` hold a score for each seed."""
+    evolving_mean = float(evolving.mean())
+    frozen_mean = float(frozen.mean())
+    return {
+        "game": game,
+        "when": when,
+        "evolving": evolving_mean,
+        "frozen": frozen_mean,
+        "ratio": evolving_mean / frozen_mean if frozen_mean else None,
+        "seeds_ahead": int((evolving > frozen).sum()),
+        "seeds_1.5x": int((evolving >= 1.5 * frozen).sum()),
+    }
 
 
-def learning_rows(seeds: range, selection: Selection, workers: int) -> list[dict[str, object]]:
-    jobs = list(product(GAMES, seeds, [selection]))
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        scores = np.reshape(list(pool.map(arms, *zip(*jobs, strict=True))), (len(GAMES), len(seeds), 4, MINUTES))
+def _game_rows(game: Game, by_seed: list[Scores]) -> list[Row]:
     rows = []
-    for game, runs in zip(GAMES, scores, strict=True):
-        pairs = {f"minute {minute}": runs[:, :2, minute - 1] for minute in (1, 3, MINUTES)}
-        pairs["after the change"] = runs[:, 2:, -ENDING_MINUTES:].mean(axis=2)
-        for when, pair in pairs.items():
-            evolving, frozen = pair.mean(axis=0).tolist()
-            means = {"evolving": evolving, "frozen": frozen, "ratio": evolving / frozen if frozen else None}
-            counts = {"seeds_ahead": pair[:, 0] > pair[:, 1], "seeds_1.5x": pair[:, 0] >= 1.5 * pair[:, 1]}
-            rows.append({"game": game, "when": when, **means, **{name: int(won.sum()) for name, won in counts.items()}})
+    for minute in REPORTED_MINUTES:
+        evolving = np.array([scores.evolving[minute - 1] for scores in by_seed])
+        frozen = np.array([scores.frozen[minute - 1] for scores in by_seed])
+        rows.append(_comparison(game, f"minute {minute}", evolving, frozen))
+    evolving = np.mean([scores.evolving_after_change[-ENDING_MINUTES:] for scores in by_seed], axis=1)
+    frozen = np.mean([scores.frozen_after_change[-ENDING_MINUTES:] for scores in by_seed], axis=1)
+    rows.append(_comparison(game, "after the change", evolving, frozen))
     return rows
 
 
-def frame_rows(picture: bool) -> list[dict[str, object]]:
-    """30 evolved enemies at 1280 × 720, with the overlay on and the scripted player at the wheel."""
-    import pygame
+def learning_rows(seeds: range, selection: Selection, workers: int) -> list[Row]:
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        futures = {game: [pool.submit(play_matches, game, seed, selection) for seed in seeds] for game in GAMES}
+    rows = []
+    for game in GAMES:
+        rows += _game_rows(game, [future.result() for future in futures[game]])
+    return rows
 
-    from assets.folders import ROOT
-    from benchmarks.scripted_player import FRAME_S
-    from game.screens.arena.play import ArenaScreen
-    from game.screens.loading import load_game
-    from game.storage.populations import keep
 
-    pygame.display.init()
-    app, model, rows = load_game(pygame.Window("Evolap", (1280, 720))), load_car(DEFAULT_CAR), []
-    try:
+@contextmanager
+def _game() -> Iterator[App]:
+    with scratch_game():
+        pygame.display.init()
+        with closing(load_game(pygame.Window("Evolap", WINDOW_SIZE))) as app:
+            yield app
+
+
+def _start_round(app: App, game: Game) -> ArenaScreen:
+    """The most enemies that there can be, evolved, with the overlay on and the scripted player at the wheel."""
+    model = load_car(DEFAULT_CAR)
+    terms = Terms(MAX_ENEMIES, strategy=USUAL_STRATEGY)
+    schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
+    schooling.run(SCHOOLING_S)
+    keep(schooling.population())
+    app.load(lambda: ArenaScreen(app, game, model, terms, app.show_menu))
+    assert isinstance(app.screen, ArenaScreen)
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
+    return app.screen
+
+
+def _play_round(app: App, playing: ArenaScreen) -> Iterator[float]:
+    """Each frame's milliseconds."""
+    while playing.match.time_s < SHOWN_S and app.screen is playing:
+        began = time.perf_counter()
+        app.frame(FRAME_S)
+        yield 1000 * (time.perf_counter() - began)
+
+
+def frame_rows() -> list[Row]:
+    rows: list[Row] = []
+    with _game() as app:
         for game in GAMES:
-            terms = Terms(MAX_ENEMIES, strategy=USUAL)
-            schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
-            schooling.run(180)
-            keep(schooling.population())
-            app.show(playing := ArenaScreen(app, game, model, terms, app.show_menu))
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
-            times = []
-            while playing.match.time_s < FRAMES_S and app.screen is playing:
-                began = time.perf_counter()
-                app.frame(FRAME_S)
-                times.append(1000 * (time.perf_counter() - began))
-                if picture and game == "hunters" and playing.match.time_s > 14 and playing.match.minds["sees"].any():
-                    playing.shown = int(playing.match.minds["sees"].argmax())
-                    playing.draw(app.surface)
-                    pygame.image.save(
-                        pygame.transform.smoothscale(app.surface, (960, 540)), ROOT / "docs/pictures/arena.jpg"
-                    )
-                    return []
-            figures = np.percentile(times, (50, 99, 100)).tolist()
-            rows.append({"game": game, **dict(zip(("median_ms", "p99_ms", "worst_ms"), figures, strict=True))})
-    finally:
-        app.close()
+            times_ms = list(_play_round(app, _start_round(app, game)))
+            median_ms, p99_ms = np.percentile(times_ms, (50, 99)).tolist()
+            rows.append({"game": game, "median_ms": median_ms, "p99_ms": p99_ms, "worst_ms": max(times_ms)})
     return rows
 
 
-def main() -> None:
+def take_picture() -> None:
+    """With the overlay on a hunter that sees the player."""
+    with _game() as app:
+        playing = _start_round(app, "hunters")
+        for _ in _play_round(app, playing):
+            sees_player = playing.match.minds["sees"]
+            if playing.match.time_s > PICTURE_AFTER_S and sees_player.any():
+                playing.shown = int(sees_player.argmax())
+                playing.draw(app.surface)
+                pygame.image.save(pygame.transform.smoothscale(app.surface, PICTURE_SIZE), PICTURE)
+                return
+    sys.exit("No hunter saw the player, so the picture was left as it is.")
+
+
+def _read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--seeds", type=int, default=10, help="from 0 (default: %(default)s)")
@@ -117,13 +183,16 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.seeds, options.workers) < 1:
         parser.error("--seeds and --workers must be at least 1")
-    if options.frames or options.picture:
-        with scratch_game():
-            rows = frame_rows(options.picture)
-    else:
-        rows = learning_rows(range(options.seeds), options.selection, options.workers)
-    if rows:
-        print(json.dumps(rows) if options.json else table(list(rows[0]), (list(row.values()) for row in rows)))
+    return options
+
+
+def main() -> None:
+    options = _read_options()
+    if options.picture:
+        take_picture()
+        return
+    rows = frame_rows() if options.frames else learning_rows(range(options.seeds), options.selection, options.workers)
+    print(json.dumps(rows) if options.json else table_of(rows))
 
 
 if __name__ == "__main__":

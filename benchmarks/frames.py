@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import count, islice
+from typing import TypeVar
 
 import numpy as np
 import pygame
@@ -25,8 +27,15 @@ from game.training.run import Assignment
 from physics.specs import load_car
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
+RacingScreen = TypeVar("RacingScreen", bound=RaceScreen)
+
+SMALL = (1280, 720)
+LARGE = (1920, 1080)
 PAST_THE_LINE_S = 3
-SMALL, LARGE = (1280, 720), (1920, 1080)
+LONGEST_LAP_S = 200
+ENDURANCE_LAPS = 15
+SHORT_RACE_LAPS = 3
+FRAMES_PER_MEMORY_READING = 60
 
 
 @contextmanager
@@ -39,104 +48,132 @@ def _game(size: tuple[int, int]) -> Iterator[App]:
     window.destroy()
 
 
-def _race(app: App, setup: RaceSetup, screen: type[RaceScreen] = RaceScreen) -> Iterator[tuple[RaceScreen, float]]:
-    """Each frame's milliseconds until the results come up, with a scripted player at the keys and the overlay on."""
+def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen]) -> RacingScreen:
+    """With no key held, and the overlay on from the next frame."""
     app.load(lambda: screen(app, setup))
     app.frame(FRAME_S)
-    racing, player = app.screen, ScriptedPlayer(setup.track, setup.model)
-    assert isinstance(racing, RaceScreen)
-    car = racing.race.cars[racing.player.index]
+    racing = app.screen
+    assert isinstance(racing, screen)
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))  # lets go of the last race's keys, and pauses
-    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))  # resumes
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
+    return racing
+
+
+def _play(app: App, racing: RaceScreen) -> Iterator[float]:
+    """Each frame's milliseconds until the results come up, with a scripted player at the keys."""
+    race = racing.race
+    player = ScriptedPlayer(race.track, race.model)
+    car = race.cars[racing.player.index]
     while app.screen is racing:
-        for event in player.play(car, racing.scene.view, racing.race.cars):
+        for event in player.play(car, racing.scene.view, race.cars):
             pygame.event.post(event)
-        if player.wants_reset(car, racing.race.time_s, racing.player.held_until_s):
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_r))
         began = time.perf_counter()
+        player.reset_when_stuck(race, racing.player)  # timed, since a player's reset is part of a frame
         app.frame(FRAME_S)
-        yield racing, 1000 * (time.perf_counter() - began)
+        yield 1000 * (time.perf_counter() - began)
+
+
+def _is_past_the_line(racing: RaceScreen) -> bool:
+    if not racing.player.laps:
+        return False
+    first_lap_s, _ = racing.player.laps[0]
+    return racing.race.time_s > first_lap_s + PAST_THE_LINE_S
 
 
 def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False) -> np.ndarray:
     """Milliseconds for each frame. The first lap meets all of the ground for the first time, and ends in a save."""
-    times = []
+    times_ms = []
     with _game(size) as app:
         if training:
             app.lab.start([Assignment(setup.track, setup.model, Settings())])
-        for racing, frame_ms in _race(app, setup):
-            times.append(frame_ms)
-            if racing.player.laps and racing.race.time_s > racing.player.laps[0][0] + PAST_THE_LINE_S:
+        racing = _start_race(app, setup, RaceScreen)
+        for frame_ms in _play(app, racing):
+            times_ms.append(frame_ms)
+            if _is_past_the_line(racing):
                 break
-            assert racing.race.time_s < 200, "the scripted player is stuck"
-        assert racing.shown
+            assert racing.race.time_s < LONGEST_LAP_S, "the scripted player is stuck"
+        assert racing.shown, "the overlay was not on"
         assert not app.lab.training or app.lab.training.state.history, "training never got a core"
-    return np.array(times)
+    return np.array(times_ms)
 
 
 def endurance_figures(setup: RaceSetup) -> dict[str, float]:
     """Of an Endurance race, from its first lesson through a save."""
-    times = []
+    times_ms = []
     with _game(SMALL) as app:
-        for racing, frame_ms in _race(app, replace(setup, laps=15), EnduranceScreen):
-            assert isinstance(racing, EnduranceScreen)
-            if lessons := len(racing.race.learning.lessons):
-                times.append(frame_ms)
+        racing = _start_race(app, replace(setup, laps=ENDURANCE_LAPS), EnduranceScreen)
+        for frame_ms in _play(app, racing):
+            lessons = len(racing.race.learning.lessons)
+            if lessons:
+                times_ms.append(frame_ms)
             if lessons > SAVE_EVERY_LESSONS + 1:
                 break
     return {
-        "median_720_ms": float(np.median(times)),
-        "p99_720_ms": float(np.percentile(times, 99)),
-        "worst_ms": max(times),
+        "median_720_ms": float(np.median(times_ms)),
+        "p99_720_ms": float(np.percentile(times_ms, 99)),
+        "worst_ms": max(times_ms),
     }
 
 
 def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
     """Seconds from Start to the first frame, on each track. All but the default are raced on for the first time."""
-    times = []
+    times_s = []
     with _game(size) as app:
         for track in map(load_track, track_ids()):
             began = time.perf_counter()
             app.start_race(RaceSetup(track, setup.model))
             app.frame(FRAME_S)
-            times.append(time.perf_counter() - began)
-    return times
+            times_s.append(time.perf_counter() - began)
+    return times_s
 
 
 def frame_figures(setup: RaceSetup) -> dict[str, float]:
     load_s = max(load_times(SMALL, setup))
-    small, busy, large = frame_times(SMALL, setup), frame_times(SMALL, setup, True), frame_times(LARGE, setup)
+    small_ms = frame_times(SMALL, setup)
+    training_ms = frame_times(SMALL, setup, training=True)
+    large_ms = frame_times(LARGE, setup)
     return {
-        "median_720_ms": float(np.median(small)),
-        "p99_720_ms": float(np.percentile(small, 99)),
-        "p99_720_training_ms": float(np.percentile(busy, 99)),
-        "median_1080_ms": float(np.median(large)),
-        "worst_ms": max(small.max(), busy.max(), large.max()),
+        "median_720_ms": float(np.median(small_ms)),
+        "p99_720_ms": float(np.percentile(small_ms, 99)),
+        "p99_720_training_ms": float(np.percentile(training_ms, 99)),
+        "median_1080_ms": float(np.median(large_ms)),
+        "worst_ms": max(small_ms.max(), training_ms.max(), large_ms.max()),
         "race_load_s": load_s,
     }
+
+
+def _race_after_race(app: App, setup: RaceSetup, long_race_s: float) -> Iterator[int]:
+    """For each frame, the number of its race, from 1. The second race is the long one."""
+    for number in count(1):
+        is_long = number == 2
+        laps = MAX_LAPS if is_long else SHORT_RACE_LAPS
+        racing = _start_race(app, replace(setup, laps=laps, seed=number), RaceScreen)
+        for _ in _play(app, racing):
+            yield number
+            if is_long and racing.race.time_s > long_race_s:
+                break
 
 
 def memory_figures(setup: RaceSetup, minutes: float) -> dict[str, float]:
     """Race at 1920 × 1080: a three-lap race, a long one for half of the time, and then three-lap races again."""
     import psutil
 
-    process, frames, resident = psutil.Process(), round(minutes * 60 / FRAME_S), list[float]()
+    process = psutil.Process()
+    seconds = minutes * 60
+    resident_mb = []
+    races = 0
     with _game(LARGE) as app:
-        done, races = 0, 0
-        while done < frames:
-            races += 1
-            for racing, _ in _race(app, RaceSetup(setup.track, setup.model, MAX_LAPS if races == 2 else 3, seed=races)):
-                done += 1
-                if done % 60 == 0:
-                    resident.append(process.memory_info().rss / 1e6)
-                if done == frames or (races == 2 and racing.race.time_s > minutes * 30):
-                    break
-    early, middle, late = (float(part.max()) for part in np.array_split(resident, 3))
-    return {"races": races, "first_third_mb": early, "second_third_mb": middle, "last_third_mb": late}
+        frames = islice(_race_after_race(app, setup, seconds / 2), round(seconds / FRAME_S))
+        for frame, race_number in enumerate(frames, start=1):
+            races = race_number
+            if frame % FRAMES_PER_MEMORY_READING == 0:
+                resident_mb.append(process.memory_info().rss / 1e6)
+    first, second, last = (float(third.max()) for third in np.array_split(resident_mb, 3))
+    return {"races": races, "first_third_mb": first, "second_third_mb": second, "last_third_mb": last}
 
 
-def main() -> None:
+def _read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--track", default=DEFAULT_TRACK, choices=track_ids())
@@ -146,12 +183,26 @@ def main() -> None:
     options = parser.parse_args()
     if options.memory is not None and not 0.1 <= options.memory <= 1000:
         parser.error("--memory takes 0.1 to 1000 minutes")
+    return options
+
+
+def main() -> None:
+    options = _read_options()
     with scratch_game():
         setup = RaceSetup(load_track(options.track), load_car("road"))
-        timed = endurance_figures if options.endurance else frame_figures
-        figures = memory_figures(setup, options.memory) if options.memory else timed(setup)
-    rounded = {name: round(float(value), 2) for name, value in (figures | {"peak_mb": peak_mb()}).items()}
-    print(json.dumps(rounded) if options.json else "\n".join(f"{name:20} {value}" for name, value in rounded.items()))
+        if options.memory:
+            figures = memory_figures(setup, options.memory)
+        elif options.endurance:
+            figures = endurance_figures(setup)
+        else:
+            figures = frame_figures(setup)
+    figures["peak_mb"] = peak_mb()
+    rounded = {name: round(float(value), 2) for name, value in figures.items()}
+    if options.json:
+        print(json.dumps(rounded))
+    else:
+        for name, value in rounded.items():
+            print(f"{name:20} {value}")
 
 
 if __name__ == "__main__":

@@ -20,8 +20,13 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 LAPS = 4
+RACE_LAPS = 3
 SPIN_DEG = 45
+SLIP_COUNTS_ABOVE_MS = 5
+SLOWEST_AVERAGE_MS = 8
+"""A run is given up once it could only average less than this."""
 ALLOWED_DEFICIT = 0.15
+"""The share by which its flying lap may be slower than the baseline's."""
 
 
 class Stint(NamedTuple):
@@ -30,62 +35,95 @@ class Stint(NamedTuple):
     impacts: int
 
 
+class Places(NamedTuple):
+    """Where it is when the winner finishes, from the back of a full grid, on two difficulties."""
+
+    easiest: int
+    hardest: int
+
+
 def play(race: Race) -> float:
-    """Through the game's own keys, filters and camera, at 720p. It only resets in traffic. Returns the most slip."""
-    track, score, keys = race.track, race.scores[-1], HeldKeys()
-    live, car, others = LiveRace(race), race.cars[score.index], race.cars if score.index else None
-    pilot, player = KeyboardPilot(keys, race.world, score.index, Preferences()), ScriptedPlayer(track, race.model)
-    camera, slip = Camera(track, race.pilots.fastest_ms, (WIDTH, HEIGHT)), 0.0
-    while not any(each.time_s for each in race.scores) and race.time_s < race.laps * track.length_m / 8:
-        for event in player.play(car, camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S), others):
+    """Drive the last car until someone finishes, through the game's own keys, filters and camera, at 720p.
+
+    It only resets in traffic. Returns the most side slip, in degrees.
+    """
+    score = race.scores[-1]
+    car = race.cars[score.index]
+    in_traffic = len(race.scores) > 1
+    keys = HeldKeys()
+    pilot = KeyboardPilot(keys, race.world, score.index, Preferences())
+    player = ScriptedPlayer(race.track, race.model)
+    camera = Camera(race.track, race.pilots.fastest_ms, (WIDTH, HEIGHT))
+    live = LiveRace(race)
+    time_limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS
+    most_slip_rad = 0.0
+    while race.time_s < time_limit_s and not any(each.time_s for each in race.scores):
+        view = camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S)
+        for event in player.play(car, view, race.cars if in_traffic else None):
             keys.handle(event)
         live.advance(FRAME_S, pilot.controls)
-        if others is not None and player.wants_reset(car, race.time_s, score.held_until_s):
-            race.reset(score)
-        if car.speed_ms > 5:
-            slip = max(slip, abs(math.atan2(car.left_ms, car.forward_ms)))
-    return math.degrees(slip)
+        if in_traffic:
+            player.reset_when_stuck(race, score)
+        if car.speed_ms > SLIP_COUNTS_ABOVE_MS:
+            most_slip_rad = max(most_slip_rad, abs(math.atan2(car.left_ms, car.forward_ms)))
+    return math.degrees(most_slip_rad)
 
 
 def drive(track: Track, model: CarModel, laps: int = LAPS) -> Stint:
     race = Race(track, model, pick_field(track, model, 0, player=True), laps)
-    slip_deg, score = play(race), race.scores[0]
-    flying = (score.time_s - score.laps[0][0]) / (laps - 1) if score.time_s else math.inf
-    return Stint(flying, slip_deg, int(race.cars[0].impacts))
+    most_slip_deg = play(race)
+    score = race.scores[0]
+    flying_lap_s = math.inf
+    if score.time_s:
+        standing_lap_s, _ = score.laps[0]
+        flying_lap_s = (score.time_s - standing_lap_s) / (laps - 1)
+    return Stint(flying_lap_s, most_slip_deg, int(race.cars[0].impacts))
 
 
-def _alone(track: Track, model: CarModel) -> tuple[float, Stint]:
+def _baseline_and_stint(track: Track, model: CarModel) -> tuple[float, Stint]:
     return find_baseline(track, model).lap_s, drive(track, model)
 
 
-def places(track: Track, model: CarModel) -> list[int]:
-    """Where it is when the winner finishes three laps, from the back of a full grid: on the easiest and the hardest."""
+def _place(track: Track, model: CarModel, difficulty: str) -> int:
+    race = Race(track, model, pick_field(track, model, MAX_RIVALS, difficulty, player=True), RACE_LAPS)
+    play(race)
+    return race.standings().index(race.scores[-1]) + 1
+
+
+def places(track: Track, model: CarModel) -> Places:
     easiest, *_, hardest = DIFFICULTIES
-    races = [
-        Race(track, model, pick_field(track, model, MAX_RIVALS, each, player=True), 3) for each in (easiest, hardest)
-    ]
-    for race in races:
-        play(race)
-    return [race.standings().index(race.scores[-1]) + 1 for race in races]
+    return Places(_place(track, model, easiest), _place(track, model, hardest))
+
+
+def _report_races() -> bool:
+    """Returns whether it won every race on the easiest, and none on the hardest."""
+    results = on_every_pair(places)
+    easiest_wins = sum(result.easiest == 1 for result in results.values())
+    hardest_wins = sum(result.hardest == 1 for result in results.values())
+    print(table(("track", "car", "easiest", "hardest"), [(*pair, *result) for pair, result in results.items()]))
+    print(f"Of {len(results)} pairs, it wins {easiest_wins} on the easiest and {hardest_wins} on the hardest")
+    return easiest_wins == len(results) and hardest_wins == 0
+
+
+def _report_stints() -> bool:
+    """Returns whether every stint was quick enough, and without a spin."""
+    rows = []
+    passed = 0
+    for pair, (baseline_s, stint) in on_every_pair(_baseline_and_stint).items():
+        deficit = stint.flying_lap_s / baseline_s - 1
+        if deficit <= ALLOWED_DEFICIT and stint.most_slip_deg < SPIN_DEG:
+            passed += 1
+        rows.append((*pair, baseline_s, *stint, 100 * deficit))
+    print(table(("track", "car", "baseline s", "player s", "most slip °", "impacts", "slower %"), rows))
+    print(f"{passed} of {len(rows)} pairs within {ALLOWED_DEFICIT:.0%} of the baseline and without a spin")
+    return passed == len(rows)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--races", action="store_true", help="race against rivals, instead of lapping alone")
-    if parser.parse_args().races:
-        results = on_every_pair(places)
-        print(table(("track", "car", "easiest", "hardest"), [(*pair, *row) for pair, row in results.items()]))
-        easiest, hardest = (sum(row[i] == 1 for row in results.values()) for i in range(2))
-        print(f"Of {len(results)} pairs, it wins {easiest} on the easiest and {hardest} on the hardest")
-        return int(easiest < len(results) or hardest > 0)
-    rows, passed = [], 0
-    for pair, (baseline_s, stint) in on_every_pair(_alone).items():
-        deficit = stint.flying_lap_s / baseline_s - 1
-        passed += deficit <= ALLOWED_DEFICIT and stint.most_slip_deg < SPIN_DEG
-        rows.append((*pair, baseline_s, *stint, 100 * deficit))
-    print(table(("track", "car", "baseline s", "player s", "most slip °", "impacts", "slower %"), rows))
-    print(f"{passed} of {len(rows)} pairs within {ALLOWED_DEFICIT:.0%} of the baseline and without a spin")
-    return int(passed < len(rows))
+    passed = _report_races() if parser.parse_args().races else _report_stints()
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

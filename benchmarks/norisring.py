@@ -12,28 +12,32 @@ from benchmarks.scratch import scratch_game
 from benchmarks.search import train
 
 SHARED = ROOT.parent / "shared"
+CIRCUIT = SHARED / "circuits" / "Norisring.csv"
+PUBLISHED_LINE = SHARED / "circuits" / "Norisring-line.csv"
+REFERENCE_TOOL = SHARED / "tools" / "reference_lap.py"
+CAR = "road"
 
 
-def reference_s(car: str) -> float:
+def reference_lap_s(car: str) -> float:
+    """The lap of a point mass with the car's measured limits."""
     with tempfile.TemporaryDirectory() as folder:
         cars = Path(folder) / "cars.json"
         cars.write_bytes(subprocess.check_output([sys.executable, ROOT / "main.py", "cars", "--json"]))
-        tool, line = SHARED / "tools" / "reference_lap.py", SHARED / "circuits" / "Norisring-line.csv"
-        return json.loads(subprocess.check_output([sys.executable, tool, line, cars, car]))
+        return json.loads(subprocess.check_output([sys.executable, REFERENCE_TOOL, PUBLISHED_LINE, cars, car]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=300)
-    circuit = SHARED / "circuits" / "Norisring.csv"
-    seconds = parser.parse_args().seconds
-    if not circuit.is_file():
+    options = parser.parse_args()
+    if not CIRCUIT.is_file():
         sys.exit(f"Skipped: it needs the public circuit data and the reference tool in {SHARED}.")
     with scratch_game():
-        reference, run = reference_s("road"), train("--track", circuit, "--car", "road", "--seconds", seconds)
+        reference_s = reference_lap_s(CAR)
+        run = train("--track", CIRCUIT, "--car", CAR, "--seconds", options.seconds)
     print(
         f"{run['generations']} generations in {run['wall_s']:.0f} s. Baseline {run['baseline_s']:.2f} s, champion "
-        f"{run['champion_s']:.2f} s, reference {reference:.2f} s: {run['champion_s'] / reference - 1:+.1%}"
+        f"{run['champion_s']:.2f} s, reference {reference_s:.2f} s: {run['champion_s'] / reference_s - 1:+.1%}"
     )
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ai.workers import Workers, cores
-from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, shipped_track_ids
+from physics.specs import car_ids, load_car
+from tracks.track import load_track, shipped_track_ids
 
 T = TypeVar("T")
 
 
 def on_every_pair(measure: Callable[..., T], *arguments: Any) -> dict[tuple[str, str], T]:
     """`measure(track, model, *arguments)`, by track and car id."""
-    pairs: list[tuple[Track, CarModel]] = [(load_track(t), load_car(c)) for t in shipped_track_ids() for c in car_ids()]
+    pairs = [(load_track(track), load_car(car)) for track in shipped_track_ids() for car in car_ids()]
     with Workers(cores()) as workers:
         results = workers.map(measure, [(*pair, *arguments) for pair in pairs])
     return {(track.id, model.id): result for (track, model), result in zip(pairs, results, strict=True)}

@@ -1,6 +1,7 @@
 """Remake the race and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import io
+from contextlib import closing
 
 import pygame
 
@@ -16,6 +17,7 @@ from physics.specs import load_car
 from tracks.track import load_track
 
 FOLDER = ROOT / "docs" / "pictures"
+SIZE = (1280, 720)
 RACE_MOMENT_S = 21.0
 CASES = {
     "quarry-apex": ("quarry", "muscle", 1),
@@ -27,30 +29,40 @@ CASES = {
 """The article's cases, as `plot` draws them: track, car and corner."""
 
 
-def _take_pictures() -> None:
+def _picture_race() -> None:
     pygame.display.init()
-    app, track, model = load_game(pygame.Window("Evolap", (1280, 720))), load_track("foothills"), load_car("road")
-    app.start_race(RaceSetup(track, model, difficulty="medium"))
-    racing, player = app.screen, ScriptedPlayer(track, model)
-    assert isinstance(racing, RaceScreen)
-    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
-    while racing.race.time_s < RACE_MOMENT_S:
-        for event in player.play(racing.race.cars[-1], racing.scene.view, racing.race.cars):
-            pygame.event.post(event)
-        app.update(FRAME_S)
-    for _ in range(2):  # the labels learn where the HUD is from the frame before
-        app.frame(FRAME_S)
-    pygame.image.save(app.surface, FOLDER / "race.jpg")
+    with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
+        setup = RaceSetup(load_track("foothills"), load_car("road"), difficulty="medium")
+        app.start_race(setup)
+        racing = app.screen
+        assert isinstance(racing, RaceScreen)
+        player = ScriptedPlayer(setup.track, setup.model)
+        cars = racing.race.cars
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))  # the overlay
+        while racing.race.time_s < RACE_MOMENT_S:
+            for event in player.play(cars[racing.player.index], racing.scene.view, cars):
+                pygame.event.post(event)
+            app.update(FRAME_S)
+        for _ in range(2):  # the labels learn where the HUD is from the frame before
+            app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "race.jpg")
 
-    app.close()
-    for name, (track_id, car, corner) in CASES.items():
-        track, model = load_track(track_id), load_car(car)
-        png = figure_png(track, model, find_driver("balanced", track, model), corner, "mph")
-        figure = pygame.transform.smoothscale(pygame.image.load(io.BytesIO(png)), (1280, 720))
-        pygame.image.save(figure, FOLDER / f"{name}.jpg")
+
+def _picture_case(name: str, track_id: str, car_id: str, corner: int) -> None:
+    track = load_track(track_id)
+    model = load_car(car_id)
+    png = figure_png(track, model, find_driver("balanced", track, model), corner, "mph")
+    figure = pygame.image.load(io.BytesIO(png))
+    pygame.image.save(pygame.transform.smoothscale(figure, SIZE), FOLDER / f"{name}.jpg")
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    with scratch_game():
+        _picture_race()
+        for name, case in CASES.items():
+            _picture_case(name, *case)
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    with scratch_game():
-        _take_pictures()
+    main()

@@ -24,18 +24,22 @@ def train(*options: object) -> dict[str, Any]:
     return result | {"wall_s": time.perf_counter() - began}
 
 
+def _row(method: str, budget_s: int) -> tuple[object, ...]:
+    """Medians over the seeds, and the range of the gain."""
+    runs = [train("--method", method, "--seconds", budget_s, "--seed", seed) for seed in SEEDS]
+    medians = [median(run[key] for run in runs) for key in ("wall_s", "generations", "champion_s")]
+    gains = [100 * (1 - run["champion_s"] / run["baseline_s"]) for run in runs]
+    return method, budget_s, *medians, median(gains), min(gains), max(gains)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=list(BUDGETS_S), help="only this one")
-    only, rows = parser.parse_args().method, []
+    options = parser.parse_args()
+    methods = [options.method] if options.method else list(BUDGETS_S)
     with scratch_game():
         train("--generations", 1, "--population", 4)  # compiles the kernels if need be
-        for method in [only] if only else BUDGETS_S:
-            for seconds in BUDGETS_S[method]:
-                runs = [train("--method", method, "--seconds", seconds, "--seed", seed) for seed in SEEDS]
-                gains = [100 * (1 - run["champion_s"] / run["baseline_s"]) for run in runs]
-                medians = (median(run[key] for run in runs) for key in ("wall_s", "generations", "champion_s"))
-                rows.append((method, seconds, *medians, median(gains), min(gains), max(gains)))
+        rows = [_row(method, budget_s) for method in methods for budget_s in BUDGETS_S[method]]
     print(table(("method", "budget s", "wall s", "generations", "mean lap s", "gain %", "lowest", "highest"), rows))
 
 

@@ -6,6 +6,10 @@ import shutil
 import subprocess
 import time
 from pathlib import Path
+from typing import NamedTuple
+
+SHORT_RACE_LAPS = 1
+LONG_RACE_LAPS = 41
 
 _RACE = """<?xml version="1.0" encoding="UTF-8"?>
 <params name="Benchmark">
@@ -25,23 +29,30 @@ _RACE = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
+class Timing(NamedTuple):
+    simulated_s: float
+    wall_s: float
+
+
 def find_torcs() -> str | None:
     return shutil.which("torcs") or shutil.which("torcs", path="/usr/games")
 
 
-def _race(torcs: str, home: Path, laps: int) -> tuple[float, float]:
-    (home / "race.xml").write_text(_RACE.format(laps=laps))
+def _time_race(torcs: str, home: Path, laps: int) -> Timing:
+    race_file = home / "race.xml"
+    race_file.write_text(_RACE.format(laps=laps))
+    environment = os.environ | {"HOME": str(home)}
     began = time.perf_counter()
-    run = subprocess.run(
-        [torcs, "-r", str(home / "race.xml")], env=os.environ | {"HOME": str(home)}, capture_output=True, text=True
-    )
-    took, simulated = time.perf_counter() - began, re.findall(r"Sim Time:\s*([\d.]+)", run.stdout)
-    if not simulated:
+    run = subprocess.run([torcs, "-r", str(race_file)], env=environment, capture_output=True, text=True)
+    wall_s = time.perf_counter() - began
+    clock_readings = re.findall(r"Sim Time:\s*([\d.]+)", run.stdout)
+    if not clock_readings:
         raise RuntimeError(f"torcs drove no lap: {run.stdout[-300:]}{run.stderr[-300:]}")
-    return float(simulated[-1]), took
+    return Timing(float(clock_readings[-1]), wall_s)
 
 
 def torcs_rate(torcs: str, home: Path) -> float:
     """Simulated seconds per second. It is a long race less a short one, so that start-up is not held against it."""
-    (short_s, short_took), (long_s, long_took) = _race(torcs, home, 1), _race(torcs, home, 41)
-    return (long_s - short_s) / (long_took - short_took)
+    short = _time_race(torcs, home, SHORT_RACE_LAPS)
+    long = _time_race(torcs, home, LONG_RACE_LAPS)
+    return (long.simulated_s - short.simulated_s) / (long.wall_s - short.wall_s)
