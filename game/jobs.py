@@ -225,7 +225,10 @@ class Jobs:
         return self.run(lambda: thread.drive(work, workers, polite), then, failed, queue)
 
     def progress_towards(self, job: Job[Any]) -> Progress:
-        """Its own, or that of the job that it is queued behind."""
+        """Its own, or that of the job that it is waiting for."""
+        save = job._after
+        if save and not save.done:
+            job = save
         return (self._thread_of(job.queue).current or job).progress
 
     def deliver(self, only: Job[Any] | None = None) -> None:

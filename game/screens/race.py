@@ -60,7 +60,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.best = load_best(race.track, race.model) if race.players else None
         """The best lap that a player has ever driven here."""
         self.record_broken = False
-        self.champion = champion_lap(race.track, race.model) if race.players else None
+        self.champion = self.find_champion() if race.players else None
         self.losses: dict[int, list[Loss]] = {}
         """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
@@ -93,6 +93,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def make_race(self) -> Race:
         setup = self.setup
         return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
+
+    def find_champion(self) -> Lap | None:
+        """The lap that the coach teaches from."""
+        return champion_lap(self.race.track, self.race.model)
 
     def again(self) -> RaceScreen:
         """The same race from the start."""

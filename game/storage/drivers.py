@@ -18,10 +18,6 @@ RELIABLE_SHARE = 0.9
 """A driver with fewer valid laps than this ranks below all that have more, since only valid laps make its times."""
 
 
-def title_of(driver: Driver) -> str:
-    return driver.name or driver.id or "driver file"
-
-
 def origin_of(driver: Driver) -> str:
     return {"run": "trained", "bred": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
 

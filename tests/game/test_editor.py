@@ -345,3 +345,9 @@ def test_the_import_command(tmp_path, capsys):
     assert main(["import", str(path), "--id", "../big"]) == 2
     assert "cannot be a track's id" in capsys.readouterr().err
     assert list(own_files()) == ["big"]
+
+
+def test_a_track_that_the_baseline_cannot_lap_can_be_test_driven(app):
+    editor = open_editor(app, Document(oval(obstacles=(Obstacle("block", 0, 72, 2, 30),)).layout))
+    click(app, "Test drive")
+    assert app.screen is not editor and app.screen.race.player and not app.notice

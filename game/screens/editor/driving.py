@@ -44,6 +44,9 @@ class TestDrive(EditorRace):
         player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False)
 
+    def find_champion(self) -> None:
+        """There is no coach, whose lap may be the baseline's."""
+
     def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
             self.back_to_editor()

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ai.library import Driver
 from ai.workers import Workers
+from game.drawing.readouts import title_of
 from game.race.setup import preferred_race
 from game.screens.screen import Host
-from game.storage.drivers import title_of
 from game.storage.exchange import export, import_driver
 from game.training.run import Assignment
 from physics.specs import CarModel, load_car

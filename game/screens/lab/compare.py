@@ -12,13 +12,14 @@ from ai.line import Line
 from ai.workers import Workers
 from game.drawing.duel import Duel
 from game.drawing.laps import telling_corner
+from game.drawing.readouts import title_of
 from game.jobs import Job, Progress, Queue, explain
 from game.lookup import Lookup
 from game.screens.lab.driving import DrivingLookup
 from game.screens.page import Page
 from game.screens.screen import Host, Screen
 from game.screens.waiting import draw_bar, in_words
-from game.storage.drivers import baseline_driver, title_of
+from game.storage.drivers import baseline_driver
 from game.training.exhibition import drive_flying_laps
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import Hints

@@ -9,8 +9,7 @@ from pygame import FRect
 from ai.library import Driver
 from ai.line import Line
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import speed_colours
-from game.storage.drivers import title_of
+from game.drawing.readouts import speed_colours, title_of
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED

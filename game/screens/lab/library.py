@@ -10,6 +10,7 @@ from ai.library import Driver, Waypoints, setting_fingerprint
 from ai.line import Line
 from ai.workers import Workers
 from assets.files import to_json
+from game.drawing.readouts import title_of
 from game.screens.browser import BrowserScreen
 from game.screens.dialogs import ConfirmScreen, NameScreen
 from game.screens.lab.actions import export_file, import_driver_file, race_driver, start_training
@@ -21,7 +22,7 @@ from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
 from game.screens.waiting import in_words
 from game.storage.database import database
-from game.storage.drivers import known_drivers, origin_of, retime, tidy_name, title_of
+from game.storage.drivers import known_drivers, origin_of, retime, tidy_name
 from game.storage.exchange import history_csv, saved_history
 from game.training.exhibition import drive_flying_laps
 from game.training.run import Assignment

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pygame
 from pygame import FRect
 
 from ai.fitness import STYLES
 from ai.library import Driver, setting_fingerprint
-from game.drawing.cards import draw_car_card, draw_track_card
+from game.drawing.cards import draw_track_card
+from game.drawing.readouts import title_of
 from game.race.saved_laps import best_lap
 from game.screens.lab.actions import start_training
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
 from game.screens.page import Page
-from game.screens.picker import CAR_CARD, TRACK_CARD, Picker
+from game.screens.picker import TRACK_CARD, CarCard, Picker
 from game.screens.screen import Host
 from game.storage.database import SavedRun, database
-from game.storage.drivers import known_drivers, ranked, title_of
+from game.storage.drivers import known_drivers, ranked
 from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
@@ -53,6 +55,7 @@ class TrainingSetupScreen(Page):
         super().__init__(app)
         self.origin = SCRATCH
         self._picker = Picker(app.preferences)
+        self._car_card = CarCard(self)
         self._reading = self.lookup(_read_saved)
         self._start = Action("Start a new run", self._begin)
         self._style = Choice("Style", app.lab.options, "style", STYLES, show=str.capitalize)
@@ -82,10 +85,14 @@ class TrainingSetupScreen(Page):
         self._start.enabled = self.origin == SCRATCH or origin is not None
         self._update_resume()
 
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self._car_card.warm_up(self._picker.model, surface)
+        super().warm_up(surface)
+
     def draw_content(self, canvas: Canvas) -> None:
         canvas.text(self.menu.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
         draw_track_card(canvas, TRACK_CARD, self._picker.track)
-        draw_car_card(canvas, CAR_CARD, self._picker.model, self.app.preferences.units)
+        self._car_card.draw(canvas, self._picker.model)
 
     def _pair(self) -> tuple[Track, CarModel]:
         return self._picker.track, self._picker.model
