@@ -16,7 +16,7 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 STEPS_PER_POINT = 6
-_POINTS_UNPAUSED = 1000  # any number does, where nothing else waits for a turn
+_POINTS_PER_REPORT = 100
 
 
 class LinePoint(TypedRecord):
@@ -65,10 +65,11 @@ class Line:
 
 def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
     trials = Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1))
-    work = recording(trials, _POINTS_UNPAUSED)
+    work = recording(trials, _POINTS_PER_REPORT)
     try:
         while True:
             next(work)
+            report("Driving the lap", trials.share_done)
     except StopIteration as done:
         return done.value
 
@@ -101,7 +102,6 @@ def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, li
             trials.step()
         frames.append(np.array(sources))
         if len(frames) % points_at_a_time == 0:
-            report("Driving laps", trials.share_done)
             yield
     tables = np.transpose(frames, (2, 1, 0))  # [car, field, frame]
     length_m = trials.world.track.length_m

@@ -53,7 +53,8 @@ def room(track: Track, car_width_m: float, verge_m: float = 0.0, spare_m: float 
         widest_m = line["half_width_m"] - car_width_m / 2 - short_of_edge_m
         widest_m = np.minimum(widest_m, _MOST_OF_RADIUS / np.maximum(side * line["curvature"], _LEAST_CURVATURE))
         probes_m = np.linspace(0, 1, _PROBES)[:, None] * widest_m
-        hit = shapely.intersects(blocked, shapely.points(beside(line, side * probes_m)))
+        places = beside(line, side * probes_m)
+        hit = shapely.intersects_xy(blocked, places[..., 0], places[..., 1])
         clear_so_far = np.cumprod(~hit, axis=0)
         return (probes_m * clear_so_far).max(axis=0)
 

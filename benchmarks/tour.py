@@ -15,6 +15,7 @@ from game.screens.screen import Screen
 PATIENCE_S = 600.0
 SECONDS_BEFORE_THE_LINE = 0.5
 """A lap is skipped up to about here, so that finishing it happens in real frames."""
+CAMERA_SETTLES_S = 10.0
 
 
 class Tour:
@@ -110,6 +111,8 @@ class Tour:
         with self.skipping():
             while car.lap.distance_m + SECONDS_BEFORE_THE_LINE * car.speed_ms < line_m:
                 racing.scene.live.advance(0.1)
+            racing.scene.update(CAMERA_SETTLES_S)
+            racing.draw(self.app.surface)  # the ground here, which would have been painted bit by bit on the way
         laps = len(racing.player.laps)
         self.until(lambda: len(racing.player.laps) > laps)
 
@@ -161,7 +164,7 @@ class Tour:
         racing.race.pilots.pilots[racing.player.index]["driving"] = True
         self.step = "EnduranceScreen: a lesson"
         while not racing.race.learning.lessons:
-            self.app.update(0.1)
+            self.app.frame(0.05)
         self.press("escape")
         self.choose("Main menu")
 

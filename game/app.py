@@ -188,11 +188,11 @@ class App:
         def build_and_warm_up() -> Screen:
             screen = build()
             screen.warm_up(pygame.Surface(size))
+            if screen.raw_input:  # it is a race or the like, so garbage goes now and not in the middle of it
+                gc.collect()
             return screen
 
         self.wait(self.jobs.run(build_and_warm_up, self.show, _raise, Queue.LOADING))
-        if self.screen.raw_input:  # it is a race or the like: the last one's garbage goes now, not in the middle
-            gc.collect()
 
     def wait(self, job: Job[Any], heading: str = "LOADING") -> None:
         """Other events are kept for the screen that follows."""

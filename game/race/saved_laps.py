@@ -79,5 +79,5 @@ def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
 def save_lap(track: Track, model: CarModel, lap: Lap) -> None:
     folder = lap_folder(track, model)
     store().write(folder / f"{round(lap.time_s * 1000):08d}.json", LAP, lap)
-    for slower in list(store().read_all(folder, ".json", LAP))[KEPT:]:
+    for slower in saves_in(folder, ".json")[KEPT:]:
         store().remove(slower, LAP)

@@ -4,11 +4,9 @@ import multiprocessing
 import threading
 import time
 
-import numpy as np
 import pygame
 import pytest
 
-from ai.line import record_lines
 from ai.search import Settings
 from ai.training import Training, begin
 from ai.workers import Workers
@@ -26,7 +24,6 @@ from game.screens.loading import load_game
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_lab_options
-from game.training.exhibition import drive_flying_laps
 from game.training.run import Assignment
 from game.training.session import Phase
 from game.widgets.canvas import Canvas
@@ -230,7 +227,7 @@ def test_work_that_failed_is_not_tried_again_on_every_frame(app, paused, monkeyp
         tries.append(arguments)
         raise InputError("no luck")
 
-    for name in ("Stage", "drive_flying_laps"):
+    for name in ("Stage", "record_lines"):
         monkeypatch.setattr(f"game.screens.lab.theatre.{name}", fail)
     use(app, "View")
     use(app, "Resume")
@@ -273,12 +270,6 @@ def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes
     finding.let_go.set()
     use(app, "Resume")
     wait_for(app, lambda: training.state.history)
-
-
-def test_the_laps_on_show_are_those_that_the_commands_plot(small, road):
-    genomes = [baseline_driver(small, road).genome]
-    (shown,), (plotted,) = drive_flying_laps(small, road, genomes), record_lines(small, road, genomes)
-    assert shown.complete and np.array_equal(shown.points, plotted.points)
 
 
 def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(no_processes, app, tmp_path, home):

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from ai.library import Driver
-from ai.line import Line
+from ai.line import Line, record_lines
 from ai.workers import Workers
 from game.drawing.duel import Duel
 from game.drawing.laps import telling_corner
@@ -20,7 +20,6 @@ from game.screens.page import Page
 from game.screens.screen import Host, Screen
 from game.screens.waiting import draw_bar, in_words
 from game.storage.drivers import baseline_driver
-from game.training.exhibition import drive_flying_laps
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import Hints
 from game.widgets.menu import Action, Choice, Menu
@@ -125,7 +124,7 @@ class CompareScreen(Page):
     def _drive(self, indices: tuple[int, int], workers: Workers) -> _Laps:
         pair = self._track, self._model
         drivers = [self._drivers[index] or workers.map(baseline_driver, [pair])[0] for index in indices]
-        (lines,) = workers.map(drive_flying_laps, [(*pair, [driver.genome for driver in drivers])])
+        (lines,) = workers.map(record_lines, [(*pair, [driver.genome for driver in drivers])])
         return _Laps(drivers, lines, telling_corner(self._track, lines))
 
     def _paint(self, picture: _Picture) -> Job[Duel]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ai.library import Driver, Waypoints, setting_fingerprint
-from ai.line import Line
+from ai.line import Line, record_lines
 from ai.workers import Workers
 from assets.files import to_json
 from game.drawing.readouts import title_of
@@ -24,7 +24,6 @@ from game.screens.waiting import in_words
 from game.storage.database import database
 from game.storage.drivers import known_drivers, origin_of, retime, tidy_name
 from game.storage.exchange import history_csv, saved_history
-from game.training.exhibition import drive_flying_laps
 from game.training.run import Assignment
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, ListBox
@@ -240,5 +239,5 @@ def _time_and_list_drivers(pair: Pair, workers: Workers) -> list[Driver]:
 
 def _drive_line(question: tuple[Pair, Driver], workers: Workers) -> Line:
     pair, driver = question
-    ((line,),) = workers.map(drive_flying_laps, [(*pair, [driver.genome])])
+    ((line,),) = workers.map(record_lines, [(*pair, [driver.genome])])
     return line

@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect
 
 from ai.genome import Genome
-from ai.line import Line
+from ai.line import Line, record_lines
 from ai.workers import Workers
 from game.drawing.laps import PackReplay
 from game.drawing.outline import TrackMap
@@ -17,9 +17,9 @@ from game.drawing.pack import Pack
 from game.drawing.stage import Stage
 from game.jobs import Job, Jobs, Progress, Queue
 from game.lookup import Lookup
-from game.training.exhibition import drive_flying_laps, warm_up
 from game.training.run import Assignment
 from game.training.session import RunState
+from game.training.warming import warm_up
 from game.widgets.canvas import Canvas
 from game.widgets.palette import NIGHT
 
@@ -204,7 +204,7 @@ class Theatre:
         genomes = [champion, state.baseline, *ghosts]
 
         def drive(workers: Workers) -> _Recording:
-            (lines,) = workers.map(drive_flying_laps, [(self._track, self._model, genomes)])
+            (lines,) = workers.map(record_lines, [(self._track, self._model, genomes)])
             return _Recording(cast, lines)
 
         self._cast_driven = cast
