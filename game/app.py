@@ -275,12 +275,15 @@ class App:
                 self.save(job)
 
     def _retry_saves(self) -> None:
-        if store().has_unsaved and not (self._retrying and self._retrying.pending):
-            self._retrying = self.jobs.save(store().retry, self._retried)
-
-    def _retried(self, failures: list[Any]) -> None:
-        if not failures:
+        """The player is told when saves begin to be held, and when the last of them has gone through."""
+        if self._retrying and self._retrying.pending:
+            return
+        holding = store().has_unsaved
+        if holding and not self._retrying:
+            self.notify("Not everything is saved yet. The game keeps trying until it is closed.")
+        elif self._retrying and not holding:
             self.notify("Everything is saved now.", warning=False)
+        self._retrying = self.jobs.save(store().retry) if holding else None
 
     def _leave_screen(self) -> None:
         """Let it save what it can, whatever state it is in."""

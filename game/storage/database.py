@@ -238,7 +238,7 @@ class Database:
         try:
             return msgspec.json.decode(text, type=kind)
         except (msgspec.DecodeError, TypeError) as error:
-            store().tell_once(f"An entry of {self.path} is damaged ({error}), and was passed over.", store().root)
+            store().tell_once(f"An entry of {self.path} is damaged ({error}), and was passed over.")
             return None
 
 

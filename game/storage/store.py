@@ -67,12 +67,14 @@ class Store:
         self._messages: deque[str] = deque()
         self._told: set[tuple[str, float]] = set()
         self._unsaved: dict[Path, list[Callable[[], object]]] = {}
+        self._failed: set[Path] = set()
         self._unwritten: dict[Path, tuple[Kind[Any], Any]] = {}
         self._writing = threading.RLock()
 
     @property
     def has_unsaved(self) -> bool:
-        return bool(self._unsaved)
+        """Whether a save that failed is being held."""
+        return bool(self._failed)
 
     def read(self, path: Path, kind: Kind[T]) -> T | None:
         """The file's content, or None if it has none that can be used."""
@@ -141,9 +143,8 @@ class Store:
 
     def stand_in(self, path: Path, version: int, error: NewerFormatError) -> Path:
         """Where this version keeps what it would have kept in a newer file."""
-        spare = path.with_stem(f"{path.stem}.format-{version}")
-        self.tell_once(f"{error}. It was left as it is; this version saves in {spare.name}.", path)
-        return spare
+        self.tell_once(f"{error}. It was left as it is, and this version keeps its own saves beside it.", path)
+        return path.with_stem(f"{path.stem}.format-{version}")
 
     def set_aside(self, path: Path, error: InputError) -> Path:
         """Rename a damaged file, and return its new path."""
@@ -161,11 +162,11 @@ class Store:
     def tell(self, message: str) -> None:
         self._messages.append(message)
 
-    def tell_once(self, message: str, path: Path) -> None:
-        """For a file that is met at every look. It is told again if the file changes."""
+    def tell_once(self, message: str, path: Path | None = None) -> None:
+        """For a problem that is met at every look. It is told again if the file at `path` changes."""
         changed_at = 0.0
         with suppress(OSError):
-            changed_at = path.stat().st_mtime
+            changed_at = path.stat().st_mtime if path else 0.0
         if (message, changed_at) not in self._told:
             self._told.add((message, changed_at))
             self.tell(message)
@@ -205,10 +206,12 @@ class Store:
                     save()
                 except WriteError:
                     waiting.insert(0, save)
+                    self._failed.add(path)
                     raise
         finally:
             if not waiting:
                 del self._unsaved[path]
+                self._failed.discard(path)
                 self._unwritten.pop(path, None)
 
 

@@ -212,14 +212,22 @@ def test_a_full_disk_holds_up_no_frame_and_closing_saves_what_it_refused(game, s
     assert load_track(document.track_id).layout == small.layout
 
 
-def test_a_save_that_failed_is_tried_again_while_the_game_runs(game):
+def test_a_save_that_failed_is_tried_again_while_the_game_runs(game, monkeypatch):
+    def wait_a_while():
+        for _ in range(3):
+            run(game, 2.1)
+            settle(game)
+
+    told = []
+    monkeypatch.setattr(game, "notify", lambda text, warning=True: told.append(text))
+    game.preferences.laps = 4
+    wait_a_while()
     with full_disk():
         game.preferences.laps = 5
-        run(game, 2.5)
-        settle(game)
-    run(game, 2.5)
-    settle(game)
-    assert load_preferences().values.laps == 5
+        wait_a_while()
+    assert told == ["Not everything is saved yet. The game keeps trying until it is closed."]
+    wait_a_while()
+    assert (load_preferences().values.laps, told[1:]) == (5, ["Everything is saved now."])
 
 
 KILLED = """
