@@ -12,6 +12,7 @@ import pytest
 from assets.folders import ROOT
 from assets.records import Array, Float32, TypedRecord, UInt8, typed, zeros, zeros_2d
 from physics.lanes import LaneRecord, allocate
+from tests.wine import IN_WINE
 
 
 class Ripple(TypedRecord):
@@ -97,6 +98,8 @@ def steer(pilots: Array[Pilot]) -> None:
 def test_mypy_catches_a_misspelt_field():
     pytest.importorskip("mypy")
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", f"--cache-dir={os.devnull}", "-c", SNIPPET]
+    if IN_WINE:
+        command.append("--no-native-parser")  # which needs bcryptprimitives.dll, and Wine 8 has none
     # Without the project's settings, since they name the files to check.
     report = subprocess.run([*command, "--config-file="], cwd=ROOT, capture_output=True, text=True).stdout
     complaints = {int(line): text for line, text in re.findall(r"<string>:(\d+): error: (.*)", report)}
