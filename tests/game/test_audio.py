@@ -1,5 +1,6 @@
 import ctypes
 import time
+from contextlib import closing
 from random import Random
 
 import numpy as np
@@ -284,10 +285,12 @@ def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path, direc
     for each in (audio, twin):
         each.play_music("race")
     assert audio.open()
-    deadline = time.monotonic() + 10
-    while np.count_nonzero(np.fromfile(file, np.int16)) < RATE // 4 and time.monotonic() < deadline:
-        time.sleep(0.02)
-    audio.close()
+    with closing(audio):
+        # Only its size is watched, since on Windows nothing can open the file while SDL has it.
+        enough_bytes = file.stat().st_size + RATE  # a quarter of a second
+        deadline = time.monotonic() + 10
+        while file.stat().st_size < enough_bytes and time.monotonic() < deadline:
+            time.sleep(0.02)
     played = np.fromfile(file, np.int16) / 32768
     wanted = twin.render(0.1).ravel()
     wanted = wanted[np.flatnonzero(wanted)[0] :]
