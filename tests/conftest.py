@@ -7,7 +7,12 @@ from hypothesis import HealthCheck, settings
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 # Imported before any test moves the data folder, so that every test shares one cache of compiled kernels.
-from physics.jit import CACHE
+from physics.cache_folder import CACHE
+
+# For child processes. A change after numba is imported would make it forget its folder, and keep stale kernels.
+if CACHE:
+    os.environ["NUMBA_CACHE_DIR"] = str(CACHE.parent)
+
 from physics.specs import load_car
 from tests.scenes import oval
 
@@ -34,10 +39,8 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """An empty data folder. Child processes find the compiled kernels through NUMBA_CACHE_DIR."""
+    """An empty data folder."""
     monkeypatch.setenv("EVOLAP_HOME", str(tmp_path / "home"))
-    if CACHE:
-        monkeypatch.setenv("NUMBA_CACHE_DIR", str(CACHE.parent))
     return tmp_path / "home"
 
 
