@@ -140,7 +140,7 @@ def test_however_training_ends_it_is_saved_and_leaves_no_process(on_oval, ending
         pytest.skip("Windows cannot send Ctrl-C to one process")
     command = [sys.executable, ROOT / "main.py", "train", *on_oval.split(), "--population", "8", "--workers", "2"]
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs pass on "ignore"
-    trainer = subprocess.Popen([*command, "--seconds", "200"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    trainer = subprocess.Popen([*command, "--generations", "999"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     signal.signal(signal.SIGINT, before)
     while not any(run.generation >= 2 for run in database().runs("oval", "road")):
         assert trainer.poll() is None
