@@ -15,7 +15,7 @@ from game.screens.editor.board import Board
 from game.screens.editor.circuit import CircuitTool
 from game.screens.editor.commands import Command, commands, has_control, shortcut
 from game.screens.editor.road import RoadTool
-from game.screens.editor.saving import Saver
+from game.screens.editor.saving import DocumentSaving
 from game.screens.editor.things import ThingsTool
 from game.screens.editor.tool import Tool
 from game.screens.editor.waypoints import WaypointTool
@@ -48,7 +48,7 @@ class EditorScreen(Page):
         self.tools: list[Tool] = [RoadTool(self.bench), self._things, CircuitTool(self.bench), WaypointTool(self.bench)]
         self.tool: Tool = self.tools[0]
         self.menu = Menu([self.board])
-        self._saver = Saver(app, document)
+        self._saving = DocumentSaving(app, document)
         self._panel = chrome.Panel([], [], FRect())
         self._fitted = False  # the map is fitted to the circuit once the window's size is known
 
@@ -61,7 +61,7 @@ class EditorScreen(Page):
         self._let_go()
 
     def leave(self) -> None:
-        self._saver.keep_draft()
+        self._saving.keep_draft()
 
     def back(self) -> None:
         if not self.document.unsaved:
@@ -92,7 +92,7 @@ class EditorScreen(Page):
             self._arrange(self.app.surface)
 
     def update(self, dt: float) -> None:
-        self._saver.update(dt)
+        self._saving.update(dt)
         self._arrange(self.app.surface)
         super().update(dt)
         self.bench.preview.update(dt, self.bench.sketch.track, self.board)
@@ -112,7 +112,7 @@ class EditorScreen(Page):
             keys[str(number)] = partial(self._open_tab, tool)
         if not has_control(event) and key_name(event) in keys:
             return keys[key_name(event)]
-        return shortcut(event, self.bench, self.tool, self._saver.save)
+        return shortcut(event, self.bench, self.tool, self._saving.save)
 
     def _handle_mouse(self, event: pygame.Event, canvas: Canvas) -> None:
         """A drag that began on the map stays the map's, wherever it goes."""
@@ -136,7 +136,7 @@ class EditorScreen(Page):
         self._panel = chrome.stack(self.tool.rows(), panel)
         controls = [
             *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
-            *chrome.side_by_side(commands(self.bench, self._saver.save), FRect(canvas.width - 792, 11, 780, 34)),
+            *chrome.side_by_side(commands(self.bench, self._saving.save), FRect(canvas.width - 792, 11, 780, 34)),
             *chrome.side_by_side(tabs, FRect(panel.left, BAR_HEIGHT, panel.width, 34), self.tool.name),
             *self._panel.controls,
         ]
@@ -216,12 +216,12 @@ class EditorScreen(Page):
         """The keys and buttons that are down will come up elsewhere."""
         self.menu.release()
         self.board.release()
-        self._saver.keep_draft()
+        self._saving.keep_draft()
 
     def _save_and_close(self) -> None:
         """The editor stays open if the save fails."""
         self.app.show(self)
-        if self._saver.save():
+        if self._saving.save():
             self._close()
 
     def _discard_and_close(self) -> None:
@@ -229,5 +229,5 @@ class EditorScreen(Page):
         self._close()
 
     def _close(self) -> None:
-        self._saver.keep_draft()
+        self._saving.keep_draft()
         super().back()

@@ -15,7 +15,7 @@ DRAFT_EVERY_S = 0.5
 _Write = Callable[[], Path | None]
 
 
-class Saver:
+class DocumentSaving:
     def __init__(self, app: Host, document: Document) -> None:
         self._app = app
         self._document = document
