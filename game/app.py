@@ -29,7 +29,7 @@ from game.screens.lab.watch import TrainingScreen
 from game.screens.race import RaceScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
-from game.screens.waiting import WaitingView
+from game.screens.waiting import draw_waiting
 from game.storage.choices import Choices
 from game.storage.lab_options import LabOptions
 from game.storage.preferences import Preferences
@@ -196,7 +196,7 @@ class App:
 
     def wait(self, job: Job[Any], heading: str = "LOADING") -> None:
         """Other events are kept for the screen that follows."""
-        view = None
+        way_out = "B" if self.using_pad else "Esc", "Back" if job.queue is Queue.SAVING else "Cancel"
         began = time.monotonic()
         while not job.wait(WAITING_FRAME_S):
             if self._player_gave_up():
@@ -205,9 +205,7 @@ class App:
             if time.monotonic() - began < UNSEEN_WAIT_S:
                 continue
             self._find_surface()
-            way_out = "Back" if job.queue is Queue.SAVING else "Cancel"
-            view = view or WaitingView(self.surface, heading, ("B" if self.using_pad else "Esc", way_out))
-            view.draw(self.surface, self.jobs.progress_towards(job))
+            draw_waiting(self.surface, heading, self.jobs.progress_towards(job), way_out)
             self._display.window.flip()
         self.jobs.deliver(only=job)
 

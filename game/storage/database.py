@@ -84,7 +84,7 @@ def is_remembered(generation: int) -> bool:
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file = SqliteFile(self.path, MIGRATIONS, _RESERVE_RUN_IDS)
+        self._file = SqliteFile(self.path, "your drivers and training runs", MIGRATIONS, _RESERVE_RUN_IDS)
 
     def check(self) -> None:
         self._file.check()

@@ -23,7 +23,9 @@ _replacing = threading.Lock()
 class SqliteFile:
     """Each call has its own connection and transaction, so threads and processes can share the file."""
 
-    def __init__(self, path: Path, migrations: Sequence[Migration], after_salvage: Migration = ()) -> None:
+    def __init__(self, path: Path, holds: str, migrations: Sequence[Migration], after_salvage: Migration = ()) -> None:
+        """`holds` names its content for the player."""
+        self._holds = holds
         self._path = path
         self._migrations = migrations
         self._after_salvage = after_salvage
@@ -72,7 +74,7 @@ class SqliteFile:
         db = sqlite3.connect(path if existed or writing else ":memory:", timeout=BUSY_WAIT_S)
         try:
             if self._migrate(db, path) == 0 and existed:
-                store().tell(f"{path} was empty, so it starts again. Exported drivers can be imported.")
+                store().tell(f"{path} was empty, so {self._holds} start again from none.")
         except BaseException:
             db.close()
             raise
@@ -96,7 +98,7 @@ class SqliteFile:
 
     def _replace_damaged(self, path: Path, error: Exception) -> None:
         """Set the file aside, and start a new one with the rows that can still be read."""
-        complaint = f"{path} is damaged ({error}), so a new one starts with what could be read"
+        complaint = f"{path} is damaged ({error}). Some or all of {self._holds} could not be read from it"
         damaged = store().set_aside(path, InputError(complaint))
         with suppress(sqlite3.Error, OSError), closing(sqlite3.connect(damaged)) as old:
             old.execute("PRAGMA writable_schema = ON")  # which lets SQLite read a file that was cut short

@@ -156,7 +156,7 @@ class Store:
             return spare
         except OSError as failure:
             raise WriteError(f"{error}, and cannot be renamed ({failure.strerror}): move it away") from failure
-        self.tell(f"{error}. It was kept as {spare.name}.")
+        self.tell(f"{error}. It was kept as {spare.name}, and Evolap goes on without it.")
         return spare
 
     def tell(self, message: str) -> None:

@@ -5,7 +5,6 @@ import threading
 
 import psutil
 import pytest
-from distributed import LocalCluster
 
 from ai import cluster
 from ai.cluster import open_workers
@@ -13,9 +12,14 @@ from ai.search import Settings
 from ai.training import Training, begin
 from ai.workers import WorkerLostError, Workers
 from assets.files import InputError
+from tests.wine import skip_dask_in_wine
+
+skip_dask_in_wine()
 
 
 def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, road, monkeypatch):
+    from distributed import LocalCluster
+
     settings, alone = Settings(population=12, seed=5), Workers(0)
     here = Training(small, road, begin(small, road, settings, alone), alone)
     for _ in range(4):

@@ -9,7 +9,7 @@ from assets.files import InputError
 from assets.progress import report
 from game.screens.options import OptionsScreen
 from game.screens.title import TitleScreen
-from game.screens.waiting import WaitingView
+from game.screens.waiting import draw_waiting
 from tests.game.window import post
 
 
@@ -23,16 +23,16 @@ def endless_load(ended):
 
 @pytest.mark.parametrize("event", ["escape", "quit"])
 def test_a_long_load_shows_its_progress_and_can_be_left(game, monkeypatch, event):
-    shown, ended, draw = [], threading.Event(), WaitingView.draw
+    shown, ended = [], threading.Event()
 
-    def draw_and_give_up(view, surface, progress):
-        draw(view, surface, progress)
+    def draw_and_give_up(surface, heading, progress, way_out):
+        draw_waiting(surface, heading, progress, way_out)
         shown.append(progress)
         if progress.text:
             post(pygame.KEYDOWN, key=pygame.K_RETURN)
             post(pygame.KEYDOWN, key=pygame.K_ESCAPE) if event == "escape" else post(pygame.QUIT)
 
-    monkeypatch.setattr(WaitingView, "draw", draw_and_give_up)
+    monkeypatch.setattr("game.app.draw_waiting", draw_and_give_up)
     game.load(lambda: endless_load(ended))
     assert shown[-1] == ("Finding the baseline", 0.4)
     assert ended.wait(60), "the work itself stops"

@@ -11,6 +11,7 @@ from ai.training import Training
 from ai.workers import WorkerLostError
 from assets.folders import CARS, CIRCUITS
 from tests.released.setting import has_keys, read, ship_cars, write
+from tests.wine import skip_dask_in_wine
 
 SMALL = "--population 4 --generations 1"
 DRIVER_KEYS = "id name track car style generation mean_s best_s worst_s valid_share jump_m2 origin"
@@ -30,6 +31,7 @@ def one_car(monkeypatch, tmp_path):
 @pytest.fixture(scope="module")
 def scheduler():
     """A Dask cluster of threads in this process, on loopback."""
+    skip_dask_in_wine()
     from distributed import LocalCluster
 
     options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "silence_logs": 50}

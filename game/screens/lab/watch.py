@@ -158,7 +158,7 @@ class TrainingScreen(Page):
         self._pause.label = "Pause" if self._can_pause() else "Resume"
         self._pause.enabled = not training.stopping and not training.finished
         self._stop.enabled = training.alive and not training.stopping
-        self.leaving = "Back: training goes on" if training.alive else "Back"
+        self.leaving = "Back: training goes on" if training.alive and not training.stopping else "Back"
         for action in self._champion_actions:
             action.enabled = self._state.leader is not None
 
@@ -184,6 +184,8 @@ class TrainingScreen(Page):
         waiting_for = self.theatre.progress
         if state.problem:
             return state.problem[:LONGEST_PROBLEM], WARNING, TEXT
+        if state.phase is Phase.JUDGING:
+            return in_words(self._training.progress._replace(text="Judging the champion")), RAISED, TEXT
         if waiting_for is not None:
             return in_words(waiting_for), RAISED, TEXT
         if self._training.finished and self._training.place:
