@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from ai.search import Settings
 from ai.training import Training, begin
 from ai.workers import Workers
+from assets.folders import ROOT
 from benchmarks.save_kinds import NUMBERS, SaveKind, save_kinds
 from benchmarks.scratch import scratch_game
 from game.jobs import Jobs, Queue
@@ -21,19 +22,19 @@ from game.storage.database import database
 from game.storage.store import store
 from game.training.run import Assignment, Run
 from physics.specs import load_car
-from tracks.generator import generate
+from tracks.importing.reading import read_circuit
 from tracks.library import save_track
 from tracks.track import Track, load_track
 
 KILLS = 200
-LATEST_KILL_S = 0.6
-"""After the process has begun. A generation takes about a tenth of that."""
+LATEST_KILL_S = 0.3
+"""After the process has saved its first generation."""
 SETTINGS = Settings(population=8)
 RUN = "run"
-TRACK_M = 600
+SHORT_TRACK = ROOT / "tests" / "released" / "format-1" / "tracks" / "mine.json"
 
 
-def _train_and_save(track: Track, said: Connection) -> None:
+def _train_and_save(track: Track, said: Connection, seed: float) -> None:
     """As the game does, on two queues at once. It says what it is about to save, and what it has saved."""
     model = load_car("road")
     kinds = save_kinds(track, model)
@@ -57,7 +58,8 @@ def _train_and_save(track: Track, said: Connection) -> None:
 
     jobs = Jobs()
     jobs.run(partial(train, Run(Assignment(track, model, SETTINGS, run_id=1), Workers(0))), queue=Queue.TRAINING)
-    for name, kind in itertools.cycle(kinds.items()):
+    order = random.Random(seed).sample(list(kinds.items()), len(kinds))
+    for name, kind in itertools.cycle(order):
         job = jobs.save(partial(save, name, kind))
         job.wait()
         job.result()
@@ -65,12 +67,13 @@ def _train_and_save(track: Track, said: Connection) -> None:
 
 def _kill_once(track: Track, delay_s: float) -> list[tuple[str, str, int]]:
     """Returns all that the process had said."""
-    context = multiprocessing.get_context("spawn")
-    heard, said = context.Pipe(duplex=False)
-    process = context.Process(target=_train_and_save, args=(track, said))
+    heard, said = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=_train_and_save, args=(track, said, delay_s))
     process.start()
     said.close()
     messages = [heard.recv()]
+    while messages[-1][:2] != ("saved", RUN):
+        messages.append(heard.recv())
     time.sleep(delay_s)
     assert process.is_alive(), "it failed by itself"
     process.kill()
@@ -91,7 +94,7 @@ def _generation() -> int:
 
 
 def measure(kills: int, seed: int) -> Counter[str]:
-    save_track("mine", generate(1, TRACK_M))
+    save_track("mine", read_circuit(SHORT_TRACK).layout)
     track, model = load_track("mine"), load_car("road")
     Run(Assignment(track, model, SETTINGS), Workers(0)).step()
     loads = {name: kind.load for name, kind in save_kinds(track, model).items()} | {RUN: _generation}
@@ -126,6 +129,9 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=KILLS)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    if "forkserver" in multiprocessing.get_all_start_methods():  # it spares each process a second of importing
+        multiprocessing.set_start_method("forkserver")
+        multiprocessing.set_forkserver_preload(["benchmarks.save_kinds", "game.training.run"])
     with scratch_game():
         counts = measure(options.kills, options.seed)
     for name, count in counts.items():
