@@ -192,11 +192,16 @@ class Tour:
             self.choose("Rename", "OK", "Delete", "Cancel")
         self.app.lab.dismiss()
 
-    def _editor(self) -> None:
+    def _select_in_tracks(self) -> None:
+        """The list opens on unsaved work, if there is any."""
         self.choose("Tracks")
         self.rest()
         rows = self.screen.list.rows
         self.screen.list.fill(rows, [row.key for row in rows].index(self.app.preferences.track))
+        self.rest()
+
+    def _editor(self) -> None:
+        self._select_in_tracks()
         self.choose("Edit")
         self.rest()
         self.choose("Things", "Circuit", "Rename", "OK", "Theme", "Waypoints", "The baseline")
@@ -205,7 +210,9 @@ class Tour:
         self.press("escape")
         self.choose("Race")
         self.press("escape")
-        self.choose("Main menu", "Tracks", "Breed rivals")
+        self.choose("Main menu")
+        self._select_in_tracks()
+        self.choose("Breed rivals")
         self.linger(10)
         self.press("escape")
         self.choose("Import a file")
