@@ -132,19 +132,28 @@ class GroundArt:
                 end = x1 * zoom - left, top - y1 * zoom
                 paint_mark(pixels_of(self._tiles[key]), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
 
-    def _draw(self, surface: pygame.Surface, view: View, stand_ins_after: float) -> None:
+    def draw_within(self, surface: pygame.Surface, view: View, budget_s: float) -> None:
+        """For a camera that jumps: tiles that cannot be painted in this time are left out, until a later frame."""
+        deadline = time.perf_counter() + budget_s
+        self._draw(surface, view, deadline, leave_out_after=deadline)
+
+    def _draw(
+        self, surface: pygame.Surface, view: View, stand_ins_after: float, leave_out_after: float = math.inf
+    ) -> None:
         left, top = view.origin
         size = self._baker.size_px
         keys = self._keys(view, 0.0)
         for done, key in enumerate(keys):
             if key not in self._tiles:
                 report(_PAINTING, done / len(keys))
-                self._bake(key, stand_ins_after if key in self._stand_ins else math.inf)
+                self._bake(key, stand_ins_after if key in self._stand_ins else leave_out_after)
             if key in self._tiles:
                 self._tiles.move_to_end(key)
                 tile = self._tiles[key]
-            else:
+            elif key in self._stand_ins:
                 tile = pygame.transform.scale(self._stand_ins[key], (size, size))
+            else:
+                continue
             column, row = key
             surface.blit(tile, (left + column * size, top - (row + 1) * size))
 

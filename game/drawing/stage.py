@@ -34,6 +34,8 @@ SMOOTHING_S = 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
 _MARGIN_M = 15  # round the centre line, in a still shot
+CATCH_UP_S = 0.08
+"""The most that a frame spends on missing ground, when new laps move the champion along a long track."""
 
 
 def shots(track: Track) -> list[int]:
@@ -98,7 +100,7 @@ class Stage:
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         if isinstance(self._ground, GroundArt):
-            self._ground.draw(surface, self.view)
+            self._ground.draw_within(surface, self.view, CATCH_UP_S)
             dim(surface)
         else:
             surface.blit(self._ground)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
@@ -41,7 +42,8 @@ class LinesFile(Struct, kw_only=True):
 
 
 PROFILE = json_kind(Profile, FORMAT)
-LINES = json_kind(LinesFile, FORMAT)
+LINES = replace(json_kind(LinesFile, FORMAT), encode=msgspec.json.encode)
+"""Compact, since laying out a long track's lines for reading would hold up a frame."""
 
 
 def _profile_path() -> Path:

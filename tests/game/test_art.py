@@ -256,3 +256,11 @@ def test_particles_are_capped_and_fade_away():
     assert len(particles) <= MAX_PUFFS + MAX_SPARKS and surface.get_at((160, 120)) != pygame.Color("white")
     particles.update(2.0)
     assert not len(particles)
+
+
+def test_ground_that_there_is_no_time_for_is_left_for_a_later_frame(small):
+    art, surface, view = GroundArt(small, 2.0), pygame.Surface((40, 40), 0, 32), View(0.0, 0.0, 2.0, (40, 40))
+    art.draw_within(surface, view, 0.0)
+    assert surface.get_at((20, 20))[:3] == (0, 0, 0)
+    art.draw_within(surface, view, 1e9)
+    assert surface.get_at((20, 20))[:3] != (0, 0, 0)
