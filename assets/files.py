@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -158,14 +158,24 @@ def remove_file(path: Path) -> None:
         raise WriteError(f"cannot remove {path}: {error.strerror}") from error
 
 
-def find_file(name: str, folder: Path, noun: str) -> Path:
-    """The shipped file with this id, or else the file at this path."""
-    shipped = {path.stem: path for path in sorted(folder.glob("*.json"))}
-    if name.lower() in shipped:
-        return shipped[name.lower()]
+def json_files(folder: Path) -> dict[str, Path]:
+    """Those that are not hidden, by their names in lower case and in that order. A missing folder has none."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        return {}
+    found = {path.stem.lower(): path for path in paths if path.suffix.lower() == ".json" and path.name[0] != "."}
+    return dict(sorted(found.items()))
+
+
+def find_file(name: str, folder: Path, noun: str, own: Mapping[str, Path] | None = None) -> Path:
+    """The file with this id, shipped in `folder` or among the player's `own`, or else the file at this path."""
+    files = {**json_files(folder), **(own or {})}
+    if name.lower() in files:
+        return files[name.lower()]
     if os.path.isfile(name):  # noqa: PTH113 (unlike Path.is_file, it accepts names too long to be a file)
         return Path(name)
-    raise InputError(f"unknown {noun} {name!r}: choose from {', '.join(shipped)}, or give the path of a {noun} file")
+    raise InputError(f"unknown {noun} {name!r}: choose from {', '.join(files)}, or give the path of a {noun} file")
 
 
 def fingerprint(*parts: Any) -> str:

@@ -21,7 +21,7 @@ from ai.racecraft.strategy import BALANCED
 from ai.workers import Workers, cores
 from assets.records import Array
 from game.cli.report import table
-from game.race.field import pick_field
+from game.race.field import pick_field, racers_of
 from physics.jit import bind, kernel
 from physics.records import Car
 from physics.specs import PackedSpec, load_car
@@ -98,7 +98,7 @@ def _start(seed: int) -> tuple[World, Pilots]:
     for opponent in range(OPPONENTS):
         world.start(RIVALS + opponent, (opponent + 0.5) / OPPONENTS * track.length_m, 0.0)
     world.cars["wear_rate"] = WEAR_RATE
-    racers = [entrant.racer for entrant in pick_field(track, model, RIVALS, DIFFICULTY, seed)]
+    racers = racers_of(pick_field(track, model, RIVALS, DIFFICULTY, seed))
     pilots = Pilots(world, [*racers, *racers[:OPPONENTS]], laps=1000)
     pilots.pilots["driving"][RIVALS:] = False
     return world, pilots

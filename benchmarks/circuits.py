@@ -16,7 +16,7 @@ from ai.trial import Stint, run_trials
 from ai.workers import Workers, cores
 from assets.files import InputError
 from assets.folders import ROOT
-from physics.specs import car_ids, load_car
+from physics.specs import load_car, shipped_car_ids
 from tracks.generator import generate
 from tracks.importing.building import MODEL_SCALE
 from tracks.importing.reading import read_circuit
@@ -38,7 +38,7 @@ def lap(track: Track, source_m: float | None) -> dict[str, Any]:
     """For each car, the baseline's share of grip, and whether it is also clean under conditions that it never met."""
     row: dict[str, Any] = {"track": track.id, "length_m": round(track.length_m)}
     row["length_error_percent"] = source_m and round(100 * (track.length_m / source_m - 1), 2)
-    for model in map(load_car, car_ids()):
+    for model in map(load_car, shipped_car_ids()):
         try:
             baseline = find_baseline(track, model)
         except InputError:
@@ -79,7 +79,7 @@ def main() -> None:
     jobs += [(Track(f"seed-{seed}", generate(seed)), None) for seed in range(options.generated)]
     with Workers(options.workers) as workers:
         rows = workers.map(lap, jobs)
-    laps = [row[car] for row in rows for car in car_ids()]
+    laps = [row[car] for row in rows for car in shipped_car_ids()]
     summary = {
         "pairs": len(laps),
         "with_ten_clean_laps": sum(map(bool, laps)),
@@ -90,7 +90,7 @@ def main() -> None:
         print(json.dumps(summary | {"circuits": rows}))
         return
     for row in rows:
-        cars = [_describe(car, row[car]) for car in car_ids()]
+        cars = [_describe(car, row[car]) for car in shipped_car_ids()]
         drift = "" if row["length_error_percent"] is None else f"{row['length_error_percent']:+.2f}%"
         print(f"{row['track']:16}{row['length_m']:6} m {drift:7} {'; '.join(cars)}")
     print("\n".join(f"{name:30} {value}" for name, value in summary.items()))

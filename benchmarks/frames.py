@@ -18,13 +18,15 @@ from benchmarks.memory import peak_mb
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
+from game.input.seats import usual_devices
+from game.race.field import MAX_PLAYERS
 from game.race.race import MAX_LAPS
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, Seat
 from game.screens.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.training.run import Assignment
-from physics.specs import load_car
+from physics.specs import load_car, shipped_car_ids
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
 RacingScreen = TypeVar("RacingScreen", bound=RaceScreen)
@@ -48,15 +50,16 @@ def _game(size: tuple[int, int]) -> Iterator[App]:
     window.destroy()
 
 
-def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen]) -> RacingScreen:
-    """With no key held, and the overlay on from the next frame."""
+def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen], overlay: bool = True) -> RacingScreen:
+    """With no key held, and any overlay on from the next frame."""
     app.load(lambda: screen(app, setup))
     app.frame(FRAME_S)
     racing = app.screen
     assert isinstance(racing, screen)
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))  # lets go of the last race's keys, and pauses
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))  # resumes
-    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
+    if overlay:
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
     return racing
 
 
@@ -114,6 +117,25 @@ def endurance_figures(setup: RaceSetup) -> dict[str, float]:
         "p99_720_ms": float(np.percentile(times_ms, 99)),
         "worst_ms": max(times_ms),
     }
+
+
+def split_figures(setup: RaceSetup) -> dict[str, float]:
+    """Four panes and a mixed grid of twelve, for a lap. Pilots drive the players' cars; the keys are still read."""
+    cars = tuple(map(load_car, shipped_car_ids()))
+    seats = tuple(Seat(cars[seat % len(cars)], usual_devices(seat, MAX_PLAYERS)) for seat in range(MAX_PLAYERS))
+    figures = {}
+    for name, overlay in (("", False), ("_overlay", True)):
+        with _game(LARGE) as app:
+            racing = _start_race(app, replace(setup, players=MAX_PLAYERS, seats=seats, cars=cars), RaceScreen, overlay)
+            racing.race.pilots.pilots["driving"] = True
+            times_ms = []
+            while not _is_past_the_line(racing):
+                began = time.perf_counter()
+                app.frame(FRAME_S)
+                times_ms.append(1000 * (time.perf_counter() - began))
+        figures[f"median_1080{name}_ms"] = float(np.median(times_ms))
+        figures[f"p99_1080{name}_ms"] = float(np.percentile(times_ms, 99))
+    return figures
 
 
 def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
@@ -180,6 +202,7 @@ def _read_options() -> argparse.Namespace:
     about = "instead, watch memory over this many minutes of racing (30 if not given), drawn as fast as it goes"
     parser.add_argument("--memory", type=float, nargs="?", const=30.0, metavar="MINUTES", help=about)
     parser.add_argument("--endurance", action="store_true", help="instead, time frames while the rivals evolve")
+    parser.add_argument("--split", action="store_true", help="instead, time frames with four players")
     options = parser.parse_args()
     if options.memory is not None and not 0.1 <= options.memory <= 1000:
         parser.error("--memory takes 0.1 to 1000 minutes")
@@ -194,6 +217,8 @@ def main() -> None:
             figures = memory_figures(setup, options.memory)
         elif options.endurance:
             figures = endurance_figures(setup)
+        elif options.split:
+            figures = split_figures(setup)
         else:
             figures = frame_figures(setup)
     figures["peak_mb"] = peak_mb()

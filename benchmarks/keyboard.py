@@ -51,7 +51,7 @@ def play(race: Race) -> float:
     car = race.cars[score.index]
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
-    pilot = KeyboardPilot(keys, race.world, score.index, Preferences())
+    race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
     player = ScriptedPlayer(race.track, race.model)
     camera = Camera(race.track, race.pilots.fastest_ms, (WIDTH, HEIGHT))
     live = LiveRace(race)
@@ -61,7 +61,7 @@ def play(race: Race) -> float:
         view = camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S)
         for event in player.play(car, view, race.cars if in_traffic else None):
             keys.handle(event)
-        live.advance(FRAME_S, pilot.controls)
+        live.advance(FRAME_S)
         if in_traffic:
             player.reset_when_stuck(race, score)
         if car.speed_ms > SLIP_COUNTS_ABOVE_MS:

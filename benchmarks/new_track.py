@@ -13,7 +13,7 @@ from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.app import FRAME_RATE, App
 from game.editor.breeding import best_lap_s
-from game.screens.editor.breeding import BreedingScreen
+from game.screens.breeding import BreedingScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen

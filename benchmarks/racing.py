@@ -1,4 +1,4 @@
-"""Headless races on every track with every car: are they clean, can a champion come through, is harder faster?"""
+"""Headless races on every track with every car: are they clean, also in mixed cars, and do the faster win?"""
 
 import argparse
 from dataclasses import replace
@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.fitness import RACING_STYLES
+from ai.library import shipped_stable
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
-from game.race.race import Race
-from physics.specs import CarModel
+from game.race.race import Race, Score
+from physics.specs import CarModel, load_car, shipped_car_ids
 from tracks.track import GRID_SLOTS, Track
 
 SEEDS = (0, 1, 2)
 LAPS = 3
 COMEBACK_LAPS = 5
-PARTS = ("conduct", "comeback", "difficulties")
+PARTS = ("conduct", "comeback", "difficulties", "mixed", "drivers")
+MIXED_LAPS = 5
 
 
 class Conduct(NamedTuple):
@@ -48,6 +51,32 @@ def conduct(track: Track, model: CarModel, difficulty: str, avoidance: bool, see
     for seed in seeds:
         field = pick_field(track, model, GRID_SLOTS, difficulty, seed)
         scores += run(track, model, field, LAPS, avoidance).scores
+    return _conduct_of(scores)
+
+
+def mixed_conduct(track: Track, first: CarModel, difficulty: str, seeds: tuple[int, ...]) -> list[Conduct]:
+    """Of each race, with every shipped car dealt to the grid in turn and `first` on pole."""
+    cars = [first, *(load_car(name) for name in shipped_car_ids() if name != first.id)]
+    fields = (pick_field(track, first, GRID_SLOTS, difficulty, seed, cars=cars) for seed in seeds)
+    return [_conduct_of(run(track, first, field, MIXED_LAPS).scores) for field in fields]
+
+
+def finishing_order(track: Track, model: CarModel, seeds: tuple[int, ...]) -> list[float]:
+    """For twelve shipped drivers, fastest alone first: the mean place from shuffled grids, each also reversed."""
+    stable = shipped_stable(track.id, model.id)
+    assert stable
+    drivers = [driver for driver in stable.drivers if driver.style in RACING_STYLES][:GRID_SLOTS]
+    places = []
+    for seed in seeds:
+        order = np.random.default_rng(seed).permutation(len(drivers))
+        for grid in (order, order[::-1]):
+            field = pick_field(track, model, len(drivers), guests=[drivers[i] for i in grid])
+            finishers = [score.entrant.driver_id for score in run(track, model, field, LAPS).standings()]
+            places.append([finishers.index(driver.id) + 1 for driver in drivers])
+    return np.mean(places, axis=0).tolist()
+
+
+def _conduct_of(scores: list[Score]) -> Conduct:
     return Conduct(
         unfinished=sum(score.time_s is None for score in scores),
         resets=sum(score.resets for score in scores),
@@ -93,6 +122,31 @@ def _report_conduct(difficulty: str, avoidance: bool, seeds: tuple[int, ...]) ->
     return contact_rate
 
 
+def _report_mixed(difficulty: str, seeds: tuple[int, ...]) -> None:
+    by_track: dict[str, list[Conduct]] = {}
+    for (track_id, _), races in on_every_pair(mixed_conduct, difficulty, seeds).items():
+        by_track.setdefault(track_id, []).extend(races)
+    rows = []
+    for track_id, races in by_track.items():
+        total = Conduct(*np.sum(races, axis=0).tolist())
+        rates = (f"{count / total.car_laps:.3f}" for count in (total.resets, total.hard_contacts))
+        worst = max(race.hard_contacts / race.car_laps for race in races)
+        rows.append((track_id, len(races), total.unfinished, *rates, worst))
+    print(
+        table(("mixed grids", "races", "unfinished", "resets per car-lap", "hard contacts", "in the worst race"), rows)
+    )
+
+
+def _report_drivers(seeds: tuple[int, ...]) -> None:
+    results = on_every_pair(finishing_order, seeds)
+    half = GRID_SLOTS // 2
+    ahead = sum(fmean(places[:half]) < fmean(places[half:]) for places in results.values())
+    means = " ".join(f"{place:.1f}" for place in np.mean(list(results.values()), axis=0))
+    print(
+        f"Mean places, the fastest driver first: {means}. The faster half is ahead on {ahead} of {len(results)} pairs."
+    )
+
+
 def _report_comeback(seeds: tuple[int, ...]) -> None:
     gains = on_every_pair(comeback, seeds).values()
     print(f"A champion from last gains {fmean(gains):.1f} places ({min(gains):.1f} at least).")
@@ -113,7 +167,7 @@ def _report_difficulties() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS)
-    parser.add_argument("--difficulty", choices=list(DIFFICULTIES), default="champion", help="for conduct")
+    parser.add_argument("--difficulty", choices=list(DIFFICULTIES), default="champion", help="for conduct and mixed")
     parser.add_argument("--seeds", type=int, nargs="+", default=SEEDS)
     options = parser.parse_args()
     wanted = [options.only] if options.only else PARTS
@@ -126,6 +180,10 @@ def main() -> None:
         _report_comeback(seeds)
     if "difficulties" in wanted:
         _report_difficulties()
+    if "mixed" in wanted:
+        _report_mixed(options.difficulty, seeds)
+    if "drivers" in wanted:
+        _report_drivers(seeds)
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ import shapely
 from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field import pick_field
-from physics.specs import CarModel, Chassis, car_ids
+from game.race.field import pick_field, racers_of
+from physics.specs import CarModel, Chassis, shipped_car_ids
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.barriers import BARRIER_RADIUS_M
@@ -80,7 +80,7 @@ def recover(track: Track, model: CarModel, starts: list[Start]) -> np.ndarray:
         world.start(i, start.station_m, start.offset_m)
         world.place(i, *start.pose(track))
     field = pick_field(track, model, GRID_SLOTS, "champion")
-    pilots = Pilots(world, [field[i % GRID_SLOTS].racer for i in range(count)], laps=3)
+    pilots = Pilots(world, racers_of(field[i % GRID_SLOTS] for i in range(count)), laps=3)
     pilots.pilots["avoids"] = False
     line_offsets_m = cache(lambda line: line.along(track, "offset_m"))
     cars = world.cars[:count]
@@ -104,7 +104,7 @@ def _moving_along_road(track: Track, cars: np.ndarray) -> np.ndarray:
 
 def measure(track: Track, model: CarModel) -> list[tuple[str, float]]:
     """The kind and the seconds to recover, for this car's share of the track's starts."""
-    numbers = range(car_ids().index(model.id), STARTS_PER_TRACK, len(car_ids()))
+    numbers = range(shipped_car_ids().index(model.id), STARTS_PER_TRACK, len(shipped_car_ids()))
     kinds = [KINDS[number % len(KINDS)] for number in numbers]
     starts = [bad_start(track, model, kind, np.random.default_rng(n)) for kind, n in zip(kinds, numbers, strict=True)]
     return list(zip(kinds, recover(track, model, starts).tolist(), strict=True))

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from ai.library import Driver, Stable, setting_fingerprint
 from game.race.champion import champion_lap
 from game.race.championship import Championship
+from game.race.field import racers_of
 from game.race.lap import Lap
 from game.race.race import Race
 from game.race.recording import Recorder
@@ -73,7 +74,7 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
 
     def save_lessons(number: int) -> None:
         """They add up, so this only counts upwards."""
-        remember_habits({"Finch": field[0].racer}, ["Finch"] * (number - int(load_lessons() or 0)))
+        remember_habits({"Finch": racers_of(field)[0]}, ["Finch"] * (number - int(load_lessons() or 0)))
 
     return {
         "settings": SaveKind(save_settings, lambda: _only({load_preferences().values.rivals} - {Preferences().rivals})),

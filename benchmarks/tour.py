@@ -137,7 +137,11 @@ class Tour:
         self.arrive("ResultsScreen")
         self.choose("Replay")
         self.press("o", "right", "escape")
-        self.choose("Main menu", "Split screen", "Start")
+        self.choose("Main menu", "Race", "Choose the field")
+        self.rest()
+        self.choose("Done", "Back", "Split screen")
+        self.press("w", "up", "right")
+        self.choose("Continue", "Start")
 
     def _watch(self) -> None:
         self.choose("Watch", "Start")

@@ -19,7 +19,7 @@ from game.input.bindings import command, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys
 from game.jobs import Job, Jobs, Queue
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, with_chosen_field
 from game.screens.backdrop import Backdrop
 from game.screens.dropping import take_drop
 from game.screens.error import ErrorScreen
@@ -178,8 +178,8 @@ class App:
         else:
             self.load(lambda: TrainingScreen(self, training))
 
-    def start_race(self, setup: RaceSetup) -> None:
-        self.load(lambda: RaceScreen(self, setup))
+    def start_race(self, setup: RaceSetup, chosen_field: bool = False) -> None:
+        self.load(lambda: RaceScreen(self, with_chosen_field(setup, self.preferences) if chosen_field else setup))
 
     def load(self, build: Callable[[], Screen]) -> None:
         self._find_surface()

@@ -25,8 +25,19 @@ _FULL_RESISTANCE_MS = 0.5  # below this speed rolling resistance fades, or it wo
 @kernel
 def sum_forces(cars: Array[Car], count: int, specs: Array[PackedSpec]) -> None:
     """Advance the wheels and suspension of the first `count` cars by a step, and set their pushes and torques."""
-    spec = on_stack(specs[0])
-    for i in range(count):
+    first = 0
+    for end in range(1, count + 1):
+        model = lane(cars, first).model
+        if end == count or lane(cars, end).model != model:
+            _sum_group(cars, first, end, specs[model])
+            first = end
+
+
+@inline
+def _sum_group(cars: Array[Car], first: int, end: int, model: PackedSpec) -> None:
+    """Of neighbours that share a model. With one specification for all of them, the loop vectorises."""
+    spec = on_stack(model)
+    for i in range(first, end):
         car = lane(cars, i)
         cos, sin = _steer(car, spec)
         front_forward_n, front_left_n, front_torque_nm = _axle(car, spec, FRONT_LEFT, cos, sin)

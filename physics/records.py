@@ -79,6 +79,10 @@ class Car(LaneRecord):
     controls: HeldControls
     lap: Lap
     wheels: Annotated[Array[Wheel], WHEELS]
+    model: int  # its place in the world's `specs`
+    length_m: float  # these three are what other drivers can see or know of that model
+    width_m: float
+    stopping_ms2: float  # the hardest that it can brake on tarmac, without downforce
     x: float  # of its centre of mass
     y: float
     angle: float  # of its nose, in radians from east

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from assets.files import find_file, fingerprint, read_json
-from assets.folders import CARS
+from assets.files import InputError, find_file, fingerprint, json_files, read_json
+from assets.folders import CARS, data_folder
 from assets.records import Array, TypedRecord, zeros
 from physics.records import WHEELS
 from physics.units import GRAVITY
@@ -179,6 +180,12 @@ class CarModel:
     def name(self) -> str:
         return self.spec.name
 
+    @property
+    def stopping_ms2(self) -> float:
+        """The hardest that it can brake on tarmac, without downforce: what its tyres or its brakes allow."""
+        spec = self.spec
+        return min(GRAVITY * spec.tyres.front_grip, spec.brakes.force_n / spec.chassis.mass_kg)
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything that affects driving."""
@@ -238,12 +245,39 @@ def _corners(spec: Spec) -> dict[str, np.ndarray]:
     }
 
 
+def shipped_car_ids() -> list[str]:
+    """The default first."""
+    return sorted(json_files(CARS), key=lambda name: (name != DEFAULT_CAR, name))
+
+
+def own_cars_folder() -> Path:
+    return data_folder() / "cars"
+
+
+def own_car_files() -> dict[str, Path]:
+    """By id, which is the file's name. A copy that has kept a shipped car's name, such as road.json, is `my-road`."""
+    shipped = shipped_car_ids()
+    files = json_files(own_cars_folder())
+    copies = {f"my-{name}": path for name, path in files.items() if name in shipped}
+    return copies | {name: path for name, path in files.items() if name not in shipped}
+
+
+def car_file_problem(path: Path) -> str:
+    """Why a car file cannot be loaded; empty if it can."""
+    try:
+        read_json(path, Spec, FORMAT)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 def car_ids() -> list[str]:
-    """The shipped cars, the default first."""
-    return sorted((path.stem for path in CARS.glob("*.json")), key=lambda name: (name != DEFAULT_CAR, name))
+    """The shipped cars, the default first, and then the player's own, less any whose file cannot be read."""
+    return [*shipped_car_ids(), *(name for name, path in own_car_files().items() if not car_file_problem(path))]
 
 
 def load_car(name: str) -> CarModel:
-    """A shipped car by id, or a car file by path."""
-    path = find_file(name, CARS, "car")
-    return CarModel(path.stem, read_json(path, Spec, FORMAT))
+    """A car by id, or a car file by path."""
+    own = own_car_files()
+    path = find_file(name, CARS, "car", own)
+    return CarModel(name.lower() if name.lower() in own else path.stem, read_json(path, Spec, FORMAT))

@@ -39,17 +39,17 @@ def advance(
     rule_sets: Array[Rules],
 ) -> bool:
     """Take in the step that pymunk made, and work out the next pushes. True if any `near_solid` changed."""
-    spec = specs[0]
     rules = rule_sets[0]
     if rules.traffic:
         find_tows(cars)
 
     changed = False
-    ms_per_n = DT / spec.chassis.mass_kg
     for i in range(len(bodies)):
         car = lane(cars, i)
         if not car.active:
             continue
+        spec = specs[car.model]
+        ms_per_n = DT / spec.chassis.mass_kg
         body = bodies[i]
         push = pushes[i]
         jolt_x = body.vx - car.vx - push.x * ms_per_n
@@ -80,7 +80,7 @@ def settle(
 ) -> None:
     """Rest a newly placed car on the ground, with its wheels rolling and the right gear in."""
     car = cars[i]
-    spec = specs[0]
+    spec = specs[car.model]
     for w in range(WHEELS):
         car.wheels[w].surface = _NO_SURFACE  # so that it takes on the qualities of whichever it finds
     feel_ground(car, spec, tiles, index, rule_sets[0])

@@ -1,6 +1,7 @@
 """The world that players, rivals and training cars all drive in."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from physics.batch import BodyBatch
 from physics.jit import bind
 from physics.lanes import allocate
 from physics.records import Car, Rules
-from physics.specs import CarModel
+from physics.specs import CarModel, PackedSpec
 from physics.state import Controls
 from physics.vehicle import advance, settle
 from tracks.track import Track
@@ -33,33 +34,51 @@ class Contact(NamedTuple):
 
 
 class World:
-    """`count` cars of one model on a track. With `traffic` they touch and tow each other; without, each is alone.
+    """`count` cars on a track. With `traffic` they touch and tow each other; without, each is alone.
 
+    `model` is that of every car, or a list with one for each. Many cars step fastest if equal ones are neighbours.
     Write controls, call `step`, and read `cars`, an array of `physics.records.Car`. A car takes no part until placed.
     """
 
-    def __init__(self, track: Track, model: CarModel, count: int, *, traffic: bool = False, damage: bool = False):
+    def __init__(
+        self,
+        track: Track,
+        model: CarModel | Sequence[CarModel],
+        count: int,
+        *,
+        traffic: bool = False,
+        damage: bool = False,
+    ) -> None:
         self.track = track
-        self.model = model
         self.count = count
         cars, self._slots = allocate(Car.dtype, count)
         self.cars = typed(Car, cars)
+        self.models = [model] * count if isinstance(model, CarModel) else list(model)
+        if len(self.models) != count:
+            raise ValueError(f"{count} cars need one model or {count}, not {len(self.models)}")
+        self.model = self.models[0]
+        """The first car's."""
+        self._kinds = [model] if isinstance(model, CarModel) else list(dict.fromkeys(model))
+        self.specs = typed(PackedSpec, np.concatenate([kind.packed for kind in self._kinds], dtype=PackedSpec.dtype))
+        """For kernels. A car's is `specs[car.model]`."""
+        for i in range(count):
+            self._clear(i)
         self.contacts: list[Contact] = []
         """Added to as cars touch; the reader empties it."""
         self.rules = _rules(track, traffic, damage)
 
         self._space = _space_with_solids(track)
-        chassis = model.spec.chassis
-        self._bodies = [pymunk.Body(chassis.mass_kg, chassis.yaw_inertia_kgm2) for _ in range(count)]
+        chassis = [each.spec.chassis for each in self.models]
+        self._bodies = [pymunk.Body(each.mass_kg, each.yaw_inertia_kgm2) for each in chassis]
         self._space.add(*self._bodies)
         # Shapes are most of pymunk's cost, so the one that meets barriers is only in the space when near one.
         # Cars meet each other through a second shape, which keeps that rule the same in races and in training.
-        self._shells = [shapes.shell(body, chassis) for body in self._bodies]
+        self._shells = list(map(shapes.shell, self._bodies, chassis))
         self._shell_in_space = np.zeros(count, bool)
         self._near_solid = self.cars["near_solid"]
         self._bumpers = []
         if traffic:
-            self._bumpers = [shapes.bumper(body, chassis) for body in self._bodies]
+            self._bumpers = list(map(shapes.bumper, self._bodies, chassis))
             data = (self._bodies, self.contacts)
             self._space.on_collision(shapes.BUMPER, shapes.BUMPER, begin=_note_contact, data=data)
 
@@ -70,7 +89,7 @@ class World:
             self.cars,
             self._batch.bodies,
             self._batch.pushes,
-            model.packed,
+            self.specs,
             track.line,
             self._ground.tiles,
             self._ground.numbers,
@@ -88,9 +107,13 @@ class World:
         held = self.cars[i].controls
         held.steer, held.throttle, held.brake, held.handbrake = controls
 
+    def controls(self, i: int) -> Controls:
+        """Those that a car is holding."""
+        return Controls(*self.cars[i].controls.item())
+
     def start(self, i: int, distance_m: float, offset_m: float = 0.0, speed_ms: float = 0.0) -> None:
         """Put a new car on the track, with its clock at zero. `distance_m` is negative behind the line."""
-        self._slots[:, i] = 0
+        self._clear(i)
         car = self.cars[i]
         car.grip = car.wear_rate = 1.0
         car.since_impact_s = math.inf
@@ -125,7 +148,7 @@ class World:
         body.position = (x, y)
         body.angle = angle
         self._set_coasting(i, car.vx, car.vy)
-        settle(self.cars, i, self.model.packed, self._ground.tiles, self._ground.numbers, self.rules)
+        settle(self.cars, i, self.specs, self._ground.tiles, self._ground.numbers, self.rules)
         self._update_shells()
         if self._bumpers and self._bumpers[i].space is None:
             self._space.add(self._bumpers[i])
@@ -139,6 +162,16 @@ class World:
         self._update_shells()
         if self._bumpers and self._bumpers[i].space is not None:
             self._space.remove(self._bumpers[i])
+
+    def _clear(self, i: int) -> None:
+        """Forget all about a car but its model."""
+        self._slots[:, i] = 0
+        car = self.cars[i]
+        model = self.models[i]
+        car.model = self._kinds.index(model)
+        car.length_m = model.spec.chassis.length_m
+        car.width_m = model.spec.chassis.width_m
+        car.stopping_ms2 = model.stopping_ms2
 
     def _set_coasting(self, i: int, vx: float, vy: float) -> None:
         """Give a car's body a velocity, with no spin and no push."""

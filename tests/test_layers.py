@@ -12,7 +12,8 @@ LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
     ["crash", "art"],
     ["jobs", "storage"],
-    ["lookup", "race", "input"],
+    ["lookup", "input"],
+    ["race"],
     ["arena", "audio", "editor", "training", "widgets"],
     ["drawing", "display", "compiling"],
     ["screens"],

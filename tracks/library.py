@@ -1,13 +1,21 @@
 """Where track files are kept: the shipped ones, and the player's own in the data folder."""
 
-import os
 import re
 import unicodedata
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from assets.files import InputError, NewerFormatError, fingerprint, read_json, remove_file, to_json, write_file
+from assets.files import (
+    InputError,
+    NewerFormatError,
+    fingerprint,
+    json_files,
+    read_json,
+    remove_file,
+    to_json,
+    write_file,
+)
 from assets.folders import CIRCUITS, data_folder
 from tracks.centreline import sample_centreline
 from tracks.layout import FORMAT, Layout, checked
@@ -26,12 +34,8 @@ def shipped_files() -> dict[str, Path]:
 
 def own_files() -> dict[str, Path]:
     """By id. A file copied into the folder counts too, unless it has a shipped circuit's name."""
-    try:
-        paths = sorted(own_folder() / name for name in os.listdir(own_folder()))  # noqa: PTH208
-    except OSError:
-        return {}
-    found = {path.stem.lower(): path for path in paths if path.suffix.lower() == ".json" and path.name[0] != "."}
-    return {name: found[name] for name in sorted(found.keys() - shipped_files().keys())}
+    shipped = shipped_files()
+    return {name: path for name, path in json_files(own_folder()).items() if name not in shipped}
 
 
 def id_from(text: str) -> str:

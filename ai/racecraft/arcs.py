@@ -55,10 +55,15 @@ def bearing_of(x: float, y: float, angle: float, goal_x: float, goal_y: float) -
     return (math.atan2(goal_y - y, goal_x - x) - angle + math.pi) % math.tau - math.pi
 
 
+@inline
+def _own_spec(around: Surroundings) -> PackedSpec:
+    return around.specs[around.cars[around.me].model]
+
+
 @routine
 def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, mind_cars: bool) -> float:
     """The least distance from the leading end of a car at this pose to anything solid."""
-    chassis = around.specs[0].chassis
+    chassis = _own_spec(around).chassis
     cos, sin = math.cos(angle), math.sin(angle)
     ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + gear * chassis.length_m / 2
     room_m = math.inf
@@ -73,8 +78,8 @@ def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, m
             other = around.cars[j]
             dx, dy = end_x - other.x, end_y - other.y
             if j != around.me and other.active and other.speed_ms < _PARKED_MS and abs(dx) + abs(dy) < _CAR_RANGE_M:
-                past_end_m = abs(dx * other.cos + dy * other.sin) - chassis.length_m / 2
-                past_side_m = abs(dy * other.cos - dx * other.sin) - chassis.width_m / 2
+                past_end_m = abs(dx * other.cos + dy * other.sin) - other.length_m / 2
+                past_side_m = abs(dy * other.cos - dx * other.sin) - other.width_m / 2
                 room_m = min(room_m, max(past_end_m, past_side_m) - MARGIN_M)
     return room_m
 
@@ -84,7 +89,7 @@ def follow_arc(
     around: Surroundings, x: float, y: float, angle: float, gear: int, lock: float, most_m: float, mind_cars: bool
 ) -> tuple[float, float, float, float]:
     """How far a car gets along an arc before it would touch something, and its pose there."""
-    spec = around.specs[0]
+    spec = _own_spec(around)
     curvature = _TURN_ACHIEVED * math.tan(lock * spec.lock_rad) / spec.chassis.wheelbase_m
     step_m = gear * ARC_STEP_M
     room_m = _room_m(around, x, y, angle, gear, mind_cars)

@@ -84,13 +84,13 @@ def drive(
     rule_sets: Array[Rules],
 ) -> None:
     """Set the controls of each pilot that is driving. `waypoints`, `counts` and `guides` go by pilot and style."""
-    spec = specs[0]
     lap_m = rule_sets[0].length_m
     for i in range(len(pilots)):
         car = cars[i]
         pilot = pilots[i]
         if not (pilot.driving and car.active):
             continue
+        spec = specs[car.model]
         seen = sightings[i]
         guide = guides[i, pilot.style]
         route = waypoints[i, pilot.style]

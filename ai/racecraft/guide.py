@@ -60,7 +60,7 @@ GUIDE = GuideSample.dtype
 Guide: TypeAlias = Array[GuideSample]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _centre_line_guide(track: Track, model: CarModel) -> Guide:
     """The part of a guide that is the same for every line."""
     guide = zeros(GuideSample, len(track.line))

@@ -66,6 +66,12 @@ _BLOCKED_OVERLAP_M = 0.2  # a lane is wholly blocked if the sides would overlap 
 
 
 @inline
+def mean_length_m(spec: PackedSpec, other: Car) -> float:
+    """The distance between the centres of a pilot's car and another, when one's nose touches the other's tail."""
+    return (spec.chassis.length_m + other.length_m) / 2
+
+
+@inline
 def look_around(
     cars: Array[Car],
     me: int,
@@ -78,7 +84,6 @@ def look_around(
 ) -> bool:
     """Bring `seen` up to date, and how far off the road the pilot will go. True if any car is near."""
     car = cars[me]
-    car_length_m = spec.chassis.length_m
     anyone_near = False
     pilot.verge_m = 0.0
     pilot.escape_m *= ESCAPE_KEPT
@@ -92,6 +97,7 @@ def look_around(
         if not sighting.near:
             continue
         anyone_near = True
+        car_length_m = mean_length_m(spec, other)
         if abs(sighting.gap_m) < car_length_m + _ESCAPE_OVERLAP_M:
             _make_room_to_escape(pilot, car, other.lap, sighting, guide)
         if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
@@ -102,11 +108,11 @@ def look_around(
 @inline
 def _sight(sighting: Sighting, car: Car, other: Car, road: Sample, spec: PackedSpec, lap_m: float) -> None:
     """`road` is the sample where the other car is."""
-    chassis = spec.chassis
     broadside = abs(other.sin * road.along_x - other.cos * road.along_y)
     sighting.gap_m = wrapped(other.lap.station_m - car.lap.station_m, lap_m)
     sighting.speed_ms = other.vx * road.along_x + other.vy * road.along_y
-    sighting.touching_m = chassis.width_m + (chassis.length_m - chassis.width_m) * _BROADSIDE_SHARE * broadside
+    mean_width_m = (spec.chassis.width_m + other.width_m) / 2
+    sighting.touching_m = mean_width_m + (other.length_m - other.width_m) * _BROADSIDE_SHARE * broadside
     sighting.stranded = sighting.speed_ms < STOPPED_MS and car.time_s > _LEAVING_GRID_S
 
 
@@ -146,7 +152,6 @@ def choose_lane(
     car = cars[me]
     genes = pilot.genes
     here = guide[car.lap.sample]
-    car_length_m = spec.chassis.length_m
     best_m = 0.0
     best_score = -math.inf
     for number in range(-LANES_EACH_SIDE, LANES_EACH_SIDE + 1):
@@ -162,6 +167,7 @@ def choose_lane(
             if not sighting.near:
                 continue
             other = cars[j].lap
+            car_length_m = mean_length_m(spec, cars[j])
             there = guide[other.sample]
             lane_aside_m = offset_in_lane(there, lane_m, pilot.verge_m) - other.offset_m
             if _is_level(sighting, car_length_m) or _is_drawing_level(car, sighting, car_length_m):

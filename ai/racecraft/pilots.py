@@ -12,7 +12,7 @@ from ai.genome import WAYPOINT, Genome, pack
 from ai.line import Line, known_lines
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
-from ai.racecraft.guide import GUIDE, guide_for
+from ai.racecraft.guide import GUIDE, Guide, guide_for
 from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
 from assets.records import zeros, zeros_2d
@@ -65,18 +65,16 @@ class Pilots:
         self._laps = laps
         self._steps = 0
         self.racers = list(racers)
-        genomes = [genome for racer in racers for genome in racer.genomes]
-        lines = known_lines(track, world.model, genomes)
-        self.lines = [lines[i * styles : (i + 1) * styles] for i in range(count)]
-        self.fastest_ms = max(float(line.points["speed_ms"].max()) for line in lines)
-        self.prepare = lru_cache(count * styles)(partial(guide_for, track, world.model))
-        """A line's guide. Asking for it early spreads out the work of `seat`."""
+        self.lines = _lines_of(racers, world)
+        self.fastest_ms = max(float(line.points["speed_ms"].max()) for lines in self.lines for line in lines)
+        self._guide_for = lru_cache(count * styles)(partial(guide_for, track))
 
         self.pilots = zeros(Pilot, count)
         self.pilots["style"] = BALANCED
         self.pilots["driving"] = True
         self.pilots["avoids"] = True
-        self._waypoints = np.zeros((count, styles, max(map(len, genomes))), WAYPOINT)
+        longest = max(len(genome) for racer in racers for genome in racer.genomes)
+        self._waypoints = np.zeros((count, styles, longest), WAYPOINT)
         self._waypoint_counts = np.zeros((count, styles), np.int64)
         self._guides = np.zeros((count, styles, len(track.line)), GUIDE)
         for i, racer in enumerate(racers):
@@ -88,7 +86,11 @@ class Pilots:
         sightings["pace"] = 1.0
         routes = (self._waypoints, self._waypoint_counts, self._guides)
         maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
-        self._drive = bind(drive, world.cars, world.model.packed, self.pilots, sightings, *routes, *maps)
+        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps)
+
+    def prepare(self, line: Line, i: int = 0) -> Guide:
+        """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
+        return self._guide_for(self._world.models[i], line)
 
     def seat(self, i: int, racer: Racer, lines: list[Line]) -> None:
         """Have pilot `i` drive as `racer`, even in mid-race. No genome may be longer than the longest at the start."""
@@ -99,7 +101,7 @@ class Pilots:
         for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
             self._waypoints[i, style, : len(genome)] = pack([genome])[0]
             self._waypoint_counts[i, style] = len(genome)
-            self._guides[i, style] = self.prepare(line)
+            self._guides[i, style] = self.prepare(line, i)
 
     def drive(self) -> None:
         """Set the controls for the next step."""
@@ -142,3 +144,13 @@ class Pilots:
                 wear=worst_wear[i],
             )
             yield i, situation
+
+
+def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:
+    """[racer, style]. All the lines of one model are driven together."""
+    models = world.models[: len(racers)]
+    by_model = {}
+    for kind in dict.fromkeys(models):
+        drivers = (racer for racer, model in zip(racers, models, strict=True) if model == kind)
+        by_model[kind] = iter(known_lines(world.track, kind, [genome for each in drivers for genome in each.genomes]))
+    return [[next(by_model[model]) for _ in RACING_STYLES] for model in models]

@@ -91,7 +91,7 @@ def recover_if_needed(
     if thinking:
         plan(around, pilot, goal_x, goal_y)
     pilot.doing = Doing.RECOVER
-    _manoeuvre(car, around.specs[0], pilot, bearing, waiting)
+    _manoeuvre(car, around.specs[car.model], pilot, bearing, waiting)
     return True
 
 

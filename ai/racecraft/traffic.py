@@ -10,13 +10,13 @@ from typing import NamedTuple
 from ai.racecraft.expectations import expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside
+from ai.racecraft.lanes import mean_length_m
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, Pilot, Sighting
 from assets.records import Array
 from physics.jit import clamp, inline
 from physics.laps import wrapped
 from physics.records import FRONT_LEFT, Car
 from physics.specs import PackedSpec
-from physics.units import GRAVITY
 from tracks.centreline import Sample
 
 CREEP_MS = 1.8
@@ -81,6 +81,7 @@ class _Neighbour(NamedTuple):
     closing_ms: float  # how much faster the pilot is
     leftward_ms: float
     braking_ms2: float  # that the pilot counts on, to slow for it
+    outbraked_m: float  # how much sooner it could stop than the pilot's car could, from its speed
     stranded: bool
 
 
@@ -107,8 +108,7 @@ def traffic_limits(
     """The lowest and highest offset that cars alongside leave, and the speed not to exceed. `length_m` is the lap's."""
     car = cars[me]
     genes = pilot.genes
-    car_length_m = spec.chassis.length_m
-    grip_ms2 = GRAVITY * spec.tyres.front_grip * car.wheels[FRONT_LEFT].ground.grip
+    grip_ms2 = _stopping_ms2(car)
     headway_s = _headway_s(car, genes, guide)
     leftward_ms = _leftward_ms(car, line[car.lap.sample])
     low_m, high_m = -math.inf, math.inf
@@ -117,6 +117,7 @@ def traffic_limits(
         other = cars[j]
         if j == me or not other.active or not pilot.avoids:
             continue
+        car_length_m = mean_length_m(spec, other)
         if _is_crossing(car, other):
             limit_ms = min(limit_ms, _crossing_limit(car, other, car_length_m, SURE_BRAKING * grip_ms2))
         if not seen[j].near:
@@ -159,8 +160,21 @@ def _measure(
         closing_ms=closing_ms,
         leftward_ms=_leftward_ms(other, road),
         braking_ms2=grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * doubt),
+        outbraked_m=_outbraked_m(car, other, speed_ms),
         stranded=sighting.stranded,
     )
+
+
+@inline
+def _stopping_ms2(car: Car) -> float:
+    """The hardest that a car can brake on the ground that it is on."""
+    return car.stopping_ms2 * car.wheels[FRONT_LEFT].ground.grip
+
+
+@inline
+def _outbraked_m(car: Car, other: Car, speed_ms: float) -> float:
+    """How much longer a car takes to stop from a speed than another does. Zero if its brakes are no worse."""
+    return max(speed_ms * speed_ms / 2 * (1 / car.stopping_ms2 - 1 / other.stopping_ms2), 0.0)
 
 
 @inline
@@ -242,7 +256,7 @@ def _following_limit(
     between_m = other.gap_m - car_length_m
     behind = other.gap_m > _BEHIND_LENGTHS * car_length_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
     if miss_m < _IN_PATH_M and behind:
-        spare_m = between_m - genes.gap_m - headway_s * car.forward_ms
+        spare_m = between_m - genes.gap_m - headway_s * car.forward_ms - other.outbraked_m
         if other.stranded:
             spare_m -= _STRANDED_GAP_M
         if spare_m > 0:

@@ -23,12 +23,11 @@ from ai.arena.population import (
 from ai.arena.scavengers import drive_scavengers
 from ai.arena.scripted import STRATEGIES, drive_script
 from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Shot
-from ai.racecraft.pilots import Racer
 from assets.records import zeros
 from game.arena.lot import BASE_M, lot_for
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.race.field import Entrant
-from game.race.race import ENDLESS, RaceState
+from game.race.race import ENDLESS, Controller, RaceState
 from physics.jit import bind
 from physics.specs import CarModel
 from physics.state import Controls
@@ -66,7 +65,6 @@ _MOST_FILL = 1.25
 
 FAMILY_LIVERIES = (2, 3, 5, 6, 7, 8, 10)
 """No reds, which are for cans and hostile shots, and no orange, which is too like the player."""
-_NO_WAYPOINTS = Racer(np.zeros((0, 5)))
 
 
 class Event(NamedTuple):
@@ -116,6 +114,7 @@ class Match(RaceState):
 
         self._events = zeros(EventRecord, len(self.shots) + count + 1)
         self._pilots = self._bind_pilots()
+        self._player: Controller | None = None
         kits = np.array([ENEMY_KITS[self.game], PLAYER_KIT], KIT)
         self._referee = bind(
             referee, self.world.cars, self.fighters, kits, self.shots, self.cans, self._events, *self._ground
@@ -169,6 +168,17 @@ class Match(RaceState):
     def run(self, seconds: float) -> None:
         for _ in range(round(seconds * STEPS_PER_SECOND)):
             self.step()
+
+    def join(self, controller: Controller) -> None:
+        """Give it the player's car."""
+        self._player = controller
+
+    def ask_controllers(self) -> Controls | None:
+        """The player's controls for the coming step. A wreck takes none."""
+        if not self._player or self.fighters["wrecked_s"][self.you] > 0:
+            return None
+        self._player.drive()
+        return self.world.controls(self.you)
 
     def step(self, controls: Controls | None = None) -> None:
         """A player fires by setting the `trigger` of the last of `fighters`."""
@@ -280,8 +290,8 @@ class Match(RaceState):
 
 def _entrants(game: Game, enemies: int) -> list[Entrant]:
     title = game.removesuffix("s").title()
-    entrants = [Entrant(f"{title} {i + 1}", 0, _NO_WAYPOINTS) for i in range(enemies)]
-    return [*entrants, Entrant("You", 0, _NO_WAYPOINTS, is_player=True)]
+    entrants = [Entrant(f"{title} {i + 1}", 0) for i in range(enemies)]
+    return [*entrants, Entrant("You", 0, is_player=True)]
 
 
 def minute_scores(match: Match) -> list[float]:

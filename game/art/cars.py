@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -26,14 +27,16 @@ _JUMP_EMPHASIS = 2.0
 
 
 class CarArt:
-    def __init__(self, model: CarModel, px_per_m: float) -> None:
+    """The `liveries` are painted at once, and any other when it is first drawn."""
+
+    def __init__(self, model: CarModel, px_per_m: float, liveries: Iterable[int] = (0,)) -> None:
         self.px_per_m = px_per_m
         chassis = model.spec.chassis
-        coachwork = Coachwork(model, px_per_m)
+        self._coachwork = coachwork = Coachwork(model, px_per_m)
         self._chassis = chassis
         self._texels_per_m = coachwork.texels_per_m
         self._middle_ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m  # of the centre of mass
-        self._bodies = {(livery, 0): coachwork.body(livery) for livery in range(len(LIVERIES))}  # and level of damage
+        self._bodies = {(livery, 0): coachwork.body(livery) for livery in liveries}  # and level of damage
         self._wheel = coachwork.wheel()
         self._brake_lights = coachwork.brake_lights()
         self._cracks = coachwork.cracks()
@@ -90,6 +93,8 @@ class CarArt:
         surface.blit(self._image, (left, top), special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def _body(self, livery: int, level: int) -> np.ndarray:
+        if (livery, 0) not in self._bodies:
+            self._bodies[livery, 0] = self._coachwork.body(livery)
         if (livery, level) not in self._bodies:
             body = self._bodies[livery, 0].copy()
             if level >= _CRACKED_FROM_LEVEL:

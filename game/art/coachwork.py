@@ -165,20 +165,15 @@ class Coachwork:
         return relief[..., NORMAL_X:], ambient
 
     def _draw_number(self, image: pygame.Surface, livery: int) -> None:
-        """On the roof. The players are 1 and 2, on their own colours; the rivals follow, on white."""
+        """On the roof: a player's on its own colour, and any other on white."""
         colour = LIVERIES[livery].colour
-        if livery in PLAYER_LIVERIES:
-            number = PLAYER_LIVERIES.index(livery) + 1
-            plate = colour
-        else:
-            number = livery + len(PLAYER_LIVERIES)
-            plate = (246, 246, 242)
+        plate = colour if livery in PLAYER_LIVERIES else (246, 246, 242)
         roof_front, roof_back = self._body.roof[0][0], self._body.roof[-1][0]
         (middle,) = self._pixels(np.array([((roof_front + roof_back) / 2, 0.0)]))
         radius = 0.42 * self._zoom
         pygame.draw.circle(image, colour, middle, radius * 1.1)
         pygame.draw.circle(image, plate, middle, radius)
-        digits = glyphs(str(number))
+        digits = glyphs(str(LIVERIES[livery].number))
         scale = min(1.45 * radius / digits.get_height(), 1.6 * radius / digits.get_width())
         size = max(round(digits.get_width() * scale), 1), max(round(digits.get_height() * scale), 1)
         digits = pygame.transform.smoothscale(digits, size)

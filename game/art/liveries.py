@@ -1,12 +1,15 @@
-"""The twelve paint schemes."""
+"""The paint schemes. Saved files hold their indices, so a new one goes at the end."""
 
 from typing import Literal, NamedTuple
 
 Rgb = tuple[int, int, int]
-Pattern = Literal["pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "chequers"]
+Pattern = Literal[
+    "pinstripes", "twin", "centre", "sides", "nose", "arrow", "offset", "sash", "chequers", "halves", "tail", "hoops"
+]
 
 _WHITE = (246, 246, 242)
 _BLACK = (26, 27, 33)
+_GOLD = (240, 190, 60)
 
 
 class Livery(NamedTuple):
@@ -14,21 +17,41 @@ class Livery(NamedTuple):
     colour: Rgb
     trim: Rgb
     pattern: Pattern
+    number: int
 
-
-PLAYER_LIVERIES = (0, 11)
 
 LIVERIES = (
-    Livery("yellow", (255, 220, 16), _BLACK, "pinstripes"),  # the first player's: no other is yellow or striped black
-    Livery("red", (226, 32, 40), _WHITE, "centre"),
-    Livery("blue", (28, 92, 232), _WHITE, "twin"),
-    Livery("green", (16, 164, 76), _WHITE, "arrow"),
-    Livery("orange", (252, 112, 16), (24, 48, 120), "nose"),
-    Livery("violet", (136, 62, 226), _WHITE, "sash"),
-    Livery("cyan", (28, 196, 238), (250, 110, 30), "centre"),
-    Livery("pink", (250, 84, 170), _WHITE, "sides"),
-    Livery("teal", (0, 150, 146), _WHITE, "offset"),
-    Livery("wine", (168, 22, 78), (240, 214, 170), "arrow"),
-    Livery("navy", (44, 56, 176), (250, 70, 60), "nose"),
-    Livery("white", (255, 255, 255), _BLACK, "chequers"),  # the second player's: no other is pale or chequered
+    Livery("yellow", (255, 220, 16), _BLACK, "pinstripes", 1),
+    Livery("red", (226, 32, 40), _WHITE, "centre", 3),
+    Livery("blue", (28, 92, 232), _WHITE, "twin", 4),
+    Livery("green", (16, 164, 76), _WHITE, "arrow", 5),
+    Livery("orange", (252, 112, 16), (24, 48, 120), "nose", 6),
+    Livery("violet", (136, 62, 226), _WHITE, "sash", 7),
+    Livery("cyan", (28, 196, 238), (250, 110, 30), "centre", 8),
+    Livery("pink", (250, 84, 170), _WHITE, "sides", 9),
+    Livery("teal", (0, 150, 146), _WHITE, "offset", 10),
+    Livery("wine", (168, 22, 78), (240, 214, 170), "arrow", 11),
+    Livery("navy", (44, 56, 176), (250, 70, 60), "nose", 12),
+    Livery("white", (255, 255, 255), _BLACK, "chequers", 2),
+    Livery("lime", (176, 255, 60), _BLACK, "pinstripes", 33),
+    Livery("ice", (170, 240, 255), _BLACK, "chequers", 44),
+    Livery("olive", (128, 142, 30), _WHITE, "twin", 13),
+    Livery("rust", (176, 84, 36), (240, 214, 170), "sides", 14),
+    Livery("scarlet and white", (240, 56, 36), _WHITE, "halves", 21),
+    Livery("sky and orange", (84, 168, 255), (255, 128, 24), "tail", 22),
+    Livery("emerald and gold", (0, 176, 112), _GOLD, "hoops", 23),
+    Livery("magenta and black", (226, 40, 200), _BLACK, "halves", 24),
+    Livery("amber and black", (255, 148, 10), _BLACK, "tail", 25),
+    Livery("indigo and white", (96, 84, 255), _WHITE, "hoops", 26),
+    Livery("aqua and navy", (30, 210, 196), (24, 36, 110), "halves", 27),
+    Livery("coral and white", (255, 118, 110), _WHITE, "tail", 28),
+    Livery("silver and red", (154, 164, 180), (214, 28, 40), "hoops", 29),
+    Livery("purple and gold", (170, 70, 240), _GOLD, "halves", 30),
+    Livery("grass and black", (96, 196, 40), _BLACK, "tail", 31),
+    Livery("bronze and black", (204, 146, 72), _BLACK, "hoops", 32),
 )
+
+PLAYER_LIVERIES = (0, 11, 12, 13)
+"""The four brightest, and the only ones with pinstripes or chequers."""
+GUEST_LIVERIES = range(16, len(LIVERIES))
+"""For the drivers that a player enters: two-tone, and enough for a whole grid."""

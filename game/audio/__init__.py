@@ -4,7 +4,7 @@
     audio.open()         # on the main thread. With no device it returns False, and all else works silently
     audio.set_volumes(master=0.8, engines=1.0, effects=1.0, music=0.6)       # each from 0 to 1
     audio.play_music("menu")                 # or "race", or None. Asking for what is playing changes nothing
-    audio.hear(race.cars, race.model, [0], race.time_s)     # once a frame, while the cars should be heard
+    audio.hear(race.cars, race.models, [0], race.time_s)     # once a frame, while the cars should be heard
     audio.play("select")                     # any name in `effects.EFFECTS`
     audio.play("shot", at=(x, y))            # placed in the world, for the listeners of the last `hear`
     audio.close()

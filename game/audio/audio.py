@@ -77,10 +77,17 @@ class Audio:
         else:
             self._cue(effect, strength, self._field.listeners.place(*at), self._rng.uniform(*_PLACED_RATES))
 
-    def hear(self, cars: np.ndarray, model: CarModel, listeners: Sequence[int], time_s: float | None = None) -> None:
-        """`time_s` is the race's clock, negative during the countdown."""
+    def hear(
+        self,
+        cars: np.ndarray,
+        model: CarModel | Sequence[CarModel],
+        listeners: Sequence[int],
+        time_s: float | None = None,
+    ) -> None:
+        """`model` is that of every car, or one for each. `time_s` is the race's clock, negative in the countdown."""
+        models = [model] * len(cars) if isinstance(model, CarModel) else model
         if len(listeners):
-            for event in self._field.listen(cars, model, listeners, time_s):
+            for event in self._field.listen(cars, models, listeners, time_s):
                 self._cue(event.effect, event.strength, event.place, self._rng.uniform(*_INCIDENT_RATES))
             self._send_aims()
         if time_s is not None:

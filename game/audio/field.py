@@ -33,7 +33,9 @@ class Field:
         self._previous: dict[int, HeardCar] = {}
         self._incidents: defaultdict[int, Incidents] = defaultdict(Incidents)
 
-    def listen(self, cars: np.ndarray, model: CarModel, listeners: Sequence[int], time_s: float | None) -> list[Event]:
+    def listen(
+        self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float | None
+    ) -> list[Event]:
         """Take in a frame, at a time on the race's clock. Returns the effects to play."""
         heard = read_cars(cars, time_s)
         seats = {index % len(heard): seat for seat, index in enumerate(listeners)}
@@ -41,12 +43,12 @@ class Field:
         places = self._in_earshot(heard, seats)
 
         nearest = dict(islice(places.items(), MOST_ENGINES))
-        self.revs.update(heard, self._previous, nearest, model, time_s)
+        self.revs.update(heard, self._previous, nearest, models, time_s)
         self.tyres.update(heard, cars["wheels"], nearest)
 
-        upshift_effect = ENGINE_KINDS[model.spec.body].upshift_effect
         events = []
         for index, place in places.items():
+            upshift_effect = ENGINE_KINDS[models[index].spec.body].upshift_effect
             found = self._incidents[index].since(
                 self._previous.get(index), heard[index], upshift_effect, index in seats
             )

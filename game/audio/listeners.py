@@ -37,7 +37,7 @@ OUT_OF_EARSHOT = Place(0.0, 0.0, nearness=0.0)
 
 
 class Listeners:
-    """The cars that listen, by seat: one, or two on a split screen."""
+    """The cars that listen, by seat: one, or up to four on a split screen."""
 
     def __init__(self, cars: Sequence[HeardCar] = ()) -> None:
         self._cars = cars
@@ -64,7 +64,7 @@ class Listeners:
 
     def _gains(self, seat: int, pan: float, gain: float) -> tuple[float, float]:
         if len(self._cars) > 1:
-            side = -SPLIT_PAN if seat == 0 else SPLIT_PAN
+            side = -SPLIT_PAN if seat % 2 == 0 else SPLIT_PAN  # as its pane is
             pan = side + pan * (1 - SPLIT_PAN)
             gain *= SPLIT_GAIN
         left, right = stereo(pan)

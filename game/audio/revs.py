@@ -1,6 +1,7 @@
 """What the mixer's engines should do: which car each one plays, at what revs, and how loudly."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from assets.records import zeros
@@ -47,15 +48,14 @@ class Revs:
         cars: list[HeardCar],
         previous: dict[int, HeardCar],
         places: dict[int, Place],
-        model: CarModel,
+        models: Sequence[CarModel],
         race_time_s: float | None,
     ) -> None:
         """`places` holds the cars to be heard, and `previous` those of the last frame, by their indices."""
         self._assign_slots(places)
-        gearbox = model.packed[0]["gearbox"]
-        idle_rpm = float(gearbox["idle_rpm"])
-        redline_rpm = float(gearbox["redline_rpm"])
         for index, place in places.items():
+            model = models[index]
+            (idle_rpm, _), *_, (redline_rpm, _) = model.spec.engine.torque_curve
             car = cars[index]
             if car.rpm:
                 rpm, load = _driven_effort(car)

@@ -1,24 +1,18 @@
-"""The commands that list, time, race and draw."""
+"""The commands that list, time and draw."""
 
 from argparse import Namespace
 from dataclasses import asdict
-
-from tqdm import tqdm
 
 from ai.trial import Stint, mean_lap, run_trials
 from assets.files import InputError, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table, warn
-from game.launch import play, require_pygame_ce
-from game.race.field import MAX_RIVALS, pick_field
-from game.race.race import Race, Score
-from game.race.setup import RaceSetup
+from game.launch import require_pygame_ce
 from game.storage.drivers import find_driver
 from physics.measure import measure
-from physics.specs import CarModel, car_ids, load_car
-from physics.units import STEPS_PER_SECOND
+from physics.specs import car_file_problem, car_ids, load_car, own_car_files
 from tracks.library import own_files
-from tracks.track import Track, file_problem, load_track, track_ids
+from tracks.track import file_problem, load_track, track_ids
 
 
 def tracks(_options: Namespace) -> Report:
@@ -32,9 +26,18 @@ def tracks(_options: Namespace) -> Report:
 
 
 def cars(options: Namespace) -> Report:
+    if not options.car:
+        for problem in filter(None, map(car_file_problem, own_car_files().values())):
+            warn(f"left out {problem}")
     data = []
     for model in map(load_car, [options.car] if options.car else car_ids()):
-        figures = measure(model)
+        try:
+            figures = measure(model)
+        except InputError as error:
+            if options.car:
+                raise
+            warn(f"left out: {error}")
+            continue
         envelope = [row._asdict() for row in figures.envelope]
         data.append({"id": model.id, "name": model.name, **asdict(figures), "envelope": envelope})
     header = ("id", "name", "0-60 mph s", "top speed mph", "60-0 mph m", "skidpad g")
@@ -54,47 +57,6 @@ def evaluate(options: Namespace) -> Report:
     }
     rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
     return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))
-
-
-def race(options: Namespace) -> Report:
-    track, model = chosen_pair(options)
-    return _race_headless(options, track, model) if options.headless else _race_in_window(options, track, model)
-
-
-def _race_in_window(options: Namespace, track: Track, model: CarModel) -> Report:
-    if options.rivals > MAX_RIVALS:
-        raise InputError(f"--rivals {options.rivals}: the grid has room for {MAX_RIVALS} beside the player")
-    setup = RaceSetup(track, model, options.laps, options.rivals, options.difficulty or "easy", options.seed)
-    return Report(None, "", play(setup))
-
-
-def _race_headless(options: Namespace, track: Track, model: CarModel) -> Report:
-    if options.rivals < 1:
-        raise InputError("--rivals 0: a headless race needs at least 1")
-    field = pick_field(track, model, options.rivals, options.difficulty or "champion", options.seed)
-    contest = Race(track, model, field, options.laps)
-    with tqdm(total=options.laps * len(field), unit="lap", leave=False, disable=None) as bar:
-        while not contest.over:
-            for _ in range(STEPS_PER_SECOND):
-                contest.step()
-            bar.update(sum(len(score.laps) for score in contest.scores) - bar.n)
-    results = [_result(position, score) for position, score in enumerate(contest.standings(), 1)]
-    header = [key.replace("_", " ") for key in results[0]]
-    return Report({"results": results}, table(header, (list(row.values()) for row in results)))
-
-
-def _result(position: int, score: Score) -> dict[str, object]:
-    return {
-        "position": position,
-        "name": score.entrant.name,
-        "driver": score.entrant.driver_id,
-        "grid": score.index + 1,
-        "laps": len(score.laps),
-        "time_s": score.time_s,
-        "best_s": score.best_s,
-        "resets": score.resets,
-        "hard_contacts": score.hard_contacts,
-    }
 
 
 def plot(options: Namespace) -> Report:

@@ -4,6 +4,8 @@ from argparse import Namespace
 from itertools import product
 from typing import Any
 
+from msgspec import structs
+
 from ai.library import MAX_NAME, Driver, setting_fingerprint
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
@@ -12,6 +14,8 @@ from game.cli.report import Report, table_of, warn
 from game.storage.database import database
 from game.storage.drivers import find_driver, known_drivers, origin_of, retime, tidy_name
 from game.storage.exchange import history_csv, history_rows, import_driver, saved_history
+from game.storage.names import name_of
+from game.storage.profiles import load_profiles
 from game.storage.upkeep import carry_over
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, track_ids
@@ -31,6 +35,9 @@ def list_drivers(options: Namespace) -> Report:
             continue
         rows += _rows_of_pair(track_id, car_id, only_track, only_model)
     rows = [row for row in rows if options.shipped or row["origin"] != "shipped"]
+    profiles = load_profiles()
+    for row in rows:
+        row |= {"starts": profiles[row["id"]].starts, "wins": profiles[row["id"]].wins}
     return Report(rows, table_of(rows) or "No drivers yet: `train` breeds one, and --shipped lists the game's own.")
 
 
@@ -76,7 +83,9 @@ def rename(options: Namespace) -> Report:
     if len(options.name.strip()) > MAX_NAME:
         raise InputError(f"that name has {len(options.name.strip())} characters, and the limit is {MAX_NAME}")
     database().rename(driver.id, name)
-    return Report({"driver": driver.id, "name": name}, f"{driver.id} is now called {name or driver.id}")
+    return Report(
+        {"driver": driver.id, "name": name}, f"{driver.id} is now called {name_of(structs.replace(driver, name=name))}"
+    )
 
 
 def delete(options: Namespace) -> Report:
@@ -100,4 +109,5 @@ def _own(name: str) -> Driver:
 
 
 def _row(driver: Driver) -> dict[str, Any]:
-    return {name: getattr(driver, name) for name in _FIELDS} | {"origin": origin_of(driver)}
+    stored = {name: getattr(driver, name) for name in _FIELDS}
+    return {"id": driver.id, "races_as": name_of(driver), **stored, "origin": origin_of(driver)}

@@ -18,9 +18,9 @@ from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import arena, breed, commands, drivers, importing, train, values
+from game.cli import arena, breed, commands, drivers, importing, racing, train, values
 from game.cli.report import Report, warn
-from game.race.field import DIFFICULTIES, MAX_RIVALS
+from game.race.field import DIFFICULTIES
 from game.race.race import MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
@@ -31,6 +31,7 @@ from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
+_TRACK_HELP = "an id or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, an id, a name or a driver file (default: balanced)"
 
 
@@ -94,7 +95,7 @@ def _add(group: Any, name: str, run: Callable[..., Report], about: str, pair: bo
     command.set_defaults(run=run)
     command.add_argument("--json", action="store_true", help="print one JSON value instead of a table")
     if pair:
-        command.add_argument("--track", default=DEFAULT_TRACK, help="an id or a track file (default: %(default)s)")
+        command.add_argument("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
         command.add_argument("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
     return command.add_argument
 
@@ -169,13 +170,19 @@ def _add_driving(group: Any) -> None:
     )
     option("--seed", type=_SEED, default=0, help="picks the conditions (default: 0)")
 
-    option = _add(group, "race", commands.race, "race, in the window or headless")
+    option = _add(group, "race", racing.race, "race, in the window or headless", pair=False)
+    option("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
+    option(
+        "--car", help=f"an id or a car file (default: {DEFAULT_CAR}, or the one that each of --drivers was bred for)"
+    )
     option("--headless", action="store_true", help="rivals only, with no window")
+    in_order = {"type": values.in_order, "action": "extend", "default": [], "metavar": "A,B,..."}
+    option("--drivers", **in_order, help="from pole back: each is baseline, a style, an id, a name or a driver file")
+    option("--cars", **in_order, help="ids or car files, dealt to the grid in turn")
     option(
         "--rivals",
         type=values.between(0, GRID_SLOTS),
-        default=MAX_RIVALS,
-        help="up to 11, or 12 headless (default: 11)",
+        help="up to 11, or 12 headless (default: 11, or none beside --drivers)",
     )
     option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
     option(

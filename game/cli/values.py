@@ -41,6 +41,14 @@ def file_to_write(text: str) -> Path:
     return Path(text)
 
 
+def in_order(text: str) -> list[str]:
+    """Names with commas between them, which may repeat. The path of a file is one name, whatever it holds."""
+    names = [text] if os.path.isfile(text) else [name.strip() for name in text.split(",")]  # noqa: PTH113 (as above)
+    if not any(names):
+        raise argparse.ArgumentTypeError("give at least one name")
+    return list(filter(None, names))
+
+
 def several(everything: Callable[[], Sequence[str]], only: Sequence[str] = ()) -> type[argparse.Action]:
     """Names with spaces or commas between them, or `all`."""
 

@@ -19,7 +19,7 @@ MOST_LEAD = 0.3
 """How far the car may be from the middle, as a share of the screen's width or height."""
 SMOOTHING_S = 0.45
 SPLIT_ZOOM_GAIN = 1.6
-"""Half a screen would halve the zoom. This wins most of that back."""
+"""A half or a quarter of the screen would halve the zoom. This wins most of that back."""
 SPLIT_MOST_LEAD = 0.24
 """On half a screen, more lead would put the car under the HUD."""
 
@@ -30,7 +30,8 @@ def snap_zoom(px_per_m: float) -> float:
 
 
 class Camera:
-    def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int], split: bool = False) -> None:
+    def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int], panes: int = 1) -> None:
+        split = panes > 1
         self._track = track
         self._size = size
         self._most_lead = SPLIT_MOST_LEAD if split else MOST_LEAD

@@ -1,22 +1,18 @@
-"""A track by its outline, a car by its picture, and a driver by its colour."""
-
-from functools import lru_cache
+"""A track by its outline, a car by its figures, and a driver by its colour."""
 
 from pygame import FRect
 
-from game.art.cars import portrait
 from game.art.liveries import LIVERIES
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
-from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.canvas import BOLD, TITLE, Canvas, Point
+from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.measure import measure
 from physics.specs import CarModel
 from physics.units import MPH
 from tracks.surfaces import Surface
 from tracks.track import Track
-
-_portrait = lru_cache(maxsize=6)(portrait)
 
 
 def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
@@ -45,10 +41,9 @@ def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright", fit=box.right - left - 100)
 
 
-def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> None:
+def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Point:
+    """Returns the middle of the room that it leaves for a picture."""
     left = _heading(canvas, box, model.name, model.spec.about)
-    picture = _portrait(model, 0, round(68 * model.spec.chassis.length_m * canvas.scale))
-    canvas.image(picture, ((box.left + left) / 2, box.centery))
     car = measure(model)
     sprint = ("never", 0.0) if car.zero_to_60_s is None else (f"{car.zero_to_60_s:.1f} s", 2.9 / car.zero_to_60_s)
     bars = (
@@ -63,6 +58,7 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> No
         canvas.panel(FRect(left + 84, y - 3, length, 6), RAISED, 255, 3)
         canvas.panel(FRect(left + 84, y - 3, length * min(share, 1.0), 6), ACCENT, 255, 3)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")
+    return (box.left + left) / 2, box.centery
 
 
 def draw_driver(canvas: Canvas, table: FRect, y: float, place: int | None, name: str, livery: int, own: bool) -> None:
@@ -72,4 +68,4 @@ def draw_driver(canvas: Canvas, table: FRect, y: float, place: int | None, name:
         canvas.panel(FRect(table.left + 8, y - 16, table.width - 16, 32), RAISED, 255, 6)
     canvas.text(str(place or "–"), (table.left + 46, y), 20, ink, TITLE, "midright")
     canvas.panel(FRect(table.left + 60, y - 10, 6, 20), LIVERIES[livery].colour, 255, 3)
-    canvas.text(name, (table.left + 76, y), 18, ink, BOLD, fit=150)
+    canvas.text(shortened(canvas, name, 14, BOLD, 150), (table.left + 76, y), 18, ink, BOLD, fit=150)

@@ -6,9 +6,10 @@ from pygame import FRect
 
 from game.art.liveries import LIVERIES
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import clock, ordinal, signed, speed_in
+from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
+from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 from tracks.track import GRID_SLOTS
 
@@ -27,8 +28,24 @@ def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: in
     standings = race.standings()
     position = FRect(EDGE, EDGE, 196, 76)
     _draw_position(canvas, position, race, score, standings.index(score) + 1)
-    tower = _draw_tower(canvas, race, standings, score, rows)
-    return [position, tower, *draw_instruments(canvas, race, score, units)]
+    covered = [
+        position,
+        _draw_tower(canvas, race, standings, score, rows),
+        *draw_instruments(canvas, race, score, units),
+    ]
+    if race.mixed:
+        covered.append(_draw_class_place(canvas, covered[1].move(0, 4).bottomleft, race, score))
+    return covered
+
+
+def draw_overview(canvas: Canvas, race: RaceState) -> None:
+    """The whole order and a large map, for the quarter of the screen that three players leave."""
+    canvas.surface.fill(NIGHT)
+    standings = race.standings()
+    canvas.text(race.track.name.upper(), (EDGE + 4, EDGE + 40), 32, face=TITLE, fit=canvas.width - 2 * EDGE)
+    tower = _draw_tower(canvas, race, standings, standings[0], GRID_SLOTS)
+    box = FRect(tower.right + EDGE, tower.top, canvas.width - tower.right - 2 * EDGE, canvas.height - tower.top - EDGE)
+    _draw_minimap(canvas, box, race, race.players)
 
 
 def draw_instruments(canvas: Canvas, race: RaceState, score: Score, units: str) -> list[FRect]:
@@ -38,7 +55,7 @@ def draw_instruments(canvas: Canvas, race: RaceState, score: Score, units: str) 
     minimap = FRect(EDGE, bottom - 146, 196, 146)
     dial = FRect(right - 186, bottom - 128, 186, 128)
     _draw_times(canvas, times, race, score)
-    _draw_minimap(canvas, minimap, race, score)
+    _draw_minimap(canvas, minimap, race, [score])
     _draw_dial(canvas, dial, race, score, units)
     return [times, minimap, dial]
 
@@ -58,6 +75,16 @@ def _draw_position(canvas: Canvas, box: FRect, race: RaceState, score: Score, pl
     if race.laps < ENDLESS:
         lap += f"/{race.laps}"
     canvas.text(lap, (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=64)
+
+
+def _draw_class_place(canvas: Canvas, top_left: Point, race: RaceState, score: Score) -> FRect:
+    model = race.models[score.index]
+    box = FRect(top_left, (170, 24))
+    canvas.panel(box, radius=8)
+    place = canvas.text(ordinal(race.class_place(score)), (box.left + 10, box.centery), 14, ACCENT, BOLD)
+    among = f"of {race.models.count(model)} in class · {car_label(model, race.classes)}"
+    canvas.text(among, (place.right + 5, box.centery), 12, TEXT, MEDIUM, fit=box.right - place.right - 13)
+    return box
 
 
 def _places_shown(count: int, own: int, rows: int) -> list[int]:
@@ -81,7 +108,8 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
             canvas.panel(row, RAISED, 255, 5)
         canvas.text(str(place + 1), (row.left + 20, row.centery), 12, MUTED, BOLD, "midright")
         canvas.panel(FRect(row.left + 26, row.centery - 6, 4, 12), LIVERIES[other.entrant.livery].colour, 255, 2)
-        canvas.text(other.entrant.name, (row.left + 36, row.centery), 13, ink, MEDIUM, fit=76)
+        name = shortened(canvas, other.entrant.name, 11, MEDIUM, 76)
+        canvas.text(name, (row.left + 36, row.centery), 13, ink, MEDIUM, fit=76)
         canvas.text(gap_text(race, score, other), (row.right - 5, row.centery), 12, MUTED, MEDIUM, "midright")
     return box
 
@@ -125,15 +153,15 @@ def _draw_times(canvas: Canvas, box: FRect, race: RaceState, score: Score) -> No
         canvas.text(value, (right, y), 15, TEXT, MEDIUM, "midright")
 
 
-def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, score: Score) -> None:
+def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Score]) -> None:
     canvas.panel(box)
     track_map = TrackMap(canvas, race.track, box.inflate(-10, -10))
     track_map.draw()
     across, down = (values.tolist() for values in track_map.place(race.cars["x"], race.cars["y"]))
-    own_car_last = sorted(race.scores, key=lambda other: other is score)
+    own_car_last = sorted(race.scores, key=lambda other: other in followed)
     for other in own_car_last:
         at = across[other.index], down[other.index]
-        radius = 5.5 if other is score else 3.2
+        radius = 5.5 if other in followed else 3.2
         canvas.dot(at, radius + 1.5, NIGHT)
         canvas.dot(at, radius, LIVERIES[other.entrant.livery].colour)
 
@@ -149,7 +177,7 @@ def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units:
     canvas.panel(FRect(left, box.top + 22, 28, 30), RAISED, 255, 6)
     gear = "R" if car.reversing else str(car.gear + 1)
     canvas.text(gear, (left + 13, box.top + 37), 21, ACCENT, TITLE, "center")
-    top_rpm, _ = race.model.spec.engine.torque_curve[-1]
+    top_rpm, _ = race.models[score.index].spec.engine.torque_curve[-1]
     _draw_revs(canvas, (left, box.top + 66), width, lit=_REV_LIGHTS * car.rpm / top_rpm)
     worst_tyre = max(car.wheels["wear"].max(), car.wheels["damage"].max())
     _draw_condition(canvas, (left, box.top + 92), width, "TYRES", 1 - worst_tyre)
@@ -177,7 +205,9 @@ def _draw_condition(canvas: Canvas, at: Point, width: float, name: str, share_le
 
 
 def _banner_top(canvas: Canvas) -> float:
-    """Where the lights and banners go. Half of a split screen has less room between its corners."""
+    """Where the lights and banners go. Half a screen has no room between its corners, and a quarter none below."""
+    if canvas.height < 600:
+        return EDGE
     return 70 if canvas.width > 1000 else 136
 
 
@@ -203,16 +233,21 @@ def draw_lights(canvas: Canvas, time_s: float) -> None:
 
 def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool) -> None:
     width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
-    width = min(width, canvas.width - 384)
+    width = min(width, canvas.width - (440 if canvas.height < 600 else 384))
     box = FRect((canvas.width - width) / 2, _banner_top(canvas), width, 74)
     canvas.panel(box, WARNING if warning else PANEL, 238)
     canvas.text(headline, (box.centerx, box.top + 27), 30, TEXT if warning else ACCENT, TITLE, "center")
     canvas.text(detail, (box.centerx, box.top + 55), 15, TEXT, MEDIUM, "center", fit=width - 20)
 
 
-def draw_tag(canvas: Canvas, pixel: Point, text: str, colour: Colour, ink: Colour = NIGHT) -> None:
-    """A name under a car."""
+def draw_tag(
+    canvas: Canvas, pixel: Point, text: str, colour: Colour, ink: Colour = NIGHT, mark: Colour | None = None
+) -> None:
+    """A name under a car, after a dot of the colour `mark`."""
     x, y = canvas.units(pixel)
-    width = canvas.measure(text, 13, TITLE) + 16
+    indent = 10 if mark else 0
+    width = canvas.measure(text, 13, TITLE) + 16 + indent
     canvas.panel(FRect(x - width / 2, y + 22, width, 19), colour, 255, 6)
-    canvas.text(text, (x - 1, y + 31.5), 13, ink, TITLE, "center")
+    if mark:
+        canvas.dot((x - width / 2 + 10, y + 31.5), 3.5, mark)
+    canvas.text(text, (x - 1 + indent / 2, y + 31.5), 13, ink, TITLE, "center")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from game.drawing.readouts import clock
+from game.race.events import Cut, Event, LapDone
 from game.race.race import ENDLESS, Race, Score
 
 SHOWN_FOR_S = 2.5
@@ -25,15 +26,20 @@ class Messages:
         self._score = score
         self._news: Message | None = None
         self._news_until_s = 0.0
-        self._laps_seen = 0
-        self._cuts_seen = 0
-        self._penalty_seen_s = 0.0
-        self._penalty_before_cut_s = 0.0
         self._last_moved_s = 0.0
+
+    def take(self, event: Event) -> None:
+        """One of its car's."""
+        if isinstance(event, LapDone):
+            self._show(Message(self._lap_headline(), self._lap_detail()))
+        elif isinstance(event, Cut):
+            cost = "This lap sets no record"
+            if self._race.laps < ENDLESS:
+                cost = f"+{event.penalty_s:.1f} s penalty, and this lap sets no record"
+            self._show(Message("CORNER CUT", cost, warning=True))
 
     def announce(self, message: Message) -> None:
         """Show this in place of the usual message about the lap that has just ended."""
-        self._laps_seen = len(self._score.laps)
         self._show(message, ANNOUNCED_FOR_S)
 
     def current(self, reset_key: str = "R") -> Message | None:
@@ -41,8 +47,6 @@ class Messages:
         score = self._score
         car = self._race.cars[score.index]
         now = self._race.time_s
-        self._notice_lap()
-        self._notice_cut()
         if car.speed_ms > MOVING_FROM_MS or now <= score.held_until_s:
             self._last_moved_s = now
 
@@ -60,25 +64,6 @@ class Messages:
     def _show(self, news: Message, for_s: float = SHOWN_FOR_S) -> None:
         self._news = news
         self._news_until_s = self._race.time_s + for_s
-
-    def _notice_lap(self) -> None:
-        if len(self._score.laps) > self._laps_seen:
-            self._laps_seen = len(self._score.laps)
-            self._show(Message(self._lap_headline(), self._lap_detail()))
-
-    def _notice_cut(self) -> None:
-        """A cut's penalty may grow over several frames, and the message gives all of it."""
-        lap = self._race.cars[self._score.index].lap
-        if lap.cuts > self._cuts_seen:
-            self._cuts_seen = lap.cuts
-            self._penalty_before_cut_s = self._penalty_seen_s
-        if lap.penalty_s > self._penalty_seen_s and self._score.time_s is None:
-            self._penalty_seen_s = lap.penalty_s
-            if self._race.laps < ENDLESS:
-                cost = f"+{lap.penalty_s - self._penalty_before_cut_s:.1f} s penalty, and this lap sets no record"
-            else:
-                cost = "This lap sets no record"
-            self._show(Message("CORNER CUT", cost, warning=True))
 
     def _lap_headline(self) -> str:
         done = len(self._score.laps)

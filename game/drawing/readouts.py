@@ -1,10 +1,16 @@
 """Times, speeds, places and names as the player reads them."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from ai.library import Driver
 from game.art.view import Numbers
+from game.storage.drivers import origin_of
+from game.storage.names import name_of
+from game.storage.profiles import Profile
 from game.widgets.palette import Colour
+from physics.specs import CarModel
 from physics.units import KMH, MPH
 
 # Slow to fast. It gets lighter all the way, so it reads without telling hues apart.
@@ -40,7 +46,26 @@ def ordinal(place: int) -> str:
 
 
 def title_of(driver: Driver) -> str:
+    if origin_of(driver) != "shipped":
+        return name_of(driver)
     return driver.name or driver.id or "driver file"
+
+
+def record_of(profile: Profile) -> str:
+    return f"{counted(profile.starts, 'start')}, {counted(profile.wins, 'win')}" if profile.starts else "No starts yet"
+
+
+def car_label(model: CarModel, among: Iterable[CarModel]) -> str:
+    """Its name, with its id if a car before it has that name too, as a copied file would."""
+    namesake = next((other for other in among if other.name == model.name), model)
+    return model.name if namesake == model else f"{model.name} ({model.id})"
+
+
+def listed(words: Sequence[str], most: int = 3) -> str:
+    """As in "Comet, Nova and 3 more"."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:

@@ -12,6 +12,7 @@ from game.art.particles import Particles
 from game.art.view import View
 from game.drawing.camera import Camera
 from game.race.live import Footage
+from game.race.race import RaceState
 from tracks.surfaces import Surface
 
 BAKING_BUDGET_S = 0.003
@@ -63,14 +64,14 @@ _shown = _ShownGround()
 
 
 class Scene(Generic[F]):
-    """Follows the car `subject`. With a `second`, there are two panes of `size`, which share all of their art.
+    """Follows the car `subject`. Each of the `others` has a pane of `size` too, and they share all of their art.
 
     It is slow to make, as it paints all of its first picture.
     """
 
-    def __init__(self, live: F, size: tuple[int, int], subject: int, second: int | None = None) -> None:
+    def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int) -> None:
         self.live = live
-        self.subjects = [subject] if second is None else [subject, second]
+        self.subjects = [subject, *others]
         self._wheels_before = self._wheel_positions()
         self._baking_pane = 0
         self._make_cameras(size)
@@ -91,7 +92,7 @@ class Scene(Generic[F]):
         return self.views[0]
 
     def make_camera(self, size: tuple[int, int]) -> Camera:
-        return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects) > 1)
+        return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects))
 
     def resize(self, size: tuple[int, int]) -> None:
         """At a new zoom, the old ground is shown scaled until the frames that follow have painted it again."""
@@ -118,13 +119,13 @@ class Scene(Generic[F]):
         self._ground.draw(surface, self.views[pane])
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
-        """A car that can be seen through."""
+        """A car like the one that is followed, which can be seen through."""
         if not self.view.sees(x, y, _CAR_MARGIN_M):
             return
-        side = math.ceil((self.live.race.model.spec.chassis.length_m + 3) * self._zoom)
+        side = math.ceil((self.live.race.models[self.subject].spec.chassis.length_m + 3) * self._zoom)
         image = pygame.Surface((side, side), pygame.SRCALPHA)
         close_up = View(x, y, self._zoom, image.size)
-        self._car_art.draw(image, close_up, livery, x, y, angle)
+        self._car_art[self.subject].draw(image, close_up, livery, x, y, angle)
         image.fill((GHOST_OPACITY,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
         corner = pygame.Vector2(self.view.origin) - close_up.origin
         surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
@@ -141,10 +142,10 @@ class Scene(Generic[F]):
         seen.sort(key=lambda i: heights_m[i])
         for i in seen:
             x, y, angle = poses[i]
-            self._car_art.draw_shadow(surface, view, x, y, angle, heights_m[i])
+            self._car_art[i].draw_shadow(surface, view, x, y, angle, heights_m[i])
         self._particles.draw(surface, view)
         for i in seen:
-            self._car_art.draw(
+            self._car_art[i].draw(
                 surface,
                 view,
                 race.scores[i].entrant.livery,
@@ -167,7 +168,7 @@ class Scene(Generic[F]):
             self._ground.inherit(inherited)
             if inherited.px_per_m != self._zoom:  # stand-ins are of use only where the cameras look
                 self._ground.keep_only_near(self.views)
-        self._car_art = CarArt(self.live.race.model, self._zoom)
+        self._car_art = _art_of_each_car(self.live.race, self._zoom)
         self._particles = Particles(self._zoom)
 
     def _move_cameras(self, dt: float) -> None:
@@ -205,6 +206,15 @@ class Scene(Generic[F]):
         impacts_ms = self.live.hardest_impacts
         for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
             self._particles.sparks(cars["x"][car], cars["y"][car], min(impacts_ms[car] / SPARKS_FULL_MS, 1.0))
+
+
+def _art_of_each_car(race: RaceState, px_per_m: float) -> list[CarArt]:
+    """Cars of one model share theirs."""
+    art = {
+        model: CarArt(model, px_per_m, {score.entrant.livery for score in race.class_standings(model)})
+        for model in race.classes
+    }
+    return [art[model] for model in race.models]
 
 
 def _trace_strengths(cars: np.ndarray) -> np.ndarray:

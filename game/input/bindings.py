@@ -7,11 +7,12 @@ import pygame
 
 from game.input.keys import key_name, key_typing, keycap, keycode_name
 from game.input.pads import PAD_PRESS
+from game.input.seats import KEY_COLUMNS, Devices
 from game.storage.preferences import BY_LABEL, Binding
 
 Bindings = dict[str, Binding]
 
-PAD = 2
+PAD = KEY_COLUMNS
 """A binding's column for gamepads. The two before it are keys, one for each seat."""
 ACTIONS = {
     "throttle": "Accelerate",
@@ -33,7 +34,11 @@ _SHORT_LABELS = {"left trigger": "LT", "right trigger": "RT", "lb": "LB", "rb": 
 
 class Command(NamedTuple):
     action: str
-    seat: int
+    seat: int  # the column of keys, or the gamepad, that asked
+    on_pad: bool = False
+
+    def comes_from(self, devices: Devices) -> bool:
+        return self.seat in (devices.pads if self.on_pad else devices.columns)
 
 
 class Key(NamedTuple):
@@ -107,7 +112,7 @@ def _key_command(event: pygame.Event, bindings: Bindings) -> Command | None:
 def _pad_command(event: pygame.Event, bindings: Bindings) -> Command | None:
     for action, binding in bindings.items():
         if binding[PAD] == event.name:
-            return Command(action, event.seat)
+            return Command(action, event.seat, on_pad=True)
     return None
 
 

@@ -63,7 +63,7 @@ def filter_controls(
 ) -> tuple[float, float, float]:
     """Steer, throttle and brake for car `i`. The `steer` given is a share of the hardest turn that it can hold."""
     car = cars[i]
-    spec = specs[0]
+    spec = specs[car.model]
     speed_ms = max(car.forward_ms, CRAWL_MS)
     wheelbase_m = spec.chassis.wheelbase_m
     turn_rad = _hardest_turn_rad(car, spec, speed_ms)

@@ -8,6 +8,7 @@ from game.input.bindings import PAD, Key
 from game.input.filters import filter_controls
 from game.input.keys import forget_layout, key_name
 from game.input.pads import Pads
+from game.input.seats import EVERY_DEVICE, Devices
 from game.storage.preferences import Preferences
 from physics.state import Controls
 from physics.units import DT
@@ -47,35 +48,39 @@ class HeldKeys:
             forget_layout()
         return self.pads.handle(event)
 
-    def holds(self, action: str, preferences: Preferences, seat: int | None = None) -> bool:
-        """Whether an action's key is down: one seat's, or either's."""
+    def holds(self, action: str, preferences: Preferences, devices: Devices = EVERY_DEVICE) -> bool:
+        """Whether an action's key is down."""
         bindings = preferences.bindings
-        names = bindings[action][:PAD] if seat is None else (bindings[action][seat],)
+        names = [bindings[action][column] for column in devices.columns]
         for key in self._down.values():
             if key.by_label in names or (key.position in names and key.name_in(bindings) == key.position):
                 return True
         return False
 
-    def pushes(self, action: str, preferences: Preferences, seat: int | None = None) -> float:
-        """How far an action's control is pressed, from 0 to 1: on one seat's gamepad, or on any."""
+    def pushes(self, action: str, preferences: Preferences, devices: Devices = EVERY_DEVICE) -> float:
+        """How far an action's control is pressed on a gamepad, from 0 to 1."""
         if not self.pads:
             return 0.0
-        return self.pads.amount(preferences.bindings[action][PAD], seat, preferences.dead_zone / 100)
+        return self.pads.amount(preferences.bindings[action][PAD], devices.pads, preferences.dead_zone / 100)
 
 
 class KeyboardPilot:
-    """`seat` is 0 or 1 on a split screen. A lone player has both sets of keys and every pad."""
+    """The controller of a player's car."""
 
     def __init__(
-        self, keys: HeldKeys, world: World, index: int, preferences: Preferences, seat: int | None = None
+        self, keys: HeldKeys, world: World, index: int, preferences: Preferences, devices: Devices = EVERY_DEVICE
     ) -> None:
         self._keys = keys
         self._preferences = preferences
-        self._seat = seat
-        self._car = (world.cars, index, world.model.packed)
+        self._devices = devices
+        self._world = world
+        self._index = index
         self.steer = 0.0
         self._throttle = 0.0
         self._brake = 0.0
+
+    def drive(self) -> None:
+        self._world.control(self._index, self.controls())
 
     def controls(self) -> Controls:
         """The controls for one step. Of a key and a gamepad, the one that is pressed further counts."""
@@ -87,8 +92,9 @@ class KeyboardPilot:
         handbrake = max(self._held("handbrake"), self._pushed("handbrake"))
         preferences = self._preferences
         counter_steer = preferences.counter_steer and not handbrake  # the handbrake asks for a slide
+        car = self._world.cars, self._index, self._world.specs
         steer, throttle, brake = filter_controls(
-            *self._car, steer, throttle, brake, preferences.traction, preferences.anti_lock, counter_steer
+            *car, steer, throttle, brake, preferences.traction, preferences.anti_lock, counter_steer
         )
         return Controls(steer, throttle, brake, handbrake)
 
@@ -100,7 +106,7 @@ class KeyboardPilot:
         self._brake = _ramp(self._brake, self._held("brake"), PEDAL_S)
 
     def _held(self, action: str) -> float:
-        return float(self._keys.holds(action, self._preferences, self._seat))
+        return float(self._keys.holds(action, self._preferences, self._devices))
 
     def _pushed(self, action: str) -> float:
-        return self._keys.pushes(action, self._preferences, self._seat)
+        return self._keys.pushes(action, self._preferences, self._devices)

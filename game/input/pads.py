@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections.abc import Container
 
 import pygame
 from pygame._sdl2 import controller
@@ -78,9 +79,9 @@ class Pads:
             return self._move(event.instance_id, travels)
         return []
 
-    def amount(self, name: str, seat: int | None, dead_zone: float) -> float:
-        """From 0 at the edge of the dead zone to 1, on one seat's pad or on any."""
-        pads = [pad for pad in self._pads.values() if seat is None or pad.seat == seat]
+    def amount(self, name: str, seats: Container[int], dead_zone: float) -> float:
+        """From 0 at the edge of the dead zone to 1, on whichever of some pads has it furthest."""
+        pads = [pad for pad in self._pads.values() if pad.seat in seats]
         travel = max((pad.travel.get(name, 0.0) for pad in pads), default=0.0)
         dead = TRIGGER_DEAD_ZONE if name.endswith("trigger") else dead_zone
         return min(max((travel - dead) / (FULL_AT - dead), 0.0), 1.0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ai.racecraft.learning import Learning
 from ai.trial import TIMED_LAPS
+from game.race.events import Event
 from game.race.field import Entrant
 from game.race.race import Race, Score
 from physics.specs import CarModel
@@ -20,10 +21,11 @@ class Endurance(Race):
         rivals = [score.index for score in self.scores if not score.entrant.is_player]
         self.learning = Learning(self.world, self.pilots, rivals, seed)
 
-    def step(self, controls: Controls | None = None) -> None:
-        super().step(controls)
+    def step(self, controls: Controls | None = None) -> list[Event]:
+        events = super().step(controls)
         if self.time_s > 0:
             self.learning.step()
+        return events
 
     def _complete_lap(self, score: Score) -> None:
         super()._complete_lap(score)

@@ -1,14 +1,13 @@
 """A race run against the clock: fixed steps under frames of any length, with poses between them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ai.line import POINT, STEPS_PER_POINT
+from game.race.events import Event
 from game.race.race import Race, RaceState
 from game.race.recording import Recorder
-from physics.state import Controls
 from physics.units import DT
 
 MOST_CATCH_UP_S = 0.1
@@ -49,15 +48,18 @@ class LiveRace(Footage):
         trail_points = round(TRAIL_S / DT / STEPS_PER_POINT)
         self._trails = np.zeros((trail_points, len(race.cars), len(_TRAIL_FIELDS)))  # a ring buffer
 
-    def advance(self, dt: float, *controls: Callable[[], Controls]) -> None:
-        """Run the steps that fit into `dt` seconds. `controls` are called at each step, one for each player."""
+    def advance(self, dt: float) -> list[Event]:
+        """Run the steps that fit into `dt` seconds, and return what happened in them."""
+        events = []
         self._unsimulated_s += min(dt, MOST_CATCH_UP_S)
         self.hardest_impacts[:] = 0
         while self._unsimulated_s >= DT:
             self._unsimulated_s -= DT
             self._previous_poses = self._read(_POSE_FIELDS)
-            self._step_race(controls)
+            self.race.step(self.race.ask_controllers())  # so that a mode's own `step` can change the player's controls
+            events += self.race.events
             self._record_step()
+        return events
 
     @property
     def shown_s(self) -> float:
@@ -79,12 +81,6 @@ class LiveRace(Footage):
         for name, values in zip(_TRAIL_FIELDS, rows.T, strict=True):
             points[name] = values
         return points
-
-    def _step_race(self, controls: Sequence[Callable[[], Controls]]) -> None:
-        """`Race.step` takes the first player's controls. Any other player's go straight to the world."""
-        for score, read_controls in zip(self.race.players[1:], controls[1:], strict=False):
-            self.race.world.control(score.index, read_controls())
-        self.race.step(controls[0]() if controls else None)
 
     def _record_step(self) -> None:
         np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from ai.racecraft import Intent, Racer
+from ai.racecraft import Intent
 from game.race.field import Entrant
 from game.race.live import TRAIL_S, Footage
 from game.race.race import RaceState
@@ -25,13 +25,21 @@ _ROUNDING_FRAMES = 1e-6
 
 class ReplayedRace(RaceState):
     def __init__(self, replay: Replay) -> None:
-        no_racer = Racer(np.zeros((0, 5)))  # nothing drives a replayed car, so it has no waypoints
         entrants = [
-            Entrant(runner.name, runner.livery, no_racer, generation=runner.generation, is_player=runner.is_player)
+            Entrant(
+                runner.name,
+                runner.livery,
+                generation=runner.generation,
+                is_player=runner.is_player,
+                model=replay.models[runner.model],
+                is_guest=runner.is_guest,
+            )
             for runner in replay.runners
         ]
         cars, _ = allocate(CAR, len(entrants))
-        super().__init__(replay.track, replay.model, entrants, replay.laps, cars)
+        super().__init__(replay.track, replay.models[0], entrants, replay.laps, cars)
+        self.corners = np.array([model.packed[0]["corners"] for model in self.models])
+        """[car, wheel]"""
         self._replay = replay
         self._time_s = replay.first_s
         self._frame = replay.frames[0]
@@ -73,7 +81,7 @@ class ReplayedRace(RaceState):
         wheels = cars["wheels"]
         wheels["wear"] = frame["wear"][:, None]
         wheels["ground"]["looseness"] = SURFACES["looseness"][wheels["surface"]]
-        wheels["load_n"] = frame["grounded"] * self.model.packed[0]["corners"]["static_load_n"]
+        wheels["load_n"] = frame["grounded"] * self.corners["static_load_n"]
         cars["support_n"] = wheels["load_n"].sum(axis=1)
 
     def _update_scores(self) -> None:
@@ -90,7 +98,7 @@ class Playback(Footage):
         self.replay = replay
         self.race = ReplayedRace(replay)
         self._frame_index = 0
-        corners = replay.model.packed[0]["corners"]
+        corners = self.race.corners
         self._wheel_offsets = corners["x_m"] + 1j * corners["y_m"]
         self.seek(replay.first_s)
 

@@ -3,13 +3,16 @@
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
 from ai.racecraft import Intent, Pilots
-from game.race.field import Entrant
+from game.race.events import Cut, Event, Finished, LapDone, Reset, Touched
+from game.race.field import Entrant, racers_of
+from physics.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
@@ -39,13 +42,21 @@ _STEPS_PER_RESCUE = STEPS_PER_SECOND
 _STEPS_PER_GAP = STEPS_PER_SECOND // 2
 
 
-@dataclass
+class Controller(Protocol):
+    """What works the controls of one car or several: a player's keys or gamepad, or the rivals' pilots."""
+
+    def drive(self) -> None:
+        """Set the steering and pedals of its cars for the next step, and change nothing else in the world."""
+
+
+@dataclass(eq=False)
 class Score:
     """One car's race."""
 
     entrant: Entrant
     index: int  # in the world, and on the grid
     laps: list[tuple[float, bool]] = field(default_factory=list)  # time, and whether it was driven without a cut
+    lap_ends_s: list[float] = field(default_factory=list)  # the race's time at the end of each
     time_s: float | None = None  # penalties included
     penalty_s: float = 0.0
     resets: int = 0
@@ -65,6 +76,10 @@ class RaceState(ABC):
     def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
         self.track = track
         self.model = model
+        """The car of every entrant that does not bring its own."""
+        self.models = [entrant.model or model for entrant in entrants]
+        self.classes = list(dict.fromkeys(self.models))
+        """The different cars on the grid."""
         self.laps = laps
         self.cars = cars[: len(entrants)]
         self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
@@ -72,6 +87,12 @@ class RaceState(ABC):
         self.player = self.players[0] if self.players else None
         self.gaps_s = np.zeros(len(entrants))
         """For each car, how long ago the leader was where it is now."""
+        self.events: list[Event] = []
+        """What happened in the last step."""
+
+    @property
+    def mixed(self) -> bool:
+        return len(self.classes) > 1
 
     @property
     @abstractmethod
@@ -97,17 +118,34 @@ class RaceState(ABC):
 
         return sorted(self.scores, key=rank)
 
+    def class_standings(self, model: CarModel) -> list[Score]:
+        """Of those that drive one kind of car."""
+        return [score for score in self.standings() if self.models[score.index] == model]
+
+    def class_place(self, score: Score) -> int:
+        """From 1, among those that drive the same car."""
+        return self.class_standings(self.models[score.index]).index(score) + 1
+
 
 class Race(RaceState):
+    """A pilot drives every rival. A player's car needs a controller, which `join` adds."""
+
     def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, damage: bool = True):
-        self.world = World(track, model, len(entrants), traffic=True, damage=damage)
+        models = [entrant.model or model for entrant in entrants]
+        self.world = World(track, models, len(entrants), traffic=True, damage=damage)
         super().__init__(track, model, entrants, laps, self.world.cars)
-        self.pilots = Pilots(self.world, [entrant.racer for entrant in entrants], laps)
+        self.pilots = Pilots(self.world, racers_of(entrants), laps)
         self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
+        self._controllers: list[Controller] = [self.pilots]
+        self._controls_are_set = False
+        self._new_events: list[Event] = []
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
-        self._laps_completed = self.cars["lap"]["completed"]  # a view, which each step of the world updates
+        # Views, which each step of the world updates.
+        self._laps_completed = self.cars["lap"]["completed"]
+        self._penalties_s = self.cars["lap"]["penalty_s"]
+        self._announced_penalties_s = [0.0] * len(entrants)
         # The distances that the leader has reached, and when, back to the last car's.
         self._leader_distances_m = [float(self.cars["lap"]["distance_m"].max())]
         self._leader_times_s = [0.0]
@@ -128,18 +166,51 @@ class Race(RaceState):
         out_of_time = not self.player and self.time_s > self.laps * self.track.length_m / SLOWEST_AVERAGE_MS
         return out_of_time or all(score.time_s is not None for score in self.scores)
 
-    def step(self, controls: Controls | None = None) -> None:
-        """Advance by `DT`, with the player's controls if there is a player."""
-        self._steps += 1
-        if self._steps <= 0:
-            return
-        if controls and self.player:
+    @property
+    def winner(self) -> Score | None:
+        """Once no car that is still racing can beat it, penalties included."""
+        first = self.standings()[0]
+        is_certain = first.time_s is not None and (first.time_s <= self.time_s or self.over)
+        return first if is_certain else None
+
+    def join(self, controller: Controller) -> None:
+        """The pilots go last, so that they can take a player's car over after the flag."""
+        self._controllers.insert(-1, controller)
+
+    def ask_controllers(self) -> Controls | None:
+        """Have every controller set its controls for the coming step, if it has not yet. Returns the first player's."""
+        if not self._controls_are_set:
+            self._controls_are_set = True
+            for controller in self._controllers:
+                if self._steps >= 0 or controller is not self.pilots:  # the pilots start at the green light
+                    controller.drive()
+        return self.world.controls(self.player.index) if self.player else None
+
+    def step(self, controls: Controls | None = None) -> list[Event]:
+        """Advance by `DT`, and return what happened. `controls` take the place of the first player's own."""
+        self.ask_controllers()
+        self._controls_are_set = False
+        if controls and self.player and not self.pilots.pilots[self.player.index].driving:
             self.world.control(self.player.index, controls)
-        self.pilots.drive()
+        self._steps += 1
+        if self._steps > 0:
+            self._move_cars()
+        self.events = self._new_events
+        self._new_events = []
+        return self.events
+
+    def run(self, until_s: float = math.inf) -> Iterator[Event]:
+        """Step, as fast as it goes, to a time or to the end of the race."""
+        while self.time_s < until_s and not self.over:
+            self.step()
+            yield from self.events
+
+    def _move_cars(self) -> None:
         self._hold_reset_cars()
         self.world.step()
         self._count_hard_contacts()
         self._score_laps()
+        self._announce_cuts()
         if self._steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
         if self._steps % _STEPS_PER_GAP == 0:
@@ -155,6 +226,7 @@ class Race(RaceState):
         score.resets += 1
         score.held_until_s = self.time_s + RESET_HOLD_S
         score.marked_s = score.held_until_s
+        self._new_events.append(Reset(score.index))
 
     def _clear_distance_m(self, index: int, distance_m: float) -> float:
         """Going back from a distance, the first place on the centre line that no car but `index` is near."""
@@ -175,6 +247,7 @@ class Race(RaceState):
 
     def _count_hard_contacts(self) -> None:
         for contact in self.world.contacts:
+            self._new_events.append(Touched(*contact))
             for score in (self.scores[contact.first], self.scores[contact.second]):
                 if contact.closing_ms > HARD_CONTACT_MS and score.time_s is None:
                     score.hard_contacts += 1
@@ -188,10 +261,23 @@ class Race(RaceState):
     def _complete_lap(self, score: Score) -> None:
         lap = self.cars[score.index].lap
         score.laps.append((float(lap.last_s), bool(lap.last_valid)))
+        score.lap_ends_s.append(float(lap.started_s))
         score.penalty_s = float(lap.penalty_s)
+        self._new_events.append(LapDone(score.index, *score.laps[-1]))
         if len(score.laps) == self.laps:
             score.time_s = float(lap.started_s) + score.penalty_s
+            self._new_events.append(Finished(score.index))
             self._start_cool_down(score)
+
+    def _announce_cuts(self) -> None:
+        penalties_s = self._penalties_s.tolist()
+        if penalties_s == self._announced_penalties_s:
+            return
+        for index, (now_s, before_s) in enumerate(zip(penalties_s, self._announced_penalties_s, strict=True)):
+            if now_s > before_s and self.scores[index].time_s is None:
+                lap = self.cars[index].lap
+                self._new_events.append(Cut(index, CUT_PENALTY_S + lap.charged_m * CUT_PENALTY_S_PER_M))
+        self._announced_penalties_s = penalties_s
 
     def _start_cool_down(self, score: Score) -> None:
         """After the flag a pilot drives every car, so that none stops in the way of those still racing."""

@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 from ai.genome import Genome
 from ai.line import POINT, STEPS_PER_POINT, Line
 from ai.racecraft import Intent
+from game.art.liveries import LIVERIES
 from game.race.lap import LAP_FIELDS, Lap
 from game.race.race import Race, Score
 from physics.specs import CarModel
 from physics.units import DT
-from tracks.track import GRID_SLOTS, Track
+from tracks.track import Track
 
 FRAME_S = STEPS_PER_POINT * DT
 MOST_FRAMES = round(30 * 60 / FRAME_S)
@@ -25,7 +26,7 @@ LONGEST_GAP_S = 9999
 """Keeps the gap to the leader within what a 16-bit float can hold."""
 NOT_RECORDED = -1
 
-Livery = Annotated[int, Meta(ge=0, lt=GRID_SLOTS)]
+Livery = Annotated[int, Meta(ge=0, lt=len(LIVERIES))]
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
 COPIED = {
@@ -91,12 +92,14 @@ class RecordedEntrant(Struct, frozen=True):
     laps: tuple[tuple[Seconds, bool], ...]
     lap_ends_s: tuple[Seconds, ...]
     time_s: Seconds | None
+    model: Annotated[int, Meta(ge=0)] = 0  # an index into `Replay.models`
+    is_guest: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Replay:
     track: Track
-    model: CarModel
+    models: tuple[CarModel, ...]  # the different cars on the grid
     laps: int
     runners: tuple[RecordedEntrant, ...]
     first_s: float  # the race's time at the first frame
@@ -134,7 +137,6 @@ class Recorder:
         self._impacts = np.zeros(len(race.cars))
         self._plans: dict[int, _Plan] = {}  # by the id of the line
         self._caption_numbers: dict[str, int] = {}
-        self._lap_ends_s: list[list[float]] = [[] for _ in race.scores]
         self._write_frame()
 
     def step(self) -> None:
@@ -150,13 +152,12 @@ class Recorder:
 
     def replay(self) -> Replay:
         """A copy of all that has been kept so far."""
-        self._note_lap_ends()
         first = max(self._written - MOST_FRAMES, 0)
         # As plain bytes, which numpy copies far faster than records.
         frames = self._ring.view(np.uint8).take(range(first, self._written), axis=0, mode="wrap").view(POSE)
         return Replay(
             track=self._race.track,
-            model=self._race.model,
+            models=tuple(self._race.classes),
             laps=self._race.laps,
             runners=tuple(self._runner(score) for score in self._race.scores),
             first_s=self._start_s + first * FRAME_S,
@@ -186,15 +187,16 @@ class Recorder:
             generation=score.entrant.generation,
             is_player=score.entrant.is_player,
             laps=tuple(score.laps),
-            lap_ends_s=tuple(self._lap_ends_s[score.index]),
+            lap_ends_s=tuple(score.lap_ends_s),
             time_s=score.time_s,
+            model=self._race.classes.index(self._race.models[score.index]),
+            is_guest=score.entrant.is_guest,
         )
 
     def _write_frame(self) -> None:
         frame = self._ring[self._written % MOST_FRAMES]
         self._write_cars(frame)
         self._write_intents(frame)
-        self._note_lap_ends()
         self._written += 1
 
     def _write_cars(self, frame: np.ndarray) -> None:
@@ -229,8 +231,3 @@ class Recorder:
         if len(self._caption_numbers) < MOST_CAPTIONS:
             self._caption_numbers.setdefault(caption, len(self._caption_numbers))
         return self._caption_numbers.get(caption, NOT_RECORDED)
-
-    def _note_lap_ends(self) -> None:
-        for score, ends_s in zip(self._race.scores, self._lap_ends_s, strict=True):
-            if len(ends_s) < len(score.laps):
-                ends_s.append(float(self._race.cars[score.index].lap.started_s))

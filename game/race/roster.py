@@ -39,6 +39,6 @@ ROSTER = (
     Rival("Codon", 8, WARY),
     Rival("Vesper", 9, PATIENT),
     Rival("Mosaic", 10, STEADY),
-    Rival("Tortoise", 11, WARY),  # the last two wear the players' colours, and only race when those are free
-    Rival("Zygote", 0, CUNNING),
+    Rival("Tortoise", 14, WARY),
+    Rival("Zygote", 15, CUNNING),
 )

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from ai.library import Waypoints, as_waypoints, setting_fingerprint
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
-from game.race.field import Entrant
+from game.race.field import Entrant, racers_of
 from game.race.setup import RaceSetup
 from game.storage.store import json_kind, saves_in, store
 
@@ -63,8 +63,8 @@ def remembered(setup: RaceSetup) -> list[Entrant]:
     habits = load_profile().rivals
     lines = (store().read(_lines_path(setup), LINES) or LinesFile()).rivals
     entrants = []
-    for entrant in setup.entrants():
-        racer = entrant.racer
+    grid = setup.entrants()
+    for entrant, racer in zip(grid, racers_of(grid), strict=True):
         if entrant.name in habits:
             racer = racer._replace(genes=from_names(habits[entrant.name].genes))
         if own := lines.get(entrant.name):

@@ -24,7 +24,7 @@ from tracks.layout import Layout
 from tracks.surfaces import Surface
 from tracks.track import GRID_SLOTS, Track, load_track, track_ids
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".replay"
 KEPT = 20
 """Of the files that still have the names that the game gave them."""
@@ -53,13 +53,23 @@ class Summary(_Versioned):
     frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
 
 
+class _Car(Struct):
+    id: str
+    spec: Spec
+
+
 class Header(Summary):
     track_id: str
     track: Layout
     car_id: str
-    car: Spec
+    car: Spec  # the first on the grid
     plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_PLANS)]  # waypoints, points, complete
     captions: tuple[str, ...]
+    other_cars: Annotated[tuple[_Car, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
+
+    def __post_init__(self) -> None:
+        if any(runner.model > len(self.other_cars) for runner in self.runners):
+            raise ValueError("an entrant's car is missing")
 
 
 H = TypeVar("H", bound=Summary)
@@ -101,26 +111,28 @@ def read_replay(path: Path) -> Replay:
         header = _header(path, archive, Header)
         frames = _read_frames(archive, header)
         plans = _read_plans(archive, header)
-    model = CarModel(header.car_id, header.car)
-    return Replay(_track(header), model, header.laps, header.runners, header.first_s, frames, plans, header.captions)
+    models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
+    return Replay(_track(header), models, header.laps, header.runners, header.first_s, frames, plans, header.captions)
 
 
 def _encode(replay: Replay) -> bytes:
+    first, *others = replay.models
     header = Header(
         format=FORMAT,
         recorded=time.strftime("%Y-%m-%d %H:%M"),
         track_name=replay.track.name,
-        car_name=replay.model.name,
+        car_name="Mixed grid" if others else first.name,
         laps=replay.laps,
         runners=replay.runners,
         first_s=replay.first_s,
         frames=len(replay.frames),
         track_id=replay.track.id,
         track=replay.track.layout,
-        car_id=replay.model.id,
-        car=replay.model.spec,
+        car_id=first.id,
+        car=first.spec,
         plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.plans),
         captions=replay.captions,
+        other_cars=tuple(_Car(model.id, model.spec) for model in others),
     )
     lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.plans]
     content = io.BytesIO()

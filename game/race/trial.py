@@ -1,5 +1,6 @@
 """A time trial: one car, a run up to the line, and then flying laps for as long as the player likes."""
 
+from game.race.events import Event, LapDone
 from game.race.lap import SECTORS
 from game.race.race import ENDLESS, Race
 from game.race.setup import RaceSetup
@@ -22,7 +23,6 @@ class TimeTrial(Race):
         self.splits_s: list[float] = []
         """When this lap left each sector."""
         self._car = self.cars[0]
-        self._laps_seen = 0
 
     @property
     def lap_s(self) -> float:
@@ -32,14 +32,15 @@ class TimeTrial(Race):
     def lap_m(self) -> float:
         return self._car.lap.distance_m - self._car.lap.completed * self.track.length_m
 
-    def step(self, controls: Controls | None = None) -> None:
-        super().step(controls)
+    def step(self, controls: Controls | None = None) -> list[Event]:
+        events = super().step(controls)
         if not self.timing:
             self._run_up()
-        elif self._car.lap.completed > self._laps_seen:
+        elif any(isinstance(event, LapDone) for event in events):
             self._start_next_lap()
         else:
             self._time_sector()
+        return events
 
     def _run_up(self) -> None:
         """Keep the lap valid and its clock at zero until the car crosses the line."""
@@ -49,7 +50,6 @@ class TimeTrial(Race):
         lap.started_s = self._passed_s(0.0) if self.timing else self._car.time_s
 
     def _start_next_lap(self) -> None:
-        self._laps_seen = self._car.lap.completed
         self.splits_s = []
         self._car.wheels["wear"] = 0
         self._car.wheels["damage"] = 0

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 from pygame import FRect
 
 from game.drawing.outline import TrackMap
 from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
+from game.race.field import MAX_RIVALS
 from game.race.saved_championships import new_championship_path, saved_championships
 from game.screens.championship import RoundScreen, StandingsScreen
-from game.screens.picker import COMPACT_ITEM, TRACK_CARD, PickerScreen
-from game.screens.race_setup import damage_choice, difficulty_choice, laps_choice, new_seed
+from game.screens.field_summary import draw_summary, field_question, summarise
+from game.screens.picker import SMALL_ITEM, TRACK_CARD
+from game.screens.race_setup import FieldPickerScreen, damage_choice, difficulty_choice, laps_choice, new_seed
 from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu
+from tracks.track import Track
 
 SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down. It is saved after every race."
 
 
-class ChampionshipSetupScreen(PickerScreen):
+class ChampionshipSetupScreen(FieldPickerScreen):
     title = "Championship"
 
     def __init__(self, app: Host) -> None:
@@ -39,19 +43,26 @@ class ChampionshipSetupScreen(PickerScreen):
             ]
         start = Action("New championship", self._start, SCORING)
         _, car_choice = self.pickers()
-        items = [
+        self._items = [
             *self._resuming,
             start,
             Choice("Tracks", self, "cup", list(self._cups)),
             car_choice,
+            self.choose_field,
             laps_choice(preferences),
             difficulty_choice(preferences),
             damage_choice(preferences),
             Action("Back", self.back),
         ]
-        self.menu = Menu(items, COMPACT_ITEM)
+        self.menu = Menu(self.items(), SMALL_ITEM)
         if all(saved.over for saved in self._saved.values()):
             self.menu.focused = start
+
+    def items(self) -> list[Action | Choice]:
+        return list(self._items)
+
+    def race_tracks(self) -> Sequence[Track]:
+        return [self.tracks[track_id] for track_id in self._cups[self.cup]]
 
     def _describe(self, path: Path) -> str:
         saved = self._saved[path]
@@ -72,7 +83,14 @@ class ChampionshipSetupScreen(PickerScreen):
             damage=preferences.damage,
             seed=new_seed(),
         )
-        self.app.load(lambda: RoundScreen(self.app, new_championship_path(), championship))
+        question = field_question(preferences, self.race_tracks(), self.own_cars())
+
+        def build() -> RoundScreen:
+            field = summarise(question)
+            entered = championship.entering(field.guests, field.cars)
+            return RoundScreen(self.app, new_championship_path(), entered)
+
+        self.app.load(build)
 
     def draw_content(self, canvas: Canvas) -> None:
         MenuScreen.draw_content(self, canvas)
@@ -82,6 +100,8 @@ class ChampionshipSetupScreen(PickerScreen):
             saved = self._saved[self.path]
             track_ids = saved.tracks
             model = self.cars.get(saved.car, model)
+        else:
+            draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
         self._draw_tracks(canvas, track_ids)
         self.car_card.draw(canvas, model)
 

@@ -1,20 +1,23 @@
-"""A file that is dropped on the window: a circuit, an arena population or a driver."""
+"""A file that is dropped on the window: a circuit, a car, an arena population or a driver."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from ai.library import Driver
 from game.screens.arena.setup import import_population_file
+from game.screens.driver_actions import import_driver_file
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import ImportScreen
 from game.screens.editor.tracks import TracksScreen
-from game.screens.lab.actions import import_driver_file
+from game.screens.field import FieldScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.page import Page
-from game.screens.picker import PickerScreen
+from game.screens.picker import Picker, PickerScreen
 from game.screens.screen import Host
 from game.screens.title import TitleScreen
+from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population
+from physics.specs import CarModel
 from tracks.importing.reading import holds_circuit, read_circuit
 from tracks.library import add_track
 
@@ -25,6 +28,8 @@ def take_drop(app: Host, path: Path) -> None:
 
 
 def _taker_of(path: Path) -> Callable[[Host, Path], None]:
+    if holds_car(path):
+        return _take_car
     if holds_circuit(path):
         return _take_circuit
     return import_population_file if holds_population(path) else _take_driver
@@ -34,8 +39,25 @@ def _take_driver(app: Host, path: Path) -> None:
     def reveal(driver: Driver) -> None:
         if isinstance(app.screen, LibraryScreen):
             app.screen.reveal(driver)
+        elif isinstance(app.screen, FieldScreen):
+            app.screen.take_in(driver)
 
     import_driver_file(app, path, reveal)
+
+
+def _take_car(app: Host, path: Path) -> None:
+    """A screen that picks cars offers it at once, and a set-up screen picks it."""
+
+    def added(model: CarModel) -> None:
+        app.notify(f"{model.name} is among your cars, as {model.id}.", warning=False)
+        picker = getattr(app.screen, "picker", None)
+        if isinstance(picker, Picker):
+            picker.add_car(model)
+        if isinstance(app.screen, TitleScreen | PickerScreen):
+            app.preferences.car = model.id
+
+    app.notify(f"Driving {path.name}…", warning=False)
+    app.jobs.save(lambda: add_car(path), added)
 
 
 def _take_circuit(app: Host, path: Path) -> None:

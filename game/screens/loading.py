@@ -123,7 +123,7 @@ class _Loader:
 
 def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     """A chosen track or car that has gone gives way to the default."""
-    from physics.specs import DEFAULT_CAR, car_ids, load_car
+    from physics.specs import DEFAULT_CAR, car_ids, load_car, shipped_car_ids
     from tracks.library import own_files
     from tracks.track import DEFAULT_TRACK, file_problem, load_track, shipped_track_ids, track_ids
 
@@ -134,10 +134,11 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
         preferences.track = DEFAULT_TRACK
     if preferences.car not in car_ids():
         preferences.car = DEFAULT_CAR
-    # A track of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
-    shown = preferences.track if preferences.track in shipped_track_ids() else DEFAULT_TRACK
+    # A track or car of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
+    track_id = preferences.track if preferences.track in shipped_track_ids() else DEFAULT_TRACK
+    car_id = preferences.car if preferences.car in shipped_car_ids() else DEFAULT_CAR
     try:
-        return load_track(shown), load_car(preferences.car)
+        return load_track(track_id), load_car(car_id)
     except InputError as error:
         store().tell(str(error))
         preferences.track = DEFAULT_TRACK

@@ -11,7 +11,7 @@ from game.screens.playing import MenuOverPlay, PlayScreen
 from game.screens.screen import Host
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.control import Control, direction_of, is_confirm
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import GAP, Action, Menu
 
 
 class PauseScreen(MenuOverPlay):
@@ -24,7 +24,8 @@ class PauseScreen(MenuOverPlay):
         super().__init__(app, parent)
         options = Action("Options", lambda: app.show(OptionsScreen(app, self)))
         items = [Action("Resume", self.back), *offers, options, way_out]
-        self.menu = Menu(items, FRect(460, 392 - 28 * len(items), 360, 49))
+        pitch = min(56, 500 // len(items))
+        self.menu = Menu(items, FRect(460, 392 - pitch * len(items) / 2, 360, pitch - GAP))
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)

@@ -1,4 +1,4 @@
-"""A race with one player, two side by side, or none to watch."""
+"""A race with one player, up to four on a split screen, or none to watch."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
 from game.race.champion import champion_lap
 from game.race.coach import Loss, corner_losses
+from game.race.events import Event, LapDone
 from game.race.lap import Lap
 from game.race.live import LiveRace
 from game.race.race import ENDLESS, Race, Score
@@ -23,7 +24,7 @@ from game.race.recording import Recorder, Replay
 from game.race.saved_laps import load_best, save_lap
 from game.race.saved_replays import new_replay_path, save_replay
 from game.race.setup import RaceSetup
-from game.screens.hints import driving_hints
+from game.screens.hints import driving_hints, key_of
 from game.screens.pause import PauseScreen
 from game.screens.playing import INTERRUPTIONS
 from game.screens.race_setup import RaceSetupScreen
@@ -31,10 +32,11 @@ from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
 from game.screens.screen import Host, Screen
 from game.screens.viewing import PAUSE, Hints, ViewingScreen
+from game.storage.profiles import record_race
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
 from game.widgets.menu import Action, Choice
-from physics.state import Controls
+from physics.specs import CarModel
 
 CONTROLS_SHOWN_S = 6.0
 OWN_TAG_SHOWN_S = 1.0
@@ -50,36 +52,42 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.app = app  # for `make_race`
         self.setup = setup
         self.race = race = self.make_race()
-        self._guest = self._first_guest()
+        self._guest = next((score for score in race.scores if score.entrant.is_guest), None)
         self.player = race.player or self._guest or race.scores[0]
         """The first player or, with none, the car that is followed at the start."""
         self.recorder = Recorder(race)
         followed = [score.index for score in race.players or [self.player]]
         super().__init__(app, LiveRace(race, self.recorder), followed, driving=bool(race.players))
         self.pointer = not race.players
-        self.best = load_best(race.track, race.model) if race.players else None
-        """The best lap that a player has ever driven here."""
-        self.record_broken = False
-        self.champion = self.find_champion() if race.players else None
         self.losses: dict[int, list[Loss]] = {}
         """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
-        self._coach_line = CoachLine(race.track, self.champion) if self.champion else None
-        self._controls = [self._controls_of(seat, score) for seat, score in enumerate(race.players)]
+        self.new_record: Lap | None = None
+        """The latest lap of this race that beat the record for its car."""
+        models = dict.fromkeys(map(self._model_of, range(len(race.players))))
+        self._bests = {model: load_best(race.track, model) for model in models}
+        self._champions = {model: self.find_champion(model) for model in models}
+        self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self._champions.items() if lap}
+        self._devices = [seat.devices for seat in setup.seats_for(len(race.players))]
+        for score, devices in zip(race.players, self._devices, strict=True):
+            race.join(KeyboardPilot(app.keys, race.world, score.index, app.preferences, devices))
         self._replay_path = new_replay_path()
         self._frames_saved = 0
-        self._laps_seen = [0] * len(race.players)
+        self._records_are_saved = False
         self._finished_for_s = 0.0
 
-    def _first_guest(self) -> Score | None:
-        """The first rival that the player asked to have on the grid."""
-        ids = {guest.id for guest in self.setup.guests}
-        rivals = (score for score in self.race.scores if not score.entrant.is_player)
-        return next((score for score in rivals if score.entrant.driver_id in ids), None)
+    def _model_of(self, seat: int) -> CarModel:
+        return self.race.models[self.race.players[seat].index]
 
-    def _controls_of(self, seat: int, score: Score) -> Callable[[], Controls]:
-        only_seat = seat if self.split else None  # alone, a player has every seat's keys
-        return KeyboardPilot(self.app.keys, self.race.world, score.index, self.app.preferences, only_seat).controls
+    @property
+    def best(self) -> Lap | None:
+        """The best lap that has ever been driven here in the first player's car."""
+        return next(iter(self._bests.values()), None)
+
+    @property
+    def champion(self) -> Lap | None:
+        """The champion's lap in that car."""
+        return next(iter(self._champions.values()), None)
 
     @property
     def split(self) -> bool:
@@ -94,9 +102,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
         setup = self.setup
         return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
 
-    def find_champion(self) -> Lap | None:
+    def find_champion(self, model: CarModel) -> Lap | None:
         """The lap that the coach teaches from."""
-        return champion_lap(self.race.track, self.race.model)
+        return champion_lap(self.race.track, model)
 
     def again(self) -> RaceScreen:
         """The same race from the start."""
@@ -128,7 +136,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def _choose_another(self) -> None:
         self.leave()
-        self.app.load(lambda: RaceSetupScreen(self.app, len(self.race.players)))
+        self.app.load(lambda: RaceSetupScreen(self.app, len(self.race.players), self.setup.seats if self.split else ()))
 
     def main_menu(self) -> None:
         self.leave()
@@ -146,26 +154,26 @@ class RaceScreen(ViewingScreen[LiveRace]):
         elif asked.action == "coach":
             self.app.preferences.coach = not self.app.preferences.coach
         elif asked.action == "reset":
-            for seat, score in enumerate(self.race.players):
-                if score.time_s is None and (seat == asked.seat or not self.split):
+            for score, devices in zip(self.race.players, self._devices, strict=True):
+                if score.time_s is None and asked.comes_from(devices):
                     self.race.reset(score)
         else:
             super().run_command(asked)
 
     def _pause_offers(self) -> list[Control]:
-        driving = {seat: score for seat, score in enumerate(self.race.players) if score.time_s is None}
+        driving = [score for score in self.race.players if score.time_s is None]
         offers: list[Control] = []
-        for seat, score in driving.items():
+        for score in driving:
             label = f"Reset {score.entrant.name}" if self.split else "Reset to the track"
-            offers.append(Action(label, partial(self._reset_and_resume, seat)))
+            offers.append(Action(label, partial(self._reset_and_resume, score)))
         offers.append(Action("Restart", self.restart))
         offers.append(Action("Replay so far", lambda: self.watch_replay(self.app.screen)))
         if driving:
             offers.append(Choice("Coach", self.app.preferences, "coach", (False, True)))
         return offers
 
-    def _reset_and_resume(self, seat: int) -> None:
-        self.run_command(Command("reset", seat))
+    def _reset_and_resume(self, score: Score) -> None:
+        self.race.reset(score)
         self.app.show(self)
 
     def first_shown(self) -> Score:
@@ -180,12 +188,26 @@ class RaceScreen(ViewingScreen[LiveRace]):
                 self.finish()
 
     def advance(self, dt: float) -> None:
-        self.scene.live.advance(dt, *self._controls)
+        for event in self.scene.live.advance(dt):
+            self.take_event(event)
         self.scene.update(dt)
+        if save_records := self.records_to_save():
+            self.app.save(save_records)
+
+    def take_event(self, event: Event) -> None:
         for seat, score in enumerate(self.race.players):
-            if len(score.laps) > self._laps_seen[seat]:
-                self._laps_seen[seat] = len(score.laps)
-                self._cross_the_line(seat, score)
+            if event.car == score.index:
+                self.messages[seat].take(event)
+                if isinstance(event, LapDone):
+                    self._cross_the_line(seat, score)
+
+    def records_to_save(self) -> Callable[[], None] | None:
+        """Once, when the winner is known: the save that gives each guest a start, and the winner its win."""
+        if not self._guest or self._records_are_saved or len(self.race.scores) < 2 or not (winner := self.race.winner):
+            return None
+        self._records_are_saved = True
+        starters = {score.entrant.driver_id for score in self.race.scores if score.entrant.is_guest} - {""}
+        return partial(record_race, starters, winner.entrant.driver_id if winner.entrant.is_guest else "")
 
     def advance_behind_results(self, dt: float) -> None:
         self.advance(dt)
@@ -199,26 +221,28 @@ class RaceScreen(ViewingScreen[LiveRace]):
             self.lap_done(seat, lap, valid=valid)
         if score.time_s is not None:
             self.app.audio.play("finish")
-        elif lap and lap is self.best:
+        elif lap and lap is self.new_record:
             self.app.audio.play("best")
         else:
             self.app.audio.play("lap")
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
-        if valid and (not self.best or lap.time_s < self.best.time_s):
-            self.best = lap
-            self.record_broken = True
-            self.app.save(partial(save_lap, self.race.track, self.race.model, lap))
-        if self.champion:
-            self.losses[seat] = corner_losses(self.race.track, lap, self.champion)
+        model = self._model_of(seat)
+        best = self._bests[model]
+        if valid and (not best or lap.time_s < best.time_s):
+            self._bests[model] = self.new_record = lap
+            self.app.save(partial(save_lap, self.race.track, model, lap))
+        if champion := self._champions[model]:
+            self.losses[seat] = corner_losses(self.race.track, lap, champion)
 
     def finish(self) -> None:
         self.keep_replay()
         self.app.show(ResultsScreen(self.app, self))
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        if self.app.preferences.coach and self._coach_line:
-            self._coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
+        coach_line = self._coach_lines.get(self._model_of(pane)) if self.race.players else None
+        if self.app.preferences.coach and coach_line:
+            coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
         for seat, score in enumerate(self.race.players):
             if self.race.time_s < OWN_TAG_SHOWN_S or seat != pane:
                 name = f"P{seat + 1}" if self.split else "YOU"
@@ -229,13 +253,16 @@ class RaceScreen(ViewingScreen[LiveRace]):
         covered = self.draw_panels(canvas, pane)
         if self._verdict_is_due(pane):
             covered.append(self._draw_verdict(canvas, pane))
-        if self.messages and (message := self.messages[pane].current(self.app.key_for("reset", pane))):
+        if self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
             draw_banner(canvas, *message)
         return covered
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""
         return super().draw_hud(canvas, pane)
+
+    def _reset_key(self, seat: int) -> str:
+        return key_of(self.app, "reset", self._devices[seat])
 
     def _verdict_is_due(self, seat: int) -> bool:
         if not self.app.preferences.coach or seat not in self.losses:
@@ -259,8 +286,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return (key("next"), "Next driver"), (key("watch"), "Watch them"), (key("overlay"), "Hide")
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
-        hints = driving_hints(self.app, pane, self.split)
-        hints.append((key("reset", pane), "Reset"))
+        hints = driving_hints(self.app, self._devices[pane])
+        hints.append((self._reset_key(pane), "Reset"))
         if not self.split:
             hints += [(key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
         return hints

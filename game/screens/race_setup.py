@@ -3,20 +3,31 @@
 from __future__ import annotations
 
 import secrets
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 
-from game.drawing.readouts import ordinal
-from game.input.bindings import driving_keys
-from game.race.field import DIFFICULTIES, MAX_RIVALS
-from game.race.setup import preferred_race
-from game.screens.picker import COMPACT_ITEM, PickerScreen
-from game.screens.replays import ReplaysScreen
-from game.screens.screen import Host
-from game.storage.preferences import Preferences
-from game.widgets.menu import Action, Choice, Menu
+from pygame import FRect
 
-TITLES = {0: "Watch", 1: "Race", 2: "Split screen"}
-"""By the number of players."""
+from game.art.liveries import LIVERIES, PLAYER_LIVERIES
+from game.drawing.cards import draw_track_card
+from game.drawing.readouts import car_label, ordinal
+from game.editor.breeding import Breeding
+from game.race.field import DIFFICULTIES, MAX_RIVALS
+from game.race.setup import Seat, preferred_race
+from game.screens.breeding import BreedingScreen
+from game.screens.field import FieldScreen
+from game.screens.field_summary import FieldSummary, draw_summary, field_question, summarise
+from game.screens.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, PickerScreen, Portraits
+from game.screens.replays import ReplaysScreen
+from game.screens.screen import Host, MenuScreen, Screen
+from game.storage.preferences import Preferences
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import NIGHT
+from physics.specs import CarModel
+from tracks.track import GRID_SLOTS, Track
+
 SEEDS = 10**6
 
 
@@ -29,7 +40,7 @@ def laps_choice(preferences: Preferences) -> Choice:
 
 
 def difficulty_choice(preferences: Preferences) -> Choice:
-    about = "How much speed the rivals keep in hand. They always have your car and your physics."
+    about = "How much speed the rivals keep in hand. Their cars have the same physics as yours."
     return Choice("Difficulty", preferences, "difficulty", list(DIFFICULTIES), about, str.capitalize)
 
 
@@ -42,37 +53,96 @@ def _rivals_choice(preferences: Preferences, players: int) -> Choice:
         return Choice("Cars", preferences, "rivals", range(MAX_RIVALS + 1), show=lambda rivals: str(rivals + 1))
     if players == 1:
         return Choice("Rivals", preferences, "rivals", range(MAX_RIVALS + 1))
-    return Choice("Rivals", preferences, "split_rivals", range(MAX_RIVALS))
+    room = GRID_SLOTS - players
+    return Choice("Rivals", preferences, "split_rivals", range(room + 1), show=lambda rivals: str(min(rivals, room)))
 
 
-class RaceSetupScreen(PickerScreen):
-    def __init__(self, app: Host, players: int = 1) -> None:
-        super().__init__(app)
+class FieldPickerScreen(PickerScreen):
+    """It also sums up the field, and has actions to choose that and to breed it."""
+
+    def __init__(self, app: Host, parent: Screen | None = None) -> None:
+        super().__init__(app, parent)
+        self.summary: FieldSummary | None = None
+        self.choose_field = Action("Choose the field", self._open_field, "Your own drivers, and the rivals' cars.")
+        self.breed_field = Action("Breed the field", self._breed, "Evolve rivals here. They are kept for good.")
+        self._summarising = self.lookup(summarise)
+
+    @abstractmethod
+    def race_tracks(self) -> Sequence[Track]: ...
+
+    @abstractmethod
+    def items(self) -> list[Action | Choice]:
+        """The menu, without `breed_field`."""
+
+    def own_cars(self) -> Sequence[CarModel]:
+        return [self.model]
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self.summary = self._summarising.ask(field_question(self.app.preferences, self.race_tracks(), self.own_cars()))
+        if self.summary:
+            self._offer_breeding(bool(self.summary.unbred))
+
+    def _offer_breeding(self, is_needed: bool) -> None:
+        if is_needed == (self.breed_field in self.menu.items):
+            return
+        focused = self.menu.focused
+        items = self.items()
+        if is_needed:
+            items.insert(items.index(self.choose_field) + 1, self.breed_field)
+        self.menu.items = items
+        self.menu.focus = items.index(focused) if focused in items else 0
+
+    def _open_field(self) -> None:
+        self.app.show(FieldScreen(self.app, self, self.picker, self.race_tracks(), self.own_cars()))
+
+    def _breed(self) -> None:
+        if self.summary and self.summary.unbred:
+            self.app.show(BreedingScreen(self.app, self, Breeding(*self.summary.unbred[0])))
+
+
+class RaceSetupScreen(FieldPickerScreen):
+    """With `seats`, it is for a split screen. With no players, the race is watched."""
+
+    def __init__(self, app: Host, players: int = 1, seats: tuple[Seat, ...] = (), parent: Screen | None = None) -> None:
+        super().__init__(app, parent)
         preferences = app.preferences
-        self.title = TITLES[players]
+        self.title = {0: "Watch", 1: "Race"}.get(players, "Split screen")
         self._players = players
+        self._seats = seats
+        self._portraits = [Portraits(self) for _ in seats]
         self._rivals = _rivals_choice(preferences, players)
         self._grid = Choice("Grid slot", preferences, "grid", self._slots(), "Where you start.", self._slot_name)
-        items: list[Action | Choice] = [Action("Start", self._start, self._about())]
+        about = "" if players else "Evolved drivers race each other, and you follow any of them."
+        items: list[Action | Choice] = [Action("Start", self._start, about)]
         if not players:
             items.append(Action("Replays", self._open_replays, "Watch a race that is over."))
-        items += [*self.pickers(), laps_choice(preferences), self._rivals, difficulty_choice(preferences)]
+        track, car = self.pickers()
+        items += [track] if seats else [track, car]
+        items += [self.choose_field, laps_choice(preferences), self._rivals, difficulty_choice(preferences)]
         if players:
             items.append(self._grid)
-        items += [damage_choice(preferences), Action("Back", self.back)]
-        self.menu = Menu(items, COMPACT_ITEM)
+        self._items = [*items, damage_choice(preferences), Action("Back", self.back)]
+        self.menu = Menu(self.items(), SMALL_ITEM)
 
-    def _about(self) -> str:
-        if self._players == 0:
-            return "Evolved drivers race each other, and you follow any of them."
-        if self._players == 1:
-            return ""
-        first, second = (driving_keys(self.app.preferences.bindings, seat) for seat in (0, 1))
-        return f"Player 1, on the left: {first} or the first gamepad.\nPlayer 2, on the right: {second} or the second."
+    def items(self) -> list[Action | Choice]:
+        return list(self._items)
+
+    def race_tracks(self) -> Sequence[Track]:
+        return [self.track]
+
+    def own_cars(self) -> Sequence[CarModel]:
+        return [seat.model for seat in self._seats] or [self.model]
+
+    @property
+    def _field_size(self) -> int:
+        """Without the players, and as asked for: the ticked drivers race even if they are more."""
+        return self._rivals.value if self._players else self._rivals.value + 1
 
     def _slots(self) -> range:
         """1 is pole, and 0 is the back."""
-        return range(self._rivals.value + 1)
+        guests = len(self.summary.guests) if self.summary else 0
+        return range(min(max(self._field_size, guests), GRID_SLOTS - self._players) + 1)
 
     def _slot_name(self, slot: int) -> str:
         if slot == 0 or slot not in self._slots():
@@ -83,12 +153,33 @@ class RaceSetupScreen(PickerScreen):
         super().update(dt)
         self._grid.values = self._slots()
 
+    def draw_content(self, canvas: Canvas) -> None:
+        if self._seats:
+            MenuScreen.draw_content(self, canvas)
+            draw_track_card(canvas, TRACK_CARD, self.track)
+            self._draw_seats(canvas)
+        else:
+            super().draw_content(canvas)
+        draw_summary(canvas, self.summary, self._field_size, self._players)
+
+    def _draw_seats(self, canvas: Canvas) -> None:
+        canvas.panel(CAR_CARD)
+        width = CAR_CARD.width / len(self._seats)
+        for number, (model, _) in enumerate(self._seats):
+            x = CAR_CARD.left + width * (number + 0.5)
+            livery = PLAYER_LIVERIES[number]
+            plate = FRect(x - 52, CAR_CARD.top + 28, 104, 26)
+            canvas.panel(plate, LIVERIES[livery].colour, 255, 7)
+            canvas.text(f"PLAYER {number + 1}", plate.center, 16, NIGHT, TITLE, "center")
+            self._portraits[number].draw(canvas, model, livery, (x, CAR_CARD.centery), min(width / 5.6, 44))
+            name = car_label(model, self.cars.values())
+            canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
+
     def _open_replays(self) -> None:
         self.app.load(lambda: ReplaysScreen(self.app, self))
 
     def _start(self) -> None:
-        rivals = self._rivals.value
-        if not self._players:
-            rivals += 1  # to take the player's place
-        setup = preferred_race(self.app.preferences, self.track, self.model)
-        self.app.start_race(replace(setup, players=self._players, rivals=rivals))
+        preferences = self.app.preferences
+        setup = preferred_race(preferences, self.track, self.own_cars()[0])
+        setup = replace(setup, players=self._players, rivals=self._field_size, seats=self._seats)
+        self.app.start_race(setup, chosen_field=True)

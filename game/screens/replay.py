@@ -9,6 +9,7 @@ from game.drawing.hud import EDGE
 from game.drawing.readouts import clock
 from game.input.bindings import Command, command
 from game.input.pads import PAD_PRESS
+from game.input.seats import usual_devices
 from game.race.live import MOST_CATCH_UP_S
 from game.race.playback import Playback
 from game.race.recording import Replay
@@ -126,7 +127,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         seat = 0 if self.app.using_pad else 1  # the second seat has the arrow keys
         return (
             (key("handbrake"), "Pause" if self.playing else "Play"),
-            (steering_keys(self.app, seat), "Scrub"),
+            (steering_keys(self.app, usual_devices(seat, players=2)), "Scrub"),
             (f"{key('throttle', seat)} / {key('brake', seat)}", "Speed"),
             (key("next"), "Next car"),
             (key("overlay"), "Waypoints"),

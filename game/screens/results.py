@@ -7,26 +7,27 @@ from pygame import FRect
 
 from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
-from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.race.coach import Loss
+from game.race.field import Entrant
 from game.race.lap import Lap
 from game.race.race import Race, Score
 from game.screens.screen import Host, MenuScreen, Screen
-from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 TABLE = FRect(200, 124, 880, 470)
-COLUMNS = {"GRID": 450, "BEST LAP": 570, "PENALTY": 670, "TIME": 770, "GAP": 856}
+COLUMNS = {"GRID": 530, "BEST LAP": 618, "PENALTY": 694, "TIME": 780, "GAP": 856}
 """The right edge of each, from the table's left."""
+BRED_X, CLASS_X = 236, 378
 
 
 class Racing(Protocol):
     """What the results need of the race's own screen."""
 
     race: Race
-    best: Lap | None
-    record_broken: bool
+    new_record: Lap | None
     losses: dict[int, list[Loss]]
 
     def ways_on(self) -> list[Action]: ...
@@ -82,25 +83,29 @@ class ResultsScreen(MenuScreen):
         won = standings[0].entrant.is_player and len(standings) > 1
         headline = self._headline(standings).upper()
         canvas.text(headline, (self._table.left, 84), 44, ACCENT if won else TEXT, TITLE, fit=470)
-        about = f"{race.track.name} · {race.model.name} · {counted(race.laps, 'lap')}"
+        cars = "Mixed grid" if race.mixed else race.models[0].name
+        about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
-        if racing.record_broken and racing.best:
-            record = f"Your new lap record: {clock(racing.best.time_s)}"
+        if racing.new_record:
+            record = f"Your new lap record: {clock(racing.new_record.time_s)}"
             canvas.text(record, (self._table.right, 72), 17, ACCENT, BOLD, "midright")
 
     def _headline(self, standings: list[Score]) -> str:
-        players = self._racing.race.players
+        race = self._racing.race
+        players = race.players
         if len(players) != 1:
             return f"{standings[0].entrant.name} wins"
         if len(standings) == 1:
             return "Finished"
         place = standings.index(players[0]) + 1
+        if place > 1 and race.class_place(players[0]) == 1 and race.models.count(race.models[players[0].index]) > 1:
+            return f"Class win, {ordinal(place)} overall"
         return "You win" if place == 1 else f"You finished {ordinal(place)}"
 
     def _draw_table(self, canvas: Canvas, standings: list[Score]) -> None:
         table = self._table
         canvas.panel(table)
-        for name, x in (("DRIVER", 76), ("BRED FOR", 236)):
+        for name, x in (("DRIVER", 76), ("BRED FOR", BRED_X), ("IN CLASS" if self._racing.race.mixed else "", CLASS_X)):
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD)
         for name, x in COLUMNS.items():
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD, "midright")
@@ -116,8 +121,13 @@ class ResultsScreen(MenuScreen):
         ink = ACCENT if entrant.is_player else TEXT
         draw_driver(canvas, self._table, y, row + 1, entrant.name, entrant.livery, entrant.is_player)
         if not entrant.is_player:
-            bred = counted(entrant.generation, "generation") if entrant.generation else "Baseline"
-            canvas.text(bred, (self._table.left + 236, y), 15, MUTED)
+            canvas.text(_breeding_of(entrant), (self._table.left + BRED_X, y), 15, MUTED, fit=CLASS_X - BRED_X - 10)
+        race = self._racing.race
+        if race.mixed:
+            place = race.class_place(score)
+            text = f"{ordinal(place)} {car_label(race.models[score.index], race.classes)}"
+            colour, face = (ACCENT, BOLD) if place == 1 else (MUTED, BODY)
+            canvas.text(text, (self._table.left + CLASS_X, y), 15, colour, face, fit=112)
         cells = (
             str(score.index + 1),
             clock(score.best_s),
@@ -131,3 +141,13 @@ class ResultsScreen(MenuScreen):
                 canvas.text(cell, at, 16, ACCENT, TITLE, "midright")
             else:
                 canvas.text(cell, at, 16, ink, MEDIUM, "midright")
+
+
+def _breeding_of(entrant: Entrant) -> str:
+    if entrant.line == "borrowed":
+        return "Borrowed line"
+    if entrant.line == "eased":
+        return "Another car"
+    if entrant.generation:
+        return counted(entrant.generation, "generation")
+    return "Baseline" if entrant.driver_id == "baseline" else "–"

@@ -65,7 +65,8 @@ class Host(Protocol):
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
 
-    def start_race(self, setup: RaceSetup) -> None: ...
+    def start_race(self, setup: RaceSetup, chosen_field: bool = False) -> None:
+        """With `chosen_field`, the drivers and cars that the player has ticked take the place of the set-up's."""
 
     def quit(self) -> None: ...
 

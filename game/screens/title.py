@@ -7,10 +7,12 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
+from game.race.setup import Seat
 from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.championship_setup import ChampionshipSetupScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.endurance_setup import EnduranceSetupScreen
+from game.screens.joining import JoiningScreen
 from game.screens.options import OptionsScreen
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.screen import Host, MenuScreen, Screen
@@ -34,13 +36,16 @@ class TitleScreen(MenuScreen):
         def opener(kind: Callable[..., Screen], *arguments: object) -> Callable[[], None]:
             return lambda: app.load(lambda: kind(app, *arguments))
 
+        def set_up_for(seats: tuple[Seat, ...], joining: Screen) -> Screen:
+            return RaceSetupScreen(app, len(seats), seats, joining)
+
         items = [
             Action("Race", opener(RaceSetupScreen), "Take on rivals that were bred for each track and car."),
             Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
             Action("Championship", opener(ChampionshipSetupScreen), "Several tracks, one field, points."),
             Action("Endurance", opener(EnduranceSetupScreen), "A long race. The rivals evolve as it goes."),
             Action("Time trial", opener(TrialSetupScreen), "Ghosts, medals, records and the coach."),
-            Action("Split screen", opener(RaceSetupScreen, 2), "Two players, with keys or gamepads."),
+            Action("Split screen", opener(JoiningScreen, set_up_for), "Up to four players, with keys or gamepads."),
             Action("Watch", opener(RaceSetupScreen, 0), "Replays, and races between evolved drivers."),
             Action("Tracks", opener(TracksScreen), "Draw, generate or import a circuit, and race on it."),
             Action("Arena", opener(ArenaSetupScreen), "Enemies that evolve while you fight them."),

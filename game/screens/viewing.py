@@ -9,8 +9,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_tag, tower_row
+from game.art.liveries import LIVERIES
+from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, draw_tag, tower_row
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
+from game.drawing.panes import pane_canvas, pane_size, split_up
 from game.drawing.scene import F, Scene
 from game.input.bindings import Command, command
 from game.race.race import Score
@@ -21,21 +23,20 @@ from game.widgets.palette import NIGHT, PANEL, TEXT
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
-SPLIT_HUD_ZOOM = 1.7
-"""Makes up for half a screen, which would halve the HUD too."""
-DIVIDER_PX = 4
-DRIVING_ROWS = 6
-"""Of the standings. All twelve would hide the road ahead."""
+DRIVING_ROWS = {1: 6, 2: 6, 3: 3, 4: 3}
+"""Of the standings, by the number of players. All twelve would hide the road ahead."""
+LONGEST_TAG = 14
+"""In characters."""
 
 
 class ViewingScreen(PlayScreen, Generic[F]):
-    """Has a pane for each of the cars that it starts by following: one, or two side by side."""
+    """Has a pane for each of the cars that it starts by following, which may be up to four."""
 
     def __init__(self, app: Host, footage: F, followed: Sequence[int], driving: bool) -> None:
         super().__init__(app)
         self._own_car = followed[0]
         self._driving = driving
-        self.scene = Scene(footage, _pane_size(app.surface.size, len(followed)), *followed)
+        self.scene = Scene(footage, pane_size(app.surface.size, len(followed)), *followed)
         self.shown: Score | None = None
         """Whose waypoints the overlay shows; None while it is off."""
         self._units = app.preferences.units
@@ -68,7 +69,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def sound(self) -> None:
         """Call once a frame while the cars should be heard."""
         race = self.scene.live.race
-        self.app.audio.hear(race.cars, race.model, self.scene.subjects, race.time_s)
+        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s)
 
     def follow(self, score: Score) -> None:
         self.scene.subject = score.index
@@ -113,12 +114,16 @@ class ViewingScreen(PlayScreen, Generic[F]):
             self._units = self.app.preferences.units
             self._overlays = [Overlay(self._units) for _ in self._overlays]
         subject = self._overlay_subject()
-        for pane, part in enumerate(self._panes(surface)):
-            self._draw_pane(part, pane, subject)
+        count = len(self.scene.subjects)
+        for pane, part in enumerate(split_up(surface, count)):
+            if pane < count:
+                self._draw_pane(part, pane, subject)
+            else:
+                draw_overview(pane_canvas(part, count), self.scene.live.race)
 
     def _draw_pane(self, surface: pygame.Surface, pane: int, subject: Subject | None) -> None:
         split = len(self.scene.subjects) > 1
-        canvas = Canvas(surface, zoom=SPLIT_HUD_ZOOM if split else 1.0)
+        canvas = pane_canvas(surface, len(self.scene.subjects))
         overlay = self._overlays[pane]
         self.scene.draw_ground(surface, pane)
         self.draw_on_road(canvas, pane)
@@ -132,17 +137,22 @@ class ViewingScreen(PlayScreen, Generic[F]):
             overlay.draw_legend(canvas, legend, subject)
             covered.append(legend)
         if hints := self.hints(pane):
-            y = canvas.height - EDGE - (173 if split else 19)  # half a screen has no room between its instruments
+            is_half = len(self.scene.subjects) == 2  # and so has no room between its instruments
+            y = canvas.height - EDGE - (173 if is_half else 19)
             covered.append(canvas.hints(hints, (canvas.width / 2, y), backed=True))
         draw_lights(canvas, self.scene.live.race.time_s)
         notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
         self._covered[pane] = [*covered, notices]
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        """Whatever lies under the cars. A car that nobody here is driving is named while it is followed."""
-        score = self.scene.live.race.scores[self.scene.subjects[pane]]
-        if not (self._driving and score.entrant.is_player):
-            draw_tag(canvas, self.place_of(score, pane), score.entrant.name.upper(), PANEL, TEXT)
+        """Whatever lies under the cars. A guest is always named, and any other rival while it is followed."""
+        for score in self.scene.live.race.scores:
+            entrant = score.entrant
+            is_followed = score.index == self.scene.subjects[pane] and not (self._driving and entrant.is_player)
+            if is_followed or entrant.is_guest:
+                name = entrant.name if len(entrant.name) <= LONGEST_TAG else f"{entrant.name[: LONGEST_TAG - 1]}…"
+                mark = LIVERIES[entrant.livery].colour if entrant.is_guest else None
+                draw_tag(canvas, self.place_of(score, pane), name.upper(), PANEL, TEXT, mark)
 
     def place_of(self, score: Score, pane: int) -> Point:
         return self.scene.views[pane].to_screen(*self.scene.poses[score.index, :2])
@@ -150,7 +160,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""
         race = self.scene.live.race
-        rows = DRIVING_ROWS if self._driving else len(race.scores)
+        rows = DRIVING_ROWS[len(self.scene.subjects)] if self._driving else len(race.scores)
         return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows)
 
     def hints(self, pane: int) -> Hints:
@@ -162,18 +172,14 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return self.app.key_for("pause") if self.app.using_pad else "Esc"
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
-        for pane, part in enumerate(self._panes(surface)):
-            self.scene.draw_ground(part, pane)
-            self.scene.draw_cars(part, pane)
+        count = len(self.scene.subjects)
+        for pane, part in enumerate(split_up(surface, count)):
+            if pane < count:
+                self.scene.draw_ground(part, pane)
+                self.scene.draw_cars(part, pane)
+            else:
+                part.fill(NIGHT)
         Canvas(surface).veil(NIGHT, 160)
-
-    def _panes(self, surface: pygame.Surface) -> list[pygame.Surface]:
-        """The part of the surface for each. The divider between two is drawn here."""
-        if len(self.scene.subjects) == 1:
-            return [surface]
-        width, height = _pane_size(surface.size, 2)
-        surface.fill(NIGHT, (width, 0, surface.width - 2 * width, height))
-        return [surface.subsurface(left, 0, width, height) for left in (0, surface.width - width)]
 
     def _overlay_subject(self) -> Subject | None:
         race = self.scene.live.race
@@ -187,12 +193,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             genome=intent.genome,
             line=intent.line,
             path=self.scene.live.trail(self.shown.index),
-            chassis=race.model.spec.chassis,
+            chassis=race.models[self.shown.index].spec.chassis,
             target=intent.target if race.time_s > 0 else None,
             car=(x, y),
         )
-
-
-def _pane_size(window_size: tuple[int, int], panes: int) -> tuple[int, int]:
-    width, height = window_size
-    return window_size if panes == 1 else (max((width - DIVIDER_PX) // 2, 1), height)

@@ -107,7 +107,7 @@ class Database:
             about = (driver.track, driver.car, _encode(checkpoint.settings), driver.generation, time.time(), judged)
             row = db.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (run_id, *about, _encode(checkpoint)))
             saved_id = run_id or row.lastrowid or 0
-            saved = structs.replace(driver, id=driver_id(saved_id), name=before.name if before else "")
+            saved = structs.replace(driver, id=driver_id(saved_id), name=before.name if before else driver.name)
             _put_driver(db, saved)
             if is_remembered(driver.generation):
                 champion = (saved_id, driver.generation, _encode(driver.waypoints))

@@ -11,6 +11,7 @@ from ai.library import MAX_NAME, Driver, as_waypoints, read_driver, setting_fing
 from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import database
+from game.storage.names import name_of
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -91,7 +92,8 @@ def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
     drivers = known_drivers(track, model)
     with_id = [driver for driver in drivers if driver.id == name]
     with_name = [driver for driver in drivers if name and driver.name == name]
-    found = with_id or with_name
+    with_suggested_name = [driver for driver in drivers if name_of(driver) == name]
+    found = with_id or with_name or with_suggested_name
     if len(found) > 1:
         raise InputError(f"{len(found)} drivers are called {name!r}: choose from {', '.join(d.id for d in found)}")
     if found:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from game.storage.choices import Choices
 from game.storage.store import json_kind, store
@@ -47,6 +47,9 @@ class Preferences(Struct, kw_only=True):
     endurance_laps: Laps = 15
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
     split_rivals: Annotated[int, Meta(ge=0, le=10)] = 4
+    field: dict[str, bool] = {}  # by a driver's id: ticked to race, or taken out of where it would race unasked
+    field_cars: tuple[str, ...] = ()  # none is the players' own, and several are a mixed grid
+    player_cars: tuple[str, ...] = ()  # on a split screen, by seat
     difficulty: Difficulty = "easy"
     grid: Annotated[int, Meta(ge=0, le=12)] = 0  # 1 is pole, and 0 is the back
     damage: bool = True
@@ -63,7 +66,7 @@ class Preferences(Struct, kw_only=True):
     full_screen: bool = False
     window: tuple[Pixels, Pixels] | None = None
     dead_zone: Annotated[int, Meta(ge=0, le=50)] = 15  # percent of a stick's travel
-    bindings: dict[str, Binding] = field(default_factory=dict)
+    bindings: dict[str, Binding] = {}
 
     def __post_init__(self) -> None:
         self.bindings = {action: self.bindings.get(action, default) for action, default in DEFAULT_BINDINGS.items()}

@@ -34,12 +34,18 @@ def stored_rivals(layout: Layout, car_id: str) -> Stable | None:
     return store().read(path, STABLE) or store().read(path.with_stem(released_rivals_name(layout, car_id)), STABLE)
 
 
+def shipped_rivals(track: Track, model: CarModel) -> Stable | None:
+    """Unless the track, the car or the physics is not the one that they were bred with."""
+    shipped = shipped_stable(track.id, model.id)
+    is_current = shipped and {driver.fingerprint for driver in shipped.drivers} == {setting_fingerprint(track, model)}
+    return shipped if is_current else None
+
+
 def stable_for(track: Track, model: CarModel) -> Stable | None:
     """The drivers bred for this layout and car. After a change of physics they are driven again, which takes time."""
-    current = setting_fingerprint(track, model)
-    shipped = shipped_stable(track.id, model.id)
-    if shipped and {driver.fingerprint for driver in shipped.drivers} == {current}:
+    if shipped := shipped_rivals(track, model):
         return shipped
+    current = setting_fingerprint(track, model)
     stable = stored_rivals(track.layout, model.id)
     if not stable:
         return None

@@ -39,7 +39,19 @@ from assets.folders import data_folder
 
 T = TypeVar("T")
 
-FOLDERS = ("arena", "cache", "championships", "drafts", "endurance", "exports", "laps", "replays", "rivals", "tracks")
+FOLDERS = (
+    "arena",
+    "cache",
+    "cars",
+    "championships",
+    "drafts",
+    "endurance",
+    "exports",
+    "laps",
+    "replays",
+    "rivals",
+    "tracks",
+)
 """Those that the game writes in. `EVOLAP_HOME` may hold others, which are none of its business."""
 ABANDONED_AFTER_S = 60.0
 """A half-written file that is this old belongs to no living process."""

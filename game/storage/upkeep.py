@@ -11,7 +11,7 @@ from game.storage.database import database
 from game.storage.format_1 import renamed_fingerprints
 from game.storage.stables import STABLE, rivals_path, stored_rivals
 from game.storage.store import saves_in, store
-from physics.specs import CarModel, car_ids, load_car
+from physics.specs import CarModel, load_car, shipped_car_ids
 from tracks.layout import FORMAT, Layout
 from tracks.library import own_files, shipped_files
 
@@ -19,7 +19,7 @@ from tracks.library import own_files, shipped_files
 def tidy_data_folder() -> None:
     """It never fails: what cannot be done now is tried at the next start."""
     store().sweep()
-    models = [load_car(name) for name in car_ids()]
+    models = [load_car(name) for name in shipped_car_ids()]
     for path in (shipped_files() | own_files()).values():
         with suppress(InputError):  # the list of tracks says which cannot be read
             carry_over(read_json(path, Layout, FORMAT), models)

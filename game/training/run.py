@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from ai.imitation import genome_from_lap
 from ai.library import Driver, setting_fingerprint
@@ -31,6 +32,7 @@ class Assignment:
     run_id: int | None = None
     origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
     seconds: float = math.inf
+    name: str = ""  # of a new run's driver
 
     @property
     def title(self) -> str:
@@ -53,6 +55,7 @@ class Run:
         self._database = database()
         self._shared = SharedFolder(shared, track.id, model.id) if shared else None
         self._exchange_at = -math.inf
+        self._name = assignment.name
         self._database.require_writable()
         if self.id is None:
             checkpoint = _first_checkpoint(assignment, workers)
@@ -106,6 +109,7 @@ class Run:
             self.training.population = []  # it was an earlier generation's
 
     def _save(self, driver: Driver, judged: bool) -> Driver:
+        driver = structs.replace(driver, name=self._name)
         self.id, driver = self._database.save_run(self.id, self.training.checkpoint, driver, judged)
         return driver
 

@@ -57,6 +57,9 @@ class Control(ABC):
     def confirm(self) -> None:  # noqa: B027 (optional)
         """Enter."""
 
+    def tick(self) -> None:  # noqa: B027 (optional)
+        """Space."""
+
     def click(self, at: Point) -> bool:
         """A press of the left button. True asks for the control's sound."""
         return False

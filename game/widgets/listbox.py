@@ -1,4 +1,4 @@
-"""A scrolling list with columns, and one whose rows are ticked."""
+"""A scrolling list with columns, and ones whose rows are ticked."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -7,11 +7,12 @@ from pygame import FRect
 
 from game.widgets.canvas import BODY, BOLD, MEDIUM, Canvas, Face, Point
 from game.widgets.control import Control, Direction
-from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, RULE, TEXT
+from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, RULE, TEXT, Colour
 
 T = TypeVar("T")
 ROW_HEIGHT = 32
 HEADING_HEIGHT = 36
+TICK_WIDTH = 44
 
 
 class Column(NamedTuple):
@@ -39,7 +40,7 @@ def shortened(canvas: Canvas, text: str, size: float, face: Face, width: float, 
 class ListBox(Control, Generic[T]):
     """Enter, or a click on the selected row, chooses it. `use` is the hint's word for that."""
 
-    _always_shows_selection = True
+    always_shows_selection = True
 
     def __init__(
         self,
@@ -55,6 +56,8 @@ class ListBox(Control, Generic[T]):
         self.index = 0
         self.empty = ""
         """What it says while it has no rows."""
+        self.colour_of: Callable[[T], Colour] | None = None
+        """Of a mark before each row's first cell."""
         self._columns = columns
         self._cells = cells
         self._chosen = chosen
@@ -83,9 +86,11 @@ class ListBox(Control, Generic[T]):
             self._chosen(self.rows[self.index])
 
     def click(self, at: Point) -> bool:
-        place = int((at[1] - self.box.top - HEADING_HEIGHT) // ROW_HEIGHT)
-        if 0 <= place < min(self._most_shown, len(self.rows)):
-            self._click_row(self._first_shown + place)
+        index = self._row_at(at)
+        if index == self.index:
+            self.confirm()
+        elif index is not None:
+            self._select(index)
         return False
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
@@ -97,7 +102,7 @@ class ListBox(Control, Generic[T]):
         for place, row in enumerate(self.rows[self._first_shown : self._first_shown + self._most_shown]):
             line = FRect(box.left + 6, box.top + HEADING_HEIGHT + ROW_HEIGHT * place, box.width - 20, ROW_HEIGHT)
             selected = self._first_shown + place == self.index
-            if selected and (focused or self._always_shows_selection):
+            if selected and (focused or self.always_shows_selection):
                 canvas.panel(line, ACCENT if focused else RAISED, 255, 6)
             self._draw_row(canvas, line, row, selected and focused)
         if not self.rows:
@@ -105,11 +110,9 @@ class ListBox(Control, Generic[T]):
         elif len(self.rows) > self._most_shown:
             self._draw_scroll_bar(canvas)
 
-    def _click_row(self, index: int) -> None:
-        if index == self.index:
-            self.confirm()
-        else:
-            self._select(index)
+    def _row_at(self, at: Point) -> int | None:
+        place = int((at[1] - self.box.top - HEADING_HEIGHT) // ROW_HEIGHT)
+        return self._first_shown + place if 0 <= place < min(self._most_shown, len(self.rows)) else None
 
     def _select(self, index: int) -> None:
         """Scroll no further than it takes to show the row, and never past the last."""
@@ -124,6 +127,10 @@ class ListBox(Control, Generic[T]):
         canvas.panel(FRect(self.box.right - 9, top, 4, max(per_row * self._most_shown, 4)), RULE, 255, 2)
 
     def _draw_row(self, canvas: Canvas, line: FRect, row: T, lit: bool) -> None:
+        if self.colour_of:
+            mark = FRect(self.box.left + self._columns[0].x - 12, line.centery - 9, 5, 18)
+            canvas.panel(mark.inflate(2, 2), NIGHT, 255, 3)
+            canvas.panel(mark, self.colour_of(row), 255, 2)
         for number, (column, cell) in enumerate(zip(self._columns, self._cells(row), strict=True)):
             is_first = number == 0
             face = MEDIUM if is_first else BODY
@@ -132,38 +139,66 @@ class ListBox(Control, Generic[T]):
             canvas.text(text, (self.box.left + column.x, line.centery), 15, NIGHT if lit else ink, face, column.anchor)
 
 
-class CheckList(ListBox[str | None]):
-    """Its first row, None, ticks or clears all the others."""
+class TickList(ListBox[T]):
+    """Space, or a click on a row's box, ticks or clears it. Without `chosen`, so do Enter and any other click."""
 
-    _always_shows_selection = False
+    def __init__(
+        self,
+        box: FRect,
+        columns: Sequence[Column],
+        cells: Callable[[T], Sequence[str]],
+        is_ticked: Callable[[T], bool],
+        toggle: Callable[[T], object],
+        chosen: Callable[[T], object] | None = None,
+        use: str = "Tick",
+    ) -> None:
+        super().__init__(box, columns, cells, chosen or toggle, use)
+        self._is_ticked = is_ticked
+        self._toggle = toggle
+        self._only_ticks = chosen is None
+        if chosen:
+            self.hints += (("Space", "Tick"),)
 
-    def __init__(self, box: FRect, heading: str, names: Sequence[str], show: Callable[[str], str], ticked: str) -> None:
-        columns = [Column(heading, 46, box.width - 70)]
-        super().__init__(box, columns, lambda name: ["All" if name is None else show(name)], self._toggle, "Tick")
-        self._names = list(names)
-        self.ticked = [name for name in names if name == ticked]
-        self.fill([None, *names])
+    def tick(self) -> None:
+        if self.rows:
+            self._toggle(self.rows[self.index])
 
-    @property
-    def _all_ticked(self) -> bool:
-        return self.ticked == self._names
-
-    def _toggle(self, row: str | None) -> None:
-        if row is None:
-            self.ticked = [] if self._all_ticked else list(self._names)
-        else:
-            ticked = set(self.ticked) ^ {row}
-            self.ticked = [name for name in self._names if name in ticked]
-
-    def _click_row(self, index: int) -> None:
+    def click(self, at: Point) -> bool:
+        index = self._row_at(at)
+        if index is None or not (self._only_ticks or at[0] < self.box.left + TICK_WIDTH):
+            return super().click(at)
         self._select(index)
-        self.confirm()
+        self._toggle(self.rows[index])
+        return True
 
-    def _draw_row(self, canvas: Canvas, line: FRect, row: str | None, lit: bool) -> None:
+    def _draw_row(self, canvas: Canvas, line: FRect, row: T, lit: bool) -> None:
         super()._draw_row(canvas, line, row, lit)
         x, y = line.left + 20, line.centery
-        ticked = row in self.ticked or self._all_ticked
+        ticked = self._is_ticked(row)
         square = ACCENT if ticked else RULE
         canvas.panel(FRect(x - 9, y - 9, 18, 18), NIGHT if lit else square, 255, 4)
         if ticked:
             canvas.line([(x - 5, y), (x - 2, y + 4), (x + 4, y - 5)], ACCENT if lit else NIGHT, 2)
+
+
+class CheckList(TickList[str | None]):
+    """It keeps its own ticks. Its first row, None, ticks or clears all the others."""
+
+    always_shows_selection = False
+
+    def __init__(self, box: FRect, heading: str, names: Sequence[str], show: Callable[[str], str], ticked: str) -> None:
+        columns = [Column(heading, 46, box.width - 70)]
+        super().__init__(box, columns, lambda name: ["All" if name is None else show(name)], self._has, self._change)
+        self._names = list(names)
+        self.ticked = [name for name in names if name == ticked]
+        self.fill([None, *names])
+
+    def _has(self, row: str | None) -> bool:
+        return self.ticked == self._names if row is None else row in self.ticked
+
+    def _change(self, row: str | None) -> None:
+        if row is None:
+            self.ticked = [] if self._has(None) else list(self._names)
+        else:
+            ticked = set(self.ticked) ^ {row}
+            self.ticked = [name for name in self._names if name in ticked]

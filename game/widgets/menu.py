@@ -160,6 +160,8 @@ class Menu:
         if is_confirm(event) and control.enabled:
             cue(control.sound)
             control.confirm()
+        elif event.key == pygame.K_SPACE and control.enabled:
+            control.tick()
         elif way := direction_of(event):
             along_row = self._row and way in self._list_steps  # else a choice would trap the focus
             if control.enabled and not along_row and control.nudge(way):

@@ -14,7 +14,7 @@ from game.art.cars import CarArt, portrait
 from game.art.ground import GroundArt
 from game.art.icon import window_icon
 from game.art.landmarks import LANDMARKS
-from game.art.liveries import LIVERIES
+from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
 from game.art.scenery import scenery_of
 from game.art.shapes import Catalogue
@@ -223,9 +223,10 @@ def test_each_level_of_damage_shows_at_racing_size(name):
     assert (np.abs(np.diff(looks, axis=0)).max(axis=3) > 40).sum(axis=(1, 2)).min() > 20
 
 
-def test_the_players_cars_are_the_two_brightest_by_far():
+def test_the_players_cars_are_the_brightest_by_far():
     brightness = np.array([livery.colour for livery in LIVERIES]) @ (0.3, 0.59, 0.11)
-    assert min(brightness[[0, 11]]) > max(brightness[1:11]) + 40
+    assert brightness[list(PLAYER_LIVERIES)].min() > np.delete(brightness, PLAYER_LIVERIES).max() + 40
+    assert len({livery.number for livery in LIVERIES}) == len(LIVERIES)
 
 
 def test_no_two_shipped_tracks_share_a_look():

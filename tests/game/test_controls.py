@@ -69,7 +69,7 @@ def test_a_pad_that_is_plugged_back_in_returns_to_its_seat():
     for event in (push(5, 0, pad=1), push(5, 0, pad=2), pygame.Event(pygame.CONTROLLERDEVICEREMOVED, instance_id=1)):
         pads.handle(event)
     pads.handle(push(5, 1, pad=9))
-    assert [pads.amount("right trigger", seat, 0.1) for seat in (0, 1)] == [1, 0]
+    assert [pads.amount("right trigger", [seat], 0.1) for seat in (0, 1)] == [1, 0]
 
 
 def test_rebinding_takes_effect_shows_in_the_hints_and_persists(game):

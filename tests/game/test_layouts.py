@@ -6,6 +6,7 @@ import pytest
 from game.input import keys
 from game.input.bindings import Command, command, driving_keys, resolve_labels, seat_label
 from game.input.keyboard import HeldKeys
+from game.input.seats import Devices
 from game.storage.preferences import Preferences
 from game.widgets.control import LEFT, UP, direction_of
 
@@ -49,7 +50,7 @@ def test_sdl_is_asked_where_a_character_is(window):
 def test_keys_work_by_position_and_show_their_own_labels(plug_in, layout, shown):
     keyboard, preferences, held = plug_in(layout), Preferences(), HeldKeys()
     held.handle(keyboard.press("w"))
-    assert held.holds("throttle", preferences, seat=0) and not held.holds("throttle", preferences, seat=1)
+    assert [held.holds("throttle", preferences, Devices(columns=(column,))) for column in (0, 1)] == [True, False]
     held.handle(keyboard.press("w", pygame.KEYUP))
     assert not held.holds("throttle", preferences)
     assert command(keyboard.press("r"), preferences.bindings) == Command("reset", 0)

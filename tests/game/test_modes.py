@@ -24,6 +24,7 @@ from game.screens.results import ResultsScreen
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
 from tests.game.window import autopilot, choose, post, press, run, settle, wait_for
+from tests.scenes import modified
 
 
 def finish(game):
@@ -139,9 +140,11 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
     assert own.places == [place + 1, second.standings().index(second.player) + 1]
 
 
-def test_on_a_split_screen_each_player_has_their_own_keys_pad_and_pane(game):
+def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
     choose(game, "Split screen")
-    press(game, "return")
+    post(pygame.CONTROLLERBUTTONDOWN, instance_id=7, button=pygame.CONTROLLER_BUTTON_A)
+    game.update(0)
+    press(game, "up return return")
     racing, race = game.screen, game.screen.race
     one, two = (race.cars[score.index] for score in race.players)
     assert len({score.entrant.livery for score in race.scores}) == 3
@@ -263,9 +266,14 @@ def test_the_browser_lists_the_last_folder_asked_for_and_picks_a_file(game, tmp_
 def test_a_car_is_first_painted_off_the_frame(game, monkeypatch):
     press(game, "return")
     on_the_frame = []
-    monkeypatch.setattr(
-        picker, "draw_car_card", lambda *_: on_the_frame.append(threading.current_thread() is threading.main_thread())
-    )
-    game.preferences.car = next(car for car in game.screen.cars if car != game.preferences.car)
-    wait_for(game, lambda: any(on_the_frame))
-    assert on_the_frame[:2] == [False, True]
+
+    def portrait(*_):
+        on_the_frame.append(threading.current_thread() is threading.main_thread())
+        return pygame.Surface((1, 1))
+
+    monkeypatch.setattr(picker, "portrait", portrait)
+    game.screen.picker.add_car(modified())
+    game.preferences.car = "modified"
+    wait_for(game, lambda: on_the_frame)
+    game.frame(0)
+    assert on_the_frame == [False]

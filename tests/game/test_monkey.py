@@ -8,6 +8,7 @@ import pygame
 from ai.search import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
+from game.race.setup import RaceSetup
 from game.screens.browser import BrowserScreen
 from game.screens.dialogs import NameScreen
 from game.screens.error import ErrorScreen
@@ -23,10 +24,10 @@ SEED = int(os.environ.get("EVOLAP_MONKEY_SEED", "4"))
 KEYS = "up down left right up down left right return return escape o tab v r c p space f11 delete w".split()  # noqa: SIM905
 SIZES = [(640, 360), (641, 777), (1100, 361)]
 ROUTES = [
-    *(["Race"], ["Race", "Start"], ["Split screen", "Start"], ["Watch", "Start"], ["Watch", "Replays"]),
+    *(["Race"], ["Race", "Start"], ["Split screen"], ["Watch", "Start"], ["Watch", "Replays"]),
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
     *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], []),
-    *(["Endurance"], ["Endurance", "Start"]),
+    *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"]),
 ]
 LAB_ROUTES = [
     *(("watch", route) for route in (["Compare"], [])),
@@ -114,6 +115,8 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     game.show(NameScreen(game, TitleScreen(game), "A name", lambda name: None))
     monkey.shake()
     game.show(BrowserScreen(game, TitleScreen(game), "Import", lambda path: None))
+    monkey.shake()
+    game.start_race(RaceSetup(racing.race.track, racing.race.model, rivals=1, players=3))
     monkey.shake()
     for route in ROUTES:
         game.show_menu()

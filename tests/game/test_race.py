@@ -130,8 +130,11 @@ def test_wrong_way_and_cuts_are_shown_when_they_happen_and_cuts_count_in_the_res
     assert messages.current().headline == "WRONG WAY"
     race.world.move(0, 50)
     race.world.place(0, car.x, car.y, math.pi / 2, 20)
-    run(race, 2.2, Controls(throttle=0.3))
+    race.world.control(0, Controls(throttle=0.3))
+    for event in race.run(until_s=race.time_s + 2.2):
+        messages.take(event)
     assert messages.current().headline == "CORNER CUT"
+    assert messages.current().detail.startswith(f"+{car.lap.penalty_s:.1f} s penalty")
     race.pilots.pilots[0].driving = True
     run(race, 100)
     ((lap_s, valid),) = race.player.laps

@@ -15,10 +15,13 @@ from game.race.playback import Playback
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.storage.store import saves_in
+from physics.specs import load_car
 
 
 def recorded(track, model, seconds):
-    race = Race(track, model, RaceSetup(track, model, rivals=2, players=0).entrants(), 1)
+    race = Race(
+        track, model, RaceSetup(track, model, rivals=2, players=0, cars=(model, load_car("sports"))).entrants(), 1
+    )
     live = LiveRace(race, recording.Recorder(race))
     for _ in range(seconds * 10):
         live.advance(0.1)
@@ -35,12 +38,12 @@ def test_a_replay_file_plays_as_it_was_recorded_or_is_refused_with_a_reason(repl
     replays.save_replay(path, replay)
     read = replays.read_replay(path)
     assert (read.frames.tobytes(), read.runners) == (replay.frames.tobytes(), replay.runners)
-    assert (read.track.layout, read.model) == (replay.track.layout, replay.model)
+    assert (read.track.layout, read.models) == (replay.track.layout, replay.models)
     whole = path.read_bytes()
     with zipfile.ZipFile(path) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     header = json.loads(parts["header.json"])
-    edits = [{"frames": 7}, {"plans": []}, {"captions": []}, {"runners": []}, {"track": {}}]
+    edits = [{"frames": 7}, {"plans": []}, {"captions": []}, {"runners": []}, {"track": {}}, {"other_cars": []}]
     changes = [{"header.json": json.dumps(header | edit)} for edit in edits]
     for change in [*changes, {"frames": b"\xff" * len(parts["frames"])}, {"lines": b""}]:
         with zipfile.ZipFile(path, "w") as archive:
@@ -69,5 +72,8 @@ def test_a_long_race_keeps_its_end(small, road, monkeypatch):
     playback = Playback(live.recorder.replay())
     playback.seek(1e9)
     assert len(playback.replay.frames) == 30
+    assert [model.id for model in playback.race.models] == ["road", "sports"]
+    for axis in "xy":
+        assert playback.race.cars["wheels"][axis] == approx(live.race.cars["wheels"][axis], abs=0.7)
     assert playback.race.time_s == approx(live.race.time_s, abs=0.05)
     assert playback.poses() == approx(live.poses(), abs=0.6)

@@ -46,6 +46,32 @@ def test_a_players_car_and_a_training_car_take_the_same_path(road):
     assert race.cars[0].impacts > 0
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cars_path_is_the_same_whatever_other_models_share_its_world(small, seed):
+    rng = np.random.default_rng(seed)
+    kinds = [load_car(name) for name in car_ids()]
+    # Groups of many lengths, so that each model is met in the vector part of a loop and in its remainder.
+    models = [kinds[rng.integers(len(kinds))] for _ in range(6)]
+    models = kinds + [model for model in models for _ in range(rng.integers(1, 12))]
+    mixed = World(small, models, len(models))
+    alone = {model: World(small, model, 1) for model in kinds}
+    for world in (mixed, *alone.values()):
+        for i in range(world.count):
+            world.start(i, 0.0, speed_ms=15.0)
+    for _ in range(12):
+        controls = random_controls(rng)._asdict()
+        for world in (mixed, *alone.values()):
+            drive(world, 0.5, **controls)
+    for field in ("x", "y", "angle", "z", "rpm", "impacts"):
+        assert mixed.cars[field].tolist() == [alone[model].cars[field][0] for model in models]
+    assert len({world.cars[0].x for world in alone.values()}) == len(kinds)
+
+
+def test_a_world_needs_a_model_for_each_car(small, road):
+    with pytest.raises(ValueError, match="3 cars need one model or 3, not 2"):
+        World(small, [road, road], 3)
+
+
 @pytest.mark.parametrize("name", track_ids())
 def test_no_car_passes_a_barrier_at_top_speed(name):
     track, rng = load_track(name), np.random.default_rng(1)

@@ -23,7 +23,8 @@ from tests.released.setting import (
     train_briefly,
 )
 
-FIRST_WAYPOINTS = {"run-1": [61.72, 2.25, 13.12, 12.56, 16.95], "bred-583a5190": [60.84, 3.22, 12.89, 11.96, 17.05]}
+FIRST_WAYPOINTS = {"Comet": [61.72, 2.25, 13.12, 12.56, 16.95], "Ibis": [60.84, 3.22, 12.89, 11.96, 17.05]}
+"""Of run-1 and bred-583a5190, by the names that are suggested for them."""
 
 
 @pytest.fixture(scope="class")

@@ -65,7 +65,7 @@ class ArenaScreen(PlayScreen):
         self.shown: int | None = None
         """The enemy that the overlay is on."""
         self._back = back
-        self._pilot = KeyboardPilot(app.keys, match.world, match.you, app.preferences)
+        match.join(KeyboardPilot(app.keys, match.world, match.you, app.preferences))
         self._saved_at_s = 0.0
         self._over_for_s = 0.0
         self._panel_on_left = True
@@ -130,8 +130,8 @@ class ArenaScreen(PlayScreen):
     def update(self, dt: float) -> None:
         match = self.match
         match.fighters["trigger"][match.you] = self._firing() and not match.over
-        self.scene.live.advance(dt, self._pilot.controls)
-        self.app.audio.hear(match.cars, match.model, [match.you], match.time_s)
+        self.scene.live.advance(dt)
+        self.app.audio.hear(match.cars, match.models, [match.you], match.time_s)
         for event, points in match.news:
             self.scene.show(event, points)
             self._play_sound(event)
@@ -200,7 +200,7 @@ class ArenaScreen(PlayScreen):
 
     def _hints(self) -> list[tuple[str, str]]:
         key = self.app.key_for
-        hints = [(self._fire_keys(), "Fire"), *driving_hints(self.app, 0, split=False)]
+        hints = [(self._fire_keys(), "Fire"), *driving_hints(self.app)]
         if self.shown is None:
             hints.append((key("overlay"), "See a brain"))
         else:

@@ -10,6 +10,7 @@ from game.screens.race import RaceScreen
 from game.screens.screen import Host, Screen
 from game.screens.viewing import Hints
 from game.widgets.menu import Action
+from physics.specs import CarModel
 
 TEST_LAPS = 20
 AUTOPILOT_GRIP_SHARE = 0.5
@@ -44,7 +45,7 @@ class TestDrive(EditorRace):
         player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False)
 
-    def find_champion(self) -> None:
+    def find_champion(self, model: CarModel) -> None:
         """There is no coach, whose lap may be the baseline's."""
 
     def run_command(self, asked: Command) -> None:

@@ -17,8 +17,8 @@ from game.editor.document import Document, State, layout_of
 from game.editor.sketch import sketch
 from game.jobs import Queue
 from game.race.setup import preferred_race
+from game.screens.breeding import BreedingScreen
 from game.screens.dialogs import ConfirmScreen
-from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.editor.workbench import generated
@@ -218,7 +218,7 @@ class TracksScreen(Page):
         self.app.wait(job)
 
     def _race(self, track: Track, model: CarModel) -> None:
-        self.app.start_race(preferred_race(self.app.preferences, track, model))
+        self.app.start_race(preferred_race(self.app.preferences, track, model), chosen_field=True)
 
     def _breed(self, track: Track, model: CarModel) -> None:
         breeding = Breeding(track, model)

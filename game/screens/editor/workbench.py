@@ -13,9 +13,9 @@ from game.editor.breeding import Breeding
 from game.editor.document import Document, State
 from game.editor.sketch import Sketch, Sketcher, sketch
 from game.jobs import Queue
-from game.race.setup import preferred_race
+from game.race.setup import preferred_race, with_chosen_field
+from game.screens.breeding import BreedingScreen
 from game.screens.editor.board import Board
-from game.screens.editor.breeding import BreedingScreen
 from game.screens.editor.driving import EditorRace, TestDrive
 from game.screens.editor.preview import Preview
 from game.screens.screen import Screen
@@ -117,7 +117,7 @@ class Workbench:
     def _drive(self, kind: type[EditorRace]) -> None:
         def build() -> Screen:
             setup = preferred_race(self.app.preferences, self.document.circuit(), self.model)
-            return kind(self.app, setup, self.screen)
+            return kind(self.app, with_chosen_field(setup, self.app.preferences), self.screen)
 
         self.preview.stop_painting()
         self.screen.leave()  # a load can be long, and no draft is written meanwhile

@@ -8,8 +8,10 @@ from pygame import FRect
 
 from ai.library import Driver
 from ai.line import Line
+from game.art.liveries import LIVERIES
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import speed_colours, title_of
+from game.drawing.readouts import record_of, speed_colours, title_of
+from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED
@@ -24,14 +26,20 @@ def is_outdated(driver: Driver, fingerprint: str) -> bool:
 
 
 def draw_driver_card(
-    canvas: Canvas, box: FRect, track: Track, driver: Driver | None, line: Line | None, fingerprint: str
+    canvas: Canvas,
+    box: FRect,
+    track: Track,
+    driver: Driver | None,
+    line: Line | None,
+    fingerprint: str,
+    profiles: Profiles,
 ) -> None:
     canvas.panel(box)
     track_map = TrackMap(canvas, track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
     track_map.draw(dark=True)
     if not driver:
         return
-    _draw_heading(canvas, box, driver)
+    _draw_heading(canvas, box, driver, profiles)
     if line:
         _draw_line(canvas, track_map, line)
     timed = driver.timed_with == fingerprint
@@ -47,13 +55,19 @@ def draw_driver_card(
         canvas.text("Its line is lighter where it is faster.", foot, 13, MUTED)
 
 
-def _draw_heading(canvas: Canvas, box: FRect, driver: Driver) -> None:
+def _draw_heading(canvas: Canvas, box: FRect, driver: Driver, profiles: Profiles) -> None:
+    profile = profiles[driver.id]
     left = box.left + 18
     width = box.width - 36
     bred = "Its file does not say how it was bred"
     if driver.method:
         bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
-    canvas.text(shortened(canvas, title_of(driver), 22, BOLD, width), (left, box.top + 28), 22, face=BOLD)
+    if title_of(driver) != driver.id:
+        bred += f" · id {driver.id}"  # which commands know it by
+    record = canvas.text(record_of(profile), (box.right - 18, box.top + 30), 14, MUTED, anchor="midright")
+    canvas.panel(FRect(left, box.top + 17, 6, 22), LIVERIES[profile.livery].colour, 255, 3)
+    name = shortened(canvas, title_of(driver), 22, BOLD, record.left - left - 26)
+    canvas.text(name, (left + 14, box.top + 28), 22, face=BOLD)
     canvas.text(shortened(canvas, bred, 13, MEDIUM, width), (left, box.top + 53), 13, MUTED, MEDIUM)
 
 

@@ -1,9 +1,11 @@
 """The drivers of a track and car, and what can be done with them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
 from pygame import FRect
 
 from ai.library import Driver, Waypoints, setting_fingerprint
@@ -12,8 +14,9 @@ from ai.workers import Workers
 from assets.files import to_json
 from game.drawing.readouts import title_of
 from game.screens.browser import BrowserScreen
-from game.screens.dialogs import ConfirmScreen, NameScreen
-from game.screens.lab.actions import export_file, import_driver_file, race_driver, start_training
+from game.screens.dialogs import ConfirmScreen
+from game.screens.driver_actions import ask_name, import_driver_file, tick
+from game.screens.lab.actions import export_file, race_drivers, start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.driver_card import draw_driver_card, is_outdated
 from game.screens.lab.driving import DrivingLookup
@@ -22,22 +25,24 @@ from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
 from game.screens.waiting import in_words
 from game.storage.database import database
-from game.storage.drivers import known_drivers, origin_of, retime, tidy_name
+from game.storage.drivers import known_drivers, origin_of, retime
 from game.storage.exchange import history_csv, saved_history
+from game.storage.names import name_of
+from game.storage.profiles import Profiles, load_profiles, repaint
 from game.training.run import Assignment
 from game.widgets.canvas import Canvas
-from game.widgets.listbox import Column, ListBox
+from game.widgets.listbox import Column, TickList
 from game.widgets.menu import Action, Menu, grid
 from game.widgets.palette import MUTED
 from physics.specs import CarModel
-from tracks.track import Track
+from tracks.track import GRID_SLOTS, Track
 
 Pair = tuple[Track, CarModel]
 
 _COLUMNS = (
-    Column("Driver", 20, 225),
-    Column("Style", 256, 80),
-    Column("From", 340, 150),
+    Column("Driver", 46, 205),
+    Column("Style", 262, 76),
+    Column("From", 344, 150),
     Column("Mean lap", 556, 80, numbers=True),
     Column("Best", 636, 70, numbers=True),
 )
@@ -60,23 +65,27 @@ class LibraryScreen(Page):
 
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:
         super().__init__(app, parent)
-        self._picker = picker
+        self.picker = picker
         self._pair: Pair = picker.track, picker.model
         self._fingerprint = setting_fingerprint(*self._pair)
         self._lines: dict[Waypoints, Line] = {}
         self._id_to_select = ""
         self._listing = self.lookup(_list_drivers)
+        self._profiling = self.lookup(_read_profiles)
+        self._profiles = Profiles()
         self._timing = self.watch(DrivingLookup(app.jobs, _time_and_list_drivers))
         self._driving = self.watch(DrivingLookup(app.jobs, _drive_line))
 
-        self.list = ListBox[Driver](FRect(64, 206, 664, 430), _COLUMNS, self._cells, self._to_actions, "Actions")
+        self.list = TickList[Driver](
+            FRect(64, 206, 664, 430), _COLUMNS, self._cells, self._is_ticked, self._toggle, self._to_actions, "Actions"
+        )
         self._actions = [(self._action_for(use), use.origins) for use in self._uses()]
         buttons = [
             *(action for action, _ in self._actions),
             Action("Import", self._browse, "Bring in a driver file, or drop one on the window. It is timed here."),
             Action("Back", self.back),
         ]
-        self._buttons = grid(buttons, FRect(740, 418, 234.5, 38), columns=2)
+        self._buttons = grid(buttons, FRect(740, 418, 154, 38), columns=3)
         self.menu = Menu([*grid(picker.choices(), FRect(64, 112, 664, 40)), self.list, *self._buttons])
         self.menu.focused = self.list
 
@@ -99,6 +108,8 @@ class LibraryScreen(Page):
             drivers = self._timing.ask(self._pair) or drivers
         if drivers is not None and drivers is not self.list.rows:
             self._fill(drivers)
+        self._profiles = self._profiling.ask(self._pair) or self._profiles
+        self._label_races()
         selected = self.list.selected
         for action, origins in self._actions:
             action.enabled = selected is not None and origin_of(selected) in origins
@@ -108,18 +119,20 @@ class LibraryScreen(Page):
         driver = self.list.selected
         line = self._lines.get(driver.waypoints) if driver else None
         track, _ = self._pair
-        draw_driver_card(canvas, FRect(740, 112, 476, 298), track, driver, line, self._fingerprint)
+        draw_driver_card(canvas, FRect(740, 112, 476, 298), track, driver, line, self._fingerprint, self._profiles)
         canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
         canvas.text(self._work_in_hand(), (68, 654), 15, MUTED)
 
     def _uses(self) -> list[_Use]:
         history_help = "Save its run's best and mean for each generation, in the exports folder."
         return [
-            _Use("Watch", self._watch_race, _ANY, "See it race the rivals."),
-            _Use("Race", self._race, _ANY, "Race it yourself. It starts on pole."),
+            _Use("Watch", partial(self._race, players=0), _ANY, "See the ticked drivers race, or else this one."),
+            _Use("Race", self._race, _ANY, "Race the ticked drivers yourself, or else this one."),
+            _Use("Tick", self._toggle, _ANY, "Ticked drivers are in the field of your races and new championships."),
             _Use("Compare", self._compare, _ANY, "Set it beside another driver, corner by corner."),
             _Use("Train further", self._train, _ANY, "Start a new run from it. It stays as it is."),
-            _Use("Rename", self._rename, _OWN, "Give it a name of your own."),
+            _Use("Rename", partial(ask_name, self.app, self), _OWN, "Give it a name of your own."),
+            _Use("Livery", self._next_livery, _ANY, "Paint it in the next colours."),
             _Use("Delete", self._ask_to_delete, _OWN, "Delete it, and the run that bred it."),
             _Use("Export", self._export, _ANY, "Save it in the exports folder, as a file that a friend can import."),
             _Use("History CSV", self._export_history, _TRAINED, history_help),
@@ -133,7 +146,7 @@ class LibraryScreen(Page):
         return Action(use.label, run, use.help)
 
     def _follow_picker(self) -> None:
-        pair = self._picker.track, self._picker.model
+        pair = self.picker.track, self.picker.model
         if pair != self._pair:
             self._pair = pair
             self._fingerprint = setting_fingerprint(*pair)
@@ -176,11 +189,31 @@ class LibraryScreen(Page):
     def _to_actions(self, _driver: Driver) -> None:
         self.menu.focused = self._buttons[0]
 
-    def _watch_race(self, driver: Driver) -> None:
-        race_driver(self.app, *self._pair, driver, players=0)
+    def _is_ticked(self, driver: Driver) -> bool:
+        return self.app.preferences.field.get(driver.id, False)
 
-    def _race(self, driver: Driver) -> None:
-        race_driver(self.app, *self._pair, driver)
+    def _toggle(self, driver: Driver) -> None:
+        tick(self.app, driver, not self._is_ticked(driver))
+
+    def _ticked(self) -> list[Driver]:
+        return list(filter(self._is_ticked, self.list.rows))
+
+    def _label_races(self) -> None:
+        count = len(self._ticked())
+        for verb, (action, _) in zip(("Watch", "Race"), self._actions, strict=False):
+            action.label = f"{verb} {count} ticked" if count else verb
+
+    def _race(self, driver: Driver, players: int = 1) -> None:
+        drivers = self._ticked() or [driver]
+        room = GRID_SLOTS - players
+        if len(drivers) > room:
+            self.app.notify(f"The grid has room for {room} drivers, and {len(drivers)} are ticked.")
+        else:
+            race_drivers(self.app, *self._pair, drivers, players)
+
+    def _next_livery(self, driver: Driver) -> None:
+        self.app.save(partial(repaint, driver.id))
+        self._profiling.forget()
 
     def _compare(self, driver: Driver) -> None:
         self.app.load(lambda: CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
@@ -188,14 +221,6 @@ class LibraryScreen(Page):
     def _train(self, driver: Driver) -> None:
         settings = self.app.lab.options.settings(driver.style)
         start_training(self.app, [Assignment(*self._pair, settings, origin=driver)])
-
-    def _rename(self, driver: Driver) -> None:
-        """As after any dialog, the list is read again on return, and that waits for the save."""
-
-        def rename(name: str) -> None:
-            self.app.save(lambda: database().rename(driver.id, tidy_name(name)))
-
-        self.app.show(NameScreen(self.app, self, driver.name, rename))
 
     def _ask_to_delete(self, driver: Driver) -> None:
         lab = self.app.lab
@@ -208,6 +233,7 @@ class LibraryScreen(Page):
         def delete() -> None:
             if is_in_the_lab:
                 lab.dismiss()
+            self.app.preferences.field.pop(driver.id, None)
             self.app.save(lambda: database().delete(driver.id))
 
         warning = "This cannot be undone."
@@ -216,7 +242,8 @@ class LibraryScreen(Page):
         self.app.show(ConfirmScreen(self.app, self, f"Delete {title_of(driver)}?", warning, "Delete", delete))
 
     def _export(self, driver: Driver) -> None:
-        export_file(self.app, driver, ".json", lambda: to_json(driver))
+        named = driver if origin_of(driver) == "shipped" else structs.replace(driver, name=name_of(driver))
+        export_file(self.app, named, ".json", lambda: to_json(named))
 
     def _export_history(self, driver: Driver) -> None:
         export_file(self.app, driver, ".csv", lambda: history_csv(saved_history(driver.id)))
@@ -230,6 +257,10 @@ class LibraryScreen(Page):
 
 def _list_drivers(pair: Pair) -> list[Driver]:
     return known_drivers(*pair)
+
+
+def _read_profiles(_pair: Pair) -> Profiles:
+    return load_profiles()
 
 
 def _time_and_list_drivers(pair: Pair, workers: Workers) -> list[Driver]:

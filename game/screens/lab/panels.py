@@ -17,9 +17,10 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING, Colour
 from tracks.track import Track
 
 
-def draw_title(canvas: Canvas, assignment: Assignment) -> FRect:
+def draw_title(canvas: Canvas, assignment: Assignment, name: str) -> FRect:
+    """`name` is the driver's, if it has one yet."""
     settings = assignment.settings
-    title = f"{assignment.track.name} · {assignment.model.name}".upper()
+    title = " · ".join(filter(None, [name[:20], assignment.track.name, assignment.model.name])).upper()
     about = f"{settings.style} · {settings.method} · population {settings.population} · seed {settings.seed}"
     widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13))
     box = FRect(16, 16, min(widest, 500) + 32, 62)

@@ -54,7 +54,7 @@ class TrainingSetupScreen(Page):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.origin = SCRATCH
-        self._picker = Picker(app.preferences)
+        self.picker = Picker(app.preferences)
         self._car_card = CarCard(self)
         self._reading = self.lookup(_read_saved)
         self._start = Action("Start a new run", self._begin)
@@ -63,7 +63,7 @@ class TrainingSetupScreen(Page):
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
         items = [
             self._start,
-            *self._picker.choices(),
+            *self.picker.choices(),
             self._style,
             self._from,
             Action("Settings", self._open_settings, "Method, population, cores, shared folder."),
@@ -86,16 +86,16 @@ class TrainingSetupScreen(Page):
         self._update_resume()
 
     def warm_up(self, surface: pygame.Surface) -> None:
-        self._car_card.warm_up(self._picker.model, surface)
+        self._car_card.warm_up(self.picker.model, surface)
         super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
         canvas.text(self.menu.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
-        draw_track_card(canvas, TRACK_CARD, self._picker.track)
-        self._car_card.draw(canvas, self._picker.model)
+        draw_track_card(canvas, TRACK_CARD, self.picker.track)
+        self._car_card.draw(canvas, self.picker.model)
 
     def _pair(self) -> tuple[Track, CarModel]:
-        return self._picker.track, self._picker.model
+        return self.picker.track, self.picker.model
 
     def _saved(self) -> _Saved:
         """Empty until it has been read."""
@@ -147,10 +147,10 @@ class TrainingSetupScreen(Page):
         self.app.load(lambda: SettingsScreen(self.app, self))
 
     def _open_library(self) -> None:
-        self.app.load(lambda: LibraryScreen(self.app, self, self._picker))
+        self.app.load(lambda: LibraryScreen(self.app, self, self.picker))
 
     def _open_queue(self) -> None:
-        self.app.load(lambda: QueueScreen(self.app, self, self._picker))
+        self.app.load(lambda: QueueScreen(self.app, self, self.picker))
 
 
 def _read_saved(pair: tuple[Track, CarModel]) -> _Saved:

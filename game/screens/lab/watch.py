@@ -8,7 +8,8 @@ from pygame import FRect
 
 from ai.library import Driver, as_waypoints
 from game.drawing.stage import FOLLOW, shot_name, shots
-from game.screens.lab.actions import export_file, race_driver
+from game.screens.driver_actions import ask_name, tick
+from game.screens.lab.actions import export_file, race_drivers
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.panels import (
     HistoryChart,
@@ -25,8 +26,10 @@ from game.screens.lab.timeline import Timeline
 from game.screens.page import Page
 from game.screens.screen import Host
 from game.screens.waiting import in_words
+from game.storage.database import database
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
+from game.storage.names import name_of
 from game.training.run import describe
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import Canvas
@@ -60,13 +63,15 @@ class TrainingScreen(Page):
         self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
         self._pause = Action("Pause", self._pause_or_resume, "Hold the run, or let it go on.")
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
+        self._naming = self.lookup(database().driver)
+        self._enter = Action("Enter it", self._enter_or_withdraw)
         self._champion_actions = self._make_champion_actions()
         lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, drivers and queue.")
-        buttons = [self._pause, self._stop, *self._champion_actions, lab_menu]
+        buttons = [self._pause, self._stop, lab_menu, *self._champion_actions]
         self.menu = Menu(
             [
                 self._view.at(FRect(900, 427, 364, 38)),
-                *grid(buttons, FRect(900, 472, 178.5, 38), columns=2),
+                *grid(buttons, FRect(900, 472, 116.6, 38), columns=3),
                 self._timeline.slider,
             ]
         )
@@ -128,6 +133,8 @@ class TrainingScreen(Page):
         history_help = "Save the best and the mean of each generation, in the exports folder."
         return [
             Action("Race it", self._race, "Race the champion of the generation shown. Training goes on."),
+            Action("Name it", self._name, "Give this run's driver a name of your own."),
+            self._enter,
             Action("Compare", self._compare, compare_help),
             Action("History CSV", self._export_history, history_help),
         ]
@@ -161,6 +168,30 @@ class TrainingScreen(Page):
         self.leaving = "Back: training goes on" if training.alive and not training.stopping else "Back"
         for action in self._champion_actions:
             action.enabled = self._state.leader is not None
+        if self._is_entered():
+            self._enter.label = "Withdraw"
+            self._enter.help = "It is in the field of your races and new championships. Take it out."
+        else:
+            self._enter.label = "Enter it"
+            self._enter.help = "Put this run's driver in the field of your races and new championships."
+
+    def _named_leader(self) -> Driver | None:
+        """With the name that the library has for it, which may be newer than the run's."""
+        leader = self._state.leader
+        stored = self._naming.ask(leader.id) if leader else None
+        return structs.replace(leader, name=stored.name) if leader and stored else leader
+
+    def _is_entered(self) -> bool:
+        leader = self._state.leader
+        return leader is not None and self.app.preferences.field.get(leader.id, False)
+
+    def _enter_or_withdraw(self) -> None:
+        if self._state.leader:
+            tick(self.app, self._state.leader, not self._is_entered())
+
+    def _name(self) -> None:
+        if leader := self._named_leader():
+            ask_name(self.app, self, leader)
 
     def _draw_over_picture(self, canvas: Canvas) -> list[FRect]:
         """Returns the boxes that it covers."""
@@ -168,7 +199,8 @@ class TrainingScreen(Page):
         assignment = self._state.assignment
         ghosts = "The population" if theatre.of_population else "Other generations' champions"
         key = draw_key(canvas, (ROOM.right, MINIMAP.bottom), ghosts, self.app.preferences.units)
-        title = draw_title(canvas, assignment)
+        leader = self._named_leader()
+        title = draw_title(canvas, assignment, name_of(leader) if leader else assignment.name)
         covered = [key, title]
         if theatre.stage and theatre.stage.shot == FOLLOW:
             draw_minimap(canvas, MINIMAP, assignment.track, theatre.pack.states)
@@ -208,8 +240,9 @@ class TrainingScreen(Page):
 
     def _race(self) -> None:
         assignment = self._state.assignment
-        for driver in _champions(self._state, [self.generation]):
-            race_driver(self.app, assignment.track, assignment.model, driver)
+        if leader := self._named_leader():
+            shown = [structs.replace(each, name=leader.name) for each in _champions(self._state, [self.generation])]
+            race_drivers(self.app, assignment.track, assignment.model, shown or [leader])
 
     def _compare(self) -> None:
         state = self._state

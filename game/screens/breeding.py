@@ -20,12 +20,17 @@ _LEAST_CHART_SPAN_S = 0.1
 
 
 class BreedingScreen(Dialog):
-    """Making it starts the work, and hiding it ends the workers. Its button `verb` gives the new rivals to `onward`."""
+    """Making it starts the work, and hiding it ends the workers. A button `verb` gives the new rivals to `onward`."""
 
     box = FRect(300, 150, 680, 410)
 
     def __init__(
-        self, app: Host, parent: Screen, breeding: Breeding, verb: str, onward: Callable[[Stable], object]
+        self,
+        app: Host,
+        parent: Screen,
+        breeding: Breeding,
+        verb: str = "",
+        onward: Callable[[Stable], object] | None = None,
     ) -> None:
         about = f"For the {breeding.model.id} car. This takes about {breeding.seconds:.0f} seconds."
         super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", about, [])
@@ -88,7 +93,7 @@ class BreedingScreen(Dialog):
             self.about = "They are the rivals on this layout with this car from now on."
         else:
             self.about = "They are not saved yet. You can race them, and the game keeps trying to save them."
-        self._end(Action(self._verb, self._go_on))
+        self._end(*([Action(self._verb, self._go_on)] if self._onward else []))
 
     def _failed(self, error: Exception) -> None:
         reason = explain(error).removesuffix(".")
@@ -103,7 +108,7 @@ class BreedingScreen(Dialog):
 
     def _go_on(self) -> None:
         self.back()
-        if self.stable:
+        if self.stable and self._onward:
             self._onward(self.stable)
 
 

@@ -1,0 +1,154 @@
+"""The `race` command."""
+
+import os
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+from tqdm import tqdm
+
+from ai.fitness import STYLES
+from ai.library import Driver, read_driver
+from assets.files import InputError
+from game.cli.report import Report, table, warn
+from game.input.seats import EVERY_DEVICE
+from game.launch import play
+from game.race.events import LapDone
+from game.race.field import MAX_RIVALS, bred_ladders
+from game.race.guests import regulars
+from game.race.race import Race, Score
+from game.race.setup import RaceSetup, Seat
+from game.storage.database import database
+from game.storage.drivers import find_driver, tidy_name
+from game.storage.upkeep import carry_over
+from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
+from tracks.track import GRID_SLOTS, Track, load_track
+
+
+def race(options: Namespace) -> Report:
+    setup = _setup(options)
+    return _race_headless(setup) if options.headless else Report(None, "", play(setup))
+
+
+def _setup(options: Namespace) -> RaceSetup:
+    size = _field_size(options)
+    track = load_track(options.track)
+    model = load_car(options.car or DEFAULT_CAR)
+    cars = tuple(map(load_car, options.cars)) or (model,)
+    carry_over(track.layout, cars)  # any of them may be a file from outside the data folder
+    difficulty = options.difficulty or ("champion" if options.headless else "easy")
+    players = 0 if options.headless else 1
+    own_car = model if options.car else cars[size % len(cars)]
+    setup = RaceSetup(track, cars[0], options.laps, size, difficulty, options.seed, players=players, cars=cars)
+    setup = replace(setup, seats=(Seat(own_car, EVERY_DEVICE),) * players)
+    if not options.drivers:
+        return replace(setup, guests=tuple(regulars([track], cars)[:size]))
+    guest_cars = [cars[slot % len(cars)] for slot in range(len(options.drivers))]
+    if not options.car and not options.cars:
+        guest_cars = [_bred_in(name, track) or model for name in options.drivers]
+    guests = [_guest(name, track, car, options) for name, car in zip(options.drivers, guest_cars, strict=True)]
+    return replace(setup, guests=tuple(guests), guest_cars=tuple(guest_cars))
+
+
+def _field_size(options: Namespace) -> int:
+    """Without the player."""
+    entered = len(options.drivers)
+    rivals = options.rivals
+    if rivals is None:
+        rivals = 0 if entered else MAX_RIVALS
+    asked = f"--rivals {rivals}"
+    if entered:
+        asked = f"{entered} --drivers and {asked}" if rivals else f"{entered} --drivers"
+    if options.headless and entered + rivals < 1:
+        raise InputError(f"{asked}: a headless race needs at least 1")
+    if options.headless and entered + rivals > GRID_SLOTS:
+        raise InputError(f"{asked}: the grid has room for {GRID_SLOTS}")
+    if not options.headless and entered + rivals > MAX_RIVALS:
+        raise InputError(f"{asked}: the grid has room for {MAX_RIVALS} beside the player")
+    return entered + rivals
+
+
+def _bred_in(name: str, track: Track) -> CarModel | None:
+    """The car of a driver file, or of a driver with this id or name, if that car is at hand."""
+    car_id = read_driver(Path(name)).car if _is_file(name) else _stored_car(name, track)
+    car_id = car_id.strip().lower()
+    return load_car(car_id) if car_id in car_ids() else None
+
+
+def _stored_car(name: str, track: Track) -> str:
+    """The first car for which a driver of this name is known on a track, or else nothing."""
+    if name in ("baseline", *STYLES):
+        return ""
+    if own := database().driver(name):
+        return own.car
+    for car_id in car_ids():
+        with suppress(InputError):
+            return find_driver(name, track, load_car(car_id)).car
+    return ""
+
+
+def _guest(name: str, track: Track, model: CarModel, options: Namespace) -> Driver:
+    """As `--driver` takes it, but it may have been bred for another car."""
+    try:
+        driver = find_driver(name, track, model)
+    except InputError:
+        if not (home := _bred_in(name, track)):
+            raise
+        driver = find_driver(name, track, home)
+    if name in STYLES or name == "baseline" or not _is_file(name):
+        return driver
+    # A file's id may be that of one of the player's drivers, whose record a race in the window must not touch.
+    driver_id = (driver.id or name) if options.headless else ""
+    return structs.replace(driver, id=driver_id, name=tidy_name(driver.name) or tidy_name(Path(name).stem))
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113 (accepts names too long to be a file)
+
+
+def _race_headless(setup: RaceSetup) -> Report:
+    contest = Race(setup.track, setup.model, setup.entrants(), setup.laps)
+    _tell_of_stand_ins(contest)
+    with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
+        for event in contest.run():
+            if isinstance(event, LapDone):
+                bar.update()
+    results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
+    keys = [key for key in results[0] if contest.mixed or key not in ("car", "class_position")]
+    text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in results))
+    return Report({"results": results}, text)
+
+
+def _tell_of_stand_ins(contest: Race) -> None:
+    """Of each entrant that drives anything but waypoints which were bred for this track and its car."""
+    track = contest.track
+    stock = (contest.models[score.index] for score in contest.scores if not score.entrant.is_guest)
+    for model in dict.fromkeys(stock):
+        if not bred_ladders(track, model):
+            warn(
+                f"nothing is bred for {track.id} and {model.id}, so those rivals drive the baseline: `train` breeds one"
+            )
+    for score in contest.scores:
+        car_id = contest.models[score.index].id
+        if score.entrant.line == "eased":
+            warn(f"{score.entrant.name} was bred for another car, and drives at speeds that the {car_id} car can hold")
+        elif score.entrant.line == "borrowed":
+            warn(f"{score.entrant.name} cannot get round in the {car_id} car, and borrows a stock line")
+
+
+def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
+    return {
+        "position": position,
+        "name": score.entrant.name,
+        "driver": score.entrant.driver_id,
+        "car": contest.models[score.index].id,
+        "class_position": contest.class_place(score),
+        "grid": score.index + 1,
+        "laps": len(score.laps),
+        "time_s": score.time_s,
+        "best_s": score.best_s,
+        "resets": score.resets,
+        "hard_contacts": score.hard_contacts,
+    }

@@ -1,0 +1,39 @@
+"""Taking in a car file that the player brings."""
+
+import sys
+from itertools import chain, count
+from pathlib import Path
+
+from msgspec import Struct
+
+from assets.files import InputError, read_json, to_json, write_file
+from physics.measure import measure
+from physics.specs import CarModel, car_ids, load_car, own_car_files, own_cars_folder
+from tracks.library import id_from
+
+
+class _Glance(Struct):
+    chassis: object = None
+    engine: object = None
+
+
+def holds_car(path: Path) -> bool:
+    """Whether a file is meant as a car, be it sound or not."""
+    try:
+        return read_json(path, _Glance, sys.maxsize) != _Glance()
+    except InputError:
+        return False
+
+
+def add_car(path: Path) -> CarModel:
+    """Drive a file's car, and keep it under an id that is free. One that is there already is not doubled."""
+    brought = load_car(str(path.absolute()))
+    for known in map(load_car, car_ids()):
+        if known.spec == brought.spec:
+            return known
+    measure(brought)  # which refuses a car that cannot be driven
+    taken = {*car_ids(), *own_car_files()}
+    plain = id_from(path.stem)
+    car_id = next(name for name in chain([plain], (f"{plain}-{n}" for n in count(2))) if name not in taken)
+    write_file(own_cars_folder() / f"{car_id}.json", to_json(brought.spec))
+    return load_car(car_id)

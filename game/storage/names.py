@@ -1,0 +1,53 @@
+"""What a driver is called in the game, whether or not anyone has named it."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from itertools import chain, count
+
+from ai.library import MAX_NAME, Driver
+
+# fmt: off
+_FOR_RUNS = (
+    "Comet", "Juniper", "Falcon", "Ember", "Otter", "Zephyr", "Marlin", "Clover", "Rocket", "Sable", "Pepper", "Lynx",
+    "Nova", "Bramble", "Swift", "Cobalt", "Magpie", "Tango", "Flint", "Willow", "Gecko", "Aurora", "Badger", "Sprocket",
+    "Indigo", "Heron", "Maple", "Jackal", "Quasar", "Thistle", "Osprey", "Cinder", "Dingo", "Saffron", "Meteor", "Wren",
+)
+_FOR_OTHERS = (
+    "Atlas", "Bandit", "Cricket", "Dynamo", "Echo", "Fennel", "Gannet", "Hazel", "Ibis", "Jasper", "Kite", "Lark",
+    "Mistral", "Nimbus", "Onyx", "Puffin", "Quartz", "Raven", "Sirocco", "Tern", "Umber", "Vixen", "Whippet", "Yarrow",
+)
+# fmt: on
+_RUN = re.compile(r"run-([0-9]{1,9})")
+_ENDS_IN_AN_ID = re.compile(r"\b(run-\d+|(bred|imported)-[0-9a-f]{8})(-\d+)?$")
+"""As the name of an exported file may, and so the name of a driver that was imported from it."""
+
+
+def name_of(driver: Driver) -> str:
+    """Its own name, or else the one that is suggested for it."""
+    if driver.name and not _ENDS_IN_AN_ID.search(driver.name):
+        return driver.name
+    if run := _RUN.fullmatch(driver.id):
+        times_round, index = divmod(max(int(run[1]) - 1, 0), len(_FOR_RUNS))
+        return f"{_FOR_RUNS[index]} {times_round + 1}" if times_round else _FOR_RUNS[index]
+    stock_name = driver.id.removeprefix(f"{driver.track}-{driver.car}-")
+    if stock_name != driver.id or driver.id == "baseline":
+        return stock_name.replace("-", " ").capitalize()[:MAX_NAME]
+    return _FOR_OTHERS[number_of(driver.id or driver.name) % len(_FOR_OTHERS)]
+
+
+def number_of(driver_id: str) -> int:
+    """A number that is always the same for an id. Those of consecutive runs are consecutive."""
+    run = _RUN.fullmatch(driver_id)
+    return int(run[1]) - 1 if run else zlib.crc32(driver_id.encode(errors="replace"))
+
+
+def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """The names in order, with a number after any that is taken or has come before."""
+    used = set(taken)
+    result = []
+    for name in names:
+        numbered = (f"{name[: MAX_NAME - 3]} {number}" for number in count(2))
+        result.append(next(each for each in chain([name], numbered) if each not in used))
+        used.add(result[-1])
+    return result

@@ -1,0 +1,58 @@
+"""The livery and the racing record of each driver that the player enters."""
+
+from collections.abc import Callable, Collection
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from game.art.liveries import GUEST_LIVERIES
+from game.storage.database import database
+from game.storage.names import number_of
+
+_OPTION = "profiles"
+"""They are kept in the database, by the ids that it gives out."""
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+class Profile(Struct, frozen=True):
+    paint: Count  # counts round `GUEST_LIVERIES`
+    starts: Count = 0
+    wins: Count = 0
+
+    @property
+    def livery(self) -> int:
+        return GUEST_LIVERIES[self.paint % len(GUEST_LIVERIES)]
+
+
+class Profiles(dict[str, Profile]):
+    """By a driver's id. One that has none stored has a livery of its own, and no starts."""
+
+    def __missing__(self, driver_id: str) -> Profile:
+        return Profile(number_of(driver_id) % len(GUEST_LIVERIES))
+
+
+def load_profiles() -> Profiles:
+    return Profiles(database().option(_OPTION, dict[str, Profile]) or {})
+
+
+def repaint(driver_id: str) -> None:
+    """Give a driver the next livery."""
+    _change([driver_id], lambda _id, profile: replace(profile, paint=profile.paint + 1))
+
+
+def record_race(starters: Collection[str], winner: str) -> None:
+    def counted(driver_id: str, profile: Profile) -> Profile:
+        wins = profile.wins + 1 if driver_id == winner else profile.wins
+        return replace(profile, starts=profile.starts + 1, wins=wins)
+
+    _change(starters, counted)
+
+
+def _change(driver_ids: Collection[str], change: Callable[[str, Profile], Profile]) -> None:
+    def changed(stored: dict[str, Profile] | None) -> dict[str, Profile]:
+        before = Profiles(stored or {})
+        return before | {driver_id: change(driver_id, before[driver_id]) for driver_id in driver_ids}
+
+    database().update_option(_OPTION, dict[str, Profile], changed)

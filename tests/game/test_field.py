@@ -1,0 +1,270 @@
+"""Who is on the grid, in which car and on whose waypoints, without a window."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from ai.genome import SPEED, at_pace
+from ai.library import MAX_NAME, Driver, as_waypoints, setting_fingerprint, shipped_stable
+from ai.racecraft import Pilots, Racer
+from assets.files import InputError, to_json
+from assets.folders import CARS
+from game.cli import main
+from game.race.championship import Championship, Round
+from game.race.events import Finished, LapDone, Reset, Touched
+from game.race.field import pick_field
+from game.race.guests import chosen_guests
+from game.race.race import Race
+from game.race.setup import RaceSetup
+from game.storage.cars import add_car
+from game.storage.database import database
+from game.storage.drivers import baseline_driver
+from game.storage.names import distinct, name_of
+from game.storage.profiles import load_profiles, record_race, repaint
+from physics.specs import car_ids, load_car
+from physics.state import Controls
+from physics.world import World
+from tests.scenes import modified
+from tracks.track import load_track
+
+
+@pytest.fixture(scope="module")
+def sports():
+    return load_car("sports")
+
+
+@pytest.fixture(scope="module")
+def foothills():
+    return load_track("foothills")
+
+
+def keep_driver(track, model, driver_id="run-1", **fields):
+    """Put a driver in the library that the pair counts as bred for it."""
+    bred = {"fingerprint": setting_fingerprint(track, model), "generation": 7}
+    driver = replace(baseline_driver(track, model), id=driver_id, **(bred | fields))
+    database().add_driver(driver)
+    return driver
+
+
+def test_a_step_reports_each_lap_finish_reset_and_touch_once(small, road):
+    race = Race(small, road, pick_field(small, road, 2), laps=2)
+    events = list(race.run(until_s=1))
+    race.reset(race.scores[1])
+    race.world.place(1, race.cars[0].x + 3.5, race.cars[0].y, race.cars[0].angle)
+    events += race.run()
+    assert [event for event in events if isinstance(event, Reset)] == [Reset(1)]
+    assert any(isinstance(event, Touched) and {event.car, event.other} == {0, 1} for event in events)
+    for score in race.scores:
+        own = [event for event in events if isinstance(event, LapDone | Finished) and event.car == score.index]
+        assert own == [*(LapDone(score.index, *lap) for lap in score.laps), Finished(score.index)]
+    assert race.winner is race.standings()[0]
+
+
+def test_each_controller_is_asked_once_a_step_and_a_mode_can_overrule_the_first_players(small, road):
+    class Flooring:
+        def __init__(self, index):
+            self.index, self.asked = index, 0
+
+        def drive(self):
+            self.asked += 1
+            race.world.control(self.index, Controls(throttle=1))
+
+    race = Race(small, road, RaceSetup(small, road, rivals=0, players=2).entrants(), laps=1)
+    controllers = [Flooring(0), Flooring(1)]
+    for controller in controllers:
+        race.join(controller)
+    for _ in range(480):
+        race.step(race.ask_controllers()._replace(throttle=0))
+    race.step()
+    assert [controller.asked for controller in controllers] == [481, 481]
+    assert race.cars[0].speed_ms < 0.1 < 1 < race.cars[1].speed_ms
+
+
+def test_a_fast_car_laps_a_slow_one_without_touching_it(small, sports):
+    slow = modified(engine={"torque_curve": ((900.0, 40.0), (3000.0, 40.0))}, chassis={"length_m": 5.2, "width_m": 2.2})
+    race = Race(small, sports, pick_field(small, sports, 2, "champion", cars=[slow, sports]), laps=9)
+    events = list(race.run(until_s=60))
+    slow_m, fast_m = race.cars["lap"]["distance_m"]
+    assert fast_m > slow_m + small.length_m + 20
+    assert not any(isinstance(event, Touched | Reset) for event in events)
+
+
+def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(small, road):
+    def throttle_behind(leader, gap_m):
+        world = World(small, [follower, leader], 2, traffic=True)
+        pilots = Pilots(world, [Racer(genome)] * 2, laps=1)
+        for i in (0, 1):
+            world.start(i, 10 + i * gap_m, speed_ms=10)
+        for _ in range(6):  # in which it looks round once
+            pilots.drive()
+        return world.cars[0].controls.throttle
+
+    weak = {"force_n": 6000.0}
+    follower = modified(brakes=weak)
+    genome = baseline_driver(small, road).genome
+    leaders = follower, modified(brakes=weak, chassis={"length_m": 5.2}), road
+    same_m, longer_m, sharper_m = (
+        next(gap_m for gap_m in np.arange(5, 25, 0.5) if throttle_behind(leader, gap_m) > 0.2) for leader in leaders
+    )
+    assert same_m < longer_m < sharper_m
+
+
+def test_a_full_grid_has_no_name_or_livery_twice(small, road):
+    twins = [replace(baseline_driver(small, road), id=f"run-{n}", name="Finch") for n in (1, 13, 25)]
+    for players, guests in ((0, ()), (4, ()), (1, twins), (0, twins * 4), (4, twins * 4)):
+        grid = RaceSetup(small, road, rivals=12, players=players, guests=tuple(guests)).entrants()
+        assert len(grid) == len({each.name for each in grid}) == len({each.livery for each in grid}) == 12
+        assert sum(each.is_player for each in grid) == players
+
+
+@given(st.lists(st.sampled_from(["A", "A 2", "You", "x" * MAX_NAME]), max_size=12))
+def test_names_are_made_distinct_and_the_first_of_each_is_kept(names):
+    result = distinct(names, ["You"])
+    assert len({*result, "You"}) == len(names) + 1
+    assert all(len(name) <= MAX_NAME for name in result)
+    assert result[:1] == names[:1] or names[0] == "You"
+
+
+def test_every_run_is_suggested_a_name_of_its_own():
+    def unnamed(driver_id, name=""):
+        return name_of(Driver(id=driver_id, name=name, track="dirt", car="road", waypoints=()))
+
+    names = [unnamed(f"run-{number}") for number in range(1, 200)]
+    assert len(set(names)) == len(names)
+    assert not any("run" in name.lower() for name in names)
+    assert unnamed("imported-0123abcd", "dirt-road-run-1").isalpha()
+    assert (unnamed("run-1", "Ayrton"), unnamed("dirt-road-reckless-2")) == ("Ayrton", "Reckless 2")
+
+
+def test_a_record_adds_up_and_outlasts_a_new_livery():
+    before = load_profiles()["run-1"].livery
+    record_race({"run-1", "run-2"}, "run-1")
+    record_race({"run-1"}, "")
+    repaint("run-1")
+    profiles = load_profiles()
+    assert [(profiles[name].starts, profiles[name].wins) for name in ("run-1", "run-2")] == [(2, 1), (1, 0)]
+    assert profiles["run-1"].livery != before
+
+
+def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills, road):
+    mine = keep_driver(small, road)
+    keep_driver(small, road, "run-2", fingerprint="of another layout")
+    keep_driver(small, road, "run-3", timed_with=mine.fingerprint, valid_share=0.1)
+    at_home = replace(shipped_stable("foothills", "road").drivers[0], id="run-4")
+    database().add_driver(at_home)
+    assert chosen_guests({}, [small], [road]) == [mine]
+    assert chosen_guests({"run-1": False}, [small], [road]) == []
+    assert chosen_guests({}, [foothills], [road]) == []
+    ticks = {"run-4": True, "dirt-muscle-reckless-2": True, "deleted": True}
+    assert [guest.id for guest in chosen_guests(ticks, [foothills], [road])] == ["run-4", "dirt-muscle-reckless-2"]
+    assert {rival.driver_id for rival in pick_field(small, road, 3)} == {"run-1"}, "and not the baseline"
+
+
+def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, foothills, road):
+    guest = keep_driver(small, road, name="Ayrton", generation=10)
+    (entrant,) = pick_field(foothills, road, 1, guests=[guest])
+    lender = next(each for each in shipped_stable("foothills", "road").ladder("balanced") if each.generation <= 10)
+    assert (entrant.name, entrant.line, as_waypoints(entrant.racer.genome)) == ("Ayrton", "borrowed", lender.waypoints)
+
+    namesake = replace(shipped_stable("foothills", "road").drivers[0], id="run-2", name="Ayrton")
+    database().add_driver(namesake)
+    (entrant,) = pick_field(foothills, road, 1, guests=[guest])
+    assert (entrant.driver_id, entrant.line, as_waypoints(entrant.racer.genome)) == ("run-1", "own", namesake.waypoints)
+
+
+def test_in_a_slower_car_a_driver_keeps_its_waypoints_at_speeds_that_get_round(road):
+    champion = shipped_stable("speedway", "sports").drivers[0]
+    (entrant,) = pick_field(load_track("speedway"), road, 1, guests=[champion])
+    assert entrant.line == "eased"
+    assert entrant.racer.genome[:, :SPEED] == pytest.approx(champion.genome[:, :SPEED])
+    assert (entrant.racer.genome[:, SPEED] < champion.genome[:, SPEED]).all()
+
+
+def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_deletion(circuits, road, sports):
+    guest = keep_driver(load_track("foothills"), road)
+    cup = Championship(
+        name="Cup", tracks=("foothills", "wide"), car="road", laps=1, difficulty="hard", damage=False, seed=1
+    )
+    cup = cup.entering([guest], [road, sports])
+    for change in (lambda: database().rename("run-1", "Other"), lambda: database().delete("run-1")):
+        change()
+        race = Round(cup, cup.next_race())
+        assert race.championship == cup
+        race.pilots.pilots["driving"] = True
+        assert sum(isinstance(event, Finished) for event in race.run()) == 12
+        cup = race.championship
+    rows = cup.standings()
+    assert cup.over and len(rows) == 12 and all(all(row.places) for row in rows)
+    assert [row.driver.name for row in rows if row.driver.is_guest] == ["Comet"]
+    first, second = ({(placing.name, placing.car, placing.livery) for placing in order} for order in cup.results)
+    assert first == second
+    assert {car for _, car, _ in first} == {"road", "sports"}
+
+
+def test_twelve_driver_files_race_and_the_faster_come_through_from_the_back(evolap, on_oval, small, road, tmp_path):
+    baseline = baseline_driver(small, road)
+    for n in range(12):
+        waypoints = as_waypoints(at_pace(baseline.genome, 0.56 + 0.04 * n))
+        (tmp_path / f"d{n}.json").write_bytes(to_json(Driver(waypoints=waypoints)))
+    files = [f"d{n}.json" for n in range(12)]
+    results = evolap(f"race --headless {on_oval} --laps 4 --drivers {','.join(files)}")["results"]
+    by_grid = sorted(results, key=lambda row: row["grid"])
+    assert [(row["name"], row["driver"], row["car"]) for row in by_grid] == [(f[:-5], f, "road") for f in files]
+    places = [row["position"] for row in by_grid]
+    assert all(row["time_s"] for row in results)
+    assert np.mean(places[6:]) < np.mean(places[:6])
+
+
+def test_cars_are_dealt_to_the_grid_in_turn(evolap, on_oval):
+    line = "race --headless --track oval.json --laps 1 --drivers baseline,baseline --rivals 3 --cars sports,road"
+    results = evolap(line)["results"]
+    by_grid = sorted(results, key=lambda row: row["grid"])
+    assert [row["car"] for row in by_grid] == ["sports", "road", "sports", "road", "sports"]
+    assert [row["name"] for row in by_grid[:2]] == ["Baseline", "Baseline 2"]
+    assert [row["class_position"] for row in results if row["car"] == "road"] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--headless --drivers balanced --rivals 12", "room for 12"),
+        ("--drivers " + ",".join(["balanced"] * 12), "room for 11 beside the player"),
+        ("--headless --drivers nobody", "unknown driver 'nobody'"),
+        ("--headless --drivers ,", "at least one name"),
+        ("--headless --cars road,tank", "unknown car 'tank'"),
+    ],
+)
+def test_a_field_that_cannot_race_is_refused_with_its_cause(evolap, options, cause):
+    assert cause in evolap(f"race {options}", status=2)
+
+
+def test_a_car_in_the_data_folder_is_a_car_like_any_other(home, evolap, on_oval, capsys):
+    spec = json.loads((CARS / "road.json").read_text("utf-8"))
+    (home / "cars").mkdir(parents=True)
+    (home / "cars" / "Van.JSON").write_text(json.dumps(spec | {"name": "Van"}), "utf-8-sig")
+    (home / "cars" / "road.json").write_text(json.dumps(spec | {"name": "Copy"}))
+    (home / "cars" / "broken.json").write_text("{")
+    assert car_ids() == ["road", "muscle", "sports", "my-road", "van"]
+    assert [load_car(name).name for name in ("road", "my-road", "VAN")] == ["Road", "Copy", "Van"]
+    assert main(["cars"]) == 0
+    out, err = capsys.readouterr()
+    assert "Van" in out and "broken.json" in err
+    (row,) = evolap("race --headless --track oval.json --laps 1 --rivals 1 --car van")["results"]
+    assert row["car"] == "van" and row["time_s"]
+    assert "broken.json" in evolap("cars --car broken", status=2)
+
+
+def test_a_car_that_is_brought_in_never_replaces_another(home, tmp_path, road):
+    def brought(spec):
+        (tmp_path / "road.json").write_bytes(to_json(spec))
+        return add_car(tmp_path / "road.json").id
+
+    first, second = (replace(road.spec, name=name) for name in ("First", "Second"))
+    assert [brought(spec) for spec in (road.spec, first, second, first)] == ["road", "road-2", "road-3", "road-2"]
+    with pytest.raises(InputError, match="mass_kg"):
+        brought(replace(first, chassis=replace(first.chassis, mass_kg=1.0)))
+    assert len(list((home / "cars").iterdir())) == 2

@@ -1,0 +1,151 @@
+"""Entering drivers, mixing cars and sharing the screen, through the real event loop."""
+
+import pygame
+from msgspec.structs import replace
+
+from ai.library import as_waypoints
+from assets.files import to_json
+from game.race.saved_laps import load_best
+from game.screens.breeding import BreedingScreen
+from game.screens.results import ResultsScreen
+from game.storage.database import database
+from game.storage.drivers import baseline_driver
+from game.storage.profiles import load_profiles
+from physics.specs import load_car
+from tests.game.window import autopilot, choose, post, press, run, settle, wait_for
+from tests.released.player import playing
+from tracks.track import load_track
+
+
+def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_after_a_restart(circuits, no_processes):
+    with playing() as player:
+        player.app.preferences.laps = 1
+        player.app.lab.options.population = 8
+        player.choose("Lab", "Start a new run")
+        player.wait_until(player.lab_generation)
+        player.choose("Stop", "Name it")
+        player.wait_for("Name this driver", "Comet")
+        post(pygame.TEXTINPUT, text="Ayrton")
+        player.press("return")
+        player.wait_for("AYRTON · OVAL", "never trained on")
+        player.press("escape")
+
+        player.choose("Championship", "Choose the field")
+        player.wait_for("Ayrton", "Its own line on 1 of 2", "1 driver ticked")  # no rivals are shipped for an oval
+        player.press("return")
+        player.wait_for("0 drivers ticked")
+        player.press("return")
+        player.choose("Done")
+        player.wait_for("Ayrton, with 10 stock rivals")
+        player.choose("New championship")
+        player.wait_for_race()
+        (guest,) = (score.entrant for score in player.app.screen.race.scores if score.entrant.is_guest)
+        assert as_waypoints(guest.racer.genome) == database().driver("run-1").waypoints
+        autopilot(player.app.screen)
+        run(player.app, 90, lambda: isinstance(player.app.screen, ResultsScreen))
+
+    with playing() as player:
+        player.choose("Championship", "Continue")
+        player.wait_for("after 1 of 2 rounds", "borrowed stock line: Ayrton", "Breed Ayrton")
+        place, points = player.row("Ayrton")[:2]
+        assert int(points) > 0
+        player.choose("Race round 2")
+        player.wait_for_race()
+        race = player.app.screen.race
+        (again,) = (score.entrant for score in race.scores if score.entrant.is_guest)
+        assert (race.track.id, again.name, again.livery) == ("wide", "Ayrton", guest.livery)
+        assert "AYRTON" in player.texts, "its tag"
+    profile = load_profiles()["run-1"]
+    assert (profile.starts, profile.wins) == (1, int(place == "1st"))
+
+
+def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(game, monkeypatch):
+    track, road = load_track("foothills"), load_car("road")
+    monkeypatch.setattr("game.editor.breeding.Breeding.run", lambda *_: 1 / 0)
+    monkeypatch.setattr("game.jobs.log_error", str, raising=False)
+    press(game, "return")
+    setup = game.screen
+    wait_for(game, lambda: setup.breed_field in setup.menu.items)
+    assert setup.summary.unbred == [(track, road)]
+    choose(game, "Breed the field")
+    assert isinstance(game.screen, BreedingScreen)
+    assert (game.screen.breeding.track, game.screen.breeding.model) == (track, road)
+
+
+def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_field(game, tmp_path, no_processes):
+    track, road = load_track("foothills"), load_car("road")
+    for number in (1, 2, 3):
+        database().add_driver(replace(baseline_driver(track, road), id=f"run-{number}"))
+    game.open_lab()
+    choose(game, "Drivers")
+    library = game.screen
+    wait_for(game, lambda: len(library.list.rows) > 3 and library.list.rows[2].mean_s)
+    press(game, "space down down space")
+    ticked = [library.list.rows[row].id for row in (0, 2)]
+    press(game, "return right return")
+    assert [score.entrant.driver_id for score in game.screen.race.scores if score.entrant.is_guest] == ticked
+
+    game.show_menu()
+    choose(game, "Race")
+    (tmp_path / "van.json").write_bytes(to_json(replace(road.spec, name="Van")))
+    post(pygame.DROPFILE, file=str(tmp_path / "van.json"))
+    wait_for(game, lambda: game.preferences.car == "van")
+    game.preferences.rivals = 4
+    choose(game, "Choose the field")
+    press(game, "right down return down down return escape")
+    assert game.preferences.field_cars == ("road", "sports")
+    choose(game, "Start")
+    assert [model.id for model in game.screen.race.models] == ["road", "road", "road", "sports", "van"]
+
+
+def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
+    def pad(instance, button):
+        for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            post(kind, instance_id=instance, button=button)
+        game.update(0)
+
+    choose(game, "Split screen")
+    joining = game.screen
+    press(game, "up return")
+    assert game.screen is joining, "one player is too few"
+    pad(5, pygame.CONTROLLER_BUTTON_A)
+    press(game, "w s")
+    pad(6, pygame.CONTROLLER_BUTTON_A)
+    pad(6, pygame.CONTROLLER_BUTTON_DPAD_LEFT)
+    press(game, "w")
+    pad(7, pygame.CONTROLLER_BUTTON_A)
+    assert len(joining.joined) == 4
+    pad(5, pygame.CONTROLLER_BUTTON_START)
+    press(game, "return")
+    racing, race = game.screen, game.screen.race
+    assert [race.models[score.index].id for score in race.players] == ["road", "road", "sports", "road"]
+
+    run(game, 3.1)
+    for seat, (kind, event) in enumerate(
+        [
+            (pygame.KEYDOWN, {"key": pygame.K_UP}),
+            *(
+                (
+                    pygame.CONTROLLERAXISMOTION,
+                    {"instance_id": n, "axis": pygame.CONTROLLER_AXIS_TRIGGERRIGHT, "value": 32767},
+                )
+                for n in (5, 6)
+            ),
+            (pygame.KEYDOWN, {"key": pygame.K_w}),
+        ]
+    ):
+        post(kind, **event)
+        run(game, 0.2)
+        assert [race.cars[score.index].controls.throttle > 0 for score in race.players] == [n <= seat for n in range(4)]
+    pad(6, pygame.CONTROLLER_BUTTON_Y)
+    assert [score.resets for score in race.players] == [0, 0, 1, 0]
+    cars = [race.cars[score.index] for score in race.players]
+    run(game, 0.5)
+    assert all(view.sees(car.x, car.y) for view, car in zip(racing.scene.views, cars, strict=True))
+
+    autopilot(racing)
+    run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
+    settle(game)
+    for model in race.classes:
+        own_s = [score.best_s for score in race.players if race.models[score.index] == model]
+        assert load_best(race.track, model).time_s == min(own_s), "each car has its own record"
