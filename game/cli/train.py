@@ -4,9 +4,11 @@ import math
 import sys
 import time
 from argparse import Namespace
+from collections import deque
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -32,6 +34,8 @@ from tracks.track import Track, load_track
 
 DEFAULT_SECONDS = 60.0
 BEST_LAP = "best-lap"
+_TIMED_GENERATIONS = 5
+"""The pace of training is taken from this many of the latest."""
 
 
 def train(options: Namespace) -> Report:
@@ -190,21 +194,39 @@ def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
     }
 
 
+class _Reserve:
+    """The wall time to leave for one more generation, and for judging the champion after it."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._paces: deque[float] = deque(maxlen=_TIMED_GENERATIONS)  # wall seconds for each simulated second
+
+    def note_generation(self, took_s: float, simulated_s: float, judging_s: float) -> None:
+        """`took_s` is wall time, and the other two are simulated time.
+
+        Starting workers, loading kernels or a stall can make one generation many times slower than the rest. Judging
+        would multiply that again, so it goes by the median pace, and is not allowed for until there are two to compare.
+        """
+        self._paces.append(took_s / simulated_s)
+        pace = median_low(self._paces)
+        self.seconds = pace * simulated_s
+        if len(self._paces) > 1:
+            self.seconds += pace * judging_s
+
+
 def _evolve(run: Run, generations: float, deadline: float) -> None:
     training = run.training
     total = None if generations == math.inf else generations
     with tqdm(total=total, initial=training.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
-        reserve_s = 0.0
+        reserve = _Reserve()
         while training.generation < generations:
-            if training.generation and time.monotonic() + reserve_s >= deadline:
+            if training.generation and time.monotonic() + reserve.seconds >= deadline:
                 break
             began = time.monotonic()
             simulated_before_s = training.checkpoint.simulated_s
             run.step()
             took_s = time.monotonic() - began
-            # Leave time for one more generation, and for judging the champion at about the same rate.
-            simulated_s = training.checkpoint.simulated_s - simulated_before_s
-            reserve_s = took_s + took_s * training.judging_s / simulated_s
+            reserve.note_generation(took_s, training.checkpoint.simulated_s - simulated_before_s, training.judging_s)
             bar.set_postfix_str(_latest_figures(training), refresh=False)
             bar.update()
 

@@ -10,7 +10,9 @@ from contextlib import closing
 import psutil
 import pygame
 import pytest
+from msgspec.structs import replace
 
+from ai.training import Generation, Training, Verdict
 from assets.files import to_json
 from assets.folders import ROOT
 from game.cli import main
@@ -56,6 +58,25 @@ def test_train_resume_export_and_evaluate(evolap, on_oval, tmp_path):
 
     (tmp_path / "oval.json").write_text((tmp_path / "oval.json").read_text().replace("11.0", "12.0"))
     assert "has changed" in evolap(f"train {on_oval} --resume --workers 1", 2)
+
+
+@pytest.mark.parametrize("slow_generation", [1, 2, 6])
+def test_one_slow_generation_does_not_cut_a_timed_run_short(evolap, on_oval, monkeypatch, slow_generation):
+    """On a made-up clock a generation takes 1 s, or once 5 s, and judging as long as six generations."""
+    clock_s = [0.0]
+    simulated_s = 100
+
+    def take_a_generation(training):
+        history = [*training.checkpoint.history, Generation(20.0, 21.0)]
+        training.checkpoint = replace(training.checkpoint, history=history, simulated_s=len(history) * simulated_s)
+        clock_s[0] += 5 if len(history) == slow_generation else 1
+
+    monkeypatch.setattr(time, "monotonic", lambda: clock_s[0])
+    monkeypatch.setattr(Training, "step", take_a_generation)
+    monkeypatch.setattr(Training, "judging_s", 6 * simulated_s)
+    monkeypatch.setattr(Training, "conclude", lambda training: Verdict(training.leader(), None))
+    result = evolap(f"train {on_oval} --method classic --seconds 30.5")
+    assert (result["generations"], clock_s[0]) == (20, 24), "another, and the judging, would end after 31 s"
 
 
 def test_laps_that_are_not_finished_are_null(evolap, tmp_path, monkeypatch):
