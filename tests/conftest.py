@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the game; idle threads would spin on the other worker's core
 
 # Imported before any test moves the data folder, so that every test shares one cache of compiled kernels.
 from physics.cache_folder import CACHE
@@ -13,7 +14,10 @@ from physics.cache_folder import CACHE
 if CACHE:
     os.environ["NUMBA_CACHE_DIR"] = str(CACHE.parent)
 
+from ai.classic import Classic
+from ai.trial import Stint
 from physics.specs import load_car
+from tests import reuse
 from tests.scenes import oval
 
 settings.register_profile(
@@ -35,6 +39,39 @@ def pytest_collection_finish():
     """Spare the collector from walking numba, scipy and the tests themselves again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reused_work():
+    with pytest.MonkeyPatch.context() as patch:
+        reuse.reuse_paint(patch)
+        reuse.reuse_starts(patch)
+        yield
+
+
+@pytest.fixture
+def fresh_paint(monkeypatch):
+    """Every tile is really painted, whatever earlier tests have drawn."""
+    reuse.paint_afresh(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def fork_server(tmp_path_factory):
+    return reuse.start_fork_server(tmp_path_factory.mktemp("workers")) if reuse.CAN_FORK else None
+
+
+@pytest.fixture
+def forked_workers(fork_server, monkeypatch):
+    """Worker processes start at once, where the system allows."""
+    if fork_server:
+        reuse.fork_workers(monkeypatch, fork_server)
+
+
+@pytest.fixture
+def short_trials(monkeypatch):
+    """A run's full trials have two timed laps, not ten. For tests of what is done with the times."""
+    monkeypatch.setattr("ai.training.FULL_TRIAL", Stint(laps=2))
+    monkeypatch.setattr(Classic, "stint", Stint(laps=2))
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,7 @@ from tests.wine import skip_dask_in_wine
 skip_dask_in_wine()
 
 
-def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, road, monkeypatch):
+def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, road, monkeypatch, short_trials):
     from distributed import LocalCluster
 
     settings, alone = Settings(population=12, seed=5), Workers(0)

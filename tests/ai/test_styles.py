@@ -7,10 +7,10 @@ import pytest
 from msgspec import structs
 
 from ai.baseline import centre_line_genome, find_baseline
-from ai.breeding import breed_stable
+from ai.breeding import FINAL_SEEDS, breed_stable
 from ai.fitness import RACING_STYLES, cost
 from ai.imitation import genome_from_lap
-from ai.judging import judge
+from ai.judging import JUDGING_SEEDS, judge
 from ai.library import Driver, as_waypoints, setting_fingerprint
 from ai.line import record_lines
 from ai.origins import smooth_start
@@ -20,7 +20,7 @@ from ai.training import Training, begin
 from ai.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
 from ai.workers import Workers
 from assets.files import InputError
-from physics.units import GRAVITY
+from physics.units import GRAVITY, STEPS_PER_SECOND
 from tests.scenes import oval
 from tracks.layout import Bump, Layout, Obstacle
 from tracks.track import Track, load_track
@@ -77,7 +77,8 @@ def test_two_laps_stand_for_the_best_and_worst_of_ten_and_long_stints_get_new_ty
     short, long = (Trials(track, road, [genome], [1], stint) for stint in (FRESH_THEN_WORN, Stint(laps=12)))
     wear = {}
     while long.running:
-        long.step()
+        for _ in range(STEPS_PER_SECOND // 10):
+            long.step()
         wear[int(long.world.cars[0].lap.completed)] = long.world.cars[0].wheels["wear"].mean()
     assert short.finish()[0].times[0] == pytest.approx(long.finish()[0].times[:10].max(), rel=0.03)
     assert short.world.cars[0].wheels["wear"].mean() == pytest.approx(wear[10], rel=0.3)
@@ -94,7 +95,7 @@ def test_the_straightest_path_stays_on_the_road_and_misses_obstacles(road):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method):
+def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, short_trials):
     slow, fast = centre_line_genome(small, road, 0.55), smooth_start(small, road, count=24)
     training = run(small, road, slow, method=method, population=6)
     training.step()
@@ -123,7 +124,9 @@ def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
     assert np.ptp(copied.points["time_s"]) < 1.05 * np.ptp(driven.points["time_s"])
 
 
-def test_a_bred_stable_has_a_ladder_for_each_style(small, road):
+def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
+    monkeypatch.setattr("ai.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
+    monkeypatch.setattr("ai.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
     stable = breed_stable(small, road, effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []

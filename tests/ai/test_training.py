@@ -20,8 +20,8 @@ from tracks.track import load_track, shipped_track_ids
 PAIRS = [(track, car) for track in shipped_track_ids() for car in car_ids()]
 
 
-@pytest.fixture(scope="module")
-def two_workers():
+@pytest.fixture
+def two_workers(forked_workers):
     with Workers(2) as workers:
         yield workers
 
@@ -53,6 +53,7 @@ def test_a_genomes_laps_do_not_depend_on_its_batch_even_when_it_crashes(road):
         assert (alone.distance_m, alone.splits.tolist()) == (together[i].distance_m, together[i].splits.tolist())
 
 
+@pytest.mark.usefixtures("short_trials")
 @pytest.mark.parametrize("method", METHODS)
 def test_a_seed_gives_one_champion_whatever_the_workers_and_across_a_resume(small, road, method, two_workers):
     settings = Settings(method=method, population=10, seed=7)

@@ -3,6 +3,7 @@ import json
 import pygame
 import pytest
 
+from ai import cluster
 from ai.workers import Workers
 from assets.files import to_json
 from game.cli import main
@@ -11,7 +12,8 @@ from tests.scenes import oval
 
 
 @pytest.fixture
-def window():
+def window(forked_workers, monkeypatch):
+    monkeypatch.setattr("game.audio.audio.CLOSING_S", 0)  # nobody hears the last fade
     pygame.display.init()
     window = pygame.Window("test", (960, 540))
     pygame.event.clear()
@@ -33,9 +35,9 @@ def no_processes(monkeypatch):
 
 
 @pytest.fixture
-def evolap(capsys, monkeypatch):
+def evolap(capsys, monkeypatch, short_trials):
     """Runs a command here. Its trials stay here too: starting workers is slow, and other tests use real ones."""
-    monkeypatch.setattr("ai.cluster.Workers", lambda *_: Workers(0))
+    monkeypatch.setattr(cluster, "Workers", lambda *_: Workers(0))
 
     def run(line, status=0):
         assert main([*line.split(), "--json"]) == status

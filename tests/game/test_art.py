@@ -26,6 +26,8 @@ from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import load_track, track_ids
 
+pytestmark = pytest.mark.usefixtures("fresh_paint")
+
 ZOOM = 8.0
 SIZE = (320, 240)
 ORIGIN = View(0.0, 0.0, ZOOM, SIZE)

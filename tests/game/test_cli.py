@@ -81,6 +81,7 @@ def test_one_slow_generation_does_not_cut_a_timed_run_short(evolap, on_oval, mon
 
 def test_laps_that_are_not_finished_are_null(evolap, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("game.drawing.figure.SIZE", (640, 360))  # the full size takes seconds to paint and compress
     (tmp_path / "lost.json").write_text(json.dumps({"waypoints": [[0, 900, 5, 5, 20]] * 3}))
     result = evolap("evaluate --driver lost.json --laps 2")
     assert (result["laps"], result["mean_s"]) == ([None, None], None)

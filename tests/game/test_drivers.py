@@ -164,7 +164,7 @@ def test_a_queue_skips_what_cannot_be_trained_resumes_and_keeps_history(evolap, 
     assert "no history" in evolap("history run-2", 2)
 
 
-def test_the_menus_queue_works_through_its_jobs(small, road):
+def test_the_menus_queue_works_through_its_jobs(small, road, short_trials):
     jobs = [
         Assignment(small, road, Settings(style=style, population=8), seconds=0.001) for style in ("stunt", "balanced")
     ]

@@ -18,7 +18,7 @@ def told():
 
 
 @pytest.fixture
-def jobs(told):
+def jobs(told, forked_workers):
     jobs = Jobs(told.append)
     yield jobs
     jobs.close()

@@ -32,6 +32,8 @@ from physics.specs import load_car
 from tests.game.window import press, wait_for
 from tracks.track import load_track
 
+pytestmark = pytest.mark.usefixtures("short_trials")
+
 
 def use(app, label):
     """Click a button."""

@@ -87,7 +87,7 @@ def test_what_the_first_release_stored_for_a_track_with_obstacles_is_carried_ove
     assert Run(Assignment(repainted, road, Settings(), run.id), Workers(0)).step().generation == 2
 
 
-def test_a_run_never_sets_back_the_work_of_another_process(small, road):
+def test_a_run_never_sets_back_the_work_of_another_process(small, road, short_trials):
     paused = Run(Assignment(small, road, Settings(population=8)), Workers(0))
     paused.step()
     other = Run(Assignment(small, road, Settings(), paused.id), Workers(0))

@@ -6,6 +6,8 @@ import pygame
 
 from benchmarks.scripted_player import FRAME_S
 
+LOOK_EVERY_S = 0.05
+
 
 def press(app, keys):
     for name in keys.split():
@@ -15,11 +17,12 @@ def press(app, keys):
 
 
 def wait_for(app, condition):
+    """The game's time keeps up with the clock, so that its timers are no slower than for a player."""
     give_up = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < give_up, app.notice or app.lab.training.state.problem
-        app.frame(FRAME_S)
-        time.sleep(0.05)
+        app.frame(LOOK_EVERY_S)
+        time.sleep(LOOK_EVERY_S)
     app.frame(FRAME_S)
 
 

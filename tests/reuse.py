@@ -1,0 +1,85 @@
+"""Work that hundreds of tests would repeat with the same result is done once in each process.
+
+The game's own code does it the first time. Tests of the work itself ask for `fresh_paint`, or start real processes.
+"""
+
+import multiprocessing
+import sys
+from functools import lru_cache
+from multiprocessing import forkserver
+from types import SimpleNamespace
+
+import pytest
+
+from ai import origins
+from assets.folders import ROOT
+from game.art import baker
+from game.art.baker import TileBaker, pixels_of
+
+CAN_FORK = sys.platform == "linux"
+"""Windows cannot, and on macOS it is unsafe once numpy is loaded."""
+
+_KEPT_TILES = 1200
+_LARGEST_KEPT_TILE_PX = 256  # so that they take 300 MB at most
+_KEPT_GRAINS = 8  # of 10 MB each
+_KEPT_SCENERIES = 12
+
+_PAINT_STAGES = TileBaker.stages
+
+
+def reuse_paint(patch):
+    """A tile of a layout is painted once at each zoom, and copied after that."""
+
+    @lru_cache(maxsize=_KEPT_TILES)
+    def place_for(layout, size_px, key):
+        return SimpleNamespace(pixels=None)
+
+    def stages(tile_baker, key, tile):
+        kept = place_for(tile_baker._track.layout, tile_baker.size_px, key)
+        if kept.pixels is not None:
+            pixels_of(tile)[:] = kept.pixels
+            return
+        yield from _PAINT_STAGES(tile_baker, key, tile)
+        if tile_baker.size_px <= _LARGEST_KEPT_TILE_PX:
+            kept.pixels = pixels_of(tile).copy()
+
+    patch.setattr(TileBaker, "stages", stages)
+    patch.setattr(baker, "grains", lru_cache(_KEPT_GRAINS)(baker.grains))
+    patch.setattr(baker, "scenery_of", lru_cache(_KEPT_SCENERIES)(baker.scenery_of))
+
+
+def paint_afresh(patch):
+    """Undo `reuse_paint`."""
+    patch.setattr(TileBaker, "stages", _PAINT_STAGES)
+    patch.setattr(baker, "grains", baker.grains.__wrapped__)
+    patch.setattr(baker, "scenery_of", baker.scenery_of.__wrapped__)
+
+
+def reuse_starts(patch):
+    """The genome that a run starts from is searched for once for each track and car."""
+    search = origins.smooth_start
+    found = {}
+
+    def smooth_start(track, model, count=None, lean=0.0):
+        key = (track.fingerprint, model.fingerprint, count, lean)
+        if key not in found:
+            found[key] = search(track, model, count, lean)
+        return found[key].copy()
+
+    patch.setattr(origins, "smooth_start", smooth_start)
+
+
+def start_fork_server(home):
+    """A process that has loaded `tests.warm_worker`, and ends with this one. Returns the context that forks it."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["tests.warm_worker"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(ROOT))
+        patch.setenv("EVOLAP_HOME", str(home))
+        forkserver.ensure_running()
+    return context
+
+
+def fork_workers(patch, context):
+    """Workers are still real processes, but each is spared seconds of importing."""
+    patch.setattr("ai.workers.multiprocessing", SimpleNamespace(get_context=lambda _method: context))

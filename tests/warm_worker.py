@@ -1,0 +1,7 @@
+"""What the tests' worker processes have loaded before they are forked. See `tests.reuse`."""
+
+from game.training.warming import warm_up
+from physics.specs import load_car
+from tracks.track import load_track
+
+warm_up(load_track("speedway"), load_car("road"))
