@@ -89,10 +89,14 @@ def stamp_for(requirements: list[str]) -> str:
     return hashlib.sha256((ROOT / "requirements.txt").read_bytes() + described).hexdigest()
 
 
+def is_installed(purpose: str, requirements: list[str]) -> bool:
+    stamp = ENVIRONMENT / f"installed-{purpose}"
+    return PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements)
+
+
 def install(purpose: str, requirements: list[str]) -> None:
     """Install the game's requirements and these, unless that was done since they, or Python, last changed."""
-    stamp = ENVIRONMENT / f"installed-{purpose}"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements):
+    if is_installed(purpose, requirements):
         return
     print("Installing Evolap's libraries into .venv; this happens once.", file=sys.stderr, flush=True)
     try:
@@ -105,21 +109,26 @@ def install(purpose: str, requirements: list[str]) -> None:
     if subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *requirements], stdout=sys.stderr).returncode:
         sys.exit(f"Installing the libraries failed. {PIP_ADVICE}")
     precompile()
-    stamp.write_text(stamp_for(requirements))
+    (ENVIRONMENT / f"installed-{purpose}").write_text(stamp_for(requirements))
 
 
 def tool(*arguments: str) -> int:
     return subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT).returncode
 
 
+def requirements_for_tests() -> list[str]:
+    """One of the tests runs mypy. With ruff as well, linting needs no installation of its own afterwards."""
+    return requirements_of("test") + requirements_of("lint")
+
+
 def run_tests(arguments: list[str]) -> int:
-    mypy = [line for line in requirements_of("lint") if line.startswith("mypy")]  # one of the tests runs it
-    install("test", requirements_of("test") + mypy)
+    install("test", requirements_for_tests())
     return tool("pytest", *arguments)
 
 
 def run_lint() -> int:
-    install("lint", requirements_of("lint"))
+    if not is_installed("test", requirements_for_tests()):
+        install("lint", requirements_of("lint"))
     return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
 
 

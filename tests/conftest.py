@@ -45,6 +45,7 @@ def pytest_collection_finish():
 def reused_work():
     with pytest.MonkeyPatch.context() as patch:
         reuse.reuse_paint(patch)
+        reuse.reuse_tracks(patch)
         reuse.reuse_starts(patch)
         yield
 

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import tracks.track
 from ai import origins
 from assets.folders import ROOT
 from game.art import baker
@@ -23,6 +24,7 @@ _KEPT_TILES = 1200
 _LARGEST_KEPT_TILE_PX = 256  # so that they take 300 MB at most
 _KEPT_GRAINS = 8  # of 10 MB each
 _KEPT_SCENERIES = 12
+_KEPT_TRACKS = 48
 
 _PAINT_STAGES = TileBaker.stages
 
@@ -53,6 +55,11 @@ def paint_afresh(patch):
     patch.setattr(TileBaker, "stages", _PAINT_STAGES)
     patch.setattr(baker, "grains", baker.grains.__wrapped__)
     patch.setattr(baker, "scenery_of", baker.scenery_of.__wrapped__)
+
+
+def reuse_tracks(patch):
+    """More tracks stay loaded than a player needs, so that the tests' many small ones do not push the shipped out."""
+    patch.setattr(tracks.track, "_build", lru_cache(_KEPT_TRACKS)(tracks.track._build.__wrapped__))
 
 
 def reuse_starts(patch):

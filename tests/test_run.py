@@ -80,6 +80,14 @@ def test_the_tests_get_mypy_and_pip_prefers_ready_builds(launcher):
     assert {"pytest", "distributed", "mypy"} <= {argument.partition(">")[0] for argument in pip}
 
 
+@pytest.mark.parametrize("commands", [["lint"], ["test", "lint"]])
+def test_linting_gets_its_tools_from_one_installation(launcher, commands):
+    for command in commands:
+        run.main([command])
+    (pip,) = (command for command in launcher.commands if "install" in command)
+    assert {"ruff", "mypy"} <= {argument.partition(">")[0] for argument in pip}
+
+
 def test_a_failed_installation_names_more_causes_than_the_network_and_is_tried_again(launcher):
     launcher.pip_status = 1
     for _ in range(2):

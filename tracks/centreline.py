@@ -1,6 +1,7 @@
 """The centre line: a layout's spline, sampled about once a metre."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.interpolate import CubicSpline, PchipInterpolator
@@ -46,7 +47,13 @@ SAMPLE = Sample.dtype
 
 def sample_centreline(points: Sequence[Point]) -> tuple[Array[Sample], float]:
     """Evenly spaced `SAMPLE`s round the circuit, and its length in metres."""
-    points = _distinct(points)
+    line, length_m = _sampled(tuple(_distinct(points)))
+    return line.copy(), length_m
+
+
+@lru_cache(maxsize=12)
+def _sampled(points: tuple[Point, ...]) -> tuple[Array[Sample], float]:
+    """Kept, since each reading of a track's file checks its centre line again."""
     ring = np.array([(point.x, point.y) for point in [*points, points[0]]])
     # The spline's parameter is the distance by straight hops from point to point, a little less than the road's.
     knots = _distances(ring)

@@ -46,7 +46,7 @@ def open_editor(app, document=None):
     return editor
 
 
-def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch):
+def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch, short_trials):
     monkeypatch.setattr(breeding, "SECONDS_RANGE", (0.1, 0.1))
     monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
     choose(app, "Tracks")
