@@ -20,6 +20,7 @@ from tests.tracks.surveys import (
     imported,
     in_degrees,
     in_pieces,
+    kart_track,
     pit_lane,
 )
 from tracks.importing.loops import SeveralLoopsError
@@ -45,6 +46,17 @@ def test_shuffled_ways_with_a_pit_lane_and_gaps_give_the_circuit(tmp_path, seed)
     ring = generated_ring(seed % 3)
     track, _ = imported(tmp_path, as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
     assert track.length_m == approx(perimeter(ring), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("pitch_m", "seed"),
+    [(7, 9), (7, 12), (9, 13), (7, 18), (7, 33), (7, 42), (14, 77), (9, 139), (14, 269), (9, 490), (7, 528)],
+)
+def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed):
+    """These seeds leave out a hairpin's apex, put gaps side by side, or end a piece beside its own start."""
+    ring = kart_track(pitch_m)
+    ways = in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)
+    assert surveyed_m(ways) == approx(perimeter(ring), rel=0.02)
 
 
 def test_a_pit_lane_without_tags_is_told_by_its_turns():

@@ -21,6 +21,7 @@ _CLOSING_SHARE = 0.03  # of a line's length, which may be missing at its end
 _ALONGSIDE_M, _ALIKE_LENGTH = 50.0, 0.05
 """Loops that stay this close, and differ by this share of their length, are one circuit with and without a detour."""
 _EDGES_APART_M = (2.0, 30.0)  # for two closed lines to be the edges of one road
+_MOST_OF_THE_ROAD = 0.6  # share of the length of all ways
 _MOST_OFFERED = 60
 _MOST_JOINED = 24  # loops of several ways that are offered; the longest
 _LISTED = 6
@@ -55,6 +56,10 @@ class _Candidate:
     gaps_m: list[float] = field(default_factory=list)
     is_drivable: bool = True
     hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
+
+    @property
+    def has_more_than_a_lap(self) -> bool:
+        return len(self.ring) < len(self.rows)
 
     @cached_property
     def outline(self) -> np.ndarray:
@@ -121,32 +126,49 @@ def _candidates(ways: list[Way], picked_name: str = "") -> list[_Candidate]:
 
 def _loops(ways: list[Way]) -> list[_Candidate]:
     """The plausible loops that these ways make, alone or joined."""
-    whole = [loop for loop in map(_whole_loop, ways) if loop]
+    loops = _alone_and_joined(ways)
+    road_m = sum(distances_along(way.path)[-1] for way in ways)
+
+    def is_most_of_the_road(loop: _Candidate) -> bool:
+        return distances_along(loop.ring)[-1] > _MOST_OF_THE_ROAD * road_m
+
+    plausible = [
+        loop
+        for loop in loops
+        if loop.is_drivable and (MIN_LENGTH_M <= loop.length_m <= MAX_LENGTH_M or is_most_of_the_road(loop))
+    ]
+    if any(map(is_most_of_the_road, plausible)):
+        return plausible
+    # What looks like a U-turn may be a hairpin whose apex is missing.
+    return plausible + [loop for loop in loops if is_most_of_the_road(loop)]
+
+
+def _alone_and_joined(ways: list[Way]) -> list[_Candidate]:
+    """The ways that are loops in themselves, and then the loops of several ways, longest first."""
+    whole = {way: loop for way in ways if (loop := _whole_loop(way))}
     # A line that passes over itself would meet the others once for each lap.
-    lapping = {loop.ways[0] for loop in whole if len(loop.ring) < len(loop.rows)}
+    lapping = {way for way, loop in whole.items() if loop.has_more_than_a_lap}
     joinable = [way for way in ways if way not in lapping and way.hole is None and way.kind is not Kind.AREA]
+    if len(joinable) < 2:
+        return list(whole.values())
+    network = Network(joinable)
     try:
-        routes = Network(joinable).routes() if len(joinable) > 1 else []
+        routes = network.routes()
     except TooManyRoutesError as error:
-        if not whole:
-            raise InputError(
-                "its roads make too many loops to list: export only the circuit's, or give their name with --pick"
-            ) from error
-        routes = []
+        if whole:
+            return list(whole.values())
+        raise InputError(
+            "its roads make too many loops to list: export only the circuit's, or give their name with --pick"
+        ) from error
+    # A piece of a kart track may end on the straight beside its start, and so only seem to close.
+    pieces = {way for route in routes for way in route.ways}
+    whole = {way: loop for way, loop in whole.items() if not (way in pieces and network.carries_on(way))}
     joined = [
         _Candidate("", each.name, each.ways, each.rows, each.path, _length_m(each.rows), each.gaps_m, each.is_drivable)
         for each in routes
+        if not whole.keys() >= set(each.ways)  # which would be one lap after another
     ]
-    joined.sort(key=lambda loop: -loop.length_m)
-    road_m = sum(distances_along(way.path)[-1] for way in ways)
-
-    def is_plausible(loop: _Candidate) -> bool:
-        is_all_there_is = distances_along(loop.ring)[-1] > 0.8 * road_m
-        return is_all_there_is or (loop.is_drivable and MIN_LENGTH_M <= loop.length_m <= MAX_LENGTH_M)
-
-    joined = [loop for loop in joined if is_plausible(loop)]
-    joined = [loop for loop in joined if loop.is_drivable] or joined
-    return [loop for loop in whole if is_plausible(loop)] + joined
+    return [*whole.values(), *sorted(joined, key=lambda loop: -loop.length_m)]
 
 
 def _length_m(rows: np.ndarray) -> float:
@@ -215,7 +237,7 @@ def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
 
 def _road_between(found: list[_Candidate]) -> _Candidate | None:
     """Two loops as one road, if they are its inner and outer edges."""
-    if len(found) != 2 or any(loop.hole is not None or len(loop.ring) < len(loop.rows) for loop in found):
+    if len(found) != 2 or any(loop.hole is not None or loop.has_more_than_a_lap for loop in found):
         return None
     first, second = found
     apart_m = np.append(distances_between(first.ring, second.ring), distances_between(second.ring, first.ring))

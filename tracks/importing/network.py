@@ -13,7 +13,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from tracks.importing.lines import Way
-from tracks.importing.survey import distances_along
+from tracks.importing.survey import bends_of, distances_along
 from tracks.layout import MIN_LENGTH_M
 from tracks.rings import plane
 
@@ -24,8 +24,10 @@ _TOUCHING_M = 0.5
 _HEADING_OVER_M = 5.0
 _SHARPEST_JUNCTION_RAD = np.radians(110)
 _U_TURN_RAD = np.radians(135)
-_TURN_COST_M = 15.0  # per radian, when choosing what lies across a gap
-_JOINED_COST_M = 15.0  # of crossing a gap to an end that already touches another
+_TURN_COST_M = 8.0  # per radian, when choosing what lies across a gap
+_SIDESTEP_COST = 3.0  # per metre that an end lies aside or behind, as on the next straight
+_JOINED_COST_M = 15.0  # of crossing a gap to an end that already leads somewhere else
+_DEAD_END_COST_M = 100.0  # of leaving a loose end without a partner
 _MOST_CYCLES = 4000
 
 
@@ -64,6 +66,7 @@ class Network:
         self._inward = np.array([_heading(path) for path in inward])
         self._tree = cKDTree(plane(self._places))
         self._touching = [self._ends_near(end, _TOUCHING_M) for end in range(len(inward))]
+        self._across = self._across_gaps()
 
     def routes(self) -> list[Route]:
         """Every route that joins two or more ways, once, starting with the way that comes first in the file."""
@@ -84,6 +87,20 @@ class Network:
             if not is_mirror and len(pieces) == len(entries) and len({self._pieces[i].way for i in pieces}) > 1:
                 routes.append(self._route(entries))
         return routes
+
+    def carries_on(self, way: Way) -> bool:
+        """Whether both ends of a way lead into other ways much more readily than into each other."""
+        own = [index for index, piece in enumerate(self._pieces) if piece.way is way]
+        if not own:
+            return False
+        ends = (2 * own[0], 2 * own[-1] + 1)
+        onward_m = [
+            min(
+                (self._gap_cost_m(end, other) for other in self._leads_to(end) if other // 2 not in own), default=np.inf
+            )
+            for end in ends
+        ]
+        return ends[1] not in self._touching[ends[0]] and self._gap_cost_m(*ends) > max(onward_m) + _JOINED_COST_M
 
     def narrowest_break(self) -> tuple[float, np.ndarray] | None:
         """The width of the narrowest gap that is too wide to close, and the row at one side of it."""
@@ -122,17 +139,50 @@ class Network:
         if len(touching) == 1:
             return touching
         across = []
-        if not touching:
-            across = sorted(self._ends_near(end, _REACH_M), key=lambda other: self._gap_cost_m(end, other))[:1]
-            touching = self._touching[across[0]] if across else []
+        if end in self._across:
+            across = [self._across[end]]
+            touching = self._touching[self._across[end]]
         return across + [other for other in touching if self._turn_rad(end, other) <= _SHARPEST_JUNCTION_RAD]
 
+    def _across_gaps(self) -> dict[int, int]:
+        """For each loose end, the end that it leads to, if one is in reach.
+
+        Loose ends are paired all at once, at the least total cost: where straights lie side by side, the end that
+        suits one best may be the only one that suits another. An end that is left over joins the road as a branch.
+        """
+        import networkx
+
+        loose = [end for end, touching in enumerate(self._touching) if not touching]
+        costs_m = {
+            end: {other: self._gap_cost_m(end, other) for other in self._ends_near(end, _REACH_M)} for end in loose
+        }
+        unpaired_m = {
+            end: min(
+                [
+                    _DEAD_END_COST_M,
+                    *(cost_m + _JOINED_COST_M for other, cost_m in costs.items() if other not in costs_m),
+                ]
+            )
+            for end, costs in costs_m.items()
+        }
+        savings = networkx.Graph()
+        for end in loose:
+            for other in costs_m[end].keys() & costs_m.keys():
+                saving_m = unpaired_m[end] + unpaired_m[other] - costs_m[end][other] - costs_m[other][end]
+                savings.add_edge(end, other, weight=saving_m)
+        across = {end: min(costs, key=costs.__getitem__) for end, costs in costs_m.items() if costs}
+        for cluster in networkx.connected_components(savings):  # much quicker than all of a large map together
+            for end, other in networkx.max_weight_matching(savings.subgraph(cluster)):
+                across |= {end: other, other: end}
+        return across
+
     def _gap_cost_m(self, end: int, other: int) -> float:
-        """Least for a loose end that is near, ahead, and heading the same way."""
+        """Least for an end that is near, and that a straight or a single bend would reach."""
         gap = self._places[other] - self._places[end]
-        behind_m = max((gap * self._inward[end].conj()).real, 0)
-        joined_m = _JOINED_COST_M if self._touching[other] else 0
-        return abs(gap) + behind_m + joined_m + _TURN_COST_M * self._turn_rad(end, other)
+        turn_rad = self._turn_rad(end, other)
+        by_the_gap_rad = np.abs(bends_of(np.cumsum([0, -self._inward[end], gap, self._inward[other]]))).sum()
+        sidestep_m = abs(gap) * np.sin(np.clip(by_the_gap_rad - turn_rad, 0, np.pi) / 2)
+        return abs(gap) + _SIDESTEP_COST * sidestep_m + _TURN_COST_M * turn_rad
 
     def _entered(self, end: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows and the path of a piece, from this end."""
