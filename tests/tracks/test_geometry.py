@@ -3,8 +3,6 @@ import math
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 
 from assets.progress import Cancelled, listening
@@ -67,10 +65,13 @@ def test_baking_reports_each_tile_and_can_be_cancelled_and_begun_again():
     assert np.array_equal(track.ground.tiles, circle(60).ground.tiles)
 
 
-@settings(max_examples=12)
-@given(st.lists(st.floats(50, 110), min_size=6, max_size=12), st.floats(5, 16), st.floats(0.5, 12))
-def test_the_barriers_enclose_any_road_and_its_samples_are_even(radii, width, margin):
-    spokes = np.array(radii) * np.exp(2j * np.pi * np.arange(len(radii)) / len(radii))
+@pytest.mark.parametrize("seed", range(12))
+def test_the_barriers_enclose_any_road_and_its_samples_are_even(seed):
+    rng = np.random.default_rng(seed)
+    radii = rng.uniform(50, 110, rng.integers(6, 13))
+    width = rng.uniform(5, 16)
+    margin = rng.uniform(0.5, 12)
+    spokes = radii * np.exp(2j * np.pi * np.arange(len(radii)) / len(radii))
     points = tuple(Point(z.real, z.imag, width, margin, margin) for z in spokes.tolist())
     track = Track("any", Layout(name="Any", points=points))
     centre = beside(track.line, 0.0)

@@ -134,6 +134,12 @@ REFUSED = {
     "in driving order": as_csv(np.random.default_rng(0).permutation(RING)),
     "not a text file": b"\x7f\x01\x02\0\0\x03\xff",
     "a picture.*trace the circuit": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "WKT.*GeoJSON": 'WKT,name\n"LINESTRING (7.4 60, 7.5 60)",Ring',
+    "JSON Lines": '{"x": 1, "y": 2}\n' * 5,
+    "YAML": "cones_left:\n- - 1.0\n  - 2.0\n",
+    "NMEA": "NMEA,$GPGGA,101200,6000.1,N,00724.1,E,1\n" * 5,
+    "only links to 'a.kml'": "<kml><NetworkLink><Link><href>a.kml</href></Link></NetworkLink></kml>",
+    "without their nodes.*out geom": json.dumps({"elements": [{"type": "way", "id": 1, "nodes": [1, 2]}]}),
     "no rows of numbers": "Dear reader,\nthere is no circuit here.",
     "empty": " \n",
 }

@@ -1,5 +1,7 @@
 """Finding the lap in what a lap timer recorded."""
 
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -7,6 +9,7 @@ from pytest import approx
 from assets.files import InputError
 from tests.tracks.surveys import (
     as_csv,
+    as_features,
     as_gpx,
     bean,
     furthest_from,
@@ -16,8 +19,10 @@ from tests.tracks.surveys import (
     kart_track,
     session,
 )
+from tracks.importing.maps import read_geojson
 from tracks.importing.recording import one_lap
 from tracks.importing.survey import path_of
+from tracks.importing.table import read_table
 from tracks.rings import perimeter, plane
 
 RING = bean(120)
@@ -73,6 +78,46 @@ def test_rows_without_a_fix_are_skipped(tmp_path, no_fix):
     track, notes = imported(tmp_path, "time,lon,lat\n" + "\n".join(f"{i},{at}" for i, at in enumerate(places)))
     assert track.length_m == approx(perimeter(RING), rel=0.003)
     assert "Skipped 35 rows" in notes
+
+
+def log(header, row="{lat},{lon},{alt}"):
+    """South and west of Greenwich."""
+    places = zip(in_degrees(RING, -7.4, -60), 100 + RING.real / 30, strict=True)
+    lines = (row.format(lat=lat, lon=lon, alt=alt, south=-lat, west=-lon) for (lon, lat), alt in places)
+    return "\n".join([header, *lines])
+
+
+LOGS = {
+    "among other words": log("locationLatitude(WGS84),locationLongitude(WGS84),Baro Altitude"),
+    "beside its accuracy": log("lat,lon,Altitude accuracy,Altitude WGS84", "{lat},{lon},{west},{alt}"),
+    "with ranges": log('"Latitude"|"Degrees"|-90|90|10,"Longitude"|"Degrees"|-180|180|10,"Altitude"|"m"|0|999|10'),
+    "in German": log("Breitengrad,Längengrad,Höhe (m)"),
+    "with hemispheres": log("LATITUDE N/S,LONGITUDE E/W,HEIGHT", "{south}S,W {west},{alt}"),
+    "cut short": log("lat,lon,alt") + "\n-60.0",
+}
+
+
+@pytest.mark.parametrize("form", LOGS)
+def test_a_loggers_table_reads_the_same_however_it_is_written(form):
+    assert np.array_equal(read_table(LOGS[form]).rows, read_table(log("lat,lon,alt")).rows, equal_nan=True)
+
+
+def test_the_zeros_of_a_receiver_without_a_height_are_not_valleys(tmp_path):
+    track, notes = imported(tmp_path, as_gpx(RING, np.where(np.arange(120) % 40 < 3, 0, 400 + RING.real / 20)))
+    assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+    assert "Filled in the heights at 9 of" in notes
+
+
+def test_a_recording_in_many_short_lines_is_one_recording():
+    points = np.tile(RING, 3)
+    survey = read_geojson(as_features([(points[i : i + 6], {}) for i in range(0, 355, 5)]))
+    assert lap_length_m(path_of(survey.rows)) == approx(perimeter(RING), rel=0.003)
+
+
+@pytest.mark.parametrize("points", [plane(RING).tolist(), [{"lon": x, "lat": y} for x, y in in_degrees(RING)]])
+def test_another_programs_json_is_not_taken_for_a_faulty_track(tmp_path, points):
+    track, _ = imported(tmp_path, json.dumps({"format": "v1", "points": points}))
+    assert track.length_m == approx(perimeter(RING), rel=0.003)
 
 
 def test_gpx_points_without_a_fix_are_skipped(tmp_path):

@@ -38,7 +38,7 @@ def read_arrays(text: str, widths: bool = True) -> Survey:
     columns = {}
     for role, heading in roles.items():
         cells = ["" if value is None else str(value) for value in arrays[heading.column][1]]
-        columns[role] = Column(cells + [""] * (count - len(cells)), heading.unit)
+        columns[role] = Column(heading, cells + [""] * (count - len(cells)))
     survey = survey_of(Table(columns, "point", range(1, count + 1)), widths, [])
     if isinstance(document, dict) and isinstance(document.get("name"), str):
         survey.name = document["name"]

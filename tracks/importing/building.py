@@ -1,13 +1,27 @@
 """From a survey to spline points, with a note of every repair on the way."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
 from tracks import shaping
-from tracks.importing import relief
+from tracks.importing import relief, scales
 from tracks.importing.recording import one_lap, spaced, without_noise, without_repeats, without_stops, without_strays
-from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, counted, path_of
+from tracks.importing.survey import (
+    HEIGHT,
+    LEFT,
+    RIGHT,
+    SizeError,
+    Survey,
+    TooWideError,
+    WidthError,
+    X,
+    Y,
+    counted,
+    path_of,
+)
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M, Point
 from tracks.rings import Meeting, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
 from tracks.shaping import Road, blur
@@ -15,7 +29,7 @@ from tracks.shaping import Road, blur
 DEFAULT_WIDTH_M = 12.0
 NARROWEST_M = 6.0
 MARGIN_M = 7.0
-MODEL_SCALE = 10
+MODEL_SCALE = scales.MODEL_SCALE
 STEEPEST = relief.STEEPEST
 MOST_CROSSINGS = 8
 
@@ -23,17 +37,24 @@ _BANKING = HEIGHT + 1  # a further column of the rows, in degrees, while they ar
 _MOST_BULGE_M = 1.5
 _LONGEST_RECORDING_M = 20_000_000
 _FURTHEST_FROM_ORIGIN_M = 50_000
-_LONGEST_MODEL_M = 1000
-_SURELY_MODEL_WIDTH_M = 2.9  # a course of cones for student cars is 3 m wide or more
-_WIDEST_MODEL_M = 4
-_TIGHTEST_FULL_SIZE_RADIUS_M = 6
 _MOST_LENGTH_CHANGE = 0.1
 _NOTED_LENGTH_CHANGE = 0.02
 _MOST_UNSETTLED_MOVE_M = 30
+_LEAST_ENLARGING = 1.5  # that is worth trying where corners do not fit
 _LISTED_PLACES = 8
 
 
 def build_points(survey: Survey, width_m: float | None, scale: float | None, reverse: bool) -> list[Point]:
+    """Without a `scale`, the likeliest is taken. Any other that a note or a refusal advises has been tried."""
+    cleaned = replace(survey, rows=without_strays(without_repeats(_with_relief(survey), survey.notes), survey.notes))
+
+    def build(scale: float, notes: list[str]) -> list[Point]:
+        return _points(replace(cleaned, notes=notes), width_m, scale, reverse)
+
+    return scales.built_to_scale(build, cleaned, scale)
+
+
+def _points(survey: Survey, width_m: float | None, scale: float, reverse: bool) -> list[Point]:
     notes = survey.notes
     rows, noise_m = _lap(survey, scale)
     source_m = perimeter(path_of(rows))
@@ -56,29 +77,19 @@ def build_points(survey: Survey, width_m: float | None, scale: float | None, rev
     return relief.banked(points, road, path_of(rows), rows[:, _BANKING], notes)
 
 
-def _lap(survey: Survey, scale: float | None) -> tuple[np.ndarray, float]:
+def _lap(survey: Survey, scale: float) -> tuple[np.ndarray, float]:
     """The rows of one clean lap at full size, and the noise that was smoothed out of them, in metres."""
     notes = survey.notes
-    rows = without_strays(without_repeats(_with_relief(survey), notes), notes)
-    may_be_model = not scale and not survey.geographic
-    is_model = may_be_model and _is_model(rows)
-    if is_model:
-        scale = MODEL_SCALE
-        model_m = perimeter(path_of(rows))
-        other = "; if it is full size, give --scale 1" if model_m >= MIN_LENGTH_M else ""
-        notes.append(f"It is at model scale ({model_m:,.0f} m long): enlarged it {MODEL_SCALE} times{other}.")
-    rows[:, :_BANKING] *= scale or 1.0
+    rows = survey.rows.copy()
+    rows[:, :_BANKING] *= scale
     rows, noise_m = without_noise(rows, notes)
     travelled_m = np.abs(np.diff(path_of(rows))).sum()
     if not MIN_LENGTH_M / 2 < travelled_m < _LONGEST_RECORDING_M:
-        _check_length(travelled_m, survey)
+        _check_length(travelled_m)
     rows = spaced(rows, max(1.0, 2 * noise_m))
-    _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M), survey)
+    _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M))
     rows = one_lap(without_stops(rows, notes), notes)
-    lap_m = perimeter(path_of(rows))
-    _check_length(lap_m, survey)
-    if may_be_model and not is_model and lap_m < _LONGEST_MODEL_M and not _width_m(rows) >= _WIDEST_MODEL_M:
-        notes.append(f"Took it for full size ({lap_m:,.0f} m long); if it is a model, give --scale {MODEL_SCALE}.")
+    _check_length(perimeter(path_of(rows)))
     return rows, noise_m
 
 
@@ -86,38 +97,19 @@ def _with_relief(survey: Survey) -> np.ndarray:
     """The survey's rows with a column for banking, and with no holes in that or in the heights."""
     path = path_of(survey.rows)
     rows = np.column_stack([survey.rows, np.full(len(path), np.nan)])
-    rows[:, HEIGHT] = relief.filled_in(rows[:, HEIGHT], path, "heights", survey.notes)
+    heights = relief.without_dropouts(rows[:, HEIGHT]) if survey.geographic else rows[:, HEIGHT]
+    rows[:, HEIGHT] = relief.filled_in(heights, path, "heights", survey.notes)
     if survey.banking_deg is not None:
         rows[:, _BANKING] = relief.filled_in(survey.banking_deg, path, "banking", survey.notes)
     return rows
 
 
-def _check_length(length_m: float, survey: Survey) -> None:
+def _check_length(length_m: float) -> None:
     if not MIN_LENGTH_M <= length_m <= MAX_LENGTH_M:
-        way_out = "--scale resizes it" if survey.geographic else "if its unit is not the metre, give --scale"
-        raise InputError(
-            f"it is {length_m:,.0f} m long, and a circuit must be {MIN_LENGTH_M} to {MAX_LENGTH_M:,} m: {way_out}"
+        raise SizeError(
+            f"it is {length_m:,.0f} m long, and a circuit must be {MIN_LENGTH_M} to {MAX_LENGTH_M:,} m",
+            np.clip(length_m, MIN_LENGTH_M, MAX_LENGTH_M) / max(length_m, 1e-9),
         )
-
-
-def _width_m(rows: np.ndarray) -> float:
-    """The usual width; NaN if there are none."""
-    return float(np.median(rows[:, RIGHT] + rows[:, LEFT]))
-
-
-def _is_model(rows: np.ndarray) -> bool:
-    """Circuits for model cars are published at about a tenth of full size."""
-    ring = path_of(rows)
-    length_m = perimeter(ring)
-    if not MIN_LENGTH_M / MODEL_SCALE <= length_m <= _LONGEST_MODEL_M:
-        return False
-    if not np.isnan(_width_m(rows)):
-        return _width_m(rows) < (_WIDEST_MODEL_M if length_m < MIN_LENGTH_M else _SURELY_MODEL_WIDTH_M)
-    hops = np.abs(steps(ring))
-    bends = turns(ring)
-    is_finely_drawn = np.median(hops) < 1 and np.median(np.abs(np.diff(bends))) < 0.02
-    is_too_tight = np.percentile(np.abs(bends) / (hops + 1e-9), 95) > 1 / _TIGHTEST_FULL_SIZE_RADIUS_M
-    return bool(length_m < MIN_LENGTH_M / 2 or (is_finely_drawn and is_too_tight))
 
 
 def _curve(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -147,8 +139,9 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
     ring = low_pass(ring, min(2 + max(noise_m, 0.1 * spacing_m), 5))
     half_width = blur(right + left, 3) / 2
     if np.median(half_width) > MAX_WIDTH_M / 2:
-        raise WidthError(
-            f"the road is {2 * np.median(half_width):,.0f} m wide; the most is {MAX_WIDTH_M}: give --width"
+        width_m = 2 * np.median(half_width)
+        raise TooWideError(
+            f"the road is {width_m:,.0f} m wide; the most is {MAX_WIDTH_M}: give --width", MAX_WIDTH_M / width_m
         )
     if half_width.min() < narrowest_m / 2 - 0.01 or half_width.max() > MAX_WIDTH_M / 2 + 0.01:
         notes.append(f"Kept the width between {narrowest_m:g} and {MAX_WIDTH_M} m.")
@@ -222,7 +215,7 @@ def _narrow_in_corners(road: Road) -> None:
 def _does_not_fit(width_m: float) -> InputError:
     if round(width_m) > NARROWEST_M:
         return WidthError(f"a road {width_m:.0f} m wide does not fit its corners: give a smaller --width")
-    return InputError("its corners are too tight for the cars, even on a narrow road: enlarge it with --scale")
+    return SizeError("its corners are too tight for the cars, even on a narrow road", _LEAST_ENLARGING)
 
 
 def _places(stretches: list[np.ndarray]) -> str:

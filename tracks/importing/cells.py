@@ -15,6 +15,7 @@ _DOUBTFUL_SEPARATORS = ", "  # these may also be part of a number or a date
 _TRAILING_COMMENT = re.compile(rf"\s(?!{SPREADSHEET_ERROR})#")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "\xa0": None, "\u202f": None, "\u2009": None, "’": "'", "°": None})
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")  # nearly every cell, and three times as quick to read
+_WITH_HEMISPHERE = re.compile(r"[NSEW] ?\d+[.,]\d+|\d+[.,]\d+ ?[NSEW]")
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{} ']\d{{3}})+"
 _NUMBERS = {
     mark: re.compile(
@@ -46,6 +47,8 @@ def number(cell: str, mark: str) -> float | None:
         return float(cell)
     if not _NUMBERS[mark].fullmatch(cell):
         cell = unicodedata.normalize("NFKC", cell.translate(_SPELLINGS)).strip("'").removesuffix("m").strip()
+        if _WITH_HEMISPHERE.fullmatch(cell):
+            cell = ("-" if "S" in cell or "W" in cell else "") + cell.strip("NSEW ")
         if not _NUMBERS[mark].fullmatch(cell):
             return None
     value = float(cell.translate(_FOR_FLOAT[mark]))

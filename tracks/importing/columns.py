@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from assets.files import InputError
 from tracks.importing import edges
+from tracks.importing.axes import are_degrees, is_y_up, longitude_first, span
 from tracks.importing.cells import numbers
-from tracks.importing.headings import has_edges, has_positions
+from tracks.importing.headings import SIDES, Heading, has_edges, has_positions
 from tracks.importing.survey import (
-    DEGREES_ACROSS,
     HEIGHT,
     LEFT,
     RIGHT,
@@ -36,19 +37,18 @@ _RIGHT_LABEL = re.compile("yellow|right|outer", re.IGNORECASE)
 _LEAST_LABELLED = 0.85  # share of the rows; the rest are such as the orange cones of the start
 _MOST_ACCELERATION = 50
 """Beside latitude and longitude, an x and a y that span less than this are an accelerometer's."""
-_STEEPEST_SLOPE = 0.35
 _MOST_BANKING_RAD = 0.6
 
 
 @dataclass
 class Column:
+    heading: Heading
     cells: list[str]
-    unit: float | None = None  # metres or degrees in one of its values, if its heading says
 
     @cached_property
     def values(self) -> np.ndarray:
         """In metres or degrees, with NaN for a cell that is not a number."""
-        return np.array(numbers(self.cells), float) * (self.unit or 1.0)
+        return np.array(numbers(self.cells), float) * (self.heading.unit or 1.0)
 
 
 @dataclass
@@ -59,17 +59,20 @@ class Table:
     is_headed: bool = True  # the roles are the file's own, and not a guess
 
     def complaint(self, role: str, row: int, wanted: str) -> str:
-        cell = self.columns[role].cells[row]
+        column = self.columns[role]
+        cell = column.cells[row]
         found = f"{cell[:30]!r}, not {wanted}" if cell else "missing"
         article = "the " if "width" in role else ""
-        return f"{self.row_noun} {self.row_numbers[row]}: {article}{role} is {found}"
+        return f"{self.row_noun} {self.row_numbers[row]}: {article}{column.heading.role} is {found}"
 
 
 def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     has_widths = any("width" in role and any(column.cells) for role, column in table.columns.items())
-    if has_edges(table.columns) and not (has_widths and has_positions(table.columns)):
+    is_edges = has_edges(table.columns) and not (has_widths and has_positions(table.columns))
+    _turn_upright(table, "left " if is_edges else "", notes)
+    if is_edges:
         return _from_edges(table, notes)
-    rows, in_degrees = _positions(table, "")
+    rows, in_degrees = _positions(table, "", notes)
     survey, kept = _placed(rows, in_degrees, table, notes)
     if not kept.all():
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
@@ -77,104 +80,112 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
         return edges.between_cones(survey.rows[sides[0]], survey.rows[sides[1]], survey.geographic, notes)
     if has_widths and needs_widths:
         survey.rows[:, RIGHT], survey.rows[:, LEFT] = _widths(table, kept)
-    if "banking" in table.columns:
-        survey.banking_deg = _banking_deg(table.columns["banking"], kept, survey)
+    if banking := _one_column(table, ("banking",), "banking", notes):
+        survey.banking_deg = _banking_deg(banking.values[kept], banking.heading, survey)
     return survey
 
 
 def _from_edges(table: Table, notes: list[str]) -> Survey:
-    left, in_degrees = _positions(table, "left ")
-    right, _ = _positions(table, "right ")
+    left, in_degrees = _positions(table, "left ", notes)
+    right, _ = _positions(table, "right ", notes)
     both, kept = _placed(np.vstack([left, right]), in_degrees, table, notes)
-    left, right = np.split(both.rows, [kept[: len(left)].sum()])
-    if "banking" in table.columns:
-        notes.append("Dropped its column of banking: the heights of the edges give that.")
-    return edges.between_edges(left, right, both.geographic, notes)
+    on_left = kept[: len(left)]
+    left, right = np.split(both.rows, [on_left.sum()])
+    survey = edges.between_edges(left, right, both.geographic, notes)
+    # The road's own heights and banking may stand beside the edges, in the row of the nearest point of the left one.
+    row = np.flatnonzero(on_left)[cKDTree(left[:, [X, Y]]).query(survey.rows[:, [X, Y]])[1]]
+    if heights := _one_column(table, ("z", "height"), "heights", notes):
+        if np.isnan(survey.rows[:, HEIGHT]).all() and _ends_with(heights, on_left):
+            survey.rows[:, HEIGHT] = heights.values[row]
+        else:
+            notes.append(f"Dropped the heights in {heights.heading.text[:40]!r}, which are not those of its edges.")
+    if banking := _one_column(table, ("banking",), "banking", notes):
+        if survey.banking_deg is None and _ends_with(banking, on_left):
+            survey.banking_deg = _banking_deg(banking.values[row], banking.heading, survey)
+        else:
+            notes.append(f"Dropped the banking in {banking.heading.text[:40]!r}, which is not that of its edges.")
+    return survey
 
 
-def _positions(table: Table, side: str) -> tuple[np.ndarray, bool]:
+def _ends_with(column: Column, is_edge: np.ndarray) -> bool:
+    """Whether a column is as long as an edge. One that is not has points of its own."""
+    return bool(np.flatnonzero(~np.isnan(column.values))[-1] == np.flatnonzero(is_edge)[-1])
+
+
+def _turn_upright(table: Table, side: str, notes: list[str]) -> None:
+    """Swap the columns of y and z if y is the height, as it is in many simulators."""
+    columns = table.columns
+    z = columns.get(side + "z") or columns.get("third")
+    if not z or side + "x" not in columns or _is_in_degrees(table, side):
+        return
+    if is_y_up(columns[side + "x"].values, columns[side + "y"].values, z.values, is_z_named="third" not in columns):
+        columns[side + "z"] = z
+        for each in SIDES:
+            if each + "y" in columns and each + "z" in columns:
+                columns[each + "y"], columns[each + "z"] = columns[each + "z"], columns[each + "y"]
+        notes.append(
+            "Its y is the height, so the map is x and z. If that is a mirror image, swap the columns of x and z."
+        )
+
+
+def _is_in_degrees(table: Table, side: str) -> bool:
+    """Whether the positions are in columns of longitude and latitude."""
+    columns = table.columns
+    if side + "longitude" not in columns or side + "latitude" not in columns:
+        return False
+    if side + "x" not in columns or side + "y" not in columns:
+        return True
+    return max(span(columns[side + axis].values) for axis in "xy") < _MOST_ACCELERATION
+
+
+def _positions(table: Table, side: str, notes: list[str]) -> tuple[np.ndarray, bool]:
     """Rows with their positions and heights, NaN in a row that has none, and whether the headings say degrees."""
     columns = table.columns
-    in_degrees = side + "longitude" in columns and side + "latitude" in columns
-    if in_degrees and side + "x" in columns and side + "y" in columns:
-        in_degrees = max(_span(columns[side + axis].values) for axis in "xy") < _MOST_ACCELERATION
+    in_degrees = _is_in_degrees(table, side)
     roles = [side + axis for axis in (("longitude", "latitude") if in_degrees else "xy")]
     rows = blank_rows(len(table.row_numbers))
     rows[:, X], rows[:, Y] = (columns[role].values for role in roles)
     for row in np.flatnonzero(np.isnan(path_of(rows))).tolist():
-        if not all(NO_VALUE.fullmatch(columns[role].cells[row]) for role in roles):
+        cells = [columns[role].cells[row] for role in roles]
+        is_cut_short = row == len(rows) - 1 and "" in cells  # as when a logger is switched off
+        if not is_cut_short and not all(map(NO_VALUE.fullmatch, cells)):
             role = roles[0] if np.isnan(rows[row, X]) else roles[1]
             raise InputError(f"{table.complaint(role, row, 'a number')}: correct or delete that {table.row_noun}")
     is_z_an_acceleration = in_degrees and side + "x" in columns
-    if side + "z" in columns and not is_z_an_acceleration:
-        rows[:, HEIGHT] = columns[side + "z"].values
-    elif side + "height" in columns:
-        rows[:, HEIGHT] = columns[side + "height"].values
+    height_roles = (side + "height",) if is_z_an_acceleration else (side + "z", side + "height")
+    if heights := _one_column(table, height_roles, "heights", notes):
+        rows[:, HEIGHT] = heights.values
     return rows, in_degrees
 
 
-def _span(values: np.ndarray) -> float:
-    """The range of the values, without the few furthest out."""
-    given = values[~np.isnan(values)]
-    return float(np.subtract(*np.percentile(given, [95, 5]))) if len(given) else 0.0
+def _one_column(table: Table, roles: tuple[str, ...], noun: str, notes: list[str]) -> Column | None:
+    """Of the columns with these roles, the first whose values vary. A note names the others."""
+    given = [
+        column
+        for role in roles
+        for key, column in table.columns.items()
+        if key.rstrip("0123456789 ") == role and not np.isnan(column.values).all()
+    ]
+    if not given:
+        return None
+    taken = next((column for column in given if span(column.values) > 0), given[0])
+    if others := ", ".join(repr(column.heading.text[:40]) for column in given if column is not taken):
+        notes.append(f"Took the {noun} from {taken.heading.text[:40]!r}, and dropped {others[:200]}.")
+    return taken
 
 
 def _placed(rows: np.ndarray, in_degrees: bool, table: Table, notes: list[str]) -> tuple[Survey, np.ndarray]:
     """A survey in metres of the rows that have a position, and which rows those are."""
     kept = ~np.isnan(path_of(rows))
     with_a_fix = kept & ~at_null_island(rows)
-    if not in_degrees and _looks_like_degrees(rows[with_a_fix]):
+    if not in_degrees and are_degrees(rows[with_a_fix]):
         in_degrees = True
-        rows = _longitude_first(rows, table.is_headed, notes)
+        rows = longitude_first(rows, table.is_headed, notes)
     if in_degrees:
         kept = with_a_fix
     if kept.sum() < 4:
         raise InputError(f"it has {counted(int(kept.sum()), 'row')} with a position, and a circuit needs at least 4")
-    if in_degrees:
-        return Survey(from_degrees(rows[kept]), geographic=True, notes=notes), kept
-    rows = rows[kept]
-    is_unnamed = "third" in table.columns
-    z = table.columns["third"].values[kept] if is_unnamed else rows[:, HEIGHT].copy()
-    # An unnamed column may be anything, such as a speed, so it must also make the line's steps more even.
-    if _is_y_up(rows[:, X], rows[:, Y], z) and (
-        not is_unnamed or _unevenness(rows[:, X] + 1j * z) < _unevenness(path_of(rows))
-    ):
-        rows[:, HEIGHT] = rows[:, Y]
-        rows[:, Y] = z
-        notes.append(
-            "Its y is the height, so the map is x and z. If that is a mirror image, swap the columns of x and z."
-        )
-    return Survey(rows, notes=notes), kept
-
-
-def _looks_like_degrees(rows: np.ndarray) -> bool:
-    across = max(_span(rows[:, X]), _span(rows[:, Y]))
-    return 0 < across < DEGREES_ACROSS and np.abs(rows[:, [X, Y]]).max() <= 180
-
-
-def _longitude_first(rows: np.ndarray, is_headed: bool, notes: list[str]) -> np.ndarray:
-    if np.nanmax(np.abs(rows[:, Y])) > 90:
-        notes.append("The coordinates are degrees: read them as latitude and longitude.")
-        return rows[:, [Y, X, RIGHT, LEFT, HEIGHT]]
-    is_sure = is_headed or np.nanmax(np.abs(rows[:, X])) > 90
-    doubt = "" if is_sure else " If they are the other way round, add the header lat,lon."
-    notes.append(f"The coordinates are degrees: read them as longitude and latitude.{doubt}")
-    return rows
-
-
-def _is_y_up(x: np.ndarray, y: np.ndarray, z: np.ndarray) -> bool:
-    """Whether z goes out and back further than y does, and y climbs no more steeply than a road."""
-    if np.isnan(z).any() or _span(z) <= _span(y) or np.abs(np.diff(z)).sum() < 1.5 * np.ptp(z):
-        return False
-    every = len(x) // 500 + 1  # far enough apart that noise does not count as climbing
-    climbs = np.abs(np.diff(y[::every]))
-    runs = np.abs(np.diff((x + 1j * z)[::every]))
-    return runs[climbs > _STEEPEST_SLOPE * runs].sum() < 0.02 * runs.sum()
-
-
-def _unevenness(path: np.ndarray) -> float:
-    hops = np.abs(np.diff(path))
-    return float(hops.std() / (hops.mean() + 1e-9))
+    return Survey(from_degrees(rows[kept]) if in_degrees else rows[kept], geographic=in_degrees, notes=notes), kept
 
 
 def _labelled_sides(table: Table, kept: np.ndarray) -> list[np.ndarray]:
@@ -208,9 +219,8 @@ def _widths(table: Table, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return half, half
 
 
-def _banking_deg(column: Column, kept: np.ndarray, survey: Survey) -> np.ndarray:
-    banking = column.values[kept]
-    if column.unit is None and 0 < np.abs(np.nan_to_num(banking)).max() < _MOST_BANKING_RAD:
+def _banking_deg(banking: np.ndarray, heading: Heading, survey: Survey) -> np.ndarray:
+    if heading.unit is None and 0 < np.abs(np.nan_to_num(banking)).max() < _MOST_BANKING_RAD:
         banking = np.degrees(banking)
         survey.notes.append("Took the banking to be in radians; if it is in degrees, head it banking_deg.")
     # Files differ in which side a positive angle raises, but roads are banked into their corners.

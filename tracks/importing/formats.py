@@ -14,7 +14,7 @@ _SEARCHED_BYTES = 8192
 
 _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb"(?im)^\[column names\]", "a Racelogic VBO log", "export it as GPX, or as CSV in degrees"),
-    (rb"(?m)^\$G[A-Z](RMC|GGA|GLL|GSV|GSA|VTG),", "an NMEA log", _TO_GPX),
+    (rb"(?m)^([^,$<\n]{1,30}[, ])?\$G[A-Z](RMC|GGA|GLL|GSV|GSA|VTG),", "an NMEA log", _TO_GPX),
     (rb"(?s)\A.{8}\.FIT", "a FIT recording", _TO_GPX),
     (rb"<TrainingCenterDatabase\b", "a TCX recording", _TO_GPX),
     (rb"(?s)\A\x93NUMPY|\APK\x03\x04.{26}[\w ./-]+\.npy", "a NumPy array", f"{_TO_CSV} (numpy.savetxt)"),
@@ -25,6 +25,9 @@ _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb"\ASQLite format 3", "a GeoPackage or another SQLite database", _TO_GEOJSON),
     (rb"(?s)\A.{6}OSMHeader", "an OpenStreetMap PBF extract", "export the circuit's area as .osm or GeoJSON"),
     (rb'"type"\s*:\s*"Topology"', "TopoJSON", _TO_GEOJSON),
+    (rb"(?i)\A[^{<]*\b(LINESTRING|POLYGON) ?Z? ?\(+-?\d", "well-known text (WKT)", _TO_GEOJSON),
+    (rb"\A(\{.*\}\r?\n){2}", "JSON Lines", "save it as CSV, or as one JSON array"),
+    (rb"(?m)\A[^{<]*^\w+:\s*\n *- [-\[]", "YAML", "save it as JSON or CSV"),
     (rb"\A\s*0\s+SECTION\s", "a DXF drawing", _TO_CSV),
     (rb"\A\s*(<[?!][^>]*>\s*)*<svg\b", "an SVG drawing", _TO_CSV),
     (rb"\A(\x89PNG|\xff\xd8\xff|GIF8|%PDF-)", "a picture or a PDF", _TRACE),

@@ -11,12 +11,15 @@ _AXES = {
     "x": "x|east|easting",
     "y": "y|north|northing",
     "z": "z",
-    "longitude": "lon|lng|long|longitude",
-    "latitude": "lat|latitude",
-    "height": "(ele|elev|elevation|alt|altitude|height)(msl|asl)?",
+    "longitude": "lon|lng|long|longitud(e|ine)?|längengrad",
+    "latitude": "lat|latitud(e|ine)?|breitengrad",
+    "height": "(ele|elev|elevation|alt|altitud(e|ine)?|height|höhe)(msl|asl)?",
 }
-_EDGE = "(track|road)?({})(border|bound|boundary|edge|side)?"
-_SIDES = {"left": _EDGE.format("left|l|inner|inside|in|i"), "right": _EDGE.format("right|r|outer|outside|out|o")}
+_EDGE = "(track|road|cones?)?({})(border|bound|boundary|edge|side|cones?)?"
+_SIDES = {
+    "left": _EDGE.format("left|l|inner|inside|in|i|blue"),
+    "right": _EDGE.format("right|r|outer|outside|out|o|yellow"),
+}
 _PATTERNS = {
     **{role: f"{_PLACE}({axis})|({axis}){_PLACE}" for role, axis in _AXES.items()},
     **{
@@ -30,6 +33,14 @@ _PATTERNS = {
     "banking": "(track|road)?(bank|banking|superelevation)(angle)?|(track|road)?camber",
     "side": "side|edge|border|boundary|tag|(cone)?(type|color|colour)",
 }
+_AMONG_OTHER_WORDS = {
+    **{axis: f".*(position|coord|coordinate|location){axis}" for axis in "xyz"},
+    "longitude": ".*longitude.*",
+    "latitude": ".*latitude.*",
+    "height": ".*(altitude|elevation).*",
+}
+"""For headings such as m_worldPositionX or Baro Altitude, which give way to plainer ones."""
+_ABOUT_A_VALUE = re.compile("acc|err|std|sigma|rate|speed|gain|diff|delta|angle")  # as in Altitude accuracy
 _UNITS = {  # metres in a length, or degrees in an angle
     **dict.fromkeys(["m", "meter", "meters", "metre", "metres", "deg", "degree", "degrees"], 1.0),
     **dict.fromkeys(["ft", "feet"], 0.3048),
@@ -40,13 +51,17 @@ _UNITS = {  # metres in a length, or degrees in an angle
     "mm": 0.001,
 }
 _OPTIONAL = ("z", "height", "banking", "side")
-"""Roles in which a second column is passed over, since the circuit's shape does not depend on them."""
+"""Roles that several columns may have, since the circuit's shape does not depend on them."""
+
+SIDES = ("", "left ", "right ")
+"""What a role starts with if it is the line's, the left edge's or the right edge's."""
 
 
 class Heading(NamedTuple):
+    role: str
     text: str
     column: int
-    unit: float | None  # metres or degrees in one of its values, if it says
+    unit: float | None = None  # metres or degrees in one of its values, if it says
 
 
 def unit_of(text: str) -> float | None:
@@ -54,19 +69,27 @@ def unit_of(text: str) -> float | None:
 
 
 def find_roles(texts: list[str]) -> dict[str, Heading]:
-    """The heading for each role that a header has. Empty unless they include positions."""
-    found: dict[str, list[Heading]] = {}
-    for column, text in enumerate(texts):
-        name, unit = _name_and_unit(text)
-        for role, pattern in _PATTERNS.items():
-            if re.fullmatch(pattern, name):
-                found.setdefault(role, []).append(Heading(text, column, unit))
-                break
-    if "x" in found and "y" not in found and "z" in found:  # the ground plan of a world in which y is up
-        found["y"] = found.pop("z")
+    """The heading for each role that a header has. Empty unless they include positions.
+
+    Further columns of heights or banking follow under their role and a number, as "height 2".
+    """
+    found = _matching(texts, _PATTERNS)
+    taken = {heading.column for headings in found.values() for heading in headings}
+    rest = ["" if column in taken or _ABOUT_A_VALUE.search(text.lower()) else text for column, text in enumerate(texts)]
+    for role, headings in _matching(rest, _AMONG_OTHER_WORDS).items():
+        if role not in found or role == "height":
+            found.setdefault(role, []).extend(headings)
+    for side in SIDES:
+        if side + "x" in found and side + "y" not in found and side + "z" in found:  # a world in which y is up
+            found[side + "y"] = found.pop(side + "z")
     if not (has_positions(found) or has_edges(found)):
         return {}
-    return {role: _one_of(role, headings) for role, headings in found.items()}
+    roles = {}
+    for role, headings in found.items():
+        roles[role], *others = _best_first(role, headings)
+        if role in _OPTIONAL:
+            roles |= {f"{role} {number}": heading for number, heading in enumerate(others, 2)}
+    return roles
 
 
 def has_positions(roles: dict, side: str = "") -> bool:
@@ -80,19 +103,35 @@ def has_edges(roles: dict) -> bool:
     return has_positions(roles, "left ") and has_positions(roles, "right ")
 
 
+def _matching(texts: list[str], patterns: dict[str, str]) -> dict[str, list[Heading]]:
+    found: dict[str, list[Heading]] = {}
+    for column, text in enumerate(texts):
+        name, unit = _name_and_unit(text)
+        for role, pattern in patterns.items():
+            if re.fullmatch(pattern, name):
+                found.setdefault(role, []).append(Heading(role, text, column, unit))
+                break
+    return found
+
+
 def _name_and_unit(text: str) -> tuple[str, float | None]:
-    words = re.findall(r"[a-z0-9]+", text.lower().replace("(%)", " percent"))
+    text = "|".join(text.split("|")[:2])  # a logger may follow the name and the unit with a range and a rate
+    words = re.findall(r"[^\W_]+", text.lower().replace("(%)", " percent"))
     if len(words) == 1 and re.fullmatch(r"(x|y|z|\w+(right|left|width))m", words[0]):
         words = [words[0][:-1], "m"]
     unit = _UNITS[words.pop()] if len(words) > 1 and words[-1] in _UNITS else None
     return "".join(words), unit
 
 
-def _one_of(role: str, headings: list[Heading]) -> Heading:
-    """One quantity in different units is no conflict. The column in metres or degrees is taken."""
+def _best_first(role: str, headings: list[Heading]) -> list[Heading]:
+    """One quantity in different units is no conflict. A column in metres or degrees comes first."""
     if role in ("x", "y"):  # the plain heading is the line's, beside others such as car_x
         headings = [heading for heading in headings if _name_and_unit(heading.text)[0] == role] or headings
     units = [heading.unit or 1.0 for heading in headings]
     if len(set(units)) < len(units) and role not in _OPTIONAL:
         raise InputError(f"two columns are headed as the {role} ({headings[-1].text[:40]!r}): rename or remove one")
-    return headings[units.index(1.0)] if 1.0 in units else headings[0]
+    return sorted(headings, key=lambda heading: (not _is_plain(heading), heading.unit not in (None, 1.0)))
+
+
+def _is_plain(heading: Heading) -> bool:
+    return bool(re.fullmatch(_PATTERNS[heading.role], _name_and_unit(heading.text)[0]))

@@ -74,17 +74,27 @@ class _Recording:
     def between(self, start_m: float, end_m: float) -> np.ndarray:
         return self.line[slice(*np.searchsorted(self.stations, [start_m, end_m]))]
 
-    def laps_from(self, place: int) -> list[Lap]:
-        """To each of the next few times that the line passes one of its own points, heading the same way."""
+    def laps_from(self, places: np.ndarray) -> list[Lap]:
+        """From each of these points of the line to the next few times that it passes there, heading the same way."""
+        nearby = self._tree.query_ball_point(plane(self.line[places]), SAME_ROAD_M, return_sorted=True)
+        return [
+            lap
+            for place, near in zip(places, nearby, strict=True)
+            if self.stations[near[-1]] > self.stations[place] + _SHORTEST_LAP_M
+            for lap in self._returns(place, np.array(near))
+        ]
+
+    def _returns(self, place: int, near: np.ndarray) -> list[Lap]:
         start_m = float(self.stations[place])
         here = self.line[place]
         to_local = self.headings[place].conj()
-        near = np.sort(self._tree.query_ball_point((here.real, here.imag), SAME_ROAD_M))
         near = near[self.stations[near] > start_m + _SHORTEST_LAP_M]
         near = near[(self.headings[near] * to_local).real > _SAME_WAY]
+        if not len(near):
+            return []
         breaks = np.flatnonzero(np.diff(near) > SAME_ROAD_M / STEP_M) + 1
         laps = []
-        for passing in np.split(near, breaks[:_RETURNS])[:_RETURNS] if len(near) else []:
+        for passing in np.split(near, breaks[:_RETURNS])[:_RETURNS]:
             seen = (self.line[passing] - here) * to_local
             level = np.abs(seen.real).argmin()
             if abs(seen[level].real) <= STEP_M:
@@ -97,7 +107,7 @@ def find_lap(path: np.ndarray) -> Lap | None:
     """One whole lap, if the line is more than that."""
     recording = _Recording(path)
     places = np.unique(np.linspace(0, len(recording.line) - 1, _PLACES).astype(int))
-    laps = [lap for place in places for lap in recording.laps_from(place)]
+    laps = recording.laps_from(places)
     repeated = _repeated(laps, recording.length_m / len(places), recording.length_m)
     if repeated:
         return _typical(repeated, recording)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ _ALONGSIDE_M, _ALIKE_LENGTH = 50.0, 0.05
 """Loops that stay this close, and differ by this share of their length, are one circuit with and without a detour."""
 _EDGES_APART_M = (2.0, 30.0)  # for two closed lines to be the edges of one road
 _MOST_OF_THE_ROAD = 0.6  # share of the length of all ways
+_FEWEST_RECORDED_LAPS = 1.5
 _MOST_OFFERED = 60
 _MOST_JOINED = 24  # loops of several ways that are offered; the longest
 _LISTED = 6
@@ -81,7 +83,12 @@ def choose_circuit(ways: list[Way], pick: str | None) -> Survey:
     """`pick` is the number of a line or of a loop, part of a name, or NAME#NUMBER for a loop of the ways so named."""
     if not pick:
         is_plain = len(ways) == 1 and ways[0].kind not in (Kind.SITE, Kind.THING)
-        return _survey(_as_it_is(ways[0]), []) if is_plain else _best(_candidates(ways), ways)
+        if is_plain:
+            return _survey(_as_it_is(ways[0]), [])
+        if _are_one_recording(ways):
+            rows = np.vstack([way.rows for way in ways])
+            return Survey(from_degrees(rows), "", True, [f"Joined {len(ways):,} lines into one recording."])
+        return _best(_candidates(ways), ways)
     if loop := _by_number(ways, pick):
         return _survey(loop, [])
     named = _by_name(ways, pick)
@@ -89,6 +96,19 @@ def choose_circuit(ways: list[Way], pick: str | None) -> Survey:
         names = list(dict.fromkeys(f"{way.number} {way.name[:40]}".strip() for way in ways))
         raise InputError(f"no line in it is called {pick!r}: choose from {_listed(names)}")
     return _survey(_as_it_is(named[0]), []) if len(named) == 1 else _best(_candidates(named, pick), named)
+
+
+def _are_one_recording(ways: list[Way]) -> bool:
+    """Whether each way leads on to the next for lap after lap, as in a recording that is coloured by speed."""
+    if any(way.kind is not Kind.ROAD for way in ways):
+        return False
+    if any(abs(after.path[0] - way.path[-1]) > WIDEST_GAP_M for way, after in pairwise(ways)):
+        return False
+    path = np.concatenate([way.path for way in ways])
+    lap = find_lap(path) if len(ways) > 1 and np.ptp(path.real) else None
+    if not lap or distances_along(path)[-1] < _FEWEST_RECORDED_LAPS * lap.length_m:
+        return False
+    return bool(np.median([distances_along(way.path)[-1] for way in ways]) < lap.length_m / 2)  # they are not layouts
 
 
 def _by_name(ways: list[Way], name: str) -> list[Way]:

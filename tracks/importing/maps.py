@@ -57,6 +57,8 @@ def read_xml(text: str, pick: str | None = None) -> Survey:
     if root.tag not in ("kml", "document", "folder", "placemark"):
         raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML or OpenStreetMap")
     lines = [line for placemark in root.iter("placemark") for line in _kml_lines(placemark)]
+    if not lines and (link := root.findtext(".//networklink//href")):
+        raise InputError(f"it only links to {link.strip()[:100]!r}: fetch or unpack that file, and import it")
     survey = _survey(lines, len(list(root.iter("point"))), pick)
     if any(_CLAMPED in line.tags for line in lines):
         survey.notes.append("Dropped altitudes of a line that lies on the ground; altitudeMode absolute keeps them.")

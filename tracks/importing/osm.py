@@ -65,4 +65,6 @@ def _lines(elements: list[dict[str, Any]]) -> list[Line]:
         positions = [(place.get("lon"), place.get("lat")) for place in places if place]
         tags = way.get("tags", {})
         lines += tagged_lines(Line(str(tags.get("name", "")), positions), tags, memberships[way_id])
+    if lines and not any(line.positions for line in lines):
+        raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
     return lines

@@ -24,8 +24,11 @@ from tracks.layout import FORMAT, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked
 SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm")
 
 _MAP_FIELD = re.compile(r'"(coordinates|features|geometries|elements)"\s*:')
-_TRACK_FIELD = re.compile(r'"(points|format)"\s*:')
-_CIRCUIT_FIELD = re.compile(r'"points"\s*:|"(x|lat|latitude|left\w*|inner\w*)"\s*:\s*[\[{]', re.IGNORECASE)
+_TRACK_FIELD = re.compile(r'"points"\s*:|"format"\s*:\s*\d')
+_FOREIGN_POINTS = re.compile(r'"points"\s*:\s*\[\s*\[|"(lat|latitude)"\s*:', re.IGNORECASE)
+_CIRCUIT_FIELD = re.compile(
+    r'"points"\s*:|"(x|lat|latitude|left\w*|inner\w*|blue\w*|cones\w*)"\s*:\s*[\[{]', re.IGNORECASE
+)
 
 
 class Options(NamedTuple):
@@ -80,7 +83,7 @@ def _read(path: Path, options: Options) -> Circuit:
     except InputError:
         formats.check_format(raw)
         raise
-    if _is_json(text, path) and _TRACK_FIELD.search(text) and not _MAP_FIELD.search(text):
+    if _is_own_track(text, path):
         return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), [])
     formats.check_format(raw)
     try:
@@ -142,6 +145,13 @@ def _is_json(text: str, path: Path) -> bool:
         return True
     is_meant_as_json = path.suffix.lower() == ".json" or bool(_MAP_FIELD.search(text[:1000]))
     return is_meant_as_json and "<" not in text[:100]
+
+
+def _is_own_track(text: str, path: Path) -> bool:
+    """Whether it is meant as a file of Evolap's, though it may be a faulty one."""
+    if not _is_json(text, path) or not _TRACK_FIELD.search(text):
+        return False
+    return not _MAP_FIELD.search(text) and not _FOREIGN_POINTS.search(text)
 
 
 def _survey(text: str, path: Path, options: Options) -> Survey:

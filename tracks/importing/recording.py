@@ -10,7 +10,7 @@ from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
 from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, closes, find_lap, stations_along
-from tracks.importing.survey import X, Y, bends_of, counted, distances_along, path_of
+from tracks.importing.survey import SizeError, X, Y, bends_of, counted, distances_along, path_of
 from tracks.rings import low_pass, plane
 
 _SAME_POINT_M = 1e-4
@@ -72,7 +72,10 @@ def without_noise(rows: np.ndarray, notes: list[str]) -> tuple[np.ndarray, float
     reach = reaches[bisect_left(reaches[:-1].tolist(), True, key=lambda reach: smoothed(reach).fits())]
     smooth = smoothed(reach)
     if smooth.noise_m > SAME_ROAD_M:
-        raise InputError(f"its points scatter by {smooth.noise_m:,.0f} m: check that they are in driving order")
+        raise SizeError(
+            f"its points scatter by {smooth.noise_m:,.0f} m: check that they are in driving order",
+            SAME_ROAD_M / smooth.noise_m,
+        )
     # Smoothing cuts the tightest corners. Go back out where the points lie to one side by more than chance.
     aside = low_pass(smooth.aside_m, reach / 2).real
     by_chance = smooth.noise_m * np.sqrt(0.53 / reach)

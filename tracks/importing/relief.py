@@ -16,9 +16,19 @@ MOST_BANKING_DEG = 20
 
 _FEWEST_GIVEN = 0.05  # share of the points
 _HIGHEST_M = 1e5
+_LEAST_DROPOUT_M = 20
 _FLAT_M = 0.1
 _GROUND_REACH_M = 35
 _HEADING_WEIGHT_M = 20  # keeps the two roads of a crossing apart when points are matched
+
+
+def without_dropouts(heights: np.ndarray) -> np.ndarray:
+    """NaN for the zeros that a receiver writes while it has no height, which are far from all of the other heights."""
+    is_zero = heights == 0
+    others = np.abs(heights[~is_zero & ~np.isnan(heights)])
+    if len(np.unique(others)) < 2 or others.min() < max(_LEAST_DROPOUT_M, np.ptp(others) / 2):
+        return heights
+    return np.where(is_zero, np.nan, heights)
 
 
 def filled_in(values: np.ndarray, path: np.ndarray, noun: str, notes: list[str]) -> np.ndarray:

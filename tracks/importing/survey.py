@@ -19,6 +19,18 @@ class WidthError(InputError):
     """A refusal that advises `--width`. The advice is tried before it is given."""
 
 
+class SizeError(InputError):
+    """A refusal that another scale might mend. It names only the cause; a scale is advised once it has been tried."""
+
+    def __init__(self, cause: str, factor: float = 1.0) -> None:
+        super().__init__(cause)
+        self.factor = factor  # the least change of size that could help
+
+
+class TooWideError(SizeError, WidthError):
+    """Either the widths alone are wrong, or the unit of the whole file is."""
+
+
 @dataclass
 class Survey:
     rows: np.ndarray  # [point, (X, Y, RIGHT, LEFT, HEIGHT)] in metres; NaN where a value was not given

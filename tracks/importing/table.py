@@ -3,19 +3,16 @@
 import re
 from typing import NamedTuple
 
-import numpy as np
-
 from assets.files import InputError
-from tracks.importing.cells import SPREADSHEET_ERROR, find_separator, is_number, numbers, split
+from tracks.importing.cells import SPREADSHEET_ERROR, find_separator, is_number, split
 from tracks.importing.columns import NO_VALUE, Column, Table, survey_of
+from tracks.importing.guessing import guess_roles
 from tracks.importing.headings import Heading, find_roles, unit_of
 from tracks.importing.survey import Survey, check_count
 
 _COMMENT = re.compile(rf"""["']?\s*(?!{SPREADSHEET_ERROR})(#|//|%|```)""")
-_NOT_A_POSITION = re.compile("rpm|speed|velocity|throttle|brake|gear|steer|accel|temp|pressure", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"[-+]?\d+")
 _MOST_TITLE_LINES = 200
-_MOST_GUESSED_COLUMNS = 50
 
 Columns = dict[str, Heading]
 """The heading for each role."""
@@ -50,8 +47,8 @@ def read_table(text: str, widths: bool = True) -> Survey:
         if with_a_number:
             notes.append(f"Took line {with_a_number[-1]} for a title, as it does not have two numbers.")
         rows = _data_rows(rows[len(titles) :], separator, 0, notes)
-        columns = _guess_columns(rows, titles[-1][1] if titles else [], notes)
-    by_role = {role: Column(_cells(rows, heading.column), heading.unit) for role, heading in columns.items()}
+        columns = guess_roles([cells for _, cells in rows], titles[-1][1] if titles else [], notes)
+    by_role = {role: Column(heading, _cells(rows, heading.column)) for role, heading in columns.items()}
     return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), widths, notes)
 
 
@@ -140,43 +137,3 @@ def _check_commas(rows: list[Row], heading_count: int) -> None:
             raise InputError(
                 f"line {line}: {len(cells)} values under {heading_count} headings; is there a comma in a number?"
             )
-
-
-def _guess_columns(rows: list[Row], title: list[str], notes: list[str]) -> Columns:
-    """Without a header that is understood: x and y, then the right and left widths, or z."""
-    usable = _measured_columns(rows)
-    if len(usable) < 2:
-        raise InputError("it needs two columns of numbers, x and y")
-    if any(_NOT_A_POSITION.search(title[column]) for column in usable[:2] if usable[1] < len(title)):
-        raise InputError(
-            f"no column holds positions (its headings are {', '.join(title)[:80]!r}): "
-            "export it with x and y, or with latitude and longitude"
-        )
-    roles = dict(zip(["x", "y", "right width", "left width"] if len(usable) >= 4 else "xy", usable, strict=False))
-    labels = {cells[0].lower() for _, cells in rows if cells}
-    if labels >= {"blue", "yellow"}:
-        roles = {"side": 0, "x": usable[0], "y": usable[1]}
-    read = ", ".join(f"{column + 1} as {role}" for role, column in roles.items())
-    rest = ", and no other" if usable[-1] not in roles.values() else ""
-    notes.append(f"Found no header that names x and y, so read column {read}{rest}.")
-    if len(usable) == 3:
-        roles["third"] = usable[2]
-    return {role: Heading("", column, None) for role, column in roles.items()}
-
-
-def _measured_columns(rows: list[Row]) -> list[int]:
-    """The columns of numbers, after any at the start that only count or never change."""
-    sample = rows[:: len(rows) // 500 + 1]
-    found: dict[int, np.ndarray] = {}
-    for column in range(min(len(rows[len(rows) // 2][1]), _MOST_GUESSED_COLUMNS)):
-        values = np.array([value for value in numbers(_cells(sample, column)) if value is not None])
-        if len(values) > len(sample) / 2:
-            found[column] = values
-    usable = list(found)
-    while len(usable) > 2 and _counts_or_stays(found[usable[0]]):
-        del usable[0]
-    return usable
-
-
-def _counts_or_stays(values: np.ndarray) -> bool:
-    return bool(np.ptp(values) == 0 or (len(values) > 4 and (np.diff(values) > 0).all()))

@@ -19,6 +19,7 @@ from game.screens.waiting import in_words
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
+from tracks.importing import scales
 from tracks.importing.loops import Loop, SeveralLoopsError
 from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.library import add_track
@@ -29,7 +30,7 @@ NOTES = FRect(488, 412, 728, 248)
 LOOPS_WIDTH = 300
 """Of the map of a file's loops, which takes the left of the notes' place."""
 WIDTHS_M = (None, *map(float, range(6, 25)))
-SCALES = (None, 0.001, 0.01, 0.1, 0.25, 0.3048, 0.5, 1, 2, 5, 10, 12, 20, 1000)
+SCALES = (None, *scales.SCALES)
 LINE_NUMBERS = (None, *map(str, range(1, 1000)))
 _LONGEST_REFUSAL = 600
 _NOTE_SIZES = range(17, 8, -1)

@@ -1,0 +1,53 @@
+"""What the values of a table's coordinates say that its headings do not: whether they are degrees, and which is up."""
+
+import numpy as np
+
+from tracks.importing.survey import DEGREES_ACROSS, HEIGHT, LEFT, RIGHT, X, Y
+
+_STEEPEST_SLOPE = 0.35
+_SMALLEST_KM = 0.1
+"""Coordinates round the origin that span more than this are a small circuit in kilometres, and not one at sea."""
+
+
+def span(values: np.ndarray) -> float:
+    """The range of the values, without the few furthest out."""
+    given = values[~np.isnan(values)]
+    return float(np.subtract(*np.percentile(given, [95, 5]))) if len(given) else 0.0
+
+
+def are_degrees(rows: np.ndarray) -> bool:
+    across = max(span(rows[:, X]), span(rows[:, Y]))
+    if not 0 < across < DEGREES_ACROSS:
+        return False
+    furthest = np.abs(rows[:, [X, Y]]).max()
+    return furthest <= 180 and not (furthest < 1 and across > _SMALLEST_KM)
+
+
+def longitude_first(rows: np.ndarray, is_headed: bool, notes: list[str]) -> np.ndarray:
+    if np.nanmax(np.abs(rows[:, Y])) > 90:
+        notes.append("The coordinates are degrees: read them as latitude and longitude.")
+        return rows[:, [Y, X, RIGHT, LEFT, HEIGHT]]
+    is_sure = is_headed or np.nanmax(np.abs(rows[:, X])) > 90
+    doubt = "" if is_sure else " If they are the other way round, add the header lat,lon."
+    notes.append(f"The coordinates are degrees: read them as longitude and latitude.{doubt}")
+    return rows
+
+
+def is_y_up(x: np.ndarray, y: np.ndarray, z: np.ndarray, is_z_named: bool) -> bool:
+    """Whether z goes out and back further than y does, and y climbs no more steeply than a road."""
+    is_point = ~np.isnan(x + y + z) & ((x != 0) | (y != 0))  # a simulator writes zeros while it is paused
+    x, y, z = x[is_point], y[is_point], z[is_point]
+    if max(span(x), span(y)) < DEGREES_ACROSS or span(z) <= span(y) or np.abs(np.diff(z)).sum() < 1.5 * np.ptp(z):
+        return False
+    # A column without a name may be anything, such as a speed, so it must also make the line's steps more even.
+    if not is_z_named and _unevenness(x + 1j * z) >= _unevenness(x + 1j * y):
+        return False
+    every = len(x) // 500 + 1  # far enough apart that noise does not count as climbing
+    climbs = np.abs(np.diff(y[::every]))
+    runs = np.abs(np.diff((x + 1j * z)[::every]))
+    return runs[climbs > _STEEPEST_SLOPE * runs].sum() < 0.02 * runs.sum()
+
+
+def _unevenness(path: np.ndarray) -> float:
+    hops = np.abs(np.diff(path))
+    return float(hops.std() / (hops.mean() + 1e-9))
