@@ -59,6 +59,17 @@ def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed)
     assert surveyed_m(ways) == approx(perimeter(ring), rel=0.02)
 
 
+def test_side_roads_that_end_beside_a_gap_are_not_driven():
+    spurs = [OVAL[at] - 1j * np.arange(8, 90, 10) for at in (95, 105)]
+    ways = [OVAL[:92], *spurs, closed(OVAL)[108:]]
+    assert surveyed_m([(way, {}) for way in ways]) == approx(perimeter(OVAL), rel=0.002)
+
+
+def test_a_loop_that_turns_back_across_a_gap_says_so():
+    ways = [np.arange(0, 301, 10) + 0j, np.arange(0, 301, 10) + 15j]
+    assert "turns back" in " ".join(read_geojson(as_features([(way, {}) for way in ways])).notes)
+
+
 def test_a_pit_lane_without_tags_is_told_by_its_turns():
     ring = OVAL[::4]
     lane = (OVAL + pit_lane(OVAL))[::4][np.arange(-30, 31)]

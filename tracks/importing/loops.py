@@ -24,6 +24,7 @@ _ALONGSIDE_M, _ALIKE_LENGTH = 50.0, 0.05
 _EDGES_APART_M = (2.0, 30.0)  # for two closed lines to be the edges of one road
 _MOST_OF_THE_ROAD = 0.6  # share of the length of all ways
 _FEWEST_RECORDED_LAPS = 1.5
+_FEWEST_RECORDED_LINES = 10  # fewer may follow one another by chance
 _MOST_OFFERED = 60
 _MOST_JOINED = 24  # loops of several ways that are offered; the longest
 _LISTED = 6
@@ -100,12 +101,12 @@ def choose_circuit(ways: list[Way], pick: str | None) -> Survey:
 
 def _are_one_recording(ways: list[Way]) -> bool:
     """Whether each way leads on to the next for lap after lap, as in a recording that is coloured by speed."""
-    if any(way.kind is not Kind.ROAD for way in ways):
+    if len(ways) < _FEWEST_RECORDED_LINES or any(way.kind is not Kind.ROAD for way in ways):
         return False
     if any(abs(after.path[0] - way.path[-1]) > WIDEST_GAP_M for way, after in pairwise(ways)):
         return False
     path = np.concatenate([way.path for way in ways])
-    lap = find_lap(path) if len(ways) > 1 and np.ptp(path.real) else None
+    lap = find_lap(path) if np.ptp(path.real) else None
     if not lap or distances_along(path)[-1] < _FEWEST_RECORDED_LAPS * lap.length_m:
         return False
     return bool(np.median([distances_along(way.path)[-1] for way in ways]) < lap.length_m / 2)  # they are not layouts
@@ -283,6 +284,8 @@ def _survey(loop: _Candidate, notes: list[str]) -> Survey:
         notes.insert(0, f"Joined {len(loop.ways)} pieces of road.")
     if loop.gaps_m:
         notes.append(f"Closed {counted(len(loop.gaps_m), 'gap')} between pieces, of up to {max(loop.gaps_m):.0f} m.")
+    if not loop.is_drivable:
+        notes.append("It turns back at a join, or runs against a one-way tag: check that it is the circuit.")
     if skipped := sum(way.skipped for way in loop.ways):
         notes.append(f"Skipped {counted(skipped, 'point')} without a position.")
     if loop.hole is not None:

@@ -24,7 +24,7 @@ _TOUCHING_M = 0.5
 _HEADING_OVER_M = 5.0
 _SHARPEST_JUNCTION_RAD = np.radians(110)
 _U_TURN_RAD = np.radians(135)
-_TURN_COST_M = 8.0  # per radian, when choosing what lies across a gap
+_TURN_COST_M = 22.0  # per radian, when choosing what lies across a gap
 _SIDESTEP_COST = 3.0  # per metre that an end lies aside or behind, as on the next straight
 _JOINED_COST_M = 15.0  # of crossing a gap to an end that already leads somewhere else
 _DEAD_END_COST_M = 100.0  # of leaving a loose end without a partner
@@ -182,7 +182,8 @@ class Network:
         turn_rad = self._turn_rad(end, other)
         by_the_gap_rad = np.abs(bends_of(np.cumsum([0, -self._inward[end], gap, self._inward[other]]))).sum()
         sidestep_m = abs(gap) * np.sin(np.clip(by_the_gap_rad - turn_rad, 0, np.pi) / 2)
-        return abs(gap) + _SIDESTEP_COST * sidestep_m + _TURN_COST_M * turn_rad
+        # A hairpin costs no more than a right angle, or two side roads would be taken in to save one between them.
+        return abs(gap) + _SIDESTEP_COST * sidestep_m + _TURN_COST_M * min(turn_rad, np.pi / 2)
 
     def _entered(self, end: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows and the path of a piece, from this end."""
