@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 import numpy as np
+from scipy.sparse import dok_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from scipy.spatial import cKDTree
 
 from tracks.importing.lines import Way
@@ -150,31 +152,24 @@ class Network:
         Loose ends are paired all at once, at the least total cost: where straights lie side by side, the end that
         suits one best may be the only one that suits another. An end that is left over joins the road as a branch.
         """
-        import networkx
-
         loose = [end for end, touching in enumerate(self._touching) if not touching]
-        costs_m = {
-            end: {other: self._gap_cost_m(end, other) for other in self._ends_near(end, _REACH_M)} for end in loose
-        }
-        unpaired_m = {
-            end: min(
-                [
-                    _DEAD_END_COST_M,
-                    *(cost_m + _JOINED_COST_M for other, cost_m in costs.items() if other not in costs_m),
-                ]
-            )
-            for end, costs in costs_m.items()
-        }
-        savings = networkx.Graph()
+        if not loose:
+            return {}
+        index = {end: i for i, end in enumerate(loose)}
+        costs_m = dok_array((len(loose), len(loose)))  # an end that is its own partner is left over
+        across = {}
         for end in loose:
-            for other in costs_m[end].keys() & costs_m.keys():
-                saving_m = unpaired_m[end] + unpaired_m[other] - costs_m[end][other] - costs_m[other][end]
-                savings.add_edge(end, other, weight=saving_m)
-        across = {end: min(costs, key=costs.__getitem__) for end, costs in costs_m.items() if costs}
-        for cluster in networkx.connected_components(savings):  # much quicker than all of a large map together
-            for end, other in networkx.max_weight_matching(savings.subgraph(cluster)):
-                across |= {end: other, other: end}
-        return across
+            near_m = {other: self._gap_cost_m(end, other) for other in self._ends_near(end, _REACH_M)}
+            if near_m:
+                across[end] = min(near_m, key=near_m.__getitem__)
+            branches_m = [cost_m + _JOINED_COST_M for other, cost_m in near_m.items() if other not in index]
+            costs_m[index[end], index[end]] = min([_DEAD_END_COST_M, *branches_m])
+            for other in near_m.keys() & index.keys():
+                costs_m[index[end], index[other]] = near_m[other]
+        # Whole metres, since the solver can take very long to settle costs that differ only by rounding errors.
+        _, partners = min_weight_full_bipartite_matching(costs_m.tocsr().ceil())
+        pairs = [(i, partner) for i, partner in enumerate(partners) if partner != i and partners[partner] == i]
+        return across | {loose[i]: loose[partner] for i, partner in pairs}
 
     def _gap_cost_m(self, end: int, other: int) -> float:
         """Least for an end that is near, and that a straight or a single bend would reach."""
