@@ -11,7 +11,7 @@ from tests.scenes import oval
 from tracks.centreline import beside
 from tracks.layout import Bump, Layout, Point
 from tracks.surfaces import Surface
-from tracks.track import GRID_SLOTS, Track, load_track, track_ids
+from tracks.track import GRID_SLOTS, Track, load_track, shipped_track_ids
 
 
 def circle(radius, **first):
@@ -80,7 +80,7 @@ def test_the_barriers_enclose_any_road_and_its_samples_are_even(seed):
         assert shapely.contains_xy(track.enclosure, beside(track.line, side * width / 2)).all()
 
 
-@pytest.mark.parametrize("name", track_ids())
+@pytest.mark.parametrize("name", shipped_track_ids())
 def test_each_shipped_track_is_sound(name, road):
     track = load_track(name)
     assert len(track.barriers) == 2, "one barrier outside and one round the infield"
