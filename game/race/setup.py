@@ -62,6 +62,10 @@ class RaceSetup:
         return [*others[:slot], *in_race_of(self.model, people), *others[slot:]]
 
 
+def new_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
 def preferred_race(preferences: Preferences, track: Track, model: CarModel) -> RaceSetup:
     """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
     return RaceSetup(
@@ -70,7 +74,7 @@ def preferred_race(preferences: Preferences, track: Track, model: CarModel) -> R
         laps=preferences.laps,
         rivals=preferences.rivals,
         difficulty=preferences.difficulty,
-        seed=secrets.randbelow(10**6),
+        seed=new_seed(),
         damage=preferences.damage,
         grid=preferences.grid,
     )

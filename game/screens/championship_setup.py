@@ -12,10 +12,12 @@ from game.drawing.outline import TrackMap
 from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
 from game.race.field import MAX_RIVALS
 from game.race.saved_championships import new_championship_path, saved_championships
+from game.race.setup import new_seed
 from game.screens.championship import RoundScreen, StandingsScreen
+from game.screens.field_picker import FieldPickerScreen
 from game.screens.field_summary import draw_summary, field_question, summarise
 from game.screens.picker import SMALL_ITEM, TRACK_CARD
-from game.screens.race_setup import FieldPickerScreen, damage_choice, difficulty_choice, laps_choice, new_seed
+from game.screens.race_setup import damage_choice, difficulty_choice, laps_choice
 from game.screens.screen import Host, MenuScreen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu
@@ -48,8 +50,8 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             start,
             Choice("Tracks", self, "cup", list(self._cups)),
             car_choice,
-            self.choose_field,
             laps_choice(preferences),
+            self.choose_field,
             difficulty_choice(preferences),
             damage_choice(preferences),
             Action("Back", self.back),

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
-from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,13 +10,11 @@ from pygame import FRect
 from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
-from game.editor.breeding import Breeding
 from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.setup import Seat, preferred_race
-from game.screens.breeding import BreedingScreen
-from game.screens.field import FieldScreen
-from game.screens.field_summary import FieldSummary, draw_summary, field_question, summarise
-from game.screens.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, PickerScreen, Portraits
+from game.screens.field_picker import FieldPickerScreen
+from game.screens.field_summary import draw_summary
+from game.screens.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
 from game.screens.replays import ReplaysScreen
 from game.screens.screen import Host, MenuScreen, Screen
 from game.storage.preferences import Preferences
@@ -27,12 +23,6 @@ from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import NIGHT
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
-
-SEEDS = 10**6
-
-
-def new_seed() -> int:
-    return secrets.randbelow(SEEDS)
 
 
 def laps_choice(preferences: Preferences) -> Choice:
@@ -57,50 +47,6 @@ def _rivals_choice(preferences: Preferences, players: int) -> Choice:
     return Choice("Rivals", preferences, "split_rivals", range(room + 1), show=lambda rivals: str(min(rivals, room)))
 
 
-class FieldPickerScreen(PickerScreen):
-    """It also sums up the field, and has actions to choose that and to breed it."""
-
-    def __init__(self, app: Host, parent: Screen | None = None) -> None:
-        super().__init__(app, parent)
-        self.summary: FieldSummary | None = None
-        self.choose_field = Action("Choose the field", self._open_field, "Your own drivers, and the rivals' cars.")
-        self.breed_field = Action("Breed the field", self._breed, "Evolve rivals here. They are kept for good.")
-        self._summarising = self.lookup(summarise)
-
-    @abstractmethod
-    def race_tracks(self) -> Sequence[Track]: ...
-
-    @abstractmethod
-    def items(self) -> list[Action | Choice]:
-        """The menu, without `breed_field`."""
-
-    def own_cars(self) -> Sequence[CarModel]:
-        return [self.model]
-
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        self.summary = self._summarising.ask(field_question(self.app.preferences, self.race_tracks(), self.own_cars()))
-        if self.summary:
-            self._offer_breeding(bool(self.summary.unbred))
-
-    def _offer_breeding(self, is_needed: bool) -> None:
-        if is_needed == (self.breed_field in self.menu.items):
-            return
-        focused = self.menu.focused
-        items = self.items()
-        if is_needed:
-            items.insert(items.index(self.choose_field) + 1, self.breed_field)
-        self.menu.items = items
-        self.menu.focus = items.index(focused) if focused in items else 0
-
-    def _open_field(self) -> None:
-        self.app.show(FieldScreen(self.app, self, self.picker, self.race_tracks(), self.own_cars()))
-
-    def _breed(self) -> None:
-        if self.summary and self.summary.unbred:
-            self.app.show(BreedingScreen(self.app, self, Breeding(*self.summary.unbred[0])))
-
-
 class RaceSetupScreen(FieldPickerScreen):
     """With `seats`, it is for a split screen. With no players, the race is watched."""
 
@@ -119,7 +65,7 @@ class RaceSetupScreen(FieldPickerScreen):
             items.append(Action("Replays", self._open_replays, "Watch a race that is over."))
         track, car = self.pickers()
         items += [track] if seats else [track, car]
-        items += [self.choose_field, laps_choice(preferences), self._rivals, difficulty_choice(preferences)]
+        items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
         if players:
             items.append(self._grid)
         self._items = [*items, damage_choice(preferences), Action("Back", self.back)]

@@ -206,7 +206,7 @@ def test_every_livery_and_state_looks_different():
     for livery, state in [(livery, {}) for livery in range(len(LIVERIES))] + [(0, state) for state in states]:
         art.draw(surface := white(), ORIGIN, livery, 0.0, 0.0, 0.0, **state)
         seen.add(pixels(surface).tobytes())
-    assert len(seen) == 12 + len(states)
+    assert len(seen) == len(LIVERIES) + len(states)
 
 
 @pytest.mark.parametrize("name", car_ids())

@@ -111,7 +111,7 @@ def events(world, frames, steps_per_frame):
     field = Field()
     found = []
     for _ in range(frames):
-        found += [event.effect for event in field.listen(world.cars[:1], world.model, [0], None)]
+        found += [event.effect for event in field.listen(world.cars[:1], world.models, [0], None)]
         drive(world, steps_per_frame / 120, throttle=1)
     return found
 
@@ -138,7 +138,7 @@ def test_cars_that_leave_the_grid_have_not_landed(road, small):
     for frame in range(-30, 10):
         if frame > 0:
             drive(world, FRAME_S, throttle=1)
-        found += field.listen(world.cars[:1], road, [0], frame * FRAME_S)
+        found += field.listen(world.cars[:1], [road], [0], frame * FRAME_S)
     assert found == []
 
 
@@ -169,9 +169,9 @@ def test_a_posed_car_sounds_like_a_driven_one(road):
     posed["controls"]["throttle"] = 1
     assert np.array_equal(heard(posed, road), heard(cars_at(0, speed_ms=20), road))
     field = Field()
-    assert not field.listen(posed, road, [0], 5.0)
+    assert not field.listen(posed, [road], [0], 5.0)
     posed["impact_ms"] = 9
-    assert [event.effect for event in field.listen(posed, road, [0], 5.02)] == ["crash"]
+    assert [event.effect for event in field.listen(posed, [road], [0], 5.02)] == ["crash"]
 
 
 def test_samples_begin_and_end_in_silence_and_loops_have_no_seam():

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from ai.baseline import centre_line_genome
 from ai.genome import SPEED, at_pace
 from ai.library import MAX_NAME, Driver, as_waypoints, setting_fingerprint, shipped_stable
 from ai.racecraft import Pilots, Racer
@@ -27,9 +28,11 @@ from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles, record_race, repaint
 from physics.specs import car_ids, load_car
 from physics.state import Controls
+from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tests.scenes import modified
-from tracks.track import load_track
+from tracks.layout import Layout, Point
+from tracks.track import Track, load_track
 
 
 @pytest.fixture(scope="module")
@@ -93,24 +96,30 @@ def test_a_fast_car_laps_a_slow_one_without_touching_it(small, sports):
     assert not any(isinstance(event, Touched | Reset) for event in events)
 
 
-def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(small, road):
-    def throttle_behind(leader, gap_m):
-        world = World(small, [follower, leader], 2, traffic=True)
-        pilots = Pilots(world, [Racer(genome)] * 2, laps=1)
+def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(road):
+    def gap_kept_behind(leader):
+        """Behind a slower leader, with no room to pass."""
+        world = World(lane, [follower, leader], 2, traffic=True)
+        pilots = Pilots(world, [Racer(genome), Racer(at_pace(genome, 0.5))], laps=1)
         for i in (0, 1):
-            world.start(i, 10 + i * gap_m, speed_ms=10)
-        for _ in range(6):  # in which it looks round once
+            world.start(i, 10 + 25 * i, speed_ms=10)
+        gaps_m = []
+        for _ in range(20 * STEPS_PER_SECOND):
             pilots.drive()
-        return world.cars[0].controls.throttle
+            world.step()
+            gaps_m.append(np.ptp(world.cars["lap"]["distance_m"]))
+        return np.median(gaps_m[len(gaps_m) // 2 :])
 
+    ring = 100 * np.exp(2j * np.pi * np.arange(12) / 12)
+    lane = Track("lane", Layout(name="Lane", points=tuple(Point(z.real, z.imag, 4, 0.5, 0.5) for z in ring.tolist())))
     weak = {"force_n": 6000.0}
     follower = modified(brakes=weak)
-    genome = baseline_driver(small, road).genome
-    leaders = follower, modified(brakes=weak, chassis={"length_m": 5.2}), road
-    same_m, longer_m, sharper_m = (
-        next(gap_m for gap_m in np.arange(5, 25, 0.5) if throttle_behind(leader, gap_m) > 0.2) for leader in leaders
+    genome = centre_line_genome(lane, follower, 0.7)
+    same_m, longer_m, sharper_m = map(
+        gap_kept_behind, (follower, modified(brakes=weak, chassis={"length_m": 5.2}), road)
     )
-    assert same_m < longer_m < sharper_m
+    assert longer_m - same_m == pytest.approx((5.2 - road.spec.chassis.length_m) / 2, abs=0.1)
+    assert sharper_m > same_m + 3
 
 
 def test_a_full_grid_has_no_name_or_livery_twice(small, road):

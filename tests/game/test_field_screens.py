@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from ai.library import as_waypoints
 from assets.files import to_json
 from game.race.saved_laps import load_best
-from game.screens.breeding import BreedingScreen
 from game.screens.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
@@ -17,7 +16,9 @@ from tests.released.player import playing
 from tracks.track import load_track
 
 
-def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_after_a_restart(circuits, no_processes):
+def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_after_a_restart(
+    circuits, no_processes, short_trials
+):
     with playing() as player:
         player.app.preferences.laps = 1
         player.app.lab.options.population = 8
@@ -59,17 +60,21 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
     assert (profile.starts, profile.wins) == (1, int(place == "1st"))
 
 
-def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(game, monkeypatch):
-    track, road = load_track("foothills"), load_car("road")
-    monkeypatch.setattr("game.editor.breeding.Breeding.run", lambda *_: 1 / 0)
-    monkeypatch.setattr("game.jobs.log_error", str, raising=False)
-    press(game, "return")
-    setup = game.screen
-    wait_for(game, lambda: setup.breed_field in setup.menu.items)
-    assert setup.summary.unbred == [(track, road)]
-    choose(game, "Breed the field")
-    assert isinstance(game.screen, BreedingScreen)
-    assert (game.screen.breeding.track, game.screen.breeding.model) == (track, road)
+def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(
+    circuits, no_processes, monkeypatch, short_trials
+):
+    monkeypatch.setattr("game.editor.breeding.SECONDS_RANGE", (0.1, 0.1))
+    with playing() as player:
+        player.choose("Race")
+        player.wait_for("Unbred: nothing has evolved for Oval and the Road car")
+        player.choose("Breed the field")
+        player.wait_for("They are the rivals on this layout")
+        player.press("escape")
+        player.wait_for("11 stock rivals")
+        assert not player.sees("Unbred") and not player.offers("Breed the field")
+        player.choose("Start")
+        player.wait_for_race()
+        assert "baseline" not in {score.entrant.driver_id for score in player.app.screen.race.scores}
 
 
 def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_field(game, tmp_path, no_processes):
@@ -90,12 +95,15 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     (tmp_path / "van.json").write_bytes(to_json(replace(road.spec, name="Van")))
     post(pygame.DROPFILE, file=str(tmp_path / "van.json"))
     wait_for(game, lambda: game.preferences.car == "van")
-    game.preferences.rivals = 4
+    game.preferences.rivals = 7
     choose(game, "Choose the field")
     press(game, "right down return down down return escape")
     assert game.preferences.field_cars == ("road", "sports")
     choose(game, "Start")
-    assert [model.id for model in game.screen.race.models] == ["road", "road", "road", "sports", "van"]
+    race = game.screen.race
+    guests = {score.entrant.driver_id for score in race.scores if score.entrant.is_guest}
+    assert guests == {*ticked, "run-1", "run-2", "run-3"}, "no rivals are shipped for an oval, so mine race unasked"
+    assert [model.id for model in race.models] == [*["road"] * 5, "sports", "road", "van"]
 
 
 def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):

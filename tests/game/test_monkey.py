@@ -8,7 +8,9 @@ import pygame
 from ai.search import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
+from game.editor.breeding import Breeding
 from game.race.setup import RaceSetup
+from game.screens.breeding import BreedingScreen
 from game.screens.browser import BrowserScreen
 from game.screens.dialogs import NameScreen
 from game.screens.error import ErrorScreen
@@ -55,6 +57,10 @@ def meddle(rng, window):
         post(rng.choice([pygame.CONTROLLERDEVICEREMOVED, pygame.WINDOWFOCUSLOST]), instance_id=rng.randrange(3))
     else:
         window.size = rng.choice(SIZES)
+
+
+def refuse(*_):
+    raise InputError("not in this test")
 
 
 def screens_of(kind):
@@ -116,6 +122,9 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     monkey.shake()
     game.show(BrowserScreen(game, TitleScreen(game), "Import", lambda path: None))
     monkey.shake()
+    monkeypatch.setattr("game.jobs._QueueThread.drive", refuse)
+    game.show(BreedingScreen(game, TitleScreen(game), Breeding(racing.race.track, racing.race.model)))
+    monkey.shake()
     game.start_race(RaceSetup(racing.race.track, racing.race.model, rivals=1, players=3))
     monkey.shake()
     for route in ROUTES:
@@ -156,9 +165,6 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
 
 
 def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkeypatch):
-    def refuse(*_):
-        raise InputError("not in this test")
-
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr("game.jobs._QueueThread.drive", refuse)

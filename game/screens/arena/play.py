@@ -17,13 +17,13 @@ from game.drawing.readouts import counted
 from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot
 from game.race.live import MOST_CATCH_UP_S
+from game.race.setup import new_seed
 from game.screens.arena.insight import draw_brain, draw_senses
 from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, Exits, Outcome, verdict
 from game.screens.arena.panels import draw_hud
 from game.screens.arena.scene import LotScene
 from game.screens.hints import driving_hints
 from game.screens.playing import INTERRUPTIONS, PlayScreen
-from game.screens.race_setup import new_seed
 from game.screens.screen import Host
 from game.storage.ledger import Ledger, Result, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population

@@ -15,6 +15,7 @@ from game.arena.match import Match, Terms
 from game.drawing.readouts import counted
 from game.jobs import Job, Queue
 from game.lookup import Lookup
+from game.race.setup import new_seed
 from game.screens.arena.fast_forward import FastForward
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen
@@ -22,7 +23,6 @@ from game.screens.browser import BrowserScreen
 from game.screens.dialogs import ConfirmScreen
 from game.screens.page import Page
 from game.screens.picker import cars_on_offer
-from game.screens.race_setup import new_seed
 from game.screens.screen import Host, MenuScreen, Screen
 from game.screens.waiting import draw_bar, in_words
 from game.storage import populations

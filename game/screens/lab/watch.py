@@ -64,6 +64,8 @@ class TrainingScreen(Page):
         self._pause = Action("Pause", self._pause_or_resume, "Hold the run, or let it go on.")
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         self._naming = self.lookup(database().driver)
+        self._stored: Driver | None = None
+        """The run's driver in the library, where it may have been renamed."""
         self._enter = Action("Enter it", self._enter_or_withdraw)
         self._champion_actions = self._make_champion_actions()
         lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, drivers and queue.")
@@ -108,6 +110,8 @@ class TrainingScreen(Page):
         if state.assignment is not before.assignment:
             self.theatre.rest()
             self._begin_assignment()
+        if state.leader:
+            self._stored = self._naming.ask(state.leader.id) or self._stored
         self._tell_of_shared_folder(before)
         self._update_buttons()
         self._timeline.update(dt, state)
@@ -176,10 +180,10 @@ class TrainingScreen(Page):
             self._enter.help = "Put this run's driver in the field of your races and new championships."
 
     def _named_leader(self) -> Driver | None:
-        """With the name that the library has for it, which may be newer than the run's."""
         leader = self._state.leader
-        stored = self._naming.ask(leader.id) if leader else None
-        return structs.replace(leader, name=stored.name) if leader and stored else leader
+        if leader and self._stored and self._stored.id == leader.id:
+            return structs.replace(leader, name=self._stored.name)
+        return leader
 
     def _is_entered(self) -> bool:
         leader = self._state.leader
