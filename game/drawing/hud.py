@@ -10,7 +10,7 @@ from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
+from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING
 from tracks.track import GRID_SLOTS
 
 EDGE = 16
@@ -20,6 +20,8 @@ GAPS_FROM_S = 5.0
 _GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
+_MAP_SIZE = (196, 146)
+_QUARTER_MAP_SIZE = (130, 96)
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
 
 
@@ -28,14 +30,30 @@ def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: in
     standings = race.standings()
     position = FRect(EDGE, EDGE, 196, 76)
     _draw_position(canvas, position, race, score, standings.index(score) + 1)
-    covered = [
-        position,
-        _draw_tower(canvas, race, standings, score, rows),
-        *draw_instruments(canvas, race, score, units),
-    ]
+    covered = [position]
+    if rows and len(standings) > 1:
+        covered.append(_draw_tower(canvas, race, standings, score, rows))
     if race.mixed:
-        covered.append(_draw_class_place(canvas, covered[1].move(0, 4).bottomleft, race, score))
-    return covered
+        covered.append(_draw_class_place(canvas, covered[-1].move(0, 4).bottomleft, race, score))
+    return [*covered, *draw_instruments(canvas, race, score, units)]
+
+
+def _is_quarter(canvas: Canvas) -> bool:
+    """Whether it is a quarter of a split screen, which has room for less."""
+    return canvas.height < 600
+
+
+def _is_half(canvas: Canvas) -> bool:
+    return not _is_quarter(canvas) and canvas.width <= 1000
+
+
+def hints_place(canvas: Canvas) -> Point:
+    """Between the map and the dial. Half a screen has no room there, so it is above them."""
+    bottom = canvas.height - EDGE
+    if _is_half(canvas):
+        return canvas.width / 2, bottom - 173
+    smaller_map = _MAP_SIZE[0] - _QUARTER_MAP_SIZE[0] if _is_quarter(canvas) else 0
+    return (canvas.width - smaller_map) / 2, bottom - 19
 
 
 def draw_overview(canvas: Canvas, race: RaceState) -> None:
@@ -51,10 +69,9 @@ def draw_overview(canvas: Canvas, race: RaceState) -> None:
 def draw_instruments(canvas: Canvas, race: RaceState, score: Score, units: str) -> list[FRect]:
     """The three corners that are the same in every mode: the times, the map and the dial."""
     right, bottom = canvas.width - EDGE, canvas.height - EDGE
-    times = FRect(right - 186, EDGE, 186, 92 if race.laps == ENDLESS else 112)
-    minimap = FRect(EDGE, bottom - 146, 196, 146)
+    minimap = FRect((0, 0), _QUARTER_MAP_SIZE if _is_quarter(canvas) else _MAP_SIZE).move_to(bottomleft=(EDGE, bottom))
     dial = FRect(right - 186, bottom - 128, 186, 128)
-    _draw_times(canvas, times, race, score)
+    times = _draw_times(canvas, race, score)
     _draw_minimap(canvas, minimap, race, [score])
     _draw_dial(canvas, dial, race, score, units)
     return [times, minimap, dial]
@@ -95,8 +112,6 @@ def _places_shown(count: int, own: int, rows: int) -> list[int]:
 
 def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: Score, rows: int) -> FRect:
     """The standings, with each car's gap to `score`."""
-    if len(standings) == 1:
-        return FRect()
     places = _places_shown(len(standings), standings.index(score), rows)
     box = tower_row(0).union(tower_row(len(places) - 1)).inflate(8, 10)
     canvas.panel(box, radius=8)
@@ -130,11 +145,19 @@ def gap_text(race: RaceState, score: Score, other: Score) -> str:
     return signed(math.copysign(gap_s, behind_m), 1)
 
 
-def _draw_times(canvas: Canvas, box: FRect, race: RaceState, score: Score) -> None:
+def _draw_times(canvas: Canvas, race: RaceState, score: Score) -> FRect:
     lap = race.cars[score.index].lap
     finished = score.time_s is not None
     last_lap_s = score.laps[-1][0] if score.laps else None
     this_lap_s = last_lap_s if finished else race.time_s - lap.started_s
+    rows = {"LAST": clock(last_lap_s), "BEST": clock(score.best_s)}
+    if race.laps < ENDLESS:
+        rows["RACE"] = clock(score.time_s if finished else race.time_s)
+        if lap.penalty_s and not finished:
+            rows["RACE"] += f" +{lap.penalty_s:.1f}"
+    if _is_quarter(canvas):
+        rows = dict([rows.popitem()])
+    box = FRect(canvas.width - EDGE - 186, EDGE, 186, 52 + 20 * len(rows))
     left, right = box.left + 14, box.right - 14
     canvas.panel(box)
     if lap.valid:
@@ -142,15 +165,11 @@ def _draw_times(canvas: Canvas, box: FRect, race: RaceState, score: Score) -> No
     else:
         canvas.text("CUT", (left, box.top + 25), 12, WARNING, BOLD)
     canvas.text(clock(this_lap_s), (right, box.top + 25), 28, TEXT, TITLE, "midright", fit=118)
-    rows = {"LAST": clock(last_lap_s), "BEST": clock(score.best_s)}
-    if race.laps < ENDLESS:
-        rows["RACE"] = clock(score.time_s if finished else race.time_s)
-        if lap.penalty_s and not finished:
-            rows["RACE"] += f" +{lap.penalty_s:.1f}"
     for row, (name, value) in enumerate(rows.items()):
         y = box.top + 54 + 20 * row
         canvas.text(name, (left, y), 12, MUTED, BOLD)
         canvas.text(value, (right, y), 15, TEXT, MEDIUM, "midright")
+    return box
 
 
 def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Score]) -> None:
@@ -206,9 +225,9 @@ def _draw_condition(canvas: Canvas, at: Point, width: float, name: str, share_le
 
 def _banner_top(canvas: Canvas) -> float:
     """Where the lights and banners go. Half a screen has no room between its corners, and a quarter none below."""
-    if canvas.height < 600:
+    if _is_quarter(canvas):
         return EDGE
-    return 70 if canvas.width > 1000 else 136
+    return 136 if _is_half(canvas) else 70
 
 
 def draw_lights(canvas: Canvas, time_s: float) -> None:
@@ -233,21 +252,8 @@ def draw_lights(canvas: Canvas, time_s: float) -> None:
 
 def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool) -> None:
     width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
-    width = min(width, canvas.width - (440 if canvas.height < 600 else 384))
+    width = min(width, canvas.width - (440 if _is_quarter(canvas) else 384))
     box = FRect((canvas.width - width) / 2, _banner_top(canvas), width, 74)
     canvas.panel(box, WARNING if warning else PANEL, 238)
     canvas.text(headline, (box.centerx, box.top + 27), 30, TEXT if warning else ACCENT, TITLE, "center")
     canvas.text(detail, (box.centerx, box.top + 55), 15, TEXT, MEDIUM, "center", fit=width - 20)
-
-
-def draw_tag(
-    canvas: Canvas, pixel: Point, text: str, colour: Colour, ink: Colour = NIGHT, mark: Colour | None = None
-) -> None:
-    """A name under a car, after a dot of the colour `mark`."""
-    x, y = canvas.units(pixel)
-    indent = 10 if mark else 0
-    width = canvas.measure(text, 13, TITLE) + 16 + indent
-    canvas.panel(FRect(x - width / 2, y + 22, width, 19), colour, 255, 6)
-    if mark:
-        canvas.dot((x - width / 2 + 10, y + 31.5), 3.5, mark)
-    canvas.text(text, (x - 1 + indent / 2, y + 31.5), 13, ink, TITLE, "center")

@@ -81,6 +81,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             guests=tuple(map(_trained_since, self.guests)),
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
+            draw=self.seed + len(self.results),
         )
 
     def after(self, race: RaceState) -> "Championship":

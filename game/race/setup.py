@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import NamedTuple
 
 from ai.library import Driver
@@ -36,6 +37,7 @@ class RaceSetup:
     cars: tuple[CarModel, ...] = ()  # the field's, which are dealt to the grid in turn
     guest_cars: tuple[CarModel, ...] = ()  # one for each guest, in place of the field's car that suits it
     seats: tuple[Seat, ...] = ()  # one for each player
+    draw: int | None = None  # seeds the lot for the guests' grid slots; without it they start in their order
 
     def seats_for(self, players: int) -> list[Seat]:
         """Those that were chosen, or else the usual ones."""
@@ -57,6 +59,9 @@ class RaceSetup:
             cars=self.cars,
             guest_cars=self.guest_cars[:room],
         )
+        if self.draw is not None:
+            guests = [entrant for entrant in others if entrant.is_guest]
+            others[: len(guests)] = Random(self.draw).sample(guests, len(guests))
         people = player_entrants(self.track, [seat.model for seat in self.seats_for(self.players)])
         slot = self.grid - 1 if self.grid else len(others)
         return [*others[:slot], *in_race_of(self.model, people), *others[slot:]]
@@ -88,4 +93,5 @@ def field_cars(ticked: Sequence[str], own: Sequence[CarModel]) -> tuple[CarModel
 def with_chosen_field(setup: RaceSetup, preferences: Preferences) -> RaceSetup:
     """With the drivers and the cars that the player has chosen. It reads the library."""
     cars = field_cars(preferences.field_cars, [seat.model for seat in setup.seats] or [setup.model])
-    return replace(setup, cars=cars, guests=tuple(chosen_guests(preferences.field, [setup.track], cars)))
+    guests = tuple(chosen_guests(preferences.field, [setup.track], cars))
+    return replace(setup, cars=cars, guests=guests, draw=setup.seed)

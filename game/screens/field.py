@@ -36,6 +36,7 @@ _COLUMNS = (
     Column("Wins", 716, 44, numbers=True),
 )
 _NO_DRIVERS = "You have no drivers yet. Breed one in the Lab, or add one from a friend's file."
+_ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record of its starts and wins."
 
 
 class _Row(NamedTuple):
@@ -96,6 +97,8 @@ class FieldScreen(Page):
         if rows is not None and rows is not self.drivers.rows:
             self.drivers.empty = _NO_DRIVERS
             self.drivers.fill(rows, self.drivers.index)
+            if not rows and self.menu.focused is self.drivers:
+                self.menu.focused = self.cars
         if list(self.cars.rows[1:]) != list(self.picker.cars):  # one was dropped on the window
             self.cars.fill(["", *self.picker.cars], self.cars.index)
         selected = self.drivers.selected
@@ -108,7 +111,10 @@ class FieldScreen(Page):
         canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
         canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
         canvas.panel(CARD)
-        if row := self.drivers.selected:
+        row = self.drivers.selected
+        if not row:
+            canvas.text(_ABOUT_DRIVERS, CARD.center, 15, MUTED, anchor="center", wrap=CARD.width - 60)
+        else:
             name = shortened(canvas, name_of(row.driver), 22, BOLD, 210)
             canvas.text(name, (CARD.left + 18, CARD.top + 28), 22, face=BOLD)
             canvas.text(record_of(row.profile), (CARD.right - 18, CARD.top + 30), 15, MUTED, anchor="midright", fit=150)

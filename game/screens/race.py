@@ -10,8 +10,9 @@ from pygame import FRect
 
 from game.art.liveries import LIVERIES
 from game.drawing.coach import CoachLine, draw_verdict
-from game.drawing.hud import EDGE, draw_banner, draw_tag
+from game.drawing.hud import EDGE, draw_banner
 from game.drawing.messages import Messages
+from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
 from game.race.champion import champion_lap
@@ -39,6 +40,7 @@ from game.widgets.menu import Action, Choice
 from physics.specs import CarModel
 
 CONTROLS_SHOWN_S = 6.0
+MOST_HINTS_IN_A_QUARTER = 4
 OWN_TAG_SHOWN_S = 1.0
 """A player's car is named until this long after the start."""
 RESULTS_AFTER_S = 2.0
@@ -243,11 +245,15 @@ class RaceScreen(ViewingScreen[LiveRace]):
         coach_line = self._coach_lines.get(self._model_of(pane)) if self.race.players else None
         if self.app.preferences.coach and coach_line:
             coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
-        for seat, score in enumerate(self.race.players):
-            if self.race.time_s < OWN_TAG_SHOWN_S or seat != pane:
-                name = f"P{seat + 1}" if self.split else "YOU"
-                draw_tag(canvas, self.place_of(score, pane), name, LIVERIES[score.entrant.livery].colour)
         super().draw_on_road(canvas, pane)
+
+    def tags(self, pane: int) -> dict[int, Tag]:
+        players = {
+            score.index: Tag(f"P{seat + 1}" if self.split else "YOU", LIVERIES[score.entrant.livery].colour)
+            for seat, score in enumerate(self.race.players)
+            if self.race.time_s < OWN_TAG_SHOWN_S or seat != pane
+        }
+        return players | super().tags(pane)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         covered = self.draw_panels(canvas, pane)
@@ -288,6 +294,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return ()
         hints = driving_hints(self.app, self._devices[pane])
         hints.append((self._reset_key(pane), "Reset"))
+        if len(self.race.players) > 2:
+            return hints[-MOST_HINTS_IN_A_QUARTER:]
         if not self.split:
             hints += [(key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
         return hints

@@ -38,15 +38,6 @@ def damage_choice(preferences: Preferences) -> Choice:
     return Choice("Damage", preferences, "damage", (True, False), "Crashes cost every car power and grip.")
 
 
-def _rivals_choice(preferences: Preferences, players: int) -> Choice:
-    if players == 0:
-        return Choice("Cars", preferences, "rivals", range(MAX_RIVALS + 1), show=lambda rivals: str(rivals + 1))
-    if players == 1:
-        return Choice("Rivals", preferences, "rivals", range(MAX_RIVALS + 1))
-    room = GRID_SLOTS - players
-    return Choice("Rivals", preferences, "split_rivals", range(room + 1), show=lambda rivals: str(min(rivals, room)))
-
-
 class RaceSetupScreen(FieldPickerScreen):
     """With `seats`, it is for a split screen. With no players, the race is watched."""
 
@@ -57,7 +48,7 @@ class RaceSetupScreen(FieldPickerScreen):
         self._players = players
         self._seats = seats
         self._portraits = [Portraits(self) for _ in seats]
-        self._rivals = _rivals_choice(preferences, players)
+        self._rivals = self._rivals_choice()
         self._grid = Choice("Grid slot", preferences, "grid", self._slots(), "Where you start.", self._slot_name)
         about = "" if players else "Evolved drivers race each other, and you follow any of them."
         items: list[Action | Choice] = [Action("Start", self._start, about)]
@@ -80,15 +71,24 @@ class RaceSetupScreen(FieldPickerScreen):
     def own_cars(self) -> Sequence[CarModel]:
         return [seat.model for seat in self._seats] or [self.model]
 
+    def _rivals_choice(self) -> Choice:
+        """It counts the ticked drivers too, and they race even if they are more than are asked for."""
+        label = "Rivals" if self._players else "Cars"
+        setting = "split_rivals" if self._players > 1 else "rivals"
+        counts = range(min(GRID_SLOTS - self._players, MAX_RIVALS) + 1)
+        about = "Ticked drivers count, and always race."
+        return Choice(label, self.app.preferences, setting, counts, about, lambda _: str(self._field_size))
+
     @property
     def _field_size(self) -> int:
-        """Without the players, and as asked for: the ticked drivers race even if they are more."""
-        return self._rivals.value if self._players else self._rivals.value + 1
+        """Without the players."""
+        asked = self._rivals.value if self._players else self._rivals.value + 1
+        guests = len(self.summary.guests) if self.summary else 0
+        return min(max(asked, guests), GRID_SLOTS - self._players)
 
     def _slots(self) -> range:
         """1 is pole, and 0 is the back."""
-        guests = len(self.summary.guests) if self.summary else 0
-        return range(min(max(self._field_size, guests), GRID_SLOTS - self._players) + 1)
+        return range(self._field_size + 1)
 
     def _slot_name(self, slot: int) -> str:
         if slot == 0 or slot not in self._slots():

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from game.drawing.hud import EDGE, draw_instruments, draw_tag
+from game.drawing.hud import EDGE, draw_instruments
 from game.drawing.medals import draw_medal_rows
 from game.drawing.messages import Message
 from game.drawing.readouts import clock, signed
+from game.drawing.tags import draw_tag
 from game.race.champion import earned, medals
 from game.race.lap import SECTORS, Lap
 from game.race.setup import RaceSetup

@@ -10,10 +10,11 @@ import pygame
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
-from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, draw_tag, tower_row
+from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
 from game.drawing.scene import F, Scene
+from game.drawing.tags import Tag, Tags
 from game.input.bindings import Command, command
 from game.race.race import Score
 from game.screens.playing import PlayScreen
@@ -23,10 +24,8 @@ from game.widgets.palette import NIGHT, PANEL, TEXT
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
-DRIVING_ROWS = {1: 6, 2: 6, 3: 3, 4: 3}
+DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
 """Of the standings, by the number of players. All twelve would hide the road ahead."""
-LONGEST_TAG = 14
-"""In characters."""
 
 
 class ViewingScreen(PlayScreen, Generic[F]):
@@ -41,6 +40,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whose waypoints the overlay shows; None while it is off."""
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
+        self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
 
     def handle(self, event: pygame.Event) -> None:
@@ -125,11 +125,15 @@ class ViewingScreen(PlayScreen, Generic[F]):
         split = len(self.scene.subjects) > 1
         canvas = pane_canvas(surface, len(self.scene.subjects))
         overlay = self._overlays[pane]
+        hud = self._covered[pane]
         self.scene.draw_ground(surface, pane)
         self.draw_on_road(canvas, pane)
+        view = self.scene.views[pane]
         if subject:  # under the cars, so that it never hides one
-            overlay.draw_shapes(canvas, self.scene.views[pane], subject)
-            overlay.draw_labels(canvas, self.scene.views[pane], subject, self._covered[pane])
+            overlay.draw_shapes(canvas, view, subject)
+        tags = self._tags[pane].draw(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
+        if subject:
+            overlay.draw_labels(canvas, view, subject, [*hud, *tags])
         self.scene.draw_cars(surface, pane)
         covered = self.draw_hud(canvas, pane)
         if subject and not split:
@@ -137,25 +141,25 @@ class ViewingScreen(PlayScreen, Generic[F]):
             overlay.draw_legend(canvas, legend, subject)
             covered.append(legend)
         if hints := self.hints(pane):
-            is_half = len(self.scene.subjects) == 2  # and so has no room between its instruments
-            y = canvas.height - EDGE - (173 if is_half else 19)
-            covered.append(canvas.hints(hints, (canvas.width / 2, y), backed=True))
+            covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
         draw_lights(canvas, self.scene.live.race.time_s)
         notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
         self._covered[pane] = [*covered, notices]
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        """Whatever lies under the cars. A guest is always named, and any other rival while it is followed."""
-        for score in self.scene.live.race.scores:
-            entrant = score.entrant
-            is_followed = score.index == self.scene.subjects[pane] and not (self._driving and entrant.is_player)
-            if is_followed or entrant.is_guest:
-                name = entrant.name if len(entrant.name) <= LONGEST_TAG else f"{entrant.name[: LONGEST_TAG - 1]}…"
-                mark = LIVERIES[entrant.livery].colour if entrant.is_guest else None
-                draw_tag(canvas, self.place_of(score, pane), name.upper(), PANEL, TEXT, mark)
+        """Whatever lies under the cars."""
 
-    def place_of(self, score: Score, pane: int) -> Point:
-        return self.scene.views[pane].to_screen(*self.scene.poses[score.index, :2])
+    def tags(self, pane: int) -> dict[int, Tag]:
+        """By a car's index. A guest is always named, and any other rival while it is followed."""
+        scores = self.scene.live.race.scores
+        followed = scores[self.scene.subjects[pane]]
+        named = [] if self._driving and followed.entrant.is_player else [followed]
+        named += [score for score in scores if score.entrant.is_guest]
+        tags = {}
+        for score in named:
+            mark = LIVERIES[score.entrant.livery].colour if score.entrant.is_guest else None
+            tags[score.index] = Tag(score.entrant.name.upper(), PANEL, TEXT, mark)
+        return tags
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""

@@ -130,6 +130,13 @@ def test_a_full_grid_has_no_name_or_livery_twice(small, road):
         assert sum(each.is_player for each in grid) == players
 
 
+def test_guests_draw_lots_for_the_front_of_the_grid_and_keep_their_names_and_liveries(small, road):
+    twins = tuple(replace(baseline_driver(small, road), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
+    grids = [RaceSetup(small, road, rivals=4, guests=twins, draw=draw).entrants() for draw in range(8)]
+    assert {grid[0].driver_id for grid in grids} == {twin.id for twin in twins}
+    assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid[:3]}) == 3
+
+
 @given(st.lists(st.sampled_from(["A", "A 2", "You", "x" * MAX_NAME]), max_size=12))
 def test_names_are_made_distinct_and_the_first_of_each_is_kept(names):
     result = distinct(names, ["You"])

@@ -1,11 +1,16 @@
 """Entering drivers, mixing cars and sharing the screen, through the real event loop."""
 
+from itertools import combinations
+
 import pygame
+import pytest
 from msgspec.structs import replace
 
 from ai.library import as_waypoints
 from assets.files import to_json
+from game.drawing.tags import Tags
 from game.race.saved_laps import load_best
+from game.race.setup import RaceSetup
 from game.screens.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
@@ -86,9 +91,9 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     library = game.screen
     wait_for(game, lambda: len(library.list.rows) > 3 and library.list.rows[2].mean_s)
     press(game, "space down down space")
-    ticked = [library.list.rows[row].id for row in (0, 2)]
+    ticked = {library.list.rows[row].id for row in (0, 2)}
     press(game, "return right return")
-    assert [score.entrant.driver_id for score in game.screen.race.scores if score.entrant.is_guest] == ticked
+    assert {score.entrant.driver_id for score in game.screen.race.scores if score.entrant.is_guest} == ticked
 
     game.show_menu()
     choose(game, "Race")
@@ -157,3 +162,25 @@ def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
     for model in race.classes:
         own_s = [score.best_s for score in race.players if race.models[score.index] == model]
         assert load_best(race.track, model).time_s == min(own_s), "each car has its own record"
+
+
+@pytest.mark.parametrize("players", [1, 2, 4])
+def test_tags_on_a_grid_cover_neither_each_other_nor_a_car_nor_the_hud(game, road, players, monkeypatch):
+    track = load_track("foothills")
+    guests = tuple(replace(baseline_driver(track, road), id=f"run-{number}") for number in range(1, 6))
+    game.start_race(RaceSetup(track, road, rivals=7, guests=guests, players=players))
+    game.frame(0)
+    draw = Tags.draw
+    counts = []
+
+    def checked(tags, canvas, view, race, poses, wanted, hud):
+        boxes = draw(tags, canvas, view, race, poses, wanted, hud)
+        cars = [canvas.units(view.to_screen(x, y)) for x, y, _ in poses]
+        assert not any(first.colliderect(second) for first, second in combinations([*boxes, *hud[:-1]], 2))
+        assert not any(box.collidepoint(car) for box in boxes for car in cars)
+        counts.append(len(boxes))
+        return boxes
+
+    monkeypatch.setattr(Tags, "draw", checked)
+    game.frame(0)
+    assert len(counts) == players and min(counts) >= players + 3

@@ -12,8 +12,9 @@ from ai.arena.population import Game
 from game.arena.match import Event, Terms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
-from game.drawing.hud import draw_banner, draw_lights, draw_tag
+from game.drawing.hud import draw_banner, draw_lights
 from game.drawing.readouts import counted
+from game.drawing.tags import draw_tag
 from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot
 from game.race.live import MOST_CATCH_UP_S
