@@ -98,7 +98,7 @@ def _search(track: Track, model: CarModel) -> Baseline:
     raise InputError(
         f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
         f"(its best try ended about {reached_m:.0f} m after the start): "
-        "widen the road there, clear it, or try another car"
+        "widen the road there, clear it, or try a car with more power or grip"
     )
 
 

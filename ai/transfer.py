@@ -7,7 +7,7 @@ from ai.trial import Stint, mean_lap, run_trials
 from physics.specs import CarModel
 from tracks.track import Track
 
-SPEED_SHARES = (1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.5, 0.4)
+SPEED_SHARES = (1.25, 1.2, 1.15, 1.1, 1.05, 1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.5, 0.4)
 PROVING_LAPS = 2
 
 

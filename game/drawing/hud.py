@@ -100,7 +100,8 @@ def _draw_class_place(canvas: Canvas, top_left: Point, race: RaceState, score: S
     canvas.panel(box, radius=8)
     place = canvas.text(ordinal(race.class_place(score)), (box.left + 10, box.centery), 14, ACCENT, BOLD)
     among = f"of {race.models.count(model)} in class · {car_label(model, race.classes)}"
-    canvas.text(among, (place.right + 5, box.centery), 12, TEXT, MEDIUM, fit=box.right - place.right - 13)
+    among = shortened(canvas, among, 12, MEDIUM, box.right - place.right - 11)
+    canvas.text(among, (place.right + 5, box.centery), 12, TEXT, MEDIUM)
     return box
 
 

@@ -52,26 +52,33 @@ class Tags:
 
     def __init__(self) -> None:
         self._placer = LabelPlacer()
+        self._placed: list[tuple[Tag, FRect]] = []
 
-    def draw(
+    def place(
         self, canvas: Canvas, view: View, race: RaceState, poses: np.ndarray, tags: dict[int, Tag], hud: Sequence[FRect]
     ) -> list[FRect]:
-        """`tags` go by a car's index. In a crowd with no room for all, the first are drawn. Returns their boxes."""
+        """Before the cars are drawn: find each tag a box, and draw a line to it. Returns the boxes.
+
+        `tags` go by a car's index. In a crowd with no room for all, the first have it.
+        """
+        self._placed = []
         if not tags:
             return []
         cars = dict(_car_boxes(canvas, view, race, poses))
         self._placer.begin(canvas, [*hud, *cars.values()])
-        boxes = {}
         for index, tag in tags.items():
             if car := cars.get(index):
                 distance = min(car.size) / 2 + _CLEAR_OF_CAR
                 if box := self._placer.place(index, car.center, tag.size(canvas), _nearer_side(race, index), distance):
-                    boxes[index] = box
+                    self._placed.append((tag, box))
                     nearest = FRect(car.center, (0, 0)).clamp(box.inflate(-8, -8))
                     canvas.line([car.center, nearest.center], TEXT)
-        for index, box in boxes.items():  # over all of the lines
-            tags[index].draw(canvas, box)
-        return list(boxes.values())
+        return [box for _, box in self._placed]
+
+    def draw(self, canvas: Canvas) -> None:
+        """After the cars, and what they pass under."""
+        for tag, box in self._placed:
+            tag.draw(canvas, box)
 
 
 def _car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> Iterable[tuple[int, FRect]]:

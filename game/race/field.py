@@ -113,12 +113,17 @@ def pick_field(
     names = distinct(map(name_of, guests), PLAYER_NAMES)
     guest_cars = guest_cars or [car_of(guest, cars) for guest in guests]
     field = [
-        _guest(track, *each, ladders_of) for each in zip(guests, names, _liveries(guests), guest_cars, strict=True)
+        _guest(track, *each, ladders_of) for each in zip(guests, names, guest_liveries(guests), guest_cars, strict=True)
     ]
     roster = [rival for rival in ROSTER if rival.call_sign not in names]
-    dealt = [cars[slot % len(cars)] for slot in range(len(guests), rivals)]
+    dealt = deal(cars, len(guests), rivals)
     field += _rivals(roster, dealt, ladders_of, DIFFICULTIES[difficulty], np.random.default_rng(seed))
     return in_race_of(model, field + player_entrants(track, [model] if player else []))
+
+
+def deal(cars: Sequence[CarModel], guests: int, field_size: int) -> list[CarModel]:
+    """The cars of the stock rivals, which start behind the guests."""
+    return [cars[slot % len(cars)] for slot in range(guests, field_size)]
 
 
 def in_race_of(model: CarModel, entrants: Iterable[Entrant]) -> list[Entrant]:
@@ -136,7 +141,7 @@ def player_entrants(track: Track, models: Sequence[CarModel]) -> list[Entrant]:
     return entrants
 
 
-def _liveries(guests: Sequence[Driver]) -> list[int]:
+def guest_liveries(guests: Sequence[Driver]) -> list[int]:
     """Each has its own, unless a guest before it has the same. Then it has one that nobody wants."""
     profiles = load_profiles() if guests else {}
     wanted = [profiles[guest.id].livery for guest in guests]

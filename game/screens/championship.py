@@ -25,7 +25,8 @@ from game.screens.race import RaceScreen
 from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.storage.drivers import origin_of
 from game.training.run import Assignment
-from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.listbox import shortened
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.specs import CarModel
@@ -192,7 +193,7 @@ class StandingsScreen(MenuScreen):
         ink = ACCENT if row.driver.is_player else TEXT
         draw_driver(canvas, TABLE, y, place + 1, row.driver.name, row.driver.livery, row.driver.is_player)
         if self._is_mixed:
-            canvas.text(self._class_place(row), (TABLE.left + 236, y), 15, MUTED, fit=110)
+            canvas.text(shortened(canvas, self._class_place(row), 15, BODY, 110), (TABLE.left + 236, y), 15, MUTED)
         for i, finish in enumerate(row.places):
             face = TITLE if finish == 1 else MEDIUM
             canvas.text(ordinal(finish) if finish else "–", (self._round_x(i), y), 15, ink, face, "center")

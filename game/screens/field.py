@@ -10,10 +10,12 @@ from pygame import FRect
 from ai.library import Driver
 from game.art.liveries import LIVERIES
 from game.drawing.readouts import car_label, counted, record_of
-from game.race.guests import candidates, car_of, regulars, self_on, suits
+from game.race.field import guest_liveries
+from game.race.guests import candidates, car_of, chosen_guests, regulars, self_on, suits
 from game.race.setup import field_cars
 from game.screens.browser import BrowserScreen
 from game.screens.driver_actions import ask_name, import_driver_file, tick
+from game.screens.field_summary import FieldQuestion, field_question
 from game.screens.page import Page
 from game.screens.picker import Picker, Portraits
 from game.screens.screen import Host, Screen
@@ -42,6 +44,7 @@ _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record 
 class _Row(NamedTuple):
     driver: Driver
     profile: Profile
+    livery: int  # that it would race in, which is not its own if another in the field has that
     model: CarModel  # that it would drive
     is_regular: bool  # it races here unless it is taken out
     tracks_known: int  # of those to be raced, for how many it has waypoints
@@ -64,7 +67,7 @@ class FieldScreen(Page):
         self._listing = self.lookup(self._read_rows)
         self._portraits = Portraits(self)
         self.drivers = TickList[_Row](FRect(64, 112, 740, 524), _COLUMNS, self._cells, self._is_in, self._toggle)
-        self.drivers.colour_of = lambda row: LIVERIES[row.profile.livery].colour
+        self.drivers.colour_of = lambda row: LIVERIES[row.livery].colour
         self.drivers.help = "Ticked drivers start at the front, at their full pace. Stock rivals fill the grid."
         self.cars = TickList[str](
             FRect(816, 112, 400, 206),
@@ -93,7 +96,7 @@ class FieldScreen(Page):
         self._listing.forget()
 
     def update(self, dt: float) -> None:
-        rows = self._listing.ask(self.app.preferences.field_cars)
+        rows = self._listing.ask(field_question(self.app.preferences, self._tracks, self._own_cars))
         if rows is not None and rows is not self.drivers.rows:
             self.drivers.empty = _NO_DRIVERS
             self.drivers.fill(rows, self.drivers.index)
@@ -118,11 +121,13 @@ class FieldScreen(Page):
             name = shortened(canvas, name_of(row.driver), 22, BOLD, 210)
             canvas.text(name, (CARD.left + 18, CARD.top + 28), 22, face=BOLD)
             canvas.text(record_of(row.profile), (CARD.right - 18, CARD.top + 30), 15, MUTED, anchor="midright", fit=150)
-            self._portraits.draw(canvas, row.model, row.profile.livery, (CARD.centerx, CARD.top + 104), 44)
+            self._portraits.draw(canvas, row.model, row.livery, (CARD.centerx, CARD.top + 104), 44)
 
-    def _read_rows(self, car_ticks: tuple[str, ...]) -> list[_Row]:
+    def _read_rows(self, question: FieldQuestion) -> list[_Row]:
         """Those with waypoints for the most of the tracks come first."""
-        cars = field_cars(car_ticks, self._own_cars)
+        cars = field_cars(question.car_ticks, self._own_cars)
+        guests = chosen_guests(question.ticks, self._tracks, cars)
+        liveries = {guest.id: livery for guest, livery in zip(guests, guest_liveries(guests), strict=True)}
         profiles = load_profiles()
         regular_ids = {driver.id for driver in regulars(self._tracks, cars)}
         rows = []
@@ -130,7 +135,9 @@ class FieldScreen(Page):
             model = car_of(driver, cars)
             selves = list(filter(None, (self_on(track, model, driver) for track in self._tracks)))
             is_eased = not all(suits(own, model) for own in selves)
-            rows.append(_Row(driver, profiles[driver.id], model, driver.id in regular_ids, len(selves), is_eased))
+            profile = profiles[driver.id]
+            livery = liveries.get(driver.id, profile.livery)
+            rows.append(_Row(driver, profile, livery, model, driver.id in regular_ids, len(selves), is_eased))
         return sorted(rows, key=lambda row: (-row.tracks_known, name_of(row.driver).casefold(), row.driver.id))
 
     def _cells(self, row: _Row) -> tuple[str, ...]:
@@ -163,7 +170,7 @@ class FieldScreen(Page):
     def _car_cells(self, car_id: str) -> list[str]:
         """The first row, with no id, stands for no car being ticked."""
         cars = self.picker.cars
-        return [car_label(cars[car_id], cars.values()) if car_id else "The same as yours"]
+        return [car_label(cars[car_id], cars.values()) if car_id else "As picked for the race"]
 
     def _has_car(self, car_id: str) -> bool:
         ticked = self.picker.cars.keys() & set(self.app.preferences.field_cars)

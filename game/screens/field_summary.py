@@ -7,7 +7,7 @@ from pygame import FRect
 
 from ai.library import Driver
 from game.drawing.readouts import car_label, counted, listed
-from game.race.field import bred_ladders
+from game.race.field import bred_ladders, deal
 from game.race.guests import bred_for, car_of, chosen_guests, self_on, suits
 from game.race.setup import field_cars
 from game.storage.names import name_of
@@ -69,11 +69,11 @@ def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, play
     if not summary:
         return
     room = GRID_SLOTS - players
-    names = [name_of(guest) for guest in summary.guests[:room]]
-    stock = max(min(rivals, room) - len(names), 0)
+    guests = summary.guests[:room]
+    stock = deal(summary.cars, len(guests), min(rivals, room))
     left = STRIP.left + 72
     width = STRIP.right - left - 16
-    canvas.text(shortened(canvas, _who(summary, names, stock), 16, BOLD, width), (left, STRIP.top + 18), 16, face=BOLD)
+    canvas.text(shortened(canvas, _who(summary, guests, stock), 16, BOLD, width), (left, STRIP.top + 18), 16, face=BOLD)
     note = _note(summary, stock, room)
     ink = ACCENT if note else MUTED
     canvas.text(
@@ -85,26 +85,35 @@ def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, play
     )
 
 
-def _who(summary: FieldSummary, names: list[str], stock: int) -> str:
-    if not names and not stock:
+def _who(summary: FieldSummary, guests: list[Driver], stock: list[CarModel]) -> str:
+    if not guests and not stock:
         return "Nobody else"
-    rivals = counted(stock, "stock rival")
-    who = f"{listed(names)}, with {rivals}" if names and stock else listed(names) or rivals
-    cars = listed([car_label(model, summary.cars) for model in summary.cars])
-    return f"{who} · {cars} {'cars' if len(summary.cars) > 1 else 'car'}"
+    names = listed([name_of(guest) for guest in guests])
+    rivals = counted(len(stock), "stock rival")
+    who = f"{names}, with {rivals}" if guests and stock else names or rivals
+    driven = {*stock, *(car_of(guest, summary.cars) for guest in guests)}
+    return f"{who} · {_cars(summary, driven)}"
 
 
-def _note(summary: FieldSummary, stock: int, room: int) -> str:
+def _cars(summary: FieldSummary, models: set[CarModel]) -> str:
+    labels = [car_label(model, summary.cars) for model in summary.cars if model in models]
+    return f"{listed(labels)} {'cars' if len(labels) > 1 else 'car'}"
+
+
+def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
     """What the player most needs to know of it, if anything."""
-    if summary.unbred and stock:
-        track, model = summary.unbred[0]
-        return f"Unbred: nothing has evolved for {track.name} and the {model.name} car, so rivals drive the baseline."
+    if unbred := [(track, model) for track, model in summary.unbred if model in stock]:
+        first, _ = unbred[0]
+        cars = _cars(summary, {model for track, model in unbred if track is first})
+        return f"Unbred: on {first.name}, rivals in the {cars} drive the baseline, as nothing has evolved for them."
     if over := summary.guests[room:]:
         return f"The grid has no room for {listed([name_of(guest) for guest in over])}."
     if summary.borrowing:
         return f"On a track that it was not bred for, a driver borrows a stock line: {listed(summary.borrowing)}."
     if summary.in_other_cars:
-        return f"Bred for another car, and so no faster than this one can hold: {listed(summary.in_other_cars)}."
+        return (
+            f"Bred for another car, and driving its line at speeds that suit this one: {listed(summary.in_other_cars)}."
+        )
     if summary.left_at_home:
         return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. Choose the field to change that."
     return ""

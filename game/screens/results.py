@@ -14,6 +14,7 @@ from game.race.lap import Lap
 from game.race.race import Race, Score
 from game.screens.screen import Host, MenuScreen, Screen
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.listbox import shortened
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
@@ -127,7 +128,7 @@ class ResultsScreen(MenuScreen):
             place = race.class_place(score)
             text = f"{ordinal(place)} {car_label(race.models[score.index], race.classes)}"
             colour, face = (ACCENT, BOLD) if place == 1 else (MUTED, BODY)
-            canvas.text(text, (self._table.left + CLASS_X, y), 15, colour, face, fit=112)
+            canvas.text(shortened(canvas, text, 15, face, 112), (self._table.left + CLASS_X, y), 15, colour, face)
         cells = (
             str(score.index + 1),
             clock(score.best_s),

@@ -173,6 +173,8 @@ class MenuScreen(Screen):
             canvas.text(self.title.upper(), (64, 62), 42, face=TITLE, fit=700)
         self.draw_content(canvas)
         self.menu.draw(canvas)
+        if self.app.screen is not self:  # it is the still behind a dialog, which has hints of its own
+            return
         names = _PAD_HINTS if self.app.using_pad else {}
         canvas.hints([(names.get(key, key), use) for key, use in self.current_hints()], (640, 690), backed=True)
 

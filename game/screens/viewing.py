@@ -131,10 +131,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
         view = self.scene.views[pane]
         if subject:  # under the cars, so that it never hides one
             overlay.draw_shapes(canvas, view, subject)
-        tags = self._tags[pane].draw(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
+        tags = self._tags[pane].place(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
         if subject:
             overlay.draw_labels(canvas, view, subject, [*hud, *tags])
         self.scene.draw_cars(surface, pane)
+        self._tags[pane].draw(canvas)
         covered = self.draw_hud(canvas, pane)
         if subject and not split:
             legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)

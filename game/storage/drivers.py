@@ -92,7 +92,7 @@ def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
     drivers = known_drivers(track, model)
     with_id = [driver for driver in drivers if driver.id == name]
     with_name = [driver for driver in drivers if name and driver.name == name]
-    with_suggested_name = [driver for driver in drivers if name_of(driver) == name]
+    with_suggested_name = [driver for driver in drivers if name_of(driver).casefold() == name.casefold()]
     found = with_id or with_name or with_suggested_name
     if len(found) > 1:
         raise InputError(f"{len(found)} drivers are called {name!r}: choose from {', '.join(d.id for d in found)}")
@@ -101,5 +101,6 @@ def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
     pair = f"--track {track.id} --car {model.id}"
     if other := database().driver(name):
         raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
-    choices = ", ".join(["baseline", *STYLES, *(driver.id for driver in drivers)])
+    ids = (driver.id if origin_of(driver) == "shipped" else f"{driver.id} ({name_of(driver)})" for driver in drivers)
+    choices = ", ".join(["baseline", *STYLES, *ids])
     raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, or give the path of a driver file")

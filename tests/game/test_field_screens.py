@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from ai.library import as_waypoints
 from assets.files import to_json
+from game.art.liveries import GUEST_LIVERIES
 from game.drawing.tags import Tags
+from game.race.championship import Championship
 from game.race.saved_laps import load_best
 from game.race.setup import RaceSetup
+from game.screens.championship import StandingsScreen
 from game.screens.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
@@ -71,7 +74,7 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(
     monkeypatch.setattr("game.editor.breeding.SECONDS_RANGE", (0.1, 0.1))
     with playing() as player:
         player.choose("Race")
-        player.wait_for("Unbred: nothing has evolved for Oval and the Road car")
+        player.wait_for("Unbred: on Oval, rivals in the Road car drive the baseline")
         player.choose("Breed the field")
         player.wait_for("They are the rivals on this layout")
         player.press("escape")
@@ -170,17 +173,47 @@ def test_tags_on_a_grid_cover_neither_each_other_nor_a_car_nor_the_hud(game, roa
     guests = tuple(replace(baseline_driver(track, road), id=f"run-{number}") for number in range(1, 6))
     game.start_race(RaceSetup(track, road, rivals=7, guests=guests, players=players))
     game.frame(0)
-    draw = Tags.draw
+    place = Tags.place
     counts = []
 
     def checked(tags, canvas, view, race, poses, wanted, hud):
-        boxes = draw(tags, canvas, view, race, poses, wanted, hud)
+        boxes = place(tags, canvas, view, race, poses, wanted, hud)
         cars = [canvas.units(view.to_screen(x, y)) for x, y, _ in poses]
         assert not any(first.colliderect(second) for first, second in combinations([*boxes, *hud[:-1]], 2))
         assert not any(box.collidepoint(car) for box in boxes for car in cars)
         counts.append(len(boxes))
         return boxes
 
-    monkeypatch.setattr(Tags, "draw", checked)
+    monkeypatch.setattr(Tags, "place", checked)
     game.frame(0)
     assert len(counts) == players and min(counts) >= players + 3
+
+
+def test_the_field_shows_the_liveries_that_its_drivers_race_in(game, road):
+    for number in (1, 1 + len(GUEST_LIVERIES)):
+        database().add_driver(replace(baseline_driver(load_track("foothills"), road), id=f"run-{number}"))
+        game.preferences.field[f"run-{number}"] = True
+    choose(game, "Race")
+    choose(game, "Choose the field")
+    drivers = game.screen.drivers
+    wait_for(game, lambda: drivers.rows)
+    shown = {row.driver.id: row.livery for row in drivers.rows}
+    press(game, "escape")
+    choose(game, "Start")
+    entrants = [score.entrant for score in game.screen.race.scores if score.entrant.is_guest]
+    assert shown == {entrant.driver_id: entrant.livery for entrant in entrants}
+    assert len(set(shown.values())) == 2
+
+
+def test_a_championship_whose_car_is_gone_says_so_and_goes_on_once_it_is_back(game, home, road):
+    van = home / "cars" / "van.json"
+    cup = Championship(
+        name="Cup", tracks=("wide",), car="road", laps=1, difficulty="easy", damage=False, seed=1, cars=("van",)
+    )
+    game.show(standings := StandingsScreen(game, home / "cup.json", cup))
+    press(game, "return")
+    assert game.screen is standings and "'van'" in game.notice
+    van.parent.mkdir(parents=True)
+    van.write_bytes(to_json(road.spec))
+    press(game, "return")
+    assert [model.id for model in game.screen.race.classes] == ["van", "road"]

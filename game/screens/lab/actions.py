@@ -21,7 +21,8 @@ def start_training(app: Host, assignments: Sequence[Assignment]) -> None:
 def race_drivers(app: Host, track: Track, model: CarModel, drivers: Sequence[Driver], players: int = 1) -> None:
     """With no players, they are watched."""
     setup = preferred_race(app.preferences, track, model)
-    app.start_race(replace(setup, players=players, guests=tuple(drivers), draw=setup.seed))
+    rivals = setup.rivals + 1 - players  # a rival takes the place of a player who watches
+    app.start_race(replace(setup, players=players, rivals=rivals, guests=tuple(drivers), draw=setup.seed))
 
 
 def export_file(app: Host, driver: Driver, suffix: str, content: Callable[[], bytes]) -> None:

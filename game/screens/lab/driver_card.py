@@ -51,7 +51,7 @@ def draw_driver_card(
     if is_outdated(driver, fingerprint):
         since = " Timed again since." if timed else ""
         canvas.text(f"Bred before the track, car or physics changed.{since}", foot, 13, ACCENT)
-    else:
+    elif line:
         canvas.text("Its line is lighter where it is faster.", foot, 13, MUTED)
 
 

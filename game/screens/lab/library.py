@@ -109,7 +109,7 @@ class LibraryScreen(Page):
         if drivers is not None and drivers is not self.list.rows:
             self._fill(drivers)
         self._profiles = self._profiling.ask(self._pair) or self._profiles
-        self._label_races()
+        self._label_buttons()
         selected = self.list.selected
         for action, origins in self._actions:
             action.enabled = selected is not None and origin_of(selected) in origins
@@ -126,8 +126,13 @@ class LibraryScreen(Page):
     def _uses(self) -> list[_Use]:
         history_help = "Save its run's best and mean for each generation, in the exports folder."
         return [
-            _Use("Watch", partial(self._race, players=0), _ANY, "See the ticked drivers race, or else this one."),
-            _Use("Race", self._race, _ANY, "Race the ticked drivers yourself, or else this one."),
+            _Use(
+                "Watch",
+                partial(self._race, players=0),
+                _ANY,
+                "See the ticked drivers race in this car, or else this one.",
+            ),
+            _Use("Race", self._race, _ANY, "Race the ticked drivers yourself in this car, or else this one."),
             _Use("Tick", self._toggle, _ANY, "Ticked drivers are in the field of your races and new championships."),
             _Use("Compare", self._compare, _ANY, "Set it beside another driver, corner by corner."),
             _Use("Train further", self._train, _ANY, "Start a new run from it. It stays as it is."),
@@ -198,10 +203,13 @@ class LibraryScreen(Page):
     def _ticked(self) -> list[Driver]:
         return list(filter(self._is_ticked, self.list.rows))
 
-    def _label_races(self) -> None:
+    def _label_buttons(self) -> None:
         count = len(self._ticked())
         for verb, (action, _) in zip(("Watch", "Race"), self._actions, strict=False):
             action.label = f"{verb} {count} ticked" if count else verb
+        selected = self.list.selected
+        tick_action, _ = self._actions[2]
+        tick_action.label = "Untick" if selected and self._is_ticked(selected) else "Tick"
 
     def _race(self, driver: Driver, players: int = 1) -> None:
         drivers = self._ticked() or [driver]
