@@ -12,7 +12,7 @@ from msgspec import structs
 
 from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
-from tracks.centreline import beside, sample_centreline
+from tracks.centreline import sample_centreline
 from tracks.ground import GroundMap, Terrain
 from tracks.importing.reading import read_circuit
 from tracks.layout import Layout
@@ -86,8 +86,8 @@ class Track:
     def pose_at(self, station_m: float, offset_m: float = 0.0) -> Pose:
         """Facing along the road, `offset_m` to the left of its centre."""
         sample = self.line[self.sample_at(station_m)]
-        x, y = beside(sample, offset_m)
-        return Pose(float(x), float(y), math.atan2(sample.along_y, sample.along_x))
+        x, y, along_x, along_y = (float(sample[field]) for field in ("x", "y", "along_x", "along_y"))
+        return Pose(float(x - along_y * offset_m), float(y + along_x * offset_m), math.atan2(along_y, along_x))
 
     def grid_slot(self, slot: int) -> tuple[float, float]:
         """Station and offset of a starting position; slot 0 is pole."""

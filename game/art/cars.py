@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -26,6 +27,25 @@ _JUMP_EMPHASIS = 2.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
 
 
+class _Look(NamedTuple):
+    """All that a car's picture depends on."""
+
+    x: float
+    y: float
+    angle: float
+    steer_rad: float
+    braking: bool
+    damage_level: int
+    height_m: float
+    px_per_m: float  # of the view
+
+
+class _Picture(NamedTuple):
+    look: _Look
+    image: pygame.Surface
+    corner: tuple[int, int]  # in pixels from where the world's origin falls
+
+
 class CarArt:
     """The `liveries` are painted at once, and any other when it is first drawn."""
 
@@ -46,6 +66,7 @@ class CarArt:
         # Each car is put together here, and then blitted. The array and the image are the same memory.
         self._canvas = np.zeros((side, side, 4), np.uint8)
         self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
+        self._latest: dict[int, _Picture] = {}  # by livery; the panes of a split screen all show the same one
         shadow = coachwork.shadow()
         self._shadows = [self._turned(shadow, step * math.tau / _SHADOW_STEPS) for step in range(_SHADOW_STEPS)]
 
@@ -76,21 +97,40 @@ class CarArt:
         """(x, y) is the centre of mass, and `height_m` is above the ground."""
         if not view.sees(x, y, 2 * self._reach_m):
             return
-        angle = float(angle)
-        across, down = self._middle(view, x, y, angle)
+        level = bisect_right(LEVELS, damage)
+        look = _Look(x, y, float(angle), steer_rad, braking, level, float(height_m), view.px_per_m)
+        livery %= len(LIVERIES)
+        picture = self._latest.get(livery)
+        if not picture or picture.look != look:
+            picture = self._latest[livery] = self._paint(view, livery, look)
+        corner = view.origin[0] + picture.corner[0], view.origin[1] + picture.corner[1]
+        surface.blit(picture.image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def _paint(self, view: View, livery: int, look: _Look) -> _Picture:
+        across, down = self._middle(view, look.x, look.y, look.angle)
         half_side = len(self._canvas) // 2
         left, top = math.floor(across) - half_side, math.floor(down) - half_side
         middle = float(across - left), float(down - top)
-        zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(float(height_m), 0.0), _MAX_GROWTH)
+        zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(look.height_m, 0.0), _MAX_GROWTH)
         texels_per_px = self._texels_per_m / zoom
-        body = self._body(livery % len(LIVERIES), level=bisect_right(LEVELS, damage))
 
         self._canvas.fill(0)
-        _stamp_wheels(self._canvas, self._wheel, self._chassis, middle, angle, steer_rad, zoom, texels_per_px)
-        stamp(self._canvas, body, *middle, angle, texels_per_px)
-        if braking:
-            stamp(self._canvas, self._brake_lights, *middle, angle, texels_per_px)
-        surface.blit(self._image, (left, top), special_flags=pygame.BLEND_PREMULTIPLIED)
+        _stamp_wheels(self._canvas, self._wheel, self._chassis, middle, look.angle, look.steer_rad, zoom, texels_per_px)
+        stamp(self._canvas, self._body(livery, look.damage_level), *middle, look.angle, texels_per_px)
+        if look.braking:
+            stamp(self._canvas, self._brake_lights, *middle, look.angle, texels_per_px)
+        crop = self._covered(look.angle, zoom)
+        corner = left + crop.left - view.origin[0], top + crop.top - view.origin[1]
+        return _Picture(look, self._image.subsurface(crop).copy(), corner)
+
+    def _covered(self, angle: float, zoom: float) -> pygame.Rect:
+        """The part of the canvas that a car can reach."""
+        length = (self._chassis.length_m + 2 * MARGIN_M) * zoom
+        width = (self._chassis.width_m + 2 * MARGIN_M) * zoom
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        whole = self._image.get_rect()
+        size = length * cos + width * sin + 4, length * sin + width * cos + 4
+        return pygame.Rect((0, 0), size).move_to(center=whole.center).clip(whole)
 
     def _body(self, livery: int, level: int) -> np.ndarray:
         if (livery, 0) not in self._bodies:

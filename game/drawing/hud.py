@@ -1,7 +1,9 @@
 """What a driver needs to know during a race."""
 
 import math
+from functools import lru_cache
 
+import pygame
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
@@ -10,7 +12,7 @@ from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING
+from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 from tracks.track import GRID_SLOTS
 
 EDGE = 16
@@ -182,8 +184,19 @@ def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Sc
     for other in own_car_last:
         at = across[other.index], down[other.index]
         radius = 5.5 if other in followed else 3.2
-        canvas.dot(at, radius + 1.5, NIGHT)
-        canvas.dot(at, radius, LIVERIES[other.entrant.livery].colour)
+        canvas.image(_map_dot(LIVERIES[other.entrant.livery].colour, radius, canvas.scale), at)
+
+
+@lru_cache(maxsize=64)
+def _map_dot(colour: Colour, radius: float, scale: float) -> pygame.Surface:
+    """With a dark rim."""
+    rim_px = (radius + 1.5) * scale
+    middle = math.ceil(rim_px) + 1
+    image = pygame.Surface((2 * middle + 1, 2 * middle + 1), pygame.SRCALPHA)
+    image.fill((*NIGHT, 0))
+    pygame.draw.aacircle(image, NIGHT, (middle, middle), rim_px)
+    pygame.draw.aacircle(image, colour, (middle, middle), radius * scale)
+    return image
 
 
 def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units: str) -> None:
@@ -199,13 +212,19 @@ def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units:
     canvas.text(gear, (left + 13, box.top + 37), 21, ACCENT, TITLE, "center")
     top_rpm, _ = race.models[score.index].spec.engine.torque_curve[-1]
     _draw_revs(canvas, (left, box.top + 66), width, lit=_REV_LIGHTS * car.rpm / top_rpm)
-    worst_tyre = max(car.wheels["wear"].max(), car.wheels["damage"].max())
+    wheels = car.wheels
+    worst_tyre = max(*wheels["wear"].tolist(), *wheels["damage"].tolist())
     _draw_condition(canvas, (left, box.top + 92), width, "TYRES", 1 - worst_tyre)
     _draw_condition(canvas, (left, box.top + 110), width, "BODY", 1 - car.damage)
 
 
 def _draw_revs(canvas: Canvas, top_left: Point, width: float, lit: float) -> None:
-    left, top = top_left
+    canvas.image(_rev_lights(width, min(max(math.ceil(lit), 0), _REV_LIGHTS), canvas.scale), top_left, "topleft")
+
+
+@lru_cache(maxsize=2 * _REV_LIGHTS)
+def _rev_lights(width: float, lit: int, scale: float) -> pygame.Surface:
+    image = pygame.Surface((math.ceil(width * scale), math.ceil(9 * scale)), pygame.SRCALPHA)
     for light in range(_REV_LIGHTS):
         if light >= lit:
             colour = RAISED
@@ -213,7 +232,9 @@ def _draw_revs(canvas: Canvas, top_left: Point, width: float, lit: float) -> Non
             colour = WARNING
         else:
             colour = ACCENT
-        canvas.panel(FRect(left + light * width / _REV_LIGHTS, top, width / _REV_LIGHTS - 2, 9), colour, 255, 1)
+        left = round(light * width / _REV_LIGHTS * scale)
+        image.fill(colour, (left, 0, max(round((width / _REV_LIGHTS - 2) * scale), 1), image.height))
+    return image
 
 
 def _draw_condition(canvas: Canvas, at: Point, width: float, name: str, share_left: float) -> None:

@@ -94,8 +94,7 @@ def _car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -
 
 def _nearer_side(race: RaceState, index: int) -> Point:
     """The direction on the screen from a car to the nearer edge of the road."""
-    car = race.cars[index]
-    centre = race.track.pose_at(car.lap.station_m)
-    is_left = (car.y - centre.y) * math.cos(centre.angle) > (car.x - centre.x) * math.sin(centre.angle)
-    way = -1 if is_left else 1
-    return way * math.sin(centre.angle), way * math.cos(centre.angle)
+    lap = race.cars["lap"][index]
+    road = race.track.line[race.track.sample_at(float(lap["station_m"]))]
+    way = -1 if lap["offset_m"] > 0 else 1
+    return way * float(road["along_y"]), way * float(road["along_x"])

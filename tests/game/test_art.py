@@ -267,3 +267,17 @@ def test_ground_that_there_is_no_time_for_is_left_for_a_later_frame(small):
     assert surface.get_at((20, 20))[:3] == (0, 0, 0)
     art.draw_within(surface, view, 1e9)
     assert surface.get_at((20, 20))[:3] != (0, 0, 0)
+
+
+@pytest.mark.parametrize("name", car_ids())
+def test_a_car_that_another_pane_has_shown_looks_as_if_painted_afresh_and_uncropped(name, monkeypatch):
+    shared, fresh = CarArt(load_car(name), ZOOM), CarArt(load_car(name), ZOOM)
+    monkeypatch.setattr(fresh, "_covered", lambda *_: fresh._image.get_rect())
+    rng = np.random.default_rng(0)
+    for x, y, angle, height_m in rng.uniform(0, 4, (12, 4)).tolist():
+        state = {"steer_rad": 0.6, "braking": True, "height_m": height_m}
+        other_view = ORIGIN._replace(x=3.3, y=-1.7)
+        shared.draw(white(), ORIGIN, 0, x, y, angle, **state)
+        shared.draw(first := white(), other_view, 0, x, y, angle, **state)
+        fresh.draw(second := white(), other_view, 0, x, y, angle, **state)
+        assert np.array_equal(pixels(first), pixels(second))
