@@ -9,7 +9,7 @@ from ai.baseline import find_baseline
 from benchmarks.pairs import on_every_pair
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.cli.report import table
-from game.drawing.camera import Camera
+from game.drawing.camera import LivingCamera
 from game.input.keyboard import HeldKeys, KeyboardPilot
 from game.race.field import DIFFICULTIES, MAX_RIVALS, pick_field
 from game.race.live import LiveRace
@@ -33,6 +33,12 @@ class Stint(NamedTuple):
     flying_lap_s: float  # the mean after the standing lap, penalties included; infinite if it did not finish
     most_slip_deg: float
     impacts: int
+    px_s: float  # see `Played`
+
+
+class Played(NamedTuple):
+    most_slip_deg: float
+    px_s: float  # the ground's mean speed across the screen, from the green light
 
 
 class Places(NamedTuple):
@@ -42,23 +48,27 @@ class Places(NamedTuple):
     hardest: int
 
 
-def play(race: Race) -> float:
-    """Drive the last car until someone finishes, through the game's own keys, filters and camera, at 720p.
+def play(race: Race) -> Played:
+    """Drive the player's car until someone finishes, through the game's own keys, filters and camera, at 720p.
 
-    It only resets in traffic. Returns the most side slip, in degrees.
+    It only resets in traffic.
     """
-    score = race.scores[-1]
+    (score,) = race.players
     car = race.cars[score.index]
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
     player = ScriptedPlayer(race.track, race.model)
-    camera = Camera(race.track, race.pilots.fastest_ms, (WIDTH, HEIGHT))
+    camera = LivingCamera(race.track, (WIDTH, HEIGHT))
     live = LiveRace(race)
     time_limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS
     most_slip_rad = 0.0
+    passed_px = 0.0
+    view = camera.follow(car.x, car.y, 0.0, 0.0, car.lap.station_m, 0.0)
     while race.time_s < time_limit_s and not any(each.time_s for each in race.scores):
+        before = view
         view = camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S)
+        passed_px += math.hypot(view.x - before.x, view.y - before.y) * view.px_per_m
         for event in player.play(car, view, race.cars if in_traffic else None):
             keys.handle(event)
         live.advance(FRAME_S)
@@ -66,18 +76,18 @@ def play(race: Race) -> float:
             player.reset_when_stuck(race, score)
         if car.speed_ms > SLIP_COUNTS_ABOVE_MS:
             most_slip_rad = max(most_slip_rad, abs(math.atan2(car.left_ms, car.forward_ms)))
-    return math.degrees(most_slip_rad)
+    return Played(math.degrees(most_slip_rad), passed_px / race.time_s)
 
 
 def drive(track: Track, model: CarModel, laps: int = LAPS) -> Stint:
     race = Race(track, model, pick_field(track, model, 0, player=True), laps)
-    most_slip_deg = play(race)
+    most_slip_deg, px_s = play(race)
     score = race.scores[0]
     flying_lap_s = math.inf
     if score.time_s:
         standing_lap_s, _ = score.laps[0]
         flying_lap_s = (score.time_s - standing_lap_s) / (laps - 1)
-    return Stint(flying_lap_s, most_slip_deg, int(race.cars[0].impacts))
+    return Stint(flying_lap_s, most_slip_deg, int(race.cars[0].impacts), px_s)
 
 
 def _baseline_and_stint(track: Track, model: CarModel) -> tuple[float, Stint]:
@@ -114,7 +124,7 @@ def _report_stints() -> bool:
         if deficit <= ALLOWED_DEFICIT and stint.most_slip_deg < SPIN_DEG:
             passed += 1
         rows.append((*pair, baseline_s, *stint, 100 * deficit))
-    print(table(("track", "car", "baseline s", "player s", "most slip °", "impacts", "slower %"), rows))
+    print(table(("track", "car", "baseline s", "player s", "most slip °", "impacts", "px/s", "slower %"), rows))
     print(f"{passed} of {len(rows)} pairs within {ALLOWED_DEFICIT:.0%} of the baseline and without a spin")
     return passed == len(rows)
 

@@ -5,9 +5,11 @@ Nothing slow is imported at the top, since the loading screen uses it.
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from enum import Enum, auto
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
@@ -27,6 +29,17 @@ IDLE_WORKER_LIFE_S = 15.0
 """The driving queue's process is slow to start, so it is kept this long for the next job."""
 CLOSING_WAIT_S = 2.0
 """For cancelled jobs to end. One that is inside the compiler cannot, and is left behind."""
+_PAINTER_NICENESS = 8
+
+
+def _give_way_to_frames() -> None:
+    if sys.platform == "linux":  # elsewhere this would slow the whole process, and not just one thread
+        os.nice(_PAINTER_NICENESS)
+
+
+# Drawing has two threads beside the queues. Their work takes milliseconds, and whoever asked for it collects it.
+TILE_PAINTER = ThreadPoolExecutor(1, "Tile painter", _give_way_to_frames)
+TILE_SCALER = ThreadPoolExecutor(1, "Tile scaler")
 
 
 class Queue(Enum):

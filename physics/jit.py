@@ -26,8 +26,17 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls."""
+    return _compiled(function, _OPTIONS)
+
+
+def background_kernel(function: F) -> F:
+    """A long kernel, during which other threads run. Taking the interpreter back afterwards can cost 5 ms."""
+    return _compiled(function, _OPTIONS | {"nogil": True})
+
+
+def _compiled(function: F, options: dict[str, Any]) -> F:
     has_file = Path(function.__code__.co_filename).is_file()  # numba cannot cache what was typed at a prompt
-    return cast(F, numba.njit(cache=CACHE is not None and has_file, **_OPTIONS)(function))
+    return cast(F, numba.njit(cache=CACHE is not None and has_file, **options)(function))
 
 
 def bind(function: Any, *arguments: Any) -> Callable[[], Any]:

@@ -15,7 +15,7 @@ import tracks.track
 from ai import origins
 from assets.folders import ROOT
 from game.art import baker
-from game.art.baker import TileBaker, pixels_of
+from game.art.baker import TileBaker
 
 CAN_FORK = sys.platform == "linux"
 """Windows cannot, and on macOS it is unsafe once numpy is loaded."""
@@ -26,33 +26,31 @@ _KEPT_GRAINS = 8  # of 10 MB each
 _KEPT_SCENERIES = 12
 _KEPT_TRACKS = 48
 
-_PAINT_STAGES = TileBaker.stages
+_PAINT = TileBaker.paint
 
 
 def reuse_paint(patch):
-    """A tile of a layout is painted once at each zoom, and copied after that."""
+    """A tile of a layout is painted once at each zoom, and shared after that."""
 
     @lru_cache(maxsize=_KEPT_TILES)
     def place_for(layout, size_px, key):
-        return SimpleNamespace(pixels=None)
+        return SimpleNamespace(tile=None)
 
-    def stages(tile_baker, key, tile):
+    def paint(tile_baker, key):
         kept = place_for(tile_baker._track.layout, tile_baker.size_px, key)
-        if kept.pixels is not None:
-            pixels_of(tile)[:] = kept.pixels
-            return
-        yield from _PAINT_STAGES(tile_baker, key, tile)
+        tile = kept.tile or _PAINT(tile_baker, key)
         if tile_baker.size_px <= _LARGEST_KEPT_TILE_PX:
-            kept.pixels = pixels_of(tile).copy()
+            kept.tile = tile  # a tile is copied before it is marked
+        return tile
 
-    patch.setattr(TileBaker, "stages", stages)
+    patch.setattr(TileBaker, "paint", paint)
     patch.setattr(baker, "grains", lru_cache(_KEPT_GRAINS)(baker.grains))
     patch.setattr(baker, "scenery_of", lru_cache(_KEPT_SCENERIES)(baker.scenery_of))
 
 
 def paint_afresh(patch):
     """Undo `reuse_paint`."""
-    patch.setattr(TileBaker, "stages", _PAINT_STAGES)
+    patch.setattr(TileBaker, "paint", _PAINT)
     patch.setattr(baker, "grains", baker.grains.__wrapped__)
     patch.setattr(baker, "scenery_of", baker.scenery_of.__wrapped__)
 

@@ -10,8 +10,10 @@ from assets.folders import ROOT
 
 LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
-    ["crash", "art"],
-    ["jobs", "storage"],
+    ["crash"],
+    ["jobs"],
+    ["art"],
+    ["storage"],
     ["lookup", "input"],
     ["race"],
     ["arena", "audio", "editor", "training", "widgets"],
@@ -24,7 +26,7 @@ GAME_LAYERS = [
 ]
 """Each part of `game` may import those of earlier rows, and no other."""
 FEATURES = ["game.screens.lab", "game.screens.editor", "game.screens.arena"]
-THREADS = ("threading.Thread(", "ThreadPoolExecutor", "concurrent.futures")
+THREADS = ("threading.Thread(", "Executor(")
 
 
 @cache

@@ -13,17 +13,17 @@ from game.art.coachwork import MARGIN_M, Coachwork
 from game.art.damage import LEVELS, Crumple
 from game.art.light import shadow_offset
 from game.art.liveries import LIVERIES
-from game.art.stamp import ALPHA, stamp
+from game.art.stamp import ALPHA, packed, stamp
 from game.art.view import View
 from physics.specs import CarModel, Chassis
 
-_GROWTH_PER_M = 0.08  # a car in the air is drawn this share larger for each metre of height
-_MAX_GROWTH = 1.25
+_GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
+_MAX_GROWTH = 1.35
 _WHEEL_INSET_M = 0.11  # from the body's side to a wheel's middle; any more and it could not be seen from above
 _CRACKED_FROM_LEVEL = 2  # of damage
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
-_JUMP_EMPHASIS = 2.0
+_JUMP_EMPHASIS = 5.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
 
 
@@ -47,27 +47,35 @@ class _Picture(NamedTuple):
 
 
 class CarArt:
-    """The `liveries` are painted at once, and any other when it is first drawn."""
+    """Painted for one zoom, and drawn at a view's, or at `least_px_per_m` if that is closer.
 
-    def __init__(self, model: CarModel, px_per_m: float, liveries: Iterable[int] = (0,)) -> None:
-        self.px_per_m = px_per_m
+    The `liveries` are painted at once, and any other when it is first drawn.
+    """
+
+    def __init__(
+        self, model: CarModel, px_per_m: float, liveries: Iterable[int] = (0,), least_px_per_m: float = 0.0
+    ) -> None:
+        self.px_per_m = px_per_m = max(px_per_m, least_px_per_m)
+        self._least_px_per_m = least_px_per_m
         chassis = model.spec.chassis
         self._coachwork = coachwork = Coachwork(model, px_per_m)
         self._chassis = chassis
         self._texels_per_m = coachwork.texels_per_m
         self._middle_ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m  # of the centre of mass
-        self._bodies = {(livery, 0): coachwork.body(livery) for livery in liveries}  # and level of damage
-        self._wheel = coachwork.wheel()
-        self._brake_lights = coachwork.brake_lights()
+        self._new_bodies = {livery: coachwork.body(livery) for livery in liveries}
+        self._bodies = {(livery, 0): packed(body) for livery, body in self._new_bodies.items()}  # and level of damage
+        self._wheel = packed(coachwork.wheel())
+        lights = packed(coachwork.brake_lights())
+        self._body_at_hand = np.empty_like(lights)
+        columns = lights.shape[1]
+        self._brake_lights = lights[:, : columns // 4].copy()  # the rest is clear
+        self._lights_behind_m = (columns - columns // 4) / 2 / self._texels_per_m
         self._cracks = coachwork.cracks()
         self._crumples = [Crumple(self._cracks.shape[:2], level + 1) for level in range(len(LEVELS))]
         self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
-        side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
-        # Each car is put together here, and then blitted. The array and the image are the same memory.
-        self._canvas = np.zeros((side, side, 4), np.uint8)
-        self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
+        self._make_canvas(px_per_m)
         self._latest: dict[int, _Picture] = {}  # by livery; the panes of a split screen all show the same one
-        shadow = coachwork.shadow()
+        shadow = packed(coachwork.shadow())
         self._shadows = [self._turned(shadow, step * math.tau / _SHADOW_STEPS) for step in range(_SHADOW_STEPS)]
 
     def draw_shadow(
@@ -76,8 +84,11 @@ class CarArt:
         dx, dy = shadow_offset(_SHADOW_HEIGHT_M + _JUMP_EMPHASIS * max(height_m, 0.0))
         if view.sees(x + dx, y + dy, 2 * self._reach_m):
             image, (middle_x, middle_y) = self._shadows[round(angle / math.tau * _SHADOW_STEPS) % _SHADOW_STEPS]
+            scale = self._zoom_in(view) / self.px_per_m
+            if scale != 1:
+                image = pygame.transform.smoothscale_by(image, scale)
             across, down = self._middle(view, x + dx, y + dy, angle)
-            corner = round(across - middle_x), round(down - middle_y)
+            corner = round(across - middle_x * scale), round(down - middle_y * scale)
             surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def draw(
@@ -106,19 +117,35 @@ class CarArt:
         corner = view.origin[0] + picture.corner[0], view.origin[1] + picture.corner[1]
         surface.blit(picture.image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
+    def _zoom_in(self, view: View) -> float:
+        return max(view.px_per_m, self._least_px_per_m)
+
+    def _make_canvas(self, px_per_m: float) -> None:
+        """Each car is put together here, and then blitted. The array and the image are the same memory."""
+        self._canvas_px_per_m = px_per_m
+        side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
+        self._canvas = np.zeros((side, side, 4), np.uint8)
+        self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
+
     def _paint(self, view: View, livery: int, look: _Look) -> _Picture:
+        if self._zoom_in(view) > self._canvas_px_per_m:
+            self._make_canvas(self._zoom_in(view))
         across, down = self._middle(view, look.x, look.y, look.angle)
         half_side = len(self._canvas) // 2
         left, top = math.floor(across) - half_side, math.floor(down) - half_side
         middle = float(across - left), float(down - top)
-        zoom = self.px_per_m * min(1 + _GROWTH_PER_M * max(look.height_m, 0.0), _MAX_GROWTH)
+        zoom = self._zoom_in(view) * min(1 + _GROWTH_PER_M * max(look.height_m, 0.0), _MAX_GROWTH)
         texels_per_px = self._texels_per_m / zoom
 
         self._canvas.fill(0)
         _stamp_wheels(self._canvas, self._wheel, self._chassis, middle, look.angle, look.steer_rad, zoom, texels_per_px)
-        stamp(self._canvas, self._body(livery, look.damage_level), *middle, look.angle, texels_per_px)
+        # A turned sprite is read out of order, which is three times as slow unless a copy has just put it in the cache.
+        np.copyto(self._body_at_hand, self._body(livery, look.damage_level))
+        stamp(self._canvas, self._body_at_hand, *middle, look.angle, texels_per_px)
         if look.braking:
-            stamp(self._canvas, self._brake_lights, *middle, look.angle, texels_per_px)
+            behind_px = self._lights_behind_m * zoom
+            tail = middle[0] - behind_px * math.cos(look.angle), middle[1] + behind_px * math.sin(look.angle)
+            stamp(self._canvas, self._brake_lights, *tail, look.angle, texels_per_px)
         crop = self._covered(look.angle, zoom)
         corner = left + crop.left - view.origin[0], top + crop.top - view.origin[1]
         return _Picture(look, self._image.subsurface(crop).copy(), corner)
@@ -133,13 +160,13 @@ class CarArt:
         return pygame.Rect((0, 0), size).move_to(center=whole.center).clip(whole)
 
     def _body(self, livery: int, level: int) -> np.ndarray:
-        if (livery, 0) not in self._bodies:
-            self._bodies[livery, 0] = self._coachwork.body(livery)
         if (livery, level) not in self._bodies:
-            body = self._bodies[livery, 0].copy()
+            if livery not in self._new_bodies:
+                self._new_bodies[livery] = self._coachwork.body(livery)
+            body = self._new_bodies[livery].copy()
             if level >= _CRACKED_FROM_LEVEL:
                 body[..., :ALPHA] += self._cracks[..., :ALPHA] - body[..., :ALPHA] * self._cracks[..., ALPHA, None]
-            self._bodies[livery, level] = self._crumples[level - 1].applied(body)
+            self._bodies[livery, level] = packed(self._crumples[level - 1].applied(body) if level else body)
         return self._bodies[livery, level]
 
     def _turned(self, sprite: np.ndarray, angle: float) -> tuple[pygame.Surface, tuple[float, float]]:
@@ -188,8 +215,8 @@ def portrait(model: CarModel, livery: int, length_px: int) -> pygame.Surface:
     canvas = np.zeros((width_px, length_px, 4), np.uint8)
     middle = length_px / 2, width_px / 2
     texels_per_px = coachwork.texels_per_m / zoom
-    _stamp_wheels(canvas, coachwork.wheel(), chassis, middle, 0.0, 0.2, zoom, texels_per_px)
-    stamp(canvas, coachwork.body(livery % len(LIVERIES)), *middle, 0.0, texels_per_px)
+    _stamp_wheels(canvas, packed(coachwork.wheel()), chassis, middle, 0.0, 0.2, zoom, texels_per_px)
+    stamp(canvas, packed(coachwork.body(livery % len(LIVERIES))), *middle, 0.0, texels_per_px)
     # Menus blit plain alpha, so undo the premultiplication.
     canvas[..., :3] = np.minimum(canvas[..., :3] * (np.float32(255) / np.maximum(canvas[..., 3:], 1)), 255)
     return pygame.image.frombytes(canvas.tobytes(), (length_px, width_px), "BGRA")

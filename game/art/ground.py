@@ -3,18 +3,21 @@
 import math
 import time
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
 from assets.progress import report
-from game.art.baker import Key, Next, TileBaker, pixels_of
+from game.art.baker import Key, TileBaker, pixels_of
 from game.art.furniture import GANTRY_DEPTH_M
 from game.art.painter import paint_mark
+from game.art.scaling import Scaler
 from game.art.view import View
+from game.jobs import TILE_PAINTER
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import Track
@@ -23,10 +26,11 @@ CACHE_BYTES = 140_000_000
 _MOST_TILES = 2000
 _READY_MARGIN_M = 32.0
 """Tiles are prepared this far outside a view."""
-_LONG_STAGE_S = 0.0025
-"""A long stage starts only with this much of a frame's budget left."""
-_CATCH_UP_S = 0.015
-"""The time that drawing a view gives to tiles that have stand-ins."""
+_MOST_ORDERED = 4
+"""Tiles that are asked of the painter at a time. More would be out of date by their turn."""
+_KEPT_SKETCHES = 400
+_SURVEY_REACH_M = 60.0
+_SURVEY_EVERY_SAMPLES = 10
 _PAINTING = "Painting the track"
 
 
@@ -48,7 +52,10 @@ _RUTS = {
 
 
 class GroundArt:
-    """One thread at a time may use it. Making it and baking its tiles report their progress."""
+    """Painted at one zoom, and drawn at any. One thread at a time may use it.
+
+    A frame uses `paint_ahead` and `draw_within`. Making it, `prepare`, `survey` and `draw` report their progress.
+    """
 
     def __init__(self, track: Track, px_per_m: float) -> None:
         self.track = track
@@ -57,9 +64,11 @@ class GroundArt:
         tile_bytes = 4 * self._baker.size_px**2
         self._capacity = max(min(CACHE_BYTES // tile_bytes, _MOST_TILES), 1)
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()  # the least recently used first
-        self._unfinished: dict[Key, tuple[pygame.Surface, Iterator[Next]]] = {}
+        self._ordered: dict[Key, Future[pygame.Surface]] = {}
         self._marked: set[Key] = set()  # the other tiles may be shared, and never change
-        self._stand_ins: dict[Key, pygame.Surface] = {}  # at another zoom, for tiles that are not ready
+        self._stand_ins: dict[Key, pygame.Surface] = {}  # of another size, for tiles that are not ready
+        self._sketch = lru_cache(_KEPT_SKETCHES)(self._baker.sketch)
+        self._scaler = Scaler()
         # Loads the kernel now rather than at the first skid.
         paint_mark(np.zeros((2, 2), np.uint32), 0.0, 0.0, 1.0, 1.0, 1.0, 0, 0.0)
 
@@ -83,36 +92,69 @@ class GroundArt:
         self._stand_ins = {key: tile for key, tile in self._stand_ins.items() if key in near}
         self._marked = self._marked & near
 
+    def prepare(self, view: View) -> None:
+        """Paint the tiles in and round a view now."""
+        wanted = self._wanted([view])
+        for done, key in enumerate(wanted):
+            self._finish(key, done / len(wanted))
+
+    def survey(self, view: View, road: np.ndarray) -> None:
+        """Sketch the tiles along some of the road, while the painter does those of a view.
+
+        What stands on a tile is then known, which is the part of painting it that would hold up frames.
+        """
+        for key in self._wanted([view]):
+            if key not in self._tiles:
+                self._order(key)
+        places = road[["x", "y"]][::_SURVEY_EVERY_SAMPLES].tolist()
+        reach = _SURVEY_REACH_M
+        near = (key for x, y in places for key in _keys_between(x - reach, y - reach, x + reach, y + reach))
+        keys = [key for key in dict.fromkeys(near) if key not in self._tiles and key not in self._ordered]
+        for done, key in enumerate(keys):
+            report("Surveying the track", done / len(keys))
+            self._sketch(key)
+
+    def paint_ahead(self, views: Sequence[View]) -> bool:
+        """Have another thread paint the tiles in and round some views, nearest first. True when none is missing."""
+        for key in [key for key, order in self._ordered.items() if order.done()]:
+            self._keep(key, self._ordered.pop(key).result())
+        wanted = self._wanted(views)
+        for key in reversed(wanted):
+            if key in self._tiles:
+                self._tiles.move_to_end(key)
+        missing = [key for key in wanted if key not in self._tiles]
+        self._stand_ins = {key: tile for key, tile in self._stand_ins.items() if key in missing}
+        next_up = missing[:_MOST_ORDERED]
+        self._ordered = {key: order for key, order in self._ordered.items() if key in next_up or not order.cancel()}
+        for key in next_up:
+            self._order(key)
+        return not missing
+
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        """Cover the surface. A tile that is not ready is baked at once, unless it has a stand-in."""
-        self._draw(surface, view, time.perf_counter() + _CATCH_UP_S)
+        """Cover the surface, however long that takes."""
+        keys = self._keys(view, 0.0)
+        self._lay(surface, view, ((key, self._finish(key, done / len(keys))) for done, key in enumerate(keys)))
+
+    def draw_within(self, surface: pygame.Surface, view: View, budget_s: float) -> None:
+        """Tiles that are not ready are sketched. Those that there is no time for are left out, until a later frame."""
+        deadline = time.perf_counter() + budget_s
+        tiles = []
+        for key in self._keys(view, 0.0):
+            if key not in self._tiles and key not in self._stand_ins and time.perf_counter() < deadline:
+                self._stand_ins[key] = self._sketch(key)
+            if tile := self._tiles.get(key) or self._stand_ins.get(key):
+                tiles.append((key, tile))
+        self._lay(surface, view, tiles)
 
     def draw_overhead(self, surface: pygame.Surface, view: View) -> None:
         """Draw the start gantry again, after the cars, so that they pass under it."""
         trackside = self._baker.scenery.trackside
         if view.sees(trackside.gantry.x, trackside.gantry.y, trackside.gantry_span_m / 2):
             beam, (beam_x, beam_y) = self._beam
-            surface.blit(beam, (view.origin[0] - beam_x, view.origin[1] - beam_y))
-
-    def prepare(self, view: View, budget_s: float) -> bool:
-        """Work on the tiles in and round a view, nearest first. True when none is missing."""
-        deadline = time.perf_counter() + budget_s
-
-        def outside_view_m(key: Key) -> float:
-            dx, dy = abs((key[0] + 0.5) * TILE_M - view.x), abs((key[1] + 0.5) * TILE_M - view.y)
-            return max(dx - view.size[0] / 2 / self.px_per_m, dy - view.size[1] / 2 / self.px_per_m)
-
-        wanted = sorted(self._keys(view, _READY_MARGIN_M), key=outside_view_m)[: self._capacity]
-        self._unfinished = {key: job for key, job in self._unfinished.items() if key in wanted}
-        for key in reversed(wanted):
-            if key in self._tiles:
-                self._tiles.move_to_end(key)
-        for done, key in enumerate(wanted):
-            if key not in self._tiles:
-                report(_PAINTING, done / len(wanted))
-                if not self._bake(key, deadline):
-                    return False
-        return True
+            scale = view.px_per_m / self.px_per_m
+            if scale != 1:
+                beam = pygame.transform.smoothscale(beam, (round(beam.width * scale), round(beam.height * scale)))
+            surface.blit(beam, (view.origin[0] - round(beam_x * scale), view.origin[1] - round(beam_y * scale)))
 
     def mark(self, x0: float, y0: float, x1: float, y1: float, surface: int, strength: float) -> None:
         """Leave a piece of tyre mark on the cached tiles: rubber on hard ground, a rut in loose."""
@@ -132,57 +174,51 @@ class GroundArt:
                 end = x1 * zoom - left, top - y1 * zoom
                 paint_mark(pixels_of(self._tiles[key]), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
 
-    def draw_within(self, surface: pygame.Surface, view: View, budget_s: float) -> None:
-        """For a camera that jumps: tiles that cannot be painted in this time are left out, until a later frame."""
-        deadline = time.perf_counter() + budget_s
-        self._draw(surface, view, deadline, leave_out_after=deadline)
-
-    def _draw(
-        self, surface: pygame.Surface, view: View, stand_ins_after: float, leave_out_after: float = math.inf
-    ) -> None:
+    def _lay(self, surface: pygame.Surface, view: View, tiles: Iterable[tuple[Key, pygame.Surface]]) -> None:
         left, top = view.origin
-        size = self._baker.size_px
-        keys = self._keys(view, 0.0)
-        for done, key in enumerate(keys):
-            if key not in self._tiles:
-                report(_PAINTING, done / len(keys))
-                self._bake(key, stand_ins_after if key in self._stand_ins else leave_out_after)
-            if key in self._tiles:
-                self._tiles.move_to_end(key)
-                tile = self._tiles[key]
-            elif key in self._stand_ins:
-                tile = pygame.transform.scale(self._stand_ins[key], (size, size))
-            else:
-                continue
-            column, row = key
-            surface.blit(tile, (left + column * size, top - (row + 1) * size))
+        side = TILE_M * view.px_per_m
+        placed = [(tile, left + column * side, top - (row + 1) * side) for (column, row), tile in tiles]
+        if all(tile.width == side for tile, _, _ in placed):
+            surface.fblits((tile, (x, y)) for tile, x, y in placed)
+        else:
+            self._scaler.draw(surface, placed, side)
+
+    def _wanted(self, views: Sequence[View]) -> list[Key]:
+        """The tiles in and round some views, nearest first, as far as there is room to keep them."""
+        outside_m: dict[Key, float] = {}
+        for view in views:
+            half_width_m, half_height_m = (pixels / 2 / view.px_per_m for pixels in view.size)
+            for key in self._keys(view, _READY_MARGIN_M):
+                dx, dy = abs((key[0] + 0.5) * TILE_M - view.x), abs((key[1] + 0.5) * TILE_M - view.y)
+                outside_m[key] = min(max(dx - half_width_m, dy - half_height_m), outside_m.get(key, math.inf))
+        return sorted(outside_m, key=outside_m.__getitem__)[: self._capacity]
 
     def _keys(self, view: View, margin_m: float) -> list[Key]:
         """The tiles under the middles of a view's pixels, or within a margin of them."""
         left, top = view.origin
-        west, east = (0.5 - left) / self.px_per_m, (view.size[0] - 0.5 - left) / self.px_per_m
-        south, north = (top - view.size[1] + 0.5) / self.px_per_m, (top - 0.5) / self.px_per_m
+        west, east = (0.5 - left) / view.px_per_m, (view.size[0] - 0.5 - left) / view.px_per_m
+        south, north = (top - view.size[1] + 0.5) / view.px_per_m, (top - 0.5) / view.px_per_m
         return _keys_between(west - margin_m, south - margin_m, east + margin_m, north + margin_m)
 
-    def _bake(self, key: Key, deadline: float) -> bool:
-        """Carry on with a tile until the deadline passes. True if it is finished."""
-        if time.perf_counter() >= deadline:
-            return False
-        if key not in self._unfinished:
-            blank = self._baker.blank()
-            self._unfinished[key] = blank, self._baker.stages(key, blank)
-        tile, stages = self._unfinished[key]
-        for stage in stages:
-            needed_s = _LONG_STAGE_S if stage is Next.LONG_STAGE else 0.0
-            if time.perf_counter() + needed_s >= deadline:
-                return False
-        del self._unfinished[key]
+    def _order(self, key: Key) -> None:
+        if key not in self._ordered:
+            self._ordered[key] = TILE_PAINTER.submit(self._baker.paint, key)
+
+    def _finish(self, key: Key, share_done: float) -> pygame.Surface:
+        """A tile, which this thread paints unless it is ready or the painter has begun it."""
+        if key not in self._tiles:
+            report(_PAINTING, share_done)
+            order = self._ordered.pop(key, None)
+            self._keep(key, order.result() if order and not order.cancel() else self._baker.paint(key))
+        self._tiles.move_to_end(key)
+        return self._tiles[key]
+
+    def _keep(self, key: Key, tile: pygame.Surface) -> None:
         self._stand_ins.pop(key, None)
         self._tiles[key] = tile
         if len(self._tiles) > self._capacity:
             dropped, _ = self._tiles.popitem(last=False)
             self._marked.discard(dropped)
-        return True
 
     @cached_property
     def _beam(self) -> tuple[pygame.Surface, tuple[int, int]]:
@@ -194,7 +230,7 @@ class GroundArt:
         width, height = (math.ceil(2 * (half_span_m * abs(part) + 2) * self.px_per_m) for part in (cos, sin))
         view = View(x, y, self.px_per_m, (width, height))
         beam = pygame.Surface(view.size, pygame.SRCALPHA)
-        self._draw(beam, view, math.inf)
+        self.draw(beam, view)
         middle_x, middle_y = view.to_screen(x, y)
         dx = np.arange(width)[:, None] + 0.5 - middle_x
         dy = middle_y - np.arange(height) - 0.5

@@ -13,7 +13,7 @@ from game.art.light import SHADOW_LOSS, SHADOW_M_PER_M, SUN_X, SUN_Y
 from game.art.raster import Strip, crossing, span
 from game.art.shapes import ROCK_OVERHANG, ROCKS, SHADOW_BLUR_M_PER_M, PlacedShape
 from game.art.textures import WRAP
-from physics.jit import clamp, inline, kernel, least, most
+from physics.jit import clamp, inline, kernel, least, most, routine
 
 _ROCK_SIDES = 7
 _LEAST_SHADOW_BLUR_M = 0.08
@@ -84,7 +84,7 @@ def _ink(words: np.ndarray, shape: PlacedShape, u: float, v: float, pixel_m: flo
     return total / 9
 
 
-@kernel
+@routine
 def paint_shapes(strip: Strip, shapes: Array[PlacedShape], rough: np.ndarray, words: np.ndarray) -> None:
     """Paint shapes in order, each over those before."""
     image, left_px, top_px, px_per_m = strip
@@ -132,7 +132,7 @@ def paint_shapes(strip: Strip, shapes: Array[PlacedShape], rough: np.ndarray, wo
                 image[row, column, 2] += (shape.blue * (0.2 + 0.8 * light) - image[row, column, 2]) * cover
 
 
-@kernel
+@routine
 def cast_shadows(strip: Strip, shade: np.ndarray, shapes: Array[PlacedShape], rough: np.ndarray) -> None:
     """Darken a strip under the shapes' shadows. They meet in `shade`, all zero, so that overlaps are no darker.
 
@@ -204,7 +204,7 @@ def paint_mark(
                 pixels[row, column] = blended
 
 
-@kernel
+@routine
 def pack_pixels(image: np.ndarray, pixels: np.ndarray) -> None:
     """Write a strip's image as 0xRRGGBB."""
     for row in range(image.shape[0]):

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ _SPARK_TAIL_S = 0.04
 _AGES = 14
 _DENSITIES = 3
 _OUTLINES = 2
+_ZOOM_STEP = 1.2
+"""Its sprites are also made for zooms this far apart, which is too little to notice in a puff."""
+_KEPT_SPRITES = 700
 
 _SMOKE = (232, 233, 236)
 _DUST = {
@@ -65,7 +69,7 @@ class Particles:
         self._puffs: deque[_Particle] = deque(maxlen=MAX_PUFFS)
         self._sparks: deque[_Particle] = deque(maxlen=MAX_SPARKS)
         self._clouds = [[self._cloud(age, outline) for age in range(_AGES)] for outline in range(_OUTLINES)]
-        self._sprites: dict[tuple[_Look, int], pygame.Surface] = {}
+        self._sprite = lru_cache(_KEPT_SPRITES)(self._tinted_cloud)
 
     def __len__(self) -> int:
         return len(self._puffs) + len(self._sparks)
@@ -119,13 +123,11 @@ class Particles:
 
     def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
         left, top = view.origin
-        zoom = self.px_per_m
+        zoom = view.px_per_m
+        zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP))
         blits = []
         for puff in self._puffs:
-            key = puff.look, int(puff.age_s / puff.life_s * _AGES)
-            if key not in self._sprites:
-                self._sprites[key] = self._tinted_cloud(*key)
-            sprite = self._sprites[key]
+            sprite = self._sprite(puff.look, int(puff.age_s / puff.life_s * _AGES), zoom_steps)
             width, height = sprite.size
             blits.append((sprite, (left + puff.x * zoom - width / 2, top - puff.y * zoom - height / 2)))
         surface.fblits(blits)
@@ -133,7 +135,7 @@ class Particles:
     def _draw_sparks(self, surface: pygame.Surface, view: View) -> None:
         """Short lines that cool from white to orange."""
         left, top = view.origin
-        zoom = self.px_per_m
+        zoom = view.px_per_m
         for spark in self._sparks:
             heat = 1 - spark.age_s / spark.life_s
             x, y = left + spark.x * zoom, top - spark.y * zoom
@@ -158,11 +160,11 @@ class Particles:
         pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - spent) ** 0.95
         return image.subsurface(image.get_bounding_rect(6)).copy()
 
-    def _tinted_cloud(self, look: _Look, age: int) -> pygame.Surface:
+    def _tinted_cloud(self, look: _Look, age: int, zoom_steps: int) -> pygame.Surface:
         """Dust from loose ground is thick even when little is thrown. Tyre smoke grows with the skid."""
         surface = Surface(look.surface)
         loose = surface in _DUST and surface not in PAVED
         opacity = 125 + 25 * look.density if loose else 55 + 55 * look.density
-        sprite = self._clouds[look.outline][age].copy()
+        sprite = pygame.transform.smoothscale_by(self._clouds[look.outline][age], _ZOOM_STEP**zoom_steps)
         sprite.fill((*_DUST.get(surface, _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
         return sprite

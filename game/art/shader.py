@@ -14,7 +14,7 @@ from game.art.light import Colour
 from game.art.raster import Strip
 from game.art.textures import SIZE, WRAP, Grain
 from game.art.themes import LAND, PATCHES, WATER, PackedMaterial
-from physics.jit import clamp, inline, kernel
+from physics.jit import clamp, inline, routine
 from tracks.ground import KERB_WIDTH_M, TILE_M
 from tracks.surfaces import Surface
 
@@ -207,7 +207,7 @@ def _fill_between(point: GridPoint, south: GridPoint, north: GridPoint, share: f
     point.sample = south.sample + (0.0 if abs(step) > _LEAP_M else step * share)
 
 
-@kernel
+@routine
 def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
     """Fill a strip that starts at `first_row` of its tile."""
     image, left_px, top_px, px_per_m = strip

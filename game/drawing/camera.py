@@ -1,27 +1,47 @@
-"""A north-up camera that looks down the road."""
+"""North-up cameras that look down the road: one with a steady zoom, and one whose zoom follows the car's speed."""
 
 import math
 
 from game.art.view import View
+from game.storage.preferences import Zoom
 from game.widgets.canvas import HEIGHT, WIDTH
 from tracks.ground import TILE_M
 from tracks.track import Track
 
-ZOOM_RANGE = (6.25, 10.5)
-"""Pixels per metre at 720p. The zoom is fixed for a race, which keeps the ground sharp and cheap to draw."""
+# Zooms are in pixels per metre at 720p.
+STEADY_ZOOM_RANGE = (6.25, 10.5)
 SIGHT_S = 1.75
-"""At its fastest, a car heading up the screen sees about this far ahead."""
+"""With a steady zoom, the fastest car sees about this far up the screen."""
+SPLIT_ZOOM_GAIN = 1.6
+"""A half or a quarter of the screen would halve the zoom. This wins most of that back."""
+
+STANDING_ZOOMS: dict[Zoom, float] = {"near": 26.0, "normal": 22.0, "far": 16.0}
+HALF_ZOOM_MS = 60.0
+"""The zoom halves by this speed. It falls more slowly than speed rises, so a faster car always looks faster."""
+FIXED_ZOOM = 11.0
+OVERLAY_ZOOM = 10.5
+"""The closest at which the overlay shows enough of a driver's line."""
+PAINTED_ZOOM = 16.0
+PAINTED_ZOOM_GROWTH = 0.55
+"""The ground's zoom grows as this power of the window's size. In full, it could not be painted as fast as it passes."""
+SPRITE_ZOOM = 13.0
+"""Cars have twice as many texels as this asks for, which suits every zoom."""
+ZOOM_SMOOTHING_S = 0.9
+
 LEAD_S = 1.25
 """The camera looks at where the car will be after this long."""
 ROAD_LEAD_M = 24
 """It looks this much further along the road, so that even a car at rest sees more ahead than behind."""
 MOST_LEAD = 0.3
 """How far the car may be from the middle, as a share of the screen's width or height."""
-SMOOTHING_S = 0.45
-SPLIT_ZOOM_GAIN = 1.6
-"""A half or a quarter of the screen would halve the zoom. This wins most of that back."""
 SPLIT_MOST_LEAD = 0.24
 """On half a screen, more lead would put the car under the HUD."""
+SMOOTHING_S = 0.45
+
+MOST_SHAKE_PX = 11.0
+SHAKE_FADES_S = 0.14
+SHAKE_RAD_S = (71.0, 53.0)
+"""Across and up the screen. They differ, so that it does not go round in a circle."""
 
 
 def snap_zoom(px_per_m: float) -> float:
@@ -30,34 +50,93 @@ def snap_zoom(px_per_m: float) -> float:
 
 
 class Camera:
+    """Its zoom is steady, and the ground is painted at just that. It is the cheapest to draw."""
+
     def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int], panes: int = 1) -> None:
-        split = panes > 1
         self._track = track
         self._size = size
-        self._most_lead = SPLIT_MOST_LEAD if split else MOST_LEAD
+        self._scale = min(size[0] / WIDTH, size[1] / HEIGHT)
+        self._most_lead = SPLIT_MOST_LEAD if panes > 1 else MOST_LEAD
         self._lead: complex | None = None  # from the car to the middle of the view, in metres east and north
-        room_ahead_px = (0.5 + MOST_LEAD) * HEIGHT
-        zoom = _clamp(room_ahead_px / (SIGHT_S * fastest_ms), *ZOOM_RANGE)
-        if split:
+        zoom = _clamp((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), *STEADY_ZOOM_RANGE)
+        if panes > 1:
             zoom *= SPLIT_ZOOM_GAIN
-        self.px_per_m = snap_zoom(zoom * min(size[0] / WIDTH, size[1] / HEIGHT))
+        self.px_per_m = snap_zoom(zoom * self._scale)
+        """That the ground is to be painted at."""
+
+    @property
+    def sprite_px_per_m(self) -> float:
+        """That cars and dust are to be painted at."""
+        return self.px_per_m
 
     def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
         """The view of a car at (x, y), `dt` seconds after the last one."""
-        wanted = self._wanted_lead(complex(vx, vy), station_m)
-        if self._lead is None:
-            self._lead = wanted
-        else:
-            self._lead += (wanted - self._lead) * -math.expm1(-dt / SMOOTHING_S)
-        return View(x + self._lead.real, y + self._lead.imag, self.px_per_m, self._size)
+        velocity = complex(vx, vy)
+        px_per_m = self._zoom(abs(velocity), dt)
+        wanted = self._within_screen(self._wanted_lead(velocity, station_m), px_per_m)
+        lead = wanted if self._lead is None else self._lead + (wanted - self._lead) * _share_of_the_way(dt, SMOOTHING_S)
+        self._lead = self._within_screen(lead, px_per_m)
+        return View(x + self._lead.real, y + self._lead.imag, px_per_m, self._size)
+
+    def _zoom(self, speed_ms: float, dt: float) -> float:
+        return self.px_per_m
 
     def _wanted_lead(self, velocity: complex, station_m: float) -> complex:
         """Half where the car is going, and half where the road goes."""
         here = self._track.pose_at(station_m)
         ahead = self._track.pose_at(station_m + ROAD_LEAD_M + abs(velocity) * LEAD_S)
-        lead = (velocity * LEAD_S + complex(ahead.x - here.x, ahead.y - here.y)) / 2
-        most_x, most_y = (self._most_lead * pixels / self.px_per_m for pixels in self._size)
+        return (velocity * LEAD_S + complex(ahead.x - here.x, ahead.y - here.y)) / 2
+
+    def _within_screen(self, lead: complex, px_per_m: float) -> complex:
+        most_x, most_y = (self._most_lead * pixels / px_per_m for pixels in self._size)
         return complex(_clamp(lead.real, -most_x, most_x), _clamp(lead.imag, -most_y, most_y))
+
+
+class LivingCamera(Camera):
+    """Close to a slow car and further from a fast one, by one rule for every car and track."""
+
+    def __init__(self, track: Track, size: tuple[int, int], zoom: Zoom = "normal") -> None:
+        super().__init__(track, HALF_ZOOM_MS, size)
+        self.px_per_m = snap_zoom(PAINTED_ZOOM * min(self._scale, self._scale**PAINTED_ZOOM_GROWTH))
+        self.zoom = zoom
+        self.shows_overlay = False
+        self._shown_zoom: float | None = None
+
+    @property
+    def sprite_px_per_m(self) -> float:
+        return SPRITE_ZOOM * self._scale
+
+    def _zoom(self, speed_ms: float, dt: float) -> float:
+        wanted = FIXED_ZOOM if self.zoom == "fixed" else STANDING_ZOOMS[self.zoom] / (1 + speed_ms / HALF_ZOOM_MS)
+        if self.shows_overlay:
+            wanted = min(wanted, OVERLAY_ZOOM)
+        if self._shown_zoom is None:
+            self._shown_zoom = wanted
+        self._shown_zoom += (wanted - self._shown_zoom) * _share_of_the_way(dt, ZOOM_SMOOTHING_S)
+        return self._shown_zoom * self._scale
+
+
+class Shake:
+    """Of one view, after a crash or a landing."""
+
+    def __init__(self) -> None:
+        self._strength = 0.0
+        self._time_s = 0.0
+
+    def jolt(self, strength: float) -> None:
+        """From 0 to 1."""
+        self._strength = max(self._strength, min(strength, 1.0))
+
+    def applied(self, view: View, dt: float) -> View:
+        self._time_s += dt
+        self._strength *= math.exp(-dt / SHAKE_FADES_S)
+        reach_m = self._strength * MOST_SHAKE_PX * view.size[1] / HEIGHT / view.px_per_m
+        dx, dy = (reach_m * math.sin(rate * self._time_s) for rate in SHAKE_RAD_S)
+        return view._replace(x=view.x + dx, y=view.y + dy)
+
+
+def _share_of_the_way(dt: float, smoothing_s: float) -> float:
+    return -math.expm1(-dt / smoothing_s)
 
 
 def _clamp(value: float, low: float, high: float) -> float:

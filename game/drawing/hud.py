@@ -1,6 +1,7 @@
 """What a driver needs to know during a race."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import pygame
@@ -25,6 +26,9 @@ _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
 _QUARTER_MAP_SIZE = (130, 96)
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
+
+Placing = Callable[[Canvas, Point], FRect]
+"""Finds a box of a size for a message."""
 
 
 def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: int = GRID_SLOTS) -> list[FRect]:
@@ -245,18 +249,27 @@ def _draw_condition(canvas: Canvas, at: Point, width: float, name: str, share_le
     canvas.panel(FRect(x + 46, y - 2, (width - 46) * share_left, 5), colour, 255, 2)
 
 
-def _banner_top(canvas: Canvas) -> float:
-    """Where the lights and banners go. Half a screen has no room between its corners, and a quarter none below."""
-    if _is_quarter(canvas):
-        return EDGE
-    return 136 if _is_half(canvas) else 70
+def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:
+    """The places for the lights or a banner, the best first: at the top, over the hints, and at the left."""
+    box = FRect((0, 0), size)
+    top = 136 if _is_half(canvas) else 70  # half a screen has no room between its corners
+    hints_x, hints_y = hints_place(canvas)
+    return [
+        box.move_to(midtop=(canvas.width / 2, EDGE if _is_quarter(canvas) else top)),
+        box.move_to(midbottom=(hints_x, hints_y - 25)),
+        box.move_to(topleft=(EDGE, canvas.height * 0.54)),
+    ]
 
 
-def draw_lights(canvas: Canvas, time_s: float) -> None:
+def _at_the_top(canvas: Canvas, size: Point) -> FRect:
+    return message_boxes(canvas, size)[0]
+
+
+def draw_lights(canvas: Canvas, time_s: float, place: Placing = _at_the_top) -> None:
     """One more red light each second, with the seconds left on the newest; then all green."""
     if time_s > _GREEN_LIGHTS_S:
         return
-    box = FRect(canvas.width / 2 - 126, _banner_top(canvas), 252, 88)
+    box = place(canvas, (252, 88))
     canvas.panel(box, NIGHT, 240, 20)
     newest = math.floor(time_s + COUNTDOWN_S)
     for light in range(COUNTDOWN_S):
@@ -272,10 +285,11 @@ def draw_lights(canvas: Canvas, time_s: float) -> None:
                 canvas.text(str(COUNTDOWN_S - light), at, 28, TEXT, TITLE, "center")
 
 
-def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool) -> None:
+def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool, place: Placing = _at_the_top) -> FRect:
     width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
     width = min(width, canvas.width - (440 if _is_quarter(canvas) else 384))
-    box = FRect((canvas.width - width) / 2, _banner_top(canvas), width, 74)
+    box = place(canvas, (width, 74))
     canvas.panel(box, WARNING if warning else PANEL, 238)
     canvas.text(headline, (box.centerx, box.top + 27), 30, TEXT if warning else ACCENT, TITLE, "center")
     canvas.text(detail, (box.centerx, box.top + 55), 15, TEXT, MEDIUM, "center", fit=width - 20)
+    return box

@@ -10,13 +10,16 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.particles import Particles
 from game.art.view import View
-from game.drawing.camera import Camera
+from game.drawing.camera import Camera, LivingCamera, Shake
 from game.race.live import Footage
 from game.race.race import RaceState
+from game.storage.preferences import Zoom
 from tracks.surfaces import Surface
 
-BAKING_BUDGET_S = 0.003
-"""The time that each frame gives to the ground tiles round a view."""
+SKETCHING_BUDGET_S = 0.025
+"""The most that a pane spends on ground that is not painted yet, as after its camera has jumped."""
+SURVEYED_SAMPLES = 1200
+"""Of the road from the start line, in about half a second."""
 GHOST_OPACITY = 145
 
 # A tyre's trace grows from nothing to full strength between these sliding speeds.
@@ -32,6 +35,10 @@ _LEAST_THROWN = 0.1
 # Sparks grow from none to the most between these speeds of impact.
 SPARKS_FROM_MS = 0.6
 SPARKS_FULL_MS = 6.0
+
+HARDEST_LANDING_M = 0.6
+"""A jump this high ends in the most dust and shake."""
+_MOST_LANDING_PUFFS = 4  # from each wheel
 
 _RESET_M = 4  # a wheel that moves further in one frame was put back on the road, and leaves no trace
 _TRACE_MARGIN_M = 12  # traces are left this far outside the view
@@ -66,18 +73,24 @@ _shown = _ShownGround()
 class Scene(Generic[F]):
     """Follows the car `subject`. Each of the `others` has a pane of `size` too, and they share all of their art.
 
-    It is slow to make, as it paints all of its first picture.
+    With a `zoom`, and one pane, the camera is a living one. It is slow to make, as it paints all of its first picture.
     """
 
-    def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int) -> None:
+    def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int, zoom: Zoom | None = None) -> None:
         self.live = live
         self.subjects = [subject, *others]
         self._wheels_before = self._wheel_positions()
-        self._baking_pane = 0
+        self._zoom_choice = zoom
+        self._shakes = [Shake() for _ in self.subjects]
+        self._may_shake = False
+        self._heights_m = _heights_m(live.race.cars)
+        self._highest_m = np.zeros(len(self._heights_m))  # of each car's jump so far
         self._make_cameras(size)
         self._make_art(inherited=_shown.art)
+        if isinstance(self._cameras[0], LivingCamera):  # which is close, and so meets new ground fast
+            self._ground.survey(self.view, live.race.track.line[:SURVEYED_SAMPLES])
         for view in self.views:
-            self._ground.prepare(view, math.inf)
+            self._ground.prepare(view)
 
     @property
     def subject(self) -> int:
@@ -92,39 +105,48 @@ class Scene(Generic[F]):
         return self.views[0]
 
     def make_camera(self, size: tuple[int, int]) -> Camera:
+        if self._zoom_choice and len(self.subjects) == 1:
+            return LivingCamera(self.live.race.track, size, self._zoom_choice)
         return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects))
+
+    def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool) -> None:
+        """A steady camera takes no notice of `zoom`, or of whether the overlay is on."""
+        self._may_shake = shake
+        for camera in self._cameras:
+            if isinstance(camera, LivingCamera):
+                self._zoom_choice = camera.zoom = zoom
+                camera.shows_overlay = overlay
 
     def resize(self, size: tuple[int, int]) -> None:
         """At a new zoom, the old ground is shown scaled until the frames that follow have painted it again."""
         self._make_cameras(size)
-        if self._zoom != self._ground.px_per_m:
+        if self._cameras[0].px_per_m != self._ground.px_per_m:
             self._make_art(inherited=self._ground)
 
     def update(self, dt: float, rate: float = 1.0) -> None:
         """`rate` is how fast the race's time passes, in a replay."""
         self._move_cameras(dt)
         _shown.note(self._ground, self.views)
-        # One pane keeps the baker until it has all that it needs: a change of view drops half-baked tiles.
-        budget_s = BAKING_BUDGET_S * max(len(self.views), rate)
-        if self._ground.prepare(self.views[self._baking_pane], budget_s):
-            self._baking_pane = (self._baking_pane + 1) % len(self.views)
+        self._ground.paint_ahead(self.views)
+        self._heights_m = _heights_m(self.live.race.cars)
         if dt * rate:
             self._leave_traces()
-            self._throw_sparks()
+            self._feel_impacts()
+            self._feel_landings()
             self._particles.update(dt * rate)
 
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:
             self.resize(surface.size)
-        self._ground.draw(surface, self.views[pane])
+        self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
         """A car like the one that is followed, which can be seen through."""
         if not self.view.sees(x, y, _CAR_MARGIN_M):
             return
-        side = math.ceil((self.live.race.models[self.subject].spec.chassis.length_m + 3) * self._zoom)
+        side = math.ceil((self.live.race.models[self.subject].spec.chassis.length_m + 3) * self.view.px_per_m)
         image = pygame.Surface((side, side), pygame.SRCALPHA)
-        close_up = View(x, y, self._zoom, image.size)
+        close_up = View(x, y, self.view.px_per_m, image.size)
         self._car_art[self.subject].draw(image, close_up, livery, x, y, angle)
         image.fill((GHOST_OPACITY,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
         corner = pygame.Vector2(self.view.origin) - close_up.origin
@@ -136,7 +158,7 @@ class Scene(Generic[F]):
         cars = race.cars
         view = self.views[pane]
         poses = self.poses.tolist()
-        heights_m = np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - _AIRBORNE_FROM_M, 0).tolist()
+        heights_m = self._heights_m.tolist()
         braking = (cars["braking"] > _BRAKE_LIGHTS_FROM).tolist()
         seen = [i for i, (x, y, _) in enumerate(poses) if view.sees(x, y, _CAR_MARGIN_M)]
         seen.sort(key=lambda i: heights_m[i])
@@ -159,25 +181,25 @@ class Scene(Generic[F]):
 
     def _make_cameras(self, size: tuple[int, int]) -> None:
         self._cameras = [self.make_camera(size) for _ in self.subjects]
-        self._zoom = self._cameras[0].px_per_m
         self._move_cameras(0.0)
 
     def _make_art(self, inherited: GroundArt | None) -> None:
-        self._ground = GroundArt(self.live.race.track, self._zoom)
+        camera = self._cameras[0]
+        self._ground = GroundArt(self.live.race.track, camera.px_per_m)
         if inherited:
             self._ground.inherit(inherited)
-            if inherited.px_per_m != self._zoom:  # stand-ins are of use only where the cameras look
+            if inherited.px_per_m != camera.px_per_m:  # stand-ins are of use only where the cameras look
                 self._ground.keep_only_near(self.views)
-        self._car_art = _art_of_each_car(self.live.race, self._zoom)
-        self._particles = Particles(self._zoom)
+        self._car_art = _art_of_each_car(self.live.race, camera.sprite_px_per_m)
+        self._particles = Particles(camera.sprite_px_per_m)
 
     def _move_cameras(self, dt: float) -> None:
         self.poses = self.live.poses()
         self.views: list[View] = []
-        for camera, subject in zip(self._cameras, self.subjects, strict=True):
+        for camera, shake, subject in zip(self._cameras, self._shakes, self.subjects, strict=True):
             car = self.live.race.cars[subject]
             x, y, _ = self.poses[subject].tolist()
-            self.views.append(camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt))
+            self.views.append(shake.applied(camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt), dt))
 
     def _wheel_positions(self) -> np.ndarray:
         """[car, wheel, x and y]"""
@@ -201,11 +223,32 @@ class Scene(Generic[F]):
                 self._particles.emit(surface, x1, y1, float(cars["vx"][car]), float(cars["vy"][car]), strength)
         self._wheels_before = positions
 
-    def _throw_sparks(self) -> None:
+    def _feel_impacts(self) -> None:
         cars = self.live.race.cars
         impacts_ms = self.live.hardest_impacts
         for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
-            self._particles.sparks(cars["x"][car], cars["y"][car], min(impacts_ms[car] / SPARKS_FULL_MS, 1.0))
+            strength = min(impacts_ms[car] / SPARKS_FULL_MS, 1.0)
+            self._particles.sparks(cars["x"][car], cars["y"][car], strength)
+            self._jolt(car, strength)
+
+    def _feel_landings(self) -> None:
+        for index in np.flatnonzero((self._highest_m > 0) & (self._heights_m == 0)).tolist():
+            strength = min(self._highest_m[index] / HARDEST_LANDING_M, 1.0)
+            car = self.live.race.cars[index]
+            for x, y, surface in car["wheels"][["x", "y", "surface"]].tolist() * round(strength * _MOST_LANDING_PUFFS):
+                self._particles.emit(surface, x, y, car.vx, car.vy, 1.0)
+            self._jolt(index, strength)
+        self._highest_m = np.where(self._heights_m > 0, np.maximum(self._highest_m, self._heights_m), 0)
+
+    def _jolt(self, car: int, strength: float) -> None:
+        for shake, subject in zip(self._shakes, self.subjects, strict=True):
+            if subject == car and self._may_shake:
+                shake.jolt(strength)
+
+
+def _heights_m(cars: np.ndarray) -> np.ndarray:
+    """Above the ground. It is zero for a car that is only up on its springs."""
+    return np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - _AIRBORNE_FROM_M, 0)
 
 
 def _art_of_each_car(race: RaceState, px_per_m: float) -> list[CarArt]:

@@ -13,7 +13,6 @@ from game.drawing.camera import snap_zoom
 from game.drawing.framing import dim, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.laps import Stretch, around_corner
-from game.drawing.scene import BAKING_BUDGET_S
 from physics.measure import measure
 from physics.specs import CarModel
 from tracks.track import Track
@@ -78,17 +77,21 @@ class Stage:
             zoom = float(np.clip(ZOOM_TIMES_MPH / measure(model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
             self.view = View(x, y, snap_zoom(zoom * scale), size)
             self._ground = GroundArt(track, self.view.px_per_m)
-            self.follow(x, y, from_m, dt=math.inf, budget_s=math.inf)
+            self._move_view(x, y, from_m, dt=math.inf)
+            self._ground.prepare(self.view)
         else:
             self.view = view_of(road_between(track, framed), size, room, _MARGIN_M)
             self._ground = paint_ground(track, self.view)
-        self.cars = CarArt(model, max(self.view.px_per_m, LEAST_CAR_ZOOM * scale))
+        self.cars = CarArt(model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
         self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m)
 
-    def follow(self, x: float, y: float, station_m: float, dt: float, budget_s: float = BAKING_BUDGET_S) -> None:
+    def follow(self, x: float, y: float, station_m: float, dt: float) -> None:
         """Move the view after the champion, unless the shot is a still one."""
-        if not isinstance(self._ground, GroundArt):
-            return
+        if isinstance(self._ground, GroundArt):
+            self._move_view(x, y, station_m, dt)
+            self._ground.paint_ahead([self.view])
+
+    def _move_view(self, x: float, y: float, station_m: float, dt: float) -> None:
         here = self.track.pose_at(station_m)
         looked_at = self.track.pose_at(station_m + LEAD_M)
         wanted_lead = complex(looked_at.x - here.x, looked_at.y - here.y)
@@ -96,7 +99,6 @@ class Stage:
         room_to_middle_px = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
         middle = complex(x, y) + self._lead + room_to_middle_px / self.view.px_per_m
         self.view = self.view._replace(x=middle.real, y=middle.imag)
-        self._ground.prepare(self.view, budget_s)
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         if isinstance(self._ground, GroundArt):

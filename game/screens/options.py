@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import get_args
+
 import pygame
 from pygame import FRect
 
 from game.drawing.readouts import counted
 from game.screens.controls import ControlsScreen
 from game.screens.screen import Host, MenuScreen
+from game.storage.preferences import Zoom
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
@@ -23,6 +26,8 @@ VOLUMES = {
     "effects_volume": ("Effects", "Tyres, impacts, the start lights and menus."),
     "music_volume": ("Music", "In menus and in races."),
 }
+ZOOM_HELP = "It draws back as you go faster, unless it is fixed. A split screen has a steady zoom of its own."
+CALLS_HELP = "A sign gives the shape and speed of a corner that you must brake for before it comes into view."
 DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car steers by itself."
 
 
@@ -34,9 +39,13 @@ class OptionsScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: MenuScreen | None = None) -> None:
         super().__init__(app, parent)
+        self.menu = Menu(self.items(), FRect(64, 112, 440, 35))
+
+    def items(self) -> list[Action | Choice]:
+        app = self.app
         preferences = app.preferences
         percent = "{}%".format
-        items: list[Action | Choice] = [
+        return [
             *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
             Choice("Speed in", preferences, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
             *(
@@ -45,10 +54,10 @@ class OptionsScreen(MenuScreen):
             ),
             Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
             Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
+            Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
             Action("Back", self.back, "Changes are saved as you make them."),
         ]
-        self.menu = Menu(items, FRect(64, 112, 440, 38))
 
     def update(self, dt: float) -> None:
         if self.parent:
@@ -67,10 +76,10 @@ class OptionsScreen(MenuScreen):
         canvas.panel(box)
         canvas.text(self.menu.focused.label.upper(), (box.left + 24, box.top + 34), 24, face=TITLE)
         canvas.text(self.menu.focused.help, (box.left + 24, box.top + 60), 16, MUTED, anchor="topleft", wrap=392)
-        self._draw_pads(canvas, FRect(528, 247, 440, 173 if self.app.keys.pads else 128))
+        self.draw_readings(canvas, FRect(528, 247, 440, 173 if self.app.keys.pads else 128))
 
-    def _draw_pads(self, canvas: Canvas, box: FRect) -> None:
-        """What the game reads from them now, to set the dead zone by."""
+    def draw_readings(self, canvas: Canvas, box: FRect) -> None:
+        """What the game reads from the gamepads now, to set the dead zone by."""
         keys = self.app.keys
         preferences = self.app.preferences
         left = box.left + 24
@@ -91,3 +100,19 @@ class OptionsScreen(MenuScreen):
             canvas.panel(FRect(left + 100, y - 4, 292, 8), RAISED, 255, 4)
             filled = FRect(left + 100 + 284 * low, y - 4, 8 + 284 * (high - low), 8)
             canvas.panel(filled, ACCENT if high > low else RULE, 255, 4)
+
+
+class CameraScreen(OptionsScreen):
+    title = "Camera"
+
+    def items(self) -> list[Action | Choice]:
+        preferences = self.app.preferences
+        return [
+            Choice("Zoom", preferences, "zoom", get_args(Zoom), ZOOM_HELP, str.capitalize),
+            Choice("Shake", preferences, "shake", (True, False), "When your car hits something, or lands from a jump."),
+            Choice("Corner calls", preferences, "corner_calls", (True, False), CALLS_HELP),
+            Action("Back", self.back, "Changes are saved as you make them."),
+        ]
+
+    def draw_readings(self, canvas: Canvas, box: FRect) -> None:
+        """It has none."""

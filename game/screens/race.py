@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pygame
@@ -12,9 +12,11 @@ from game.art.liveries import LIVERIES
 from game.drawing.coach import CoachLine, draw_verdict
 from game.drawing.hud import EDGE, draw_banner
 from game.drawing.messages import Messages
+from game.drawing.signs import CornerSign
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
+from game.race.calls import Caller
 from game.race.champion import champion_lap
 from game.race.coach import Loss, corner_losses
 from game.race.events import Event, LapDone
@@ -70,6 +72,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._bests = {model: load_best(race.track, model) for model in models}
         self._champions = {model: self.find_champion(model) for model in models}
         self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self._champions.items() if lap}
+        self._callers = [Caller(race.track, race.models[score.index]) for score in race.players]
+        self._signs = [CornerSign() for _ in race.players]
         self._devices = [seat.devices for seat in setup.seats_for(len(race.players))]
         for score, devices in zip(race.players, self._devices, strict=True):
             race.join(KeyboardPilot(app.keys, race.world, score.index, app.preferences, devices))
@@ -260,8 +264,18 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if self._verdict_is_due(pane):
             covered.append(self._draw_verdict(canvas, pane))
         if self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
-            draw_banner(canvas, *message)
+            covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
         return covered
+
+    def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
+        if not self.race.players or not self.app.preferences.corner_calls:
+            return
+        score = self.race.players[pane]
+        car = self.race.cars[score.index]
+        call = self._callers[pane].call(car.lap.station_m, car.speed_ms, self.scene.views[pane].sees)
+        if call and score.time_s is None and not car.lap.wrong_way and self.scene.subjects[pane] == score.index:
+            way = self.clearances[pane].way
+            self._signs[pane].draw(canvas, self.race.track, call, self.app.preferences.units, way, hud)
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""

@@ -10,6 +10,7 @@ import pygame
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
+from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
@@ -35,11 +36,12 @@ class ViewingScreen(PlayScreen, Generic[F]):
         super().__init__(app)
         self._own_car = followed[0]
         self._driving = driving
-        self.scene = Scene(footage, pane_size(app.surface.size, len(followed)), *followed)
+        self.scene = Scene(footage, pane_size(app.surface.size, len(followed)), *followed, zoom=app.preferences.zoom)
         self.shown: Score | None = None
         """Whose waypoints the overlay shows; None while it is off."""
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
+        self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
 
@@ -113,6 +115,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         if self._units != self.app.preferences.units:
             self._units = self.app.preferences.units
             self._overlays = [Overlay(self._units) for _ in self._overlays]
+        preferences = self.app.preferences
+        self.scene.set_cameras(preferences.zoom, preferences.shake, overlay=self.shown is not None)
         subject = self._overlay_subject()
         count = len(self.scene.subjects)
         for pane, part in enumerate(split_up(surface, count)):
@@ -125,7 +129,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
         split = len(self.scene.subjects) > 1
         canvas = pane_canvas(surface, len(self.scene.subjects))
         overlay = self._overlays[pane]
-        hud = self._covered[pane]
+        panels = self._covered[pane]
+        notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
+        hud = [*panels, notices]
         self.scene.draw_ground(surface, pane)
         self.draw_on_road(canvas, pane)
         view = self.scene.views[pane]
@@ -136,6 +142,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
             overlay.draw_labels(canvas, view, subject, [*hud, *tags])
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
+        clearance = self.clearances[pane]
+        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], panels)
         covered = self.draw_hud(canvas, pane)
         if subject and not split:
             legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
@@ -143,9 +151,14 @@ class ViewingScreen(PlayScreen, Generic[F]):
             covered.append(legend)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
-        draw_lights(canvas, self.scene.live.race.time_s)
-        notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
-        self._covered[pane] = [*covered, notices]
+        if self._driving:  # a spectator reads the standings, and clicks on them
+            clearance.show_through(canvas)
+        self.draw_calls(canvas, pane, covered)
+        draw_lights(canvas, self.scene.live.race.time_s, clearance.message_box)
+        self._covered[pane] = covered
+
+    def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
+        """What a driver is told of the road ahead, over all else."""
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         """Whatever lies under the cars."""

@@ -35,6 +35,7 @@ DEFAULT_BINDINGS: dict[str, Binding] = {
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Pixels = Annotated[int, Meta(ge=200, le=16384)]
+Zoom = Literal["near", "normal", "far", "fixed"]
 Difficulty = Literal["beginner", "easy", "medium", "hard", "champion"]
 Laps = Annotated[int, Meta(ge=1, le=99)]
 
@@ -63,6 +64,9 @@ class Preferences(Struct, kw_only=True):
     engine_volume: Percent = 100
     effects_volume: Percent = 100
     music_volume: Percent = 60
+    zoom: Zoom = "normal"
+    shake: bool = True
+    corner_calls: bool = True
     full_screen: bool = False
     window: tuple[Pixels, Pixels] | None = None
     dead_zone: Annotated[int, Meta(ge=0, le=50)] = 15  # percent of a stick's travel

@@ -1,23 +1,28 @@
 """The world's art agrees with the physics, and does not depend on how or when it was drawn."""
 
 import math
+import time
 from random import Random
 
 import font_roboto
 import numpy as np
 import pygame
 import pytest
+from scipy.ndimage import map_coordinates
 
 from assets.progress import Cancelled, listening
 from game.art import ground, lettering
+from game.art.baker import rgb_surface
 from game.art.cars import CarArt, portrait
 from game.art.ground import GroundArt
 from game.art.icon import window_icon
 from game.art.landmarks import LANDMARKS
 from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
+from game.art.scaling import Scaler
 from game.art.scenery import scenery_of
 from game.art.shapes import Catalogue
+from game.art.stamp import packed
 from game.art.themes import style_of
 from game.art.view import View
 from game.drawing.framing import paint_ground
@@ -40,6 +45,12 @@ def pixels(surface):
 def picture(art, view):
     surface = pygame.Surface(view.size)
     art.draw(surface, view)
+    return pixels(surface)
+
+
+def picture_within(art, view, budget_s):
+    surface = pygame.Surface(view.size)
+    art.draw_within(surface, view, budget_s)
     return pixels(surface)
 
 
@@ -67,13 +78,59 @@ def test_north_is_up_for_points_and_arrays():
 
 
 @pytest.mark.parametrize("name", track_ids())
-def test_a_tile_baked_in_stages_matches_one_baked_at_once(name):
+def test_a_tile_painted_in_the_background_matches_one_painted_at_once(name):
     track = load_track(name)
-    view, staged = view_of(track, 0), GroundArt(track, ZOOM)
-    assert not staged.prepare(view, 0.0)
-    while not staged.prepare(view._replace(size=(2, 2)), 0.002):
-        pass
-    assert np.array_equal(picture(staged, view), picture(GroundArt(track, ZOOM), view))
+    view, ahead = view_of(track, 0)._replace(size=(64, 48), px_per_m=3.0), GroundArt(track, 3.0)
+    assert not ahead.paint_ahead([view])
+    while not ahead.paint_ahead([view]):
+        time.sleep(0.002)
+    assert np.array_equal(picture_within(ahead, view, 0.0), picture(GroundArt(track, 3.0), view))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_tiles_are_scaled_as_linear_interpolation_would_by_one_thread_or_two(seed, monkeypatch):
+    monkeypatch.setattr("game.art.scaling._SHARED_ABOVE_PX", math.inf if seed % 2 else 0)
+    rng = np.random.default_rng(seed)
+    side_px, left, top = rng.uniform((60, -50, -50), (140, 0, 0)).tolist()
+    texels = rng.integers(0, 256, (2, 2, 80, 80, 3))
+    tiles = []
+    for column, row in np.ndindex(2, 2):
+        pygame.surfarray.blit_array(tile := rgb_surface((80, 80)), texels[column, row])
+        tiles.append((tile, left + column * side_px, top + row * side_px))
+    surface = pygame.Surface((70, 70), pygame.SRCALPHA if seed < 2 else 0, 32)
+    Scaler().draw(surface, tiles, side_px)
+    assert not surface.get_locked()
+    for x, y in rng.integers(0, 70, (200, 2)).tolist():
+        tile, within = np.divmod(np.array([x + 0.5 - left, y + 0.5 - top]) / side_px, 1)
+        channels = np.moveaxis(texels[tuple(tile.astype(int))], -1, 0)
+        expected = [map_coordinates(each, within[:, None] * 80 - 0.5, float, 1, "nearest")[0] for each in channels]
+        assert surface.get_at((x, y))[:3] == pytest.approx(expected, abs=3)
+
+
+@pytest.mark.parametrize("px_per_m", [5.3, 12.7])
+def test_ground_and_cars_at_any_zoom_lie_where_the_view_says(px_per_m):
+    track = load_track("grandprix")
+    view = view_of(track, -85)._replace(px_per_m=px_per_m)
+    art = GroundArt(track, ZOOM)
+    clean = picture(art, view)
+    art.mark(view.x + 3, view.y + 2, view.x + 3.5, view.y + 2, Surface.TARMAC, 1.0)
+    change = (clean - picture(art, view)).sum(axis=2)
+    middle = (np.indices(SIZE) * change).sum(axis=(1, 2)) / change.sum() + 0.5
+    assert middle == pytest.approx(view.to_screen(view.x + 3.25, view.y + 2), abs=1)
+
+    road = load_car("road")
+    CarArt(road, ZOOM).draw(surface := pygame.Surface(SIZE, pygame.SRCALPHA), view, 0, view.x, view.y, 0.0)
+    assert surface.get_bounding_rect(128).width == pytest.approx(road.spec.chassis.length_m * px_per_m, abs=2)
+
+
+@pytest.mark.parametrize("name", car_ids())
+def test_brake_lights_shine_at_the_tail(name):
+    art = CarArt(load_car(name), ZOOM)
+    art.draw(coasting := white(), ORIGIN, 1, 0.0, 0.0, math.pi / 2)
+    art.draw(braking := white(), ORIGIN, 1, 0.0, 0.0, math.pi / 2, braking=True)
+    _, rows = np.nonzero((pixels(coasting) != pixels(braking)).any(axis=2))
+    assert 1.5 * ZOOM < rows.mean() - SIZE[1] / 2 < 3 * ZOOM
+    assert not packed(art._coachwork.brake_lights())[:, art._brake_lights.shape[1] - 1 :, 0].any(), "none is cut off"
 
 
 def test_the_road_is_drawn_where_the_physics_has_it():
@@ -114,25 +171,25 @@ def test_marks_darken_the_road_and_are_never_shared():
     assert np.array_equal(picture(before, view), clean) and np.array_equal(picture(after, view), clean)
 
 
-def test_ground_at_a_new_zoom_is_shown_scaled_until_it_is_painted(monkeypatch):
-    monkeypatch.setattr(ground, "_CATCH_UP_S", 0.0)
+def test_ground_at_a_new_zoom_is_shown_scaled_until_it_is_painted():
     track = load_track("grandprix")
     view, far, art = view_of(track, -85), GroundArt(track, ZOOM / 2), GroundArt(track, ZOOM)
-    far.prepare(view._replace(px_per_m=ZOOM / 2, size=(160, 120)), math.inf)
+    far.prepare(view._replace(px_per_m=ZOOM / 2, size=(160, 120)))
     art.inherit(far)
     sharp = picture(GroundArt(track, ZOOM), view)
-    assert 0 < np.abs(picture(art, view) - sharp).mean() < 12
-    art.prepare(view, math.inf)
-    assert np.array_equal(picture(art, view), sharp)
+    assert 0 < np.abs(picture_within(art, view, 0.0) - sharp).mean() < 12
+    art.prepare(view)
+    assert np.array_equal(picture_within(art, view, 0.0), sharp)
 
 
 def test_freeing_tiles_keeps_those_of_the_view():
     track = load_track("grandprix")
     art = GroundArt(track, 1.0)
     kept, freed = (view_of(track, station_m)._replace(px_per_m=1.0, size=(8, 8)) for station_m in (0, 400))
-    assert art.prepare(kept, math.inf) and art.prepare(freed, math.inf)
+    art.prepare(kept)
+    art.prepare(freed)
     art.keep_only_near([kept])
-    assert art.prepare(kept, 0.0) and not art.prepare(freed, 0.0)
+    assert art.paint_ahead([kept]) and not art.paint_ahead([freed])
 
 
 def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
@@ -140,7 +197,7 @@ def test_a_cache_too_small_for_the_view_still_draws_it(monkeypatch):
     expected = picture(GroundArt(track, ZOOM), ORIGIN)
     monkeypatch.setattr(ground, "CACHE_BYTES", 600_000)
     art = GroundArt(track, ZOOM)
-    assert art.prepare(ORIGIN, math.inf)
+    art.prepare(ORIGIN)
     assert np.array_equal(picture(art, ORIGIN), expected)
 
 
@@ -162,8 +219,8 @@ def test_ground_that_was_cancelled_half_way_is_finished_later():
     track = load_track("speedway")
     art = GroundArt(track, ZOOM)
     with pytest.raises(Cancelled), listening(cancel_half_way):
-        art.prepare(ORIGIN, math.inf)
-    assert not art.prepare(ORIGIN, 0.0)
+        art.prepare(ORIGIN)
+    assert not art.paint_ahead([ORIGIN])
     assert np.array_equal(picture(art, ORIGIN), picture(GroundArt(track, ZOOM), ORIGIN))
 
 

@@ -28,7 +28,7 @@ SIZES = [(640, 360), (641, 777), (1100, 361)]
 ROUTES = [
     *(["Race"], ["Race", "Start"], ["Split screen"], ["Watch", "Start"], ["Watch", "Replays"]),
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
-    *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], []),
+    *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], ["Options", "Camera"], []),
     *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"]),
 ]
 LAB_ROUTES = [

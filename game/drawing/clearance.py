@@ -1,0 +1,73 @@
+"""Keeps the HUD from hiding a car or the road ahead of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.art.view import View
+from game.drawing.hud import message_boxes
+from game.race.race import RaceState
+from game.widgets.canvas import Canvas, Point
+
+AHEAD_S = 2.0
+LEAST_AHEAD_M = 20
+"""The road is kept clear for as far as the car goes in `AHEAD_S`, and this much more."""
+_EVERY_SAMPLES = 5
+_ROAD_SHARE = 0.8  # of its width, since a square over a road that runs aslant reaches past its edges
+_MOST_CLEARNESS = 0.7
+_CLEARNESS_PER_FRAME = 0.07
+
+
+class Clearance:
+    """For one pane. Each frame: `look`, draw the HUD with its messages in `message_box`, and then `show_through`."""
+
+    def __init__(self) -> None:
+        self.way: list[FRect] = []
+        """Boxes over the car and the road ahead."""
+        self._message_place = 0
+        self._clearness: dict[Point, float] = {}  # of each panel, by its top left corner
+        self._behind: list[tuple[pygame.Surface, pygame.Rect]] = []
+
+    def look(self, canvas: Canvas, view: View, race: RaceState, index: int, panels: Sequence[FRect]) -> None:
+        """Keep a copy of what lies under any of the last frame's `panels` that is in the way of car `index`."""
+        self.way = _way_ahead(canvas, view, race, index)
+        before = self._clearness
+        self._clearness = {}
+        self._behind = []
+        for panel in panels:
+            change = _CLEARNESS_PER_FRAME if panel.collidelist(self.way) >= 0 else -_CLEARNESS_PER_FRAME
+            clearness = min(before.get(panel.topleft, 0.0) + change, _MOST_CLEARNESS)
+            if clearness > 0:
+                self._clearness[panel.topleft] = clearness
+                area = pygame.Rect(canvas.pixels(panel.topleft), [side * canvas.scale for side in panel.size])
+                area = area.inflate(4, 4).clip(canvas.surface.get_rect())
+                behind = canvas.surface.subsurface(area).copy()
+                behind.set_alpha(round(255 * clearness))
+                self._behind.append((behind, area))
+
+    def message_box(self, canvas: Canvas, size: Point) -> FRect:
+        """Where the last message was, unless that is in the way and another place is not."""
+        boxes = message_boxes(canvas, size)
+        free = [place for place, box in enumerate(boxes) if box.collidelist(self.way) < 0]
+        if free and self._message_place not in free:
+            self._message_place = free[0]
+        return boxes[self._message_place]
+
+    def show_through(self, canvas: Canvas) -> None:
+        canvas.surface.blits(self._behind)
+
+
+def _way_ahead(canvas: Canvas, view: View, race: RaceState, index: int) -> list[FRect]:
+    car = race.cars[index]
+    count = int(LEAST_AHEAD_M + AHEAD_S * car["speed_ms"])  # samples are about a metre apart
+    first = race.track.sample_at(float(car["lap"]["station_m"]))
+    road = race.track.line.take(first + np.arange(_EVERY_SAMPLES, count, _EVERY_SAMPLES), mode="wrap")
+    places = [(car["x"], car["y"], race.models[index].spec.chassis.length_m / 2)]
+    places += [(x, y, _ROAD_SHARE * half_m) for x, y, half_m in road[["x", "y", "half_width_m"]].tolist()]
+    boxes = []
+    for x, y, reach_m in places:
+        side = 2 * reach_m * view.px_per_m / canvas.scale
+        boxes.append(FRect(0, 0, side, side).move_to(center=canvas.units(view.to_screen(x, y))))
+    return boxes

@@ -1,0 +1,79 @@
+"""The sign that calls a corner: its shape as it will lie on the screen, and a speed for it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.drawing.labels import LabelPlacer
+from game.drawing.readouts import speed_in
+from game.race.calls import Call
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
+from tracks.centreline import as_ring
+from tracks.track import Track
+
+SIZE = (124, 60)
+_ARROW_SIDE = 52
+_SHOWN_SAMPLES = (-40, 35)
+"""Of the road, from the corner's slowest point."""
+_SPEED_STEP = 5
+_DISTANCES = (70, 130)
+"""From the place that it stands by, in layout units. The second is for a road too wide for the first."""
+_AHEAD_SHARE = 0.3
+"""That place is this share of the screen's height from the car, towards the road ahead."""
+_FURTHEST_AHEAD = 5  # of the boxes along the road, which gives the direction
+_FOLLOWING = 0.15  # share of the way that it moves in a frame, since those boxes move in steps
+_SUPERSAMPLE = 3
+
+
+class CornerSign:
+    """Of one pane."""
+
+    def __init__(self) -> None:
+        self._placer = LabelPlacer()
+        self._beside = pygame.Vector2()
+        self._call = -1  # the sample of the last one shown
+
+    def draw(
+        self, canvas: Canvas, track: Track, call: Call, units: str, way: Sequence[FRect], hud: Sequence[FRect]
+    ) -> None:
+        """Beside the road ahead, where the driver is looking. `way` is over the car, and then along the road."""
+        self._placer.begin(canvas, [*way, *hud])
+        car = pygame.Vector2(way[0].center)
+        ahead = way[min(len(way) // 2, _FURTHEST_AHEAD)].center - car
+        wanted = car + ahead * _AHEAD_SHARE * canvas.height / max(ahead.length(), 1)
+        self._beside = beside = self._beside.lerp(wanted, _FOLLOWING) if self._call == call.sample else wanted
+        self._call = call.sample
+        to_the_middle = pygame.Vector2(canvas.width / 2, canvas.height / 2) - beside
+        side = to_the_middle / max(to_the_middle.length(), 1)
+        at = beside.x, beside.y
+        places = (self._placer.place(distance, at, SIZE, (side.x, side.y), distance) for distance in _DISTANCES)
+        box = next(filter(None, places), None) or FRect((0, 0), SIZE).move_to(center=beside + side * _DISTANCES[-1])
+        colour, ink = (WARNING, TEXT) if call.must_brake else (ACCENT, NIGHT)
+        canvas.panel(box.inflate(4, 4), NIGHT, 255, 12)
+        canvas.panel(box, colour, 255, 10)
+        canvas.image(_arrow(track, call.sample, ink, canvas.scale), (box.left + 32, box.centery))
+        speed = _SPEED_STEP * max(round(speed_in(call.speed_ms, units) / _SPEED_STEP), 1)
+        canvas.text(str(speed), (box.right - 34, box.top + 24), 32, ink, TITLE, "center", fit=54)
+        canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
+
+
+@lru_cache(maxsize=8)
+def _arrow(track: Track, sample: int, ink: Colour, scale: float) -> pygame.Surface:
+    """Points are complex numbers, with y down."""
+    side_px = round(_ARROW_SIDE * scale)
+    large = pygame.Surface((side_px * _SUPERSAMPLE,) * 2, pygame.SRCALPHA)
+    large.fill((*ink, 0))
+    road = as_ring(track.line.take(sample + np.arange(*_SHOWN_SAMPLES), mode="wrap")).conj()
+    middle = complex(road.real.min() + road.real.max(), road.imag.min() + road.imag.max()) / 2
+    across_m = max(np.ptp(road.real), np.ptp(road.imag))
+    path = (road - middle) * 0.62 * large.width / across_m + complex(*large.get_rect().center)
+    for point in path:
+        pygame.draw.circle(large, ink, (point.real, point.imag), 0.06 * large.width)
+    heading = (path[-1] - path[-3]) / abs(path[-1] - path[-3])
+    head = path[-1] + heading * large.width * np.array([0.18, -0.05 + 0.16j, -0.05 - 0.16j])
+    pygame.draw.polygon(large, ink, [(corner.real, corner.imag) for corner in head])
+    return pygame.transform.smoothscale(large, (side_px, side_px))
