@@ -127,7 +127,6 @@ class Scene(Generic[F]):
         """`rate` is how fast the race's time passes, in a replay."""
         self._move_cameras(dt)
         _shown.note(self._ground, self.views)
-        self._ground.paint_ahead(self.views)
         self._heights_m = _heights_m(self.live.race.cars)
         if dt * rate:
             self._leave_traces()
@@ -138,6 +137,8 @@ class Scene(Generic[F]):
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:
             self.resize(surface.size)
+        if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
+            self._ground.paint_ahead(self.views)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:

@@ -102,7 +102,7 @@ class RaceState(ABC):
     @property
     @abstractmethod
     def fastest_ms(self) -> float:
-        """The highest speed on any racing line, from which the camera chooses its zoom."""
+        """The highest speed on any racing line, from which a steady camera chooses its zoom."""
 
     @abstractmethod
     def intent(self, index: int) -> Intent | None:

@@ -38,10 +38,6 @@ class Backdrop:
         self._waited_s = 0.0
         self._fading_s = 0.0
 
-    def ready(self, within_s: float | None = 0.0) -> bool:
-        """Whether the job has ended, after waiting up to `within_s` for that. None is no limit."""
-        return self.job.wait(within_s)
-
     def update(self, dt: float) -> None:
         scene = self._scene()
         if scene is None:
