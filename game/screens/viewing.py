@@ -143,7 +143,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], panels)
+        may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
+        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
         covered = self.draw_hud(canvas, pane)
         if subject and not split:
             legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
@@ -151,8 +152,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             covered.append(legend)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
-        if self._driving:  # a spectator reads the standings, and clicks on them
-            clearance.show_through(canvas)
+        clearance.show_through(canvas)
         self.draw_calls(canvas, pane, covered)
         draw_lights(canvas, self.scene.live.race.time_s, clearance.message_box)
         self._covered[pane] = covered
