@@ -42,6 +42,9 @@ SAMPLED = (1, 2, 4, 6, 9, 14)
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
 
+RELIABLE_SHARE = 0.99
+"""Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
+
 _FINALISTS_PER_BRANCH = 3
 _CHOOSING_ORDER: tuple[Style, ...] = ("cautious", "reckless", "balanced")
 _POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
@@ -110,7 +113,9 @@ def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
         champion = champions[style]
         challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
         polished = structs.replace(champion, waypoints=as_waypoints(_defend(track, model, champion, challengers)))
-        (drivers[drivers.index(champion)],) = judge(track, model, [polished], Workers(0))
+        (polished,) = judge(track, model, [polished], Workers(0))
+        if polished.valid_share >= min(RELIABLE_SHARE, champion.valid_share):
+            drivers[drivers.index(champion)] = polished
     drivers.sort(key=lambda driver: driver.mean_s or np.inf)
     return structs.replace(stable, drivers=tuple(drivers))
 
@@ -162,10 +167,11 @@ def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], 
     candidates = [driver for ladder in ladders for driver in ladder]
     *timed, baseline = judge(track, model, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
     baseline_s = baseline.mean_s or find_baseline(track, model).lap_s
+    bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
+    timed = [driver for start, end in pairwise(bounds) for driver in _led_reliably(timed[start:end])]
     (offsets,) = workers.map(_offsets, [(track, model, [driver.genome for driver in timed])])
     gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
 
-    bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
     picked = [champion for champion in bounds[:-1] if timed[champion].mean_s]
     for champion, end in pairwise(bounds):
         sound = [i for i in range(champion, end) if timed[i].valid_share == 1 and 0 < gains_s[i] < gains_s[champion]]
@@ -178,6 +184,15 @@ def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], 
 
     picked.sort(key=lambda i: -gains_s[i])
     return Stable(baseline_s=baseline_s, drivers=_with_ids(track, model, [timed[i] for i in picked]))
+
+
+def _led_reliably(ladder: list[Driver]) -> list[Driver]:
+    """If its first driver is not reliable, the fastest that is goes in front. A long run can end worse than it was."""
+    reliable = [driver for driver in ladder if driver.valid_share >= RELIABLE_SHARE]
+    if not reliable or reliable[0] is ladder[0]:
+        return ladder
+    best = min(reliable, key=lambda driver: driver.mean_s or np.inf)
+    return [best, *(driver for driver in ladder if driver is not best)]
 
 
 def _variety(lines: np.ndarray, others: np.ndarray) -> np.ndarray:

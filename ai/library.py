@@ -1,9 +1,10 @@
 """Drivers: a genome with the record of how it was bred. Driver files, and the shipped library."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
@@ -11,7 +12,7 @@ from ai import driver
 from ai.fitness import Style
 from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
 from assets.files import fingerprint, read_json
-from assets.folders import DRIVERS
+from assets.folders import DRIVERS, SUITED
 from physics import world
 from physics.specs import CarModel
 from tracks.layout import Coordinate
@@ -19,6 +20,8 @@ from tracks.track import Track
 
 FORMAT = 1
 MAX_NAME = 60
+EARLIER_VERSIONS = ((1, 1),)
+"""Of the world and of the driver in earlier releases, the latest first."""
 
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
@@ -73,8 +76,24 @@ def setting_fingerprint(track: Track, model: CarModel) -> str:
     return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, driver.VERSION)
 
 
+def earlier_fingerprints(track: Track, model: CarModel) -> list[str]:
+    """What `setting_fingerprint` was for this very track and car, under the physics of earlier releases."""
+    return [fingerprint(track.fingerprint, model.fingerprint, *versions) for versions in EARLIER_VERSIONS]
+
+
 def read_driver(path: Path) -> Driver:
     return read_json(path, Driver, FORMAT)
+
+
+@cache
+def suited_cars() -> dict[str, list[str]]:
+    """The ids of the cars that suit each shipped track, with the tracks in the order of the menus."""
+    return msgspec.json.decode(SUITED.read_bytes(), type=dict[str, list[str]])
+
+
+def suited_pairs() -> list[tuple[str, str]]:
+    """The track and car ids that rivals are shipped for."""
+    return [(track_id, car_id) for track_id, car_ids in suited_cars().items() for car_id in car_ids]
 
 
 def stable_path(track_id: str, car_id: str) -> Path:

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+from contextlib import suppress
 
 MAX_WORKERS = 60
 """Windows can wait on no more than 63 pipes at a time."""
@@ -24,3 +25,6 @@ def lower_priority() -> None:
         ctypes.windll.kernel32.SetPriorityClass(_WINDOWS_THIS_PROCESS, _WINDOWS_BELOW_NORMAL)
     else:
         os.nice(_NICENESS)
+    if sys.platform == "linux":  # its core then counts as free, so the game's other threads keep off the frame's
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

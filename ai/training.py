@@ -11,7 +11,7 @@ from ai.classic import Classic
 from ai.fitness import fittest_first, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
-from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
+from ai.library import Driver, Waypoint, as_waypoints, earlier_fingerprints, setting_fingerprint
 from ai.origins import first_genome
 from ai.search import Method, Search, Settings
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
@@ -81,6 +81,21 @@ def begin(
         baseline_s=baseline.lap_s,
         ranked=[as_waypoints(first)],
     )
+
+
+def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
+    """Not once the track or the car has changed. A change of physics is no bar."""
+    return checkpoint.fingerprint in (setting_fingerprint(track, model), *earlier_fingerprints(track, model))
+
+
+def under_todays_physics(track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
+    """A checkpoint that `can_resume`, with the baseline that its next generations are to be measured against."""
+    current = setting_fingerprint(track, model)
+    if checkpoint.fingerprint == current:
+        return checkpoint
+    (baseline,) = workers.map(find_baseline, [(track, model)])
+    waypoints = as_waypoints(baseline.genome)
+    return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
 
 
 def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:

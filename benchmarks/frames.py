@@ -9,10 +9,12 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count, islice
 from typing import TypeVar
+from unittest import mock
 
 import numpy as np
 import pygame
 
+from ai.library import suited_cars
 from ai.search import Settings
 from benchmarks.memory import peak_mb
 from benchmarks.scratch import scratch_game
@@ -25,18 +27,21 @@ from game.race.setup import RaceSetup, Seat
 from game.screens.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
+from game.storage.preferences import FIRST_CAR
 from game.training.run import Assignment
-from physics.specs import load_car, shipped_car_ids
+from physics.specs import load_car
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
 RacingScreen = TypeVar("RacingScreen", bound=RaceScreen)
 
 SMALL = (1280, 720)
 LARGE = (1920, 1080)
+HUGE = (3840, 2160)
 PAST_THE_LINE_S = 3
 LONGEST_LAP_S = 200
 ENDURANCE_LAPS = 15
 SHORT_RACE_LAPS = 3
+COMPARED_FRAMES = 900
 FRAMES_PER_MEMORY_READING = 60
 
 
@@ -101,6 +106,29 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
     return np.array(times_ms)
 
 
+def own_work_ms(size: tuple[int, int], setup: RaceSetup) -> float:
+    """The median frame, less the time that it takes to scale the picture and hand it to the window."""
+    presenting_ms = []
+    with _game(size) as app:
+        present = app.presenter.present
+
+        def timed_present() -> None:
+            began = time.perf_counter()
+            present()
+            presenting_ms.append(1000 * (time.perf_counter() - began))
+
+        racing = _start_race(app, setup, RaceScreen)
+        with mock.patch.object(app.presenter, "present", timed_present):
+            frames_ms = np.array(list(islice(_play(app, racing), COMPARED_FRAMES)))
+    return float(np.median(frames_ms - presenting_ms))
+
+
+def size_figures(setup: RaceSetup) -> dict[str, float]:
+    """The two sizes take turns, as the machine's own speed drifts."""
+    large_ms, huge_ms = np.mean([[own_work_ms(size, setup) for size in (LARGE, HUGE)] for _ in range(2)], axis=0)
+    return {"own_1080_ms": large_ms, "own_2160_ms": huge_ms, "ratio": huge_ms / large_ms}
+
+
 def endurance_figures(setup: RaceSetup) -> dict[str, float]:
     """Of an Endurance race, from its first lesson through a save."""
     times_ms = []
@@ -121,7 +149,7 @@ def endurance_figures(setup: RaceSetup) -> dict[str, float]:
 
 def split_figures(setup: RaceSetup) -> dict[str, float]:
     """Four panes and a mixed grid of twelve, for a lap. Pilots drive the players' cars; the keys are still read."""
-    cars = tuple(map(load_car, shipped_car_ids()))
+    cars = tuple(map(load_car, suited_cars()[setup.track.id]))
     seats = tuple(Seat(cars[seat % len(cars)], usual_devices(seat, MAX_PLAYERS)) for seat in range(MAX_PLAYERS))
     figures = {}
     for name, overlay in (("", False), ("_overlay", True)):
@@ -138,20 +166,20 @@ def split_figures(setup: RaceSetup) -> dict[str, float]:
     return figures
 
 
-def load_times(size: tuple[int, int], setup: RaceSetup) -> list[float]:
-    """Seconds from Start to the first frame, on each track. All but the default are raced on for the first time."""
+def load_times(size: tuple[int, int]) -> list[float]:
+    """Seconds from Start to the first frame, on each track, in the car that suits them all."""
     times_s = []
     with _game(size) as app:
         for track in map(load_track, track_ids()):
             began = time.perf_counter()
-            app.start_race(RaceSetup(track, setup.model))
+            app.start_race(RaceSetup(track, load_car(FIRST_CAR)))
             app.frame(FRAME_S)
             times_s.append(time.perf_counter() - began)
     return times_s
 
 
 def frame_figures(setup: RaceSetup) -> dict[str, float]:
-    load_s = max(load_times(SMALL, setup))
+    load_s = max(load_times(SMALL))
     small_ms = frame_times(SMALL, setup)
     training_ms = frame_times(SMALL, setup, training=True)
     large_ms = frame_times(LARGE, setup)
@@ -203,6 +231,7 @@ def _read_options() -> argparse.Namespace:
     parser.add_argument("--memory", type=float, nargs="?", const=30.0, metavar="MINUTES", help=about)
     parser.add_argument("--endurance", action="store_true", help="instead, time frames while the rivals evolve")
     parser.add_argument("--split", action="store_true", help="instead, time frames with four players")
+    parser.add_argument("--huge", action="store_true", help="instead, compare a 3840 × 2160 window with 1920 × 1080")
     options = parser.parse_args()
     if options.memory is not None and not 0.1 <= options.memory <= 1000:
         parser.error("--memory takes 0.1 to 1000 minutes")
@@ -217,6 +246,8 @@ def main() -> None:
             figures = memory_figures(setup, options.memory)
         elif options.endurance:
             figures = endurance_figures(setup)
+        elif options.huge:
+            figures = size_figures(setup)
         elif options.split:
             figures = split_figures(setup)
         else:

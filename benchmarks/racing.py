@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.fitness import RACING_STYLES
-from ai.library import shipped_stable
+from ai.library import shipped_stable, suited_cars
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
 from game.race.race import Race, Score
-from physics.specs import CarModel, load_car, shipped_car_ids
+from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, Track
 
 SEEDS = (0, 1, 2)
@@ -55,8 +55,8 @@ def conduct(track: Track, model: CarModel, difficulty: str, avoidance: bool, see
 
 
 def mixed_conduct(track: Track, first: CarModel, difficulty: str, seeds: tuple[int, ...]) -> list[Conduct]:
-    """Of each race, with every shipped car dealt to the grid in turn and `first` on pole."""
-    cars = [first, *(load_car(name) for name in shipped_car_ids() if name != first.id)]
+    """Of each race, with every car that suits the track dealt to the grid in turn and `first` on pole."""
+    cars = [first, *(load_car(name) for name in suited_cars()[track.id] if name != first.id)]
     fields = (pick_field(track, first, GRID_SLOTS, difficulty, seed, cars=cars) for seed in seeds)
     return [_conduct_of(run(track, first, field, MIXED_LAPS).scores) for field in fields]
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from ai.library import suited_cars
 from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field import pick_field, racers_of
-from physics.specs import CarModel, Chassis, shipped_car_ids
+from physics.specs import CarModel, Chassis
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.barriers import BARRIER_RADIUS_M
@@ -104,7 +105,8 @@ def _moving_along_road(track: Track, cars: np.ndarray) -> np.ndarray:
 
 def measure(track: Track, model: CarModel) -> list[tuple[str, float]]:
     """The kind and the seconds to recover, for this car's share of the track's starts."""
-    numbers = range(shipped_car_ids().index(model.id), STARTS_PER_TRACK, len(shipped_car_ids()))
+    car_ids = suited_cars()[track.id]
+    numbers = range(car_ids.index(model.id), STARTS_PER_TRACK, len(car_ids))
     kinds = [KINDS[number % len(KINDS)] for number in numbers]
     starts = [bad_start(track, model, kind, np.random.default_rng(n)) for kind, n in zip(kinds, numbers, strict=True)]
     return list(zip(kinds, recover(track, model, starts).tolist(), strict=True))

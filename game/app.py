@@ -19,6 +19,7 @@ from game.input.bindings import command, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys
 from game.jobs import Job, Jobs, Queue
+from game.presenting import Presenter
 from game.race.setup import RaceSetup, with_chosen_field
 from game.screens.backdrop import Backdrop
 from game.screens.dropping import take_drop
@@ -56,13 +57,13 @@ class App:
     def __init__(
         self,
         window: pygame.Window,
+        presenter: Presenter,
         settings: Choices[Preferences],
         lab_options: Choices[LabOptions],
         backdrop: Backdrop,
         audio: Audio,
         jobs: Jobs,
     ) -> None:
-        self.surface = window.get_surface()
         self.preferences = settings.values
         self.jobs = jobs
         self.backdrop = backdrop
@@ -71,7 +72,9 @@ class App:
         self.lab = Lab(jobs, lab_options.values)
         self.using_pad = False
         self.running = True
-        self._display = Display(window, settings.values)
+        self._display = Display(window, presenter, settings.values)
+        self.presenter = presenter
+        self.surface = presenter.picture()
         self._choices: list[Choices[Any]] = [settings, lab_options]
         self._notices = Notices()
         self._pad_keys = PadAsKeys(self.keys.pads)
@@ -124,7 +127,7 @@ class App:
             draw_training_status(canvas, self.lab.training)
         if self.notice:
             self._notices.draw(canvas, top=52 if self.lab.training else 12)
-        self._display.window.flip()
+        self.presenter.present()
 
     def update(self, dt: float) -> None:
         """A frame without its picture."""
@@ -156,6 +159,7 @@ class App:
         self._leave_screen()
         self._save_choices()
         self.audio.close()
+        self.presenter.close()
         self.jobs.notify = lambda _text: None  # the last try below speaks for every save that failed
         self.jobs.close()
         for problem in [*store().retry(), *store().take_messages()]:
@@ -206,7 +210,7 @@ class App:
                 continue
             self._find_surface()
             draw_waiting(self.surface, heading, self.jobs.progress_towards(job), way_out)
-            self._display.window.flip()
+            self.presenter.present()
         self.jobs.deliver(only=job)
 
     def _player_gave_up(self) -> bool:
@@ -220,7 +224,7 @@ class App:
 
     def _find_surface(self) -> None:
         """Only this thread may ask the window for it, and a resize replaces it."""
-        self.surface = self._display.window.get_surface()
+        self.surface = self.presenter.picture()
 
     def _take(self, event: pygame.Event) -> None:
         if event.type in _CLOSING:

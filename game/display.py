@@ -5,6 +5,7 @@ import contextlib
 import pygame
 
 from game.art.icon import window_icon
+from game.presenting import Presenter
 from game.storage.preferences import Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
 from game.widgets.textfield import TEXT_WANTED
@@ -35,8 +36,10 @@ class Display:
     While text input is on, an input method may take letter keys for itself, and the car never hears of them.
     """
 
-    def __init__(self, window: pygame.Window, preferences: Preferences) -> None:
+    def __init__(self, window: pygame.Window, presenter: Presenter, preferences: Preferences) -> None:
         self.window = window
+        self._presenter = presenter
+        presenter.sharp = preferences.sharp
         self._preferences = preferences
         self._full_screen = False
         self._pointer_shown = True
@@ -45,7 +48,7 @@ class Display:
         pygame.key.stop_text_input()  # SDL starts with it on
 
     def adapt(self, event: pygame.Event) -> pygame.Event:
-        """Give it every event. It returns the event, with the pointer's position in the surface's pixels."""
+        """Give it every event. It returns the event, with the pointer's position in the picture's pixels."""
         if event.type in _POINTER_EVENTS:
             scale = self._pixels_per_point()
             x, y = event.pos
@@ -58,6 +61,7 @@ class Display:
 
     def update(self, pointer: bool) -> None:
         """Once a frame, after its events. `pointer` is whether the mouse pointer should show."""
+        self._presenter.sharp = self._preferences.sharp
         self._update_full_screen()
         self._update_text_input()
         if pointer != self._pointer_shown:
@@ -65,7 +69,7 @@ class Display:
             pygame.mouse.set_visible(pointer)
 
     def _pixels_per_point(self) -> float:
-        return self.window.get_surface().width / max(self.window.size[0], 1)
+        return self._presenter.picture().width / max(self.window.size[0], 1)
 
     def _remember_size(self, width: int, height: int) -> None:
         if not self._full_screen and min(width, height) >= LEAST_SIDE_POINTS:

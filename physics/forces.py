@@ -13,6 +13,7 @@ from physics.aero import air_forces
 from physics.jit import clamp, inline, kernel, most
 from physics.lanes import lane, on_stack
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, Car
+from physics.scraping import scraping_drag
 from physics.specs import PackedSpec
 from physics.units import DT
 
@@ -109,13 +110,14 @@ def _wheel(
 
 @inline
 def _push_body(car: Car, spec: PackedSpec, forward_n: float, left_n: float) -> None:
-    """Ride the body on the wheels' loads, and add the slope and the air to the tyres' force in world axes."""
+    """Ride the body on the wheels' loads, and add the slope, the air and any wall to the tyres' force in world axes."""
     fl, fr = car.wheels[FRONT_LEFT], car.wheels[FRONT_RIGHT]
     rl, rr = car.wheels[REAR_LEFT], car.wheels[REAR_RIGHT]
     front_n = fl.load_n + fr.load_n
     rear_n = rl.load_n + rr.load_n
     car.support_n = front_n + rear_n
     drag_n_per_ms, downforce_n = air_forces(car, spec.aero)
+    drag_n_per_ms += scraping_drag(car, spec.chassis)
 
     # The tyres push at the ground, below the centre of mass: this is what transfers load.
     front, rear = spec.corners[FRONT_LEFT], spec.corners[REAR_LEFT]

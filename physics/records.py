@@ -32,6 +32,7 @@ class WheelGround(LaneRecord):
     looseness: float
     abrasion: float
     sharpness: float
+    ploughing: float
 
 
 class Wheel(LaneRecord):
@@ -119,6 +120,8 @@ class Car(LaneRecord):
     impact_ms: float  # change of velocity from a collision in the last step
     since_impact_s: float
     impacts: int
+    leaning_ms: float  # how much walls have pushed it lately
+    snag: float  # a wall has yet to slow it by a factor of e to this power
     clearance_m: float  # from the nearest wheel to anything solid
     time_s: float  # its own clock, from when it was started
     support_n: float  # load on all four wheels; zero in the air

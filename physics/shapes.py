@@ -14,7 +14,7 @@ SOLID, SHELL, BUMPER = 1, 2, 4
 """Collision categories, also used as collision types."""
 
 _CORNER_RADIUS_M = 0.25
-# pymunk multiplies the two shapes' values. With less than about 0.5 against a barrier, riding it beats cornering.
+# pymunk multiplies the two shapes' values.
 _CAR_FRICTION, _SOLID_FRICTION = 0.4, 1.5
 _ELASTICITY = 0.4
 

@@ -104,7 +104,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)] = FORMAT
     name: Annotated[str, Meta(min_length=1, max_length=40)]
     about: Annotated[str, Meta(max_length=300)] = ""
-    body: Literal["hatchback", "muscle", "sports"]
+    body: Literal["hatchback", "muscle", "sports", "rally", "formula", "truck"]
     chassis: Chassis
     tyres: Tyres
     suspension: Suspension

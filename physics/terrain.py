@@ -96,3 +96,4 @@ def _change_surface(wheel: Wheel, surface: int) -> None:
     ground.looseness = qualities.looseness
     ground.abrasion = qualities.abrasion
     ground.sharpness = qualities.sharpness
+    ground.ploughing = qualities.ploughing

@@ -17,6 +17,7 @@ UNDEFORMED_STIFFNESS = 3.0
 
 _LEAST_LOADED_GRIP = 0.6  # share of its grip that a tyre keeps under any load
 _FALL_PAST_PEAK = 0.3  # how quickly grip falls towards that of sliding
+_PLOUGHING_RISE = 1.0  # how quickly the bank of loose ground builds up
 _RUBBER_DAMPED_BELOW_MS = 4.0
 _DEFORMATION_PER_SLIDING_MS = 2  # what a sliding tyre may hold beyond its peak deformation
 _MJ_PER_J = 1e-6
@@ -38,6 +39,14 @@ def secant(slip: float, sliding_grip: float) -> float:
     past_peak = _FALL_PAST_PEAK * (slip - 1) * (slip - 1)
     sliding = (1 + sliding_grip * past_peak) / ((1 + past_peak) * most(slip, 1.0))
     return gripping if slip <= 1 else sliding
+
+
+@inline
+def ploughing_gain(slip_y: float, ploughing: float) -> float:
+    """What a tyre's force is multiplied by, as it goes sideways past its peak and pushes up a bank of loose ground."""
+    past_peak = most(abs(slip_y) - 1, 0.0)
+    bank = _PLOUGHING_RISE * past_peak * past_peak
+    return 1 + ploughing * bank / (1 + bank)
 
 
 @inline
@@ -79,6 +88,7 @@ def roll(
     damped_y = slip_y + lead_steps * (slip_y - wheel.slip_y)
     slip = math.sqrt(damped_x * damped_x + damped_y * damped_y)
     wheel.stiffness = secant(slip, tyres.sliding_grip + (1 - tyres.sliding_grip) * wheel.ground.looseness)
+    wheel.stiffness *= ploughing_gain(slip_y, wheel.ground.ploughing)
     force_per_slip = wheel.limit_n * wheel.stiffness
 
     # A tyre that stops sliding holds no more than its peak deformation, or the car would spring back.

@@ -13,6 +13,7 @@ from physics.jit import inline, kernel
 from physics.lanes import lane
 from physics.laps import follow_progress
 from physics.records import WHEELS, Body, Car, Push, Rules
+from physics.scraping import scrape
 from physics.specs import PackedSpec
 from physics.terrain import cell_at, feel_ground
 from physics.tyre import UNDEFORMED_STIFFNESS
@@ -57,6 +58,7 @@ def advance(
         feel_impact(car, jolt_x, jolt_y, rules.damage)
         car.time_s += DT
         _read_body(car, body)
+        scrape(car, spec.chassis, tiles, index, rules)
         feel_ground(car, spec, tiles, index, rules)
         follow_progress(car, line, rules.length_m, cell_at(tiles, index, rules, car.x, car.y).station_m)
         _run_engine(car, spec)

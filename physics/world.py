@@ -18,7 +18,7 @@ from physics.state import Controls
 from physics.vehicle import advance, settle
 from tracks.track import Track
 
-VERSION = 1
+VERSION = 2
 """Raised when a change to the physics makes recorded lap times out of date."""
 
 _ALLOWED_OVERLAP_M = 0.02
@@ -141,7 +141,7 @@ class World:
         car.vx, car.vy = speed_ms * car.cos, speed_ms * car.sin
         car.forward_ms = speed_ms
         car.speed_ms = abs(speed_ms)
-        car.left_ms = car.yaw_rate = 0.0
+        car.left_ms = car.yaw_rate = car.leaning_ms = car.snag = 0.0
         car.active = car.near_solid = True
 
         body = self._bodies[i]

@@ -25,7 +25,7 @@ Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 Margin = Annotated[float, Meta(ge=0.5, le=40)]
 Extent = Annotated[float, Meta(ge=0.5, le=200)]
-Theme = Literal["foothills", "desert", "forest", "quarry", "park", "city", "canyon"]
+Theme = Literal["foothills", "desert", "forest", "quarry", "park", "city", "canyon", "winter", "stadium", "airfield"]
 ObstacleKind = Literal["block", "rock", "tyres", "post"]
 
 DEFAULTS: dict[str, Any] = {

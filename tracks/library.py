@@ -21,6 +21,7 @@ from tracks.centreline import sample_centreline
 from tracks.layout import FORMAT, Layout, checked
 
 MAX_ID = 40
+FIRST_SHIPPED = {"canyon", "dirt", "foothills", "grandprix", "harbour", "quarry", "rallycross", "speedway"}
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows allows no file these names
 
 
@@ -29,11 +30,13 @@ def own_folder() -> Path:
 
 
 def shipped_files() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(CIRCUITS.glob("*.json"))}
+    """By id. One that came in a later release gives way to a track of the player's that had its id already."""
+    taken = json_files(own_folder()).keys() - FIRST_SHIPPED
+    return {path.stem: path for path in sorted(CIRCUITS.glob("*.json")) if path.stem not in taken}
 
 
 def own_files() -> dict[str, Path]:
-    """By id. A file copied into the folder counts too, unless it has a shipped circuit's name."""
+    """By id. A file copied into the folder counts too, unless it has one of the `FIRST_SHIPPED` names."""
     shipped = shipped_files()
     return {name: path for name, path in json_files(own_folder()).items() if name not in shipped}
 

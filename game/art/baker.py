@@ -55,7 +55,7 @@ class TileBaker:
         self._style = style_of(track.layout)
         self._palette = palette(self._style)
         self._road = road_table(track)
-        rocky = Surface.ROCK in self._road["surface"] or Surface.ROCK in self._road["margin"]
+        rocky = any(np.isin(self._road[part], (Surface.ROCK, Surface.ICE)).any() for part in ("surface", "margin"))
         self._grains = grains(float(px_per_m), rocky)
         self._cells_of = lru_cache(_KEPT_CELL_TILES)(partial(_cells_of, track))
         self.scenery = scenery_of(track)

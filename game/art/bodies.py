@@ -3,6 +3,7 @@
 Outlines give the left half, from front to back, and are mirrored.
 """
 
+import math
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +23,12 @@ class Body(NamedTuple):
     mirror_x: float
     wing: Points
     wing_painted: bool
+    fittings: tuple[tuple[tuple[int, int, int], Points], ...] = ()  # on both sides and over all else; they may overhang
+    mirror_y: float = 1.0  # where the body's side is, at the mirrors
+    plate_x: float | None = None  # of the number, if that is not on the roof
+    plate_radius_m: float = 0.42
+    tyre_width_m: float = 0.32
+    wheel_inset_m: float = 0.11  # from the car's side to a wheel's middle; much more would hide it under a body
 
 
 @cache
@@ -40,6 +47,22 @@ def _strip(front: float, back: float, inner: float, outer: float) -> Points:
     """A rectangle along the car."""
     return (front, inner), (front, outer), (back, outer), (back, inner)
 
+
+def _oval(x: float, y: float, half_length: float, half_width: float) -> Points:
+    turns = (step * math.tau / 20 for step in range(20))
+    return tuple((x + half_length * math.cos(turn), y + half_width * math.sin(turn)) for turn in turns)
+
+
+def _wishbone(axle_x: float, inner: float) -> Points:
+    """Two thin arms from the body to a wheel."""
+    outside = (0.13, inner), (0.012, 0.66), (-0.012, 0.66), (-0.13, inner)
+    inside = (-0.1, inner), (0, 0.6), (0.1, inner)
+    return tuple((axle_x + x, y) for x, y in (*outside, *inside))
+
+
+_CARBON = (30, 31, 37)
+_LAMP = (255, 244, 196)
+_TUBE = (190, 196, 204)
 
 # fmt: off
 BODIES = {
@@ -93,6 +116,77 @@ BODIES = {
         mirror_x=0.26,
         wing=((-0.77, 0.2), (-0.76, 0.92), (-0.73, 0.99), (-0.9, 1.0), (-0.91, 0.92), (-0.915, 0.2)),
         wing_painted=False,
+    ),
+    "rally": Body(
+        outline=((1, 0.3), (0.98, 0.76), (0.9, 0.97), (0.8, 1.01), (0.46, 1.01), (0.4, 0.99), (0.36, 0.85),
+                 (0.3, 0.84), (-0.3, 0.84), (-0.36, 0.85), (-0.4, 1), (-0.46, 1.01), (-0.82, 1.01), (-0.94, 0.9),
+                 (-0.97, 0.6), (-0.97, 0.2)),
+        glass=((0.44, 0.2), (0.41, 0.56), (0.33, 0.73), (0.2, 0.74), (-0.5, 0.72), (-0.7, 0.64), (-0.78, 0.52),
+               (-0.8, 0.2)),
+        roof=((0.17, 0.2), (0.14, 0.53), (0.08, 0.57), (-0.48, 0.56), (-0.56, 0.52), (-0.57, 0.2)),
+        pillars=(((0.11, 0.5), (0.37, 0.69), (0.33, 0.76), (0.06, 0.56)), _strip(-0.2, -0.27, 0.5, 0.78),
+                 ((-0.42, 0.54), (-0.5, 0.76), (-0.78, 0.64), (-0.56, 0.48))),
+        bonnet=((0.9, 0.3), (0.87, 0.48), (0.7, 0.6), (0.42, 0.66)),
+        vents=(((0.74, 0.2), (0.7, 0.46), (0.58, 0.5), (0.62, 0.2)), _strip(0.16, 0.08, 0, 0.17)),
+        headlight=((0.96, 0.62), (0.93, 0.8), (0.83, 0.92), (0.8, 0.8), (0.87, 0.62)),
+        tail_light=((-0.9, 0.5), (-0.88, 0.88), (-0.93, 0.86), (-0.965, 0.5)),
+        mirror_x=0.26,
+        wing=((-0.72, 0.2), (-0.72, 0.8), (-0.66, 0.86), (-0.66, 0.92), (-0.9, 0.92), (-0.9, 0.8), (-0.89, 0.2)),
+        wing_painted=False,
+        fittings=((_CARBON, _strip(1.01, 0.87, 0, 0.54)), (_LAMP, _oval(0.945, 0.135, 0.05, 0.11)),
+                  (_LAMP, _oval(0.935, 0.39, 0.05, 0.11)), ((206, 44, 38), _strip(-0.84, -0.875, 0.94, 1.12)),
+                  ((206, 44, 38), _strip(0.41, 0.38, 0.92, 1.1))),
+        mirror_y=0.88,
+        plate_x=-0.22,
+    ),
+    "formula": Body(
+        outline=((1.01, 0.06), (1, 0.3), (0.96, 0.86), (0.96, 0.92), (0.82, 0.92), (0.82, 0.86), (0.84, 0.3),
+                 (0.83, 0.17), (0.76, 0.17), (0.4, 0.27), (0.28, 0.3), (0.24, 0.36), (0.22, 0.72), (0.14, 0.78),
+                 (-0.2, 0.76), (-0.42, 0.48), (-0.56, 0.32), (-0.76, 0.26), (-0.8, 0.27), (-0.8, 0.56),
+                 (-0.81, 0.6), (-0.98, 0.6), (-0.99, 0.56), (-0.99, 0.05)),
+        glass=((0.33, 0.06), (0.3, 0.17), (0.2, 0.25), (0.04, 0.26), (0, 0.2), (-0.01, 0.06)),
+        roof=((0.17, 0.04), (0.16, 0.12), (0.11, 0.16), (0.06, 0.12), (0.05, 0.04)),
+        pillars=(),
+        bonnet=((0.94, 0.03), (0.8, 0.08), (0.6, 0.12), (0.36, 0.17)),
+        vents=(_strip(0.24, 0.17, 0.4, 0.7), _strip(0.89, 0.8, 0.24, 0.84), _strip(-0.02, -0.06, 0, 0.12)),
+        headlight=_strip(0.96, 0.83, 0.86, 0.92),
+        tail_light=_strip(-0.95, -0.99, 0, 0.3),
+        mirror_x=0.3,
+        wing=((-0.9, 0.2), (-0.9, 0.54), (-0.78, 0.55), (-0.78, 0.65), (-1, 0.65), (-1, 0.56), (-0.95, 0.54),
+              (-0.95, 0.2)),
+        wing_painted=False,
+        fittings=((_CARBON, _wishbone(0.63, 0.2)), (_CARBON, _wishbone(-0.63, 0.3)),
+                  ((250, 250, 246), _oval(0.1, 0, 0.055, 0.135)), (_CARBON, _oval(0.135, 0, 0.018, 0.1))),
+        mirror_y=0.46,
+        plate_x=-0.24,
+        plate_radius_m=0.34,
+        tyre_width_m=0.42,
+        wheel_inset_m=0.17,
+    ),
+    "truck": Body(
+        outline=((0.98, 0.2), (0.97, 0.6), (0.92, 0.76), (0.8, 0.8), (0.44, 0.8), (0.36, 0.86), (0.3, 0.87),
+                 (-0.3, 0.87), (-0.38, 0.86), (-0.44, 0.8), (-0.9, 0.8), (-0.98, 0.78), (-0.99, 0.7), (-0.99, 0.2)),
+        glass=((0.41, 0.2), (0.39, 0.6), (0.35, 0.73), (0.26, 0.74), (-0.14, 0.74), (-0.2, 0.68), (-0.21, 0.2)),
+        roof=((0.23, 0.2), (0.22, 0.56), (0.19, 0.61), (-0.12, 0.61), (-0.15, 0.56), (-0.155, 0.2)),
+        pillars=(((0.2, 0.54), (0.38, 0.68), (0.35, 0.76), (0.16, 0.6)),
+                 ((-0.08, 0.58), (-0.12, 0.78), (-0.23, 0.72), (-0.15, 0.52))),
+        bonnet=((0.92, 0.2), (0.9, 0.46), (0.82, 0.54), (0.42, 0.6)),
+        vents=(_strip(0.68, 0.54, 0, 0.22), _strip(-0.27, -0.95, 0, 0.56)),
+        headlight=((0.965, 0.4), (0.94, 0.68), (0.88, 0.7), (0.9, 0.4)),
+        tail_light=_strip(-0.92, -0.985, 0.58, 0.78),
+        mirror_x=0.3,
+        wing=((-0.955, 0.1), (-0.955, 0.54), (-0.99, 0.54), (-0.99, 0.1)),
+        wing_painted=True,
+        fittings=(((62, 64, 72), _oval(-0.68, 0, 0.175, 0.41)), (_CARBON, _oval(-0.68, 0, 0.11, 0.26)),
+                  (_TUBE, _oval(-0.68, 0, 0.075, 0.175)), (_TUBE, _strip(-0.24, -0.275, 0, 0.56)),
+                  (_TUBE, ((-0.25, 0.56), (-0.25, 0.49), (-0.94, 0.42), (-0.94, 0.49))),
+                  (_TUBE, _strip(1.0, 0.955, 0, 0.36)), (_CARBON, _strip(0.26, 0.195, 0, 0.54)),
+                  (_LAMP, _strip(0.25, 0.21, 0.03, 0.24)), (_LAMP, _strip(0.25, 0.21, 0.3, 0.51))),
+        mirror_y=0.9,
+        plate_x=0.015,
+        plate_radius_m=0.38,
+        tyre_width_m=0.46,
+        wheel_inset_m=0.16,
     ),
 }
 

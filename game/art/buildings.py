@@ -104,6 +104,13 @@ def tent(rng: Random) -> list[Shape]:
     return [box(0, 0, 4, 4, rng.choice((WHITE, WHITE, *TEAMS[:3])), 2.6, bevel=2.1, shadow_from=0.3)]
 
 
+def floodlight(rng: Random) -> list[Shape]:
+    """A bank of lamps on a mast."""
+    shapes = [box(0, 0, 1.6, 1.6, CONCRETE, 0.3, bevel=0.2), disc(0, 0, 0.25, CHARCOAL, 7.0, shadow_from=0.0)]
+    shapes.append(box(0, 0, 4.2, 1.2, CHARCOAL, 7.5, radius=0.2, shadow_from=0.9))
+    return shapes + [disc(lamp - 1.5, 0, 0.4, (255, 246, 204), 7.6, bevel=0.2) for lamp in range(4)]
+
+
 def paddock(rng: Random) -> list[Shape]:
     """Lorries and tents on a yard of 30 m by 16 m."""
     shapes = [box(0, 0, 30, 16, (120, 121, 124), radius=1.5, mottle=0.018)]

@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
+from game.art.bodies import BODIES
 from game.art.coachwork import MARGIN_M, Coachwork
 from game.art.damage import LEVELS, Crumple
 from game.art.light import shadow_offset
 from game.art.liveries import LIVERIES
 from game.art.stamp import ALPHA, packed, stamp
 from game.art.view import View
-from physics.specs import CarModel, Chassis
+from physics.specs import CarModel, Spec
 
 _GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
 _MAX_GROWTH = 1.35
-_WHEEL_INSET_M = 0.11  # from the body's side to a wheel's middle; any more and it could not be seen from above
 _CRACKED_FROM_LEVEL = 2  # of damage
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
@@ -59,6 +59,7 @@ class CarArt:
         self._least_px_per_m = least_px_per_m
         chassis = model.spec.chassis
         self._coachwork = coachwork = Coachwork(model, px_per_m)
+        self._spec = model.spec
         self._chassis = chassis
         self._texels_per_m = coachwork.texels_per_m
         self._middle_ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m  # of the centre of mass
@@ -138,7 +139,7 @@ class CarArt:
         texels_per_px = self._texels_per_m / zoom
 
         self._canvas.fill(0)
-        _stamp_wheels(self._canvas, self._wheel, self._chassis, middle, look.angle, look.steer_rad, zoom, texels_per_px)
+        _stamp_wheels(self._canvas, self._wheel, self._spec, middle, look.angle, look.steer_rad, zoom, texels_per_px)
         # A turned sprite is read out of order, which is three times as slow unless a copy has just put it in the cache.
         np.copyto(self._body_at_hand, self._body(livery, look.damage_level))
         stamp(self._canvas, self._body_at_hand, *middle, look.angle, texels_per_px)
@@ -185,23 +186,24 @@ class CarArt:
 def _stamp_wheels(
     canvas: np.ndarray,
     wheel: np.ndarray,
-    chassis: Chassis,
+    spec: Spec,
     middle: tuple[float, float],
     angle: float,
     steer_rad: float,
     zoom: float,
     texels_per_px: float,
 ) -> None:
+    chassis = spec.chassis
     cos, sin = math.cos(angle) * zoom, math.sin(angle) * zoom
     for axle, turn in ((1, float(steer_rad)), (-1, 0.0)):
         for side in (-1, 1):
             ahead = axle * chassis.wheelbase_m / 2
-            left = side * (chassis.width_m / 2 - _WHEEL_INSET_M)
+            left = side * (chassis.width_m / 2 - BODIES[spec.body].wheel_inset_m)
             x, y = middle[0] + ahead * cos - left * sin, middle[1] - ahead * sin - left * cos
             stamp(canvas, wheel, x, y, angle + turn, texels_per_px)
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=6)
 def _portrait_coachwork(model: CarModel, px_per_m: float) -> Coachwork:
     return Coachwork(model, px_per_m)
 
@@ -215,7 +217,7 @@ def portrait(model: CarModel, livery: int, length_px: int) -> pygame.Surface:
     canvas = np.zeros((width_px, length_px, 4), np.uint8)
     middle = length_px / 2, width_px / 2
     texels_per_px = coachwork.texels_per_m / zoom
-    _stamp_wheels(canvas, packed(coachwork.wheel()), chassis, middle, 0.0, 0.2, zoom, texels_per_px)
+    _stamp_wheels(canvas, packed(coachwork.wheel()), model.spec, middle, 0.0, 0.2, zoom, texels_per_px)
     stamp(canvas, packed(coachwork.body(livery % len(LIVERIES))), *middle, 0.0, texels_per_px)
     # Menus blit plain alpha, so undo the premultiplication.
     canvas[..., :3] = np.minimum(canvas[..., :3] * (np.float32(255) / np.maximum(canvas[..., 3:], 1)), 255)

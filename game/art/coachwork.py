@@ -17,6 +17,7 @@ MARGIN_M = 0.3
 _MAX_PX_PER_M = 300.0
 _GLASS = (30, 48, 70)
 _TRIM = (26, 27, 32)
+_MIRROR = ((0.03, -0.2), (0.01, 0.04), (-0.02, 0.1), (-0.045, 0.09), (-0.03, -0.2))
 _SEAM = (0, 0, 0, 80)
 _CLEAR = (0, 0, 0, 0)  # erases details, so that the paint shows
 
@@ -49,8 +50,7 @@ class Coachwork:
         for stripe in PATTERNS[scheme.pattern]:
             self._fill(paint, scheme.trim, stripe)
         paint.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
-        x = body.mirror_x
-        mirror = ((x + 0.03, 0.8), (x + 0.01, 1.04), (x - 0.02, 1.1), (x - 0.045, 1.09), (x - 0.03, 0.8))
+        mirror = tuple((body.mirror_x + x, body.mirror_y + y) for x, y in _MIRROR)
         self._fill_both_sides(paint, scheme.colour, mirror)
         paint.blit(self._details)
         if body.wing_painted:
@@ -62,7 +62,8 @@ class Coachwork:
         return sprite
 
     def wheel(self) -> np.ndarray:
-        length, width = 2 * round(self._tyre_radius_m * 1.05 * self._zoom), 2 * round(0.16 * self._zoom)
+        length = 2 * round(self._tyre_radius_m * 1.05 * self._zoom)
+        width = 2 * round(self._body.tyre_width_m / 2 * self._zoom)
         image = pygame.Surface((length + 8, width + 8), pygame.SRCALPHA)
         pygame.draw.rect(image, (22, 22, 26), (4, 4, length, width), border_radius=width // 3)
         pygame.draw.rect(image, (50, 51, 57), (4 + length // 4, 5, length // 2, width - 2), border_radius=width // 4)
@@ -104,6 +105,8 @@ class Coachwork:
         self._draw_lamps(image)
         image.blit(self._outline, special_flags=pygame.BLEND_RGBA_MULT)
         self._draw_wing(image)  # it may overhang the body
+        for colour, fitting in self._body.fittings:
+            self._fill_both_sides(image, colour, fitting)
         return image
 
     def _draw_seams(self, image: pygame.Surface) -> None:
@@ -165,12 +168,13 @@ class Coachwork:
         return relief[..., NORMAL_X:], ambient
 
     def _draw_number(self, image: pygame.Surface, livery: int) -> None:
-        """On the roof: a player's on its own colour, and any other on white."""
+        """A player's on its own colour, and any other on white."""
         colour = LIVERIES[livery].colour
         plate = colour if livery in PLAYER_LIVERIES else (246, 246, 242)
         roof_front, roof_back = self._body.roof[0][0], self._body.roof[-1][0]
-        (middle,) = self._pixels(np.array([((roof_front + roof_back) / 2, 0.0)]))
-        radius = 0.42 * self._zoom
+        x = (roof_front + roof_back) / 2 if self._body.plate_x is None else self._body.plate_x
+        (middle,) = self._pixels(np.array([(x, 0.0)]))
+        radius = self._body.plate_radius_m * self._zoom
         pygame.draw.circle(image, colour, middle, radius * 1.1)
         pygame.draw.circle(image, plate, middle, radius)
         digits = glyphs(str(LIVERIES[livery].number))

@@ -5,7 +5,7 @@ from random import Random
 
 from game.art.buildings import CHARCOAL, CONCRETE, RED, WHITE, YELLOW
 from game.art.light import Colour, toned
-from game.art.nature import rock
+from game.art.nature import SNOW, rock
 from game.art.shapes import Shape, box, disc, stroke, text
 from tracks.layout import Obstacle
 
@@ -28,7 +28,7 @@ def _tyre_stack(x: float, y: float, radius: float, colour: Colour) -> list[Shape
 
 
 def barrier(kind: str, piece: int, paint: Colour) -> list[Shape]:
-    """One of `BARRIER_PIECES`: tyres, concrete whose first piece has `paint` on it, or else a steel rail."""
+    """One of `BARRIER_PIECES`: tyres, concrete whose first piece has `paint` on it, snow, or else a steel rail."""
     if kind == "tyres":
         colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[piece]
         return _tyre_stack(-0.5, 0, 0.5, colour) + _tyre_stack(0.5, 0, 0.5, colour)
@@ -38,6 +38,11 @@ def barrier(kind: str, piece: int, paint: Colour) -> list[Shape]:
             box(0, 0, SECTION_M + 0.1, 1.06, (84, 84, 88), 1.0, shadow_from=0.0),
             box(0, 0, SECTION_M - 0.06, 0.94, toned(colour, 1.1), 1.1, bevel=0.26, mottle=0.02),
         ]
+    if kind == "snow":
+        bank = box(0, -0.25, SECTION_M + 1.3, 1.5, SNOW, 1.1, radius=0.7, bevel=0.55, rough=0.07, shadow_from=0.0)
+        foot = box(0, -0.2, SECTION_M + 0.6, 1.7, (140, 158, 188), 0.1, rough=0.06, soft=0.1)
+        marker = [disc(0, -0.1, 0.2, _HAZARD, 2.2, bevel=0.15, shadow_from=0.0)] if piece == 0 else []
+        return [foot, bank, *marker]
     footing = box(0, 0, SECTION_M + 0.2, 1.0, (112, 110, 104), 0.1, mottle=0.05)
     post = box(0, -0.12, 0.26, 0.66, (58, 62, 70), 0.9, shadow_from=0.0)
     rail = [
@@ -102,6 +107,10 @@ def start_line(width_m: float) -> list[Shape]:
         for j in range(i % 2, squares, 2):
             shapes.append(box((i - 1) * size, (j + 0.5) * size - width_m / 2, size, size, CHARCOAL))
     return shapes
+
+
+def lane_dash() -> list[Shape]:
+    return [box(0, 0, 4, 0.2, WHITE, alpha=0.5, mottle=0.05)]
 
 
 def grid_box(slot: int) -> list[Shape]:

@@ -48,6 +48,9 @@ _RUTS = {
     Surface.GRAVEL: _Mark(0x544A3E, 0.55, 0.17),
     Surface.SAND: _Mark(0x82643A, 0.52, 0.18),
     Surface.GRASS: _Mark(0x4C4226, 0.5, 0.15),
+    Surface.SNOW: _Mark(0x76889F, 0.5, 0.17),
+    Surface.DEEP_SNOW: _Mark(0x8496B2, 0.55, 0.2),
+    Surface.ICE: _Mark(0xF0F8FF, 0.5, 0.1),
 }
 
 
@@ -69,6 +72,8 @@ class GroundArt:
         self._stand_ins: dict[Key, pygame.Surface] = {}  # of another size, for tiles that are not ready
         self._sketch = lru_cache(_KEPT_SKETCHES)(self._baker.sketch)
         self._scaler = Scaler()
+        self._scaled: dict[Key, tuple[pygame.Surface, pygame.Surface]] = {}  # a tile, and its copy for a steady zoom
+        self._last_side_px = 0.0
         # Loads the kernel now rather than at the first skid.
         paint_mark(np.zeros((2, 2), np.uint32), 0.0, 0.0, 1.0, 1.0, 1.0, 0, 0.0)
 
@@ -91,6 +96,7 @@ class GroundArt:
         self._tiles = OrderedDict((key, tile) for key, tile in self._tiles.items() if key in near)
         self._stand_ins = {key: tile for key, tile in self._stand_ins.items() if key in near}
         self._marked = self._marked & near
+        self._scaled = {}
 
     def prepare(self, view: View) -> None:
         """Paint the tiles in and round a view now."""
@@ -113,6 +119,7 @@ class GroundArt:
         for done, key in enumerate(keys):
             report("Surveying the track", done / len(keys))
             self._sketch(key)
+        _ = self._beam  # it is cut from tiles, which no frame should wait for
 
     def paint_ahead(self, views: Sequence[View]) -> bool:
         """Have another thread paint the tiles in and round some views, nearest first. True when none is missing."""
@@ -169,6 +176,7 @@ class GroundArt:
                 if key not in self._marked:
                     self._marked.add(key)
                     self._tiles[key] = self._tiles[key].copy()
+                self._scaled.pop(key, None)
                 left, top = key[0] * size, (key[1] + 1) * size
                 start = x0 * zoom - left, top - y0 * zoom
                 end = x1 * zoom - left, top - y1 * zoom
@@ -177,11 +185,28 @@ class GroundArt:
     def _lay(self, surface: pygame.Surface, view: View, tiles: Iterable[tuple[Key, pygame.Surface]]) -> None:
         left, top = view.origin
         side = TILE_M * view.px_per_m
-        placed = [(tile, left + column * side, top - (row + 1) * side) for (column, row), tile in tiles]
+        by_key = dict(tiles)
+        if side == self._last_side_px and side == round(side):
+            by_key = self._at_steady_zoom(by_key, round(side))
+        else:
+            self._scaled = {}
+        self._last_side_px = side
+        placed = [(tile, left + column * side, top - (row + 1) * side) for (column, row), tile in by_key.items()]
         if all(tile.width == side for tile, _, _ in placed):
             surface.fblits((tile, (x, y)) for tile, x, y in placed)
         else:
             self._scaler.draw(surface, placed, side)
+
+    def _at_steady_zoom(self, tiles: dict[Key, pygame.Surface], side_px: int) -> dict[Key, pygame.Surface]:
+        """Copies of this size, which last for as long as they are in view. Blitting them is much quicker."""
+        before = self._scaled
+        self._scaled = {}
+        for key, tile in tiles.items():
+            original, copy = before.get(key, (None, tile))
+            if original is not tile:
+                copy = self._scaler.resized(tile, side_px)
+            self._scaled[key] = tile, copy
+        return {key: copy for key, (_, copy) in self._scaled.items()}
 
     def _wanted(self, views: Sequence[View]) -> list[Key]:
         """The tiles in and round some views, nearest first, as far as there is room to keep them."""

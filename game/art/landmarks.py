@@ -5,9 +5,9 @@ from collections.abc import Callable
 from random import Random
 
 from game.art import nature
-from game.art.buildings import BLUE, CHARCOAL, GLASS, RED, WHITE, YELLOW, gable, person, tent, tipper
+from game.art.buildings import BLUE, CHARCOAL, CONCRETE, GLASS, RED, WHITE, YELLOW, gable, person, tent, tipper
 from game.art.light import Colour, toned
-from game.art.nature import polar
+from game.art.nature import SNOW, polar
 from game.art.shapes import ROCKS, Shape, box, disc, moved
 
 RADIUS_M = 10.5
@@ -171,6 +171,56 @@ def diggings(rng: Random, stone: Colour) -> list[Shape]:
     return ruts + moved(digger, -3, -2) + moved(nature.heap(rng, stone), 4.5, -2) + moved(tipper(rng), -1.5, 4.4, 3.0)
 
 
+def chalet(rng: Random, stone: Colour) -> list[Shape]:
+    """Under snow, with a snowman before its porch."""
+    eaves = box(-2.5, 1.5, 9.2, 7.1, _TIMBER, 3.9, shadow_from=0.0)
+    roof = gable(-2.5, 1.5, 8.3, 6.2, SNOW, 4.0, 8.3)
+    chimney = box(-4.6, 2.8, 1.1, 1.1, (150, 72, 56), 4.1, bevel=0.2, lift=1.2)
+    porch = box(-2.5, -2.9, 5, 1.8, toned(_TIMBER, 1.25), 0.5, shadow_from=0.0, mottle=0.04)
+    snowman = [
+        disc(3, -5, 0.75, SNOW, 1.0, bevel=0.75, shadow_from=0.0),
+        disc(3, -5, 0.52, RED, 1.5),
+        disc(3, -5, 0.42, SNOW, 1.9, bevel=0.4, shadow_from=0.0),
+        disc(3, -5, 0.24, CHARCOAL, 2.1),
+    ]
+    trodden = _clearing(toned(SNOW, 0.86))
+    return [trodden, porch, eaves, *roof, chimney, *snowman, *moved(_log_pile(rng), 6.8, 1.5, math.pi / 2)]
+
+
+def skating_pond(rng: Random, stone: Colour) -> list[Shape]:
+    shapes = _water(rng, (242, 246, 252), (178, 212, 232), (134, 184, 216))
+    for place in range(5):
+        shapes += person(rng, 2.2 * place - 5, rng.uniform(-2.2, 2.2), 1.5, casts_shadow=True)
+    return shapes + nature.rock(rng, *_shore(0.4), 1.8, 1.4, stone)
+
+
+def aeroplane(rng: Random, stone: Colour) -> list[Shape]:
+    """A light one, on its stand."""
+    paint = rng.choice((RED, BLUE, YELLOW))
+    stand = [disc(0, 0, 8.4, CONCRETE, mottle=0.025), box(0, 0, 16, 0.25, YELLOW, alpha=0.8)]
+    return [
+        *stand,
+        box(-1.9, 0, 6.4, 1.3, WHITE, 1.4, radius=0.3, bevel=0.5, taper=0.7, angle=math.pi, shadow_from=0.5),
+        box(2.2, 0, 3.4, 1.35, paint, 1.5, radius=0.6, bevel=0.6, shadow_from=0.5),
+        box(2.4, 0, 1.0, 1.1, GLASS, 1.6, radius=0.35),
+        box(4, 0, 0.16, 2.2, CHARCOAL, 1.6),
+        box(-4.6, 0, 1.1, 4, paint, 1.6, radius=0.4, bevel=0.2, shadow_from=0.9),
+        box(1.1, 0, 1.8, 12, WHITE, 2.1, radius=0.6, bevel=0.35, shadow_from=0.9),
+        *(box(1.1, side * 5.1, 1.75, 0.9, paint, 2.15) for side in (-1, 1)),
+    ]
+
+
+def hangar(rng: Random, stone: Colour) -> list[Shape]:
+    apron = box(0, -2, 16, 13, CONCRETE, radius=0.6, mottle=0.025)
+    drums = [disc(4.5 + 0.8 * drum, -5.5, 0.35, RED, 1.0, bevel=0.15, shadow_from=0.0) for drum in range(3)]
+    return [apron, *drums, *gable(0, 2, 14.5, 10, rng.choice(((120, 134, 112), (150, 156, 164))), 6.0, 0.9)]
+
+
 LANDMARKS: dict[str, Callable[[Random, Colour], list[Shape]]] = {
-    make.__name__: make for make in (pond, oasis, flooded_pit, cabin, camp, pasture, farm, vineyard, butte, diggings)
+    make.__name__: make
+    for make in (
+        *(pond, oasis, flooded_pit, skating_pond),
+        *(cabin, chalet, camp, pasture, farm, vineyard),
+        *(butte, diggings, aeroplane, hangar),
+    )
 }

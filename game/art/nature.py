@@ -6,6 +6,7 @@ from random import Random
 from game.art.light import Colour, toned
 from game.art.shapes import NO_SHADOW, ROCKS, Shape, box, disc, stroke
 
+SNOW = (232, 238, 247)
 _LEAVES = ((66, 116, 50), (82, 128, 50), (56, 106, 56), (98, 134, 52))
 _AUTUMN_LEAVES = ((188, 112, 44), (196, 150, 54), (164, 78, 44), (170, 140, 52), (180, 96, 42))
 
@@ -87,6 +88,20 @@ def pine(rng: Random) -> list[Shape]:
         needles = toned(colour, 0.82 + 0.21 * tier)
         shapes += _fronds(rng, count, length, length * 0.8, needles, 2.2 + 1.9 * tier, NO_SHADOW)
     return shapes
+
+
+def snowy_pine(rng: Random) -> list[Shape]:
+    """Snow lies along the middle of each tier's boughs."""
+    shapes = pine(rng)
+    for tier, (count, length) in enumerate(((11, 2.6), (9, 1.9), (7, 1.25), (5, 0.6))):
+        snow = toned(SNOW, 0.92 + 0.03 * tier)
+        shapes += _fronds(rng, count, length, length * 0.5, snow, 2.3 + 1.9 * tier, NO_SHADOW)
+    return shapes
+
+
+def drift(rng: Random) -> list[Shape]:
+    length, width = rng.uniform(3.5, 5), rng.uniform(1.4, 2.2)
+    return [box(0, 0, length, width, SNOW, 0.5, radius=width / 2, bevel=width / 2, rough=0.1, soft=0.25, alpha=0.6)]
 
 
 def palm(rng: Random) -> list[Shape]:

@@ -37,6 +37,9 @@ _DUST = {
     Surface.ROCK: (220, 206, 190),
     Surface.SAND: (255, 243, 212),
     Surface.GRASS: (176, 172, 116),
+    Surface.SNOW: (255, 255, 255),
+    Surface.DEEP_SNOW: (255, 255, 255),
+    Surface.ICE: (236, 246, 255),
 }
 
 

@@ -63,6 +63,14 @@ class Scaler:
         if target is not surface:
             surface.blit(target)
 
+    def resized(self, tile: pygame.Surface, side_px: int) -> pygame.Surface:
+        """The tile itself, if it has that size."""
+        if tile.width == side_px:
+            return tile
+        copy = rgb_surface((side_px, side_px))
+        self.draw(copy, [(tile, 0.0, 0.0)], side_px)
+        return copy
+
     def _paintable(self, surface: pygame.Surface) -> pygame.Surface:
         """The surface itself, if its pixels lie as a tile's do."""
         if surface.get_masks() == self._go_between.get_masks() and surface.get_pitch() == 4 * surface.width:

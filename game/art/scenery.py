@@ -24,7 +24,7 @@ from tracks.track import Track
 
 _VARIANTS = 6  # of each kind of scenery
 _SQUARE_ON = ("tower", "house", "square", "car_park", "garden", "terrace")  # these line up with the streets
-_TRUE_SIZE = (*_SQUARE_ON, "landmark", "tipper")  # the other kinds come in many sizes
+_TRUE_SIZE = (*_SQUARE_ON, "landmark", "tipper", "floodlight", "tent")  # the other kinds come in many sizes
 _LEAST_SCALE = 0.7
 _SCALE_SPREAD = 0.55
 _JITTER = 0.8  # how much of its cell of the grid a prop may stand anywhere in
@@ -66,6 +66,10 @@ def _kinds(style: Style) -> dict[str, _Kind]:
         "oak": _Kind(nature.oak, 3.8),
         "blossom": _Kind(nature.blossom, 3.0),
         "pine": _Kind(nature.pine, 2.7),
+        "snowy_pine": _Kind(nature.snowy_pine, 2.7),
+        "drift": _Kind(nature.drift, 2.2),
+        "floodlight": _Kind(buildings.floodlight, 2.5),
+        "tent": _Kind(buildings.tent, 3.0),
         "palm": _Kind(nature.palm, 3.0),
         "bush": _Kind(nature.bush, 1.3),
         "scrub": _Kind(nature.scrub, 1.1),

@@ -21,6 +21,7 @@ from tracks.surfaces import Surface
 _LAST_PAVED = int(Surface.DUSTY_TARMAC)
 _GRASS = int(Surface.GRASS)
 _ROCK = int(Surface.ROCK)
+_ICE = int(Surface.ICE)
 _ROUGH = int(Grain.ROUGH)
 _MOTTLE = int(Grain.MOTTLE)
 
@@ -149,7 +150,7 @@ def _road_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, p
         edge_line = _unit((0.13 - abs(spot.edge_m + 0.3)) * px_per_m + 0.5)
         colour = _mix(colour, _PAINT, edge_line * (0.86 + 0.04 * texel.rough))
     else:
-        softness = 0.4 if here.surface == _ROCK else 1.0
+        softness = 0.4 if here.surface in (_ROCK, _ICE) else 1.0
         ruts = _hump((abs(spot.off_line_m + 0.06 * texel.mottle) - 0.85) * 2.2) * (0.09 + 0.02 * texel.mottle)
         # Each wheel that passed has left a thin groove, with a pale ridge beside it.
         relief = _streak(ground.streaks, spot.sample * 0.3 + 200, spot.off_line_m * 19) + 0.22 * texel.rough

@@ -45,7 +45,7 @@ class Style(NamedTuple):
     land: Material  # beyond the barriers
     patches: Material  # scattered over the land
     growth: tuple[Growth, ...]  # the largest first
-    barrier: str  # "rail", "concrete" or "tyres"
+    barrier: str  # "rail", "concrete", "tyres" or "snow"
     corner_barrier: str  # round the outside of a corner
     stone: Colour = (146, 142, 134)
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
@@ -54,6 +54,7 @@ class Style(NamedTuple):
     landmarks: tuple[str, ...] = ()
     roof: Colour = (168, 178, 188)  # of the pits
     blocks: Colour = (53, 106, 185)  # every fourth one of a concrete barrier
+    lined_with_stands: bool = False  # all the way round
 
 
 SURFACE_MATERIALS = {
@@ -65,6 +66,9 @@ SURFACE_MATERIALS = {
     Surface.ROCK: Material((124, 112, 106), (152, 138, 126), Grain.SLABS, 0.11),
     Surface.SAND: Material((210, 182, 128), (226, 202, 150), Grain.RIPPLES, 0.032),
     Surface.GRASS: Material((90, 136, 60), (114, 154, 70), Grain.TURF, 0.05),
+    Surface.SNOW: Material((184, 198, 220), (200, 212, 230), Grain.SOIL, 0.016),
+    Surface.DEEP_SNOW: Material((226, 234, 246), (238, 243, 250), Grain.RIPPLES, 0.012),
+    Surface.ICE: Material((118, 170, 206), (160, 202, 226), Grain.SLABS, 0.05),
 }
 _WATER = Material((30, 98, 130), (38, 118, 146), Grain.WAVES, 0.07)
 
@@ -188,6 +192,49 @@ STYLES = {
         terraces=0.1,
         landmarks=("butte",),
         roof=(206, 190, 164),
+    ),
+    "winter": Style(
+        land=Material((218, 227, 240), (234, 239, 247), Grain.RIPPLES, 0.012),
+        patches=Material((204, 215, 232), (220, 228, 240), Grain.SOIL, 0.02),
+        growth=(
+            Growth("landmark", 1, 0.35),
+            Growth("snowy_pine", 5, 0.5, 0.3),
+            Growth("boulder", 3, 0.1, -0.1),
+            Growth("drift", 4, 0.2, -0.1),
+            Growth("stone", 7, 0.04),
+        ),
+        barrier="snow",
+        corner_barrier="snow",
+        stone=(140, 148, 162),
+        landmarks=("chalet", "skating_pond"),
+        roof=(168, 66, 58),
+    ),
+    "stadium": Style(
+        land=Material((66, 116, 62), (82, 134, 68), Grain.TURF, 0.04),
+        patches=Material((62, 108, 60), (74, 124, 66), Grain.TURF, 0.04),
+        growth=(Growth("landmark", 1, 0.45), Growth("floodlight", 2, 0.3), Growth("tent", 3, 0.16, 0.15)),
+        barrier="concrete",
+        corner_barrier="tyres",
+        surfaces=((Surface.DIRT, Material((150, 92, 60), (176, 116, 76), Grain.SOIL, 0.05)),),
+        landmarks=("camp", "diggings", "camp"),
+        roof=(70, 84, 120),
+        blocks=(238, 190, 48),
+        lined_with_stands=True,
+    ),
+    "airfield": Style(
+        land=Material((122, 144, 78), (150, 164, 92), Grain.TURF, 0.05),
+        patches=Material((158, 160, 96), (178, 172, 112), Grain.TURF, 0.05),
+        growth=(
+            Growth("landmark", 1, 0.5),
+            Growth("oak", 2, 0.08, 0.1),
+            Growth("bush", 6, 0.06, 0.06),
+            Growth("flowers", 6, 0.2),
+        ),
+        barrier="rail",
+        corner_barrier="tyres",
+        surfaces=((Surface.TARMAC, Material((104, 106, 110), (122, 123, 125), Grain.ASPHALT, 0.045)),),
+        landmarks=("aeroplane", "hangar", "aeroplane"),
+        roof=(120, 134, 112),
     ),
 }
 

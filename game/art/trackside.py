@@ -35,6 +35,7 @@ _GANTRY_STATION_M = 5.0
 _PITS_STATION_M = -20
 _PADDOCK_STATION_M = 24
 _STAND_STATIONS_M = (-17, 26, -57)
+_STAND_SEARCH_M = 8  # between the places where a stadium tries to fit one
 
 _SHORE_GAP_M = 7.0  # from the circuit's southernmost point to the sea
 _BARRIER_GAP_M = 0.6  # the least room between a plot and a barrier
@@ -49,6 +50,8 @@ _GRID_BEFORE_M, _GRID_AFTER_M = 70, 15  # no arrow is painted this near the star
 _CHEVRON_SPACING_M = 9.0
 _CHEVRON_RUN_M = 60
 _HOARDING_SPACING_M = 55
+_LANES_FROM_M = 15.5  # of the road's width
+_DASH_SPACING_M = 14
 _REPAIR_SPACING_M = 70
 _STRAIGHT_CURVATURE = 0.01  # per metre; repairs are straight, so they go only where the road bends less
 _MARK_INSET_M = 2.6  # the least distance from the middle of a pair of tyre marks to the road's edge
@@ -73,6 +76,7 @@ class Trackside:
         steps = (
             self._place_barriers,
             self._place_start,
+            self._place_lanes,
             self._place_obstacles,
             self._place_bumps,
             self._place_signs,
@@ -178,6 +182,16 @@ class Trackside:
             self._put(add(furniture.grid_box(slot)), *track.pose_at(*track.grid_slot(slot)))
         self._put(add(furniture.gantry(self.gantry_span_m)), *self.gantry)
 
+    def _place_lanes(self) -> None:
+        """Dashes divide a wide paved road in three. Without them nothing near the car would show its speed."""
+        track = self._track
+        dash = self._catalogue.add(furniture.lane_dash())
+        for station_m in range(_GRID_AFTER_M, int(track.length_m) - _GRID_BEFORE_M, _DASH_SPACING_M):
+            sample = track.line[track.sample_at(station_m)]
+            if sample.surface in PAVED and 2 * sample.half_width_m >= _LANES_FROM_M:
+                for side in (RIGHT, LEFT):
+                    self._put(dash, *track.pose_at(station_m, side * sample.half_width_m / 3))
+
     def _place_obstacles(self) -> None:
         for obstacle in self._track.layout.obstacles:
             prop = self._catalogue.add(furniture.obstacle(obstacle, self._rng, self._style.stone))
@@ -250,6 +264,10 @@ class Trackside:
         self._put_building(paddock, _PADDOCK_STATION_M, (infield, -infield), _PADDOCK)
         for number, station_m in enumerate(_STAND_STATIONS_M):
             self._put_building(stands[number % len(stands)], station_m, (-infield,), _STAND)
+        if self._style.lined_with_stands:
+            for station_m in range(0, int(track.length_m), _STAND_SEARCH_M):
+                for side in (LEFT, RIGHT):
+                    self._put_building(rng.choice(stands), station_m, (side,), _STAND)
         for number, (entry_m, exit_m) in enumerate(track.corners):
             inside = self._direction(entry_m, exit_m)
             if number % 3 == 1:

@@ -29,7 +29,7 @@ CUE_SLOTS = 32
 BANK_SAMPLES = 1 << 21
 MOST_NOTES = 1 << 14
 MOST_PIECES = 4  # the first is silence
-MOST_ENGINE_KINDS = 3
+MOST_ENGINE_KINDS = 6
 
 # Lengths in samples of a table and of the delay lines. All are powers of two, so that a mask wraps an index.
 CYCLE = 2048

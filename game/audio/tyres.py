@@ -40,6 +40,9 @@ _FEEDS = {
     Surface.ROCK: [_Feed(Loop.STONES, 0.03, 0.05), _Feed(Loop.KERB, rolling=0.05), _Feed(Loop.SQUEAL, sliding=0.04)],
     Surface.SAND: [_Feed(Loop.BRUSH, 0.06, 0.08)],
     Surface.GRASS: [_Feed(Loop.BRUSH, 0.045, 0.05), _Feed(Loop.ROAR, rolling=0.06)],
+    Surface.SNOW: [_Feed(Loop.BRUSH, 0.04, 0.09), _Feed(Loop.STONES, 0.012, 0.02)],
+    Surface.DEEP_SNOW: [_Feed(Loop.BRUSH, 0.07, 0.08)],
+    Surface.ICE: [_Feed(Loop.BRUSH, 0.012, 0.04), _Feed(Loop.ROAR, rolling=0.04)],
 }
 
 

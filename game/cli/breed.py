@@ -7,16 +7,16 @@ from tqdm import tqdm
 
 from ai.breeding import breed_stable
 from ai.cluster import open_workers
-from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable, stable_path
+from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable, stable_path, suited_pairs
 from ai.racecraft.school import school
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table, table_of
-from physics.specs import CarModel, load_car, shipped_car_ids
-from tracks.track import Track, load_track, shipped_track_ids
+from physics.specs import CarModel, load_car
+from tracks.track import Track, load_track
 
 
 def breed(options: Namespace) -> Report:
-    pairs = [(load_track(track), load_car(car)) for track in shipped_track_ids() for car in shipped_car_ids()]
+    pairs = [(load_track(track), load_car(car)) for track, car in suited_pairs()]
     paths = {(track, model): options.out / stable_path(track.id, model.id).name for track, model in pairs}
     stale = [pair for pair in pairs if not _up_to_date(*pair, paths[pair])]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
@@ -42,8 +42,7 @@ def _up_to_date(track: Track, model: CarModel, path: Path) -> bool:
 def breed_racecraft(options: Namespace) -> Report:
     venues = [
         (load_track(track), load_car(car), [driver.genome for driver in stable.drivers if driver.style != "stunt"])
-        for track in shipped_track_ids()
-        for car in shipped_car_ids()
+        for track, car in suited_pairs()
         if (stable := shipped_stable(track, car))
     ]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=options.rounds, unit=" rounds") as bar:

@@ -16,9 +16,9 @@ from msgspec import structs
 from tqdm import tqdm
 
 from ai.cluster import open_workers
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver
 from ai.search import Settings
-from ai.training import Training, Verdict
+from ai.training import Training, Verdict, can_resume
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
@@ -156,10 +156,9 @@ def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun
 
 
 def _resumable(assignment: Assignment) -> SavedRun | None:
-    """The latest run with these very settings, unless the track, car or physics has changed since."""
+    """The latest run with these very settings, unless the track or the car has changed since."""
     saved = _saved_run(assignment.track, assignment.model, structs.asdict(assignment.settings))
-    current = setting_fingerprint(assignment.track, assignment.model)
-    return saved if saved and database().checkpoint(saved.id).fingerprint == current else None
+    return saved if saved and can_resume(assignment.track, assignment.model, database().checkpoint(saved.id)) else None
 
 
 def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:

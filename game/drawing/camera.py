@@ -27,6 +27,8 @@ PAINTED_ZOOM_GROWTH = 0.55
 SPRITE_ZOOM = 13.0
 """Cars have twice as many texels as this asks for, which suits every zoom."""
 ZOOM_SMOOTHING_S = 0.9
+SETTLED_SHARE = 0.004
+"""A zoom that is this near to a steady one takes it exactly, since a steady zoom is cheaper to draw."""
 
 LEAD_S = 1.25
 """The camera looks at where the car will be after this long."""
@@ -100,20 +102,23 @@ class LivingCamera(Camera):
         self.px_per_m = snap_zoom(PAINTED_ZOOM * min(self._scale, self._scale**PAINTED_ZOOM_GROWTH))
         self.zoom = zoom
         self.shows_overlay = False
-        self._shown_zoom: float | None = None
+        self._shown_px_per_m: float | None = None
 
     @property
     def sprite_px_per_m(self) -> float:
         return SPRITE_ZOOM * self._scale
 
     def _zoom(self, speed_ms: float, dt: float) -> float:
-        wanted = FIXED_ZOOM if self.zoom == "fixed" else STANDING_ZOOMS[self.zoom] / (1 + speed_ms / HALF_ZOOM_MS)
+        is_fixed = self.zoom == "fixed"
+        steady = snap_zoom((OVERLAY_ZOOM if self.shows_overlay else FIXED_ZOOM) * self._scale)
+        wanted = steady if is_fixed else self._scale * STANDING_ZOOMS[self.zoom] / (1 + speed_ms / HALF_ZOOM_MS)
         if self.shows_overlay:
-            wanted = min(wanted, OVERLAY_ZOOM)
-        if self._shown_zoom is None:
-            self._shown_zoom = wanted
-        self._shown_zoom += (wanted - self._shown_zoom) * _share_of_the_way(dt, ZOOM_SMOOTHING_S)
-        return self._shown_zoom * self._scale
+            wanted = min(wanted, steady)
+        shown = self._shown_px_per_m or wanted
+        shown += (wanted - shown) * _share_of_the_way(dt, ZOOM_SMOOTHING_S)
+        has_settled = wanted == steady and abs(shown / steady - 1) < SETTLED_SHARE
+        self._shown_px_per_m = steady if has_settled else shown
+        return self._shown_px_per_m
 
 
 class Shake:

@@ -2,6 +2,7 @@
 
 from pygame import FRect
 
+from ai.library import suited_cars
 from game.art.liveries import LIVERIES
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
@@ -35,8 +36,10 @@ def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
         "Rise": f"{track.line['height_m'].max() - track.line['height_m'].min():.0f} m",
         "Surface": ", ".join(surfaces).capitalize(),
     }
+    if suited := suited_cars().get(track.id):
+        facts["Suits"] = ", ".join(map(str.capitalize, suited))
     for row, (name, value) in enumerate(facts.items()):
-        y = box.bottom - 112 + 26 * row
+        y = box.bottom - 8 + 26 * (row - len(facts))
         canvas.text(name, (left, y), 15, MUTED)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright", fit=box.right - left - 100)
 
@@ -45,11 +48,11 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Po
     """Returns the middle of the room that it leaves for a picture."""
     left = _heading(canvas, box, model.name, model.spec.about)
     car = measure(model)
-    sprint = ("never", 0.0) if car.zero_to_60_s is None else (f"{car.zero_to_60_s:.1f} s", 2.9 / car.zero_to_60_s)
+    sprint = ("never", 0.0) if car.zero_to_60_s is None else (f"{car.zero_to_60_s:.1f} s", 2.5 / car.zero_to_60_s)
     bars = (
         ("Top speed", f"{speed_in(car.top_speed_mph * MPH, units):.0f} {units}", car.top_speed_mph / 205),
         ("0–60 mph", *sprint),
-        ("Grip", f"{car.skidpad_g:.2f} g", car.skidpad_g / 1.3),
+        ("Grip", f"{car.skidpad_g:.2f} g", car.skidpad_g / 1.7),
     )
     for row, (name, value, share) in enumerate(bars):
         y = box.bottom - 86 + 26 * row

@@ -22,6 +22,9 @@ _COLOURS: dict[int, Colour] = {
     Surface.GRAVEL: (176, 166, 146),
     Surface.ROCK: (204, 124, 96),
     Surface.SAND: (232, 202, 130),
+    Surface.SNOW: (250, 252, 255),
+    Surface.DEEP_SNOW: (250, 252, 255),
+    Surface.ICE: (132, 200, 238),
 }
 
 

@@ -1,6 +1,7 @@
 """From what a player asks for to the car's controls: the speed-dependent lock, and the optional assists."""
 
 from assets.records import Array
+from game.input.slides import hold_slide
 from physics.assists import anti_lock, traction_control
 from physics.jit import clamp, inline, kernel
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, Car
@@ -26,6 +27,8 @@ LOOSE_SLIDE_ALLOWANCE = 3
 PEDAL_CUT_PER_SLIDE = 4
 """The share of a pedal that the assists take away for each unit of slide."""
 LEAST_PEDAL_SHARE = 0.2
+SLIDES_FROM_MS = 6.0
+"""The slide assist leaves a slower car alone, so that it can be turned on the spot."""
 
 
 @inline
@@ -54,14 +57,13 @@ def filter_controls(
     cars: Array[Car],
     i: int,
     specs: Array[PackedSpec],
-    steer: float,
-    throttle: float,
-    brake: float,
-    traction: bool,
-    abs_on: bool,
-    counter_steer: bool,
-) -> tuple[float, float, float]:
-    """Steer, throttle and brake for car `i`. The `steer` given is a share of the hardest turn that it can hold."""
+    asked: tuple[float, float, float, float],
+    assists: tuple[bool, ...],
+) -> tuple[float, float, float, float]:
+    """The `Controls` for car `i`, with these `Assists`. The steer that is `asked` is a share of its hardest turn."""
+    steer, asked_throttle, brake, handbrake = asked
+    traction, abs_on, counter_steer, slides = assists
+    counter_steer = counter_steer and handbrake == 0  # the handbrake asks for a slide
     car = cars[i]
     spec = specs[car.model]
     speed_ms = max(car.forward_ms, CRAWL_MS)
@@ -84,8 +86,10 @@ def filter_controls(
 
     allowed_slide = LOOSE_SLIDE_ALLOWANCE * gripping_slip * car.wheels[REAR_LEFT].ground.looseness
     pedal_share = clamp(1 - PEDAL_CUT_PER_SLIDE * (abs(slide) - allowed_slide), LEAST_PEDAL_SHARE, 1.0)
-    if traction:
-        throttle = pedal_share * traction_control(car, spec, throttle)
+    throttle = pedal_share * traction_control(car, spec, asked_throttle) if traction else asked_throttle
     if abs_on:
         brake = pedal_share * anti_lock(car, spec, brake)
-    return clamp(angle_rad / spec.lock_rad, -1.0, 1.0), throttle, brake
+    lock = clamp(angle_rad / spec.lock_rad, -1.0, 1.0)
+    if slides and car.forward_ms > SLIDES_FROM_MS:
+        lock, throttle, handbrake = hold_slide(car, spec, steer, asked_throttle, handbrake, (lock, throttle))
+    return lock, throttle, brake, handbrake

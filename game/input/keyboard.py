@@ -4,6 +4,7 @@ import math
 
 import pygame
 
+from game.input.assists import assists_of
 from game.input.bindings import PAD, Key
 from game.input.filters import filter_controls
 from game.input.keys import forget_layout, key_name
@@ -90,13 +91,9 @@ class KeyboardPilot:
         throttle = max(self._throttle, self._pushed("throttle"))
         brake = max(self._brake, self._pushed("brake"))
         handbrake = max(self._held("handbrake"), self._pushed("handbrake"))
-        preferences = self._preferences
-        counter_steer = preferences.counter_steer and not handbrake  # the handbrake asks for a slide
-        car = self._world.cars, self._index, self._world.specs
-        steer, throttle, brake = filter_controls(
-            *car, steer, throttle, brake, preferences.traction, preferences.anti_lock, counter_steer
-        )
-        return Controls(steer, throttle, brake, handbrake)
+        asked = steer, throttle, brake, handbrake
+        assists = tuple(assists_of(self._preferences))  # numba is quicker to take a plain tuple
+        return Controls(*filter_controls(self._world.cars, self._index, self._world.specs, asked, assists))
 
     def _ramp_keys(self) -> None:
         turn = self._held("left") - self._held("right")

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ai.library import Driver
+from ai.library import Driver, suited_cars
 from game.race.field import MAX_RIVALS, PLAYER_NAMES
 from game.race.race import Race, RaceState
 from game.race.recording import Livery
@@ -125,6 +125,13 @@ class Round(Race):
     def open_until_s(self) -> float | None:
         """Until when another car could beat a player who has finished, which a penalty puts after the flag."""
         return self.players[0].time_s
+
+
+def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
+    """Less the shipped tracks that a shipped car does not suit."""
+    suited = suited_cars()
+    is_shipped = any(car_id in car_ids for car_ids in suited.values())
+    return [each for each in track_ids if not is_shipped or car_id in suited.get(each, [car_id])]
 
 
 def cups(track_ids: list[str]) -> dict[str, tuple[str, ...]]:

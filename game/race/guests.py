@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from ai.fitness import RACING_STYLES
-from ai.library import Driver, setting_fingerprint, shipped_stable
+from ai.library import Driver, setting_fingerprint, shipped_stable, suited_pairs
 from game.storage.database import database
-from game.storage.drivers import ranked
+from game.storage.drivers import ranked, retime_after_upgrade
 from game.storage.names import name_of
 from game.storage.stables import LEAST_VALID_SHARE, shipped_rivals
-from physics.specs import CarModel, shipped_car_ids
-from tracks.track import Track, shipped_track_ids
+from physics.specs import CarModel
+from tracks.track import Track
 
 Ticks = Mapping[str, bool]
 """By a driver's id: whether the player has put it in the field or taken it out. Most have been given neither."""
@@ -18,6 +18,7 @@ Ticks = Mapping[str, bool]
 
 def bred_for(track: Track, model: CarModel) -> list[Driver]:
     """The player's drivers that can race this very layout and car, fastest first."""
+    retime_after_upgrade(track, model)
     current = setting_fingerprint(track, model)
 
     def gets_round(driver: Driver) -> bool:
@@ -40,7 +41,7 @@ def candidates(ticks: Ticks) -> list[Driver]:
     """All of the player's drivers, and any shipped one that is ticked."""
     found = [driver for pair in database().pairs() for driver in database().drivers(*pair)]
     ticked = [driver_id for driver_id, is_in in ticks.items() if is_in]
-    for track_id, car_id in product(shipped_track_ids(), shipped_car_ids()):
+    for track_id, car_id in suited_pairs():
         is_wanted = any(driver_id.startswith(f"{track_id}-{car_id}-") for driver_id in ticked)
         if is_wanted and (stable := shipped_stable(track_id, car_id)):
             found += [driver for driver in stable.drivers if driver.id in ticked]

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from ai.library import EARLIER_VERSIONS
 from ai.line import POINT
 from assets.files import InputError, fingerprint, read_json
 from game.race.lap import LAP_FIELDS, Lap
@@ -32,10 +33,11 @@ class LapFile(Struct, kw_only=True):
     points: Annotated[list[tuple[Number, Number, Number, Number, Number, Number, Number]], Meta(min_length=2)]
 
 
-def lap_folder(track: Track, model: CarModel) -> Path:
+def lap_folder(track: Track, model: CarModel, physics: int | None = None) -> Path:
     """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
     name = re.sub(r"[^\w-]", "_", f"{track.id[:40]}-{model.id[:40]}")
-    return store().root / "laps" / f"{name}-{fingerprint(track.fingerprint, model.fingerprint, world.VERSION)}"
+    setting = fingerprint(track.fingerprint, model.fingerprint, physics or world.VERSION)
+    return store().root / "laps" / f"{name}-{setting}"
 
 
 def _read(path: Path) -> Lap:
@@ -56,8 +58,8 @@ def _encode(lap: Lap) -> bytes:
 LAP = Kind(FORMAT, _read, _encode)
 
 
-def load_best(track: Track, model: CarModel) -> Lap | None:
-    laps = (store().read(path, LAP) for path in saves_in(lap_folder(track, model), ".json"))
+def load_best(track: Track, model: CarModel, physics: int | None = None) -> Lap | None:
+    laps = (store().read(path, LAP) for path in saves_in(lap_folder(track, model, physics), ".json"))
     return next(filter(None, laps), None)
 
 
@@ -71,8 +73,12 @@ def earlier_best_s(track: Track, model: CarModel) -> float | None:
 
 
 def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
-    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
-    lap = load_best(track, model)
+    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line.
+
+    Until there is one under today's physics, a lap under an earlier release's shows the line as well.
+    """
+    versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
+    lap = next(filter(None, (load_best(track, model, physics) for physics in versions)), None)
     return lap.points if lap else None
 
 

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from ai.library import Waypoints, as_waypoints, setting_fingerprint
+from ai.library import Waypoints, as_waypoints, earlier_fingerprints, setting_fingerprint
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
 from game.race.field import Entrant, racers_of
@@ -50,8 +50,17 @@ def _profile_path() -> Path:
     return store().root / "endurance" / "racecraft.json"
 
 
-def _lines_path(setup: RaceSetup) -> Path:
-    return _profile_path().with_name(f"{setting_fingerprint(setup.track, setup.model)}-{setup.difficulty}.json")
+def _lines_paths(setup: RaceSetup) -> list[Path]:
+    """Today's, and then those of earlier physics."""
+    pair = setup.track, setup.model
+    fingerprints = setting_fingerprint(*pair), *earlier_fingerprints(*pair)
+    return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
+
+
+def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
+    """By a rival's name, the last that it learned."""
+    files = (store().read(path, LINES) or LinesFile() for path in reversed(_lines_paths(setup)))
+    return {name: lines for file in files for name, lines in file.rivals.items()}
 
 
 def load_profile() -> Profile:
@@ -61,7 +70,7 @@ def load_profile() -> Profile:
 def remembered(setup: RaceSetup) -> list[Entrant]:
     """The grid, each rival with whatever it has learned so far."""
     habits = load_profile().rivals
-    lines = (store().read(_lines_path(setup), LINES) or LinesFile()).rivals
+    lines = _stored_lines(setup)
     entrants = []
     grid = setup.entrants()
     for entrant, racer in zip(grid, racers_of(grid), strict=True):
@@ -89,7 +98,8 @@ def remember_habits(racers: Mapping[str, Racer], pupils: Sequence[str]) -> None:
 
 def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
     lines = {name: Lines(racer.pace, *map(as_waypoints, racer.genomes)) for name, racer in racers.items()}
-    store().update(_lines_path(setup), LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+    path, *_ = _lines_paths(setup)
+    store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
 
 
 def forget() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pygame import FRect
 
 from game.drawing.outline import TrackMap
-from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups
+from game.race.championship import CUP_ROUNDS, POINTS, Championship, cups, tracks_for
 from game.race.field import MAX_RIVALS
 from game.race.saved_championships import new_championship_path, saved_championships
 from game.race.setup import new_seed
@@ -32,9 +32,9 @@ class ChampionshipSetupScreen(FieldPickerScreen):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         preferences = app.preferences
-        self._cups = cups(list(self.tracks))
         self._saved = saved_championships()
-        self.cup = next(iter(self._cups))
+        self._cup = ""
+        self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "They are those that suit the car.")
         paths = sorted(self._saved, key=lambda path: self._saved[path].over)
         self.path = next(iter(paths), Path())
         self._resuming: list[Action | Choice] = []
@@ -48,7 +48,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self._items = [
             *self._resuming,
             start,
-            Choice("Tracks", self, "cup", list(self._cups)),
+            self._cup_choice,
             car_choice,
             laps_choice(preferences),
             self.choose_field,
@@ -59,6 +59,23 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self.menu = Menu(self.items(), SMALL_ITEM)
         if all(saved.over for saved in self._saved.values()):
             self.menu.focused = start
+
+    @property
+    def _cups(self) -> dict[str, tuple[str, ...]]:
+        return cups(tracks_for(self.app.preferences.car, list(self.tracks)) or list(self.tracks))
+
+    @property
+    def cup(self) -> str:
+        """The first, if the car has not the one that was chosen."""
+        return self._cup if self._cup in self._cups else next(iter(self._cups))
+
+    @cup.setter
+    def cup(self, name: str) -> None:
+        self._cup = name
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._cup_choice.values = list(self._cups)
 
     def items(self) -> list[Action | Choice]:
         return list(self._items)

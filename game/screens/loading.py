@@ -20,6 +20,7 @@ from game.compiling.tasks import FIRST_RACE, LATER, SOUND
 from game.input.bindings import resolve_labels
 from game.input.pads import start_pads
 from game.jobs import Job, Jobs, Progress, Queue
+from game.presenting import Presenter, presenter_for
 from game.storage.choices import Choices
 from game.storage.preferences import Preferences, load_preferences
 from game.storage.store import store
@@ -50,17 +51,19 @@ def load_game(window: pygame.Window, settings: Choices[Preferences] | None = Non
     With `early`, as for a player, it returns as soon as the menu can open. `app.backdrop.job` goes on to prepare the
     race behind the menu, and all that a race needs. After that the other modes' kernels compile in the background.
     """
+    presenter = presenter_for(window)
     jobs = Jobs()
     compilation = Compilation(FIRST_RACE)
-    loader = _Loader(window, jobs, compilation, compile_the_rest=early)
+    loader = _Loader(window, presenter, jobs, compilation, compile_the_rest=early)
     try:
         building = jobs.run(lambda: loader.prepare_app(settings or load_preferences()), queue=Queue.LOADING)
-        make_app = _show_until_done(window, building, compilation)
+        make_app = _show_until_done(presenter, building, compilation)
         app = make_app()
         if not early:
-            _show_until_done(window, app.backdrop.job, compilation)
+            _show_until_done(presenter, app.backdrop.job, compilation)
     except BaseException:
         compilation.close()
+        presenter.close()
         raise
     app.audio.open()
     start_pads()
@@ -71,9 +74,12 @@ def load_game(window: pygame.Window, settings: Choices[Preferences] | None = Non
 class _Loader:
     """The two jobs of a launch: the first prepares the `App`, and hands in the second, which stages the menu's race."""
 
-    def __init__(self, window: pygame.Window, jobs: Jobs, compilation: Compilation, compile_the_rest: bool) -> None:
+    def __init__(
+        self, window: pygame.Window, presenter: Presenter, jobs: Jobs, compilation: Compilation, compile_the_rest: bool
+    ) -> None:
         self._window = window
-        self._size = window.get_surface().size
+        self._presenter = presenter
+        self._size = presenter.picture().size
         self._jobs = jobs
         self._compilation = compilation
         self._compile_the_rest = compile_the_rest
@@ -107,7 +113,7 @@ class _Loader:
             failed=lambda _: None,  # the backdrop raises it
             queue=Queue.LOADING,
         )
-        return partial(App, self._window, settings, lab_options, Backdrop(staging), audio, self._jobs)
+        return partial(App, self._window, self._presenter, settings, lab_options, Backdrop(staging), audio, self._jobs)
 
     def _stage_backdrop(self, track: Track, model: CarModel) -> Scene[LiveRace]:
         from game.screens.backdrop import stage
@@ -123,7 +129,8 @@ class _Loader:
 
 def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     """A chosen track or car that has gone gives way to the default."""
-    from physics.specs import DEFAULT_CAR, car_ids, load_car, shipped_car_ids
+    from ai.library import suited_pairs
+    from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.library import own_files
     from tracks.track import DEFAULT_TRACK, file_problem, load_track, shipped_track_ids, track_ids
 
@@ -134,9 +141,9 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
         preferences.track = DEFAULT_TRACK
     if preferences.car not in car_ids():
         preferences.car = DEFAULT_CAR
-    # A track or car of the player's may have no rivals yet, or no way round, and the menu must not wait on that.
-    track_id = preferences.track if preferences.track in shipped_track_ids() else DEFAULT_TRACK
-    car_id = preferences.car if preferences.car in shipped_car_ids() else DEFAULT_CAR
+    # Any other pair may have no rivals yet, or no way round, and the menu must not wait on that.
+    offered = [pair for pair in suited_pairs() if pair[0] in shipped_track_ids()]
+    track_id, car_id = max(offered, key=lambda pair: (pair[0] == preferences.track, pair[1] == preferences.car))
     try:
         return load_track(track_id), load_car(car_id)
     except InputError as error:
@@ -176,14 +183,14 @@ def _exempt_from_collection() -> Iterator[None]:
         gc.set_threshold(*usual_threshold)
 
 
-def _show_until_done(window: pygame.Window, job: Job[T], compilation: Compilation) -> T:
+def _show_until_done(presenter: Presenter, job: Job[T], compilation: Compilation) -> T:
     while not job.done:
         if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
             compilation.close()
             os._exit(0)  # an import cannot be interrupted, and nothing needs saving yet
         compiled_share = compilation.share_done
-        _draw(window.get_surface(), Progress(COMPILING, compiled_share) if compiled_share < 1 else job.progress)
-        window.flip()
+        _draw(presenter.picture(), Progress(COMPILING, compiled_share) if compiled_share < 1 else job.progress)
+        presenter.present()
         job.wait(FRAME_S)
     return job.result()
 

@@ -8,17 +8,25 @@ import pygame
 from pygame import FRect
 
 from game.drawing.readouts import counted
+from game.input.assists import CUSTOM, LEVELS, AssistLevel
 from game.screens.controls import ControlsScreen
 from game.screens.screen import Host, MenuScreen
-from game.storage.preferences import Zoom
+from game.storage.preferences import Preferences, Zoom
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
 
+LEVEL_HELP = {
+    "Grip": "The car catches every slide for you. Press Left or Right for slides that you can hold.",
+    "Slide": "Steer and stay on the throttle, or tap the handbrake, to slide. Let go of the steering to straighten.",
+    "None": "Nothing helps. Catch your own slides.",
+    CUSTOM: "Your own choice of the switches.",
+}
 ASSISTS = {
     "traction": ("Traction", "Eases the throttle when the driven wheels spin."),
     "anti_lock": ("Anti-lock", "Eases the brake before the wheels lock, so you can still steer."),
     "counter_steer": ("Counter-steer", "Steers into a slide for you, unless you pull the handbrake."),
+    "slides": ("Slides", "Lets the throttle or the handbrake start a slide, and holds it at the angle that you steer."),
 }
 VOLUMES = {
     "master_volume": ("Volume", "All sound."),
@@ -28,7 +36,19 @@ VOLUMES = {
 }
 ZOOM_HELP = "It draws back as you go faster, unless it is fixed. A split screen has a steady zoom of its own."
 CALLS_HELP = "A sign gives the shape and speed of a corner that you must brake for before it comes into view."
+SHARP_HELP = "A larger window is drawn at about 1920 × 1080 and scaled up. Full is sharper there, and much slower."
 DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car steers by itself."
+
+
+class AssistChoice(Choice):
+    """Its help is that of the level on show."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__("Assists", AssistLevel(preferences), "name", list(LEVELS))
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        self.help = LEVEL_HELP[self.value]
+        super().draw(canvas, focused)
 
 
 class OptionsScreen(MenuScreen):
@@ -46,13 +66,15 @@ class OptionsScreen(MenuScreen):
         preferences = app.preferences
         percent = "{}%".format
         return [
-            *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
+            AssistChoice(preferences),
+            Action("Each assist", lambda: app.show(AssistsScreen(app, self)), "Switch them on and off one by one."),
             Choice("Speed in", preferences, "units", ("mph", "km/h"), "For the dial, the overlay and the coach."),
             *(
                 Choice(name, preferences, field, range(0, 101, 10), about, percent, wraps=False)
                 for field, (name, about) in VOLUMES.items()
             ),
             Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
+            Choice("Resolution", preferences, "sharp", (False, True), SHARP_HELP, ("Up to 1080p", "Full").__getitem__),
             Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
             Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
@@ -102,7 +124,23 @@ class OptionsScreen(MenuScreen):
             canvas.panel(filled, ACCENT if high > low else RULE, 255, 4)
 
 
-class CameraScreen(OptionsScreen):
+class _Page(OptionsScreen):
+    def draw_readings(self, canvas: Canvas, box: FRect) -> None:
+        """It has none."""
+
+
+class AssistsScreen(_Page):
+    title = "Assists"
+
+    def items(self) -> list[Action | Choice]:
+        preferences = self.app.preferences
+        return [
+            *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
+            Action("Back", self.back, "Changes are saved as you make them."),
+        ]
+
+
+class CameraScreen(_Page):
     title = "Camera"
 
     def items(self) -> list[Action | Choice]:
@@ -113,6 +151,3 @@ class CameraScreen(OptionsScreen):
             Choice("Corner calls", preferences, "corner_calls", (True, False), CALLS_HELP),
             Action("Back", self.back, "Changes are saved as you make them."),
         ]
-
-    def draw_readings(self, canvas: Canvas, box: FRect) -> None:
-        """It has none."""

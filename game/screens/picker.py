@@ -7,6 +7,7 @@ from functools import lru_cache
 import pygame
 from pygame import FRect
 
+from ai.library import suited_cars
 from assets.files import InputError
 from assets.progress import report
 from game.art.cars import portrait
@@ -33,9 +34,10 @@ Sitting = tuple[CarModel, int, int]
 
 
 def tracks_on_offer() -> dict[str, Track]:
-    """As they are on disk now. One that cannot be read is reported and left out."""
+    """As they are on disk now, in the menus' order. One that cannot be read is reported and left out."""
     found = {}
-    names = track_ids()
+    shipped = list(suited_cars())
+    names = sorted(track_ids(), key=lambda name: shipped.index(name) if name in shipped else len(shipped))
     for index, name in enumerate(names):
         report("Reading the tracks", index / len(names))
         try:

@@ -14,6 +14,7 @@ from game.race.field import DIFFICULTIES, MAX_RIVALS
 from game.race.setup import Seat, preferred_race
 from game.screens.field_picker import FieldPickerScreen
 from game.screens.field_summary import draw_summary
+from game.screens.options import AssistChoice
 from game.screens.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
 from game.screens.replays import ReplaysScreen
 from game.screens.screen import Host, MenuScreen, Screen
@@ -58,7 +59,7 @@ class RaceSetupScreen(FieldPickerScreen):
         items += [track] if seats else [track, car]
         items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
         if players:
-            items.append(self._grid)
+            items += [self._grid, AssistChoice(preferences)]
         self._items = [*items, damage_choice(preferences), Action("Back", self.back)]
         self.menu = Menu(self.items(), SMALL_ITEM)
 

@@ -7,7 +7,15 @@ from pathlib import Path
 from ai.baseline import find_baseline
 from ai.fitness import STYLES, Style
 from ai.judging import judge
-from ai.library import MAX_NAME, Driver, as_waypoints, read_driver, setting_fingerprint, shipped_stable
+from ai.library import (
+    MAX_NAME,
+    Driver,
+    as_waypoints,
+    earlier_fingerprints,
+    read_driver,
+    setting_fingerprint,
+    shipped_stable,
+)
 from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import database
@@ -53,6 +61,14 @@ def retime(track: Track, model: CarModel, workers: Workers) -> None:
     if stale:
         for driver in judge(track, model, stale, workers):
             database().save_times(driver)
+
+
+def retime_after_upgrade(track: Track, model: CarModel) -> None:
+    """Drive again those that knew only the physics of an earlier release, so that they go on racing unasked."""
+    earlier = earlier_fingerprints(track, model)
+    own = database().drivers(track.id, model.id)
+    if any((driver.timed_with or driver.fingerprint) in earlier for driver in own):
+        retime(track, model, Workers(0))
 
 
 def baseline_driver(track: Track, model: CarModel) -> Driver:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from ai import driver
 from assets.files import fingerprint
-from physics import world
 from physics.specs import CarModel
 from tracks.layout import Layout
 from tracks.track import driving_fingerprint
@@ -23,7 +21,7 @@ def released_rivals_name(layout: Layout, car_id: str) -> str:
 
 
 def renamed_fingerprints(layout: Layout, models: Iterable[CarModel]) -> dict[str, str]:
-    """Today's for each old one that differs: those of drivers, runs and lines, and those of folders of laps."""
+    """The corrected one for each that differs: those of drivers, runs and lines, and those of folders of laps."""
     old = released_fingerprint(layout)
     new = driving_fingerprint(layout)
     if old == new:
@@ -31,5 +29,5 @@ def renamed_fingerprints(layout: Layout, models: Iterable[CarModel]) -> dict[str
     return {
         fingerprint(old, model.fingerprint, *versions): fingerprint(new, model.fingerprint, *versions)
         for model in models
-        for versions in ((world.VERSION, driver.VERSION), (world.VERSION,))
+        for versions in (RELEASED_VERSIONS, RELEASED_VERSIONS[:1])
     }

@@ -9,6 +9,8 @@ from game.storage.choices import Choices
 from game.storage.store import json_kind, store
 
 FORMAT = 2
+FIRST_TRACK, FIRST_CAR = "clover", "rally"
+"""Of a new player's first race. The commands have defaults of their own."""
 BY_LABEL = "label:"
 """Starts the name of a key that is known by what is printed on it, until the window can say where that is."""
 
@@ -42,8 +44,8 @@ Laps = Annotated[int, Meta(ge=1, le=99)]
 
 class Preferences(Struct, kw_only=True):
     format: int = FORMAT
-    track: str = "foothills"
-    car: str = "road"
+    track: str = FIRST_TRACK
+    car: str = FIRST_CAR
     laps: Laps = 3
     endurance_laps: Laps = 15
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
@@ -52,7 +54,7 @@ class Preferences(Struct, kw_only=True):
     field_cars: tuple[str, ...] = ()  # none is the players' own, and several are a mixed grid
     player_cars: tuple[str, ...] = ()  # on a split screen, by seat
     difficulty: Difficulty = "easy"
-    grid: Annotated[int, Meta(ge=0, le=12)] = 0  # 1 is pole, and 0 is the back
+    grid: Annotated[int, Meta(ge=0, le=12)] = 6  # 1 is pole, and 0 is the back
     damage: bool = True
     ghosts: Literal["both", "yours", "champion", "none"] = "both"
     coach: bool = False
@@ -60,6 +62,7 @@ class Preferences(Struct, kw_only=True):
     traction: bool = True
     anti_lock: bool = True
     counter_steer: bool = True
+    slides: bool = False
     master_volume: Percent = 80
     engine_volume: Percent = 100
     effects_volume: Percent = 100
@@ -68,6 +71,7 @@ class Preferences(Struct, kw_only=True):
     shake: bool = True
     corner_calls: bool = True
     full_screen: bool = False
+    sharp: bool = False  # draw every pixel of a window that is larger than 1920 × 1080
     window: tuple[Pixels, Pixels] | None = None
     dead_zone: Annotated[int, Meta(ge=0, le=50)] = 15  # percent of a stick's travel
     bindings: dict[str, Binding] = {}

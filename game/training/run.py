@@ -9,9 +9,9 @@ import numpy as np
 from msgspec import structs
 
 from ai.imitation import genome_from_lap
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver
 from ai.search import Settings
-from ai.training import Checkpoint, Training, Verdict, begin
+from ai.training import Checkpoint, Training, Verdict, begin, can_resume, under_todays_physics
 from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import database, driver_id
@@ -61,12 +61,12 @@ class Run:
             checkpoint = _first_checkpoint(assignment, workers)
         else:
             checkpoint = self._database.checkpoint(self.id)
-        if checkpoint.fingerprint != setting_fingerprint(track, model):
+        if not can_resume(track, model, checkpoint):
             raise InputError(
-                f"run {self.id} cannot resume: the track, car or physics has changed. "
+                f"run {self.id} cannot resume: the track or the car has changed. "
                 "Its driver is kept, and a new run can start from it"
             )
-        self.training = Training(track, model, checkpoint, workers)
+        self.training = Training(track, model, under_todays_physics(track, model, checkpoint, workers), workers)
 
     @property
     def problems(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Drawing in layout units: a window is at least 1280 × 720 of them, whatever its pixels."""
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -17,6 +18,9 @@ BODY: Face = "Roboto"
 MEDIUM: Face = "RobotoMedium"
 BOLD: Face = "RobotoBold"
 TITLE: Face = "RobotoBlackItalic"
+_LEAST_HINTED_PIXELS = 10
+"""Hinting breaks smaller letters up, so they are drawn large and scaled down."""
+_OVERSAMPLING, _LEAST_PIXELS = 4, 3
 _VEIL_STRIP_PIXELS = 64
 """A veil is laid in strips of this height, so that the cache of plates holds nothing the size of the window."""
 
@@ -24,11 +28,14 @@ _VEIL_STRIP_PIXELS = 64
 @lru_cache(maxsize=128)
 def _font(face: Face, pixels: int) -> pygame.Font:
     pygame.font.init()
-    return pygame.Font(font_file(face), max(pixels, 1))
+    return pygame.Font(font_file(face), pixels)
 
 
 @lru_cache(maxsize=1024)
 def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
+    if pixels < _LEAST_HINTED_PIXELS:
+        large = _lettering(text, face, _OVERSAMPLING * max(pixels, _LEAST_PIXELS), colour, _OVERSAMPLING * wrap)
+        return pygame.transform.smoothscale(large, [math.ceil(side / _OVERSAMPLING) for side in large.size])
     try:
         return _font(face, pixels).render(text.replace("\0", ""), True, colour, wraplength=wrap)
     except (pygame.error, UnicodeError):  # only invisible characters, or a file name that is not Unicode

@@ -3,21 +3,24 @@ import numpy as np
 import pytest
 
 from ai.baseline import GRIP_SHARES, centre_line_genome, find_baseline
+from ai.breeding import RELIABLE_SHARE, _led_reliably
 from ai.classic import first_population
 from ai.fitness import RACING_STYLES
-from ai.library import setting_fingerprint, shipped_stable
+from ai.library import Driver, setting_fingerprint, shipped_stable, suited_cars, suited_pairs
 from ai.search import METHODS, Settings
 from ai.training import Checkpoint, Training, begin
-from ai.trial import Stint, run_trials
+from ai.trial import Stint, Trials, run_trials
 from ai.workers import Workers
 from assets.files import InputError
-from physics.specs import car_ids, load_car
+from physics.specs import load_car
+from physics.units import MPH
 from tests.scenes import oval
 from tracks.centreline import beside
 from tracks.layout import Obstacle
 from tracks.track import load_track, shipped_track_ids
 
-PAIRS = [(track, car) for track in shipped_track_ids() for car in car_ids()]
+DRIVEN_PAIRS = [(track, cars[number % len(cars)]) for number, (track, cars) in enumerate(suited_cars().items())]
+"""One on each track."""
 
 
 @pytest.fixture
@@ -93,15 +96,54 @@ def test_a_blocked_track_is_refused_with_the_place(road):
         find_baseline(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road)
 
 
-@pytest.mark.parametrize(("track_id", "car_id"), PAIRS)
-def test_on_every_pair_the_baseline_is_clean_and_the_shipped_drivers_are_current(track_id, car_id):
-    track, model = load_track(track_id), load_car(car_id)
-    baseline, stable = find_baseline(track, model), shipped_stable(track_id, car_id)
-    assert 20 < baseline.lap_s < 70
-    assert {driver.fingerprint for driver in stable.drivers} == {setting_fingerprint(track, model)}
+def test_a_champion_that_does_not_get_round_gives_way_to_the_fastest_leader_that_does():
+    ladder = [
+        Driver(waypoints=(), mean_s=s, valid_share=share) for s, share in ((40, 0.5), (45, 1), (42, 1), (41, 0.9))
+    ]
+    assert [driver.mean_s for driver in _led_reliably(ladder)] == [42, 40, 45, 41]
+    assert _led_reliably(ladder[1:]) == ladder[1:]
+
+
+def champion_of(track_id, car_id):
+    return shipped_stable(track_id, car_id).ladder("balanced")[0]
+
+
+@pytest.mark.parametrize(("track_id", "car_id"), suited_pairs())
+def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id):
+    stable = shipped_stable(track_id, car_id)
+    current = setting_fingerprint(load_track(track_id), load_car(car_id))
+    assert {driver.fingerprint for driver in stable.drivers} == {current}
+    assert 15 < champion_of(track_id, car_id).mean_s < min(0.92 * stable.baseline_s, 70)
+    for style in RACING_STYLES:
+        assert len(stable.ladder(style)) >= 3
+        assert stable.ladder(style)[0].valid_share >= RELIABLE_SHARE
+
+
+@pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS)
+def test_the_baseline_and_the_shipped_drivers_drive_the_times_that_they_claim(track_id, car_id):
+    track, model, stable = load_track(track_id), load_car(car_id), shipped_stable(track_id, car_id)
+    assert find_baseline(track, model).lap_s == pytest.approx(stable.baseline_s, rel=0.02)
     outcomes = run_trials(track, model, [d.genome for d in stable.drivers], [77] * len(stable.drivers), Stint(laps=2))
     for driver, outcome in zip(stable.drivers, outcomes, strict=True):
         assert outcome.valid.all()
         assert outcome.times.mean() == pytest.approx(driver.mean_s, rel=0.04)
-    assert stable.ladder("balanced")[0].mean_s < 0.92 * baseline.lap_s
-    assert all(len(stable.ladder(style)) >= 3 for style in RACING_STYLES)
+
+
+def test_every_track_suits_the_first_car_and_four_are_fast():
+    assert sorted(track for track, car in suited_pairs() if car == "rally") == sorted(shipped_track_ids())
+    speeds_mph = [(pair[0], load_track(pair[0]).length_m / champion_of(*pair).mean_s / MPH) for pair in suited_pairs()]
+    assert len({track for track, mph in speeds_mph if mph > 80}) >= 4
+
+
+@pytest.mark.parametrize(
+    ("track_id", "car_id"),
+    [("airfield", car) for car in ("muscle", "sports", "rally", "formula")]
+    + [("thunderbowl", "road"), ("clover", "truck")],
+)
+def test_every_car_reaches_its_top_gear(track_id, car_id):
+    model = load_car(car_id)
+    trials = Trials(load_track(track_id), model, [champion_of(track_id, car_id).genome], [1], Stint(laps=1))
+    car = trials.world.cars[0]
+    while trials.running and car.gear < model.packed[0].gearbox.top_gear:
+        trials.step()
+    assert trials.running

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from random import Random
 
 import font_roboto
@@ -85,6 +86,17 @@ def test_a_tile_painted_in_the_background_matches_one_painted_at_once(name):
     while not ahead.paint_ahead([view]):
         time.sleep(0.002)
     assert np.array_equal(picture_within(ahead, view, 0.0), picture(GroundArt(track, 3.0), view))
+
+
+def test_at_a_steady_zoom_the_ground_is_the_same_and_shows_new_marks(small):
+    ground = GroundArt(small, 8.0)
+    view = View(0.0, 0.0, 5.0, (200, 120))
+    first = picture(ground, view)
+    assert np.array_equal(picture(ground, view), first)
+    ground.mark(-5.0, 1.0, 0.0, 1.0, Surface.TARMAC, 1.0)
+    once = picture(ground, view)
+    ground.mark(-5.0, -1.0, -1.0, -1.0, Surface.TARMAC, 1.0)
+    assert first.sum() > once.sum() > picture(ground, view).sum()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -288,8 +300,8 @@ def test_the_players_cars_are_the_brightest_by_far():
     assert len({livery.number for livery in LIVERIES}) == len(LIVERIES)
 
 
-def test_no_two_shipped_tracks_share_a_look():
-    assert len({style_of(load_track(name).layout) for name in track_ids()}) == len(track_ids())
+def test_no_look_serves_more_than_two_shipped_tracks():
+    assert max(Counter(style_of(load_track(name).layout) for name in track_ids()).values()) <= 2
 
 
 @pytest.mark.parametrize("name", LANDMARKS)

@@ -14,10 +14,10 @@ from tracks.track import load_track
 
 
 class Seat:
-    def __init__(self, car="road", speed_ms=0.0, assists=True, **ground):
+    def __init__(self, car="road", speed_ms=0.0, assists=True, slides=False, **ground):
         self.world, self.car = on_pad(load_car(car), speed_ms, **ground)
         self.keys = HeldKeys()
-        wishes = Preferences(traction=assists, anti_lock=assists, counter_steer=assists)
+        wishes = Preferences(traction=assists, anti_lock=assists, counter_steer=assists, slides=slides)
         self.pilot = KeyboardPilot(self.keys, self.world, 0, wishes)
         self.most_slip = 0.0
 

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from ai.library import suited_cars
 from game.drawing.messages import Messages
 from game.race.field import DIFFICULTIES, pick_field
 from game.race.live import LiveRace
@@ -11,7 +12,7 @@ from physics.specs import load_car
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from tests.scenes import oval
-from tracks.track import load_track, shipped_track_ids
+from tracks.track import load_track
 
 
 def started(track, model, rivals, laps=1, player=False, difficulty="champion"):
@@ -42,7 +43,8 @@ def test_nobody_moves_before_the_lights_and_the_grid_is_the_first_order(foothill
 
 
 @pytest.mark.parametrize(
-    ("track_id", "car"), list(zip(shipped_track_ids(), ["road", "muscle", "sports"] * 3, strict=False))
+    ("track_id", "car"),
+    [(track, cars[-1 - number % len(cars)]) for number, (track, cars) in enumerate(suited_cars().items())],
 )
 def test_a_full_field_finishes_without_resets(track_id, car):
     race = started(load_track(track_id), load_car(car), 12)

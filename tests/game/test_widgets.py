@@ -12,6 +12,7 @@ import pytest
 from pygame import FRect
 
 from game.display import Display
+from game.presenting import SurfacePresenter
 from game.storage.preferences import Preferences
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, ListBox
@@ -115,7 +116,7 @@ def test_text_input_is_on_only_while_a_field_is_shown(window, monkeypatch):
     switched = []
     monkeypatch.setattr(pygame.key, "start_text_input", lambda: switched.append("on"))
     monkeypatch.setattr(pygame.key, "stop_text_input", lambda: switched.append("off"))
-    display = Display(window, Preferences())
+    display = Display(window, SurfacePresenter(window), Preferences())
     field, button = TextField(FIRST, "", 9), Action("Go", list).at(FIRST)
     for shown in (button, field, field, button, button):
         Menu([shown]).draw(CANVAS)

@@ -140,6 +140,27 @@ def test_the_handbrake_locks_the_rear_and_swings_the_tail(road):
     assert headings[1] > math.radians(90)
 
 
+def sideways_g(surface, degrees):
+    """Of a car that is held at an angle to its course."""
+    world, car = on_pad(plain(), 20, surface)
+    vx, vy = 20 * math.cos(math.radians(degrees)), 20 * math.sin(math.radians(degrees))
+    for _ in range(60):
+        body = world._bodies[0]
+        body.velocity, body.angle, body.angular_velocity = (vx, vy), 0.0, 0.0
+        world.step()
+    return sum(wheel.limit_n * used_grip(wheel) for wheel in car.wheels) / (GRAVITY * world.model.spec.chassis.mass_kg)
+
+
+@pytest.mark.parametrize("surface", [Surface.DIRT, Surface.GRAVEL, Surface.SAND, Surface.SNOW])
+def test_loose_ground_gives_a_sliding_tyre_more_than_a_gripping_one(surface):
+    assert 1.1 < sideways_g(surface, 35) / sideways_g(surface, 13) < 1.35
+
+
+@pytest.mark.parametrize("surface", [Surface.TARMAC, Surface.DUSTY_TARMAC, Surface.ICE])
+def test_hard_ground_gives_it_less(surface):
+    assert sideways_g(surface, 35) < 0.97 * sideways_g(surface, 9)
+
+
 @pytest.mark.parametrize("name", car_ids())
 @pytest.mark.parametrize("angle", [0, 1.0, math.pi / 2, math.pi])
 def test_a_car_stays_still_on_a_slope(name, angle):

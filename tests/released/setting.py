@@ -32,7 +32,7 @@ def write(path, content):
 
 
 def physics_is_as_released():
-    """Whether the road car drives as it did. Only then must a run resume, and a record still be the one to beat."""
+    """Whether the road car drives as it did. Only then is a record still the one to beat."""
     same_car = read(CARS / "road.json") == read(EXAMPLES / "road.json")
     return same_car and (world.VERSION, driver.VERSION) == RELEASED_VERSIONS
 

@@ -17,7 +17,6 @@ DRIVERS = {"run-1", "bred-583a5190"}
 RIVALS = {driver["id"] for driver in read(DATA / "rivals" / "f2c3a06d06e9.json")["drivers"]}
 
 after_each_change = pytest.mark.parametrize("change", CHANGES)
-only_with_released_physics = pytest.mark.skipif(not physics_is_as_released(), reason="the physics has changed")
 
 
 @pytest.fixture
@@ -72,7 +71,6 @@ def test_the_run_has_its_history(evolap):
     assert history == [(1, 16.98, 17.52), (2, 16.97, 17.46), (3, 16.81, 17.29)]
 
 
-@only_with_released_physics
 def test_the_stopped_run_resumes(evolap):
     before = evolap("history run-1")
     result = evolap("train --track mine --resume --generations 4")
@@ -81,7 +79,6 @@ def test_the_stopped_run_resumes(evolap):
     assert evolap("history run-1")[:3] == before
 
 
-@only_with_released_physics
 def test_a_run_starts_from_the_record_lap(evolap):
     result = evolap("train --track mine --from best-lap --population 4 --generations 1")
     assert (result["driver"], result["generations"]) == ("run-2", 1)

@@ -121,9 +121,8 @@ class TestAsItWasLeft:
         learned = read(DATA / "endurance" / "racecraft.json")["rivals"]["Vesper"]["genes"]
         racecraft = [named(racer.racecraft) for racer in racers]
         assert any({gene: genes[gene] for gene in learned} == pytest.approx(learned, abs=1e-3) for genes in racecraft)
-        if physics_is_as_released():
-            for lines in read(DATA / "endurance" / "f2c3a06d06e9-easy.json")["rivals"].values():
-                assert any(drives(racer, lines["balanced"]) and racer.pace == lines["pace"] for racer in racers)
+        for lines in read(DATA / "endurance" / "f2c3a06d06e9-easy.json")["rivals"].values():
+            assert any(drives(racer, lines["balanced"]) and racer.pace == lines["pace"] for racer in racers)
 
     def test_the_arena_has_its_population_and_its_record(self, player):
         player.choose("Arena")
@@ -169,7 +168,6 @@ class TestAfterEachChange:
         assert FIRST_WAYPOINTS[driver] in [racer.genome[0].tolist() for racer in racers]
 
 
-@pytest.mark.skipif(not physics_is_as_released(), reason="a run cannot resume after the physics has changed")
 class TestTheStoppedRun:
     def test_it_resumes_in_the_lab(self, player):
         player.choose("Lab", "Resume saved run")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from ai.baseline import find_baseline, waypoint_count
-from assets.files import InputError
+from assets.files import InputError, to_json
 from tests.scenes import oval
 from tests.tracks.surveys import bean, eight
 from tracks import edits, points
@@ -37,6 +37,17 @@ def test_a_saved_track_joins_the_list_and_an_edit_keeps_the_earlier_file():
         OVAL,
         edits.reverse(OVAL),
     }
+
+
+def test_a_track_keeps_its_id_when_a_later_release_ships_one_of_that_name():
+    own_folder().mkdir(parents=True)
+    for name in ("riviera", "foothills"):
+        (own_folder() / f"{name}.json").write_bytes(to_json(OVAL))
+    assert load_track("riviera").layout == OVAL != load_track("foothills").layout
+    assert track_ids().count("riviera") == 1
+    save_track("riviera", edits.reverse(OVAL))
+    remove_track("riviera")
+    assert load_track("riviera").name == "Riviera"
 
 
 def test_a_damaged_track_is_left_off_the_menus_and_says_why_when_asked_for():
