@@ -42,7 +42,7 @@ SAMPLED = (1, 2, 4, 6, 9, 14)
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
 
-RELIABLE_SHARE = 0.99
+CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
 _FINALISTS_PER_BRANCH = 3
@@ -114,7 +114,7 @@ def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
         challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
         polished = structs.replace(champion, waypoints=as_waypoints(_defend(track, model, champion, challengers)))
         (polished,) = judge(track, model, [polished], Workers(0))
-        if polished.valid_share >= min(RELIABLE_SHARE, champion.valid_share):
+        if polished.valid_share >= min(CHAMPION_VALID_SHARE, champion.valid_share):
             drivers[drivers.index(champion)] = polished
     drivers.sort(key=lambda driver: driver.mean_s or np.inf)
     return structs.replace(stable, drivers=tuple(drivers))
@@ -188,7 +188,7 @@ def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], 
 
 def _led_reliably(ladder: list[Driver]) -> list[Driver]:
     """If its first driver is not reliable, the fastest that is goes in front. A long run can end worse than it was."""
-    reliable = [driver for driver in ladder if driver.valid_share >= RELIABLE_SHARE]
+    reliable = [driver for driver in ladder if driver.valid_share >= CHAMPION_VALID_SHARE]
     if not reliable or reliable[0] is ladder[0]:
         return ladder
     best = min(reliable, key=lambda driver: driver.mean_s or np.inf)

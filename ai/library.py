@@ -14,9 +14,9 @@ from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
 from assets.files import fingerprint, read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
-from physics.specs import CarModel
+from physics.specs import CarModel, shipped_car_ids
 from tracks.layout import Coordinate
-from tracks.track import Track
+from tracks.track import Track, shipped_track_ids
 
 FORMAT = 1
 MAX_NAME = 60
@@ -92,8 +92,10 @@ def suited_cars() -> dict[str, list[str]]:
 
 
 def suited_pairs() -> list[tuple[str, str]]:
-    """The track and car ids that rivals are shipped for."""
-    return [(track_id, car_id) for track_id, car_ids in suited_cars().items() for car_id in car_ids]
+    """The track and car ids that rivals are shipped for, less a track that one of the player's hides."""
+    tracks, cars = shipped_track_ids(), shipped_car_ids()
+    listed = ((track_id, car_id) for track_id, car_ids in suited_cars().items() for car_id in car_ids)
+    return [(track_id, car_id) for track_id, car_id in listed if track_id in tracks and car_id in cars]
 
 
 def stable_path(track_id: str, car_id: str) -> Path:

@@ -14,6 +14,7 @@ import pygame
 
 from benchmarks.scripted_player import FRAME_S, REACTION_FRAMES
 from game.cli.report import table
+from game.input.assists import LEVELS
 from game.input.keyboard import HeldKeys, KeyboardPilot
 from game.storage.preferences import Preferences
 from physics.specs import CarModel, load_car
@@ -93,7 +94,7 @@ def passes(model: CarModel, surface: Surface, preferences: Preferences) -> int:
 
 
 def main() -> int:
-    levels = Preferences(slides=True), Preferences(), Preferences(traction=False, anti_lock=False, counter_steer=False)
+    levels = [Preferences(**LEVELS[name]._asdict()) for name in ("Slide", "Grip", "None")]
     passed = {
         (car, surface.name.lower()): [passes(load_car(car), surface, level) for level in levels]
         for car, surface in product(CARS, SURFACES)

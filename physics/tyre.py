@@ -17,7 +17,6 @@ UNDEFORMED_STIFFNESS = 3.0
 
 _LEAST_LOADED_GRIP = 0.6  # share of its grip that a tyre keeps under any load
 _FALL_PAST_PEAK = 0.3  # how quickly grip falls towards that of sliding
-_PLOUGHING_RISE = 1.0  # how quickly the bank of loose ground builds up
 _RUBBER_DAMPED_BELOW_MS = 4.0
 _DEFORMATION_PER_SLIDING_MS = 2  # what a sliding tyre may hold beyond its peak deformation
 _MJ_PER_J = 1e-6
@@ -45,7 +44,7 @@ def secant(slip: float, sliding_grip: float) -> float:
 def ploughing_gain(slip_y: float, ploughing: float) -> float:
     """What a tyre's force is multiplied by, as it goes sideways past its peak and pushes up a bank of loose ground."""
     past_peak = most(abs(slip_y) - 1, 0.0)
-    bank = _PLOUGHING_RISE * past_peak * past_peak
+    bank = past_peak * past_peak
     return 1 + ploughing * bank / (1 + bank)
 
 

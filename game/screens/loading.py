@@ -132,7 +132,7 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     from ai.library import suited_pairs
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.library import own_files
-    from tracks.track import DEFAULT_TRACK, file_problem, load_track, shipped_track_ids, track_ids
+    from tracks.track import DEFAULT_TRACK, file_problem, load_track, track_ids
 
     own_file = own_files().get(preferences.track)
     if own_file and file_problem(own_file):
@@ -142,8 +142,7 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     if preferences.car not in car_ids():
         preferences.car = DEFAULT_CAR
     # Any other pair may have no rivals yet, or no way round, and the menu must not wait on that.
-    offered = [pair for pair in suited_pairs() if pair[0] in shipped_track_ids()]
-    track_id, car_id = max(offered, key=lambda pair: (pair[0] == preferences.track, pair[1] == preferences.car))
+    track_id, car_id = max(suited_pairs(), key=lambda pair: (pair[0] == preferences.track, pair[1] == preferences.car))
     try:
         return load_track(track_id), load_car(car_id)
     except InputError as error:

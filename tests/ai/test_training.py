@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from ai.baseline import GRIP_SHARES, centre_line_genome, find_baseline
-from ai.breeding import RELIABLE_SHARE, _led_reliably
+from ai.breeding import CHAMPION_VALID_SHARE, _led_reliably
 from ai.classic import first_population
 from ai.fitness import RACING_STYLES
 from ai.library import Driver, setting_fingerprint, shipped_stable, suited_cars, suited_pairs
@@ -116,7 +116,7 @@ def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id)
     assert 15 < champion_of(track_id, car_id).mean_s < min(0.92 * stable.baseline_s, 70)
     for style in RACING_STYLES:
         assert len(stable.ladder(style)) >= 3
-        assert stable.ladder(style)[0].valid_share >= RELIABLE_SHARE
+        assert stable.ladder(style)[0].valid_share >= CHAMPION_VALID_SHARE
 
 
 @pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS)
