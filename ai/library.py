@@ -1,6 +1,6 @@
 """Drivers: a genome with the record of how it was bred. Driver files, and the shipped library."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -76,26 +76,26 @@ def setting_fingerprint(track: Track, model: CarModel) -> str:
     return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, driver.VERSION)
 
 
-def earlier_fingerprints(track: Track, model: CarModel) -> list[str]:
-    """What `setting_fingerprint` was for this very track and car, under the physics of earlier releases."""
-    return [fingerprint(track.fingerprint, model.fingerprint, *versions) for versions in EARLIER_VERSIONS]
+def setting_fingerprints(track: Track, model: CarModel) -> list[str]:
+    """`setting_fingerprint`, and then what it was for this very track and car under the physics of earlier releases."""
+    earlier = (fingerprint(track.fingerprint, model.fingerprint, *versions) for versions in EARLIER_VERSIONS)
+    return [setting_fingerprint(track, model), *earlier]
 
 
 def read_driver(path: Path) -> Driver:
     return read_json(path, Driver, FORMAT)
 
 
-@cache
 def suited_cars() -> dict[str, list[str]]:
-    """The ids of the cars that suit each shipped track, with the tracks in the order of the menus."""
-    return msgspec.json.decode(SUITED.read_bytes(), type=dict[str, list[str]])
+    """The ids of the cars that suit each shipped track, in the menus' order. A track of the player's may hide one."""
+    tracks, cars = shipped_track_ids(), shipped_car_ids()
+    listed = msgspec.json.decode(SUITED.read_bytes(), type=dict[str, list[str]])
+    return {track: [car for car in cars if car in suited] for track, suited in listed.items() if track in tracks}
 
 
 def suited_pairs() -> list[tuple[str, str]]:
-    """The track and car ids that rivals are shipped for, less a track that one of the player's hides."""
-    tracks, cars = shipped_track_ids(), shipped_car_ids()
-    listed = ((track_id, car_id) for track_id, car_ids in suited_cars().items() for car_id in car_ids)
-    return [(track_id, car_id) for track_id, car_id in listed if track_id in tracks and car_id in cars]
+    """The track and car ids that rivals are shipped for."""
+    return [(track_id, car_id) for track_id, car_ids in suited_cars().items() for car_id in car_ids]
 
 
 def stable_path(track_id: str, car_id: str) -> Path:

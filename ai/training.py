@@ -11,7 +11,7 @@ from ai.classic import Classic
 from ai.fitness import fittest_first, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
-from ai.library import Driver, Waypoint, as_waypoints, earlier_fingerprints, setting_fingerprint
+from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint, setting_fingerprints
 from ai.origins import first_genome
 from ai.search import Method, Search, Settings
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
@@ -85,7 +85,7 @@ def begin(
 
 def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
     """Not once the track or the car has changed. A change of physics is no bar."""
-    return checkpoint.fingerprint in (setting_fingerprint(track, model), *earlier_fingerprints(track, model))
+    return checkpoint.fingerprint in setting_fingerprints(track, model)
 
 
 def under_todays_physics(track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:

@@ -242,7 +242,7 @@ class Tour:
         self.arrive("ArenaResultsScreen")
 
     def _options(self) -> None:
-        self.choose("Options", "Speed in", "Camera", "Back", "Controls", "Back", "Back")
+        self.choose("Options", "Each assist", "Back", "Speed in", "Camera", "Back", "Controls", "Back", "Back")
         self.app.show(ErrorScreen(self.app, "Nothing went wrong: the tour only wanted to see this screen."))
         self.linger()
 

@@ -39,7 +39,6 @@ class Display:
     def __init__(self, window: pygame.Window, presenter: Presenter, preferences: Preferences) -> None:
         self.window = window
         self._presenter = presenter
-        presenter.sharp = preferences.sharp
         self._preferences = preferences
         self._full_screen = False
         self._pointer_shown = True

@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.jit import clamp, inline, least, most
 from physics.records import Car, Rules
-from physics.specs import Chassis
+from physics.specs import Chassis, PackedSpec
 from physics.terrain import clearance_at
 from physics.units import DT
 from tracks.ground import Tiles
@@ -27,11 +27,11 @@ _TOUCHING_M = 0.35  # from a corner of the body, which allows for the map's coar
 
 
 @inline
-def scrape(car: Car, chassis: Chassis, tiles: Tiles, index: np.ndarray, rules: Rules) -> None:
+def scrape(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> None:
     """Keep `leaning_ms` and `snag`, after the step's impact has been felt."""
     car.leaning_ms *= 1 - DT / LEANING_FADES_S
     car.snag *= 1 - DT / SNAG_S
-    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and _touches_solid(car, chassis, tiles, index, rules):
+    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and _touches_solid(car, spec, tiles, index, rules):
         car.leaning_ms += least(car.impact_ms, 2 * GRAZE_MS)
         depth = clamp(car.leaning_ms / GRAZE_MS - 1, 0.0, 1.0)
         car.snag = least(car.snag + depth * BITE * car.impact_ms / car.speed_ms, MOST_SNAG)
@@ -44,9 +44,10 @@ def scraping_drag(car: Car, chassis: Chassis) -> float:
 
 
 @inline
-def _touches_solid(car: Car, chassis: Chassis, tiles: Tiles, index: np.ndarray, rules: Rules) -> bool:
+def _touches_solid(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> bool:
     """If not, an impact came from another car."""
-    middle_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m
+    chassis = spec.chassis
+    middle_m = spec.middle_ahead_m
     for ahead_m in (middle_m + chassis.length_m / 2, middle_m - chassis.length_m / 2):
         for left_m in (chassis.width_m / 2, -chassis.width_m / 2):
             x = car.x + ahead_m * car.cos - left_m * car.sin

@@ -42,8 +42,8 @@ def add_solids(space: pymunk.Space, track: Track) -> None:
 
 
 def _outline(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
-    """A rounded box, centred between the axles. The body's origin is the centre of mass."""
-    middle = (0.5 - chassis.front_weight) * chassis.wheelbase_m
+    """A rounded box. The body's origin is the centre of mass."""
+    middle = chassis.middle_ahead_m
     x = chassis.length_m / 2 - _CORNER_RADIUS_M
     y = chassis.width_m / 2 - _CORNER_RADIUS_M
     corners = [(middle + x, y), (middle - x, y), (middle - x, -y), (middle + x, -y)]

@@ -18,6 +18,7 @@ from physics.units import GRAVITY
 
 FORMAT = 1
 DEFAULT_CAR = "road"
+_LISTED_FIRST = (DEFAULT_CAR, "muscle", "sports", "rally")
 MAX_GEARS = 8
 TORQUE_SAMPLES = 33
 
@@ -44,6 +45,11 @@ class Chassis(Struct, frozen=True, forbid_unknown_fields=True):
     roll_inertia_kgm2: Annotated[float, Meta(ge=200, le=3000)]
     steering_lock_deg: Annotated[float, Meta(ge=15, le=45)]
     steering_rate_deg_s: Annotated[float, Meta(ge=30, le=600)]
+
+    @property
+    def middle_ahead_m(self) -> float:
+        """From the centre of mass to the middle of the body, which is centred between the axles."""
+        return (0.5 - self.front_weight) * self.wheelbase_m
 
 
 class Tyres(Struct, frozen=True, forbid_unknown_fields=True):
@@ -164,6 +170,7 @@ class PackedSpec(TypedRecord):
     corners: Annotated[Array[Corner], WHEELS]
     gearbox: Gearbox
     lock_rad: float  # the front wheels' angle at full lock
+    middle_ahead_m: float  # the chassis's
 
 
 PACKED_SPEC = PackedSpec.dtype
@@ -203,6 +210,7 @@ class CarModel:
             packed["corners"][field] = values
         _fill_gearbox(packed[0].gearbox, self.spec)
         packed[0].lock_rad = math.radians(self.spec.chassis.steering_lock_deg)
+        packed[0].middle_ahead_m = self.spec.chassis.middle_ahead_m
         return packed
 
 
@@ -246,8 +254,9 @@ def _corners(spec: Spec) -> dict[str, np.ndarray]:
 
 
 def shipped_car_ids() -> list[str]:
-    """The default first."""
-    return sorted(json_files(CARS), key=lambda name: (name != DEFAULT_CAR, name))
+    """The default first. A car that is added goes after those that scripts may count on."""
+    names = json_files(CARS).keys()
+    return [*(name for name in _LISTED_FIRST if name in names), *sorted(names - set(_LISTED_FIRST))]
 
 
 def own_cars_folder() -> Path:

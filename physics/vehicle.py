@@ -58,7 +58,7 @@ def advance(
         feel_impact(car, jolt_x, jolt_y, rules.damage)
         car.time_s += DT
         _read_body(car, body)
-        scrape(car, spec.chassis, tiles, index, rules)
+        scrape(car, spec, tiles, index, rules)
         feel_ground(car, spec, tiles, index, rules)
         follow_progress(car, line, rules.length_m, cell_at(tiles, index, rules, car.x, car.y).station_m)
         _run_engine(car, spec)

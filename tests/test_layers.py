@@ -17,6 +17,7 @@ GAME_LAYERS = [
     ["lookup", "input"],
     ["race"],
     ["arena", "audio", "editor", "training", "widgets"],
+    ["presenting"],
     ["drawing", "display", "compiling"],
     ["screens"],
     ["app"],

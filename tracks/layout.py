@@ -25,7 +25,10 @@ Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
 Angle = Annotated[float, Meta(ge=-360, le=360)]
 Margin = Annotated[float, Meta(ge=0.5, le=40)]
 Extent = Annotated[float, Meta(ge=0.5, le=200)]
-Theme = Literal["foothills", "desert", "forest", "quarry", "park", "city", "canyon", "winter", "stadium", "airfield"]
+Theme = Literal[
+    "foothills", "desert", "forest", "quarry", "park", "city", "canyon",
+    "winter", "stadium", "airfield", "meadow", "farmland", "saltflat", "highland", "beach",
+]  # fmt: skip
 ObstacleKind = Literal["block", "rock", "tyres", "post"]
 
 DEFAULTS: dict[str, Any] = {

@@ -65,7 +65,7 @@ def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, m
     """The least distance from the leading end of a car at this pose to anything solid."""
     chassis = _own_spec(around).chassis
     cos, sin = math.cos(angle), math.sin(angle)
-    ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m + gear * chassis.length_m / 2
+    ahead_m = _own_spec(around).middle_ahead_m + gear * chassis.length_m / 2
     room_m = math.inf
     for side in (-0.5, 0.0, 0.5):
         left_m = side * chassis.width_m

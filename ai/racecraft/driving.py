@@ -44,6 +44,7 @@ _SHARP_TURN_MS = SLOW_MS - 1  # it slows to this
 # Taking up and giving up its waypoints. It is easier to stay on them than to join, so that it does not flicker.
 JOIN_M = 0.7  # it joins this near to its line,
 LEAVE_M = 1.8  # and leaves this far from it; both are less near a barrier
+_SETTLED_S = 2.0  # after this long as it was bred, it is on a lap like those of its trials, and no barrier matters
 _JOIN_LEEWAY_SHARE = 0.6  # it joins within no more than this share of the distance at which it would leave
 _JOIN_SPEED_SHARE = 0.96  # of its line's speed
 _LEAVE_SPEED_SHARE = 0.9
@@ -153,11 +154,10 @@ def _goal(
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
     pilot.on_waypoints = _can_use_waypoints(car, pilot, here, astray_m, diverted_m)
     pilot.doing = _doing(car, pilot, here, astray_m, diverted_m, pace)
+    as_bred = pilot.on_waypoints and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
+    pilot.as_bred_s = pilot.as_bred_s + DT if as_bred else 0.0
     if pilot.on_waypoints:
-        if _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip):
-            most_ms = max(here.speed_ms, soon.speed_ms) + _TOW_MS
-        else:
-            most_ms = pace * soon.speed_ms
+        most_ms = max(here.speed_ms, soon.speed_ms) + _TOW_MS if as_bred else pace * soon.speed_ms
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, most_ms)
     x, y = point_beside(line[ahead], offset_m)
     return x, y, _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
@@ -187,7 +187,7 @@ def _allowed_offset(wanted_m: float, low_m: float, high_m: float, pilot: Pilot, 
 @inline
 def _can_use_waypoints(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float) -> bool:
     """Whether the car is on its line, up to speed and left alone."""
-    leeway_m = clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
+    leeway_m = LEAVE_M if pilot.as_bred_s > _SETTLED_S else clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
     least_share = _LEAVE_SPEED_SHARE
     if not pilot.on_waypoints:
         leeway_m = min(JOIN_M, _JOIN_LEEWAY_SHARE * leeway_m)

@@ -38,6 +38,7 @@ class Pilot(TypedRecord):
     lock: float  # the steering of that manoeuvre, from -1 (right) to 1
     free_m: float  # how far that manoeuvre can go
     barred_s: float  # time for which the other gear is ruled out
+    as_bred_s: float  # how long it has been on its waypoints, in the state that they were bred for
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
     avoids: bool  # off only to measure what avoidance is worth
     driving: bool  # it has the controls

@@ -62,7 +62,7 @@ class CarArt:
         self._spec = model.spec
         self._chassis = chassis
         self._texels_per_m = coachwork.texels_per_m
-        self._middle_ahead_m = (0.5 - chassis.front_weight) * chassis.wheelbase_m  # of the centre of mass
+        self._middle_ahead_m = chassis.middle_ahead_m
         self._new_bodies = {livery: coachwork.body(livery) for livery in liveries}
         self._bodies = {(livery, 0): packed(body) for livery, body in self._new_bodies.items()}  # and level of damage
         self._wheel = packed(coachwork.wheel())

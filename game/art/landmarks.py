@@ -8,11 +8,11 @@ from game.art import nature
 from game.art.buildings import BLUE, CHARCOAL, CONCRETE, GLASS, RED, WHITE, YELLOW, gable, person, tent, tipper
 from game.art.light import Colour, toned
 from game.art.nature import SNOW, polar
-from game.art.shapes import ROCKS, Shape, box, disc, moved
+from game.art.shapes import ROCKS, Shape, box, disc, moved, stroke
 
 RADIUS_M = 10.5
 _TIMBER = (134, 98, 64)
-_STRAW = (222, 188, 100)
+_PETALS = ((196, 84, 84), (226, 192, 84), (216, 146, 172), (146, 112, 180), (228, 222, 208))
 _EARTH = (138, 116, 78)
 
 
@@ -128,9 +128,7 @@ def farm(rng: Random, stone: Colour) -> list[Shape]:
     ]
     for bale in range(6):
         x, y = -5 + 2 * bale, rng.uniform(-5.2, -3.8)
-        shapes.append(
-            box(x, y, 1.5, 1.3, _STRAW, 1.2, radius=0.25, bevel=0.5, shadow_from=0.0, mottle=0.05, angle=rng.random())
-        )
+        shapes += moved(nature.bale(rng), x, y, rng.random())
     return shapes
 
 
@@ -142,6 +140,73 @@ def vineyard(rng: Random, stone: Colour) -> list[Shape]:
             box(0, y, 15.4, 1, (84, 130, 56), 1.2, radius=0.45, bevel=0.5, rough=0.1, mottle=0.09, shadow_from=0.0)
         )
     return shapes
+
+
+def tulips(rng: Random, stone: Colour) -> list[Shape]:
+    """Beds of two rows each."""
+    shapes = [box(0, 0, 17, 12.4, (112, 110, 62), radius=0.8, soft=0.2, rough=0.08, mottle=0.04)]
+    for bed, petals in enumerate(rng.sample(_PETALS, 4)):
+        for row in (-0.62, 0.62):
+            y = (bed - 1.5) * 2.9 + row
+            shapes.append(box(0, y, 15.6, 1, petals, 0.4, radius=0.4, bevel=0.3, rough=0.07, mottle=0.1))
+    return shapes
+
+
+def windmill(rng: Random, stone: Colour) -> list[Shape]:
+    sail = [
+        box(4.2, 0.6, 5.6, 1.3, WHITE, 7.0, shadow_from=0.92, mottle=0.02),
+        *(box(1.8 + 0.8 * slat, 0.6, 0.08, 1.3, _TIMBER, 7.05) for slat in range(7)),
+        box(3.6, 0, 7.2, 0.24, toned(_TIMBER, 0.8), 7.1),
+    ]
+    shapes = [
+        disc(0, 0, 5.4, (176, 156, 104), soft=0.6, rough=0.2, mottle=0.035, alpha=0.7),
+        disc(0, 0, 3.1, toned(stone, 1.2), 4.0, bevel=0.9, shadow_from=0.0),
+        disc(0, 0, 2.2, (164, 78, 60), 6.0, bevel=2.2, shadow_from=0.0),
+    ]
+    for quarter in range(4):
+        shapes += moved(sail, 0, 0, quarter * math.pi / 2)
+    return [*shapes, disc(0, 0, 0.5, CHARCOAL, 7.2, bevel=0.4)]
+
+
+def _striped_dome(radius: float, colour: Colour, height: float, stripes: int) -> list[Shape]:
+    """White, with stripes that run out from its top."""
+    shapes = [disc(0, 0, radius, WHITE, height, bevel=radius, shadow_from=0.55)]
+    for stripe in range(stripes):
+        rim = polar(0.97 * radius, stripe * math.tau / stripes)
+        shapes.append(stroke(rim, (0, 0), math.pi * radius / stripes, colour, 1.01 * height, taper=0.95, alpha=0.85))
+    return shapes
+
+
+def balloon(rng: Random, stone: Colour) -> list[Shape]:
+    """On its tether, with people watching."""
+    shapes = _striped_dome(5.2, rng.choice((RED, BLUE, YELLOW)), 9.0, 8)
+    for _ in range(7):
+        shapes += person(rng, *polar(rng.uniform(6.5, 9), rng.uniform(0, math.tau)), 1.5, casts_shadow=True)
+    return [*shapes, disc(0, 0, 0.9, WHITE, 9.2, bevel=0.3)]
+
+
+def parasols(rng: Random, stone: Colour) -> list[Shape]:
+    """Two rows, each with a towel beside it."""
+    shapes = [box(0, 0, 17, 12, (240, 226, 186), radius=5, soft=0.8, rough=0.3)]
+    cloth = rng.choice((RED, BLUE, YELLOW))
+    for place in rng.sample(range(8), 6):
+        row, column = divmod(place, 4)
+        x, y = (column - 1.5) * 4.1, (row - 0.5) * 5.4 + rng.uniform(-0.5, 0.5)
+        shapes.append(box(x + 0.9, y - 1.6, 0.9, 1.9, rng.choice(_PETALS), angle=rng.uniform(-0.3, 0.3)))
+        shapes += moved(_striped_dome(1.3, cloth, 2.2, 4), x, y, rng.random())
+    return shapes
+
+
+def villa(rng: Random, stone: Colour) -> list[Shape]:
+    """With a lawn, a pool and a palm."""
+    grounds = [
+        box(0, 0, 16.4, 13, WHITE, 0.5, radius=0.6, shadow_from=0.0),
+        box(0, 0, 15.8, 12.4, (112, 152, 76), 0.55, radius=0.4, mottle=0.04),
+        box(-1.5, -3, 11, 5.2, stone, 0.6, mottle=0.015),
+        box(-2.4, -3.2, 7.4, 3.2, (70, 176, 204), 0.65, radius=0.5, mottle=0.05),
+    ]
+    house = gable(-1.5, 2.6, 11.5, 6, rng.choice(((194, 112, 76), (204, 134, 90))), 4.5, 0.7)
+    return [*grounds, *house, *moved(_striped_dome(1.1, BLUE, 2.2, 4), 2.7, -3), *moved(nature.palm(rng), 5.8, -3.6)]
 
 
 def butte(rng: Random, stone: Colour) -> list[Shape]:
@@ -221,6 +286,7 @@ LANDMARKS: dict[str, Callable[[Random, Colour], list[Shape]]] = {
     for make in (
         *(pond, oasis, flooded_pit, skating_pond),
         *(cabin, chalet, camp, pasture, farm, vineyard),
+        *(tulips, windmill, balloon, parasols, villa),
         *(butte, diggings, aeroplane, hangar),
     )
 }

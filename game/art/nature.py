@@ -104,6 +104,13 @@ def drift(rng: Random) -> list[Shape]:
     return [box(0, 0, length, width, SNOW, 0.5, radius=width / 2, bevel=width / 2, rough=0.1, soft=0.25, alpha=0.6)]
 
 
+def bale(rng: Random) -> list[Shape]:
+    """A round one, on its side."""
+    straw = toned((226, 196, 112), rng.uniform(0.92, 1.04))
+    roll = box(0, 0, 1.6, 1.5, straw, 1.3, radius=0.2, bevel=0.6, shadow_from=0.0, mottle=0.05)
+    return [roll, *(box(side * 0.4, 0, 0.07, 1.45, toned(straw, 0.7), 1.35) for side in (-1, 1))]
+
+
 def palm(rng: Random) -> list[Shape]:
     trunk = disc(0, 0, 0.22, (112, 84, 52), 6.0, shadow_from=0.0)
     lower = _fronds(rng, 9, 3.2, 1.25, (66, 112, 54), 6.1)

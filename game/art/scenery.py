@@ -73,6 +73,7 @@ def _kinds(style: Style) -> dict[str, _Kind]:
         "palm": _Kind(nature.palm, 3.0),
         "bush": _Kind(nature.bush, 1.3),
         "scrub": _Kind(nature.scrub, 1.1),
+        "bale": _Kind(nature.bale, 1.2),
         "flowers": _Kind(nature.flowers, 1.4),
         "boulder": _Kind(partial(nature.boulder, colour=style.stone), 2.7),
         "stone": _Kind(partial(nature.stone, colour=style.stone), 1.0),

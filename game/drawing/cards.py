@@ -1,5 +1,7 @@
 """A track by its outline, a car by its figures, and a driver by its colour."""
 
+from functools import lru_cache
+
 from pygame import FRect
 
 from ai.library import suited_cars
@@ -26,6 +28,11 @@ def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
     return left
 
 
+@lru_cache(maxsize=1)
+def _suited_to(track: Track) -> str:
+    return ", ".join(car_id.capitalize() for car_id in suited_cars().get(track.id, ()))
+
+
 def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
     left = _heading(canvas, box, track.name, track.layout.about)
     TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44)).draw()
@@ -36,8 +43,8 @@ def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
         "Rise": f"{track.line['height_m'].max() - track.line['height_m'].min():.0f} m",
         "Surface": ", ".join(surfaces).capitalize(),
     }
-    if suited := suited_cars().get(track.id):
-        facts["Suits"] = ", ".join(map(str.capitalize, suited))
+    if suited := _suited_to(track):
+        facts["Suits"] = suited
     for row, (name, value) in enumerate(facts.items()):
         y = box.bottom - 8 + 26 * (row - len(facts))
         canvas.text(name, (left, y), 15, MUTED)

@@ -6,7 +6,7 @@ from itertools import product
 from ai.fitness import RACING_STYLES
 from ai.library import Driver, setting_fingerprint, shipped_stable, suited_pairs
 from game.storage.database import database
-from game.storage.drivers import ranked, retime_after_upgrade
+from game.storage.drivers import own_drivers, ranked
 from game.storage.names import name_of
 from game.storage.stables import LEAST_VALID_SHARE, shipped_rivals
 from physics.specs import CarModel
@@ -18,7 +18,6 @@ Ticks = Mapping[str, bool]
 
 def bred_for(track: Track, model: CarModel) -> list[Driver]:
     """The player's drivers that can race this very layout and car, fastest first."""
-    retime_after_upgrade(track, model)
     current = setting_fingerprint(track, model)
 
     def gets_round(driver: Driver) -> bool:
@@ -26,7 +25,7 @@ def bred_for(track: Track, model: CarModel) -> list[Driver]:
             return driver.valid_share >= LEAST_VALID_SHARE
         return driver.fingerprint == current  # the leader of a run that has not been judged yet
 
-    racing = [driver for driver in database().drivers(track.id, model.id) if driver.style in RACING_STYLES]
+    racing = [driver for driver in own_drivers(track, model) if driver.style in RACING_STYLES]
     return ranked(list(filter(gets_round, racing)), current)
 
 

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from ai.library import Waypoints, as_waypoints, earlier_fingerprints, setting_fingerprint
+from ai.library import Waypoints, as_waypoints, setting_fingerprints
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
 from game.race.field import Entrant, racers_of
@@ -52,8 +52,7 @@ def _profile_path() -> Path:
 
 def _lines_paths(setup: RaceSetup) -> list[Path]:
     """Today's, and then those of earlier physics."""
-    pair = setup.track, setup.model
-    fingerprints = setting_fingerprint(*pair), *earlier_fingerprints(*pair)
+    fingerprints = setting_fingerprints(setup.track, setup.model)
     return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from pygame import FRect
@@ -32,6 +33,8 @@ class ChampionshipSetupScreen(FieldPickerScreen):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         preferences = app.preferences
+        track_ids = list(self.tracks)
+        self._cups_of = cache(lambda car_id: cups(tracks_for(car_id, track_ids) or track_ids))
         self._saved = saved_championships()
         self._cup = ""
         self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "They are those that suit the car.")
@@ -62,7 +65,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
 
     @property
     def _cups(self) -> dict[str, tuple[str, ...]]:
-        return cups(tracks_for(self.app.preferences.car, list(self.tracks)) or list(self.tracks))
+        return self._cups_of(self.app.preferences.car)
 
     @property
     def cup(self) -> str:

@@ -51,12 +51,14 @@ def load_game(window: pygame.Window, settings: Choices[Preferences] | None = Non
     With `early`, as for a player, it returns as soon as the menu can open. `app.backdrop.job` goes on to prepare the
     race behind the menu, and all that a race needs. After that the other modes' kernels compile in the background.
     """
+    settings = settings or load_preferences()
     presenter = presenter_for(window)
+    presenter.sharp = settings.values.sharp
     jobs = Jobs()
     compilation = Compilation(FIRST_RACE)
     loader = _Loader(window, presenter, jobs, compilation, compile_the_rest=early)
     try:
-        building = jobs.run(lambda: loader.prepare_app(settings or load_preferences()), queue=Queue.LOADING)
+        building = jobs.run(lambda: loader.prepare_app(settings), queue=Queue.LOADING)
         make_app = _show_until_done(presenter, building, compilation)
         app = make_app()
         if not early:

@@ -36,7 +36,7 @@ VOLUMES = {
 }
 ZOOM_HELP = "It draws back as you go faster, unless it is fixed. A split screen has a steady zoom of its own."
 CALLS_HELP = "A sign gives the shape and speed of a corner that you must brake for before it comes into view."
-SHARP_HELP = "A larger window is drawn at about 1920 × 1080 and scaled up. Full is sharper there, and much slower."
+SHARP_HELP = "A very large window is drawn smaller and scaled up, to stay smooth. Full is sharper there, and slower."
 DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car steers by itself."
 
 
@@ -74,7 +74,7 @@ class OptionsScreen(MenuScreen):
                 for field, (name, about) in VOLUMES.items()
             ),
             Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
-            Choice("Resolution", preferences, "sharp", (False, True), SHARP_HELP, ("Up to 1080p", "Full").__getitem__),
+            Choice("Resolution", preferences, "sharp", (False, True), SHARP_HELP, ("Smooth", "Full").__getitem__),
             Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
             Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),

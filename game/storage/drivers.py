@@ -11,9 +11,9 @@ from ai.library import (
     MAX_NAME,
     Driver,
     as_waypoints,
-    earlier_fingerprints,
     read_driver,
     setting_fingerprint,
+    setting_fingerprints,
     shipped_stable,
 )
 from ai.workers import Workers
@@ -63,12 +63,14 @@ def retime(track: Track, model: CarModel, workers: Workers) -> None:
             database().save_times(driver)
 
 
-def retime_after_upgrade(track: Track, model: CarModel) -> None:
-    """Drive again those that knew only the physics of an earlier release, so that they go on racing unasked."""
-    earlier = earlier_fingerprints(track, model)
+def own_drivers(track: Track, model: CarModel) -> list[Driver]:
+    """Those that knew only the physics of an earlier release are driven again, so that they go on racing unasked."""
+    _, *earlier = setting_fingerprints(track, model)
     own = database().drivers(track.id, model.id)
-    if any((driver.timed_with or driver.fingerprint) in earlier for driver in own):
-        retime(track, model, Workers(0))
+    if not any((driver.timed_with or driver.fingerprint) in earlier for driver in own):
+        return own
+    retime(track, model, Workers(0))
+    return database().drivers(track.id, model.id)
 
 
 def baseline_driver(track: Track, model: CarModel) -> Driver:

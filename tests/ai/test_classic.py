@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai import classic
-from ai.baseline import centre_line_genome
+from ai.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
 from ai.driver import next_target
 from ai.fitness import cost
 from ai.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, pack
@@ -40,9 +40,13 @@ def designed(small, road):
 
 
 @pytest.mark.parametrize("name", track_ids())
-def test_a_genome_is_20_to_60_rectangles_of_five_real_numbers(name, road):
-    genome = centre_line_genome(load_track(name), road, 0.8)
-    assert MIN_WAYPOINTS <= len(genome) <= MAX_WAYPOINTS
+def test_a_genome_is_20_to_60_rectangles_of_five_real_numbers_and_more_on_a_long_circuit(name, road):
+    track = load_track(name)
+    genome = centre_line_genome(track, road, 0.8)
+    if track.length_m <= SHORT_CIRCUIT_M:
+        assert MIN_WAYPOINTS <= len(genome) <= MAX_WAYPOINTS
+    else:
+        assert len(genome) == round(track.length_m / LONG_METRES_PER_WAYPOINT)
     assert (genome.shape[1], genome.dtype) == (5, float)
 
 

@@ -43,7 +43,7 @@ def test_a_track_opens_however_an_editor_saved_it(tmp_path, content):
         (TRACK.replace('"x": 0.0', '"x": NaN', 1), r"points\[0\].x"),
         (TRACK.replace('"x": 0.0', '"x": 0.0, "x": 1', 1), "`x` is given twice"),
         (TRACK.replace('"width_m"', '"widht_m"'), "unknown field `widht_m`"),
-        (TRACK.replace('"sand"', '"ice"'), "'ice'.*choose from .*gravel"),
+        (TRACK.replace('"sand"', '"lava"'), "'lava'.*choose from .*gravel"),
         (json.dumps({"name": "Dot", "points": [{"x": 0, "y": 0}] * 5}), "at least 4 different points"),
         (json.dumps({"name": "Vast", "points": [{"x": x, "y": x * x % 7} for x in (0, 1, 5e4, 9e4)]}), "to 30000 m"),
     ],

@@ -67,9 +67,10 @@ def circuits(tmp_path, monkeypatch):
 
 @pytest.fixture
 def game(window, circuits):
-    """The game in its smallest window, set for one lap of an oval against two rivals."""
+    """The game in its smallest window, set for one lap of an oval in the road car, from behind two rivals."""
     window.size = (640, 360)
     app = load_game(window)
+    app.preferences.car, app.preferences.grid = "road", 0
     app.preferences.laps, app.preferences.rivals, app.preferences.split_rivals = 1, 2, 1
     yield app
     app.close()

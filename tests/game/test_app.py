@@ -23,17 +23,19 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     racing = app.screen
     race = racing.race
     assert (race.laps, len(race.scores), race.time_s < 0) == (1, 12, True)
-    assert all(score.entrant.generation > 0 for score in race.scores[:-1]), "the first race is against evolved drivers"
+    assert (race.track.id, race.model.id, race.player.index) == ("clover", "rally", 5)
+    rivals = [score.entrant for score in race.scores if score is not race.player]
+    assert all(rival.generation > 0 for rival in rivals), "the first race is against evolved drivers"
 
     player = ScriptedPlayer(race.track, race.model)
     for frame in range(200 * 60):
         if app.screen is not racing:
             break
-        for event in player.play(race.cars[-1], racing.scene.view):
+        for event in player.play(race.cars[race.player.index], racing.scene.view, race.cars):
             pygame.event.post(event)
         app.update(FRAME_S) if frame % 60 else app.frame(FRAME_S)
     assert isinstance(app.screen, ResultsScreen)
-    assert 50 < race.player.time_s < 120
+    assert 30 < race.player.time_s < 60
     app.frame(FRAME_S)
     press(app, "return")
     assert isinstance(app.screen, RaceScreen)

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import Counter
 from random import Random
 
 import font_roboto
@@ -300,8 +299,8 @@ def test_the_players_cars_are_the_brightest_by_far():
     assert len({livery.number for livery in LIVERIES}) == len(LIVERIES)
 
 
-def test_no_look_serves_more_than_two_shipped_tracks():
-    assert max(Counter(style_of(load_track(name).layout) for name in track_ids()).values()) <= 2
+def test_no_two_shipped_tracks_share_a_look():
+    assert len({style_of(load_track(name).layout) for name in track_ids()}) == len(track_ids())
 
 
 @pytest.mark.parametrize("name", LANDMARKS)

@@ -24,10 +24,10 @@ from tracks.track import load_track
 
 def test_tracks_and_cars(evolap):
     tracks = {track["id"]: track for track in evolap("tracks")}
-    assert len(tracks) == 8
+    assert len(tracks) == 16
     assert (tracks["foothills"]["name"], round(tracks["foothills"]["length_m"])) == ("Foothills", 1010)
     cars = evolap("cars")
-    assert [car["id"] for car in cars] == ["road", "muscle", "sports"]
+    assert [car["id"] for car in cars] == ["road", "muscle", "sports", "rally", "formula", "truck"]
     assert set(cars[0]) == {"id", "name", "zero_to_60_s", "top_speed_mph", "braking_60_0_m", "skidpad_g", "envelope"}
     first, *_, last = cars[2]["envelope"]
     assert set(first) == {"speed_ms", "accel_ms2", "brake_ms2", "lateral_ms2"}
@@ -117,8 +117,8 @@ def test_plot_draws_the_figure(evolap, tmp_path, monkeypatch, corner):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("evaluate --track moon", "unknown track 'moon': choose from canyon, dirt, foothills"),
-        ("evaluate --car " + "x" * 300, "choose from muscle, road, sports"),
+        ("evaluate --track moon", "unknown track 'moon': choose from airfield, bigair, canyon"),
+        ("evaluate --car " + "x" * 300, "choose from formula, muscle, rally, road"),
         ("evaluate --driver ';DROP", 'unknown driver "\';DROP"'),
         ("evaluate --laps 0", "--laps: '0' is not a whole number from 1 to 1000"),
         ("train --seconds nan", "--seconds: 'nan'"),

@@ -49,6 +49,7 @@ def open_editor(app, document=None):
 def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch, short_trials):
     monkeypatch.setattr(breeding, "SECONDS_RANGE", (0.1, 0.1))
     monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
+    app.preferences.car = road.id
     choose(app, "Tracks")
     click(app, "Draw a track")
     editor = app.screen
@@ -313,8 +314,8 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     click(app, "Time them")
     assert tool.timed.timing.driver.mean_s > tool.timed.timing.baseline_s
     click(app, "Save")
-    assert waypoints_path("mine", "road").is_file()
-    assert Document.open("mine").state.waypoints == {"road": tool.waypoints}
+    assert waypoints_path("mine", "rally").is_file()
+    assert Document.open("mine").state.waypoints == {"rally": tool.waypoints}
 
 
 def test_a_dropped_circuit_is_shown_with_its_notes_and_then_added(app, tmp_path):

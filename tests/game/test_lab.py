@@ -28,7 +28,7 @@ from game.training.run import Assignment
 from game.training.session import Phase
 from game.widgets.canvas import Canvas
 from game.widgets.control import DOWN, LEFT, RIGHT, UP
-from physics.specs import load_car
+from physics.specs import car_ids, load_car
 from tests.game.window import press, wait_for
 from tracks.track import load_track
 
@@ -322,7 +322,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     monkeypatch.setattr(app.lab, "start", assignments.extend)
     use(app, "Start the queue")
     assert [(each.model.id, each.settings.style) for each in assignments] == [
-        (car, style) for car in ("road", "muscle", "sports") for style in ("cautious", "balanced")
+        (car, style) for car in car_ids() for style in ("cautious", "balanced")
     ]
 
 

@@ -29,7 +29,7 @@ ROUTES = [
     *(["Race"], ["Race", "Start"], ["Split screen"], ["Watch", "Start"], ["Watch", "Replays"]),
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
     *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], ["Options", "Camera"], []),
-    *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"]),
+    *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"], ["Options", "Each assist"]),
 ]
 LAB_ROUTES = [
     *(("watch", route) for route in (["Compare"], [])),

@@ -81,7 +81,8 @@ def test_what_the_first_release_stored_for_a_track_with_obstacles_is_carried_ove
 
     tidy_data_folder()
     repainted = Track("mine", replace(layout, obstacles=(replace(TYRES, kind="rock"),)))
-    assert stable_for(repainted, road).drivers[0].mean_s == 20
+    (carried,) = stable_for(repainted, road).drivers
+    assert (carried.waypoints, carried.timed_with) == (rival.waypoints, setting_fingerprint(repainted, road))
     assert load_best(repainted, road).time_s == 30
     assert (home / "endurance" / f"{setting_fingerprint(repainted, road)}-easy.json").exists()
     assert Run(Assignment(repainted, road, Settings(), run.id), Workers(0)).step().generation == 2

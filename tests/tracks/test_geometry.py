@@ -83,7 +83,8 @@ def test_the_barriers_enclose_any_road_and_its_samples_are_even(seed):
 @pytest.mark.parametrize("name", shipped_track_ids())
 def test_each_shipped_track_is_sound(name, road):
     track = load_track(name)
-    assert len(track.barriers) == 2, "one barrier outside and one round the infield"
+    infields = 2 if name == "crossover" else 1
+    assert len(track.barriers) == 1 + infields, "one barrier outside and one round each infield"
     assert len(track.corners) >= 4
     for slot in range(GRID_SLOTS):
         car = ground_under(track, road, *track.grid_slot(slot))
