@@ -24,7 +24,7 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 POPULATION = 64
-GENERATIONS, SHARED_GENERATIONS = 50, 28
+GENERATIONS, SHARED_GENERATIONS = 76, 58
 """The three styles are one balanced run at first, and then branch."""
 SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
 """A side run starts slowly on another part of the road, so that a ladder is not one line at five speeds."""
@@ -45,7 +45,7 @@ VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
-_FINALISTS_PER_BRANCH = 3
+_FINALISTS_PER_BRANCH = 4
 _CHOOSING_ORDER: tuple[Style, ...] = ("cautious", "reckless", "balanced")
 _POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
 _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`

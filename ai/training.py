@@ -26,6 +26,8 @@ GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
 FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
 """How many trials choose the champion, time it, and test a migrant."""
+PROVE_EVERY = 50
+"""Generations between finals. The winner is kept and enters the next, so that a run never loses its best driver."""
 
 _SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as this many cars in a full batch
 
@@ -47,6 +49,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     baseline: tuple[Waypoint, ...]
     baseline_s: float
     ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
+    proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
     history: list[Generation] = []
     laps: int = 0
     simulated_s: float = 0.0
@@ -123,7 +126,7 @@ class Training:
     @property
     def judging_s(self) -> float:
         """About how much simulated time `conclude` takes."""
-        cars = len(self._search.finalists(self._kept())) * FINAL_TRIALS + _SMALL_BATCH_CARS
+        cars = len(self.finalists()) * FINAL_TRIALS + _SMALL_BATCH_CARS
         return cars * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
 
     def step(self) -> None:
@@ -146,6 +149,8 @@ class Training:
             laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
         )
+        if self.generation % PROVE_EVERY == 0:
+            self.checkpoint = structs.replace(self.checkpoint, proven=self.champion().waypoints)
 
     def welcome(self, migrants: Sequence[Genome]) -> int | None:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
@@ -166,8 +171,8 @@ class Training:
 
     def finalists(self) -> list[Driver]:
         """The distinct genomes that may be the champion."""
-        distinct = dict.fromkeys(as_waypoints(genome) for genome in self._search.finalists(self._kept()))
-        return [self._driver(waypoints) for waypoints in distinct]
+        newest = map(as_waypoints, self._search.finalists(self._kept()))
+        return [self._driver(waypoints) for waypoints in dict.fromkeys([self.checkpoint.proven, *newest]) if waypoints]
 
     def champion(self) -> Driver:
         """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""

@@ -42,16 +42,22 @@ class Stint(NamedTuple):
     laps: int = TIMED_LAPS
     lap_limit_s: float = np.inf  # a slower lap ends it
     extremes: bool = False  # see `FRESH_THEN_WORN`
+    lets_off: bool = False  # a car that misses a waypoint drives on, though its laps no longer count
 
 
 FULL_TRIAL = Stint()
 FRESH_THEN_WORN = Stint(laps=1, extremes=True)
-"""Two flying laps that stand for the best and the worst of a full trial.
+"""Two laps that stand for the best and the worst of a full trial.
 
-The first has its highest grip. The second has its lowest, and ten times the wear that the first caused.
+The first has its highest grip. The second has its lowest, and the wear of `AGEING` laps like the first.
 """
-RUN_UP_M, RUN_UP_S = 140.0, 12.0
-"""Those laps start this far before the line, and the first is allowed this much over the lap limit."""
+AGEING = 11
+"""More than a trial's laps, as tyres wear faster the more worn they are."""
+RUN_UP_M, RUN_UP_S = 240.0, 18.0
+"""Half of all seeds start those laps this far before the line, and the others on it, as a full trial does.
+
+The first is allowed this much over the lap limit.
+"""
 
 
 @dataclass(frozen=True)
@@ -113,6 +119,7 @@ def _draw_conditions(seeds: Sequence[int], stint: Stint) -> Array[Conditions]:
         if stint.extremes:
             full_trial = conditions.grip[:TIMED_LAPS]
             conditions.grip[:2] = full_trial.max(), full_trial.min()
+            conditions.start_m = rng.choice((-RUN_UP_M, 0.0))
     return drawn
 
 
@@ -151,20 +158,21 @@ class Trials:
         packed = pack(genomes)
         self._entries.waypoints[:, : packed.shape[1]] = packed
         self._scores.laps[:] = _LAP_NOT_DRIVEN
-        start_m = -RUN_UP_M if self._stint.extremes else 0.0
+        drawn = self._entries.conditions[self._condition_indices]
 
         entrants = self.entrants
         entrants[:] = 0
         entrants["conditions"] = self._condition_indices
         entrants["waypoints"] = [len(genome) for genome in genomes]
-        entrants["target"] = first_targets(genomes, self.world.track, start_m)
-        entrants["mark_m"] = start_m
+        entrants["mark_m"] = drawn["start_m"]
         entrants["deadline_s"] = STALLED_S
         entrants["lap_limit_s"] = self._stint.lap_limit_s
-        entrants["ageing"] = TIMED_LAPS if self._stint.extremes else 1
+        entrants["lets_off"] = self._stint.lets_off
+        first_laps = 1 - drawn["start_m"] / self.world.track.length_m
+        entrants["ageing"] = AGEING / first_laps if self._stint.extremes else 1
 
-        entries = self._entries.conditions[["offset_m", "speed_ms"]][self._condition_indices]
-        for i, (offset_m, speed_ms) in enumerate(entries.tolist()):
+        for i, (start_m, offset_m, speed_ms) in enumerate(drawn[["start_m", "offset_m", "speed_ms"]].tolist()):
+            (entrants[i].target,) = first_targets([genomes[i]], self.world.track, start_m)
             self.world.start(i, start_m, offset_m, speed_ms)
         if self._stint.extremes:
             self.world.cars["lap"]["started_s"] = RUN_UP_S
@@ -200,7 +208,7 @@ class Trials:
         timed_laps = self._scores.laps[i][1:]
         return Outcome(
             times=timed_laps["time_s"],
-            valid=timed_laps["valid"],
+            valid=timed_laps["valid"] & (trial.missed_m == 0),
             jumps_m2=timed_laps["jumps_m2"],
             barrier_hits=int(car.impacts),
             left_road=bool(trial.left_road),

@@ -27,6 +27,7 @@ class Conditions(TypedRecord):
 
     grip: Annotated[Array[float], GRIP_DRAWS]  # for each lap
     noise: Annotated[Array[float], NOISE_DRAWS]  # added to the steering, for each `_NOISE_EVERY_M`
+    start_m: float  # where it sets off, from the line
     speed_ms: float  # on setting off
     offset_m: float  # likewise, to the left of the centre line
 
@@ -47,6 +48,9 @@ class TrialState(TypedRecord):
     lap_limit_s: float  # a slower lap ends the trial
     ageing: float  # multiplies its tyres' wear after the first lap
     wear_added: float  # by ageing and by new tyres, not by driving; the sum for all wheels
+    missed_m: float  # for each waypoint that it was let off, 1 and the metres by which it missed
+    lets_off: bool  # a missed waypoint is a mishap, and is not gone back for
+    closing: bool  # on its target
     left_road: bool  # ever, with all four wheels
     done: bool
 
@@ -61,7 +65,7 @@ class Split(TypedRecord):
     """Totals so far, noted every `SPLIT_M`."""
 
     time_s: float
-    mishaps: float  # a collision or a cut counts one, and more the worse it is
+    mishaps: float  # a collision, a cut or a missed waypoint counts one, and more the worse it is
     wear: float  # the mean for its tyres, by driving
     jumps_m2: float
 
@@ -114,7 +118,7 @@ def drive(
 
         conditions = entries.conditions[trial.conditions]
         car.grip = conditions.grip[trial.laps & (GRIP_DRAWS - 1)]
-        trial.target = next_target(entries.waypoints[i], trial.waypoints, trial.target, car.x, car.y)
+        _take_target(car, trial, entries.waypoints[i])
         waypoint = entries.waypoints[i, trial.target]
         goal = lane(goals, i)
         goal.x, goal.y = waypoint.x, waypoint.y
@@ -133,6 +137,21 @@ def _aim_all(cars: Array[Car], specs: Array[PackedSpec], goals: Array[Goal]) -> 
         goal = lane(goals, i)
         aim(car, spec, goal.x, goal.y, goal.speed_ms)
         car.controls.steer += goal.steering_noise
+
+
+@inline
+def _take_target(car: Car, trial: TrialState, waypoints: Array[Waypoint]) -> None:
+    """A car that goes back for a missed waypoint crashes far from the cause, and teaches nothing about the rest."""
+    target = next_target(waypoints, trial.waypoints, trial.target, car.x, car.y)
+    if trial.lets_off:
+        waypoint = waypoints[target]
+        dx, dy = waypoint.x - car.x, waypoint.y - car.y
+        closing = dx * car.vx + dy * car.vy > 0
+        if trial.closing and not closing and target == trial.target:
+            trial.missed_m += 1 + max(abs(dx) - waypoint.size_x / 2, abs(dy) - waypoint.size_y / 2)
+            target = (target + 1) % trial.waypoints
+        trial.closing = closing
+    trial.target = target
 
 
 @inline
@@ -155,7 +174,7 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
         wheels = car.wheels
         split = splits[trial.splits]
         split.time_s = car.time_s - beyond_m / max(car.speed_ms, 1.0)
-        split.mishaps = car.impacts + trial.jolts_ms + car.lap.penalty_s
+        split.mishaps = car.impacts + trial.jolts_ms + car.lap.penalty_s + trial.missed_m
         split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear - trial.wear_added) / WHEELS
         split.jumps_m2 = trial.jumps_m2
         trial.splits += 1

@@ -42,19 +42,28 @@ NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
 
 STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
-"""A waypoint answers for the road this far before it, and for the longer of these two after it."""
+"""A waypoint answers for the road this far before it, and at first for the longer of these two after it."""
+STRETCH_GROWTH_S, LONGEST_STRETCH_S = 0.08, 9.0
+"""A generation adds this. A short stretch learns quickly, but in the end gains time that the next one pays for."""
+BRAKING_MS2 = 3.0
+"""Where the car slows this hard, a stretch counts from the end of the braking: a late start to it shows only then."""
 MISHAP_S = 3.0
 """What a mishap adds to the time of its stretch."""
 JUMP_S_PER_M2 = 100.0
 """For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
 STEP = 0.32
 """How far the parent moves: this times the square root of the population, since more children point more surely."""
-HEADROOM = 1.12
-"""The most that a target may be, times the speed reached. A change to a higher one would have no effect to judge."""
-TOLERATED_RISK, BACK_OFF = 0.25, 0.1
+SETTLING_GENERATIONS = 60
+"""After this many, that step shrinks as one over the generation's square root, or the parent would wander for ever."""
+HEADROOM, FOOTROOM_MS = 1.12, 3.0
+"""A target may be this many times the speed reached, and this far under it. Further off, a change has no effect."""
+TOLERATED_RISK, BACK_OFF = 0.25, 0.05
 """Where more children than this share have a mishap, ranks say little: the parent slows by `BACK_OFF` × the excess."""
+HOPELESS_RISK = 0.6
+"""From `TOLERATED_RISK` up to this share, the lap with more mishaps takes over the ranking of a stretch."""
 KEPT = 12
 
+_LAST_SPLITS = 1  # the finish lies beyond the last split
 _LAPS = 2  # of `FRESH_THEN_WORN`
 _MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
 _FINALIST_PARENTS = slice(0, 6, 3)  # the newest, and the one three generations before it
@@ -66,10 +75,12 @@ _SEARCH_BEHIND_SAMPLES, _SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS = 30, 100
 class Tuned(Search):
     """Keeps the parents of the last generations, newest first. Each generation is variations on one parent."""
 
-    stint = FRESH_THEN_WORN
+    stint = FRESH_THEN_WORN._replace(lets_off=True)
+    _generation = 0  # the one that was last asked for
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
         parent = kept[0]
+        self._generation = generation
         noise = self._noise(parent, generation, rng)
         road = self.track.line[self._samples(parent)]
         along = np.column_stack([road["along_x"], road["along_y"]])
@@ -89,11 +100,20 @@ class Tuned(Search):
         length_m = self.track.length_m
         stations = self.track.line["station_m"][self._samples(parent)]
         splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
-        merit, risk = self._merit_and_risk(splits, _stretches(parent, stations))
+        speeds = _typical_speeds(splits, length_m)
+        if speeds is None:
+            places_m = np.arange(0, length_m, SPLIT_M)
+            worn_ms = np.interp(places_m, stations, parent[:, SPEED], period=length_m)
+        else:
+            worn_ms = speeds[-1]
+        after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
+        merit, risk = self._merit_and_risk(splits, _stretches(stations, worn_ms, after_s))
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
-        heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * STEP / np.sqrt(len(tried))
-        heir[:, SPEED] = np.minimum(heir[:, SPEED], HEADROOM * _fastest_seen(splits, stations, length_m))
+        step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
+        heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * step / np.sqrt(len(tried))
+        if speeds is not None:
+            heir[:, SPEED] = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
         return [tidy(heir), *kept][:KEPT]
 
@@ -103,12 +123,13 @@ class Tuned(Search):
         return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
-        """Halfway between its two laps."""
+        """Halfway between its two laps. They are compared in their second halves, when the start is well behind."""
         if not outcome.valid.all():
             return None
         times = outcome.splits["time_s"]
-        fresh_s = np.interp(self.track.length_m / SPLIT_M, np.arange(len(times)), times) - times[0]
-        return float(fresh_s + outcome.times[0]) / 2
+        places = np.array([0.5, 1, 1.5, 2]) * self.track.length_m / SPLIT_M - _LAST_SPLITS
+        fresh_s, _, worn_s = np.diff(np.interp(places, np.arange(len(times)), times))
+        return float(outcome.times[0] - (worn_s - fresh_s))
 
     @property
     def _weights(self) -> StyleWeights:
@@ -140,12 +161,15 @@ class Tuned(Search):
     def _merit_and_risk(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How much better than the mean each child did, as [child, stretch], and the share that had a mishap there."""
         weights = self._weights
-        merit = np.zeros((len(splits), stretches.shape[1]))
-        risk = np.zeros(stretches.shape[1])
-        for lap, share in enumerate((1 - weights.worn_share, weights.worn_share)):
-            ranks, failed = self._rank(splits, stretches + lap * self.track.length_m)
+        laps = [self._rank(splits, stretches + lap * self.track.length_m) for lap in range(_LAPS)]
+        risks = np.array([_mean(failed) for _, failed in laps])
+        risk = risks.max(axis=0)
+        alarm = np.interp(risk, (TOLERATED_RISK, HOPELESS_RISK), (0, 1))
+        usual_shares = np.array([[1 - weights.worn_share], [weights.worn_share]])
+        shares = (1 - alarm) * usual_shares + alarm * (risks == risk)
+        merit = np.zeros((len(splits), len(risk)))
+        for (ranks, failed), share in zip(laps, shares, strict=True):
             merit -= _centred(2 * share * ranks + weights.aversion / 2 * failed)
-            risk = np.maximum(risk, _mean(failed))
         return merit, risk
 
     def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -167,10 +191,18 @@ class Tuned(Search):
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
 
 
-def _stretches(genome: Genome, stations: np.ndarray) -> np.ndarray:
-    """Two rows: where the road that each waypoint answers for begins and ends, in metres from the start line."""
-    after_m = np.maximum(STRETCH_AFTER_M, STRETCH_AFTER_S * genome[:, SPEED])
-    return np.array([stations - STRETCH_BEFORE_M, stations + after_m])
+def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:
+    """Two rows: where the road that each waypoint answers for begins and ends, in metres from the start line.
+
+    `speeds_ms` is a lap, split by split.
+    """
+    onward_ms = np.tile(speeds_ms, _LAPS + 1)
+    slowing_ms2 = -np.diff(onward_ms) * onward_ms[:-1] / SPLIT_M
+    off_the_brake = np.flatnonzero(slowing_ms2 < BRAKING_MS2)
+    released = off_the_brake[np.searchsorted(off_the_brake, stations // SPLIT_M)]
+    times_s = np.cumsum(SPLIT_M / onward_ms)
+    ends_m = SPLIT_M * np.searchsorted(times_s, times_s[released] + after_s)
+    return np.array([stations - STRETCH_BEFORE_M, np.maximum(ends_m, SPLIT_M * released + STRETCH_AFTER_M)])
 
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
@@ -192,15 +224,18 @@ def _centred(values: np.ndarray) -> np.ndarray:
     return np.nan_to_num(values - _mean(values))
 
 
-def _fastest_seen(splits: np.ndarray, stations: np.ndarray, length_m: float) -> np.ndarray:
-    """The typical speed at its highest on the approach to each station; infinite if no child got round."""
+def _typical_speeds(splits: np.ndarray, length_m: float) -> np.ndarray | None:
+    """[lap, place]: the median of the children that got round, if any did."""
     got_round = ~np.isnan(splits["time_s"][:, -1])
     if not got_round.any():
-        return np.full(len(stations), np.inf)
+        return None
     speeds = SPLIT_M / np.median(np.diff(splits["time_s"][got_round]), axis=0)
-    places = [
-        ((stations + lap * length_m) // SPLIT_M).astype(int) - back
-        for lap in range(_LAPS)
-        for back in range(_APPROACH_SPLITS)
-    ]
-    return speeds.take(places, mode="clip").max(axis=0)
+    places = np.arange(round(length_m / SPLIT_M))
+    return np.array([speeds.take(places + round(lap * length_m / SPLIT_M), mode="clip") for lap in range(_LAPS)])
+
+
+def _targets_that_tell(speeds: np.ndarray, stations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each station, the least and the most that its target can be without the same pedal being flat throughout."""
+    places = (stations // SPLIT_M).astype(int) - np.arange(_APPROACH_SPLITS)[:, None]
+    approach = speeds.take(places, axis=1, mode="wrap")
+    return approach.min(axis=(0, 1)) - FOOTROOM_MS, HEADROOM * approach.max(axis=(0, 1))

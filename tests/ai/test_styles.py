@@ -65,7 +65,7 @@ def test_climbing_a_hill_earns_nothing_and_a_track_without_a_jump_says_so(small,
 def test_stunt_training_jumps_higher(jumpy, road):
     training = run(jumpy, road, centre_line_genome(jumpy, road, 0.4), style="stunt", population=24)
     (first,) = judge(jumpy, road, [training.leader()], HERE)
-    for _ in range(7):
+    for _ in range(14):
         training.step()
     (last,) = judge(jumpy, road, [training.leader()], HERE)
     assert last.jump_m2 > 1.2 * first.jump_m2 > 0
@@ -127,6 +127,7 @@ def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
 def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
     monkeypatch.setattr("ai.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
     monkeypatch.setattr("ai.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
+    monkeypatch.setattr("ai.breeding.SIDE_GENERATIONS", 40)  # four, at this effort
     stable = breed_stable(small, road, effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []

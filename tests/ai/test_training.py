@@ -6,10 +6,12 @@ from ai.baseline import GRIP_SHARES, centre_line_genome, find_baseline
 from ai.breeding import CHAMPION_VALID_SHARE, _led_reliably
 from ai.classic import first_population
 from ai.fitness import RACING_STYLES
-from ai.library import Driver, setting_fingerprint, shipped_stable, suited_cars, suited_pairs
+from ai.genome import at_pace
+from ai.library import Driver, as_waypoints, setting_fingerprint, shipped_stable, suited_cars, suited_pairs
 from ai.search import METHODS, Settings
 from ai.training import Checkpoint, Training, begin
-from ai.trial import Stint, Trials, run_trials
+from ai.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
+from ai.tuned import Tuned, _stretches
 from ai.workers import Workers
 from assets.files import InputError
 from physics.specs import load_car
@@ -147,3 +149,33 @@ def test_every_car_reaches_its_top_gear(track_id, car_id):
     while trials.running and car.gear < model.packed[0].gearbox.top_gear:
         trials.step()
     assert trials.running
+
+
+def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, monkeypatch, short_trials):
+    monkeypatch.setattr("ai.training.PROVE_EVERY", 2)
+    training = Training(small, road, begin(small, road, Settings(population=8), Workers(0)), Workers(0))
+    training.step()
+    assert not training.checkpoint.proven
+    training.step()
+    proven = training.checkpoint.proven
+    ruined = as_waypoints(at_pace(np.array(proven), 0.6))
+    training.checkpoint = msgspec.structs.replace(training.checkpoint, ranked=[ruined])
+    assert training.champion().waypoints == proven
+
+
+def test_a_child_that_misses_a_waypoint_is_marked_down_there_and_drives_on(small, road):
+    genome = find_baseline(small, road).genome.copy()
+    sample = small.line[small.sample_at(small.length_m / 2)]
+    missed = int(np.hypot(genome[:, 0] - sample.x, genome[:, 1] - sample.y).argmin())
+    genome[missed, :4] = *beside(small.line[[small.sample_at(small.length_m / 2)]], np.array([9.0]))[0], 1, 1
+    (strict,), (let_off,) = (run_trials(small, road, [genome], [1], each) for each in (FRESH_THEN_WORN, Tuned.stint))
+    assert let_off.distance_m > strict.distance_m + small.length_m
+    assert not let_off.valid.any()
+    first_mishap_m = SPLIT_M * np.flatnonzero(np.diff(let_off.splits["mishaps"]))[0]
+    assert first_mishap_m == pytest.approx(small.length_m / 2, abs=20)
+
+
+def test_a_waypoint_in_a_braking_zone_answers_for_the_corner_at_its_end():
+    speeds_ms = np.concatenate([np.full(30, 60.0), np.sqrt(np.linspace(60**2, 20**2, 21)), np.full(49, 20.0)])
+    _, ends_m = _stretches(np.array([0.0, 310.0, 600.0]), speeds_ms, 4.0)
+    assert ends_m == pytest.approx([240, 580, 680], abs=SPLIT_M)

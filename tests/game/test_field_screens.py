@@ -74,7 +74,7 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(
     monkeypatch.setattr("game.editor.breeding.SECONDS_RANGE", (0.1, 0.1))
     with playing() as player:
         player.choose("Race")
-        player.wait_for("Unbred: on Oval, rivals in the Road car drive the baseline")
+        player.wait_for("Unbred: on Oval, rivals in the Rally drive the baseline")
         player.choose("Breed the field")
         player.wait_for("They are the rivals on this layout")
         player.press("escape")
@@ -134,7 +134,7 @@ def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
     pad(5, pygame.CONTROLLER_BUTTON_START)
     press(game, "return")
     racing, race = game.screen, game.screen.race
-    assert [race.models[score.index].id for score in race.players] == ["road", "road", "sports", "road"]
+    assert [race.models[score.index].id for score in race.players] == ["road", "road", "truck", "road"]
 
     run(game, 3.1)
     for seat, (kind, event) in enumerate(

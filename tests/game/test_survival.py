@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from ai import baseline
 from ai.judging import judge
-from ai.library import Stable, setting_fingerprint
+from ai.library import Stable, setting_fingerprint, setting_fingerprints
 from ai.search import Settings
 from ai.workers import Workers
 from assets.files import fingerprint, to_json, write_file
 from game.race.champion import champion_lap
 from game.race.field import pick_field
 from game.race.lap import Lap
-from game.race.saved_laps import LAP, load_best, save_lap
+from game.race.saved_laps import LAP, earlier_best_s, load_best, save_lap
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.format_1 import released_fingerprint
@@ -83,8 +83,8 @@ def test_what_the_first_release_stored_for_a_track_with_obstacles_is_carried_ove
     repainted = Track("mine", replace(layout, obstacles=(replace(TYRES, kind="rock"),)))
     (carried,) = stable_for(repainted, road).drivers
     assert (carried.waypoints, carried.timed_with) == (rival.waypoints, setting_fingerprint(repainted, road))
-    assert load_best(repainted, road).time_s == 30
-    assert (home / "endurance" / f"{setting_fingerprint(repainted, road)}-easy.json").exists()
+    assert load_best(repainted, road, physics=1).time_s == earlier_best_s(repainted, road) == 30
+    assert (home / "endurance" / f"{setting_fingerprints(repainted, road)[-1]}-easy.json").exists()
     assert Run(Assignment(repainted, road, Settings(), run.id), Workers(0)).step().generation == 2
 
 
