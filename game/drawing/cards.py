@@ -12,7 +12,7 @@ from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.measure import measure
-from physics.specs import CarModel
+from physics.specs import CarModel, shipped_car_ids
 from physics.units import MPH
 from tracks.surfaces import Surface
 from tracks.track import Track
@@ -30,7 +30,12 @@ def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
 
 @lru_cache(maxsize=1)
 def _suited_to(track: Track) -> str:
-    return ", ".join(car_id.capitalize() for car_id in suited_cars().get(track.id, ()))
+    """The cars, or those that are left out if that is shorter. Empty for a track of the player's."""
+    suited = suited_cars().get(track.id, [])
+    others = [car_id for car_id in shipped_car_ids() if car_id not in suited]
+    if len(suited) <= len(others):
+        return ", ".join(map(str.capitalize, suited))
+    return f"All but {' and '.join(map(str.capitalize, others))}" if others else "Every car"
 
 
 def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:

@@ -55,7 +55,7 @@ class Preferences(Struct, kw_only=True):
     player_cars: tuple[str, ...] = ()  # on a split screen, by seat
     difficulty: Difficulty = "easy"
     grid: Annotated[int, Meta(ge=0, le=12)] = 6  # 1 is pole, and 0 is the back
-    damage: bool = True
+    damage: bool = False  # so that one crash does not spoil a first race
     ghosts: Literal["both", "yours", "champion", "none"] = "both"
     coach: bool = False
     units: Literal["mph", "km/h"] = "mph"
