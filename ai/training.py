@@ -131,12 +131,21 @@ class Training:
 
     def step(self) -> None:
         """Breed a generation and try it, all under the same new conditions."""
+        stint = self._limited(self._search.stint)
+        if self._workers.count == 1:  # it may as well do it all, which leaves this process to the game's frames
+            job = self.track, self.model, self.checkpoint, stint
+            ((self.checkpoint, self.population),) = self._workers.map(_try_generation_alone, [job])
+        else:
+            self._try_generation(stint)
+        if self.generation % PROVE_EVERY == 0:
+            self.checkpoint = structs.replace(self.checkpoint, proven=self.champion().waypoints)
+
+    def _try_generation(self, stint: Stint) -> None:
         old = self.checkpoint
         kept = self._kept()
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
         tried = self._search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
-        stint = self._limited(self._search.stint)
         outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
         kept = self._search.tell(kept, tried, outcomes)
         order = fittest_first(outcomes, self.settings.style)
@@ -149,8 +158,6 @@ class Training:
             laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
         )
-        if self.generation % PROVE_EVERY == 0:
-            self.checkpoint = structs.replace(self.checkpoint, proven=self.champion().waypoints)
 
     def welcome(self, migrants: Sequence[Genome]) -> int | None:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
@@ -230,3 +237,11 @@ class Training:
             generation=self.generation,
             waypoints=waypoints,
         )
+
+
+def _try_generation_alone(
+    track: Track, model: CarModel, checkpoint: Checkpoint, stint: Stint
+) -> tuple[Checkpoint, list[Genome]]:
+    training = Training(track, model, checkpoint, Workers(0))
+    training._try_generation(stint)
+    return training.checkpoint, training.population

@@ -23,6 +23,7 @@ _MAX_GROWTH = 1.35
 _CRACKED_FROM_LEVEL = 2  # of damage
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
+_SHADOW_SIZES = 40  # between nothing and its own
 _JUMP_EMPHASIS = 5.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
 
@@ -46,6 +47,9 @@ class _Picture(NamedTuple):
     corner: tuple[int, int]  # in pixels from where the world's origin falls
 
 
+_scaled_shadow = lru_cache(maxsize=256)(pygame.transform.smoothscale_by)
+
+
 class CarArt:
     """Painted for one zoom, and drawn at a view's, or at `least_px_per_m` if that is closer.
 
@@ -64,10 +68,10 @@ class CarArt:
         self._texels_per_m = coachwork.texels_per_m
         self._middle_ahead_m = chassis.middle_ahead_m
         self._new_bodies = {livery: coachwork.body(livery) for livery in liveries}
-        self._bodies = {(livery, 0): packed(body) for livery, body in self._new_bodies.items()}  # and level of damage
+        # By livery and level of damage.
+        self._bodies = {(livery, 0): _at_two_sizes(body) for livery, body in self._new_bodies.items()}
         self._wheel = packed(coachwork.wheel())
         lights = packed(coachwork.brake_lights())
-        self._body_at_hand = np.empty_like(lights)
         columns = lights.shape[1]
         self._brake_lights = lights[:, : columns // 4].copy()  # the rest is clear
         self._lights_behind_m = (columns - columns // 4) / 2 / self._texels_per_m
@@ -84,10 +88,11 @@ class CarArt:
     ) -> None:
         dx, dy = shadow_offset(_SHADOW_HEIGHT_M + _JUMP_EMPHASIS * max(height_m, 0.0))
         if view.sees(x + dx, y + dy, 2 * self._reach_m):
-            image, (middle_x, middle_y) = self._shadows[round(angle / math.tau * _SHADOW_STEPS) % _SHADOW_STEPS]
-            scale = self._zoom_in(view) / self.px_per_m
+            step = round(angle / math.tau * _SHADOW_STEPS) % _SHADOW_STEPS
+            image, (middle_x, middle_y) = self._shadows[step]
+            scale = round(self._zoom_in(view) / self.px_per_m * _SHADOW_SIZES) / _SHADOW_SIZES
             if scale != 1:
-                image = pygame.transform.smoothscale_by(image, scale)
+                image = _scaled_shadow(image, scale)
             across, down = self._middle(view, x + dx, y + dy, angle)
             corner = round(across - middle_x * scale), round(down - middle_y * scale)
             surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
@@ -138,16 +143,17 @@ class CarArt:
         zoom = self._zoom_in(view) * min(1 + _GROWTH_PER_M * max(look.height_m, 0.0), _MAX_GROWTH)
         texels_per_px = self._texels_per_m / zoom
 
-        self._canvas.fill(0)
+        crop = self._covered(look.angle, zoom)
+        self._canvas[crop.top : crop.bottom, crop.left : crop.right] = 0
         _stamp_wheels(self._canvas, self._wheel, self._spec, middle, look.angle, look.steer_rad, zoom, texels_per_px)
+        whole, halved = self._body(livery, look.damage_level)
+        body, body_texels_per_px = (halved, texels_per_px / 2) if texels_per_px >= 2 else (whole, texels_per_px)
         # A turned sprite is read out of order, which is three times as slow unless a copy has just put it in the cache.
-        np.copyto(self._body_at_hand, self._body(livery, look.damage_level))
-        stamp(self._canvas, self._body_at_hand, *middle, look.angle, texels_per_px)
+        stamp(self._canvas, body.copy(), *middle, look.angle, body_texels_per_px)
         if look.braking:
             behind_px = self._lights_behind_m * zoom
             tail = middle[0] - behind_px * math.cos(look.angle), middle[1] + behind_px * math.sin(look.angle)
             stamp(self._canvas, self._brake_lights, *tail, look.angle, texels_per_px)
-        crop = self._covered(look.angle, zoom)
         corner = left + crop.left - view.origin[0], top + crop.top - view.origin[1]
         return _Picture(look, self._image.subsurface(crop).copy(), corner)
 
@@ -160,14 +166,14 @@ class CarArt:
         size = length * cos + width * sin + 4, length * sin + width * cos + 4
         return pygame.Rect((0, 0), size).move_to(center=whole.center).clip(whole)
 
-    def _body(self, livery: int, level: int) -> np.ndarray:
+    def _body(self, livery: int, level: int) -> tuple[np.ndarray, np.ndarray]:
         if (livery, level) not in self._bodies:
             if livery not in self._new_bodies:
                 self._new_bodies[livery] = self._coachwork.body(livery)
             body = self._new_bodies[livery].copy()
             if level >= _CRACKED_FROM_LEVEL:
                 body[..., :ALPHA] += self._cracks[..., :ALPHA] - body[..., :ALPHA] * self._cracks[..., ALPHA, None]
-            self._bodies[livery, level] = packed(self._crumples[level - 1].applied(body) if level else body)
+            self._bodies[livery, level] = _at_two_sizes(self._crumples[level - 1].applied(body) if level else body)
         return self._bodies[livery, level]
 
     def _turned(self, sprite: np.ndarray, angle: float) -> tuple[pygame.Surface, tuple[float, float]]:
@@ -181,6 +187,12 @@ class CarArt:
     def _middle(self, view: View, x: float, y: float, angle: float) -> tuple[float, float]:
         """The pixel at the middle of the body, from the centre of mass."""
         return view.to_screen(x + self._middle_ahead_m * math.cos(angle), y + self._middle_ahead_m * math.sin(angle))
+
+
+def _at_two_sizes(sprite: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Packed whole, and at half the size, which from far off is smoother and quicker to draw."""
+    even = sprite[: len(sprite) // 2 * 2, : sprite.shape[1] // 2 * 2]
+    return packed(sprite), packed((even[::2, ::2] + even[::2, 1::2] + even[1::2, ::2] + even[1::2, 1::2]) / 4)
 
 
 def _stamp_wheels(

@@ -138,7 +138,7 @@ def brake_board(metres: int) -> list[Shape]:
     return [
         box(0, 0, 3.7, 2.3, RED, 1.8, shadow_from=0.3),
         box(0, 0, 3.35, 1.95, WHITE, 1.8),
-        text(0, 0, str(metres), 1.3, CHARCOAL, 1.8),
+        text(0, 0, f"{metres} m", 0.85 if metres >= 100 else 1.0, CHARCOAL, 1.8),
     ]
 
 

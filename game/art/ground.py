@@ -169,18 +169,20 @@ class GroundArt:
             return
         mark = _RUTS.get(Surface(surface), _RUBBER)
         alpha = mark.opacity * min(float(strength), 1.0)
-        zoom = float(self.px_per_m)
-        size = self._baker.size_px
         for key in _keys_between(min(x0, x1) - 0.5, min(y0, y1) - 0.5, max(x0, x1) + 0.5, max(y0, y1) + 0.5):
-            if key in self._tiles:
-                if key not in self._marked:
-                    self._marked.add(key)
-                    self._tiles[key] = self._tiles[key].copy()
-                self._scaled.pop(key, None)
-                left, top = key[0] * size, (key[1] + 1) * size
-                start = x0 * zoom - left, top - y0 * zoom
-                end = x1 * zoom - left, top - y1 * zoom
-                paint_mark(pixels_of(self._tiles[key]), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
+            if key not in self._tiles:
+                continue
+            if key not in self._marked:
+                self._marked.add(key)
+                self._tiles[key] = self._tiles[key].copy()
+            tile = self._tiles[key]
+            original, copy = self._scaled.get(key, (None, tile))
+            west, north = key[0] * TILE_M, (key[1] + 1) * TILE_M
+            for each in {tile, copy} if original is tile else {tile}:
+                zoom = each.width / TILE_M
+                start = zoom * (x0 - west), zoom * (north - y0)
+                end = zoom * (x1 - west), zoom * (north - y1)
+                paint_mark(pixels_of(each), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
 
     def _lay(self, surface: pygame.Surface, view: View, tiles: Iterable[tuple[Key, pygame.Surface]]) -> None:
         left, top = view.origin
@@ -192,21 +194,17 @@ class GroundArt:
             self._scaled = {}
         self._last_side_px = side
         placed = [(tile, left + column * side, top - (row + 1) * side) for (column, row), tile in by_key.items()]
-        if all(tile.width == side for tile, _, _ in placed):
-            surface.fblits((tile, (x, y)) for tile, x, y in placed)
-        else:
-            self._scaler.draw(surface, placed, side)
+        if other_sizes := [each for each in placed if each[0].width != side]:
+            self._scaler.draw(surface, other_sizes, side)  # first, as it may overwrite the rest of the surface
+        surface.fblits((tile, (x, y)) for tile, x, y in placed if tile.width == side)
 
     def _at_steady_zoom(self, tiles: dict[Key, pygame.Surface], side_px: int) -> dict[Key, pygame.Surface]:
-        """Copies of this size, which last for as long as they are in view. Blitting them is much quicker."""
-        before = self._scaled
-        self._scaled = {}
-        for key, tile in tiles.items():
-            original, copy = before.get(key, (None, tile))
-            if original is not tile:
-                copy = self._scaler.resized(tile, side_px)
-            self._scaled[key] = tile, copy
-        return {key: copy for key, (_, copy) in self._scaled.items()}
+        """With copies of this size, which are much quicker to draw, in place of some. A frame makes only one more."""
+        self._scaled = {key: pair for key, pair in self._scaled.items() if tiles.get(key) is pair[0]}
+        key = next((key for key, tile in tiles.items() if tile.width != side_px and key not in self._scaled), None)
+        if key is not None:
+            self._scaled[key] = tiles[key], self._scaler.resized(tiles[key], side_px)
+        return tiles | {key: copy for key, (_, copy) in self._scaled.items()}
 
     def _wanted(self, views: Sequence[View]) -> list[Key]:
         """The tiles in and round some views, nearest first, as far as there is room to keep them."""

@@ -7,14 +7,14 @@ import font_roboto
 import numpy as np
 import pygame
 
-WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50", "100", *(str(number) for number in range(1, 13)))
+WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", *(str(number) for number in range(1, 13)))
 
 
 @cache
 def glyphs(text: str) -> pygame.Surface:
     """Large white text, cropped to its ink, to be scaled down."""
     pygame.font.init()
-    file = "Roboto-Black.ttf" if text.isdigit() else "Roboto-BlackItalic.ttf"
+    file = "Roboto-Black.ttf" if text[0].isdigit() else "Roboto-BlackItalic.ttf"
     # Not from `font_roboto.font_files`, which is empty under a folder with brackets in its name.
     image = pygame.Font(Path(font_roboto.font_directory) / file, 128).render(text, True, "white")
     return image.subsurface(image.get_bounding_rect()).copy()

@@ -55,7 +55,7 @@ class Scaler:
         waiting = deque(
             (pixels_of(target), pixels_of(tile), float(left), float(top), float(side_px)) for tile, left, top in tiles
         )
-        is_shared = surface.width * surface.height > _SHARED_ABOVE_PX
+        is_shared = min(surface.width * surface.height, len(tiles) * side_px**2) > _SHARED_ABOVE_PX
         helping = TILE_SCALER.submit(_scale_each, waiting, self._scratches[1]) if is_shared else None
         _scale_each(waiting, self._scratches[0])
         if helping and not helping.cancel():
@@ -64,9 +64,6 @@ class Scaler:
             surface.blit(target)
 
     def resized(self, tile: pygame.Surface, side_px: int) -> pygame.Surface:
-        """The tile itself, if it has that size."""
-        if tile.width == side_px:
-            return tile
         copy = rgb_surface((side_px, side_px))
         self.draw(copy, [(tile, 0.0, 0.0)], side_px)
         return copy

@@ -27,7 +27,7 @@ PAINTED_ZOOM_GROWTH = 0.55
 SPRITE_ZOOM = 13.0
 """Cars have twice as many texels as this asks for, which suits every zoom."""
 ZOOM_SMOOTHING_S = 0.9
-SETTLED_SHARE = 0.004
+SETTLED_SHARE = 0.01
 """A zoom that is this near to a steady one takes it exactly, since a steady zoom is cheaper to draw."""
 
 LEAD_S = 1.25
@@ -90,8 +90,9 @@ class Camera:
         return (velocity * LEAD_S + complex(ahead.x - here.x, ahead.y - here.y)) / 2
 
     def _within_screen(self, lead: complex, px_per_m: float) -> complex:
+        """The car keeps within an ellipse, and so out of the corners, where the HUD is."""
         most_x, most_y = (self._most_lead * pixels / px_per_m for pixels in self._size)
-        return complex(_clamp(lead.real, -most_x, most_x), _clamp(lead.imag, -most_y, most_y))
+        return lead / max(math.hypot(lead.real / most_x, lead.imag / most_y), 1.0)
 
 
 class LivingCamera(Camera):

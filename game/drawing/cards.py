@@ -48,6 +48,8 @@ def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
         "Rise": f"{track.line['height_m'].max() - track.line['height_m'].min():.0f} m",
         "Surface": ", ".join(surfaces).capitalize(),
     }
+    if facts["Rise"] == "0 m" and track.layout.bumps:  # "Rise" would call it flat
+        del facts["Rise"]
     if suited := _suited_to(track):
         facts["Suits"] = suited
     for row, (name, value) in enumerate(facts.items()):

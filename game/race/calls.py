@@ -17,6 +17,8 @@ WARNING_S = 1.4
 """A call comes this long before the braking point."""
 LEAST_SLOWING_MS = 4.0
 """A corner that takes less than this off the car's speed needs no call."""
+NEEDLESS_SHARE = 0.7
+"""Nor is a call shown to a car that has slowed to this share of its speed."""
 
 
 class Call(NamedTuple):
@@ -49,7 +51,7 @@ class Caller:
             self._called = None
         if self._called is None:
             self._look_ahead(here, speed_ms, sees)
-        if self._called is None:
+        if self._called is None or speed_ms < NEEDLESS_SHARE * self._limits_ms[self._called]:
             return None
         return Call(self._called, float(self._limits_ms[self._called]), bool(speed_ms > self._limits_ms[here]))
 

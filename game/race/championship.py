@@ -135,8 +135,10 @@ def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
 
 
 def cups(track_ids: list[str]) -> dict[str, tuple[str, ...]]:
-    """The tracks four at a time, and a tour of the first eight."""
+    """The tracks four at a time, and a tour of the first eight. One that is left over joins the last cup."""
     groups = [tuple(track_ids[first : first + CUP_ROUNDS]) for first in range(0, len(track_ids), CUP_ROUNDS)]
+    if len(groups) > 1 and len(groups[-1]) == 1:
+        groups[-2:] = [groups[-2] + groups[-1]]
     named = {f"Cup {number}": group for number, group in enumerate(groups, 1)}
     if len(groups) > 1:
         named["Grand tour"] = tuple(track_ids[:MOST_ROUNDS])

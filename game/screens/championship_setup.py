@@ -37,7 +37,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self._cups_of = cache(lambda car_id: cups(tracks_for(car_id, track_ids) or track_ids))
         self._saved = saved_championships()
         self._cup = ""
-        self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "They are those that suit the car.")
+        self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "Those that suit the car.")
         paths = sorted(self._saved, key=lambda path: self._saved[path].over)
         self.path = next(iter(paths), Path())
         self._resuming: list[Action | Choice] = []

@@ -17,7 +17,7 @@ from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
 
 LEVEL_HELP = {
-    "Grip": "The car catches every slide for you. Press Left or Right for slides that you can hold.",
+    "Grip": "The car catches every slide for you. Press Right for slides that you can hold.",
     "Slide": "Steer and stay on the throttle, or tap the handbrake, to slide. Let go of the steering to straighten.",
     "None": "Nothing helps. Catch your own slides.",
     CUSTOM: "Your own choice of the switches.",

@@ -112,11 +112,12 @@ class Canvas:
 
     def image(self, image: pygame.Surface, at: Point, anchor: str = "center") -> FRect:
         """Blit a picture that was made at this canvas's scale."""
+        scale = self.scale  # a frame comes here a hundred times, so it does without `pixels` and `units`
         box = image.get_rect()
-        x, y = self.pixels(at)
-        setattr(box, anchor, (round(x), round(y)))
+        setattr(box, anchor, (round(self._left + at[0] * scale), round(self._top + at[1] * scale)))
         self.surface.blit(image, box)
-        return FRect(self.units(box.topleft), (box.width / self.scale, box.height / self.scale))
+        left, top, width, height = box
+        return FRect((left - self._left) / scale, (top - self._top) / scale, width / scale, height / scale)
 
     def panel(self, box: FRect, colour: Colour = PANEL, alpha: int = 228, radius: float = 10) -> None:
         size = max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
