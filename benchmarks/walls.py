@@ -26,7 +26,7 @@ from tracks.centreline import Sample
 from tracks.track import Track
 
 RIDERS = 96
-ROUNDS = 8
+ROUNDS = 24
 PARENTS = 12
 KNOT_EVERY_M = 45
 RUN_UP_M = 250.0

@@ -51,7 +51,7 @@ def sample_centreline(points: Sequence[Point]) -> tuple[Array[Sample], float]:
     return line.copy(), length_m
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=32)
 def _sampled(points: tuple[Point, ...]) -> tuple[Array[Sample], float]:
     """Kept, since each reading of a track's file checks its centre line again."""
     ring = np.array([(point.x, point.y) for point in [*points, points[0]]])

@@ -113,7 +113,7 @@ class Track:
         return corners
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=32)
 def _build(track_id: str, layout: Layout) -> Track:
     return Track(track_id, layout)
 

@@ -22,10 +22,12 @@ from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import Track
 
-CACHE_BYTES = 140_000_000
+CACHE_BYTES = 100_000_000
 _MOST_TILES = 2000
-_READY_MARGIN_M = 32.0
+_READY_MARGIN_M = 10.0
 """Tiles are prepared this far outside a view."""
+_FRAMES_AHEAD, _MOST_AHEAD_M = 30, 26.0
+"""And outside where it will be after so many frames, if it keeps on as it is going."""
 _MOST_ORDERED = 4
 """Tiles that are asked of the painter at a time. More would be out of date by their turn."""
 _KEPT_SKETCHES = 400
@@ -74,6 +76,7 @@ class GroundArt:
         self._scaler = Scaler()
         self._scaled: dict[Key, tuple[pygame.Surface, pygame.Surface]] = {}  # a tile, and its copy for a steady zoom
         self._last_side_px = 0.0
+        self._last_views: Sequence[View] = ()
         # Loads the kernel now rather than at the first skid.
         paint_mark(np.zeros((2, 2), np.uint32), 0.0, 0.0, 1.0, 1.0, 1.0, 0, 0.0)
 
@@ -125,7 +128,8 @@ class GroundArt:
         """Have another thread paint the tiles in and round some views, nearest first. True when none is missing."""
         for key in [key for key, order in self._ordered.items() if order.done()]:
             self._keep(key, self._ordered.pop(key).result())
-        wanted = self._wanted(views)
+        wanted = self._wanted(views, list(map(_further_on, views, self._last_views)))
+        self._last_views = views
         for key in reversed(wanted):
             if key in self._tiles:
                 self._tiles.move_to_end(key)
@@ -206,12 +210,12 @@ class GroundArt:
             self._scaled[key] = tiles[key], self._scaler.resized(tiles[key], side_px)
         return tiles | {key: copy for key, (_, copy) in self._scaled.items()}
 
-    def _wanted(self, views: Sequence[View]) -> list[Key]:
+    def _wanted(self, views: Sequence[View], views_to_come: Sequence[View] = ()) -> list[Key]:
         """The tiles in and round some views, nearest first, as far as there is room to keep them."""
         outside_m: dict[Key, float] = {}
-        for view in views:
+        for view, covered in [*zip(views, views, strict=True), *zip(views, views_to_come, strict=False)]:
             half_width_m, half_height_m = (pixels / 2 / view.px_per_m for pixels in view.size)
-            for key in self._keys(view, _READY_MARGIN_M):
+            for key in self._keys(covered, _READY_MARGIN_M):
                 dx, dy = abs((key[0] + 0.5) * TILE_M - view.x), abs((key[1] + 0.5) * TILE_M - view.y)
                 outside_m[key] = min(max(dx - half_width_m, dy - half_height_m), outside_m.get(key, math.inf))
         return sorted(outside_m, key=outside_m.__getitem__)[: self._capacity]
@@ -261,6 +265,12 @@ class GroundArt:
         inside_sides_px = GANTRY_DEPTH_M / 2 * self.px_per_m - np.abs(dy * cos - dx * sin)
         pygame.surfarray.pixels_alpha(beam)[:] = 255 * np.clip(np.minimum(inside_ends_px, inside_sides_px) + 0.5, 0, 1)
         return beam, view.origin
+
+
+def _further_on(view: View, last: View) -> View:
+    ahead = _FRAMES_AHEAD * complex(view.x - last.x, view.y - last.y)
+    ahead /= max(abs(ahead) / _MOST_AHEAD_M, 1)
+    return view._replace(x=view.x + ahead.real, y=view.y + ahead.imag)
 
 
 def _keys_between(west: float, south: float, east: float, north: float) -> list[Key]:
