@@ -14,6 +14,7 @@ from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from ai.paths import room
 from game.art.view import View
+from game.race.calls import Caller
 from game.race.race import Race, Score
 from physics.measure import measure
 from physics.records import Car
@@ -35,7 +36,7 @@ SIGHT_SAMPLES = 220
 BEND_SMOOTHING_SAMPLES = 6
 LEAST_CURVATURE = 1e-4  # per metre, so that a straight has a finite speed
 UNSEEN_RADIUS_M = 45.0
-"""It expects a corner this tight just off the screen."""
+"""While a sign calls a corner, it expects one this tight just off the screen."""
 EDGE_MARGIN_M = 0.8
 """From the car's side to the edge of the road. It keeps as much again from anything solid."""
 ROOM_SAMPLES = 41
@@ -105,6 +106,7 @@ class Glimpse(NamedTuple):
     offset_m: float
     view: View
     traffic: list[OtherCar]  # on screen and not yet passed, nearest first
+    called: bool  # a sign calls a corner
 
     @property
     def speed_ms(self) -> float:
@@ -127,6 +129,7 @@ class ScriptedPlayer:
         self._lateral_ms2 = grip * performance.skidpad_g * GRAVITY
         self._braking_ms2 = BRAKING_SHARE * grip * performance.envelope[BRAKING_ENVELOPE_ROW].brake_ms2
 
+        self._caller = Caller(track, model)
         self._frame = 0
         self._glimpses: deque[Glimpse] = deque(maxlen=REACTION_FRAMES + 1)
         self._keys_down: set[int] = set()
@@ -146,6 +149,7 @@ class ScriptedPlayer:
                 offset_m=car.lap.offset_m,
                 view=view,
                 traffic=[] if cars is None else self._traffic(car, view, cars),
+                called=self._caller.call(car.lap.station_m, car.speed_ms, view.sees) is not None,
             )
         )
         self._frame += 1
@@ -225,10 +229,11 @@ class ScriptedPlayer:
         self._turn_owed -= self._turn
 
     def _cornering_speed_ms(self, seen: Glimpse, ahead: np.ndarray, offset_m: float) -> float:
-        """The highest speed from which it can brake for every corner in sight, and for one just out of it."""
+        """The highest speed from which it can brake for every corner in sight, and for one that is called."""
         grip_share = CORNERING_SHARE - OFF_CENTRE_CAUTION_PER_M * min(abs(offset_m), MOST_OFF_CENTRE_M)
         squared_speeds = grip_share * self._lateral_ms2[ahead] / self._curvature[ahead]
-        squared_speeds[-1] = min(squared_speeds[-1], self._lateral_ms2[ahead[-1]] * UNSEEN_RADIUS_M)
+        if seen.called:
+            squared_speeds[-1] = min(squared_speeds[-1], self._lateral_ms2[ahead[-1]] * UNSEEN_RADIUS_M)
         braking_m = np.maximum(np.arange(len(ahead)) - seen.speed_ms * (REACTION_S + BRAKING_LAG_S), 0)
         return math.sqrt((squared_speeds + 2 * self._braking_ms2[ahead] * braking_m).min())
 
