@@ -21,6 +21,7 @@ from physics.specs import CarModel, Spec
 _GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
 _MAX_GROWTH = 1.35
 _CRACKED_FROM_LEVEL = 2  # of damage
+_HALVED_ABOVE_TEXELS_PER_PX = 2.3  # any nearer, a body of half the size would lose its dents
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
 _SHADOW_SIZES = 40  # between nothing and its own
@@ -147,7 +148,8 @@ class CarArt:
         self._canvas[crop.top : crop.bottom, crop.left : crop.right] = 0
         _stamp_wheels(self._canvas, self._wheel, self._spec, middle, look.angle, look.steer_rad, zoom, texels_per_px)
         whole, halved = self._body(livery, look.damage_level)
-        body, body_texels_per_px = (halved, texels_per_px / 2) if texels_per_px >= 2 else (whole, texels_per_px)
+        is_far = texels_per_px > _HALVED_ABOVE_TEXELS_PER_PX
+        body, body_texels_per_px = (halved, texels_per_px / 2) if is_far else (whole, texels_per_px)
         # A turned sprite is read out of order, which is three times as slow unless a copy has just put it in the cache.
         stamp(self._canvas, body.copy(), *middle, look.angle, body_texels_per_px)
         if look.braking:

@@ -264,7 +264,7 @@ def test_a_car_in_the_data_folder_is_a_car_like_any_other(home, evolap, on_oval,
     (home / "cars" / "Van.JSON").write_text(json.dumps(spec | {"name": "Van"}), "utf-8-sig")
     (home / "cars" / "road.json").write_text(json.dumps(spec | {"name": "Copy"}))
     (home / "cars" / "broken.json").write_text("{")
-    assert car_ids() == ["road", "formula", "muscle", "rally", "sports", "truck", "my-road", "van"]
+    assert car_ids() == ["road", "muscle", "sports", "rally", "formula", "truck", "my-road", "van"]
     assert [load_car(name).name for name in ("road", "my-road", "VAN")] == ["Road", "Copy", "Van"]
     assert main(["cars"]) == 0
     out, err = capsys.readouterr()
