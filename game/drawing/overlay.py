@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -170,12 +169,11 @@ def _waypoints_in_view(canvas: Canvas, view: View, subject: Subject) -> list[_Wa
     units_per_m = view.px_per_m / canvas.scale
     reach_m = np.maximum(*genome[:, SIZE].T) / 2
     seen = np.flatnonzero(view.sees(genome[:, 0], genome[:, 1], reach_m)).tolist()
-    left, top = canvas.units(view.origin)
     waypoints = []
     for index in sorted(seen, key=lambda index: index != subject.target):
         if subject.only is None or index in subject.only:
             x, y, width_m, height_m, speed_ms = genome[index].tolist()
-            across, down = left + x * units_per_m, top - y * units_per_m
+            across, down = _to_units(canvas, view, x, y)
             width, height = width_m * units_per_m, height_m * units_per_m
             box = FRect(across - width / 2, down - height / 2, width, height)
             waypoints.append(_Waypoint(index + 1, subject.colour_of(index), (across, down), box, speed_ms))
@@ -209,10 +207,8 @@ def _draw_outlines(canvas: Canvas, view: View, points: np.ndarray, chassis: Chas
     shape = np.concatenate([left_half, left_half[::-1].conj(), left_half[:1]])
     corners = shape * np.exp(1j * points["angle"][:, None]) + (points["x"] + 1j * points["y"])[:, None]
     across, down = view.to_screen(corners.real, corners.imag)
-    width_px = max(round(1.2 * canvas.scale), 1)
     for outline in np.stack([across, down], axis=-1).tolist():
-        for start, end in pairwise(outline):
-            pygame.draw.aaline(canvas.surface, TEXT, start, end, width_px)
+        canvas.line(map(canvas.units, outline), TEXT, 1.2)
 
 
 def _draw_dots(canvas: Canvas, view: View, points: np.ndarray) -> None:
