@@ -1,6 +1,7 @@
 """A race as a picture: ground, tyre marks, dust and cars, through the camera."""
 
 import math
+import weakref
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -53,17 +54,23 @@ class _ShownGround:
     """The ground of the scene that was last on show. Its tiles are most of the game's memory.
 
     Each scene has ground of its own, since the next is made on another thread while this one is drawn.
+    This does not keep it alive once its scene has gone.
     """
 
     def __init__(self) -> None:
-        self.art: GroundArt | None = None
+        self._art: weakref.ref[GroundArt] | None = None
         self._views: list[View] = []
+
+    @property
+    def art(self) -> GroundArt | None:
+        return self._art() if self._art else None
 
     def note(self, art: GroundArt, views: list[View]) -> None:
         """Call on the frame's thread. A scene that has gone off show keeps only the tiles that it would resume with."""
-        if self.art and self.art is not art:
-            self.art.keep_only_near(self._views)
-        self.art = art
+        last = self.art
+        if last and last is not art:
+            last.keep_only_near(self._views)
+        self._art = weakref.ref(art)
         self._views = views
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.labels import LabelPlacer
 from game.drawing.readouts import speed_in
 from game.race.calls import Call
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -20,8 +19,8 @@ _ARROW_SIDE = 52
 _SHOWN_SAMPLES = (-40, 35)
 """Of the road, from the corner's slowest point."""
 _SPEED_STEP = 5
-_DISTANCES = (70, 130)
-"""From the place that it stands by, in layout units. The second is for a road too wide for the first."""
+_DISTANCES = (100, 130, 160, 200)
+"""From the place that it stands by, in layout units. It takes the least that is clear of the road."""
 _AHEAD_SHARE = 0.3
 """That place is this share of the screen's height from the car, towards the road ahead."""
 _FURTHEST_AHEAD = 5  # of the boxes along the road, which gives the direction
@@ -33,25 +32,15 @@ class CornerSign:
     """Of one pane."""
 
     def __init__(self) -> None:
-        self._placer = LabelPlacer()
-        self._beside = pygame.Vector2()
+        self._middle = pygame.Vector2()
+        self._quarter_turn = 90  # from the way ahead to the side that it stands on
         self._call = -1  # the sample of the last one shown
 
     def draw(
         self, canvas: Canvas, track: Track, call: Call, units: str, way: Sequence[FRect], hud: Sequence[FRect]
     ) -> None:
         """Beside the road ahead, where the driver is looking. `way` is over the car, and then along the road."""
-        self._placer.begin(canvas, [*way, *hud])
-        car = pygame.Vector2(way[0].center)
-        ahead = way[min(len(way) // 2, _FURTHEST_AHEAD)].center - car
-        wanted = car + ahead * _AHEAD_SHARE * canvas.height / max(ahead.length(), 1)
-        self._beside = beside = self._beside.lerp(wanted, _FOLLOWING) if self._call == call.sample else wanted
-        self._call = call.sample
-        to_the_middle = pygame.Vector2(canvas.width / 2, canvas.height / 2) - beside
-        side = to_the_middle / max(to_the_middle.length(), 1)
-        at = beside.x, beside.y
-        places = (self._placer.place(distance, at, SIZE, (side.x, side.y), distance) for distance in _DISTANCES)
-        box = next(filter(None, places), None) or FRect((0, 0), SIZE).move_to(center=beside + side * _DISTANCES[-1])
+        box = self._place(canvas, call, way, hud)
         colour, ink = (WARNING, TEXT) if call.must_brake else (ACCENT, NIGHT)
         canvas.panel(box.inflate(4, 4), NIGHT, 255, 12)
         canvas.panel(box, colour, 255, 10)
@@ -59,6 +48,24 @@ class CornerSign:
         speed = _SPEED_STEP * max(round(speed_in(call.speed_ms, units) / _SPEED_STEP), 1)
         canvas.text(str(speed), (box.right - 34, box.top + 24), 32, ink, TITLE, "center", fit=54)
         canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
+
+    def _place(self, canvas: Canvas, call: Call, way: Sequence[FRect], hud: Sequence[FRect]) -> FRect:
+        """It starts on the side that is nearer to the screen's middle, and keeps to that side for the whole call."""
+        screen = FRect(0, 0, canvas.width, canvas.height)
+        car = pygame.Vector2(way[0].center)
+        ahead = way[min(len(way) // 2, _FURTHEST_AHEAD)].center - car
+        ahead /= max(ahead.length(), 1)
+        beside = car + ahead * _AHEAD_SHARE * canvas.height
+        is_new = self._call != call.sample
+        if is_new:
+            self._quarter_turn = 90 if ahead.cross(screen.center - beside) > 0 else -90
+        side = ahead.rotate(self._quarter_turn)
+        box = FRect((0, 0), SIZE)
+        places = [box.move_to(center=beside + side * distance).clamp(screen) for distance in _DISTANCES]
+        wanted = next((place for place in places if place.collidelist([*way, *hud]) < 0), places[-1]).center
+        self._middle = self._middle.lerp(wanted, 1 if is_new else _FOLLOWING)
+        self._call = call.sample
+        return box.move_to(center=self._middle)
 
 
 @lru_cache(maxsize=8)

@@ -17,6 +17,7 @@ from game.race.setup import new_seed
 from game.screens.championship import RoundScreen, StandingsScreen
 from game.screens.field_picker import FieldPickerScreen
 from game.screens.field_summary import draw_summary, field_question, summarise
+from game.screens.options import AssistChoice
 from game.screens.picker import SMALL_ITEM, TRACK_CARD
 from game.screens.race_setup import damage_choice, difficulty_choice, laps_choice
 from game.screens.screen import Host, MenuScreen
@@ -56,6 +57,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             laps_choice(preferences),
             self.choose_field,
             difficulty_choice(preferences),
+            AssistChoice(preferences),
             damage_choice(preferences),
             Action("Back", self.back),
         ]

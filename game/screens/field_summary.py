@@ -92,12 +92,11 @@ def _who(summary: FieldSummary, guests: list[Driver], stock: list[CarModel]) -> 
     rivals = counted(len(stock), "stock rival")
     who = f"{names}, with {rivals}" if guests and stock else names or rivals
     driven = {*stock, *(car_of(guest, summary.cars) for guest in guests)}
-    return f"{who} · {_cars(summary, driven)}"
+    return f"{who} · {'Cars' if len(driven) > 1 else 'Car'}: {_cars(summary, driven)}"
 
 
 def _cars(summary: FieldSummary, models: set[CarModel]) -> str:
-    labels = [car_label(model, summary.cars) for model in summary.cars if model in models]
-    return f"{listed(labels)} {'cars' if len(labels) > 1 else 'car'}"
+    return listed([car_label(model, summary.cars) for model in summary.cars if model in models])
 
 
 def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
@@ -105,7 +104,7 @@ def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
     if unbred := [(track, model) for track, model in summary.unbred if model in stock]:
         first, _ = unbred[0]
         cars = _cars(summary, {model for track, model in unbred if track is first})
-        return f"Unbred: on {first.name}, rivals in the {cars} drive the baseline, as nothing has evolved for them."
+        return f"Unbred: on {first.name}, {cars} rivals drive the baseline, as nothing has evolved for them."
     if over := summary.guests[room:]:
         return f"The grid has no room for {listed([name_of(guest) for guest in over])}."
     if summary.borrowing:

@@ -74,7 +74,7 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(
     monkeypatch.setattr("game.editor.breeding.SECONDS_RANGE", (0.1, 0.1))
     with playing() as player:
         player.choose("Race")
-        player.wait_for("Unbred: on Oval, rivals in the Rally car drive the baseline")
+        player.wait_for("Unbred: on Oval, Rally rivals drive the baseline")
         player.choose("Breed the field")
         player.wait_for("They are the rivals on this layout")
         player.press("escape")
