@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
 from ai.paths import speed_limits
-from ai.trial import TIMED_LAPS, Outcome, Trials
+from ai.trial import TIMED_LAPS, Outcome, Stint, Trials
 from assets.files import InputError, fingerprint
 from assets.progress import report
 from physics.cache import keep, recall
@@ -70,7 +70,8 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
 def find_baseline(track: Track, model: CarModel) -> Baseline:
     """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps.
 
-    The search takes about a second for each kilometre, so what it finds is kept on disk.
+    They are on a road without dust, which would only make it slower. The search takes about a second for each
+    kilometre, so what it finds is kept on disk.
     """
     key = f"baseline-{fingerprint(track.fingerprint, model.fingerprint)}"
     kept = recall(key)
@@ -104,14 +105,14 @@ def _search(track: Track, model: CarModel) -> Baseline:
 
 def _until_one_is_clean(track: Track, model: CarModel, genomes: list[Genome]) -> list[Outcome]:
     """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
-    trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes))
+    trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes), Stint(dusty=False))
     entrants = trials.entrants
     cars = trials.world.cars[: len(genomes)]
     while trials.running:
         report("Finding the baseline", trials.share_done)
         for _ in range(STEPS_PER_SECOND):
             trials.step()
-        spoilt = entrants["left_road"] | (cars["impacts"] > 0)
+        spoilt = entrants["left_road"] | (cars["impacts"] > 0) | (entrants["missed_m"] > 0)
         finished = ~spoilt & (entrants["laps"] > TIMED_LAPS)
         outranked = np.cumsum(finished) > 0
         given_up = ~entrants["done"] & (spoilt | outranked)

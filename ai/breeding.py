@@ -4,18 +4,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import structs
 
+from ai import forebears
 from ai.baseline import find_baseline
 from ai.fitness import RACING_STYLES, Style, total_cost
 from ai.genome import Genome, at_pace
-from ai.judging import judge
-from ai.library import Driver, Stable, Waypoint, as_waypoints
+from ai.judging import JUDGING_SEEDS, judge
+from ai.library import Driver, Stable, Waypoint, as_waypoints, with_genome
 from ai.line import record_lines
-from ai.origins import NoJumpError, smooth_start
+from ai.origins import NoJumpError
 from ai.search import Settings
 from ai.training import Training, begin
 from ai.trial import mean_lap
@@ -24,20 +25,18 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 POPULATION = 64
-GENERATIONS, SHARED_GENERATIONS = 76, 58
-"""The three styles are one balanced run at first, and then branch."""
-SIDE_GENERATIONS, STUNT_GENERATIONS = 9, 10
-"""A side run starts slowly on another part of the road, so that a ladder is not one line at five speeds."""
+GENERATIONS, SHARED_GENERATIONS = 82, 56
+"""After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
+STUNT_GENERATIONS = 10
+SIDE_GENERATIONS, SIDE_PACE, LEANS = forebears.GENERATIONS, forebears.FIRST_PACE, forebears.LEANS
+"""The slow starts' figures, under the names that scripts import."""
 FEWEST_GENERATIONS = 5
 """A quick breeding overruns its time on a busy machine rather than stop short of these."""
-LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": -0.25, "reckless": -0.7}
-"""Where each style's side run starts, from -1 on the right of the road to 1 on the left."""
-SIDE_PACE = 0.89
 FINAL_SEEDS = range(2000, 2007)
 POLISHING_PACES: dict[Style, tuple[float, ...]] = {"cautious": (0.995, 0.985), "reckless": (1.006, 1.013, 1.022)}
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
-SAMPLED = (1, 2, 4, 6, 9, 14)
+SAMPLED = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 42, 54)
 """The generations whose leaders may take a place on a ladder."""
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
@@ -45,37 +44,52 @@ VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
-_FINALISTS_PER_BRANCH = 4
-_CHOOSING_ORDER: tuple[Style, ...] = ("cautious", "reckless", "balanced")
 _POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
 _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
 
 def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
     """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
-    workers = Workers(0)
-    trunk = _start_run(track, model, Settings(population=POPULATION), workers)
-    ancestors = _train_until(trunk, round(effort * SHARED_GENERATIONS))
-    candidates = []
-    finalists = []
-    for side_seed, style in enumerate(RACING_STYLES, 1):
-        settings = structs.replace(trunk.settings, style=style)
-        branch = Training(track, model, structs.replace(trunk.checkpoint, settings=settings), workers)
-        side_start = at_pace(smooth_start(track, model, lean=LEANS[style]), SIDE_PACE)
-        side = _start_run(track, model, structs.replace(settings, seed=side_seed), workers, side_start)
-        leaders = _train_until(branch, round(effort * GENERATIONS))
-        leaders += _train_until(side, round(effort * SIDE_GENERATIONS))
-        leaders += [ancestor for ancestor in ancestors if ancestor.style == style]
-        candidates.append(leaders)
-        finalists += branch.finalists()[:_FINALISTS_PER_BRANCH]
+    stable, _ = breed_with_forebears(track, model, effort)
+    return stable
 
-    champions = _choose_champions(track, model, finalists)
-    ladders = [[champion, *leaders] for champion, leaders in zip(champions, candidates, strict=True)]
+
+def breed_with_forebears(track: Track, model: CarModel, effort: float = 1.0) -> tuple[Stable, Stable]:
+    """`breed_stable`, and the slower drivers that were met on the way to it."""
+    workers = Workers(0)
+    families = forebears.raise_families(track, model)
+    founder = families["balanced"][-1]
+    trunk = _start_run(track, model, Settings(population=POPULATION), workers, founder.genome)
+    families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS)))
+    finalists = []
+    for style in RACING_STYLES:
+        fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
+        branch = Training(track, model, fork, workers, proves=False)
+        _train_until(branch, round(effort * GENERATIONS))
+        finalists += _descended(founder, branch.finalists())
+
+    earlier = judge(track, model, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
+    promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
+    ladders = [
+        [champion, *(driver for driver in promising if driver.style == champion.style)]
+        for champion in _choose_champions(track, model, finalists)
+    ]
     with suppress(NoJumpError):
         stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
         _train_until(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
-    return polish(track, model, _select(track, model, ladders, workers))
+    stable = _select(track, model, ladders, workers)
+    kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
+    return stable, structs.replace(stable, drivers=tuple(kept))
+
+
+def _descended(founder: Driver, drivers: list[Driver]) -> list[Driver]:
+    """Their generations count from the start of the founder's family."""
+    return [structs.replace(driver, generation=founder.generation + driver.generation) for driver in drivers]
+
+
+def _forebear_id(driver: Driver) -> str:
+    return f"{driver.track}-{driver.car}-{driver.style}-generation-{driver.generation}"
 
 
 def breed_quickly(
@@ -112,7 +126,7 @@ def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
     for style, paces in POLISHING_PACES.items():
         champion = champions[style]
         challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
-        polished = structs.replace(champion, waypoints=as_waypoints(_defend(track, model, champion, challengers)))
+        polished = with_genome(champion, _defend(track, model, champion, challengers))
         (polished,) = judge(track, model, [polished], Workers(0))
         if polished.valid_share >= min(CHAMPION_VALID_SHARE, champion.valid_share):
             drivers[drivers.index(champion)] = polished
@@ -132,7 +146,7 @@ def _defend(track: Track, model: CarModel, champion: Driver, challengers: list[G
 def _start_run(
     track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
 ) -> Training:
-    return Training(track, model, begin(track, model, settings, workers, start), workers)
+    return Training(track, model, begin(track, model, settings, workers, start), workers, proves=False)
 
 
 def _train_while(training: Training, going: Callable[[], bool]) -> list[Driver]:
@@ -150,15 +164,10 @@ def _train_until(training: Training, generations: int) -> list[Driver]:
 
 
 def _choose_champions(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
-    """A different champion for each racing style: the fittest by its measure, from whichever branch."""
+    """For each racing style, the fittest of its own branch by its own measure."""
     trials = Workers(0).trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
-    unchosen = list(range(len(finalists)))
-    champions = {}
-    for style in _CHOOSING_ORDER:
-        winner = min(unchosen, key=lambda i: total_cost(trials[i], style))
-        unchosen.remove(winner)
-        champions[style] = structs.replace(finalists[winner], style=style)
-    return [champions[style] for style in RACING_STYLES]
+    costs = {driver: total_cost(outcomes, driver.style) for driver, outcomes in zip(finalists, trials, strict=True)}
+    return [min((each for each in finalists if each.style == style), key=costs.__getitem__) for style in RACING_STYLES]
 
 
 def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
@@ -187,9 +196,9 @@ def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], 
 
 
 def _led_reliably(ladder: list[Driver]) -> list[Driver]:
-    """If its first driver is not reliable, the fastest that is goes in front. A long run can end worse than it was."""
+    """If its first driver is not reliable, the fastest that is goes in front. A reckless one need not be."""
     reliable = [driver for driver in ladder if driver.valid_share >= CHAMPION_VALID_SHARE]
-    if not reliable or reliable[0] is ladder[0]:
+    if not reliable or reliable[0] is ladder[0] or ladder[0].style == "reckless":
         return ladder
     best = min(reliable, key=lambda driver: driver.mean_s or np.inf)
     return [best, *(driver for driver in ladder if driver is not best)]

@@ -7,7 +7,8 @@ import numpy as np
 from ai.fitness import fittest_first
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
 from ai.search import Search
-from ai.trial import Outcome
+from ai.technique import technique_of, with_technique
+from ai.trial import FULL_TRIAL, Outcome
 
 MUTATION_CHANCE = 0.9
 MUTATED_WAYPOINTS = 4
@@ -20,6 +21,8 @@ SPEED_CHANGE = 0.09
 
 class Classic(Search):
     """Keeps the whole population, fittest first. Survivors are tried again, as the conditions are new each time."""
+
+    stint = FULL_TRIAL._replace(near_miss_m=0.0)  # as in the article, only its boundary ends a waypoint
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
         if len(kept) == 1:
@@ -74,7 +77,8 @@ def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
     """p1 up to a random allowed point, and p2 from there. A copy of p1 where no point is allowed."""
     for x in rng.permutation(np.arange(1, len(p1))).tolist():
         if can_cross(p1, p2, x):
-            return np.concatenate([p1[:x], p2[x:]])
+            technique = np.concatenate([technique_of(p1)[:x], technique_of(p2)[x:]])
+            return with_technique(np.concatenate([p1[:x], p2[x:]]), technique)
     return p1.copy()
 
 

@@ -32,7 +32,8 @@ MIN_SPEED_MS, MAX_SPEED_MS = 3.0, 120.0
 
 def tidy(genome: Genome) -> Genome:
     """Within the limits, and rounded as in a driver file, so that a saved driver is the one that was timed."""
-    genome = genome.round(_DECIMALS)
+    genome = genome.copy()
+    genome[...] = genome.round(_DECIMALS)
     genome[..., SIZE] = genome[..., SIZE].clip(MIN_SIZE_M, MAX_SIZE_M)
     genome[..., SPEED] = genome[..., SPEED].clip(MIN_SPEED_MS, MAX_SPEED_MS)
     return genome

@@ -29,8 +29,10 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
     )
 
 
-def judge(track: Track, model: CarModel, drivers: Sequence[Driver], workers: Workers) -> list[Driver]:
+def judge(
+    track: Track, model: CarModel, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
+) -> list[Driver]:
     """The same drivers, timed now. `fingerprint` is left alone, so one from an earlier track stays marked."""
-    trials = workers.trials_each(track, model, [driver.genome for driver in drivers], JUDGING_SEEDS)
+    trials = workers.trials_each(track, model, [driver.genome for driver in drivers], seeds)
     fingerprint = setting_fingerprint(track, model)
     return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]

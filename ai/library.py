@@ -6,11 +6,12 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ai import driver
 from ai.fitness import Style
 from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
+from ai.technique import technique_of, with_technique
 from assets.files import fingerprint, read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
@@ -18,7 +19,7 @@ from physics.specs import CarModel, shipped_car_ids
 from tracks.layout import Coordinate
 from tracks.track import Track, shipped_track_ids
 
-FORMAT = 1
+FORMAT = 2
 MAX_NAME = 60
 EARLIER_VERSIONS = ((1, 1),)
 """Of the world and of the driver in earlier releases, the latest first."""
@@ -26,6 +27,9 @@ EARLIER_VERSIONS = ((1, 1),)
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
 Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
 Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
+Gene = Annotated[float, Meta(ge=-1, le=1)]
+Techniques = tuple[tuple[Gene, Gene, Gene, Gene, Gene], ...]
+"""An `ai.technique.Technique` for each waypoint, or none at all."""
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
 
@@ -49,10 +53,11 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     valid_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jump_m2: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
     waypoints: Waypoints
+    technique: Techniques = ()
 
     @property
     def genome(self) -> Genome:
-        return np.array(self.waypoints, float)
+        return as_genome(self.waypoints, self.technique)
 
 
 class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -69,6 +74,20 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def as_waypoints(genome: Genome) -> tuple[Waypoint, ...]:
     return tuple(map(tuple, genome.tolist()))
+
+
+def as_techniques(genome: Genome) -> Techniques:
+    technique = technique_of(genome)
+    return tuple(map(tuple, technique.tolist())) if technique.any() else ()
+
+
+def as_genome(waypoints: tuple[Waypoint, ...], technique: Techniques = ()) -> Genome:
+    """A technique for another count of waypoints is left out, as when a program has changed only the waypoints."""
+    return with_technique(np.array(waypoints, float), np.array(technique if len(technique) == len(waypoints) else ()))
+
+
+def with_genome(driver: Driver, genome: Genome) -> Driver:
+    return structs.replace(driver, waypoints=as_waypoints(genome), technique=as_techniques(genome))
 
 
 def setting_fingerprint(track: Track, model: CarModel) -> str:
@@ -100,6 +119,17 @@ def suited_pairs() -> list[tuple[str, str]]:
 
 def stable_path(track_id: str, car_id: str) -> Path:
     return DRIVERS / f"{track_id}-{car_id}.json"
+
+
+def forebears_path(stable_file: Path) -> Path:
+    return stable_file.parent / "forebears" / stable_file.name
+
+
+@lru_cache(maxsize=6)
+def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
+    """Fastest first; see `ai.forebears`."""
+    path = forebears_path(stable_path(track_id, car_id))
+    return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
 
 
 @lru_cache(maxsize=32)

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ai.genome import Genome
-from ai.trial import Outcome, Stint, Trials
+from ai.technique import technique_of
+from ai.trial import CLEAN_LAP, Outcome, Trials
 from assets.files import fingerprint
 from assets.progress import report
 from assets.records import TypedRecord, zeros
@@ -64,7 +65,7 @@ class Line:
 
 
 def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
-    trials = Trials(track, model, genomes, [seed] * len(genomes), Stint(laps=1))
+    trials = Trials(track, model, genomes, [seed] * len(genomes), CLEAN_LAP)
     work = recording(trials, _POINTS_PER_REPORT)
     try:
         while True:
@@ -76,7 +77,7 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
 
 def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
-    keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, genome.tolist())}" for genome in genomes]
+    keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, *_as_lists(genome))}" for genome in genomes]
     lines = {}
     undriven = {}
     for key, genome in dict(zip(keys, genomes, strict=True)).items():
@@ -91,6 +92,10 @@ def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> lis
             if line.complete and line.clean:
                 keep(key, line.points.view(float))
     return [lines[key] for key in keys]
+
+
+def _as_lists(genome: Genome) -> tuple[list[float], list[float]]:
+    return genome.tolist(), technique_of(genome).tolist()
 
 
 def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:

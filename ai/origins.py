@@ -32,6 +32,8 @@ class NoJumpError(InputError):
 def first_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
     """The one given, else the method's own; laid out again if the settings ask for another count of waypoints."""
     genome = _starting_genome(track, model, settings, given)
+    if settings.method == "classic" or settings.technique == "none":
+        genome = np.asarray(genome)  # without any technique
     if settings.waypoints in (None, len(genome)):
         return genome
     (line,) = record_lines(track, model, [genome])

@@ -14,6 +14,9 @@ from tracks.track import Track
 Method = Literal["tuned", "classic"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
+Technical = Literal["all", "no-slides", "none"]
+TECHNICALS: tuple[Technical, ...] = get_args(Technical)
+
 DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
 MOST_FINALISTS = 16
@@ -28,6 +31,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     seed: int = 0
     mutation: float = 1.0  # scales every change that the method makes
     waypoints: int | None = None  # by default, as many as the genome that it starts from
+    technique: Technical = "all"  # which of its genes `tuned` evolves
+    speed_change: float | None = None  # for `tuned`, a standard deviation in place of its own, which shrinks
 
 
 class Search(ABC):

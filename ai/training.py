@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import zip_longest
 
 import numpy as np
 from msgspec import Struct, structs
@@ -11,7 +12,16 @@ from ai.classic import Classic
 from ai.fitness import fittest_first, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
-from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint, setting_fingerprints
+from ai.library import (
+    Driver,
+    Techniques,
+    Waypoint,
+    as_genome,
+    as_techniques,
+    as_waypoints,
+    setting_fingerprint,
+    setting_fingerprints,
+)
 from ai.origins import first_genome
 from ai.search import Method, Search, Settings
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
@@ -50,9 +60,23 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     baseline_s: float
     ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
     proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
+    techniques: list[Techniques] = []  # of `ranked`, if they have any
+    proven_technique: Techniques = ()
     history: list[Generation] = []
     laps: int = 0
     simulated_s: float = 0.0
+
+    @property
+    def kept(self) -> list[Genome]:
+        """`ranked`, with their techniques."""
+        return [
+            as_genome(*genes) for genes in zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
+        ]
+
+    def keeping(self, genomes: Sequence[Genome]) -> "Checkpoint":
+        return structs.replace(
+            self, ranked=list(map(as_waypoints, genomes)), techniques=list(map(as_techniques, genomes))
+        )
 
 
 class Verdict(Struct, frozen=True):
@@ -82,8 +106,8 @@ def begin(
         fingerprint=setting_fingerprint(track, model),
         baseline=as_waypoints(baseline.genome),
         baseline_s=baseline.lap_s,
-        ranked=[as_waypoints(first)],
-    )
+        ranked=[],
+    ).keeping([first])
 
 
 def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
@@ -106,9 +130,15 @@ def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | 
 
 
 class Training:
-    """A run under way. `checkpoint` is replaced after each step, and is all that there is to save."""
+    """A run under way. `checkpoint` is replaced after each step, and is all that there is to save.
 
-    def __init__(self, track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> None:
+    Without `proves` it holds no finals on the way, which suits a short run whose champion is chosen elsewhere.
+    """
+
+    def __init__(
+        self, track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers, proves: bool = True
+    ) -> None:
+        self._proves = proves
         self.track = track
         self.model = model
         self.checkpoint = checkpoint
@@ -137,12 +167,13 @@ class Training:
             ((self.checkpoint, self.population),) = self._workers.map(_try_generation_alone, [job])
         else:
             self._try_generation(stint)
-        if self.generation % PROVE_EVERY == 0:
-            self.checkpoint = structs.replace(self.checkpoint, proven=self.champion().waypoints)
+        if self._proves and self.generation % PROVE_EVERY == 0:
+            best = self.champion()
+            self.checkpoint = structs.replace(self.checkpoint, proven=best.waypoints, proven_technique=best.technique)
 
     def _try_generation(self, stint: Stint) -> None:
         old = self.checkpoint
-        kept = self._kept()
+        kept = old.kept
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
         tried = self._search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
@@ -152,8 +183,7 @@ class Training:
         self.population = [tried[i] for i in order]
         summary = self._summarise([outcomes[i] for i in order if outcomes[i].finished])
         self.checkpoint = structs.replace(
-            old,
-            ranked=[as_waypoints(genome) for genome in kept],
+            old.keeping(kept),
             history=[*old.history, summary],
             laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
@@ -163,23 +193,24 @@ class Training:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
         if not migrants:
             return None
-        kept = self._kept()
+        kept = self.checkpoint.kept
         winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS)
         if winner == 0:  # the leader
             return None
         migrant = winner - 1
         kept = self._search.admit(kept, migrants[migrant])
-        self.checkpoint = structs.replace(self.checkpoint, ranked=[as_waypoints(genome) for genome in kept])
+        self.checkpoint = self.checkpoint.keeping(kept)
         return migrant
 
     def leader(self) -> Driver:
         """The most promising genome so far. It has no time, since times from training flatter."""
-        return self._driver(self.checkpoint.ranked[0])
+        return self._driver(as_genome(self.checkpoint.ranked[0], *self.checkpoint.techniques[:1]))
 
     def finalists(self) -> list[Driver]:
         """The distinct genomes that may be the champion."""
-        newest = map(as_waypoints, self._search.finalists(self._kept()))
-        return [self._driver(waypoints) for waypoints in dict.fromkeys([self.checkpoint.proven, *newest]) if waypoints]
+        now = self.checkpoint
+        proven = [as_genome(now.proven, now.proven_technique)] if now.proven else []
+        return list(dict.fromkeys(map(self._driver, [*proven, *self._search.finalists(now.kept)])))
 
     def champion(self) -> Driver:
         """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
@@ -192,9 +223,6 @@ class Training:
         pair = [winner.genome, np.array(self.checkpoint.baseline)]
         champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
         return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
-
-    def _kept(self) -> list[Genome]:
-        return [np.array(genome) for genome in self.checkpoint.ranked]
 
     def _summarise(self, finishers: list[Outcome]) -> Generation:
         """`finishers` are fittest first. The best lap of a stunt run is that of its best jumper."""
@@ -223,7 +251,7 @@ class Training:
         costs = [total_cost(outcomes, self.settings.style) for outcomes in self._try_each(genomes, stream, trials)]
         return int(np.argmin(costs))
 
-    def _driver(self, waypoints: tuple[Waypoint, ...]) -> Driver:
+    def _driver(self, genome: Genome) -> Driver:
         settings = self.settings
         return Driver(
             track=self.track.id,
@@ -235,7 +263,8 @@ class Training:
             seed=settings.seed,
             mutation=settings.mutation,
             generation=self.generation,
-            waypoints=waypoints,
+            waypoints=as_waypoints(genome),
+            technique=as_techniques(genome),
         )
 
 

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from ai import trial_step
 from ai.genome import CENTRE, Genome, pack
+from ai.technique import pack_techniques
 from ai.trial_step import GRIP_DRAWS, NOISE_DRAWS, Conditions, Entries, Goal, LapScore, Scores, Split, TrialState
 from assets.progress import report
 from assets.records import Array, zeros, zeros_2d
+from physics.dust import draw_dust
 from physics.jit import bind
 from physics.lanes import LANES, allocate
 from physics.specs import CarModel
@@ -31,8 +33,11 @@ ENTRY_OFFSET_M = 1.5
 STEER_NOISE = 0.006
 """Standard deviation, as a share of full lock."""
 
+AGEING = 11
+"""More than a trial's laps, as tyres wear faster the more worn they are."""
+
 _FIRST_TARGET_AHEAD_M = 22
-_LAP_NOT_DRIVEN = (np.nan, 0.0, False)
+_LAP_NOT_DRIVEN = (np.nan, 0.0, False, False, 1.0)
 _STEPS_PER_REPORT = 1000
 
 
@@ -42,17 +47,21 @@ class Stint(NamedTuple):
     laps: int = TIMED_LAPS
     lap_limit_s: float = np.inf  # a slower lap ends it
     extremes: bool = False  # see `FRESH_THEN_WORN`
-    lets_off: bool = False  # a car that misses a waypoint drives on, though its laps no longer count
+    lets_off: bool = False  # a car that misses a waypoint by far drives on, though its laps no longer count
+    dusty: bool = True
+    least_dust: float = 0.0  # the thickness that lies everywhere after the first lap
+    near_miss_m: float = 5.0  # a car that runs wide of a waypoint by no more than this drives on
+    ageing: float = AGEING  # with `extremes`
 
 
 FULL_TRIAL = Stint()
+CLEAN_LAP = Stint(laps=1, dusty=False)
+"""The lap that shows a genome's line."""
 FRESH_THEN_WORN = Stint(laps=1, extremes=True)
 """Two laps that stand for the best and the worst of a full trial.
 
 The first has its highest grip. The second has its lowest, and the wear of `AGEING` laps like the first.
 """
-AGEING = 11
-"""More than a trial's laps, as tyres wear faster the more worn they are."""
 RUN_UP_M, RUN_UP_S = 240.0, 18.0
 """Half of all seeds start those laps this far before the line, and the others on it, as a full trial does.
 
@@ -73,6 +82,9 @@ class Outcome:
     simulated_s: float
     laps_driven: int  # the discarded one included
     splits: Array[Split]  # as far as the car got
+    erred: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # of each timed lap; see `ai.mistakes`
+    slips_deg: np.ndarray = field(default_factory=lambda: np.zeros(0))  # the largest of each timed lap
+    missed: bool = False  # it ran wide of a waypoint
 
     @property
     def finished(self) -> bool:
@@ -80,7 +92,7 @@ class Outcome:
 
     @property
     def clean(self) -> bool:
-        return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road
+        return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road and not self.missed
 
     @property
     def jump_m2(self) -> float:
@@ -120,6 +132,8 @@ def _draw_conditions(seeds: Sequence[int], stint: Stint) -> Array[Conditions]:
             full_trial = conditions.grip[:TIMED_LAPS]
             conditions.grip[:2] = full_trial.max(), full_trial.min()
             conditions.start_m = rng.choice((-RUN_UP_M, 0.0))
+        if stint.dusty:
+            conditions.dust[:] = draw_dust(rng)
     return drawn
 
 
@@ -141,7 +155,9 @@ class Trials:
 
         distinct_seeds = list(dict.fromkeys(seeds))
         self._condition_indices = [distinct_seeds.index(seed) for seed in seeds]
-        self._entries = Entries(pack(genomes), _draw_conditions(distinct_seeds, stint))
+        waypoints = pack(genomes)
+        techniques = pack_techniques(genomes, waypoints.shape[1])
+        self._entries = Entries(waypoints, _draw_conditions(distinct_seeds, stint), techniques)
 
         laps = stint.laps + 1  # with the discarded one
         splits = int(laps * track.length_m / SPLIT_M) + 1
@@ -157,21 +173,26 @@ class Trials:
         """Begin again with as many other genomes, none longer than the longest of the first."""
         packed = pack(genomes)
         self._entries.waypoints[:, : packed.shape[1]] = packed
+        self._entries.techniques[:] = pack_techniques(genomes, self._entries.waypoints.shape[1])
         self._scores.laps[:] = _LAP_NOT_DRIVEN
-        drawn = self._entries.conditions[self._condition_indices]
+        starts = self._entries.conditions[["start_m", "offset_m", "speed_ms"]].tolist()
+        starts = [starts[index] for index in self._condition_indices]
+        starts_m = np.array([start_m for start_m, _, _ in starts])
 
         entrants = self.entrants
         entrants[:] = 0
         entrants["conditions"] = self._condition_indices
         entrants["waypoints"] = [len(genome) for genome in genomes]
-        entrants["mark_m"] = drawn["start_m"]
+        entrants["mark_m"] = starts_m
         entrants["deadline_s"] = STALLED_S
         entrants["lap_limit_s"] = self._stint.lap_limit_s
         entrants["lets_off"] = self._stint.lets_off
-        first_laps = 1 - drawn["start_m"] / self.world.track.length_m
-        entrants["ageing"] = AGEING / first_laps if self._stint.extremes else 1
+        entrants["least_dust"] = self._stint.least_dust
+        entrants["near_miss_m"] = self._stint.near_miss_m
+        first_laps = 1 - starts_m / self.world.track.length_m
+        entrants["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
 
-        for i, (start_m, offset_m, speed_ms) in enumerate(drawn[["start_m", "offset_m", "speed_ms"]].tolist()):
+        for i, (start_m, offset_m, speed_ms) in enumerate(starts):
             (entrants[i].target,) = first_targets([genomes[i]], self.world.track, start_m)
             self.world.start(i, start_m, offset_m, speed_ms)
         if self._stint.extremes:
@@ -208,7 +229,7 @@ class Trials:
         timed_laps = self._scores.laps[i][1:]
         return Outcome(
             times=timed_laps["time_s"],
-            valid=timed_laps["valid"] & (trial.missed_m == 0),
+            valid=timed_laps["valid"] & (not trial.went_astray),
             jumps_m2=timed_laps["jumps_m2"],
             barrier_hits=int(car.impacts),
             left_road=bool(trial.left_road),
@@ -216,6 +237,9 @@ class Trials:
             simulated_s=float(car.time_s),
             laps_driven=int(trial.laps),
             splits=self._scores.splits[i][: trial.splits],
+            erred=timed_laps["erred"],
+            slips_deg=np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
+            missed=bool(trial.missed_m),
         )
 
 

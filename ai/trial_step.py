@@ -2,9 +2,12 @@
 
 from typing import Annotated, NamedTuple
 
-from ai.driver import aim, next_target
+from ai.driver import aim_with, next_target
 from ai.genome import Waypoint
+from ai.mistakes import Mistakes, note_mistake, slip_cos
+from ai.technique import Technique
 from assets.records import Array, TypedRecord
+from physics.dust import PATCHES, grip_on, thickness_at
 from physics.jit import inline, kernel
 from physics.lanes import LaneRecord, lane, on_stack
 from physics.records import WHEELS, Car
@@ -27,6 +30,7 @@ class Conditions(TypedRecord):
 
     grip: Annotated[Array[float], GRIP_DRAWS]  # for each lap
     noise: Annotated[Array[float], NOISE_DRAWS]  # added to the steering, for each `_NOISE_EVERY_M`
+    dust: Annotated[Array[float], PATCHES]
     start_m: float  # where it sets off, from the line
     speed_ms: float  # on setting off
     offset_m: float  # likewise, to the left of the centre line
@@ -47,9 +51,14 @@ class TrialState(TypedRecord):
     deadline_s: float
     lap_limit_s: float  # a slower lap ends the trial
     ageing: float  # multiplies its tyres' wear after the first lap
+    least_dust: float  # lies everywhere after the first lap
+    mistakes: Mistakes
+    astray_s: float  # the time that it has spent on mistakes
     wear_added: float  # by ageing and by new tyres, not by driving; the sum for all wheels
     missed_m: float  # for each waypoint that it was let off, 1 and the metres by which it missed
-    lets_off: bool  # a missed waypoint is a mishap, and is not gone back for
+    near_miss_m: float  # by which it may miss one and drive on, with its laps still counting
+    lets_off: bool  # it goes back for no waypoint, however far it misses
+    went_astray: bool  # it was let off more than `near_miss_m`
     closing: bool  # on its target
     left_road: bool  # ever, with all four wheels
     done: bool
@@ -59,13 +68,15 @@ class LapScore(TypedRecord):
     time_s: float
     jumps_m2: float
     valid: bool
+    erred: bool  # a mistake began in it
+    slip_cos: float  # of its largest body slip angle
 
 
 class Split(TypedRecord):
     """Totals so far, noted every `SPLIT_M`."""
 
     time_s: float
-    mishaps: float  # a collision, a cut or a missed waypoint counts one, and more the worse it is
+    mishaps: float  # a mistake, a cut or a missed waypoint counts one, and more the worse it is
     wear: float  # the mean for its tyres, by driving
     jumps_m2: float
 
@@ -77,6 +88,11 @@ class Goal(LaneRecord):
     y: float
     speed_ms: float
     steering_noise: float
+    look_ahead: float  # these five are a `Technique`
+    effort: float
+    braking: float
+    slide: float
+    wheelspin: float
 
 
 class Entries(NamedTuple):
@@ -84,6 +100,7 @@ class Entries(NamedTuple):
 
     waypoints: Array[Array[Waypoint]]  # [car, waypoint]
     conditions: Array[Conditions]  # one for each distinct seed
+    techniques: Array[Array[Array[float]]]  # [car, waypoint, gene]
 
 
 class Scores(NamedTuple):
@@ -117,12 +134,16 @@ def drive(
         ended |= trial.done
 
         conditions = entries.conditions[trial.conditions]
-        car.grip = conditions.grip[trial.laps & (GRIP_DRAWS - 1)]
+        dust = max(thickness_at(conditions.dust, car.lap.distance_m), trial.least_dust if trial.laps else 0.0)
+        car.grip = conditions.grip[trial.laps & (GRIP_DRAWS - 1)] * grip_on(dust)
         _take_target(car, trial, entries.waypoints[i])
         waypoint = entries.waypoints[i, trial.target]
         goal = lane(goals, i)
         goal.x, goal.y = waypoint.x, waypoint.y
         goal.speed_ms = waypoint.speed_ms
+        genes = entries.techniques[i, trial.target]
+        goal.look_ahead, goal.effort, goal.braking = genes[0], genes[1], genes[2]
+        goal.slide, goal.wheelspin = genes[3], genes[4]
         # Noise goes by distance, not time, so that genomes being compared meet it at the same places.
         goal.steering_noise = conditions.noise[int(car.lap.distance_m * (1 / _NOISE_EVERY_M)) & (NOISE_DRAWS - 1)]
     _aim_all(cars, specs, goals)
@@ -135,7 +156,8 @@ def _aim_all(cars: Array[Car], specs: Array[PackedSpec], goals: Array[Goal]) -> 
     for i in range(len(goals)):
         car = lane(cars, i)
         goal = lane(goals, i)
-        aim(car, spec, goal.x, goal.y, goal.speed_ms)
+        technique = Technique(goal.look_ahead, goal.effort, goal.braking, goal.slide, goal.wheelspin)
+        aim_with(car, spec, goal.x, goal.y, goal.speed_ms, technique)
         car.controls.steer += goal.steering_noise
 
 
@@ -143,14 +165,16 @@ def _aim_all(cars: Array[Car], specs: Array[PackedSpec], goals: Array[Goal]) -> 
 def _take_target(car: Car, trial: TrialState, waypoints: Array[Waypoint]) -> None:
     """A car that goes back for a missed waypoint crashes far from the cause, and teaches nothing about the rest."""
     target = next_target(waypoints, trial.waypoints, trial.target, car.x, car.y)
-    if trial.lets_off:
-        waypoint = waypoints[target]
-        dx, dy = waypoint.x - car.x, waypoint.y - car.y
-        closing = dx * car.vx + dy * car.vy > 0
-        if trial.closing and not closing and target == trial.target:
-            trial.missed_m += 1 + max(abs(dx) - waypoint.size_x / 2, abs(dy) - waypoint.size_y / 2)
+    waypoint = waypoints[target]
+    dx, dy = waypoint.x - car.x, waypoint.y - car.y
+    closing = dx * car.vx + dy * car.vy > 0
+    if trial.closing and not closing and target == trial.target:
+        miss_m = max(abs(dx) - waypoint.size_x / 2, abs(dy) - waypoint.size_y / 2)
+        if trial.lets_off or miss_m <= trial.near_miss_m:
+            trial.missed_m += 1 + miss_m
+            trial.went_astray |= miss_m > trial.near_miss_m
             target = (target + 1) % trial.waypoints
-        trial.closing = closing
+    trial.closing = closing
     trial.target = target
 
 
@@ -160,6 +184,11 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
     trial.jolts_ms += car.impact_ms
     score = laps[trial.laps]
     _score_jump(car, trial, score)
+    score.slip_cos = min(score.slip_cos, slip_cos(car))
+    mistakes_before = trial.mistakes.count
+    if note_mistake(trial.mistakes, car, car.impact_ms > 0):
+        trial.astray_s += DT
+        score.erred |= trial.mistakes.count > mistakes_before
     if car.lap.completed > trial.laps:
         score.time_s = car.lap.last_s
         score.valid = car.lap.last_valid
@@ -174,7 +203,7 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
         wheels = car.wheels
         split = splits[trial.splits]
         split.time_s = car.time_s - beyond_m / max(car.speed_ms, 1.0)
-        split.mishaps = car.impacts + trial.jolts_ms + car.lap.penalty_s + trial.missed_m
+        split.mishaps = trial.mistakes.count + trial.astray_s + trial.jolts_ms + car.lap.penalty_s + trial.missed_m
         split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear - trial.wear_added) / WHEELS
         split.jumps_m2 = trial.jumps_m2
         trial.splits += 1

@@ -11,8 +11,10 @@ from scipy.ndimage import gaussian_filter1d
 
 from ai.fitness import Style
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
-from ai.search import Search
-from ai.trial import FRESH_THEN_WORN, SPLIT, SPLIT_M, Outcome
+from ai.search import Search, Settings
+from ai.technique import GENES, SLIDING_GENES, technique_of, with_technique
+from ai.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, Outcome
+from tracks.track import Track
 
 
 class StyleWeights(NamedTuple):
@@ -22,19 +24,21 @@ class StyleWeights(NamedTuple):
     wear_laps: float  # what wearing out a set of tyres costs, in lap times
     floor: float  # changes never shrink below this share, which is what keeps a margin from the walls
     aversion: float  # to a mishap, where 2 is the gap between the best and the worst time
+    dust: float = 0.0  # the thickness that lies all round the worn lap
+    ageing: float = AGEING  # the laps of wear on its tyres
 
 
 STYLE_WEIGHTS: dict[Style, StyleWeights] = {
-    "cautious": StyleWeights(worn_share=0.9, wear_laps=1.2, floor=0.4, aversion=3.5),
-    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.3, aversion=3.0),
-    "reckless": StyleWeights(worn_share=0.0, wear_laps=0.0, floor=0.22, aversion=1.0),
+    "cautious": StyleWeights(worn_share=0.9, wear_laps=1.2, floor=0.4, aversion=3.5, dust=0.75),
+    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.3, aversion=3.0, dust=0.3),
+    "reckless": StyleWeights(worn_share=0.5, wear_laps=0.0, floor=0.28, aversion=1.5, ageing=5),
     "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
 }
 Taste = StyleWeights
 TASTES = STYLE_WEIGHTS
 """Other names for the same two, which scripts import."""
 
-SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE = 0.8, 1.0, 0.12, 0.03
+SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE, TECHNIQUE_CHANGE = 0.8, 1.0, 0.12, 0.03, 0.2
 """Standard deviations at the start."""
 SHRINK_GENERATIONS = 22
 """The time constant with which they shrink towards the style's floor."""
@@ -63,6 +67,7 @@ HOPELESS_RISK = 0.6
 """From `TOLERATED_RISK` up to this share, the lap with more mishaps takes over the ranking of a stretch."""
 KEPT = 12
 
+_TECHNIQUE = slice(5, None)  # the columns that `_widened` adds
 _LAST_SPLITS = 1  # the finish lies beyond the last split
 _LAPS = 2  # of `FRESH_THEN_WORN`
 _MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
@@ -78,8 +83,15 @@ class Tuned(Search):
     stint = FRESH_THEN_WORN._replace(lets_off=True)
     _generation = 0  # the one that was last asked for
 
+    def __init__(self, track: Track, settings: Settings) -> None:
+        super().__init__(track, settings)
+        self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=self._weights.ageing)
+        self._technique_changes = np.full(GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
+        if settings.technique == "no-slides":
+            self._technique_changes[SLIDING_GENES] = 0
+
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        parent = kept[0]
+        parent = _widened(kept[0])
         self._generation = generation
         noise = self._noise(parent, generation, rng)
         road = self.track.line[self._samples(parent)]
@@ -90,13 +102,14 @@ class Tuned(Search):
         children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * left
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
-        return [parent, *tidy(children)]
+        children[..., _TECHNIQUE] += self._technique_changes * noise[..., _TECHNIQUE]
+        return [kept[0], *map(_narrowed, children)]
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
-        parent = kept[0]
+        parent = _widened(kept[0])
         length_m = self.track.length_m
         stations = self.track.line["station_m"][self._samples(parent)]
         splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
@@ -111,15 +124,17 @@ class Tuned(Search):
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
-        heir = parent + np.einsum("cw,cwf->wf", merit, np.array(tried) - parent) * step / np.sqrt(len(tried))
+        changes = np.array([_widened(child) for child in tried]) - parent
+        heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
         if speeds is not None:
             heir[:, SPEED] = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
-        return [tidy(heir), *kept][:KEPT]
+        return [_narrowed(heir), *kept][:KEPT]
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
-        means = [tidy(np.mean(kept[:count], axis=0)) for count in _MEANS_OF_LAST]
+        parents = [_widened(parent) for parent in kept]
+        means = [_narrowed(np.mean(parents[:count], axis=0)) for count in _MEANS_OF_LAST]
         return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
@@ -142,7 +157,10 @@ class Tuned(Search):
         shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
         floor = self._weights.floor
         size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
-        noise = (own + shared / shared.std()) * size / np.sqrt(2)
+        sizes = np.full(parent.shape[1], size)
+        if self.settings.speed_change:
+            sizes[SPEED] = self.settings.speed_change / SPEED_CHANGE
+        noise = (own + shared / shared.std()) * sizes / np.sqrt(2)
         return np.concatenate([noise, -noise])[: population - 1]  # the parent is tried too
 
     def _samples(self, genome: Genome) -> np.ndarray:
@@ -189,6 +207,15 @@ class Tuned(Search):
         places = costs.argsort(axis=0, kind="stable").argsort(axis=0)
         ranks = places / np.maximum((~absent).sum(axis=0), 1)
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
+
+
+def _widened(genome: Genome) -> np.ndarray:
+    """With its technique as more columns."""
+    return np.hstack([np.asarray(genome), technique_of(genome)])
+
+
+def _narrowed(genes: np.ndarray) -> Genome:
+    return with_technique(tidy(genes[:, : _TECHNIQUE.start]), genes[:, _TECHNIQUE])
 
 
 def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:

@@ -31,7 +31,7 @@ def scrape(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: R
     """Keep `leaning_ms` and `snag`, after the step's impact has been felt."""
     car.leaning_ms *= 1 - DT / LEANING_FADES_S
     car.snag *= 1 - DT / SNAG_S
-    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and _touches_solid(car, spec, tiles, index, rules):
+    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and touches_solid(car, spec, tiles, index, rules):
         car.leaning_ms += least(car.impact_ms, 2 * GRAZE_MS)
         depth = clamp(car.leaning_ms / GRAZE_MS - 1, 0.0, 1.0)
         car.snag = least(car.snag + depth * BITE * car.impact_ms / car.speed_ms, MOST_SNAG)
@@ -44,7 +44,7 @@ def scraping_drag(car: Car, chassis: Chassis) -> float:
 
 
 @inline
-def _touches_solid(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> bool:
+def touches_solid(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> bool:
     """If not, an impact came from another car."""
     chassis = spec.chassis
     middle_m = spec.middle_ahead_m

@@ -1,21 +1,23 @@
 """One step of every pilot: its line, the lane that it has chosen, what traffic forbids, and recovery.
 
-Waypoints only make the line that they were bred for when the car arrives on it at about its speed: a slower car does
-not slide, and would turn into the apex. So at other times a pilot steers along the recorded line, or a lane beside it.
+A pilot steers at its waypoints unless traffic interrupts that, or the way to the next one leaves the road. Then it
+steers along the line that they make, as recorded alone, or along a lane beside it.
 """
 
 import math
 
 import numpy as np
 
-from ai.driver import aim, next_target
+from ai.driver import aim_with, next_target
 from ai.genome import Waypoint
 from ai.racecraft.arcs import Surroundings, bearing_of
+from ai.racecraft.defence import cover_lane
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, look_around
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
 from ai.racecraft.traffic import traffic_limits
+from ai.technique import PLAIN, Technique
 from assets.records import Array
 from physics.jit import clamp, inline, kernel
 from physics.records import FRONT_LEFT, REAR_LEFT, Car, Rules
@@ -48,7 +50,13 @@ _SETTLED_S = 2.0  # after this long as it was bred, it is on a lap like those of
 _JOIN_LEEWAY_SHARE = 0.6  # it joins within no more than this share of the distance at which it would leave
 _JOIN_SPEED_SHARE = 0.96  # of its line's speed
 _LEAVE_SPEED_SHARE = 0.9
-_UNDISTURBED_M = 0.1  # a lane or a car alongside that moves its aim by this much takes it off them
+_UNDISTURBED_M = 0.1  # a car alongside that moves its aim by this much takes it off them
+_BACK_FROM_LANE_M = 2.0  # coming back from a lane, it takes them up this near to its line
+
+# Out of step with its line, it checks the way to its target.
+_CLEAR_AHEAD_M, _CLEAR_AHEAD_S = 4.0, 0.45
+_CLEAR_LOOKS = 3
+_CLEAR_JOIN_M = 0.3  # more room, to take its waypoints up than to stay on them
 
 # When it trusts the speeds of its waypoints.
 PROVEN_GRIP = 0.86  # they were bred for tyres that keep about this share of their grip
@@ -66,7 +74,6 @@ _FREE_LANE_SHARE = 0.99  # a lane that keeps this share of the line's speed coun
 # What it is said to be doing.
 _FOLLOWING_MS = 1.0  # traffic allows less than this above its present speed
 _AVOIDING_M = 0.2  # a car alongside moves its aim by this much
-_PASSING_M = 0.5  # its lane is this far from its line
 _LOST_SPEED_SHARE = 0.6  # away from its line, it has less than this share of its usual speed
 
 
@@ -83,8 +90,9 @@ def drive(
     tiles: Array[Array[Array[Cell]]],
     index: np.ndarray,
     rule_sets: Array[Rules],
+    techniques: np.ndarray | None = None,
 ) -> None:
-    """Set the controls of each pilot that is driving. `waypoints`, `counts` and `guides` go by pilot and style."""
+    """Set the controls of each pilot that is driving. The routes, `waypoints` and its like, go by pilot and style."""
     lap_m = rule_sets[0].length_m
     for i in range(len(pilots)):
         car = cars[i]
@@ -100,6 +108,9 @@ def drive(
         if thinking:
             anyone_near = look_around(cars, i, pilot, seen, spec, line, guide, lap_m)
             pilot.lane_m = choose_lane(cars, i, pilot, seen, spec, guide) if anyone_near else 0.0
+            cover_m = cover_lane(cars, i, pilot, seen, spec, guide) if anyone_near and pilot.lane_m == 0 else 0.0
+            pilot.defending = cover_m != 0
+            pilot.lane_m += cover_m
         low_m, high_m, limit_ms = traffic_limits(cars, i, pilot, seen, spec, line, guide, lap_m)
         _choose_waypoint(car, pilot, route, counts[i, pilot.style], guide)
         x, y, speed_ms = _goal(car, spec, pilot, route[pilot.target], line, guide, low_m, high_m)
@@ -111,7 +122,14 @@ def drive(
             continue
         if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
-        aim(car, spec, x, y, min(speed_ms, limit_ms))
+        technique = PLAIN
+        if techniques is not None:
+            genes = techniques[i, pilot.style, pilot.target]
+            look_ahead = genes[0] if pilot.on_waypoints else 0.0  # a lane's goal is near, and has its own
+            technique = Technique(look_ahead, genes[1], genes[2], genes[3], genes[4])
+        aim_with(car, spec, x, y, min(speed_ms, limit_ms), technique)
+        pilot.aim_x, pilot.aim_y = x, y
+        pilot.waypoint_steps += pilot.on_waypoints
         if limit_ms < HELD_MS and car.speed_ms < HELD_MS:
             car.controls.throttle = car.controls.brake = 0.0  # the brake would select reverse
 
@@ -152,12 +170,20 @@ def _goal(
 
     tyre_grip, air_grip = _grip_left(car, spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
-    pilot.on_waypoints = _can_use_waypoints(car, pilot, here, astray_m, diverted_m)
+    in_step = _is_in_step(car, pilot, here, astray_m)
+    undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
+    pilot.on_waypoints = (
+        here.target >= 0
+        and undisturbed
+        and (in_step or _way_is_clear(car, pilot, waypoint, line, guide, low_m, high_m))
+    )
     pilot.doing = _doing(car, pilot, here, astray_m, diverted_m, pace)
-    as_bred = pilot.on_waypoints and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
+    as_bred = pilot.on_waypoints and in_step and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
     pilot.as_bred_s = pilot.as_bred_s + DT if as_bred else 0.0
     if pilot.on_waypoints:
         most_ms = max(here.speed_ms, soon.speed_ms) + _TOW_MS if as_bred else pace * soon.speed_ms
+        if abs(astray_m) > LEAVE_M:
+            most_ms = _speed_in_lane(pilot, soon, pace, astray_m, 0.0)
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, most_ms)
     x, y = point_beside(line[ahead], offset_m)
     return x, y, _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
@@ -185,23 +211,48 @@ def _allowed_offset(wanted_m: float, low_m: float, high_m: float, pilot: Pilot, 
 
 
 @inline
-def _can_use_waypoints(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float) -> bool:
-    """Whether the car is on its line, up to speed and left alone."""
+def _is_in_step(car: Car, pilot: Pilot, here: GuideSample, astray_m: float) -> bool:
+    """Whether the car is on its line and up to speed, so that its waypoints will take it where they did alone."""
     leeway_m = LEAVE_M if pilot.as_bred_s > _SETTLED_S else clamp(car.clearance_m / 2, JOIN_M / 2, LEAVE_M)
     least_share = _LEAVE_SPEED_SHARE
     if not pilot.on_waypoints:
         leeway_m = min(JOIN_M, _JOIN_LEEWAY_SHARE * leeway_m)
         least_share = _JOIN_SPEED_SHARE
-    undisturbed = diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _UNDISTURBED_M
-    up_to_speed = car.forward_ms > least_share * here.speed_ms
-    return here.target >= 0 and undisturbed and abs(astray_m) < leeway_m and up_to_speed
+    return abs(astray_m) < leeway_m and car.forward_ms > least_share * here.speed_ms
+
+
+@inline
+def _way_is_clear(
+    car: Car, pilot: Pilot, waypoint: Waypoint, line: Array[Sample], guide: Guide, low_m: float, high_m: float
+) -> bool:
+    """Whether driving straight at a waypoint keeps to the road, and between the offsets that traffic leaves.
+
+    A car that is slower than it was bred to be turns more tightly, and that can take it into the inside of a corner.
+    """
+    dx, dy = waypoint.x - car.x, waypoint.y - car.y
+    distance_m = max(math.sqrt(dx * dx + dy * dy), 1.0)
+    margin_m = 0.0 if pilot.on_waypoints else _CLEAR_JOIN_M
+    reach_m = min(_CLEAR_AHEAD_M + _CLEAR_AHEAD_S * car.speed_ms, distance_m)
+    for look in range(1, _CLEAR_LOOKS + 1):
+        ahead_m = reach_m * look / _CLEAR_LOOKS
+        sample = (car.lap.sample + int(ahead_m)) % len(line)
+        road = line[sample]
+        east_m = car.x + dx * ahead_m / distance_m - road.x
+        north_m = car.y + dy * ahead_m / distance_m - road.y
+        offset_m = north_m * road.along_x - east_m * road.along_y
+        at = guide[sample]
+        if not max(at.lowest_m, low_m) + margin_m < offset_m < min(at.highest_m, high_m) - margin_m:
+            return False
+    return dx * car.cos + dy * car.sin > 0
 
 
 @inline
 def _doing(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float, pace: float) -> Doing:
     if diverted_m > _AVOIDING_M:
         return Doing.AVOID
-    if abs(pilot.lane_m) > _PASSING_M:
+    if pilot.defending:
+        return Doing.DEFEND
+    if pilot.lane_m != 0:
         return Doing.AVOID if pilot.verge_m > 0 else Doing.PASS
     struggling = car.off_road or car.speed_ms < _LOST_SPEED_SHARE * pace * here.speed_ms
     if abs(astray_m) > LEAVE_M and struggling and car.time_s > GETAWAY_S:

@@ -14,7 +14,7 @@ from ai.racecraft.pilots import Pilots, Racer
 from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, Scout
 from ai.racecraft.strategy import BALANCED
 from ai.realtime import child_of, pick_parents, weakest
-from ai.trial import Stint, Trials
+from ai.trial import CLEAN_LAP, Trials
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -56,7 +56,7 @@ class Learning:
         expectation_noise = EXPECTATION_NOISE if len(watched) else 0.0
         self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
-        self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, Stint(laps=1))
+        self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, CLEAN_LAP)
         self._lesson_in_progress: Iterator[None] | None = None
 
     @property

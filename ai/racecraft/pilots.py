@@ -15,6 +15,7 @@ from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import GUIDE, Guide, guide_for
 from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
+from ai.technique import GENES, technique_of
 from assets.records import zeros, zeros_2d
 from physics.jit import bind
 from physics.units import STEPS_PER_SECOND
@@ -23,6 +24,16 @@ from physics.world import World
 STRATEGY_EVERY_S = 2
 _TYPICAL_SPEED_SHARE = 0.6
 """Gaps in metres become gaps in seconds at this share of the field's top speed."""
+
+_REASONS = {
+    Doing.LINE: "finding its line",
+    Doing.FOLLOW: "finding its line",
+    Doing.PASS: "passing",
+    Doing.AVOID: "making room",
+    Doing.RECOVER: "recovering",
+    Doing.DEFEND: "defending",
+}
+"""For steering at something other than a waypoint."""
 
 
 class Racer(NamedTuple):
@@ -52,6 +63,8 @@ class Intent(NamedTuple):
     line: Line
     target: int | None  # None while a player has the controls
     caption: str
+    aim: tuple[float, float] | None = None  # what it steers at instead of that waypoint, if anything
+    reason: str = ""  # for that
 
 
 class Pilots:
@@ -73,8 +86,10 @@ class Pilots:
         self.pilots["style"] = BALANCED
         self.pilots["driving"] = True
         self.pilots["avoids"] = True
+        self._intents = self.pilots[["style", "doing", "target", "aim_x", "aim_y", "on_waypoints", "driving"]]
         longest = max(len(genome) for racer in racers for genome in racer.genomes)
         self._waypoints = np.zeros((count, styles, longest), WAYPOINT)
+        self._techniques = np.zeros((count, styles, longest, GENES))
         self._waypoint_counts = np.zeros((count, styles), np.int64)
         self._guides = np.zeros((count, styles, len(track.line)), GUIDE)
         for i, racer in enumerate(racers):
@@ -86,7 +101,7 @@ class Pilots:
         sightings["pace"] = 1.0
         routes = (self._waypoints, self._waypoint_counts, self._guides)
         maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
-        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps)
+        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps, self._techniques)
 
     def prepare(self, line: Line, i: int = 0) -> Guide:
         """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
@@ -100,6 +115,7 @@ class Pilots:
         self.pilots["genes"][i] = express(racer.racecraft)
         for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
             self._waypoints[i, style, : len(genome)] = pack([genome])[0]
+            self._techniques[i, style, : len(genome)] = technique_of(genome)
             self._waypoint_counts[i, style] = len(genome)
             self._guides[i, style] = self.prepare(line, i)
 
@@ -111,11 +127,16 @@ class Pilots:
         self._drive()
 
     def intent(self, i: int) -> Intent:
-        style = self.pilots["style"].item(i)
-        doing = Doing(self.pilots["doing"].item(i))
-        target = self.pilots["target"].item(i) if self.pilots["driving"][i] else None
-        caption = f"{RACING_STYLES[style].capitalize()} · {doing.name.lower()}"
-        return Intent(self.racers[i].genomes[style], self.lines[i][style], target, caption)
+        style, doing, target, x, y, on_waypoints, driving = self._intents.item(i)
+        racer = self.racers[i]
+        genome = racer.genomes[style]
+        reason = "" if on_waypoints or not driving or not self._steps else _REASONS[doing]
+        words = reason or ("held up, on its waypoints" if doing == Doing.FOLLOW else "on its waypoints")
+        has_one_line = racer.cautious is None and racer.reckless is None
+        caption = words.capitalize() if has_one_line else f"{RACING_STYLES[style].capitalize()} · {words}"
+        return Intent(
+            genome, self.lines[i][style], target if driving else None, caption, (x, y) if reason else None, reason
+        )
 
     def _choose_styles(self) -> None:
         if len(self.pilots) < 2:

@@ -91,6 +91,8 @@ def recover_if_needed(
     if thinking:
         plan(around, pilot, goal_x, goal_y)
     pilot.doing = Doing.RECOVER
+    pilot.on_waypoints = False
+    pilot.aim_x, pilot.aim_y = goal_x, goal_y
     _manoeuvre(car, around.specs[car.model], pilot, bearing, waiting)
     return True
 

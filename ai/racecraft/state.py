@@ -19,6 +19,7 @@ class Doing(IntEnum):
     PASS = 2
     AVOID = 3
     RECOVER = 4
+    DEFEND = 5
 
 
 class Pilot(TypedRecord):
@@ -39,6 +40,12 @@ class Pilot(TypedRecord):
     free_m: float  # how far that manoeuvre can go
     barred_s: float  # time for which the other gear is ruled out
     as_bred_s: float  # how long it has been on its waypoints, in the state that they were bred for
+    cover_m: float  # the lane that it last defended in,
+    covered_s: float  # and when it moved there
+    aim_x: float  # the point that it steered at in the last step
+    aim_y: float
+    waypoint_steps: int  # those of `steps` in which that was its target waypoint
+    defending: bool
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
     avoids: bool  # off only to measure what avoidance is worth
     driving: bool  # it has the controls

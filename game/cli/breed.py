@@ -5,9 +5,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ai.breeding import breed_stable
+from ai.breeding import breed_with_forebears
 from ai.cluster import open_workers
-from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable, stable_path, suited_pairs
+from ai.library import FORMAT, Stable, forebears_path, setting_fingerprint, shipped_stable, stable_path, suited_pairs
 from ai.racecraft.school import school
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table, table_of
@@ -23,7 +23,8 @@ def breed(options: Namespace) -> Report:
         while stale:
             batch = stale[: workers.count]  # so that what is finished is written as it goes
             del stale[: len(batch)]
-            for pair, stable in zip(batch, workers.map(breed_stable, batch), strict=True):
+            for pair, (stable, forebears) in zip(batch, workers.map(breed_with_forebears, batch), strict=True):
+                write_file(forebears_path(paths[pair]), to_json(forebears))
                 write_file(paths[pair], to_json(stable))
                 bar.update()
     data = []

@@ -49,11 +49,14 @@ def evaluate(options: Namespace) -> Report:
     driver = find_driver(options.driver, track, model)
     (outcome,) = run_trials(track, model, [driver.genome], [options.seed], Stint(options.laps))
     laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
+    slips_deg = outcome.slips_deg[outcome.valid]
     summary = {
         "mean_s": mean_lap([outcome]),
         "best_s": min(outcome.valid_times, default=None),
         "worst_s": max(outcome.valid_times, default=None),
         "barrier_hits": outcome.barrier_hits,
+        "mistakes": int(outcome.erred.sum()),
+        "max_slip_deg": round(float(slips_deg.max()), 1) if len(slips_deg) else None,
     }
     rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
     return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))

@@ -21,6 +21,7 @@ from assets.files import InputError
 from game.cli import arena, breed, commands, drivers, importing, racing, train, values
 from game.cli.report import Report, warn
 from game.race.field import DIFFICULTIES
+from game.race.levels import LEVELS
 from game.race.race import MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
@@ -188,10 +189,11 @@ def _add_driving(group: Any) -> None:
     option(
         "--difficulty",
         type=values.difficulty,
-        choices=list(DIFFICULTIES),
-        help="or 1 to 5 (default headless: champion)",
+        choices=LEVELS,
+        metavar="LEVEL",
+        help=f"{', '.join(DIFFICULTIES)}, or 1 to 5 in quarters (default headless: champion)",
     )
-    option("--seed", type=_SEED, default=0, help="orders the grid (default: 0)")
+    option("--seed", type=_SEED, default=0, help="draws the grid, the form and the dust (default: 0)")
 
     _arena_options(_add(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
 

@@ -16,10 +16,11 @@ from game.cli.report import Report, table, warn
 from game.input.seats import EVERY_DEVICE
 from game.launch import play
 from game.race.events import LapDone
-from game.race.field import MAX_RIVALS, bred_ladders
+from game.race.field import MAX_RIVALS
 from game.race.guests import regulars
 from game.race.race import Race, Score
 from game.race.setup import RaceSetup, Seat
+from game.race.stock import bred_ladders
 from game.storage.database import database
 from game.storage.drivers import find_driver, tidy_name
 from game.storage.upkeep import carry_over
@@ -109,7 +110,7 @@ def _is_file(name: str) -> bool:
 
 
 def _race_headless(setup: RaceSetup) -> Report:
-    contest = Race(setup.track, setup.model, setup.entrants(), setup.laps)
+    contest = Race(setup.track, setup.model, setup.entrants(), setup.laps, seed=setup.seed)
     _tell_of_stand_ins(contest)
     with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
         for event in contest.run():
@@ -151,4 +152,7 @@ def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
         "best_s": score.best_s,
         "resets": score.resets,
         "hard_contacts": score.hard_contacts,
+        "on_waypoints": round(score.on_waypoints, 3),
+        "passes": score.passes,
+        "mistakes": score.mistakes,
     }

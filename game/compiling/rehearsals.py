@@ -17,7 +17,9 @@ def physics() -> None:
     from ai.origins import smooth_start
     from ai.trial import Trials
     from game.input.keyboard import HeldKeys, KeyboardPilot
+    from game.race.tally import MistakeWatch
     from game.storage.preferences import Preferences
+    from physics.dust import Dust
     from physics.measure import measure
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
@@ -27,6 +29,8 @@ def physics() -> None:
     measure(model)
     trials = Trials(track, model, [smooth_start(track, model)], seeds=[0])
     KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
+    Dust(trials.world.cars, seed=0)
+    MistakeWatch(trials.world)
 
 
 def pilots() -> None:
@@ -48,7 +52,7 @@ def pilots() -> None:
     minds = (np.zeros(1, PILOT), np.zeros((1, 1), SIGHTING))
     routes = (np.zeros((1, 1, 1), WAYPOINT), np.zeros((1, 1), np.int64), np.zeros((1, 1, 1), GUIDE))
     maps = (track.line, track.ground.tiles, track.ground.numbers, np.zeros(1, RULES))
-    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps)
+    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps, np.zeros((1, 1, 1, 1)))
 
 
 def ground() -> None:

@@ -3,10 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from ai.baseline import find_baseline
-from ai.library import Driver, Waypoint, as_waypoints, setting_fingerprint
+from ai.library import Driver, as_waypoints, setting_fingerprint
 from ai.line import known_lines
 from assets.files import InputError
 from game.race.lap import Lap
@@ -71,16 +69,16 @@ def earned(offered: list[Medal], time_s: float | None) -> Medal | None:
 def champion_lap(track: Track, model: CarModel) -> Lap | None:
     """A flying lap by the champion, or by the baseline where none has been bred."""
     for champion in _bred(track, model)[:1]:
-        if lap := _flying_lap(track, model, champion.waypoints, champion.mean_s):
+        if lap := _flying_lap(track, model, champion, champion.mean_s):
             return lap
     baseline = find_baseline(track, model)
-    return _flying_lap(track, model, as_waypoints(baseline.genome), baseline.lap_s)
+    return _flying_lap(track, model, Driver(waypoints=as_waypoints(baseline.genome)), baseline.lap_s)
 
 
 @lru_cache(maxsize=8)
-def _flying_lap(track: Track, model: CarModel, waypoints: tuple[Waypoint, ...], mean_s: float) -> Lap | None:
+def _flying_lap(track: Track, model: CarModel, driver: Driver, mean_s: float) -> Lap | None:
     """Timed to take exactly the driver's mean lap, so that to beat its ghost is to earn its medal."""
-    (line,) = known_lines(track, model, [np.array(waypoints, float)])
+    (line,) = known_lines(track, model, [driver.genome])
     if not line.complete:
         return None
     points = line.points.copy()

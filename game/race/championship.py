@@ -76,7 +76,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             model,
             self.laps,
             difficulty=self.difficulty,
-            seed=self.seed,
+            seed=self.seed + len(self.results),
             damage=self.damage,
             guests=tuple(map(_trained_since, self.guests)),
             grid=grid,
@@ -113,7 +113,7 @@ class Round(Race):
     """The next race of a championship. `setup` is its `next_race`."""
 
     def __init__(self, before: Championship, setup: RaceSetup) -> None:
-        super().__init__(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
+        super().__init__(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage, setup.seed)
         self._before = before
 
     @property

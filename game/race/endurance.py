@@ -16,7 +16,7 @@ class Endurance(Race):
     """There are no pits. Instead every car's tyres wear as much over the race as in ten laps, and damage is off."""
 
     def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, seed: int = 0) -> None:
-        super().__init__(track, model, entrants, laps, damage=False)
+        super().__init__(track, model, entrants, laps, damage=False, seed=seed)
         self.cars["wear_rate"] = min(TIMED_LAPS / laps, 1.0)
         rivals = [score.index for score in self.scores if not score.entrant.is_player]
         self.learning = Learning(self.world, self.pilots, rivals, seed)

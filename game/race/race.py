@@ -12,6 +12,8 @@ import numpy as np
 from ai.racecraft import Intent, Pilots
 from game.race.events import Cut, Event, Finished, LapDone, Reset, Touched
 from game.race.field import Entrant, racers_of
+from game.race.tally import MistakeWatch, Passes
+from physics.dust import Dust
 from physics.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.specs import CarModel
 from physics.state import Controls
@@ -61,6 +63,9 @@ class Score:
     penalty_s: float = 0.0
     resets: int = 0
     hard_contacts: int = 0
+    passes: int = 0
+    mistakes: int = 0
+    on_waypoints: float = 0.0  # the share of its race in which it steered at them
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last did so
@@ -89,6 +94,7 @@ class RaceState(ABC):
         """For each car, how long ago the leader was where it is now."""
         self.events: list[Event] = []
         """What happened in the last step."""
+        self.dust: Dust | None = None
 
     @property
     def mixed(self) -> bool:
@@ -128,9 +134,20 @@ class RaceState(ABC):
 
 
 class Race(RaceState):
-    """A pilot drives every rival. A player's car needs a controller, which `join` adds."""
+    """A pilot drives every rival. A player's car needs a controller, which `join` adds.
 
-    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, damage: bool = True):
+    `seed` lays the dust. Without one the road is clean.
+    """
+
+    def __init__(
+        self,
+        track: Track,
+        model: CarModel,
+        entrants: Sequence[Entrant],
+        laps: int,
+        damage: bool = True,
+        seed: int | None = 0,
+    ):
         models = [entrant.model or model for entrant in entrants]
         self.world = World(track, models, len(entrants), traffic=True, damage=damage)
         super().__init__(track, model, entrants, laps, self.world.cars)
@@ -138,6 +155,9 @@ class Race(RaceState):
         self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
+        self.dust = None if seed is None else Dust(self.world.cars, seed)
+        self._passes = Passes(len(entrants))
+        self._mistakes = MistakeWatch(self.world)
         self._controllers: list[Controller] = [self.pilots]
         self._controls_are_set = False
         self._new_events: list[Event] = []
@@ -207,7 +227,10 @@ class Race(RaceState):
 
     def _move_cars(self) -> None:
         self._hold_reset_cars()
+        if self.dust:
+            self.dust.lay()
         self.world.step()
+        self._mistakes.step()
         self._count_hard_contacts()
         self._score_laps()
         self._announce_cuts()
@@ -215,6 +238,7 @@ class Race(RaceState):
             self._rescue_rivals()
         if self._steps % _STEPS_PER_GAP == 0:
             self._time_gaps()
+            self._take_tally()
 
     def reset(self, score: Score) -> None:
         """Put a car on the centre line, no further on than where it left the road, and hold it there a moment."""
@@ -265,6 +289,7 @@ class Race(RaceState):
         score.penalty_s = float(lap.penalty_s)
         self._new_events.append(LapDone(score.index, *score.laps[-1]))
         if len(score.laps) == self.laps:
+            self._take_tally()
             score.time_s = float(lap.started_s) + score.penalty_s
             self._new_events.append(Finished(score.index))
             self._start_cool_down(score)
@@ -285,6 +310,16 @@ class Race(RaceState):
         pilot.driving = True
         if score.entrant.is_player:
             pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
+
+    def _take_tally(self) -> None:
+        racing = np.array([score.time_s is None for score in self.scores])
+        self._passes.look(self.time_s, self.cars["lap"]["distance_m"], racing)
+        waypoint_steps = self.pilots.pilots["waypoint_steps"]
+        for i in np.flatnonzero(racing).tolist():
+            score = self.scores[i]
+            score.passes = self._passes.counts.item(i)
+            score.mistakes = self._mistakes.counts.item(i)
+            score.on_waypoints = waypoint_steps.item(i) / self._steps
 
     def _time_gaps(self) -> None:
         distances_m = self.cars["lap"]["distance_m"]

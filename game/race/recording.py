@@ -214,7 +214,7 @@ class Recorder:
     def _write_intents(self, frame: np.ndarray) -> None:
         intents = [self._race.intent(index) for index in range(len(frame))]
         frame["plan"] = [self._plan_number(intent) for intent in intents]
-        frame["target"] = [NOT_RECORDED if intent.target is None else intent.target for intent in intents]
+        frame["target"] = [NOT_RECORDED if intent.target is None or intent.aim else intent.target for intent in intents]
         frame["caption"] = [self._caption_number(intent.caption) for intent in intents]
 
     def _plan_number(self, intent: Intent) -> int:

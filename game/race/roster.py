@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ai.fitness import Style
 from ai.racecraft.genes import Genes, from_names, shipped_genes
 
 
@@ -13,6 +14,13 @@ class Temperament(NamedTuple):
     @property
     def genes(self) -> Genes:
         return (shipped_genes() + from_names(self.gene_offsets)).clip(-1, 1)
+
+    @property
+    def style(self) -> Style:
+        """Of the family that it would rather come from."""
+        if not self.boldness:
+            return "balanced"
+        return "reckless" if self.boldness > 0 else "cautious"
 
 
 FIERY = Temperament("fiery", 1.0, {"optimism": 0.3, "inside": 0.3, "headway_s": -0.1})

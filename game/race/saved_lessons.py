@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from msgspec import Meta, Struct
 
-from ai.library import Waypoints, as_waypoints, setting_fingerprints
+from ai.library import Techniques, Waypoints, as_genome, as_techniques, as_waypoints, setting_fingerprints
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
 from game.race.field import Entrant, racers_of
@@ -34,6 +33,7 @@ class Lines(Struct, frozen=True):
     cautious: Waypoints
     balanced: Waypoints
     reckless: Waypoints
+    techniques: tuple[Techniques, Techniques, Techniques] = ((), (), ())  # of those three
 
 
 class LinesFile(Struct, kw_only=True):
@@ -76,7 +76,7 @@ def remembered(setup: RaceSetup) -> list[Entrant]:
         if entrant.name in habits:
             racer = racer._replace(genes=from_names(habits[entrant.name].genes))
         if own := lines.get(entrant.name):
-            cautious, balanced, reckless = map(np.array, (own.cautious, own.balanced, own.reckless))
+            cautious, balanced, reckless = map(as_genome, (own.cautious, own.balanced, own.reckless), own.techniques)
             racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
         entrants.append(replace(entrant, racer=racer))
     return entrants
@@ -96,9 +96,15 @@ def remember_habits(racers: Mapping[str, Racer], pupils: Sequence[str]) -> None:
 
 
 def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
-    lines = {name: Lines(racer.pace, *map(as_waypoints, racer.genomes)) for name, racer in racers.items()}
+    lines = {name: _lines_of(racer) for name, racer in racers.items()}
     path, *_ = _lines_paths(setup)
     store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+
+
+def _lines_of(racer: Racer) -> Lines:
+    cautious, balanced, reckless = racer.genomes
+    techniques = as_techniques(cautious), as_techniques(balanced), as_techniques(reckless)
+    return Lines(racer.pace, as_waypoints(cautious), as_waypoints(balanced), as_waypoints(reckless), techniques)
 
 
 def forget() -> None:

@@ -12,11 +12,11 @@ RUN_UP_M = 200.0
 
 
 class TimeTrial(Race):
-    """There is no damage, and each lap starts on new tyres, so that all laps are comparable."""
+    """There is no damage or dust, and each lap starts on new tyres, so that all laps are comparable."""
 
     def __init__(self, setup: RaceSetup) -> None:
         entrants = [entrant for entrant in setup.entrants() if entrant.is_player]
-        super().__init__(setup.track, setup.model, entrants, ENDLESS, damage=False)
+        super().__init__(setup.track, setup.model, entrants, ENDLESS, damage=False, seed=None)
         self.world.start(0, -min(RUN_UP_M, setup.track.length_m / 3))
         self.timing = False
         """Whether the run-up is over."""

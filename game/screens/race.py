@@ -106,7 +106,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def make_race(self) -> Race:
         setup = self.setup
-        return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
+        return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage, setup.seed)
 
     def find_champion(self, model: CarModel) -> Lap | None:
         """The lap that the coach teaches from."""

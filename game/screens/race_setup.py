@@ -10,7 +10,8 @@ from pygame import FRect
 from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
-from game.race.field import DIFFICULTIES, MAX_RIVALS
+from game.race.field import MAX_RIVALS
+from game.race.levels import LEVELS, level_name
 from game.race.setup import Seat, preferred_race
 from game.screens.field_picker import FieldPickerScreen
 from game.screens.field_summary import draw_summary
@@ -31,8 +32,8 @@ def laps_choice(preferences: Preferences) -> Choice:
 
 
 def difficulty_choice(preferences: Preferences) -> Choice:
-    about = "How much speed the rivals keep in hand. Their cars have the same physics as yours."
-    return Choice("Difficulty", preferences, "difficulty", list(DIFFICULTIES), about, str.capitalize)
+    about = "Easier rivals are earlier generations. They try their best, with the same physics as you."
+    return Choice("Difficulty", preferences, "difficulty", LEVELS, about, level_name)
 
 
 def damage_choice(preferences: Preferences) -> Choice:

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-import numpy as np
-from msgspec import structs
+from msgspec import Struct, structs
 
 from ai.genome import Genome
-from ai.library import Driver, Waypoints
+from ai.library import Driver, Techniques, Waypoints, as_genome
 from ai.search import Settings
 from ai.training import Checkpoint
 from assets.files import InputError
@@ -71,6 +70,13 @@ class SavedRun:
     judged: bool  # it ended with a verdict, and was not cut short
 
 
+class _Champion(Struct):
+    """A row's genes. The first release stored only the list of waypoints."""
+
+    waypoints: Waypoints
+    technique: Techniques = ()
+
+
 def driver_id(run_id: int) -> str:
     return f"run-{run_id}"
 
@@ -110,7 +116,7 @@ class Database:
             saved = structs.replace(driver, id=driver_id(saved_id), name=before.name if before else driver.name)
             _put_driver(db, saved)
             if is_remembered(driver.generation):
-                champion = (saved_id, driver.generation, _encode(driver.waypoints))
+                champion = (saved_id, driver.generation, _encode(_Champion(driver.waypoints, driver.technique)))
                 db.execute("REPLACE INTO champions VALUES (?, ?, ?)", champion)
             return saved_id, saved
 
@@ -133,8 +139,13 @@ class Database:
     def champions(self, run_id: int) -> dict[int, Genome]:
         """By generation, oldest first."""
         rows = self._rows("SELECT generation, waypoints FROM champions WHERE run = ? ORDER BY generation", run_id)
-        found = {generation: self._decode(text, Waypoints) for generation, text in rows}
-        return {generation: np.array(waypoints) for generation, waypoints in found.items() if waypoints}
+        genomes = {}
+        for generation, text in rows:
+            if row := self._decode(text, _Champion | Waypoints):
+                genomes[generation] = (
+                    as_genome(row.waypoints, row.technique) if isinstance(row, _Champion) else as_genome(row)
+                )
+        return genomes
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each track and car that has a driver."""

@@ -66,9 +66,9 @@ def import_driver(path: Path, track: Track, model: CarModel, workers: Workers) -
         _require_known(path, "car", driver.car, car_ids())
         model = load_car(driver.car)
     for kept in database().drivers(track.id, model.id):
-        if kept.waypoints == driver.waypoints:
+        if (kept.waypoints, kept.technique) == (driver.waypoints, driver.technique):
             return kept, False
-    digest = fingerprint(track.id, model.id, driver.waypoints)[:8]
+    digest = fingerprint(track.id, model.id, driver.waypoints, *driver.technique)[:8]
     bred_with = renamed_fingerprints(track.layout, [model]).get(driver.fingerprint, driver.fingerprint)
     driver = structs.replace(driver, id=f"imported-{digest}", track=track.id, car=model.id, fingerprint=bred_with)
     (driver,) = judge(track, model, [driver], workers)

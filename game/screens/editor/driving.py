@@ -43,7 +43,7 @@ class TestDrive(EditorRace):
         track = self.setup.track
         model = self.setup.model
         player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
-        return Race(track, model, [player], TEST_LAPS, damage=False)
+        return Race(track, model, [player], TEST_LAPS, damage=False, seed=None)
 
     def find_champion(self, model: CarModel) -> None:
         """There is no coach, whose lap may be the baseline's."""

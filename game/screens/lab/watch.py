@@ -6,7 +6,7 @@ import pygame
 from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, as_waypoints
+from ai.library import Driver, with_genome
 from game.drawing.stage import FOLLOW, shot_name, shots
 from game.screens.driver_actions import ask_name, tick
 from game.screens.lab.actions import export_file, race_drivers
@@ -273,6 +273,6 @@ def _champions(state: RunState, generations: Iterable[int]) -> list[Driver]:
         return []
     genomes = {number: state.champions[number] for number in generations if number in state.champions}
     return [
-        structs.replace(state.leader, name=f"Generation {number}", generation=number, waypoints=as_waypoints(genome))
+        with_genome(structs.replace(state.leader, name=f"Generation {number}", generation=number), genome)
         for number, genome in genomes.items()
     ]

@@ -1,0 +1,51 @@
+"""Defending a place: one move to the inside before a corner, and only while the attacker is wholly behind."""
+
+import math
+
+from ai.racecraft.guide import Guide, room_beside
+from ai.racecraft.lanes import GETAWAY_S, mean_length_m
+from ai.racecraft.state import Pilot, Sighting
+from assets.records import Array
+from physics.jit import inline
+from physics.records import Car
+from physics.specs import PackedSpec
+
+COVER_M = 2.0
+"""How far it moves."""
+COVER_S, BETWEEN_MOVES_S = 2.0, 25.0
+"""How long it stays there, and how long until it may move again."""
+_THREAT_M = 9.0  # from its tail to the attacker's nose, at most
+_FAIR_S = 1.2  # the attacker must be further than this from drawing level,
+_FAIR_M = 1.5  # with this much to spare
+_QUICKER = 1.01  # times the pilot's own pace
+_SAME_LAP_M = 100.0
+_LEAST_BEND, _MOST_EFFORT = 0.5, 0.5  # a corner is coming, but has not begun
+
+
+@inline
+def cover_lane(cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], spec: PackedSpec, guide: Guide) -> float:
+    """The lane that it defends in, or 0. Ask only when it has no other reason to leave its line."""
+    car = cars[me]
+    here = guide[car.lap.sample]
+    since_s = car.time_s - pilot.covered_s
+    if pilot.covered_s > 0 and since_s < BETWEEN_MOVES_S:
+        return pilot.cover_m if since_s < COVER_S else 0.0
+    has_room = room_beside(guide, car.lap, here.bend > 0) > 2 * COVER_M
+    if car.time_s < GETAWAY_S or abs(here.bend) < _LEAST_BEND or here.effort > _MOST_EFFORT or not has_room:
+        return 0.0
+    is_attacked = False
+    for j in range(len(seen)):
+        sighting = seen[j]
+        length_m = mean_length_m(spec, cars[j])
+        if not sighting.near or sighting.gap_m > length_m:
+            continue
+        behind_m = -sighting.gap_m - length_m
+        if behind_m < _FAIR_M + _FAIR_S * max(sighting.speed_ms - car.forward_ms, 0.0):
+            return 0.0
+        is_for_position = abs(cars[j].lap.distance_m - car.lap.distance_m) < _SAME_LAP_M
+        is_attacked |= is_for_position and behind_m < _THREAT_M and sighting.pace > _QUICKER
+    if not is_attacked:
+        return 0.0
+    pilot.covered_s = car.time_s
+    pilot.cover_m = math.copysign(COVER_M, here.bend)
+    return pilot.cover_m
