@@ -1,9 +1,10 @@
 """Slower rivals: the early generations of families that began very slowly."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ai.fitness import RACING_STYLES, Style
-from ai.genome import at_pace
+from ai.genome import Genome, at_pace
 from ai.library import Driver
 from ai.origins import smooth_start
 from ai.search import Settings
@@ -24,17 +25,25 @@ LEAST_STEP = 0.006
 """Each forebear that is kept is quicker than the one before by this share."""
 
 
-def raise_families(track: Track, model: CarModel, generations: int = GENERATIONS) -> dict[Style, list[Driver]]:
-    """For each racing style, the leader of every generation."""
+@lru_cache(maxsize=4)
+def slow_starts(track: Track, model: CarModel) -> dict[Style, Genome]:
+    """The genome that each racing style's family begins with."""
     starts = [at_pace(smooth_start(track, model, lean=LEANS[style]), FIRST_PACE) for style in RACING_STYLES]
     outcomes = run_trials(track, model, starts, [0] * len(starts), CLEAN_LAP)
     laps_s = [mean_lap([outcome]) for outcome in outcomes]
     common_s = laps_s[RACING_STYLES.index("balanced")]
+    return {
+        style: at_pace(start, lap_s / common_s) if lap_s and common_s else start
+        for style, start, lap_s in zip(RACING_STYLES, starts, laps_s, strict=True)
+    }
+
+
+def raise_families(track: Track, model: CarModel, generations: int = GENERATIONS) -> dict[Style, list[Driver]]:
+    """For each racing style, the leader of every generation."""
     workers = Workers(0)
     families: dict[Style, list[Driver]] = {}
-    for seed, (style, start, lap_s) in enumerate(zip(RACING_STYLES, starts, laps_s, strict=True), 1):
+    for seed, (style, first) in enumerate(slow_starts(track, model).items(), 1):
         settings = Settings(style=style, population=POPULATION, seed=seed, technique="none", speed_change=SPEED_CHANGE)
-        first = at_pace(start, lap_s / common_s) if lap_s and common_s else start
         training = Training(track, model, begin(track, model, settings, workers, first), workers)
         families[style] = []
         for _ in range(generations):

@@ -4,6 +4,7 @@ A seed fixes it. It goes by the distance into a race or trial, so every car meet
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -40,11 +41,15 @@ def grip_on(thickness: float) -> float:
 
 
 class Dust:
-    """That of a race. Call `lay` before each step, to give every car the grip of the place that it has reached."""
+    """That of a race."""
 
-    def __init__(self, cars: Array[Car], seed: int) -> None:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
         self._thicknesses = draw_dust(np.random.default_rng(seed))
-        self.lay = bind(_lay, cars, self._thicknesses)
+
+    def laying(self, cars: Array[Car]) -> Callable[[], None]:
+        """What to call before each step, to give every car the grip of the place that it has reached."""
+        return bind(_lay, cars, self._thicknesses)
 
     def thickness(self, distances_m: np.ndarray) -> np.ndarray:
         return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, self._thicknesses)

@@ -1,4 +1,7 @@
-"""Defending a place: one move to the inside before a corner, and only while the attacker is wholly behind."""
+"""Defending a place: one move to the inside before a corner, and only while the attacker is wholly behind.
+
+The inside is the slower way round, so a defence that goes on gives a quicker car its chance.
+"""
 
 import math
 
@@ -10,14 +13,14 @@ from physics.jit import inline
 from physics.records import Car
 from physics.specs import PackedSpec
 
-COVER_M = 2.0
+COVER_M = 3.5
 """How far it moves."""
-COVER_S, BETWEEN_MOVES_S = 2.0, 25.0
+COVER_S, BETWEEN_MOVES_S = 5.0, 10.0
 """How long it stays there, and how long until it may move again."""
 _THREAT_M = 9.0  # from its tail to the attacker's nose, at most
 _FAIR_S = 1.2  # the attacker must be further than this from drawing level,
 _FAIR_M = 1.5  # with this much to spare
-_QUICKER = 1.01  # times the pilot's own pace
+_KEEPING_UP = 0.98  # the form of a car that is a threat
 _SAME_LAP_M = 100.0
 _LEAST_BEND, _MOST_EFFORT = 0.5, 0.5  # a corner is coming, but has not begun
 
@@ -30,7 +33,7 @@ def cover_lane(cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], s
     since_s = car.time_s - pilot.covered_s
     if pilot.covered_s > 0 and since_s < BETWEEN_MOVES_S:
         return pilot.cover_m if since_s < COVER_S else 0.0
-    has_room = room_beside(guide, car.lap, here.bend > 0) > 2 * COVER_M
+    has_room = room_beside(guide, car.lap, here.bend > 0) > COVER_M
     if car.time_s < GETAWAY_S or abs(here.bend) < _LEAST_BEND or here.effort > _MOST_EFFORT or not has_room:
         return 0.0
     is_attacked = False
@@ -43,8 +46,8 @@ def cover_lane(cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], s
         if behind_m < _FAIR_M + _FAIR_S * max(sighting.speed_ms - car.forward_ms, 0.0):
             return 0.0
         is_for_position = abs(cars[j].lap.distance_m - car.lap.distance_m) < _SAME_LAP_M
-        is_attacked |= is_for_position and behind_m < _THREAT_M and sighting.pace > _QUICKER
-    if not is_attacked:
+        is_attacked |= is_for_position and behind_m < _THREAT_M and sighting.form > _KEEPING_UP
+    if not is_attacked or seen[me].queuing:
         return 0.0
     pilot.covered_s = car.time_s
     pilot.cover_m = math.copysign(COVER_M, here.bend)

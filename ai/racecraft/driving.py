@@ -186,7 +186,8 @@ def _goal(
             most_ms = _speed_in_lane(pilot, soon, pace, astray_m, 0.0)
         return waypoint.x, waypoint.y, min(waypoint.speed_ms, most_ms)
     x, y = point_beside(line[ahead], offset_m)
-    return x, y, _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
+    lane_ms = _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
+    return x, y, min(lane_ms, waypoint.speed_ms) if here.target >= 0 else lane_ms
 
 
 @inline

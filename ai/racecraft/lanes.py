@@ -9,7 +9,7 @@ import math
 from ai.racecraft.expectations import expected_slowing, expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, speed_share
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, THINK_EVERY, Pilot, Sighting
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting
 from assets.records import Array
 from physics.jit import clamp, inline
 from physics.laps import wrapped
@@ -23,6 +23,9 @@ WATCH_M = 25.0  # a pilot looks this far along the road,
 WATCH_S = 3.0  # and as much further as a gap could close in this time
 JUDGING_PACE_S = 0.8  # another car's pace is smoothed over this time,
 _MOST_PACE_LAG = 0.15  # but never put more than this above its present pace, so that a sudden stop is seen at once
+_JUDGING_FORM_S = 8.0  # its form is smoothed over this time,
+_MOST_FORM = 0.2  # and a pace counts as no further than this from 1
+_QUEUE_FROM_M, _QUEUE_TO_M = 3.0, 16.0  # a car is queuing if another is between these distances ahead of it
 GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is judged against the pilot's own speed,
 _GETAWAY_BIAS_MS = 3.0  # with this added to both, since both begin at zero
 STOPPED_MS = 2.0  # a slower car is stranded,
@@ -48,6 +51,7 @@ _BETWEEN_LOOKS_S = 0.6
 _SLOWEST_LOOK_MS = 8.0  # a slower car looks as far ahead as it would at this speed
 _POINTS_PER_M_OF_LANE = 0.1  # breaks the tie between lanes that the road's edge makes the same
 _POINTS_PER_M_OFF_ROAD = 6.0
+_POINTS_TO_PULL_OUT = 3.0  # what a lane must gain to be worth leaving its waypoints for
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
 # Scoring it against a car that is level, or about to draw level from behind.
@@ -59,6 +63,9 @@ _POINTS_PER_M_INTRUDED = 20.0
 
 # Scoring it against a car ahead.
 _OFF_ROAD_M = 3.0  # the furthest off the road that the car is predicted to be
+_RACING_PACE = 0.85  # a car with more pace than this is being raced, and not just got round
+_FORM_SHARE = 0.7  # such a car is judged this much by its form, and the rest by its pace,
+_POINTS_FOR_QUEUING = 14.0  # and is not worth passing while it is only held up itself
 _SLOWEST_PASSING_MS = 2.0
 _SHORTEST_PASS_S = 1.0
 LONGEST_PASS_S = 2.2
@@ -102,6 +109,8 @@ def look_around(
             _make_room_to_escape(pilot, car, other.lap, sighting, guide)
         if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
             pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
+    for j in range(len(seen)):
+        seen[j].queuing = (seen[j].near or j == me) and _is_queuing(seen, seen[j].gap_m)
     return anyone_near
 
 
@@ -125,6 +134,9 @@ def _judge_pace(sighting: Sighting, car: Car, own_ms: float) -> None:
         pace = max(sighting.speed_ms, 0.0) / own_ms
     smoothed = sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S)
     sighting.pace = min(smoothed, pace + _MOST_PACE_LAG)
+    sighting.form += (clamp(pace, 1 - _MOST_FORM, 1 + _MOST_FORM) - sighting.form) * (
+        THINK_EVERY * DT / _JUDGING_FORM_S
+    )
 
 
 @inline
@@ -199,9 +211,19 @@ def _score_if_empty(car: Car, pilot: Pilot, guide: Guide, lane_m: float) -> tupl
         astray_m += abs(offset_m - at.offset_m) / _LOOKS
         off_road_m += abs(offset_m - clamp(offset_m, at.low_m, at.high_m)) / _LOOKS
     preference = -genes.line_pull * astray_m - _POINTS_PER_M_OF_LANE * abs(lane_m) - _POINTS_PER_M_OFF_ROAD * off_road_m
+    if lane_m != 0 and pilot.lane_m == 0:
+        preference -= _POINTS_TO_PULL_OUT
     if lane_m * pilot.shift_m < 0:  # it would change sides
         preference -= genes.commitment * min(abs(pilot.shift_m), _FULL_COMMITMENT_M)
     return points, preference
+
+
+@inline
+def _is_queuing(seen: Array[Sighting], gap_m: float) -> bool:
+    is_queuing = False
+    for k in range(len(seen)):
+        is_queuing |= _QUEUE_FROM_M < seen[k].gap_m - gap_m < _QUEUE_TO_M
+    return is_queuing
 
 
 @inline
@@ -227,7 +249,8 @@ def _intrusion_cost(
     aside_m = car.lap.offset_m - other.offset_m
     room_m = lane_aside_m if aside_m > 0 else -lane_aside_m
     intrusion_m = sighting.touching_m + genes.side_room_m - room_m
-    if abs(aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
+    has_right_of_way = sighting.gap_m < -RIGHT_OF_WAY_M
+    if has_right_of_way or abs(aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
         return 0.0
     points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting, car_length_m) else genes.mirrors / _MOST_INTRUSION_M
     return min(intrusion_m, _MOST_INTRUSION_M) * points_per_m
@@ -273,5 +296,8 @@ def _points_behind(
     spare_m = max(sighting.gap_m - car_length_m - genes.pull_out_m, 0.0)
     pull_out_m = genes.pull_out_s * max(car.speed_ms, _SLOWEST_LOOK_MS)
     points = _FULL_SPEED_POINTS * (sighting.pace + spare_m / pull_out_m)
+    if sighting.pace > _RACING_PACE:
+        points += _FULL_SPEED_POINTS * _FORM_SHARE * (sighting.form - sighting.pace)
+        points += _POINTS_FOR_QUEUING * sighting.queuing
     points -= _FULL_SPEED_POINTS * expected_slowing(guide, other.sample, genes)
     return points - genes.optimism * (1 - guide[car.lap.sample].effort)

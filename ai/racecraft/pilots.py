@@ -98,7 +98,7 @@ class Pilots:
         """The mean speed of the field's lines at each sample, by which progress is measured."""
 
         sightings = zeros_2d(Sighting, count, count)
-        sightings["pace"] = 1.0
+        sightings["pace"] = sightings["form"] = 1.0
         routes = (self._waypoints, self._waypoint_counts, self._guides)
         maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
         self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps, self._techniques)

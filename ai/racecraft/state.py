@@ -11,6 +11,8 @@ BESIDE_SHARE = 0.75
 """Two cars are in different lanes once their offsets differ by this share of a sighting's `touching_m`."""
 DOOR_MARGIN_M = 0.4
 """The margin in judging whether a car will fit between another and the edge of the road."""
+RIGHT_OF_WAY_M = 3.0
+"""A car that is this far ahead of another keeps its line, and it is for the other to keep clear."""
 
 
 class Doing(IntEnum):
@@ -57,8 +59,10 @@ class Sighting(TypedRecord):
     gap_m: float  # along the road; positive if the other car is ahead
     speed_ms: float  # along the road
     pace: float  # that speed over this pilot's own at the same place, smoothed
+    form: float  # the same, over several corners
     touching_m: float  # the difference in offset at which the two would touch
     near: bool  # enough to be taken into account
+    queuing: bool  # it is close behind another car
     stranded: bool  # it has stopped or is going backwards
 
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ai.racecraft.expectations import expected_squeeze
 from ai.racecraft.genes import GeneValues
-from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside
-from ai.racecraft.lanes import mean_length_m
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, Pilot, Sighting
+from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside
+from ai.racecraft.lanes import GETAWAY_S, mean_length_m
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting
 from assets.records import Array
 from physics.jit import clamp, inline
 from physics.laps import wrapped
@@ -67,6 +67,14 @@ _ONCOMING_COS = -0.8
 _ONCOMING_MISS_M = 2.6  # an oncoming car that passes this far to one side is no danger
 _PASSES_BEHIND_M = 1.0  # nor is a crossing car that passes this far behind the pilot's centre
 _STOP_SHORT_M = 2.0
+
+# Racing for a place.
+_ATTACKING_GAP_SHARE = 0.4  # of its usual gap, behind a car that has a clear road
+_LAST_ROOM_M, _LAST_ROOM_S = 0.3, 0.35  # a car with the right of way still keeps this much, and this long, clear
+_NOSE_INSIDE_M = 7.0  # between the centres
+_CONCEDED_BEND, _CONCEDED_EFFORT = 0.3, 0.5  # with more of both, it is a corner
+_CONCEDING_SLOWER_MS = 2.5  # than the car that has won it,
+_LEAST_CONCEDING_SHARE = 0.85  # but with at least this share of its own line's speed
 
 
 class _Neighbour(NamedTuple):
@@ -127,6 +135,10 @@ def traffic_limits(
             on_left = neighbour.aside_m > 0
             squeeze_ms = max(math.copysign(1.0, neighbour.aside_m) * (neighbour.leftward_ms - leftward_ms), 0.0)
             berth_m = _berth_m(neighbour, squeeze_ms, genes, guide)
+            if _has_lost_corner(car, neighbour, guide[car.lap.sample], car_length_m):
+                limit_ms = min(limit_ms, _conceding_limit(neighbour, guide[car.lap.sample]))
+            elif _has_right_of_way(neighbour, squeeze_ms):
+                continue
             if on_left:
                 low_m = max(low_m, neighbour.offset_m + berth_m)
             else:
@@ -136,7 +148,10 @@ def traffic_limits(
             limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide, car_length_m))
         if neighbour.gap_m > 0:
             miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide, car_length_m)
-            limit_ms = min(limit_ms, _following_limit(car, neighbour, miss_m, headway_s, genes, car_length_m))
+            wanted_m = genes.gap_m + headway_s * car.forward_ms
+            if car.time_s > GETAWAY_S and not (neighbour.stranded or seen[j].queuing):
+                wanted_m *= _ATTACKING_GAP_SHARE
+            limit_ms = min(limit_ms, _following_limit(car, neighbour, miss_m, wanted_m, genes, car_length_m))
     return low_m, high_m, limit_ms
 
 
@@ -184,6 +199,26 @@ def _is_alongside(other: _Neighbour, genes: GeneValues, car_length_m: float) -> 
     apart_m = abs(other.aside_m)
     reach_m = car_length_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
     return abs(other.gap_m) < reach_m and apart_m > BESIDE_SHARE * other.touching_m
+
+
+@inline
+def _has_right_of_way(other: _Neighbour, squeeze_ms: float) -> bool:
+    """Over a car that is well behind its nose, until the two are about to touch."""
+    between_sides_m = abs(other.aside_m) - other.touching_m
+    return other.gap_m < -RIGHT_OF_WAY_M and between_sides_m > _LAST_ROOM_M + _LAST_ROOM_S * squeeze_ms
+
+
+@inline
+def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample, car_length_m: float) -> bool:
+    """A corner belongs to a car that has got its nose up the inside."""
+    is_inside = other.aside_m * here.bend < 0 and -_NOSE_INSIDE_M < other.gap_m < car_length_m
+    is_cornering = abs(here.bend) > _CONCEDED_BEND and here.effort > _CONCEDED_EFFORT
+    return is_inside and is_cornering and car.time_s > GETAWAY_S and not other.stranded
+
+
+@inline
+def _conceding_limit(other: _Neighbour, here: GuideSample) -> float:
+    return max(other.speed_ms - _CONCEDING_SLOWER_MS, _LEAST_CONCEDING_SHARE * here.speed_ms)
 
 
 @inline
@@ -250,13 +285,13 @@ def _predicted_miss_m(
 
 @inline
 def _following_limit(
-    car: Car, other: _Neighbour, miss_m: float, headway_s: float, genes: GeneValues, car_length_m: float
+    car: Car, other: _Neighbour, miss_m: float, wanted_m: float, genes: GeneValues, car_length_m: float
 ) -> float:
-    """The speed from which a car can still fall in behind one in its path, or pass one near it with care."""
+    """The speed from which a car can still fall in `wanted_m` behind one in its path, or pass one near it."""
     between_m = other.gap_m - car_length_m
     behind = other.gap_m > _BEHIND_LENGTHS * car_length_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
     if miss_m < _IN_PATH_M and behind:
-        spare_m = between_m - genes.gap_m - headway_s * car.forward_ms - other.outbraked_m
+        spare_m = between_m - wanted_m - other.outbraked_m
         if other.stranded:
             spare_m -= _STRANDED_GAP_M
         if spare_m > 0:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
@@ -52,6 +53,8 @@ class _Look(NamedTuple):
 
 
 _NO_LOOK = _Look()  # a spark's
+_LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1)
+_THICKEST_DUST_AGES = 6  # it looks this much younger than a puff that is about to vanish
 
 
 @dataclass(slots=True)
@@ -124,15 +127,26 @@ class Particles:
         self._draw_puffs(surface, view)
         self._draw_sparks(surface, view)
 
+    def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
+        """Dust that lies on the road. A wisp is an x, a y and a thickness, and is drawn as an old puff."""
+        ages = ((x, y, round((_AGES - 1) - thickness * _THICKEST_DUST_AGES)) for x, y, thickness in wisps)
+        self._draw_clouds(surface, view, ((x, y, _LYING_DUST, age) for x, y, age in ages))
+
     def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
+        clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
+        self._draw_clouds(surface, view, clouds)
+
+    def _draw_clouds(
+        self, surface: pygame.Surface, view: View, clouds: Iterable[tuple[float, float, _Look, int]]
+    ) -> None:
         left, top = view.origin
         zoom = view.px_per_m
         zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP))
         blits = []
-        for puff in self._puffs:
-            sprite = self._sprite(puff.look, int(puff.age_s / puff.life_s * _AGES), zoom_steps)
+        for x, y, look, age in clouds:
+            sprite = self._sprite(look, age, zoom_steps)
             width, height = sprite.size
-            blits.append((sprite, (left + puff.x * zoom - width / 2, top - puff.y * zoom - height / 2)))
+            blits.append((sprite, (left + x * zoom - width / 2, top - y * zoom - height / 2)))
         surface.fblits(blits)
 
     def _draw_sparks(self, surface: pygame.Surface, view: View) -> None:

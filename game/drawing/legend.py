@@ -14,6 +14,8 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, Colour
 WAYPOINT_BLUE: Colour = (84, 200, 255)
 JUNK_GREY: Colour = (132, 140, 152)
 TARGET_COLOUR = ACCENT
+AIM_PINK: Colour = (255, 120, 190)
+UNEVOLVED_VIOLET: Colour = (190, 160, 255)
 _RIM: Colour = (24, 62, 96)
 _TINT_OPACITY = {TARGET_COLOUR: 76, WAYPOINT_BLUE: 38, JUNK_GREY: 16}
 _TINT_PX = 256
@@ -46,6 +48,12 @@ def draw_centre(canvas: Canvas, at: Point, colour: Colour) -> None:
     canvas.line([(x, y - 4), (x, y + 4)], colour, 1.4)
 
 
+def draw_aim(canvas: Canvas, at: Point) -> None:
+    """A point that a car steers at, which is not a waypoint."""
+    for radius, colour in ((7, AIM_PINK), (4.8, NIGHT), (2, AIM_PINK)):
+        canvas.dot(at, radius, colour)
+
+
 def _badge_width(canvas: Canvas, number: int) -> float:
     return canvas.measure(str(number), 12, BOLD) + 10
 
@@ -64,31 +72,23 @@ def draw_waypoint_label(canvas: Canvas, box: FRect, number: int, speed: str, col
     canvas.text(speed, ((badge.right + box.right) / 2, box.centery), 12, ink, MEDIUM, "center")
 
 
-def draw_waypoint_key(canvas: Canvas, top_left: Point, units: str, with_target: bool) -> None:
+def draw_waypoint_key(canvas: Canvas, top_left: Point, units: str) -> None:
     """Two rows: a sample label, and what the waypoints' colours mean."""
     x, top = top_left
     draw_waypoint_label(canvas, FRect(x, top, 41, 17), 8, "60", WAYPOINT_BLUE)
     canvas.text(f"Waypoint and its target {units}", (x + 49, top + 8), 12)
-    meanings = {JUNK_GREY: "Junk: never aimed at"}
-    if with_target:
-        meanings[TARGET_COLOUR] = "Target"
-    for colour, meaning in meanings.items():
-        draw_waypoint(canvas, FRect(x, top + 25, 15, 15), colour)
-        draw_centre(canvas, (x + 7, top + 32), colour)
-        x = canvas.text(meaning, (x + 21, top + 33), 12).right + 12
+    draw_waypoint(canvas, FRect(x, top + 25, 15, 15), JUNK_GREY)
+    draw_centre(canvas, (x + 7, top + 32), JUNK_GREY)
+    canvas.text("Junk: never aimed at", (x + 21, top + 33), 12)
 
 
-def draw_path_key(canvas: Canvas, at: Point, outline_every_s: float, with_bred_line: bool) -> None:
-    """One row: what the car's outlines and the dotted line are."""
+def draw_path_key(canvas: Canvas, at: Point, outline_every_s: float) -> None:
+    """One row: what the car's outlines are."""
     x, y = at
     car = ((0, -4), (12, -4), (15, 0), (12, 4), (0, 4), (0, -4))
     canvas.line([(x + dx, y + dy) for dx, dy in car], TEXT)
     interval = "second" if outline_every_s == 1 else f"{outline_every_s:g} s"
-    x = canvas.text(f"Car, every {interval}", (x + 21, y), 12).right + 12
-    if with_bred_line:
-        for dx in (2, 7, 12):
-            canvas.dot((x + dx, y), 1.3, TEXT)
-        canvas.text("Bred line", (x + 20, y), 12)
+    canvas.text(f"Car, every {interval}", (x + 21, y), 12)
 
 
 @lru_cache(maxsize=4)

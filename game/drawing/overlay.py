@@ -15,9 +15,9 @@ from ai.line import Line
 from game.art.view import View
 from game.drawing import legend
 from game.drawing.labels import LabelPlacer
-from game.drawing.legend import JUNK_GREY, TARGET_COLOUR, WAYPOINT_BLUE
+from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.readouts import speed_colours, speed_in
-from game.race.live import TRAIL_S
+from game.race.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
 from physics.specs import Chassis
@@ -25,6 +25,7 @@ from physics.specs import Chassis
 LEGEND_SIZE = (236, 178)
 LABEL_DISTANCE_M = 4.0
 """Labels stand off this far, which mostly keeps them off the line."""
+_DASH_M = 1.5
 _STILL_M = 0.01
 """A step between two points of a path is not drawn if it is shorter than this."""
 _RESET_M = 6
@@ -45,6 +46,11 @@ class Subject:
     car: Point | None = None  # where the car is, in a race
     only: frozenset[int] | None = None  # the waypoints to show, if not all
     speeds_ms: tuple[float, float] | None = None  # the ends of the colour scale, if not the line's own
+    aim: Point | None = None  # what the car steers at, if that is no waypoint,
+    reason: str = ""  # and why
+    line_name: str = ""
+    lap_s: float | None = None  # of `line`
+    unevolved: Unevolved | None = None
 
     @cached_property
     def speed_range_ms(self) -> tuple[float, float]:
@@ -88,6 +94,8 @@ class Overlay:
         waypoints = _waypoints_in_view(canvas, view, subject)
         for waypoint in waypoints:
             legend.draw_waypoint(canvas, waypoint.box, waypoint.colour)
+        if subject.unevolved:
+            _draw_dashes(canvas, view, subject.unevolved.line.points)
         if subject.car:
             _draw_dots(canvas, view, subject.line.points[::3])
         _draw_path(canvas, view, subject)
@@ -98,6 +106,10 @@ class Overlay:
             car = _to_units(canvas, view, *subject.car)
             target = _to_units(canvas, view, *subject.genome[subject.target, :2])
             canvas.line([car, target], TARGET_COLOUR, 2)
+        if subject.car and subject.aim:
+            aim = _to_units(canvas, view, *subject.aim)
+            canvas.line([_to_units(canvas, view, *subject.car), aim], AIM_PINK, 2)
+            legend.draw_aim(canvas, aim)
 
     def draw_labels(self, canvas: Canvas, view: View, subject: Subject, keep_clear: Sequence[FRect]) -> None:
         """Waypoints are labelled on the right of the path where there is room, and the car's speeds on the left."""
@@ -105,6 +117,8 @@ class Overlay:
         distance = max(LABEL_DISTANCE_M * view.px_per_m / canvas.scale, 9)
         crosses = [FRect(waypoint.centre[0] - 4, waypoint.centre[1] - 4, 8, 8) for waypoint in waypoints]
         self._placer.begin(canvas, [*keep_clear, *crosses])
+        if subject.aim:
+            self._label_aim(canvas, _to_units(canvas, view, *subject.aim), subject.reason)
         for waypoint in waypoints:
             self._label_waypoint(canvas, waypoint, _heading_at(subject.genome, waypoint.number - 1), distance)
         points = self._outlined_points(view, subject.path)
@@ -114,16 +128,20 @@ class Overlay:
     def draw_legend(self, canvas: Canvas, box: FRect, subject: Subject) -> None:
         left = box.left + 14
         width = box.width - 28
-        in_race = subject.car is not None
         canvas.panel(box, alpha=238)
         canvas.text(subject.title.upper(), (left, box.top + 21), 17, face=TITLE, fit=width)
         canvas.text(subject.caption, (left, box.top + 40), 12, MUTED, fit=width)
-        legend.draw_waypoint_key(canvas, (left, box.top + 55), self._units, with_target=subject.target is not None)
-        legend.draw_path_key(canvas, (left, box.top + 110), self._outline_every_s, with_bred_line=in_race)
+        legend.draw_waypoint_key(canvas, (left, box.top + 55), self._units)
+        legend.draw_path_key(canvas, (left, box.top + 110), self._outline_every_s)
         canvas.line([(left, box.top + 126), (left + width, box.top + 126)], RULE)
-        caption = f"Last {TRAIL_S:g} seconds" if in_race else "Speed"
         bar = FRect(left, box.top + 138, width, 7)
-        legend.draw_speed_key(canvas, bar, *subject.speed_range_ms, self._units, caption)
+        legend.draw_speed_key(canvas, bar, *subject.speed_range_ms, self._units, "Speed")
+
+    def _label_aim(self, canvas: Canvas, at: Point, reason: str) -> None:
+        text = reason.capitalize()
+        if box := self._placer.place("aim", at, (canvas.measure(text, 12, BOLD) + 12, 18), (0, -1), 10):
+            canvas.panel(box, AIM_PINK, 255, 5)
+            canvas.text(text, box.center, 12, NIGHT, BOLD, "center")
 
     def _label_waypoint(self, canvas: Canvas, waypoint: _Waypoint, heading: float, distance: float) -> None:
         speed = f"{speed_in(waypoint.speed_ms, self._units):.0f}"
@@ -209,6 +227,16 @@ def _draw_outlines(canvas: Canvas, view: View, points: np.ndarray, chassis: Chas
     across, down = view.to_screen(corners.real, corners.imag)
     for outline in np.stack([across, down], axis=-1).tolist():
         canvas.line(map(canvas.units, outline), TEXT, 1.2)
+
+
+def _draw_dashes(canvas: Canvas, view: View, points: np.ndarray) -> None:
+    """A line of `POINT`s."""
+    begins_m = np.arange(0, points["distance_m"][-1], 2 * _DASH_M)
+    passed_m = np.maximum.accumulate(points["distance_m"])
+    x, y = (np.interp([begins_m, begins_m + _DASH_M], passed_m, points[axis]) for axis in "xy")
+    seen = view.sees(x[0], y[0], _DASH_M)
+    for start, end in np.stack(view.to_screen(x[:, seen], y[:, seen])).T.tolist():
+        pygame.draw.aaline(canvas.surface, UNEVOLVED_VIOLET, start, end, round(2.4 * canvas.scale))
 
 
 def _draw_dots(canvas: Canvas, view: View, points: np.ndarray) -> None:

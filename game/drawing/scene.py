@@ -12,6 +12,7 @@ from game.art.ground import GroundArt
 from game.art.particles import Particles
 from game.art.view import View
 from game.drawing.camera import Camera, LivingCamera, Shake
+from game.drawing.dust import dust_in_view
 from game.race.live import Footage
 from game.race.race import RaceState
 from game.storage.preferences import Zoom
@@ -147,6 +148,8 @@ class Scene(Generic[F]):
         if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
             self._ground.paint_ahead(self.views)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
+        wisps = dust_in_view(self.live.race, self.subjects[pane], self.views[pane])
+        self._particles.draw_dust(surface, self.views[pane], wisps)
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
         """A car like the one that is followed, which can be seen through."""

@@ -64,7 +64,7 @@ class Tags:
         self._placed = []
         if not tags:
             return []
-        cars = dict(_car_boxes(canvas, view, race, poses))
+        cars = dict(car_boxes(canvas, view, race, poses))
         self._placer.begin(canvas, [*hud, *cars.values()])
         for index, tag in tags.items():
             if car := cars.get(index):
@@ -81,7 +81,7 @@ class Tags:
             tag.draw(canvas, box)
 
 
-def _car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> Iterable[tuple[int, FRect]]:
+def car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> Iterable[tuple[int, FRect]]:
     """Of each car in view, by its index."""
     per_m = view.px_per_m / canvas.scale
     for index, ((x, y, angle), model) in enumerate(zip(poses.tolist(), race.models, strict=True)):

@@ -26,8 +26,10 @@ from tracks.track import GRID_SLOTS, Track
 MAX_RIVALS = GRID_SLOTS - 1
 MAX_PLAYERS = len(PLAYER_LIVERIES)
 
-SPREAD = 0.016
+SPREAD = 0.02
 """The quickest and the slowest rival lap this share either side of their level."""
+FRONT_ROW = 2
+"""These slots go to two of the slowest third, so that a win has to be raced for. The others are drawn by lot."""
 PLAYERS_PILOT_PACE = 0.7
 """The share of the champion's speed at which a player's car drives on after the flag."""
 
@@ -134,6 +136,13 @@ def _guest(
     return entrant(Racer(lender.genome), generation=lender.generation, line="borrowed")
 
 
+def _forms(count: int, rng: np.random.Generator) -> np.ndarray:
+    """For each grid slot, the share by which its rival is slower today than the level."""
+    slowest_first = SPREAD * np.linspace(1, -1, count) if count > 1 else np.zeros(count)
+    front_row = rng.permutation(count // 3)[:FRONT_ROW]
+    return np.concatenate([slowest_first[front_row], rng.permutation(np.delete(slowest_first, front_row))])
+
+
 def _rivals(
     roster: Sequence[Rival],
     models: Sequence[CarModel],
@@ -141,9 +150,9 @@ def _rivals(
     level_factor: float,
     rng: np.random.Generator,
 ) -> list[Entrant]:
-    """One for each of `models`, in grid order. Who is quick today is drawn by lot, and so is the grid."""
+    """One for each of `models`, in grid order. Who is quick today is drawn by lot."""
     count = len(models)
-    forms = rng.permutation(SPREAD * np.linspace(-1, 1, count) if count > 1 else np.zeros(count))
+    forms = _forms(count, rng)
     rivals = []
     for number, form, model in zip(rng.permutation(count).tolist(), forms.tolist(), models, strict=True):
         name, livery, temperament = roster[number]

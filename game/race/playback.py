@@ -9,6 +9,7 @@ from game.race.field import Entrant
 from game.race.live import TRAIL_S, Footage
 from game.race.race import RaceState
 from game.race.recording import COPIED, FRAME_S, Replay, as_points, car_field
+from physics.dust import Dust
 from physics.lanes import allocate
 from physics.state import CAR
 from tracks.surfaces import SURFACES
@@ -45,6 +46,7 @@ class ReplayedRace(RaceState):
         self._frame = replay.frames[0]
         self._fields = {name: car_field(self.cars, name) for name in COPIED}
         self.cars["active"] = True
+        self.dust = None if replay.dust_seed is None else Dust(replay.dust_seed)
 
     @property
     def time_s(self) -> float:
@@ -62,7 +64,11 @@ class ReplayedRace(RaceState):
         genome, line = self._replay.plans[pose["plan"]]
         target = int(pose["target"]) if 0 <= pose["target"] < len(genome) else None
         caption = self._replay.captions[pose["caption"]] if pose["caption"] >= 0 else ""
-        return Intent(genome, line, target, caption)
+        if not pose["aim"].any():
+            return Intent(genome, line, target, caption)
+        east_m, north_m = pose["aim"].tolist()
+        aim = float(pose["x"]) + east_m, float(pose["y"]) + north_m
+        return Intent(genome, line, target, caption, aim, reason=caption.rpartition(" · ")[2].lower())
 
     def pose(self, time_s: float, frame: np.ndarray) -> None:
         """Set the cars and the scores to a recorded frame."""

@@ -38,6 +38,8 @@ RIVAL_GIVES_UP_S = 15.0
 """A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
 COOL_DOWN_PACE = 0.75
 """The most that a player's car uses of its line's speed when it drives itself after the flag."""
+STAND_IN_PACE = 0.5
+"""The same, while the player watches a rival. It is slower than any level, so that it wins nothing."""
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player ends for those who cannot average this."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
@@ -66,6 +68,7 @@ class Score:
     passes: int = 0
     mistakes: int = 0
     on_waypoints: float = 0.0  # the share of its race in which it steered at them
+    laps_stood_in: set[int] = field(default_factory=set)  # from 1: those of a player that a pilot drove any of
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last did so
@@ -155,7 +158,8 @@ class Race(RaceState):
         self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
-        self.dust = None if seed is None else Dust(self.world.cars, seed)
+        self.dust = None if seed is None else Dust(seed)
+        self._lay_dust = self.dust.laying(self.world.cars) if self.dust else None
         self._passes = Passes(len(entrants))
         self._mistakes = MistakeWatch(self.world)
         self._controllers: list[Controller] = [self.pilots]
@@ -163,6 +167,7 @@ class Race(RaceState):
         self._new_events: list[Event] = []
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
         # Views, which each step of the world updates.
+        self._is_piloted = self.pilots.pilots["driving"]
         self._laps_completed = self.cars["lap"]["completed"]
         self._penalties_s = self.cars["lap"]["penalty_s"]
         self._announced_penalties_s = [0.0] * len(entrants)
@@ -227,11 +232,14 @@ class Race(RaceState):
 
     def _move_cars(self) -> None:
         self._hold_reset_cars()
-        if self.dust:
-            self.dust.lay()
+        if self._lay_dust:
+            self._lay_dust()
         self.world.step()
         self._mistakes.step()
         self._count_hard_contacts()
+        for score in self.players:
+            if self._is_piloted[score.index] and score.time_s is None:
+                score.laps_stood_in.add(len(score.laps) + 1)
         self._score_laps()
         self._announce_cuts()
         if self._steps % _STEPS_PER_RESCUE == 0:
@@ -239,6 +247,13 @@ class Race(RaceState):
         if self._steps % _STEPS_PER_GAP == 0:
             self._time_gaps()
             self._take_tally()
+
+    def stand_in(self, score: Score, is_wanted: bool) -> None:
+        """Have a pilot drive a player's car for a while, or give the car back."""
+        if score.time_s is None:
+            pilot = self.pilots.pilots[score.index]
+            pilot.driving = is_wanted
+            pilot.pace = STAND_IN_PACE if is_wanted else self.pilots.racers[score.index].pace
 
     def reset(self, score: Score) -> None:
         """Put a car on the centre line, no further on than where it left the road, and hold it there a moment."""

@@ -50,7 +50,7 @@ COPIED = {
     "lap.valid": "?",
 }
 """Fields of `physics.state.CAR`, and how finely they are kept."""
-POSE = np.dtype(
+POSE_WITHOUT_AIM = np.dtype(
     [
         *COPIED.items(),
         ("height_m", "<f2"),  # above the ground
@@ -63,7 +63,9 @@ POSE = np.dtype(
         ("caption", "<i2"),  # an index into `Replay.captions`, or NOT_RECORDED
     ]
 )
-"""One car in one frame, as replay files hold it."""
+"""As formats 1 and 2 held it."""
+POSE = np.dtype([*POSE_WITHOUT_AIM.descr, ("aim", "(2,)<f2")])
+"""One car in one frame, as replay files hold it. `aim` is from the car, and zero unless it is off its waypoints."""
 
 
 def car_field(cars: np.ndarray, name: str) -> np.ndarray:
@@ -106,6 +108,7 @@ class Replay:
     frames: np.ndarray  # POSE [frame, car]
     plans: list[tuple[Genome, Line]]  # waypoints that were driven, and the line that they give
     captions: tuple[str, ...]
+    dust_seed: int | None = None
 
     @property
     def last_s(self) -> float:
@@ -164,6 +167,7 @@ class Recorder:
             frames=frames,
             plans=[(plan.genome, plan.line) for plan in self._plans.values()],
             captions=tuple(self._caption_numbers),
+            dust_seed=self._race.dust.seed if self._race.dust else None,
         )
 
     def last_lap(self, score: Score) -> Lap | None:
@@ -216,6 +220,8 @@ class Recorder:
         frame["plan"] = [self._plan_number(intent) for intent in intents]
         frame["target"] = [NOT_RECORDED if intent.target is None or intent.aim else intent.target for intent in intents]
         frame["caption"] = [self._caption_number(intent.caption) for intent in intents]
+        places = zip(intents, frame["x"].tolist(), frame["y"].tolist(), strict=True)
+        frame["aim"] = [(intent.aim[0] - x, intent.aim[1] - y) if intent.aim else (0, 0) for intent, x, y in places]
 
     def _plan_number(self, intent: Intent) -> int:
         """A plan is kept when it is first seen, while there is room."""

@@ -13,24 +13,26 @@ from typing import Annotated, TypeVar
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
+from numpy.lib.recfunctions import require_fields
 
 from ai.genome import Genome
 from ai.line import POINT, Line
 from assets.files import InputError, refuse_newer
-from game.race.recording import MOST_FRAMES, MOST_PLANS, POSE, RecordedEntrant, Replay
+from game.race.recording import MOST_FRAMES, MOST_PLANS, POSE, POSE_WITHOUT_AIM, RecordedEntrant, Replay
 from game.storage.store import Kind, saves_in, store, unique_stem
 from physics.specs import CarModel, Spec
 from tracks.layout import Layout
 from tracks.surfaces import Surface
 from tracks.track import GRID_SLOTS, Track, load_track, track_ids
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".replay"
 KEPT = 20
 """Of the files that still have the names that the game gave them."""
 MOST_BYTES = 100_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _POINT_FIELDS = POINT.names or ()
+_FIRST_WITH_AIM = 3
 _WAYPOINT_FIELDS = 5
 _LARGEST_NUMBER = 1e8
 
@@ -66,6 +68,7 @@ class Header(Summary):
     plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_PLANS)]  # waypoints, points, complete
     captions: tuple[str, ...]
     other_cars: Annotated[tuple[_Car, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
+    dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
 
     def __post_init__(self) -> None:
         if any(runner.model > len(self.other_cars) for runner in self.runners):
@@ -112,7 +115,8 @@ def read_replay(path: Path) -> Replay:
         frames = _read_frames(archive, header)
         plans = _read_plans(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
-    return Replay(_track(header), models, header.laps, header.runners, header.first_s, frames, plans, header.captions)
+    race = _track(header), models, header.laps, header.runners
+    return Replay(*race, header.first_s, frames, plans, header.captions, header.dust_seed)
 
 
 def _encode(replay: Replay) -> bytes:
@@ -133,6 +137,7 @@ def _encode(replay: Replay) -> bytes:
         plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.plans),
         captions=replay.captions,
         other_cars=tuple(_Car(model.id, model.spec) for model in others),
+        dust_seed=replay.dust_seed,
     )
     lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.plans]
     content = io.BytesIO()
@@ -150,7 +155,9 @@ SUMMARY = Kind(FORMAT, read_summary)
 
 
 def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
-    frames = np.frombuffer(archive.read("frames"), POSE).reshape(header.frames, len(header.runners))
+    pose = POSE if header.format >= _FIRST_WITH_AIM else POSE_WITHOUT_AIM
+    frames = np.frombuffer(archive.read("frames"), pose).reshape(header.frames, len(header.runners))
+    frames = require_fields(frames, POSE)
     for name in POSE.names or ():
         _check_range(frames[name])
     limits = {"plan": len(header.plans), "caption": len(header.captions), "wheels.surface": len(Surface)}

@@ -14,7 +14,7 @@ from tracks.track import Track
 
 OWN_STYLE_WORTH = 0.008
 """A driver of a rival's own style may miss its lap time by this much more than another."""
-NEAR_CHAMPION = 1.025
+NEAR_CHAMPION = 1.015
 """A rival that laps within this of the champion also has the cautious and the reckless champion's lines."""
 TOO_QUICK = 0.96
 """Where even the nearest driver laps in less than this share of the time that is wanted, it is slowed."""

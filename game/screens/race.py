@@ -165,6 +165,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
                     self.race.reset(score)
         else:
             super().run_command(asked)
+            if self.race.players and not self.split:
+                self.race.stand_in(self.player, self.watching)
 
     def _pause_offers(self) -> list[Control]:
         driving = [score for score in self.race.players if score.time_s is None]
@@ -224,7 +226,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         lap = self.recorder.last_lap(score)
         if lap:
             _, valid = score.laps[-1]
-            self.lap_done(seat, lap, valid=valid)
+            self.lap_done(seat, lap, valid=valid and len(score.laps) not in score.laps_stood_in)
         if score.time_s is not None:
             self.app.audio.play("finish")
         elif lap and lap is self.new_record:
@@ -263,7 +265,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
         covered = self.draw_panels(canvas, pane)
         if self._verdict_is_due(pane):
             covered.append(self._draw_verdict(canvas, pane))
-        if self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
+        if self.watching:
+            back = f"An autopilot has your car. Press {self.app.key_for('watch')} to take it back."
+            covered.append(draw_banner(canvas, "WATCHING", back, False, self.clearances[pane].message_box))
+        elif self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
         return covered
 
@@ -295,7 +300,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         units = self.app.preferences.units
         if self.split:
             return draw_verdict(canvas, (canvas.width / 2 + 5, canvas.height - EDGE), "midbottom", losses, units)
-        top = EDGE + (304 if self.shown else 120)  # under the overlay's legend, or the times
+        top = EDGE + 120  # under the times
         return draw_verdict(canvas, (canvas.width - EDGE, top), "topright", losses, units)
 
     def hints(self, pane: int) -> Hints:
@@ -303,7 +308,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return super().hints(pane)
         key = self.app.key_for
         if self.shown and not self.split:
-            return (key("next"), "Next driver"), (key("watch"), "Watch them"), (key("overlay"), "Hide")
+            return (
+                (key("next"), "Next driver"),
+                (key("watch"), "Back to your car" if self.watching else "Watch them"),
+                (key("overlay"), "Hide"),
+            )
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
         hints = driving_hints(self.app, self._devices[pane])

@@ -55,7 +55,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         self.parent.leave()
 
     def handle(self, event: pygame.Event) -> None:
-        canvas = Canvas(self.app.surface)
+        canvas = self.hud_canvas(self.app.surface)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._click_bar(canvas, canvas.units(event.pos))
         elif event.type in (pygame.MOUSEBUTTONUP, pygame.WINDOWFOCUSLOST):

@@ -149,6 +149,8 @@ def _breeding_of(entrant: Entrant) -> str:
         return "Borrowed line"
     if entrant.line == "eased":
         return "Another car"
+    if entrant.line == "slowed":
+        return "Slowed line"
     if entrant.generation:
         return counted(entrant.generation, "generation")
     return "Baseline" if entrant.driver_id == "baseline" else "–"

@@ -10,14 +10,19 @@ import pygame
 from pygame import FRect
 
 from game.art.liveries import LIVERIES
+from game.drawing.caption import CAPTION_HEIGHT, draw_caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
-from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject
+from game.drawing.overlay import Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
+from game.drawing.readouts import counted
 from game.drawing.scene import F, Scene
-from game.drawing.tags import Tag, Tags
+from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
+from game.jobs import Queue
+from game.race.field import Entrant
 from game.race.race import Score
+from game.race.unevolved import Unevolved, unevolved_for
 from game.screens.playing import PlayScreen
 from game.screens.screen import Host
 from game.widgets.canvas import Canvas, Point
@@ -27,6 +32,9 @@ Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
 DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
 """Of the standings, by the number of players. All twelve would hide the road ahead."""
+NAMED_WITHIN_M = 40.0
+NAMED_AHEAD, NAMED_BEHIND = 2, 1
+"""So many of the cars within that distance of the followed one have their names on show."""
 
 
 class ViewingScreen(PlayScreen, Generic[F]):
@@ -44,6 +52,19 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
+        self._unevolved = self.lookup(self._find_unevolved, Queue.DRIVING)
+
+    @property
+    def watching(self) -> bool:
+        """Whether the camera has left a driver's own car for a rival."""
+        return self._driving and self.scene.subject != self._own_car
+
+    def hud_canvas(self, pane: pygame.Surface) -> Canvas:
+        """It ends where the overlay's caption begins."""
+        canvas = pane_canvas(pane, len(self.scene.subjects))
+        if self.shown:
+            canvas.height -= CAPTION_HEIGHT
+        return canvas
 
     def handle(self, event: pygame.Event) -> None:
         if asked := command(event, self.app.preferences.bindings):
@@ -106,7 +127,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         elif action != "watch":
             step = 1 if action == "previous" else -1  # the next one is a grid slot nearer to pole
             self.shown = scores[(self.shown.index + step) % len(scores)]
-        watching = self.scene.subject != self._own_car
+        watching = self.watching
         if action == "watch" and len(self.scene.subjects) == 1:
             watching = not watching
         self.scene.subject = self.shown.index if watching and self.shown else self._own_car
@@ -126,8 +147,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 draw_overview(pane_canvas(part, count), self.scene.live.race)
 
     def _draw_pane(self, surface: pygame.Surface, pane: int, subject: Subject | None) -> None:
-        split = len(self.scene.subjects) > 1
-        canvas = pane_canvas(surface, len(self.scene.subjects))
+        canvas = self.hud_canvas(surface)
         overlay = self._overlays[pane]
         panels = self._covered[pane]
         notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
@@ -139,22 +159,21 @@ class ViewingScreen(PlayScreen, Generic[F]):
             overlay.draw_shapes(canvas, view, subject)
         tags = self._tags[pane].place(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
         if subject:
-            overlay.draw_labels(canvas, view, subject, [*hud, *tags])
+            cars = dict(car_boxes(canvas, view, self.scene.live.race, self.scene.poses)).values()
+            overlay.draw_labels(canvas, view, subject, [*hud, *tags, *cars])
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
         may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
         clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
         covered = self.draw_hud(canvas, pane)
-        if subject and not split:
-            legend = FRect((canvas.width - EDGE - LEGEND_SIZE[0], EDGE + 120), LEGEND_SIZE)
-            overlay.draw_legend(canvas, legend, subject)
-            covered.append(legend)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
         clearance.show_through(canvas)
         self.draw_calls(canvas, pane, covered)
         draw_lights(canvas, self.scene.live.race.time_s, clearance.message_box)
+        if subject:
+            draw_caption(canvas, FRect(0, canvas.height, canvas.width + 1, CAPTION_HEIGHT + 1), subject, self._units)
         self._covered[pane] = covered
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
@@ -164,16 +183,29 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whatever lies under the cars."""
 
     def tags(self, pane: int) -> dict[int, Tag]:
-        """By a car's index. A guest is always named, and any other rival while it is followed."""
+        """By a car's index. A guest is always named, and any other rival while it is followed, shown or near."""
         scores = self.scene.live.race.scores
         followed = scores[self.scene.subjects[pane]]
         named = [] if self._driving and followed.entrant.is_player else [followed]
+        named += [self.shown] if self.shown and not self.shown.entrant.is_player else []
         named += [score for score in scores if score.entrant.is_guest]
+        named += self._rivals_near(followed)
         tags = {}
         for score in named:
             mark = LIVERIES[score.entrant.livery].colour if score.entrant.is_guest else None
             tags[score.index] = Tag(score.entrant.name.upper(), PANEL, TEXT, mark)
         return tags
+
+    def _rivals_near(self, followed: Score) -> list[Score]:
+        race = self.scene.live.race
+        stations_m = race.cars["lap"]["station_m"]
+        lap_m = race.track.length_m
+        gaps_m = ((stations_m - stations_m[followed.index] + lap_m / 2) % lap_m - lap_m / 2).tolist()
+        rivals = (score for score in race.scores if score is not followed and not score.entrant.is_player)
+        near = sorted((abs(gaps_m[rival.index]), rival.index) for rival in rivals)
+        ahead = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] >= 0]
+        behind = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] < 0]
+        return [race.scores[index] for index in ahead[:NAMED_AHEAD] + behind[:NAMED_BEHIND]]
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""
@@ -199,6 +231,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 part.fill(NIGHT)
         Canvas(surface).veil(NIGHT, 160)
 
+    def _find_unevolved(self, index: int) -> Unevolved | None:
+        race = self.scene.live.race
+        intent = race.intent(index)
+        return unevolved_for(race.track, race.models[index], intent.genome) if intent else None
+
     def _overlay_subject(self) -> Subject | None:
         race = self.scene.live.race
         if not self.shown or not (intent := race.intent(self.shown.index)):
@@ -212,6 +249,18 @@ class ViewingScreen(PlayScreen, Generic[F]):
             line=intent.line,
             path=self.scene.live.trail(self.shown.index),
             chassis=race.models[self.shown.index].spec.chassis,
-            target=intent.target if race.time_s > 0 else None,
+            target=intent.target if race.time_s > 0 and not intent.aim else None,
             car=(x, y),
+            aim=intent.aim,
+            reason=intent.reason,
+            line_name=_line_name(entrant),
+            lap_s=intent.line.lap_s(race.track) if intent.line.complete else None,
+            unevolved=self._unevolved.ask(self.shown.index),
         )
+
+
+def _line_name(entrant: Entrant) -> str:
+    if entrant.is_player:
+        return "The champion's line"
+    is_as_bred = entrant.generation and entrant.line == "own"
+    return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"

@@ -14,6 +14,7 @@ from ai.library import (
     read_driver,
     setting_fingerprint,
     setting_fingerprints,
+    shipped_forebears,
     shipped_stable,
 )
 from ai.workers import Workers
@@ -108,7 +109,7 @@ def _from_file(path: str, track: Track) -> Driver:
 
 def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
     drivers = known_drivers(track, model)
-    with_id = [driver for driver in drivers if driver.id == name]
+    with_id = [driver for driver in (*drivers, *shipped_forebears(track.id, model.id)) if driver.id == name]
     with_name = [driver for driver in drivers if name and driver.name == name]
     with_suggested_name = [driver for driver in drivers if name_of(driver).casefold() == name.casefold()]
     found = with_id or with_name or with_suggested_name

@@ -1,0 +1,75 @@
+"""The overlay's legend in a race: a strip under the picture, like the caption of a figure."""
+
+from pygame import FRect
+
+from game.drawing import legend
+from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
+from game.drawing.overlay import Subject
+from game.drawing.readouts import clock
+from game.race.live import TRAIL_S
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
+
+CAPTION_HEIGHT = 58
+_GAP = 24
+_FIRST_ROW, _SECOND_ROW = 19, 40
+
+
+def draw_caption(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
+    """It has as many of its columns as fit."""
+    canvas.panel(strip, NIGHT, 255, 0)
+    canvas.line([strip.topleft, strip.topright], RULE)
+    left = strip.left + 16
+    for width, draw in ((176, _who), (290, _waypoints), (210, _lines), (196, _marks), (270, _trail)):
+        if left + width > strip.right:
+            break
+        draw(canvas, FRect(left, strip.top, width, strip.height), subject, units)
+        left += width + _GAP
+
+
+def _who(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
+    canvas.text(subject.title.upper(), (box.left, box.top + _FIRST_ROW), 17, face=TITLE, fit=box.width)
+    ink = AIM_PINK if subject.aim else MUTED
+    canvas.text(subject.caption, (box.left, box.top + _SECOND_ROW), 13, ink, fit=box.width)
+
+
+def _waypoints(canvas: Canvas, box: FRect, _subject: Subject, units: str) -> None:
+    first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
+    _draw_box(canvas, box.left + 13, first, WAYPOINT_BLUE)
+    canvas.text("Its genes: boxes that it steers at in turn", (box.left + 49, first), 13, fit=box.width - 49)
+    legend.draw_waypoint_label(canvas, FRect(box.left, second - 8, 41, 17), 8, "60", WAYPOINT_BLUE)
+    canvas.text(f"Box 8 asks for 60 {units}", (box.left + 49, second), 13)
+
+
+def _lines(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
+    first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
+    for dx in (2, 8, 14):
+        canvas.dot((box.left + dx, first), 1.4, TEXT)
+    canvas.text(subject.line_name, (box.left + 24, first), 13, fit=box.width - 80)
+    canvas.text(clock(subject.lap_s), (box.right, first), 13, TEXT, BOLD, "midright")
+    if unevolved := subject.unevolved:
+        for dx in (0, 10):
+            canvas.line([(box.left + dx, second), (box.left + dx + 6, second)], UNEVOLVED_VIOLET, 2.4)
+        canvas.text(f"Unevolved {unevolved.name}", (box.left + 24, second), 13, fit=box.width - 80)
+        canvas.text(clock(unevolved.lap_s), (box.right, second), 13, UNEVOLVED_VIOLET, BOLD, "midright")
+
+
+def _marks(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:
+    first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
+    _draw_box(canvas, box.left, first, TARGET_COLOUR)
+    right = canvas.text("Target", (box.left + 22, first), 13).right
+    _draw_box(canvas, right + 14, first, JUNK_GREY)
+    canvas.text("Unused gene", (right + 36, first), 13)
+    legend.draw_aim(canvas, (box.left + 7, second))
+    canvas.text("Its aim when traffic interrupts", (box.left + 22, second), 13, fit=box.width - 22)
+
+
+def _trail(canvas: Canvas, box: FRect, subject: Subject, units: str) -> None:
+    bar = FRect(box.left, box.top + _FIRST_ROW - 3, box.width, 7)
+    caption = f"Last {TRAIL_S:g} s, outlined every second"
+    legend.draw_speed_key(canvas, bar.move(0, 2), *subject.speed_range_ms, units, caption)
+
+
+def _draw_box(canvas: Canvas, left: float, y: float, colour: Colour) -> None:
+    legend.draw_waypoint(canvas, FRect(left, y - 7, 15, 15), colour)
+    legend.draw_centre(canvas, (left + 7, y), colour)
