@@ -47,6 +47,8 @@ CHAMPION_VALID_SHARE = 0.99
 _POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
 _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
+Watch = Callable[[Training], object]
+
 
 def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
     """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
@@ -54,25 +56,27 @@ def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
     return stable
 
 
-def breed_with_forebears(track: Track, model: CarModel, effort: float = 1.0) -> tuple[Stable, Stable]:
-    """`breed_stable`, and the slower drivers that were met on the way to it."""
-    workers = Workers(0)
-    families = forebears.raise_families(track, model)
+def breed_with_forebears(
+    track: Track, model: CarModel, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
+) -> tuple[Stable, Stable]:
+    """`breed_stable`, and the slower drivers that were met on the way to it. `watch` sees every racing generation."""
+    workers = workers or Workers(0)
+    families = forebears.raise_families(track, model, workers, SIDE_GENERATIONS, watch)
     founder = families["balanced"][-1]
     trunk = _start_run(track, model, Settings(population=POPULATION), workers, founder.genome)
-    families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS)))
+    families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS), watch))
     finalists = []
     for style in RACING_STYLES:
         fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
         branch = Training(track, model, fork, workers, proves=False)
-        _train_until(branch, round(effort * GENERATIONS))
+        _train_until(branch, round(effort * GENERATIONS), watch)
         finalists += _descended(founder, branch.finalists())
 
     earlier = judge(track, model, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
     ladders = [
         [champion, *(driver for driver in promising if driver.style == champion.style)]
-        for champion in _choose_champions(track, model, finalists)
+        for champion in _choose_champions(track, model, finalists, workers)
     ]
     with suppress(NoJumpError):
         stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
@@ -81,6 +85,14 @@ def breed_with_forebears(track: Track, model: CarModel, effort: float = 1.0) -> 
     stable = _select(track, model, ladders, workers)
     kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
     return stable, structs.replace(stable, drivers=tuple(kept))
+
+
+def children_tried(effort: float) -> int:
+    """How many genomes the generations that `breed_with_forebears` shows to `watch` have in all."""
+    shared = round(effort * SHARED_GENERATIONS)
+    branched = round(effort * GENERATIONS) - shared
+    each_style = SIDE_GENERATIONS * forebears.POPULATION + branched * POPULATION
+    return shared * POPULATION + len(RACING_STYLES) * each_style
 
 
 def _descended(founder: Driver, drivers: list[Driver]) -> list[Driver]:
@@ -99,6 +111,7 @@ def breed_quickly(
     seconds: float,
     report: Callable[[float, float | None, float], object] = lambda *_: None,
     start: Genome | None = None,
+    fewest_generations: int = 0,
 ) -> Stable:
     """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's."""
     began = time.monotonic()
@@ -109,8 +122,10 @@ def breed_quickly(
         now = time.monotonic()
         checkpoint = training.checkpoint
         selecting_s = _SELECTING_COST * training.judging_s * (now - training_began) / checkpoint.simulated_s
-        report(min((now - began) / seconds, 1.0), checkpoint.history[-1].best_s, checkpoint.baseline_s)
-        return now + selecting_s < began + seconds or training.generation < FEWEST_GENERATIONS
+        report(
+            min((now - began) / seconds, 1.0) if seconds else 1.0, checkpoint.history[-1].best_s, checkpoint.baseline_s
+        )
+        return now + selecting_s < began + seconds or training.generation < (fewest_generations or FEWEST_GENERATIONS)
 
     leaders = _train_while(training, has_time)
     return _select(track, model, [[training.champion(), *leaders]], workers)
@@ -149,23 +164,24 @@ def _start_run(
     return Training(track, model, begin(track, model, settings, workers, start), workers, proves=False)
 
 
-def _train_while(training: Training, going: Callable[[], bool]) -> list[Driver]:
+def _train_while(training: Training, going: Callable[[], bool], watch: Watch = lambda _: None) -> list[Driver]:
     """The leaders of the `SAMPLED` generations. A new run always tries one generation."""
     leaders = []
     while not training.generation or going():
         training.step()
+        watch(training)
         if training.generation in SAMPLED:
             leaders.append(training.leader())
     return leaders
 
 
-def _train_until(training: Training, generations: int) -> list[Driver]:
-    return _train_while(training, lambda: training.generation < generations)
+def _train_until(training: Training, generations: int, watch: Watch = lambda _: None) -> list[Driver]:
+    return _train_while(training, lambda: training.generation < generations, watch)
 
 
-def _choose_champions(track: Track, model: CarModel, finalists: list[Driver]) -> list[Driver]:
+def _choose_champions(track: Track, model: CarModel, finalists: list[Driver], workers: Workers) -> list[Driver]:
     """For each racing style, the fittest of its own branch by its own measure."""
-    trials = Workers(0).trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
+    trials = workers.trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
     costs = {driver: total_cost(outcomes, driver.style) for driver, outcomes in zip(finalists, trials, strict=True)}
     return [min((each for each in finalists if each.style == style), key=costs.__getitem__) for style in RACING_STYLES]
 

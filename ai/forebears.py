@@ -1,6 +1,6 @@
 """Slower rivals: the early generations of families that began very slowly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ai.fitness import RACING_STYLES, Style
@@ -38,16 +38,23 @@ def slow_starts(track: Track, model: CarModel) -> dict[Style, Genome]:
     }
 
 
-def raise_families(track: Track, model: CarModel, generations: int = GENERATIONS) -> dict[Style, list[Driver]]:
-    """For each racing style, the leader of every generation."""
-    workers = Workers(0)
+def raise_families(
+    track: Track,
+    model: CarModel,
+    workers: Workers,
+    generations: int = GENERATIONS,
+    watch: Callable[[Training], object] = lambda _: None,
+) -> dict[Style, list[Driver]]:
+    """For each racing style, the leader of every generation. `watch` is called after each."""
     families: dict[Style, list[Driver]] = {}
-    for seed, (style, first) in enumerate(slow_starts(track, model).items(), 1):
+    (starts,) = workers.map(slow_starts, [(track, model)])
+    for seed, (style, first) in enumerate(starts.items(), 1):
         settings = Settings(style=style, population=POPULATION, seed=seed, technique="none", speed_change=SPEED_CHANGE)
         training = Training(track, model, begin(track, model, settings, workers, first), workers)
         families[style] = []
         for _ in range(generations):
             training.step()
+            watch(training)
             families[style].append(training.leader())
     return families
 

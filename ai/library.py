@@ -65,6 +65,7 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     format: int = FORMAT
     baseline_s: Seconds
+    forebears: tuple[Driver, ...] = ()  # of a player's rivals; shipped ones have a file of their own
     drivers: tuple[Driver, ...]
 
     def ladder(self, style: Style) -> list[Driver]:

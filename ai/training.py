@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import zip_longest
+from statistics import median
 
 import numpy as np
 from msgspec import Struct, structs
 
 from ai.baseline import Baseline, find_baseline
 from ai.classic import Classic
-from ai.fitness import fittest_first, total_cost
+from ai.fitness import Style, fittest_first, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
 from ai.library import (
@@ -38,6 +39,9 @@ FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
 """How many trials choose the champion, time it, and test a migrant."""
 PROVE_EVERY = 50
 """Generations between finals. The winner is kept and enters the next, so that a run never loses its best driver."""
+
+STALL_GENERATIONS, STALL_SHARE = 50, 0.001
+"""A run has stopped improving once this many generations have gained less than this share."""
 
 _SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as this many cars in a full batch
 
@@ -108,6 +112,16 @@ def begin(
         baseline_s=baseline.lap_s,
         ranked=[],
     ).keeping([first])
+
+
+def has_stalled(history: Sequence[Generation], style: Style) -> bool:
+    """Whether its last generations are no better than those before. Medians are compared, as conditions vary."""
+    recent = history[-2 * STALL_GENERATIONS :]
+    costs = [-each.best_jump_m2 if style == "stunt" else each.best_s or np.inf for each in recent]
+    if len(costs) < 2 * STALL_GENERATIONS:
+        return False
+    before, now = median(costs[:STALL_GENERATIONS]), median(costs[STALL_GENERATIONS:])
+    return now >= before or before - now < STALL_SHARE * abs(now)
 
 
 def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:

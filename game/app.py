@@ -25,7 +25,7 @@ from game.screens.backdrop import Backdrop
 from game.screens.dropping import take_drop
 from game.screens.error import ErrorScreen
 from game.screens.lab.setup import TrainingSetupScreen
-from game.screens.lab.status import draw_training_status
+from game.screens.lab.status import draw_status
 from game.screens.lab.watch import TrainingScreen
 from game.screens.race import RaceScreen
 from game.screens.screen import Screen
@@ -123,10 +123,10 @@ class App:
         with self._reporting():
             self.screen.draw(self.surface)
         canvas = Canvas(self.surface)
-        if self.lab.training and not self.screen.full:
-            draw_training_status(canvas, self.lab.training)
+        if not self.screen.full:
+            draw_status(canvas, self.lab)
         if self.notice:
-            self._notices.draw(canvas, top=52 if self.lab.training else 12)
+            self._notices.draw(canvas, top=52 if self.lab.training or self.lab.breedings else 12)
         self.presenter.present()
 
     def update(self, dt: float) -> None:

@@ -90,3 +90,10 @@ def road():
 @pytest.fixture(scope="session")
 def small():
     return oval()
+
+
+@pytest.fixture
+def brief_breeding(monkeypatch, short_trials):
+    """A whole field of a few generations."""
+    monkeypatch.setattr("ai.breeding.SIDE_GENERATIONS", 2)
+    monkeypatch.setattr("game.editor.breeding.EFFORT", 0.03)

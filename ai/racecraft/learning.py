@@ -1,5 +1,6 @@
 """Evolution in mid-race: now and then the weakest rival takes on a child of fitter rivals' lines and racecraft."""
 
+import math
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
@@ -35,6 +36,9 @@ class Lesson(NamedTuple):
     time_s: float
     pupil: int
     teachers: list[int]
+    gained_s: float = 0.0  # on a lap alone, by its new line
+    gene: str = ""  # of its racecraft, the one that changed most,
+    change: float = 0.0  # and by how much
 
 
 class Learning:
@@ -120,11 +124,17 @@ class Learning:
             pilots.prepare(lines[style])
         yield
         cautious, balanced, reckless = genomes
-        boldness = pilots.racers[pupil].boldness  # its temperament stays its own
-        pilots.seat(pupil, Racer(balanced, parents[0].pace, cautious, reckless, genes, boldness), lines)
+        before = pilots.racers[pupil]  # its temperament and its pace stay its own
+        gained_s = self._lap_s(pilots.lines[pupil][BALANCED]) - self._lap_s(lines[BALANCED])
+        changes = dict(zip(RANGES, (genes - before.racecraft).tolist(), strict=True))
+        gene = max(changes, key=lambda name: abs(changes[name]))
+        pilots.seat(pupil, Racer(balanced, before.pace, cautious, reckless, genes, before.boldness), lines)
         self.merits.restart(pupil)
         self._last_lesson_s[pupil] = self._time_s
-        self.lessons.append(Lesson(self._time_s, pupil, teachers))
+        self.lessons.append(Lesson(self._time_s, pupil, teachers, gained_s, gene, changes[gene]))
+
+    def _lap_s(self, line: Line) -> float:
+        return line.lap_s(self._trials.world.track) if line.complete else math.nan
 
     def _breed_genomes(self, parents: list[Racer]) -> list[Genome]:
         """A child for each style. Only genomes of one length can be crossed."""
@@ -143,5 +153,4 @@ class Learning:
         return self._scout.pick(np.array(candidates)).clip(-1, 1)
 
     def _is_no_worse(self, new: Line, old: Line) -> bool:
-        track = self._trials.world.track
-        return new.clean and (not old.clean or new.lap_s(track) <= old.lap_s(track))
+        return new.clean and (not old.clean or self._lap_s(new) <= self._lap_s(old))

@@ -14,7 +14,7 @@ from ai.arena.scripted import STRATEGIES
 from ai.fitness import RACING_STYLES, STYLES
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.racecraft.school import ROUNDS
-from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE
+from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE, TECHNICALS
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
@@ -52,6 +52,7 @@ def _training_options(option: AddOption) -> None:
     option(
         "--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)"
     )
+    option("--technique", choices=TECHNICALS, help="which driving genes evolve with the line (default: all)")
     option("--mutation", type=values.between(*MUTATION_RANGE, float), help="scales every change (default: 1)")
     option(
         "--waypoints", type=values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as it starts with)"

@@ -18,7 +18,7 @@ from tqdm import tqdm
 from ai.cluster import open_workers
 from ai.library import Driver
 from ai.search import Settings
-from ai.training import Training, Verdict, can_resume
+from ai.training import Training, Verdict, can_resume, has_stalled
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
@@ -28,7 +28,7 @@ from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
 from game.storage.upkeep import carry_over
-from game.training.run import Assignment, Run, describe
+from game.training.run import STALLED, Assignment, Run, describe
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -49,6 +49,8 @@ def train(options: Namespace) -> Report:
     text = table_of([data])
     if not status:
         text += f"\nThe champion, on conditions that it never trained on: {describe(verdict)}."
+    if data["stalled"]:
+        text += f"\n{STALLED}"
     return Report(data, text, status)
 
 
@@ -190,6 +192,7 @@ def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
         "champion_s": champion.mean_s,
         "jump_m2": champion.jump_m2,
         "migrants": len(run.arrivals),
+        "stalled": has_stalled(now.history, now.settings.style),
     }
 
 
@@ -226,7 +229,8 @@ def _evolve(run: Run, generations: float, deadline: float) -> None:
             run.step()
             took_s = time.monotonic() - began
             reserve.note_generation(took_s, training.checkpoint.simulated_s - simulated_before_s, training.judging_s)
-            bar.set_postfix_str(_latest_figures(training), refresh=False)
+            note = ", not improving" if has_stalled(training.checkpoint.history, training.settings.style) else ""
+            bar.set_postfix_str(_latest_figures(training) + note, refresh=False)
             bar.update()
 
 

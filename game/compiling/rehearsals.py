@@ -29,7 +29,7 @@ def physics() -> None:
     measure(model)
     trials = Trials(track, model, [smooth_start(track, model)], seeds=[0])
     KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
-    Dust(trials.world.cars, seed=0)
+    Dust(seed=0).laying(trials.world.cars)
     MistakeWatch(trials.world)
 
 

@@ -10,8 +10,9 @@ from game.race.race import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
-ROWS = 3
+ROWS = 2
 ROW_HEIGHT = 20
+LESSON_HEIGHT = 36
 WIDTH = 300
 FRESH_S = 6.0
 """A lesson is written brightly for this long."""
@@ -32,6 +33,40 @@ HABITS = (
 )
 """The first that applies is named."""
 
+CHANGES = {
+    "line_pull": ("roams more", "holds its line more"),
+    "commitment": ("switches sides sooner", "commits to a side"),
+    "inside": ("passes outside more", "passes inside more"),
+    "mirrors": ("yields less", "yields more"),
+    "optimism": ("attacks less", "attacks more"),
+    "pull_out_m": ("pulls out later", "pulls out sooner"),
+    "pull_out_s": ("slipstreams longer", "slipstreams less"),
+    "swerve_ms": ("changes lane gently", "changes lane faster"),
+    "gap_m": ("follows closer", "follows further back"),
+    "headway_s": ("follows closer at speed", "hangs back at speed"),
+    "braking_headway_s": ("closes up into corners", "hangs back into corners"),
+    "start_headway_s": ("starts more boldly", "starts more warily"),
+    "braking_g": ("brakes sooner in traffic", "brakes later in traffic"),
+    "side_room_m": ("leaves less room", "leaves more room"),
+    "alongside_s": ("makes room later", "makes room sooner"),
+    "foresight_s": ("looks less far ahead", "looks further ahead"),
+    "passing_ms": ("passes more gently", "passes faster"),
+    "lane_care": ("is bolder off its line", "is warier off its line"),
+    "lane_margin": ("corners harder off line", "corners gently off line"),
+    "expects_line": ("expects less weaving", "expects a racing line"),
+    "expects_inside": ("expects an open inside", "expects a shut inside"),
+    "expects_braking": ("expects late braking", "expects early braking"),
+}
+"""For each racecraft gene, what less of it and what more of it does."""
+LEAST_NAMED_GAIN_S = 0.05
+
+
+def what_was_learned(lesson: Lesson) -> str:
+    line = "Same pace"
+    if abs(lesson.gained_s) >= LEAST_NAMED_GAIN_S:
+        line = f"Line {abs(lesson.gained_s):.1f} s {'quicker' if lesson.gained_s > 0 else 'slower'}"
+    return f"{line} · {CHANGES[lesson.gene][lesson.change > 0]}" if lesson.gene else line
+
 
 def expected_habit(expectations: dict[str, float], lessons: int) -> str:
     """What the rivals expect the player to do. Empty while it is too early to say."""
@@ -46,10 +81,7 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Le
     lessons = learning.lessons
     habit = expected_habit(learning.expectations, len(lessons)) if race.player else ""
     newest = lessons[-ROWS:]
-    rows = max(len(newest), 1)
-    if habit:
-        rows += 1
-    box = FRect(0, 0, WIDTH, 38 + ROW_HEIGHT * rows)
+    box = FRect(0, 0, WIDTH, 38 + (LESSON_HEIGHT * len(newest) or ROW_HEIGHT) + (ROW_HEIGHT if habit else 0))
     box.bottomright = bottom_right
     left = box.left + 14
     canvas.panel(box)
@@ -60,14 +92,15 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Le
     if not newest:
         canvas.text("The rivals are being judged.", (left, box.top + 40), 13, MUTED)
     for row, lesson in enumerate(reversed(newest)):
-        _draw_lesson(canvas, (left, box.top + 40 + ROW_HEIGHT * row), race, lesson)
+        _draw_lesson(canvas, (left, box.top + 40 + LESSON_HEIGHT * row), race, lesson)
     return box
 
 
 def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: Lesson) -> None:
-    """One row: "Pupil learned from Teacher + Teacher", with each car's colour before its name."""
+    """Who learned from whom, with each car's colour before its name, and under that, what."""
     x, y = at
     ink = TEXT if race.time_s - lesson.time_s < FRESH_S else MUTED
+    canvas.text(what_was_learned(lesson), (x + 7, y + 16), 12, ink, fit=WIDTH - 35)
     for words_before, car in zip(("", "learned from", "+"), (lesson.pupil, *lesson.teachers), strict=False):
         entrant = race.scores[car].entrant
         if words_before:

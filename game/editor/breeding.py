@@ -1,29 +1,30 @@
-"""Breeding rivals for one of the player's tracks."""
+"""Breeding rivals for a track and car that have none: a first field within moments, and then a whole one."""
 
 import math
-import time
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import structs
 
-from ai.breeding import FEWEST_GENERATIONS, breed_quickly
+from ai.breeding import FEWEST_GENERATIONS, POPULATION, breed_quickly, breed_with_forebears, children_tried
 from ai.genome import Genome
 from ai.library import Driver, Stable
+from ai.training import Training
 from ai.workers import Workers, cores
 from assets.files import InputError, fingerprint
 from assets.progress import report
 from game.editor.timing import baseline_from
+from game.jobs import Job
 from game.storage.database import database
 from game.storage.stables import save_stable, stable_for
 from game.storage.store import store
 from physics.specs import CarModel
 from tracks.track import Track
 
-SECONDS_PER_KM = 35.0
-SECONDS_RANGE = (30.0, 240.0)
-LEAST_BREEDING_SHARE = 0.5
-"""Of the time, however much of it went on finding the baseline."""
+EFFORT = 0.5
+"""The share of a shipped field's generations that a whole field gets."""
+IMPROVING_GENERATIONS = 40
+"""For a genome of the player's own."""
+_TIMING_WORK = 0.15  # choosing and timing the drivers, as a share of the work of their generations
 MOST_WORKERS = 8
 """Each one more takes time and memory to start, and a short run gains little from it."""
 
@@ -35,51 +36,90 @@ class Bred(NamedTuple):
 
 
 class Breeding:
-    """What is to be bred, and the lap times so far, which a screen may read while `run` is going."""
+    """What is to be bred, and how far that has got, which a screen may read while `run` is going.
+
+    With a genome to `start` from, that is improved, and there is only the one field.
+    """
 
     def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
         self.track = track
         self.model = model
-        self.seconds = float(np.clip(SECONDS_PER_KM * track.length_m / 1000, *SECONDS_RANGE))
+        self.start = start
         self.workers = min(cores(), MOST_WORKERS)
+        self.job: Job[Bred] | None = None
+        self.problem = ""
+        """Why that failed."""
         self.baseline_s: float | None = None
         """None until the baseline is found, which comes first."""
         self.generation = 0
-        self.share = 0.0
-        """Of the breeding that follows, from 0 to 1."""
         self.best_s: list[float] = []
-        """Of each generation so far that had a valid lap."""
-        self._start = start
+        """The best lap so far, after each generation since there was one."""
+        self.stable: Stable | None = None
+        """The latest field. It is saved, and can be raced."""
+        self._first_generations = FEWEST_GENERATIONS if start is None else IMPROVING_GENERATIONS
+        self._first_population = POPULATION * max(self.workers, 1)
+        self._children_to_try = self._first_generations * self._first_population
+        self._children_to_try += children_tried(EFFORT) if start is None else 0
+        self._children_tried = 0
+
+    @property
+    def share(self) -> float:
+        """Of the work that follows the baseline, from 0 to 1."""
+        return min(self._children_tried / self._children_to_try, 1.0) / (1 + _TIMING_WORK)
+
+    @property
+    def is_going(self) -> bool:
+        return self.job is not None and self.job.pending
 
     def run(self, workers: Workers) -> Bred:
-        """The rivals are saved, unless there are faster ones. The best also joins the library."""
-        began = time.monotonic()
-        self.baseline_s = baseline_from(workers, self.track, self.model).lap_s
-        left_s = max(self.seconds - (time.monotonic() - began), LEAST_BREEDING_SHARE * self.seconds)
-        stable = breed_quickly(self.track, self.model, workers, left_s, self._note_generation, self._start)
-        if not stable.drivers:
+        """Each field is saved, unless there are faster rivals. The best driver also joins the library."""
+        track, model = self.track, self.model
+        self.baseline_s = baseline_from(workers, track, model).lap_s
+        old_s = best_lap_s(stable_for(track, model))
+        stable = breed_quickly(track, model, workers, 0, self._watch_first, self.start, self._first_generations)
+        self._keep(stable)
+        if self.start is None:
+            whole, forebears = breed_with_forebears(track, model, EFFORT, workers, self._watch)
+            stable = structs.replace(min(whole, stable, key=best_lap_s), forebears=forebears.drivers)
+            self._keep(stable)
+        if not stable.ladder("balanced"):
             raise InputError("none of the drivers finished a clean lap")
-        kept_old = best_lap_s(stable_for(self.track, self.model)) <= best_lap_s(stable)
-        if not kept_old:
-            with store().holding_failures():
-                save_stable(self.track, self.model, stable)
-        self._add_to_library(stable.drivers[0])
-        return Bred(stable, kept_old, written=not store().has_unsaved)
+        self._add_to_library(stable.ladder("balanced")[0])
+        return Bred(stable, kept_old=old_s <= best_lap_s(stable), written=not store().has_unsaved)
+
+    def _keep(self, stable: Stable) -> None:
+        if not stable.ladder("balanced"):
+            return
+        old = stable_for(self.track, self.model) or stable
+        faster = min(old, stable, key=best_lap_s)
+        with store().holding_failures():
+            save_stable(self.track, self.model, structs.replace(faster, forebears=stable.forebears or old.forebears))
+        self.stable = stable
 
     def _add_to_library(self, champion: Driver) -> None:
         key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
         with store().holding_failures():
             database().add_driver(structs.replace(champion, id=f"bred-{key}"))
 
-    def _note_generation(self, time_share: float, best_s: float | None, baseline_s: float) -> None:
+    def _watch_first(self, _time_share: float, best_s: float | None, _baseline_s: float) -> None:
+        self._note_generation(self._first_population, best_s)
+
+    def _watch(self, training: Training) -> None:
+        self._note_generation(training.settings.population, training.checkpoint.history[-1].best_s)
+
+    def _note_generation(self, children: int, best_s: float | None) -> None:
         self.generation += 1
-        self.share = min(time_share, self.generation / FEWEST_GENERATIONS)  # a long circuit overruns its time
-        self.baseline_s = baseline_s
-        if best_s:
-            self.best_s.append(best_s)
-        report("Breeding", self.share)
+        self._children_tried += children
+        if laps_s := [*self.best_s[-1:], *([best_s] if best_s else [])]:
+            self.best_s.append(min(laps_s))
+        if self._children_tried >= self._children_to_try:
+            step = "Choosing and timing the drivers"
+        else:
+            step = "Breeding the whole field" if self.stable else "Breeding a first field"
+        report(step, self.share)
 
 
 def best_lap_s(stable: Stable | None) -> float:
-    drivers = stable.drivers if stable else ()
+    """Of its balanced champion, so that a field with none is no match for any."""
+    drivers = stable.ladder("balanced") if stable else ()
     return min((driver.mean_s or math.inf for driver in drivers), default=math.inf)

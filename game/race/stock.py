@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ai.fitness import RACING_STYLES, Style
 from ai.genome import Genome, at_pace
-from ai.library import Driver, shipped_forebears
+from ai.library import Driver
 from game.race.guests import bred_for
 from game.storage.drivers import baseline_driver
-from game.storage.stables import shipped_rivals, stable_for
+from game.storage.stables import forebears_for, stable_for
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -56,8 +56,7 @@ class Stock:
     def __init__(self, track: Track, model: CarModel) -> None:
         self.ladders = ladders_for(track, model)
         self._champion = self.ladders["balanced"][0]
-        forebears = shipped_forebears(track.id, model.id) if shipped_rivals(track, model) else ()
-        self._drivers = [self._champion, *(forebears or self.ladders["balanced"][1:])]
+        self._drivers = [self._champion, *(forebears_for(track, model) or self.ladders["balanced"][1:])]
 
     def pick(self, lap_factor: float, style: Style) -> Pick:
         """For a rival that should lap in a multiple of the champion's time."""

@@ -7,10 +7,9 @@ import numpy as np
 from ai.baseline import find_baseline
 from ai.forebears import slow_starts
 from ai.genome import Genome
-from ai.library import shipped_forebears
 from ai.line import Line, known_lines
 from assets.files import InputError
-from game.storage.stables import shipped_rivals
+from game.storage.stables import forebears_for
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -30,7 +29,7 @@ def unevolved_for(track: Track, model: CarModel, genome: Genome) -> Unevolved | 
     except InputError:
         return None
     name, start = "centre line", baseline.genome
-    for forebear in shipped_forebears(track.id, model.id) if shipped_rivals(track, model) else ():
+    for forebear in forebears_for(track, model):
         is_it = forebear.genome.shape == genome.shape and np.allclose(forebear.genome, genome, atol=_SAME_GENE)
         if is_it and (forebear.mean_s or 0) > baseline.lap_s:
             name, start = "slow start", slow_starts(track, model)[forebear.style]

@@ -1,6 +1,7 @@
 """Watching rivals being bred for a track."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 from pygame import FRect
@@ -8,7 +9,7 @@ from pygame import FRect
 from ai.library import Stable
 from game.drawing.readouts import clock, counted
 from game.editor.breeding import Bred, Breeding, best_lap_s
-from game.jobs import Progress, Queue, explain
+from game.jobs import Job, Progress
 from game.screens.dialogs import Dialog
 from game.screens.screen import Host, Screen
 from game.screens.waiting import draw_bar, in_words
@@ -20,7 +21,10 @@ _LEAST_CHART_SPAN_S = 0.1
 
 
 class BreedingScreen(Dialog):
-    """Making it starts the work, and hiding it ends the workers. A button `verb` gives the new rivals to `onward`."""
+    """Making it starts the work, which goes on behind other screens. A button `verb` gives the rivals to `onward`.
+
+    Improving a genome of the player's is of use only here, so hiding the screen ends that.
+    """
 
     box = FRect(300, 150, 680, 410)
 
@@ -32,26 +36,44 @@ class BreedingScreen(Dialog):
         verb: str = "",
         onward: Callable[[Stable], object] | None = None,
     ) -> None:
-        about = f"For the {breeding.model.id} car. This takes about {breeding.seconds:.0f} seconds."
-        super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", about, [])
-        self.breeding = breeding
+        super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", f"Car: {breeding.model.name}.", [])
+        self.breeding = app.lab.breed(breeding)
+        self.job = cast(Job[Bred], self.breeding.job)
         self.stable: Stable | None = None
-        self._verb = verb
+        """Once the work is over."""
         self._onward = onward
-        self.job = app.jobs.drive(
-            breeding.run, self._bred, self._failed, Queue.BREEDING, breeding.workers, polite=False
-        )
+        self._go = Action(verb, self._go_on)
+        self._is_over = False
+        self._goes_on_behind = breeding.start is None
+        if self._goes_on_behind:
+            self.about += " It goes on while you play."
+            self.leaving = "Hide"
+            self._offer(Action("Stop", self._stop), Action("Hide", self.back))
+            self.menu.focus = 1
 
     @property
     def progress(self) -> Progress:
         """The steps of finding the baseline, and then the breeding as a whole."""
-        if self.breeding.baseline_s is None:
-            return self.job.progress
-        return Progress("Breeding", self.breeding.share)
+        if self.app.lab.breedings[:1] not in ([], [self.breeding]):
+            return Progress("Waiting for another track's rivals")
+        return self.job.progress
 
     def on_hide(self) -> None:
         super().on_hide()
-        self.job.cancel()
+        if not self._goes_on_behind:
+            self.job.cancel()
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if self._is_over:
+            return
+        self._go.enabled = self.breeding.stable is not None
+        if self.breeding.problem:
+            self._failed(self.breeding.problem.removesuffix("."))
+        elif not self.job.pending and not self.job.cancelled:
+            self._bred(self.job.result())
+        elif self.breeding.stable and self._goes_on_behind:
+            self.about = "A first field can be raced now. Quicker rivals, and slower ones, are on their way."
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
@@ -86,35 +108,44 @@ class BreedingScreen(Dialog):
 
     def _bred(self, bred: Bred) -> None:
         self.stable = bred.stable
-        self.question = f"{counted(len(bred.stable.drivers), 'driver')} bred"
+        self.question = f"{counted(len(bred.stable.drivers) + len(bred.stable.forebears), 'driver')} bred"
         if bred.kept_old:
             self.about = "The rivals that it already had are faster, and stay."
         elif bred.written:
             self.about = "They are the rivals on this layout with this car from now on."
         else:
             self.about = "They are not saved yet. You can race them, and the game keeps trying to save them."
-        self._end(*([Action(self._verb, self._go_on)] if self._onward else []))
+        self._end()
 
-    def _failed(self, error: Exception) -> None:
-        reason = explain(error).removesuffix(".")
-        self.question = "No rivals were bred"
+    def _failed(self, reason: str) -> None:
+        self.question = "Only a first field was bred" if self.breeding.stable else "No rivals were bred"
         self.about = f"{reason[:1].upper()}{reason[1:]}."
         self._end()
 
-    def _end(self, *answers: Action) -> None:
+    def _end(self) -> None:
+        self._is_over = True
         self.leaving = "Back"
-        self.offer([Action("Back", self.back), *answers])
-        self.menu.focused = self.menu.items[-1]
+        self._offer(Action("Back", self.back))
+        self.menu.focus = len(self.menu.items) - 1 if self._go.enabled else 0
+
+    def _offer(self, *answers: Action) -> None:
+        self._go.enabled = self.breeding.stable is not None
+        self.offer([*answers, self._go] if self._onward else answers)
+
+    def _stop(self) -> None:
+        """A field that is saved already stays."""
+        self.job.cancel()
+        self.back()
 
     def _go_on(self) -> None:
         self.back()
-        if self.stable and self._onward:
-            self._onward(self.stable)
+        if self.breeding.stable and self._onward:
+            self._onward(self.breeding.stable)
 
 
 def _draw_chart(canvas: Canvas, plot: FRect, baseline_s: float, laps_s: list[float]) -> None:
     """The best lap so far, by generation, starting from the baseline's."""
-    times_s = np.array([baseline_s, *np.minimum.accumulate(laps_s)])
+    times_s = np.array([baseline_s, *laps_s])
     xs = np.linspace(plot.left, plot.right, len(times_s))
     ys = plot.bottom - plot.height * (times_s - times_s.min()) / max(np.ptp(times_s), _LEAST_CHART_SPAN_S)
     canvas.line([(plot.left, ys[0]), (plot.right, ys[0])], RULE)

@@ -43,6 +43,9 @@ class EnduranceScreen(RaceScreen):
     def ways_on(self) -> list[Action]:
         return [Action("Race them again", self.restart)]
 
+    def suited_level(self) -> None:
+        """Rivals that learn have left their level."""
+
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         above_dial = canvas.width - EDGE, canvas.height - EDGE - 134
         return [

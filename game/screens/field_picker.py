@@ -23,6 +23,7 @@ class FieldPickerScreen(PickerScreen):
         self.choose_field = Action("Choose the field", self._open_field, "Your own drivers, and the rivals' cars.")
         self.breed_field = Action("Breed the field", self._breed, "Evolve rivals here. They are kept for good.")
         self._summarising = self.lookup(summarise)
+        self._fields: list[bool] = []
 
     @abstractmethod
     def race_tracks(self) -> Sequence[Track]: ...
@@ -36,6 +37,10 @@ class FieldPickerScreen(PickerScreen):
 
     def update(self, dt: float) -> None:
         super().update(dt)
+        fields = [breeding.stable is None for breeding in self.app.lab.breedings]
+        if fields != self._fields:  # one has been saved behind this screen
+            self._fields = fields
+            self._summarising.forget()
         self.summary = self._summarising.ask(field_question(self.app.preferences, self.race_tracks(), self.own_cars()))
         if self.summary:
             self._offer_breeding(bool(self.summary.unbred))

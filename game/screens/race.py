@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pygame
@@ -21,12 +22,13 @@ from game.race.champion import champion_lap
 from game.race.coach import Loss, corner_losses
 from game.race.events import Event, LapDone
 from game.race.lap import Lap
+from game.race.levels import level_name, suited_level
 from game.race.live import LiveRace
 from game.race.race import ENDLESS, Race, Score
 from game.race.recording import Recorder, Replay
 from game.race.saved_laps import load_best, save_lap
 from game.race.saved_replays import new_replay_path, save_replay
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, new_seed
 from game.screens.hints import driving_hints, key_of
 from game.screens.pause import PauseScreen
 from game.screens.playing import INTERRUPTIONS
@@ -138,7 +140,25 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
-        return [Action("Restart", self.restart), Action("Another race", self._choose_another)]
+        ways = [Action("Restart", self.restart), Action("Another race", self._choose_another)]
+        level = self.suited_level()
+        if level and level != self.setup.difficulty:
+            ways.append(Action(f"Try {level_name(level)}", partial(self._race_at, level)))
+        return ways
+
+    def suited_level(self) -> str | None:
+        """The one at which a lone player's best lap would be the field's middle. Only stock rivals can tell."""
+        own_car = self.race.models[self.player.index]
+        stock = (score for score in self.race.class_standings(own_car) if score.entrant.temperament)
+        bests_s = [score.best_s for score in stock if score.best_s and not score.entrant.is_guest]
+        if len(self.race.players) != 1 or not self.player.best_s or not bests_s or self.player.laps_stood_in:
+            return None
+        return suited_level(self.setup.difficulty, [self.player.best_s], bests_s)
+
+    def _race_at(self, level: str) -> None:
+        self.app.preferences.difficulty = level
+        self.leave()
+        self.app.load(lambda: type(self)(self.app, replace(self.setup, difficulty=level, seed=new_seed())))
 
     def _choose_another(self) -> None:
         self.leave()

@@ -11,6 +11,7 @@ from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.race.coach import Loss
 from game.race.field import Entrant
 from game.race.lap import Lap
+from game.race.levels import level_name
 from game.race.race import Race, Score
 from game.screens.screen import Host, MenuScreen, Screen
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
@@ -33,6 +34,8 @@ class Racing(Protocol):
 
     def ways_on(self) -> list[Action]: ...
 
+    def suited_level(self) -> str | None: ...
+
     def watch_replay(self, parent: Screen) -> None: ...
 
     def main_menu(self) -> None: ...
@@ -50,6 +53,7 @@ class ResultsScreen(MenuScreen):
     def __init__(self, app: Host, racing: Racing) -> None:
         super().__init__(app)
         self._racing = racing
+        self._suited_level = racing.suited_level()
         coached = app.preferences.coach and len(racing.race.players) == 1
         self._losses = racing.losses.get(0) if coached else None
         self._table = TABLE if self._losses is None else TABLE.move(-(VERDICT_WIDTH + GAP) / 2, 0)
@@ -87,6 +91,11 @@ class ResultsScreen(MenuScreen):
         cars = "Mixed grid" if race.mixed else race.models[0].name
         about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
+        if self._suited_level:
+            advice = f"Your best lap is mid-field pace on {level_name(self._suited_level)}"
+            canvas.text(
+                advice, (self._table.right, 50 if racing.new_record else 72), 17, face=MEDIUM, anchor="midright"
+            )
         if racing.new_record:
             record = f"Your new lap record: {clock(racing.new_record.time_s)}"
             canvas.text(record, (self._table.right, 72), 17, ACCENT, BOLD, "midright")

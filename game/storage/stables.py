@@ -1,13 +1,14 @@
 """Where a race finds its rivals: shipped, or bred by the player for a track of their own."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
 
-from ai.judging import judge
-from ai.library import FORMAT, Stable, setting_fingerprint, shipped_stable
+from ai.judging import JUDGING_SEEDS, judge
+from ai.library import FORMAT, Driver, Stable, setting_fingerprint, shipped_forebears, shipped_stable
 from ai.workers import Workers
 from assets.files import InputError, fingerprint
 from assets.progress import report
@@ -58,6 +59,14 @@ def stable_for(track: Track, model: CarModel) -> Stable | None:
     return structs.replace(stable, drivers=tuple(sound)) if sound else None
 
 
+def forebears_for(track: Track, model: CarModel) -> Sequence[Driver]:
+    """The slower drivers that go with `stable_for`, fastest first. There may be none."""
+    if shipped_rivals(track, model):
+        return shipped_forebears(track.id, model.id)
+    stable = stable_for(track, model)
+    return [each for each in stable.forebears if each.valid_share >= LEAST_VALID_SHARE] if stable else ()
+
+
 def save_stable(track: Track, model: CarModel, stable: Stable) -> None:
     store().write(rivals_path(track.layout, model.id), STABLE, stable)
 
@@ -70,4 +79,5 @@ def _driven_again(track: Track, model: CarModel, stable: Stable) -> Stable:
     timed = judge(track, model, [*stable.drivers, *baseline], Workers(0))
     drivers = sorted(timed[: len(stable.drivers)], key=lambda driver: driver.mean_s or math.inf)
     baseline_s = timed[-1].mean_s if baseline else None
-    return Stable(baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers))
+    forebears = judge(track, model, stable.forebears, Workers(0), JUDGING_SEEDS[:1]) if stable.forebears else ()
+    return Stable(baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers), forebears=tuple(forebears))

@@ -11,7 +11,16 @@ from msgspec import structs
 from ai.imitation import genome_from_lap
 from ai.library import Driver
 from ai.search import Settings
-from ai.training import Checkpoint, Training, Verdict, begin, can_resume, under_todays_physics
+from ai.training import (
+    STALL_GENERATIONS,
+    STALL_SHARE,
+    Checkpoint,
+    Training,
+    Verdict,
+    begin,
+    can_resume,
+    under_todays_physics,
+)
 from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import database, driver_id
@@ -42,6 +51,12 @@ class Assignment:
     def is_stunt(self) -> bool:
         """Whether it is scored by its jumps, and not by its lap times."""
         return self.settings.style == "stunt"
+
+
+STALLED = (
+    f"This run has stopped improving: its last {STALL_GENERATIONS} generations gained under {STALL_SHARE:.1%}. "
+    "Its best driver is kept."
+)
 
 
 class Run:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ai.genome import Genome
 from ai.library import Driver
-from ai.training import Generation, Verdict
+from ai.training import Generation, Verdict, has_stalled
 from ai.workers import WorkerLostError, Workers
 from assets.files import InputError
 from assets.progress import report
@@ -55,6 +55,7 @@ class RunState:
     arrivals: tuple[tuple[int, str], ...] = ()
     warning: str = ""
     problem: str = ""
+    has_stalled: bool = False
 
 
 class TrainingSession:
@@ -105,7 +106,7 @@ class TrainingSession:
             return "Stopping"
         if self.paused and phase is not Phase.PAUSED:
             return "Pausing"
-        return phase.value
+        return "Not improving" if phase is Phase.RUNNING and self.state.has_stalled else phase.value
 
     @property
     def progress(self) -> Progress:
@@ -234,6 +235,7 @@ class TrainingSession:
             champions=remembered | {leader.generation: leader.genome},
             population=run.training.population,
             laps=checkpoint.laps,
+            has_stalled=has_stalled(checkpoint.history, checkpoint.settings.style),
             leader=leader,
             arrivals=tuple(dict.fromkeys([*self.state.arrivals, *run.arrivals])),
             warning=run.problems[-1] if run.problems else "",

@@ -46,8 +46,7 @@ def open_editor(app, document=None):
     return editor
 
 
-def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch, short_trials):
-    monkeypatch.setattr(breeding, "SECONDS_RANGE", (0.1, 0.1))
+def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypatch, brief_breeding):
     monkeypatch.setattr(breeding, "MOST_WORKERS", 0)
     app.preferences.car = road.id
     choose(app, "Tracks")
@@ -263,7 +262,7 @@ def test_esc_cancels_the_baseline_and_leaves_the_waypoints_alone(app, no_process
     assert (app.screen, editor.tool.waypoints) == (editor, ())
 
 
-def test_esc_ends_the_workers_of_a_breeding(app, monkeypatch):
+def test_stop_ends_the_workers_of_a_breeding(app, monkeypatch):
     monkeypatch.setattr(breeding, "MOST_WORKERS", 1)
     others = set(multiprocessing.active_children())
     editor = open_editor(app)
@@ -272,6 +271,10 @@ def test_esc_ends_the_workers_of_a_breeding(app, monkeypatch):
     wait_for(app, lambda: dialog.progress.text)
     (worker,) = set(multiprocessing.active_children()) - others
     press(app, "escape")
+    assert app.screen is editor and dialog.job.pending
+    click(app, "Breed rivals")
+    assert app.screen.job is dialog.job
+    click(app, "Stop")
     wait_for(app, lambda: dialog.job.done)
     assert (app.screen, dialog.stable, worker.is_alive()) == (editor, None, False)
 

@@ -1,24 +1,33 @@
-"""The label that shows, over any screen, how training is going."""
+"""The label that shows, over any screen, how training and breeding are going."""
 
 from pygame import FRect
 
+from game.editor.breeding import Breeding
 from game.screens.waiting import in_words
+from game.training.lab import Lab
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.chart import scores
 from game.widgets.palette import ACCENT, TEXT, WARNING
 
 
-def draw_training_status(canvas: Canvas, training: TrainingSession) -> None:
-    state = training.state
-    if state.phase is Phase.STOPPED:
+def draw_status(canvas: Canvas, lab: Lab) -> None:
+    parts = [_breeding(breeding) for breeding in lab.breedings[:1]]
+    training = lab.training
+    if training and training.state.phase is not Phase.STOPPED:
+        parts += [f"Training {training.place}".strip(), *_details(training, training.state)]
+    if not parts:
         return
-    text = " · ".join([f"Training {training.place}".strip(), *_details(training, state)])
+    text = " · ".join(parts)
     width = canvas.measure(text, 13, MEDIUM) + 40
     box = FRect((canvas.width - width) / 2, 16, width, 28)
     canvas.panel(box, radius=14)
-    canvas.dot((box.left + 15, box.centery), 4, WARNING if state.problem else ACCENT)
+    canvas.dot((box.left + 15, box.centery), 4, WARNING if training and training.state.problem else ACCENT)
     canvas.text(text, (box.left + 26, box.centery), 13, TEXT, MEDIUM)
+
+
+def _breeding(breeding: Breeding) -> str:
+    return f"Breeding rivals {breeding.share:.0%}"
 
 
 def _details(training: TrainingSession, state: RunState) -> list[str]:

@@ -30,7 +30,7 @@ from game.storage.database import database
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
 from game.storage.names import name_of
-from game.training.run import describe
+from game.training.run import STALLED, describe
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
@@ -112,7 +112,7 @@ class TrainingScreen(Page):
             self._begin_assignment()
         if state.leader:
             self._stored = self._naming.ask(state.leader.id) or self._stored
-        self._tell_of_shared_folder(before)
+        self._tell_news(before)
         self._update_buttons()
         self._timeline.update(dt, state)
         super().update(dt)
@@ -156,13 +156,15 @@ class TrainingScreen(Page):
         self.app.show_menu()  # where the player is left if they will not wait for the lab's own
         self.app.open_lab()
 
-    def _tell_of_shared_folder(self, before: RunState) -> None:
+    def _tell_news(self, before: RunState) -> None:
         state = self._state
         if state.warning and state.warning != before.warning:
             self.app.notify(f"Shared folder: {state.warning}")
         elif len(state.arrivals) > len(before.arrivals):
             _, migrant = state.arrivals[-1]
             self.app.notify(f"{migrant} came from the shared folder and took the lead.", warning=False)
+        elif state.has_stalled and not before.has_stalled:
+            self.app.notify(STALLED, warning=False)
 
     def _update_buttons(self) -> None:
         training = self._training
