@@ -44,6 +44,7 @@ VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
+_FEWEST_RUNGS = 2
 _POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
 _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
@@ -74,10 +75,7 @@ def breed_with_forebears(
 
     earlier = judge(track, model, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
-    ladders = [
-        [champion, *(driver for driver in promising if driver.style == champion.style)]
-        for champion in _choose_champions(track, model, finalists, workers)
-    ]
+    ladders = [_ladder_of(champion, promising) for champion in _choose_champions(track, model, finalists, workers)]
     with suppress(NoJumpError):
         stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
         _train_until(stunt, round(effort * STUNT_GENERATIONS))
@@ -98,6 +96,14 @@ def children_tried(effort: float) -> int:
 def _descended(founder: Driver, drivers: list[Driver]) -> list[Driver]:
     """Their generations count from the start of the founder's family."""
     return [structs.replace(driver, generation=founder.generation + driver.generation) for driver in drivers]
+
+
+def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
+    """With the others of its style. If too few of those beat the baseline, its own ancestors stand in."""
+    others = [driver for driver in promising if driver.style == champion.style]
+    if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
+        others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
+    return [champion, *others]
 
 
 def _forebear_id(driver: Driver) -> str:

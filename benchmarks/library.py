@@ -1,7 +1,7 @@
 """The shipped champions against the baseline, over 100 laps each on conditions that nothing was bred or chosen on."""
 
 from itertools import combinations
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from ai.baseline import find_baseline
 from ai.fitness import RACING_STYLES
 from ai.library import Stable, shipped_stable
 from ai.line import record_lines
+from ai.trial import Outcome
 from ai.workers import Workers
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
@@ -20,12 +21,14 @@ SEEDS = range(5000, 5010)
 
 
 class Laps(NamedTuple):
-    """One driver's valid laps."""
+    """One driver's. The times and the slip are of those that were valid."""
 
     valid: int
     best_s: float
     mean_s: float
     worst_s: float
+    erred: int  # with a mistake, or never finished
+    slip_deg: float  # the median of each lap's largest
 
 
 class Measured(NamedTuple):
@@ -34,6 +37,7 @@ class Measured(NamedTuple):
     balanced: Laps
     reckless: Laps
     lines_apart_m: float
+    dustless_baseline_s: float
 
 
 def _lines_apart_m(track: Track, model: CarModel, stable: Stable) -> float:
@@ -43,38 +47,66 @@ def _lines_apart_m(track: Track, model: CarModel, stable: Stable) -> float:
     return float(np.mean([np.abs(first - second).mean() for first, second in combinations(offsets_m, 2)]))
 
 
+def laps_of(outcomes: list[Outcome]) -> Laps:
+    times_s = [time_s for outcome in outcomes for time_s in outcome.valid_times]
+    erred = sum(int((outcome.erred | np.isnan(outcome.times)).sum()) for outcome in outcomes)
+    slip_deg = median(slip for outcome in outcomes for slip in outcome.slips_deg[outcome.valid].tolist())
+    return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg)
+
+
 def measure(track: Track, model: CarModel) -> Measured:
     stable = shipped_stable(track.id, model.id)
     assert stable
     champions = [stable.ladder(style)[0].genome for style in RACING_STYLES]
     genomes = [find_baseline(track, model).genome, *champions]
-    laps = []
-    for outcomes in Workers(0).trials_each(track, model, genomes, SEEDS):
-        times_s = [time_s for outcome in outcomes for time_s in outcome.valid_times]
-        laps.append(Laps(len(times_s), min(times_s), fmean(times_s), max(times_s)))
-    baseline, cautious, balanced, reckless = laps
-    return Measured(baseline, cautious, balanced, reckless, _lines_apart_m(track, model, stable))
+    baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(track, model, genomes, SEEDS))
+    return Measured(
+        baseline, cautious, balanced, reckless, _lines_apart_m(track, model, stable), find_baseline(track, model).lap_s
+    )
+
+
+def _gain(pair: Measured) -> float:
+    return 100 * (1 - pair.balanced.mean_s / pair.baseline.mean_s)
+
+
+def _reckless_lead(pair: Measured) -> float:
+    return 100 * (1 - pair.reckless.best_s / pair.cautious.best_s)
+
+
+def _row(pair: Measured) -> dict[str, object]:
+    styles = pair.cautious, pair.balanced, pair.reckless
+    return {
+        "baseline s": pair.baseline.mean_s,
+        "balanced s": pair.balanced.mean_s,
+        "gain %": _gain(pair),
+        "valid c/b/r": "/".join(str(laps.valid) for laps in styles),
+        "erred c/b/r": "/".join(str(laps.erred) for laps in styles),
+        "reckless best by %": _reckless_lead(pair),
+        "cautious worst by s": pair.reckless.worst_s - pair.cautious.worst_s,
+        "slip °": pair.balanced.slip_deg,
+        "apart m": pair.lines_apart_m,
+    }
 
 
 def main() -> None:
-    rows = []
-    gains = []
-    real_styles = 0  # pairs where reckless has the better best lap, and cautious the better worst
-    for pair, (baseline, cautious, balanced, reckless, apart_m) in on_every_pair(measure).items():
-        gain = 100 * (1 - balanced.mean_s / baseline.mean_s)
-        gains.append(gain)
-        best_by_s = cautious.best_s - reckless.best_s
-        worst_by_s = reckless.worst_s - cautious.worst_s
-        if best_by_s > 0 and worst_by_s > 0:
-            real_styles += 1
-        valid = f"{cautious.valid}/{balanced.valid}/{reckless.valid}"
-        rows.append((*pair, baseline.mean_s, balanced.mean_s, gain, valid, best_by_s, worst_by_s, apart_m))
-    header = ("baseline s", "balanced s", "gain %", "valid c/b/r", "reckless best by", "cautious worst by", "apart m")
-    print(table(("track", "car", *header), rows))
-    print(
-        f"Gain: least {min(gains):.1f}%, mean {fmean(gains):.1f}%. "
-        f"Styles are real on {real_styles} of {len(rows)} pairs."
-    )
+    measured = on_every_pair(measure)
+    pairs = list(measured.values())
+    rows = [(*ids, *_row(pair).values()) for ids, pair in measured.items()]
+    print(table(("track", "car", *_row(pairs[0])), rows))
+    print(f"Gain: least {min(map(_gain, pairs)):.1f}%, mean {fmean(map(_gain, pairs)):.1f}%.")
+    dustless = fmean(1 - pair.balanced.mean_s / pair.dustless_baseline_s for pair in pairs)
+    print(f"Against a baseline that is spared the dust, the mean gain is {dustless:.1%}.")
+    print(f"Reckless's best lap is a median {median(map(_reckless_lead, pairs)):.2f}% quicker than cautious's.")
+    for style in RACING_STYLES:
+        print(f"{style.capitalize()} errs on {fmean(getattr(pair, style).erred for pair in pairs):.1f}% of all laps.")
+    counts = {
+        "Balanced has 99 valid laps": sum(pair.balanced.valid >= 99 for pair in pairs),
+        "Reckless errs on 3 to 30 laps": sum(3 <= pair.reckless.erred <= 30 for pair in pairs),
+        "Cautious errs on at most 1": sum(pair.cautious.erred <= 1 for pair in pairs),
+        "Cautious has the better worst lap": sum(pair.cautious.worst_s < pair.reckless.worst_s for pair in pairs),
+    }
+    for claim, count in counts.items():
+        print(f"{claim} on {count} of {len(pairs)} pairs.")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ PATCH_M = 30.0
 PATCHES = 4096
 """Before it repeats. A power of two, so that a mask wraps an index."""
 _RARITY = 5  # a thickness is an even draw to this power, so most of the road is nearly clean
-_PLACES = np.arange(PATCHES, dtype=float)
+_PLACES = np.arange(PATCHES + 1, dtype=float)
 
 
 def draw_dust(rng: np.random.Generator) -> np.ndarray:
@@ -52,7 +52,7 @@ class Dust:
         return bind(_lay, cars, self._thicknesses)
 
     def thickness(self, distances_m: np.ndarray) -> np.ndarray:
-        return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, self._thicknesses)
+        return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, np.append(self._thicknesses, self._thicknesses[0]))
 
 
 @kernel

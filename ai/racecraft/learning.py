@@ -36,9 +36,14 @@ class Lesson(NamedTuple):
     time_s: float
     pupil: int
     teachers: list[int]
-    gained_s: float = 0.0  # on a lap alone, by its new line
-    gene: str = ""  # of its racecraft, the one that changed most,
-    change: float = 0.0  # and by how much
+
+
+class Learned(NamedTuple):
+    """What a lesson changed."""
+
+    gained_s: float  # on a lap alone, by the new line
+    gene: str  # of the pupil's racecraft, the one that changed most,
+    change: float  # and by how much
 
 
 class Learning:
@@ -47,6 +52,8 @@ class Learning:
     def __init__(self, world: World, pilots: Pilots, pupils: Sequence[int], seed: int) -> None:
         self.merits = Merits(world, pilots.yardstick_ms)
         self.lessons: list[Lesson] = []
+        self.learned: list[Learned] = []
+        """For each of `lessons`."""
         self.frozen = False
         self.watching = True  # off only to measure what scouting is worth
         self._pilots = pilots
@@ -131,7 +138,8 @@ class Learning:
         pilots.seat(pupil, Racer(balanced, before.pace, cautious, reckless, genes, before.boldness), lines)
         self.merits.restart(pupil)
         self._last_lesson_s[pupil] = self._time_s
-        self.lessons.append(Lesson(self._time_s, pupil, teachers, gained_s, gene, changes[gene]))
+        self.lessons.append(Lesson(self._time_s, pupil, teachers))
+        self.learned.append(Learned(gained_s, gene, changes[gene]))
 
     def _lap_s(self, line: Line) -> float:
         return line.lap_s(self._trials.world.track) if line.complete else math.nan

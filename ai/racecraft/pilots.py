@@ -63,8 +63,14 @@ class Intent(NamedTuple):
     line: Line
     target: int | None  # None while a player has the controls
     caption: str
-    aim: tuple[float, float] | None = None  # what it steers at instead of that waypoint, if anything
-    reason: str = ""  # for that
+
+
+class Aim(NamedTuple):
+    """A point that a pilot steers at in place of its target waypoint, and why."""
+
+    x: float
+    y: float
+    reason: str
 
 
 class Pilots:
@@ -86,7 +92,8 @@ class Pilots:
         self.pilots["style"] = BALANCED
         self.pilots["driving"] = True
         self.pilots["avoids"] = True
-        self._intents = self.pilots[["style", "doing", "target", "aim_x", "aim_y", "on_waypoints", "driving"]]
+        self._intents = self.pilots[["style", "doing", "target", "driving"]]
+        self._aims = self.pilots[["aim_x", "aim_y", "doing", "on_waypoints", "driving"]]
         longest = max(len(genome) for racer in racers for genome in racer.genomes)
         self._waypoints = np.zeros((count, styles, longest), WAYPOINT)
         self._techniques = np.zeros((count, styles, longest, GENES))
@@ -127,16 +134,18 @@ class Pilots:
         self._drive()
 
     def intent(self, i: int) -> Intent:
-        style, doing, target, x, y, on_waypoints, driving = self._intents.item(i)
+        style, doing, target, driving = self._intents.item(i)
         racer = self.racers[i]
-        genome = racer.genomes[style]
-        reason = "" if on_waypoints or not driving or not self._steps else _REASONS[doing]
-        words = reason or ("held up, on its waypoints" if doing == Doing.FOLLOW else "on its waypoints")
+        aim = self.aim(i)
+        words = aim.reason if aim else "held up on its bred line" if doing == Doing.FOLLOW else "on its bred line"
         has_one_line = racer.cautious is None and racer.reckless is None
         caption = words.capitalize() if has_one_line else f"{RACING_STYLES[style].capitalize()} · {words}"
-        return Intent(
-            genome, self.lines[i][style], target if driving else None, caption, (x, y) if reason else None, reason
-        )
+        return Intent(racer.genomes[style], self.lines[i][style], target if driving else None, caption)
+
+    def aim(self, i: int) -> Aim | None:
+        """None while it steers at its target, or does not drive."""
+        x, y, doing, on_waypoints, driving = self._aims.item(i)
+        return Aim(x, y, _REASONS[doing]) if driving and self._steps and not on_waypoints else None
 
     def _choose_styles(self) -> None:
         if len(self.pilots) < 2:

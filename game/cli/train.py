@@ -211,7 +211,7 @@ class _Reserve:
         """
         self._paces.append(took_s / simulated_s)
         pace = median_low(self._paces)
-        self.seconds = pace * simulated_s
+        self.seconds = min(pace * simulated_s, took_s)
         if len(self._paces) > 1:
             self.seconds += pace * judging_s
 

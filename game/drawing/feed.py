@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.racecraft.learning import Learning, Lesson
+from ai.racecraft.learning import Learned, Learning, Lesson
 from game.art.liveries import LIVERIES
 from game.race.race import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
@@ -61,11 +61,11 @@ CHANGES = {
 LEAST_NAMED_GAIN_S = 0.05
 
 
-def what_was_learned(lesson: Lesson) -> str:
+def what_was_learned(learned: Learned) -> str:
     line = "Same pace"
-    if abs(lesson.gained_s) >= LEAST_NAMED_GAIN_S:
-        line = f"Line {abs(lesson.gained_s):.1f} s {'quicker' if lesson.gained_s > 0 else 'slower'}"
-    return f"{line} · {CHANGES[lesson.gene][lesson.change > 0]}" if lesson.gene else line
+    if abs(learned.gained_s) >= LEAST_NAMED_GAIN_S:
+        line = f"Line {abs(learned.gained_s):.1f} s {'quicker' if learned.gained_s > 0 else 'slower'}"
+    return f"{line} · {CHANGES[learned.gene][learned.change > 0]}"
 
 
 def expected_habit(expectations: dict[str, float], lessons: int) -> str:
@@ -80,7 +80,7 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Le
     """Returns the box that it covers."""
     lessons = learning.lessons
     habit = expected_habit(learning.expectations, len(lessons)) if race.player else ""
-    newest = lessons[-ROWS:]
+    newest = list(zip(lessons[-ROWS:], learning.learned[-ROWS:], strict=False))
     box = FRect(0, 0, WIDTH, 38 + (LESSON_HEIGHT * len(newest) or ROW_HEIGHT) + (ROW_HEIGHT if habit else 0))
     box.bottomright = bottom_right
     left = box.left + 14
@@ -91,16 +91,16 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Le
         canvas.text(f"They expect you to {habit}.", (left, box.bottom - 17), 13, ACCENT, MEDIUM)
     if not newest:
         canvas.text("The rivals are being judged.", (left, box.top + 40), 13, MUTED)
-    for row, lesson in enumerate(reversed(newest)):
-        _draw_lesson(canvas, (left, box.top + 40 + LESSON_HEIGHT * row), race, lesson)
+    for row, (lesson, learned) in enumerate(reversed(newest)):
+        _draw_lesson(canvas, (left, box.top + 40 + LESSON_HEIGHT * row), race, lesson, learned)
     return box
 
 
-def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: Lesson) -> None:
+def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: Lesson, learned: Learned) -> None:
     """Who learned from whom, with each car's colour before its name, and under that, what."""
     x, y = at
     ink = TEXT if race.time_s - lesson.time_s < FRESH_S else MUTED
-    canvas.text(what_was_learned(lesson), (x + 7, y + 16), 12, ink, fit=WIDTH - 35)
+    canvas.text(what_was_learned(learned), (x + 7, y + 16), 12, ink, fit=WIDTH - 35)
     for words_before, car in zip(("", "learned from", "+"), (lesson.pupil, *lesson.teachers), strict=False):
         entrant = race.scores[car].entrant
         if words_before:

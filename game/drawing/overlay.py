@@ -12,6 +12,7 @@ from pygame import FRect
 
 from ai.genome import SIZE, Genome
 from ai.line import Line
+from ai.racecraft.pilots import Aim
 from game.art.view import View
 from game.drawing import legend
 from game.drawing.labels import LabelPlacer
@@ -46,8 +47,7 @@ class Subject:
     car: Point | None = None  # where the car is, in a race
     only: frozenset[int] | None = None  # the waypoints to show, if not all
     speeds_ms: tuple[float, float] | None = None  # the ends of the colour scale, if not the line's own
-    aim: Point | None = None  # what the car steers at, if that is no waypoint,
-    reason: str = ""  # and why
+    aim: Aim | None = None
     line_name: str = ""
     lap_s: float | None = None  # of `line`
     unevolved: Unevolved | None = None
@@ -107,7 +107,7 @@ class Overlay:
             target = _to_units(canvas, view, *subject.genome[subject.target, :2])
             canvas.line([car, target], TARGET_COLOUR, 2)
         if subject.car and subject.aim:
-            aim = _to_units(canvas, view, *subject.aim)
+            aim = _to_units(canvas, view, subject.aim.x, subject.aim.y)
             canvas.line([_to_units(canvas, view, *subject.car), aim], AIM_PINK, 2)
             legend.draw_aim(canvas, aim)
 
@@ -118,7 +118,7 @@ class Overlay:
         crosses = [FRect(waypoint.centre[0] - 4, waypoint.centre[1] - 4, 8, 8) for waypoint in waypoints]
         self._placer.begin(canvas, [*keep_clear, *crosses])
         if subject.aim:
-            self._label_aim(canvas, _to_units(canvas, view, *subject.aim), subject.reason)
+            self._label_aim(canvas, _to_units(canvas, view, subject.aim.x, subject.aim.y), subject.aim.reason)
         for waypoint in waypoints:
             self._label_waypoint(canvas, waypoint, _heading_at(subject.genome, waypoint.number - 1), distance)
         points = self._outlined_points(view, subject.path)

@@ -130,9 +130,7 @@ def _guest(
         return entrant(Racer(own.genome), generation=own.generation)
     if own and (eased := eased_for(track, model, own.genome)) is not None:
         return entrant(Racer(eased), generation=own.generation, line="eased")
-    ladders = stock_of(model).ladders
-    ladder = ladders.get(guest.style, ladders["balanced"])
-    lender = next((driver for driver in ladder if driver.generation <= guest.generation), ladder[-1])
+    lender = stock_of(model).lender(guest)
     return entrant(Racer(lender.genome), generation=lender.generation, line="borrowed")
 
 
@@ -154,7 +152,11 @@ def _rivals(
     count = len(models)
     forms = _forms(count, rng)
     rivals = []
-    for number, form, model in zip(rng.permutation(count).tolist(), forms.tolist(), models, strict=True):
+    numbers = np.arange(count)
+    for kind in dict.fromkeys(models):  # a rival keeps its car, whatever the lot
+        slots = [slot for slot, model in enumerate(models) if model == kind]
+        numbers[slots] = rng.permutation(slots)
+    for number, form, model in zip(numbers.tolist(), forms.tolist(), models, strict=True):
         name, livery, temperament = roster[number]
         pick = stock_of(model).pick(level_factor * (1 + form), temperament.style)
         racer = Racer(pick.genome, 1.0, pick.cautious, pick.reckless, temperament.genes, temperament.boldness)

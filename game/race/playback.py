@@ -5,6 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 from ai.racecraft import Intent
+from ai.racecraft.pilots import Aim
 from game.race.field import Entrant
 from game.race.live import TRAIL_S, Footage
 from game.race.race import RaceState
@@ -64,11 +65,15 @@ class ReplayedRace(RaceState):
         genome, line = self._replay.plans[pose["plan"]]
         target = int(pose["target"]) if 0 <= pose["target"] < len(genome) else None
         caption = self._replay.captions[pose["caption"]] if pose["caption"] >= 0 else ""
-        if not pose["aim"].any():
-            return Intent(genome, line, target, caption)
+        return Intent(genome, line, target, caption)
+
+    def aim(self, index: int) -> Aim | None:
+        pose = self._frame[index]
+        intent = self.intent(index)
+        if not (intent and pose["aim"].any()):
+            return None
         east_m, north_m = pose["aim"].tolist()
-        aim = float(pose["x"]) + east_m, float(pose["y"]) + north_m
-        return Intent(genome, line, target, caption, aim, reason=caption.rpartition(" · ")[2].lower())
+        return Aim(float(pose["x"]) + east_m, float(pose["y"]) + north_m, intent.caption.rpartition(" · ")[2].lower())
 
     def pose(self, time_s: float, frame: np.ndarray) -> None:
         """Set the cars and the scores to a recorded frame."""

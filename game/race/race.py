@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from ai.racecraft import Intent, Pilots
+from ai.racecraft.pilots import Aim
 from game.race.events import Cut, Event, Finished, LapDone, Reset, Touched
 from game.race.field import Entrant, racers_of
 from game.race.tally import MistakeWatch, Passes
@@ -68,7 +69,8 @@ class Score:
     passes: int = 0
     mistakes: int = 0
     on_waypoints: float = 0.0  # the share of its race in which it steered at them
-    laps_stood_in: set[int] = field(default_factory=set)  # from 1: those of a player that a pilot drove any of
+    has_stand_in: bool = False  # a pilot drives this player's car for now
+    laps_stood_in: set[int] = field(default_factory=set)  # from 1: those that it drove any of
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last did so
@@ -116,6 +118,10 @@ class RaceState(ABC):
     @abstractmethod
     def intent(self, index: int) -> Intent | None:
         """What a car's pilot is trying to do, if that is known."""
+
+    def aim(self, index: int) -> Aim | None:
+        """What a car's pilot steers at, if that is known and is not its target."""
+        return None
 
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance."""
@@ -167,7 +173,6 @@ class Race(RaceState):
         self._new_events: list[Event] = []
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
         # Views, which each step of the world updates.
-        self._is_piloted = self.pilots.pilots["driving"]
         self._laps_completed = self.cars["lap"]["completed"]
         self._penalties_s = self.cars["lap"]["penalty_s"]
         self._announced_penalties_s = [0.0] * len(entrants)
@@ -185,6 +190,9 @@ class Race(RaceState):
 
     def intent(self, index: int) -> Intent:
         return self.pilots.intent(index)
+
+    def aim(self, index: int) -> Aim | None:
+        return self.pilots.aim(index)
 
     @property
     def over(self) -> bool:
@@ -238,7 +246,7 @@ class Race(RaceState):
         self._mistakes.step()
         self._count_hard_contacts()
         for score in self.players:
-            if self._is_piloted[score.index] and score.time_s is None:
+            if score.has_stand_in and score.time_s is None:
                 score.laps_stood_in.add(len(score.laps) + 1)
         self._score_laps()
         self._announce_cuts()
@@ -250,7 +258,8 @@ class Race(RaceState):
 
     def stand_in(self, score: Score, is_wanted: bool) -> None:
         """Have a pilot drive a player's car for a while, or give the car back."""
-        if score.time_s is None:
+        if score.time_s is None and is_wanted != score.has_stand_in:
+            score.has_stand_in = is_wanted
             pilot = self.pilots.pilots[score.index]
             pilot.driving = is_wanted
             pilot.pace = STAND_IN_PACE if is_wanted else self.pilots.racers[score.index].pace

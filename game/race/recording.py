@@ -218,10 +218,11 @@ class Recorder:
     def _write_intents(self, frame: np.ndarray) -> None:
         intents = [self._race.intent(index) for index in range(len(frame))]
         frame["plan"] = [self._plan_number(intent) for intent in intents]
-        frame["target"] = [NOT_RECORDED if intent.target is None or intent.aim else intent.target for intent in intents]
+        frame["target"] = [NOT_RECORDED if intent.target is None else intent.target for intent in intents]
         frame["caption"] = [self._caption_number(intent.caption) for intent in intents]
-        places = zip(intents, frame["x"].tolist(), frame["y"].tolist(), strict=True)
-        frame["aim"] = [(intent.aim[0] - x, intent.aim[1] - y) if intent.aim else (0, 0) for intent, x, y in places]
+        aims = map(self._race.aim, range(len(frame)))
+        places = zip(aims, frame["x"].tolist(), frame["y"].tolist(), strict=True)
+        frame["aim"] = [(aim.x - x, aim.y - y) if aim else (0, 0) for aim, x, y in places]
 
     def _plan_number(self, intent: Intent) -> int:
         """A plan is kept when it is first seen, while there is room."""

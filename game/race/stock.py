@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ai import forebears
 from ai.fitness import RACING_STYLES, Style
 from ai.genome import Genome, at_pace
 from ai.library import Driver
@@ -56,7 +57,14 @@ class Stock:
     def __init__(self, track: Track, model: CarModel) -> None:
         self.ladders = ladders_for(track, model)
         self._champion = self.ladders["balanced"][0]
-        self._drivers = [self._champion, *(forebears_for(track, model) or self.ladders["balanced"][1:])]
+        slower = forebears_for(track, model)
+        self._drivers = [self._champion, *(slower or self.ladders["balanced"][1:])]
+        self._head_start = forebears.GENERATIONS if slower else 0
+
+    def lender(self, guest: Driver) -> Driver:
+        """The best of a guest's style that was bred for no longer than it was, not counting a slow start."""
+        ladder = self.ladders.get(guest.style, self.ladders["balanced"])
+        return next((each for each in ladder if each.generation - self._head_start <= guest.generation), ladder[-1])
 
     def pick(self, lap_factor: float, style: Style) -> Pick:
         """For a rival that should lap in a multiple of the champion's time."""

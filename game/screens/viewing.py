@@ -241,6 +241,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         if not self.shown or not (intent := race.intent(self.shown.index)):
             return None
         entrant = self.shown.entrant
+        aim = race.aim(self.shown.index)
         x, y, _ = self.scene.poses[self.shown.index]
         return Subject(
             title=entrant.name,
@@ -249,10 +250,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
             line=intent.line,
             path=self.scene.live.trail(self.shown.index),
             chassis=race.models[self.shown.index].spec.chassis,
-            target=intent.target if race.time_s > 0 and not intent.aim else None,
+            target=intent.target if race.time_s > 0 and not aim else None,
             car=(x, y),
-            aim=intent.aim,
-            reason=intent.reason,
+            aim=aim,
             line_name=_line_name(entrant),
             lap_s=intent.line.lap_s(race.track) if intent.line.complete else None,
             unevolved=self._unevolved.ask(self.shown.index),

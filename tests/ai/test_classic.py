@@ -85,7 +85,7 @@ def test_the_first_population_is_variations_on_the_designers_waypoints(designed,
 
 
 def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
-    assert classic.Classic(small, Settings()).stint == Stint(laps=10, extremes=False)
+    assert classic.Classic(small, Settings()).stint == Stint(laps=10, extremes=False, near_miss_m=0)
     (result,) = run_trials(small, road, [designed], [0])
     assert (len(result.times), result.laps_driven) == (10, 11)
     assert result.simulated_s - result.times.sum() == pytest.approx(result.times[0], rel=0.1)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from ai.baseline import centre_line_genome
+from ai.line import record_lines
 from ai.origins import smooth_start
 from ai.racecraft import Pilots, Racer
-from ai.racecraft.genes import SCHOOLED, from_names
+from ai.racecraft.genes import RANGES, SCHOOLED, from_names
 from ai.racecraft.learning import OLD_ENOUGH_S, Learning
 from ai.racecraft.merit import DODGE_S_PER_M, ENOUGH_M, HARM_S_PER_MS, PLACE_S, Merits
 from ai.racecraft.school import school
@@ -114,6 +115,10 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     taught = pilots.racers[2]
     assert 0 < max(np.abs(genome - fast).max() for genome in taught.genomes) < 12
     assert taught.boldness == 0.7
+    ((gained_s, gene, change),) = learning.learned
+    (slow_line,) = record_lines(small, road, [slow])
+    assert gained_s == pytest.approx(slow_line.lap_s(small) - pilots.lines[2][1].lap_s(small))
+    assert change == (taught.racecraft - Racer(slow).racecraft)[list(RANGES).index(gene)] != 0
     assert learning.merits.terms[2].age_s == 0
     assert pilots.racers[3].genome is slow
     assert lessons[0] == lessons[1], "a seed fixes it"

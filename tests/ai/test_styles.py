@@ -74,7 +74,8 @@ def test_stunt_training_jumps_higher(jumpy, road):
 def test_two_laps_stand_for_the_best_and_worst_of_ten_and_long_stints_get_new_tyres(road):
     track = load_track("canyon")
     genome = find_baseline(track, road).genome
-    short, long = (Trials(track, road, [genome], [1], stint) for stint in (FRESH_THEN_WORN, Stint(laps=12)))
+    stints = FRESH_THEN_WORN, Stint(laps=12)
+    short, long = (Trials(track, road, [genome], [1], stint._replace(dusty=False)) for stint in stints)
     wear = {}
     while long.running:
         for _ in range(STEPS_PER_SECOND // 10):
@@ -112,7 +113,7 @@ def test_judging_replaces_a_claimed_time_and_keeps_the_mark_of_an_old_track(smal
     baseline = find_baseline(small, road)
     claimed = Driver(fingerprint="earlier", mean_s=1.0, waypoints=as_waypoints(baseline.genome))
     (timed,) = judge(small, road, [claimed], HERE)
-    assert timed.best_s < timed.mean_s == pytest.approx(baseline.lap_s, rel=0.01)
+    assert timed.best_s < baseline.lap_s < timed.mean_s < 1.05 * baseline.lap_s, "dust costs it a little"
     assert (timed.fingerprint, timed.timed_with) == ("earlier", setting_fingerprint(small, road))
 
 

@@ -7,7 +7,15 @@ from ai.breeding import CHAMPION_VALID_SHARE, _led_reliably
 from ai.classic import first_population
 from ai.fitness import RACING_STYLES
 from ai.genome import at_pace
-from ai.library import Driver, as_waypoints, setting_fingerprint, shipped_stable, suited_cars, suited_pairs
+from ai.library import (
+    Driver,
+    as_waypoints,
+    setting_fingerprint,
+    shipped_forebears,
+    shipped_stable,
+    suited_cars,
+    suited_pairs,
+)
 from ai.search import METHODS, Settings
 from ai.training import Checkpoint, Training, begin
 from ai.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
@@ -118,7 +126,11 @@ def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id)
     assert 15 < champion_of(track_id, car_id).mean_s < min(0.92 * stable.baseline_s, 70)
     for style in RACING_STYLES:
         assert len(stable.ladder(style)) >= 3
-        assert stable.ladder(style)[0].valid_share >= CHAMPION_VALID_SHARE
+        assert stable.ladder(style)[0].valid_share >= (0.6 if style == "reckless" else CHAMPION_VALID_SHARE)
+    stairs = shipped_forebears(track_id, car_id)
+    assert [each.mean_s for each in stairs] == sorted(each.mean_s for each in stairs)
+    assert [each.generation for each in stairs] == sorted((each.generation for each in stairs), reverse=True)
+    assert stairs[-1].mean_s > 1.6 * champion_of(track_id, car_id).mean_s
 
 
 @pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
+from ai.judging import judge
 from ai.library import MAX_NAME, Driver, setting_fingerprint
 from ai.line import record_lines
 from ai.search import Settings
@@ -47,7 +48,7 @@ def test_an_import_is_driven_again_whatever_it_claims(evolap, on_oval, small, ro
     (tmp_path / "liar.json").write_bytes(to_json(structs.replace(honest, name="Li\nar'; DROP", **claims)))
     (row,) = evolap(f"drivers import liar.json {on_oval}")
     assert (row["origin"], row["name"], row["new"]) == ("imported", "Li ar'; DROP", True)
-    assert row["mean_s"] == pytest.approx(evolap(f"evaluate {on_oval} --driver baseline")["mean_s"], rel=0.02)
+    assert row["mean_s"] == pytest.approx(judge(small, road, [honest], Workers(0))[0].mean_s)
     assert not evolap(f"drivers import liar.json {on_oval}")[0]["new"]
     assert "bred for the track 'oval'" in evolap("drivers import liar.json", 2)
 

@@ -9,8 +9,10 @@ import pygame
 import pytest
 from pytest import approx
 
-from ai.library import setting_fingerprint
+from ai.judging import judge
+from ai.library import Driver, setting_fingerprint
 from ai.line import POINT
+from ai.workers import Workers
 from assets.files import InputError
 from assets.progress import report
 from benchmarks.mouse import click, control, drag, on_map, slide
@@ -28,6 +30,7 @@ from game.screens.loading import load_game
 from game.storage.drafts import load_drafts, waypoints_path
 from game.storage.drivers import known_drivers
 from game.storage.stables import stable_for
+from physics.specs import load_car
 from tests.game.test_store import full_disk
 from tests.game.window import choose, post, press, settle, wait_for
 from tests.scenes import oval
@@ -70,8 +73,9 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     wait_for(app, lambda: app.screen.stable)
     click(app, "Race them")
     stable, race = stable_for(track, road), app.screen.race
-    assert stable.drivers[0].mean_s < stable.baseline_s
-    assert {s.entrant.driver_id for s in race.scores if not s.entrant.is_player} <= {d.id for d in stable.drivers}
+    assert stable.drivers[0].mean_s < stable.baseline_s < stable.forebears[-1].mean_s
+    bred = {driver.id for driver in stable.drivers + stable.forebears}
+    assert {s.entrant.driver_id for s in race.scores if not s.entrant.is_player} <= bred
     while race.time_s < 5:
         app.update(0.1)
     assert race.cars["lap"]["distance_m"].max() > 20
@@ -315,7 +319,8 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     slide(app, "Target speed", 10)
     assert tool.waypoints[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
     click(app, "Time them")
-    assert tool.timed.timing.driver.mean_s > tool.timed.timing.baseline_s
+    (alone,) = judge(load_track("mine"), load_car("rally"), [Driver(waypoints=tool.waypoints)], Workers(0))
+    assert tool.timed.timing.driver.mean_s == alone.mean_s != tool.timed.timing.baseline_s
     click(app, "Save")
     assert waypoints_path("mine", "rally").is_file()
     assert Document.open("mine").state.waypoints == {"rally": tool.waypoints}

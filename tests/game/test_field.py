@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ai.baseline import centre_line_genome
+from ai.breeding import SIDE_GENERATIONS
 from ai.genome import SPEED, at_pace
 from ai.library import MAX_NAME, Driver, as_waypoints, setting_fingerprint, shipped_stable
 from ai.racecraft import Pilots, Racer
@@ -183,7 +184,11 @@ def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills,
 def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, foothills, road):
     guest = keep_driver(small, road, name="Ayrton", generation=10)
     (entrant,) = pick_field(foothills, road, 1, guests=[guest])
-    lender = next(each for each in shipped_stable("foothills", "road").ladder("balanced") if each.generation <= 10)
+    lender = next(
+        each
+        for each in shipped_stable("foothills", "road").ladder("balanced")
+        if each.generation <= 10 + SIDE_GENERATIONS
+    )
     assert (entrant.name, entrant.line, as_waypoints(entrant.racer.genome)) == ("Ayrton", "borrowed", lender.waypoints)
 
     namesake = replace(shipped_stable("foothills", "road").drivers[0], id="run-2", name="Ayrton")

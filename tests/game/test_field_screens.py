@@ -68,9 +68,7 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
     assert (profile.starts, profile.wins) == (1, int(place == "1st"))
 
 
-def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(
-    circuits, no_processes, brief_breeding
-):
+def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(circuits, no_processes, brief_breeding):
     with playing() as player:
         player.choose("Race")
         player.wait_for("Unbred: on Oval, Rally rivals drive the baseline")

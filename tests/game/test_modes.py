@@ -10,6 +10,7 @@ from pytest import approx
 
 from assets.files import InputError
 from assets.progress import report
+from game.drawing.caption import CAPTION_HEIGHT
 from game.drawing.hud import gap_text, tower_row
 from game.race.championship import POINTS
 from game.race.saved_championships import saved_championships
@@ -70,9 +71,10 @@ def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(ga
     assert playback.race.time_s - began_s == approx(2)
     assert viewer.shown.index == viewer.scene.subject != 0
     assert playback.race.intent(1).genome == approx(race.intent(1).genome, abs=1e-3)
-    click(game, (Canvas(game.surface).width / 2 + 56, 636))  # the far end of the timeline
+    click(game, (Canvas(game.surface).width / 2 + 56, 636 - CAPTION_HEIGHT))  # the far end of the timeline
     assert playback.race.time_s == playback.replay.last_s
     assert playback.race.player.time_s == race.player.time_s
+    assert playback.race.dust.seed == race.dust.seed
     assert game.notice == ""
 
 

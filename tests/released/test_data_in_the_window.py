@@ -81,7 +81,8 @@ def racers(monkeypatch):
 
 
 def drives(racer, waypoints):
-    return np.array_equal(racer.genome, waypoints)
+    """At a level that is slower than all of the stored rivals, their speeds are scaled down."""
+    return np.array_equal(racer.genome[:, :4], np.array(waypoints)[:, :4])
 
 
 class TestAsItWasLeft:

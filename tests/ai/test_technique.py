@@ -1,0 +1,84 @@
+import pickle
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ai.forebears import LEAST_STEP, staircase
+from ai.library import Driver, read_driver, shipped_stable
+from ai.search import Settings
+from ai.technique import GENES, SLIDING_GENES, technique_of, with_technique
+from ai.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
+from ai.trial import CLEAN_LAP, Stint, run_trials
+from ai.workers import Workers
+from assets.files import to_json
+from physics.specs import load_car
+from tracks.track import load_track
+
+HERE = Workers(0)
+
+
+def champion(track="clover", car="rally", style="balanced"):
+    return shipped_stable(track, car).ladder(style)[0]
+
+
+def test_technique_has_a_field_of_its_own_and_goes_where_the_genome_goes(tmp_path):
+    driver = champion()
+    (tmp_path / "driver.json").write_bytes(to_json(driver))
+    again = read_driver(tmp_path / "driver.json")
+    assert {len(waypoint) for waypoint in again.waypoints} == {5}
+    for genome in (again.genome, again.genome.copy(), pickle.loads(pickle.dumps(again.genome))):
+        assert technique_of(genome).tolist() == list(map(list, driver.technique))
+
+
+def test_technique_changes_the_lap_and_genes_at_zero_do_not():
+    genome = champion().genome
+    plain = np.asarray(genome)
+    genomes = [genome, plain, with_technique(plain.copy(), np.zeros((len(plain), GENES)))]
+    skilled, *others = run_trials(load_track("clover"), load_car("rally"), genomes, [0] * 3, CLEAN_LAP)
+    assert others[0].simulated_s == others[1].simulated_s > skilled.simulated_s
+
+
+@pytest.mark.parametrize(
+    ("settings", "evolving"),
+    [
+        ({}, range(GENES)),
+        ({"technique": "no-slides"}, sorted(set(range(GENES)) - set(SLIDING_GENES))),
+        ({"technique": "none"}, []),
+        ({"method": "classic"}, []),
+    ],
+)
+def test_only_the_genes_that_are_asked_for_evolve(small, road, short_trials, settings, evolving):
+    training = Training(small, road, begin(small, road, Settings(population=8, **settings), HERE), HERE)
+    training.step()
+    changed = np.any([technique_of(genome).any(axis=0) for genome in training.population], axis=0)
+    assert np.flatnonzero(changed).tolist() == list(evolving)
+
+
+def test_reckless_has_the_better_best_lap_and_pays_for_it_in_dust():
+    track, model = load_track("clover"), load_car("rally")
+    genomes = [champion(style=style).genome for style in ("cautious", "reckless")]
+    cautious, reckless = HERE.trials_each(track, model, genomes, range(7000, 7004), Stint())
+    assert min(np.nanmin(each.times) for each in reckless) < 0.99 * min(each.times.min() for each in cautious)
+    assert sum(each.erred.sum() for each in reckless) > sum(each.erred.sum() for each in cautious) == 0
+
+
+@given(st.lists(st.tuples(st.integers(1, 30), st.floats(20, 60), st.sampled_from([1, 1, 0.9])), max_size=20))
+def test_down_a_staircase_no_later_generation_is_slower(figures):
+    waypoints = champion().waypoints
+    timed = [Driver(waypoints=waypoints, generation=n, mean_s=s, valid_share=share) for n, s, share in figures]
+    stairs = staircase(timed)
+    assert bool(stairs) == any(driver.valid_share == 1 for driver in timed)
+    for upper, lower in pairwise(stairs):
+        assert upper.generation >= lower.generation and upper.mean_s * (1 + LEAST_STEP) <= lower.mean_s
+
+
+@given(st.integers(0, 99))
+def test_a_run_has_stalled_once_its_laps_only_wander(seed):
+    noise = np.random.default_rng(seed).normal(0, 0.02, 2 * STALL_GENERATIONS)
+    level = [Generation(50 + each, None) for each in noise]
+    falling = [Generation(50 + each - 0.004 * n, None) for n, each in enumerate(noise)]
+    assert has_stalled(level, "balanced")
+    assert not has_stalled(level[1:], "balanced") and not has_stalled(falling, "balanced")

@@ -1,0 +1,158 @@
+"""A rival is its genome, and the overlay says what it really does."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ai.driver import aim_with
+from ai.library import shipped_forebears, shipped_stable
+from ai.racecraft.genes import RANGES
+from ai.technique import PLAIN
+from game.drawing.dust import dust_in_view
+from game.drawing.feed import CHANGES
+from game.drawing.overlay import Overlay
+from game.race.field import pick_field
+from game.race.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
+from game.race.playback import Playback
+from game.race.race import STAND_IN_PACE, Race
+from game.race.saved_replays import read_replay, save_replay
+from game.race.setup import RaceSetup
+from game.race.tally import GETAWAY_S, HELD_S, Passes
+from game.race.unevolved import unevolved_for
+from game.screens.race import RaceScreen
+from game.storage.drivers import find_driver
+from physics.dust import MOST_GRIP_LOST
+from physics.specs import load_car
+from tests.game.window import press, run, wait_for
+from tracks.track import load_track
+
+
+@pytest.fixture(scope="module")
+def clover():
+    return load_track("clover"), load_car("rally")
+
+
+def show_race(game, clover, **options):
+    game.load(lambda: RaceScreen(game, RaceSetup(*clover, grid=6, **options)))
+    wait_for(game, lambda: isinstance(game.screen, RaceScreen))
+    return game.screen
+
+
+@pytest.mark.parametrize("level", DIFFICULTIES)
+def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_it_claims(clover, level):
+    (entrant,) = pick_field(*clover, 1, level)
+    driver = find_driver(entrant.driver_id, *clover)
+    assert (entrant.racer.pace, entrant.generation) == (1, driver.generation)
+    assert np.array_equal(entrant.racer.genome, driver.genome)
+    race = Race(*clover, [entrant], laps=2)
+    list(race.run())
+    assert race.scores[0].on_waypoints > 0.95
+    assert race.scores[0].best_s == pytest.approx(driver.mean_s, rel=0.01)
+    champion_s = shipped_stable("clover", "rally").ladder("balanced")[0].mean_s
+    assert driver.mean_s == pytest.approx(lap_factor(level) * champion_s, rel=0.025)
+
+
+def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path):
+    """Steering at what the overlay shows, from where the car is, gives the steering that its pilot set."""
+    drawn = []
+    monkeypatch.setattr(Overlay, "draw_shapes", lambda _self, _canvas, _view, subject: drawn.append(subject))
+    screen = show_race(game, clover, players=0, rivals=12)
+    race = screen.race
+    press(game, "o")
+    reasons = set()
+    for turn in range(48):
+        for _ in range(5):
+            screen.scene.live.advance(0.1)
+        if race.time_s < 1:
+            continue
+        score = race.scores[turn % 12]
+        screen.follow(score)
+        race.ask_controllers()
+        screen.draw(game.surface)
+        subject, car = drawn[-1], race.cars[score.index]
+        assert (subject.target is None) == (subject.aim is not None)
+        x, y = subject.aim[:2] if subject.aim else subject.genome[subject.target, :2]
+        steer = car.controls.steer
+        aim_with.py_func(car, race.world.specs[0], x, y, 20.0, PLAIN)
+        assert car.controls.steer == pytest.approx(steer, abs=1e-4)
+        reasons.add(subject.aim.reason if subject.aim else "")
+    assert {"", "passing"} <= reasons
+
+    save_replay(tmp_path / "race.replay", screen.recorder.replay())
+    playback = Playback(read_replay(tmp_path / "race.replay"))
+    aims = []
+    for time_s in range(1, 20):
+        playback.seek(time_s)
+        aims += [(aim, car) for i, car in enumerate(playback.race.cars) if (aim := playback.race.aim(i))]
+        assert all(0 < np.hypot(aim.x - car["x"], aim.y - car["y"]) < 30 for aim, car in aims[-1:])
+    assert {aim.reason for aim, _ in aims} >= reasons - {""}
+
+
+def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(game, clover):
+    screen = show_race(game, clover, rivals=5)
+    race, own = screen.race, screen.player.index
+    press(game, "o v")
+    while len(screen.player.laps) < 1:
+        screen.advance(0.1)
+    assert race.pilots.pilots[own].pace == STAND_IN_PACE
+    assert screen.player.best_s and screen.new_record is None and screen.suited_level() is None
+    press(game, "v")
+    run(game, 0.1)
+    assert screen.scene.subject == own and not race.pilots.pilots[own].driving
+    assert race.cars[own].controls.throttle == 0
+
+
+def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
+    stairs = shipped_forebears("clover", "rally")
+    for driver, name in ((stairs[0], "centre line"), (stairs[-8], "slow start")):
+        unevolved = unevolved_for(*clover, driver.genome)
+        assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
+
+
+def test_every_car_meets_the_dust_that_is_drawn(game, clover):
+    screen = show_race(game, clover, rivals=3)
+    race = screen.race
+    wisps = 0
+    for _ in range(60):
+        screen.advance(0.1)
+        before_m = race.cars["lap"]["distance_m"].copy()
+        race.step()
+        if race.time_s > 0:
+            assert race.cars["grip"] == pytest.approx(1 - MOST_GRIP_LOST * race.dust.thickness(before_m))
+        wisps += len(dust_in_view(race, 0, screen.scene.view))
+    assert wisps
+    lap_m = np.arange(0, race.track.length_m)
+    assert not np.allclose(race.dust.thickness(lap_m), race.dust.thickness(lap_m + race.track.length_m)), "it moves"
+
+
+def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_front_row(clover):
+    quickest = set()
+    for seed in range(12):
+        field = pick_field(*clover, 12, "medium", seed)
+        times_s = [find_driver(entrant.driver_id, *clover).mean_s for entrant in field]
+        assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
+        quickest.add(field[int(np.argmin(times_s))].name)
+    assert len(quickest) > 4
+
+
+@given(st.sampled_from(LEVELS), st.sampled_from(LEVELS), st.floats(15, 200))
+def test_the_suggested_level_is_the_one_whose_pace_the_player_drove(raced, driven, champion_s):
+    assert suited_level(raced, [champion_s * lap_factor(driven)], [champion_s * lap_factor(raced)]) == driven
+
+
+def test_levels_get_quicker_and_have_names():
+    assert (np.diff(list(map(lap_factor, LEVELS))) < 0).all()
+    assert [level_name(level) for level in LEVELS[4:7]] == ["Easy", "Easy +¼", "Easy +½"]
+
+
+def test_a_pass_counts_after_the_getaway_and_once_it_is_held():
+    passes = Passes(2)
+    leaders = [(1, 1), (GETAWAY_S, 0), (11, 1), (12, 0), (13, 0), (14, 1), (14 + HELD_S, 1), (30, 1)]
+    for time_s, leader in leaders:
+        passes.look(time_s, np.eye(2)[leader], np.ones(2, bool))
+    assert passes.counts.tolist() == [0, 1]
+
+
+def test_the_feed_has_words_for_every_gene():
+    assert list(CHANGES) == list(RANGES)
