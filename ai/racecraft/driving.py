@@ -13,7 +13,7 @@ from ai.genome import Waypoint
 from ai.racecraft.arcs import Surroundings, bearing_of
 from ai.racecraft.defence import cover_lane
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
-from ai.racecraft.lanes import GETAWAY_S, choose_lane, look_around
+from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
 from ai.racecraft.traffic import traffic_limits
@@ -31,6 +31,7 @@ from tracks.ground import Cell
 _STEER_AHEAD_M = 5.0
 _STEER_AHEAD_S = 0.33
 _LEAST_STEER_AHEAD_M = 7.5
+_TIGHTEST_STEER_AHEAD_M = 3.0
 _SPEED_AHEAD_M = 2.0
 _SPEED_AHEAD_S = 0.2
 # A pilot's target waypoint must be one that its line has between these distances behind and ahead of the car.
@@ -160,11 +161,13 @@ def _goal(
     sample = car.lap.sample
     here = guide[sample]
     soon = guide_ahead(guide, sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
-    ahead = (sample + int(max(_STEER_AHEAD_M + _STEER_AHEAD_S * car.speed_ms, _LEAST_STEER_AHEAD_M))) % len(line)
+    ahead = (sample + int(_steer_ahead_m(car, pilot))) % len(line)
     astray_m = car.lap.offset_m - here.offset_m
 
     _move_towards_lane(car, pilot, astray_m)
     wanted_m = offset_in_lane(guide[ahead], pilot.shift_m, max(pilot.verge_m, abs(astray_m) - _REJOIN_M))
+    if is_going_round(car, pilot):
+        wanted_m = pilot.round_m
     offset_m = _allowed_offset(wanted_m, low_m, high_m, pilot, guide[ahead])
     diverted_m = abs(offset_m - wanted_m)
 
@@ -174,6 +177,7 @@ def _goal(
     undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
     pilot.on_waypoints = (
         here.target >= 0
+        and not pilot.blocked_m
         and undisturbed
         and (in_step or _way_is_clear(car, pilot, waypoint, line, guide, low_m, high_m))
     )
@@ -188,6 +192,13 @@ def _goal(
     x, y = point_beside(line[ahead], offset_m)
     lane_ms = _speed_in_lane(pilot, soon, pace, astray_m, pilot.shift_m + offset_m - wanted_m)
     return x, y, min(lane_ms, waypoint.speed_ms) if here.target >= 0 else lane_ms
+
+
+@inline
+def _steer_ahead_m(car: Car, pilot: Pilot) -> float:
+    """A slow car that is going round another must be in its lane before it gets there."""
+    usual_m = max(_STEER_AHEAD_M + _STEER_AHEAD_S * car.speed_ms, _LEAST_STEER_AHEAD_M)
+    return clamp(pilot.blocked_m, _TIGHTEST_STEER_AHEAD_M, usual_m) if is_going_round(car, pilot) else usual_m
 
 
 @inline
@@ -249,7 +260,7 @@ def _way_is_clear(
 
 @inline
 def _doing(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float, pace: float) -> Doing:
-    if diverted_m > _AVOIDING_M:
+    if diverted_m > _AVOIDING_M or pilot.blocked_m:
         return Doing.AVOID
     if pilot.defending:
         return Doing.DEFEND

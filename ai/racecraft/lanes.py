@@ -30,6 +30,10 @@ GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is j
 _GETAWAY_BIAS_MS = 3.0  # with this added to both, since both begin at zero
 STOPPED_MS = 2.0  # a slower car is stranded,
 _LEAVING_GRID_S = 3.0  # unless the race is younger than this
+_CRAWLING_MS, _OFF_THE_MARK_S = 3.0, 1.5  # a car that is slower than this, after this long, is in the way
+_GOING_ROUND_MS = 10.0  # a faster pilot gets by it in a lane
+_LEAST_BLOCKED_M = 0.1
+_ROUND_ROOM_M = 0.7  # between the sides, in going round it
 _BROADSIDE_SHARE = 0.6  # a car across the road is wider by this share of its length less its width
 
 # Leaving the road.
@@ -92,7 +96,7 @@ def look_around(
     """Bring `seen` up to date, and how far off the road the pilot will go. True if any car is near."""
     car = cars[me]
     anyone_near = False
-    pilot.verge_m = 0.0
+    pilot.verge_m = pilot.blocked_m = 0.0
     pilot.escape_m *= ESCAPE_KEPT
     for j in range(len(seen)):
         other = cars[j]
@@ -107,6 +111,10 @@ def look_around(
         car_length_m = mean_length_m(spec, other)
         if abs(sighting.gap_m) < car_length_m + _ESCAPE_OVERLAP_M:
             _make_room_to_escape(pilot, car, other.lap, sighting, guide)
+        between_m = max(sighting.gap_m - car_length_m, _LEAST_BLOCKED_M)
+        if _is_in_the_way(car, other, sighting) and not 0 < pilot.blocked_m < between_m:
+            pilot.blocked_m = between_m
+            pilot.round_m = _way_round_m(car, other.lap, sighting, guide)
         if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
             pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
     for j in range(len(seen)):
@@ -144,6 +152,31 @@ def _is_in_range(car: Car, other: Car, gap_m: float) -> bool:
     """A car ahead could stop dead, but one behind closes only by the difference in speed."""
     closing_ms = car.speed_ms if gap_m > 0 else other.speed_ms - car.speed_ms
     return abs(gap_m) < WATCH_M + WATCH_S * max(closing_ms, 0.0)
+
+
+@inline
+def _is_in_the_way(car: Car, other: Car, sighting: Sighting) -> bool:
+    is_crawling = sighting.speed_ms < _CRAWLING_MS and car.time_s > _OFF_THE_MARK_S
+    is_in_path = abs(car.lap.offset_m - other.lap.offset_m) < sighting.touching_m + 2 * _ROUND_ROOM_M
+    return is_crawling and is_in_path and not sighting.queuing and 0 < sighting.gap_m < WATCH_M
+
+
+@inline
+def is_going_round(car: Car, pilot: Pilot) -> bool:
+    return pilot.blocked_m > 0 and car.speed_ms < _GOING_ROUND_MS
+
+
+@inline
+def _way_round_m(car: Car, other: Lap, sighting: Sighting, guide: Guide) -> float:
+    """On the side that the car is on already, if that has the room. Lanes will not do, as they swing with the line."""
+    at = guide[other.sample]
+    berth_m = sighting.touching_m + _ROUND_ROOM_M
+    left_m, right_m = other.offset_m + berth_m, other.offset_m - berth_m
+    left_spare_m, right_spare_m = at.highest_m - left_m, right_m - at.lowest_m
+    goes_left = (
+        car.lap.offset_m > other.offset_m if min(left_spare_m, right_spare_m) > 0 else left_spare_m > right_spare_m
+    )
+    return clamp(left_m if goes_left else right_m, at.lowest_m, at.highest_m)
 
 
 @inline

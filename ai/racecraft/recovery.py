@@ -99,6 +99,9 @@ def recover_if_needed(
 
 @inline
 def _goal(car: Car, pilot: Pilot, line: Array[Sample], guide: Guide) -> tuple[float, float]:
+    if pilot.blocked_m:
+        beside = car.lap.sample + int(pilot.blocked_m + car.length_m)
+        return point_beside(line[beside % len(line)], pilot.round_m)
     ahead = (car.lap.sample + _GOAL_AHEAD_M) % len(line)
     offset_m = offset_in_lane(guide[ahead], pilot.lane_m, pilot.verge_m)
     if pilot.verge_m <= 0:  # going round a stranded car takes the whole offset

@@ -34,6 +34,8 @@ class Pilot(TypedRecord):
     lane_m: float  # the lane that it has chosen, as a distance to the left of its line
     shift_m: float  # the lane that it steers along, which moves towards `lane_m` at a limited rate
     verge_m: float  # how far off the road it is prepared to go
+    blocked_m: float  # from its nose to a stopped or crawling car straight ahead; 0 if there is none
+    round_m: float  # the offset at which it would go round that
     escape_m: float  # the same, but only to keep clear of a car that it expects to squeeze it
     stuck_s: float  # how long it has stood still without meaning to
     waited_s: float  # how long this recovery has waited for traffic

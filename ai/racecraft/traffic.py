@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ai.racecraft.expectations import expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside
-from ai.racecraft.lanes import GETAWAY_S, mean_length_m
+from ai.racecraft.lanes import GETAWAY_S, is_going_round, mean_length_m
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting
 from assets.records import Array
 from physics.jit import clamp, inline
@@ -55,6 +55,8 @@ _IN_PATH_M = 0.2  # a car that it would miss by less than this is followed,
 _CLOSE_PASS_M = 2.0  # and by less than this, passed at a limited speed
 _BEHIND_LENGTHS = 0.8  # a car is not behind one beside it until their centres are this many lengths apart
 _STRANDED_GAP_M = 4.0  # more gap behind a stranded car, as room to steer round it
+_BOXED_IN_M = 1.5  # while cars alongside keep it this far from its way round,
+_WAITING_GAP_M = 6.0  # it waits this far back
 _CATCH_UP_MS = 0.5  # more speed while the gap is longer than it wants
 _MOST_DROP_BACK_MS = 4.0  # too near, it drops back at 1 m/s for each metre, up to this
 
@@ -148,10 +150,15 @@ def traffic_limits(
             limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide, car_length_m))
         if neighbour.gap_m > 0:
             miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide, car_length_m)
+            if is_going_round(car, pilot):  # and so not along its line
+                miss_m = abs(neighbour.aside_m) - neighbour.touching_m
             wanted_m = genes.gap_m + headway_s * car.forward_ms
             if car.time_s > GETAWAY_S and not (neighbour.stranded or seen[j].queuing):
                 wanted_m *= _ATTACKING_GAP_SHARE
             limit_ms = min(limit_ms, _following_limit(car, neighbour, miss_m, wanted_m, genes, car_length_m))
+    is_boxed_in = not low_m - _BOXED_IN_M < pilot.round_m < high_m + _BOXED_IN_M
+    if is_boxed_in and 0 < pilot.blocked_m < _WAITING_GAP_M:
+        limit_ms = 0.0
     return low_m, high_m, limit_ms
 
 

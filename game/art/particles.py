@@ -54,7 +54,8 @@ class _Look(NamedTuple):
 
 _NO_LOOK = _Look()  # a spark's
 _LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1)
-_THICKEST_DUST_AGES = 6  # it looks this much younger than a puff that is about to vanish
+_DUST_ZOOM_STEPS = 5  # larger than a puff, so that wisps merge
+_THICKEST_DUST_AGES = 4  # it looks this much younger than a puff that is about to vanish
 
 
 @dataclass(slots=True)
@@ -130,18 +131,18 @@ class Particles:
     def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
         """Dust that lies on the road. A wisp is an x, a y and a thickness, and is drawn as an old puff."""
         ages = ((x, y, round((_AGES - 1) - thickness * _THICKEST_DUST_AGES)) for x, y, thickness in wisps)
-        self._draw_clouds(surface, view, ((x, y, _LYING_DUST, age) for x, y, age in ages))
+        self._draw_clouds(surface, view, ((x, y, _LYING_DUST, age) for x, y, age in ages), _DUST_ZOOM_STEPS)
 
     def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
         clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
         self._draw_clouds(surface, view, clouds)
 
     def _draw_clouds(
-        self, surface: pygame.Surface, view: View, clouds: Iterable[tuple[float, float, _Look, int]]
+        self, surface: pygame.Surface, view: View, clouds: Iterable[tuple[float, float, _Look, int]], larger: int = 0
     ) -> None:
         left, top = view.origin
         zoom = view.px_per_m
-        zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP))
+        zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP)) + larger
         blits = []
         for x, y, look, age in clouds:
             sprite = self._sprite(look, age, zoom_steps)

@@ -6,12 +6,12 @@ from game.art.view import View
 from game.race.race import RaceState
 
 BEHIND_M, AHEAD_M = 80, 200
-EVERY_M = 2.5
+EVERY_M = 3.5
 FAINTEST = 0.2
 """Thinner dust than this takes under 2% of the grip, and is not drawn."""
-_ACROSS = np.array([-0.75, -0.25, 0.25, 0.75])  # shares of half the road's width
-_SWAY, _SWAY_PER_S = 0.25, 0.9
-_MARGIN_M = 3
+_ACROSS = np.array([-0.6, 0.0, 0.6])  # shares of half the road's width
+_SWAY, _SWAY_PER_S = 0.2, 0.9
+_MARGIN_M = 6
 
 
 def dust_in_view(race: RaceState, index: int, view: View) -> list[list[float]]:

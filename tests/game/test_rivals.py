@@ -156,3 +156,20 @@ def test_a_pass_counts_after_the_getaway_and_once_it_is_held():
 
 def test_the_feed_has_words_for_every_gene():
     assert list(CHANGES) == list(RANGES)
+
+
+@pytest.mark.parametrize(
+    ("pair", "parked_m", "most_s"), [(("clover", "rally"), None, 10), (("rallycross", "muscle"), 170, 22)]
+)
+def test_the_field_goes_round_a_car_that_stalls_on_the_grid_or_stands_across_a_corner(pair, parked_m, most_s):
+    track, model = load_track(pair[0]), load_car(pair[1])
+    race = Race(track, model, RaceSetup(track, model, grid=0 if parked_m else 6).entrants(), laps=3, damage=False)
+    if parked_m:
+        x, y, angle = track.pose_at(parked_m)
+        race.world.place(race.player.index, x, y, angle + np.pi / 2)
+    crawled_s = np.zeros(len(race.cars))
+    for time_s in range(3, 45):
+        list(race.run(time_s))
+        crawled_s += race.cars["speed_ms"] < 5
+    assert np.delete(crawled_s, race.player.index).max() < most_s
+    assert not any(score.resets for score in race.scores)
