@@ -1,6 +1,7 @@
 """Remake the race and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import io
+import time
 from contextlib import closing
 
 import pygame
@@ -23,7 +24,7 @@ CASES = {
     "quarry-apex": ("quarry", "muscle", 1),
     "dirt-bump": ("dirt", "muscle", 4),
     "dirt-camber": ("dirt", "muscle", 6),
-    "speedway-slide": ("speedway", "sports", 2),
+    "speedway-slide": ("speedway", "muscle", 2),
     "foothills-hairpin": ("foothills", "road", 5),
 }
 """The article's cases, as `plot` draws them: track, car and corner."""
@@ -43,8 +44,11 @@ def _picture_race() -> None:
             for event in player.play(cars[racing.player.index], racing.scene.view, cars):
                 pygame.event.post(event)
             app.update(FRAME_S)
-        for _ in range(2):  # the labels learn where the HUD is from the frame before
-            app.frame(FRAME_S)
+        app.frame(FRAME_S)  # which asks for the unevolved line, and tells the labels where the HUD is
+        while app.jobs.busy:
+            time.sleep(FRAME_S)
+            app.update(0.0)
+        app.frame(FRAME_S)
         pygame.image.save(app.surface, FOLDER / "race.jpg")
 
 
