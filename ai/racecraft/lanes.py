@@ -55,7 +55,7 @@ _BETWEEN_LOOKS_S = 0.6
 _SLOWEST_LOOK_MS = 8.0  # a slower car looks as far ahead as it would at this speed
 _POINTS_PER_M_OF_LANE = 0.1  # breaks the tie between lanes that the road's edge makes the same
 _POINTS_PER_M_OFF_ROAD = 6.0
-_POINTS_TO_PULL_OUT = 3.0  # what a lane must gain to be worth leaving its waypoints for
+_POINTS_TO_PULL_OUT = 4.0  # what a lane must gain to be worth leaving its waypoints for
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
 # Scoring it against a car that is level, or about to draw level from behind.

@@ -50,10 +50,11 @@ class _Look(NamedTuple):
     surface: int = 0
     density: int = 0
     outline: int = 0
+    is_grainy: bool = False
 
 
 _NO_LOOK = _Look()  # a spark's
-_LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1)
+_LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1, is_grainy=True)
 _DUST_ZOOM_STEPS = 5  # larger than a puff, so that wisps merge
 _THICKEST_DUST_AGES = 4  # it looks this much younger than a puff that is about to vanish
 
@@ -67,6 +68,12 @@ class _Particle:
     life_s: float
     look: _Look = _NO_LOOK
     age_s: float = 0.0
+
+
+def _grain(width: int, height: int) -> np.ndarray:
+    """Factors of about 1 for a sprite's opacity: specks, drawn out into streaks along the wind."""
+    specks = np.random.default_rng(0).exponential(size=(width, height)) ** 1.5
+    return np.sum([np.roll(specks, (step, -step // 2), axis=(0, 1)) for step in range(4)], axis=0) / 5
 
 
 class Particles:
@@ -185,4 +192,7 @@ class Particles:
         opacity = 125 + 25 * look.density if loose else 55 + 55 * look.density
         sprite = pygame.transform.smoothscale_by(self._clouds[look.outline][age], _ZOOM_STEP**zoom_steps)
         sprite.fill((*_DUST.get(surface, _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
+        if look.is_grainy:
+            alpha = pygame.surfarray.pixels_alpha(sprite)
+            alpha[:] = np.minimum(alpha * _grain(*sprite.size), 255)
         return sprite

@@ -59,6 +59,8 @@ class Camera:
         self._size = size
         self._scale = min(size[0] / WIDTH, size[1] / HEIGHT)
         self._most_lead = SPLIT_MOST_LEAD if panes > 1 else MOST_LEAD
+        self.covered_share = 0.0
+        """Of the screen's height, at the bottom: the car keeps above this."""
         self._lead: complex | None = None  # from the car to the middle of the view, in metres east and north
         zoom = _clamp((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), *STEADY_ZOOM_RANGE)
         if panes > 1:
@@ -76,6 +78,8 @@ class Camera:
         velocity = complex(vx, vy)
         px_per_m = self._zoom(abs(velocity), dt)
         wanted = self._within_screen(self._wanted_lead(velocity, station_m), px_per_m)
+        most_north_m = (0.5 - self.covered_share) * self._size[1] / px_per_m
+        wanted = complex(wanted.real, min(wanted.imag, most_north_m))
         lead = wanted if self._lead is None else self._lead + (wanted - self._lead) * _share_of_the_way(dt, SMOOTHING_S)
         self._lead = self._within_screen(lead, px_per_m)
         return View(x + self._lead.real, y + self._lead.imag, px_per_m, self._size)

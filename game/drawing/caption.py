@@ -38,13 +38,12 @@ def _waypoints(canvas: Canvas, box: FRect, _subject: Subject, units: str) -> Non
     _draw_box(canvas, box.left + 13, first, WAYPOINT_BLUE)
     canvas.text("Its genes: boxes that it steers at in turn", (box.left + 49, first), 13, fit=box.width - 49)
     legend.draw_waypoint_label(canvas, FRect(box.left, second - 8, 41, 17), 8, "60", WAYPOINT_BLUE)
-    canvas.text(f"Box 8 asks for 60 {units}", (box.left + 49, second), 13)
+    canvas.text(f"A box's number, and its speed in {units}", (box.left + 49, second), 13, fit=box.width - 49)
 
 
 def _lines(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
     first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
-    for dx in (2, 8, 14):
-        canvas.dot((box.left + dx, first), 1.4, TEXT)
+    canvas.line([(box.left, first), (box.left + 16, first)], TEXT, 2)
     canvas.text(subject.line_name, (box.left + 24, first), 13, fit=box.width - 80)
     canvas.text(clock(subject.lap_s), (box.right, first), 13, TEXT, BOLD, "midright")
     if unevolved := subject.unevolved:
@@ -58,8 +57,8 @@ def _marks(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:
     first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
     _draw_box(canvas, box.left, first, TARGET_COLOUR)
     right = canvas.text("Target", (box.left + 22, first), 13).right
-    _draw_box(canvas, right + 14, first, JUNK_GREY)
-    canvas.text("Unused gene", (right + 36, first), 13)
+    _draw_box(canvas, right + 12, first, JUNK_GREY)
+    canvas.text("Never aimed at", (right + 34, first), 13)
     legend.draw_aim(canvas, (box.left + 7, second))
     canvas.text("Its aim when traffic interrupts", (box.left + 22, second), 13, fit=box.width - 22)
 

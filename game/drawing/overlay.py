@@ -27,6 +27,7 @@ LEGEND_SIZE = (236, 178)
 LABEL_DISTANCE_M = 4.0
 """Labels stand off this far, which mostly keeps them off the line."""
 _DASH_M = 1.5
+_LEAST_LABELLED_MS = 12.0
 _STILL_M = 0.01
 """A step between two points of a path is not drawn if it is shorter than this."""
 _RESET_M = 6
@@ -97,7 +98,7 @@ class Overlay:
         if subject.unevolved:
             _draw_dashes(canvas, view, subject.unevolved.line.points)
         if subject.car:
-            _draw_dots(canvas, view, subject.line.points[::3])
+            _draw_bred_line(canvas, view, subject.line)
         _draw_path(canvas, view, subject)
         _draw_outlines(canvas, view, self._outlined_points(view, subject.path), subject.chassis)
         for waypoint in waypoints:
@@ -117,11 +118,13 @@ class Overlay:
         distance = max(LABEL_DISTANCE_M * view.px_per_m / canvas.scale, 9)
         crosses = [FRect(waypoint.centre[0] - 4, waypoint.centre[1] - 4, 8, 8) for waypoint in waypoints]
         self._placer.begin(canvas, [*keep_clear, *crosses])
-        if subject.aim:
-            self._label_aim(canvas, _to_units(canvas, view, subject.aim.x, subject.aim.y), subject.aim.reason)
+        if subject.car and subject.aim:
+            self._label_aim(canvas, _to_units(canvas, view, *subject.car), subject.aim.reason)
         for waypoint in waypoints:
             self._label_waypoint(canvas, waypoint, _heading_at(subject.genome, waypoint.number - 1), distance)
         points = self._outlined_points(view, subject.path)
+        if subject.car:  # a slow car's outlines are too close for a label each
+            points = points[points["speed_ms"] > _LEAST_LABELLED_MS]
         for x, y, angle, speed_ms, time_s in points[["x", "y", "angle", "speed_ms", "time_s"]].tolist():
             self._label_speed(canvas, _to_units(canvas, view, x, y), angle, speed_ms, time_s, distance)
 
@@ -139,7 +142,8 @@ class Overlay:
 
     def _label_aim(self, canvas: Canvas, at: Point, reason: str) -> None:
         text = reason.capitalize()
-        if box := self._placer.place("aim", at, (canvas.measure(text, 12, BOLD) + 12, 18), (0, -1), 10):
+        if box := self._placer.place("aim", at, (canvas.measure(text, 12, BOLD) + 12, 18), (0, -1), 26):
+            canvas.line([at, box.center], AIM_PINK)
             canvas.panel(box, AIM_PINK, 255, 5)
             canvas.text(text, box.center, 12, NIGHT, BOLD, "center")
 
@@ -239,9 +243,10 @@ def _draw_dashes(canvas: Canvas, view: View, points: np.ndarray) -> None:
         pygame.draw.aaline(canvas.surface, UNEVOLVED_VIOLET, start, end, round(2.4 * canvas.scale))
 
 
-def _draw_dots(canvas: Canvas, view: View, points: np.ndarray) -> None:
+def _draw_bred_line(canvas: Canvas, view: View, line: Line) -> None:
+    points = np.concatenate([line.points[::2], line.points[: line.complete]])  # a whole lap ends where it began
     x, y = points["x"], points["y"]
-    seen = view.sees(x, y)
-    side_px = max(round(2 * canvas.scale), 1)
-    for left, top in np.rint(np.column_stack(view.to_screen(x[seen], y[seen])) - canvas.scale).tolist():
-        canvas.surface.fill(TEXT, (left, top, side_px, side_px))
+    pixels = np.column_stack(view.to_screen(x, y))
+    seen = np.flatnonzero(view.sees(x[1:], y[1:], _RESET_M))
+    for start, end in zip(pixels[seen].tolist(), pixels[seen + 1].tolist(), strict=True):
+        pygame.draw.aaline(canvas.surface, TEXT, start, end, round(2 * canvas.scale))

@@ -117,10 +117,11 @@ class Scene(Generic[F]):
             return LivingCamera(self.live.race.track, size, self._zoom_choice)
         return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects))
 
-    def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool) -> None:
+    def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool, covered_share: float = 0.0) -> None:
         """A steady camera takes no notice of `zoom`, or of whether the overlay is on."""
         self._may_shake = shake
         for camera in self._cameras:
+            camera.covered_share = covered_share
             if isinstance(camera, LivingCamera):
                 self._zoom_choice = camera.zoom = zoom
                 camera.shows_overlay = overlay

@@ -52,6 +52,7 @@ class Breeding:
         self.baseline_s: float | None = None
         """None until the baseline is found, which comes first."""
         self.generation = 0
+        self.step = "Breeding a first field"
         self.best_s: list[float] = []
         """The best lap so far, after each generation since there was one."""
         self.stable: Stable | None = None
@@ -113,10 +114,10 @@ class Breeding:
         if laps_s := [*self.best_s[-1:], *([best_s] if best_s else [])]:
             self.best_s.append(min(laps_s))
         if self._children_tried >= self._children_to_try:
-            step = "Choosing and timing the drivers"
-        else:
-            step = "Breeding the whole field" if self.stable else "Breeding a first field"
-        report(step, self.share)
+            self.step = "Choosing and timing the drivers"
+        elif self.stable:
+            self.step = "Breeding the whole field"
+        report(self.step, self.share)
 
 
 def best_lap_s(stable: Stable | None) -> float:

@@ -26,7 +26,7 @@ from tracks.track import GRID_SLOTS, Track
 MAX_RIVALS = GRID_SLOTS - 1
 MAX_PLAYERS = len(PLAYER_LIVERIES)
 
-SPREAD = 0.02
+SPREAD = 0.018
 """The quickest and the slowest rival lap this share either side of their level."""
 FRONT_ROW = 2
 """These slots go to two of the slowest third, so that a win has to be raced for. The others are drawn by lot."""

@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-DIFFICULTIES = {"beginner": 1.82, "easy": 1.44, "medium": 1.23, "hard": 1.1, "champion": 1.022}
+DIFFICULTIES = {"beginner": 1.82, "easy": 1.44, "medium": 1.23, "hard": 1.1, "champion": 1.02}
 """The lap of a rival in the middle of the field, as a multiple of the champion's."""
 DEFAULT_DIFFICULTY = "easy"
 _BETWEEN = {"25": "¼", "5": "½", "75": "¾"}

@@ -13,7 +13,7 @@ from game.storage.stables import forebears_for, stable_for
 from physics.specs import CarModel
 from tracks.track import Track
 
-OWN_STYLE_WORTH = 0.008
+OWN_STYLE_WORTH = 0.004
 """A driver of a rival's own style may miss its lap time by this much more than another."""
 NEAR_CHAMPION = 1.015
 """A rival that laps within this of the champion also has the cautious and the reckless champion's lines."""

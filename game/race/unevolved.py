@@ -32,6 +32,6 @@ def unevolved_for(track: Track, model: CarModel, genome: Genome) -> Unevolved | 
     for forebear in forebears_for(track, model):
         is_it = forebear.genome.shape == genome.shape and np.allclose(forebear.genome, genome, atol=_SAME_GENE)
         if is_it and (forebear.mean_s or 0) > baseline.lap_s:
-            name, start = "slow start", slow_starts(track, model)[forebear.style]
+            name, start = "ancestor", slow_starts(track, model)[forebear.style]
     (line,) = known_lines(track, model, [start])
     return Unevolved(name, line, line.lap_s(track)) if line.complete else None

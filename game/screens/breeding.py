@@ -56,7 +56,9 @@ class BreedingScreen(Dialog):
         """The steps of finding the baseline, and then the breeding as a whole."""
         if self.app.lab.breedings[:1] not in ([], [self.breeding]):
             return Progress("Waiting for another track's rivals")
-        return self.job.progress
+        if self.breeding.baseline_s is None:
+            return self.job.progress
+        return Progress(self.breeding.step, self.breeding.share)
 
     def on_hide(self) -> None:
         super().on_hide()

@@ -21,7 +21,7 @@ from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED
 
-ABOUT = "Every few seconds the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
+ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
 RESET = "Reset the rivals"
 CONFIRM_RESET = "Really forget it all?"
 ROLES = {1: "Drive", 0: "Watch"}

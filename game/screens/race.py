@@ -12,7 +12,7 @@ from pygame import FRect
 from game.art.liveries import LIVERIES
 from game.drawing.coach import CoachLine, draw_verdict
 from game.drawing.hud import EDGE, draw_banner
-from game.drawing.messages import Messages
+from game.drawing.messages import Message, Messages
 from game.drawing.signs import CornerSign
 from game.drawing.tags import Tag
 from game.input.bindings import Command
@@ -83,6 +83,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._frames_saved = 0
         self._records_are_saved = False
         self._finished_for_s = 0.0
+        self._named_until_s = OWN_TAG_SHOWN_S
 
     def _model_of(self, seat: int) -> CarModel:
         return self.race.models[self.race.players[seat].index]
@@ -186,6 +187,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
         else:
             super().run_command(asked)
             if self.race.players and not self.split:
+                if self.player.has_stand_in and not self.watching:
+                    self._named_until_s = self.race.time_s + 2 * OWN_TAG_SHOWN_S
+                    self.messages[0].announce(Message("YOU ARE DRIVING", "This lap sets no record"))
                 self.race.stand_in(self.player, self.watching)
 
     def _pause_offers(self) -> list[Control]:
@@ -277,7 +281,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         players = {
             score.index: Tag(f"P{seat + 1}" if self.split else "YOU", LIVERIES[score.entrant.livery].colour)
             for seat, score in enumerate(self.race.players)
-            if self.race.time_s < OWN_TAG_SHOWN_S or seat != pane
+            if self.race.time_s < self._named_until_s or seat != pane or self.watching
         }
         return players | super().tags(pane)
 

@@ -32,7 +32,7 @@ def laps_choice(preferences: Preferences) -> Choice:
 
 
 def difficulty_choice(preferences: Preferences) -> Choice:
-    about = "Easier rivals are earlier generations. They try their best, with the same physics as you."
+    about = "Easier rivals are earlier generations, trying their best. +½ is halfway to the next level."
     return Choice("Difficulty", preferences, "difficulty", LEVELS, about, level_name)
 
 

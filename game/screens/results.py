@@ -92,7 +92,7 @@ class ResultsScreen(MenuScreen):
         about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
         if self._suited_level:
-            advice = f"Your best lap is mid-field pace on {level_name(self._suited_level)}"
+            advice = f"The level nearest to your best lap: {level_name(self._suited_level)}"
             canvas.text(
                 advice, (self._table.right, 50 if racing.new_record else 72), 17, face=MEDIUM, anchor="midright"
             )

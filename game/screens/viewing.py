@@ -25,13 +25,15 @@ from game.race.race import Score
 from game.race.unevolved import Unevolved, unevolved_for
 from game.screens.playing import PlayScreen
 from game.screens.screen import Host
-from game.widgets.canvas import Canvas, Point
+from game.widgets.canvas import HEIGHT, Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
 DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
 """Of the standings, by the number of players. All twelve would hide the road ahead."""
+DRIVERS_FOOT, SPECTATORS_FOOT = 130, 200
+"""The car keeps this far above the bottom of the HUD, clear of the hints and of a replay's controls."""
 NAMED_WITHIN_M = 40.0
 NAMED_AHEAD, NAMED_BEHIND = 2, 1
 """So many of the cars within that distance of the followed one have their names on show."""
@@ -137,7 +139,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
             self._units = self.app.preferences.units
             self._overlays = [Overlay(self._units) for _ in self._overlays]
         preferences = self.app.preferences
-        self.scene.set_cameras(preferences.zoom, preferences.shake, overlay=self.shown is not None)
+        covered = (CAPTION_HEIGHT if self.shown else 0) + (DRIVERS_FOOT if self._driving else SPECTATORS_FOOT)
+        self.scene.set_cameras(preferences.zoom, preferences.shake, self.shown is not None, covered / HEIGHT)
         subject = self._overlay_subject()
         count = len(self.scene.subjects)
         for pane, part in enumerate(split_up(surface, count)):
@@ -193,7 +196,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         tags = {}
         for score in named:
             mark = LIVERIES[score.entrant.livery].colour if score.entrant.is_guest else None
-            tags[score.index] = Tag(score.entrant.name.upper(), PANEL, TEXT, mark)
+            colour, ink = (TEXT, NIGHT) if score is self.shown else (PANEL, TEXT)
+            tags[score.index] = Tag(score.entrant.name.upper(), colour, ink, mark)
         return tags
 
     def _rivals_near(self, followed: Score) -> list[Score]:
@@ -262,5 +266,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
 def _line_name(entrant: Entrant) -> str:
     if entrant.is_player:
         return "The champion's line"
+    if entrant.line == "slowed":
+        return "Slowed for this level"
     is_as_bred = entrant.generation and entrant.line == "own"
     return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"

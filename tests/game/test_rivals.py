@@ -105,7 +105,7 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
 
 def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
     stairs = shipped_forebears("clover", "rally")
-    for driver, name in ((stairs[0], "centre line"), (stairs[-8], "slow start")):
+    for driver, name in ((stairs[0], "centre line"), (stairs[-8], "ancestor")):
         unevolved = unevolved_for(*clover, driver.genome)
         assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
 

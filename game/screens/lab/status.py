@@ -27,7 +27,7 @@ def draw_status(canvas: Canvas, lab: Lab) -> None:
 
 
 def _breeding(breeding: Breeding) -> str:
-    return f"Breeding rivals {breeding.share:.0%}"
+    return f"Breeding rivals {breeding.share:.0%}" + (" · a first field is ready" if breeding.stable else "")
 
 
 def _details(training: TrainingSession, state: RunState) -> list[str]:
