@@ -133,7 +133,7 @@ def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
     return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def shipped_stable(track_id: str, car_id: str) -> Stable | None:
     path = stable_path(track_id, car_id)
     return read_json(path, Stable, FORMAT) if path.is_file() else None

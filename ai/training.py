@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import zip_longest
+from operator import call
 from statistics import median
 
 import numpy as np
@@ -104,7 +105,9 @@ def begin(
     track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
 ) -> Checkpoint:
     """The checkpoint of a run that has yet to try its first generation. Without `start` it is from scratch."""
-    ((baseline, first),) = workers.map(_prepare, [(track, model, settings, start)])
+    # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
+    jobs = [(_prepare, track, model, settings, start), *[(_bake_ground, track)] * (workers.count - 1)]
+    (baseline, first), *_ = workers.map(call, jobs)
     return Checkpoint(
         settings=settings,
         fingerprint=setting_fingerprint(track, model),
@@ -137,6 +140,10 @@ def under_todays_physics(track: Track, model: CarModel, checkpoint: Checkpoint, 
     (baseline,) = workers.map(find_baseline, [(track, model)])
     waypoints = as_waypoints(baseline.genome)
     return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
+
+
+def _bake_ground(track: Track) -> None:
+    _ = track.ground
 
 
 def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
