@@ -37,6 +37,15 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def circuit_file(km: float) -> Path:
+    """It is written in the data folder."""
+    line = Track("long", generate(1, 1000 * km)).line[::5]
+    path = data_folder() / f"long-{round(1000 * km)}.csv"
+    columns = np.column_stack([line["x"], line["y"], line["half_width_m"], line["half_width_m"]])
+    np.savetxt(path, columns, "%.3f", ",", header="x_m,y_m,w_tr_right_m,w_tr_left_m")
+    return path
+
+
 def measure(path: Path) -> dict[str, float]:
     pygame.display.init()
     app = load_game(pygame.Window("Evolap", (1280, 720)))
@@ -67,11 +76,8 @@ def main() -> None:
     options = parser.parse_args()
     rows = []
     with scratch_game():
-        for number, km in enumerate(options.km):
-            line = Track("long", generate(1, 1000 * km)).line[::5]
-            path = data_folder() / f"long-{number}.csv"
-            columns = np.column_stack([line["x"], line["y"], line["half_width_m"], line["half_width_m"]])
-            np.savetxt(path, columns, "%.3f", ",", header="x_m,y_m,w_tr_right_m,w_tr_left_m")
+        for km in options.km:
+            path = circuit_file(km)
             with Workers(1) as worker:
                 rows.append({name: round(value, 2) for name, value in worker.map(measure, [(path,)])[0].items()})
     print(json.dumps(rows) if options.json else table(list(rows[0]), (list(row.values()) for row in rows)))

@@ -7,6 +7,7 @@ from ai.search import Settings, Technical
 from ai.training import Training, begin
 from ai.workers import Workers, cores
 from benchmarks.library import SEEDS, Laps, laps_of
+from benchmarks.long_circuits import circuit_file
 from benchmarks.norisring import SHARED
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
@@ -14,7 +15,8 @@ from physics.specs import load_car
 from tracks.track import load_track
 
 SHIPPED = ("speedway", "foothills")
-SURVEYED = ("Shanghai.csv", "Suzuka.csv", "Norisring.csv")
+SURVEYED = ("Monaco.geojson", "Norisring.csv")
+LONGEST_KM = 7
 GENERATIONS = (50, 500)
 LOOSE_PAIRS = (("dirt", "rally"), ("frostlake", "rally"))
 SLIDING_GENERATIONS = 150
@@ -34,7 +36,8 @@ def champions(track_name: str, car_id: str, settings: Settings, generations: Seq
 
 
 def _report_generations(workers: Workers, population: int) -> None:
-    names = [str(path) for name in SURVEYED if (path := SHARED / "circuits" / name).is_file()]
+    names = [str(circuit_file(LONGEST_KM))]
+    names += [str(path) for name in SURVEYED if (path := SHARED / "circuits" / name).is_file()]
     names += SHIPPED
     results = workers.map(champions, [(name, "road", Settings(population=population), GENERATIONS) for name in names])
     rows = [

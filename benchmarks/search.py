@@ -9,11 +9,13 @@ from statistics import median
 from typing import Any
 
 from assets.folders import ROOT
+from benchmarks.long_circuits import circuit_file
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
 
 SEEDS = (0, 1, 2)
 BUDGETS_S = {"classic": (300,), "tuned": (10, 20, 45)}
+LONG_BUDGET_S = 30
 
 
 def train(*options: object) -> dict[str, Any]:
@@ -24,9 +26,9 @@ def train(*options: object) -> dict[str, Any]:
     return result | {"wall_s": time.perf_counter() - began}
 
 
-def _row(method: str, budget_s: int) -> tuple[object, ...]:
+def _row(method: str, budget_s: int, track: object = "foothills") -> tuple[object, ...]:
     """Medians over the seeds, and the range of the gain."""
-    runs = [train("--method", method, "--seconds", budget_s, "--seed", seed) for seed in SEEDS]
+    runs = [train("--track", track, "--method", method, "--seconds", budget_s, "--seed", seed) for seed in SEEDS]
     medians = [median(run[key] for run in runs) for key in ("wall_s", "generations", "champion_s")]
     gains = [100 * (1 - run["champion_s"] / run["baseline_s"]) for run in runs]
     return method, budget_s, *medians, median(gains), min(gains), max(gains)
@@ -35,11 +37,15 @@ def _row(method: str, budget_s: int) -> tuple[object, ...]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=list(BUDGETS_S), help="only this one")
+    parser.add_argument("--km", type=float, help="instead, give `tuned` 30 s on a generated circuit of this length")
     options = parser.parse_args()
     methods = [options.method] if options.method else list(BUDGETS_S)
     with scratch_game():
         train("--generations", 1, "--population", 4)  # compiles the kernels if need be
-        rows = [_row(method, budget_s) for method in methods for budget_s in BUDGETS_S[method]]
+        if options.km:
+            rows = [_row("tuned", LONG_BUDGET_S, circuit_file(options.km))]
+        else:
+            rows = [_row(method, budget_s) for method in methods for budget_s in BUDGETS_S[method]]
     print(table(("method", "budget s", "wall s", "generations", "mean lap s", "gain %", "lowest", "highest"), rows))
 
 

@@ -111,10 +111,10 @@ def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
 
 
 def test_every_car_meets_the_dust_that_is_drawn(game, clover):
-    screen = show_race(game, clover, rivals=3)
+    screen = show_race(game, clover, rivals=3, players=0)
     race = screen.race
     wisps = 0
-    for _ in range(60):
+    for _ in range(200):
         screen.advance(0.1)
         before_m = race.cars["lap"]["distance_m"].copy()
         race.step()
