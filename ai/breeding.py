@@ -119,9 +119,13 @@ def breed_quickly(
     start: Genome | None = None,
     fewest_generations: int = 0,
 ) -> Stable:
-    """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's."""
+    """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's.
+
+    From a `start`, only the waypoints evolve, since the editor that asks for this keeps nothing else.
+    """
     began = time.monotonic()
-    training = _start_run(track, model, Settings(population=POPULATION * max(workers.count, 1)), workers, start)
+    settings = Settings(population=POPULATION * max(workers.count, 1), technique="all" if start is None else "none")
+    training = _start_run(track, model, settings, workers, start)
     training_began = time.monotonic()
 
     def has_time() -> bool:

@@ -8,7 +8,7 @@ import pygame
 
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
-from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
+from benchmarks.scripted_player import FRAME_S
 from game.drawing.figure import figure_png
 from game.race.setup import RaceSetup
 from game.screens.loading import load_game
@@ -19,7 +19,9 @@ from tracks.track import load_track
 
 FOLDER = ROOT / "docs" / "pictures"
 SIZE = (1280, 720)
-RACE_MOMENT_S = 21.0
+RACE_MOMENT_S, FOLLOWED = 16.0, 2
+SETTLING_FRAMES = 120
+"""With the race held still, for the ground to be painted and the unevolved line to be driven."""
 CASES = {
     "quarry-apex": ("quarry", "muscle", 1),
     "dirt-bump": ("dirt", "muscle", 4),
@@ -33,22 +35,17 @@ CASES = {
 def _picture_race() -> None:
     pygame.display.init()
     with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
-        setup = RaceSetup(load_track("foothills"), load_car("road"), difficulty="medium")
+        setup = RaceSetup(load_track("foothills"), load_car("road"), difficulty="champion", players=0, rivals=12)
         app.start_race(setup)
         racing = app.screen
         assert isinstance(racing, RaceScreen)
-        player = ScriptedPlayer(setup.track, setup.model)
-        cars = racing.race.cars
+        racing.follow(racing.race.scores[FOLLOWED])
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))  # the overlay
         while racing.race.time_s < RACE_MOMENT_S:
-            for event in player.play(cars[racing.player.index], racing.scene.view, cars):
-                pygame.event.post(event)
-            app.update(FRAME_S)
-        app.frame(FRAME_S)  # which asks for the unevolved line, and tells the labels where the HUD is
-        while app.jobs.busy:
+            app.frame(FRAME_S)
+        for _ in range(SETTLING_FRAMES):
             time.sleep(FRAME_S)
-            app.update(0.0)
-        app.frame(FRAME_S)
+            app.frame(0.0)
         pygame.image.save(app.surface, FOLDER / "race.jpg")
 
 

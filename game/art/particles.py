@@ -55,6 +55,7 @@ class _Look(NamedTuple):
 
 _NO_LOOK = _Look()  # a spark's
 _LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1, is_grainy=True)
+_LYING_SNOW = _LYING_DUST._replace(surface=Surface.SNOW)
 _DUST_ZOOM_STEPS = 5  # larger than a puff, so that wisps merge
 _THICKEST_DUST_AGES = 4  # it looks this much younger than a puff that is about to vanish
 
@@ -136,9 +137,12 @@ class Particles:
         self._draw_sparks(surface, view)
 
     def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
-        """Dust that lies on the road. A wisp is an x, a y and a thickness, and is drawn as an old puff."""
-        ages = ((x, y, round((_AGES - 1) - thickness * _THICKEST_DUST_AGES)) for x, y, thickness in wisps)
-        self._draw_clouds(surface, view, ((x, y, _LYING_DUST, age) for x, y, age in ages), _DUST_ZOOM_STEPS)
+        """Dust that lies on the road. A wisp is an x, a y, a thickness and a surface, and is drawn as an old puff."""
+        clouds = []
+        for x, y, thickness, kind in wisps:
+            look = _LYING_SNOW if kind in (Surface.SNOW, Surface.ICE) else _LYING_DUST
+            clouds.append((x, y, look, round(_AGES - 1 - thickness * _THICKEST_DUST_AGES)))
+        self._draw_clouds(surface, view, clouds, _DUST_ZOOM_STEPS)
 
     def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
         clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)

@@ -15,7 +15,7 @@ _MARGIN_M = 6
 
 
 def dust_in_view(race: RaceState, index: int, view: View) -> list[list[float]]:
-    """The x, y and thickness of each wisp."""
+    """The x, y, thickness and `Surface` of each wisp."""
     if not race.dust:
         return []
     track = race.track
@@ -31,5 +31,5 @@ def dust_in_view(race: RaceState, index: int, view: View) -> list[list[float]]:
     onward_m = EVERY_M / 2 * np.cos(3 * phases)
     x = road["x"] - road["along_y"] * offsets_m + road["along_x"] * onward_m
     y = road["y"] + road["along_x"] * offsets_m + road["along_y"] * onward_m
-    wisps = np.stack(np.broadcast_arrays(x, y, thickness), axis=-1)
+    wisps = np.stack(np.broadcast_arrays(x, y, thickness, road["surface"]), axis=-1)
     return wisps[view.sees(x, y, _MARGIN_M)].tolist()

@@ -93,8 +93,9 @@ class Breeding:
             return
         old = stable_for(self.track, self.model) or stable
         faster = min(old, stable, key=best_lap_s)
+        kept = Stable(baseline_s=faster.baseline_s, drivers=faster.drivers, forebears=stable.forebears or old.forebears)
         with store().holding_failures():
-            save_stable(self.track, self.model, structs.replace(faster, forebears=stable.forebears or old.forebears))
+            save_stable(self.track, self.model, kept)
         self.stable = stable
 
     def _add_to_library(self, champion: Driver) -> None:

@@ -149,17 +149,22 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def suited_level(self) -> str | None:
         """The one at which a lone player's best lap would be the field's middle. Only stock rivals can tell."""
-        own_car = self.race.models[self.player.index]
-        stock = (score for score in self.race.class_standings(own_car) if score.entrant.temperament)
-        bests_s = [score.best_s for score in stock if score.best_s and not score.entrant.is_guest]
-        if len(self.race.players) != 1 or not self.player.best_s or not bests_s or self.player.laps_stood_in:
+        race, player = self.race, self.player
+        classmates = race.class_standings(race.models[player.index])
+        stock = [score for score in classmates if score.entrant.temperament and not score.entrant.is_guest]
+        if race.laps == 1:  # from a standing start
+            laps_s = [score.best_s for score in stock if score.best_s]
+        else:  # alone, since a scrap slows them
+            lines = (race.intent(score.index).line for score in stock)
+            laps_s = [line.lap_s(race.track) for line in lines if line.complete]
+        if len(race.players) != 1 or not player.best_s or not laps_s or player.laps_stood_in:
             return None
-        return suited_level(self.setup.difficulty, [self.player.best_s], bests_s)
+        return suited_level(self.setup.difficulty, [player.best_s], laps_s)
 
     def _race_at(self, level: str) -> None:
         self.app.preferences.difficulty = level
-        self.leave()
-        self.app.load(lambda: type(self)(self.app, replace(self.setup, difficulty=level, seed=new_seed())))
+        self.setup = replace(self.setup, difficulty=level, seed=new_seed())
+        self.restart()
 
     def _choose_another(self) -> None:
         self.leave()

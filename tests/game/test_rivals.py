@@ -24,7 +24,7 @@ from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
 from physics.dust import MOST_GRIP_LOST
 from physics.specs import load_car
-from tests.game.window import press, run, wait_for
+from tests.game.window import choose, press, run, wait_for
 from tracks.track import load_track
 
 
@@ -134,6 +134,21 @@ def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_fro
         assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
         quickest.add(field[int(np.argmin(times_s))].name)
     assert len(quickest) > 4
+
+
+def test_the_results_offer_a_race_at_the_level_of_the_players_lap(game, clover):
+    screen = show_race(game, clover, rivals=3, laps=2, difficulty="champion")
+    pilot = screen.race.pilots.pilots[screen.player.index]
+    pilot.driving, pilot.pace = True, 1 / DIFFICULTIES["easy"]
+    while not screen.finished:
+        screen.advance(0.1)
+    level = screen.suited_level()
+    champion_s = shipped_stable("clover", "rally").ladder("balanced")[0].mean_s
+    assert lap_factor(level) == pytest.approx(screen.player.best_s / champion_s, rel=0.04)
+    screen.finish()
+    choose(game, f"Try {level_name(level)}")
+    wait_for(game, lambda: isinstance(game.screen, RaceScreen))
+    assert game.screen.setup.difficulty == game.preferences.difficulty == level
 
 
 @given(st.sampled_from(LEVELS), st.sampled_from(LEVELS), st.floats(15, 200))
