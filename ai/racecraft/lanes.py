@@ -55,7 +55,7 @@ _BETWEEN_LOOKS_S = 0.6
 _SLOWEST_LOOK_MS = 8.0  # a slower car looks as far ahead as it would at this speed
 _POINTS_PER_M_OF_LANE = 0.1  # breaks the tie between lanes that the road's edge makes the same
 _POINTS_PER_M_OFF_ROAD = 6.0
-_POINTS_TO_PULL_OUT = 4.0  # what a lane must gain to be worth leaving its waypoints for
+_POINTS_TO_PULL_OUT = 6.0  # what a lane must gain to be worth leaving its waypoints for
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
 # Scoring it against a car that is level, or about to draw level from behind.
@@ -68,7 +68,7 @@ _POINTS_PER_M_INTRUDED = 20.0
 # Scoring it against a car ahead.
 _OFF_ROAD_M = 3.0  # the furthest off the road that the car is predicted to be
 _RACING_PACE = 0.85  # a car with more pace than this is being raced, and not just got round
-_FORM_SHARE = 0.7  # such a car is judged this much by its form, and the rest by its pace,
+_FORM_SHARE = 0.9  # such a car is judged this much by its form, and the rest by its pace,
 _POINTS_FOR_QUEUING = 14.0  # and is not worth passing while it is only held up itself
 _SLOWEST_PASSING_MS = 2.0
 _SHORTEST_PASS_S = 1.0

@@ -11,7 +11,7 @@ BESIDE_SHARE = 0.75
 """Two cars are in different lanes once their offsets differ by this share of a sighting's `touching_m`."""
 DOOR_MARGIN_M = 0.4
 """The margin in judging whether a car will fit between another and the edge of the road."""
-RIGHT_OF_WAY_M = 3.0
+RIGHT_OF_WAY_M = 1.5
 """A car that is this far ahead of another keeps its line, and it is for the other to keep clear."""
 
 

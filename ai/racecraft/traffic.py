@@ -74,7 +74,7 @@ _STOP_SHORT_M = 2.0
 _ATTACKING_GAP_SHARE = 0.4  # of its usual gap, behind a car that has a clear road
 _LAST_ROOM_M, _LAST_ROOM_S = 0.3, 0.35  # a car with the right of way still keeps this much, and this long, clear
 _NOSE_INSIDE_M = 7.0  # between the centres
-_CONCEDED_BEND, _CONCEDED_EFFORT = 0.3, 0.5  # with more of both, it is a corner
+_CONCEDED_BEND = 0.3  # with more than this, it is a corner
 _CONCEDING_SLOWER_MS = 2.5  # than the car that has won it,
 _LEAST_CONCEDING_SHARE = 0.85  # but with at least this share of its own line's speed
 
@@ -219,7 +219,7 @@ def _has_right_of_way(other: _Neighbour, squeeze_ms: float) -> bool:
 def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample, car_length_m: float) -> bool:
     """A corner belongs to a car that has got its nose up the inside."""
     is_inside = other.aside_m * here.bend < 0 and -_NOSE_INSIDE_M < other.gap_m < car_length_m
-    is_cornering = abs(here.bend) > _CONCEDED_BEND and here.effort > _CONCEDED_EFFORT
+    is_cornering = abs(here.bend) > _CONCEDED_BEND
     return is_inside and is_cornering and car.time_s > GETAWAY_S and not other.stranded
 
 
