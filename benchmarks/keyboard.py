@@ -58,7 +58,7 @@ def play(race: Race) -> Played:
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
-    player = ScriptedPlayer(race.track, race.model)
+    player = ScriptedPlayer(race.track, race.model, race.dust)
     camera = LivingCamera(race.track, (WIDTH, HEIGHT))
     live = LiveRace(race)
     time_limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS

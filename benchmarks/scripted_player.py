@@ -14,8 +14,10 @@ from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
 from ai.paths import room
 from game.art.view import View
+from game.drawing.dust import FAINTEST
 from game.race.calls import Caller
 from game.race.race import Race, Score
+from physics.dust import MOST_GRIP_LOST, Dust
 from physics.measure import measure
 from physics.records import Car
 from physics.specs import CarModel
@@ -57,8 +59,8 @@ TAP_EXPONENT = 0.35
 
 # Pedals.
 CORNERING_SHARE = 0.74
-BRAKING_SHARE = 0.72
-"""Both are of the car's grip, which a player gets a feel for."""
+BRAKING_SHARE = 0.66
+"""Both are of the car's grip, which a player gets a feel for. In braking it keeps some in hand for dust."""
 BRAKING_ENVELOPE_ROW = 3
 """The car's braking is judged at this row of its envelope, about a quarter of its top speed."""
 BRAKING_LAG_S = 0.15
@@ -103,6 +105,7 @@ class Glimpse(NamedTuple):
     velocity: complex
     yaw_rate: float
     sample: int
+    distance_m: float
     offset_m: float
     view: View
     traffic: list[OtherCar]  # on screen and not yet passed, nearest first
@@ -114,7 +117,8 @@ class Glimpse(NamedTuple):
 
 
 class ScriptedPlayer:
-    def __init__(self, track: Track, model: CarModel) -> None:
+    def __init__(self, track: Track, model: CarModel, dust: Dust | None = None) -> None:
+        self._dust = dust
         line = track.line
         performance = measure(model)
         grip = SURFACES["grip"][line["surface"]]
@@ -146,6 +150,7 @@ class ScriptedPlayer:
                 velocity=complex(car.vx, car.vy),
                 yaw_rate=car.yaw_rate,
                 sample=car.lap.sample,
+                distance_m=car.lap.distance_m,
                 offset_m=car.lap.offset_m,
                 view=view,
                 traffic=[] if cars is None else self._traffic(car, view, cars),
@@ -232,6 +237,9 @@ class ScriptedPlayer:
         """The highest speed from which it can brake for every corner in sight, and for one that is called."""
         grip_share = CORNERING_SHARE - OFF_CENTRE_CAUTION_PER_M * min(abs(offset_m), MOST_OFF_CENTRE_M)
         squared_speeds = grip_share * self._lateral_ms2[ahead] / self._curvature[ahead]
+        if self._dust:
+            thickness = self._dust.thickness(seen.distance_m + np.arange(len(ahead)))
+            squared_speeds *= 1 - MOST_GRIP_LOST * thickness * (thickness > FAINTEST)  # where it is drawn
         if seen.called:
             squared_speeds[-1] = min(squared_speeds[-1], self._lateral_ms2[ahead[-1]] * UNSEEN_RADIUS_M)
         braking_m = np.maximum(np.arange(len(ahead)) - seen.speed_ms * (REACTION_S + BRAKING_LAG_S), 0)
