@@ -26,6 +26,7 @@ _MOST_PACE_LAG = 0.15  # but never put more than this above its present pace, so
 _JUDGING_FORM_S = 8.0  # its form is smoothed over this time,
 _MOST_FORM = 0.2  # and a pace counts as no further than this from 1
 _QUEUE_FROM_M, _QUEUE_TO_M = 3.0, 16.0  # a car is queuing if another is between these distances ahead of it
+_STANDING_MS = 0.5
 GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is judged against the pilot's own speed,
 _GETAWAY_BIAS_MS = 3.0  # with this added to both, since both begin at zero
 STOPPED_MS = 2.0  # a slower car is stranded,
@@ -118,7 +119,7 @@ def look_around(
         if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
             pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
     for j in range(len(seen)):
-        seen[j].queuing = (seen[j].near or j == me) and _is_queuing(seen, seen[j].gap_m)
+        seen[j].queuing = (seen[j].near or j == me) and _is_queuing(seen, j)
     return anyone_near
 
 
@@ -252,10 +253,13 @@ def _score_if_empty(car: Car, pilot: Pilot, guide: Guide, lane_m: float) -> tupl
 
 
 @inline
-def _is_queuing(seen: Array[Sighting], gap_m: float) -> bool:
+def _is_queuing(seen: Array[Sighting], j: int) -> bool:
+    """A standing car is not held up by a moving one, which has only just got round it."""
     is_queuing = False
     for k in range(len(seen)):
-        is_queuing |= _QUEUE_FROM_M < seen[k].gap_m - gap_m < _QUEUE_TO_M
+        is_standing = seen[j].stranded and seen[j].speed_ms < _STANDING_MS
+        has_got_round = is_standing and seen[k].speed_ms > _STANDING_MS
+        is_queuing |= _QUEUE_FROM_M < seen[k].gap_m - seen[j].gap_m < _QUEUE_TO_M and not has_got_round
     return is_queuing
 
 
