@@ -41,6 +41,7 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     car: str = ""
     fingerprint: str = ""  # of the track, car and physics that it was bred with
     style: Style = "balanced"
+    fitness: Annotated[str, Meta(max_length=200)] = ""  # what it was bred for, if not its style's own measure
     method: str = ""
     population: int = 0
     seed: int = 0

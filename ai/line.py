@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.genome import Genome
 from ai.technique import technique_of
-from ai.trial import CLEAN_LAP, Outcome, Trials
+from ai.trial import CLEAN_LAP, Outcome, Stint, Trials
 from assets.files import fingerprint
 from assets.progress import report
 from assets.records import TypedRecord, zeros
@@ -75,6 +75,27 @@ def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed:
         return done.value
 
 
+def record_first_laps(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
+    """The lap that a trial discards, which is where most that fail do so."""
+    trials = Trials(track, model, genomes, [seed] * len(genomes), stint)
+    entrants = trials.entrants
+    sources = [_source(trials, field) for field in _FIELDS]
+    frames = [np.array(sources)]
+    while (~entrants["done"] & (entrants["laps"] == 0)).any():
+        for _ in range(STEPS_PER_POINT):
+            trials.step()
+        frames.append(np.array(sources))
+        report("Driving the lap", trials.share_done * (stint.laps + 1))
+    lines = []
+    for table, laps in zip(np.transpose(frames, (2, 1, 0)), entrants["laps"].tolist(), strict=True):
+        points = _as_points(table)
+        points = points[np.diff(points["time_s"], prepend=-1) > 0]  # its clock stops when it is parked
+        if laps:
+            points = points[(points["distance_m"] >= 0) & (points["distance_m"] < track.length_m)]
+        lines.append(Line(points, complete=laps > 0))
+    return lines
+
+
 def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
     keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, *_as_lists(genome))}" for genome in genomes]
@@ -122,11 +143,16 @@ def _source(trials: Trials, field: str) -> np.ndarray:
     return trials.world.cars[field]
 
 
-def _line(table: np.ndarray, outcome: Outcome, length_m: float) -> Line:
-    """From one car's [field, frame]: its timed lap, or all that it drove if it did not finish."""
+def _as_points(table: np.ndarray) -> np.ndarray:
     points = zeros(LinePoint, table.shape[1])
     for field, values in zip(_FIELDS, table, strict=True):
         points[field] = values
+    return points
+
+
+def _line(table: np.ndarray, outcome: Outcome, length_m: float) -> Line:
+    """From one car's [field, frame]: its timed lap, or all that it drove if it did not finish."""
+    points = _as_points(table)
     points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
     if outcome.finished:
         points = points[points["distance_m"] >= length_m]

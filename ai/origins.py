@@ -1,9 +1,11 @@
 """The genome that a run starts from."""
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.special import ndtr
 
-from ai.baseline import find_baseline, lay_waypoints
-from ai.genome import Genome
+from ai.baseline import centre_line_genome, find_baseline, lay_waypoints
+from ai.genome import CENTRE, Genome, tidy
 from ai.imitation import genome_from_lap
 from ai.line import record_lines
 from ai.paths import room, speed_limits, straightest
@@ -18,6 +20,12 @@ WIDTHS = (0.9, 0.7, 0.45, 0.2)
 MORE_GRIP = np.linspace(-0.2, 0.15, 8)
 """What it may add to the baseline's share of the car's grip."""
 LEAST_JUMP_M = 0.03
+
+# A random genome.
+RANDOM_ACROSS_M, RANDOM_ALONG_M = 3.5, 4.0  # standard deviations of its centres
+RANDOM_SIZES_M = (12.0, 28.0)
+RANDOM_PACES = (0.6, 1.9)  # the range of its speeds, in mean speeds of the baseline
+RANDOM_NEIGHBOURS = 1.5  # over which its line and speeds drift; drawn one by one, all genomes would be equally bad
 
 # Looking for a jump.
 _PROBE_SIDES = (0, -0.4, 0.4, -0.8, 0.8)  # shares of the way from the middle of the road to its left edge
@@ -42,12 +50,29 @@ def first_genome(track: Track, model: CarModel, settings: Settings, given: Genom
     return genome_from_lap(track, model, line.points, settings.waypoints)
 
 
+def random_population(designed: Genome, mean_ms: float, size: int, rng: np.random.Generator) -> list[Genome]:
+    """Genomes that know roughly where the road is and how fast a lap is on average, but nothing of any corner."""
+    centres = np.asarray(designed)[:, CENTRE] @ (1, 1j)
+    onward = np.exp(1j * np.angle(np.roll(centres, -1) - np.roll(centres, 1)))
+    shape = size, len(centres)
+    across, paces = gaussian_filter1d(rng.normal(size=(2, *shape)), RANDOM_NEIGHBOURS, mode="wrap")
+    centres = centres + onward * (rng.normal(0, RANDOM_ALONG_M, shape) + 1j * RANDOM_ACROSS_M * across / across.std())
+    sizes_m = rng.uniform(*RANDOM_SIZES_M, (2, *shape))
+    speeds_ms = mean_ms * np.interp(ndtr(paces / paces.std()), (0, 1), RANDOM_PACES)
+    return list(tidy(np.stack([centres.real, centres.imag, *sizes_m, speeds_ms], axis=-1)))
+
+
 def _starting_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
     if settings.style == "stunt":
         jumper = _best_jumper(track, model)  # even with a genome given, since it refuses a track without a jump
-        return jumper if given is None else given
+        if given is None and not settings.from_random:
+            return jumper
     if given is not None:
         return given
+    if settings.from_random:
+        baseline = find_baseline(track, model)
+        count = settings.waypoints or len(baseline.genome)
+        return centre_line_genome(track, model, baseline.grip_share, count)
     if settings.method == "tuned":
         return smooth_start(track, model, settings.waypoints)
     return find_baseline(track, model).genome

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from msgspec import Struct
 
-from ai.fitness import Style
+from ai.fitness import Style, Weights, fittest_first
 from ai.genome import Genome
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_lap
 from tracks.track import Track
@@ -21,7 +21,10 @@ DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
 MOST_FINALISTS = 16
 MAX_SEED = 2**63 - 1
-MUTATION_RANGE = (0.1, 4.0)
+MUTATION_RANGE = (0.0, 4.0)
+ELITE_RANGE = (0.01, 0.99)
+PRESSURE_RANGE = (0.0, 10.0)
+MAX_TRIAL_LAPS = 100
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -33,6 +36,40 @@ class Settings(Struct, frozen=True, kw_only=True):
     waypoints: int | None = None  # by default, as many as the genome that it starts from
     technique: Technical = "all"  # which of its genes `tuned` evolves
     speed_change: float | None = None  # for `tuned`, a standard deviation in place of its own, which shrinks
+    from_random: bool = False  # the first generation is random genomes
+    laps: int | None = None  # timed in a trial, if not the article's ten, or one in a run from random
+    weights: Weights | None = None  # a fitness in place of the style's
+    crossover: float = 1.0  # these three are for `classic`: the share of children that have two parents,
+    elite: float = 0.5  # the share that survives,
+    pressure: float = 1.0  # and how strongly rank favours a parent; at 0, not at all
+
+
+class Birth(Struct, frozen=True, array_like=True):
+    """How a child of `classic` was made. Its parents are survivors, known by their rank in the generation before."""
+
+    first: int
+    second: int | None = None  # None without crossover
+    point: int | None = None  # the first waypoint that is the second parent's; None if none was allowed
+    refused: tuple[int, ...] = ()  # the points that were drawn before, and failed the article's check
+    mutations: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a waypoint, and the five numbers that it became
+
+    def main_parent(self, waypoints: int) -> int:
+        """The one that gave most of them."""
+        if self.second is None or self.point is None or 2 * self.point >= waypoints:
+            return self.first
+        return self.second
+
+
+class Move(Struct, frozen=True, array_like=True):
+    """What `tuned` did to one waypoint in one generation, and why."""
+
+    from_m: float  # the stretch of road that it was judged by
+    to_m: float
+    gain_s: float  # there, of the quarter of the children that it favoured, on the mean
+    risk: float  # the share of the children that had a mishap there
+    east_m: float
+    north_m: float
+    faster_ms: float
 
 
 class Search(ABC):
@@ -43,6 +80,10 @@ class Search(ABC):
     def __init__(self, track: Track, settings: Settings) -> None:
         self.track = track
         self.settings = settings
+        self.births: list[Birth | None] = []
+        """Of the genomes last asked for, if the method breeds from several parents."""
+        self.moves: list[Move] = []
+        """That the last outcomes led to, if the method moves one parent."""
 
     @abstractmethod
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
@@ -55,6 +96,13 @@ class Search(ABC):
     @abstractmethod
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         """What to keep, most promising first."""
+
+    def found(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        """What to keep of a first generation that was random."""
+        return [tried[i] for i in self.ranking(outcomes)]
+
+    def ranking(self, outcomes: list[Outcome]) -> list[int]:
+        return fittest_first(outcomes, self.settings.style, self.settings.weights)
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The genomes that may be the champion."""

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec import Struct, structs
 
 from ai.baseline import Baseline, find_baseline
+from ai.census import Census, diversity_m, member_of, packed_genes
 from ai.classic import Classic
-from ai.fitness import Style, fittest_first, total_cost
+from ai.fitness import Style, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
 from ai.library import (
@@ -24,7 +25,7 @@ from ai.library import (
     setting_fingerprint,
     setting_fingerprints,
 )
-from ai.origins import first_genome
+from ai.origins import first_genome, random_population
 from ai.search import Method, Search, Settings
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.tuned import Tuned
@@ -48,12 +49,20 @@ _SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as 
 
 
 class Generation(Struct, frozen=True):
-    """Mean laps and stunt scores of one generation: the best, and the mean of all that finished."""
+    """Mean laps and stunt scores of one generation: the best, and the mean of all that finished.
+
+    The first release did not record the last five.
+    """
 
     best_s: float | None
     mean_s: float | None
     best_jump_m2: float = 0.0
     mean_jump_m2: float = 0.0
+    finished: float | None = None  # the share that did
+    laps: int | None = None  # driven by the run so far
+    diversity_m: float | None = None
+    mutation: float | None = None
+    furthest_m: float | None = None
 
 
 class Checkpoint(Struct, frozen=True, kw_only=True):
@@ -67,6 +76,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
     techniques: list[Techniques] = []  # of `ranked`, if they have any
     proven_technique: Techniques = ()
+    families: list[int] = []  # of `ranked`, in a run of `classic`
     history: list[Generation] = []
     laps: int = 0
     simulated_s: float = 0.0
@@ -127,6 +137,11 @@ def has_stalled(history: Sequence[Generation], style: Style) -> bool:
     return now >= before or before - now < STALL_SHARE * abs(now)
 
 
+def is_stalled(checkpoint: Checkpoint) -> bool:
+    """Never said of a fitness of the player's own, which its lap times do not measure."""
+    return not checkpoint.settings.weights and has_stalled(checkpoint.history, checkpoint.settings.style)
+
+
 def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
     """Not once the track or the car has changed. A change of physics is no bar."""
     return checkpoint.fingerprint in setting_fingerprints(track, model)
@@ -168,6 +183,8 @@ class Training:
         self._search = SEARCHES[self.settings.method](track, self.settings)
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
+        self.census: Census | None = None
+        """Of that generation."""
 
     @property
     def generation(self) -> int:
@@ -185,29 +202,66 @@ class Training:
         stint = self._limited(self._search.stint)
         if self._workers.count == 1:  # it may as well do it all, which leaves this process to the game's frames
             job = self.track, self.model, self.checkpoint, stint
-            ((self.checkpoint, self.population),) = self._workers.map(_try_generation_alone, [job])
+            ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
         else:
             self._try_generation(stint)
         if self._proves and self.generation % PROVE_EVERY == 0:
             best = self.champion()
             self.checkpoint = structs.replace(self.checkpoint, proven=best.waypoints, proven_technique=best.technique)
 
+    def set_mutation(self, mutation: float) -> None:
+        """For the generations to come."""
+        self.settings = self._search.settings = structs.replace(self.settings, mutation=mutation)
+        self.checkpoint = structs.replace(self.checkpoint, settings=self.settings)
+
     def _try_generation(self, stint: Stint) -> None:
         old = self.checkpoint
+        search = self._search
         kept = old.kept
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
-        tried = self._search.ask(kept, self.generation, rng)
+        is_random = self.settings.from_random and not self.generation
+        if is_random:
+            tried = random_population(kept[0], self.track.length_m / old.baseline_s, self.settings.population, rng)
+        else:
+            tried = search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
         outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
-        kept = self._search.tell(kept, tried, outcomes)
-        order = fittest_first(outcomes, self.settings.style)
-        self.population = [tried[i] for i in order]
-        summary = self._summarise([outcomes[i] for i in order if outcomes[i].finished])
+        kept = search.found(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
+        self.census = census = self._take_census(tried, outcomes, stint)
+        self.population = [tried[member.index] for member in census.members]
         self.checkpoint = structs.replace(
             old.keeping(kept),
-            history=[*old.history, summary],
+            families=[member.family for member in census.members] if len(kept) == len(tried) else [],
+            history=[*old.history, self._summarise(census, outcomes)],
             laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
+        )
+
+    def _take_census(self, tried: list[Genome], outcomes: list[Outcome], stint: Stint) -> Census:
+        search = self._search
+        births = search.births
+        families_before = (self.checkpoint.families or list(range(len(tried)))) if births else []
+        members = []
+        for rank, index in enumerate(search.ranking(outcomes)):
+            birth = births[index] if births else None
+            if births:
+                family = families_before[birth.main_parent(len(tried[0])) if birth else index]
+            else:
+                family = 0 if search.moves else rank
+            lap_s = search.lap_s(outcomes[index]) if outcomes[index].finished else None
+            members.append(member_of(index, family, birth, outcomes[index], lap_s))
+        return Census(
+            generation=self.generation + 1,
+            settings=self.settings,
+            breeding_seed=self._seed(_Stream.BREEDING, self.generation),
+            trial_seed=self._seed(_Stream.TRAINING, self.generation),
+            lap_limit_s=float(stint.lap_limit_s),
+            members=tuple(members),
+            survivors=births.count(None),
+            families_before=tuple(families_before),
+            moves=tuple(search.moves),
+            waypoints=len(tried[0]),
+            genes=packed_genes(tried[:1] if search.moves else tried),
         )
 
     def welcome(self, migrants: Sequence[Genome]) -> int | None:
@@ -220,7 +274,10 @@ class Training:
             return None
         migrant = winner - 1
         kept = self._search.admit(kept, migrants[migrant])
-        self.checkpoint = self.checkpoint.keeping(kept)
+        families = self.checkpoint.families
+        if families:  # it founds one
+            families = [max(families) + 1, *families][: len(kept)]
+        self.checkpoint = structs.replace(self.checkpoint.keeping(kept), families=families)
         return migrant
 
     def leader(self) -> Driver:
@@ -245,13 +302,28 @@ class Training:
         champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
         return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
 
-    def _summarise(self, finishers: list[Outcome]) -> Generation:
-        """`finishers` are fittest first. The best lap of a stunt run is that of its best jumper."""
-        laps = [lap_s for lap_s in map(self._search.lap_s, finishers) if lap_s]
+    def _summarise(self, census: Census, outcomes: list[Outcome]) -> Generation:
+        """The best lap of a run that is not bred for its laps alone is that of its fittest car."""
+        finishers = [outcomes[member.index] for member in census.members if member.ending == "finished"]
+        summary = Generation(
+            None,
+            None,
+            finished=len(finishers) / len(outcomes),
+            laps=self.checkpoint.laps + sum(outcome.laps_driven for outcome in outcomes),
+            diversity_m=round(diversity_m(self.population), 4),
+            mutation=self.settings.mutation,
+            furthest_m=max(member.distance_m for member in census.members),
+        )
+        laps = [member.lap_s for member in census.members if member.lap_s]
         if not laps:
-            return Generation(None, None)
-        best_s = laps[0] if self.settings.style == "stunt" else min(laps)
-        return Generation(best_s, float(np.mean(laps)), finishers[0].jump_m2, mean_jump(finishers))
+            return summary
+        return structs.replace(
+            summary,
+            best_s=laps[0] if self.settings.style == "stunt" or self.settings.weights else min(laps),
+            mean_s=float(np.mean(laps)),
+            best_jump_m2=finishers[0].jump_m2,
+            mean_jump_m2=mean_jump(finishers),
+        )
 
     def _seed(self, stream: _Stream, number: int) -> int:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])
@@ -269,7 +341,8 @@ class Training:
         return self._workers.trials_each(self.track, self.model, genomes, seeds, self._limited(FULL_TRIAL))
 
     def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
-        costs = [total_cost(outcomes, self.settings.style) for outcomes in self._try_each(genomes, stream, trials)]
+        tried = self._try_each(genomes, stream, trials)
+        costs = [total_cost(outcomes, self.settings.style, self.settings.weights) for outcomes in tried]
         return int(np.argmin(costs))
 
     def _driver(self, genome: Genome) -> Driver:
@@ -279,6 +352,7 @@ class Training:
             car=self.model.id,
             fingerprint=self.checkpoint.fingerprint,
             style=settings.style,
+            fitness=str(settings.weights or ""),
             method=settings.method,
             population=settings.population,
             seed=settings.seed,
@@ -291,7 +365,7 @@ class Training:
 
 def _try_generation_alone(
     track: Track, model: CarModel, checkpoint: Checkpoint, stint: Stint
-) -> tuple[Checkpoint, list[Genome]]:
+) -> tuple[Checkpoint, list[Genome], Census | None]:
     training = Training(track, model, checkpoint, Workers(0))
     training._try_generation(stint)
-    return training.checkpoint, training.population
+    return training.checkpoint, training.population, training.census

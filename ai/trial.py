@@ -85,6 +85,7 @@ class Outcome:
     erred: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # of each timed lap; see `ai.mistakes`
     slips_deg: np.ndarray = field(default_factory=lambda: np.zeros(0))  # the largest of each timed lap
     missed: bool = False  # it ran wide of a waypoint
+    too_slow: bool = False  # the lap limit ended it
 
     @property
     def finished(self) -> bool:
@@ -240,6 +241,7 @@ class Trials:
             erred=timed_laps["erred"],
             slips_deg=np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
             missed=bool(trial.missed_m),
+            too_slow=bool(car.time_s - car.lap.started_s > trial.lap_limit_s),
         )
 
 

@@ -1,5 +1,6 @@
 """The compiled part of a trial: at each step, keep every car's score and set its controls."""
 
+import math
 from typing import Annotated, NamedTuple
 
 from ai.driver import aim_with, next_target
@@ -19,6 +20,9 @@ STALLED_S = 3.0
 """A car that gains less than `STALLED_M` in this time is stuck or lost, and its trial ends."""
 STALLED_M = 8.0
 SPLIT_M = 10.0
+SLIDE_DEG = 10
+"""A car with more body slip than this is sliding."""
+_SLIDE_COS = math.cos(math.radians(SLIDE_DEG))
 
 GRIP_DRAWS, NOISE_DRAWS = 128, 2048
 """How many of each a seed draws before they repeat. Powers of two, so that a mask wraps an index."""
@@ -47,6 +51,8 @@ class TrialState(TypedRecord):
     jolts_ms: float  # the sum of all its impacts
     rise_m: float  # of the jump that it is in
     jumps_m2: float  # the sum of the squares of each jump's rise
+    air_s: float  # with all four wheels off the ground
+    slide_s: float
     mark_m: float  # the progress that it must pass by `deadline_s`, or it has stalled
     deadline_s: float
     lap_limit_s: float  # a slower lap ends the trial
@@ -79,6 +85,9 @@ class Split(TypedRecord):
     mishaps: float  # a mistake, a cut or a missed waypoint counts one, and more the worse it is
     wear: float  # the mean for its tyres, by driving
     jumps_m2: float
+    contacts: float  # with anything solid
+    air_s: float
+    slide_s: float
 
 
 class Goal(LaneRecord):
@@ -184,7 +193,9 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
     trial.jolts_ms += car.impact_ms
     score = laps[trial.laps]
     _score_jump(car, trial, score)
-    score.slip_cos = min(score.slip_cos, slip_cos(car))
+    slip = slip_cos(car)
+    score.slip_cos = min(score.slip_cos, slip)
+    trial.slide_s += DT * (slip < _SLIDE_COS)
     mistakes_before = trial.mistakes.count
     if note_mistake(trial.mistakes, car, car.impact_ms > 0):
         trial.astray_s += DT
@@ -206,6 +217,9 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
         split.mishaps = trial.mistakes.count + trial.astray_s + trial.jolts_ms + car.lap.penalty_s + trial.missed_m
         split.wear = (wheels[0].wear + wheels[1].wear + wheels[2].wear + wheels[3].wear - trial.wear_added) / WHEELS
         split.jumps_m2 = trial.jumps_m2
+        split.contacts = car.impacts
+        split.air_s = trial.air_s
+        split.slide_s = trial.slide_s
         trial.splits += 1
 
 
@@ -213,6 +227,7 @@ def _keep_score(car: Car, trial: TrialState, laps: Array[LapScore], splits: Arra
 def _score_jump(car: Car, trial: TrialState, score: LapScore) -> None:
     """Only rising with all four wheels off the ground counts, so a hill earns nothing."""
     if car.support_n == 0 and car.time_s > 0:
+        trial.air_s += DT
         trial.rise_m += max(car.vz, 0.0) * DT
     elif trial.rise_m > 0:
         score.jumps_m2 += trial.rise_m**2

@@ -11,9 +11,9 @@ from scipy.ndimage import gaussian_filter1d
 
 from ai.fitness import Style
 from ai.genome import CENTRE, SIZE, SPEED, Genome, tidy
-from ai.search import Search, Settings
+from ai.search import Move, Search, Settings
 from ai.technique import GENES, SLIDING_GENES, technique_of, with_technique
-from ai.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, Outcome
+from ai.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, TIMED_LAPS, Outcome
 from tracks.track import Track
 
 
@@ -85,7 +85,8 @@ class Tuned(Search):
 
     def __init__(self, track: Track, settings: Settings) -> None:
         super().__init__(track, settings)
-        self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=self._weights.ageing)
+        ageing = self._weights.ageing * min(settings.laps or TIMED_LAPS, TIMED_LAPS) / TIMED_LAPS
+        self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=ageing)
         self._technique_changes = np.full(GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
         if settings.technique == "no-slides":
             self._technique_changes[SLIDING_GENES] = 0
@@ -108,6 +109,10 @@ class Tuned(Search):
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
 
+    def found(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        self.moves = []
+        return super().found(tried, outcomes)[:1]
+
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         parent = _widened(kept[0])
         length_m = self.track.length_m
@@ -120,7 +125,8 @@ class Tuned(Search):
         else:
             worn_ms = speeds[-1]
         after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
-        merit, risk = self._merit_and_risk(splits, _stretches(stations, worn_ms, after_s))
+        stretches = _stretches(stations, worn_ms, after_s)
+        merit, risk = self._merit_and_risk(splits, stretches)
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
@@ -129,7 +135,11 @@ class Tuned(Search):
         if speeds is not None:
             heir[:, SPEED] = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
-        return [_narrowed(heir), *kept][:KEPT]
+        moved = _narrowed(heir) if self.settings.mutation else kept[0]  # a control must not change at all
+        changed = (np.asarray(moved) - np.asarray(kept[0]))[:, [0, 1, SPEED]].T
+        table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed])
+        self.moves = [Move(*row) for row in table.round(3).tolist()]
+        return [moved, *kept][:KEPT]
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
@@ -148,7 +158,11 @@ class Tuned(Search):
 
     @property
     def _weights(self) -> StyleWeights:
-        return STYLE_WEIGHTS[self.settings.style]
+        own = self.settings.weights
+        if not own:
+            return STYLE_WEIGHTS[self.settings.style]
+        worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
+        return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
 
     def _noise(self, parent: Genome, generation: int, rng: np.random.Generator) -> np.ndarray:
         """[child, waypoint, column], in standard deviations at the start. Children come in mirrored pairs."""
@@ -192,7 +206,7 @@ class Tuned(Search):
 
     def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[child, stretch]: its rank from 0 to 1, and whether it had a mishap. NaN if it never got there."""
-        enter, leave = np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
+        enter, leave = _places(splits, stretches)
 
         def within(field: str) -> np.ndarray:
             return splits[field][:, leave] - splits[field][:, enter]
@@ -200,7 +214,11 @@ class Tuned(Search):
         mishaps = within("mishaps")
         lap_s = np.nan_to_num(splits["time_s"]).max() / _LAPS
         costs = within("time_s") + self._weights.wear_laps * lap_s * within("wear") + MISHAP_S * mishaps
-        if self.settings.style == "stunt":
+        if own := self.settings.weights:
+            costs += own.extras_s(splits[:, leave]) - own.extras_s(splits[:, enter])
+            if not own.of_laps:
+                costs -= within("time_s")
+        elif self.settings.style == "stunt":
             costs -= JUMP_S_PER_M2 * within("jumps_m2")
         absent = np.isnan(splits["time_s"][:, enter])
         costs[np.isnan(costs) & ~absent] = np.inf  # it entered, and never came out
@@ -230,6 +248,19 @@ def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> n
     times_s = np.cumsum(SPLIT_M / onward_ms)
     ends_m = SPLIT_M * np.searchsorted(times_s, times_s[released] + after_s)
     return np.array([stations - STRETCH_BEFORE_M, np.maximum(ends_m, SPLIT_M * released + STRETCH_AFTER_M)])
+
+
+def _places(splits: np.ndarray, stretches: np.ndarray) -> np.ndarray:
+    """Two rows: the splits at which each stretch is entered and left."""
+    return np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
+
+
+def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np.ndarray:
+    """On each stretch of the first lap, how much quicker than the mean the quarter with most merit was."""
+    enter, leave = _places(splits, stretches)
+    lost_s = _centred(splits["time_s"][:, leave] - splits["time_s"][:, enter])
+    favoured = merit.argsort(axis=0)[-max(len(merit) // 4, 1) :]
+    return -np.take_along_axis(lost_s, favoured, axis=0).mean(axis=0)
 
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:

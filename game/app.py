@@ -15,6 +15,7 @@ from assets.files import InputError
 from game.audio import Audio
 from game.crash import log_error
 from game.display import Display
+from game.drawing.images import as_png
 from game.input.bindings import command, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys
@@ -32,6 +33,7 @@ from game.screens.screen import Screen
 from game.screens.title import TitleScreen
 from game.screens.waiting import draw_waiting
 from game.storage.choices import Choices
+from game.storage.exchange import export_as
 from game.storage.lab_options import LabOptions
 from game.storage.preferences import Preferences
 from game.storage.store import store
@@ -79,6 +81,7 @@ class App:
         self._notices = Notices()
         self._pad_keys = PadAsKeys(self.keys.pads)
         self._events: deque[pygame.Event] = deque()
+        self._wants_picture = False
         self._since_saving_s = 0.0
         self._retrying: Job[Any] | None = None
         self.screen: Screen = TitleScreen(self)
@@ -125,8 +128,10 @@ class App:
         canvas = Canvas(self.surface)
         if not self.screen.full:
             draw_status(canvas, self.lab)
+        if self._wants_picture:
+            self._save_picture()
         if self.notice:
-            self._notices.draw(canvas, top=52 if self.lab.training or self.lab.breedings else 12)
+            self._notices.draw(canvas, top=52 if self.lab.training or self.lab.breedings or self.lab.experiment else 12)
         self.presenter.present()
 
     def update(self, dt: float) -> None:
@@ -250,6 +255,8 @@ class App:
                 take_drop(self, Path(event.file))
         elif asked and asked.action == "full_screen" and not self.screen.capturing:
             self.preferences.full_screen = not self.preferences.full_screen
+        elif asked and asked.action == "picture" and not self.screen.capturing:
+            self._wants_picture = True
         elif event.type == PAD_PRESS and not self.screen.raw_input:
             for key in self._pad_keys.press(event.name):
                 self._deliver(key)
@@ -259,6 +266,15 @@ class App:
     def _deliver(self, event: pygame.Event) -> None:
         with self._reporting():
             self.screen.handle(event)
+
+    def _save_picture(self) -> None:
+        self._wants_picture = False
+        picture = self.surface.copy()
+        stem = time.strftime("evolap-%Y%m%d-%H%M%S")
+        self.jobs.save(lambda: export_as(stem, ".png", as_png(picture)), self.tell_saved)
+
+    def tell_saved(self, path: Path) -> None:
+        self.notify(f"Saved as {path}", warning=False)
 
     def _mix(self) -> None:
         chosen = self.preferences
@@ -272,6 +288,7 @@ class App:
 
     def _save_choices(self) -> None:
         self._since_saving_s = 0.0
+        self.lab.note_queue()
         for choices in self._choices:
             if job := choices.changes():
                 self.save(job)

@@ -52,6 +52,10 @@ class Queue(Enum):
     DRIVING = auto()  # laps that a screen asks for
     TRAINING = auto()  # the lab's runs
     BREEDING = auto()  # rivals for one of the player's tracks
+    EXPERIMENT = auto()
+
+
+_LONG_QUEUES = (Queue.TRAINING, Queue.BREEDING, Queue.EXPERIMENT)
 
 
 class Progress(NamedTuple):
@@ -201,9 +205,9 @@ class Jobs:
 
     @property
     def busy(self) -> bool:
-        """Whether anything is still to be delivered, apart from training and breeding."""
+        """Whether anything is still to be delivered, apart from training, breeding and experiments."""
         with self._lock:
-            return any(job.queue not in (Queue.TRAINING, Queue.BREEDING) for job in self._undelivered)
+            return any(job.queue not in _LONG_QUEUES for job in self._undelivered)
 
     def run(
         self,

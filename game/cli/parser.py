@@ -11,14 +11,26 @@ from typing import Any, NoReturn
 
 from ai.arena.population import DEFAULT_ENEMIES, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
-from ai.fitness import RACING_STYLES, STYLES
+from ai.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
+from ai.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.racecraft.school import ROUNDS
-from ai.search import DEFAULT_POPULATION, MAX_POPULATION, MAX_SEED, METHODS, MIN_POPULATION, MUTATION_RANGE, TECHNICALS
+from ai.search import (
+    DEFAULT_POPULATION,
+    ELITE_RANGE,
+    MAX_POPULATION,
+    MAX_SEED,
+    MAX_TRIAL_LAPS,
+    METHODS,
+    MIN_POPULATION,
+    MUTATION_RANGE,
+    PRESSURE_RANGE,
+    TECHNICALS,
+)
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import arena, breed, commands, drivers, importing, racing, train, values
+from game.cli import arena, breed, commands, drivers, experiment, film, importing, racing, train, values
 from game.cli.report import Report, warn
 from game.race.field import DIFFICULTIES
 from game.race.levels import LEVELS
@@ -34,6 +46,20 @@ AddOption = Callable[..., object]
 _SEED = values.between(0, MAX_SEED)
 _TRACK_HELP = "an id or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, an id, a name or a driver file (default: balanced)"
+_ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
+_STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
+_SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "method": (values.one_of(METHODS), "tuned (default), or classic: the article's"),
+    "population": (values.between(MIN_POPULATION, MAX_POPULATION), f"(default: {DEFAULT_POPULATION})"),
+    "mutation": (values.between(*MUTATION_RANGE, float), "scales every change; 0 is none (default: 1)"),
+    "crossover": (values.between(0, 1, float), "classic: the share of children that have two parents (default: 1)"),
+    "elite": (values.between(*ELITE_RANGE, float), "classic: the share that survives (default: 0.5)"),
+    "pressure": (values.between(*PRESSURE_RANGE, float), "classic: how much rank favours a parent (default: 1)"),
+    "laps": (values.between(1, MAX_TRIAL_LAPS), f"timed in a trial (default: {TIMED_LAPS}; classic from random: 1)"),
+    "technique": (values.one_of(TECHNICALS), f"the driving genes that evolve: {', '.join(TECHNICALS)} (default: all)"),
+    "waypoints": (values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), "(default: as many as it starts with)"),
+}
+"""How each is read, and its help. An experiment can vary any of them."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,24 +67,28 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _training_options(option: AddOption) -> None:
-    option("--method", choices=METHODS, help="tuned (default), or classic: the article's")
-    option("--generations", type=values.between(1, 10**6), help="stop at this generation, resumed ones included")
-    option(
-        "--seconds", type=values.between(0.1, 10**7, float), help="stop after this wall time (default: 60 if no limit)"
-    )
-    option("--population", type=values.between(MIN_POPULATION, MAX_POPULATION), help=f"(default: {DEFAULT_POPULATION})")
+def _search_options(option: AddOption, limit: str) -> None:
+    for name, (read, about) in _SETTINGS.items():
+        option(f"--{name}", type=read, help=about)
     option("--seed", type=_SEED, help="(default: 0)")
+    option("--generations", type=values.between(1, 10**6), help="stop at this generation, resumed ones included")
+    option("--seconds", type=values.between(0.1, 10**7, float), help=f"stop a run after this wall time {limit}")
     option(
         "--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)"
     )
-    option("--technique", choices=TECHNICALS, help="which driving genes evolve with the line (default: all)")
-    option("--mutation", type=values.between(*MUTATION_RANGE, float), help="scales every change (default: 1)")
-    option(
-        "--waypoints", type=values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), help="(default: as many as it starts with)"
-    )
     option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
+
+
+def _training_options(option: AddOption) -> None:
+    _search_options(option, "(default: 60 if no limit)")
     option("--shared", type=values.folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
+
+
+def _goal_options(option: AddOption) -> None:
+    option("--style", choices=STYLES, help=_STYLE_HELP)
+    about = f"a fitness of your own, from {', '.join(WEIGHT_RANGES)}"
+    option("--weights", type=values.weights, metavar="NAME=N,...", help=about)
+    option("--from", dest="origin", metavar="DRIVER", help=_ORIGIN_HELP)
 
 
 def _arena_options(option: AddOption) -> None:
@@ -120,9 +150,8 @@ def _add_tracks_and_cars(group: Any) -> None:
 
 def _add_training(group: Any) -> None:
     option = _add(group, "train", train.train, "breed a driver")
-    option("--style", choices=STYLES, help="what counts: the worst lap, the mean (default), the best, or jumps")
+    _goal_options(option)
     _training_options(option)
-    option("--from", dest="origin", metavar="DRIVER", help=f"start from a driver, or from your own {train.BEST_LAP}")
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=values.file_to_write, metavar="FILE", help="also write the champion as a driver file")
 
@@ -136,6 +165,30 @@ def _add_training(group: Any) -> None:
     _training_options(option)
     option("--resume", action="store_true", help="skip the runs that are done, and go on with one that was cut short")
     option("--out", type=Path, metavar="FOLDER", help="also write each champion there as a driver file")
+
+
+def _add_studying(group: Any) -> None:
+    option = _add(group, "experiment", experiment.experiment, "vary one setting over several seeds, and compare")
+    readers = {name: read for name, (read, _) in _SETTINGS.items()} | {"style": values.one_of(STYLES)}
+    varied = values.varied(readers, MOST_VALUES)
+    option("--vary", type=varied, required=True, metavar="NAME=A,B,...", help=f"one of {', '.join(readers)}")
+    option("--seeds", type=values.between(1, MOST_SEEDS), default=3, help="from --seed up (default: %(default)s)")
+    option(
+        "--total-laps",
+        type=values.between(1, 10**9),
+        help=f"stop a run after it has driven so many (default: {DEFAULT_TOTAL_LAPS} if no limit)",
+    )
+    _goal_options(option)
+    _search_options(option, "on one core")
+    option("--out", type=Path, metavar="FOLDER", help="for a CSV and a PNG (default: the exports folder)")
+
+    option = _add(group, "film", film.film, "make a GIF of a run's generations, or of part of a replay", pair=False)
+    option("source", metavar="RUN|REPLAY", help="a run's id, such as run-1; or a replay's file or name")
+    option("--out", type=values.file_to_write, metavar="FILE.gif", required=True)
+    option("--track", help="of a run: its track's file, if it was trained on one")
+    option("--car", help="of a run: its car's file, if it was trained with one")
+    option("--start", type=values.between(0, 10**6, float), default=0, help="of a replay: seconds in (default: 0)")
+    option("--seconds", type=values.between(0.1, 60, float), help="of a replay: for so long (default: 10)")
 
 
 def _add_library(group: Any) -> None:
@@ -226,6 +279,7 @@ def _build() -> argparse.ArgumentParser:
     group = parser.add_subparsers(title="commands", dest="command", required=True)
     _add_tracks_and_cars(group)
     _add_training(group)
+    _add_studying(group)
     _add_library(group)
     _add_driving(group)
     _add_rebuilding(group)

@@ -5,6 +5,7 @@ import sys
 import time
 from argparse import Namespace
 from collections import deque
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -18,7 +19,7 @@ from tqdm import tqdm
 from ai.cluster import open_workers
 from ai.library import Driver
 from ai.search import Settings
-from ai.training import Training, Verdict, can_resume, has_stalled
+from ai.training import Training, Verdict, can_resume, is_stalled
 from ai.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
@@ -33,14 +34,15 @@ from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
 DEFAULT_SECONDS = 60.0
-BEST_LAP = "best-lap"
+BEST_LAP, RANDOM = "best-lap", "random"
+_ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
 _TIMED_GENERATIONS = 5
 """The pace of training is taken from this many of the latest."""
 
 
 def train(options: Namespace) -> Report:
     track, model = chosen_pair(options)
-    assignment = _to_resume(options, track, model) if options.resume else _to_start(options, track, model)
+    assignment = _to_resume(options, track, model) if options.resume else new_assignment(options, track, model)
     with open_workers(options.workers, options.scheduler) as workers:
         run = Run(assignment, workers, options.shared)
         verdict, status = _breed(run, options, options.began)
@@ -54,12 +56,22 @@ def train(options: Namespace) -> Report:
     return Report(data, text, status)
 
 
-def _to_start(options: Namespace, track: Track, model: CarModel) -> Assignment:
+def new_assignment(options: Namespace, track: Track, model: CarModel, varied: str = "") -> Assignment:
+    """`varied` names a setting that an experiment will replace."""
     given = _given(options)
+    _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
     origin = _origin(options.origin, track, model)
-    if isinstance(origin, Driver):
+    if isinstance(origin, Driver) and not options.weights:
         given.setdefault("style", origin.style)
-    return Assignment(track, model, Settings(**given), origin=origin)
+    return Assignment(track, model, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
+
+
+def _refuse_unused(names: Collection[str], method: str | None) -> None:
+    for name in _ONLY_FOR_CLASSIC:
+        if name in names and method != "classic":
+            raise InputError(f"--{name} needs --method classic: tuned has one parent, and no crossover")
+    if "weights" in names and "style" in names:
+        raise InputError("--weights takes the place of --style: give one of them")
 
 
 def _to_resume(options: Namespace, track: Track, model: CarModel) -> Assignment:
@@ -76,6 +88,7 @@ def _to_resume(options: Namespace, track: Track, model: CarModel) -> Assignment:
 def queue(options: Namespace) -> Report:
     if options.out and options.out.is_file():
         raise InputError(f"--out {options.out}: that is a file; name a folder")
+    _refuse_unused(_given(options), options.method)
     tracks = [load_track(name) for name in options.tracks]
     models = [load_car(name) for name in options.cars]
     for track in tracks:
@@ -138,7 +151,7 @@ def _given(options: Namespace) -> dict[str, Any]:
 
 
 def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndarray | None:
-    if name is None:
+    if name is None or name == RANDOM:
         return None
     if name != BEST_LAP:
         return find_driver(name, track, model)
@@ -192,7 +205,7 @@ def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
         "champion_s": champion.mean_s,
         "jump_m2": champion.jump_m2,
         "migrants": len(run.arrivals),
-        "stalled": has_stalled(now.history, now.settings.style),
+        "stalled": is_stalled(now),
     }
 
 
@@ -229,7 +242,7 @@ def _evolve(run: Run, generations: float, deadline: float) -> None:
             run.step()
             took_s = time.monotonic() - began
             reserve.note_generation(took_s, training.checkpoint.simulated_s - simulated_before_s, training.judging_s)
-            note = ", not improving" if has_stalled(training.checkpoint.history, training.settings.style) else ""
+            note = ", not improving" if is_stalled(training.checkpoint) else ""
             bar.set_postfix_str(_latest_figures(training) + note, refresh=False)
             bar.update()
 

@@ -2,11 +2,12 @@
 
 import argparse
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ai.fitness import WEIGHT_RANGES, Weights
 from game.race.field import DIFFICULTIES
 
 
@@ -25,6 +26,41 @@ def between(low: float, high: float, kind: type = int) -> Callable[[str], float]
 def difficulty(text: str) -> str:
     """By name, or by its number from 1."""
     return {str(level): name for level, name in enumerate(DIFFICULTIES, 1)}.get(text, text.lower())
+
+
+def one_of(choices: Sequence[str]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text not in choices:
+            raise argparse.ArgumentTypeError(f"{text!r} is none of {', '.join(choices)}")
+        return text
+
+    return parse
+
+
+def weights(text: str) -> Weights:
+    """Such as `mean=5,slide=2`."""
+    given = {}
+    for part in text.split(","):
+        name, _, number = map(str.strip, part.partition("="))
+        low, high = WEIGHT_RANGES[one_of(list(WEIGHT_RANGES))(name)]
+        given[name] = between(low, high, float)(number)
+    if not any(given.values()):
+        raise argparse.ArgumentTypeError("at least one weight must not be 0")
+    return Weights(**given)
+
+
+def varied(readers: Mapping[str, Callable[[str], Any]], most: int) -> Callable[[str], tuple[str, tuple[Any, ...]]]:
+    """`NAME=A,B,...`, where each name has a reader for its values."""
+
+    def parse(text: str) -> tuple[str, tuple[Any, ...]]:
+        name, _, listed = map(str.strip, text.partition("="))
+        read = readers[one_of(list(readers))(name)]
+        found = tuple(dict.fromkeys(read(each.strip()) for each in listed.split(",") if each.strip()))
+        if not 1 <= len(found) <= most:
+            raise argparse.ArgumentTypeError(f"give 1 to {most} values, as in {name}=A,B")
+        return name, found
+
+    return parse
 
 
 def folder(text: str) -> Path:

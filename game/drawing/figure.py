@@ -1,6 +1,5 @@
 """Still pictures: one driver's lap or corner, and two drivers compared."""
 
-import io
 import math
 from collections.abc import Sequence
 
@@ -12,6 +11,7 @@ from ai.library import Driver
 from ai.line import Line, record_lines
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
+from game.drawing.images import as_png
 from game.drawing.laps import Comparison, lap_time, telling_corner, unrolled
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject, waypoints_along
 from game.drawing.readouts import clock, title_of
@@ -43,10 +43,10 @@ def figure_png(track: Track, model: CarModel, driver: Driver, corner: int | None
         subject = Subject(f"{track.name}, corner {corner}", caption, driver.genome, line, path, chassis, only=waypoints)
         road = road_between(track, track.corners[corner - 1])
         framed = np.concatenate([road, np.column_stack([path["x"], path["y"]])])
-        return _png(_figure(track, subject, framed, Overlay(units), text_zoom=0.9))
+        return as_png(_figure(track, subject, framed, Overlay(units), text_zoom=0.9))
     subject = Subject(track.name, caption, driver.genome, line, line.points, chassis)
     overlay = Overlay(units, outline_every_s=max(2, round(track.length_m / _LAP_M_PER_OUTLINE_S)))
-    return _png(_figure(track, subject, road_between(track, (0, track.length_m)), overlay, text_zoom=0.72))
+    return as_png(_figure(track, subject, road_between(track, (0, track.length_m)), overlay, text_zoom=0.72))
 
 
 def _through_corner(track: Track, line: Line, corner: int) -> np.ndarray:
@@ -84,15 +84,9 @@ def comparison_png(
     title = canvas.text(f"{track.name}, corner {corner}".upper(), (18, 33), 28, face=TITLE, fit=700)
     canvas.text(f"{model.name} · one flying lap each, in the same conditions", (title.right + 18, 37), 15, MUTED)
     canvas.text(_HOW_TO_READ, (640, 692), 14, MUTED, anchor="center")
-    return _png(duel.picture), corner, _gain_s(duel.corner), _gain_s(duel.lap)
+    return as_png(duel.picture), corner, _gain_s(duel.corner), _gain_s(duel.lap)
 
 
 def _gain_s(comparison: Comparison) -> float | None:
     """None if either car never got to the end."""
     return None if math.isnan(comparison.total_s) else round(comparison.total_s, 3)
-
-
-def _png(surface: pygame.Surface) -> bytes:
-    file = io.BytesIO()
-    pygame.image.save(surface, file, "figure.png")
-    return file.getvalue()

@@ -1,4 +1,4 @@
-"""Pale, see-through cars: the rest of a population."""
+"""The many cars of a population, each in its family's paint, running or wrecked."""
 
 import math
 
@@ -8,37 +8,58 @@ import pygame
 from game.art.cars import CarArt
 from game.art.liveries import LIVERIES
 from game.art.view import View
+from game.widgets.palette import LOSS, Colour
 
-_ANGLES = 72  # sprites in a full turn
-_LIVERIES = (6, 11, 5, 2, 3, 7)  # none like the champion's or the baseline's
-_OPACITY = 0.68
-_PALENESS = 0.3  # the share of white in a ghost's colours
-GHOST_COLOURS = [pygame.Color(LIVERIES[livery].colour).lerp("white", 0.5) for livery in _LIVERIES]
+_ANGLES, _WRECK_ANGLES = 72, 24  # sprites in a full turn
+_FAMILY_LIVERIES = (6, 4, 7, 3, 2, 11, 5, 12, 8, 9, 15, 10)  # none like the champion's or the baseline's
+_CHARRED = (105, 105, 105)  # multiplies a wreck's colours
+
+
+def family_livery(family: int) -> int:
+    """Families are numbered by their founders' ranks, so the likeliest to last all differ."""
+    return _FAMILY_LIVERIES[family % len(_FAMILY_LIVERIES)]
+
+
+def family_colour(family: int) -> Colour:
+    return LIVERIES[family_livery(family)].colour
 
 
 class GhostArt:
     """Made once for every angle, as a pack is too many to turn and light each frame."""
 
-    def __init__(self, art: CarArt, length_m: float) -> None:
+    def __init__(self, art: CarArt, length_m: float, families: int) -> None:
         self._half_side_px = math.ceil(0.65 * length_m * art.px_per_m)
         view = View(0, 0, art.px_per_m, (2 * self._half_side_px, 2 * self._half_side_px))
-        angles = [step * math.tau / _ANGLES for step in range(_ANGLES)]
-        self._sprites = [[_faded(art, view, livery, angle) for angle in angles] for livery in _LIVERIES]
+        liveries = _FAMILY_LIVERIES[:families]
+        self._running = [_turns(art, view, livery, _ANGLES, damage=0) for livery in liveries]
+        self._wrecked = [list(map(_wrecked, _turns(art, view, each, _WRECK_ANGLES, damage=1))) for each in liveries]
 
-    def draw(self, surface: pygame.Surface, view: View, poses: np.ndarray) -> None:
-        """`poses` has a row for each car, which starts with its x, y and angle."""
+    def draw(
+        self, surface: pygame.Surface, view: View, poses: np.ndarray, families: np.ndarray, wrecked: np.ndarray
+    ) -> None:
+        """`poses` has a row for each car, which starts with its x, y and angle. The first is drawn on top."""
         x, y, angle = poses[:, :3].T
-        corners = np.rint(np.column_stack(view.to_screen(x, y)) - self._half_side_px)
-        steps = np.rint(angle / math.tau * _ANGLES).astype(int) % _ANGLES
-        for i in np.flatnonzero(view.sees(x, y, 6)).tolist():
-            surface.blit(self._sprites[i % len(_LIVERIES)][steps[i]], corners[i].tolist())
+        corners = np.rint(np.column_stack(view.to_screen(x, y)) - self._half_side_px).tolist()
+        seen = view.sees(x, y, 6)
+        for sprites, chosen in ((self._wrecked, wrecked), (self._running, ~wrecked)):
+            steps = (np.rint(angle / math.tau * len(sprites[0])).astype(int) % len(sprites[0])).tolist()
+            paints = (families % len(sprites)).tolist()
+            cars = np.flatnonzero(seen & chosen).tolist()[::-1]
+            surface.fblits([(sprites[paints[i]][steps[i]], corners[i]) for i in cars], pygame.BLEND_PREMULTIPLIED)
 
 
-def _faded(art: CarArt, view: View, livery: int, angle: float) -> pygame.Surface:
-    sprite = pygame.Surface(view.size, pygame.SRCALPHA)
-    art.draw(sprite, view, livery, 0, 0, angle)
-    kept = round(255 * (1 - _PALENESS))
-    white = round(255 * _PALENESS)
-    sprite.fill((kept, kept, kept, round(255 * _OPACITY)), special_flags=pygame.BLEND_RGBA_MULT)
-    sprite.fill((white, white, white), special_flags=pygame.BLEND_RGB_ADD)
+def _turns(art: CarArt, view: View, livery: int, count: int, damage: float) -> list[pygame.Surface]:
+    sprites = [pygame.Surface(view.size, pygame.SRCALPHA) for _ in range(count)]
+    for step, sprite in enumerate(sprites):
+        art.draw(sprite, view, livery, 0, 0, step * math.tau / count, damage=damage)
+    return sprites
+
+
+def _wrecked(sprite: pygame.Surface) -> pygame.Surface:
+    """Charred, and crossed out."""
+    sprite.fill(_CHARRED, special_flags=pygame.BLEND_RGB_MULT)
+    middle = sprite.width // 2
+    arm = max(sprite.width // 12, 2)
+    for rise in (-arm, arm):
+        pygame.draw.line(sprite, LOSS, (middle - arm, middle - rise), (middle + arm, middle + rise), 1 + arm // 4)
     return sprite

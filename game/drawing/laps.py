@@ -62,22 +62,29 @@ def within(points: np.ndarray, stretch: Stretch) -> np.ndarray:
 
 
 class PackReplay:
-    """Cars that enter a stretch level with each other. It lasts until the first complete line has driven it."""
+    """Cars that enter a stretch level with each other.
 
-    def __init__(self, lines: Sequence[Line], length_m: float, stretch: Stretch) -> None:
-        self.lines = lines
+    It lasts until the first complete line has driven it or, with `to_the_last_crash`, until no more will crash.
+    """
+
+    def __init__(
+        self, lines: Sequence[Line], length_m: float, stretch: Stretch, to_the_last_crash: bool = False
+    ) -> None:
+        self.first_line = lines[0]
         self.stretch = stretch
-        self.pace = next((car for car, line in enumerate(lines) if line.complete), 0)
-        """The car whose time through the stretch is the replay's."""
+        self.pace = 0 if to_the_last_crash else next((car for car, line in enumerate(lines) if line.complete), 0)
+        """The car that the view goes with."""
         laps = [unrolled(line, length_m) for line in lines]
         enters_s, leaves_s = np.array([np.interp(stretch, lap["distance_m"], lap["time_s"]) for lap in laps]).T
-        self.seconds = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
-        self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
-        by_car = [_sampled(lap, self._clock + start_s) for lap, start_s in zip(laps, enters_s, strict=True)]
-        self._states = np.array(by_car).transpose(2, 0, 1)  # [tick, car, field]
         ends_s = np.array([lap["time_s"][-1] for lap in laps]) - enters_s
         self.out_at_s = np.where([line.complete for line in lines], np.inf, ends_s)
         """When each car's lap ended in a crash or a spin."""
+        self.seconds = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
+        if to_the_last_crash:
+            self.seconds = float(self.out_at_s[np.isfinite(self.out_at_s)].max()) + SHORTEST_REPLAY_S
+        self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
+        by_car = [_sampled(lap, self._clock + start_s) for lap, start_s in zip(laps, enters_s, strict=True)]
+        self._states = np.array(by_car, np.float32).transpose(2, 0, 1).copy()  # [tick, car, field]
 
     def at(self, time_s: float) -> np.ndarray:
         """x, y, angle, speed and distance of each car."""

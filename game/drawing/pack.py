@@ -8,17 +8,13 @@ import pygame
 from pygame import FRect
 
 from ai.genome import Genome
-from game.drawing.ghosts import GHOST_COLOURS
+from game.drawing.ghosts import family_colour, family_livery
 from game.drawing.laps import PackReplay
 from game.drawing.overlay import Overlay, Subject
+from game.drawing.show import BASELINE, CHAMPION, GHOSTS, Show
 from game.drawing.stage import WHOLE_LAP, Stage
-from game.widgets.canvas import BOLD, Canvas
-from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
-
-# Places in the replay. The first two are also those cars' liveries.
-CHAMPION = 0
-BASELINE = 1
-GHOSTS = slice(2, None)
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
 
 # Columns of a car's state in the replay.
 _POSITION = slice(0, 2)
@@ -26,24 +22,23 @@ _POSE = slice(0, 3)
 _ANGLE = 2
 _DISTANCE = 4
 
-GHOST_BLUE: Colour = (142, 226, 246)
 CAR_GLIDE_S = 0.35
 """The time constant with which a car moves to its place in a new replay."""
 WAYPOINT_GLIDE_S = 0.16
 """The time constant with which a waypoint moves to its place in a new champion."""
 LONGEST_GLIDE_M = 45.0
 """A car whose new place is further off than this jumps there."""
-LONGEST_FRAME_S = 0.1
-WHOLE_LAP_SPEED = 2.0
-"""The replay runs this much faster while the whole lap is in view."""
+MOST_TAILS = 32
 _NEVER_S = 1e9
+_YELLOW, _RED = 0, 1  # liveries
+_TAGS = {CHAMPION: ("CHAMPION", ACCENT, NIGHT), BASELINE: ("BASELINE", WARNING, TEXT)}
 
 
 class Pack:
-    """A new replay takes over where the champion is, and the cars glide to their new places."""
+    """A new show can take over where the champion is, and the cars then glide to their new places."""
 
     def __init__(self, units: str) -> None:
-        self.replay: PackReplay | None = None
+        self.show: Show | None = None
         self.time_s = 0.0
         self.states = np.zeros((0, 5))
         """x, y, angle, speed and distance of each car, as it is drawn."""
@@ -54,61 +49,76 @@ class Pack:
     @property
     def distance_m(self) -> float:
         """How far along the lap the car that sets the pace is."""
-        return float(self.states[self.replay.pace, _DISTANCE]) if self.replay else 0.0
+        return float(self.states[self.show.replay.pace, _DISTANCE]) if self.show else 0.0
 
-    def show(self, replay: PackReplay, from_m: float | None = None) -> None:
-        """Play a replay from a distance along the lap: by default, from where the pack is."""
+    @property
+    def is_over(self) -> bool:
+        return self.show is not None and self.time_s >= self.show.replay.seconds
+
+    def start(self, show: Show) -> None:
+        self.states = self.states[:0]
+        self._cut_to(show, 0.0)
+
+    def take_over(self, show: Show, from_m: float | None = None) -> None:
+        """Play from a distance along the lap: by default, from where the pack is."""
         if from_m is None:
             from_m = self.distance_m
+        replay = show.replay
         start_m, end_m = replay.stretch
-        self._cut_to(replay, replay.time_at(from_m, replay.pace) if start_m <= from_m < end_m else 0.0)
+        self._cut_to(show, replay.time_at(from_m, replay.pace) if start_m <= from_m < end_m else 0.0)
 
-    def update(self, dt: float, genome: Genome, stage: Stage) -> None:
+    def update(self, dt: float, speed: float, genome: Genome, stage: Stage) -> None:
         if self._genome is None or self._genome.shape != genome.shape:
             self._genome = genome
         self._genome = genome + (self._genome - genome) * math.exp(-dt / WAYPOINT_GLIDE_S)
-        replay = self.replay
-        if not replay:
+        if not self.show:
             return
-        speed = WHOLE_LAP_SPEED if stage.shot == WHOLE_LAP else 1
-        self.time_s += min(dt, LONGEST_FRAME_S) * speed
+        replay = self.show.replay
+        self.time_s = min(self.time_s + dt * speed, replay.seconds)
         self._offsets *= math.exp(-dt / CAR_GLIDE_S)
         self._place_cars(replay)
-        if self.time_s > replay.seconds:
-            self._cut_to(replay, self.time_s - replay.seconds)
         x, y = self.states[replay.pace, _POSITION].tolist()
         stage.follow(x, y, self.distance_m, dt)
 
+    def rank_near(self, stage: Stage, pixel: tuple[float, float], reach_px: float) -> int | None:
+        """In its population, of the car that is drawn there."""
+        if not (self.show and self.show.ranks):
+            return None
+        across, down = stage.view.to_screen(*self.states[GHOSTS, _POSITION].T)
+        apart_px = np.hypot(across - pixel[0], down - pixel[1])
+        return self.show.ranks[int(apart_px.argmin())] if apart_px.min() < reach_px else None
+
     def draw(self, canvas: Canvas, stage: Stage, past: Sequence[Genome], keep_clear: Sequence[FRect]) -> None:
         """`past` is earlier champions, oldest first: they show where each waypoint has come from."""
-        if not self.replay or self._genome is None:
+        show = self.show
+        if not show or self._genome is None:
             return
-        line = self.replay.lines[CHAMPION]
-        subject = Subject("", "", self._genome, line, line.points, stage.model.spec.chassis)
-        self._overlay.draw_shapes(canvas, stage.view, subject)
-        _draw_waypoint_history(canvas, stage, past, self._genome)
-        self._draw_tails(canvas, stage, self.replay)
-        if stage.shot != WHOLE_LAP:
-            self._overlay.draw_labels(canvas, stage.view, subject, keep_clear)
-        stage.ghosts.draw(canvas.surface, stage.view, self.states[GHOSTS])
-        crashed = self.replay.out_at_s < self.time_s
-        for x, y in self.states[crashed, _POSITION].tolist():
-            draw_cross(canvas, canvas.units(stage.view.to_screen(x, y)))
-        self._draw_named_car(canvas, stage, BASELINE, "BASELINE", WARNING, TEXT)
-        self._draw_named_car(canvas, stage, CHAMPION, "CHAMPION", ACCENT, NIGHT)
+        if not show.has_families:  # whose paint is the picture, and which waypoints would bury
+            line = show.replay.first_line
+            subject = Subject("", "", self._genome, line, line.points, stage.model.spec.chassis)
+            self._overlay.draw_shapes(canvas, stage.view, subject)
+            _draw_waypoint_history(canvas, stage, past, self._genome)
+            if stage.shot != WHOLE_LAP:
+                self._overlay.draw_labels(canvas, stage.view, subject, keep_clear)
+        running = show.running(self.time_s)
+        self._draw_tails(canvas, stage, show, np.flatnonzero(running)[:MOST_TAILS])
+        stage.ghosts.draw(canvas.surface, stage.view, self.states[GHOSTS], show.families, ~running)
+        self._draw_named_car(canvas, stage, BASELINE, _RED)
+        self._draw_named_car(canvas, stage, CHAMPION, family_livery(show.families[0]) if show.has_families else _YELLOW)
 
-    def _draw_tails(self, canvas: Canvas, stage: Stage, replay: PackReplay) -> None:
-        behind = replay.tails(self.time_s) + self._offsets[:, _POSITION]
-        tails = np.concatenate([behind, self.states[None, :, _POSITION]])
-        for ghost, tail in _paths_in_view(stage, tails[:, GHOSTS]).items():
-            pygame.draw.aalines(canvas.surface, GHOST_COLOURS[ghost % len(GHOST_COLOURS)], False, tail)
+    def _draw_tails(self, canvas: Canvas, stage: Stage, show: Show, ghosts: np.ndarray) -> None:
+        behind = show.replay.tails(self.time_s) + self._offsets[:, _POSITION]
+        tails = np.concatenate([behind, self.states[None, :, _POSITION]])[:, GHOSTS][:, ghosts]
+        for number, tail in _paths_in_view(stage, tails).items():
+            pygame.draw.aalines(canvas.surface, family_colour(show.families[ghosts[number]]), False, tail)
 
-    def _draw_named_car(self, canvas: Canvas, stage: Stage, car: int, name: str, colour: Colour, ink: Colour) -> None:
+    def _draw_named_car(self, canvas: Canvas, stage: Stage, car: int, livery: int) -> None:
         """The champion's name goes above it and the baseline's below, so that both show when they are level."""
+        name, colour, ink = _TAGS[car]
         view = stage.view
         x, y, angle = self.states[car, _POSE].tolist()
         stage.cars.draw_shadow(canvas.surface, view, x, y, angle)
-        stage.cars.draw(canvas.surface, view, car, x, y, angle)
+        stage.cars.draw(canvas.surface, view, livery, x, y, angle)
         if view.sees(x, y):
             across, down = canvas.units(view.to_screen(x, y))
             gap = 12 + 2.6 * stage.cars.px_per_m / canvas.scale
@@ -117,12 +127,13 @@ class Pack:
             canvas.text(name, tag.center, 10, ink, BOLD, "center")
 
     def _place_cars(self, replay: PackReplay) -> None:
-        self.states = replay.at(self.time_s)
+        self.states = replay.at(self.time_s).astype(float)
         self.states[:, _POSE] += self._offsets
 
-    def _cut_to(self, replay: PackReplay, time_s: float) -> None:
+    def _cut_to(self, show: Show, time_s: float) -> None:
         """Go to a moment of a replay, with offsets that leave each car where it was drawn."""
-        self.replay = replay
+        self.show = show
+        replay = show.replay
         self.time_s = time_s
         states = replay.at(time_s)
         shared = min(len(states), len(self.states))
@@ -134,10 +145,22 @@ class Pack:
         self._place_cars(replay)
 
 
-def draw_cross(canvas: Canvas, at: tuple[float, float]) -> None:
-    x, y = at
-    for rise in (-4, 4):
-        canvas.line([(x - 4, y - rise), (x + 4, y + rise)], WARNING, 2)
+def draw_running(canvas: Canvas, box: FRect, show: Show, time_s: float) -> None:
+    """How many of a population's cars are still going, and a cell for each in its family's colour."""
+    running = show.running(time_s)
+    canvas.panel(box, alpha=238)
+    canvas.text(str(running.sum()), (box.left + 66, box.centery), 30, face=TITLE, anchor="midright")
+    canvas.text("STILL RUNNING", (box.left + 76, box.centery - 7), 11, MUTED, BOLD)
+    shown = "" if len(running) == show.population else " on show"
+    canvas.text(f"of {len(running)}{shown}", (box.left + 76, box.centery + 8), 13)
+    strip = FRect(box.left + 176, box.top + 11, box.width - 190, box.height - 22)
+    edges = np.linspace(canvas.pixels(strip.topleft)[0], canvas.pixels(strip.topright)[0], len(running) + 1)
+    edges = edges.round().astype(int).tolist()
+    bottom = canvas.pixels(strip.bottomleft)[1]
+    for place, ghost in enumerate(np.lexsort((~running, show.families)).tolist()):
+        height = strip.height * canvas.scale * (1 if running[ghost] else 0.14)
+        cell = edges[place], round(bottom - height), edges[place + 1] - edges[place], round(height)
+        canvas.surface.fill(family_colour(show.families[ghost]), cell)
 
 
 def _draw_waypoint_history(canvas: Canvas, stage: Stage, past: Sequence[Genome], present: Genome) -> None:

@@ -135,13 +135,17 @@ class Scene(Generic[F]):
     def update(self, dt: float, rate: float = 1.0) -> None:
         """`rate` is how fast the race's time passes, in a replay."""
         self._move_cameras(dt)
-        _shown.note(self._ground, self.views)
+        self.note_ground()
         self._heights_m = _heights_m(self.live.race.cars)
         if dt * rate:
             self._leave_traces()
             self._feel_impacts()
             self._feel_landings()
             self._particles.update(dt * rate)
+
+    def note_ground(self) -> None:
+        """It is the one on show now."""
+        _shown.note(self._ground, self.views)
 
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:

@@ -39,10 +39,17 @@ CATCH_UP_S = 0.08
 
 def shots(track: Track) -> list[int]:
     """Those that the lab offers on a track."""
-    offered = [FOLLOW, *range(1, len(track.corners) + 1)]
-    if max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M:
-        offered.append(WHOLE_LAP)
-    return offered
+    fits = max(np.ptp(track.line["x"]), np.ptp(track.line["y"])) < WIDEST_LAP_M
+    return [*([WHOLE_LAP] if fits else []), FOLLOW, *range(1, len(track.corners) + 1)]
+
+
+def widest_shot(track: Track) -> int:
+    return WHOLE_LAP if WHOLE_LAP in shots(track) else FOLLOW
+
+
+def stretch_of(track: Track, shot: int) -> Stretch:
+    """That the pack drives."""
+    return (0.0, track.length_m) if shot in (FOLLOW, WHOLE_LAP) else around_corner(track, shot)
 
 
 def shot_name(shot: int) -> str:
@@ -53,7 +60,15 @@ class Stage:
     """Slow to make, so it is made off the frame. `room` is what panels leave free of the window, in pixels."""
 
     def __init__(
-        self, track: Track, model: CarModel, shot: int, size: tuple[int, int], room: FRect, scale: float, from_m: float
+        self,
+        track: Track,
+        model: CarModel,
+        shot: int,
+        size: tuple[int, int],
+        room: FRect,
+        scale: float,
+        from_m: float,
+        families: int,
     ) -> None:
         self.track = track
         self.model = model
@@ -62,13 +77,12 @@ class Stage:
         self._room = room
         self._lead = 0j  # from the champion to the middle of the room, in metres east and north
 
-        self.stretch: Stretch  # that the pack drives
+        self.stretch = stretch_of(track, shot)
         if shot in (FOLLOW, WHOLE_LAP):
-            self.stretch = framed = (0.0, track.length_m)
+            framed = self.stretch
             self.from_m = from_m % track.length_m
         else:
             framed = track.corners[shot - 1]
-            self.stretch = around_corner(track, shot)
             self.from_m = self.stretch[0]
 
         self._ground: GroundArt | pygame.Surface  # tiles for a moving view, or one picture for a still one
@@ -83,7 +97,7 @@ class Stage:
             self.view = view_of(road_between(track, framed), size, room, _MARGIN_M)
             self._ground = paint_ground(track, self.view)
         self.cars = CarArt(model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
-        self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m)
+        self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m, families)
 
     def follow(self, x: float, y: float, station_m: float, dt: float) -> None:
         """Move the view after the champion, unless the shot is a still one."""

@@ -25,9 +25,10 @@ ACTIONS = {
     "overlay": "Waypoint overlay",
     "next": "Next driver",
     "watch": "Watch that driver",
-    "coach": "Coach",
+    "coach": "Coach; GIF of a replay",
     "pause": "Pause",
     "full_screen": "Full screen",
+    "picture": "Save a picture",
 }
 _SHORT_LABELS = {"left trigger": "LT", "right trigger": "RT", "lb": "LB", "rb": "RB", "return": "Enter", "ß": "ß"}
 

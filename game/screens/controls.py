@@ -40,7 +40,7 @@ class ControlsScreen(MenuScreen):
         self._capture_left_s = 0.0
         items = [Action(name, self._start_capture) for name in ACTIONS.values()]
         items += [Action("Restore defaults", self._restore), Action("Back", self.back)]
-        self.menu = Menu(items, FRect(64, 126, 270, 29))
+        self.menu = Menu(items, FRect(64, 126, 270, 27))
 
     def current_hints(self) -> Hints:
         return CAPTURING_HINTS if self.capturing else CHOOSING_HINTS

@@ -5,17 +5,21 @@ from __future__ import annotations
 import pygame
 from pygame import FRect
 
+from game.drawing.film import REPLAY_S, replay_frames
 from game.drawing.hud import EDGE
+from game.drawing.images import as_gif
 from game.drawing.readouts import clock
 from game.input.bindings import Command, command
 from game.input.pads import PAD_PRESS
 from game.input.seats import usual_devices
+from game.jobs import Queue
 from game.race.live import MOST_CATCH_UP_S
 from game.race.playback import Playback
 from game.race.recording import Replay
 from game.screens.hints import steering_keys
 from game.screens.screen import Host, Screen
 from game.screens.viewing import PAUSE, Hints, ViewingScreen
+from game.storage.exchange import export_as, file_stem
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
@@ -26,7 +30,14 @@ SCRUB_AFTER_S = 0.25
 """A steering key that is held this long scrubs."""
 SCRUB_SPEED = 10.0
 """Seconds of the race for each second of scrubbing."""
-BUTTONS = {"handbrake": (10, 58), "brake": (522, 28), "throttle": (606, 28), "overlay": (642, 84), "pause": (732, 58)}
+BUTTONS = {
+    "handbrake": (10, 58),
+    "brake": (476, 28),
+    "throttle": (560, 28),
+    "overlay": (596, 84),
+    "coach": (686, 40),
+    "pause": (732, 58),
+}
 """The left edge and the width of each on the transport bar, by the action that it stands for."""
 
 
@@ -91,10 +102,24 @@ class ReplayScreen(ViewingScreen[Playback]):
         elif action in ("throttle", "brake"):
             index = SPEEDS.index(self.speed) + (1 if action == "throttle" else -1)
             self.speed = SPEEDS[min(max(index, 0), len(SPEEDS) - 1)]
+        elif action == "coach":
+            self._film()
         elif action in ("left", "right"):
             self._move(self._fineness * (SKIP_S if action == "right" else -SKIP_S))
         else:
             super().run_command(asked)
+
+    def _film(self) -> None:
+        """From this moment on, or else the end of the race."""
+        replay = self.playback.replay
+        from_s = max(min(self.playback.race.time_s, replay.last_s - REPLAY_S), replay.first_s)
+        frames = replay_frames(replay, from_s, REPLAY_S, self.scene.subject)
+        stem = file_stem(replay.track.name, "replay")
+
+        def save(made: tuple[bytes, int]) -> None:
+            self.app.jobs.save(lambda: export_as(stem, ".gif", made[0]), self.app.tell_saved)
+
+        self.app.wait(self.app.jobs.run(lambda: as_gif(frames), save, queue=Queue.LOADING), "FILMING")
 
     def update(self, dt: float) -> None:
         dt = min(dt, MOST_CATCH_UP_S)
@@ -131,6 +156,7 @@ class ReplayScreen(ViewingScreen[Playback]):
             (f"{key('throttle', seat)} / {key('brake', seat)}", "Speed"),
             (key("next"), "Next car"),
             (key("overlay"), "Waypoints"),
+            (key("coach"), "GIF"),
             (self.pause_key, "Back"),
         )
 
@@ -139,7 +165,7 @@ class ReplayScreen(ViewingScreen[Playback]):
 
     def _timeline(self, canvas: Canvas) -> FRect:
         bar = self._bar(canvas)
-        return FRect(bar.left + 148, bar.centery - 3, 300, 6)
+        return FRect(bar.left + 148, bar.centery - 3, 254, 6)
 
     def _button(self, canvas: Canvas, action: str) -> FRect:
         bar = self._bar(canvas)
@@ -151,7 +177,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         canvas.panel(bar)
         self._draw_timeline(canvas)
         speed = f"{self.speed:g}×" if self.speed >= 1 else f"1/{1 / self.speed:g}×"
-        canvas.text(speed, (bar.left + 578, bar.centery), 15, ACCENT, BOLD, "center")
+        canvas.text(speed, (bar.left + 532, bar.centery), 15, ACCENT, BOLD, "center")
         self._draw_buttons(canvas)
         return [bar, *super().draw_hud(canvas, pane)]
 
@@ -173,7 +199,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         canvas.text(clock(replay.last_s), (line.right + 12, line.centery), 14, MUTED, MEDIUM)
 
     def _draw_buttons(self, canvas: Canvas) -> None:
-        labels = ("Pause" if self.playing else "Play", "−", "+", "Waypoints", "Back")
+        labels = ("Pause" if self.playing else "Play", "−", "+", "Waypoints", "GIF", "Back")
         for action, label in zip(BUTTONS, labels, strict=True):
             box = self._button(canvas, action)
             canvas.panel(box, RAISED, 255, 6)

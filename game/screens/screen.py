@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import pygame
@@ -51,6 +52,8 @@ class Host(Protocol):
 
     def save(self, job: Callable[[], object]) -> None:
         """Run a save off the frame's path, after those before it. An `InputError` that it raises becomes a notice."""
+
+    def tell_saved(self, path: Path) -> None: ...
 
     def show(self, screen: Screen) -> None: ...
 

@@ -2,7 +2,8 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterable, Mapping
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
+from ai.census import Census
 from ai.genome import Genome
 from ai.library import Driver, Techniques, Waypoints, as_genome
 from ai.search import Settings
@@ -48,12 +50,23 @@ _FORMAT_1 = (
         driver TEXT NOT NULL
     )""",
 )
-MIGRATIONS = (_FORMAT_1,)
+_FORMAT_2 = (
+    """CREATE TABLE IF NOT EXISTS censuses (
+        run INTEGER NOT NULL,
+        generation INTEGER NOT NULL,
+        census BLOB NOT NULL,
+        PRIMARY KEY (run, generation)
+    )""",
+)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+RECENT_CENSUSES = 128
+"""Those of the latest generations are all kept, and before them those that are `is_remembered`."""
 _RESERVE_RUN_IDS = (
     "DELETE FROM sqlite_sequence",
     """INSERT INTO sqlite_sequence SELECT 'runs', coalesce(max(id), 0) FROM (
         SELECT id FROM runs
         UNION SELECT run FROM champions
+        UNION SELECT run FROM censuses
         UNION SELECT CAST(substr(id, 5) AS INTEGER) FROM drivers WHERE id LIKE 'run-%'
     )""",
 )
@@ -99,7 +112,9 @@ class Database:
         """So that a run fails at its start, and not a generation later, if nothing can be saved."""
         self._file.write(lambda _db: None)
 
-    def save_run(self, run_id: int | None, checkpoint: Checkpoint, driver: Driver, judged: bool) -> tuple[int, Driver]:
+    def save_run(
+        self, run_id: int | None, checkpoint: Checkpoint, driver: Driver, judged: bool, census: Census | None = None
+    ) -> tuple[int, Driver]:
         """Store a checkpoint with its best driver, unless another process has taken the run further.
 
         Returns the run's id, new if none was given, and its driver as that is stored now.
@@ -118,6 +133,8 @@ class Database:
             if is_remembered(driver.generation):
                 champion = (saved_id, driver.generation, _encode(_Champion(driver.waypoints, driver.technique)))
                 db.execute("REPLACE INTO champions VALUES (?, ?, ?)", champion)
+            if census:
+                _put_census(db, saved_id, census)
             return saved_id, saved
 
         return self._file.write(save)
@@ -146,6 +163,24 @@ class Database:
                     as_genome(row.waypoints, row.technique) if isinstance(row, _Champion) else as_genome(row)
                 )
         return genomes
+
+    def census(self, run_id: int, generation: int) -> Census | None:
+        for (blob,) in self._rows("SELECT census FROM censuses WHERE run = ? AND generation = ?", run_id, generation):
+            try:
+                return msgspec.msgpack.decode(zlib.decompress(blob), type=Census)
+            except (zlib.error, msgspec.DecodeError, TypeError) as error:
+                self._pass_over(error)
+        return None
+
+    def censuses_back_from(self, run_id: int, generation: int) -> Iterator[Census]:
+        """Up to the first that is missing."""
+        while census := self.census(run_id, generation):
+            yield census
+            generation -= 1
+
+    def all_drivers(self) -> list[Driver]:
+        """The most recently saved first."""
+        return self._drivers(self._rows("SELECT driver FROM drivers ORDER BY rowid DESC"))
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each track and car that has a driver."""
@@ -186,6 +221,7 @@ class Database:
             db.execute("DELETE FROM drivers WHERE id = ?", (driver,))
             db.execute("DELETE FROM runs WHERE 'run-' || id = ?", (driver,))
             db.execute("DELETE FROM champions WHERE 'run-' || run = ?", (driver,))
+            db.execute("DELETE FROM censuses WHERE 'run-' || run = ?", (driver,))
 
         self._change(save)
 
@@ -249,8 +285,11 @@ class Database:
         try:
             return msgspec.json.decode(text, type=kind)
         except (msgspec.DecodeError, TypeError) as error:
-            store().tell_once(f"An entry of {self.path} is damaged ({error}), and was passed over.")
+            self._pass_over(error)
             return None
+
+    def _pass_over(self, error: Exception) -> None:
+        store().tell_once(f"An entry of {self.path} is damaged ({error}), and was passed over.")
 
 
 def database() -> Database:
@@ -260,6 +299,14 @@ def database() -> Database:
 
 def _put_driver(db: Connection, driver: Driver) -> None:
     db.execute("REPLACE INTO drivers VALUES (?, ?, ?, ?)", (driver.id, driver.track, driver.car, _encode(driver)))
+
+
+def _put_census(db: Connection, run_id: int, census: Census) -> None:
+    blob = zlib.compress(msgspec.msgpack.encode(census), 1)
+    db.execute("REPLACE INTO censuses VALUES (?, ?, ?)", (run_id, census.generation, blob))
+    no_longer_recent = census.generation - RECENT_CENSUSES
+    if not is_remembered(no_longer_recent):
+        db.execute("DELETE FROM censuses WHERE run = ? AND generation = ?", (run_id, no_longer_recent))
 
 
 def _encode(value: object) -> str:

@@ -3,8 +3,10 @@
 import csv
 import io
 import itertools
+import os
 import re
 import sys
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -44,6 +46,7 @@ def read_foreign(path: Path) -> Driver:
         car=driver.car.strip().lower(),
         name=tidy_name(driver.name) or tidy_name(path.stem),
         method=tidy_name(driver.method),
+        fitness=tidy_name(driver.fitness),
         fingerprint=tidy_name(driver.fingerprint),
         timed_with="",
         mean_s=None,
@@ -81,19 +84,24 @@ def _require_known(path: Path, noun: str, name: str, known: list[str]) -> None:
         raise InputError(f"{path}: it was bred for the {noun} {name[:60]!r}, which is none of {', '.join(known)}")
 
 
+def history_row(number: int, generation: Generation) -> dict[str, float | None]:
+    figures = {name: value and round(value, 4) for name, value in structs.asdict(generation).items()}
+    return {"generation": number} | figures
+
+
 def history_rows(history: list[Generation]) -> list[dict[str, float | None]]:
-    rows = []
-    for number, generation in enumerate(history, 1):
-        figures = {name: value and round(value, 4) for name, value in structs.asdict(generation).items()}
-        rows.append({"generation": number} | figures)
-    return rows
+    return [history_row(number, generation) for number, generation in enumerate(history, 1)]
 
 
 def history_csv(history: list[Generation]) -> bytes:
+    return as_csv(history_rows(history), ["generation", *Generation.__struct_fields__])
+
+
+def as_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, ["generation", *Generation.__struct_fields__], lineterminator="\n")
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writeheader()
-    writer.writerows(history_rows(history))
+    writer.writerows(rows)
     return text.getvalue().encode()
 
 
@@ -121,8 +129,12 @@ def export(driver: Driver, suffix: str, content: bytes) -> Path:
 
 def export_as(stem: str, suffix: str, content: bytes) -> Path:
     """Never over an earlier file."""
-    numbered = (f"{stem}-{number}" for number in itertools.count(2))
-    paths = (exports_folder() / f"{name}{suffix}" for name in itertools.chain([stem], numbered))
-    path = next(path for path in paths if not path.exists())
+    path = exports_folder() / f"{unused_stem(exports_folder(), stem, suffix)}{suffix}"
     write_file(path, content)
     return path
+
+
+def unused_stem(folder: Path, stem: str, *suffixes: str) -> str:
+    """With a number after it, if the folder has a file of that name."""
+    stems = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(each for each in stems if not any(os.path.exists(folder / f"{each}{end}") for end in suffixes))  # noqa: PTH110

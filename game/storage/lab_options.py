@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from ai.fitness import Style
+from ai.fitness import Style, Weights
 from ai.search import Method, Settings
 from ai.workers import cores
 from assets.files import InputError
@@ -17,16 +17,34 @@ from game.storage.store import store
 _DEFAULT = Settings()
 
 
+class Queued(msgspec.Struct, frozen=True):
+    """A run of the queue."""
+
+    track: str
+    car: str
+    settings: Settings
+    seconds: float  # that it has left
+    run_id: int | None = None
+    result: str = ""
+
+
 class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     style: Style = _DEFAULT.style
+    own_fitness: bool = False  # `weights` stand in for the style
+    weights: Weights = Weights(mean=5)
     method: Method = _DEFAULT.method
     population: int = _DEFAULT.population
     mutation: float = _DEFAULT.mutation
+    crossover: float = _DEFAULT.crossover
+    elite: float = _DEFAULT.elite
+    pressure: float = _DEFAULT.pressure
+    laps: int | None = None
     waypoints: int | None = None
     seed: int | None = None  # a new one for each run
     cores: int | None = None  # all but the game's
     shared: str = ""
     queue_seconds: int = 60
+    queue: tuple[Queued, ...] = ()
 
     @property
     def workers(self) -> int:
@@ -37,14 +55,25 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
         return Path(self.shared) if self.shared else None
 
     def settings(self, style: Style | None = None) -> Settings:
+        """With a `style`, that is what it is bred for."""
+        weights = self.weights if self.own_fitness and not style and str(self.weights) else None
         return Settings(
-            style=style or self.style,
+            style=style or ("balanced" if weights else self.style),
+            weights=weights,
+            crossover=self.crossover,
+            elite=self.elite,
+            pressure=self.pressure,
+            laps=self.laps,
             method=self.method,
             population=self.population,
             mutation=self.mutation,
             waypoints=self.waypoints,
             seed=secrets.randbelow(10**6) if self.seed is None else self.seed,
         )
+
+    def learning_settings(self) -> Settings:
+        """The article's method, from random genomes."""
+        return msgspec.structs.replace(self.settings(), method="classic", from_random=True)
 
 
 def load_lab_options() -> Choices[LabOptions]:

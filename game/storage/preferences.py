@@ -33,6 +33,7 @@ DEFAULT_BINDINGS: dict[str, Binding] = {
     "coach": ("c", "", "back"),
     "pause": ("p", "", "start"),
     "full_screen": ("f11", "", ""),
+    "picture": ("f12", "", ""),
 }
 
 Percent = Annotated[int, Meta(ge=0, le=100)]

@@ -73,6 +73,8 @@ class SqliteFile:
             path.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(path if existed or writing else ":memory:", timeout=BUSY_WAIT_S)
         try:
+            if not writing and 0 < _version_of(db) < len(self._migrations):
+                db = _copy_in_memory(db)  # the file may be read-only, and only a write needs it changed
             if self._migrate(db, path) == 0 and existed:
                 store().tell(f"{path} was empty, so {self._holds} start again from none.")
         except BaseException:
@@ -118,6 +120,13 @@ class SqliteFile:
 
 class _DamagedError(Exception):
     """Damage that SQLite does not raise an error for."""
+
+
+def _copy_in_memory(db: Connection) -> Connection:
+    copy = sqlite3.connect(":memory:")
+    db.backup(copy)
+    db.close()
+    return copy
 
 
 def _identity(path: Path) -> int | None:

@@ -1,10 +1,14 @@
 """The part of the lab that outlives its screens: its options, and the work that goes on while the player races."""
 
+import math
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from ai.experiment import Experiment
 from game.editor.breeding import Breeding
 from game.jobs import Jobs, Queue, explain
-from game.storage.lab_options import LabOptions
+from game.storage.lab_options import LabOptions, Queued
+from game.training.experiments import ExperimentSession
 from game.training.run import Assignment
 from game.training.session import TrainingSession
 
@@ -15,6 +19,7 @@ class Lab:
         self.training: TrainingSession | None = None
         self.screen: object = None
         """The one that showed `training`. It is kept so that its picture is there at once on return."""
+        self.experiment: ExperimentSession | None = None
         self._breedings: list[Breeding] = []
         self._jobs = jobs
 
@@ -23,10 +28,33 @@ class Lab:
         """A paused run counts."""
         return self.training is not None and self.training.alive
 
-    def start(self, assignments: Sequence[Assignment]) -> None:
-        """This ends any run in progress, which stays saved."""
+    def start(self, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
+        """This ends any run in progress, which stays saved. `results` are those of a queue's first runs."""
         self.dismiss()
-        self.training = TrainingSession(self._jobs, assignments, self.options.workers, self.options.shared_folder)
+        options = self.options
+        self.training = TrainingSession(self._jobs, assignments, options.workers, options.shared_folder, results)
+
+    def start_experiment(self, experiment: Experiment) -> None:
+        if self.experiment:
+            self.experiment.job.cancel()
+        self.experiment = ExperimentSession(self._jobs, experiment, self.options.workers)
+
+    @property
+    def is_on_the_queue(self) -> bool:
+        """Only a queue's runs have a time limit."""
+        return self.training is not None and math.isfinite(self.training.assignments[0].seconds)
+
+    def note_queue(self) -> None:
+        """Put how far the queue has got in the options, so that it can go on after the game was closed."""
+        if not (self.training and self.is_on_the_queue):
+            return
+        state = self.training.state
+        entries = []
+        for each, result in zip_longest(self.training.assignments, list(self.training.results)):
+            run_id, trained_s = (state.run_id, state.trained_s) if each is state.assignment else (each.run_id, 0)
+            left_s = max(math.ceil(each.seconds - trained_s), 1)
+            entries.append(Queued(each.track.id, each.model.id, each.settings, left_s, run_id, result or ""))
+        self.options.queue = tuple(entries)
 
     @property
     def breedings(self) -> list[Breeding]:
@@ -49,6 +77,7 @@ class Lab:
         return breeding
 
     def dismiss(self) -> None:
+        self.note_queue()
         if self.training:
             self.training.abandon()
         self.training = None

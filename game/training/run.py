@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
+from ai.genome import Genome
 from ai.imitation import genome_from_lap
 from ai.library import Driver
 from ai.search import Settings
@@ -45,7 +46,11 @@ class Assignment:
 
     @property
     def title(self) -> str:
-        return f"{self.track.name} · {self.model.name} · {self.settings.style}"
+        return f"{self.track.name} · {self.model.name} · {self.bred_for}"
+
+    @property
+    def bred_for(self) -> str:
+        return "your own fitness" if self.settings.weights else self.settings.style
 
     @property
     def is_stunt(self) -> bool:
@@ -92,7 +97,8 @@ class Run:
         """One more generation. Returns its leader."""
         self._catch_up()
         shared = self._shared if time.monotonic() >= self._exchange_at else None
-        if shared:
+        is_yet_to_be_drawn = self.training.settings.from_random and not self.training.generation
+        if shared and not is_yet_to_be_drawn:
             self._welcome(shared.newcomers())
         self.training.step()
         leader = self.save_leader()
@@ -121,23 +127,28 @@ class Run:
         saved = self._database.run_of(driver_id(self.id)) if self.id else None
         if saved and saved.generation > self.training.generation:
             self.training.checkpoint = self._database.checkpoint(saved.id)
-            self.training.population = []  # it was an earlier generation's
+            self.training.population = []  # these were an earlier generation's
+            self.training.census = None
 
     def _save(self, driver: Driver, judged: bool) -> Driver:
         driver = structs.replace(driver, name=self._name)
-        self.id, driver = self._database.save_run(self.id, self.training.checkpoint, driver, judged)
+        training = self.training
+        self.id, driver = self._database.save_run(self.id, training.checkpoint, driver, judged, training.census)
         return driver
 
 
 def _first_checkpoint(assignment: Assignment, workers: Workers) -> Checkpoint:
     track, model = assignment.track, assignment.model
+    return begin(track, model, assignment.settings, workers, starting_genome(assignment, workers))
+
+
+def starting_genome(assignment: Assignment, workers: Workers) -> Genome | None:
+    """None leaves it to the method."""
     origin = assignment.origin
-    start = None
-    if isinstance(origin, Driver):
-        start = origin.genome
-    elif origin is not None:
-        (start,) = workers.map(genome_from_lap, [(track, model, origin, assignment.settings.waypoints)])
-    return begin(track, model, assignment.settings, workers, start)
+    if isinstance(origin, np.ndarray):
+        job = assignment.track, assignment.model, origin, assignment.settings.waypoints
+        return workers.map(genome_from_lap, [job])[0]
+    return origin.genome if origin else None
 
 
 def describe(verdict: Verdict) -> str:

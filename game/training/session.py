@@ -1,5 +1,6 @@
 """The lab's training: one run or a queue of them, as a job that can be paused, stopped and watched."""
 
+import math
 import threading
 import time
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ import numpy as np
 
 from ai.genome import Genome
 from ai.library import Driver
-from ai.training import Generation, Verdict, has_stalled
+from ai.training import Generation, Verdict, is_stalled
 from ai.workers import WorkerLostError, Workers
 from assets.files import InputError
 from assets.progress import report
@@ -21,9 +22,7 @@ from game.storage.database import database, driver_id, is_remembered
 from game.training.run import Assignment, Run, describe
 
 PAUSE_POLL_S = 0.1
-"""How often a paused run looks whether its job has been cancelled."""
-RATE_SMOOTHING = 0.8
-"""The share of the laps a second on show that carries over from the generation before."""
+"""How often a run that is held looks whether it may go on."""
 
 
 class Phase(Enum):
@@ -46,9 +45,7 @@ class RunState:
     baseline_s: float | None = None
     history: tuple[Generation, ...] = ()
     champions: dict[int, Genome] = field(default_factory=dict)  # by generation: those remembered, and the latest
-    population: Sequence[Genome] = ()
     laps: int = 0
-    laps_per_second: float = 0.0
     trained_s: float = 0.0
     leader: Driver | None = None
     verdict: Verdict | None = None
@@ -61,11 +58,26 @@ class RunState:
 class TrainingSession:
     """Works through assignments in order. One without a time limit goes on until it is stopped."""
 
-    def __init__(self, jobs: Jobs, assignments: Sequence[Assignment], workers: int, shared: Path | None = None) -> None:
+    def __init__(
+        self,
+        jobs: Jobs,
+        assignments: Sequence[Assignment],
+        workers: int,
+        shared: Path | None = None,
+        results: Sequence[str] = (),
+    ) -> None:
+        """It begins after the assignments that have `results` already."""
         self.assignments = assignments
-        self.results: list[str] = []
+        self.results = list(results)
         """How each assignment that is over went."""
-        self.state = RunState(assignments[0], run_id=assignments[0].run_id)
+        first = assignments[len(results)]
+        self.state = RunState(first, run_id=first.run_id)
+        self.mutation = first.settings.mutation
+        """For the next generations of the run in hand."""
+        self.wanted_generations = math.inf
+        """A screen that plays them one by one sets this, so that the run keeps just ahead of it."""
+        self._steps_to = 0  # the generation up to which it goes on, even if it is paused
+        self._goes_past_its_time = False
         self._jobs = jobs
         self._worker_count = workers
         self._shared = shared
@@ -105,7 +117,7 @@ class TrainingSession:
         if self.stopping and phase is not Phase.JUDGING:
             return "Stopping"
         if self.paused and phase is not Phase.PAUSED:
-            return "Pausing"
+            return "Stepping" if len(self.state.history) < self._steps_to else "Pausing"
         return "Not improving" if phase is Phase.RUNNING and self.state.has_stalled else phase.value
 
     @property
@@ -118,12 +130,27 @@ class TrainingSession:
             self._unpaused.clear()
 
     def resume(self) -> None:
-        """Go on after a pause, a stop or a failure."""
+        """Go on after a pause, a stop or a failure. After a queue has ended, its last run goes on without a limit."""
         if self.alive:
             self._unpaused.set()
-        elif not self.finished:
+        elif self.can_resume:
+            if self.finished:
+                self.results.pop()
+                self._goes_past_its_time = True
             self._update(phase=Phase.STARTING, verdict=None, problem="")
             self._start()
+
+    @property
+    def can_resume(self) -> bool:
+        """Not a queue whose last run was skipped."""
+        return not self.finished or self.state.run_id is not None
+
+    def step_to(self, generation: int) -> None:
+        """Breed up to a generation, and pause there."""
+        self._steps_to = generation
+        if not self.alive and len(self.state.history) < generation:
+            self.resume()
+        self.pause()
 
     def stop(self) -> None:
         """Finish the generation in hand, judge the champion and let the workers go.
@@ -172,8 +199,11 @@ class TrainingSession:
         assignment = self.assignments[len(self.results)]
         if assignment is not self.state.assignment:
             self._set_state(RunState(assignment, run_id=assignment.run_id))
+            self.mutation = assignment.settings.mutation
+            self._steps_to = 0
+        shared = None if assignment.settings.from_random else self._shared  # a migrant would do its learning for it
         try:
-            run = Run(replace(assignment, run_id=self.state.run_id), workers, self._shared)
+            run = Run(replace(assignment, run_id=self.state.run_id), workers, shared)
         except InputError as error:
             if len(self.assignments) == 1:
                 raise
@@ -181,8 +211,9 @@ class TrainingSession:
             self._update(problem=str(error))
             return
         self._show_start(run)
-        while not self._stopping and self.state.trained_s < assignment.seconds:
-            if self._unpaused.is_set():
+        while not self._stopping and (self._goes_past_its_time or self.state.trained_s < assignment.seconds):
+            generation = run.training.generation
+            if generation < self._steps_to or (not self.paused and generation < self.wanted_generations):
                 self._evolve(run)
             else:
                 self._hold()
@@ -196,26 +227,19 @@ class TrainingSession:
             self._show(run, database().driver(driver_id(run.id)) or run.training.leader())
 
     def _hold(self) -> None:
-        self._update(phase=Phase.PAUSED, laps_per_second=0.0)
-        while not self._unpaused.wait(PAUSE_POLL_S):
-            report(Phase.PAUSED.value)
+        self._update(phase=Phase.PAUSED if self.paused else Phase.RUNNING)
+        time.sleep(PAUSE_POLL_S)
 
     def _evolve(self, run: Run) -> None:
         """One generation."""
         self._update(phase=Phase.RUNNING)
-        before = self.state
         began = time.perf_counter()
+        run.training.set_mutation(self.mutation)
         leader = run.step()
-        took_s = time.perf_counter() - began
-        rate = (run.training.checkpoint.laps - before.laps) / took_s
-        if self._has_leapt(run):
-            rate = before.laps_per_second  # most of those laps were driven elsewhere
-        elif before.laps_per_second:
-            rate += RATE_SMOOTHING * (before.laps_per_second - rate)
-        self._show(run, leader, laps_per_second=rate, trained_s=before.trained_s + took_s)
+        self._show(run, leader, trained_s=self.state.trained_s + time.perf_counter() - began)
 
     def _judge(self, run: Run) -> None:
-        self._update(phase=Phase.JUDGING, laps_per_second=0.0)
+        self._update(phase=Phase.JUDGING)
         verdict = run.conclude()
         self._show(run, verdict.champion, verdict=verdict)
         if self.state.trained_s >= self.state.assignment.seconds:
@@ -233,9 +257,8 @@ class TrainingSession:
             run_id=run.id,
             history=tuple(checkpoint.history),
             champions=remembered | {leader.generation: leader.genome},
-            population=run.training.population,
             laps=checkpoint.laps,
-            has_stalled=has_stalled(checkpoint.history, checkpoint.settings.style),
+            has_stalled=is_stalled(checkpoint),
             leader=leader,
             arrivals=tuple(dict.fromkeys([*self.state.arrivals, *run.arrivals])),
             warning=run.problems[-1] if run.problems else "",

@@ -56,6 +56,20 @@ class Action(Control):
         canvas.text(self.label.upper(), at, max(0.43 * box.height, 16), ink, TITLE, anchor, fit=box.width - 32)
 
 
+class Offer(Action):
+    """A large action, with a description under its label."""
+
+    def __init__(self, label: str, run: Callable[[], object], about: str) -> None:
+        super().__init__(label, run)
+        self.about = about
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        box = self.box
+        ink = _draw_plate(canvas, self, focused and self.enabled)
+        canvas.text(self.label.upper(), (box.left + 18, box.top + 23), 24, ink, TITLE)
+        canvas.text(self.about, (box.left + 18, box.top + 41), 14, ink, anchor="topleft", wrap=box.width - 36)
+
+
 class Choice(Control):
     """Edits the attribute `field` of `owner`, stepping through `values`: round and round if it `wraps`."""
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -9,7 +10,7 @@ from pygame import FRect
 
 from ai.training import Generation
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
+from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT, Colour
 
 MOST_POINTS = 120
 """On a line of a run's history."""
@@ -86,12 +87,13 @@ def draw_history(
     """Lap times against the baseline's or, without one, jumps. A long run is averaged in equal parts.
 
     Generation `marked` gets a line, and each of `arrivals`, in which migrants joined, a triangle.
+    A change of mutation gets a faint line with its new size.
     """
     numbers, best, mean = _averaged(history, stunt=not baseline_s)
     span = padded([*best, *mean, baseline_s or 0.0], 0.04 * (baseline_s or 1.0))
     plot = FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76)
     axes = Axes(canvas, plot, (0, max(len(history), 10)), span)
-    axes.draw_grid(7, "{:g} s" if baseline_s else "{:g}")
+    axes.draw_grid(6, "{:g} s" if baseline_s else "{:g}")
     for tick in ticks(*axes.across, 5):
         canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
     if baseline_s:
@@ -99,6 +101,11 @@ def draw_history(
     for number in arrivals:
         x = axes.at(number, 0)[0]
         canvas.line([(x - 4, plot.bottom), (x, plot.bottom - 7), (x + 4, plot.bottom), (x - 4, plot.bottom)], TEXT)
+    for number, (before, now) in enumerate(pairwise(history), 2):
+        if before.mutation is not None and now.mutation != before.mutation:
+            x = axes.at(number, 0)[0]
+            canvas.line([(x, plot.top), (x, plot.bottom)], RULE)
+            canvas.text(f"{now.mutation:g}×", (x + 3, plot.top + 5), 11, MUTED, MEDIUM)
     for values, colour, width in ((mean, TEXT, 1), (best, ACCENT, 2.5)):
         if points := axes.draw_series(numbers, values, colour, width):
             canvas.dot(points[-1], 3.5, colour)

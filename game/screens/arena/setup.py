@@ -149,7 +149,7 @@ class ArenaSetupScreen(Page):
     def _export(self) -> None:
         if population := self._population:
             export = partial(populations.export_population, population)
-            self.app.jobs.save(export, lambda path: self.app.notify(f"Saved as {path}", warning=False))
+            self.app.jobs.save(export, self.app.tell_saved)
 
     def _browse(self) -> None:
         browser = BrowserScreen(self.app, self, "Import a population", partial(import_population_file, self.app))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from ai.library import Driver
 from game.race.setup import preferred_race
@@ -13,8 +12,8 @@ from physics.specs import CarModel
 from tracks.track import Track
 
 
-def start_training(app: Host, assignments: Sequence[Assignment]) -> None:
-    app.lab.start(assignments)
+def start_training(app: Host, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
+    app.lab.start(assignments, results)
     app.open_lab()
 
 
@@ -27,8 +26,4 @@ def race_drivers(app: Host, track: Track, model: CarModel, drivers: Sequence[Dri
 
 def export_file(app: Host, driver: Driver, suffix: str, content: Callable[[], bytes]) -> None:
     """`content` is called in the background."""
-
-    def exported(path: Path) -> None:
-        app.notify(f"Saved as {path}", warning=False)
-
-    app.jobs.save(lambda: export(driver, suffix, content()), exported)
+    app.jobs.save(lambda: export(driver, suffix, content()), app.tell_saved)

@@ -25,6 +25,10 @@ def is_outdated(driver: Driver, fingerprint: str) -> bool:
     return driver.fingerprint not in ("", fingerprint)
 
 
+def bred_for(driver: Driver) -> str:
+    return f"Own: {driver.fitness}" if driver.fitness else driver.style.capitalize()
+
+
 def draw_driver_card(
     canvas: Canvas,
     box: FRect,

@@ -18,8 +18,9 @@ from game.screens.dialogs import ConfirmScreen
 from game.screens.driver_actions import ask_name, import_driver_file, tick
 from game.screens.lab.actions import export_file, race_drivers, start_training
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.driver_card import draw_driver_card, is_outdated
+from game.screens.lab.driver_card import bred_for, draw_driver_card, is_outdated
 from game.screens.lab.driving import DrivingLookup
+from game.screens.lab.mine import MyDriversScreen
 from game.screens.page import Page
 from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
@@ -69,7 +70,8 @@ class LibraryScreen(Page):
         self._pair: Pair = picker.track, picker.model
         self._fingerprint = setting_fingerprint(*self._pair)
         self._lines: dict[Waypoints, Line] = {}
-        self._id_to_select = ""
+        leader = app.lab.training.state.leader if app.lab.training else None
+        self._id_to_select = leader.id if leader else ""
         self._listing = self.lookup(_list_drivers)
         self._profiling = self.lookup(_read_profiles)
         self._profiles = Profiles()
@@ -83,6 +85,7 @@ class LibraryScreen(Page):
         buttons = [
             *(action for action, _ in self._actions),
             Action("Import", self._browse, "Bring in a driver file, or drop one on the window. It is timed here."),
+            Action("All mine", self._list_all, "Your own drivers of every track and car."),
             Action("Back", self.back),
         ]
         self._buttons = grid(buttons, FRect(740, 418, 154, 38), columns=3)
@@ -189,7 +192,7 @@ class LibraryScreen(Page):
         times = ["…", "…"]
         if driver.timed_with == self._fingerprint:
             times = [f"{time_s:.2f}" if time_s else "–" for time_s in (driver.mean_s, driver.best_s)]
-        return title_of(driver), driver.style.capitalize(), origin, *times
+        return title_of(driver), bred_for(driver), origin, *times
 
     def _to_actions(self, _driver: Driver) -> None:
         self.menu.focused = self._buttons[0]
@@ -255,6 +258,9 @@ class LibraryScreen(Page):
 
     def _export_history(self, driver: Driver) -> None:
         export_file(self.app, driver, ".csv", lambda: history_csv(saved_history(driver.id)))
+
+    def _list_all(self) -> None:
+        self.app.load(lambda: MyDriversScreen(self.app, self, self.picker, self.reveal))
 
     def _browse(self) -> None:
         def take(path: Path) -> None:

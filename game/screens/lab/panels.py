@@ -4,9 +4,11 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.drawing.ghosts import family_colour
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE
-from game.drawing.pack import BASELINE, CHAMPION, GHOST_BLUE, GHOSTS, draw_cross
+from game.drawing.pack import Pack
+from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
 from game.screens.waiting import draw_bar, in_words
 from game.training.run import Assignment
@@ -21,7 +23,8 @@ def draw_title(canvas: Canvas, assignment: Assignment, name: str) -> FRect:
     """`name` is the driver's, if it has one yet."""
     settings = assignment.settings
     title = " · ".join(filter(None, [name[:20], assignment.track.name, assignment.model.name])).upper()
-    about = f"{settings.style} · {settings.method} · population {settings.population} · seed {settings.seed}"
+    method = f"{settings.method} from random" if settings.from_random else settings.method
+    about = f"{assignment.bred_for} · {method} · population {settings.population} · seed {settings.seed}"
     widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13))
     box = FRect(16, 16, min(widest, 500) + 32, 62)
     canvas.panel(box)
@@ -53,10 +56,10 @@ def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: R
     column = FRect(box.left + 16, box.top + 58, box.width / 2 - 24, 70)
     _draw_score(canvas, column, "BEST", best, ACCENT, state)
     _draw_score(canvas, column.move(box.width / 2 - 4, 0), "MEAN", mean, TEXT, state)
-    work = f"{state.laps:,} laps driven"
-    if state.laps_per_second:
-        work += f" · {state.laps_per_second:,.0f} a second"
-    canvas.text(work, (box.left + 16, box.bottom - 19), 13)
+    work = [f"{state.laps:,} laps driven"]
+    if generation and (finished := state.history[generation - 1].finished) is not None:
+        work.insert(0, f"{finished:.0%} finished the trial")
+    canvas.text(" · ".join(work), (box.left + 16, box.bottom - 19), 13)
 
 
 def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink: Colour, state: RunState) -> None:
@@ -85,32 +88,33 @@ class HistoryChart:
         self._picture: pygame.Surface | None = None
         self._picture_shows: object = None
 
-    def draw(self, canvas: Canvas, state: RunState, marked: int | None) -> None:
+    def draw(self, canvas: Canvas, state: RunState, up_to: int, marked: int | None) -> None:
         """`marked` is a generation that gets a line."""
         inside = self._box.inflate(-8, -8)
         area = pygame.Rect(canvas.pixels(inside.topleft), (inside.width * canvas.scale, inside.height * canvas.scale))
-        to_show = state.assignment, state.baseline_s, len(state.history), marked, area
+        to_show = state.assignment, state.baseline_s, up_to, marked, area
         canvas.panel(self._box, alpha=255)
         if self._picture and self._picture_shows == to_show:
             canvas.surface.blit(self._picture, area)
         elif state.baseline_s:
             baseline_s = None if state.assignment.is_stunt else state.baseline_s
             arrivals = [generation for generation, _ in state.arrivals]
-            draw_history(canvas, self._box, state.history, baseline_s, marked, arrivals)
+            draw_history(canvas, self._box, state.history[:up_to], baseline_s, marked, arrivals)
             self._picture = canvas.surface.subsurface(area).copy()
             self._picture_shows = to_show
 
 
-def draw_minimap(canvas: Canvas, box: FRect, track: Track, states: np.ndarray) -> None:
-    """`states` are those of a `Pack`."""
+def draw_minimap(canvas: Canvas, box: FRect, track: Track, pack: Pack) -> None:
     canvas.panel(box)
     track_map = TrackMap(canvas, track, box.inflate(-8, -8))
     track_map.draw(dark=True)
-    places = np.column_stack(track_map.place(states[:, 0], states[:, 1])).tolist()
-    if not places:
+    if not pack.show:
         return
-    for x, y in places[GHOSTS]:
-        canvas.panel(FRect(x - 1, y - 1, 3, 3), GHOST_BLUE, 255, 0)
+    places = np.column_stack(track_map.place(pack.states[:, 0], pack.states[:, 1])).tolist()
+    side_px = round(3 * canvas.scale)
+    for ghost in np.flatnonzero(pack.show.running(pack.time_s)).tolist():
+        x, y = canvas.pixels(places[GHOSTS.start + ghost])
+        canvas.surface.fill(family_colour(pack.show.families[ghost]), (x - 1, y - 1, side_px, side_px))
     for car, colour, radius in ((BASELINE, WARNING, 3.5), (CHAMPION, ACCENT, 4.5)):
         canvas.dot(places[car], radius + 1, NIGHT)
         canvas.dot(places[car], radius, colour)
@@ -120,7 +124,6 @@ def draw_key(canvas: Canvas, bottom_right: Point, ghosts: str, units: str) -> FR
     """What the marks in the picture mean. `ghosts` says whose the ghosts are."""
     entries = (
         (_draw_ghost_mark, ghosts),
-        (draw_cross, "Crashed out"),
         (_draw_waypoint_mark, f"Waypoint: number, target {units}"),
         (_draw_thread_mark, "Where it began"),
     )
@@ -138,7 +141,7 @@ def draw_key(canvas: Canvas, bottom_right: Point, ghosts: str, units: str) -> FR
 
 def _draw_ghost_mark(canvas: Canvas, at: tuple[float, float]) -> None:
     x, y = at
-    canvas.panel(FRect(x - 8, y - 4, 15, 8), GHOST_BLUE, 190, 3)
+    canvas.panel(FRect(x - 8, y - 4, 15, 8), family_colour(0), 255, 3)
 
 
 def _draw_waypoint_mark(canvas: Canvas, at: tuple[float, float]) -> None:

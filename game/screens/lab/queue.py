@@ -1,7 +1,6 @@
 """Training many tracks, cars and styles in turn."""
 
-import math
-from itertools import product, zip_longest
+from itertools import product
 
 from pygame import FRect
 
@@ -11,8 +10,8 @@ from game.screens.lab.actions import start_training
 from game.screens.page import Page
 from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
+from game.storage.lab_options import Queued
 from game.training.run import Assignment
-from game.training.session import TrainingSession
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import CheckList, Column, ListBox
 from game.widgets.menu import Action, Choice, Menu, grid
@@ -36,7 +35,8 @@ class QueueScreen(Page):
         self._styles = CheckList(FRect(568, 112, 230, 334), "Styles", STYLES, str.capitalize, options.style)
         self._start = Action("Start the queue", self._begin)
         each_run = Choice("Each run", options, "queue_seconds", DURATIONS_S, show=_duration)
-        buttons = grid([self._start, each_run, Action("Back", self.back)], FRect(816, 112, 400, 46))
+        self._go_on = Action("Go on with the last", self._resume)
+        buttons = grid([self._start, each_run, self._go_on, Action("Back", self.back)], FRect(816, 112, 400, 42))
         self._results = ListBox[tuple[str, str]](FRect(64, 453, 1152, 204), _COLUMNS, tuple, self._watch, "Watch")
         self._results.empty = "The runs of a queue, and how they went, are listed here."
         self.menu = Menu([self._tracks, self._cars, self._styles, *buttons, self._results])
@@ -44,9 +44,15 @@ class QueueScreen(Page):
     def update(self, dt: float) -> None:
         super().update(dt)
         self._start.enabled = self._run_count() > 0
-        training = self.app.lab.training
-        if training and math.isfinite(training.assignments[0].seconds):  # only a queue's runs have a time limit
-            self._results.fill(_result_rows(training), self._results.index)
+        lab = self.app.lab
+        lab.note_queue()
+        is_going = lab.is_on_the_queue and lab.is_training
+        self._go_on.enabled = not is_going and any(not each.result for each in self._runs_left_over())
+        rows = [(self._title_of(each), each.result or "Waiting") for each in lab.options.queue]
+        if lab.training and is_going and not lab.training.finished:
+            place = min(len(lab.training.results), len(rows) - 1)
+            rows[place] = rows[place][0], lab.training.status
+        self._results.fill(rows, self._results.index)
 
     def draw_content(self, canvas: Canvas) -> None:
         count = self._run_count()
@@ -54,18 +60,39 @@ class QueueScreen(Page):
         if count:
             about = (
                 f"{counted(count, 'run')}, about {_duration(count * self.app.lab.options.queue_seconds)} in all. "
-                "Each starts from scratch with the lab's settings, and its champion is kept under Drivers. "
+                "Each has the lab's settings, and its champion is kept under Drivers. "
                 "The queue goes on while you race."
             )
         if self.app.lab.is_training:
             about += " Starting it ends the run in progress, which stays saved."
-        canvas.text(about, (820, 280), 16, anchor="topleft", wrap=392)
+        canvas.text(about, (820, 312), 16, anchor="topleft", wrap=392)
 
     def _run_count(self) -> int:
         return len(self._tracks.ticked) * len(self._cars.ticked) * len(self._styles.ticked)
 
     def _watch(self, _row: object) -> None:
-        self.app.open_lab()
+        if self.app.lab.is_on_the_queue:
+            self.app.open_lab()
+
+    def _title_of(self, run: Queued) -> str:
+        track, car = self._picker.tracks.get(run.track), self._picker.cars.get(run.car)
+        return f"{track.name if track else run.track} · {car.name if car else run.car} · {run.settings.style}"
+
+    def _runs_left_over(self) -> list[Queued]:
+        """Of the last queue, without those whose track or car has gone."""
+        picker = self._picker
+        return [run for run in self.app.lab.options.queue if run.track in picker.tracks and run.car in picker.cars]
+
+    def _resume(self) -> None:
+        runs = self._runs_left_over()
+        picker = self._picker
+        assignments = [
+            Assignment(picker.tracks[run.track], picker.cars[run.car], run.settings, run.run_id, seconds=run.seconds)
+            for run in runs
+        ]
+        results = [run.result for run in runs if run.result]
+        if len(results) < len(runs):
+            start_training(self.app, assignments, results)
 
     def _begin(self) -> None:
         options = self.app.lab.options
@@ -78,14 +105,6 @@ class QueueScreen(Page):
         ]
         if assignments:  # the last tick may have gone in this very frame
             start_training(self.app, assignments)
-
-
-def _result_rows(training: TrainingSession) -> list[tuple[str, str]]:
-    results = list(training.results)
-    if len(results) < len(training.assignments):
-        results.append(training.status)
-    titles = [assignment.title for assignment in training.assignments]
-    return list(zip_longest(titles, results, fillvalue="Waiting"))
 
 
 def _duration(seconds: float) -> str:

@@ -10,6 +10,7 @@ from pygame import FRect
 
 from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from ai.search import MAX_SEED, METHODS
+from ai.trial import TIMED_LAPS
 from ai.workers import cores
 from game.input.keys import digit_of
 from game.screens.browser import BrowserScreen
@@ -23,21 +24,32 @@ from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import MUTED, TEXT
 
 POPULATIONS = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})
-MUTATIONS = (0.25, 0.5, 1, 1.5, 2, 3)
+CROSSOVERS = (0, 0.25, 0.5, 0.75, 1)
+ELITES = (0.05, 0.1, 0.25, 0.5, 0.75, 0.9)
+PRESSURES = (0, 0.5, 1, 2, 3)
+MUTATIONS = (0, 0.25, 0.5, 1, 1.5, 2, 3)
 WAYPOINT_COUNTS = range(MIN_WAYPOINTS, MAX_WAYPOINTS + 1, 5)
 LISTED_SEEDS = range(100)
 """Those that the arrows step through. Any other can be typed."""
 
 _HELP = {
-    "method": "Tuned judges each corner separately, and is much faster. Classic is Sam Redfern's genetic algorithm.",
+    "method": "For Breed a winner and the queue. Classic is Sam Redfern's genetic algorithm; tuned is much faster.",
     "population": "Cars in a generation. More learn more surely; fewer make each generation quicker.",
     "mutation": "How far a child strays from its parent. Raise it to leave a rut, lower it to polish.",
+    "crossover": "Classic only: the children that have two parents. The others are copies of one.",
+    "elite": "Classic only: the share that survives unchanged, and breeds. The article's is a half.",
+    "pressure": "Classic only: how strongly rank favours a parent. At 0 every survivor has the same chance.",
+    "laps": "Timed in a trial. Automatic is the article's ten, or one for Watch it learn.",
     "waypoints": "More can shape a finer line, and take longer to settle. Automatic suits the track.",
     "seed": "The same seed and settings breed the same driver. Type a number to set one.",
     "cores": "Processor cores to train on. Automatic leaves one for the game.",
 }
 """By field of `LabOptions`."""
 _SHARED_HELP = "Pool evolution with friends: its drivers join your runs as migrants, and your champions are put there."
+
+
+def mutation_name(mutation: float) -> str:
+    return f"{mutation:g}×" if mutation else "None"
 
 
 class SettingsScreen(Page):
@@ -51,15 +63,19 @@ class SettingsScreen(Page):
         items = [
             self._choice("method", METHODS, str.capitalize),
             self._choice("population", POPULATIONS, str),
-            self._choice("mutation", MUTATIONS, "{:g}×".format),
+            self._choice("mutation", MUTATIONS, mutation_name),
+            self._choice("crossover", CROSSOVERS, "{:.0%}".format),
+            self._choice("elite", ELITES, "{:.0%}".format),
+            self._choice("pressure", PRESSURES, "{:g}".format),
+            self._optional_choice("laps", range(1, TIMED_LAPS + 1), "Automatic"),
             self._optional_choice("waypoints", WAYPOINT_COUNTS, "Automatic"),
             self._seed,
             self._optional_choice("cores", range(1, cores() + 1), "Automatic"),
             self._share,
-            Action("Use the defaults", self._reset, "For the six settings above. A run keeps those it started with."),
+            Action("Use the defaults", self._reset, "For the settings above. A run keeps those it started with."),
             Action("Back", self.back),
         ]
-        self.menu = Menu(grid(items, FRect(64, 112, 400, 52)))
+        self.menu = Menu(grid(items, FRect(64, 106, 400, 36)))
 
     def handle(self, event: pygame.Event) -> None:
         if self.menu.focused is self._seed and event.type == pygame.KEYDOWN:

@@ -1,6 +1,6 @@
 """The lab's first screen: choosing what to train."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,30 +13,40 @@ from game.drawing.cards import draw_track_card
 from game.drawing.readouts import title_of
 from game.race.saved_laps import best_lap
 from game.screens.lab.actions import start_training
+from game.screens.lab.experiment import ExperimentScreen
+from game.screens.lab.fitness import FitnessScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
 from game.screens.page import Page
 from game.screens.picker import TRACK_CARD, CarCard, Picker
-from game.screens.screen import Host
+from game.screens.screen import Host, Screen
 from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, ranked
 from game.training.run import Assignment
+from game.widgets.buttons import Offer
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from physics.specs import CarModel
 from tracks.track import Track
 
+OWN = "your own"
 STYLE_HELP = {
     "cautious": "Cautious is judged by its worst lap, so it keeps clear of the walls.",
     "balanced": "Balanced is judged by its mean lap.",
     "reckless": "Reckless is judged by its best lap, so it takes risks.",
     "stunt": "Stunt is judged by how high it jumps. The track must have a jump.",
+    OWN: "It is judged by the sliders under Fitness.",
 }
-SCRATCH = "Scratch"
+SCRATCH = "A computed line"
 BEST_DRIVER = "Best driver"
 BEST_LAP = "Your best lap"
 LONGEST_NAME = 24
+_LEARN = "The article's genetic algorithm, from random cars that can hardly get round."
+_BREED = {
+    "tuned": "The tuned search: one parent and no crossover, improved corner by corner. Far quicker.",
+    "classic": "The article's algorithm, as set under Settings, from a driver that can already lap.",
+}
 
 
 @dataclass(frozen=True)
@@ -57,31 +67,47 @@ class TrainingSetupScreen(Page):
         self.picker = Picker(app.preferences)
         self._car_card = CarCard(self)
         self._reading = self.lookup(_read_saved)
-        self._start = Action("Start a new run", self._begin)
-        self._style = Choice("Style", app.lab.options, "style", STYLES, show=str.capitalize)
-        self._from = Choice("Start from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP))
+        self._learn = Offer("Watch it learn", self._begin_to_learn, _LEARN)
+        self._start = Offer("Breed a winner", self._begin, "")
+        self._style = Choice("Style", self, "style", (*STYLES, OWN), show=str.capitalize)
+        self._from = Choice("Breed from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP))
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
-        items = [
-            self._start,
-            *self.picker.choices(),
-            self._style,
-            self._from,
-            Action("Settings", self._open_settings, "Method, population, cores, shared folder."),
-            Action("Drivers", self._open_library, "Watch, race, compare, export and import."),
-            Action("Queue", self._open_queue, "Train many tracks, cars and styles in turn."),
-            self._resume,
+        others = [
+            Action("Experiment", self._open(ExperimentScreen, self.picker), "Vary one setting, and compare."),
+            Action("Drivers", self._open(LibraryScreen, self.picker), "Watch, race, compare, export and import."),
+            Action("Settings", self._open(SettingsScreen), "Population, mutation, crossover, cores, shared folder."),
+            Action("Fitness", self._open(FitnessScreen), "Decide for yourself what a good driver is."),
+            Action("Queue", self._open(QueueScreen, self.picker), "Train many tracks, cars and styles in turn."),
             Action("Back", self.back),
         ]
-        self.menu = Menu(grid(items, FRect(64, 112, 400, 43)))
+        self.menu = Menu(
+            [
+                *grid([self._learn, self._start], FRect(64, 112, 400, 84)),
+                *grid([*self.picker.choices(), self._style, self._from, self._resume], FRect(64, 294, 400, 36)),
+                *grid(others, FRect(64, 509, 128.6, 36), columns=3),
+            ]
+        )
+
+    @property
+    def style(self) -> str:
+        options = self.app.lab.options
+        return OWN if options.own_fitness else options.style
+
+    @style.setter
+    def style(self, chosen: str) -> None:
+        options = self.app.lab.options
+        options.own_fitness = chosen == OWN
+        options.style = next((style for style in STYLES if style == chosen), options.style)
 
     def update(self, dt: float) -> None:
         super().update(dt)
         origin = self._chosen_origin()
-        self._style.help = STYLE_HELP[self.app.lab.options.style]
+        self._style.help = STYLE_HELP[self.style]
         self._from.help = self._about(origin)
-        self._start.help = self._from.help
-        if self.app.lab.is_training:
-            self._start.help += " The run in progress ends, and stays saved."
+        ending = " The run in progress ends, and stays saved." if self.app.lab.is_training else ""
+        self._learn.help = f"Start here, to see evolution work.{ending}"
+        self._start.about = _BREED[self.app.lab.options.method]
+        self._start.help = self._from.help + ending
         self._start.enabled = self.origin == SCRATCH or origin is not None
         self._update_resume()
 
@@ -90,7 +116,7 @@ class TrainingSetupScreen(Page):
         super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text(self.menu.focused.help, (68, 616), 16, anchor="topleft", wrap=396)
+        canvas.text(self.menu.focused.help, (68, 598), 16, anchor="topleft", wrap=396)
         draw_track_card(canvas, TRACK_CARD, self.picker.track)
         self._car_card.draw(canvas, self.picker.model)
 
@@ -112,7 +138,7 @@ class TrainingSetupScreen(Page):
         self._resume.enabled = self.app.lab.is_training or run is not None
 
     def _chosen_origin(self) -> Driver | np.ndarray | None:
-        """None for a start from scratch, and if there is no such driver or lap."""
+        """None for a computed line, and if there is no such driver or lap."""
         saved = self._saved()
         if self.origin == BEST_DRIVER and saved.drivers:
             return ranked(list(saved.drivers), setting_fingerprint(*self._pair()), self.app.lab.options.style)[0]
@@ -120,7 +146,9 @@ class TrainingSetupScreen(Page):
 
     def _about(self, origin: Driver | np.ndarray | None) -> str:
         if self.origin == SCRATCH:
-            return "It starts knowing nothing, and goes on while you race."
+            if self.app.lab.options.method == "classic":
+                return "It starts from the baseline, and goes on while you race."
+            return "It starts from a computed racing line, and goes on while you race."
         if isinstance(origin, Driver):
             return f"It starts from {title_of(origin)[:LONGEST_NAME]}, the best for this style so far."
         if origin is not None:
@@ -130,6 +158,9 @@ class TrainingSetupScreen(Page):
         if self.origin == BEST_DRIVER:
             return "This track and car have no driver yet."
         return "You have no valid lap with this track and car yet. Drive one first."
+
+    def _begin_to_learn(self) -> None:
+        start_training(self.app, [Assignment(*self._pair(), self.app.lab.options.learning_settings())])
 
     def _begin(self) -> None:
         origin = self._chosen_origin()
@@ -143,14 +174,8 @@ class TrainingSetupScreen(Page):
         elif run:
             start_training(self.app, [Assignment(*self._pair(), run.settings, run.id)])
 
-    def _open_settings(self) -> None:
-        self.app.load(lambda: SettingsScreen(self.app, self))
-
-    def _open_library(self) -> None:
-        self.app.load(lambda: LibraryScreen(self.app, self, self.picker))
-
-    def _open_queue(self) -> None:
-        self.app.load(lambda: QueueScreen(self.app, self, self.picker))
+    def _open(self, kind: Callable[..., Screen], *arguments: object) -> Callable[[], None]:
+        return lambda: self.app.load(lambda: kind(self.app, self, *arguments))
 
 
 def _read_saved(pair: tuple[Track, CarModel]) -> _Saved:

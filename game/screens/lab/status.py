@@ -13,6 +13,8 @@ from game.widgets.palette import ACCENT, TEXT, WARNING
 
 def draw_status(canvas: Canvas, lab: Lab) -> None:
     parts = [_breeding(breeding) for breeding in lab.breedings[:1]]
+    if lab.experiment and lab.experiment.job.pending:
+        parts.append(f"Experiment, {lab.experiment.status}")
     training = lab.training
     if training and training.state.phase is not Phase.STOPPED:
         parts += [f"Training {training.place}".strip(), *_details(training, training.state)]

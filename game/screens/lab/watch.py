@@ -1,16 +1,17 @@
 """Watching a training run."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable
 
 import pygame
-from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, with_genome
-from game.drawing.stage import FOLLOW, shot_name, shots
-from game.screens.driver_actions import ask_name, tick
-from game.screens.lab.actions import export_file, race_drivers
-from game.screens.lab.compare import CompareScreen
+from game.drawing.pack import draw_running
+from game.drawing.stage import FOLLOW, WHOLE_LAP, shot_name, shots, widest_shot
+from game.race.saved_laps import load_best
+from game.screens.lab.actions import race_drivers
+from game.screens.lab.inside.screen import InsideScreen
+from game.screens.lab.more import MoreScreen, champions_of, named_leader
 from game.screens.lab.panels import (
     HistoryChart,
     draw_figures,
@@ -21,29 +22,38 @@ from game.screens.lab.panels import (
     draw_title,
 )
 from game.screens.lab.setup import TrainingSetupScreen
-from game.screens.lab.theatre import Cast, Theatre
-from game.screens.lab.timeline import Timeline
+from game.screens.lab.theatre import Cue, Theatre
+from game.screens.lab.timeline import LIVE, SPEEDS, Timeline, speed_name
 from game.screens.page import Page
-from game.screens.screen import Host
+from game.screens.screen import Host, Screen
 from game.screens.waiting import in_words
 from game.storage.database import database
-from game.storage.drivers import known_drivers
-from game.storage.exchange import history_csv
 from game.storage.names import name_of
-from game.training.run import STALLED, describe
+from game.training.milestones import milestones
+from game.training.run import STALLED, Assignment, describe
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
-from game.widgets.palette import ACCENT, PANEL, RAISED, TEXT, WARNING, Colour
+from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 
-ROOM = FRect(16, 70, 876, 500)
-MINIMAP = FRect(16, 476, 160, 124)
+ROOM = FRect(16, 70, 876, 490)
+MINIMAP = FRect(16, 424, 160, 124)
+RUNNING = FRect(16, 555, 876, 45)
 FIGURES = FRect(900, 16, 364, 164)
-CHART = FRect(900, 187, 364, 233)
+CHART = FRect(900, 187, 364, 208)
 RIGHT_PANELS = FRect(896, 0, 384, 720)
 BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
 """In characters."""
+
+LEARNING_SPEED = 8
+LIVE_WHOLE_LAP_SPEED = 2
+BRED_AHEAD = 2
+"""A run from random keeps this many generations ahead of the one on show, so that a change to it is soon seen."""
+CURTAIN_S = 0.8
+"""Between one generation and the next."""
+MILESTONE_S = 6.0
+CLICK_REACH = 14
 
 
 class TrainingScreen(Page):
@@ -56,52 +66,77 @@ class TrainingScreen(Page):
         self._training = training
         self._state = training.state
         """Read once a frame, so that all of a frame's panels agree."""
-        self._timeline = Timeline()
+        self.timeline = Timeline()
         self._chart = HistoryChart(CHART)
         self._covered: list[FRect] = []
         """By panels in the last frame. The waypoints' labels keep clear of them."""
-        self._view = Choice("View", self, "shot", (), "Stand at a corner to see its waypoints move.", shot_name)
-        self._pause = Action("Pause", self._pause_or_resume, "Hold the run, or let it go on.")
-        self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         self._naming = self.lookup(database().driver)
-        self._stored: Driver | None = None
-        """The run's driver in the library, where it may have been renamed."""
-        self._enter = Action("Enter it", self._enter_or_withdraw)
-        self._champion_actions = self._make_champion_actions()
-        lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, drivers and queue.")
-        buttons = [self._pause, self._stop, lab_menu, *self._champion_actions]
+        self._record = self.lookup(_own_record_s)
+        self._name = ""  # of the run's driver in the library, where it may have been renamed
+        self._view = Choice("View", self, "shot", (), "See the whole lap, ride along, or stand at a corner.", shot_name)
+        speed_help = "Play each generation's first lap in turn. Live breeds flat out, and shows the latest."
+        speed = Choice("Speed", self.timeline, "speed", SPEEDS, speed_help, speed_name, wraps=False)
+        self._pause = Action("Pause", self._pause_or_resume)
+        self._step = Action("Step", self._step_on, "Play the next generation, and wait there.")
+        self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
+        inside = Action("Look inside", self._look_inside, "How this generation was bred. Or click on any car.")
+        race = Action("Race it", self._race, "Race the champion of the generation shown. Training goes on.")
+        more = Action("More", self._more, "Change the mutation, name the driver, compare, export or make a GIF.")
+        lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, experiments, drivers and queue.")
+        self._need_a_generation = inside, race, more
         self.menu = Menu(
             [
-                self._view.at(FRect(900, 427, 364, 38)),
-                *grid(buttons, FRect(900, 472, 116.6, 38), columns=3),
-                self._timeline.slider,
+                *grid([self._view, speed], FRect(900, 402, 364, 34)),
+                *grid([self._pause, self._step, self._stop], FRect(900, 484, 116.6, 34), columns=3),
+                inside.at(FRect(900, 525, 364, 34), centred=True),
+                *grid([race, more, lab_menu], FRect(900, 566, 116.6, 34), columns=3),
+                self.timeline.slider,
             ]
         )
         self.menu.focused = self._pause
+        self._is_only_covered = False
         self._begin_assignment()
 
     @property
     def generation(self) -> int:
         """The one on show."""
-        return self._timeline.generation
+        return self.timeline.generation
 
     def warm_up(self, surface: pygame.Surface) -> None:
         self.theatre.paint_now(self.shot, Canvas(surface, centred=True))
         super().warm_up(surface)
 
     def reopen(self) -> None:
-        """Show it again, with the view that it had, at the latest generation."""
-        self._timeline.follow_the_run()
+        """Show it again, with the view that it had."""
+        if self.timeline.speed is LIVE:
+            self.timeline.earlier = None
         self.menu.focused = self._pause
         self.app.show(self)
 
     def on_hide(self) -> None:
         super().on_hide()
-        self.theatre.rest()
+        if not self._is_only_covered:
+            self.theatre.rest()
+            self._training.wanted_generations = math.inf
         if self.app.lab.training is self._training:
             self.app.lab.screen = self
 
+    def handle(self, event: pygame.Event) -> None:
+        canvas = Canvas(self.app.surface, centred=True)
+        stage = self.theatre.stage
+        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if clicked and stage and ROOM.collidepoint(canvas.units(event.pos)):
+            rank = self.theatre.pack.rank_near(stage, event.pos, CLICK_REACH * canvas.scale)
+            if rank is not None:
+                self._look_inside(rank)
+            return
+        asked_before = self.timeline.earlier, self.timeline.speed
+        super().handle(event)
+        if (self.timeline.earlier, self.timeline.speed) != asked_before:
+            self._is_frozen = False
+
     def update(self, dt: float) -> None:
+        self._is_only_covered = False
         before = self._state
         self._state = state = self._training.state
         if state.phase is Phase.FAILED and not state.history and not self._training.place:
@@ -110,15 +145,18 @@ class TrainingScreen(Page):
         if state.assignment is not before.assignment:
             self.theatre.rest()
             self._begin_assignment()
-        if state.leader:
-            self._stored = self._naming.ask(state.leader.id) or self._stored
+        if state.leader and (stored := self._naming.ask(state.leader.id)):
+            self._name = stored.name
         self._tell_news(before)
         self._update_buttons()
-        self._timeline.update(dt, state)
+        self.timeline.update(dt, state)
         super().update(dt)
-        cast = Cast(self.generation, of_population=self._timeline.earlier is None and bool(state.population))
         self.theatre.use_units(self.app.preferences.units)
-        self.theatre.update(dt, state, cast, self.shot, Canvas(self.app.surface, centred=True))
+        self.theatre.update(dt, state, self._cue(), Canvas(self.app.surface, centred=True))
+        self._go_on_when_over(dt)
+        self._announce_milestones(dt)
+        is_paced = state.assignment.settings.from_random and self.timeline.speed is not LIVE
+        self._training.wanted_generations = self.generation + BRED_AHEAD if is_paced else math.inf
 
     def draw_content(self, canvas: Canvas) -> None:
         state = self._state
@@ -129,26 +167,62 @@ class TrainingScreen(Page):
         if state.phase is Phase.STARTING and not state.history:
             draw_progress(canvas, CHART, self._training.progress)
         else:
-            self._chart.draw(canvas, state, self._timeline.earlier)
-        self._timeline.draw(canvas, self._training.alive, self.menu.focused.help)
-
-    def _make_champion_actions(self) -> list[Action]:
-        compare_help = "Set the latest champion beside the one shown, or the first, corner by corner."
-        history_help = "Save the best and the mean of each generation, in the exports folder."
-        return [
-            Action("Race it", self._race, "Race the champion of the generation shown. Training goes on."),
-            Action("Name it", self._name, "Give this run's driver a name of your own."),
-            self._enter,
-            Action("Compare", self._compare, compare_help),
-            Action("History CSV", self._export_history, history_help),
-        ]
+            keeps_secrets = state.assignment.settings.from_random and self._training.alive
+            up_to = max(self._seen, self.generation) if keeps_secrets else len(state.history)
+            self._chart.draw(canvas, state, up_to, self.generation if self.generation < up_to else None)
+        self.timeline.draw(canvas, self._training.alive, self.menu.focused.help, self._milestones)
 
     def _begin_assignment(self) -> None:
         assignment = self._state.assignment
+        from_random = assignment.settings.from_random
         self.theatre = Theatre(self.app.jobs, assignment, ROOM, self.app.preferences.units)
-        self.shot = FOLLOW
+        self.shot = widest_shot(assignment.track) if from_random else FOLLOW
         self._view.values = shots(assignment.track)
-        self._timeline.follow_the_run()
+        self.timeline.speed = LEARNING_SPEED if from_random else LIVE
+        self.timeline.earlier = 1 if from_random and not assignment.run_id else None
+        self._is_frozen = False
+        self._waits = False  # at the end of a generation, and does not go on to the next
+        self._curtain_s = 0.0
+        self._seen = 0  # the furthest generation that has been played to its end
+        self._milestones: dict[int, list[str]] = {}
+        self._announcement = ""
+        self._announced_s = 0.0
+
+    def _cue(self) -> Cue:
+        timeline = self.timeline
+        speed = timeline.speed or (LIVE_WHOLE_LAP_SPEED if self.shot == WHOLE_LAP else 1)
+        following = None if timeline.speed is LIVE else timeline.following
+        return Cue(self.generation, self.shot, 0 if self._is_frozen else speed, following, timeline.earlier is None)
+
+    def _go_on_when_over(self, dt: float) -> None:
+        theatre, timeline = self.theatre, self.timeline
+        if not theatre.pack.is_over or self._is_frozen:
+            self._curtain_s = 0.0
+        elif timeline.speed is LIVE:
+            theatre.play_again()
+        elif theatre.generation == self.generation and not self._waits:
+            self._curtain_s += dt
+            if self._curtain_s < CURTAIN_S:
+                return
+            if self._training.alive or self.generation < len(self._state.history):
+                timeline.earlier = timeline.following
+            else:
+                theatre.play_again()
+
+    def _announce_milestones(self, dt: float) -> None:
+        self._announced_s += dt
+        is_played = self.theatre.pack.is_over and self.theatre.generation == self.generation
+        seen = self.generation if is_played or self.timeline.speed is LIVE else self.generation - 1
+        record_s = self._record.ask(self._state.assignment)
+        if seen <= self._seen:
+            return
+        was_resumed = not self._seen and self._state.assignment.run_id
+        reached = {number: texts for number, texts in milestones(self._state, record_s).items() if number <= seen}
+        if (new := reached.keys() - self._milestones.keys()) and not was_resumed:
+            self._announcement = f"Generation {max(new)}: {'. '.join(reached[max(new)])}!"
+            self._announced_s = 0.0
+        self._milestones = reached
+        self._seen = seen
 
     def _leave_run_that_never_began(self) -> None:
         self.app.notify(self._state.problem)
@@ -169,48 +243,30 @@ class TrainingScreen(Page):
     def _update_buttons(self) -> None:
         training = self._training
         self._pause.label = "Pause" if self._can_pause() else "Resume"
-        self._pause.enabled = not training.stopping and not training.finished
+        self._pause.help = "Hold the run and the picture." if self._can_pause() else "Let the run go on."
+        self._pause.enabled = not training.stopping and training.can_resume
         self._stop.enabled = training.alive and not training.stopping
-        self.leaving = "Back: training goes on" if training.alive and not training.stopping else "Back"
-        for action in self._champion_actions:
+        self.leaving = "Back: training goes on" if self._can_pause() and not training.stopping else "Back"
+        for action in self._need_a_generation:
             action.enabled = self._state.leader is not None
-        if self._is_entered():
-            self._enter.label = "Withdraw"
-            self._enter.help = "It is in the field of your races and new championships. Take it out."
-        else:
-            self._enter.label = "Enter it"
-            self._enter.help = "Put this run's driver in the field of your races and new championships."
-
-    def _named_leader(self) -> Driver | None:
-        leader = self._state.leader
-        if leader and self._stored and self._stored.id == leader.id:
-            return structs.replace(leader, name=self._stored.name)
-        return leader
-
-    def _is_entered(self) -> bool:
-        leader = self._state.leader
-        return leader is not None and self.app.preferences.field.get(leader.id, False)
-
-    def _enter_or_withdraw(self) -> None:
-        if self._state.leader:
-            tick(self.app, self._state.leader, not self._is_entered())
-
-    def _name(self) -> None:
-        if leader := self._named_leader():
-            ask_name(self.app, self, leader)
+        self._step.enabled = self._state.leader is not None and not training.stopping
 
     def _draw_over_picture(self, canvas: Canvas) -> list[FRect]:
         """Returns the boxes that it covers."""
         theatre = self.theatre
+        show = theatre.pack.show
         assignment = self._state.assignment
-        ghosts = "The population" if theatre.of_population else "Other generations' champions"
-        key = draw_key(canvas, (ROOM.right, MINIMAP.bottom), ghosts, self.app.preferences.units)
-        leader = self._named_leader()
+        leader = named_leader(self._state, self._name)
         title = draw_title(canvas, assignment, name_of(leader) if leader else assignment.name)
-        covered = [key, title]
+        covered = [title]
+        if show and show.has_families:
+            draw_running(canvas, RUNNING, show, theatre.pack.time_s)
+        elif show:
+            ghosts = f"{len(show.ranks)} of the population" if show.ranks else "Other generations' champions"
+            covered.append(draw_key(canvas, RUNNING.bottomright, ghosts, self.app.preferences.units))
         if theatre.stage and theatre.stage.shot == FOLLOW:
-            draw_minimap(canvas, MINIMAP, assignment.track, theatre.pack.states)
-            covered.append(MINIMAP)
+            covered.append(MINIMAP if show and show.has_families else MINIMAP.move_to(bottom=RUNNING.bottom))
+            draw_minimap(canvas, covered[-1], assignment.track, theatre.pack)
         if news := self._news():
             left = title.right + 8
             covered.append(draw_news(canvas, FRect(left, title.top, ROOM.right - left, title.height), *news))
@@ -226,55 +282,71 @@ class TrainingScreen(Page):
             return in_words(self._training.progress._replace(text="Judging the champion")), RAISED, TEXT
         if waiting_for is not None:
             return in_words(waiting_for), RAISED, TEXT
+        if self._announcement and self._announced_s < MILESTONE_S:
+            return self._announcement, ACCENT, NIGHT
         if self._training.finished and self._training.place:
             return "The queue is done. Its results are under Lab menu, Queue.", PANEL, ACCENT
         if state.verdict:
             return f"On conditions that it never trained on: {describe(state.verdict)}", PANEL, ACCENT
+        if state.assignment.settings.from_random and self.generation in _LESSONS:
+            return _LESSONS[self.generation], PANEL, TEXT
         return None
 
     def _can_pause(self) -> bool:
         return self._training.alive and not self._training.paused
 
     def _pause_or_resume(self) -> None:
-        if self._can_pause():
+        self._is_frozen = self._waits = self._can_pause()
+        if self._waits:
             self._training.pause()
         else:
             self._training.resume()
 
+    def _step_on(self) -> None:
+        timeline = self.timeline
+        timeline.speed = timeline.speed or LEARNING_SPEED
+        timeline.earlier = timeline.following
+        self._training.step_to(timeline.earlier)
+        self._is_frozen = False
+        self._waits = True
+
+    def _cover_with(self, build: Callable[[], Screen]) -> None:
+        """A screen that leads back to this one, behind which the run keeps its pace."""
+        self._is_only_covered = True
+        self.app.load(build)
+
+    def _look_inside(self, rank: int | None = None) -> None:
+        state = self._state
+        generation = self.theatre.generation or self.generation
+        self._cover_with(lambda: InsideScreen(self.app, self, state, generation, rank))
+
+    def _more(self) -> None:
+        self._cover_with(lambda: MoreScreen(self.app, self, self._training, self.generation))
+
     def _open_lab_menu(self) -> None:
+        assignment = self._state.assignment
+        self.app.preferences.track = assignment.track.id
+        self.app.preferences.car = assignment.model.id
         self.app.load(lambda: TrainingSetupScreen(self.app))
 
     def _race(self) -> None:
         assignment = self._state.assignment
-        if leader := self._named_leader():
-            shown = [structs.replace(each, name=leader.name) for each in _champions(self._state, [self.generation])]
+        show = self.theatre.pack.show
+        genomes = ({show.generation: show.champion} if show else {}) | self._state.champions
+        if leader := named_leader(self._state, self._name):
+            shown = champions_of(leader, genomes, [self.generation], leader.name)
             race_drivers(self.app, assignment.track, assignment.model, shown or [leader])
 
-    def _compare(self) -> None:
-        state = self._state
-        pair = state.assignment.track, state.assignment.model
-        generations = list(state.champions)
-        compared = generations[-1], self._timeline.earlier or generations[0]
 
-        def build() -> CompareScreen:
-            powers_of_two = [number for number in generations if number.bit_count() == 1]
-            others = [*_champions(state, powers_of_two), *known_drivers(*pair)]
-            return CompareScreen(self.app, self, *pair, _champions(state, compared), others)
-
-        self.app.load(build)
-
-    def _export_history(self) -> None:
-        state = self._state
-        if state.leader:
-            export_file(self.app, state.leader, ".csv", lambda: history_csv(list(state.history)))
+_LESSONS = {
+    1: "Every car has random waypoints, and founds a family with its own paint.",
+    2: "The fittest have survived. The others are replaced by their children.",
+    3: "A child joins two parents' waypoints, and a few of them mutate.",
+    4: "It wears the paint of the parent that gave it most. Click on any car.",
+}
+"""What a run from random says, by generation."""
 
 
-def _champions(state: RunState, generations: Iterable[int]) -> list[Driver]:
-    """As drivers, each once."""
-    if not state.leader:
-        return []
-    genomes = {number: state.champions[number] for number in generations if number in state.champions}
-    return [
-        with_genome(structs.replace(state.leader, name=f"Generation {number}", generation=number), genome)
-        for number, genome in genomes.items()
-    ]
+def _own_record_s(assignment: Assignment) -> float | None:
+    lap = load_best(assignment.track, assignment.model)
+    return lap.time_s if lap else None

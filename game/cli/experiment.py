@@ -1,0 +1,52 @@
+"""The command that varies one setting."""
+
+import math
+from argparse import Namespace
+
+from tqdm import tqdm
+
+from ai.cluster import open_workers
+from ai.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
+from assets.files import InputError, write_file
+from game.cli.pair import chosen_pair
+from game.cli.report import Report, table_of
+from game.cli.train import new_assignment
+from game.launch import require_pygame_ce
+from game.storage.exchange import exports_folder, unused_stem
+from game.training.experiments import experiment_csv, experiment_stem
+from game.training.run import starting_genome
+
+
+def experiment(options: Namespace) -> Report:
+    """The files are written after every run, so one that is cut short leaves what it has."""
+    folder = options.out or exports_folder()
+    if folder.is_file():
+        raise InputError(f"--out {folder}: that is a file; name a folder")
+    name, values = options.vary
+    if getattr(options, name) is not None:
+        raise InputError(f"--{name} is the setting that --vary changes: leave it out")
+    track, model = chosen_pair(options)
+    assignment = new_assignment(options, track, model, name)
+    require_pygame_ce()
+    from game.drawing.curves import curves_png
+
+    results: list[Result] = []
+    with open_workers(options.workers, options.scheduler) as workers:
+        start = starting_genome(assignment, workers)
+        plan = Experiment(track, model, assignment.settings, name, values, options.seeds, _budget(options), start)
+        stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png")
+        for result in tqdm(plan.results(workers), total=len(plan.runs), unit=" runs", leave=False):
+            results.append(result)
+            write_file(folder / f"{stem}.csv", experiment_csv(results))
+            write_file(folder / f"{stem}.png", curves_png(plan, results))
+    results.sort(key=lambda result: values.index(result.value))
+    rows = [
+        {key: getattr(result, key) for key in ("value", "seed", "champion_s", "baseline_s", "laps")}
+        for result in results
+    ]
+    return Report(rows, f"{table_of(rows)}\nWrote {folder / stem}.csv and .png")
+
+
+def _budget(options: Namespace) -> Budget:
+    limits = options.total_laps, options.generations, options.seconds
+    return Budget(*(limit or math.inf for limit in limits)) if any(limits) else Budget(DEFAULT_TOTAL_LAPS)

@@ -1,0 +1,46 @@
+"""The command that makes a GIF."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from ai.workers import Workers
+from assets.files import InputError, write_file
+from game.cli.report import Report
+from game.launch import require_pygame_ce
+from game.race.saved_replays import SUFFIX, read_replay, replay_folder
+from game.storage.database import database, driver_id
+from physics.specs import load_car
+from tracks.track import load_track
+
+
+def film(options: Namespace) -> Report:
+    if options.out.suffix.lower() != ".gif":
+        raise InputError(f"--out {options.out}: the name must end in .gif")
+    require_pygame_ce()
+    from game.drawing import film
+    from game.drawing.images import as_gif
+
+    source = options.source
+    if run := database().run_of(driver_id(int(source)) if source.isdecimal() and len(source) < 19 else source):
+        track, model = load_track(options.track or run.track), load_car(options.car or run.car)
+        if (track.id, model.id) != (run.track, run.car):
+            raise InputError(f"{source} was bred for --track {run.track} --car {run.car}")
+        frames = film.run_frames(track, model, run.id, Workers(0))
+    else:
+        replay = read_replay(_replay_path(source))
+        if options.start >= replay.last_s:
+            raise InputError(f"--start {options.start:g}: the replay ends at {replay.last_s:.1f} s")
+        frames = film.replay_frames(replay, options.start, options.seconds or film.REPLAY_S)
+    content, count = as_gif(frames)
+    write_file(options.out, content)
+    return Report({"out": str(options.out), "frames": count}, f"Wrote {options.out}: {count} frames")
+
+
+def _replay_path(name: str) -> Path:
+    for path in (Path(name), replay_folder() / name, replay_folder() / f"{name}{SUFFIX}"):
+        if os.path.isfile(path):  # noqa: PTH113 (accepts names too long to be a file)
+            return path
+    raise InputError(
+        f"{name!r} is neither the id of a run, such as run-1, nor a replay: those are in {replay_folder()}"
+    )

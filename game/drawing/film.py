@@ -1,0 +1,129 @@
+"""The frames of a GIF: a run's generations, or a stretch of a replay. Still cameras keep the file small."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from ai.workers import Workers
+from assets.files import InputError
+from assets.progress import listening, report
+from game.art.view import View
+from game.drawing.camera import Camera, snap_zoom
+from game.drawing.images import FRAME_S
+from game.drawing.pack import Pack, draw_running
+from game.drawing.readouts import clock, ordinal
+from game.drawing.scene import Scene
+from game.drawing.show import Cast, Show, record_show
+from game.drawing.stage import WHOLE_LAP, Stage, shots
+from game.race.playback import Playback
+from game.race.recording import Replay
+from game.storage.database import database
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.palette import ACCENT, MUTED
+from physics.specs import CarModel
+from tracks.track import Track
+
+SIZE = (768, 432)
+REPLAY_S = 10.0
+FILMED_GENERATIONS = 7
+GENERATION_S, CURTAIN_S = 2.4, 0.3
+REPLAY_ZOOM = 8.0
+_CUT_WITHIN = 0.44  # of the picture's width or height from its middle
+_CUT_AHEAD = 0.38
+
+
+def run_frames(
+    track: Track, model: CarModel, run_id: int, workers: Workers, generations: Sequence[int] = ()
+) -> Iterator[pygame.Surface]:
+    """The first lap of some generations; by default from the first to the last, most of them early."""
+    checkpoint = database().checkpoint(run_id)
+    champions = database().champions(run_id)
+    if not champions:
+        raise InputError(f"run {run_id} has no generation to film")
+    kept = list(champions)
+    places = np.geomspace(1, len(kept), FILMED_GENERATIONS).round().astype(int) - 1
+    generations = generations or [kept[place] for place in np.unique(places)]
+    canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
+    room = FRect(0, 0, SIZE[0], SIZE[1] - 45 * canvas.scale)
+    shot = WHOLE_LAP if WHOLE_LAP in shots(track) else 1
+    stage = Stage(track, model, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
+    pack = Pack("mph")
+    for done, generation in enumerate(generations):
+        report("Filming", done / len(generations))
+        cast = Cast(generation, database().census(run_id, generation), champions, np.array(checkpoint.baseline))
+        with listening(lambda _text, _share: None):
+            (show,) = workers.map(record_show, [(track, model, cast, stage.stretch)])
+        pack.start(show)
+        for _ in range(round((GENERATION_S + CURTAIN_S) / FRAME_S)):
+            pack.update(FRAME_S, show.replay.seconds / GENERATION_S, show.champion, stage)
+            stage.draw_ground(canvas.surface)
+            pack.draw(canvas, stage, (), ())
+            _caption_generation(canvas, show, pack.time_s, checkpoint.history[generation - 1].best_s)
+            yield canvas.surface
+
+
+def _caption_generation(canvas: Canvas, show: Show, time_s: float, best_s: float | None) -> None:
+    _draw_caption(canvas, f"Generation {show.generation}", f"Best lap {best_s:.1f} s" if best_s else "Nobody finishes")
+    if show.has_families:
+        draw_running(canvas, FRect(8, canvas.height - 53, canvas.width - 16, 45), show, time_s)
+
+
+def _draw_caption(canvas: Canvas, heading: str, detail: str) -> None:
+    width = max(canvas.measure(heading.upper(), 26, TITLE), canvas.measure(detail, 15, BOLD))
+    canvas.panel(FRect(8, 8, width + 32, 66), alpha=255)
+    canvas.text(heading.upper(), (24, 31), 26, ACCENT, TITLE)
+    canvas.text(detail, (24, 57), 15, MUTED, BOLD)
+
+
+class _CuttingCamera(Camera):
+    """It stands by the road, and cuts to a place further on when the car is about to leave the picture."""
+
+    def __init__(self, track: Track, size: tuple[int, int]) -> None:
+        super().__init__(track, 1.0, size)
+        self.px_per_m = snap_zoom(REPLAY_ZOOM)
+        self._view: View | None = None
+
+    def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
+        span_m = np.array(self._size) / self.px_per_m
+        if not self._view or (np.abs((x - self._view.x, y - self._view.y)) > _CUT_WITHIN * span_m).any():
+            ahead = self._track.pose_at(station_m + span_m[0] / 2)
+            east_m, north_m = np.clip((ahead.x - x, ahead.y - y), -_CUT_AHEAD * span_m, _CUT_AHEAD * span_m).tolist()
+            self._view = View(x + east_m, y + north_m, self.px_per_m, self._size)
+        return self._view
+
+
+class _FilmScene(Scene[Playback]):
+    """It is never on show, and can wait for its ground."""
+
+    def make_camera(self, size: tuple[int, int]) -> Camera:
+        return _CuttingCamera(self.live.race.track, size)
+
+    def note_ground(self) -> None:
+        with listening(lambda _text, _share: None):
+            self._ground.prepare(self.view)
+
+
+def replay_frames(
+    replay: Replay, from_s: float, seconds: float, car: int | None = None, heading: str = ""
+) -> Iterator[pygame.Surface]:
+    """It follows `car`: by default the player, or else whoever leads at the end of the stretch."""
+    playback = Playback(replay)
+    race = playback.race
+    to_s = min(from_s + seconds, replay.last_s)
+    playback.seek(to_s)
+    followed = (race.player or race.standings()[0]) if car is None else race.scores[car]
+    playback.seek(from_s)
+    scene = _FilmScene(playback, SIZE, followed.index)
+    canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
+    times_s = np.arange(from_s, max(to_s, from_s + FRAME_S), FRAME_S).tolist()
+    for done, time_s in enumerate(times_s):
+        report("Filming", done / len(times_s))
+        playback.seek(time_s)
+        scene.update(FRAME_S)
+        scene.draw_ground(canvas.surface)
+        scene.draw_cars(canvas.surface)
+        place = ordinal(race.standings().index(followed) + 1)
+        _draw_caption(canvas, heading or race.track.name, f"{followed.entrant.name} · {place} · {clock(time_s)[:-3]}")
+        yield canvas.surface

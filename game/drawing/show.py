@@ -1,0 +1,83 @@
+"""A generation's first lap, driven again for show. Workers import this, so nothing here loads pygame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ai.census import Census
+from ai.genome import Genome
+from ai.line import record_first_laps
+from ai.pedigree import drive_again, genomes_of
+from ai.trial import CLEAN_LAP
+from game.drawing.laps import PackReplay, Stretch
+from physics.specs import CarModel
+from tracks.track import Track
+
+T = TypeVar("T")
+
+# Places in a show's replay.
+CHAMPION = 0
+BASELINE = 1
+GHOSTS = slice(2, None)
+
+MOST_CARS, FEWEST_CARS = 192, 24
+MOST_CAR_METRES = 400_000
+"""On a long circuit fewer cars are shown, so that their laps add up to no more than this."""
+CHAMPION_GHOSTS = 14
+
+
+class Cast(NamedTuple):
+    """Who drives."""
+
+    generation: int
+    census: Census | None  # without one, other generations' champions stand in for the population
+    champions: Mapping[int, Genome]
+    baseline: Genome
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    generation: int
+    champion: Genome
+    replay: PackReplay
+    families: np.ndarray  # of the ghosts, fittest first
+    ranks: list[int]  # of the ghosts in their population; empty if they are champions
+    population: int
+    has_families: bool
+
+    def running(self, time_s: float) -> np.ndarray:
+        """For each ghost."""
+        return self.replay.out_at_s[GHOSTS] >= time_s
+
+
+def record_show(track: Track, model: CarModel, cast: Cast, stretch: Stretch) -> Show:
+    census = cast.census
+    champion = cast.champions.get(cast.generation)
+    if census:
+        genomes = genomes_of(track, census)
+        most = int(np.clip(MOST_CAR_METRES / track.length_m, FEWEST_CARS, MOST_CARS))
+        ranks = spread(range(len(genomes)), FEWEST_CARS if census.moves else most)  # one parent's children are alike
+        ghosts = [genomes[census.members[rank].index] for rank in ranks]
+        families = [census.members[rank].family for rank in ranks]
+        champion = ghosts[0] if champion is None else champion
+        lines = drive_again(track, model, census, [champion, cast.baseline, *ghosts])
+    else:
+        ranks = []
+        ghosts = spread(list(cast.champions.values()), CHAMPION_GHOSTS)
+        families = [0] * len(ghosts)
+        champion = cast.baseline if champion is None else champion
+        lines = record_first_laps(track, model, [champion, cast.baseline, *ghosts], 0, CLEAN_LAP)
+    crashes_decide = stretch == (0, track.length_m) and not lines[CHAMPION].complete
+    replay = PackReplay(lines, track.length_m, stretch, crashes_decide)
+    population = len(census.members) if census else 0
+    has_families = census is not None and not census.moves
+    return Show(cast.generation, champion, replay, np.array(families, int), ranks, population, has_families)
+
+
+def spread(items: Sequence[T], count: int) -> list[T]:
+    """At most `count` of them, evenly from the first to the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[round(i * (len(items) - 1) / (count - 1))] for i in range(count)]

@@ -1,0 +1,140 @@
+"""Varying one setting over several seeds."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import pygame
+from msgspec import structs
+from pygame import FRect
+
+from ai.experiment import Budget, Experiment, Value
+from assets.files import write_file
+from game.drawing.curves import curves_png, draw_curves
+from game.screens.page import Page
+from game.screens.picker import Picker
+from game.screens.screen import Host, Screen
+from game.screens.waiting import draw_bar
+from game.storage.exchange import exports_folder, unused_stem
+from game.training.experiments import experiment_csv, experiment_stem, value_text
+from game.widgets.canvas import Canvas
+from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.palette import MUTED
+
+CHART = FRect(471, 112, 745, 545)
+TOTAL_LAPS = (2000, 4000, 8000, 16_000, 32_000, 64_000)
+
+
+class _Question(NamedTuple):
+    text: str
+    values: list[tuple[Value, ...]]  # the sets on offer
+
+
+QUESTIONS = {
+    "crossover": _Question("Do two parents do better than one?", [(0.0, 1.0), (0.0, 0.5, 1.0)]),
+    "mutation": _Question("How far should a child stray? 0 is the control.", [(0.0, 1.0, 2.0), (0.5, 1.0, 2.0, 4.0)]),
+    "population": _Question("Many cars, or many generations?", [(24, 96, 384), (48, 192), (192, 768)]),
+    "elite": _Question("What share should survive?", [(0.1, 0.5, 0.9), (0.25, 0.5, 0.75)]),
+    "pressure": _Question("How much should rank favour a parent?", [(0.0, 1.0, 3.0), (0.5, 1.0, 2.0)]),
+    "laps": _Question("Does a longer trial pay for itself?", [(1, 3, 10), (1, 2)]),
+    "method": _Question("The article's algorithm beside the tuned search.", [("classic", "tuned")]),
+}
+
+
+class ExperimentScreen(Page):
+    title = "Experiment"
+
+    def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:
+        super().__init__(app, parent)
+        self._picker = picker
+        self.varied = "crossover"
+        self.values = QUESTIONS[self.varied].values[0]
+        self.from_random = True
+        self.seeds = 3
+        self.total_laps = 4000
+        if session := app.lab.experiment:
+            last = session.experiment
+            self.varied, self.values = last.varied, last.values
+            self.from_random = last.settings.from_random
+            self.seeds = last.seeds
+            self.total_laps = int(last.budget.laps)
+        self._values = Choice("Values", self, "values", (), show=lambda values: ", ".join(map(value_text, values)))
+        self._start = Action("Start", self._start_or_stop)
+        self._export = Action("Export", self._save, "Save the curves as a CSV and a PNG, in the exports folder.")
+        items = [
+            Choice("Vary", self, "varied", list(QUESTIONS), show=str.capitalize),
+            self._values,
+            Choice("Start from", self, "from_random", (True, False), show=_start_name),
+            Choice("Seeds", self, "seeds", (1, 2, 3, 5, 10), "Each value is run once with each seed."),
+            Choice("Each run", self, "total_laps", TOTAL_LAPS, "All get the same number of laps.", "{:,} laps".format),
+            *picker.choices(),
+            self._start,
+            self._export,
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(grid(items, FRect(64, 112, 400, 40)))
+        self._picture: pygame.Surface | None = None
+        self._picture_shows: object = None
+
+    @property
+    def _is_going(self) -> bool:
+        session = self.app.lab.experiment
+        return session is not None and session.job.pending
+
+    def update(self, dt: float) -> None:
+        self._values.values = QUESTIONS[self.varied].values
+        if self.values not in self._values.values:
+            self.values = self._values.values[0]
+        session = self.app.lab.experiment
+        self._export.enabled = bool(session and session.results)
+        self._start.label = "Stop" if self._is_going else "Start"
+        self._start.help = "It uses classic with the lab's settings, and goes on while you race. No driver is kept."
+        super().update(dt)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        canvas.text(self.menu.focused.help or QUESTIONS[self.varied].text, (68, 590), 16, anchor="topleft", wrap=392)
+        session = self.app.lab.experiment
+        if not (session and session.results):
+            canvas.panel(CHART)
+            text = "The first curve comes when its run ends." if self._is_going else QUESTIONS[self.varied].text
+            canvas.text(text, CHART.center, 18, MUTED, anchor="center")
+        else:
+            results = session.results
+            inside = CHART.inflate(-8, -8)
+            area = pygame.Rect(canvas.pixels(inside.topleft), [side * canvas.scale for side in inside.size])
+            if self._picture and self._picture_shows == (session, len(results), area):
+                canvas.panel(CHART, alpha=255)
+                canvas.surface.blit(self._picture, area)
+            else:
+                draw_curves(canvas, CHART, session.experiment, results)
+                self._picture = canvas.surface.subsurface(area).copy()
+                self._picture_shows = session, len(results), area
+        if session and self._is_going:
+            canvas.text(session.status.capitalize(), (CHART.right - 22, CHART.top + 24), 14, anchor="midright")
+            draw_bar(canvas, FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)
+
+    def _start_or_stop(self) -> None:
+        lab = self.app.lab
+        if lab.experiment and self._is_going:
+            lab.experiment.job.cancel()
+            return
+        settings = structs.replace(lab.options.learning_settings(), from_random=self.from_random)
+        pair = self._picker.track, self._picker.model
+        lab.start_experiment(Experiment(*pair, settings, self.varied, self.values, self.seeds, Budget(self.total_laps)))
+
+    def _save(self) -> None:
+        session = self.app.lab.experiment
+        if not (session and session.results):
+            return
+        results = session.results
+
+        def write() -> Path:
+            path = exports_folder() / unused_stem(exports_folder(), experiment_stem(session.experiment), ".csv", ".png")
+            write_file(path.with_suffix(".csv"), experiment_csv(results))
+            write_file(path.with_suffix(".png"), curves_png(session.experiment, results))
+            return path
+
+        self.app.jobs.save(write, lambda path: self.app.notify(f"Saved as {path}.csv and .png", warning=False))
+
+
+def _start_name(from_random: bool) -> str:
+    return "Random genomes" if from_random else "A computed line"

@@ -1,0 +1,1 @@
+"""Looking inside a generation: one screen, and a sheet for each question that it answers."""

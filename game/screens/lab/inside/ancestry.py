@@ -1,0 +1,112 @@
+"""A car's line of descent, with what each step gained and where."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ai.line import record_first_laps
+from ai.pedigree import Ancestor
+from ai.trial import CLEAN_LAP
+from game.drawing.laps import compare
+from game.drawing.readouts import counted
+from game.screens.lab.inside.parents import MUTATION_COLOUR
+from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes
+from game.widgets.canvas import Canvas
+from game.widgets.palette import GOOD, LOSS, MUTED, NIGHT, TEXT
+from physics.specs import CarModel
+from tracks.track import Track
+
+STRETCHES = 21
+"""Of a lap. They divide the stations of a comparison evenly."""
+_LEAST_MARKED_S = 0.02
+_LABELLED_STRETCHES = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    ancestor: Ancestor
+    lap_s: float | None
+    distance_m: float
+    gains_s: np.ndarray  # on the one before, for each stretch; NaN where either did not get
+
+    @property
+    def gain_s(self) -> float:
+        return float(np.nansum(self.gains_s))
+
+
+def drive_steps(track: Track, model: CarModel, ancestors: list[Ancestor]) -> list[Step]:
+    """All in the same conditions."""
+    lines = record_first_laps(track, model, [each.genome for each in ancestors], 0, CLEAN_LAP)
+    steps = []
+    for ancestor, (before, line) in zip(ancestors, pairwise([lines[0], *lines]), strict=True):
+        gained_s = compare([line, before], track.length_m, (0, track.length_m)).gained_s
+        ends = np.linspace(0, len(gained_s) - 1, STRETCHES + 1).astype(int)
+        lap_s = line.lap_s(track) if line.complete else None
+        steps.append(Step(ancestor, lap_s, float(line.points["distance_m"].max()), np.diff(gained_s[ends])))
+    return steps
+
+
+class AncestrySheet(Sheet):
+    hints = (("Left / Right", "Pick a step"), ("Up / Down", "Move"))
+
+    def __init__(self, track: Track, units: str, steps: list[Step], whose: str) -> None:
+        super().__init__(track, units)
+        self._steps = steps
+        self._whose = whose
+        self.count = len(steps)
+        self.picked = self.count - 1
+
+    def draw(self, canvas: Canvas) -> None:
+        step = self._steps[self.picked]
+        self._draw_map(canvas, step)
+        draw_notes(canvas, f"Born in generation {step.ancestor.generation:,}", self._notes(step))
+        draw_caption(canvas, f"The ancestors of {self._whose}, and the time that each gained", (32, STRIP.top + 16))
+        draw_caption(canvas, "Generation", (32, STRIP.bottom - 14))
+        self.draw_bars(canvas, [each.gain_s for each in self._steps], GOOD, LOSS)
+        for place in range(0, self.count, self.count // 30 + 1):
+            at = self.across(place), STRIP.bottom - 14
+            canvas.text(str(self._steps[place].ancestor.generation), at, 12, MUTED, anchor="center")
+
+    def _notes(self, step: Step) -> list[str]:
+        notes = [f"It laps in {step.lap_s:.2f} s." if step.lap_s else f"It crashes after {step.distance_m:,.0f} m."]
+        if not self.picked:
+            notes.append("It is the oldest ancestor on record.")
+        else:
+            where = "" if step.lap_s and self._steps[self.picked - 1].lap_s else ", as far as both get"
+            change = f"{abs(step.gain_s):.2f} s {'quicker' if step.gain_s >= 0 else 'slower'}"
+            notes.append(f"It is {change} than the one before{where}.")
+        if birth := step.ancestor.birth:
+            made = "a copy of one parent" if birth.point is None else f"a crossover at waypoint {birth.point + 1}"
+            notes.append(f"It came from {made}, and {counted(len(birth.mutations), 'mutation')}.")
+            notes.append("The line goes back through the parent that gave most waypoints.")
+        notes.append("Each drove one lap for this, all in the same conditions.")
+        return notes
+
+    def _draw_map(self, canvas: Canvas, step: Step) -> None:
+        chart = Map(canvas, self.track)
+        stretch_m = self.track.length_m / STRETCHES
+        gains_s = np.nan_to_num(step.gains_s)
+        largest_first = np.argsort(-np.abs(gains_s)).tolist()
+        marked = [stretch for stretch in largest_first if abs(gains_s[stretch]) >= _LEAST_MARKED_S]
+        for stretch in marked:
+            width = 2 + 8 * abs(gains_s[stretch] / gains_s[marked[0]])
+            road = chart.along(stretch * stretch_m, (stretch + 1) * stretch_m, 14)
+            canvas.line(road, GOOD if gains_s[stretch] > 0 else LOSS, width)
+        key = [(GOOD, "Gained"), (LOSS, "Lost")]
+        birth, genome = step.ancestor.birth, step.ancestor.genome
+        if birth:
+            key.append((MUTATION_COLOUR, "Mutated"))
+            for waypoint, _ in birth.mutations:
+                canvas.dot(chart.at(genome[waypoint]), 6, NIGHT)
+                canvas.dot(chart.at(genome[waypoint]), 4.5, MUTATION_COLOUR)
+            if birth.point is not None:
+                chart.label("Crossover", chart.at(genome[birth.point]), TEXT)
+        for stretch in marked[:_LABELLED_STRETCHES]:
+            gained = gains_s[stretch] > 0
+            text = f"{'Gained' if gained else 'Lost'} {abs(gains_s[stretch]):.2f} s"
+            chart.label(text, chart.at_station((stretch + 0.5) * stretch_m), GOOD if gained else LOSS)
+        if not step.lap_s:
+            draw_cross(canvas, chart.at_station(step.distance_m), TEXT, 6)
+            chart.label("Crashed", chart.at_station(step.distance_m), TEXT, filled=False)
+        chart.key(key)

@@ -1,0 +1,69 @@
+"""How the tuned search works: which waypoints of its one parent moved, and why."""
+
+import math
+
+import numpy as np
+
+from ai.census import Census
+from ai.search import Move
+from ai.tuned import TOLERATED_RISK
+from game.drawing.legend import WAYPOINT_BLUE
+from game.drawing.readouts import speed_in
+from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_notes
+from game.widgets.canvas import Canvas
+from game.widgets.palette import GOOD, LOSS, MUTED, RULE, TEXT
+from tracks.track import Track
+
+_LONGEST_ARROW = 26
+
+
+class MovesSheet(Sheet):
+    hints = (("Left / Right", "Pick a waypoint"), ("Up / Down", "Move"))
+
+    def __init__(self, track: Track, units: str, census: Census) -> None:
+        super().__init__(track, units)
+        self._census = census
+        (self._parent,) = census.stored_genomes
+        self.count = len(census.moves)
+        self.picked = int(np.argmax([move.gain_s for move in census.moves]))
+
+    def draw(self, canvas: Canvas) -> None:
+        moves = self._census.moves
+        self._draw_map(canvas)
+        draw_notes(canvas, f"Waypoint {self.picked + 1}", self._notes(moves[self.picked]))
+        draw_caption(canvas, "How each waypoint's speed changed", (32, STRIP.top + 16))
+        draw_caption(canvas, "Waypoint", (32, STRIP.bottom - 14))
+        self.draw_bars(canvas, [move.faster_ms for move in moves], GOOD, LOSS)
+        for place in range(0, self.count, self.count // 30 + 1):
+            canvas.text(str(place + 1), (self.across(place), STRIP.bottom - 14), 12, MUTED, anchor="center")
+
+    def _notes(self, move: Move) -> list[str]:
+        change = f"{abs(speed_in(move.faster_ms, self.units)):.1f} {self.units}"
+        pace = f"{abs(move.gain_s):.2f} s {'quicker' if move.gain_s >= 0 else 'slower'}"
+        notes = [
+            f"This search has no crossover. It tries {len(self._census.members) - 1} variations on one parent, and "
+            "ranks them on each stretch of road separately.",
+            f"This waypoint answers for the {move.to_m - move.from_m:.0f} m marked in blue. "
+            f"The best quarter there were {pace} than the mean.",
+            f"It took after them: it moved {math.hypot(move.east_m, move.north_m):.2f} m, "
+            f"and its speed went {'up' if move.faster_ms >= 0 else 'down'} by {change}.",
+        ]
+        if move.risk:
+            braked = " That is too many, so its speed was lowered besides." if move.risk > TOLERATED_RISK else ""
+            notes.append(f"{move.risk:.0%} had a mishap there, which counts against them.{braked}")
+        return notes
+
+    def _draw_map(self, canvas: Canvas) -> None:
+        moves = self._census.moves
+        chart = Map(canvas, self.track)
+        canvas.line(chart.along(moves[self.picked].from_m, moves[self.picked].to_m), WAYPOINT_BLUE, 7)
+        longest_m = max(max(math.hypot(move.east_m, move.north_m) for move in moves), 0.1)
+        stretch = _LONGEST_ARROW / longest_m
+        for waypoint, move in zip(self._parent, moves, strict=True):
+            x, y = chart.at(waypoint)
+            canvas.line([(x, y), (x + stretch * move.east_m, y - stretch * move.north_m)], TEXT, 1.6)
+            canvas.dot((x, y), 4, GOOD if move.faster_ms > 0 else LOSS if move.faster_ms else RULE)
+        chart.label(f"Waypoint {self.picked + 1}", chart.at(self._parent[self.picked]), WAYPOINT_BLUE)
+        chart.key(
+            [(GOOD, "Faster"), (LOSS, "Slower"), (TEXT, f"Its move, drawn {stretch / chart.scale:.0f}× too long")]
+        )

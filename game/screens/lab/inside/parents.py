@@ -1,0 +1,219 @@
+"""The article's first figure: who survives, who breeds, and what one child has from each parent."""
+
+import numpy as np
+import pygame
+from msgspec import structs
+from pygame import FRect
+
+from ai.census import Census, Member
+from ai.classic import child_of, survivors_of
+from ai.genome import CENTRE, SIZE, SPEED, Genome
+from ai.search import Birth
+from game.drawing.ghosts import family_colour
+from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
+from game.drawing.readouts import ordinal, signed, speed_in
+from game.screens.lab.inside.sheet import NOTES, RAIL, STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes, fill
+from game.widgets.canvas import BOLD, Canvas, Point
+from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
+from tracks.track import Track
+
+PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
+MUTATION_COLOUR = AIM_PINK
+_MOST_THREADS = 200
+_MOST_LABELLED_MUTATIONS = 8
+_BEFORE_TOP, _NOW_TOP, _ROW_HEIGHT = STRIP.top + 26, STRIP.top + 108, 20
+
+
+class ParentsSheet(Sheet):
+    hints = (("Left / Right", "Pick a car"), ("Enter", "Next refused crossover"), ("Up / Down", "Move"))
+
+    def __init__(self, track: Track, units: str, census: Census, genomes: list[Genome], rank: int | None) -> None:
+        """Without a `rank`, the best child is picked."""
+        super().__init__(track, units)
+        self._census = census
+        self._genomes = genomes
+        self.count = len(census.members)
+        children = [rank for rank, member in enumerate(census.members) if member.birth]
+        self.picked = next(iter(children), 0) if rank is None else rank
+        self._refusals = [rank for rank, each in enumerate(census.members) if each.birth and each.birth.refused]
+
+    def press(self) -> None:
+        self.picked = min(self._refusals, key=lambda rank: (rank - self.picked - 1) % self.count, default=self.picked)
+
+    def draw(self, canvas: Canvas) -> None:
+        member = self._census.members[self.picked]
+        self._draw_rows(canvas, member)
+        self._draw_genome(canvas, member)
+        paragraphs = [_result(member, self.track), *self._origin(member)]
+        bottom = draw_notes(canvas, f"Car {self.picked + 1} of {self.count}", paragraphs)
+        birth = member.birth
+        if birth and birth.second is not None:
+            box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, NOTES.bottom - 14 - bottom)
+            _draw_join(canvas, box, self._genomes[birth.first], self._genomes[birth.second], birth)
+
+    def _origin(self, member: Member) -> list[str]:
+        birth = member.birth
+        if member.index < self._census.survivors:
+            return [
+                f"It came {ordinal(member.index + 1)} in the generation before, and survives unchanged.",
+                "Ancestry, at the top, shows how it was born.",
+            ]
+        if not birth:
+            how = "drawn at random" if self._census.settings.from_random else "a variation on the first driver's"
+            return [f"It has no parents, and founds a family. Its waypoints are {how}."]
+        first = f"parent A, who came {ordinal(birth.first + 1)}"
+        if birth.second is None or birth.point is None:
+            made = f"It is a copy of {first}."
+        else:
+            made = f"Waypoints 1 to {birth.point} are from {first}, and the rest from B, who came "
+            made += f"{ordinal(birth.second + 1)}."
+        paragraphs = [f"{made} {len(birth.mutations) or 'None'} of them then mutated."]
+        if birth.refused:
+            paragraphs.append(
+                f"The article's check refused a crossover at waypoint {birth.refused[0] + 1}, "
+                "where the child could have doubled back."
+            )
+        return paragraphs
+
+    def _draw_genome(self, canvas: Canvas, member: Member) -> None:
+        genome = self._genomes[member.index]
+        birth = member.birth
+        chart = Map(canvas, self.track)
+        colours = [family_colour(member.family)] * len(genome)
+        key = [(colours[0], "Its waypoints")]
+        if birth:
+            point = len(genome) if birth.point is None else birth.point
+            colours = [PARENT_COLOURS[waypoint >= point] for waypoint in range(len(genome))]
+            key = [(PARENT_COLOURS[0], "From parent A"), (PARENT_COLOURS[1], "From B"), (MUTATION_COLOUR, "Mutated")]
+        centres = [chart.at(waypoint) for waypoint in genome]
+        for waypoint, colour in enumerate(colours):
+            _draw_rectangle(canvas, centres[waypoint], genome[waypoint, SIZE] * chart.scale, colour)
+        for waypoint, colour in enumerate(colours):
+            canvas.line([centres[waypoint - 1], centres[waypoint]], colour, 2)
+            canvas.dot(centres[waypoint], 2.6, colour)
+        if birth:
+            self._mark_birth(canvas, chart, birth, genome)
+        if member.ending == "crashed":
+            draw_cross(canvas, chart.at_station(member.distance_m), TEXT, 6)
+            chart.label("Crashed", chart.at_station(member.distance_m), TEXT, filled=False)
+        chart.key(key)
+
+    def _mark_birth(self, canvas: Canvas, chart: Map, birth: Birth, genome: Genome) -> None:
+        if birth.point is not None:
+            join = chart.at(genome[birth.point - 1 : birth.point + 1, CENTRE].mean(axis=0))
+            canvas.dot(join, 7, TEXT)
+            canvas.dot(join, 4, NIGHT)
+            chart.label("Crossover", join, TEXT)
+        for point in birth.refused[:1]:
+            draw_cross(canvas, chart.at(genome[point]), LOSS, 6)
+            chart.label("Refused here", chart.at(genome[point]), LOSS)
+        inherited = child_of(self._genomes, structs.replace(birth, mutations=()))
+        for number, (waypoint, _) in enumerate(birth.mutations):
+            at = chart.at(genome[waypoint])
+            _draw_rectangle(canvas, at, genome[waypoint, SIZE] * chart.scale, MUTATION_COLOUR, 1)
+            canvas.dot(at, 4.5, MUTATION_COLOUR)
+            if number < _MOST_LABELLED_MUTATIONS:
+                chart.label(_mutation(inherited[waypoint], genome[waypoint], self.units), at, MUTATION_COLOUR)
+
+    def _draw_rows(self, canvas: Canvas, picked: Member) -> None:
+        census = self._census
+        if census.families_before:
+            self._draw_threads(canvas, picked)
+            self._draw_row(canvas, census.generation - 1, _BEFORE_TOP, list(census.families_before), census.survivors)
+            _draw_halves(canvas, self.across(census.survivors - 0.5), _BEFORE_TOP - 11, "Survived", "Went")
+        surviving = survivors_of(self.count, census.settings.elite) if census.settings.method == "classic" else 1
+        self._draw_row(canvas, census.generation, _NOW_TOP, [member.family for member in census.members], surviving)
+        _draw_halves(canvas, self.across(surviving - 0.5), STRIP.bottom - 13, "Will survive", "Will go")
+        for rank in self._refusals:
+            draw_cross(canvas, (self.across(rank), _NOW_TOP - 6), LOSS, 2.5)
+        if self._refusals:
+            draw_cross(canvas, (STRIP.left + 20, STRIP.centery - 3), LOSS, 2.5)
+            canvas.text("Refused once", (STRIP.left + 30, STRIP.centery - 3), 12, MUTED)
+        cell = self.cell(self.picked, _NOW_TOP, _ROW_HEIGHT)
+        fill(canvas, cell.inflate(5, 7), TEXT)
+        fill(canvas, cell, family_colour(picked.family))
+
+    def _draw_row(self, canvas: Canvas, generation: int, top: float, families: list[int], survivors: int) -> None:
+        draw_caption(canvas, f"Generation {generation:,}", (STRIP.left + 16, top + 3))
+        canvas.text("fittest first", (STRIP.left + 16, top + 17), 12, MUTED)
+        for rank, family in enumerate(families):
+            colour = family_colour(family)
+            fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else _faded(colour, 0.62))
+
+    def _draw_threads(self, canvas: Canvas, picked: Member) -> None:
+        """From each child up to its parents."""
+
+        def thread(rank: int, before: int, colour: Colour, width: float = 1) -> None:
+            ends = (self.across(before), _BEFORE_TOP + _ROW_HEIGHT + 1), (self.across(rank), _NOW_TOP - 2)
+            canvas.line(ends, colour, width)
+
+        census = self._census
+        for rank, member in list(enumerate(census.members))[:: self.count // _MOST_THREADS + 1]:
+            if member.birth:
+                thread(rank, member.birth.main_parent(census.waypoints), _faded(family_colour(member.family), 0.72))
+        if not picked.birth:
+            thread(self.picked, picked.index, TEXT, 2)
+            return
+        parents = zip("AB", (picked.birth.first, picked.birth.second), PARENT_COLOURS, strict=True)
+        for letter, parent, colour in parents:
+            if parent is not None:
+                thread(self.picked, parent, colour, 2.4)
+                _draw_letter(canvas, (self.across(parent), _BEFORE_TOP + _ROW_HEIGHT + 9), letter, colour)
+
+
+def _draw_halves(canvas: Canvas, divide: float, y: float, stays: str, goes: str) -> None:
+    canvas.line([(divide, y - 7), (divide, y + 7)], MUTED)
+    draw_caption(canvas, stays, (divide - 8, y), "midright")
+    draw_caption(canvas, goes, (min(divide + 8, RAIL.right - 30), y))
+
+
+def _draw_letter(canvas: Canvas, at: Point, letter: str, colour: Colour) -> None:
+    canvas.dot(at, 8 if len(letter) == 1 else 11, colour)
+    canvas.text(letter, at, 11, NIGHT, BOLD, "center")
+
+
+def _draw_rectangle(canvas: Canvas, centre: Point, size: np.ndarray, colour: Colour, strength: float = 0.4) -> None:
+    box = FRect((0, 0), (size * canvas.scale).tolist()).move_to(center=canvas.pixels(centre))
+    pygame.draw.rect(canvas.surface, _faded(colour, 1 - strength), box, max(round(canvas.scale), 1))
+
+
+def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth: Birth) -> None:
+    """The four waypoints that the article's check looks at: at a refused point, or else at the one that was taken."""
+    point = birth.refused[0] if birth.refused else birth.point or 1
+    waypoints = [(point + step) % len(first) for step in (-2, -1, 0, 1)]
+    places = np.concatenate([first[waypoints[:2], CENTRE], second[waypoints[2:], CENTRE]]) @ (1, 1j)
+    places = (places - places[0]) / np.exp(1j * np.angle(places[-1] - places[0]))  # from left to right
+    places -= complex(places.real.min() + places.real.max(), places.imag.min() + places.imag.max()) / 2
+    scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 70) / max(np.ptp(places.imag), 1))
+    points = [(box.centerx + scale * each.real, box.centery + 10 - scale * each.imag) for each in places.tolist()]
+    canvas.panel(box, NIGHT, 255, 8)
+    heading = "The join that was refused" if birth.refused else "The join, which leads on"
+    draw_caption(canvas, heading, (box.left + 12, box.top + 16))
+    for leg, colour in enumerate((PARENT_COLOURS[0], LOSS if birth.refused else TEXT, PARENT_COLOURS[1])):
+        canvas.line(points[leg : leg + 2], colour, 2)
+    for place, (at, waypoint) in enumerate(zip(points, waypoints, strict=True)):
+        _draw_letter(canvas, at, f"{waypoint + 1:2}", PARENT_COLOURS[place // 2])
+
+
+def _faded(colour: Colour, share: float) -> Colour:
+    red, green, blue, _ = pygame.Color(colour).lerp(PANEL, share)
+    return red, green, blue
+
+
+def _result(member: Member, track: Track) -> str:
+    if member.ending == "finished":
+        return f"Its mean lap was {member.lap_s:.2f} s." if member.lap_s else "It finished, but cut the track."
+    laps, into_m = divmod(max(member.distance_m, 0), track.length_m)
+    what = "crashed out" if member.ending == "crashed" else "was stopped for being too slow"
+    return f"It {what}, {into_m:,.0f} m into lap {laps + 1:.0f}."
+
+
+def _mutation(before: np.ndarray, after: np.ndarray, units: str) -> str:
+    changes = []
+    if moved_m := np.hypot(*(after[CENTRE] - before[CENTRE])):
+        changes.append(f"moved {moved_m:.1f} m")
+    if (after[SIZE] != before[SIZE]).any():
+        changes.append("grew" if after[SIZE].prod() > before[SIZE].prod() else "shrank")
+    if faster_ms := float(after[SPEED] - before[SPEED]):
+        changes.append(f"{signed(speed_in(faster_ms, units), 1)} {units}")
+    return ", ".join(changes).capitalize()

@@ -1,0 +1,52 @@
+"""All of the player's drivers, whatever their track and car."""
+
+from collections.abc import Callable
+
+from pygame import FRect
+
+from ai.library import Driver
+from game.screens.lab.driver_card import bred_for
+from game.screens.page import Page
+from game.screens.picker import Picker
+from game.screens.screen import Host, Screen
+from game.storage.database import database
+from game.storage.names import name_of
+from game.widgets.listbox import Column, ListBox
+from game.widgets.menu import Action, Menu
+
+_COLUMNS = (
+    Column("Driver", 20, 250),
+    Column("Track", 290, 200),
+    Column("Car", 510, 130),
+    Column("Bred for", 660, 230),
+    Column("Generation", 1000, 100, numbers=True),
+    Column("Mean lap", 1120, 90, numbers=True),
+)
+
+
+class MyDriversScreen(Page):
+    """Build it in the background. Choosing a driver goes back, and hands it to `reveal`."""
+
+    title = "All my drivers"
+
+    def __init__(self, app: Host, parent: Screen, picker: Picker, reveal: Callable[[Driver], object]) -> None:
+        super().__init__(app, parent)
+        self._picker = picker
+        self._reveal = reveal
+        self.list = ListBox[Driver](FRect(64, 112, 1152, 494), _COLUMNS, self._cells, self._open, "Open")
+        self.list.empty = "You have not bred or imported a driver yet."
+        self.list.fill(database().all_drivers())
+        self.menu = Menu([self.list, Action("Back", self.back).at(FRect(64, 613, 400, 44))])
+
+    def _cells(self, driver: Driver) -> tuple[str, ...]:
+        track, car = self._picker.tracks.get(driver.track), self._picker.cars.get(driver.car)
+        pair = track.name if track else driver.track, car.name if car else driver.car
+        mean = f"{driver.mean_s:.2f}" if driver.mean_s else "–"
+        return name_of(driver), *pair, bred_for(driver), f"{driver.generation:,}", mean
+
+    def _open(self, driver: Driver) -> None:
+        if driver.track in self._picker.tracks and driver.car in self._picker.cars:
+            self._reveal(driver)
+            self.back()
+        else:
+            self.app.notify("Its track or its car is not in the game. Import that, and it can be used here.")

@@ -1,0 +1,40 @@
+"""An experiment that goes on in the background, and its results as a table."""
+
+from collections.abc import Sequence
+
+from ai.experiment import Experiment, Result, Value
+from ai.workers import Workers
+from game.jobs import Jobs, Queue
+from game.storage.exchange import as_csv, file_stem, history_row
+
+
+class ExperimentSession:
+    def __init__(self, jobs: Jobs, experiment: Experiment, workers: int) -> None:
+        self.experiment = experiment
+        self.results: tuple[Result, ...] = ()
+        self.job = jobs.drive(self._work, queue=Queue.EXPERIMENT, workers=workers)
+
+    @property
+    def status(self) -> str:
+        return f"run {min(len(self.results) + 1, len(self.experiment.runs))} of {len(self.experiment.runs)}"
+
+    def _work(self, workers: Workers) -> None:
+        for result in self.experiment.results(workers):
+            self.results = (*self.results, result)
+
+
+def value_text(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def experiment_stem(experiment: Experiment) -> str:
+    return file_stem(experiment.track.id, experiment.model.id, experiment.varied)
+
+
+def experiment_csv(results: Sequence[Result]) -> bytes:
+    rows = []
+    for result in results:
+        for step in result.steps:
+            row = {"value": result.value, "seed": result.seed, **history_row(step.generation, step.summary)}
+            rows.append(row | {"leader_s": step.leader_s and round(step.leader_s, 4), "champion_s": result.champion_s})
+    return as_csv(rows, list(rows[0]))

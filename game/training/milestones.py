@@ -1,0 +1,26 @@
+"""The moments of a run that are worth announcing."""
+
+from collections.abc import Callable
+
+from ai.training import Generation
+from game.training.session import RunState
+
+
+def milestones(state: RunState, record_s: float | None) -> dict[int, list[str]]:
+    """By generation. `record_s` is the player's best lap. What a run that began as a driver had at once is none."""
+    assignment = state.assignment
+
+    def beats(time_s: float | None) -> Callable[[Generation], bool]:
+        return lambda each: bool(time_s and each.best_s and each.best_s < time_s) and not assignment.is_stunt
+
+    tests: dict[str, Callable[[Generation], bool]] = {
+        "The first full lap": lambda each: each.furthest_m is None or each.furthest_m >= assignment.track.length_m,
+        "The baseline is beaten": beats(state.baseline_s),
+        "Your own record is beaten": beats(record_s),
+    }
+    reached: dict[int, list[str]] = {}
+    for text, passes in tests.items():
+        first = next((number for number, each in enumerate(state.history, 1) if passes(each)), None)
+        if first and (first > 1 or assignment.settings.from_random):
+            reached.setdefault(first, []).append(text)
+    return reached
