@@ -24,7 +24,7 @@ LEAST_JUMP_M = 0.03
 # A random genome.
 RANDOM_ACROSS_M, RANDOM_ALONG_M = 3.5, 4.0  # standard deviations of its centres
 RANDOM_SIZES_M = (12.0, 28.0)
-RANDOM_PACES = (0.6, 1.9)  # the range of its speeds, in mean speeds of the baseline
+RANDOM_PACES = (0.6, 2.05)  # the range of its speeds, in mean speeds of the baseline
 RANDOM_NEIGHBOURS = 1.5  # over which its line and speeds drift; drawn one by one, all genomes would be equally bad
 
 # Looking for a jump.

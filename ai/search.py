@@ -70,6 +70,7 @@ class Move(Struct, frozen=True, array_like=True):
     east_m: float
     north_m: float
     faster_ms: float
+    pulled_ms: float  # the part of that which brought its target nearer to the speed that the cars reached
 
 
 class Search(ABC):

@@ -132,12 +132,15 @@ class Tuned(Search):
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
         changes = np.array([_widened(child) for child in tried]) - parent
         heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
+        pulled_ms = np.zeros(len(heir))
         if speeds is not None:
-            heir[:, SPEED] = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
+            telling_ms = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
+            pulled_ms = (telling_ms - heir[:, SPEED]) * bool(self.settings.mutation)
+            heir[:, SPEED] = telling_ms
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
         moved = _narrowed(heir) if self.settings.mutation else kept[0]  # a control must not change at all
         changed = (np.asarray(moved) - np.asarray(kept[0]))[:, [0, 1, SPEED]].T
-        table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed])
+        table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
         self.moves = [Move(*row) for row in table.round(3).tolist()]
         return [moved, *kept][:KEPT]
 

@@ -176,7 +176,7 @@ class Tour:
         self.app.lab.options.population = 8
         self.choose("Lab", "Settings", "Share a folder")
         self.press("escape", "escape")
-        self.choose("Queue", "Back", "Start a new run")
+        self.choose("Queue", "Back", "Fitness", "Back", "Experiment", "Back", "Breed a winner")
         training = self.app.lab.training
         assert training
         self.until(lambda: training.state.history)
@@ -184,14 +184,16 @@ class Tour:
         self.rest()
         self.choose("View")
         self.rest()
-        self.choose("Compare")
+        self.choose("Look inside")
+        self.rest()
+        self.choose("Back", "More", "Compare")
         self.rest()
         self.choose("Back", "Stop")
         self.until(lambda: not training.alive)
         assert training.state.verdict, training.state.problem
         self.choose("Lab menu", "Drivers")
         self.rest()
-        self.choose("Export")
+        self.choose("All mine", "Back", "Export")
         if self._control("Rename"):  # a shipped driver is at the top of a shipped track's list
             self.choose("Rename", "OK", "Delete", "Cancel")
         self.app.lab.dismiss()

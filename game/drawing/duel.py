@@ -11,7 +11,7 @@ from pygame import FRect
 from ai.library import Driver
 from ai.line import Line
 from game.art.cars import CarArt
-from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
+from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.laps import PackReplay, around_corner, compare, lap_time, unrolled, within
 from game.drawing.legend import draw_speed_key
 from game.drawing.overlay import Overlay, Subject, waypoints_along
@@ -42,7 +42,9 @@ SPEED_CHART = FRect(72, CHARTS.top + 30, 960, 84)
 GAIN_CHART = FRect(72, CHARTS.top + 140, 960, 72)
 
 _MARGIN_M = 9  # round the centre line, in a pane
-_CAR_OUTLINES = 5  # about this many along each path
+_FRAMED_M = 26  # of the road on either side of the apex
+_LABELS_OFF_M = 8  # from the line, which puts them beside the road
+_CAR_OUTLINES = 6  # about this many along each path
 _LEVEL_WITHIN_S = 0.005  # a smaller gain would be written as 0.00
 _NUMBER_SPACING = 18  # a corner's number is left out if it would be this close to the last
 
@@ -74,9 +76,10 @@ class Duel:
 
         pane = _pane(canvas, A).surface
         below_heading = FRect(0, 40 * canvas.scale, pane.width, pane.height - 52 * canvas.scale)
-        self._view = view_of(road_between(track, self.stretch), pane.size, below_heading, _MARGIN_M)
+        self._view = view_of(_round_apex(track, corner), pane.size, below_heading, _MARGIN_M)
         self._cars = CarArt(model, self._view.px_per_m)
         ground = paint_ground(track, self._view)
+        fade_scenery(ground, track, self._view)
         for index, driver in enumerate(drivers):
             self._draw_pane(_pane(canvas, SIDES[index]), ground, index, driver)
 
@@ -117,7 +120,11 @@ class Duel:
             only=waypoints_along(path, len(driver.waypoints)),
             speeds_ms=speed_range,
         )
-        overlay = Overlay(self._units, outline_every_s=max(round(self.replay.seconds / _CAR_OUTLINES), 1))
+        overlay = Overlay(
+            self._units,
+            outline_every_s=max(round(self.replay.seconds / _CAR_OUTLINES), 1),
+            label_distance_m=_LABELS_OFF_M,
+        )
         canvas.surface.blit(ground)
         overlay.draw_shapes(canvas, view, subject)
         for point in other_path[::2]:
@@ -126,7 +133,9 @@ class Duel:
         heading = FRect(0, 0, canvas.width + 1, 40)
         key = FRect(canvas.width - 206, canvas.height - 46, 198, 38)
         scale = draw_scale(canvas, (8, canvas.height - 8), view.px_per_m, 90)
-        overlay.draw_labels(canvas, view, subject, [heading, key, scale])
+        on_line = (canvas.units(view.to_screen(x, y)) for x, y in path[["x", "y"]].tolist())
+        line = [FRect(x - 6, y - 6, 12, 12) for x, y in on_line]
+        overlay.draw_labels(canvas, view, subject, [heading, key, scale, *line])
         canvas.panel(key, alpha=238)
         bar = FRect(key.left + 12, key.top + 9, 174, 5)
         draw_speed_key(canvas, bar, *speed_range, self._units, f"Dots: {SIDES[1 - index].letter}")
@@ -194,6 +203,17 @@ class Duel:
         y = GAIN_CHART.bottom - 7 if self.lap.total_s < 0 else GAIN_CHART.top + 7
         canvas.panel(FRect(GAIN_CHART.left, y - 9, 122, 18), PANEL, 255, 0)
         canvas.text("TIME GAINED BY A", (GAIN_CHART.left + 6, y), 12, MUTED, BOLD)
+
+
+def _round_apex(track: Track, corner: int) -> np.ndarray:
+    """Points to frame, which put the middle of a corner's turning near the middle of the picture."""
+    entry_m, exit_m = track.corners[corner - 1]
+    stations_m = np.linspace(entry_m, exit_m, 50)
+    turning = np.abs([track.line[track.sample_at(station_m)].curvature for station_m in stations_m])
+    apex_m = float(np.average(stations_m, weights=turning + 1e-9))
+    road = road_between(track, (apex_m - _FRAMED_M, apex_m + _FRAMED_M))
+    apex = road[len(road) // 2]
+    return np.concatenate([road, apex - (road - apex) / 2])
 
 
 def _draw_result(canvas: Canvas, y: float, name: str, gained_by_a_s: float) -> None:

@@ -15,6 +15,8 @@ from tracks.track import Track
 
 MAX_ZOOM = 24.0
 """Pixels per metre."""
+_FADE_PX, _FADE_OPACITY = 4, 150
+_UNFADED_M, _FADE_REACH_M = 2.0, 80.0
 _SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
@@ -41,6 +43,18 @@ def paint_ground(track: Track, view: View) -> pygame.Surface:
     GroundArt(track, view.px_per_m).draw(surface, view)
     dim(surface)
     return surface
+
+
+def fade_scenery(surface: pygame.Surface, track: Track, view: View) -> None:
+    """Darken all that lies beyond the barriers, with a soft edge."""
+    veil = pygame.Surface([side // _FADE_PX + 1 for side in surface.size], pygame.SRCALPHA)
+    veil.fill((*NIGHT, _FADE_OPACITY))
+    line = track.line[view.sees(track.line["x"], track.line["y"], _FADE_REACH_M)]
+    centres = np.column_stack(view.to_screen(*beside(line, (line["left_m"] - line["right_m"]) / 2).T)) / _FADE_PX
+    reach_m = line["half_width_m"] + (line["left_m"] + line["right_m"]) / 2 + _UNFADED_M
+    for centre, radius in zip(centres.tolist(), (reach_m * view.px_per_m / _FADE_PX).tolist(), strict=True):
+        pygame.draw.circle(veil, (*NIGHT, 0), centre, radius + 1)
+    surface.blit(pygame.transform.smoothscale_by(pygame.transform.box_blur(veil, 1), _FADE_PX))
 
 
 def dim(surface: pygame.Surface) -> None:

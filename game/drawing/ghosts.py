@@ -8,11 +8,11 @@ import pygame
 from game.art.cars import CarArt
 from game.art.liveries import LIVERIES
 from game.art.view import View
-from game.widgets.palette import LOSS, Colour
+from game.widgets.palette import TEXT, Colour
 
 _ANGLES, _WRECK_ANGLES = 72, 24  # sprites in a full turn
 _FAMILY_LIVERIES = (6, 4, 7, 3, 2, 11, 5, 12, 8, 9, 15, 10)  # none like the champion's or the baseline's
-_CHARRED = (105, 105, 105)  # multiplies a wreck's colours
+_CHARRED = (135, 135, 135)  # multiplies a wreck's colours
 
 
 def family_livery(family: int) -> int:
@@ -59,7 +59,7 @@ def _wrecked(sprite: pygame.Surface) -> pygame.Surface:
     """Charred, and crossed out."""
     sprite.fill(_CHARRED, special_flags=pygame.BLEND_RGB_MULT)
     middle = sprite.width // 2
-    arm = max(sprite.width // 12, 2)
+    arm = max(sprite.width // 12, 3)
     for rise in (-arm, arm):
-        pygame.draw.line(sprite, LOSS, (middle - arm, middle - rise), (middle + arm, middle + rise), 1 + arm // 4)
+        pygame.draw.line(sprite, TEXT, (middle - arm, middle - rise), (middle + arm, middle + rise), 1 + arm // 4)
     return sprite

@@ -83,7 +83,9 @@ class PackReplay:
         if to_the_last_crash:
             self.seconds = float(self.out_at_s[np.isfinite(self.out_at_s)].max()) + SHORTEST_REPLAY_S
         self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
-        by_car = [_sampled(lap, self._clock + start_s) for lap, start_s in zip(laps, enters_s, strict=True)]
+        stops_s = leaves_s if stretch == (0, length_m) else np.full(len(laps), np.inf)  # or it would seem a lap down
+        clocks = np.minimum(self._clock + enters_s[:, None], stops_s[:, None])
+        by_car = list(map(_sampled, laps, clocks))
         self._states = np.array(by_car, np.float32).transpose(2, 0, 1).copy()  # [tick, car, field]
 
     def at(self, time_s: float) -> np.ndarray:

@@ -86,7 +86,8 @@ def waypoints_along(path: np.ndarray, count: int) -> frozenset[int]:
 
 
 class Overlay:
-    def __init__(self, units: str, outline_every_s: float = 1.0) -> None:
+    def __init__(self, units: str, outline_every_s: float = 1.0, label_distance_m: float = LABEL_DISTANCE_M) -> None:
+        self._label_distance_m = label_distance_m
         self._units = units
         self._outline_every_s = outline_every_s
         self._placer = LabelPlacer()
@@ -115,7 +116,7 @@ class Overlay:
     def draw_labels(self, canvas: Canvas, view: View, subject: Subject, keep_clear: Sequence[FRect]) -> None:
         """Waypoints are labelled on the right of the path where there is room, and the car's speeds on the left."""
         waypoints = _waypoints_in_view(canvas, view, subject)
-        distance = max(LABEL_DISTANCE_M * view.px_per_m / canvas.scale, 9)
+        distance = max(self._label_distance_m * view.px_per_m / canvas.scale, 9)
         crosses = [FRect(waypoint.centre[0] - 4, waypoint.centre[1] - 4, 8, 8) for waypoint in waypoints]
         self._placer.begin(canvas, [*keep_clear, *crosses])
         if subject.car and subject.aim:

@@ -19,6 +19,7 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING
 # Columns of a car's state in the replay.
 _POSITION = slice(0, 2)
 _POSE = slice(0, 3)
+_NORTH = 1
 _ANGLE = 2
 _DISTANCE = 4
 
@@ -113,7 +114,7 @@ class Pack:
             pygame.draw.aalines(canvas.surface, family_colour(show.families[ghosts[number]]), False, tail)
 
     def _draw_named_car(self, canvas: Canvas, stage: Stage, car: int, livery: int) -> None:
-        """The champion's name goes above it and the baseline's below, so that both show when they are level."""
+        """The upper one's name goes above it and the other's below, so that both show when they are close."""
         name, colour, ink = _TAGS[car]
         view = stage.view
         x, y, angle = self.states[car, _POSE].tolist()
@@ -122,7 +123,8 @@ class Pack:
         if view.sees(x, y):
             across, down = canvas.units(view.to_screen(x, y))
             gap = 12 + 2.6 * stage.cars.px_per_m / canvas.scale
-            tag = FRect(across - 33, down - 8 + (-gap if car == CHAMPION else gap), 66, 16)
+            is_upper = (car == CHAMPION) == (self.states[CHAMPION, _NORTH] > self.states[BASELINE, _NORTH] - 1)
+            tag = FRect(across - 33, down - 8 + (-gap if is_upper else gap), 66, 16)
             canvas.panel(tag, colour, 255, 8)
             canvas.text(name, tag.center, 10, ink, BOLD, "center")
 

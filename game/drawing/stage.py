@@ -10,7 +10,7 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.view import View
 from game.drawing.camera import snap_zoom
-from game.drawing.framing import dim, paint_ground, road_between, view_of
+from game.drawing.framing import dim, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.laps import Stretch, around_corner
 from physics.measure import measure
@@ -25,7 +25,7 @@ FOLLOW_ZOOM_RANGE = (7.0, 9.5)
 """Pixels per metre at 720p."""
 ZOOM_TIMES_MPH = 1260
 """Divided by a car's top speed it gives the zoom, so that the ground passes no faster than it can be painted."""
-LEAST_CAR_ZOOM = 3.6
+LEAST_CAR_ZOOM = 4.2
 """In a wider view the cars are drawn larger than life."""
 LEAD_M = -4.0
 """The camera looks a little behind the champion, where the pack is."""
@@ -96,6 +96,7 @@ class Stage:
         else:
             self.view = view_of(road_between(track, framed), size, room, _MARGIN_M)
             self._ground = paint_ground(track, self.view)
+            fade_scenery(self._ground, track, self.view)
         self.cars = CarArt(model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
         self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m, families)
 

@@ -19,7 +19,7 @@ from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.profiles import load_profiles
 from physics.specs import load_car
-from tests.game.window import autopilot, choose, post, press, run, settle, wait_for
+from tests.game.window import autopilot, choose, post, press, run, settle, use, wait_for
 from tests.released.player import playing
 from tracks.track import load_track
 
@@ -30,9 +30,10 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
     with playing() as player:
         player.app.preferences.laps = 1
         player.app.lab.options.population = 8
-        player.choose("Lab", "Start a new run")
+        player.choose("Lab", "Breed a winner")
         player.wait_until(player.lab_generation)
-        player.choose("Stop", "Name it")
+        for label in ("Stop", "More", "Name it"):
+            use(player.app, label)
         player.wait_for("Name this driver", "Comet")
         post(pygame.TEXTINPUT, text="Ayrton")
         player.press("return")
@@ -87,7 +88,7 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     for number in (1, 2, 3):
         database().add_driver(replace(baseline_driver(track, road), id=f"run-{number}"))
     game.open_lab()
-    choose(game, "Drivers")
+    use(game, "Drivers")
     library = game.screen
     wait_for(game, lambda: len(library.list.rows) > 3 and library.list.rows[2].mean_s)
     press(game, "space down down space")

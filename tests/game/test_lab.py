@@ -26,24 +26,11 @@ from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_lab_options
 from game.training.run import Assignment
 from game.training.session import Phase
-from game.widgets.canvas import Canvas
-from game.widgets.control import DOWN, LEFT, RIGHT, UP
 from physics.specs import car_ids, load_car
-from tests.game.window import press, wait_for
+from tests.game.window import assert_arrows_reach_everything, press, texts_on_show, use, wait_for
 from tracks.track import load_track
 
 pytestmark = pytest.mark.usefixtures("short_trials")
-
-
-def use(app, label):
-    """Click a button."""
-    app.frame(FRAME_S)
-    (button,) = (c for c in app.screen.menu.items if c.label == label)
-    assert button.enabled
-    at = Canvas(app.surface, centred=True).pixels((button.box.right - 9, button.box.centery))
-    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-        pygame.event.post(pygame.Event(kind, pos=at, button=1))
-    app.frame(FRAME_S)
 
 
 class SlowWork:
@@ -64,14 +51,6 @@ class SlowWork:
             self.ended.append(arguments)
 
 
-def texts_on_show(app):
-    texts, write = [], Canvas.text
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Canvas, "text", lambda self, text, *a, **k: (texts.append(text), write(self, text, *a, **k))[1])
-        app.frame(FRAME_S)
-    return texts
-
-
 @pytest.fixture
 def paused(no_processes, app, small, road):
     """The screen of a run that is paused, with the cars of its last generation on show."""
@@ -85,24 +64,10 @@ def paused(no_processes, app, small, road):
     return screen
 
 
-def assert_arrows_reach_everything(app):
-    menu = app.screen.menu
-    first = menu.focused
-    for start in (control for control in menu.items if control.enabled):
-        reached = [start]
-        for control in reached:
-            takes_left_and_right = "Left / Right" in dict(control.hints)
-            for way in (UP, DOWN) if takes_left_and_right else (UP, DOWN, LEFT, RIGHT):
-                menu.focused = control
-                reached += {menu.items[menu.neighbour(way)]} - set(reached)
-        assert len(reached) == sum(control.enabled for control in menu.items), type(app.screen)
-    menu.focused = first
-
-
 def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
     monkeypatch.setattr("game.jobs.IDLE_WORKER_LIFE_S", 1.0)
     app.preferences.track, app.preferences.car, app.lab.options.population = "speedway", "sports", 32
-    press(app, "down return return")
+    press(app, "down return down return")
     training, screen = app.lab.training, app.screen
     assert isinstance(screen, TrainingScreen)
     wait_for(app, lambda: training.state.leader)
@@ -129,7 +94,7 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
     wait_for(app, lambda: len(training.state.history) > len(history) + 1)
     assert training.state.history[: len(history)] == history
 
-    press(app, "right return")
+    use(app, "Stop")
     wait_for(app, lambda: training.state.phase is Phase.STOPPED)
     assert training.state.verdict.champion == database().driver("run-1")
     assert training.state.verdict.champion.mean_s < 1.1 * training.state.verdict.baseline_s
@@ -140,7 +105,7 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
 def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window, monkeypatch):
     app = load_game(window)
     app.preferences.track, app.lab.options.population = "speedway", 16
-    press(app, "down return return")
+    press(app, "down return down return")
     wait_for(app, lambda: app.lab.training.state.history)
     pygame.event.post(pygame.Event(pygame.QUIT))
     app.run()
@@ -152,7 +117,7 @@ def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(windo
     assert app.lab.options.population == 16
     press(app, "down return")
     wait_for(app, lambda: not app.jobs.busy)
-    press(app, "up up return")
+    use(app, "Resume saved run")
     wait_for(app, lambda: len(app.lab.training.state.history) > len(history))
     app.close()
     assert app.lab.training.state.history[: len(history)] == history
@@ -176,9 +141,10 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
 
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(20, 475), button=1))
     press(app, "right")
-    wait_for(app, lambda: screen.theatre.generation == 2 and not screen.theatre.of_population)
+    wait_for(app, lambda: screen.theatre.generation == 2 and screen.theatre.of_population)
     assert screen.generation == 2
 
+    use(app, "More")
     use(app, "History CSV")
     use(app, "Compare")
     wait_for(app, lambda: isinstance(app.screen, CompareScreen) and app.screen.duel)
@@ -191,6 +157,9 @@ def test_the_old_view_plays_on_while_the_next_is_painted_and_passed_views_are_dr
     monkeypatch.setattr("game.screens.lab.theatre.Stage", painting := SlowWork(Stage))
     theatre = paused.theatre
     old_stage = theatre.stage
+    use(app, "Step")
+    paused.timeline.speed = 0.25
+    wait_for(app, lambda: theatre.generation == paused.timeline.earlier)
     use(app, "View")
     wait_for(app, lambda: "Slow work: 25%" in texts_on_show(app))
     picture, distance_m = pygame.surfarray.array3d(app.surface)[:600, 100:400], theatre.pack.distance_m
@@ -203,7 +172,7 @@ def test_the_old_view_plays_on_while_the_next_is_painted_and_passed_views_are_dr
     assert len(painting.ended) == 1
     painting.let_go.set()
     wait_for(app, lambda: theatre.ready)
-    assert theatre.stage.shot == paused.shot != 1 and theatre.pack.replay.stretch == theatre.stage.stretch
+    assert theatre.stage.shot == paused.shot != 1 and theatre.pack.show.replay.stretch == theatre.stage.stretch
 
 
 def test_leaving_cancels_the_painting_and_returning_shows_the_picture_at_once(app, paused, monkeypatch):
@@ -229,7 +198,7 @@ def test_work_that_failed_is_not_tried_again_on_every_frame(app, paused, monkeyp
         tries.append(arguments)
         raise InputError("no luck")
 
-    for name in ("Stage", "record_lines"):
+    for name in ("Stage", "record_show"):
         monkeypatch.setattr(f"game.screens.lab.theatre.{name}", fail)
     use(app, "View")
     use(app, "Resume")
@@ -305,7 +274,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     assert_arrows_reach_everything(app)
     use(app, "Settings")
     assert_arrows_reach_everything(app)
-    press(app, "right down down down down")
+    press(app, "right" + " down" * 8)
     press(app, "4 2")
     use(app, "Share a folder")
     for keys in ("down return", "right return right return"):
@@ -319,7 +288,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     assert_arrows_reach_everything(app)
     press(app, "right return right down return")
     assignments = []
-    monkeypatch.setattr(app.lab, "start", assignments.extend)
+    monkeypatch.setattr(app.lab, "start", lambda each, _results: assignments.extend(each))
     use(app, "Start the queue")
     assert [(each.model.id, each.settings.style) for each in assignments] == [
         (car, style) for car in car_ids() for style in ("cautious", "balanced")

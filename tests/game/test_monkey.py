@@ -32,7 +32,8 @@ ROUTES = [
     *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"], ["Options", "Each assist"]),
 ]
 LAB_ROUTES = [
-    *(("watch", route) for route in (["Compare"], [])),
+    *(("watch", route) for route in (["More", "Compare"], ["More"], ["Look inside"], [])),
+    *(("setup", route) for route in (["Experiment"], ["Fitness"], ["Drivers", "All mine"])),
     *(("setup", route) for route in ([], ["Drivers"], ["Queue"], ["Settings"], ["Settings", "Share a folder"])),
 ]
 
@@ -151,7 +152,8 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     setup = game.screen
     start_training(game, [Assignment(track, road, Settings(population=8))])
     watching, training = game.screen, game.lab.training
-    monkeypatch.setattr(game.lab, "start", lambda _: None)  # no run may write to a folder that it stumbled on
+    monkeypatch.setattr(game.lab, "start", lambda *_: None)  # no run may write to a folder that it stumbled on
+    monkeypatch.setattr(game.lab, "start_experiment", lambda _: None)
     wait_for(game, lambda: len(training.state.history) > 1)
     press(game, "return")
     for start, route in LAB_ROUTES:

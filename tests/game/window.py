@@ -3,8 +3,11 @@
 import time
 
 import pygame
+import pytest
 
 from benchmarks.scripted_player import FRAME_S
+from game.widgets.canvas import Canvas
+from game.widgets.control import DOWN, LEFT, RIGHT, UP
 
 LOOK_EVERY_S = 0.05
 
@@ -71,3 +74,36 @@ def autopilot(racing, pace=0.9):
     for score in racing.race.players:
         pilot = racing.race.pilots.pilots[score.index]
         pilot["driving"], pilot["pace"] = True, pace
+
+
+def use(app, label):
+    """Click a button."""
+    app.frame(FRAME_S)
+    (button,) = (c for c in app.screen.menu.items if c.label == label)
+    assert button.enabled
+    at = Canvas(app.surface, centred=True).pixels((button.box.right - 9, button.box.centery))
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, pos=at, button=1))
+    app.frame(FRAME_S)
+
+
+def texts_on_show(app):
+    texts, write = [], Canvas.text
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Canvas, "text", lambda self, text, *a, **k: (texts.append(text), write(self, text, *a, **k))[1])
+        app.frame(FRAME_S)
+    return texts
+
+
+def assert_arrows_reach_everything(app):
+    menu = app.screen.menu
+    first = menu.focused
+    for start in (control for control in menu.items if control.enabled):
+        reached = [start]
+        for control in reached:
+            takes_left_and_right = "Left / Right" in dict(control.hints)
+            for way in (UP, DOWN) if takes_left_and_right else (UP, DOWN, LEFT, RIGHT):
+                menu.focused = control
+                reached += {menu.items[menu.neighbour(way)]} - set(reached)
+        assert len(reached) == sum(control.enabled for control in menu.items), type(app.screen)
+    menu.focused = first

@@ -46,7 +46,7 @@ class MoreScreen(Dialog):
     """Build it in the background. `shown` is the generation that the lab is showing."""
 
     leaving = "Back"
-    box = FRect(400, 140, 480, 440)
+    box = FRect(380, 140, 520, 440)
     parent: Screen
 
     def __init__(self, app: Host, parent: Screen, training: TrainingSession, shown: int) -> None:
@@ -57,7 +57,7 @@ class MoreScreen(Dialog):
         stored = database().driver(state.leader.id)
         self._leader = structs.replace(state.leader, name=stored.name) if stored else state.leader
         mutations = sorted({*MUTATIONS, training.mutation})
-        mutation_help = "For the generations still to be bred. The chart marks each change."
+        mutation_help = "For generations still to be bred. The chart marks it."
         self._enter = Action("", lambda: tick(app, self._leader, not self._is_entered))
         items = [
             Choice("Mutation", training, "mutation", mutations, mutation_help, mutation_name, wraps=False),

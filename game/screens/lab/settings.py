@@ -72,10 +72,14 @@ class SettingsScreen(Page):
             self._seed,
             self._optional_choice("cores", range(1, cores() + 1), "Automatic"),
             self._share,
-            Action("Use the defaults", self._reset, "For the settings above. A run keeps those it started with."),
+            Action(
+                "Use the defaults",
+                self._reset,
+                "For the settings above. A run keeps its own, but for the mutation under More.",
+            ),
             Action("Back", self.back),
         ]
-        self.menu = Menu(grid(items, FRect(64, 106, 400, 36)))
+        self.menu = Menu(grid(items, FRect(64, 106, 400, 35)))
 
     def handle(self, event: pygame.Event) -> None:
         if self.menu.focused is self._seed and event.type == pygame.KEYDOWN:

@@ -73,8 +73,8 @@ class TrainingSetupScreen(Page):
         self._from = Choice("Breed from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP))
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
         others = [
-            Action("Experiment", self._open(ExperimentScreen, self.picker), "Vary one setting, and compare."),
             Action("Drivers", self._open(LibraryScreen, self.picker), "Watch, race, compare, export and import."),
+            Action("Experiment", self._open(ExperimentScreen, self.picker), "Vary one setting, and compare."),
             Action("Settings", self._open(SettingsScreen), "Population, mutation, crossover, cores, shared folder."),
             Action("Fitness", self._open(FitnessScreen), "Decide for yourself what a good driver is."),
             Action("Queue", self._open(QueueScreen, self.picker), "Train many tracks, cars and styles in turn."),
@@ -116,7 +116,7 @@ class TrainingSetupScreen(Page):
         super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text(self.menu.focused.help, (68, 598), 16, anchor="topleft", wrap=396)
+        canvas.text(self.menu.focused.help, (68, 600), 16, anchor="topleft", wrap=396)
         draw_track_card(canvas, TRACK_CARD, self.picker.track)
         self._car_card.draw(canvas, self.picker.model)
 

@@ -17,6 +17,10 @@ from tracks.track import Track
 _LONGEST_ARROW = 26
 
 
+def _learnt_ms(move: Move) -> float:
+    return move.faster_ms - move.pulled_ms
+
+
 class MovesSheet(Sheet):
     hints = (("Left / Right", "Pick a waypoint"), ("Up / Down", "Move"))
 
@@ -31,14 +35,14 @@ class MovesSheet(Sheet):
         moves = self._census.moves
         self._draw_map(canvas)
         draw_notes(canvas, f"Waypoint {self.picked + 1}", self._notes(moves[self.picked]))
-        draw_caption(canvas, "How each waypoint's speed changed", (32, STRIP.top + 16))
+        draw_caption(canvas, "The speed that each waypoint learnt to add or drop", (32, STRIP.top + 16))
         draw_caption(canvas, "Waypoint", (32, STRIP.bottom - 14))
-        self.draw_bars(canvas, [move.faster_ms for move in moves], GOOD, LOSS)
+        self.draw_bars(canvas, list(map(_learnt_ms, moves)), GOOD, LOSS)
         for place in range(0, self.count, self.count // 30 + 1):
             canvas.text(str(place + 1), (self.across(place), STRIP.bottom - 14), 12, MUTED, anchor="center")
 
     def _notes(self, move: Move) -> list[str]:
-        change = f"{abs(speed_in(move.faster_ms, self.units)):.1f} {self.units}"
+        change = f"{abs(speed_in(_learnt_ms(move), self.units)):.1f} {self.units}"
         pace = f"{abs(move.gain_s):.2f} s {'quicker' if move.gain_s >= 0 else 'slower'}"
         notes = [
             f"This search has no crossover. It tries {len(self._census.members) - 1} variations on one parent, and "
@@ -46,10 +50,13 @@ class MovesSheet(Sheet):
             f"This waypoint answers for the {move.to_m - move.from_m:.0f} m marked in blue. "
             f"The best quarter there were {pace} than the mean.",
             f"It took after them: it moved {math.hypot(move.east_m, move.north_m):.2f} m, "
-            f"and its speed went {'up' if move.faster_ms >= 0 else 'down'} by {change}.",
+            f"and its speed went {'up' if _learnt_ms(move) >= 0 else 'down'} by {change}.",
         ]
+        if move.pulled_ms:
+            pull = f"{abs(speed_in(move.pulled_ms, self.units)):.1f} {self.units}"
+            notes.append(f"Its target was also too far from any speed reached to matter, and was pulled {pull} nearer.")
         if move.risk:
-            braked = " That is too many, so its speed was lowered besides." if move.risk > TOLERATED_RISK else ""
+            braked = " That is too many, which lowered its speed." if move.risk > TOLERATED_RISK else ""
             notes.append(f"{move.risk:.0%} had a mishap there, which counts against them.{braked}")
         return notes
 
@@ -62,7 +69,7 @@ class MovesSheet(Sheet):
         for waypoint, move in zip(self._parent, moves, strict=True):
             x, y = chart.at(waypoint)
             canvas.line([(x, y), (x + stretch * move.east_m, y - stretch * move.north_m)], TEXT, 1.6)
-            canvas.dot((x, y), 4, GOOD if move.faster_ms > 0 else LOSS if move.faster_ms else RULE)
+            canvas.dot((x, y), 4, GOOD if _learnt_ms(move) > 0 else LOSS if _learnt_ms(move) else RULE)
         chart.label(f"Waypoint {self.picked + 1}", chart.at(self._parent[self.picked]), WAYPOINT_BLUE)
         chart.key(
             [(GOOD, "Faster"), (LOSS, "Slower"), (TEXT, f"Its move, drawn {stretch / chart.scale:.0f}× too long")]

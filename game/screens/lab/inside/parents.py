@@ -25,8 +25,6 @@ _BEFORE_TOP, _NOW_TOP, _ROW_HEIGHT = STRIP.top + 26, STRIP.top + 108, 20
 
 
 class ParentsSheet(Sheet):
-    hints = (("Left / Right", "Pick a car"), ("Enter", "Next refused crossover"), ("Up / Down", "Move"))
-
     def __init__(self, track: Track, units: str, census: Census, genomes: list[Genome], rank: int | None) -> None:
         """Without a `rank`, the best child is picked."""
         super().__init__(track, units)
@@ -36,6 +34,8 @@ class ParentsSheet(Sheet):
         children = [rank for rank, member in enumerate(census.members) if member.birth]
         self.picked = next(iter(children), 0) if rank is None else rank
         self._refusals = [rank for rank, each in enumerate(census.members) if each.birth and each.birth.refused]
+        to_refusal = [("Enter", "Next refused crossover")] if self._refusals else []
+        self.hints = (("Left / Right", "Pick a car"), *to_refusal, ("Up / Down", "Move"))
 
     def press(self) -> None:
         self.picked = min(self._refusals, key=lambda rank: (rank - self.picked - 1) % self.count, default=self.picked)
@@ -48,7 +48,7 @@ class ParentsSheet(Sheet):
         bottom = draw_notes(canvas, f"Car {self.picked + 1} of {self.count}", paragraphs)
         birth = member.birth
         if birth and birth.second is not None:
-            box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, NOTES.bottom - 14 - bottom)
+            box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, min(NOTES.bottom - 14 - bottom, 190))
             _draw_join(canvas, box, self._genomes[birth.first], self._genomes[birth.second], birth)
 
     def _origin(self, member: Member) -> list[str]:
@@ -67,7 +67,7 @@ class ParentsSheet(Sheet):
         else:
             made = f"Waypoints 1 to {birth.point} are from {first}, and the rest from B, who came "
             made += f"{ordinal(birth.second + 1)}."
-        paragraphs = [f"{made} {len(birth.mutations) or 'None'} of them then mutated."]
+        paragraphs = [f"{made} Then {len(birth.mutations) or 'none'} of them mutated."]
         if birth.refused:
             paragraphs.append(
                 f"The article's check refused a crossover at waypoint {birth.refused[0] + 1}, "
@@ -128,7 +128,7 @@ class ParentsSheet(Sheet):
             draw_cross(canvas, (self.across(rank), _NOW_TOP - 6), LOSS, 2.5)
         if self._refusals:
             draw_cross(canvas, (STRIP.left + 20, STRIP.centery - 3), LOSS, 2.5)
-            canvas.text("Refused once", (STRIP.left + 30, STRIP.centery - 3), 12, MUTED)
+            canvas.text("A refused point", (STRIP.left + 30, STRIP.centery - 3), 12, MUTED)
         cell = self.cell(self.picked, _NOW_TOP, _ROW_HEIGHT)
         fill(canvas, cell.inflate(5, 7), TEXT)
         fill(canvas, cell, family_colour(picked.family))
@@ -187,7 +187,7 @@ def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth:
     scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 70) / max(np.ptp(places.imag), 1))
     points = [(box.centerx + scale * each.real, box.centery + 10 - scale * each.imag) for each in places.tolist()]
     canvas.panel(box, NIGHT, 255, 8)
-    heading = "The join that was refused" if birth.refused else "The join, which leads on"
+    heading = "The join that the check refused" if birth.refused else "The join: the article's check allows it"
     draw_caption(canvas, heading, (box.left + 12, box.top + 16))
     for leg, colour in enumerate((PARENT_COLOURS[0], LOSS if birth.refused else TEXT, PARENT_COLOURS[1])):
         canvas.line(points[leg : leg + 2], colour, 2)

@@ -1,5 +1,6 @@
 """What the sheets have in common: a map, notes beside it, and a strip of things to pick from below."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
@@ -72,8 +73,15 @@ class Map:
         outside = [FRect(0, 0, 1280, MAP.top), FRect(0, MAP.bottom - 36, 1280, 400), FRect(MAP.right, 0, 500, 720)]
         self._placer = LabelPlacer()
         self._placer.begin(canvas, [*road, *outside, FRect(0, 0, MAP.left, 720)])
-        start, onward = self.at_station(0), self.at_station(10)
-        self.label("Start " + _arrow_word(start, onward), start, MUTED, filled=False)
+        self._draw_start()
+
+    def _draw_start(self) -> None:
+        """An arrow beside the line, which shows the way round."""
+        x, y, angle = self._track.pose_at(0)
+        onward = complex(math.cos(angle), -math.sin(angle))
+        tip = complex(*self.at((x, y))) + onward * (12 - 28j)
+        for tail in (-24, -7 + 5j, -7 - 5j):
+            self._canvas.line([(each.real, each.imag) for each in (tip, tip + onward * tail)], MUTED, 1.6)
 
     def at(self, place: Sequence[float] | np.ndarray) -> Point:
         return self._outline.place(float(place[0]), float(place[1]))
@@ -96,13 +104,6 @@ class Map:
         for colour, text in entries:
             self._canvas.dot((x + 5, y), 5, colour)
             x = self._canvas.text(text, (x + 16, y), 13).right + 18
-
-
-def _arrow_word(start: Point, onward: Point) -> str:
-    across, down = onward[0] - start[0], onward[1] - start[1]
-    if abs(across) > abs(down):
-        return "(going right)" if across > 0 else "(going left)"
-    return "(going down)" if down > 0 else "(going up)"
 
 
 def draw_notes(canvas: Canvas, heading: str, paragraphs: Sequence[str]) -> float:
