@@ -15,6 +15,8 @@ from game.app import FRAME_RATE, App
 from game.drawing.stage import FOLLOW, WHOLE_LAP
 from game.screens.lab.actions import start_training
 from game.screens.lab.compare import CompareScreen
+from game.screens.lab.inside.screen import InsideScreen
+from game.screens.lab.timeline import LIVE
 from game.screens.lab.watch import TrainingScreen
 from game.screens.loading import load_game
 from game.training.run import Assignment
@@ -28,8 +30,8 @@ MOST_FRAMES = 300 * FRAME_RATE
 HAIRPIN = 5
 """The number of that corner on Foothills."""
 SHOTS = {"follow": FOLLOW, "whole_lap": WHOLE_LAP, "corner": HAIRPIN}
-PICTURE_STRETCH_M = (280, 285)
-"""The lab's picture is taken when the champion is here."""
+PICTURE_MOMENT_S, PICTURED_GENERATION = 38, 4
+"""Of the first generation's lap; and the one that is looked inside."""
 PERCENTILES = {"median": 50, "p99": 99, "worst": 100}
 
 
@@ -57,36 +59,52 @@ def _change_view(app: App, screen: TrainingScreen, shot: int) -> np.ndarray:
     return _play(app, lambda: screen.theatre.stage and screen.theatre.stage.shot == shot)
 
 
-def _save_lab_picture(app: App, screen: TrainingScreen, path: Path) -> None:
-    start_m, end_m = PICTURE_STRETCH_M
+def _measure_learning(app: App, pictures: Path | None) -> dict[str, np.ndarray]:
+    """Each generation in turn, and then with the run flat out."""
+    screen = _start(app, Settings(method="classic", from_random=True))
+    theatre = screen.theatre
+    first = _play(app, lambda: theatre.pack.time_s > PICTURE_MOMENT_S)
+    if pictures:
+        pygame.image.save(app.surface, pictures / "lab.jpg")
+    times = {"learning": np.concatenate([first, _play(app, lambda: theatre.generation == PICTURED_GENERATION)])}
+    screen.timeline.speed = 16
     _change_view(app, screen, FOLLOW)
-    _play(app, lambda: start_m < screen.theatre.pack.distance_m < end_m)
-    pygame.image.save(app.surface, path)
+    times["learning_follow_16x"] = _play_for(app, EACH_VIEW_S)
+    screen.timeline.speed = LIVE
+    times["learning_live"] = _play_for(app, EACH_VIEW_S)
+    assert app.lab.training
+    state = app.lab.training.state
+    app.load(lambda: InsideScreen(app, screen, state, PICTURED_GENERATION, None))
+    times["inside"] = _play_for(app, COMPARING_S)
+    if pictures:
+        pygame.image.save(app.surface, pictures / "inside.jpg")
+    return times
+
+
+def _start(app: App, settings: Settings) -> TrainingScreen:
+    start_training(app, [Assignment(load_track("foothills"), load_car("road"), settings)])
+    assert isinstance(app.screen, TrainingScreen)
+    return app.screen
 
 
 def measure(pictures: Path | None) -> dict[str, np.ndarray]:
     pygame.display.init()
     app = load_game(pygame.Window("Evolap", (1280, 720)))
-    track = load_track("foothills")
-    model = load_car("road")
-    start_training(app, [Assignment(track, model, Settings())])
-    screen = app.screen
+    times = _measure_learning(app, pictures)
+    screen = _start(app, Settings())
     training = app.lab.training
-    assert isinstance(screen, TrainingScreen)
     assert training
 
-    times = {}
     while_painting = []
     for name, shot in SHOTS.items():
         while_painting.append(_change_view(app, screen, shot))
         _play(app, lambda: screen.theatre.of_population)
         times[name] = _play_for(app, EACH_VIEW_S)
     assert training.alive
-    if pictures:
-        _save_lab_picture(app, screen, pictures / "lab.jpg")
 
     assert training.state.leader
-    comparing = CompareScreen(app, screen, track, model, [training.state.leader], [])
+    assignment = training.state.assignment
+    comparing = CompareScreen(app, screen, assignment.track, assignment.model, [training.state.leader], [])
     app.show(comparing)
     while_painting.append(_play(app, lambda: comparing.duel))
     times["compare"] = _play_for(app, COMPARING_S)

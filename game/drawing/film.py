@@ -35,9 +35,12 @@ _CUT_AHEAD = 0.38
 
 
 def run_frames(
-    track: Track, model: CarModel, run_id: int, workers: Workers, generations: Sequence[int] = ()
+    track: Track, model: CarModel, run_id: int, workers: Workers, generations: Sequence[int] = (), corner: int = 0
 ) -> Iterator[pygame.Surface]:
-    """The first lap of some generations; by default from the first to the last, most of them early."""
+    """The first lap of some generations; by default from the first to the last, most of them early.
+
+    Without a `corner` it shows the whole lap, if that fits.
+    """
     checkpoint = database().checkpoint(run_id)
     champions = database().champions(run_id)
     if not champions:
@@ -47,7 +50,7 @@ def run_frames(
     generations = generations or [kept[place] for place in np.unique(places)]
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
     room = FRect(0, 0, SIZE[0], SIZE[1] - 45 * canvas.scale)
-    shot = WHOLE_LAP if WHOLE_LAP in shots(track) else 1
+    shot = corner or (WHOLE_LAP if WHOLE_LAP in shots(track) else 1)
     stage = Stage(track, model, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
     pack = Pack("mph")
     for done, generation in enumerate(generations):

@@ -20,6 +20,7 @@ from tracks.track import Track
 PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
 MUTATION_COLOUR = AIM_PINK
 _MOST_THREADS = 200
+_LETTERS_DOWN = {"A": 0.16, "B": 0.46}  # along their threads, so that those of neighbours do not meet
 _MOST_LABELLED_MUTATIONS = 8
 _BEFORE_TOP, _NOW_TOP, _ROW_HEIGHT = STRIP.top + 26, STRIP.top + 108, 20
 
@@ -158,7 +159,9 @@ class ParentsSheet(Sheet):
         for letter, parent, colour in parents:
             if parent is not None:
                 thread(self.picked, parent, colour, 2.4)
-                _draw_letter(canvas, (self.across(parent), _BEFORE_TOP + _ROW_HEIGHT + 9), letter, colour)
+                down = _LETTERS_DOWN[letter]
+                x = self.across(parent + down * (self.picked - parent))
+                _draw_letter(canvas, (x, _NOW_TOP * down + (_BEFORE_TOP + _ROW_HEIGHT) * (1 - down)), letter, colour)
 
 
 def _draw_halves(canvas: Canvas, divide: float, y: float, stays: str, goes: str) -> None:
