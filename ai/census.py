@@ -37,6 +37,7 @@ class Census(Struct, frozen=True, kw_only=True):
     survivors: int = 0  # the members with an index below this are unchanged from the generation before
     families_before: tuple[int, ...] = ()  # of the generation before, fittest first
     moves: tuple[Move, ...] = ()  # of `tuned`, for each waypoint
+    fittest: dict[str, float] = {}  # what it did for each lap, by the names of `Weights`
     waypoints: int
     genes: bytes  # of the members, by index; of `tuned`, only the parent's, as the others follow from the seed
 
@@ -61,6 +62,14 @@ def member_of(index: int, family: int, birth: Birth | None, outcome: Outcome, la
     after_mishap = np.flatnonzero(outcome.splits["mishaps"])
     mishap_m = float(after_mishap[0] * SPLIT_M) if len(after_mishap) else None
     return Member(index, family, birth, ending, lap_s, round(outcome.distance_m, 1), mishap_m)
+
+
+def for_each_lap(outcome: Outcome) -> dict[str, float]:
+    """What a fitness of the player's own can count, besides time. Empty unless it finished."""
+    if not outcome.finished:
+        return {}
+    fields = {"wear": "wear", "contact": "contacts", "air": "air_s", "slide": "slide_s"}
+    return {name: float(outcome.splits[field][-1] / outcome.laps_driven) for name, field in fields.items()}
 
 
 def diversity_m(genomes: Sequence[Genome]) -> float:

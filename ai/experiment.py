@@ -38,13 +38,15 @@ class Budget(NamedTuple):
 class Step(NamedTuple):
     generation: int
     summary: Generation
-    leader_s: float | None  # over ten laps, in conditions that are the same for every run; None if it does not finish
+    leader_s: float | None  # the mean of its valid laps in a ten-lap trial, which is the same for every run
+    leader_laps: int  # how many those were
 
 
 class Result(NamedTuple):
     value: Value
     seed: int
     champion_s: float | None
+    valid_share: float  # of the champion's laps
     baseline_s: float | None
     laps: int
     steps: list[Step]
@@ -95,7 +97,10 @@ def _run(experiment: Experiment, seed: int, value: Value) -> Result:
         outcomes = run_trials(track, model, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()
     steps = [
-        Step(i + 1, training.checkpoint.history[i], mean_lap([outcome]) if outcome.finished else None)
+        Step(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))
         for i, outcome in zip(timed, outcomes, strict=True)
     ]
-    return Result(value, seed, verdict.champion.mean_s, verdict.baseline_s, training.checkpoint.laps, steps)
+    champion = verdict.champion
+    return Result(
+        value, seed, champion.mean_s, champion.valid_share, verdict.baseline_s, training.checkpoint.laps, steps
+    )

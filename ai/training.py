@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from ai.baseline import Baseline, find_baseline
-from ai.census import Census, diversity_m, member_of, packed_genes
+from ai.census import Census, diversity_m, for_each_lap, member_of, packed_genes
 from ai.classic import Classic
 from ai.fitness import Style, total_cost
 from ai.genome import Genome
@@ -260,6 +260,7 @@ class Training:
             survivors=births.count(None),
             families_before=tuple(families_before),
             moves=tuple(search.moves),
+            fittest=for_each_lap(outcomes[members[0].index]),
             waypoints=len(tried[0]),
             genes=packed_genes(tried[:1] if search.moves else tried),
         )

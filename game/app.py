@@ -180,7 +180,8 @@ class App:
 
     def open_lab(self) -> None:
         training = self.lab.training
-        if not training:
+        experimenting = self.lab.experiment and self.lab.experiment.job.pending
+        if not training or (experimenting and not training.alive):
             self.load(lambda: TrainingSetupScreen(self))
         elif isinstance(self.lab.screen, TrainingScreen):
             self.lab.screen.reopen()

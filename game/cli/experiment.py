@@ -41,7 +41,7 @@ def experiment(options: Namespace) -> Report:
             write_file(folder / f"{stem}.png", curves_png(plan, results))
     results.sort(key=lambda result: values.index(result.value))
     rows = [
-        {key: getattr(result, key) for key in ("value", "seed", "champion_s", "baseline_s", "laps")}
+        {key: getattr(result, key) for key in ("value", "seed", "champion_s", "valid_share", "baseline_s", "laps")}
         for result in results
     ]
     return Report(rows, f"{table_of(rows)}\nWrote {folder / stem}.csv and .png")

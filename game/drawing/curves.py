@@ -1,7 +1,7 @@
 """An experiment's curves: for each value, the median of its seeds and their spread, against laps driven."""
 
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 import pygame
@@ -32,8 +32,8 @@ def curves_png(experiment: Experiment, results: Sequence[Result]) -> bytes:
 def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Sequence[Result]) -> None:
     canvas.panel(box, PANEL, 255)
     _draw_heading(canvas, box, experiment)
-    key_rows = -(-len(experiment.values) // 2)
-    plot = FRect(box.left + 66, box.top + 96, box.width - 110, box.height - 156 - 24 * key_rows)
+    key_rows = len(experiment.values)
+    plot = FRect(box.left + 66, box.top + 96, box.width - 110, box.height - 156 - 22 * key_rows)
     baselines_s = [result.baseline_s for result in results if result.baseline_s]
     times_s = [step.leader_s for result in results for step in result.steps if step.leader_s]
     most_laps = max((result.laps for result in results), default=1000)
@@ -46,10 +46,10 @@ def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Seq
         letter, colour = chr(ord("A") + number), _COLOURS[number]
         if end := _draw_curve(axes, runs, colour):
             ends.append((end, letter, colour))
-        at = box.left + 32 + number % 2 * (box.width / 2 - 12), plot.bottom + 62 + 24 * (number // 2)
+        at = box.left + 32, plot.bottom + 58 + 22 * number
         _draw_letter(canvas, at, letter, colour)
-        text = f"{experiment.varied} {value_text(value)}: {_outcome(runs)}"
-        canvas.text(text, (at[0] + 16, at[1]), 14, fit=box.width / 2 - 54)
+        text = f"{experiment.varied} {value_text(experiment.varied, value)}: {_outcome(runs)}"
+        canvas.text(text, (at[0] + 16, at[1]), 14, fit=box.width - 70)
     lowest = -np.inf
     for (x, y), letter, colour in sorted(ends, key=lambda end: end[0][1]):
         lowest = max(y, lowest + _LETTER_GAP)
@@ -64,7 +64,7 @@ def _draw_heading(canvas: Canvas, box: FRect, experiment: Experiment) -> None:
     facts.append(f"median and range of {counted(experiment.seeds, 'seed')}")
     canvas.text(f"VARYING THE {experiment.varied.upper()}", (box.left + 22, box.top + 30), 24, face=TITLE)
     canvas.text(" · ".join(facts), (box.left + 22, box.top + 56), 14, MUTED, fit=box.width - 44)
-    canvas.text("THE LEADER'S MEAN OF TEN LAPS", (box.left + 22, box.top + 82), 11, MUTED, BOLD)
+    canvas.text("THE LEADER'S MEAN VALID LAP, IN A TRIAL OF TEN", (box.left + 22, box.top + 82), 11, MUTED, BOLD)
 
 
 def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
@@ -79,7 +79,7 @@ def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
 
 
 def _draw_curve(axes: Axes, runs: Sequence[Result], colour: Colour) -> tuple[float, float] | None:
-    """Over the laps for which every seed has a leader that finishes. Returns where it ends."""
+    """Over the laps for which every seed has a leader with a valid lap. Returns where it ends."""
     tables = [[(step.summary.laps, step.leader_s) for step in run.steps if step.leader_s] for run in runs]
     curves = [np.array(table).T for table in tables if table]
     if not curves:
@@ -90,7 +90,9 @@ def _draw_curve(axes: Axes, runs: Sequence[Result], colour: Colour) -> tuple[flo
     canvas = axes.canvas
     edge = [*zip(laps, times_s.min(axis=0), strict=True), *zip(laps[::-1], times_s.max(axis=0)[::-1], strict=True)]
     band = pygame.Surface(canvas.surface.size, pygame.SRCALPHA)
-    area = pygame.draw.polygon(band, (*colour, _BAND_OPACITY), [canvas.pixels(axes.at(*point)) for point in edge])
+    corners = [canvas.pixels(axes.at(*point)) for point in edge]
+    pygame.draw.aalines(band, (*colour, _BAND_OPACITY), True, corners)
+    area = pygame.draw.polygon(band, (*colour, _BAND_OPACITY), corners).inflate(4, 4).clip(band.get_rect())
     canvas.surface.blit(band, area, area)
     end = axes.draw_series(laps, np.median(times_s, axis=0), colour, 2.5)[-1]
     canvas.dot(end, 3.5, colour)
@@ -107,5 +109,7 @@ def _outcome(runs: Sequence[Result]) -> str:
     if not times_s:
         return "no valid lap" if runs else "not run yet"
     spread = f" ({min(times_s):.2f} to {max(times_s):.2f})" if len(times_s) > 1 else ""
-    failed = f", {len(runs) - len(times_s)} with no valid lap" if len(times_s) < len(runs) else ""
-    return f"champion {median(times_s):.2f} s{spread}{failed}"
+    text = f"champion {median(times_s):.2f} s{spread}, {fmean(run.valid_share for run in runs):.0%} of laps valid"
+    if lapless := sum(not any(step.leader_s for step in run.steps) for run in runs):
+        text += f". The curve lacks {counted(lapless, 'seed')} with no valid lap"
+    return text

@@ -49,7 +49,7 @@ def run_frames(
     places = np.geomspace(1, len(kept), FILMED_GENERATIONS).round().astype(int) - 1
     generations = generations or [kept[place] for place in np.unique(places)]
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
-    room = FRect(0, 0, SIZE[0], SIZE[1] - 45 * canvas.scale)
+    room = FRect(12, 12, SIZE[0] - 24, SIZE[1] - 16 - 53 * canvas.scale)
     shot = corner or (WHOLE_LAP if WHOLE_LAP in shots(track) else 1)
     stage = Stage(track, model, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
     pack = Pack("mph")

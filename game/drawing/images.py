@@ -25,7 +25,7 @@ def as_png(surface: pygame.Surface) -> bytes:
 def as_gif(frames: Iterable[pygame.Surface]) -> tuple[bytes, int]:
     """The file, and how many frames it has. They share one palette, so what stands still is stored once."""
     images = list(map(_as_image, frames))
-    report("Making the GIF")
+    report("Packing the GIF", 1.0)
     samples = images[:: math.ceil(len(images) / _PALETTE_FRAMES)]
     palette = Image.fromarray(np.concatenate([np.asarray(each) for each in samples])).quantize(
         _COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1

@@ -46,6 +46,7 @@ class Show:
     ranks: list[int]  # of the ghosts in their population; empty if they are champions
     population: int
     has_families: bool
+    fittest: Mapping[str, float]  # as in its census
 
     def running(self, time_s: float) -> np.ndarray:
         """For each ghost."""
@@ -73,7 +74,8 @@ def record_show(track: Track, model: CarModel, cast: Cast, stretch: Stretch) -> 
     replay = PackReplay(lines, track.length_m, stretch, crashes_decide)
     population = len(census.members) if census else 0
     has_families = census is not None and not census.moves
-    return Show(cast.generation, champion, replay, np.array(families, int), ranks, population, has_families)
+    fittest = census.fittest if census else {}
+    return Show(cast.generation, champion, replay, np.array(families, int), ranks, population, has_families, fittest)
 
 
 def spread(items: Sequence[T], count: int) -> list[T]:

@@ -23,7 +23,9 @@ class ExperimentSession:
             self.results = (*self.results, result)
 
 
-def value_text(value: Value) -> str:
+def value_text(varied: str, value: Value) -> str:
+    if varied in ("crossover", "elite"):
+        return f"{value:.0%}"
     return value if isinstance(value, str) else f"{value:g}"
 
 
@@ -36,5 +38,6 @@ def experiment_csv(results: Sequence[Result]) -> bytes:
     for result in results:
         for step in result.steps:
             row = {"value": result.value, "seed": result.seed, **history_row(step.generation, step.summary)}
-            rows.append(row | {"leader_s": step.leader_s and round(step.leader_s, 4), "champion_s": result.champion_s})
+            row |= {"leader_s": step.leader_s and round(step.leader_s, 4), "leader_laps": step.leader_laps}
+            rows.append(row | {"champion_s": result.champion_s})
     return as_csv(rows, list(rows[0]))

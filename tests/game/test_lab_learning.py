@@ -100,7 +100,7 @@ def test_mutation_changes_in_mid_run_and_a_film_is_made(game, learning, home):
     training = game.lab.training
     use(game, "More")
     press(game, "right")
-    use(game, "Film")
+    use(game, "Make a GIF")
     settle(game)
     (film,) = (home / "exports").glob("*.gif")
     assert Image.open(film).n_frames > 20

@@ -25,10 +25,6 @@ def is_outdated(driver: Driver, fingerprint: str) -> bool:
     return driver.fingerprint not in ("", fingerprint)
 
 
-def bred_for(driver: Driver) -> str:
-    return f"Own: {driver.fitness}" if driver.fitness else driver.style.capitalize()
-
-
 def draw_driver_card(
     canvas: Canvas,
     box: FRect,
@@ -66,6 +62,8 @@ def _draw_heading(canvas: Canvas, box: FRect, driver: Driver, profiles: Profiles
     bred = "Its file does not say how it was bred"
     if driver.method:
         bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
+    if driver.fitness:
+        bred = f"{driver.fitness} · {bred}"
     if title_of(driver) != driver.id:
         bred += f" · id {driver.id}"  # which commands know it by
     record = canvas.text(record_of(profile), (box.right - 18, box.top + 30), 14, MUTED, anchor="midright")

@@ -36,7 +36,7 @@ QUESTIONS = {
     "elite": _Question("What share should survive?", [(0.1, 0.5, 0.9), (0.25, 0.5, 0.75)]),
     "pressure": _Question("How much should rank favour a parent?", [(0.0, 1.0, 3.0), (0.5, 1.0, 2.0)]),
     "laps": _Question("Does a longer trial pay for itself?", [(1, 3, 10), (1, 2)]),
-    "method": _Question("The article's algorithm beside the tuned search.", [("classic", "tuned")]),
+    "method": _Question("The classic genetic algorithm beside the tuned search.", [("classic", "tuned")]),
 }
 
 
@@ -47,25 +47,26 @@ class ExperimentScreen(Page):
         super().__init__(app, parent)
         self._picker = picker
         self.varied = "crossover"
-        self.values = QUESTIONS[self.varied].values[0]
         self.from_random = True
         self.seeds = 3
         self.total_laps = 4000
         if session := app.lab.experiment:
             last = session.experiment
-            self.varied, self.values = last.varied, last.values
+            self.varied = last.varied
+            self.values = last.values
             self.from_random = last.settings.from_random
             self.seeds = last.seeds
             self.total_laps = int(last.budget.laps)
-        self._values = Choice("Values", self, "values", (), show=lambda values: ", ".join(map(value_text, values)))
+        self._values = Choice("Values", self, "values", QUESTIONS[self.varied].values, show=self._values_text)
         self._start = Action("Start", self._start_or_stop)
         self._export = Action("Export", self._save, "Save the curves as a CSV and a PNG, in the exports folder.")
+        laps_help = "All get the same number of laps. A core drives about 150 a second."
         items = [
             Choice("Vary", self, "varied", list(QUESTIONS), show=str.capitalize),
             self._values,
             Choice("Start from", self, "from_random", (True, False), show=_start_name),
             Choice("Seeds", self, "seeds", (1, 2, 3, 5, 10), "Each value is run once with each seed."),
-            Choice("Each run", self, "total_laps", TOTAL_LAPS, "All get the same number of laps.", "{:,} laps".format),
+            Choice("Each run", self, "total_laps", TOTAL_LAPS, laps_help, "{:,} laps".format, wraps=False),
             *picker.choices(),
             self._start,
             self._export,
@@ -76,14 +77,21 @@ class ExperimentScreen(Page):
         self._picture_shows: object = None
 
     @property
+    def varied(self) -> str:
+        return self._varied
+
+    @varied.setter
+    def varied(self, name: str) -> None:
+        self._varied = name
+        self.values = QUESTIONS[name].values[0]
+
+    @property
     def _is_going(self) -> bool:
         session = self.app.lab.experiment
         return session is not None and session.job.pending
 
     def update(self, dt: float) -> None:
         self._values.values = QUESTIONS[self.varied].values
-        if self.values not in self._values.values:
-            self.values = self._values.values[0]
         session = self.app.lab.experiment
         self._export.enabled = bool(session and session.results)
         self._start.label = "Stop" if self._is_going else "Start"
@@ -111,6 +119,9 @@ class ExperimentScreen(Page):
         if session and self._is_going:
             canvas.text(session.status.capitalize(), (CHART.right - 22, CHART.top + 24), 14, anchor="midright")
             draw_bar(canvas, FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)
+
+    def _values_text(self, values: tuple[Value, ...]) -> str:
+        return ", ".join(value_text(self.varied, value) for value in values)
 
     def _start_or_stop(self) -> None:
         lab = self.app.lab

@@ -18,7 +18,7 @@ from game.screens.dialogs import ConfirmScreen
 from game.screens.driver_actions import ask_name, import_driver_file, tick
 from game.screens.lab.actions import export_file, race_drivers, start_training
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.driver_card import bred_for, draw_driver_card, is_outdated
+from game.screens.lab.driver_card import draw_driver_card, is_outdated
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.mine import MyDriversScreen
 from game.screens.page import Page
@@ -192,7 +192,7 @@ class LibraryScreen(Page):
         times = ["…", "…"]
         if driver.timed_with == self._fingerprint:
             times = [f"{time_s:.2f}" if time_s else "–" for time_s in (driver.mean_s, driver.best_s)]
-        return title_of(driver), bred_for(driver), origin, *times
+        return title_of(driver), "Own" if driver.fitness else driver.style.capitalize(), origin, *times
 
     def _to_actions(self, _driver: Driver) -> None:
         self.menu.focused = self._buttons[0]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pygame import FRect
 
 from ai.library import Driver
-from game.screens.lab.driver_card import bred_for
 from game.screens.page import Page
 from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
@@ -41,8 +40,8 @@ class MyDriversScreen(Page):
     def _cells(self, driver: Driver) -> tuple[str, ...]:
         track, car = self._picker.tracks.get(driver.track), self._picker.cars.get(driver.car)
         pair = track.name if track else driver.track, car.name if car else driver.car
-        mean = f"{driver.mean_s:.2f}" if driver.mean_s else "–"
-        return name_of(driver), *pair, bred_for(driver), f"{driver.generation:,}", mean
+        mean = f"{driver.mean_s:.2f}" if driver.mean_s else "Untimed" if not driver.timed_with else "–"
+        return name_of(driver), *pair, driver.fitness or driver.style.capitalize(), f"{driver.generation:,}", mean
 
     def _open(self, driver: Driver) -> None:
         if driver.track in self._picker.tracks and driver.car in self._picker.cars:

@@ -64,7 +64,7 @@ class MoreScreen(Dialog):
             Action("Name it", lambda: ask_name(app, parent, self._leader), "Give its driver a name of your own."),
             self._enter,
             Action("Compare", self._compare, "Set the latest champion beside the one shown, or the first."),
-            Action("Film", self._film, "Save its generations as a GIF, in the exports folder."),
+            Action("Make a GIF", self._film, "Save its generations as a GIF, in the exports folder."),
             Action("History CSV", self._export_history, "Save each generation's figures, in the exports folder."),
             Action("Back", self.back),
         ]
@@ -75,7 +75,7 @@ class MoreScreen(Dialog):
         return self.app.preferences.field.get(self._leader.id, False)
 
     def draw_content(self, canvas: Canvas) -> None:
-        self._enter.label = "Withdraw" if self._is_entered else "Enter it"
+        self._enter.label = "Withdraw it from races" if self._is_entered else "Enter it in races"
         verb = "Take its driver out of" if self._is_entered else "Put its driver in"
         self._enter.help = f"{verb} the field of your races."
         self.about = self.menu.focused.help

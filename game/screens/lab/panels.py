@@ -1,9 +1,12 @@
 """The read-outs round the picture of a run. Each that varies in size returns the box that it covers."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.fitness import Weights
 from game.drawing.ghosts import family_colour
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE
@@ -54,12 +57,23 @@ def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: R
         canvas.text(place, (box.right - 16, box.top + 25), 13, anchor="midright")
     best, mean = scores(state.history[generation - 1], state.assignment.is_stunt) if generation else (None, None)
     column = FRect(box.left + 16, box.top + 58, box.width / 2 - 24, 70)
-    _draw_score(canvas, column, "BEST", best, ACCENT, state)
+    summary = state.history[generation - 1] if generation else None
+    if summary and summary.furthest_m is not None and best is None:
+        canvas.text("FURTHEST", column.topleft, 12, MUTED, BOLD)
+        canvas.text(
+            f"{summary.furthest_m:,.0f} m", (column.left - 2, column.top + 30), 38, ACCENT, TITLE, fit=column.width
+        )
+        lap = f"A lap is {state.assignment.track.length_m:,.0f} m"
+        canvas.text(lap, (column.left, column.top + 61), 13, MUTED, MEDIUM)
+    else:
+        _draw_score(
+            canvas, column, "FITTEST CAR'S" if state.assignment.settings.weights else "BEST", best, ACCENT, state
+        )
     _draw_score(canvas, column.move(box.width / 2 - 4, 0), "MEAN", mean, TEXT, state)
-    work = [f"{state.laps:,} laps driven"]
-    if generation and (finished := state.history[generation - 1].finished) is not None:
-        work.insert(0, f"{finished:.0%} finished the trial")
-    canvas.text(" · ".join(work), (box.left + 16, box.bottom - 19), 13)
+    work = [f"{state.laps:,} laps completed"]
+    if summary and summary.finished is not None:
+        work = [f"{summary.finished:.0%} finished all their laps", f"{summary.laps:,} laps so far"]
+    canvas.text(" · ".join(work), (box.left + 16, box.bottom - 19), 13, fit=box.width - 32)
 
 
 def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink: Colour, state: RunState) -> None:
@@ -71,6 +85,17 @@ def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink:
     if score and state.baseline_s and not stunt:
         change = f"{score / state.baseline_s - 1:+.1%} on the baseline".replace("-", "−")
         canvas.text(change, (box.left, box.top + 61), 13, MUTED, MEDIUM)
+
+
+def own_fitness_news(weights: Weights, fittest: Mapping[str, float]) -> str:
+    forms = {
+        "wear": "{:.1%} tyre wear",
+        "contact": "{:.1f} hits",
+        "air": "{:.1f} s of air",
+        "slide": "{:.1f} s sliding",
+    }
+    counted = [forms[name].format(amount) for name, amount in fittest.items() if getattr(weights, name)]
+    return f"The fittest, each lap: {', '.join(counted)}" if counted else f"Bred for {weights}"
 
 
 def draw_progress(canvas: Canvas, box: FRect, progress: Progress) -> None:

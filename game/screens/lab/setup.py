@@ -42,10 +42,10 @@ SCRATCH = "A computed line"
 BEST_DRIVER = "Best driver"
 BEST_LAP = "Your best lap"
 LONGEST_NAME = 24
-_LEARN = "The article's genetic algorithm, from random cars that can hardly get round."
+_LEARN = "Sam Redfern's genetic algorithm, from random cars that can hardly get round."
 _BREED = {
     "tuned": "The tuned search: one parent and no crossover, improved corner by corner. Far quicker.",
-    "classic": "The article's algorithm, as set under Settings, from a driver that can already lap.",
+    "classic": "Redfern's algorithm, as set under Settings, from a driver that can already lap.",
 }
 
 
@@ -105,7 +105,7 @@ class TrainingSetupScreen(Page):
         self._style.help = STYLE_HELP[self.style]
         self._from.help = self._about(origin)
         ending = " The run in progress ends, and stays saved." if self.app.lab.is_training else ""
-        self._learn.help = f"Start here, to see evolution work.{ending}"
+        self._learn.help = f"Start here, to see evolution work. It always begins from random.{ending}"
         self._start.about = _BREED[self.app.lab.options.method]
         self._start.help = self._from.help + ending
         self._start.enabled = self.origin == SCRATCH or origin is not None

@@ -20,6 +20,7 @@ from game.screens.lab.panels import (
     draw_news,
     draw_progress,
     draw_title,
+    own_fitness_news,
 )
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.theatre import Cue, Theatre
@@ -36,7 +37,7 @@ from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 
-ROOM = FRect(16, 70, 876, 490)
+ROOM = FRect(16, 84, 876, 468)
 MINIMAP = FRect(16, 424, 160, 124)
 RUNNING = FRect(16, 555, 876, 45)
 FIGURES = FRect(900, 16, 364, 164)
@@ -81,7 +82,7 @@ class TrainingScreen(Page):
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         inside = Action("Look inside", self._look_inside, "How this generation was bred. Or click on any car.")
         race = Action("Race it", self._race, "Race the champion of the generation shown. Training goes on.")
-        more = Action("More", self._more, "Change the mutation, name the driver, compare, export or make a GIF.")
+        more = Action("More", self._more, "Mutation, a GIF of the run, naming, comparing and exporting.")
         lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, experiments, drivers and queue.")
         self._need_a_generation = inside, race, more
         self.menu = Menu(
@@ -163,7 +164,8 @@ class TrainingScreen(Page):
         earlier_champions = [genome for number, genome in state.champions.items() if number < self.generation]
         self.theatre.draw(canvas, earlier_champions, self._covered)
         self._covered = [RIGHT_PANELS, BOTTOM_PANELS, *self._draw_over_picture(canvas)]
-        draw_figures(canvas, FIGURES, self._training, state, self.generation)
+        played = self.generation if self.timeline.speed is LIVE else self.theatre.generation or self.generation
+        draw_figures(canvas, FIGURES, self._training, state, min(played, len(state.history)))
         if state.phase is Phase.STARTING and not state.history:
             draw_progress(canvas, CHART, self._training.progress)
         else:
@@ -288,7 +290,10 @@ class TrainingScreen(Page):
             return "The queue is done. Its results are under Lab menu, Queue.", PANEL, ACCENT
         if state.verdict:
             return f"On conditions that it never trained on: {describe(state.verdict)}", PANEL, ACCENT
-        if state.assignment.settings.from_random and self.generation in _LESSONS:
+        settings, show = state.assignment.settings, self.theatre.pack.show
+        if settings.weights and show:
+            return own_fitness_news(settings.weights, show.fittest), PANEL, TEXT
+        if settings.from_random and self.generation in _LESSONS:
             return _LESSONS[self.generation], PANEL, TEXT
         return None
 
@@ -339,10 +344,11 @@ class TrainingScreen(Page):
 
 
 _LESSONS = {
-    1: "Every car has random waypoints, and founds a family with its own paint.",
+    1: "Each car steers through its own random waypoints, and founds a family.",
     2: "The fittest have survived. The others are replaced by their children.",
     3: "A child joins two parents' waypoints, and a few of them mutate.",
-    4: "It wears the paint of the parent that gave it most. Click on any car.",
+    4: "A child wears its main parent's paint. Click on any car to see its parents.",
+    5: "The red car is the baseline: a safe lap down the middle, and the time to beat.",
 }
 """What a run from random says, by generation."""
 

@@ -19,8 +19,9 @@ from tracks.track import Track
 
 STRETCHES = 21
 """Of a lap. They divide the stations of a comparison evenly."""
-_LEAST_MARKED_S = 0.02
-_LABELLED_STRETCHES = 4
+_LEAST_MARKED_S, _LEAST_LABELLED_S = 0.002, 0.005
+_LABELLED_STRETCHES = 2
+"""Of those that gained, and of those that lost."""
 
 
 @dataclass(frozen=True)
@@ -69,18 +70,24 @@ class AncestrySheet(Sheet):
             canvas.text(str(self._steps[place].ancestor.generation), at, 12, MUTED, anchor="center")
 
     def _notes(self, step: Step) -> list[str]:
-        notes = [f"It laps in {step.lap_s:.2f} s." if step.lap_s else f"It crashes after {step.distance_m:,.0f} m."]
+        notes = [
+            f"Its opening lap takes {step.lap_s:.2f} s."
+            if step.lap_s
+            else f"It crashes after {step.distance_m:,.0f} m."
+        ]
         if not self.picked:
             notes.append("It is the oldest ancestor on record.")
         else:
-            where = "" if step.lap_s and self._steps[self.picked - 1].lap_s else ", as far as both get"
+            where = "" if step.lap_s and self._steps[self.picked - 1].lap_s else ", up to the crash"
             change = f"{abs(step.gain_s):.2f} s {'quicker' if step.gain_s >= 0 else 'slower'}"
             notes.append(f"It is {change} than the one before{where}.")
         if birth := step.ancestor.birth:
             made = "a copy of one parent" if birth.point is None else f"a crossover at waypoint {birth.point + 1}"
             notes.append(f"It came from {made}, and {counted(len(birth.mutations), 'mutation')}.")
             notes.append("The line goes back through the parent that gave most waypoints.")
-        notes.append("Each drove one lap for this, all in the same conditions.")
+        notes.append(
+            "Each drove that lap in the same conditions. It starts slowly, so the run's timed laps are quicker."
+        )
         return notes
 
     def _draw_map(self, canvas: Canvas, step: Step) -> None:
@@ -102,7 +109,9 @@ class AncestrySheet(Sheet):
                 canvas.dot(chart.at(genome[waypoint]), 4.5, MUTATION_COLOUR)
             if birth.point is not None:
                 chart.label("Crossover", chart.at(genome[birth.point]), TEXT)
-        for stretch in marked[:_LABELLED_STRETCHES]:
+        gaining = [stretch for stretch in marked if gains_s[stretch] > _LEAST_LABELLED_S]
+        losing = [stretch for stretch in marked if gains_s[stretch] < -_LEAST_LABELLED_S]
+        for stretch in gaining[:_LABELLED_STRETCHES] + losing[:_LABELLED_STRETCHES]:
             gained = gains_s[stretch] > 0
             text = f"{'Gained' if gained else 'Lost'} {abs(gains_s[stretch]):.2f} s"
             chart.label(text, chart.at_station((stretch + 0.5) * stretch_m), GOOD if gained else LOSS)

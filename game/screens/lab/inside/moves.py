@@ -47,17 +47,18 @@ class MovesSheet(Sheet):
         notes = [
             f"This search has no crossover. It tries {len(self._census.members) - 1} variations on one parent, and "
             "ranks them on each stretch of road separately.",
-            f"This waypoint answers for the {move.to_m - move.from_m:.0f} m marked in blue. "
-            f"The best quarter there were {pace} than the mean.",
-            f"It took after them: it moved {math.hypot(move.east_m, move.north_m):.2f} m, "
-            f"and its speed went {'up' if _learnt_ms(move) >= 0 else 'down'} by {change}.",
+            f"This waypoint is judged by the {move.to_m - move.from_m:.0f} m marked in blue. "
+            f"There the best quarter were {pace} than the mean.",
         ]
         if move.pulled_ms:
             pull = f"{abs(speed_in(move.pulled_ms, self.units)):.1f} {self.units}"
             notes.append(f"Its target was also too far from any speed reached to matter, and was pulled {pull} nearer.")
         if move.risk:
-            braked = " That is too many, which lowered its speed." if move.risk > TOLERATED_RISK else ""
-            notes.append(f"{move.risk:.0%} had a mishap there, which counts against them.{braked}")
+            weight = "so many that it weighs towards slowing" if move.risk > TOLERATED_RISK else "which ranks them low"
+            notes.append(f"{move.risk:.0%} had a mishap there, {weight}.")
+        way = "up" if _learnt_ms(move) >= 0 else "down"
+        moved_m = math.hypot(move.east_m, move.north_m)
+        notes.insert(2, f"It moved {moved_m:.2f} m towards theirs, and on balance its speed went {way} by {change}.")
         return notes
 
     def _draw_map(self, canvas: Canvas) -> None:

@@ -14,7 +14,7 @@ from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
 from game.drawing.readouts import ordinal, signed, speed_in
 from game.screens.lab.inside.sheet import NOTES, RAIL, STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes, fill
 from game.widgets.canvas import BOLD, Canvas, Point
-from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
+from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
 from tracks.track import Track
 
 PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
@@ -49,7 +49,7 @@ class ParentsSheet(Sheet):
         bottom = draw_notes(canvas, f"Car {self.picked + 1} of {self.count}", paragraphs)
         birth = member.birth
         if birth and birth.second is not None:
-            box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, min(NOTES.bottom - 14 - bottom, 190))
+            box = FRect(NOTES.left + 14, bottom, NOTES.width - 28, min(NOTES.bottom - 14 - bottom, 220))
             _draw_join(canvas, box, self._genomes[birth.first], self._genomes[birth.second], birth)
 
     def _origin(self, member: Member) -> list[str]:
@@ -70,10 +70,7 @@ class ParentsSheet(Sheet):
             made += f"{ordinal(birth.second + 1)}."
         paragraphs = [f"{made} Then {len(birth.mutations) or 'none'} of them mutated."]
         if birth.refused:
-            paragraphs.append(
-                f"The article's check refused a crossover at waypoint {birth.refused[0] + 1}, "
-                "where the child could have doubled back."
-            )
+            paragraphs.append(f"A crossover at waypoint {birth.refused[0] + 1} was drawn first, and refused.")
         return paragraphs
 
     def _draw_genome(self, canvas: Canvas, member: Member) -> None:
@@ -97,7 +94,7 @@ class ParentsSheet(Sheet):
         if member.ending == "crashed":
             draw_cross(canvas, chart.at_station(member.distance_m), TEXT, 6)
             chart.label("Crashed", chart.at_station(member.distance_m), TEXT, filled=False)
-        chart.key(key)
+        chart.key(key, "Each box is a waypoint: the car aims at its centre until it is inside")
 
     def _mark_birth(self, canvas: Canvas, chart: Map, birth: Birth, genome: Genome) -> None:
         if birth.point is not None:
@@ -121,10 +118,10 @@ class ParentsSheet(Sheet):
         if census.families_before:
             self._draw_threads(canvas, picked)
             self._draw_row(canvas, census.generation - 1, _BEFORE_TOP, list(census.families_before), census.survivors)
-            _draw_halves(canvas, self.across(census.survivors - 0.5), _BEFORE_TOP - 11, "Survived", "Went")
+            _draw_halves(canvas, self.across(census.survivors - 0.5), _BEFORE_TOP - 11, "Survived", "Replaced")
         surviving = survivors_of(self.count, census.settings.elite) if census.settings.method == "classic" else 1
         self._draw_row(canvas, census.generation, _NOW_TOP, [member.family for member in census.members], surviving)
-        _draw_halves(canvas, self.across(surviving - 0.5), STRIP.bottom - 13, "Will survive", "Will go")
+        _draw_halves(canvas, self.across(surviving - 0.5), STRIP.bottom - 13, "Will survive", "Will be replaced")
         for rank in self._refusals:
             draw_cross(canvas, (self.across(rank), _NOW_TOP - 6), LOSS, 2.5)
         if self._refusals:
@@ -167,7 +164,7 @@ class ParentsSheet(Sheet):
 def _draw_halves(canvas: Canvas, divide: float, y: float, stays: str, goes: str) -> None:
     canvas.line([(divide, y - 7), (divide, y + 7)], MUTED)
     draw_caption(canvas, stays, (divide - 8, y), "midright")
-    draw_caption(canvas, goes, (min(divide + 8, RAIL.right - 30), y))
+    draw_caption(canvas, goes, (min(divide + 8, RAIL.right - 90), y))
 
 
 def _draw_letter(canvas: Canvas, at: Point, letter: str, colour: Colour) -> None:
@@ -187,11 +184,18 @@ def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth:
     places = np.concatenate([first[waypoints[:2], CENTRE], second[waypoints[2:], CENTRE]]) @ (1, 1j)
     places = (places - places[0]) / np.exp(1j * np.angle(places[-1] - places[0]))  # from left to right
     places -= complex(places.real.min() + places.real.max(), places.imag.min() + places.imag.max()) / 2
-    scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 70) / max(np.ptp(places.imag), 1))
-    points = [(box.centerx + scale * each.real, box.centery + 10 - scale * each.imag) for each in places.tolist()]
+    scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 110) / max(np.ptp(places.imag), 1))
+    points = [(box.centerx + scale * each.real, box.centery - 10 - scale * each.imag) for each in places.tolist()]
     canvas.panel(box, NIGHT, 255, 8)
-    heading = "The join that the check refused" if birth.refused else "The join: the article's check allows it"
-    draw_caption(canvas, heading, (box.left + 12, box.top + 16))
+    draw_caption(canvas, "The check against doubling back", (box.left + 12, box.top + 16))
+    for row, (which, nearer, further) in enumerate(((2, 1, 0), (3, 2, 1))):
+        near_m, far_m = abs(places[which] - places[nearer]), abs(places[which] - places[further])
+        one, near, far = (waypoints[place] + 1 for place in (which, nearer, further))
+        test = f"Is {one} nearer to {near} ({near_m:.1f} m) than to {far} ({far_m:.1f} m)?"
+        y = box.bottom - 36 + 20 * row
+        canvas.text(test, (box.left + 12, y), 13)
+        answer, ink = ("Yes", GOOD) if near_m < far_m else ("No", LOSS)
+        canvas.text(answer, (box.right - 12, y), 13, ink, BOLD, "midright")
     for leg, colour in enumerate((PARENT_COLOURS[0], LOSS if birth.refused else TEXT, PARENT_COLOURS[1])):
         canvas.line(points[leg : leg + 2], colour, 2)
     for place, (at, waypoint) in enumerate(zip(points, waypoints, strict=True)):
@@ -207,8 +211,9 @@ def _result(member: Member, track: Track) -> str:
     if member.ending == "finished":
         return f"Its mean lap was {member.lap_s:.2f} s." if member.lap_s else "It finished, but cut the track."
     laps, into_m = divmod(max(member.distance_m, 0), track.length_m)
+    lap = f"timed lap {laps:.0f}" if laps else "the untimed opening lap"
     what = "crashed out" if member.ending == "crashed" else "was stopped for being too slow"
-    return f"It {what}, {into_m:,.0f} m into lap {laps + 1:.0f}."
+    return f"It {what}, {into_m:,.0f} m into {lap}."
 
 
 def _mutation(before: np.ndarray, after: np.ndarray, units: str) -> str:
@@ -216,7 +221,7 @@ def _mutation(before: np.ndarray, after: np.ndarray, units: str) -> str:
     if moved_m := np.hypot(*(after[CENTRE] - before[CENTRE])):
         changes.append(f"moved {moved_m:.1f} m")
     if (after[SIZE] != before[SIZE]).any():
-        changes.append("grew" if after[SIZE].prod() > before[SIZE].prod() else "shrank")
+        changes.append("box grew" if after[SIZE].prod() > before[SIZE].prod() else "box shrank")
     if faster_ms := float(after[SPEED] - before[SPEED]):
         changes.append(f"{signed(speed_in(faster_ms, units), 1)} {units}")
     return ", ".join(changes).capitalize()

@@ -72,16 +72,17 @@ class Map:
         road = [FRect(x - 7, y - 7, 14, 14) for x, y in self.along(0, track.length_m, 150)]
         outside = [FRect(0, 0, 1280, MAP.top), FRect(0, MAP.bottom - 36, 1280, 400), FRect(MAP.right, 0, 500, 720)]
         self._placer = LabelPlacer()
-        self._placer.begin(canvas, [*road, *outside, FRect(0, 0, MAP.left, 720)])
-        self._draw_start()
+        self._placer.begin(canvas, [*road, *outside, FRect(0, 0, MAP.left, 720), self._draw_start()])
 
-    def _draw_start(self) -> None:
-        """An arrow beside the line, which shows the way round."""
+    def _draw_start(self) -> FRect:
+        """An arrow beside the line, which shows the way round. Returns its box."""
         x, y, angle = self._track.pose_at(0)
         onward = complex(math.cos(angle), -math.sin(angle))
         tip = complex(*self.at((x, y))) + onward * (12 - 28j)
         for tail in (-24, -7 + 5j, -7 - 5j):
             self._canvas.line([(each.real, each.imag) for each in (tip, tip + onward * tail)], MUTED, 1.6)
+        middle = tip - 12 * onward
+        return FRect(middle.real - 12, middle.imag - 12, 24, 24)
 
     def at(self, place: Sequence[float] | np.ndarray) -> Point:
         return self._outline.place(float(place[0]), float(place[1]))
@@ -99,7 +100,8 @@ class Map:
             canvas.panel(box, colour if filled else PANEL, 255, 5)
             canvas.text(text, box.center, 12, NIGHT if filled else colour, BOLD, "center")
 
-    def key(self, entries: Sequence[tuple[Colour, str]]) -> None:
+    def key(self, entries: Sequence[tuple[Colour, str]], note: str = "") -> None:
+        self._canvas.text(note, (MAP.right - 18, MAP.bottom - 20), 13, MUTED, anchor="midright")
         x, y = MAP.left + 18, MAP.bottom - 20
         for colour, text in entries:
             self._canvas.dot((x + 5, y), 5, colour)
