@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from ai.genome import CENTRE, Genome
-from ai.search import Birth, Move, Settings
+from ai.search import Birth, Move, Search, Settings
 from ai.technique import GENES, technique_of, with_technique
 from ai.trial import SPLIT_M, Outcome
 
@@ -57,7 +57,23 @@ def packed_genes(genomes: Sequence[Genome]) -> bytes:
     return zlib.compress(table.T.tobytes(), 1)
 
 
-def member_of(index: int, family: int, birth: Birth | None, outcome: Outcome, lap_s: float | None) -> Member:
+def members_of(
+    search: Search, outcomes: list[Outcome], families_before: Sequence[int], waypoints: int
+) -> tuple[Member, ...]:
+    """Of the generation that the search has just been told of. Without births, each is a founder."""
+    members = []
+    for rank, index in enumerate(search.ranking(outcomes)):
+        birth = search.births[index] if search.births else None
+        if search.births:
+            family = families_before[birth.main_parent(waypoints) if birth else index]
+        else:
+            family = 0 if search.moves else rank  # variations on one parent are one family
+        lap_s = search.lap_s(outcomes[index]) if outcomes[index].finished else None
+        members.append(_member(index, family, birth, outcomes[index], lap_s))
+    return tuple(members)
+
+
+def _member(index: int, family: int, birth: Birth | None, outcome: Outcome, lap_s: float | None) -> Member:
     ending: Ending = "finished" if outcome.finished else "too slow" if outcome.too_slow else "crashed"
     after_mishap = np.flatnonzero(outcome.splits["mishaps"])
     mishap_m = float(after_mishap[0] * SPLIT_M) if len(after_mishap) else None

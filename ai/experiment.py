@@ -16,7 +16,7 @@ from ai.search import MAX_SEED, Settings
 from ai.training import Generation, Training, begin
 from ai.trial import mean_lap, run_trials
 from ai.workers import Workers
-from assets.progress import listening, report
+from assets.progress import report, unreported
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -86,13 +86,13 @@ def _run(experiment: Experiment, seed: int, value: Value) -> Result:
     used = 0.0
     while used < 1:
         report("Breeding", used)
-        with listening(lambda _text, _share: None):
+        with unreported():
             training.step()
         leaders.append(training.leader().genome)
         spent = Budget(training.checkpoint.laps, training.generation, time.monotonic() - began)
         used = max(np.divide(spent, budget))
 
-    with listening(lambda _text, _share: None):
+    with unreported():
         timed = np.unique(np.linspace(0, len(leaders) - 1, TIMED_LEADERS).round().astype(int)).tolist()
         outcomes = run_trials(track, model, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()

@@ -24,7 +24,7 @@ MAX_SEED = 2**63 - 1
 MUTATION_RANGE = (0.0, 4.0)
 ELITE_RANGE = (0.01, 0.99)
 PRESSURE_RANGE = (0.0, 10.0)
-MAX_TRIAL_LAPS = 100
+MAX_TRIAL_LAPS = 30
 
 
 class Settings(Struct, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from ai.baseline import Baseline, find_baseline
-from ai.census import Census, diversity_m, for_each_lap, member_of, packed_genes
+from ai.census import Census, diversity_m, for_each_lap, members_of, packed_genes
 from ai.classic import Classic
 from ai.fitness import Style, total_cost
 from ai.genome import Genome
@@ -241,22 +241,14 @@ class Training:
         search = self._search
         births = search.births
         families_before = (self.checkpoint.families or list(range(len(tried)))) if births else []
-        members = []
-        for rank, index in enumerate(search.ranking(outcomes)):
-            birth = births[index] if births else None
-            if births:
-                family = families_before[birth.main_parent(len(tried[0])) if birth else index]
-            else:
-                family = 0 if search.moves else rank
-            lap_s = search.lap_s(outcomes[index]) if outcomes[index].finished else None
-            members.append(member_of(index, family, birth, outcomes[index], lap_s))
+        members = members_of(search, outcomes, families_before, len(tried[0]))
         return Census(
             generation=self.generation + 1,
             settings=self.settings,
             breeding_seed=self._seed(_Stream.BREEDING, self.generation),
             trial_seed=self._seed(_Stream.TRAINING, self.generation),
             lap_limit_s=float(stint.lap_limit_s),
-            members=tuple(members),
+            members=members,
             survivors=births.count(None),
             families_before=tuple(families_before),
             moves=tuple(search.moves),

@@ -1,7 +1,7 @@
 """How slow work, at any depth, says how far it has got and learns that it is no longer wanted."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[str, float | None], None]
@@ -20,6 +20,11 @@ def report(text: str, share: float | None = None) -> None:
     """
     if listener := _listener.get():
         listener(text, share)
+
+
+def unreported() -> AbstractContextManager[None]:
+    """For a step of some larger work, whose own reports would only flicker."""
+    return listening(lambda _text, _share: None)
 
 
 @contextmanager

@@ -59,6 +59,8 @@ def train(options: Namespace) -> Report:
 def new_assignment(options: Namespace, track: Track, model: CarModel, varied: str = "") -> Assignment:
     """`varied` names a setting that an experiment will replace."""
     given = _given(options)
+    if varied in _ONLY_FOR_CLASSIC:
+        given.setdefault("method", "classic")
     _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
     origin = _origin(options.origin, track, model)
     if isinstance(origin, Driver) and not options.weights:

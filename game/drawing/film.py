@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ai.workers import Workers
 from assets.files import InputError
-from assets.progress import listening, report
+from assets.progress import report, unreported
 from game.art.view import View
 from game.drawing.camera import Camera, snap_zoom
 from game.drawing.images import FRAME_S
@@ -56,7 +56,7 @@ def run_frames(
     for done, generation in enumerate(generations):
         report("Filming", done / len(generations))
         cast = Cast(generation, database().census(run_id, generation), champions, np.array(checkpoint.baseline))
-        with listening(lambda _text, _share: None):
+        with unreported():
             (show,) = workers.map(record_show, [(track, model, cast, stage.stretch)])
         pack.start(show)
         for _ in range(round((GENERATION_S + CURTAIN_S) / FRAME_S)):
@@ -104,7 +104,7 @@ class _FilmScene(Scene[Playback]):
         return _CuttingCamera(self.live.race.track, size)
 
     def note_ground(self) -> None:
-        with listening(lambda _text, _share: None):
+        with unreported():
             self._ground.prepare(self.view)
 
 

@@ -1,6 +1,5 @@
 """The lab's training: one run or a queue of them, as a job that can be paused, stopped and watched."""
 
-import math
 import threading
 import time
 from collections.abc import Sequence
@@ -74,7 +73,7 @@ class TrainingSession:
         self.state = RunState(first, run_id=first.run_id)
         self.mutation = first.settings.mutation
         """For the next generations of the run in hand."""
-        self.wanted_generations = math.inf
+        self.wanted_generations: int | None = None
         """A screen that plays them one by one sets this, so that the run keeps just ahead of it."""
         self._steps_to = 0  # the generation up to which it goes on, even if it is paused
         self._goes_past_its_time = False
@@ -213,7 +212,8 @@ class TrainingSession:
         self._show_start(run)
         while not self._stopping and (self._goes_past_its_time or self.state.trained_s < assignment.seconds):
             generation = run.training.generation
-            if generation < self._steps_to or (not self.paused and generation < self.wanted_generations):
+            wanted = self.wanted_generations
+            if generation < self._steps_to or (not self.paused and (wanted is None or generation < wanted)):
                 self._evolve(run)
             else:
                 self._hold()

@@ -9,11 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai import classic
-from ai.baseline import centre_line_genome
 from ai.census import Census
 from ai.experiment import Budget, Experiment
 from ai.fitness import Weights, cost
-from ai.origins import random_population
 from ai.pedigree import ancestry, drive_again, genomes_of
 from ai.search import Settings
 from ai.training import Checkpoint, Training, begin
@@ -101,11 +99,11 @@ def test_both_methods_start_from_the_same_random_genomes(small, road):
     assert np.array_equal(*firsts)
 
 
-def test_few_random_genomes_get_round_foothills(road):
-    track = load_track("foothills")
-    genomes = random_population(centre_line_genome(track, road, 0.7), 16.3, 96, np.random.default_rng(0))
-    outcomes = run_trials(track, road, genomes, [0] * 96, Stint(laps=1, near_miss_m=0))
-    assert 0 < sum(outcome.finished for outcome in outcomes) < 96 / 5
+def test_under_a_fifth_of_a_random_first_generation_finishes_foothills(road, monkeypatch):
+    monkeypatch.setattr(classic.Classic, "stint", Stint(near_miss_m=0))  # the real one
+    training = start(load_track("foothills"), road, method="classic", from_random=True)
+    training.step()
+    assert 0 < training.checkpoint.history[0].finished < 1 / 5
 
 
 @pytest.mark.parametrize("method", ["classic", "tuned"])

@@ -109,6 +109,14 @@ def test_mutation_changes_in_mid_run_and_a_film_is_made(game, learning, home):
     assert training.state.history[0].mutation == 1
 
 
+def test_a_milestone_is_announced_once_its_generation_has_been_played(game, learning):
+    learning.timeline.speed = 16
+    wait_for(game, lambda: says(game, "The first full lap!"))
+    history = game.lab.training.state.history
+    first = next(n for n, each in enumerate(history, 1) if each.furthest_m > learning.theatre.stage.track.length_m)
+    assert learning.theatre.generation == first and learning.theatre.pack.is_over
+
+
 def test_each_milestone_is_reached_once(small, road):
     far = 2 * small.length_m
     history = [Generation(None, None, furthest_m=50), *(Generation(s, s, furthest_m=far) for s in (30, 19, 21, 17))]
@@ -264,7 +272,7 @@ def test_a_released_replay_is_filmed(evolap, tmp_path):
         ("experiment --vary wings=1,2", "wings"),
         ("experiment --vary population=8,two", "two"),
         ("experiment --vary population", "population=A,B"),
-        ("experiment --vary elite=0.1,0.5", "--method classic"),
+        ("experiment --vary elite=0.1,0.5 --method tuned", "--method classic"),
         ("experiment --vary mutation=0,1 --mutation 2", "--mutation"),
         ("film run-9 --out a.gif", "run-9"),
         ("film run-1 --out a.mp4", ".gif"),

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import pygame
 from msgspec import structs
 from pygame import FRect
 
@@ -17,6 +16,7 @@ from game.screens.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_csv, experiment_stem, value_text
 from game.widgets.canvas import Canvas
+from game.widgets.kept import KeptPanel
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import MUTED
 
@@ -73,8 +73,7 @@ class ExperimentScreen(Page):
             Action("Back", self.back),
         ]
         self.menu = Menu(grid(items, FRect(64, 112, 400, 40)))
-        self._picture: pygame.Surface | None = None
-        self._picture_shows: object = None
+        self._chart = KeptPanel(CHART)
 
     @property
     def varied(self) -> str:
@@ -107,15 +106,8 @@ class ExperimentScreen(Page):
             canvas.text(text, CHART.center, 18, MUTED, anchor="center")
         else:
             results = session.results
-            inside = CHART.inflate(-8, -8)
-            area = pygame.Rect(canvas.pixels(inside.topleft), [side * canvas.scale for side in inside.size])
-            if self._picture and self._picture_shows == (session, len(results), area):
-                canvas.panel(CHART, alpha=255)
-                canvas.surface.blit(self._picture, area)
-            else:
-                draw_curves(canvas, CHART, session.experiment, results)
-                self._picture = canvas.surface.subsurface(area).copy()
-                self._picture_shows = session, len(results), area
+            shows = session, len(results)
+            self._chart.draw(canvas, shows, lambda: draw_curves(canvas, CHART, session.experiment, results))
         if session and self._is_going:
             canvas.text(session.status.capitalize(), (CHART.right - 22, CHART.top + 24), 14, anchor="midright")
             draw_bar(canvas, FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from ai.fitness import Weights
@@ -105,28 +104,12 @@ def draw_progress(canvas: Canvas, box: FRect, progress: Progress) -> None:
     draw_bar(canvas, FRect(box.left + 40, box.centery + 10, box.width - 80, 8), progress.share)
 
 
-class HistoryChart:
-    """It changes far less often than frames come, so its pixels are kept."""
-
-    def __init__(self, box: FRect) -> None:
-        self._box = box
-        self._picture: pygame.Surface | None = None
-        self._picture_shows: object = None
-
-    def draw(self, canvas: Canvas, state: RunState, up_to: int, marked: int | None) -> None:
-        """`marked` is a generation that gets a line."""
-        inside = self._box.inflate(-8, -8)
-        area = pygame.Rect(canvas.pixels(inside.topleft), (inside.width * canvas.scale, inside.height * canvas.scale))
-        to_show = state.assignment, state.baseline_s, up_to, marked, area
-        canvas.panel(self._box, alpha=255)
-        if self._picture and self._picture_shows == to_show:
-            canvas.surface.blit(self._picture, area)
-        elif state.baseline_s:
-            baseline_s = None if state.assignment.is_stunt else state.baseline_s
-            arrivals = [generation for generation, _ in state.arrivals]
-            draw_history(canvas, self._box, state.history[:up_to], baseline_s, marked, arrivals)
-            self._picture = canvas.surface.subsurface(area).copy()
-            self._picture_shows = to_show
+def draw_chart(canvas: Canvas, box: FRect, state: RunState, up_to: int, marked: int | None) -> None:
+    """`marked` is a generation that gets a line."""
+    if state.baseline_s:
+        baseline_s = None if state.assignment.is_stunt else state.baseline_s
+        arrivals = [generation for generation, _ in state.arrivals]
+        draw_history(canvas, box, state.history[:up_to], baseline_s, marked, arrivals)
 
 
 def draw_minimap(canvas: Canvas, box: FRect, track: Track, pack: Pack) -> None:

@@ -1,19 +1,19 @@
 """Watching a training run."""
 
-import math
 from collections.abc import Callable
 
 import pygame
 from pygame import FRect
 
 from game.drawing.pack import draw_running
-from game.drawing.stage import FOLLOW, WHOLE_LAP, shot_name, shots, widest_shot
+from game.drawing.stage import FOLLOW, shot_name, shots, widest_shot
 from game.race.saved_laps import load_best
 from game.screens.lab.actions import race_drivers
+from game.screens.lab.director import Director
 from game.screens.lab.inside.screen import InsideScreen
 from game.screens.lab.more import MoreScreen, champions_of, named_leader
 from game.screens.lab.panels import (
-    HistoryChart,
+    draw_chart,
     draw_figures,
     draw_key,
     draw_minimap,
@@ -23,17 +23,17 @@ from game.screens.lab.panels import (
     own_fitness_news,
 )
 from game.screens.lab.setup import TrainingSetupScreen
-from game.screens.lab.theatre import Cue, Theatre
+from game.screens.lab.theatre import Theatre
 from game.screens.lab.timeline import LIVE, SPEEDS, Timeline, speed_name
 from game.screens.page import Page
 from game.screens.screen import Host, Screen
 from game.screens.waiting import in_words
 from game.storage.database import database
 from game.storage.names import name_of
-from game.training.milestones import milestones
 from game.training.run import STALLED, Assignment, describe
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import Canvas
+from game.widgets.kept import KeptPanel
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 
@@ -46,14 +46,6 @@ RIGHT_PANELS = FRect(896, 0, 384, 720)
 BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
 """In characters."""
-
-LEARNING_SPEED = 8
-LIVE_WHOLE_LAP_SPEED = 2
-BRED_AHEAD = 2
-"""A run from random keeps this many generations ahead of the one on show, so that a change to it is soon seen."""
-CURTAIN_S = 0.8
-"""Between one generation and the next."""
-MILESTONE_S = 6.0
 CLICK_REACH = 14
 
 
@@ -68,7 +60,7 @@ class TrainingScreen(Page):
         self._state = training.state
         """Read once a frame, so that all of a frame's panels agree."""
         self.timeline = Timeline()
-        self._chart = HistoryChart(CHART)
+        self._chart = KeptPanel(CHART)
         self._covered: list[FRect] = []
         """By panels in the last frame. The waypoints' labels keep clear of them."""
         self._naming = self.lookup(database().driver)
@@ -77,8 +69,8 @@ class TrainingScreen(Page):
         self._view = Choice("View", self, "shot", (), "See the whole lap, ride along, or stand at a corner.", shot_name)
         speed_help = "Play each generation's first lap in turn. Live breeds flat out, and shows the latest."
         speed = Choice("Speed", self.timeline, "speed", SPEEDS, speed_help, speed_name, wraps=False)
-        self._pause = Action("Pause", self._pause_or_resume)
-        self._step = Action("Step", self._step_on, "Play the next generation, and wait there.")
+        self._pause = Action("Pause", lambda: self._director.pause_or_resume())
+        self._step = Action("Step", lambda: self._director.step(), "Play the next generation, and wait there.")
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         inside = Action("Look inside", self._look_inside, "How this generation was bred. Or click on any car.")
         race = Action("Race it", self._race, "Race the champion of the generation shown. Training goes on.")
@@ -118,7 +110,7 @@ class TrainingScreen(Page):
         super().on_hide()
         if not self._is_only_covered:
             self.theatre.rest()
-            self._training.wanted_generations = math.inf
+            self._training.wanted_generations = None
         if self.app.lab.training is self._training:
             self.app.lab.screen = self
 
@@ -134,7 +126,7 @@ class TrainingScreen(Page):
         asked_before = self.timeline.earlier, self.timeline.speed
         super().handle(event)
         if (self.timeline.earlier, self.timeline.speed) != asked_before:
-            self._is_frozen = False
+            self._director.is_frozen = False
 
     def update(self, dt: float) -> None:
         self._is_only_covered = False
@@ -153,11 +145,8 @@ class TrainingScreen(Page):
         self.timeline.update(dt, state)
         super().update(dt)
         self.theatre.use_units(self.app.preferences.units)
-        self.theatre.update(dt, state, self._cue(), Canvas(self.app.surface, centred=True))
-        self._go_on_when_over(dt)
-        self._announce_milestones(dt)
-        is_paced = state.assignment.settings.from_random and self.timeline.speed is not LIVE
-        self._training.wanted_generations = self.generation + BRED_AHEAD if is_paced else math.inf
+        self.theatre.update(dt, state, self._director.cue(self.shot), Canvas(self.app.surface, centred=True))
+        self._director.update(dt, state, self._record.ask(state.assignment))
 
     def draw_content(self, canvas: Canvas) -> None:
         state = self._state
@@ -170,61 +159,18 @@ class TrainingScreen(Page):
             draw_progress(canvas, CHART, self._training.progress)
         else:
             keeps_secrets = state.assignment.settings.from_random and self._training.alive
-            up_to = max(self._seen, self.generation) if keeps_secrets else len(state.history)
-            self._chart.draw(canvas, state, up_to, self.generation if self.generation < up_to else None)
-        self.timeline.draw(canvas, self._training.alive, self.menu.focused.help, self._milestones)
+            up_to = max(self._director.seen, self.generation) if keeps_secrets else len(state.history)
+            marked = self.generation if self.generation < up_to else None
+            shows = state.assignment, state.baseline_s, up_to, marked
+            self._chart.draw(canvas, shows, lambda: draw_chart(canvas, CHART, state, up_to, marked))
+        self.timeline.draw(canvas, self._training.alive, self.menu.focused.help, self._director.milestones)
 
     def _begin_assignment(self) -> None:
         assignment = self._state.assignment
-        from_random = assignment.settings.from_random
         self.theatre = Theatre(self.app.jobs, assignment, ROOM, self.app.preferences.units)
-        self.shot = widest_shot(assignment.track) if from_random else FOLLOW
+        self.shot = widest_shot(assignment.track) if assignment.settings.from_random else FOLLOW
         self._view.values = shots(assignment.track)
-        self.timeline.speed = LEARNING_SPEED if from_random else LIVE
-        self.timeline.earlier = 1 if from_random and not assignment.run_id else None
-        self._is_frozen = False
-        self._waits = False  # at the end of a generation, and does not go on to the next
-        self._curtain_s = 0.0
-        self._seen = 0  # the furthest generation that has been played to its end
-        self._milestones: dict[int, list[str]] = {}
-        self._announcement = ""
-        self._announced_s = 0.0
-
-    def _cue(self) -> Cue:
-        timeline = self.timeline
-        speed = timeline.speed or (LIVE_WHOLE_LAP_SPEED if self.shot == WHOLE_LAP else 1)
-        following = None if timeline.speed is LIVE else timeline.following
-        return Cue(self.generation, self.shot, 0 if self._is_frozen else speed, following, timeline.earlier is None)
-
-    def _go_on_when_over(self, dt: float) -> None:
-        theatre, timeline = self.theatre, self.timeline
-        if not theatre.pack.is_over or self._is_frozen:
-            self._curtain_s = 0.0
-        elif timeline.speed is LIVE:
-            theatre.play_again()
-        elif theatre.generation == self.generation and not self._waits:
-            self._curtain_s += dt
-            if self._curtain_s < CURTAIN_S:
-                return
-            if self._training.alive or self.generation < len(self._state.history):
-                timeline.earlier = timeline.following
-            else:
-                theatre.play_again()
-
-    def _announce_milestones(self, dt: float) -> None:
-        self._announced_s += dt
-        is_played = self.theatre.pack.is_over and self.theatre.generation == self.generation
-        seen = self.generation if is_played or self.timeline.speed is LIVE else self.generation - 1
-        record_s = self._record.ask(self._state.assignment)
-        if seen <= self._seen:
-            return
-        was_resumed = not self._seen and self._state.assignment.run_id
-        reached = {number: texts for number, texts in milestones(self._state, record_s).items() if number <= seen}
-        if (new := reached.keys() - self._milestones.keys()) and not was_resumed:
-            self._announcement = f"Generation {max(new)}: {'. '.join(reached[max(new)])}!"
-            self._announced_s = 0.0
-        self._milestones = reached
-        self._seen = seen
+        self._director = Director(self._training, self._state, self.timeline, self.theatre)
 
     def _leave_run_that_never_began(self) -> None:
         self.app.notify(self._state.problem)
@@ -244,11 +190,12 @@ class TrainingScreen(Page):
 
     def _update_buttons(self) -> None:
         training = self._training
-        self._pause.label = "Pause" if self._can_pause() else "Resume"
-        self._pause.help = "Hold the run and the picture." if self._can_pause() else "Let the run go on."
+        can_pause = self._director.can_pause
+        self._pause.label = "Pause" if can_pause else "Resume"
+        self._pause.help = "Hold the run and the picture." if can_pause else "Let the run go on."
         self._pause.enabled = not training.stopping and training.can_resume
         self._stop.enabled = training.alive and not training.stopping
-        self.leaving = "Back: training goes on" if self._can_pause() and not training.stopping else "Back"
+        self.leaving = "Back: training goes on" if can_pause and not training.stopping else "Back"
         for action in self._need_a_generation:
             action.enabled = self._state.leader is not None
         self._step.enabled = self._state.leader is not None and not training.stopping
@@ -284,8 +231,8 @@ class TrainingScreen(Page):
             return in_words(self._training.progress._replace(text="Judging the champion")), RAISED, TEXT
         if waiting_for is not None:
             return in_words(waiting_for), RAISED, TEXT
-        if self._announcement and self._announced_s < MILESTONE_S:
-            return self._announcement, ACCENT, NIGHT
+        if self._director.announcement:
+            return self._director.announcement, ACCENT, NIGHT
         if self._training.finished and self._training.place:
             return "The queue is done. Its results are under Lab menu, Queue.", PANEL, ACCENT
         if state.verdict:
@@ -296,24 +243,6 @@ class TrainingScreen(Page):
         if settings.from_random and self.generation in _LESSONS:
             return _LESSONS[self.generation], PANEL, TEXT
         return None
-
-    def _can_pause(self) -> bool:
-        return self._training.alive and not self._training.paused
-
-    def _pause_or_resume(self) -> None:
-        self._is_frozen = self._waits = self._can_pause()
-        if self._waits:
-            self._training.pause()
-        else:
-            self._training.resume()
-
-    def _step_on(self) -> None:
-        timeline = self.timeline
-        timeline.speed = timeline.speed or LEARNING_SPEED
-        timeline.earlier = timeline.following
-        self._training.step_to(timeline.earlier)
-        self._is_frozen = False
-        self._waits = True
 
     def _cover_with(self, build: Callable[[], Screen]) -> None:
         """A screen that leads back to this one, behind which the run keeps its pace."""
