@@ -16,7 +16,7 @@ from game.cli.report import table
 from game.storage.exchange import saved_history
 
 SEEDS = (0, 1, 2)
-BUDGETS_S = {"classic": (300,), "tuned": (10, 20, 45)}
+BUDGETS_S = {"classic": (45,), "tuned": (10, 20, 45)}
 LONG_BUDGET_S = 30
 RANDOM_BUDGET_S = 55
 
