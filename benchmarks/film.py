@@ -18,7 +18,7 @@ from tracks.track import load_track
 
 OUT = ROOT / "docs" / "pictures" / "learning.gif"
 MOST_BYTES = 3_000_000
-FILMED_GENERATIONS = (1, 4, 40)
+FILMED_GENERATIONS = (2, 40)
 RACE_FROM_S, RACE_S, FOLLOWED = 8.0, 4.5, 4
 
 

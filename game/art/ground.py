@@ -22,7 +22,7 @@ from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import Track
 
-CACHE_BYTES = 75_000_000
+CACHE_BYTES = 60_000_000
 _MOST_TILES = 2000
 _READY_MARGIN_M = 10.0
 """Tiles are prepared this far outside a view."""
