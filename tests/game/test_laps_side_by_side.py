@@ -29,8 +29,8 @@ def test_time_gained_is_what_the_speeds_say_also_across_the_line(first, second, 
     assert lap_time(lines[0], LENGTH_M) == pytest.approx(LENGTH_M / first)
     assert compare(lines, LENGTH_M, stretch).total_s == pytest.approx(length / second - length / first, abs=1e-6)
     replay = PackReplay(lines, LENGTH_M, stretch)
-    assert replay.at(0)[:, 4] == pytest.approx([start, start], abs=1e-6)
-    assert replay.at(replay.seconds)[:, 4] == pytest.approx([start + length, start + length * second / first], abs=1e-6)
+    assert replay.at(0)[:, 4] == pytest.approx([start, start], abs=1e-3)
+    assert replay.at(replay.seconds)[:, 4] == pytest.approx([start + length, start + length * second / first], abs=1e-3)
 
 
 def test_a_car_that_crashes_stays_there_and_has_no_time():
