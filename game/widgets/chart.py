@@ -83,6 +83,7 @@ def draw_history(
     baseline_s: float | None,
     marked: int | None = None,
     arrivals: Iterable[int] = (),
+    best_name: str = "Best",
 ) -> None:
     """Lap times against the baseline's or, without one, jumps. A long run is averaged in equal parts.
 
@@ -113,7 +114,7 @@ def draw_history(
         x = axes.at(marked, 0)[0]
         canvas.line([(x, plot.top), (x, plot.bottom)], TEXT)
     canvas.text("LAP TIME" if baseline_s else "JUMPS, M² A LAP", (box.left + 16, box.top + 22), 12, MUTED, BOLD)
-    _draw_legend(canvas, (box.right - 16, box.top + 22), with_baseline=bool(baseline_s))
+    _draw_legend(canvas, (box.right - 16, box.top + 22), best_name, with_baseline=bool(baseline_s))
 
 
 def _averaged(history: Sequence[Generation], stunt: bool) -> tuple[list[int], list[float], list[float]]:
@@ -131,10 +132,10 @@ def _averaged(history: Sequence[Generation], stunt: bool) -> tuple[list[int], li
     return numbers, bests, means
 
 
-def _draw_legend(canvas: Canvas, right_end: Point, with_baseline: bool) -> None:
+def _draw_legend(canvas: Canvas, right_end: Point, best_name: str, with_baseline: bool) -> None:
     solid = [(0, 16)]  # the left end and the length of each stroke
     dashed = [(0, 6), (10, 6)]
-    entries = [("Best", ACCENT, 3.0, solid), ("Mean", TEXT, 1.5, solid)]
+    entries = [(best_name, ACCENT, 3.0, solid), ("Mean", TEXT, 1.5, solid)]
     if with_baseline:
         entries.append(("Baseline", MUTED, 2.0, dashed))
     x, y = right_end

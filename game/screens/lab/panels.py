@@ -109,7 +109,8 @@ def draw_chart(canvas: Canvas, box: FRect, state: RunState, up_to: int, marked: 
     if state.baseline_s:
         baseline_s = None if state.assignment.is_stunt else state.baseline_s
         arrivals = [generation for generation, _ in state.arrivals]
-        draw_history(canvas, box, state.history[:up_to], baseline_s, marked, arrivals)
+        best_name = "Fittest" if state.assignment.settings.weights else "Best"
+        draw_history(canvas, box, state.history[:up_to], baseline_s, marked, arrivals, best_name)
 
 
 def draw_minimap(canvas: Canvas, box: FRect, track: Track, pack: Pack) -> None:
