@@ -240,7 +240,8 @@ class TrainingScreen(Page):
         settings, show = state.assignment.settings, self.theatre.pack.show
         if settings.weights and show:
             return own_fitness_news(settings.weights, show.fittest), PANEL, TEXT
-        if settings.from_random and self.generation in _LESSONS:
+        breeds_as_told = settings.method == "classic" and settings.crossover and self._training.mutation
+        if settings.from_random and breeds_as_told and self.generation in _LESSONS:
             return _LESSONS[self.generation], PANEL, TEXT
         return None
 
