@@ -180,8 +180,7 @@ class App:
 
     def open_lab(self) -> None:
         training = self.lab.training
-        experimenting = self.lab.experiment and self.lab.experiment.job.pending
-        if not training or (experimenting and not training.alive):
+        if not training or (self.lab.is_experimenting and not training.alive):
             self.load(lambda: TrainingSetupScreen(self))
         elif isinstance(self.lab.screen, TrainingScreen):
             self.lab.screen.reopen()

@@ -7,13 +7,13 @@ from tqdm import tqdm
 
 from ai.cluster import open_workers
 from ai.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
-from assets.files import InputError, write_file
+from assets.files import InputError
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table_of
 from game.cli.train import new_assignment
 from game.launch import require_pygame_ce
 from game.storage.exchange import exports_folder, unused_stem
-from game.training.experiments import experiment_csv, experiment_stem
+from game.training.experiments import experiment_stem
 from game.training.run import starting_genome
 
 
@@ -28,7 +28,7 @@ def experiment(options: Namespace) -> Report:
     track, model = chosen_pair(options)
     assignment = new_assignment(options, track, model, name)
     require_pygame_ce()
-    from game.drawing.curves import curves_png
+    from game.drawing.curves import write_curves
 
     results: list[Result] = []
     with open_workers(options.workers, options.scheduler) as workers:
@@ -37,8 +37,7 @@ def experiment(options: Namespace) -> Report:
         stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png")
         for result in tqdm(plan.results(workers), total=len(plan.runs), unit=" runs", leave=False):
             results.append(result)
-            write_file(folder / f"{stem}.csv", experiment_csv(results))
-            write_file(folder / f"{stem}.png", curves_png(plan, results))
+            write_curves(folder / stem, plan, results)
     results.sort(key=lambda result: values.index(result.value))
     rows = [
         {key: getattr(result, key) for key in ("value", "seed", "champion_s", "valid_share", "baseline_s", "laps")}

@@ -1,6 +1,7 @@
 """An experiment's curves: for each value, the median of its seeds and their spread, against laps driven."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
@@ -8,9 +9,10 @@ import pygame
 from pygame import FRect
 
 from ai.experiment import Experiment, Result
+from assets.files import write_file
 from game.drawing.images import as_png
 from game.drawing.readouts import counted
-from game.training.experiments import value_text
+from game.training.experiments import experiment_csv, value_text
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded, ticks
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
@@ -22,11 +24,13 @@ _BAND_OPACITY = 50
 _LETTER_GAP = 19
 
 
-def curves_png(experiment: Experiment, results: Sequence[Result]) -> bytes:
+def write_curves(stem: Path, experiment: Experiment, results: Sequence[Result]) -> None:
+    """As a CSV and a PNG."""
+    write_file(stem.with_suffix(".csv"), experiment_csv(results))
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.25)
     canvas.surface.fill(NIGHT)
     draw_curves(canvas, FRect(8, 8, canvas.width - 16, canvas.height - 16), experiment, results)
-    return as_png(canvas.surface)
+    write_file(stem.with_suffix(".png"), as_png(canvas.surface))
 
 
 def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Sequence[Result]) -> None:

@@ -40,6 +40,10 @@ class Lab:
         self.experiment = ExperimentSession(self._jobs, experiment, self.options.workers)
 
     @property
+    def is_experimenting(self) -> bool:
+        return self.experiment is not None and self.experiment.job.pending
+
+    @property
     def is_on_the_queue(self) -> bool:
         """Only a queue's runs have a time limit."""
         return self.training is not None and math.isfinite(self.training.assignments[0].seconds)

@@ -80,7 +80,7 @@ class TrainingSession:
         self._jobs = jobs
         self._worker_count = workers
         self._shared = shared
-        self._unpaused = threading.Event()
+        self._wants_pause = False
         self._changing_state = threading.RLock()
         self._start()
 
@@ -91,7 +91,7 @@ class TrainingSession:
     @property
     def paused(self) -> bool:
         """True from the moment it is asked for; the generation in hand still finishes."""
-        return self.alive and not self._unpaused.is_set()
+        return self.alive and self._wants_pause
 
     @property
     def stopping(self) -> bool:
@@ -126,12 +126,12 @@ class TrainingSession:
 
     def pause(self) -> None:
         if not self._stopping:
-            self._unpaused.clear()
+            self._wants_pause = True
 
     def resume(self) -> None:
         """Go on after a pause, a stop or a failure. After a queue has ended, its last run goes on without a limit."""
         if self.alive:
-            self._unpaused.set()
+            self._wants_pause = False
         elif self.can_resume:
             if self.finished:
                 self.results.pop()
@@ -158,7 +158,7 @@ class TrainingSession:
         """
         with self._changing_state:
             self._stopping = True
-            self._unpaused.set()
+            self._wants_pause = False
             if self.state.phase is Phase.STARTING and self.state.run_id is None:
                 self._job.cancel()
                 self._update(phase=Phase.STOPPED)
@@ -169,7 +169,7 @@ class TrainingSession:
 
     def _start(self) -> None:
         self._stopping = False
-        self._unpaused.set()
+        self._wants_pause = False
         self._job = self._jobs.drive(self._work, self._stopped, self._failed, Queue.TRAINING, self._worker_count)
 
     def _stopped(self, _result: None) -> None:

@@ -7,14 +7,13 @@ from msgspec import structs
 from pygame import FRect
 
 from ai.experiment import Budget, Experiment, Value
-from assets.files import write_file
-from game.drawing.curves import curves_png, draw_curves
+from game.drawing.curves import draw_curves, write_curves
 from game.screens.page import Page
 from game.screens.picker import Picker
 from game.screens.screen import Host, Screen
 from game.screens.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
-from game.training.experiments import experiment_csv, experiment_stem, value_text
+from game.training.experiments import experiment_stem, value_text
 from game.widgets.canvas import Canvas
 from game.widgets.kept import KeptPanel
 from game.widgets.menu import Action, Choice, Menu, grid
@@ -84,16 +83,11 @@ class ExperimentScreen(Page):
         self._varied = name
         self.values = QUESTIONS[name].values[0]
 
-    @property
-    def _is_going(self) -> bool:
-        session = self.app.lab.experiment
-        return session is not None and session.job.pending
-
     def update(self, dt: float) -> None:
         self._values.values = QUESTIONS[self.varied].values
         session = self.app.lab.experiment
         self._export.enabled = bool(session and session.results)
-        self._start.label = "Stop" if self._is_going else "Start"
+        self._start.label = "Stop" if self.app.lab.is_experimenting else "Start"
         self._start.help = "It uses classic with the lab's settings, and goes on while you race. No driver is kept."
         super().update(dt)
 
@@ -102,13 +96,17 @@ class ExperimentScreen(Page):
         session = self.app.lab.experiment
         if not (session and session.results):
             canvas.panel(CHART)
-            text = "The first curve comes when its run ends." if self._is_going else QUESTIONS[self.varied].text
+            text = (
+                "The first curve comes when its run ends."
+                if self.app.lab.is_experimenting
+                else QUESTIONS[self.varied].text
+            )
             canvas.text(text, CHART.center, 18, MUTED, anchor="center")
         else:
             results = session.results
             shows = session, len(results)
             self._chart.draw(canvas, shows, lambda: draw_curves(canvas, CHART, session.experiment, results))
-        if session and self._is_going:
+        if session and self.app.lab.is_experimenting:
             canvas.text(session.status.capitalize(), (CHART.right - 22, CHART.top + 24), 14, anchor="midright")
             draw_bar(canvas, FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)
 
@@ -117,7 +115,7 @@ class ExperimentScreen(Page):
 
     def _start_or_stop(self) -> None:
         lab = self.app.lab
-        if lab.experiment and self._is_going:
+        if lab.experiment and self.app.lab.is_experimenting:
             lab.experiment.job.cancel()
             return
         settings = structs.replace(lab.options.learning_settings(), from_random=self.from_random)
@@ -132,8 +130,7 @@ class ExperimentScreen(Page):
 
         def write() -> Path:
             path = exports_folder() / unused_stem(exports_folder(), experiment_stem(session.experiment), ".csv", ".png")
-            write_file(path.with_suffix(".csv"), experiment_csv(results))
-            write_file(path.with_suffix(".png"), curves_png(session.experiment, results))
+            write_curves(path, session.experiment, results)
             return path
 
         self.app.jobs.save(write, lambda path: self.app.notify(f"Saved as {path}.csv and .png", warning=False))

@@ -13,7 +13,7 @@ from game.widgets.palette import ACCENT, TEXT, WARNING
 
 def draw_status(canvas: Canvas, lab: Lab) -> None:
     parts = [_breeding(breeding) for breeding in lab.breedings[:1]]
-    if lab.experiment and lab.experiment.job.pending:
+    if lab.experiment and lab.is_experimenting:
         parts.append(f"Experiment, {lab.experiment.status}")
     training = lab.training
     if training and training.state.phase is not Phase.STOPPED:

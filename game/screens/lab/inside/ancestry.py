@@ -13,7 +13,7 @@ from game.drawing.readouts import counted
 from game.screens.lab.inside.parents import MUTATION_COLOUR
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes
 from game.widgets.canvas import Canvas
-from game.widgets.palette import GOOD, LOSS, MUTED, NIGHT, TEXT
+from game.widgets.palette import GOOD, LOSS, NIGHT, TEXT
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -64,10 +64,8 @@ class AncestrySheet(Sheet):
         draw_notes(canvas, f"Born in generation {step.ancestor.generation:,}", self._notes(step))
         draw_caption(canvas, f"The ancestors of {self._whose}, and the time that each gained", (32, STRIP.top + 16))
         draw_caption(canvas, "Generation", (32, STRIP.bottom - 14))
-        self.draw_bars(canvas, [each.gain_s for each in self._steps], GOOD, LOSS)
-        for place in range(0, self.count, self.count // 30 + 1):
-            at = self.across(place), STRIP.bottom - 14
-            canvas.text(str(self._steps[place].ancestor.generation), at, 12, MUTED, anchor="center")
+        generations = [each.ancestor.generation for each in self._steps]
+        self.draw_bars(canvas, [each.gain_s for each in self._steps], generations)
 
     def _notes(self, step: Step) -> list[str]:
         notes = [

@@ -11,7 +11,7 @@ from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import speed_in
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import Canvas
-from game.widgets.palette import GOOD, LOSS, MUTED, RULE, TEXT
+from game.widgets.palette import GOOD, LOSS, RULE, TEXT
 from tracks.track import Track
 
 _LONGEST_ARROW = 26
@@ -37,9 +37,7 @@ class MovesSheet(Sheet):
         draw_notes(canvas, f"Waypoint {self.picked + 1}", self._notes(moves[self.picked]))
         draw_caption(canvas, "The speed that each waypoint learnt to add or drop", (32, STRIP.top + 16))
         draw_caption(canvas, "Waypoint", (32, STRIP.bottom - 14))
-        self.draw_bars(canvas, list(map(_learnt_ms, moves)), GOOD, LOSS)
-        for place in range(0, self.count, self.count // 30 + 1):
-            canvas.text(str(place + 1), (self.across(place), STRIP.bottom - 14), 12, MUTED, anchor="center")
+        self.draw_bars(canvas, list(map(_learnt_ms, moves)), range(1, self.count + 1))
 
     def _notes(self, move: Move) -> list[str]:
         change = f"{abs(speed_in(_learnt_ms(move), self.units)):.1f} {self.units}"

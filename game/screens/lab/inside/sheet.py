@@ -11,7 +11,7 @@ from game.drawing.labels import LabelPlacer
 from game.drawing.outline import TrackMap
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.control import Hints
-from game.widgets.palette import MUTED, NIGHT, PANEL, TEXT, Colour
+from game.widgets.palette import GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
 from tracks.track import Track
 
 MAP = FRect(16, 62, 820, 436)
@@ -19,6 +19,7 @@ NOTES = FRect(843, 62, 421, 436)
 STRIP = FRect(16, 505, 1248, 160)
 RAIL = FRect(150, STRIP.top, 1090, STRIP.height)
 """The part of the strip that the things to pick from share."""
+_MOST_NUMBERS = 30
 _MAP_ROOM = FRect(MAP.left + 24, MAP.top + 20, MAP.width - 48, MAP.height - 66)
 
 
@@ -48,8 +49,8 @@ class Sheet(ABC):
         width = min(width - (1 if width > 3 else 0), 40)
         return FRect(self.across(place) - width / 2, top, max(width, 1), height)
 
-    def draw_bars(self, canvas: Canvas, values: Sequence[float], up: Colour, down: Colour) -> None:
-        """One for each thing to pick from, above or below a level line."""
+    def draw_bars(self, canvas: Canvas, values: Sequence[float], numbers: Sequence[int]) -> None:
+        """One for each thing to pick from, above or below a level line, and with its number under it."""
         high, low = max(*values, 0.0), min(*values, 0.0)
         scale = (STRIP.height - 62) / max(high - low, 1e-9)
         level = STRIP.top + 32 + high * scale
@@ -57,7 +58,9 @@ class Sheet(ABC):
         canvas.line([(RAIL.left, level), (RAIL.right, level)], MUTED)
         for place, value in enumerate(values):
             bar = self.cell(place, level - max(value, 0) * scale, max(abs(value) * scale, 1))
-            fill(canvas, bar, up if value > 0 else down)
+            fill(canvas, bar, GOOD if value > 0 else LOSS)
+        for place in range(0, self.count, self.count // _MOST_NUMBERS + 1):
+            canvas.text(str(numbers[place]), (self.across(place), STRIP.bottom - 14), 12, MUTED, anchor="center")
 
 
 class Map:
