@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ai.baseline import find_baseline
@@ -48,10 +49,10 @@ class Places(NamedTuple):
     hardest: int
 
 
-def play(race: Race) -> Played:
-    """Drive the player's car until someone finishes, through the game's own keys, filters and camera, at 720p.
+def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] | None = None) -> Played:
+    """Drive the player's car through the game's own keys, filters and camera, at 720p. It only resets in traffic.
 
-    It only resets in traffic.
+    It stops when someone finishes, unless it is given `until`, which it asks on each frame.
     """
     (score,) = race.players
     car = race.cars[score.index]
@@ -60,12 +61,13 @@ def play(race: Race) -> Played:
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
     player = ScriptedPlayer(race.track, race.model, race.dust)
     camera = LivingCamera(race.track, (WIDTH, HEIGHT))
-    live = LiveRace(race)
+    live = live or LiveRace(race)
+    until = until or (lambda: any(each.time_s for each in race.scores))
     time_limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS
     most_slip_rad = 0.0
     passed_px = 0.0
     view = camera.follow(car.x, car.y, 0.0, 0.0, car.lap.station_m, 0.0)
-    while race.time_s < time_limit_s and not any(each.time_s for each in race.scores):
+    while race.time_s < time_limit_s and not until():
         before = view
         view = camera.follow(car.x, car.y, car.vx, car.vy, car.lap.station_m, FRAME_S)
         passed_px += math.hypot(view.x - before.x, view.y - before.y) * view.px_per_m

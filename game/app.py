@@ -29,7 +29,7 @@ from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
 from game.screens.lab.watch import TrainingScreen
 from game.screens.race import RaceScreen
-from game.screens.screen import Screen
+from game.screens.screen import Screen, WayBack
 from game.screens.title import TitleScreen
 from game.screens.waiting import draw_waiting
 from game.storage.choices import Choices
@@ -84,7 +84,8 @@ class App:
         self._wants_picture = False
         self._since_saving_s = 0.0
         self._retrying: Job[Any] | None = None
-        self.screen: Screen = TitleScreen(self)
+        self._title = TitleScreen(self)
+        self.screen: Screen = self._title
         jobs.notify = self.notify
         self._take_messages()
 
@@ -176,7 +177,7 @@ class App:
         self._save_choices()
 
     def show_menu(self) -> None:
-        self.show(TitleScreen(self))
+        self.show(self._title)
 
     def open_lab(self) -> None:
         training = self.lab.training
@@ -187,8 +188,11 @@ class App:
         else:
             self.load(lambda: TrainingScreen(self, training))
 
-    def start_race(self, setup: RaceSetup, chosen_field: bool = False) -> None:
-        self.load(lambda: RaceScreen(self, with_chosen_field(setup, self.preferences) if chosen_field else setup))
+    def start_race(self, setup: RaceSetup, chosen_field: bool = False, way_back: WayBack | None = None) -> None:
+        def build() -> Screen:
+            return RaceScreen(self, with_chosen_field(setup, self.preferences) if chosen_field else setup, way_back)
+
+        self.load(build)
 
     def load(self, build: Callable[[], Screen]) -> None:
         self._find_surface()

@@ -16,7 +16,7 @@ GAME_LAYERS = [
     ["storage"],
     ["lookup", "input"],
     ["race"],
-    ["arena", "audio", "editor", "widgets"],
+    ["arena", "audio", "career", "editor", "widgets"],
     ["presenting", "training"],
     ["drawing", "display", "compiling"],
     ["screens"],
@@ -26,7 +26,7 @@ GAME_LAYERS = [
     ["cli"],
 ]
 """Each part of `game` may import those of earlier rows, and no other."""
-FEATURES = ["game.screens.lab", "game.screens.editor", "game.screens.arena"]
+FEATURES = ["game.screens.lab", "game.screens.editor", "game.screens.arena", "game.screens.career"]
 THREADS = ("threading.Thread(", "Executor(")
 
 
@@ -78,7 +78,7 @@ def test_imports_point_one_way_inside_the_game():
 
 
 @pytest.mark.parametrize("feature", FEATURES)
-def test_the_lab_the_editor_and_the_arena_do_not_know_each_other(feature):
+def test_the_lab_the_editor_the_arena_and_the_career_do_not_know_each_other(feature):
     others = [other for other in FEATURES if other != feature]
     assert [found for found in imports_from(feature) if any(within(found[1], other) for other in others)] == []
 

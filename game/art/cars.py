@@ -13,7 +13,6 @@ from game.art.bodies import BODIES
 from game.art.coachwork import MARGIN_M, Coachwork
 from game.art.damage import LEVELS, Crumple
 from game.art.light import shadow_offset
-from game.art.liveries import LIVERIES
 from game.art.stamp import ALPHA, packed, stamp
 from game.art.view import View
 from physics.specs import CarModel, Spec
@@ -117,7 +116,6 @@ class CarArt:
             return
         level = bisect_right(LEVELS, damage)
         look = _Look(x, y, float(angle), steer_rad, braking, level, float(height_m), view.px_per_m)
-        livery %= len(LIVERIES)
         picture = self._latest.get(livery)
         if not picture or picture.look != look:
             picture = self._latest[livery] = self._paint(view, livery, look)
@@ -232,7 +230,7 @@ def portrait(model: CarModel, livery: int, length_px: int) -> pygame.Surface:
     middle = length_px / 2, width_px / 2
     texels_per_px = coachwork.texels_per_m / zoom
     _stamp_wheels(canvas, packed(coachwork.wheel()), model.spec, middle, 0.0, 0.2, zoom, texels_per_px)
-    stamp(canvas, packed(coachwork.body(livery % len(LIVERIES))), *middle, 0.0, texels_per_px)
+    stamp(canvas, packed(coachwork.body(livery)), *middle, 0.0, texels_per_px)
     # Menus blit plain alpha, so undo the premultiplication.
     canvas[..., :3] = np.minimum(canvas[..., :3] * (np.float32(255) / np.maximum(canvas[..., 3:], 1)), 255)
     return pygame.image.frombytes(canvas.tobytes(), (length_px, width_px), "BGRA")

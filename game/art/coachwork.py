@@ -8,7 +8,7 @@ from scipy.ndimage import distance_transform_edt, gaussian_filter
 
 from game.art.bodies import BODIES, PATTERNS, Points, mirrored
 from game.art.lettering import glyphs
-from game.art.liveries import LIVERIES, PLAYER_LIVERIES
+from game.art.liveries import PLAYER_PATTERNS, Livery, scheme_of
 from game.art.stamp import ALPHA, CHANNELS, GLOSS, NORMAL_X, NORMAL_Y
 from physics.specs import CarModel
 
@@ -43,7 +43,7 @@ class Coachwork:
         self._relief, self._ambient = self._mould()
 
     def body(self, livery: int) -> np.ndarray:
-        scheme = LIVERIES[livery]
+        scheme = scheme_of(livery)
         body = self._body
         paint = self._canvas()
         paint.fill(scheme.colour)
@@ -55,7 +55,7 @@ class Coachwork:
         paint.blit(self._details)
         if body.wing_painted:
             self._fill(paint, pygame.Color(scheme.colour).lerp("black", 0.22), mirrored(body.wing))
-        self._draw_number(paint, livery)
+        self._draw_number(paint, scheme)
         sprite = self._sprite(paint)
         sprite[..., :ALPHA] *= self._ambient[..., None]
         sprite[..., NORMAL_X:] = self._relief
@@ -167,17 +167,17 @@ class Coachwork:
         ambient = 0.6 + 0.4 * np.minimum(shell * 1.9, 1)
         return relief[..., NORMAL_X:], ambient
 
-    def _draw_number(self, image: pygame.Surface, livery: int) -> None:
+    def _draw_number(self, image: pygame.Surface, scheme: Livery) -> None:
         """A player's on its own colour, and any other on white."""
-        colour = LIVERIES[livery].colour
-        plate = colour if livery in PLAYER_LIVERIES else (246, 246, 242)
+        colour = scheme.colour
+        plate = colour if scheme.pattern in PLAYER_PATTERNS else (246, 246, 242)
         roof_front, roof_back = self._body.roof[0][0], self._body.roof[-1][0]
         x = (roof_front + roof_back) / 2 if self._body.plate_x is None else self._body.plate_x
         (middle,) = self._pixels(np.array([(x, 0.0)]))
         radius = self._body.plate_radius_m * self._zoom
         pygame.draw.circle(image, colour, middle, radius * 1.1)
         pygame.draw.circle(image, plate, middle, radius)
-        digits = glyphs(str(LIVERIES[livery].number))
+        digits = glyphs(str(scheme.number))
         scale = min(1.45 * radius / digits.get_height(), 1.6 * radius / digits.get_width())
         size = max(round(digits.get_width() * scale), 1), max(round(digits.get_height() * scale), 1)
         digits = pygame.transform.smoothscale(digits, size)

@@ -1,4 +1,4 @@
-"""The paint schemes. Saved files hold their indices, so a new one goes at the end."""
+"""The paint schemes. Saved files hold their numbers, so a new scheme, paint, trim or pattern goes at the end."""
 
 from typing import Literal, NamedTuple
 
@@ -55,3 +55,45 @@ PLAYER_LIVERIES = (0, 11, 12, 13)
 """The four brightest, and the only ones with pinstripes or chequers."""
 GUEST_LIVERIES = range(16, len(LIVERIES))
 """For the drivers that a player enters: two-tone, and enough for a whole grid."""
+
+PAINTS: dict[str, Rgb] = {
+    "yellow": LIVERIES[0].colour,
+    "tangerine": (255, 158, 44),
+    "flame": (255, 84, 60),
+    "rose": (255, 150, 190),
+    "fuchsia": (255, 92, 240),
+    "lilac": (190, 150, 255),
+    "azure": (84, 160, 255),
+    "turquoise": (48, 232, 226),
+    "mint": (96, 240, 150),
+    "silver": (196, 204, 216),
+}
+"""That a player can choose. All are light, since the number is painted on them in black."""
+TRIMS: dict[str, Rgb] = {
+    "black": _BLACK,
+    "white": _WHITE,
+    "red": (200, 20, 36),
+    "navy": (24, 44, 140),
+    "green": (0, 110, 60),
+    "purple": (96, 30, 160),
+}
+PLAYER_PATTERNS: tuple[Pattern, ...] = ("pinstripes", "chequers")
+_MIXED_PATTERNS: tuple[Pattern, ...] = (*PLAYER_PATTERNS, "halves")
+_FIRST_MIXED = 1_000_000
+LAST_LIVERY = 1_999_999
+
+
+def mixed_livery(paint: str, trim: str, pattern: Pattern, number: int) -> int:
+    """The number of a scheme that a player has put together: a 1, and then 2, 1, 1 and 2 digits for these."""
+    digits = f"1{list(PAINTS).index(paint):02}{list(TRIMS).index(trim)}{_MIXED_PATTERNS.index(pattern)}{number:02}"
+    return int(digits)
+
+
+def scheme_of(livery: int) -> Livery:
+    """For an index into `LIVERIES`, or a `mixed_livery`. Any other number counts round."""
+    if livery < _FIRST_MIXED:
+        return LIVERIES[livery % len(LIVERIES)]
+    paint = list(PAINTS)[livery // 10_000 % 100 % len(PAINTS)]
+    trim = list(TRIMS)[livery // 1000 % 10 % len(TRIMS)]
+    pattern = _MIXED_PATTERNS[livery // 100 % 10 % len(_MIXED_PATTERNS)]
+    return Livery(f"{paint} and {trim}", PAINTS[paint], TRIMS[trim], pattern, livery % 100)

@@ -118,6 +118,7 @@ EFFECTS: dict[str, Callable[[], np.ndarray]] = {
     "lap": lambda: _chime([79, 86], gap_s=0.09, life_s=0.1, peak=0.35),
     "best": lambda: _chime([79, 83, 86, 91], gap_s=0.075, life_s=0.13, peak=0.4),
     "finish": lambda: _chime([67, 71, 74, 79, 74, 79, 83], gap_s=0.11, life_s=0.25, peak=0.5),
+    "fanfare": lambda: _chime([60, 64, 67, 72, 67, 72, 76, 79, 76, 79, 84, 88], gap_s=0.13, life_s=0.34, peak=0.55),
     "pickup": lambda: _chime([76, 83, 88], gap_s=0.045, life_s=0.06, peak=0.36),
     "bump": _bump,
     "crash": _crash,

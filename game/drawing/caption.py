@@ -3,7 +3,7 @@
 from pygame import FRect
 
 from game.drawing import legend
-from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
+from game.drawing.legend import AIM_PINK, GIFT_GREEN, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.overlay import Subject
 from game.drawing.readouts import clock
 from game.race.live import TRAIL_S
@@ -53,12 +53,13 @@ def _lines(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
         canvas.text(clock(unevolved.lap_s), (box.right, second), 13, UNEVOLVED_VIOLET, BOLD, "midright")
 
 
-def _marks(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:
+def _marks(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
     first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
     _draw_box(canvas, box.left, first, TARGET_COLOUR)
     right = canvas.text("Target", (box.left + 22, first), 13).right
-    _draw_box(canvas, right + 12, first, JUNK_GREY)
-    canvas.text("Never aimed at", (right + 34, first), 13)
+    colour, meaning = (GIFT_GREEN, "From your lap") if subject.colours else (JUNK_GREY, "Never aimed at")
+    _draw_box(canvas, right + 12, first, colour)
+    canvas.text(meaning, (right + 34, first), 13)
     legend.draw_aim(canvas, (box.left + 7, second))
     canvas.text("Its aim when traffic interrupts", (box.left + 22, second), 13, fit=box.width - 22)
 

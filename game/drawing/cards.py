@@ -5,7 +5,7 @@ from functools import lru_cache
 from pygame import FRect
 
 from ai.library import suited_cars
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
@@ -84,5 +84,5 @@ def draw_driver(canvas: Canvas, table: FRect, y: float, place: int | None, name:
     if own:
         canvas.panel(FRect(table.left + 8, y - 16, table.width - 16, 32), RAISED, 255, 6)
     canvas.text(str(place or "–"), (table.left + 46, y), 20, ink, TITLE, "midright")
-    canvas.panel(FRect(table.left + 60, y - 10, 6, 20), LIVERIES[livery].colour, 255, 3)
+    canvas.panel(FRect(table.left + 60, y - 10, 6, 20), scheme_of(livery).colour, 255, 3)
     canvas.text(shortened(canvas, name, 14, BOLD, 150), (table.left + 76, y), 18, ink, BOLD, fit=150)

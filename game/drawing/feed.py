@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ai.racecraft.learning import Learned, Learning, Lesson
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.race.race import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT
@@ -105,5 +105,5 @@ def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: Lesson, lea
         entrant = race.scores[car].entrant
         if words_before:
             x = canvas.text(words_before, (x, y), 12, MUTED).right + 5
-        canvas.panel(FRect(x, y - 6, 4, 12), LIVERIES[entrant.livery].colour, 255, 2)
+        canvas.panel(FRect(x, y - 6, 4, 12), scheme_of(entrant.livery).colour, 255, 2)
         x = canvas.text(entrant.name, (x + 7, y), 13, ink, MEDIUM).right + 5

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 
 from game.art.cars import CarArt
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.art.view import View
 from game.widgets.palette import TEXT, Colour
 
@@ -21,7 +21,7 @@ def family_livery(family: int) -> int:
 
 
 def family_colour(family: int) -> Colour:
-    return LIVERIES[family_livery(family)].colour
+    return scheme_of(family_livery(family)).colour
 
 
 class GhostArt:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pygame
 from pygame import FRect
 
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
@@ -129,7 +129,7 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
         if other is score:
             canvas.panel(row, RAISED, 255, 5)
         canvas.text(str(place + 1), (row.left + 20, row.centery), 12, MUTED, BOLD, "midright")
-        canvas.panel(FRect(row.left + 26, row.centery - 6, 4, 12), LIVERIES[other.entrant.livery].colour, 255, 2)
+        canvas.panel(FRect(row.left + 26, row.centery - 6, 4, 12), scheme_of(other.entrant.livery).colour, 255, 2)
         name = shortened(canvas, other.entrant.name, 11, MEDIUM, 76)
         canvas.text(name, (row.left + 36, row.centery), 13, ink, MEDIUM, fit=76)
         canvas.text(gap_text(race, score, other), (row.right - 5, row.centery), 12, MUTED, MEDIUM, "midright")
@@ -188,7 +188,7 @@ def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Sc
     for other in own_car_last:
         at = across[other.index], down[other.index]
         radius = 5.5 if other in followed else 3.2
-        canvas.image(_map_dot(LIVERIES[other.entrant.livery].colour, radius, canvas.scale), at)
+        canvas.image(_map_dot(scheme_of(other.entrant.livery).colour, radius, canvas.scale), at)
 
 
 @lru_cache(maxsize=64)

@@ -16,21 +16,24 @@ JUNK_GREY: Colour = (132, 140, 152)
 TARGET_COLOUR = ACCENT
 AIM_PINK: Colour = (255, 120, 190)
 UNEVOLVED_VIOLET: Colour = (190, 160, 255)
+GIFT_GREEN: Colour = (96, 255, 140)
+"""Of a waypoint that a rival has from the player's lap."""
 _RIM: Colour = (24, 62, 96)
 _TINT_OPACITY = {TARGET_COLOUR: 76, WAYPOINT_BLUE: 38, JUNK_GREY: 16}
+_MARKED_OPACITY = 64  # in any other colour
 _TINT_PX = 256
 """A waypoint of any size is tinted with copies of one square this wide, so no frame has to make a surface."""
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _tint(colour: Colour) -> pygame.Surface:
     square = pygame.Surface((_TINT_PX, _TINT_PX), pygame.SRCALPHA)
-    square.fill((*colour, _TINT_OPACITY[colour]))
+    square.fill((*colour, _TINT_OPACITY.get(colour, _MARKED_OPACITY)))
     return square
 
 
 def draw_waypoint(canvas: Canvas, box: FRect, colour: Colour) -> None:
-    """A tinted rectangle, in one of the three colours above."""
+    """A tinted rectangle."""
     left, top = canvas.pixels(box.topleft)
     pixels = pygame.Rect(round(left), round(top), round(box.width * canvas.scale), round(box.height * canvas.scale))
     visible = pixels.clip(canvas.surface.get_rect())

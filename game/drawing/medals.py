@@ -2,12 +2,13 @@
 
 from pygame import FRect
 
+from game.art.trophies import METALS
 from game.drawing.readouts import clock
 from game.race.champion import Medal
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RAISED, TEXT
 
-_METALS = {"Gold": (255, 200, 40), "Silver": (208, 216, 228), "Bronze": (214, 140, 84)}
+_METALS = dict(zip(("Gold", "Silver", "Bronze"), METALS, strict=True))
 
 
 def draw_medal(canvas: Canvas, at: Point, medal: Medal, won: bool = True, radius: float = 10) -> None:

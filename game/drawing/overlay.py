@@ -1,8 +1,8 @@
 """The article's figure: a driver's waypoints and the path that they make, over the track."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Subject:
     line_name: str = ""
     lap_s: float | None = None  # of `line`
     unevolved: Unevolved | None = None
+    colours: Mapping[int, Colour] = field(default_factory=dict)  # of waypoints that are marked by where they came from
 
     @cached_property
     def speed_range_ms(self) -> tuple[float, float]:
@@ -61,6 +62,8 @@ class Subject:
     def colour_of(self, waypoint: int) -> Colour:
         if waypoint == self.target:
             return TARGET_COLOUR
+        if waypoint in self.colours:
+            return self.colours[waypoint]
         if self.line.complete and waypoint not in self.line.aimed_at:
             return JUNK_GREY
         return WAYPOINT_BLUE

@@ -86,6 +86,12 @@ def driving_keys(bindings: Bindings, seat: int) -> str:
     return {"W A S D": "WASD", "Z Q S D": "ZQSD", "Up Left Down Right": "Arrows"}.get(keys, keys)
 
 
+def unbound_driving(bindings: Bindings) -> list[str]:
+    """The names of the actions that a car needs, and that have no key."""
+    needed = ("throttle", "brake", "left", "right")
+    return [ACTIONS[action] for action in needed if not any(bindings[action][:PAD])]
+
+
 def command(event: pygame.Event, bindings: Bindings) -> Command | None:
     """What a key or a pad's press asks for. Firing is held, and so never a command."""
     if event.type == pygame.KEYDOWN:

@@ -1,6 +1,6 @@
 """A championship: the same field over several tracks, for points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -8,18 +8,21 @@ from msgspec.structs import replace
 
 from ai.library import Driver, suited_cars
 from game.race.field import MAX_RIVALS, PLAYER_NAMES
+from game.race.levels import LEVELS
 from game.race.race import Race, RaceState
 from game.race.recording import Livery
 from game.race.setup import RaceSetup
 from game.storage.database import database
-from game.storage.names import distinct, name_of
+from game.storage.names import distinct, name_of, number_of
 from game.storage.preferences import Difficulty, Laps
 from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, load_track
 
-FORMAT = 2
+FORMAT = 3
 POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 3, 2, 1, 0)
 CUP_ROUNDS, MOST_ROUNDS = 4, 8
+LONGEST_CUP_NAME = 24
+LEVEL_STEPS = 2
 
 
 class Placing(Struct, frozen=True):
@@ -38,6 +41,37 @@ class Standing(NamedTuple):
     points: int
 
 
+Result = Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
+"""Of one round, the winner first."""
+
+
+def result_of(race: RaceState) -> tuple[Placing, ...]:
+    """Cars that are still racing are placed as they stand."""
+    order = []
+    for score in race.standings():
+        entrant = score.entrant
+        car = race.models[score.index].id
+        order.append(Placing(entrant.name, entrant.livery, entrant.is_player, entrant.is_guest, car))
+    return tuple(order)
+
+
+def standings_after(results: Sequence[Result], seat_of: Callable[[Placing], Hashable]) -> list[Standing]:
+    """Points stand under a seat, and its latest driver is shown.
+
+    A tie goes to the better results, the best first, and then to the latest round.
+    """
+    rounds = [{seat_of(driver): place for place, driver in enumerate(order, 1)} for order in results]
+    latest: dict[Hashable, Placing] = {}
+    for order in reversed(results):
+        for driver in order:
+            latest.setdefault(seat_of(driver), driver)
+    rows = []
+    for seat, driver in latest.items():
+        places = [found.get(seat) for found in rounds]
+        rows.append(Standing(driver, places, sum(POINTS[place - 1] for place in places if place)))
+    return sorted(rows, key=lambda row: (-row.points, sorted(filter(None, row.places))))
+
+
 class Championship(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     name: Annotated[str, Meta(max_length=100)]
@@ -49,7 +83,7 @@ class Championship(Struct, frozen=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0)]
     cars: tuple[str, ...] = ()  # the field's, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
-    results: tuple[Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=GRID_SLOTS)], ...] = ()
+    results: tuple[Result, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.results) > len(self.tracks):
@@ -67,7 +101,7 @@ class Championship(Struct, frozen=True, kw_only=True):
 
     def next_race(self) -> RaceSetup:
         """The player starts the first round last, and later ones in the reverse of the standings."""
-        place = next((place for place, row in enumerate(self.standings()) if row.driver.is_player), 0)
+        place = max(self.own_place - 1, 0)
         track = load_track(self.tracks[len(self.results)])
         model = load_car(self.car)
         grid = max(GRID_SLOTS - place, 1)
@@ -86,22 +120,27 @@ class Championship(Struct, frozen=True, kw_only=True):
 
     def after(self, race: RaceState) -> "Championship":
         """With the next round decided by a race as it stands."""
-        order = []
-        for score in race.standings():
-            entrant = score.entrant
-            car = race.models[score.index].id
-            order.append(Placing(entrant.name, entrant.livery, entrant.is_player, entrant.is_guest, car))
-        return replace(self, results=(*self.results, tuple(order)))
+        return replace(self, results=(*self.results, result_of(race)))
+
+    def sequel(self, seed: int) -> "Championship":
+        """The same cup anew: a little harder after a title, and a little easier after a place in the lower half."""
+        steps = LEVEL_STEPS if self.own_place == 1 else -LEVEL_STEPS if self.own_place > GRID_SLOTS // 2 else 0
+        level = LEVELS[min(max(LEVELS.index(self.difficulty) + steps, 0), len(LEVELS) - 1)]
+        return replace(self, results=(), seed=seed, difficulty=level)
 
     def standings(self) -> list[Standing]:
-        """By points; a tie goes to the better results, the best first, and then to the latest round."""
-        rounds = [{driver.name: place for place, driver in enumerate(order, 1)} for order in self.results]
-        latest_first = {driver.name: driver for order in reversed(self.results) for driver in order}
-        rows = []
-        for name, driver in latest_first.items():
-            places = [found.get(name) for found in rounds]
-            rows.append(Standing(driver, places, sum(POINTS[place - 1] for place in places if place)))
-        return sorted(rows, key=lambda row: (-row.points, sorted(filter(None, row.places))))
+        """The player keeps their points under a new name."""
+        return standings_after(self.results, lambda driver: None if driver.is_player else driver.name)
+
+    @property
+    def design(self) -> int:
+        """Of its trophies, which go by its name."""
+        return number_of(self.name)
+
+    @property
+    def own_place(self) -> int:
+        """From 1, or 0 before the first round."""
+        return next((place for place, row in enumerate(self.standings(), 1) if row.driver.is_player), 0)
 
 
 def _trained_since(guest: Driver) -> Driver:
@@ -121,11 +160,6 @@ class Round(Race):
         """With this round in it once the player has finished. Cars that are still racing are placed as they stand."""
         return self._before if self.open_until_s is None else self._before.after(self)
 
-    @property
-    def open_until_s(self) -> float | None:
-        """Until when another car could beat a player who has finished, which a penalty puts after the flag."""
-        return self.players[0].time_s
-
 
 def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
     """Less the shipped tracks that a shipped car does not suit."""
@@ -134,12 +168,17 @@ def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
     return [each for each in track_ids if not is_shipped or car_id in suited.get(each, [car_id])]
 
 
-def cups(track_ids: list[str]) -> dict[str, tuple[str, ...]]:
-    """The tracks four at a time, and a tour of the first eight. One that is left over joins the last cup."""
+def cups(names: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    """Tracks four at a time, each cup called after its last, and a tour of the first eight. `names` go by id.
+
+    A track that is left over joins the last cup.
+    """
+    track_ids = list(names)
     groups = [tuple(track_ids[first : first + CUP_ROUNDS]) for first in range(0, len(track_ids), CUP_ROUNDS)]
     if len(groups) > 1 and len(groups[-1]) == 1:
         groups[-2:] = [groups[-2] + groups[-1]]
-    named = {f"Cup {number}": group for number, group in enumerate(groups, 1)}
+    titles = distinct(f"{names[group[-1]][:LONGEST_CUP_NAME]} Cup" for group in groups)
+    named = dict(zip(titles, groups, strict=True))
     if len(groups) > 1:
-        named["Grand tour"] = tuple(track_ids[:MOST_ROUNDS])
+        named["Grand Tour"] = tuple(track_ids[:MOST_ROUNDS])
     return named

@@ -18,6 +18,7 @@ from game.race.levels import lap_factor
 from game.race.roster import ROSTER, Rival
 from game.race.stock import Stock, ladders_for
 from game.race.stock import bred_ladders as bred_ladders
+from game.storage.identity import NAMELESS, NOBODY, Identity
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles
 from physics.specs import CarModel
@@ -34,7 +35,7 @@ PLAYERS_PILOT_PACE = 0.7
 """The share of the champion's speed at which a player's car drives on after the flag."""
 
 
-PLAYER_NAMES = ("You", *(f"Player {number}" for number in range(1, MAX_PLAYERS + 1)))
+PLAYER_NAMES = (NAMELESS, *(f"Player {number}" for number in range(1, MAX_PLAYERS + 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +100,18 @@ def in_race_of(model: CarModel, entrants: Iterable[Entrant]) -> list[Entrant]:
     return [replace(entrant, model=None) if entrant.model == model else entrant for entrant in entrants]
 
 
-def player_entrants(track: Track, models: Sequence[CarModel]) -> list[Entrant]:
+def seat_liveries(first: Identity) -> list[int]:
+    """The first player's own, and those of a split screen's other seats."""
+    return [first.livery, *PLAYER_LIVERIES[1:]]
+
+
+def player_entrants(track: Track, models: Sequence[CarModel], first: Identity = NOBODY) -> list[Entrant]:
     """One for each player's car."""
-    alone, *numbered = PLAYER_NAMES
+    _, *names = PLAYER_NAMES
+    if len(models) == 1 or first.name != NAMELESS:
+        names[0] = first.name
     entrants = []
-    for name, livery, model in zip(numbered if len(models) > 1 else [alone], PLAYER_LIVERIES, models, strict=False):
+    for name, livery, model in zip(names, seat_liveries(first), models, strict=False):
         champion = ladders_for(track, model)["balanced"][0]
         entrants.append(Entrant(name, livery, Racer(champion.genome, PLAYERS_PILOT_PACE), is_player=True, model=model))
     return entrants

@@ -206,6 +206,16 @@ class Race(RaceState):
         is_certain = first.time_s is not None and (first.time_s <= self.time_s or self.over)
         return first if is_certain else None
 
+    @property
+    def open_until_s(self) -> float | None:
+        """Until when another car could beat a player who has finished, which a penalty puts after the flag.
+
+        None while the first player is racing or, without one, until the race is over.
+        """
+        if self.player:
+            return self.player.time_s
+        return self.time_s if self.over else None
+
     def join(self, controller: Controller) -> None:
         """The pilots go last, so that they can take a player's car over after the flag."""
         self._controllers.insert(-1, controller)

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from ai.genome import Genome
 from ai.line import POINT, STEPS_PER_POINT, Line
 from ai.racecraft import Intent
-from game.art.liveries import LIVERIES
+from game.art.liveries import LAST_LIVERY
 from game.race.lap import LAP_FIELDS, Lap
 from game.race.race import Race, Score
 from physics.specs import CarModel
@@ -26,7 +26,7 @@ LONGEST_GAP_S = 9999
 """Keeps the gap to the leader within what a 16-bit float can hold."""
 NOT_RECORDED = -1
 
-Livery = Annotated[int, Meta(ge=0, lt=len(LIVERIES))]
+Livery = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
 COPIED = {

@@ -6,8 +6,8 @@ from assets.files import InputError
 from game.race.championship import FORMAT, Championship
 from game.storage.store import json_kind, store, unique_stem
 
-CHAMPIONSHIP = json_kind(Championship, FORMAT, [dict])
-"""Format 2 only added fields, which have defaults."""
+CHAMPIONSHIP = json_kind(Championship, FORMAT, [dict, dict])
+"""Format 2 only added fields, which have defaults, and format 3 the player's own liveries."""
 
 
 def _folder() -> Path:

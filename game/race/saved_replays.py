@@ -25,7 +25,7 @@ from tracks.layout import Layout
 from tracks.surfaces import Surface
 from tracks.track import GRID_SLOTS, Track, load_track, track_ids
 
-FORMAT = 3
+FORMAT = 4
 SUFFIX = ".replay"
 KEPT = 20
 """Of the files that still have the names that the game gave them."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,101 +10,48 @@ from pygame import FRect
 
 from ai.fitness import RACING_STYLES
 from ai.library import Driver
-from assets.progress import report
-from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, counted, listed, ordinal
-from game.jobs import Job
-from game.race.championship import CUP_ROUNDS, POINTS, Championship, Round, Standing
-from game.race.events import Event, Finished
+from game.drawing.standings import TABLE, draw_standings
+from game.race.championship import CUP_ROUNDS, Championship, Round, Standing
 from game.race.guests import car_of, self_on
-from game.race.live import MOST_CATCH_UP_S
-from game.race.saved_championships import save_championship
-from game.race.saved_replays import save_replay
+from game.race.levels import level_name
+from game.race.saved_championships import new_championship_path, save_championship
+from game.race.setup import new_seed
 from game.screens.picker import cars_on_offer, tracks_on_offer
-from game.screens.race import RaceScreen
+from game.screens.podium import Ceremony, PodiumScreen
+from game.screens.round import PointsRaceScreen
 from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.storage.drivers import origin_of
 from game.training.run import Assignment
-from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.listbox import shortened
+from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
 from physics.specs import CarModel
 from tracks.track import Track
 
-TABLE = FRect(64, 112, 776, 480)
 CALENDAR = FRect(856, 112, 360, 480)
 LONGEST_NAME = 16
 
 
-class RoundScreen(RaceScreen):
-    """The result is saved from the moment that the player finishes. A restart that is finished replaces it."""
-
+class RoundScreen(PointsRaceScreen):
     race: Round
 
     def __init__(self, app: Host, path: Path, before: Championship) -> None:
         self._path = path
         self._before = before
-        self._running_on: Job[None] | None = None
         super().__init__(app, before.next_race())
 
     def make_race(self) -> Round:
         return Round(self._before, self.setup)
 
-    @property
-    def _in_background(self) -> bool:
-        """Whether the race is being stepped by a job, so that the frame's thread must leave it alone."""
-        return self._running_on is not None and not self._running_on.done
-
     def again(self) -> RoundScreen:
         return RoundScreen(self.app, self._path, self._before)
 
-    def ways_on(self) -> list[Action]:
-        return [Action("Standings", self._go_on), Action("Restart", self.restart)]
+    def result_to_save(self) -> Callable[[], object]:
+        return partial(save_championship, self._path, self.race.championship)
 
-    def update(self, dt: float) -> None:
-        if not self._in_background:
-            super().update(dt)
-
-    def advance(self, dt: float) -> None:
-        if not self._in_background:
-            super().advance(dt)
-
-    def take_event(self, event: Event) -> None:
-        super().take_event(event)
-        if isinstance(event, Finished) and self.finished:
-            self._save()
-
-    def leave(self) -> None:
-        """A penalty lets cars that are still racing beat the player, so they are given that long."""
-        until_s = self.race.open_until_s
-        if self._in_background or until_s is None:
-            return
-        if self.race.time_s < until_s and not self.race.over:
-            self._running_on = self.app.jobs.save(partial(self._run_on_and_save, until_s))
-        else:
-            self._save()
-            super().leave()
-
-    def _run_on_and_save(self, until_s: float) -> None:
-        """It is a save, so that the next screen and the closing of the game both wait for it."""
-        from_s = self.race.time_s
-        while self.race.time_s < until_s and not self.race.over:
-            report("Letting the others finish", (self.race.time_s - from_s) / (until_s - from_s))
-            self.scene.live.advance(MOST_CATCH_UP_S)
-        try:
-            save_championship(self._path, self.race.championship)
-        finally:
-            save_replay(self._replay_path, self.recorder.replay())
-            if save_records := self.records_to_save():
-                save_records()
-
-    def _save(self) -> None:
-        self.app.save(partial(save_championship, self._path, self.race.championship))
-
-    def _go_on(self) -> None:
-        self.leave()
+    def show_standings(self) -> None:
         self.app.load(lambda: StandingsScreen(self.app, self._path, self.race.championship))
 
 
@@ -121,7 +69,9 @@ class StandingsScreen(MenuScreen):
         self._borrowers = self._find_borrowers()
         self.title = f"{championship.name}: {self._state()}"
         items = [Action("Main menu", app.show_menu)]
-        if not championship.over:
+        if championship.over:
+            items.insert(0, Action("The podium", self._celebrate))
+        else:
             items[:0] = [Action(f"Race round {len(championship.results) + 1}", self._race), *self._offers_to_breed()]
         self.menu = Menu(items, FRect(64, 604, (TABLE.width + GAP) / max(len(items), 2) - GAP, 48), row=True)
 
@@ -162,42 +112,34 @@ class StandingsScreen(MenuScreen):
         championship = self.championship
         if not championship.over:
             return f"after {len(championship.results)} of {counted(len(championship.tracks), 'round')}"
-        place = next((place for place, row in enumerate(self._rows, 1) if row.driver.is_player), 0)
+        place = championship.own_place
         return "you are the champion" if place == 1 else f"you finished {ordinal(place)}"
 
     def _race(self) -> None:
         self.app.load(lambda: RoundScreen(self.app, self._path, self.championship))
 
+    def _celebrate(self) -> None:
+        championship = self.championship
+        sequel = championship.sequel(new_seed())
+        level = level_name(sequel.difficulty)
+        advice = "Next: the same cup again, with the rivals' form drawn anew."
+        if sequel.difficulty != championship.difficulty:
+            advice = f"Next: the same cup, against {'quicker' if championship.own_place == 1 else 'slower'} rivals."
+        models = [self._cars.get(row.driver.car or championship.car) for row in self._rows]
+        ceremony = Ceremony(championship.name, championship.design, self._rows, models, championship.own_place, advice)
+        again = Action(
+            f"Race it at {level}", lambda: self.app.load(lambda: RoundScreen(self.app, new_championship_path(), sequel))
+        )
+        self.app.load(lambda: PodiumScreen(self.app, self, ceremony, [again, Action("Main menu", self.app.show_menu)]))
+
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.panel(TABLE)
-        canvas.text("DRIVER", (TABLE.left + 76, TABLE.top + 26), 12, MUTED, BOLD)
-        canvas.text("POINTS", (TABLE.right - 24, TABLE.top + 26), 12, MUTED, BOLD, "midright")
-        if self._is_mixed:
-            canvas.text("IN CLASS", (TABLE.left + 236, TABLE.top + 26), 12, MUTED, BOLD)
-        for i in range(len(self.championship.tracks)):
-            canvas.text(f"R{i + 1}", (self._round_x(i), TABLE.top + 26), 12, MUTED, BOLD, "center")
-        for place, row in enumerate(self._rows[: len(POINTS)]):
-            self._draw_row(canvas, place, row)
+        notes = list(map(self._class_place, self._rows))
+        draw_standings(canvas, self._rows, len(self.championship.tracks), "IN CLASS" if self._is_mixed else "", notes)
         self._draw_calendar(canvas)
         if self._borrowers:
             names = listed([guest.name[:LONGEST_NAME] for guest, _ in self._borrowers], most=2)
             note = f"Not bred for the next track, and so on a borrowed stock line: {names}."
             canvas.text(note, (CALENDAR.left + 4, 628), 15, ACCENT, wrap=CALENDAR.width - 8)
-
-    def _round_x(self, index: int) -> float:
-        first = 350 if self._is_mixed else 250
-        return TABLE.left + first + (680 - first) * (index + 0.5) / len(self.championship.tracks)
-
-    def _draw_row(self, canvas: Canvas, place: int, row: Standing) -> None:
-        y = TABLE.top + 62 + 35.5 * place
-        ink = ACCENT if row.driver.is_player else TEXT
-        draw_driver(canvas, TABLE, y, place + 1, row.driver.name, row.driver.livery, row.driver.is_player)
-        if self._is_mixed:
-            canvas.text(shortened(canvas, self._class_place(row), 15, BODY, 110), (TABLE.left + 236, y), 15, MUTED)
-        for i, finish in enumerate(row.places):
-            face = TITLE if finish == 1 else MEDIUM
-            canvas.text(ordinal(finish) if finish else "–", (self._round_x(i), y), 15, ink, face, "center")
-        canvas.text(str(row.points), (TABLE.right - 24, y), 20, ink, TITLE, "midright")
 
     def _class_place(self, row: Standing) -> str:
         car_id = row.driver.car

@@ -35,7 +35,9 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         super().__init__(app)
         preferences = app.preferences
         track_ids = list(self.tracks)
-        self._cups_of = cache(lambda car_id: cups(tracks_for(car_id, track_ids) or track_ids))
+        self._cups_of = cache(
+            lambda car_id: cups({each: self.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids})
+        )
         self._saved = saved_championships()
         self._cup = ""
         self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "Those that suit the car.")

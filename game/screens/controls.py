@@ -8,15 +8,17 @@ from itertools import product
 import pygame
 from pygame import FRect
 
-from game.input.bindings import ACTIONS, PAD, binding_label, rebind
+from game.drawing.readouts import listed
+from game.input.bindings import ACTIONS, PAD, binding_label, rebind, unbound_driving
 from game.input.keys import key_name
 from game.input.pads import PAD_PRESS
+from game.screens.dialogs import ConfirmScreen
 from game.screens.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
 from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.control import LEFT, RIGHT, Hints, direction_of
 from game.widgets.menu import GAP, Action, Menu, is_back
-from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT, WARNING
 
 HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")
 CAPTURE_S = 5.0
@@ -44,6 +46,16 @@ class ControlsScreen(MenuScreen):
 
     def current_hints(self) -> Hints:
         return CAPTURING_HINTS if self.capturing else CHOOSING_HINTS
+
+    def back(self) -> None:
+        if warning := self._warning():
+            self.app.show(ConfirmScreen(self.app, self, "Leave it like this?", warning, "Leave", super().back))
+        else:
+            super().back()
+
+    def _warning(self) -> str:
+        names = [f"“{name}”" for name in unbound_driving(self.app.preferences.bindings)]
+        return f"There is no key for {listed(names)}, so the keyboard cannot drive a car." if names else ""
 
     def _start_capture(self) -> None:
         self.capturing = self.raw_input = True
@@ -112,6 +124,11 @@ class ControlsScreen(MenuScreen):
         box = FRect(944, 126, 272, height + 36)
         canvas.panel(box)
         canvas.text(ABOUT, (box.left + 18, box.top + 18), 15, MUTED, anchor="topleft", wrap=236)
+        if warning := self._warning():
+            _, height = canvas.extent(warning, 15, BOLD, wrap=236)
+            box = FRect(box.left, box.bottom + GAP, box.width, height + 36)
+            canvas.panel(box, WARNING, 250)
+            canvas.text(warning, (box.left + 18, box.top + 18), 15, TEXT, BOLD, "topleft", wrap=236)
 
     def _draw_cell(self, canvas: Canvas, row: int, column: int, label: str) -> None:
         box = self._cell(row, column)

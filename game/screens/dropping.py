@@ -14,7 +14,7 @@ from game.screens.lab.library import LibraryScreen
 from game.screens.page import Page
 from game.screens.picker import Picker, PickerScreen
 from game.screens.screen import Host
-from game.screens.title import TitleScreen
+from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population
 from physics.specs import CarModel
@@ -53,7 +53,7 @@ def _take_car(app: Host, path: Path) -> None:
         picker = getattr(app.screen, "picker", None)
         if isinstance(picker, Picker):
             picker.add_car(model)
-        if isinstance(app.screen, TitleScreen | PickerScreen):
+        if isinstance(app.screen, FrontScreen | PickerScreen):
             app.preferences.car = model.id
 
     app.notify(f"Driving {path.name}…", warning=False)
@@ -67,7 +67,7 @@ def _take_circuit(app: Host, path: Path) -> None:
         app.show(ImportScreen(app, screen.parent, path))
     elif isinstance(screen, EditorScreen | TracksScreen):
         app.show(ImportScreen(app, screen, path))
-    elif isinstance(screen, TitleScreen | PickerScreen):
+    elif isinstance(screen, FrontScreen | PickerScreen):
         app.load(lambda: ImportScreen(app, TracksScreen(app), path))
     else:
         app.jobs.save(lambda: _add(path), lambda news: app.notify(news, warning=False))

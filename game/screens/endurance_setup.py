@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pygame import FRect
 
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import counted
 from game.race.field import MAX_RIVALS
@@ -82,7 +82,7 @@ class EnduranceSetupScreen(PickerScreen):
             column, row = divmod(i, RIVALS_PER_COLUMN)
             x, y = CAR_CARD.left + 24 + 356 * column, CAR_CARD.top + 62 + 27 * row
             lessons = self._habits[name].lessons if name in self._habits else 0
-            canvas.panel(FRect(x, y - 8, 5, 16), LIVERIES[livery].colour, 255, 2)
+            canvas.panel(FRect(x, y - 8, 5, 16), scheme_of(livery).colour, 255, 2)
             canvas.text(name, (x + 14, y), 16, face=BOLD)
             canvas.text(temperament.name.capitalize(), (x + 112, y), 15, MUTED)
             learned = counted(lessons, "lesson") if lessons else "No lessons yet"

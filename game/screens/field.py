@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ai.library import Driver
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.readouts import car_label, counted, record_of
 from game.race.field import guest_liveries
 from game.race.guests import candidates, car_of, chosen_guests, regulars, self_on, suits
@@ -67,7 +67,7 @@ class FieldScreen(Page):
         self._listing = self.lookup(self._read_rows)
         self._portraits = Portraits(self)
         self.drivers = TickList[_Row](FRect(64, 112, 740, 524), _COLUMNS, self._cells, self._is_in, self._toggle)
-        self.drivers.colour_of = lambda row: LIVERIES[row.livery].colour
+        self.drivers.colour_of = lambda row: scheme_of(row.livery).colour
         self.drivers.help = "Ticked drivers start at the front, at their full pace. Stock rivals fill the grid."
         self.cars = TickList[str](
             FRect(816, 112, 400, 206),

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from game.art.liveries import LIVERIES, PLAYER_LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.readouts import car_label
 from game.input.bindings import binding_label, command, driving_keys
 from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.input.seats import KEY_COLUMNS, Devices
-from game.race.field import MAX_PLAYERS
+from game.race.field import MAX_PLAYERS, seat_liveries
 from game.race.setup import Seat
 from game.screens.page import Page
 from game.screens.picker import Picker, Portraits
@@ -128,10 +128,10 @@ class JoiningScreen(Page):
                 self._draw_free_seat(canvas, box, seat)
 
     def _draw_player(self, canvas: Canvas, box: FRect, seat: int) -> None:
-        livery = PLAYER_LIVERIES[seat]
+        livery = seat_liveries(self.app.preferences.identity)[seat]
         model = self.picker.cars[self._car_ids()[seat]]
         plate = FRect(box.left + 18, box.top + 16, 116, 30)
-        canvas.panel(plate, LIVERIES[livery].colour, 255, 7)
+        canvas.panel(plate, scheme_of(livery).colour, 255, 7)
         canvas.text(f"PLAYER {seat + 1}", plate.center, 18, NIGHT, TITLE, "center")
         device = self._device_name(self.joined[seat])
         canvas.text(device, (box.right - 18, plate.centery), 17, MUTED, MEDIUM, "midright")

@@ -10,6 +10,7 @@ from pygame import FRect
 from game.drawing.readouts import counted
 from game.input.assists import CUSTOM, LEVELS, AssistLevel
 from game.screens.controls import ControlsScreen
+from game.screens.identity import IdentityScreen
 from game.screens.screen import Host, MenuScreen
 from game.storage.preferences import Preferences, Zoom
 from game.widgets.canvas import TITLE, Canvas
@@ -59,7 +60,7 @@ class OptionsScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: MenuScreen | None = None) -> None:
         super().__init__(app, parent)
-        self.menu = Menu(self.items(), FRect(64, 112, 440, 35))
+        self.menu = Menu(self.items(), FRect(64, 112, 440, 32))
 
     def items(self) -> list[Action | Choice]:
         app = self.app
@@ -76,10 +77,14 @@ class OptionsScreen(MenuScreen):
             Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
             Choice("Resolution", preferences, "sharp", (False, True), SHARP_HELP, ("Smooth", "Full").__getitem__),
             Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
+            Action("Name and colours", self._open_identity, "Your name, number and paint, in every mode."),
             Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
             Action("Back", self.back, "Changes are saved as you make them."),
         ]
+
+    def _open_identity(self) -> None:
+        self.app.load(lambda: IdentityScreen(self.app, self))
 
     def update(self, dt: float) -> None:
         if self.parent:

@@ -15,15 +15,15 @@ from game.widgets.menu import GAP, Action, Menu
 
 
 class PauseScreen(MenuOverPlay):
-    """Its menu is Resume, the `offers`, Options and the `way_out`."""
+    """Its menu is Resume, the `offers`, Options and the `ways_out`."""
 
     music = "race"
     hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
 
-    def __init__(self, app: Host, parent: PlayScreen, offers: Sequence[Control], way_out: Action) -> None:
+    def __init__(self, app: Host, parent: PlayScreen, offers: Sequence[Control], *ways_out: Action) -> None:
         super().__init__(app, parent)
         options = Action("Options", lambda: app.show(OptionsScreen(app, self)))
-        items = [Action("Resume", self.back), *offers, options, way_out]
+        items = [Action("Resume", self.back), *offers, options, *ways_out]
         pitch = min(56, 500 // len(items))
         self.menu = Menu(items, FRect(460, 392 - pitch * len(items) / 2, 360, pitch - GAP))
 

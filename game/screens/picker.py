@@ -146,11 +146,12 @@ class CarCard:
         self._portraits = Portraits(screen)
 
     def warm_up(self, model: CarModel, surface: pygame.Surface) -> None:
-        self._portraits.paint_now(Canvas(surface, centred=True), model, 0, self.UNITS_PER_M)
+        livery = self._preferences.identity.livery
+        self._portraits.paint_now(Canvas(surface, centred=True), model, livery, self.UNITS_PER_M)
 
     def draw(self, canvas: Canvas, model: CarModel) -> None:
         middle = draw_car_card(canvas, CAR_CARD, model, self._preferences.units)
-        self._portraits.draw(canvas, model, 0, middle, self.UNITS_PER_M)
+        self._portraits.draw(canvas, model, self._preferences.identity.livery, middle, self.UNITS_PER_M)
 
 
 class PickerScreen(MenuScreen):

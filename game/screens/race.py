@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 import pygame
 from pygame import FRect
 
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.coach import CoachLine, draw_verdict
 from game.drawing.hud import EDGE, draw_banner
 from game.drawing.messages import Message, Messages
@@ -29,13 +30,15 @@ from game.race.recording import Recorder, Replay
 from game.race.saved_laps import load_best, save_lap
 from game.race.saved_replays import new_replay_path, save_replay
 from game.race.setup import RaceSetup, new_seed
+from game.screens.dialogs import ConfirmScreen
 from game.screens.hints import driving_hints, key_of
 from game.screens.pause import PauseScreen
 from game.screens.playing import INTERRUPTIONS
+from game.screens.prompts import OverlayPrompt
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
-from game.screens.screen import Host, Screen
+from game.screens.screen import Host, Screen, WayBack
 from game.screens.viewing import PAUSE, Hints, ViewingScreen
 from game.storage.profiles import record_race
 from game.widgets.canvas import Canvas
@@ -49,14 +52,20 @@ OWN_TAG_SHOWN_S = 1.0
 """A player's car is named until this long after the start."""
 RESULTS_AFTER_S = 2.0
 VERDICT_SHOWN_S = 10.0
+GIVING_UP = "It will have no result and no replay. A record lap that you set in it is kept."
+
+
+class HasCoach(Protocol):
+    coach: bool
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
     """A mode overrides `make_race`, `draw_panels`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
 
-    def __init__(self, app: Host, setup: RaceSetup) -> None:
+    def __init__(self, app: Host, setup: RaceSetup, way_back: WayBack | None = None) -> None:
         self.app = app  # for `make_race`
-        self.setup = setup
+        self.setup = setup = replace(setup, identity=app.preferences.identity)
+        self.way_back = way_back
         self.race = race = self.make_race()
         self._guest = next((score for score in race.scores if score.entrant.is_guest), None)
         self.player = race.player or self._guest or race.scores[0]
@@ -84,6 +93,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._records_are_saved = False
         self._finished_for_s = 0.0
         self._named_until_s = OWN_TAG_SHOWN_S
+        self._prompt = OverlayPrompt(app, race)
 
     def _model_of(self, seat: int) -> CarModel:
         return self.race.models[self.race.players[seat].index]
@@ -97,6 +107,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def champion(self) -> Lap | None:
         """The champion's lap in that car."""
         return next(iter(self._champions.values()), None)
+
+    @property
+    def coach_switch(self) -> HasCoach:
+        return self.app.preferences
 
     @property
     def split(self) -> bool:
@@ -117,7 +131,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def again(self) -> RaceScreen:
         """The same race from the start."""
-        return type(self)(self.app, self.setup)
+        again = type(self)(self.app, self.setup)
+        again.way_back = self.way_back
+        return again
 
     def restart(self) -> None:
         self.leave()
@@ -141,7 +157,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
-        ways = [Action("Restart", self.restart), Action("Another race", self._choose_another)]
+        ways = [Action("Restart", self.restart)]
+        if not self.way_back:
+            ways.append(Action("Another race", self._choose_another))
         level = self.suited_level()
         if level and level != self.setup.difficulty:
             ways.append(Action(f"Try {level_name(level)}", partial(self._race_at, level)))
@@ -170,9 +188,26 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.leave()
         self.app.load(lambda: RaceSetupScreen(self.app, len(self.race.players), self.setup.seats if self.split else ()))
 
-    def main_menu(self) -> None:
-        self.leave()
-        self.app.show_menu()
+    def ways_out(self) -> list[Action]:
+        """The main menu comes last."""
+        ways = filter(None, (self.way_back, WayBack("Main menu", self.app.show_menu)))
+        return [Action(way.label, partial(self._ask_to_leave, way)) for way in ways]
+
+    def pause_ways_out(self) -> list[Action]:
+        return self.ways_out()
+
+    def _ask_to_leave(self, way: WayBack) -> None:
+        """Only a race that a player has begun, and that has a flag to reach, is worth a question."""
+
+        def go() -> None:
+            self.leave()
+            way.go()
+
+        race = self.race
+        if race.players and race.time_s > 0 and race.laps != ENDLESS and not self.finished:
+            self.app.show(ConfirmScreen(self.app, self.app.screen, "Give up this race?", GIVING_UP, "Leave", go))
+        else:
+            go()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in INTERRUPTIONS and self.race.players:
@@ -182,9 +217,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
-            self.app.show(PauseScreen(self.app, self, self._pause_offers(), Action("Main menu", self.main_menu)))
+            self.app.show(PauseScreen(self.app, self, self.pause_offers(), *self.pause_ways_out()))
         elif asked.action == "coach":
-            self.app.preferences.coach = not self.app.preferences.coach
+            self.coach_switch.coach = not self.coach_switch.coach
         elif asked.action == "reset":
             for score, devices in zip(self.race.players, self._devices, strict=True):
                 if score.time_s is None and asked.comes_from(devices):
@@ -197,7 +232,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
                     self.messages[0].announce(Message("YOU ARE DRIVING", "This lap sets no record"))
                 self.race.stand_in(self.player, self.watching)
 
-    def _pause_offers(self) -> list[Control]:
+    def pause_offers(self) -> list[Control]:
         driving = [score for score in self.race.players if score.time_s is None]
         offers: list[Control] = []
         for score in driving:
@@ -206,7 +241,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         offers.append(Action("Restart", self.restart))
         offers.append(Action("Replay so far", lambda: self.watch_replay(self.app.screen)))
         if driving:
-            offers.append(Choice("Coach", self.app.preferences, "coach", (False, True)))
+            offers.append(Choice("Coach", self.coach_switch, "coach", (False, True)))
         return offers
 
     def _reset_and_resume(self, score: Score) -> None:
@@ -214,7 +249,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.app.show(self)
 
     def first_shown(self) -> Score:
-        return self._guest or super().first_shown()
+        return self._prompt.rival or self._guest or super().first_shown()
+
+    def _nearest_rival(self) -> Score:
+        return self.nearest([score for score in self.race.scores if not score.entrant.is_guest])
 
     def update(self, dt: float) -> None:
         self.advance(dt)
@@ -278,13 +316,13 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         coach_line = self._coach_lines.get(self._model_of(pane)) if self.race.players else None
-        if self.app.preferences.coach and coach_line:
+        if self.coach_switch.coach and coach_line:
             coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
         super().draw_on_road(canvas, pane)
 
     def tags(self, pane: int) -> dict[int, Tag]:
         players = {
-            score.index: Tag(f"P{seat + 1}" if self.split else "YOU", LIVERIES[score.entrant.livery].colour)
+            score.index: Tag(score.entrant.name.upper().replace("PLAYER ", "P"), scheme_of(score.entrant.livery).colour)
             for seat, score in enumerate(self.race.players)
             if self.race.time_s < self._named_until_s or seat != pane or self.watching
         }
@@ -299,6 +337,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             covered.append(draw_banner(canvas, "WATCHING", back, False, self.clearances[pane].message_box))
         elif self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
+        elif prompt := self._prompt.message(self._nearest_rival, overlay_is_on=bool(self.shown)):
+            covered.append(draw_banner(canvas, *prompt, self.clearances[pane].message_box))
         return covered
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
@@ -319,7 +359,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return key_of(self.app, "reset", self._devices[seat])
 
     def _verdict_is_due(self, seat: int) -> bool:
-        if not self.app.preferences.coach or seat not in self.losses:
+        if not self.coach_switch.coach or seat not in self.losses:
             return False
         car = self.race.cars[self.race.players[seat].index]
         return bool(self.race.time_s - car.lap.started_s < VERDICT_SHOWN_S)

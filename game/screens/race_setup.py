@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from pygame import FRect
 
-from game.art.liveries import LIVERIES, PLAYER_LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
-from game.race.field import MAX_RIVALS
+from game.race.field import MAX_RIVALS, seat_liveries
 from game.race.levels import LEVELS, level_name
 from game.race.setup import Seat, preferred_race
 from game.screens.field_picker import FieldPickerScreen
@@ -115,9 +115,9 @@ class RaceSetupScreen(FieldPickerScreen):
         width = CAR_CARD.width / len(self._seats)
         for number, (model, _) in enumerate(self._seats):
             x = CAR_CARD.left + width * (number + 0.5)
-            livery = PLAYER_LIVERIES[number]
+            livery = seat_liveries(self.app.preferences.identity)[number]
             plate = FRect(x - 52, CAR_CARD.top + 28, 104, 26)
-            canvas.panel(plate, LIVERIES[livery].colour, 255, 7)
+            canvas.panel(plate, scheme_of(livery).colour, 255, 7)
             canvas.text(f"PLAYER {number + 1}", plate.center, 16, NIGHT, TITLE, "center")
             self._portraits[number].draw(canvas, model, livery, (x, CAR_CARD.centery), min(width / 5.6, 44))
             name = car_label(model, self.cars.values())

@@ -26,7 +26,11 @@ from tracks.track import Track
 
 TABLE = FRect(388, 112, 828, 538)
 ROWS = 8
-COLUMNS = {"BASELINE": 400, "EVOLVED AI": 520, "YOU": 640, "GAP": 736}
+COLUMNS = {"BASELINE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
+ABOUT_TIMES = (
+    "Gold is the mean lap of the rivals' champion, over ten laps on wearing tyres. "
+    "AI's best is the quickest single lap of the fastest evolved driver, shipped or yours. The gap is to that."
+)
 
 
 Pair = tuple[Track, CarModel]
@@ -39,6 +43,7 @@ class Record(NamedTuple):
     own_s: float | None = None
     medal: Medal | None = None
     earlier_s: float | None = None  # the player's best before the track, the car or the physics changed
+    gold_s: float | None = None
     note: str = ""  # shown in place of the times, while they are not known
 
 
@@ -52,7 +57,8 @@ def _find_record(pair: Pair) -> Record:
     with suppress(InputError):  # a player can get round where the baseline cannot
         offered = medals(track, model, quickly=not best)
     baseline_s = offered[-1].time_s if offered else None
-    return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model))
+    gold_s = next((medal.time_s for medal in offered if medal.name == "Gold"), None)
+    return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model), gold_s)
 
 
 class RecordsScreen(MenuScreen):
@@ -108,6 +114,9 @@ class RecordsScreen(MenuScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
+        key = FRect(64, TABLE.bottom - 150, 300, 150)
+        canvas.panel(key)
+        canvas.text(ABOUT_TIMES, (key.left + 18, key.centery), 15, MUTED, wrap=key.width - 36)
         canvas.panel(TABLE)
         for name, x in COLUMNS.items():
             canvas.text(name, (TABLE.left + x, TABLE.top + 24), 12, MUTED, BOLD, "midright")
@@ -119,7 +128,7 @@ class RecordsScreen(MenuScreen):
 def _draw_row(canvas: Canvas, record: Record, y: float) -> None:
     canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
     TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
-    canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=196)
+    canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=186)
     if record.note:
         canvas.text(record.note, (TABLE.left + 344, y), 15, MUTED, fit=460)
     else:
@@ -130,6 +139,7 @@ def _draw_times(canvas: Canvas, record: Record, y: float) -> None:
     gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
     cells = (
         (clock(record.baseline_s), MUTED),
+        (clock(record.gold_s), MUTED),
         (clock(record.ai_s), TEXT),
         (clock(record.own_s), ACCENT if record.own_s else MUTED),
         ("" if gap_s is None else signed(gap_s), GOOD if gap_s and gap_s < 0 else TEXT),

@@ -13,8 +13,10 @@ from game.race.field import Entrant
 from game.race.lap import Lap
 from game.race.levels import level_name
 from game.race.race import Race, Score
+from game.screens.prompts import LabPrompt
 from game.screens.screen import Host, MenuScreen, Screen
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.control import Hints
 from game.widgets.listbox import shortened
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
@@ -38,7 +40,7 @@ class Racing(Protocol):
 
     def watch_replay(self, parent: Screen) -> None: ...
 
-    def main_menu(self) -> None: ...
+    def ways_out(self) -> list[Action]: ...
 
     def leave(self) -> None: ...
 
@@ -48,8 +50,6 @@ class Racing(Protocol):
 
 
 class ResultsScreen(MenuScreen):
-    hints = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Main menu"))
-
     def __init__(self, app: Host, racing: Racing) -> None:
         super().__init__(app)
         self._racing = racing
@@ -58,12 +58,20 @@ class ResultsScreen(MenuScreen):
         self._losses = racing.losses.get(0) if coached else None
         self._table = TABLE if self._losses is None else TABLE.move(-(VERDICT_WIDTH + GAP) / 2, 0)
         replay = Action("Replay", lambda: racing.watch_replay(self))
-        items = [*racing.ways_on(), replay, Action("Main menu", self.back)]
+        ways_out = racing.ways_out()
+        self._way_out = ways_out[0]
+        items = [*racing.ways_on(), replay, *ways_out]
+        self._prompt = LabPrompt.for_results(app, racing.race, racing.leave) if len(ways_out) == 1 else None
+        if self._prompt:
+            items.insert(1, self._prompt.action)
         width = (self._table.width + GAP) / len(items) - GAP
         self.menu = Menu(items, FRect(self._table.left, 606, width, 48), row=True)
 
+    def current_hints(self) -> Hints:
+        return ("Left / Right", "Move"), ("Enter", "Select"), ("Esc", self._way_out.label)
+
     def back(self) -> None:
-        self._racing.main_menu()
+        self._way_out.run()
 
     def leave(self) -> None:
         self._racing.leave()
@@ -81,6 +89,8 @@ class ResultsScreen(MenuScreen):
             beside_table = self._table.move(GAP, 0).topright
             draw_verdict(canvas, beside_table, "topleft", self._losses, self.app.preferences.units)
         self._draw_table(canvas, standings)
+        if self._prompt:
+            self._prompt.draw(canvas)
 
     def _draw_heading(self, canvas: Canvas, standings: list[Score]) -> None:
         racing = self._racing

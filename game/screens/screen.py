@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import pygame
 from pygame import FRect
@@ -31,6 +31,13 @@ COLUMN_HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"), ("Enter", "Se
 ROW_HINTS = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Back"))
 BACKDROP_DIMMING = 170
 _PAD_HINTS = {"Enter": "A", "Esc": "B"}
+
+
+class WayBack(NamedTuple):
+    """From a race to where it was started, if that is not the main menu."""
+
+    label: str
+    go: Callable[[], object]
 
 
 class Host(Protocol):
@@ -63,12 +70,13 @@ class Host(Protocol):
     def wait(self, job: Job[Any], heading: str = ...) -> None:
         """Hold the screen and show the job's progress until it is delivered, or the player leaves with Esc."""
 
-    def show_menu(self) -> None: ...
+    def show_menu(self) -> None:
+        """The title, with the focus where it was left."""
 
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
 
-    def start_race(self, setup: RaceSetup, chosen_field: bool = False) -> None:
+    def start_race(self, setup: RaceSetup, chosen_field: bool = False, way_back: WayBack | None = None) -> None:
         """With `chosen_field`, the drivers and cars that the player has ticked take the place of the set-up's."""
 
     def quit(self) -> None: ...

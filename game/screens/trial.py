@@ -22,7 +22,6 @@ from game.screens.screen import Host
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.palette import GOOD, LOSS, MUTED, RAISED, TEXT, Colour
 
-OWN_LIVERY = 0
 CHAMPION_LIVERY = 6
 LAST_SECTORS_SHOWN_S = 6.0
 TAG_CLEAR_M = 7.0
@@ -76,20 +75,20 @@ class TrialScreen(RaceScreen):
             name = "CHAMPION" if len(self.medals) > 1 else "BASELINE"
             ghosts.append(Ghost(name, CHAMPION_LIVERY, self.champion.pose_at(lap_s)))
         if wanted in ("both", "yours") and self.best and lap_s < self.best.time_s:
-            ghosts.append(Ghost("YOUR BEST", OWN_LIVERY, self.best.pose_at(lap_s)))
+            ghosts.append(Ghost("YOUR BEST", self.player.entrant.livery, self.best.pose_at(lap_s)))
         return ghosts
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
         old_record_s = self._record_s
         self._last_sectors = self._compare_sectors(lap.sectors(self.race.track.length_m))
         super().lap_done(seat, lap, valid)
-        self.messages[0].announce(self._lap_message(lap, valid, old_record_s))
+        self.messages[0].announce(self.lap_message(lap, valid, old_record_s))
 
     @property
     def _record_s(self) -> float | None:
         return self.best.time_s if self.best else None
 
-    def _lap_message(self, lap: Lap, valid: bool, old_record_s: float | None) -> Message:
+    def lap_message(self, lap: Lap, valid: bool, old_record_s: float | None) -> Message:
         detail = clock(lap.time_s)
         if not valid:
             return Message("LAP NOT COUNTED", f"{detail} · a corner was cut")
@@ -118,10 +117,9 @@ class TrialScreen(RaceScreen):
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         delta = FRect(EDGE, EDGE, 196, 76)
         sectors = FRect(EDGE, delta.bottom + 6, 196, 14 + 21 * SECTORS)
-        targets = FRect(EDGE, sectors.bottom + 6, 196, 36 + 22 * len(self.medals))
         self._draw_delta(canvas, delta)
         self._draw_sectors(canvas, sectors)
-        self._draw_targets(canvas, targets)
+        targets = self.draw_targets(canvas, sectors.bottom + 6)
         return [delta, sectors, targets, *draw_instruments(canvas, self.race, self.player, self.app.preferences.units)]
 
     def _draw_delta(self, canvas: Canvas, box: FRect) -> None:
@@ -134,7 +132,7 @@ class TrialScreen(RaceScreen):
         delta_s = self.delta_s
         ink = MUTED if delta_s is None else _ink_for(delta_s)
         canvas.text(signed(delta_s or 0.0), (left, box.top + 29), 36, ink, TITLE, fit=112)
-        against = "your record" if self.best else self.medals[0].whose
+        against = self.medals[0].whose if self.reference and not self.best else "your record"
         canvas.text(f"to {against}", (left, box.top + 58), 13, MUTED, MEDIUM)
         canvas.text("LAP", (box.right - 14, box.top + 21), 12, MUTED, BOLD, "midright")
         canvas.text(str(len(self.player.laps) + 1), (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=44)
@@ -159,11 +157,14 @@ class TrialScreen(RaceScreen):
             if lost_s is not None:
                 canvas.text(signed(lost_s), (box.right - 14, y), 15, _ink_for(lost_s), BOLD, "midright")
 
-    def _draw_targets(self, canvas: Canvas, box: FRect) -> None:
+    def draw_targets(self, canvas: Canvas, top: float) -> FRect:
+        """The times to beat. Returns their box."""
+        box = FRect(EDGE, top, 196, 36 + 22 * len(self.medals))
         canvas.panel(box, radius=8)
         canvas.text("RECORD", (box.left + 14, box.top + 18), 12, MUTED, BOLD)
         canvas.text(clock(self._record_s), (box.right - 14, box.top + 18), 14, TEXT, BOLD, "midright")
         draw_medal_rows(canvas, FRect(box.left + 14, box.top + 29, 168, 22), self.medals, self._record_s, whose=False)
+        return box
 
 
 def _ink_for(lost_s: float) -> Colour:

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.caption import CAPTION_HEIGHT, draw_caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
@@ -103,10 +103,14 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
     def first_shown(self) -> Score:
         """Whose waypoints a driver sees on switching the overlay on: the nearest rival's."""
+        return self.nearest(self.scene.live.race.scores)
+
+    def nearest(self, scores: Sequence[Score]) -> Score:
+        """To the driver's own car. A player only counts where there is no rival."""
         race = self.scene.live.race
         x, y = race.cars["x"], race.cars["y"]
         distances_m = np.hypot(x - x[self._own_car], y - y[self._own_car])
-        return min(race.scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
+        return min(scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
 
     def _look_as_spectator(self, action: str) -> None:
         """The overlay is always on the car that the camera follows."""
@@ -141,7 +145,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         preferences = self.app.preferences
         covered = (CAPTION_HEIGHT if self.shown else 0) + (DRIVERS_FOOT if self._driving else SPECTATORS_FOOT)
         self.scene.set_cameras(preferences.zoom, preferences.shake, self.shown is not None, covered / HEIGHT)
-        subject = self._overlay_subject()
+        subject = self.overlay_subject()
         count = len(self.scene.subjects)
         for pane, part in enumerate(split_up(surface, count)):
             if pane < count:
@@ -195,7 +199,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         named += self._rivals_near(followed)
         tags = {}
         for score in named:
-            mark = LIVERIES[score.entrant.livery].colour if score.entrant.is_guest else None
+            mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest else None
             colour, ink = (TEXT, NIGHT) if score is self.shown else (PANEL, TEXT)
             tags[score.index] = Tag(score.entrant.name.upper(), colour, ink, mark)
         return tags
@@ -240,7 +244,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         intent = race.intent(index)
         return unevolved_for(race.track, race.models[index], intent.genome) if intent else None
 
-    def _overlay_subject(self) -> Subject | None:
+    def overlay_subject(self) -> Subject | None:
         race = self.scene.live.race
         if not self.shown or not (intent := race.intent(self.shown.index)):
             return None

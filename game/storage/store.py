@@ -42,6 +42,7 @@ T = TypeVar("T")
 FOLDERS = (
     "arena",
     "cache",
+    "careers",
     "cars",
     "championships",
     "drafts",

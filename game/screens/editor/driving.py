@@ -1,5 +1,7 @@
 """Driving on a track straight from the editor, saved or not."""
 
+from functools import partial
+
 from ai.baseline import centre_line_genome
 from ai.racecraft import Racer
 from game.input.bindings import Command
@@ -7,7 +9,7 @@ from game.race.field import Entrant
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.screens.race import RaceScreen
-from game.screens.screen import Host, Screen
+from game.screens.screen import Host, Screen, WayBack
 from game.screens.viewing import Hints
 from game.widgets.menu import Action
 from physics.specs import CarModel
@@ -20,20 +22,17 @@ AUTOPILOT_GRIP_SHARE = 0.5
 class EditorRace(RaceScreen):
     def __init__(self, app: Host, setup: RaceSetup, editor: Screen) -> None:
         self._editor = editor
-        super().__init__(app, setup)
+        super().__init__(app, setup, WayBack("Back to the editor", partial(app.show, editor)))
 
     def again(self) -> RaceScreen:
         return type(self)(self.app, self.setup, self._editor)
 
     def ways_on(self) -> list[Action]:
-        return [Action("Restart", self.restart), Action("Back to the editor", self.back_to_editor)]
+        return [Action("Restart", self.restart)]
 
     def leave(self) -> None:
         """The editor's work is drafted. No replay is kept of a race that is given up, as its track may be unsaved."""
         self._editor.leave()
-
-    def back_to_editor(self) -> None:
-        self.app.show(self._editor)
 
 
 class TestDrive(EditorRace):
@@ -42,7 +41,8 @@ class TestDrive(EditorRace):
     def make_race(self) -> Race:
         track = self.setup.track
         model = self.setup.model
-        player = Entrant("You", 0, Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE)), is_player=True)
+        autopilot = Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE))
+        player = Entrant(self.setup.identity.name, self.setup.identity.livery, autopilot, is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False, seed=None)
 
     def find_champion(self, model: CarModel) -> None:
@@ -50,7 +50,7 @@ class TestDrive(EditorRace):
 
     def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
-            self.back_to_editor()
+            self.app.show(self._editor)
         else:
             super().run_command(asked)
 

@@ -23,7 +23,7 @@ from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.editor.workbench import generated
 from game.screens.page import Page
-from game.screens.screen import Host
+from game.screens.screen import Host, WayBack
 from game.storage.drafts import Draft, drop_draft, load_drafts
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, ListBox
@@ -218,7 +218,8 @@ class TracksScreen(Page):
         self.app.wait(job)
 
     def _race(self, track: Track, model: CarModel) -> None:
-        self.app.start_race(preferred_race(self.app.preferences, track, model), chosen_field=True)
+        way_back = WayBack("Back to tracks", lambda: self.app.show(self))
+        self.app.start_race(preferred_race(self.app.preferences, track, model), chosen_field=True, way_back=way_back)
 
     def _breed(self, track: Track, model: CarModel) -> None:
         breeding = Breeding(track, model)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ai.library import Driver
 from game.race.setup import preferred_race
-from game.screens.screen import Host
+from game.screens.screen import Host, WayBack
 from game.storage.exchange import export
 from game.training.run import Assignment
 from physics.specs import CarModel
@@ -21,7 +21,8 @@ def race_drivers(app: Host, track: Track, model: CarModel, drivers: Sequence[Dri
     """With no players, they are watched."""
     setup = preferred_race(app.preferences, track, model)
     rivals = setup.rivals + 1 - players  # a rival takes the place of a player who watches
-    app.start_race(replace(setup, players=players, rivals=rivals, guests=tuple(drivers), draw=setup.seed))
+    setup = replace(setup, players=players, rivals=rivals, guests=tuple(drivers), draw=setup.seed)
+    app.start_race(setup, way_back=WayBack("Back to the lab", app.open_lab))
 
 
 def export_file(app: Host, driver: Driver, suffix: str, content: Callable[[], bytes]) -> None:

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ai.library import Driver
 from ai.line import Line
-from game.art.liveries import LIVERIES
+from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import record_of, speed_colours, title_of
 from game.storage.profiles import Profiles
@@ -67,7 +67,7 @@ def _draw_heading(canvas: Canvas, box: FRect, driver: Driver, profiles: Profiles
     if title_of(driver) != driver.id:
         bred += f" · id {driver.id}"  # which commands know it by
     record = canvas.text(record_of(profile), (box.right - 18, box.top + 30), 14, MUTED, anchor="midright")
-    canvas.panel(FRect(left, box.top + 17, 6, 22), LIVERIES[profile.livery].colour, 255, 3)
+    canvas.panel(FRect(left, box.top + 17, 6, 22), scheme_of(profile.livery).colour, 255, 3)
     name = shortened(canvas, title_of(driver), 22, BOLD, record.left - left - 26)
     canvas.text(name, (left + 14, box.top + 28), 22, face=BOLD)
     canvas.text(shortened(canvas, bred, 13, MEDIUM, width), (left, box.top + 53), 13, MUTED, MEDIUM)

@@ -1,0 +1,220 @@
+"""Whole careers without a window, by a weak and a strong scripted player; and what breeding is worth in a season."""
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from operator import call
+from statistics import fmean, stdev
+from typing import Any
+
+import numpy as np
+
+from ai.line import known_lines
+from ai.racecraft import Racer
+from ai.workers import Workers, cores
+from benchmarks.career_stories import untruths
+from benchmarks.keyboard import play
+from benchmarks.scratch import scratch_game
+from game.career.cups import CUPS, Cup
+from game.career.evolution import evolved, mean_lap_s
+from game.career.grid import round_race, round_setup
+from game.career.mate import carry_out, with_order, with_schooled
+from game.career.saved import CAREER, CareerFile
+from game.career.seasons import after_race, new_career, new_season, own_place, standings, with_season
+from game.career.state import Career, Order
+from game.cli.report import table
+from game.race.lap import Lap
+from game.race.live import MOST_CATCH_UP_S, LiveRace
+from game.race.race import Race
+from game.race.recording import Recorder
+from game.race.stock import Stock
+from game.race.trial import TimeTrial
+from game.storage.identity import NOBODY
+from game.storage.store import store
+
+TRIES = 2
+"""At each cup: the second is against a fresh field, as the game suggests."""
+MANAGERS_TRIES = 4
+STRONG_LAP = 1.05
+"""The strong player's lap, as a multiple of the champion's."""
+SEEDS = 10
+
+Done = Callable[[], object]
+Player = Callable[[LiveRace, Done], object]
+"""Drives until it is done, which it asks on each frame."""
+
+
+def weak_player(live: LiveRace, done: Done) -> None:
+    """The scripted player of `benchmarks.keyboard`: keys, the middle of the road, and reactions of 200 ms."""
+    play(live.race, live, done)
+
+
+def strong_player(live: LiveRace, done: Done) -> None:
+    """A rival's pilot at the player's controls, on a line near the champion's."""
+    race = live.race
+    assert race.player
+    racer = Racer(Stock(race.track, race.model).pick(STRONG_LAP, "balanced").genome)
+    race.pilots.seat(race.player.index, racer, known_lines(race.track, race.model, racer.genomes))
+    race.pilots.pilots["driving"] = True
+    manager(live, done)
+
+
+def manager(live: LiveRace, done: Done) -> None:
+    """Only watches."""
+    while not done():
+        live.advance(MOST_CATCH_UP_S)
+
+
+PLAYERS: dict[str, Player] = {"weak": weak_player, "strong": strong_player, "manager": manager}
+
+
+@dataclass
+class Played:
+    """A career so far, saved and read back after each step."""
+
+    career: Career
+    player: Player
+    breeds: bool = True
+    checks_stories: bool = True
+    file: CareerFile = field(default_factory=CareerFile)
+    best_laps: dict[str, Lap] = field(default_factory=dict)
+    racing_s: float = 0.0
+    stories: int = 0
+    lessons: int = 0
+    untruths: list[str] = field(default_factory=list)
+
+    def keep(self, career: Career) -> None:
+        self.file.save(career)
+        stored = store().read(self.file.path, CAREER)
+        assert stored and stored == career
+        self.career = stored
+
+    def season(self, cup: Cup, fresh_field: bool = False) -> float:
+        """Returns the share by which the field has become quicker."""
+        self.keep(new_season(self.career, cup, fresh_field))
+        began_s = self._field_s(cup)
+        while self.career.in_season:
+            self._round()
+        return 1 - self._field_s(cup) / began_s
+
+    def _field_s(self, cup: Cup) -> float:
+        return sum(mean_lap_s(self.career.rivals, track_id) or math.nan for track_id in cup.tracks)
+
+    def _round(self) -> None:
+        season = self.career.current
+        track_id = season.track.id
+        if self.breeds:
+            order = Order("balanced", False, season.generations_left)
+            self.keep(with_order(self.career, order))
+            self.keep(with_schooled(self.career, carry_out(self.career, order, None)))
+        drives = self.player is not manager
+        if drives:
+            trial = TimeTrial(round_setup(self.career))
+            self._drive(trial, lambda: trial.scores[0].laps)
+            self.keep(with_season(self.career, qualifying_s=trial.scores[0].best_s))
+        race = round_race(self.career, drives)
+        self._drive(race, lambda: race.over or race.time_s >= (race.open_until_s or math.inf))
+        self.keep(after_race(self.career, race))
+        before = self.career
+        own_lap = self.best_laps[track_id].points if track_id in self.best_laps else None
+        self.keep(evolved(before, own_lap))
+        if self.checks_stories and (news := self.career.news):
+            self.stories += len(news.births) + len(news.lessons)
+            self.lessons += len(news.lessons)
+            self.untruths += untruths(before, self.career, own_lap)
+
+    def _drive(self, race: Race, done: Done) -> None:
+        """It notes the player's best lap, as the game's records do."""
+        recorder = Recorder(race) if race.player else None
+        laps_seen = 0
+
+        def look() -> object:
+            nonlocal laps_seen
+            if race.player and recorder and len(race.player.laps) > laps_seen:
+                laps_seen += 1
+                lap = recorder.last_lap(race.player)
+                _, valid = race.player.laps[-1]
+                best = self.best_laps.get(race.track.id)
+                if lap and valid and (not best or lap.time_s < best.time_s):
+                    self.best_laps[race.track.id] = lap
+            return done()
+
+        self.player(LiveRace(race, recorder), look)
+        self.racing_s += race.time_s
+
+
+def whole_career(name: str, seed: int) -> dict[str, object]:
+    """Each cup until it is cleared. A player who runs out of tries stops there."""
+    played = Played(new_career(NOBODY, "Mate", seed), PLAYERS[name])
+    seasons = []
+    for cup in CUPS:
+        for attempt in range(MANAGERS_TRIES if name == "manager" else TRIES):
+            assert played.career.is_open(cup)
+            gain = played.season(cup, fresh_field=attempt > 0)
+            drivers = [row.driver for row in standings(played.career)]
+            mates_place = next(place for place, driver in enumerate(drivers, 1) if driver.is_guest)
+            stars = " ".join(played.career.stars_in(cup))
+            seasons.append((name, cup.name, own_place(drivers), mates_place, round(100 * gain, 1), stars))
+            print(*seasons[-1], file=sys.stderr)
+            if played.career.has_cleared(cup):
+                break
+        else:
+            break
+    return {
+        "cleared": sum(map(played.career.has_cleared, CUPS)),
+        "seasons": seasons,
+        "racing_min": round(played.racing_s / 60),
+        "stories": played.stories,
+        "lessons": played.lessons,
+        "untruths": played.untruths,
+    }
+
+
+def managed_season(seed: int, breeds: bool) -> tuple[int, float]:
+    """The team-mate's points in the first cup, and the share by which the field became quicker."""
+    played = Played(new_career(NOBODY, "Mate", seed), manager, breeds, checks_stories=False)
+    gain = played.season(CUPS[0])
+    return next(row.points for row in standings(played.career) if row.driver.is_guest), gain
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--seed", type=int, default=0, help="of the whole careers")
+    parser.add_argument("--manager", action="store_true", help="also a career in which only the team-mate drives")
+    options = parser.parse_args()
+    names = ["strong", "weak", *(["manager"] if options.manager else [])]
+    jobs: list[tuple[Any, ...]] = [(whole_career, name, options.seed) for name in names]
+    jobs += [(managed_season, seed, breeds) for breeds in (True, False) for seed in range(SEEDS)]
+    with scratch_game(), Workers(cores()) as workers:
+        results = workers.map(call, jobs)
+    careers = dict(zip(names, results, strict=False))
+    points, gains = np.transpose(results[len(names) :]).tolist()
+    trained, untrained = points[:SEEDS], points[SEEDS:]
+    figures: dict[str, Any] = {
+        "cups": len(CUPS),
+        **{f"{name}_cleared": career["cleared"] for name, career in careers.items()},
+        "trained_points": fmean(trained),
+        "untrained_points": fmean(untrained),
+        "trained_deviation": round(stdev(trained), 1),
+        "untrained_deviation": round(stdev(untrained), 1),
+        "field_gain_percent": [round(100 * each(gains), 1) for each in (min, fmean, max)],
+        "strong_racing_min": careers["strong"]["racing_min"],
+        **{key: sum(career[key] for career in careers.values()) for key in ("stories", "lessons")},
+        "untruths": [claim for career in careers.values() for claim in career["untruths"]],
+    }
+    if options.json:
+        print(json.dumps(figures))
+    else:
+        seasons = [season for career in careers.values() for season in career["seasons"]]
+        print(table(("player", "cup", "place", "team-mate", "field gained %", "stars"), seasons))
+        print(*(f"{key}: {value}" for key, value in figures.items()), sep="\n")
+    climbs = 0 < figures["weak_cleared"] < len(CUPS) == figures["strong_cleared"]
+    return 0 if climbs and fmean(trained) > fmean(untrained) and min(gains) > 0 and not figures["untruths"] else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

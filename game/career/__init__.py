@@ -1,0 +1,1 @@
+"""The career: its rules and its saves, without a window."""

@@ -1,0 +1,68 @@
+"""The cups of a career, in the order in which they open."""
+
+from typing import NamedTuple
+
+from game.career.stars import RESULT_STARS
+from physics.specs import CarModel, load_car
+from tracks.track import Track, load_track
+
+VISITS = 2
+"""A season goes round its tracks this often, so that what was learned on the first visit is raced on the second."""
+STARS_TO_CLEAR = 3
+"""Of a cup's own. They open the next."""
+FEWEST_LAPS, MOST_LAPS = 1, 7
+
+
+class Cup(NamedTuple):
+    id: str
+    name: str
+    about: str
+    car: str
+    tracks: tuple[str, ...]
+    level: float  # the lap of the middle of a fresh field, as a multiple of the champion's
+    race_m: float  # about how long each race is
+    challenges: tuple[str, ...]  # ids in `game.career.stars.STARS`
+    damage: bool = False
+
+    @property
+    def rounds(self) -> tuple[str, ...]:
+        return self.tracks * VISITS
+
+    @property
+    def stars(self) -> tuple[str, ...]:
+        return *RESULT_STARS, *self.challenges
+
+    @property
+    def model(self) -> CarModel:
+        return load_car(self.car)
+
+    def track(self, round_index: int) -> Track:
+        return load_track(self.rounds[round_index])
+
+    def laps(self, track: Track) -> int:
+        return min(max(round(self.race_m / track.length_m), FEWEST_LAPS), MOST_LAPS)
+
+
+# fmt: off
+CUPS = [
+    Cup("seedling", "Seedling Cup", "Wide tarmac, a mild car and rivals only a few generations old.",
+        "road", ("clover", "crossover"), 1.50, 3500, ("clean", "mate", "climb")),
+    Cup("mudskipper", "Mudskipper Trophy", "Trucks on dirt. Keep it straight over the jumps.",
+        "truck", ("dirt", "bigair"), 1.40, 3500, ("climb", "mate", "nemesis")),
+    Cup("sidewinder", "Sidewinder Cup", "Too much power for sand, rock and dust.",
+        "muscle", ("speedway", "canyon", "quarry"), 1.31, 3300, ("clean", "pole", "nemesis")),
+    Cup("wolverine", "Wolverine Rally", "Gravel, jumps and ice, with all four wheels driven.",
+        "rally", ("rallycross", "timberline", "frostlake"), 1.23, 4000, ("mate", "fastest", "nemesis")),
+    Cup("peregrine", "Peregrine Masters", "Narrow roads and close walls. Crashes now do damage.",
+        "sports", ("foothills", "harbour", "riviera"), 1.16, 4200, ("pole", "one-two", "nemesis"), damage=True),
+    Cup("apex", "Apex Crown", "The fastest car, against rivals that have little left to learn.",
+        "formula", ("grandprix", "thunderbowl", "airfield"), 1.10, 7000, ("win", "fastest", "one-two"), damage=True),
+]
+# fmt: on
+
+
+def cup_called(cup_id: str) -> Cup:
+    for cup in CUPS:
+        if cup.id == cup_id:
+            return cup
+    raise ValueError(f"there is no cup called {cup_id!r}")

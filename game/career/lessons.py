@@ -1,0 +1,85 @@
+"""Rivals take corners from the player's best lap."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ai.genome import Genome
+from ai.imitation import genome_from_lap
+from ai.library import Driver
+from ai.technique import technique_of, with_technique
+from game.career.lines import as_line, lap_of, sound_laps_s, timed
+from game.career.state import Lesson, Rival
+from physics.specs import CarModel
+from tracks.track import Track
+
+APPROACH_M, EXIT_M = 35.0, 25.0
+"""A corner's waypoints are those that are aimed at from this far before it to this far after it."""
+LEAST_GAIN_S = 0.05
+
+
+class _Splice(NamedTuple):
+    pupil: int
+    corner: int
+    waypoints: list[int]
+
+
+def through_corner(track: Track, points: np.ndarray, corner: int) -> np.ndarray:
+    """Those of a lap's `POINT`s, in the order in which they are driven. Corners count from 1."""
+    entry_m, exit_m = track.corners[corner - 1]
+    onward_m = (points["distance_m"] - entry_m + APPROACH_M) % track.length_m
+    order = np.argsort(onward_m, kind="stable")
+    return points[order[onward_m[order] <= exit_m - entry_m + APPROACH_M + EXIT_M]]
+
+
+def apart_m(path: np.ndarray, lap: np.ndarray) -> float:
+    """How far some `POINT`s lie from those of a lap, on average."""
+    distances_m, _ = KDTree(np.column_stack([lap["x"], lap["y"]])).query(np.column_stack([path["x"], path["y"]]))
+    return float(np.mean(distances_m))
+
+
+def lessons_from(track: Track, model: CarModel, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
+    """Each pupil tries the player's waypoints in every corner, and keeps those of the one where it gains most.
+
+    They must be safe, and bring its path nearer to the player's. Raises `InputError` if the lap cannot be copied.
+    """
+    lines = [pupil.lines[track.id] for pupil in pupils]
+    copy = genome_from_lap(track, model, own_lap, len(lines[0].waypoints))
+    (_, copys_path), *before = timed(track, model, [as_line(copy, 0), *lines])
+    splices = [
+        _Splice(pupil, corner, sorted(set(through_corner(track, copys_path.points, corner)["target"].tolist())))
+        for pupil, line in enumerate(lines)
+        for corner in range(1, len(track.corners) + 1)
+        if len(line.waypoints) == len(copy)
+    ]
+    spliced = [_spliced(lines[splice.pupil], copy, splice.waypoints) for splice in splices]
+    hard_laps_s = sound_laps_s(track, model, [line.genome for line in spliced])
+    best: dict[int, Lesson] = {}
+    for (pupil, corner, waypoints), (line, path), hard_s in zip(
+        splices, timed(track, model, spliced), hard_laps_s, strict=True
+    ):
+        old, old_path = before[pupil]
+        to_beat_s = lap_of(best[pupil].after) if pupil in best else (old.best_s or 0) - LEAST_GAIN_S
+        if hard_s == math.inf or lap_of(line) >= to_beat_s:
+            continue
+        was_m, is_m = (apart_m(through_corner(track, each.points, corner), own_lap) for each in (old_path, path))
+        if is_m < was_m:
+            own_path = tuple(
+                (round(x, 2), round(y, 2)) for x, y in through_corner(track, own_lap, corner)[["x", "y"]].tolist()
+            )
+            name = pupils[pupil].name
+            best[pupil] = Lesson(
+                name=name, corner=corner, waypoints=tuple(waypoints), before=old, after=line, own_path=own_path
+            )
+    return list(best.values())
+
+
+def _spliced(line: Driver, copy: Genome, waypoints: list[int]) -> Driver:
+    genes = np.array(line.waypoints)
+    technique = technique_of(line.genome).copy()
+    genes[waypoints] = copy[waypoints]
+    technique[waypoints] = 0
+    return as_line(with_technique(genes, technique), line.generation)

@@ -1,0 +1,53 @@
+"""A career's lines: timing them, choosing among them, and where the first ones come from."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ai.fitness import Style
+from ai.genome import Genome
+from ai.library import Driver, as_techniques, as_waypoints, setting_fingerprint
+from ai.line import Line, record_lines
+from ai.trial import FRESH_THEN_WORN, run_trials
+from game.race.stock import Stock
+from physics.specs import CarModel
+from tracks.track import Track
+
+PROVING_SEEDS = (0, 1)
+"""A new line must get round cleanly in the dust and on the worn tyres of each of these trials."""
+
+
+def lap_of(line: Driver) -> float:
+    return line.best_s or math.inf
+
+
+def as_line(genome: Genome, generation: int) -> Driver:
+    """It has yet to be `timed`."""
+    return Driver(generation=generation, waypoints=as_waypoints(genome), technique=as_techniques(genome))
+
+
+def timed(track: Track, model: CarModel, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:
+    """Each with its flying lap, unless that was not clean, and with its path."""
+    setting = setting_fingerprint(track, model)
+    paths = record_lines(track, model, [line.genome for line in lines]) if lines else []
+    result = []
+    for line, path in zip(lines, paths, strict=True):
+        lap_s = round(path.lap_s(track), 3) if path.complete and path.clean else None
+        result.append((replace(line, track=track.id, car=model.id, timed_with=setting, best_s=lap_s), path))
+    return result
+
+
+def sound_laps_s(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[float]:
+    """Each one's mean lap in hard conditions; infinite if it ever left the road or hit anything."""
+    count = len(PROVING_SEEDS)
+    repeated = [genome for genome in genomes for _ in PROVING_SEEDS]
+    outcomes = run_trials(track, model, repeated, PROVING_SEEDS * len(genomes), FRESH_THEN_WORN)
+    laps_s = [float(outcome.times[0]) if outcome.clean else math.inf for outcome in outcomes]
+    return [sum(laps_s[first : first + count]) / count for first in range(0, len(laps_s), count)]
+
+
+def founding_line(stock: Stock, lap_factor: float, style: Style) -> Driver:
+    """A stock rival's. One that had to be slowed was bred for no generations."""
+    pick = stock.pick(lap_factor, style)
+    return as_line(pick.genome, 0 if pick.slowed else pick.driver.generation)

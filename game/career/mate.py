@@ -1,0 +1,69 @@
+"""Breeding the team-mate, with the lab's own search."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from ai.imitation import genome_from_lap
+from ai.library import Driver
+from ai.search import Settings
+from ai.training import Training, begin
+from ai.workers import Workers
+from assets.files import InputError
+from assets.progress import report, unreported
+from game.career.lines import as_line, lap_of, sound_laps_s, timed
+from game.career.seasons import with_line, with_season
+from game.career.state import Career, Order, Schooling
+
+POPULATION = 16
+"""Small, so that a generation is worth about 1% of a lap, and a round's worth does not win the race by itself."""
+
+
+class Schooled(NamedTuple):
+    line: Driver
+    schooling: Schooling
+
+
+def with_order(career: Career, order: Order) -> Career:
+    """Its generations are spent from this moment."""
+    season = career.current
+    if season.order or order.generations > season.generations_left:
+        raise InputError(f"{career.mate.name} cannot be bred for that long before this round.")
+    career = replace(career, mate=replace(career.mate, style=order.style))
+    return with_season(career, order=order, spent=season.spent + order.generations)
+
+
+def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schooled:
+    """The same career and lap always give the same line. The team-mate keeps its old one unless a new is quicker."""
+    season = career.current
+    track = season.track
+    model = season.cup.model
+    old = start = career.mate.lines[track.id]
+    if order.from_lap and own_lap is not None:
+        report("Copying your lap", 0)
+        with unreported(), suppress(InputError):  # a lap that cannot be copied leaves it its own line
+            start = as_line(genome_from_lap(track, model, own_lap), 0)
+    seed = int(np.random.default_rng([career.seed, season.number, season.spent]).integers(2**31))
+    settings = Settings(style=order.style, population=POPULATION, seed=seed)
+    here = Workers(0)
+    with unreported():
+        training = Training(track, model, begin(track, model, settings, here, start.genome), here, proves=False)
+    leaders = [start]
+    for number in range(1, order.generations + 1):
+        report(f"Generation {number} of {order.generations}", (number - 1) / order.generations)
+        with unreported():
+            training.step()
+        leaders.append(as_line(training.leader().genome, start.generation + number))
+    with unreported():
+        leaders = [line for line, _ in timed(track, model, leaders)]
+        hard_laps_s = sound_laps_s(track, model, [line.genome for line in leaders])
+    sound = [line for line, lap_s in zip(leaders, hard_laps_s, strict=True) if lap_s < math.inf]
+    return Schooled(min([old, *sound], key=lap_of), Schooling(old.best_s, tuple(line.best_s for line in leaders)))
+
+
+def with_schooled(career: Career, schooled: Schooled) -> Career:
+    career = replace(career, mate=with_line(career.mate, schooled.line))
+    return with_season(career, order=None, schooling=schooled.schooling)

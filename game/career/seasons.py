@@ -1,0 +1,189 @@
+"""The steps of a career that need no evolution: beginning it, beginning a season, and scoring a race."""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from ai.fitness import Style
+from ai.library import Driver, setting_fingerprint
+from assets.progress import report, unreported
+from game.career.cups import Cup
+from game.career.lines import founding_line, timed
+from game.career.stars import PODIUM, STARS, Ended, Raced
+from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
+from game.race.championship import Placing, Standing, result_of, standings_after
+from game.race.race import RaceState
+from game.race.roster import ROSTER
+from game.race.stock import Stock
+from game.storage.identity import Identity
+from tracks.track import Track
+
+PACES: dict[Pace, float] = {"gentle": 1.6, "standard": 1.0, "fierce": 0.55}
+"""What the time that a fresh field gives away to the champion is multiplied by."""
+SPREAD = 0.025
+"""The strongest and the weakest of a fresh field lap this share either side of their level."""
+ROOKIE = 1.04
+"""The lap of a team-mate that has not been bred for a track, as a multiple of that level."""
+TEAMS = ("Galapagos", "Pea Garden", "Red Queen", "Cambrian", "Tangled Bank")
+"""Each has two seats, in the order of the roster."""
+OWN_TEAM = "Your team"
+
+Driving = TypeVar("Driving", Rival, Mate)
+
+
+class Team(NamedTuple):
+    name: str
+    points: int
+    liveries: list[int]
+
+
+def new_career(identity: Identity, mate: str, seed: int, pace: Pace = "standard") -> Career:
+    seats = np.random.default_rng(seed).permutation(RIVALS).tolist()
+    rivals = tuple(Rival(name=ROSTER[seat].call_sign, seat=seat, nature=seat) for seat in seats)
+    return Career(identity=identity, seed=seed, pace=pace, mate=Mate(name=mate), rivals=rivals)
+
+
+def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
+    """With `fresh_field` the rivals forget what has evolved for this cup. It drives laps, and so takes a while."""
+    if fresh_field:
+        career = replace(career, rivals=tuple(_without_lines(rival, cup) for rival in career.rivals))
+    number = career.season.number + 1 if career.season else 1
+    return seated(replace(career, season=Season(cup_id=cup.id, number=number)))
+
+
+def _without_lines(rival: Rival, cup: Cup) -> Rival:
+    return replace(rival, lines={track: line for track, line in rival.lines.items() if track not in cup.tracks})
+
+
+def with_line(driver: Driving, line: Driver) -> Driving:
+    return replace(driver, lines=driver.lines | {line.track: line})
+
+
+def seated(career: Career) -> Career:
+    """With a line for everyone on each of the season's tracks, timed under today's physics.
+
+    Whoever has none, or none that still gets round, takes a stock one: the strongest rival the quickest.
+    """
+    cup = career.current.cup
+    level = 1 + (cup.level - 1) * PACES[career.pace]
+    factors = [*(level * (1 + SPREAD * np.linspace(-1, 1, RIVALS))).tolist(), level * ROOKIE]
+    styles = [*(ROSTER[rival.nature].temperament.style for rival in career.rivals), career.mate.style]
+    for index, track_id in enumerate(cup.tracks):
+        report("Timing the field", index / len(cup.tracks))
+        kept = [each.lines.get(track_id) for each in career.rivals] + [career.mate.lines.get(track_id)]
+        with unreported():
+            *rivals_lines, mates_line = _current_lines(cup, cup.track(index), kept, factors, styles)
+        rivals = tuple(map(with_line, career.rivals, rivals_lines))
+        career = replace(career, rivals=rivals, mate=with_line(career.mate, mates_line))
+    return career
+
+
+def _current_lines(
+    cup: Cup, track: Track, kept: list[Driver | None], factors: list[float], styles: list[Style]
+) -> list[Driver]:
+    setting = setting_fingerprint(track, cup.model)
+    lines = {i: line for i, line in enumerate(kept) if line and line.timed_with == setting}
+    stale = {i: line for i, line in enumerate(kept) if line and i not in lines}
+    for i, (line, path) in zip(stale, timed(track, cup.model, list(stale.values())), strict=True):
+        if path.complete:
+            lines[i] = line
+    if missing := [i for i in range(len(kept)) if i not in lines]:
+        stock = Stock(track, cup.model)
+        founders = [founding_line(stock, factors[i], styles[i]) for i in missing]
+        lines |= {i: line for i, (line, _) in zip(missing, timed(track, cup.model, founders), strict=True)}
+    return [lines[i] for i in range(len(kept))]
+
+
+def with_season(career: Career, **changes: object) -> Career:
+    return replace(career, season=replace(career.current, **changes))
+
+
+def _seat_of(driver: Placing) -> str | int:
+    return "player" if driver.is_player else "mate" if driver.is_guest else driver.livery
+
+
+def standings(career: Career) -> list[Standing]:
+    """Under the names of those who have the seats now."""
+    names: dict[str | int, str] = {rival.livery: rival.name for rival in career.rivals}
+    rows = standings_after(career.current.results, _seat_of)
+    return [
+        row._replace(driver=replace(row.driver, name=names.get(_seat_of(row.driver), row.driver.name))) for row in rows
+    ]
+
+
+def team_standings(career: Career) -> list[Team]:
+    """A tie goes to the team with the better placed car."""
+    team_of = {rival.livery: TEAMS[rival.seat // 2] for rival in career.rivals}
+    members: dict[str, list[Standing]] = {}
+    for row in standings(career):
+        members.setdefault(team_of.get(row.driver.livery, OWN_TEAM), []).append(row)
+    teams = [
+        Team(name, sum(row.points for row in rows), [row.driver.livery for row in rows])
+        for name, rows in members.items()
+    ]
+    return sorted(teams, key=lambda team: -team.points)
+
+
+def own_place(drivers: list[Placing]) -> int:
+    """From 1: the player's or, if they are not among these, the team-mate's."""
+    own = [
+        (not driver.is_player, place) for place, driver in enumerate(drivers, 1) if driver.is_player or driver.is_guest
+    ]
+    return min(own)[1]
+
+
+def rivals_place(drivers: list[Placing], name: str) -> int | None:
+    rivals = (None if driver.is_player or driver.is_guest else driver.name for driver in drivers)
+    return next((place for place, rival in enumerate(rivals, 1) if rival == name), None)
+
+
+def after_race(career: Career, race: RaceState) -> Career:
+    """With the coming round decided by a race as it stands, and all that it has earned."""
+    result = result_of(race)
+    career = with_season(career, results=(*career.current.results, result), qualifying_s=None, schooling=None)
+    career = _with_duel(career, list(result))
+    cup = career.current.cup
+    raced = _raced(race, list(result))
+    earned = [star for star in cup.stars if STARS[star].in_race(raced)]
+    if career.current.over:
+        ended = _ended(career)
+        earned += [star for star in cup.stars if STARS[star].in_season(ended)]
+        career = replace(career, trophies=(*career.trophies, *_trophies(career)))
+    new_stars = tuple(star for star in earned if star not in career.stars_in(cup))
+    career = replace(career, stars=career.stars | {cup.id: career.stars_in(cup) + new_stars})
+    return with_season(career, new_stars=new_stars)
+
+
+def _with_duel(career: Career, result: list[Placing]) -> Career:
+    nemesis = career.nemesis
+    if not nemesis or not (place := rivals_place(result, nemesis.name)):
+        return career
+    won = own_place(result) < place
+    return replace(career, nemesis=replace(nemesis, wins=nemesis.wins + won, losses=nemesis.losses + (not won)))
+
+
+def _raced(race: RaceState, result: list[Placing]) -> Raced:
+    place = own_place(result)
+    return Raced(
+        own=race.standings()[place - 1],
+        place=place,
+        mates_place=next(place for place, driver in enumerate(result, 1) if driver.is_guest),
+        team_places=tuple(place for place, driver in enumerate(result, 1) if driver.is_player or driver.is_guest),
+        fastest_s=min((score.best_s for score in race.scores if score.best_s), default=None),
+    )
+
+
+def _ended(career: Career) -> Ended:
+    drivers = [row.driver for row in standings(career)]
+    team_place = [team.name for team in team_standings(career)].index(OWN_TEAM) + 1
+    return Ended(own_place(drivers), team_place, rivals_place(drivers, career.nemesis.name) if career.nemesis else None)
+
+
+def _trophies(career: Career) -> list[Trophy]:
+    season = career.current
+    return [
+        Trophy(season.cup_id, season.number, place, row.driver.name)
+        for place, row in enumerate(standings(career)[:PODIUM], 1)
+        if row.driver.is_player or row.driver.is_guest
+    ]

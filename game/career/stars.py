@@ -1,0 +1,57 @@
+"""What earns a star. "You" are the player or, for a player who only manages, the team-mate."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from game.race.race import Score
+
+PODIUM = 3
+PLACES_TO_CLIMB = 5
+
+
+class Raced(NamedTuple):
+    """One race, as the stars see it. Places count from 1."""
+
+    own: Score
+    place: int
+    mates_place: int
+    team_places: tuple[int, ...]  # the better first
+    fastest_s: float | None
+
+
+class Ended(NamedTuple):
+    """A season's final standings."""
+
+    place: int
+    team_place: int
+    nemesis_place: int | None
+
+
+def _is_clean(raced: Raced) -> bool:
+    own = raced.own
+    return not (own.mistakes or own.hard_contacts or own.penalty_s or own.resets)
+
+
+class Star(NamedTuple):
+    task: str
+    in_race: Callable[[Raced], object] = lambda _: False
+    in_season: Callable[[Ended], object] = lambda _: False
+
+
+STARS = {
+    "top-six": Star("End a season in the top six", in_season=lambda end: end.place <= 6),
+    "top-three": Star("End a season in the top three", in_season=lambda end: end.place <= PODIUM),
+    "title": Star("Win the cup", in_season=lambda end: end.place == 1),
+    "teams": Star("Win the teams' title", in_season=lambda end: end.team_place == 1),
+    "nemesis": Star("End a season ahead of your nemesis", in_season=lambda end: end.place < (end.nemesis_place or 0)),
+    "clean": Star("Race without a spin, a hit or leaving the road", _is_clean),
+    "climb": Star("Gain five places in a race", lambda race: race.own.index + 1 - race.place >= PLACES_TO_CLIMB),
+    "mate": Star("Get your team-mate into a race's top three", lambda race: race.mates_place <= PODIUM),
+    "pole": Star("Race from pole", lambda race: race.own.index == 0),
+    "fastest": Star("Set a race's fastest lap", lambda race: race.own.best_s and race.own.best_s == race.fastest_s),
+    "win": Star("Win a race", lambda race: race.place == 1),
+    "one-two": Star("Finish first and second with your team-mate", lambda race: race.team_places == (1, 2)),
+}
+"""By the ids that saves hold."""
+RESULT_STARS = ("top-six", "top-three", "title", "teams")
+"""Every cup has these."""

@@ -1,0 +1,201 @@
+"""All that a career is. Each step makes a new one, which is all that there is to save."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ai.fitness import Style
+from ai.library import Driver, Seconds, Waypoint
+from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
+from game.career.stars import STARS
+from game.race.championship import Result
+from game.race.roster import ROSTER
+from game.storage.identity import Identity, Name
+from tracks.track import GRID_SLOTS, Track
+
+FORMAT = 1
+RIVALS = GRID_SLOTS - 2
+GENERATIONS_PER_ROUND = 4
+"""For the team-mate. Those that are not spent are kept until the season ends."""
+
+Count = Annotated[int, Meta(ge=0)]
+Seat = Annotated[int, Meta(ge=0, lt=RIVALS)]
+Pace = Literal["gentle", "standard", "fierce"]
+Lines = dict[str, Driver]
+"""By a track's id, for the car of the cup that visits it. `best_s` is a flying lap alone on a clean road."""
+
+
+class Rival(Struct, frozen=True, kw_only=True):
+    name: Name
+    seat: Seat  # its car is that of `ROSTER[seat]`. A child takes over a seat, with its points
+    nature: Seat  # and its racecraft is that of `ROSTER[nature]`, which it inherits
+    parents: tuple[Name, ...] = ()
+    lines: Lines = {}
+
+    @property
+    def livery(self) -> int:
+        return ROSTER[self.seat].livery
+
+
+class Mate(Struct, frozen=True, kw_only=True):
+    name: Name
+    style: Style = "balanced"
+    lines: Lines = {}
+
+
+class Order(Struct, frozen=True):
+    """How the team-mate is to be bred for the coming round."""
+
+    style: Style
+    from_lap: bool  # the player's best, and not its own line
+    generations: Annotated[int, Meta(ge=1)]
+
+
+class Schooling(Struct, frozen=True):
+    """What came of an order."""
+
+    before_s: Seconds | None
+    laps_s: tuple[Seconds | None, ...]  # of the line that it started from, and then of each generation's leader
+
+
+class Birth(Struct, frozen=True, kw_only=True):
+    """A child took the seat of one of the weakest. The line is for the track that had just been raced."""
+
+    name: Name
+    parents: tuple[Name, ...]
+    dropped: Name
+    dropped_places: Annotated[tuple[int, ...], Meta(min_length=1)]  # in the season's races that it drove
+    dropped_lap_s: Seconds | None
+    line: Driver
+    origins: tuple[Name | None, ...]  # of each waypoint: a parent, or None for a mutation
+
+
+class Lesson(Struct, frozen=True, kw_only=True):
+    """A rival took the waypoints for one corner from the player's best lap."""
+
+    name: Name
+    corner: Annotated[int, Meta(ge=1)]
+    waypoints: tuple[Count, ...]
+    before: Driver
+    after: Driver
+    own_path: tuple[tuple[float, float], ...]  # the player's, through the corner
+
+    @property
+    def gained_s(self) -> float:
+        return (self.before.best_s or 0) - (self.after.best_s or 0)
+
+
+class News(Struct, frozen=True, kw_only=True):
+    """What the field's evolution did after a round."""
+
+    cup: str
+    track: str
+    births: tuple[Birth, ...]
+    lessons: tuple[Lesson, ...]
+    had_lap: bool  # whether the player had a lap there that could be copied
+    new_nemesis: str = ""
+    field_s: tuple[Seconds | None, Seconds | None]  # the rivals' mean lap there, before and after
+
+    def __post_init__(self) -> None:
+        cup_called(self.cup)
+
+
+class Season(Struct, frozen=True, kw_only=True):
+    """One running of a cup."""
+
+    cup_id: str
+    number: Count  # in the career, from 1
+    results: tuple[Result, ...] = ()
+    evolved: Count = 0  # how many of them the field has evolved after
+    new_stars: tuple[str, ...] = ()  # from the last of them
+    spent: Count = 0  # generations
+    qualifying_s: Seconds | None = None  # these three are of the coming round
+    order: Order | None = None  # until it has been carried out
+    schooling: Schooling | None = None
+
+    def __post_init__(self) -> None:
+        if not self.evolved <= len(self.results) <= len(self.cup.rounds):
+            raise ValueError("the results do not fit the cup")
+        if unknown := set(self.new_stars) - set(STARS):
+            raise ValueError(f"there is no star called {min(unknown)!r}")
+
+    @property
+    def cup(self) -> Cup:
+        return cup_called(self.cup_id)
+
+    @property
+    def over(self) -> bool:
+        return len(self.results) == len(self.cup.rounds)
+
+    @property
+    def must_evolve(self) -> bool:
+        return self.evolved < len(self.results)
+
+    @property
+    def track(self) -> Track:
+        """Of the coming round."""
+        return self.cup.track(len(self.results))
+
+    @property
+    def generations_left(self) -> int:
+        return GENERATIONS_PER_ROUND * (len(self.results) + 1) - self.spent
+
+
+class Trophy(Struct, frozen=True):
+    cup_id: str
+    season: Count
+    place: Annotated[int, Meta(ge=1, le=3)]
+    winner: Name  # the player or the team-mate
+
+
+class Nemesis(Struct, frozen=True):
+    name: Name
+    wins: Count = 0  # the races since then in which the player beat it
+    losses: Count = 0
+
+
+class Career(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    identity: Identity
+    seed: Count
+    pace: Pace = "standard"
+    season: Season | None = None  # the latest
+    stars: dict[str, tuple[str, ...]] = {}  # by a cup's id
+    trophies: tuple[Trophy, ...] = ()
+    nemesis: Nemesis | None = None
+    births: Count = 0
+    news: News | None = None
+    gifts: dict[str, tuple[Waypoint, ...]] = {}  # by a track's id: the rivals' waypoints that came from the player
+    mate: Mate
+    rivals: Annotated[tuple[Rival, ...], Meta(min_length=RIVALS, max_length=RIVALS)]  # the strongest first
+
+    @property
+    def current(self) -> Season:
+        if not self.season:
+            raise ValueError("no season has begun")
+        return self.season
+
+    @property
+    def in_season(self) -> bool:
+        """Whether there is more to do in the latest."""
+        return self.season is not None and (not self.season.over or self.season.must_evolve)
+
+    @property
+    def star_count(self) -> int:
+        return sum(map(len, self.stars.values()))
+
+    def stars_in(self, cup: Cup) -> tuple[str, ...]:
+        return self.stars.get(cup.id, ())
+
+    def has_cleared(self, cup: Cup) -> bool:
+        return len(self.stars_in(cup)) >= STARS_TO_CLEAR
+
+    def is_open(self, cup: Cup) -> bool:
+        return all(map(self.has_cleared, CUPS[: CUPS.index(cup)]))
+
+    def has_raced(self, cup: Cup) -> bool:
+        """Whether the rivals have lines for it."""
+        return cup.tracks[0] in self.rivals[0].lines
+
+    def rival(self, name: str) -> Rival:
+        return next(rival for rival in self.rivals if rival.name == name)

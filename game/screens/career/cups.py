@@ -1,0 +1,159 @@
+"""A career's home: the next step, the cups and their stars."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from game.career.advice import next_step
+from game.career.cups import CUPS, STARS_TO_CLEAR, Cup
+from game.career.stars import STARS
+from game.career.state import Career
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import counted
+from game.drawing.standings import draw_star, draw_trophy
+from game.screens.career.cabinet import CabinetScreen, best_place
+from game.screens.career.paddock import Paddock
+from game.screens.career.page import CareerPage
+from game.screens.career.team import TeamScreen
+from game.screens.dialogs import Dialog
+from game.screens.picker import Portraits
+from game.widgets.buttons import Offer
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.menu import Action, Menu, grid
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
+from tracks.track import load_track
+
+NEXT = FRect(64, 112, 400, 86)
+FIRST_CUP = FRect(64, 212, 400, 58)
+CARD = FRect(488, 112, 728, 483)
+_CAR_UNITS_PER_M = 40
+
+
+class _CupRow(Action):
+    def __init__(self, cup: Cup, career: Career, run: partial[None]) -> None:
+        super().__init__(cup.name, run)
+        self.cup = cup
+        self._career = career
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        box = self.box
+        career = self._career
+        is_open = career.is_open(self.cup)
+        canvas.panel(box, ACCENT if focused else PANEL, 255 if focused else 228, 8)
+        niche = FRect(box.left + 5, box.top + 5, 48, 48)
+        canvas.panel(niche, NIGHT, 255, 6)
+        draw_trophy(canvas, (niche.centerx, niche.bottom - 4), CUPS.index(self.cup), best_place(career, self.cup), 41)
+        ink = NIGHT if focused else TEXT if is_open else MUTED
+        canvas.text(self.label.upper(), (box.left + 64, box.top + 20), 19, ink, TITLE, fit=box.width - 78)
+        is_running = career.in_season and career.current.cup == self.cup
+        state = "Under way" if is_running else "Cleared" if career.has_cleared(self.cup) else "Open"
+        canvas.text(
+            state if is_open else "Not open yet", (box.left + 64, box.top + 42), 14, NIGHT if focused else MUTED
+        )
+        for index in range(len(self.cup.stars) if is_open else 0):
+            at = box.right - 20 - 20 * (len(self.cup.stars) - 1 - index), box.top + 41
+            draw_star(canvas, at, index < len(career.stars_in(self.cup)), 17, NIGHT if focused else None)
+
+
+class CupsScreen(CareerPage):
+    title = "Career"
+
+    def __init__(self, paddock: Paddock) -> None:
+        super().__init__(paddock)
+        app = self.app
+        career = paddock.career
+        self._advice = advice = next_step(career)
+        self._tracks = {track_id: load_track(track_id) for cup in CUPS for track_id in cup.tracks}
+        self._models = {cup.id: cup.model for cup in CUPS}
+        self._portraits = Portraits(self)
+        go = paddock.go_on if career.in_season else partial(paddock.begin_season, advice.cup, advice.fresh_field)
+        others = [
+            Action("Trophies", lambda: app.load(lambda: CabinetScreen(paddock, self))),
+            Action("Team", lambda: app.load(lambda: TeamScreen(paddock, self))),
+            Action("Careers", paddock.show_careers),
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(
+            [
+                Offer(advice.step, go, advice.why).at(NEXT),
+                *grid([_CupRow(cup, career, partial(self._choose, cup)) for cup in CUPS], FIRST_CUP),
+                *grid(others, FRect(64, 609, 282.75, 44), columns=len(others)),
+            ]
+        )
+
+    @property
+    def _shown(self) -> Cup:
+        focused = self.menu.focused
+        return focused.cup if isinstance(focused, _CupRow) else self._advice.cup
+
+    def _choose(self, cup: Cup) -> None:
+        career = self.paddock.career
+        if not career.is_open(cup):
+            self.app.notify(self._terms(cup), warning=False)
+        elif career.in_season and (career.current.cup == cup or career.current.over):
+            self.paddock.go_on()
+        else:
+            self._ask(cup)
+
+    def _ask(self, cup: Cup) -> None:
+        career = self.paddock.career
+        begin = partial(self.paddock.begin_season, cup)
+        about = "Stars and trophies are yours for good."
+        if career.in_season:
+            about = f"This gives up your season in the {career.current.cup.name}. {about}"
+        answers = [Action("Start", partial(begin, False))]
+        if career.has_raced(cup):
+            about += " Race the rivals as they have evolved here, or a fresh field, which is slower."
+            answers = [Action("Evolved field", partial(begin, False)), Action("Fresh field", partial(begin, True))]
+        self.app.show(Dialog(self.app, self, f"Start a season of the {cup.name}?", about, answers))
+
+    def _terms(self, cup: Cup) -> str:
+        career = self.paddock.career
+        index = CUPS.index(cup)
+        if not career.is_open(cup):
+            return f"{counted(STARS_TO_CLEAR, 'star')} in the {CUPS[index - 1].name} open this cup."
+        if career.has_cleared(cup):
+            return f"Cleared, with {len(career.stars_in(cup))} of {len(cup.stars)} stars."
+        prize = f"open the {CUPS[index + 1].name}" if cup != CUPS[-1] else "complete the career"
+        return f"Any {STARS_TO_CLEAR} of these stars {prize}."
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        canvas = Canvas(surface, centred=True)
+        livery = self.paddock.career.identity.livery
+        self._portraits.paint_now(canvas, self._models[self._shown.id], livery, _CAR_UNITS_PER_M)
+        self.menu.draw(canvas)
+        super().warm_up(surface)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        cup = self._shown
+        career = self.paddock.career
+        model = self._models[cup.id]
+        left = CARD.left + 24
+        canvas.panel(CARD)
+        canvas.text(cup.name.upper(), (left, CARD.top + 38), 30, face=TITLE)
+        canvas.text(cup.about, (left, CARD.top + 70), 15, MUTED, fit=470)
+        facts = f"{model.name} car · {len(cup.rounds)} rounds: each track twice, so that the rivals can learn from you"
+        canvas.text(facts, (left, CARD.top + 92), 15, MUTED, fit=480)
+        self._portraits.draw(canvas, model, career.identity.livery, (CARD.right - 118, CARD.top + 62), _CAR_UNITS_PER_M)
+        self._draw_tracks(canvas, cup, FRect(left, CARD.top + 118, CARD.width - 48, 170))
+        canvas.text(self._terms(cup), (left, CARD.top + 318), 17, ACCENT, BOLD)
+        for index, star in enumerate(cup.stars):
+            column, row = divmod(index, 4)
+            x, y = left + 10 + 290 * column, CARD.top + 354 + 31 * row
+            is_won = star in career.stars_in(cup)
+            draw_star(canvas, (x, y - 1), is_won, 20)
+            canvas.text(STARS[star].task, (x + 20, y), 16, TEXT if is_won else MUTED, MEDIUM, fit=360)
+
+    def _draw_tracks(self, canvas: Canvas, cup: Cup, room: FRect) -> None:
+        width = room.width / len(cup.tracks)
+        for index, track_id in enumerate(cup.tracks):
+            box = FRect(room.left + index * width, room.top, width, room.height).inflate(-8, 0)
+            track = self._tracks[track_id]
+            canvas.panel(box, RAISED, 120, 8)
+            TrackMap(canvas, track, FRect(box.left + 10, box.top + 6, box.width - 20, box.height - 40)).draw()
+            name = f"{track.name} · {counted(cup.laps(track), 'lap')}"
+            canvas.text(name, (box.centerx, box.bottom - 18), 15, face=BOLD, anchor="center", fit=box.width - 12)

@@ -1,0 +1,143 @@
+"""What the field's evolution did after a round, each story with its proof."""
+
+from __future__ import annotations
+
+from statistics import fmean
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.art.liveries import scheme_of
+from game.career.advice import next_step
+from game.career.cups import cup_called
+from game.career.state import Birth, Career, Lesson, News
+from game.drawing.readouts import clock, ordinal
+from game.jobs import Queue
+from game.screens.career.paddock import Paddock
+from game.screens.career.page import CareerPage
+from game.screens.career.proofs import SIZE, birth_picture, lesson_picture
+from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
+from game.widgets.control import Control
+from game.widgets.menu import Action, Menu, grid
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
+from tracks.track import load_track
+
+FIRST_STORY = FRect(64, 112, 410, 75)
+PICTURE = FRect((488, 112), SIZE)
+
+
+class Story(NamedTuple):
+    name: str
+    headline: str
+    detail: str
+    proof: Birth | Lesson | None = None
+
+
+def stories_of(news: News) -> list[Story]:
+    """What concerns the player comes first."""
+    stories = []
+    for lesson in sorted(news.lessons, key=lambda lesson: -lesson.gained_s):
+        headline = f"{lesson.name} took your line through corner {lesson.corner}"
+        detail = f"{len(lesson.waypoints)} waypoints copied from your best lap make it {lesson.gained_s:.2f} s quicker."
+        stories.append(Story(lesson.name, headline, detail, lesson))
+    for birth in news.births:
+        places = birth.dropped_places
+        form = f"finished {ordinal(places[0])}" if len(places) == 1 else f"averaged {ordinal(round(fmean(places)))}"
+        detail = f"A child of {' and '.join(birth.parents)}, born lapping in {clock(birth.line.best_s)}."
+        detail += f" {birth.dropped} {form}, and lapped in {clock(birth.dropped_lap_s)}."
+        stories.append(Story(birth.name, f"{birth.name} replaces {birth.dropped}", detail, birth))
+    if news.new_nemesis:
+        detail = "It was your nearest rival at the flag. It will try your best lap after every round."
+        stories.append(Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail))
+    return stories
+
+
+def summary_of(news: News, track_name: str) -> str:
+    summary = f"The rivals' mean lap at {track_name} went from {' to '.join(map(clock, news.field_s))}."
+    if not news.had_lap:
+        return f"{summary} They had no lap of yours to copy."
+    return summary if news.lessons else f"{summary} They tried your lap, and kept none of it."
+
+
+class _StoryCard(Control):
+    hints = (("Up / Down", "Stories"), ("Enter", "Go on"))
+
+    def __init__(self, screen: NewsScreen, story: Story, career: Career) -> None:
+        self.story = story
+        self.label = story.headline
+        self._screen = screen
+        self._colour = scheme_of(career.rival(story.name).livery).colour
+
+    def confirm(self) -> None:
+        self._screen.back()
+
+    def click(self, at: Point) -> bool:
+        return False
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        box = self.box
+        is_shown = self._screen.shown is self.story
+        canvas.panel(box, ACCENT if focused else RAISED if is_shown else PANEL, 255 if is_shown else 228, 8)
+        canvas.panel(FRect(box.left + 10, box.top + 10, 10, box.height - 20), NIGHT, 255, 5)
+        canvas.panel(FRect(box.left + 12, box.top + 12, 6, box.height - 24), self._colour, 255, 3)
+        left, width = box.left + 30, box.width - 42
+        canvas.text(self.story.headline, (left, box.top + 18), 17, NIGHT if focused else TEXT, BOLD, fit=width)
+        ink = NIGHT if focused else MUTED
+        canvas.text(self.story.detail, (left, box.top + 32), 14, ink, anchor="topleft", wrap=width)
+
+
+class NewsScreen(CareerPage):
+    title = "Paddock news"
+    leaving = "Go on"
+
+    def __init__(self, paddock: Paddock, news: News) -> None:
+        super().__init__(paddock)
+        career = paddock.career
+        self._track = load_track(news.track)
+        self._model = cup_called(news.cup).model
+        self._summary = summary_of(news, self._track.name)
+        self._stories = stories_of(news)
+        self.shown = self._stories[0]
+        """The last that had the focus and has a picture."""
+        self._pictures: dict[tuple[int, float], pygame.Surface] = {}
+        self._painting = self.lookup(self._paint, Queue.PAINTING)
+        cards = grid([_StoryCard(self, story, career) for story in self._stories], FIRST_STORY)
+        onward = Action(next_step(career).step if career.in_season else "On to the cups", self.back)
+        self.menu = Menu([*cards, onward.at(FRect(64, 609, FIRST_STORY.width, 44))], in_order=True)
+
+    def back(self) -> None:
+        self.paddock.go_on()
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        focused = self.menu.focused
+        if isinstance(focused, _StoryCard) and focused.story.proof:
+            self.shown = focused.story
+
+    def _paint(self, question: tuple[int, float]) -> pygame.Surface:
+        index, scale = question
+        proof = self._stories[index].proof
+        units = self.app.preferences.units
+        if isinstance(proof, Lesson):
+            return lesson_picture(self._track, self._model, proof, scale, units)
+        assert proof
+        return birth_picture(self._track, self._model, proof, scale, units)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        question = 0, Canvas(surface, centred=True).scale
+        self._pictures[question] = self._paint(question)
+        super().warm_up(surface)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        question = self._stories.index(self.shown), canvas.scale
+        if picture := self._pictures.get(question) or self._painting.ask(question):
+            self._pictures[question] = picture
+            canvas.image(picture, PICTURE.center)
+        else:
+            canvas.panel(PICTURE, radius=0)
+            canvas.text("Driving the lap…", PICTURE.center, 16, MUTED, anchor="center")
+        summary = FRect(PICTURE.left, 609, PICTURE.width, 44)
+        canvas.panel(summary, radius=8)
+        canvas.text(self._summary, summary.center, 15, TEXT, MEDIUM, "center", fit=summary.width - 24)

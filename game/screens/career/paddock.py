@@ -1,0 +1,125 @@
+"""A career that is open: its latest state, the work that it has in the background, and the way between its screens."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from ai.workers import Workers
+from game.career.cups import Cup
+from game.career.evolution import evolved
+from game.career.mate import Schooled, carry_out, with_order, with_schooled
+from game.career.saved import CareerFile
+from game.career.seasons import new_season
+from game.career.state import Career, Order
+from game.jobs import Job, Progress, Queue
+from game.race.saved_laps import best_lap
+from game.screens.screen import Host
+
+
+class Paddock(ABC):
+    """Background work changes nothing by itself. What it is to do is saved first, so it is done again after a kill."""
+
+    def __init__(self, app: Host, file: CareerFile, career: Career) -> None:
+        self.app = app
+        self.career = career
+        self._file = file
+        self._breeding: Job[Schooled] | None = None
+        self._evolving: Job[Career] | None = None
+
+    @abstractmethod
+    def go_on(self) -> None:
+        """Show the screen for wherever the career has got to."""
+
+    @abstractmethod
+    def show_cups(self) -> None: ...
+
+    @abstractmethod
+    def show_standings(self) -> None: ...
+
+    @abstractmethod
+    def show_news(self) -> None: ...
+
+    @abstractmethod
+    def show_careers(self) -> None: ...
+
+    def keep(self, career: Career) -> None:
+        self.app.save(self.step_to(career))
+
+    def step_to(self, career: Career) -> Callable[[], None]:
+        """Returns its save."""
+        self.career = career
+        return partial(self._file.save, career)
+
+    def update(self) -> None:
+        """Call on each frame of a screen between races."""
+        preferences = self.app.preferences
+        preferences.career = self._file.path.stem
+        if self.career.identity != preferences.identity:
+            self.keep(replace(self.career, identity=preferences.identity))
+        if (job := self._breeding_job()) and job.done and not job.cancelled:
+            self._breeding = None
+            self.keep(with_schooled(self.career, job.result()))
+
+    @property
+    def breeding(self) -> Progress | None:
+        """How far the team-mate's has got, while it goes on."""
+        return self._breeding.progress if self._breeding and not self._breeding.done else None
+
+    def breed(self, order: Order) -> None:
+        self.keep(with_order(self.career, order))
+
+    def once_bred(self, then: Callable[[], object]) -> None:
+        """Unless the player gives up waiting."""
+        if job := self._breeding_job():
+            self.app.wait(job, f"BREEDING {self.career.mate.name.upper()}")
+            self.update()
+        if not self.career.current.order:
+            then()
+
+    def _breeding_job(self) -> Job[Schooled] | None:
+        career = self.career
+        order = career.season.order if career.season else None
+
+        def work(workers: Workers) -> Schooled:
+            own_lap = best_lap(career.current.track, career.current.cup.model)
+            (schooled,) = workers.map(carry_out, [(career, order, own_lap)])
+            return schooled
+
+        if order and (not self._breeding or self._breeding.cancelled):
+            self._breeding = self.app.jobs.drive(work)
+        return self._breeding if order else None
+
+    def evolution(self) -> Job[Career]:
+        """Of the field after the last result, which starts now if it has not yet."""
+        career = self.career
+
+        def work(workers: Workers) -> Career:
+            season = career.current
+            own_lap = best_lap(season.cup.track(len(season.results) - 1), season.cup.model)
+            (after,) = workers.map(evolved, [(career, own_lap)])
+            return after
+
+        if not self._evolving or self._evolving.cancelled:
+            self._evolving = self.app.jobs.drive(work)
+        return self._evolving
+
+    def evolve(self) -> None:
+        """Wait for the field's evolution, and tell its news."""
+        if self.career.current.must_evolve:
+            job = self.evolution()
+            self.app.wait(job, "THE FIELD EVOLVES")
+            if not job.done or job.cancelled:
+                return
+            self._evolving = None
+            self.keep(replace(job.result(), identity=self.career.identity))
+        self.show_news()
+
+    def begin_season(self, cup: Cup, fresh_field: bool) -> None:
+        def begin(career: Career) -> None:
+            self._breeding = self._evolving = None
+            self.keep(career)
+            self.go_on()
+
+        self.app.wait(self.app.jobs.run(partial(new_season, self.career, cup, fresh_field), begin, queue=Queue.LOADING))

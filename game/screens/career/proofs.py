@@ -1,0 +1,99 @@
+"""The overlay's figure for each kind of news. They are slow to paint."""
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from ai.line import known_lines
+from game.art.view import View
+from game.career.lessons import through_corner
+from game.career.state import Birth, Lesson
+from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
+from game.drawing.legend import AIM_PINK, GIFT_GREEN, UNEVOLVED_VIOLET, WAYPOINT_BLUE, draw_waypoint
+from game.drawing.overlay import Overlay, Subject
+from game.drawing.readouts import clock, speed_colours
+from game.race.unevolved import Unevolved
+from game.widgets.canvas import HEIGHT, MEDIUM, WIDTH, Canvas
+from game.widgets.palette import NIGHT, TEXT, Colour
+from physics.specs import CarModel
+from tracks.track import Track
+
+SIZE = (728, 483)
+"""In layout units."""
+KEY_HEIGHT = 40
+SECOND_PARENT: Colour = (255, 170, 60)
+_NO_OUTLINES_S = 1e6
+
+
+def lesson_picture(track: Track, model: CarModel, lesson: Lesson, scale: float, units: str) -> pygame.Surface:
+    """The rival's new waypoints and path through the corner, with its old path and the player's."""
+    before, after = known_lines(track, model, [lesson.before.genome, lesson.after.genome])
+    path = through_corner(track, after.points, lesson.corner)
+    canvas, view = _ground(track, np.column_stack([path["x"], path["y"]]), scale)
+    subject = Subject(
+        "",
+        "",
+        lesson.after.genome,
+        after,
+        path,
+        model.spec.chassis,
+        only=frozenset(lesson.waypoints),
+        unevolved=Unevolved("", before, 0),
+        colours=dict.fromkeys(lesson.waypoints, GIFT_GREEN),
+    )
+    overlay = Overlay(units, _NO_OUTLINES_S, label_distance_m=8)
+    overlay.draw_shapes(canvas, view, subject)
+    for x, y in lesson.own_path[::2]:
+        at = canvas.units(view.to_screen(x, y))
+        canvas.dot(at, 3, NIGHT)
+        canvas.dot(at, 2, TEXT)
+    key = _key_strip(canvas)
+    overlay.draw_labels(canvas, view, subject, [key, draw_scale(canvas, (8, key.top - 8), view.px_per_m, 90)])
+    x = _draw_box_key(canvas, 16, key.centery, GIFT_GREEN, "Waypoints from your lap")
+    for dx in (0, 7, 14):
+        canvas.dot((x + dx, key.centery), 2, TEXT)
+    x = canvas.text("Your path", (x + 24, key.centery), 14, face=MEDIUM).right + 22
+    for dx in (0, 11):
+        canvas.line([(x + dx, key.centery), (x + dx + 6, key.centery)], UNEVOLVED_VIOLET, 2.4)
+    x = canvas.text(f"Before, {clock(lesson.before.best_s)}", (x + 25, key.centery), 14, face=MEDIUM).right + 22
+    for dx, colour in enumerate(speed_colours(np.arange(18), 0, 17)):
+        canvas.panel(FRect(x + dx, key.centery - 2, 1.5, 4), colour, 255, 0)
+    canvas.text(f"Now, {clock(lesson.after.best_s)}", (x + 26, key.centery), 14, face=MEDIUM)
+    return canvas.surface
+
+
+def birth_picture(track: Track, model: CarModel, birth: Birth, scale: float, units: str) -> pygame.Surface:
+    """The child's waypoints round the lap, coloured by where each came from."""
+    (line,) = known_lines(track, model, [birth.line.genome])
+    canvas, view = _ground(track, road_between(track, (0, track.length_m)), scale)
+    colours: dict[str | None, Colour] = dict(zip(birth.parents, (WAYPOINT_BLUE, SECOND_PARENT), strict=False))
+    origins = {index: colours.get(origin, AIM_PINK) for index, origin in enumerate(birth.origins)}
+    subject = Subject("", "", birth.line.genome, line, line.points[:0], model.spec.chassis, colours=origins)
+    Overlay(units, _NO_OUTLINES_S).draw_shapes(canvas, view, subject)
+    key = _key_strip(canvas)
+    x = 16.0
+    for origin, colour in (colours | {None: AIM_PINK}).items():
+        count = birth.origins.count(origin)
+        x = _draw_box_key(canvas, x, key.centery, colour, f"{count} from {origin}" if origin else f"{count} mutated")
+    canvas.text(f"{birth.name}'s waypoints", (canvas.width - 16, key.centery), 14, face=MEDIUM, anchor="midright")
+    return canvas.surface
+
+
+def _ground(track: Track, framed: np.ndarray, scale: float) -> tuple[Canvas, View]:
+    width, height = (round(side * scale) for side in SIZE)
+    view = view_of(framed, (width, height), FRect(0, 0, width, height - KEY_HEIGHT * scale), margin_m=16)
+    surface = paint_ground(track, view)
+    fade_scenery(surface, track, view)
+    return Canvas(surface, zoom=scale / min(width / WIDTH, height / HEIGHT)), view
+
+
+def _key_strip(canvas: Canvas) -> FRect:
+    strip = FRect(0, canvas.height - KEY_HEIGHT, canvas.width + 1, KEY_HEIGHT + 1)
+    canvas.panel(strip, NIGHT, 255, 0)
+    return strip
+
+
+def _draw_box_key(canvas: Canvas, x: float, y: float, colour: Colour, text: str) -> float:
+    """Returns where the next key starts."""
+    draw_waypoint(canvas, FRect(x, y - 7, 15, 15), colour)
+    return canvas.text(text, (x + 23, y), 14, face=MEDIUM).right + 22

@@ -1,0 +1,73 @@
+"""The way into a career, and between its screens."""
+
+from functools import partial
+from pathlib import Path
+
+from game.career.advice import next_step
+from game.career.saved import CareerFile, latest_career
+from game.career.seasons import seated
+from game.career.state import Career
+from game.screens.career.careers import CareersScreen
+from game.screens.career.cups import CupsScreen
+from game.screens.career.news import NewsScreen
+from game.screens.career.paddock import Paddock
+from game.screens.career.standings import SeasonScreen
+from game.screens.career.team import NewCareerScreen
+from game.screens.career.weekend import WeekendScreen
+from game.screens.screen import Host, Screen
+
+
+class Route(Paddock):
+    def go_on(self) -> None:
+        self.app.load(self._screen_for_now)
+
+    def _screen_for_now(self) -> Screen:
+        """It is chosen after the saves, since one of them may be finishing a race."""
+        if not self.career.in_season:
+            return CupsScreen(self)
+        if self.career.current.must_evolve:
+            return SeasonScreen(self)
+        self.career = seated(self.career)  # the physics or a track may have changed since it was saved
+        return WeekendScreen(self)
+
+    def show_cups(self) -> None:
+        self.app.load(lambda: CupsScreen(self))
+
+    def show_standings(self) -> None:
+        self.app.load(lambda: SeasonScreen(self))
+
+    def show_news(self) -> None:
+        if news := self.career.news:
+            self.app.load(lambda: NewsScreen(self, news))
+
+    def show_careers(self) -> None:
+        self.app.load(lambda: CareersScreen(self.app, partial(enter, self.app)))
+
+
+def enter(app: Host, path: Path | None, career: Career) -> None:
+    """Without a path it is new. The player becomes its driver, unless they were already and have changed since."""
+    route = Route(app, CareerFile(path, career if path else None), career)
+    if not path or path.stem != app.preferences.career:
+        app.preferences.identity = career.identity
+    if not path:
+        route.keep(career)
+    route.update()
+    route.show_cups()
+
+
+def open_career(app: Host) -> None:
+    """The one that was played last, or a new one."""
+
+    def show(found: tuple[Path, Career] | None) -> None:
+        if found:
+            enter(app, *found)
+        else:
+            app.load(lambda: NewCareerScreen(app, None, partial(enter, app, None)))
+
+    app.wait(app.jobs.run(partial(latest_career, app.preferences.career), show))
+
+
+def career_hint(stem: str) -> str:
+    """For the title: the next step of the career that was played last. Empty without one."""
+    found = latest_career(stem)
+    return next_step(found[1]).sentence if found else ""

@@ -1,0 +1,93 @@
+"""The player's team: choosing it for a new career, and changing it later."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import get_args
+
+import pygame
+from msgspec.structs import replace
+from pygame import FRect
+
+from game.career.seasons import new_career
+from game.career.state import Career, Pace
+from game.race.setup import new_seed
+from game.screens.career.paddock import Paddock
+from game.screens.identity import CARD, IdentityScreen, NameChoice, draw_name_plate
+from game.screens.picker import COMPACT_ITEM, Portraits
+from game.screens.screen import Host, Screen
+from game.storage.identity import Identity
+from game.widgets.canvas import Canvas
+from game.widgets.menu import Action, Choice, Menu
+
+FIRST_MATE = "Darwin"
+ABOUT_MATE = "It scores for your team, and you breed it before each round. Press Enter to type."
+ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first racing game."
+
+
+class _TeamScreen(IdentityScreen):
+    car_units_per_m = 72.0
+
+    def __init__(self, app: Host, parent: Screen | None, identity: Identity, mate: str, pace: Pace, *ends: Action):
+        self.identity = identity
+        self.mate = mate
+        self.pace = pace
+        super().__init__(app, parent, owner=self)
+        self._mates_portraits = Portraits(self)
+        self.choices += [
+            NameChoice(self, "Team-mate", self, "mate", "Your team-mate's name", ABOUT_MATE),
+            Choice("Rivals", self, "pace", get_args(Pace), ABOUT_PACE, str.capitalize),
+        ]
+        self.menu = Menu([*self.choices, *ends], COMPACT_ITEM)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        canvas = Canvas(surface, centred=True)
+        self._mates_portraits.paint_now(canvas, self.model, self.identity.mates_livery, self.car_units_per_m)
+        super().warm_up(surface)
+
+    def draw_cars(self, canvas: Canvas) -> None:
+        upper = FRect(CARD.topleft, (CARD.width, CARD.height / 2 - 8))
+        lower = upper.move(0, upper.height)
+        livery = self.identity.mates_livery
+        self.draw_own_car(canvas, upper)
+        draw_name_plate(canvas, lower, self.mate, livery, "Team-mate, bred by you")
+        middle = lower.centerx + 20, lower.centery + 30
+        self._mates_portraits.draw(canvas, self.model, livery, middle, self.car_units_per_m)
+
+
+class NewCareerScreen(_TeamScreen):
+    title = "New career"
+
+    def __init__(self, app: Host, parent: Screen | None, begun: Callable[[Career], object]) -> None:
+        def begin() -> None:
+            begun(new_career(self.identity, self.mate, new_seed(), self.pace))
+
+        start = Action("Begin the career", begin, "You can change all of this later. It is saved after every step.")
+        super().__init__(
+            app, parent, app.preferences.identity, FIRST_MATE, "standard", start, Action("Back", self.back)
+        )
+
+
+class TeamScreen(_TeamScreen):
+    title = "Team"
+
+    def __init__(self, paddock: Paddock, parent: Screen) -> None:
+        self._paddock = paddock
+        career = paddock.career
+        back = Action("Back", self.back, "Changes are saved as you make them.")
+        super().__init__(paddock.app, parent, career.identity, career.mate.name, career.pace, back)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._keep()
+
+    def on_hide(self) -> None:
+        super().on_hide()
+        self._keep()
+
+    def _keep(self) -> None:
+        """A new identity reaches the career through the preferences, once this screen is left."""
+        career = self._paddock.career
+        self.app.preferences.identity = self.identity
+        if (self.mate, self.pace) != (career.mate.name, career.pace):
+            self._paddock.keep(replace(career, mate=replace(career.mate, name=self.mate), pace=self.pace))

@@ -1,0 +1,175 @@
+"""A round of a season: breeding, practice, qualifying and the race."""
+
+from __future__ import annotations
+
+import math
+
+from pygame import FRect
+
+from game.art.liveries import scheme_of
+from game.career.grid import Slot, grid
+from game.career.seasons import standings
+from game.career.state import Career
+from game.drawing.cards import draw_driver
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import clock, counted, ordinal
+from game.race.saved_laps import load_best
+from game.screens.career.breeding import MateScreen
+from game.screens.career.paddock import Paddock
+from game.screens.career.page import CareerPage
+from game.screens.career.sessions import CareerRaceScreen, PracticeScreen, QualifyingScreen
+from game.screens.waiting import in_words
+from game.widgets import menu
+from game.widgets.buttons import Offer
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.menu import Action, Menu
+from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, TEXT, Colour
+
+FIRST_STEP = FRect(64, 112, 330, 91)
+GRID = FRect(408, 112, 500, 483)
+TRACK = FRect(922, 112, 294, 262)
+NEMESIS = FRect(922, 381, 294, 214)
+
+
+class WeekendScreen(CareerPage):
+    """The focus starts on the step that is suggested."""
+
+    leaving = "Cups"
+
+    def __init__(self, paddock: Paddock) -> None:
+        super().__init__(paddock)
+        app = self.app
+        self._career = career = paddock.career
+        season = career.current
+        self._track = season.track
+        self._best = load_best(self._track, season.cup.model)
+        self._slots = grid(career)
+        self.title = f"Round {len(season.results) + 1}: {self._track.name}"
+        self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
+        self._practice = Offer("Practise", lambda: app.load(lambda: PracticeScreen(paddock)), "")
+        self._qualify = Offer("Qualify", lambda: app.load(lambda: QualifyingScreen(paddock)), "")
+        self._race = Offer("Race", lambda: self._start(drives=True), "")
+        watch = Offer(
+            "Manage only", lambda: self._start(drives=False), f"Sit this one out, and watch {career.mate.name}."
+        )
+        others = [
+            Action("Standings", paddock.show_standings, enabled=bool(season.results)),
+            Action("Paddock news", paddock.show_news, enabled=bool(career.news)),
+            Action("Cups", self.back),
+        ]
+        steps = menu.grid([self._breed, self._practice, self._qualify, self._race, watch], FIRST_STEP)
+        self.menu = Menu([*steps, *menu.grid(others, FRect(64, 609, 330, 44), columns=len(others))])
+        self._describe_steps()
+        self.menu.focused = self._suggested()
+
+    def back(self) -> None:
+        self.paddock.show_cups()
+
+    def _suggested(self) -> Action:
+        season = self._career.current
+        if not (season.order or season.schooling):
+            return self._breed
+        if season.qualifying_s:
+            return self._race
+        return self._qualify if self._best else self._practice
+
+    def _open_breeding(self) -> None:
+        self.app.load(lambda: MateScreen(self.paddock, self._best))
+
+    def _start(self, drives: bool) -> None:
+        paddock = self.paddock
+        paddock.once_bred(lambda: self.app.load(lambda: CareerRaceScreen(paddock, paddock.career, drives)))
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if self.paddock.career is not self._career:
+            self._career = self.paddock.career
+            self._slots = grid(self._career)
+        self._describe_steps()
+
+    def _describe_steps(self) -> None:
+        season = self._career.current
+        left = season.generations_left
+        self._breed.about = f"{counted(left, 'generation')} to spend on your team-mate."
+        if progress := self.paddock.breeding:
+            self._breed.about = f"{in_words(progress, 'Starting')}. It goes on while you practise."
+        elif not left:
+            self._breed.about = "Done. It gets more generations for the next round."
+        self._practice.about = "Optional. Laps alone, with the coach."
+        if self._best:
+            self._practice.about += f" Your best is {clock(self._best.time_s)}."
+        self._qualify.enabled = not season.qualifying_s
+        self._qualify.about = "One flying lap sets your place on the grid. Skip it, and you start last."
+        if season.qualifying_s:
+            self._qualify.about = f"Done, in {clock(season.qualifying_s)}."
+        slot = next(place for place, slot in enumerate(self._slots, 1) if slot.entrant.is_player)
+        laps = counted(season.cup.laps(self._track), "lap")
+        self._race.about = f"{laps}, from {'pole' if slot == 1 else ordinal(slot)}."
+        if season.cup.damage:
+            self._race.about += " Crashes do damage."
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        self._draw_grid(canvas)
+        self._draw_track(canvas)
+        self._draw_nemesis(canvas)
+
+    def _draw_grid(self, canvas: Canvas) -> None:
+        canvas.panel(GRID)
+        y = GRID.top + 26
+        canvas.text("THE GRID", (GRID.left + 76, y), 12, MUTED, BOLD)
+        canvas.text("FLYING LAP", (GRID.right - 20, y), 12, MUTED, BOLD, "midright")
+        for place, slot in enumerate(self._slots, 1):
+            entrant = slot.entrant
+            y = GRID.top + 26 + 36 * place
+            draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player)
+            note, ink = _note_on(slot, self._career, self._track.id)
+            canvas.text(note, (GRID.left + 232, y), 14, ink, fit=184)
+            lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
+            canvas.text(lap, (GRID.right - 20, y), 16, ACCENT if entrant.is_player else TEXT, MEDIUM, "midright")
+
+    def _draw_track(self, canvas: Canvas) -> None:
+        season = self._career.current
+        cup = season.cup
+        canvas.panel(TRACK)
+        canvas.text(cup.name.upper(), (TRACK.left + 20, TRACK.top + 28), 19, face=TITLE, fit=TRACK.width - 40)
+        visit = "first visit" if len(season.results) < len(cup.tracks) else "the return"
+        about = f"Round {len(season.results) + 1} of {len(cup.rounds)} · {visit}"
+        canvas.text(about, (TRACK.left + 20, TRACK.top + 52), 15, MUTED)
+        TrackMap(canvas, self._track, FRect(TRACK.left + 16, TRACK.top + 70, TRACK.width - 32, 180)).draw()
+
+    def _draw_nemesis(self, canvas: Canvas) -> None:
+        career = self._career
+        nemesis = career.nemesis
+        left = NEMESIS.left + 20
+        canvas.panel(NEMESIS)
+        canvas.text("YOUR NEMESIS", (left, NEMESIS.top + 26), 12, MUTED, BOLD)
+        about = "You have none yet. After each round the two weakest rivals make way for children of the strongest."
+        top = NEMESIS.top + 46
+        if nemesis:
+            livery = career.rival(nemesis.name).livery
+            canvas.panel(FRect(left, top, 6, 26), scheme_of(livery).colour, 255, 3)
+            canvas.text(nemesis.name.upper(), (left + 16, top + 13), 26, face=TITLE)
+            about = f"Head to head, you have won {nemesis.wins} and lost {nemesis.losses}."
+            for place, row in enumerate(standings(career), 1):
+                if row.driver.livery == livery:
+                    about += f" It is {ordinal(place)} in the standings."
+            about += " It is never dropped, and tries your best lap after every round."
+            top += 38
+        canvas.text(about, (left, top), 15, MUTED, anchor="topleft", wrap=NEMESIS.width - 40)
+
+
+def _note_on(slot: Slot, career: Career, track_id: str) -> tuple[str, Colour]:
+    """The most telling thing about an entrant."""
+    entrant = slot.entrant
+    if entrant.is_player:
+        return "", MUTED
+    if entrant.is_guest:
+        return f"Team-mate · generation {entrant.generation}", ACCENT
+    rival = career.rival(entrant.name)
+    is_nemesis = career.nemesis is not None and career.nemesis.name == rival.name
+    if set(rival.lines[track_id].waypoints) & set(career.gifts.get(track_id, ())):
+        return ("Nemesis, with part of your line", LOSS) if is_nemesis else ("Has part of your line", GOOD)
+    if is_nemesis:
+        return "Your nemesis", LOSS
+    return f"Child of {' and '.join(rival.parents)}" if rival.parents else f"Generation {entrant.generation}", MUTED
