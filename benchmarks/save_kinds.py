@@ -11,6 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ai.library import Driver, Stable, setting_fingerprint
+from game.career.saved import CAREER, saved_careers
+from game.career.seasons import new_career
 from game.race.champion import champion_lap
 from game.race.championship import Championship
 from game.race.field import racers_of
@@ -26,6 +28,7 @@ from game.storage import populations
 from game.storage.database import database
 from game.storage.drafts import Draft, load_drafts, load_waypoints, save_draft, save_waypoints
 from game.storage.drivers import baseline_driver
+from game.storage.identity import NOBODY
 from game.storage.ledger import amend_ledger, load_ledger
 from game.storage.preferences import Preferences, load_preferences
 from game.storage.stables import save_stable, stable_for
@@ -82,6 +85,10 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
         "championship": SaveKind(
             lambda n: save_championship(store().root / "championships" / "cup.json", replace(cup, laps=n)),
             lambda: _only(saved.laps for saved in saved_championships().values()),
+        ),
+        "career": SaveKind(
+            lambda n: store().write(store().root / "careers" / "own.json", CAREER, new_career(NOBODY, "Mate", n)),
+            lambda: _only(career.seed for career in saved_careers().values()),
         ),
         "replay": SaveKind(
             lambda n: save_replay(replay_folder() / "race.replay", Recorder(Race(track, model, field, n)).replay()),

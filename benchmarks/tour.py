@@ -9,6 +9,7 @@ from typing import Any
 import pygame
 
 from game.app import FRAME_RATE, App
+from game.career.cups import CUPS
 from game.screens.error import ErrorScreen
 from game.screens.screen import Screen
 
@@ -16,6 +17,7 @@ PATIENCE_S = 600.0
 SECONDS_BEFORE_THE_LINE = 0.5
 """A lap is skipped up to about here, so that finishing it happens in real frames."""
 CAMERA_SETTLES_S = 10.0
+MORE_MODES = ("Championship", "Time trial", "Split screen", "Endurance", "Arena", "Watch")
 
 
 class Tour:
@@ -36,6 +38,7 @@ class Tour:
             "watch": self._watch,
             "time trial": self._time_trial,
             "championship": self._championship,
+            "career": self._career,
             "endurance": self._endurance,
             "lab": self._lab,
             "editor": self._editor,
@@ -85,11 +88,15 @@ class Tour:
     def choose(self, *labels: str) -> None:
         """Wait until each is on offer, and press Enter on it."""
         for label in labels:
+            if label in MORE_MODES and self._control("More modes"):
+                self.choose("More modes")
             self.step = f"{type(self.screen).__name__}: {label}"
             self.until(lambda: self._control(label))  # noqa: B023 (called at once)
             self.screen.menu.focused = self._control(label)
             self._post("return")
             self.linger()
+            if label == "Main menu" and self._control("Leave"):
+                self.choose("Leave")
 
     def arrive(self, name: str) -> None:
         self.until(lambda: type(self.screen).__name__ == name)
@@ -161,6 +168,28 @@ class Tour:
         self.choose("Championship", "New championship")
         self.drive_a_lap()
         self.choose("Standings", "Main menu", "Championship", "Continue", "Race round 2")
+
+    def _career(self) -> None:
+        """The first cup, of which all but the first round's practice and qualifying is only managed."""
+        self.choose("Career")
+        self.choose("Begin the career" if self._control("Begin the career") else "Careers")
+        if self._control("New career"):
+            self.choose("New career", "Begin the career")
+        self.choose("Team", "Back", "Start the", "Breed", "Breed", "Practise")
+        self.press("escape")
+        self.choose("Back to the weekend", "Qualify")
+        self.drive_a_lap()
+        for _ in CUPS[0].rounds:
+            self.choose("Manage only")
+            self.press("escape")
+            self.choose("Skip to the flag", "Standings")
+            if self._control("The podium"):
+                self.choose("The podium")
+            self.choose("Paddock news")
+            self.press("down", "down")
+            self.rest()
+            self.choose("On to")
+        self.choose("Trophies", "Back", "Careers")
 
     def _endurance(self) -> None:
         self.choose("Endurance", "Start")
@@ -244,7 +273,8 @@ class Tour:
         self.arrive("ArenaResultsScreen")
 
     def _options(self) -> None:
-        self.choose("Options", "Each assist", "Back", "Speed in", "Camera", "Back", "Controls", "Back", "Back")
+        self.choose("Options", "Each assist", "Back", "Speed in", "Name and colours", "Back")
+        self.choose("Camera", "Back", "Controls", "Back", "Back")
         self.app.show(ErrorScreen(self.app, "Nothing went wrong: the tour only wanted to see this screen."))
         self.linger()
 

@@ -50,7 +50,8 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     rivals, births = _with_children(career, nemesis.name, track, rng)
 
     report("Trying your lap", 0.8)
-    pupils = [rival for rival in rivals if rival.name in (nemesis.name, *(birth.name for birth in births))]
+    by_name = {rival.name: rival for rival in rivals}
+    pupils = [by_name[nemesis.name], *(by_name[birth.name] for birth in births)]
     lessons: list[Lesson] | None = None
     if own_lap is not None:
         with unreported(), suppress(InputError):

@@ -42,7 +42,7 @@ def apart_m(path: np.ndarray, lap: np.ndarray) -> float:
 
 
 def lessons_from(track: Track, model: CarModel, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
-    """Each pupil tries the player's waypoints in every corner, and keeps those of the one where it gains most.
+    """Each pupil in turn tries the player's waypoints in every corner that is left, and keeps those that gain most.
 
     They must be safe, and bring its path nearer to the player's. Raises `InputError` if the lap cannot be copied.
     """
@@ -57,24 +57,35 @@ def lessons_from(track: Track, model: CarModel, own_lap: np.ndarray, pupils: Seq
     ]
     spliced = [_spliced(lines[splice.pupil], copy, splice.waypoints) for splice in splices]
     hard_laps_s = sound_laps_s(track, model, [line.genome for line in spliced])
-    best: dict[int, Lesson] = {}
-    for (pupil, corner, waypoints), (line, path), hard_s in zip(
-        splices, timed(track, model, spliced), hard_laps_s, strict=True
-    ):
-        old, old_path = before[pupil]
-        to_beat_s = lap_of(best[pupil].after) if pupil in best else (old.best_s or 0) - LEAST_GAIN_S
-        if hard_s == math.inf or lap_of(line) >= to_beat_s:
+    possible = []
+    for splice, (line, path), hard_s in zip(splices, timed(track, model, spliced), hard_laps_s, strict=True):
+        old, old_path = before[splice.pupil]
+        corner = splice.corner
+        if hard_s == math.inf or lap_of(line) >= (old.best_s or 0) - LEAST_GAIN_S:
             continue
         was_m, is_m = (apart_m(through_corner(track, each.points, corner), own_lap) for each in (old_path, path))
         if is_m < was_m:
-            own_path = tuple(
-                (round(x, 2), round(y, 2)) for x, y in through_corner(track, own_lap, corner)[["x", "y"]].tolist()
+            own_path = through_corner(track, own_lap, corner)[["x", "y"]].tolist()
+            lesson = Lesson(
+                name=pupils[splice.pupil].name,
+                corner=corner,
+                waypoints=tuple(splice.waypoints),
+                before=old,
+                after=line,
+                own_path=tuple((round(x, 2), round(y, 2)) for x, y in own_path),
             )
-            name = pupils[pupil].name
-            best[pupil] = Lesson(
-                name=name, corner=corner, waypoints=tuple(waypoints), before=old, after=line, own_path=own_path
-            )
-    return list(best.values())
+            possible.append(lesson)
+    return _shared_out(possible, pupils)
+
+
+def _shared_out(possible: list[Lesson], pupils: Sequence[Rival]) -> list[Lesson]:
+    """Different corners, which crossover can later bring together in one child."""
+    taken: dict[int, Lesson] = {}
+    for pupil in pupils:
+        free = (lesson for lesson in possible if lesson.name == pupil.name and lesson.corner not in taken)
+        if best := max(free, key=lambda lesson: lesson.gained_s, default=None):
+            taken[best.corner] = best
+    return list(taken.values())
 
 
 def _spliced(line: Driver, copy: Genome, waypoints: list[int]) -> Driver:

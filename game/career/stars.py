@@ -44,13 +44,13 @@ STARS = {
     "title": Star("Win the cup", in_season=lambda end: end.place == 1),
     "teams": Star("Win the teams' title", in_season=lambda end: end.team_place == 1),
     "nemesis": Star("End a season ahead of your nemesis", in_season=lambda end: end.place < (end.nemesis_place or 0)),
-    "clean": Star("Race without a spin, a hit or leaving the road", _is_clean),
+    "clean": Star("Race with no spin, hit or trip off the road", _is_clean),
     "climb": Star("Gain five places in a race", lambda race: race.own.index + 1 - race.place >= PLACES_TO_CLIMB),
-    "mate": Star("Get your team-mate into a race's top three", lambda race: race.mates_place <= PODIUM),
+    "mate": Star("Your team-mate in a race's top three", lambda race: race.mates_place <= PODIUM),
     "pole": Star("Race from pole", lambda race: race.own.index == 0),
     "fastest": Star("Set a race's fastest lap", lambda race: race.own.best_s and race.own.best_s == race.fastest_s),
     "win": Star("Win a race", lambda race: race.place == 1),
-    "one-two": Star("Finish first and second with your team-mate", lambda race: race.team_places == (1, 2)),
+    "one-two": Star("Finish a race first and second as a team", lambda race: race.team_places == (1, 2)),
 }
 """By the ids that saves hold."""
 RESULT_STARS = ("top-six", "top-three", "title", "teams")

@@ -90,7 +90,7 @@ class News(Struct, frozen=True, kw_only=True):
 
     cup: str
     track: str
-    births: tuple[Birth, ...]
+    births: Annotated[tuple[Birth, ...], Meta(min_length=1)]
     lessons: tuple[Lesson, ...]
     had_lap: bool  # whether the player had a lap there that could be copied
     new_nemesis: str = ""

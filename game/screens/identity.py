@@ -16,7 +16,7 @@ from game.screens.picker import COMPACT_ITEM, Portraits
 from game.screens.screen import Host, MenuScreen, Screen
 from game.storage.drivers import tidy_name
 from game.storage.identity import LONGEST_NAME, NUMBERS, Identity
-from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.control import Control, Direction
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import MUTED, NIGHT, TEXT
@@ -24,6 +24,7 @@ from physics.specs import load_car
 
 CARD = FRect(488, 112, 728, 538)
 SHOWN_CAR = "rally"
+LONGEST_PLATE = 200
 
 
 class NameChoice(Choice):
@@ -105,12 +106,11 @@ class IdentityScreen(MenuScreen):
         self.draw_cars(canvas)
 
     def draw_cars(self, canvas: Canvas) -> None:
-        self.draw_own_car(canvas, CARD)
+        self.draw_own_car(canvas, CARD, CARD.center)
 
-    def draw_own_car(self, canvas: Canvas, box: FRect) -> None:
+    def draw_own_car(self, canvas: Canvas, box: FRect, middle: Point) -> None:
         identity = self._owner.identity
         draw_name_plate(canvas, box, identity.name, identity.livery, "Driver")
-        middle = box.centerx + 20, box.centery + 30
         self._portraits.draw(canvas, self.model, identity.livery, middle, self.car_units_per_m)
 
 
@@ -120,5 +120,5 @@ def draw_name_plate(canvas: Canvas, box: FRect, name: str, livery: int, role: st
     plate = FRect(box.left + 24, box.top + 22, 58, 50)
     canvas.panel(plate, scheme.colour, 255, 8)
     canvas.text(str(scheme.number), plate.center, 30, NIGHT, BOLD, "center")
-    canvas.text(name.upper(), (plate.right + 14, plate.top + 16), 30, TEXT, TITLE, fit=box.width - 120)
+    canvas.text(name.upper(), (plate.right + 14, plate.top + 16), 30, TEXT, TITLE, fit=LONGEST_PLATE)
     canvas.text(role, (plate.right + 14, plate.top + 42), 15, MUTED, MEDIUM)

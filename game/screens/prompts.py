@@ -66,7 +66,7 @@ class LabPrompt:
             leave()
             app.open_lab()
 
-        self.action = Action("Breed a driver", open_lab)
+        self.action = Action("Open the Lab", open_lab)
         self._note = (
             f"{best.entrant.name} took {counted(best.entrant.generation, 'generation')} to breed. "
             "In the Lab you can breed a driver of your own, and watch it learn."

@@ -66,7 +66,7 @@ class Offer(Action):
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         ink = _draw_plate(canvas, self, focused and self.enabled)
-        canvas.text(self.label.upper(), (box.left + 18, box.top + 23), 24, ink, TITLE)
+        canvas.text(self.label.upper(), (box.left + 18, box.top + 23), 24, ink, TITLE, fit=box.width - 36)
         canvas.text(self.about, (box.left + 18, box.top + 41), 14, ink, anchor="topleft", wrap=box.width - 36)
 
 

@@ -21,7 +21,7 @@ def press(app, keys):
 
 def wait_for(app, condition):
     """The game's time keeps up with the clock, so that its timers are no slower than for a player."""
-    give_up = time.monotonic() + 120
+    give_up = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < give_up, app.notice or app.lab.training.state.problem
         app.frame(LOOK_EVERY_S)
@@ -41,6 +41,9 @@ def post(kind, **attributes):
 
 def choose(app, label):
     """Go to a menu's item by its label, and press Enter."""
+    labels = [item.label for item in app.screen.menu.items]
+    if label not in labels and "More modes" in labels:
+        choose(app, "More modes")
     menu = app.screen.menu
     for _ in range(([item.label for item in menu.items].index(label) - menu.focus) % len(menu.items)):
         before = menu.focus
@@ -50,6 +53,12 @@ def choose(app, label):
                 post(pygame.KEYUP, key=key)
                 app.update(0)
     press(app, "return")
+
+
+def give_up(app, way="Main menu"):
+    """From the pause menu of a race that has begun."""
+    choose(app, way)
+    choose(app, "Leave")
 
 
 def open_arena(app):

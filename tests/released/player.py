@@ -14,15 +14,16 @@ from game.widgets.palette import NIGHT, RULE, TEXT, WARNING
 
 WINDOW_SIZE = (640, 360)
 FRAME_S, LONGEST_FRAME_S = 1 / 60, 0.1
-PATIENCE_S = 180
+PATIENCE_S = 30
 """Of wall time. It is long enough for kernels to compile on a busy machine."""
 MOST_PRESSES = 60
 FOCUSED_INK, DISABLED_INK = NIGHT, RULE
 COLUMN_WIDTH = 100
 """Labels that are further apart than this, in layout units, are in different columns."""
 SAME_ROW = 6
-MAIN_MENU = ("CHAMPIONSHIP", "TIME TRIAL", "QUIT")
-WAYS_OUT = ("MAIN MENU", "LEAVE", "DISCARD")
+MAIN_MENU = ("CAREER", "MORE MODES", "QUIT")
+MORE_MODES = ("Championship", "Time trial", "Split screen", "Endurance", "Arena", "Watch")
+WAYS_OUT = ("LEAVE", "MAIN MENU", "DISCARD")
 """In capitals, so that a key's hint is not taken for one."""
 
 
@@ -107,6 +108,8 @@ class Player:
     def choose(self, *buttons):
         """Wait for each button in turn, go to it with the arrow keys, and press Enter."""
         for button in buttons:
+            if button in MORE_MODES and self.offers("MORE MODES"):
+                self.choose("More modes")
             self.wait_until(lambda button=button: self.offers(button))
             self._focus(self._button(button).text)
             self.press("return")

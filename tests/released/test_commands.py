@@ -53,7 +53,7 @@ def test_the_ways_in():
 
 def test_with_no_command_the_game_opens(home):
     write(home / "settings.json", {"window": WINDOW_SIZE})
-    with closing_on_sight_of("Championship", "Quit"):
+    with closing_on_sight_of("Lab", "Quit"):
         assert main([]) == 0
 
 

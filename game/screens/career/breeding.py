@@ -7,6 +7,7 @@ import math
 from pygame import FRect
 
 from ai.fitness import RACING_STYLES
+from game.career.lines import lap_of
 from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.drawing.readouts import clock, counted, ordinal
 from game.race.lap import Lap
@@ -31,7 +32,7 @@ ABOUT_GENERATIONS = (
     f"Each round brings {GENERATIONS_PER_ROUND}, and those that you save are kept for the season. "
     "What it learns here it still knows on the return."
 )
-CHART = FRect(CARD.left + 76, CARD.top + 190, CARD.width - 200, 290)
+CHART = FRect(CARD.left + 76, CARD.top + 190, CARD.width - 112, 290)
 
 
 class MateScreen(CareerPage):
@@ -42,7 +43,7 @@ class MateScreen(CareerPage):
         self._track = career.current.track
         self.title = f"Breed {career.mate.name}"
         self.style = career.mate.style
-        self.from_lap = False
+        self.from_lap = best is not None and best.time_s < lap_of(career.mate.lines[self._track.id])
         self.generations = career.current.generations_left
         about_start = "Drive a lap here, and it can start from a copy of that."
         if best:
@@ -94,7 +95,7 @@ class MateScreen(CareerPage):
         career = self.paddock.career
         line = career.mate.lines[self._track.id]
         rivals_s = sorted(filter(None, (rival.lines[self._track.id].best_s for rival in career.rivals)))
-        beaten = sum(lap_s > (line.best_s or math.inf) for lap_s in rivals_s)
+        beaten = sum(lap_s > lap_of(line) for lap_s in rivals_s)
         canvas.panel(CARD)
         role = f"Generation {line.generation} at {self._track.name}"
         draw_name_plate(canvas, CARD, career.mate.name, career.identity.mates_livery, role)
@@ -130,7 +131,7 @@ class MateScreen(CareerPage):
         if rivals_s:
             top, bottom = (axes.at(0, lap_s)[1] for lap_s in (rivals_s[-1], rivals_s[0]))
             canvas.panel(FRect(CHART.left, top, CHART.width, max(bottom - top, 2)), RAISED, 200, 0)
-            canvas.text("The rivals", (CHART.right + 12, (top + bottom) / 2), 14, TEXT, MEDIUM)
+            canvas.text("The rivals", (CHART.left + 24, (top + bottom) / 2), 14, TEXT, MEDIUM)
         axes.draw_grid(6, "{:g} s")
         for lap_s in own_s:
             axes.draw_level(lap_s, GOOD)

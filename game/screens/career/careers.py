@@ -43,7 +43,7 @@ class CareersScreen(Page):
         self._delete = Action("Delete", self._ask_to_delete)
         new = Action("New career", lambda: app.load(lambda: NewCareerScreen(app, self, partial(enter, None))))
         actions = [new, self._delete, Action("Main menu", self.back)]
-        self.menu = Menu([self._list, *grid(actions, FRect(64, 609, 282.75, 44), columns=len(actions))])
+        self.menu = Menu([self._list, *grid(actions, FRect(64, 609, 379.3, 44), columns=len(actions))])
         self._fill()
 
     def _fill(self) -> None:

@@ -135,9 +135,9 @@ class CupsScreen(CareerPage):
         left = CARD.left + 24
         canvas.panel(CARD)
         canvas.text(cup.name.upper(), (left, CARD.top + 38), 30, face=TITLE)
-        canvas.text(cup.about, (left, CARD.top + 70), 15, MUTED, fit=470)
-        facts = f"{model.name} car · {len(cup.rounds)} rounds: each track twice, so that the rivals can learn from you"
-        canvas.text(facts, (left, CARD.top + 92), 15, MUTED, fit=480)
+        canvas.text(cup.about, (left, CARD.top + 70), 15, MUTED, fit=460)
+        facts = f"{model.name} · {len(cup.rounds)} rounds · each track twice, and the rivals learn between"
+        canvas.text(facts, (left, CARD.top + 92), 15, MUTED, fit=460)
         self._portraits.draw(canvas, model, career.identity.livery, (CARD.right - 118, CARD.top + 62), _CAR_UNITS_PER_M)
         self._draw_tracks(canvas, cup, FRect(left, CARD.top + 118, CARD.width - 48, 170))
         canvas.text(self._terms(cup), (left, CARD.top + 318), 17, ACCENT, BOLD)

@@ -12,7 +12,7 @@ from game.art.liveries import scheme_of
 from game.career.advice import next_step
 from game.career.cups import cup_called
 from game.career.state import Birth, Career, Lesson, News
-from game.drawing.readouts import clock, ordinal
+from game.drawing.readouts import clock, counted, ordinal
 from game.jobs import Queue
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
@@ -35,22 +35,28 @@ class Story(NamedTuple):
 
 
 def stories_of(news: News) -> list[Story]:
-    """What concerns the player comes first."""
-    stories = []
-    for lesson in sorted(news.lessons, key=lambda lesson: -lesson.gained_s):
-        headline = f"{lesson.name} took your line through corner {lesson.corner}"
-        detail = f"{len(lesson.waypoints)} waypoints copied from your best lap make it {lesson.gained_s:.2f} s quicker."
-        stories.append(Story(lesson.name, headline, detail, lesson))
+    """The nemesis comes first, and a child is introduced before what it has learned."""
+    lessons = {lesson.name: _lesson_story(lesson) for lesson in news.lessons}
+    births: list[Story] = []
     for birth in news.births:
-        places = birth.dropped_places
-        form = f"finished {ordinal(places[0])}" if len(places) == 1 else f"averaged {ordinal(round(fmean(places)))}"
-        detail = f"A child of {' and '.join(birth.parents)}, born lapping in {clock(birth.line.best_s)}."
-        detail += f" {birth.dropped} {form}, and lapped in {clock(birth.dropped_lap_s)}."
-        stories.append(Story(birth.name, f"{birth.name} replaces {birth.dropped}", detail, birth))
-    if news.new_nemesis:
-        detail = "It was your nearest rival at the flag. It will try your best lap after every round."
-        stories.append(Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail))
-    return stories
+        births += filter(None, [_birth_story(birth), lessons.pop(birth.name, None)])
+    detail = "It was your nearest rival at the flag. It will try your best lap after every round."
+    nemesis = [Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail)] if news.new_nemesis else []
+    return [*nemesis, *lessons.values(), *births]
+
+
+def _lesson_story(lesson: Lesson) -> Story:
+    copied = counted(len(lesson.waypoints), "waypoint")
+    detail = f"It copied {copied} from your best lap, and now laps {lesson.gained_s:.2f} s quicker."
+    return Story(lesson.name, f"{lesson.name} took your line through turn {lesson.corner}", detail, lesson)
+
+
+def _birth_story(birth: Birth) -> Story:
+    places = birth.dropped_places
+    form = f"finished {ordinal(places[0])}" if len(places) == 1 else f"averaged {ordinal(round(fmean(places)))}"
+    detail = f"A child of {' and '.join(birth.parents)}, born lapping in {clock(birth.line.best_s)}."
+    detail += f" {birth.dropped} {form}, and lapped in {clock(birth.dropped_lap_s)}."
+    return Story(birth.name, f"{birth.name} replaces {birth.dropped}", detail, birth)
 
 
 def summary_of(news: News, track_name: str) -> str:
@@ -78,7 +84,7 @@ class _StoryCard(Control):
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         is_shown = self._screen.shown is self.story
-        canvas.panel(box, ACCENT if focused else RAISED if is_shown else PANEL, 255 if is_shown else 228, 8)
+        canvas.panel(box, ACCENT if focused else RAISED if is_shown else PANEL, 255 if is_shown or focused else 228, 8)
         canvas.panel(FRect(box.left + 10, box.top + 10, 10, box.height - 20), NIGHT, 255, 5)
         canvas.panel(FRect(box.left + 12, box.top + 12, 6, box.height - 24), self._colour, 255, 3)
         left, width = box.left + 30, box.width - 42
@@ -98,13 +104,17 @@ class NewsScreen(CareerPage):
         self._model = cup_called(news.cup).model
         self._summary = summary_of(news, self._track.name)
         self._stories = stories_of(news)
-        self.shown = self._stories[0]
+        self.shown = next(story for story in self._stories if story.proof)
         """The last that had the focus and has a picture."""
         self._pictures: dict[tuple[int, float], pygame.Surface] = {}
         self._painting = self.lookup(self._paint, Queue.PAINTING)
         cards = grid([_StoryCard(self, story, career) for story in self._stories], FIRST_STORY)
         onward = Action(next_step(career).step if career.in_season else "On to the cups", self.back)
-        self.menu = Menu([*cards, onward.at(FRect(64, 609, FIRST_STORY.width, 44))], in_order=True)
+        self.menu = Menu(
+            [*cards, onward.at(FRect(64, 609, FIRST_STORY.width, 44))],
+            focus=self._stories.index(self.shown),
+            in_order=True,
+        )
 
     def back(self) -> None:
         self.paddock.go_on()
@@ -125,7 +135,7 @@ class NewsScreen(CareerPage):
         return birth_picture(self._track, self._model, proof, scale, units)
 
     def warm_up(self, surface: pygame.Surface) -> None:
-        question = 0, Canvas(surface, centred=True).scale
+        question = self._stories.index(self.shown), Canvas(surface, centred=True).scale
         self._pictures[question] = self._paint(question)
         super().warm_up(surface)
 

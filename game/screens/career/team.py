@@ -26,7 +26,7 @@ ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first 
 
 
 class _TeamScreen(IdentityScreen):
-    car_units_per_m = 72.0
+    car_units_per_m = 84.0
 
     def __init__(self, app: Host, parent: Screen | None, identity: Identity, mate: str, pace: Pace, *ends: Action):
         self.identity = identity
@@ -49,9 +49,9 @@ class _TeamScreen(IdentityScreen):
         upper = FRect(CARD.topleft, (CARD.width, CARD.height / 2 - 8))
         lower = upper.move(0, upper.height)
         livery = self.identity.mates_livery
-        self.draw_own_car(canvas, upper)
+        self.draw_own_car(canvas, upper, (upper.centerx + 130, upper.centery + 8))
         draw_name_plate(canvas, lower, self.mate, livery, "Team-mate, bred by you")
-        middle = lower.centerx + 20, lower.centery + 30
+        middle = lower.centerx + 130, lower.centery + 8
         self._mates_portraits.draw(canvas, self.model, livery, middle, self.car_units_per_m)
 
 

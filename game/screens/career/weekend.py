@@ -58,7 +58,7 @@ class WeekendScreen(CareerPage):
             Action("Cups", self.back),
         ]
         steps = menu.grid([self._breed, self._practice, self._qualify, self._race, watch], FIRST_STEP)
-        self.menu = Menu([*steps, *menu.grid(others, FRect(64, 609, 330, 44), columns=len(others))])
+        self.menu = Menu([*steps, *menu.grid(others, FRect(64, 609, 379.3, 44), columns=len(others))])
         self._describe_steps()
         self.menu.focused = self._suggested()
 
@@ -124,7 +124,7 @@ class WeekendScreen(CareerPage):
             y = GRID.top + 26 + 36 * place
             draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player)
             note, ink = _note_on(slot, self._career, self._track.id)
-            canvas.text(note, (GRID.left + 232, y), 14, ink, fit=184)
+            canvas.text(note, (GRID.left + 228, y), 14, ink, fit=194)
             lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
             canvas.text(lap, (GRID.right - 20, y), 16, ACCENT if entrant.is_player else TEXT, MEDIUM, "midright")
 
@@ -165,11 +165,11 @@ def _note_on(slot: Slot, career: Career, track_id: str) -> tuple[str, Colour]:
     if entrant.is_player:
         return "", MUTED
     if entrant.is_guest:
-        return f"Team-mate · generation {entrant.generation}", ACCENT
+        return f"Team-mate · generation {entrant.generation}", TEXT
     rival = career.rival(entrant.name)
     is_nemesis = career.nemesis is not None and career.nemesis.name == rival.name
     if set(rival.lines[track_id].waypoints) & set(career.gifts.get(track_id, ())):
-        return ("Nemesis, with part of your line", LOSS) if is_nemesis else ("Has part of your line", GOOD)
+        return ("Nemesis · has some of your line", LOSS) if is_nemesis else ("Has some of your line", GOOD)
     if is_nemesis:
         return "Your nemesis", LOSS
     return f"Child of {' and '.join(rival.parents)}" if rival.parents else f"Generation {entrant.generation}", MUTED
