@@ -117,6 +117,7 @@ class App:
                     raise
                 message = log_error(error)
                 self._leave_screen()
+                self._title = TitleScreen(self)  # the fault may have been its own
                 self.screen = ErrorScreen(self, message)
             before = now
             clock.tick(FRAME_RATE)

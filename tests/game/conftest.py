@@ -6,6 +6,7 @@ import pytest
 from ai import cluster
 from ai.workers import Workers
 from assets.files import to_json
+from game.career.cups import CUPS
 from game.cli import main
 from game.screens.loading import load_game
 from tests.scenes import oval
@@ -63,6 +64,18 @@ def circuits(tmp_path, monkeypatch):
         (folder / f"{name}.json").write_bytes(to_json(oval(margin_m).layout))
     monkeypatch.setattr("tracks.library.CIRCUITS", folder)
     return folder
+
+
+@pytest.fixture
+def small_cups(circuits):
+    """A career of two cups, each of one oval raced twice for one lap."""
+    shipped = list(CUPS)
+    CUPS[:] = [
+        cup._replace(car="road", tracks=(track,), race_m=1)
+        for cup, track in zip(CUPS, ("foothills", "wide"), strict=False)
+    ]
+    yield
+    CUPS[:] = shipped
 
 
 @pytest.fixture

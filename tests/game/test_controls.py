@@ -79,7 +79,9 @@ def test_rebinding_takes_effect_shows_in_the_hints_and_persists(game):
     tap(game, "b")
     bindings = game.preferences.bindings
     assert (bindings["throttle"][0], bindings["brake"]) == ("i", ("s", "down", "b"))
-    press(game, "escape escape return return f11")
+    press(game, "escape escape")
+    choose(game, "Race")
+    press(game, "return f11")
     assert game.screen.hints(0)[0] == ("Arrows / I A S D", "Drive")
     car = game.screen.race.cars[-1]
     post(pygame.KEYDOWN, key=pygame.K_w)

@@ -83,7 +83,7 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     press(app, "escape")
     click(app, "Restart")
     assert app.screen.race.time_s < 1
-    restart, back = app.screen.ways_on()
+    (restart,), (back, _) = app.screen.ways_on(), app.screen.ways_out()
     back.run()
     assert (restart.label, app.screen) == ("Restart", editor)
 

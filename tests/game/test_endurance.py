@@ -6,7 +6,7 @@ from game.race.saved_lessons import load_profile, remembered
 from game.race.setup import RaceSetup
 from game.screens.endurance import EnduranceScreen
 from game.screens.error import ErrorScreen
-from tests.game.window import autopilot, choose, press, run, settle
+from tests.game.window import autopilot, choose, give_up, press, run, settle
 from tracks.track import load_track
 
 
@@ -23,7 +23,7 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game):
     assert race.player.index not in (lesson.pupil, *lesson.teachers)
     name, taught = race.scores[lesson.pupil].entrant.name, race.pilots.racers[lesson.pupil]
     press(game, "escape")
-    choose(game, "Main menu")
+    give_up(game)
 
     choose(game, "Endurance")
     assert load_profile().rivals[name].lessons == 1

@@ -27,7 +27,7 @@ from game.storage.lab_options import load_lab_options
 from game.training.run import Assignment
 from game.training.session import Phase
 from physics.specs import car_ids, load_car
-from tests.game.window import assert_arrows_reach_everything, press, texts_on_show, use, wait_for
+from tests.game.window import assert_arrows_reach_everything, choose, press, texts_on_show, use, wait_for
 from tracks.track import load_track
 
 pytestmark = pytest.mark.usefixtures("short_trials")
@@ -67,7 +67,8 @@ def paused(no_processes, app, small, road):
 def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker(app, monkeypatch):
     monkeypatch.setattr("game.jobs.IDLE_WORKER_LIFE_S", 1.0)
     app.preferences.track, app.preferences.car, app.lab.options.population = "speedway", "sports", 32
-    press(app, "down return down return")
+    choose(app, "Lab")
+    press(app, "down return")
     training, screen = app.lab.training, app.screen
     assert isinstance(screen, TrainingScreen)
     wait_for(app, lambda: training.state.leader)
@@ -105,7 +106,8 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
 def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window, monkeypatch):
     app = load_game(window)
     app.preferences.track, app.lab.options.population = "speedway", 16
-    press(app, "down return down return")
+    choose(app, "Lab")
+    press(app, "down return")
     wait_for(app, lambda: app.lab.training.state.history)
     pygame.event.post(pygame.Event(pygame.QUIT))
     app.run()

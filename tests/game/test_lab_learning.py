@@ -22,7 +22,7 @@ from game.storage.database import database
 from game.training.milestones import milestones
 from game.training.run import Assignment, Run
 from game.training.session import Phase, RunState
-from tests.game.window import assert_arrows_reach_everything, post, press, settle, texts_on_show, use, wait_for
+from tests.game.window import assert_arrows_reach_everything, choose, post, press, settle, texts_on_show, use, wait_for
 
 pytestmark = pytest.mark.usefixtures("short_trials")
 RELEASED = ROOT / "tests" / "released" / "format-1"
@@ -32,7 +32,8 @@ RELEASED = ROOT / "tests" / "released" / "format-1"
 def learning(no_processes, game):
     """The screen of what a first visit to the lab starts."""
     game.lab.options.population, game.lab.options.seed = 16, 1
-    press(game, "down return return")
+    choose(game, "Lab")
+    press(game, "return")
     wait_for(game, lambda: game.screen.theatre.generation == 1)
     return game.screen
 

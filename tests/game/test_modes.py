@@ -24,7 +24,7 @@ from game.screens.replay import ReplayScreen
 from game.screens.results import ResultsScreen
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
-from tests.game.window import autopilot, choose, post, press, run, settle, wait_for
+from tests.game.window import autopilot, choose, post, press, run, settle, texts_on_show, wait_for
 from tests.scenes import modified
 
 
@@ -140,6 +140,13 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
     assert (len(rows), sum(row.points for row in rows)) == (12, 2 * sum(POINTS))
     own = next(row for row in rows if row.driver.is_player)
     assert own.places == [place + 1, second.standings().index(second.player) + 1]
+    ended = game.screen.championship
+    assert ended.name == "Oval Cup"
+    choose(game, "The podium")
+    run(game, 3)
+    assert {row.driver.name.upper() for row in rows[:3]} <= set(texts_on_show(game))
+    press(game, "return")
+    assert game.screen.setup.difficulty == ended.sequel(0).difficulty
 
 
 def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):

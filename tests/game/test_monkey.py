@@ -8,6 +8,9 @@ import pygame
 from ai.search import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
+from game.career.cups import CUPS
+from game.career.grid import round_race
+from game.career.seasons import after_race, new_season
 from game.editor.breeding import Breeding
 from game.race.setup import RaceSetup
 from game.screens.breeding import BreedingScreen
@@ -15,9 +18,11 @@ from game.screens.browser import BrowserScreen
 from game.screens.dialogs import NameScreen
 from game.screens.error import ErrorScreen
 from game.screens.lab.actions import start_training
+from game.screens.podium import Ceremony, PodiumScreen
 from game.screens.screen import Screen
 from game.screens.title import TitleScreen
 from game.training.run import Assignment
+from game.widgets.menu import Action
 from tests.game.window import autopilot, choose, open_arena, post, press, run, wait_for
 from tracks.track import load_track
 
@@ -30,6 +35,7 @@ ROUTES = [
     *(["Time trial"], ["Time trial", "Start"], ["Time trial", "Records"], ["Championship"]),
     *(["Championship", "Continue"], ["Options"], ["Options", "Controls"], ["Options", "Camera"], []),
     *(["Endurance"], ["Endurance", "Start"], ["Race", "Choose the field"], ["Options", "Each assist"]),
+    *(["More modes"], ["Options", "Name and colours"]),
 ]
 LAB_ROUTES = [
     *(("watch", route) for route in (["More", "Compare"], ["More"], ["Look inside"], [])),
@@ -101,6 +107,7 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(game, "open_lab", lambda: None)
+    monkeypatch.setattr("game.screens.career.route.latest_career", lambda _: None)
     monkeypatch.setattr("game.screens.title.TracksScreen", TitleScreen)
     monkeypatch.setattr("game.screens.title.ArenaSetupScreen", TitleScreen)
     monkey, warnings = Monkey(game, window), []
@@ -116,6 +123,9 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     game.show(racing)
     monkey.shake()
     press(game, "escape")
+    monkey.shake()
+    ceremony = Ceremony("Cup", 0, racing.race.championship.standings(), [None] * 3, 1, "")
+    game.show(PodiumScreen(game, TitleScreen(game), ceremony, [Action("Main menu", game.show_menu)]))
     monkey.shake()
     game.show(ErrorScreen(game, "A long message. " * 30))
     monkey.shake()
@@ -188,6 +198,38 @@ def test_no_screen_of_the_editor_breaks(game, window, circuits, tmp_path, monkey
     game.show(tracks)
     monkey.shake()
     assert monkey.missed("editor") == []
+
+
+def test_no_screen_of_the_career_breaks(game, window, small_cups, no_processes):
+    def go(*labels):
+        for label in labels:
+            click(game, label)
+        monkey.shake()
+
+    monkey = Monkey(game, window)
+    choose(game, "Career")
+    new = game.screen
+    monkey.shake()
+    new.mate = "Darwin"
+    click(game, "Begin the career")
+    paddock, start = game.screen.paddock, game.screen.paddock.career
+    for label in ("Trophies", "Team", "Careers"):
+        paddock.show_cups()
+        go(label)
+    paddock.show_cups()
+    go()
+    season = new_season(start, CUPS[0])
+    for route in (["Breed Darwin"], ["Practise"], ["Qualify"], ["Race"], []):
+        paddock.keep(season)
+        paddock.go_on()
+        go(*route)
+    race = round_race(season, drives=False)
+    list(race.run())
+    for show in (paddock.go_on, paddock.evolve):
+        paddock.keep(after_race(season, race))
+        show()
+        go()
+    assert monkey.missed("career") == []
 
 
 def test_no_screen_of_the_arena_breaks(game, window, tmp_path, monkeypatch):

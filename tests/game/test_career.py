@@ -1,0 +1,239 @@
+"""The career's rules, on two small ovals."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from ai.library import suited_cars
+from assets.files import InputError
+from benchmarks.career import Played, manager, strong_player
+from benchmarks.career_stories import untruths
+from game.art.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
+from game.career.advice import next_step
+from game.career.cups import CUPS, STARS_TO_CLEAR
+from game.career.evolution import evolved, mean_lap_s
+from game.career.grid import grid, round_race
+from game.career.lines import lap_of
+from game.career.mate import carry_out, with_order, with_schooled
+from game.career.saved import CareerFile, latest_career, saved_careers
+from game.career.seasons import after_race, new_career, new_season, seated, standings, team_standings, with_season
+from game.career.stars import STARS
+from game.career.state import GENERATIONS_PER_ROUND, Order
+from game.race.champion import champion_lap
+from game.race.championship import POINTS
+from game.storage.identity import NOBODY, NUMBERS, Identity
+from game.storage.store import store
+from physics.specs import shipped_car_ids
+
+ROBIN = Identity(name="Robin", number=27, paint="mint")
+
+
+@pytest.fixture
+def career(small_cups):
+    CUPS[0] = CUPS[0]._replace(tracks=("foothills", "wide"))
+    return new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
+
+
+def finished(career, order, drives=True):
+    """After a race that ends with these names first."""
+    race = round_race(career, drives)
+    for score in race.scores:
+        name = score.entrant.name
+        score.time_s = 10.0 + (order.index(name) if name in order else 20 + score.index)
+    return after_race(career, race)
+
+
+def quick_lap(career):
+    return champion_lap(career.current.track, career.current.cup.model).points
+
+
+def test_the_cups_climb_through_every_car_and_track():
+    suited = suited_cars()
+    assert sorted(cup.car for cup in CUPS) == sorted(shipped_car_ids())
+    assert sorted(track for cup in CUPS for track in cup.tracks) == sorted(suited)
+    assert all(cup.car in suited[track] for cup in CUPS for track in cup.tracks)
+    assert [cup.level for cup in CUPS] == sorted((cup.level for cup in CUPS), reverse=True)
+    assert (CUPS[0].car, CUPS[0].tracks[0], CUPS[-1].car) == ("road", "clover", "formula")
+    assert {star for cup in CUPS for star in cup.stars} == set(STARS)
+
+
+@given(*map(st.sampled_from, (list(PAINTS), list(TRIMS), PLAYER_PATTERNS, NUMBERS)))
+def test_a_players_colours_survive_as_one_number(paint, trim, pattern, number):
+    identity = Identity(paint=paint, trim=trim, pattern=pattern, number=number)
+    assert scheme_of(identity.livery)[1:] == (PAINTS[paint], TRIMS[trim], pattern, number)
+    assert identity.mates_livery <= LAST_LIVERY
+    assert scheme_of(identity.mates_livery).number in set(NUMBERS) - {number}
+
+
+def test_a_player_who_has_not_chosen_has_the_yellow_car():
+    assert scheme_of(NOBODY.livery)[1:] == LIVERIES[0][1:]
+
+
+@given(st.lists(st.sets(st.integers(0, 6)), min_size=len(CUPS), max_size=len(CUPS)))
+def test_the_suggested_cup_is_always_open(won):
+    stars = {cup.id: tuple(cup.stars[i] for i in numbers) for cup, numbers in zip(CUPS, won, strict=True)}
+    career = replace(new_career(ROBIN, "Darwin", 0), stars=stars)
+    cup = next_step(career).cup
+    assert career.is_open(cup)
+    assert not career.has_cleared(cup) or all(map(career.has_cleared, CUPS))
+
+
+def test_the_grid_goes_by_flying_laps_and_a_player_without_one_is_last(career):
+    slots = grid(career)
+    assert [slot.entrant.name for slot in slots[-2:]] == ["Darwin", "Robin"]
+    assert slots[-1].entrant.livery == ROBIN.livery
+    between_s = (slots[2].lap_s + slots[3].lap_s) / 2
+    assert grid(with_season(career, qualifying_s=between_s))[3].entrant.is_player
+    assert not any(slot.entrant.is_player for slot in grid(career, drives=False))
+
+
+def test_a_rival_races_its_genome_and_nothing_else(career):
+    race = round_race(career)
+    for rival in career.rivals:
+        (score,) = (score for score in race.scores if score.entrant.name == rival.name)
+        racer = race.pilots.racers[score.index]
+        assert racer.pace == 1
+        assert all(np.array_equal(genome, rival.lines["foothills"].genome) for genome in racer.genomes)
+        assert race.intent(score.index).line.lap_s(race.track) == pytest.approx(
+            rival.lines["foothills"].best_s, abs=1e-3
+        )
+
+
+def test_breeding_spends_generations_and_makes_the_team_mate_quicker(career):
+    order = Order("reckless", False, GENERATIONS_PER_ROUND - 1)
+    ordered = with_order(career, order)
+    schooled = carry_out(ordered, order, None)
+    bred = with_schooled(ordered, schooled)
+    assert lap_of(bred.mate.lines["foothills"]) < 0.99 * lap_of(career.mate.lines["foothills"])
+    assert bred.mate.lines["wide"] == career.mate.lines["wide"]
+    assert (bred.mate.style, bred.current.generations_left) == ("reckless", 1)
+    assert carry_out(ordered, order, None) == schooled, "so it can be done again after a kill"
+    with pytest.raises(InputError, match="cannot be bred for that long"):
+        with_order(bred, Order("balanced", False, 2))
+    assert finished(bred, []).current.generations_left == 1 + GENERATIONS_PER_ROUND
+
+
+def test_the_team_mate_starts_from_a_quick_lap_and_keeps_its_line_after_a_slow_one(career):
+    own = career.mate.lines["foothills"]
+    order = Order("balanced", True, 1)
+    lap = quick_lap(career)
+    assert lap_of(carry_out(career, order, lap).line) < 0.95 * lap_of(carry_out(career, order, None).line)
+    crawl = lap.copy()
+    crawl["speed_ms"] *= 0.4
+    assert carry_out(career, order, crawl).line == own
+
+
+def test_the_weakest_make_way_and_every_story_is_true(career):
+    names = [rival.name for rival in career.rivals]
+    lap = quick_lap(career)
+    lap["x"] += 1.0
+    raced = finished(career, [*names[:4], "Robin", *names[4:]])
+    after = evolved(raced, lap)
+    news = after.news
+    assert {birth.dropped for birth in news.births} == set(names[-2:])
+    assert all(set(birth.parents) <= set(names[:4]) for birth in news.births)
+    assert after.nemesis.name == news.new_nemesis == names[3]
+    assert news.lessons and untruths(raced, after, lap) == []
+    assert mean_lap_s(after.rivals, "wide") < mean_lap_s(career.rivals, "wide")
+    assert evolved(raced, lap) == after, "so it can be done again after a kill"
+
+    seats = {row.driver.name: row.points for row in standings(after)}
+    assert {birth.name: seats[birth.name] for birth in news.births} == {
+        birth.name: POINTS[names.index(birth.dropped) + 1] for birth in news.births
+    }
+    lesson = news.lessons[0]
+    boast = replace(lesson, after=replace(lesson.after, best_s=lesson.after.best_s - 1))
+    lie = replace(after, news=replace(news, lessons=(boast, *news.lessons[1:])))
+    assert f"{lesson.name} gains what is told" in untruths(raced, lie, lap)
+
+
+def test_the_nemesis_keeps_its_seat_and_its_score(career):
+    names = [rival.name for rival in career.rivals]
+    career = evolved(finished(career, [*names, "Robin"]), None)
+    assert (career.nemesis.name, career.news.had_lap, career.news.lessons) == (names[-1], False, ())
+    assert {birth.dropped for birth in career.news.births} == set(names[-3:-1])
+    nemesis = finished(career, ["Robin"]).nemesis
+    assert (nemesis.wins, nemesis.losses) == (1, 0)
+
+
+def test_a_won_season_gives_stars_a_trophy_and_the_next_cup(career):
+    CUPS[0] = CUPS[0]._replace(tracks=("foothills",))
+    first, second = CUPS
+    assert not career.is_open(second)
+    career = finished(career, ["Robin", "Darwin"])
+    assert set(career.current.new_stars) == {"clean", "mate", "climb"}
+    career = finished(evolved(career, None), ["Robin", "Darwin"])
+    assert set(career.stars_in(first)) == set(first.stars)
+    assert [(trophy.place, trophy.winner) for trophy in career.trophies] == [(1, "Robin"), (2, "Darwin")]
+    assert team_standings(career)[0][:2] == ("Your team", 2 * (POINTS[0] + POINTS[1]))
+    assert next_step(career).step == "See the standings"
+    assert next_step(evolved(career, None)).cup == second
+
+
+def test_results_are_the_team_mates_only_if_the_player_never_drove(career):
+    CUPS[0] = CUPS[0]._replace(tracks=("foothills",))
+
+    def season(drives):
+        raced = evolved(finished(career, ["Darwin"], drives), None)
+        return finished(raced, ["Darwin"], drives=False).stars_in(CUPS[0])
+
+    assert "title" in season(drives=False)
+    assert "title" not in season(drives=True)
+
+
+def test_a_lost_season_can_be_raced_again_against_a_fresh_field(small_cups):
+    played = Played(new_career(ROBIN, "Darwin", 1), manager, breeds=False)
+    assert played.season(CUPS[0]) > 0
+    career = played.career
+    advice = next_step(career)
+    assert len(career.stars_in(CUPS[0])) < STARS_TO_CLEAR
+    assert (advice.cup, advice.fresh_field) == (CUPS[0], True)
+    kept, fresh = (new_season(career, CUPS[0], is_fresh) for is_fresh in (False, True))
+    assert kept.rivals == career.rivals
+    assert mean_lap_s(fresh.rivals, "foothills") > mean_lap_s(kept.rivals, "foothills")
+    assert fresh.mate == career.mate
+
+
+def test_a_strong_scripted_player_clears_a_cup_that_is_read_back_at_each_step(small_cups):
+    played = Played(new_career(ROBIN, "Darwin", 2), strong_player)
+    played.season(CUPS[0])
+    assert next_step(played.career).cup == CUPS[1]
+    assert played.lessons and played.untruths == []
+
+
+def test_lines_are_timed_again_or_replaced_after_a_change(career):
+    first, second, *others = career.rivals
+    line = first.lines["wide"]
+    stale = replace(line, timed_with="earlier", best_s=1.0)
+    lost = replace(stale, waypoints=tuple((x + 500, *rest) for x, *rest in line.waypoints))
+    changed = (replace(first, lines={"wide": stale}), replace(second, lines={"wide": lost}), *others)
+    assert seated(replace(career, rivals=changed)).rivals == career.rivals
+
+
+def test_two_copies_of_the_game_each_keep_their_career(career):
+    here = CareerFile()
+    here.save(career)
+    there = CareerFile(here.path, career)
+    there.save(replace(career, pace="gentle"))
+    here.save(replace(career, pace="fierce"))
+    assert sorted(each.pace for each in saved_careers().values()) == ["fierce", "gentle"]
+    assert "Another copy of the game" in store().take_messages()[0]
+    assert latest_career(there.path.stem)[1].pace == "gentle"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"cup_id":"seedling"', '"cup_id":"gone"'),
+        ('"evolved":0', '"evolved":2'),
+        ('"paint":"mint"', '"paint":"tartan"'),
+    ],
+)
+def test_a_career_that_makes_no_sense_is_set_aside(career, old, new):
+    file = CareerFile()
+    file.save(career)
+    file.path.write_text(file.path.read_text("utf-8").replace(old, new), "utf-8")
+    assert saved_careers() == {}
+    assert "was kept as" in store().take_messages()[0]

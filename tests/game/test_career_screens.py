@@ -1,0 +1,213 @@
+"""The career and the first ten minutes, through the game's menus."""
+
+import pygame
+import pytest
+
+from game.career.saved import saved_careers
+from game.drawing.legend import GIFT_GREEN
+from game.race.setup import RaceSetup
+from game.screens.career.cups import CupsScreen
+from game.screens.career.weekend import WeekendScreen
+from game.screens.dialogs import ConfirmScreen
+from game.screens.lab.actions import race_drivers
+from game.screens.lab.setup import TrainingSetupScreen
+from game.screens.loading import load_game
+from game.screens.title import ModesScreen, TitleScreen
+from game.storage.identity import Identity
+from tests.game.window import (
+    assert_arrows_reach_everything,
+    autopilot,
+    choose,
+    give_up,
+    post,
+    press,
+    run,
+    settle,
+    texts_on_show,
+    use,
+    wait_for,
+)
+from tracks.track import load_track
+
+pytestmark = pytest.mark.usefixtures("no_processes")
+
+
+def stored(app):
+    settle(app)
+    return next(iter(saved_careers().values()))
+
+
+def drive_to_the_end(app, pace=1.0):
+    racing = app.screen
+    autopilot(racing, pace)
+    run(app, 120, lambda: app.screen is not racing)
+
+
+def begin(app, name):
+    use(app, "Name")
+    post(pygame.TEXTINPUT, text=name)
+    press(app, "return")
+    use(app, "Begin the career")
+
+
+def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
+    choose(game, "Career")
+    begin(game, "Robin")
+    assert_arrows_reach_everything(game)
+    press(game, "return")
+    assert_arrows_reach_everything(game)
+    assert game.screen.menu.focused.label == "Breed Darwin"
+    press(game, "return return")
+    assert stored(game).current.spent == 4
+    use(game, "Practise")
+    assert game.screen.coach_switch.coach and not game.preferences.coach
+    wait_for(game, lambda: stored(game).current.schooling)
+    press(game, "escape")
+    choose(game, "Back to the weekend")
+
+    use(game, "Qualify")
+    drive_to_the_end(game)
+    assert stored(game).current.qualifying_s
+    assert game.screen.menu.focused.label == "Race"
+    press(game, "return")
+    assert (game.screen.player.index, game.screen.player.entrant.name) == (0, "Robin")
+    drive_to_the_end(game)
+    assert stored(game).current.results[0][0].name == "Robin"
+    choose(game, "Standings")
+    use(game, "Paddock news")
+    news = stored(game).news
+    lesson = news.lessons[0]
+    shown = texts_on_show(game)
+    assert f"{lesson.name} took your line through turn {lesson.corner}" in shown
+    assert all(f"{birth.name} replaces {birth.dropped}" in shown for birth in news.births)
+    press(game, "return")
+
+    use(game, "Manage only")
+    watching = game.screen
+    assert not watching.race.players
+    watching.follow(next(score for score in watching.race.scores if score.entrant.name == lesson.name))
+    press(game, "o")
+    assert watching.overlay_subject().colours == dict.fromkeys(lesson.waypoints, GIFT_GREEN)
+    press(game, "escape")
+    choose(game, "Skip to the flag")
+    choose(game, "Standings")
+    use(game, "The podium")
+    run(game, 3)
+    assert any(text.startswith("YOU ") for text in texts_on_show(game))
+    use(game, "Paddock news")
+    press(game, "escape")
+    assert isinstance(game.screen, CupsScreen)
+    use(game, "Trophies")
+    assert texts_on_show(game).count("Not won yet") == 2 - bool(stored(game).trophies)
+
+
+def test_work_that_was_cut_short_is_done_on_the_next_launch(game, window, small_cups):
+    choose(game, "Career")
+    begin(game, "Robin")
+    press(game, "return return")
+    game.screen.menu.focused.run()
+    game.close()
+    assert next(iter(saved_careers().values())).current.order
+
+    again = load_game(window)
+    try:
+        choose(again, "Career")
+        press(again, "return")
+        assert isinstance(again.screen, WeekendScreen)
+        use(again, "Race")
+        season = stored(again).current
+        assert (season.order, season.spent, len(season.schooling.laps_s)) == (None, 4, 5)
+    finally:
+        again.close()
+
+
+def test_several_careers_are_kept_and_each_has_its_driver(game, small_cups):
+    choose(game, "Career")
+    begin(game, "Robin")
+    use(game, "Careers")
+    use(game, "New career")
+    begin(game, "Sam")
+    assert game.preferences.identity.name == "Sam"
+    use(game, "Careers")
+    careers = game.screen.menu.focused
+    careers.index = 1 - careers.index
+    press(game, "return")
+    assert game.preferences.identity.name == "Robin"
+    use(game, "Careers")
+    use(game, "Delete")
+    use(game, "Delete")
+    assert stored(game).identity.name == "Sam"
+    assert len(saved_careers()) == 1
+
+
+@pytest.mark.parametrize(
+    "route", [["Race", "Start"], ["Time trial", "Start"], ["Endurance", "Start"], ["Championship", "New championship"]]
+)
+def test_the_players_name_and_colours_are_in_every_mode(game, route):
+    game.preferences.identity = identity = Identity(name="Finch", number=42, paint="lilac")
+    for label in route:
+        choose(game, label)
+    entrant = game.screen.player.entrant
+    assert (entrant.name, entrant.livery) == ("Finch", identity.livery)
+    assert game.screen.keep_replay().runners[game.screen.player.index].livery == identity.livery
+
+
+def test_the_title_is_short_and_keeps_its_place(game):
+    assert [item.label for item in game.screen.menu.items][:3] == ["Race", "Career", "Lab"]
+    assert len(game.screen.menu.items) <= 7
+    choose(game, "Options")
+    press(game, "escape")
+    assert (type(game.screen), game.screen.menu.focused.label) == (TitleScreen, "Options")
+    choose(game, "Time trial")
+    press(game, "escape")
+    assert (type(game.screen), game.screen.menu.focused.label) == (ModesScreen, "Time trial")
+
+
+def test_a_race_that_has_begun_is_not_given_up_without_asking(game, road):
+    game.start_race(RaceSetup(load_track("wide"), road, rivals=1))
+    run(game, 4)
+    press(game, "escape")
+    paused = game.screen
+    choose(game, "Main menu")
+    assert isinstance(game.screen, ConfirmScreen)
+    press(game, "return")
+    assert game.screen is paused
+    give_up(game)
+    assert isinstance(game.screen, TitleScreen)
+
+
+def test_a_race_from_the_lab_leads_back_to_it(game, road):
+    race_drivers(game, load_track("wide"), road, [])
+    for label in ("Restart", "Back to the lab"):
+        press(game, "escape")
+        choose(game, label)
+    assert isinstance(game.screen, TrainingSetupScreen)
+
+
+def test_a_car_that_the_keyboard_cannot_drive_is_warned_of(game):
+    choose(game, "Options")
+    choose(game, "Controls")
+    press(game, "delete right delete")
+    assert any("no key for “Accelerate”" in text for text in texts_on_show(game))
+    press(game, "escape")
+    assert isinstance(game.screen, ConfirmScreen)
+
+
+def test_a_new_player_is_prompted_once_for_the_overlay_and_once_for_the_lab(app, road):
+    def race():
+        app.start_race(RaceSetup(load_track("speedway"), road, laps=1, rivals=2))
+        autopilot(app.screen)
+        run(app, 18)
+        return app.screen
+
+    racing = race()
+    assert "YOUR RIVALS WERE BRED" in texts_on_show(app)
+    press(app, "o")
+    named = racing.shown.entrant
+    assert f"After {named.generation} generations" in texts_on_show(app)
+    drive_to_the_end(app)
+    assert "OPEN THE LAB" in texts_on_show(app)
+    race()
+    assert "YOUR RIVALS WERE BRED" not in texts_on_show(app)
+    drive_to_the_end(app)
+    assert "OPEN THE LAB" not in texts_on_show(app)
