@@ -3,10 +3,12 @@
 import io
 import json
 import pickle
+import re
 import zipfile
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
 from assets.files import InputError
@@ -59,6 +61,27 @@ def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed)
     assert surveyed_m(ways) == approx(perimeter(ring), rel=0.02)
 
 
+@pytest.mark.parametrize("seed", [10, 240, 300, 1157])
+def test_where_gaps_could_be_joined_two_ways_no_road_is_left_out_and_the_other_loop_is_named(seed):
+    ring = kart_track(7)
+    survey = read_geojson(as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
+    assert perimeter(path_of(survey.rows)) == approx(perimeter(ring), rel=0.01)
+    assert shapely.LinearRing(survey.rows[:, :2]).is_simple
+    assert re.search(r"another way round: .*\(6\d\d m\)", " ".join(survey.notes))
+
+
+def test_a_corner_that_is_missing_is_closed_by_a_bend():
+    straights = [np.arange(0, 301, 10) + 0j, np.arange(0, 301, 10) + 20j]
+    assert surveyed_m([(way, {}) for way in straights]) == approx(600 + 20 * np.pi, abs=2)
+
+
+@pytest.mark.parametrize("seed", [10, 14, 17])
+def test_a_pit_lane_that_turns_less_than_the_road_is_told_by_branching_off_it(seed):
+    ring = generated_ring(seed)
+    ways = in_pieces(ring, np.random.default_rng(seed), tagged=False)
+    assert surveyed_m(ways) == approx(perimeter(ring), rel=0.005)
+
+
 def test_side_roads_that_end_beside_a_gap_are_not_driven():
     spurs = [OVAL[at] - 1j * np.arange(8, 90, 10) for at in (95, 105)]
     ways = [OVAL[:92], *spurs, closed(OVAL)[108:]]
@@ -71,9 +94,9 @@ def test_a_loop_that_turns_back_across_a_gap_says_so():
 
 
 def test_a_pit_lane_without_tags_is_told_by_its_turns():
-    ring = OVAL[::4]
+    ring = np.roll(OVAL[::4], 30)  # starts where the pit lane does
     lane = (OVAL + pit_lane(OVAL))[::4][np.arange(-30, 31)]
-    survey = read_geojson(as_features([(lane, {}), (ring[:100], {}), (closed(ring)[99:], {})]))
+    survey = read_geojson(as_features([(lane, {}), (ring[:61], {}), (closed(ring)[60:], {})]))
     assert np.ptp(path_of(survey.rows).imag) == approx(120, abs=1)
     assert "--pick gives another way round" in " ".join(survey.notes)
 

@@ -13,7 +13,7 @@ from assets.files import InputError
 from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
 from tracks.importing.lines import Kind, Way
-from tracks.importing.network import WIDEST_GAP_M, Network, TooManyRoutesError
+from tracks.importing.network import WIDEST_GAP_M, Network, Route, TooManyRoutesError
 from tracks.importing.survey import Survey, X, Y, counted, distances_along, from_degrees, from_degrees_together, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
 from tracks.rings import perimeter, plane, turns
@@ -59,6 +59,8 @@ class _Candidate:
     gaps_m: list[float] = field(default_factory=list)
     is_drivable: bool = True
     hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
+    pieces: frozenset[int] = frozenset()  # of the network, if the way was tried with others
+    turn_offs: int = 0  # how many of its ways it drives only a part of
 
     @property
     def has_more_than_a_lap(self) -> bool:
@@ -75,6 +77,16 @@ class _Candidate:
             return False
         apart_m = cKDTree(plane(other.outline)).query(plane(self.outline))[0].max()
         return bool(apart_m < np.hypot(_ALONGSIDE_M, self.length_m / _OUTLINE_POINTS / 2))
+
+    def is_misjoined(self, others: list["_Candidate"]) -> bool:
+        """Whether another loop closes its gaps better: it drives the same road and more, or leaps less far."""
+        if not self.pieces or (not self.gaps_m and self.ring[0] == self.ring[-1]):
+            return False
+        leaps_m = round(sum(self.gaps_m))
+        return any(
+            self.pieces < other.pieces or (self.pieces == other.pieces and round(sum(other.gaps_m)) < leaps_m)
+            for other in others
+        )
 
     def describe(self) -> str:
         return f"{self.pick} {self.name[:40]}".strip() + f" ({self.length_m:,.0f} m)"
@@ -158,10 +170,11 @@ def _loops(ways: list[Way]) -> list[_Candidate]:
         for loop in loops
         if loop.is_drivable and (MIN_LENGTH_M <= loop.length_m <= MAX_LENGTH_M or is_most_of_the_road(loop))
     ]
-    if any(map(is_most_of_the_road, plausible)):
-        return plausible
     # What looks like a U-turn may be a hairpin whose apex is missing.
-    return plausible + [loop for loop in loops if is_most_of_the_road(loop)]
+    doubtful = [loop for loop in loops if not loop.is_drivable and is_most_of_the_road(loop)]
+    if any(is_most_of_the_road(loop) and not loop.is_misjoined(doubtful) for loop in plausible):
+        return plausible
+    return plausible + doubtful
 
 
 def _alone_and_joined(ways: list[Way]) -> list[_Candidate]:
@@ -181,15 +194,26 @@ def _alone_and_joined(ways: list[Way]) -> list[_Candidate]:
         raise InputError(
             "its roads make too many loops to list: export only the circuit's, or give their name with --pick"
         ) from error
-    # A piece of a kart track may end on the straight beside its start, and so only seem to close.
-    pieces = {way for route in routes for way in route.ways}
-    whole = {way: loop for way, loop in whole.items() if not (way in pieces and network.carries_on(way))}
-    joined = [
-        _Candidate("", each.name, each.ways, each.rows, each.path, _length_m(each.rows), each.gaps_m, each.is_drivable)
-        for each in routes
-        if not whole.keys() >= set(each.ways)  # which would be one lap after another
-    ]
+    for way, loop in whole.items():
+        loop.pieces = network.pieces_of(way)
+    # A route of whole loops alone would be one lap after another.
+    joined = [_joined(route) for route in routes if not whole.keys() >= set(route.ways)]
     return [*whole.values(), *sorted(joined, key=lambda loop: -loop.length_m)]
+
+
+def _joined(route: Route) -> _Candidate:
+    return _Candidate(
+        pick="",
+        name=route.name,
+        ways=route.ways,
+        rows=route.rows,
+        ring=route.path,
+        length_m=_length_m(route.rows),
+        gaps_m=route.gaps_m,
+        is_drivable=route.is_drivable,
+        pieces=route.pieces,
+        turn_offs=route.turn_offs,
+    )
 
 
 def _length_m(rows: np.ndarray) -> float:
@@ -234,11 +258,12 @@ def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
 def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
     if road := _road_between(found):
         return _survey(road, [])
-    whole = [loop for loop in found if len(loop.ways) == 1]
-    if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in found):
+    likely = [loop for loop in found if not loop.is_misjoined(found)]
+    whole = [loop for loop in likely if len(loop.ways) == 1]
+    if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in likely):
         best = whole[0]  # the other ways only branch off it
     else:
-        circuits = _distinct(found)
+        circuits = _distinct(likely)
         if len(circuits) > 1:
             raise SeveralLoopsError(
                 f"it holds several circuits: {_listed([loop.describe() for loop in circuits])}. Name one with --pick",
@@ -268,7 +293,10 @@ def _road_between(found: list[_Candidate]) -> _Candidate | None:
 
 
 def _distinct(found: list[_Candidate]) -> list[_Candidate]:
-    """One of each set of loops that run alongside each other: the one that turns least, as a pit lane adds turns."""
+    """One of each set of loops that run alongside each other.
+
+    A pit lane branches off the middle of a way, or else it at least adds turns.
+    """
     groups: list[list[_Candidate]] = []
     for loop in found:
         group = next((group for group in groups if loop.is_alongside(group[0])), None)
@@ -276,7 +304,7 @@ def _distinct(found: list[_Candidate]) -> list[_Candidate]:
             group.append(loop)
         elif len(groups) < (_MOST_OFFERED if len(loop.ways) == 1 else _MOST_JOINED):
             groups.append([loop])
-    return [min(group, key=lambda loop: np.abs(turns(loop.outline)).sum()) for group in groups]
+    return [min(group, key=lambda loop: (loop.turn_offs, np.abs(turns(loop.outline)).sum())) for group in groups]
 
 
 def _survey(loop: _Candidate, notes: list[str]) -> Survey:

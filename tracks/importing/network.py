@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 import numpy as np
+from scipy.interpolate import CubicHermiteSpline
 from scipy.sparse import dok_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from scipy.spatial import cKDTree
 
 from tracks.importing.lines import Way
-from tracks.importing.survey import bends_of, distances_along
+from tracks.importing.survey import bends_of, distances_along, moved_in_degrees
 from tracks.layout import MIN_LENGTH_M
 from tracks.rings import plane
 
@@ -29,6 +30,7 @@ _U_TURN_RAD = np.radians(135)
 _TURN_COST_M = 22.0  # per radian, when choosing what lies across a gap
 _SIDESTEP_COST = 3.0  # per metre that an end lies aside or behind, as on the next straight
 _JOINED_COST_M = 15.0  # of crossing a gap to an end that already leads somewhere else
+_DOUBT_M = 15.0  # an end that costs no more than this above the best may be the right one
 _DEAD_END_COST_M = 100.0  # of leaving a loose end without a partner
 _MOST_CYCLES = 4000
 
@@ -53,6 +55,8 @@ class Route:
     """One way round the network."""
 
     ways: list[Way]
+    pieces: frozenset[int]
+    turn_offs: int  # how many of its ways it drives only a part of
     rows: np.ndarray  # in degrees, with the first repeated at the end
     path: np.ndarray  # the same in the ways' metres
     name: str  # one that most of it has, if any
@@ -63,6 +67,9 @@ class Route:
 class Network:
     def __init__(self, ways: list[Way]) -> None:
         self._pieces = _cut_at_junctions(ways)
+        self._pieces_of = defaultdict(set)
+        for index, piece in enumerate(self._pieces):
+            self._pieces_of[piece.way].add(index)
         inward = [path for piece in self._pieces for path in (piece.path, piece.path[::-1])]
         self._places = np.array([path[0] for path in inward])
         self._inward = np.array([_heading(path) for path in inward])
@@ -90,19 +97,8 @@ class Network:
                 routes.append(self._route(entries))
         return routes
 
-    def carries_on(self, way: Way) -> bool:
-        """Whether both ends of a way lead into other ways much more readily than into each other."""
-        own = [index for index, piece in enumerate(self._pieces) if piece.way is way]
-        if not own:
-            return False
-        ends = (2 * own[0], 2 * own[-1] + 1)
-        onward_m = [
-            min(
-                (self._gap_cost_m(end, other) for other in self._leads_to(end) if other // 2 not in own), default=np.inf
-            )
-            for end in ends
-        ]
-        return ends[1] not in self._touching[ends[0]] and self._gap_cost_m(*ends) > max(onward_m) + _JOINED_COST_M
+    def pieces_of(self, way: Way) -> frozenset[int]:
+        return frozenset(self._pieces_of[way])
 
     def narrowest_break(self) -> tuple[float, np.ndarray] | None:
         """The width of the narrowest gap that is too wide to close, and the row at one side of it."""
@@ -140,14 +136,12 @@ class Network:
         touching = self._touching[end]
         if len(touching) == 1:
             return touching
-        across = []
-        if end in self._across:
-            across = [self._across[end]]
-            touching = self._touching[self._across[end]]
+        across = self._across.get(end, [])
+        touching = touching + [other for each in across for other in self._touching[each]]
         return across + [other for other in touching if self._turn_rad(end, other) <= _SHARPEST_JUNCTION_RAD]
 
-    def _across_gaps(self) -> dict[int, int]:
-        """For each loose end, the end that it leads to, if one is in reach.
+    def _across_gaps(self) -> dict[int, list[int]]:
+        """For each loose end, the end that it leads to, if one is in reach, and any loose end that is about as likely.
 
         Loose ends are paired all at once, at the least total cost: where straights lie side by side, the end that
         suits one best may be the only one that suits another. An end that is left over joins the road as a branch.
@@ -157,19 +151,28 @@ class Network:
             return {}
         index = {end: i for i, end in enumerate(loose)}
         costs_m = dok_array((len(loose), len(loose)))  # an end that is its own partner is left over
-        across = {}
+        in_reach_m = {}
         for end in loose:
             near_m = {other: self._gap_cost_m(end, other) for other in self._ends_near(end, _REACH_M)}
             if near_m:
-                across[end] = min(near_m, key=near_m.__getitem__)
+                in_reach_m[end] = near_m
             branches_m = [cost_m + _JOINED_COST_M for other, cost_m in near_m.items() if other not in index]
             costs_m[index[end], index[end]] = min([_DEAD_END_COST_M, *branches_m])
             for other in near_m.keys() & index.keys():
                 costs_m[index[end], index[other]] = near_m[other]
         # Whole metres, since the solver can take very long to settle costs that differ only by rounding errors.
         _, partners = min_weight_full_bipartite_matching(costs_m.tocsr().ceil())
-        pairs = [(i, partner) for i, partner in enumerate(partners) if partner != i and partners[partner] == i]
-        return across | {loose[i]: loose[partner] for i, partner in pairs}
+        paired = {loose[i]: loose[other] for i, other in enumerate(partners) if other != i and partners[other] == i}
+        best = {end: paired.get(end, min(near_m, key=near_m.__getitem__)) for end, near_m in in_reach_m.items()}
+        likely_m = {end: in_reach_m[end][other] + _DOUBT_M for end, other in best.items()}
+        return {
+            end: [
+                other
+                for other, cost_m in near_m.items()
+                if other == best[end] or (other in index and cost_m <= min(likely_m[end], likely_m[other]))
+            ]
+            for end, near_m in in_reach_m.items()
+        }
 
     def _gap_cost_m(self, end: int, other: int) -> float:
         """Least for an end that is near, and that a straight or a single bend would reach."""
@@ -198,8 +201,12 @@ class Network:
         if signs - {0} == {-1}:
             rows, path = rows[::-1], path[::-1]
         has_u_turn = any(self._turn_rad(end, entry) > _U_TURN_RAD for end, entry in joins)
+        ways = list(dict.fromkeys(piece.way for piece in pieces))
+        driven = frozenset(entry // 2 for entry in entries)
         return Route(
-            ways=list(dict.fromkeys(piece.way for piece in pieces)),
+            ways=ways,
+            pieces=driven,
+            turn_offs=sum(not self.pieces_of(way) <= driven for way in ways),
             rows=rows,
             path=path,
             name=_common_name(pieces),
@@ -208,14 +215,26 @@ class Network:
         )
 
     def _stretch(self, left_by: int, entry: int) -> tuple[np.ndarray, np.ndarray]:
-        """A piece's rows and path, less any that overlap the piece before, and less a last point that is shared."""
+        """A piece's rows and path, from where the piece before ends, and less a last point that is shared."""
         rows, path = self._entered(entry)
         seen = (path - self._places[left_by]) * -self._inward[left_by].conj()
+        is_gap = abs(seen[0]) > _TOUCHING_M
         start = 0
-        if abs(seen[0]) > _TOUCHING_M and self._turn_rad(left_by, entry) < np.pi / 4:
+        if is_gap and self._turn_rad(left_by, entry) < np.pi / 4:  # the two may overlap
             start = int(np.argmax((seen.real > 0) | (np.abs(seen) > _REACH_M)))
+        elif is_gap:
+            bend = self._bend(left_by, entry)
+            rows = np.vstack([moved_in_degrees(rows[0], bend - path[0]), rows])
+            path = np.append(bend, path)
         stop = -1 if self._touching[entry ^ 1] and start < len(path) - 1 else None
         return rows[start:stop], path[start:stop]
+
+    def _bend(self, end: int, other: int) -> np.ndarray:
+        """A few points of the corner that is missing between two ends. It is an arc of a circle if one fits."""
+        places = self._places[[end, other]]
+        pace_m = abs(places[1] - places[0]) / np.cos(self._turn_rad(end, other) / 4) ** 2
+        directions = np.array([-self._inward[end], self._inward[other]])
+        return CubicHermiteSpline([0, 1], places, pace_m * directions)([0.2, 0.4, 0.6, 0.8])
 
 
 def _from_lowest(cycle: list[int]) -> list[int]:

@@ -101,6 +101,14 @@ def from_degrees(rows: np.ndarray) -> np.ndarray:
     return metres
 
 
+def moved_in_degrees(row: np.ndarray, offsets_m: np.ndarray) -> np.ndarray:
+    """A copy of a row in degrees for each short step from it, given as metres east + 1j * metres north."""
+    rows = np.tile(row, (len(offsets_m), 1))
+    rows[:, X] += np.degrees(offsets_m.real / _EQUATOR_M / np.cos(np.radians(row[Y])))
+    rows[:, Y] += np.degrees(offsets_m.imag / _EQUATOR_M)
+    return rows
+
+
 def from_degrees_together(parts: list[np.ndarray]) -> list[np.ndarray]:
     """Several sets of rows in metres from one origin."""
     return np.split(from_degrees(np.vstack(parts)), np.cumsum([len(part) for part in parts[:-1]], dtype=int))
