@@ -40,6 +40,17 @@ def test_a_session_with_pit_stops_pauses_and_noise_gives_the_circuit(tmp_path, s
     assert furthest_from(track, ring) < 8  # the pit lane is 22 m away
 
 
+@pytest.mark.parametrize(("spacing_m", "noise_m"), [(30, 0), (30, 1), (15, 2)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slow_loggers_corners_are_not_cut(tmp_path, seed, spacing_m, noise_m):
+    ring = generated_ring(seed)
+    points = np.tile(ring, 4)[::spacing_m]
+    points = points + np.random.default_rng(seed).normal(0, noise_m, (len(points), 2)) @ [1, 1j]
+    track, notes = imported(tmp_path, as_csv(points, header="x,y"))
+    assert track.length_m == approx(perimeter(ring), rel=0.015)
+    assert "drew a curve through them" in notes
+
+
 @pytest.mark.parametrize("laps", [1, 1.05, 1.2, 1.5, 2, 5.3])
 def test_the_next_straight_of_a_kart_track_is_not_the_next_lap(laps):
     ring = kart_track(pitch_m=7)[::2]

@@ -8,7 +8,15 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from tracks import shaping
 from tracks.importing import relief, scales
-from tracks.importing.recording import one_lap, spaced, without_noise, without_repeats, without_stops, without_strays
+from tracks.importing.recording import (
+    one_lap,
+    rounded_out,
+    spaced,
+    without_noise,
+    without_repeats,
+    without_stops,
+    without_strays,
+)
 from tracks.importing.survey import (
     HEIGHT,
     LEFT,
@@ -90,7 +98,7 @@ def _lap(survey: Survey, scale: float) -> tuple[np.ndarray, float]:
     _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M))
     rows = one_lap(without_stops(rows, notes), notes)
     _check_length(perimeter(path_of(rows)))
-    return rows, noise_m
+    return rounded_out(rows, notes), noise_m
 
 
 def _with_relief(survey: Survey) -> np.ndarray:

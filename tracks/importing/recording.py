@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.fft import next_fast_len
+from scipy.interpolate import CubicSpline
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
 from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, closes, find_lap, stations_along
 from tracks.importing.survey import SizeError, X, Y, bends_of, counted, distances_along, path_of
-from tracks.rings import low_pass, plane
+from tracks.rings import low_pass, plane, steps
 
 _SAME_POINT_M = 1e-4
 _FEWEST_FOR_STRAYS = 20  # points; in a line with fewer, a long hop is just a long side
@@ -19,11 +20,18 @@ _FEWEST_FOR_NOISE = 60
 _FEWEST_FOR_PADDING = 10_000  # to a length whose Fourier transform is several times as quick
 _FAR_AWAY_M = 5000
 _LEAST_NOTED_NOISE_M = 0.05
+_FOLLOWED = 0.44
+"""Divided by its reach, the share of the variance of white noise that is missing from what `low_pass` takes out."""
 _LEAP_HOPS = 8
 """A hop this many times as long as those around it is a pause in the recording."""
 _STOP_TRAVEL_M, _STOP_ACROSS_M = 80, 16
 """A line that goes so far within so small a square is the drift of a receiver that stands still."""
 _JOIN_M = 100  # over which the end of a lap is eased onto its start
+_SPARSE_M = (10, 60)  # the usual hop of a slow logger
+_STEADY_HOPS = 2.0
+"""A logger's hop is seldom this many times the one beside it, as those of a traced line often are."""
+_FEWEST_FOR_STEADY = 20  # points
+_FILLED_STEP_M = 4
 
 
 def without_repeats(rows: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -55,10 +63,15 @@ class _Smoothed(NamedTuple):
     leftward: np.ndarray  # unit vectors
     aside_m: np.ndarray  # of each recorded point, leftwards. Only this error counts, as speed varies the spacing
     noise_m: float  # the standard deviation of the recorded points' sideways jitter
+    reach: float  # in points
 
     def fits(self) -> bool:
-        """Whether it is no further from the points than their jitter explains."""
-        return bool(np.sqrt(np.mean(self.aside_m**2)) <= 1.08 * self.noise_m)
+        """Whether it is no further from the points than their jitter explains.
+
+        A line that is smoothed over few points follows some of the jitter, and so must lie closer to them.
+        """
+        removed = np.sqrt(max(1 - _FOLLOWED / self.reach, 0))  # share of the jitter
+        return bool(np.sqrt(np.mean(self.aside_m**2)) <= 1.08 * removed * self.noise_m)
 
 
 def without_noise(rows: np.ndarray, notes: list[str]) -> tuple[np.ndarray, float]:
@@ -118,7 +131,7 @@ def _smoothed(path: np.ndarray, reach: float) -> _Smoothed:
     to_local = np.exp(-1j * np.angle(np.gradient(smooth)))
     jitter = np.diff(path, 4) / np.sqrt(70)  # a fourth difference keeps the errors, with 70 times their variance
     noise_m = np.median(np.abs((jitter * to_local[2:-2]).imag)) / 0.6745  # a normal error's median size, in deviations
-    return _Smoothed(smooth, 1j * to_local.conj(), ((path - smooth) * to_local).imag, float(noise_m))
+    return _Smoothed(smooth, 1j * to_local.conj(), ((path - smooth) * to_local).imag, float(noise_m), reach)
 
 
 def spaced(rows: np.ndarray, least_m: float) -> np.ndarray:
@@ -163,6 +176,25 @@ def one_lap(rows: np.ndarray, notes: list[str]) -> np.ndarray:
     if gap > max(3 * np.median(np.diff(travelled)), SAME_ROAD_M):
         notes.append(f"Closed the gap of {gap:,.0f} m between the last point and the first.")
     return rows[:-1] if gap < 0.5 else rows
+
+
+def rounded_out(rows: np.ndarray, notes: list[str]) -> np.ndarray:
+    """A lap with a curve through its points, if they are a slow logger's, whose straight hops cut every corner."""
+    hops = np.abs(steps(path_of(rows)))
+    usual_m = np.median(hops)
+    if len(rows) < _FEWEST_FOR_STEADY or not _SPARSE_M[0] < usual_m < _SPARSE_M[1] or not hops.all():
+        return rows
+    if np.percentile(np.abs(steps(np.log(hops))), 90) > np.log(_STEADY_HOPS):
+        return rows
+    closed = np.vstack([rows, rows[:1]])
+    along = distances_along(path_of(closed))
+    counts = np.ceil(hops / _FILLED_STEP_M).astype(int)
+    counts[hops > 3 * usual_m] = 1  # a pause or a long straight, which a curve would swing far off
+    at = np.interp(np.arange(counts.sum()), np.append(0, counts.cumsum()), along)
+    rows = np.column_stack([np.interp(at, along, column) for column in closed.T])
+    rows[:, [X, Y]] = CubicSpline(along, closed[:, [X, Y]], bc_type="periodic")(at)
+    notes.append(f"Its points are about {usual_m:.0f} m apart: drew a curve through them.")
+    return rows
 
 
 def check_closes(path: np.ndarray) -> None:
