@@ -85,6 +85,16 @@ def test_the_colours_of_cones_may_be_in_any_column():
     assert np.array_equal(read_table(colours_last).rows, read_table(cones()).rows, equal_nan=True)
 
 
+def test_cones_keep_their_banking(tmp_path):
+    track, _ = imported(tmp_path, "tag,x,y,banking_deg\n" + re.sub("(?m)$", ",-6", cones()))
+    assert camber_deg(track) == approx(-6)
+
+
+def test_the_heights_of_one_edge_are_the_roads():
+    heights = RING.real / 30
+    assert read_table(table("lx,ly,lz,rx,ry", LEFT, heights, RIGHT)).rows[:, HEIGHT] == approx(heights, abs=1e-6)
+
+
 def test_cones_or_edges_that_do_not_go_round_are_refused(tmp_path):
     with pytest.raises(InputError, match="rows of cones do not enclose"):
         imported(tmp_path, "tag,x,y\n" + cones(share=0.6))

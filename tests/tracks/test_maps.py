@@ -213,6 +213,44 @@ def test_openstreetmaps_own_formats_name_their_circuits(tmp_path, form):
     assert (track.name, track.length_m) == ("Club", approx(977, rel=0.005))
 
 
+@pytest.mark.parametrize("form", ["xml", "json", "geojson"])
+def test_openstreetmaps_widths_and_heights_are_kept(tmp_path, form):
+    tags = RACEWAY | {"width": "9 m"}
+    nodes = [
+        {"type": "node", "id": i, "lon": x, "lat": y, "tags": {} if i % 3 else {"ele": f"{100 + RING[i].real / 20}"}}
+        for i, (x, y) in enumerate(in_degrees(RING))
+    ]
+    elements = [*nodes, {"type": "way", "id": 1, "nodes": [*range(len(RING)), 0], "tags": tags}]
+    features = json.loads(as_features([(closed(RING), tags)]))["features"] + [
+        {"properties": node["tags"], "geometry": {"type": "Point", "coordinates": [node["lon"], node["lat"]]}}
+        for node in nodes
+    ]
+    texts = {
+        "xml": f"<osm>{''.join(map(as_osm_xml, elements))}</osm>",
+        "json": json.dumps({"elements": elements}),
+        "geojson": json.dumps({"features": features}),
+    }
+    track, _ = imported(tmp_path, texts[form])
+    assert 2 * track.line["half_width_m"] == approx(9)
+    assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+
+
+def test_each_way_has_its_own_width_and_height_and_tags_that_are_dropped_get_a_note(tmp_path):
+    tags = [{"width": 8.5, "ele": "100"}, {"width": "wide", "incline": "up"}, {"width": "46 ft", "ele": "110 m"}]
+    ways = [(way, RACEWAY | each) for way, each in zip(THIRDS, tags, strict=True)]
+    track, notes = imported(tmp_path, as_features(ways))
+    assert np.percentile(2 * track.line["half_width_m"], [20, 80]) == approx([8.5, 14], abs=0.1)
+    assert np.ptp(track.line["height_m"]) == approx(10, abs=1)
+    assert "Filled in the widths" in notes
+    assert "could not use: width, incline" in notes
+
+
+def test_the_width_of_a_line_that_is_no_highway_is_not_the_roads(tmp_path):
+    track, notes = imported(tmp_path, as_features([(closed(RING), {"width": 3})]))
+    assert 2 * track.line["half_width_m"] == approx(12)
+    assert "could not use: width" in notes
+
+
 def kml_with_altitudes(altitudes, mode):
     points = " ".join(f"{x},{y},{z}" for (x, y), z in zip(in_degrees(RING), altitudes, strict=True))
     mode = f"<altitudeMode>{mode}</altitudeMode>" if mode else ""

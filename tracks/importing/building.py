@@ -102,11 +102,13 @@ def _lap(survey: Survey, scale: float) -> tuple[np.ndarray, float]:
 
 
 def _with_relief(survey: Survey) -> np.ndarray:
-    """The survey's rows with a column for banking, and with no holes in that or in the heights."""
+    """The survey's rows with a column for banking, and with no holes in that, the heights or the widths."""
     path = path_of(survey.rows)
     rows = np.column_stack([survey.rows, np.full(len(path), np.nan)])
     heights = relief.without_dropouts(rows[:, HEIGHT]) if survey.geographic else rows[:, HEIGHT]
     rows[:, HEIGHT] = relief.filled_in(heights, path, "heights", survey.notes)
+    if not survey.has(RIGHT):  # a map may have the widths of only some of its ways
+        rows[:, RIGHT] = rows[:, LEFT] = relief.filled_in(rows[:, RIGHT], path, "widths", survey.notes)
     if survey.banking_deg is not None:
         rows[:, _BANKING] = relief.filled_in(survey.banking_deg, path, "banking", survey.notes)
     return rows

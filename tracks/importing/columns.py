@@ -77,11 +77,12 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     if not kept.all():
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
     if sides := _labelled_sides(table, kept):
-        return edges.between_cones(survey.rows[sides[0]], survey.rows[sides[1]], survey.geographic, notes)
+        return _from_cones(table, survey, kept, sides)
+    if has_edges(table.columns):
+        notes.append("Took the road from its line and widths, and dropped the columns of its edges.")
     if has_widths and needs_widths:
         survey.rows[:, RIGHT], survey.rows[:, LEFT] = _widths(table, kept)
-    if banking := _one_column(table, ("banking",), "banking", notes):
-        survey.banking_deg = _banking_deg(banking.values[kept], banking.heading, survey)
+    _add_banking(survey, table, np.flatnonzero(kept))
     return survey
 
 
@@ -93,18 +94,35 @@ def _from_edges(table: Table, notes: list[str]) -> Survey:
     left, right = np.split(both.rows, [on_left.sum()])
     survey = edges.between_edges(left, right, both.geographic, notes)
     # The road's own heights and banking may stand beside the edges, in the row of the nearest point of the left one.
-    row = np.flatnonzero(on_left)[cKDTree(left[:, [X, Y]]).query(survey.rows[:, [X, Y]])[1]]
+    row = _nearest_rows(survey, left, on_left)
     if heights := _one_column(table, ("z", "height"), "heights", notes):
         if np.isnan(survey.rows[:, HEIGHT]).all() and _ends_with(heights, on_left):
             survey.rows[:, HEIGHT] = heights.values[row]
         else:
             notes.append(f"Dropped the heights in {heights.heading.text[:40]!r}, which are not those of its edges.")
-    if banking := _one_column(table, ("banking",), "banking", notes):
-        if survey.banking_deg is None and _ends_with(banking, on_left):
+    _add_banking(survey, table, row, on_left)
+    return survey
+
+
+def _from_cones(table: Table, cones: Survey, kept: np.ndarray, sides: list[np.ndarray]) -> Survey:
+    survey = edges.between_cones(cones.rows[sides[0]], cones.rows[sides[1]], cones.geographic, cones.notes)
+    _add_banking(survey, table, _nearest_rows(survey, cones.rows, kept))
+    return survey
+
+
+def _nearest_rows(survey: Survey, placed: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """For each point of a survey, the table's row of the nearest of the placed rows, which are those that are kept."""
+    return np.flatnonzero(kept)[cKDTree(placed[:, [X, Y]]).query(survey.rows[:, [X, Y]])[1]]
+
+
+def _add_banking(survey: Survey, table: Table, row: np.ndarray, is_edge: np.ndarray | None = None) -> None:
+    """Give each point of a survey the banking in its `row`, unless the heights of its edges gave it one."""
+    if banking := _one_column(table, ("banking",), "banking", survey.notes):
+        if survey.banking_deg is None and (is_edge is None or _ends_with(banking, is_edge)):
             survey.banking_deg = _banking_deg(banking.values[row], banking.heading, survey)
         else:
-            notes.append(f"Dropped the banking in {banking.heading.text[:40]!r}, which is not that of its edges.")
-    return survey
+            heading = banking.heading.text[:40]
+            survey.notes.append(f"Dropped the banking in {heading!r}, which is not that of its edges.")
 
 
 def _ends_with(column: Column, is_edge: np.ndarray) -> bool:

@@ -105,7 +105,8 @@ def _leftward(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def _middle(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
     leftward = _leftward(first, second)
     rows = blank_rows(len(first))
-    rows[:, [X, Y, HEIGHT]] = ((first + second) / 2)[:, [X, Y, HEIGHT]]
+    middle = (np.fmin(first, second) + np.fmax(first, second)) / 2  # one edge's height, where the other has none
+    rows[:, [X, Y, HEIGHT]] = middle[:, [X, Y, HEIGHT]]
     rows[:, RIGHT] = rows[:, LEFT] = np.abs(leftward) / 2
     rise = (first[:, HEIGHT] - second[:, HEIGHT]) * np.sign(leftward)
     banking = np.degrees(np.arctan2(rise, np.abs(leftward)))

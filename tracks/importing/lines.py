@@ -12,6 +12,8 @@ import numpy as np
 from assets.files import InputError
 from tracks.importing.survey import (
     HEIGHT,
+    LEFT,
+    RIGHT,
     X,
     Y,
     at_null_island,
@@ -22,6 +24,7 @@ from tracks.importing.survey import (
     path_of,
     printable,
 )
+from tracks.layout import MAX_WIDTH_M
 
 _PIT_LANE = re.compile(
     r"^pits?$|\bpit[ _-]?(lane|road|entry|entrance|exit)|boxengasse|voie des stands|corsia (dei )?box|pitstraat"
@@ -30,6 +33,9 @@ _SITE_KEYS = {"landuse", "leisure", "amenity", "tourism", "boundary", "natural",
 _THING_KEYS = {"building", "barrier", "waterway", "railway", "power", "man_made"}
 _FOOTPATHS = {"footway", "path", "steps", "cycleway", "bridleway", "corridor"}
 _ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1}
+_MEASURE_KEYS = ("width", "ele", "incline", "banking", "camber")
+_LENGTH = re.compile(r"(-?\d{1,5}(?:[.,]\d+)?) ?(m|ft|'|)")
+_FOOT_M = 0.3048
 
 
 class Line(NamedTuple):
@@ -62,6 +68,7 @@ class Way:
     hole: np.ndarray | None  # the rows round a polygon's largest hole
     path: np.ndarray  # in metres, from an origin that all ways share
     skipped: int  # points without a position
+    dropped: list[str]  # the keys of its measurements that could not be used
 
 
 def ways_of(lines: list[Line]) -> list[Way]:
@@ -73,18 +80,40 @@ def ways_of(lines: list[Line]) -> list[Way]:
         return []
     in_metres = from_degrees_together([rows for _, rows in read])
     return [
-        Way(
-            number,
-            printable(" ".join(line.name.split())),
-            _kind(line),
-            _ONE_WAY.get(line.tags.get("oneway", ""), 0),
-            rows,
-            _largest_hole(line),
-            path_of(metres),
-            len(line.positions) - len(rows),
-        )
+        _way(number, line, rows, path_of(metres))
         for number, ((line, rows), metres) in enumerate(zip(read, in_metres, strict=True), 1)
     ]
+
+
+def tagged_metres(value: object) -> float | None:
+    """A length as OpenStreetMap's tags give one, such as 12, 12.5 m or 40 ft."""
+    length = _LENGTH.fullmatch(str(value).strip())
+    if not length:
+        return None
+    return float(length[1].replace(",", ".")) * (1 if length[2] in ("", "m") else _FOOT_M)
+
+
+def _way(number: int, line: Line, rows: np.ndarray, path: np.ndarray) -> Way:
+    dropped = [key for key in _MEASURE_KEYS if line.tags.get(key)]
+    width_m = tagged_metres(line.tags.get("width"))
+    if width_m and 0 < width_m <= MAX_WIDTH_M and "highway" in line.tags:  # elsewhere it may be the pen's
+        rows[:, [RIGHT, LEFT]] = width_m / 2
+        dropped.remove("width")
+    height_m = tagged_metres(line.tags.get("ele"))
+    if height_m is not None and np.isnan(rows[:, HEIGHT]).all():
+        rows[:, HEIGHT] = height_m
+        dropped.remove("ele")
+    return Way(
+        number=number,
+        name=printable(" ".join(line.name.split())),
+        kind=_kind(line),
+        one_way=_ONE_WAY.get(line.tags.get("oneway", ""), 0),
+        rows=rows,
+        hole=_largest_hole(line),
+        path=path,
+        skipped=len(line.positions) - len(rows),
+        dropped=dropped,
+    )
 
 
 def _rows(positions: list[Any]) -> np.ndarray:

@@ -316,6 +316,8 @@ def _survey(loop: _Candidate, notes: list[str]) -> Survey:
         notes.append("It turns back at a join, or runs against a one-way tag: check that it is the circuit.")
     if skipped := sum(way.skipped for way in loop.ways):
         notes.append(f"Skipped {counted(skipped, 'point')} without a position.")
+    if dropped := list(dict.fromkeys(key for way in loop.ways for key in way.dropped)):
+        notes.append(f"Dropped tags that it could not use: {', '.join(dropped)}.")
     if loop.hole is not None:
         outer, inner = from_degrees_together([loop.rows, loop.hole])
         if np.median(distances_between(path_of(outer), path_of(inner))) <= MAX_WIDTH_M:

@@ -12,7 +12,7 @@ from tracks.importing.arrays import parse_json
 from tracks.importing.cells import number
 from tracks.importing.lines import Line, ways_of
 from tracks.importing.loops import choose_circuit
-from tracks.importing.osm import Membership, osm_xml_lines, overpass_lines, tagged_lines
+from tracks.importing.osm import Membership, osm_xml_lines, overpass_lines, tagged_lines, with_spot_heights
 from tracks.importing.survey import Survey, counted
 
 _CLAMPED = "clamped altitudes"
@@ -34,8 +34,14 @@ def read_geojson(text: str, pick: str | None = None) -> Survey:
         tagged
         for name, properties, geometry in geometries
         for line in _geojson_lines(name, geometry)
-        for tagged in tagged_lines(line, properties | _as_dict(properties.get("tags")), _memberships(properties))
+        for tagged in tagged_lines(line, _tags(properties), _memberships(properties))
     ]
+    spots = [
+        (geometry["coordinates"], _tags(properties))
+        for _, properties, geometry in geometries
+        if geometry.get("type") == "Point" and isinstance(geometry["coordinates"], list)
+    ]
+    lines = with_spot_heights(lines, spots)
     return _survey(lines, sum(geometry.get("type") in ("Point", "MultiPoint") for *_, geometry in geometries), pick)
 
 
@@ -101,6 +107,10 @@ def _geojson_lines(name: str, geometry: dict) -> Iterator[Line]:
         elif part:
             outside, *holes = map(_as_list, part)
             yield Line(name, outside, holes=holes)
+
+
+def _tags(properties: dict) -> dict:
+    return properties | _as_dict(properties.get("tags"))
 
 
 def _memberships(properties: dict) -> list[Membership]:

@@ -5,7 +5,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from assets.files import InputError
-from tracks.importing.lines import Line
+from tracks.importing.lines import Line, tagged_metres
 
 Tags = dict[str, Any]
 Membership = tuple[str, Tags]
@@ -14,7 +14,7 @@ Membership = tuple[str, Tags]
 
 def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[Line]:
     """A line with its tags: once for each circuit that it is part of, under that circuit's name, or else once."""
-    found = {key.lower(): str(value).lower() for key, value in tags.items() if isinstance(value, str | int)}
+    found = {key.lower(): str(value).lower() for key, value in tags.items() if isinstance(value, str | int | float)}
     circuits = []
     for role, relation in memberships:
         if role:
@@ -25,6 +25,14 @@ def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[
             found["highway"] = "raceway"
             circuits.append(str(relation.get("name", "")))
     return [line._replace(name=name, tags=found) for name in circuits or [line.name]]
+
+
+def with_spot_heights(lines: list[Line], spots: list[tuple[list[Any], Tags]]) -> list[Line]:
+    """Each spot is the position and the tags of a node. Its `ele` is the height of any line that passes through it."""
+    raised = {str(position): [*position, tagged_metres(tags["ele"])] for position, tags in spots if "ele" in tags}
+    if not raised:
+        return lines
+    return [line._replace(positions=[raised.get(str(at), at) for at in line.positions]) for line in lines]
 
 
 def overpass_lines(elements: Any) -> list[Line]:
@@ -62,9 +70,13 @@ def _lines(elements: list[dict[str, Any]]) -> list[Line]:
     lines = []
     for way_id, way in ways.items():
         places = way.get("geometry") or [nodes.get(node_id) for node_id in way.get("nodes", [])]
-        positions = [(place.get("lon"), place.get("lat")) for place in places if place]
+        positions = [_position(place) for place in places if place]
         tags = way.get("tags", {})
         lines += tagged_lines(Line(str(tags.get("name", "")), positions), tags, memberships[way_id])
     if lines and not any(line.positions for line in lines):
         raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
-    return lines
+    return with_spot_heights(lines, [(_position(node), node.get("tags", {})) for node in nodes.values()])
+
+
+def _position(place: dict[str, Any]) -> list[Any]:
+    return [place.get("lon"), place.get("lat")]
