@@ -308,6 +308,20 @@ def test_one_of_a_maps_circuits_is_picked_by_name_and_length(app, tmp_path):
     assert load_track("map").length_m == approx(importing.loops[importing.pick].length_m, rel=0.01)
 
 
+def test_the_loops_that_a_note_lists_are_shown_to_pick_from(app, tmp_path):
+    ring = bean(120)
+    (path := tmp_path / "map.geojson").write_text(as_features([(closed(ring), {}), (ring[[10, 30]], {})]))
+    choose(app, "Tracks")
+    app.screen.import_file(path)
+    importing = app.screen
+    wait_for(app, lambda: importing.track)
+    taken, short_cut = importing.loops.values()
+    assert importing.track.length_m == approx(taken.length_m, rel=0.01)
+    importing.menu.focused = control(app, "Circuit")
+    press(app, "right")
+    wait_for(app, lambda: importing.track.length_m == approx(short_cut.length_m, rel=0.01))
+
+
 def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     save_track("mine", oval().layout)
     tool = open_editor(app, Document.open("mine")).tools[-1]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -14,7 +13,17 @@ from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
 from tracks.importing.lines import Kind, Way
 from tracks.importing.network import WIDEST_GAP_M, Network, Route, TooManyRoutesError
-from tracks.importing.survey import Survey, X, Y, counted, distances_along, from_degrees, from_degrees_together, path_of
+from tracks.importing.survey import (
+    Loop,
+    Survey,
+    X,
+    Y,
+    counted,
+    distances_along,
+    from_degrees,
+    from_degrees_together,
+    path_of,
+)
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
 from tracks.rings import perimeter, plane, turns
 
@@ -29,15 +38,6 @@ _MOST_OFFERED = 60
 _MOST_JOINED = 24  # loops of several ways that are offered; the longest
 _LISTED = 6
 _OUTLINE_POINTS = 400
-
-
-class Loop(NamedTuple):
-    """A circuit that a map may be meant as."""
-
-    pick: str  # for `Options.pick`
-    name: str  # may be empty
-    length_m: float
-    outline: np.ndarray  # [point, (x, y)] in metres east and north, from an origin that all loops of a file share
 
 
 class SeveralLoopsError(InputError):
@@ -267,7 +267,7 @@ def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
         if len(circuits) > 1:
             raise SeveralLoopsError(
                 f"it holds several circuits: {_listed([loop.describe() for loop in circuits])}. Name one with --pick",
-                tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in circuits),
+                _offered(circuits),
             )
         best = circuits[0]
     notes = []
@@ -275,10 +275,16 @@ def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
     if ignored:
         ignored_m = sum(distances_along(way.path)[-1] for way in ignored)
         notes.append(f"Ignored {counted(len(ignored), 'other line')}, {ignored_m:,.0f} m in all.")
-    if len(found) > 1:
-        others = _listed([loop.describe() for loop in found if loop is not best])
-        notes.append(f"Took loop {best.describe()}; --pick gives another way round: {others}.")
-    return _survey(best, notes)
+    others = [loop for loop in found if loop is not best]
+    if not others:
+        return _survey(best, notes)
+    listed = _listed([loop.describe() for loop in others])
+    notes.append(f"Took loop {best.describe()}; --pick gives another way round: {listed}.")
+    return replace(_survey(best, notes), loops=_offered([best, *others][:_MOST_OFFERED]))
+
+
+def _offered(loops: list[_Candidate]) -> tuple[Loop, ...]:
+    return tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in loops)
 
 
 def _road_between(found: list[_Candidate]) -> _Candidate | None:

@@ -17,7 +17,7 @@ from tracks.importing import formats
 from tracks.importing.arrays import read_arrays
 from tracks.importing.building import NARROWEST_M, build_points
 from tracks.importing.maps import read_geojson, read_xml
-from tracks.importing.survey import Survey, WidthError, printable
+from tracks.importing.survey import Loop, Survey, WidthError, printable
 from tracks.importing.table import read_table
 from tracks.layout import FORMAT, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked
 
@@ -51,18 +51,23 @@ def read_circuit(path: Path, options: Options = AS_GIVEN) -> Circuit:
 
     For a map with several plausible circuits, the error is a `tracks.importing.loops.SeveralLoopsError`.
     """
+    return read_with_loops(path, options)[0]
+
+
+def read_with_loops(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
+    """As `read_circuit`, with the loops of a map from which the likeliest was taken. That one comes first."""
     if options.width_m is not None and not MIN_WIDTH_M <= options.width_m <= MAX_WIDTH_M:
         raise InputError(f"the width must be {MIN_WIDTH_M} to {MAX_WIDTH_M} m, not {options.width_m:g}")
     if options.scale is not None and not 1e-6 <= options.scale <= 1e6:
         raise InputError(f"the scale must be a positive number up to a million, not {options.scale:g}")
     try:
-        circuit = _read(path, options)
+        circuit, loops = _read(path, options)
         sample_centreline(circuit.layout.points)
     except InputError as error:
         if not str(error).startswith(f"{path}: "):
             error.args = (f"{path}: {error}",)
         raise
-    return circuit
+    return circuit, loops
 
 
 def holds_circuit(path: Path) -> bool:
@@ -76,7 +81,7 @@ def holds_circuit(path: Path) -> bool:
     return bool(_CIRCUIT_FIELD.search(text) or _MAP_FIELD.search(text))
 
 
-def _read(path: Path, options: Options) -> Circuit:
+def _read(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
     raw = _read_bytes(path)
     try:
         text = _as_text(raw)
@@ -84,7 +89,7 @@ def _read(path: Path, options: Options) -> Circuit:
         formats.check_format(raw)
         raise
     if _is_own_track(text, path):
-        return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), [])
+        return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), []), ()
     formats.check_format(raw)
     try:
         return _imported(text, path, options)
@@ -163,12 +168,12 @@ def _survey(text: str, path: Path, options: Options) -> Survey:
     return read_table(text, needs_widths)
 
 
-def _imported(text: str, path: Path, options: Options) -> Circuit:
+def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
     survey = _survey(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
     name = printable(survey.name) or printable(path.stem.replace("_", " ")) or "Imported"
     layout = Layout(name=name, about=f"Imported from {printable(path.name)}.", points=tuple(points))
-    return Circuit(checked(layout), survey.notes)
+    return Circuit(checked(layout), survey.notes), survey.loops
 
 
 def _adjusted(layout: Layout, options: Options) -> Layout:

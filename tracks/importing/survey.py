@@ -1,6 +1,7 @@
 """A circuit as someone measured it, before any repair."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,15 @@ class TooWideError(SizeError, WidthError):
     """Either the widths alone are wrong, or the unit of the whole file is."""
 
 
+class Loop(NamedTuple):
+    """A circuit that a map may be meant as."""
+
+    pick: str  # for `Options.pick`
+    name: str  # may be empty
+    length_m: float
+    outline: np.ndarray  # [point, (x, y)] in metres east and north, from an origin that all loops of a file share
+
+
 @dataclass
 class Survey:
     rows: np.ndarray  # [point, (X, Y, RIGHT, LEFT, HEIGHT)] in metres; NaN where a value was not given
@@ -38,6 +48,7 @@ class Survey:
     geographic: bool = False  # X and Y came from longitude and latitude, so the scale is known
     notes: list[str] = field(default_factory=list)
     banking_deg: np.ndarray | None = None  # at each point; positive is higher on the driver's left
+    loops: tuple[Loop, ...] = ()  # of a map that has several, starting with the one that was taken
 
     def has(self, column: int) -> bool:
         return not np.isnan(self.rows[:, column]).any()

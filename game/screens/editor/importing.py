@@ -20,8 +20,9 @@ from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
 from tracks.importing import scales
-from tracks.importing.loops import Loop, SeveralLoopsError
-from tracks.importing.reading import SUFFIXES, Options, read_circuit
+from tracks.importing.loops import SeveralLoopsError
+from tracks.importing.reading import SUFFIXES, Options, read_with_loops
+from tracks.importing.survey import Loop
 from tracks.library import add_track
 from tracks.track import Track
 
@@ -40,17 +41,17 @@ _CHOICE_FOR_FLAG = {"--width": "Width", "--scale": "Scale", "--pick": "Circuit"}
 class _Reading(NamedTuple):
     track: Track | None
     notes: list[str]  # without a track, why there is none
-    loops: Sequence[Loop] = ()  # to pick from, if that is why
+    loops: Sequence[Loop] = ()  # to pick from; with a track, the first is its own
 
 
 def _read(path: Path, options: Options) -> _Reading:
     try:
-        layout, notes = read_circuit(path, options)
+        (layout, notes), loops = read_with_loops(path, options)
     except SeveralLoopsError as error:
         return _Reading(None, [], error.loops)
     except InputError as error:
         return _Reading(None, [str(error).replace(str(path), path.name)[:_LONGEST_REFUSAL] + "."])
-    return _Reading(Track("imported", layout), notes)
+    return _Reading(Track("imported", layout), notes, loops)
 
 
 class CircuitBrowser(BrowserScreen):
@@ -74,8 +75,8 @@ class ImportScreen(Page):
         self.track: Track | None = None
         """As the file was last read, which may be with earlier choices."""
         self.notes: list[str] = []
-        self.loops: dict[str, Loop] = {}
-        """By `pick`, the circuits of a map that holds several."""
+        self.loops: dict[str | None, Loop] = {}
+        """By `pick`, the circuits of a map that holds several. One that is taken without a pick is under None."""
         self._path = path
         self._reading = self.lookup(partial(_read, path))
         self._add = Action("Add to my tracks", self._save, "It can then be raced and edited.")
@@ -97,9 +98,11 @@ class ImportScreen(Page):
 
     def update(self, dt: float) -> None:
         reading = self._reading.ask(self.options)
-        if reading and reading.loops:
-            self._offer(reading.loops)
+        if reading and reading.loops and not reading.track:
+            self._offer({loop.pick: loop for loop in reading.loops})
         elif reading:
+            if reading.loops and not self.loops:
+                self._offer({None: reading.loops[0], **{loop.pick: loop for loop in reading.loops[1:]}})
             self.track = reading.track
             self.notes = reading.notes
             self._picking.enabled |= any("--pick" in note for note in reading.notes)  # they list the lines by number
@@ -146,7 +149,7 @@ class ImportScreen(Page):
         """All of them as they lie on the map, with the picked one lit."""
         canvas.panel(box)
         loops = list(self.loops.values())
-        number = list(self.loops).index(self.pick or "") + 1
+        number = list(self.loops).index(self.pick) + 1
         canvas.text(f"CIRCUIT {number} OF {len(loops)}", (box.left + 24, box.top + 24), 12, MUTED, BOLD)
         plot = FRect(box.left + 24, box.top + 44, box.width - 48, box.height - 64)
         everything = np.concatenate([loop.outline for loop in loops])
@@ -161,19 +164,18 @@ class ImportScreen(Page):
             draw_loop(loop.outline[:: 1 + len(loops) // 8], RULE, 2)  # coarser the more there are
         draw_loop(loops[number - 1].outline, ACCENT, 3)
 
-    def _offer(self, loops: Sequence[Loop]) -> None:
-        self.loops = {loop.pick: loop for loop in loops}
-        self.pick = loops[0].pick
+    def _offer(self, loops: dict[str | None, Loop]) -> None:
+        self.loops = loops
+        self.pick = next(iter(loops))
         self._picking.values = list(self.loops)
         self._picking.enabled = True
-        self.menu.focused = self._picking
+        if self.pick:  # none is likelier than the rest, so the player must choose
+            self.menu.focused = self._picking
 
     def _name_of(self, pick: str | None) -> str:
-        if pick is None:
-            return "From the file"
         loop = self.loops.get(pick)
         if not loop:
-            return f"Number {pick}"
+            return f"Number {pick}" if pick else "From the file"
         length = f"{loop.length_m:,.0f} m"
         return f"{loop.name[:24]}, {length}" if loop.name else length
 
