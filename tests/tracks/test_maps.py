@@ -61,13 +61,31 @@ def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed)
     assert surveyed_m(ways) == approx(perimeter(ring), rel=0.02)
 
 
-@pytest.mark.parametrize("seed", [10, 240, 300, 1157])
+@pytest.mark.parametrize("seed", [10, 240, 300, 485, 1157])
 def test_where_gaps_could_be_joined_two_ways_no_road_is_left_out_and_the_other_loop_is_named(seed):
     ring = kart_track(7)
     survey = read_geojson(as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
     assert perimeter(path_of(survey.rows)) == approx(perimeter(ring), rel=0.01)
     assert shapely.LinearRing(survey.rows[:, :2]).is_simple
     assert re.search(r"another way round: .*\(6\d\d m\)", " ".join(survey.notes))
+
+
+def test_a_loop_that_touches_a_circuit_with_a_gap_is_not_driven_as_part_of_it():
+    lobe = closed(OVAL[48] - 50j + 50j * np.exp(2j * np.pi * np.arange(30) / 30))
+    with pytest.raises(SeveralLoopsError, match=r"\(1,177 m\)"):
+        surveyed_m([(OVAL[:500:4], {}), (np.append(OVAL[508::4], OVAL[0]), {}), (lobe, {})])
+
+
+def test_buildings_without_tags_beside_a_gap_are_not_road():
+    sheds = [closed(OVAL[at] - 20j + SQUARE / 40) for at in (85, 115)]
+    ways = [OVAL[:92], *sheds, closed(OVAL)[114:]]
+    assert surveyed_m([(way, {}) for way in ways]) == approx(perimeter(OVAL), rel=0.002)
+
+
+def test_two_edges_with_gaps_side_by_side_are_not_joined_into_one_loop():
+    edges = [OVAL + side * 5j * headings(OVAL) for side in (1, -1)]
+    ways = [way for edge in edges for way in (edge[:92], closed(edge)[115:])]
+    assert surveyed_m([(way, {}) for way in ways]) == approx(perimeter(OVAL), rel=0.005)
 
 
 def test_a_corner_that_is_missing_is_closed_by_a_bend():
@@ -233,6 +251,13 @@ def test_openstreetmaps_widths_and_heights_are_kept(tmp_path, form):
     track, _ = imported(tmp_path, texts[form])
     assert 2 * track.line["half_width_m"] == approx(9)
     assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+
+
+def test_a_node_that_is_missing_gets_a_note(tmp_path):
+    elements = osm_elements()
+    assert (
+        "Skipped 1 point" in imported(tmp_path, json.dumps({"elements": elements[:9] + elements[10:]}), pick="prix")[1]
+    )
 
 
 def test_each_way_has_its_own_width_and_height_and_tags_that_are_dropped_get_a_note(tmp_path):

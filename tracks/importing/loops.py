@@ -12,7 +12,7 @@ from assets.files import InputError
 from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
 from tracks.importing.lines import Kind, Way
-from tracks.importing.network import WIDEST_GAP_M, Network, Route, TooManyRoutesError
+from tracks.importing.network import TOUCHING_M, WIDEST_GAP_M, Network, Route, TooManyRoutesError
 from tracks.importing.survey import (
     Loop,
     Survey,
@@ -58,6 +58,7 @@ class _Candidate:
     length_m: float
     gaps_m: list[float] = field(default_factory=list)
     is_drivable: bool = True
+    is_second_choice: bool = False  # of the ways to join its gaps
     hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
     pieces: frozenset[int] = frozenset()  # of the network, if the way was tried with others
     turn_offs: int = 0  # how many of its ways it drives only a part of
@@ -79,13 +80,14 @@ class _Candidate:
         return bool(apart_m < np.hypot(_ALONGSIDE_M, self.length_m / _OUTLINE_POINTS / 2))
 
     def is_misjoined(self, others: list["_Candidate"]) -> bool:
-        """Whether another loop closes its gaps better: it drives the same road and more, or leaps less far."""
-        if not self.pieces or (not self.gaps_m and self.ring[0] == self.ring[-1]):
+        """Whether another loop does without one of its gaps, and drives the same road and more, or leaps less far."""
+        gaps_m = set(self.gaps_m or [float(abs(self.ring[-1] - self.ring[0]))])
+        if not self.pieces or max(gaps_m) <= TOUCHING_M:
             return False
-        leaps_m = round(sum(self.gaps_m))
         return any(
-            self.pieces < other.pieces or (self.pieces == other.pieces and round(sum(other.gaps_m)) < leaps_m)
+            self.pieces < other.pieces or sum(other.gaps_m) < sum(self.gaps_m)
             for other in others
+            if self.pieces <= other.pieces and not gaps_m <= set(other.gaps_m)
         )
 
     def describe(self) -> str:
@@ -211,6 +213,7 @@ def _joined(route: Route) -> _Candidate:
         length_m=_length_m(route.rows),
         gaps_m=route.gaps_m,
         is_drivable=route.is_drivable,
+        is_second_choice=route.is_second_choice,
         pieces=route.pieces,
         turn_offs=route.turn_offs,
     )
@@ -256,7 +259,7 @@ def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
 
 
 def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
-    if road := _road_between(found):
+    if road := _road_between([loop for loop in found if not loop.is_second_choice]):
         return _survey(road, [])
     likely = [loop for loop in found if not loop.is_misjoined(found)]
     whole = [loop for loop in likely if len(loop.ways) == 1]

@@ -21,16 +21,16 @@ from tracks.layout import MIN_LENGTH_M
 from tracks.rings import plane
 
 WIDEST_GAP_M = 25.0
+TOUCHING_M = 0.5
 
 _REACH_M = WIDEST_GAP_M + 0.5  # allows for rounded coordinates
-_TOUCHING_M = 0.5
 _HEADING_OVER_M = 5.0
 _SHARPEST_JUNCTION_RAD = np.radians(110)
 _U_TURN_RAD = np.radians(135)
 _TURN_COST_M = 22.0  # per radian, when choosing what lies across a gap
 _SIDESTEP_COST = 3.0  # per metre that an end lies aside or behind, as on the next straight
 _JOINED_COST_M = 15.0  # of crossing a gap to an end that already leads somewhere else
-_DOUBT_M = 15.0  # an end that costs no more than this above the best may be the right one
+_DOUBT = 1.35  # an end that costs at most this many times as much as the best may be the right one
 _DEAD_END_COST_M = 100.0  # of leaving a loose end without a partner
 _MOST_CYCLES = 4000
 
@@ -62,11 +62,12 @@ class Route:
     name: str  # one that most of it has, if any
     gaps_m: list[float]
     is_drivable: bool  # it has no U-turn at a junction, and keeps to one-way signs
+    is_second_choice: bool  # it crosses a gap between ends that each have a likelier partner
 
 
 class Network:
     def __init__(self, ways: list[Way]) -> None:
-        self._pieces = _cut_at_junctions(ways)
+        self._pieces = _cut_at_junctions(_without_islands(ways) or ways)
         self._pieces_of = defaultdict(set)
         for index, piece in enumerate(self._pieces):
             self._pieces_of[piece.way].add(index)
@@ -74,7 +75,7 @@ class Network:
         self._places = np.array([path[0] for path in inward])
         self._inward = np.array([_heading(path) for path in inward])
         self._tree = cKDTree(plane(self._places))
-        self._touching = [self._ends_near(end, _TOUCHING_M) for end in range(len(inward))]
+        self._touching = [self._ends_near(end, TOUCHING_M) for end in range(len(inward))]
         self._across = self._across_gaps()
 
     def routes(self) -> list[Route]:
@@ -141,7 +142,7 @@ class Network:
         return across + [other for other in touching if self._turn_rad(end, other) <= _SHARPEST_JUNCTION_RAD]
 
     def _across_gaps(self) -> dict[int, list[int]]:
-        """For each loose end, the end that it leads to, if one is in reach, and any loose end that is about as likely.
+        """For each loose end, the end that it leads to, if one is in reach, and then the loose ends about as likely.
 
         Loose ends are paired all at once, at the least total cost: where straights lie side by side, the end that
         suits one best may be the only one that suits another. An end that is left over joins the road as a branch.
@@ -164,15 +165,16 @@ class Network:
         _, partners = min_weight_full_bipartite_matching(costs_m.tocsr().ceil())
         paired = {loose[i]: loose[other] for i, other in enumerate(partners) if other != i and partners[other] == i}
         best = {end: paired.get(end, min(near_m, key=near_m.__getitem__)) for end, near_m in in_reach_m.items()}
-        likely_m = {end: in_reach_m[end][other] + _DOUBT_M for end, other in best.items()}
-        return {
-            end: [
-                other
-                for other, cost_m in near_m.items()
-                if other == best[end] or (other in index and cost_m <= min(likely_m[end], likely_m[other]))
-            ]
-            for end, near_m in in_reach_m.items()
-        }
+        likely_m = {end: _DOUBT * in_reach_m[end][other] for end, other in best.items()}
+        across = {end: [other] for end, other in best.items()}
+        for end, near_m in in_reach_m.items():
+            for other in sorted((near_m.keys() & index.keys()) - {best[end]}):
+                if near_m[other] <= min(likely_m[end], likely_m[other]):
+                    across[end].append(other)
+        return across
+
+    def _is_second_choice(self, end: int, other: int) -> bool:
+        return other in self._across.get(end, [])[1:] and end in self._across[other][1:]
 
     def _gap_cost_m(self, end: int, other: int) -> float:
         """Least for an end that is near, and that a straight or a single bend would reach."""
@@ -210,15 +212,16 @@ class Network:
             rows=rows,
             path=path,
             name=_common_name(pieces),
-            gaps_m=[gap_m for gap_m in gaps_m if gap_m > _TOUCHING_M],
+            gaps_m=[gap_m for gap_m in gaps_m if gap_m > TOUCHING_M],
             is_drivable=not has_u_turn and not signs >= {1, -1},
+            is_second_choice=any(self._is_second_choice(end, entry) for end, entry in joins),
         )
 
     def _stretch(self, left_by: int, entry: int) -> tuple[np.ndarray, np.ndarray]:
         """A piece's rows and path, from where the piece before ends, and less a last point that is shared."""
         rows, path = self._entered(entry)
         seen = (path - self._places[left_by]) * -self._inward[left_by].conj()
-        is_gap = abs(seen[0]) > _TOUCHING_M
+        is_gap = abs(seen[0]) > TOUCHING_M
         start = 0
         if is_gap and self._turn_rad(left_by, entry) < np.pi / 4:  # the two may overlap
             start = int(np.argmax((seen.real > 0) | (np.abs(seen) > _REACH_M)))
@@ -257,6 +260,18 @@ def _common_name(pieces: list[_Piece]) -> str:
     return next((name for name, length_m in named_m.most_common() if name and length_m > half_m), "")
 
 
+def _without_islands(ways: list[Way]) -> list[Way]:
+    """Less the small closed lines at which no other ends, such as buildings without tags."""
+    ends = Counter(complex(end) for way in ways for end in way.path[[0, -1]])
+
+    def is_island(way: Way) -> bool:
+        if way.path[0] != way.path[-1] or distances_along(way.path)[-1] >= MIN_LENGTH_M:
+            return False
+        return sum(ends[point] for point in way.path[1:].tolist()) == 2  # its own
+
+    return [way for way in ways if not is_island(way)]
+
+
 def _cut_at_junctions(ways: list[Way]) -> list[_Piece]:
     """The pieces, in the order of the file. A stretch that the file has twice is one piece."""
     junctions = _junctions(ways)
@@ -266,7 +281,7 @@ def _cut_at_junctions(ways: list[Way]) -> list[_Piece]:
         for first, last in pairwise(cuts):
             piece = _Piece(way, slice(first, last + 1))
             shape = min(piece.path.tobytes(), piece.path[::-1].tobytes())
-            if piece.length_m > _TOUCHING_M or not pieces:
+            if piece.length_m > TOUCHING_M or not pieces:
                 pieces.setdefault(shape, piece).names.add(way.name)
     return list(pieces.values())
 
@@ -284,7 +299,7 @@ def _junctions(ways: list[Way]) -> dict[int, set[int]]:
         near = np.array(tree.query_ball_point(tree.data[end], _REACH_M))
         near = near[owners[near] != owners[end]]
         near = near[np.argsort(np.abs(points[near] - points[end]), kind="stable")]
-        met = near[np.abs(points[near] - points[end]) <= _TOUCHING_M]
+        met = near[np.abs(points[near] - points[end]) <= TOUCHING_M]
         if not len(met) and not is_end[near].any():
             met = near[:1]
         for point in met[np.unique(owners[met], return_index=True)[1]]:  # the nearest of each way

@@ -70,10 +70,10 @@ def _lines(elements: list[dict[str, Any]]) -> list[Line]:
     lines = []
     for way_id, way in ways.items():
         places = way.get("geometry") or [nodes.get(node_id) for node_id in way.get("nodes", [])]
-        positions = [_position(place) for place in places if place]
+        positions = [_position(place or {}) for place in places]
         tags = way.get("tags", {})
         lines += tagged_lines(Line(str(tags.get("name", "")), positions), tags, memberships[way_id])
-    if lines and not any(line.positions for line in lines):
+    if lines and all(lon is None for line in lines for lon, _ in line.positions):
         raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
     return with_spot_heights(lines, [(_position(node), node.get("tags", {})) for node in nodes.values()])
 

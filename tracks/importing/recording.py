@@ -12,7 +12,7 @@ from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 from assets.files import InputError
 from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, closes, find_lap, stations_along
 from tracks.importing.survey import SizeError, X, Y, bends_of, counted, distances_along, path_of
-from tracks.rings import low_pass, plane, steps
+from tracks.rings import low_pass, perimeter, plane, steps
 
 _SAME_POINT_M = 1e-4
 _FEWEST_FOR_STRAYS = 20  # points; in a line with fewer, a long hop is just a long side
@@ -32,6 +32,7 @@ _STEADY_HOPS = 2.0
 """A logger's hop is seldom this many times the one beside it, as those of a traced line often are."""
 _FEWEST_FOR_STEADY = 20  # points
 _FILLED_STEP_M = 4
+_NOTED_ROUNDING = 0.005  # share of the length that a curve adds
 
 
 def without_repeats(rows: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -193,7 +194,8 @@ def rounded_out(rows: np.ndarray, notes: list[str]) -> np.ndarray:
     at = np.interp(np.arange(counts.sum()), np.append(0, counts.cumsum()), along)
     rows = np.column_stack([np.interp(at, along, column) for column in closed.T])
     rows[:, [X, Y]] = CubicSpline(along, closed[:, [X, Y]], bc_type="periodic")(at)
-    notes.append(f"Its points are about {usual_m:.0f} m apart: drew a curve through them.")
+    if perimeter(path_of(rows)) > (1 + _NOTED_ROUNDING) * hops.sum():
+        notes.append(f"Its points are about {usual_m:.0f} m apart: drew a curve through them.")
     return rows
 
 
