@@ -75,7 +75,7 @@ def _lines(elements: list[dict[str, Any]]) -> list[Line]:
         lines += tagged_lines(Line(str(tags.get("name", "")), positions), tags, memberships[way_id])
     if lines and all(lon is None for line in lines for lon, _ in line.positions):
         raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
-    return with_spot_heights(lines, [(_position(node), node.get("tags", {})) for node in nodes.values()])
+    return with_spot_heights(lines, [(_position(node), node.get("tags") or {}) for node in nodes.values()])
 
 
 def _position(place: dict[str, Any]) -> list[Any]:
