@@ -20,7 +20,7 @@ from tests.tracks.surveys import (
     session,
 )
 from tracks.importing.maps import read_geojson
-from tracks.importing.recording import one_lap
+from tracks.importing.recording import one_lap, spaced, without_noise, without_stops
 from tracks.importing.survey import path_of
 from tracks.importing.table import read_table
 from tracks.rings import perimeter, plane
@@ -57,6 +57,13 @@ def test_the_next_straight_of_a_kart_track_is_not_the_next_lap(laps):
     for start in range(0, len(ring), 130):
         points = np.tile(np.roll(ring, -start), 6)[: round(laps * len(ring))]
         assert lap_length_m(points) == approx(perimeter(ring), rel=0.01)
+
+
+def test_a_lap_that_a_pause_cut_short_is_not_the_one_kept():
+    ring = kart_track()
+    rows, noise_m = without_noise(plane(session(ring, np.random.default_rng(34))), [])
+    lap = one_lap(without_stops(spaced(rows, max(1, 2 * noise_m)), []), [])
+    assert perimeter(path_of(lap)) == approx(perimeter(ring), rel=0.02)
 
 
 def test_one_lap_is_found_between_a_way_in_and_a_way_out():

@@ -26,6 +26,7 @@ _SAME_WAY = 0.7  # cosine of the angle between two headings
 _SAME_LINE_M = 8.0
 """A return counts for less as it passes further aside than this, since it may be on the next straight."""
 _LENGTH_TOLERANCE = 0.03
+_LEAST_WHOLE = 0.96  # share of the usual lap; a pause or a stop has cut a corner off a shorter one
 _COMPARED_LAPS = 60
 _PROBES = 2000  # points of the recording, with which each lap is compared
 _OFF_THE_LAP_M = 20.0  # further than this from a lap, it no longer matters how far
@@ -134,6 +135,8 @@ def _repeated(laps: list[Lap], spacing_m: float, recording_m: float) -> list[Lap
 
 def _typical(laps: list[Lap], recording: _Recording) -> Lap:
     """The first lap that fits the recording about as well as any does."""
+    usual_m = np.median([lap.length_m for lap in laps])
+    laps = [lap for lap in laps if lap.length_m >= _LEAST_WHOLE * usual_m]
     laps = laps[:: len(laps) // _COMPARED_LAPS + 1]
     shortest_m = min(lap.length_m for lap in laps)
     driven = recording.between(shortest_m / 4, recording.length_m - shortest_m / 4)  # the ends are often in the pits
