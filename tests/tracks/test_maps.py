@@ -3,10 +3,12 @@
 import io
 import json
 import pickle
+import re
 import zipfile
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
 from assets.files import InputError
@@ -59,6 +61,45 @@ def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed)
     assert surveyed_m(ways) == approx(perimeter(ring), rel=0.02)
 
 
+@pytest.mark.parametrize("seed", [10, 240, 300, 485, 1157])
+def test_where_gaps_could_be_joined_two_ways_no_road_is_left_out_and_the_other_loop_is_named(seed):
+    ring = kart_track(7)
+    survey = read_geojson(as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
+    assert perimeter(path_of(survey.rows)) == approx(perimeter(ring), rel=0.01)
+    assert shapely.LinearRing(survey.rows[:, :2]).is_simple
+    assert re.search(r"another way round: .*\(6\d\d m\)", " ".join(survey.notes))
+
+
+def test_a_loop_that_touches_a_circuit_with_a_gap_is_not_driven_as_part_of_it():
+    lobe = closed(OVAL[48] - 50j + 50j * np.exp(2j * np.pi * np.arange(30) / 30))
+    with pytest.raises(SeveralLoopsError, match=r"\(1,177 m\)"):
+        surveyed_m([(OVAL[:500:4], {}), (np.append(OVAL[508::4], OVAL[0]), {}), (lobe, {})])
+
+
+def test_buildings_without_tags_beside_a_gap_are_not_road():
+    sheds = [closed(OVAL[at] - 20j + SQUARE / 40) for at in (85, 115)]
+    ways = [OVAL[:92], *sheds, closed(OVAL)[114:]]
+    assert surveyed_m([(way, {}) for way in ways]) == approx(perimeter(OVAL), rel=0.002)
+
+
+def test_two_edges_with_gaps_side_by_side_are_not_joined_into_one_loop():
+    edges = [OVAL + side * 5j * headings(OVAL) for side in (1, -1)]
+    ways = [way for edge in edges for way in (edge[:92], closed(edge)[115:])]
+    assert surveyed_m([(way, {}) for way in ways]) == approx(perimeter(OVAL), rel=0.005)
+
+
+def test_a_corner_that_is_missing_is_closed_by_a_bend():
+    straights = [np.arange(0, 301, 10) + 0j, np.arange(0, 301, 10) + 20j]
+    assert surveyed_m([(way, {}) for way in straights]) == approx(600 + 20 * np.pi, abs=2)
+
+
+@pytest.mark.parametrize("seed", [10, 14, 17])
+def test_a_pit_lane_that_turns_less_than_the_road_is_told_by_branching_off_it(seed):
+    ring = generated_ring(seed)
+    ways = in_pieces(ring, np.random.default_rng(seed), tagged=False)
+    assert surveyed_m(ways) == approx(perimeter(ring), rel=0.005)
+
+
 def test_side_roads_that_end_beside_a_gap_are_not_driven():
     spurs = [OVAL[at] - 1j * np.arange(8, 90, 10) for at in (95, 105)]
     ways = [OVAL[:92], *spurs, closed(OVAL)[108:]]
@@ -71,9 +112,9 @@ def test_a_loop_that_turns_back_across_a_gap_says_so():
 
 
 def test_a_pit_lane_without_tags_is_told_by_its_turns():
-    ring = OVAL[::4]
+    ring = np.roll(OVAL[::4], 30)  # starts where the pit lane does
     lane = (OVAL + pit_lane(OVAL))[::4][np.arange(-30, 31)]
-    survey = read_geojson(as_features([(lane, {}), (ring[:100], {}), (closed(ring)[99:], {})]))
+    survey = read_geojson(as_features([(lane, {}), (ring[:61], {}), (closed(ring)[60:], {})]))
     assert np.ptp(path_of(survey.rows).imag) == approx(120, abs=1)
     assert "--pick gives another way round" in " ".join(survey.notes)
 
@@ -188,6 +229,51 @@ def test_openstreetmaps_own_formats_name_their_circuits(tmp_path, form):
         imported(tmp_path, text)
     track, _ = imported(tmp_path, text, pick="club")
     assert (track.name, track.length_m) == ("Club", approx(977, rel=0.005))
+
+
+@pytest.mark.parametrize("form", ["xml", "json", "geojson"])
+def test_openstreetmaps_widths_and_heights_are_kept(tmp_path, form):
+    tags = RACEWAY | {"width": "9 m"}
+    nodes = [
+        {"type": "node", "id": i, "lon": x, "lat": y, "tags": {} if i % 3 else {"ele": f"{100 + RING[i].real / 20}"}}
+        for i, (x, y) in enumerate(in_degrees(RING))
+    ]
+    elements = [*nodes, {"type": "way", "id": 1, "nodes": [*range(len(RING)), 0], "tags": tags}]
+    features = json.loads(as_features([(closed(RING), tags)]))["features"] + [
+        {"properties": node["tags"], "geometry": {"type": "Point", "coordinates": [node["lon"], node["lat"]]}}
+        for node in nodes
+    ]
+    texts = {
+        "xml": f"<osm>{''.join(map(as_osm_xml, elements))}</osm>",
+        "json": json.dumps({"elements": elements}),
+        "geojson": json.dumps({"features": features}),
+    }
+    track, _ = imported(tmp_path, texts[form])
+    assert 2 * track.line["half_width_m"] == approx(9)
+    assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+
+
+def test_a_node_that_is_missing_gets_a_note(tmp_path):
+    elements = osm_elements()
+    assert (
+        "Skipped 1 point" in imported(tmp_path, json.dumps({"elements": elements[:9] + elements[10:]}), pick="prix")[1]
+    )
+
+
+def test_each_way_has_its_own_width_and_height_and_tags_that_are_dropped_get_a_note(tmp_path):
+    tags = [{"width": 8.5, "ele": "100"}, {"width": "wide", "incline": "up"}, {"width": "46 ft", "ele": "110 m"}]
+    ways = [(way, RACEWAY | each) for way, each in zip(THIRDS, tags, strict=True)]
+    track, notes = imported(tmp_path, as_features(ways))
+    assert np.percentile(2 * track.line["half_width_m"], [20, 80]) == approx([8.5, 14], abs=0.1)
+    assert np.ptp(track.line["height_m"]) == approx(10, abs=1)
+    assert "Filled in the widths" in notes
+    assert "could not use: width, incline" in notes
+
+
+def test_the_width_of_a_line_that_is_no_highway_is_not_the_roads(tmp_path):
+    track, notes = imported(tmp_path, as_features([(closed(RING), {"width": 3})]))
+    assert 2 * track.line["half_width_m"] == approx(12)
+    assert "could not use: width" in notes
 
 
 def kml_with_altitudes(altitudes, mode):

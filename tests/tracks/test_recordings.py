@@ -20,7 +20,7 @@ from tests.tracks.surveys import (
     session,
 )
 from tracks.importing.maps import read_geojson
-from tracks.importing.recording import one_lap
+from tracks.importing.recording import one_lap, spaced, without_noise, without_stops
 from tracks.importing.survey import path_of
 from tracks.importing.table import read_table
 from tracks.rings import perimeter, plane
@@ -40,12 +40,30 @@ def test_a_session_with_pit_stops_pauses_and_noise_gives_the_circuit(tmp_path, s
     assert furthest_from(track, ring) < 8  # the pit lane is 22 m away
 
 
+@pytest.mark.parametrize(("spacing_m", "noise_m"), [(30, 0), (30, 1), (15, 2)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slow_loggers_corners_are_not_cut(tmp_path, seed, spacing_m, noise_m):
+    ring = generated_ring(seed)
+    points = np.tile(ring, 4)[::spacing_m]
+    points = points + np.random.default_rng(seed).normal(0, noise_m, (len(points), 2)) @ [1, 1j]
+    track, notes = imported(tmp_path, as_csv(points, header="x,y"))
+    assert track.length_m == approx(perimeter(ring), rel=0.015)
+    assert spacing_m < 30 or "drew a curve through them" in notes
+
+
 @pytest.mark.parametrize("laps", [1, 1.05, 1.2, 1.5, 2, 5.3])
 def test_the_next_straight_of_a_kart_track_is_not_the_next_lap(laps):
     ring = kart_track(pitch_m=7)[::2]
     for start in range(0, len(ring), 130):
         points = np.tile(np.roll(ring, -start), 6)[: round(laps * len(ring))]
         assert lap_length_m(points) == approx(perimeter(ring), rel=0.01)
+
+
+def test_a_lap_that_a_pause_cut_short_is_not_the_one_kept():
+    ring = kart_track()
+    rows, noise_m = without_noise(plane(session(ring, np.random.default_rng(34))), [])
+    lap = one_lap(without_stops(spaced(rows, max(1, 2 * noise_m)), []), [])
+    assert perimeter(path_of(lap)) == approx(perimeter(ring), rel=0.02)
 
 
 def test_one_lap_is_found_between_a_way_in_and_a_way_out():

@@ -8,7 +8,15 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from tracks import shaping
 from tracks.importing import relief, scales
-from tracks.importing.recording import one_lap, spaced, without_noise, without_repeats, without_stops, without_strays
+from tracks.importing.recording import (
+    one_lap,
+    rounded_out,
+    spaced,
+    without_noise,
+    without_repeats,
+    without_stops,
+    without_strays,
+)
 from tracks.importing.survey import (
     HEIGHT,
     LEFT,
@@ -90,15 +98,17 @@ def _lap(survey: Survey, scale: float) -> tuple[np.ndarray, float]:
     _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M))
     rows = one_lap(without_stops(rows, notes), notes)
     _check_length(perimeter(path_of(rows)))
-    return rows, noise_m
+    return rounded_out(rows, notes), noise_m
 
 
 def _with_relief(survey: Survey) -> np.ndarray:
-    """The survey's rows with a column for banking, and with no holes in that or in the heights."""
+    """The survey's rows with a column for banking, and with no holes in that, the heights or the widths."""
     path = path_of(survey.rows)
     rows = np.column_stack([survey.rows, np.full(len(path), np.nan)])
     heights = relief.without_dropouts(rows[:, HEIGHT]) if survey.geographic else rows[:, HEIGHT]
     rows[:, HEIGHT] = relief.filled_in(heights, path, "heights", survey.notes)
+    if not survey.has(RIGHT):  # a map may have the widths of only some of its ways
+        rows[:, RIGHT] = rows[:, LEFT] = relief.filled_in(rows[:, RIGHT], path, "widths", survey.notes)
     if survey.banking_deg is not None:
         rows[:, _BANKING] = relief.filled_in(survey.banking_deg, path, "banking", survey.notes)
     return rows

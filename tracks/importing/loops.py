@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,8 +12,18 @@ from assets.files import InputError
 from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
 from tracks.importing.lines import Kind, Way
-from tracks.importing.network import WIDEST_GAP_M, Network, TooManyRoutesError
-from tracks.importing.survey import Survey, X, Y, counted, distances_along, from_degrees, from_degrees_together, path_of
+from tracks.importing.network import TOUCHING_M, WIDEST_GAP_M, Network, Route, TooManyRoutesError
+from tracks.importing.survey import (
+    Loop,
+    Survey,
+    X,
+    Y,
+    counted,
+    distances_along,
+    from_degrees,
+    from_degrees_together,
+    path_of,
+)
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
 from tracks.rings import perimeter, plane, turns
 
@@ -29,15 +38,6 @@ _MOST_OFFERED = 60
 _MOST_JOINED = 24  # loops of several ways that are offered; the longest
 _LISTED = 6
 _OUTLINE_POINTS = 400
-
-
-class Loop(NamedTuple):
-    """A circuit that a map may be meant as."""
-
-    pick: str  # for `Options.pick`
-    name: str  # may be empty
-    length_m: float
-    outline: np.ndarray  # [point, (x, y)] in metres east and north, from an origin that all loops of a file share
 
 
 class SeveralLoopsError(InputError):
@@ -58,7 +58,10 @@ class _Candidate:
     length_m: float
     gaps_m: list[float] = field(default_factory=list)
     is_drivable: bool = True
+    is_second_choice: bool = False  # of the ways to join its gaps
     hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
+    pieces: frozenset[int] = frozenset()  # of the network, if the way was tried with others
+    turn_offs: int = 0  # how many of its ways it drives only a part of
 
     @property
     def has_more_than_a_lap(self) -> bool:
@@ -75,6 +78,17 @@ class _Candidate:
             return False
         apart_m = cKDTree(plane(other.outline)).query(plane(self.outline))[0].max()
         return bool(apart_m < np.hypot(_ALONGSIDE_M, self.length_m / _OUTLINE_POINTS / 2))
+
+    def is_misjoined(self, others: list["_Candidate"]) -> bool:
+        """Whether another loop does without one of its gaps, and drives the same road and more, or leaps less far."""
+        gaps_m = set(self.gaps_m or [float(abs(self.ring[-1] - self.ring[0]))])
+        if not self.pieces or max(gaps_m) <= TOUCHING_M:
+            return False
+        return any(
+            self.pieces < other.pieces or sum(other.gaps_m) < sum(self.gaps_m)
+            for other in others
+            if self.pieces <= other.pieces and not gaps_m <= set(other.gaps_m)
+        )
 
     def describe(self) -> str:
         return f"{self.pick} {self.name[:40]}".strip() + f" ({self.length_m:,.0f} m)"
@@ -158,10 +172,11 @@ def _loops(ways: list[Way]) -> list[_Candidate]:
         for loop in loops
         if loop.is_drivable and (MIN_LENGTH_M <= loop.length_m <= MAX_LENGTH_M or is_most_of_the_road(loop))
     ]
-    if any(map(is_most_of_the_road, plausible)):
-        return plausible
     # What looks like a U-turn may be a hairpin whose apex is missing.
-    return plausible + [loop for loop in loops if is_most_of_the_road(loop)]
+    doubtful = [loop for loop in loops if not loop.is_drivable and is_most_of_the_road(loop)]
+    if any(is_most_of_the_road(loop) and not loop.is_misjoined(doubtful) for loop in plausible):
+        return plausible
+    return plausible + doubtful
 
 
 def _alone_and_joined(ways: list[Way]) -> list[_Candidate]:
@@ -181,15 +196,27 @@ def _alone_and_joined(ways: list[Way]) -> list[_Candidate]:
         raise InputError(
             "its roads make too many loops to list: export only the circuit's, or give their name with --pick"
         ) from error
-    # A piece of a kart track may end on the straight beside its start, and so only seem to close.
-    pieces = {way for route in routes for way in route.ways}
-    whole = {way: loop for way, loop in whole.items() if not (way in pieces and network.carries_on(way))}
-    joined = [
-        _Candidate("", each.name, each.ways, each.rows, each.path, _length_m(each.rows), each.gaps_m, each.is_drivable)
-        for each in routes
-        if not whole.keys() >= set(each.ways)  # which would be one lap after another
-    ]
+    for way, loop in whole.items():
+        loop.pieces = network.pieces_of(way)
+    # A route of whole loops alone would be one lap after another.
+    joined = [_joined(route) for route in routes if not whole.keys() >= set(route.ways)]
     return [*whole.values(), *sorted(joined, key=lambda loop: -loop.length_m)]
+
+
+def _joined(route: Route) -> _Candidate:
+    return _Candidate(
+        pick="",
+        name=route.name,
+        ways=route.ways,
+        rows=route.rows,
+        ring=route.path,
+        length_m=_length_m(route.rows),
+        gaps_m=route.gaps_m,
+        is_drivable=route.is_drivable,
+        is_second_choice=route.is_second_choice,
+        pieces=route.pieces,
+        turn_offs=route.turn_offs,
+    )
 
 
 def _length_m(rows: np.ndarray) -> float:
@@ -232,17 +259,18 @@ def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
 
 
 def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
-    if road := _road_between(found):
+    if road := _road_between([loop for loop in found if not loop.is_second_choice]):
         return _survey(road, [])
-    whole = [loop for loop in found if len(loop.ways) == 1]
-    if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in found):
+    likely = [loop for loop in found if not loop.is_misjoined(found)]
+    whole = [loop for loop in likely if len(loop.ways) == 1]
+    if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in likely):
         best = whole[0]  # the other ways only branch off it
     else:
-        circuits = _distinct(found)
+        circuits = _distinct(likely)
         if len(circuits) > 1:
             raise SeveralLoopsError(
                 f"it holds several circuits: {_listed([loop.describe() for loop in circuits])}. Name one with --pick",
-                tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in circuits),
+                _offered(circuits),
             )
         best = circuits[0]
     notes = []
@@ -250,10 +278,16 @@ def _best(found: list[_Candidate], ways: list[Way]) -> Survey:
     if ignored:
         ignored_m = sum(distances_along(way.path)[-1] for way in ignored)
         notes.append(f"Ignored {counted(len(ignored), 'other line')}, {ignored_m:,.0f} m in all.")
-    if len(found) > 1:
-        others = _listed([loop.describe() for loop in found if loop is not best])
-        notes.append(f"Took loop {best.describe()}; --pick gives another way round: {others}.")
-    return _survey(best, notes)
+    others = [loop for loop in found if loop is not best]
+    if not others:
+        return _survey(best, notes)
+    listed = _listed([loop.describe() for loop in others])
+    notes.append(f"Took loop {best.describe()}; --pick gives another way round: {listed}.")
+    return replace(_survey(best, notes), loops=_offered([best, *others][:_MOST_OFFERED]))
+
+
+def _offered(loops: list[_Candidate]) -> tuple[Loop, ...]:
+    return tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in loops)
 
 
 def _road_between(found: list[_Candidate]) -> _Candidate | None:
@@ -268,7 +302,10 @@ def _road_between(found: list[_Candidate]) -> _Candidate | None:
 
 
 def _distinct(found: list[_Candidate]) -> list[_Candidate]:
-    """One of each set of loops that run alongside each other: the one that turns least, as a pit lane adds turns."""
+    """One of each set of loops that run alongside each other.
+
+    A pit lane branches off the middle of a way, or else it at least adds turns.
+    """
     groups: list[list[_Candidate]] = []
     for loop in found:
         group = next((group for group in groups if loop.is_alongside(group[0])), None)
@@ -276,7 +313,7 @@ def _distinct(found: list[_Candidate]) -> list[_Candidate]:
             group.append(loop)
         elif len(groups) < (_MOST_OFFERED if len(loop.ways) == 1 else _MOST_JOINED):
             groups.append([loop])
-    return [min(group, key=lambda loop: np.abs(turns(loop.outline)).sum()) for group in groups]
+    return [min(group, key=lambda loop: (loop.turn_offs, np.abs(turns(loop.outline)).sum())) for group in groups]
 
 
 def _survey(loop: _Candidate, notes: list[str]) -> Survey:
@@ -288,6 +325,8 @@ def _survey(loop: _Candidate, notes: list[str]) -> Survey:
         notes.append("It turns back at a join, or runs against a one-way tag: check that it is the circuit.")
     if skipped := sum(way.skipped for way in loop.ways):
         notes.append(f"Skipped {counted(skipped, 'point')} without a position.")
+    if dropped := list(dict.fromkeys(key for way in loop.ways for key in way.dropped)):
+        notes.append(f"Dropped tags that it could not use: {', '.join(dropped)}.")
     if loop.hole is not None:
         outer, inner = from_degrees_together([loop.rows, loop.hole])
         if np.median(distances_between(path_of(outer), path_of(inner))) <= MAX_WIDTH_M:
