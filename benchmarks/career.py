@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from operator import call
 from statistics import fmean, stdev
 from typing import Any
@@ -18,6 +19,7 @@ from ai.workers import Workers, cores
 from benchmarks.career_stories import untruths
 from benchmarks.keyboard import play
 from benchmarks.scratch import scratch_game
+from game.career.advice import next_step
 from game.career.cups import CUPS, Cup
 from game.career.evolution import evolved, mean_lap_s
 from game.career.grid import round_race, round_setup
@@ -147,24 +149,30 @@ class Played:
 
 
 def whole_career(name: str, seed: int) -> dict[str, object]:
-    """Each cup until it is cleared. A player who runs out of tries stops there."""
+    """Each cup until it is cleared. A driver who runs out of tries stops, once managing that cup has opened the next."""
     played = Played(new_career(NOBODY, "Mate", seed), PLAYERS[name])
-    seasons = []
-    for cup in CUPS:
-        for attempt in range(MANAGERS_TRIES if name == "manager" else TRIES):
-            assert played.career.is_open(cup)
-            gain = played.season(cup, fresh_field=attempt > 0)
+    seasons: list[tuple[object, ...]] = []
+
+    def clears(cup: Cup, role: str) -> bool:
+        played.player = PLAYERS[role]
+        for _ in range(MANAGERS_TRIES if role == "manager" else TRIES):
+            advice = next_step(played.career)
+            assert advice.cup == cup and played.career.is_open(cup)
+            gain = played.season(cup, advice.fresh_field)
             drivers = [row.driver for row in standings(played.career)]
             mates_place = next(place for place, driver in enumerate(drivers, 1) if driver.is_guest)
             stars = " ".join(played.career.stars_in(cup))
-            seasons.append((name, cup.name, own_place(drivers), mates_place, round(100 * gain, 1), stars))
+            seasons.append((name, role, cup.name, own_place(drivers), mates_place, round(100 * gain, 1), stars))
             print(*seasons[-1], file=sys.stderr)
             if played.career.has_cleared(cup):
-                break
-        else:
-            break
+                return True
+        return False
+
+    cleared = len(list(takewhile(lambda cup: clears(cup, name), CUPS)))
+    is_stuck = cleared < len(CUPS) and not clears(CUPS[cleared], "manager")
     return {
-        "cleared": sum(map(played.career.has_cleared, CUPS)),
+        "cleared": cleared,
+        "dead_ends": int(is_stuck),
         "seasons": seasons,
         "racing_min": round(played.racing_s / 60),
         "stories": played.stories,
@@ -203,17 +211,18 @@ def main() -> int:
         "untrained_deviation": round(stdev(untrained), 1),
         "field_gain_percent": [round(100 * each(gains), 1) for each in (min, fmean, max)],
         "strong_racing_min": careers["strong"]["racing_min"],
-        **{key: sum(career[key] for career in careers.values()) for key in ("stories", "lessons")},
+        **{key: sum(career[key] for career in careers.values()) for key in ("dead_ends", "stories", "lessons")},
         "untruths": [claim for career in careers.values() for claim in career["untruths"]],
     }
     if options.json:
         print(json.dumps(figures))
     else:
         seasons = [season for career in careers.values() for season in career["seasons"]]
-        print(table(("player", "cup", "place", "team-mate", "field gained %", "stars"), seasons))
+        print(table(("career", "role", "cup", "place", "team-mate", "field gained %", "stars"), seasons))
         print(*(f"{key}: {value}" for key, value in figures.items()), sep="\n")
     climbs = 0 < figures["weak_cleared"] < len(CUPS) == figures["strong_cleared"]
-    return 0 if climbs and fmean(trained) > fmean(untrained) and min(gains) > 0 and not figures["untruths"] else 1
+    evolves = fmean(trained) > fmean(untrained) and min(gains) > 0
+    return 0 if climbs and evolves and not figures["dead_ends"] and not figures["untruths"] else 1
 
 
 if __name__ == "__main__":

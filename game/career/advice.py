@@ -35,8 +35,9 @@ def next_season(career: Career) -> Advice:
             continue
         if not career.has_raced(cup):
             return Advice(f"Start the {cup.name}", cup.about, cup)
-        short = STARS_TO_CLEAR - len(career.stars_in(cup))
-        why = f"It needs {short} more of its stars. {career.mate.name} keeps its lines, and the rivals start afresh."
+        missing = STARS_TO_CLEAR - len(career.stars_in(cup))
+        short = "1 star" if missing == 1 else f"{missing} stars"
+        why = f"{short} to go, against a fresh field. If you only manage, your team-mate's results count."
         return Advice("Try the cup again", why, cup, fresh_field=True)
     for cup in CUPS:
         for star in cup.stars:

@@ -117,7 +117,7 @@ def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(windo
 
     app = load_game(window)
     assert app.lab.options.population == 16
-    press(app, "down return")
+    choose(app, "Lab")
     wait_for(app, lambda: not app.jobs.busy)
     use(app, "Resume saved run")
     wait_for(app, lambda: len(app.lab.training.state.history) > len(history))
