@@ -1,7 +1,7 @@
 """Fitness, as a cost: lower is fitter. The style decides what counts of a trial."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, get_args
+from typing import Literal, Protocol, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -22,6 +22,12 @@ WEIGHT_RANGES = dict.fromkeys(("best", "mean", "worst", "wear", "contact"), (0, 
 )
 WEAR_S, CONTACT_S, AIR_S, SLIDE_S = 10.0, 0.5, 1.0, 0.2
 """What a weight of 1 counts for: a whole set of tyres, a hit, and a second in the air or in a slide."""
+
+
+class Measure(Protocol):
+    """What counts of a finished trial, in place of a style's own measure."""
+
+    def cost(self, outcome: Outcome) -> float: ...
 
 
 class Weights(Struct, frozen=True, kw_only=True):
@@ -61,7 +67,7 @@ _WHAT_COUNTS: dict[Style, Callable[[Outcome], float]] = {
 }
 
 
-def cost(outcome: Outcome, style: Style, weights: Weights | None = None) -> float:
+def cost(outcome: Outcome, style: Style, weights: Measure | None = None) -> float:
     """The worst, mean or best lap, or the jumps. A cut ranks below every honest trial, and not finishing below that."""
     if not outcome.finished:
         return UNFINISHED - outcome.distance_m
@@ -70,11 +76,11 @@ def cost(outcome: Outcome, style: Style, weights: Weights | None = None) -> floa
     return float(what_counts(outcome)) + CUT_LAP * cut_laps
 
 
-def total_cost(outcomes: Sequence[Outcome], style: Style, weights: Weights | None = None) -> float:
+def total_cost(outcomes: Sequence[Outcome], style: Style, weights: Measure | None = None) -> float:
     """Of several trials by one genome."""
     return sum(cost(outcome, style, weights) for outcome in outcomes)
 
 
-def fittest_first(outcomes: Sequence[Outcome], style: Style, weights: Weights | None = None) -> list[int]:
+def fittest_first(outcomes: Sequence[Outcome], style: Style, weights: Measure | None = None) -> list[int]:
     """The indices of some trials, by cost. Equal ones keep their order."""
     return sorted(range(len(outcomes)), key=lambda i: cost(outcomes[i], style, weights))

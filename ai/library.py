@@ -20,7 +20,7 @@ from tracks.layout import Coordinate
 from tracks.track import Track, shipped_track_ids
 
 FORMAT = 2
-MAX_NAME = 60
+MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
 """Of the world and of the driver in earlier releases, the latest first."""
 
@@ -41,7 +41,7 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     car: str = ""
     fingerprint: str = ""  # of the track, car and physics that it was bred with
     style: Style = "balanced"
-    fitness: Annotated[str, Meta(max_length=200)] = ""  # what it was bred for, if not its style's own measure
+    fitness: Annotated[str, Meta(max_length=MAX_FITNESS)] = ""  # what it was bred for, if not its style's own measure
     method: str = ""
     population: int = 0
     seed: int = 0

@@ -66,6 +66,11 @@ class Line:
 
 def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
     trials = Trials(track, model, genomes, [seed] * len(genomes), CLEAN_LAP)
+    return lines_of(trials)
+
+
+def lines_of(trials: Trials) -> list[Line]:
+    """Drive one-lap trials."""
     work = recording(trials, _POINTS_PER_REPORT)
     try:
         while True:

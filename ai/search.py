@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from msgspec import Struct
 
-from ai.fitness import Style, Weights, fittest_first
+from ai.fitness import Measure, Style, Weights, fittest_first
 from ai.genome import Genome
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_lap
 from tracks.track import Track
@@ -42,6 +42,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     crossover: float = 1.0  # these three are for `classic`: the share of children that have two parents,
     elite: float = 0.5  # the share that survives,
     pressure: float = 1.0  # and how strongly rank favours a parent; at 0, not at all
+    fitness: str = ""  # the name of a Python file that scores its trials; see `ai.own_fitness`
+
+    @property
+    def own_goal(self) -> str:
+        """What it is bred for, if that is not its style's measure."""
+        return self.fitness or str(self.weights or "")
 
 
 class Birth(Struct, frozen=True, array_like=True):
@@ -81,6 +87,7 @@ class Search(ABC):
     def __init__(self, track: Track, settings: Settings) -> None:
         self.track = track
         self.settings = settings
+        self.measure: Measure | None = settings.weights
         self.births: list[Birth | None] = []
         """Of the genomes last asked for, if the method breeds from several parents."""
         self.moves: list[Move] = []
@@ -103,7 +110,7 @@ class Search(ABC):
         return [tried[i] for i in self.ranking(outcomes)]
 
     def ranking(self, outcomes: list[Outcome]) -> list[int]:
-        return fittest_first(outcomes, self.settings.style, self.settings.weights)
+        return fittest_first(outcomes, self.settings.style, self.measure)
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The genomes that may be the champion."""

@@ -12,10 +12,11 @@ from msgspec import Struct, structs
 from ai.baseline import Baseline, find_baseline
 from ai.census import Census, diversity_m, for_each_lap, members_of, packed_genes
 from ai.classic import Classic
-from ai.fitness import Style, total_cost
+from ai.fitness import Measure, Style, total_cost
 from ai.genome import Genome
 from ai.judging import with_times
 from ai.library import (
+    MAX_FITNESS,
     Driver,
     Techniques,
     Waypoint,
@@ -30,6 +31,7 @@ from ai.search import Method, Search, Settings
 from ai.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.tuned import Tuned
 from ai.workers import Workers
+from assets.files import InputError
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -139,7 +141,7 @@ def has_stalled(history: Sequence[Generation], style: Style) -> bool:
 
 def is_stalled(checkpoint: Checkpoint) -> bool:
     """Never said of a fitness of the player's own, which its lap times do not measure."""
-    return not checkpoint.settings.weights and has_stalled(checkpoint.history, checkpoint.settings.style)
+    return not checkpoint.settings.own_goal and has_stalled(checkpoint.history, checkpoint.settings.style)
 
 
 def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
@@ -169,11 +171,21 @@ class Training:
     """A run under way. `checkpoint` is replaced after each step, and is all that there is to save.
 
     Without `proves` it holds no finals on the way, which suits a short run whose champion is chosen elsewhere.
+    Settings that name a fitness file need its `measure`, since a stored name never runs any code.
     """
 
     def __init__(
-        self, track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers, proves: bool = True
+        self,
+        track: Track,
+        model: CarModel,
+        checkpoint: Checkpoint,
+        workers: Workers,
+        proves: bool = True,
+        measure: Measure | None = None,
     ) -> None:
+        if checkpoint.settings.fitness and not measure:
+            name = checkpoint.settings.fitness
+            raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
         self._proves = proves
         self.track = track
         self.model = model
@@ -181,6 +193,7 @@ class Training:
         self.settings = checkpoint.settings
         self._workers = workers
         self._search = SEARCHES[self.settings.method](track, self.settings)
+        self._search.measure = measure or self.settings.weights
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
         self.census: Census | None = None
@@ -200,7 +213,8 @@ class Training:
     def step(self) -> None:
         """Breed a generation and try it, all under the same new conditions."""
         stint = self._limited(self._search.stint)
-        if self._workers.count == 1:  # it may as well do it all, which leaves this process to the game's frames
+        # A lone worker may as well do it all, which leaves this process to the game's frames.
+        if self._workers.count == 1 and not self.settings.fitness:
             job = self.track, self.model, self.checkpoint, stint
             ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
         else:
@@ -312,7 +326,7 @@ class Training:
             return summary
         return structs.replace(
             summary,
-            best_s=laps[0] if self.settings.style == "stunt" or self.settings.weights else min(laps),
+            best_s=laps[0] if self.settings.style == "stunt" or self.settings.own_goal else min(laps),
             mean_s=float(np.mean(laps)),
             best_jump_m2=finishers[0].jump_m2,
             mean_jump_m2=mean_jump(finishers),
@@ -335,7 +349,7 @@ class Training:
 
     def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
         tried = self._try_each(genomes, stream, trials)
-        costs = [total_cost(outcomes, self.settings.style, self.settings.weights) for outcomes in tried]
+        costs = [total_cost(outcomes, self.settings.style, self._search.measure) for outcomes in tried]
         return int(np.argmin(costs))
 
     def _driver(self, genome: Genome) -> Driver:
@@ -345,7 +359,7 @@ class Training:
             car=self.model.id,
             fingerprint=self.checkpoint.fingerprint,
             style=settings.style,
-            fitness=str(settings.weights or ""),
+            fitness=settings.own_goal[:MAX_FITNESS],
             method=settings.method,
             population=settings.population,
             seed=settings.seed,

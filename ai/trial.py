@@ -207,12 +207,16 @@ class Trials:
         return max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
 
     def step(self) -> None:
+        self.set_controls()
+        self.world.step()
+
+    def set_controls(self) -> None:
+        """It also keeps the scores, and parks the cars whose trials have ended."""
         if self._drive():
             just_ended = self.entrants["done"] & self.world.cars["active"]
             for i in np.flatnonzero(just_ended).tolist():
                 self.world.park(i)
                 self.running -= 1
-        self.world.step()
 
     def finish(self) -> list[Outcome]:
         """Drive until every trial has ended."""

@@ -127,6 +127,9 @@ class Tuned(Search):
         after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
         stretches = _stretches(stations, worn_ms, after_s)
         merit, risk = self._merit_and_risk(splits, stretches)
+        if self.settings.fitness:  # it can only score a whole trial, so that rank counts for every stretch
+            ranks = np.argsort(self.ranking(outcomes)) / len(outcomes)
+            merit[:] = -2 * (ranks - ranks.mean())[:, None]
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))

@@ -25,3 +25,8 @@ def decode_text(raw: bytes, code_pages: Sequence[str] = WESTERN) -> str:
     if match is None or "\0" in str(match).rstrip("\0"):
         raise ValueError("it is not a text file")
     return str(match)
+
+
+def as_cell(text: str) -> str:
+    """For a CSV file, so that no spreadsheet takes it for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

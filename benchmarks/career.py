@@ -149,7 +149,7 @@ class Played:
 
 
 def whole_career(name: str, seed: int) -> dict[str, object]:
-    """Each cup until it is cleared. A driver who runs out of tries stops, once managing that cup has opened the next."""
+    """Each cup until it is cleared. A driver who runs out of tries manages that cup to open the next, and stops."""
     played = Played(new_career(NOBODY, "Mate", seed), PLAYERS[name])
     seasons: list[tuple[object, ...]] = []
 

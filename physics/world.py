@@ -65,7 +65,7 @@ class World:
             self._clear(i)
         self.contacts: list[Contact] = []
         """Added to as cars touch; the reader empties it."""
-        self.rules = _rules(track, traffic, damage)
+        self.rules = rules_for(track, traffic, damage)
 
         self._space = _space_with_solids(track)
         chassis = [each.spec.chassis for each in self.models]
@@ -145,6 +145,7 @@ class World:
         car.active = car.near_solid = True
 
         body = self._bodies[i]
+        pymunk.Body.update_position(body, 0)  # drops the push out of a wall that it may still be owed
         body.position = (x, y)
         body.angle = angle
         self._set_coasting(i, car.vx, car.vy)
@@ -189,7 +190,7 @@ class World:
                 self._space.remove(self._shells[i])
 
 
-def _rules(track: Track, traffic: bool, damage: bool) -> Array[Rules]:
+def rules_for(track: Track, traffic: bool, damage: bool) -> Array[Rules]:
     """An array of one, which is how a kernel is handed a record."""
     rule_sets = zeros(Rules, 1)
     rules = rule_sets[0]

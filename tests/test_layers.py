@@ -18,7 +18,7 @@ GAME_LAYERS = [
     ["race"],
     ["arena", "audio", "career", "editor", "widgets"],
     ["presenting", "training"],
-    ["drawing", "display", "compiling"],
+    ["drawing", "display", "compiling", "env"],
     ["screens"],
     ["app"],
     ["screens.loading"],  # it builds the app

@@ -3,16 +3,24 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from ai.trial import Stint, mean_lap, run_trials
+from ai.bots.bot import Bot
+from ai.bots.trial import lone_trial, require_no_fault
+from ai.library import Driver
+from ai.trial import Stint, Trials, mean_lap
 from assets.files import InputError, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table, warn
+from game.cli.telemetry import write_telemetry
 from game.launch import require_pygame_ce
+from game.race.recording import NOT_RECORDED
+from game.race.telemetry import Sampler, Trace
+from game.storage.bots import named_bot
 from game.storage.drivers import find_driver
+from game.storage.names import name_of
 from physics.measure import measure
-from physics.specs import car_file_problem, car_ids, load_car, own_car_files
+from physics.specs import CarModel, car_file_problem, car_ids, load_car, own_car_files
 from tracks.library import own_files
-from tracks.track import file_problem, load_track, track_ids
+from tracks.track import Track, file_problem, load_track, track_ids
 
 
 def tracks(_options: Namespace) -> Report:
@@ -46,8 +54,12 @@ def cars(options: Namespace) -> Report:
 
 def evaluate(options: Namespace) -> Report:
     track, model = chosen_pair(options)
-    driver = find_driver(options.driver, track, model)
-    (outcome,) = run_trials(track, model, [driver.genome], [options.seed], Stint(options.laps))
+    driver = _driver_or_bot(options.driver, track, model)
+    trial = lone_trial(track, model, driver, options.seed, Stint(options.laps))
+    if options.telemetry:
+        write_telemetry(options.telemetry, [_traced(trial, driver)], track)
+    (outcome,) = trial.finish()
+    require_no_fault(trial)
     laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
     slips_deg = outcome.slips_deg[outcome.valid]
     summary = {
@@ -62,14 +74,31 @@ def evaluate(options: Namespace) -> Report:
     return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))
 
 
+def _driver_or_bot(name: str, track: Track, model: CarModel) -> Driver:
+    return named_bot(name) or find_driver(name, track, model)
+
+
+def _traced(trial: Trials, driver: Driver) -> Trace:
+    """Drive it to its end. The discarded lap is lap 0."""
+    sampler = Sampler(trial.world.cars)
+    targets = [NOT_RECORDED] if isinstance(driver, Bot) else trial.entrants["target"]
+    trial.step()
+    while trial.running:
+        sampler.step(targets)
+        trial.step()
+    trace = sampler.trace(name_of(driver), 0)
+    trace.points["distance_m"] -= trial.world.track.length_m
+    return trace
+
+
 def plot(options: Namespace) -> Report:
     track, model = chosen_pair(options)
     if options.out.suffix.lower() != ".png":
         raise InputError(f"--out {options.out}: the name must end in .png")
     if options.corner and options.corner > len(track.corners):
         raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
-    driver = find_driver(options.driver, track, model)
-    other = None if options.against is None else find_driver(options.against, track, model)
+    driver = _driver_or_bot(options.driver, track, model)
+    other = None if options.against is None else _driver_or_bot(options.against, track, model)
     require_pygame_ce()
     from game.drawing.figure import comparison_png, figure_png
 

@@ -28,7 +28,7 @@ def film(options: Namespace) -> Report:
             raise InputError(f"{source} was bred for --track {run.track} --car {run.car}")
         frames = film.run_frames(track, model, run.id, Workers(0))
     else:
-        replay = read_replay(_replay_path(source))
+        replay = read_replay(replay_path(source, otherwise="the id of a run, such as run-1,"))
         if options.start >= replay.last_s:
             raise InputError(f"--start {options.start:g}: the replay ends at {replay.last_s:.1f} s")
         frames = film.replay_frames(replay, options.start, options.seconds or film.REPLAY_S)
@@ -37,10 +37,9 @@ def film(options: Namespace) -> Report:
     return Report({"out": str(options.out), "frames": count}, f"Wrote {options.out}: {count} frames")
 
 
-def _replay_path(name: str) -> Path:
+def replay_path(name: str, otherwise: str) -> Path:
+    """`otherwise` is what else the name could have been."""
     for path in (Path(name), replay_folder() / name, replay_folder() / f"{name}{SUFFIX}"):
         if os.path.isfile(path):  # noqa: PTH113 (accepts names too long to be a file)
             return path
-    raise InputError(
-        f"{name!r} is neither the id of a run, such as run-1, nor a replay: those are in {replay_folder()}"
-    )
+    raise InputError(f"{name!r} is neither {otherwise} nor a replay: those are in {replay_folder()}")

@@ -30,7 +30,20 @@ from ai.search import (
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
-from game.cli import arena, breed, commands, drivers, experiment, film, importing, racing, train, values
+from game.cli import (
+    arena,
+    breed,
+    commands,
+    drivers,
+    experiment,
+    film,
+    importing,
+    racing,
+    telemetry,
+    tournament,
+    train,
+    values,
+)
 from game.cli.report import Report, warn
 from game.race.field import DIFFICULTIES
 from game.race.levels import LEVELS
@@ -45,7 +58,8 @@ AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
 _TRACK_HELP = "an id or a track file (default: %(default)s)"
-_DRIVER_HELP = "baseline, a style, an id, a name or a driver file (default: balanced)"
+_DRIVER_HELP = "baseline, a style, an id, a name, a driver file or a .py bot (default: balanced)"
+_TELEMETRY_HELP = "also write what each car did, 20 times a second"
 _ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
 _STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
 _SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
@@ -151,6 +165,9 @@ def _add_tracks_and_cars(group: Any) -> None:
 def _add_training(group: Any) -> None:
     option = _add(group, "train", train.train, "breed a driver")
     _goal_options(option)
+    option(
+        "--fitness", dest="fitness_file", type=Path, metavar="FILE.py", help="its `fitness(trial)`: higher is fitter"
+    )
     _training_options(option)
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=values.file_to_write, metavar="FILE", help="also write the champion as a driver file")
@@ -224,6 +241,7 @@ def _add_driving(group: Any) -> None:
         help="timed laps, after a discarded one (default: 10)",
     )
     option("--seed", type=_SEED, default=0, help="picks the conditions (default: 0)")
+    option("--telemetry", type=values.file_to_write, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
     option = _add(group, "race", racing.race, "race, in the window or headless", pair=False)
     option("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
@@ -232,7 +250,7 @@ def _add_driving(group: Any) -> None:
     )
     option("--headless", action="store_true", help="rivals only, with no window")
     in_order = {"type": values.in_order, "action": "extend", "default": [], "metavar": "A,B,..."}
-    option("--drivers", **in_order, help="from pole back: each is baseline, a style, an id, a name or a driver file")
+    option("--drivers", **in_order, help="from pole back: each is baseline, a style, an id, a name, a file or a bot")
     option("--cars", **in_order, help="ids or car files, dealt to the grid in turn")
     option(
         "--rivals",
@@ -248,6 +266,20 @@ def _add_driving(group: Any) -> None:
         help=f"{', '.join(DIFFICULTIES)}, or 1 to 5 in quarters (default headless: champion)",
     )
     option("--seed", type=_SEED, default=0, help="draws the grid, the form and the dust (default: 0)")
+    option("--telemetry", type=values.file_to_write, metavar="FILE.csv", help=_TELEMETRY_HELP)
+
+    option = _add(group, "tournament", tournament.tournament, "race drivers and bots from every grid slot", pair=False)
+    option("--drivers", **in_order, required=True, help="as for race, or folders of driver files and bots")
+    about = f"ids, track files or all (default: {DEFAULT_TRACK})"
+    option("--tracks", nargs="+", action=values.several(track_ids), default=[DEFAULT_TRACK], help=about)
+    option("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
+    option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
+    option("--seed", type=_SEED, default=0, help="draws the dust (default: 0)")
+    option("--out", type=Path, metavar="FOLDER", help="for the replays (default: the game's own list of them)")
+
+    option = _add(group, "telemetry", telemetry.telemetry, "write a replay or your record lap as CSV")
+    option("source", metavar="REPLAY|record", help="a replay's file or name; or record, for --track and --car")
+    option("--out", type=values.file_to_write, metavar="FILE.csv", required=True)
 
     _arena_options(_add(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
 

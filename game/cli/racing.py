@@ -13,14 +13,18 @@ from ai.fitness import STYLES
 from ai.library import Driver, read_driver
 from assets.files import InputError
 from game.cli.report import Report, table, warn
+from game.cli.telemetry import write_telemetry
 from game.input.seats import EVERY_DEVICE
 from game.launch import play
-from game.race.events import LapDone
+from game.race.events import LapDone, Retired
 from game.race.field import MAX_RIVALS
 from game.race.guests import regulars
 from game.race.race import Race, Score
+from game.race.recording import target_of
 from game.race.setup import RaceSetup, Seat
 from game.race.stock import bred_ladders
+from game.race.telemetry import Sampler
+from game.storage.bots import named_bot
 from game.storage.database import database
 from game.storage.drivers import find_driver, tidy_name
 from game.storage.upkeep import carry_over
@@ -29,8 +33,10 @@ from tracks.track import GRID_SLOTS, Track, load_track
 
 
 def race(options: Namespace) -> Report:
+    if options.telemetry and not options.headless:
+        raise InputError("--telemetry needs --headless. After a race in the window, give its replay to `telemetry`")
     setup = _setup(options)
-    return _race_headless(setup) if options.headless else Report(None, "", play(setup))
+    return _race_headless(setup, options.telemetry) if options.headless else Report(None, "", play(setup))
 
 
 def _setup(options: Namespace) -> RaceSetup:
@@ -73,6 +79,8 @@ def _field_size(options: Namespace) -> int:
 
 def _bred_in(name: str, track: Track) -> CarModel | None:
     """The car of a driver file, or of a driver with this id or name, if that car is at hand."""
+    if named_bot(name):
+        return None
     car_id = read_driver(Path(name)).car if _is_file(name) else _stored_car(name, track)
     car_id = car_id.strip().lower()
     return load_car(car_id) if car_id in car_ids() else None
@@ -92,6 +100,8 @@ def _stored_car(name: str, track: Track) -> str:
 
 def _guest(name: str, track: Track, model: CarModel, options: Namespace) -> Driver:
     """As `--driver` takes it, but it may have been bred for another car."""
+    if bot := named_bot(name):
+        return bot if options.headless else structs.replace(bot, id="")
     try:
         driver = find_driver(name, track, model)
     except InputError:
@@ -109,17 +119,32 @@ def _is_file(name: str) -> bool:
     return os.path.isfile(name)  # noqa: PTH113 (accepts names too long to be a file)
 
 
-def _race_headless(setup: RaceSetup) -> Report:
+def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
     contest = Race(setup.track, setup.model, setup.entrants(), setup.laps, seed=setup.seed)
     _tell_of_stand_ins(contest)
+    sampler = Sampler(contest.cars)
     with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
-        for event in contest.run():
-            if isinstance(event, LapDone):
-                bar.update()
+        while not contest.over:
+            for event in contest.step():
+                if isinstance(event, LapDone):
+                    bar.update()
+                elif isinstance(event, Retired):
+                    warn(f"{contest.scores[event.car].entrant.name} retired: {event.why}")
+            if telemetry and contest.time_s > 0:
+                sampler.step(target_of(contest.intent(score.index)) for score in contest.scores)
+    if telemetry:
+        traces = (sampler.trace(score.entrant.name, score.index, _left_s(score)) for score in contest.scores)
+        write_telemetry(telemetry, traces, setup.track)
     results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
-    keys = [key for key in results[0] if contest.mixed or key not in ("car", "class_position")]
+    hidden = ("retired",) if contest.mixed else ("retired", "car", "class_position")
+    keys = [key for key in results[0] if key not in hidden]
     text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in results))
     return Report({"results": results}, text)
+
+
+def _left_s(score: Score) -> float | None:
+    """When its race ended, if it has."""
+    return score.retired_s if score.time_s is None else score.lap_ends_s[-1]
 
 
 def _tell_of_stand_ins(contest: Race) -> None:
@@ -155,4 +180,5 @@ def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
         "on_waypoints": round(score.on_waypoints, 3),
         "passes": score.passes,
         "mistakes": score.mistakes,
+        "retired": score.retired or None,
     }

@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from ai.cluster import open_workers
 from ai.library import Driver
+from ai.own_fitness import OwnFitness
 from ai.search import Settings
 from ai.training import Training, Verdict, can_resume, is_stalled
 from ai.workers import Workers
@@ -43,6 +44,8 @@ _TIMED_GENERATIONS = 5
 def train(options: Namespace) -> Report:
     track, model = chosen_pair(options)
     assignment = _to_resume(options, track, model) if options.resume else new_assignment(options, track, model)
+    if options.fitness_file:
+        assignment = replace(assignment, measure=OwnFitness(options.fitness_file))
     with open_workers(options.workers, options.scheduler) as workers:
         run = Run(assignment, workers, options.shared)
         verdict, status = _breed(run, options, options.began)
@@ -63,7 +66,7 @@ def new_assignment(options: Namespace, track: Track, model: CarModel, varied: st
         given.setdefault("method", "classic")
     _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
     origin = _origin(options.origin, track, model)
-    if isinstance(origin, Driver) and not options.weights:
+    if isinstance(origin, Driver) and not {"weights", "fitness"} & set(given):
         given.setdefault("style", origin.style)
     return Assignment(track, model, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
 
@@ -72,8 +75,8 @@ def _refuse_unused(names: Collection[str], method: str | None) -> None:
     for name in _ONLY_FOR_CLASSIC:
         if name in names and method != "classic":
             raise InputError(f"--{name} needs --method classic: tuned has one parent, and no crossover")
-    if "weights" in names and "style" in names:
-        raise InputError("--weights takes the place of --style: give one of them")
+    if len(goals := [name for name in ("fitness", "weights", "style") if name in names]) > 1:
+        raise InputError(f"--{goals[0]} takes the place of --{goals[1]}: give one of them")
 
 
 def _to_resume(options: Namespace, track: Track, model: CarModel) -> Assignment:
@@ -149,6 +152,8 @@ def _finished_driver(saved: SavedRun | None, options: Namespace) -> Driver | Non
 def _given(options: Namespace) -> dict[str, Any]:
     """The settings that the command line names."""
     values = {name: getattr(options, name, None) for name in Settings.__struct_fields__}
+    if path := getattr(options, "fitness_file", None):
+        values["fitness"] = path.name
     return {name: value for name, value in values.items() if value is not None}
 
 

@@ -78,8 +78,8 @@ def file_to_write(text: str) -> Path:
 
 
 def in_order(text: str) -> list[str]:
-    """Names with commas between them, which may repeat. The path of a file is one name, whatever it holds."""
-    names = [text] if os.path.isfile(text) else [name.strip() for name in text.split(",")]  # noqa: PTH113 (as above)
+    """Names with commas between them, which may repeat. A path is one name, whatever it holds."""
+    names = [text] if os.path.exists(text) else [name.strip() for name in text.split(",")]  # noqa: PTH110 (as above)
     if not any(names):
         raise argparse.ArgumentTypeError("give at least one name")
     return list(filter(None, names))

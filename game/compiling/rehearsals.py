@@ -87,6 +87,17 @@ def arena() -> None:
     ray_length_m(lot.tiles, lot.numbers, match.world.rules[0], 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
 
 
+def bots() -> None:
+    from ai.bots.sensors import Hands, Sensors
+    from physics.specs import DEFAULT_CAR, load_car
+    from physics.world import World
+    from tracks.pad import proving_ground
+
+    world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
+    Sensors(world.track, world.cars, [0], traffic=True)
+    Hands(world, [0])
+
+
 def endurance() -> None:
     import numpy as np
 

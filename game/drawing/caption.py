@@ -6,6 +6,7 @@ from game.drawing import legend
 from game.drawing.legend import AIM_PINK, GIFT_GREEN, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.overlay import Subject
 from game.drawing.readouts import clock
+from game.drawing.sensors import draw_senses_key
 from game.race.live import TRAIL_S
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
@@ -20,7 +21,8 @@ def draw_caption(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> 
     canvas.panel(strip, NIGHT, 255, 0)
     canvas.line([strip.topleft, strip.topright], RULE)
     left = strip.left + 16
-    for width, draw in ((176, _who), (290, _waypoints), (210, _lines), (196, _marks), (270, _trail)):
+    middle = [(744, _senses)] if subject.sensed else [(290, _waypoints), (210, _lines), (196, _marks)]
+    for width, draw in ((176, _who), *middle, (270, _trail)):
         if left + width > strip.right:
             break
         draw(canvas, FRect(left, strip.top, width, strip.height), subject, units)
@@ -39,6 +41,10 @@ def _waypoints(canvas: Canvas, box: FRect, _subject: Subject, units: str) -> Non
     canvas.text("Its genes: boxes that it steers at in turn", (box.left + 49, first), 13, fit=box.width - 49)
     legend.draw_waypoint_label(canvas, FRect(box.left, second - 8, 41, 17), 8, "60", WAYPOINT_BLUE)
     canvas.text(f"A box's number, and its speed in {units}", (box.left + 49, second), 13, fit=box.width - 49)
+
+
+def _senses(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:
+    draw_senses_key(canvas, box, box.top + _FIRST_ROW, box.top + _SECOND_ROW)
 
 
 def _lines(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:

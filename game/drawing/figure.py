@@ -7,8 +7,9 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.bots.trial import line_of
 from ai.library import Driver
-from ai.line import Line, record_lines
+from ai.line import Line
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
 from game.drawing.images import as_png
@@ -33,7 +34,7 @@ _HOW_TO_READ = (
 
 def figure_png(track: Track, model: CarModel, driver: Driver, corner: int | None, units: str) -> bytes:
     """A driver's waypoints and path through one corner, or round the whole lap."""
-    (line,) = record_lines(track, model, [driver.genome])
+    line = line_of(track, model, driver)
     lap = f"lap {clock(lap_time(line, track.length_m))[:-1]}" if line.complete else "did not finish"
     caption = f"{model.name} · {title_of(driver)} · {lap}"
     chassis = model.spec.chassis
@@ -77,7 +78,7 @@ def comparison_png(
     track: Track, model: CarModel, drivers: Sequence[Driver], corner: int | None, units: str
 ) -> tuple[bytes, int, float | None, float | None]:
     """The picture, the corner that it shows, and the seconds that the first driver gains there and in the lap."""
-    lines = record_lines(track, model, [driver.genome for driver in drivers])
+    lines = [line_of(track, model, driver) for driver in drivers]
     corner = corner or telling_corner(track, lines)
     duel = Duel(track, model, drivers, lines, corner, SIZE, units)
     canvas = Canvas(duel.picture, centred=True)

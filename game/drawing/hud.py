@@ -138,6 +138,8 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
 
 def gap_text(race: RaceState, score: Score, other: Score) -> str:
     """How far `other` is behind `score`: negative if it is ahead."""
+    if other.retired:
+        return "out"
     if other is score or race.time_s < GAPS_FROM_S:
         return ""
     if other.time_s is not None:

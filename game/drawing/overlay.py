@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.bots.senses import Senses
 from ai.genome import SIZE, Genome
 from ai.line import Line
 from ai.racecraft.pilots import Aim
@@ -18,6 +19,7 @@ from game.drawing import legend
 from game.drawing.labels import LabelPlacer
 from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.readouts import speed_colours, speed_in
+from game.drawing.sensors import draw_senses
 from game.race.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
@@ -52,6 +54,7 @@ class Subject:
     line_name: str = ""
     lap_s: float | None = None  # of `line`
     unevolved: Unevolved | None = None
+    sensed: tuple[Senses, tuple[float, float, float]] | None = None  # a bot's, and the pose of its car
     colours: Mapping[int, Colour] = field(default_factory=dict)  # of waypoints that are marked by where they came from
 
     @cached_property
@@ -81,7 +84,7 @@ class _Waypoint(NamedTuple):
 
 def waypoints_along(path: np.ndarray, count: int) -> frozenset[int]:
     """Those of `count` waypoints that shape a part of a lap, with the one before and any junk between."""
-    if not len(path):
+    if not len(path) or not count:
         return frozenset()
     first = int(path["target"][0])
     passed = int((np.diff(path["target"]) % count).sum())
@@ -101,7 +104,9 @@ class Overlay:
             legend.draw_waypoint(canvas, waypoint.box, waypoint.colour)
         if subject.unevolved:
             _draw_dashes(canvas, view, subject.unevolved.line.points)
-        if subject.car:
+        if subject.sensed:
+            draw_senses(canvas, view, *subject.sensed)
+        elif subject.car:
             _draw_bred_line(canvas, view, subject.line)
         _draw_path(canvas, view, subject)
         _draw_outlines(canvas, view, self._outlined_points(view, subject.path), subject.chassis)
@@ -138,7 +143,10 @@ class Overlay:
         canvas.panel(box, alpha=238)
         canvas.text(subject.title.upper(), (left, box.top + 21), 17, face=TITLE, fit=width)
         canvas.text(subject.caption, (left, box.top + 40), 12, MUTED, fit=width)
-        legend.draw_waypoint_key(canvas, (left, box.top + 55), self._units)
+        if len(subject.genome):
+            legend.draw_waypoint_key(canvas, (left, box.top + 55), self._units)
+        else:
+            canvas.text("A bot drives by its senses, and has no waypoints.", (left, box.top + 76), 12, wrap=width)
         legend.draw_path_key(canvas, (left, box.top + 110), self._outline_every_s)
         canvas.line([(left, box.top + 126), (left + width, box.top + 126)], RULE)
         bar = FRect(left, box.top + 138, width, 7)

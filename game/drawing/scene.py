@@ -176,7 +176,7 @@ class Scene(Generic[F]):
         poses = self.poses.tolist()
         heights_m = self._heights_m.tolist()
         braking = (cars["braking"] > _BRAKE_LIGHTS_FROM).tolist()
-        seen = [i for i, (x, y, _) in enumerate(poses) if view.sees(x, y, _CAR_MARGIN_M)]
+        seen = [i for i, (x, y, _) in enumerate(poses) if view.sees(x, y, _CAR_MARGIN_M) and not race.scores[i].retired]
         seen.sort(key=lambda i: heights_m[i])
         for i in seen:
             x, y, angle = poses[i]

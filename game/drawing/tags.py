@@ -85,7 +85,7 @@ def car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) ->
     """Of each car in view, by its index."""
     per_m = view.px_per_m / canvas.scale
     for index, ((x, y, angle), model) in enumerate(zip(poses.tolist(), race.models, strict=True)):
-        if view.sees(x, y):
+        if view.sees(x, y) and not race.scores[index].retired:
             length, width = model.spec.chassis.length_m * per_m, model.spec.chassis.width_m * per_m
             cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
             box = FRect(0, 0, length * cos + width * sin, length * sin + width * cos)

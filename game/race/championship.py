@@ -6,12 +6,14 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from ai.bots.bot import Bot
 from ai.library import Driver, suited_cars
 from game.race.field import MAX_RIVALS, PLAYER_NAMES
 from game.race.levels import LEVELS
 from game.race.race import Race, RaceState
 from game.race.recording import Livery
 from game.race.setup import RaceSetup
+from game.storage.bots import known_bots
 from game.storage.database import database
 from game.storage.names import distinct, name_of, number_of
 from game.storage.preferences import Difficulty, Laps
@@ -83,6 +85,7 @@ class Championship(Struct, frozen=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0)]
     cars: tuple[str, ...] = ()  # the field's, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
+    bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
     results: tuple[Result, ...] = ()
 
     def __post_init__(self) -> None:
@@ -97,7 +100,9 @@ class Championship(Struct, frozen=True, kw_only=True):
         """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
         names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
         named = tuple(replace(guest, name=name) for guest, name in zip(guests, names, strict=False))
-        return replace(self, guests=named, cars=tuple(model.id for model in cars))
+        drivers = tuple(guest for guest in named if not isinstance(guest, Bot))
+        bots = tuple(guest.id for guest in named if isinstance(guest, Bot))
+        return replace(self, guests=drivers, bots=bots, cars=tuple(model.id for model in cars))
 
     def next_race(self) -> RaceSetup:
         """The player starts the first round last, and later ones in the reverse of the standings."""
@@ -112,7 +117,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             difficulty=self.difficulty,
             seed=self.seed + len(self.results),
             damage=self.damage,
-            guests=tuple(map(_trained_since, self.guests)),
+            guests=(*map(_trained_since, self.guests), *filter(None, map(known_bots().get, self.bots))),
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
             draw=self.seed + len(self.results),

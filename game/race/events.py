@@ -26,10 +26,17 @@ class Reset(NamedTuple):
     car: int
 
 
+class Retired(NamedTuple):
+    """A bot is out of the race."""
+
+    car: int
+    why: str
+
+
 class Touched(NamedTuple):
     car: int
     other: int
     closing_ms: float
 
 
-Event = LapDone | Finished | Cut | Reset | Touched
+Event = LapDone | Finished | Cut | Reset | Retired | Touched

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
+from ai.bots.bot import Bot
 from ai.library import Driver
 from ai.racecraft import Racer
 from ai.transfer import eased_for
@@ -50,6 +52,8 @@ class Entrant:
     model: CarModel | None = None  # if it is not the race's
     is_guest: bool = False  # entered by the player, and not a stock rival
     line: Literal["own", "eased", "borrowed", "slowed"] = "own"  # see `_guest` and `Stock.pick`
+    is_bot: bool = False
+    code: Path | None = None  # a bot's file; a replayed one has none
 
 
 def racers_of(entrants: Iterable[Entrant]) -> list[Racer]:
@@ -133,6 +137,9 @@ def _guest(
     Where it has none that get round, it borrows the best stock line that was bred for no longer than it was.
     """
     entrant = partial(Entrant, name, livery, driver_id=guest.id, model=model, is_guest=True)
+    if isinstance(guest, Bot):  # its racer is for the lap after the flag, as a player's is
+        cool_down = Racer(stock_of(model).ladders["balanced"][0].genome, PLAYERS_PILOT_PACE)
+        return entrant(cool_down, is_bot=True, code=guest.path)
     own = self_on(track, model, guest)
     if own and suits(own, model):
         return entrant(Racer(own.genome), generation=own.generation)

@@ -5,6 +5,7 @@ from itertools import product
 
 from ai.fitness import RACING_STYLES
 from ai.library import Driver, setting_fingerprint, shipped_stable, suited_pairs
+from game.storage.bots import known_bots
 from game.storage.database import database
 from game.storage.drivers import own_drivers, ranked
 from game.storage.names import name_of
@@ -37,14 +38,14 @@ def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver
 
 
 def candidates(ticks: Ticks) -> list[Driver]:
-    """All of the player's drivers, and any shipped one that is ticked."""
+    """All of the player's drivers, any shipped one that is ticked, and the bots."""
     found = [driver for pair in database().pairs() for driver in database().drivers(*pair)]
     ticked = [driver_id for driver_id, is_in in ticks.items() if is_in]
     for track_id, car_id in suited_pairs():
         is_wanted = any(driver_id.startswith(f"{track_id}-{car_id}-") for driver_id in ticked)
         if is_wanted and (stable := shipped_stable(track_id, car_id)):
             found += [driver for driver in stable.drivers if driver.id in ticked]
-    return found
+    return [*found, *known_bots().values()]
 
 
 def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver]:

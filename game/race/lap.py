@@ -25,6 +25,7 @@ class Lap:
 
     time_s: float
     points: np.ndarray  # POINT; time counts from the start of the lap, and distance from the line
+    channels: np.ndarray | None = None  # [point, channel] of `game.race.recording.CHANNELS`, where they are known
 
     @cached_property
     def reached_m(self) -> np.ndarray:

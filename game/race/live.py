@@ -12,6 +12,7 @@ from physics.units import DT
 
 MOST_CATCH_UP_S = 0.1
 """After a longer stall the race carries on from where it was."""
+WAIT_FOR_BOTS_S = 0.01
 TRAIL_S = 8.0
 _POSE_FIELDS = ("x", "y", "angle")
 _TRAIL_FIELDS = (*_POSE_FIELDS, "speed_ms", "time_s")
@@ -54,6 +55,9 @@ class LiveRace(Footage):
         self._unsimulated_s += min(dt, MOST_CATCH_UP_S)
         self.hardest_impacts[:] = 0
         while self._unsimulated_s >= DT:
+            if not self.race.is_ready(WAIT_FOR_BOTS_S):  # the race stands still, and the frames go on
+                self._unsimulated_s = DT
+                break
             self._unsimulated_s -= DT
             self._previous_poses = self._read(_POSE_FIELDS)
             self.race.step(self.race.ask_controllers())  # so that a mode's own `step` can change the player's controls

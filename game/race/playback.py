@@ -35,6 +35,7 @@ class ReplayedRace(RaceState):
                 is_player=runner.is_player,
                 model=replay.models[runner.model],
                 is_guest=runner.is_guest,
+                is_bot=runner.is_bot,
             )
             for runner in replay.runners
         ]
@@ -100,6 +101,9 @@ class ReplayedRace(RaceState):
             score.laps = list(runner.laps[: bisect_right(runner.lap_ends_s, self._time_s)])
             finished = score.laps and len(score.laps) == len(runner.laps)
             score.time_s = runner.time_s if finished else None
+            has_retired = runner.retired_s is not None and runner.retired_s <= self._time_s
+            score.retired = "its bot failed" if has_retired else ""
+            self.cars["active"][score.index] = not has_retired
 
 
 class Playback(Footage):

@@ -9,9 +9,10 @@ from typing import Protocol
 
 import numpy as np
 
+from ai.bots.controller import Bots
 from ai.racecraft import Intent, Pilots
 from ai.racecraft.pilots import Aim
-from game.race.events import Cut, Event, Finished, LapDone, Reset, Touched
+from game.race.events import Cut, Event, Finished, LapDone, Reset, Retired, Touched
 from game.race.field import Entrant, racers_of
 from game.race.tally import MistakeWatch, Passes
 from physics.dust import Dust
@@ -37,6 +38,8 @@ RESET_SEARCH_STEPS = 100
 RIVAL_PROGRESS_M = 10.0
 RIVAL_GIVES_UP_S = 15.0
 """A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
+BOT_GIVES_UP_AFTER = 3
+"""A bot retires if it needs more resets than this in one lap."""
 COOL_DOWN_PACE = 0.75
 """The most that a player's car uses of its line's speed when it drives itself after the flag."""
 STAND_IN_PACE = 0.5
@@ -65,6 +68,9 @@ class Score:
     time_s: float | None = None  # penalties included
     penalty_s: float = 0.0
     resets: int = 0
+    resets_this_lap: int = 0
+    retired: str = ""  # why, if it is a bot that has
+    retired_s: float | None = None
     hard_contacts: int = 0
     passes: int = 0
     mistakes: int = 0
@@ -124,12 +130,12 @@ class RaceState(ABC):
         return None
 
     def standings(self) -> list[Score]:
-        """Finishers by time, then the rest by distance."""
+        """Finishers by time, then the rest by distance, and those that have retired last."""
         distances_m = self.cars["lap"]["distance_m"].tolist()
 
-        def rank(score: Score) -> tuple[float, float]:
+        def rank(score: Score) -> tuple[float, bool, float]:
             time_s = math.inf if score.time_s is None else score.time_s
-            return time_s, -distances_m[score.index]
+            return time_s, bool(score.retired), -distances_m[score.index]
 
         return sorted(self.scores, key=rank)
 
@@ -143,7 +149,7 @@ class RaceState(ABC):
 
 
 class Race(RaceState):
-    """A pilot drives every rival. A player's car needs a controller, which `join` adds.
+    """A pilot drives every rival, and a bot its own car. A player's car needs a controller, which `join` adds.
 
     `seed` lays the dust. Without one the road is clean.
     """
@@ -161,14 +167,17 @@ class Race(RaceState):
         self.world = World(track, models, len(entrants), traffic=True, damage=damage)
         super().__init__(track, model, entrants, laps, self.world.cars)
         self.pilots = Pilots(self.world, racers_of(entrants), laps)
-        self.pilots.pilots["driving"] = [not entrant.is_player for entrant in entrants]
+        self.pilots.pilots["driving"] = [not entrant.is_player and not entrant.is_bot for entrant in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
         self.dust = None if seed is None else Dust(seed)
         self._lay_dust = self.dust.laying(self.world.cars) if self.dust else None
         self._passes = Passes(len(entrants))
         self._mistakes = MistakeWatch(self.world)
-        self._controllers: list[Controller] = [self.pilots]
+        files = {index: entrant.code for index, entrant in enumerate(entrants) if entrant.code}
+        self._bots = Bots(self.world, files, seed or 0) if files else None
+        self._from_the_green: list[Controller] = [self._bots, self.pilots] if self._bots else [self.pilots]
+        self._controllers = list(self._from_the_green)
         self._controls_are_set = False
         self._new_events: list[Event] = []
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
@@ -188,16 +197,20 @@ class Race(RaceState):
     def fastest_ms(self) -> float:
         return self.pilots.fastest_ms
 
-    def intent(self, index: int) -> Intent:
-        return self.pilots.intent(index)
+    def intent(self, index: int) -> Intent | None:
+        return None if self.scores[index].entrant.is_bot else self.pilots.intent(index)
 
     def aim(self, index: int) -> Aim | None:
         return self.pilots.aim(index)
 
+    def is_ready(self, within_s: float) -> bool:
+        """Whether the next step can be taken without waiting longer for a bot."""
+        return not self._bots or self._steps < 0 or self._controls_are_set or self._bots.are_ready(within_s)
+
     @property
     def over(self) -> bool:
         out_of_time = not self.player and self.time_s > self.laps * self.track.length_m / SLOWEST_AVERAGE_MS
-        return out_of_time or all(score.time_s is not None for score in self.scores)
+        return out_of_time or all(score.time_s is not None or score.retired for score in self.scores)
 
     @property
     def winner(self) -> Score | None:
@@ -225,7 +238,7 @@ class Race(RaceState):
         if not self._controls_are_set:
             self._controls_are_set = True
             for controller in self._controllers:
-                if self._steps >= 0 or controller is not self.pilots:  # the pilots start at the green light
+                if self._steps >= 0 or controller not in self._from_the_green:
                     controller.drive()
         return self.world.controls(self.player.index) if self.player else None
 
@@ -235,6 +248,8 @@ class Race(RaceState):
         self._controls_are_set = False
         if controls and self.player and not self.pilots.pilots[self.player.index].driving:
             self.world.control(self.player.index, controls)
+        for index, why in self._bots.faults.items() if self._bots else ():
+            self._retire(self.scores[index], why)
         self._steps += 1
         if self._steps > 0:
             self._move_cars()
@@ -282,13 +297,23 @@ class Race(RaceState):
         furthest_m = min(lap.distance_m, lap.left_road_m) - RESET_SETBACK_M
         self.world.move(score.index, self._clear_distance_m(score.index, furthest_m))
         score.resets += 1
+        score.resets_this_lap += 1
         score.held_until_s = self.time_s + RESET_HOLD_S
         score.marked_s = score.held_until_s
         self._new_events.append(Reset(score.index))
 
+    def _retire(self, score: Score, why: str) -> None:
+        """Its car is taken off the track."""
+        if self._bots and not score.retired:
+            score.retired = why
+            score.retired_s = max(self.time_s, 0.0)
+            self._bots.release(score.index)
+            self.world.park(score.index)
+            self._new_events.append(Retired(score.index, why))
+
     def _clear_distance_m(self, index: int, distance_m: float) -> float:
         """Going back from a distance, the first place on the centre line that no car but `index` is near."""
-        others = np.arange(len(self.cars)) != index
+        others = (np.arange(len(self.cars)) != index) & self.cars["active"]
         x, y = self.cars["x"][others], self.cars["y"][others]
         for _ in range(RESET_SEARCH_STEPS):
             spot = self.track.pose_at(distance_m)
@@ -321,6 +346,7 @@ class Race(RaceState):
         score.laps.append((float(lap.last_s), bool(lap.last_valid)))
         score.lap_ends_s.append(float(lap.started_s))
         score.penalty_s = float(lap.penalty_s)
+        score.resets_this_lap = 0
         self._new_events.append(LapDone(score.index, *score.laps[-1]))
         if len(score.laps) == self.laps:
             self._take_tally()
@@ -342,11 +368,13 @@ class Race(RaceState):
         """After the flag a pilot drives every car, so that none stops in the way of those still racing."""
         pilot = self.pilots.pilots[score.index]
         pilot.driving = True
+        if self._bots and score.entrant.is_bot:
+            self._bots.release(score.index)
         if score.entrant.is_player:
             pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
 
     def _take_tally(self) -> None:
-        racing = np.array([score.time_s is None for score in self.scores])
+        racing = np.array([score.time_s is None and not score.retired for score in self.scores])
         self._passes.look(self.time_s, self.cars["lap"]["distance_m"], racing)
         waypoint_steps = self.pilots.pilots["waypoint_steps"]
         for i in np.flatnonzero(racing).tolist():
@@ -368,8 +396,12 @@ class Race(RaceState):
 
     def _rescue_rivals(self) -> None:
         for score, distance_m in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):
-            if distance_m > score.mark_m or not self.pilots.pilots[score.index].driving:
+            is_bots = score.entrant.is_bot and score.time_s is None and not score.retired
+            if distance_m > score.mark_m or not (is_bots or self.pilots.pilots[score.index].driving):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = self.time_s
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:
-                self.reset(score)
+                if is_bots and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
+                    self._retire(score, "it keeps getting stuck")
+                else:
+                    self.reset(score)

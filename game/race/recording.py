@@ -14,6 +14,7 @@ from game.art.liveries import LAST_LIVERY
 from game.race.lap import LAP_FIELDS, Lap
 from game.race.race import Race, Score
 from physics.specs import CarModel
+from physics.state import Controls
 from physics.units import DT
 from tracks.track import Track
 
@@ -64,8 +65,23 @@ POSE_WITHOUT_AIM = np.dtype(
     ]
 )
 """As formats 1 and 2 held it."""
-POSE = np.dtype([*POSE_WITHOUT_AIM.descr, ("aim", "(2,)<f2")])
-"""One car in one frame, as replay files hold it. `aim` is from the car, and zero unless it is off its waypoints."""
+POSE_WITHOUT_TELEMETRY = np.dtype([*POSE_WITHOUT_AIM.descr, ("aim", "(2,)<f2")])
+"""As format 3 held it. `aim` is from the car, and zero unless it is off its waypoints."""
+TELEMETRY = {"steer": "<f2", "handbrake": "<f2", "slip_deg": "<f2", "loads_kn": "(4,)<f2"}
+"""NaN in a replay of an earlier format."""
+POSE = np.dtype([*POSE_WITHOUT_TELEMETRY.descr, *TELEMETRY.items()])
+"""One car in one frame, as replay files hold it."""
+
+_WHEELS = ("front_left", "front_right", "rear_left", "rear_right")
+CHANNELS = (
+    *(f"{control}_share" for control in Controls._fields),
+    "body_slip_deg",
+    *(f"load_{wheel}_n" for wheel in _WHEELS),
+    "worst_tyre_wear_share",
+    "target_waypoint",
+)
+"""What telemetry has beside a lap's points."""
+_SLIP_FROM_MS = 1.0
 
 
 def car_field(cars: np.ndarray, name: str) -> np.ndarray:
@@ -84,6 +100,40 @@ def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
     return points
 
 
+def target_of(intent: Intent | None) -> int:
+    return NOT_RECORDED if intent is None or intent.target is None else intent.target
+
+
+def channels_of(poses: np.ndarray) -> np.ndarray:
+    """One car's, as [pose, channel]. Waypoints count from 1, as in the overlay."""
+    controls = poses["steer"], poses["controls.throttle"], poses["braking"], poses["handbrake"]
+    loads_n = (1000 * poses["loads_kn"].astype(float)).round()
+    target = np.where(poses["target"] < 0, np.nan, poses["target"] + 1.0)
+    return np.column_stack([*controls, poses["slip_deg"], loads_n, poses["wear"], target])
+
+
+class PoseWriter:
+    """Fills in all of a frame that the cars themselves can tell."""
+
+    def __init__(self, cars: np.ndarray) -> None:
+        self._cars = cars
+        self._sources = {name: car_field(cars, name) for name in COPIED}
+
+    def write(self, frame: np.ndarray) -> None:
+        for name, values in self._sources.items():
+            frame[name] = values
+        cars = self._cars
+        wheels = cars["wheels"]
+        frame["height_m"] = cars["z"] - wheels["ground_m"].sum(axis=1) / 4
+        frame["wear"] = np.maximum(wheels["wear"], wheels["damage"]).max(axis=1)
+        frame["grounded"] = wheels["load_n"] > 0
+        frame["steer"] = cars["controls"]["steer"].clip(-1, 1)
+        frame["handbrake"] = cars["controls"]["handbrake"]
+        frame["slip_deg"] = np.degrees(np.arctan2(cars["left_ms"], np.abs(cars["forward_ms"])))
+        frame["slip_deg"][cars["speed_ms"] < _SLIP_FROM_MS] = 0
+        frame["loads_kn"] = wheels["load_n"] / 1000
+
+
 class RecordedEntrant(Struct, frozen=True):
     """An entrant as a replay keeps it, with how its race ended."""
 
@@ -96,6 +146,8 @@ class RecordedEntrant(Struct, frozen=True):
     time_s: Seconds | None
     model: Annotated[int, Meta(ge=0)] = 0  # an index into `Replay.models`
     is_guest: bool = False
+    is_bot: bool = False
+    retired_s: Seconds | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +185,7 @@ class Recorder:
     def __init__(self, race: Race) -> None:
         self._race = race
         self._ring = _frame_buffer(len(race.cars))
-        self._sources = {name: car_field(race.cars, name) for name in COPIED}
+        self._writer = PoseWriter(race.cars)
         self._start_s = race.time_s
         self._steps = 0
         self._written = 0
@@ -181,8 +233,8 @@ class Recorder:
         poses = self._ring[np.arange(first, self._written) % MOST_FRAMES, score.index]
         points = as_points(poses, self._start_s + first * FRAME_S - began_s)
         points["distance_m"] -= (lap.completed - 1) * self._race.track.length_m
-        points = points[(points["distance_m"] >= 0) & (points["time_s"] >= 0) & (points["time_s"] < time_s)]
-        return Lap(time_s, points) if len(points) > 1 else None
+        in_lap = (points["distance_m"] >= 0) & (points["time_s"] >= 0) & (points["time_s"] < time_s)
+        return Lap(time_s, points[in_lap], channels_of(poses[in_lap])) if in_lap.sum() > 1 else None
 
     def _runner(self, score: Score) -> RecordedEntrant:
         return RecordedEntrant(
@@ -195,6 +247,8 @@ class Recorder:
             time_s=score.time_s,
             model=self._race.classes.index(self._race.models[score.index]),
             is_guest=score.entrant.is_guest,
+            is_bot=score.entrant.is_bot,
+            retired_s=score.retired_s,
         )
 
     def _write_frame(self) -> None:
@@ -204,22 +258,16 @@ class Recorder:
         self._written += 1
 
     def _write_cars(self, frame: np.ndarray) -> None:
-        for name, values in self._sources.items():
-            frame[name] = values
-        cars = self._race.cars
-        wheels = cars["wheels"]
-        frame["height_m"] = cars["z"] - wheels["ground_m"].sum(axis=1) / 4
-        frame["wear"] = np.maximum(wheels["wear"], wheels["damage"]).max(axis=1)
-        frame["grounded"] = wheels["load_n"] > 0
+        self._writer.write(frame)
         frame["gap_s"] = np.minimum(self._race.gaps_s, LONGEST_GAP_S)
         frame["impact_ms"] = self._impacts
         self._impacts[:] = 0
 
     def _write_intents(self, frame: np.ndarray) -> None:
         intents = [self._race.intent(index) for index in range(len(frame))]
-        frame["plan"] = [self._plan_number(intent) for intent in intents]
-        frame["target"] = [NOT_RECORDED if intent.target is None else intent.target for intent in intents]
-        frame["caption"] = [self._caption_number(intent.caption) for intent in intents]
+        frame["plan"] = [self._plan_number(intent) if intent else NOT_RECORDED for intent in intents]
+        frame["target"] = list(map(target_of, intents))
+        frame["caption"] = [self._caption_number(intent.caption) if intent else NOT_RECORDED for intent in intents]
         aims = map(self._race.aim, range(len(frame)))
         places = zip(aims, frame["x"].tolist(), frame["y"].tolist(), strict=True)
         frame["aim"] = [(aim.x - x, aim.y - y) if aim else (0, 0) for aim, x, y in places]

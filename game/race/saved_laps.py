@@ -15,6 +15,7 @@ from ai.library import EARLIER_VERSIONS
 from ai.line import POINT
 from assets.files import InputError, fingerprint, read_json
 from game.race.lap import LAP_FIELDS, Lap
+from game.race.recording import CHANNELS
 from game.storage.store import Kind, saves_in, store
 from physics import world
 from physics.specs import CarModel
@@ -31,6 +32,7 @@ class LapFile(Struct, kw_only=True):
     format: int = FORMAT
     time_s: Annotated[float, Meta(gt=0, le=1e5)]
     points: Annotated[list[tuple[Number, Number, Number, Number, Number, Number, Number]], Meta(min_length=2)]
+    channels: list[list[Number | None]] = []  # for each point; the first release had none
 
 
 def lap_folder(track: Track, model: CarModel, physics: int | None = None) -> Path:
@@ -47,12 +49,15 @@ def _read(path: Path) -> Lap:
         points[name] = values
     if (np.diff(points["time_s"]) <= 0).any():
         raise InputError(f"{path}: the points are not in order of time")
-    return Lap(stored.time_s, points)
+    if stored.channels and [len(row) for row in stored.channels] != [len(CHANNELS)] * len(points):
+        raise InputError(f"{path}: the channels do not fit the points")
+    return Lap(stored.time_s, points, np.array(stored.channels, float) if stored.channels else None)
 
 
 def _encode(lap: Lap) -> bytes:
     rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
-    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows))
+    channels = [] if lap.channels is None else lap.channels.round(3).tolist()  # NaN is written as null
+    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows, channels=channels))
 
 
 LAP = Kind(FORMAT, _read, _encode)
@@ -72,13 +77,15 @@ def earlier_best_s(track: Track, model: CarModel) -> float | None:
     return min((int(name) / 1000 for name in names if name.isdecimal()), default=None)
 
 
-def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
-    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line.
-
-    Until there is one under today's physics, a lap under an earlier release's shows the line as well.
-    """
+def latest_best(track: Track, model: CarModel) -> Lap | None:
+    """Until there is one under today's physics, a lap under an earlier release's shows the line as well."""
     versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
-    lap = next(filter(None, (load_best(track, model, physics) for physics in versions)), None)
+    return next(filter(None, (load_best(track, model, physics) for physics in versions)), None)
+
+
+def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
+    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
+    lap = latest_best(track, model)
     return lap.points if lap else None
 
 

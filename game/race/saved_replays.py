@@ -18,7 +18,16 @@ from numpy.lib.recfunctions import require_fields
 from ai.genome import Genome
 from ai.line import POINT, Line
 from assets.files import InputError, refuse_newer
-from game.race.recording import MOST_FRAMES, MOST_PLANS, POSE, POSE_WITHOUT_AIM, RecordedEntrant, Replay
+from game.race.recording import (
+    MOST_FRAMES,
+    MOST_PLANS,
+    POSE,
+    POSE_WITHOUT_AIM,
+    POSE_WITHOUT_TELEMETRY,
+    TELEMETRY,
+    RecordedEntrant,
+    Replay,
+)
 from game.storage.store import Kind, saves_in, store, unique_stem
 from physics.specs import CarModel, Spec
 from tracks.layout import Layout
@@ -32,7 +41,7 @@ KEPT = 20
 MOST_BYTES = 100_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _POINT_FIELDS = POINT.names or ()
-_FIRST_WITH_AIM = 3
+_EARLIER_POSES = {1: POSE_WITHOUT_AIM, 2: POSE_WITHOUT_AIM, 3: POSE_WITHOUT_TELEMETRY}
 _WAYPOINT_FIELDS = 5
 _LARGEST_NUMBER = 1e8
 
@@ -155,11 +164,14 @@ SUMMARY = Kind(FORMAT, read_summary)
 
 
 def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
-    pose = POSE if header.format >= _FIRST_WITH_AIM else POSE_WITHOUT_AIM
+    pose = _EARLIER_POSES.get(header.format, POSE)
     frames = np.frombuffer(archive.read("frames"), pose).reshape(header.frames, len(header.runners))
     frames = require_fields(frames, POSE)
     for name in POSE.names or ():
-        _check_range(frames[name])
+        if name not in TELEMETRY:
+            _check_range(frames[name])
+        elif pose is not POSE:
+            frames[name] = np.nan
     limits = {"plan": len(header.plans), "caption": len(header.captions), "wheels.surface": len(Surface)}
     for name, limit in limits.items():
         if frames[name].max() >= limit:

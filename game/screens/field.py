@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
+from ai.bots.bot import Bot
 from ai.library import Driver
 from game.art.liveries import scheme_of
 from game.drawing.readouts import car_label, counted, record_of
@@ -38,6 +39,7 @@ _COLUMNS = (
     Column("Wins", 716, 44, numbers=True),
 )
 _NO_DRIVERS = "You have no drivers yet. Breed one in the Lab, or add one from a friend's file."
+_ABOUT_BOTS = "A bot is a Python file in the data folder's bots/. Ticking it lets its code run on your computer."
 _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record of its starts and wins."
 
 
@@ -98,10 +100,7 @@ class FieldScreen(Page):
     def update(self, dt: float) -> None:
         rows = self._listing.ask(field_question(self.app.preferences, self._tracks, self._own_cars))
         if rows is not None and rows is not self.drivers.rows:
-            self.drivers.empty = _NO_DRIVERS
             self.drivers.fill(rows, self.drivers.index)
-            if not rows and self.menu.focused is self.drivers:
-                self.menu.focused = self.cars
         if list(self.cars.rows[1:]) != list(self.picker.cars):  # one was dropped on the window
             self.cars.fill(["", *self.picker.cars], self.cars.index)
         selected = self.drivers.selected
@@ -111,10 +110,13 @@ class FieldScreen(Page):
 
     def draw_content(self, canvas: Canvas) -> None:
         entered = sum(map(self._is_in, self.drivers.rows))
-        canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
-        canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
-        canvas.panel(CARD)
         row = self.drivers.selected
+        is_on_a_bot = self.menu.focused is self.drivers and row and isinstance(row.driver, Bot)
+        canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
+        canvas.text(_ABOUT_BOTS if is_on_a_bot else self.menu.focused.help, (1214, 654), 16, anchor="midright")
+        if row and all(isinstance(each.driver, Bot) for each in self.drivers.rows):
+            canvas.text(_NO_DRIVERS, (434, 92), 15, anchor="midleft")
+        canvas.panel(CARD)
         if not row:
             canvas.text(_ABOUT_DRIVERS, CARD.center, 15, MUTED, anchor="center", wrap=CARD.width - 60)
         else:
@@ -124,7 +126,7 @@ class FieldScreen(Page):
             self._portraits.draw(canvas, row.model, row.livery, (CARD.centerx, CARD.top + 104), 44)
 
     def _read_rows(self, question: FieldQuestion) -> list[_Row]:
-        """Those with waypoints for the most of the tracks come first."""
+        """Those with waypoints for the most of the tracks come first, and bots last."""
         cars = field_cars(question.car_ticks, self._own_cars)
         guests = chosen_guests(question.ticks, self._tracks, cars)
         liveries = {guest.id: livery for guest, livery in zip(guests, guest_liveries(guests), strict=True)}
@@ -138,14 +140,25 @@ class FieldScreen(Page):
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)
             rows.append(_Row(driver, profile, livery, model, driver.id in regular_ids, len(selves), is_eased))
-        return sorted(rows, key=lambda row: (-row.tracks_known, name_of(row.driver).casefold(), row.driver.id))
+        return sorted(
+            rows,
+            key=lambda row: (
+                isinstance(row.driver, Bot),
+                -row.tracks_known,
+                name_of(row.driver).casefold(),
+                row.driver.id,
+            ),
+        )
 
     def _cells(self, row: _Row) -> tuple[str, ...]:
         driver = row.driver
+        record = str(row.profile.starts), str(row.profile.wins)
+        if isinstance(driver, Bot):
+            return name_of(driver), "Not bred: a bot", "By its code", *record
         track = self.picker.tracks.get(driver.track)
         model = self.picker.cars.get(driver.car)
         bred_for = f"{track.name if track else driver.track} · {model.name if model else driver.car}"
-        return name_of(driver), bred_for, self._drives(row), str(row.profile.starts), str(row.profile.wins)
+        return name_of(driver), bred_for, self._drives(row), *record
 
     def _drives(self, row: _Row) -> str:
         if not row.tracks_known:

@@ -21,7 +21,7 @@ from game.input.keyboard import KeyboardPilot
 from game.race.calls import Caller
 from game.race.champion import champion_lap
 from game.race.coach import Loss, corner_losses
-from game.race.events import Event, LapDone
+from game.race.events import Event, LapDone, Retired
 from game.race.lap import Lap
 from game.race.levels import level_name, suited_level
 from game.race.live import LiveRace
@@ -173,7 +173,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if race.laps == 1:  # from a standing start
             laps_s = [score.best_s for score in stock if score.best_s]
         else:  # alone, since a scrap slows them
-            lines = (race.intent(score.index).line for score in stock)
+            lines = (race.pilots.intent(score.index).line for score in stock)
             laps_s = [line.lap_s(race.track) for line in lines if line.complete]
         if len(race.players) != 1 or not player.best_s or not laps_s or player.laps_stood_in:
             return None
@@ -270,6 +270,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             self.app.save(save_records)
 
     def take_event(self, event: Event) -> None:
+        if isinstance(event, Retired):
+            self.app.notify(f"{self.race.scores[event.car].entrant.name} has retired: {event.why}")
         for seat, score in enumerate(self.race.players):
             if event.car == score.index:
                 self.messages[seat].take(event)

@@ -11,13 +11,15 @@ from pygame import FRect
 from assets.files import InputError
 from game.drawing.medals import draw_medal
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import clock, signed
+from game.drawing.readouts import clock, counted, signed
 from game.jobs import Queue
 from game.race.champion import Medal, earned, fastest_driver, medals
-from game.race.saved_laps import earlier_best_s, load_best
+from game.race.saved_laps import earlier_best_s, latest_best, load_best
+from game.race.telemetry import lap_trace, telemetry_csv
 from game.screens.picker import cars_on_offer, tracks_on_offer
 from game.screens.screen import Host, MenuScreen, Screen
 from game.screens.waiting import in_words
+from game.storage.exchange import export_as, file_stem
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
@@ -79,6 +81,7 @@ class RecordsScreen(MenuScreen):
         pages = math.ceil(len(self._tracks) / ROWS)
         if pages > 1:
             items.append(Choice("Page", self, "page", range(1, pages + 1)))
+        items.append(Action("Export laps", self._export, "Your record laps in this car, as telemetry in CSV files."))
         items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 300, 44))
 
@@ -86,6 +89,19 @@ class RecordsScreen(MenuScreen):
     def records(self) -> list[Record]:
         """Of the page that is showing."""
         return [self._found.get(pair) or self._awaited(pair) for pair in self._pairs()]
+
+    def _export(self) -> None:
+        model = self._cars[self.car]
+        name = self.app.preferences.identity.name
+
+        def export() -> str:
+            laps = {track: lap for track in self._tracks if (lap := latest_best(track, model))}
+            for track, lap in laps.items():
+                content = telemetry_csv([lap_trace(name, lap)], track.length_m)
+                path = export_as(file_stem(track.id, model.id, "record"), ".csv", content)
+            return f"Saved {counted(len(laps), 'lap')} in {path.parent}" if laps else "You have no record in this car."
+
+        self.app.jobs.save(export, lambda news: self.app.notify(news, warning=False))
 
     def _awaited(self, pair: Pair) -> Record:
         track, _ = pair

@@ -12,14 +12,17 @@ from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock, counted
 from game.race.race import ENDLESS
 from game.race.recording import FRAME_S
-from game.race.saved_replays import KEPT, Summary, load_replay, saved_replays
+from game.race.saved_replays import KEPT, Summary, load_replay, read_replay, saved_replays
+from game.race.telemetry import replay_traces, telemetry_csv
 from game.screens.replay import ReplayScreen
 from game.screens.screen import Host, MenuScreen, Screen
+from game.storage.exchange import export_as
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Choice, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
-ROWS = 9
+ROWS = 8
+_USES = ("Plays it", "Exports its telemetry")
 CARD = FRect(608, 112, 608, 538)
 
 
@@ -30,6 +33,7 @@ class ReplaysScreen(MenuScreen):
         super().__init__(app, parent)
         self._saved = saved_replays()
         self._page = 1
+        self.exports = False
         self._build_menu()
 
     @property
@@ -46,14 +50,21 @@ class ReplaysScreen(MenuScreen):
         first = (self._page - 1) * ROWS
         self._shown = self._saved[first : first + ROWS]
         items: list[Action | Choice] = [
-            Action(f"{about.recorded}  ·  {about.track_name}", partial(self._watch, path))
-            for path, about in self._shown
+            Action(f"{about.recorded}  ·  {about.track_name}", partial(self._use, path)) for path, about in self._shown
         ]
         pages = math.ceil(len(self._saved) / ROWS)
         if pages > 1:
             items.append(Choice("Page", self, "page", range(1, pages + 1)))
+        if self._shown:
+            items.append(Choice("Choosing one", self, "exports", (False, True), show=_USES.__getitem__))
         items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 520, 42))
+
+    def _use(self, path: Path) -> None:
+        if self.exports:
+            self._export(path)
+        else:
+            self._watch(path)
 
     def _watch(self, path: Path) -> None:
         def build() -> Screen:
@@ -63,6 +74,13 @@ class ReplaysScreen(MenuScreen):
             return ReplayScreen(self.app, replay, self)
 
         self.app.load(build)
+
+    def _export(self, path: Path) -> None:
+        def export() -> Path:
+            replay = read_replay(path)
+            return export_as(path.stem, ".csv", telemetry_csv(replay_traces(replay), replay.track.length_m))
+
+        self.app.jobs.save(export, self.app.tell_saved)
 
     def draw_content(self, canvas: Canvas) -> None:
         canvas.panel(CARD)

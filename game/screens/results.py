@@ -152,7 +152,7 @@ class ResultsScreen(MenuScreen):
             str(score.index + 1),
             clock(score.best_s),
             f"+{score.penalty_s:.1f}" if score.penalty_s else "",
-            "racing" if score.time_s is None else clock(score.time_s),
+            "retired" if score.retired else "racing" if score.time_s is None else clock(score.time_s),
             f"+{score.time_s - winner_s:.2f}" if row and score.time_s and winner_s else "",
         )
         for (name, x), cell in zip(COLUMNS.items(), cells, strict=True):
@@ -164,6 +164,8 @@ class ResultsScreen(MenuScreen):
 
 
 def _breeding_of(entrant: Entrant) -> str:
+    if entrant.is_bot:
+        return "Not bred: a bot"
     if entrant.line == "borrowed":
         return "Borrowed line"
     if entrant.line == "eased":

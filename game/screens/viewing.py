@@ -9,6 +9,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.bots.bot import NO_WAYPOINTS
+from ai.bots.senses import senses_from
+from ai.bots.sensors import Sensors
+from ai.line import Line
 from game.art.liveries import scheme_of
 from game.drawing.caption import CAPTION_HEIGHT, draw_caption
 from game.drawing.clearance import Clearance
@@ -54,6 +58,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
+        race = footage.race
+        bots = [score.index for score in race.scores if score.entrant.is_bot]
+        self._sensors = {index: Sensors(race.track, race.cars, [index], traffic=True) for index in bots}
         self._unevolved = self.lookup(self._find_unevolved, Queue.DRIVING)
 
     @property
@@ -244,8 +251,28 @@ class ViewingScreen(PlayScreen, Generic[F]):
         intent = race.intent(index)
         return unevolved_for(race.track, race.models[index], intent.genome) if intent else None
 
+    def _bot_subject(self, score: Score) -> Subject:
+        """Its senses are read afresh, so a replay shows them too, without running any code."""
+        race = self.scene.live.race
+        path = self.scene.live.trail(score.index)
+        x, y, angle = self.scene.poses[score.index].tolist()
+        (reading,) = self._sensors[score.index].read()
+        return Subject(
+            title=score.entrant.name,
+            caption="Retired" if score.retired else "A bot, and what it senses",
+            genome=NO_WAYPOINTS,
+            line=Line(path, complete=False),
+            path=path,
+            chassis=race.models[score.index].spec.chassis,
+            car=(x, y),
+            speeds_ms=(0.0, race.fastest_ms),
+            sensed=(senses_from(reading), (x, y, angle)),
+        )
+
     def overlay_subject(self) -> Subject | None:
         race = self.scene.live.race
+        if self.shown and self.shown.entrant.is_bot:
+            return self._bot_subject(self.shown)
         if not self.shown or not (intent := race.intent(self.shown.index)):
             return None
         entrant = self.shown.entrant

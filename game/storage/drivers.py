@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from ai.baseline import find_baseline
+from ai.bots.bot import SUFFIX
 from ai.fitness import STYLES, Style
 from ai.judging import judge
 from ai.library import (
@@ -21,6 +22,7 @@ from ai.workers import Workers
 from assets.files import InputError
 from game.storage.database import database
 from game.storage.names import name_of
+from game.storage.store import store
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -79,8 +81,16 @@ def baseline_driver(track: Track, model: CarModel) -> Driver:
     return Driver(id="baseline", track=track.id, car=model.id, waypoints=waypoints)
 
 
+def refuse_code(name: str) -> None:
+    """Where only waypoints will do."""
+    if name.lower().endswith(SUFFIX) and os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
+        folder = store().root / "bots"
+        raise InputError(f"{name} is code, and was not run. To race a bot, put it in {folder} and tick it in the field")
+
+
 def find_driver(name: str, track: Track, model: CarModel) -> Driver:
     """`baseline`, the best driver of a style, a driver's id or name, or a driver file."""
+    refuse_code(name)
     if name == "baseline":
         return baseline_driver(track, model)
     for style in STYLES:

@@ -17,7 +17,7 @@ from ai.training import Generation
 from ai.workers import Workers
 from assets.files import InputError, fingerprint, read_json, write_file
 from game.storage.database import database
-from game.storage.drivers import tidy_name
+from game.storage.drivers import refuse_code, tidy_name
 from game.storage.format_1 import renamed_fingerprints
 from game.storage.store import store
 from physics.specs import CarModel, car_ids, load_car
@@ -38,6 +38,7 @@ def holds_population(path: Path) -> bool:
 
 def read_foreign(path: Path) -> Driver:
     """A driver from somebody else, with a name that is safe to show, ids in lower case, and no claimed times."""
+    refuse_code(str(path))
     driver = read_driver(path)
     return structs.replace(
         driver,

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
+from ai.fitness import Measure
 from ai.genome import Genome
 from ai.imitation import genome_from_lap
 from ai.library import Driver
@@ -43,6 +44,7 @@ class Assignment:
     origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
     seconds: float = math.inf
     name: str = ""  # of a new run's driver
+    measure: Measure | None = None  # for settings that name a fitness file
 
     @property
     def title(self) -> str:
@@ -50,7 +52,7 @@ class Assignment:
 
     @property
     def bred_for(self) -> str:
-        return "your own fitness" if self.settings.weights else self.settings.style
+        return "your own fitness" if self.settings.own_goal else self.settings.style
 
     @property
     def is_stunt(self) -> bool:
@@ -86,7 +88,8 @@ class Run:
                 f"run {self.id} cannot resume: the track or the car has changed. "
                 "Its driver is kept, and a new run can start from it"
             )
-        self.training = Training(track, model, under_todays_physics(track, model, checkpoint, workers), workers)
+        checkpoint = under_todays_physics(track, model, checkpoint, workers)
+        self.training = Training(track, model, checkpoint, workers, measure=assignment.measure)
 
     @property
     def problems(self) -> list[str]:

@@ -1,0 +1,76 @@
+"""The controller of a world's bots."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from ai.bots.process import BotProcess
+from ai.bots.sensors import LEAST_CONTROLS, STEPS_PER_DECISION, Hands, Sensors
+from assets.files import InputError
+from assets.progress import report
+from physics.world import World
+
+_LOOK_EVERY_S = 0.1
+
+
+class Bots:
+    """`files` go by a car's index. Making it runs them, and waits until they have loaded.
+
+    The world waits for each answer, so a seed fixes a race however busy the machine is.
+    """
+
+    def __init__(self, world: World, files: Mapping[int, Path], seed: int) -> None:
+        self.faults: dict[int, str] = {}
+        """By a car's index, why its bot has stopped."""
+        self._cars = list(files)
+        self._sensors = Sensors(world.track, world.cars, self._cars, traffic=bool(world.rules[0].traffic))
+        self._hands = Hands(world, self._cars)
+        self._processes = {row: BotProcess(path, seed + car) for row, (car, path) in enumerate(files.items())}
+        self._unanswered = list(self._processes)
+        self._has_asked = False
+        self._steps = 0
+        while not self._collect(self._hands.assisted, _LOOK_EVERY_S):
+            report("Loading the bots", 1 - len(self._unanswered) / len(files))
+
+    def are_ready(self, within_s: float) -> bool:
+        """Whether `drive` will return at once."""
+        if self._steps % STEPS_PER_DECISION == 0 and not self._has_asked:
+            self._has_asked = True
+            readings = self._sensors.read()
+            for row, process in self._processes.items():
+                process.ask(readings[row])
+            self._unanswered = list(self._processes)
+        return self._collect(self._hands.wanted, within_s)
+
+    def drive(self) -> None:
+        while not self.are_ready(_LOOK_EVERY_S):
+            pass
+        if self._has_asked:
+            self._has_asked = False
+            np.maximum(self._hands.wanted, LEAST_CONTROLS, out=self._hands.wanted)
+        self._steps += 1
+        self._hands.drive()
+
+    def release(self, car: int) -> None:
+        """End a car's bot, whose race is over."""
+        row = self._cars.index(car)
+        self._hands.wanted[row] = 0
+        if process := self._processes.pop(row, None):
+            process.close()
+
+    def _collect(self, answers: np.ndarray, within_s: float) -> bool:
+        """Put the answers that come in time in their rows. Returns whether all have come."""
+        until = time.monotonic() + within_s
+        while self._unanswered:
+            row = self._unanswered[-1]
+            if not self._processes[row].has_answered(max(until - time.monotonic(), 0)):
+                return False
+            self._unanswered.pop()
+            try:
+                answers[row] = self._processes[row].answer()
+            except InputError as error:
+                self.faults[self._cars[row]] = str(error)
+                self.release(self._cars[row])
+        return True

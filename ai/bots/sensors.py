@@ -1,0 +1,154 @@
+"""Reading cars' senses, and working their controls, for bots and the Gymnasium environment alike."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ai.arena.senses import ray_length_m
+from ai.bots.senses import (
+    CAR_SIZE,
+    CARS_WITHIN_M,
+    FIRST_CAR,
+    FIRST_RANGE,
+    FIRST_ROAD,
+    MOST_CARS,
+    RANGE_ANGLES_DEG,
+    RANGE_M,
+    READING_SIZE,
+    ROAD_DISTANCES_M,
+    ROAD_SIZE,
+)
+from assets.records import Array
+from physics.assists import anti_lock, traction_control
+from physics.jit import bind, inline, kernel
+from physics.records import WHEELS, Car, Rules
+from physics.specs import PackedSpec
+from physics.state import Controls
+from physics.world import World, rules_for
+from tracks.centreline import Sample
+from tracks.ground import Tiles
+from tracks.surfaces import SURFACES
+from tracks.track import Track
+
+STEPS_PER_DECISION = 6
+"""A bot is asked 20 times a second, and its controls are held in between."""
+LEAST_CONTROLS, MOST_CONTROLS = Controls(-1.0, 0.0, 0.0, 0.0), Controls(1.0, 1.0, 1.0, 1.0)
+
+_RANGE_ANGLES = np.radians(RANGE_ANGLES_DEG)
+_ROAD_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
+
+
+class Sensors:
+    """Of the cars with these indices. Without `traffic` they sense no other car."""
+
+    def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
+        self._readings = np.zeros((len(indices), READING_SIZE))
+        ground = track.ground
+        maps = track.line, ground.tiles, ground.numbers, rules_for(track, traffic, damage=False)
+        self._sense = bind(_sense, cars, np.array(indices, np.int64), *maps, self._readings)
+
+    def read(self) -> np.ndarray:
+        """[car, number]. The next call writes over it."""
+        self._sense()
+        return self._readings
+
+
+class Hands:
+    """They hold what is `wanted` of some cars. Call `drive` before each step of the world."""
+
+    def __init__(self, world: World, indices: Sequence[int]) -> None:
+        self.wanted = np.zeros((len(indices), len(Controls._fields)))
+        self.assisted = np.ones(len(indices), bool)
+        """Whether the pedals go through traction control and anti-lock, as a rival's do."""
+        self.drive = bind(_work, world.cars, world.specs, np.array(indices, np.int64), self.wanted, self.assisted)
+
+
+@kernel
+def _work(
+    cars: Array[Car], specs: Array[PackedSpec], indices: np.ndarray, wanted: np.ndarray, assisted: np.ndarray
+) -> None:
+    for row in range(len(indices)):
+        car = cars[indices[row]]
+        throttle, brake = wanted[row, 1], wanted[row, 2]
+        if assisted[row]:
+            throttle = traction_control(car, specs[car.model], throttle)
+            brake = anti_lock(car, specs[car.model], brake)
+        car.controls.steer = wanted[row, 0]
+        car.controls.throttle = throttle
+        car.controls.brake = brake
+        car.controls.handbrake = wanted[row, 3]
+
+
+@kernel
+def _sense(
+    cars: Array[Car],
+    indices: np.ndarray,
+    line: Array[Sample],
+    tiles: Tiles,
+    index: np.ndarray,
+    rule_sets: Array[Rules],
+    readings: np.ndarray,
+) -> None:
+    rules = rule_sets[0]
+    samples_per_m = len(line) / rules.length_m
+    for row in range(len(indices)):
+        car = cars[indices[row]]
+        reading = readings[row]
+        cos, sin = math.cos(car.angle), math.sin(car.angle)
+        _sense_motion(car, cos, sin, line[round(car.lap.station_m * samples_per_m) % len(line)], reading)
+        for ray in range(len(_RANGE_ANGLES)):
+            angle = car.angle + _RANGE_ANGLES[ray]
+            reading[FIRST_RANGE + ray] = ray_length_m(tiles, index, rules, car.x, car.y, angle, RANGE_M)
+        for point in range(len(_ROAD_DISTANCES_M)):
+            at = line[round((car.lap.station_m + _ROAD_DISTANCES_M[point]) * samples_per_m) % len(line)]
+            first = FIRST_ROAD + ROAD_SIZE * point
+            reading[first], reading[first + 1] = _turned(at.x - car.x, at.y - car.y, cos, sin)
+            reading[first + 2] = at.curvature
+            reading[first + 3] = at.half_width_m
+            reading[first + 4] = SURFACES[at.surface].grip
+        if rules.traffic:
+            _sense_cars(cars, indices[row], cos, sin, reading)
+
+
+@inline
+def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, float]:
+    """Ahead and to the left."""
+    return east * cos + north * sin, north * cos - east * sin
+
+
+@inline
+def _sense_motion(car: Car, cos: float, sin: float, road: Sample, reading: np.ndarray) -> None:
+    grip = wear = 0.0
+    for w in range(WHEELS):
+        grip += car.grip * car.wheels[w].ground.grip / WHEELS
+        wear = max(wear, car.wheels[w].wear)
+    onward, leftward = _turned(road.along_x, road.along_y, cos, sin)
+    reading[0], reading[1] = _turned(car.vx, car.vy, cos, sin)
+    reading[2] = car.yaw_rate
+    reading[3] = car.steer_rad
+    reading[4] = car.lap.offset_m
+    reading[5] = math.atan2(leftward, onward)
+    reading[6] = grip
+    reading[7] = wear
+    reading[8] = car.off_road
+
+
+@inline
+def _sense_cars(cars: Array[Car], own: int, cos: float, sin: float, reading: np.ndarray) -> None:
+    """Each slot takes the nearest car that is further than the one before, or as far with a later index."""
+    car = cars[own]
+    last_m, last = -1.0, -1
+    for slot in range(MOST_CARS):
+        nearest_m, nearest = CARS_WITHIN_M, -1
+        for i in range(len(cars)):
+            apart_m = math.hypot(cars[i].x - car.x, cars[i].y - car.y)
+            is_new = apart_m > last_m or (apart_m == last_m and i > last)
+            if i != own and cars[i].active and is_new and apart_m < nearest_m:
+                nearest_m, nearest = apart_m, i
+        last_m, last = nearest_m, nearest
+        first = FIRST_CAR + CAR_SIZE * slot
+        other = cars[nearest if nearest >= 0 else own]  # its own gives zeros
+        reading[first], reading[first + 1] = _turned(other.x - car.x, other.y - car.y, cos, sin)
+        reading[first + 2], reading[first + 3] = _turned(other.vx - car.vx, other.vy - car.vy, cos, sin)
+        reading[first + 4] = nearest >= 0

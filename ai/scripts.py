@@ -1,0 +1,87 @@
+"""Running a Python file of the player's, and saying where it went wrong."""
+
+import math
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from assets.files import InputError
+from assets.text import decode_text
+
+MOST_BYTES = 5_000_000
+_LONGEST_CAUSE = 200
+
+
+class Script:
+    """A file that has been run, and the function that it must define. It can import the modules beside it."""
+
+    def __init__(self, path: Path, function: str) -> None:
+        self.path = path.absolute()
+        self.module = ModuleType(f"_evolap_{function}")
+        self.module.__file__ = str(self.path)
+        self._frame: FrameType | None = None  # of the last call
+        source = _source_of(self.path)
+        sys.modules[self.module.__name__] = self.module  # as dataclasses expect
+        sys.path.append(str(self.path.parent))
+        self._guarded(lambda: exec(compile(source, self.path, "exec", dont_inherit=True), vars(self.module)))
+        self._function = getattr(self.module, function, None)
+        if not callable(self._function):
+            raise InputError(f"{path.name} has no function called `{function}`")
+
+    def call(self, argument: object) -> Any:
+        """Whatever it raises becomes an `InputError` that names the file and the line."""
+        before = sys.getprofile()
+
+        def note_frame(frame: FrameType, event: str, _value: object) -> None:
+            if event == "call" and frame.f_code.co_filename == str(self.path):
+                self._frame = frame
+                sys.setprofile(before)
+
+        sys.setprofile(note_frame)
+        try:
+            return self._guarded(self._function, argument)
+        finally:
+            sys.setprofile(before)
+
+    def wrong_result(self, result: object, wanted: str) -> InputError:
+        """Of the last call, with the line that returned it."""
+        line = self._frame.f_lineno if self._frame else None
+        return InputError(fault(self.path, line, f"it returned {result!r:.80}, not {wanted}"))
+
+    def _guarded(self, function: Callable[..., Any] | None, *arguments: object) -> Any:
+        assert function
+        try:
+            return function(*arguments)
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+            said = str(error)
+            if isinstance(error, SyntaxError) and error.filename == str(self.path):
+                lines, said = [error.lineno], error.msg
+            cause = f"{type(error).__name__}: {said}" if said else type(error).__name__
+            raise InputError(fault(self.path, lines[-1] if lines else None, cause)) from error
+
+
+def is_number(value: Any) -> bool:
+    """A finite one, be it Python's, numpy's or torch's."""
+    try:
+        return math.isfinite(value)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
+        return False
+
+
+def fault(path: Path, line: int | None, cause: str) -> str:
+    place = f"{path.name}, line {line}" if line else path.name
+    return f"{place}: {' '.join(cause.split())[:_LONGEST_CAUSE]}"
+
+
+def _source_of(path: Path) -> str:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MOST_BYTES // 1_000_000} MB")
+        return decode_text(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error

@@ -1,0 +1,36 @@
+"""The `telemetry` command, and the option of that name."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from assets.files import InputError, write_file
+from game.cli.film import replay_path
+from game.cli.pair import chosen_pair
+from game.cli.report import Report
+from game.race.saved_laps import latest_best
+from game.race.saved_replays import read_replay
+from game.race.telemetry import Trace, lap_trace, replay_traces, telemetry_csv
+from game.storage.preferences import load_preferences
+from tracks.track import Track
+
+RECORD = "record"
+
+
+def telemetry(options: Namespace) -> Report:
+    if options.source == RECORD:
+        track, model = chosen_pair(options)
+        lap = latest_best(track, model)
+        if not lap:
+            raise InputError(f"you have no record lap of {track.id} in the {model.id} car; drive one first")
+        traces = [lap_trace(load_preferences().values.identity.name, lap)]
+    else:
+        replay = read_replay(replay_path(options.source, otherwise=f"`{RECORD}`"))
+        track, traces = replay.track, list(replay_traces(replay))
+    write_telemetry(options.out, traces, track)
+    rows = sum(len(trace.points) for trace in traces)
+    return Report({"out": str(options.out), "rows": rows}, f"Wrote {options.out}: {rows} rows")
+
+
+def write_telemetry(path: Path, traces: Iterable[Trace], track: Track) -> None:
+    write_file(path, telemetry_csv(traces, track.length_m))

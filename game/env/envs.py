@@ -1,0 +1,169 @@
+"""Episodes behind Gymnasium's two interfaces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import Env
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Box
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, observations
+from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION
+from assets.files import InputError
+from game.env.episodes import Episodes, LoneEpisodes, RaceEpisode, Stepped, Terms
+from game.race.field import MAX_RIVALS
+from game.race.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
+from physics.lanes import LANES
+from physics.specs import DEFAULT_CAR, load_car
+from physics.units import STEPS_PER_SECOND
+from tracks.track import DEFAULT_TRACK, load_track
+
+if TYPE_CHECKING:
+    from game.env.picture import Camera
+
+MOST_ENVS = 10_000
+_METADATA = {"render_modes": ["rgb_array"], "render_fps": STEPS_PER_SECOND // STEPS_PER_DECISION}
+_LEAST, _MOST = np.array(LEAST_CONTROLS, np.float32), np.array(MOST_CONTROLS, np.float32)
+
+Info = dict[str, Any]
+
+
+class _Batch:
+    """What the two share: `count` episodes, in as few worlds as hold them."""
+
+    def __init__(
+        self,
+        count: int,
+        render_mode: str | None,
+        track: str = DEFAULT_TRACK,
+        car: str = DEFAULT_CAR,
+        laps: float = 1,
+        rivals: int = 0,
+        difficulty: str = DEFAULT_DIFFICULTY,
+        assists: bool = True,
+    ) -> None:
+        for name, value, is_allowed, allowed in (
+            ("num_envs", count, count in range(1, MOST_ENVS + 1), f"from 1 to {MOST_ENVS}"),
+            ("render_mode", render_mode, render_mode in (None, "rgb_array"), "None or 'rgb_array'"),
+            ("laps", laps, laps > 0, "above 0"),
+            ("rivals", rivals, rivals in range(MAX_RIVALS + 1), f"from 0 to {MAX_RIVALS}"),
+            ("difficulty", difficulty, difficulty in LEVELS, f"one of {', '.join(DIFFICULTIES)}"),
+        ):
+            if not is_allowed:
+                raise InputError(f"{name} must be {allowed}, not {value!r}")
+        self._terms = terms = Terms(load_track(str(track)), load_car(str(car)), laps, rivals, difficulty, assists)
+        self._per_world = 1 if rivals else LANES
+        sizes = [min(self._per_world, count - first) for first in range(0, count, self._per_world)]
+        self._worlds: list[Episodes] = [RaceEpisode(terms) if rivals else LoneEpisodes(terms, size) for size in sizes]
+        self._has_begun = np.zeros(count, bool)
+
+    def begin(self, number: int, rng: np.random.Generator) -> None:
+        world, within = divmod(number, self._per_world)
+        self._worlds[world].begin(within, rng)
+        self._has_begun[number] = True
+
+    def observe(self) -> np.ndarray:
+        return observations(np.concatenate([world.readings() for world in self._worlds]))
+
+    def step(self, actions: Any) -> Stepped:
+        if not self._has_begun.all():
+            raise ResetNeeded("call reset() before step()")
+        controls = np.array(actions, float, ndmin=2)
+        if controls.shape != (len(self._has_begun), len(_LEAST)) or not np.isfinite(controls).all():
+            raise InputError(
+                f"an action is four finite numbers: steer, throttle, brake, handbrake. Not {actions!r:.80}"
+            )
+        controls = controls.clip(_LEAST, _MOST)
+        size = self._per_world
+        parts = [world.step(controls[i * size : (i + 1) * size]) for i, world in enumerate(self._worlds)]
+        return parts[0] if len(parts) == 1 else Stepped(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def picture(self, number: int) -> np.ndarray:
+        world, within = divmod(number, self._per_world)
+        return self._camera.picture(self._worlds[world], within)
+
+    @cached_property
+    def _camera(self) -> Camera:
+        from game.env.picture import Camera  # which loads pygame
+
+        return Camera(self._terms)
+
+
+def _observation_space() -> Box:
+    return Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (READING_SIZE,), np.float32)
+
+
+class EvolapEnv(Env[np.ndarray, np.ndarray]):
+    """An episode is terminated when its car is stuck, and truncated when it has driven its laps."""
+
+    metadata = _METADATA
+
+    def __init__(self, render_mode: str | None = None, **terms: Any) -> None:
+        self.render_mode = render_mode
+        self.observation_space = _observation_space()
+        self.action_space = Box(_LEAST, _MOST)
+        self._batch = _Batch(1, render_mode, **terms)
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
+        super().reset(seed=seed)
+        self._batch.begin(0, self.np_random)
+        return self._batch.observe()[0], {"driven_m": 0.0}
+
+    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, Info]:
+        reward, stuck, done, driven_m = (each.item() for each in self._batch.step(action))
+        return self._batch.observe()[0], reward, stuck, done, {"driven_m": driven_m}
+
+    def render(self) -> Any:
+        return self._batch.picture(0) if self.render_mode else None
+
+
+class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
+    """Number i, after `reset(seed=s)`, is a single one after `reset(seed=s + i)`."""
+
+    metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **terms: Any) -> None:
+        self._batch = _Batch(num_envs, render_mode, **terms)
+        self.num_envs = num_envs
+        self.render_mode = render_mode
+        self.single_observation_space = _observation_space()
+        self.single_action_space = Box(_LEAST, _MOST)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._rngs = [np_random()[0] for _ in range(num_envs)]
+        self._has_ended = np.zeros(num_envs, bool)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[np.ndarray, Info]:
+        """With a `reset_mask` among the options, only those that it marks."""
+        seeds = (
+            seed if isinstance(seed, Sequence) else [None if seed is None else seed + i for i in range(self.num_envs)]
+        )
+        marked = (options or {}).get("reset_mask", np.ones(self.num_envs, bool))
+        for number in np.flatnonzero(marked).tolist():
+            if seeds[number] is not None:
+                self._rngs[number], _ = np_random(seeds[number])
+            self._batch.begin(number, self._rngs[number])
+        self._has_ended[marked] = False
+        return self._batch.observe(), {}
+
+    def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
+        stepped = self._batch.step(actions)
+        for number in np.flatnonzero(self._has_ended).tolist():
+            self._batch.begin(number, self._rngs[number])
+            for values in stepped:
+                values[number] = 0
+        rewards, stuck, done, driven_m = stepped
+        self._has_ended = stuck | done
+        return self._batch.observe(), rewards, stuck, done, {"driven_m": driven_m, "_driven_m": np.ones_like(done)}
+
+    def render(self) -> Any:
+        return tuple(map(self._batch.picture, range(self.num_envs))) if self.render_mode else None

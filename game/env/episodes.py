@@ -1,0 +1,146 @@
+"""Episodes for learning to drive, many at a time. They need neither Gymnasium nor a window."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
+from ai.trial import STALLED_M
+from game.race.race import ENDLESS, Race
+from game.race.setup import RaceSetup
+from physics.dust import MOST_GRIP_LOST
+from physics.specs import CarModel
+from physics.world import World
+from tracks.track import Track
+
+STUCK_S = 5.0
+"""An episode ends when its car has not gained `STALLED_M` in this long."""
+HIT_M = 10.0
+"""A hit costs as much reward as this many metres earn."""
+FASTEST_START_MS = 10.0
+_START_WIDTH = 0.5  # the share of the road's width over which starts are spread
+
+
+class Terms(NamedTuple):
+    track: Track
+    model: CarModel
+    laps: float
+    rivals: int
+    difficulty: str
+    assists: bool
+
+
+class Stepped(NamedTuple):
+    """For each episode."""
+
+    rewards: np.ndarray
+    stuck: np.ndarray
+    done: np.ndarray  # it has driven all of its laps
+    driven_m: np.ndarray  # along the road, since it began
+
+
+class Episodes(ABC):
+    """Some that share one world. Each has one car in it."""
+
+    world: World
+    _sensors: Sensors
+    _hands: Hands
+
+    def __init__(self, terms: Terms, count: int) -> None:
+        self.terms = terms
+        self.cars = slice(0, count)
+        """The episodes' own, among the world's."""
+        self.liveries: Sequence[int] = ()
+        """Of all of the world's cars, if they can meet."""
+        self._began_m = np.zeros(count)
+        self._last_m = np.zeros(count)
+        self._last_hits = np.zeros(count)
+        self._mark_m = np.zeros(count)
+        self._marked_s = np.zeros(count)
+
+    @abstractmethod
+    def _place(self, number: int, rng: np.random.Generator) -> None: ...
+
+    @abstractmethod
+    def _step_world(self) -> None: ...
+
+    def begin(self, number: int, rng: np.random.Generator) -> None:
+        """All that follows from this is fixed by `rng` and the controls."""
+        self._place(number, rng)
+        car = self.world.cars[self.cars][number]
+        self._began_m[number] = self._last_m[number] = self._mark_m[number] = car.lap.distance_m
+        self._last_hits[number] = self._marked_s[number] = 0
+
+    def readings(self) -> np.ndarray:
+        return self._sensors.read()
+
+    def step(self, controls: np.ndarray) -> Stepped:
+        """The reward is the metres gained along the road, of which none count while off it, less the hits."""
+        self._hands.wanted[:] = controls
+        for _ in range(STEPS_PER_DECISION):
+            self._step_world()
+        distances_m, off_road, hits, times_s = self._watched
+        gained_m = distances_m - self._last_m
+        rewards = np.where(off_road, np.minimum(gained_m, 0), gained_m) - HIT_M * (hits - self._last_hits)
+        self._last_m[:] = distances_m
+        self._last_hits[:] = hits
+        has_gained = distances_m > self._mark_m + STALLED_M
+        np.copyto(self._mark_m, distances_m, where=has_gained)
+        np.copyto(self._marked_s, times_s, where=has_gained)
+        driven_m = distances_m - self._began_m
+        done = driven_m >= self.terms.laps * self.terms.track.length_m
+        return Stepped(rewards, times_s - self._marked_s > STUCK_S, done, driven_m)
+
+    def _take(self, world: World, cars: slice) -> None:
+        self.world = world
+        self.cars = cars
+        indices = range(world.count)[cars]
+        self._sensors = Sensors(world.track, world.cars, indices, traffic=bool(self.terms.rivals))
+        self._hands = Hands(world, indices)
+        self._hands.assisted[:] = self.terms.assists
+        own = world.cars[cars]
+        self._watched = own["lap"]["distance_m"], own["off_road"], own["impacts"], own["time_s"]
+
+
+class LoneEpisodes(Episodes):
+    """Each car starts alone, anywhere on the lap, rolling, with a grip between a dusty road's and a clean one's."""
+
+    def __init__(self, terms: Terms, count: int) -> None:
+        super().__init__(terms, count)
+        self._take(World(terms.track, terms.model, count), slice(0, count))
+
+    def _place(self, number: int, rng: np.random.Generator) -> None:
+        track = self.terms.track
+        distance_m = rng.uniform(0, track.length_m)
+        half_width_m = track.line[track.sample_at(distance_m)].half_width_m
+        offset_m = rng.uniform(-_START_WIDTH, _START_WIDTH) * half_width_m
+        self.world.start(number, distance_m, offset_m, rng.uniform(0, FASTEST_START_MS))
+        self.world.cars[number].grip = 1 - rng.uniform(0, MOST_GRIP_LOST)
+
+    def _step_world(self) -> None:
+        self._hands.drive()
+        self.world.step()
+
+
+class RaceEpisode(Episodes):
+    """One car in a race of its own, from the green light and a grid slot that is drawn by lot."""
+
+    def __init__(self, terms: Terms) -> None:
+        super().__init__(terms, 1)
+
+    def _place(self, number: int, rng: np.random.Generator) -> None:
+        track, model, _, rivals, difficulty, _ = self.terms
+        seed = int(rng.integers(2**31))
+        slot = int(rng.integers(rivals + 1))
+        entrants = RaceSetup(track, model, ENDLESS, rivals, difficulty, seed, grid=slot + 1).entrants()
+        self._race = Race(track, model, entrants, ENDLESS, damage=False, seed=seed)
+        self.liveries = [entrant.livery for entrant in entrants]
+        while self._race.time_s < 0:
+            self._race.step()
+        self._take(self._race.world, slice(slot, slot + 1))
+        self._race.join(self._hands)
+
+    def _step_world(self) -> None:
+        self._race.step()

@@ -1,0 +1,36 @@
+"""An episode as an array of pixels."""
+
+import numpy as np
+import pygame
+
+from game.art.cars import CarArt
+from game.art.ground import GroundArt
+from game.art.view import View
+from game.env.episodes import Episodes, Terms
+
+SIZE = (608, 400)
+PX_PER_M = 6.0
+
+
+class Camera:
+    """North-up, over the episode's own car."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._ground = GroundArt(terms.track, PX_PER_M)
+        self._cars = CarArt(terms.model, PX_PER_M)
+        self._surface = pygame.Surface(SIZE)
+
+    def picture(self, episodes: Episodes, number: int) -> np.ndarray:
+        """[row, column, red green blue]"""
+        cars = episodes.world.cars
+        own = episodes.cars.start + number
+        view = View(cars[own].x, cars[own].y, PX_PER_M, SIZE)
+        shown = dict(enumerate(episodes.liveries)) or {own: 0}
+        self._ground.draw(self._surface, view)
+        for i in shown:
+            self._cars.draw_shadow(self._surface, view, cars[i].x, cars[i].y, cars[i].angle)
+        for i, livery in shown.items():
+            car = cars[i]
+            self._cars.draw(self._surface, view, livery, car.x, car.y, car.angle, steer_rad=car.steer_rad)
+        self._ground.draw_overhead(self._surface, view)
+        return np.ascontiguousarray(pygame.surfarray.array3d(self._surface).swapaxes(0, 1))
