@@ -11,11 +11,11 @@ from game.art.fields import GridPoint, road_table, tile_grid
 from game.art.lettering import word_masks
 from game.art.painter import cast_shadows, pack_pixels, paint_shapes
 from game.art.raster import Strip
-from game.art.scenery import scenery_of
+from game.art.scenery import Scenery, scenery_of
 from game.art.shader import Ground, shade_ground
 from game.art.shapes import PlacedShape
 from game.art.textures import Grain, grains, streaks
-from game.art.themes import palette, style_of
+from game.art.themes import palette
 from physics.jit import background_kernel
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface
@@ -46,19 +46,19 @@ def pixels_of(tile: pygame.Surface) -> np.ndarray:
 class TileBaker:
     """Any thread may use it."""
 
-    def __init__(self, track: Track, px_per_m: float) -> None:
+    def __init__(self, track: Track, px_per_m: float, scenery: Scenery | None = None) -> None:
         self.size_px = round(TILE_M * px_per_m)
         if self.size_px < LEAST_TILE_PX or abs(self.size_px - TILE_M * px_per_m) > 1e-6:
             least = f"{LEAST_TILE_PX}/{TILE_M}"
             raise ValueError(f"px_per_m must be a multiple of 1/{TILE_M} and at least {least}, not {px_per_m}")
         self._track = track
-        self._style = style_of(track.layout)
+        self.scenery = scenery or scenery_of(track)
+        self._style = self.scenery.dressing.style
         self._palette = palette(self._style)
         self._road = road_table(track)
         rocky = any(np.isin(self._road[part], (Surface.ROCK, Surface.ICE)).any() for part in ("surface", "margin"))
         self._grains = grains(float(px_per_m), rocky)
         self._cells_of = lru_cache(_KEPT_CELL_TILES)(partial(_cells_of, track))
-        self.scenery = scenery_of(track)
 
     def paint(self, key: Key) -> pygame.Surface:
         return self._paint(key, self.size_px)
@@ -78,7 +78,7 @@ class TileBaker:
                 palette=self._palette,
                 grains=self._grains,
                 streaks=streaks(),
-                shore_y=float(self.scenery.trackside.shore_y),
+                shore_y=float(self.scenery.dressing.shore_y),
             )
             shapes = self.scenery.shapes(column, row)
         flat_count = np.count_nonzero(shapes["height"] == 0)

@@ -16,6 +16,7 @@ from game.art.baker import Key, TileBaker, pixels_of
 from game.art.furniture import GANTRY_DEPTH_M
 from game.art.painter import paint_mark
 from game.art.scaling import Scaler
+from game.art.scenery import Scenery
 from game.art.view import View
 from game.jobs import TILE_PAINTER
 from tracks.ground import TILE_M
@@ -62,10 +63,11 @@ class GroundArt:
     A frame uses `paint_ahead` and `draw_within`. Making it, `prepare`, `survey` and `draw` report their progress.
     """
 
-    def __init__(self, track: Track, px_per_m: float) -> None:
+    def __init__(self, track: Track, px_per_m: float, scenery: Scenery | None = None) -> None:
+        """Unless it is given other `scenery`, the track is dressed as a circuit."""
         self.track = track
         self.px_per_m = px_per_m
-        self._baker = TileBaker(track, px_per_m)
+        self._baker = TileBaker(track, px_per_m, scenery)
         tile_bytes = 4 * self._baker.size_px**2
         self._capacity = max(min(CACHE_BYTES // tile_bytes, _MOST_TILES), 1)
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()  # the least recently used first
@@ -159,8 +161,10 @@ class GroundArt:
 
     def draw_overhead(self, surface: pygame.Surface, view: View) -> None:
         """Draw the start gantry again, after the cars, so that they pass under it."""
-        trackside = self._baker.scenery.trackside
-        if view.sees(trackside.gantry.x, trackside.gantry.y, trackside.gantry_span_m / 2):
+        if not (gantry := self._baker.scenery.dressing.gantry):
+            return
+        middle, span_m = gantry
+        if view.sees(middle.x, middle.y, span_m / 2):
             beam, (beam_x, beam_y) = self._beam
             scale = view.px_per_m / self.px_per_m
             if scale != 1:
@@ -250,9 +254,10 @@ class GroundArt:
     @cached_property
     def _beam(self) -> tuple[pygame.Surface, tuple[int, int]]:
         """The gantry's beam cut out of the tiles, and where the world's origin falls on it."""
-        trackside = self._baker.scenery.trackside
-        x, y, angle = trackside.gantry
-        half_span_m = trackside.gantry_span_m / 2
+        gantry = self._baker.scenery.dressing.gantry
+        assert gantry
+        (x, y, angle), span_m = gantry
+        half_span_m = span_m / 2
         cos, sin = math.cos(angle), math.sin(angle)
         width, height = (math.ceil(2 * (half_span_m * abs(part) + 2) * self.px_per_m) for part in (cos, sin))
         view = View(x, y, self.px_per_m, (width, height))

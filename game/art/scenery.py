@@ -13,9 +13,10 @@ import shapely
 
 from assets.records import Array, TypedRecord, typed, zeros
 from game.art import buildings, nature, town, waterfront
+from game.art.dressing import Dressing
 from game.art.landmarks import LANDMARKS, RADIUS_M
 from game.art.light import SHADOW_M_PER_M
-from game.art.shapes import ROCK_OVERHANG, SHADOW_BLUR_M_PER_M, Catalogue, PlacedShape, Placement, Shape
+from game.art.shapes import ROCK_OVERHANG, SHADOW_BLUR_M_PER_M, PlacedShape, Placement, Shape
 from game.art.textures import SIZE, broad_noise
 from game.art.themes import Growth, Style, style_of
 from game.art.trackside import Trackside
@@ -128,9 +129,12 @@ def _uncrowded(sites: Array[_Site], x: np.ndarray, y: np.ndarray, radius_m: np.n
 class Scenery:
     """It is the same at every zoom, and threads may share it."""
 
-    def __init__(self, track: Track, style: Style) -> None:
-        self._catalogue = Catalogue()
-        self.trackside = Trackside(track, style, self._catalogue)
+    def __init__(self, track: Track, dressing: Dressing) -> None:
+        self.dressing = dressing
+        style = dressing.style
+        self._catalogue = dressing.catalogue
+        self._placements = dressing.placements()
+        self._taken = dressing.taken()
         self._enclosure_lock = threading.Lock()  # shapely's prepared shapes allow one thread at a time
         rng = Random(track.name)
         self._seed = rng.getrandbits(32)
@@ -147,7 +151,7 @@ class Scenery:
 
     def shapes(self, column: int, row: int) -> Array[PlacedShape]:
         """Every shape that may show on a tile or shade it, lowest first."""
-        groups = [self.trackside.placements]
+        groups = [self._placements]
         groups += [self.scattered(column + east, row + north) for east, north in product((-1, 0, 1), repeat=2)]
         placements = np.concatenate([self._touching(group, column, row) for group in groups], dtype=Placement.dtype)
         shapes = self._catalogue.set_down(typed(Placement, placements))
@@ -165,7 +169,7 @@ class Scenery:
         """The theme's scenery that is rooted in a tile."""
         rng = np.random.default_rng([self._seed, column % 2**32, row % 2**32])
         sites = self._sites
-        shore_y = self.trackside.shore_y
+        shore_y = self.dressing.shore_y
         east, north, chance, turn, size, variant = rng.random((6, len(sites)))
         x = (column + sites["east"] + sites["jitter"] * (east - 0.5)) * TILE_M
         y = (row + sites["north"] + sites["jitter"] * (north - 0.5)) * TILE_M
@@ -188,13 +192,13 @@ class Scenery:
 
     def _clear_of_circuit(self, x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
         """Which props would be outside the barriers, and touch neither them nor what stands beside them."""
-        gaps_m, _ = self.trackside.taken.query(np.column_stack([x, y]), distance_upper_bound=_TRACKSIDE_SEARCH_M)
+        gaps_m, _ = self._taken.query(np.column_stack([x, y]), distance_upper_bound=_TRACKSIDE_SEARCH_M)
         with self._enclosure_lock:
-            enclosed = shapely.contains_xy(self.trackside.enclosure, x, y)
+            enclosed = shapely.contains_xy(self.dressing.enclosure, x, y)
         return (gaps_m > radius_m + _TRACKSIDE_GAP_M) & ~enclosed
 
 
 @lru_cache(maxsize=2)
 def scenery_of(track: Track) -> Scenery:
     """Placing a long circuit's props is slow, so it is kept for the race in hand and the one behind the menus."""
-    return Scenery(track, style_of(track.layout))
+    return Scenery(track, Trackside(track, style_of(track.layout)))

@@ -1,17 +1,14 @@
 """Where everything that belongs to the circuit stands: barriers, markings, signs, stands and pits."""
 
-import copy
 import math
-from random import Random
 
 import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
 from assets.progress import report
-from assets.records import typed
 from game.art import buildings, furniture, wear
-from game.art.shapes import Catalogue, Placement
+from game.art.dressing import Dressing
 from game.art.themes import Style
 from tracks.layout import Bump
 from tracks.surfaces import PAVED
@@ -57,21 +54,12 @@ _STRAIGHT_CURVATURE = 0.01  # per metre; repairs are straight, so they go only w
 _MARK_INSET_M = 2.6  # the least distance from the middle of a pair of tyre marks to the road's edge
 
 
-class Trackside:
-    """`placements` of props in a catalogue, and the `taken` points that wild scenery keeps clear of."""
-
-    def __init__(self, track: Track, style: Style, catalogue: Catalogue) -> None:
-        self._track = track
-        self._style = style
-        self._catalogue = catalogue
-        self._rng = Random(track.name)
-        self._placed: list[tuple[float, float, float, float, int]] = []
-        self._taken: list[np.ndarray] = []
+class Trackside(Dressing):
+    def __init__(self, track: Track, style: Style) -> None:
+        super().__init__(track, style)
         self._plots: list[shapely.Polygon] = []
-        self.enclosure = copy.copy(track.enclosure)  # shapely's prepared shapes cannot be shared between threads
-        shapely.prepare(self.enclosure)
-        self.shore_y = self.enclosure.bounds[1] - _SHORE_GAP_M if style.waterfront else -math.inf
-        self.gantry, self.gantry_span_m = self._find_gantry()
+        if style.waterfront:
+            self.shore_y = self.enclosure.bounds[1] - _SHORE_GAP_M
         # What comes first has the first choice of plots.
         steps = (
             self._place_barriers,
@@ -86,11 +74,6 @@ class Trackside:
         for done, place in enumerate(steps):
             report("Placing the scenery", done / len(steps))
             place()
-        self.placements = typed(Placement, np.array(self._placed, Placement.dtype))
-        self.taken = cKDTree(np.concatenate(self._taken))
-
-    def _put(self, prop: int, x: float, y: float, angle: float) -> None:
-        self._placed.append((x, y, angle, 1.0, prop))
 
     def _put_beside(
         self, prop: int, station_m: float, side: int, plot: Plot, gap_m: float, angle: float | None = None
@@ -150,42 +133,35 @@ class Trackside:
         """The theme's corner barrier round the outside of each corner, and its plain one elsewhere."""
         line = self._track.line
         nearest = cKDTree(np.column_stack([line["x"], line["y"]]))
-        plain_pieces = self._barrier_pieces(self._style.barrier)
-        corner_pieces = self._barrier_pieces(self._style.corner_barrier)
+        plain_pieces = self._barrier_pieces(self.style.barrier)
+        corner_pieces = self._barrier_pieces(self.style.corner_barrier)
         turn = np.zeros(len(line))
         for entry_m, exit_m in self._track.corners:
             samples = np.arange(int(entry_m), int(exit_m) + _CORNER_BARRIER_RUN_ON_M) % len(line)
             turn[samples] = self._direction(entry_m, exit_m)
-        for ring in self._track.barriers:
-            joints = _evenly_round(ring, furniture.SECTION_M)
-            middles = (joints[1:] + joints[:-1]) / 2
-            dx, dy = np.diff(joints, axis=0).T
+        for middles, steps in self._barrier_sections():
+            dx, dy = steps.T
             _, samples = nearest.query(middles)
             # The ground is on a ring's left, so one that runs with the traffic is on the road's right.
             with_traffic = dx * line["along_x"][samples] + dy * line["along_y"][samples]
             outside_corner = turn[samples] * with_traffic > 0
             piece = np.arange(len(middles)) % furniture.BARRIER_PIECES
             props = np.where(outside_corner, corner_pieces[piece], plain_pieces[piece])
-            for (x, y), angle, prop in zip(middles.tolist(), np.arctan2(dy, dx).tolist(), props.tolist(), strict=True):
-                self._put(prop, x, y, angle)
-            self._taken.append(middles)
-
-    def _barrier_pieces(self, kind: str) -> np.ndarray:
-        pieces = (furniture.barrier(kind, piece, self._style.blocks) for piece in range(furniture.BARRIER_PIECES))
-        return np.array([self._catalogue.add(shapes) for shapes in pieces])
+            self._put_barrier(props, middles, steps)
 
     def _place_start(self) -> None:
         track = self._track
-        add = self._catalogue.add
+        add = self.catalogue.add
         self._put(add(furniture.start_line(2 * self._half_width_m(0))), *track.pose_at(0))
         for slot in range(GRID_SLOTS):
             self._put(add(furniture.grid_box(slot)), *track.pose_at(*track.grid_slot(slot)))
-        self._put(add(furniture.gantry(self.gantry_span_m)), *self.gantry)
+        self.gantry = middle, span_m = self._find_gantry()
+        self._put(add(furniture.gantry(span_m)), *middle)
 
     def _place_lanes(self) -> None:
         """Dashes divide a wide paved road in three. Without them nothing near the car would show its speed."""
         track = self._track
-        dash = self._catalogue.add(furniture.lane_dash())
+        dash = self.catalogue.add(furniture.lane_dash())
         for station_m in range(_GRID_AFTER_M, int(track.length_m) - _GRID_BEFORE_M, _DASH_SPACING_M):
             sample = track.line[track.sample_at(station_m)]
             if sample.surface in PAVED and 2 * sample.half_width_m >= _LANES_FROM_M:
@@ -194,16 +170,16 @@ class Trackside:
 
     def _place_obstacles(self) -> None:
         for obstacle in self._track.layout.obstacles:
-            prop = self._catalogue.add(furniture.obstacle(obstacle, self._rng, self._style.stone))
+            prop = self.catalogue.add(furniture.obstacle(obstacle, self._rng, self.style.stone))
             self._put(prop, obstacle.x, obstacle.y, math.radians(obstacle.angle_deg))
 
     def _place_bumps(self) -> None:
-        board = self._catalogue.add(furniture.bump_board())
+        board = self.catalogue.add(furniture.bump_board())
         for bump in self._track.layout.bumps:
             if bump.height_m >= _SIGNED_BUMP_M:
                 self._place_jump(bump, board)
             elif bump.height_m <= -_SIGNED_BUMP_M:
-                self._put(self._catalogue.add(wear.pit(bump)), bump.x, bump.y, math.radians(bump.angle_deg))
+                self._put(self.catalogue.add(wear.pit(bump)), bump.x, bump.y, math.radians(bump.angle_deg))
 
     def _place_jump(self, bump: Bump, board: int) -> None:
         """A board on each side before it, a scuffed crest, and tyre marks where cars land."""
@@ -212,19 +188,19 @@ class Trackside:
         for side in (RIGHT, LEFT):
             self._put_beside(board, station_m - bump.length_m / 2, side, _BOARD, gap_m=0.1, angle=0.0)
         crest = wear.crest(self._rng, 2 * self._half_width_m(station_m))
-        self._put(self._catalogue.add(crest), *self._track.pose_at(station_m))
+        self._put(self.catalogue.add(crest), *self._track.pose_at(station_m))
         for _ in range(4):
             self._place_tyre_marks(station_m + self._rng.uniform(8, 16))
 
     def _place_tyre_marks(self, station_m: float) -> None:
         room_m = max(self._half_width_m(station_m) - _MARK_INSET_M, 0)
         shapes, pose = wear.tyre_marks(self._track, self._rng, station_m, self._rng.uniform(-room_m, room_m))
-        self._put(self._catalogue.add(shapes), *pose)
+        self._put(self.catalogue.add(shapes), *pose)
 
     def _place_signs(self) -> None:
         """On the outside of each corner: braking boards, a warning of the turn, then chevrons."""
         track = self._track
-        add = self._catalogue.add
+        add = self.catalogue.add
         brake_boards = {metres: add(furniture.brake_board(metres)) for metres in _BRAKE_BOARDS_M}
         turn_boards = {turn: add(furniture.turn_board(turn)) for turn in (RIGHT, LEFT)}
         road_arrows = {turn: add(furniture.turn_arrow(turn, (186, 187, 186), 2.2)) for turn in (RIGHT, LEFT)}
@@ -252,11 +228,11 @@ class Trackside:
         """Pits and stands at the start, a stand or a crowd at each corner, and hoardings all the way round."""
         track = self._track
         rng = self._rng
-        catalogue = self._catalogue
+        catalogue = self.catalogue
         stands = [catalogue.add(buildings.stand(rng, seats)) for seats in (buildings.RED, buildings.BLUE)]
         crowds = catalogue.add_variants(buildings.spectators, rng, 3)
         hoardings = catalogue.add_variants(buildings.hoarding, rng, 6)
-        pits = catalogue.add(buildings.pits(rng, self._style.roof))
+        pits = catalogue.add(buildings.pits(rng, self.style.roof))
         paddock = catalogue.add(buildings.paddock(rng))
 
         infield = LEFT if track.line["curvature"].sum() > 0 else RIGHT
@@ -264,7 +240,7 @@ class Trackside:
         self._put_building(paddock, _PADDOCK_STATION_M, (infield, -infield), _PADDOCK)
         for number, station_m in enumerate(_STAND_STATIONS_M):
             self._put_building(stands[number % len(stands)], station_m, (-infield,), _STAND)
-        if self._style.lined_with_stands:
+        if self.style.lined_with_stands:
             for station_m in range(0, int(track.length_m), _STAND_SEARCH_M):
                 for side in (LEFT, RIGHT):
                     self._put_building(rng.choice(stands), station_m, (side,), _STAND)
@@ -284,18 +260,10 @@ class Trackside:
         for entry_m, _ in track.corners:
             for _ in range(3):
                 self._place_tyre_marks(entry_m - rng.uniform(0, 30))
-        repairs = self._catalogue.add_variants(wear.repair, rng, 4)
+        repairs = self.catalogue.add_variants(wear.repair, rng, 4)
         for station_m in range(40, int(track.length_m) - 90, _REPAIR_SPACING_M):
             sample = track.line[track.sample_at(station_m)]
             if sample.surface in PAVED and abs(sample.curvature) < _STRAIGHT_CURVATURE:
                 repair = rng.choice(repairs)
                 offset_m = rng.uniform(-0.5, 0.5) * sample.half_width_m
                 self._put(repair, *track.pose_at(station_m, offset_m))
-
-
-def _evenly_round(ring: np.ndarray, most_apart_m: float) -> np.ndarray:
-    """Evenly spaced points round a ring of points. The last is the first again."""
-    closed = np.vstack([ring, ring[:1]])
-    along_m = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
-    cuts_m = np.linspace(0, along_m[-1], math.ceil(along_m[-1] / most_apart_m) + 1)
-    return np.column_stack([np.interp(cuts_m, along_m, coordinate) for coordinate in closed.T])

@@ -117,6 +117,9 @@ class Scene(Generic[F]):
             return LivingCamera(self.live.race.track, size, self._zoom_choice)
         return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects))
 
+    def make_ground(self, px_per_m: float) -> GroundArt:
+        return GroundArt(self.live.race.track, px_per_m)
+
     def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool, covered_share: float = 0.0) -> None:
         """A steady camera takes no notice of `zoom`, or of whether the overlay is on."""
         self._may_shake = shake
@@ -201,7 +204,7 @@ class Scene(Generic[F]):
 
     def _make_art(self, inherited: GroundArt | None) -> None:
         camera = self._cameras[0]
-        self._ground = GroundArt(self.live.race.track, camera.px_per_m)
+        self._ground = self.make_ground(camera.px_per_m)
         if inherited:
             self._ground.inherit(inherited)
             if inherited.px_per_m != camera.px_per_m:  # stand-ins are of use only where the cameras look

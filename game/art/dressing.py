@@ -1,0 +1,65 @@
+"""The props that have been put in and round a walled place, as against those that grow wild there."""
+
+import copy
+import math
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+import shapely
+from scipy.spatial import cKDTree
+
+from assets.records import Array, typed
+from game.art import furniture
+from game.art.shapes import Catalogue, Placement
+from game.art.themes import Style
+from tracks.track import Pose, Track
+
+
+class Dressing:
+    """A subclass places props from the `catalogue`, and notes the points that wild scenery must keep clear of."""
+
+    def __init__(self, track: Track, style: Style) -> None:
+        self.style = style
+        self.catalogue = Catalogue()
+        self.enclosure = copy.copy(track.enclosure)  # shapely's prepared shapes cannot be shared between threads
+        shapely.prepare(self.enclosure)
+        self.shore_y = -math.inf  # the sea lies south of this
+        self.gantry: tuple[Pose, float] | None = None  # its middle, facing across the road, and its span in metres
+        self._track = track
+        self._rng = Random(track.name)
+        self._placed: list[tuple[float, float, float, float, int]] = []
+        self._taken: list[np.ndarray] = []
+
+    def placements(self) -> Array[Placement]:
+        return typed(Placement, np.array(self._placed, Placement.dtype))
+
+    def taken(self) -> cKDTree:
+        return cKDTree(np.concatenate(self._taken))
+
+    def _put(self, prop: int, x: float, y: float, angle: float) -> None:
+        self._placed.append((x, y, angle, 1.0, prop))
+
+    def _barrier_pieces(self, kind: str) -> np.ndarray:
+        pieces = (furniture.barrier(kind, piece, self.style.blocks) for piece in range(furniture.BARRIER_PIECES))
+        return np.array([self.catalogue.add(shapes) for shapes in pieces])
+
+    def _barrier_sections(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each closed barrier: the middle of each section, and the step from its start to its end."""
+        for ring in self._track.barriers:
+            joints = _evenly_round(ring, furniture.SECTION_M)
+            yield (joints[1:] + joints[:-1]) / 2, np.diff(joints, axis=0)
+
+    def _put_barrier(self, props: np.ndarray, middles: np.ndarray, steps: np.ndarray) -> None:
+        angles = np.arctan2(steps[:, 1], steps[:, 0])
+        for prop, (x, y), angle in zip(props.tolist(), middles.tolist(), angles.tolist(), strict=True):
+            self._put(prop, x, y, angle)
+        self._taken.append(middles)
+
+
+def _evenly_round(ring: np.ndarray, most_apart_m: float) -> np.ndarray:
+    """Evenly spaced points round a ring of points. The last is the first again."""
+    closed = np.vstack([ring, ring[:1]])
+    along_m = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
+    cuts_m = np.linspace(0, along_m[-1], math.ceil(along_m[-1] / most_apart_m) + 1)
+    return np.column_stack([np.interp(cuts_m, along_m, coordinate) for coordinate in closed.T])
