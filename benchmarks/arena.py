@@ -1,4 +1,4 @@
-"""Whether the arena's populations learn: evolving against frozen, and after the scripted player changes strategy."""
+"""Whether the populations learn in each lot: evolving against frozen, and after the player changes strategy."""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
+from itertools import product
 from multiprocessing import get_context
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ import pygame
 
 from ai.arena.population import (
     DEFAULT_ENEMIES,
+    DEFAULT_LOT,
     GAMES,
     MAX_ENEMIES,
     SELECTIONS,
@@ -28,6 +30,7 @@ from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.app import App
+from game.arena.lots import PLANS
 from game.arena.match import Match, Terms, minute_scores
 from game.cli.report import table_of
 from game.screens.arena.play import ArenaScreen
@@ -63,10 +66,11 @@ class Scores(NamedTuple):
     frozen_after_change: list[float]
 
 
-def play_matches(game: Game, seed: int, selection: Selection) -> Scores:
+def play_matches(game: Game, seed: int, selection: Selection, lot: str) -> Scores:
     def play(population: Population, strategy: str, frozen: bool = False) -> Match:
         """What `arena --headless` does."""
-        match = Match(population, load_car(DEFAULT_CAR), Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy))
+        terms = Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy, lot)
+        match = Match(population, load_car(DEFAULT_CAR), terms)
         match.run(60 * MINUTES)
         return match
 
@@ -110,12 +114,15 @@ def _game_rows(game: Game, by_seed: list[Scores]) -> list[Row]:
     return rows
 
 
-def learning_rows(seeds: range, selection: Selection, workers: int) -> list[Row]:
+def learning_rows(lots: list[str], seeds: range, selection: Selection, workers: int) -> list[Row]:
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        futures = {game: [pool.submit(play_matches, game, seed, selection) for seed in seeds] for game in GAMES}
-    rows = []
-    for game in GAMES:
-        rows += _game_rows(game, [future.result() for future in futures[game]])
+        futures = {
+            (lot, game): [pool.submit(play_matches, game, seed, selection, lot) for seed in seeds]
+            for lot, game in product(lots, GAMES)
+        }
+    rows: list[Row] = []
+    for (lot, game), by_seed in futures.items():
+        rows += [{"lot": lot, **row} for row in _game_rows(game, [future.result() for future in by_seed])]
     return rows
 
 
@@ -127,10 +134,10 @@ def _game() -> Iterator[App]:
             yield app
 
 
-def _start_round(app: App, game: Game) -> ArenaScreen:
+def _start_round(app: App, game: Game, lot: str) -> ArenaScreen:
     """The most enemies that there can be, evolved, with the overlay on and the scripted player at the wheel."""
     model = load_car(DEFAULT_CAR)
-    terms = Terms(MAX_ENEMIES, strategy=USUAL_STRATEGY)
+    terms = Terms(MAX_ENEMIES, strategy=USUAL_STRATEGY, lot=lot)
     schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
     schooling.run(SCHOOLING_S)
     keep(schooling.population())
@@ -148,20 +155,20 @@ def _play_round(app: App, playing: ArenaScreen) -> Iterator[float]:
         yield 1000 * (time.perf_counter() - began)
 
 
-def frame_rows() -> list[Row]:
+def frame_rows(lots: list[str]) -> list[Row]:
     rows: list[Row] = []
     with _game() as app:
-        for game in GAMES:
-            times_ms = list(_play_round(app, _start_round(app, game)))
+        for lot, game in product(lots, GAMES):
+            times_ms = list(_play_round(app, _start_round(app, game, lot)))
             median_ms, p99_ms = np.percentile(times_ms, (50, 99)).tolist()
-            rows.append({"game": game, "median_ms": median_ms, "p99_ms": p99_ms, "worst_ms": max(times_ms)})
+            rows.append({"lot": lot, "game": game, "median_ms": median_ms, "p99_ms": p99_ms, "worst_ms": max(times_ms)})
     return rows
 
 
 def take_picture() -> None:
     """With the overlay on a hunter that sees the player."""
     with _game() as app:
-        playing = _start_round(app, "hunters")
+        playing = _start_round(app, "hunters", DEFAULT_LOT)
         for _ in _play_round(app, playing):
             sees_player = playing.match.minds["sees"]
             if playing.match.time_s > PICTURE_AFTER_S and sees_player.any():
@@ -177,6 +184,7 @@ def _read_options() -> argparse.Namespace:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--seeds", type=int, default=10, help="from 0 (default: %(default)s)")
     parser.add_argument("--selection", choices=SELECTIONS, default=SELECTIONS[0], help="the hunters'")
+    parser.add_argument("--lots", nargs="+", choices=list(PLANS), default=list(PLANS), help="(default: all)")
     parser.add_argument("--workers", type=int, default=cores())
     parser.add_argument("--frames", action="store_true", help="instead, time frames with 30 enemies at 720p")
     parser.add_argument("--picture", action="store_true", help="instead, remake docs/pictures/arena.jpg")
@@ -191,7 +199,10 @@ def main() -> None:
     if options.picture:
         take_picture()
         return
-    rows = frame_rows() if options.frames else learning_rows(range(options.seeds), options.selection, options.workers)
+    if options.frames:
+        rows = frame_rows(options.lots)
+    else:
+        rows = learning_rows(options.lots, range(options.seeds), options.selection, options.workers)
     print(json.dumps(rows) if options.json else table_of(rows))
 
 

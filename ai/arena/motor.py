@@ -1,8 +1,11 @@
 """From the turn and the speed that a brain wants to ordinary controls."""
 
 from ai.arena.state import TICK_S, Fighter
-from physics.jit import clamp, most, routine
+from assets.records import Array
+from physics.assists import traction_control
+from physics.jit import clamp, inline, kernel, most, routine
 from physics.records import FRONT_LEFT, REAR_LEFT, Car
+from physics.specs import PackedSpec
 
 _PUSHING_MS = 1.5  # a car is stuck if it wants more speed than this,
 _STILL_MS = 0.8  # and has less than this,
@@ -17,6 +20,12 @@ _SPINNING_THROTTLE = 0.45  # it uses no more throttle than this
 _COASTING_MS = 2.0  # it brakes once it is this much too fast,
 _BRAKE_PER_MS = 0.2  # by this much for each m/s more
 _MOST_BRAKE = 0.7
+_TRACTION_FROM_MS = 3.0  # traction control acts on a car whose tyres slide this fast
+
+
+@inline
+def _skid_ms(car: Car) -> float:
+    return most(car.wheels[FRONT_LEFT].skid_ms, car.wheels[REAR_LEFT].skid_ms)
 
 
 @routine
@@ -35,7 +44,16 @@ def drive(car: Car, fighter: Fighter, turn: float, wanted_ms: float) -> None:
         controls.steer = -1.0 if turn > 0 else 1.0
     else:
         controls.steer = clamp(turn, -1.0, 1.0) * FULL_LOCK_BELOW_MS / most(car.forward_ms, FULL_LOCK_BELOW_MS)
-        spinning = most(car.wheels[FRONT_LEFT].skid_ms, car.wheels[REAR_LEFT].skid_ms) > _SPINNING_MS
+        spinning = _skid_ms(car) > _SPINNING_MS
         most_throttle = _SPINNING_THROTTLE if spinning else 1.0
         controls.throttle = clamp(_THROTTLE_PER_MS * (wanted_ms - car.forward_ms), 0.0, most_throttle)
         controls.brake = clamp(_BRAKE_PER_MS * (car.forward_ms - wanted_ms - _COASTING_MS), 0.0, _MOST_BRAKE)
+
+
+@kernel
+def ease_throttles(cars: Array[Car], specs: Array[PackedSpec], count: int) -> None:
+    """Traction control for the first `count` cars. No brain feels its tyres, so on ice it would spin on the spot."""
+    for i in range(count):
+        car = cars[i]
+        if _skid_ms(car) > _TRACTION_FROM_MS:
+            car.controls.throttle = traction_control(car, specs[car.model], car.controls.throttle)

@@ -14,6 +14,7 @@ FORMAT = 1
 MIN_ENEMIES = 4
 DEFAULT_ENEMIES = 20
 MAX_ENEMIES = 30
+DEFAULT_LOT = "pit"
 SPELL_S = 10
 """A population's history has one score for each spell of this length."""
 MAX_SPELLS = 8640  # a day of play

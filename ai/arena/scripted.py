@@ -14,11 +14,11 @@ from tracks.centreline import Sample
 from tracks.ground import Cell
 
 STRATEGIES = ("chaser", "lapper", "sentry")
-"""Runs down the handiest enemy; laps the outer road; or creeps round to face it. All shoot at what is ahead."""
+"""Runs down the handiest enemy; laps just inside the wall; or creeps round to face it. All shoot at what is ahead."""
 SPEEDS_MS = (12.0, 14.0, 4.0)
 """For each of `STRATEGIES`."""
 _LAPPER = STRATEGIES.index("lapper")
-LOOK_AHEAD_M = 12  # the lapper steers at the road this far on
+LOOK_AHEAD_M = 12  # the lapper steers at its line this far on
 _TURN_PER_RAD = 2.5  # share of full lock for each radian of its goal's bearing
 
 FIRES_WITHIN_M = 32.0  # it fires at an enemy this far ahead,

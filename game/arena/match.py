@@ -9,8 +9,10 @@ import numpy as np
 from msgspec import structs
 
 from ai.arena.hunters import drive_hunters
+from ai.arena.motor import ease_throttles
 from ai.arena.population import (
     DEFAULT_ENEMIES,
+    DEFAULT_LOT,
     MAX_SPELLS,
     SPECIES,
     SPELL_S,
@@ -24,7 +26,8 @@ from ai.arena.scavengers import drive_scavengers
 from ai.arena.scripted import STRATEGIES, drive_script
 from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Shot
 from assets.records import zeros
-from game.arena.lot import BASE_M, lot_for
+from game.arena.lot import BASE_M
+from game.arena.lots import lot_named
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.race.field import Entrant
 from game.race.race import ENDLESS, Controller, RaceState
@@ -34,9 +37,7 @@ from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
-PLAYER_KIT = Kit(
-    harm=1 / 25, size_m=1.9, grace_s=0.5, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48
-)
+PLAYER_KIT = Kit(harm=1 / 75, size_m=1.9, magazine=8, rounds_per_s=2.5, reload_s=0.16, shot_ms=85, range_m=48)
 ENEMY_KITS: dict[Game, Kit] = {
     "hunters": Kit(harm=0.5, size_m=2.0, tank_s=7, refill_s=14, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
     "scavengers": Kit(harm=1.0, size_m=1.9, tank_s=12, refill_s=4),
@@ -86,6 +87,7 @@ class Terms:
     """A wreck comes back as usual, but with the brain that it had."""
     strategy: str | None = None
     """The scripted player's, if one drives."""
+    lot: str = DEFAULT_LOT
 
 
 class Match(RaceState):
@@ -93,7 +95,7 @@ class Match(RaceState):
         count = terms.enemies
         self.game = population.game
         self.terms = terms
-        self.lot = lot_for(self.game)
+        self.lot = lot_named(terms.lot)
         self.world = World(self.lot, model, count + 1, traffic=True)
         super().__init__(self.lot, model, _entrants(self.game, count), ENDLESS, self.world.cars)
         self.you = count
@@ -136,7 +138,8 @@ class Match(RaceState):
         if self.terms.strategy:
             strategy = STRATEGIES.index(self.terms.strategy)
             pilots.append(bind(drive_script, cars, self.fighters, strategy, self.lot.line, *self._ground))
-        return pilots
+        driven = len(cars) if self.terms.strategy else self.you
+        return [*pilots, bind(ease_throttles, cars, self.world.specs, driven)]
 
     def _set_out(self) -> None:
         self.world.start(self.you, 0.0)
@@ -174,8 +177,8 @@ class Match(RaceState):
         self._player = controller
 
     def ask_controllers(self) -> Controls | None:
-        """The player's controls for the coming step. A wreck takes none."""
-        if not self._player or self.fighters["wrecked_s"][self.you] > 0:
+        """The player's controls for the coming step. A wreck takes none, and nor does a car that a script drives."""
+        if not self._player or self.terms.strategy or self.fighters["wrecked_s"][self.you] > 0:
             return None
         self._player.drive()
         return self.world.controls(self.you)
@@ -255,8 +258,8 @@ class Match(RaceState):
         if i == self.you:  # where it is quietest, facing the middle
             merit = room_m
             headings = -spots
-        elif self.game == "scavengers":  # from their base, facing out
-            merit = rng.random(len(spots)) - np.abs(spots) / BASE_M
+        elif self.game == "scavengers":  # on their base, or beside it if it is full, facing out
+            merit = rng.random(len(spots)) - np.abs(spots) / BASE_M + np.where(np.abs(spots) < BASE_M, 1, 0)
             headings = spots
         elif self._steps <= 0:  # the first hunters are far off and face any way, or all would attack at once
             merit = rng.random(len(spots)) + np.where(np.abs(to_player) > BIRTH_DISTANCE_M, 1, 0)

@@ -42,7 +42,6 @@ class Kit(NamedTuple):
 
     harm: float  # the damage that one shot does to it
     size_m: float  # a shot this near its centre is a hit
-    grace_s: float = 0.0  # after damage, further hits count but do none for this long
     tank_s: float = math.inf
     refill_s: float = 0.0  # for a hit or a can
     magazine: float = 0.0  # filled by a hit, for an enemy
@@ -138,11 +137,7 @@ def _car_struck(shot: Shot, cars: Array[Car], fighters: Array[Fighter], kits: Ar
 def _land_hit(shot: Shot, struck: int, fighters: Array[Fighter], kits: Array[Kit]) -> None:
     """Damage the car that was struck. An enemy that hits the player earns ammunition and fuel."""
     hit_player = struck == len(fighters) - 1
-    victim = fighters[struck]
-    kit = kits[PLAYER_SIDE if hit_player else ENEMY_SIDE]
-    if victim.grace_s <= 0:
-        victim.damage += kit.harm
-        victim.grace_s = kit.grace_s
+    fighters[struck].damage += kits[PLAYER_SIDE if hit_player else ENEMY_SIDE].harm
     if hit_player:
         shooter = fighters[shot.owner]
         shooter.hits += 1
@@ -164,7 +159,6 @@ def _age(car: Car, fighter: Fighter, kit: Kit) -> int:
     """Run a car's clocks for a tick. Returns the kind of event, if it is wrecked, runs dry or is cleared away."""
     car.damage = least(fighter.damage, 1.0)
     fighter.reload_s -= TICK_S
-    fighter.grace_s -= TICK_S
     if fighter.wrecked_s > 0:
         fighter.wrecked_s += TICK_S
         car.controls.throttle = car.controls.brake = 0.0

@@ -9,8 +9,8 @@ from physics.specs import CarModel
 ROUND_S = 180
 LIVES = 3
 STOCK_PER_ENEMY = 12  # cans that the scavengers must take to win
-REPAIR = PLAYER_KIT.harm
-"""The damage that wrecking an enemy takes off the player's car."""
+MENDED_HITS = 2
+"""Wrecking an enemy takes the damage of this many off the player's car."""
 
 POINTS = 100  # for a wreck
 MOST_BOUNTY = 100  # a wreck also earns a point for each generation behind it, up to this many
@@ -38,6 +38,11 @@ class Round(Match):
     def multiplier(self) -> int:
         """For the next wreck."""
         return min(1 + self._streak, MOST_MULTIPLIER) if self.time_s < self.streak_ends_s else 1
+
+    @property
+    def hits_left(self) -> int:
+        """How many more will wreck the player's car."""
+        return max(round((1 - self.fighters["damage"][self.you]) / PLAYER_KIT.harm), 0)
 
     @property
     def lost(self) -> bool:
@@ -89,4 +94,4 @@ class Round(Match):
         self.stock += int(self.fighters["cans"][enemy])
         player = self.fighters[self.you]
         if player.wrecked_s == 0:
-            player.damage = max(player.damage - REPAIR, 0.0)
+            player.damage = max(player.damage - MENDED_HITS * PLAYER_KIT.harm, 0.0)

@@ -63,7 +63,7 @@ def _start(options: Namespace) -> Population:
 
 def _play(options: Namespace) -> Report:
     model = load_car(options.car)
-    terms = Terms(options.enemies, options.selection, options.seed, options.frozen, options.player)
+    terms = Terms(options.enemies, options.selection, options.seed, options.frozen, options.player, options.lot)
     match = Match(_start(options), model, terms)
     status = 0
     try:
@@ -77,5 +77,5 @@ def _play(options: Namespace) -> Report:
         keep(population, options.shared)
     if options.out:
         write_file(options.out, to_json(population))
-    data = {"scores": scores, "game": match.game, "generation": population.generation}
+    data = {"scores": scores, "game": match.game, "lot": match.lot.id, "generation": population.generation}
     return Report(data, table(["minute", "hits" if match.game == "hunters" else "cans"], enumerate(scores, 1)), status)

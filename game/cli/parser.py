@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ai.arena.population import DEFAULT_ENEMIES, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
+from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
 from ai.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
 from ai.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
@@ -30,6 +30,7 @@ from ai.search import (
 from ai.trial import TIMED_LAPS
 from ai.workers import MAX_WORKERS, WorkerLostError, cores
 from assets.files import InputError
+from game.arena.lots import PLANS
 from game.cli import arena, breed, commands, drivers, experiment, film, importing, racing, train, values
 from game.cli.report import Report, warn
 from game.race.field import DIFFICULTIES
@@ -94,6 +95,7 @@ def _goal_options(option: AddOption) -> None:
 def _arena_options(option: AddOption) -> None:
     option("--headless", action="store_true", help="play against a scripted player, with no window")
     option("--game", choices=GAMES, help=f"(default: {GAMES[0]})")
+    option("--lot", choices=list(PLANS), default=DEFAULT_LOT, help="where it is played (default: %(default)s)")
     option("--seconds", type=values.between(1, 10**6, float), default=600, help="of time in the lot (default: 600)")
     option("--seed", type=_SEED, default=0, help="(default: 0)")
     option("--frozen", action="store_true", help="no evolution: a wreck comes back with the brain that it had")

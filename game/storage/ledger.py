@@ -6,11 +6,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from ai.arena.population import DEFAULT_ENEMIES, MAX_ENEMIES, MIN_ENEMIES, Count, Game, Selection
+from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, MAX_ENEMIES, MIN_ENEMIES, Count, Game, Selection
 from game.storage.store import json_kind, store
 
-FORMAT = 1
+FORMAT = 2
 KEPT_RESULTS = 5
+"""Of each game in each lot."""
+
+Name = Annotated[str, Meta(max_length=300)]
 
 
 class Result(Struct, frozen=True):
@@ -19,28 +22,30 @@ class Result(Struct, frozen=True):
     wrecks: Count
     generation: Count
     enemies: Count
-    car: Annotated[str, Meta(max_length=300)]
+    car: Name
+    lot: Name = DEFAULT_LOT  # format 1 had no choice of lot
 
 
 class Ledger(Struct, kw_only=True):
     format: int = FORMAT
     game: Game = "hunters"
+    lot: Name = DEFAULT_LOT
     enemies: Annotated[int, Meta(ge=MIN_ENEMIES, le=MAX_ENEMIES)] = DEFAULT_ENEMIES
     selection: Selection = "survival"
     results: list[Result] = field(default_factory=list)
     met: list[str] = field(default_factory=list)  # digests of the shared populations that have sent their migrants
 
-    def best(self, game: Game) -> list[Result]:
-        results = [result for result in self.results if result.game == game]
+    def best(self, game: Game, lot: str) -> list[Result]:
+        results = [result for result in self.results if result.game == game and result.lot == lot]
         return sorted(results, key=lambda result: -result.points)
 
     def add(self, result: Result) -> None:
         self.results.append(result)
-        for beaten in self.best(result.game)[KEPT_RESULTS:]:
+        for beaten in self.best(result.game, result.lot)[KEPT_RESULTS:]:
             self.results.remove(beaten)
 
 
-LEDGER = json_kind(Ledger, FORMAT)
+LEDGER = json_kind(Ledger, FORMAT, [dict])
 
 
 def _path() -> Path:

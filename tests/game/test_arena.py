@@ -5,27 +5,37 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
+import shapely
 from msgspec import structs
 
 from ai.arena.population import GAMES, Brain, Population, random_population
 from assets.files import to_json
-from game.arena.match import Match, Terms
+from game.arena.lot import BASE_M, HALF_LENGTH_M, HALF_WIDTH_M
+from game.arena.lots import PLANS, lot_named
+from game.arena.match import START, Match, Terms
 from game.arena.round import Round
+from game.drawing.scene import Scene
 from game.screens.arena.menus import ArenaResultsScreen
+from game.screens.arena.scene import LotScene
 from game.storage import populations
-from game.storage.ledger import load_ledger
+from game.storage.ledger import KEPT_RESULTS, Ledger, Result, load_ledger
 from game.storage.shared import SharedFolder
 from game.storage.store import store
+from game.widgets.canvas import Canvas
+from physics.specs import load_car
+from physics.state import Controls
 from tests.game.window import choose, open_arena, post, press, run, settle, wait_for
+from tracks.barriers import footprint
+from tracks.surfaces import Surface
 
 SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
 """Its eye is wired to its trigger."""
 
 
-def duel(road, game, enemy, player, genes=None):
+def duel(road, game, enemy, player, genes=None, lot="pit"):
     """One enemy and the player at rest, each as (x, y, angle), with the lights out and no shields."""
     brain = Brain(genes=genes or (0.0,) * len(random_population(game, 1, 0).brains[0].genes))
-    match = Round(Population(game=game, brains=(brain,)), road, Terms(1))
+    match = Round(Population(game=game, brains=(brain,)), road, Terms(1, lot=lot))
     match.run(3)
     for i, pose in enumerate((enemy, player)):
         match.world.place(i, *map(float, pose))
@@ -44,8 +54,10 @@ def test_a_hunter_sees_a_cone(road, player, seen):
     assert match.minds["sees"][0] == seen
 
 
-def test_an_obstacle_blocks_sight_and_shots(road):
-    match = duel(road, "hunters", (-12, 2, 0), (12, 2, math.pi))
+@pytest.mark.parametrize("lot", PLANS)
+def test_an_obstacle_blocks_sight_and_shots(road, lot):
+    cover = PLANS[lot].obstacles[0]
+    match = duel(road, "hunters", (cover.x - 13, cover.y, 0), (cover.x + 15, cover.y, math.pi), lot=lot)
     match.fighters["trigger"][-1] = True
     match.run(0.5)
     assert (match.minds["sees"][0], match.fighters["damage"][0]) == (False, 0)
@@ -56,8 +68,130 @@ def test_a_hit_harms_the_player_and_refuels_the_hunter(road):
     match = duel(road, "hunters", (-30, 26, 0), (-10, 26, 0), SNIPER)
     match.fighters["tank_s"][0] = 2
     match.run(0.45)
-    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 25)
+    assert (match.spells, match.fighters["hits"][0], match.fighters["damage"][1]) == ([1], 1, 1 / 75)
     assert match.fighters["tank_s"][0] == pytest.approx(2 + 14 - 0.45, abs=0.02)
+
+
+def test_every_hit_of_a_burst_counts_and_does_its_damage(road):
+    match = duel(road, "hunters", (-30, 26, 0), (-10, 26, 0), SNIPER)
+    match.run(2)
+    hits = sum(match.spells)
+    assert hits > 6
+    assert (match.hits_left, match.fighters["damage"][1]) == (75 - hits, pytest.approx(hits / 75))
+    match.fighters["damage"][0] = 1
+    match.shots["left_s"] = match.fighters["rounds"][0] = 0
+    match.run(0.1)
+    assert match.hits_left == 75 - hits + 2
+
+
+@pytest.mark.parametrize("lot_id", PLANS)
+def test_a_lot_fits_the_window_and_has_room_for_the_start_the_base_and_a_lap(lot_id):
+    lot = lot_named(lot_id)
+    solid = shapely.union_all([lot.enclosure.exterior, *map(footprint, lot.layout.obstacles)])
+    assert shapely.box(-HALF_LENGTH_M, -HALF_WIDTH_M, HALF_LENGTH_M, HALF_WIDTH_M).covers(lot.enclosure)
+    assert solid.distance(shapely.Point(START[:2])) > 5
+    assert solid.distance(shapely.Point(0, 0)) > BASE_M + 4
+    assert solid.distance(shapely.LinearRing(lot.line[["x", "y"]].tolist())) > 5
+
+
+@pytest.mark.parametrize(("lot", "floor"), [("pit", Surface.DIRT), ("docks", Surface.TARMAC), ("lake", Surface.ICE)])
+def test_a_lot_has_one_floor_from_wall_to_wall(road, lot, floor):
+    match = Match(random_population("hunters", 30, 0), road, Terms(30, strategy="lapper", lot=lot))
+    for _ in range(20):
+        match.run(0.5)
+        assert set(match.cars["wheels"]["surface"].flat) <= {floor}
+
+
+def test_a_car_stops_soonest_in_the_docks_and_slides_furthest_on_the_lake(road):
+    def stopping_m(lot):
+        match = duel(road, "scavengers", (50, -20, 0), (0, 0, 0), lot=lot)
+        match.world.place(1, -15.0, 0.0, 0.0, 14.0)
+        while match.cars[1].speed_ms > 1:
+            match.step(Controls(brake=1))
+        return match.cars[1].x + 15
+
+    docks, pit, lake = map(stopping_m, ("docks", "pit", "lake"))
+    assert docks < pit < lake and lake > 1.8 * docks
+
+
+def test_enemies_do_not_spin_their_wheels_on_ice():
+    flat_out = (0.0,) * 44 + (1.0, 0.0)
+    match = duel(load_car("rally"), "scavengers", (-20, 0, 0), (0, 20, 0), flat_out, "lake")
+    match.run(1)
+    skids_ms = []
+    for _ in range(20):
+        match.run(0.05)
+        skids_ms.append(match.cars["wheels"]["skid_ms"][0].max())
+    assert np.mean(skids_ms) < 7  # 14 without traction control
+    assert match.cars[0].speed_ms > 4
+
+
+@pytest.mark.parametrize("lot", PLANS)
+@pytest.mark.parametrize("game", GAMES)
+def test_enemies_learn_in_every_lot(road, game, lot):
+    def third_minute(seed, frozen):
+        terms = Terms(seed=seed, frozen=frozen, strategy="chaser", lot=lot)
+        match = Match(random_population(game, 20, seed), road, terms)
+        match.run(180)
+        return sum(match.spells[12:])
+
+    evolving, frozen = (sum(third_minute(seed, frozen) for seed in range(3)) for frozen in (False, True))
+    assert evolving > 1.5 * frozen
+
+
+@pytest.mark.parametrize("lot", PLANS)
+def test_a_scavenger_comes_back_on_its_base(road, lot):
+    match = Match(random_population("scavengers", 1, 0), road, Terms(1, lot=lot))
+    for _ in range(20):
+        match.fighters["wrecked_s"][0] = 10
+        match.run(1 / 60)
+        assert math.hypot(match.cars[0].x, match.cars[0].y) < BASE_M
+
+
+@pytest.mark.parametrize(("kind", "armed"), [("hunters", True), ("scavengers", False)])
+def test_only_a_car_that_can_shoot_shows_a_gun(game, road, kind, armed):
+    scene = LotScene(duel(road, kind, (0, 20, 1), (0, -20, 2)), game.surface.size)
+    bare, shown = game.surface.copy(), game.surface.copy()
+    for surface, draw in ((bare, Scene.draw_cars), (shown, LotScene.draw_cars)):
+        surface.fill("white")
+        draw(scene, surface)
+    muzzles = [scene.place_from(car, 2.7) for car in (0, 1)]
+    assert [shown.get_at(at) != bare.get_at(at) for at in muzzles] == [armed, True]
+
+
+def test_each_lot_keeps_its_own_records():
+    ledger = Ledger()
+    ledger.add(modest := Result("hunters", 1, 1, 0, 20, "Road", "lake"))
+    for points in range(100, 110):
+        ledger.add(structs.replace(modest, points=points, lot="pit"))
+    assert (ledger.best("hunters", "lake"), len(ledger.best("hunters", "pit"))) == ([modest], KEPT_RESULTS)
+
+
+def test_a_lot_is_picked_by_key_or_by_picture_and_is_remembered(game):
+    setup = open_arena(game)
+    press(game, "down right")
+    assert setup.ledger.lot == "docks"
+    picture = Canvas(game.surface, centred=True).pixels(setup.menu.focused.card("lake").center)
+    post(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=picture)
+    press(game, "up return")
+    playing = game.screen
+    run(game, 4)
+    playing.match.points = 300
+    press(game, "escape")
+    choose(game, "Restart")
+    settle(game)
+    assert game.screen is not playing
+    assert (game.screen.match.lot.name, game.screen.record) == ("The Lake", 300)
+    assert (load_ledger().lot, [result.lot for result in load_ledger().results]) == ("lake", ["lake"])
+
+
+def test_the_command_plays_in_the_lot_that_it_is_given(evolap):
+    line = "arena --headless --seconds 40"
+    results = {lot: evolap(f"{line} --lot {lot}") for lot in PLANS}
+    assert [result["lot"] for result in results.values()] == list(PLANS)
+    assert len({result["scores"][0] for result in results.values()}) > 1
+    assert evolap(line) == results["pit"]
+    assert "docks" in evolap(f"{line} --lot moon", 2)
 
 
 def test_a_hunter_that_drives_out_of_a_shot_earns_the_distance(road):

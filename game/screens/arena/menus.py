@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 def verdict(match: Round) -> str:
     if match.game == "hunters":
         return "Hunted down" if match.lost else "You survived"
-    return "The depot is empty" if match.lost else "The depot holds"
+    return "Every can is gone" if match.lost else "Your fuel lasted"
 
 
 class ArenaPauseScreen(PauseScreen):
@@ -66,7 +66,8 @@ class ArenaResultsScreen(MenuOverPlay):
         self._draw_total(canvas, match.total, self._outcome.old_record)
         self._draw_parts(canvas, match)
         draw_population(canvas, FRect(200, 277, 593, 306), match.game, population.generation, population.history)
-        draw_records(canvas, FRect(800, 277, 280, 306), self._outcome.best_results, self._outcome.result)
+        outcome = self._outcome
+        draw_records(canvas, FRect(800, 277, 280, 306), match.lot.name, outcome.best_results, outcome.result)
 
     @staticmethod
     def _draw_total(canvas: Canvas, total: int, record: int) -> None:

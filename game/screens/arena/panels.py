@@ -10,6 +10,7 @@ from ai.arena.population import SPELL_S, Game
 from game.arena.match import PLAYER_KIT
 from game.arena.round import LIVES, STREAK_S, Round
 from game.drawing.hud import EDGE
+from game.drawing.readouts import counted
 from game.screens.arena import sprites
 from game.storage.ledger import KEPT_RESULTS, Result
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
@@ -22,8 +23,9 @@ HUD_HEIGHT = 72
 LAST_SECONDS_S = 10
 """The clock changes colour for these."""
 LOW_SHARE = 0.3
-"""The bar of the car's body, or of the depot, is red from here down."""
+"""The bar of the car's body, or of the stock of cans, is red from here down."""
 MEASURES: dict[Game, str] = {"hunters": "hits a minute", "scavengers": "cans a minute"}
+TALLIES: dict[Game, str] = {"hunters": "hits this round", "scavengers": "taken this round"}
 SMOOTHED_POINTS = 3
 """Each point of the chart is the mean over this many."""
 MOST_POINTS = 80
@@ -39,8 +41,8 @@ def rates(history: Sequence[int]) -> tuple[list[float], list[float]]:
     return (ends * SPELL_S / 60).tolist(), (per_spell * 60 / SPELL_S).tolist()
 
 
-def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: bool = True) -> float | None:
-    """The population getting better. Returns its latest score a minute."""
+def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: bool = True) -> None:
+    """The population getting better."""
     minutes, scores = rates(history)
     axes = Axes(canvas, box, (0, max([*minutes, 2])), (0, 1.1 * max([*scores, 10])))
     if labelled:
@@ -52,25 +54,28 @@ def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: 
     points = axes.draw_series(minutes, scores, ACCENT, 2)
     if points:
         canvas.dot(points[-1], 3.5, ACCENT)
-    return scores[-1] if scores else None
 
 
 def draw_population(canvas: Canvas, box: FRect, game: Game, generation: int, history: Sequence[int]) -> None:
     canvas.panel(box)
     canvas.text(f"GENERATION {generation}", (box.left + 18, box.top + 26), 19, face=TITLE)
     plot = FRect(box.left + 54, box.top + 52, box.width - 86, box.height - 86)
-    latest = draw_progress(canvas, plot, history)
-    if latest is None:
-        canvas.text("Random brains. They learn as you play.", plot.center, 16, MUTED, anchor="center")
-    else:
-        canvas.text(f"{latest:.0f} {MEASURES[game]}", (box.right - 18, box.top + 26), 16, ACCENT, BOLD, "midright")
+    if not history:
+        canvas.text("Nothing to chart yet. They learn as you play.", box.center, 16, MUTED, anchor="center")
+        return
+    draw_progress(canvas, plot, history)
+    _, scores = rates(history)
+    canvas.text(f"{scores[-1]:.0f} {MEASURES[game]}", (box.right - 18, box.top + 26), 16, ACCENT, BOLD, "midright")
 
 
-def draw_records(canvas: Canvas, box: FRect, results: Sequence[Result], marked: Result | None = None) -> None:
+def draw_records(
+    canvas: Canvas, box: FRect, lot_name: str, results: Sequence[Result], marked: Result | None = None
+) -> None:
     canvas.panel(box)
     canvas.text("YOUR BEST", (box.left + 18, box.top + 26), 19, face=TITLE)
+    canvas.text(lot_name, (box.right - 18, box.top + 26), 14, MUTED, MEDIUM, "midright")
     for row in range(KEPT_RESULTS):
-        y = box.top + 62 + row * (box.height - 54) / KEPT_RESULTS
+        y = box.top + 40 + (row + 0.5) * (box.height - 46) / KEPT_RESULTS
         canvas.text(str(row + 1), (box.left + 18, y), 15, MUTED, BOLD)
         if row >= len(results):
             canvas.text("–", (box.left + 112, y), 19, MUTED, TITLE, "midright")
@@ -80,7 +85,7 @@ def draw_records(canvas: Canvas, box: FRect, results: Sequence[Result], marked: 
         canvas.text(f"{result.points:,}", (box.left + 112, y), 19, ink, TITLE, "midright", fit=74)
         lines = f"{result.wrecks} wrecked · gen. {result.generation}", f"{result.enemies} enemies · {result.car}"
         for line, text in enumerate(lines):
-            canvas.text(text, (box.left + 126, y - 7 + 15 * line), 12, MUTED, fit=box.width - 138)
+            canvas.text(text, (box.left + 126, y - 7 + 14 * line), 12, MUTED, fit=box.width - 138)
 
 
 def _draw_bar(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
@@ -116,10 +121,11 @@ def _draw_evolution(canvas: Canvas, box: FRect, match: Round) -> None:
     canvas.panel(box)
     generation = round(sum(brain.generation for brain in match.brains) / len(match.brains))
     canvas.text(f"GENERATION {generation}", (box.left + 14, box.top + 17), 12, MUTED, BOLD, fit=112)
-    plot = FRect(box.left + 134, box.top + 10, 162, box.height - 22)
-    latest = draw_progress(canvas, plot, match.history, labelled=False)
-    canvas.text("–" if latest is None else f"{latest:.0f}", (box.left + 14, box.top + 38), 22, face=TITLE)
-    canvas.text(MEASURES[match.game], (box.left + 14, box.top + 58), 12, MUTED, MEDIUM)
+    canvas.text(str(sum(match.spells)), (box.left + 14, box.top + 38), 22, face=TITLE)
+    canvas.text(TALLIES[match.game], (box.left + 14, box.top + 58), 12, MUTED, MEDIUM)
+    plot = FRect(box.left + 134, box.top + 10, 162, box.height - 34)
+    draw_progress(canvas, plot, match.history, labelled=False)
+    canvas.text(f"{MEASURES[match.game]}, all rounds", (plot.left, box.top + 58), 12, MUTED, MEDIUM)
 
 
 def _draw_clock(canvas: Canvas, box: FRect, left_s: float) -> None:
@@ -133,11 +139,14 @@ def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
     player = match.fighters[match.you]
     hunters = match.game == "hunters"
     left = box.left + 62
+    bar = FRect(left, box.top + 32, 138, 8)
     canvas.panel(box)
-    for row, name in enumerate(("CARS", "BODY", "GUN") if hunters else ("CANS", "DEPOT", "GUN")):
+    for row, name in enumerate(("CARS", "BODY", "GUN") if hunters else ("CANS", "STOCK", "GUN")):
         canvas.text(name, (box.left + 14, box.top + 17 + 19 * row), 11, MUTED, BOLD)
     if hunters:
         share = 1 - player.damage
+        bar.width -= 50
+        canvas.text(counted(match.hits_left, "hit"), (box.right - 14, bar.centery), 13, TEXT, BOLD, "midright")
         for life in range(LIVES):
             colour = ACCENT if life < match.lives else RAISED
             canvas.panel(FRect(left + 26 * life, box.top + 12, 21, 11), colour, 255, 4)
@@ -145,7 +154,7 @@ def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
         share = match.stock / match.full_stock
         canvas.image(sprites.can(6 * canvas.scale), (left + 6, box.top + 18))
         canvas.text(f"{match.stock} left", (left + 18, box.top + 17), 15, face=BOLD)
-    _draw_bar(canvas, FRect(left, box.top + 32, 138, 8), share, TEXT if share > LOW_SHARE else WARNING)
+    _draw_bar(canvas, bar, share, TEXT if share > LOW_SHARE else WARNING)
     pitch = 141 / PLAYER_KIT.magazine
     for i in range(int(PLAYER_KIT.magazine)):
         colour = ACCENT if i + 1 <= player.rounds else RAISED

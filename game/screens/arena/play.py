@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -47,7 +48,7 @@ ENEMY_VOLUME = 0.7
 """Of a sound that an enemy makes, as a share of the player's."""
 AIMS: dict[Game, str] = {
     "hunters": "Shoot or ram the hunters. Each wreck mends your car.",
-    "scavengers": "Shoot or ram the scavengers. A wreck gives its cans back.",
+    "scavengers": "Keep the scavengers off your red cans. Wreck one to win back what it took.",
 }
 _SOUNDS = {FIRED: "shot", HIT: "hit", WRECKED: "wreck", PICKED_UP: "pickup"}
 
@@ -60,7 +61,7 @@ class ArenaScreen(PlayScreen):
         self.match = match = Round(kept_population(game, terms.seed), model, terms)
         self.scene = LotScene(match, app.surface.size)
         self.ledger = load_ledger()
-        self.record = max((result.points for result in self.ledger.best(game)), default=0)
+        self.record = max((result.points for result in self.ledger.best(game, terms.lot)), default=0)
         self.result: Result | None = None
         """As it was last saved."""
         self.shown: int | None = None
@@ -78,7 +79,7 @@ class ArenaScreen(PlayScreen):
     def restart(self) -> None:
         self.leave()
         match = self.match
-        terms = Terms(match.terms.enemies, match.terms.selection, new_seed())
+        terms = replace(match.terms, seed=new_seed())
         self.app.load(lambda: ArenaScreen(self.app, match.game, match.model, terms, self._back))
 
     def close(self) -> None:
@@ -96,8 +97,9 @@ class ArenaScreen(PlayScreen):
         self._saved_at_s = match.time_s
         population = match.population()
         self.app.save(partial(keep, population, self.app.lab.options.shared_folder))
+        terms = match.terms
         result = Result(
-            match.game, match.total, match.wrecks, population.generation, match.terms.enemies, match.model.name
+            match.game, match.total, match.wrecks, population.generation, terms.enemies, match.model.name, terms.lot
         )
         if result.points:
             enter = partial(_enter_result, result, self.result)
@@ -157,7 +159,7 @@ class ArenaScreen(PlayScreen):
     def _finish(self) -> None:
         self.leave()
         self.app.audio.play("best" if self.match.total > self.record else "finish")
-        outcome = Outcome(self.match, self.result, self.ledger.best(self.match.game), self.record)
+        outcome = Outcome(self.match, self.result, self.ledger.best(self.match.game, self.match.lot.id), self.record)
         self.app.show(ArenaResultsScreen(self.app, self, self._exits, outcome))
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:

@@ -8,14 +8,16 @@ import pygame
 from ai.arena.senses import open_for
 from game.arena.lot import HALF_LENGTH_M, HALF_WIDTH_M
 from game.arena.match import PLAYER_KIT, Event
-from game.arena.referee import BORN, FIRED, HIT, MUZZLE_M, PICKED_UP, RAN_DRY, RICOCHET, SHIELD_S, WRECKED
+from game.arena.referee import BORN, FIRED, HIT, PICKED_UP, RAN_DRY, RICOCHET, SHIELD_S, WRECKED
 from game.arena.round import Round
+from game.art.ground import GroundArt
 from game.art.view import View
 from game.drawing.camera import Camera, snap_zoom
 from game.drawing.scene import Scene
 from game.race.live import LiveRace
 from game.race.race import Race
 from game.screens.arena import sprites
+from game.screens.arena.grounds import ground_art
 from game.widgets.canvas import HEIGHT, TITLE, WIDTH, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT, WARNING, Colour
 from tracks.surfaces import Surface
@@ -33,6 +35,8 @@ POINTS_SHOWN_S = 1.0
 
 TRACER_S = 0.035
 """A shot's tail is as long as its flight in this time."""
+RECOIL_M_PER_S = 2.5
+"""A gun sits this far back for each second until it has reloaded."""
 MOST_CANS_SHOWN = 6
 """Over the scavenger that has taken them."""
 SPARK_STRENGTHS = {RICOCHET: 0.05, HIT: 0.45, WRECKED: 1.0}
@@ -72,6 +76,9 @@ class LotScene(Scene[LiveRace]):
         camera = _StillCamera(size)
         sprites.fireball(camera.px_per_m)  # now, and not at the first wreck
         return camera
+
+    def make_ground(self, px_per_m: float) -> GroundArt:
+        return ground_art(self.match.lot, px_per_m)
 
     def show(self, event: Event, points: int) -> None:
         kind, car, x, y, _ = event
@@ -119,6 +126,15 @@ class LotScene(Scene[LiveRace]):
         for ahead_m in range(6, int(self.reach_m(you, PLAYER_KIT.range_m)), 3):
             pygame.draw.aacircle(surface, (255, 236, 170), self.place_from(you, ahead_m), zoom * (0.24 - ahead_m / 400))
 
+    def draw_cars(self, surface: pygame.Surface, pane: int = 0) -> None:
+        """Each car that can shoot has a gun on its roof."""
+        super().draw_cars(surface, pane)
+        match = self.match
+        for car in range(len(self.poses)) if match.game == "hunters" else [match.you]:
+            kick_m = RECOIL_M_PER_S * max(match.fighters["reload_s"][car], 0.0)
+            step = round(self.poses[car, 2] / math.tau * sprites.GUN_ANGLES) % sprites.GUN_ANGLES
+            _put(surface, sprites.gun(self.view.px_per_m, step), self.place_from(car, -kick_m))
+
     def draw_action(self, canvas: Canvas) -> None:
         """The cars, and all that flies over them."""
         self.draw_cars(canvas.surface)
@@ -162,7 +178,7 @@ class LotScene(Scene[LiveRace]):
         share = age_s / EFFECT_S
         at = self.view.to_screen(effect.x, effect.y)
         if effect.kind == FIRED and age_s < MUZZLE_FLASH_S:
-            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), self.place_from(effect.car, MUZZLE_M))
+            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), self.place_from(effect.car, sprites.GUN_M))
         elif effect.kind == HIT and age_s < HIT_FLASH_S:
             colour = WARNING if effect.car == self.match.you else TEXT
             _put(surface, sprites.glow(4.0 * zoom, colour, 1.0), self.place(effect.car))

@@ -8,15 +8,26 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from ai.arena.population import GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, Selection, random_population
+from ai.arena.population import (
+    DEFAULT_LOT,
+    GAMES,
+    MAX_ENEMIES,
+    SELECTIONS,
+    Game,
+    Population,
+    Selection,
+    random_population,
+)
 from ai.arena.scripted import STRATEGIES
 from assets.progress import report
+from game.arena.lots import PLANS
 from game.arena.match import Match, Terms
 from game.drawing.readouts import counted
 from game.jobs import Job, Queue
 from game.lookup import Lookup
 from game.race.setup import new_seed
 from game.screens.arena.fast_forward import FastForward
+from game.screens.arena.lot_choice import LotChoice
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen
 from game.screens.browser import BrowserScreen
@@ -34,17 +45,18 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT
 from physics.specs import DEFAULT_CAR, CarModel
 
 ENEMY_COUNTS = range(10, MAX_ENEMIES + 1, 5)
-CARD = FRect(464, 112, 752, 193)
-CHART = FRect(464, 312, 465, 293)
-RECORDS = FRect(936, 312, 280, 293)
+LOTS = FRect(464, 112, 752, 160)
+CARD = FRect(464, 279, 752, 112)
+CHART = FRect(464, 398, 465, 207)
+RECORDS = FRect(936, 398, 280, 207)
 STATUS = FRect(64, 612, 1152, 40)
 ABOUT: dict[Game, str] = {
     "hunters": "Armed cars, each driven by eight spiking neurons. One that cannot hit you soon runs dry, and every "
-    "wreck comes back as a survivor's child. They start out hopeless.\n\n"
-    "You have a gun, three cars and three minutes. Wreck them in quick succession to multiply your points.",
-    "scavengers": "They leave their base to steal your fuel cans, and every wreck comes back as a child of the best "
-    "thieves. They start out lost.\n\n"
-    "Keep the depot from running out for three minutes. Shoot or ram the loaded ones to win their cans back.",
+    "wreck comes back as a survivor's child. You have a gun, three cars and three minutes. Wreck hunters in quick "
+    "succession to multiply your points.",
+    "scavengers": "Unarmed thieves that leave their base in the middle for the fuel cans that you have set out. Every "
+    "wreck comes back as a child of the best. Make your stock of cans last three minutes: shoot or ram a loaded "
+    "thief to win its cans back.",
 }
 
 
@@ -54,6 +66,8 @@ class ArenaSetupScreen(Page):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.ledger = load_ledger()
+        if self.ledger.lot not in PLANS:
+            self.ledger.lot = DEFAULT_LOT
         self.populations: dict[Game, Population] = {}
         """Empty until they have been read."""
         self.fast_forward: FastForward | None = None
@@ -62,18 +76,20 @@ class ArenaSetupScreen(Page):
         self._saved_choices = self._choices()
         about = "Survival: any survivor may be a parent. Fitness: those that hit, dodge and stay unharmed are."
         self._selection = Choice("Selection", self.ledger, "selection", SELECTIONS, about, self._selection_name)
-        self.menu = Menu(grid(self._items(), FRect(64, 112, 380, 43)), in_order=True)
+        self._lots = LotChoice(self, self.ledger).at(LOTS)
+        play, *others = grid(self._items(), FRect(64, 112, 380, 43))
+        self.menu = Menu([play, self._lots, *others], in_order=True)
 
     def _items(self) -> list[Action | Choice]:
         ledger = self.ledger
         return [
-            Action("Play", self._play, "The enemies go on from where they were."),
+            Action("Play", self._play, "The enemies go on from where they were, in any lot."),
             Choice("Game", ledger, "game", GAMES, "Each has its own population and records.", str.capitalize),
             Choice("Car", self.app.preferences, "car", list(self._cars), "Everyone drives it.", self._car_name),
             Choice("Enemies", ledger, "enemies", ENEMY_COUNTS, "More of them learn faster, and give more to shoot at."),
             self._selection,
             Action(
-                "Fast-forward", self._start_fast_forward, "Let them learn for five minutes against a scripted player."
+                "Fast-forward", self._start_fast_forward, "They learn for five minutes in this lot, against a script."
             ),
             Action("Reset", self._ask_to_reset, "Start again from random brains."),
             Action("Export", self._export, "Save them in the exports folder. The lab's shared folder pools them too."),
@@ -112,7 +128,7 @@ class ArenaSetupScreen(Page):
         return self.app.jobs.run(partial(_prepare_games, self._model), queue=Queue.DRIVING)
 
     def _terms(self, strategy: str | None = None) -> Terms:
-        return Terms(self.ledger.enemies, self.ledger.selection, new_seed(), strategy=strategy)
+        return Terms(self.ledger.enemies, self.ledger.selection, new_seed(), strategy=strategy, lot=self.ledger.lot)
 
     def _play(self) -> None:
         app = self.app
@@ -174,14 +190,14 @@ class ArenaSetupScreen(Page):
         elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._stop_fast_forward()
 
-    def _choices(self) -> tuple[Game, int, Selection]:
-        return self.ledger.game, self.ledger.enemies, self.ledger.selection
+    def _choices(self) -> tuple[Game, str, int, Selection]:
+        return self.ledger.game, self.ledger.lot, self.ledger.enemies, self.ledger.selection
 
     def _save_choices(self) -> None:
         choices = self._choices()
 
         def choose(ledger: Ledger) -> None:
-            ledger.game, ledger.enemies, ledger.selection = choices
+            ledger.game, ledger.lot, ledger.enemies, ledger.selection = choices
 
         if choices != self._saved_choices:
             self._saved_choices = choices
@@ -189,6 +205,7 @@ class ArenaSetupScreen(Page):
 
     def update(self, dt: float) -> None:
         self._selection.enabled = self.ledger.game == "hunters"
+        self._lots.help = PLANS[self.ledger.lot].about
         super().update(dt)
         if not self.populations:
             self.populations = self._kept.ask(None) or {}
@@ -196,12 +213,16 @@ class ArenaSetupScreen(Page):
     def current_hints(self) -> Hints:
         return (("Any key", "Stop, and keep what they have learned"),) if self.fast_forward else super().current_hints()
 
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self._lots.paint_now(Canvas(surface, centred=True))
+        super().warm_up(surface)
+
     def draw_content(self, canvas: Canvas) -> None:
         game = self.ledger.game
         canvas.panel(CARD)
-        canvas.text(game.upper(), (CARD.left + 24, CARD.top + 36), 28, face=TITLE)
-        canvas.text(ABOUT[game], (CARD.left + 24, CARD.top + 64), 17, MUTED, anchor="topleft", wrap=CARD.width - 48)
-        draw_records(canvas, RECORDS, self.ledger.best(game))
+        canvas.text(game.upper(), (CARD.left + 18, CARD.top + 24), 19, face=TITLE)
+        canvas.text(ABOUT[game], (CARD.left + 18, CARD.top + 42), 16, MUTED, anchor="topleft", wrap=CARD.width - 36)
+        draw_records(canvas, RECORDS, PLANS[self.ledger.lot].name, self.ledger.best(game, self.ledger.lot))
         if population := self._population:
             draw_population(canvas, CHART, game, population.generation, population.history)
         else:

@@ -1,4 +1,4 @@
-"""The arena's own art: fuel cans, the base, glows and fireballs."""
+"""The arena's own art: fuel cans, guns, the base, glows and fireballs."""
 
 import math
 from functools import lru_cache
@@ -8,9 +8,13 @@ import numpy as np
 import pygame
 
 from game.arena.lot import BASE_M
-from game.art.light import shadow_offset
+from game.art.lettering import glyphs
+from game.art.light import SUN_X, SUN_Y, shadow_offset
 from game.widgets.palette import Colour
 
+GUN_M = 3.0
+"""From the middle of a car to the end of its gun."""
+GUN_ANGLES = 96
 FIREBALL_FRAMES = 14
 FIREBALL_M = 5.5
 _HEAT_COLOURS = np.array([(46, 42, 42), (84, 62, 54), (214, 62, 22), (255, 160, 36), (255, 236, 150), (255, 255, 240)])
@@ -59,7 +63,7 @@ def fireball(px_per_m: float) -> list[pygame.Surface]:
 
 @lru_cache(maxsize=2)
 def base(px_per_m: float) -> pygame.Surface:
-    """A concrete pad with a hazard-striped rim."""
+    """A circle painted on the floor, which says whose it is."""
     radius_px = BASE_M * px_per_m
     x, y = _grid(radius_px)
     radius = np.hypot(x, y)
@@ -67,14 +71,35 @@ def base(px_per_m: float) -> pygame.Surface:
     def inside(edge: float) -> np.ndarray:
         return np.clip((edge - radius) * radius_px + 0.5, 0, 1)
 
-    joints = np.minimum(np.abs(x * 3 % 1 - 0.5), np.abs(y * 3 % 1 - 0.5)) * radius_px / 3 < 0.6
-    slab = (np.random.default_rng(0).normal(1, 0.025, radius.shape) - 0.14 * joints)[..., None] * (150, 148, 142)
     stripes = np.clip(np.sin(18 * np.arctan2(y, x) + 22 * radius) * radius_px / 20 + 0.5, 0, 1)[..., None]
     rim = stripes * (232, 186, 40) + (1 - stripes) * (44, 44, 48)
-    paint = (inside(0.45) - inside(0.41) + inside(0.12))[..., None] * 0.7
     middle = inside(0.88)[..., None]
-    painted_slab = slab + paint * (236 - slab)
-    return _image(middle * painted_slab + (1 - middle) * rim, 0.92 * inside(0.99))
+    pad = _image(middle * (30, 32, 40) + (1 - middle) * rim, 0.92 * inside(0.99) - 0.5 * inside(0.88))
+    for word, width, below in (("SCAVENGER", 1.45, -0.2), ("BASE", 1.0, 0.2)):  # in radii
+        letters = pygame.transform.smoothscale_by(glyphs(word), width * radius_px / glyphs(word).width)
+        letters.set_alpha(210)
+        pad.blit(letters, letters.get_rect(center=(radius_px, radius_px * (1 + below))))
+    return pad
+
+
+@lru_cache(maxsize=GUN_ANGLES)
+def gun(px_per_m: float, step: int) -> pygame.Surface:
+    """A turret and its barrel, turned `step` of `GUN_ANGLES` from east."""
+    x, y = (GUN_M + 0.2) * np.array(np.broadcast_arrays(*_grid((GUN_M + 0.2) * px_per_m)))
+    angle = math.tau * step / GUN_ANGLES
+    ahead_m = x * math.cos(angle) - y * math.sin(angle)
+    aside_m = np.abs(x * math.sin(angle) + y * math.cos(angle))
+    # How far outside each part a pixel is, in metres.
+    turret = np.hypot(x, y) - 0.72
+    barrel = np.maximum(np.abs(ahead_m - GUN_M / 2) - GUN_M / 2, aside_m - 0.27)
+    muzzle = np.maximum(np.abs(ahead_m - GUN_M + 0.28) - 0.28, aside_m - 0.37)
+
+    def cover(outside_m: np.ndarray) -> np.ndarray:
+        return np.clip(0.5 - outside_m * px_per_m, 0, 1)
+
+    dome = cover(turret + 0.16) * np.clip(0.45 + 0.7 * (SUN_X * x - SUN_Y * y), 0, 1)
+    steel = np.maximum(dome, 0.9 * cover(barrel + 0.17) * cover(-turret))[..., None]
+    return _image((20, 22, 28) + steel * (180, 184, 186), cover(np.minimum.reduce([turret, barrel, muzzle])))
 
 
 @lru_cache(maxsize=4)
