@@ -34,7 +34,7 @@ from game.race.race import Race
 from game.race.recording import Recorder
 from game.race.stock import Stock
 from game.race.trial import TimeTrial
-from game.storage.identity import NOBODY
+from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.store import store
 
 TRIES = 2
@@ -150,7 +150,7 @@ class Played:
 
 def whole_career(name: str, seed: int) -> dict[str, object]:
     """Each cup until it is cleared. A driver who runs out of tries manages that cup to open the next, and stops."""
-    played = Played(new_career(NOBODY, "Mate", seed), PLAYERS[name])
+    played = Played(new_career(DEFAULT_IDENTITY, "Mate", seed), PLAYERS[name])
     seasons: list[tuple[object, ...]] = []
 
     def clears(cup: Cup, role: str) -> bool:
@@ -183,7 +183,7 @@ def whole_career(name: str, seed: int) -> dict[str, object]:
 
 def managed_season(seed: int, breeds: bool) -> tuple[int, float]:
     """The team-mate's points in the first cup, and the share by which the field became quicker."""
-    played = Played(new_career(NOBODY, "Mate", seed), manager, breeds, checks_stories=False)
+    played = Played(new_career(DEFAULT_IDENTITY, "Mate", seed), manager, breeds, checks_stories=False)
     gain = played.season(CUPS[0])
     return next(row.points for row in standings(played.career) if row.driver.is_guest), gain
 

@@ -66,8 +66,8 @@ def _of_a_birth(before: Career, after: Career, birth: Birth, track: Track, model
             stayed[name] <= sorted(stayed.values())[(len(stayed) - 1) // 2] for name in birth.parents
         ),
         "has each waypoint from whom it is said to": all(
-            waypoint == parents[name][i] if name else all(waypoint not in line for line in parents.values())
-            for i, (waypoint, name) in enumerate(genes)
+            set(names) == {name for name, line in parents.items() if line[i] == waypoint}
+            for i, (waypoint, names) in enumerate(genes)
         ),
         "drives the line that is shown": birth.line == (first_line or after.rival(birth.name).lines[track.id]),
         "laps as told": _laps_as_told(track, model, birth.line)[0],

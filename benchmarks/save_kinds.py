@@ -28,7 +28,7 @@ from game.storage import populations
 from game.storage.database import database
 from game.storage.drafts import Draft, load_drafts, load_waypoints, save_draft, save_waypoints
 from game.storage.drivers import baseline_driver
-from game.storage.identity import NOBODY
+from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.ledger import amend_ledger, load_ledger
 from game.storage.preferences import Preferences, load_preferences
 from game.storage.stables import save_stable, stable_for
@@ -87,7 +87,9 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
             lambda: _only(saved.laps for saved in saved_championships().values()),
         ),
         "career": SaveKind(
-            lambda n: store().write(store().root / "careers" / "own.json", CAREER, new_career(NOBODY, "Mate", n)),
+            lambda n: store().write(
+                store().root / "careers" / "own.json", CAREER, new_career(DEFAULT_IDENTITY, "Mate", n)
+            ),
             lambda: _only(career.seed for career in saved_careers().values()),
         ),
         "replay": SaveKind(

@@ -177,7 +177,7 @@ class Tour:
             self.choose("New career", "Begin the career")
         self.choose("Team", "Back", "Start the", "Breed", "Breed", "Practise")
         self.press("escape")
-        self.choose("Back to the weekend", "Qualify")
+        self.choose("Back to the paddock", "Qualify")
         self.drive_a_lap()
         for _ in CUPS[0].rounds:
             self.choose("Manage only")

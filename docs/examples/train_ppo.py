@@ -18,6 +18,8 @@ from game.cli import main
 from game.storage.bots import bots_folder
 
 CARS = 192
+LAPS = 11
+"""As many as `evaluate` drives, so that the policy meets worn tyres."""
 BOT = """from pathlib import Path
 
 from stable_baselines3 import PPO
@@ -84,7 +86,7 @@ class Deadline(BaseCallback):
 
 def train(track, car, seconds, out: Path):
     torch.set_num_threads(1)  # the network is too small to gain from more
-    envs = gymnasium.make_vec("game.env:Evolap-v0", CARS, track=track, car=car)
+    envs = gymnasium.make_vec("game.env:Evolap-v0", CARS, track=track, car=car, laps=LAPS)
     envs = VecNormalize(VecMonitor(Batched(envs)), norm_obs=False)
     deadline = Deadline(seconds)
     model = PPO("MlpPolicy", envs, n_steps=128, batch_size=2048, n_epochs=4, seed=0, device="cpu", verbose=1,
@@ -96,7 +98,7 @@ def train(track, car, seconds, out: Path):
 
 if __name__ == "__main__":
     given = sys.argv[1:]
-    track, car, minutes = given + ["foothills", "road", "5"][len(given) :]
+    track, car, minutes = given + ["foothills", "road", "8"][len(given) :]
     bots_folder().mkdir(parents=True, exist_ok=True)
     train(track, car, 60 * float(minutes), bots_folder() / "ppo.zip")
     (bots_folder() / "ppo.py").write_text(BOT, "utf-8")

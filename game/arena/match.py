@@ -1,6 +1,7 @@
 """A player and a population in a lot, for as long as it is stepped. Every wreck comes back."""
 
 import cmath
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -29,8 +30,10 @@ from assets.records import zeros
 from game.arena.lot import BASE_M
 from game.arena.lots import lot_named
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
+from game.art.liveries import PAINTS, scheme_of
 from game.race.field import Entrant
 from game.race.race import ENDLESS, Controller, RaceState
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from physics.jit import bind
 from physics.specs import CarModel
 from physics.state import Controls
@@ -65,7 +68,8 @@ _LEAST_FILL = 0.75  # the share of its kit's tank that it has
 _MOST_FILL = 1.25
 
 FAMILY_LIVERIES = (2, 3, 5, 6, 7, 8, 10)
-"""No reds, which are for cans and hostile shots, and no orange, which is too like the player."""
+"""No reds, which are for cans and hostile shots, and no orange, which is too like a yellow player."""
+_LEAST_UNLIKE = 100  # between two colours, as red, green and blue
 
 
 class Event(NamedTuple):
@@ -88,6 +92,7 @@ class Terms:
     strategy: str | None = None
     """The scripted player's, if one drives."""
     lot: str = DEFAULT_LOT
+    identity: Identity = DEFAULT_IDENTITY
 
 
 class Match(RaceState):
@@ -97,7 +102,7 @@ class Match(RaceState):
         self.terms = terms
         self.lot = lot_named(terms.lot)
         self.world = World(self.lot, model, count + 1, traffic=True)
-        super().__init__(self.lot, model, _entrants(self.game, count), ENDLESS, self.world.cars)
+        super().__init__(self.lot, model, _entrants(self.game, count, terms.identity), ENDLESS, self.world.cars)
         self.you = count
         """The player's car, which comes after the enemies."""
         self.brains = starting_brains(population, count)
@@ -245,7 +250,8 @@ class Match(RaceState):
         if i != self.you:
             brain = self.brains[i]
             SPECIES[self.game].wire(self.minds, i, np.array(brain.genes))
-            livery = FAMILY_LIVERIES[brain.family % len(FAMILY_LIVERIES)]
+            liveries = _unlike(self.terms.identity.paint)
+            livery = liveries[brain.family % len(liveries)]
             self.scores[i].entrant = replace(self.scores[i].entrant, livery=livery)
 
     def _entry(self, i: int) -> tuple[complex, complex]:
@@ -291,10 +297,15 @@ class Match(RaceState):
         self.cans[can] = spot.real, spot.imag
 
 
-def _entrants(game: Game, enemies: int) -> list[Entrant]:
+def _unlike(paint: str) -> list[int]:
+    """The families' liveries, less any that could be taken for the player's."""
+    return [each for each in FAMILY_LIVERIES if math.dist(scheme_of(each).colour, PAINTS[paint]) > _LEAST_UNLIKE]
+
+
+def _entrants(game: Game, enemies: int, player: Identity) -> list[Entrant]:
     title = game.removesuffix("s").title()
     entrants = [Entrant(f"{title} {i + 1}", 0) for i in range(enemies)]
-    return [*entrants, Entrant("You", 0, is_player=True)]
+    return [*entrants, Entrant(player.name, player.livery, is_player=True)]
 
 
 def minute_scores(match: Match) -> list[float]:

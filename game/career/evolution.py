@@ -64,6 +64,7 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
         track=track.id,
         births=tuple(births),
         lessons=tuple(lessons or ()),
+        result=season.results[-1],
         had_lap=lessons is not None,
         new_nemesis="" if career.nemesis else nemesis.name,
         field_s=(mean_lap_s(career.rivals, track.id), mean_lap_s(rivals, track.id)),
@@ -103,7 +104,7 @@ def _with_children(
 
     wanted = (NAMES[(career.births + i) % len(NAMES)] for i in range(len(seats)))
     raced_names = {driver.name for result in career.current.results for driver in result}
-    names = distinct(wanted, raced_names)
+    names = distinct(wanted, raced_names | {career.identity.name, career.mate.name})
     children = [
         replace(old[first], name=name, seat=old[seat].seat, parents=(old[first].name, old[second].name))
         for name, seat, (first, second) in zip(names, seats, couples, strict=True)
@@ -145,10 +146,11 @@ def _best_of_litters(
 def _birth(career: Career, child: Rival, dropped: Rival, track_id: str) -> Birth:
     line = child.lines[track_id]
     parents = {name: career.rival(name).lines[track_id].waypoints for name in child.parents}
-    origins = tuple(next((name for name in parents if each in parents[name]), None) for each in line.waypoints)
+    origins = tuple(tuple(name for name in parents if each in parents[name]) for each in line.waypoints)
+    first, second = child.parents
     return Birth(
         name=child.name,
-        parents=child.parents,
+        parents=(first, second),
         dropped=dropped.name,
         dropped_places=places_of(career, dropped),
         dropped_lap_s=dropped.lines[track_id].best_s,

@@ -62,12 +62,12 @@ class Birth(Struct, frozen=True, kw_only=True):
     """A child took the seat of one of the weakest. The line is for the track that had just been raced."""
 
     name: Name
-    parents: tuple[Name, ...]
+    parents: tuple[Name, Name]
     dropped: Name
     dropped_places: Annotated[tuple[int, ...], Meta(min_length=1)]  # in the season's races that it drove
     dropped_lap_s: Seconds | None
     line: Driver
-    origins: tuple[Name | None, ...]  # of each waypoint: a parent, or None for a mutation
+    origins: tuple[tuple[Name, ...], ...]  # for each waypoint, the parents that have it; none for a mutation
 
 
 class Lesson(Struct, frozen=True, kw_only=True):
@@ -92,6 +92,7 @@ class News(Struct, frozen=True, kw_only=True):
     track: str
     births: Annotated[tuple[Birth, ...], Meta(min_length=1)]
     lessons: tuple[Lesson, ...]
+    result: Result
     had_lap: bool  # whether the player had a lap there that could be copied
     new_nemesis: str = ""
     field_s: tuple[Seconds | None, Seconds | None]  # the rivals' mean lap there, before and after
@@ -135,6 +136,11 @@ class Season(Struct, frozen=True, kw_only=True):
     def track(self) -> Track:
         """Of the coming round."""
         return self.cup.track(len(self.results))
+
+    @property
+    def is_managed(self) -> bool:
+        """Whether the player sat the last round out."""
+        return bool(self.results) and not any(driver.is_player for driver in self.results[-1])
 
     @property
     def generations_left(self) -> int:

@@ -17,7 +17,7 @@ from tracks.track import Track
 
 STUCK_S = 5.0
 """An episode ends when its car has not gained `STALLED_M` in this long."""
-HIT_M = 10.0
+HIT_M = 30.0
 """A hit costs as much reward as this many metres earn."""
 FASTEST_START_MS = 10.0
 _START_WIDTH = 0.5  # the share of the road's width over which starts are spread

@@ -20,7 +20,7 @@ from game.race.levels import lap_factor
 from game.race.roster import ROSTER, Rival
 from game.race.stock import Stock, ladders_for
 from game.race.stock import bred_ladders as bred_ladders
-from game.storage.identity import NAMELESS, NOBODY, Identity
+from game.storage.identity import DEFAULT_IDENTITY, NAMELESS, Identity
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles
 from physics.specs import CarModel
@@ -109,7 +109,7 @@ def seat_liveries(first: Identity) -> list[int]:
     return [first.livery, *PLAYER_LIVERIES[1:]]
 
 
-def player_entrants(track: Track, models: Sequence[CarModel], first: Identity = NOBODY) -> list[Entrant]:
+def player_entrants(track: Track, models: Sequence[CarModel], first: Identity = DEFAULT_IDENTITY) -> list[Entrant]:
     """One for each player's car."""
     _, *names = PLAYER_NAMES
     if len(models) == 1 or first.name != NAMELESS:

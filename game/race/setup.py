@@ -10,7 +10,7 @@ from ai.library import Driver
 from game.input.seats import Devices, usual_devices
 from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
 from game.race.guests import chosen_guests
-from game.storage.identity import NOBODY, Identity
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.preferences import Preferences
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import GRID_SLOTS, Track
@@ -39,7 +39,7 @@ class RaceSetup:
     guest_cars: tuple[CarModel, ...] = ()  # one for each guest, in place of the field's car that suits it
     seats: tuple[Seat, ...] = ()  # one for each player
     draw: int | None = None  # seeds the lot for the guests' grid slots; without it they start in their order
-    identity: Identity = NOBODY  # the first player's
+    identity: Identity = DEFAULT_IDENTITY  # the first player's
 
     def seats_for(self, players: int) -> list[Seat]:
         """Those that were chosen, or else the usual ones."""

@@ -20,6 +20,7 @@ from game.race.saved_championships import new_championship_path, save_championsh
 from game.race.setup import new_seed
 from game.screens.picker import cars_on_offer, tracks_on_offer
 from game.screens.podium import Ceremony, PodiumScreen
+from game.screens.results import Occasion
 from game.screens.round import PointsRaceScreen
 from game.screens.screen import ROW_HINTS, Host, MenuScreen
 from game.storage.drivers import origin_of
@@ -50,6 +51,10 @@ class RoundScreen(PointsRaceScreen):
 
     def result_to_save(self) -> Callable[[], object]:
         return partial(save_championship, self._path, self.race.championship)
+
+    def occasion(self) -> Occasion:
+        before = self._before
+        return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
 
     def show_standings(self) -> None:
         self.app.load(lambda: StandingsScreen(self.app, self._path, self.race.championship))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pygame import FRect
 
 from game.art.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
+from game.race.roster import ROSTER
 from game.screens.dialogs import TextScreen
 from game.screens.picker import COMPACT_ITEM, Portraits
 from game.screens.screen import Host, MenuScreen, Screen
@@ -32,17 +33,38 @@ class NameChoice(Choice):
 
     hints = (("Up / Down", "Move"), ("Enter", "Type"))
 
-    def __init__(self, screen: Screen, label: str, owner: object, field: str, question: str, help: str) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        label: str,
+        owner: object,
+        field: str,
+        help: str,
+        is_taken: Callable[[str], bool] = lambda _: False,
+    ) -> None:
         super().__init__(label, owner, field, (), help)
         self._screen = screen
-        self._question = question
+        self._is_taken = is_taken
 
     def step(self, direction: int) -> None:
         app = self._screen.app
-        app.show(TextScreen(app, self._screen, self._question, self.value, LONGEST_NAME, self._rename))
+        app.show(
+            TextScreen(
+                app,
+                self._screen,
+                f"{self.label}, in up to {LONGEST_NAME} letters",
+                self.value,
+                LONGEST_NAME,
+                self._rename,
+            )
+        )
 
     def _rename(self, text: str) -> None:
-        setattr(self.owner, self.field, tidy_name(text) or self.value)
+        name = tidy_name(text) or self.value
+        if name != self.value and self._is_taken(name):
+            self._screen.app.notify(f"Someone on the grid is called {name} already.", warning=False)
+        else:
+            setattr(self.owner, self.field, name)
 
 
 class _NumberChoice(Choice):
@@ -78,7 +100,7 @@ class IdentityScreen(MenuScreen):
         self._portraits = Portraits(self)
         editing = _Editing(partial(getattr, self._owner, "identity"), partial(setattr, self._owner, "identity"))
         self.choices: list[Control] = [
-            NameChoice(self, "Name", editing, "name", "Your name", "It appears in every mode. Press Enter to type."),
+            NameChoice(self, "Name", editing, "name", "It appears in every mode. Press Enter to type.", self.is_taken),
             _NumberChoice("Number", editing, "number", NUMBERS, "Hold an arrow to run through them."),
             Choice("Paint", editing, "paint", list(PAINTS), show=str.capitalize),
             Choice("Trim", editing, "trim", list(TRIMS), show=str.capitalize),
@@ -87,6 +109,9 @@ class IdentityScreen(MenuScreen):
         self.menu = Menu(
             [*self.choices, Action("Back", self.back, "Changes are saved as you make them.")], COMPACT_ITEM
         )
+
+    def is_taken(self, name: str) -> bool:
+        return any(rival.call_sign.casefold() == name.casefold() for rival in ROSTER)
 
     def current_hints(self) -> tuple[tuple[str, str], ...]:
         return *self.menu.focused.hints, ("Esc", "Back")

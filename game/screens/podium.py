@@ -18,19 +18,20 @@ from game.race.championship import Standing
 from game.screens.picker import Portraits
 from game.screens.screen import ROW_HINTS, Host, MenuScreen, Screen
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, Canvas
+from game.widgets.control import Hints
 from game.widgets.menu import GAP, Action, Menu
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 from physics.specs import CarModel
 
 FLOOR = 548
-STEPS = (FRect(515, 342, 250, 206), FRect(258, 378, 250, 170), FRect(772, 402, 250, 146))
+STEPS = (FRect(515, 342, 250, 206), FRect(258, 368, 250, 180), FRect(772, 390, 250, 158))
 """The winner's first."""
 TROPHY_HEIGHTS = (186, 140, 124)
 RISES_AT_S = (1.5, 0.8, 0.1)
 RISING_S = 0.6
 CHEER_AT_S = RISES_AT_S[0] + RISING_S
 CONFETTI = 220
-_CAR_UNITS_PER_M = 34
+_CAR_UNITS_PER_M = 31
 
 
 class Ceremony(NamedTuple):
@@ -45,7 +46,6 @@ class Ceremony(NamedTuple):
 class PodiumScreen(MenuScreen):
     """The steps rise in turn. Confetti falls only for a player on one of them."""
 
-    hints = ROW_HINTS
     music = "race"
 
     def __init__(self, app: Host, parent: Screen, ceremony: Ceremony, ways_on: Sequence[Action]) -> None:
@@ -55,6 +55,9 @@ class PodiumScreen(MenuScreen):
         self._time_s = 0.0
         self._confetti = np.random.default_rng(0).random((CONFETTI, 4)).tolist()
         self.menu = Menu(ways_on, FRect(640 - (len(ways_on) * (280 + GAP) - GAP) / 2, 610, 280, 48), row=True)
+
+    def current_hints(self) -> Hints:
+        return ROW_HINTS if len(self.menu.items) > 1 else ROW_HINTS[1:]
 
     def warm_up(self, surface: pygame.Surface) -> None:
         canvas = Canvas(surface, centred=True)

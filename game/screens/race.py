@@ -37,7 +37,7 @@ from game.screens.playing import INTERRUPTIONS
 from game.screens.prompts import OverlayPrompt
 from game.screens.race_setup import RaceSetupScreen
 from game.screens.replay import ReplayScreen
-from game.screens.results import ResultsScreen
+from game.screens.results import Occasion, ResultsScreen
 from game.screens.screen import Host, Screen, WayBack
 from game.screens.viewing import PAUSE, Hints, ViewingScreen
 from game.storage.profiles import record_race
@@ -178,6 +178,13 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if len(race.players) != 1 or not player.best_s or not laps_s or player.laps_stood_in:
             return None
         return suited_level(self.setup.difficulty, [player.best_s], laps_s)
+
+    def occasion(self) -> Occasion | None:
+        return None
+
+    def may_prompt_for_lab(self) -> bool:
+        """Whether the results are a good moment to leave for it."""
+        return not self.way_back
 
     def _race_at(self, level: str) -> None:
         self.app.preferences.difficulty = level

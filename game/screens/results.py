@@ -1,6 +1,7 @@
 """The result of a race. Cars still on the track fill in as they finish."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import pygame
 from pygame import FRect
@@ -8,6 +9,8 @@ from pygame import FRect
 from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import car_label, clock, counted, ordinal
+from game.drawing.standings import draw_star
+from game.race.championship import POINTS
 from game.race.coach import Loss
 from game.race.field import Entrant
 from game.race.lap import Lap
@@ -15,7 +18,7 @@ from game.race.levels import level_name
 from game.race.race import Race, Score
 from game.screens.prompts import LabPrompt
 from game.screens.screen import Host, MenuScreen, Screen
-from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
+from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.control import Hints
 from game.widgets.listbox import shortened
 from game.widgets.menu import GAP, Action, Menu
@@ -25,6 +28,14 @@ TABLE = FRect(200, 124, 880, 470)
 COLUMNS = {"GRID": 530, "BEST LAP": 618, "PENALTY": 694, "TIME": 780, "GAP": 856}
 """The right edge of each, from the table's left."""
 BRED_X, CLASS_X = 236, 378
+
+
+class Occasion(NamedTuple):
+    """What a race for points adds to its results."""
+
+    title: str
+    prizes: Sequence[str] = ()  # that it has just earned
+    team: bool = False  # its guest is the player's team-mate
 
 
 class Racing(Protocol):
@@ -37,6 +48,10 @@ class Racing(Protocol):
     def ways_on(self) -> list[Action]: ...
 
     def suited_level(self) -> str | None: ...
+
+    def occasion(self) -> Occasion | None: ...
+
+    def may_prompt_for_lab(self) -> bool: ...
 
     def watch_replay(self, parent: Screen) -> None: ...
 
@@ -54,14 +69,17 @@ class ResultsScreen(MenuScreen):
         super().__init__(app)
         self._racing = racing
         self._suited_level = racing.suited_level()
+        occasion = racing.occasion()
+        self._is_team = bool(occasion and occasion.team)
+        self._shows_points = occasion is not None and not racing.race.mixed
         coached = app.preferences.coach and len(racing.race.players) == 1
         self._losses = racing.losses.get(0) if coached else None
         self._table = TABLE if self._losses is None else TABLE.move(-(VERDICT_WIDTH + GAP) / 2, 0)
         replay = Action("Replay", lambda: racing.watch_replay(self))
         ways_out = racing.ways_out()
-        self._way_out = ways_out[0]
         items = [*racing.ways_on(), replay, *ways_out]
-        self._prompt = LabPrompt.for_results(app, racing.race, racing.leave) if len(ways_out) == 1 else None
+        self._way_out = items[0] if racing.occasion() else ways_out[0]
+        self._prompt = LabPrompt.for_results(app, racing.race, racing.leave) if racing.may_prompt_for_lab() else None
         if self._prompt:
             items.insert(1, self._prompt.action)
         width = (self._table.width + GAP) / len(items) - GAP
@@ -95,11 +113,15 @@ class ResultsScreen(MenuScreen):
     def _draw_heading(self, canvas: Canvas, standings: list[Score]) -> None:
         racing = self._racing
         race = racing.race
-        won = standings[0].entrant.is_player and len(standings) > 1
+        occasion = racing.occasion()
+        won = self._is_own(standings[0].entrant) and len(standings) > 1
         headline = self._headline(standings).upper()
         canvas.text(headline, (self._table.left, 84), 44, ACCENT if won else TEXT, TITLE, fit=470)
         cars = "Mixed grid" if race.mixed else race.models[0].name
         about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
+        if occasion:
+            about = f"{occasion.title} · {race.track.name}"
+            _draw_prizes(canvas, (self._table.right, 46 if racing.new_record else 70), occasion.prizes)
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
         if self._suited_level:
             advice = f"The level nearest to your best lap: {level_name(self._suited_level)}"
@@ -110,9 +132,17 @@ class ResultsScreen(MenuScreen):
             record = f"Your new lap record: {clock(racing.new_record.time_s)}"
             canvas.text(record, (self._table.right, 72), 17, ACCENT, BOLD, "midright")
 
+    def _is_own(self, entrant: Entrant) -> bool:
+        return entrant.is_player or (entrant.is_guest and self._is_team)
+
     def _headline(self, standings: list[Score]) -> str:
         race = self._racing.race
         players = race.players
+        if not players and self._is_team:
+            place, mate = next(
+                (place, each.entrant) for place, each in enumerate(standings, 1) if each.entrant.is_guest
+            )
+            return f"{mate.name} wins" if place == 1 else f"{mate.name} finished {ordinal(place)}"
         if len(players) != 1:
             return f"{standings[0].entrant.name} wins"
         if len(standings) == 1:
@@ -125,7 +155,8 @@ class ResultsScreen(MenuScreen):
     def _draw_table(self, canvas: Canvas, standings: list[Score]) -> None:
         table = self._table
         canvas.panel(table)
-        for name, x in (("DRIVER", 76), ("BRED FOR", BRED_X), ("IN CLASS" if self._racing.race.mixed else "", CLASS_X)):
+        third = "IN CLASS" if self._racing.race.mixed else "POINTS" if self._shows_points else ""
+        for name, x in (("DRIVER", 76), ("BRED FOR", BRED_X), (third, CLASS_X)):
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD)
         for name, x in COLUMNS.items():
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD, "midright")
@@ -138,8 +169,10 @@ class ResultsScreen(MenuScreen):
     ) -> None:
         entrant = score.entrant
         y = self._table.top + 58 + 35 * row
-        ink = ACCENT if entrant.is_player else TEXT
-        draw_driver(canvas, self._table, y, row + 1, entrant.name, entrant.livery, entrant.is_player)
+        ink = ACCENT if self._is_own(entrant) else TEXT
+        draw_driver(canvas, self._table, y, row + 1, entrant.name, entrant.livery, self._is_own(entrant))
+        if self._shows_points and POINTS[row]:
+            canvas.text(f"+{POINTS[row]}", (self._table.left + CLASS_X, y), 18, ink, TITLE)
         if not entrant.is_player:
             canvas.text(_breeding_of(entrant), (self._table.left + BRED_X, y), 15, MUTED, fit=CLASS_X - BRED_X - 10)
         race = self._racing.race
@@ -161,6 +194,13 @@ class ResultsScreen(MenuScreen):
                 canvas.text(cell, at, 16, ACCENT, TITLE, "midright")
             else:
                 canvas.text(cell, at, 16, ink, MEDIUM, "midright")
+
+
+def _draw_prizes(canvas: Canvas, right_end: Point, prizes: Sequence[str]) -> None:
+    if prizes:
+        news = prizes[0] if len(prizes) == 1 else f"{len(prizes)} new stars"
+        written = canvas.text(news, right_end, 17, ACCENT, BOLD, "midright", fit=370)
+        draw_star(canvas, (written.left - 15, written.centery - 1), True, 20)
 
 
 def _breeding_of(entrant: Entrant) -> str:

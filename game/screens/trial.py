@@ -131,9 +131,9 @@ class TrialScreen(RaceScreen):
             return
         delta_s = self.delta_s
         ink = MUTED if delta_s is None else _ink_for(delta_s)
-        canvas.text(signed(delta_s or 0.0), (left, box.top + 29), 36, ink, TITLE, fit=112)
-        against = self.medals[0].whose if self.reference and not self.best else "your record"
-        canvas.text(f"to {against}", (left, box.top + 58), 13, MUTED, MEDIUM)
+        canvas.text(signed(delta_s or 0.0) if self.reference else "–", (left, box.top + 29), 36, ink, TITLE, fit=112)
+        against = "to your record" if self.best else f"to {self.medals[0].whose}" if self.reference else "No record yet"
+        canvas.text(against, (left, box.top + 58), 13, MUTED, MEDIUM)
         canvas.text("LAP", (box.right - 14, box.top + 21), 12, MUTED, BOLD, "midright")
         canvas.text(str(len(self.player.laps) + 1), (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=44)
 

@@ -35,5 +35,5 @@ class Identity(Struct, frozen=True, kw_only=True):
         return mixed_livery(self.paint, self.trim, "halves", self.number % NUMBERS[-1] + 1)
 
 
-NOBODY = Identity()
+DEFAULT_IDENTITY = Identity()
 """A player who has not chosen yet."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from game.storage.choices import Choices
-from game.storage.identity import NOBODY, Identity
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.store import json_kind, store
 
 FORMAT = 2
@@ -47,7 +47,7 @@ Laps = Annotated[int, Meta(ge=1, le=99)]
 
 class Preferences(Struct, kw_only=True):
     format: int = FORMAT
-    identity: Identity = NOBODY
+    identity: Identity = DEFAULT_IDENTITY
     career: str = ""  # the stem of the file that was opened last
     prompted: tuple[str, ...] = ()  # what a new player has been shown once, and is not shown again
     track: str = FIRST_TRACK

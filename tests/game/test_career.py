@@ -23,7 +23,7 @@ from game.career.stars import STARS
 from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.race.champion import champion_lap
 from game.race.championship import POINTS
-from game.storage.identity import NOBODY, NUMBERS, Identity
+from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
 from game.storage.store import store
 from physics.specs import shipped_car_ids
 
@@ -68,7 +68,7 @@ def test_a_players_colours_survive_as_one_number(paint, trim, pattern, number):
 
 
 def test_a_player_who_has_not_chosen_has_the_yellow_car():
-    assert scheme_of(NOBODY.livery)[1:] == LIVERIES[0][1:]
+    assert scheme_of(DEFAULT_IDENTITY.livery)[1:] == LIVERIES[0][1:]
 
 
 @given(st.lists(st.sets(st.integers(0, 6)), min_size=len(CUPS), max_size=len(CUPS)))

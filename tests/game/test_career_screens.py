@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from game.art.liveries import scheme_of
 from game.career.saved import saved_careers
 from game.drawing.legend import GIFT_GREEN
 from game.race.setup import RaceSetup
@@ -19,6 +20,7 @@ from tests.game.window import (
     autopilot,
     choose,
     give_up,
+    open_arena,
     post,
     press,
     run,
@@ -63,7 +65,7 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     assert game.screen.coach_switch.coach and not game.preferences.coach
     wait_for(game, lambda: stored(game).current.schooling)
     press(game, "escape")
-    choose(game, "Back to the weekend")
+    choose(game, "Back to the paddock")
 
     use(game, "Qualify")
     drive_to_the_end(game)
@@ -125,16 +127,20 @@ def test_several_careers_are_kept_and_each_has_its_driver(game, small_cups):
     choose(game, "Career")
     begin(game, "Robin")
     use(game, "Careers")
+    assert_arrows_reach_everything(game)
     use(game, "New career")
+    for taken in ("finch", "Darwin"):
+        use(game, "Name")
+        post(pygame.TEXTINPUT, text=taken)
+        press(game, "return")
+        assert game.screen.identity.name == "Robin"
     begin(game, "Sam")
     assert game.preferences.identity.name == "Sam"
     use(game, "Careers")
-    careers = game.screen.menu.focused
-    careers.index = 1 - careers.index
-    press(game, "return")
+    use(game, "Robin")
     assert game.preferences.identity.name == "Robin"
     use(game, "Careers")
-    use(game, "Delete")
+    press(game, "right return")
     use(game, "Delete")
     assert stored(game).identity.name == "Sam"
     assert len(saved_careers()) == 1
@@ -150,6 +156,15 @@ def test_the_players_name_and_colours_are_in_every_mode(game, route):
     entrant = game.screen.player.entrant
     assert (entrant.name, entrant.livery) == ("Finch", identity.livery)
     assert game.screen.keep_replay().runners[game.screen.player.index].livery == identity.livery
+
+
+def test_the_players_name_and_colours_are_in_the_arena(game):
+    game.preferences.identity = identity = Identity(name="Robin", paint="azure")
+    open_arena(game)
+    use(game, "Play")
+    *enemies, player = (score.entrant for score in game.screen.match.scores)
+    assert (player.name, player.livery) == ("Robin", identity.livery)
+    assert "blue" not in {scheme_of(enemy.livery).name for enemy in enemies}
 
 
 def test_the_title_is_short_and_keeps_its_place(game):

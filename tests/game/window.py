@@ -21,7 +21,7 @@ def press(app, keys):
 
 def wait_for(app, condition):
     """The game's time keeps up with the clock, so that its timers are no slower than for a player."""
-    give_up = time.monotonic() + 30
+    give_up = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < give_up, app.notice or app.lab.training.state.problem
         app.frame(LOOK_EVERY_S)

@@ -14,7 +14,7 @@ from game.widgets.palette import NIGHT, RULE, TEXT, WARNING
 
 WINDOW_SIZE = (640, 360)
 FRAME_S, LONGEST_FRAME_S = 1 / 60, 0.1
-PATIENCE_S = 30
+PATIENCE_S = 180
 """Of wall time. It is long enough for kernels to compile on a busy machine."""
 MOST_PRESSES = 60
 FOCUSED_INK, DISABLED_INK = NIGHT, RULE

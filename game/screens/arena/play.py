@@ -13,6 +13,7 @@ from ai.arena.population import Game
 from game.arena.match import Event, Terms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
+from game.art.liveries import scheme_of
 from game.drawing.hud import draw_banner, draw_lights
 from game.drawing.readouts import counted
 from game.drawing.tags import draw_tag
@@ -30,7 +31,7 @@ from game.screens.screen import Host
 from game.storage.ledger import Ledger, Result, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
 from game.widgets.canvas import Canvas
-from game.widgets.palette import ACCENT, NIGHT
+from game.widgets.palette import NIGHT
 from physics.specs import CarModel
 
 RESULTS_AFTER_S = 2.0
@@ -175,7 +176,8 @@ class ArenaScreen(PlayScreen):
             draw_senses(surface, self.scene, self.shown)
         self.scene.draw_action(canvas)
         if match.fighters["age_s"][match.you] < OWN_TAG_SHOWN_S:
-            draw_tag(canvas, self.scene.place(match.you), "YOU", ACCENT)
+            player = match.scores[match.you].entrant
+            draw_tag(canvas, self.scene.place(match.you), player.name.upper(), scheme_of(player.livery).colour)
         draw_hud(canvas, match, self.record)
         if self.shown is not None:
             self._keep_panel_clear()

@@ -128,7 +128,9 @@ class ArenaSetupScreen(Page):
         return self.app.jobs.run(partial(_prepare_games, self._model), queue=Queue.DRIVING)
 
     def _terms(self, strategy: str | None = None) -> Terms:
-        return Terms(self.ledger.enemies, self.ledger.selection, new_seed(), strategy=strategy, lot=self.ledger.lot)
+        ledger = self.ledger
+        player = self.app.preferences.identity
+        return Terms(ledger.enemies, ledger.selection, new_seed(), strategy=strategy, lot=ledger.lot, identity=player)
 
     def _play(self) -> None:
         app = self.app

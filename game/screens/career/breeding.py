@@ -9,7 +9,7 @@ from pygame import FRect
 from ai.fitness import RACING_STYLES
 from game.career.lines import lap_of
 from game.career.state import GENERATIONS_PER_ROUND, Order
-from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.readouts import clock, counted
 from game.race.lap import Lap
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
@@ -54,9 +54,14 @@ class MateScreen(CareerPage):
             "Start from", self, "from_lap", (False, True) if best else (False,), about_start, self._start_text
         )
         self._go = Action("Breed", self._breed, "It is bred in the background, so you can practise meanwhile.")
-        self._practise = Action("Practise", lambda: self.app.load(lambda: PracticeScreen(paddock)), "With the coach.")
+        self._practise = Action(
+            "Practise",
+            lambda: self.app.load(lambda: PracticeScreen(paddock)),
+            "Drive laps with the coach while it is bred.",
+        )
         self._choices = [self._style, start, self._count]
-        self.menu = Menu([self._go, *self._choices, self._practise, Action("Back", self.back)], COMPACT_ITEM)
+        self._back = Action("Back", self.back)
+        self.menu = Menu([self._go, *self._choices, self._practise, self._back], COMPACT_ITEM)
         self._refresh()
 
     def back(self) -> None:
@@ -73,7 +78,7 @@ class MateScreen(CareerPage):
 
     def _breed(self) -> None:
         self.paddock.breed(Order(self.style, self.from_lap, self.generations))
-        self.menu.focused = self._practise
+        self.menu.focused = self._back if self.paddock.career.current.is_managed else self._practise
         self._refresh()
 
     def update(self, dt: float) -> None:
@@ -97,10 +102,10 @@ class MateScreen(CareerPage):
         rivals_s = sorted(filter(None, (rival.lines[self._track.id].best_s for rival in career.rivals)))
         beaten = sum(lap_s > lap_of(line) for lap_s in rivals_s)
         canvas.panel(CARD)
-        role = f"Generation {line.generation} at {self._track.name}"
+        role = f"Its line for {self._track.name}: generation {line.generation}"
         draw_name_plate(canvas, CARD, career.mate.name, career.identity.mates_livery, role)
         canvas.text(clock(line.best_s), (CARD.right - 24, CARD.top + 38), 34, ACCENT, TITLE, "midright")
-        rank = f"{ordinal(len(rivals_s) - beaten + 1)} quickest of the {len(rivals_s) + 1} bred drivers"
+        rank = f"Quicker than {beaten} of the {len(rivals_s)} rivals"
         canvas.text(rank, (CARD.right - 24, CARD.top + 65), 15, MUTED, MEDIUM, "midright")
         if progress := self.paddock.breeding:
             canvas.text(in_words(progress, "Starting"), (CARD.left + 24, CARD.top + 112), 17, face=MEDIUM)
@@ -115,7 +120,7 @@ class MateScreen(CareerPage):
         schooling = career.current.schooling
         now_s = career.mate.lines[self._track.id].best_s
         if not schooling:
-            return "Each generation tries variations on its line, and keeps what was quicker in each corner."
+            return "It has a line for each track. A generation tries variations on it, and keeps what was quicker."
         generations = counted(len(schooling.laps_s) - 1, "generation")
         if now_s and schooling.before_s and now_s < schooling.before_s:
             return f"After {generations} it laps {schooling.before_s - now_s:.2f} s quicker than it did."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,69 +10,117 @@ from pathlib import Path
 from pygame import FRect
 
 from game.career.advice import next_step
+from game.career.cups import CUPS
 from game.career.saved import delete_career, saved_careers
 from game.career.state import Career
+from game.drawing.readouts import counted
+from game.drawing.standings import draw_star, draw_trophy
+from game.screens.career.cabinet import best_place
 from game.screens.career.team import NewCareerScreen
 from game.screens.dialogs import ConfirmScreen
 from game.screens.page import Page
+from game.screens.picker import Portraits
 from game.screens.screen import Host
-from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.canvas import MEDIUM, TITLE, Canvas
+from game.widgets.control import Control
+from game.widgets.menu import GAP, Action, Choice, Menu, grid
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 
-_COLUMNS = (
-    Column("Driver", 20, 190),
-    Column("Team-mate", 220, 190),
-    Column("Cup", 420, 260),
-    Column("Stars", 760, 60, numbers=True),
-    Column("Trophies", 880, 80, numbers=True),
-    Column("Begun", 960, 150),
-)
+ROWS = 4
+FIRST_CARD = FRect(64, 112, 1015, 115)
+DELETE_WIDTH = 130
+_CAR_UNITS_PER_M = 36
+
+
+class _Card(Action):
+    hints = (("Arrows", "Move"), ("Enter", "Open"))
+
+    def __init__(self, screen: Page, career: Career, note: str, run: Callable[[], object]) -> None:
+        super().__init__(career.identity.name, run)
+        self._career = career
+        self._note = note
+        self._cup = next_step(career).cup
+        self._model = self._cup.model
+        self._portraits = Portraits(screen)
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        box = self.box
+        career = self._career
+        ink, faint = (NIGHT, NIGHT) if focused else (TEXT, MUTED)
+        garage = FRect(box.left + 8, box.top + 8, 214, box.height - 16)
+        shelf = FRect(box.right - 378, garage.top, 370, garage.height)
+        canvas.panel(box, ACCENT if focused else PANEL, 255 if focused else 228, 10)
+        for niche in (garage, shelf):
+            canvas.panel(niche, NIGHT, 255, 7)
+        self._portraits.draw(canvas, self._model, career.identity.livery, garage.center, _CAR_UNITS_PER_M)
+        left = garage.right + 18
+        canvas.text(career.identity.name.upper(), (left, box.top + 30), 28, ink, TITLE, fit=300)
+        canvas.text(f"With {career.mate.name}, in the {self._cup.name}", (left, box.top + 64), 16, ink, MEDIUM, fit=380)
+        canvas.text(self._note, (left, box.top + 89), 14, faint)
+        count = canvas.text(str(career.star_count), (shelf.left - 18, box.top + 30), 24, ink, TITLE, "midright")
+        draw_star(canvas, (count.left - 16, box.top + 29), True, 22, NIGHT if focused else None)
+        for index, cup in enumerate(CUPS):
+            foot = shelf.left + shelf.width * (index + 0.5) / len(CUPS), shelf.bottom - 14
+            draw_trophy(canvas, foot, index, best_place(career, cup), 68)
 
 
 class CareersScreen(Page):
-    """`enter` is given a career and its file, or no file for a new one."""
+    """`enter` is given a career and its file, or no file for a new one. The one that is open comes first."""
 
     title = "Careers"
 
     def __init__(self, app: Host, enter: Callable[[Path | None, Career], object]) -> None:
         super().__init__(app)
-        self._careers = saved_careers()
-        self._cups = {path: next_step(career).cup.name for path, career in self._careers.items()}
+        self._open_stem = app.preferences.career
+        self._careers = dict(sorted(saved_careers().items(), key=lambda pair: pair[0].stem != self._open_stem))
         self._enter = enter
-        self._list = ListBox[Path](FRect(64, 112, 1152, 483), _COLUMNS, self._cells, self._open, "Open")
-        self._list.empty = "There is no career yet."
-        self._delete = Action("Delete", self._ask_to_delete)
-        new = Action("New career", lambda: app.load(lambda: NewCareerScreen(app, self, partial(enter, None))))
-        actions = [new, self._delete, Action("Main menu", self.back)]
-        self.menu = Menu([self._list, *grid(actions, FRect(64, 609, 379.3, 44), columns=len(actions))])
-        self._fill()
+        self.page = 1
 
-    def _fill(self) -> None:
-        stems = [path.stem for path in self._careers]
-        latest = self.app.preferences.career
-        self._list.fill(list(self._careers), stems.index(latest) if latest in stems else 0)
-        self._delete.enabled = bool(stems)
+    @property
+    def page(self) -> int:
+        return self._page
 
-    def _cells(self, path: Path) -> list[str]:
-        career = self._careers[path]
+    @page.setter
+    def page(self, page: int) -> None:
+        app = self.app
+        pages = max(math.ceil(len(self._careers) / ROWS), 1)
+        was_turned = hasattr(self, "menu") and self.menu.focused.label == "Page"
+        self._page = min(page, pages)
+        items: list[Control] = []
+        for row, path in enumerate(list(self._careers)[(self._page - 1) * ROWS :][:ROWS]):
+            box = FIRST_CARD.move(0, row * (FIRST_CARD.height + GAP))
+            career = self._careers[path]
+            items.append(_Card(self, career, self._note_on(path), partial(self._enter, path, career)).at(box))
+            beside = FRect(box.right + GAP, box.centery - 22, DELETE_WIDTH, 44)
+            items.append(Action("Delete", partial(self._ask_to_delete, path)).at(beside, centred=True))
+        new = Action("New career", lambda: app.load(lambda: NewCareerScreen(app, self, partial(self._enter, None))))
+        others: list[Control] = [new, Action("Back", self.back)]
+        if pages > 1:
+            others.append(Choice("Page", self, "page", range(1, pages + 1)))
+        self.menu = Menu([*items, *grid(others, FRect(64, 609, 379.3, 44), columns=3)])
+        if was_turned:
+            self.menu.focused = others[-1]
+
+    def back(self) -> None:
+        """To the career that was open, unless it has been deleted."""
+        for path, career in self._careers.items():
+            if path.stem == self._open_stem:
+                self._enter(path, career)
+                return
+        super().back()
+
+    def _note_on(self, path: Path) -> str:
         day = path.stem[:8]
-        begun = f"{day[:4]}-{day[4:6]}-{day[6:]}" if day.isdecimal() else path.stem
-        counts = map(str, (career.star_count, len(career.trophies)))
-        return [career.identity.name, career.mate.name, self._cups[path], *counts, begun]
+        begun = f"Begun {day[:4]}-{day[4:6]}-{day[6:]}" if day.isdecimal() else path.stem
+        return f"{begun} · Open now" if path.stem == self._open_stem else begun
 
-    def _open(self, path: Path) -> None:
-        self._enter(path, self._careers[path])
-
-    def _ask_to_delete(self) -> None:
-        if not (path := self._list.selected):
-            return
-
+    def _ask_to_delete(self, path: Path) -> None:
         def delete() -> None:
             self.app.save(partial(delete_career, path))
             del self._careers[path]
-            self._fill()
+            self.page = self._page
 
         career = self._careers[path]
-        question = f"Delete the career of {career.identity.name} and {career.mate.name}?"
+        question = f"Delete {career.identity.name}'s career, with {counted(career.star_count, 'star')}?"
         about = "Its stars, trophies, team-mate and rivals go for good. Your record laps and replays stay."
         self.app.show(ConfirmScreen(self.app, self, question, about, "Delete", delete))

@@ -71,6 +71,7 @@ class CupsScreen(CareerPage):
         self._portraits = Portraits(self)
         go = paddock.go_on if career.in_season else partial(paddock.begin_season, advice.cup, advice.fresh_field)
         others = [
+            Action("Standings", paddock.show_standings, enabled=bool(career.season and career.season.results)),
             Action("Trophies", lambda: app.load(lambda: CabinetScreen(paddock, self))),
             Action("Team", lambda: app.load(lambda: TeamScreen(paddock, self))),
             Action("Careers", paddock.show_careers),
@@ -80,7 +81,7 @@ class CupsScreen(CareerPage):
             [
                 Offer(advice.step, go, advice.why).at(NEXT),
                 *grid([_CupRow(cup, career, partial(self._choose, cup)) for cup in CUPS], FIRST_CUP),
-                *grid(others, FRect(64, 609, 282.75, 44), columns=len(others)),
+                *grid(others, FRect(64, 609, 224.8, 44), columns=len(others)),
             ]
         )
 
@@ -136,7 +137,7 @@ class CupsScreen(CareerPage):
         canvas.panel(CARD)
         canvas.text(cup.name.upper(), (left, CARD.top + 38), 30, face=TITLE)
         canvas.text(cup.about, (left, CARD.top + 70), 15, MUTED, fit=460)
-        facts = f"{model.name} · {len(cup.rounds)} rounds · each track twice, and the rivals learn between"
+        facts = f"Car: {model.name}. {len(cup.rounds)} rounds, which visit each track twice."
         canvas.text(facts, (left, CARD.top + 92), 15, MUTED, fit=460)
         self._portraits.draw(canvas, model, career.identity.livery, (CARD.right - 118, CARD.top + 62), _CAR_UNITS_PER_M)
         self._draw_tracks(canvas, cup, FRect(left, CARD.top + 118, CARD.width - 48, 170))
@@ -147,6 +148,8 @@ class CupsScreen(CareerPage):
             is_won = star in career.stars_in(cup)
             draw_star(canvas, (x, y - 1), is_won, 20)
             canvas.text(STARS[star].task, (x + 20, y), 16, TEXT if is_won else MUTED, MEDIUM, fit=360)
+        managing = "If you only manage, your team-mate's results are yours."
+        canvas.text(managing, (left + 291, CARD.top + 447), 14, MUTED)
 
     def _draw_tracks(self, canvas: Canvas, cup: Cup, room: FRect) -> None:
         width = room.width / len(cup.tracks)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from statistics import fmean
 from typing import NamedTuple
 
 import pygame
@@ -12,19 +11,21 @@ from game.art.liveries import scheme_of
 from game.career.advice import next_step
 from game.career.cups import cup_called
 from game.career.state import Birth, Career, Lesson, News
-from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.readouts import clock, counted, listed, ordinal
 from game.jobs import Queue
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.proofs import SIZE, birth_picture, lesson_picture
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import GAP, Action, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 from tracks.track import load_track
 
-FIRST_STORY = FRect(64, 112, 410, 75)
-PICTURE = FRect((488, 112), SIZE)
+STORIES = FRect(64, 112, 410, 483)
+TALLEST_STORY = 104
+FRAME = FRect(488, 112, 728, 483)
+PICTURE = FRect((496, 156), SIZE)
 
 
 class Story(NamedTuple):
@@ -40,7 +41,7 @@ def stories_of(news: News) -> list[Story]:
     births: list[Story] = []
     for birth in news.births:
         births += filter(None, [_birth_story(birth), lessons.pop(birth.name, None)])
-    detail = "It was your nearest rival at the flag. It will try your best lap after every round."
+    detail = "It was the closest rival at the flag. It will try your best lap after every round."
     nemesis = [Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail)] if news.new_nemesis else []
     return [*nemesis, *lessons.values(), *births]
 
@@ -52,15 +53,28 @@ def _lesson_story(lesson: Lesson) -> Story:
 
 
 def _birth_story(birth: Birth) -> Story:
-    places = birth.dropped_places
-    form = f"finished {ordinal(places[0])}" if len(places) == 1 else f"averaged {ordinal(round(fmean(places)))}"
-    detail = f"A child of {' and '.join(birth.parents)}, born lapping in {clock(birth.line.best_s)}."
-    detail += f" {birth.dropped} {form}, and lapped in {clock(birth.dropped_lap_s)}."
+    form = listed(list(map(ordinal, birth.dropped_places)), most=len(birth.dropped_places))
+    detail = f"{birth.dropped} had finished {form}. This child of {' and '.join(birth.parents)} "
+    gain_s = (birth.dropped_lap_s or 0) - (birth.line.best_s or 0)
+    if birth.dropped_lap_s and birth.line.best_s:
+        detail += f"was born {abs(gain_s):.2f} s a lap {'quicker' if gain_s >= 0 else 'slower'}."
+    else:
+        detail += "takes its seat."
     return Story(birth.name, f"{birth.name} replaces {birth.dropped}", detail, birth)
 
 
-def summary_of(news: News, track_name: str) -> str:
-    summary = f"The rivals' mean lap at {track_name} went from {' to '.join(map(clock, news.field_s))}."
+def team_news(news: News) -> str:
+    """How the player's cars did in the race."""
+    places = [
+        f"{'you' if driver.is_player else driver.name} {'won' if place == 1 else f'came {ordinal(place)}'}"
+        for place, driver in enumerate(news.result, 1)
+        if driver.is_player or driver.is_guest
+    ]
+    return " and ".join(places)
+
+
+def summary_of(news: News) -> str:
+    summary = f"The rivals' mean flying lap there went from {' to '.join(map(clock, news.field_s))}."
     if not news.had_lap:
         return f"{summary} They had no lap of yours to copy."
     return summary if news.lessons else f"{summary} They tried your lap, and kept none of it."
@@ -88,9 +102,13 @@ class _StoryCard(Control):
         canvas.panel(FRect(box.left + 10, box.top + 10, 10, box.height - 20), NIGHT, 255, 5)
         canvas.panel(FRect(box.left + 12, box.top + 12, 6, box.height - 24), self._colour, 255, 3)
         left, width = box.left + 30, box.width - 42
-        canvas.text(self.story.headline, (left, box.top + 18), 17, NIGHT if focused else TEXT, BOLD, fit=width)
-        ink = NIGHT if focused else MUTED
-        canvas.text(self.story.detail, (left, box.top + 32), 14, ink, anchor="topleft", wrap=width)
+        size = 16 if box.height > 90 else 14
+        _, height = canvas.extent(self.story.detail, size, wrap=width)
+        top = box.centery - (height + 22) / 2
+        canvas.text(self.story.headline, (left, top + 9), size + 3, NIGHT if focused else TEXT, BOLD, fit=width)
+        canvas.text(
+            self.story.detail, (left, top + 23), size, NIGHT if focused else MUTED, anchor="topleft", wrap=width
+        )
 
 
 class NewsScreen(CareerPage):
@@ -102,16 +120,19 @@ class NewsScreen(CareerPage):
         career = paddock.career
         self._track = load_track(news.track)
         self._model = cup_called(news.cup).model
-        self._summary = summary_of(news, self._track.name)
+        self._summary = summary_of(news)
+        self._heading = f"At {self._track.name}, {team_news(news)}."
         self._stories = stories_of(news)
         self.shown = next(story for story in self._stories if story.proof)
         """The last that had the focus and has a picture."""
         self._pictures: dict[tuple[int, float], pygame.Surface] = {}
         self._painting = self.lookup(self._paint, Queue.PAINTING)
-        cards = grid([_StoryCard(self, story, career) for story in self._stories], FIRST_STORY)
+        height = min((STORIES.height + GAP) / len(self._stories) - GAP, TALLEST_STORY)
+        first = FRect(STORIES.topleft, (STORIES.width, height))
+        cards = grid([_StoryCard(self, story, career) for story in self._stories], first)
         onward = Action(next_step(career).step if career.in_season else "On to the cups", self.back)
         self.menu = Menu(
-            [*cards, onward.at(FRect(64, 609, FIRST_STORY.width, 44))],
+            [*cards, onward.at(FRect(64, 609, STORIES.width, 44))],
             focus=self._stories.index(self.shown),
             in_order=True,
         )
@@ -141,13 +162,14 @@ class NewsScreen(CareerPage):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
+        canvas.panel(FRAME, alpha=255)
+        canvas.text(self._heading, (FRAME.left + 18, FRAME.top + 23), 18, ACCENT, BOLD, fit=FRAME.width - 36)
         question = self._stories.index(self.shown), canvas.scale
         if picture := self._pictures.get(question) or self._painting.ask(question):
             self._pictures[question] = picture
             canvas.image(picture, PICTURE.center)
         else:
-            canvas.panel(PICTURE, radius=0)
             canvas.text("Driving the lap…", PICTURE.center, 16, MUTED, anchor="center")
-        summary = FRect(PICTURE.left, 609, PICTURE.width, 44)
+        summary = FRect(FRAME.left, 609, FRAME.width, 44)
         canvas.panel(summary, radius=8)
         canvas.text(self._summary, summary.center, 15, TEXT, MEDIUM, "center", fit=summary.width - 24)

@@ -13,12 +13,12 @@ from game.drawing.legend import AIM_PINK, GIFT_GREEN, UNEVOLVED_VIOLET, WAYPOINT
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.readouts import clock, speed_colours
 from game.race.unevolved import Unevolved
-from game.widgets.canvas import HEIGHT, MEDIUM, WIDTH, Canvas
+from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, WIDTH, Canvas
 from game.widgets.palette import NIGHT, TEXT, Colour
 from physics.specs import CarModel
 from tracks.track import Track
 
-SIZE = (728, 483)
+SIZE = (712, 431)
 """In layout units."""
 KEY_HEIGHT = 40
 SECOND_PARENT: Colour = (255, 170, 60)
@@ -66,16 +66,21 @@ def birth_picture(track: Track, model: CarModel, birth: Birth, scale: float, uni
     """The child's waypoints round the lap, coloured by where each came from."""
     (line,) = known_lines(track, model, [birth.line.genome])
     canvas, view = _ground(track, road_between(track, (0, track.length_m)), scale)
-    colours: dict[str | None, Colour] = dict(zip(birth.parents, (WAYPOINT_BLUE, SECOND_PARENT), strict=False))
-    origins = {index: colours.get(origin, AIM_PINK) for index, origin in enumerate(birth.origins)}
+    first, second = birth.parents
+    keys: dict[tuple[str, ...], tuple[Colour, str]] = {
+        (first,): (WAYPOINT_BLUE, f"from {first}"),
+        (second,): (SECOND_PARENT, f"from {second}"),
+        (first, second): (TEXT, "the same in both"),
+        (): (AIM_PINK, "mutated"),
+    }
+    origins = {index: keys.get(origin, keys[()])[0] for index, origin in enumerate(birth.origins)}
     subject = Subject("", "", birth.line.genome, line, line.points[:0], model.spec.chassis, colours=origins)
     Overlay(units, _NO_OUTLINES_S).draw_shapes(canvas, view, subject)
     key = _key_strip(canvas)
-    x = 16.0
-    for origin, colour in (colours | {None: AIM_PINK}).items():
-        count = birth.origins.count(origin)
-        x = _draw_box_key(canvas, x, key.centery, colour, f"{count} from {origin}" if origin else f"{count} mutated")
-    canvas.text(f"{birth.name}'s waypoints", (canvas.width - 16, key.centery), 14, face=MEDIUM, anchor="midright")
+    x = canvas.text(f"{birth.name}'s waypoints:", (16, key.centery), 14, face=BOLD).right + 16
+    for origin, (colour, meaning) in keys.items():
+        if count := birth.origins.count(origin):
+            x = _draw_box_key(canvas, x, key.centery, colour, f"{count} {meaning}")
     return canvas.surface
 
 

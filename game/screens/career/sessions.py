@@ -9,6 +9,7 @@ from pygame import FRect
 
 from game.career.grid import grid, round_race, round_setup
 from game.career.seasons import after_race, with_season
+from game.career.stars import STARS
 from game.career.state import Career
 from game.drawing.hud import EDGE
 from game.drawing.legend import GIFT_GREEN
@@ -19,6 +20,7 @@ from game.drawing.tags import Tag
 from game.race.lap import Lap
 from game.race.race import Race, Score
 from game.screens.career.paddock import Paddock
+from game.screens.results import Occasion
 from game.screens.round import PointsRaceScreen
 from game.screens.screen import WayBack
 from game.screens.trial import Ghost, TrialScreen
@@ -27,6 +29,7 @@ from game.widgets.control import Control
 from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, TEXT, WARNING
 
+BACK = "Back to the paddock"
 BACK_AFTER_S = 3.0
 """From the end of the qualifying lap."""
 
@@ -39,7 +42,7 @@ class _AloneScreen(TrialScreen):
     def __init__(self, paddock: Paddock) -> None:
         self.paddock = paddock
         super().__init__(paddock.app, round_setup(paddock.career))
-        self.way_back = WayBack("Back to the weekend", paddock.go_on)
+        self.way_back = WayBack(BACK, paddock.go_on)
         self._career = paddock.career
         self._slots = grid(self._career, drives=False)
 
@@ -139,7 +142,7 @@ class CareerRaceScreen(PointsRaceScreen):
         self._paddock = paddock
         self._before = before
         self._drives = drives
-        super().__init__(paddock.app, round_setup(before, drives), WayBack("Back to the career", paddock.go_on))
+        super().__init__(paddock.app, round_setup(before, drives), WayBack(BACK, paddock.go_on))
         self._gifts = set(before.gifts.get(self.race.track.id, ()))
         nemesis = before.nemesis.name if before.nemesis else None
         rivals = (score for score in self.race.scores if not score.entrant.is_player and not score.entrant.is_guest)
@@ -160,6 +163,15 @@ class CareerRaceScreen(PointsRaceScreen):
     def ways_out(self) -> list[Action]:
         """Once it is over, the standings are the way back."""
         return super().ways_out()[-1 if self.finished else 0 :]
+
+    def occasion(self) -> Occasion:
+        before = self._before.current
+        title = f"{before.cup.name} · Round {len(before.results) + 1} of {len(before.cup.rounds)}"
+        return Occasion(title, [STARS[star].task for star in self._paddock.career.current.new_stars], team=True)
+
+    def may_prompt_for_lab(self) -> bool:
+        """Not in the middle of a season."""
+        return self._paddock.career.current.over
 
     def records_to_save(self) -> None:
         """The team-mate is not in the library."""

@@ -72,8 +72,11 @@ class SeasonScreen(CareerPage):
             return "Team-mate" if driver.is_guest else ""
         if nemesis and driver.name == nemesis.name:
             return "Nemesis"
-        first = next(each for each in self._season.results[0] if each.livery == driver.livery)
-        return "" if first.name == driver.name else f"In {first.name}'s seat"
+        raced = [
+            any(each.livery == driver.livery and each.name == driver.name for each in result)
+            for result in self._season.results
+        ]
+        return "" if all(raced) else f"Seat since R{raced.count(False) + 1}"
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

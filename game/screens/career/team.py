@@ -35,10 +35,13 @@ class _TeamScreen(IdentityScreen):
         super().__init__(app, parent, owner=self)
         self._mates_portraits = Portraits(self)
         self.choices += [
-            NameChoice(self, "Team-mate", self, "mate", "Your team-mate's name", ABOUT_MATE),
+            NameChoice(self, "Team-mate", self, "mate", ABOUT_MATE, self.is_taken),
             Choice("Rivals", self, "pace", get_args(Pace), ABOUT_PACE, str.capitalize),
         ]
         self.menu = Menu([*self.choices, *ends], COMPACT_ITEM)
+
+    def is_taken(self, name: str) -> bool:
+        return super().is_taken(name) or name.casefold() in (self.identity.name.casefold(), self.mate.casefold())
 
     def warm_up(self, surface: pygame.Surface) -> None:
         canvas = Canvas(surface, centred=True)
@@ -76,6 +79,9 @@ class TeamScreen(_TeamScreen):
         career = paddock.career
         back = Action("Back", self.back, "Changes are saved as you make them.")
         super().__init__(paddock.app, parent, career.identity, career.mate.name, career.pace, back)
+
+    def is_taken(self, name: str) -> bool:
+        return super().is_taken(name) or any(rival.name == name for rival in self._paddock.career.rivals)
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -49,15 +49,14 @@ class WeekendScreen(CareerPage):
         self._practice = Offer("Practise", lambda: app.load(lambda: PracticeScreen(paddock)), "")
         self._qualify = Offer("Qualify", lambda: app.load(lambda: QualifyingScreen(paddock)), "")
         self._race = Offer("Race", lambda: self._start(drives=True), "")
-        watch = Offer(
-            "Manage only", lambda: self._start(drives=False), f"Sit this one out, and watch {career.mate.name}."
-        )
+        about = f"You score nothing, and {career.mate.name}'s race earns the stars. Watch it, or skip to the flag."
+        self._manage = Offer("Manage only", lambda: self._start(drives=False), about)
         others = [
             Action("Standings", paddock.show_standings, enabled=bool(season.results)),
             Action("Paddock news", paddock.show_news, enabled=bool(career.news)),
             Action("Cups", self.back),
         ]
-        steps = menu.grid([self._breed, self._practice, self._qualify, self._race, watch], FIRST_STEP)
+        steps = menu.grid([self._breed, self._practice, self._qualify, self._race, self._manage], FIRST_STEP)
         self.menu = Menu([*steps, *menu.grid(others, FRect(64, 609, 379.3, 44), columns=len(others))])
         self._describe_steps()
         self.menu.focused = self._suggested()
@@ -71,6 +70,8 @@ class WeekendScreen(CareerPage):
             return self._breed
         if season.qualifying_s:
             return self._race
+        if season.is_managed:
+            return self._manage
         return self._qualify if self._best else self._practice
 
     def _open_breeding(self) -> None:
@@ -90,11 +91,11 @@ class WeekendScreen(CareerPage):
     def _describe_steps(self) -> None:
         season = self._career.current
         left = season.generations_left
-        self._breed.about = f"{counted(left, 'generation')} to spend on your team-mate."
+        self._breed.about = f"{counted(left, 'generation')} to spend on your team-mate's line for this track."
         if progress := self.paddock.breeding:
             self._breed.about = f"{in_words(progress, 'Starting')}. It goes on while you practise."
         elif not left:
-            self._breed.about = "Done. It gets more generations for the next round."
+            self._breed.about = "Done. All of its generations so far are spent."
         self._practice.about = "Optional. Laps alone, with the coach."
         if self._best:
             self._practice.about += f" Your best is {clock(self._best.time_s)}."
@@ -122,7 +123,7 @@ class WeekendScreen(CareerPage):
         for place, slot in enumerate(self._slots, 1):
             entrant = slot.entrant
             y = GRID.top + 26 + 36 * place
-            draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player)
+            draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player or entrant.is_guest)
             note, ink = _note_on(slot, self._career, self._track.id)
             canvas.text(note, (GRID.left + 228, y), 14, ink, fit=194)
             lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
@@ -150,7 +151,7 @@ class WeekendScreen(CareerPage):
             livery = career.rival(nemesis.name).livery
             canvas.panel(FRect(left, top, 6, 26), scheme_of(livery).colour, 255, 3)
             canvas.text(nemesis.name.upper(), (left + 16, top + 13), 26, face=TITLE)
-            about = f"Head to head, you have won {nemesis.wins} and lost {nemesis.losses}."
+            about = f"As your nemesis it has won {nemesis.losses} and lost {nemesis.wins}."
             for place, row in enumerate(standings(career), 1):
                 if row.driver.livery == livery:
                     about += f" It is {ordinal(place)} in the standings."
