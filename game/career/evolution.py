@@ -126,7 +126,7 @@ def _with_children(
 def _best_of_litters(
     track: Track, model: CarModel, pairs: list[tuple[Driver, Driver]], rng: np.random.Generator
 ) -> list[Driver]:
-    """For each pair of parents' lines. Where no child is both safe and as quick as the first, it is the first's."""
+    """For each pair of parents' lines. Where the best child is unsafe or slower than both, it is the first's."""
     genomes = []
     for first, second in pairs:
         mother = first.genome
@@ -138,8 +138,8 @@ def _best_of_litters(
         for i, pair in enumerate(pairs)
     ]
     return [
-        min(child, first, key=lap_of) if np.isfinite(laps_s).any() else first
-        for (child, _), (first, _), laps_s in zip(timed(track, model, best), pairs, hard_laps_s, strict=True)
+        child if np.isfinite(laps_s).any() and child.best_s and lap_of(child) <= max(map(lap_of, pair)) else pair[0]
+        for (child, _), pair, laps_s in zip(timed(track, model, best), pairs, hard_laps_s, strict=True)
     ]
 
 

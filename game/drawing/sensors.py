@@ -23,6 +23,7 @@ def draw_senses(canvas: Canvas, view: View, senses: Senses, pose: tuple[float, f
 
     ends = (np.array(senses.ranges_m) * np.exp(1j * np.radians(RANGE_ANGLES_DEG))).tolist()
     for end in ends:
+        canvas.line([at(0), at(end)], NIGHT, 3)
         canvas.line([at(0), at(end)], WAYPOINT_BLUE, 1.4)
     road = [at(complex(point.ahead_m, point.left_m)) for point in senses.road]
     for place in road:

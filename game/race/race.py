@@ -129,6 +129,10 @@ class RaceState(ABC):
         """What a car's pilot steers at, if that is known and is not its target."""
         return None
 
+    def is_ready(self, within_s: float) -> bool:
+        """Whether the next step can be taken without waiting longer than this for a bot."""
+        return True
+
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance, and those that have retired last."""
         distances_m = self.cars["lap"]["distance_m"].tolist()
@@ -204,7 +208,6 @@ class Race(RaceState):
         return self.pilots.aim(index)
 
     def is_ready(self, within_s: float) -> bool:
-        """Whether the next step can be taken without waiting longer for a bot."""
         return not self._bots or self._steps < 0 or self._controls_are_set or self._bots.are_ready(within_s)
 
     @property
