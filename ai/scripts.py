@@ -85,3 +85,5 @@ def _source_of(path: Path) -> str:
         return decode_text(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error

@@ -99,13 +99,13 @@ class Played:
         self.keep(new_season(self.career, cup, fresh_field))
         began_s = self._field_s(cup)
         while self.career.in_season:
-            self._round()
+            self.round()
         return 1 - self._field_s(cup) / began_s
 
     def _field_s(self, cup: Cup) -> float:
         return sum(mean_lap_s(self.career.rivals, track_id) or math.nan for track_id in cup.tracks)
 
-    def _round(self) -> None:
+    def round(self) -> None:
         season = self.career.current
         track_id = season.track.id
         if self.breeds:

@@ -1,4 +1,4 @@
-"""Remake the race and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
+"""Remake the race, the news and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import io
 import time
@@ -7,13 +7,19 @@ from contextlib import closing
 import pygame
 
 from assets.folders import ROOT
+from benchmarks.career import Played, strong_player
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
+from game.career.cups import CUPS
+from game.career.seasons import new_career, new_season
 from game.drawing.figure import figure_png
 from game.race.setup import RaceSetup
+from game.screens.career.route import Route
+from game.screens.career.team import FIRST_MATE
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
+from game.storage.identity import DEFAULT_IDENTITY
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -49,6 +55,17 @@ def _picture_race() -> None:
         pygame.image.save(app.surface, FOLDER / "race.jpg")
 
 
+def _picture_news() -> None:
+    """After a scripted player's first round."""
+    played = Played(new_career(DEFAULT_IDENTITY, FIRST_MATE, seed=0), strong_player)
+    played.keep(new_season(played.career, CUPS[0]))
+    played.round()
+    with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
+        Route(app, played.file, played.career).show_news()
+        app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "news.jpg")
+
+
 def _picture_case(name: str, track_id: str, car_id: str, corner: int) -> None:
     track = load_track(track_id)
     model = load_car(car_id)
@@ -61,6 +78,7 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with scratch_game():
         _picture_race()
+        _picture_news()
         for name, case in CASES.items():
             _picture_case(name, *case)
 

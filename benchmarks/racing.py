@@ -13,7 +13,8 @@ from ai.library import shipped_stable, suited_cars
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, Track
 

@@ -16,7 +16,8 @@ from ai.paths import room
 from game.art.view import View
 from game.drawing.dust import FAINTEST
 from game.race.calls import Caller
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from physics.dust import MOST_GRIP_LOST, Dust
 from physics.measure import measure
 from physics.records import Car

@@ -160,7 +160,7 @@ class Tour:
         self.choose("Time trial", "Start")
         self.drive_a_lap()
         self.press("escape")
-        self.choose("Main menu", "Time trial", "Records")
+        self.choose("Main menu", "Time trial", "Records", "Export laps")
         self.rest()
 
     def _championship(self) -> None:

@@ -34,13 +34,16 @@ class Lookup(Generic[K, T]):
 
     def ask(self, question: K) -> T | None:
         """None until the answer is there, and for a question whose work failed."""
+        job = self.job_for(question)
+        return job.result() if job.done and not job.error and not job.cancelled else None
+
+    def job_for(self, question: K) -> Job[T]:
+        """For those who wait for the answer."""
         if self._job is None or question != self._question:
             self.forget()
             self._question = question
             self._job = self._start(question)
-        if self._job.done and not self._job.error and not self._job.cancelled:
-            return self._job.result()
-        return None
+        return self._job
 
     def forget(self) -> None:
         """The next `ask` starts again, even with the same question."""

@@ -32,7 +32,8 @@ from game.arena.lots import lot_named
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.art.liveries import PAINTS, scheme_of
 from game.race.field import Entrant
-from game.race.race import ENDLESS, Controller, RaceState
+from game.race.race import ENDLESS, Controller
+from game.race.state import RaceState
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from physics.jit import bind
 from physics.specs import CarModel

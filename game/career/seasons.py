@@ -13,8 +13,8 @@ from game.career.lines import founding_line, timed
 from game.career.stars import PODIUM, STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
 from game.race.championship import Placing, Standing, result_of, standings_after
-from game.race.race import RaceState
 from game.race.roster import ROSTER
+from game.race.state import RaceState
 from game.race.stock import Stock
 from game.storage.identity import Identity
 from tracks.track import Track

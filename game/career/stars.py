@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from game.race.race import Score
+from game.race.state import Score
 
 PODIUM = 3
 PLACES_TO_CLIMB = 5

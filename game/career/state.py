@@ -117,6 +117,8 @@ class Season(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not self.evolved <= len(self.results) <= len(self.cup.rounds):
             raise ValueError("the results do not fit the cup")
+        if not all(any(driver.is_guest for driver in result) for result in self.results):
+            raise ValueError("a result lacks the team-mate")
         if unknown := set(self.new_stars) - set(STARS):
             raise ValueError(f"there is no star called {min(unknown)!r}")
 
@@ -174,6 +176,15 @@ class Career(Struct, frozen=True, kw_only=True):
     gifts: dict[str, tuple[Waypoint, ...]] = {}  # by a track's id: the rivals' waypoints that came from the player
     mate: Mate
     rivals: Annotated[tuple[Rival, ...], Meta(min_length=RIVALS, max_length=RIVALS)]  # the strongest first
+
+    def __post_init__(self) -> None:
+        names = {rival.name for rival in self.rivals}
+        if len(names) != RIVALS or len({rival.seat for rival in self.rivals}) != RIVALS:
+            raise ValueError("two rivals share a name or a seat")
+        named = [self.nemesis] if self.nemesis else []
+        told = (*self.news.births, *self.news.lessons) if self.news else ()
+        if strangers := {each.name for each in (*named, *told)} - names:
+            raise ValueError(f"there is no rival called {min(strangers)!r}")
 
     @property
     def current(self) -> Season:

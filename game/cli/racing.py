@@ -19,9 +19,10 @@ from game.launch import play
 from game.race.events import LapDone, Retired
 from game.race.field import MAX_RIVALS
 from game.race.guests import regulars
-from game.race.race import Race, Score
+from game.race.race import Race
 from game.race.recording import target_of
 from game.race.setup import RaceSetup, Seat
+from game.race.state import Score
 from game.race.stock import bred_ladders
 from game.race.telemetry import Sampler
 from game.storage.bots import named_bot

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from game.art.view import View
 from game.drawing.hud import message_boxes
-from game.race.race import RaceState
+from game.race.state import RaceState
 from game.widgets.canvas import Canvas, Point
 
 AHEAD_S = 2.0

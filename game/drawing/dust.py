@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.art.view import View
-from game.race.race import RaceState
+from game.race.state import RaceState
 
 BEHIND_M, AHEAD_M = 80, 200
 EVERY_M = 3.5

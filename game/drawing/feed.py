@@ -6,7 +6,7 @@ from pygame import FRect
 
 from ai.racecraft.learning import Learned, Learning, Lesson
 from game.art.liveries import scheme_of
-from game.race.race import RaceState
+from game.race.state import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT
 

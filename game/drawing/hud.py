@@ -10,7 +10,8 @@ from pygame import FRect
 from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
-from game.race.race import COUNTDOWN_S, ENDLESS, RaceState, Score
+from game.race.race import COUNTDOWN_S, ENDLESS
+from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour

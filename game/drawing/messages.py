@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from game.drawing.readouts import clock
 from game.race.events import Cut, Event, LapDone
-from game.race.race import ENDLESS, Race, Score
+from game.race.race import ENDLESS, Race
+from game.race.state import Score
 
 SHOWN_FOR_S = 2.5
 ANNOUNCED_FOR_S = 3.75

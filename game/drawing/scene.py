@@ -14,7 +14,7 @@ from game.art.view import View
 from game.drawing.camera import Camera, LivingCamera, Shake
 from game.drawing.dust import dust_in_view
 from game.race.live import Footage
-from game.race.race import RaceState
+from game.race.state import RaceState
 from game.storage.preferences import Zoom
 from tracks.surfaces import Surface
 

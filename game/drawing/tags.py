@@ -9,7 +9,7 @@ from pygame import FRect
 
 from game.art.view import View
 from game.drawing.labels import LabelPlacer
-from game.race.race import RaceState
+from game.race.state import RaceState
 from game.widgets.canvas import TITLE, Canvas, Point
 from game.widgets.palette import NIGHT, TEXT, Colour
 

@@ -10,9 +10,10 @@ from ai.bots.bot import Bot
 from ai.library import Driver, suited_cars
 from game.race.field import MAX_RIVALS, PLAYER_NAMES
 from game.race.levels import LEVELS
-from game.race.race import Race, RaceState
+from game.race.race import Race
 from game.race.recording import Livery
 from game.race.setup import RaceSetup
+from game.race.state import RaceState
 from game.storage.bots import known_bots
 from game.storage.database import database
 from game.storage.names import distinct, name_of, number_of

@@ -6,7 +6,8 @@ from ai.racecraft.learning import Learning
 from ai.trial import TIMED_LAPS
 from game.race.events import Event
 from game.race.field import Entrant
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from physics.specs import CarModel
 from physics.state import Controls
 from tracks.track import Track

@@ -6,8 +6,9 @@ import numpy as np
 
 from ai.line import POINT, STEPS_PER_POINT
 from game.race.events import Event
-from game.race.race import Race, RaceState
+from game.race.race import Race
 from game.race.recording import Recorder
+from game.race.state import RaceState
 from physics.units import DT
 
 MOST_CATCH_UP_S = 0.1

@@ -8,8 +8,8 @@ from ai.racecraft import Intent
 from ai.racecraft.pilots import Aim
 from game.race.field import Entrant
 from game.race.live import TRAIL_S, Footage
-from game.race.race import RaceState
 from game.race.recording import COPIED, FRAME_S, Replay, as_points, car_field
+from game.race.state import RaceState
 from physics.dust import Dust
 from physics.lanes import allocate
 from physics.state import CAR

@@ -1,10 +1,8 @@
 """A race from the lights to the flag."""
 
 import math
-from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +12,7 @@ from ai.racecraft import Intent, Pilots
 from ai.racecraft.pilots import Aim
 from game.race.events import Cut, Event, Finished, LapDone, Reset, Retired, Touched
 from game.race.field import Entrant, racers_of
+from game.race.state import RaceState, Score
 from game.race.tally import MistakeWatch, Passes
 from physics.dust import Dust
 from physics.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
@@ -55,101 +54,6 @@ class Controller(Protocol):
 
     def drive(self) -> None:
         """Set the steering and pedals of its cars for the next step, and change nothing else in the world."""
-
-
-@dataclass(eq=False)
-class Score:
-    """One car's race."""
-
-    entrant: Entrant
-    index: int  # in the world, and on the grid
-    laps: list[tuple[float, bool]] = field(default_factory=list)  # time, and whether it was driven without a cut
-    lap_ends_s: list[float] = field(default_factory=list)  # the race's time at the end of each
-    time_s: float | None = None  # penalties included
-    penalty_s: float = 0.0
-    resets: int = 0
-    resets_this_lap: int = 0
-    retired: str = ""  # why, if it is a bot that has
-    retired_s: float | None = None
-    hard_contacts: int = 0
-    passes: int = 0
-    mistakes: int = 0
-    on_waypoints: float = 0.0  # the share of its race in which it steered at them
-    has_stand_in: bool = False  # a pilot drives this player's car for now
-    laps_stood_in: set[int] = field(default_factory=set)  # from 1: those that it drove any of
-    held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
-    mark_m: float = -math.inf  # the distance that it must pass to count as making progress
-    marked_s: float = 0.0  # when it last did so
-
-    @property
-    def best_s(self) -> float | None:
-        return min((time for time, valid in self.laps if valid), default=None)
-
-
-class RaceState(ABC):
-    """All that can be seen or heard of a race, whether it is being driven or replayed."""
-
-    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
-        self.track = track
-        self.model = model
-        """The car of every entrant that does not bring its own."""
-        self.models = [entrant.model or model for entrant in entrants]
-        self.classes = list(dict.fromkeys(self.models))
-        """The different cars on the grid."""
-        self.laps = laps
-        self.cars = cars[: len(entrants)]
-        self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
-        self.players = [score for score in self.scores if score.entrant.is_player]
-        self.player = self.players[0] if self.players else None
-        self.gaps_s = np.zeros(len(entrants))
-        """For each car, how long ago the leader was where it is now."""
-        self.events: list[Event] = []
-        """What happened in the last step."""
-        self.dust: Dust | None = None
-
-    @property
-    def mixed(self) -> bool:
-        return len(self.classes) > 1
-
-    @property
-    @abstractmethod
-    def time_s(self) -> float:
-        """Negative during the countdown."""
-
-    @property
-    @abstractmethod
-    def fastest_ms(self) -> float:
-        """The highest speed on any racing line, from which a steady camera chooses its zoom."""
-
-    @abstractmethod
-    def intent(self, index: int) -> Intent | None:
-        """What a car's pilot is trying to do, if that is known."""
-
-    def aim(self, index: int) -> Aim | None:
-        """What a car's pilot steers at, if that is known and is not its target."""
-        return None
-
-    def is_ready(self, within_s: float) -> bool:
-        """Whether the next step can be taken without waiting longer than this for a bot."""
-        return True
-
-    def standings(self) -> list[Score]:
-        """Finishers by time, then the rest by distance, and those that have retired last."""
-        distances_m = self.cars["lap"]["distance_m"].tolist()
-
-        def rank(score: Score) -> tuple[float, bool, float]:
-            time_s = math.inf if score.time_s is None else score.time_s
-            return time_s, bool(score.retired), -distances_m[score.index]
-
-        return sorted(self.scores, key=rank)
-
-    def class_standings(self, model: CarModel) -> list[Score]:
-        """Of those that drive one kind of car."""
-        return [score for score in self.standings() if self.models[score.index] == model]
-
-    def class_place(self, score: Score) -> int:
-        """From 1, among those that drive the same car."""
-        return self.class_standings(self.models[score.index]).index(score) + 1
 
 
 class Race(RaceState):

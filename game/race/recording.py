@@ -12,7 +12,8 @@ from ai.line import POINT, STEPS_PER_POINT, Line
 from ai.racecraft import Intent
 from game.art.liveries import LAST_LIVERY
 from game.race.lap import LAP_FIELDS, Lap
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT

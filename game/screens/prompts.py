@@ -8,7 +8,8 @@ from pygame import FRect
 
 from game.drawing.messages import Message
 from game.drawing.readouts import counted
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from game.screens.screen import Host
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action

@@ -25,11 +25,12 @@ from game.race.events import Event, LapDone, Retired
 from game.race.lap import Lap
 from game.race.levels import level_name, suited_level
 from game.race.live import LiveRace
-from game.race.race import ENDLESS, Race, Score
+from game.race.race import ENDLESS, Race
 from game.race.recording import Recorder, Replay
 from game.race.saved_laps import load_best, save_lap
 from game.race.saved_replays import new_replay_path, save_replay
 from game.race.setup import RaceSetup, new_seed
+from game.race.state import Score
 from game.screens.dialogs import ConfirmScreen
 from game.screens.hints import driving_hints, key_of
 from game.screens.pause import PauseScreen

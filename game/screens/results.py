@@ -15,7 +15,8 @@ from game.race.coach import Loss
 from game.race.field import Entrant
 from game.race.lap import Lap
 from game.race.levels import level_name
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from game.screens.prompts import LabPrompt
 from game.screens.screen import Host, MenuScreen, Screen
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point

@@ -25,7 +25,7 @@ from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
 from game.jobs import Queue
 from game.race.field import Entrant
-from game.race.race import Score
+from game.race.state import Score
 from game.race.unevolved import Unevolved, unevolved_for
 from game.screens.playing import PlayScreen
 from game.screens.screen import Host

@@ -118,6 +118,7 @@ def test_a_bot_that_fails_retires_with_its_line_and_the_race_goes_on(evolap, on_
     [
         ("def drive(senses)\n", "bot.py, line 1: SyntaxError"),
         ("\nimport nothing_of_the_kind\n", "bot.py, line 2: ModuleNotFoundError"),
+        ("drive\0 = 1", "bot.py: it is not a text file"),
         ("", "bot.py has no function called `drive`"),
         (failing("os._exit(1)"), "bot.py: its process ended"),
     ],

@@ -228,6 +228,7 @@ def test_two_copies_of_the_game_each_keep_their_career(career):
     [
         ('"cup_id":"seedling"', '"cup_id":"gone"'),
         ('"evolved":0', '"evolved":2'),
+        ('"nemesis":null', '"nemesis":{"name":"Nobody"}'),
         ('"paint":"mint"', '"paint":"tartan"'),
     ],
 )

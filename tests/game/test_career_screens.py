@@ -2,6 +2,7 @@
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from game.art.liveries import scheme_of
 from game.career.saved import saved_careers
@@ -76,7 +77,9 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     drive_to_the_end(game)
     assert stored(game).current.results[0][0].name == "Robin"
     choose(game, "Standings")
+    game.screen.paddock.keep(replace(stored(game), pace="gentle"))  # as the Team screen may, while the field evolves
     use(game, "Paddock news")
+    assert stored(game).pace == "gentle"
     news = stored(game).news
     lesson = news.lessons[0]
     shown = texts_on_show(game)

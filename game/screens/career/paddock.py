@@ -14,6 +14,7 @@ from game.career.saved import CareerFile
 from game.career.seasons import new_season
 from game.career.state import Career, Order
 from game.jobs import Job, Progress, Queue
+from game.lookup import Lookup
 from game.race.saved_laps import best_lap
 from game.screens.screen import Host
 
@@ -26,7 +27,7 @@ class Paddock(ABC):
         self.career = career
         self._file = file
         self._breeding: Job[Schooled] | None = None
-        self._evolving: Job[Career] | None = None
+        self._evolving = Lookup(self._start_evolving)
 
     @abstractmethod
     def go_on(self) -> None:
@@ -92,33 +93,32 @@ class Paddock(ABC):
         return self._breeding if order else None
 
     def evolution(self) -> Job[Career]:
-        """Of the field after the last result, which starts now if it has not yet."""
-        career = self.career
+        """Of the field after the last result. It starts now, unless it has for the career as it is."""
+        return self._evolving.job_for(self.career)
 
+    def _start_evolving(self, career: Career) -> Job[Career]:
         def work(workers: Workers) -> Career:
             season = career.current
             own_lap = best_lap(season.cup.track(len(season.results) - 1), season.cup.model)
             (after,) = workers.map(evolved, [(career, own_lap)])
             return after
 
-        if not self._evolving or self._evolving.cancelled:
-            self._evolving = self.app.jobs.drive(work)
-        return self._evolving
+        return self.app.jobs.drive(work)
 
     def evolve(self) -> None:
         """Wait for the field's evolution, and tell its news."""
         if self.career.current.must_evolve:
-            job = self.evolution()
-            self.app.wait(job, "THE FIELD EVOLVES")
-            if not job.done or job.cancelled:
+            self.app.wait(self.evolution(), "THE FIELD EVOLVES")
+            after = self._evolving.ask(self.career)
+            self._evolving.forget()
+            if not after:  # the player gave up waiting, or has been told of an error
                 return
-            self._evolving = None
-            self.keep(replace(job.result(), identity=self.career.identity))
+            self.keep(after)
         self.show_news()
 
     def begin_season(self, cup: Cup, fresh_field: bool) -> None:
         def begin(career: Career) -> None:
-            self._breeding = self._evolving = None
+            self._breeding = None
             self.keep(career)
             self.go_on()
 

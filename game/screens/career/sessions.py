@@ -18,7 +18,8 @@ from game.drawing.overlay import Subject
 from game.drawing.readouts import clock, ordinal
 from game.drawing.tags import Tag
 from game.race.lap import Lap
-from game.race.race import Race, Score
+from game.race.race import Race
+from game.race.state import Score
 from game.screens.career.paddock import Paddock
 from game.screens.results import Occasion
 from game.screens.round import PointsRaceScreen
