@@ -181,9 +181,10 @@ class Career(Struct, frozen=True, kw_only=True):
         names = {rival.name for rival in self.rivals}
         if len(names) != RIVALS or len({rival.seat for rival in self.rivals}) != RIVALS:
             raise ValueError("two rivals share a name or a seat")
-        named = [self.nemesis] if self.nemesis else []
-        told = (*self.news.births, *self.news.lessons) if self.news else ()
-        if strangers := {each.name for each in (*named, *told)} - names:
+        named = {self.nemesis.name} if self.nemesis else set()
+        if self.news:
+            named |= {birth.name for birth in self.news.births} | {lesson.name for lesson in self.news.lessons}
+        if strangers := named - names:
             raise ValueError(f"there is no rival called {min(strangers)!r}")
 
     @property

@@ -17,8 +17,8 @@ from tracks.track import Track
 
 STUCK_S = 5.0
 """An episode ends when its car has not gained `STALLED_M` in this long."""
-HIT_M = 30.0
-"""A hit costs as much reward as this many metres earn."""
+FAULT_M = 30.0
+"""A hit or a cut costs as much reward as this many metres earn."""
 FASTEST_START_MS = 10.0
 _START_WIDTH = 0.5  # the share of the road's width over which starts are spread
 
@@ -56,7 +56,7 @@ class Episodes(ABC):
         """Of all of the world's cars, if they can meet."""
         self._began_m = np.zeros(count)
         self._last_m = np.zeros(count)
-        self._last_hits = np.zeros(count)
+        self._last_faults = np.zeros(count)
         self._mark_m = np.zeros(count)
         self._marked_s = np.zeros(count)
 
@@ -71,21 +71,22 @@ class Episodes(ABC):
         self._place(number, rng)
         car = self.world.cars[self.cars][number]
         self._began_m[number] = self._last_m[number] = self._mark_m[number] = car.lap.distance_m
-        self._last_hits[number] = self._marked_s[number] = 0
+        self._last_faults[number] = self._marked_s[number] = 0
 
     def readings(self) -> np.ndarray:
         return self._sensors.read()
 
     def step(self, controls: np.ndarray) -> Stepped:
-        """The reward is the metres gained along the road, of which none count while off it, less the hits."""
+        """The reward is the metres gained along the road, of which none count while off it, less the faults."""
         self._hands.wanted[:] = controls
         for _ in range(STEPS_PER_DECISION):
             self._step_world()
-        distances_m, off_road, hits, times_s = self._watched
+        distances_m, off_road, hits, cuts, times_s = self._watched
+        faults = hits + cuts
         gained_m = distances_m - self._last_m
-        rewards = np.where(off_road, np.minimum(gained_m, 0), gained_m) - HIT_M * (hits - self._last_hits)
+        rewards = np.where(off_road, np.minimum(gained_m, 0), gained_m) - FAULT_M * (faults - self._last_faults)
         self._last_m[:] = distances_m
-        self._last_hits[:] = hits
+        self._last_faults[:] = faults
         has_gained = distances_m > self._mark_m + STALLED_M
         np.copyto(self._mark_m, distances_m, where=has_gained)
         np.copyto(self._marked_s, times_s, where=has_gained)
@@ -101,7 +102,7 @@ class Episodes(ABC):
         self._hands = Hands(world, indices)
         self._hands.assisted[:] = self.terms.assists
         own = world.cars[cars]
-        self._watched = own["lap"]["distance_m"], own["off_road"], own["impacts"], own["time_s"]
+        self._watched = own["lap"]["distance_m"], own["off_road"], own["impacts"], own["lap"]["cuts"], own["time_s"]
 
 
 class LoneEpisodes(Episodes):
