@@ -62,6 +62,9 @@ class Script:
             if isinstance(error, SyntaxError) and error.filename == str(self.path):
                 lines, said = [error.lineno], error.msg
             cause = f"{type(error).__name__}: {said}" if said else type(error).__name__
+            beside = [frame for frame in frames if Path(frame.filename).parent == self.path.parent]
+            if beside and beside[-1].filename != str(self.path):
+                cause = f"in {fault(Path(beside[-1].filename), beside[-1].lineno, cause)}"
             raise InputError(fault(self.path, lines[-1] if lines else None, cause)) from error
 
 

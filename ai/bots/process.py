@@ -48,9 +48,11 @@ class BotProcess:
         self._process.start()
         theirs.close()
         self._kill_at = time.monotonic() + LOADING_S + _GRACE_S
+        self._was_asked = False
         self.close = weakref.finalize(self, _end, self._process, self._last_words)
 
     def ask(self, reading: np.ndarray) -> None:
+        self._was_asked = True
         self._kill_at = time.monotonic() + SAVED_THINKING_S + _GRACE_S
         with suppress(OSError):  # it has ended, which `answer` will say
             self._pipe.send_bytes(reading.tobytes())
@@ -79,7 +81,13 @@ class BotProcess:
         name = str(self._path).encode("ascii", "backslashreplace").decode()
         found = re.search(rf'File "{re.escape(name)}", line (\d+)', words)
         has_hung = words.startswith("Timeout") or time.monotonic() > self._kill_at
-        cause = "it hung, or thought for too long" if has_hung else "its process ended"
+        limits = f"{SAVED_THINKING_S:g} s for a decision and {1000 * THINKING_S:g} ms on average"
+        hang = (
+            f"it hung, or thought for too long: it has {limits}"
+            if self._was_asked
+            else f"it hung, or took over {LOADING_S:g} s to load"
+        )
+        cause = hang if has_hung else "its process ended"
         return fault(self._path, int(found[1]) if found else None, cause)
 
 

@@ -3,10 +3,12 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+import numpy as np
+
 from ai.bots.bot import Bot
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.library import Driver
-from ai.trial import Stint, Trials, mean_lap
+from ai.trial import STALLED_M, STALLED_S, Outcome, Stint, Trials, mean_lap
 from assets.files import InputError, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table, warn
@@ -60,6 +62,7 @@ def evaluate(options: Namespace) -> Report:
         write_telemetry(options.telemetry, [_traced(trial, driver)], track)
     (outcome,) = trial.finish()
     require_no_fault(trial)
+    _tell_of_missing_laps(outcome, track)
     laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
     slips_deg = outcome.slips_deg[outcome.valid]
     summary = {
@@ -72,6 +75,15 @@ def evaluate(options: Namespace) -> Report:
     }
     rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
     return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))
+
+
+def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:
+    if not outcome.finished:
+        laps, along_m = divmod(max(outcome.distance_m, 0), track.length_m)
+        lap = f"lap {laps:.0f}" if laps else "the lap that is discarded"
+        warn(f"it got no further than {along_m:.0f} m into {lap}: it gained under {STALLED_M:g} m in {STALLED_S:g} s")
+    if cut := int((~outcome.valid & np.isfinite(outcome.times)).sum()):
+        warn(f"{cut} of its laps had a cut, and have no time")
 
 
 def _driver_or_bot(name: str, track: Track, model: CarModel) -> Driver:

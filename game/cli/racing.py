@@ -137,7 +137,8 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
         traces = (sampler.trace(score.entrant.name, score.index, _left_s(score)) for score in contest.scores)
         write_telemetry(telemetry, traces, setup.track)
     results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
-    hidden = ("retired",) if contest.mixed else ("retired", "car", "class_position")
+    hidden = [] if contest.mixed else ["car", "class_position"]
+    hidden += [] if any(score.retired for score in contest.scores) else ["retired"]
     keys = [key for key in results[0] if key not in hidden]
     text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in results))
     return Report({"results": results}, text)

@@ -54,6 +54,7 @@ class _Batch:
             ("render_mode", render_mode, render_mode in (None, "rgb_array"), "None or 'rgb_array'"),
             ("laps", laps, laps > 0, "above 0"),
             ("rivals", rivals, rivals in range(MAX_RIVALS + 1), f"from 0 to {MAX_RIVALS}"),
+            ("assists", assists, assists in (True, False), "True or False"),
             ("difficulty", difficulty, difficulty in LEVELS, f"one of {', '.join(DIFFICULTIES)}"),
         ):
             if not is_allowed:
@@ -129,7 +130,9 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
 
     metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, num_envs: int = 1, render_mode: str | None = None, **terms: Any) -> None:
+    def __init__(
+        self, num_envs: int = 1, render_mode: str | None = None, max_episode_steps: int | None = None, **terms: Any
+    ) -> None:
         self._batch = _Batch(num_envs, render_mode, **terms)
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -139,6 +142,8 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._rngs = [np_random()[0] for _ in range(num_envs)]
         self._has_ended = np.zeros(num_envs, bool)
+        self._most_steps = max_episode_steps or np.inf
+        self._steps = np.zeros(num_envs, int)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -153,6 +158,7 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
                 self._rngs[number], _ = np_random(seeds[number])
             self._batch.begin(number, self._rngs[number])
         self._has_ended[marked] = False
+        self._steps[marked] = 0
         return self._batch.observe(), {}
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
@@ -162,6 +168,8 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
             for values in stepped:
                 values[number] = 0
         rewards, stuck, done, driven_m = stepped
+        self._steps = np.where(self._has_ended, 0, self._steps + 1)
+        done |= self._steps >= self._most_steps
         self._has_ended = stuck | done
         return self._batch.observe(), rewards, stuck, done, {"driven_m": driven_m, "_driven_m": np.ones_like(done)}
 

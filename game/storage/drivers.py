@@ -132,4 +132,5 @@ def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
         raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
     ids = (driver.id if origin_of(driver) == "shipped" else f"{driver.id} ({name_of(driver)})" for driver in drivers)
     choices = ", ".join(["baseline", *STYLES, *ids])
-    raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, or give the path of a driver file")
+    files = "or give the path of a driver file. A bot's name ends in .py"
+    raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, {files}")

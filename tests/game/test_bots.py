@@ -127,6 +127,18 @@ def test_evaluate_names_what_is_wrong_with_a_bot(evolap, on_oval, source, cause)
     assert cause in evolap(f"evaluate {on_oval} --driver {write('bot.py', source)}", status=2)
 
 
+def test_an_error_in_a_module_beside_the_bot_is_named_too(evolap, on_oval):
+    write("_aim.py", "def aim():\n    return 1 / 0\n")
+    bot = write("bot.py", "import _aim\n\ndrive = lambda senses: _aim.aim()\n")
+    assert "bot.py, line 3: in _aim.py, line 2: ZeroDivision" in evolap(f"evaluate {on_oval} --driver {bot}", status=2)
+
+
+def test_evaluate_says_where_a_bot_got_stuck(on_oval, capsys):
+    bot = write("straight.py", "from ai.bots import Controls\ndrive = lambda senses: Controls(throttle=1)\n")
+    assert main(f"evaluate {on_oval} --driver {bot}".split()) == 0
+    assert re.search(r"no further than \d+ m into the lap that is discarded", capsys.readouterr().err)
+
+
 def test_a_bot_that_never_moves_retires(evolap, on_oval):
     bot = write("idle.py", "from ai.bots import Controls\ndrive = lambda senses: Controls()\n")
     (result,) = evolap(f"race --headless {on_oval} --drivers {bot}")["results"]

@@ -96,6 +96,12 @@ def test_bad_options_are_named(terms):
         gymnasium.make(ID, **terms)
 
 
+def test_a_step_limit_truncates_the_vector_too():
+    envs = gymnasium.make_vec(ID, 2, max_episode_steps=3)
+    envs.reset(seed=0)
+    assert [envs.step(np.zeros((2, 4)))[3].all() for _ in range(7)] == [0, 0, 1, 0, 0, 0, 1]
+
+
 def test_a_bad_action_is_refused():
     env = gymnasium.make(ID)
     env.reset()

@@ -195,7 +195,7 @@ def test_the_field_shows_the_liveries_that_its_drivers_race_in(game, road):
     choose(game, "Choose the field")
     drivers = game.screen.drivers
     wait_for(game, lambda: drivers.rows)
-    shown = {row.driver.id: row.livery for row in drivers.rows}
+    shown = {row.driver.id: row.livery for row in drivers.rows if game.preferences.field.get(row.driver.id)}
     press(game, "escape")
     choose(game, "Start")
     entrants = [score.entrant for score in game.screen.race.scores if score.entrant.is_guest]

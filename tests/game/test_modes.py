@@ -123,7 +123,7 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
     first = game.screen.race
     assert first.player.index == 11
     finish(game)
-    press(game, "escape")
+    choose(game, "Main menu")
 
     choose(game, "Championship")
     choose(game, "Continue")
