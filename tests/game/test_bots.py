@@ -134,7 +134,7 @@ def test_an_error_in_a_module_beside_the_bot_is_named_too(evolap, on_oval):
 
 
 def test_evaluate_says_where_a_bot_got_stuck(on_oval, capsys):
-    bot = write("straight.py", "from ai.bots import Controls\ndrive = lambda senses: Controls(throttle=1)\n")
+    bot = write("idle.py", "from ai.bots import Controls\ndrive = lambda senses: Controls()\n")
     assert main(f"evaluate {on_oval} --driver {bot}".split()) == 0
     assert re.search(r"no further than \d+ m into the lap that is discarded", capsys.readouterr().err)
 
