@@ -57,7 +57,7 @@ class MateScreen(CareerPage):
         self._practise = Action(
             "Practise",
             lambda: self.app.load(lambda: PracticeScreen(paddock)),
-            "Drive laps with the coach while it is bred.",
+            "Drive laps with the coach. Any breeding goes on.",
         )
         self._choices = [self._style, start, self._count]
         self._back = Action("Back", self.back)

@@ -10,6 +10,7 @@ from pygame import FRect
 from game.art.liveries import scheme_of
 from game.career.advice import next_step
 from game.career.cups import cup_called
+from game.career.seasons import own_place, rivals_place
 from game.career.state import Birth, Career, Lesson, News
 from game.drawing.readouts import clock, counted, listed, ordinal
 from game.jobs import Queue
@@ -41,9 +42,17 @@ def stories_of(news: News) -> list[Story]:
     births: list[Story] = []
     for birth in news.births:
         births += filter(None, [_birth_story(birth), lessons.pop(birth.name, None)])
-    detail = "It was the closest rival at the flag. It will try your best lap after every round."
-    nemesis = [Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail)] if news.new_nemesis else []
+    nemesis = [_nemesis_story(news)] if news.new_nemesis else []
     return [*nemesis, *lessons.values(), *births]
+
+
+def _nemesis_story(news: News) -> Story:
+    result = list(news.result)
+    place = own_place(result)
+    side = "ahead of" if (rivals_place(result, news.new_nemesis) or 0) < place else "behind"
+    own = "you" if result[place - 1].is_player else result[place - 1].name
+    detail = f"It was the next rival {side} {own}. It will try your best lap after every round."
+    return Story(news.new_nemesis, f"{news.new_nemesis} is your nemesis", detail)
 
 
 def _lesson_story(lesson: Lesson) -> Story:

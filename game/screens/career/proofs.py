@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.genome import CENTRE
 from ai.line import known_lines
 from game.art.view import View
 from game.career.lessons import through_corner
@@ -29,7 +30,8 @@ def lesson_picture(track: Track, model: CarModel, lesson: Lesson, scale: float, 
     """The rival's new waypoints and path through the corner, with its old path and the player's."""
     before, after = known_lines(track, model, [lesson.before.genome, lesson.after.genome])
     path = through_corner(track, after.points, lesson.corner)
-    canvas, view = _ground(track, np.column_stack([path["x"], path["y"]]), scale)
+    centres = np.array(lesson.after.waypoints)[list(lesson.waypoints), CENTRE]
+    canvas, view = _ground(track, np.concatenate([np.column_stack([path["x"], path["y"]]), centres]), scale)
     subject = Subject(
         "",
         "",
@@ -43,7 +45,7 @@ def lesson_picture(track: Track, model: CarModel, lesson: Lesson, scale: float, 
     )
     overlay = Overlay(units, _NO_OUTLINES_S, label_distance_m=8)
     overlay.draw_shapes(canvas, view, subject)
-    for x, y in lesson.own_path[::2]:
+    for x, y in lesson.own_path[::6]:
         at = canvas.units(view.to_screen(x, y))
         canvas.dot(at, 3, NIGHT)
         canvas.dot(at, 2, TEXT)
