@@ -27,6 +27,8 @@ MOST_CAPTIONS = 5000
 LONGEST_GAP_S = 9999
 """Keeps the gap to the leader within what a 16-bit float can hold."""
 NOT_RECORDED = -1
+_SLOW_MS = 10.0
+"""Few races average less."""
 
 Livery = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
@@ -174,18 +176,18 @@ class _Plan(NamedTuple):
     line: Line
 
 
-def _frame_buffer(cars: int) -> np.ndarray:
+def _frame_buffer(cars: int, expected_s: float) -> np.ndarray:
     """POSE [frame, car] for `MOST_FRAMES`, in mapped memory, since malloc would not give it back afterwards."""
     memory = mmap.mmap(-1, MOST_FRAMES * cars * POSE.itemsize)
     frames = np.frombuffer(memory, POSE).reshape(MOST_FRAMES, cars)
-    frames.view(np.uint8).fill(0)  # take all of the memory at once, not bit by bit during the race
+    frames[: round(expected_s / FRAME_S)].view(np.uint8).fill(0)  # take it at once, not bit by bit during the race
     return frames
 
 
 class Recorder:
     def __init__(self, race: Race) -> None:
         self._race = race
-        self._ring = _frame_buffer(len(race.cars))
+        self._ring = _frame_buffer(len(race.cars), race.laps * race.track.length_m / _SLOW_MS)
         self._writer = PoseWriter(race.cars)
         self._start_s = race.time_s
         self._steps = 0
