@@ -41,8 +41,8 @@ def run_frames(
 
     Without a `corner` it shows the whole lap, if that fits.
     """
-    checkpoint = database().checkpoint(run_id)
     champions = database().champions(run_id)
+    checkpoint = database().checkpoint(run_id)  # read second, so that it covers them though the run goes on
     if not champions:
         raise InputError(f"run {run_id} has no generation to film")
     kept = list(champions)

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pygame
 import pytest
@@ -15,10 +16,11 @@ from ai.search import Settings
 from ai.training import Generation
 from ai.workers import Workers
 from assets.folders import ROOT
+from game.drawing.film import run_frames
 from game.screens.lab.actions import start_training
 from game.screens.lab.inside.screen import ANCESTRY, CRASHES, InsideScreen
 from game.screens.loading import load_game
-from game.storage.database import database
+from game.storage.database import Database, database
 from game.training.milestones import milestones
 from game.training.run import Assignment, Run
 from game.training.session import Phase, RunState
@@ -253,6 +255,20 @@ def test_the_commands(evolap, on_oval):
     table = list(csv.DictReader(Path("study/oval-road-crossover.csv").read_text().splitlines()))
     assert len(table) == 4 * 2 and int(table[-1]["laps"]) == rows[-1]["laps"]
     assert Image.open("study/oval-road-crossover.png").size == (1600, 900)
+
+
+def test_a_run_is_filmed_while_it_goes_on(small, road):
+    run = Run(Assignment(small, road, Settings(method="classic", population=8)), Workers(0))
+    run.step()
+    read = Database.champions
+
+    def read_after_a_generation(self, run_id):
+        run.step()
+        return read(self, run_id)
+
+    with patch.object(Database, "champions", read_after_a_generation):
+        frames = sum(1 for _ in run_frames(small, road, run.id, Workers(0)))
+    assert frames == sum(1 for _ in run_frames(small, road, run.id, Workers(0), generations=[1, 2]))
 
 
 def test_a_released_replay_is_filmed(evolap, tmp_path):
