@@ -18,11 +18,15 @@ from unittest.mock import patch
 
 import pygame
 
+from assets.files import write_file
 from assets.folders import CIRCUITS, ROOT
 from benchmarks.save_kinds import mark_newer
 from benchmarks.tour import Tour
+from game.career.saved import CAREER
+from game.career.seasons import new_career
 from game.cli.report import table
 from game.screens.loading import load_game
+from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.store import store
 from game.widgets.notices import Notices
 from physics.cache_folder import CACHE
@@ -48,6 +52,7 @@ TARGETS = {
     "rivals": Target("rivals/*.json", ("time trial",)),
     "laps": Target("laps/mine-*/*.json", ("time trial",)),
     "championship": Target("championships/*.json", ("championship",)),
+    "career": Target("careers/*.json", ("career",)),
     "replay": Target("replays/*.replay", ("watch",)),
     "endurance": Target("endurance/*.json", ("endurance",)),
     "arena": Target("arena/*.json", ("arena",)),
@@ -80,6 +85,7 @@ def run_case(target: Target, harm: str, home: Path) -> list[str]:
     """What went wrong."""
     assert CACHE
     shutil.copytree(RELEASED, home, ignore=shutil.ignore_patterns(".*"))
+    write_file(home / "careers" / "own.json", CAREER.encode(new_career(DEFAULT_IDENTITY, "Mate", 0)))
     cache = CACHE.parent
     if target is TARGETS[EVERYTHING]:
         cache = shutil.copytree(CACHE, home / "cache" / CACHE.name).parent

@@ -30,7 +30,9 @@ policy = PPO.load(Path(__file__).with_suffix(".zip"), device="cpu")
 
 
 def drive(senses):
-    action, _ = policy.predict(senses.observation, deterministic=True)
+    alone = senses.observation.copy()
+    alone[-20:] = 0  # nearby cars: it learned without any, so they would only make it swerve at random
+    action, _ = policy.predict(alone, deterministic=True)
     return Controls(*action)
 """
 

@@ -20,7 +20,8 @@ from game.storage.upkeep import carry_over
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, track_ids
 
-_FIELDS = ("id", "name", "track", "car", "style", "generation", "mean_s", "best_s", "worst_s", "valid_share", "jump_m2")
+_BREEDING = ("id", "name", "track", "car", "style", "fitness", "generation")
+_FIGURES = ("mean_s", "best_s", "worst_s", "valid_share", "jump_m2")
 
 
 def list_drivers(options: Namespace) -> Report:
@@ -109,5 +110,5 @@ def _own(name: str) -> Driver:
 
 
 def _row(driver: Driver) -> dict[str, Any]:
-    stored = {name: getattr(driver, name) for name in _FIELDS}
+    stored = {name: getattr(driver, name) for name in (*_BREEDING, *_FIGURES)}
     return {"id": driver.id, "races_as": name_of(driver), **stored, "origin": origin_of(driver)}

@@ -250,6 +250,7 @@ def test_a_run_with_a_fitness_file_only_resumes_when_that_is_named(evolap, on_ov
         assert f"goal.py, line 2: {cause}" in evolap(f"{train} --fitness goal.py --resume --generations 2", status=2)
     write("goal.py", "def fitness(trial):\n    return -trial.best_s\n")
     assert evolap(f"{train} --fitness goal.py --resume --generations 2")["generations"] == 2
+    assert [row["fitness"] for row in evolap(f"drivers list {on_oval}")] == ["goal.py"]
 
 
 def test_telemetry_agrees_with_the_lap_and_with_physics(evolap, on_oval, small, road):
