@@ -162,6 +162,9 @@ class Tour:
         self.press("escape")
         self.choose("Main menu", "Time trial", "Records", "Export laps")
         self.rest()
+        for _ in self._control("Page").values[1:]:
+            self.choose("Page")
+            self.rest()
 
     def _championship(self) -> None:
         self.app.preferences.laps = 1

@@ -63,9 +63,13 @@ def _encode(lap: Lap) -> bytes:
 LAP = Kind(FORMAT, _read, _encode)
 
 
-def load_best(track: Track, model: CarModel, physics: int | None = None) -> Lap | None:
-    laps = (store().read(path, LAP) for path in saves_in(lap_folder(track, model, physics), ".json"))
+def _best_in(folder: Path) -> Lap | None:
+    laps = (store().read(path, LAP) for path in saves_in(folder, ".json"))
     return next(filter(None, laps), None)
+
+
+def load_best(track: Track, model: CarModel, physics: int | None = None) -> Lap | None:
+    return _best_in(lap_folder(track, model, physics))
 
 
 def earlier_best_s(track: Track, model: CarModel) -> float | None:
@@ -73,8 +77,7 @@ def earlier_best_s(track: Track, model: CarModel) -> float | None:
     current = lap_folder(track, model)
     pair = current.name.rpartition("-")[0]
     earlier = [folder for folder in current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}") if folder != current]
-    names = [path.stem for folder in earlier for path in saves_in(folder, ".json")]
-    return min((int(name) / 1000 for name in names if name.isdecimal()), default=None)
+    return min((lap.time_s for lap in map(_best_in, earlier) if lap), default=None)
 
 
 def latest_best(track: Track, model: CarModel) -> Lap | None:

@@ -14,7 +14,7 @@ from assets.files import fingerprint, to_json, write_file
 from game.race.champion import champion_lap
 from game.race.field import pick_field
 from game.race.lap import Lap
-from game.race.saved_laps import LAP, earlier_best_s, load_best, save_lap
+from game.race.saved_laps import LAP, earlier_best_s, lap_folder, load_best, save_lap
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.format_1 import released_fingerprint
@@ -63,6 +63,16 @@ def test_rivals_and_records_go_with_the_road_and_not_with_an_obstacles_picture(r
     repainted, moved = oval(obstacles=(replace(TYRES, kind="rock"),)), oval(obstacles=(replace(TYRES, x=1),))
     assert stable_for(repainted, road) == stable_for(track, road) and load_best(repainted, road).time_s == 30
     assert stable_for(moved, road) is load_best(moved, road) is None
+
+
+def test_the_next_best_lap_stands_in_for_a_damaged_earlier_record(road):
+    track, edited = oval(), oval(obstacles=(TYRES,))
+    for time_s in (30.0, 31.0):
+        save_lap(track, road, Lap(time_s, champion_lap(track, road).points))
+    assert earlier_best_s(edited, road) == 30
+    (lap_folder(track, road) / "00030000.json").write_text("{")
+    assert earlier_best_s(edited, road) == 31
+    assert (lap_folder(track, road) / "00030000.damaged-1.json").read_text() == "{"
 
 
 def test_what_the_first_release_stored_for_a_track_with_obstacles_is_carried_over(road, home):
