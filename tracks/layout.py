@@ -18,7 +18,7 @@ MIN_WIDTH_M, MAX_WIDTH_M = 4, 60
 MAX_NAME = 60
 MAX_ABOUT = 300
 MAX_THINGS = 2000
-"""Of bumps, and again of obstacles."""
+"""The most bumps that a track may have, and also the most obstacles."""
 MAX_COORDINATE_M = 100_000
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE_M, le=MAX_COORDINATE_M)]
@@ -104,11 +104,11 @@ class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=MAX_THINGS)] = ()
 
     def __post_init__(self) -> None:
-        force_setattr(self, "name", _one_line(self.name) or UNNAMED)
-        force_setattr(self, "about", _one_line(self.about))
+        force_setattr(self, "name", one_line(self.name) or UNNAMED)
+        force_setattr(self, "about", one_line(self.about))
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     """The printable pieces of a text, with one space between them."""
     pieces = (piece.strip() for piece in _UNPRINTABLE.split(text))
     return " ".join(piece for piece in pieces if piece)

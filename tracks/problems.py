@@ -1,4 +1,4 @@
-"""What would spoil a race on a circuit, and where. None of it stops the circuit from loading."""
+"""What would spoil a race on a circuit, and where. Only a cliff also stops the circuit's file from loading."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from tracks.barriers import BARRIER_RADIUS_M, footprint
 from tracks.centreline import as_ring, beside
 from tracks.rings import LEFT, RIGHT, Neighbours, at_crossings, leftward, neighbours, runs
 from tracks.shaping import GRID_M, blur
+from tracks.slopes import CLIFF_SLOPE, REMEDY, steepest_ground
 from tracks.track import GRID_SLOTS, Track
 
 TIGHTEST_M = 7.0
@@ -42,7 +43,9 @@ class Problem(NamedTuple):
 
 
 def find_problems(track: Track) -> list[Problem]:
-    return [*_along_the_road(track), *_between_stretches(track), *_in_the_way(track)]
+    slope, at = steepest_ground(track.layout)
+    cliffs = [Problem(at.real, at.imag, f"Too steep for the track to load: {REMEDY}.")] if slope > CLIFF_SLOPE else []
+    return [*cliffs, *_along_the_road(track), *_between_stretches(track), *_in_the_way(track)]
 
 
 def _worst(track: Track, badness: np.ndarray, text: str) -> Iterator[Problem]:

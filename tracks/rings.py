@@ -27,6 +27,11 @@ def perimeter(ring: np.ndarray) -> float:
     return float(np.abs(steps(ring)).sum())
 
 
+def distances_along(path: np.ndarray) -> np.ndarray:
+    """How far each point is from the first, along the path."""
+    return np.append(0.0, np.cumsum(np.abs(np.diff(path))))
+
+
 def headings(ring: np.ndarray) -> np.ndarray:
     """Unit vectors along the curve. Times 1j, they point to its left."""
     return np.exp(1j * np.angle(np.roll(ring, -1) - np.roll(ring, 1)))
@@ -48,10 +53,10 @@ def leftward(vectors: np.ndarray, heading: np.ndarray) -> np.ndarray:
     return (vectors * heading.conj()).imag
 
 
-def respace(ring: np.ndarray, *along: np.ndarray) -> list[np.ndarray]:
-    """The curve, and any values along it, at even steps of about a metre."""
-    travelled = np.append(0.0, np.cumsum(np.abs(steps(ring))))
-    at = np.linspace(0, travelled[-1], max(round(travelled[-1]), _FEWEST_POINTS), endpoint=False)
+def respace(ring: np.ndarray, *along: np.ndarray, count: int | None = None) -> list[np.ndarray]:
+    """The curve, and any values along it, at `count` even steps. By default a step is about a metre."""
+    travelled = distances_along(np.append(ring, ring[0]))
+    at = np.linspace(0, travelled[-1], count or max(round(travelled[-1]), _FEWEST_POINTS), endpoint=False)
     return [np.interp(at, travelled, np.append(values, values[0])) for values in (ring, *along)]
 
 

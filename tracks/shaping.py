@@ -1,5 +1,6 @@
 """Making a closed line into a road that can be raced: room in corners, room for barriers, and a place to start."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -174,25 +175,27 @@ def start_trouble(road: Road) -> np.ndarray:
     return np.roll(worst_nearby, (GRID_M - RUN_TO_CORNER_M) // 2)
 
 
-def to_points(road: Road, margin: np.ndarray, tolerance_m: float = 0.06) -> list[Point]:
-    """As few spline points as follow the road to within a tolerance."""
+def to_points(road: Road, margin: np.ndarray, tolerance_m: float = 0.06, surfaces: Sequence[str] = ()) -> list[Point]:
+    """As few spline points as follow the road to within a tolerance. `surfaces` names the surface at each metre."""
+    new_surfaces = {i: name for i, name in enumerate(surfaces) if i == 0 or name != surfaces[i - 1]}
     left_m, right_m = margin
     fields = {"width_m": 2 * road.half_width, "left_m": left_m, "right_m": right_m, "height_m": road.height}
     varying = {name: values for name, values in fields.items() if np.ptp(values) > _CONSTANT_WITHIN_M}
     places = plane(road.ring).round(2)
     points = []
-    for i in _knots(road.ring, list(fields.values()), tolerance_m)[:-1]:
+    for i in _knots(road.ring, list(fields.values()), tolerance_m, list(new_surfaces))[:-1]:
         x, y = places[i].tolist()
         given = fields if i == 0 else varying
-        numbers: dict[str, Any] = {name: round(float(values[i]), 2) for name, values in given.items()}
-        points.append(Point(x, y, **numbers))
+        chosen: dict[str, Any] = {name: round(float(values[i]), 2) for name, values in given.items()}
+        chosen["surface"] = new_surfaces.get(i)
+        points.append(Point(x, y, **chosen))
     return points
 
 
-def _knots(ring: np.ndarray, fields: list[np.ndarray], tolerance_m: float) -> np.ndarray:
+def _knots(ring: np.ndarray, fields: list[np.ndarray], tolerance_m: float, required: list[int]) -> np.ndarray:
     """The metres that need a spline point, ending with the lap's length. Each span that strays is halved."""
     spans = max(len(ring) // _FIRST_SPACING_M, _FEWEST_SPANS)
-    knots = np.linspace(0, len(ring), spans + 1).round().astype(int)
+    knots = np.union1d(np.linspace(0, len(ring), spans + 1).round(), required).astype(int)
     for _ in range(_MOST_HALVINGS):
         astray = _spline_error_m(ring, knots) > tolerance_m
         for values in fields:

@@ -8,6 +8,7 @@ from scipy.spatial import cKDTree
 
 from tracks.centreline import as_ring
 from tracks.generator import generate
+from tracks.importing.maps import read_geojson
 from tracks.importing.reading import Options, read_circuit
 from tracks.rings import headings, plane, respace
 from tracks.track import Track
@@ -146,6 +147,10 @@ def as_features(ways):
 
     features = [{"type": "Feature", "properties": tags, "geometry": geometry(line)} for line, tags in ways]
     return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+def surveyed(ways, pick=None):
+    return read_geojson(json.loads(as_features(ways)), pick)
 
 
 def closed(ring):

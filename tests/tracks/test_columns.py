@@ -10,7 +10,7 @@ from pytest import approx
 from assets.files import InputError
 from tests.tracks.surveys import as_csv, bean, eight, furthest_from, imported, in_degrees
 from tracks.importing.reading import holds_circuit
-from tracks.importing.survey import HEIGHT
+from tracks.importing.survey import BANKING, HEIGHT
 from tracks.importing.table import read_table
 from tracks.rings import headings, perimeter, plane
 
@@ -111,7 +111,7 @@ def test_the_roads_heights_and_banking_stand_beside_its_edges():
     heights = RING.real / 30
     survey = read_table(table("lx,ly,rx,ry,z,banking_deg", LEFT, RIGHT, heights, np.full(120, -5)))
     assert survey.rows[:, HEIGHT] == approx(heights, abs=1e-6)
-    assert survey.banking_deg == approx(-5)
+    assert survey.rows[:, BANKING] == approx(-5)
     survey = read_table(table("lx,ly,lz,rx,ry,rz,z", LEFT, heights, RIGHT, heights, -heights))
     assert survey.rows[:, HEIGHT] == approx(heights, abs=1e-6)
     assert "Dropped the heights in 'z'" in " ".join(survey.notes)

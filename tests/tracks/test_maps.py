@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 import zipfile
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -24,11 +25,13 @@ from tests.tracks.surveys import (
     in_pieces,
     kart_track,
     pit_lane,
+    surveyed,
 )
+from tracks.centreline import as_ring
 from tracks.importing.loops import SeveralLoopsError
-from tracks.importing.maps import read_geojson
 from tracks.importing.survey import path_of
 from tracks.rings import headings, perimeter, respace
+from tracks.surfaces import Surface
 
 RING = bean(120)
 LENGTH = approx(perimeter(RING), rel=0.004)
@@ -40,7 +43,7 @@ OVAL = np.roll(OVAL, 200)  # starts in the middle of a straight
 
 
 def surveyed_m(ways, pick=None):
-    return perimeter(path_of(read_geojson(as_features(ways), pick).rows))
+    return perimeter(path_of(surveyed(ways, pick).rows))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -64,7 +67,7 @@ def test_a_gap_on_a_kart_track_does_not_lead_to_the_next_straight(pitch_m, seed)
 @pytest.mark.parametrize("seed", [10, 240, 300, 485, 1157])
 def test_where_gaps_could_be_joined_two_ways_no_road_is_left_out_and_the_other_loop_is_named(seed):
     ring = kart_track(7)
-    survey = read_geojson(as_features(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2)))
+    survey = surveyed(in_pieces(ring, np.random.default_rng(seed), tagged=seed % 2))
     assert perimeter(path_of(survey.rows)) == approx(perimeter(ring), rel=0.01)
     assert shapely.LinearRing(survey.rows[:, :2]).is_simple
     assert re.search(r"another way round: .*\(6\d\d m\)", " ".join(survey.notes))
@@ -108,13 +111,13 @@ def test_side_roads_that_end_beside_a_gap_are_not_driven():
 
 def test_a_loop_that_turns_back_across_a_gap_says_so():
     ways = [np.arange(0, 301, 10) + 0j, np.arange(0, 301, 10) + 15j]
-    assert "turns back" in " ".join(read_geojson(as_features([(way, {}) for way in ways])).notes)
+    assert "turns back" in " ".join(surveyed([(way, {}) for way in ways]).notes)
 
 
 def test_a_pit_lane_without_tags_is_told_by_its_turns():
     ring = np.roll(OVAL[::4], 30)  # starts where the pit lane does
     lane = (OVAL + pit_lane(OVAL))[::4][np.arange(-30, 31)]
-    survey = read_geojson(as_features([(lane, {}), (ring[:61], {}), (closed(ring)[60:], {})]))
+    survey = surveyed([(lane, {}), (ring[:61], {}), (closed(ring)[60:], {})])
     assert np.ptp(path_of(survey.rows).imag) == approx(120, abs=1)
     assert "--pick gives another way round" in " ".join(survey.notes)
 
@@ -172,6 +175,21 @@ def test_a_wide_gap_is_named_and_nothing_else_stands_in(tmp_path):
     ways = [(way, RACEWAY) for way in (THIRDS[0][:-5], *THIRDS[1:])]
     with pytest.raises(InputError, match=r"gap of 31 m at latitude 60\.00"):
         imported(tmp_path, as_features([*ways, (closed(SQUARE), {"highway": "service"}), ([SQUARE], {})]))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_wide_gap_is_named_whatever_the_pieces_beside_it(seed):
+    rng = np.random.default_rng(seed)
+    gap_m = int(rng.integers(30, 100))
+    road = np.roll(OVAL, rng.integers(len(OVAL)))[: 1 - gap_m]
+    before, after = np.cumsum(rng.integers(3, 24, (2, 2)), axis=1)
+    cuts = [0, *before, 400, 800, *(len(road) - 1 - after[::-1]), len(road) - 1]
+    ways = [(road[first : last + 1][:: rng.choice([1, -1])], {}) for first, last in pairwise(cuts)]
+    with pytest.raises(InputError, match="it has a gap") as refusal:
+        surveyed(ways)
+    named_m, latitude, longitude = map(float, re.findall(r"[\d.]*\d", str(refusal.value))[:3])
+    assert named_m == approx(abs(road[-1] - road[0]), abs=1)
+    assert any([longitude, latitude] == approx(end, abs=1e-5) for end in in_degrees(road[[0, -1]]))
 
 
 def test_a_street_map_is_refused_with_the_way_out(tmp_path):
@@ -251,6 +269,128 @@ def test_openstreetmaps_widths_and_heights_are_kept(tmp_path, form):
     track, _ = imported(tmp_path, texts[form])
     assert 2 * track.line["half_width_m"] == approx(9)
     assert np.ptp(track.line["height_m"]) == approx(np.ptp(RING.real) / 20, rel=0.15)
+
+
+HALVES = [list(range(61)), [*range(60, 120), 0]]
+WHOLE = [[*range(120), 0]]
+FORMS = ["xml", "json", "geojson"]
+
+
+def osm(form, ways, circuits=None, node_tags=None):
+    """A map of `RING`. A way is its nodes and tags, and a circuit's member is a type, a number and a role."""
+    places = in_degrees(RING)
+    node_tags = node_tags or {}
+    circuits = circuits or {}
+
+    def feature(kind, number, tags, geometry):
+        relations = [
+            {"role": role, "reltags": {"type": "circuit", "name": name}}
+            for name, members in circuits.items()
+            for *member, role in members
+            if member == [kind, number]
+        ]
+        shape = {"type": "Point" if kind == "node" else "LineString", "coordinates": geometry}
+        return {"properties": tags | {"@relations": relations}, "geometry": shape}
+
+    if form == "geojson":
+        lines = [feature("way", i, tags, [places[node] for node in nodes]) for i, (nodes, tags) in enumerate(ways)]
+        points = [feature("node", i, node_tags.get(i, {}), place) for i, place in enumerate(places)]
+        return json.dumps({"features": lines + points})
+    elements = [
+        {"type": "node", "id": i, "lon": x, "lat": y, "tags": node_tags.get(i, {})} for i, (x, y) in enumerate(places)
+    ]
+    elements += [{"type": "way", "id": i, "nodes": nodes, "tags": tags} for i, (nodes, tags) in enumerate(ways)]
+    elements += [element | {"tags": {}} for element in elements]  # as after `>; out skel;`
+    for i, (name, members) in enumerate(circuits.items()):
+        members = [{"type": kind, "ref": number, "role": role} for kind, number, role in members]
+        elements.append({"type": "relation", "id": i, "members": members, "tags": {"type": "circuit", "name": name}})
+    return f"<osm>{''.join(map(as_osm_xml, elements))}</osm>" if form == "xml" else json.dumps({"elements": elements})
+
+
+def turning(track):
+    """1 if it runs anticlockwise, as `RING` is drawn, and -1 if clockwise."""
+    return round(track.line["curvature"].sum() / (2 * np.pi))
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("pieces", "oneway", "roles", "expected"),
+    [
+        (WHOLE, "-1", [], -1),
+        (WHOLE, "yes", [], 1),
+        (HALVES, "-1", [], -1),
+        (WHOLE, "-1", [""], -1),
+        (WHOLE, "yes", ["backward"], -1),
+        (HALVES, "yes", ["backward", "backward"], -1),
+        (HALVES, "yes", ["", "backward"], -1),
+        (HALVES, "-1", ["forward", "forward"], 1),
+    ],
+)
+def test_a_role_gives_the_direction_or_else_oneway_does(tmp_path, form, pieces, oneway, roles, expected):
+    ways = [(nodes, RACEWAY | {"oneway": oneway}) for nodes in pieces]
+    track, notes = imported(tmp_path, osm(form, ways, {"GP": [("way", i, role) for i, role in enumerate(roles)]}))
+    assert turning(track) == expected
+    assert "one-way" not in notes
+
+
+def test_circuits_that_share_a_way_each_keep_their_own_direction(tmp_path):
+    ways = [(nodes, {}) for nodes in (*HALVES, [60, 66, 114, 0])]
+    circuits = {
+        "GP": [("way", 0, "forward"), ("way", 1, "forward")],
+        "Club": [("way", 0, "backward"), ("way", 2, "backward")],
+    }
+    text = osm("xml", ways, circuits)
+    with pytest.raises(SeveralLoopsError) as refusal:
+        imported(tmp_path, text)
+    numbers = {loop.name: loop.pick for loop in refusal.value.loops}
+    for name, expected in (("GP", 1), ("Club", -1)):
+        assert [turning(imported(tmp_path, text, pick=pick)[0]) for pick in (name, numbers[name])] == [expected] * 2
+
+
+def nearest_node(track, metres):
+    """The index in `RING` of the node that is nearest to each of these metres of the track."""
+    ring = as_ring(track.line)
+    return np.abs((ring - ring.mean() + respace(RING)[0].mean())[metres, None] - RING).argmin(axis=1)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("options", [{}, {"reverse": True}])
+@pytest.mark.parametrize(("by_role", "expected"), [(False, 20), (True, 100)])
+def test_a_start_node_is_the_start_line_and_the_circuits_own_comes_first(tmp_path, form, options, by_role, expected):
+    members = [("way", 0, ""), ("way", 1, ""), *[("node", 100, "start")] * by_role]
+    text = osm(form, [(nodes, RACEWAY) for nodes in HALVES], {"GP": members}, {20: {"raceway": "start-finish"}})
+    track, notes = imported(tmp_path, text, **options)
+    assert nearest_node(track, [0]) == [expected]
+    assert "start node" in notes
+
+
+def test_a_start_node_far_from_the_road_is_not_its_start(tmp_path):
+    document = json.loads(as_features([(closed(RING), RACEWAY)]))
+    plain = imported(tmp_path, json.dumps(document))
+    document["features"].append(
+        {"properties": {"raceway": "start"}, "geometry": {"type": "Point", "coordinates": [7.4, 60]}}
+    )
+    track, notes = imported(tmp_path, json.dumps(document))
+    assert (track.layout, notes) == (plain[0].layout, plain[1])
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("options", [{}, {"reverse": True}])
+@pytest.mark.parametrize(("tags", "other"), [({"surface": "fine_gravel"}, Surface.GRAVEL), ({}, Surface.TARMAC)])
+def test_each_way_keeps_its_surface(tmp_path, form, options, tags, other):
+    ways = [(HALVES[0], RACEWAY | {"surface": "dirt"}), (HALVES[1], RACEWAY | tags)]
+    track, _ = imported(tmp_path, osm(form, ways), **options)
+    nodes = nearest_node(track, slice(None))
+    assert set(track.line["surface"][(nodes > 0) & (nodes < 60)]) == {Surface.DIRT}
+    assert set(track.line["surface"][nodes > 60]) == {other}
+
+
+def test_a_single_way_has_its_surface_and_one_that_is_not_known_gets_a_note(tmp_path):
+    track, _ = imported(tmp_path, osm("xml", [(WHOLE[0], RACEWAY | {"surface": "dirt"})]))
+    assert set(track.line["surface"]) == {Surface.DIRT}
+    track, notes = imported(tmp_path, osm("xml", [(WHOLE[0], RACEWAY | {"surface": "wood"})]))
+    assert set(track.line["surface"]) == {Surface.TARMAC}
+    assert "could not use: surface" in notes
 
 
 def test_a_node_that_is_missing_gets_a_note(tmp_path):

@@ -9,7 +9,6 @@ from pytest import approx
 from assets.files import InputError
 from tests.tracks.surveys import (
     as_csv,
-    as_features,
     as_gpx,
     bean,
     furthest_from,
@@ -18,8 +17,8 @@ from tests.tracks.surveys import (
     in_degrees,
     kart_track,
     session,
+    surveyed,
 )
-from tracks.importing.maps import read_geojson
 from tracks.importing.recording import one_lap, spaced, without_noise, without_stops
 from tracks.importing.survey import path_of
 from tracks.importing.table import read_table
@@ -128,7 +127,7 @@ def test_the_zeros_of_a_receiver_without_a_height_are_not_valleys(tmp_path):
 
 def test_a_recording_in_many_short_lines_is_one_recording():
     points = np.tile(RING, 3)
-    survey = read_geojson(as_features([(points[i : i + 6], {}) for i in range(0, 355, 5)]))
+    survey = surveyed([(points[i : i + 6], {}) for i in range(0, 355, 5)])
     assert lap_length_m(path_of(survey.rows)) == approx(perimeter(RING), rel=0.003)
 
 

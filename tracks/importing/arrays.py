@@ -1,6 +1,5 @@
 """JSON that holds plain arrays of coordinates. The keys that lead to an array are its heading."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,18 +12,8 @@ _DEEPEST = 4
 _MOST_FIELDS = 100
 
 
-def parse_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError("not usable JSON: it is nested too deeply, or a number is too long") from error
-
-
-def read_arrays(text: str, widths: bool = True) -> Survey:
+def read_arrays(document: Any, widths: bool) -> Survey:
     """Without `widths`, the arrays that give them may hold anything."""
-    document = parse_json(text)
     arrays = list(_arrays(document, []))
     # The last two keys tell an edge, as in left.x; the last alone tells a line under any name, as in lap.x.
     roles = find_roles([" ".join(keys[-2:]) for keys, _ in arrays]) or find_roles([keys[-1] for keys, _ in arrays])

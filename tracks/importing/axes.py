@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tracks.importing.survey import DEGREES_ACROSS, HEIGHT, LEFT, RIGHT, X, Y
+from assets.files import InputError
+from tracks.importing.survey import DEGREES_ACROSS, Survey, X, Y, at_null_island, counted, from_degrees, path_of
 
 _STEEPEST_SLOPE = 0.35
 _SMALLEST_KM = 0.1
@@ -15,7 +16,21 @@ def span(values: np.ndarray) -> float:
     return float(np.subtract(*np.percentile(given, [95, 5]))) if len(given) else 0.0
 
 
-def are_degrees(rows: np.ndarray) -> bool:
+def placed(rows: np.ndarray, in_degrees: bool, is_headed: bool, notes: list[str]) -> tuple[Survey, np.ndarray]:
+    """A survey in metres of the rows that have a position, and which rows those are."""
+    kept = ~np.isnan(path_of(rows))
+    with_a_fix = kept & ~at_null_island(rows)
+    if not in_degrees and _are_degrees(rows[with_a_fix]):
+        in_degrees = True
+        rows = _longitude_first(rows, is_headed, notes)
+    if in_degrees:
+        kept = with_a_fix
+    if kept.sum() < 4:
+        raise InputError(f"it has {counted(int(kept.sum()), 'row')} with a position, and a circuit needs at least 4")
+    return Survey(from_degrees(rows[kept]) if in_degrees else rows[kept], geographic=in_degrees, notes=notes), kept
+
+
+def _are_degrees(rows: np.ndarray) -> bool:
     across = max(span(rows[:, X]), span(rows[:, Y]))
     if not 0 < across < DEGREES_ACROSS:
         return False
@@ -23,10 +38,10 @@ def are_degrees(rows: np.ndarray) -> bool:
     return furthest <= 180 and not (furthest < 1 and across > _SMALLEST_KM)
 
 
-def longitude_first(rows: np.ndarray, is_headed: bool, notes: list[str]) -> np.ndarray:
+def _longitude_first(rows: np.ndarray, is_headed: bool, notes: list[str]) -> np.ndarray:
     if np.nanmax(np.abs(rows[:, Y])) > 90:
         notes.append("The coordinates are degrees: read them as latitude and longitude.")
-        return rows[:, [Y, X, RIGHT, LEFT, HEIGHT]]
+        return np.column_stack([rows[:, Y], rows[:, X], rows[:, Y + 1 :]])
     is_sure = is_headed or np.nanmax(np.abs(rows[:, X])) > 90
     doubt = "" if is_sure else " If they are the other way round, add the header lat,lon."
     notes.append(f"The coordinates are degrees: read them as longitude and latitude.{doubt}")

@@ -1,35 +1,17 @@
 """From a survey to spline points, with a note of every repair on the way."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import shapely
+from scipy.ndimage import median_filter
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
 from tracks import shaping
-from tracks.importing import relief, scales
-from tracks.importing.recording import (
-    one_lap,
-    rounded_out,
-    spaced,
-    without_noise,
-    without_repeats,
-    without_stops,
-    without_strays,
-)
-from tracks.importing.survey import (
-    HEIGHT,
-    LEFT,
-    RIGHT,
-    SizeError,
-    Survey,
-    TooWideError,
-    WidthError,
-    X,
-    Y,
-    counted,
-    path_of,
-)
+from tracks.importing import recording, relief, scales
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, SizeError, Survey, WidthError, X, Y, counted, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M, Point
 from tracks.rings import Meeting, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
 from tracks.shaping import Road, blur
@@ -38,10 +20,8 @@ DEFAULT_WIDTH_M = 12.0
 NARROWEST_M = 6.0
 MARGIN_M = 7.0
 MODEL_SCALE = scales.MODEL_SCALE
-STEEPEST = relief.STEEPEST
 MOST_CROSSINGS = 8
 
-_BANKING = HEIGHT + 1  # a further column of the rows, in degrees, while they are repaired
 _MOST_BULGE_M = 1.5
 _LONGEST_RECORDING_M = 20_000_000
 _FURTHEST_FROM_ORIGIN_M = 50_000
@@ -50,67 +30,69 @@ _NOTED_LENGTH_CHANGE = 0.02
 _MOST_UNSETTLED_MOVE_M = 30
 _LEAST_ENLARGING = 1.5  # that is worth trying where corners do not fit
 _LISTED_PLACES = 8
+_START_REACH_M = 30  # a start that is marked further from the road belongs to another circuit
+
+
+class _TooWideError(SizeError, WidthError):
+    """Either the widths alone are wrong, or the unit of the whole file is."""
 
 
 def build_points(survey: Survey, width_m: float | None, scale: float | None, reverse: bool) -> list[Point]:
     """Without a `scale`, the likeliest is taken. Any other that a note or a refusal advises has been tried."""
-    cleaned = replace(survey, rows=without_strays(without_repeats(_with_relief(survey), survey.notes), survey.notes))
-
-    def build(scale: float, notes: list[str]) -> list[Point]:
-        return _points(replace(cleaned, notes=notes), width_m, scale, reverse)
-
-    return scales.built_to_scale(build, cleaned, scale)
+    rows = recording.without_repeats(_with_relief(survey), survey.notes)
+    cleaned = replace(survey, rows=recording.without_strays(rows, survey.notes))
+    return scales.built_to_scale(partial(_points, cleaned, width_m, reverse), cleaned, scale)
 
 
-def _points(survey: Survey, width_m: float | None, scale: float, reverse: bool) -> list[Point]:
-    notes = survey.notes
-    rows, noise_m = _lap(survey, scale)
+def _points(survey: Survey, width_m: float | None, reverse: bool, scale: float, notes: list[str]) -> list[Point]:
+    rows, noise_m = _lap(survey, scale, notes)
     source_m = perimeter(path_of(rows))
+    origin = 0j
     if np.abs(rows[:, [X, Y]]).max() > _FURTHEST_FROM_ORIGIN_M:
+        origin = path_of(rows)[0]
         rows[:, [X, Y]] -= rows[0, [X, Y]]
         notes.append("Moved the origin to the start line.")
     if reverse:
-        rows = np.roll(rows[::-1], 1, axis=0)[:, [X, Y, LEFT, RIGHT, HEIGHT, _BANKING]]
-        rows[:, _BANKING] *= -1
+        rows = np.roll(rows[::-1], 1, axis=0)[:, [X, Y, LEFT, RIGHT, HEIGHT, BANKING]]
+        rows[:, BANKING] *= -1
     if width_m:
         rows[:, [RIGHT, LEFT]] = width_m / 2
     elif not survey.has(RIGHT):
         rows[:, [RIGHT, LEFT]] = DEFAULT_WIDTH_M / 2
         notes.append(f"It gives no widths, so the road is {DEFAULT_WIDTH_M:g} m wide; --width sets another.")
     road = _road(rows, noise_m, min(width_m or NARROWEST_M, NARROWEST_M), notes)
-    _repair(road, source_m, survey)
+    _repair(road, source_m, survey, notes)
     relief.level(road, notes)
-    _place_start(road, notes)
-    points = shaping.to_points(road, shaping.margins(road, MARGIN_M))
-    return relief.banked(points, road, path_of(rows), rows[:, _BANKING], notes)
+    _place_start(road, [start * scale - origin for start in survey.starts], notes)
+    surfaces = _surfaces_along((road.ring + origin) / scale, survey)
+    points = shaping.to_points(road, shaping.margins(road, MARGIN_M), surfaces=surfaces)
+    return relief.banked(points, road, path_of(rows), rows[:, BANKING], notes)
 
 
-def _lap(survey: Survey, scale: float) -> tuple[np.ndarray, float]:
+def _lap(survey: Survey, scale: float, notes: list[str]) -> tuple[np.ndarray, float]:
     """The rows of one clean lap at full size, and the noise that was smoothed out of them, in metres."""
-    notes = survey.notes
     rows = survey.rows.copy()
-    rows[:, :_BANKING] *= scale
-    rows, noise_m = without_noise(rows, notes)
+    rows[:, :BANKING] *= scale
+    rows, noise_m = recording.without_noise(rows, notes)
     travelled_m = np.abs(np.diff(path_of(rows))).sum()
     if not MIN_LENGTH_M / 2 < travelled_m < _LONGEST_RECORDING_M:
         _check_length(travelled_m)
-    rows = spaced(rows, max(1.0, 2 * noise_m))
+    rows = recording.spaced(rows, max(1.0, 2 * noise_m))
     _check_length(min(perimeter(path_of(rows)), MAX_LENGTH_M))
-    rows = one_lap(without_stops(rows, notes), notes)
+    rows = recording.one_lap(recording.without_stops(rows, notes), notes)
     _check_length(perimeter(path_of(rows)))
-    return rounded_out(rows, notes), noise_m
+    return recording.rounded_out(rows, notes), noise_m
 
 
 def _with_relief(survey: Survey) -> np.ndarray:
-    """The survey's rows with a column for banking, and with no holes in that, the heights or the widths."""
-    path = path_of(survey.rows)
-    rows = np.column_stack([survey.rows, np.full(len(path), np.nan)])
+    """The survey's rows with no holes in their heights, widths or banking."""
+    rows = survey.rows.copy()
+    path = path_of(rows)
     heights = relief.without_dropouts(rows[:, HEIGHT]) if survey.geographic else rows[:, HEIGHT]
     rows[:, HEIGHT] = relief.filled_in(heights, path, "heights", survey.notes)
     if not survey.has(RIGHT):  # a map may have the widths of only some of its ways
         rows[:, RIGHT] = rows[:, LEFT] = relief.filled_in(rows[:, RIGHT], path, "widths", survey.notes)
-    if survey.banking_deg is not None:
-        rows[:, _BANKING] = relief.filled_in(survey.banking_deg, path, "banking", survey.notes)
+    rows[:, BANKING] = relief.filled_in(rows[:, BANKING], path, "banking", survey.notes)
     return rows
 
 
@@ -150,7 +132,7 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
     half_width = blur(right + left, 3) / 2
     if np.median(half_width) > MAX_WIDTH_M / 2:
         width_m = 2 * np.median(half_width)
-        raise TooWideError(
+        raise _TooWideError(
             f"the road is {width_m:,.0f} m wide; the most is {MAX_WIDTH_M}: give --width", MAX_WIDTH_M / width_m
         )
     if half_width.min() < narrowest_m / 2 - 0.01 or half_width.max() > MAX_WIDTH_M / 2 + 0.01:
@@ -162,9 +144,8 @@ def _road(rows: np.ndarray, noise_m: float, narrowest_m: float, notes: list[str]
     return road
 
 
-def _repair(road: Road, source_m: float, survey: Survey) -> None:
+def _repair(road: Road, source_m: float, survey: Survey, notes: list[str]) -> None:
     """Make room in corners and between stretches."""
-    notes = survey.notes
     _check_follows_a_road(road, survey)
     close = _close_stretches(road)
     tight = shaping.tight_corners(road)
@@ -234,7 +215,21 @@ def _places(stretches: list[np.ndarray]) -> str:
     return f"{', '.join(map(str, stations[:_LISTED_PLACES]))} m{more}"
 
 
-def _place_start(road: Road, notes: list[str]) -> None:
+def _surfaces_along(ring: np.ndarray, survey: Survey) -> list[str]:
+    """For each point of a ring, the surface of the survey's nearest way. Empty if the survey has no surfaces."""
+    if not survey.surfaces:
+        return []
+    ways = shapely.STRtree([shapely.LineString(plane(path)).simplify(1) for _, path in survey.surfaces])
+    nearest = ways.nearest(shapely.points(plane(ring)))
+    # The median keeps a road's own surface where it crosses another way.
+    return [survey.surfaces[way][0] for way in median_filter(nearest, 15, mode="wrap")]
+
+
+def _place_start(road: Road, marked: list[complex], notes: list[str]) -> None:
+    """Start at the first marked place that is on the road, and move on from there if a grid does not fit."""
+    if on_the_road := [start for start in marked if np.abs(road.ring - start).min() < _START_REACH_M]:
+        road.start_at(int(np.abs(road.ring - on_the_road[0]).argmin()))
+        notes.append("Took the start line from the map's start node.")
     curvature = shaping.start_trouble(road)  # 1/m
     if curvature[0] > max(1 / 45, 1.5 * curvature.min()):
         good = np.flatnonzero(curvature <= max(1 / 100, 1.2 * curvature.min()))

@@ -59,8 +59,11 @@ def is_number(cell: str) -> bool:
     return number(cell, ".") is not None or number(cell, ",") is not None
 
 
-def find_separator(sample: list[str]) -> str:
-    """The one that leaves the largest share of the text in cells that are numbers."""
+def find_separator(lines: list[str]) -> str:
+    """The separator that leaves the largest share of the text in cells that are numbers."""
+    # About 60 lines are tried. They come in runs, since a logger may write positions only on every few lines.
+    stride = len(lines) // 12 + 1
+    sample = [line[:2000] for i, line in enumerate(lines) if i % stride < 5]
 
     def digits_in_numbers(separator: str) -> int:
         rows = [[cell for cell in split(line, separator) if is_number(cell)] for line in sample]

@@ -10,24 +10,11 @@ from scipy.spatial import cKDTree
 
 from assets.files import InputError
 from tracks.importing import edges
-from tracks.importing.axes import are_degrees, is_y_up, longitude_first, span
+from tracks.importing.axes import is_y_up, placed, span
 from tracks.importing.cells import numbers
 from tracks.importing.headings import SIDES, Heading, has_edges, has_positions
-from tracks.importing.survey import (
-    HEIGHT,
-    LEFT,
-    RIGHT,
-    Survey,
-    WidthError,
-    X,
-    Y,
-    at_null_island,
-    bends_of,
-    blank_rows,
-    counted,
-    from_degrees,
-    path_of,
-)
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, blank_rows, counted, path_of
+from tracks.rings import turns
 
 NO_VALUE = re.compile("|-+|nan|n/?a|null|none", re.IGNORECASE)
 """What a logger writes in a cell for which it has no reading."""
@@ -73,11 +60,13 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     if is_edges:
         return _from_edges(table, notes)
     rows, in_degrees = _positions(table, "", notes)
-    survey, kept = _placed(rows, in_degrees, table, notes)
+    survey, kept = placed(rows, in_degrees, table.is_headed, notes)
     if not kept.all():
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
     if sides := _labelled_sides(table, kept):
-        return _from_cones(table, survey, kept, sides)
+        road = edges.between_cones(survey.rows[sides[0]], survey.rows[sides[1]], survey.geographic, notes)
+        _add_banking(road, table, _nearest_rows(road, survey.rows, kept))
+        return road
     if has_edges(table.columns):
         notes.append("Took the road from its line and widths, and dropped the columns of its edges.")
     if has_widths and needs_widths:
@@ -89,7 +78,7 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
 def _from_edges(table: Table, notes: list[str]) -> Survey:
     left, in_degrees = _positions(table, "left ", notes)
     right, _ = _positions(table, "right ", notes)
-    both, kept = _placed(np.vstack([left, right]), in_degrees, table, notes)
+    both, kept = placed(np.vstack([left, right]), in_degrees, table.is_headed, notes)
     on_left = kept[: len(left)]
     left, right = np.split(both.rows, [on_left.sum()])
     survey = edges.between_edges(left, right, both.geographic, notes)
@@ -104,22 +93,16 @@ def _from_edges(table: Table, notes: list[str]) -> Survey:
     return survey
 
 
-def _from_cones(table: Table, cones: Survey, kept: np.ndarray, sides: list[np.ndarray]) -> Survey:
-    survey = edges.between_cones(cones.rows[sides[0]], cones.rows[sides[1]], cones.geographic, cones.notes)
-    _add_banking(survey, table, _nearest_rows(survey, cones.rows, kept))
-    return survey
-
-
-def _nearest_rows(survey: Survey, placed: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """For each point of a survey, the table's row of the nearest of the placed rows, which are those that are kept."""
-    return np.flatnonzero(kept)[cKDTree(placed[:, [X, Y]]).query(survey.rows[:, [X, Y]])[1]]
+def _nearest_rows(survey: Survey, kept_rows: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """For each point of a survey, the index in the table of the nearest of its kept rows."""
+    return np.flatnonzero(kept)[cKDTree(kept_rows[:, [X, Y]]).query(survey.rows[:, [X, Y]])[1]]
 
 
 def _add_banking(survey: Survey, table: Table, row: np.ndarray, is_edge: np.ndarray | None = None) -> None:
     """Give each point of a survey the banking in its `row`, unless the heights of its edges gave it one."""
     if banking := _one_column(table, ("banking",), "banking", survey.notes):
-        if survey.banking_deg is None and (is_edge is None or _ends_with(banking, is_edge)):
-            survey.banking_deg = _banking_deg(banking.values[row], banking.heading, survey)
+        if np.isnan(survey.rows[:, BANKING]).all() and (is_edge is None or _ends_with(banking, is_edge)):
+            survey.rows[:, BANKING] = _banking_deg(banking.values[row], banking.heading, survey)
         else:
             heading = banking.heading.text[:40]
             survey.notes.append(f"Dropped the banking in {heading!r}, which is not that of its edges.")
@@ -192,20 +175,6 @@ def _one_column(table: Table, roles: tuple[str, ...], noun: str, notes: list[str
     return taken
 
 
-def _placed(rows: np.ndarray, in_degrees: bool, table: Table, notes: list[str]) -> tuple[Survey, np.ndarray]:
-    """A survey in metres of the rows that have a position, and which rows those are."""
-    kept = ~np.isnan(path_of(rows))
-    with_a_fix = kept & ~at_null_island(rows)
-    if not in_degrees and are_degrees(rows[with_a_fix]):
-        in_degrees = True
-        rows = longitude_first(rows, table.is_headed, notes)
-    if in_degrees:
-        kept = with_a_fix
-    if kept.sum() < 4:
-        raise InputError(f"it has {counted(int(kept.sum()), 'row')} with a position, and a circuit needs at least 4")
-    return Survey(from_degrees(rows[kept]) if in_degrees else rows[kept], geographic=in_degrees, notes=notes), kept
-
-
 def _labelled_sides(table: Table, kept: np.ndarray) -> list[np.ndarray]:
     """Which of the kept rows are on the left and which on the right, if the table says so."""
     flags = [table.columns[role].values[kept] for role in ("left width", "right width") if role in table.columns]
@@ -242,7 +211,7 @@ def _banking_deg(banking: np.ndarray, heading: Heading, survey: Survey) -> np.nd
         banking = np.degrees(banking)
         survey.notes.append("Took the banking to be in radians; if it is in degrees, head it banking_deg.")
     # Files differ in which side a positive angle raises, but roads are banked into their corners.
-    if np.nansum(banking[1:-1] * bends_of(path_of(survey.rows))) > 0:
+    if np.nansum(banking[1:-1] * turns(path_of(survey.rows))[1:-1]) > 0:
         survey.notes.append("Took a positive banking to raise the right side, so that it leans into the corners.")
         return -banking
     return banking

@@ -6,8 +6,8 @@ from scipy.spatial import Delaunay, QhullError
 
 from assets.files import InputError
 from tracks.importing.recording import check_closes
-from tracks.importing.survey import HEIGHT, LEFT, RIGHT, Survey, X, Y, blank_rows, distances_along, path_of
-from tracks.rings import headings, plane
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, X, Y, blank_rows, path_of
+from tracks.rings import headings, leftward, perimeter, plane, respace
 
 _MOST_SLANT = 1.25
 """Points face each other if they are at most this many times as far apart as the edges are."""
@@ -34,7 +34,7 @@ def between_edges(first: np.ndarray, second: np.ndarray, geographic: bool, notes
 def between_cones(left: np.ndarray, right: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
     """The cones may come in any order."""
     left, right = _rungs(left, right, "rows of cones")
-    if np.median(_leftward(left, right)) < 0:
+    if np.median(_across_m(left, right)) < 0:
         left, right = left[::-1], right[::-1]
     notes.append("Took the centre line and the widths from its two rows of cones.")
     return _middle(left, right, geographic, notes)
@@ -59,10 +59,8 @@ def _face_each_other(first: np.ndarray, second: np.ndarray, apart: np.ndarray) -
 def _filled_in(edge: np.ndarray, step: float) -> np.ndarray:
     """A closed edge with a point at every step."""
     check_closes(path_of(edge))
-    closed = np.vstack([edge, edge[:1]])
-    along = distances_along(path_of(closed))
-    at = np.linspace(0, along[-1], int(np.clip(along[-1] / step, 8, _MOST_POINTS)), endpoint=False)
-    return np.column_stack([np.interp(at, along, column) for column in closed.T])
+    count = int(np.clip(perimeter(path_of(edge)) / step, 8, _MOST_POINTS))
+    return np.column_stack(respace(path_of(edge), *edge.T, count=count)[1:])
 
 
 def _rungs(first: np.ndarray, second: np.ndarray, noun: str) -> tuple[np.ndarray, np.ndarray]:
@@ -96,19 +94,19 @@ def _rungs(first: np.ndarray, second: np.ndarray, noun: str) -> tuple[np.ndarray
     return ends[:, 0], ends[:, 1]
 
 
-def _leftward(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def _across_m(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """How far the first edge is to the left of the second, square to the road."""
-    along = headings(path_of(first) + path_of(second))
-    return ((path_of(first) - path_of(second)) * along.conj()).imag
+    return leftward(path_of(first) - path_of(second), headings(path_of(first) + path_of(second)))
 
 
 def _middle(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
-    leftward = _leftward(first, second)
+    across_m = _across_m(first, second)
     rows = blank_rows(len(first))
     middle = (np.fmin(first, second) + np.fmax(first, second)) / 2  # one edge's height, where the other has none
     rows[:, [X, Y, HEIGHT]] = middle[:, [X, Y, HEIGHT]]
-    rows[:, RIGHT] = rows[:, LEFT] = np.abs(leftward) / 2
-    rise = (first[:, HEIGHT] - second[:, HEIGHT]) * np.sign(leftward)
-    banking = np.degrees(np.arctan2(rise, np.abs(leftward)))
-    is_banked = (np.abs(banking) > _LEAST_BANKING_DEG).any()
-    return Survey(rows, geographic=geographic, notes=notes, banking_deg=banking if is_banked else None)
+    rows[:, RIGHT] = rows[:, LEFT] = np.abs(across_m) / 2
+    rise = (first[:, HEIGHT] - second[:, HEIGHT]) * np.sign(across_m)
+    banking = np.degrees(np.arctan2(rise, np.abs(across_m)))
+    if (np.abs(banking) > _LEAST_BANKING_DEG).any():
+        rows[:, BANKING] = banking
+    return Survey(rows, geographic=geographic, notes=notes)

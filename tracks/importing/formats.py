@@ -4,12 +4,14 @@ import re
 
 from assets.files import InputError
 
-SUFFIXES = (".vbo", ".nmea", ".npy", ".npz", ".fit", ".tcx", ".shp", ".gpkg", ".pbf")
+SUFFIXES = (".vbo", ".nmea", ".npy", ".npz", ".fit", ".tcx", ".shp", ".gpkg", ".pbf", ".xml", ".yaml", ".yml")
 
 _TO_GPX = "convert it to GPX, for example with GPSBabel"
 _TO_GEOJSON = "convert it to GeoJSON, for example with QGIS"
-_TO_CSV = "save the points as CSV, with the headings x and y"
+TO_CSV = "save the points as CSV, with the headings x and y"
 _TRACE = "trace the circuit in a map program, and save the line as KML or GeoJSON"
+_BY_SCRIPT = "convert it to CSV with the script {} from the manual's page docs/importing.md"
+_FROM_ROS = _BY_SCRIPT.format("ros_to_csv.py")
 _SEARCHED_BYTES = 8192
 
 _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
@@ -17,9 +19,9 @@ _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb"(?m)^([^,$<\n]{1,30}[, ])?\$G[A-Z](RMC|GGA|GLL|GSV|GSA|VTG),", "an NMEA log", _TO_GPX),
     (rb"(?s)\A.{8}\.FIT", "a FIT recording", _TO_GPX),
     (rb"<TrainingCenterDatabase\b", "a TCX recording", _TO_GPX),
-    (rb"(?s)\A\x93NUMPY|\APK\x03\x04.{26}[\w ./-]+\.npy", "a NumPy array", f"{_TO_CSV} (numpy.savetxt)"),
-    (rb"\AMATLAB \d.*MAT-file", "a MATLAB file", _TO_CSV),
-    (rb"\APAR1", "a Parquet table", _TO_CSV),
+    (rb"(?s)\A\x93NUMPY|\APK\x03\x04.{26}[\w ./-]+\.npy", "a NumPy array", f"{TO_CSV} (numpy.savetxt)"),
+    (rb"\AMATLAB \d.*MAT-file", "a MATLAB file", TO_CSV),
+    (rb"\APAR1", "a Parquet table", TO_CSV),
     (rb"\A\xd0\xcf\x11\xe0", "an Excel workbook or another Office file", "save the circuit as CSV"),
     (rb"\A\x00\x00\x27\x0a", "a shapefile", _TO_GEOJSON),
     (rb"\ASQLite format 3", "a GeoPackage or another SQLite database", _TO_GEOJSON),
@@ -27,10 +29,13 @@ _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb'"type"\s*:\s*"Topology"', "TopoJSON", _TO_GEOJSON),
     (rb"(?i)\A[^{<]*\b(LINESTRING|POLYGON) ?Z? ?\(+-?\d", "well-known text (WKT)", _TO_GEOJSON),
     (rb"\A(\{.*\}\r?\n){2}", "JSON Lines", "save it as CSV, or as one JSON array"),
+    (rb"(?s)<params\s[^>]*>.*<attstr\s", "a TORCS or Speed Dreams file", _BY_SCRIPT.format("torcs_to_csv.py")),
+    (rb"(?ms)\A(?=.*^image\s*:)(?=.*^resolution\s*:)", "a ROS occupancy map", _FROM_ROS),
+    (rb"\AP[25]\s+(#.*\n)*\d+\s+\d+\s", "a PGM picture", f"if it is a ROS occupancy map, {_FROM_ROS}"),
     (rb"(?m)\A[^{<]*^\w+:\s*\n *- [-\[]", "YAML", "save it as JSON or CSV"),
-    (rb"\A\s*0\s+SECTION\s", "a DXF drawing", _TO_CSV),
-    (rb"\A\s*(<[?!][^>]*>\s*)*<svg\b", "an SVG drawing", _TO_CSV),
-    (rb"\A(\x89PNG|\xff\xd8\xff|GIF8|%PDF-)", "a picture or a PDF", _TRACE),
+    (rb"\A\s*0\s+SECTION\s", "a DXF drawing", TO_CSV),
+    (rb"\A\s*(<[?!][^>]*>\s*)*<svg\b", "an SVG drawing", TO_CSV),
+    (rb"\A(\x89PNG|\xff\xd8\xff|GIF8|%PDF-)", "a picture or a PDF", f"{_TRACE}. If it is a ROS map, {_FROM_ROS}"),
     (rb"\A\x1f\x8b", "a gzip archive", "unpack it"),
 )
 

@@ -11,8 +11,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
-from tracks.importing.survey import distances_along
-from tracks.rings import plane
+from tracks.rings import distances_along, plane
 
 SAME_ROAD_M = 15.0
 """Two passes this close, heading the same way, may be on the same road."""
@@ -45,29 +44,22 @@ class Lap(NamedTuple):
         return self.end_m - self.start_m
 
 
-def stations_along(length_m: float) -> np.ndarray:
-    """Distances about `STEP_M` apart, over as much of a recording as is searched."""
-    searched_m = min(length_m, _SEARCHED_M)
-    return np.linspace(0, searched_m, max(int(searched_m / STEP_M), 8))
-
-
 def closes(path: np.ndarray) -> bool:
     """Whether the gap from the last point to the first is small, or is one more side like the others."""
     hops = np.abs(np.diff(path))
     return bool(abs(path[-1] - path[0]) <= max(_CLOSING_SHARE * hops.sum(), min(1.5 * hops.max(), 0.85 * hops.sum())))
 
 
-class _Recording:
-    """The line at even steps."""
+class Recording:
+    """A line at even steps of about `STEP_M`, over as much of it as is searched."""
 
     def __init__(self, path: np.ndarray) -> None:
         self.path = path
         self.travelled = distances_along(path)
-        self.stations = stations_along(self.travelled[-1])
-        self.length_m = float(self.stations[-1])
+        self.length_m = float(min(self.travelled[-1], _SEARCHED_M))
+        self.stations = np.linspace(0, self.length_m, max(int(self.length_m / STEP_M), 8))
         self.line = self._at(self.stations)
         self.headings = np.exp(1j * np.angle(self._at(self.stations + 6) - self._at(self.stations - 6)))
-        self._tree = cKDTree(plane(self.line), balanced_tree=False)
 
     def _at(self, stations: np.ndarray) -> np.ndarray:
         return np.interp(stations, self.travelled, self.path)
@@ -77,7 +69,8 @@ class _Recording:
 
     def laps_from(self, places: np.ndarray) -> list[Lap]:
         """From each of these points of the line to the next few times that it passes there, heading the same way."""
-        nearby = self._tree.query_ball_point(plane(self.line[places]), SAME_ROAD_M, return_sorted=True)
+        tree = cKDTree(plane(self.line), balanced_tree=False)
+        nearby = tree.query_ball_point(plane(self.line[places]), SAME_ROAD_M, return_sorted=True)
         return [
             lap
             for place, near in zip(places, nearby, strict=True)
@@ -106,7 +99,7 @@ class _Recording:
 
 def find_lap(path: np.ndarray) -> Lap | None:
     """One whole lap, if the line is more than that."""
-    recording = _Recording(path)
+    recording = Recording(path)
     places = np.unique(np.linspace(0, len(recording.line) - 1, _PLACES).astype(int))
     laps = recording.laps_from(places)
     repeated = _repeated(laps, recording.length_m / len(places), recording.length_m)
@@ -133,7 +126,7 @@ def _repeated(laps: list[Lap], spacing_m: float, recording_m: float) -> list[Lap
     return [lap for lap, keep in zip(laps, is_lap, strict=True) if keep]
 
 
-def _typical(laps: list[Lap], recording: _Recording) -> Lap:
+def _typical(laps: list[Lap], recording: Recording) -> Lap:
     """The first lap that fits the recording about as well as any does."""
     usual_m = np.median([lap.length_m for lap in laps])
     laps = [lap for lap in laps if lap.length_m >= _LEAST_WHOLE * usual_m]
@@ -153,7 +146,7 @@ def _typical(laps: list[Lap], recording: _Recording) -> Lap:
     return laps[int(np.argmax(misfits <= misfits.min() + 1))]
 
 
-def _only_lap(laps: list[Lap], recording: _Recording) -> Lap | None:
+def _only_lap(laps: list[Lap], recording: Recording) -> Lap | None:
     """The lap in a line that goes round once, if the line overruns it or has a way in or out."""
     from_start = [lap for lap in laps if lap.start_m == 0]
     lap = _closest(from_start) if from_start else None
@@ -178,13 +171,13 @@ def _closest(laps: list[Lap]) -> Lap:
     return next(lap for lap in laps if lap.aside_m <= least_m + STEP_M)
 
 
-def _closes_better(lap: Lap, recording: _Recording) -> bool:
+def _closes_better(lap: Lap, recording: Recording) -> bool:
     """Whether the whole line leads back to its start, and the lap only ends on a straight beside it."""
     gap = (recording.path[-1] - recording.path[0]) * recording.headings[0].conj()
     return bool(gap.real <= 0 and abs(gap.imag) + STEP_M < lap.aside_m and closes(recording.path))
 
 
-def _is_followed_by_a_loop(lap: Lap, recording: _Recording) -> bool:
+def _is_followed_by_a_loop(lap: Lap, recording: Recording) -> bool:
     """Whether what follows a lap ends where it begins, which may be after a leap to somewhere else."""
     path = recording.path
     if recording.length_m - lap.end_m < 3 * _SHORTEST_LAP_M:

@@ -8,47 +8,34 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from assets.files import InputError
-from tracks.importing.arrays import parse_json
 from tracks.importing.cells import number
+from tracks.importing.formats import TO_CSV
 from tracks.importing.lines import Line, ways_of
 from tracks.importing.loops import choose_circuit
-from tracks.importing.osm import Membership, osm_xml_lines, overpass_lines, tagged_lines, with_spot_heights
+from tracks.importing.osm import Membership, as_overpass, overpass_lines, tagged_lines, with_spot_heights
 from tracks.importing.survey import Survey, counted
 
-_CLAMPED = "clamped altitudes"
-"""A tag for a KML line whose altitudes were dropped."""
 _MOST_ZERO_ALTITUDES = 0.1  # share of the points, in a line whose altitudes were measured
 
 
-def read_geojson(text: str, pick: str | None = None) -> Survey:
+def read_geojson(document: Any, pick: str | None = None) -> Survey:
     """GeoJSON, or the JSON of OpenStreetMap's Overpass service."""
-    document = parse_json(text)
     if isinstance(document, dict) and "elements" in document:
-        lines = overpass_lines(document["elements"])
-        return _survey(lines, 0, pick)
-    try:
-        geometries = list(_geometries(document, "", {}))
-    except RecursionError as error:
-        raise InputError("not usable JSON: it is nested too deeply") from error
+        return _survey(overpass_lines(document["elements"]), 0, pick)
+    geometries = list(_geometries(document))
     lines = [
         tagged
         for name, properties, geometry in geometries
         for line in _geojson_lines(name, geometry)
-        for tagged in tagged_lines(line, _tags(properties), _memberships(properties))
+        for tagged in tagged_lines(line, properties | _as_dict(properties.get("tags")), _memberships(properties))
     ]
-    spots = [
-        (geometry["coordinates"], _tags(properties))
-        for _, properties, geometry in geometries
-        if geometry.get("type") == "Point" and isinstance(geometry["coordinates"], list)
-    ]
-    lines = with_spot_heights(lines, spots)
     return _survey(lines, sum(geometry.get("type") in ("Point", "MultiPoint") for *_, geometry in geometries), pick)
 
 
 def read_xml(text: str, pick: str | None = None) -> Survey:
     """GPX, KML or OpenStreetMap's XML."""
     if re.search("<!ENTITY", text, re.IGNORECASE):
-        raise InputError("it defines XML entities, which are never expanded: remove its <!DOCTYPE> section")
+        raise InputError("it defines XML entities: write out each one's text in its place, and remove the <!DOCTYPE>")
     try:
         root = ElementTree.fromstring(text.lstrip())
     except (ElementTree.ParseError, ValueError) as error:
@@ -59,45 +46,48 @@ def read_xml(text: str, pick: str | None = None) -> Survey:
         lines = [_gpx_line(way) for way in root if way.tag in ("trk", "rte")]
         return _survey(lines, len(root.findall("wpt")), pick)
     if root.tag == "osm":
-        return _survey(osm_xml_lines(root), len(root.findall("node")), pick)
+        return _survey(overpass_lines([as_overpass(element) for element in root]), len(root.findall("node")), pick)
     if root.tag not in ("kml", "document", "folder", "placemark"):
-        raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML or OpenStreetMap")
-    lines = [line for placemark in root.iter("placemark") for line in _kml_lines(placemark)]
+        raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML or OpenStreetMap: {TO_CSV}")
+    notes: set[str] = set()
+    lines = [line for placemark in root.iter("placemark") for line in _kml_lines(placemark, notes)]
     if not lines and (link := root.findtext(".//networklink//href")):
         raise InputError(f"it only links to {link.strip()[:100]!r}: fetch or unpack that file, and import it")
     survey = _survey(lines, len(list(root.iter("point"))), pick)
-    if any(_CLAMPED in line.tags for line in lines):
-        survey.notes.append("Dropped altitudes of a line that lies on the ground; altitudeMode absolute keeps them.")
+    survey.notes += notes
     return survey
 
 
 def _survey(lines: list[Line], point_count: int, pick: str | None) -> Survey:
-    ways = ways_of(lines)
+    ways = ways_of(with_spot_heights(lines))
     if not ways:
         held = f"only {counted(point_count, 'separate point')}" if point_count else "no line"
         raise InputError(f"it holds {held}, not a circuit: export the road itself, as a line, path or recorded track")
-    return choose_circuit(ways, pick)
+    return choose_circuit(ways, lines, pick)
 
 
-def _geometries(node: Any, name: str, properties: dict) -> Iterator[tuple[str, dict, dict]]:
-    """Each geometry, with the name and the properties of what holds it."""
-    if isinstance(node, list):
-        for child in node:
-            yield from _geometries(child, name, properties)
-    elif isinstance(node, dict):
-        properties = _as_dict(node.get("properties")) or properties
-        for holder in (node, _as_dict(node.get("properties")), _as_dict(properties.get("tags"))):
-            for key, value in holder.items():
-                if key.lower() == "name" and isinstance(value, str):
-                    name = value
-        if "coordinates" in node:
-            yield name, properties, node
-        for key in ("features", "geometry", "geometries"):
-            yield from _geometries(node.get(key), name, properties)
+def _geometries(document: Any) -> Iterator[tuple[str, dict, dict]]:
+    """Each geometry in the order of the file, with the name and the properties of what holds it."""
+    waiting: list[tuple[Any, str, dict]] = [(document, "", {})]
+    while waiting:
+        node, name, properties = waiting.pop()
+        if isinstance(node, list):
+            waiting += [(child, name, properties) for child in reversed(node)]
+        elif isinstance(node, dict):
+            properties = _as_dict(node.get("properties")) or properties
+            for holder in (node, _as_dict(node.get("properties")), _as_dict(properties.get("tags"))):
+                for key, value in holder.items():
+                    if key.lower() == "name" and isinstance(value, str):
+                        name = value
+            if "coordinates" in node:
+                yield name, properties, node
+            waiting += [(node.get(key), name, properties) for key in ("geometries", "geometry", "features")]
 
 
 def _geojson_lines(name: str, geometry: dict) -> Iterator[Line]:
     kind = str(geometry.get("type"))
+    if kind == "Point" and isinstance(geometry["coordinates"], list):
+        yield Line(name, [geometry["coordinates"]])
     if kind not in ("LineString", "MultiLineString", "Polygon", "MultiPolygon"):
         return
     coordinates = _as_list(geometry["coordinates"])
@@ -109,12 +99,8 @@ def _geojson_lines(name: str, geometry: dict) -> Iterator[Line]:
             yield Line(name, outside, holes=holes)
 
 
-def _tags(properties: dict) -> dict:
-    return properties | _as_dict(properties.get("tags"))
-
-
 def _memberships(properties: dict) -> list[Membership]:
-    """The relations of an OpenStreetMap way, as Overpass Turbo exports them."""
+    """The relations of an OpenStreetMap way or node, as Overpass Turbo exports them."""
     relations = properties.get("@relations")
     if not isinstance(relations, list):
         return []
@@ -136,7 +122,7 @@ def _gpx_line(way: Element) -> Line:
     return Line(way.findtext("name") or "", [(at.get("lon"), at.get("lat"), at.findtext("ele")) for at in points])
 
 
-def _kml_lines(placemark: Element) -> Iterator[Line]:
+def _kml_lines(placemark: Element, notes: set[str]) -> Iterator[Line]:
     name = placemark.findtext("name") or ""
     tags = {data.get("name", ""): data.findtext("value") for data in placemark.findall("extendeddata/data")}
     shapes = list(placemark)
@@ -155,7 +141,7 @@ def _kml_lines(placemark: Element) -> Iterator[Line]:
             continue
         if _has_stray_altitudes(line, shape.findtext(".//altitudemode")):
             line = line._replace(positions=[position[:2] for position in line.positions])
-            tags[_CLAMPED] = "yes"
+            notes.add("Dropped altitudes of a line that lies on the ground; altitudeMode absolute keeps them.")
         yield from tagged_lines(line, tags, [])
 
 

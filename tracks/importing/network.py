@@ -7,6 +7,7 @@ can enter next.
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, pairwise
 
 import numpy as np
@@ -16,9 +17,9 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from scipy.spatial import cKDTree
 
 from tracks.importing.lines import Way
-from tracks.importing.survey import bends_of, distances_along, moved_in_degrees
+from tracks.importing.survey import from_degrees, moved_in_degrees, path_of
 from tracks.layout import MIN_LENGTH_M
-from tracks.rings import plane
+from tracks.rings import distances_along, perimeter, plane, respace, turns
 
 WIDEST_GAP_M = 25.0
 TOUCHING_M = 0.5
@@ -33,44 +34,53 @@ _JOINED_COST_M = 15.0  # of crossing a gap to an end that already leads somewher
 _DOUBT = 1.35  # an end that costs at most this many times as much as the best may be the right one
 _DEAD_END_COST_M = 100.0  # of leaving a loose end without a partner
 _MOST_CYCLES = 4000
-
-
-class TooManyRoutesError(Exception):
-    """The ways are a street map, with more routes than could be listed."""
+_OUTLINE_POINTS = 400
 
 
 @dataclass
 class _Piece:
     way: Way
-    span: slice  # of the way's points
-    names: set[str] = field(default_factory=set)  # of every way that runs along it
-
-    def __post_init__(self) -> None:
-        self.path = self.way.path[self.span]
-        self.length_m = float(distances_along(self.path)[-1])
+    rows: np.ndarray
+    path: np.ndarray
+    length_m: float
+    directions: dict[str, int] = field(default_factory=dict)  # along `path`, by the name of each way that shares it
 
 
-@dataclass
+@dataclass(eq=False)
 class Route:
-    """One way round the network."""
+    """One way round a map: a single way, or several that are joined."""
 
     ways: list[Way]
-    pieces: frozenset[int]
-    turn_offs: int  # how many of its ways it drives only a part of
-    rows: np.ndarray  # in degrees, with the first repeated at the end
-    path: np.ndarray  # the same in the ways' metres
+    rows: np.ndarray  # in degrees, in driving order; may be more than one lap
+    ring: np.ndarray  # one lap, in the ways' metres
     name: str  # one that most of it has, if any
-    gaps_m: list[float]
-    is_drivable: bool  # it has no U-turn at a junction, and keeps to one-way signs
-    is_second_choice: bool  # it crosses a gap between ends that each have a likelier partner
+    pick: str = ""  # a whole way keeps its own number; routes of several ways are numbered after the last way
+    hole: np.ndarray | None = None  # the rows of the inner edge, if `rows` are the outer
+    pieces: frozenset[int] = frozenset()  # of the network, if there is one
+    turn_offs: int = 0  # how many of its ways it drives only a part of
+    gaps_m: list[float] = field(default_factory=list)
+    is_drivable: bool = True  # it has no U-turn at a junction, and keeps to one-way signs
+    is_second_choice: bool = False  # it crosses a gap between ends that each have a likelier partner
+
+    @property
+    def has_more_than_a_lap(self) -> bool:
+        return len(self.ring) < len(self.rows)
+
+    @cached_property
+    def length_m(self) -> float:
+        return perimeter(path_of(from_degrees(self.rows)))
+
+    @cached_property
+    def outline(self) -> np.ndarray:
+        return respace(self.ring, count=_OUTLINE_POINTS)[0]
 
 
 class Network:
     def __init__(self, ways: list[Way]) -> None:
         self._pieces = _cut_at_junctions(_without_islands(ways) or ways)
-        self._pieces_of = defaultdict(set)
+        self.pieces_of: dict[Way, set[int]] = defaultdict(set)
         for index, piece in enumerate(self._pieces):
-            self._pieces_of[piece.way].add(index)
+            self.pieces_of[piece.way].add(index)
         inward = [path for piece in self._pieces for path in (piece.path, piece.path[::-1])]
         self._places = np.array([path[0] for path in inward])
         self._inward = np.array([_heading(path) for path in inward])
@@ -78,8 +88,8 @@ class Network:
         self._touching = [self._ends_near(end, TOUCHING_M) for end in range(len(inward))]
         self._across = self._across_gaps()
 
-    def routes(self) -> list[Route]:
-        """Every route that joins two or more ways, once, starting with the way that comes first in the file."""
+    def routes(self) -> list[Route] | None:
+        """Each route of several ways, starting with its first way in the file. None if there are too many to list."""
         import networkx  # type: ignore[import-untyped]  # slow to import, and seldom needed
 
         graph = networkx.DiGraph()
@@ -89,7 +99,7 @@ class Network:
         graph.remove_edges_from(list(networkx.selfloop_edges(graph)))
         cycles = list(islice(networkx.simple_cycles(graph), _MOST_CYCLES))
         if len(cycles) == _MOST_CYCLES:
-            raise TooManyRoutesError
+            return None
         routes = []
         for entries in sorted(_from_lowest(cycle) for cycle in cycles):
             pieces = {entry // 2 for entry in entries}
@@ -98,12 +108,9 @@ class Network:
                 routes.append(self._route(entries))
         return routes
 
-    def pieces_of(self, way: Way) -> frozenset[int]:
-        return frozenset(self._pieces_of[way])
-
     def narrowest_break(self) -> tuple[float, np.ndarray] | None:
         """The width of the narrowest gap that is too wide to close, and the row at one side of it."""
-        loose = np.array([end for end in range(len(self._places)) if not self._leads_to(end)], int)
+        loose = np.array([end for end in range(len(self._places)) if self._is_dead_end(end)], int)
         if len(loose) < 2:
             return None
         places = plane(self._places[loose])
@@ -112,12 +119,22 @@ class Network:
             (float(gap_m), end)
             for end, gaps, others in zip(loose.tolist(), gaps_m, loose[nearest], strict=True)
             for gap_m, other in zip(gaps, others, strict=True)
-            if self._could_join(end, other)
+            if self._could_join(end, other) and gap_m > WIDEST_GAP_M
         ]
         if not breaks:
             return None
         gap_m, end = min(breaks)
         return gap_m, self._entered(end)[0][0]
+
+    def _is_dead_end(self, end: int) -> bool:
+        """Whether no road goes on from here. The tip of a short piece is in reach only of the road that led to it."""
+        if self._touching[end]:
+            return not self._leads_to(end)
+        outward = -self._inward[end]
+        return not any(
+            end in self._across.get(other, []) or ((self._places[other] - self._places[end]) / outward).real > 0
+            for other in self._across.get(end, [])
+        )
 
     def _could_join(self, end: int, other: int) -> bool:
         """A piece's two ends can join only if it is long enough to be the circuit."""
@@ -180,7 +197,7 @@ class Network:
         """Least for an end that is near, and that a straight or a single bend would reach."""
         gap = self._places[other] - self._places[end]
         turn_rad = self._turn_rad(end, other)
-        by_the_gap_rad = np.abs(bends_of(np.cumsum([0, -self._inward[end], gap, self._inward[other]]))).sum()
+        by_the_gap_rad = np.abs(turns(np.cumsum([0, -self._inward[end], gap, self._inward[other]]))[1:-1]).sum()
         sidestep_m = abs(gap) * np.sin(np.clip(by_the_gap_rad - turn_rad, 0, np.pi) / 2)
         # A hairpin costs no more than a right angle, or two side roads would be taken in to save one between them.
         return abs(gap) + _SIDESTEP_COST * sidestep_m + _TURN_COST_M * min(turn_rad, np.pi / 2)
@@ -189,7 +206,7 @@ class Network:
         """The rows and the path of a piece, from this end."""
         piece = self._pieces[end // 2]
         order = -1 if end % 2 else 1
-        return piece.way.rows[piece.span][::order], piece.path[::order]
+        return piece.rows[::order], piece.path[::order]
 
     def _route(self, entries: list[int]) -> Route:
         pieces = [self._pieces[entry // 2] for entry in entries]
@@ -197,8 +214,10 @@ class Network:
         gaps_m = [float(abs(self._places[end] - self._places[entry])) for end, entry in joins]
         stretches = [self._stretch(end, entry) for end, entry in joins]
         rows, path = (np.concatenate([*parts, parts[0][:1]]) for parts in zip(*stretches, strict=True))
+        name = _common_name(pieces)
         signs = {
-            -piece.way.one_way if entry % 2 else piece.way.one_way for piece, entry in zip(pieces, entries, strict=True)
+            piece.directions.get(name, piece.way.direction) * (-1 if entry % 2 else 1)
+            for piece, entry in zip(pieces, entries, strict=True)
         }
         if signs - {0} == {-1}:
             rows, path = rows[::-1], path[::-1]
@@ -208,10 +227,10 @@ class Network:
         return Route(
             ways=ways,
             pieces=driven,
-            turn_offs=sum(not self.pieces_of(way) <= driven for way in ways),
+            turn_offs=sum(not self.pieces_of[way] <= driven for way in ways),
             rows=rows,
-            path=path,
-            name=_common_name(pieces),
+            ring=path,
+            name=name,
             gaps_m=[gap_m for gap_m in gaps_m if gap_m > TOUCHING_M],
             is_drivable=not has_u_turn and not signs >= {1, -1},
             is_second_choice=any(self._is_second_choice(end, entry) for end, entry in joins),
@@ -255,7 +274,7 @@ def _heading(path: np.ndarray) -> complex:
 def _common_name(pieces: list[_Piece]) -> str:
     named_m: Counter[str] = Counter()
     for piece in pieces:
-        named_m.update(dict.fromkeys(sorted(piece.names), round(piece.length_m)))
+        named_m.update(dict.fromkeys(sorted(piece.directions), round(piece.length_m)))
     half_m = sum(piece.length_m for piece in pieces) / 2
     return next((name for name, length_m in named_m.most_common() if name and length_m > half_m), "")
 
@@ -265,7 +284,7 @@ def _without_islands(ways: list[Way]) -> list[Way]:
     ends = Counter(complex(end) for way in ways for end in way.path[[0, -1]])
 
     def is_island(way: Way) -> bool:
-        if way.path[0] != way.path[-1] or distances_along(way.path)[-1] >= MIN_LENGTH_M:
+        if way.path[0] != way.path[-1] or way.length_m >= MIN_LENGTH_M:
             return False
         return sum(ends[point] for point in way.path[1:].tolist()) == 2  # its own
 
@@ -279,10 +298,13 @@ def _cut_at_junctions(ways: list[Way]) -> list[_Piece]:
     for index, way in enumerate(ways):
         cuts = sorted({0, len(way.path) - 1, *junctions[index]})
         for first, last in pairwise(cuts):
-            piece = _Piece(way, slice(first, last + 1))
+            path = way.path[first : last + 1]
+            piece = _Piece(way, way.rows[first : last + 1], path, float(distances_along(path)[-1]))
             shape = min(piece.path.tobytes(), piece.path[::-1].tobytes())
             if piece.length_m > TOUCHING_M or not pieces:
-                pieces.setdefault(shape, piece).names.add(way.name)
+                kept = pieces.setdefault(shape, piece)
+                is_drawn_alike = np.array_equal(kept.path, piece.path)
+                kept.directions.setdefault(way.name, way.direction if is_drawn_alike else -way.direction)
     return list(pieces.values())
 
 

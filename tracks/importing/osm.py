@@ -9,7 +9,7 @@ from tracks.importing.lines import Line, tagged_metres
 
 Tags = dict[str, Any]
 Membership = tuple[str, Tags]
-"""A way's role in a relation, and the relation's tags."""
+"""A way's or a node's role in a relation, and the relation's tags."""
 
 
 def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[Line]:
@@ -17,19 +17,20 @@ def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[
     found = {key.lower(): str(value).lower() for key, value in tags.items() if isinstance(value, str | int | float)}
     circuits = []
     for role, relation in memberships:
-        if role:
-            found["role"] = role.lower()
         if relation.get("type") == "multipolygon":  # its tags describe the area that its ways enclose
             found = {key: str(value) for key, value in relation.items()} | found
         elif relation.get("type") == "circuit" or "raceway" in (relation.get("route"), relation.get("highway")):
             found["highway"] = "raceway"
-            circuits.append(str(relation.get("name", "")))
-    return [line._replace(name=name, tags=found) for name in circuits or [line.name]]
+            circuits.append(line._replace(name=str(relation.get("name", "")), role=role.lower()))
+        elif role:
+            found["role"] = role.lower()
+    return [each._replace(tags=found) for each in circuits or [line]]
 
 
-def with_spot_heights(lines: list[Line], spots: list[tuple[list[Any], Tags]]) -> list[Line]:
-    """Each spot is the position and the tags of a node. Its `ele` is the height of any line that passes through it."""
-    raised = {str(position): [*position, tagged_metres(tags["ele"])] for position, tags in spots if "ele" in tags}
+def with_spot_heights(lines: list[Line]) -> list[Line]:
+    """A node's `ele` is the height of any line that passes through the node."""
+    spots = [(line.positions[0], line.tags["ele"]) for line in lines if len(line.positions) == 1 and "ele" in line.tags]
+    raised = {str(at): [*at, tagged_metres(height)] for at, height in spots if isinstance(at, list)}
     if not raised:
         return lines
     return [line._replace(positions=[raised.get(str(at), at) for at in line.positions]) for line in lines]
@@ -42,11 +43,8 @@ def overpass_lines(elements: Any) -> list[Line]:
         raise InputError("its elements are not OpenStreetMap's nodes, ways and relations") from error
 
 
-def osm_xml_lines(root: ElementTree.Element) -> list[Line]:
-    return overpass_lines([_as_overpass(element) for element in root])
-
-
-def _as_overpass(element: ElementTree.Element) -> dict[str, Any]:
+def as_overpass(element: ElementTree.Element) -> dict[str, Any]:
+    """An element of the XML as the Overpass service would give it in JSON."""
     nodes = element.findall("nd")
     return {
         "type": element.tag,
@@ -54,28 +52,35 @@ def _as_overpass(element: ElementTree.Element) -> dict[str, Any]:
         "tags": {tag.get("k", ""): tag.get("v") for tag in element.findall("tag")},
         "nodes": [node.get("ref") for node in nodes],
         "geometry": [node.attrib for node in nodes if "lat" in node.attrib],
-        "members": [_as_overpass(member) for member in element.findall("member")],
+        "members": [as_overpass(member) for member in element.findall("member")],
     }
 
 
 def _lines(elements: list[dict[str, Any]]) -> list[Line]:
-    nodes = {node["id"]: node for node in elements if node["type"] == "node"}
-    ways = {way["id"]: way for way in elements if way["type"] == "way"}
+    """The ways, and the nodes that have tags or a role."""
+    known: dict[tuple[str, Any], dict[str, Any]] = {}  # by type and id
+    for element in elements:
+        key = (element["type"], element.get("id"))
+        if key not in known or element.get("tags"):  # a query that ends in `out skel` repeats elements without tags
+            known[key] = element
     memberships = defaultdict(list)
     for relation in elements:
         for member in relation.get("members", []):
-            if member["type"] == "way":
-                memberships[member["ref"]].append((member.get("role", ""), relation.get("tags", {})))
-                ways.setdefault(member["ref"], member)  # a member may carry its own geometry
-    lines = []
-    for way_id, way in ways.items():
-        places = way.get("geometry") or [nodes.get(node_id) for node_id in way.get("nodes", [])]
-        positions = [_position(place or {}) for place in places]
-        tags = way.get("tags", {})
-        lines += tagged_lines(Line(str(tags.get("name", "")), positions), tags, memberships[way_id])
-    if lines and all(lon is None for line in lines for lon, _ in line.positions):
+            key = (member["type"], member["ref"])
+            memberships[key].append((member.get("role", ""), relation.get("tags", {})))
+            known.setdefault(key, member)  # a member may carry its own geometry
+    ways, nodes = [], []
+    for key, element in known.items():
+        tags = element.get("tags") or {}
+        name = str(tags.get("name", ""))
+        if key[0] == "way":
+            places = element.get("geometry") or [known.get(("node", node)) for node in element.get("nodes", [])]
+            ways += tagged_lines(Line(name, [_position(place or {}) for place in places]), tags, memberships[key])
+        elif key[0] == "node" and (tags or key in memberships):
+            nodes += tagged_lines(Line(name, [_position(element)]), tags, memberships[key])
+    if ways and all(lon is None for way in ways for lon, _ in way.positions):
         raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
-    return with_spot_heights(lines, [(_position(node), node.get("tags") or {}) for node in nodes.values()])
+    return ways + nodes
 
 
 def _position(place: dict[str, Any]) -> list[Any]:

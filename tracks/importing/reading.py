@@ -1,6 +1,7 @@
 """Reading a circuit from a file of any kind. The kind is told from the content, since names mislead."""
 
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -12,14 +13,14 @@ from charset_normalizer.utils import any_specified_encoding
 from assets.files import MAX_FILE_BYTES, InputError, read_json
 from assets.text import WESTERN, decode_text
 from tracks import edits
-from tracks.centreline import sample_centreline
 from tracks.importing import formats
 from tracks.importing.arrays import read_arrays
 from tracks.importing.building import NARROWEST_M, build_points
 from tracks.importing.maps import read_geojson, read_xml
-from tracks.importing.survey import Loop, Survey, WidthError, printable
+from tracks.importing.survey import Loop, Survey, WidthError
 from tracks.importing.table import read_table
-from tracks.layout import FORMAT, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked
+from tracks.layout import FORMAT, MAX_NAME, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked, one_line
+from tracks.slopes import check_slopes
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm")
 
@@ -62,7 +63,7 @@ def read_with_loops(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, 
         raise InputError(f"the scale must be a positive number up to a million, not {options.scale:g}")
     try:
         circuit, loops = _read(path, options)
-        sample_centreline(circuit.layout.points)
+        check_slopes(circuit.layout)
     except InputError as error:
         if not str(error).startswith(f"{path}: "):
             error.args = (f"{path}: {error}",)
@@ -90,7 +91,7 @@ def _read(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
         raise
     if _is_own_track(text, path):
         return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), []), ()
-    formats.check_format(raw)
+    formats.check_format(text.encode(errors="replace"))
     try:
         return _imported(text, path, options)
     except WidthError:
@@ -161,18 +162,22 @@ def _is_own_track(text: str, path: Path) -> bool:
 
 def _survey(text: str, path: Path, options: Options) -> Survey:
     needs_widths = options.width_m is None
-    if _is_json(text, path):
-        return read_geojson(text, options.pick) if _MAP_FIELD.search(text) else read_arrays(text, needs_widths)
-    if text.lstrip().startswith("<"):
-        return read_xml(text, options.pick)
-    return read_table(text, needs_widths)
+    if not _is_json(text, path):
+        return read_xml(text, options.pick) if text.lstrip().startswith("<") else read_table(text, needs_widths)
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("not usable JSON: it is nested too deeply, or a number is too long") from error
+    return read_geojson(document, options.pick) if _MAP_FIELD.search(text) else read_arrays(document, needs_widths)
 
 
 def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
     survey = _survey(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
-    name = printable(survey.name) or printable(path.stem.replace("_", " ")) or "Imported"
-    layout = Layout(name=name, about=f"Imported from {printable(path.name)}.", points=tuple(points))
+    name = one_line(survey.name) or one_line(path.stem.replace("_", " ")) or "Imported"
+    layout = Layout(name=name[:MAX_NAME], about=f"Imported from {path.name[:MAX_NAME]}.", points=tuple(points))
     return Circuit(checked(layout), survey.notes), survey.loops
 
 

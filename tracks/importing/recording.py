@@ -10,9 +10,9 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
-from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, closes, find_lap, stations_along
-from tracks.importing.survey import SizeError, X, Y, bends_of, counted, distances_along, path_of
-from tracks.rings import low_pass, perimeter, plane, steps
+from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, Recording, closes, find_lap
+from tracks.importing.survey import SizeError, X, Y, counted, path_of, rows_at
+from tracks.rings import distances_along, low_pass, perimeter, plane, steps, turns
 
 _SAME_POINT_M = 1e-4
 _FEWEST_FOR_STRAYS = 20  # points; in a line with fewer, a long hop is just a long side
@@ -108,7 +108,7 @@ def _jitters(path: np.ndarray) -> bool:
     """
     if len(path) < _FEWEST_FOR_NOISE:
         return False
-    bends = bends_of(path)
+    bends = turns(path)[1:-1]
     usual_rad = np.median(np.abs(bends))
     reversals = np.mean(bends[1:] * bends[:-1] < 0)
     return bool(usual_rad > 1 or (usual_rad > 0.01 and reversals > 0.5))
@@ -147,14 +147,13 @@ def spaced(rows: np.ndarray, least_m: float) -> np.ndarray:
 
 def without_stops(rows: np.ndarray, notes: list[str]) -> np.ndarray:
     """Drop the tangles that a receiver draws while it stands still."""
-    travelled = distances_along(path_of(rows))
-    stations = stations_along(travelled[-1])
-    line = plane(np.interp(stations, travelled, path_of(rows)))
+    recording = Recording(path_of(rows))
+    line = plane(recording.line)
     window = round(_STOP_TRAVEL_M / STEP_M)
     across = (maximum_filter1d(line, window, axis=0) - minimum_filter1d(line, window, axis=0)).max(axis=1)
     is_stop = across < _STOP_ACROSS_M
     is_stop[: window // 2] = is_stop[-window // 2 :] = False  # these windows are cut short
-    stopped = np.interp(travelled, stations, maximum_filter1d(is_stop, window)) > 0.5
+    stopped = np.interp(recording.travelled, recording.stations, maximum_filter1d(is_stop, window)) > 0.5
     if not stopped.any() or (~stopped).sum() < _FEWEST_FOR_STRAYS:
         return rows
     notes.append(f"Dropped {counted(int(stopped.sum()), 'point')} recorded while standing still.")
@@ -192,7 +191,7 @@ def rounded_out(rows: np.ndarray, notes: list[str]) -> np.ndarray:
     counts = np.ceil(hops / _FILLED_STEP_M).astype(int)
     counts[hops > 3 * usual_m] = 1  # a pause or a long straight, which a curve would swing far off
     at = np.interp(np.arange(counts.sum()), np.append(0, counts.cumsum()), along)
-    rows = np.column_stack([np.interp(at, along, column) for column in closed.T])
+    rows = rows_at(at, closed)
     rows[:, [X, Y]] = CubicSpline(along, closed[:, [X, Y]], bc_type="periodic")(at)
     if perimeter(path_of(rows)) > (1 + _NOTED_ROUNDING) * hops.sum():
         notes.append(f"Its points are about {usual_m:.0f} m apart: drew a curve through them.")
@@ -210,7 +209,7 @@ def check_closes(path: np.ndarray) -> None:
 def _cut_out(rows: np.ndarray, travelled: np.ndarray, lap: Lap) -> np.ndarray:
     inside = (travelled > lap.start_m + 0.5) & (travelled < lap.end_m - 0.5)
     at = np.concatenate([[lap.start_m], travelled[inside], [lap.end_m]])
-    rows = np.column_stack([np.interp(at, travelled, column) for column in rows.T])
+    rows = rows_at(at, rows)
     # The two passes differ a little. Ease the end onto the start, so that the join has no kink.
     ease = np.clip(1 - (lap.end_m - at) / _JOIN_M, 0, 1)[:, None]
     return (rows + (rows[0] - rows[-1]) * ease * ease * (3 - 2 * ease))[:-1]

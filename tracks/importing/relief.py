@@ -6,9 +6,8 @@ from scipy.ndimage import maximum_filter1d
 from scipy.spatial import cKDTree
 
 from tracks import shaping
-from tracks.importing.survey import distances_along
 from tracks.layout import Point
-from tracks.rings import headings, perimeter, plane, respace, steps
+from tracks.rings import distances_along, headings, perimeter, plane, respace, steps
 from tracks.shaping import Road, blur
 
 STEEPEST = 0.12

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from assets.files import InputError
-from tracks.layout import MAX_NAME, MAX_POINTS
+from tracks.layout import MAX_POINTS
+from tracks.rings import distances_along
 
-X, Y, RIGHT, LEFT, HEIGHT = range(5)
+X, Y, RIGHT, LEFT, HEIGHT, BANKING = range(6)
+"""The columns of a survey's rows, in metres. Banking is in degrees, and positive is higher on the driver's left."""
 
 DEGREES_ACROSS = 0.5
 """No circuit in metres is this small, and none in degrees is larger."""
@@ -28,10 +30,6 @@ class SizeError(InputError):
         self.factor = factor  # the least change of size that could help
 
 
-class TooWideError(SizeError, WidthError):
-    """Either the widths alone are wrong, or the unit of the whole file is."""
-
-
 class Loop(NamedTuple):
     """A circuit that a map may be meant as."""
 
@@ -43,19 +41,20 @@ class Loop(NamedTuple):
 
 @dataclass
 class Survey:
-    rows: np.ndarray  # [point, (X, Y, RIGHT, LEFT, HEIGHT)] in metres; NaN where a value was not given
+    rows: np.ndarray  # one for each point; NaN where a value was not given
     name: str = ""
     geographic: bool = False  # X and Y came from longitude and latitude, so the scale is known
     notes: list[str] = field(default_factory=list)
-    banking_deg: np.ndarray | None = None  # at each point; positive is higher on the driver's left
     loops: tuple[Loop, ...] = ()  # of a map that has several, starting with the one that was taken
+    starts: list[complex] = field(default_factory=list)  # where a map marks a start line, the likeliest first
+    surfaces: list[tuple[str, np.ndarray]] = field(default_factory=list)  # the surface and the path of each way
 
     def has(self, column: int) -> bool:
         return not np.isnan(self.rows[:, column]).any()
 
 
 def blank_rows(count: int) -> np.ndarray:
-    return np.full((count, 5), np.nan)
+    return np.full((count, BANKING + 1), np.nan)
 
 
 def path_of(rows: np.ndarray) -> np.ndarray:
@@ -63,24 +62,14 @@ def path_of(rows: np.ndarray) -> np.ndarray:
     return rows[:, X] + 1j * rows[:, Y]
 
 
-def distances_along(path: np.ndarray) -> np.ndarray:
-    """How far each point is from the first, along the path."""
-    return np.append(0.0, np.cumsum(np.abs(np.diff(path))))
-
-
-def bends_of(path: np.ndarray) -> np.ndarray:
-    """The angle turned at each point but the first and last, positive to the left."""
-    hops = np.diff(path)
-    return np.angle(hops[1:] * hops[:-1].conj())
+def rows_at(stations: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Rows interpolated at these distances along their path."""
+    along = distances_along(path_of(rows))
+    return np.column_stack([np.interp(stations, along, column) for column in rows.T])
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def printable(text: str) -> str:
-    """Text from a file, fit to be a name."""
-    return "".join(filter(str.isprintable, text))[:MAX_NAME].strip()
 
 
 def check_count(points: int) -> None:
@@ -95,19 +84,25 @@ def at_null_island(rows: np.ndarray) -> np.ndarray:
     return (distance == 0) & is_elsewhere
 
 
-def from_degrees(rows: np.ndarray) -> np.ndarray:
-    """The same rows with longitude and latitude turned into metres east and north of their middle."""
+def check_degrees(rows: np.ndarray) -> None:
     for column, name, limit in ((X, "longitude", 360), (Y, "latitude", 90)):
         wrong = np.flatnonzero(~(np.abs(rows[:, column]) <= limit))
         if len(wrong):
             raise InputError(
                 f"point {wrong[0] + 1}: {rows[wrong[0], column]:g} is not a {name}; save the file in WGS 84 degrees"
             )
-    east = (rows[:, X] - rows[len(rows) // 2, X] + 180) % 360 - 180  # a circuit may straddle the date line
-    middle = np.median(rows[:, Y])
+
+
+def from_degrees(rows: np.ndarray, around: np.ndarray | None = None) -> np.ndarray:
+    """Rows with longitude and latitude turned into metres east and north of their middle, or that of other rows."""
+    check_degrees(rows)
+    around = rows if around is None else around
+    meridian = around[len(around) // 2, X]  # a circuit may straddle the date line
+    east, east_around = ((each[:, X] - meridian + 180) % 360 - 180 for each in (rows, around))
+    middle = np.median(around[:, Y])
     squash = 1 - _ECCENTRICITY_SQUARED * np.sin(np.radians(middle)) ** 2
     metres = rows.copy()
-    metres[:, X] = np.radians(east - np.median(east)) * _EQUATOR_M / squash**0.5 * np.cos(np.radians(middle))
+    metres[:, X] = np.radians(east - np.median(east_around)) * _EQUATOR_M / squash**0.5 * np.cos(np.radians(middle))
     metres[:, Y] = np.radians(rows[:, Y] - middle) * _EQUATOR_M * (1 - _ECCENTRICITY_SQUARED) / squash**1.5
     return metres
 
@@ -118,8 +113,3 @@ def moved_in_degrees(row: np.ndarray, offsets_m: np.ndarray) -> np.ndarray:
     rows[:, X] += np.degrees(offsets_m.real / _EQUATOR_M / np.cos(np.radians(row[Y])))
     rows[:, Y] += np.degrees(offsets_m.imag / _EQUATOR_M)
     return rows
-
-
-def from_degrees_together(parts: list[np.ndarray]) -> list[np.ndarray]:
-    """Several sets of rows in metres from one origin."""
-    return np.split(from_degrees(np.vstack(parts)), np.cumsum([len(part) for part in parts[:-1]], dtype=int))

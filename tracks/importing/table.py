@@ -32,7 +32,7 @@ def read_table(text: str, widths: bool = True) -> Survey:
     lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"\x1a\ufeff')]
     data = [(number, line) for number, line in lines if not _COMMENT.match(line)]
     check_count(len(data) - _MOST_TITLE_LINES)  # before any work; titles and headers are allowed for
-    separator = _separator([line for _, line in data])
+    separator = find_separator([line for _, line in data])
     rows = [(number, split(line, separator)) for number, line in data]
     first_data = next((number for number, cells in rows if sum(map(is_number, cells)) >= 2), 0)
     header = _find_header(lines[:_MOST_TITLE_LINES], separator, first_data)
@@ -50,12 +50,6 @@ def read_table(text: str, widths: bool = True) -> Survey:
         columns = guess_roles([cells for _, cells in rows], titles[-1][1] if titles else [], notes)
     by_role = {role: Column(heading, _cells(rows, heading.column)) for role, heading in columns.items()}
     return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), widths, notes)
-
-
-def _separator(lines: list[str]) -> str:
-    """Told from about 60 lines. They come in runs, since a logger may write positions only on every few lines."""
-    stride = len(lines) // 12 + 1
-    return find_separator([line[:2000] for i, line in enumerate(lines) if i % stride < 5])
 
 
 def _cells(rows: list[Row], column: int) -> list[str]:
