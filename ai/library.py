@@ -8,10 +8,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from ai import driver
-from ai.fitness import Style
-from ai.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
-from ai.technique import technique_of, with_technique
+from ai.trials.fitness import Style
+from ai.waypoints import steering
+from ai.waypoints.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
+from ai.waypoints.technique import technique_of, with_technique
 from assets.files import fingerprint, read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
@@ -29,7 +29,7 @@ Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MI
 Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
 Gene = Annotated[float, Meta(ge=-1, le=1)]
 Techniques = tuple[tuple[Gene, Gene, Gene, Gene, Gene], ...]
-"""An `ai.technique.Technique` for each waypoint, or none at all."""
+"""An `ai.waypoints.technique.Technique` for each waypoint, or none at all."""
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
 
@@ -94,7 +94,7 @@ def with_genome(driver: Driver, genome: Genome) -> Driver:
 
 def setting_fingerprint(track: Track, model: CarModel) -> str:
     """Changes when the same genome would no longer drive the same laps."""
-    return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, driver.VERSION)
+    return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, steering.VERSION)
 
 
 def setting_fingerprints(track: Track, model: CarModel) -> list[str]:
@@ -129,7 +129,7 @@ def forebears_path(stable_file: Path) -> Path:
 
 @lru_cache(maxsize=6)
 def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
-    """Fastest first; see `ai.forebears`."""
+    """Fastest first; see `ai.runs.forebears`."""
     path = forebears_path(stable_path(track_id, car_id))
     return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ai.scripts import Script, is_number
-from ai.trial import Outcome
+from ai.trials.trial import Outcome
 
 
 class Trial(NamedTuple):

@@ -2,7 +2,7 @@
 
 import os
 
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would spoil `--json`
 if CACHE:  # so that a scratch data folder, and child processes, use the same compiled kernels

@@ -12,17 +12,17 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 from scipy.stats import ttest_rel
 
-from ai.driver import aim
+from ai.parallel.workers import Workers, cores
 from ai.racecraft.guide import Guide, point_beside
 from ai.racecraft.learning import Learning
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots
 from ai.racecraft.strategy import BALANCED
-from ai.workers import Workers, cores
+from ai.waypoints.steering import aim
 from assets.records import Array
 from game.cli.report import table
-from game.race.field import pick_field, racers_of
-from physics.jit import bind, kernel
+from game.race.field.grid import pick_field, racers_of
+from physics.compiling.jit import bind, kernel
 from physics.records import Car
 from physics.specs import PackedSpec, load_car
 from physics.units import STEPS_PER_SECOND

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from ai.line import known_lines
+from ai.parallel.workers import Workers, cores
 from ai.racecraft import Racer
-from ai.workers import Workers, cores
+from ai.trials.line import known_lines
 from benchmarks.career_stories import untruths
 from benchmarks.keyboard import play
 from benchmarks.scratch import scratch_game
@@ -28,12 +28,12 @@ from game.career.saved import CAREER, CareerFile
 from game.career.seasons import after_race, new_career, new_season, own_place, standings, with_season
 from game.career.state import Career, Order
 from game.cli.report import table
-from game.race.lap import Lap
+from game.race.field.stock import Stock
+from game.race.laps.lap import Lap
 from game.race.live import MOST_CATCH_UP_S, LiveRace
+from game.race.modes.trial import TimeTrial
 from game.race.race import Race
-from game.race.recording import Recorder
-from game.race.stock import Stock
-from game.race.trial import TimeTrial
+from game.race.replays.recording import Recorder
 from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.store import store
 

@@ -4,9 +4,9 @@ from statistics import fmean
 
 import numpy as np
 
-from ai.imitation import genome_from_lap
 from ai.library import Driver
-from ai.line import Line, record_lines
+from ai.trials.imitation import genome_from_lap
+from ai.trials.line import Line, record_lines
 from game.career.lessons import apart_m, through_corner
 from game.career.state import Birth, Career, Lesson, News
 from physics.specs import CarModel

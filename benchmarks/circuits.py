@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ai.baseline import find_baseline
-from ai.trial import Stint, run_trials
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
+from ai.trials.baseline import find_baseline
+from ai.trials.trial import Stint, run_trials
 from assets.files import InputError
 from assets.folders import ROOT
 from physics.specs import load_car, shipped_car_ids

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.library import suited_pairs
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
 from game.cli.report import table
-from game.race.championship import CUP_ROUNDS
-from game.race.field import pick_field
-from game.race.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
+from game.race.field.grid import pick_field
+from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
+from game.race.modes.championship import CUP_ROUNDS
 from game.race.race import Race
 from physics.specs import load_car
 from tracks.track import GRID_SLOTS, load_track

@@ -29,7 +29,7 @@ from game.screens.loading import load_game
 from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.store import store
 from game.widgets.notices import Notices
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 from tracks.track import track_ids
 
 RELEASED = ROOT / "tests" / "released" / "format-1"

@@ -2,15 +2,15 @@
 
 from itertools import chain
 
-from ai.search import Settings
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
+from ai.search.method import Settings
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from game.drawing.film import replay_frames, run_frames
 from game.drawing.images import as_gif
 from game.race.live import LiveRace
 from game.race.race import Race
-from game.race.recording import Recorder, Replay
+from game.race.replays.recording import Recorder, Replay
 from game.race.setup import RaceSetup
 from game.training.run import Assignment, Run
 from physics.specs import load_car

@@ -15,17 +15,17 @@ import numpy as np
 import pygame
 
 from ai.library import suited_cars
-from ai.search import Settings
+from ai.search.method import Settings
 from benchmarks.memory import peak_mb
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
 from game.input.seats import usual_devices
-from game.race.field import MAX_PLAYERS
+from game.race.field.grid import MAX_PLAYERS
 from game.race.race import MAX_LAPS
 from game.race.setup import RaceSetup, Seat
-from game.screens.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.loading import load_game
+from game.screens.modes.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.race import RaceScreen
 from game.storage.preferences import FIRST_CAR
 from game.training.run import Assignment

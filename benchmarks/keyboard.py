@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ai.baseline import find_baseline
+from ai.trials.baseline import find_baseline
 from benchmarks.pairs import on_every_pair
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.cli.report import table
 from game.drawing.camera import LivingCamera
 from game.input.keyboard import HeldKeys, KeyboardPilot
-from game.race.field import DIFFICULTIES, MAX_RIVALS, pick_field
+from game.race.field.grid import DIFFICULTIES, MAX_RIVALS, pick_field
 from game.race.live import LiveRace
 from game.race.race import Race
 from game.storage.preferences import Preferences

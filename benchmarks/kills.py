@@ -11,9 +11,9 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
-from ai.search import Settings
-from ai.training import Training, begin
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.training import Training, begin
+from ai.search.method import Settings
 from assets.folders import ROOT
 from benchmarks.save_kinds import NUMBERS, SaveKind, save_kinds
 from benchmarks.scratch import scratch_game

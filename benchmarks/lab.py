@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from ai.search import Settings
+from ai.search.method import Settings
 from benchmarks.scratch import scratch_game
 from game.app import FRAME_RATE, App
 from game.drawing.stage import FOLLOW, WHOLE_LAP

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.baseline import find_baseline
-from ai.fitness import RACING_STYLES
 from ai.library import Stable, shipped_stable
-from ai.line import record_lines
-from ai.trial import Outcome
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.trials.baseline import find_baseline
+from ai.trials.fitness import RACING_STYLES
+from ai.trials.line import record_lines
+from ai.trials.trial import Outcome
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from physics.specs import CarModel

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from ai.baseline import find_baseline
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.trials.baseline import find_baseline
 from assets.folders import data_folder
 from benchmarks.memory import peak_mb
 from benchmarks.scratch import scratch_game

@@ -3,9 +3,9 @@
 import argparse
 from collections.abc import Sequence
 
-from ai.search import Settings, Technical
-from ai.training import Training, begin
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
+from ai.runs.training import Training, begin
+from ai.search.method import Settings, Technical
 from benchmarks.library import SEEDS, Laps, laps_of
 from benchmarks.long_circuits import circuit_file
 from benchmarks.norisring import SHARED

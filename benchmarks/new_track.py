@@ -12,11 +12,11 @@ from benchmarks.mouse import click, on_map
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.app import FRAME_RATE, App
-from game.editor.breeding import best_lap_s
-from game.screens.breeding import BreedingScreen
 from game.screens.editor.tracks import TracksScreen
+from game.screens.field.breeding import BreedingScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
+from game.training.breeding import best_lap_s
 from physics.specs import DEFAULT_CAR, car_ids
 
 CLICKS = (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ai.library import suited_pairs
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
 from physics.specs import load_car
 from tracks.track import load_track
 

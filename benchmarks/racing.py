@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.fitness import RACING_STYLES
 from ai.library import shipped_stable, suited_cars
+from ai.trials.fitness import RACING_STYLES
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
+from game.race.field.grid import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
 from game.race.race import Race
 from game.race.state import Score
 from physics.specs import CarModel, load_car

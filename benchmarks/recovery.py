@@ -12,7 +12,7 @@ from ai.library import suited_cars
 from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field import pick_field, racers_of
+from game.race.field.grid import pick_field, racers_of
 from physics.specs import CarModel, Chassis
 from physics.units import STEPS_PER_SECOND
 from physics.world import World

@@ -13,16 +13,16 @@ from msgspec.structs import replace
 from ai.library import Driver, Stable, setting_fingerprint
 from game.career.saved import CAREER, saved_careers
 from game.career.seasons import new_career
-from game.race.champion import champion_lap
-from game.race.championship import Championship
-from game.race.field import racers_of
-from game.race.lap import Lap
+from game.race.field.grid import racers_of
+from game.race.laps.champion import champion_lap
+from game.race.laps.lap import Lap
+from game.race.laps.records import load_best, save_lap
+from game.race.modes.championship import Championship
+from game.race.modes.saved_championships import save_championship, saved_championships
+from game.race.modes.saved_lessons import load_profile, remember_habits
 from game.race.race import Race
-from game.race.recording import Recorder
-from game.race.saved_championships import save_championship, saved_championships
-from game.race.saved_laps import load_best, save_lap
-from game.race.saved_lessons import load_profile, remember_habits
-from game.race.saved_replays import replay_folder, save_replay, saved_replays
+from game.race.replays.recording import Recorder
+from game.race.replays.saved import replay_folder, save_replay, saved_replays
 from game.race.setup import RaceSetup
 from game.storage import populations
 from game.storage.database import database

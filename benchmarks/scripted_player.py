@@ -12,15 +12,15 @@ import numpy as np
 import pygame
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 
-from ai.paths import room
+from ai.trials.paths import room
 from game.art.view import View
 from game.drawing.dust import FAINTEST
-from game.race.calls import Caller
+from game.race.laps.calls import Caller
 from game.race.race import Race
 from game.race.state import Score
-from physics.dust import MOST_GRIP_LOST, Dust
 from physics.measure import measure
 from physics.records import Car
+from physics.road.dust import MOST_GRIP_LOST, Dust
 from physics.specs import CarModel
 from physics.units import GRAVITY
 from tracks.surfaces import SURFACES

@@ -18,10 +18,10 @@ from statistics import median
 import pymunk
 
 from ai.library import shipped_stable
-from ai.search import DEFAULT_POPULATION, Method, Settings
-from ai.training import Checkpoint, Training, begin
-from ai.trial import Trials
-from ai.workers import Workers, cores
+from ai.parallel.workers import Workers, cores
+from ai.runs.training import Checkpoint, Training, begin
+from ai.search.method import DEFAULT_POPULATION, Method, Settings
+from ai.trials.trial import Trials
 from assets.folders import ROOT
 from benchmarks.memory import peak_mb
 from benchmarks.torcs import find_torcs, torcs_rate

@@ -10,8 +10,8 @@ import pygame
 
 from game.app import FRAME_RATE, App
 from game.career.cups import CUPS
-from game.screens.error import ErrorScreen
-from game.screens.screen import Screen
+from game.screens.kit.error import ErrorScreen
+from game.screens.kit.screen import Screen
 
 PATIENCE_S = 600.0
 SECONDS_BEFORE_THE_LINE = 0.5

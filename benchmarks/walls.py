@@ -16,8 +16,8 @@ from assets.records import Array
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.input.filters import filter_controls
-from physics.jit import bind, clamp, kernel
-from physics.lanes import LANES
+from physics.compiling.jit import bind, clamp, kernel
+from physics.compiling.lanes import LANES
 from physics.records import Car
 from physics.specs import CarModel, PackedSpec
 from physics.units import STEPS_PER_SECOND

@@ -22,16 +22,16 @@ from game.input.pads import PAD_PRESS, PadAsKeys
 from game.jobs import Job, Jobs, Queue
 from game.presenting import Presenter
 from game.race.setup import RaceSetup, with_chosen_field
-from game.screens.backdrop import Backdrop
 from game.screens.dropping import take_drop
-from game.screens.error import ErrorScreen
+from game.screens.kit.backdrop import Backdrop
+from game.screens.kit.error import ErrorScreen
+from game.screens.kit.screen import Screen, WayBack
+from game.screens.kit.waiting import draw_waiting
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
 from game.screens.lab.watch import TrainingScreen
 from game.screens.race import RaceScreen
-from game.screens.screen import Screen, WayBack
 from game.screens.title import TitleScreen
-from game.screens.waiting import draw_waiting
 from game.storage.choices import Choices
 from game.storage.exchange import export_as
 from game.storage.lab_options import LabOptions

@@ -19,7 +19,7 @@ from assets.progress import Cancelled, listening
 from game.crash import log_error
 
 if TYPE_CHECKING:
-    from ai.workers import Workers
+    from ai.parallel.workers import Workers
 
 T = TypeVar("T")
 
@@ -151,7 +151,7 @@ class _QueueThread:
         self.thread.start()
 
     def drive(self, work: Callable[[Workers], T], count: int, polite: bool) -> T:
-        from ai.workers import WorkerLostError, Workers
+        from ai.parallel.workers import WorkerLostError, Workers
 
         job = cast(Job[T], self.current)
         self._workers = self._workers or Workers(count, polite)

@@ -9,9 +9,9 @@ import numpy as np
 
 from assets.files import InputError
 from assets.records import Array
-from physics.assists import anti_lock, traction_control
-from physics.cache import keep, recall
-from physics.jit import kernel
+from physics.car.assists import anti_lock, traction_control
+from physics.compiling.cache import keep, recall
+from physics.compiling.jit import kernel
 from physics.records import FRONT_LEFT, Car
 from physics.specs import CarModel, PackedSpec
 from physics.units import DT, GRAVITY, MPH, STEPS_PER_SECOND

@@ -7,7 +7,7 @@ declared, and `physics.specs.PackedSpec` is the record of a car's model.
 from typing import Annotated
 
 from assets.records import Array, TypedRecord
-from physics.lanes import LaneRecord
+from physics.compiling.lanes import LaneRecord
 
 WHEELS = 4
 FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT = range(WHEELS)

@@ -10,12 +10,12 @@ import pymunk
 from assets.records import Array, typed, zeros
 from physics import shapes
 from physics.batch import BodyBatch
-from physics.jit import bind
-from physics.lanes import allocate
+from physics.car.vehicle import advance, settle
+from physics.compiling.jit import bind
+from physics.compiling.lanes import allocate
 from physics.records import Car, Rules
 from physics.specs import CarModel, PackedSpec
 from physics.state import Controls
-from physics.vehicle import advance, settle
 from tracks.track import Track
 
 VERSION = 2

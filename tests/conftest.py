@@ -8,14 +8,14 @@ os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the game; idle threads would spin on the other worker's core
 
 # Imported before any test moves the data folder, so that every test shares one cache of compiled kernels.
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 
 # For child processes. A change after numba is imported would make it forget its folder, and keep stale kernels.
 if CACHE:
     os.environ["NUMBA_CACHE_DIR"] = str(CACHE.parent)
 
-from ai.classic import Classic
-from ai.trial import Stint
+from ai.search.classic import Classic
+from ai.trials.trial import Stint
 from physics.specs import load_car
 from tests import reuse
 from tests.scenes import oval
@@ -71,7 +71,7 @@ def forked_workers(fork_server, monkeypatch):
 @pytest.fixture
 def short_trials(monkeypatch):
     """A run's full trials have two timed laps, not ten. For tests of what is done with the times."""
-    monkeypatch.setattr("ai.training.FULL_TRIAL", Stint(laps=2))
+    monkeypatch.setattr("ai.runs.training.FULL_TRIAL", Stint(laps=2))
     monkeypatch.setattr(Classic, "stint", Stint(laps=2))
 
 
@@ -95,5 +95,5 @@ def small():
 @pytest.fixture
 def brief_breeding(monkeypatch, short_trials):
     """A whole field of a few generations."""
-    monkeypatch.setattr("ai.breeding.SIDE_GENERATIONS", 2)
-    monkeypatch.setattr("game.editor.breeding.EFFORT", 0.03)
+    monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 2)
+    monkeypatch.setattr("game.training.breeding.EFFORT", 0.03)

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import tracks.track
-from ai import origins
+from ai.search import origins
 from assets.folders import ROOT
 from game.art import baker
 from game.art.baker import TileBaker
@@ -87,4 +87,4 @@ def start_fork_server(home):
 
 def fork_workers(patch, context):
     """Workers are still real processes, but each is spared seconds of importing."""
-    patch.setattr("ai.workers.multiprocessing", SimpleNamespace(get_context=lambda _method: context))
+    patch.setattr("ai.parallel.workers.multiprocessing", SimpleNamespace(get_context=lambda _method: context))

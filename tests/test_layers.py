@@ -10,13 +10,12 @@ from assets.folders import ROOT
 
 LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
-    ["crash"],
+    ["crash", "liveries"],
     ["jobs"],
-    ["art"],
     ["storage"],
     ["lookup", "input"],
     ["race"],
-    ["arena", "audio", "career", "editor", "widgets"],
+    ["arena", "art", "audio", "career", "editor", "widgets"],
     ["presenting", "training"],
     ["drawing", "display", "compiling", "env"],
     ["screens"],

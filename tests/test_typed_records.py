@@ -11,7 +11,7 @@ import pytest
 
 from assets.folders import ROOT
 from assets.records import Array, Float32, TypedRecord, UInt8, typed, zeros, zeros_2d
-from physics.lanes import LaneRecord, allocate
+from physics.compiling.lanes import LaneRecord, allocate
 from tests.wine import IN_WINE
 
 
@@ -70,7 +70,7 @@ import numpy as np
 
 from ai.racecraft.state import Pilot
 from assets.records import Array
-from physics.lanes import lane, on_stack
+from physics.compiling.lanes import lane, on_stack
 from physics.records import Car, Wheel
 from physics.specs import PackedSpec
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from physics.jit import inline
+from physics.compiling.jit import inline
 
 # Scavengers.
 CAN_REWARD = 10.0

@@ -9,7 +9,7 @@ from ai.arena.senses import in_view
 from ai.arena.spiking import FIRE, GO, LEFT, NEURONS, RIGHT, SpikingBrain, run
 from ai.arena.state import TICK_S, Fighter
 from assets.records import Array
-from physics.jit import kernel, least
+from physics.compiling.jit import kernel, least
 from physics.records import Car, Rules
 from tracks.ground import Cell
 

@@ -2,8 +2,8 @@
 
 from ai.arena.state import TICK_S, Fighter
 from assets.records import Array
-from physics.assists import traction_control
-from physics.jit import clamp, inline, kernel, most, routine
+from physics.car.assists import traction_control
+from physics.compiling.jit import clamp, inline, kernel, most, routine
 from physics.records import FRONT_LEFT, REAR_LEFT, Car
 from physics.specs import PackedSpec
 

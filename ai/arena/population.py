@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from ai.arena import scavengers, spiking
 from ai.arena.fitness import hunter_fitness, scavenger_fitness
-from ai.realtime import child_of, pick_parents
+from ai.search.realtime import child_of, pick_parents
 
 FORMAT = 1
 MIN_ENEMIES = 4

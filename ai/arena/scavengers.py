@@ -9,7 +9,7 @@ from ai.arena.motor import drive
 from ai.arena.senses import QUADRANTS, SENSE_M, Senses, notice
 from ai.arena.state import Can, Fighter, Shot
 from assets.records import Array
-from physics.jit import inline, kernel, least
+from physics.compiling.jit import inline, kernel, least
 from physics.records import Car
 
 INPUTS = 2 * QUADRANTS

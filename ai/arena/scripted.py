@@ -8,7 +8,7 @@ from ai.arena.motor import drive
 from ai.arena.senses import ray_length_m, relative
 from ai.arena.state import Fighter
 from assets.records import Array
-from physics.jit import inline, kernel
+from physics.compiling.jit import inline, kernel
 from physics.records import Car, Rules
 from tracks.centreline import Sample
 from tracks.ground import Cell

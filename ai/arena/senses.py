@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from assets.records import Array, TypedRecord
-from physics.jit import inline, kernel, most
+from physics.compiling.jit import inline, kernel, most
 from physics.records import Car, Rules
-from physics.terrain import clearance_at
+from physics.road.terrain import clearance_at
 from tracks.ground import Cell
 
 SIGHT_M = 60.0  # the length of a hunter's cone of sight

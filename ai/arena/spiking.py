@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from assets.records import Array, TypedRecord
-from physics.jit import inline, kernel, most
+from physics.compiling.jit import inline, kernel, most
 
 NEURONS = 8
 EYE, LEFT, RIGHT, GO, FIRE = range(5)

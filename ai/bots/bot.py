@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.genome import WAYPOINT, Genome
 from ai.library import Driver
+from ai.waypoints.genome import WAYPOINT, Genome
 
 SUFFIX = ".py"
 EXAMPLES = Path(__file__).parent / "examples"

@@ -20,8 +20,8 @@ from ai.bots.senses import (
     ROAD_SIZE,
 )
 from assets.records import Array
-from physics.assists import anti_lock, traction_control
-from physics.jit import bind, inline, kernel
+from physics.car.assists import anti_lock, traction_control
+from physics.compiling.jit import bind, inline, kernel
 from physics.records import WHEELS, Car, Rules
 from physics.specs import PackedSpec
 from physics.state import Controls

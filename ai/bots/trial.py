@@ -2,12 +2,12 @@
 
 import math
 
-from ai.baseline import centre_line_genome
 from ai.bots.bot import Bot
 from ai.bots.controller import Bots
 from ai.library import Driver
-from ai.line import Line, lines_of
-from ai.trial import CLEAN_LAP, Stint, Trials
+from ai.trials.baseline import centre_line_genome
+from ai.trials.line import Line, lines_of
+from ai.trials.trial import CLEAN_LAP, Stint, Trials
 from assets.files import InputError
 from physics.specs import CarModel
 from tracks.track import Track

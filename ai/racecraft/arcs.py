@@ -7,10 +7,10 @@ import numpy as np
 
 from ai.racecraft.state import Pilot
 from assets.records import Array
-from physics.jit import clamp, inline, routine
+from physics.compiling.jit import clamp, inline, routine
 from physics.records import REAR_LEFT, Car, Rules
+from physics.road.terrain import clearance_at
 from physics.specs import PackedSpec
-from physics.terrain import clearance_at
 from tracks.ground import Cell
 
 FORWARD, BACK = 1, -1

@@ -9,7 +9,7 @@ from ai.racecraft.guide import Guide, room_beside
 from ai.racecraft.lanes import GETAWAY_S, mean_length_m
 from ai.racecraft.state import Pilot, Sighting
 from assets.records import Array
-from physics.jit import inline
+from physics.compiling.jit import inline
 from physics.records import Car
 from physics.specs import PackedSpec
 

@@ -8,8 +8,6 @@ import math
 
 import numpy as np
 
-from ai.driver import aim_with, next_target
-from ai.genome import Waypoint
 from ai.racecraft.arcs import Surroundings, bearing_of
 from ai.racecraft.defence import cover_lane
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
@@ -17,12 +15,14 @@ from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_arou
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
 from ai.racecraft.traffic import traffic_limits
-from ai.technique import PLAIN, Technique
+from ai.waypoints.genome import Waypoint
+from ai.waypoints.steering import aim_with, next_target
+from ai.waypoints.technique import PLAIN, Technique
 from assets.records import Array
-from physics.jit import clamp, inline, kernel
+from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
+from physics.compiling.jit import clamp, inline, kernel
 from physics.records import FRONT_LEFT, REAR_LEFT, Car, Rules
 from physics.specs import PackedSpec
-from physics.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.units import AIR_DENSITY, DT, GRAVITY
 from tracks.centreline import Sample
 from tracks.ground import Cell

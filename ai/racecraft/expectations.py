@@ -2,7 +2,7 @@
 
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead
-from physics.jit import clamp, inline
+from physics.compiling.jit import clamp, inline
 
 BRAKING_ZONE_M = 35
 """A car is taken to be braking for whatever speed the pilot's line has this far ahead of it."""

@@ -6,11 +6,11 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, uniform_filter1d
 
-from ai.line import Line
-from ai.paths import curvature_of, room, speed_limits
 from ai.racecraft.genes import GeneValues
+from ai.trials.line import Line
+from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
-from physics.jit import clamp, inline
+from physics.compiling.jit import clamp, inline
 from physics.records import Lap
 from physics.specs import CarModel
 from physics.units import GRAVITY

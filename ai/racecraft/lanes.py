@@ -11,9 +11,9 @@ from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, speed_share
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting
 from assets.records import Array
-from physics.jit import clamp, inline
-from physics.laps import wrapped
+from physics.compiling.jit import clamp, inline
 from physics.records import Car, Lap
+from physics.road.laps import wrapped
 from physics.specs import PackedSpec
 from physics.units import DT
 from tracks.centreline import Sample

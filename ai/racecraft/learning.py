@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.classic import crossover, mutate
-from ai.genome import Genome
-from ai.line import Line, recording
 from ai.racecraft.genes import EXPECTATIONS, RANGES, Genes
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, Scout
 from ai.racecraft.strategy import BALANCED
-from ai.realtime import child_of, pick_parents, weakest
-from ai.trial import CLEAN_LAP, Trials
+from ai.search.classic import crossover, mutate
+from ai.search.realtime import child_of, pick_parents, weakest
+from ai.trials.line import Line, recording
+from ai.trials.trial import CLEAN_LAP, Trials
+from ai.waypoints.genome import Genome
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ai.racecraft.traffic import closest_approach
 from assets.records import Array, TypedRecord, zeros
-from physics.jit import bind, inline, kernel
-from physics.laps import wrapped
+from physics.compiling.jit import bind, inline, kernel
 from physics.records import Car
+from physics.road.laps import wrapped
 from physics.units import DT
 from physics.world import World
 

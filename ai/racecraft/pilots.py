@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.fitness import RACING_STYLES
-from ai.genome import WAYPOINT, Genome, pack
-from ai.line import Line, known_lines
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import GUIDE, Guide, guide_for
 from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
-from ai.technique import GENES, technique_of
+from ai.trials.fitness import RACING_STYLES
+from ai.trials.line import Line, known_lines
+from ai.waypoints.genome import WAYPOINT, Genome, pack
+from ai.waypoints.technique import GENES, technique_of
 from assets.records import zeros, zeros_2d
-from physics.jit import bind
+from physics.compiling.jit import bind
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 

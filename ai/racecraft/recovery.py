@@ -6,8 +6,8 @@ from ai.racecraft.arcs import BACK, FORWARD, Surroundings, bearing_of, follow_ar
 from ai.racecraft.guide import Guide, offset_in_lane, point_beside
 from ai.racecraft.state import Doing, Pilot, Sighting
 from assets.records import Array
-from physics.assists import traction_control
-from physics.jit import clamp, inline
+from physics.car.assists import traction_control
+from physics.compiling.jit import clamp, inline
 from physics.records import FRONT_LEFT, Car
 from physics.specs import PackedSpec
 from physics.units import DT

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ai.genome import Genome
+from ai.parallel.workers import Workers
 from ai.racecraft.genes import RANGES, SCHOOLED, Genes, Schooling, named
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
-from ai.workers import Workers
+from ai.waypoints.genome import Genome
 from physics.specs import CarModel
 from physics.units import STEPS_PER_SECOND
 from physics.world import World

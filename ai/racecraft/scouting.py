@@ -6,7 +6,7 @@ from ai.racecraft.expectations import expected_drift, expected_slowing
 from ai.racecraft.genes import Genes, GeneValues, express
 from ai.racecraft.guide import Guide
 from assets.records import Array, TypedRecord, zeros, zeros_2d
-from physics.jit import bind, kernel
+from physics.compiling.jit import bind, kernel
 from physics.world import World
 
 CANDIDATES = 128

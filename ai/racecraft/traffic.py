@@ -13,9 +13,9 @@ from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, 
 from ai.racecraft.lanes import GETAWAY_S, is_going_round, mean_length_m
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting
 from assets.records import Array
-from physics.jit import clamp, inline
-from physics.laps import wrapped
+from physics.compiling.jit import clamp, inline
 from physics.records import FRONT_LEFT, Car
+from physics.road.laps import wrapped
 from physics.specs import PackedSpec
 from tracks.centreline import Sample
 

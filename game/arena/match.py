@@ -30,12 +30,12 @@ from assets.records import zeros
 from game.arena.lot import BASE_M
 from game.arena.lots import lot_named
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
-from game.art.liveries import PAINTS, scheme_of
-from game.race.field import Entrant
+from game.liveries import PAINTS, scheme_of
+from game.race.field.grid import Entrant
 from game.race.race import ENDLESS, Controller
 from game.race.state import RaceState
 from game.storage.identity import DEFAULT_IDENTITY, Identity
-from physics.jit import bind
+from physics.compiling.jit import bind
 from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND

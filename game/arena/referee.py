@@ -9,9 +9,9 @@ from ai.arena.fitness import dodged_m
 from ai.arena.senses import relative
 from ai.arena.state import NOBODY, TICK_S, Can, Fighter, Shot
 from assets.records import Array, TypedRecord, record
-from physics.jit import inline, kernel, least
+from physics.compiling.jit import inline, kernel, least
 from physics.records import Car, Rules
-from physics.terrain import clearance_at
+from physics.road.terrain import clearance_at
 from tracks.ground import Cell
 
 SHIELD_S = 1.2  # a new car cannot be harmed for this long

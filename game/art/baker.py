@@ -16,7 +16,7 @@ from game.art.shader import Ground, shade_ground
 from game.art.shapes import PlacedShape
 from game.art.textures import Grain, grains, streaks
 from game.art.themes import palette
-from physics.jit import background_kernel
+from physics.compiling.jit import background_kernel
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface
 from tracks.track import Track

@@ -8,8 +8,8 @@ from scipy.ndimage import distance_transform_edt, gaussian_filter
 
 from game.art.bodies import BODIES, PATTERNS, Points, mirrored
 from game.art.lettering import glyphs
-from game.art.liveries import PLAYER_PATTERNS, Livery, scheme_of
 from game.art.stamp import ALPHA, CHANNELS, GLOSS, NORMAL_X, NORMAL_Y
+from game.liveries import PLAYER_PATTERNS, Livery, scheme_of
 from physics.specs import CarModel
 
 MARGIN_M = 0.3

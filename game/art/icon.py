@@ -3,7 +3,7 @@
 import pygame
 
 from game.art.bodies import BODIES, PATTERNS, Points, mirrored
-from game.art.liveries import LIVERIES
+from game.liveries import LIVERIES
 
 _LARGE = 512
 

@@ -13,7 +13,7 @@ from game.art.light import SHADOW_LOSS, SHADOW_M_PER_M, SUN_X, SUN_Y
 from game.art.raster import Strip, crossing, span
 from game.art.shapes import ROCK_OVERHANG, ROCKS, SHADOW_BLUR_M_PER_M, PlacedShape
 from game.art.textures import WRAP
-from physics.jit import clamp, inline, kernel, least, most, routine
+from physics.compiling.jit import clamp, inline, kernel, least, most, routine
 
 _ROCK_SIDES = 7
 _LEAST_SHADOW_BLUR_M = 0.08

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.jit import clamp, inline, least, most
+from physics.compiling.jit import clamp, inline, least, most
 
 
 class Strip(NamedTuple):

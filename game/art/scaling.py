@@ -10,7 +10,7 @@ import pygame
 from game.art.baker import pixels_of, rgb_surface
 from game.art.raster import span
 from game.jobs import TILE_SCALER
-from physics.jit import background_kernel, clamp, inline
+from physics.compiling.jit import background_kernel, clamp, inline
 
 _RED_AND_BLUE = 0xFF00FF
 _GREEN = 0x00FF00

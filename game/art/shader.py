@@ -14,7 +14,7 @@ from game.art.light import Colour
 from game.art.raster import Strip
 from game.art.textures import SIZE, WRAP, Grain
 from game.art.themes import LAND, PATCHES, WATER, PackedMaterial
-from physics.jit import clamp, inline, routine
+from physics.compiling.jit import clamp, inline, routine
 from tracks.ground import KERB_WIDTH_M, TILE_M
 from tracks.surfaces import Surface
 

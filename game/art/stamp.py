@@ -6,7 +6,7 @@ import numpy as np
 
 from game.art.light import SUN_X, SUN_Y
 from game.art.raster import crossing, span
-from physics.jit import inline, kernel, most
+from physics.compiling.jit import inline, kernel, most
 
 CHANNELS = 7
 ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)

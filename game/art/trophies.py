@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from scipy.interpolate import PchipInterpolator
 
-from game.art.liveries import Rgb
+from game.liveries import Rgb
 
 METALS: tuple[Rgb, ...] = ((255, 200, 40), (208, 216, 228), (214, 140, 84))
 """Gold, silver and bronze."""

@@ -3,7 +3,7 @@
 import math
 
 from game.audio.desk import BLOCK, CYCLE, ENGINES, LEFT, PIPE, RATE, RIGHT, Desk, Engine, PackedEngineKind
-from physics.jit import inline, least, most
+from physics.compiling.jit import inline, least, most
 
 SILENT = 1e-5
 """A gain that cannot be heard."""

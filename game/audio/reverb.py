@@ -1,7 +1,7 @@
 """The music's echo, which crosses from side to side, and its room, of four delays that feed each other."""
 
 from game.audio.desk import BLOCK, ECHO, ECHO_LINE, LEFT, MUSIC, RIGHT, ROOM_LINE, ROOM_LINES, Desk, Reverb
-from physics.jit import inline
+from physics.compiling.jit import inline
 
 ABOVE_SUBNORMAL = 1e-12
 """Added to a level that dies away, to keep it out of subnormal numbers, which are slow."""

@@ -10,7 +10,7 @@ from game.audio.desk import ENGINE_SLOTS, EngineAim
 from game.audio.engines import ENGINE_KINDS
 from game.audio.listeners import Place
 from game.race.race import COUNTDOWN_S
-from physics.engine import RPM_PER_RAD_S
+from physics.car.engine import RPM_PER_RAD_S
 from physics.specs import CarModel
 
 MOST_ENGINES = ENGINE_SLOTS - 2

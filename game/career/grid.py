@@ -3,14 +3,14 @@
 import math
 from typing import NamedTuple
 
-from ai.fitness import Style
 from ai.library import Driver
 from ai.racecraft import Racer
+from ai.trials.fitness import Style
 from game.career.lines import lap_of
 from game.career.state import Career
-from game.race.field import Entrant, player_entrants
+from game.race.field.grid import Entrant, player_entrants
+from game.race.field.roster import FIERY, ROSTER, STEADY, WARY, Temperament
 from game.race.race import Race
-from game.race.roster import FIERY, ROSTER, STEADY, WARY, Temperament
 from game.race.setup import RaceSetup
 
 MATES_TEMPERAMENTS: dict[Style, Temperament] = {"cautious": WARY, "balanced": STEADY, "reckless": FIERY}

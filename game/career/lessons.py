@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from ai.genome import Genome
-from ai.imitation import genome_from_lap
 from ai.library import Driver
-from ai.technique import technique_of, with_technique
+from ai.trials.imitation import genome_from_lap
+from ai.waypoints.genome import Genome
+from ai.waypoints.technique import technique_of, with_technique
 from game.career.lines import as_line, lap_of, sound_laps_s, timed
 from game.career.state import Lesson, Rival
 from physics.specs import CarModel

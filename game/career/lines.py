@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ai.fitness import Style
-from ai.genome import Genome
 from ai.library import Driver, as_techniques, as_waypoints, setting_fingerprint
-from ai.line import Line, record_lines
-from ai.trial import FRESH_THEN_WORN, run_trials
-from game.race.stock import Stock
+from ai.trials.fitness import Style
+from ai.trials.line import Line, record_lines
+from ai.trials.trial import FRESH_THEN_WORN, run_trials
+from ai.waypoints.genome import Genome
+from game.race.field.stock import Stock
 from physics.specs import CarModel
 from tracks.track import Track
 

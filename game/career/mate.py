@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ai.imitation import genome_from_lap
 from ai.library import Driver
-from ai.search import Settings
-from ai.training import Training, begin
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.training import Training, begin
+from ai.search.method import Settings
+from ai.trials.imitation import genome_from_lap
 from assets.files import InputError
 from assets.progress import report, unreported
 from game.career.lines import as_line, lap_of, sound_laps_s, timed

@@ -5,17 +5,17 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from ai.fitness import Style
 from ai.library import Driver, setting_fingerprint
+from ai.trials.fitness import Style
 from assets.progress import report, unreported
 from game.career.cups import Cup
 from game.career.lines import founding_line, timed
 from game.career.stars import PODIUM, STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
-from game.race.championship import Placing, Standing, result_of, standings_after
-from game.race.roster import ROSTER
+from game.race.field.roster import ROSTER
+from game.race.field.stock import Stock
+from game.race.modes.championship import Placing, Standing, result_of, standings_after
 from game.race.state import RaceState
-from game.race.stock import Stock
 from game.storage.identity import Identity
 from tracks.track import Track
 

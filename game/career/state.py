@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ai.fitness import Style
 from ai.library import Driver, Seconds, Waypoint
+from ai.trials.fitness import Style
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
 from game.career.stars import STARS
-from game.race.championship import Result
-from game.race.roster import ROSTER
+from game.race.field.roster import ROSTER
+from game.race.modes.championship import Result
 from game.storage.identity import Identity, Name
 from tracks.track import GRID_SLOTS, Track
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ai.breeding import breed_with_forebears
-from ai.cluster import open_workers
 from ai.library import FORMAT, Stable, forebears_path, setting_fingerprint, shipped_stable, stable_path, suited_pairs
+from ai.parallel.cluster import open_workers
 from ai.racecraft.school import school
+from ai.runs.breeding import breed_with_forebears
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table, table_of
 from physics.specs import CarModel, load_car

@@ -8,14 +8,14 @@ import numpy as np
 from ai.bots.bot import Bot
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.library import Driver
-from ai.trial import STALLED_M, STALLED_S, Outcome, Stint, Trials, mean_lap
+from ai.trials.trial import STALLED_M, STALLED_S, Outcome, Stint, Trials, mean_lap
 from assets.files import InputError, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import require_pygame_ce
-from game.race.recording import NOT_RECORDED
-from game.race.telemetry import Sampler, Trace
+from game.race.replays.recording import NOT_RECORDED
+from game.race.replays.telemetry import Sampler, Trace
 from game.storage.bots import named_bot
 from game.storage.drivers import find_driver
 from game.storage.names import name_of

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from ai.library import MAX_NAME, Driver, setting_fingerprint
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table_of, warn

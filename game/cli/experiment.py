@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from tqdm import tqdm
 
-from ai.cluster import open_workers
-from ai.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
+from ai.parallel.cluster import open_workers
+from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
 from assets.files import InputError
 from game.cli.pair import chosen_pair
 from game.cli.report import Report, table_of

@@ -4,11 +4,11 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from assets.files import InputError, write_file
 from game.cli.report import Report
 from game.launch import require_pygame_ce
-from game.race.saved_replays import SUFFIX, read_replay, replay_folder
+from game.race.replays.saved import SUFFIX, read_replay, replay_folder
 from game.storage.database import database, driver_id
 from physics.specs import load_car
 from tracks.track import load_track

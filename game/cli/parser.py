@@ -11,11 +11,10 @@ from typing import Any, NoReturn
 
 from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
-from ai.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
-from ai.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
-from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
+from ai.parallel.workers import MAX_WORKERS, WorkerLostError, cores
 from ai.racecraft.school import ROUNDS
-from ai.search import (
+from ai.runs.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
+from ai.search.method import (
     DEFAULT_POPULATION,
     ELITE_RANGE,
     MAX_POPULATION,
@@ -27,8 +26,9 @@ from ai.search import (
     PRESSURE_RANGE,
     TECHNICALS,
 )
-from ai.trial import TIMED_LAPS
-from ai.workers import MAX_WORKERS, WorkerLostError, cores
+from ai.trials.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
+from ai.trials.trial import TIMED_LAPS
+from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from assets.files import InputError
 from game.arena.lots import PLANS
 from game.cli import (
@@ -46,8 +46,8 @@ from game.cli import (
     values,
 )
 from game.cli.report import Report, warn
-from game.race.field import DIFFICULTIES
-from game.race.levels import LEVELS
+from game.race.field.grid import DIFFICULTIES
+from game.race.field.levels import LEVELS
 from game.race.race import MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder

@@ -9,22 +9,22 @@ from pathlib import Path
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.fitness import STYLES
 from ai.library import Driver, read_driver
+from ai.trials.fitness import STYLES
 from assets.files import InputError
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.input.seats import EVERY_DEVICE
 from game.launch import play
 from game.race.events import LapDone, Retired
-from game.race.field import MAX_RIVALS
-from game.race.guests import regulars
+from game.race.field.grid import MAX_RIVALS
+from game.race.field.guests import regulars
+from game.race.field.stock import bred_ladders
 from game.race.race import Race
-from game.race.recording import target_of
+from game.race.replays.recording import target_of
+from game.race.replays.telemetry import Sampler
 from game.race.setup import RaceSetup, Seat
 from game.race.state import Score
-from game.race.stock import bred_ladders
-from game.race.telemetry import Sampler
 from game.storage.bots import named_bot
 from game.storage.database import database
 from game.storage.drivers import find_driver, tidy_name

@@ -8,9 +8,9 @@ from assets.files import InputError, write_file
 from game.cli.film import replay_path
 from game.cli.pair import chosen_pair
 from game.cli.report import Report
-from game.race.saved_laps import latest_best
-from game.race.saved_replays import read_replay
-from game.race.telemetry import Trace, lap_trace, replay_traces, telemetry_csv
+from game.race.laps.records import latest_best
+from game.race.replays.saved import read_replay
+from game.race.replays.telemetry import Trace, lap_trace, replay_traces, telemetry_csv
 from game.storage.preferences import load_preferences
 from tracks.track import Track
 

@@ -11,8 +11,8 @@ from tqdm import tqdm
 from ai.library import MAX_NAME, Driver
 from assets.files import InputError, write_file
 from game.cli.report import Report, table_of, warn
-from game.race.saved_replays import REPLAY, SUFFIX, replay_folder
-from game.race.tournament import MOST_ENTRIES, Tournament
+from game.race.modes.tournament import MOST_ENTRIES, Tournament
+from game.race.replays.saved import REPLAY, SUFFIX, replay_folder
 from game.storage.bots import is_bot_file, named_bot
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem, read_foreign

@@ -16,16 +16,16 @@ import numpy as np
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.cluster import open_workers
 from ai.library import Driver
 from ai.own_fitness import OwnFitness
-from ai.search import Settings
-from ai.training import Training, Verdict, can_resume, is_stalled
-from ai.workers import Workers
+from ai.parallel.cluster import open_workers
+from ai.parallel.workers import Workers
+from ai.runs.training import Training, Verdict, can_resume, is_stalled
+from ai.search.method import Settings
 from assets.files import InputError, to_json, write_file
 from game.cli.pair import chosen_pair
 from game.cli.report import INTERRUPTED, Report, one_line, table_of
-from game.race.saved_laps import best_lap
+from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ai.fitness import WEIGHT_RANGES, Weights
-from game.race.field import DIFFICULTIES
+from ai.trials.fitness import WEIGHT_RANGES, Weights
+from game.race.field.grid import DIFFICULTIES
 
 
 def between(low: float, high: float, kind: type = int) -> Callable[[str], float]:

@@ -5,10 +5,10 @@ import os
 import sys
 import threading
 
-from ai.processors import lower_priority
+from ai.parallel.processors import lower_priority
 from game.compiling import rehearsals
 from game.compiling.tasks import write_receipt
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """At Python's own 700 or 2,000, collecting garbage would be a good part of the work."""

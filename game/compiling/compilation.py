@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ai.processors import cores
+from ai.parallel.processors import cores
 from assets.folders import ROOT
 from assets.progress import report
 from game.compiling.tasks import Task, share_out, still_to_do, total_cost_s
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 
 COMPILING = "Compiling the game for this computer"
 _LOOK_EVERY_S = 0.05

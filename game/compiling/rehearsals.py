@@ -14,13 +14,13 @@ def sound() -> None:
 
 def physics() -> None:
     """The world, and the small kernels that share its helpers: measuring a car, trials and the player's controls."""
-    from ai.origins import smooth_start
-    from ai.trial import Trials
+    from ai.search.origins import smooth_start
+    from ai.trials.trial import Trials
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.tally import MistakeWatch
     from game.storage.preferences import Preferences
-    from physics.dust import Dust
     from physics.measure import measure
+    from physics.road.dust import Dust
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
@@ -37,12 +37,12 @@ def pilots() -> None:
     """The arguments are made up to match those of `Pilots`, which could not be built until `physics` was done."""
     import numpy as np
 
-    from ai.genome import WAYPOINT
     from ai.racecraft.driving import drive
     from ai.racecraft.guide import GUIDE
     from ai.racecraft.state import PILOT, SIGHTING
-    from physics.jit import bind
-    from physics.lanes import allocate
+    from ai.waypoints.genome import WAYPOINT
+    from physics.compiling.jit import bind
+    from physics.compiling.lanes import allocate
     from physics.specs import DEFAULT_CAR, load_car
     from physics.state import CAR, RULES
     from tracks.pad import proving_ground

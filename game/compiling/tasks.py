@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assets.files import InputError, write_file
-from physics.cache_folder import read_checked, with_checksum
+from physics.compiling.cache_folder import read_checked, with_checksum
 
 
 class Task(NamedTuple):

@@ -5,9 +5,9 @@ from functools import lru_cache
 from pygame import FRect
 
 from ai.library import suited_cars
-from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
+from game.liveries import scheme_of
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT

@@ -8,8 +8,8 @@ from pygame import FRect
 
 from game.art.view import View
 from game.drawing.readouts import signed, speed_in
-from game.race.coach import Loss, braking_zones
-from game.race.lap import Lap
+from game.race.laps.coach import Loss, braking_zones
+from game.race.laps.lap import Lap
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, TEXT, WARNING
 from tracks.track import Pose, Track

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.experiment import Experiment, Result
+from ai.runs.experiment import Experiment, Result
 from assets.files import write_file
 from game.drawing.images import as_png
 from game.drawing.readouts import counted

@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect
 
 from ai.library import Driver
-from ai.line import Line
+from ai.trials.line import Line
 from game.art.cars import CarArt
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.laps import PackReplay, around_corner, compare, lap_time, unrolled, within

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ai.racecraft.learning import Learned, Learning, Lesson
-from game.art.liveries import scheme_of
+from game.liveries import scheme_of
 from game.race.state import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from ai.bots.trial import line_of
 from ai.library import Driver
-from ai.line import Line
+from ai.trials.line import Line
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
 from game.drawing.images import as_png

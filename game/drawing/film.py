@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from assets.files import InputError
 from assets.progress import report, unreported
 from game.art.view import View
@@ -17,8 +17,8 @@ from game.drawing.readouts import clock, ordinal
 from game.drawing.scene import Scene
 from game.drawing.show import Cast, Show, record_show
 from game.drawing.stage import WHOLE_LAP, Stage, shots
-from game.race.playback import Playback
-from game.race.recording import Replay
+from game.race.replays.playback import Playback
+from game.race.replays.recording import Replay
 from game.storage.database import database
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED

@@ -6,8 +6,8 @@ import numpy as np
 import pygame
 
 from game.art.cars import CarArt
-from game.art.liveries import scheme_of
 from game.art.view import View
+from game.liveries import scheme_of
 from game.widgets.palette import TEXT, Colour
 
 _ANGLES, _WRECK_ANGLES = 72, 24  # sprites in a full turn

@@ -7,9 +7,9 @@ from functools import lru_cache
 import pygame
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
+from game.liveries import scheme_of
 from game.race.race import COUNTDOWN_S, ENDLESS
 from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.line import Line
+from ai.trials.line import Line
 from tracks.track import Track
 
 TICK_S = 0.05

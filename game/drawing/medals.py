@@ -4,7 +4,7 @@ from pygame import FRect
 
 from game.art.trophies import METALS
 from game.drawing.readouts import clock
-from game.race.champion import Medal
+from game.race.laps.champion import Medal
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RAISED, TEXT
 

@@ -11,16 +11,16 @@ import pygame
 from pygame import FRect
 
 from ai.bots.senses import Senses
-from ai.genome import SIZE, Genome
-from ai.line import Line
 from ai.racecraft.pilots import Aim
+from ai.trials.line import Line
+from ai.waypoints.genome import SIZE, Genome
 from game.art.view import View
 from game.drawing import legend
 from game.drawing.labels import LabelPlacer
 from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.readouts import speed_colours, speed_in
 from game.drawing.sensors import draw_senses
-from game.race.unevolved import Unevolved
+from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
 from physics.specs import Chassis

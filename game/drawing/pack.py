@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.genome import Genome
+from ai.waypoints.genome import Genome
 from game.drawing.ghosts import family_colour, family_livery
 from game.drawing.laps import PackReplay
 from game.drawing.overlay import Overlay, Subject

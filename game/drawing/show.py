@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ai.census import Census
-from ai.genome import Genome
-from ai.line import record_first_laps
-from ai.pedigree import drive_again, genomes_of
-from ai.trial import CLEAN_LAP
+from ai.runs.pedigree import drive_again, genomes_of
+from ai.search.census import Census
+from ai.trials.line import record_first_laps
+from ai.trials.trial import CLEAN_LAP
+from ai.waypoints.genome import Genome
 from game.drawing.laps import PackReplay, Stretch
 from physics.specs import CarModel
 from tracks.track import Track

@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect
 
 from game.drawing.readouts import speed_in
-from game.race.calls import Call
+from game.race.laps.calls import Call
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
 from tracks.centreline import as_ring

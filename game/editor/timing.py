@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ai.baseline import Baseline, find_baseline
-from ai.judging import judge
 from ai.library import Driver, Waypoint, as_waypoints
-from ai.line import Line, record_lines
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.trials.baseline import Baseline, find_baseline
+from ai.trials.line import Line, record_lines
 from assets.files import InputError
 from assets.progress import report
 from physics.specs import CarModel

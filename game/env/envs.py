@@ -18,9 +18,9 @@ from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, observations
 from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION
 from assets.files import InputError
 from game.env.episodes import Episodes, LoneEpisodes, RaceEpisode, Stepped, Terms
-from game.race.field import MAX_RIVALS
-from game.race.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
-from physics.lanes import LANES
+from game.race.field.grid import MAX_RIVALS
+from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
+from physics.compiling.lanes import LANES
 from physics.specs import DEFAULT_CAR, load_car
 from physics.units import STEPS_PER_SECOND
 from tracks.track import DEFAULT_TRACK, load_track

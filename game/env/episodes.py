@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
-from ai.trial import STALLED_M
+from ai.trials.trial import STALLED_M
 from game.race.race import ENDLESS, Race
 from game.race.setup import RaceSetup
-from physics.dust import MOST_GRIP_LOST
+from physics.road.dust import MOST_GRIP_LOST
 from physics.specs import CarModel
 from physics.world import World
 from tracks.track import Track

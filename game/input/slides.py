@@ -5,7 +5,7 @@ It only steers, and holds back pedals that the player is pressing. A slide's ang
 
 import math
 
-from physics.jit import clamp, inline
+from physics.compiling.jit import clamp, inline
 from physics.records import FRONT_LEFT, Car
 from physics.specs import PackedSpec
 

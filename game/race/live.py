@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ai.line import POINT, STEPS_PER_POINT
+from ai.trials.line import POINT, STEPS_PER_POINT
 from game.race.events import Event
 from game.race.race import Race
-from game.race.recording import Recorder
+from game.race.replays.recording import Recorder
 from game.race.state import RaceState
 from physics.units import DT
 

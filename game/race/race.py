@@ -11,11 +11,11 @@ from ai.bots.controller import Bots
 from ai.racecraft import Intent, Pilots
 from ai.racecraft.pilots import Aim
 from game.race.events import Cut, Event, Finished, LapDone, Reset, Retired, Touched
-from game.race.field import Entrant, racers_of
+from game.race.field.grid import Entrant, racers_of
 from game.race.state import RaceState, Score
 from game.race.tally import MistakeWatch, Passes
-from physics.dust import Dust
-from physics.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
+from physics.road.dust import Dust
+from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND

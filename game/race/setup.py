@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ai.library import Driver
 from game.input.seats import Devices, usual_devices
-from game.race.field import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
-from game.race.guests import chosen_guests
+from game.race.field.grid import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
+from game.race.field.guests import chosen_guests
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.preferences import Preferences
 from physics.specs import CarModel, car_ids, load_car

@@ -10,8 +10,8 @@ import numpy as np
 from ai.racecraft import Intent
 from ai.racecraft.pilots import Aim
 from game.race.events import Event
-from game.race.field import Entrant
-from physics.dust import Dust
+from game.race.field.grid import Entrant
+from physics.road.dust import Dust
 from physics.specs import CarModel
 from tracks.track import Track
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ai.mistakes import Mistakes, note_mistake
+from ai.trials.mistakes import Mistakes, note_mistake
 from assets.records import Array, zeros
-from physics.jit import bind, kernel
+from physics.compiling.jit import bind, kernel
 from physics.records import Car, Rules
-from physics.scraping import touches_solid
+from physics.road.scraping import touches_solid
 from physics.specs import PackedSpec
 from physics.world import World
 from tracks.ground import Tiles

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ai.library import Driver
 from game.screens.arena.setup import import_population_file
-from game.screens.driver_actions import import_driver_file
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import ImportScreen
 from game.screens.editor.tracks import TracksScreen
-from game.screens.field import FieldScreen
+from game.screens.field.choosing import FieldScreen
+from game.screens.field.driver_actions import import_driver_file
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Picker, PickerScreen
+from game.screens.kit.screen import Host
 from game.screens.lab.library import LibraryScreen
-from game.screens.page import Page
-from game.screens.picker import Picker, PickerScreen
-from game.screens.screen import Host
 from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population

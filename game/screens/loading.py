@@ -96,7 +96,7 @@ class _Loader:
             from game.app import App
             from game.audio import Audio
             from game.audio.bank import stocked_desk
-            from game.screens.backdrop import Backdrop
+            from game.screens.kit.backdrop import Backdrop
             from game.storage.database import database
             from game.storage.lab_options import load_lab_options
             from game.storage.upkeep import tidy_data_folder
@@ -118,7 +118,7 @@ class _Loader:
         return partial(App, self._window, self._presenter, settings, lab_options, Backdrop(staging), audio, self._jobs)
 
     def _stage_backdrop(self, track: Track, model: CarModel) -> Scene[LiveRace]:
-        from game.screens.backdrop import stage
+        from game.screens.kit.backdrop import stage
 
         with closing(self._compilation):
             self._compilation.wait_for(FIRST_RACE)
@@ -157,7 +157,7 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
 def _menu_race(track: Track, model: CarModel) -> Race:
     """It uses each kernel of a race once, so that none is loaded in the middle of play."""
     from game.input.keyboard import HeldKeys, KeyboardPilot
-    from game.race.field import pick_field
+    from game.race.field.grid import pick_field
     from game.race.race import ENDLESS, Race
     from physics.measure import measure
 

@@ -10,7 +10,6 @@ from typing import Protocol
 import pygame
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.drawing.coach import CoachLine, draw_verdict
 from game.drawing.hud import EDGE, draw_banner
 from game.drawing.messages import Message, Messages
@@ -18,29 +17,30 @@ from game.drawing.signs import CornerSign
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
-from game.race.calls import Caller
-from game.race.champion import champion_lap
-from game.race.coach import Loss, corner_losses
+from game.liveries import scheme_of
 from game.race.events import Event, LapDone, Retired
-from game.race.lap import Lap
-from game.race.levels import level_name, suited_level
+from game.race.field.levels import level_name, suited_level
+from game.race.laps.calls import Caller
+from game.race.laps.champion import champion_lap
+from game.race.laps.coach import Loss, corner_losses
+from game.race.laps.lap import Lap
+from game.race.laps.records import load_best, save_lap
 from game.race.live import LiveRace
 from game.race.race import ENDLESS, Race
-from game.race.recording import Recorder, Replay
-from game.race.saved_laps import load_best, save_lap
-from game.race.saved_replays import new_replay_path, save_replay
+from game.race.replays.recording import Recorder, Replay
+from game.race.replays.saved import new_replay_path, save_replay
 from game.race.setup import RaceSetup, new_seed
 from game.race.state import Score
-from game.screens.dialogs import ConfirmScreen
-from game.screens.hints import driving_hints, key_of
-from game.screens.pause import PauseScreen
-from game.screens.playing import INTERRUPTIONS
-from game.screens.prompts import OverlayPrompt
-from game.screens.race_setup import RaceSetupScreen
-from game.screens.replay import ReplayScreen
-from game.screens.results import Occasion, ResultsScreen
-from game.screens.screen import Host, Screen, WayBack
-from game.screens.viewing import PAUSE, Hints, ViewingScreen
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.hints import driving_hints, key_of
+from game.screens.kit.pause import PauseScreen
+from game.screens.kit.playing import INTERRUPTIONS
+from game.screens.kit.screen import Host, Screen, WayBack
+from game.screens.modes.race_setup import RaceSetupScreen
+from game.screens.racing.prompts import OverlayPrompt
+from game.screens.racing.replay import ReplayScreen
+from game.screens.racing.results import Occasion, ResultsScreen
+from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
 from game.storage.profiles import record_race
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control

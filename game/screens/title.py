@@ -11,14 +11,14 @@ from pygame import FRect
 from game.race.setup import Seat
 from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.career.route import career_hint, open_career
-from game.screens.championship_setup import ChampionshipSetupScreen
 from game.screens.editor.tracks import TracksScreen
-from game.screens.endurance_setup import EnduranceSetupScreen
-from game.screens.joining import JoiningScreen
-from game.screens.options import OptionsScreen
-from game.screens.race_setup import RaceSetupScreen
-from game.screens.screen import Host, MenuScreen, Screen
-from game.screens.trial_setup import TrialSetupScreen
+from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.modes.championship_setup import ChampionshipSetupScreen
+from game.screens.modes.endurance_setup import EnduranceSetupScreen
+from game.screens.modes.joining import JoiningScreen
+from game.screens.modes.race_setup import RaceSetupScreen
+from game.screens.modes.trial_setup import TrialSetupScreen
+from game.screens.options.general import OptionsScreen
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
 from game.widgets.menu import GAP, Action, Menu

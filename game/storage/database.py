@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
-from ai.census import Census
-from ai.genome import Genome
 from ai.library import Driver, Techniques, Waypoints, as_genome
-from ai.search import Settings
-from ai.training import Checkpoint
+from ai.runs.training import Checkpoint
+from ai.search.census import Census
+from ai.search.method import Settings
+from ai.waypoints.genome import Genome
 from assets.files import InputError
 from game.storage.sqlite_file import Connection, SqliteFile
 from game.storage.store import store

@@ -4,10 +4,7 @@ import math
 import os
 from pathlib import Path
 
-from ai.baseline import find_baseline
 from ai.bots.bot import SUFFIX
-from ai.fitness import STYLES, Style
-from ai.judging import judge
 from ai.library import (
     MAX_NAME,
     Driver,
@@ -18,7 +15,10 @@ from ai.library import (
     shipped_forebears,
     shipped_stable,
 )
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.trials.baseline import find_baseline
+from ai.trials.fitness import STYLES, Style
 from assets.files import InputError
 from game.storage.database import database
 from game.storage.names import name_of

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from ai.judging import judge
 from ai.library import Driver, read_driver
-from ai.training import Generation
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.runs.training import Generation
 from assets.files import InputError, fingerprint, read_json, write_file
 from game.storage.database import database
 from game.storage.drivers import refuse_code, tidy_name

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from game.art.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, Pattern, mixed_livery
+from game.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, Pattern, mixed_livery
 
 LONGEST_NAME = 14
 NUMBERS = range(1, 100)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from ai.fitness import Style, Weights
-from ai.search import Method, Settings
-from ai.workers import cores
+from ai.parallel.workers import cores
+from ai.search.method import Method, Settings
+from ai.trials.fitness import Style, Weights
 from assets.files import InputError
 from game.storage.choices import Choices
 from game.storage.database import database

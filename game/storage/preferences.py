@@ -41,7 +41,7 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 Pixels = Annotated[int, Meta(ge=200, le=16384)]
 Zoom = Literal["near", "normal", "far", "fixed"]
 Difficulty = Annotated[str, Meta(pattern=r"^(beginner|easy|medium|hard|champion|[1-4]\.(25|5|75))\Z")]
-"""One of `game.race.levels.LEVELS`."""
+"""One of `game.race.field.levels.LEVELS`."""
 Laps = Annotated[int, Meta(ge=1, le=99)]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from game.art.liveries import GUEST_LIVERIES
+from game.liveries import GUEST_LIVERIES
 from game.storage.database import database
 from game.storage.names import number_of
 

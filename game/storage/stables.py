@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ai.judging import JUDGING_SEEDS, judge
 from ai.library import FORMAT, Driver, Stable, setting_fingerprint, shipped_forebears, shipped_stable
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import JUDGING_SEEDS, judge
 from assets.files import InputError, fingerprint
 from assets.progress import report
 from game.storage.drivers import baseline_driver

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ai.experiment import Experiment, Result, Value
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.experiment import Experiment, Result, Value
 from game.jobs import Jobs, Queue
 from game.storage.exchange import as_csv, file_stem, history_row
 

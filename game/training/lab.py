@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from ai.experiment import Experiment
-from game.editor.breeding import Breeding
+from ai.runs.experiment import Experiment
 from game.jobs import Jobs, Queue, explain
 from game.storage.lab_options import LabOptions, Queued
+from game.training.breeding import Breeding
 from game.training.experiments import ExperimentSession
 from game.training.run import Assignment
 from game.training.session import TrainingSession

@@ -8,12 +8,9 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
-from ai.fitness import Measure
-from ai.genome import Genome
-from ai.imitation import genome_from_lap
 from ai.library import Driver
-from ai.search import Settings
-from ai.training import (
+from ai.parallel.workers import Workers
+from ai.runs.training import (
     STALL_GENERATIONS,
     STALL_SHARE,
     Checkpoint,
@@ -23,7 +20,10 @@ from ai.training import (
     can_resume,
     under_todays_physics,
 )
-from ai.workers import Workers
+from ai.search.method import Settings
+from ai.trials.fitness import Measure
+from ai.trials.imitation import genome_from_lap
+from ai.waypoints.genome import Genome
 from assets.files import InputError
 from game.storage.database import database, driver_id
 from game.storage.shared import SharedFolder

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ai.genome import Genome
 from ai.library import Driver
-from ai.training import Generation, Verdict, is_stalled
-from ai.workers import WorkerLostError, Workers
+from ai.parallel.workers import WorkerLostError, Workers
+from ai.runs.training import Generation, Verdict, is_stalled
+from ai.waypoints.genome import Genome
 from assets.files import InputError
 from assets.progress import report
 from game.jobs import Jobs, Progress, Queue, explain

@@ -1,7 +1,7 @@
 """What a worker process does while it has nothing to drive yet. Workers import this, so nothing here loads pygame."""
 
-from ai.baseline import centre_line_genome
-from ai.trial import Trials
+from ai.trials.baseline import centre_line_genome
+from ai.trials.trial import Trials
 from physics.specs import CarModel
 from tracks.track import Track
 

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.training import Generation
+from ai.runs.training import Generation
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT, Colour
 

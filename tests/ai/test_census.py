@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai import classic
-from ai.census import Census
-from ai.experiment import Budget, Experiment
-from ai.fitness import Weights, cost
-from ai.pedigree import ancestry, drive_again, genomes_of
-from ai.search import Settings
-from ai.training import Checkpoint, Training, begin
-from ai.trial import SPLIT, Outcome, Stint, run_trials
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.experiment import Budget, Experiment
+from ai.runs.pedigree import ancestry, drive_again, genomes_of
+from ai.runs.training import Checkpoint, Training, begin
+from ai.search import classic
+from ai.search.census import Census
+from ai.search.method import Settings
+from ai.trials.fitness import Weights, cost
+from ai.trials.trial import SPLIT, Outcome, Stint, run_trials
 from physics.specs import load_car
 from tracks.track import load_track
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai import classic
-from ai.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
-from ai.driver import next_target
-from ai.fitness import cost
-from ai.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, pack
-from ai.search import Settings
-from ai.trial import Outcome, Stint, Trials, run_trials
+from ai.search import classic
+from ai.search.method import Settings
+from ai.trials.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
+from ai.trials.fitness import cost
+from ai.trials.trial import Outcome, Stint, Trials, run_trials
+from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, pack
+from ai.waypoints.steering import next_target
 from tests.scenes import oval
 from tracks.layout import Obstacle
 from tracks.track import load_track, track_ids

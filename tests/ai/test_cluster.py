@@ -6,11 +6,11 @@ import threading
 import psutil
 import pytest
 
-from ai import cluster
-from ai.cluster import open_workers
-from ai.search import Settings
-from ai.training import Training, begin
-from ai.workers import WorkerLostError, Workers
+from ai.parallel import cluster
+from ai.parallel.cluster import open_workers
+from ai.parallel.workers import WorkerLostError, Workers
+from ai.runs.training import Training, begin
+from ai.search.method import Settings
 from assets.files import InputError
 from tests.wine import skip_dask_in_wine
 

@@ -5,16 +5,16 @@ from functools import cache
 import numpy as np
 import pytest
 
-from ai.baseline import centre_line_genome
-from ai.line import record_lines
-from ai.origins import smooth_start
+from ai.parallel.workers import Workers
 from ai.racecraft import Pilots, Racer
 from ai.racecraft.genes import RANGES, SCHOOLED, from_names
 from ai.racecraft.learning import OLD_ENOUGH_S, Learning
 from ai.racecraft.merit import DODGE_S_PER_M, ENOUGH_M, HARM_S_PER_MS, PLACE_S, Merits
 from ai.racecraft.school import school
-from ai.realtime import child_of, pick_parents, weakest
-from ai.workers import Workers
+from ai.search.origins import smooth_start
+from ai.search.realtime import child_of, pick_parents, weakest
+from ai.trials.baseline import centre_line_genome
+from ai.trials.line import record_lines
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
 from physics.world import World

@@ -9,7 +9,7 @@ from ai.library import shipped_stable
 from ai.racecraft import Doing, Pilots, Racer
 from ai.racecraft.genes import RANGES, express, from_names, named
 from ai.racecraft.strategy import BALANCED, CAUTIOUS, RECKLESS, Situation, choose_style
-from ai.trial import Stint, run_trials
+from ai.trials.trial import Stint, run_trials
 from benchmarks.recovery import KINDS, bad_start, recover
 from physics.specs import load_car
 from physics.state import Controls

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from ai.baseline import centre_line_genome, find_baseline
-from ai.breeding import FINAL_SEEDS, breed_stable
-from ai.fitness import RACING_STYLES, cost
-from ai.imitation import genome_from_lap
-from ai.judging import JUDGING_SEEDS, judge
 from ai.library import Driver, as_waypoints, setting_fingerprint
-from ai.line import record_lines
-from ai.origins import smooth_start
-from ai.paths import curvature_of, room, straightest
-from ai.search import METHODS, Settings
-from ai.training import Training, begin
-from ai.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.breeding import FINAL_SEEDS, breed_stable
+from ai.runs.judging import JUDGING_SEEDS, judge
+from ai.runs.training import Training, begin
+from ai.search.method import METHODS, Settings
+from ai.search.origins import smooth_start
+from ai.trials.baseline import centre_line_genome, find_baseline
+from ai.trials.fitness import RACING_STYLES, cost
+from ai.trials.imitation import genome_from_lap
+from ai.trials.line import record_lines
+from ai.trials.paths import curvature_of, room, straightest
+from ai.trials.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
 from assets.files import InputError
 from physics.units import GRAVITY, STEPS_PER_SECOND
 from tests.scenes import oval
@@ -126,9 +126,9 @@ def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
 
 
 def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
-    monkeypatch.setattr("ai.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
-    monkeypatch.setattr("ai.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
-    monkeypatch.setattr("ai.breeding.SIDE_GENERATIONS", 40)  # four, at this effort
+    monkeypatch.setattr("ai.runs.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
+    monkeypatch.setattr("ai.runs.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
+    monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 40)  # four, at this effort
     stable = breed_stable(small, road, effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.forebears import LEAST_STEP, staircase
 from ai.library import Driver, read_driver, shipped_stable
-from ai.search import Settings
-from ai.technique import GENES, SLIDING_GENES, technique_of, with_technique
-from ai.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
-from ai.trial import CLEAN_LAP, Stint, run_trials
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.forebears import LEAST_STEP, staircase
+from ai.runs.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
+from ai.search.method import Settings
+from ai.trials.trial import CLEAN_LAP, Stint, run_trials
+from ai.waypoints.technique import GENES, SLIDING_GENES, technique_of, with_technique
 from assets.files import to_json
 from physics.specs import load_car
 from tracks.track import load_track

@@ -2,11 +2,6 @@ import msgspec
 import numpy as np
 import pytest
 
-from ai.baseline import GRIP_SHARES, centre_line_genome, find_baseline
-from ai.breeding import CHAMPION_VALID_SHARE, _led_reliably
-from ai.classic import first_population
-from ai.fitness import RACING_STYLES
-from ai.genome import at_pace
 from ai.library import (
     Driver,
     as_waypoints,
@@ -16,11 +11,16 @@ from ai.library import (
     suited_cars,
     suited_pairs,
 )
-from ai.search import METHODS, Settings
-from ai.training import Checkpoint, Training, begin
-from ai.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
-from ai.tuned import Tuned, _stretches
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.breeding import CHAMPION_VALID_SHARE, _led_reliably
+from ai.runs.training import Checkpoint, Training, begin
+from ai.search.classic import first_population
+from ai.search.method import METHODS, Settings
+from ai.search.tuned import Tuned, _stretches
+from ai.trials.baseline import GRIP_SHARES, centre_line_genome, find_baseline
+from ai.trials.fitness import RACING_STYLES
+from ai.trials.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
+from ai.waypoints.genome import at_pace
 from assets.files import InputError
 from physics.specs import load_car
 from physics.units import MPH
@@ -164,7 +164,7 @@ def test_every_car_reaches_its_top_gear(track_id, car_id):
 
 
 def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, monkeypatch, short_trials):
-    monkeypatch.setattr("ai.training.PROVE_EVERY", 2)
+    monkeypatch.setattr("ai.runs.training.PROVE_EVERY", 2)
     training = Training(small, road, begin(small, road, Settings(population=8), Workers(0)), Workers(0))
     training.step()
     assert not training.checkpoint.proven

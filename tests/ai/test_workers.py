@@ -9,7 +9,7 @@ from multiprocessing.context import SpawnContext
 import psutil
 import pytest
 
-from ai.workers import WorkerLostError, Workers
+from ai.parallel.workers import WorkerLostError, Workers
 
 DIE_IN_MID_REPLY = """
 import os, struct

@@ -3,8 +3,8 @@ import json
 import pygame
 import pytest
 
-from ai import cluster
-from ai.workers import Workers
+from ai.parallel import cluster
+from ai.parallel.workers import Workers
 from assets.files import to_json
 from game.career.cups import CUPS
 from game.cli import main
@@ -32,7 +32,7 @@ def app(window):
 @pytest.fixture
 def no_processes(monkeypatch):
     """Jobs drive their cars in this process."""
-    monkeypatch.setattr("ai.workers.Workers", lambda *_: Workers(0))
+    monkeypatch.setattr("ai.parallel.workers.Workers", lambda *_: Workers(0))
 
 
 @pytest.fixture

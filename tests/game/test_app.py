@@ -6,12 +6,12 @@ from contextlib import closing
 import pygame
 
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
-from game.race.saved_laps import best_lap
+from game.race.laps.records import best_lap
 from game.screens import loading
+from game.screens.kit.pause import PauseScreen
 from game.screens.loading import load_game
-from game.screens.pause import PauseScreen
 from game.screens.race import RaceScreen
-from game.screens.results import ResultsScreen
+from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.preferences import load_preferences
 from game.widgets.palette import NIGHT

@@ -17,7 +17,6 @@ from game.art.cars import CarArt, portrait
 from game.art.ground import GroundArt
 from game.art.icon import window_icon
 from game.art.landmarks import LANDMARKS
-from game.art.liveries import LIVERIES, PLAYER_LIVERIES
 from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
 from game.art.scaling import Scaler
 from game.art.scenery import scenery_of
@@ -26,6 +25,7 @@ from game.art.stamp import packed
 from game.art.themes import style_of
 from game.art.view import View
 from game.drawing.framing import paint_ground
+from game.liveries import LIVERIES, PLAYER_LIVERIES
 from physics.specs import car_ids, load_car
 from tracks.ground import TILE_M
 from tracks.surfaces import Surface

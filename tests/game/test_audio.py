@@ -16,7 +16,7 @@ from game.audio.instruments import INSTRUMENTS
 from game.audio.mixer import CEILING
 from game.audio.pieces import PIECES
 from game.audio.synthesis import pitch_hz
-from physics.lanes import allocate
+from physics.compiling.lanes import allocate
 from physics.specs import load_car
 from physics.state import CAR, Controls
 from physics.world import World

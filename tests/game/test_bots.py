@@ -16,13 +16,13 @@ from ai.bots.bot import EXAMPLES
 from ai.bots.senses import RANGE_ANGLES_DEG, ROAD_DISTANCES_M, senses_from
 from ai.bots.sensors import Sensors
 from ai.library import read_driver
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from assets.files import InputError
 from assets.folders import ROOT
 from game.cli import main
 from game.race.live import LiveRace
 from game.race.race import Race
-from game.race.saved_replays import read_replay, saved_replays
+from game.race.replays.saved import read_replay, saved_replays
 from game.race.setup import RaceSetup
 from game.storage.bots import bots_folder, named_bot
 from game.storage.database import database
@@ -333,7 +333,7 @@ def test_a_replay_of_the_first_release_exports_what_it_has(evolap, home, tmp_pat
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch, no_processes, short_trials, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ai.cluster.Workers", lambda *_: Workers(0))
+    monkeypatch.setattr("ai.parallel.cluster.Workers", lambda *_: Workers(0))
     blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "bots.md").read_text("utf-8"), re.DOTALL)
     for language, block in blocks:
         if language == "sh":

@@ -12,8 +12,8 @@ from game.art.view import View
 from game.drawing.camera import OVERLAY_ZOOM, LivingCamera
 from game.drawing.clearance import Clearance
 from game.drawing.hud import draw_banner, draw_hud
-from game.race.calls import WARNING_S, Caller
-from game.race.field import pick_field
+from game.race.field.grid import pick_field
+from game.race.laps.calls import WARNING_S, Caller
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.widgets.canvas import Canvas

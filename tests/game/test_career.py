@@ -10,7 +10,6 @@ from ai.library import suited_cars
 from assets.files import InputError
 from benchmarks.career import Played, manager, strong_player
 from benchmarks.career_stories import untruths
-from game.art.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
 from game.career.advice import next_step
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.evolution import evolved, mean_lap_s
@@ -21,8 +20,9 @@ from game.career.saved import CareerFile, latest_career, saved_careers
 from game.career.seasons import after_race, new_career, new_season, seated, standings, team_standings, with_season
 from game.career.stars import STARS
 from game.career.state import GENERATIONS_PER_ROUND, Order
-from game.race.champion import champion_lap
-from game.race.championship import POINTS
+from game.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
+from game.race.laps.champion import champion_lap
+from game.race.modes.championship import POINTS
 from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
 from game.storage.store import store
 from physics.specs import shipped_car_ids

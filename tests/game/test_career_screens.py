@@ -4,13 +4,13 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from game.art.liveries import scheme_of
 from game.career.saved import saved_careers
 from game.drawing.legend import GIFT_GREEN
+from game.liveries import scheme_of
 from game.race.setup import RaceSetup
 from game.screens.career.cups import CupsScreen
 from game.screens.career.weekend import WeekendScreen
-from game.screens.dialogs import ConfirmScreen
+from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.loading import load_game

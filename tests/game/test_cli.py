@@ -12,7 +12,7 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from ai.training import Generation, Training, Verdict
+from ai.runs.training import Generation, Training, Verdict
 from assets.files import to_json
 from assets.folders import ROOT
 from game.cli import main

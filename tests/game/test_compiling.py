@@ -13,7 +13,7 @@ from assets.progress import Cancelled, listening
 from game.compiling.compilation import Compilation
 from game.compiling.tasks import FIRST_RACE, LATER, SOUND, Task, share_out, still_to_do, total_cost_s
 from game.screens import loading
-from physics.cache_folder import CACHE
+from physics.compiling.cache_folder import CACHE
 
 CAR_ART = Task("car_art", 1, 8)
 
@@ -38,8 +38,8 @@ rehearsed = rehearse(FIRST_RACE)
 
 from ai.arena.population import GAMES, random_population
 from game.arena.match import Match, Terms
-from game.race.endurance import Endurance
-from game.screens.backdrop import stage
+from game.race.modes.endurance import Endurance
+from game.screens.kit.backdrop import stage
 from game.screens.loading import _menu_race
 from physics.specs import load_car
 from tracks.track import load_track

@@ -7,8 +7,8 @@ from pytest import approx
 
 from game.input.bindings import ACTIONS, PAD, rebind
 from game.input.pads import BUTTONS, Pads
-from game.screens.error import ErrorScreen
-from game.screens.pause import PauseScreen
+from game.screens.kit.error import ErrorScreen
+from game.screens.kit.pause import PauseScreen
 from game.screens.race import RaceScreen
 from game.storage.preferences import DEFAULT_BINDINGS, load_preferences
 from tests.game.window import choose, post, press, run

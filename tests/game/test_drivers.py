@@ -10,16 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from ai.judging import judge
 from ai.library import MAX_NAME, Driver, setting_fingerprint
-from ai.line import record_lines
-from ai.search import Settings
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.search.method import Settings
+from ai.trials.line import record_lines
 from assets.files import to_json
 from game.cli import main, train
 from game.jobs import Jobs
-from game.race.lap import Lap
-from game.race.saved_laps import save_lap
+from game.race.laps.lap import Lap
+from game.race.laps.records import save_lap
 from game.storage.database import database, is_remembered
 from game.storage.drivers import baseline_driver, find_driver, tidy_name
 from game.storage.exchange import export, file_stem
@@ -33,7 +33,7 @@ QUICK = "--population 4 --generations 2"
 @pytest.fixture(autouse=True)
 def no_processes(monkeypatch):
     monkeypatch.setattr(train, "open_workers", lambda *_: Workers(0))
-    monkeypatch.setattr("ai.training.FINAL_TRIALS", 1)
+    monkeypatch.setattr("ai.runs.training.FINAL_TRIALS", 1)
 
 
 def test_an_import_is_driven_again_whatever_it_claims(evolap, on_oval, small, road, tmp_path):

@@ -9,27 +9,27 @@ import pygame
 import pytest
 from pytest import approx
 
-from ai.judging import judge
 from ai.library import Driver, setting_fingerprint
-from ai.line import POINT
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.trials.line import POINT
 from assets.files import InputError
 from assets.progress import report
 from benchmarks.mouse import click, control, drag, on_map, slide
 from benchmarks.scripted_player import FRAME_S
 from game.cli import main
-from game.editor import breeding
 from game.editor.document import Document
 from game.editor.sketch import sketch
-from game.race.lap import Lap
-from game.race.saved_laps import earlier_best_s, load_best, save_lap
-from game.screens.dialogs import Dialog
+from game.race.laps.lap import Lap
+from game.race.laps.records import earlier_best_s, load_best, save_lap
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.tracks import TracksScreen
+from game.screens.kit.dialogs import Dialog
 from game.screens.loading import load_game
 from game.storage.drafts import load_drafts, waypoints_path
 from game.storage.drivers import known_drivers
 from game.storage.stables import stable_for
+from game.training import breeding
 from physics.specs import load_car
 from tests.game.test_store import full_disk
 from tests.game.window import choose, post, press, settle, wait_for

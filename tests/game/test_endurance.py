@@ -1,11 +1,11 @@
 import numpy as np
 
 from ai.racecraft.genes import named
-from game.race.roster import ROSTER
-from game.race.saved_lessons import load_profile, remembered
+from game.race.field.roster import ROSTER
+from game.race.modes.saved_lessons import load_profile, remembered
 from game.race.setup import RaceSetup
-from game.screens.endurance import EnduranceScreen
-from game.screens.error import ErrorScreen
+from game.screens.kit.error import ErrorScreen
+from game.screens.modes.endurance import EnduranceScreen
 from tests.game.window import autopilot, choose, give_up, press, run, settle
 from tracks.track import load_track
 

@@ -8,18 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ai.baseline import centre_line_genome
-from ai.breeding import SIDE_GENERATIONS
-from ai.genome import SPEED, at_pace
 from ai.library import MAX_NAME, Driver, as_waypoints, setting_fingerprint, shipped_stable
 from ai.racecraft import Pilots, Racer
+from ai.runs.breeding import SIDE_GENERATIONS
+from ai.trials.baseline import centre_line_genome
+from ai.waypoints.genome import SPEED, at_pace
 from assets.files import InputError, to_json
 from assets.folders import CARS
 from game.cli import main
-from game.race.championship import Championship, Round
 from game.race.events import Finished, LapDone, Reset, Touched
-from game.race.field import pick_field
-from game.race.guests import chosen_guests
+from game.race.field.grid import pick_field
+from game.race.field.guests import chosen_guests
+from game.race.modes.championship import Championship, Round
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.storage.cars import add_car

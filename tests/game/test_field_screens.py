@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from ai.library import as_waypoints
 from assets.files import to_json
-from game.art.liveries import GUEST_LIVERIES
 from game.drawing.tags import Tags
-from game.race.championship import Championship
-from game.race.saved_laps import load_best
+from game.liveries import GUEST_LIVERIES
+from game.race.laps.records import load_best
+from game.race.modes.championship import Championship
 from game.race.setup import RaceSetup
-from game.screens.championship import StandingsScreen
-from game.screens.results import ResultsScreen
+from game.screens.modes.championship import StandingsScreen
+from game.screens.racing.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.profiles import load_profiles

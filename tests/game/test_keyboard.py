@@ -2,7 +2,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from ai.baseline import find_baseline
+from ai.trials.baseline import find_baseline
 from benchmarks import keyboard
 from game.input.keyboard import HeldKeys, KeyboardPilot
 from game.storage.preferences import Preferences

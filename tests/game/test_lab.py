@@ -7,9 +7,9 @@ import time
 import pygame
 import pytest
 
-from ai.search import Settings
-from ai.training import Training, begin
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.training import Training, begin
+from ai.search.method import Settings
 from assets.files import InputError, to_json
 from assets.progress import report
 from benchmarks.scripted_player import FRAME_S

@@ -12,9 +12,9 @@ import pygame
 import pytest
 from PIL import Image
 
-from ai.search import Settings
-from ai.training import Generation
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.training import Generation
+from ai.search.method import Settings
 from assets.folders import ROOT
 from game.drawing.film import run_frames
 from game.screens.lab.actions import start_training

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import FRect
 
-from ai.line import POINT, Line
+from ai.trials.line import POINT, Line
 from game.drawing.laps import PackReplay, compare, lap_time
 from game.widgets.chart import padded, ticks
 from game.widgets.textfield import TextField

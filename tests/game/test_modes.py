@@ -12,16 +12,17 @@ from assets.files import InputError
 from assets.progress import report
 from game.drawing.caption import CAPTION_HEIGHT
 from game.drawing.hud import gap_text, tower_row
-from game.race.championship import POINTS
-from game.race.saved_championships import saved_championships
-from game.race.saved_laps import best_lap
-from game.race.saved_replays import saved_replays
+from game.race.laps.records import best_lap
+from game.race.modes.championship import POINTS
+from game.race.modes.saved_championships import saved_championships
+from game.race.replays.saved import saved_replays
 from game.race.setup import RaceSetup
-from game.screens import picker, records
-from game.screens.browser import BrowserScreen
-from game.screens.championship import RoundScreen, StandingsScreen
-from game.screens.replay import ReplayScreen
-from game.screens.results import ResultsScreen
+from game.screens.kit import picker
+from game.screens.kit.browser import BrowserScreen
+from game.screens.modes import records
+from game.screens.modes.championship import RoundScreen, StandingsScreen
+from game.screens.racing.replay import ReplayScreen
+from game.screens.racing.results import ResultsScreen
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
 from tests.game.window import autopilot, choose, post, press, run, settle, texts_on_show, wait_for

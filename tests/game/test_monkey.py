@@ -5,22 +5,22 @@ import random
 
 import pygame
 
-from ai.search import Settings
+from ai.search.method import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
 from game.career.cups import CUPS
 from game.career.grid import round_race
 from game.career.seasons import after_race, new_season
-from game.editor.breeding import Breeding
 from game.race.setup import RaceSetup
-from game.screens.breeding import BreedingScreen
-from game.screens.browser import BrowserScreen
-from game.screens.dialogs import NameScreen
-from game.screens.error import ErrorScreen
+from game.screens.field.breeding import BreedingScreen
+from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.dialogs import NameScreen
+from game.screens.kit.error import ErrorScreen
+from game.screens.kit.screen import Screen
 from game.screens.lab.actions import start_training
-from game.screens.podium import Ceremony, PodiumScreen
-from game.screens.screen import Screen
+from game.screens.racing.podium import Ceremony, PodiumScreen
 from game.screens.title import TitleScreen
+from game.training.breeding import Breeding
 from game.training.run import Assignment
 from game.widgets.menu import Action
 from tests.game.window import autopilot, choose, open_arena, post, press, run, wait_for

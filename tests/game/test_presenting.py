@@ -4,7 +4,7 @@ import pytest
 from game import presenting
 from game.presenting import RendererPresenter, SurfacePresenter, presenter_for
 from game.screens.loading import load_game
-from game.screens.options import OptionsScreen
+from game.screens.options.general import OptionsScreen
 from tests.game.window import post
 
 ORANGE = (250, 120, 20)

@@ -5,7 +5,7 @@ import pytest
 
 from ai.library import suited_cars
 from game.drawing.messages import Messages
-from game.race.field import DIFFICULTIES, pick_field
+from game.race.field.grid import DIFFICULTIES, pick_field
 from game.race.live import LiveRace
 from game.race.race import RESET_HOLD_S, Race
 from physics.specs import load_car

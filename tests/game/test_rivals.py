@@ -5,24 +5,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.driver import aim_with
 from ai.library import shipped_forebears, shipped_stable
 from ai.racecraft.genes import RANGES
-from ai.technique import PLAIN
+from ai.waypoints.steering import aim_with
+from ai.waypoints.technique import PLAIN
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.overlay import Overlay
-from game.race.field import pick_field
-from game.race.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
-from game.race.playback import Playback
+from game.race.field.grid import pick_field
+from game.race.field.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
+from game.race.laps.unevolved import unevolved_for
 from game.race.race import STAND_IN_PACE, Race
-from game.race.saved_replays import read_replay, save_replay
+from game.race.replays.playback import Playback
+from game.race.replays.saved import read_replay, save_replay
 from game.race.setup import RaceSetup
 from game.race.tally import GETAWAY_S, HELD_S, Passes
-from game.race.unevolved import unevolved_for
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
-from physics.dust import MOST_GRIP_LOST
+from physics.road.dust import MOST_GRIP_LOST
 from physics.specs import load_car
 from tests.game.window import choose, press, run, wait_for
 from tracks.track import load_track

@@ -8,11 +8,11 @@ import pytest
 from pytest import approx
 
 from assets.files import InputError
-from game.race import recording
-from game.race import saved_replays as replays
 from game.race.live import LiveRace
-from game.race.playback import Playback
 from game.race.race import Race
+from game.race.replays import recording
+from game.race.replays import saved as replays
+from game.race.replays.playback import Playback
 from game.race.setup import RaceSetup
 from game.storage.store import saves_in
 from physics.specs import load_car

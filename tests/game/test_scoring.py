@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from pytest import approx
 
 from ai.library import shipped_stable
-from ai.line import POINT
-from game.race.champion import champion_lap, earned, medals
-from game.race.championship import Championship, Placing
-from game.race.coach import braking_zones, corner_losses
-from game.race.lap import Lap
+from ai.trials.line import POINT
+from game.race.laps.champion import champion_lap, earned, medals
+from game.race.laps.coach import braking_zones, corner_losses
+from game.race.laps.lap import Lap
+from game.race.modes.championship import Championship, Placing
 from tracks.track import load_track
 
 CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)

@@ -18,11 +18,11 @@ from assets.files import InputError, WriteError, remove_file, write_file
 from assets.folders import ROOT
 from benchmarks.save_kinds import mark_newer, save_kinds
 from game.editor.document import Document
-from game.race.champion import champion_lap
-from game.race.championship import Championship, Placing
-from game.race.lap import Lap
-from game.race.saved_championships import new_championship_path, save_championship, saved_championships
-from game.race.saved_laps import lap_folder, load_best, save_lap
+from game.race.laps.champion import champion_lap
+from game.race.laps.lap import Lap
+from game.race.laps.records import lap_folder, load_best, save_lap
+from game.race.modes.championship import Championship, Placing
+from game.race.modes.saved_championships import new_championship_path, save_championship, saved_championships
 from game.storage.database import database
 from game.storage.preferences import load_preferences
 from game.storage.store import store

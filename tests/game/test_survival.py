@@ -5,16 +5,16 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from ai import baseline
-from ai.judging import judge
 from ai.library import Stable, setting_fingerprint, setting_fingerprints
-from ai.search import Settings
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.judging import judge
+from ai.search.method import Settings
+from ai.trials import baseline
 from assets.files import fingerprint, to_json, write_file
-from game.race.champion import champion_lap
-from game.race.field import pick_field
-from game.race.lap import Lap
-from game.race.saved_laps import LAP, earlier_best_s, lap_folder, load_best, save_lap
+from game.race.field.grid import pick_field
+from game.race.laps.champion import champion_lap
+from game.race.laps.lap import Lap
+from game.race.laps.records import LAP, earlier_best_s, lap_folder, load_best, save_lap
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.format_1 import released_fingerprint

@@ -7,9 +7,9 @@ import pytest
 
 from assets.files import InputError
 from assets.progress import report
-from game.screens.options import OptionsScreen
+from game.screens.kit.waiting import draw_waiting
+from game.screens.options.general import OptionsScreen
 from game.screens.title import TitleScreen
-from game.screens.waiting import draw_waiting
 from tests.game.window import post
 
 

@@ -5,9 +5,9 @@ import os
 import numpy as np
 import pytest
 
-from ai.line import known_lines, record_lines
-from ai.origins import smooth_start
-from physics import cache
+from ai.search.origins import smooth_start
+from ai.trials.line import known_lines, record_lines
+from physics.compiling import cache
 from physics.measure import measure
 
 
@@ -31,7 +31,7 @@ def test_a_clean_line_is_driven_once_and_one_that_crashes_stays_unclean(small, r
         for known, line in zip(known_lines(small, road, genomes), driven, strict=True):
             assert (known.points.tolist(), known.complete) == (line.points.tolist(), line.complete)
             assert known.clean == line.clean == (line is driven[0])
-    monkeypatch.setattr("ai.line.record_lines", None)
+    monkeypatch.setattr("ai.trials.line.record_lines", None)
     assert known_lines(small, road, genomes[:1])[0].points[3].x == driven[0].points[3].x
 
 

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from physics.jit import bind, inline, routine
+from physics.compiling.jit import bind, inline, routine
 
 
 @pytest.mark.parametrize("helper", [inline, routine])

@@ -9,11 +9,11 @@ import numba
 import pytest
 
 from assets.folders import ROOT
-from physics.cache_folder import cache_key, cached_sources
+from physics.compiling.cache_folder import cache_key, cached_sources
 
 SOURCE = """
 import numba
-from physics.jit import inline, kernel
+from physics.compiling.jit import inline, kernel
 
 @inline
 def twice(x):
@@ -93,12 +93,12 @@ def test_an_index_that_points_at_code_for_other_types_is_not_believed(launch, tm
 
 
 PROJECT = {
-    "ai/steering.py": "from physics.jit import kernel\nfrom ai import (\n    gains,\n)\n@kernel\ndef steer(): ...",
+    "ai/steering.py": "from physics.compiling.jit import kernel\nfrom ai import (\n    gains,\n)\n@kernel\ndef steer(): ...",
     "ai/gains.py": "import game.art.light as light",
     "game/art/light.py": "SUN = 1",
     "ai/kept.py": "from physics import cache\ndef find():\n    from tracks.ground import CELL",
     "tracks/ground.py": "CELL = 1",
-    "game/screens/title.py": "from physics.jit import Record\nfrom ai.steering import steer",
+    "game/screens/title.py": "from physics.compiling.jit import Record\nfrom ai.steering import steer",
 }
 
 
@@ -114,7 +114,13 @@ def test_the_key_follows_imports_from_kernels_and_kept_results_but_not_to_them(t
 
 def test_the_key_covers_all_that_the_games_kernels_import_and_no_screen():
     covered = cached_sources()
-    assert {"ai.racecraft.state", "ai.arena.state", "game.art.light", "game.audio.desk", "ai.line"} <= covered.keys()
+    assert {
+        "ai.racecraft.state",
+        "ai.arena.state",
+        "game.art.light",
+        "game.audio.desk",
+        "ai.trials.line",
+    } <= covered.keys()
     assert [module for module in covered if module.startswith(("game.screens", "game.widgets"))] == []
     for source in covered.values():
         for node in ast.walk(ast.parse(source)):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ai.baseline import find_baseline
+from ai.trials.baseline import find_baseline
 from assets.files import InputError
 from physics.measure import measure
 from physics.specs import load_car

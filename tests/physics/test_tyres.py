@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from physics import tyre
-from physics.assists import anti_lock, traction_control
+from physics.car import tyre
+from physics.car.assists import anti_lock, traction_control
 from physics.specs import car_ids, load_car
 from physics.state import Controls
 from physics.units import DT, GRAVITY

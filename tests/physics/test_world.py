@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from assets.folders import ROOT
-from physics.lanes import LANES
+from physics.compiling.lanes import LANES
 from physics.specs import car_ids, load_car
 from physics.state import Controls
 from physics.world import World

@@ -6,10 +6,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from ai import driver
-from ai.baseline import find_baseline
-from ai.trial import FULL_TRIAL
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.trials.baseline import find_baseline
+from ai.trials.trial import FULL_TRIAL
+from ai.waypoints import steering
 from assets.files import to_json
 from assets.folders import CARS
 from physics import world
@@ -18,7 +18,7 @@ from tests.scenes import oval
 HERE = Path(__file__).parent
 DATA, EXAMPLES = HERE / "format-1", HERE / "examples"
 RELEASED_VERSIONS = (1, 1)
-"""Of `physics.world` and `ai.driver`."""
+"""Of `physics.world` and `ai.waypoints.steering`."""
 CHANGES = ("no change", "new physics", "heavier car")
 
 
@@ -34,7 +34,7 @@ def write(path, content):
 def physics_is_as_released():
     """Whether the road car drives as it did. Only then is a record still the one to beat."""
     same_car = read(CARS / "road.json") == read(EXAMPLES / "road.json")
-    return same_car and (world.VERSION, driver.VERSION) == RELEASED_VERSIONS
+    return same_car and (world.VERSION, steering.VERSION) == RELEASED_VERSIONS
 
 
 def keep_work_in_this_process(patch):
@@ -51,7 +51,7 @@ def train_briefly(patch):
         return trials_each(workers, track, model, genomes, seeds[:1], stint._replace(laps=1))
 
     patch.setattr(Workers, "trials_each", one_lap_each)
-    patch.setattr("ai.origins.smooth_start", lambda track, model, *_, **__: find_baseline(track, model).genome)
+    patch.setattr("ai.search.origins.smooth_start", lambda track, model, *_, **__: find_baseline(track, model).genome)
 
 
 def ship_ovals(patch, folder, track_ids):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ai.training import Training
-from ai.workers import WorkerLostError
+from ai.parallel.workers import WorkerLostError
+from ai.runs.training import Training
 from assets.folders import CARS, CIRCUITS
 from tests.released.setting import has_keys, read, ship_cars, write
 from tests.wine import skip_dask_in_wine
@@ -157,7 +157,7 @@ def test_a_cluster_trains_the_same_driver(evolap, scheduler):
 def test_breed_writes_a_field_and_keeps_one_that_is_up_to_date(evolap, one_car, scheduler, monkeypatch):
     least = {"POPULATION": 4, "GENERATIONS": 1, "SHARED_GENERATIONS": 1, "SIDE_GENERATIONS": 1}
     for name, value in least.items():
-        monkeypatch.setattr(f"ai.breeding.{name}", value)
+        monkeypatch.setattr(f"ai.runs.breeding.{name}", value)
     rows = evolap(f"breed --out assets/drivers --scheduler {scheduler}")
     assert has_keys(rows, "track car drivers baseline_s champion_s")
     path = Path("assets/drivers/foothills-road.json")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from pytest import approx
 
-from ai.baseline import find_baseline, waypoint_count
+from ai.trials.baseline import find_baseline, waypoint_count
 from assets.files import InputError, to_json
 from tests.scenes import oval
 from tests.tracks.surveys import bean, eight

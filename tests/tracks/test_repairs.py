@@ -3,7 +3,7 @@ import pytest
 import shapely
 from pytest import approx
 
-from ai.baseline import find_baseline
+from ai.trials.baseline import find_baseline
 from assets.files import InputError
 from benchmarks.circuits import SAMPLES, source_length_m
 from tests.tracks.surveys import as_csv, as_gpx, bean, eight, furthest_from, imported

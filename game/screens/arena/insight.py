@@ -17,7 +17,7 @@ from game.drawing.readouts import counted
 from game.screens.arena.scene import BELOW, HOSTILE, SHIELD, LotScene
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, RULE, TEXT, Colour
-from physics.jit import Record
+from physics.compiling.jit import Record
 
 SIZE = 290, 262
 FLASH_S = 0.12

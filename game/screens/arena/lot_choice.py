@@ -11,7 +11,7 @@ from game.art.view import View
 from game.drawing.camera import snap_zoom
 from game.jobs import Queue
 from game.screens.arena.grounds import ground_art
-from game.screens.screen import Screen
+from game.screens.kit.screen import Screen
 from game.storage.ledger import Ledger
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.menu import GAP, Choice

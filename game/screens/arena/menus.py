@@ -8,9 +8,9 @@ from pygame import FRect
 from game.arena.round import Round
 from game.drawing.readouts import counted
 from game.screens.arena.panels import draw_population, draw_records
-from game.screens.pause import PauseScreen
-from game.screens.playing import MenuOverPlay, PlayScreen
-from game.screens.screen import ROW_HINTS, Host
+from game.screens.kit.pause import PauseScreen
+from game.screens.kit.playing import MenuOverPlay, PlayScreen
+from game.screens.kit.screen import ROW_HINTS, Host
 from game.storage.ledger import Result
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import GAP, Action, Menu

@@ -13,21 +13,21 @@ from ai.arena.population import Game
 from game.arena.match import Event, Terms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
-from game.art.liveries import scheme_of
 from game.drawing.hud import draw_banner, draw_lights
 from game.drawing.readouts import counted
 from game.drawing.tags import draw_tag
 from game.input.bindings import binding_label, command
 from game.input.keyboard import KeyboardPilot
+from game.liveries import scheme_of
 from game.race.live import MOST_CATCH_UP_S
 from game.race.setup import new_seed
 from game.screens.arena.insight import draw_brain, draw_senses
 from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, Exits, Outcome, verdict
 from game.screens.arena.panels import draw_hud
 from game.screens.arena.scene import LotScene
-from game.screens.hints import driving_hints
-from game.screens.playing import INTERRUPTIONS, PlayScreen
-from game.screens.screen import Host
+from game.screens.kit.hints import driving_hints
+from game.screens.kit.playing import INTERRUPTIONS, PlayScreen
+from game.screens.kit.screen import Host
 from game.storage.ledger import Ledger, Result, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
 from game.widgets.canvas import Canvas

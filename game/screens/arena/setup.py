@@ -30,12 +30,12 @@ from game.screens.arena.fast_forward import FastForward
 from game.screens.arena.lot_choice import LotChoice
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen
-from game.screens.browser import BrowserScreen
-from game.screens.dialogs import ConfirmScreen
-from game.screens.page import Page
-from game.screens.picker import cars_on_offer
-from game.screens.screen import Host, MenuScreen, Screen
-from game.screens.waiting import draw_bar, in_words
+from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.page import Page
+from game.screens.kit.picker import cars_on_offer
+from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.waiting import draw_bar, in_words
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.widgets.canvas import MEDIUM, TITLE, Canvas

@@ -6,18 +6,18 @@ import math
 
 from pygame import FRect
 
-from ai.fitness import RACING_STYLES
+from ai.trials.fitness import RACING_STYLES
 from game.career.lines import lap_of
 from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.drawing.readouts import clock, counted
-from game.race.lap import Lap
+from game.race.laps.lap import Lap
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.sessions import PracticeScreen
-from game.screens.identity import CARD, draw_name_plate
-from game.screens.picker import COMPACT_ITEM
-from game.screens.screen import MenuScreen
-from game.screens.waiting import draw_bar, in_words
+from game.screens.kit.picker import COMPACT_ITEM
+from game.screens.kit.screen import MenuScreen
+from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.options.identity import CARD, draw_name_plate
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.menu import Action, Choice, Menu

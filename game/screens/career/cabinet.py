@@ -12,11 +12,11 @@ from game.career.stars import PODIUM
 from game.career.state import Career
 from game.drawing.readouts import ordinal
 from game.drawing.standings import draw_trophy
-from game.race.levels import level_name
-from game.race.saved_championships import saved_championships
+from game.race.field.levels import level_name
+from game.race.modes.saved_championships import saved_championships
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.screen import Screen
+from game.screens.kit.screen import Screen
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Menu, grid
 from game.widgets.palette import MUTED, RULE, TEXT

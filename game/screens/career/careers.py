@@ -17,10 +17,10 @@ from game.drawing.readouts import counted
 from game.drawing.standings import draw_star, draw_trophy
 from game.screens.career.cabinet import best_place
 from game.screens.career.team import NewCareerScreen
-from game.screens.dialogs import ConfirmScreen
-from game.screens.page import Page
-from game.screens.picker import Portraits
-from game.screens.screen import Host
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Portraits
+from game.screens.kit.screen import Host
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.control import Control
 from game.widgets.menu import GAP, Action, Choice, Menu, grid

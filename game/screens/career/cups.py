@@ -18,8 +18,8 @@ from game.screens.career.cabinet import CabinetScreen, best_place
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.team import TeamScreen
-from game.screens.dialogs import Dialog
-from game.screens.picker import Portraits
+from game.screens.kit.dialogs import Dialog
+from game.screens.kit.picker import Portraits
 from game.widgets.buttons import Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Menu, grid

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.career.advice import next_step
 from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place
 from game.career.state import Birth, Career, Lesson, News
 from game.drawing.readouts import clock, counted, listed, ordinal
 from game.jobs import Queue
+from game.liveries import scheme_of
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.proofs import SIZE, birth_picture, lesson_picture

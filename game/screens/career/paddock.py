@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from game.career.cups import Cup
 from game.career.evolution import evolved
 from game.career.mate import Schooled, carry_out, with_order, with_schooled
@@ -15,8 +15,8 @@ from game.career.seasons import new_season
 from game.career.state import Career, Order
 from game.jobs import Job, Progress, Queue
 from game.lookup import Lookup
-from game.race.saved_laps import best_lap
-from game.screens.screen import Host
+from game.race.laps.records import best_lap
+from game.screens.kit.screen import Host
 
 
 class Paddock(ABC):

@@ -2,11 +2,11 @@
 
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.drawing.standings import draw_star
+from game.liveries import scheme_of
 from game.screens.career.paddock import Paddock
-from game.screens.page import Page
-from game.screens.screen import Screen
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Screen
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import NIGHT
 

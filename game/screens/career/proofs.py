@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.genome import CENTRE
-from ai.line import known_lines
+from ai.trials.line import known_lines
+from ai.waypoints.genome import CENTRE
 from game.art.view import View
 from game.career.lessons import through_corner
 from game.career.state import Birth, Lesson
@@ -13,7 +13,7 @@ from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_be
 from game.drawing.legend import AIM_PINK, GIFT_GREEN, UNEVOLVED_VIOLET, WAYPOINT_BLUE, draw_waypoint
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.readouts import clock, speed_colours
-from game.race.unevolved import Unevolved
+from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, WIDTH, Canvas
 from game.widgets.palette import NIGHT, TEXT, Colour
 from physics.specs import CarModel

@@ -14,7 +14,7 @@ from game.screens.career.paddock import Paddock
 from game.screens.career.standings import SeasonScreen
 from game.screens.career.team import NewCareerScreen
 from game.screens.career.weekend import WeekendScreen
-from game.screens.screen import Host, Screen
+from game.screens.kit.screen import Host, Screen
 
 
 class Route(Paddock):

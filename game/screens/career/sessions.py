@@ -17,14 +17,14 @@ from game.drawing.messages import Message
 from game.drawing.overlay import Subject
 from game.drawing.readouts import clock, ordinal
 from game.drawing.tags import Tag
-from game.race.lap import Lap
+from game.race.laps.lap import Lap
 from game.race.race import Race
 from game.race.state import Score
 from game.screens.career.paddock import Paddock
-from game.screens.results import Occasion
-from game.screens.round import PointsRaceScreen
-from game.screens.screen import WayBack
-from game.screens.trial import Ghost, TrialScreen
+from game.screens.kit.screen import WayBack
+from game.screens.modes.trial import Ghost, TrialScreen
+from game.screens.racing.results import Occasion
+from game.screens.racing.round import PointsRaceScreen
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.control import Control
 from game.widgets.menu import Action

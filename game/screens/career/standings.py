@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.career.advice import next_season
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.seasons import OWN_TEAM, own_place, standings, team_standings
 from game.career.stars import PODIUM, STARS
 from game.drawing.readouts import counted
 from game.drawing.standings import TABLE, draw_standings, draw_star
-from game.race.championship import Standing
+from game.liveries import scheme_of
+from game.race.modes.championship import Standing
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.podium import Ceremony, PodiumScreen
+from game.screens.racing.podium import Ceremony, PodiumScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Action, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, TEXT

@@ -13,9 +13,9 @@ from game.career.seasons import new_career
 from game.career.state import Career, Pace
 from game.race.setup import new_seed
 from game.screens.career.paddock import Paddock
-from game.screens.identity import CARD, IdentityScreen, NameChoice, draw_name_plate
-from game.screens.picker import COMPACT_ITEM, Portraits
-from game.screens.screen import Host, Screen
+from game.screens.kit.picker import COMPACT_ITEM, Portraits
+from game.screens.kit.screen import Host, Screen
+from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate
 from game.storage.identity import Identity
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Action, Choice, Menu

@@ -6,19 +6,19 @@ import math
 
 from pygame import FRect
 
-from game.art.liveries import scheme_of
 from game.career.grid import Slot, grid
 from game.career.seasons import standings
 from game.career.state import Career
 from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted, ordinal
-from game.race.saved_laps import load_best
+from game.liveries import scheme_of
+from game.race.laps.records import load_best
 from game.screens.career.breeding import MateScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.sessions import CareerRaceScreen, PracticeScreen, QualifyingScreen
-from game.screens.waiting import in_words
+from game.screens.kit.waiting import in_words
 from game.widgets import menu
 from game.widgets.buttons import Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas

@@ -6,13 +6,13 @@ from typing import get_args
 
 import numpy as np
 
-from ai.genome import CENTRE, tidy
 from ai.library import Waypoint, as_waypoints
+from ai.waypoints.genome import CENTRE, tidy
 from game.editor.document import State
 from game.editor.sketch import FEWEST_POINTS
-from game.screens.dialogs import TextScreen
 from game.screens.editor.controls import Row, choice
 from game.screens.editor.tool import Tool
+from game.screens.kit.dialogs import TextScreen
 from game.widgets.menu import Action, Choice
 from tracks import edits
 from tracks.layout import MAX_ABOUT, MAX_NAME, Theme, checked

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from ai.baseline import centre_line_genome
 from ai.racecraft import Racer
+from ai.trials.baseline import centre_line_genome
 from game.input.bindings import Command
-from game.race.field import Entrant
+from game.race.field.grid import Entrant
 from game.race.race import Race
 from game.race.setup import RaceSetup
+from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.race import RaceScreen
-from game.screens.screen import Host, Screen, WayBack
-from game.screens.viewing import Hints
+from game.screens.racing.viewing import Hints
 from game.widgets.menu import Action
 from physics.specs import CarModel
 

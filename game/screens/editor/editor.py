@@ -9,7 +9,6 @@ from game.drawing.readouts import counted
 from game.editor.document import Document
 from game.editor.sketch import FEWEST_POINTS
 from game.input.keys import key_name
-from game.screens.dialogs import Dialog
 from game.screens.editor import chrome
 from game.screens.editor.board import Board
 from game.screens.editor.circuit import CircuitTool
@@ -20,9 +19,10 @@ from game.screens.editor.things import ThingsTool
 from game.screens.editor.tool import Tool
 from game.screens.editor.waypoints import WaypointTool
 from game.screens.editor.workbench import Workbench
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
-from game.screens.waiting import in_words
+from game.screens.kit.dialogs import Dialog
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.menu import Action, Menu

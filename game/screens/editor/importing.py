@@ -12,10 +12,10 @@ from pygame import FRect
 
 from assets.files import InputError
 from game.drawing.cards import draw_track_card
-from game.screens.browser import BrowserScreen
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
-from game.screens.waiting import in_words
+from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour

@@ -9,7 +9,7 @@ from game.art.view import View
 from game.editor.sketch import Follower
 from game.jobs import Progress, Queue
 from game.screens.editor.board import Board
-from game.screens.screen import Screen
+from game.screens.kit.screen import Screen
 from tracks.problems import Problem, find_problems
 from tracks.track import Track
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from assets.files import WriteError
 from game.editor.document import Document
 from game.jobs import Job, Queue, explain
-from game.screens.screen import Host
+from game.screens.kit.screen import Host
 from game.storage.store import store
 
 DRAFT_EVERY_S = 0.5

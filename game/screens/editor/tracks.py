@@ -12,19 +12,19 @@ from pygame import FRect
 from assets.files import InputError
 from assets.progress import report
 from game.drawing.cards import draw_track_card
-from game.editor.breeding import Breeding
 from game.editor.document import Document, State, layout_of
 from game.editor.sketch import sketch
 from game.jobs import Queue
 from game.race.setup import preferred_race
-from game.screens.breeding import BreedingScreen
-from game.screens.dialogs import ConfirmScreen
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.editor.workbench import generated
-from game.screens.page import Page
-from game.screens.screen import Host, WayBack
+from game.screens.field.breeding import BreedingScreen
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, WayBack
 from game.storage.drafts import Draft, drop_draft, load_drafts
+from game.training.breeding import Breeding
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import Action, Menu, grid

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ai.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
 from ai.library import Stable, Waypoint, as_waypoints
-from ai.line import Line
+from ai.trials.line import Line
+from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
 from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State

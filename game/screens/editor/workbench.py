@@ -6,19 +6,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ai.genome import Genome
 from ai.library import Stable
-from ai.workers import Workers
-from game.editor.breeding import Breeding
+from ai.parallel.workers import Workers
+from ai.waypoints.genome import Genome
 from game.editor.document import Document, State
 from game.editor.sketch import Sketch, Sketcher, sketch
 from game.jobs import Queue
 from game.race.setup import preferred_race, with_chosen_field
-from game.screens.breeding import BreedingScreen
 from game.screens.editor.board import Board
 from game.screens.editor.driving import EditorRace, TestDrive
 from game.screens.editor.preview import Preview
-from game.screens.screen import Screen
+from game.screens.field.breeding import BreedingScreen
+from game.screens.kit.screen import Screen
+from game.training.breeding import Breeding
 from game.widgets.menu import Choice
 from physics.specs import CarModel, car_ids, load_car
 from tracks.generator import generate

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ai.library import Driver
 from game.race.setup import preferred_race
-from game.screens.screen import Host, WayBack
+from game.screens.kit.screen import Host, WayBack
 from game.storage.exchange import export
 from game.training.run import Assignment
 from physics.specs import CarModel

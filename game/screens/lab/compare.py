@@ -8,17 +8,17 @@ import pygame
 from pygame import FRect
 
 from ai.library import Driver
-from ai.line import Line, record_lines
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.trials.line import Line, record_lines
 from game.drawing.duel import Duel
 from game.drawing.laps import telling_corner
 from game.drawing.readouts import title_of
 from game.jobs import Job, Progress, Queue, explain
 from game.lookup import Lookup
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import draw_bar, in_words
 from game.screens.lab.driving import DrivingLookup
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
-from game.screens.waiting import draw_bar, in_words
 from game.storage.drivers import baseline_driver
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import Hints

@@ -7,10 +7,10 @@ import pygame
 from pygame import FRect
 
 from ai.library import Driver
-from ai.line import Line
-from game.art.liveries import scheme_of
+from ai.trials.line import Line
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import record_of, speed_colours, title_of
+from game.liveries import scheme_of
 from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.listbox import shortened

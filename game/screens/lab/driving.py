@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ai.workers import Workers
+from ai.parallel.workers import Workers
 from game.jobs import Job, Jobs
 from game.lookup import Lookup
 

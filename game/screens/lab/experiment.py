@@ -6,12 +6,12 @@ from typing import NamedTuple
 from msgspec import structs
 from pygame import FRect
 
-from ai.experiment import Budget, Experiment, Value
+from ai.runs.experiment import Budget, Experiment, Value
 from game.drawing.curves import draw_curves, write_curves
-from game.screens.page import Page
-from game.screens.picker import Picker
-from game.screens.screen import Host, Screen
-from game.screens.waiting import draw_bar
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Picker
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem, value_text
 from game.widgets.canvas import Canvas

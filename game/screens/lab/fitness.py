@@ -5,11 +5,11 @@ from functools import partial
 from msgspec import structs
 from pygame import FRect
 
-from ai.fitness import AIR_S, CONTACT_S, SLIDE_S, WEAR_S, WEIGHT_RANGES
-from ai.trial_step import SLIDE_DEG
+from ai.trials.fitness import AIR_S, CONTACT_S, SLIDE_S, WEAR_S, WEIGHT_RANGES
+from ai.trials.trial_step import SLIDE_DEG
 from game.drawing.readouts import signed
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.menu import Action, Choice, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, TEXT

@@ -9,22 +9,22 @@ from msgspec import structs
 from pygame import FRect
 
 from ai.library import Driver, Waypoints, setting_fingerprint
-from ai.line import Line, record_lines
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.trials.line import Line, record_lines
 from assets.files import to_json
 from game.drawing.readouts import title_of
-from game.screens.browser import BrowserScreen
-from game.screens.dialogs import ConfirmScreen
-from game.screens.driver_actions import ask_name, import_driver_file, tick
+from game.screens.field.driver_actions import ask_name, import_driver_file, tick
+from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Picker
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import export_file, race_drivers, start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.driver_card import draw_driver_card, is_outdated
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.mine import MyDriversScreen
-from game.screens.page import Page
-from game.screens.picker import Picker
-from game.screens.screen import Host, Screen
-from game.screens.waiting import in_words
 from game.storage.database import database
 from game.storage.drivers import known_drivers, origin_of, retime
 from game.storage.exchange import history_csv, saved_history

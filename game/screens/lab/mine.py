@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pygame import FRect
 
 from ai.library import Driver
-from game.screens.page import Page
-from game.screens.picker import Picker
-from game.screens.screen import Host, Screen
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Picker
+from game.screens.kit.screen import Host, Screen
 from game.storage.database import database
 from game.storage.names import name_of
 from game.widgets.listbox import Column, ListBox

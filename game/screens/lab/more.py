@@ -5,17 +5,17 @@ from collections.abc import Iterable, Mapping
 from msgspec import structs
 from pygame import FRect
 
-from ai.genome import Genome
 from ai.library import Driver, with_genome
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.waypoints.genome import Genome
 from game.drawing.film import run_frames
 from game.drawing.images import as_gif
-from game.screens.dialogs import Dialog
-from game.screens.driver_actions import ask_name, tick
+from game.screens.field.driver_actions import ask_name, tick
+from game.screens.kit.dialogs import Dialog
+from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import export_file
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.settings import MUTATIONS, mutation_name
-from game.screens.screen import Host, Screen
 from game.storage.database import database
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv

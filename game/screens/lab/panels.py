@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from pygame import FRect
 
-from ai.fitness import Weights
+from ai.trials.fitness import Weights
 from game.drawing.ghosts import family_colour
 from game.drawing.outline import TrackMap
 from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.pack import Pack
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
-from game.screens.waiting import draw_bar, in_words
+from game.screens.kit.waiting import draw_bar, in_words
 from game.training.run import Assignment
 from game.training.session import RunState, TrainingSession
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point

@@ -4,12 +4,12 @@ from itertools import product
 
 from pygame import FRect
 
-from ai.fitness import STYLES
+from ai.trials.fitness import STYLES
 from game.drawing.readouts import counted
+from game.screens.kit.page import Page
+from game.screens.kit.picker import Picker
+from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import start_training
-from game.screens.page import Page
-from game.screens.picker import Picker
-from game.screens.screen import Host, Screen
 from game.storage.lab_options import Queued
 from game.training.run import Assignment
 from game.widgets.canvas import Canvas

@@ -8,14 +8,14 @@ from typing import Any
 import pygame
 from pygame import FRect
 
-from ai.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
-from ai.search import MAX_SEED, METHODS
-from ai.trial import TIMED_LAPS
-from ai.workers import cores
+from ai.parallel.workers import cores
+from ai.search.method import MAX_SEED, METHODS
+from ai.trials.trial import TIMED_LAPS
+from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from game.input.keys import digit_of
-from game.screens.browser import BrowserScreen
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
+from game.screens.kit.browser import BrowserScreen
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
 from game.storage.lab_options import LabOptions
 from game.widgets.canvas import BODY, Canvas
 from game.widgets.control import Control

@@ -7,20 +7,20 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.fitness import STYLES
 from ai.library import Driver, setting_fingerprint
+from ai.trials.fitness import STYLES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import title_of
-from game.race.saved_laps import best_lap
+from game.race.laps.records import best_lap
+from game.screens.kit.page import Page
+from game.screens.kit.picker import TRACK_CARD, CarCard, Picker
+from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import start_training
 from game.screens.lab.experiment import ExperimentScreen
 from game.screens.lab.fitness import FitnessScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
 from game.screens.lab.settings import SettingsScreen
-from game.screens.page import Page
-from game.screens.picker import TRACK_CARD, CarCard, Picker
-from game.screens.screen import Host, Screen
 from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, ranked
 from game.training.run import Assignment

@@ -2,8 +2,8 @@
 
 from pygame import FRect
 
-from game.editor.breeding import Breeding
-from game.screens.waiting import in_words
+from game.screens.kit.waiting import in_words
+from game.training.breeding import Breeding
 from game.training.lab import Lab
 from game.training.session import Phase, RunState, TrainingSession
 from game.widgets.canvas import MEDIUM, Canvas

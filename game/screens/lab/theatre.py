@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pygame
 from pygame import FRect
 
-from ai.genome import Genome
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.waypoints.genome import Genome
 from game.drawing.laps import Stretch
 from game.drawing.outline import TrackMap
 from game.drawing.pack import Pack

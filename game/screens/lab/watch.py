@@ -7,7 +7,10 @@ from pygame import FRect
 
 from game.drawing.pack import draw_running
 from game.drawing.stage import FOLLOW, shot_name, shots, widest_shot
-from game.race.saved_laps import load_best
+from game.race.laps.records import load_best
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.director import Director
 from game.screens.lab.inside.screen import InsideScreen
@@ -25,9 +28,6 @@ from game.screens.lab.panels import (
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.theatre import Theatre
 from game.screens.lab.timeline import LIVE, SPEEDS, Timeline, speed_name
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
-from game.screens.waiting import in_words
 from game.storage.database import database
 from game.storage.names import name_of
 from game.training.run import STALLED, Assignment, describe

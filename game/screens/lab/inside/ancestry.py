@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ai.line import record_first_laps
-from ai.pedigree import Ancestor
-from ai.trial import CLEAN_LAP
+from ai.runs.pedigree import Ancestor
+from ai.trials.line import record_first_laps
+from ai.trials.trial import CLEAN_LAP
 from game.drawing.laps import compare
 from game.drawing.readouts import counted
 from game.screens.lab.inside.parents import MUTATION_COLOUR

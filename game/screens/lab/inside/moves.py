@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ai.census import Census
-from ai.search import Move
-from ai.tuned import TOLERATED_RISK
+from ai.search.census import Census
+from ai.search.method import Move
+from ai.search.tuned import TOLERATED_RISK
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import speed_in
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_notes

@@ -5,10 +5,10 @@ import pygame
 from msgspec import structs
 from pygame import FRect
 
-from ai.census import Census, Member
-from ai.classic import child_of, survivors_of
-from ai.genome import CENTRE, SIZE, SPEED, Genome
-from ai.search import Birth
+from ai.search.census import Census, Member
+from ai.search.classic import child_of, survivors_of
+from ai.search.method import Birth
+from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
 from game.drawing.ghosts import family_colour
 from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
 from game.drawing.readouts import ordinal, signed, speed_in

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from ai.census import Census
-from ai.genome import Genome
-from ai.pedigree import Ancestor, ancestry
-from ai.workers import Workers
+from ai.parallel.workers import Workers
+from ai.runs.pedigree import Ancestor, ancestry
+from ai.search.census import Census
+from ai.waypoints.genome import Genome
 from game.drawing.show import spread
+from game.screens.kit.page import Page
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.inside.ancestry import AncestrySheet, Step, drive_steps
 from game.screens.lab.inside.crashes import CrashesSheet
 from game.screens.lab.inside.moves import MovesSheet
 from game.screens.lab.inside.parents import ParentsSheet
 from game.screens.lab.inside.sheet import MAP, NOTES, RAIL, STRIP, Sheet
-from game.screens.page import Page
-from game.screens.screen import Host, Screen
-from game.screens.waiting import in_words
 from game.storage.database import database
 from game.training.session import RunState
 from game.widgets.canvas import Canvas, Point

@@ -1,0 +1,1 @@
+"""Generations of trials: one training run, an experiment of many, and the breeding of a field."""

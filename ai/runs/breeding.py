@@ -1,0 +1,255 @@
+"""Breeding a field of rivals: champions, and below each a ladder of slower drivers on other lines."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import chain, pairwise
+
+import numpy as np
+from msgspec import structs
+
+from ai.library import Driver, Stable, Waypoint, as_waypoints, with_genome
+from ai.parallel.workers import Workers
+from ai.runs import forebears
+from ai.runs.judging import JUDGING_SEEDS, judge
+from ai.runs.training import Training, begin
+from ai.search.method import Settings
+from ai.search.origins import NoJumpError
+from ai.trials.baseline import find_baseline
+from ai.trials.fitness import RACING_STYLES, Style, total_cost
+from ai.trials.line import record_lines
+from ai.trials.trial import mean_lap
+from ai.waypoints.genome import Genome, at_pace
+from physics.specs import CarModel
+from tracks.track import Track
+
+POPULATION = 64
+GENERATIONS, SHARED_GENERATIONS = 82, 56
+"""After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
+STUNT_GENERATIONS = 10
+SIDE_GENERATIONS, SIDE_PACE, LEANS = forebears.GENERATIONS, forebears.FIRST_PACE, forebears.LEANS
+"""The slow starts' figures, under the names that scripts import."""
+FEWEST_GENERATIONS = 5
+"""A quick breeding overruns its time on a busy machine rather than stop short of these."""
+FINAL_SEEDS = range(2000, 2007)
+POLISHING_PACES: dict[Style, tuple[float, ...]] = {"cautious": (0.995, 0.985), "reckless": (1.006, 1.013, 1.022)}
+RUNGS = (0.85, 0.68, 0.5, 0.3)
+"""The share of its champion's gain on the baseline that each slower driver of a style should have."""
+SAMPLED = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 42, 54)
+"""The generations whose leaders may take a place on a ladder."""
+VARIETY_M, VARIETY_WORTH = 1.0, 0.15
+"""A line this far from all the others, on average, is worth missing a rung by this much."""
+
+CHAMPION_VALID_SHARE = 0.99
+"""Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
+
+_FEWEST_RUNGS = 2
+_POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
+_SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
+
+Watch = Callable[[Training], object]
+
+
+def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
+    """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
+    stable, _ = breed_with_forebears(track, model, effort)
+    return stable
+
+
+def breed_with_forebears(
+    track: Track, model: CarModel, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
+) -> tuple[Stable, Stable]:
+    """`breed_stable`, and the slower drivers that were met on the way to it. `watch` sees every racing generation."""
+    workers = workers or Workers(0)
+    families = forebears.raise_families(track, model, workers, SIDE_GENERATIONS, watch)
+    founder = families["balanced"][-1]
+    trunk = _start_run(track, model, Settings(population=POPULATION), workers, founder.genome)
+    families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS), watch))
+    finalists = []
+    for style in RACING_STYLES:
+        fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
+        branch = Training(track, model, fork, workers, proves=False)
+        _train_until(branch, round(effort * GENERATIONS), watch)
+        finalists += _descended(founder, branch.finalists())
+
+    earlier = judge(track, model, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
+    promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
+    ladders = [_ladder_of(champion, promising) for champion in _choose_champions(track, model, finalists, workers)]
+    with suppress(NoJumpError):
+        stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
+        _train_until(stunt, round(effort * STUNT_GENERATIONS))
+        ladders.append([stunt.champion()])
+    stable = _select(track, model, ladders, workers)
+    kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
+    return stable, structs.replace(stable, drivers=tuple(kept))
+
+
+def children_tried(effort: float) -> int:
+    """How many genomes the generations that `breed_with_forebears` shows to `watch` have in all."""
+    shared = round(effort * SHARED_GENERATIONS)
+    branched = round(effort * GENERATIONS) - shared
+    each_style = SIDE_GENERATIONS * forebears.POPULATION + branched * POPULATION
+    return shared * POPULATION + len(RACING_STYLES) * each_style
+
+
+def _descended(founder: Driver, drivers: list[Driver]) -> list[Driver]:
+    """Their generations count from the start of the founder's family."""
+    return [structs.replace(driver, generation=founder.generation + driver.generation) for driver in drivers]
+
+
+def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
+    """With the others of its style. If too few of those beat the baseline, its own ancestors stand in."""
+    others = [driver for driver in promising if driver.style == champion.style]
+    if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
+        others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
+    return [champion, *others]
+
+
+def _forebear_id(driver: Driver) -> str:
+    return f"{driver.track}-{driver.car}-{driver.style}-generation-{driver.generation}"
+
+
+def breed_quickly(
+    track: Track,
+    model: CarModel,
+    workers: Workers,
+    seconds: float,
+    report: Callable[[float, float | None, float], object] = lambda *_: None,
+    start: Genome | None = None,
+    fewest_generations: int = 0,
+) -> Stable:
+    """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's.
+
+    From a `start`, only the waypoints evolve, since the editor that asks for this keeps nothing else.
+    """
+    began = time.monotonic()
+    settings = Settings(population=POPULATION * max(workers.count, 1), technique="all" if start is None else "none")
+    training = _start_run(track, model, settings, workers, start)
+    training_began = time.monotonic()
+
+    def has_time() -> bool:
+        now = time.monotonic()
+        checkpoint = training.checkpoint
+        selecting_s = _SELECTING_COST * training.judging_s * (now - training_began) / checkpoint.simulated_s
+        report(
+            min((now - began) / seconds, 1.0) if seconds else 1.0, checkpoint.history[-1].best_s, checkpoint.baseline_s
+        )
+        return now + selecting_s < began + seconds or training.generation < (fewest_generations or FEWEST_GENERATIONS)
+
+    leaders = _train_while(training, has_time)
+    return _select(track, model, [[training.champion(), *leaders]], workers)
+
+
+def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
+    """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
+
+    The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
+    """
+    champions = {style: stable.ladder(style)[0] for style in RACING_STYLES}
+    drivers = list(stable.drivers)
+    for style, paces in POLISHING_PACES.items():
+        champion = champions[style]
+        challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
+        polished = with_genome(champion, _defend(track, model, champion, challengers))
+        (polished,) = judge(track, model, [polished], Workers(0))
+        if polished.valid_share >= min(CHAMPION_VALID_SHARE, champion.valid_share):
+            drivers[drivers.index(champion)] = polished
+    drivers.sort(key=lambda driver: driver.mean_s or np.inf)
+    return structs.replace(stable, drivers=tuple(drivers))
+
+
+def _defend(track: Track, model: CarModel, champion: Driver, challengers: list[Genome]) -> Genome:
+    """The fittest by the champion's style, of its own genome and the challengers that are not much slower."""
+    genomes = [champion.genome, *challengers]
+    trials = Workers(0).trials_each(track, model, genomes, FINAL_SEEDS)
+    limit_s = _POLISHED_LAP_LIMIT * (champion.mean_s or 0)
+    quick_enough = [i for i, outcomes in enumerate(trials) if (mean_lap(outcomes) or np.inf) < limit_s]
+    return genomes[min([0, *quick_enough], key=lambda i: total_cost(trials[i], champion.style))]
+
+
+def _start_run(
+    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
+) -> Training:
+    return Training(track, model, begin(track, model, settings, workers, start), workers, proves=False)
+
+
+def _train_while(training: Training, going: Callable[[], bool], watch: Watch = lambda _: None) -> list[Driver]:
+    """The leaders of the `SAMPLED` generations. A new run always tries one generation."""
+    leaders = []
+    while not training.generation or going():
+        training.step()
+        watch(training)
+        if training.generation in SAMPLED:
+            leaders.append(training.leader())
+    return leaders
+
+
+def _train_until(training: Training, generations: int, watch: Watch = lambda _: None) -> list[Driver]:
+    return _train_while(training, lambda: training.generation < generations, watch)
+
+
+def _choose_champions(track: Track, model: CarModel, finalists: list[Driver], workers: Workers) -> list[Driver]:
+    """For each racing style, the fittest of its own branch by its own measure."""
+    trials = workers.trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
+    costs = {driver: total_cost(outcomes, driver.style) for driver, outcomes in zip(finalists, trials, strict=True)}
+    return [min((each for each in finalists if each.style == style), key=costs.__getitem__) for style in RACING_STYLES]
+
+
+def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
+    """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
+    (baseline_waypoints,) = workers.map(_baseline_waypoints, [(track, model)])
+    candidates = [driver for ladder in ladders for driver in ladder]
+    *timed, baseline = judge(track, model, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
+    baseline_s = baseline.mean_s or find_baseline(track, model).lap_s
+    bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
+    timed = [driver for start, end in pairwise(bounds) for driver in _led_reliably(timed[start:end])]
+    (offsets,) = workers.map(_offsets, [(track, model, [driver.genome for driver in timed])])
+    gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
+
+    picked = [champion for champion in bounds[:-1] if timed[champion].mean_s]
+    for champion, end in pairwise(bounds):
+        sound = [i for i in range(champion, end) if timed[i].valid_share == 1 and 0 < gains_s[i] < gains_s[champion]]
+        for rung in RUNGS:
+            unpicked = [i for i in sound if i not in picked]
+            if unpicked:
+                miss = np.abs(gains_s[unpicked] / gains_s[champion] - rung)
+                variety = _variety(offsets[unpicked], offsets[picked])
+                picked.append(unpicked[int((miss - VARIETY_WORTH * variety).argmin())])
+
+    picked.sort(key=lambda i: -gains_s[i])
+    return Stable(baseline_s=baseline_s, drivers=_with_ids(track, model, [timed[i] for i in picked]))
+
+
+def _led_reliably(ladder: list[Driver]) -> list[Driver]:
+    """If its first driver is not reliable, the fastest that is goes in front. A reckless one need not be."""
+    reliable = [driver for driver in ladder if driver.valid_share >= CHAMPION_VALID_SHARE]
+    if not reliable or reliable[0] is ladder[0] or ladder[0].style == "reckless":
+        return ladder
+    best = min(reliable, key=lambda driver: driver.mean_s or np.inf)
+    return [best, *(driver for driver in ladder if driver is not best)]
+
+
+def _variety(lines: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From 0 to 1, how unlike each line is to the nearest of the others. Both are [line, sample] of offsets."""
+    apart_m = np.abs(lines[:, None] - others).mean(axis=2).min(axis=1)
+    return np.minimum(apart_m / VARIETY_M, 1)
+
+
+def _with_ids(track: Track, model: CarModel, fastest_first: list[Driver]) -> tuple[Driver, ...]:
+    """Each driver named by its style and its rank in that style."""
+    ranks: Counter[Style] = Counter()
+    named = []
+    for driver in fastest_first:
+        ranks[driver.style] += 1
+        named.append(structs.replace(driver, id=f"{track.id}-{model.id}-{driver.style}-{ranks[driver.style]}"))
+    return tuple(named)
+
+
+def _baseline_waypoints(track: Track, model: CarModel) -> tuple[Waypoint, ...]:
+    return as_waypoints(find_baseline(track, model).genome)
+
+
+def _offsets(track: Track, model: CarModel, genomes: Sequence[Genome]) -> np.ndarray:
+    """[genome, sample]: how far left of the centre line each drives."""
+    return np.array([line.along(track, "offset_m") for line in record_lines(track, model, genomes)])

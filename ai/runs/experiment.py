@@ -1,0 +1,106 @@
+"""One setting varied over several seeds. Every run is measured in the same way, and none is kept."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from ai.parallel.workers import Workers
+from ai.runs.judging import JUDGING_SEEDS
+from ai.runs.training import Generation, Training, begin
+from ai.search.method import MAX_SEED, Settings
+from ai.trials.trial import mean_lap, run_trials
+from ai.waypoints.genome import Genome
+from assets.progress import report, unreported
+from physics.specs import CarModel
+from tracks.track import Track
+
+Value = float | str
+DEFAULT_TOTAL_LAPS = 8000
+MOST_VALUES, MOST_SEEDS = 8, 50
+TIMED_LEADERS = 40
+"""Of each run, evenly through its generations."""
+
+
+class Budget(NamedTuple):
+    """A run ends with the generation that reaches any of these."""
+
+    laps: float = math.inf
+    generations: float = math.inf
+    seconds: float = math.inf
+
+
+class Step(NamedTuple):
+    generation: int
+    summary: Generation
+    leader_s: float | None  # the mean of its valid laps in a ten-lap trial, which is the same for every run
+    leader_laps: int  # how many those were
+
+
+class Result(NamedTuple):
+    value: Value
+    seed: int
+    champion_s: float | None
+    valid_share: float  # of the champion's laps
+    baseline_s: float | None
+    laps: int
+    steps: list[Step]
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    track: Track
+    model: CarModel
+    settings: Settings  # its seed is the first
+    varied: str  # a field of `Settings`
+    values: tuple[Value, ...]
+    seeds: int
+    budget: Budget
+    start: Genome | None = None
+
+    @property
+    def runs(self) -> list[tuple[int, Value]]:
+        """Seed by seed, so that an unfinished experiment can already be compared."""
+        return list(product(((self.settings.seed + n) % (MAX_SEED + 1) for n in range(self.seeds)), self.values))
+
+    def results(self, workers: Workers) -> Iterator[Result]:
+        """As they come. Each worker does whole runs."""
+        waiting = self.runs
+        while waiting:
+            batch = waiting[: max(workers.count, 1)]
+            del waiting[: len(batch)]
+            yield from workers.map(_run, [(self, *run) for run in batch])
+
+
+def _run(experiment: Experiment, seed: int, value: Value) -> Result:
+    track, model, budget = experiment.track, experiment.model, experiment.budget
+    settings = structs.replace(experiment.settings, seed=seed, **{experiment.varied: value})
+    began = time.monotonic()
+    training = Training(track, model, begin(track, model, settings, Workers(0), experiment.start), Workers(0))
+    leaders = []
+    used = 0.0
+    while used < 1:
+        report("Breeding", used)
+        with unreported():
+            training.step()
+        leaders.append(training.leader().genome)
+        spent = Budget(training.checkpoint.laps, training.generation, time.monotonic() - began)
+        used = max(np.divide(spent, budget))
+
+    with unreported():
+        timed = np.unique(np.linspace(0, len(leaders) - 1, TIMED_LEADERS).round().astype(int)).tolist()
+        outcomes = run_trials(track, model, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
+        verdict = training.conclude()
+    steps = [
+        Step(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))
+        for i, outcome in zip(timed, outcomes, strict=True)
+    ]
+    champion = verdict.champion
+    return Result(
+        value, seed, champion.mean_s, champion.valid_share, verdict.baseline_s, training.checkpoint.laps, steps
+    )

@@ -1,0 +1,38 @@
+"""Timing drivers, all under the same conditions. A time that came from anywhere else is never used."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from ai.library import Driver, setting_fingerprint
+from ai.parallel.workers import Workers
+from ai.trials.trial import Outcome, mean_jump, mean_lap
+from physics.specs import CarModel
+from tracks.track import Track
+
+JUDGING_SEEDS = range(1000, 1004)
+
+
+def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) -> Driver:
+    """The driver with its figures replaced by those of some trials. Without a valid lap it has no times."""
+    times = [time for outcome in outcomes for time in outcome.valid_times]
+    laps_set = sum(len(outcome.times) for outcome in outcomes)
+    mean_s = mean_lap(outcomes)
+    return structs.replace(
+        driver,
+        timed_with=fingerprint,
+        mean_s=None if mean_s is None else round(mean_s, 3),
+        best_s=round(min(times), 3) if times else None,
+        worst_s=round(max(times), 3) if times else None,
+        valid_share=round(len(times) / laps_set, 3),
+        jump_m2=round(mean_jump(outcomes), 4),
+    )
+
+
+def judge(
+    track: Track, model: CarModel, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
+) -> list[Driver]:
+    """The same drivers, timed now. `fingerprint` is left alone, so one from an earlier track stays marked."""
+    trials = workers.trials_each(track, model, [driver.genome for driver in drivers], seeds)
+    fingerprint = setting_fingerprint(track, model)
+    return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]

@@ -1,0 +1,62 @@
+"""Reading a run's censuses: a generation's genomes, its laps once more, and a car's ancestors."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.runs.training import SEARCHES
+from ai.search.census import Census
+from ai.search.method import Birth
+from ai.trials.line import Line, record_first_laps
+from ai.waypoints.genome import Genome
+from physics.specs import CarModel
+from tracks.track import Track
+
+
+class Ancestor(NamedTuple):
+    generation: int  # in which it was first seen
+    genome: Genome
+    birth: Birth | None = None
+
+
+def genomes_of(track: Track, census: Census) -> list[Genome]:
+    """By the members' index."""
+    stored = census.stored_genomes
+    if len(stored) == len(census.members):
+        return stored
+    search = SEARCHES[census.settings.method](track, census.settings)
+    return search.ask(stored, census.generation - 1, np.random.default_rng(census.breeding_seed))
+
+
+def drive_again(track: Track, model: CarModel, census: Census, genomes: Sequence[Genome]) -> list[Line]:
+    """The first lap of that generation's trial, in its very conditions. Its own members repeat what they did."""
+    stint = SEARCHES[census.settings.method](track, census.settings).stint
+    return record_first_laps(track, model, genomes, census.trial_seed, stint._replace(lap_limit_s=census.lap_limit_s))
+
+
+def ancestry(newest_first: Iterable[Census], index: int) -> list[Ancestor]:
+    """Of a member of the first census, oldest first and ending with itself, as far back as the censuses go.
+
+    It follows the parent that gave most waypoints. For `tuned` it is each generation's one parent.
+    """
+    line: list[Ancestor] = []
+    sought: Genome | None = None
+    for census in newest_first:
+        genomes = census.stored_genomes
+        if census.moves:
+            line.append(Ancestor(census.generation, genomes[0]))
+            sought = genomes[0]
+            continue
+        if sought is not None:
+            ranked = (member.index for member in census.members)
+            found = next((each for each in ranked if np.array_equal(genomes[each], sought)), None)
+            if found is None:  # a migrant
+                break
+            index = found
+        birth = census.members[census.rank_of(index)].birth
+        sought = genomes[birth.main_parent(census.waypoints) if birth else index]
+        if line and line[-1].birth is None and np.array_equal(line[-1].genome, genomes[index]):
+            line.pop()  # it is older than it seemed
+        line.append(Ancestor(census.generation, genomes[index], birth))
+    return line[::-1]

@@ -1,0 +1,378 @@
+"""A training run, one generation at a time. The caller owns the workers, the clock and the storage."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import zip_longest
+from operator import call
+from statistics import median
+
+import numpy as np
+from msgspec import Struct, structs
+
+from ai.library import (
+    MAX_FITNESS,
+    Driver,
+    Techniques,
+    Waypoint,
+    as_genome,
+    as_techniques,
+    as_waypoints,
+    setting_fingerprint,
+    setting_fingerprints,
+)
+from ai.parallel.workers import Workers
+from ai.runs.judging import with_times
+from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes
+from ai.search.classic import Classic
+from ai.search.method import Method, Search, Settings
+from ai.search.origins import first_genome, random_population
+from ai.search.tuned import Tuned
+from ai.trials.baseline import Baseline, find_baseline
+from ai.trials.fitness import Measure, Style, total_cost
+from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
+from ai.waypoints.genome import Genome
+from assets.files import InputError
+from physics.specs import CarModel
+from tracks.track import Track
+
+SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
+
+GIVE_UP_FACTOR = 1.25
+"""A trial ends when a lap takes this much longer than the baseline's."""
+FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
+"""How many trials choose the champion, time it, and test a migrant."""
+PROVE_EVERY = 50
+"""Generations between finals. The winner is kept and enters the next, so that a run never loses its best driver."""
+
+STALL_GENERATIONS, STALL_SHARE = 50, 0.001
+"""A run has stopped improving once this many generations have gained less than this share."""
+
+_SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as this many cars in a full batch
+
+
+class Generation(Struct, frozen=True):
+    """Mean laps and stunt scores of one generation: the best, and the mean of all that finished.
+
+    The first release did not record the last five.
+    """
+
+    best_s: float | None
+    mean_s: float | None
+    best_jump_m2: float = 0.0
+    mean_jump_m2: float = 0.0
+    finished: float | None = None  # the share that did
+    laps: int | None = None  # driven by the run so far
+    diversity_m: float | None = None
+    mutation: float | None = None
+    furthest_m: float | None = None
+
+
+class Checkpoint(Struct, frozen=True, kw_only=True):
+    """All that a run needs to go on. Its random numbers follow from the seed and the generation."""
+
+    settings: Settings
+    fingerprint: str
+    baseline: tuple[Waypoint, ...]
+    baseline_s: float
+    ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
+    proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
+    techniques: list[Techniques] = []  # of `ranked`, if they have any
+    proven_technique: Techniques = ()
+    families: list[int] = []  # of `ranked`, in a run of `classic`
+    history: list[Generation] = []
+    laps: int = 0
+    simulated_s: float = 0.0
+
+    @property
+    def kept(self) -> list[Genome]:
+        """`ranked`, with their techniques."""
+        return [
+            as_genome(*genes) for genes in zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
+        ]
+
+    def keeping(self, genomes: Sequence[Genome]) -> "Checkpoint":
+        return structs.replace(
+            self, ranked=list(map(as_waypoints, genomes)), techniques=list(map(as_techniques, genomes))
+        )
+
+
+class Verdict(Struct, frozen=True):
+    """A run's champion and the baseline, timed under the same conditions, which training never saw."""
+
+    champion: Driver
+    baseline_s: float | None
+
+
+class _Stream(IntEnum):
+    """The separate uses of a run's seed."""
+
+    BREEDING = 0
+    TRAINING = 1
+    FINAL = 2
+    UNSEEN = 3
+    MIGRATION = 4
+
+
+def begin(
+    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
+) -> Checkpoint:
+    """The checkpoint of a run that has yet to try its first generation. Without `start` it is from scratch."""
+    # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
+    jobs = [(_prepare, track, model, settings, start), *[(_bake_ground, track)] * (workers.count - 1)]
+    (baseline, first), *_ = workers.map(call, jobs)
+    return Checkpoint(
+        settings=settings,
+        fingerprint=setting_fingerprint(track, model),
+        baseline=as_waypoints(baseline.genome),
+        baseline_s=baseline.lap_s,
+        ranked=[],
+    ).keeping([first])
+
+
+def has_stalled(history: Sequence[Generation], style: Style) -> bool:
+    """Whether its last generations are no better than those before. Medians are compared, as conditions vary."""
+    recent = history[-2 * STALL_GENERATIONS :]
+    costs = [-each.best_jump_m2 if style == "stunt" else each.best_s or np.inf for each in recent]
+    if len(costs) < 2 * STALL_GENERATIONS:
+        return False
+    before, now = median(costs[:STALL_GENERATIONS]), median(costs[STALL_GENERATIONS:])
+    return now >= before or before - now < STALL_SHARE * abs(now)
+
+
+def is_stalled(checkpoint: Checkpoint) -> bool:
+    """Never said of a fitness of the player's own, which its lap times do not measure."""
+    return not checkpoint.settings.own_goal and has_stalled(checkpoint.history, checkpoint.settings.style)
+
+
+def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
+    """Not once the track or the car has changed. A change of physics is no bar."""
+    return checkpoint.fingerprint in setting_fingerprints(track, model)
+
+
+def under_todays_physics(track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
+    """A checkpoint that `can_resume`, with the baseline that its next generations are to be measured against."""
+    current = setting_fingerprint(track, model)
+    if checkpoint.fingerprint == current:
+        return checkpoint
+    (baseline,) = workers.map(find_baseline, [(track, model)])
+    waypoints = as_waypoints(baseline.genome)
+    return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
+
+
+def _bake_ground(track: Track) -> None:
+    _ = track.ground
+
+
+def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
+    return find_baseline(track, model), first_genome(track, model, settings, start)
+
+
+class Training:
+    """A run under way. `checkpoint` is replaced after each step, and is all that there is to save.
+
+    Without `proves` it holds no finals on the way, which suits a short run whose champion is chosen elsewhere.
+    Settings that name a fitness file need its `measure`, since a stored name never runs any code.
+    """
+
+    def __init__(
+        self,
+        track: Track,
+        model: CarModel,
+        checkpoint: Checkpoint,
+        workers: Workers,
+        proves: bool = True,
+        measure: Measure | None = None,
+    ) -> None:
+        if checkpoint.settings.fitness and not measure:
+            name = checkpoint.settings.fitness
+            raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
+        self._proves = proves
+        self.track = track
+        self.model = model
+        self.checkpoint = checkpoint
+        self.settings = checkpoint.settings
+        self._workers = workers
+        self._search = SEARCHES[self.settings.method](track, self.settings)
+        self._search.measure = measure or self.settings.weights
+        self.population: list[Genome] = []
+        """The genomes of the last generation, fittest first; empty until this object has tried one."""
+        self.census: Census | None = None
+        """Of that generation."""
+
+    @property
+    def generation(self) -> int:
+        """How many generations have been tried."""
+        return len(self.checkpoint.history)
+
+    @property
+    def judging_s(self) -> float:
+        """About how much simulated time `conclude` takes."""
+        cars = len(self.finalists()) * FINAL_TRIALS + _SMALL_BATCH_CARS
+        return cars * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
+
+    def step(self) -> None:
+        """Breed a generation and try it, all under the same new conditions."""
+        stint = self._limited(self._search.stint)
+        # A lone worker may as well do it all, which leaves this process to the game's frames.
+        if self._workers.count == 1 and not self.settings.fitness:
+            job = self.track, self.model, self.checkpoint, stint
+            ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
+        else:
+            self._try_generation(stint)
+        if self._proves and self.generation % PROVE_EVERY == 0:
+            best = self.champion()
+            self.checkpoint = structs.replace(self.checkpoint, proven=best.waypoints, proven_technique=best.technique)
+
+    def set_mutation(self, mutation: float) -> None:
+        """For the generations to come."""
+        self.settings = self._search.settings = structs.replace(self.settings, mutation=mutation)
+        self.checkpoint = structs.replace(self.checkpoint, settings=self.settings)
+
+    def _try_generation(self, stint: Stint) -> None:
+        old = self.checkpoint
+        search = self._search
+        kept = old.kept
+        rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
+        is_random = self.settings.from_random and not self.generation
+        if is_random:
+            tried = random_population(kept[0], self.track.length_m / old.baseline_s, self.settings.population, rng)
+        else:
+            tried = search.ask(kept, self.generation, rng)
+        seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
+        outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
+        kept = search.found(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
+        self.census = census = self._take_census(tried, outcomes, stint)
+        self.population = [tried[member.index] for member in census.members]
+        self.checkpoint = structs.replace(
+            old.keeping(kept),
+            families=[member.family for member in census.members] if len(kept) == len(tried) else [],
+            history=[*old.history, self._summarise(census, outcomes)],
+            laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
+            simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
+        )
+
+    def _take_census(self, tried: list[Genome], outcomes: list[Outcome], stint: Stint) -> Census:
+        search = self._search
+        births = search.births
+        families_before = (self.checkpoint.families or list(range(len(tried)))) if births else []
+        members = members_of(search, outcomes, families_before, len(tried[0]))
+        return Census(
+            generation=self.generation + 1,
+            settings=self.settings,
+            breeding_seed=self._seed(_Stream.BREEDING, self.generation),
+            trial_seed=self._seed(_Stream.TRAINING, self.generation),
+            lap_limit_s=float(stint.lap_limit_s),
+            members=members,
+            survivors=births.count(None),
+            families_before=tuple(families_before),
+            moves=tuple(search.moves),
+            fittest=for_each_lap(outcomes[members[0].index]),
+            waypoints=len(tried[0]),
+            genes=packed_genes(tried[:1] if search.moves else tried),
+        )
+
+    def welcome(self, migrants: Sequence[Genome]) -> int | None:
+        """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
+        if not migrants:
+            return None
+        kept = self.checkpoint.kept
+        winner = self._fittest([kept[0], *migrants], _Stream.MIGRATION, MIGRATION_TRIALS)
+        if winner == 0:  # the leader
+            return None
+        migrant = winner - 1
+        kept = self._search.admit(kept, migrants[migrant])
+        families = self.checkpoint.families
+        if families:  # it founds one
+            families = [max(families) + 1, *families][: len(kept)]
+        self.checkpoint = structs.replace(self.checkpoint.keeping(kept), families=families)
+        return migrant
+
+    def leader(self) -> Driver:
+        """The most promising genome so far. It has no time, since times from training flatter."""
+        return self._driver(as_genome(self.checkpoint.ranked[0], *self.checkpoint.techniques[:1]))
+
+    def finalists(self) -> list[Driver]:
+        """The distinct genomes that may be the champion."""
+        now = self.checkpoint
+        proven = [as_genome(now.proven, now.proven_technique)] if now.proven else []
+        return list(dict.fromkeys(map(self._driver, [*proven, *self._search.finalists(now.kept)])))
+
+    def champion(self) -> Driver:
+        """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
+        finalists = self.finalists()
+        return finalists[self._fittest([driver.genome for driver in finalists], _Stream.FINAL, FINAL_TRIALS)]
+
+    def conclude(self) -> Verdict:
+        """Time the champion and the baseline. The run can still go on."""
+        winner = self.champion()
+        pair = [winner.genome, np.array(self.checkpoint.baseline)]
+        champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
+        return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
+
+    def _summarise(self, census: Census, outcomes: list[Outcome]) -> Generation:
+        """The best lap of a run that is not bred for its laps alone is that of its fittest car."""
+        finishers = [outcomes[member.index] for member in census.members if member.ending == "finished"]
+        summary = Generation(
+            None,
+            None,
+            finished=len(finishers) / len(outcomes),
+            laps=self.checkpoint.laps + sum(outcome.laps_driven for outcome in outcomes),
+            diversity_m=round(diversity_m(self.population), 4),
+            mutation=self.settings.mutation,
+            furthest_m=max(member.distance_m for member in census.members),
+        )
+        laps = [member.lap_s for member in census.members if member.lap_s]
+        if not laps:
+            return summary
+        return structs.replace(
+            summary,
+            best_s=laps[0] if self.settings.style == "stunt" or self.settings.own_goal else min(laps),
+            mean_s=float(np.mean(laps)),
+            best_jump_m2=finishers[0].jump_m2,
+            mean_jump_m2=mean_jump(finishers),
+        )
+
+    def _seed(self, stream: _Stream, number: int) -> int:
+        return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])
+
+    def _limited(self, stint: Stint) -> Stint:
+        """The stint with a lap limit, which is longer until a run from a slow genome has caught the baseline up."""
+        history = self.checkpoint.history
+        best_s = history[-1].best_s if history else None
+        if best_s is None:
+            return stint._replace(lap_limit_s=np.inf)
+        return stint._replace(lap_limit_s=GIVE_UP_FACTOR * max(self.checkpoint.baseline_s, best_s))
+
+    def _try_each(self, genomes: list[Genome], stream: _Stream, trials: int) -> list[list[Outcome]]:
+        seeds = [self._seed(stream, number) for number in range(trials)]
+        return self._workers.trials_each(self.track, self.model, genomes, seeds, self._limited(FULL_TRIAL))
+
+    def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
+        tried = self._try_each(genomes, stream, trials)
+        costs = [total_cost(outcomes, self.settings.style, self._search.measure) for outcomes in tried]
+        return int(np.argmin(costs))
+
+    def _driver(self, genome: Genome) -> Driver:
+        settings = self.settings
+        return Driver(
+            track=self.track.id,
+            car=self.model.id,
+            fingerprint=self.checkpoint.fingerprint,
+            style=settings.style,
+            fitness=settings.own_goal[:MAX_FITNESS],
+            method=settings.method,
+            population=settings.population,
+            seed=settings.seed,
+            mutation=settings.mutation,
+            generation=self.generation,
+            waypoints=as_waypoints(genome),
+            technique=as_techniques(genome),
+        )
+
+
+def _try_generation_alone(
+    track: Track, model: CarModel, checkpoint: Checkpoint, stint: Stint
+) -> tuple[Checkpoint, list[Genome], Census | None]:
+    training = Training(track, model, checkpoint, Workers(0))
+    training._try_generation(stint)
+    return training.checkpoint, training.population, training.census

@@ -1,0 +1,94 @@
+"""The record of one generation: where each of its cars came from, and how it did."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from ai.search.method import Birth, Move, Search, Settings
+from ai.trials.trial import SPLIT_M, Outcome
+from ai.waypoints.genome import CENTRE, Genome
+from ai.waypoints.technique import GENES, technique_of, with_technique
+
+Ending = Literal["finished", "crashed", "too slow"]
+
+_COLUMNS = 5 + GENES
+
+
+class Member(Struct, frozen=True, array_like=True):
+    index: int  # in the order in which they were bred, where a survivor's is its rank in the generation before
+    family: int  # the rank that its founder had
+    birth: Birth | None  # None for a survivor, a founder, and any car of `tuned`
+    ending: Ending
+    lap_s: float | None
+    distance_m: float  # the furthest that it got
+    mishap_m: float | None  # where it first left the road, spun, hit something or missed a waypoint
+
+
+class Census(Struct, frozen=True, kw_only=True):
+    generation: int
+    settings: Settings  # as they were then
+    breeding_seed: int
+    trial_seed: int
+    lap_limit_s: float
+    members: tuple[Member, ...]  # fittest first
+    survivors: int = 0  # the members with an index below this are unchanged from the generation before
+    families_before: tuple[int, ...] = ()  # of the generation before, fittest first
+    moves: tuple[Move, ...] = ()  # of `tuned`, for each waypoint
+    fittest: dict[str, float] = {}  # what it did for each lap, by the names of `Weights`
+    waypoints: int
+    genes: bytes  # of the members, by index; of `tuned`, only the parent's, as the others follow from the seed
+
+    @property
+    def stored_genomes(self) -> list[Genome]:
+        table = np.frombuffer(zlib.decompress(self.genes)).reshape(_COLUMNS, self.waypoints, -1).T
+        return [with_technique(genes[:, :-GENES].copy(), genes[:, -GENES:]) for genes in table]
+
+    def rank_of(self, index: int) -> int:
+        """From 0."""
+        return next(rank for rank, member in enumerate(self.members) if member.index == index)
+
+
+def packed_genes(genomes: Sequence[Genome]) -> bytes:
+    """Gene by gene, since relatives share most of theirs."""
+    table = np.array([np.hstack([genome, technique_of(genome)]) for genome in genomes], float)
+    return zlib.compress(table.T.tobytes(), 1)
+
+
+def members_of(
+    search: Search, outcomes: list[Outcome], families_before: Sequence[int], waypoints: int
+) -> tuple[Member, ...]:
+    """Of the generation that the search has just been told of. Without births, each is a founder."""
+    members = []
+    for rank, index in enumerate(search.ranking(outcomes)):
+        birth = search.births[index] if search.births else None
+        if search.births:
+            family = families_before[birth.main_parent(waypoints) if birth else index]
+        else:
+            family = 0 if search.moves else rank  # variations on one parent are one family
+        lap_s = search.lap_s(outcomes[index]) if outcomes[index].finished else None
+        members.append(_member(index, family, birth, outcomes[index], lap_s))
+    return tuple(members)
+
+
+def _member(index: int, family: int, birth: Birth | None, outcome: Outcome, lap_s: float | None) -> Member:
+    ending: Ending = "finished" if outcome.finished else "too slow" if outcome.too_slow else "crashed"
+    after_mishap = np.flatnonzero(outcome.splits["mishaps"])
+    mishap_m = float(after_mishap[0] * SPLIT_M) if len(after_mishap) else None
+    return Member(index, family, birth, ending, lap_s, round(outcome.distance_m, 1), mishap_m)
+
+
+def for_each_lap(outcome: Outcome) -> dict[str, float]:
+    """What a fitness of the player's own can count, besides time. Empty unless it finished."""
+    if not outcome.finished:
+        return {}
+    fields = {"wear": "wear", "contact": "contacts", "air": "air_s", "slide": "slide_s"}
+    return {name: float(outcome.splits[field][-1] / outcome.laps_driven) for name, field in fields.items()}
+
+
+def diversity_m(genomes: Sequence[Genome]) -> float:
+    """How far a waypoint's centre lies from that waypoint's mean centre, on average."""
+    centres = np.array([genome[:, CENTRE] for genome in genomes])
+    return float(np.linalg.norm(centres - centres.mean(axis=0), axis=-1).mean())

@@ -1,0 +1,145 @@
+"""Sam Redfern's genetic algorithm for Darkwind. The population size and the mutation are our own."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import structs
+
+from ai.search.method import Birth, Search, Settings
+from ai.trials.trial import FULL_TRIAL, Outcome
+from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
+from ai.waypoints.technique import technique_of, with_technique
+from tracks.track import Track
+
+MUTATION_CHANCE = 0.9
+MUTATED_WAYPOINTS = 4
+"""On average, in a child that mutates."""
+MOVE_M = 1.5
+RESIZE = 0.25
+SPEED_CHANGE = 0.09
+"""These three are standard deviations; size and speed change by a factor."""
+
+
+class Classic(Search):
+    """Keeps the whole population, fittest first. Survivors are tried again, as the conditions are new each time."""
+
+    stint = FULL_TRIAL._replace(near_miss_m=0.0)  # as in the article, only its boundary ends a waypoint
+
+    def __init__(self, track: Track, settings: Settings) -> None:
+        super().__init__(track, settings)
+        self.stint = self.stint._replace(laps=settings.laps or (1 if settings.from_random else self.stint.laps))
+
+    def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
+        if len(kept) == 1:
+            self.births = []
+            return first_population(kept[0], self.settings.population, rng, self.settings.mutation)
+        population, self.births = breed(kept, rng, self.settings)
+        return population
+
+    def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
+        """It replaces the last. One with another count of waypoints cannot cross, so it founds a population."""
+        return [migrant, *kept[:-1]] if len(migrant) == len(kept[0]) else [migrant]
+
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        return [tried[i] for i in self.ranking(outcomes)]
+
+
+def first_population(designed: Genome, size: int, rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
+    """The designer's waypoints, and variations on them."""
+    return [designed, *(mutate(designed, rng, strength) for _ in range(size - 1))]
+
+
+def next_population(ranked: list[Genome], rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
+    """The better half of `ranked` (best first) unchanged, and then their children."""
+    population, _ = breed(ranked, rng, Settings(mutation=strength))
+    return population
+
+
+def breed(
+    ranked: list[Genome], rng: np.random.Generator, settings: Settings
+) -> tuple[list[Genome], list[Birth | None]]:
+    """The elite unchanged and then their children, and how each child was made."""
+    elite = ranked[: survivors_of(len(ranked), settings.elite)]
+    population = list(elite)
+    births: list[Birth | None] = [None] * len(elite)
+    while len(population) < len(ranked):
+        first, second = pick_parents(len(elite), rng, settings.pressure)
+        birth = Birth(first)
+        if settings.crossover == 1 or rng.random() < settings.crossover:
+            birth = Birth(first, second, *_draw_point(elite[first], elite[second], rng))
+        child = unmutated = child_of(elite, birth)
+        if rng.random() < MUTATION_CHANCE and settings.mutation:
+            child = mutate(unmutated, rng, settings.mutation)
+        changed = np.flatnonzero(np.any(np.asarray(child) != np.asarray(unmutated), axis=1)).tolist()
+        population.append(child)
+        births.append(structs.replace(birth, mutations=tuple((i, tuple(child[i].tolist())) for i in changed)))
+    return population, births
+
+
+def survivors_of(population: int, elite: float) -> int:
+    """Enough for two parents, and few enough for a child."""
+    return min(max(int(population * elite + 1e-9), 2), population - 1)
+
+
+def child_of(elite: Sequence[Genome], birth: Birth) -> Genome:
+    if birth.second is None or birth.point is None:
+        child = elite[birth.first].copy()
+    else:
+        child = _joined(elite[birth.first], elite[birth.second], birth.point)
+    for waypoint, genes in birth.mutations:
+        child[waypoint] = genes
+    return child
+
+
+def pick_parents(elite: int, rng: np.random.Generator, pressure: float = 1.0) -> tuple[int, int]:
+    """Two different ranks, each with a chance in proportion to 1 ÷ (rank + 2), to the power of `pressure`."""
+    weights = (1 / (np.arange(elite) + 2)) ** pressure
+    first, second = rng.choice(elite, 2, replace=False, p=weights / weights.sum())
+    return int(first), int(second)
+
+
+def can_cross(p1: Genome, p2: Genome, x: int) -> bool:
+    """The article's two tests, which keep the child from doubling back where p1 hands over to p2."""
+
+    def distance(a: Genome, i: int, b: Genome, j: int) -> float:
+        return math.dist(a[i % len(a), CENTRE], b[j % len(b), CENTRE])
+
+    leads_up_to_it = distance(p1, x - 2, p2, x) > distance(p1, x - 1, p2, x)
+    leads_on_from_it = distance(p1, x - 1, p2, x + 1) > distance(p2, x, p2, x + 1)
+    return leads_up_to_it and leads_on_from_it
+
+
+def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
+    """p1 up to a random allowed point, and p2 from there. A copy of p1 where no point is allowed."""
+    x, _ = _draw_point(p1, p2, rng)
+    return p1.copy() if x is None else _joined(p1, p2, x)
+
+
+def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int | None, tuple[int, ...]]:
+    """An allowed point, if there is one, and those that were refused on the way."""
+    points = rng.permutation(np.arange(1, len(p1))).tolist()
+    for tries, x in enumerate(points):
+        if can_cross(p1, p2, x):
+            return x, tuple(points[:tries])
+    return None, tuple(points)
+
+
+def _joined(p1: Genome, p2: Genome, x: int) -> Genome:
+    technique = np.concatenate([technique_of(p1)[:x], technique_of(p2)[x:]])
+    return with_technique(np.concatenate([p1[:x], p2[x:]]), technique)
+
+
+def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:
+    """Change the centre, the size or the speed of a few waypoints, each independently of the others."""
+    child = genome.copy()
+    changes = 1 + rng.poisson(MUTATED_WAYPOINTS - 1)
+    for i in rng.integers(len(child), size=changes):
+        match rng.integers(3):
+            case 0:
+                child[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)
+            case 1:
+                child[i, SIZE] *= np.exp(rng.normal(0, strength * RESIZE, 2))
+            case _:
+                child[i, SPEED] *= np.exp(rng.normal(0, strength * SPEED_CHANGE))
+    return tidy(child)

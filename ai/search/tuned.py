@@ -1,0 +1,305 @@
+"""A faster search over the same genome: an evolution strategy that judges each waypoint by its own stretch of road.
+
+A lap is many corners that hardly affect each other. Ranking whole laps learns one thing from each trial; ranking
+every stretch separately learns about all of them at once.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ai.search.method import Move, Search, Settings
+from ai.trials.fitness import Style
+from ai.trials.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, TIMED_LAPS, Outcome
+from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
+from ai.waypoints.technique import GENES, SLIDING_GENES, technique_of, with_technique
+from tracks.track import Track
+
+
+class StyleWeights(NamedTuple):
+    """How a style weighs the two laps that stand for its trial."""
+
+    worn_share: float  # of the time that counts, the rest being on fresh tyres
+    wear_laps: float  # what wearing out a set of tyres costs, in lap times
+    floor: float  # changes never shrink below this share, which is what keeps a margin from the walls
+    aversion: float  # to a mishap, where 2 is the gap between the best and the worst time
+    dust: float = 0.0  # the thickness that lies all round the worn lap
+    ageing: float = AGEING  # the laps of wear on its tyres
+
+
+STYLE_WEIGHTS: dict[Style, StyleWeights] = {
+    "cautious": StyleWeights(worn_share=0.9, wear_laps=1.2, floor=0.4, aversion=3.5, dust=0.75),
+    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.3, aversion=3.0, dust=0.3),
+    "reckless": StyleWeights(worn_share=0.5, wear_laps=0.0, floor=0.28, aversion=1.5, ageing=5),
+    "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
+}
+Taste = StyleWeights
+TASTES = STYLE_WEIGHTS
+"""Other names for the same two, which scripts import."""
+
+SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE, TECHNIQUE_CHANGE = 0.8, 1.0, 0.12, 0.03, 0.2
+"""Standard deviations at the start."""
+SHRINK_GENERATIONS = 22
+"""The time constant with which they shrink towards the style's floor."""
+NEIGHBOURS = 1.2
+"""Half of each change is shared with this many waypoints on either side."""
+
+STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
+"""A waypoint answers for the road this far before it, and at first for the longer of these two after it."""
+STRETCH_GROWTH_S, LONGEST_STRETCH_S = 0.08, 9.0
+"""A generation adds this. A short stretch learns quickly, but in the end gains time that the next one pays for."""
+BRAKING_MS2 = 3.0
+"""Where the car slows this hard, a stretch counts from the end of the braking: a late start to it shows only then."""
+MISHAP_S = 3.0
+"""What a mishap adds to the time of its stretch."""
+JUMP_S_PER_M2 = 100.0
+"""For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
+STEP = 0.32
+"""How far the parent moves: this times the square root of the population, since more children point more surely."""
+SETTLING_GENERATIONS = 60
+"""After this many, that step shrinks as one over the generation's square root, or the parent would wander for ever."""
+HEADROOM, FOOTROOM_MS = 1.12, 3.0
+"""A target may be this many times the speed reached, and this far under it. Further off, a change has no effect."""
+TOLERATED_RISK, BACK_OFF = 0.25, 0.05
+"""Where more children than this share have a mishap, ranks say little: the parent slows by `BACK_OFF` × the excess."""
+HOPELESS_RISK = 0.6
+"""From `TOLERATED_RISK` up to this share, the lap with more mishaps takes over the ranking of a stretch."""
+KEPT = 12
+
+_TECHNIQUE = slice(5, None)  # the columns that `_widened` adds
+_LAST_SPLITS = 1  # the finish lies beyond the last split
+_LAPS = 2  # of `FRESH_THEN_WORN`
+_MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
+_FINALIST_PARENTS = slice(0, 6, 3)  # the newest, and the one three generations before it
+_APPROACH_SPLITS = 4  # over which the speed reached before a waypoint is taken
+# Where to look for a waypoint's sample, from that of the waypoint before.
+_SEARCH_BEHIND_SAMPLES, _SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS = 30, 100, 4
+
+
+class Tuned(Search):
+    """Keeps the parents of the last generations, newest first. Each generation is variations on one parent."""
+
+    stint = FRESH_THEN_WORN._replace(lets_off=True)
+    _generation = 0  # the one that was last asked for
+
+    def __init__(self, track: Track, settings: Settings) -> None:
+        super().__init__(track, settings)
+        ageing = self._weights.ageing * min(settings.laps or TIMED_LAPS, TIMED_LAPS) / TIMED_LAPS
+        self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=ageing)
+        self._technique_changes = np.full(GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
+        if settings.technique == "no-slides":
+            self._technique_changes[SLIDING_GENES] = 0
+
+    def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
+        parent = _widened(kept[0])
+        self._generation = generation
+        noise = self._noise(parent, generation, rng)
+        road = self.track.line[self._samples(parent)]
+        along = np.column_stack([road["along_x"], road["along_y"]])
+        left = np.column_stack([-road["along_y"], road["along_x"]])
+        children = np.repeat(parent[None], len(noise), axis=0)
+        children[..., CENTRE] += LENGTHWAYS_M * noise[..., :1] * along
+        children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * left
+        children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
+        children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
+        children[..., _TECHNIQUE] += self._technique_changes * noise[..., _TECHNIQUE]
+        return [kept[0], *map(_narrowed, children)]
+
+    def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
+        return [migrant]
+
+    def found(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        self.moves = []
+        return super().found(tried, outcomes)[:1]
+
+    def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+        parent = _widened(kept[0])
+        length_m = self.track.length_m
+        stations = self.track.line["station_m"][self._samples(parent)]
+        splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
+        speeds = _typical_speeds(splits, length_m)
+        if speeds is None:
+            places_m = np.arange(0, length_m, SPLIT_M)
+            worn_ms = np.interp(places_m, stations, parent[:, SPEED], period=length_m)
+        else:
+            worn_ms = speeds[-1]
+        after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
+        stretches = _stretches(stations, worn_ms, after_s)
+        merit, risk = self._merit_and_risk(splits, stretches)
+        if self.settings.fitness:  # it can only score a whole trial, so that rank counts for every stretch
+            ranks = np.argsort(self.ranking(outcomes)) / len(outcomes)
+            merit[:] = -2 * (ranks - ranks.mean())[:, None]
+
+        # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
+        step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
+        changes = np.array([_widened(child) for child in tried]) - parent
+        heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
+        pulled_ms = np.zeros(len(heir))
+        if speeds is not None:
+            telling_ms = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
+            pulled_ms = (telling_ms - heir[:, SPEED]) * bool(self.settings.mutation)
+            heir[:, SPEED] = telling_ms
+        heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
+        moved = _narrowed(heir) if self.settings.mutation else kept[0]  # a control must not change at all
+        changed = (np.asarray(moved) - np.asarray(kept[0]))[:, [0, 1, SPEED]].T
+        table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
+        self.moves = [Move(*row) for row in table.round(3).tolist()]
+        return [moved, *kept][:KEPT]
+
+    def finalists(self, kept: list[Genome]) -> list[Genome]:
+        """The parents wander round the best genome, so their means are often nearer to it than any of them."""
+        parents = [_widened(parent) for parent in kept]
+        means = [_narrowed(np.mean(parents[:count], axis=0)) for count in _MEANS_OF_LAST]
+        return means + kept[_FINALIST_PARENTS]
+
+    def lap_s(self, outcome: Outcome) -> float | None:
+        """Halfway between its two laps. They are compared in their second halves, when the start is well behind."""
+        if not outcome.valid.all():
+            return None
+        times = outcome.splits["time_s"]
+        places = np.array([0.5, 1, 1.5, 2]) * self.track.length_m / SPLIT_M - _LAST_SPLITS
+        fresh_s, _, worn_s = np.diff(np.interp(places, np.arange(len(times)), times))
+        return float(outcome.times[0] - (worn_s - fresh_s))
+
+    @property
+    def _weights(self) -> StyleWeights:
+        own = self.settings.weights
+        if not own:
+            return STYLE_WEIGHTS[self.settings.style]
+        worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
+        return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
+
+    def _noise(self, parent: Genome, generation: int, rng: np.random.Generator) -> np.ndarray:
+        """[child, waypoint, column], in standard deviations at the start. Children come in mirrored pairs."""
+        population = self.settings.population
+        own, shared = rng.normal(size=(2, population // 2, *parent.shape))
+        shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
+        floor = self._weights.floor
+        size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
+        sizes = np.full(parent.shape[1], size)
+        if self.settings.speed_change:
+            sizes[SPEED] = self.settings.speed_change / SPEED_CHANGE
+        noise = (own + shared / shared.std()) * sizes / np.sqrt(2)
+        return np.concatenate([noise, -noise])[: population - 1]  # the parent is tried too
+
+    def _samples(self, genome: Genome) -> np.ndarray:
+        """The sample of the centre line beside each waypoint, found in order so that crossings do not mislead."""
+        xs, ys = self.track.line["x"], self.track.line["y"]
+        ahead = max(_SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS * len(xs) // len(genome))
+        nearby = np.arange(-_SEARCH_BEHIND_SAMPLES, ahead)
+        window = np.arange(len(xs))
+        samples = []
+        for x, y in genome[:, CENTRE]:
+            nearest = window[np.hypot(xs[window] - x, ys[window] - y).argmin()]
+            samples.append(nearest)
+            window = (nearest + nearby) % len(xs)
+        return np.array(samples)
+
+    def _merit_and_risk(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How much better than the mean each child did, as [child, stretch], and the share that had a mishap there."""
+        weights = self._weights
+        laps = [self._rank(splits, stretches + lap * self.track.length_m) for lap in range(_LAPS)]
+        risks = np.array([_mean(failed) for _, failed in laps])
+        risk = risks.max(axis=0)
+        alarm = np.interp(risk, (TOLERATED_RISK, HOPELESS_RISK), (0, 1))
+        usual_shares = np.array([[1 - weights.worn_share], [weights.worn_share]])
+        shares = (1 - alarm) * usual_shares + alarm * (risks == risk)
+        merit = np.zeros((len(splits), len(risk)))
+        for (ranks, failed), share in zip(laps, shares, strict=True):
+            merit -= _centred(2 * share * ranks + weights.aversion / 2 * failed)
+        return merit, risk
+
+    def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """[child, stretch]: its rank from 0 to 1, and whether it had a mishap. NaN if it never got there."""
+        enter, leave = _places(splits, stretches)
+
+        def within(field: str) -> np.ndarray:
+            return splits[field][:, leave] - splits[field][:, enter]
+
+        mishaps = within("mishaps")
+        lap_s = np.nan_to_num(splits["time_s"]).max() / _LAPS
+        costs = within("time_s") + self._weights.wear_laps * lap_s * within("wear") + MISHAP_S * mishaps
+        if own := self.settings.weights:
+            costs += own.extras_s(splits[:, leave]) - own.extras_s(splits[:, enter])
+            if not own.of_laps:
+                costs -= within("time_s")
+        elif self.settings.style == "stunt":
+            costs -= JUMP_S_PER_M2 * within("jumps_m2")
+        absent = np.isnan(splits["time_s"][:, enter])
+        costs[np.isnan(costs) & ~absent] = np.inf  # it entered, and never came out
+        places = costs.argsort(axis=0, kind="stable").argsort(axis=0)
+        ranks = places / np.maximum((~absent).sum(axis=0), 1)
+        return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
+
+
+def _widened(genome: Genome) -> np.ndarray:
+    """With its technique as more columns."""
+    return np.hstack([np.asarray(genome), technique_of(genome)])
+
+
+def _narrowed(genes: np.ndarray) -> Genome:
+    return with_technique(tidy(genes[:, : _TECHNIQUE.start]), genes[:, _TECHNIQUE])
+
+
+def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:
+    """Two rows: where the road that each waypoint answers for begins and ends, in metres from the start line.
+
+    `speeds_ms` is a lap, split by split.
+    """
+    onward_ms = np.tile(speeds_ms, _LAPS + 1)
+    slowing_ms2 = -np.diff(onward_ms) * onward_ms[:-1] / SPLIT_M
+    off_the_brake = np.flatnonzero(slowing_ms2 < BRAKING_MS2)
+    released = off_the_brake[np.searchsorted(off_the_brake, stations // SPLIT_M)]
+    times_s = np.cumsum(SPLIT_M / onward_ms)
+    ends_m = SPLIT_M * np.searchsorted(times_s, times_s[released] + after_s)
+    return np.array([stations - STRETCH_BEFORE_M, np.maximum(ends_m, SPLIT_M * released + STRETCH_AFTER_M)])
+
+
+def _places(splits: np.ndarray, stretches: np.ndarray) -> np.ndarray:
+    """Two rows: the splits at which each stretch is entered and left."""
+    return np.clip(stretches // SPLIT_M, 0, splits.shape[1] - 1).astype(int)
+
+
+def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np.ndarray:
+    """On each stretch of the first lap, how much quicker than the mean the quarter with most merit was."""
+    enter, leave = _places(splits, stretches)
+    lost_s = _centred(splits["time_s"][:, leave] - splits["time_s"][:, enter])
+    favoured = merit.argsort(axis=0)[-max(len(merit) // 4, 1) :]
+    return -np.take_along_axis(lost_s, favoured, axis=0).mean(axis=0)
+
+
+def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
+    """`SPLIT`[child, place]; NaN beyond where a child got to."""
+    splits = np.full((len(outcomes), count), np.nan, SPLIT)
+    for row, outcome in zip(splits, outcomes, strict=True):
+        reached = outcome.splits[:count]
+        row[: len(reached)] = reached
+    return splits
+
+
+def _mean(values: np.ndarray) -> np.ndarray:
+    """Of each column, without its NaNs; 0 if it has nothing else."""
+    return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+
+
+def _centred(values: np.ndarray) -> np.ndarray:
+    """Less the mean of their column, with 0 for NaN."""
+    return np.nan_to_num(values - _mean(values))
+
+
+def _typical_speeds(splits: np.ndarray, length_m: float) -> np.ndarray | None:
+    """[lap, place]: the median of the children that got round, if any did."""
+    got_round = ~np.isnan(splits["time_s"][:, -1])
+    if not got_round.any():
+        return None
+    speeds = SPLIT_M / np.median(np.diff(splits["time_s"][got_round]), axis=0)
+    places = np.arange(round(length_m / SPLIT_M))
+    return np.array([speeds.take(places + round(lap * length_m / SPLIT_M), mode="clip") for lap in range(_LAPS)])
+
+
+def _targets_that_tell(speeds: np.ndarray, stations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each station, the least and the most that its target can be without the same pedal being flat throughout."""
+    places = (stations // SPLIT_M).astype(int) - np.arange(_APPROACH_SPLITS)[:, None]
+    approach = speeds.take(places, axis=1, mode="wrap")
+    return approach.min(axis=(0, 1)) - FOOTROOM_MS, HEADROOM * approach.max(axis=(0, 1))

@@ -1,0 +1,122 @@
+"""The baseline, which stands in for a track designer's waypoints and is what evolution is measured against."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ai.trials.paths import speed_limits
+from ai.trials.trial import TIMED_LAPS, Outcome, Stint, Trials
+from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
+from assets.files import InputError, fingerprint
+from assets.progress import report
+from physics.compiling.cache import keep, recall
+from physics.specs import CarModel
+from physics.units import STEPS_PER_SECOND
+from tracks.centreline import beside
+from tracks.track import Track
+
+GRIP_SHARES = [percent / 100 for percent in range(100, 25, -5)]
+SEARCH_SEED = 0
+METRES_PER_WAYPOINT = 19.0
+SHORT_CIRCUIT_M = 2400.0
+"""Up to this length a genome keeps to the article's `MAX_WAYPOINTS`."""
+LONG_METRES_PER_WAYPOINT = 28.0
+CLOSER_METRES_PER_WAYPOINT = (15.0, 9.0)
+"""Tried in turn where the usual count cannot get round."""
+CORNER_DENSITY_M, DENSITY_BLUR_M = 32, 12
+"""Waypoints are twice as dense where the road's radius is this, with the curvature blurred over this distance."""
+LEAD_S, LEAD_RANGE_M = 0.38, (5.0, 12.0)
+"""A waypoint is sized so that the car turns for the next one this long before it would reach the centre."""
+
+
+@dataclass(frozen=True)
+class Baseline:
+    genome: Genome
+    grip_share: float
+    lap_s: float
+
+
+def waypoint_count(track: Track) -> int:
+    """How many waypoints a genome usually has."""
+    if track.length_m > SHORT_CIRCUIT_M:
+        return round(track.length_m / LONG_METRES_PER_WAYPOINT)
+    return int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
+
+
+def centre_line_genome(track: Track, model: CarModel, share: float, count: int | None = None) -> Genome:
+    """Waypoints on the centre line, for a car that uses `share` of its grip."""
+    return lay_waypoints(track, np.zeros(len(track.line)), speed_limits(track, model, share), count)
+
+
+def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: int | None = None) -> Genome:
+    """Waypoints along a line, denser in corners. It is given as an offset and a speed at each sample of the track."""
+    line = track.line
+    count = count or waypoint_count(track)
+    density = 1 + CORNER_DENSITY_M * gaussian_filter1d(np.abs(line["curvature"]), DENSITY_BLUR_M, mode="wrap")
+    samples = np.searchsorted(np.cumsum(density), (np.arange(count) + 0.5) / count * density.sum())
+    at = line[samples]
+    lead_m = np.clip(LEAD_S * limits[samples], *LEAD_RANGE_M)
+    size = 2 * lead_m * np.maximum(np.abs(at["along_x"]), np.abs(at["along_y"]))
+    # A waypoint's speed is the limit where the car stops aiming at it, or lower if the way there asks for that.
+    ends = samples - lead_m.astype(int)
+    starts = np.minimum(np.append(ends[-1] - len(line), ends[:-1]), ends)
+    speeds = [limits.take(range((a + b) // 2, b + 1), mode="wrap").min() for a, b in zip(starts, ends, strict=True)]
+    return tidy(np.column_stack([beside(at, offsets[samples]), size, size, speeds]))
+
+
+@lru_cache(maxsize=32)
+def find_baseline(track: Track, model: CarModel) -> Baseline:
+    """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps.
+
+    They are on a road without dust, which would only make it slower. The search takes about a second for each
+    kilometre, so what it finds is kept on disk.
+    """
+    key = f"baseline-{fingerprint(track.fingerprint, model.fingerprint)}"
+    kept = recall(key)
+    if kept is not None:
+        count, share, lap_s = kept.tolist()
+        return Baseline(centre_line_genome(track, model, share, int(count)), share, lap_s)
+    baseline = _search(track, model)
+    keep(key, np.array([len(baseline.genome), baseline.grip_share, baseline.lap_s]))
+    return baseline
+
+
+def _search(track: Track, model: CarModel) -> Baseline:
+    usual = waypoint_count(track)
+    closer = [round(track.length_m / metres) for metres in CLOSER_METRES_PER_WAYPOINT]
+    for count in (usual, *(count for count in closer if count > usual)):
+        genomes: list[Genome] = []
+        for share in GRIP_SHARES:
+            report("Laying out the baseline", len(genomes) / len(GRIP_SHARES))
+            genomes.append(centre_line_genome(track, model, share, count))
+        outcomes = _until_one_is_clean(track, model, genomes)
+        for share, genome, outcome in zip(GRIP_SHARES, genomes, outcomes, strict=True):
+            if outcome.clean:
+                return Baseline(genome, share, float(outcome.times.mean()))
+    reached_m = max(outcome.distance_m for outcome in outcomes) % track.length_m
+    raise InputError(
+        f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
+        f"(its best try ended about {reached_m:.0f} m after the start): "
+        "widen the road there, clear it, or try a car with more power or grip"
+    )
+
+
+def _until_one_is_clean(track: Track, model: CarModel, genomes: list[Genome]) -> list[Outcome]:
+    """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
+    trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes), Stint(dusty=False))
+    entrants = trials.entrants
+    cars = trials.world.cars[: len(genomes)]
+    while trials.running:
+        report("Finding the baseline", trials.share_done)
+        for _ in range(STEPS_PER_SECOND):
+            trials.step()
+        spoilt = entrants["left_road"] | (cars["impacts"] > 0) | (entrants["missed_m"] > 0)
+        finished = ~spoilt & (entrants["laps"] > TIMED_LAPS)
+        outranked = np.cumsum(finished) > 0
+        given_up = ~entrants["done"] & (spoilt | outranked)
+        # A deadline that has passed, and a mark that cannot be reached to renew it, end a trial at its next step.
+        entrants["deadline_s"][given_up] = 0.0
+        entrants["mark_m"][given_up] = np.inf
+    return trials.finish()

@@ -1,0 +1,38 @@
+"""What counts as a mistake, in trials and in races: a spin, a trip off the road, or a hit on something solid."""
+
+import math
+
+from assets.records import TypedRecord
+from physics.compiling.jit import inline
+from physics.records import Car
+
+SPIN_DEG = 60
+"""A body slip angle past this is a spin, and no longer a slide."""
+SLIP_COUNTS_ABOVE_MS = 5.0
+SAME_MISTAKE_S = 2.0
+"""A mistake is over after this long without any of the three."""
+
+_SPIN_COS = math.cos(math.radians(SPIN_DEG))
+
+
+class Mistakes(TypedRecord):
+    """Of one car."""
+
+    count: int
+    until_s: float  # on the car's clock, when the last one is over
+
+
+@inline
+def slip_cos(car: Car) -> float:
+    """The cosine of the angle between a car's nose and its course. It is 1 for a car that is too slow to slide."""
+    return car.forward_ms / car.speed_ms if car.speed_ms > SLIP_COUNTS_ABOVE_MS and not car.reversing else 1.0
+
+
+@inline
+def note_mistake(mistakes: Mistakes, car: Car, hit_solid: bool) -> bool:
+    """Call at every step. True while the car is making one."""
+    erring = hit_solid or car.off_road or slip_cos(car) < _SPIN_COS
+    if erring:
+        mistakes.count += car.time_s >= mistakes.until_s
+        mistakes.until_s = car.time_s + SAME_MISTAKE_S
+    return erring

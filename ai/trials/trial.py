@@ -1,0 +1,267 @@
+"""A trial: one discarded lap and then timed ones, alone on the track, under conditions drawn from a seed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.trials import trial_step
+from ai.trials.trial_step import GRIP_DRAWS, NOISE_DRAWS, Conditions, Entries, Goal, LapScore, Scores, Split, TrialState
+from ai.waypoints.genome import CENTRE, Genome, pack
+from ai.waypoints.technique import pack_techniques
+from assets.progress import report
+from assets.records import Array, zeros, zeros_2d
+from physics.compiling.jit import bind
+from physics.compiling.lanes import LANES, allocate
+from physics.road.dust import draw_dust
+from physics.specs import CarModel
+from physics.world import World
+from tracks.track import Track
+
+# The kernel's rules, for those who set trials and read their outcomes.
+TIMED_LAPS = trial_step.TIMED_LAPS
+STALLED_S = trial_step.STALLED_S
+STALLED_M = trial_step.STALLED_M
+SPLIT_M = trial_step.SPLIT_M
+SPLIT = Split.dtype
+
+GRIP_RANGE = (0.97, 1.01)
+ENTRY_SPEED_RANGE_MS = (12.0, 20.0)
+ENTRY_OFFSET_M = 1.5
+STEER_NOISE = 0.006
+"""Standard deviation, as a share of full lock."""
+
+AGEING = 11
+"""More than a trial's laps, as tyres wear faster the more worn they are."""
+
+_FIRST_TARGET_AHEAD_M = 22
+_LAP_NOT_DRIVEN = (np.nan, 0.0, False, False, 1.0)
+_STEPS_PER_REPORT = 1000
+
+
+class Stint(NamedTuple):
+    """The terms of a trial."""
+
+    laps: int = TIMED_LAPS
+    lap_limit_s: float = np.inf  # a slower lap ends it
+    extremes: bool = False  # see `FRESH_THEN_WORN`
+    lets_off: bool = False  # a car that misses a waypoint by far drives on, though its laps no longer count
+    dusty: bool = True
+    least_dust: float = 0.0  # the thickness that lies everywhere after the first lap
+    near_miss_m: float = 5.0  # a car that runs wide of a waypoint by no more than this drives on
+    ageing: float = AGEING  # with `extremes`
+
+
+FULL_TRIAL = Stint()
+CLEAN_LAP = Stint(laps=1, dusty=False)
+"""The lap that shows a genome's line."""
+FRESH_THEN_WORN = Stint(laps=1, extremes=True)
+"""Two laps that stand for the best and the worst of a full trial.
+
+The first has its highest grip. The second has its lowest, and the wear of `AGEING` laps like the first.
+"""
+RUN_UP_M, RUN_UP_S = 240.0, 18.0
+"""Half of all seeds start those laps this far before the line, and the others on it, as a full trial does.
+
+The first is allowed this much over the lap limit.
+"""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a trial went."""
+
+    times: np.ndarray  # of each timed lap; NaN where it was not finished
+    valid: np.ndarray
+    jumps_m2: np.ndarray  # of each timed lap: the sum of the squares of each jump's rise
+    barrier_hits: int
+    left_road: bool  # with all four wheels
+    distance_m: float  # the furthest that it got
+    simulated_s: float
+    laps_driven: int  # the discarded one included
+    splits: Array[Split]  # as far as the car got
+    erred: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # of each timed lap; see `ai.trials.mistakes`
+    slips_deg: np.ndarray = field(default_factory=lambda: np.zeros(0))  # the largest of each timed lap
+    missed: bool = False  # it ran wide of a waypoint
+    too_slow: bool = False  # the lap limit ended it
+
+    @property
+    def finished(self) -> bool:
+        return not np.isnan(self.times[-1])
+
+    @property
+    def clean(self) -> bool:
+        return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road and not self.missed
+
+    @property
+    def jump_m2(self) -> float:
+        """The stunt score for a lap. Laps that are not valid score nothing."""
+        return float((self.jumps_m2 * self.valid).mean())
+
+    @property
+    def valid_times(self) -> list[float]:
+        return self.times[self.valid].tolist()
+
+
+def mean_lap(outcomes: Sequence[Outcome]) -> float | None:
+    """The mean of all valid laps, or None without one."""
+    times = [time for outcome in outcomes for time in outcome.valid_times]
+    return float(np.mean(times)) if times else None
+
+
+def mean_jump(outcomes: Sequence[Outcome]) -> float:
+    return float(np.mean([outcome.jump_m2 for outcome in outcomes])) if outcomes else 0.0
+
+
+def first_targets(genomes: Sequence[Genome], track: Track, start_m: float) -> list[int]:
+    """The waypoint that each aims at on setting off: the one nearest to a point a little ahead."""
+    x, y, _ = track.pose_at(start_m + _FIRST_TARGET_AHEAD_M)
+    return [int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
+
+
+def _draw_conditions(seeds: Sequence[int], stint: Stint) -> Array[Conditions]:
+    drawn = zeros(Conditions, len(seeds))
+    for conditions, seed in zip(drawn, seeds, strict=True):
+        rng = np.random.default_rng(seed)
+        conditions.grip[:] = rng.uniform(*GRIP_RANGE, GRIP_DRAWS)
+        conditions.noise[:] = rng.normal(0, STEER_NOISE, NOISE_DRAWS)
+        conditions.speed_ms = rng.uniform(*ENTRY_SPEED_RANGE_MS)
+        conditions.offset_m = rng.uniform(-ENTRY_OFFSET_M, ENTRY_OFFSET_M)
+        if stint.extremes:
+            full_trial = conditions.grip[:TIMED_LAPS]
+            conditions.grip[:2] = full_trial.max(), full_trial.min()
+            conditions.start_m = rng.choice((-RUN_UP_M, 0.0))
+        if stint.dusty:
+            conditions.dust[:] = draw_dust(rng)
+    return drawn
+
+
+class Trials:
+    """Trials driven side by side in one world, each genome under the conditions of its own seed."""
+
+    def __init__(
+        self,
+        track: Track,
+        model: CarModel,
+        genomes: Sequence[Genome],
+        seeds: Sequence[int],
+        stint: Stint = FULL_TRIAL,
+    ) -> None:
+        count = len(genomes)
+        self.world = World(track, model, count)
+        self.entrants = zeros(TrialState, count)
+        self._stint = stint
+
+        distinct_seeds = list(dict.fromkeys(seeds))
+        self._condition_indices = [distinct_seeds.index(seed) for seed in seeds]
+        waypoints = pack(genomes)
+        techniques = pack_techniques(genomes, waypoints.shape[1])
+        self._entries = Entries(waypoints, _draw_conditions(distinct_seeds, stint), techniques)
+
+        laps = stint.laps + 1  # with the discarded one
+        splits = int(laps * track.length_m / SPLIT_M) + 1
+        self._scores = Scores(zeros_2d(LapScore, count, laps), zeros_2d(Split, count, splits))
+
+        goals, _ = allocate(Goal.dtype, count)
+        self._drive = bind(
+            trial_step.drive, self.world.cars, model.packed, self.entrants, goals, self._entries, self._scores
+        )
+        self.restart(genomes)
+
+    def restart(self, genomes: Sequence[Genome]) -> None:
+        """Begin again with as many other genomes, none longer than the longest of the first."""
+        packed = pack(genomes)
+        self._entries.waypoints[:, : packed.shape[1]] = packed
+        self._entries.techniques[:] = pack_techniques(genomes, self._entries.waypoints.shape[1])
+        self._scores.laps[:] = _LAP_NOT_DRIVEN
+        starts = self._entries.conditions[["start_m", "offset_m", "speed_ms"]].tolist()
+        starts = [starts[index] for index in self._condition_indices]
+        starts_m = np.array([start_m for start_m, _, _ in starts])
+
+        entrants = self.entrants
+        entrants[:] = 0
+        entrants["conditions"] = self._condition_indices
+        entrants["waypoints"] = [len(genome) for genome in genomes]
+        entrants["mark_m"] = starts_m
+        entrants["deadline_s"] = STALLED_S
+        entrants["lap_limit_s"] = self._stint.lap_limit_s
+        entrants["lets_off"] = self._stint.lets_off
+        entrants["least_dust"] = self._stint.least_dust
+        entrants["near_miss_m"] = self._stint.near_miss_m
+        first_laps = 1 - starts_m / self.world.track.length_m
+        entrants["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
+
+        for i, (start_m, offset_m, speed_ms) in enumerate(starts):
+            (entrants[i].target,) = first_targets([genomes[i]], self.world.track, start_m)
+            self.world.start(i, start_m, offset_m, speed_ms)
+        if self._stint.extremes:
+            self.world.cars["lap"]["started_s"] = RUN_UP_S
+        self.running = len(genomes)
+
+    @property
+    def share_done(self) -> float:
+        """How far the leading car has got, as a share of a whole trial."""
+        whole_m = (self._stint.laps + 1) * self.world.track.length_m
+        return max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
+
+    def step(self) -> None:
+        self.set_controls()
+        self.world.step()
+
+    def set_controls(self) -> None:
+        """It also keeps the scores, and parks the cars whose trials have ended."""
+        if self._drive():
+            just_ended = self.entrants["done"] & self.world.cars["active"]
+            for i in np.flatnonzero(just_ended).tolist():
+                self.world.park(i)
+                self.running -= 1
+
+    def finish(self) -> list[Outcome]:
+        """Drive until every trial has ended."""
+        while self.running:
+            report("Driving laps", self.share_done)
+            for _ in range(_STEPS_PER_REPORT):
+                self.step()
+                if not self.running:
+                    break
+        return [self._outcome(i) for i in range(self.world.count)]
+
+    def _outcome(self, i: int) -> Outcome:
+        trial = self.entrants[i]
+        car = self.world.cars[i]
+        timed_laps = self._scores.laps[i][1:]
+        return Outcome(
+            times=timed_laps["time_s"],
+            valid=timed_laps["valid"] & (not trial.went_astray),
+            jumps_m2=timed_laps["jumps_m2"],
+            barrier_hits=int(car.impacts),
+            left_road=bool(trial.left_road),
+            distance_m=float(car.lap.furthest_m),
+            simulated_s=float(car.time_s),
+            laps_driven=int(trial.laps),
+            splits=self._scores.splits[i][: trial.splits],
+            erred=timed_laps["erred"],
+            slips_deg=np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
+            missed=bool(trial.missed_m),
+            too_slow=bool(car.time_s - car.lap.started_s > trial.lap_limit_s),
+        )
+
+
+def run_trials(
+    track: Track,
+    model: CarModel,
+    genomes: Sequence[Genome],
+    seeds: Sequence[int],
+    stint: Stint = FULL_TRIAL,
+) -> list[Outcome]:
+    """The outcome of each genome under its seed. It does not depend on which others are in the list."""
+    if not genomes:
+        return []
+    outcomes = []
+    worlds = math.ceil(len(genomes) / LANES)
+    for batch in np.array_split(np.arange(len(genomes)), worlds):
+        trials = Trials(track, model, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
+        outcomes += trials.finish()
+    return outcomes

@@ -1,0 +1,1 @@
+"""The genome, and the steering that follows its waypoints."""

@@ -1,0 +1,87 @@
+"""Which genomes the stock rivals drive. A slower rival is a slower genome, and drives it as fast as it says."""
+
+import math
+from typing import NamedTuple
+
+from ai.library import Driver
+from ai.runs import forebears
+from ai.trials.fitness import RACING_STYLES, Style
+from ai.waypoints.genome import Genome, at_pace
+from game.race.field.guests import bred_for
+from game.storage.drivers import baseline_driver
+from game.storage.stables import forebears_for, stable_for
+from physics.specs import CarModel
+from tracks.track import Track
+
+OWN_STYLE_WORTH = 0.004
+"""A driver of a rival's own style may miss its lap time by this much more than another."""
+NEAR_CHAMPION = 1.015
+"""A rival that laps within this of the champion also has the cautious and the reckless champion's lines."""
+TOO_QUICK = 0.96
+"""Where even the nearest driver laps in less than this share of the time that is wanted, it is slowed."""
+USUAL_BASELINE = 1.2
+"""The baseline's lap as a multiple of a champion's, for where none has been bred."""
+
+Ladders = dict[str, list[Driver]]
+"""For each racing style, its champion first."""
+
+
+class Pick(NamedTuple):
+    driver: Driver
+    genome: Genome  # the driver's, unless it is `slowed`
+    slowed: bool = False
+    cautious: Genome | None = None
+    reckless: Genome | None = None
+
+
+def bred_ladders(track: Track, model: CarModel) -> Ladders | None:
+    """The rivals bred for a pair, or else the player's best driver for it. None if nothing has been bred."""
+    stable = stable_for(track, model)
+    if stable and (balanced := stable.ladder("balanced")):
+        return {style: stable.ladder(style) or balanced for style in RACING_STYLES}
+    best = bred_for(track, model)
+    return _all_styles(best[0]) if best else None
+
+
+def ladders_for(track: Track, model: CarModel) -> Ladders:
+    return bred_ladders(track, model) or _all_styles(baseline_driver(track, model))
+
+
+def _all_styles(driver: Driver) -> Ladders:
+    return {style: [driver] for style in RACING_STYLES}
+
+
+class Stock:
+    """The drivers of one track and car."""
+
+    def __init__(self, track: Track, model: CarModel) -> None:
+        self.ladders = ladders_for(track, model)
+        self._champion = self.ladders["balanced"][0]
+        slower = forebears_for(track, model)
+        self._drivers = [self._champion, *(slower or self.ladders["balanced"][1:])]
+        self._head_start = forebears.GENERATIONS if slower else 0
+
+    def lender(self, guest: Driver) -> Driver:
+        """The best of a guest's style that was bred for no longer than it was, not counting a slow start."""
+        ladder = self.ladders.get(guest.style, self.ladders["balanced"])
+        return next((each for each in ladder if each.generation - self._head_start <= guest.generation), ladder[-1])
+
+    def pick(self, lap_factor: float, style: Style) -> Pick:
+        """For a rival that should lap in a multiple of the champion's time."""
+
+        def miss(driver: Driver) -> float:
+            return abs(math.log(self._factor_of(driver) / lap_factor)) - OWN_STYLE_WORTH * (driver.style == style)
+
+        driver = min(self._drivers, key=miss)
+        factor = self._factor_of(driver)
+        if factor < TOO_QUICK * lap_factor:
+            return Pick(driver, at_pace(driver.genome, factor / lap_factor), slowed=True)
+        if factor < NEAR_CHAMPION:
+            cautious, _, reckless = (self.ladders[each][0].genome for each in RACING_STYLES)
+            return Pick(driver, driver.genome, cautious=cautious, reckless=reckless)
+        return Pick(driver, driver.genome)
+
+    def _factor_of(self, driver: Driver) -> float:
+        if driver.mean_s and self._champion.mean_s:
+            return driver.mean_s / self._champion.mean_s
+        return 1.0 if driver.generation else USUAL_BASELINE

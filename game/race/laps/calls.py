@@ -1,0 +1,71 @@
+"""Calling a corner that must be braked for before it comes into view."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.trials.paths import room, speed_limits, straightest
+from physics.specs import CarModel
+from tracks.track import Track
+
+GRIP_SHARE = 0.85
+EDGE_ROOM_M = 1.0
+"""The speeds that are called are for the straightest line with this room at each side, and this share of the grip."""
+WARNING_S = 1.4
+"""A call comes this long before the braking point."""
+LEAST_SLOWING_MS = 4.0
+"""A corner that takes less than this off the car's speed needs no call."""
+NEEDLESS_SHARE = 0.7
+"""Nor is a call shown to a car that has slowed to this share of its speed."""
+
+
+class Call(NamedTuple):
+    sample: int  # the slowest of the corner
+    speed_ms: float
+    must_brake: bool  # the braking point has come
+
+
+@lru_cache(maxsize=4)
+def _limits_ms(track: Track, model: CarModel) -> np.ndarray:
+    line = straightest(track, *room(track, model.spec.chassis.width_m + 2 * EDGE_ROOM_M))
+    return speed_limits(track, model, GRIP_SHARE, line)
+
+
+class Caller:
+    """For one car. Samples are taken for metres."""
+
+    def __init__(self, track: Track, model: CarModel) -> None:
+        self._track = track
+        self._limits_ms = _limits_ms(track, model)
+        is_slowing = np.roll(self._limits_ms, -1) < self._limits_ms
+        self._slowest_samples = np.flatnonzero(np.roll(is_slowing, 1) & ~is_slowing)
+        self._called: int | None = None
+        self._called_from = 0  # samples before it
+
+    def call(self, station_m: float, speed_ms: float, sees: Callable[[float, float], bool]) -> Call | None:
+        """Ask every frame. `sees` says whether a point is on the screen. A call lasts until its corner is reached."""
+        here = self._track.sample_at(station_m)
+        if self._called is not None and not 0 < self._samples_to(self._called, here) <= self._called_from:
+            self._called = None
+        if self._called is None:
+            self._look_ahead(here, speed_ms, sees)
+        if self._called is None or speed_ms < NEEDLESS_SHARE * self._limits_ms[self._called]:
+            return None
+        return Call(self._called, float(self._limits_ms[self._called]), bool(speed_ms > self._limits_ms[here]))
+
+    def _look_ahead(self, here: int, speed_ms: float, sees: Callable[[float, float], bool]) -> None:
+        soon = np.arange(here, here + int(WARNING_S * speed_ms) + 1)
+        too_fast_at = soon[self._limits_ms.take(soon, mode="wrap") < speed_ms]
+        if not len(too_fast_at) or not len(self._slowest_samples):
+            return
+        onward = (self._slowest_samples - too_fast_at[0]) % len(self._limits_ms)
+        slowest = int(self._slowest_samples[onward.argmin()])
+        corner = self._track.line[slowest]
+        if self._limits_ms[slowest] < speed_ms - LEAST_SLOWING_MS and not sees(corner.x, corner.y):
+            self._called = slowest
+            self._called_from = self._samples_to(slowest, here)
+
+    def _samples_to(self, sample: int, here: int) -> int:
+        return (sample - here) % len(self._limits_ms)

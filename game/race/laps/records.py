@@ -1,0 +1,99 @@
+"""The player's best laps, for each track and car.
+
+Each lap is a file named after its time, so two copies of the game never write over each other's.
+"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from ai.library import EARLIER_VERSIONS
+from ai.trials.line import POINT
+from assets.files import InputError, fingerprint, read_json
+from game.race.laps.lap import LAP_FIELDS, Lap
+from game.race.replays.recording import CHANNELS
+from game.storage.store import Kind, saves_in, store
+from physics import world
+from physics.specs import CarModel
+from tracks.track import Track
+
+FORMAT = 1
+KEPT = 3
+"""The runners-up are there to fall back on."""
+
+Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
+
+
+class LapFile(Struct, kw_only=True):
+    format: int = FORMAT
+    time_s: Annotated[float, Meta(gt=0, le=1e5)]
+    points: Annotated[list[tuple[Number, Number, Number, Number, Number, Number, Number]], Meta(min_length=2)]
+    channels: list[list[Number | None]] = []  # for each point; the first release had none
+
+
+def lap_folder(track: Track, model: CarModel, physics: int | None = None) -> Path:
+    """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
+    name = re.sub(r"[^\w-]", "_", f"{track.id[:40]}-{model.id[:40]}")
+    setting = fingerprint(track.fingerprint, model.fingerprint, physics or world.VERSION)
+    return store().root / "laps" / f"{name}-{setting}"
+
+
+def _read(path: Path) -> Lap:
+    stored = read_json(path, LapFile, FORMAT)
+    points = np.zeros(len(stored.points), POINT)
+    for name, values in zip(LAP_FIELDS, np.array(stored.points).T, strict=True):
+        points[name] = values
+    if (np.diff(points["time_s"]) <= 0).any():
+        raise InputError(f"{path}: the points are not in order of time")
+    if stored.channels and [len(row) for row in stored.channels] != [len(CHANNELS)] * len(points):
+        raise InputError(f"{path}: the channels do not fit the points")
+    return Lap(stored.time_s, points, np.array(stored.channels, float) if stored.channels else None)
+
+
+def _encode(lap: Lap) -> bytes:
+    rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
+    channels = [] if lap.channels is None else lap.channels.round(3).tolist()  # NaN is written as null
+    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows, channels=channels))
+
+
+LAP = Kind(FORMAT, _read, _encode)
+
+
+def _best_in(folder: Path) -> Lap | None:
+    laps = (store().read(path, LAP) for path in saves_in(folder, ".json"))
+    return next(filter(None, laps), None)
+
+
+def load_best(track: Track, model: CarModel, physics: int | None = None) -> Lap | None:
+    return _best_in(lap_folder(track, model, physics))
+
+
+def earlier_best_s(track: Track, model: CarModel) -> float | None:
+    """The best time that was set before the track, the car or the physics last changed."""
+    current = lap_folder(track, model)
+    pair = current.name.rpartition("-")[0]
+    earlier = [folder for folder in current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}") if folder != current]
+    return min((lap.time_s for lap in map(_best_in, earlier) if lap), default=None)
+
+
+def latest_best(track: Track, model: CarModel) -> Lap | None:
+    """Until there is one under today's physics, a lap under an earlier release's shows the line as well."""
+    versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
+    return next(filter(None, (load_best(track, model, physics) for physics in versions)), None)
+
+
+def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
+    """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
+    lap = latest_best(track, model)
+    return lap.points if lap else None
+
+
+def save_lap(track: Track, model: CarModel, lap: Lap) -> None:
+    folder = lap_folder(track, model)
+    store().write(folder / f"{round(lap.time_s * 1000):08d}.json", LAP, lap)
+    for slower in saves_in(folder, ".json")[KEPT:]:
+        store().remove(slower, LAP)

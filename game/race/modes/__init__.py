@@ -1,0 +1,1 @@
+"""The ways to race. Each runs without a window."""

@@ -1,0 +1,190 @@
+"""A championship: the same field over several tracks, for points."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from ai.bots.bot import Bot
+from ai.library import Driver, suited_cars
+from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
+from game.race.field.levels import LEVELS
+from game.race.race import Race
+from game.race.replays.recording import Livery
+from game.race.setup import RaceSetup
+from game.race.state import RaceState
+from game.storage.bots import known_bots
+from game.storage.database import database
+from game.storage.names import distinct, name_of, number_of
+from game.storage.preferences import Difficulty, Laps
+from physics.specs import CarModel, load_car
+from tracks.track import GRID_SLOTS, load_track
+
+FORMAT = 3
+POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 3, 2, 1, 0)
+CUP_ROUNDS, MOST_ROUNDS = 4, 8
+LONGEST_CUP_NAME = 24
+LEVEL_STEPS = 2
+
+
+class Placing(Struct, frozen=True):
+    """Who took a place in a round."""
+
+    name: Annotated[str, Meta(max_length=100)]
+    livery: Livery
+    is_player: bool = False
+    is_guest: bool = False
+    car: Annotated[str, Meta(max_length=300)] = ""  # its id; format 1 had one car for all
+
+
+class Standing(NamedTuple):
+    driver: Placing
+    places: list[int | None]  # in each round so far, from 1
+    points: int
+
+
+Result = Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
+"""Of one round, the winner first."""
+
+
+def result_of(race: RaceState) -> tuple[Placing, ...]:
+    """Cars that are still racing are placed as they stand."""
+    order = []
+    for score in race.standings():
+        entrant = score.entrant
+        car = race.models[score.index].id
+        order.append(Placing(entrant.name, entrant.livery, entrant.is_player, entrant.is_guest, car))
+    return tuple(order)
+
+
+def standings_after(results: Sequence[Result], seat_of: Callable[[Placing], Hashable]) -> list[Standing]:
+    """Points stand under a seat, and its latest driver is shown.
+
+    A tie goes to the better results, the best first, and then to the latest round.
+    """
+    rounds = [{seat_of(driver): place for place, driver in enumerate(order, 1)} for order in results]
+    latest: dict[Hashable, Placing] = {}
+    for order in reversed(results):
+        for driver in order:
+            latest.setdefault(seat_of(driver), driver)
+    rows = []
+    for seat, driver in latest.items():
+        places = [found.get(seat) for found in rounds]
+        rows.append(Standing(driver, places, sum(POINTS[place - 1] for place in places if place)))
+    return sorted(rows, key=lambda row: (-row.points, sorted(filter(None, row.places))))
+
+
+class Championship(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    name: Annotated[str, Meta(max_length=100)]
+    tracks: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_ROUNDS)]
+    car: str  # the player's
+    laps: Laps
+    difficulty: Difficulty
+    damage: bool
+    seed: Annotated[int, Meta(ge=0)]
+    cars: tuple[str, ...] = ()  # the field's, if they are not the player's
+    guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
+    bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
+    results: tuple[Result, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.results) > len(self.tracks):
+            raise ValueError("there are more results than tracks")
+
+    @property
+    def over(self) -> bool:
+        return len(self.results) == len(self.tracks)
+
+    def entering(self, guests: Sequence[Driver], cars: Sequence[CarModel]) -> "Championship":
+        """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
+        names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
+        named = tuple(replace(guest, name=name) for guest, name in zip(guests, names, strict=False))
+        drivers = tuple(guest for guest in named if not isinstance(guest, Bot))
+        bots = tuple(guest.id for guest in named if isinstance(guest, Bot))
+        return replace(self, guests=drivers, bots=bots, cars=tuple(model.id for model in cars))
+
+    def next_race(self) -> RaceSetup:
+        """The player starts the first round last, and later ones in the reverse of the standings."""
+        place = max(self.own_place - 1, 0)
+        track = load_track(self.tracks[len(self.results)])
+        model = load_car(self.car)
+        grid = max(GRID_SLOTS - place, 1)
+        return RaceSetup(
+            track,
+            model,
+            self.laps,
+            difficulty=self.difficulty,
+            seed=self.seed + len(self.results),
+            damage=self.damage,
+            guests=(*map(_trained_since, self.guests), *filter(None, map(known_bots().get, self.bots))),
+            grid=grid,
+            cars=tuple(map(load_car, self.cars)),
+            draw=self.seed + len(self.results),
+        )
+
+    def after(self, race: RaceState) -> "Championship":
+        """With the next round decided by a race as it stands."""
+        return replace(self, results=(*self.results, result_of(race)))
+
+    def sequel(self, seed: int) -> "Championship":
+        """The same cup anew: a little harder after a title, and a little easier after a place in the lower half."""
+        steps = LEVEL_STEPS if self.own_place == 1 else -LEVEL_STEPS if self.own_place > GRID_SLOTS // 2 else 0
+        level = LEVELS[min(max(LEVELS.index(self.difficulty) + steps, 0), len(LEVELS) - 1)]
+        return replace(self, results=(), seed=seed, difficulty=level)
+
+    def standings(self) -> list[Standing]:
+        """The player keeps their points under a new name."""
+        return standings_after(self.results, lambda driver: None if driver.is_player else driver.name)
+
+    @property
+    def design(self) -> int:
+        """Of its trophies, which go by its name."""
+        return number_of(self.name)
+
+    @property
+    def own_place(self) -> int:
+        """From 1, or 0 before the first round."""
+        return next((place for place, row in enumerate(self.standings(), 1) if row.driver.is_player), 0)
+
+
+def _trained_since(guest: Driver) -> Driver:
+    """A guest as the library has it now, if it still does. It keeps the name that its points stand under."""
+    return replace(database().driver(guest.id) or guest, name=guest.name)
+
+
+class Round(Race):
+    """The next race of a championship. `setup` is its `next_race`."""
+
+    def __init__(self, before: Championship, setup: RaceSetup) -> None:
+        super().__init__(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage, setup.seed)
+        self._before = before
+
+    @property
+    def championship(self) -> Championship:
+        """With this round in it once the player has finished. Cars that are still racing are placed as they stand."""
+        return self._before if self.open_until_s is None else self._before.after(self)
+
+
+def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
+    """Less the shipped tracks that a shipped car does not suit."""
+    suited = suited_cars()
+    is_shipped = any(car_id in car_ids for car_ids in suited.values())
+    return [each for each in track_ids if not is_shipped or car_id in suited.get(each, [car_id])]
+
+
+def cups(names: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    """Tracks four at a time, each cup called after its last, and a tour of the first eight. `names` go by id.
+
+    A track that is left over joins the last cup.
+    """
+    track_ids = list(names)
+    groups = [tuple(track_ids[first : first + CUP_ROUNDS]) for first in range(0, len(track_ids), CUP_ROUNDS)]
+    if len(groups) > 1 and len(groups[-1]) == 1:
+        groups[-2:] = [groups[-2] + groups[-1]]
+    titles = distinct(f"{names[group[-1]][:LONGEST_CUP_NAME]} Cup" for group in groups)
+    named = dict(zip(titles, groups, strict=True))
+    if len(groups) > 1:
+        named["Grand Tour"] = tuple(track_ids[:MOST_ROUNDS])
+    return named

@@ -1,0 +1,112 @@
+"""What the rivals have learned in Endurance races. Racecraft goes with them everywhere; lines belong to a setting."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ai.library import Techniques, Waypoints, as_genome, as_techniques, as_waypoints, setting_fingerprints
+from ai.racecraft import Racer
+from ai.racecraft.genes import NamedGenes, from_names, named
+from game.race.field.grid import Entrant, racers_of
+from game.race.setup import RaceSetup
+from game.storage.store import json_kind, saves_in, store
+
+FORMAT = 1
+
+
+class Habits(Struct, frozen=True):
+    lessons: Annotated[int, Meta(ge=0)]
+    genes: NamedGenes
+
+
+class Profile(Struct, kw_only=True):
+    format: int = FORMAT
+    rivals: dict[str, Habits] = {}
+
+
+class Lines(Struct, frozen=True):
+    pace: Annotated[float, Meta(ge=0.1, le=1)]
+    cautious: Waypoints
+    balanced: Waypoints
+    reckless: Waypoints
+    techniques: tuple[Techniques, Techniques, Techniques] = ((), (), ())  # of those three
+
+
+class LinesFile(Struct, kw_only=True):
+    format: int = FORMAT
+    rivals: dict[str, Lines] = {}
+
+
+PROFILE = json_kind(Profile, FORMAT)
+LINES = replace(json_kind(LinesFile, FORMAT), encode=msgspec.json.encode)
+"""Compact, since laying out a long track's lines for reading would hold up a frame."""
+
+
+def _profile_path() -> Path:
+    return store().root / "endurance" / "racecraft.json"
+
+
+def _lines_paths(setup: RaceSetup) -> list[Path]:
+    """Today's, and then those of earlier physics."""
+    fingerprints = setting_fingerprints(setup.track, setup.model)
+    return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
+
+
+def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
+    """By a rival's name, the last that it learned."""
+    files = (store().read(path, LINES) or LinesFile() for path in reversed(_lines_paths(setup)))
+    return {name: lines for file in files for name, lines in file.rivals.items()}
+
+
+def load_profile() -> Profile:
+    return store().read(_profile_path(), PROFILE) or Profile()
+
+
+def remembered(setup: RaceSetup) -> list[Entrant]:
+    """The grid, each rival with whatever it has learned so far."""
+    habits = load_profile().rivals
+    lines = _stored_lines(setup)
+    entrants = []
+    grid = setup.entrants()
+    for entrant, racer in zip(grid, racers_of(grid), strict=True):
+        if entrant.name in habits:
+            racer = racer._replace(genes=from_names(habits[entrant.name].genes))
+        if own := lines.get(entrant.name):
+            cautious, balanced, reckless = map(as_genome, (own.cautious, own.balanced, own.reckless), own.techniques)
+            racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
+        entrants.append(replace(entrant, racer=racer))
+    return entrants
+
+
+def remember_habits(racers: Mapping[str, Racer], pupils: Sequence[str]) -> None:
+    """`pupils` names who has had a lesson since the last time, once for each."""
+
+    def taught(stored: Profile | None) -> Profile:
+        profile = stored or Profile()
+        for name, racer in racers.items():
+            before = profile.rivals[name].lessons if name in profile.rivals else 0
+            profile.rivals[name] = Habits(before + pupils.count(name), named(racer.racecraft))
+        return profile
+
+    store().update(_profile_path(), PROFILE, taught)
+
+
+def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
+    lines = {name: _lines_of(racer) for name, racer in racers.items()}
+    path, *_ = _lines_paths(setup)
+    store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+
+
+def _lines_of(racer: Racer) -> Lines:
+    cautious, balanced, reckless = racer.genomes
+    techniques = as_techniques(cautious), as_techniques(balanced), as_techniques(reckless)
+    return Lines(racer.pace, as_waypoints(cautious), as_waypoints(balanced), as_waypoints(reckless), techniques)
+
+
+def forget() -> None:
+    for path in saves_in(_profile_path().parent, ".json"):
+        store().remove(path, PROFILE if path == _profile_path() else LINES)

@@ -1,0 +1,65 @@
+"""A time trial: one car, a run up to the line, and then flying laps for as long as the player likes."""
+
+from game.race.events import Event, LapDone
+from game.race.laps.lap import SECTORS
+from game.race.race import ENDLESS, Race
+from game.race.setup import RaceSetup
+from physics.state import Controls
+from physics.units import DT
+
+RUN_UP_M = 200.0
+"""Or a third of the lap, if that is shorter."""
+
+
+class TimeTrial(Race):
+    """There is no damage or dust, and each lap starts on new tyres, so that all laps are comparable."""
+
+    def __init__(self, setup: RaceSetup) -> None:
+        entrants = [entrant for entrant in setup.entrants() if entrant.is_player]
+        super().__init__(setup.track, setup.model, entrants, ENDLESS, damage=False, seed=None)
+        self.world.start(0, -min(RUN_UP_M, setup.track.length_m / 3))
+        self.timing = False
+        """Whether the run-up is over."""
+        self.splits_s: list[float] = []
+        """When this lap left each sector."""
+        self._car = self.cars[0]
+
+    @property
+    def lap_s(self) -> float:
+        return max(self.time_s - self._car.lap.started_s, 0.0)
+
+    @property
+    def lap_m(self) -> float:
+        return self._car.lap.distance_m - self._car.lap.completed * self.track.length_m
+
+    def step(self, controls: Controls | None = None) -> list[Event]:
+        events = super().step(controls)
+        if not self.timing:
+            self._run_up()
+        elif any(isinstance(event, LapDone) for event in events):
+            self._start_next_lap()
+        else:
+            self._time_sector()
+        return events
+
+    def _run_up(self) -> None:
+        """Keep the lap valid and its clock at zero until the car crosses the line."""
+        lap = self._car.lap
+        lap.valid = True
+        self.timing = bool(lap.distance_m >= 0)
+        lap.started_s = self._passed_s(0.0) if self.timing else self._car.time_s
+
+    def _start_next_lap(self) -> None:
+        self.splits_s = []
+        self._car.wheels["wear"] = 0
+        self._car.wheels["damage"] = 0
+
+    def _time_sector(self) -> None:
+        sector_end_m = (len(self.splits_s) + 1) * self.track.length_m / SECTORS
+        if self.lap_m >= sector_end_m:
+            self.splits_s.append(self._passed_s(sector_end_m) - self._car.lap.started_s)
+
+    def _passed_s(self, mark_m: float) -> float:
+        """When the car was at a point of the lap that it has passed in this step."""
+        since_s = (self.lap_m - mark_m) / max(self._car.speed_ms, 1)
+        return self._car.time_s - min(since_s, DT)

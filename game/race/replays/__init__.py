@@ -1,0 +1,1 @@
+"""Recording a race, saving it, playing it back and exporting its telemetry."""

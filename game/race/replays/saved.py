@@ -1,0 +1,237 @@
+"""Replay files: a zip of a JSON header and three arrays. See docs/saves.md."""
+
+import contextlib
+import io
+import re
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.lib.recfunctions import require_fields
+
+from ai.trials.line import POINT, Line
+from ai.waypoints.genome import Genome
+from assets.files import InputError, refuse_newer
+from game.race.replays.recording import (
+    MOST_FRAMES,
+    MOST_PLANS,
+    POSE,
+    POSE_WITHOUT_AIM,
+    POSE_WITHOUT_TELEMETRY,
+    TELEMETRY,
+    RecordedEntrant,
+    Replay,
+)
+from game.storage.store import Kind, saves_in, store, unique_stem
+from physics.specs import CarModel, Spec
+from tracks.layout import Layout
+from tracks.surfaces import Surface
+from tracks.track import GRID_SLOTS, Track, load_track, track_ids
+
+FORMAT = 4
+SUFFIX = ".replay"
+KEPT = 20
+"""Of the files that still have the names that the game gave them."""
+MOST_BYTES = 100_000_000
+_OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
+_POINT_FIELDS = POINT.names or ()
+_EARLIER_POSES = {1: POSE_WITHOUT_AIM, 2: POSE_WITHOUT_AIM, 3: POSE_WITHOUT_TELEMETRY}
+_WAYPOINT_FIELDS = 5
+_LARGEST_NUMBER = 1e8
+
+Count = Annotated[int, Meta(ge=1)]
+
+
+class _Versioned(Struct):
+    format: Count
+
+
+class Summary(_Versioned):
+    """All that a list of replays needs."""
+
+    recorded: str
+    track_name: str
+    car_name: str
+    laps: Count
+    runners: Annotated[tuple[RecordedEntrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
+    first_s: Annotated[float, Meta(ge=-10, le=1e8)]
+    frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
+
+
+class _Car(Struct):
+    id: str
+    spec: Spec
+
+
+class Header(Summary):
+    track_id: str
+    track: Layout
+    car_id: str
+    car: Spec  # the first on the grid
+    plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_PLANS)]  # waypoints, points, complete
+    captions: tuple[str, ...]
+    other_cars: Annotated[tuple[_Car, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
+    dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
+
+    def __post_init__(self) -> None:
+        if any(runner.model > len(self.other_cars) for runner in self.runners):
+            raise ValueError("an entrant's car is missing")
+
+
+H = TypeVar("H", bound=Summary)
+
+
+def replay_folder() -> Path:
+    return store().root / "replays"
+
+
+def new_replay_path() -> Path:
+    return replay_folder() / f"{unique_stem()}{SUFFIX}"
+
+
+def save_replay(path: Path, replay: Replay) -> None:
+    store().write(path, REPLAY, replay)
+    automatic = [each for each in saves_in(path.parent, SUFFIX) if _OWN_NAME.fullmatch(each.stem)]
+    for old in automatic[:-KEPT]:
+        if old != path:
+            store().remove(old, SUMMARY)
+
+
+def load_replay(path: Path) -> Replay | None:
+    return store().read(path, REPLAY)
+
+
+def saved_replays() -> list[tuple[Path, Summary]]:
+    """The newest first."""
+    found = store().read_all(replay_folder(), SUFFIX, SUMMARY)
+    return sorted(found.items(), key=lambda pair: pair[1].recorded)[::-1]
+
+
+def read_summary(path: Path) -> Summary:
+    with _opened(path) as archive:
+        return _header(path, archive, Summary)
+
+
+def read_replay(path: Path) -> Replay:
+    with _opened(path) as archive:
+        header = _header(path, archive, Header)
+        frames = _read_frames(archive, header)
+        plans = _read_plans(archive, header)
+    models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
+    race = _track(header), models, header.laps, header.runners
+    return Replay(*race, header.first_s, frames, plans, header.captions, header.dust_seed)
+
+
+def _encode(replay: Replay) -> bytes:
+    first, *others = replay.models
+    header = Header(
+        format=FORMAT,
+        recorded=time.strftime("%Y-%m-%d %H:%M"),
+        track_name=replay.track.name,
+        car_name="Mixed grid" if others else first.name,
+        laps=replay.laps,
+        runners=replay.runners,
+        first_s=replay.first_s,
+        frames=len(replay.frames),
+        track_id=replay.track.id,
+        track=replay.track.layout,
+        car_id=first.id,
+        car=first.spec,
+        plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.plans),
+        captions=replay.captions,
+        other_cars=tuple(_Car(model.id, model.spec) for model in others),
+        dust_seed=replay.dust_seed,
+    )
+    lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.plans]
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("header.json", msgspec.json.encode(header))
+        archive.writestr("frames", replay.frames.view(np.uint8).tobytes())
+        archive.writestr("waypoints", b"".join(genome.astype("<f4").tobytes() for genome, _ in replay.plans))
+        archive.writestr("lines", b"".join(line.astype("<f4").tobytes() for line in lines))
+    return content.getvalue()
+
+
+REPLAY = Kind(FORMAT, read_replay, _encode)
+SUMMARY = Kind(FORMAT, read_summary)
+"""The same files, for reading only their headers."""
+
+
+def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
+    pose = _EARLIER_POSES.get(header.format, POSE)
+    frames = np.frombuffer(archive.read("frames"), pose).reshape(header.frames, len(header.runners))
+    frames = require_fields(frames, POSE)
+    for name in POSE.names or ():
+        if name not in TELEMETRY:
+            _check_range(frames[name])
+        elif pose is not POSE:
+            frames[name] = np.nan
+    limits = {"plan": len(header.plans), "caption": len(header.captions), "wheels.surface": len(Surface)}
+    for name, limit in limits.items():
+        if frames[name].max() >= limit:
+            raise ValueError(f"`{name}` is out of range")
+    return frames
+
+
+def _read_plans(archive: zipfile.ZipFile, header: Header) -> list[tuple[Genome, Line]]:
+    waypoints = _read_rows(archive, "waypoints", sum(count for count, _, _ in header.plans), _WAYPOINT_FIELDS)
+    points = _read_rows(archive, "lines", sum(length for _, length, _ in header.plans), len(_POINT_FIELDS))
+    plans = []
+    for count, length, complete in header.plans:
+        line = np.zeros(length, POINT)
+        for name, values in zip(_POINT_FIELDS, points[:length].T, strict=True):
+            line[name] = values
+        plans.append((waypoints[:count].astype(float), Line(line, complete)))
+        waypoints = waypoints[count:]
+        points = points[length:]
+    return plans
+
+
+def _read_rows(archive: zipfile.ZipFile, name: str, rows: int, columns: int) -> np.ndarray:
+    values = np.frombuffer(archive.read(name), "<f4").reshape(rows, columns)
+    _check_range(values)
+    return values
+
+
+def _check_range(values: np.ndarray) -> None:
+    if not (np.abs(values.astype(np.float32)) < _LARGEST_NUMBER).all():  # which NaN fails too
+        raise ValueError("a number is out of range")
+
+
+def _track(header: Header) -> Track:
+    """The one that is loaded already if it has not changed since, for the sake of its baked ground."""
+    if header.track_id in track_ids():
+        with contextlib.suppress(InputError):
+            if (track := load_track(header.track_id)).layout == header.track:
+                return track
+    return Track(header.track_id, header.track)
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with path.open("rb") as file:
+            try:
+                with zipfile.ZipFile(file) as archive:
+                    if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+                        raise ValueError(f"larger than the limit of {MOST_BYTES // 1_000_000} MB")
+                    yield archive
+            except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
+                raise InputError(f"{path}: not a whole replay ({error})") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def _header(path: Path, archive: zipfile.ZipFile, kind: type[H]) -> H:
+    text = archive.read("header.json")
+    try:
+        refuse_newer(path, msgspec.json.decode(text, type=_Versioned).format, FORMAT)
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError as error:
+        raise ValueError(error) from error

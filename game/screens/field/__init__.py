@@ -1,0 +1,1 @@
+"""Choosing and breeding the field."""

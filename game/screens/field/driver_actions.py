@@ -1,0 +1,52 @@
+"""What several screens can do with a driver: name it, tick it, and bring it in from a file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ai.library import Driver
+from ai.parallel.workers import Workers
+from game.screens.kit.dialogs import NameScreen
+from game.screens.kit.screen import Host, Screen
+from game.storage.database import database
+from game.storage.drivers import tidy_name
+from game.storage.exchange import import_driver
+from game.storage.names import name_of
+from physics.specs import load_car
+from tracks.track import load_track
+
+
+def ask_name(app: Host, parent: Screen, driver: Driver) -> None:
+    """As after any dialog, the parent's lookups are asked again on return, and they wait for the save."""
+
+    def rename(name: str) -> None:
+        app.save(lambda: database().rename(driver.id, tidy_name(name)))
+
+    app.show(NameScreen(app, parent, name_of(driver), rename))
+
+
+def tick(app: Host, driver: Driver, is_in: bool) -> None:
+    """Put it in the field, or take it out."""
+    app.preferences.field[driver.id] = is_in
+
+
+def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) -> None:
+    """A file that names no track or car is driven with those that the player chose last."""
+    track_id = app.preferences.track
+    car_id = app.preferences.car
+
+    def drive(workers: Workers) -> tuple[Driver, bool]:
+        return import_driver(path, load_track(track_id), load_car(car_id), workers)
+
+    def imported(result: tuple[Driver, bool]) -> None:
+        driver, is_new = result
+        news = _describe_import(driver) if is_new else f"You already have {name_of(driver)}."
+        app.notify(news, warning=False)
+        then(driver)
+
+    app.notify(f"Driving {path.name}…", warning=False)
+    app.jobs.drive(drive, imported)
+
+
+def _describe_import(driver: Driver) -> str:
+    lap = f"its mean lap here is {driver.mean_s:.2f} s" if driver.mean_s else "it cannot finish a lap here"
+    return f"Imported {name_of(driver)} for {driver.track} with the {driver.car} car: {lap}."

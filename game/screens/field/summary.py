@@ -1,0 +1,118 @@
+"""Who will be on the grid, in two lines over a set-up screen."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pygame import FRect
+
+from ai.library import Driver
+from game.drawing.readouts import car_label, counted, listed
+from game.race.field.grid import bred_ladders, deal
+from game.race.field.guests import bred_for, car_of, chosen_guests, self_on, suits
+from game.race.setup import field_cars
+from game.storage.names import name_of
+from game.storage.preferences import Preferences
+from game.widgets.canvas import BOLD, Canvas
+from game.widgets.listbox import shortened
+from game.widgets.palette import ACCENT, MUTED
+from physics.specs import CarModel
+from tracks.track import GRID_SLOTS, Track
+
+STRIP = FRect(488, 50, 728, 54)
+
+
+class FieldQuestion(NamedTuple):
+    tracks: tuple[Track, ...]
+    own_cars: tuple[CarModel, ...]  # the players', or the one that is picked for a race to watch
+    ticks: dict[str, bool]
+    car_ticks: tuple[str, ...]
+
+
+class FieldSummary(NamedTuple):
+    guests: list[Driver]
+    cars: tuple[CarModel, ...]
+    unbred: list[tuple[Track, CarModel]]  # where the stock rivals would drive the baseline
+    borrowing: list[str]  # the guests that have no waypoints for some track
+    in_other_cars: list[str]  # those that drive a car which they were not bred for
+    left_at_home: list[str]  # drivers that were bred for just this, and have never been ticked
+
+
+def field_question(preferences: Preferences, tracks: Sequence[Track], own_cars: Sequence[CarModel]) -> FieldQuestion:
+    return FieldQuestion(tuple(tracks), tuple(own_cars), dict(preferences.field), preferences.field_cars)
+
+
+def summarise(question: FieldQuestion) -> FieldSummary:
+    """It reads the library, so it is for a lookup."""
+    cars = field_cars(question.car_ticks, question.own_cars)
+    guests = chosen_guests(question.ticks, question.tracks, cars)
+    pairs = [(track, model) for track in question.tracks for model in cars]
+    borrowing = []
+    in_other_cars = []
+    for guest in guests:
+        model = car_of(guest, cars)
+        selves = [self_on(track, model, guest) for track in question.tracks]
+        if None in selves:
+            borrowing.append(name_of(guest))
+        if any(own and not suits(own, model) for own in selves):
+            in_other_cars.append(name_of(guest))
+    entered = set(map(name_of, guests))
+    unasked = (driver for pair in pairs for driver in bred_for(*pair) if driver.id not in question.ticks)
+    left_at_home = [name for name in map(name_of, unasked) if name not in entered]
+    unbred = [pair for pair in pairs if not bred_ladders(*pair)]
+    return FieldSummary(guests, cars, unbred, borrowing, in_other_cars, left_at_home)
+
+
+def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, players: int) -> None:
+    """`rivals` is how many are wanted, guests included."""
+    canvas.panel(STRIP)
+    canvas.text("FIELD", (STRIP.left + 18, STRIP.centery), 12, MUTED, BOLD)
+    if not summary:
+        return
+    room = GRID_SLOTS - players
+    guests = summary.guests[:room]
+    stock = deal(summary.cars, len(guests), min(rivals, room))
+    left = STRIP.left + 72
+    width = STRIP.right - left - 16
+    canvas.text(shortened(canvas, _who(summary, guests, stock), 16, BOLD, width), (left, STRIP.top + 18), 16, face=BOLD)
+    note = _note(summary, stock, room)
+    ink = ACCENT if note else MUTED
+    canvas.text(
+        note or "Choose the field to enter drivers of your own, or to mix the cars.",
+        (left, STRIP.top + 38),
+        13,
+        ink,
+        fit=width,
+    )
+
+
+def _who(summary: FieldSummary, guests: list[Driver], stock: list[CarModel]) -> str:
+    if not guests and not stock:
+        return "Nobody else"
+    names = listed([name_of(guest) for guest in guests])
+    rivals = counted(len(stock), "stock rival")
+    who = f"{names}, with {rivals}" if guests and stock else names or rivals
+    driven = {*stock, *(car_of(guest, summary.cars) for guest in guests)}
+    return f"{who} · {'Cars' if len(driven) > 1 else 'Car'}: {_cars(summary, driven)}"
+
+
+def _cars(summary: FieldSummary, models: set[CarModel]) -> str:
+    return listed([car_label(model, summary.cars) for model in summary.cars if model in models])
+
+
+def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
+    """What the player most needs to know of it, if anything."""
+    if unbred := [(track, model) for track, model in summary.unbred if model in stock]:
+        first, _ = unbred[0]
+        cars = _cars(summary, {model for track, model in unbred if track is first})
+        return f"Unbred: on {first.name}, {cars} rivals drive the baseline, as nothing has evolved for them."
+    if over := summary.guests[room:]:
+        return f"The grid has no room for {listed([name_of(guest) for guest in over])}."
+    if summary.borrowing:
+        return f"On a track that it was not bred for, a driver borrows a stock line: {listed(summary.borrowing)}."
+    if summary.in_other_cars:
+        return (
+            f"Bred for another car, and driving its line at speeds that suit this one: {listed(summary.in_other_cars)}."
+        )
+    if summary.left_at_home:
+        return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. Choose the field to change that."
+    return ""

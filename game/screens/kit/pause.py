@@ -1,0 +1,40 @@
+"""A race or a round, held still."""
+
+from collections.abc import Sequence
+
+import pygame
+from pygame import FRect
+
+from game.input.bindings import command
+from game.screens.kit.playing import MenuOverPlay, PlayScreen
+from game.screens.kit.screen import Host
+from game.screens.options.general import OptionsScreen
+from game.widgets.canvas import TITLE, Canvas
+from game.widgets.control import Control, direction_of, is_confirm
+from game.widgets.menu import GAP, Action, Menu
+
+
+class PauseScreen(MenuOverPlay):
+    """Its menu is Resume, the `offers`, Options and the `ways_out`."""
+
+    music = "race"
+    hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
+
+    def __init__(self, app: Host, parent: PlayScreen, offers: Sequence[Control], *ways_out: Action) -> None:
+        super().__init__(app, parent)
+        options = Action("Options", lambda: app.show(OptionsScreen(app, self)))
+        items = [Action("Resume", self.back), *offers, options, *ways_out]
+        pitch = min(56, 500 // len(items))
+        self.menu = Menu(items, FRect(460, 392 - pitch * len(items) / 2, 360, pitch - GAP))
+
+    def handle(self, event: pygame.Event) -> None:
+        asked = command(event, self.app.preferences.bindings)
+        works_the_menu = direction_of(event) or is_confirm(event)
+        if asked and asked.action == "pause" and not works_the_menu:
+            self.back()
+        else:
+            super().handle(event)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        canvas.text("PAUSED", (640, self.menu.box(0).top - 52), 60, face=TITLE, anchor="center")

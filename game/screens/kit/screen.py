@@ -1,0 +1,205 @@
+"""What screens have in common, and what they may ask of the game that shows them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import pygame
+from pygame import FRect
+
+from game.audio import Audio
+from game.input.keyboard import HeldKeys
+from game.jobs import Job, Jobs, Queue
+from game.lookup import Lookup
+from game.race.setup import RaceSetup
+from game.screens.kit.backdrop import Backdrop
+from game.storage.preferences import Preferences
+from game.training.lab import Lab
+from game.widgets.canvas import TITLE, Canvas
+from game.widgets.control import Hints
+from game.widgets.menu import GAP, Menu, cue, is_back
+from game.widgets.palette import NIGHT
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+COLUMN_HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"), ("Enter", "Select"), ("Esc", "Back"))
+ROW_HINTS = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Back"))
+BACKDROP_DIMMING = 170
+_PAD_HINTS = {"Enter": "A", "Esc": "B"}
+
+
+class WayBack(NamedTuple):
+    """From a race to where it was started, if that is not the main menu."""
+
+    label: str
+    go: Callable[[], object]
+
+
+class Host(Protocol):
+    """The services that a screen is given, as `app`. Screens know the game only through these."""
+
+    surface: pygame.Surface
+    screen: Screen
+    preferences: Preferences
+    keys: HeldKeys
+    audio: Audio
+    jobs: Jobs
+    lab: Lab
+    backdrop: Backdrop
+    using_pad: bool
+    """Whether the last press was on a gamepad, so that hints should name its buttons."""
+
+    def notify(self, text: str, warning: bool = True) -> None:
+        """Show a message over whatever screen is up. Safe from any thread."""
+
+    def save(self, job: Callable[[], object]) -> None:
+        """Run a save off the frame's path, after those before it. An `InputError` that it raises becomes a notice."""
+
+    def tell_saved(self, path: Path) -> None: ...
+
+    def show(self, screen: Screen) -> None: ...
+
+    def load(self, build: Callable[[], Screen]) -> None:
+        """Build a screen in the background, and show it. If the player gives up waiting, the old one stays."""
+
+    def wait(self, job: Job[Any], heading: str = ...) -> None:
+        """Hold the screen and show the job's progress until it is delivered, or the player leaves with Esc."""
+
+    def show_menu(self) -> None:
+        """The title, with the focus where it was left."""
+
+    def open_lab(self) -> None:
+        """Show the run in progress, or else the lab's first screen."""
+
+    def start_race(self, setup: RaceSetup, chosen_field: bool = False, way_back: WayBack | None = None) -> None:
+        """With `chosen_field`, the drivers and cars that the player has ticked take the place of the set-up's."""
+
+    def quit(self) -> None: ...
+
+    def on_pad(self, seat: int) -> bool: ...
+
+    def key_for(self, action: str, seat: int = 0) -> str:
+        """What a seat presses for an action, on the device that it seems to be using."""
+
+
+class Screen(ABC):
+    """One that reads files or drives cars to be built is shown with `app.load`, and so is built on another thread."""
+
+    raw_input = False
+    """Whether a gamepad's presses arrive as `PAD_PRESS`. If not, they arrive as the arrow keys, Enter and Esc."""
+    capturing = False
+    """Whether it wants every key, even the one for full screen."""
+    full = False
+    """Whether it is full of panels of its own, and leaves no room for the label that shows how training goes."""
+    pointer = True
+    music = "menu"
+
+    def __init__(self, app: Host) -> None:
+        self.app = app
+
+    @abstractmethod
+    def handle(self, event: pygame.Event) -> None: ...
+
+    @abstractmethod
+    def update(self, dt: float) -> None: ...
+
+    @abstractmethod
+    def draw(self, surface: pygame.Surface) -> None: ...
+
+    def warm_up(self, surface: pygame.Surface) -> None:  # noqa: B027 (optional)
+        """Do on a scratch surface whatever makes the first frame slow. `app.load` calls it, in the background."""
+
+    def on_hide(self) -> None:
+        """Another screen takes its place, for good or for a while."""
+        for lookup in self._lookups:
+            lookup.forget()
+
+    def leave(self) -> None:  # noqa: B027 (most screens have nothing to save)
+        """Save what is not saved yet. The game calls it on the screen that is up when it closes or fails."""
+
+    def lookup(self, find: Callable[[K], T], queue: Queue = Queue.READING) -> Lookup[K, T]:
+        """A slow question for `update` to ask. It is dropped when the screen is hidden, and so is fresh on return."""
+        return self.watch(Lookup(lambda question: self.app.jobs.run(lambda: find(question), queue=queue)))
+
+    def watch(self, lookup: Lookup[K, T]) -> Lookup[K, T]:
+        """The same, for a lookup that starts its own jobs."""
+        self._lookups.append(lookup)
+        return lookup
+
+    @cached_property
+    def _lookups(self) -> list[Lookup[Any, Any]]:
+        return []
+
+
+class MenuScreen(Screen):
+    """A menu over the race in the background. Esc and the right mouse button go back to `parent`, or to the title."""
+
+    menu: Menu
+    title = ""
+    hints: Hints = COLUMN_HINTS
+
+    def __init__(self, app: Host, parent: Screen | None = None) -> None:
+        super().__init__(app)
+        self.parent = parent
+
+    def current_hints(self) -> Hints:
+        return self.hints
+
+    def back(self) -> None:
+        if self.parent:
+            self.app.show(self.parent)
+        else:
+            self.app.show_menu()
+
+    def on_hide(self) -> None:
+        super().on_hide()
+        self.menu.release()
+
+    def leave(self) -> None:
+        if self.parent:
+            self.parent.leave()
+
+    def handle(self, event: pygame.Event) -> None:
+        if is_back(event):
+            cue("back")
+            self.back()
+        else:
+            self.menu.handle(event, Canvas(self.app.surface, centred=True))
+
+    def update(self, dt: float) -> None:
+        self.app.backdrop.update(dt)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        self.draw_content(Canvas(surface, centred=True))
+
+    def draw(self, surface: pygame.Surface) -> None:
+        canvas = Canvas(surface, centred=True)
+        self.draw_behind(surface)
+        if self.title:
+            canvas.text(self.title.upper(), (64, 62), 42, face=TITLE, fit=700)
+        self.draw_content(canvas)
+        self.menu.draw(canvas)
+        if self.app.screen is not self:  # it is the still behind a dialog, which has hints of its own
+            return
+        names = _PAD_HINTS if self.app.using_pad else {}
+        canvas.hints([(names.get(key, key), use) for key, use in self.current_hints()], (640, 690), backed=True)
+
+    def draw_behind(self, surface: pygame.Surface) -> None:
+        self.app.backdrop.draw(surface, BACKDROP_DIMMING)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        """By default, the focused item's help under the menu."""
+        about = self.menu.focused.help
+        if not about:
+            return
+        last = self.menu.box(len(self.menu.items) - 1)
+        wrap = last.width - 36
+        _, height = canvas.extent(about, 15, wrap=wrap)
+        box = FRect(last.left, last.bottom + GAP, last.width, height + 20)
+        canvas.panel(box, NIGHT, 170, 8)
+        canvas.text(about, (box.left + 18, box.centery), 15, wrap=wrap)

@@ -1,0 +1,1 @@
+"""Setting up each mode, and what each adds to the race screen."""

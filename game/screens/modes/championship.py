@@ -1,0 +1,178 @@
+"""A championship's standings, and its races."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from ai.library import Driver
+from ai.trials.fitness import RACING_STYLES
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import car_label, counted, listed, ordinal
+from game.drawing.standings import TABLE, draw_standings
+from game.race.field.guests import car_of, self_on
+from game.race.field.levels import level_name
+from game.race.modes.championship import CUP_ROUNDS, Championship, Round, Standing
+from game.race.modes.saved_championships import new_championship_path, save_championship
+from game.race.setup import new_seed
+from game.screens.kit.picker import cars_on_offer, tracks_on_offer
+from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen
+from game.screens.racing.podium import Ceremony, PodiumScreen
+from game.screens.racing.results import Occasion
+from game.screens.racing.round import PointsRaceScreen
+from game.storage.drivers import origin_of
+from game.training.run import Assignment
+from game.widgets.canvas import BOLD, Canvas
+from game.widgets.menu import GAP, Action, Menu
+from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
+from physics.specs import CarModel
+from tracks.track import Track
+
+CALENDAR = FRect(856, 112, 360, 480)
+LONGEST_NAME = 16
+
+
+class RoundScreen(PointsRaceScreen):
+    race: Round
+
+    def __init__(self, app: Host, path: Path, before: Championship) -> None:
+        self._path = path
+        self._before = before
+        super().__init__(app, before.next_race())
+
+    def make_race(self) -> Round:
+        return Round(self._before, self.setup)
+
+    def again(self) -> RoundScreen:
+        return RoundScreen(self.app, self._path, self._before)
+
+    def result_to_save(self) -> Callable[[], object]:
+        return partial(save_championship, self._path, self.race.championship)
+
+    def occasion(self) -> Occasion:
+        before = self._before
+        return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
+
+    def show_standings(self) -> None:
+        self.app.load(lambda: StandingsScreen(self.app, self._path, self.race.championship))
+
+
+class StandingsScreen(MenuScreen):
+    hints = ROW_HINTS
+
+    def __init__(self, app: Host, path: Path, championship: Championship) -> None:
+        super().__init__(app)
+        self.championship = championship
+        self._path = path
+        self._rows = championship.standings()
+        self._tracks = tracks_on_offer()
+        self._cars = cars_on_offer()
+        self._is_mixed = len({row.driver.car for row in self._rows} - {""}) > 1
+        self._borrowers = self._find_borrowers()
+        self.title = f"{championship.name}: {self._state()}"
+        items = [Action("Main menu", app.show_menu)]
+        if championship.over:
+            items.insert(0, Action("The podium", self._celebrate))
+        else:
+            items[:0] = [Action(f"Race round {len(championship.results) + 1}", self._race), *self._offers_to_breed()]
+        self.menu = Menu(items, FRect(64, 604, (TABLE.width + GAP) / max(len(items), 2) - GAP, 48), row=True)
+
+    @property
+    def _next_track(self) -> Track | None:
+        return (
+            None
+            if self.championship.over
+            else self._tracks.get(self.championship.tracks[len(self.championship.results)])
+        )
+
+    def _find_borrowers(self) -> list[tuple[Driver, CarModel]]:
+        """The guests that have no waypoints for the next round, each with its car."""
+        track = self._next_track
+        championship = self.championship
+        cars = [self._cars[car_id] for car_id in championship.cars or [championship.car] if car_id in self._cars]
+        if not track or not cars:
+            return []
+        seated = [(guest, car_of(guest, cars)) for guest in championship.guests]
+        return [(guest, model) for guest, model in seated if not self_on(track, model, guest)]
+
+    def _offers_to_breed(self) -> list[Action]:
+        """For the first of the player's own drivers that would borrow a line."""
+        own = [(guest, model) for guest, model in self._borrowers if origin_of(guest) != "shipped"]
+        return [
+            Action(f"Breed {guest.name[:LONGEST_NAME]}", partial(self._breed, guest, model)) for guest, model in own[:1]
+        ]
+
+    def _breed(self, guest: Driver, model: CarModel) -> None:
+        if track := self._next_track:
+            lab = self.app.lab
+            style = guest.style if guest.style in RACING_STYLES else "balanced"
+            lab.start([Assignment(track, model, lab.options.settings(style), name=guest.name)])
+            self.app.notify(f"{guest.name} will race {track.name} on what this run finds.", warning=False)
+            self.app.open_lab()
+
+    def _state(self) -> str:
+        championship = self.championship
+        if not championship.over:
+            return f"after {len(championship.results)} of {counted(len(championship.tracks), 'round')}"
+        place = championship.own_place
+        return "you are the champion" if place == 1 else f"you finished {ordinal(place)}"
+
+    def _race(self) -> None:
+        self.app.load(lambda: RoundScreen(self.app, self._path, self.championship))
+
+    def _celebrate(self) -> None:
+        championship = self.championship
+        sequel = championship.sequel(new_seed())
+        level = level_name(sequel.difficulty)
+        advice = "Next: the same cup again, with the rivals' form drawn anew."
+        if sequel.difficulty != championship.difficulty:
+            advice = f"Next: the same cup, against {'quicker' if championship.own_place == 1 else 'slower'} rivals."
+        models = [self._cars.get(row.driver.car or championship.car) for row in self._rows]
+        ceremony = Ceremony(championship.name, championship.design, self._rows, models, championship.own_place, advice)
+        again = Action(
+            f"Race it at {level}", lambda: self.app.load(lambda: RoundScreen(self.app, new_championship_path(), sequel))
+        )
+        self.app.load(lambda: PodiumScreen(self.app, self, ceremony, [again, Action("Main menu", self.app.show_menu)]))
+
+    def draw_content(self, canvas: Canvas) -> None:
+        notes = list(map(self._class_place, self._rows))
+        draw_standings(canvas, self._rows, len(self.championship.tracks), "IN CLASS" if self._is_mixed else "", notes)
+        self._draw_calendar(canvas)
+        if self._borrowers:
+            names = listed([guest.name[:LONGEST_NAME] for guest, _ in self._borrowers], most=2)
+            note = f"Not bred for the next track, and so on a borrowed stock line: {names}."
+            canvas.text(note, (CALENDAR.left + 4, 628), 15, ACCENT, wrap=CALENDAR.width - 8)
+
+    def _class_place(self, row: Standing) -> str:
+        car_id = row.driver.car
+        place = [other for other in self._rows if other.driver.car == car_id].index(row) + 1
+        return (
+            f"{ordinal(place)} {car_label(self._cars[car_id], self._cars.values()) if car_id in self._cars else car_id}"
+        )
+
+    def _draw_calendar(self, canvas: Canvas) -> None:
+        track_ids = self.championship.tracks
+        height = (CALENDAR.height - 16) / max(len(track_ids), CUP_ROUNDS)
+        canvas.panel(CALENDAR)
+        for index, track_id in enumerate(track_ids):
+            box = FRect(CALENDAR.left + 8, CALENDAR.top + 8 + index * height, CALENDAR.width - 16, height)
+            self._draw_round(canvas, box, index, track_id)
+
+    def _draw_round(self, canvas: Canvas, box: FRect, index: int, track_id: str) -> None:
+        results = self.championship.results
+        is_next = index == len(results)
+        note = f"Round {index + 1}"
+        if is_next:
+            canvas.panel(box, RAISED, 255, 8)
+            note += " · Next"
+        elif index < len(results):
+            note += f" · Won by {results[index][0].name}"
+        track = self._tracks.get(track_id)
+        if track:
+            TrackMap(canvas, track, FRect(box.left + 6, box.top, 124, box.height)).draw()
+        name = track.name if track else track_id
+        canvas.text(name, (box.left + 142, box.centery - 9), 17, ACCENT if is_next else TEXT, BOLD, fit=190)
+        canvas.text(note, (box.left + 142, box.centery + 11), 13, MUTED, fit=190)

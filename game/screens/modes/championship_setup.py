@@ -1,0 +1,148 @@
+"""Starting a championship, or going on with one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pygame import FRect
+
+from game.drawing.outline import TrackMap
+from game.race.field.grid import MAX_RIVALS
+from game.race.modes.championship import CUP_ROUNDS, POINTS, Championship, cups, tracks_for
+from game.race.modes.saved_championships import new_championship_path, saved_championships
+from game.race.setup import new_seed
+from game.screens.field.picker import FieldPickerScreen
+from game.screens.field.summary import draw_summary, field_question, summarise
+from game.screens.kit.picker import SMALL_ITEM, TRACK_CARD
+from game.screens.kit.screen import Host, MenuScreen
+from game.screens.modes.championship import RoundScreen, StandingsScreen
+from game.screens.modes.race_setup import damage_choice, difficulty_choice, laps_choice
+from game.screens.options.general import AssistChoice
+from game.widgets.canvas import BOLD, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from tracks.track import Track
+
+SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down. It is saved after every race."
+
+
+class ChampionshipSetupScreen(FieldPickerScreen):
+    title = "Championship"
+
+    def __init__(self, app: Host) -> None:
+        super().__init__(app)
+        preferences = app.preferences
+        track_ids = list(self.tracks)
+        self._cups_of = cache(
+            lambda car_id: cups({each: self.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids})
+        )
+        self._saved = saved_championships()
+        self._cup = ""
+        self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "Those that suit the car.")
+        paths = sorted(self._saved, key=lambda path: self._saved[path].over)
+        self.path = next(iter(paths), Path())
+        self._resuming: list[Action | Choice] = []
+        if paths:
+            self._resuming = [
+                Action("Continue", self._go_on, "See the standings, and race the next round."),
+                Choice("Saved", self, "path", paths, "Starting a new championship keeps the old ones.", self._describe),
+            ]
+        start = Action("New championship", self._start, SCORING)
+        _, car_choice = self.pickers()
+        self._items = [
+            *self._resuming,
+            start,
+            self._cup_choice,
+            car_choice,
+            laps_choice(preferences),
+            self.choose_field,
+            difficulty_choice(preferences),
+            AssistChoice(preferences),
+            damage_choice(preferences),
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(self.items(), SMALL_ITEM)
+        if all(saved.over for saved in self._saved.values()):
+            self.menu.focused = start
+
+    @property
+    def _cups(self) -> dict[str, tuple[str, ...]]:
+        return self._cups_of(self.app.preferences.car)
+
+    @property
+    def cup(self) -> str:
+        """The first, if the car has not the one that was chosen."""
+        return self._cup if self._cup in self._cups else next(iter(self._cups))
+
+    @cup.setter
+    def cup(self, name: str) -> None:
+        self._cup = name
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._cup_choice.values = list(self._cups)
+
+    def items(self) -> list[Action | Choice]:
+        return list(self._items)
+
+    def race_tracks(self) -> Sequence[Track]:
+        return [self.tracks[track_id] for track_id in self._cups[self.cup]]
+
+    def _describe(self, path: Path) -> str:
+        saved = self._saved[path]
+        state = "over" if saved.over else f"round {len(saved.results) + 1}"
+        return f"{saved.name} · {state}"
+
+    def _go_on(self) -> None:
+        self.app.load(lambda: StandingsScreen(self.app, self.path, self._saved[self.path]))
+
+    def _start(self) -> None:
+        preferences = self.app.preferences
+        championship = Championship(
+            name=self.cup,
+            tracks=self._cups[self.cup],
+            car=preferences.car,
+            laps=preferences.laps,
+            difficulty=preferences.difficulty,
+            damage=preferences.damage,
+            seed=new_seed(),
+        )
+        question = field_question(preferences, self.race_tracks(), self.own_cars())
+
+        def build() -> RoundScreen:
+            field = summarise(question)
+            entered = championship.entering(field.guests, field.cars)
+            return RoundScreen(self.app, new_championship_path(), entered)
+
+        self.app.load(build)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        MenuScreen.draw_content(self, canvas)
+        track_ids = self._cups[self.cup]
+        model = self.model
+        if self.menu.focused in self._resuming:
+            saved = self._saved[self.path]
+            track_ids = saved.tracks
+            model = self.cars.get(saved.car, model)
+        else:
+            draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
+        self._draw_tracks(canvas, track_ids)
+        self.car_card.draw(canvas, model)
+
+    def _draw_tracks(self, canvas: Canvas, track_ids: tuple[str, ...]) -> None:
+        """In rows of a cup's worth."""
+        room = TRACK_CARD.inflate(-24, -24)
+        width = room.width / CUP_ROUNDS
+        height = room.height / math.ceil(len(track_ids) / CUP_ROUNDS)
+        canvas.panel(TRACK_CARD)
+        for index, track_id in enumerate(track_ids):
+            row, column = divmod(index, CUP_ROUNDS)
+            box = FRect(0, 0, width, min(height, 190))
+            box.center = room.left + width * (column + 0.5), room.top + height * (row + 0.5)
+            track = self.tracks.get(track_id)
+            if track:
+                TrackMap(canvas, track, FRect(box.left + 6, box.top, width - 12, box.height - 28)).draw()
+            text = f"{index + 1}  {track.name if track else track_id}"
+            canvas.text(text, (box.centerx, box.bottom - 16), 15, face=BOLD, anchor="center", fit=width - 12)

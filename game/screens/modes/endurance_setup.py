@@ -1,0 +1,89 @@
+"""Choosing an Endurance race, and meeting the rivals."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pygame import FRect
+
+from game.drawing.cards import draw_track_card
+from game.drawing.readouts import counted
+from game.liveries import scheme_of
+from game.race.field.grid import MAX_RIVALS
+from game.race.field.roster import ROSTER
+from game.race.modes.saved_lessons import forget, load_profile
+from game.race.setup import preferred_race
+from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
+from game.screens.kit.screen import Host, MenuScreen
+from game.screens.modes.endurance import EnduranceScreen
+from game.screens.modes.race_setup import difficulty_choice
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, MUTED
+
+ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
+RESET = "Reset the rivals"
+CONFIRM_RESET = "Really forget it all?"
+ROLES = {1: "Drive", 0: "Watch"}
+"""By the number of players."""
+RIVALS_PER_COLUMN = 6
+
+
+class EnduranceSetupScreen(PickerScreen):
+    title = "Endurance"
+
+    def __init__(self, app: Host) -> None:
+        super().__init__(app)
+        self.players = 1
+        self._habits = load_profile().rivals
+        about_reset = "They forget all that they have learned, on every track."
+        self._reset = Action(RESET, self._forget, about_reset, enabled=bool(self._habits))
+        items: list[Action | Choice] = [
+            Action("Start", self._start, ABOUT),
+            *self.pickers(),
+            Choice("Laps", app.preferences, "endurance_laps", (10, 15, 20, 30, 50), "One set of tyres always lasts."),
+            difficulty_choice(app.preferences),
+            Choice("You", self, "players", list(ROLES), "Or let them learn from each other.", ROLES.__getitem__),
+            self._reset,
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(items, COMPACT_ITEM)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if self.menu.focused is not self._reset:
+            self._reset.label = RESET
+
+    def _start(self) -> None:
+        setup = preferred_race(self.app.preferences, self.track, self.model)
+        laps = self.app.preferences.endurance_laps
+        setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
+        self.app.load(lambda: EnduranceScreen(self.app, setup))
+
+    def _forget(self) -> None:
+        """The first press only asks."""
+        if self._reset.label != CONFIRM_RESET:
+            self._reset.label = CONFIRM_RESET
+            return
+        self.app.save(forget)
+        self._habits = {}
+        self._reset.enabled = False
+        self.menu.focus = 0
+
+    def draw_content(self, canvas: Canvas) -> None:
+        MenuScreen.draw_content(self, canvas)
+        draw_track_card(canvas, TRACK_CARD, self.track)
+        self._draw_rivals(canvas)
+
+    def _draw_rivals(self, canvas: Canvas) -> None:
+        canvas.panel(CAR_CARD)
+        canvas.text("THE RIVALS", (CAR_CARD.left + 24, CAR_CARD.top + 28), 19, face=TITLE)
+        for i, (name, livery, temperament) in enumerate(ROSTER[:MAX_RIVALS]):
+            column, row = divmod(i, RIVALS_PER_COLUMN)
+            x, y = CAR_CARD.left + 24 + 356 * column, CAR_CARD.top + 62 + 27 * row
+            lessons = self._habits[name].lessons if name in self._habits else 0
+            canvas.panel(FRect(x, y - 8, 5, 16), scheme_of(livery).colour, 255, 2)
+            canvas.text(name, (x + 14, y), 16, face=BOLD)
+            canvas.text(temperament.name.capitalize(), (x + 112, y), 15, MUTED)
+            learned = counted(lessons, "lesson") if lessons else "No lessons yet"
+            canvas.text(learned, (x + 324, y), 15, ACCENT if lessons else MUTED, anchor="midright")

@@ -1,0 +1,133 @@
+"""Choosing a race: to drive alone, to share a screen, or to watch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pygame import FRect
+
+from game.drawing.cards import draw_track_card
+from game.drawing.readouts import car_label, ordinal
+from game.liveries import scheme_of
+from game.race.field.grid import MAX_RIVALS, seat_liveries
+from game.race.field.levels import LEVELS, level_name
+from game.race.setup import Seat, preferred_race
+from game.screens.field.picker import FieldPickerScreen
+from game.screens.field.summary import draw_summary
+from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
+from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.options.general import AssistChoice
+from game.screens.racing.replays import ReplaysScreen
+from game.storage.preferences import Preferences
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import NIGHT
+from physics.specs import CarModel
+from tracks.track import GRID_SLOTS, Track
+
+
+def laps_choice(preferences: Preferences) -> Choice:
+    return Choice("Laps", preferences, "laps", (1, 2, 3, 5, 10, 20))
+
+
+def difficulty_choice(preferences: Preferences) -> Choice:
+    about = "Easier rivals are earlier generations, trying their best. +½ is halfway to the next level."
+    return Choice("Difficulty", preferences, "difficulty", LEVELS, about, level_name)
+
+
+def damage_choice(preferences: Preferences) -> Choice:
+    return Choice("Damage", preferences, "damage", (True, False), "Crashes cost every car power and grip.")
+
+
+class RaceSetupScreen(FieldPickerScreen):
+    """With `seats`, it is for a split screen. With no players, the race is watched."""
+
+    def __init__(self, app: Host, players: int = 1, seats: tuple[Seat, ...] = (), parent: Screen | None = None) -> None:
+        super().__init__(app, parent)
+        preferences = app.preferences
+        self.title = {0: "Watch", 1: "Race"}.get(players, "Split screen")
+        self._players = players
+        self._seats = seats
+        self._portraits = [Portraits(self) for _ in seats]
+        self._rivals = self._rivals_choice()
+        self._grid = Choice("Grid slot", preferences, "grid", self._slots(), "Where you start.", self._slot_name)
+        about = "" if players else "Evolved drivers race each other, and you follow any of them."
+        items: list[Action | Choice] = [Action("Start", self._start, about)]
+        if not players:
+            items.append(Action("Replays", self._open_replays, "Watch a race that is over."))
+        track, car = self.pickers()
+        items += [track] if seats else [track, car]
+        items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
+        if players:
+            items += [self._grid, AssistChoice(preferences)]
+        self._items = [*items, damage_choice(preferences), Action("Back", self.back)]
+        self.menu = Menu(self.items(), SMALL_ITEM)
+
+    def items(self) -> list[Action | Choice]:
+        return list(self._items)
+
+    def race_tracks(self) -> Sequence[Track]:
+        return [self.track]
+
+    def own_cars(self) -> Sequence[CarModel]:
+        return [seat.model for seat in self._seats] or [self.model]
+
+    def _rivals_choice(self) -> Choice:
+        """It counts the ticked drivers too, and they race even if they are more than are asked for."""
+        label = "Rivals" if self._players else "Cars"
+        setting = "split_rivals" if self._players > 1 else "rivals"
+        counts = range(min(GRID_SLOTS - self._players, MAX_RIVALS) + 1)
+        about = "Ticked drivers count, and always race."
+        return Choice(label, self.app.preferences, setting, counts, about, lambda _: str(self._field_size))
+
+    @property
+    def _field_size(self) -> int:
+        """Without the players."""
+        asked = self._rivals.value if self._players else self._rivals.value + 1
+        guests = len(self.summary.guests) if self.summary else 0
+        return min(max(asked, guests), GRID_SLOTS - self._players)
+
+    def _slots(self) -> range:
+        """1 is pole, and 0 is the back."""
+        return range(self._field_size + 1)
+
+    def _slot_name(self, slot: int) -> str:
+        if slot == 0 or slot not in self._slots():
+            return "Last"
+        return "Pole" if slot == 1 else ordinal(slot)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._grid.values = self._slots()
+
+    def draw_content(self, canvas: Canvas) -> None:
+        if self._seats:
+            MenuScreen.draw_content(self, canvas)
+            draw_track_card(canvas, TRACK_CARD, self.track)
+            self._draw_seats(canvas)
+        else:
+            super().draw_content(canvas)
+        draw_summary(canvas, self.summary, self._field_size, self._players)
+
+    def _draw_seats(self, canvas: Canvas) -> None:
+        canvas.panel(CAR_CARD)
+        width = CAR_CARD.width / len(self._seats)
+        for number, (model, _) in enumerate(self._seats):
+            x = CAR_CARD.left + width * (number + 0.5)
+            livery = seat_liveries(self.app.preferences.identity)[number]
+            plate = FRect(x - 52, CAR_CARD.top + 28, 104, 26)
+            canvas.panel(plate, scheme_of(livery).colour, 255, 7)
+            canvas.text(f"PLAYER {number + 1}", plate.center, 16, NIGHT, TITLE, "center")
+            self._portraits[number].draw(canvas, model, livery, (x, CAR_CARD.centery), min(width / 5.6, 44))
+            name = car_label(model, self.cars.values())
+            canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
+
+    def _open_replays(self) -> None:
+        self.app.load(lambda: ReplaysScreen(self.app, self))
+
+    def _start(self) -> None:
+        preferences = self.app.preferences
+        setup = preferred_race(preferences, self.track, self.own_cars()[0])
+        setup = replace(setup, players=self._players, rivals=self._field_size, seats=self._seats)
+        self.app.start_race(setup, chosen_field=True)

@@ -1,0 +1,169 @@
+"""The player's best laps beside the AI's, for each track and car."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+from pygame import FRect
+
+from assets.files import InputError
+from game.drawing.medals import draw_medal
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import clock, counted, signed
+from game.jobs import Queue
+from game.race.laps.champion import Medal, earned, fastest_driver, medals
+from game.race.laps.records import earlier_best_s, latest_best, load_best
+from game.race.replays.telemetry import lap_trace, telemetry_csv
+from game.screens.kit.picker import cars_on_offer, tracks_on_offer
+from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.waiting import in_words
+from game.storage.exchange import export_as, file_stem
+from game.widgets.canvas import BOLD, MEDIUM, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
+from physics.specs import CarModel
+from tracks.track import Track
+
+TABLE = FRect(388, 112, 828, 538)
+ROWS = 8
+COLUMNS = {"BASELINE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
+ABOUT_TIMES = (
+    "Gold is the mean lap of the rivals' champion, over ten laps on wearing tyres. "
+    "AI's best is the quickest single lap of the fastest evolved driver, shipped or yours. The gap is to that."
+)
+
+
+Pair = tuple[Track, CarModel]
+
+
+class Record(NamedTuple):
+    track: Track
+    baseline_s: float | None = None
+    ai_s: float | None = None
+    own_s: float | None = None
+    medal: Medal | None = None
+    earlier_s: float | None = None  # the player's best before the track, the car or the physics changed
+    gold_s: float | None = None
+    note: str = ""  # shown in place of the times, while they are not known
+
+
+def _find_record(pair: Pair) -> Record:
+    track, model = pair
+    best = load_best(track, model)
+    own_s = best.time_s if best else None
+    driver = fastest_driver(track, model)
+    ai_s = (driver.best_s or driver.mean_s) if driver else None
+    offered = []
+    with suppress(InputError):  # a player can get round where the baseline cannot
+        offered = medals(track, model, quickly=not best)
+    baseline_s = offered[-1].time_s if offered else None
+    gold_s = next((medal.time_s for medal in offered if medal.name == "Gold"), None)
+    return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model), gold_s)
+
+
+class RecordsScreen(MenuScreen):
+    title = "Records"
+
+    def __init__(self, app: Host, parent: Screen) -> None:
+        super().__init__(app, parent)
+        self._tracks = list(tracks_on_offer().values())
+        self._cars = cars_on_offer()
+        self.page = 1
+        self.car = app.preferences.car
+        self._found: dict[Pair, Record] = {}
+        self._lookup = self.lookup(_find_record, Queue.DRIVING)
+        about = "Your best lap without a cut, from any mode, beside the fastest evolved driver's."
+        items: list[Action | Choice] = [
+            Choice("Car", self, "car", list(self._cars), about, lambda name: self._cars[name].name)
+        ]
+        pages = math.ceil(len(self._tracks) / ROWS)
+        if pages > 1:
+            items.append(Choice("Page", self, "page", range(1, pages + 1)))
+        items.append(Action("Export laps", self._export, "Your record laps in this car, as telemetry in CSV files."))
+        items.append(Action("Back", self.back))
+        self.menu = Menu(items, FRect(64, 112, 300, 44))
+
+    @property
+    def records(self) -> list[Record]:
+        """Of the page that is showing."""
+        return [self._found.get(pair) or self._awaited(pair) for pair in self._pairs()]
+
+    def _export(self) -> None:
+        model = self._cars[self.car]
+        name = self.app.preferences.identity.name
+
+        def export() -> str:
+            laps = {track: lap for track in self._tracks if (lap := latest_best(track, model))}
+            for track, lap in laps.items():
+                content = telemetry_csv([lap_trace(name, lap)], track.length_m)
+                path = export_as(file_stem(track.id, model.id, "record"), ".csv", content)
+            return f"Saved {counted(len(laps), 'lap')} in {path.parent}" if laps else "You have no record in this car."
+
+        self.app.jobs.save(export, lambda news: self.app.notify(news, warning=False))
+
+    def _awaited(self, pair: Pair) -> Record:
+        track, _ = pair
+        if pair == self._next_to_find():
+            return Record(track, note=in_words(self._lookup.progress, "Looking up the times"))
+        return Record(track, note="Waiting…")
+
+    def _pairs(self) -> list[Pair]:
+        first = (self.page - 1) * ROWS
+        return [(track, self._cars[self.car]) for track in self._tracks[first : first + ROWS]]
+
+    def _next_to_find(self) -> Pair | None:
+        """The shortest track first, as a long one may need its baseline found."""
+        missing = [pair for pair in self._pairs() if pair not in self._found]
+        return min(missing, key=lambda pair: pair[0].length_m, default=None)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        while pair := self._next_to_find():
+            record = self._lookup.ask(pair)
+            if self._lookup.failed:
+                record = Record(pair[0], note="The times could not be read")
+            if not record:
+                return
+            self._found[pair] = record
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        key = FRect(64, TABLE.bottom - 150, 300, 150)
+        canvas.panel(key)
+        canvas.text(ABOUT_TIMES, (key.left + 18, key.centery), 15, MUTED, wrap=key.width - 36)
+        canvas.panel(TABLE)
+        for name, x in COLUMNS.items():
+            canvas.text(name, (TABLE.left + x, TABLE.top + 24), 12, MUTED, BOLD, "midright")
+        canvas.text("MEDAL", (TABLE.right - 44, TABLE.top + 24), 12, MUTED, BOLD, "center")
+        for row, record in enumerate(self.records):
+            _draw_row(canvas, record, y=TABLE.top + 75 + 61 * row)
+
+
+def _draw_row(canvas: Canvas, record: Record, y: float) -> None:
+    canvas.panel(FRect(TABLE.left + 16, y - 31, TABLE.width - 32, 1), RAISED, 255, 0)
+    TrackMap(canvas, record.track, FRect(TABLE.left + 14, y - 30, 92, 60)).draw()
+    canvas.text(record.track.name, (TABLE.left + 116, y), 18, face=BOLD, fit=186)
+    if record.note:
+        canvas.text(record.note, (TABLE.left + 344, y), 15, MUTED, fit=460)
+    else:
+        _draw_times(canvas, record, y)
+
+
+def _draw_times(canvas: Canvas, record: Record, y: float) -> None:
+    gap_s = record.own_s - record.ai_s if record.own_s and record.ai_s else None
+    cells = (
+        (clock(record.baseline_s), MUTED),
+        (clock(record.gold_s), MUTED),
+        (clock(record.ai_s), TEXT),
+        (clock(record.own_s), ACCENT if record.own_s else MUTED),
+        ("" if gap_s is None else signed(gap_s), GOOD if gap_s and gap_s < 0 else TEXT),
+    )
+    for x, (text, ink) in zip(COLUMNS.values(), cells, strict=True):
+        canvas.text(text, (TABLE.left + x, y), 17, ink, MEDIUM, "midright")
+    if record.earlier_s:
+        earlier = f"Earlier record: {clock(record.earlier_s)}"
+        canvas.text(earlier, (TABLE.left + COLUMNS["YOU"], y + 19), 12, MUTED, anchor="midright")
+    if record.medal:
+        draw_medal(canvas, (TABLE.right - 44, y), record.medal, radius=14)

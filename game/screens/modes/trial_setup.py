@@ -1,0 +1,82 @@
+"""Choosing a time trial."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pygame import FRect
+
+from game.drawing.medals import draw_medal_rows
+from game.drawing.readouts import clock
+from game.race.laps.champion import Medal, medals
+from game.race.laps.records import load_best
+from game.race.setup import RaceSetup
+from game.screens.kit.picker import COMPACT_ITEM, PickerScreen
+from game.screens.kit.screen import Host
+from game.screens.kit.waiting import in_words
+from game.screens.modes.records import RecordsScreen
+from game.screens.modes.trial import TrialScreen
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import ACCENT, MUTED
+from physics.specs import CarModel
+from tracks.track import Track
+
+GHOSTS = {"both": "Both", "yours": "Your best", "champion": "The champion", "none": "None"}
+COACH_HELP = "Draws the champion's line and braking points, and says after each lap where you lost most."
+
+
+class Marks(NamedTuple):
+    """The times to beat."""
+
+    best_s: float | None
+    medals: list[Medal]
+
+
+def _find_marks(pair: tuple[Track, CarModel]) -> Marks:
+    best = load_best(*pair)
+    return Marks(best.time_s if best else None, medals(*pair, quickly=True))
+
+
+class TrialSetupScreen(PickerScreen):
+    title = "Time trial"
+
+    def __init__(self, app: Host) -> None:
+        super().__init__(app)
+        preferences = app.preferences
+        self._marks_lookup = self.lookup(_find_marks)
+        self._marks: Marks | None = None
+        items: list[Action | Choice] = [
+            Action("Start", self._start, "Flying laps, alone, for as long as you like."),
+            *self.pickers(),
+            Choice(
+                "Ghosts", preferences, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__
+            ),
+            Choice("Coach", preferences, "coach", (False, True), COACH_HELP),
+            Action("Records", lambda: app.load(lambda: RecordsScreen(app, self)), "Your best laps beside the AI's."),
+            Action("Back", self.back),
+        ]
+        self.menu = Menu(items, COMPACT_ITEM)
+
+    def _start(self) -> None:
+        self.app.load(lambda: TrialScreen(self.app, RaceSetup(self.track, self.model, rivals=0)))
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._marks = self._marks_lookup.ask((self.track, self.model))
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        box = FRect(64, 522, 400, 128)
+        left = box.left + 18
+        canvas.panel(box)
+        canvas.text("YOUR RECORD", (left, box.top + 25), 17, face=TITLE)
+        if self._marks is None:
+            if self._marks_lookup.progress.text:
+                canvas.text(in_words(self._marks_lookup.progress), (left, box.top + 58), 14, MUTED, fit=box.width - 36)
+            return
+        best_s, offered = self._marks
+        canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
+        draw_medal_rows(canvas, FRect(left, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
+        if not offered:
+            canvas.text("Medal times are worked out when you start.", (left, box.top + 58), 14, MUTED)

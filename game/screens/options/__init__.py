@@ -1,0 +1,1 @@
+"""The options, the controls, and the player's name and colours."""

@@ -1,0 +1,149 @@
+"""Choosing a name, a number and colours."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pygame
+from msgspec.structs import replace
+from pygame import FRect
+
+from game.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
+from game.race.field.roster import ROSTER
+from game.screens.kit.dialogs import TextScreen
+from game.screens.kit.picker import COMPACT_ITEM, Portraits
+from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.storage.drivers import tidy_name
+from game.storage.identity import LONGEST_NAME, NUMBERS, Identity
+from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
+from game.widgets.control import Control, Direction
+from game.widgets.menu import Action, Choice, Menu
+from game.widgets.palette import MUTED, NIGHT, TEXT
+from physics.specs import load_car
+
+CARD = FRect(488, 112, 728, 538)
+SHOWN_CAR = "rally"
+LONGEST_PLATE = 200
+
+
+class NameChoice(Choice):
+    """It shows a name, and any press asks for another."""
+
+    hints = (("Up / Down", "Move"), ("Enter", "Type"))
+
+    def __init__(
+        self,
+        screen: Screen,
+        label: str,
+        owner: object,
+        field: str,
+        help: str,
+        is_taken: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        super().__init__(label, owner, field, (), help)
+        self._screen = screen
+        self._is_taken = is_taken
+
+    def step(self, direction: int) -> None:
+        app = self._screen.app
+        app.show(
+            TextScreen(
+                app,
+                self._screen,
+                f"{self.label}, in up to {LONGEST_NAME} letters",
+                self.value,
+                LONGEST_NAME,
+                self._rename,
+            )
+        )
+
+    def _rename(self, text: str) -> None:
+        name = tidy_name(text) or self.value
+        if name != self.value and self._is_taken(name):
+            self._screen.app.notify(f"Someone on the grid is called {name} already.", warning=False)
+        else:
+            setattr(self.owner, self.field, name)
+
+
+class _NumberChoice(Choice):
+    """A held arrow runs through them."""
+
+    def nudge(self, way: Direction, repeated: bool = False) -> bool:
+        return super().nudge(way)
+
+
+class _Editing:
+    """An identity whose fields can be set, as a `Choice` does."""
+
+    def __init__(self, get: Callable[[], Identity], put: Callable[[Identity], object]) -> None:
+        self.__dict__.update(_get=get, _put=put)
+
+    def __getattr__(self, field: str) -> Any:
+        return getattr(self._get(), field)
+
+    def __setattr__(self, field: str, value: object) -> None:
+        self._put(replace(self._get(), **{field: value}))
+
+
+class IdentityScreen(MenuScreen):
+    """Of `owner.identity`, which is the player's own unless another owner is given."""
+
+    title = "Name and colours"
+    car_units_per_m = 112.0
+
+    def __init__(self, app: Host, parent: Screen | None = None, owner: Any = None) -> None:
+        super().__init__(app, parent)
+        self._owner = owner or app.preferences
+        self.model = load_car(SHOWN_CAR)
+        self._portraits = Portraits(self)
+        editing = _Editing(partial(getattr, self._owner, "identity"), partial(setattr, self._owner, "identity"))
+        self.choices: list[Control] = [
+            NameChoice(self, "Name", editing, "name", "It appears in every mode. Press Enter to type.", self.is_taken),
+            _NumberChoice("Number", editing, "number", NUMBERS, "Hold an arrow to run through them."),
+            Choice("Paint", editing, "paint", list(PAINTS), show=str.capitalize),
+            Choice("Trim", editing, "trim", list(TRIMS), show=str.capitalize),
+            Choice("Pattern", editing, "pattern", PLAYER_PATTERNS, "No rival has either of these.", str.capitalize),
+        ]
+        self.menu = Menu(
+            [*self.choices, Action("Back", self.back, "Changes are saved as you make them.")], COMPACT_ITEM
+        )
+
+    def is_taken(self, name: str) -> bool:
+        return any(rival.call_sign.casefold() == name.casefold() for rival in ROSTER)
+
+    def current_hints(self) -> tuple[tuple[str, str], ...]:
+        return *self.menu.focused.hints, ("Esc", "Back")
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self.menu.update(dt)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        livery = self._owner.identity.livery
+        self._portraits.paint_now(Canvas(surface, centred=True), self.model, livery, self.car_units_per_m)
+        super().warm_up(surface)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        canvas.panel(CARD)
+        self.draw_cars(canvas)
+
+    def draw_cars(self, canvas: Canvas) -> None:
+        self.draw_own_car(canvas, CARD, CARD.center)
+
+    def draw_own_car(self, canvas: Canvas, box: FRect, middle: Point) -> None:
+        identity = self._owner.identity
+        draw_name_plate(canvas, box, identity.name, identity.livery, "Driver")
+        self._portraits.draw(canvas, self.model, identity.livery, middle, self.car_units_per_m)
+
+
+def draw_name_plate(canvas: Canvas, box: FRect, name: str, livery: int, role: str) -> None:
+    """In the top left corner of a box."""
+    scheme = scheme_of(livery)
+    plate = FRect(box.left + 24, box.top + 22, 58, 50)
+    canvas.panel(plate, scheme.colour, 255, 8)
+    canvas.text(str(scheme.number), plate.center, 30, NIGHT, BOLD, "center")
+    canvas.text(name.upper(), (plate.right + 14, plate.top + 16), 30, TEXT, TITLE, fit=LONGEST_PLATE)
+    canvas.text(role, (plate.right + 14, plate.top + 42), 15, MUTED, MEDIUM)

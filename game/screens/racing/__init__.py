@@ -1,0 +1,1 @@
+"""Showing a race, its results and its replay."""

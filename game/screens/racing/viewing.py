@@ -1,0 +1,303 @@
+"""What driving, spectating and replays have in common: the picture, the HUD, the overlay, and whom they follow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Generic
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from ai.bots.bot import NO_WAYPOINTS
+from ai.bots.senses import senses_from
+from ai.bots.sensors import Sensors
+from ai.trials.line import Line
+from game.drawing.caption import CAPTION_HEIGHT, draw_caption
+from game.drawing.clearance import Clearance
+from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
+from game.drawing.overlay import Overlay, Subject
+from game.drawing.panes import pane_canvas, pane_size, split_up
+from game.drawing.readouts import counted
+from game.drawing.scene import F, Scene
+from game.drawing.tags import Tag, Tags, car_boxes
+from game.input.bindings import Command, command
+from game.jobs import Queue
+from game.liveries import scheme_of
+from game.race.field.grid import Entrant
+from game.race.laps.unevolved import Unevolved, unevolved_for
+from game.race.state import Score
+from game.screens.kit.playing import PlayScreen
+from game.screens.kit.screen import Host
+from game.widgets.canvas import HEIGHT, Canvas, Point
+from game.widgets.palette import NIGHT, PANEL, TEXT
+
+Hints = Sequence[tuple[str, str]]
+PAUSE = Command("pause", 0)
+DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
+"""Of the standings, by the number of players. All twelve would hide the road ahead."""
+DRIVERS_FOOT, SPECTATORS_FOOT = 130, 200
+"""The car keeps this far above the bottom of the HUD, clear of the hints and of a replay's controls."""
+NAMED_WITHIN_M = 40.0
+NAMED_AHEAD, NAMED_BEHIND = 2, 1
+"""So many of the cars within that distance of the followed one have their names on show."""
+
+
+class ViewingScreen(PlayScreen, Generic[F]):
+    """Has a pane for each of the cars that it starts by following, which may be up to four."""
+
+    def __init__(self, app: Host, footage: F, followed: Sequence[int], driving: bool) -> None:
+        super().__init__(app)
+        self._own_car = followed[0]
+        self._driving = driving
+        self.scene = Scene(footage, pane_size(app.surface.size, len(followed)), *followed, zoom=app.preferences.zoom)
+        self.shown: Score | None = None
+        """Whose waypoints the overlay shows; None while it is off."""
+        self._units = app.preferences.units
+        self._overlays = [Overlay(self._units) for _ in followed]
+        self.clearances = [Clearance() for _ in followed]
+        self._tags = [Tags() for _ in followed]
+        self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
+        race = footage.race
+        bots = [score.index for score in race.scores if score.entrant.is_bot]
+        self._sensors = {index: Sensors(race.track, race.cars, [index], traffic=True) for index in bots}
+        self._unevolved = self.lookup(self._find_unevolved, Queue.DRIVING)
+
+    @property
+    def watching(self) -> bool:
+        """Whether the camera has left a driver's own car for a rival."""
+        return self._driving and self.scene.subject != self._own_car
+
+    def hud_canvas(self, pane: pygame.Surface) -> Canvas:
+        """It ends where the overlay's caption begins."""
+        canvas = pane_canvas(pane, len(self.scene.subjects))
+        if self.shown:
+            canvas.height -= CAPTION_HEIGHT
+        return canvas
+
+    def handle(self, event: pygame.Event) -> None:
+        if asked := command(event, self.app.preferences.bindings):
+            if asked.action == "next" and getattr(event, "mod", 0) & pygame.KMOD_LSHIFT:
+                asked = asked._replace(action="previous")
+            self.run_command(asked)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            self.run_command(PAUSE)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and not self._driving:
+            self._click_standings(Canvas(self.app.surface).units(event.pos))
+
+    def _click_standings(self, point: Point) -> None:
+        for place, score in enumerate(self.scene.live.race.standings()):
+            if tower_row(place).collidepoint(point):
+                self.follow(score)
+
+    def run_command(self, asked: Command) -> None:
+        if asked.action not in ("overlay", "next", "previous", "watch"):
+            return
+        if self._driving:
+            self._look_as_driver(asked.action)
+        else:
+            self._look_as_spectator(asked.action)
+
+    def sound(self) -> None:
+        """Call once a frame while the cars should be heard."""
+        race = self.scene.live.race
+        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s)
+
+    def follow(self, score: Score) -> None:
+        self.scene.subject = score.index
+        if self.shown:
+            self.shown = score
+
+    def first_shown(self) -> Score:
+        """Whose waypoints a driver sees on switching the overlay on: the nearest rival's."""
+        return self.nearest(self.scene.live.race.scores)
+
+    def nearest(self, scores: Sequence[Score]) -> Score:
+        """To the driver's own car. A player only counts where there is no rival."""
+        race = self.scene.live.race
+        x, y = race.cars["x"], race.cars["y"]
+        distances_m = np.hypot(x - x[self._own_car], y - y[self._own_car])
+        return min(scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
+
+    def _look_as_spectator(self, action: str) -> None:
+        """The overlay is always on the car that the camera follows."""
+        race = self.scene.live.race
+        followed = race.scores[self.scene.subject]
+        if action == "overlay":
+            self.shown = None if self.shown else followed
+            return
+        standings = race.standings()
+        place = standings.index(followed) + (1 if action == "next" else -1)
+        self.follow(standings[place % len(standings)])
+
+    def _look_as_driver(self, action: str) -> None:
+        """The camera stays on the player's car, unless they ask to watch the one that the overlay is on."""
+        scores = self.scene.live.race.scores
+        if not self.shown:
+            self.shown = self.first_shown()
+        elif action == "overlay":
+            self.shown = None
+        elif action != "watch":
+            step = 1 if action == "previous" else -1  # the next one is a grid slot nearer to pole
+            self.shown = scores[(self.shown.index + step) % len(scores)]
+        watching = self.watching
+        if action == "watch" and len(self.scene.subjects) == 1:
+            watching = not watching
+        self.scene.subject = self.shown.index if watching and self.shown else self._own_car
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self._units != self.app.preferences.units:
+            self._units = self.app.preferences.units
+            self._overlays = [Overlay(self._units) for _ in self._overlays]
+        preferences = self.app.preferences
+        covered = (CAPTION_HEIGHT if self.shown else 0) + (DRIVERS_FOOT if self._driving else SPECTATORS_FOOT)
+        self.scene.set_cameras(preferences.zoom, preferences.shake, self.shown is not None, covered / HEIGHT)
+        subject = self.overlay_subject()
+        count = len(self.scene.subjects)
+        for pane, part in enumerate(split_up(surface, count)):
+            if pane < count:
+                self._draw_pane(part, pane, subject)
+            else:
+                draw_overview(pane_canvas(part, count), self.scene.live.race)
+
+    def _draw_pane(self, surface: pygame.Surface, pane: int, subject: Subject | None) -> None:
+        canvas = self.hud_canvas(surface)
+        overlay = self._overlays[pane]
+        panels = self._covered[pane]
+        notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
+        hud = [*panels, notices]
+        self.scene.draw_ground(surface, pane)
+        self.draw_on_road(canvas, pane)
+        view = self.scene.views[pane]
+        if subject:  # under the cars, so that it never hides one
+            overlay.draw_shapes(canvas, view, subject)
+        tags = self._tags[pane].place(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
+        if subject:
+            cars = dict(car_boxes(canvas, view, self.scene.live.race, self.scene.poses)).values()
+            overlay.draw_labels(canvas, view, subject, [*hud, *tags, *cars])
+        self.scene.draw_cars(surface, pane)
+        self._tags[pane].draw(canvas)
+        clearance = self.clearances[pane]
+        may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
+        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
+        covered = self.draw_hud(canvas, pane)
+        if hints := self.hints(pane):
+            covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
+        clearance.show_through(canvas)
+        self.draw_calls(canvas, pane, covered)
+        draw_lights(canvas, self.scene.live.race.time_s, clearance.message_box)
+        if subject:
+            draw_caption(canvas, FRect(0, canvas.height, canvas.width + 1, CAPTION_HEIGHT + 1), subject, self._units)
+        self._covered[pane] = covered
+
+    def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
+        """What a driver is told of the road ahead, over all else."""
+
+    def draw_on_road(self, canvas: Canvas, pane: int) -> None:
+        """Whatever lies under the cars."""
+
+    def tags(self, pane: int) -> dict[int, Tag]:
+        """By a car's index. A guest is always named, and any other rival while it is followed, shown or near."""
+        scores = self.scene.live.race.scores
+        followed = scores[self.scene.subjects[pane]]
+        named = [] if self._driving and followed.entrant.is_player else [followed]
+        named += [self.shown] if self.shown and not self.shown.entrant.is_player else []
+        named += [score for score in scores if score.entrant.is_guest]
+        named += self._rivals_near(followed)
+        tags = {}
+        for score in named:
+            mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest else None
+            colour, ink = (TEXT, NIGHT) if score is self.shown else (PANEL, TEXT)
+            tags[score.index] = Tag(score.entrant.name.upper(), colour, ink, mark)
+        return tags
+
+    def _rivals_near(self, followed: Score) -> list[Score]:
+        race = self.scene.live.race
+        stations_m = race.cars["lap"]["station_m"]
+        lap_m = race.track.length_m
+        gaps_m = ((stations_m - stations_m[followed.index] + lap_m / 2) % lap_m - lap_m / 2).tolist()
+        rivals = (score for score in race.scores if score is not followed and not score.entrant.is_player)
+        near = sorted((abs(gaps_m[rival.index]), rival.index) for rival in rivals)
+        ahead = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] >= 0]
+        behind = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] < 0]
+        return [race.scores[index] for index in ahead[:NAMED_AHEAD] + behind[:NAMED_BEHIND]]
+
+    def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
+        """Returns the boxes that it covers, which the overlay's labels keep clear of."""
+        race = self.scene.live.race
+        rows = DRIVING_ROWS[len(self.scene.subjects)] if self._driving else len(race.scores)
+        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows)
+
+    def hints(self, pane: int) -> Hints:
+        key = self.app.key_for
+        return (key("next"), "Next car"), (key("overlay"), "Waypoints"), (self.pause_key, "Menu")
+
+    @property
+    def pause_key(self) -> str:
+        return self.app.key_for("pause") if self.app.using_pad else "Esc"
+
+    def draw_dimmed(self, surface: pygame.Surface) -> None:
+        count = len(self.scene.subjects)
+        for pane, part in enumerate(split_up(surface, count)):
+            if pane < count:
+                self.scene.draw_ground(part, pane)
+                self.scene.draw_cars(part, pane)
+            else:
+                part.fill(NIGHT)
+        Canvas(surface).veil(NIGHT, 160)
+
+    def _find_unevolved(self, index: int) -> Unevolved | None:
+        race = self.scene.live.race
+        intent = race.intent(index)
+        return unevolved_for(race.track, race.models[index], intent.genome) if intent else None
+
+    def _bot_subject(self, score: Score) -> Subject:
+        """Its senses are read afresh, so a replay shows them too, without running any code."""
+        race = self.scene.live.race
+        path = self.scene.live.trail(score.index)
+        x, y, angle = self.scene.poses[score.index].tolist()
+        (reading,) = self._sensors[score.index].read()
+        return Subject(
+            title=score.entrant.name,
+            caption="Retired" if score.retired else "A bot, and what it senses",
+            genome=NO_WAYPOINTS,
+            line=Line(path, complete=False),
+            path=path,
+            chassis=race.models[score.index].spec.chassis,
+            car=(x, y),
+            speeds_ms=(0.0, race.fastest_ms),
+            sensed=(senses_from(reading), (x, y, angle)),
+        )
+
+    def overlay_subject(self) -> Subject | None:
+        race = self.scene.live.race
+        if self.shown and self.shown.entrant.is_bot:
+            return self._bot_subject(self.shown)
+        if not self.shown or not (intent := race.intent(self.shown.index)):
+            return None
+        entrant = self.shown.entrant
+        aim = race.aim(self.shown.index)
+        x, y, _ = self.scene.poses[self.shown.index]
+        return Subject(
+            title=entrant.name,
+            caption="Your path, over the champion's waypoints" if entrant.is_player else intent.caption,
+            genome=intent.genome,
+            line=intent.line,
+            path=self.scene.live.trail(self.shown.index),
+            chassis=race.models[self.shown.index].spec.chassis,
+            target=intent.target if race.time_s > 0 and not aim else None,
+            car=(x, y),
+            aim=aim,
+            line_name=_line_name(entrant),
+            lap_s=intent.line.lap_s(race.track) if intent.line.complete else None,
+            unevolved=self._unevolved.ask(self.shown.index),
+        )
+
+
+def _line_name(entrant: Entrant) -> str:
+    if entrant.is_player:
+        return "The champion's line"
+    if entrant.line == "slowed":
+        return "Slowed for this level"
+    is_as_bred = entrant.generation and entrant.line == "own"
+    return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"

@@ -1,0 +1,127 @@
+"""Breeding rivals for a track and car that have none: a first field within moments, and then a whole one."""
+
+import math
+from typing import NamedTuple
+
+from msgspec import structs
+
+from ai.library import Driver, Stable
+from ai.parallel.workers import Workers, cores
+from ai.runs.breeding import FEWEST_GENERATIONS, POPULATION, breed_quickly, breed_with_forebears, children_tried
+from ai.runs.training import Training
+from ai.waypoints.genome import Genome
+from assets.files import InputError, fingerprint
+from assets.progress import report
+from game.editor.timing import baseline_from
+from game.jobs import Job
+from game.storage.database import database
+from game.storage.stables import save_stable, stable_for
+from game.storage.store import store
+from physics.specs import CarModel
+from tracks.track import Track
+
+EFFORT = 0.5
+"""The share of a shipped field's generations that a whole field gets."""
+IMPROVING_GENERATIONS = 40
+"""For a genome of the player's own."""
+_TIMING_WORK = 0.15  # choosing and timing the drivers, as a share of the work of their generations
+MOST_WORKERS = 8
+"""Each one more takes time and memory to start, and a short run gains little from it."""
+
+
+class Bred(NamedTuple):
+    stable: Stable
+    kept_old: bool  # the rivals that the track had are faster, and stay
+    written: bool  # false while a save is held for another try
+
+
+class Breeding:
+    """What is to be bred, and how far that has got, which a screen may read while `run` is going.
+
+    With a genome to `start` from, that is improved, and there is only the one field.
+    """
+
+    def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
+        self.track = track
+        self.model = model
+        self.start = start
+        self.workers = min(cores(), MOST_WORKERS)
+        self.job: Job[Bred] | None = None
+        self.problem = ""
+        """Why that failed."""
+        self.baseline_s: float | None = None
+        """None until the baseline is found, which comes first."""
+        self.generation = 0
+        self.step = "Breeding a first field"
+        self.best_s: list[float] = []
+        """The best lap so far, after each generation since there was one."""
+        self.stable: Stable | None = None
+        """The latest field. It is saved, and can be raced."""
+        self._first_generations = FEWEST_GENERATIONS if start is None else IMPROVING_GENERATIONS
+        self._first_population = POPULATION * max(self.workers, 1)
+        self._children_to_try = self._first_generations * self._first_population
+        self._children_to_try += children_tried(EFFORT) if start is None else 0
+        self._children_tried = 0
+
+    @property
+    def share(self) -> float:
+        """Of the work that follows the baseline, from 0 to 1."""
+        return min(self._children_tried / self._children_to_try, 1.0) / (1 + _TIMING_WORK)
+
+    @property
+    def is_going(self) -> bool:
+        return self.job is not None and self.job.pending
+
+    def run(self, workers: Workers) -> Bred:
+        """Each field is saved, unless there are faster rivals. The best driver also joins the library."""
+        track, model = self.track, self.model
+        self.baseline_s = baseline_from(workers, track, model).lap_s
+        old_s = best_lap_s(stable_for(track, model))
+        stable = breed_quickly(track, model, workers, 0, self._watch_first, self.start, self._first_generations)
+        self._keep(stable)
+        if self.start is None:
+            whole, forebears = breed_with_forebears(track, model, EFFORT, workers, self._watch)
+            stable = structs.replace(min(whole, stable, key=best_lap_s), forebears=forebears.drivers)
+            self._keep(stable)
+        if not stable.ladder("balanced"):
+            raise InputError("none of the drivers finished a clean lap")
+        self._add_to_library(stable.ladder("balanced")[0])
+        return Bred(stable, kept_old=old_s <= best_lap_s(stable), written=not store().has_unsaved)
+
+    def _keep(self, stable: Stable) -> None:
+        if not stable.ladder("balanced"):
+            return
+        old = stable_for(self.track, self.model) or stable
+        faster = min(old, stable, key=best_lap_s)
+        kept = Stable(baseline_s=faster.baseline_s, drivers=faster.drivers, forebears=stable.forebears or old.forebears)
+        with store().holding_failures():
+            save_stable(self.track, self.model, kept)
+        self.stable = stable
+
+    def _add_to_library(self, champion: Driver) -> None:
+        key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
+        with store().holding_failures():
+            database().add_driver(structs.replace(champion, id=f"bred-{key}"))
+
+    def _watch_first(self, _time_share: float, best_s: float | None, _baseline_s: float) -> None:
+        self._note_generation(self._first_population, best_s)
+
+    def _watch(self, training: Training) -> None:
+        self._note_generation(training.settings.population, training.checkpoint.history[-1].best_s)
+
+    def _note_generation(self, children: int, best_s: float | None) -> None:
+        self.generation += 1
+        self._children_tried += children
+        if laps_s := [*self.best_s[-1:], *([best_s] if best_s else [])]:
+            self.best_s.append(min(laps_s))
+        if self._children_tried >= self._children_to_try:
+            self.step = "Choosing and timing the drivers"
+        elif self.stable:
+            self.step = "Breeding the whole field"
+        report(self.step, self.share)
+
+
+def best_lap_s(stable: Stable | None) -> float:
+    """Of its balanced champion, so that a field with none is no match for any."""
+    drivers = stable.ladder("balanced") if stable else ()
+    return min((driver.mean_s or math.inf for driver in drivers), default=math.inf)

@@ -1,0 +1,94 @@
+"""The engine and its automatic gearbox."""
+
+import math
+
+from physics.compiling.jit import clamp, inline, least, most
+from physics.records import Car
+from physics.specs import TORQUE_SAMPLES, Gearbox, PackedEngine
+from physics.units import DT
+
+RPM_PER_RAD_S = 30 / math.pi
+STANDSTILL_MS = 0.5
+CHANGE_DIRECTION_S = 0.2
+"""How long the brake is held at a standstill before it selects reverse."""
+REVERSE_LIMIT_MS = 9.0
+POWER_LOST_DAMAGED = 0.3
+
+# Engine speeds, as shares of the red line.
+_CHANGE_UP_AT = 0.93
+_CHANGE_DOWN_AT = 0.72  # in the gear below
+_ON_LIMITER_AT = 0.985
+_EARLIER_ON_LIMITER = 0.14
+_CLUTCH_GRIPS_AT = 0.42  # at full throttle
+_TORQUE_TABLE_END = 0.9999  # short of its last sample, so that there is always a next one
+
+_LIMITER_FADE_PER_RPM = 0.01
+
+
+@inline
+def torque_at(gearbox: Gearbox, rpm: float) -> float:
+    position = least(rpm / gearbox.redline_rpm, _TORQUE_TABLE_END) * (TORQUE_SAMPLES - 1)
+    below = int(position)
+    return gearbox.torque_nm[below] + (gearbox.torque_nm[below + 1] - gearbox.torque_nm[below]) * (position - below)
+
+
+@inline
+def pedals(car: Car) -> tuple[float, float]:
+    """How hard the car is driven and braked. In reverse the pedals swap jobs."""
+    go = clamp(car.controls.throttle, 0.0, 1.0)
+    stop = clamp(car.controls.brake, 0.0, 1.0)
+    onward_ms = car.forward_ms
+    if car.reversing:
+        go, stop = stop, go
+        onward_ms = -onward_ms
+    stopped = onward_ms < STANDSTILL_MS and (car.speed_ms < STANDSTILL_MS or car.reversing)
+    if stop > 0 and go == 0 and stopped:
+        car.stopped_s += DT
+        if car.reversing or car.stopped_s > CHANGE_DIRECTION_S:
+            car.reversing = not car.reversing
+            car.stopped_s = 0.0
+            car.gear = 0
+    else:
+        car.stopped_s = 0.0
+    if go == 0 and car.speed_ms < STANDSTILL_MS:
+        stop = 1.0  # the gearbox holds a stopped car on a hill
+    return go, stop
+
+
+@inline
+def shift(car: Car, engine: PackedEngine, gearbox: Gearbox) -> None:
+    """Choose the gear by road speed, so that wheelspin does not make the box hunt."""
+    car.shifting_s = most(0.0, car.shifting_s - DT)
+    if car.reversing or car.shifting_s > 0:
+        return
+    # Times a gear's `turns_per_m`, this is the engine's speed in that gear as a share of the red line.
+    revs = abs(car.forward_ms) * RPM_PER_RAD_S / gearbox.redline_rpm
+    # Spinning wheels reach the red line before the road speed does.
+    earlier = _EARLIER_ON_LIMITER if car.rpm > _ON_LIMITER_AT * gearbox.redline_rpm else 0.0
+    if car.gear < gearbox.top_gear and revs * gearbox.turns_per_m[car.gear] > _CHANGE_UP_AT - earlier:
+        car.gear += 1
+        car.shifting_s = engine.shift_s
+    elif car.gear > 0 and revs * gearbox.turns_per_m[car.gear - 1] < _CHANGE_DOWN_AT:
+        car.gear -= 1
+
+
+@inline
+def deliver(car: Car, engine: PackedEngine, gearbox: Gearbox, throttle: float, tread_ms: float) -> tuple[float, float]:
+    """The force at the driven wheels, whose mean speed is `tread_ms`, and the engine's inertia as a mass there."""
+    turns_per_m = gearbox.turns_per_m[car.gear]
+    geared_rpm = abs(tread_ms) * turns_per_m * RPM_PER_RAD_S
+    # Below this speed the clutch slips.
+    launch_rpm = gearbox.idle_rpm + throttle * (_CLUTCH_GRIPS_AT * gearbox.redline_rpm - gearbox.idle_rpm)
+    car.rpm = most(geared_rpm, launch_rpm)
+    # The share of the engine's pull that the limiter lets through; negative in reverse.
+    allowed = clamp((gearbox.redline_rpm - car.rpm) * _LIMITER_FADE_PER_RPM, 0.0, 1.0)
+    if car.reversing:
+        allowed = -clamp(REVERSE_LIMIT_MS + tread_ms, 0.0, allowed)
+    health = 1 - POWER_LOST_DAMAGED * car.damage
+    car.pull_n = torque_at(gearbox, car.rpm) * turns_per_m * engine.efficiency * health
+    if car.shifting_s > 0:
+        return 0.0, 0.0
+    drag_nm = engine.braking_nm * clamp((geared_rpm - gearbox.idle_rpm) / gearbox.redline_rpm, 0.0, 1.0)
+    force_n = throttle * allowed * car.pull_n - (1 - throttle) * math.copysign(drag_nm * turns_per_m, tread_ms)
+    inertia_kg = engine.inertia_kgm2 * turns_per_m * turns_per_m if geared_rpm > launch_rpm else 0.0
+    return force_n, inertia_kg

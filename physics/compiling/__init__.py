@@ -1,0 +1,1 @@
+"""Compiling kernels with numba, and keeping what was compiled."""

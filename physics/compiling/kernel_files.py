@@ -1,0 +1,67 @@
+"""numba's cache files, made safe: a kernel whose file is damaged, or cannot be written, is just compiled again."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching
+
+from assets.files import InputError, write_file
+from assets.folders import ROOT
+from physics.compiling.cache_folder import read_checked, with_checksum
+
+_ChosenFolder: Any = caching.CacheImpl._locator_classes[0]
+"""numba's locator for `CACHE_DIR`. Its name changed in numba 0.62."""
+
+
+class _Folder(_ChosenFolder):
+    """Where a function's files go. They stay good when the game's folder is moved or copied."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, source: str) -> str:
+        folder = Path(source).resolve().parent
+        if folder.is_relative_to(ROOT):
+            return "-".join(folder.relative_to(ROOT).parts)
+        return super().get_suitable_cache_subpath(source)
+
+    def get_source_stamp(self) -> int:
+        return zlib.crc32(Path(self._py_file).read_bytes())
+
+    def ensure_cache_path(self) -> None:
+        """Left to `write_file`. On a full disk numba would raise, or turn to `__pycache__`, where kernels go stale."""
+
+
+class _Files(caching.IndexDataCacheFile):
+    """One function's files: an index (.nbi), and machine code (.nbc) for each key, which names its argument types."""
+
+    def load(self, key: Any) -> Any:
+        saved_key, code = super().load(key) or (None, None)
+        # The index is written first, so a failed save or a second process can leave it pointing at other code.
+        return code if saved_key == key else None
+
+    def save(self, key: Any, code: Any) -> None:
+        with suppress(InputError):
+            super().save(key, (key, code))
+
+    def _load_index(self) -> dict[Any, str]:
+        return super()._load_index() if read_checked(Path(self._index_path)) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if read_checked(Path(self._data_path(name))) else None
+
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        buffer = io.BytesIO()
+        yield buffer
+        write_file(Path(path), with_checksum(buffer.getvalue()))  # numba's reader ignores what follows its data
+
+
+def keep_kernels_in(folder: Path) -> None:
+    """Applies to all that numba is asked to cache from here on, C callbacks included."""
+    numba.config.CACHE_DIR = str(folder)
+    caching.CacheImpl._locator_classes.insert(0, _Folder)
+    caching.IndexDataCacheFile = _Files

@@ -1,0 +1,61 @@
+"""Dust on the road. It lies in patches that take some grip, and they are somewhere else on every lap.
+
+A seed fixes it. It goes by the distance into a race or trial, so every car meets the same dust at the same place.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from assets.records import Array
+from physics.compiling.jit import bind, inline, kernel
+from physics.records import Car
+
+MOST_GRIP_LOST = 0.1
+"""The share that the thickest dust takes."""
+PATCH_M = 30.0
+"""Its thickness is drawn at points this far apart, and changes evenly between them."""
+PATCHES = 4096
+"""Before it repeats. A power of two, so that a mask wraps an index."""
+_RARITY = 5  # a thickness is an even draw to this power, so most of the road is nearly clean
+_PLACES = np.arange(PATCHES + 1, dtype=float)
+
+
+def draw_dust(rng: np.random.Generator) -> np.ndarray:
+    """Thicknesses from 0 to 1."""
+    return rng.random(PATCHES) ** _RARITY
+
+
+@inline
+def thickness_at(dust: Array[float], distance_m: float) -> float:
+    place = distance_m * (1 / PATCH_M)
+    before = math.floor(place)
+    first, second = dust[before & (PATCHES - 1)], dust[(before + 1) & (PATCHES - 1)]
+    return first + (second - first) * (place - before)
+
+
+@inline
+def grip_on(thickness: float) -> float:
+    return 1 - MOST_GRIP_LOST * thickness
+
+
+class Dust:
+    """That of a race."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+        self._thicknesses = draw_dust(np.random.default_rng(seed))
+
+    def laying(self, cars: Array[Car]) -> Callable[[], None]:
+        """What to call before each step, to give every car the grip of the place that it has reached."""
+        return bind(_lay, cars, self._thicknesses)
+
+    def thickness(self, distances_m: np.ndarray) -> np.ndarray:
+        return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, np.append(self._thicknesses, self._thicknesses[0]))
+
+
+@kernel
+def _lay(cars: Array[Car], dust: Array[float]) -> None:
+    for i in range(len(cars)):
+        cars[i].grip = grip_on(thickness_at(dust, cars[i].lap.distance_m))
