@@ -15,9 +15,10 @@ from ai.waypoints.technique import technique_of, with_technique
 from assets.files import fingerprint, read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
-from physics.specs import CarModel, shipped_car_ids
+from physics.course import Course
+from physics.specs import shipped_car_ids
 from tracks.layout import Coordinate
-from tracks.track import Track, shipped_track_ids
+from tracks.track import shipped_track_ids
 
 FORMAT = 2
 MAX_NAME, MAX_FITNESS = 60, 200
@@ -92,15 +93,17 @@ def with_genome(driver: Driver, genome: Genome) -> Driver:
     return structs.replace(driver, waypoints=as_waypoints(genome), technique=as_techniques(genome))
 
 
-def setting_fingerprint(track: Track, model: CarModel) -> str:
+def course_fingerprint(course: Course) -> str:
     """Changes when the same genome would no longer drive the same laps."""
-    return fingerprint(track.fingerprint, model.fingerprint, world.VERSION, steering.VERSION)
+    return fingerprint(course.track.fingerprint, course.model.fingerprint, world.VERSION, steering.VERSION)
 
 
-def setting_fingerprints(track: Track, model: CarModel) -> list[str]:
-    """`setting_fingerprint`, and then what it was for this very track and car under the physics of earlier releases."""
-    earlier = (fingerprint(track.fingerprint, model.fingerprint, *versions) for versions in EARLIER_VERSIONS)
-    return [setting_fingerprint(track, model), *earlier]
+def course_fingerprints(course: Course) -> list[str]:
+    """`course_fingerprint`, and then what it was for this very track and car under the physics of earlier releases."""
+    earlier = (
+        fingerprint(course.track.fingerprint, course.model.fingerprint, *versions) for versions in EARLIER_VERSIONS
+    )
+    return [course_fingerprint(course), *earlier]
 
 
 def read_driver(path: Path) -> Driver:

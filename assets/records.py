@@ -21,7 +21,7 @@ Declare a record once, one field to a line. Its numpy type is derived from the c
 
 The classes exist for the type checker and are never instantiated. At run time an `Array` is a plain `np.ndarray` and
 a record is an `np.record`, so `puddles["depth_m"]`, slices, masks and numpy's functions all work and type-check.
-Fields keep their order, a base class's first, and are aligned as in a C struct. `physics.compiling.lanes.LaneRecord` is the
+Fields keep their order, a base class's first, and are aligned as in a C struct. `LaneRecord` is the
 kind that is stored field by field.
 """
 

@@ -12,7 +12,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 from scipy.stats import ttest_rel
 
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.racecraft.guide import Guide, point_beside
 from ai.racecraft.learning import Learning
 from ai.racecraft.merit import Merits

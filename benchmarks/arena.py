@@ -25,7 +25,7 @@ from ai.arena.population import (
     Selection,
     random_population,
 )
-from ai.parallel.workers import cores
+from ai.parallel.processors import cores
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S

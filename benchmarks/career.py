@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.racecraft import Racer
 from ai.trials.line import known_lines
 from benchmarks.career_stories import untruths
@@ -36,6 +37,7 @@ from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.store import store
+from physics.course import Course
 
 TRIES = 2
 """At each cup: the second is against a fresh field, as the game suggests."""
@@ -58,8 +60,8 @@ def strong_player(live: LiveRace, done: Done) -> None:
     """A rival's pilot at the player's controls, on a line near the champion's."""
     race = live.race
     assert race.player
-    racer = Racer(Stock(race.track, race.model).pick(STRONG_LAP, "balanced").genome)
-    race.pilots.seat(race.player.index, racer, known_lines(race.track, race.model, racer.genomes))
+    racer = Racer(Stock(Course(race.track, race.model)).pick(STRONG_LAP, "balanced").genome)
+    race.pilots.seat(race.player.index, racer, known_lines(Course(race.track, race.model), racer.genomes))
     race.pilots.pilots["driving"] = True
     manager(live, done)
 

@@ -9,8 +9,8 @@ from ai.trials.imitation import genome_from_lap
 from ai.trials.line import Line, record_lines
 from game.career.lessons import apart_m, through_corner
 from game.career.state import Birth, Career, Lesson, News
-from physics.specs import CarModel
-from tracks.track import Track, load_track
+from physics.course import Course
+from tracks.track import load_track
 
 SAME_S = 0.002
 
@@ -23,10 +23,10 @@ def untruths(before: Career, after: Career, own_lap: np.ndarray | None) -> list[
     model = after.current.cup.model
     claims = _of_the_field(before, after, news)
     for birth in news.births:
-        claims |= _of_a_birth(before, after, birth, track, model)
+        claims |= _of_a_birth(before, after, birth, Course(track, model))
     for lesson in news.lessons:
         assert own_lap is not None
-        claims |= _of_a_lesson(before, after, lesson, own_lap, track, model)
+        claims |= _of_a_lesson(before, after, lesson, own_lap, Course(track, model))
     return [claim for claim, holds in claims.items() if not holds]
 
 
@@ -52,12 +52,12 @@ def _of_the_field(before: Career, after: Career, news: News) -> dict[str, object
     }
 
 
-def _of_a_birth(before: Career, after: Career, birth: Birth, track: Track, model: CarModel) -> dict[str, object]:
+def _of_a_birth(before: Career, after: Career, birth: Birth, course: Course) -> dict[str, object]:
     assert after.nemesis and after.news
     places = _mean_places(before)
     stayed = {rival.name: places[rival.name] for rival in after.rivals if rival.name in places}
     others = [place for name, place in stayed.items() if name != after.nemesis.name]
-    parents = {name: before.rival(name).lines[track.id].waypoints for name in birth.parents}
+    parents = {name: before.rival(name).lines[course.track.id].waypoints for name in birth.parents}
     genes = zip(birth.line.waypoints, birth.origins, strict=True)
     first_line = next((each.before for each in after.news.lessons if each.name == birth.name), None)
     claims = {
@@ -69,36 +69,36 @@ def _of_a_birth(before: Career, after: Career, birth: Birth, track: Track, model
             set(names) == {name for name, line in parents.items() if line[i] == waypoint}
             for i, (waypoint, names) in enumerate(genes)
         ),
-        "drives the line that is shown": birth.line == (first_line or after.rival(birth.name).lines[track.id]),
-        "laps as told": _laps_as_told(track, model, birth.line)[0],
+        "drives the line that is shown": birth.line == (first_line or after.rival(birth.name).lines[course.track.id]),
+        "laps as told": _laps_as_told(course, birth.line)[0],
     }
     return {f"{birth.name} {claim}": holds for claim, holds in claims.items()}
 
 
 def _of_a_lesson(
-    before: Career, after: Career, lesson: Lesson, own_lap: np.ndarray, track: Track, model: CarModel
+    before: Career, after: Career, lesson: Lesson, own_lap: np.ndarray, course: Course
 ) -> dict[str, object]:
-    copy = genome_from_lap(track, model, own_lap, len(lesson.after.waypoints))
+    copy = genome_from_lap(course, own_lap, len(lesson.after.waypoints))
     expected = np.array(lesson.before.waypoints)
     expected[list(lesson.waypoints)] = copy[list(lesson.waypoints)]
-    was_true, was = _laps_as_told(track, model, lesson.before)
-    is_true, now = _laps_as_told(track, model, lesson.after)
-    was_m, is_m = (apart_m(through_corner(track, path.points, lesson.corner), own_lap) for path in (was, now))
-    had = [rival.lines[track.id] for rival in before.rivals if rival.name == lesson.name]
+    was_true, was = _laps_as_told(course, lesson.before)
+    is_true, now = _laps_as_told(course, lesson.after)
+    was_m, is_m = (apart_m(through_corner(course.track, path.points, lesson.corner), own_lap) for path in (was, now))
+    had = [rival.lines[course.track.id] for rival in before.rivals if rival.name == lesson.name]
     claims = {
         "had the line that is shown as its old one": had in ([], [lesson.before]),
-        "drives the line that is shown": after.rival(lesson.name).lines[track.id] == lesson.after,
+        "drives the line that is shown": after.rival(lesson.name).lines[course.track.id] == lesson.after,
         "has the player's waypoints there, and no other change": np.array_equal(expected, lesson.after.waypoints),
         "aims at them in that corner": set(lesson.waypoints)
-        & set(through_corner(track, now.points, lesson.corner)["target"].tolist()),
+        & set(through_corner(course.track, now.points, lesson.corner)["target"].tolist()),
         "has them marked as the player's": {lesson.after.waypoints[i] for i in lesson.waypoints}
-        <= set(after.gifts[track.id]),
+        <= set(after.gifts[course.track.id]),
         "drives nearer to the player's path": is_m < was_m,
         "gains what is told": was_true and is_true and lesson.gained_s > 0,
     }
     return {f"{lesson.name} {claim}": holds for claim, holds in claims.items()}
 
 
-def _laps_as_told(track: Track, model: CarModel, line: Driver) -> tuple[bool, Line]:
-    (path,) = record_lines(track, model, [line.genome])
-    return (abs(path.lap_s(track) - line.best_s) < SAME_S if line.best_s else not path.clean), path
+def _laps_as_told(course: Course, line: Driver) -> tuple[bool, Line]:
+    (path,) = record_lines(course, [line.genome])
+    return (abs(path.lap_s(course.track) - line.best_s) < SAME_S if line.best_s else not path.clean), path

@@ -11,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.trials.baseline import find_baseline
 from ai.trials.trial import Stint, run_trials
 from assets.files import InputError
 from assets.folders import ROOT
+from physics.course import Course
 from physics.specs import load_car, shipped_car_ids
 from tracks.generator import generate
 from tracks.importing.building import MODEL_SCALE
@@ -40,11 +42,11 @@ def lap(track: Track, source_m: float | None) -> dict[str, Any]:
     row["length_error_percent"] = source_m and round(100 * (track.length_m / source_m - 1), 2)
     for model in map(load_car, shipped_car_ids()):
         try:
-            baseline = find_baseline(track, model)
+            baseline = find_baseline(Course(track, model))
         except InputError:
             row[model.id] = None
             continue
-        (again,) = run_trials(track, model, [baseline.genome], [UNSEEN_SEED], Stint(UNSEEN_LAPS))
+        (again,) = run_trials(Course(track, model), [baseline.genome], [UNSEEN_SEED], Stint(UNSEEN_LAPS))
         row[model.id] = {"grip": baseline.grip_share, "waypoints": len(baseline.genome), "clean_again": again.clean}
     return row
 

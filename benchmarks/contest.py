@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.library import suited_pairs
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from game.cli.report import table
 from game.race.field.grid import pick_field
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS

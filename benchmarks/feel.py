@@ -9,6 +9,7 @@ from benchmarks.pairs import on_every_pair
 from game.race.race import Race
 from game.race.setup import preferred_race
 from game.storage.preferences import Preferences
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -16,7 +17,7 @@ from tracks.track import load_track
 def default_race_px_s() -> float:
     """In the race that two presses start on a first launch."""
     first = Preferences()
-    setup = replace(preferred_race(first, load_track(first.track), load_car(first.car)), seed=0)
+    setup = replace(preferred_race(first, Course(load_track(first.track), load_car(first.car))), seed=0)
     return play(Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)).px_s
 
 

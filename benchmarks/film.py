@@ -2,7 +2,8 @@
 
 from itertools import chain
 
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.search.method import Settings
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
@@ -13,6 +14,7 @@ from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
 from game.race.setup import RaceSetup
 from game.training.run import Assignment, Run
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -23,7 +25,7 @@ RACE_FROM_S, RACE_S, FOLLOWED = 8.0, 4.5, 4
 
 
 def _race(assignment: Assignment) -> Replay:
-    pair = assignment.track, assignment.model
+    pair = assignment.course.track, assignment.course.model
     setup = RaceSetup(*pair, difficulty="champion", players=0, rivals=12)
     race = Race(*pair, setup.entrants(), laps=1)
     recorder = Recorder(race)
@@ -35,12 +37,14 @@ def _race(assignment: Assignment) -> Replay:
 
 def main() -> None:
     with scratch_game(), Workers(cores()) as workers:
-        assignment = Assignment(load_track("foothills"), load_car("road"), Settings(method="classic", from_random=True))
+        assignment = Assignment(
+            Course(load_track("foothills"), load_car("road")), Settings(method="classic", from_random=True)
+        )
         run = Run(assignment, workers)
         for _ in range(FILMED_GENERATIONS[-1]):
             run.step()
         assert run.id
-        filmed = assignment.track, assignment.model, run.id, workers
+        filmed = assignment.course, run.id, workers
         first_corner = run_frames(*filmed, generations=[1], corner=1)
         race = replay_frames(_race(assignment), RACE_FROM_S, RACE_S, FOLLOWED, "Evolved rivals")
         content, frames = as_gif(chain(first_corner, run_frames(*filmed, FILMED_GENERATIONS), race))

@@ -29,6 +29,7 @@ from game.screens.modes.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
 from game.screens.race import RaceScreen
 from game.storage.preferences import FIRST_CAR
 from game.training.run import Assignment
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import DEFAULT_TRACK, load_track, track_ids
 
@@ -71,7 +72,7 @@ def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen], overlay:
 def _play(app: App, racing: RaceScreen) -> Iterator[float]:
     """Each frame's milliseconds until the results come up, with a scripted player at the keys."""
     race = racing.race
-    player = ScriptedPlayer(race.track, race.model)
+    player = ScriptedPlayer(Course(race.track, race.model))
     car = race.cars[racing.player.index]
     while app.screen is racing:
         for event in player.play(car, racing.scene.view, race.cars):
@@ -94,7 +95,7 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
     times_ms = []
     with _game(size) as app:
         if training:
-            app.lab.start([Assignment(setup.track, setup.model, Settings())])
+            app.lab.start([Assignment(Course(setup.track, setup.model), Settings())])
         racing = _start_race(app, setup, RaceScreen)
         for frame_ms in _play(app, racing):
             times_ms.append(frame_ms)

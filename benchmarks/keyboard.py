@@ -12,13 +12,13 @@ from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.cli.report import table
 from game.drawing.camera import LivingCamera
 from game.input.keyboard import HeldKeys, KeyboardPilot
-from game.race.field.grid import DIFFICULTIES, MAX_RIVALS, pick_field
+from game.race.field.grid import MAX_RIVALS, pick_field
+from game.race.field.levels import DIFFICULTIES
 from game.race.live import LiveRace
 from game.race.race import Race
 from game.storage.preferences import Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 LAPS = 4
 RACE_LAPS = 3
@@ -59,7 +59,7 @@ def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] |
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
-    player = ScriptedPlayer(race.track, race.model, race.dust)
+    player = ScriptedPlayer(Course(race.track, race.model), race.dust)
     camera = LivingCamera(race.track, (WIDTH, HEIGHT))
     live = live or LiveRace(race)
     until = until or (lambda: any(each.time_s for each in race.scores))
@@ -81,8 +81,8 @@ def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] |
     return Played(math.degrees(most_slip_rad), passed_px / race.time_s)
 
 
-def drive(track: Track, model: CarModel, laps: int = LAPS) -> Stint:
-    race = Race(track, model, pick_field(track, model, 0, player=True), laps)
+def drive(course: Course, laps: int = LAPS) -> Stint:
+    race = Race(course.track, course.model, pick_field(course.track, course.model, 0, player=True), laps)
     most_slip_deg, px_s = play(race)
     score = race.scores[0]
     flying_lap_s = math.inf
@@ -92,19 +92,24 @@ def drive(track: Track, model: CarModel, laps: int = LAPS) -> Stint:
     return Stint(flying_lap_s, most_slip_deg, int(race.cars[0].impacts), px_s)
 
 
-def _baseline_and_stint(track: Track, model: CarModel) -> tuple[float, Stint]:
-    return find_baseline(track, model).lap_s, drive(track, model)
+def _baseline_and_stint(course: Course) -> tuple[float, Stint]:
+    return find_baseline(course).lap_s, drive(course)
 
 
-def _place(track: Track, model: CarModel, difficulty: str) -> int:
-    race = Race(track, model, pick_field(track, model, MAX_RIVALS, difficulty, player=True), RACE_LAPS)
+def _place(course: Course, difficulty: str) -> int:
+    race = Race(
+        course.track,
+        course.model,
+        pick_field(course.track, course.model, MAX_RIVALS, difficulty, player=True),
+        RACE_LAPS,
+    )
     play(race)
     return race.standings().index(race.scores[-1]) + 1
 
 
-def places(track: Track, model: CarModel) -> Places:
+def places(course: Course) -> Places:
     easiest, *_, hardest = DIFFICULTIES
-    return Places(_place(track, model, easiest), _place(track, model, hardest))
+    return Places(_place(course, easiest), _place(course, hardest))
 
 
 def _report_races() -> bool:

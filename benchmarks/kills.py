@@ -21,6 +21,7 @@ from game.jobs import Jobs, Queue
 from game.storage.database import database
 from game.storage.store import store
 from game.training.run import Assignment, Run
+from physics.course import Course
 from physics.specs import load_car
 from tracks.importing.reading import read_circuit
 from tracks.library import save_track
@@ -37,7 +38,7 @@ SHORT_TRACK = ROOT / "tests" / "released" / "format-1" / "tracks" / "mine.json"
 def _train_and_save(track: Track, said: Connection, seed: float) -> None:
     """As the game does, on two queues at once. It says what it is about to save, and what it has saved."""
     model = load_car("road")
-    kinds = save_kinds(track, model)
+    kinds = save_kinds(Course(track, model))
     speaking = threading.Lock()
 
     def say(*message: object) -> None:
@@ -57,7 +58,9 @@ def _train_and_save(track: Track, said: Connection, seed: float) -> None:
         say("saved", name, number)
 
     jobs = Jobs()
-    jobs.run(partial(train, Run(Assignment(track, model, SETTINGS, run_id=1), Workers(0))), queue=Queue.TRAINING)
+    jobs.run(
+        partial(train, Run(Assignment(Course(track, model), SETTINGS, run_id=1), Workers(0))), queue=Queue.TRAINING
+    )
     order = random.Random(seed).sample(list(kinds.items()), len(kinds))
     for name, kind in itertools.cycle(order):
         job = jobs.save(partial(save, name, kind))
@@ -95,16 +98,16 @@ def _generation() -> int:
 
 def measure(kills: int, seed: int) -> Counter[str]:
     save_track("mine", read_circuit(SHORT_TRACK).layout)
-    track, model = load_track("mine"), load_car("road")
-    Run(Assignment(track, model, SETTINGS), Workers(0)).step()
-    loads = {name: kind.load for name, kind in save_kinds(track, model).items()} | {RUN: _generation}
+    course = Course(load_track("mine"), load_car("road"))
+    Run(Assignment(course, SETTINGS), Workers(0)).step()
+    loads = {name: kind.load for name, kind in save_kinds(course).items()} | {RUN: _generation}
     stored = {name: load() for name, load in loads.items()}
     counts = Counter({"lost or damaged": 0})
     rng = random.Random(seed)
     for _ in range(kills):
         allowed = {name: {number} for name, number in stored.items()}
         litter = set(store().root.rglob(".*.tmp"))
-        for stage, name, number in _kill_once(track, rng.uniform(0, LATEST_KILL_S)):
+        for stage, name, number in _kill_once(course.track, rng.uniform(0, LATEST_KILL_S)):
             allowed[name] = {number} if stage == "saved" else {*allowed[name], number}
             counts["saves"] += stage == "saved"
         counts["kills"] += 1
@@ -116,7 +119,7 @@ def measure(kills: int, seed: int) -> Counter[str]:
         counts["lost or damaged"] += len(problems)
         for problem in problems:
             print(f"After kill {counts['kills']}: {problem}")
-    unbroken = Training(track, model, begin(track, model, SETTINGS, Workers(0)), Workers(0))
+    unbroken = Training(course, begin(course, SETTINGS, Workers(0)), Workers(0))
     for _ in range(_generation()):
         unbroken.step()
     counts["generations"] = _generation()

@@ -20,6 +20,7 @@ from game.screens.lab.timeline import LIVE
 from game.screens.lab.watch import TrainingScreen
 from game.screens.loading import load_game
 from game.training.run import Assignment
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -82,7 +83,7 @@ def _measure_learning(app: App, pictures: Path | None) -> dict[str, np.ndarray]:
 
 
 def _start(app: App, settings: Settings) -> TrainingScreen:
-    start_training(app, [Assignment(load_track("foothills"), load_car("road"), settings)])
+    start_training(app, [Assignment(Course(load_track("foothills"), load_car("road")), settings)])
     assert isinstance(app.screen, TrainingScreen)
     return app.screen
 
@@ -104,7 +105,7 @@ def measure(pictures: Path | None) -> dict[str, np.ndarray]:
 
     assert training.state.leader
     assignment = training.state.assignment
-    comparing = CompareScreen(app, screen, assignment.track, assignment.model, [training.state.leader], [])
+    comparing = CompareScreen(app, screen, assignment.course, [training.state.leader], [])
     app.show(comparing)
     while_painting.append(_play(app, lambda: comparing.duel))
     times["compare"] = _play_for(app, COMPARING_S)

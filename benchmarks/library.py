@@ -14,8 +14,7 @@ from ai.trials.line import record_lines
 from ai.trials.trial import Outcome
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 SEEDS = range(5000, 5010)
 
@@ -40,10 +39,10 @@ class Measured(NamedTuple):
     dustless_baseline_s: float
 
 
-def _lines_apart_m(track: Track, model: CarModel, stable: Stable) -> float:
+def _lines_apart_m(course: Course, stable: Stable) -> float:
     """How far apart two of its racing lines are, on average over the lap and over every two of them."""
     genomes = [driver.genome for driver in stable.drivers if driver.style != "stunt"]
-    offsets_m = [line.along(track, "offset_m") for line in record_lines(track, model, genomes)]
+    offsets_m = [line.along(course.track, "offset_m") for line in record_lines(course, genomes)]
     return float(np.mean([np.abs(first - second).mean() for first, second in combinations(offsets_m, 2)]))
 
 
@@ -54,15 +53,13 @@ def laps_of(outcomes: list[Outcome]) -> Laps:
     return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg)
 
 
-def measure(track: Track, model: CarModel) -> Measured:
-    stable = shipped_stable(track.id, model.id)
+def measure(course: Course) -> Measured:
+    stable = shipped_stable(course.track.id, course.model.id)
     assert stable
     champions = [stable.ladder(style)[0].genome for style in RACING_STYLES]
-    genomes = [find_baseline(track, model).genome, *champions]
-    baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(track, model, genomes, SEEDS))
-    return Measured(
-        baseline, cautious, balanced, reckless, _lines_apart_m(track, model, stable), find_baseline(track, model).lap_s
-    )
+    genomes = [find_baseline(course).genome, *champions]
+    baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(course, genomes, SEEDS))
+    return Measured(baseline, cautious, balanced, reckless, _lines_apart_m(course, stable), find_baseline(course).lap_s)
 
 
 def _gain(pair: Measured) -> float:

@@ -22,6 +22,7 @@ from game.cli.report import table
 from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
+from physics.course import Course
 from physics.specs import load_car
 from tracks.generator import generate
 from tracks.importing.reading import read_circuit
@@ -54,10 +55,10 @@ def measure(path: Path) -> dict[str, float]:
     track = load_track(path.stem)
     before_mb = peak_mb()
     figures["bake_s"] = _seconds(lambda: track.ground)
-    figures["baseline_s"] = _seconds(lambda: find_baseline(track, model))
+    figures["baseline_s"] = _seconds(lambda: find_baseline(Course(track, model)))
     figures["race_load_s"] = _seconds(lambda: (app.start_race(RaceSetup(track, model)), app.frame(FRAME_S)))  # type: ignore[func-returns-value]
     racing = app.screen
-    player = ScriptedPlayer(track, model)
+    player = ScriptedPlayer(Course(track, model))
     frames = []
     assert isinstance(racing, RaceScreen)
     while racing.race.time_s < RACED_S:

@@ -3,7 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.runs.training import Training, begin
 from ai.search.method import Settings, Technical
 from benchmarks.library import SEEDS, Laps, laps_of
@@ -11,6 +12,7 @@ from benchmarks.long_circuits import circuit_file
 from benchmarks.norisring import SHARED
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -24,15 +26,15 @@ SLIDING_GENERATIONS = 150
 
 def champions(track_name: str, car_id: str, settings: Settings, generations: Sequence[int]) -> list[Laps]:
     """Of one run, after each number of generations."""
-    track, model = load_track(track_name), load_car(car_id)
+    course = Course(load_track(track_name), load_car(car_id))
     workers = Workers(0)
-    training = Training(track, model, begin(track, model, settings, workers), workers)
+    training = Training(course, begin(course, settings, workers), workers)
     genomes = []
     for generation in generations:
         while training.generation < generation:
             training.step()
         genomes.append(training.champion().genome)
-    return list(map(laps_of, workers.trials_each(track, model, genomes, SEEDS)))
+    return list(map(laps_of, workers.trials_each(course, genomes, SEEDS)))
 
 
 def _report_generations(workers: Workers, population: int) -> None:

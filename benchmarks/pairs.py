@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ai.library import suited_pairs
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -12,8 +14,8 @@ T = TypeVar("T")
 
 
 def on_every_pair(measure: Callable[..., T], *arguments: Any) -> dict[tuple[str, str], T]:
-    """`measure(track, model, *arguments)`, by track and car id."""
-    pairs = [(load_track(track), load_car(car)) for track, car in suited_pairs()]
+    """`measure(course, *arguments)`, by track and car id."""
+    courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
     with Workers(cores()) as workers:
-        results = workers.map(measure, [(*pair, *arguments) for pair in pairs])
-    return {(track.id, model.id): result for (track, model), result in zip(pairs, results, strict=True)}
+        results = workers.map(measure, [(course, *arguments) for course in courses])
+    return dict(zip(suited_pairs(), results, strict=True))

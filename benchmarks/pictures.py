@@ -20,6 +20,7 @@ from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
 from game.storage.identity import DEFAULT_IDENTITY
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -69,7 +70,7 @@ def _picture_news() -> None:
 def _picture_case(name: str, track_id: str, car_id: str, corner: int) -> None:
     track = load_track(track_id)
     model = load_car(car_id)
-    png = figure_png(track, model, find_driver("balanced", track, model), corner, "mph")
+    png = figure_png(Course(track, model), find_driver("balanced", Course(track, model)), corner, "mph")
     figure = pygame.image.load(io.BytesIO(png))
     pygame.image.save(pygame.transform.smoothscale(figure, SIZE), FOLDER / f"{name}.jpg")
 

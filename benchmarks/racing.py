@@ -12,9 +12,11 @@ from ai.library import shipped_stable, suited_cars
 from ai.trials.fitness import RACING_STYLES
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field.grid import DIFFICULTIES, MAX_RIVALS, Entrant, pick_field
+from game.race.field.grid import MAX_RIVALS, Entrant, pick_field
+from game.race.field.levels import DIFFICULTIES
 from game.race.race import Race
 from game.race.state import Score
+from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, Track
 
@@ -39,19 +41,19 @@ class RaceTimes(NamedTuple):
     mean_s: float
 
 
-def run(track: Track, model: CarModel, field: list[Entrant], laps: int, avoidance: bool = True) -> Race:
-    race = Race(track, model, field, laps)
+def run(course: Course, field: list[Entrant], laps: int, avoidance: bool = True) -> Race:
+    race = Race(course.track, course.model, field, laps)
     race.pilots.pilots["avoids"] = avoidance
     while not race.over:
         race.step()
     return race
 
 
-def conduct(track: Track, model: CarModel, difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> Conduct:
+def conduct(course: Course, difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> Conduct:
     scores = []
     for seed in seeds:
-        field = pick_field(track, model, GRID_SLOTS, difficulty, seed)
-        scores += run(track, model, field, LAPS, avoidance).scores
+        field = pick_field(course.track, course.model, GRID_SLOTS, difficulty, seed)
+        scores += run(course, field, LAPS, avoidance).scores
     return _conduct_of(scores)
 
 
@@ -59,20 +61,20 @@ def mixed_conduct(track: Track, first: CarModel, difficulty: str, seeds: tuple[i
     """Of each race, with every car that suits the track dealt to the grid in turn and `first` on pole."""
     cars = [first, *(load_car(name) for name in suited_cars()[track.id] if name != first.id)]
     fields = (pick_field(track, first, GRID_SLOTS, difficulty, seed, cars=cars) for seed in seeds)
-    return [_conduct_of(run(track, first, field, MIXED_LAPS).scores) for field in fields]
+    return [_conduct_of(run(Course(track, first), field, MIXED_LAPS).scores) for field in fields]
 
 
-def finishing_order(track: Track, model: CarModel, seeds: tuple[int, ...]) -> list[float]:
+def finishing_order(course: Course, seeds: tuple[int, ...]) -> list[float]:
     """For twelve shipped drivers, fastest alone first: the mean place from shuffled grids, each also reversed."""
-    stable = shipped_stable(track.id, model.id)
+    stable = shipped_stable(course.track.id, course.model.id)
     assert stable
     drivers = [driver for driver in stable.drivers if driver.style in RACING_STYLES][:GRID_SLOTS]
     places = []
     for seed in seeds:
         order = np.random.default_rng(seed).permutation(len(drivers))
         for grid in (order, order[::-1]):
-            field = pick_field(track, model, len(drivers), guests=[drivers[i] for i in grid])
-            finishers = [score.entrant.driver_id for score in run(track, model, field, LAPS).standings()]
+            field = pick_field(course.track, course.model, len(drivers), guests=[drivers[i] for i in grid])
+            finishers = [score.entrant.driver_id for score in run(course, field, LAPS).standings()]
             places.append([finishers.index(driver.id) + 1 for driver in drivers])
     return np.mean(places, axis=0).tolist()
 
@@ -86,21 +88,23 @@ def _conduct_of(scores: list[Score]) -> Conduct:
     )
 
 
-def comeback(track: Track, model: CarModel, seeds: tuple[int, ...]) -> float:
+def comeback(course: Course, seeds: tuple[int, ...]) -> float:
     """Places gained by a champion that starts last behind `medium` rivals."""
-    champion = replace(pick_field(track, model, 1, "champion")[0], livery=0)
+    champion = replace(pick_field(course.track, course.model, 1, "champion")[0], livery=0)
     gains = []
     for seed in seeds:
-        race = run(track, model, [*pick_field(track, model, MAX_RIVALS, "medium", seed), champion], COMEBACK_LAPS)
+        race = run(
+            course, [*pick_field(course.track, course.model, MAX_RIVALS, "medium", seed), champion], COMEBACK_LAPS
+        )
         gains.append(MAX_RIVALS - race.standings().index(race.scores[-1]))
     return fmean(gains)
 
 
-def race_times(track: Track, model: CarModel) -> list[RaceTimes]:
+def race_times(course: Course) -> list[RaceTimes]:
     """At each difficulty, easiest first."""
     results = []
     for difficulty in DIFFICULTIES:
-        race = run(track, model, pick_field(track, model, GRID_SLOTS, difficulty), LAPS)
+        race = run(course, pick_field(course.track, course.model, GRID_SLOTS, difficulty), LAPS)
         times_s = [score.time_s or np.inf for score in race.scores]
         results.append(RaceTimes(min(times_s), fmean(times_s)))
     return results

@@ -13,7 +13,8 @@ from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.field.grid import pick_field, racers_of
-from physics.specs import CarModel, Chassis
+from physics.course import Course
+from physics.specs import Chassis
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.barriers import BARRIER_RADIUS_M
@@ -39,14 +40,14 @@ class Start(NamedTuple):
         return x, y, angle + self.turn_rad
 
 
-def bad_start(track: Track, model: CarModel, kind: str, rng: np.random.Generator) -> Start:
+def bad_start(course: Course, kind: str, rng: np.random.Generator) -> Start:
     """A start of one of `KINDS`, at which the car fits."""
-    chassis = model.spec.chassis
-    solids = shapely.union_all([shapely.Polygon(corners) for corners in track.obstacles])
-    free = track.enclosure.buffer(-BARRIER_RADIUS_M).difference(solids)
+    chassis = course.model.spec.chassis
+    solids = shapely.union_all([shapely.Polygon(corners) for corners in course.track.obstacles])
+    free = course.track.enclosure.buffer(-BARRIER_RADIUS_M).difference(solids)
     while True:
-        start = _random_start(track, chassis, kind, rng)
-        if free.contains(_footprint(chassis, *start.pose(track))):
+        start = _random_start(course.track, chassis, kind, rng)
+        if free.contains(_footprint(chassis, *start.pose(course.track))):
             return start
 
 
@@ -73,24 +74,24 @@ def _footprint(chassis: Chassis, x: float, y: float, angle: float) -> shapely.Po
     return shapely.affinity.affine_transform(body, [cos, -sin, sin, cos, x, y])
 
 
-def recover(track: Track, model: CarModel, starts: list[Start]) -> np.ndarray:
+def recover(course: Course, starts: list[Start]) -> np.ndarray:
     """Seconds until each is on its line, moving along it; infinite beyond the limit. The cars do not meet."""
     count = len(starts)
-    world = World(track, model, count, damage=True)
+    world = World(course.track, course.model, count, damage=True)
     for i, start in enumerate(starts):
         world.start(i, start.station_m, start.offset_m)
-        world.place(i, *start.pose(track))
-    field = pick_field(track, model, GRID_SLOTS, "champion")
+        world.place(i, *start.pose(course.track))
+    field = pick_field(course.track, course.model, GRID_SLOTS, "champion")
     pilots = Pilots(world, racers_of(field[i % GRID_SLOTS] for i in range(count)), laps=3)
     pilots.pilots["avoids"] = False
-    line_offsets_m = cache(lambda line: line.along(track, "offset_m"))
+    line_offsets_m = cache(lambda line: line.along(course.track, "offset_m"))
     cars = world.cars[:count]
     times_s = np.full(count, np.inf)
     for check in range(1, LIMIT_S * CHECKS_PER_SECOND + 1):
         for _ in range(STEPS_PER_SECOND // CHECKS_PER_SECOND):
             pilots.drive()
             world.step()
-        for i in np.flatnonzero(_moving_along_road(track, cars) & np.isinf(times_s)).tolist():
+        for i in np.flatnonzero(_moving_along_road(course.track, cars) & np.isinf(times_s)).tolist():
             lap = cars[i].lap
             if abs(lap.offset_m - line_offsets_m(pilots.intent(i).line)[lap.sample]) < ON_LINE_M:
                 times_s[i] = check / CHECKS_PER_SECOND
@@ -103,13 +104,13 @@ def _moving_along_road(track: Track, cars: np.ndarray) -> np.ndarray:
     return aligned & (cars["forward_ms"] > MOVING_MS)
 
 
-def measure(track: Track, model: CarModel) -> list[tuple[str, float]]:
+def measure(course: Course) -> list[tuple[str, float]]:
     """The kind and the seconds to recover, for this car's share of the track's starts."""
-    car_ids = suited_cars()[track.id]
-    numbers = range(car_ids.index(model.id), STARTS_PER_TRACK, len(car_ids))
+    car_ids = suited_cars()[course.track.id]
+    numbers = range(car_ids.index(course.model.id), STARTS_PER_TRACK, len(car_ids))
     kinds = [KINDS[number % len(KINDS)] for number in numbers]
-    starts = [bad_start(track, model, kind, np.random.default_rng(n)) for kind, n in zip(kinds, numbers, strict=True)]
-    return list(zip(kinds, recover(track, model, starts).tolist(), strict=True))
+    starts = [bad_start(course, kind, np.random.default_rng(n)) for kind, n in zip(kinds, numbers, strict=True)]
+    return list(zip(kinds, recover(course, starts).tolist(), strict=True))
 
 
 def main() -> None:

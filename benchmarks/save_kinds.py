@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ai.library import Driver, Stable, setting_fingerprint
+from ai.library import Driver, Stable, course_fingerprint
 from game.career.saved import CAREER, saved_careers
 from game.career.seasons import new_career
 from game.race.field.grid import racers_of
@@ -33,8 +33,7 @@ from game.storage.ledger import amend_ledger, load_ledger
 from game.storage.preferences import Preferences, load_preferences
 from game.storage.stables import save_stable, stable_for
 from game.storage.store import store
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 NUMBERS = range(4, 11)
 """Every kind can hold these."""
@@ -48,12 +47,12 @@ class SaveKind(NamedTuple):
     load: Callable[[], float | None]  # None if nothing is stored
 
 
-def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
-    lap = champion_lap(track, model)
+def save_kinds(course: Course) -> dict[str, SaveKind]:
+    lap = champion_lap(course)
     assert lap
-    field = RaceSetup(track, model, rivals=2, players=0).entrants()
-    current = setting_fingerprint(track, model)
-    rival = replace(baseline_driver(track, model), fingerprint=current, timed_with=current)
+    field = RaceSetup(course.track, course.model, rivals=2, players=0).entrants()
+    current = course_fingerprint(course)
+    rival = replace(baseline_driver(course), fingerprint=current, timed_with=current)
     cup = Championship(name="Cup", tracks=("a",), car="road", laps=1, difficulty="easy", damage=True, seed=1)
     draft = Draft(name="0", about="", theme="park", points=(), bumps=(), obstacles=(), waypoints={})
     hunters = replace(populations.fresh_population("hunters", 0), lineage="always the same")
@@ -65,11 +64,11 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
             save()
 
     def load_lap() -> int | None:
-        best = load_best(track, model)
+        best = load_best(course)
         return round((best.time_s - _LAP_S) / _MICROSECOND) if best else None
 
     def load_rivals() -> float | None:
-        stable = stable_for(track, model)
+        stable = stable_for(course)
         return stable.baseline_s if stable else None
 
     def load_lessons() -> float | None:
@@ -81,7 +80,7 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
 
     return {
         "settings": SaveKind(save_settings, lambda: _only({load_preferences().values.rivals} - {Preferences().rivals})),
-        "lap": SaveKind(lambda n: save_lap(track, model, Lap(_LAP_S + n * _MICROSECOND, lap.points)), load_lap),
+        "lap": SaveKind(lambda n: save_lap(course, Lap(_LAP_S + n * _MICROSECOND, lap.points)), load_lap),
         "championship": SaveKind(
             lambda n: save_championship(store().root / "championships" / "cup.json", replace(cup, laps=n)),
             lambda: _only(saved.laps for saved in saved_championships().values()),
@@ -93,7 +92,9 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
             lambda: _only(career.seed for career in saved_careers().values()),
         ),
         "replay": SaveKind(
-            lambda n: save_replay(replay_folder() / "race.replay", Recorder(Race(track, model, field, n)).replay()),
+            lambda n: save_replay(
+                replay_folder() / "race.replay", Recorder(Race(course.track, course.model, field, n)).replay()
+            ),
             lambda: _only(summary.laps for _, summary in saved_replays()),
         ),
         "draft": SaveKind(
@@ -104,7 +105,7 @@ def save_kinds(track: Track, model: CarModel) -> dict[str, SaveKind]:
             lambda n: save_waypoints("mine", "road", (_WAYPOINT,) * n),
             lambda: _only(map(len, load_waypoints("mine").values())),
         ),
-        "rivals": SaveKind(lambda n: save_stable(track, model, Stable(baseline_s=n, drivers=(rival,))), load_rivals),
+        "rivals": SaveKind(lambda n: save_stable(course, Stable(baseline_s=n, drivers=(rival,))), load_rivals),
         "lessons": SaveKind(save_lessons, load_lessons),
         "ledger": SaveKind(
             lambda n: amend_ledger(lambda ledger: setattr(ledger, "met", ["someone"] * n)),

@@ -18,13 +18,12 @@ from game.drawing.dust import FAINTEST
 from game.race.laps.calls import Caller
 from game.race.race import Race
 from game.race.state import Score
+from physics.course import Course
 from physics.measure import measure
 from physics.records import Car
 from physics.road.dust import MOST_GRIP_LOST, Dust
-from physics.specs import CarModel
 from physics.units import GRAVITY
 from tracks.surfaces import SURFACES
-from tracks.track import Track
 
 FRAME_S = 1 / 60
 REACTION_FRAMES = 12
@@ -118,12 +117,14 @@ class Glimpse(NamedTuple):
 
 
 class ScriptedPlayer:
-    def __init__(self, track: Track, model: CarModel, dust: Dust | None = None) -> None:
+    def __init__(self, course: Course, dust: Dust | None = None) -> None:
         self._dust = dust
-        line = track.line
-        performance = measure(model)
+        line = course.track.line
+        performance = measure(course.model)
         grip = SURFACES["grip"][line["surface"]]
-        lowest_m, highest_m = room(track, model.spec.chassis.width_m + 2 * EDGE_MARGIN_M, spare_m=EDGE_MARGIN_M)
+        lowest_m, highest_m = room(
+            course.track, course.model.spec.chassis.width_m + 2 * EDGE_MARGIN_M, spare_m=EDGE_MARGIN_M
+        )
 
         # For each sample of the centre line.
         self._road = line["x"] + 1j * line["y"]
@@ -134,7 +135,7 @@ class ScriptedPlayer:
         self._lateral_ms2 = grip * performance.skidpad_g * GRAVITY
         self._braking_ms2 = BRAKING_SHARE * grip * performance.envelope[BRAKING_ENVELOPE_ROW].brake_ms2
 
-        self._caller = Caller(track, model)
+        self._caller = Caller(course)
         self._frame = 0
         self._glimpses: deque[Glimpse] = deque(maxlen=REACTION_FRAMES + 1)
         self._keys_down: set[int] = set()

@@ -18,7 +18,8 @@ from statistics import median
 import pymunk
 
 from ai.library import shipped_stable
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.runs.training import Checkpoint, Training, begin
 from ai.search.method import DEFAULT_POPULATION, Method, Settings
 from ai.trials.trial import Trials
@@ -27,6 +28,7 @@ from benchmarks.memory import peak_mb
 from benchmarks.torcs import find_torcs, torcs_rate
 from game.cli.report import table
 from physics.batch import BodyBatch
+from physics.course import Course
 from physics.specs import load_car
 from physics.units import DT
 from tracks.track import load_track
@@ -44,7 +46,7 @@ NO_TORCS = "TORCS is not installed (on Debian: apt-get install torcs), so that c
 
 def training_rate(checkpoint: Checkpoint, workers: Workers, generations: int) -> float:
     """Whole generations, with breeding, building the worlds and the traffic between processes."""
-    training = Training(load_track(TRACK), load_car(CAR), checkpoint, workers)
+    training = Training(Course(load_track(TRACK), load_car(CAR)), checkpoint, workers)
     began = time.perf_counter()
     for _ in range(generations):
         training.step()
@@ -70,7 +72,7 @@ def trial_rate() -> float:
     assert stable
     genomes = [stable.drivers[0].genome] * UNCOMPILED_CARS
     seeds = [0] * UNCOMPILED_CARS
-    trials = Trials(load_track(TRACK), load_car(CAR), genomes, seeds)
+    trials = Trials(Course(load_track(TRACK), load_car(CAR)), genomes, seeds)
     return _stepping_rate(trials.step, UNCOMPILED_CARS, UNCOMPILED_STEPS)
 
 
@@ -85,7 +87,7 @@ def _under_way(method: Method, workers: Workers) -> Checkpoint:
     """A run that is past its first generations, which are not typical."""
     track = load_track(TRACK)
     model = load_car(CAR)
-    training = Training(track, model, begin(track, model, Settings(method=method), workers), workers)
+    training = Training(Course(track, model), begin(Course(track, model), Settings(method=method), workers), workers)
     for _ in range(UNTIMED_GENERATIONS):
         training.step()
     return training.checkpoint

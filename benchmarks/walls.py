@@ -18,12 +18,12 @@ from game.cli.report import table
 from game.input.filters import filter_controls
 from physics.compiling.jit import bind, clamp, kernel
 from physics.compiling.lanes import LANES
+from physics.course import Course
 from physics.records import Car
-from physics.specs import CarModel, PackedSpec
+from physics.specs import PackedSpec
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 from tracks.centreline import Sample
-from tracks.track import Track
 
 RIDERS = 96
 ROUNDS = 24
@@ -73,15 +73,15 @@ def _steer_riders(
             touches[i] += 1
 
 
-def _ride(track: Track, model: CarModel, genes: np.ndarray, limit_s: float) -> tuple[np.ndarray, np.ndarray]:
+def _ride(course: Course, genes: np.ndarray, limit_s: float) -> tuple[np.ndarray, np.ndarray]:
     """Each rider's flying lap, and its seconds against a wall. An unfinished lap scores over `limit_s`."""
-    world = World(track, model, len(genes))
+    world = World(course.track, course.model, len(genes))
     cars = world.cars[: len(genes)]
     laps = cars["lap"]
     for i in range(len(genes)):
         world.start(i, -RUN_UP_M, speed_ms=ENTRY_MS)
     touches = np.zeros(len(genes))
-    steer = bind(_steer_riders, world.cars, world.specs, track.line, genes, touches)
+    steer = bind(_steer_riders, world.cars, world.specs, course.track.line, genes, touches)
     began_s = np.zeros(len(genes))
     while cars["active"].any():
         for _ in range(STEPS_PER_SECOND // 10):
@@ -93,22 +93,22 @@ def _ride(track: Track, model: CarModel, genes: np.ndarray, limit_s: float) -> t
         for i in np.flatnonzero(over & cars["active"]).tolist():
             world.park(i)
     got_round = (laps["completed"] > 0) & laps["last_valid"]
-    unfinished_s = limit_s * (2.1 - np.minimum(laps["furthest_m"] / track.length_m, 1))
+    unfinished_s = limit_s * (2.1 - np.minimum(laps["furthest_m"] / course.track.length_m, 1))
     return np.where(got_round, laps["last_s"] - began_s, unfinished_s), touches / STEPS_PER_SECOND
 
 
-def best_ride(track: Track, model: CarModel, champion_s: float, rounds: int = ROUNDS, seed: int = 0) -> Ride:
+def best_ride(course: Course, champion_s: float, rounds: int = ROUNDS, seed: int = 0) -> Ride:
     """The quickest lap found that touches a wall."""
     assert RIDERS <= LANES
     rng = np.random.default_rng(seed)
-    mean = np.zeros(_FIRST_KNOT + round(track.length_m / KNOT_EVERY_M))
+    mean = np.zeros(_FIRST_KNOT + round(course.track.length_m / KNOT_EVERY_M))
     spread = np.full_like(mean, 0.4)
     spread[:_FIRST_KNOT] = 1
     limit_s = GIVE_UP_AT * champion_s
     best = Ride(math.inf, 0.0)
     for _ in range(rounds):
         genes = rng.normal(mean, spread, (RIDERS, len(mean)))
-        laps_s, touching_s = _ride(track, model, genes, limit_s)
+        laps_s, touching_s = _ride(course, genes, limit_s)
         rides = (Ride(*each) for each in zip(laps_s.tolist(), touching_s.tolist(), strict=True))
         best = min([best, *(ride for ride in rides if ride.touching_s and ride.lap_s <= limit_s)])
         parents = genes[np.lexsort((laps_s, touching_s == 0))[:PARENTS]]  # those that touch come first
@@ -116,11 +116,11 @@ def best_ride(track: Track, model: CarModel, champion_s: float, rounds: int = RO
     return best
 
 
-def _champion_and_ride(track: Track, model: CarModel, rounds: int) -> tuple[float, Ride]:
-    stable = shipped_stable(track.id, model.id)
+def _champion_and_ride(course: Course, rounds: int) -> tuple[float, Ride]:
+    stable = shipped_stable(course.track.id, course.model.id)
     champion_s = stable.ladder("balanced")[0].mean_s if stable else None
-    assert champion_s, f"no champion is shipped for {track.id} and {model.id}"
-    return champion_s, best_ride(track, model, champion_s, rounds)
+    assert champion_s, f"no champion is shipped for {course.track.id} and {course.model.id}"
+    return champion_s, best_ride(course, champion_s, rounds)
 
 
 def main() -> int:

@@ -65,10 +65,10 @@ def reuse_starts(patch):
     search = origins.smooth_start
     found = {}
 
-    def smooth_start(track, model, count=None, lean=0.0):
-        key = (track.fingerprint, model.fingerprint, count, lean)
+    def smooth_start(course, count=None, lean=0.0):
+        key = (course.track.fingerprint, course.model.fingerprint, count, lean)
         if key not in found:
-            found[key] = search(track, model, count, lean)
+            found[key] = search(course, count, lean)
         return found[key].copy()
 
     patch.setattr(origins, "smooth_start", smooth_start)

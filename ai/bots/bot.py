@@ -1,8 +1,9 @@
-"""A bot as an entrant. Knowing of one runs none of its code."""
+"""A bot: a Python file that drives a car. Knowing of one runs none of its code."""
 
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from ai.library import Driver
 from ai.waypoints.genome import WAYPOINT, Genome
@@ -12,11 +13,15 @@ EXAMPLES = Path(__file__).parent / "examples"
 NO_WAYPOINTS = np.zeros((0, len(WAYPOINT.names or ())))
 
 
-class Bot(Driver, frozen=True, kw_only=True):
-    """It goes where a driver goes, with a file in place of waypoints. No stored driver is ever read as one."""
-
+class Bot(Struct, frozen=True):
+    id: str
+    name: str
     path: Path
 
-    @property
-    def genome(self) -> Genome:
-        return NO_WAYPOINTS
+
+DriverOrBot = Driver | Bot
+
+
+def genome_of(driver: DriverOrBot) -> Genome:
+    """The waypoints to draw for it. A bot has none."""
+    return NO_WAYPOINTS if isinstance(driver, Bot) else driver.genome

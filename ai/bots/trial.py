@@ -2,23 +2,21 @@
 
 import math
 
-from ai.bots.bot import Bot
+from ai.bots.bot import Bot, DriverOrBot
 from ai.bots.controller import Bots
-from ai.library import Driver
 from ai.trials.baseline import centre_line_genome
 from ai.trials.line import Line, lines_of
 from ai.trials.trial import CLEAN_LAP, Stint, Trials
 from assets.files import InputError
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 
 class BotTrial(Trials):
     """The score is kept as for a genome, whose controls the bot's replace. A bot that fails ends it."""
 
-    def __init__(self, track: Track, model: CarModel, bot: Bot, seed: int, stint: Stint) -> None:
-        unused = centre_line_genome(track, model, share=1)
-        super().__init__(track, model, [unused], [seed], stint._replace(near_miss_m=math.inf))
+    def __init__(self, course: Course, bot: Bot, seed: int, stint: Stint) -> None:
+        unused = centre_line_genome(course, share=1)
+        super().__init__(course, [unused], [seed], stint._replace(near_miss_m=math.inf))
         self._bots = Bots(self.world, {0: bot.path}, seed)
 
     @property
@@ -33,10 +31,10 @@ class BotTrial(Trials):
             self._bots.release(0)
 
 
-def lone_trial(track: Track, model: CarModel, driver: Driver, seed: int, stint: Stint) -> Trials:
+def lone_trial(course: Course, driver: DriverOrBot, seed: int, stint: Stint) -> Trials:
     if isinstance(driver, Bot):
-        return BotTrial(track, model, driver, seed, stint)
-    return Trials(track, model, [driver.genome], [seed], stint)
+        return BotTrial(course, driver, seed, stint)
+    return Trials(course, [driver.genome], [seed], stint)
 
 
 def require_no_fault(trial: Trials) -> None:
@@ -44,9 +42,9 @@ def require_no_fault(trial: Trials) -> None:
         raise InputError(f"the bot retired: {trial.fault}")
 
 
-def line_of(track: Track, model: CarModel, driver: Driver) -> Line:
+def line_of(course: Course, driver: DriverOrBot) -> Line:
     """Its flying lap."""
-    trial = lone_trial(track, model, driver, 0, CLEAN_LAP)
+    trial = lone_trial(course, driver, 0, CLEAN_LAP)
     (line,) = lines_of(trial)
     require_no_fault(trial)
     return line

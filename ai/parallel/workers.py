@@ -20,8 +20,7 @@ from ai.parallel.processors import lower_priority
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, run_trials
 from ai.waypoints.genome import Genome
 from assets.progress import listening, report
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 T = TypeVar("T")
 
@@ -177,27 +176,25 @@ class Workers:
 
     def trials(
         self,
-        track: Track,
-        model: CarModel,
+        course: Course,
         genomes: Sequence[Genome],
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> list[Outcome]:
         """`run_trials`, shared out. Dealt like cards, since a ranked population has its early finishers at one end."""
         hands = min(max(self.count, 1), len(genomes))
-        jobs = [(track, model, genomes[hand::hands], seeds[hand::hands], stint) for hand in range(hands)]
+        jobs = [(course, genomes[hand::hands], seeds[hand::hands], stint) for hand in range(hands)]
         outcomes_by_hand = self.map(run_trials, jobs)
         return [outcomes_by_hand[i % hands][i // hands] for i in range(len(genomes))]
 
     def trials_each(
         self,
-        track: Track,
-        model: CarModel,
+        course: Course,
         genomes: Sequence[Genome],
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> list[list[Outcome]]:
         """For each genome, its outcome under every seed."""
         repeated = [genome for genome in genomes for _ in seeds]
-        outcomes = self.trials(track, model, repeated, list(seeds) * len(genomes), stint)
+        outcomes = self.trials(course, repeated, list(seeds) * len(genomes), stint)
         return [outcomes[start : start + len(seeds)] for start in range(0, len(outcomes), len(seeds))]

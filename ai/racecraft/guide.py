@@ -11,8 +11,8 @@ from ai.trials.line import Line
 from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
 from physics.compiling.jit import clamp, inline
+from physics.course import Course
 from physics.records import Lap
-from physics.specs import CarModel
 from physics.units import GRAVITY
 from tracks.centreline import Sample
 from tracks.surfaces import SURFACES
@@ -61,32 +61,32 @@ Guide: TypeAlias = Array[GuideSample]
 
 
 @lru_cache(maxsize=8)
-def _centre_line_guide(track: Track, model: CarModel) -> Guide:
+def _centre_line_guide(course: Course) -> Guide:
     """The part of a guide that is the same for every line."""
-    guide = zeros(GuideSample, len(track.line))
-    width_m = model.spec.chassis.width_m
-    guide["low_m"], guide["high_m"] = room(track, width_m, 0.0, _SPARE_M)
-    guide["lowest_m"], guide["highest_m"] = room(track, width_m, _KERB_AND_VERGE_M, _SPARE_M)
-    curvature = uniform_filter1d(track.line["curvature"], _BEND_STRETCH_M, mode="wrap")
+    guide = zeros(GuideSample, len(course.track.line))
+    width_m = course.model.spec.chassis.width_m
+    guide["low_m"], guide["high_m"] = room(course.track, width_m, 0.0, _SPARE_M)
+    guide["lowest_m"], guide["highest_m"] = room(course.track, width_m, _KERB_AND_VERGE_M, _SPARE_M)
+    curvature = uniform_filter1d(course.track.line["curvature"], _BEND_STRETCH_M, mode="wrap")
     guide["bend"] = np.tanh(np.roll(curvature, -_BEND_AHEAD_M) * _SHARP_RADIUS_M)
     guide["speed_ms"] = FALLBACK_SPEED_MS
     guide["target"] = -1
     return guide
 
 
-def guide_for(track: Track, model: CarModel, line: Line) -> Guide:
-    guide = _centre_line_guide(track, model).copy()
+def guide_for(course: Course, line: Line) -> Guide:
+    guide = _centre_line_guide(course).copy()
     if line.complete:
-        guide["offset_m"] = line.along(track, "offset_m")
-        guide["speed_ms"] = line.along(track, "speed_ms")
-        points = np.searchsorted(line.points["time_s"], line.along(track, "time_s"))
+        guide["offset_m"] = line.along(course.track, "offset_m")
+        guide["speed_ms"] = line.along(course.track, "speed_ms")
+        points = np.searchsorted(line.points["time_s"], line.along(course.track, "time_s"))
         guide["target"] = line.points["target"].take(points, mode="clip")
     # A line may use the kerbs. It may also graze a wall, but only a car that slides as it did is sure to miss that.
     safe_m = guide["offset_m"].clip(guide["lowest_m"], guide["highest_m"])
     guide["low_m"] = np.minimum(guide["low_m"], safe_m)
     guide["high_m"] = np.maximum(guide["high_m"], safe_m)
-    guide["effort"] = _effort(track, guide)
-    guide["lane_loss"] = _lane_loss(track, model, guide)
+    guide["effort"] = _effort(course.track, guide)
+    guide["lane_loss"] = _lane_loss(course, guide)
     return guide
 
 
@@ -101,11 +101,11 @@ def _effort(track: Track, guide: Guide) -> np.ndarray:
     return gaussian_filter1d(effort, _EFFORT_SMOOTHING_M, mode="wrap")
 
 
-def _lane_loss(track: Track, model: CarModel, guide: Guide) -> np.ndarray:
+def _lane_loss(course: Course, guide: Guide) -> np.ndarray:
     """The road's edges flatten a lane, so it turns on a tighter radius than the line and has to be slower."""
     lanes_m = _LANE_STEP_M * np.arange(-_LANES_EACH_SIDE, _LANES_EACH_SIDE + 1)[:, None]
     offsets_m = np.clip(guide["offset_m"] + lanes_m, guide["low_m"], guide["high_m"])
-    limits_ms = speed_limits(track, model, 1.0, gaussian_filter1d(offsets_m, _LANE_SMOOTHING_M, mode="wrap"))
+    limits_ms = speed_limits(course, 1.0, gaussian_filter1d(offsets_m, _LANE_SMOOTHING_M, mode="wrap"))
     on_line_ms = np.minimum(limits_ms[_LANES_EACH_SIDE], guide["speed_ms"])
     return np.maximum(1 - limits_ms / on_line_ms, 0).T
 

@@ -16,6 +16,7 @@ from ai.search.realtime import child_of, pick_parents, weakest
 from ai.trials.line import Line, recording
 from ai.trials.trial import CLEAN_LAP, Trials
 from ai.waypoints.genome import Genome
+from physics.course import Course
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -67,7 +68,7 @@ class Learning:
         expectation_noise = EXPECTATION_NOISE if len(watched) else 0.0
         self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
-        self._trials = Trials(world.track, world.model, [longest] * 3, [0] * 3, CLEAN_LAP)
+        self._trials = Trials(Course(world.track, world.model), [longest] * 3, [0] * 3, CLEAN_LAP)
         self._lesson_in_progress: Iterator[None] | None = None
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from ai.waypoints.genome import WAYPOINT, Genome, pack
 from ai.waypoints.technique import GENES, technique_of
 from assets.records import zeros, zeros_2d
 from physics.compiling.jit import bind
+from physics.course import Course
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 
@@ -86,7 +87,7 @@ class Pilots:
         self.racers = list(racers)
         self.lines = _lines_of(racers, world)
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for lines in self.lines for line in lines)
-        self._guide_for = lru_cache(count * styles)(partial(guide_for, track))
+        self._guide_for = lru_cache(count * styles)(guide_for)
 
         self.pilots = zeros(Pilot, count)
         self.pilots["style"] = BALANCED
@@ -112,7 +113,7 @@ class Pilots:
 
     def prepare(self, line: Line, i: int = 0) -> Guide:
         """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
-        return self._guide_for(self._world.models[i], line)
+        return self._guide_for(Course(self._world.track, self._world.models[i]), line)
 
     def seat(self, i: int, racer: Racer, lines: list[Line]) -> None:
         """Have pilot `i` drive as `racer`, even in mid-race. No genome may be longer than the longest at the start."""
@@ -182,5 +183,7 @@ def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:
     by_model = {}
     for kind in dict.fromkeys(models):
         drivers = (racer for racer, model in zip(racers, models, strict=True) if model == kind)
-        by_model[kind] = iter(known_lines(world.track, kind, [genome for each in drivers for genome in each.genomes]))
+        by_model[kind] = iter(
+            known_lines(Course(world.track, kind), [genome for each in drivers for genome in each.genomes])
+        )
     return [[next(by_model[model]) for _ in RACING_STYLES] for model in models]

@@ -13,10 +13,10 @@ from ai.racecraft.genes import RANGES, SCHOOLED, Genes, Schooling, named
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.waypoints.genome import Genome
-from physics.specs import CarModel
+from physics.course import Course
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
-from tracks.track import GRID_SLOTS, Track
+from tracks.track import GRID_SLOTS
 
 ROUNDS = 24
 HEAT_S = 55
@@ -31,13 +31,13 @@ _PACE_OVERSHOOT = 0.1
 MOST_DIFFERENCE_S = 10.0
 """A car's difference in fitness is capped at this, so that one pile-up cannot outvote a whole round."""
 
-Venue = tuple[Track, CarModel, Sequence[Genome]]
+Venue = tuple[Course, Sequence[Genome]]
 
 
-def run_heat(track: Track, model: CarModel, racers: Sequence[Racer], seconds: float = HEAT_S) -> Merits:
-    world = World(track, model, len(racers), traffic=True, damage=True)
+def run_heat(course: Course, racers: Sequence[Racer], seconds: float = HEAT_S) -> Merits:
+    world = World(course.track, course.model, len(racers), traffic=True, damage=True)
     for slot in range(len(racers)):
-        world.start(slot, *track.grid_slot(slot))
+        world.start(slot, *course.track.grid_slot(slot))
     pilots = Pilots(world, racers, laps=3)
     merits = Merits(world, pilots.yardstick_ms)
     for _ in range(round(seconds * STEPS_PER_SECOND)):
@@ -55,7 +55,7 @@ def _random_field(genomes: Sequence[Genome], rng: np.random.Generator) -> list[R
 
 def _gradient(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
     """How fitness rises with each gene, as one pair of heats estimates it."""
-    track, model, genomes = venue
+    course, genomes = venue
     rng = np.random.default_rng(seed)
     field = _random_field(genomes, rng)
     noise = np.zeros((GRID_SLOTS, len(genes)))
@@ -63,7 +63,7 @@ def _gradient(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
 
     def fitness_with(changes: np.ndarray) -> np.ndarray:
         racers = [racer._replace(genes=genes + change) for racer, change in zip(field, changes, strict=True)]
-        return run_heat(track, model, racers).fitness
+        return run_heat(course, racers).fitness
 
     difference_s = fitness_with(SPREAD * noise) - fitness_with(-SPREAD * noise)
     return np.clip(difference_s / MOST_DIFFERENCE_S, -1, 1) @ noise / GRID_SLOTS

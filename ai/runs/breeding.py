@@ -21,8 +21,7 @@ from ai.trials.fitness import RACING_STYLES, Style, total_cost
 from ai.trials.line import record_lines
 from ai.trials.trial import mean_lap
 from ai.waypoints.genome import Genome, at_pace
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 POPULATION = 64
 GENERATIONS, SHARED_GENERATIONS = 82, 56
@@ -51,36 +50,36 @@ _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Tra
 Watch = Callable[[Training], object]
 
 
-def breed_stable(track: Track, model: CarModel, effort: float = 1.0) -> Stable:
+def breed_stable(course: Course, effort: float = 1.0) -> Stable:
     """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
-    stable, _ = breed_with_forebears(track, model, effort)
+    stable, _ = breed_with_forebears(course, effort)
     return stable
 
 
 def breed_with_forebears(
-    track: Track, model: CarModel, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
+    course: Course, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
 ) -> tuple[Stable, Stable]:
     """`breed_stable`, and the slower drivers that were met on the way to it. `watch` sees every racing generation."""
     workers = workers or Workers(0)
-    families = forebears.raise_families(track, model, workers, SIDE_GENERATIONS, watch)
+    families = forebears.raise_families(course, workers, SIDE_GENERATIONS, watch)
     founder = families["balanced"][-1]
-    trunk = _start_run(track, model, Settings(population=POPULATION), workers, founder.genome)
+    trunk = _start_run(course, Settings(population=POPULATION), workers, founder.genome)
     families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS), watch))
     finalists = []
     for style in RACING_STYLES:
         fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
-        branch = Training(track, model, fork, workers, proves=False)
+        branch = Training(course, fork, workers, proves=False)
         _train_until(branch, round(effort * GENERATIONS), watch)
         finalists += _descended(founder, branch.finalists())
 
-    earlier = judge(track, model, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
+    earlier = judge(course, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
-    ladders = [_ladder_of(champion, promising) for champion in _choose_champions(track, model, finalists, workers)]
+    ladders = [_ladder_of(champion, promising) for champion in _choose_champions(course, finalists, workers)]
     with suppress(NoJumpError):
-        stunt = _start_run(track, model, Settings(style="stunt", population=POPULATION), workers)
+        stunt = _start_run(course, Settings(style="stunt", population=POPULATION), workers)
         _train_until(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
-    stable = _select(track, model, ladders, workers)
+    stable = _select(course, ladders, workers)
     kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
     return stable, structs.replace(stable, drivers=tuple(kept))
 
@@ -111,8 +110,7 @@ def _forebear_id(driver: Driver) -> str:
 
 
 def breed_quickly(
-    track: Track,
-    model: CarModel,
+    course: Course,
     workers: Workers,
     seconds: float,
     report: Callable[[float, float | None, float], object] = lambda *_: None,
@@ -125,7 +123,7 @@ def breed_quickly(
     """
     began = time.monotonic()
     settings = Settings(population=POPULATION * max(workers.count, 1), technique="all" if start is None else "none")
-    training = _start_run(track, model, settings, workers, start)
+    training = _start_run(course, settings, workers, start)
     training_began = time.monotonic()
 
     def has_time() -> bool:
@@ -138,10 +136,10 @@ def breed_quickly(
         return now + selecting_s < began + seconds or training.generation < (fewest_generations or FEWEST_GENERATIONS)
 
     leaders = _train_while(training, has_time)
-    return _select(track, model, [[training.champion(), *leaders]], workers)
+    return _select(course, [[training.champion(), *leaders]], workers)
 
 
-def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
+def polish(course: Course, stable: Stable) -> Stable:
     """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
 
     The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
@@ -151,27 +149,25 @@ def polish(track: Track, model: CarModel, stable: Stable) -> Stable:
     for style, paces in POLISHING_PACES.items():
         champion = champions[style]
         challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
-        polished = with_genome(champion, _defend(track, model, champion, challengers))
-        (polished,) = judge(track, model, [polished], Workers(0))
+        polished = with_genome(champion, _defend(course, champion, challengers))
+        (polished,) = judge(course, [polished], Workers(0))
         if polished.valid_share >= min(CHAMPION_VALID_SHARE, champion.valid_share):
             drivers[drivers.index(champion)] = polished
     drivers.sort(key=lambda driver: driver.mean_s or np.inf)
     return structs.replace(stable, drivers=tuple(drivers))
 
 
-def _defend(track: Track, model: CarModel, champion: Driver, challengers: list[Genome]) -> Genome:
+def _defend(course: Course, champion: Driver, challengers: list[Genome]) -> Genome:
     """The fittest by the champion's style, of its own genome and the challengers that are not much slower."""
     genomes = [champion.genome, *challengers]
-    trials = Workers(0).trials_each(track, model, genomes, FINAL_SEEDS)
+    trials = Workers(0).trials_each(course, genomes, FINAL_SEEDS)
     limit_s = _POLISHED_LAP_LIMIT * (champion.mean_s or 0)
     quick_enough = [i for i, outcomes in enumerate(trials) if (mean_lap(outcomes) or np.inf) < limit_s]
     return genomes[min([0, *quick_enough], key=lambda i: total_cost(trials[i], champion.style))]
 
 
-def _start_run(
-    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
-) -> Training:
-    return Training(track, model, begin(track, model, settings, workers, start), workers, proves=False)
+def _start_run(course: Course, settings: Settings, workers: Workers, start: Genome | None = None) -> Training:
+    return Training(course, begin(course, settings, workers, start), workers, proves=False)
 
 
 def _train_while(training: Training, going: Callable[[], bool], watch: Watch = lambda _: None) -> list[Driver]:
@@ -189,22 +185,22 @@ def _train_until(training: Training, generations: int, watch: Watch = lambda _: 
     return _train_while(training, lambda: training.generation < generations, watch)
 
 
-def _choose_champions(track: Track, model: CarModel, finalists: list[Driver], workers: Workers) -> list[Driver]:
+def _choose_champions(course: Course, finalists: list[Driver], workers: Workers) -> list[Driver]:
     """For each racing style, the fittest of its own branch by its own measure."""
-    trials = workers.trials_each(track, model, [driver.genome for driver in finalists], FINAL_SEEDS)
+    trials = workers.trials_each(course, [driver.genome for driver in finalists], FINAL_SEEDS)
     costs = {driver: total_cost(outcomes, driver.style) for driver, outcomes in zip(finalists, trials, strict=True)}
     return [min((each for each in finalists if each.style == style), key=costs.__getitem__) for style in RACING_STYLES]
 
 
-def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
+def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
     """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
-    (baseline_waypoints,) = workers.map(_baseline_waypoints, [(track, model)])
+    (baseline_waypoints,) = workers.map(_baseline_waypoints, [(course,)])
     candidates = [driver for ladder in ladders for driver in ladder]
-    *timed, baseline = judge(track, model, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
-    baseline_s = baseline.mean_s or find_baseline(track, model).lap_s
+    *timed, baseline = judge(course, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
+    baseline_s = baseline.mean_s or find_baseline(course).lap_s
     bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
     timed = [driver for start, end in pairwise(bounds) for driver in _led_reliably(timed[start:end])]
-    (offsets,) = workers.map(_offsets, [(track, model, [driver.genome for driver in timed])])
+    (offsets,) = workers.map(_offsets, [(course, [driver.genome for driver in timed])])
     gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
 
     picked = [champion for champion in bounds[:-1] if timed[champion].mean_s]
@@ -218,7 +214,7 @@ def _select(track: Track, model: CarModel, ladders: Sequence[Sequence[Driver]], 
                 picked.append(unpicked[int((miss - VARIETY_WORTH * variety).argmin())])
 
     picked.sort(key=lambda i: -gains_s[i])
-    return Stable(baseline_s=baseline_s, drivers=_with_ids(track, model, [timed[i] for i in picked]))
+    return Stable(baseline_s=baseline_s, drivers=_with_ids(course, [timed[i] for i in picked]))
 
 
 def _led_reliably(ladder: list[Driver]) -> list[Driver]:
@@ -236,20 +232,22 @@ def _variety(lines: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.minimum(apart_m / VARIETY_M, 1)
 
 
-def _with_ids(track: Track, model: CarModel, fastest_first: list[Driver]) -> tuple[Driver, ...]:
+def _with_ids(course: Course, fastest_first: list[Driver]) -> tuple[Driver, ...]:
     """Each driver named by its style and its rank in that style."""
     ranks: Counter[Style] = Counter()
     named = []
     for driver in fastest_first:
         ranks[driver.style] += 1
-        named.append(structs.replace(driver, id=f"{track.id}-{model.id}-{driver.style}-{ranks[driver.style]}"))
+        named.append(
+            structs.replace(driver, id=f"{course.track.id}-{course.model.id}-{driver.style}-{ranks[driver.style]}")
+        )
     return tuple(named)
 
 
-def _baseline_waypoints(track: Track, model: CarModel) -> tuple[Waypoint, ...]:
-    return as_waypoints(find_baseline(track, model).genome)
+def _baseline_waypoints(course: Course) -> tuple[Waypoint, ...]:
+    return as_waypoints(find_baseline(course).genome)
 
 
-def _offsets(track: Track, model: CarModel, genomes: Sequence[Genome]) -> np.ndarray:
+def _offsets(course: Course, genomes: Sequence[Genome]) -> np.ndarray:
     """[genome, sample]: how far left of the centre line each drives."""
-    return np.array([line.along(track, "offset_m") for line in record_lines(track, model, genomes)])
+    return np.array([line.along(course.track, "offset_m") for line in record_lines(course, genomes)])

@@ -17,8 +17,7 @@ from ai.search.method import MAX_SEED, Settings
 from ai.trials.trial import mean_lap, run_trials
 from ai.waypoints.genome import Genome
 from assets.progress import report, unreported
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 Value = float | str
 DEFAULT_TOTAL_LAPS = 8000
@@ -54,8 +53,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    track: Track
-    model: CarModel
+    course: Course
     settings: Settings  # its seed is the first
     varied: str  # a field of `Settings`
     values: tuple[Value, ...]
@@ -78,10 +76,10 @@ class Experiment:
 
 
 def _run(experiment: Experiment, seed: int, value: Value) -> Result:
-    track, model, budget = experiment.track, experiment.model, experiment.budget
+    course, budget = experiment.course, experiment.budget
     settings = structs.replace(experiment.settings, seed=seed, **{experiment.varied: value})
     began = time.monotonic()
-    training = Training(track, model, begin(track, model, settings, Workers(0), experiment.start), Workers(0))
+    training = Training(course, begin(course, settings, Workers(0), experiment.start), Workers(0))
     leaders = []
     used = 0.0
     while used < 1:
@@ -94,7 +92,7 @@ def _run(experiment: Experiment, seed: int, value: Value) -> Result:
 
     with unreported():
         timed = np.unique(np.linspace(0, len(leaders) - 1, TIMED_LEADERS).round().astype(int)).tolist()
-        outcomes = run_trials(track, model, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
+        outcomes = run_trials(course, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()
     steps = [
         Step(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))

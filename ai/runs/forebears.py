@@ -11,8 +11,7 @@ from ai.search.origins import smooth_start
 from ai.trials.fitness import RACING_STYLES, Style
 from ai.trials.trial import CLEAN_LAP, mean_lap, run_trials
 from ai.waypoints.genome import Genome, at_pace
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": 0.0, "reckless": -0.7}
 """Where each style's family starts, from -1 on the right of the road to 1 on the left."""
@@ -26,10 +25,10 @@ LEAST_STEP = 0.006
 
 
 @lru_cache(maxsize=4)
-def slow_starts(track: Track, model: CarModel) -> dict[Style, Genome]:
+def slow_starts(course: Course) -> dict[Style, Genome]:
     """The genome that each racing style's family begins with."""
-    starts = [at_pace(smooth_start(track, model, lean=LEANS[style]), FIRST_PACE) for style in RACING_STYLES]
-    outcomes = run_trials(track, model, starts, [0] * len(starts), CLEAN_LAP)
+    starts = [at_pace(smooth_start(course, lean=LEANS[style]), FIRST_PACE) for style in RACING_STYLES]
+    outcomes = run_trials(course, starts, [0] * len(starts), CLEAN_LAP)
     laps_s = [mean_lap([outcome]) for outcome in outcomes]
     common_s = laps_s[RACING_STYLES.index("balanced")]
     return {
@@ -39,18 +38,17 @@ def slow_starts(track: Track, model: CarModel) -> dict[Style, Genome]:
 
 
 def raise_families(
-    track: Track,
-    model: CarModel,
+    course: Course,
     workers: Workers,
     generations: int = GENERATIONS,
     watch: Callable[[Training], object] = lambda _: None,
 ) -> dict[Style, list[Driver]]:
     """For each racing style, the leader of every generation. `watch` is called after each."""
     families: dict[Style, list[Driver]] = {}
-    (starts,) = workers.map(slow_starts, [(track, model)])
+    (starts,) = workers.map(slow_starts, [(course,)])
     for seed, (style, first) in enumerate(starts.items(), 1):
         settings = Settings(style=style, population=POPULATION, seed=seed, technique="none", speed_change=SPEED_CHANGE)
-        training = Training(track, model, begin(track, model, settings, workers, first), workers)
+        training = Training(course, begin(course, settings, workers, first), workers)
         families[style] = []
         for _ in range(generations):
             training.step()

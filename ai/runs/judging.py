@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.trials.trial import Outcome, mean_jump, mean_lap
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 JUDGING_SEEDS = range(1000, 1004)
 
@@ -30,9 +29,9 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
 
 
 def judge(
-    track: Track, model: CarModel, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
+    course: Course, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
 ) -> list[Driver]:
     """The same drivers, timed now. `fingerprint` is left alone, so one from an earlier track stays marked."""
-    trials = workers.trials_each(track, model, [driver.genome for driver in drivers], seeds)
-    fingerprint = setting_fingerprint(track, model)
+    trials = workers.trials_each(course, [driver.genome for driver in drivers], seeds)
+    fingerprint = course_fingerprint(course)
     return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]

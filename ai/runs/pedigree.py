@@ -10,7 +10,7 @@ from ai.search.census import Census
 from ai.search.method import Birth
 from ai.trials.line import Line, record_first_laps
 from ai.waypoints.genome import Genome
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 
@@ -29,10 +29,10 @@ def genomes_of(track: Track, census: Census) -> list[Genome]:
     return search.ask(stored, census.generation - 1, np.random.default_rng(census.breeding_seed))
 
 
-def drive_again(track: Track, model: CarModel, census: Census, genomes: Sequence[Genome]) -> list[Line]:
+def drive_again(course: Course, census: Census, genomes: Sequence[Genome]) -> list[Line]:
     """The first lap of that generation's trial, in its very conditions. Its own members repeat what they did."""
-    stint = SEARCHES[census.settings.method](track, census.settings).stint
-    return record_first_laps(track, model, genomes, census.trial_seed, stint._replace(lap_limit_s=census.lap_limit_s))
+    stint = SEARCHES[census.settings.method](course.track, census.settings).stint
+    return record_first_laps(course, genomes, census.trial_seed, stint._replace(lap_limit_s=census.lap_limit_s))
 
 
 def ancestry(newest_first: Iterable[Census], index: int) -> list[Ancestor]:

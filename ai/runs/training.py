@@ -17,8 +17,8 @@ from ai.library import (
     as_genome,
     as_techniques,
     as_waypoints,
-    setting_fingerprint,
-    setting_fingerprints,
+    course_fingerprint,
+    course_fingerprints,
 )
 from ai.parallel.workers import Workers
 from ai.runs.judging import with_times
@@ -32,7 +32,7 @@ from ai.trials.fitness import Measure, Style, total_cost
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.waypoints.genome import Genome
 from assets.files import InputError
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
@@ -113,16 +113,17 @@ class _Stream(IntEnum):
     MIGRATION = 4
 
 
-def begin(
-    track: Track, model: CarModel, settings: Settings, workers: Workers, start: Genome | None = None
-) -> Checkpoint:
+def begin(course: Course, settings: Settings, workers: Workers, start: Genome | None = None) -> Checkpoint:
     """The checkpoint of a run that has yet to try its first generation. Without `start` it is from scratch."""
     # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
-    jobs = [(_prepare, track, model, settings, start), *[(_bake_ground, track)] * (workers.count - 1)]
+    jobs = [
+        (_prepare, course, settings, start),
+        *[(_bake_ground, course.track)] * (workers.count - 1),
+    ]
     (baseline, first), *_ = workers.map(call, jobs)
     return Checkpoint(
         settings=settings,
-        fingerprint=setting_fingerprint(track, model),
+        fingerprint=course_fingerprint(course),
         baseline=as_waypoints(baseline.genome),
         baseline_s=baseline.lap_s,
         ranked=[],
@@ -144,17 +145,17 @@ def is_stalled(checkpoint: Checkpoint) -> bool:
     return not checkpoint.settings.own_goal and has_stalled(checkpoint.history, checkpoint.settings.style)
 
 
-def can_resume(track: Track, model: CarModel, checkpoint: Checkpoint) -> bool:
+def can_resume(course: Course, checkpoint: Checkpoint) -> bool:
     """Not once the track or the car has changed. A change of physics is no bar."""
-    return checkpoint.fingerprint in setting_fingerprints(track, model)
+    return checkpoint.fingerprint in course_fingerprints(course)
 
 
-def under_todays_physics(track: Track, model: CarModel, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
+def under_todays_physics(course: Course, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
     """A checkpoint that `can_resume`, with the baseline that its next generations are to be measured against."""
-    current = setting_fingerprint(track, model)
+    current = course_fingerprint(course)
     if checkpoint.fingerprint == current:
         return checkpoint
-    (baseline,) = workers.map(find_baseline, [(track, model)])
+    (baseline,) = workers.map(find_baseline, [(course,)])
     waypoints = as_waypoints(baseline.genome)
     return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
 
@@ -163,8 +164,8 @@ def _bake_ground(track: Track) -> None:
     _ = track.ground
 
 
-def _prepare(track: Track, model: CarModel, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
-    return find_baseline(track, model), first_genome(track, model, settings, start)
+def _prepare(course: Course, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
+    return find_baseline(course), first_genome(course, settings, start)
 
 
 class Training:
@@ -176,8 +177,7 @@ class Training:
 
     def __init__(
         self,
-        track: Track,
-        model: CarModel,
+        course: Course,
         checkpoint: Checkpoint,
         workers: Workers,
         proves: bool = True,
@@ -187,12 +187,11 @@ class Training:
             name = checkpoint.settings.fitness
             raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
         self._proves = proves
-        self.track = track
-        self.model = model
+        self.course = course
         self.checkpoint = checkpoint
         self.settings = checkpoint.settings
         self._workers = workers
-        self._search = SEARCHES[self.settings.method](track, self.settings)
+        self._search = SEARCHES[self.settings.method](course.track, self.settings)
         self._search.measure = measure or self.settings.weights
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
@@ -215,7 +214,7 @@ class Training:
         stint = self._limited(self._search.stint)
         # A lone worker may as well do it all, which leaves this process to the game's frames.
         if self._workers.count == 1 and not self.settings.fitness:
-            job = self.track, self.model, self.checkpoint, stint
+            job = self.course, self.checkpoint, stint
             ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
         else:
             self._try_generation(stint)
@@ -235,11 +234,13 @@ class Training:
         rng = np.random.default_rng(self._seed(_Stream.BREEDING, self.generation))
         is_random = self.settings.from_random and not self.generation
         if is_random:
-            tried = random_population(kept[0], self.track.length_m / old.baseline_s, self.settings.population, rng)
+            tried = random_population(
+                kept[0], self.course.track.length_m / old.baseline_s, self.settings.population, rng
+            )
         else:
             tried = search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
-        outcomes = self._workers.trials(self.track, self.model, tried, seeds, stint)
+        outcomes = self._workers.trials(self.course, tried, seeds, stint)
         kept = search.found(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
         self.census = census = self._take_census(tried, outcomes, stint)
         self.population = [tried[member.index] for member in census.members]
@@ -345,7 +346,7 @@ class Training:
 
     def _try_each(self, genomes: list[Genome], stream: _Stream, trials: int) -> list[list[Outcome]]:
         seeds = [self._seed(stream, number) for number in range(trials)]
-        return self._workers.trials_each(self.track, self.model, genomes, seeds, self._limited(FULL_TRIAL))
+        return self._workers.trials_each(self.course, genomes, seeds, self._limited(FULL_TRIAL))
 
     def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
         tried = self._try_each(genomes, stream, trials)
@@ -355,8 +356,8 @@ class Training:
     def _driver(self, genome: Genome) -> Driver:
         settings = self.settings
         return Driver(
-            track=self.track.id,
-            car=self.model.id,
+            track=self.course.track.id,
+            car=self.course.model.id,
             fingerprint=self.checkpoint.fingerprint,
             style=settings.style,
             fitness=settings.own_goal[:MAX_FITNESS],
@@ -371,8 +372,8 @@ class Training:
 
 
 def _try_generation_alone(
-    track: Track, model: CarModel, checkpoint: Checkpoint, stint: Stint
+    course: Course, checkpoint: Checkpoint, stint: Stint
 ) -> tuple[Checkpoint, list[Genome], Census | None]:
-    training = Training(track, model, checkpoint, Workers(0))
+    training = Training(course, checkpoint, Workers(0))
     training._try_generation(stint)
     return training.checkpoint, training.population, training.census

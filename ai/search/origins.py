@@ -12,8 +12,7 @@ from ai.trials.paths import room, speed_limits, straightest
 from ai.trials.trial import FRESH_THEN_WORN, Stint, run_trials
 from ai.waypoints.genome import CENTRE, Genome, tidy
 from assets.files import InputError
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 WIDTHS = (0.9, 0.7, 0.45, 0.2)
 """The shares of the road's width that a smooth start may use."""
@@ -37,17 +36,17 @@ class NoJumpError(InputError):
     """A stunt driver was asked for where cars never leave the ground."""
 
 
-def first_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
+def first_genome(course: Course, settings: Settings, given: Genome | None) -> Genome:
     """The one given, else the method's own; laid out again if the settings ask for another count of waypoints."""
-    genome = _starting_genome(track, model, settings, given)
+    genome = _starting_genome(course, settings, given)
     if settings.method == "classic" or settings.technique == "none":
         genome = np.asarray(genome)  # without any technique
     if settings.waypoints in (None, len(genome)):
         return genome
-    (line,) = record_lines(track, model, [genome])
+    (line,) = record_lines(course, [genome])
     if not line.complete:
-        raise InputError(f"that driver cannot get round {track.id}, so its waypoints cannot be laid out again")
-    return genome_from_lap(track, model, line.points, settings.waypoints)
+        raise InputError(f"that driver cannot get round {course.track.id}, so its waypoints cannot be laid out again")
+    return genome_from_lap(course, line.points, settings.waypoints)
 
 
 def random_population(designed: Genome, mean_ms: float, size: int, rng: np.random.Generator) -> list[Genome]:
@@ -62,56 +61,57 @@ def random_population(designed: Genome, mean_ms: float, size: int, rng: np.rando
     return list(tidy(np.stack([centres.real, centres.imag, *sizes_m, speeds_ms], axis=-1)))
 
 
-def _starting_genome(track: Track, model: CarModel, settings: Settings, given: Genome | None) -> Genome:
+def _starting_genome(course: Course, settings: Settings, given: Genome | None) -> Genome:
     if settings.style == "stunt":
-        jumper = _best_jumper(track, model)  # even with a genome given, since it refuses a track without a jump
+        jumper = _best_jumper(course)  # even with a genome given, since it refuses a track without a jump
         if given is None and not settings.from_random:
             return jumper
     if given is not None:
         return given
     if settings.from_random:
-        baseline = find_baseline(track, model)
+        baseline = find_baseline(course)
         count = settings.waypoints or len(baseline.genome)
-        return centre_line_genome(track, model, baseline.grip_share, count)
+        return centre_line_genome(course, baseline.grip_share, count)
     if settings.method == "tuned":
-        return smooth_start(track, model, settings.waypoints)
-    return find_baseline(track, model).genome
+        return smooth_start(course, settings.waypoints)
+    return find_baseline(course).genome
 
 
-def smooth_start(track: Track, model: CarModel, count: int | None = None, lean: float = 0.0) -> Genome:
+def smooth_start(course: Course, count: int | None = None, lean: float = 0.0) -> Genome:
     """The quickest clean genome along the straightest path through some share of the road's width.
 
     `lean`, from -1 to 1, takes that width from the right or the left of the road.
     """
-    low, high = room(track, model.spec.chassis.width_m)
+    low, high = room(course.track, course.model.spec.chassis.width_m)
     middle = abs(lean) * (high if lean > 0 else low)
-    baseline = find_baseline(track, model)
+    baseline = find_baseline(course)
     genomes = []
     for width in WIDTHS:
-        path = straightest(track, middle + width * (low - middle), middle + width * (high - middle))
+        path = straightest(course.track, middle + width * (low - middle), middle + width * (high - middle))
         for more_grip in MORE_GRIP:
-            speeds = speed_limits(track, model, baseline.grip_share + more_grip, path)
-            genomes.append(lay_waypoints(track, path, speeds, count))
-    outcomes = run_trials(track, model, genomes, [0] * len(genomes), FRESH_THEN_WORN)
+            speeds = speed_limits(course, baseline.grip_share + more_grip, path)
+            genomes.append(lay_waypoints(course.track, path, speeds, count))
+    outcomes = run_trials(course, genomes, [0] * len(genomes), FRESH_THEN_WORN)
     clean = [i for i, outcome in enumerate(outcomes) if outcome.clean]
     if not clean:
         return baseline.genome
     return genomes[min(clean, key=lambda i: outcomes[i].times[0])]
 
 
-def _best_jumper(track: Track, model: CarModel) -> Genome:
+def _best_jumper(course: Course) -> Genome:
     """Look for a jump, down the middle and both sides of the road, flat out wherever the road is straight enough."""
-    baseline = find_baseline(track, model)
-    edge_m = track.line["half_width_m"] - _PROBE_EDGE_ROOM_M
+    baseline = find_baseline(course)
+    edge_m = course.track.line["half_width_m"] - _PROBE_EDGE_ROOM_M
     genomes = [
-        lay_waypoints(track, side * edge_m, speed_limits(track, model, baseline.grip_share * boldness))
+        lay_waypoints(course.track, side * edge_m, speed_limits(course, baseline.grip_share * boldness))
         for side in _PROBE_SIDES
         for boldness in _PROBE_BOLDNESS
     ]
-    outcomes = run_trials(track, model, genomes, [0] * len(genomes), Stint(laps=1))
+    outcomes = run_trials(course, genomes, [0] * len(genomes), Stint(laps=1))
     if max(outcome.splits["jumps_m2"].max(initial=0) for outcome in outcomes) < LEAST_JUMP_M**2:
         raise NoJumpError(
-            f"{track.name} has no jump that the {model.id} car can take, so a stunt driver has nothing to learn there"
+            f"{course.track.name} has no jump that the {course.model.id} car can take, "
+            "so a stunt driver has nothing to learn there"
         )
     scores = [0.0 if outcome.barrier_hits else outcome.jump_m2 for outcome in outcomes]
     return genomes[int(np.argmax(scores))] if max(scores) else baseline.genome

@@ -12,7 +12,7 @@ from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
 from assets.files import InputError, fingerprint
 from assets.progress import report
 from physics.compiling.cache import keep, recall
-from physics.specs import CarModel
+from physics.course import Course
 from physics.units import STEPS_PER_SECOND
 from tracks.centreline import beside
 from tracks.track import Track
@@ -45,9 +45,9 @@ def waypoint_count(track: Track) -> int:
     return int(np.clip(round(track.length_m / METRES_PER_WAYPOINT), MIN_WAYPOINTS + 10, MAX_WAYPOINTS))
 
 
-def centre_line_genome(track: Track, model: CarModel, share: float, count: int | None = None) -> Genome:
+def centre_line_genome(course: Course, share: float, count: int | None = None) -> Genome:
     """Waypoints on the centre line, for a car that uses `share` of its grip."""
-    return lay_waypoints(track, np.zeros(len(track.line)), speed_limits(track, model, share), count)
+    return lay_waypoints(course.track, np.zeros(len(course.track.line)), speed_limits(course, share), count)
 
 
 def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: int | None = None) -> Genome:
@@ -67,45 +67,45 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
 
 
 @lru_cache(maxsize=32)
-def find_baseline(track: Track, model: CarModel) -> Baseline:
+def find_baseline(course: Course) -> Baseline:
     """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps.
 
     They are on a road without dust, which would only make it slower. The search takes about a second for each
     kilometre, so what it finds is kept on disk.
     """
-    key = f"baseline-{fingerprint(track.fingerprint, model.fingerprint)}"
+    key = f"baseline-{fingerprint(course.track.fingerprint, course.model.fingerprint)}"
     kept = recall(key)
     if kept is not None:
         count, share, lap_s = kept.tolist()
-        return Baseline(centre_line_genome(track, model, share, int(count)), share, lap_s)
-    baseline = _search(track, model)
+        return Baseline(centre_line_genome(course, share, int(count)), share, lap_s)
+    baseline = _search(course)
     keep(key, np.array([len(baseline.genome), baseline.grip_share, baseline.lap_s]))
     return baseline
 
 
-def _search(track: Track, model: CarModel) -> Baseline:
-    usual = waypoint_count(track)
-    closer = [round(track.length_m / metres) for metres in CLOSER_METRES_PER_WAYPOINT]
+def _search(course: Course) -> Baseline:
+    usual = waypoint_count(course.track)
+    closer = [round(course.track.length_m / metres) for metres in CLOSER_METRES_PER_WAYPOINT]
     for count in (usual, *(count for count in closer if count > usual)):
         genomes: list[Genome] = []
         for share in GRIP_SHARES:
             report("Laying out the baseline", len(genomes) / len(GRIP_SHARES))
-            genomes.append(centre_line_genome(track, model, share, count))
-        outcomes = _until_one_is_clean(track, model, genomes)
+            genomes.append(centre_line_genome(course, share, count))
+        outcomes = _until_one_is_clean(course, genomes)
         for share, genome, outcome in zip(GRIP_SHARES, genomes, outcomes, strict=True):
             if outcome.clean:
                 return Baseline(genome, share, float(outcome.times.mean()))
-    reached_m = max(outcome.distance_m for outcome in outcomes) % track.length_m
+    reached_m = max(outcome.distance_m for outcome in outcomes) % course.track.length_m
     raise InputError(
-        f"the {model.id} car cannot lap {track.id} cleanly on the centre line at any speed "
+        f"the {course.model.id} car cannot lap {course.track.id} cleanly on the centre line at any speed "
         f"(its best try ended about {reached_m:.0f} m after the start): "
         "widen the road there, clear it, or try a car with more power or grip"
     )
 
 
-def _until_one_is_clean(track: Track, model: CarModel, genomes: list[Genome]) -> list[Outcome]:
+def _until_one_is_clean(course: Course, genomes: list[Genome]) -> list[Outcome]:
     """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
-    trials = Trials(track, model, genomes, [SEARCH_SEED] * len(genomes), Stint(dusty=False))
+    trials = Trials(course, genomes, [SEARCH_SEED] * len(genomes), Stint(dusty=False))
     entrants = trials.entrants
     cars = trials.world.cars[: len(genomes)]
     while trials.running:

@@ -9,7 +9,7 @@ from ai.trials.baseline import lay_waypoints
 from ai.trials.trial import Stint, run_trials
 from ai.waypoints.genome import Genome
 from assets.files import InputError
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 PACES = np.linspace(1.1, 0.5, 13)
@@ -29,22 +29,24 @@ class _Merit(NamedTuple):
     lap_s: float
 
 
-def genome_from_lap(track: Track, model: CarModel, points: np.ndarray, count: int | None = None) -> Genome:
+def genome_from_lap(course: Course, points: np.ndarray, count: int | None = None) -> Genome:
     """Waypoints along a lap of `ai.trials.line.POINT`s, at the quickest share of its speed that the driver can hold."""
-    edge_m = track.line["half_width_m"]
-    offsets = _smoothed(track, points, "offset_m").clip(-edge_m, edge_m)
-    speeds = _smoothed(track, points, "speed_ms")
+    edge_m = course.track.line["half_width_m"]
+    offsets = _smoothed(course.track, points, "offset_m").clip(-edge_m, edge_m)
+    speeds = _smoothed(course.track, points, "speed_ms")
     genomes = [
-        lay_waypoints(track, share * offsets, pace * speeds, count) for share in _OFFSET_SHARES for pace in PACES
+        lay_waypoints(course.track, share * offsets, pace * speeds, count) for share in _OFFSET_SHARES for pace in PACES
     ]
-    outcomes = run_trials(track, model, genomes, [0] * len(genomes), _STINT)
+    outcomes = run_trials(course, genomes, [0] * len(genomes), _STINT)
     merits = {
         i: _Merit(outcome.barrier_hits > 0, i // len(PACES), outcome.times.mean())
         for i, outcome in enumerate(outcomes)
         if outcome.valid.all()
     }
     if not merits:
-        raise InputError(f"{len(genomes[0])} waypoints along that lap cannot get round {track.id}: try more of them")
+        raise InputError(
+            f"{len(genomes[0])} waypoints along that lap cannot get round {course.track.id}: try more of them"
+        )
     return genomes[min(merits, key=lambda i: merits[i])]
 
 

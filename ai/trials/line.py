@@ -13,7 +13,7 @@ from assets.files import fingerprint
 from assets.progress import report
 from assets.records import TypedRecord, zeros
 from physics.compiling.cache import keep, recall
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 STEPS_PER_POINT = 6
@@ -64,8 +64,8 @@ class Line:
         return set(self.points["target"].tolist())
 
 
-def record_lines(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
-    trials = Trials(track, model, genomes, [seed] * len(genomes), CLEAN_LAP)
+def record_lines(course: Course, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
+    trials = Trials(course, genomes, [seed] * len(genomes), CLEAN_LAP)
     return lines_of(trials)
 
 
@@ -80,9 +80,9 @@ def lines_of(trials: Trials) -> list[Line]:
         return done.value
 
 
-def record_first_laps(track: Track, model: CarModel, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
+def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
     """The lap that a trial discards, which is where most that fail do so."""
-    trials = Trials(track, model, genomes, [seed] * len(genomes), stint)
+    trials = Trials(course, genomes, [seed] * len(genomes), stint)
     entrants = trials.entrants
     sources = [_source(trials, field) for field in _FIELDS]
     frames = [np.array(sources)]
@@ -96,14 +96,17 @@ def record_first_laps(track: Track, model: CarModel, genomes: Sequence[Genome], 
         points = _as_points(table)
         points = points[np.diff(points["time_s"], prepend=-1) > 0]  # its clock stops when it is parked
         if laps:
-            points = points[(points["distance_m"] >= 0) & (points["distance_m"] < track.length_m)]
+            points = points[(points["distance_m"] >= 0) & (points["distance_m"] < course.track.length_m)]
         lines.append(Line(points, complete=laps > 0))
     return lines
 
 
-def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[Line]:
+def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
-    keys = [f"line-{fingerprint(track.fingerprint, model.fingerprint, *_as_lists(genome))}" for genome in genomes]
+    keys = [
+        f"line-{fingerprint(course.track.fingerprint, course.model.fingerprint, *_as_lists(genome))}"
+        for genome in genomes
+    ]
     lines = {}
     undriven = {}
     for key, genome in dict(zip(keys, genomes, strict=True)).items():
@@ -113,7 +116,7 @@ def known_lines(track: Track, model: CarModel, genomes: Sequence[Genome]) -> lis
         else:
             lines[key] = Line(rows.view(POINT), complete=True)
     if undriven:
-        for key, line in zip(undriven, record_lines(track, model, list(undriven.values())), strict=True):
+        for key, line in zip(undriven, record_lines(course, list(undriven.values())), strict=True):
             lines[key] = line
             if line.complete and line.clean:
                 keep(key, line.points.view(float))

@@ -10,6 +10,7 @@ from scipy.sparse.linalg import spsolve
 
 from ai.trials.trial import STALLED_M, STALLED_S
 from assets.files import InputError
+from physics.course import Course
 from physics.measure import Performance, measure
 from physics.specs import CarModel
 from physics.units import GRAVITY
@@ -96,20 +97,20 @@ def curvature_of(track: Track, offsets: np.ndarray) -> np.ndarray:
     return road / stretch + second_difference / (step_m * stretch) ** 2
 
 
-def speed_limits(track: Track, model: CarModel, share: float, offsets: np.ndarray | None = None) -> np.ndarray:
+def speed_limits(course: Course, share: float, offsets: np.ndarray | None = None) -> np.ndarray:
     """The speeds that curvature, surface and braking distance allow with a share of the car's grip.
 
     `offsets` is a path or a stack of them; by default, the centre line.
     """
-    performance = _fit_to_lap(model)
-    line = track.line
+    performance = _fit_to_lap(course.model)
+    line = course.track.line
     ground = SURFACES[line["surface"]]
     grip = share * ground["grip"]
-    curvature = line["curvature"] if offsets is None else curvature_of(track, offsets)
+    curvature = line["curvature"] if offsets is None else curvature_of(course.track, offsets)
     speeds = _cornering_speeds(performance, curvature, grip)
     brakes_ms2 = grip * performance.limit("brake_ms2", np.minimum(speeds, _BRAKING_AS_AT_MS))
     braking_ms2 = brakes_ms2 + GRAVITY * (ground["rolling"] + line["grade"])
-    return _braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), track)
+    return _braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), course.track)
 
 
 def _fit_to_lap(model: CarModel) -> Performance:

@@ -15,8 +15,8 @@ from assets.progress import report
 from assets.records import Array, zeros, zeros_2d
 from physics.compiling.jit import bind
 from physics.compiling.lanes import LANES, allocate
+from physics.course import Course
 from physics.road.dust import draw_dust
-from physics.specs import CarModel
 from physics.world import World
 from tracks.track import Track
 
@@ -143,14 +143,13 @@ class Trials:
 
     def __init__(
         self,
-        track: Track,
-        model: CarModel,
+        course: Course,
         genomes: Sequence[Genome],
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> None:
         count = len(genomes)
-        self.world = World(track, model, count)
+        self.world = World(course.track, course.model, count)
         self.entrants = zeros(TrialState, count)
         self._stint = stint
 
@@ -161,12 +160,12 @@ class Trials:
         self._entries = Entries(waypoints, _draw_conditions(distinct_seeds, stint), techniques)
 
         laps = stint.laps + 1  # with the discarded one
-        splits = int(laps * track.length_m / SPLIT_M) + 1
+        splits = int(laps * course.track.length_m / SPLIT_M) + 1
         self._scores = Scores(zeros_2d(LapScore, count, laps), zeros_2d(Split, count, splits))
 
         goals, _ = allocate(Goal.dtype, count)
         self._drive = bind(
-            trial_step.drive, self.world.cars, model.packed, self.entrants, goals, self._entries, self._scores
+            trial_step.drive, self.world.cars, course.model.packed, self.entrants, goals, self._entries, self._scores
         )
         self.restart(genomes)
 
@@ -250,8 +249,7 @@ class Trials:
 
 
 def run_trials(
-    track: Track,
-    model: CarModel,
+    course: Course,
     genomes: Sequence[Genome],
     seeds: Sequence[int],
     stint: Stint = FULL_TRIAL,
@@ -262,6 +260,6 @@ def run_trials(
     outcomes = []
     worlds = math.ceil(len(genomes) / LANES)
     for batch in np.array_split(np.arange(len(genomes)), worlds):
-        trials = Trials(track, model, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
+        trials = Trials(course, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
         outcomes += trials.finish()
     return outcomes

@@ -10,7 +10,8 @@ import shapely
 
 from tracks.barriers import footprint
 from tracks.ground import Terrain
-from tracks.layout import Layout, Obstacle, Point, SurfaceName
+from tracks.layout import Layout, Obstacle, Point
+from tracks.surfaces import SurfaceName
 from tracks.track import Track
 
 HALF_LENGTH_M, HALF_WIDTH_M = 68.0, 34.0

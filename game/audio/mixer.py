@@ -24,7 +24,8 @@ from game.audio.desk import (
 )
 from game.audio.exhaust import SILENT, run_engine
 from game.audio.reverb import ABOVE_SUBNORMAL, reverberate, silence_reverb
-from physics.compiling.jit import CACHE, inline, least, most
+from physics.compiling.cache_folder import CACHE
+from physics.compiling.jit import inline, least, most
 
 CEILING = 0.89
 """No sample is louder than this share of full scale, which leaves room for the system's resampling."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from game.career.stars import RESULT_STARS
+from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -38,6 +39,9 @@ class Cup(NamedTuple):
 
     def track(self, round_index: int) -> Track:
         return load_track(self.rounds[round_index])
+
+    def course(self, round_index: int) -> Course:
+        return Course(self.track(round_index), self.model)
 
     def laps(self, track: Track) -> int:
         return min(max(round(self.race_m / track.length_m), FEWEST_LAPS), MOST_LAPS)

@@ -17,7 +17,7 @@ from game.career.lines import as_line, lap_of, sound_laps_s, timed
 from game.career.seasons import own_place, rivals_place, seated, with_line, with_season
 from game.career.state import Birth, Career, Lesson, Nemesis, News, Rival
 from game.storage.names import distinct
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 DROPPED = 2
@@ -55,7 +55,7 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     lessons: list[Lesson] | None = None
     if own_lap is not None:
         with unreported(), suppress(InputError):
-            lessons = lessons_from(track, season.cup.model, own_lap, pupils)
+            lessons = lessons_from(Course(track, season.cup.model), own_lap, pupils)
     taught = {lesson.name: lesson.after for lesson in lessons or ()}
     rivals = [with_line(rival, taught[rival.name]) if rival.name in taught else rival for rival in rivals]
 
@@ -113,7 +113,7 @@ def _with_children(
         report("Breeding the new rivals", 0.8 * index / len(cup.tracks))
         pairs = [(old[first].lines[track_id], old[second].lines[track_id]) for first, second in couples]
         with unreported():
-            children = list(map(with_line, children, _best_of_litters(cup.track(index), cup.model, pairs, rng)))
+            children = list(map(with_line, children, _best_of_litters(cup.course(index), pairs, rng)))
 
     field = list(old)
     for seat, child, (_, second) in zip(seats, children, couples, strict=True):
@@ -123,23 +123,21 @@ def _with_children(
     return [field[i] for i in np.argsort(-strengths, kind="stable")], births
 
 
-def _best_of_litters(
-    track: Track, model: CarModel, pairs: list[tuple[Driver, Driver]], rng: np.random.Generator
-) -> list[Driver]:
+def _best_of_litters(course: Course, pairs: list[tuple[Driver, Driver]], rng: np.random.Generator) -> list[Driver]:
     """For each pair of parents' lines. Where the best child is unsafe or slower than both, it is the first's."""
     genomes = []
     for first, second in pairs:
         mother = first.genome
         father = second.genome if len(second.waypoints) == len(mother) else mother
         genomes += [mutate(crossover(mother, father, rng), rng) for _ in range(LITTER)]
-    hard_laps_s = np.reshape(sound_laps_s(track, model, genomes), (len(pairs), LITTER))
+    hard_laps_s = np.reshape(sound_laps_s(course, genomes), (len(pairs), LITTER))
     best = [
         as_line(genomes[LITTER * i + int(hard_laps_s[i].argmin())], 1 + max(parent.generation for parent in pair))
         for i, pair in enumerate(pairs)
     ]
     return [
         child if np.isfinite(laps_s).any() and child.best_s and lap_of(child) <= max(map(lap_of, pair)) else pair[0]
-        for (child, _), pair, laps_s in zip(timed(track, model, best), pairs, hard_laps_s, strict=True)
+        for (child, _), pair, laps_s in zip(timed(course, best), pairs, hard_laps_s, strict=True)
     ]
 
 

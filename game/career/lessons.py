@@ -13,7 +13,7 @@ from ai.waypoints.genome import Genome
 from ai.waypoints.technique import technique_of, with_technique
 from game.career.lines import as_line, lap_of, sound_laps_s, timed
 from game.career.state import Lesson, Rival
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 APPROACH_M, EXIT_M = 35.0, 25.0
@@ -41,31 +41,31 @@ def apart_m(path: np.ndarray, lap: np.ndarray) -> float:
     return float(np.mean(distances_m))
 
 
-def lessons_from(track: Track, model: CarModel, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
+def lessons_from(course: Course, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
     """Each pupil in turn tries the player's waypoints in every corner that is left, and keeps those that gain most.
 
     They must be safe, and bring its path nearer to the player's. Raises `InputError` if the lap cannot be copied.
     """
-    lines = [pupil.lines[track.id] for pupil in pupils]
-    copy = genome_from_lap(track, model, own_lap, len(lines[0].waypoints))
-    (_, copys_path), *before = timed(track, model, [as_line(copy, 0), *lines])
+    lines = [pupil.lines[course.track.id] for pupil in pupils]
+    copy = genome_from_lap(course, own_lap, len(lines[0].waypoints))
+    (_, copys_path), *before = timed(course, [as_line(copy, 0), *lines])
     splices = [
-        _Splice(pupil, corner, sorted(set(through_corner(track, copys_path.points, corner)["target"].tolist())))
+        _Splice(pupil, corner, sorted(set(through_corner(course.track, copys_path.points, corner)["target"].tolist())))
         for pupil, line in enumerate(lines)
-        for corner in range(1, len(track.corners) + 1)
+        for corner in range(1, len(course.track.corners) + 1)
         if len(line.waypoints) == len(copy)
     ]
     spliced = [_spliced(lines[splice.pupil], copy, splice.waypoints) for splice in splices]
-    hard_laps_s = sound_laps_s(track, model, [line.genome for line in spliced])
+    hard_laps_s = sound_laps_s(course, [line.genome for line in spliced])
     possible = []
-    for splice, (line, path), hard_s in zip(splices, timed(track, model, spliced), hard_laps_s, strict=True):
+    for splice, (line, path), hard_s in zip(splices, timed(course, spliced), hard_laps_s, strict=True):
         old, old_path = before[splice.pupil]
         corner = splice.corner
         if hard_s == math.inf or lap_of(line) >= (old.best_s or 0) - LEAST_GAIN_S:
             continue
-        was_m, is_m = (apart_m(through_corner(track, each.points, corner), own_lap) for each in (old_path, path))
+        was_m, is_m = (apart_m(through_corner(course.track, each.points, corner), own_lap) for each in (old_path, path))
         if is_m < was_m:
-            own_path = through_corner(track, own_lap, corner)[["x", "y"]].tolist()
+            own_path = through_corner(course.track, own_lap, corner)[["x", "y"]].tolist()
             lesson = Lesson(
                 name=pupils[splice.pupil].name,
                 corner=corner,

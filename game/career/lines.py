@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ai.library import Driver, as_techniques, as_waypoints, setting_fingerprint
+from ai.library import Driver, as_techniques, as_waypoints, course_fingerprint
 from ai.trials.fitness import Style
 from ai.trials.line import Line, record_lines
 from ai.trials.trial import FRESH_THEN_WORN, run_trials
 from ai.waypoints.genome import Genome
 from game.race.field.stock import Stock
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 PROVING_SEEDS = (0, 1)
 """A new line must get round cleanly in the dust and on the worn tyres of each of these trials."""
@@ -27,22 +26,24 @@ def as_line(genome: Genome, generation: int) -> Driver:
     return Driver(generation=generation, waypoints=as_waypoints(genome), technique=as_techniques(genome))
 
 
-def timed(track: Track, model: CarModel, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:
+def timed(course: Course, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:
     """Each with its flying lap, unless that was not clean, and with its path."""
-    setting = setting_fingerprint(track, model)
-    paths = record_lines(track, model, [line.genome for line in lines]) if lines else []
+    setting = course_fingerprint(course)
+    paths = record_lines(course, [line.genome for line in lines]) if lines else []
     result = []
     for line, path in zip(lines, paths, strict=True):
-        lap_s = round(path.lap_s(track), 3) if path.complete and path.clean else None
-        result.append((replace(line, track=track.id, car=model.id, timed_with=setting, best_s=lap_s), path))
+        lap_s = round(path.lap_s(course.track), 3) if path.complete and path.clean else None
+        result.append(
+            (replace(line, track=course.track.id, car=course.model.id, timed_with=setting, best_s=lap_s), path)
+        )
     return result
 
 
-def sound_laps_s(track: Track, model: CarModel, genomes: Sequence[Genome]) -> list[float]:
+def sound_laps_s(course: Course, genomes: Sequence[Genome]) -> list[float]:
     """Each one's mean lap in hard conditions; infinite if it ever left the road or hit anything."""
     count = len(PROVING_SEEDS)
     repeated = [genome for genome in genomes for _ in PROVING_SEEDS]
-    outcomes = run_trials(track, model, repeated, PROVING_SEEDS * len(genomes), FRESH_THEN_WORN)
+    outcomes = run_trials(course, repeated, PROVING_SEEDS * len(genomes), FRESH_THEN_WORN)
     laps_s = [float(outcome.times[0]) if outcome.clean else math.inf for outcome in outcomes]
     return [sum(laps_s[first : first + count]) / count for first in range(0, len(laps_s), count)]
 

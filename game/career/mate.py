@@ -39,18 +39,17 @@ def with_order(career: Career, order: Order) -> Career:
 def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schooled:
     """The same career and lap always give the same line. The team-mate keeps its old one unless a new is quicker."""
     season = career.current
-    track = season.track
-    model = season.cup.model
-    old = start = career.mate.lines[track.id]
+    course = season.course
+    old = start = career.mate.lines[course.track.id]
     if order.from_lap and own_lap is not None:
         report("Copying your lap", 0)
         with unreported(), suppress(InputError):  # a lap that cannot be copied leaves it its own line
-            start = as_line(genome_from_lap(track, model, own_lap), 0)
+            start = as_line(genome_from_lap(course, own_lap), 0)
     seed = int(np.random.default_rng([career.seed, season.number, season.spent]).integers(2**31))
     settings = Settings(style=order.style, population=POPULATION, seed=seed)
     here = Workers(0)
     with unreported():
-        training = Training(track, model, begin(track, model, settings, here, start.genome), here, proves=False)
+        training = Training(course, begin(course, settings, here, start.genome), here, proves=False)
     leaders = [start]
     for number in range(1, order.generations + 1):
         report(f"Generation {number} of {order.generations}", (number - 1) / order.generations)
@@ -58,8 +57,8 @@ def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schoo
             training.step()
         leaders.append(as_line(training.leader().genome, start.generation + number))
     with unreported():
-        leaders = [line for line, _ in timed(track, model, leaders)]
-        hard_laps_s = sound_laps_s(track, model, [line.genome for line in leaders])
+        leaders = [line for line, _ in timed(course, leaders)]
+        hard_laps_s = sound_laps_s(course, [line.genome for line in leaders])
     sound = [line for line, lap_s in zip(leaders, hard_laps_s, strict=True) if lap_s < math.inf]
     return Schooled(min([old, *sound], key=lap_of), Schooling(old.best_s, tuple(line.best_s for line in leaders)))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.trials.fitness import Style
 from assets.progress import report, unreported
 from game.career.cups import Cup
@@ -17,7 +17,7 @@ from game.race.field.stock import Stock
 from game.race.modes.championship import Placing, Standing, result_of, standings_after
 from game.race.state import RaceState
 from game.storage.identity import Identity
-from tracks.track import Track
+from physics.course import Course
 
 PACES: dict[Pace, float] = {"gentle": 1.6, "standard": 1.0, "fierce": 0.55}
 """What the time that a fresh field gives away to the champion is multiplied by."""
@@ -73,25 +73,25 @@ def seated(career: Career) -> Career:
         report("Timing the field", index / len(cup.tracks))
         kept = [each.lines.get(track_id) for each in career.rivals] + [career.mate.lines.get(track_id)]
         with unreported():
-            *rivals_lines, mates_line = _current_lines(cup, cup.track(index), kept, factors, styles)
+            *rivals_lines, mates_line = _current_lines(cup.course(index), kept, factors, styles)
         rivals = tuple(map(with_line, career.rivals, rivals_lines))
         career = replace(career, rivals=rivals, mate=with_line(career.mate, mates_line))
     return career
 
 
 def _current_lines(
-    cup: Cup, track: Track, kept: list[Driver | None], factors: list[float], styles: list[Style]
+    course: Course, kept: list[Driver | None], factors: list[float], styles: list[Style]
 ) -> list[Driver]:
-    setting = setting_fingerprint(track, cup.model)
+    setting = course_fingerprint(course)
     lines = {i: line for i, line in enumerate(kept) if line and line.timed_with == setting}
     stale = {i: line for i, line in enumerate(kept) if line and i not in lines}
-    for i, (line, path) in zip(stale, timed(track, cup.model, list(stale.values())), strict=True):
+    for i, (line, path) in zip(stale, timed(course, list(stale.values())), strict=True):
         if path.complete:
             lines[i] = line
     if missing := [i for i in range(len(kept)) if i not in lines]:
-        stock = Stock(track, cup.model)
+        stock = Stock(course)
         founders = [founding_line(stock, factors[i], styles[i]) for i in missing]
-        lines |= {i: line for i, (line, _) in zip(missing, timed(track, cup.model, founders), strict=True)}
+        lines |= {i: line for i, (line, _) in zip(missing, timed(course, founders), strict=True)}
     return [lines[i] for i in range(len(kept))]
 
 

@@ -11,6 +11,7 @@ from game.career.stars import STARS
 from game.race.field.roster import ROSTER
 from game.race.modes.championship import Result
 from game.storage.identity import Identity, Name
+from physics.course import Course
 from tracks.track import GRID_SLOTS, Track
 
 FORMAT = 1
@@ -138,6 +139,11 @@ class Season(Struct, frozen=True, kw_only=True):
     def track(self) -> Track:
         """Of the coming round."""
         return self.cup.track(len(self.results))
+
+    @property
+    def course(self) -> Course:
+        """The coming round's track, with the cup's car."""
+        return self.cup.course(len(self.results))
 
     @property
     def is_managed(self) -> bool:

@@ -5,12 +5,11 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ai.bots.bot import Bot
+from ai.bots.bot import Bot, DriverOrBot
 from ai.bots.trial import lone_trial, require_no_fault
-from ai.library import Driver
 from ai.trials.trial import STALLED_M, STALLED_S, Outcome, Stint, Trials, mean_lap
 from assets.files import InputError, write_file
-from game.cli.pair import chosen_pair
+from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import require_pygame_ce
@@ -19,8 +18,9 @@ from game.race.replays.telemetry import Sampler, Trace
 from game.storage.bots import named_bot
 from game.storage.drivers import find_driver
 from game.storage.names import name_of
+from physics.course import Course
 from physics.measure import measure
-from physics.specs import CarModel, car_file_problem, car_ids, load_car, own_car_files
+from physics.specs import car_file_problem, car_ids, load_car, own_car_files
 from tracks.library import own_files
 from tracks.track import Track, file_problem, load_track, track_ids
 
@@ -55,14 +55,14 @@ def cars(options: Namespace) -> Report:
 
 
 def evaluate(options: Namespace) -> Report:
-    track, model = chosen_pair(options)
-    driver = _driver_or_bot(options.driver, track, model)
-    trial = lone_trial(track, model, driver, options.seed, Stint(options.laps))
+    course = chosen_course(options)
+    driver = _driver_or_bot(options.driver, course)
+    trial = lone_trial(course, driver, options.seed, Stint(options.laps))
     if options.telemetry:
-        write_telemetry(options.telemetry, [_traced(trial, driver)], track)
+        write_telemetry(options.telemetry, [_traced(trial, driver)], course.track)
     (outcome,) = trial.finish()
     require_no_fault(trial)
-    _tell_of_missing_laps(outcome, track)
+    _tell_of_missing_laps(outcome, course.track)
     laps = [time if valid else None for time, valid in zip(outcome.times.tolist(), outcome.valid, strict=True)]
     slips_deg = outcome.slips_deg[outcome.valid]
     summary = {
@@ -86,11 +86,11 @@ def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:
         warn(f"{cut} of its laps had a cut, and have no time")
 
 
-def _driver_or_bot(name: str, track: Track, model: CarModel) -> Driver:
-    return named_bot(name) or find_driver(name, track, model)
+def _driver_or_bot(name: str, course: Course) -> DriverOrBot:
+    return named_bot(name) or find_driver(name, course)
 
 
-def _traced(trial: Trials, driver: Driver) -> Trace:
+def _traced(trial: Trials, driver: DriverOrBot) -> Trace:
     """Drive it to its end. The discarded lap is lap 0."""
     sampler = Sampler(trial.world.cars)
     targets = [NOT_RECORDED] if isinstance(driver, Bot) else trial.entrants["target"]
@@ -104,23 +104,23 @@ def _traced(trial: Trials, driver: Driver) -> Trace:
 
 
 def plot(options: Namespace) -> Report:
-    track, model = chosen_pair(options)
+    course = chosen_course(options)
     if options.out.suffix.lower() != ".png":
         raise InputError(f"--out {options.out}: the name must end in .png")
-    if options.corner and options.corner > len(track.corners):
-        raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
-    driver = _driver_or_bot(options.driver, track, model)
-    other = None if options.against is None else _driver_or_bot(options.against, track, model)
+    if options.corner and options.corner > len(course.track.corners):
+        raise InputError(f"--corner {options.corner}: {course.track.id} has corners 1 to {len(course.track.corners)}")
+    driver = _driver_or_bot(options.driver, course)
+    other = None if options.against is None else _driver_or_bot(options.against, course)
     require_pygame_ce()
     from game.drawing.figure import comparison_png, figure_png
 
     data: dict[str, object] = {"out": str(options.out)}
     if other:
         picture, corner, corner_gain_s, lap_gain_s = comparison_png(
-            track, model, (driver, other), options.corner, options.units
+            course, (driver, other), options.corner, options.units
         )
         data |= {"corner": corner, "corner_gain_s": corner_gain_s, "lap_gain_s": lap_gain_s}
     else:
-        picture = figure_png(track, model, driver, options.corner, options.units)
+        picture = figure_png(course, driver, options.corner, options.units)
     write_file(options.out, picture)
     return Report(data, f"Wrote {options.out}")

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
-from ai.library import MAX_NAME, Driver, setting_fingerprint
+from ai.library import MAX_NAME, Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from assets.files import InputError, to_json, write_file
-from game.cli.pair import chosen_pair
+from game.cli.course import chosen_course
 from game.cli.report import Report, table_of, warn
 from game.storage.database import database
 from game.storage.drivers import find_driver, known_drivers, origin_of, retime, tidy_name
@@ -17,6 +17,7 @@ from game.storage.exchange import history_csv, history_rows, import_driver, save
 from game.storage.names import name_of
 from game.storage.profiles import load_profiles
 from game.storage.upkeep import carry_over
+from physics.course import Course
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track, load_track, track_ids
 
@@ -49,25 +50,27 @@ def _rows_of_pair(track_id: str, car_id: str, track: Track | None, model: CarMod
     except InputError:  # a track or car from a file is only at hand when its path is given
         return [_row(driver) | {"outdated": None} for driver in database().drivers(track_id, car_id)]
     carry_over(track.layout, [model])
-    retime(track, model, Workers(0))
-    current = ("", setting_fingerprint(track, model))
-    return [_row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(track, model)]
+    retime(Course(track, model), Workers(0))
+    current = ("", course_fingerprint(Course(track, model)))
+    return [
+        _row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(Course(track, model))
+    ]
 
 
 def export(options: Namespace) -> Report:
-    driver = database().driver(options.driver) or find_driver(options.driver, *chosen_pair(options))
+    driver = database().driver(options.driver) or find_driver(options.driver, chosen_course(options))
     write_file(options.out, to_json(driver))
     return Report({"driver": driver.id, "out": str(options.out)}, f"Wrote {options.out}")
 
 
 def import_files(options: Namespace) -> Report:
     """A bad file does not keep the good ones out."""
-    track, model = chosen_pair(options)
+    course = chosen_course(options)
     rows = []
     problems = []
     for path in options.files:
         try:
-            driver, new = import_driver(path, track, model, Workers(0))
+            driver, new = import_driver(path, course, Workers(0))
             rows.append(_row(driver) | {"new": new})
         except InputError as error:
             problems.append(str(error))

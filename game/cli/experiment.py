@@ -8,7 +8,7 @@ from tqdm import tqdm
 from ai.parallel.cluster import open_workers
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
 from assets.files import InputError
-from game.cli.pair import chosen_pair
+from game.cli.course import chosen_course
 from game.cli.report import Report, table_of
 from game.cli.train import new_assignment
 from game.launch import require_pygame_ce
@@ -25,15 +25,15 @@ def experiment(options: Namespace) -> Report:
     name, values = options.vary
     if getattr(options, name) is not None:
         raise InputError(f"--{name} is the setting that --vary changes: leave it out")
-    track, model = chosen_pair(options)
-    assignment = new_assignment(options, track, model, name)
+    course = chosen_course(options)
+    assignment = new_assignment(options, course, name)
     require_pygame_ce()
     from game.drawing.curves import write_curves
 
     results: list[Result] = []
     with open_workers(options.workers, options.scheduler) as workers:
         start = starting_genome(assignment, workers)
-        plan = Experiment(track, model, assignment.settings, name, values, options.seeds, _budget(options), start)
+        plan = Experiment(course, assignment.settings, name, values, options.seeds, _budget(options), start)
         stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png")
         for result in tqdm(plan.results(workers), total=len(plan.runs), unit=" runs", leave=False):
             results.append(result)

@@ -10,6 +10,7 @@ from game.cli.report import Report
 from game.launch import require_pygame_ce
 from game.race.replays.saved import SUFFIX, read_replay, replay_folder
 from game.storage.database import database, driver_id
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -23,10 +24,10 @@ def film(options: Namespace) -> Report:
 
     source = options.source
     if run := database().run_of(driver_id(int(source)) if source.isdecimal() and len(source) < 19 else source):
-        track, model = load_track(options.track or run.track), load_car(options.car or run.car)
-        if (track.id, model.id) != (run.track, run.car):
+        course = Course(load_track(options.track or run.track), load_car(options.car or run.car))
+        if (course.track.id, course.model.id) != (run.track, run.car):
             raise InputError(f"{source} was bred for --track {run.track} --car {run.car}")
-        frames = film.run_frames(track, model, run.id, Workers(0))
+        frames = film.run_frames(course, run.id, Workers(0))
     else:
         replay = read_replay(replay_path(source, otherwise="the id of a run, such as run-1,"))
         if options.start >= replay.last_s:

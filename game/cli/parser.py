@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 
 from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
-from ai.parallel.workers import MAX_WORKERS, WorkerLostError, cores
+from ai.parallel.processors import MAX_WORKERS, cores
+from ai.parallel.workers import WorkerLostError
 from ai.racecraft.school import ROUNDS
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
 from ai.search.method import (
@@ -46,8 +47,7 @@ from game.cli import (
     values,
 )
 from game.cli.report import Report, warn
-from game.race.field.grid import DIFFICULTIES
-from game.race.field.levels import LEVELS
+from game.race.field.levels import DIFFICULTIES, LEVELS
 from game.race.race import MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.library import Driver, read_driver
+from ai.bots.bot import DriverOrBot
+from ai.library import read_driver
 from ai.trials.fitness import STYLES
 from assets.files import InputError
 from game.cli.report import Report, table, warn
@@ -29,6 +30,7 @@ from game.storage.bots import named_bot
 from game.storage.database import database
 from game.storage.drivers import find_driver, tidy_name
 from game.storage.upkeep import carry_over
+from physics.course import Course
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
 from tracks.track import GRID_SLOTS, Track, load_track
 
@@ -56,7 +58,7 @@ def _setup(options: Namespace) -> RaceSetup:
     guest_cars = [cars[slot % len(cars)] for slot in range(len(options.drivers))]
     if not options.car and not options.cars:
         guest_cars = [_bred_in(name, track) or model for name in options.drivers]
-    guests = [_guest(name, track, car, options) for name, car in zip(options.drivers, guest_cars, strict=True)]
+    guests = [_guest(name, Course(track, car), options) for name, car in zip(options.drivers, guest_cars, strict=True)]
     return replace(setup, guests=tuple(guests), guest_cars=tuple(guest_cars))
 
 
@@ -95,20 +97,20 @@ def _stored_car(name: str, track: Track) -> str:
         return own.car
     for car_id in car_ids():
         with suppress(InputError):
-            return find_driver(name, track, load_car(car_id)).car
+            return find_driver(name, Course(track, load_car(car_id))).car
     return ""
 
 
-def _guest(name: str, track: Track, model: CarModel, options: Namespace) -> Driver:
+def _guest(name: str, course: Course, options: Namespace) -> DriverOrBot:
     """As `--driver` takes it, but it may have been bred for another car."""
     if bot := named_bot(name):
         return bot if options.headless else structs.replace(bot, id="")
     try:
-        driver = find_driver(name, track, model)
+        driver = find_driver(name, course)
     except InputError:
-        if not (home := _bred_in(name, track)):
+        if not (home := _bred_in(name, course.track)):
             raise
-        driver = find_driver(name, track, home)
+        driver = find_driver(name, Course(course.track, home))
     if name in STYLES or name == "baseline" or not _is_file(name):
         return driver
     # A file's id may be that of one of the player's drivers, whose record a race in the window must not touch.
@@ -154,7 +156,7 @@ def _tell_of_stand_ins(contest: Race) -> None:
     track = contest.track
     stock = (contest.models[score.index] for score in contest.scores if not score.entrant.is_guest)
     for model in dict.fromkeys(stock):
-        if not bred_ladders(track, model):
+        if not bred_ladders(Course(track, model)):
             warn(
                 f"nothing is bred for {track.id} and {model.id}, so those rivals drive the baseline: `train` breeds one"
             )

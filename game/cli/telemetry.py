@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from assets.files import InputError, write_file
+from game.cli.course import chosen_course
 from game.cli.film import replay_path
-from game.cli.pair import chosen_pair
 from game.cli.report import Report
 from game.race.laps.records import latest_best
 from game.race.replays.saved import read_replay
@@ -19,10 +19,13 @@ RECORD = "record"
 
 def telemetry(options: Namespace) -> Report:
     if options.source == RECORD:
-        track, model = chosen_pair(options)
-        lap = latest_best(track, model)
+        course = chosen_course(options)
+        lap = latest_best(course)
         if not lap:
-            raise InputError(f"you have no record lap of {track.id} in the {model.id} car; drive one first")
+            raise InputError(
+                f"you have no record lap of {course.track.id} in the {course.model.id} car; drive one first"
+            )
+        track = course.track
         traces = [lap_trace(load_preferences().values.identity.name, lap)]
     else:
         replay = read_replay(replay_path(options.source, otherwise=f"`{RECORD}`"))

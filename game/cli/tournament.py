@@ -8,7 +8,8 @@ from pathlib import Path
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.library import MAX_NAME, Driver
+from ai.bots.bot import DriverOrBot
+from ai.library import MAX_NAME
 from assets.files import InputError, write_file
 from game.cli.report import Report, table_of, warn
 from game.race.modes.tournament import MOST_ENTRIES, Tournament
@@ -19,6 +20,7 @@ from game.storage.exchange import file_stem, read_foreign
 from game.storage.names import distinct, name_of
 from game.storage.store import unique_stem
 from game.storage.upkeep import carry_over
+from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -54,7 +56,7 @@ def tournament(options: Namespace) -> Report:
 
 def _entries(
     given: list[str], tracks: list[Track], model: CarModel
-) -> tuple[dict[str, dict[Track, Driver]], list[str]]:
+) -> tuple[dict[str, dict[Track, DriverOrBot]], list[str]]:
     """By name, what each entry drives on each track; and what is wrong with those that cannot be read."""
     names = [each for name in given for each in _files_in(name)]
     if len(names) > MOST_ENTRIES:
@@ -63,7 +65,7 @@ def _entries(
     problems = []
     for name in names:
         try:
-            found.append({track: _driver(name, track, model) for track in tracks})
+            found.append({track: _driver(name, Course(track, model)) for track in tracks})
         except InputError as error:
             problems.append(f"left out: {error}")
     names = distinct(name_of(selves[tracks[0]]) for selves in found)
@@ -80,9 +82,9 @@ def _files_in(name: str) -> Iterator[str]:
             yield str(path)
 
 
-def _driver(name: str, track: Track, model: CarModel) -> Driver:
+def _driver(name: str, course: Course) -> DriverOrBot:
     if bot := named_bot(name):
         return bot
     if os.path.isfile(name):  # noqa: PTH113 (as above)
         return read_foreign(Path(name))
-    return structs.replace(find_driver(name, track, model), name=name[:MAX_NAME])
+    return structs.replace(find_driver(name, course), name=name[:MAX_NAME])

@@ -23,7 +23,7 @@ from ai.parallel.workers import Workers
 from ai.runs.training import Training, Verdict, can_resume, is_stalled
 from ai.search.method import Settings
 from assets.files import InputError, to_json, write_file
-from game.cli.pair import chosen_pair
+from game.cli.course import chosen_course
 from game.cli.report import INTERRUPTED, Report, one_line, table_of
 from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
@@ -31,8 +31,9 @@ from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
 from game.storage.upkeep import carry_over
 from game.training.run import STALLED, Assignment, Run, describe
-from physics.specs import CarModel, load_car
-from tracks.track import Track, load_track
+from physics.course import Course
+from physics.specs import load_car
+from tracks.track import load_track
 
 DEFAULT_SECONDS = 60.0
 BEST_LAP, RANDOM = "best-lap", "random"
@@ -42,8 +43,8 @@ _TIMED_GENERATIONS = 5
 
 
 def train(options: Namespace) -> Report:
-    track, model = chosen_pair(options)
-    assignment = _to_resume(options, track, model) if options.resume else new_assignment(options, track, model)
+    course = chosen_course(options)
+    assignment = _to_resume(options, course) if options.resume else new_assignment(options, course)
     if options.fitness_file:
         assignment = replace(assignment, measure=OwnFitness(options.fitness_file))
     with open_workers(options.workers, options.scheduler) as workers:
@@ -59,16 +60,16 @@ def train(options: Namespace) -> Report:
     return Report(data, text, status)
 
 
-def new_assignment(options: Namespace, track: Track, model: CarModel, varied: str = "") -> Assignment:
+def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assignment:
     """`varied` names a setting that an experiment will replace."""
     given = _given(options)
     if varied in _ONLY_FOR_CLASSIC:
         given.setdefault("method", "classic")
     _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
-    origin = _origin(options.origin, track, model)
+    origin = _origin(options.origin, course)
     if isinstance(origin, Driver) and not {"weights", "fitness"} & set(given):
         given.setdefault("style", origin.style)
-    return Assignment(track, model, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
+    return Assignment(course, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
 
 
 def _refuse_unused(names: Collection[str], method: str | None) -> None:
@@ -79,15 +80,16 @@ def _refuse_unused(names: Collection[str], method: str | None) -> None:
         raise InputError(f"--{goals[0]} takes the place of --{goals[1]}: give one of them")
 
 
-def _to_resume(options: Namespace, track: Track, model: CarModel) -> Assignment:
+def _to_resume(options: Namespace, course: Course) -> Assignment:
     if options.origin:
         raise InputError("--from starts a new run, so it cannot go with --resume")
     given = _given(options)
-    saved = _saved_run(track, model, given)
+    saved = _saved_run(course, given)
     if not saved:
+        pair = f"--track {course.track.id} --car {course.model.id}"
         wanted = "".join(f" --{name} {value}" for name, value in given.items())
-        raise InputError(f"--resume: no saved run for --track {track.id} --car {model.id}{wanted}")
-    return Assignment(track, model, saved.settings, saved.id)
+        raise InputError(f"--resume: no saved run for {pair}{wanted}")
+    return Assignment(course, saved.settings, saved.id)
 
 
 def queue(options: Namespace) -> Report:
@@ -99,7 +101,7 @@ def queue(options: Namespace) -> Report:
     for track in tracks:
         carry_over(track.layout, models)
     assignments = [
-        Assignment(track, model, Settings(**_given(options), style=style))
+        Assignment(Course(track, model), Settings(**_given(options), style=style))
         for track, model, style in product(tracks, models, options.styles)
     ]
     rows = []
@@ -119,7 +121,11 @@ def queue(options: Namespace) -> Report:
 def _take_from_queue(assignment: Assignment, options: Namespace, workers: Workers) -> tuple[dict[str, Any], int]:
     """Its row of the report, and the exit status."""
     began = time.monotonic()
-    row: dict[str, Any] = {"track": assignment.track.id, "car": assignment.model.id, "style": assignment.settings.style}
+    row: dict[str, Any] = {
+        "track": assignment.course.track.id,
+        "car": assignment.course.model.id,
+        "style": assignment.settings.style,
+    }
     row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
     status = 0
     saved = _resumable(assignment) if options.resume else None
@@ -157,21 +163,22 @@ def _given(options: Namespace) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _origin(name: str | None, track: Track, model: CarModel) -> Driver | np.ndarray | None:
+def _origin(name: str | None, course: Course) -> Driver | np.ndarray | None:
     if name is None or name == RANDOM:
         return None
     if name != BEST_LAP:
-        return find_driver(name, track, model)
-    lap = best_lap(track, model)
+        return find_driver(name, course)
+    lap = best_lap(course)
     if lap is None:
         raise InputError(
-            f"--from {BEST_LAP}: you have no valid lap of {track.id} in the {model.id} car; drive one first"
+            f"--from {BEST_LAP}: you have no valid lap of {course.track.id} in the {course.model.id} car; "
+            "drive one first"
         )
     return lap
 
 
-def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun | None:
-    for run in database().runs(track.id, model.id):
+def _saved_run(course: Course, given: dict[str, Any]) -> SavedRun | None:
+    for run in database().runs(course.track.id, course.model.id):
         if given.items() <= structs.asdict(run.settings).items():
             return run
     return None
@@ -179,8 +186,8 @@ def _saved_run(track: Track, model: CarModel, given: dict[str, Any]) -> SavedRun
 
 def _resumable(assignment: Assignment) -> SavedRun | None:
     """The latest run with these very settings, unless the track or the car has changed since."""
-    saved = _saved_run(assignment.track, assignment.model, structs.asdict(assignment.settings))
-    return saved if saved and can_resume(assignment.track, assignment.model, database().checkpoint(saved.id)) else None
+    saved = _saved_run(assignment.course, structs.asdict(assignment.settings))
+    return saved if saved and can_resume(assignment.course, database().checkpoint(saved.id)) else None
 
 
 def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ai.trials.fitness import WEIGHT_RANGES, Weights
-from game.race.field.grid import DIFFICULTIES
+from game.race.field.levels import DIFFICULTIES
 
 
 def between(low: float, high: float, kind: type = int) -> Callable[[str], float]:

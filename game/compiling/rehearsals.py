@@ -19,15 +19,15 @@ def physics() -> None:
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.tally import MistakeWatch
     from game.storage.preferences import Preferences
+    from physics.course import Course
     from physics.measure import measure
     from physics.road.dust import Dust
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
-    track = proving_ground()
-    model = load_car(DEFAULT_CAR)
-    measure(model)
-    trials = Trials(track, model, [smooth_start(track, model)], seeds=[0])
+    course = Course(proving_ground(), load_car(DEFAULT_CAR))
+    measure(course.model)
+    trials = Trials(course, [smooth_start(course)], seeds=[0])
     KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
     Dust(seed=0).laying(trials.world.cars)
     MistakeWatch(trials.world)

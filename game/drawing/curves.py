@@ -62,7 +62,7 @@ def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Seq
 
 def _draw_heading(canvas: Canvas, box: FRect, experiment: Experiment) -> None:
     settings = experiment.settings
-    facts = [experiment.track.name, experiment.model.name]
+    facts = [experiment.course.track.name, experiment.course.model.name]
     facts += [] if experiment.varied == "method" else [settings.method]
     facts += ["from random"] if settings.from_random else []
     facts.append(f"median and range of {counted(experiment.seeds, 'seed')}")

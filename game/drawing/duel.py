@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.library import Driver
+from ai.bots.bot import DriverOrBot, genome_of
 from ai.trials.line import Line
 from game.art.cars import CarArt
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
@@ -20,7 +20,7 @@ from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 
@@ -54,32 +54,31 @@ class Duel:
 
     def __init__(
         self,
-        track: Track,
-        model: CarModel,
-        drivers: Sequence[Driver],
+        course: Course,
+        drivers: Sequence[DriverOrBot],
         lines: Sequence[Line],
         corner: int,
         size: tuple[int, int],
         units: str,
     ) -> None:
-        self._track = track
-        self._model = model
+        self._track = course.track
+        self._model = course.model
         self._lines = lines
         self._units = units
-        self.stretch = around_corner(track, corner)
-        self.corner = compare(lines, track.length_m, self.stretch)
-        self.lap = compare(lines, track.length_m, (0, track.length_m))
-        self.replay = PackReplay(lines, track.length_m, self.stretch)
+        self.stretch = around_corner(course.track, corner)
+        self.corner = compare(lines, course.track.length_m, self.stretch)
+        self.lap = compare(lines, course.track.length_m, (0, course.track.length_m))
+        self.replay = PackReplay(lines, course.track.length_m, self.stretch)
         self.picture = pygame.Surface(size)
         self.picture.fill(NIGHT)
         canvas = Canvas(self.picture, centred=True)
 
         pane = _pane(canvas, A).surface
         below_heading = FRect(0, 40 * canvas.scale, pane.width, pane.height - 52 * canvas.scale)
-        self._view = view_of(_round_apex(track, corner), pane.size, below_heading, _MARGIN_M)
-        self._cars = CarArt(model, self._view.px_per_m)
-        ground = paint_ground(track, self._view)
-        fade_scenery(ground, track, self._view)
+        self._view = view_of(_round_apex(course.track, corner), pane.size, below_heading, _MARGIN_M)
+        self._cars = CarArt(course.model, self._view.px_per_m)
+        ground = paint_ground(course.track, self._view)
+        fade_scenery(ground, course.track, self._view)
         for index, driver in enumerate(drivers):
             self._draw_pane(_pane(canvas, SIDES[index]), ground, index, driver)
 
@@ -103,7 +102,7 @@ class Duel:
     def _path(self, index: int) -> np.ndarray:
         return within(unrolled(self._lines[index], self._track.length_m), self.stretch)
 
-    def _draw_pane(self, canvas: Canvas, ground: pygame.Surface, index: int, driver: Driver) -> None:
+    def _draw_pane(self, canvas: Canvas, ground: pygame.Surface, index: int, driver: DriverOrBot) -> None:
         """One driver's waypoints and path, with the other's path in dots."""
         view = self._view
         path = self._path(index)
@@ -113,11 +112,11 @@ class Duel:
         subject = Subject(
             title="",
             caption="",
-            genome=driver.genome,
+            genome=genome_of(driver),
             line=self._lines[index],
             path=path,
             chassis=self._model.spec.chassis,
-            only=waypoints_along(path, len(driver.waypoints)),
+            only=waypoints_along(path, len(genome_of(driver))),
             speeds_ms=speed_range,
         )
         overlay = Overlay(
@@ -141,7 +140,7 @@ class Duel:
         draw_speed_key(canvas, bar, *speed_range, self._units, f"Dots: {SIDES[1 - index].letter}")
         self._draw_heading(canvas, heading, index, driver)
 
-    def _draw_heading(self, canvas: Canvas, box: FRect, index: int, driver: Driver) -> None:
+    def _draw_heading(self, canvas: Canvas, box: FRect, index: int, driver: DriverOrBot) -> None:
         canvas.panel(box, alpha=238, radius=0)
         canvas.panel(FRect(10, 8, 24, 24), SIDES[index].colour, 255, 6)
         canvas.text(SIDES[index].letter, (22, 20), 15, NIGHT, BOLD, "center")

@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.bots.bot import DriverOrBot, genome_of
 from ai.bots.trial import line_of
-from ai.library import Driver
 from ai.trials.line import Line
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
@@ -19,7 +19,7 @@ from game.drawing.readouts import clock, title_of
 from game.race.live import TRAIL_S
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.palette import MUTED
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 SIZE = (2240, 1260)
@@ -32,22 +32,26 @@ _HOW_TO_READ = (
 )
 
 
-def figure_png(track: Track, model: CarModel, driver: Driver, corner: int | None, units: str) -> bytes:
+def figure_png(course: Course, driver: DriverOrBot, corner: int | None, units: str) -> bytes:
     """A driver's waypoints and path through one corner, or round the whole lap."""
-    line = line_of(track, model, driver)
-    lap = f"lap {clock(lap_time(line, track.length_m))[:-1]}" if line.complete else "did not finish"
-    caption = f"{model.name} · {title_of(driver)} · {lap}"
-    chassis = model.spec.chassis
+    line = line_of(course, driver)
+    lap = f"lap {clock(lap_time(line, course.track.length_m))[:-1]}" if line.complete else "did not finish"
+    caption = f"{course.model.name} · {title_of(driver)} · {lap}"
+    chassis = course.model.spec.chassis
     if corner:
-        path = _through_corner(track, line, corner)
-        waypoints = waypoints_along(path, len(driver.waypoints)) or None
-        subject = Subject(f"{track.name}, corner {corner}", caption, driver.genome, line, path, chassis, only=waypoints)
-        road = road_between(track, track.corners[corner - 1])
+        path = _through_corner(course.track, line, corner)
+        waypoints = waypoints_along(path, len(genome_of(driver))) or None
+        subject = Subject(
+            f"{course.track.name}, corner {corner}", caption, genome_of(driver), line, path, chassis, only=waypoints
+        )
+        road = road_between(course.track, course.track.corners[corner - 1])
         framed = np.concatenate([road, np.column_stack([path["x"], path["y"]])])
-        return as_png(_figure(track, subject, framed, Overlay(units), text_zoom=0.9))
-    subject = Subject(track.name, caption, driver.genome, line, line.points, chassis)
-    overlay = Overlay(units, outline_every_s=max(2, round(track.length_m / _LAP_M_PER_OUTLINE_S)))
-    return as_png(_figure(track, subject, road_between(track, (0, track.length_m)), overlay, text_zoom=0.72))
+        return as_png(_figure(course.track, subject, framed, Overlay(units), text_zoom=0.9))
+    subject = Subject(course.track.name, caption, genome_of(driver), line, line.points, chassis)
+    overlay = Overlay(units, outline_every_s=max(2, round(course.track.length_m / _LAP_M_PER_OUTLINE_S)))
+    return as_png(
+        _figure(course.track, subject, road_between(course.track, (0, course.track.length_m)), overlay, text_zoom=0.72)
+    )
 
 
 def _through_corner(track: Track, line: Line, corner: int) -> np.ndarray:
@@ -75,15 +79,15 @@ def _figure(track: Track, subject: Subject, framed: np.ndarray, overlay: Overlay
 
 
 def comparison_png(
-    track: Track, model: CarModel, drivers: Sequence[Driver], corner: int | None, units: str
+    course: Course, drivers: Sequence[DriverOrBot], corner: int | None, units: str
 ) -> tuple[bytes, int, float | None, float | None]:
     """The picture, the corner that it shows, and the seconds that the first driver gains there and in the lap."""
-    lines = [line_of(track, model, driver) for driver in drivers]
-    corner = corner or telling_corner(track, lines)
-    duel = Duel(track, model, drivers, lines, corner, SIZE, units)
+    lines = [line_of(course, driver) for driver in drivers]
+    corner = corner or telling_corner(course.track, lines)
+    duel = Duel(course, drivers, lines, corner, SIZE, units)
     canvas = Canvas(duel.picture, centred=True)
-    title = canvas.text(f"{track.name}, corner {corner}".upper(), (18, 33), 28, face=TITLE, fit=700)
-    canvas.text(f"{model.name} · one flying lap each, in the same conditions", (title.right + 18, 37), 15, MUTED)
+    title = canvas.text(f"{course.track.name}, corner {corner}".upper(), (18, 33), 28, face=TITLE, fit=700)
+    canvas.text(f"{course.model.name} · one flying lap each, in the same conditions", (title.right + 18, 37), 15, MUTED)
     canvas.text(_HOW_TO_READ, (640, 692), 14, MUTED, anchor="center")
     return as_png(duel.picture), corner, _gain_s(duel.corner), _gain_s(duel.lap)
 

@@ -22,7 +22,7 @@ from game.race.replays.recording import Replay
 from game.storage.database import database
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 SIZE = (768, 432)
@@ -35,7 +35,7 @@ _CUT_AHEAD = 0.38
 
 
 def run_frames(
-    track: Track, model: CarModel, run_id: int, workers: Workers, generations: Sequence[int] = (), corner: int = 0
+    course: Course, run_id: int, workers: Workers, generations: Sequence[int] = (), corner: int = 0
 ) -> Iterator[pygame.Surface]:
     """The first lap of some generations; by default from the first to the last, most of them early.
 
@@ -50,14 +50,14 @@ def run_frames(
     generations = generations or [kept[place] for place in np.unique(places)]
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
     room = FRect(12, 12, SIZE[0] - 24, SIZE[1] - 16 - 53 * canvas.scale)
-    shot = corner or (WHOLE_LAP if WHOLE_LAP in shots(track) else 1)
-    stage = Stage(track, model, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
+    shot = corner or (WHOLE_LAP if WHOLE_LAP in shots(course.track) else 1)
+    stage = Stage(course, shot, SIZE, room, canvas.scale, 0.0, checkpoint.settings.population)
     pack = Pack("mph")
     for done, generation in enumerate(generations):
         report("Filming", done / len(generations))
         cast = Cast(generation, database().census(run_id, generation), champions, np.array(checkpoint.baseline))
         with unreported():
-            (show,) = workers.map(record_show, [(track, model, cast, stage.stretch)])
+            (show,) = workers.map(record_show, [(course, cast, stage.stretch)])
         pack.start(show)
         for _ in range(round((GENERATION_S + CURTAIN_S) / FRAME_S)):
             pack.update(FRAME_S, show.replay.seconds / GENERATION_S, show.champion, stage)

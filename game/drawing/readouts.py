@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ai.library import Driver
+from ai.bots.bot import DriverOrBot
 from game.art.view import Numbers
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
@@ -45,7 +45,7 @@ def ordinal(place: int) -> str:
     return f"{place}{ending}"
 
 
-def title_of(driver: Driver) -> str:
+def title_of(driver: DriverOrBot) -> str:
     if origin_of(driver) != "shipped":
         return name_of(driver)
     return driver.name or driver.id or "driver file"

@@ -12,8 +12,7 @@ from ai.trials.line import record_first_laps
 from ai.trials.trial import CLEAN_LAP
 from ai.waypoints.genome import Genome
 from game.drawing.laps import PackReplay, Stretch
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 T = TypeVar("T")
 
@@ -53,25 +52,25 @@ class Show:
         return self.replay.out_at_s[GHOSTS] >= time_s
 
 
-def record_show(track: Track, model: CarModel, cast: Cast, stretch: Stretch) -> Show:
+def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
     census = cast.census
     champion = cast.champions.get(cast.generation)
     if census:
-        genomes = genomes_of(track, census)
-        most = int(np.clip(MOST_CAR_METRES / track.length_m, FEWEST_CARS, MOST_CARS))
+        genomes = genomes_of(course.track, census)
+        most = int(np.clip(MOST_CAR_METRES / course.track.length_m, FEWEST_CARS, MOST_CARS))
         ranks = spread(range(len(genomes)), FEWEST_CARS if census.moves else most)  # one parent's children are alike
         ghosts = [genomes[census.members[rank].index] for rank in ranks]
         families = [census.members[rank].family for rank in ranks]
         champion = ghosts[0] if champion is None else champion
-        lines = drive_again(track, model, census, [champion, cast.baseline, *ghosts])
+        lines = drive_again(course, census, [champion, cast.baseline, *ghosts])
     else:
         ranks = []
         ghosts = spread(list(cast.champions.values()), CHAMPION_GHOSTS)
         families = [0] * len(ghosts)
         champion = cast.baseline if champion is None else champion
-        lines = record_first_laps(track, model, [champion, cast.baseline, *ghosts], 0, CLEAN_LAP)
-    crashes_decide = stretch == (0, track.length_m) and not lines[CHAMPION].complete
-    replay = PackReplay(lines, track.length_m, stretch, crashes_decide)
+        lines = record_first_laps(course, [champion, cast.baseline, *ghosts], 0, CLEAN_LAP)
+    crashes_decide = stretch == (0, course.track.length_m) and not lines[CHAMPION].complete
+    replay = PackReplay(lines, course.track.length_m, stretch, crashes_decide)
     population = len(census.members) if census else 0
     has_families = census is not None and not census.moves
     fittest = census.fittest if census else {}

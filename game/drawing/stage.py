@@ -13,8 +13,8 @@ from game.drawing.camera import snap_zoom
 from game.drawing.framing import dim, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.laps import Stretch, around_corner
+from physics.course import Course
 from physics.measure import measure
-from physics.specs import CarModel
 from tracks.track import Track
 
 # A shot is a corner's number, or one of these.
@@ -61,8 +61,7 @@ class Stage:
 
     def __init__(
         self,
-        track: Track,
-        model: CarModel,
+        course: Course,
         shot: int,
         size: tuple[int, int],
         room: FRect,
@@ -70,35 +69,35 @@ class Stage:
         from_m: float,
         families: int,
     ) -> None:
-        self.track = track
-        self.model = model
+        self.track = course.track
+        self.model = course.model
         self.shot = shot
         self.size = size
         self._room = room
         self._lead = 0j  # from the champion to the middle of the room, in metres east and north
 
-        self.stretch = stretch_of(track, shot)
+        self.stretch = stretch_of(course.track, shot)
         if shot in (FOLLOW, WHOLE_LAP):
             framed = self.stretch
-            self.from_m = from_m % track.length_m
+            self.from_m = from_m % course.track.length_m
         else:
-            framed = track.corners[shot - 1]
+            framed = course.track.corners[shot - 1]
             self.from_m = self.stretch[0]
 
         self._ground: GroundArt | pygame.Surface  # tiles for a moving view, or one picture for a still one
         if shot == FOLLOW:
-            x, y, _ = track.pose_at(from_m)
-            zoom = float(np.clip(ZOOM_TIMES_MPH / measure(model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
+            x, y, _ = course.track.pose_at(from_m)
+            zoom = float(np.clip(ZOOM_TIMES_MPH / measure(course.model).top_speed_mph, *FOLLOW_ZOOM_RANGE))
             self.view = View(x, y, snap_zoom(zoom * scale), size)
-            self._ground = GroundArt(track, self.view.px_per_m)
+            self._ground = GroundArt(course.track, self.view.px_per_m)
             self._move_view(x, y, from_m, dt=math.inf)
             self._ground.prepare(self.view)
         else:
-            self.view = view_of(road_between(track, framed), size, room, _MARGIN_M)
-            self._ground = paint_ground(track, self.view)
-            fade_scenery(self._ground, track, self.view)
-        self.cars = CarArt(model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
-        self.ghosts = GhostArt(self.cars, model.spec.chassis.length_m, families)
+            self.view = view_of(road_between(course.track, framed), size, room, _MARGIN_M)
+            self._ground = paint_ground(course.track, self.view)
+            fade_scenery(self._ground, course.track, self.view)
+        self.cars = CarArt(course.model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
+        self.ghosts = GhostArt(self.cars, course.model.spec.chassis.length_m, families)
 
     def follow(self, x: float, y: float, station_m: float, dt: float) -> None:
         """Move the view after the champion, unless the shot is a still one."""

@@ -10,8 +10,7 @@ from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.line import Line, record_lines
 from assets.files import InputError
 from assets.progress import report
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 
 class Timing(NamedTuple):
@@ -20,18 +19,18 @@ class Timing(NamedTuple):
     baseline_s: float | None  # under the same conditions; None where the baseline cannot get round
 
 
-def baseline_from(workers: Workers, track: Track, model: CarModel) -> Baseline:
+def baseline_from(workers: Workers, course: Course) -> Baseline:
     """`find_baseline`, driven by a worker."""
     report("Finding the baseline")
-    return workers.map(find_baseline, [(track, model)])[0]
+    return workers.map(find_baseline, [(course,)])[0]
 
 
-def time_waypoints(workers: Workers, track: Track, model: CarModel, waypoints: tuple[Waypoint, ...]) -> Timing:
+def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> Timing:
     drivers = [Driver(waypoints=waypoints)]
     with suppress(InputError):  # waypoints by hand may go round an obstacle that stops the baseline
-        drivers.append(Driver(waypoints=as_waypoints(baseline_from(workers, track, model).genome)))
+        drivers.append(Driver(waypoints=as_waypoints(baseline_from(workers, course).genome)))
     report("Driving the laps")
-    driver, *baseline = judge(track, model, drivers, workers)
+    driver, *baseline = judge(course, drivers, workers)
     report("Recording the line")
-    (lines,) = workers.map(record_lines, [(track, model, [driver.genome])])
+    (lines,) = workers.map(record_lines, [(course, [driver.genome])])
     return Timing(driver, lines[0], baseline[0].mean_s if baseline else None)

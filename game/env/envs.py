@@ -21,6 +21,7 @@ from game.env.episodes import Episodes, LoneEpisodes, RaceEpisode, Stepped, Term
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from physics.compiling.lanes import LANES
+from physics.course import Course
 from physics.specs import DEFAULT_CAR, load_car
 from physics.units import STEPS_PER_SECOND
 from tracks.track import DEFAULT_TRACK, load_track
@@ -59,7 +60,9 @@ class _Batch:
         ):
             if not is_allowed:
                 raise InputError(f"{name} must be {allowed}, not {value!r}")
-        self._terms = terms = Terms(load_track(str(track)), load_car(str(car)), laps, rivals, difficulty, assists)
+        self._terms = terms = Terms(
+            Course(load_track(str(track)), load_car(str(car))), laps, rivals, difficulty, assists
+        )
         self._per_world = 1 if rivals else LANES
         sizes = [min(self._per_world, count - first) for first in range(0, count, self._per_world)]
         self._worlds: list[Episodes] = [RaceEpisode(terms) if rivals else LoneEpisodes(terms, size) for size in sizes]

@@ -10,10 +10,9 @@ from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
 from ai.trials.trial import STALLED_M
 from game.race.race import ENDLESS, Race
 from game.race.setup import RaceSetup
+from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
-from physics.specs import CarModel
 from physics.world import World
-from tracks.track import Track
 
 STUCK_S = 5.0
 """An episode ends when its car has not gained `STALLED_M` in this long."""
@@ -24,8 +23,7 @@ _START_WIDTH = 0.5  # the share of the road's width over which starts are spread
 
 
 class Terms(NamedTuple):
-    track: Track
-    model: CarModel
+    course: Course
     laps: float
     rivals: int
     difficulty: str
@@ -91,7 +89,7 @@ class Episodes(ABC):
         np.copyto(self._mark_m, distances_m, where=has_gained)
         np.copyto(self._marked_s, times_s, where=has_gained)
         driven_m = distances_m - self._began_m
-        done = driven_m >= self.terms.laps * self.terms.track.length_m
+        done = driven_m >= self.terms.laps * self.terms.course.track.length_m
         return Stepped(rewards, times_s - self._marked_s > STUCK_S, done, driven_m)
 
     def _take(self, world: World, cars: slice) -> None:
@@ -110,10 +108,10 @@ class LoneEpisodes(Episodes):
 
     def __init__(self, terms: Terms, count: int) -> None:
         super().__init__(terms, count)
-        self._take(World(terms.track, terms.model, count), slice(0, count))
+        self._take(World(terms.course.track, terms.course.model, count), slice(0, count))
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
-        track = self.terms.track
+        track = self.terms.course.track
         distance_m = rng.uniform(0, track.length_m)
         half_width_m = track.line[track.sample_at(distance_m)].half_width_m
         offset_m = rng.uniform(-_START_WIDTH, _START_WIDTH) * half_width_m
@@ -132,7 +130,8 @@ class RaceEpisode(Episodes):
         super().__init__(terms, 1)
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
-        track, model, _, rivals, difficulty, _ = self.terms
+        course, _, rivals, difficulty, _ = self.terms
+        track, model = course.track, course.model
         seed = int(rng.integers(2**31))
         slot = int(rng.integers(rivals + 1))
         entrants = RaceSetup(track, model, ENDLESS, rivals, difficulty, seed, grid=slot + 1).entrants()

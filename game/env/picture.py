@@ -16,8 +16,8 @@ class Camera:
     """North-up, over the episode's own car."""
 
     def __init__(self, terms: Terms) -> None:
-        self._ground = GroundArt(terms.track, PX_PER_M)
-        self._cars = CarArt(terms.model, PX_PER_M)
+        self._ground = GroundArt(terms.course.track, PX_PER_M)
+        self._cars = CarArt(terms.course.model, PX_PER_M)
         self._surface = pygame.Surface(SIZE)
 
     def picture(self, episodes: Episodes, number: int) -> np.ndarray:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from ai.library import Driver
+from ai.bots.bot import DriverOrBot
 from game.input.seats import Devices, usual_devices
-from game.race.field.grid import DEFAULT_DIFFICULTY, MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
+from game.race.field.grid import MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
 from game.race.field.guests import chosen_guests
+from game.race.field.levels import DEFAULT_DIFFICULTY
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.preferences import Preferences
+from physics.course import Course
 from physics.specs import CarModel, car_ids, load_car
 from tracks.track import GRID_SLOTS, Track
 
@@ -32,7 +34,7 @@ class RaceSetup:
     difficulty: str = DEFAULT_DIFFICULTY
     seed: int = 0
     damage: bool = True
-    guests: tuple[Driver, ...] = ()
+    guests: tuple[DriverOrBot, ...] = ()
     players: int = 1  # 0 to watch, and 2 to 4 for a split screen
     grid: int = 0  # the first player's slot: 1 is pole, and 0 is the back
     cars: tuple[CarModel, ...] = ()  # the field's, which are dealt to the grid in turn
@@ -73,11 +75,11 @@ def new_seed() -> int:
     return secrets.randbelow(10**6)
 
 
-def preferred_race(preferences: Preferences, track: Track, model: CarModel) -> RaceSetup:
+def preferred_race(preferences: Preferences, course: Course) -> RaceSetup:
     """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
     return RaceSetup(
-        track,
-        model,
+        course.track,
+        course.model,
         laps=preferences.laps,
         rivals=preferences.rivals,
         difficulty=preferences.difficulty,

@@ -33,8 +33,7 @@ if TYPE_CHECKING:
     from game.drawing.scene import Scene
     from game.race.live import LiveRace
     from game.race.race import Race
-    from physics.specs import CarModel
-    from tracks.track import Track
+    from physics.course import Course
 
 T = TypeVar("T")
 
@@ -101,7 +100,7 @@ class _Loader:
             from game.storage.lab_options import load_lab_options
             from game.storage.upkeep import tidy_data_folder
 
-            track, model = _menu_track_and_car(settings.values)
+            course = _menu_course(settings.values)
             with suppress(InputError):  # reading the lab's options says what is wrong
                 database().check()
             tidy_data_folder()
@@ -111,27 +110,28 @@ class _Loader:
             self._compilation.wait_for([SOUND])
             audio = Audio()
         staging = self._jobs.run(
-            lambda: self._stage_backdrop(track, model),
+            lambda: self._stage_backdrop(course),
             failed=lambda _: None,  # the backdrop raises it
             queue=Queue.LOADING,
         )
         return partial(App, self._window, self._presenter, settings, lab_options, Backdrop(staging), audio, self._jobs)
 
-    def _stage_backdrop(self, track: Track, model: CarModel) -> Scene[LiveRace]:
+    def _stage_backdrop(self, course: Course) -> Scene[LiveRace]:
         from game.screens.kit.backdrop import stage
 
         with closing(self._compilation):
             self._compilation.wait_for(FIRST_RACE)
         with self._collecting():
-            scene = stage(_menu_race(track, model), self._size)
+            scene = stage(_menu_race(course), self._size)
         if self._compile_the_rest:
             Compilation(LATER, polite=True)
         return scene
 
 
-def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
+def _menu_course(preferences: Preferences) -> Course:
     """A chosen track or car that has gone gives way to the default."""
     from ai.library import suited_pairs
+    from physics.course import Course
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.library import own_files
     from tracks.track import DEFAULT_TRACK, file_problem, load_track, track_ids
@@ -146,15 +146,15 @@ def _menu_track_and_car(preferences: Preferences) -> tuple[Track, CarModel]:
     # Any other pair may have no rivals yet, or no way round, and the menu must not wait on that.
     track_id, car_id = max(suited_pairs(), key=lambda pair: (pair[0] == preferences.track, pair[1] == preferences.car))
     try:
-        return load_track(track_id), load_car(car_id)
+        return Course(load_track(track_id), load_car(car_id))
     except InputError as error:
         store().tell(str(error))
         preferences.track = DEFAULT_TRACK
         preferences.car = DEFAULT_CAR
-        return load_track(DEFAULT_TRACK), load_car(DEFAULT_CAR)
+        return Course(load_track(DEFAULT_TRACK), load_car(DEFAULT_CAR))
 
 
-def _menu_race(track: Track, model: CarModel) -> Race:
+def _menu_race(course: Course) -> Race:
     """It uses each kernel of a race once, so that none is loaded in the middle of play."""
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.field.grid import pick_field
@@ -162,8 +162,14 @@ def _menu_race(track: Track, model: CarModel) -> Race:
     from physics.measure import measure
 
     report("Preparing the drivers")
-    measure(model)
-    race = Race(track, model, pick_field(track, model, MENU_RIVALS, "champion"), laps=ENDLESS, damage=False)
+    measure(course.model)
+    race = Race(
+        course.track,
+        course.model,
+        pick_field(course.track, course.model, MENU_RIVALS, "champion"),
+        laps=ENDLESS,
+        damage=False,
+    )
     race.pilots.drive()
     KeyboardPilot(HeldKeys(), race.world, 0, Preferences()).controls()
     return race

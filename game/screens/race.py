@@ -42,9 +42,10 @@ from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import Occasion, ResultsScreen
 from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
 from game.storage.profiles import record_race
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
-from game.widgets.menu import Action, Choice
+from physics.course import Course
 from physics.specs import CarModel
 
 CONTROLS_SHOWN_S = 6.0
@@ -81,10 +82,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.new_record: Lap | None = None
         """The latest lap of this race that beat the record for its car."""
         models = dict.fromkeys(map(self._model_of, range(len(race.players))))
-        self._bests = {model: load_best(race.track, model) for model in models}
+        self._bests = {model: load_best(Course(race.track, model)) for model in models}
         self._champions = {model: self.find_champion(model) for model in models}
         self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self._champions.items() if lap}
-        self._callers = [Caller(race.track, race.models[score.index]) for score in race.players]
+        self._callers = [Caller(Course(race.track, race.models[score.index])) for score in race.players]
         self._signs = [CornerSign() for _ in race.players]
         self._devices = [seat.devices for seat in setup.seats_for(len(race.players))]
         for score, devices in zip(race.players, self._devices, strict=True):
@@ -128,7 +129,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def find_champion(self, model: CarModel) -> Lap | None:
         """The lap that the coach teaches from."""
-        return champion_lap(self.race.track, model)
+        return champion_lap(Course(self.race.track, model))
 
     def again(self) -> RaceScreen:
         """The same race from the start."""
@@ -316,7 +317,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         best = self._bests[model]
         if valid and (not best or lap.time_s < best.time_s):
             self._bests[model] = self.new_record = lap
-            self.app.save(partial(save_lap, self.race.track, model, lap))
+            self.app.save(partial(save_lap, Course(self.race.track, model), lap))
         if champion := self._champions[model]:
             self.losses[seat] = corner_losses(self.race.track, lap, champion)
 

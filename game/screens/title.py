@@ -19,9 +19,10 @@ from game.screens.modes.joining import JoiningScreen
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.modes.trial_setup import TrialSetupScreen
 from game.screens.options.general import OptionsScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 
 FIRST_ENTRY = FRect(96, 222, 330, 54)
 DIMMING = 125

@@ -14,7 +14,7 @@ def bots_folder() -> Path:
 
 
 def _bot_at(path: Path, bot_id: str) -> Bot:
-    return Bot(id=bot_id, name=tidy_name(path.stem) or "Bot", waypoints=(), path=path.absolute())
+    return Bot(id=bot_id, name=tidy_name(path.stem) or "Bot", path=path.absolute())
 
 
 def known_bots() -> dict[str, Bot]:

@@ -4,14 +4,14 @@ import math
 import os
 from pathlib import Path
 
-from ai.bots.bot import SUFFIX
+from ai.bots.bot import SUFFIX, DriverOrBot
 from ai.library import (
     MAX_NAME,
     Driver,
     as_waypoints,
+    course_fingerprint,
+    course_fingerprints,
     read_driver,
-    setting_fingerprint,
-    setting_fingerprints,
     shipped_forebears,
     shipped_stable,
 )
@@ -23,14 +23,14 @@ from assets.files import InputError
 from game.storage.database import database
 from game.storage.names import name_of
 from game.storage.store import store
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 RELIABLE_SHARE = 0.9
 """A driver with fewer valid laps than this ranks below all that have more, since only valid laps make its times."""
 
 
-def origin_of(driver: Driver) -> str:
+def origin_of(driver: DriverOrBot) -> str:
     return {"run": "trained", "bred": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
 
 
@@ -50,35 +50,35 @@ def ranked(drivers: list[Driver], fingerprint: str, style: Style = "balanced") -
     return sorted(drivers, key=rank)
 
 
-def known_drivers(track: Track, model: CarModel) -> list[Driver]:
+def known_drivers(course: Course) -> list[Driver]:
     """Shipped and own drivers, fastest first."""
-    stable = shipped_stable(track.id, model.id)
-    drivers = [*(stable.drivers if stable else ()), *database().drivers(track.id, model.id)]
-    return ranked(drivers, setting_fingerprint(track, model))
+    stable = shipped_stable(course.track.id, course.model.id)
+    drivers = [*(stable.drivers if stable else ()), *database().drivers(course.track.id, course.model.id)]
+    return ranked(drivers, course_fingerprint(course))
 
 
-def retime(track: Track, model: CarModel, workers: Workers) -> None:
+def retime(course: Course, workers: Workers) -> None:
     """Drive the player's drivers that have no times, or only times from before a change, and save what they do."""
-    current = setting_fingerprint(track, model)
-    stale = [driver for driver in database().drivers(track.id, model.id) if driver.timed_with != current]
+    current = course_fingerprint(course)
+    stale = [driver for driver in database().drivers(course.track.id, course.model.id) if driver.timed_with != current]
     if stale:
-        for driver in judge(track, model, stale, workers):
+        for driver in judge(course, stale, workers):
             database().save_times(driver)
 
 
-def own_drivers(track: Track, model: CarModel) -> list[Driver]:
+def own_drivers(course: Course) -> list[Driver]:
     """Those that knew only the physics of an earlier release are driven again, so that they go on racing unasked."""
-    _, *earlier = setting_fingerprints(track, model)
-    own = database().drivers(track.id, model.id)
+    _, *earlier = course_fingerprints(course)
+    own = database().drivers(course.track.id, course.model.id)
     if not any((driver.timed_with or driver.fingerprint) in earlier for driver in own):
         return own
-    retime(track, model, Workers(0))
-    return database().drivers(track.id, model.id)
+    retime(course, Workers(0))
+    return database().drivers(course.track.id, course.model.id)
 
 
-def baseline_driver(track: Track, model: CarModel) -> Driver:
-    waypoints = as_waypoints(find_baseline(track, model).genome)
-    return Driver(id="baseline", track=track.id, car=model.id, waypoints=waypoints)
+def baseline_driver(course: Course) -> Driver:
+    waypoints = as_waypoints(find_baseline(course).genome)
+    return Driver(id="baseline", track=course.track.id, car=course.model.id, waypoints=waypoints)
 
 
 def refuse_code(name: str) -> None:
@@ -88,26 +88,28 @@ def refuse_code(name: str) -> None:
         raise InputError(f"{name} is code, and was not run. To race a bot, put it in {folder} and tick it in the field")
 
 
-def find_driver(name: str, track: Track, model: CarModel) -> Driver:
+def find_driver(name: str, course: Course) -> Driver:
     """`baseline`, the best driver of a style, a driver's id or name, or a driver file."""
     refuse_code(name)
     if name == "baseline":
-        return baseline_driver(track, model)
+        return baseline_driver(course)
     for style in STYLES:
         if name == style:
-            return _best_of_style(style, track, model)
+            return _best_of_style(style, course)
     if os.path.isfile(name):  # noqa: PTH113 (accepts names too long to be a file)
-        return _from_file(name, track)
-    return _by_id_or_name(name, track, model)
+        return _from_file(name, course.track)
+    return _by_id_or_name(name, course)
 
 
-def _best_of_style(style: Style, track: Track, model: CarModel) -> Driver:
-    retime(track, model, Workers(0))
-    bred = [driver for driver in known_drivers(track, model) if driver.style == style]
+def _best_of_style(style: Style, course: Course) -> Driver:
+    retime(course, Workers(0))
+    bred = [driver for driver in known_drivers(course) if driver.style == style]
     if not bred:
-        command = f"train --track {track.id} --car {model.id} --style {style}"
-        raise InputError(f"no {style} driver for {track.id} and {model.id} yet: breed one with `{command}`")
-    return ranked(bred, setting_fingerprint(track, model), style)[0]
+        command = f"train --track {course.track.id} --car {course.model.id} --style {style}"
+        raise InputError(
+            f"no {style} driver for {course.track.id} and {course.model.id} yet: breed one with `{command}`"
+        )
+    return ranked(bred, course_fingerprint(course), style)[0]
 
 
 def _from_file(path: str, track: Track) -> Driver:
@@ -117,9 +119,11 @@ def _from_file(path: str, track: Track) -> Driver:
     return driver
 
 
-def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
-    drivers = known_drivers(track, model)
-    with_id = [driver for driver in (*drivers, *shipped_forebears(track.id, model.id)) if driver.id == name]
+def _by_id_or_name(name: str, course: Course) -> Driver:
+    drivers = known_drivers(course)
+    with_id = [
+        driver for driver in (*drivers, *shipped_forebears(course.track.id, course.model.id)) if driver.id == name
+    ]
     with_name = [driver for driver in drivers if name and driver.name == name]
     with_suggested_name = [driver for driver in drivers if name_of(driver).casefold() == name.casefold()]
     found = with_id or with_name or with_suggested_name
@@ -127,7 +131,7 @@ def _by_id_or_name(name: str, track: Track, model: CarModel) -> Driver:
         raise InputError(f"{len(found)} drivers are called {name!r}: choose from {', '.join(d.id for d in found)}")
     if found:
         return found[0]
-    pair = f"--track {track.id} --car {model.id}"
+    pair = f"--track {course.track.id} --car {course.model.id}"
     if other := database().driver(name):
         raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
     ids = (driver.id if origin_of(driver) == "shipped" else f"{driver.id} ({name_of(driver)})" for driver in drivers)

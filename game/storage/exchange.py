@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -20,8 +21,9 @@ from game.storage.database import database
 from game.storage.drivers import refuse_code, tidy_name
 from game.storage.format_1 import renamed_fingerprints
 from game.storage.store import store
-from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from physics.course import Course
+from physics.specs import car_ids, load_car
+from tracks.track import load_track, track_ids
 
 
 class _Glance(Struct):
@@ -58,24 +60,26 @@ def read_foreign(path: Path) -> Driver:
     )
 
 
-def import_driver(path: Path, track: Track, model: CarModel, workers: Workers) -> tuple[Driver, bool]:
+def import_driver(path: Path, course: Course, workers: Workers) -> tuple[Driver, bool]:
     """Drive a file's driver and keep it; False if it was there already. The pair given serves if it names no other."""
     if holds_population(path):
         raise InputError(f"{path}: it is an arena population and no driver: use `arena --import`")
     driver = read_foreign(path)
-    if driver.track not in ("", track.id.lower()):
+    if driver.track not in ("", course.track.id.lower()):
         _require_known(path, "track", driver.track, track_ids())
-        track = load_track(driver.track)
-    if driver.car not in ("", model.id.lower()):
+        course = replace(course, track=load_track(driver.track))
+    if driver.car not in ("", course.model.id.lower()):
         _require_known(path, "car", driver.car, car_ids())
-        model = load_car(driver.car)
-    for kept in database().drivers(track.id, model.id):
+        course = replace(course, model=load_car(driver.car))
+    for kept in database().drivers(course.track.id, course.model.id):
         if (kept.waypoints, kept.technique) == (driver.waypoints, driver.technique):
             return kept, False
-    digest = fingerprint(track.id, model.id, driver.waypoints, *driver.technique)[:8]
-    bred_with = renamed_fingerprints(track.layout, [model]).get(driver.fingerprint, driver.fingerprint)
-    driver = structs.replace(driver, id=f"imported-{digest}", track=track.id, car=model.id, fingerprint=bred_with)
-    (driver,) = judge(track, model, [driver], workers)
+    digest = fingerprint(course.track.id, course.model.id, driver.waypoints, *driver.technique)[:8]
+    bred_with = renamed_fingerprints(course.track.layout, [course.model]).get(driver.fingerprint, driver.fingerprint)
+    driver = structs.replace(
+        driver, id=f"imported-{digest}", track=course.track.id, car=course.model.id, fingerprint=bred_with
+    )
+    (driver,) = judge(course, [driver], workers)
     database().add_driver(driver)
     return driver, True
 

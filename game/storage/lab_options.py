@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from ai.parallel.workers import cores
+from ai.parallel.processors import cores
 from ai.search.method import Method, Settings
 from ai.trials.fitness import Style, Weights
 from assets.files import InputError

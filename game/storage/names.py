@@ -5,7 +5,8 @@ import zlib
 from collections.abc import Iterable
 from itertools import chain, count
 
-from ai.library import MAX_NAME, Driver
+from ai.bots.bot import Bot, DriverOrBot
+from ai.library import MAX_NAME
 
 # fmt: off
 _FOR_RUNS = (
@@ -23,9 +24,9 @@ _ENDS_IN_AN_ID = re.compile(r"\b(run-\d+|(bred|imported)-[0-9a-f]{8})(-\d+)?$")
 """As the name of an exported file may, and so the name of a driver that was imported from it."""
 
 
-def name_of(driver: Driver) -> str:
+def name_of(driver: DriverOrBot) -> str:
     """Its own name, or else the one that is suggested for it."""
-    if driver.name and not _ENDS_IN_AN_ID.search(driver.name):
+    if isinstance(driver, Bot) or (driver.name and not _ENDS_IN_AN_ID.search(driver.name)):
         return driver.name
     if run := _RUN.fullmatch(driver.id):
         times_round, index = divmod(max(int(run[1]) - 1, 0), len(_FOR_RUNS))

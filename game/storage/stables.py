@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ai.library import FORMAT, Driver, Stable, setting_fingerprint, shipped_forebears, shipped_stable
+from ai.library import FORMAT, Driver, Stable, course_fingerprint, shipped_forebears, shipped_stable
 from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS, judge
 from assets.files import InputError, fingerprint
@@ -15,9 +15,9 @@ from assets.progress import report
 from game.storage.drivers import baseline_driver
 from game.storage.format_1 import released_rivals_name
 from game.storage.store import json_kind, store
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.layout import Layout
-from tracks.track import Track, driving_fingerprint
+from tracks.track import driving_fingerprint
 
 STABLE = json_kind(Stable, FORMAT)
 LEAST_VALID_SHARE = 0.5
@@ -35,49 +35,49 @@ def stored_rivals(layout: Layout, car_id: str) -> Stable | None:
     return store().read(path, STABLE) or store().read(path.with_stem(released_rivals_name(layout, car_id)), STABLE)
 
 
-def shipped_rivals(track: Track, model: CarModel) -> Stable | None:
+def shipped_rivals(course: Course) -> Stable | None:
     """Unless the track, the car or the physics is not the one that they were bred with."""
-    shipped = shipped_stable(track.id, model.id)
-    is_current = shipped and {driver.fingerprint for driver in shipped.drivers} == {setting_fingerprint(track, model)}
+    shipped = shipped_stable(course.track.id, course.model.id)
+    is_current = shipped and {driver.fingerprint for driver in shipped.drivers} == {course_fingerprint(course)}
     return shipped if is_current else None
 
 
-def stable_for(track: Track, model: CarModel) -> Stable | None:
+def stable_for(course: Course) -> Stable | None:
     """The drivers bred for this layout and car. After a change of physics they are driven again, which takes time."""
-    if shipped := shipped_rivals(track, model):
+    if shipped := shipped_rivals(course):
         return shipped
-    current = setting_fingerprint(track, model)
-    stable = stored_rivals(track.layout, model.id)
+    current = course_fingerprint(course)
+    stable = stored_rivals(course.track.layout, course.model.id)
     if not stable:
         return None
     if any(driver.timed_with != current for driver in stable.drivers):
-        stable = _driven_again(track, model, stable)
+        stable = _driven_again(course, stable)
         with store().holding_failures():
-            save_stable(track, model, stable)
+            save_stable(course, stable)
     # Those that no longer get round stay in the file, as the next change may suit them.
     sound = [each for each in stable.drivers if each.fingerprint == current or each.valid_share >= LEAST_VALID_SHARE]
     return structs.replace(stable, drivers=tuple(sound)) if sound else None
 
 
-def forebears_for(track: Track, model: CarModel) -> Sequence[Driver]:
+def forebears_for(course: Course) -> Sequence[Driver]:
     """The slower drivers that go with `stable_for`, fastest first. There may be none."""
-    if shipped_rivals(track, model):
-        return shipped_forebears(track.id, model.id)
-    stable = stable_for(track, model)
+    if shipped_rivals(course):
+        return shipped_forebears(course.track.id, course.model.id)
+    stable = stable_for(course)
     return [each for each in stable.forebears if each.valid_share >= LEAST_VALID_SHARE] if stable else ()
 
 
-def save_stable(track: Track, model: CarModel, stable: Stable) -> None:
-    store().write(rivals_path(track.layout, model.id), STABLE, stable)
+def save_stable(course: Course, stable: Stable) -> None:
+    store().write(rivals_path(course.track.layout, course.model.id), STABLE, stable)
 
 
-def _driven_again(track: Track, model: CarModel, stable: Stable) -> Stable:
+def _driven_again(course: Course, stable: Stable) -> Stable:
     baseline = []
     with suppress(InputError):  # bred drivers may get round where the baseline cannot
-        baseline.append(baseline_driver(track, model))
+        baseline.append(baseline_driver(course))
     report("Timing your rivals again")
-    timed = judge(track, model, [*stable.drivers, *baseline], Workers(0))
+    timed = judge(course, [*stable.drivers, *baseline], Workers(0))
     drivers = sorted(timed[: len(stable.drivers)], key=lambda driver: driver.mean_s or math.inf)
     baseline_s = timed[-1].mean_s if baseline else None
-    forebears = judge(track, model, stable.forebears, Workers(0), JUDGING_SEEDS[:1]) if stable.forebears else ()
+    forebears = judge(course, stable.forebears, Workers(0), JUDGING_SEEDS[:1]) if stable.forebears else ()
     return Stable(baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers), forebears=tuple(forebears))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from ai.library import Driver, Stable
-from ai.parallel.workers import Workers, cores
+from ai.parallel.processors import cores
+from ai.parallel.workers import Workers
 from ai.runs.breeding import FEWEST_GENERATIONS, POPULATION, breed_quickly, breed_with_forebears, children_tried
 from ai.runs.training import Training
 from ai.waypoints.genome import Genome
@@ -17,8 +18,7 @@ from game.jobs import Job
 from game.storage.database import database
 from game.storage.stables import save_stable, stable_for
 from game.storage.store import store
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 EFFORT = 0.5
 """The share of a shipped field's generations that a whole field gets."""
@@ -41,9 +41,8 @@ class Breeding:
     With a genome to `start` from, that is improved, and there is only the one field.
     """
 
-    def __init__(self, track: Track, model: CarModel, start: Genome | None = None) -> None:
-        self.track = track
-        self.model = model
+    def __init__(self, course: Course, start: Genome | None = None) -> None:
+        self.course = course
         self.start = start
         self.workers = min(cores(), MOST_WORKERS)
         self.job: Job[Bred] | None = None
@@ -74,13 +73,13 @@ class Breeding:
 
     def run(self, workers: Workers) -> Bred:
         """Each field is saved, unless there are faster rivals. The best driver also joins the library."""
-        track, model = self.track, self.model
-        self.baseline_s = baseline_from(workers, track, model).lap_s
-        old_s = best_lap_s(stable_for(track, model))
-        stable = breed_quickly(track, model, workers, 0, self._watch_first, self.start, self._first_generations)
+        course = self.course
+        self.baseline_s = baseline_from(workers, course).lap_s
+        old_s = best_lap_s(stable_for(course))
+        stable = breed_quickly(course, workers, 0, self._watch_first, self.start, self._first_generations)
         self._keep(stable)
         if self.start is None:
-            whole, forebears = breed_with_forebears(track, model, EFFORT, workers, self._watch)
+            whole, forebears = breed_with_forebears(course, EFFORT, workers, self._watch)
             stable = structs.replace(min(whole, stable, key=best_lap_s), forebears=forebears.drivers)
             self._keep(stable)
         if not stable.ladder("balanced"):
@@ -91,15 +90,15 @@ class Breeding:
     def _keep(self, stable: Stable) -> None:
         if not stable.ladder("balanced"):
             return
-        old = stable_for(self.track, self.model) or stable
+        old = stable_for(self.course) or stable
         faster = min(old, stable, key=best_lap_s)
         kept = Stable(baseline_s=faster.baseline_s, drivers=faster.drivers, forebears=stable.forebears or old.forebears)
         with store().holding_failures():
-            save_stable(self.track, self.model, kept)
+            save_stable(self.course, kept)
         self.stable = stable
 
     def _add_to_library(self, champion: Driver) -> None:
-        key = fingerprint(self.track.id, self.model.id, champion.waypoints)[:8]
+        key = fingerprint(self.course.track.id, self.course.model.id, champion.waypoints)[:8]
         with store().holding_failures():
             database().add_driver(structs.replace(champion, id=f"bred-{key}"))
 

@@ -30,7 +30,7 @@ def value_text(varied: str, value: Value) -> str:
 
 
 def experiment_stem(experiment: Experiment) -> str:
-    return file_stem(experiment.track.id, experiment.model.id, experiment.varied)
+    return file_stem(experiment.course.track.id, experiment.course.model.id, experiment.varied)
 
 
 def experiment_csv(results: Sequence[Result]) -> bytes:

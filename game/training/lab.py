@@ -57,7 +57,9 @@ class Lab:
         for each, result in zip_longest(self.training.assignments, list(self.training.results)):
             run_id, trained_s = (state.run_id, state.trained_s) if each is state.assignment else (each.run_id, 0)
             left_s = max(math.ceil(each.seconds - trained_s), 1)
-            entries.append(Queued(each.track.id, each.model.id, each.settings, left_s, run_id, result or ""))
+            entries.append(
+                Queued(each.course.track.id, each.course.model.id, each.settings, left_s, run_id, result or "")
+            )
         self.options.queue = tuple(entries)
 
     @property
@@ -67,14 +69,15 @@ class Lab:
 
     def breed(self, breeding: Breeding) -> Breeding:
         """Start it, unless the same field is being bred already. Returns the one that is."""
+        wanted = breeding.course
         for other in self.breedings:
-            is_same = (other.track.fingerprint, other.model) == (breeding.track.fingerprint, breeding.model)
+            is_same = other.course.track.fingerprint == wanted.track.fingerprint and other.course.model == wanted.model
             if is_same and other.start is None and breeding.start is None:
                 return other
 
         def failed(error: Exception) -> None:
             breeding.problem = explain(error)
-            self._jobs.notify(f"Breeding for {breeding.track.name} failed: {breeding.problem}")
+            self._jobs.notify(f"Breeding for {breeding.course.track.name} failed: {breeding.problem}")
 
         breeding.job = self._jobs.drive(breeding.run, None, failed, Queue.BREEDING, breeding.workers)
         self._breedings = [*self.breedings, breeding]

@@ -14,7 +14,9 @@ def milestones(state: RunState, record_s: float | None) -> dict[int, list[str]]:
         return lambda each: bool(time_s and each.best_s and each.best_s < time_s) and not assignment.is_stunt
 
     tests: dict[str, Callable[[Generation], bool]] = {
-        "The first full lap": lambda each: each.furthest_m is None or each.furthest_m >= assignment.track.length_m,
+        "The first full lap": lambda each: (
+            each.furthest_m is None or each.furthest_m >= assignment.course.track.length_m
+        ),
         "The baseline is beaten": beats(state.baseline_s),
         "Your own record is beaten": beats(record_s),
     }

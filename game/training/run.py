@@ -27,8 +27,7 @@ from ai.waypoints.genome import Genome
 from assets.files import InputError
 from game.storage.database import database, driver_id
 from game.storage.shared import SharedFolder
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 EXCHANGE_EVERY_S = 15.0
 
@@ -37,8 +36,7 @@ EXCHANGE_EVERY_S = 15.0
 class Assignment:
     """A run to start, or with `run_id` a saved one to resume."""
 
-    track: Track
-    model: CarModel
+    course: Course
     settings: Settings
     run_id: int | None = None
     origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
@@ -48,7 +46,7 @@ class Assignment:
 
     @property
     def title(self) -> str:
-        return f"{self.track.name} · {self.model.name} · {self.bred_for}"
+        return f"{self.course.track.name} · {self.course.model.name} · {self.bred_for}"
 
     @property
     def bred_for(self) -> str:
@@ -70,12 +68,12 @@ class Run:
     """If another process takes the same run further, this one goes on from there."""
 
     def __init__(self, assignment: Assignment, workers: Workers, shared: Path | None = None) -> None:
-        track, model = assignment.track, assignment.model
+        course = assignment.course
         self.id = assignment.run_id
         self.arrivals: list[tuple[int, str]] = []
         """The generation and name of each migrant that took the lead."""
         self._database = database()
-        self._shared = SharedFolder(shared, track.id, model.id) if shared else None
+        self._shared = SharedFolder(shared, course.track.id, course.model.id) if shared else None
         self._exchange_at = -math.inf
         self._name = assignment.name
         self._database.require_writable()
@@ -83,13 +81,13 @@ class Run:
             checkpoint = _first_checkpoint(assignment, workers)
         else:
             checkpoint = self._database.checkpoint(self.id)
-        if not can_resume(track, model, checkpoint):
+        if not can_resume(course, checkpoint):
             raise InputError(
                 f"run {self.id} cannot resume: the track or the car has changed. "
                 "Its driver is kept, and a new run can start from it"
             )
-        checkpoint = under_todays_physics(track, model, checkpoint, workers)
-        self.training = Training(track, model, checkpoint, workers, measure=assignment.measure)
+        checkpoint = under_todays_physics(course, checkpoint, workers)
+        self.training = Training(course, checkpoint, workers, measure=assignment.measure)
 
     @property
     def problems(self) -> list[str]:
@@ -141,15 +139,15 @@ class Run:
 
 
 def _first_checkpoint(assignment: Assignment, workers: Workers) -> Checkpoint:
-    track, model = assignment.track, assignment.model
-    return begin(track, model, assignment.settings, workers, starting_genome(assignment, workers))
+    course = assignment.course
+    return begin(course, assignment.settings, workers, starting_genome(assignment, workers))
 
 
 def starting_genome(assignment: Assignment, workers: Workers) -> Genome | None:
     """None leaves it to the method."""
     origin = assignment.origin
     if isinstance(origin, np.ndarray):
-        job = assignment.track, assignment.model, origin, assignment.settings.waypoints
+        job = assignment.course, origin, assignment.settings.waypoints
         return workers.map(genome_from_lap, [job])[0]
     return origin.genome if origin else None
 

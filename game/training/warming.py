@@ -2,12 +2,11 @@
 
 from ai.trials.baseline import centre_line_genome
 from ai.trials.trial import Trials
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 _ANY_GRIP_SHARE = 0.5
 
 
-def warm_up(track: Track, model: CarModel) -> None:
+def warm_up(course: Course) -> None:
     """Load the kernels and lay the track's ground, so that the first laps come sooner."""
-    Trials(track, model, [centre_line_genome(track, model, _ANY_GRIP_SHARE)], seeds=[0]).step()
+    Trials(course, [centre_line_genome(course, _ANY_GRIP_SHARE)], seeds=[0]).step()

@@ -17,14 +17,15 @@ from ai.search.census import Census
 from ai.search.method import Settings
 from ai.trials.fitness import Weights, cost
 from ai.trials.trial import SPLIT, Outcome, Stint, run_trials
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
 pytestmark = pytest.mark.usefixtures("short_trials")
 
 
-def start(track, model, **settings):
-    return Training(track, model, begin(track, model, Settings(**settings), Workers(0)), Workers(0))
+def start(course, **settings):
+    return Training(course, begin(course, Settings(**settings), Workers(0)), Workers(0))
 
 
 def censuses(training, generations):
@@ -38,7 +39,7 @@ def censuses(training, generations):
 
 @pytest.fixture
 def lesson(small, road):
-    return start(small, road, method="classic", from_random=True, population=24, crossover=0.7)
+    return start(Course(small, road), method="classic", from_random=True, population=24, crossover=0.7)
 
 
 def test_every_child_is_rebuilt_from_its_recorded_parents_point_and_mutations(lesson):
@@ -64,7 +65,7 @@ def test_every_child_is_rebuilt_from_its_recorded_parents_point_and_mutations(le
 
 @pytest.mark.parametrize("settings", [{"method": "classic", "crossover": 0}, {"method": "tuned"}])
 def test_without_crossover_and_mutation_nothing_new_appears(small, road, settings):
-    first, *later = censuses(start(small, road, from_random=True, population=12, mutation=0, **settings), 4)
+    first, *later = censuses(start(Course(small, road), from_random=True, population=12, mutation=0, **settings), 4)
     founders = {genome.tobytes() for genome in genomes_of(small, first)}
     assert len(founders) == 12
     assert {genome.tobytes() for census in later for genome in genomes_of(small, census)} <= founders
@@ -93,7 +94,7 @@ def test_pressure_sets_how_often_the_fittest_is_a_parent():
 
 def test_both_methods_start_from_the_same_random_genomes(small, road):
     firsts = [
-        genomes_of(small, censuses(start(small, road, method=method, from_random=True, population=8), 1)[0])
+        genomes_of(small, censuses(start(Course(small, road), method=method, from_random=True, population=8), 1)[0])
         for method in ("classic", "tuned")
     ]
     assert np.array_equal(*firsts)
@@ -101,17 +102,17 @@ def test_both_methods_start_from_the_same_random_genomes(small, road):
 
 def test_under_a_fifth_of_a_random_first_generation_finishes_foothills(road, monkeypatch):
     monkeypatch.setattr(classic.Classic, "stint", Stint(near_miss_m=0))  # the real one
-    training = start(load_track("foothills"), road, method="classic", from_random=True)
+    training = start(Course(load_track("foothills"), road), method="classic", from_random=True)
     training.step()
     assert 0 < training.checkpoint.history[0].finished < 1 / 5
 
 
 @pytest.mark.parametrize("method", ["classic", "tuned"])
 def test_a_generation_that_is_driven_again_does_what_it_did(small, road, method):
-    training = start(small, road, method=method, from_random=True, population=16, mutation=3)
+    training = start(Course(small, road), method=method, from_random=True, population=16, mutation=3)
     for census in censuses(training, 2):
         genomes = genomes_of(small, census)
-        lines = drive_again(small, road, census, [genomes[member.index] for member in census.members])
+        lines = drive_again(Course(small, road), census, [genomes[member.index] for member in census.members])
         for member, line in zip(census.members, lines, strict=True):
             assert line.complete == (member.distance_m >= small.length_m)
             assert line.complete or line.points["distance_m"].max() == pytest.approx(member.distance_m, abs=1)
@@ -131,7 +132,7 @@ def test_each_ancestor_is_the_main_parent_of_the_next_back_to_a_founder(lesson):
 
 
 def test_the_moves_of_tuned_lead_from_its_parent_to_the_next(small, road):
-    first, second = censuses(start(small, road, population=16), 2)
+    first, second = censuses(start(Course(small, road), population=16), 2)
     moved = np.asarray(second.stored_genomes[0] - first.stored_genomes[0])[:, [0, 1, 4]]
     assert np.array([(move.east_m, move.north_m, move.faster_ms) for move in first.moves]) == pytest.approx(moved)
     assert np.mean([move.gain_s for move in first.moves]) > 0
@@ -142,7 +143,7 @@ def test_a_change_of_mutation_is_recorded_and_families_outlive_a_resume(lesson, 
     lesson.set_mutation(0)
     lesson.step()
     stored = msgspec.json.decode(msgspec.json.encode(lesson.checkpoint), type=Checkpoint)
-    (resumed,) = censuses(Training(small, road, stored, Workers(0)), 1)
+    (resumed,) = censuses(Training(Course(small, road), stored, Workers(0)), 1)
     assert [resumed] == censuses(lesson, 1)
     assert [generation.mutation for generation in lesson.checkpoint.history] == [1, 0, 0]
     assert not any(member.birth.mutations for member in resumed.members if member.birth)
@@ -176,9 +177,11 @@ def test_drivers_bred_to_slide_slide_more_than_those_bred_not_to(method):
     track, model = load_track("dirt"), load_car("muscle")
     slides_s = []
     for slide in (-10, 10):
-        training = start(track, model, method=method, population=24, laps=1, weights=Weights(mean=1, slide=slide))
+        training = start(
+            Course(track, model), method=method, population=24, laps=1, weights=Weights(mean=1, slide=slide)
+        )
         censuses(training, 8)
-        (outcome,) = run_trials(track, model, [training.leader().genome], [0], Stint(laps=1))
+        (outcome,) = run_trials(Course(track, model), [training.leader().genome], [0], Stint(laps=1))
         slides_s.append(outcome.splits["slide_s"][-1])
     assert slides_s[1] > slides_s[0] + 1
     assert training.leader().fitness == "mean 1, slide 10"
@@ -186,10 +189,10 @@ def test_drivers_bred_to_slide_slide_more_than_those_bred_not_to(method):
 
 def test_an_experiment_is_the_runs_that_train_would_make(small, road):
     settings = Settings(method="classic", population=8, laps=1, seed=4)
-    experiment = Experiment(small, road, settings, "mutation", (0.0, 2.0), 2, Budget(laps=40))
+    experiment = Experiment(Course(small, road), settings, "mutation", (0.0, 2.0), 2, Budget(laps=40))
     results = list(experiment.results(Workers(0)))
     assert [(result.seed, result.value) for result in results] == [(4, 0), (4, 2), (5, 0), (5, 2)]
-    alone = start(small, road, method="classic", population=8, laps=1, seed=5, mutation=2.0)
+    alone = start(Course(small, road), method="classic", population=8, laps=1, seed=5, mutation=2.0)
     censuses(alone, len(results[-1].steps))
     assert [step.summary for step in results[-1].steps] == alone.checkpoint.history
     assert results[-1].champion_s == alone.conclude().champion.mean_s

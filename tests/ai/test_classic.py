@@ -14,6 +14,7 @@ from ai.trials.fitness import cost
 from ai.trials.trial import Outcome, Stint, Trials, run_trials
 from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, pack
 from ai.waypoints.steering import next_target
+from physics.course import Course
 from tests.scenes import oval
 from tracks.layout import Obstacle
 from tracks.track import load_track, track_ids
@@ -36,13 +37,13 @@ def rng():
 
 @pytest.fixture
 def designed(small, road):
-    return centre_line_genome(small, road, 0.7)
+    return centre_line_genome(Course(small, road), 0.7)
 
 
 @pytest.mark.parametrize("name", track_ids())
 def test_a_genome_is_20_to_60_rectangles_of_five_real_numbers_and_more_on_a_long_circuit(name, road):
     track = load_track(name)
-    genome = centre_line_genome(track, road, 0.8)
+    genome = centre_line_genome(Course(track, road), 0.8)
     if track.length_m <= SHORT_CIRCUIT_M:
         assert MIN_WAYPOINTS <= len(genome) <= MAX_WAYPOINTS
     else:
@@ -60,7 +61,7 @@ def test_the_next_waypoint_is_taken_on_crossing_an_axis_aligned_boundary():
 def test_the_driver_aims_at_the_centre_at_the_target_speed(road):
     track = oval()
     genome = np.array([(22, 3, 6, 6, 9), (55, 12, 1, 1, 9), (70, 36, 6, 6, 9)], float)
-    trials = Trials(track, road, [genome], [0])
+    trials = Trials(Course(track, road), [genome], [0])
     car, nearest = trials.world.cars[0], np.inf
     for _ in range(800):
         trials.step()
@@ -72,7 +73,7 @@ def test_the_driver_aims_at_the_centre_at_the_target_speed(road):
 
 def test_a_waypoint_hidden_by_its_neighbour_is_harmless_junk(small, road, designed):
     junk = np.insert(designed, 6, designed[5] + (3, -2, 20, 20, 70), axis=0)
-    plain, padded = run_trials(small, road, [designed, junk], [0, 0], Stint(laps=2))
+    plain, padded = run_trials(Course(small, road), [designed, junk], [0, 0], Stint(laps=2))
     assert plain.times.tolist() == padded.times.tolist()
 
 
@@ -86,13 +87,13 @@ def test_the_first_population_is_variations_on_the_designers_waypoints(designed,
 
 def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
     assert classic.Classic(small, Settings()).stint == Stint(laps=10, extremes=False, near_miss_m=0)
-    (result,) = run_trials(small, road, [designed], [0])
+    (result,) = run_trials(Course(small, road), [designed], [0])
     assert (len(result.times), result.laps_driven) == (10, 11)
     assert result.simulated_s - result.times.sum() == pytest.approx(result.times[0], rel=0.1)
 
 
 def test_a_trial_wears_the_tyres_and_does_no_damage(road, designed):
-    trials = Trials(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road, [designed], [0])
+    trials = Trials(Course(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road), [designed], [0])
     (result,) = trials.finish()
     assert result.barrier_hits > 0
     assert not result.finished

@@ -12,6 +12,7 @@ from ai.parallel.workers import WorkerLostError, Workers
 from ai.runs.training import Training, begin
 from ai.search.method import Settings
 from assets.files import InputError
+from physics.course import Course
 from tests.wine import skip_dask_in_wine
 
 skip_dask_in_wine()
@@ -21,7 +22,7 @@ def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, roa
     from distributed import LocalCluster
 
     settings, alone = Settings(population=12, seed=5), Workers(0)
-    here = Training(small, road, begin(small, road, settings, alone), alone)
+    here = Training(Course(small, road), begin(Course(small, road), settings, alone), alone)
     for _ in range(4):
         here.step()
 
@@ -32,7 +33,7 @@ def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, roa
             nanny.instantiate = None  # a killed worker stays dead
         with open_workers(1, local.scheduler_address) as workers:
             assert workers.count == 2
-            there = Training(small, road, begin(small, road, settings, workers), workers)
+            there = Training(Course(small, road), begin(Course(small, road), settings, workers), workers)
             killer = threading.Timer(0.1, psutil.Process(nannies[0].pid).kill)
             killer.start()
             for _ in range(4):

@@ -15,6 +15,7 @@ from ai.search.origins import smooth_start
 from ai.search.realtime import child_of, pick_parents, weakest
 from ai.trials.baseline import centre_line_genome
 from ai.trials.line import record_lines
+from physics.course import Course
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
@@ -71,10 +72,10 @@ def test_parking_far_away_or_stopping_short_does_not_beat_passing(road):
     assert max(parking.fitness[0], teasing.fitness[0]) < passing.fitness[0] / 2
 
 
-def start(track, model, racers):
-    world = World(track, model, len(racers), traffic=True)
+def start(course, racers):
+    world = World(course.track, course.model, len(racers), traffic=True)
     for slot in range(len(racers)):
-        world.start(slot, *track.grid_slot(slot))
+        world.start(slot, *course.track.grid_slot(slot))
     return world, Pilots(world, racers, 50)
 
 
@@ -86,10 +87,10 @@ def race_to_first_lesson(world, pilots, learning):
 
 
 def test_hanging_back_does_not_beat_racing(small, road):
-    line = smooth_start(small, road)
+    line = smooth_start(Course(small, road))
     fitness = []
     for pace in (1.0, 0.75):
-        world, pilots = start(small, road, [*[Racer(line, 0.8)] * 3, Racer(line, pace)])
+        world, pilots = start(Course(small, road), [*[Racer(line, 0.8)] * 3, Racer(line, pace)])
         merits = Merits(world, np.full(len(small.line), YARDSTICK_MS))
         for _ in range(60 * STEPS_PER_SECOND):
             pilots.drive()
@@ -100,11 +101,13 @@ def test_hanging_back_does_not_beat_racing(small, road):
 
 
 def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_left_alone(small, road):
-    fast = smooth_start(small, road)
-    slow = centre_line_genome(small, road, 0.45)
+    fast = smooth_start(Course(small, road))
+    slow = centre_line_genome(Course(small, road), 0.45)
     lessons = []
     for _ in range(2):
-        world, pilots = start(small, road, [Racer(fast), Racer(fast), Racer(slow, boldness=0.7), Racer(slow, 0.8)])
+        world, pilots = start(
+            Course(small, road), [Racer(fast), Racer(fast), Racer(slow, boldness=0.7), Racer(slow, 0.8)]
+        )
         learning = Learning(world, pilots, pupils=[0, 1, 2], seed=3)
         race_to_first_lesson(world, pilots, learning)
         lessons.append((learning.lessons, pilots.racers[2].genes.tolist()))
@@ -116,7 +119,7 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     assert 0 < max(np.abs(genome - fast).max() for genome in taught.genomes) < 12
     assert taught.boldness == 0.7
     ((gained_s, gene, change),) = learning.learned
-    (slow_line,) = record_lines(small, road, [slow])
+    (slow_line,) = record_lines(Course(small, road), [slow])
     assert gained_s == pytest.approx(slow_line.lap_s(small) - pilots.lines[2][1].lap_s(small))
     assert change == (taught.racecraft - Racer(slow).racecraft)[list(RANGES).index(gene)] != 0
     assert learning.merits.terms[2].age_s == 0
@@ -126,7 +129,7 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
 
 def test_with_nobody_to_watch_expectations_are_passed_on_unchanged(small, road):
     known = from_names({"expects_braking": 0.5})
-    world, pilots = start(small, road, [Racer(smooth_start(small, road), genes=known)] * 3)
+    world, pilots = start(Course(small, road), [Racer(smooth_start(Course(small, road)), genes=known)] * 3)
     learning = Learning(world, pilots, pupils=[0, 1, 2], seed=0)
     race_to_first_lesson(world, pilots, learning)
     assert pilots.racers[learning.lessons[0].pupil].genes.tolist() != known.tolist()
@@ -147,7 +150,7 @@ def test_replacement_goes_by_rate_among_the_eligible():
 
 
 def test_the_school_breeds_the_same_genes_for_a_seed(small, road):
-    venues = [(small, road, [smooth_start(small, road)])]
+    venues = [(small, road, [smooth_start(Course(small, road))])]
     first, again = (school(venues, Workers(0), rounds=1) for _ in range(2))
     assert first == again
     assert (list(first.genes), first.races) == (list(SCHOOLED), 2)

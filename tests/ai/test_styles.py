@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from ai.library import Driver, as_waypoints, setting_fingerprint
+from ai.library import Driver, as_waypoints, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.runs.breeding import FINAL_SEEDS, breed_stable
 from ai.runs.judging import JUDGING_SEEDS, judge
@@ -20,6 +20,7 @@ from ai.trials.line import record_lines
 from ai.trials.paths import curvature_of, room, straightest
 from ai.trials.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
 from assets.files import InputError
+from physics.course import Course
 from physics.units import GRAVITY, STEPS_PER_SECOND
 from tests.scenes import oval
 from tracks.layout import Bump, Layout, Obstacle
@@ -33,12 +34,12 @@ def jumpy():
     return oval(bumps=(Bump(0, 72, 0.9, 13, 30),))
 
 
-def run(track, model, start=None, **settings):
-    return Training(track, model, begin(track, model, Settings(**settings), HERE, start), HERE)
+def run(course, start=None, **settings):
+    return Training(course, begin(course, Settings(**settings), HERE, start), HERE)
 
 
 def test_a_jump_scores_the_square_of_its_rise_from_take_off(jumpy, road):
-    trials = Trials(jumpy, road, [centre_line_genome(jumpy, road, 0.7)], [0], Stint(laps=1))
+    trials = Trials(Course(jumpy, road), [centre_line_genome(Course(jumpy, road), 0.7)], [0], Stint(laps=1))
     car, rises, flying = trials.world.cars[0], [], False
     while trials.running:
         trials.step()
@@ -55,27 +56,27 @@ def test_a_jump_scores_the_square_of_its_rise_from_take_off(jumpy, road):
 def test_climbing_a_hill_earns_nothing_and_a_track_without_a_jump_says_so(small, road):
     points = tuple(structs.replace(p, height_m=p.y / 9) for p in small.layout.points)
     hill = Track("hill", Layout(name="Hill", points=points))
-    (outcome,) = run_trials(hill, road, [find_baseline(hill, road).genome], [0], Stint(laps=1))
+    (outcome,) = run_trials(Course(hill, road), [find_baseline(Course(hill, road)).genome], [0], Stint(laps=1))
     assert np.ptp(hill.line["height_m"]) > 7
     assert (outcome.finished, outcome.jump_m2) == (True, 0)
     with pytest.raises(InputError, match="Hill has no jump"):
-        run(hill, road, style="stunt")
+        run(Course(hill, road), style="stunt")
 
 
 def test_stunt_training_jumps_higher(jumpy, road):
-    training = run(jumpy, road, centre_line_genome(jumpy, road, 0.4), style="stunt", population=24)
-    (first,) = judge(jumpy, road, [training.leader()], HERE)
+    training = run(Course(jumpy, road), centre_line_genome(Course(jumpy, road), 0.4), style="stunt", population=24)
+    (first,) = judge(Course(jumpy, road), [training.leader()], HERE)
     for _ in range(14):
         training.step()
-    (last,) = judge(jumpy, road, [training.leader()], HERE)
+    (last,) = judge(Course(jumpy, road), [training.leader()], HERE)
     assert last.jump_m2 > 1.2 * first.jump_m2 > 0
 
 
 def test_two_laps_stand_for_the_best_and_worst_of_ten_and_long_stints_get_new_tyres(road):
     track = load_track("canyon")
-    genome = find_baseline(track, road).genome
+    genome = find_baseline(Course(track, road)).genome
     stints = FRESH_THEN_WORN, Stint(laps=12)
-    short, long = (Trials(track, road, [genome], [1], stint._replace(dusty=False)) for stint in stints)
+    short, long = (Trials(Course(track, road), [genome], [1], stint._replace(dusty=False)) for stint in stints)
     wear = {}
     while long.running:
         for _ in range(STEPS_PER_SECOND // 10):
@@ -97,11 +98,11 @@ def test_the_straightest_path_stays_on_the_road_and_misses_obstacles(road):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, short_trials):
-    slow, fast = centre_line_genome(small, road, 0.55), smooth_start(small, road, count=24)
-    training = run(small, road, slow, method=method, population=6)
+    slow, fast = centre_line_genome(Course(small, road), 0.55), smooth_start(Course(small, road), count=24)
+    training = run(Course(small, road), slow, method=method, population=6)
     training.step()
     before = training.checkpoint
-    assert training.welcome([centre_line_genome(small, road, 0.4)]) is None
+    assert training.welcome([centre_line_genome(Course(small, road), 0.4)]) is None
     assert training.checkpoint == before
     assert training.welcome([slow, fast]) == 1
     training.step()
@@ -110,16 +111,16 @@ def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, s
 
 
 def test_judging_replaces_a_claimed_time_and_keeps_the_mark_of_an_old_track(small, road):
-    baseline = find_baseline(small, road)
+    baseline = find_baseline(Course(small, road))
     claimed = Driver(fingerprint="earlier", mean_s=1.0, waypoints=as_waypoints(baseline.genome))
-    (timed,) = judge(small, road, [claimed], HERE)
+    (timed,) = judge(Course(small, road), [claimed], HERE)
     assert timed.best_s < baseline.lap_s < timed.mean_s < 1.05 * baseline.lap_s, "dust costs it a little"
-    assert (timed.fingerprint, timed.timed_with) == ("earlier", setting_fingerprint(small, road))
+    assert (timed.fingerprint, timed.timed_with) == ("earlier", course_fingerprint(Course(small, road)))
 
 
 def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
-    (driven,) = record_lines(small, road, [smooth_start(small, road, lean=-0.8)])
-    (copied,) = record_lines(small, road, [genome_from_lap(small, road, driven.points, 26)])
+    (driven,) = record_lines(Course(small, road), [smooth_start(Course(small, road), lean=-0.8)])
+    (copied,) = record_lines(Course(small, road), [genome_from_lap(Course(small, road), driven.points, 26)])
     assert np.abs(driven.along(small, "offset_m")).mean() > 2
     assert np.abs(copied.along(small, "offset_m") - driven.along(small, "offset_m")).mean() < 1.2
     assert np.ptp(copied.points["time_s"]) < 1.05 * np.ptp(driven.points["time_s"])
@@ -129,7 +130,7 @@ def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
     monkeypatch.setattr("ai.runs.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
     monkeypatch.setattr("ai.runs.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
     monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 40)  # four, at this effort
-    stable = breed_stable(small, road, effort=0.1)
+    stable = breed_stable(Course(small, road), effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []
     for style in RACING_STYLES:

@@ -14,6 +14,7 @@ from ai.search.method import Settings
 from ai.trials.trial import CLEAN_LAP, Stint, run_trials
 from ai.waypoints.technique import GENES, SLIDING_GENES, technique_of, with_technique
 from assets.files import to_json
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -37,7 +38,7 @@ def test_technique_changes_the_lap_and_genes_at_zero_do_not():
     genome = champion().genome
     plain = np.asarray(genome)
     genomes = [genome, plain, with_technique(plain.copy(), np.zeros((len(plain), GENES)))]
-    skilled, *others = run_trials(load_track("clover"), load_car("rally"), genomes, [0] * 3, CLEAN_LAP)
+    skilled, *others = run_trials(Course(load_track("clover"), load_car("rally")), genomes, [0] * 3, CLEAN_LAP)
     assert others[0].simulated_s == others[1].simulated_s > skilled.simulated_s
 
 
@@ -51,7 +52,7 @@ def test_technique_changes_the_lap_and_genes_at_zero_do_not():
     ],
 )
 def test_only_the_genes_that_are_asked_for_evolve(small, road, short_trials, settings, evolving):
-    training = Training(small, road, begin(small, road, Settings(population=8, **settings), HERE), HERE)
+    training = Training(Course(small, road), begin(Course(small, road), Settings(population=8, **settings), HERE), HERE)
     training.step()
     changed = np.any([technique_of(genome).any(axis=0) for genome in training.population], axis=0)
     assert np.flatnonzero(changed).tolist() == list(evolving)
@@ -60,7 +61,7 @@ def test_only_the_genes_that_are_asked_for_evolve(small, road, short_trials, set
 def test_reckless_has_the_better_best_lap_and_pays_for_it_in_dust():
     track, model = load_track("clover"), load_car("rally")
     genomes = [champion(style=style).genome for style in ("cautious", "reckless")]
-    cautious, reckless = HERE.trials_each(track, model, genomes, range(7000, 7004), Stint())
+    cautious, reckless = HERE.trials_each(Course(track, model), genomes, range(7000, 7004), Stint())
     assert min(np.nanmin(each.times) for each in reckless) < 0.99 * min(each.times.min() for each in cautious)
     assert sum(each.erred.sum() for each in reckless) > sum(each.erred.sum() for each in cautious) == 0
 

@@ -5,7 +5,7 @@ import pytest
 from ai.library import (
     Driver,
     as_waypoints,
-    setting_fingerprint,
+    course_fingerprint,
     shipped_forebears,
     shipped_stable,
     suited_cars,
@@ -22,6 +22,7 @@ from ai.trials.fitness import RACING_STYLES
 from ai.trials.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
 from ai.waypoints.genome import at_pace
 from assets.files import InputError
+from physics.course import Course
 from physics.specs import load_car
 from physics.units import MPH
 from tests.scenes import oval
@@ -39,17 +40,17 @@ def two_workers(forked_workers):
         yield workers
 
 
-def trained(track, model, start, generations, workers):
-    checkpoint = start if isinstance(start, Checkpoint) else begin(track, model, start, workers)
-    training = Training(track, model, checkpoint, workers)
+def trained(course, start, generations, workers):
+    checkpoint = start if isinstance(start, Checkpoint) else begin(course, start, workers)
+    training = Training(course, checkpoint, workers)
     while training.generation < generations:
         training.step()
     return training
 
 
 def test_trials_vary_by_seed_and_repeat_for_one(small, road):
-    genome = find_baseline(small, road).genome
-    first, again, other = (outcome.times for outcome in run_trials(small, road, [genome] * 3, [1, 1, 2]))
+    genome = find_baseline(Course(small, road)).genome
+    first, again, other = (outcome.times for outcome in run_trials(Course(small, road), [genome] * 3, [1, 1, 2]))
     assert first.tolist() == again.tolist()
     assert (first != other).all()
     assert np.ptp(first) > 0.02
@@ -57,12 +58,12 @@ def test_trials_vary_by_seed_and_repeat_for_one(small, road):
 
 def test_a_genomes_laps_do_not_depend_on_its_batch_even_when_it_crashes(road):
     track = load_track("harbour")
-    genomes = first_population(centre_line_genome(track, road, 1.05), 40, np.random.default_rng(0))
-    together = run_trials(track, road, genomes, [5] * 40, Stint(laps=1))
+    genomes = first_population(centre_line_genome(Course(track, road), 1.05), 40, np.random.default_rng(0))
+    together = run_trials(Course(track, road), genomes, [5] * 40, Stint(laps=1))
     crashers = [i for i, outcome in enumerate(together) if outcome.barrier_hits]
     assert len(crashers) > 5
     for i in crashers[::4]:
-        (alone,) = run_trials(track, road, [genomes[i]], [5], Stint(laps=1))
+        (alone,) = run_trials(Course(track, road), [genomes[i]], [5], Stint(laps=1))
         assert (alone.distance_m, alone.splits.tolist()) == (together[i].distance_m, together[i].splits.tolist())
 
 
@@ -70,29 +71,29 @@ def test_a_genomes_laps_do_not_depend_on_its_batch_even_when_it_crashes(road):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_seed_gives_one_champion_whatever_the_workers_and_across_a_resume(small, road, method, two_workers):
     settings = Settings(method=method, population=10, seed=7)
-    whole = trained(small, road, settings, 4, Workers(0))
-    stopped = trained(small, road, settings, 2, two_workers)
+    whole = trained(Course(small, road), settings, 4, Workers(0))
+    stopped = trained(Course(small, road), settings, 2, two_workers)
     stopped.conclude()
     stored = msgspec.json.decode(msgspec.json.encode(stopped.checkpoint), type=Checkpoint)
-    resumed = trained(small, road, stored, 4, two_workers)
+    resumed = trained(Course(small, road), stored, 4, two_workers)
     assert resumed.checkpoint == whole.checkpoint
     assert resumed.conclude() == whole.conclude()
-    other = trained(small, road, msgspec.structs.replace(settings, seed=8), 4, Workers(0))
+    other = trained(Course(small, road), msgspec.structs.replace(settings, seed=8), 4, Workers(0))
     assert other.leader().waypoints != whole.leader().waypoints
 
 
 @pytest.mark.parametrize(("method", "gain"), [("classic", 0.01), ("tuned", 0.05)])
 def test_training_beats_the_baseline_on_unseen_conditions(small, road, method, gain):
-    verdict = trained(small, road, Settings(method=method, population=32), 10, Workers(0)).conclude()
+    verdict = trained(Course(small, road), Settings(method=method, population=32), 10, Workers(0)).conclude()
     assert verdict.champion.mean_s < (1 - gain) * verdict.baseline_s
 
 
 def test_the_baseline_is_the_highest_share_of_grip_that_is_clean(road):
     track = load_track("foothills")
-    baseline = find_baseline(track, road)
-    bolder = [centre_line_genome(track, road, share) for share in GRIP_SHARES if share > baseline.grip_share]
+    baseline = find_baseline(Course(track, road))
+    bolder = [centre_line_genome(Course(track, road), share) for share in GRIP_SHARES if share > baseline.grip_share]
     assert bolder
-    assert not any(outcome.clean for outcome in run_trials(track, road, bolder, [0] * len(bolder)))
+    assert not any(outcome.clean for outcome in run_trials(Course(track, road), bolder, [0] * len(bolder)))
 
     gaps = np.linalg.norm(baseline.genome[:, None, :2] - beside(track.line, 0.0), axis=2)
     assert gaps.min(axis=1).max() < 0.02, "on the centre line"
@@ -103,7 +104,7 @@ def test_the_baseline_is_the_highest_share_of_grip_that_is_clean(road):
 
 def test_a_blocked_track_is_refused_with_the_place(road):
     with pytest.raises(InputError, match=r"cannot lap oval cleanly.* 1[67]\d m after the start"):
-        find_baseline(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road)
+        find_baseline(Course(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road))
 
 
 def test_a_champion_that_does_not_get_round_gives_way_to_the_fastest_leader_that_does():
@@ -121,7 +122,7 @@ def champion_of(track_id, car_id):
 @pytest.mark.parametrize(("track_id", "car_id"), suited_pairs())
 def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id):
     stable = shipped_stable(track_id, car_id)
-    current = setting_fingerprint(load_track(track_id), load_car(car_id))
+    current = course_fingerprint(Course(load_track(track_id), load_car(car_id)))
     assert {driver.fingerprint for driver in stable.drivers} == {current}
     assert 15 < champion_of(track_id, car_id).mean_s < min(0.92 * stable.baseline_s, 70)
     for style in RACING_STYLES:
@@ -136,8 +137,10 @@ def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id)
 @pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS)
 def test_the_baseline_and_the_shipped_drivers_drive_the_times_that_they_claim(track_id, car_id):
     track, model, stable = load_track(track_id), load_car(car_id), shipped_stable(track_id, car_id)
-    assert find_baseline(track, model).lap_s == pytest.approx(stable.baseline_s, rel=0.02)
-    outcomes = run_trials(track, model, [d.genome for d in stable.drivers], [77] * len(stable.drivers), Stint(laps=2))
+    assert find_baseline(Course(track, model)).lap_s == pytest.approx(stable.baseline_s, rel=0.02)
+    outcomes = run_trials(
+        Course(track, model), [d.genome for d in stable.drivers], [77] * len(stable.drivers), Stint(laps=2)
+    )
     for driver, outcome in zip(stable.drivers, outcomes, strict=True):
         assert outcome.valid.all()
         assert outcome.times.mean() == pytest.approx(driver.mean_s, rel=0.04)
@@ -156,7 +159,7 @@ def test_every_track_suits_the_first_car_and_four_are_fast():
 )
 def test_every_car_reaches_its_top_gear(track_id, car_id):
     model = load_car(car_id)
-    trials = Trials(load_track(track_id), model, [champion_of(track_id, car_id).genome], [1], Stint(laps=1))
+    trials = Trials(Course(load_track(track_id), model), [champion_of(track_id, car_id).genome], [1], Stint(laps=1))
     car = trials.world.cars[0]
     while trials.running and car.gear < model.packed[0].gearbox.top_gear:
         trials.step()
@@ -165,7 +168,7 @@ def test_every_car_reaches_its_top_gear(track_id, car_id):
 
 def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, monkeypatch, short_trials):
     monkeypatch.setattr("ai.runs.training.PROVE_EVERY", 2)
-    training = Training(small, road, begin(small, road, Settings(population=8), Workers(0)), Workers(0))
+    training = Training(Course(small, road), begin(Course(small, road), Settings(population=8), Workers(0)), Workers(0))
     training.step()
     assert not training.checkpoint.proven
     training.step()
@@ -176,11 +179,13 @@ def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, 
 
 
 def test_a_child_that_misses_a_waypoint_is_marked_down_there_and_drives_on(small, road):
-    genome = find_baseline(small, road).genome.copy()
+    genome = find_baseline(Course(small, road)).genome.copy()
     sample = small.line[small.sample_at(small.length_m / 2)]
     missed = int(np.hypot(genome[:, 0] - sample.x, genome[:, 1] - sample.y).argmin())
     genome[missed, :4] = *beside(small.line[[small.sample_at(small.length_m / 2)]], np.array([9.0]))[0], 1, 1
-    (strict,), (let_off,) = (run_trials(small, road, [genome], [1], each) for each in (FRESH_THEN_WORN, Tuned.stint))
+    (strict,), (let_off,) = (
+        run_trials(Course(small, road), [genome], [1], each) for each in (FRESH_THEN_WORN, Tuned.stint)
+    )
     assert let_off.distance_m > strict.distance_m + small.length_m
     assert not let_off.valid.any()
     first_mishap_m = SPLIT_M * np.flatnonzero(np.diff(let_off.splits["mishaps"]))[0]

@@ -15,6 +15,7 @@ from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.preferences import load_preferences
 from game.widgets.palette import NIGHT
+from physics.course import Course
 from tests.game.window import press, settle
 
 
@@ -27,7 +28,7 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     rivals = [score.entrant for score in race.scores if score is not race.player]
     assert all(rival.generation > 0 for rival in rivals), "the first race is against evolved drivers"
 
-    player = ScriptedPlayer(race.track, race.model)
+    player = ScriptedPlayer(Course(race.track, race.model))
     for frame in range(200 * 60):
         if app.screen is not racing:
             break
@@ -41,7 +42,7 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     assert isinstance(app.screen, RaceScreen)
     assert app.screen.race.time_s < 0
     settle(app)
-    assert best_lap(race.track, race.model)["distance_m"][-1] > race.track.length_m - 5
+    assert best_lap(Course(race.track, race.model))["distance_m"][-1] > race.track.length_m - 5
     assert load_preferences().values.laps == 1
 
 

@@ -27,6 +27,7 @@ from game.race.setup import RaceSetup
 from game.storage.bots import bots_folder, named_bot
 from game.storage.database import database
 from game.training.run import Assignment, Run
+from physics.course import Course
 from physics.world import World
 from tests.game.window import autopilot, choose, post, press, run, settle, texts_on_show, use, wait_for
 from tests.released.setting import copy_data
@@ -244,7 +245,7 @@ def test_a_run_with_a_fitness_file_only_resumes_when_that_is_named(evolap, on_ov
     evolap(f"{train} --fitness goal.py --generations 1")
     assert "--fitness goal.py" in evolap(f"{train} --resume --generations 2", status=2)
     with pytest.raises(InputError, match="only resumes with"):
-        Run(Assignment(small, road, database().checkpoint(1).settings, run_id=1), None)
+        Run(Assignment(Course(small, road), database().checkpoint(1).settings, run_id=1), None)
     for wrong, cause in (("return trial.speed", "AttributeError"), ("return None", "it returned None")):
         write("goal.py", f"def fitness(trial):\n    {wrong}\n")
         assert f"goal.py, line 2: {cause}" in evolap(f"{train} --fitness goal.py --resume --generations 2", status=2)

@@ -17,6 +17,7 @@ from game.race.laps.calls import WARNING_S, Caller
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.widgets.canvas import Canvas
+from physics.course import Course
 from physics.specs import load_car
 from tests.game.window import choose, press, run
 from tracks.track import load_track
@@ -53,7 +54,7 @@ def test_whatever_the_car_does_the_zoom_is_smooth_and_the_car_is_well_on_the_scr
 def test_every_heavy_stop_is_seen_or_called_in_time(name):
     """The car drives the speeds that are called, as far as it can gain them."""
     track = load_track(name)
-    caller = Caller(track, load_car("sports"))
+    caller = Caller(Course(track, load_car("sports")))
     limits_ms = caller._limits_ms
     speed_ms = 10.0
     calls = 0
@@ -79,7 +80,7 @@ def test_every_heavy_stop_is_seen_or_called_in_time(name):
 
 def test_nothing_is_called_for_a_slow_car_or_for_a_corner_in_view():
     track = load_track("grandprix")
-    caller = Caller(track, load_car("sports"))
+    caller = Caller(Course(track, load_car("sports")))
     for station_m in range(0, round(track.length_m), 10):
         assert not caller.call(station_m, 10.0, lambda *_: False)
         assert not caller.call(station_m, 60.0, lambda *_: True)

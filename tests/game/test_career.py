@@ -25,6 +25,7 @@ from game.race.laps.champion import champion_lap
 from game.race.modes.championship import POINTS
 from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
 from game.storage.store import store
+from physics.course import Course
 from physics.specs import shipped_car_ids
 
 ROBIN = Identity(name="Robin", number=27, paint="mint")
@@ -46,7 +47,7 @@ def finished(career, order, drives=True):
 
 
 def quick_lap(career):
-    return champion_lap(career.current.track, career.current.cup.model).points
+    return champion_lap(Course(career.current.track, career.current.cup.model)).points
 
 
 def test_the_cups_climb_through_every_car_and_track():

@@ -16,6 +16,7 @@ from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.loading import load_game
 from game.screens.title import ModesScreen, TitleScreen
 from game.storage.identity import Identity
+from physics.course import Course
 from tests.game.window import (
     assert_arrows_reach_everything,
     autopilot,
@@ -195,7 +196,7 @@ def test_a_race_that_has_begun_is_not_given_up_without_asking(game, road):
 
 
 def test_a_race_from_the_lab_leads_back_to_it(game, road):
-    race_drivers(game, load_track("wide"), road, [])
+    race_drivers(game, Course(load_track("wide"), road), [])
     for label in ("Restart", "Back to the lab"):
         press(game, "escape")
         choose(game, label)

@@ -18,6 +18,7 @@ from assets.folders import ROOT
 from game.cli import main
 from game.storage.database import database
 from game.storage.drivers import find_driver
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -97,7 +98,7 @@ def test_a_headless_race_repeats_for_a_seed(evolap):
 
 
 def test_plot_compares_two_drivers(evolap, on_oval, tmp_path):
-    slow = json.loads(to_json(find_driver("baseline", load_track("oval.json"), load_car("road"))))
+    slow = json.loads(to_json(find_driver("baseline", Course(load_track("oval.json"), load_car("road")))))
     slow["waypoints"] = [[*waypoint[:4], 0.8 * waypoint[4]] for waypoint in slow["waypoints"]]
     (tmp_path / "slow.json").write_text(json.dumps(slow))
     result = evolap(f"plot {on_oval} --driver baseline --against slow.json --out duel.png")

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from ai.library import MAX_NAME, Driver, setting_fingerprint
+from ai.library import MAX_NAME, Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
 from ai.search.method import Settings
@@ -26,6 +26,7 @@ from game.storage.exchange import export, file_stem
 from game.storage.shared import SharedFolder
 from game.training.run import Assignment
 from game.training.session import TrainingSession
+from physics.course import Course
 
 QUICK = "--population 4 --generations 2"
 
@@ -37,31 +38,31 @@ def no_processes(monkeypatch):
 
 
 def test_an_import_is_driven_again_whatever_it_claims(evolap, on_oval, small, road, tmp_path):
-    honest = baseline_driver(small, road)
+    honest = baseline_driver(Course(small, road))
     claims = {
         "id": "run-1",
         "track": "Oval ",
         "mean_s": 1.0,
         "valid_share": 1.0,
-        "timed_with": setting_fingerprint(small, road),
+        "timed_with": course_fingerprint(Course(small, road)),
     }
     (tmp_path / "liar.json").write_bytes(to_json(structs.replace(honest, name="Li\nar'; DROP", **claims)))
     (row,) = evolap(f"drivers import liar.json {on_oval}")
     assert (row["origin"], row["name"], row["new"]) == ("imported", "Li ar'; DROP", True)
-    assert row["mean_s"] == pytest.approx(judge(small, road, [honest], Workers(0))[0].mean_s)
+    assert row["mean_s"] == pytest.approx(judge(Course(small, road), [honest], Workers(0))[0].mean_s)
     assert not evolap(f"drivers import liar.json {on_oval}")[0]["new"]
     assert "bred for the track 'oval'" in evolap("drivers import liar.json", 2)
 
     evolap(f"drivers rename {row['id']} Ayrton")
     evolap(f"drivers export {row['id']} --out out.json")
     assert json.loads((tmp_path / "out.json").read_text())["name"] == "Ayrton"
-    assert find_driver("Ayrton", small, road).waypoints == honest.waypoints
+    assert find_driver("Ayrton", Course(small, road)).waypoints == honest.waypoints
     evolap(f"drivers delete {row['id']}")
     assert evolap("drivers list") == []
 
 
 def test_a_bad_file_does_not_keep_a_good_one_out(on_oval, small, road, tmp_path, capsys):
-    (tmp_path / "good.json").write_bytes(to_json(baseline_driver(small, road)))
+    (tmp_path / "good.json").write_bytes(to_json(baseline_driver(Course(small, road))))
     (tmp_path / "bad.json").write_text("{")
     assert main(f"drivers import bad.json good.json {on_oval}".split()) == 2
     assert "bad.json: line 1" in capsys.readouterr().err
@@ -84,7 +85,7 @@ def test_after_a_change_a_driver_is_kept_marked_and_timed_again(evolap, on_oval,
 
 def test_a_style_picks_its_best_driver_by_its_own_measure(small, road):
     timed = Driver(
-        track="oval", car="road", timed_with=setting_fingerprint(small, road), waypoints=((0, 0, 1, 1, 3),) * 3
+        track="oval", car="road", timed_with=course_fingerprint(Course(small, road)), waypoints=((0, 0, 1, 1, 3),) * 3
     )
     figures = {
         "mean": (20, 19, 23, 0.1),
@@ -98,7 +99,9 @@ def test_a_style_picks_its_best_driver_by_its_own_measure(small, road):
             times = dict(zip(("mean_s", "best_s", "worst_s", "jump_m2"), values, strict=True))
             share = 0.1 if name == "cheat" else 1.0
             database().add_driver(structs.replace(timed, id=style + name, style=style, valid_share=share, **times))
-    assert [find_driver(style, small, road).id for style in measures] == ["".join(pair) for pair in measures.items()]
+    assert [find_driver(style, Course(small, road)).id for style in measures] == [
+        "".join(pair) for pair in measures.items()
+    ]
 
 
 def test_players_pool_through_a_folder_and_can_start_from_a_driver_or_a_lap(
@@ -120,14 +123,14 @@ def test_players_pool_through_a_folder_and_can_start_from_a_driver_or_a_lap(
     assert len(list(pool.iterdir())) == 3
 
     assert "drive one first" in evolap(f"train {on_oval} --from best-lap", 2)
-    (line,) = record_lines(small, road, [find_driver(str(published), small, road).genome])
-    save_lap(small, road, Lap(expert["champion_s"], line.points))
+    (line,) = record_lines(Course(small, road), [find_driver(str(published), Course(small, road)).genome])
+    save_lap(Course(small, road), Lap(expert["champion_s"], line.points))
     evolap(f"train {on_oval} {QUICK} --from best-lap --waypoints 33")
     assert len(database().driver("run-3").waypoints) == 33
 
 
 def test_a_shared_folder_offers_each_driver_once_and_survives_going_missing(small, road, tmp_path):
-    driver, pool = baseline_driver(small, road), tmp_path / "pool"
+    driver, pool = baseline_driver(Course(small, road)), tmp_path / "pool"
     pool.mkdir()
     for name, track in (("a", "oval"), ("copy", " Oval"), ("elsewhere", "quarry")):
         (pool / f"{name}.json").write_bytes(to_json(structs.replace(driver, track=track, mean_s=1.0)))
@@ -167,7 +170,8 @@ def test_a_queue_skips_what_cannot_be_trained_resumes_and_keeps_history(evolap, 
 
 def test_the_menus_queue_works_through_its_jobs(small, road, short_trials):
     jobs = [
-        Assignment(small, road, Settings(style=style, population=8), seconds=0.001) for style in ("stunt", "balanced")
+        Assignment(Course(small, road), Settings(style=style, population=8), seconds=0.001)
+        for style in ("stunt", "balanced")
     ]
     with closing(Jobs()) as runner:
         training = TrainingSession(runner, jobs, workers=0)
@@ -195,7 +199,7 @@ def test_few_champions_are_remembered_of_a_long_run():
 
 
 def test_an_export_stays_in_its_folder_and_never_replaces_another(small, road, home):
-    driver = structs.replace(baseline_driver(small, road), name="../../a:b")
+    driver = structs.replace(baseline_driver(Course(small, road)), name="../../a:b")
     paths = [export(driver, ".json", b"{}") for _ in range(2)]
     assert paths == [home / "exports" / name for name in ("oval-road-a-b.json", "oval-road-a-b-2.json")]
 

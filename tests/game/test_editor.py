@@ -9,7 +9,7 @@ import pygame
 import pytest
 from pytest import approx
 
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
 from ai.trials.line import POINT
@@ -30,6 +30,7 @@ from game.storage.drafts import load_drafts, waypoints_path
 from game.storage.drivers import known_drivers
 from game.storage.stables import stable_for
 from game.training import breeding
+from physics.course import Course
 from physics.specs import load_car
 from tests.game.test_store import full_disk
 from tests.game.window import choose, post, press, settle, wait_for
@@ -72,7 +73,7 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     click(app, "Breed rivals")
     wait_for(app, lambda: app.screen.stable)
     click(app, "Race them")
-    stable, race = stable_for(track, road), app.screen.race
+    stable, race = stable_for(Course(track, road)), app.screen.race
     assert stable.drivers[0].mean_s < stable.baseline_s < stable.forebears[-1].mean_s
     bred = {driver.id for driver in stable.drivers + stable.forebears}
     assert {s.entrant.driver_id for s in race.scores if not s.entrant.is_player} <= bred
@@ -91,13 +92,17 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     click(app, "The champion")
     assert editor.tool.waypoints == stable.drivers[0].waypoints
     click(app, "Road")
-    save_lap(track, road, Lap(21.5, np.array([(0,) * 8, (1,) * 8], POINT)))
+    save_lap(Course(track, road), Lap(21.5, np.array([(0,) * 8, (1,) * 8], POINT)))
     slide(app, "Width", 15)
     click(app, "Save")
     edited = load_track("my-track")
-    (kept,) = known_drivers(edited, road)
-    assert kept.fingerprint == setting_fingerprint(track, road) != setting_fingerprint(edited, road)
-    assert (stable_for(edited, road), load_best(edited, road), earlier_best_s(edited, road)) == (None, None, 21.5)
+    (kept,) = known_drivers(Course(edited, road))
+    assert kept.fingerprint == course_fingerprint(Course(track, road)) != course_fingerprint(Course(edited, road))
+    assert (
+        stable_for(Course(edited, road)),
+        load_best(Course(edited, road)),
+        earlier_best_s(Course(edited, road)),
+    ) == (None, None, 21.5)
 
 
 def test_the_road_and_things_are_edited_and_every_step_is_undone(app):
@@ -333,7 +338,7 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     slide(app, "Target speed", 10)
     assert tool.waypoints[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
     click(app, "Time them")
-    (alone,) = judge(load_track("mine"), load_car("rally"), [Driver(waypoints=tool.waypoints)], Workers(0))
+    (alone,) = judge(Course(load_track("mine"), load_car("rally")), [Driver(waypoints=tool.waypoints)], Workers(0))
     assert tool.timed.timing.driver.mean_s == alone.mean_s != tool.timed.timing.baseline_s
     click(app, "Save")
     assert waypoints_path("mine", "rally").is_file()

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ai.library import MAX_NAME, Driver, as_waypoints, setting_fingerprint, shipped_stable
+from ai.library import MAX_NAME, Driver, as_waypoints, course_fingerprint, shipped_stable
 from ai.racecraft import Pilots, Racer
 from ai.runs.breeding import SIDE_GENERATIONS
 from ai.trials.baseline import centre_line_genome
@@ -27,6 +27,7 @@ from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles, record_race, repaint
+from physics.course import Course
 from physics.specs import car_ids, load_car
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
@@ -46,10 +47,10 @@ def foothills():
     return load_track("foothills")
 
 
-def keep_driver(track, model, driver_id="run-1", **fields):
+def keep_driver(course, driver_id="run-1", **fields):
     """Put a driver in the library that the pair counts as bred for it."""
-    bred = {"fingerprint": setting_fingerprint(track, model), "generation": 7}
-    driver = replace(baseline_driver(track, model), id=driver_id, **(bred | fields))
+    bred = {"fingerprint": course_fingerprint(course), "generation": 7}
+    driver = replace(baseline_driver(course), id=driver_id, **(bred | fields))
     database().add_driver(driver)
     return driver
 
@@ -115,7 +116,7 @@ def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(ro
     lane = Track("lane", Layout(name="Lane", points=tuple(Point(z.real, z.imag, 4, 0.5, 0.5) for z in ring.tolist())))
     weak = {"force_n": 6000.0}
     follower = modified(brakes=weak)
-    genome = centre_line_genome(lane, follower, 0.7)
+    genome = centre_line_genome(Course(lane, follower), 0.7)
     same_m, longer_m, sharper_m = map(
         gap_kept_behind, (follower, modified(brakes=weak, chassis={"length_m": 5.2}), road)
     )
@@ -124,7 +125,7 @@ def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(ro
 
 
 def test_a_full_grid_has_no_name_or_livery_twice(small, road):
-    twins = [replace(baseline_driver(small, road), id=f"run-{n}", name="Finch") for n in (1, 13, 25)]
+    twins = [replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Finch") for n in (1, 13, 25)]
     for players, guests in ((0, ()), (4, ()), (1, twins), (0, twins * 4), (4, twins * 4)):
         grid = RaceSetup(small, road, rivals=12, players=players, guests=tuple(guests)).entrants()
         assert len(grid) == len({each.name for each in grid}) == len({each.livery for each in grid}) == 12
@@ -132,7 +133,7 @@ def test_a_full_grid_has_no_name_or_livery_twice(small, road):
 
 
 def test_guests_draw_lots_for_the_front_of_the_grid_and_keep_their_names_and_liveries(small, road):
-    twins = tuple(replace(baseline_driver(small, road), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
+    twins = tuple(replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
     grids = [RaceSetup(small, road, rivals=4, guests=twins, draw=draw).entrants() for draw in range(8)]
     assert {grid[0].driver_id for grid in grids} == {twin.id for twin in twins}
     assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid[:3]}) == 3
@@ -168,9 +169,9 @@ def test_a_record_adds_up_and_outlasts_a_new_livery():
 
 
 def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills, road):
-    mine = keep_driver(small, road)
-    keep_driver(small, road, "run-2", fingerprint="of another layout")
-    keep_driver(small, road, "run-3", timed_with=mine.fingerprint, valid_share=0.1)
+    mine = keep_driver(Course(small, road))
+    keep_driver(Course(small, road), "run-2", fingerprint="of another layout")
+    keep_driver(Course(small, road), "run-3", timed_with=mine.fingerprint, valid_share=0.1)
     at_home = replace(shipped_stable("foothills", "road").drivers[0], id="run-4")
     database().add_driver(at_home)
     assert chosen_guests({}, [small], [road]) == [mine]
@@ -182,7 +183,7 @@ def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills,
 
 
 def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, foothills, road):
-    guest = keep_driver(small, road, name="Ayrton", generation=10)
+    guest = keep_driver(Course(small, road), name="Ayrton", generation=10)
     (entrant,) = pick_field(foothills, road, 1, guests=[guest])
     lender = next(
         each
@@ -206,7 +207,7 @@ def test_in_a_slower_car_a_driver_keeps_its_waypoints_at_speeds_that_get_round(r
 
 
 def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_deletion(circuits, road, sports):
-    guest = keep_driver(load_track("foothills"), road)
+    guest = keep_driver(Course(load_track("foothills"), road))
     cup = Championship(
         name="Cup", tracks=("foothills", "wide"), car="road", laps=1, difficulty="hard", damage=False, seed=1
     )
@@ -227,7 +228,7 @@ def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_de
 
 
 def test_twelve_driver_files_race_and_the_faster_come_through_from_the_back(evolap, on_oval, small, road, tmp_path):
-    baseline = baseline_driver(small, road)
+    baseline = baseline_driver(Course(small, road))
     for n in range(12):
         waypoints = as_waypoints(at_pace(baseline.genome, 0.56 + 0.04 * n))
         (tmp_path / f"d{n}.json").write_bytes(to_json(Driver(waypoints=waypoints)))

@@ -18,6 +18,7 @@ from game.screens.racing.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.profiles import load_profiles
+from physics.course import Course
 from physics.specs import load_car
 from tests.game.window import autopilot, choose, post, press, run, settle, use, wait_for
 from tests.released.player import playing
@@ -86,7 +87,7 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(circuits, 
 def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_field(game, tmp_path, no_processes):
     track, road = load_track("foothills"), load_car("road")
     for number in (1, 2, 3):
-        database().add_driver(replace(baseline_driver(track, road), id=f"run-{number}"))
+        database().add_driver(replace(baseline_driver(Course(track, road)), id=f"run-{number}"))
     game.open_lab()
     use(game, "Drivers")
     library = game.screen
@@ -162,13 +163,13 @@ def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
     settle(game)
     for model in race.classes:
         own_s = [score.best_s for score in race.players if race.models[score.index] == model]
-        assert load_best(race.track, model).time_s == min(own_s), "each car has its own record"
+        assert load_best(Course(race.track, model)).time_s == min(own_s), "each car has its own record"
 
 
 @pytest.mark.parametrize("players", [1, 2, 4])
 def test_tags_on_a_grid_cover_neither_each_other_nor_a_car_nor_the_hud(game, road, players, monkeypatch):
     track = load_track("foothills")
-    guests = tuple(replace(baseline_driver(track, road), id=f"run-{number}") for number in range(1, 6))
+    guests = tuple(replace(baseline_driver(Course(track, road)), id=f"run-{number}") for number in range(1, 6))
     game.start_race(RaceSetup(track, road, rivals=7, guests=guests, players=players))
     game.frame(0)
     place = Tags.place
@@ -189,7 +190,7 @@ def test_tags_on_a_grid_cover_neither_each_other_nor_a_car_nor_the_hud(game, roa
 
 def test_the_field_shows_the_liveries_that_its_drivers_race_in(game, road):
     for number in (1, 1 + len(GUEST_LIVERIES)):
-        database().add_driver(replace(baseline_driver(load_track("foothills"), road), id=f"run-{number}"))
+        database().add_driver(replace(baseline_driver(Course(load_track("foothills"), road)), id=f"run-{number}"))
         game.preferences.field[f"run-{number}"] = True
     choose(game, "Race")
     choose(game, "Choose the field")

@@ -6,6 +6,7 @@ from ai.trials.baseline import find_baseline
 from benchmarks import keyboard
 from game.input.keyboard import HeldKeys, KeyboardPilot
 from game.storage.preferences import Preferences
+from physics.course import Course
 from physics.specs import car_ids, load_car
 from physics.units import STEPS_PER_SECOND
 from tests.scenes import on_pad
@@ -89,5 +90,5 @@ def test_every_car_pulls_out_of_sand_on_a_slope_with_its_wheels_turned(car, peda
 def test_the_scripted_player_laps_near_the_baseline_without_spinning(track_id, car):
     track, model = load_track(track_id), load_car(car)
     stint = keyboard.drive(track, model, laps=2)
-    assert stint.flying_lap_s < 1.15 * find_baseline(track, model).lap_s
+    assert stint.flying_lap_s < 1.15 * find_baseline(Course(track, model)).lap_s
     assert stint.most_slip_deg < keyboard.SPIN_DEG

@@ -26,6 +26,7 @@ from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_lab_options
 from game.training.run import Assignment
 from game.training.session import Phase
+from physics.course import Course
 from physics.specs import car_ids, load_car
 from tests.game.window import assert_arrows_reach_everything, choose, press, texts_on_show, use, wait_for
 from tracks.track import load_track
@@ -54,7 +55,7 @@ class SlowWork:
 @pytest.fixture
 def paused(no_processes, app, small, road):
     """The screen of a run that is paused, with the cars of its last generation on show."""
-    start_training(app, [Assignment(small, road, Settings(population=8, seed=3))])
+    start_training(app, [Assignment(Course(small, road), Settings(population=8, seed=3))])
     training, screen = app.lab.training, app.screen
     assert screen.theatre.ready, "the first view is painted before the screen is shown"
     wait_for(app, lambda: training.state.history)
@@ -128,7 +129,7 @@ def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(windo
 
 def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_processes, app, small, road, home):
     settings = Settings(population=12, seed=5)
-    start_training(app, [Assignment(small, road, settings)])
+    start_training(app, [Assignment(Course(small, road), settings)])
     training, screen = app.lab.training, app.screen
     wait_for(app, lambda: screen.theatre.of_population and len(training.state.history) > 2)
     assert len(screen.theatre.pack.states) > 2 + 4
@@ -136,7 +137,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     wait_for(app, lambda: training.state.phase is Phase.PAUSED)
     assert_arrows_reach_everything(app)
 
-    alone = Training(small, road, begin(small, road, settings, Workers(0)), Workers(0))
+    alone = Training(Course(small, road), begin(Course(small, road), settings, Workers(0)), Workers(0))
     for _ in range(3):
         alone.step()
     assert (alone.leader().genome == training.state.champions[3]).all()
@@ -231,7 +232,7 @@ def test_stop_keeps_and_shows_what_a_command_has_bred_meanwhile(app, paused, evo
 
 def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes, app, small, road, monkeypatch):
     monkeypatch.setattr("game.training.run.begin", finding := SlowWork(begin))
-    start_training(app, [Assignment(small, road, Settings(population=8))])
+    start_training(app, [Assignment(Course(small, road), Settings(population=8))])
     training = app.lab.training
     wait_for(app, lambda: training.progress == Progress("Slow work", 0.25))
     assert {"TIMING THE BASELINE", "Slow work: 25%"} <= set(texts_on_show(app))
@@ -246,7 +247,7 @@ def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes
 
 
 def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_deleted(no_processes, app, tmp_path, home):
-    (tmp_path / "gift.json").write_bytes(to_json(baseline_driver(load_track("speedway"), load_car("sports"))))
+    (tmp_path / "gift.json").write_bytes(to_json(baseline_driver(Course(load_track("speedway"), load_car("sports")))))
     app.open_lab()
     use(app, "Drivers")
     library = app.screen
@@ -305,7 +306,7 @@ def test_a_damaged_database_is_reported_and_kept(no_processes, window, home, sma
     assert "evolap.damaged-1.sqlite" in app.notice
     assert (home / "evolap.damaged-1.sqlite").read_text() == "damaged before the launch" * 9
     (home / name).write_text("damaged while the game runs" * 9)
-    start_training(app, [Assignment(small, road, Settings(population=8))])
+    start_training(app, [Assignment(Course(small, road), Settings(population=8))])
     wait_for(app, lambda: app.lab.training.state.history)
     app.close()
     assert (home / "evolap.damaged-2.sqlite").read_text() == "damaged while the game runs" * 9
@@ -313,6 +314,6 @@ def test_a_damaged_database_is_reported_and_kept(no_processes, window, home, sma
 
 
 def test_a_run_that_cannot_begin_leads_back_to_the_menu(no_processes, app, small, road):
-    start_training(app, [Assignment(small, road, Settings(style="stunt", population=8))])
+    start_training(app, [Assignment(Course(small, road), Settings(style="stunt", population=8))])
     wait_for(app, lambda: isinstance(app.screen, TrainingSetupScreen))
     assert "no jump" in app.notice and not app.lab.training

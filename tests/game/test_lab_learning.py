@@ -24,6 +24,7 @@ from game.storage.database import Database, database
 from game.training.milestones import milestones
 from game.training.run import Assignment, Run
 from game.training.session import Phase, RunState
+from physics.course import Course
 from tests.game.window import assert_arrows_reach_everything, choose, post, press, settle, texts_on_show, use, wait_for
 
 pytestmark = pytest.mark.usefixtures("short_trials")
@@ -123,20 +124,23 @@ def test_a_milestone_is_announced_once_its_generation_has_been_played(game, lear
 def test_each_milestone_is_reached_once(small, road):
     far = 2 * small.length_m
     history = [Generation(None, None, furthest_m=50), *(Generation(s, s, furthest_m=far) for s in (30, 19, 21, 17))]
-    state = RunState(Assignment(small, road, Settings(from_random=True)), history=tuple(history), baseline_s=20)
+    state = RunState(Assignment(Course(small, road), Settings(from_random=True)), history=tuple(history), baseline_s=20)
     reached = {2: ["The first full lap"], 3: ["The baseline is beaten"]}
     assert milestones(state, None) == reached
     assert milestones(state, 18) == reached | {5: ["Your own record is beaten"]}
-    assert milestones(replace(state, assignment=Assignment(small, road, Settings()), history=history[2:]), None) == {}
+    assert (
+        milestones(replace(state, assignment=Assignment(Course(small, road), Settings()), history=history[2:]), None)
+        == {}
+    )
 
 
 def test_a_run_without_censuses_is_shown_by_its_champions(no_processes, app, small, road, home):
-    run = Run(Assignment(small, road, Settings(population=8)), Workers(0))
+    run = Run(Assignment(Course(small, road), Settings(population=8)), Workers(0))
     for _ in range(3):
         run.step()
     with closing(sqlite3.connect(home / "evolap.sqlite")) as db, db:
         db.execute("DELETE FROM censuses")
-    start_training(app, [Assignment(small, road, Settings(population=8), run.id)])
+    start_training(app, [Assignment(Course(small, road), Settings(population=8), run.id)])
     app.lab.training.pause()
     watching = app.screen
     wait_for(app, lambda: app.lab.training.state.history)
@@ -153,7 +157,7 @@ def test_a_run_without_censuses_is_shown_by_its_champions(no_processes, app, sma
 def test_old_censuses_are_thinned_and_go_with_their_run(small, road, monkeypatch):
     monkeypatch.setattr("game.storage.database.RECENT_CENSUSES", 2)
     monkeypatch.setattr("game.storage.database.is_remembered", lambda generation: generation == 2)
-    run = Run(Assignment(small, road, Settings(population=4)), Workers(0))
+    run = Run(Assignment(Course(small, road), Settings(population=4)), Workers(0))
     for _ in range(6):
         run.step()
     assert [number for number in range(1, 7) if database().census(1, number)] == [2, 5, 6]
@@ -258,7 +262,7 @@ def test_the_commands(evolap, on_oval):
 
 
 def test_a_run_is_filmed_while_it_goes_on(small, road):
-    run = Run(Assignment(small, road, Settings(method="classic", population=8)), Workers(0))
+    run = Run(Assignment(Course(small, road), Settings(method="classic", population=8)), Workers(0))
     run.step()
     read = Database.champions
 
@@ -267,8 +271,8 @@ def test_a_run_is_filmed_while_it_goes_on(small, road):
         return read(self, run_id)
 
     with patch.object(Database, "champions", read_after_a_generation):
-        frames = sum(1 for _ in run_frames(small, road, run.id, Workers(0)))
-    assert frames == sum(1 for _ in run_frames(small, road, run.id, Workers(0), generations=[1, 2]))
+        frames = sum(1 for _ in run_frames(Course(small, road), run.id, Workers(0)))
+    assert frames == sum(1 for _ in run_frames(Course(small, road), run.id, Workers(0), generations=[1, 2]))
 
 
 def test_a_released_replay_is_filmed(evolap, tmp_path):

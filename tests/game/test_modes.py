@@ -25,6 +25,7 @@ from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import ResultsScreen
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
+from physics.course import Course
 from tests.game.window import autopilot, choose, post, press, run, settle, texts_on_show, wait_for
 from tests.scenes import modified
 
@@ -108,7 +109,7 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     assert race.player.laps[1][0] < slow.time_s
     assert trial.best is slow, "a lap with a cut sets no record"
     settle(game)
-    points = best_lap(race.track, race.model)
+    points = best_lap(Course(race.track, race.model))
     assert np.diff(points["time_s"]) == approx(0.05, abs=0.002)
     assert points["distance_m"][[0, -1]] == approx([0, race.track.length_m], abs=1.5)
 
@@ -173,7 +174,7 @@ def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
 
 
 def test_a_race_to_watch_follows_the_first_guest_and_then_any_car(game, small, road):
-    guest = find_driver("baseline", small, road)
+    guest = find_driver("baseline", Course(small, road))
     game.start_race(RaceSetup(small, road, laps=1, rivals=3, players=0, guests=(guest,)))
     racing = game.screen
     assert (racing.race.players, racing.scene.subject) == ([], 0)
@@ -184,7 +185,7 @@ def test_a_race_to_watch_follows_the_first_guest_and_then_any_car(game, small, r
     post(pygame.WINDOWFOCUSLOST)
     run(game, 60, lambda: isinstance(game.screen, ResultsScreen))
     assert racing.race.over
-    assert best_lap(small, road) is None
+    assert best_lap(Course(small, road)) is None
 
 
 def test_a_picker_offers_the_tracks_that_are_there_now_and_reports_a_broken_one(game, circuits):

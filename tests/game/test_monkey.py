@@ -22,7 +22,8 @@ from game.screens.racing.podium import Ceremony, PodiumScreen
 from game.screens.title import TitleScreen
 from game.training.breeding import Breeding
 from game.training.run import Assignment
-from game.widgets.menu import Action
+from game.widgets.buttons import Action
+from physics.course import Course
 from tests.game.window import autopilot, choose, open_arena, post, press, run, wait_for
 from tracks.track import load_track
 
@@ -134,7 +135,7 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     game.show(BrowserScreen(game, TitleScreen(game), "Import", lambda path: None))
     monkey.shake()
     monkeypatch.setattr("game.jobs._QueueThread.drive", refuse)
-    game.show(BreedingScreen(game, TitleScreen(game), Breeding(racing.race.track, racing.race.model)))
+    game.show(BreedingScreen(game, TitleScreen(game), Breeding(Course(racing.race.track, racing.race.model))))
     monkey.shake()
     game.start_race(RaceSetup(racing.race.track, racing.race.model, rivals=1, players=3))
     monkey.shake()
@@ -160,7 +161,7 @@ def test_no_screen_of_the_lab_breaks(game, window, road, tmp_path, monkeypatch):
     game.lab.options.cores = 1
     game.open_lab()
     setup = game.screen
-    start_training(game, [Assignment(track, road, Settings(population=8))])
+    start_training(game, [Assignment(Course(track, road), Settings(population=8))])
     watching, training = game.screen, game.lab.training
     monkeypatch.setattr(game.lab, "start", lambda *_: None)  # no run may write to a folder that it stumbled on
     monkeypatch.setattr(game.lab, "start_experiment", lambda _: None)

@@ -5,9 +5,11 @@ import pytest
 
 from ai.library import suited_cars
 from game.drawing.messages import Messages
-from game.race.field.grid import DIFFICULTIES, pick_field
+from game.race.field.grid import pick_field
+from game.race.field.levels import DIFFICULTIES
 from game.race.live import LiveRace
 from game.race.race import RESET_HOLD_S, Race
+from physics.course import Course
 from physics.specs import load_car
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
@@ -15,8 +17,10 @@ from tests.scenes import oval
 from tracks.track import load_track
 
 
-def started(track, model, rivals, laps=1, player=False, difficulty="champion"):
-    race = Race(track, model, pick_field(track, model, rivals, difficulty, player=player), laps)
+def started(course, rivals, laps=1, player=False, difficulty="champion"):
+    race = Race(
+        course.track, course.model, pick_field(course.track, course.model, rivals, difficulty, player=player), laps
+    )
     while race.time_s < 0:
         race.step()
     return race
@@ -47,7 +51,7 @@ def test_nobody_moves_before_the_lights_and_the_grid_is_the_first_order(foothill
     [(track, cars[-1 - number % len(cars)]) for number, (track, cars) in enumerate(suited_cars().items())],
 )
 def test_a_full_field_finishes_without_resets(track_id, car):
-    race = started(load_track(track_id), load_car(car), 12)
+    race = started(Course(load_track(track_id), load_car(car)), 12)
     run(race)
     times = [score.time_s for score in race.standings()]
     assert times == sorted(times)
@@ -57,7 +61,7 @@ def test_a_full_field_finishes_without_resets(track_id, car):
 def test_difficulties_are_ordered_by_race_time(road):
     totals = []
     for difficulty in DIFFICULTIES:
-        race = started(load_track("dirt"), road, 3, difficulty=difficulty)
+        race = started(Course(load_track("dirt"), road), 3, difficulty=difficulty)
         run(race)
         totals.append(sum(score.time_s for score in race.scores))
     assert totals == sorted(totals, reverse=True)
@@ -65,7 +69,7 @@ def test_difficulties_are_ordered_by_race_time(road):
 
 @pytest.mark.parametrize("angle", [0, math.pi / 2])
 def test_a_rival_gets_past_a_stopped_car_without_hitting_it(foothills, road, angle):
-    race = started(foothills, road, 1, player=True)
+    race = started(Course(foothills, road), 1, player=True)
     race.world.move(0, -70, speed_ms=25)
     race.world.move(1, 30)
     race.world.place(1, race.cars[1].x, race.cars[1].y, angle)
@@ -75,7 +79,7 @@ def test_a_rival_gets_past_a_stopped_car_without_hitting_it(foothills, road, ang
 
 
 def test_a_rival_brakes_for_cars_that_block_the_road(foothills, road):
-    race = started(foothills, road, 4)
+    race = started(Course(foothills, road), 4)
     race.pilots.pilots["driving"][1:] = False
     for i, offset in enumerate((-2.9, 0.0, 2.9), 1):
         race.world.move(i, 30, offset)
@@ -90,7 +94,7 @@ def test_a_rival_brakes_for_cars_that_block_the_road(foothills, road):
 @pytest.mark.parametrize("car", ["road", "muscle", "sports"])
 @pytest.mark.parametrize(("offset", "angle"), [(7.4, 90), (-7.4, -90), (0, 180), (7.4, 135)])
 def test_a_rival_gets_out_of_a_wall_or_turns_round_by_itself(foothills, car, offset, angle):
-    race = started(foothills, load_car(car), 1)
+    race = started(Course(foothills, load_car(car)), 1)
     race.world.move(0, 10, offset)
     race.world.place(0, race.cars[0].x, race.cars[0].y, math.radians(angle))
     reversed_out = False
@@ -103,7 +107,7 @@ def test_a_rival_gets_out_of_a_wall_or_turns_round_by_itself(foothills, car, off
 
 
 def test_a_reset_gains_nothing_and_holds_the_car(road):
-    race = started(oval(margin_m=40.0), road, 0, player=True)
+    race = started(Course(oval(margin_m=40.0), road), 0, player=True)
     car = race.cars[0]
     race.world.place(0, *race.track.pose_at(-5)[:2], math.radians(40), 20)
     run(race, 3, Controls(throttle=1))
@@ -117,14 +121,14 @@ def test_a_reset_gains_nothing_and_holds_the_car(road):
 
 
 def test_a_reset_never_lands_on_another_car(foothills, road):
-    race = started(foothills, road, 11, player=True)
+    race = started(Course(foothills, road), 11, player=True)
     race.world.move(11, -20, 8)
     race.reset(race.player)
     assert np.hypot(race.cars["x"][:11] - race.cars[11].x, race.cars["y"][:11] - race.cars[11].y).min() >= 6
 
 
 def test_wrong_way_and_cuts_are_shown_when_they_happen_and_cuts_count_in_the_result(road):
-    race = started(oval(margin_m=40.0), road, 0, player=True)
+    race = started(Course(oval(margin_m=40.0), road), 0, player=True)
     messages, car = Messages(race, race.player), race.cars[0]
     assert messages.current() is None
     race.world.place(0, car.x, car.y, math.pi, 10)
@@ -145,13 +149,13 @@ def test_wrong_way_and_cuts_are_shown_when_they_happen_and_cuts_count_in_the_res
 
 
 def test_a_long_stall_does_not_fling_the_race_forward(foothills, road):
-    live = LiveRace(started(foothills, road, 2))
+    live = LiveRace(started(Course(foothills, road), 2))
     live.advance(30.0)
     assert live.race.time_s <= 0.1
 
 
 def test_the_frame_rate_changes_nothing_and_poses_move_evenly_between_steps(foothills, road):
-    slow, fast = (LiveRace(started(foothills, road, 2)) for _ in range(2))
+    slow, fast = (LiveRace(started(Course(foothills, road), 2)) for _ in range(2))
     for _ in range(100):
         slow.advance(6 * DT + 1e-9)
     xs = []

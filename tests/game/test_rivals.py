@@ -42,7 +42,7 @@ def show_race(game, clover, **options):
 @pytest.mark.parametrize("level", DIFFICULTIES)
 def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_it_claims(clover, level):
     (entrant,) = pick_field(*clover, 1, level)
-    driver = find_driver(entrant.driver_id, *clover)
+    driver = find_driver(entrant.driver_id, clover)
     assert (entrant.racer.pace, entrant.generation) == (1, driver.generation)
     assert np.array_equal(entrant.racer.genome, driver.genome)
     race = Race(*clover, [entrant], laps=2)
@@ -106,7 +106,7 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
 def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
     stairs = shipped_forebears("clover", "rally")
     for driver, name in ((stairs[0], "centre line"), (stairs[-8], "ancestor")):
-        unevolved = unevolved_for(*clover, driver.genome)
+        unevolved = unevolved_for(clover, driver.genome)
         assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
 
 
@@ -130,7 +130,7 @@ def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_fro
     quickest = set()
     for seed in range(12):
         field = pick_field(*clover, 12, "medium", seed)
-        times_s = [find_driver(entrant.driver_id, *clover).mean_s for entrant in field]
+        times_s = [find_driver(entrant.driver_id, clover).mean_s for entrant in field]
         assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
         quickest.add(field[int(np.argmin(times_s))].name)
     assert len(quickest) > 4

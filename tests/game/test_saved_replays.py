@@ -15,12 +15,16 @@ from game.race.replays import saved as replays
 from game.race.replays.playback import Playback
 from game.race.setup import RaceSetup
 from game.storage.store import saves_in
+from physics.course import Course
 from physics.specs import load_car
 
 
-def recorded(track, model, seconds):
+def recorded(course, seconds):
     race = Race(
-        track, model, RaceSetup(track, model, rivals=2, players=0, cars=(model, load_car("sports"))).entrants(), 1
+        course.track,
+        course.model,
+        RaceSetup(course.track, course.model, rivals=2, players=0, cars=(course.model, load_car("sports"))).entrants(),
+        1,
     )
     live = LiveRace(race, recording.Recorder(race))
     for _ in range(seconds * 10):
@@ -30,7 +34,7 @@ def recorded(track, model, seconds):
 
 @pytest.fixture(scope="module")
 def replay(small, road):
-    return recorded(small, road, 5).recorder.replay()
+    return recorded(Course(small, road), 5).recorder.replay()
 
 
 def test_a_replay_file_plays_as_it_was_recorded_or_is_refused_with_a_reason(replay):
@@ -68,7 +72,7 @@ def test_only_the_oldest_replays_with_the_games_own_names_make_room(replay, monk
 
 def test_a_long_race_keeps_its_end(small, road, monkeypatch):
     monkeypatch.setattr(recording, "MOST_FRAMES", 30)
-    live = recorded(small, road, 7)
+    live = recorded(Course(small, road), 7)
     playback = Playback(live.recorder.replay())
     playback.seek(1e9)
     assert len(playback.replay.frames) == 30

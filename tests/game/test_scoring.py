@@ -10,6 +10,7 @@ from game.race.laps.champion import champion_lap, earned, medals
 from game.race.laps.coach import braking_zones, corner_losses
 from game.race.laps.lap import Lap
 from game.race.modes.championship import Championship, Placing
+from physics.course import Course
 from tracks.track import load_track
 
 CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty="easy", damage=True, seed=1)
@@ -17,11 +18,11 @@ CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty
 
 def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
     track, stable = load_track("foothills"), shipped_stable("foothills", "road")
-    gold, silver, bronze = offered = medals(track, road)
+    gold, silver, bronze = offered = medals(Course(track, road))
     assert gold.time_s == stable.ladder("balanced")[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
     times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
     assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]
-    ghost = champion_lap(track, road)
+    ghost = champion_lap(Course(track, road))
     assert ghost.time_at(track.length_m) == approx(gold.time_s, abs=0.06)
 
 
@@ -45,7 +46,7 @@ def test_a_tie_on_points_goes_to_the_better_results():
 
 def test_the_coach_blames_the_corner_that_was_slow_but_not_a_standing_start(road):
     track = load_track("foothills")
-    champion = champion_lap(track, road)
+    champion = champion_lap(Course(track, road))
 
     def slow_in(corner, late_s=0.0):
         points, (entry, leave) = champion.points.copy(), track.corners[corner - 1]

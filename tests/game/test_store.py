@@ -26,6 +26,7 @@ from game.race.modes.saved_championships import new_championship_path, save_cham
 from game.storage.database import database
 from game.storage.preferences import load_preferences
 from game.storage.store import store
+from physics.course import Course
 from tests.game.window import press, run, settle
 from tracks.library import own_files, save_track
 from tracks.track import load_track
@@ -43,7 +44,7 @@ def change_settings(settings=None, **changes):
 
 @pytest.fixture(scope="module")
 def kinds(small, road):
-    return save_kinds(small, road)
+    return save_kinds(Course(small, road))
 
 
 JSON_KINDS = ["settings", "lap", "championship", "draft", "waypoints", "rivals", "lessons", "ledger", "population"]
@@ -149,12 +150,12 @@ def test_two_copies_of_the_game_keep_each_others_settings_laps_and_rounds(small,
     change_settings(second, units="km/h")
     assert (load_preferences().values.laps, load_preferences().values.units) == (5, "km/h")
 
-    points = champion_lap(small, road).points
+    points = champion_lap(Course(small, road)).points
     for time_s in (21.0, 19.5, 20.0, 120.0, 22.0):
-        save_lap(small, road, Lap(time_s, points))
-    assert load_best(small, road).points["x"] == pytest.approx(points["x"], abs=1e-3)
-    (lap_folder(small, road) / "00019500.json").write_text("{")
-    assert load_best(small, road).time_s == 20, "the next best lap stands in"
+        save_lap(Course(small, road), Lap(time_s, points))
+    assert load_best(Course(small, road)).points["x"] == pytest.approx(points["x"], abs=1e-3)
+    (lap_folder(Course(small, road)) / "00019500.json").write_text("{")
+    assert load_best(Course(small, road)).time_s == 20, "the next best lap stands in"
 
     path, further = new_championship_path(), replace(CUP, results=(ROUND, ROUND))
     save_championship(path, further)
@@ -194,11 +195,11 @@ def test_a_full_disk_holds_up_no_frame_and_closing_saves_what_it_refused(game, s
         released.wait(20)
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    document, lap = Document(small.layout), Lap(30.0, champion_lap(small, road).points)
+    document, lap = Document(small.layout), Lap(30.0, champion_lap(Course(small, road)).points)
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", fill_up)
         game.preferences.laps = 5
-        game.save(lambda: save_lap(small, road, lap))
+        game.save(lambda: save_lap(Course(small, road), lap))
         game.save(document.save_job())
         press(game, "escape down")
         assert (game.screen.menu.focus, game.notice) == (1, "")
@@ -208,7 +209,7 @@ def test_a_full_disk_holds_up_no_frame_and_closing_saves_what_it_refused(game, s
     assert threading.main_thread() not in threads
     assert (load_preferences().values.laps, own_files()) == (1, {})
     game.close()
-    assert (load_preferences().values.laps, load_best(small, road).time_s) == (5, 30)
+    assert (load_preferences().values.laps, load_best(Course(small, road)).time_s) == (5, 30)
     assert load_track(document.track_id).layout == small.layout
 
 

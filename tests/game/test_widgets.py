@@ -14,9 +14,10 @@ from pygame import FRect
 from game.display import Display
 from game.presenting import SurfacePresenter
 from game.storage.preferences import Preferences
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import MENU_CUE, Action, Choice, Menu, grid
+from game.widgets.menu import MENU_CUE, Menu, grid
 from game.widgets.slider import Slider
 from game.widgets.textfield import TextField
 

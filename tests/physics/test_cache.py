@@ -8,6 +8,7 @@ import pytest
 from ai.search.origins import smooth_start
 from ai.trials.line import known_lines, record_lines
 from physics.compiling import cache
+from physics.course import Course
 from physics.measure import measure
 
 
@@ -25,14 +26,14 @@ def test_a_car_measures_the_same_when_recalled(road, monkeypatch):
 
 
 def test_a_clean_line_is_driven_once_and_one_that_crashes_stays_unclean(small, road, monkeypatch):
-    genomes = [smooth_start(small, road), smooth_start(small, road) * (1, 1, 1, 1, 3)]
-    driven = record_lines(small, road, genomes)
+    genomes = [smooth_start(Course(small, road)), smooth_start(Course(small, road)) * (1, 1, 1, 1, 3)]
+    driven = record_lines(Course(small, road), genomes)
     for _ in range(2):
-        for known, line in zip(known_lines(small, road, genomes), driven, strict=True):
+        for known, line in zip(known_lines(Course(small, road), genomes), driven, strict=True):
             assert (known.points.tolist(), known.complete) == (line.points.tolist(), line.complete)
             assert known.clean == line.clean == (line is driven[0])
     monkeypatch.setattr("ai.trials.line.record_lines", None)
-    assert known_lines(small, road, genomes[:1])[0].points[3].x == driven[0].points[3].x
+    assert known_lines(Course(small, road), genomes[:1])[0].points[3].x == driven[0].points[3].x
 
 
 @pytest.mark.parametrize(

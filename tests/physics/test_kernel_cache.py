@@ -93,10 +93,10 @@ def test_an_index_that_points_at_code_for_other_types_is_not_believed(launch, tm
 
 
 PROJECT = {
-    "ai/steering.py": "from physics.compiling.jit import kernel\nfrom ai import (\n    gains,\n)\n@kernel\ndef steer(): ...",
+    "ai/steering.py": "from jit import kernel\nfrom ai import (\n    gains,\n)\n@kernel\ndef steer(): ...",
     "ai/gains.py": "import game.art.light as light",
     "game/art/light.py": "SUN = 1",
-    "ai/kept.py": "from physics import cache\ndef find():\n    from tracks.ground import CELL",
+    "ai/kept.py": "from physics.compiling import cache\ndef find():\n    from tracks.ground import CELL",
     "tracks/ground.py": "CELL = 1",
     "game/screens/title.py": "from physics.compiling.jit import Record\nfrom ai.steering import steer",
 }

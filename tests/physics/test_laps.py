@@ -3,6 +3,7 @@ import math
 import pytest
 from pytest import approx
 
+from physics.course import Course
 from physics.units import DT
 from physics.world import World
 from tests.scenes import oval
@@ -16,8 +17,8 @@ SPEED = 25.0
 class Slot:
     """A car moved along a path at a steady speed, as on a slot-car track."""
 
-    def __init__(self, track, model, distance_m=0.0):
-        self.track, self.world = track, World(track, model, 1)
+    def __init__(self, course, distance_m=0.0):
+        self.track, self.world = course.track, World(course.track, course.model, 1)
         self.world.start(0, distance_m)
         self.car = self.world.cars[0]
         self.lap = self.car.lap
@@ -37,13 +38,13 @@ class Slot:
 
 @pytest.fixture
 def slot(small, road):
-    return Slot(small, road)
+    return Slot(Course(small, road))
 
 
 def test_a_lap_is_timed_between_steps(small, road):
     crossings = []
     for back_m in (0.0, 0.05):
-        slot = Slot(small, road)
+        slot = Slot(Course(small, road))
         slot.along(0, small.length_m - 10)
         slot.world.place(0, -1.0 - back_m, 0.0, 0.0, 20.0)
         before = slot.car.time_s
@@ -81,7 +82,7 @@ def test_running_wide_is_not_a_cut(slot, small):
 @pytest.mark.parametrize(("leave_m", "rejoin_m"), [(45, 125), (20, 150), (5, 165), (10, 240)])
 def test_a_cut_is_flagged_at_once_and_costs_more_than_it_saves(road, leave_m, rejoin_m):
     track = oval(margin_m=40.0)  # no barrier round the infield
-    slot = Slot(track, road)
+    slot = Slot(Course(track, road))
     slot.along(0, leave_m)
     slot.to(*track.pose_at(rejoin_m)[:2])
     on_course = slot.lap.distance_m > leave_m
@@ -100,7 +101,7 @@ def crossing():
 
 
 def test_sliding_down_the_other_road_of_a_crossing_costs_nothing_but_time(crossing, road):
-    slot, quarter = Slot(crossing, road), crossing.length_m / 4
+    slot, quarter = Slot(Course(crossing, road)), crossing.length_m / 4
     slot.along(0, quarter)
     slot.to(*crossing.pose_at(3 * quarter + 16)[:2])
     slot.to(0, 0)
@@ -109,7 +110,7 @@ def test_sliding_down_the_other_road_of_a_crossing_costs_nothing_but_time(crossi
 
 
 def test_turning_off_at_a_crossing_is_no_short_lap(crossing, road):
-    slot, quarter = Slot(crossing, road), crossing.length_m / 4
+    slot, quarter = Slot(Course(crossing, road)), crossing.length_m / 4
     slot.along(0, quarter)
     slot.along(3 * quarter, 4 * quarter + 10)
     assert not (slot.lap.completed and slot.lap.last_valid)

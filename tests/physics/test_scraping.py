@@ -5,6 +5,7 @@ from pytest import approx
 
 from ai.library import shipped_stable
 from benchmarks.walls import best_ride
+from physics.course import Course
 from physics.specs import load_car
 from physics.world import World
 from tests.scenes import drive
@@ -63,5 +64,5 @@ def test_another_car_does_not_bite(road):
 @pytest.mark.parametrize("seed", range(2))
 def test_no_flat_out_wall_rider_is_found_that_beats_the_champion_on_the_speedway(seed):
     champion_s = shipped_stable("speedway", "sports").ladder("balanced")[0].mean_s
-    ride = best_ride(load_track("speedway"), load_car("sports"), champion_s, rounds=3, seed=seed)
+    ride = best_ride(Course(load_track("speedway"), load_car("sports")), champion_s, rounds=3, seed=seed)
     assert champion_s < ride.lap_s < math.inf

@@ -6,6 +6,7 @@ from pytest import approx
 
 from ai.trials.baseline import find_baseline
 from assets.files import InputError
+from physics.course import Course
 from physics.measure import measure
 from physics.specs import load_car
 from tests.scenes import modified
@@ -29,7 +30,7 @@ def test_a_car_that_cannot_reach_60_mph_has_no_figures_to_or_from_it():
 
 
 def test_such_a_car_can_still_lap(small):
-    assert find_baseline(small, ONE_GEAR).lap_s > find_baseline(small, load_car("road")).lap_s
+    assert find_baseline(Course(small, ONE_GEAR)).lap_s > find_baseline(Course(small, load_car("road"))).lap_s
 
 
 @pytest.mark.parametrize("model", CREEPING)
@@ -44,4 +45,4 @@ def test_a_car_that_only_creeps_is_measured(model):
 @pytest.mark.parametrize("model", CREEPING)
 def test_a_car_that_only_creeps_is_refused_a_baseline(small, model):
     with pytest.raises(InputError, match=r"too slow to lap \(its top speed is \d\.\d mph\)"):
-        find_baseline(small, model)
+        find_baseline(Course(small, model))

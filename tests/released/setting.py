@@ -47,11 +47,11 @@ def train_briefly(patch):
     """Drivers are ranked and timed on one lap, and a run starts from the baseline with no search for a better line."""
     trials_each = Workers.trials_each
 
-    def one_lap_each(workers, track, model, genomes, seeds, stint=FULL_TRIAL):
-        return trials_each(workers, track, model, genomes, seeds[:1], stint._replace(laps=1))
+    def one_lap_each(workers, course, genomes, seeds, stint=FULL_TRIAL):
+        return trials_each(workers, course, genomes, seeds[:1], stint._replace(laps=1))
 
     patch.setattr(Workers, "trials_each", one_lap_each)
-    patch.setattr("ai.search.origins.smooth_start", lambda track, model, *_, **__: find_baseline(track, model).genome)
+    patch.setattr("ai.search.origins.smooth_start", lambda course, *_, **__: find_baseline(course).genome)
 
 
 def ship_ovals(patch, folder, track_ids):

@@ -10,7 +10,7 @@ from game.input.pads import PAD_PRESS
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.screens.race import RaceScreen
-from game.widgets.menu import Action
+from game.widgets.buttons import Action
 from tests.released.player import playing
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from ai.racecraft import Pilots
 from ai.racecraft.genes import named
-from physics.compiling.jit import CACHE
+from physics.compiling.cache_folder import CACHE
 from tests.released.player import playing
 from tests.released.setting import (
     CHANGES,

@@ -6,6 +6,7 @@ import shapely
 from pytest import approx
 
 from assets.progress import Cancelled, listening
+from physics.course import Course
 from physics.world import World
 from tests.scenes import oval
 from tracks.centreline import beside
@@ -19,8 +20,8 @@ def circle(radius, **first):
     return Track("circle", Layout(name="Circle", points=(Point(0, 0, **first), *points[1:])))
 
 
-def ground_under(track, model, station_m, offset_m=0.0):
-    world = World(track, model, 1)
+def ground_under(course, station_m, offset_m=0.0):
+    world = World(course.track, course.model, 1)
     world.start(0, station_m, offset_m)
     return world.cars[0]
 
@@ -38,10 +39,10 @@ def test_repeated_points_change_nothing(small):
 
 
 def test_camber_and_bumps_reach_the_wheels(road):
-    car = ground_under(circle(200, camber_deg=6.0, width_m=14.0, height_m=30.0), road, 0)
+    car = ground_under(Course(circle(200, camber_deg=6.0, width_m=14.0, height_m=30.0), road), 0)
     assert car.tilt_y == approx(math.tan(math.radians(6)), rel=0.03)
     assert car.z == approx(30, abs=0.05)
-    car = ground_under(oval(bumps=(Bump(0, 0, 1.0, 40, 20),)), road, 0)
+    car = ground_under(Course(oval(bumps=(Bump(0, 0, 1.0, 40, 20),)), road), 0)
     assert car.z == approx(math.cos(math.pi * 1.3 / 40) ** 2, abs=0.01)
 
 
@@ -87,7 +88,7 @@ def test_each_shipped_track_is_sound(name, road):
     assert len(track.barriers) == 1 + infields, "one barrier outside and one round each infield"
     assert len(track.corners) >= 4
     for slot in range(GRID_SLOTS):
-        car = ground_under(track, road, *track.grid_slot(slot))
+        car = ground_under(Course(track, road), *track.grid_slot(slot))
         assert (car.wheels["surface"] == track.line[car.lap.sample].surface).all()
     # Tiles repeat their neighbours' edges, so a step between two would show there.
     tiles = track.ground.tiles["height_m"]

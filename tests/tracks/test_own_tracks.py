@@ -7,6 +7,7 @@ from pytest import approx
 
 from ai.trials.baseline import find_baseline, waypoint_count
 from assets.files import InputError, to_json
+from physics.course import Course
 from tests.scenes import oval
 from tests.tracks.surveys import bean, eight
 from tracks import edits, points
@@ -90,7 +91,7 @@ def test_waypoints_grow_in_number_on_long_circuits_only():
 
 def test_the_baseline_laps_a_figure_of_eight(road):
     track = Track("eight", drawn(eight(24) / 2))
-    assert track.length_m / 40 < find_baseline(track, road).lap_s < track.length_m / 10
+    assert track.length_m / 40 < find_baseline(Course(track, road)).lap_s < track.length_m / 10
 
 
 def test_reversing_keeps_each_surface_margin_and_lean_where_it_was():

@@ -6,6 +6,7 @@ from pytest import approx
 from ai.trials.baseline import find_baseline
 from assets.files import InputError
 from benchmarks.circuits import SAMPLES, source_length_m
+from physics.course import Course
 from tests.tracks.surveys import as_csv, as_gpx, bean, eight, furthest_from, imported
 from tracks.centreline import as_ring, beside
 from tracks.importing.reading import read_circuit
@@ -89,7 +90,7 @@ def test_square_corners_a_needle_hairpin_and_touching_stretches_are_made_raceabl
     assert all(repair in notes for repair in ("Eased", "Parted", "Moved the start line"))
     assert len(track.barriers) == 2
     assert not find_problems(track)
-    assert find_baseline(track, road).grip_share >= 0.5
+    assert find_baseline(Course(track, road)).grip_share >= 0.5
 
 
 def test_a_crossing_is_open_level_and_paved_from_side_to_side(tmp_path):

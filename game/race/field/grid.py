@@ -8,12 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from ai.bots.bot import Bot
-from ai.library import Driver
+from ai.bots.bot import Bot, DriverOrBot
 from ai.racecraft import Racer
 from ai.trials.transfer import eased_for
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES
-from game.race.field.guests import car_of, self_on, suits
+from game.race.field.guests import car_of, driver_for_track, suits
 from game.race.field.levels import DEFAULT_DIFFICULTY as DEFAULT_DIFFICULTY
 from game.race.field.levels import DIFFICULTIES as DIFFICULTIES
 from game.race.field.levels import lap_factor
@@ -23,6 +22,7 @@ from game.race.field.stock import bred_ladders as bred_ladders
 from game.storage.identity import DEFAULT_IDENTITY, NAMELESS, Identity
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -73,7 +73,7 @@ def pick_field(
     difficulty: str = DEFAULT_DIFFICULTY,
     seed: int = 0,
     player: bool = False,
-    guests: Sequence[Driver] = (),
+    guests: Sequence[DriverOrBot] = (),
     cars: Sequence[CarModel] = (),
     guest_cars: Sequence[CarModel] = (),
 ) -> list[Entrant]:
@@ -82,7 +82,7 @@ def pick_field(
     `cars` are dealt to the grid in turn, except that a guest has its entry in `guest_cars`, or else `car_of` it.
     """
     cars = cars or [model]
-    stock_of = cache(partial(Stock, track))
+    stock_of = cache(lambda model: Stock(Course(track, model)))
     names = distinct(map(name_of, guests), PLAYER_NAMES)
     guest_cars = guest_cars or [car_of(guest, cars) for guest in guests]
     field = [
@@ -116,12 +116,12 @@ def player_entrants(track: Track, models: Sequence[CarModel], first: Identity = 
         names[0] = first.name
     entrants = []
     for name, livery, model in zip(names, seat_liveries(first), models, strict=False):
-        champion = ladders_for(track, model)["balanced"][0]
+        champion = ladders_for(Course(track, model))["balanced"][0]
         entrants.append(Entrant(name, livery, Racer(champion.genome, PLAYERS_PILOT_PACE), is_player=True, model=model))
     return entrants
 
 
-def guest_liveries(guests: Sequence[Driver]) -> list[int]:
+def guest_liveries(guests: Sequence[DriverOrBot]) -> list[int]:
     """Each has its own, unless a guest before it has the same. Then it has one that nobody wants."""
     profiles = load_profiles() if guests else {}
     wanted = [profiles[guest.id].livery for guest in guests]
@@ -130,7 +130,7 @@ def guest_liveries(guests: Sequence[Driver]) -> list[int]:
 
 
 def _guest(
-    track: Track, guest: Driver, name: str, livery: int, model: CarModel, stock_of: Callable[[CarModel], Stock]
+    track: Track, guest: DriverOrBot, name: str, livery: int, model: CarModel, stock_of: Callable[[CarModel], Stock]
 ) -> Entrant:
     """It drives its own waypoints, with their speeds eased if they were bred for another car.
 
@@ -140,10 +140,10 @@ def _guest(
     if isinstance(guest, Bot):  # its racer is for the lap after the flag, as a player's is
         cool_down = Racer(stock_of(model).ladders["balanced"][0].genome, PLAYERS_PILOT_PACE)
         return entrant(cool_down, is_bot=True, code=guest.path)
-    own = self_on(track, model, guest)
+    own = driver_for_track(Course(track, model), guest)
     if own and suits(own, model):
         return entrant(Racer(own.genome), generation=own.generation)
-    if own and (eased := eased_for(track, model, own.genome)) is not None:
+    if own and (eased := eased_for(Course(track, model), own.genome)) is not None:
         return entrant(Racer(eased), generation=own.generation, line="eased")
     lender = stock_of(model).lender(guest)
     return entrant(Racer(lender.genome), generation=lender.generation, line="borrowed")

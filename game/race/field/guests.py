@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from ai.library import Driver, setting_fingerprint, shipped_stable, suited_pairs
+from ai.bots.bot import Bot, DriverOrBot
+from ai.library import Driver, course_fingerprint, shipped_stable, suited_pairs
 from ai.trials.fitness import RACING_STYLES
 from game.storage.bots import known_bots
 from game.storage.database import database
-from game.storage.drivers import own_drivers, ranked
+from game.storage.drivers import origin_of, own_drivers, ranked
 from game.storage.names import name_of
 from game.storage.stables import LEAST_VALID_SHARE, shipped_rivals
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -17,27 +19,28 @@ Ticks = Mapping[str, bool]
 """By a driver's id: whether the player has put it in the field or taken it out. Most have been given neither."""
 
 
-def bred_for(track: Track, model: CarModel) -> list[Driver]:
+def bred_for(course: Course) -> list[Driver]:
     """The player's drivers that can race this very layout and car, fastest first."""
-    current = setting_fingerprint(track, model)
+    current = course_fingerprint(course)
 
     def gets_round(driver: Driver) -> bool:
         if driver.timed_with == current:
             return driver.valid_share >= LEAST_VALID_SHARE
         return driver.fingerprint == current  # the leader of a run that has not been judged yet
 
-    racing = [driver for driver in own_drivers(track, model) if driver.style in RACING_STYLES]
+    racing = [driver for driver in own_drivers(course) if driver.style in RACING_STYLES]
     return ranked(list(filter(gets_round, racing)), current)
 
 
 def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver]:
     """Those that race without being asked: the player's drivers for any pair that has no shipped rivals."""
-    pairs = (pair for pair in product(tracks, dict.fromkeys(models)) if not shipped_rivals(*pair))
+    courses = (Course(*pair) for pair in product(tracks, dict.fromkeys(models)))
+    unshipped = (course for course in courses if not shipped_rivals(course))
     # The champion of rivals that were bred from the editor is among those rivals already.
-    return [driver for pair in pairs for driver in bred_for(*pair) if not driver.id.startswith("bred-")]
+    return [driver for course in unshipped for driver in bred_for(course) if not driver.id.startswith("bred-")]
 
 
-def candidates(ticks: Ticks) -> list[Driver]:
+def candidates(ticks: Ticks) -> list[DriverOrBot]:
     """All of the player's drivers, any shipped one that is ticked, and the bots."""
     found = [driver for pair in database().pairs() for driver in database().drivers(*pair)]
     ticked = [driver_id for driver_id, is_in in ticks.items() if is_in]
@@ -48,28 +51,39 @@ def candidates(ticks: Ticks) -> list[Driver]:
     return [*found, *known_bots().values()]
 
 
-def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver]:
+def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[DriverOrBot]:
     """Those that are ticked, and then the regulars that have not been taken out. There may be more than a grid."""
     ticked = [driver for driver in candidates(ticks) if ticks.get(driver.id)]
     return [*ticked, *(driver for driver in regulars(tracks, models) if driver.id not in ticks)]
 
 
-def car_of(guest: Driver, models: Sequence[CarModel]) -> CarModel:
-    """The car that it was bred for if the field has that, or else the field's first."""
-    return next((model for model in models if model.id == guest.car), models[0])
+def car_of(guest: DriverOrBot, models: Sequence[CarModel]) -> CarModel:
+    """The car that a guest was bred for if the field has that, or else the field's first."""
+    bred_for_car = None if isinstance(guest, Bot) else guest.car
+    return next((model for model in models if model.id == bred_for_car), models[0])
 
 
-def self_on(track: Track, model: CarModel, guest: Driver) -> Driver | None:
-    """Whose waypoints a guest has for a track: its own, or those of the player's driver of the same name there."""
-    if guest.track.strip().lower() in ("", track.id.lower()):
+def driver_for_track(course: Course, guest: Driver) -> Driver | None:
+    """The driver whose waypoints a guest uses on a track: the guest itself, or its namesake for that track.
+
+    Namesakes count only among the drivers that the player has bred, so a friend's driver never takes the player's line.
+    """
+    if guest.track.strip().lower() in ("", course.track.id.lower()):
         return guest
-    cars = [car_id for track_id, car_id in database().pairs() if track_id == track.id]
-    here = [driver for car_id in cars for driver in database().drivers(track.id, car_id)]
-    namesakes = [driver for driver in here if name_of(driver) == name_of(guest)]
-    by_pace = ranked(namesakes, setting_fingerprint(track, model))
-    return min(by_pace, key=lambda driver: driver.car != model.id, default=None)
+    if not _is_named_and_bred_here(guest):
+        return None
+    cars = [car_id for track_id, car_id in database().pairs() if track_id == course.track.id]
+    on_track = [driver for car_id in cars for driver in database().drivers(course.track.id, car_id)]
+    namesakes = [each for each in on_track if _is_named_and_bred_here(each) and name_of(each) == name_of(guest)]
+    by_pace = ranked(namesakes, course_fingerprint(course))
+    return min(by_pace, key=lambda driver: driver.car != course.model.id, default=None)
+
+
+def _is_named_and_bred_here(driver: Driver) -> bool:
+    """Each run is suggested a name of its own. Other suggested names may match by chance, and do not count."""
+    return origin_of(driver) == "trained" and (bool(driver.name) or driver.id.startswith("run-"))
 
 
 def suits(driver: Driver, model: CarModel) -> bool:
-    """Whether it was bred for a car, as far as it says."""
+    """Whether a driver was bred for a car, or does not say which car it was bred for."""
     return driver.car.strip().lower() in ("", model.id.lower())

@@ -10,8 +10,7 @@ from ai.waypoints.genome import Genome, at_pace
 from game.race.field.guests import bred_for
 from game.storage.drivers import baseline_driver
 from game.storage.stables import forebears_for, stable_for
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 OWN_STYLE_WORTH = 0.004
 """A driver of a rival's own style may miss its lap time by this much more than another."""
@@ -34,17 +33,17 @@ class Pick(NamedTuple):
     reckless: Genome | None = None
 
 
-def bred_ladders(track: Track, model: CarModel) -> Ladders | None:
+def bred_ladders(course: Course) -> Ladders | None:
     """The rivals bred for a pair, or else the player's best driver for it. None if nothing has been bred."""
-    stable = stable_for(track, model)
+    stable = stable_for(course)
     if stable and (balanced := stable.ladder("balanced")):
         return {style: stable.ladder(style) or balanced for style in RACING_STYLES}
-    best = bred_for(track, model)
+    best = bred_for(course)
     return _all_styles(best[0]) if best else None
 
 
-def ladders_for(track: Track, model: CarModel) -> Ladders:
-    return bred_ladders(track, model) or _all_styles(baseline_driver(track, model))
+def ladders_for(course: Course) -> Ladders:
+    return bred_ladders(course) or _all_styles(baseline_driver(course))
 
 
 def _all_styles(driver: Driver) -> Ladders:
@@ -54,10 +53,10 @@ def _all_styles(driver: Driver) -> Ladders:
 class Stock:
     """The drivers of one track and car."""
 
-    def __init__(self, track: Track, model: CarModel) -> None:
-        self.ladders = ladders_for(track, model)
+    def __init__(self, course: Course) -> None:
+        self.ladders = ladders_for(course)
         self._champion = self.ladders["balanced"][0]
-        slower = forebears_for(track, model)
+        slower = forebears_for(course)
         self._drivers = [self._champion, *(slower or self.ladders["balanced"][1:])]
         self._head_start = forebears.GENERATIONS if slower else 0
 

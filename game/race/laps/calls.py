@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.trials.paths import room, speed_limits, straightest
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 GRIP_SHARE = 0.85
 EDGE_ROOM_M = 1.0
@@ -28,17 +27,17 @@ class Call(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _limits_ms(track: Track, model: CarModel) -> np.ndarray:
-    line = straightest(track, *room(track, model.spec.chassis.width_m + 2 * EDGE_ROOM_M))
-    return speed_limits(track, model, GRIP_SHARE, line)
+def _limits_ms(course: Course) -> np.ndarray:
+    line = straightest(course.track, *room(course.track, course.model.spec.chassis.width_m + 2 * EDGE_ROOM_M))
+    return speed_limits(course, GRIP_SHARE, line)
 
 
 class Caller:
     """For one car. Samples are taken for metres."""
 
-    def __init__(self, track: Track, model: CarModel) -> None:
-        self._track = track
-        self._limits_ms = _limits_ms(track, model)
+    def __init__(self, course: Course) -> None:
+        self._track = course.track
+        self._limits_ms = _limits_ms(course)
         is_slowing = np.roll(self._limits_ms, -1) < self._limits_ms
         self._slowest_samples = np.flatnonzero(np.roll(is_slowing, 1) & ~is_slowing)
         self._called: int | None = None

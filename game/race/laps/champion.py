@@ -3,15 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ai.library import Driver, as_waypoints, setting_fingerprint
+from ai.library import Driver, as_waypoints, course_fingerprint
 from ai.trials.baseline import find_baseline
 from ai.trials.line import known_lines
 from assets.files import InputError
 from game.race.laps.lap import Lap
 from game.storage.drivers import find_driver
 from game.storage.stables import stable_for
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 
 class Medal(NamedTuple):
@@ -20,36 +19,36 @@ class Medal(NamedTuple):
     time_s: float
 
 
-def _ladder(track: Track, model: CarModel) -> list[Driver]:
-    stable = stable_for(track, model)
+def _ladder(course: Course) -> list[Driver]:
+    stable = stable_for(course)
     return [driver for driver in stable.ladder("balanced") if driver.mean_s] if stable else []
 
 
-def fastest_driver(track: Track, model: CarModel) -> Driver | None:
+def fastest_driver(course: Course) -> Driver | None:
     """The best balanced driver that has been timed on this very track and car, shipped or from the lab."""
     try:
-        driver = find_driver("balanced", track, model)
+        driver = find_driver("balanced", course)
     except InputError:
-        return next(iter(_ladder(track, model)), None)
-    current = setting_fingerprint(track, model) in (driver.fingerprint, driver.timed_with)
+        return next(iter(_ladder(course)), None)
+    current = course_fingerprint(course) in (driver.fingerprint, driver.timed_with)
     return driver if current and driver.mean_s else None
 
 
-def _bred(track: Track, model: CarModel) -> list[Driver]:
+def _bred(course: Course) -> list[Driver]:
     """The rivals' own drivers where there are any, so that a run in the lab never takes a medal away."""
-    if ladder := _ladder(track, model):
+    if ladder := _ladder(course):
         return ladder
-    fastest = fastest_driver(track, model)
+    fastest = fastest_driver(course)
     return [fastest] if fastest else []
 
 
-def medals(track: Track, model: CarModel, quickly: bool = False) -> list[Medal]:
+def medals(course: Course, quickly: bool = False) -> list[Medal]:
     """Gold first, at mean lap times. `quickly` gives none rather than search for a baseline."""
-    stable = stable_for(track, model)
+    stable = stable_for(course)
     if quickly and not stable:
         return []
-    baseline_s = stable.baseline_s if stable else find_baseline(track, model).lap_s
-    times = [driver.mean_s for driver in _bred(track, model) if driver.mean_s and driver.mean_s < baseline_s]
+    baseline_s = stable.baseline_s if stable else find_baseline(course).lap_s
+    times = [driver.mean_s for driver in _bred(course) if driver.mean_s and driver.mean_s < baseline_s]
     bronze = Medal("Bronze", "the baseline", baseline_s)
     if not times:
         return [bronze]
@@ -66,21 +65,21 @@ def earned(offered: list[Medal], time_s: float | None) -> Medal | None:
     return next((medal for medal in offered if time_s is not None and time_s <= medal.time_s), None)
 
 
-def champion_lap(track: Track, model: CarModel) -> Lap | None:
+def champion_lap(course: Course) -> Lap | None:
     """A flying lap by the champion, or by the baseline where none has been bred."""
-    for champion in _bred(track, model)[:1]:
-        if lap := _flying_lap(track, model, champion, champion.mean_s):
+    for champion in _bred(course)[:1]:
+        if lap := _flying_lap(course, champion, champion.mean_s):
             return lap
-    baseline = find_baseline(track, model)
-    return _flying_lap(track, model, Driver(waypoints=as_waypoints(baseline.genome)), baseline.lap_s)
+    baseline = find_baseline(course)
+    return _flying_lap(course, Driver(waypoints=as_waypoints(baseline.genome)), baseline.lap_s)
 
 
 @lru_cache(maxsize=8)
-def _flying_lap(track: Track, model: CarModel, driver: Driver, mean_s: float) -> Lap | None:
+def _flying_lap(course: Course, driver: Driver, mean_s: float) -> Lap | None:
     """Timed to take exactly the driver's mean lap, so that to beat its ghost is to earn its medal."""
-    (line,) = known_lines(track, model, [driver.genome])
+    (line,) = known_lines(course, [driver.genome])
     if not line.complete:
         return None
     points = line.points.copy()
-    points["time_s"] = (points["time_s"] - line.began_s) * mean_s / line.lap_s(track)
+    points["time_s"] = (points["time_s"] - line.began_s) * mean_s / line.lap_s(course.track)
     return Lap(mean_s, points)

@@ -18,8 +18,7 @@ from game.race.laps.lap import LAP_FIELDS, Lap
 from game.race.replays.recording import CHANNELS
 from game.storage.store import Kind, saves_in, store
 from physics import world
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 FORMAT = 1
 KEPT = 3
@@ -35,10 +34,10 @@ class LapFile(Struct, kw_only=True):
     channels: list[list[Number | None]] = []  # for each point; the first release had none
 
 
-def lap_folder(track: Track, model: CarModel, physics: int | None = None) -> Path:
+def lap_folder(course: Course, physics: int | None = None) -> Path:
     """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
-    name = re.sub(r"[^\w-]", "_", f"{track.id[:40]}-{model.id[:40]}")
-    setting = fingerprint(track.fingerprint, model.fingerprint, physics or world.VERSION)
+    name = re.sub(r"[^\w-]", "_", f"{course.track.id[:40]}-{course.model.id[:40]}")
+    setting = fingerprint(course.track.fingerprint, course.model.fingerprint, physics or world.VERSION)
     return store().root / "laps" / f"{name}-{setting}"
 
 
@@ -68,32 +67,32 @@ def _best_in(folder: Path) -> Lap | None:
     return next(filter(None, laps), None)
 
 
-def load_best(track: Track, model: CarModel, physics: int | None = None) -> Lap | None:
-    return _best_in(lap_folder(track, model, physics))
+def load_best(course: Course, physics: int | None = None) -> Lap | None:
+    return _best_in(lap_folder(course, physics))
 
 
-def earlier_best_s(track: Track, model: CarModel) -> float | None:
+def earlier_best_s(course: Course) -> float | None:
     """The best time that was set before the track, the car or the physics last changed."""
-    current = lap_folder(track, model)
+    current = lap_folder(course)
     pair = current.name.rpartition("-")[0]
     earlier = [folder for folder in current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}") if folder != current]
     return min((lap.time_s for lap in map(_best_in, earlier) if lap), default=None)
 
 
-def latest_best(track: Track, model: CarModel) -> Lap | None:
+def latest_best(course: Course) -> Lap | None:
     """Until there is one under today's physics, a lap under an earlier release's shows the line as well."""
     versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
-    return next(filter(None, (load_best(track, model, physics) for physics in versions)), None)
+    return next(filter(None, (load_best(course, physics) for physics in versions)), None)
 
 
-def best_lap(track: Track, model: CarModel) -> np.ndarray | None:
+def best_lap(course: Course) -> np.ndarray | None:
     """The player's best valid lap in any mode, as `POINT`s at 20 a second, with `distance_m` from the start line."""
-    lap = latest_best(track, model)
+    lap = latest_best(course)
     return lap.points if lap else None
 
 
-def save_lap(track: Track, model: CarModel, lap: Lap) -> None:
-    folder = lap_folder(track, model)
+def save_lap(course: Course, lap: Lap) -> None:
+    folder = lap_folder(course)
     store().write(folder / f"{round(lap.time_s * 1000):08d}.json", LAP, lap)
     for slower in saves_in(folder, ".json")[KEPT:]:
         store().remove(slower, LAP)

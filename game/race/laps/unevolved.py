@@ -10,8 +10,7 @@ from ai.trials.line import Line, known_lines
 from ai.waypoints.genome import Genome
 from assets.files import InputError
 from game.storage.stables import forebears_for
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 _SAME_GENE = 0.01  # a replay keeps genomes less finely than a driver file
 
@@ -22,16 +21,16 @@ class Unevolved(NamedTuple):
     lap_s: float
 
 
-def unevolved_for(track: Track, model: CarModel, genome: Genome) -> Unevolved | None:
+def unevolved_for(course: Course, genome: Genome) -> Unevolved | None:
     """The baseline, or for a forebear that has not caught that up yet, the start of its family. It takes a while."""
     try:
-        baseline = find_baseline(track, model)
+        baseline = find_baseline(course)
     except InputError:
         return None
     name, start = "centre line", baseline.genome
-    for forebear in forebears_for(track, model):
+    for forebear in forebears_for(course):
         is_it = forebear.genome.shape == genome.shape and np.allclose(forebear.genome, genome, atol=_SAME_GENE)
         if is_it and (forebear.mean_s or 0) > baseline.lap_s:
-            name, start = "ancestor", slow_starts(track, model)[forebear.style]
-    (line,) = known_lines(track, model, [start])
-    return Unevolved(name, line, line.lap_s(track)) if line.complete else None
+            name, start = "ancestor", slow_starts(course)[forebear.style]
+    (line,) = known_lines(course, [start])
+    return Unevolved(name, line, line.lap_s(course.track)) if line.complete else None

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ai.bots.bot import Bot
+from ai.bots.bot import Bot, DriverOrBot
 from ai.library import Driver, suited_cars
 from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
 from game.race.field.levels import LEVELS
@@ -97,7 +97,7 @@ class Championship(Struct, frozen=True, kw_only=True):
     def over(self) -> bool:
         return len(self.results) == len(self.tracks)
 
-    def entering(self, guests: Sequence[Driver], cars: Sequence[CarModel]) -> "Championship":
+    def entering(self, guests: Sequence[DriverOrBot], cars: Sequence[CarModel]) -> "Championship":
         """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
         names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
         named = tuple(replace(guest, name=name) for guest, name in zip(guests, names, strict=False))

@@ -8,12 +8,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from ai.library import Techniques, Waypoints, as_genome, as_techniques, as_waypoints, setting_fingerprints
+from ai.library import Techniques, Waypoints, as_genome, as_techniques, as_waypoints, course_fingerprints
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
 from game.race.field.grid import Entrant, racers_of
 from game.race.setup import RaceSetup
 from game.storage.store import json_kind, saves_in, store
+from physics.course import Course
 
 FORMAT = 1
 
@@ -52,7 +53,7 @@ def _profile_path() -> Path:
 
 def _lines_paths(setup: RaceSetup) -> list[Path]:
     """Today's, and then those of earlier physics."""
-    fingerprints = setting_fingerprints(setup.track, setup.model)
+    fingerprints = course_fingerprints(Course(setup.track, setup.model))
     return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
 
 

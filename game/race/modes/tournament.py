@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
+from ai.bots.bot import DriverOrBot
 from ai.library import Driver
 from assets.files import InputError
 from game.liveries import GUEST_LIVERIES
 from game.race.field.grid import Entrant, pick_field
-from game.race.field.guests import self_on
+from game.race.field.guests import driver_for_track
 from game.race.modes.championship import POINTS
 from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -41,7 +43,7 @@ class Heat(NamedTuple):
 class Tournament:
     """`entries` are by name, and then by track. One that cannot race a track sits it out, in `problems`."""
 
-    def __init__(self, entries: dict[str, dict[Track, Driver]], model: CarModel, laps: int, seed: int) -> None:
+    def __init__(self, entries: dict[str, dict[Track, DriverOrBot]], model: CarModel, laps: int, seed: int) -> None:
         self.problems: list[str] = []
         self._entries = entries
         self._model = model
@@ -85,7 +87,7 @@ class Tournament:
         """Nobody is lent a stock line."""
         for index, (name, selves) in enumerate(self._entries.items()):
             driver = selves[track]
-            if not self_on(track, self._model, driver):
+            if isinstance(driver, Driver) and not driver_for_track(Course(track, self._model), driver):
                 self._note(f"{name} sits out {track.id}: it was bred for {driver.track}")
                 continue
             try:

@@ -13,8 +13,9 @@ from game.jobs import Queue
 from game.screens.arena.grounds import ground_art
 from game.screens.kit.screen import Screen
 from game.storage.ledger import Ledger
+from game.widgets.buttons import Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.menu import GAP, Choice
+from game.widgets.menu import GAP
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 
 FRAME = 5

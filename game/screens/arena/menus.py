@@ -12,8 +12,9 @@ from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import MenuOverPlay, PlayScreen
 from game.screens.kit.screen import ROW_HINTS, Host
 from game.storage.ledger import Result
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 

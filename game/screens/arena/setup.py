@@ -38,9 +38,10 @@ from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT
 from physics.specs import DEFAULT_CAR, CarModel
 

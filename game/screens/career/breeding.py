@@ -18,9 +18,10 @@ from game.screens.kit.picker import COMPACT_ITEM
 from game.screens.kit.screen import MenuScreen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.screens.options.identity import CARD, draw_name_plate
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
 
 STYLES = {

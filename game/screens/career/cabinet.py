@@ -17,8 +17,9 @@ from game.race.modes.saved_championships import saved_championships
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.kit.screen import Screen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED, RULE, TEXT
 
 UPPER, LOWER = FRect(64, 112, 1152, 280), FRect(64, 399, 1152, 203)

@@ -21,9 +21,10 @@ from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Portraits
 from game.screens.kit.screen import Host
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.control import Control
-from game.widgets.menu import GAP, Action, Choice, Menu, grid
+from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 
 ROWS = 4

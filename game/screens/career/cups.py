@@ -20,9 +20,9 @@ from game.screens.career.page import CareerPage
 from game.screens.career.team import TeamScreen
 from game.screens.kit.dialogs import Dialog
 from game.screens.kit.picker import Portraits
-from game.widgets.buttons import Offer
+from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 from tracks.track import load_track
 

@@ -17,10 +17,12 @@ from game.liveries import scheme_of
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.proofs import SIZE, birth_picture, lesson_picture
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control
-from game.widgets.menu import GAP, Action, Menu, grid
+from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
+from physics.course import Course
 from tracks.track import load_track
 
 STORIES = FRect(64, 112, 410, 483)
@@ -127,10 +129,9 @@ class NewsScreen(CareerPage):
     def __init__(self, paddock: Paddock, news: News) -> None:
         super().__init__(paddock)
         career = paddock.career
-        self._track = load_track(news.track)
-        self._model = cup_called(news.cup).model
+        self._course = Course(load_track(news.track), cup_called(news.cup).model)
         self._summary = summary_of(news)
-        self._heading = f"At {self._track.name}, {team_news(news)}."
+        self._heading = f"At {self._course.track.name}, {team_news(news)}."
         self._stories = stories_of(news)
         self.shown = next(story for story in self._stories if story.proof)
         """The last that had the focus and has a picture."""
@@ -160,9 +161,9 @@ class NewsScreen(CareerPage):
         proof = self._stories[index].proof
         units = self.app.preferences.units
         if isinstance(proof, Lesson):
-            return lesson_picture(self._track, self._model, proof, scale, units)
+            return lesson_picture(self._course, proof, scale, units)
         assert proof
-        return birth_picture(self._track, self._model, proof, scale, units)
+        return birth_picture(self._course, proof, scale, units)
 
     def warm_up(self, surface: pygame.Surface) -> None:
         question = self._stories.index(self.shown), Canvas(surface, centred=True).scale

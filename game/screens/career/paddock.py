@@ -84,7 +84,7 @@ class Paddock(ABC):
         order = career.season.order if career.season else None
 
         def work(workers: Workers) -> Schooled:
-            own_lap = best_lap(career.current.track, career.current.cup.model)
+            own_lap = best_lap(career.current.course)
             (schooled,) = workers.map(carry_out, [(career, order, own_lap)])
             return schooled
 
@@ -99,7 +99,7 @@ class Paddock(ABC):
     def _start_evolving(self, career: Career) -> Job[Career]:
         def work(workers: Workers) -> Career:
             season = career.current
-            own_lap = best_lap(season.cup.track(len(season.results) - 1), season.cup.model)
+            own_lap = best_lap(season.cup.course(len(season.results) - 1))
             (after,) = workers.map(evolved, [(career, own_lap)])
             return after
 

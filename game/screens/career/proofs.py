@@ -16,7 +16,7 @@ from game.drawing.readouts import clock, speed_colours
 from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, WIDTH, Canvas
 from game.widgets.palette import NIGHT, TEXT, Colour
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 SIZE = (712, 431)
@@ -26,19 +26,19 @@ SECOND_PARENT: Colour = (255, 170, 60)
 _NO_OUTLINES_S = 1e6
 
 
-def lesson_picture(track: Track, model: CarModel, lesson: Lesson, scale: float, units: str) -> pygame.Surface:
+def lesson_picture(course: Course, lesson: Lesson, scale: float, units: str) -> pygame.Surface:
     """The rival's new waypoints and path through the corner, with its old path and the player's."""
-    before, after = known_lines(track, model, [lesson.before.genome, lesson.after.genome])
-    path = through_corner(track, after.points, lesson.corner)
+    before, after = known_lines(course, [lesson.before.genome, lesson.after.genome])
+    path = through_corner(course.track, after.points, lesson.corner)
     centres = np.array(lesson.after.waypoints)[list(lesson.waypoints), CENTRE]
-    canvas, view = _ground(track, np.concatenate([np.column_stack([path["x"], path["y"]]), centres]), scale)
+    canvas, view = _ground(course.track, np.concatenate([np.column_stack([path["x"], path["y"]]), centres]), scale)
     subject = Subject(
         "",
         "",
         lesson.after.genome,
         after,
         path,
-        model.spec.chassis,
+        course.model.spec.chassis,
         only=frozenset(lesson.waypoints),
         unevolved=Unevolved("", before, 0),
         colours=dict.fromkeys(lesson.waypoints, GIFT_GREEN),
@@ -64,10 +64,10 @@ def lesson_picture(track: Track, model: CarModel, lesson: Lesson, scale: float, 
     return canvas.surface
 
 
-def birth_picture(track: Track, model: CarModel, birth: Birth, scale: float, units: str) -> pygame.Surface:
+def birth_picture(course: Course, birth: Birth, scale: float, units: str) -> pygame.Surface:
     """The child's waypoints round the lap, coloured by where each came from."""
-    (line,) = known_lines(track, model, [birth.line.genome])
-    canvas, view = _ground(track, road_between(track, (0, track.length_m)), scale)
+    (line,) = known_lines(course, [birth.line.genome])
+    canvas, view = _ground(course.track, road_between(course.track, (0, course.track.length_m)), scale)
     first, second = birth.parents
     keys: dict[tuple[str, ...], tuple[Colour, str]] = {
         (first,): (WAYPOINT_BLUE, f"from {first}"),
@@ -76,7 +76,7 @@ def birth_picture(track: Track, model: CarModel, birth: Birth, scale: float, uni
         (): (AIM_PINK, "mutated"),
     }
     origins = {index: keys.get(origin, keys[()])[0] for index, origin in enumerate(birth.origins)}
-    subject = Subject("", "", birth.line.genome, line, line.points[:0], model.spec.chassis, colours=origins)
+    subject = Subject("", "", birth.line.genome, line, line.points[:0], course.model.spec.chassis, colours=origins)
     Overlay(units, _NO_OUTLINES_S).draw_shapes(canvas, view, subject)
     key = _key_strip(canvas)
     x = canvas.text(f"{birth.name}'s waypoints:", (16, key.centery), 14, face=BOLD).right + 16

@@ -25,9 +25,9 @@ from game.screens.kit.screen import WayBack
 from game.screens.modes.trial import Ghost, TrialScreen
 from game.screens.racing.results import Occasion
 from game.screens.racing.round import PointsRaceScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.control import Control
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, TEXT, WARNING
 
 BACK = "Back to the paddock"

@@ -15,8 +15,9 @@ from game.race.modes.championship import Standing
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.racing.podium import Ceremony, PodiumScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 TEAMS = FRect(856, 112, 360, 222)

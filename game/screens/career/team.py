@@ -17,8 +17,9 @@ from game.screens.kit.picker import COMPACT_ITEM, Portraits
 from game.screens.kit.screen import Host, Screen
 from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate
 from game.storage.identity import Identity
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 
 FIRST_MATE = "Darwin"
 ABOUT_MATE = "It scores for your team, and you breed it before each round. Press Enter to type."

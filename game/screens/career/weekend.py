@@ -20,9 +20,9 @@ from game.screens.career.page import CareerPage
 from game.screens.career.sessions import CareerRaceScreen, PracticeScreen, QualifyingScreen
 from game.screens.kit.waiting import in_words
 from game.widgets import menu
-from game.widgets.buttons import Offer
+from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, TEXT, Colour
 
 FIRST_STEP = FRect(64, 112, 330, 91)
@@ -42,7 +42,7 @@ class WeekendScreen(CareerPage):
         self._career = career = paddock.career
         season = career.current
         self._track = season.track
-        self._best = load_best(self._track, season.cup.model)
+        self._best = load_best(season.course)
         self._slots = grid(career)
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")

@@ -9,9 +9,9 @@ from pygame import FRect
 from game.screens.editor.board import Board
 from game.screens.editor.controls import Chip, Dial, Number, Row
 from game.screens.editor.plan import grid_step_m
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control
-from game.widgets.menu import Action, Choice
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING
 from tracks.points import positions
 from tracks.problems import Problem

@@ -13,7 +13,7 @@ from game.editor.sketch import FEWEST_POINTS
 from game.screens.editor.controls import Row, choice
 from game.screens.editor.tool import Tool
 from game.screens.kit.dialogs import TextScreen
-from game.widgets.menu import Action, Choice
+from game.widgets.buttons import Action, Choice
 from tracks import edits
 from tracks.layout import MAX_ABOUT, MAX_NAME, Theme, checked
 

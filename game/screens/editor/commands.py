@@ -9,7 +9,7 @@ from game.drawing.readouts import counted
 from game.input.keys import shortcut_name
 from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
-from game.widgets.menu import Action
+from game.widgets.buttons import Action
 
 Command = Callable[[], object]
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import FRect
 
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control, Direction
-from game.widgets.menu import Action, Choice
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, RULE, TEXT, Colour
 
 

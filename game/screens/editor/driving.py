@@ -11,7 +11,8 @@ from game.race.setup import RaceSetup
 from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.race import RaceScreen
 from game.screens.racing.viewing import Hints
-from game.widgets.menu import Action
+from game.widgets.buttons import Action
+from physics.course import Course
 from physics.specs import CarModel
 
 TEST_LAPS = 20
@@ -41,7 +42,7 @@ class TestDrive(EditorRace):
     def make_race(self) -> Race:
         track = self.setup.track
         model = self.setup.model
-        autopilot = Racer(centre_line_genome(track, model, AUTOPILOT_GRIP_SHARE))
+        autopilot = Racer(centre_line_genome(Course(track, model), AUTOPILOT_GRIP_SHARE))
         player = Entrant(self.setup.identity.name, self.setup.identity.livery, autopilot, is_player=True)
         return Race(track, model, [player], TEST_LAPS, damage=False, seed=None)
 

@@ -23,9 +23,10 @@ from game.screens.kit.dialogs import Dialog
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
 from game.screens.kit.waiting import in_words
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.listbox import shortened
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import MUTED, NIGHT
 
 BAR_HEIGHT = 56

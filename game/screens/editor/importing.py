@@ -16,8 +16,9 @@ from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
 from game.screens.kit.waiting import in_words
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
 from tracks.importing import scales
 from tracks.importing.loops import SeveralLoopsError

@@ -12,9 +12,9 @@ from game.editor.sketch import FEWEST_POINTS
 from game.screens.editor.controls import Limits, Number, Row, choice
 from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
+from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from tracks import edits, points
 from tracks.centreline import as_ring

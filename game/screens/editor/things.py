@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from game.screens.editor.controls import Limits, Number, Row, choice
 from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, NIGHT, TEXT
 from tracks.centreline import as_ring
 from tracks.layout import MAX_THINGS, Bump, Obstacle, ObstacleKind

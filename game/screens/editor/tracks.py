@@ -25,11 +25,13 @@ from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, WayBack
 from game.storage.drafts import Draft, drop_draft, load_drafts
 from game.training.breeding import Breeding
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED
-from physics.specs import CarModel, load_car
+from physics.course import Course
+from physics.specs import load_car
 from tracks.importing.reading import read_circuit
 from tracks.library import own_files, remove_track
 from tracks.track import DEFAULT_TRACK, Track, load_track, shipped_track_ids
@@ -205,25 +207,27 @@ class TracksScreen(Page):
     def _browse(self) -> None:
         self.app.show(CircuitBrowser(self.app, self, "Import a circuit", self.import_file))
 
-    def _load(self, use: Callable[[Track, CarModel], object]) -> None:
+    def _load(self, use: Callable[[Course], object]) -> None:
         """Wait for the selected track and the player's car, and make it the current track."""
         track_id = self._selected.key
         preferences = self.app.preferences
 
-        def loaded(setting: tuple[Track, CarModel]) -> None:
+        def loaded(course: Course) -> None:
             preferences.track = track_id
-            use(*setting)
+            use(course)
 
-        job = self.app.jobs.run(lambda: (load_track(track_id), load_car(preferences.car)), loaded, queue=Queue.LOADING)
+        job = self.app.jobs.run(
+            lambda: Course(load_track(track_id), load_car(preferences.car)), loaded, queue=Queue.LOADING
+        )
         self.app.wait(job)
 
-    def _race(self, track: Track, model: CarModel) -> None:
+    def _race(self, course: Course) -> None:
         way_back = WayBack("Back to tracks", lambda: self.app.show(self))
-        self.app.start_race(preferred_race(self.app.preferences, track, model), chosen_field=True, way_back=way_back)
+        self.app.start_race(preferred_race(self.app.preferences, course), chosen_field=True, way_back=way_back)
 
-    def _breed(self, track: Track, model: CarModel) -> None:
-        breeding = Breeding(track, model)
-        self.app.show(BreedingScreen(self.app, self, breeding, "Race them", lambda _stable: self._race(track, model)))
+    def _breed(self, course: Course) -> None:
+        breeding = Breeding(course)
+        self.app.show(BreedingScreen(self.app, self, breeding, "Race them", lambda _stable: self._race(course)))
 
     def _ask_to_remove(self) -> None:
         entry = self._selected

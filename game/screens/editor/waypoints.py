@@ -9,7 +9,7 @@ from pygame import FRect
 from ai.library import Stable, Waypoint, as_waypoints
 from ai.trials.line import Line
 from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
-from game.drawing.overlay import WAYPOINT_BLUE
+from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
 from game.editor.timing import Timing, baseline_from, time_waypoints
@@ -18,9 +18,9 @@ from game.screens.editor.controls import Limits, Number, Row
 from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
 from game.storage.stables import stable_for
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.control import Hints
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, TEXT, WARNING, Colour
 from tracks.layout import Layout
 from tracks.points import place
@@ -255,13 +255,11 @@ class WaypointTool(Tool):
         self._index = index + 1
 
     def _from_baseline(self) -> None:
-        find = partial(baseline_from, model=self.bench.model)
-        self.bench.drive_laps("THE BASELINE", find, lambda baseline: self._store(baseline.genome))
+        self.bench.drive_laps("THE BASELINE", baseline_from, lambda baseline: self._store(baseline.genome))
 
     def _from_champion(self) -> None:
         app = self.bench.app
-        model = self.bench.model
-        job = app.jobs.run(lambda: stable_for(self.document.circuit(), model), self._take_best, queue=Queue.DRIVING)
+        job = app.jobs.run(lambda: stable_for(self.bench.course()), self._take_best, queue=Queue.DRIVING)
         app.wait(job, "THE CHAMPION")
 
     def _take_best(self, stable: Stable | None) -> None:
@@ -271,7 +269,7 @@ class WaypointTool(Tool):
             self.bench.app.notify("No rivals have been bred for this layout and car yet.")
 
     def _time(self) -> None:
-        work = partial(time_waypoints, model=self.bench.model, waypoints=self.waypoints)
+        work = partial(time_waypoints, waypoints=self.waypoints)
         self.bench.drive_laps("TIMING", work, self._note_timing)
 
     def _note_timing(self, timing: Timing) -> None:

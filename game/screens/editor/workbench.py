@@ -19,13 +19,13 @@ from game.screens.editor.preview import Preview
 from game.screens.field.breeding import BreedingScreen
 from game.screens.kit.screen import Screen
 from game.training.breeding import Breeding
-from game.widgets.menu import Choice
+from game.widgets.buttons import Choice
+from physics.course import Course
 from physics.specs import CarModel, car_ids, load_car
 from tracks.generator import generate
 from tracks.layout import Layout
 from tracks.points import positions
 from tracks.problems import Problem
-from tracks.track import Track
 
 T = TypeVar("T")
 
@@ -93,17 +93,21 @@ class Workbench:
             self.app.jobs.run(partial(generated, words), self._start_again, queue=Queue.LOADING), "GENERATING"
         )
 
-    def drive_laps(self, heading: str, work: Callable[[Workers, Track], T], then: Callable[[T], object]) -> None:
+    def course(self) -> Course:
+        """The circuit as it is drawn now, with the chosen car. Building it is too slow for the frame's thread."""
+        return Course(self.document.circuit(), self.model)
+
+    def drive_laps(self, heading: str, work: Callable[[Workers, Course], T], then: Callable[[T], object]) -> None:
         """Wait for laps of the circuit as it is. If the player gives up, the workers end and `then` is not called."""
-        self.app.wait(self.app.jobs.drive(lambda workers: work(workers, self.document.circuit()), then), heading)
+        self.app.wait(self.app.jobs.drive(lambda workers: work(workers, self.course()), then), heading)
 
     def breed(self, verb: str, onward: Callable[[Stable], object], start: Genome | None = None) -> None:
         """When the rivals are bred, a button labelled `verb` gives them to `onward`."""
 
-        def begin(track: Track) -> None:
-            self.app.show(BreedingScreen(self.app, self.screen, Breeding(track, self.model, start), verb, onward))
+        def begin(course: Course) -> None:
+            self.app.show(BreedingScreen(self.app, self.screen, Breeding(course, start), verb, onward))
 
-        self.app.wait(self.app.jobs.run(self.document.circuit, begin, queue=Queue.LOADING))
+        self.app.wait(self.app.jobs.run(self.course, begin, queue=Queue.LOADING))
 
     def breed_rivals(self) -> None:
         self.breed("Race them", lambda _stable: self.race())
@@ -116,7 +120,7 @@ class Workbench:
 
     def _drive(self, kind: type[EditorRace]) -> None:
         def build() -> Screen:
-            setup = preferred_race(self.app.preferences, self.document.circuit(), self.model)
+            setup = preferred_race(self.app.preferences, self.course())
             return kind(self.app, with_chosen_field(setup, self.app.preferences), self.screen)
 
         self.preview.stop_painting()

@@ -13,8 +13,8 @@ from game.screens.kit.dialogs import Dialog
 from game.screens.kit.screen import Host, Screen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.training.breeding import Bred, Breeding, best_lap_s
+from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, MUTED, PANEL, RULE, TEXT
 
 _LEAST_CHART_SPAN_S = 0.1
@@ -36,7 +36,9 @@ class BreedingScreen(Dialog):
         verb: str = "",
         onward: Callable[[Stable], object] | None = None,
     ) -> None:
-        super().__init__(app, parent, f"Breeding rivals for {breeding.track.name}", f"Car: {breeding.model.name}.", [])
+        super().__init__(
+            app, parent, f"Breeding rivals for {breeding.course.track.name}", f"Car: {breeding.course.model.name}.", []
+        )
         self.breeding = app.lab.breed(breeding)
         self.job = cast(Job[Bred], self.breeding.job)
         self.stable: Stable | None = None

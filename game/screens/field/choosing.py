@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.bots.bot import Bot
+from ai.bots.bot import Bot, DriverOrBot
 from ai.library import Driver
 from game.drawing.readouts import car_label, counted, record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
-from game.race.field.guests import candidates, car_of, chosen_guests, regulars, self_on, suits
+from game.race.field.guests import candidates, car_of, chosen_guests, driver_for_track, regulars, suits
 from game.race.setup import field_cars
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.field.summary import FieldQuestion, field_question
@@ -23,10 +23,12 @@ from game.screens.kit.screen import Host, Screen
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
 from game.storage.profiles import Profile, load_profiles, repaint
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, TickList, shortened
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -44,7 +46,7 @@ _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record 
 
 
 class _Row(NamedTuple):
-    driver: Driver
+    driver: DriverOrBot
     profile: Profile
     livery: int  # that it would race in, which is not its own if another in the field has that
     model: CarModel  # that it would drive
@@ -135,7 +137,7 @@ class FieldScreen(Page):
         rows = []
         for driver in candidates(self._shipped_ticks):
             model = car_of(driver, cars)
-            selves = list(filter(None, (self_on(track, model, driver) for track in self._tracks)))
+            selves = [] if isinstance(driver, Bot) else self._selves_of(driver, model)
             is_eased = not all(suits(own, model) for own in selves)
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)
@@ -149,6 +151,10 @@ class FieldScreen(Page):
                 row.driver.id,
             ),
         )
+
+    def _selves_of(self, driver: Driver, model: CarModel) -> list[Driver]:
+        """For each of the tracks where a driver has waypoints, the driver that holds them."""
+        return list(filter(None, (driver_for_track(Course(track, model), driver) for track in self._tracks)))
 
     def _cells(self, row: _Row) -> tuple[str, ...]:
         driver = row.driver
@@ -193,14 +199,14 @@ class FieldScreen(Page):
         ticked = set(self.app.preferences.field_cars) ^ {car_id} if car_id else set()
         self.app.preferences.field_cars = tuple(each for each in self.picker.cars if each in ticked)
 
-    def _on_selected(self, use: Callable[[Driver], object]) -> Callable[[], None]:
+    def _on_selected(self, use: Callable[[DriverOrBot], object]) -> Callable[[], None]:
         def run() -> None:
             if self.drivers.selected:
                 use(self.drivers.selected.driver)
 
         return run
 
-    def _next_livery(self, driver: Driver) -> None:
+    def _next_livery(self, driver: DriverOrBot) -> None:
         self.app.save(partial(repaint, driver.id))
         self._listing.forget()
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ai.bots.bot import DriverOrBot
 from ai.library import Driver
 from ai.parallel.workers import Workers
 from game.screens.kit.dialogs import NameScreen
@@ -11,11 +12,12 @@ from game.storage.database import database
 from game.storage.drivers import tidy_name
 from game.storage.exchange import import_driver
 from game.storage.names import name_of
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
 
-def ask_name(app: Host, parent: Screen, driver: Driver) -> None:
+def ask_name(app: Host, parent: Screen, driver: DriverOrBot) -> None:
     """As after any dialog, the parent's lookups are asked again on return, and they wait for the save."""
 
     def rename(name: str) -> None:
@@ -24,7 +26,7 @@ def ask_name(app: Host, parent: Screen, driver: Driver) -> None:
     app.show(NameScreen(app, parent, name_of(driver), rename))
 
 
-def tick(app: Host, driver: Driver, is_in: bool) -> None:
+def tick(app: Host, driver: DriverOrBot, is_in: bool) -> None:
     """Put it in the field, or take it out."""
     app.preferences.field[driver.id] = is_in
 
@@ -35,7 +37,7 @@ def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) 
     car_id = app.preferences.car
 
     def drive(workers: Workers) -> tuple[Driver, bool]:
-        return import_driver(path, load_track(track_id), load_car(car_id), workers)
+        return import_driver(path, Course(load_track(track_id), load_car(car_id)), workers)
 
     def imported(result: tuple[Driver, bool]) -> None:
         driver, is_new = result

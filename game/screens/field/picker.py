@@ -9,7 +9,7 @@ from game.screens.field.summary import FieldSummary, field_question, summarise
 from game.screens.kit.picker import PickerScreen
 from game.screens.kit.screen import Host, Screen
 from game.training.breeding import Breeding
-from game.widgets.menu import Action, Choice
+from game.widgets.buttons import Action, Choice
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -60,4 +60,4 @@ class FieldPickerScreen(PickerScreen):
 
     def _breed(self) -> None:
         if self.summary and self.summary.unbred:
-            self.app.show(BreedingScreen(self.app, self, Breeding(*self.summary.unbred[0])))
+            self.app.show(BreedingScreen(self.app, self, Breeding(self.summary.unbred[0])))

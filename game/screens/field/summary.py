@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.library import Driver
+from ai.bots.bot import Bot, DriverOrBot
 from game.drawing.readouts import car_label, counted, listed
-from game.race.field.grid import bred_ladders, deal
-from game.race.field.guests import bred_for, car_of, chosen_guests, self_on, suits
+from game.race.field.grid import deal
+from game.race.field.guests import bred_for, car_of, chosen_guests, driver_for_track, suits
+from game.race.field.stock import bred_ladders
 from game.race.setup import field_cars
 from game.storage.names import name_of
 from game.storage.preferences import Preferences
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -29,9 +31,9 @@ class FieldQuestion(NamedTuple):
 
 
 class FieldSummary(NamedTuple):
-    guests: list[Driver]
+    guests: list[DriverOrBot]
     cars: tuple[CarModel, ...]
-    unbred: list[tuple[Track, CarModel]]  # where the stock rivals would drive the baseline
+    unbred: list[Course]  # where the stock rivals would drive the baseline
     borrowing: list[str]  # the guests that have no waypoints for some track
     in_other_cars: list[str]  # those that drive a car which they were not bred for
     left_at_home: list[str]  # drivers that were bred for just this, and have never been ticked
@@ -45,20 +47,22 @@ def summarise(question: FieldQuestion) -> FieldSummary:
     """It reads the library, so it is for a lookup."""
     cars = field_cars(question.car_ticks, question.own_cars)
     guests = chosen_guests(question.ticks, question.tracks, cars)
-    pairs = [(track, model) for track in question.tracks for model in cars]
+    courses = [Course(track, model) for track in question.tracks for model in cars]
     borrowing = []
     in_other_cars = []
     for guest in guests:
+        if isinstance(guest, Bot):
+            continue
         model = car_of(guest, cars)
-        selves = [self_on(track, model, guest) for track in question.tracks]
+        selves = [driver_for_track(Course(track, model), guest) for track in question.tracks]
         if None in selves:
             borrowing.append(name_of(guest))
         if any(own and not suits(own, model) for own in selves):
             in_other_cars.append(name_of(guest))
     entered = set(map(name_of, guests))
-    unasked = (driver for pair in pairs for driver in bred_for(*pair) if driver.id not in question.ticks)
+    unasked = (driver for course in courses for driver in bred_for(course) if driver.id not in question.ticks)
     left_at_home = [name for name in map(name_of, unasked) if name not in entered]
-    unbred = [pair for pair in pairs if not bred_ladders(*pair)]
+    unbred = [course for course in courses if not bred_ladders(course)]
     return FieldSummary(guests, cars, unbred, borrowing, in_other_cars, left_at_home)
 
 
@@ -85,7 +89,7 @@ def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, play
     )
 
 
-def _who(summary: FieldSummary, guests: list[Driver], stock: list[CarModel]) -> str:
+def _who(summary: FieldSummary, guests: list[DriverOrBot], stock: list[CarModel]) -> str:
     if not guests and not stock:
         return "Nobody else"
     names = listed([name_of(guest) for guest in guests])
@@ -101,9 +105,9 @@ def _cars(summary: FieldSummary, models: set[CarModel]) -> str:
 
 def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
     """What the player most needs to know of it, if anything."""
-    if unbred := [(track, model) for track, model in summary.unbred if model in stock]:
-        first, _ = unbred[0]
-        cars = _cars(summary, {model for track, model in unbred if track is first})
+    if unbred := [course for course in summary.unbred if course.model in stock]:
+        first = unbred[0].track
+        cars = _cars(summary, {course.model for course in unbred if course.track is first})
         return f"Unbred: on {first.name}, {cars} rivals drive the baseline, as nothing has evolved for them."
     if over := summary.guests[room:]:
         return f"The grid has no room for {listed([name_of(guest) for guest in over])}."

@@ -18,9 +18,10 @@ from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
 from game.storage.shared import MAX_FILES
+from game.widgets.buttons import Action
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.listbox import Column, ListBox, shortened
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED
 
 COLUMNS = (Column("Name", 20, 660), Column("Kind", 720, 100))

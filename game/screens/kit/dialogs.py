@@ -10,10 +10,11 @@ from pygame import FRect
 from ai.library import MAX_NAME
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
 from game.widgets.listbox import shortened
-from game.widgets.menu import GAP, Action, Menu, grid
+from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 

@@ -6,8 +6,9 @@ import pygame
 from pygame import FRect
 
 from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import MUTED, NIGHT
 
 

@@ -9,9 +9,10 @@ from game.input.bindings import command
 from game.screens.kit.playing import MenuOverPlay, PlayScreen
 from game.screens.kit.screen import Host
 from game.screens.options.general import OptionsScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.control import Control, direction_of, is_confirm
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 
 
 class PauseScreen(MenuOverPlay):

@@ -17,8 +17,9 @@ from game.jobs import Queue
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.preferences import Preferences
 from game.storage.store import store
+from game.widgets.buttons import Choice
 from game.widgets.canvas import Canvas, Point
-from game.widgets.menu import Choice
+from physics.course import Course
 from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shipped_car_ids
 from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
@@ -80,6 +81,10 @@ class Picker:
     @property
     def model(self) -> CarModel:
         return self._car(self._preferences.car)
+
+    @property
+    def course(self) -> Course:
+        return Course(self.track, self.model)
 
     def add_car(self, model: CarModel) -> None:
         """One that has been added since this was built. The choices that are on show offer it too."""

@@ -8,8 +8,7 @@ from game.race.setup import preferred_race
 from game.screens.kit.screen import Host, WayBack
 from game.storage.exchange import export
 from game.training.run import Assignment
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 
 def start_training(app: Host, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
@@ -17,9 +16,9 @@ def start_training(app: Host, assignments: Sequence[Assignment], results: Sequen
     app.open_lab()
 
 
-def race_drivers(app: Host, track: Track, model: CarModel, drivers: Sequence[Driver], players: int = 1) -> None:
+def race_drivers(app: Host, course: Course, drivers: Sequence[Driver], players: int = 1) -> None:
     """With no players, they are watched."""
-    setup = preferred_race(app.preferences, track, model)
+    setup = preferred_race(app.preferences, course)
     rivals = setup.rivals + 1 - players  # a rival takes the place of a player who watches
     setup = replace(setup, players=players, rivals=rivals, guests=tuple(drivers), draw=setup.seed)
     app.start_race(setup, way_back=WayBack("Back to the lab", app.open_lab))

@@ -20,12 +20,12 @@ from game.screens.kit.screen import Host, Screen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.screens.lab.driving import DrivingLookup
 from game.storage.drivers import baseline_driver
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import NIGHT
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 HOLD_S = 0.8
 """The cars stand at the corner's exit for this long, before they take it again."""
@@ -56,14 +56,12 @@ class CompareScreen(Page):
         self,
         app: Host,
         parent: Screen,
-        track: Track,
-        model: CarModel,
+        course: Course,
         first: Sequence[Driver],
         others: Sequence[Driver],
     ) -> None:
         super().__init__(app, parent)
-        self._track = track
-        self._model = model
+        self._course = course
         self._drivers: list[Driver | None] = [*first, None, *(driver for driver in others if driver not in first)]
         """None is the baseline, which may have yet to be found."""
         self.a, self.b = 0, 1  # indices of the two on show
@@ -74,7 +72,7 @@ class CompareScreen(Page):
         self._driving = self.watch(DrivingLookup(app.jobs, self._drive, self._give_up))
         self._painting = self.watch(Lookup(self._paint))
         indices = range(len(self._drivers))
-        corners = range(1, len(track.corners) + 1)
+        corners = range(1, len(course.track.corners) + 1)
         controls = [
             Choice("Corner", self, "corner", corners, show=_corner_name).at(FRect(16, 14, 236, 40)),
             Choice("Driver A", self, "a", indices, show=self._driver_name).at(FRect(259, 14, 432, 40)),
@@ -122,17 +120,16 @@ class CompareScreen(Page):
         return title_of(driver)[:LONGEST_NAME] if driver else "baseline"
 
     def _drive(self, indices: tuple[int, int], workers: Workers) -> _Laps:
-        pair = self._track, self._model
-        drivers = [self._drivers[index] or workers.map(baseline_driver, [pair])[0] for index in indices]
-        (lines,) = workers.map(record_lines, [(*pair, [driver.genome for driver in drivers])])
-        return _Laps(drivers, lines, telling_corner(self._track, lines))
+        drivers = [self._drivers[index] or workers.map(baseline_driver, [(self._course,)])[0] for index in indices]
+        (lines,) = workers.map(record_lines, [(self._course, [driver.genome for driver in drivers])])
+        return _Laps(drivers, lines, telling_corner(self._course.track, lines))
 
     def _paint(self, picture: _Picture) -> Job[Duel]:
         laps, corner, size = picture
         units = self.app.preferences.units
 
         def paint() -> Duel:
-            return Duel(self._track, self._model, laps.drivers, laps.lines, corner, size, units)
+            return Duel(self._course, laps.drivers, laps.lines, corner, size, units)
 
         return self.app.jobs.run(paint, failed=self._give_up, queue=Queue.PAINTING)
 

@@ -14,9 +14,10 @@ from game.screens.kit.screen import Host, Screen
 from game.screens.kit.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem, value_text
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.kept import KeptPanel
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED
 
 CHART = FRect(471, 112, 745, 545)
@@ -119,8 +120,10 @@ class ExperimentScreen(Page):
             lab.experiment.job.cancel()
             return
         settings = structs.replace(lab.options.learning_settings(), from_random=self.from_random)
-        pair = self._picker.track, self._picker.model
-        lab.start_experiment(Experiment(*pair, settings, self.varied, self.values, self.seeds, Budget(self.total_laps)))
+        course = self._picker.course
+        lab.start_experiment(
+            Experiment(course, settings, self.varied, self.values, self.seeds, Budget(self.total_laps))
+        )
 
     def _save(self) -> None:
         session = self.app.lab.experiment

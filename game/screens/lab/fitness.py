@@ -10,8 +10,9 @@ from ai.trials.trial_step import SLIDE_DEG
 from game.drawing.readouts import signed
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, TEXT
 from game.widgets.slider import Slider
 

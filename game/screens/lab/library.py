@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, Waypoints, setting_fingerprint
+from ai.library import Driver, Waypoints, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
 from assets.files import to_json
@@ -31,14 +31,13 @@ from game.storage.exchange import history_csv, saved_history
 from game.storage.names import name_of
 from game.storage.profiles import Profiles, load_profiles, repaint
 from game.training.run import Assignment
+from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import Column, TickList
-from game.widgets.menu import Action, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED
-from physics.specs import CarModel
-from tracks.track import GRID_SLOTS, Track
-
-Pair = tuple[Track, CarModel]
+from physics.course import Course
+from tracks.track import GRID_SLOTS
 
 _COLUMNS = (
     Column("Driver", 46, 205),
@@ -67,12 +66,12 @@ class LibraryScreen(Page):
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:
         super().__init__(app, parent)
         self.picker = picker
-        self._pair: Pair = picker.track, picker.model
-        self._fingerprint = setting_fingerprint(*self._pair)
+        self._course: Course = picker.course
+        self._fingerprint = course_fingerprint(self._course)
         self._lines: dict[Waypoints, Line] = {}
         leader = app.lab.training.state.leader if app.lab.training else None
         self._id_to_select = leader.id if leader else ""
-        self._listing = self.lookup(_list_drivers)
+        self._listing = self.lookup(known_drivers)
         self._profiling = self.lookup(_read_profiles)
         self._profiles = Profiles()
         self._timing = self.watch(DrivingLookup(app.jobs, _time_and_list_drivers))
@@ -102,16 +101,16 @@ class LibraryScreen(Page):
 
     def update(self, dt: float) -> None:
         self._follow_picker()
-        drivers = self._listing.ask(self._pair)
+        drivers = self._listing.ask(self._course)
         self.list.empty = "" if drivers is None else "No drivers yet. Train one, or import one."
         if drivers is not None and not self.list.rows:
             self._fill(drivers)
         self._ask_for_line()  # before the timing, which is far slower and shares its queue
         if drivers and any(map(self._needs_timing, drivers)):
-            drivers = self._timing.ask(self._pair) or drivers
+            drivers = self._timing.ask(self._course) or drivers
         if drivers is not None and drivers is not self.list.rows:
             self._fill(drivers)
-        self._profiles = self._profiling.ask(self._pair) or self._profiles
+        self._profiles = self._profiling.ask(self._course) or self._profiles
         self._label_buttons()
         selected = self.list.selected
         for action, origins in self._actions:
@@ -121,7 +120,7 @@ class LibraryScreen(Page):
     def draw_content(self, canvas: Canvas) -> None:
         driver = self.list.selected
         line = self._lines.get(driver.waypoints) if driver else None
-        track, _ = self._pair
+        track = self._course.track
         draw_driver_card(canvas, FRect(740, 112, 476, 298), track, driver, line, self._fingerprint, self._profiles)
         canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
         canvas.text(self._work_in_hand(), (68, 654), 15, MUTED)
@@ -154,10 +153,10 @@ class LibraryScreen(Page):
         return Action(use.label, run, use.help)
 
     def _follow_picker(self) -> None:
-        pair = self.picker.track, self.picker.model
-        if pair != self._pair:
-            self._pair = pair
-            self._fingerprint = setting_fingerprint(*pair)
+        course = self.picker.course
+        if course != self._course:
+            self._course = course
+            self._fingerprint = course_fingerprint(course)
             self._lines.clear()
             self._timing.forget()
             self.list.fill(())
@@ -176,7 +175,7 @@ class LibraryScreen(Page):
     def _ask_for_line(self) -> None:
         driver = self.list.selected
         if driver and driver.waypoints not in self._lines:
-            line = self._driving.ask((self._pair, driver))
+            line = self._driving.ask((self._course, driver))
             if line:
                 self._lines[driver.waypoints] = line
 
@@ -220,18 +219,18 @@ class LibraryScreen(Page):
         if len(drivers) > room:
             self.app.notify(f"The grid has room for {room} drivers, and {len(drivers)} are ticked.")
         else:
-            race_drivers(self.app, *self._pair, drivers, players)
+            race_drivers(self.app, self._course, drivers, players)
 
     def _next_livery(self, driver: Driver) -> None:
         self.app.save(partial(repaint, driver.id))
         self._profiling.forget()
 
     def _compare(self, driver: Driver) -> None:
-        self.app.load(lambda: CompareScreen(self.app, self, *self._pair, [driver], self.list.rows))
+        self.app.load(lambda: CompareScreen(self.app, self, self._course, [driver], self.list.rows))
 
     def _train(self, driver: Driver) -> None:
         settings = self.app.lab.options.settings(driver.style)
-        start_training(self.app, [Assignment(*self._pair, settings, origin=driver)])
+        start_training(self.app, [Assignment(self._course, settings, origin=driver)])
 
     def _ask_to_delete(self, driver: Driver) -> None:
         lab = self.app.lab
@@ -269,20 +268,16 @@ class LibraryScreen(Page):
         self.app.show(BrowserScreen(self.app, self, "Import a driver", take))
 
 
-def _list_drivers(pair: Pair) -> list[Driver]:
-    return known_drivers(*pair)
-
-
-def _read_profiles(_pair: Pair) -> Profiles:
+def _read_profiles(_course: Course) -> Profiles:
     return load_profiles()
 
 
-def _time_and_list_drivers(pair: Pair, workers: Workers) -> list[Driver]:
-    retime(*pair, workers)
-    return known_drivers(*pair)
+def _time_and_list_drivers(course: Course, workers: Workers) -> list[Driver]:
+    retime(course, workers)
+    return known_drivers(course)
 
 
-def _drive_line(question: tuple[Pair, Driver], workers: Workers) -> Line:
-    pair, driver = question
-    ((line,),) = workers.map(record_lines, [(*pair, [driver.genome])])
+def _drive_line(question: tuple[Course, Driver], workers: Workers) -> Line:
+    course, driver = question
+    ((line,),) = workers.map(record_lines, [(course, [driver.genome])])
     return line

@@ -10,8 +10,9 @@ from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, Screen
 from game.storage.database import database
 from game.storage.names import name_of
+from game.widgets.buttons import Action
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Action, Menu
+from game.widgets.menu import Menu
 
 _COLUMNS = (
     Column("Driver", 20, 250),

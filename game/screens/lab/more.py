@@ -20,8 +20,9 @@ from game.storage.database import database
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
 from game.training.session import RunState, TrainingSession
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 
 
 def named_leader(state: RunState, name: str) -> Driver | None:
@@ -83,15 +84,15 @@ class MoreScreen(Dialog):
 
     def _compare(self) -> None:
         state = self._state
-        pair = state.assignment.track, state.assignment.model
+        course = state.assignment.course
         generations = list(state.champions)
         compared = generations[-1], self._shown if self._shown in generations[:-1] else generations[0]
 
         def build() -> CompareScreen:
             powers_of_two = [number for number in generations if number.bit_count() == 1]
-            others = [*champions_of(self._leader, state.champions, powers_of_two), *known_drivers(*pair)]
+            others = [*champions_of(self._leader, state.champions, powers_of_two), *known_drivers(course)]
             first = champions_of(self._leader, state.champions, compared)
-            return CompareScreen(self.app, self.parent, *pair, first, others)
+            return CompareScreen(self.app, self.parent, course, first, others)
 
         self.app.load(build)
 
@@ -100,7 +101,7 @@ class MoreScreen(Dialog):
 
         def make(workers: Workers) -> bytes:
             assert state.run_id
-            content, _ = as_gif(run_frames(state.assignment.track, state.assignment.model, state.run_id, workers))
+            content, _ = as_gif(run_frames(state.assignment.course, state.run_id, workers))
             return content
 
         def save(content: bytes) -> None:

@@ -7,8 +7,8 @@ from pygame import FRect
 
 from ai.trials.fitness import Weights
 from game.drawing.ghosts import family_colour
+from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.outline import TrackMap
-from game.drawing.overlay import WAYPOINT_BLUE
 from game.drawing.pack import Pack
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
@@ -24,7 +24,7 @@ from tracks.track import Track
 def draw_title(canvas: Canvas, assignment: Assignment, name: str) -> FRect:
     """`name` is the driver's, if it has one yet."""
     settings = assignment.settings
-    title = " · ".join(filter(None, [name[:20], assignment.track.name, assignment.model.name])).upper()
+    title = " · ".join(filter(None, [name[:20], assignment.course.track.name, assignment.course.model.name])).upper()
     method = f"{settings.method} from random" if settings.from_random else settings.method
     about = f"{assignment.bred_for} · {method} · population {settings.population} · seed {settings.seed}"
     widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13))
@@ -62,7 +62,7 @@ def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: R
         canvas.text(
             f"{summary.furthest_m:,.0f} m", (column.left - 2, column.top + 30), 38, ACCENT, TITLE, fit=column.width
         )
-        lap = f"A lap is {state.assignment.track.length_m:,.0f} m"
+        lap = f"A lap is {state.assignment.course.track.length_m:,.0f} m"
         canvas.text(lap, (column.left, column.top + 61), 13, MUTED, MEDIUM)
     else:
         _draw_score(

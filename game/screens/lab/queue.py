@@ -12,9 +12,11 @@ from game.screens.kit.screen import Host, Screen
 from game.screens.lab.actions import start_training
 from game.storage.lab_options import Queued
 from game.training.run import Assignment
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.listbox import CheckList, Column, ListBox
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
+from physics.course import Course
 
 DURATIONS_S = (15, 30, 60, 120, 300, 600, 1800, 3600)
 MINUTE_S = 60
@@ -87,7 +89,9 @@ class QueueScreen(Page):
         runs = self._runs_left_over()
         picker = self._picker
         assignments = [
-            Assignment(picker.tracks[run.track], picker.cars[run.car], run.settings, run.run_id, seconds=run.seconds)
+            Assignment(
+                Course(picker.tracks[run.track], picker.cars[run.car]), run.settings, run.run_id, seconds=run.seconds
+            )
             for run in runs
         ]
         results = [run.result for run in runs if run.result]
@@ -100,7 +104,7 @@ class QueueScreen(Page):
         models = [self._picker.cars[name] for name in self._cars.ticked]
         styles = [style for style in STYLES if style in self._styles.ticked]
         assignments = [
-            Assignment(track, model, options.settings(style), seconds=options.queue_seconds)
+            Assignment(Course(track, model), options.settings(style), seconds=options.queue_seconds)
             for track, model, style in product(tracks, models, styles)
         ]
         if assignments:  # the last tick may have gone in this very frame

@@ -8,7 +8,7 @@ from typing import Any
 import pygame
 from pygame import FRect
 
-from ai.parallel.workers import cores
+from ai.parallel.processors import cores
 from ai.search.method import MAX_SEED, METHODS
 from ai.trials.trial import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
@@ -17,10 +17,11 @@ from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.page import Page
 from game.screens.kit.screen import Host, Screen
 from game.storage.lab_options import LabOptions
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BODY, Canvas
 from game.widgets.control import Control
 from game.widgets.listbox import shortened
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import MUTED, TEXT
 
 POPULATIONS = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})

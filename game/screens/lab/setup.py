@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.library import Driver, setting_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.trials.fitness import STYLES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import title_of
@@ -24,11 +24,10 @@ from game.screens.lab.settings import SettingsScreen
 from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, ranked
 from game.training.run import Assignment
-from game.widgets.buttons import Offer
+from game.widgets.buttons import Action, Choice, Offer
 from game.widgets.canvas import Canvas
-from game.widgets.menu import Action, Choice, Menu, grid
-from physics.specs import CarModel
-from tracks.track import Track
+from game.widgets.menu import Menu, grid
+from physics.course import Course
 
 OWN = "your own"
 STYLE_HELP = {
@@ -120,12 +119,9 @@ class TrainingSetupScreen(Page):
         draw_track_card(canvas, TRACK_CARD, self.picker.track)
         self._car_card.draw(canvas, self.picker.model)
 
-    def _pair(self) -> tuple[Track, CarModel]:
-        return self.picker.track, self.picker.model
-
     def _saved(self) -> _Saved:
         """Empty until it has been read."""
-        return self._reading.ask(self._pair()) or _Saved()
+        return self._reading.ask(self.picker.course) or _Saved()
 
     def _update_resume(self) -> None:
         run = self._saved().latest_run
@@ -141,7 +137,7 @@ class TrainingSetupScreen(Page):
         """None for a computed line, and if there is no such driver or lap."""
         saved = self._saved()
         if self.origin == BEST_DRIVER and saved.drivers:
-            return ranked(list(saved.drivers), setting_fingerprint(*self._pair()), self.app.lab.options.style)[0]
+            return ranked(list(saved.drivers), course_fingerprint(self.picker.course), self.app.lab.options.style)[0]
         return saved.best_lap if self.origin == BEST_LAP else None
 
     def _about(self, origin: Driver | np.ndarray | None) -> str:
@@ -160,28 +156,27 @@ class TrainingSetupScreen(Page):
         return "You have no valid lap with this track and car yet. Drive one first."
 
     def _begin_to_learn(self) -> None:
-        start_training(self.app, [Assignment(*self._pair(), self.app.lab.options.learning_settings())])
+        start_training(self.app, [Assignment(self.picker.course, self.app.lab.options.learning_settings())])
 
     def _begin(self) -> None:
         origin = self._chosen_origin()
         if origin is not None or self.origin == SCRATCH:
-            start_training(self.app, [Assignment(*self._pair(), self.app.lab.options.settings(), origin=origin)])
+            start_training(self.app, [Assignment(self.picker.course, self.app.lab.options.settings(), origin=origin)])
 
     def _go_on(self) -> None:
         run = self._saved().latest_run
         if self.app.lab.is_training:
             self.app.open_lab()
         elif run:
-            start_training(self.app, [Assignment(*self._pair(), run.settings, run.id)])
+            start_training(self.app, [Assignment(self.picker.course, run.settings, run.id)])
 
     def _open(self, kind: Callable[..., Screen], *arguments: object) -> Callable[[], None]:
         return lambda: self.app.load(lambda: kind(self.app, self, *arguments))
 
 
-def _read_saved(pair: tuple[Track, CarModel]) -> _Saved:
-    track, model = pair
-    runs = database().runs(track.id, model.id)
-    return _Saved(runs[0] if runs else None, known_drivers(track, model), best_lap(track, model))
+def _read_saved(course: Course) -> _Saved:
+    runs = database().runs(course.track.id, course.model.id)
+    return _Saved(runs[0] if runs else None, known_drivers(course), best_lap(course))
 
 
 def _describe(run: SavedRun) -> str:

@@ -60,8 +60,7 @@ class Theatre:
         self.stage: Stage | None = None
         self.pack = Pack(units)
         self._jobs = jobs
-        self._track = assignment.track
-        self._model = assignment.model
+        self._course = assignment.course
         self._room = room
         self._units = units
         settings = assignment.settings
@@ -145,7 +144,7 @@ class Theatre:
         surface = canvas.surface
         if not self.stage:
             surface.fill(NIGHT)
-            TrackMap(canvas, self._track, self._room.scale_by(0.6)).draw(dark=True)
+            TrackMap(canvas, self._course.track, self._room.scale_by(0.6)).draw(dark=True)
             return
         resized = self.stage.size != surface.size
         painted_for = Canvas(pygame.Surface(self.stage.size), centred=True) if resized else canvas
@@ -161,7 +160,13 @@ class Theatre:
 
     def _paint(self, framing: _Framing, from_m: float) -> Stage:
         return Stage(
-            self._track, self._model, framing.shot, framing.size, framing.room_px, framing.scale, from_m, self._families
+            self._course,
+            framing.shot,
+            framing.size,
+            framing.room_px,
+            framing.scale,
+            from_m,
+            self._families,
         )
 
     def _start_painting(self, framing: _Framing) -> Job[Stage]:
@@ -186,13 +191,13 @@ class Theatre:
     def _warm_up_worker(self) -> None:
         """Once, while the run finds its baseline."""
         if not self._driving:
-            self._driving = self._jobs.drive(lambda workers: workers.map(warm_up, [(self._track, self._model)]))
+            self._driving = self._jobs.drive(lambda workers: workers.map(warm_up, [(self._course,)]))
 
     def _record_if_due(self, dt: float, state: RunState, cue: Cue) -> None:
         if self._driving and self._driving.pending:
             return
         self._rested_s += dt
-        stretch = stretch_of(self._track, cue.shot)
+        stretch = stretch_of(self._course.track, cue.shot)
         bred = [number for number in (cue.generation, cue.following) if number and number <= len(state.history)]
         wanted = [_Act(number, stretch) for number in bred]
         missing = [act for act in wanted if act not in self._shows]
@@ -207,7 +212,7 @@ class Theatre:
             assert state.run_id and state.baseline is not None
             census = database().census(state.run_id, act.generation)
             cast = Cast(act.generation, census, state.champions, state.baseline)
-            return workers.map(record_show, [(self._track, self._model, cast, act.stretch)])[0]
+            return workers.map(record_show, [(self._course, cast, act.stretch)])[0]
 
         def take(show: Show) -> None:
             self._shows = {each: kept for each, kept in self._shows.items() if each in wanted} | {act: show}

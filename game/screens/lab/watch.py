@@ -32,9 +32,10 @@ from game.storage.database import database
 from game.storage.names import name_of
 from game.training.run import STALLED, Assignment, describe
 from game.training.session import Phase, RunState, TrainingSession
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.kept import KeptPanel
-from game.widgets.menu import Action, Choice, Menu, grid
+from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 
 ROOM = FRect(16, 84, 876, 468)
@@ -168,8 +169,8 @@ class TrainingScreen(Page):
     def _begin_assignment(self) -> None:
         assignment = self._state.assignment
         self.theatre = Theatre(self.app.jobs, assignment, ROOM, self.app.preferences.units)
-        self.shot = widest_shot(assignment.track) if assignment.settings.from_random else FOLLOW
-        self._view.values = shots(assignment.track)
+        self.shot = widest_shot(assignment.course.track) if assignment.settings.from_random else FOLLOW
+        self._view.values = shots(assignment.course.track)
         self._director = Director(self._training, self._state, self.timeline, self.theatre)
 
     def _leave_run_that_never_began(self) -> None:
@@ -215,7 +216,7 @@ class TrainingScreen(Page):
             covered.append(draw_key(canvas, RUNNING.bottomright, ghosts, self.app.preferences.units))
         if theatre.stage and theatre.stage.shot == FOLLOW:
             covered.append(MINIMAP if show and show.has_families else MINIMAP.move_to(bottom=RUNNING.bottom))
-            draw_minimap(canvas, covered[-1], assignment.track, theatre.pack)
+            draw_minimap(canvas, covered[-1], assignment.course.track, theatre.pack)
         if news := self._news():
             left = title.right + 8
             covered.append(draw_news(canvas, FRect(left, title.top, ROOM.right - left, title.height), *news))
@@ -260,8 +261,8 @@ class TrainingScreen(Page):
 
     def _open_lab_menu(self) -> None:
         assignment = self._state.assignment
-        self.app.preferences.track = assignment.track.id
-        self.app.preferences.car = assignment.model.id
+        self.app.preferences.track = assignment.course.track.id
+        self.app.preferences.car = assignment.course.model.id
         self.app.load(lambda: TrainingSetupScreen(self.app))
 
     def _race(self) -> None:
@@ -270,7 +271,7 @@ class TrainingScreen(Page):
         genomes = ({show.generation: show.champion} if show else {}) | self._state.champions
         if leader := named_leader(self._state, self._name):
             shown = champions_of(leader, genomes, [self.generation], leader.name)
-            race_drivers(self.app, assignment.track, assignment.model, shown or [leader])
+            race_drivers(self.app, assignment.course, shown or [leader])
 
 
 _LESSONS = {
@@ -284,5 +285,5 @@ _LESSONS = {
 
 
 def _own_record_s(assignment: Assignment) -> float | None:
-    lap = load_best(assignment.track, assignment.model)
+    lap = load_best(assignment.course)
     return lap.time_s if lap else None

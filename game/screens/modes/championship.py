@@ -13,7 +13,7 @@ from ai.trials.fitness import RACING_STYLES
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, counted, listed, ordinal
 from game.drawing.standings import TABLE, draw_standings
-from game.race.field.guests import car_of, self_on
+from game.race.field.guests import car_of, driver_for_track
 from game.race.field.levels import level_name
 from game.race.modes.championship import CUP_ROUNDS, Championship, Round, Standing
 from game.race.modes.saved_championships import new_championship_path, save_championship
@@ -25,9 +25,11 @@ from game.screens.racing.results import Occasion
 from game.screens.racing.round import PointsRaceScreen
 from game.storage.drivers import origin_of
 from game.training.run import Assignment
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -96,7 +98,7 @@ class StandingsScreen(MenuScreen):
         if not track or not cars:
             return []
         seated = [(guest, car_of(guest, cars)) for guest in championship.guests]
-        return [(guest, model) for guest, model in seated if not self_on(track, model, guest)]
+        return [(guest, model) for guest, model in seated if not driver_for_track(Course(track, model), guest)]
 
     def _offers_to_breed(self) -> list[Action]:
         """For the first of the player's own drivers that would borrow a line."""
@@ -109,7 +111,7 @@ class StandingsScreen(MenuScreen):
         if track := self._next_track:
             lab = self.app.lab
             style = guest.style if guest.style in RACING_STYLES else "balanced"
-            lab.start([Assignment(track, model, lab.options.settings(style), name=guest.name)])
+            lab.start([Assignment(Course(track, model), lab.options.settings(style), name=guest.name)])
             self.app.notify(f"{guest.name} will race {track.name} on what this run finds.", warning=False)
             self.app.open_lab()
 

@@ -21,8 +21,9 @@ from game.screens.kit.screen import Host, MenuScreen
 from game.screens.modes.championship import RoundScreen, StandingsScreen
 from game.screens.modes.race_setup import damage_choice, difficulty_choice, laps_choice
 from game.screens.options.general import AssistChoice
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from tracks.track import Track
 
 SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down. It is saved after every race."

@@ -13,8 +13,8 @@ from game.race.modes.saved_lessons import remember_habits, remember_lines, remem
 from game.race.setup import RaceSetup
 from game.screens.kit.screen import Host
 from game.screens.race import RaceScreen
+from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
-from game.widgets.menu import Action
 
 SAVE_EVERY_LESSONS = 3
 

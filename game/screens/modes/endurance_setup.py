@@ -17,9 +17,11 @@ from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerSc
 from game.screens.kit.screen import Host, MenuScreen
 from game.screens.modes.endurance import EnduranceScreen
 from game.screens.modes.race_setup import difficulty_choice
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED
+from physics.course import Course
 
 ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
 RESET = "Reset the rivals"
@@ -55,7 +57,7 @@ class EnduranceSetupScreen(PickerScreen):
             self._reset.label = RESET
 
     def _start(self) -> None:
-        setup = preferred_race(self.app.preferences, self.track, self.model)
+        setup = preferred_race(self.app.preferences, Course(self.track, self.model))
         laps = self.app.preferences.endurance_laps
         setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
         self.app.load(lambda: EnduranceScreen(self.app, setup))

@@ -15,9 +15,10 @@ from game.race.setup import Seat
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker, Portraits
 from game.screens.kit.screen import Host, Screen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.control import Hints, is_confirm
-from game.widgets.menu import Action, Menu, cue, grid, is_back
+from game.widgets.menu import Menu, cue, grid, is_back
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT
 
 FEWEST_PLAYERS = 2

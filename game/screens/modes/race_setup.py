@@ -20,9 +20,11 @@ from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.options.general import AssistChoice
 from game.screens.racing.replays import ReplaysScreen
 from game.storage.preferences import Preferences
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import NIGHT
+from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
@@ -128,6 +130,6 @@ class RaceSetupScreen(FieldPickerScreen):
 
     def _start(self) -> None:
         preferences = self.app.preferences
-        setup = preferred_race(preferences, self.track, self.own_cars()[0])
+        setup = preferred_race(preferences, Course(self.track, self.own_cars()[0]))
         setup = replace(setup, players=self._players, rivals=self._field_size, seats=self._seats)
         self.app.start_race(setup, chosen_field=True)

@@ -20,10 +20,11 @@ from game.screens.kit.picker import cars_on_offer, tracks_on_offer
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.storage.exchange import export_as, file_stem
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 TABLE = FRect(388, 112, 828, 538)
@@ -33,9 +34,6 @@ ABOUT_TIMES = (
     "Gold is the mean lap of the rivals' champion, over ten laps on wearing tyres. "
     "AI's best is the quickest single lap of the fastest evolved driver, shipped or yours. The gap is to that."
 )
-
-
-Pair = tuple[Track, CarModel]
 
 
 class Record(NamedTuple):
@@ -49,18 +47,17 @@ class Record(NamedTuple):
     note: str = ""  # shown in place of the times, while they are not known
 
 
-def _find_record(pair: Pair) -> Record:
-    track, model = pair
-    best = load_best(track, model)
+def _find_record(course: Course) -> Record:
+    best = load_best(course)
     own_s = best.time_s if best else None
-    driver = fastest_driver(track, model)
+    driver = fastest_driver(course)
     ai_s = (driver.best_s or driver.mean_s) if driver else None
     offered = []
     with suppress(InputError):  # a player can get round where the baseline cannot
-        offered = medals(track, model, quickly=not best)
+        offered = medals(course, quickly=not best)
     baseline_s = offered[-1].time_s if offered else None
     gold_s = next((medal.time_s for medal in offered if medal.name == "Gold"), None)
-    return Record(track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(track, model), gold_s)
+    return Record(course.track, baseline_s, ai_s, own_s, earned(offered, own_s), earlier_best_s(course), gold_s)
 
 
 class RecordsScreen(MenuScreen):
@@ -72,7 +69,7 @@ class RecordsScreen(MenuScreen):
         self._cars = cars_on_offer()
         self.page = 1
         self.car = app.preferences.car
-        self._found: dict[Pair, Record] = {}
+        self._found: dict[Course, Record] = {}
         self._lookup = self.lookup(_find_record, Queue.DRIVING)
         about = "Your best lap without a cut, from any mode, beside the fastest evolved driver's."
         items: list[Action | Choice] = [
@@ -88,14 +85,14 @@ class RecordsScreen(MenuScreen):
     @property
     def records(self) -> list[Record]:
         """Of the page that is showing."""
-        return [self._found.get(pair) or self._awaited(pair) for pair in self._pairs()]
+        return [self._found.get(course) or self._awaited(course) for course in self._courses()]
 
     def _export(self) -> None:
         model = self._cars[self.car]
         name = self.app.preferences.identity.name
 
         def export() -> str:
-            laps = {track: lap for track in self._tracks if (lap := latest_best(track, model))}
+            laps = {track: lap for track in self._tracks if (lap := latest_best(Course(track, model)))}
             for track, lap in laps.items():
                 content = telemetry_csv([lap_trace(name, lap)], track.length_m)
                 path = export_as(file_stem(track.id, model.id, "record"), ".csv", content)
@@ -103,30 +100,30 @@ class RecordsScreen(MenuScreen):
 
         self.app.jobs.save(export, lambda news: self.app.notify(news, warning=False))
 
-    def _awaited(self, pair: Pair) -> Record:
-        track, _ = pair
-        if pair == self._next_to_find():
+    def _awaited(self, course: Course) -> Record:
+        track = course.track
+        if course == self._next_to_find():
             return Record(track, note=in_words(self._lookup.progress, "Looking up the times"))
         return Record(track, note="Waiting…")
 
-    def _pairs(self) -> list[Pair]:
+    def _courses(self) -> list[Course]:
         first = (self.page - 1) * ROWS
-        return [(track, self._cars[self.car]) for track in self._tracks[first : first + ROWS]]
+        return [Course(track, self._cars[self.car]) for track in self._tracks[first : first + ROWS]]
 
-    def _next_to_find(self) -> Pair | None:
+    def _next_to_find(self) -> Course | None:
         """The shortest track first, as a long one may need its baseline found."""
-        missing = [pair for pair in self._pairs() if pair not in self._found]
-        return min(missing, key=lambda pair: pair[0].length_m, default=None)
+        missing = [course for course in self._courses() if course not in self._found]
+        return min(missing, key=lambda course: course.track.length_m, default=None)
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        while pair := self._next_to_find():
-            record = self._lookup.ask(pair)
+        while course := self._next_to_find():
+            record = self._lookup.ask(course)
             if self._lookup.failed:
-                record = Record(pair[0], note="The times could not be read")
+                record = Record(course.track, note="The times could not be read")
             if not record:
                 return
-            self._found[pair] = record
+            self._found[course] = record
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

@@ -21,6 +21,7 @@ from game.screens.kit.screen import Host
 from game.screens.race import RaceScreen
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.palette import GOOD, LOSS, MUTED, RAISED, TEXT, Colour
+from physics.course import Course
 
 CHAMPION_LIVERY = 6
 LAST_SECTORS_SHOWN_S = 6.0
@@ -44,7 +45,7 @@ class TrialScreen(RaceScreen):
 
     def __init__(self, app: Host, setup: RaceSetup) -> None:
         super().__init__(app, setup)
-        self.medals = medals(setup.track, setup.model)
+        self.medals = medals(Course(setup.track, setup.model))
         self._last_sectors: list[Sector] = []
 
     def make_race(self) -> TimeTrial:

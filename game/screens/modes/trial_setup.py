@@ -16,11 +16,11 @@ from game.screens.kit.screen import Host
 from game.screens.kit.waiting import in_words
 from game.screens.modes.records import RecordsScreen
 from game.screens.modes.trial import TrialScreen
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED
-from physics.specs import CarModel
-from tracks.track import Track
+from physics.course import Course
 
 GHOSTS = {"both": "Both", "yours": "Your best", "champion": "The champion", "none": "None"}
 COACH_HELP = "Draws the champion's line and braking points, and says after each lap where you lost most."
@@ -33,9 +33,9 @@ class Marks(NamedTuple):
     medals: list[Medal]
 
 
-def _find_marks(pair: tuple[Track, CarModel]) -> Marks:
-    best = load_best(*pair)
-    return Marks(best.time_s if best else None, medals(*pair, quickly=True))
+def _find_marks(course: Course) -> Marks:
+    best = load_best(course)
+    return Marks(best.time_s if best else None, medals(course, quickly=True))
 
 
 class TrialSetupScreen(PickerScreen):
@@ -63,7 +63,7 @@ class TrialSetupScreen(PickerScreen):
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        self._marks = self._marks_lookup.ask((self.track, self.model))
+        self._marks = self._marks_lookup.ask(self.picker.course)
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

@@ -15,9 +15,10 @@ from game.input.pads import PAD_PRESS
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.control import LEFT, RIGHT, Hints, direction_of
-from game.widgets.menu import GAP, Action, Menu, is_back
+from game.widgets.menu import GAP, Menu, is_back
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT, WARNING
 
 HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")

@@ -13,8 +13,9 @@ from game.screens.kit.screen import Host, MenuScreen
 from game.screens.options.controls import ControlsScreen
 from game.screens.options.identity import IdentityScreen
 from game.storage.preferences import Preferences, Zoom
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE
 
 LEVEL_HELP = {

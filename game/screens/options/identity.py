@@ -17,9 +17,10 @@ from game.screens.kit.picker import COMPACT_ITEM, Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.drivers import tidy_name
 from game.storage.identity import LONGEST_NAME, NUMBERS, Identity
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.control import Control, Direction
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import MUTED, NIGHT, TEXT
 from physics.specs import load_car
 

@@ -17,9 +17,10 @@ from game.liveries import scheme_of
 from game.race.modes.championship import Standing
 from game.screens.kit.picker import Portraits
 from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen, Screen
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, Canvas
 from game.widgets.control import Hints
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 from physics.specs import CarModel
 

@@ -11,8 +11,8 @@ from game.drawing.readouts import counted
 from game.race.race import Race
 from game.race.state import Score
 from game.screens.kit.screen import Host
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.menu import Action
 from game.widgets.palette import ACCENT, NIGHT
 
 OVERLAY, LAB = "overlay", "lab"

@@ -17,8 +17,9 @@ from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.racing.replay import ReplayScreen
 from game.storage.exchange import export_as
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 ROWS = 8

@@ -19,10 +19,11 @@ from game.race.race import Race
 from game.race.state import Score
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.racing.prompts import LabPrompt
+from game.widgets.buttons import Action
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.control import Hints
 from game.widgets.listbox import shortened
-from game.widgets.menu import GAP, Action, Menu
+from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 TABLE = FRect(200, 124, 880, 470)

@@ -13,8 +13,8 @@ from game.race.events import Event, Finished
 from game.race.live import MOST_CATCH_UP_S
 from game.race.replays.saved import save_replay
 from game.screens.race import RaceScreen
+from game.widgets.buttons import Action
 from game.widgets.control import Control
-from game.widgets.menu import Action
 
 
 class PointsRaceScreen(RaceScreen):

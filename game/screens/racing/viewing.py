@@ -31,6 +31,7 @@ from game.screens.kit.playing import PlayScreen
 from game.screens.kit.screen import Host
 from game.widgets.canvas import HEIGHT, Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT
+from physics.course import Course
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
@@ -249,7 +250,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def _find_unevolved(self, index: int) -> Unevolved | None:
         race = self.scene.live.race
         intent = race.intent(index)
-        return unevolved_for(race.track, race.models[index], intent.genome) if intent else None
+        return unevolved_for(Course(race.track, race.models[index]), intent.genome) if intent else None
 
     def _bot_subject(self, score: Score) -> Subject:
         """Its senses are read afresh, so a replay shows them too, without running any code."""

@@ -14,7 +14,7 @@ from game.screens.lab.inside.parents import MUTATION_COLOUR
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes
 from game.widgets.canvas import Canvas
 from game.widgets.palette import GOOD, LOSS, NIGHT, TEXT
-from physics.specs import CarModel
+from physics.course import Course
 from tracks.track import Track
 
 STRETCHES = 21
@@ -36,14 +36,14 @@ class Step:
         return float(np.nansum(self.gains_s))
 
 
-def drive_steps(track: Track, model: CarModel, ancestors: list[Ancestor]) -> list[Step]:
+def drive_steps(course: Course, ancestors: list[Ancestor]) -> list[Step]:
     """All in the same conditions."""
-    lines = record_first_laps(track, model, [each.genome for each in ancestors], 0, CLEAN_LAP)
+    lines = record_first_laps(course, [each.genome for each in ancestors], 0, CLEAN_LAP)
     steps = []
     for ancestor, (before, line) in zip(ancestors, pairwise([lines[0], *lines]), strict=True):
-        gained_s = compare([line, before], track.length_m, (0, track.length_m)).gained_s
+        gained_s = compare([line, before], course.track.length_m, (0, course.track.length_m)).gained_s
         ends = np.linspace(0, len(gained_s) - 1, STRETCHES + 1).astype(int)
-        lap_s = line.lap_s(track) if line.complete else None
+        lap_s = line.lap_s(course.track) if line.complete else None
         steps.append(Step(ancestor, lap_s, float(line.points["distance_m"].max()), np.diff(gained_s[ends])))
     return steps
 

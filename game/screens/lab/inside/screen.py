@@ -21,8 +21,9 @@ from game.screens.lab.inside.parents import ParentsSheet
 from game.screens.lab.inside.sheet import MAP, NOTES, RAIL, STRIP, Sheet
 from game.storage.database import database
 from game.training.session import RunState
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas, Point
-from game.widgets.menu import Action, Choice, Menu
+from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED, NIGHT
 from game.widgets.slider import Slider
 
@@ -56,7 +57,7 @@ class InsideScreen(Page):
     def __init__(self, app: Host, parent: Screen, state: RunState, generation: int, rank: int | None) -> None:
         super().__init__(app, parent)
         self._state = state
-        self._track = state.assignment.track
+        self._track = state.assignment.course.track
         self.generation = generation
         self.topic = BREEDING
         self._reading = self.lookup(self._read)
@@ -143,7 +144,7 @@ class InsideScreen(Page):
             line = ancestry(database().censuses_back_from(state.run_id or 0, generation), census.members[rank].index)
         else:
             line = [Ancestor(number, genome) for number, genome in state.champions.items() if number <= generation]
-        return workers.map(drive_steps, [(self._track, state.assignment.model, spread(line, MOST_ANCESTORS))])[0]
+        return workers.map(drive_steps, [(state.assignment.course, spread(line, MOST_ANCESTORS))])[0]
 
     def _follow_sheet(self) -> None:
         sheet = self.sheet

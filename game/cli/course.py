@@ -3,12 +3,13 @@
 from argparse import Namespace
 
 from game.storage.upkeep import carry_over
-from physics.specs import CarModel, load_car
-from tracks.track import Track, load_track
+from physics.course import Course
+from physics.specs import load_car
+from tracks.track import load_track
 
 
-def chosen_pair(options: Namespace) -> tuple[Track, CarModel]:
+def chosen_course(options: Namespace) -> Course:
     track = load_track(options.track)
     model = load_car(options.car)
     carry_over(track.layout, [model])  # either may be a file from outside the data folder
-    return track, model
+    return Course(track, model)
