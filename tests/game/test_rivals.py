@@ -22,6 +22,7 @@ from game.race.setup import RaceSetup
 from game.race.tally import GETAWAY_S, HELD_S, Passes
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
+from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
 from physics.specs import load_car
 from tests.game.window import choose, press, run, wait_for
@@ -30,22 +31,22 @@ from tracks.track import load_track
 
 @pytest.fixture(scope="module")
 def clover():
-    return load_track("clover"), load_car("rally")
+    return Course(load_track("clover"), load_car("rally"))
 
 
 def show_race(game, clover, **options):
-    game.load(lambda: RaceScreen(game, RaceSetup(*clover, grid=6, **options)))
+    game.load(lambda: RaceScreen(game, RaceSetup(clover.track, clover.model, grid=6, **options)))
     wait_for(game, lambda: isinstance(game.screen, RaceScreen))
     return game.screen
 
 
 @pytest.mark.parametrize("level", DIFFICULTIES)
 def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_it_claims(clover, level):
-    (entrant,) = pick_field(*clover, 1, level)
+    (entrant,) = pick_field(clover.track, clover.model, 1, level)
     driver = find_driver(entrant.driver_id, clover)
     assert (entrant.racer.pace, entrant.generation) == (1, driver.generation)
     assert np.array_equal(entrant.racer.genome, driver.genome)
-    race = Race(*clover, [entrant], laps=2)
+    race = Race(clover.track, clover.model, [entrant], laps=2)
     list(race.run())
     assert race.scores[0].on_waypoints > 0.95
     assert race.scores[0].best_s == pytest.approx(driver.mean_s, rel=0.01)
@@ -129,7 +130,7 @@ def test_every_car_meets_the_dust_that_is_drawn(game, clover):
 def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_front_row(clover):
     quickest = set()
     for seed in range(12):
-        field = pick_field(*clover, 12, "medium", seed)
+        field = pick_field(clover.track, clover.model, 12, "medium", seed)
         times_s = [find_driver(entrant.driver_id, clover).mean_s for entrant in field]
         assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
         quickest.add(field[int(np.argmin(times_s))].name)
