@@ -20,8 +20,8 @@ from assets.folders import ROOT
 from physics.course import Course
 from physics.specs import load_car, shipped_car_ids
 from tracks.generator import generate
-from tracks.importing.building import MODEL_SCALE
 from tracks.importing.reading import read_circuit
+from tracks.importing.scales import MODEL_SCALE
 from tracks.rings import perimeter
 from tracks.track import Track
 

@@ -17,8 +17,8 @@ from assets.files import (
     write_file,
 )
 from assets.folders import CIRCUITS, data_folder
-from tracks.centreline import sample_centreline
 from tracks.layout import FORMAT, Layout, checked
+from tracks.slopes import check_slopes
 
 MAX_ID = 40
 FIRST_SHIPPED = {"canyon", "dirt", "foothills", "grandprix", "harbour", "quarry", "rallycross", "speedway"}
@@ -70,7 +70,7 @@ def check_id(track_id: str) -> None:
 def save_track(track_id: str, layout: Layout) -> Path:
     """Write one of the player's tracks. A file that it replaces is kept in `earlier/`."""
     check_id(track_id)
-    sample_centreline(checked(layout).points)  # never write what could not be loaded
+    check_slopes(checked(layout))  # never write what could not be loaded
     content = to_json(layout)
     path = own_files().get(track_id, own_folder() / f"{track_id}.json")
     _refuse_to_replace_newer(path)

@@ -23,6 +23,7 @@ from game.storage.store import unique_stem
 from physics.specs import car_ids
 from tracks.layout import MAX_NAME, Layout
 from tracks.library import free_id, own_files, shipped_files
+from tracks.slopes import check_slopes
 from tracks.track import Track, load_track, track_ids
 
 UNDO_STEPS = 500
@@ -184,6 +185,7 @@ class Document:
 
 def _as_track(track_id: str, layout: Layout) -> Track:
     try:
+        check_slopes(layout)
         return Track(track_id, layout)
     except InputError as error:
         raise InputError(f"This is not a circuit yet: {error}.") from error

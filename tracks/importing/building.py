@@ -19,7 +19,6 @@ from tracks.shaping import Road, blur
 DEFAULT_WIDTH_M = 12.0
 NARROWEST_M = 6.0
 MARGIN_M = 7.0
-MODEL_SCALE = scales.MODEL_SCALE
 MOST_CROSSINGS = 8
 
 _MOST_BULGE_M = 1.5
