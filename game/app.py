@@ -16,16 +16,16 @@ from game.audio import Audio
 from game.crash import log_error
 from game.display import Display
 from game.drawing.images import as_png
-from game.input.bindings import command, seat_label
+from game.input.bindings import command, reserve_start, seat_label
 from game.input.keyboard import HeldKeys
-from game.input.pads import PAD_PRESS, PadAsKeys
+from game.input.pads import PAD_PRESS, PadAsKeys, plugging_news
 from game.jobs import Job, Jobs, Queue
 from game.presenting import Presenter
 from game.race.setup import RaceSetup, with_chosen_field
 from game.screens.dropping import take_drop
 from game.screens.kit.backdrop import Backdrop
 from game.screens.kit.error import ErrorScreen
-from game.screens.kit.screen import Screen, WayBack
+from game.screens.kit.screen import MenuScreen, Screen, WayBack
 from game.screens.kit.waiting import draw_waiting
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
@@ -39,6 +39,7 @@ from game.storage.preferences import Preferences
 from game.storage.store import store
 from game.training.lab import Lab
 from game.widgets.canvas import Canvas
+from game.widgets.control import works_menus
 from game.widgets.menu import MENU_CUE, is_back
 from game.widgets.notices import Notices
 
@@ -67,6 +68,7 @@ class App:
         jobs: Jobs,
     ) -> None:
         self.preferences = settings.values
+        reserve_start(self.preferences.bindings)
         self.jobs = jobs
         self.backdrop = backdrop
         self.audio = audio
@@ -246,27 +248,33 @@ class App:
     def _notice_device(self, event: pygame.Event) -> None:
         if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.using_pad = event.type == PAD_PRESS
-        elif event.type == pygame.CONTROLLERDEVICEADDED:
-            self.notify("Gamepad connected", warning=False)
-        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
-            self.notify("Gamepad unplugged", warning=False)
+        self.notify(plugging_news(event), warning=event.type == pygame.JOYDEVICEADDED)
+        self.audio.follow_devices(event)
 
     def _handle(self, event: pygame.Event) -> None:
-        asked = command(event, self.preferences.bindings)
+        shortcut = self._shortcut(event)
         if event.type == MENU_CUE:
             self.audio.play(event.name)
         elif event.type == pygame.DROPFILE:
             with self._reporting():
                 take_drop(self, Path(event.file))
-        elif asked and asked.action == "full_screen" and not self.screen.capturing:
+        elif shortcut == "full_screen":
             self.preferences.full_screen = not self.preferences.full_screen
-        elif asked and asked.action == "picture" and not self.screen.capturing:
+        elif shortcut == "picture":
             self._wants_picture = True
         elif event.type == PAD_PRESS and not self.screen.raw_input:
             for key in self._pad_keys.press(event.name):
                 self._deliver(key)
         else:
             self._deliver(event)
+
+    def _shortcut(self, event: pygame.Event) -> str | None:
+        """The action that a press is bound to, unless a menu or a text field needs the press."""
+        asked = command(event, self.preferences.bindings)
+        if not asked or self.screen.capturing or (isinstance(self.screen, MenuScreen) and works_menus(event)):
+            return None
+        typed = getattr(event, "unicode", "")
+        return None if self._display.typing and typed and typed.isprintable() else asked.action
 
     def _deliver(self, event: pygame.Event) -> None:
         with self._reporting():

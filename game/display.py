@@ -42,7 +42,7 @@ class Display:
         self._preferences = preferences
         self._full_screen = False
         self._pointer_shown = True
-        self._typing = False
+        self.typing = False
         self._text_area: pygame.Rect | None = None  # of the field that the last frame showed, in points
         pygame.key.stop_text_input()  # SDL starts with it on
 
@@ -85,10 +85,10 @@ class Display:
                 self.window.set_windowed()
 
     def _update_text_input(self) -> None:
-        if self._text_area is not None and not self._typing:
+        if self._text_area is not None and not self.typing:
             pygame.key.set_text_input_rect(self._text_area)  # an input method shows its candidates beside it
             pygame.key.start_text_input()
-        elif self._text_area is None and self._typing:
+        elif self._text_area is None and self.typing:
             pygame.key.stop_text_input()
-        self._typing = self._text_area is not None
+        self.typing = self._text_area is not None
         self._text_area = None

@@ -28,6 +28,7 @@ def require_pygame_ce() -> None:
 def play(race: RaceSetup | None = None) -> int:
     """Run the game, from the menu or straight into a race."""
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # otherwise SDL hides an input method's list of candidates
     require_pygame_ce()
     import pygame
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
+import pygame
 
 from game.audio import device
 from game.audio.bank import Span, stocked_desk
@@ -55,6 +56,14 @@ class Audio:
         """Start playing. False if there is no audio device."""
         self._desk["cues_taken"] = self._desk["cues_sent"]  # drop the effects that were asked for in silence
         return not numba.config.DISABLE_JIT and device.start(self._desk)
+
+    def follow_devices(self, event: pygame.Event) -> None:
+        """Open the default device when one goes, and when one comes while the game is silent."""
+        # Where the sound system itself was missing SDL announces nothing, so a return to the window counts too.
+        may_have_come = event.type in (pygame.AUDIODEVICEADDED, pygame.WINDOWFOCUSGAINED)
+        if event.type == pygame.AUDIODEVICEREMOVED or (may_have_come and not device.is_playing(self._desk)):
+            self.open()
+            pygame.event.clear(pygame.AUDIODEVICEADDED)  # opening makes SDL announce every device again
 
     def close(self) -> None:
         """Fade out, and let go of the device."""

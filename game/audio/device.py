@@ -4,10 +4,12 @@ import atexit
 import ctypes
 import importlib
 import sys
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pygame
+from pygame._sdl2 import sdl2
 
 from game.audio.desk import RATE
 from game.audio.mixer import compiled
@@ -30,8 +32,11 @@ def start(desk: np.ndarray) -> bool:
     """Play this desk in place of any other. False if there is no device."""
     stop()
     try:
+        pygame.mixer.quit()  # while SDL is watching for devices, pygame would open none
         pygame.mixer.init(RATE, size=_SIGNED_16_BITS, channels=2, buffer=BUFFER_SAMPLES, allowedchanges=0)
     except (pygame.error, NotImplementedError):  # the second, from a pygame built without sound
+        with suppress(sdl2.error):
+            sdl2.init_subsystem(sdl2.INIT_AUDIO)  # so that SDL announces a device that comes later
         return False
     _playing.append(desk)
     try:

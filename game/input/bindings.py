@@ -14,6 +14,8 @@ Bindings = dict[str, Binding]
 
 PAD = KEY_COLUMNS
 """A binding's column for gamepads. The two before it are keys, one for each seat."""
+ALWAYS_PAUSES = "start"
+"""The gamepad's button that pauses whatever the bindings say, as Esc does. No other action can have it."""
 ACTIONS = {
     "throttle": "Accelerate",
     "brake": "Brake, then reverse",
@@ -117,18 +119,22 @@ def _key_command(event: pygame.Event, bindings: Bindings) -> Command | None:
 
 
 def _pad_command(event: pygame.Event, bindings: Bindings) -> Command | None:
-    for action, binding in bindings.items():
-        if binding[PAD] == event.name:
-            return Command(action, event.seat, on_pad=True)
-    return None
+    holders = [("pause", PAD)] if event.name == ALWAYS_PAUSES else _holders(bindings, event.name, on_pad=True)
+    return next((Command(action, event.seat, on_pad=True) for action, _ in holders), None)
 
 
 def rebind(bindings: Bindings, action: str, column: int, name: str) -> None:
     """Whatever had that key or button gets this action's old one, so that no key does two things."""
     old_name = bindings[action][column]
     for holder in _holders(bindings, name, on_pad=column == PAD):
-        _assign(bindings, *holder, old_name)
+        _assign(bindings, *holder, "" if old_name == ALWAYS_PAUSES else old_name)
     _assign(bindings, action, column, name)
+
+
+def reserve_start(bindings: Bindings) -> None:
+    """Saved bindings may give Start to an action other than Pause. That action gets Pause's button instead."""
+    if _holders(bindings, ALWAYS_PAUSES, on_pad=True):
+        rebind(bindings, "pause", PAD, ALWAYS_PAUSES)
 
 
 def resolve_labels(bindings: Bindings) -> None:

@@ -38,7 +38,7 @@ class HeldKeys:
         self.pads = Pads()
 
     def handle(self, event: pygame.Event) -> list[pygame.Event]:
-        """Returns the presses that a gamepad's event amounts to."""
+        """Returns the events that `Pads.handle` makes of a gamepad's event."""
         if event.type == pygame.KEYDOWN:
             self._down[key_name(event)] = Key.of(event)
         elif event.type == pygame.KEYUP:

@@ -9,6 +9,8 @@ from pygame._sdl2 import controller
 
 PAD_PRESS = pygame.event.custom_type()
 """A button went down, or an axis went most of the way. Has the control's `name` and the pad's `seat`."""
+PAD_UNPLUGGED = pygame.event.custom_type()
+"""A pad that the game was reading has gone. SDL's own event also comes for joysticks that were never opened."""
 
 BUTTONS = (
     *("a", "b", "x", "y", "back", "guide", "start", "stick click", "right stick click", "lb", "rb"),
@@ -44,10 +46,19 @@ def start_pads() -> None:
         controller.init()
 
 
+def plugging_news(event: pygame.Event) -> str:
+    """What to tell the player about a device that has come or gone. Empty for any other event."""
+    if event.type == pygame.JOYDEVICEADDED and not controller.is_controller(event.device_index):
+        with contextlib.suppress(pygame.error):  # it may be gone again already
+            name = pygame.Joystick(event.device_index).get_name()
+            return f"“{name}” cannot be used until SDL_GAMECONTROLLERCONFIG holds a gamepad mapping for it."
+    return {pygame.CONTROLLERDEVICEADDED: "Gamepad connected", PAD_UNPLUGGED: "Gamepad unplugged"}.get(event.type, "")
+
+
 class Pad:
-    def __init__(self, seat: int, device: controller.Controller | None = None) -> None:
+    def __init__(self, seat: int) -> None:
         self.seat = seat
-        self.device = device  # SDL only reports on a pad while it is held open
+        self.device: controller.Controller | None = None  # SDL only reports on a pad while it is held open
         self.travel: dict[str, float] = {}  # from 0 to 1, for each control that has moved
         self.down: set[str] = set()
 
@@ -60,13 +71,14 @@ class Pads:
         return len(self._pads)
 
     def handle(self, event: pygame.Event) -> list[pygame.Event]:
-        """Returns the `PAD_PRESS` events that come of it."""
+        """Returns the `PAD_PRESS` and `PAD_UNPLUGGED` events that come of an event."""
         if event.type == pygame.CONTROLLERDEVICEADDED:
             with contextlib.suppress(pygame.error, IndexError):  # it may be gone again already
                 device = controller.Controller(event.device_index)
                 self._pad(device.as_joystick().get_instance_id()).device = device
-        elif event.type == pygame.CONTROLLERDEVICEREMOVED:
-            self._pads.pop(event.instance_id, None)
+        elif event.type == pygame.CONTROLLERDEVICEREMOVED and event.instance_id in self._pads:
+            del self._pads[event.instance_id]
+            return [pygame.Event(PAD_UNPLUGGED)]
         elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             name = BUTTONS[event.button] if event.button < len(BUTTONS) else f"button {event.button}"
             return self._move(event.instance_id, {name: float(event.type == pygame.CONTROLLERBUTTONDOWN)})

@@ -7,6 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.input.keys import key_name
+from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.widgets.canvas import Canvas, Point
 
 Direction = tuple[int, int]
@@ -16,6 +17,7 @@ Hints = tuple[tuple[str, str], ...]
 
 UP, DOWN, LEFT, RIGHT = (0, -1), (0, 1), (-1, 0), (1, 0)
 _DIRECTIONS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "w": UP, "s": DOWN, "a": LEFT, "d": RIGHT}
+ERASING_KEYS = (pygame.K_BACKSPACE, pygame.K_DELETE)
 
 
 def direction_of(event: pygame.Event) -> Direction | None:
@@ -24,8 +26,16 @@ def direction_of(event: pygame.Event) -> Direction | None:
 
 
 def is_confirm(event: pygame.Event) -> bool:
-    """Either Enter key."""
-    return event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+    """Either Enter key, without the Alt that makes it switch full screen."""
+    is_enter = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+    return is_enter and not getattr(event, "mod", 0) & pygame.KMOD_ALT
+
+
+def works_menus(event: pygame.Event) -> bool:
+    """Whether a press moves, selects, ticks, erases or goes back. In a menu, that outranks any binding."""
+    if event.type == PAD_PRESS:
+        return event.name in MENU_KEYS
+    return bool(direction_of(event)) or is_confirm(event) or event.key in (pygame.K_SPACE, *ERASING_KEYS)
 
 
 class Control(ABC):
@@ -47,7 +57,7 @@ class Control(ABC):
         return self
 
     def handle(self, event: pygame.Event) -> bool:
-        """A key press or typed text, offered before the menu acts on it, wherever the focus is. True takes it."""
+        """A key press or typed text, offered before the menu acts on it. True takes it, and a held key repeats."""
         return False
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:

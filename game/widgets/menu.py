@@ -1,16 +1,15 @@
 """A screen's controls, all within reach of the arrow keys, Enter and the mouse. A gamepad arrives as keys."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import pygame
 from pygame import FRect
 
 from game.input.keys import key_name
-from game.widgets.buttons import Action, Choice
+from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas, Point
 from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, direction_of, is_confirm
-
-__all__ = ["GAP", "MENU_CUE", "Action", "Choice", "Menu", "cue", "grid", "is_back"]
 
 GAP = 7
 """Layout units between neighbouring controls."""
@@ -77,7 +76,7 @@ class Menu:
         elif in_order or first is not None:
             self._list_steps = {UP: -1, DOWN: 1}
         self._dragged: Control | None = None
-        self._held: tuple[str, Direction] | None = None  # the key that repeats, and its way
+        self._held: tuple[str, Callable[[], object]] | None = None  # the key that repeats, and what it does
         self._repeat_in_s = 0.0
         self._lay_out()
 
@@ -95,10 +94,10 @@ class Menu:
         return _cell(self._first, 0, index) if self._row else _cell(self._first, index, 0)
 
     def handle(self, event: pygame.Event, canvas: Canvas) -> None:
-        if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT) and any(item.handle(event) for item in self.items):
-            return
         if event.type == pygame.KEYDOWN:
             self._press(event)
+        elif event.type in (pygame.TEXTINPUT, pygame.TEXTEDITING):
+            self._offer(event)
         elif event.type == pygame.KEYUP and self._held and key_name(event) == self._held[0]:
             self._held = None
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -118,14 +117,14 @@ class Menu:
         self._dragged = None
 
     def update(self, dt: float) -> None:
-        """Repeat a held arrow, and move the focus off a disabled control. A menu that needs neither can do without."""
+        """Repeat a held key, and move the focus off a disabled control. A menu that needs neither can do without."""
         if not self.focused.enabled:
             here = pygame.Vector2(self.box(self.focus).center)
             self.focus = min(self._others(), key=lambda i: here.distance_to(self.box(i).center), default=self.focus)
         self._repeat_in_s -= dt
         if self._held and self._repeat_in_s < 0:
             self._repeat_in_s = REPEAT_EVERY_S
-            self.focused.nudge(self._held[1], repeated=True)
+            self._held[1]()
 
     def draw(self, canvas: Canvas) -> None:
         self._lay_out()
@@ -154,10 +153,17 @@ class Menu:
             self.focus = index
             cue("move")
 
+    def _offer(self, event: pygame.Event) -> bool:
+        """Whether a control took the event, wherever the focus is."""
+        return any(item.handle(event) for item in self.items)
+
     def _press(self, event: pygame.Event) -> None:
         self.release()
+        self._repeat_in_s = REPEAT_AFTER_S
         control = self.focused
-        if is_confirm(event) and control.enabled:
+        if self._offer(event):
+            self._held = None if is_confirm(event) else (key_name(event), partial(self._offer, event))
+        elif is_confirm(event) and control.enabled:
             cue(control.sound)
             control.confirm()
         elif event.key == pygame.K_SPACE and control.enabled:
@@ -166,8 +172,7 @@ class Menu:
             along_row = self._row and way in self._list_steps  # else a choice would trap the focus
             if control.enabled and not along_row and control.nudge(way):
                 cue("move")
-                self._held = key_name(event), way
-                self._repeat_in_s = REPEAT_AFTER_S
+                self._held = key_name(event), lambda: self.focused.nudge(way, repeated=True)
             else:
                 self._move_focus(self.neighbour(way))
 

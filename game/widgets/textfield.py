@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.control import Control, is_confirm
+from game.widgets.control import ERASING_KEYS, Control, is_confirm
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, NIGHT, TEXT
 
@@ -28,13 +28,16 @@ class TextField(Control):
         self._limit = limit
         self._entered = entered
         self._selected = True
+        self._composing = ""  # what an input method has taken, and not yet handed over
 
     def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.TEXTINPUT:
             self._set(self._kept + "".join(filter(str.isprintable, event.text)))
+        elif event.type == pygame.TEXTEDITING:
+            self._composing = event.text
         elif is_confirm(event):
             self._entered()
-        elif event.key in (pygame.K_BACKSPACE, pygame.K_LEFT):
+        elif event.key in (*ERASING_KEYS, pygame.K_LEFT):
             self._set(self._kept[:-1])
         elif event.key == pygame.K_RIGHT:
             self._set(self.text if self._selected and self.text else self.text + "a")
@@ -45,7 +48,8 @@ class TextField(Control):
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         canvas.panel(box, NIGHT, 255, 8)
-        shown = shortened(canvas, self.text, 20, MEDIUM, box.width - 40, keep_end=True)
+        text = self._kept + self._composing if self._composing else self.text
+        shown = shortened(canvas, text, 20, MEDIUM, box.width - 40, keep_end=True)
         width = canvas.measure(shown, 20, MEDIUM)
         if self._selected and shown:
             canvas.panel(FRect(box.left + 13, box.centery - 14, width + 6, 28), ACCENT, 255, 3)
@@ -67,3 +71,4 @@ class TextField(Control):
     def _set(self, text: str) -> None:
         self.text = text[: self._limit]
         self._selected = False
+        self._composing = ""

@@ -273,6 +273,25 @@ def test_with_no_device_the_game_runs_silently(monkeypatch, road):
     assert pygame.mixer.get_init() is None
 
 
+def test_a_device_that_comes_later_is_used(window, monkeypatch, tmp_path):
+    def follow_events():
+        for event in pygame.event.get():
+            audio.follow_devices(event)
+
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "later" / "sound.raw"))
+    with closing(Audio()) as audio:
+        assert not audio.open()
+        assert pygame.event.peek(pygame.AUDIODEVICEADDED), "SDL goes on watching"
+        follow_events()
+        assert not pygame.event.peek(pygame.AUDIODEVICEADDED), "a device that will not open is not tried for ever"
+        assert pygame.mixer.get_init() is None
+        (tmp_path / "later").mkdir()
+        pygame.event.post(pygame.Event(pygame.AUDIODEVICEADDED, which=0, iscapture=0))
+        follow_events()
+        assert pygame.mixer.get_init()
+
+
 @pytest.mark.parametrize("direct", [True, False])
 def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path, direct):
     pygame.mixer.quit()

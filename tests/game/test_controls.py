@@ -1,16 +1,22 @@
 """Gamepads, rebinding and the window."""
 
+import ctypes
+import sys
+
 import pygame
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from game.input.bindings import ACTIONS, PAD, rebind
-from game.input.pads import BUTTONS, Pads
+from game.input.bindings import ACTIONS, PAD, Command, command, rebind, reserve_start
+from game.input.pads import BUTTONS, MENU_KEYS, PAD_PRESS, Pads
 from game.screens.kit.error import ErrorScreen
 from game.screens.kit.pause import PauseScreen
 from game.screens.race import RaceScreen
+from game.screens.title import TitleScreen
 from game.storage.preferences import DEFAULT_BINDINGS, load_preferences
+from game.widgets.canvas import Canvas
 from tests.game.window import choose, post, press, run
 
 
@@ -103,6 +109,75 @@ def test_no_key_or_button_ever_does_two_things(changes):
         assert bindings[action][column] == name
     used = [(column == PAD, name) for names in bindings.values() for column, name in enumerate(names) if name]
     assert len(used) == len(set(used))
+    assert [action for action, names in bindings.items() if names[PAD] == "start"] in ([], ["pause"])
+    assert command(pygame.Event(PAD_PRESS, name="start", seat=1), bindings) == Command("pause", 1, on_pad=True)
+
+
+def test_enter_still_works_the_menus_after_it_is_bound_to_full_screen(game):
+    choose(game, "Options")
+    choose(game, "Controls")
+    choose(game, "Full screen")
+    press(game, "return")
+    assert game.preferences.bindings["full_screen"][0] == "return"
+    choose(game, "Back")
+    choose(game, "Back")
+    assert isinstance(game.screen, TitleScreen)
+    assert not game.preferences.full_screen
+    post(pygame.KEYDOWN, key=pygame.K_RETURN, mod=pygame.KMOD_LALT)
+    game.update(0)
+    assert isinstance(game.screen, TitleScreen)
+    assert game.preferences.full_screen
+
+
+def test_no_binding_takes_a_press_from_a_menu_or_a_text_field(game, monkeypatch):
+    heard, bindings = [], game.preferences.bindings
+    choose(game, "Options")
+    choose(game, "Name and colours")
+    press(game, "return")
+    monkeypatch.setattr(game.screen, "handle", lambda event: event.type == pygame.KEYDOWN and heard.append(event))
+    keys = ["return", "enter", "escape", "up", "down", "left", "right", "w", "space", "backspace", "delete", "k"]
+    for action in ACTIONS:
+        for name in keys:
+            rebind(bindings, action, 0, name)
+            post(pygame.KEYDOWN, key=pygame.key.key_code(name), unicode=name if len(name) == 1 else "")
+            game.screen.field.draw(Canvas(game.surface), True)
+            game.update(0)
+        for name in sorted(set(MENU_KEYS) & set(BUTTONS)):
+            rebind(bindings, action, PAD, name)
+            for kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+                post(kind, instance_id=3, button=BUTTONS.index(name))
+            game.screen.field.draw(Canvas(game.surface), True)
+            game.update(0)
+        assert len(heard) == len(keys) + 7, action
+        heard.clear()
+
+
+def test_a_saved_action_on_start_moves_to_the_button_that_paused():
+    bindings = DEFAULT_BINDINGS | {"pause": ("p", "", "y"), "reset": ("r", "backspace", "start")}
+    reserve_start(bindings)
+    assert bindings == DEFAULT_BINDINGS
+
+
+def test_start_cancels_the_wait_for_a_button(game):
+    choose(game, "Options")
+    choose(game, "Controls")
+    press(game, "left return")
+    tap(game, "start")
+    assert (game.screen.capturing, game.preferences.bindings) == (False, DEFAULT_BINDINGS)
+
+
+@pytest.mark.parametrize(("is_gamepad", "news"), [(False, "holds a gamepad mapping"), (True, "Gamepad connected")])
+def test_only_unplugging_a_pad_that_the_game_reads_pauses(game, is_gamepad, news):
+    sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+    choose(game, "Race")
+    press(game, "return")
+    index = sdl.SDL_JoystickAttachVirtual(*((1, 6, 15, 0) if is_gamepad else (4, 0, 0, 0)))
+    game.update(0)
+    told = game.notice
+    sdl.SDL_JoystickDetachVirtual(index)
+    game.update(0)
+    assert news in told
+    assert isinstance(game.screen, PauseScreen) == is_gamepad
 
 
 def test_an_unexpected_error_leaves_a_log_and_a_message_and_the_game_goes_on(game, home):

@@ -113,6 +113,39 @@ def test_a_text_field_takes_the_letters_that_would_move_the_focus():
     assert (entered, menu.focus) == (["saw"], 0)
 
 
+@pytest.mark.parametrize(("key", "left"), [("backspace", ""), ("delete", ""), ("left", ""), ("right", "Robinaaaa")])
+def test_a_held_editing_key_repeats_until_it_comes_up(key, left):
+    field = TextField(FIRST, "", 9)
+    menu = Menu([field])
+    for held in (False, True):
+        field.text = ""
+        send(menu, pygame.TEXTINPUT, text="Robin")
+        send(menu, pygame.KEYDOWN, key=pygame.key.key_code(key))
+        if not held:
+            send(menu, pygame.KEYUP, key=pygame.key.key_code(key))
+        for _ in range(20):
+            menu.update(0.05)
+        assert field.text == left if held else len(field.text) in (4, 6)
+
+
+def test_a_held_enter_answers_once():
+    entered = []
+    menu = Menu([TextField(FIRST, "", 9, lambda: entered.append(True))])
+    send(menu, pygame.KEYDOWN, key=pygame.K_RETURN)
+    menu.update(1)
+    assert entered == [True]
+
+
+def test_a_field_shows_what_an_input_method_is_composing(monkeypatch):
+    shown, field = [], TextField(FIRST, "old", 9)
+    menu = Menu([field])
+    monkeypatch.setattr(CANVAS, "text", lambda text, *_: shown.append(text))
+    for kind, text in [(pygame.TEXTEDITING, "e"), (pygame.TEXTINPUT, "é"), (pygame.TEXTEDITING, "a")]:
+        send(menu, kind, text=text)
+        menu.draw(CANVAS)
+    assert (shown, field.text) == (["e", "é", "éa"], "é")
+
+
 def test_text_input_is_on_only_while_a_field_is_shown(window, monkeypatch):
     switched = []
     monkeypatch.setattr(pygame.key, "start_text_input", lambda: switched.append("on"))

@@ -15,13 +15,13 @@ from game.race.setup import new_seed
 from game.screens.career.paddock import Paddock
 from game.screens.kit.picker import COMPACT_ITEM, Portraits
 from game.screens.kit.screen import Host, Screen
-from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate
-from game.storage.identity import Identity
+from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate, same_name
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.menu import Menu
 
 FIRST_MATE = "Darwin"
+SECOND_MATE = "Wallace"  # for a player who is called Darwin
 ABOUT_MATE = "It scores for your team, and you breed it before each round. Press Enter to type."
 ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first racing game."
 
@@ -29,20 +29,22 @@ ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first 
 class _TeamScreen(IdentityScreen):
     car_units_per_m = 84.0
 
-    def __init__(self, app: Host, parent: Screen | None, identity: Identity, mate: str, pace: Pace, *ends: Action):
-        self.identity = identity
-        self.mate = mate
-        self.pace = pace
-        super().__init__(app, parent, owner=self)
+    def __init__(self, app: Host, parent: Screen | None, career: Career | None, *ends: Action) -> None:
+        self.identity = career.identity if career else app.preferences.identity
+        first_mate = SECOND_MATE if same_name(self.identity.name, FIRST_MATE) else FIRST_MATE
+        self.mate = career.mate.name if career else first_mate
+        self.pace: Pace = career.pace if career else "standard"
+        super().__init__(app, parent, self, career)
         self._mates_portraits = Portraits(self)
         self.choices += [
-            NameChoice(self, "Team-mate", self, "mate", ABOUT_MATE, self.is_taken),
+            NameChoice(self, "Team-mate", self, "mate", ABOUT_MATE),
             Choice("Rivals", self, "pace", get_args(Pace), ABOUT_PACE, str.capitalize),
         ]
         self.menu = Menu([*self.choices, *ends], COMPACT_ITEM)
 
-    def is_taken(self, name: str) -> bool:
-        return super().is_taken(name) or name.casefold() in (self.identity.name.casefold(), self.mate.casefold())
+    def names_in_use(self) -> list[str]:
+        rivals = self._career.rivals if self._career else ()
+        return [self.identity.name, self.mate, *(rival.name for rival in rivals)]
 
     def warm_up(self, surface: pygame.Surface) -> None:
         canvas = Canvas(surface, centred=True)
@@ -67,9 +69,7 @@ class NewCareerScreen(_TeamScreen):
             begun(new_career(self.identity, self.mate, new_seed(), self.pace))
 
         start = Action("Begin the career", begin, "You can change all of this later. It is saved after every step.")
-        super().__init__(
-            app, parent, app.preferences.identity, FIRST_MATE, "standard", start, Action("Back", self.back)
-        )
+        super().__init__(app, parent, None, start, Action("Back", self.back))
 
 
 class TeamScreen(_TeamScreen):
@@ -77,12 +77,8 @@ class TeamScreen(_TeamScreen):
 
     def __init__(self, paddock: Paddock, parent: Screen) -> None:
         self._paddock = paddock
-        career = paddock.career
         back = Action("Back", self.back, "Changes are saved as you make them.")
-        super().__init__(paddock.app, parent, career.identity, career.mate.name, career.pace, back)
-
-    def is_taken(self, name: str) -> bool:
-        return super().is_taken(name) or any(rival.name == name for rival in self._paddock.career.rivals)
+        super().__init__(paddock.app, parent, paddock.career, back)
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -11,7 +11,7 @@ from game.screens.kit.screen import Host
 from game.screens.options.general import OptionsScreen
 from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
-from game.widgets.control import Control, direction_of, is_confirm
+from game.widgets.control import Control, works_menus
 from game.widgets.menu import GAP, Menu
 
 
@@ -30,8 +30,7 @@ class PauseScreen(MenuOverPlay):
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
-        works_the_menu = direction_of(event) or is_confirm(event)
-        if asked and asked.action == "pause" and not works_the_menu:
+        if asked and asked.action == "pause" and not works_menus(event):
             self.back()
         else:
             super().handle(event)

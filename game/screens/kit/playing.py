@@ -4,9 +4,10 @@ from abc import abstractmethod
 
 import pygame
 
+from game.input.pads import PAD_UNPLUGGED
 from game.screens.kit.screen import Host, MenuScreen, Screen
 
-INTERRUPTIONS = (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED)
+INTERRUPTIONS = (pygame.WINDOWFOCUSLOST, PAD_UNPLUGGED)
 """Events that take the controls from a player, and so pause the game."""
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from itertools import product
 
 import pygame
 from pygame import FRect
 
 from game.drawing.readouts import listed
-from game.input.bindings import ACTIONS, PAD, binding_label, rebind, unbound_driving
+from game.input.bindings import ACTIONS, ALWAYS_PAUSES, PAD, binding_label, rebind, unbound_driving
 from game.input.keys import key_name
 from game.input.pads import PAD_PRESS
 from game.screens.kit.dialogs import ConfirmScreen
@@ -17,20 +16,18 @@ from game.screens.kit.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas, Point
-from game.widgets.control import LEFT, RIGHT, Hints, direction_of
+from game.widgets.control import ERASING_KEYS, LEFT, RIGHT, Hints, direction_of
 from game.widgets.menu import GAP, Menu, is_back
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT, WARNING
 
 HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")
-CAPTURE_S = 5.0
-"""How long it waits for a press. A gamepad has no button to spare for cancelling, so waiting does that."""
 ABOUT = (
     "Alone, you have both columns of keys and every gamepad. On a split screen each player has one of each.\n\n"
     "A key that is in use changes places with the one that it replaces.\n\n"
-    "Replays are worked by the same controls. Esc always pauses."
+    "Replays are worked by the same controls. Esc and Start always pause. "
+    "In a menu, the keys and buttons that work it do nothing else."
 )
 CHOOSING_HINTS = (("Arrows", "Move"), ("Enter", "Change"), ("Delete", "Clear"), ("Esc", "Back"))
-CAPTURING_HINTS = (("Esc", "Cancel"),)
 
 
 class ControlsScreen(MenuScreen):
@@ -40,13 +37,12 @@ class ControlsScreen(MenuScreen):
     def __init__(self, app: Host, parent: MenuScreen) -> None:
         super().__init__(app, parent)
         self.column = PAD if app.using_pad else 0
-        self._capture_left_s = 0.0
         items = [Action(name, self._start_capture) for name in ACTIONS.values()]
         items += [Action("Restore defaults", self._restore), Action("Back", self.back)]
         self.menu = Menu(items, FRect(64, 126, 270, 27))
 
     def current_hints(self) -> Hints:
-        return CAPTURING_HINTS if self.capturing else CHOOSING_HINTS
+        return (("Start" if self.app.using_pad else "Esc", "Cancel"),) if self.capturing else CHOOSING_HINTS
 
     def back(self) -> None:
         if warning := self._warning():
@@ -60,7 +56,6 @@ class ControlsScreen(MenuScreen):
 
     def _start_capture(self) -> None:
         self.capturing = self.raw_input = True
-        self._capture_left_s = CAPTURE_S
 
     def _end_capture(self) -> None:
         self.capturing = self.raw_input = False
@@ -83,7 +78,7 @@ class ControlsScreen(MenuScreen):
             self._capture(event)
         elif way in (LEFT, RIGHT):
             self.column = (self.column + (1 if way == RIGHT else -1)) % len(HEADINGS)
-        elif event.type == pygame.KEYDOWN and event.key in (pygame.K_DELETE, pygame.K_BACKSPACE):
+        elif event.type == pygame.KEYDOWN and event.key in ERASING_KEYS:
             self._bind("")
         else:
             clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
@@ -92,7 +87,7 @@ class ControlsScreen(MenuScreen):
             super().handle(event)
 
     def _capture(self, event: pygame.Event) -> None:
-        if event.type == PAD_PRESS and self.column == PAD:
+        if event.type == PAD_PRESS and self.column == PAD and event.name != ALWAYS_PAUSES:
             self._bind(event.name)
         elif is_back(event) or event.type in (pygame.MOUSEBUTTONDOWN, PAD_PRESS):
             self._end_capture()
@@ -109,9 +104,6 @@ class ControlsScreen(MenuScreen):
 
     def update(self, dt: float) -> None:
         self.parent.update(dt)
-        self._capture_left_s -= dt
-        if self.capturing and self._capture_left_s <= 0:
-            self._end_capture()
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         self.parent.draw_behind(surface)
@@ -139,7 +131,7 @@ class ControlsScreen(MenuScreen):
             ink = TEXT if label else RULE
         elif self.capturing:
             canvas.panel(box, TEXT, 255, 8)
-            label = f"Press {'a button' if column == PAD else 'a key'}… {math.ceil(self._capture_left_s)}"
+            label = "Press a button…" if column == PAD else "Press a key…"
         else:
             canvas.panel(box, ACCENT, 255, 8)
         canvas.text(label or "–", box.center, 15, ink, BOLD, "center", fit=box.width - 16)

@@ -7,6 +7,7 @@ from typing import get_args
 import pygame
 from pygame import FRect
 
+from game.career.saved import latest_career
 from game.drawing.readouts import counted
 from game.input.assists import CUSTOM, LEVELS, AssistLevel
 from game.screens.kit.screen import Host, MenuScreen
@@ -78,14 +79,20 @@ class OptionsScreen(MenuScreen):
             Choice("Full screen", preferences, "full_screen", (False, True), "The window can also be any size."),
             Choice("Resolution", preferences, "sharp", (False, True), SHARP_HELP, ("Smooth", "Full").__getitem__),
             Choice("Dead zone", preferences, "dead_zone", range(0, 51, 5), DEAD_ZONE_HELP, percent, wraps=False),
-            Action("Name and colours", self._open_identity, "Your name, number and paint, in every mode."),
+            Action(
+                "Name and colours",
+                lambda: app.load(self._identity_screen),
+                "Your name, number and paint, in every mode.",
+            ),
             Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
             Action("Back", self.back, "Changes are saved as you make them."),
         ]
 
-    def _open_identity(self) -> None:
-        self.app.load(lambda: IdentityScreen(self.app, self))
+    def _identity_screen(self) -> IdentityScreen:
+        """A new name will reach the career that was played last."""
+        _, career = latest_career(self.app.preferences.career) or (None, None)
+        return IdentityScreen(self.app, self, self.app.preferences, career)
 
     def update(self, dt: float) -> None:
         if self.parent:

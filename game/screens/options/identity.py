@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
+from game.career.state import Career
 from game.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
 from game.race.field.roster import ROSTER
 from game.screens.kit.dialogs import TextScreen
@@ -34,38 +36,27 @@ class NameChoice(Choice):
 
     hints = (("Up / Down", "Move"), ("Enter", "Type"))
 
-    def __init__(
-        self,
-        screen: Screen,
-        label: str,
-        owner: object,
-        field: str,
-        help: str,
-        is_taken: Callable[[str], bool] = lambda _: False,
-    ) -> None:
+    def __init__(self, screen: IdentityScreen, label: str, owner: object, field: str, help: str) -> None:
         super().__init__(label, owner, field, (), help)
         self._screen = screen
-        self._is_taken = is_taken
 
     def step(self, direction: int) -> None:
         app = self._screen.app
-        app.show(
-            TextScreen(
-                app,
-                self._screen,
-                f"{self.label}, in up to {LONGEST_NAME} letters",
-                self.value,
-                LONGEST_NAME,
-                self._rename,
-            )
-        )
+        question = f"{self.label}, in up to {LONGEST_NAME} letters"
+        app.show(TextScreen(app, self._screen, question, self.value, LONGEST_NAME, self._rename))
 
     def _rename(self, text: str) -> None:
         name = tidy_name(text) or self.value
-        if name != self.value and self._is_taken(name):
+        taken = (*self._screen.names_in_use(), *(rival.call_sign for rival in ROSTER))
+        if not same_name(name, self.value) and any(same_name(name, other) for other in taken):
             self._screen.app.notify(f"Someone on the grid is called {name} already.", warning=False)
         else:
             setattr(self.owner, self.field, name)
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whatever the capitals, and however an accent or a wide letter was typed."""
+    return normalize("NFKC", one).casefold() == normalize("NFKC", other).casefold()
 
 
 class _NumberChoice(Choice):
@@ -89,19 +80,20 @@ class _Editing:
 
 
 class IdentityScreen(MenuScreen):
-    """Of `owner.identity`, which is the player's own unless another owner is given."""
+    """Edits `owner.identity`. The name must differ from those of the team-mate and rivals in `career`."""
 
     title = "Name and colours"
     car_units_per_m = 112.0
 
-    def __init__(self, app: Host, parent: Screen | None = None, owner: Any = None) -> None:
+    def __init__(self, app: Host, parent: Screen | None, owner: Any, career: Career | None) -> None:
         super().__init__(app, parent)
-        self._owner = owner or app.preferences
+        self._owner = owner
+        self._career = career
         self.model = load_car(SHOWN_CAR)
         self._portraits = Portraits(self)
         editing = _Editing(partial(getattr, self._owner, "identity"), partial(setattr, self._owner, "identity"))
         self.choices: list[Control] = [
-            NameChoice(self, "Name", editing, "name", "It appears in every mode. Press Enter to type.", self.is_taken),
+            NameChoice(self, "Name", editing, "name", "It appears in every mode. Press Enter to type."),
             _NumberChoice("Number", editing, "number", NUMBERS, "Hold an arrow to run through them."),
             Choice("Paint", editing, "paint", list(PAINTS), show=str.capitalize),
             Choice("Trim", editing, "trim", list(TRIMS), show=str.capitalize),
@@ -111,8 +103,9 @@ class IdentityScreen(MenuScreen):
             [*self.choices, Action("Back", self.back, "Changes are saved as you make them.")], COMPACT_ITEM
         )
 
-    def is_taken(self, name: str) -> bool:
-        return any(rival.call_sign.casefold() == name.casefold() for rival in ROSTER)
+    def names_in_use(self) -> list[str]:
+        career = self._career
+        return [career.mate.name, *(rival.name for rival in career.rivals)] if career else []
 
     def current_hints(self) -> tuple[tuple[str, str], ...]:
         return *self.menu.focused.hints, ("Esc", "Back")
