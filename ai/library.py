@@ -5,19 +5,16 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import numpy as np
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from ai.trials.fitness import Style
 from ai.waypoints import steering
-from ai.waypoints.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome
-from ai.waypoints.technique import technique_of, with_technique
+from ai.waypoints.stored import StoredGenome
 from assets.files import fingerprint, read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
 from physics.course import Course
 from physics.specs import shipped_car_ids
-from tracks.layout import Coordinate
 from tracks.track import shipped_track_ids
 
 FORMAT = 2
@@ -25,16 +22,12 @@ MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
 """Of the world and of the driver in earlier releases, the latest first."""
 
-Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
-Waypoint = tuple[Coordinate, Coordinate, Size, Size, Annotated[float, Meta(ge=MIN_SPEED_MS, le=MAX_SPEED_MS)]]
-Waypoints = Annotated[tuple[Waypoint, ...], Meta(min_length=3, max_length=5000)]
-Gene = Annotated[float, Meta(ge=-1, le=1)]
-Techniques = tuple[tuple[Gene, Gene, Gene, Gene, Gene], ...]
-"""An `ai.waypoints.technique.Technique` for each waypoint, or none at all."""
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
 
-class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
+    """The inherited fields are keyword-only and these are not, which puts the genome last in a file."""
+
     format: Annotated[int, Meta(ge=1)] = FORMAT
     id: Annotated[str, Meta(max_length=200)] = ""
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
@@ -54,12 +47,6 @@ class Driver(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     worst_s: Seconds | None = None
     valid_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jump_m2: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
-    waypoints: Waypoints
-    technique: Techniques = ()
-
-    @property
-    def genome(self) -> Genome:
-        return as_genome(self.waypoints, self.technique)
 
 
 class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -73,24 +60,6 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def ladder(self, style: Style) -> list[Driver]:
         """The drivers of a style, its champion first."""
         return [driver for driver in self.drivers if driver.style == style]
-
-
-def as_waypoints(genome: Genome) -> tuple[Waypoint, ...]:
-    return tuple(map(tuple, genome.tolist()))
-
-
-def as_techniques(genome: Genome) -> Techniques:
-    technique = technique_of(genome)
-    return tuple(map(tuple, technique.tolist())) if technique.any() else ()
-
-
-def as_genome(waypoints: tuple[Waypoint, ...], technique: Techniques = ()) -> Genome:
-    """A technique for another count of waypoints is left out, as when a program has changed only the waypoints."""
-    return with_technique(np.array(waypoints, float), np.array(technique if len(technique) == len(waypoints) else ()))
-
-
-def with_genome(driver: Driver, genome: Genome) -> Driver:
-    return structs.replace(driver, waypoints=as_waypoints(genome), technique=as_techniques(genome))
 
 
 def course_fingerprint(course: Course) -> str:

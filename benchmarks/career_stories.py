@@ -80,7 +80,7 @@ def _of_a_lesson(
 ) -> dict[str, object]:
     copy = genome_from_lap(course, own_lap, len(lesson.after.waypoints))
     expected = np.array(lesson.before.waypoints)
-    expected[list(lesson.waypoints)] = copy[list(lesson.waypoints)]
+    expected[list(lesson.waypoints)] = copy.waypoints[list(lesson.waypoints)]
     was_true, was = _laps_as_told(course, lesson.before)
     is_true, now = _laps_as_told(course, lesson.after)
     was_m, is_m = (apart_m(through_corner(course.track, path.points, lesson.corner), own_lap) for path in (was, now))

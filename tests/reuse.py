@@ -69,7 +69,7 @@ def reuse_starts(patch):
         key = (course.track.fingerprint, course.model.fingerprint, count, lean)
         if key not in found:
             found[key] = search(course, count, lean)
-        return found[key].copy()
+        return found[key]
 
     patch.setattr(origins, "smooth_start", smooth_start)
 

@@ -6,11 +6,11 @@ import numpy as np
 from msgspec import Struct
 
 from ai.library import Driver
-from ai.waypoints.genome import WAYPOINT, Genome
+from ai.waypoints.genome import WAYPOINT_GENES, Genome
 
 SUFFIX = ".py"
 EXAMPLES = Path(__file__).parent / "examples"
-NO_WAYPOINTS = np.zeros((0, len(WAYPOINT.names or ())))
+NO_WAYPOINTS = Genome.plain(np.zeros((0, WAYPOINT_GENES)))
 
 
 class Bot(Struct, frozen=True):

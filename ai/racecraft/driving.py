@@ -15,9 +15,9 @@ from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_arou
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
 from ai.racecraft.traffic import traffic_limits
-from ai.waypoints.genome import Waypoint
+from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.steering import aim_with, next_target
-from ai.waypoints.technique import PLAIN, Technique
+from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.compiling.jit import clamp, inline, kernel
@@ -84,14 +84,13 @@ def drive(
     specs: Array[PackedSpec],
     pilots: Array[Pilot],
     sightings: Array[Array[Sighting]],
-    waypoints: Array[Array[Array[Waypoint]]],
+    waypoints: Array[Array[Array[PackedWaypoint]]],
     counts: Array[Array[int]],
     guides: Array[Array[Guide]],
     line: Array[Sample],
     tiles: Array[Array[Array[Cell]]],
     index: np.ndarray,
     rule_sets: Array[Rules],
-    techniques: np.ndarray | None = None,
 ) -> None:
     """Set the controls of each pilot that is driving. The routes, `waypoints` and its like, go by pilot and style."""
     lap_m = rule_sets[0].length_m
@@ -114,7 +113,8 @@ def drive(
             pilot.lane_m += cover_m
         low_m, high_m, limit_ms = traffic_limits(cars, i, pilot, seen, spec, line, guide, lap_m)
         _choose_waypoint(car, pilot, route, counts[i, pilot.style], guide)
-        x, y, speed_ms = _goal(car, spec, pilot, route[pilot.target], line, guide, low_m, high_m)
+        waypoint = route[pilot.target]
+        x, y, speed_ms = _goal(car, spec, pilot, waypoint, line, guide, low_m, high_m)
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
@@ -123,11 +123,8 @@ def drive(
             continue
         if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
-        technique = PLAIN
-        if techniques is not None:
-            genes = techniques[i, pilot.style, pilot.target]
-            look_ahead = genes[0] if pilot.on_waypoints else 0.0  # a lane's goal is near, and has its own
-            technique = Technique(look_ahead, genes[1], genes[2], genes[3], genes[4])
+        look_ahead = waypoint.look_ahead if pilot.on_waypoints else 0.0  # a lane's goal is near, and has its own
+        technique = Technique(look_ahead, waypoint.effort, waypoint.braking, waypoint.slide, waypoint.wheelspin)
         aim_with(car, spec, x, y, min(speed_ms, limit_ms), technique)
         pilot.aim_x, pilot.aim_y = x, y
         pilot.waypoint_steps += pilot.on_waypoints
@@ -136,7 +133,7 @@ def drive(
 
 
 @inline
-def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[Waypoint], count: int, guide: Guide) -> None:
+def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[PackedWaypoint], count: int, guide: Guide) -> None:
     """As in a trial, except that a waypoint which the car was made to miss is not gone back for."""
     sample = car.lap.sample
     target = next_target(waypoints, count, pilot.target % count, car.x, car.y)
@@ -151,7 +148,7 @@ def _goal(
     car: Car,
     spec: PackedSpec,
     pilot: Pilot,
-    waypoint: Waypoint,
+    waypoint: PackedWaypoint,
     line: Array[Sample],
     guide: Guide,
     low_m: float,
@@ -235,7 +232,7 @@ def _is_in_step(car: Car, pilot: Pilot, here: GuideSample, astray_m: float) -> b
 
 @inline
 def _way_is_clear(
-    car: Car, pilot: Pilot, waypoint: Waypoint, line: Array[Sample], guide: Guide, low_m: float, high_m: float
+    car: Car, pilot: Pilot, waypoint: PackedWaypoint, line: Array[Sample], guide: Guide, low_m: float, high_m: float
 ) -> bool:
     """Whether driving straight at a waypoint keeps to the road, and between the offsets that traffic leaves.
 

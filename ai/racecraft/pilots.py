@@ -14,8 +14,7 @@ from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.line import Line, known_lines
-from ai.waypoints.genome import WAYPOINT, Genome, pack
-from ai.waypoints.technique import GENES, technique_of
+from ai.waypoints.genome import Genome, PackedWaypoint, pack
 from assets.records import zeros, zeros_2d
 from physics.compiling.jit import bind
 from physics.course import Course
@@ -96,8 +95,7 @@ class Pilots:
         self._intents = self.pilots[["style", "doing", "target", "driving"]]
         self._aims = self.pilots[["aim_x", "aim_y", "doing", "on_waypoints", "driving"]]
         longest = max(len(genome) for racer in racers for genome in racer.genomes)
-        self._waypoints = np.zeros((count, styles, longest), WAYPOINT)
-        self._techniques = np.zeros((count, styles, longest, GENES))
+        self._waypoints = np.zeros((count, styles, longest), PackedWaypoint.dtype)
         self._waypoint_counts = np.zeros((count, styles), np.int64)
         self._guides = np.zeros((count, styles, len(track.line)), GUIDE)
         for i, racer in enumerate(racers):
@@ -109,7 +107,7 @@ class Pilots:
         sightings["pace"] = sightings["form"] = 1.0
         routes = (self._waypoints, self._waypoint_counts, self._guides)
         maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
-        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps, self._techniques)
+        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps)
 
     def prepare(self, line: Line, i: int = 0) -> Guide:
         """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
@@ -123,7 +121,6 @@ class Pilots:
         self.pilots["genes"][i] = express(racer.racecraft)
         for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
             self._waypoints[i, style, : len(genome)] = pack([genome])[0]
-            self._techniques[i, style, : len(genome)] = technique_of(genome)
             self._waypoint_counts[i, style] = len(genome)
             self._guides[i, style] = self.prepare(line, i)
 

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 import numpy as np
 from msgspec import structs
 
-from ai.library import Driver, Stable, Waypoint, as_waypoints, with_genome
+from ai.library import Driver, Stable
 from ai.parallel.workers import Workers
 from ai.runs import forebears
 from ai.runs.judging import JUDGING_SEEDS, judge
@@ -19,8 +19,7 @@ from ai.search.origins import NoJumpError
 from ai.trials.baseline import find_baseline
 from ai.trials.fitness import RACING_STYLES, Style, total_cost
 from ai.trials.line import record_lines
-from ai.trials.trial import mean_lap
-from ai.waypoints.genome import Genome, at_pace
+from ai.waypoints.genome import Genome
 from physics.course import Course
 
 POPULATION = 64
@@ -32,7 +31,6 @@ SIDE_GENERATIONS, SIDE_PACE, LEANS = forebears.GENERATIONS, forebears.FIRST_PACE
 FEWEST_GENERATIONS = 5
 """A quick breeding overruns its time on a busy machine rather than stop short of these."""
 FINAL_SEEDS = range(2000, 2007)
-POLISHING_PACES: dict[Style, tuple[float, ...]] = {"cautious": (0.995, 0.985), "reckless": (1.006, 1.013, 1.022)}
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
 SAMPLED = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 42, 54)
@@ -44,7 +42,6 @@ CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
 _FEWEST_RUNGS = 2
-_POLISHED_LAP_LIMIT = 1.015  # times the champion's mean lap
 _SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
 Watch = Callable[[Training], object]
@@ -139,33 +136,6 @@ def breed_quickly(
     return _select(course, [[training.champion(), *leaders]], workers)
 
 
-def polish(course: Course, stable: Stable) -> Stable:
-    """Try the champions' lines a touch slower for cautious and faster for reckless, each by its own fitness.
-
-    The search only sees two laps, and finds the line better than it finds how much margin ten laps need.
-    """
-    champions = {style: stable.ladder(style)[0] for style in RACING_STYLES}
-    drivers = list(stable.drivers)
-    for style, paces in POLISHING_PACES.items():
-        champion = champions[style]
-        challengers = [at_pace(each.genome, pace) for each in champions.values() for pace in paces]
-        polished = with_genome(champion, _defend(course, champion, challengers))
-        (polished,) = judge(course, [polished], Workers(0))
-        if polished.valid_share >= min(CHAMPION_VALID_SHARE, champion.valid_share):
-            drivers[drivers.index(champion)] = polished
-    drivers.sort(key=lambda driver: driver.mean_s or np.inf)
-    return structs.replace(stable, drivers=tuple(drivers))
-
-
-def _defend(course: Course, champion: Driver, challengers: list[Genome]) -> Genome:
-    """The fittest by the champion's style, of its own genome and the challengers that are not much slower."""
-    genomes = [champion.genome, *challengers]
-    trials = Workers(0).trials_each(course, genomes, FINAL_SEEDS)
-    limit_s = _POLISHED_LAP_LIMIT * (champion.mean_s or 0)
-    quick_enough = [i for i, outcomes in enumerate(trials) if (mean_lap(outcomes) or np.inf) < limit_s]
-    return genomes[min([0, *quick_enough], key=lambda i: total_cost(trials[i], champion.style))]
-
-
 def _start_run(course: Course, settings: Settings, workers: Workers, start: Genome | None = None) -> Training:
     return Training(course, begin(course, settings, workers, start), workers, proves=False)
 
@@ -194,10 +164,10 @@ def _choose_champions(course: Course, finalists: list[Driver], workers: Workers)
 
 def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
     """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
-    (baseline_waypoints,) = workers.map(_baseline_waypoints, [(course,)])
+    (found,) = workers.map(find_baseline, [(course,)])
     candidates = [driver for ladder in ladders for driver in ladder]
-    *timed, baseline = judge(course, [*candidates, Driver(waypoints=baseline_waypoints)], workers)
-    baseline_s = baseline.mean_s or find_baseline(course).lap_s
+    *timed, baseline = judge(course, [*candidates, Driver.of(found.genome)], workers)
+    baseline_s = baseline.mean_s or found.lap_s
     bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
     timed = [driver for start, end in pairwise(bounds) for driver in _led_reliably(timed[start:end])]
     (offsets,) = workers.map(_offsets, [(course, [driver.genome for driver in timed])])
@@ -242,10 +212,6 @@ def _with_ids(course: Course, fastest_first: list[Driver]) -> tuple[Driver, ...]
             structs.replace(driver, id=f"{course.track.id}-{course.model.id}-{driver.style}-{ranks[driver.style]}")
         )
     return tuple(named)
-
-
-def _baseline_waypoints(course: Course) -> tuple[Waypoint, ...]:
-    return as_waypoints(find_baseline(course).genome)
 
 
 def _offsets(course: Course, genomes: Sequence[Genome]) -> np.ndarray:

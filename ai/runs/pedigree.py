@@ -50,13 +50,13 @@ def ancestry(newest_first: Iterable[Census], index: int) -> list[Ancestor]:
             continue
         if sought is not None:
             ranked = (member.index for member in census.members)
-            found = next((each for each in ranked if np.array_equal(genomes[each], sought)), None)
+            found = next((each for each in ranked if genomes[each] == sought), None)
             if found is None:  # a migrant
                 break
             index = found
         birth = census.members[census.rank_of(index)].birth
         sought = genomes[birth.main_parent(census.waypoints) if birth else index]
-        if line and line[-1].birth is None and np.array_equal(line[-1].genome, genomes[index]):
+        if line and line[-1].birth is None and line[-1].genome == genomes[index]:
             line.pop()  # it is older than it seemed
         line.append(Ancestor(census.generation, genomes[index], birth))
     return line[::-1]

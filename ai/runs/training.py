@@ -9,17 +9,7 @@ from statistics import median
 import numpy as np
 from msgspec import Struct, structs
 
-from ai.library import (
-    MAX_FITNESS,
-    Driver,
-    Techniques,
-    Waypoint,
-    as_genome,
-    as_techniques,
-    as_waypoints,
-    course_fingerprint,
-    course_fingerprints,
-)
+from ai.library import MAX_FITNESS, Driver, course_fingerprint, course_fingerprints
 from ai.parallel.workers import Workers
 from ai.runs.judging import with_times
 from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes
@@ -31,6 +21,7 @@ from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.fitness import Measure, Style, total_cost
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.waypoints.genome import Genome
+from ai.waypoints.stored import StoredGenome, Techniques, Waypoint, as_rows
 from assets.files import InputError
 from physics.course import Course
 from tracks.track import Track
@@ -86,13 +77,17 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     @property
     def kept(self) -> list[Genome]:
         """`ranked`, with their techniques."""
-        return [
-            as_genome(*genes) for genes in zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
-        ]
+        pairs = zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
+        return [StoredGenome(waypoints=waypoints, technique=technique).genome for waypoints, technique in pairs]
+
+    @property
+    def baseline_genome(self) -> Genome:
+        return StoredGenome(waypoints=self.baseline).genome
 
     def keeping(self, genomes: Sequence[Genome]) -> "Checkpoint":
+        stored = list(map(StoredGenome.of, genomes))
         return structs.replace(
-            self, ranked=list(map(as_waypoints, genomes)), techniques=list(map(as_techniques, genomes))
+            self, ranked=[each.waypoints for each in stored], techniques=[each.technique for each in stored]
         )
 
 
@@ -124,7 +119,7 @@ def begin(course: Course, settings: Settings, workers: Workers, start: Genome | 
     return Checkpoint(
         settings=settings,
         fingerprint=course_fingerprint(course),
-        baseline=as_waypoints(baseline.genome),
+        baseline=as_rows(baseline.genome.waypoints),
         baseline_s=baseline.lap_s,
         ranked=[],
     ).keeping([first])
@@ -156,7 +151,7 @@ def under_todays_physics(course: Course, checkpoint: Checkpoint, workers: Worker
     if checkpoint.fingerprint == current:
         return checkpoint
     (baseline,) = workers.map(find_baseline, [(course,)])
-    waypoints = as_waypoints(baseline.genome)
+    waypoints = as_rows(baseline.genome.waypoints)
     return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
 
 
@@ -290,12 +285,12 @@ class Training:
 
     def leader(self) -> Driver:
         """The most promising genome so far. It has no time, since times from training flatter."""
-        return self._driver(as_genome(self.checkpoint.ranked[0], *self.checkpoint.techniques[:1]))
+        return self._driver(structs.replace(self.checkpoint, ranked=self.checkpoint.ranked[:1]).kept[0])
 
     def finalists(self) -> list[Driver]:
         """The distinct genomes that may be the champion."""
         now = self.checkpoint
-        proven = [as_genome(now.proven, now.proven_technique)] if now.proven else []
+        proven = [StoredGenome(waypoints=now.proven, technique=now.proven_technique).genome] if now.proven else []
         return list(dict.fromkeys(map(self._driver, [*proven, *self._search.finalists(now.kept)])))
 
     def champion(self) -> Driver:
@@ -306,7 +301,7 @@ class Training:
     def conclude(self) -> Verdict:
         """Time the champion and the baseline. The run can still go on."""
         winner = self.champion()
-        pair = [winner.genome, np.array(self.checkpoint.baseline)]
+        pair = [winner.genome, self.checkpoint.baseline_genome]
         champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
         return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
 
@@ -355,7 +350,8 @@ class Training:
 
     def _driver(self, genome: Genome) -> Driver:
         settings = self.settings
-        return Driver(
+        return Driver.of(
+            genome,
             track=self.course.track.id,
             car=self.course.model.id,
             fingerprint=self.checkpoint.fingerprint,
@@ -366,8 +362,6 @@ class Training:
             seed=settings.seed,
             mutation=settings.mutation,
             generation=self.generation,
-            waypoints=as_waypoints(genome),
-            technique=as_techniques(genome),
         )
 
 

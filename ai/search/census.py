@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from ai.search.method import Birth, Move, Search, Settings
 from ai.trials.trial import SPLIT_M, Outcome
-from ai.waypoints.genome import CENTRE, Genome
-from ai.waypoints.technique import GENES, technique_of, with_technique
+from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, Genome
+from ai.waypoints.technique import TECHNIQUE_GENES
 
 Ending = Literal["finished", "crashed", "too slow"]
 
-_COLUMNS = 5 + GENES
+_COLUMNS = WAYPOINT_GENES + TECHNIQUE_GENES
 
 
 class Member(Struct, frozen=True, array_like=True):
@@ -44,7 +44,7 @@ class Census(Struct, frozen=True, kw_only=True):
     @property
     def stored_genomes(self) -> list[Genome]:
         table = np.frombuffer(zlib.decompress(self.genes)).reshape(_COLUMNS, self.waypoints, -1).T
-        return [with_technique(genes[:, :-GENES].copy(), genes[:, -GENES:]) for genes in table]
+        return list(map(Genome.from_table, table))
 
     def rank_of(self, index: int) -> int:
         """From 0."""
@@ -53,7 +53,7 @@ class Census(Struct, frozen=True, kw_only=True):
 
 def packed_genes(genomes: Sequence[Genome]) -> bytes:
     """Gene by gene, since relatives share most of theirs."""
-    table = np.array([np.hstack([genome, technique_of(genome)]) for genome in genomes], float)
+    table = np.array([genome.table for genome in genomes], float)
     return zlib.compress(table.T.tobytes(), 1)
 
 
@@ -90,5 +90,5 @@ def for_each_lap(outcome: Outcome) -> dict[str, float]:
 
 def diversity_m(genomes: Sequence[Genome]) -> float:
     """How far a waypoint's centre lies from that waypoint's mean centre, on average."""
-    centres = np.array([genome[:, CENTRE] for genome in genomes])
+    centres = np.array([genome.waypoints[:, CENTRE] for genome in genomes])
     return float(np.linalg.norm(centres - centres.mean(axis=0), axis=-1).mean())

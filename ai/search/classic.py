@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
@@ -9,7 +10,6 @@ from msgspec import structs
 from ai.search.method import Birth, Search, Settings
 from ai.trials.trial import FULL_TRIAL, Outcome
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
-from ai.waypoints.technique import technique_of, with_technique
 from tracks.track import Track
 
 MUTATION_CHANCE = 0.9
@@ -50,12 +50,6 @@ def first_population(designed: Genome, size: int, rng: np.random.Generator, stre
     return [designed, *(mutate(designed, rng, strength) for _ in range(size - 1))]
 
 
-def next_population(ranked: list[Genome], rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
-    """The better half of `ranked` (best first) unchanged, and then their children."""
-    population, _ = breed(ranked, rng, Settings(mutation=strength))
-    return population
-
-
 def breed(
     ranked: list[Genome], rng: np.random.Generator, settings: Settings
 ) -> tuple[list[Genome], list[Birth | None]]:
@@ -71,9 +65,10 @@ def breed(
         child = unmutated = child_of(elite, birth)
         if rng.random() < MUTATION_CHANCE and settings.mutation:
             child = mutate(unmutated, rng, settings.mutation)
-        changed = np.flatnonzero(np.any(np.asarray(child) != np.asarray(unmutated), axis=1)).tolist()
+        changed = np.flatnonzero(np.any(child.waypoints != unmutated.waypoints, axis=1)).tolist()
         population.append(child)
-        births.append(structs.replace(birth, mutations=tuple((i, tuple(child[i].tolist())) for i in changed)))
+        mutations = tuple((i, tuple(child.waypoints[i].tolist())) for i in changed)
+        births.append(structs.replace(birth, mutations=mutations))
     return population, births
 
 
@@ -84,12 +79,13 @@ def survivors_of(population: int, elite: float) -> int:
 
 def child_of(elite: Sequence[Genome], birth: Birth) -> Genome:
     if birth.second is None or birth.point is None:
-        child = elite[birth.first].copy()
+        child = elite[birth.first]
     else:
         child = _joined(elite[birth.first], elite[birth.second], birth.point)
+    waypoints = child.waypoints.copy()
     for waypoint, genes in birth.mutations:
-        child[waypoint] = genes
-    return child
+        waypoints[waypoint] = genes
+    return replace(child, waypoints=waypoints)
 
 
 def pick_parents(elite: int, rng: np.random.Generator, pressure: float = 1.0) -> tuple[int, int]:
@@ -103,7 +99,7 @@ def can_cross(p1: Genome, p2: Genome, x: int) -> bool:
     """The article's two tests, which keep the child from doubling back where p1 hands over to p2."""
 
     def distance(a: Genome, i: int, b: Genome, j: int) -> float:
-        return math.dist(a[i % len(a), CENTRE], b[j % len(b), CENTRE])
+        return math.dist(a.waypoints[i % len(a), CENTRE], b.waypoints[j % len(b), CENTRE])
 
     leads_up_to_it = distance(p1, x - 2, p2, x) > distance(p1, x - 1, p2, x)
     leads_on_from_it = distance(p1, x - 1, p2, x + 1) > distance(p2, x, p2, x + 1)
@@ -111,9 +107,9 @@ def can_cross(p1: Genome, p2: Genome, x: int) -> bool:
 
 
 def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
-    """p1 up to a random allowed point, and p2 from there. A copy of p1 where no point is allowed."""
+    """p1 up to a random allowed point, and p2 from there. All of p1 where no point is allowed."""
     x, _ = _draw_point(p1, p2, rng)
-    return p1.copy() if x is None else _joined(p1, p2, x)
+    return p1 if x is None else _joined(p1, p2, x)
 
 
 def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int | None, tuple[int, ...]]:
@@ -126,20 +122,19 @@ def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int |
 
 
 def _joined(p1: Genome, p2: Genome, x: int) -> Genome:
-    technique = np.concatenate([technique_of(p1)[:x], technique_of(p2)[x:]])
-    return with_technique(np.concatenate([p1[:x], p2[x:]]), technique)
+    return Genome.from_table(np.concatenate([p1.table[:x], p2.table[x:]]))
 
 
 def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:
     """Change the centre, the size or the speed of a few waypoints, each independently of the others."""
-    child = genome.copy()
+    waypoints = genome.waypoints.copy()
     changes = 1 + rng.poisson(MUTATED_WAYPOINTS - 1)
-    for i in rng.integers(len(child), size=changes):
+    for i in rng.integers(len(genome), size=changes):
         match rng.integers(3):
             case 0:
-                child[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)
+                waypoints[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)
             case 1:
-                child[i, SIZE] *= np.exp(rng.normal(0, strength * RESIZE, 2))
+                waypoints[i, SIZE] *= np.exp(rng.normal(0, strength * RESIZE, 2))
             case _:
-                child[i, SPEED] *= np.exp(rng.normal(0, strength * SPEED_CHANGE))
-    return tidy(child)
+                waypoints[i, SPEED] *= np.exp(rng.normal(0, strength * SPEED_CHANGE))
+    return replace(genome, waypoints=tidy(waypoints))

@@ -40,7 +40,7 @@ def first_genome(course: Course, settings: Settings, given: Genome | None) -> Ge
     """The one given, else the method's own; laid out again if the settings ask for another count of waypoints."""
     genome = _starting_genome(course, settings, given)
     if settings.method == "classic" or settings.technique == "none":
-        genome = np.asarray(genome)  # without any technique
+        genome = Genome.plain(genome.waypoints)
     if settings.waypoints in (None, len(genome)):
         return genome
     (line,) = record_lines(course, [genome])
@@ -51,14 +51,14 @@ def first_genome(course: Course, settings: Settings, given: Genome | None) -> Ge
 
 def random_population(designed: Genome, mean_ms: float, size: int, rng: np.random.Generator) -> list[Genome]:
     """Genomes that know roughly where the road is and how fast a lap is on average, but nothing of any corner."""
-    centres = np.asarray(designed)[:, CENTRE] @ (1, 1j)
+    centres = designed.waypoints[:, CENTRE] @ (1, 1j)
     onward = np.exp(1j * np.angle(np.roll(centres, -1) - np.roll(centres, 1)))
     shape = size, len(centres)
     across, paces = gaussian_filter1d(rng.normal(size=(2, *shape)), RANDOM_NEIGHBOURS, mode="wrap")
     centres = centres + onward * (rng.normal(0, RANDOM_ALONG_M, shape) + 1j * RANDOM_ACROSS_M * across / across.std())
     sizes_m = rng.uniform(*RANDOM_SIZES_M, (2, *shape))
     speeds_ms = mean_ms * np.interp(ndtr(paces / paces.std()), (0, 1), RANDOM_PACES)
-    return list(tidy(np.stack([centres.real, centres.imag, *sizes_m, speeds_ms], axis=-1)))
+    return list(map(Genome.plain, tidy(np.stack([centres.real, centres.imag, *sizes_m, speeds_ms], axis=-1))))
 
 
 def _starting_genome(course: Course, settings: Settings, given: Genome | None) -> Genome:

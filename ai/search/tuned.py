@@ -12,8 +12,8 @@ from scipy.ndimage import gaussian_filter1d
 from ai.search.method import Move, Search, Settings
 from ai.trials.fitness import Style
 from ai.trials.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, TIMED_LAPS, Outcome
-from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
-from ai.waypoints.technique import GENES, SLIDING_GENES, technique_of, with_technique
+from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tidy, tidy_technique
+from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from tracks.track import Track
 
 
@@ -34,9 +34,6 @@ STYLE_WEIGHTS: dict[Style, StyleWeights] = {
     "reckless": StyleWeights(worn_share=0.5, wear_laps=0.0, floor=0.28, aversion=1.5, ageing=5),
     "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
 }
-Taste = StyleWeights
-TASTES = STYLE_WEIGHTS
-"""Other names for the same two, which scripts import."""
 
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE, TECHNIQUE_CHANGE = 0.8, 1.0, 0.12, 0.03, 0.2
 """Standard deviations at the start."""
@@ -67,7 +64,6 @@ HOPELESS_RISK = 0.6
 """From `TOLERATED_RISK` up to this share, the lap with more mishaps takes over the ranking of a stretch."""
 KEPT = 12
 
-_TECHNIQUE = slice(5, None)  # the columns that `_widened` adds
 _LAST_SPLITS = 1  # the finish lies beyond the last split
 _LAPS = 2  # of `FRESH_THEN_WORN`
 _MEANS_OF_LAST = (KEPT, 7, 4, 2)  # parents, each mean being a finalist
@@ -87,15 +83,15 @@ class Tuned(Search):
         super().__init__(track, settings)
         ageing = self._weights.ageing * min(settings.laps or TIMED_LAPS, TIMED_LAPS) / TIMED_LAPS
         self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=ageing)
-        self._technique_changes = np.full(GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
+        self._technique_changes = np.full(TECHNIQUE_GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
         if settings.technique == "no-slides":
             self._technique_changes[SLIDING_GENES] = 0
 
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
-        parent = _widened(kept[0])
+        parent = kept[0].table
         self._generation = generation
         noise = self._noise(parent, generation, rng)
-        road = self.track.line[self._samples(parent)]
+        road = self.track.line[self._samples(kept[0])]
         along = np.column_stack([road["along_x"], road["along_y"]])
         left = np.column_stack([-road["along_y"], road["along_x"]])
         children = np.repeat(parent[None], len(noise), axis=0)
@@ -103,8 +99,8 @@ class Tuned(Search):
         children[..., CENTRE] += SIDEWAYS_M * noise[..., 1:2] * left
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
-        children[..., _TECHNIQUE] += self._technique_changes * noise[..., _TECHNIQUE]
-        return [kept[0], *map(_narrowed, children)]
+        children[..., TECHNIQUE] += self._technique_changes * noise[..., TECHNIQUE]
+        return [kept[0], *map(_tidy_genome, children)]
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
@@ -114,9 +110,9 @@ class Tuned(Search):
         return super().found(tried, outcomes)[:1]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
-        parent = _widened(kept[0])
+        parent = kept[0].table
         length_m = self.track.length_m
-        stations = self.track.line["station_m"][self._samples(parent)]
+        stations = self.track.line["station_m"][self._samples(kept[0])]
         splits = _tabulate(outcomes, int(_LAPS * length_m / SPLIT_M))
         speeds = _typical_speeds(splits, length_m)
         if speeds is None:
@@ -133,7 +129,7 @@ class Tuned(Search):
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
-        changes = np.array([_widened(child) for child in tried]) - parent
+        changes = np.array([child.table for child in tried]) - parent
         heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
         pulled_ms = np.zeros(len(heir))
         if speeds is not None:
@@ -141,16 +137,16 @@ class Tuned(Search):
             pulled_ms = (telling_ms - heir[:, SPEED]) * bool(self.settings.mutation)
             heir[:, SPEED] = telling_ms
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
-        moved = _narrowed(heir) if self.settings.mutation else kept[0]  # a control must not change at all
-        changed = (np.asarray(moved) - np.asarray(kept[0]))[:, [0, 1, SPEED]].T
+        moved = _tidy_genome(heir) if self.settings.mutation else kept[0]  # a control must not change at all
+        changed = (moved.waypoints - kept[0].waypoints)[:, [0, 1, SPEED]].T
         table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
         self.moves = [Move(*row) for row in table.round(3).tolist()]
         return [moved, *kept][:KEPT]
 
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
-        parents = [_widened(parent) for parent in kept]
-        means = [_narrowed(np.mean(parents[:count], axis=0)) for count in _MEANS_OF_LAST]
+        parents = [parent.table for parent in kept]
+        means = [_tidy_genome(np.mean(parents[:count], axis=0)) for count in _MEANS_OF_LAST]
         return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
@@ -170,7 +166,7 @@ class Tuned(Search):
         worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
         return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
 
-    def _noise(self, parent: Genome, generation: int, rng: np.random.Generator) -> np.ndarray:
+    def _noise(self, parent: np.ndarray, generation: int, rng: np.random.Generator) -> np.ndarray:
         """[child, waypoint, column], in standard deviations at the start. Children come in mirrored pairs."""
         population = self.settings.population
         own, shared = rng.normal(size=(2, population // 2, *parent.shape))
@@ -190,7 +186,7 @@ class Tuned(Search):
         nearby = np.arange(-_SEARCH_BEHIND_SAMPLES, ahead)
         window = np.arange(len(xs))
         samples = []
-        for x, y in genome[:, CENTRE]:
+        for x, y in genome.waypoints[:, CENTRE]:
             nearest = window[np.hypot(xs[window] - x, ys[window] - y).argmin()]
             samples.append(nearest)
             window = (nearest + nearby) % len(xs)
@@ -233,13 +229,8 @@ class Tuned(Search):
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
 
 
-def _widened(genome: Genome) -> np.ndarray:
-    """With its technique as more columns."""
-    return np.hstack([np.asarray(genome), technique_of(genome)])
-
-
-def _narrowed(genes: np.ndarray) -> Genome:
-    return with_technique(tidy(genes[:, : _TECHNIQUE.start]), genes[:, _TECHNIQUE])
+def _tidy_genome(table: np.ndarray) -> Genome:
+    return Genome(tidy(table[:, :WAYPOINT_GENES]), tidy_technique(table[:, TECHNIQUE]))
 
 
 def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:

@@ -63,7 +63,7 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
     ends = samples - lead_m.astype(int)
     starts = np.minimum(np.append(ends[-1] - len(line), ends[:-1]), ends)
     speeds = [limits.take(range((a + b) // 2, b + 1), mode="wrap").min() for a, b in zip(starts, ends, strict=True)]
-    return tidy(np.column_stack([beside(at, offsets[samples]), size, size, speeds]))
+    return Genome.plain(tidy(np.column_stack([beside(at, offsets[samples]), size, size, speeds])))
 
 
 @lru_cache(maxsize=32)

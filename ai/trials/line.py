@@ -8,7 +8,6 @@ import numpy as np
 
 from ai.trials.trial import CLEAN_LAP, Outcome, Stint, Trials
 from ai.waypoints.genome import Genome
-from ai.waypoints.technique import technique_of
 from assets.files import fingerprint
 from assets.progress import report
 from assets.records import TypedRecord, zeros
@@ -104,7 +103,7 @@ def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stin
 def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
     keys = [
-        f"line-{fingerprint(course.track.fingerprint, course.model.fingerprint, *_as_lists(genome))}"
+        f"line-{fingerprint(course.track.fingerprint, course.model.fingerprint, genome.table.tolist())}"
         for genome in genomes
     ]
     lines = {}
@@ -121,10 +120,6 @@ def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
             if line.complete and line.clean:
                 keep(key, line.points.view(float))
     return [lines[key] for key in keys]
-
-
-def _as_lists(genome: Genome) -> tuple[list[float], list[float]]:
-    return genome.tolist(), technique_of(genome).tolist()
 
 
 def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:

@@ -10,7 +10,6 @@ import numpy as np
 from ai.trials import trial_step
 from ai.trials.trial_step import GRIP_DRAWS, NOISE_DRAWS, Conditions, Entries, Goal, LapScore, Scores, Split, TrialState
 from ai.waypoints.genome import CENTRE, Genome, pack
-from ai.waypoints.technique import pack_techniques
 from assets.progress import report
 from assets.records import Array, zeros, zeros_2d
 from physics.compiling.jit import bind
@@ -118,7 +117,7 @@ def mean_jump(outcomes: Sequence[Outcome]) -> float:
 def first_targets(genomes: Sequence[Genome], track: Track, start_m: float) -> list[int]:
     """The waypoint that each aims at on setting off: the one nearest to a point a little ahead."""
     x, y, _ = track.pose_at(start_m + _FIRST_TARGET_AHEAD_M)
-    return [int(np.hypot(*(genome[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
+    return [int(np.hypot(*(genome.waypoints[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
 
 
 def _draw_conditions(seeds: Sequence[int], stint: Stint) -> Array[Conditions]:
@@ -155,9 +154,7 @@ class Trials:
 
         distinct_seeds = list(dict.fromkeys(seeds))
         self._condition_indices = [distinct_seeds.index(seed) for seed in seeds]
-        waypoints = pack(genomes)
-        techniques = pack_techniques(genomes, waypoints.shape[1])
-        self._entries = Entries(waypoints, _draw_conditions(distinct_seeds, stint), techniques)
+        self._entries = Entries(pack(genomes), _draw_conditions(distinct_seeds, stint))
 
         laps = stint.laps + 1  # with the discarded one
         splits = int(laps * course.track.length_m / SPLIT_M) + 1
@@ -173,7 +170,6 @@ class Trials:
         """Begin again with as many other genomes, none longer than the longest of the first."""
         packed = pack(genomes)
         self._entries.waypoints[:, : packed.shape[1]] = packed
-        self._entries.techniques[:] = pack_techniques(genomes, self._entries.waypoints.shape[1])
         self._scores.laps[:] = _LAP_NOT_DRIVEN
         starts = self._entries.conditions[["start_m", "offset_m", "speed_ms"]].tolist()
         starts = [starts[index] for index in self._condition_indices]

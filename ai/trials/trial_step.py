@@ -4,7 +4,7 @@ import math
 from typing import Annotated, NamedTuple
 
 from ai.trials.mistakes import Mistakes, note_mistake, slip_cos
-from ai.waypoints.genome import Waypoint
+from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.steering import aim_with, next_target
 from ai.waypoints.technique import Technique
 from assets.records import Array, TypedRecord
@@ -107,9 +107,8 @@ class Goal(LaneRecord):
 class Entries(NamedTuple):
     """What the cars are given to drive."""
 
-    waypoints: Array[Array[Waypoint]]  # [car, waypoint]
+    waypoints: Array[Array[PackedWaypoint]]  # [car, waypoint]
     conditions: Array[Conditions]  # one for each distinct seed
-    techniques: Array[Array[Array[float]]]  # [car, waypoint, gene]
 
 
 class Scores(NamedTuple):
@@ -150,9 +149,8 @@ def drive(
         goal = lane(goals, i)
         goal.x, goal.y = waypoint.x, waypoint.y
         goal.speed_ms = waypoint.speed_ms
-        genes = entries.techniques[i, trial.target]
-        goal.look_ahead, goal.effort, goal.braking = genes[0], genes[1], genes[2]
-        goal.slide, goal.wheelspin = genes[3], genes[4]
+        goal.look_ahead, goal.effort, goal.braking = waypoint.look_ahead, waypoint.effort, waypoint.braking
+        goal.slide, goal.wheelspin = waypoint.slide, waypoint.wheelspin
         # Noise goes by distance, not time, so that genomes being compared meet it at the same places.
         goal.steering_noise = conditions.noise[int(car.lap.distance_m * (1 / _NOISE_EVERY_M)) & (NOISE_DRAWS - 1)]
     _aim_all(cars, specs, goals)
@@ -171,7 +169,7 @@ def _aim_all(cars: Array[Car], specs: Array[PackedSpec], goals: Array[Goal]) -> 
 
 
 @inline
-def _take_target(car: Car, trial: TrialState, waypoints: Array[Waypoint]) -> None:
+def _take_target(car: Car, trial: TrialState, waypoints: Array[PackedWaypoint]) -> None:
     """A car that goes back for a missed waypoint crashes far from the cause, and teaches nothing about the rest."""
     target = next_target(waypoints, trial.waypoints, trial.target, car.x, car.y)
     waypoint = waypoints[target]

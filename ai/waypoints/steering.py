@@ -5,7 +5,7 @@ Angles are small enough to stand for their sines and tangents.
 
 import math
 
-from ai.waypoints.genome import Waypoint
+from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.technique import PLAIN, Technique
 from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
@@ -47,12 +47,12 @@ _SLIDE_SPAN, _WHEELSPIN_SPAN, _TIDIER_SPAN = 4.0, 5.0, 0.4  # the last is for ei
 
 
 @inline
-def inside(waypoint: Waypoint, x: float, y: float) -> bool:
+def inside(waypoint: PackedWaypoint, x: float, y: float) -> bool:
     return 2 * abs(x - waypoint.x) <= waypoint.size_x and 2 * abs(y - waypoint.y) <= waypoint.size_y
 
 
 @inline
-def next_target(waypoints: Array[Waypoint], count: int, target: int, x: float, y: float) -> int:
+def next_target(waypoints: Array[PackedWaypoint], count: int, target: int, x: float, y: float) -> int:
     """The waypoint to aim at. One that the car is already inside is passed over: that is junk, and harmless."""
     for _ in range(count):
         if not inside(waypoints[target], x, y):

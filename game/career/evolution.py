@@ -7,9 +7,10 @@ from statistics import fmean
 import numpy as np
 from msgspec.structs import replace
 
-from ai.library import Driver, Waypoint
+from ai.library import Driver
 from ai.search.classic import crossover, mutate
 from ai.search.realtime import pick_parents, weakest
+from ai.waypoints.stored import Waypoint
 from assets.files import InputError
 from assets.progress import report, unreported
 from game.career.lessons import lessons_from

@@ -10,7 +10,6 @@ from scipy.spatial import KDTree
 from ai.library import Driver
 from ai.trials.imitation import genome_from_lap
 from ai.waypoints.genome import Genome
-from ai.waypoints.technique import technique_of, with_technique
 from game.career.lines import as_line, lap_of, sound_laps_s, timed
 from game.career.state import Lesson, Rival
 from physics.course import Course
@@ -89,8 +88,6 @@ def _shared_out(possible: list[Lesson], pupils: Sequence[Rival]) -> list[Lesson]
 
 
 def _spliced(line: Driver, copy: Genome, waypoints: list[int]) -> Driver:
-    genes = np.array(line.waypoints)
-    technique = technique_of(line.genome).copy()
-    genes[waypoints] = copy[waypoints]
-    technique[waypoints] = 0
-    return as_line(with_technique(genes, technique), line.generation)
+    table = line.genome.table
+    table[waypoints] = copy.table[waypoints]
+    return as_line(Genome.from_table(table), line.generation)

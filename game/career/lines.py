@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ai.library import Driver, as_techniques, as_waypoints, course_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.trials.fitness import Style
 from ai.trials.line import Line, record_lines
 from ai.trials.trial import FRESH_THEN_WORN, run_trials
@@ -23,7 +23,7 @@ def lap_of(line: Driver) -> float:
 
 def as_line(genome: Genome, generation: int) -> Driver:
     """It has yet to be `timed`."""
-    return Driver(generation=generation, waypoints=as_waypoints(genome), technique=as_techniques(genome))
+    return Driver.of(genome, generation=generation)
 
 
 def timed(course: Course, lines: Sequence[Driver]) -> list[tuple[Driver, Line]]:

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ai.library import Driver, Seconds, Waypoint
+from ai.library import Driver, Seconds
 from ai.trials.fitness import Style
+from ai.waypoints.stored import Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
 from game.career.stars import STARS
 from game.race.field.roster import ROSTER

@@ -40,7 +40,7 @@ def pilots() -> None:
     from ai.racecraft.driving import drive
     from ai.racecraft.guide import GUIDE
     from ai.racecraft.state import PILOT, SIGHTING
-    from ai.waypoints.genome import WAYPOINT
+    from ai.waypoints.genome import PackedWaypoint
     from physics.compiling.jit import bind
     from physics.compiling.lanes import allocate
     from physics.specs import DEFAULT_CAR, load_car
@@ -50,9 +50,9 @@ def pilots() -> None:
     track = proving_ground()
     cars, _ = allocate(CAR, 1)
     minds = (np.zeros(1, PILOT), np.zeros((1, 1), SIGHTING))
-    routes = (np.zeros((1, 1, 1), WAYPOINT), np.zeros((1, 1), np.int64), np.zeros((1, 1, 1), GUIDE))
+    routes = (np.zeros((1, 1, 1), PackedWaypoint.dtype), np.zeros((1, 1), np.int64), np.zeros((1, 1, 1), GUIDE))
     maps = (track.line, track.ground.tiles, track.ground.numbers, np.zeros(1, RULES))
-    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps, np.zeros((1, 1, 1, 1)))
+    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps)
 
 
 def ground() -> None:

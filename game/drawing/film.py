@@ -55,7 +55,7 @@ def run_frames(
     pack = Pack("mph")
     for done, generation in enumerate(generations):
         report("Filming", done / len(generations))
-        cast = Cast(generation, database().census(run_id, generation), champions, np.array(checkpoint.baseline))
+        cast = Cast(generation, database().census(run_id, generation), champions, checkpoint.baseline_genome)
         with unreported():
             (show,) = workers.map(record_show, [(course, cast, stage.stretch)])
         pack.start(show)

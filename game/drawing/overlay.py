@@ -114,7 +114,7 @@ class Overlay:
             legend.draw_centre(canvas, waypoint.centre, waypoint.colour)
         if subject.car and subject.target is not None:
             car = _to_units(canvas, view, *subject.car)
-            target = _to_units(canvas, view, *subject.genome[subject.target, :2])
+            target = _to_units(canvas, view, *subject.genome.waypoints[subject.target, :2])
             canvas.line([car, target], TARGET_COLOUR, 2)
         if subject.car and subject.aim:
             aim = _to_units(canvas, view, subject.aim.x, subject.aim.y)
@@ -193,7 +193,7 @@ def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:
 
 def _heading_at(genome: Genome, index: int) -> float:
     """The direction from the waypoint before to the waypoint after."""
-    dx, dy = genome[(index + 1) % len(genome), :2] - genome[index - 1, :2]
+    dx, dy = genome.waypoints[(index + 1) % len(genome), :2] - genome.waypoints[index - 1, :2]
     return math.atan2(dy, dx)
 
 
@@ -201,12 +201,12 @@ def _waypoints_in_view(canvas: Canvas, view: View, subject: Subject) -> list[_Wa
     """The target comes first, so that its label has the first choice of place."""
     genome = subject.genome
     units_per_m = view.px_per_m / canvas.scale
-    reach_m = np.maximum(*genome[:, SIZE].T) / 2
-    seen = np.flatnonzero(view.sees(genome[:, 0], genome[:, 1], reach_m)).tolist()
+    reach_m = np.maximum(*genome.waypoints[:, SIZE].T) / 2
+    seen = np.flatnonzero(view.sees(genome.waypoints[:, 0], genome.waypoints[:, 1], reach_m)).tolist()
     waypoints = []
     for index in sorted(seen, key=lambda index: index != subject.target):
         if subject.only is None or index in subject.only:
-            x, y, width_m, height_m, speed_ms = genome[index].tolist()
+            x, y, width_m, height_m, speed_ms = genome.waypoints[index].tolist()
             across, down = _to_units(canvas, view, x, y)
             width, height = width_m * units_per_m, height_m * units_per_m
             box = FRect(across - width / 2, down - height / 2, width, height)

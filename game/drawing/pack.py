@@ -69,9 +69,10 @@ class Pack:
         self._cut_to(show, replay.time_at(from_m, replay.pace) if start_m <= from_m < end_m else 0.0)
 
     def update(self, dt: float, speed: float, genome: Genome, stage: Stage) -> None:
-        if self._genome is None or self._genome.shape != genome.shape:
+        if self._genome is None or len(self._genome) != len(genome):
             self._genome = genome
-        self._genome = genome + (self._genome - genome) * math.exp(-dt / WAYPOINT_GLIDE_S)
+        behind = self._genome.waypoints - genome.waypoints
+        self._genome = Genome.plain(genome.waypoints + behind * math.exp(-dt / WAYPOINT_GLIDE_S))
         if not self.show:
             return
         replay = self.show.replay
@@ -167,7 +168,7 @@ def draw_running(canvas: Canvas, box: FRect, show: Show, time_s: float) -> None:
 
 def _draw_waypoint_history(canvas: Canvas, stage: Stage, past: Sequence[Genome], present: Genome) -> None:
     """A line through the places that each waypoint has had, with a dot at the oldest."""
-    centres = np.array([genome[:, :2] for genome in (*past, present) if genome.shape == present.shape])
+    centres = np.array([genome.waypoints[:, :2] for genome in (*past, present) if len(genome) == len(present)])
     if len(centres) > 1:
         for places in _paths_in_view(stage, centres).values():
             pygame.draw.aalines(canvas.surface, TEXT, False, places)

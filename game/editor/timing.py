@@ -3,11 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from ai.library import Driver, Waypoint, as_waypoints
+from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
 from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.line import Line, record_lines
+from ai.waypoints.stored import Waypoint
 from assets.files import InputError
 from assets.progress import report
 from physics.course import Course
@@ -28,7 +29,7 @@ def baseline_from(workers: Workers, course: Course) -> Baseline:
 def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> Timing:
     drivers = [Driver(waypoints=waypoints)]
     with suppress(InputError):  # waypoints by hand may go round an obstacle that stops the baseline
-        drivers.append(Driver(waypoints=as_waypoints(baseline_from(workers, course).genome)))
+        drivers.append(Driver.of(baseline_from(workers, course).genome))
     report("Driving the laps")
     driver, *baseline = judge(course, drivers, workers)
     report("Recording the line")

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
-from ai.library import Driver, Techniques, Waypoints, as_genome
+from ai.library import Driver
 from ai.runs.training import Checkpoint
 from ai.search.census import Census
 from ai.search.method import Settings
 from ai.waypoints.genome import Genome
+from ai.waypoints.stored import StoredGenome, Waypoints
 from assets.files import InputError
 from game.storage.sqlite_file import Connection, SqliteFile
 from game.storage.store import store
@@ -83,13 +84,6 @@ class SavedRun:
     judged: bool  # it ended with a verdict, and was not cut short
 
 
-class _Champion(Struct):
-    """A row's genes. The first release stored only the list of waypoints."""
-
-    waypoints: Waypoints
-    technique: Techniques = ()
-
-
 def driver_id(run_id: int) -> str:
     return f"run-{run_id}"
 
@@ -131,7 +125,7 @@ class Database:
             saved = structs.replace(driver, id=driver_id(saved_id), name=before.name if before else driver.name)
             _put_driver(db, saved)
             if is_remembered(driver.generation):
-                champion = (saved_id, driver.generation, _encode(_Champion(driver.waypoints, driver.technique)))
+                champion = (saved_id, driver.generation, _encode(StoredGenome.of(driver.genome)))
                 db.execute("REPLACE INTO champions VALUES (?, ?, ?)", champion)
             if census:
                 _put_census(db, saved_id, census)
@@ -158,10 +152,8 @@ class Database:
         rows = self._rows("SELECT generation, waypoints FROM champions WHERE run = ? ORDER BY generation", run_id)
         genomes = {}
         for generation, text in rows:
-            if row := self._decode(text, _Champion | Waypoints):
-                genomes[generation] = (
-                    as_genome(row.waypoints, row.technique) if isinstance(row, _Champion) else as_genome(row)
-                )
+            if row := self._decode(text, StoredGenome | Waypoints):  # the first release stored only the waypoints
+                genomes[generation] = (row if isinstance(row, StoredGenome) else StoredGenome(waypoints=row)).genome
         return genomes
 
     def census(self, run_id: int, generation: int) -> Census | None:

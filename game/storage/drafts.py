@@ -7,7 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ai.library import FORMAT as DRIVER_FORMAT
-from ai.library import Driver, Waypoint
+from ai.library import Driver
+from ai.waypoints.stored import Waypoint
 from game.storage.store import json_kind, store
 from physics.specs import car_ids
 from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, Point, Theme

@@ -8,7 +8,6 @@ from ai.bots.bot import SUFFIX, DriverOrBot
 from ai.library import (
     MAX_NAME,
     Driver,
-    as_waypoints,
     course_fingerprint,
     course_fingerprints,
     read_driver,
@@ -77,8 +76,7 @@ def own_drivers(course: Course) -> list[Driver]:
 
 
 def baseline_driver(course: Course) -> Driver:
-    waypoints = as_waypoints(find_baseline(course).genome)
-    return Driver(id="baseline", track=course.track.id, car=course.model.id, waypoints=waypoints)
+    return Driver.of(find_baseline(course).genome, id="baseline", track=course.track.id, car=course.model.id)
 
 
 def refuse_code(name: str) -> None:

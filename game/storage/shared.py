@@ -5,7 +5,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ai.library import Driver, Waypoint
+from ai.library import Driver
+from ai.waypoints.stored import Waypoint
 from assets.files import InputError, to_json, write_file
 from game.storage.database import database
 from game.storage.exchange import file_stem, holds_population, read_foreign

@@ -8,8 +8,6 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ai.library import Driver
 from ai.parallel.workers import WorkerLostError, Workers
 from ai.runs.training import Generation, Verdict, is_stalled
@@ -222,7 +220,7 @@ class TrainingSession:
 
     def _show_start(self, run: Run) -> None:
         checkpoint = run.training.checkpoint
-        self._update(baseline=np.array(checkpoint.baseline), baseline_s=checkpoint.baseline_s)
+        self._update(baseline=checkpoint.baseline_genome, baseline_s=checkpoint.baseline_s)
         if run.id:
             self._show(run, database().driver(driver_id(run.id)) or run.training.leader())
 

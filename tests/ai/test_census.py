@@ -17,6 +17,7 @@ from ai.search.census import Census
 from ai.search.method import Settings
 from ai.trials.fitness import Weights, cost
 from ai.trials.trial import SPLIT, Outcome, Stint, run_trials
+from ai.waypoints.genome import Genome
 from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
@@ -45,7 +46,7 @@ def lesson(small, road):
 def test_every_child_is_rebuilt_from_its_recorded_parents_point_and_mutations(lesson):
     kinds = set()
     for before, now in pairwise(censuses(lesson, 6)):
-        ranked = [before.stored_genomes[member.index].tolist() for member in before.members]
+        ranked = [before.stored_genomes[member.index].waypoints.tolist() for member in before.members]
         for member in now.members:
             birth = member.birth
             if birth is None:
@@ -58,7 +59,7 @@ def test_every_child_is_rebuilt_from_its_recorded_parents_point_and_mutations(le
                     rebuilt[waypoint] = list(genes)
                 parent = birth.first if 2 * point >= len(rebuilt) else birth.second
                 kinds.add((birth.second is None, bool(birth.mutations)))
-            assert now.stored_genomes[member.index].tolist() == rebuilt
+            assert now.stored_genomes[member.index].waypoints.tolist() == rebuilt
             assert member.family == before.members[parent].family
     assert kinds >= {(True, True), (False, True), (False, False)}
 
@@ -66,15 +67,16 @@ def test_every_child_is_rebuilt_from_its_recorded_parents_point_and_mutations(le
 @pytest.mark.parametrize("settings", [{"method": "classic", "crossover": 0}, {"method": "tuned"}])
 def test_without_crossover_and_mutation_nothing_new_appears(small, road, settings):
     first, *later = censuses(start(Course(small, road), from_random=True, population=12, mutation=0, **settings), 4)
-    founders = {genome.tobytes() for genome in genomes_of(small, first)}
+    founders = {genome.table.tobytes() for genome in genomes_of(small, first)}
     assert len(founders) == 12
-    assert {genome.tobytes() for census in later for genome in genomes_of(small, census)} <= founders
+    assert {genome.table.tobytes() for census in later for genome in genomes_of(small, census)} <= founders
 
 
 @given(st.integers(0, 2**32), st.integers(4, 30), st.floats(0.01, 0.99), st.floats(0, 10))
 def test_any_elite_and_pressure_breed_a_whole_population_whose_refusals_are_real(seed, size, elite, pressure):
     rng = np.random.default_rng(seed)
     ranked = [np.hstack([rng.normal(0, 9, (20, 2)) + np.c_[0:200:10], np.full((20, 3), 9.0)]) for _ in range(size)]
+    ranked = list(map(Genome.plain, ranked))
     population, births = classic.breed(ranked, rng, Settings(elite=elite, pressure=pressure))
     survivors = births.count(None)
     assert len(population) == size and 2 <= survivors < size
@@ -97,7 +99,7 @@ def test_both_methods_start_from_the_same_random_genomes(small, road):
         genomes_of(small, censuses(start(Course(small, road), method=method, from_random=True, population=8), 1)[0])
         for method in ("classic", "tuned")
     ]
-    assert np.array_equal(*firsts)
+    assert firsts[0] == firsts[1]
 
 
 def test_under_a_fifth_of_a_random_first_generation_finishes_foothills(road, monkeypatch):
@@ -116,7 +118,7 @@ def test_a_generation_that_is_driven_again_does_what_it_did(small, road, method)
         for member, line in zip(census.members, lines, strict=True):
             assert line.complete == (member.distance_m >= small.length_m)
             assert line.complete or line.points["distance_m"].max() == pytest.approx(member.distance_m, abs=1)
-    assert np.array_equal([genomes[member.index] for member in census.members], training.population)
+    assert [genomes[member.index] for member in census.members] == training.population
 
 
 def test_each_ancestor_is_the_main_parent_of_the_next_back_to_a_founder(lesson):
@@ -124,16 +126,16 @@ def test_each_ancestor_is_the_main_parent_of_the_next_back_to_a_founder(lesson):
     for member in history[-1].members:
         line = ancestry(reversed(history), member.index)
         assert (line[0].generation, line[0].birth) == (1, None)
-        assert np.array_equal(line[-1].genome, history[-1].stored_genomes[member.index])
+        assert line[-1].genome == history[-1].stored_genomes[member.index]
         for parent, child in pairwise(line):
             genomes = history[child.generation - 1].stored_genomes
             assert parent.generation < child.generation
-            assert np.array_equal(parent.genome, genomes[child.birth.main_parent(len(child.genome))])
+            assert parent.genome == genomes[child.birth.main_parent(len(child.genome))]
 
 
 def test_the_moves_of_tuned_lead_from_its_parent_to_the_next(small, road):
     first, second = censuses(start(Course(small, road), population=16), 2)
-    moved = np.asarray(second.stored_genomes[0] - first.stored_genomes[0])[:, [0, 1, 4]]
+    moved = (second.stored_genomes[0].waypoints - first.stored_genomes[0].waypoints)[:, [0, 1, 4]]
     assert np.array([(move.east_m, move.north_m, move.faster_ms) for move in first.moves]) == pytest.approx(moved)
     assert np.mean([move.gain_s for move in first.moves]) > 0
 

@@ -12,7 +12,7 @@ from ai.search.method import Settings
 from ai.trials.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
 from ai.trials.fitness import cost
 from ai.trials.trial import Outcome, Stint, Trials, run_trials
-from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, pack
+from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, pack
 from ai.waypoints.steering import next_target
 from physics.course import Course
 from tests.scenes import oval
@@ -22,7 +22,7 @@ from tracks.track import load_track, track_ids
 
 def row(*xs, speed=20.0):
     """Waypoints along the x axis."""
-    return np.array([(x, 0.0, 4.0, 4.0, speed) for x in xs])
+    return Genome.plain(np.array([(x, 0.0, 4.0, 4.0, speed) for x in xs]))
 
 
 def outcome(*times, cut=False, distance_m=0.0):
@@ -48,11 +48,11 @@ def test_a_genome_is_20_to_60_rectangles_of_five_real_numbers_and_more_on_a_long
         assert MIN_WAYPOINTS <= len(genome) <= MAX_WAYPOINTS
     else:
         assert len(genome) == round(track.length_m / LONG_METRES_PER_WAYPOINT)
-    assert (genome.shape[1], genome.dtype) == (5, float)
+    assert (genome.waypoints.shape[1], genome.waypoints.dtype) == (5, float)
 
 
 def test_the_next_waypoint_is_taken_on_crossing_an_axis_aligned_boundary():
-    ring = pack([np.array([(0, 0, 10, 2, 20), (50, 0, 4, 4, 20)], float)])[0]
+    ring = pack([Genome.plain(np.array([(0, 0, 10, 2, 20), (50, 0, 4, 4, 20)], float))])[0]
     points = [(-5.1, 0), (-4.9, 0), (0, 1.1), (4.9, 0.9)]
     assert [next_target(ring, 2, 0, x, y) for x, y in points] == [0, 1, 0, 1]
     assert next_target(ring, 2, 1, 49.0, 0.0) == 0
@@ -60,7 +60,7 @@ def test_the_next_waypoint_is_taken_on_crossing_an_axis_aligned_boundary():
 
 def test_the_driver_aims_at_the_centre_at_the_target_speed(road):
     track = oval()
-    genome = np.array([(22, 3, 6, 6, 9), (55, 12, 1, 1, 9), (70, 36, 6, 6, 9)], float)
+    genome = Genome.plain(np.array([(22, 3, 6, 6, 9), (55, 12, 1, 1, 9), (70, 36, 6, 6, 9)], float))
     trials = Trials(Course(track, road), [genome], [0])
     car, nearest = trials.world.cars[0], np.inf
     for _ in range(800):
@@ -72,17 +72,17 @@ def test_the_driver_aims_at_the_centre_at_the_target_speed(road):
 
 
 def test_a_waypoint_hidden_by_its_neighbour_is_harmless_junk(small, road, designed):
-    junk = np.insert(designed, 6, designed[5] + (3, -2, 20, 20, 70), axis=0)
+    junk = Genome.plain(np.insert(designed.waypoints, 6, designed.waypoints[5] + (3, -2, 20, 20, 70), axis=0))
     plain, padded = run_trials(Course(small, road), [designed, junk], [0, 0], Stint(laps=2))
     assert plain.times.tolist() == padded.times.tolist()
 
 
 def test_the_first_population_is_variations_on_the_designers_waypoints(designed, rng):
     population = classic.first_population(designed, 30, rng)
-    assert len({genome.tobytes() for genome in population}) == 30
+    assert len({genome.table.tobytes() for genome in population}) == 30
     for genome in population:
-        assert genome.shape == designed.shape
-        assert np.abs(genome - designed)[:, CENTRE].max() < 8
+        assert len(genome) == len(designed)
+        assert np.abs(genome.waypoints - designed.waypoints)[:, CENTRE].max() < 8
 
 
 def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
@@ -121,9 +121,9 @@ def test_the_better_half_survives_unchanged_and_the_rest_are_its_children(small,
     following = search.ask(kept, 1, rng)
     assert len(following) == 8
     assert all(genome is tried[i] for genome, i in zip(following, (7, 1, 3, 5), strict=False))
-    elite_speeds = [round(tried[i][0, 4], 2) for i in (7, 1, 3, 5)]
+    elite_speeds = [round(tried[i].waypoints[0, 4], 2) for i in (7, 1, 3, 5)]
     for child in following[4:]:
-        assert np.isin(child[:, 4].round(2), elite_speeds).mean() > 0.6
+        assert np.isin(child.waypoints[:, 4].round(2), elite_speeds).mean() > 0.6
 
 
 def test_parents_are_two_different_survivors_biased_to_rank(rng):
@@ -152,20 +152,20 @@ def test_a_child_joins_its_parents_at_one_allowed_point(seed, scatter):
     rng = np.random.default_rng(seed)
     p1, p2 = (row(*(np.arange(0, 200, 10) + rng.normal(0, scatter, 20)), speed=speed) for speed in (10, 30))
     child = classic.crossover(p1, p2, rng)
-    x = int((child[:, 4] == 10).sum())
-    assert child.tolist() == [*p1[:x].tolist(), *p2[x:].tolist()]
+    x = int((child.waypoints[:, 4] == 10).sum())
+    assert child.table.tolist() == [*p1.table[:x].tolist(), *p2.table[x:].tolist()]
     assert classic.can_cross(p1, p2, x) if x < 20 else not any(classic.can_cross(p1, p2, i) for i in range(1, 20))
 
 
 def test_the_crossover_point_is_random(rng):
     p1, p2 = (row(*range(0, 200, 10), speed=speed) for speed in (10, 30))
-    assert len({classic.crossover(p1, p2, rng).tobytes() for _ in range(300)}) >= 17
+    assert len({classic.crossover(p1, p2, rng).table.tobytes() for _ in range(300)}) >= 17
 
 
 def test_children_may_mutate_and_their_parents_never_do(designed, rng):
-    before = designed.copy()
-    children = classic.next_population([designed] * 400, rng)[200:]
-    changed = np.array([child != designed for child in children])
+    before = designed.table
+    children = classic.breed([designed] * 400, rng, Settings())[0][200:]
+    changed = np.array([child.waypoints != designed.waypoints for child in children])
     assert 0.8 < changed.any(axis=(1, 2)).mean() < 0.97
     assert changed.any(axis=(0, 1)).all(), "each of the five numbers can change"
-    assert (designed == before).all()
+    assert (designed.table == before).all()

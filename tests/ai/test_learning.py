@@ -116,7 +116,7 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     assert pupil == 2
     assert set(teachers) <= {0, 1}
     taught = pilots.racers[2]
-    assert 0 < max(np.abs(genome - fast).max() for genome in taught.genomes) < 12
+    assert 0 < max(np.abs(genome.waypoints - fast.waypoints).max() for genome in taught.genomes) < 12
     assert taught.boldness == 0.7
     ((gained_s, gene, change),) = learning.learned
     (slow_line,) = record_lines(Course(small, road), [slow])

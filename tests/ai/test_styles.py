@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from ai.library import Driver, as_waypoints, course_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.runs.breeding import FINAL_SEEDS, breed_stable
 from ai.runs.judging import JUDGING_SEEDS, judge
@@ -112,7 +112,7 @@ def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, s
 
 def test_judging_replaces_a_claimed_time_and_keeps_the_mark_of_an_old_track(small, road):
     baseline = find_baseline(Course(small, road))
-    claimed = Driver(fingerprint="earlier", mean_s=1.0, waypoints=as_waypoints(baseline.genome))
+    claimed = Driver.of(baseline.genome, fingerprint="earlier", mean_s=1.0)
     (timed,) = judge(Course(small, road), [claimed], HERE)
     assert timed.best_s < baseline.lap_s < timed.mean_s < 1.05 * baseline.lap_s, "dust costs it a little"
     assert (timed.fingerprint, timed.timed_with) == ("earlier", course_fingerprint(Course(small, road)))

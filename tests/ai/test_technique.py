@@ -1,6 +1,7 @@
-import pickle
+import json
 from itertools import pairwise
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,7 +13,9 @@ from ai.runs.forebears import LEAST_STEP, staircase
 from ai.runs.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
 from ai.search.method import Settings
 from ai.trials.trial import CLEAN_LAP, Stint, run_trials
-from ai.waypoints.technique import GENES, SLIDING_GENES, technique_of, with_technique
+from ai.waypoints.genome import Genome, at_pace, tidy, tidy_technique
+from ai.waypoints.stored import StoredGenome
+from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from assets.files import to_json
 from physics.course import Course
 from physics.specs import load_car
@@ -30,23 +33,32 @@ def test_technique_has_a_field_of_its_own_and_goes_where_the_genome_goes(tmp_pat
     (tmp_path / "driver.json").write_bytes(to_json(driver))
     again = read_driver(tmp_path / "driver.json")
     assert {len(waypoint) for waypoint in again.waypoints} == {5}
-    for genome in (again.genome, again.genome.copy(), pickle.loads(pickle.dumps(again.genome))):
-        assert technique_of(genome).tolist() == list(map(list, driver.technique))
+    assert again.genome.technique.tolist() == list(map(list, driver.technique))
+    assert list(json.loads(to_json(driver)))[-2:] == ["waypoints", "technique"]
+    assert np.array_equal(at_pace(again.genome, 0.5).technique, again.genome.technique)
 
 
-def test_technique_changes_the_lap_and_genes_at_zero_do_not():
+@given(st.integers(0, 2**32), st.integers(3, 40), st.booleans())
+def test_a_genome_is_the_same_after_saving(seed, count, has_technique):
+    waypoints, technique = np.random.default_rng(seed).normal(size=(2, count, 5))
+    genome = Genome(tidy(100 * waypoints), tidy_technique(has_technique * technique))
+    stored = msgspec.json.decode(msgspec.json.encode(StoredGenome.of(genome)), type=StoredGenome)
+    assert stored.genome == genome
+    assert bool(stored.technique) == has_technique
+
+
+def test_technique_changes_the_lap():
     genome = champion().genome
-    plain = np.asarray(genome)
-    genomes = [genome, plain, with_technique(plain.copy(), np.zeros((len(plain), GENES)))]
-    skilled, *others = run_trials(Course(load_track("clover"), load_car("rally")), genomes, [0] * 3, CLEAN_LAP)
-    assert others[0].simulated_s == others[1].simulated_s > skilled.simulated_s
+    genomes = [genome, Genome.plain(genome.waypoints)]
+    skilled, plain = run_trials(Course(load_track("clover"), load_car("rally")), genomes, [0] * 2, CLEAN_LAP)
+    assert plain.simulated_s > skilled.simulated_s
 
 
 @pytest.mark.parametrize(
     ("settings", "evolving"),
     [
-        ({}, range(GENES)),
-        ({"technique": "no-slides"}, sorted(set(range(GENES)) - set(SLIDING_GENES))),
+        ({}, range(TECHNIQUE_GENES)),
+        ({"technique": "no-slides"}, sorted(set(range(TECHNIQUE_GENES)) - set(SLIDING_GENES))),
         ({"technique": "none"}, []),
         ({"method": "classic"}, []),
     ],
@@ -54,7 +66,7 @@ def test_technique_changes_the_lap_and_genes_at_zero_do_not():
 def test_only_the_genes_that_are_asked_for_evolve(small, road, short_trials, settings, evolving):
     training = Training(Course(small, road), begin(Course(small, road), Settings(population=8, **settings), HERE), HERE)
     training.step()
-    changed = np.any([technique_of(genome).any(axis=0) for genome in training.population], axis=0)
+    changed = np.any([genome.technique.any(axis=0) for genome in training.population], axis=0)
     assert np.flatnonzero(changed).tolist() == list(evolving)
 
 

@@ -2,15 +2,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from ai.library import (
-    Driver,
-    as_waypoints,
-    course_fingerprint,
-    shipped_forebears,
-    shipped_stable,
-    suited_cars,
-    suited_pairs,
-)
+from ai.library import Driver, course_fingerprint, shipped_forebears, shipped_stable, suited_cars, suited_pairs
 from ai.parallel.workers import Workers
 from ai.runs.breeding import CHAMPION_VALID_SHARE, _led_reliably
 from ai.runs.training import Checkpoint, Training, begin
@@ -20,7 +12,8 @@ from ai.search.tuned import Tuned, _stretches
 from ai.trials.baseline import GRIP_SHARES, centre_line_genome, find_baseline
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
-from ai.waypoints.genome import at_pace
+from ai.waypoints.genome import Genome, at_pace
+from ai.waypoints.stored import as_rows
 from assets.files import InputError
 from physics.course import Course
 from physics.specs import load_car
@@ -95,7 +88,7 @@ def test_the_baseline_is_the_highest_share_of_grip_that_is_clean(road):
     assert bolder
     assert not any(outcome.clean for outcome in run_trials(Course(track, road), bolder, [0] * len(bolder)))
 
-    gaps = np.linalg.norm(baseline.genome[:, None, :2] - beside(track.line, 0.0), axis=2)
+    gaps = np.linalg.norm(baseline.genome.waypoints[:, None, :2] - beside(track.line, 0.0), axis=2)
     assert gaps.min(axis=1).max() < 0.02, "on the centre line"
     samples = gaps.argmin(axis=1)
     in_corner = np.abs(track.line["curvature"][samples[1:]]) > 1 / 40
@@ -173,18 +166,18 @@ def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, 
     assert not training.checkpoint.proven
     training.step()
     proven = training.checkpoint.proven
-    ruined = as_waypoints(at_pace(np.array(proven), 0.6))
+    ruined = as_rows(at_pace(Genome.plain(np.array(proven)), 0.6).waypoints)
     training.checkpoint = msgspec.structs.replace(training.checkpoint, ranked=[ruined])
     assert training.champion().waypoints == proven
 
 
 def test_a_child_that_misses_a_waypoint_is_marked_down_there_and_drives_on(small, road):
-    genome = find_baseline(Course(small, road)).genome.copy()
+    genome = find_baseline(Course(small, road)).genome.waypoints.copy()
     sample = small.line[small.sample_at(small.length_m / 2)]
     missed = int(np.hypot(genome[:, 0] - sample.x, genome[:, 1] - sample.y).argmin())
     genome[missed, :4] = *beside(small.line[[small.sample_at(small.length_m / 2)]], np.array([9.0]))[0], 1, 1
     (strict,), (let_off,) = (
-        run_trials(Course(small, road), [genome], [1], each) for each in (FRESH_THEN_WORN, Tuned.stint)
+        run_trials(Course(small, road), [Genome.plain(genome)], [1], each) for each in (FRESH_THEN_WORN, Tuned.stint)
     )
     assert let_off.distance_m > strict.distance_m + small.length_m
     assert not let_off.valid.any()

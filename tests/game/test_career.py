@@ -1,6 +1,5 @@
 """The career's rules, on two small ovals."""
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,7 +95,7 @@ def test_a_rival_races_its_genome_and_nothing_else(career):
         (score,) = (score for score in race.scores if score.entrant.name == rival.name)
         racer = race.pilots.racers[score.index]
         assert racer.pace == 1
-        assert all(np.array_equal(genome, rival.lines["foothills"].genome) for genome in racer.genomes)
+        assert all(genome == rival.lines["foothills"].genome for genome in racer.genomes)
         assert race.intent(score.index).line.lap_s(race.track) == pytest.approx(
             rival.lines["foothills"].best_s, abs=1e-3
         )

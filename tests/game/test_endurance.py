@@ -1,5 +1,3 @@
-import numpy as np
-
 from ai.racecraft.genes import named
 from game.race.field.roster import ROSTER
 from game.race.modes.saved_lessons import load_profile, remembered
@@ -29,7 +27,7 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game):
     assert load_profile().rivals[name].lessons == 1
     again = {entrant.name: entrant.racer for entrant in remembered(racing.setup)}[name]
     assert named(again.genes) == named(taught.genes)
-    assert np.array_equal(again.genomes, taught.genomes)
+    assert again.genomes == taught.genomes
 
     choose(game, "Reset the rivals")
     settle(game)

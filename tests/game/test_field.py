@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ai.library import MAX_NAME, Driver, as_waypoints, course_fingerprint, shipped_stable
+from ai.library import MAX_NAME, Driver, course_fingerprint, shipped_stable
 from ai.racecraft import Pilots, Racer
 from ai.runs.breeding import SIDE_GENERATIONS
 from ai.trials.baseline import centre_line_genome
 from ai.waypoints.genome import SPEED, at_pace
+from ai.waypoints.stored import as_rows
 from assets.files import InputError, to_json
 from assets.folders import CARS
 from game.cli import main
@@ -190,20 +191,28 @@ def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, fo
         for each in shipped_stable("foothills", "road").ladder("balanced")
         if each.generation <= 10 + SIDE_GENERATIONS
     )
-    assert (entrant.name, entrant.line, as_waypoints(entrant.racer.genome)) == ("Ayrton", "borrowed", lender.waypoints)
+    assert (entrant.name, entrant.line, as_rows(entrant.racer.genome.waypoints)) == (
+        "Ayrton",
+        "borrowed",
+        lender.waypoints,
+    )
 
     namesake = replace(shipped_stable("foothills", "road").drivers[0], id="run-2", name="Ayrton")
     database().add_driver(namesake)
     (entrant,) = pick_field(foothills, road, 1, guests=[guest])
-    assert (entrant.driver_id, entrant.line, as_waypoints(entrant.racer.genome)) == ("run-1", "own", namesake.waypoints)
+    assert (entrant.driver_id, entrant.line, as_rows(entrant.racer.genome.waypoints)) == (
+        "run-1",
+        "own",
+        namesake.waypoints,
+    )
 
 
 def test_in_a_slower_car_a_driver_keeps_its_waypoints_at_speeds_that_get_round(road):
     champion = shipped_stable("speedway", "sports").drivers[0]
     (entrant,) = pick_field(load_track("speedway"), road, 1, guests=[champion])
     assert entrant.line == "eased"
-    assert entrant.racer.genome[:, :SPEED] == pytest.approx(champion.genome[:, :SPEED])
-    assert (entrant.racer.genome[:, SPEED] < champion.genome[:, SPEED]).all()
+    assert entrant.racer.genome.waypoints[:, :SPEED] == pytest.approx(champion.genome.waypoints[:, :SPEED])
+    assert (entrant.racer.genome.waypoints[:, SPEED] < champion.genome.waypoints[:, SPEED]).all()
 
 
 def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_deletion(circuits, road, sports):
@@ -230,7 +239,7 @@ def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_de
 def test_twelve_driver_files_race_and_the_faster_come_through_from_the_back(evolap, on_oval, small, road, tmp_path):
     baseline = baseline_driver(Course(small, road))
     for n in range(12):
-        waypoints = as_waypoints(at_pace(baseline.genome, 0.56 + 0.04 * n))
+        waypoints = as_rows(at_pace(baseline.genome, 0.56 + 0.04 * n).waypoints)
         (tmp_path / f"d{n}.json").write_bytes(to_json(Driver(waypoints=waypoints)))
     files = [f"d{n}.json" for n in range(12)]
     results = evolap(f"race --headless {on_oval} --laps 4 --drivers {','.join(files)}")["results"]

@@ -6,7 +6,6 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from ai.library import as_waypoints
 from assets.files import to_json
 from game.drawing.tags import Tags
 from game.liveries import GUEST_LIVERIES
@@ -51,7 +50,7 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
         player.choose("New championship")
         player.wait_for_race()
         (guest,) = (score.entrant for score in player.app.screen.race.scores if score.entrant.is_guest)
-        assert as_waypoints(guest.racer.genome) == database().driver("run-1").waypoints
+        assert guest.racer.genome == database().driver("run-1").genome
         autopilot(player.app.screen)
         run(player.app, 90, lambda: isinstance(player.app.screen, ResultsScreen))
 

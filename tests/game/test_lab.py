@@ -140,7 +140,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     alone = Training(Course(small, road), begin(Course(small, road), settings, Workers(0)), Workers(0))
     for _ in range(3):
         alone.step()
-    assert (alone.leader().genome == training.state.champions[3]).all()
+    assert alone.leader().genome == training.state.champions[3]
 
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(20, 475), button=1))
     press(app, "right")

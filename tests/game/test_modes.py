@@ -72,7 +72,7 @@ def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(ga
     run(game, 1)
     assert playback.race.time_s - began_s == approx(2)
     assert viewer.shown.index == viewer.scene.subject != 0
-    assert playback.race.intent(1).genome == approx(race.intent(1).genome, abs=1e-3)
+    assert playback.race.intent(1).genome.waypoints == approx(race.intent(1).genome.waypoints, abs=1e-3)
     click(game, (Canvas(game.surface).width / 2 + 10, 636 - CAPTION_HEIGHT))  # the far end of the timeline
     assert playback.race.time_s == playback.replay.last_s
     assert playback.race.player.time_s == race.player.time_s

@@ -45,7 +45,7 @@ def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_
     (entrant,) = pick_field(clover.track, clover.model, 1, level)
     driver = find_driver(entrant.driver_id, clover)
     assert (entrant.racer.pace, entrant.generation) == (1, driver.generation)
-    assert np.array_equal(entrant.racer.genome, driver.genome)
+    assert entrant.racer.genome == driver.genome
     race = Race(clover.track, clover.model, [entrant], laps=2)
     list(race.run())
     assert race.scores[0].on_waypoints > 0.95
@@ -73,7 +73,7 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
         screen.draw(game.surface)
         subject, car = drawn[-1], race.cars[score.index]
         assert (subject.target is None) == (subject.aim is not None)
-        x, y = subject.aim[:2] if subject.aim else subject.genome[subject.target, :2]
+        x, y = subject.aim[:2] if subject.aim else subject.genome.waypoints[subject.target, :2]
         steer = car.controls.steer
         aim_with.py_func(car, race.world.specs[0], x, y, 20.0, PLAIN)
         assert car.controls.steer == pytest.approx(steer, abs=1e-4)

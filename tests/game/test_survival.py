@@ -120,4 +120,4 @@ def test_a_baseline_is_found_once(road, monkeypatch):
     baseline.find_baseline.cache_clear()
     monkeypatch.setattr(baseline, "Trials", pytest.fail)
     kept = baseline.find_baseline(Course(track, road))
-    assert (kept.genome == found.genome).all() and (kept.grip_share, kept.lap_s) == (found.grip_share, found.lap_s)
+    assert kept.genome == found.genome and (kept.grip_share, kept.lap_s) == (found.grip_share, found.lap_s)

@@ -7,6 +7,7 @@ import pytest
 
 from ai.search.origins import smooth_start
 from ai.trials.line import known_lines, record_lines
+from ai.waypoints.genome import at_pace
 from physics.compiling import cache
 from physics.course import Course
 from physics.measure import measure
@@ -26,7 +27,7 @@ def test_a_car_measures_the_same_when_recalled(road, monkeypatch):
 
 
 def test_a_clean_line_is_driven_once_and_one_that_crashes_stays_unclean(small, road, monkeypatch):
-    genomes = [smooth_start(Course(small, road)), smooth_start(Course(small, road)) * (1, 1, 1, 1, 3)]
+    genomes = [smooth_start(Course(small, road)), at_pace(smooth_start(Course(small, road)), 3)]
     driven = record_lines(Course(small, road), genomes)
     for _ in range(2):
         for known, line in zip(known_lines(Course(small, road), genomes), driven, strict=True):

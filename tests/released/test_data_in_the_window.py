@@ -82,7 +82,7 @@ def racers(monkeypatch):
 
 def drives(racer, waypoints):
     """At a level that is slower than all of the stored rivals, their speeds are scaled down."""
-    return np.array_equal(racer.genome[:, :4], np.array(waypoints)[:, :4])
+    return np.array_equal(racer.genome.waypoints[:, :4], np.array(waypoints)[:, :4])
 
 
 class TestAsItWasLeft:
@@ -166,7 +166,7 @@ class TestAfterEachChange:
         player.choose_row(driver)
         player.choose("Race")
         player.wait_for_race()
-        assert FIRST_WAYPOINTS[driver] in [racer.genome[0].tolist() for racer in racers]
+        assert FIRST_WAYPOINTS[driver] in [racer.genome.waypoints[0].tolist() for racer in racers]
 
 
 class TestTheStoppedRun:

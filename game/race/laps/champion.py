@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ai.library import Driver, as_waypoints, course_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.trials.baseline import find_baseline
 from ai.trials.line import known_lines
 from assets.files import InputError
@@ -71,7 +71,7 @@ def champion_lap(course: Course) -> Lap | None:
         if lap := _flying_lap(course, champion, champion.mean_s):
             return lap
     baseline = find_baseline(course)
-    return _flying_lap(course, Driver(waypoints=as_waypoints(baseline.genome)), baseline.lap_s)
+    return _flying_lap(course, Driver.of(baseline.genome), baseline.lap_s)
 
 
 @lru_cache(maxsize=8)

@@ -29,7 +29,8 @@ def unevolved_for(course: Course, genome: Genome) -> Unevolved | None:
         return None
     name, start = "centre line", baseline.genome
     for forebear in forebears_for(course):
-        is_it = forebear.genome.shape == genome.shape and np.allclose(forebear.genome, genome, atol=_SAME_GENE)
+        waypoints = forebear.waypoints
+        is_it = len(waypoints) == len(genome) and np.allclose(waypoints, genome.waypoints, atol=_SAME_GENE)
         if is_it and (forebear.mean_s or 0) > baseline.lap_s:
             name, start = "ancestor", slow_starts(course)[forebear.style]
     (line,) = known_lines(course, [start])

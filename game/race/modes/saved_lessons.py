@@ -8,9 +8,10 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from ai.library import Techniques, Waypoints, as_genome, as_techniques, as_waypoints, course_fingerprints
+from ai.library import course_fingerprints
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
+from ai.waypoints.stored import StoredGenome, Techniques, Waypoints
 from game.race.field.grid import Entrant, racers_of
 from game.race.setup import RaceSetup
 from game.storage.store import json_kind, saves_in, store
@@ -77,7 +78,8 @@ def remembered(setup: RaceSetup) -> list[Entrant]:
         if entrant.name in habits:
             racer = racer._replace(genes=from_names(habits[entrant.name].genes))
         if own := lines.get(entrant.name):
-            cautious, balanced, reckless = map(as_genome, (own.cautious, own.balanced, own.reckless), own.techniques)
+            styles = zip((own.cautious, own.balanced, own.reckless), own.techniques, strict=True)
+            cautious, balanced, reckless = (StoredGenome(waypoints=w, technique=t).genome for w, t in styles)
             racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
         entrants.append(replace(entrant, racer=racer))
     return entrants
@@ -103,9 +105,9 @@ def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
 
 
 def _lines_of(racer: Racer) -> Lines:
-    cautious, balanced, reckless = racer.genomes
-    techniques = as_techniques(cautious), as_techniques(balanced), as_techniques(reckless)
-    return Lines(racer.pace, as_waypoints(cautious), as_waypoints(balanced), as_waypoints(reckless), techniques)
+    cautious, balanced, reckless = map(StoredGenome.of, racer.genomes)
+    techniques = cautious.technique, balanced.technique, reckless.technique
+    return Lines(racer.pace, cautious.waypoints, balanced.waypoints, reckless.waypoints, techniques)
 
 
 def forget() -> None:

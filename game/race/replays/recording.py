@@ -281,7 +281,7 @@ class Recorder:
         if key not in self._plans:
             if len(self._plans) >= MOST_PLANS:
                 return NOT_RECORDED
-            self._plans[key] = _Plan(len(self._plans), intent.genome.copy(), intent.line)
+            self._plans[key] = _Plan(len(self._plans), intent.genome, intent.line)
         return self._plans[key].number
 
     def _caption_number(self, caption: str) -> int:

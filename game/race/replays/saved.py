@@ -153,7 +153,7 @@ def _encode(replay: Replay) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("header.json", msgspec.json.encode(header))
         archive.writestr("frames", replay.frames.view(np.uint8).tobytes())
-        archive.writestr("waypoints", b"".join(genome.astype("<f4").tobytes() for genome, _ in replay.plans))
+        archive.writestr("waypoints", b"".join(genome.waypoints.astype("<f4").tobytes() for genome, _ in replay.plans))
         archive.writestr("lines", b"".join(line.astype("<f4").tobytes() for line in lines))
     return content.getvalue()
 
@@ -187,7 +187,7 @@ def _read_plans(archive: zipfile.ZipFile, header: Header) -> list[tuple[Genome, 
         line = np.zeros(length, POINT)
         for name, values in zip(_POINT_FIELDS, points[:length].T, strict=True):
             line[name] = values
-        plans.append((waypoints[:count].astype(float), Line(line, complete)))
+        plans.append((Genome.plain(waypoints[:count].astype(float)), Line(line, complete)))
         waypoints = waypoints[count:]
         points = points[length:]
     return plans

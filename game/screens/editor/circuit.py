@@ -6,8 +6,8 @@ from typing import get_args
 
 import numpy as np
 
-from ai.library import Waypoint, as_waypoints
 from ai.waypoints.genome import CENTRE, tidy
+from ai.waypoints.stored import Waypoint, as_rows
 from game.editor.document import State
 from game.editor.sketch import FEWEST_POINTS
 from game.screens.editor.controls import Row, choice
@@ -90,6 +90,6 @@ class CircuitTool(Tool):
 
 def _scaled(waypoints: tuple[Waypoint, ...], factor: float) -> tuple[Waypoint, ...]:
     """They keep their sizes and speeds."""
-    genome = np.array(waypoints, float)
-    genome[:, CENTRE] *= factor
-    return as_waypoints(tidy(genome))
+    table = np.array(waypoints, float)
+    table[:, CENTRE] *= factor
+    return as_rows(tidy(table))

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ai.library import Stable, Waypoint, as_waypoints
+from ai.library import Stable
 from ai.trials.line import Line
-from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, Genome, tidy
+from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, WAYPOINT_GENES, Genome, tidy
+from ai.waypoints.stored import Waypoint, as_rows
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
@@ -31,7 +32,6 @@ FASTEST_MS = 95.0
 """The top of the speed's slider, which is beyond every shipped car."""
 SIZES_M = Limits(MIN_SIZE_M, MAX_SIZE_M, 0.5)
 _SIZE_X, _SIZE_Y = SIZE.start, SIZE.start + 1
-_GENES = SPEED + 1
 _CORNERS = np.array([1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])
 _LABEL_ROOM = 24
 """A waypoint's speed is shown if the next waypoint is this many layout units away."""
@@ -62,9 +62,9 @@ class WaypointTool(Tool):
         return self.document.state.waypoints.get(self.bench.model.id, ())
 
     @property
-    def genome(self) -> Genome:
+    def table(self) -> np.ndarray:
         """A copy, to change and store."""
-        return np.array(self.waypoints, float).reshape(-1, _GENES)
+        return np.array(self.waypoints, float).reshape(-1, WAYPOINT_GENES)
 
     @property
     def index(self) -> int | None:
@@ -103,7 +103,7 @@ class WaypointTool(Tool):
         return rows if self.index is None else rows + self._rows_of(self.index)
 
     def select(self, at: complex) -> bool:
-        index = self.nearest(_centres(self.genome), at)
+        index = self.nearest(_centres(self.table), at)
         if index is None:
             return False
         self._index = index
@@ -117,7 +117,7 @@ class WaypointTool(Tool):
     def grab(self, at: complex) -> bool:
         self._resizing = False
         if self.index is not None:
-            waypoint = self.genome[self.index]
+            waypoint = self.table[self.index]
             to_corner_m = np.abs(_corners(waypoint) - at).min()
             to_centre_m = abs(complex(*waypoint[CENTRE]) - at)
             self._resizing = bool(to_corner_m <= min(to_centre_m, self.board.reach_m))
@@ -127,40 +127,40 @@ class WaypointTool(Tool):
         if not self._resizing:
             self.shift(by)
         elif self.index is not None:
-            genome = self.genome
-            genome[self.index, SIZE] = 2 * np.abs([at.real, at.imag] - genome[self.index, CENTRE])
-            self._store(genome, "size")
+            table = self.table
+            table[self.index, SIZE] = 2 * np.abs([at.real, at.imag] - table[self.index, CENTRE])
+            self._store(table, "size")
 
     def shift(self, by: complex) -> bool:
         if self.index is None:
             return False
-        genome = self.genome
-        moved = place(complex(*genome[self.index, CENTRE]) + by)
-        genome[self.index, CENTRE] = moved["x"], moved["y"]
-        self._store(genome, "move")
+        table = self.table
+        moved = place(complex(*table[self.index, CENTRE]) + by)
+        table[self.index, CENTRE] = moved["x"], moved["y"]
+        self._store(table, "move")
         return True
 
     def delete(self) -> None:
         if self.index is not None and len(self.waypoints) > FEWEST_WAYPOINTS:
-            self._store(np.delete(self.genome, self.index, axis=0))
+            self._store(np.delete(self.table, self.index, axis=0))
             self._index = None
 
     def draw(self, canvas: Canvas) -> None:
         if timed := self.timed:
             self._draw_line(canvas, timed.timing.line)
-        genome = self.genome
-        centres = _centres(genome)
+        table = self.table
+        centres = _centres(table)
         spots = self.board.spots(centres)
         has_room = np.abs(steps(centres)) * self.board.units_per_m > _LABEL_ROOM
         seen = self.board.sees(centres, MAX_SIZE_M / 2)
         for i in seen:
             if len(seen) <= _MOST_BOXES:
-                self._draw_box(canvas, genome[i], WAYPOINT_BLUE, 1)
+                self._draw_box(canvas, table[i], WAYPOINT_BLUE, 1)
             _draw_handle(canvas, spots[i], WAYPOINT_BLUE)
             if has_room[i]:
-                self._draw_speed(canvas, genome[i], spots[i])
+                self._draw_speed(canvas, table[i], spots[i])
         if self.index is not None:
-            self._draw_selected(canvas, genome[self.index], spots[self.index])
+            self._draw_selected(canvas, table[self.index], spots[self.index])
 
     def draw_below(self, canvas: Canvas, box: FRect) -> None:
         """The last timing, beside the baseline's."""
@@ -238,24 +238,24 @@ class WaypointTool(Tool):
             canvas.dot(last, 9, WARNING)
             canvas.text("×", last, 16, TEXT, BOLD, "center")
 
-    def _store(self, genome: Genome, gesture: object = None) -> None:
-        waypoints = self.document.state.waypoints | {self.bench.model.id: as_waypoints(tidy(genome))}
+    def _store(self, table: np.ndarray, gesture: object = None) -> None:
+        waypoints = self.document.state.waypoints | {self.bench.model.id: as_rows(tidy(table))}
         self.document.become(State(self.document.layout, waypoints), gesture)
 
     def _set(self, gene: int, value: float) -> None:
         if self.index is not None:
-            genome = self.genome
-            genome[self.index, gene] = value
-            self._store(genome, gesture=gene)
+            table = self.table
+            table[self.index, gene] = value
+            self._store(table, gesture=gene)
 
     def _add_after(self, index: int) -> None:
-        genome = self.genome
-        halfway = (genome[index] + genome[(index + 1) % len(genome)]) / 2
-        self._store(np.insert(genome, index + 1, halfway, axis=0))
+        table = self.table
+        halfway = (table[index] + table[(index + 1) % len(table)]) / 2
+        self._store(np.insert(table, index + 1, halfway, axis=0))
         self._index = index + 1
 
     def _from_baseline(self) -> None:
-        self.bench.drive_laps("THE BASELINE", baseline_from, lambda baseline: self._store(baseline.genome))
+        self.bench.drive_laps("THE BASELINE", baseline_from, lambda baseline: self._store(baseline.genome.waypoints))
 
     def _from_champion(self) -> None:
         app = self.bench.app
@@ -264,7 +264,7 @@ class WaypointTool(Tool):
 
     def _take_best(self, stable: Stable | None) -> None:
         if stable and stable.drivers:
-            self._store(stable.drivers[0].genome)
+            self._store(stable.drivers[0].genome.waypoints)
         else:
             self.bench.app.notify("No rivals have been bred for this layout and car yet.")
 
@@ -280,11 +280,11 @@ class WaypointTool(Tool):
             self._take_best(stable)
             self._time()
 
-        self.bench.breed("Take the best", take_and_time, start=self.genome)
+        self.bench.breed("Take the best", take_and_time, start=Genome.plain(self.table))
 
 
-def _centres(genome: Genome) -> np.ndarray:
-    x, y = genome[:, CENTRE].T
+def _centres(table: np.ndarray) -> np.ndarray:
+    x, y = table[:, CENTRE].T
     return x + 1j * y
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, Waypoints, course_fingerprint
+from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
+from ai.waypoints.stored import Waypoints
 from assets.files import to_json
 from game.drawing.readouts import title_of
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick

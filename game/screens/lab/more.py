@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, with_genome
+from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.waypoints.genome import Genome
 from game.drawing.film import run_frames
@@ -34,9 +34,10 @@ def champions_of(
 ) -> list[Driver]:
     """As drivers, each once. By default each is named after its generation."""
     return [
-        with_genome(
-            structs.replace(leader, name=f"Generation {number}" if name is None else name, generation=number),
-            genomes[number],
+        structs.replace(
+            leader.with_genome(genomes[number]),
+            name=f"Generation {number}" if name is None else name,
+            generation=number,
         )
         for number in dict.fromkeys(generations)
         if number in genomes

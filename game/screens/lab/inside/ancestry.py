@@ -99,14 +99,14 @@ class AncestrySheet(Sheet):
             road = chart.along(stretch * stretch_m, (stretch + 1) * stretch_m, 14)
             canvas.line(road, GOOD if gains_s[stretch] > 0 else LOSS, width)
         key = [(GOOD, "Gained"), (LOSS, "Lost")]
-        birth, genome = step.ancestor.birth, step.ancestor.genome
+        birth, waypoints = step.ancestor.birth, step.ancestor.genome.waypoints
         if birth:
             key.append((MUTATION_COLOUR, "Mutated"))
             for waypoint, _ in birth.mutations:
-                canvas.dot(chart.at(genome[waypoint]), 6, NIGHT)
-                canvas.dot(chart.at(genome[waypoint]), 4.5, MUTATION_COLOUR)
+                canvas.dot(chart.at(waypoints[waypoint]), 6, NIGHT)
+                canvas.dot(chart.at(waypoints[waypoint]), 4.5, MUTATION_COLOUR)
             if birth.point is not None:
-                chart.label("Crossover", chart.at(genome[birth.point]), TEXT)
+                chart.label("Crossover", chart.at(waypoints[birth.point]), TEXT)
         gaining = [stretch for stretch in marked if gains_s[stretch] > _LEAST_LABELLED_S]
         losing = [stretch for stretch in marked if gains_s[stretch] < -_LEAST_LABELLED_S]
         for stretch in gaining[:_LABELLED_STRETCHES] + losing[:_LABELLED_STRETCHES]:

@@ -27,7 +27,7 @@ class MovesSheet(Sheet):
     def __init__(self, track: Track, units: str, census: Census) -> None:
         super().__init__(track, units)
         self._census = census
-        (self._parent,) = census.stored_genomes
+        self._parent = census.stored_genomes[0].waypoints
         self.count = len(census.moves)
         self.picked = int(np.argmax([move.gain_s for move in census.moves]))
 

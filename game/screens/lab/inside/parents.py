@@ -74,44 +74,44 @@ class ParentsSheet(Sheet):
         return paragraphs
 
     def _draw_genome(self, canvas: Canvas, member: Member) -> None:
-        genome = self._genomes[member.index]
+        waypoints = self._genomes[member.index].waypoints
         birth = member.birth
         chart = Map(canvas, self.track)
-        colours = [family_colour(member.family)] * len(genome)
+        colours = [family_colour(member.family)] * len(waypoints)
         key = [(colours[0], "Its waypoints")]
         if birth:
-            point = len(genome) if birth.point is None else birth.point
-            colours = [PARENT_COLOURS[waypoint >= point] for waypoint in range(len(genome))]
+            point = len(waypoints) if birth.point is None else birth.point
+            colours = [PARENT_COLOURS[waypoint >= point] for waypoint in range(len(waypoints))]
             key = [(PARENT_COLOURS[0], "From parent A"), (PARENT_COLOURS[1], "From B"), (MUTATION_COLOUR, "Mutated")]
-        centres = [chart.at(waypoint) for waypoint in genome]
+        centres = [chart.at(waypoint) for waypoint in waypoints]
         for waypoint, colour in enumerate(colours):
-            _draw_rectangle(canvas, centres[waypoint], genome[waypoint, SIZE] * chart.scale, colour)
+            _draw_rectangle(canvas, centres[waypoint], waypoints[waypoint, SIZE] * chart.scale, colour)
         for waypoint, colour in enumerate(colours):
             canvas.line([centres[waypoint - 1], centres[waypoint]], colour, 2)
             canvas.dot(centres[waypoint], 2.6, colour)
         if birth:
-            self._mark_birth(canvas, chart, birth, genome)
+            self._mark_birth(canvas, chart, birth, waypoints)
         if member.ending == "crashed":
             draw_cross(canvas, chart.at_station(member.distance_m), TEXT, 6)
             chart.label("Crashed", chart.at_station(member.distance_m), TEXT, filled=False)
         chart.key(key, "Each box is a waypoint: the car aims at its centre until it is inside")
 
-    def _mark_birth(self, canvas: Canvas, chart: Map, birth: Birth, genome: Genome) -> None:
+    def _mark_birth(self, canvas: Canvas, chart: Map, birth: Birth, waypoints: np.ndarray) -> None:
         if birth.point is not None:
-            join = chart.at(genome[birth.point - 1 : birth.point + 1, CENTRE].mean(axis=0))
+            join = chart.at(waypoints[birth.point - 1 : birth.point + 1, CENTRE].mean(axis=0))
             canvas.dot(join, 7, TEXT)
             canvas.dot(join, 4, NIGHT)
             chart.label("Crossover", join, TEXT)
         for point in birth.refused[:1]:
-            draw_cross(canvas, chart.at(genome[point]), LOSS, 6)
-            chart.label("Refused here", chart.at(genome[point]), LOSS)
-        inherited = child_of(self._genomes, structs.replace(birth, mutations=()))
+            draw_cross(canvas, chart.at(waypoints[point]), LOSS, 6)
+            chart.label("Refused here", chart.at(waypoints[point]), LOSS)
+        inherited = child_of(self._genomes, structs.replace(birth, mutations=())).waypoints
         for number, (waypoint, _) in enumerate(birth.mutations):
-            at = chart.at(genome[waypoint])
-            _draw_rectangle(canvas, at, genome[waypoint, SIZE] * chart.scale, MUTATION_COLOUR, 1)
+            at = chart.at(waypoints[waypoint])
+            _draw_rectangle(canvas, at, waypoints[waypoint, SIZE] * chart.scale, MUTATION_COLOUR, 1)
             canvas.dot(at, 4.5, MUTATION_COLOUR)
             if number < _MOST_LABELLED_MUTATIONS:
-                chart.label(_mutation(inherited[waypoint], genome[waypoint], self.units), at, MUTATION_COLOUR)
+                chart.label(_mutation(inherited[waypoint], waypoints[waypoint], self.units), at, MUTATION_COLOUR)
 
     def _draw_rows(self, canvas: Canvas, picked: Member) -> None:
         census = self._census
@@ -181,7 +181,7 @@ def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth:
     """The four waypoints that the article's check looks at: at a refused point, or else at the one that was taken."""
     point = birth.refused[0] if birth.refused else birth.point or 1
     waypoints = [(point + step) % len(first) for step in (-2, -1, 0, 1)]
-    places = np.concatenate([first[waypoints[:2], CENTRE], second[waypoints[2:], CENTRE]]) @ (1, 1j)
+    places = np.concatenate([first.waypoints[waypoints[:2], CENTRE], second.waypoints[waypoints[2:], CENTRE]]) @ (1, 1j)
     places = (places - places[0]) / np.exp(1j * np.angle(places[-1] - places[0]))  # from left to right
     places -= complex(places.real.min() + places.real.max(), places.imag.min() + places.imag.max()) / 2
     scale = min((box.width - 70) / max(np.ptp(places.real), 1), (box.height - 110) / max(np.ptp(places.imag), 1))
