@@ -46,6 +46,7 @@ from game.cli import (
     train,
     values,
 )
+from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
 from game.race.field.levels import DIFFICULTIES, LEVELS
 from game.race.race import MAX_LAPS
@@ -127,12 +128,7 @@ def _arena_options(option: AddOption) -> None:
     option(
         "--shared", type=values.folder, metavar="FOLDER", help="with --keep, take migrants from here, and publish here"
     )
-    option(
-        "--out",
-        type=values.file_to_write,
-        metavar="FILE",
-        help="write the population: after the match, or else the kept one",
-    )
+    option("--out", type=Path, metavar="FILE", help="write the population: after the match, or else the kept one")
     option("--import", dest="adopted", type=Path, metavar="FILE", help="keep this population in place of yours")
     option("--reset", action="store_true", help="keep random brains in place of yours")
 
@@ -172,7 +168,7 @@ def _add_training(group: Any) -> None:
     )
     _training_options(option)
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
-    option("--out", type=values.file_to_write, metavar="FILE", help="also write the champion as a driver file")
+    option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
 
     option = _add(group, "queue", train.queue, "breed a driver for each of many tracks, cars and styles", pair=False)
     for name, action, default, about in (
@@ -203,7 +199,7 @@ def _add_studying(group: Any) -> None:
 
     option = _add(group, "film", film.film, "make a GIF of a run's generations, or of part of a replay", pair=False)
     option("source", metavar="RUN|REPLAY", help="a run's id, such as run-1; or a replay's file or name")
-    option("--out", type=values.file_to_write, metavar="FILE.gif", required=True)
+    option("--out", type=Path, metavar="FILE.gif", required=True)
     option("--track", help="of a run: its track's file, if it was trained on one")
     option("--car", help="of a run: its car's file, if it was trained with one")
     option("--start", type=values.between(0, 10**6, float), default=0, help="of a replay: seconds in (default: 0)")
@@ -219,7 +215,7 @@ def _add_library(group: Any) -> None:
     option("--shipped", action="store_true", help="the shipped drivers too")
     option = _add(library, "export", drivers.export, "write a driver file")
     option("driver", help="one of your drivers' ids; or, for the track and car, baseline, a style, an id or a name")
-    option("--out", type=values.file_to_write, metavar="FILE", required=True)
+    option("--out", type=Path, metavar="FILE", required=True)
     option = _add(library, "import", drivers.import_files, "drive the drivers in some files, and keep them")
     option("files", type=Path, nargs="+", metavar="FILE", help="--track and --car serve for one that names none")
     option = _add(library, "rename", drivers.rename, "name one of your drivers", pair=False)
@@ -230,7 +226,7 @@ def _add_library(group: Any) -> None:
 
     option = _add(group, "history", drivers.history, "a run's best and mean for each generation, as CSV", pair=False)
     option("driver", help="the id of a driver trained here, such as run-1")
-    option("--out", type=values.file_to_write, metavar="FILE.csv", help="(default: standard output)")
+    option("--out", type=Path, metavar="FILE.csv", help="(default: standard output)")
 
 
 def _add_driving(group: Any) -> None:
@@ -243,7 +239,7 @@ def _add_driving(group: Any) -> None:
         help="timed laps, after a discarded one (default: 10)",
     )
     option("--seed", type=_SEED, default=0, help="picks the conditions (default: 0)")
-    option("--telemetry", type=values.file_to_write, metavar="FILE.csv", help=_TELEMETRY_HELP)
+    option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
     option = _add(group, "race", racing.race, "race, in the window or headless", pair=False)
     option("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
@@ -268,7 +264,7 @@ def _add_driving(group: Any) -> None:
         help=f"{', '.join(DIFFICULTIES)}, or 1 to 5 in quarters (default headless: champion)",
     )
     option("--seed", type=_SEED, default=0, help="draws the grid, the form and the dust (default: 0)")
-    option("--telemetry", type=values.file_to_write, metavar="FILE.csv", help=_TELEMETRY_HELP)
+    option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
     option = _add(group, "tournament", tournament.tournament, "race drivers and bots from every grid slot", pair=False)
     option("--drivers", **in_order, required=True, help="as for race, or folders of driver files and bots")
@@ -281,7 +277,7 @@ def _add_driving(group: Any) -> None:
 
     option = _add(group, "telemetry", telemetry.telemetry, "write a replay or your record lap as CSV")
     option("source", metavar="REPLAY|record", help="a replay's file or name; or record, for --track and --car")
-    option("--out", type=values.file_to_write, metavar="FILE.csv", required=True)
+    option("--out", type=Path, metavar="FILE.csv", required=True)
 
     _arena_options(_add(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
 
@@ -290,7 +286,7 @@ def _add_driving(group: Any) -> None:
     option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=values.between(1, 1000), help="only this corner, counted from the start line")
     option("--units", choices=("mph", "km/h"), default="mph")
-    option("--out", type=values.file_to_write, metavar="FILE.png", required=True)
+    option("--out", type=Path, metavar="FILE.png", required=True)
 
 
 def _add_rebuilding(group: Any) -> None:
@@ -301,7 +297,7 @@ def _add_rebuilding(group: Any) -> None:
     option("--scheduler", metavar="ADDRESS", help="breed on this Dask cluster")
 
     option = _add(group, "school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
-    option("--out", type=values.file_to_write, metavar="FILE", required=True)
+    option("--out", type=Path, metavar="FILE", required=True)
     option("--rounds", type=values.between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
     option("--seed", type=_SEED, default=0)
     option("--workers", type=values.between(1, MAX_WORKERS), default=cores())
@@ -323,8 +319,9 @@ def _build() -> argparse.ArgumentParser:
 def run_command(arguments: Sequence[str]) -> int:
     options = _build().parse_args(arguments, argparse.Namespace(began=time.monotonic()))
     try:
-        tidy_data_folder()
-        report = options.run(options)
+        with guarding_outputs(options):
+            tidy_data_folder()
+            report = options.run(options)
     except WorkerLostError as error:
         warn(f"{error}. What was finished is saved: run it again (`train` and `queue` with --resume).")
         return 1

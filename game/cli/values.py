@@ -70,13 +70,6 @@ def folder(text: str) -> Path:
     return path
 
 
-def file_to_write(text: str) -> Path:
-    """Refused now, and not after minutes of work."""
-    if os.path.isdir(text or "."):  # noqa: PTH112 (accepts names too long to be a folder)
-        raise argparse.ArgumentTypeError(f"{text!r}: that is a folder; name a file")
-    return Path(text)
-
-
 def in_order(text: str) -> list[str]:
     """Names with commas between them, which may repeat. A path is one name, whatever it holds."""
     names = [text] if os.path.exists(text) else [name.strip() for name in text.split(",")]  # noqa: PTH110 (as above)

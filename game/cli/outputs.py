@@ -1,0 +1,156 @@
+"""The check that every `--out` and `--telemetry` passes: a command may replace nothing but an earlier output."""
+
+# ruff: noqa: PTH110, PTH112 (unlike `Path`, `os.path` accepts a name that is too long to exist)
+
+import csv
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from ai import library
+from ai.racecraft import genes
+from assets.files import InputError, read_json
+from game.cli.report import warn
+from game.storage.exchange import file_stem
+from game.storage.populations import read_population
+from game.storage.store import FOLDERS, store
+from physics.specs import load_car
+from tracks.track import load_track
+
+_SAVES = {*FOLDERS, "bots", "settings*.json", "evolap*.sqlite*", "errors*.log"} - {"exports"}
+"""Patterns for the names in the data folder that no output may take, whether or not they exist yet."""
+_HEAD_BYTES = 100
+
+
+class _Kind(NamedTuple):
+    noun: str
+    holds: Callable[[Path], object]  # for a file of another kind, it returns False or raises `InputError`
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def _has_columns(first: list[str], path: Path) -> bool:
+    rows = csv.reader(_head(path).decode("utf-8-sig", errors="replace").splitlines())
+    return next(rows, [])[: len(first)] == first
+
+
+_DRIVER = _Kind("driver file", library.read_driver)
+_TELEMETRY = _Kind("telemetry file", partial(_has_columns, ["driver", "lap", "time_s"]))
+_KINDS = {
+    "train": _DRIVER,
+    "queue": _DRIVER,
+    "drivers": _DRIVER,
+    "evaluate": _TELEMETRY,
+    "race": _TELEMETRY,
+    "telemetry": _TELEMETRY,
+    "history": _Kind("history file", partial(_has_columns, ["generation", "best_s", "mean_s"])),
+    "plot": _Kind("PNG picture", lambda path: _head(path).startswith(b"\x89PNG")),
+    "film": _Kind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),
+    "arena": _Kind("population file", read_population),
+    "breed": _Kind("file of rivals", partial(read_json, kind=library.Stable, version=library.FORMAT)),
+    "school": _Kind("racecraft file", partial(read_json, kind=genes.Schooling, version=genes.FORMAT)),
+}
+"""By command, what it writes."""
+
+
+@contextmanager
+def guarding_outputs(options: Namespace) -> Iterator[None]:
+    """Refuse a command whose output would destroy a file. After the command, name the earlier outputs it replaced."""
+    given = vars(options).copy()
+    out = given.pop("out", None) or given.pop("telemetry", None)
+    if not out:
+        yield
+        return
+    values = [each for value in given.values() for each in (value if isinstance(value, list) else [value])]
+    inputs = [Path(value) for value in values if value and isinstance(value, str | Path)]
+    if shared := given.get("shared"):
+        inputs += shared.glob("*.json")
+    paths = _files_written(out, options)
+    _check_places(paths)
+    earlier = {}
+    for path in paths:
+        if os.path.exists(_real(path)):
+            _check_replacing(path, _KINDS[options.command], inputs)
+            earlier[path] = _stamp(path)
+    try:
+        yield
+    finally:
+        for path, stamp in earlier.items():
+            if _stamp(path) != stamp:
+                warn(f"replaced the earlier {_KINDS[options.command].noun} {path}")
+
+
+def _files_written(out: Path, options: Namespace) -> list[Path]:
+    """The files that the command may write over. `experiment` and `tournament` only write under unused names."""
+    match options.command:
+        case "queue":
+            tracks = [load_track(name).id for name in options.tracks]
+            cars = [load_car(name).id for name in options.cars]
+            return [out / f"{file_stem(*run)}.json" for run in product(tracks, cars, options.styles)]
+        case "breed":
+            fields = [out / library.stable_path(*pair).name for pair in library.suited_pairs()]
+            return [*fields, *map(library.forebears_path, fields)]
+        case "tournament" if _same(out, store().root / "replays"):
+            return []
+        case "tournament" | "experiment":
+            _check_places([out])
+            _check_folder(out)
+            return []
+    return [out]
+
+
+def _check_places(paths: list[Path]) -> None:
+    """Refuse a path among the saves. A save, or a folder of saves, may itself be a link to somewhere else."""
+    root = store().root
+    tops = [top for pattern in _SAVES for top in root.glob(pattern)]
+    linked = [*tops, *(save for top in tops for save in top.rglob("*") if save.is_symlink())]
+    for path in paths:
+        for place in (_real(path), *_real(path).parents):
+            has_save_name = any(fnmatch(place.name.lower(), pattern) for pattern in _SAVES)
+            if (has_save_name and _same(place.parent, root)) or any(_same(place, save) for save in linked):
+                raise InputError(f"cannot write {path}: the game keeps its saves there; try {root / 'exports'}")
+        _check_folder(path.parent)
+
+
+def _check_folder(folder: Path) -> None:
+    for place in (folder, *folder.parents):
+        if os.path.exists(place) and not os.path.isdir(place):
+            raise InputError(f"cannot write in {place}: that is a file; name a folder")
+
+
+def _check_replacing(path: Path, kind: _Kind, inputs: list[Path]) -> None:
+    real = _real(path)
+    if real.is_dir():
+        raise InputError(f"cannot write {path}: that is a folder; name a file")
+    if any(_same(real, read) for read in inputs):
+        raise InputError(f"cannot write {path}: this command reads that file; choose another name")
+    with suppress(InputError, OSError):
+        if real.is_file() and (real.stat().st_size == 0 or kind.holds(real)):  # `mktemp` makes an empty file
+            return
+    raise InputError(f"cannot write {path}: it exists and is not a {kind.noun}; choose another name, or delete it")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike `Path.resolve`, it accepts a loop of links
+
+
+def _same(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return _real(first) == _real(second)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    """Changes when the file is replaced."""
+    status = _real(path).stat()
+    return status.st_ino, status.st_mtime_ns
