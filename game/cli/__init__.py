@@ -1,8 +1,11 @@
 """The command line. With no arguments, the game opens."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
+
+from game.cli.report import INTERRUPTED, PIPE_CLOSED, warn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -10,9 +13,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Nothing here gains from threaded linear algebra, and its idle threads would take the game's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        return _run(sys.argv[1:] if arguments is None else arguments)
+    except OSError as error:
+        closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        if not (isinstance(error, BrokenPipeError) or closed_on_windows):
+            raise
+        for stream in (sys.stdout, sys.stderr):  # which Python flushes once more as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return PIPE_CLOSED
+
+
+def _run(arguments: Sequence[str]) -> int:
     from assets.files import InputError
-    from game.cli.report import INTERRUPTED, warn
 
     try:
         if not arguments:
@@ -27,3 +40,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        if sys.stdout:
+            sys.stdout.flush()  # so that a closed pipe is found while `main` can still handle it

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
+PIPE_CLOSED = 141
+"""The exit status once the reader of the output has gone, as a shell reports it for any program."""
 
 
 class Report(NamedTuple):

@@ -143,6 +143,16 @@ def test_bad_input_exits_2_with_one_line(evolap, line, cause):
     assert cause in message
 
 
+@pytest.mark.parametrize("line", ["drivers list --shipped --track dirt --car road", "--help"])
+def test_a_closed_pipe_is_a_quiet_exit(line, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reader, writer = os.pipe()
+    os.close(reader)
+    ended = subprocess.run([sys.executable, ROOT / "main.py", *line.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (ended.returncode, ended.stderr) == (141, b"")
+
+
 def test_a_newer_database_is_left_untouched_and_the_command_says_so(evolap, on_oval, home, capsys):
     home.mkdir()
     with closing(sqlite3.connect(home / "evolap.sqlite")) as db:
