@@ -107,7 +107,9 @@ class Population(Struct, frozen=True, kw_only=True):
 
     @property
     def generation(self) -> int:
-        return round(sum(brain.generation for brain in self.brains) / len(self.brains))
+        """The mean over the brains that were bred. Random brains may still be waiting for a larger field."""
+        bred = [brain.generation for brain in self.brains if brain.generation]
+        return round(sum(bred) / len(bred)) if bred else 0
 
 
 def _brain(species: Species, genes: np.ndarray, generation: int, family: int) -> Brain:
@@ -146,6 +148,3 @@ def successor(
     genes = child_of([np.array(parent.genes) for parent in parents], species.noise, rng)
     family = int(rng.integers(_FAMILIES)) if rng.random() < NEW_FAMILY else parents[0].family
     return _brain(species, genes, max(parent.generation for parent in parents) + 1, family)
-
-
-fielded = starting_brains  # for scripts that import this name

@@ -172,7 +172,9 @@ class Match(RaceState):
         return (*self._first_population.history, *self.spells[:-1])[-MAX_SPELLS:]
 
     def population(self) -> Population:
-        return structs.replace(self._first_population, brains=tuple(self.brains), history=self.history)
+        """The brains in the lot, and then the population's brains for which the lot had no place."""
+        resting = self._first_population.brains[len(self.brains) :]
+        return structs.replace(self._first_population, brains=(*self.brains, *resting), history=self.history)
 
     def run(self, seconds: float) -> None:
         for _ in range(round(seconds * STEPS_PER_SECOND)):

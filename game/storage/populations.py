@@ -72,9 +72,7 @@ def keep(population: Population, shared: Path | None = None) -> None:
 def adopt(population: Population) -> str:
     """Keep a population in place of the one before, which is exported. Returns a sentence that says where, if any."""
     stored = _stored(population.game)
-    note = ""
-    if stored and (stored.history or stored.generation):
-        note = f"The ones before are in {export_population(stored)}"
+    note = f"The {stored.game} that you had are in {export_population(stored)}" if stored else ""
     _write(structs.replace(population, lineage=unique_stem()))
     return note
 

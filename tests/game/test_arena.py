@@ -17,6 +17,7 @@ from game.arena.round import Round
 from game.drawing.scene import Scene
 from game.screens.arena.menus import ArenaResultsScreen
 from game.screens.arena.scene import LotScene
+from game.screens.kit.browser import BrowserScreen
 from game.storage import populations
 from game.storage.ledger import KEPT_RESULTS, Ledger, Result, load_ledger
 from game.storage.shared import SharedFolder
@@ -299,6 +300,27 @@ def test_neither_a_reset_nor_a_late_save_loses_a_population(evolap, home):
     assert len(store().take_messages()) == 1
 
 
+def test_a_small_field_leaves_the_other_brains_in_the_population(evolap):
+    populations.keep(before := populations.fresh_population("hunters", 1))
+    result = evolap("arena --headless --keep --seconds 60")
+    after = populations.kept_population("hunters", 0).brains
+    assert after[20:] == before.brains[20:] and len(after) == 30
+    assert result["generation"] == round(np.mean([brain.generation for brain in after[:20]])) > 0
+
+
+@pytest.mark.parametrize("browsing", [False, True])
+def test_a_dropped_population_is_imported_and_the_one_before_is_exported(game, tmp_path, home, browsing):
+    populations.keep(mine := populations.fresh_population("hunters", 1))
+    (tmp_path / "theirs.json").write_bytes(to_json(theirs := random_population("hunters", 20, 5)))
+    picked = []
+    if browsing:
+        game.show(BrowserScreen(game, game.screen, "Import a driver", picked.append))
+    post(pygame.DROPFILE, file=str(tmp_path / "theirs.json"))
+    wait_for(game, lambda: picked or populations.kept_population("hunters", 0).brains == theirs.brains)
+    assert not picked
+    assert [populations.read_population(path) for path in (home / "exports").iterdir()] == [mine]
+
+
 def test_migrants_come_once_through_the_drivers_folder(tmp_path):
     (shared := tmp_path / "shared").mkdir()
     mine, theirs = (populations.fresh_population("hunters", seed) for seed in (1, 2))
@@ -315,13 +337,13 @@ def test_migrants_come_once_through_the_drivers_folder(tmp_path):
 
 def test_a_round_by_keyboard_keeps_its_record_and_its_enemies(game, tmp_path, monkeypatch):
     monkeypatch.setattr("game.arena.round.ROUND_S", 3)
-    (tmp_path / "theirs.json").write_bytes(to_json(theirs := random_population("scavengers", 20, 5)))
+    (tmp_path / "theirs.json").write_bytes(to_json(theirs := random_population("scavengers", 30, 5)))
     setup = open_arena(game)
     post(pygame.DROPFILE, file=str(tmp_path / "theirs.json"))
     wait_for(game, lambda: setup.ledger.game == "scavengers" and setup.populations)
     press(game, "return o")
     match = game.screen.match
-    assert tuple(match.brains) == theirs.brains
+    assert tuple(match.brains) == theirs.brains[:20]
     for key in (pygame.K_UP, pygame.K_f):
         post(pygame.KEYDOWN, key=key)
     run(game, 4)
@@ -329,7 +351,7 @@ def test_a_round_by_keyboard_keeps_its_record_and_its_enemies(game, tmp_path, mo
     run(game, 5, lambda: isinstance(game.screen, ArenaResultsScreen))
     settle(game)
     assert [result.points for result in load_ledger().results] == [match.total]
-    assert populations.kept_population("scavengers", 0).brains == tuple(match.brains)
+    assert populations.kept_population("scavengers", 0).brains == (*match.brains, *theirs.brains[20:])
 
 
 def test_a_round_that_goes_on_after_a_cancelled_restart_is_recorded_once_at_its_end(game, monkeypatch):
@@ -371,5 +393,5 @@ def test_a_fast_forward_keeps_what_was_learned_however_it_ends(game, monkeypatch
         assert job.wait(60), "the work itself stops"
     game.jobs.save(lambda: None).wait()
     kept = populations.kept_population("hunters", 0)
-    assert kept.history
+    assert kept.history and len(kept.brains) == 30
     assert kept == setup.populations["hunters"]
