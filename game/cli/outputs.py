@@ -70,6 +70,8 @@ def guarding_outputs(options: Namespace) -> Iterator[None]:
     if not out:
         yield
         return
+    if options.command == "arena":
+        del given["origin"]  # a population may be carried on in its own file
     values = [each for value in given.values() for each in (value if isinstance(value, list) else [value])]
     inputs = [Path(value) for value in values if value and isinstance(value, str | Path)]
     if shared := given.get("shared"):
