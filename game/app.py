@@ -42,6 +42,7 @@ from game.widgets.canvas import Canvas
 from game.widgets.control import works_menus
 from game.widgets.menu import MENU_CUE, is_back
 from game.widgets.notices import Notices
+from game.widgets.system_fonts import waiting_for_fonts
 
 FRAME_RATE = 60
 SAVE_EVERY_S = 2.0
@@ -50,6 +51,8 @@ UNSEEN_WAIT_S = 0.1
 """A wait that is over this soon shows nothing, which would only flicker."""
 WAITING_FRAME_S = 1 / 20
 """Few frames leave the interpreter to the job."""
+FONT_WAIT_S = 0.04
+"""The longest that a frame waits for the search for a font."""
 _CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 _PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 
@@ -113,7 +116,8 @@ class App:
         while self.running:
             now = time.perf_counter()  # the clock's own count is in whole milliseconds, which would judder
             try:
-                self.frame(now - before)
+                with waiting_for_fonts(FONT_WAIT_S):
+                    self.frame(now - before)
             except Exception as error:
                 if isinstance(self.screen, ErrorScreen):
                     raise

@@ -1,11 +1,11 @@
 """Words and numbers painted on things in the world."""
 
 from functools import cache
-from pathlib import Path
 
-import font_roboto
 import numpy as np
 import pygame
+
+from game.widgets.fonts import font_file
 
 WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", *(str(number) for number in range(1, 13)))
 
@@ -14,9 +14,8 @@ WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", *(str(number) for
 def glyphs(text: str) -> pygame.Surface:
     """Large white text, cropped to its ink, to be scaled down."""
     pygame.font.init()
-    file = "Roboto-Black.ttf" if text[0].isdigit() else "Roboto-BlackItalic.ttf"
-    # Not from `font_roboto.font_files`, which is empty under a folder with brackets in its name.
-    image = pygame.Font(Path(font_roboto.font_directory) / file, 128).render(text, True, "white")
+    file = font_file("RobotoBlack" if text[0].isdigit() else "RobotoBlackItalic")
+    image = pygame.Font(file, 128).render(text, True, "white")
     return image.subsurface(image.get_bounding_rect()).copy()
 
 

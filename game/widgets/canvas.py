@@ -8,8 +8,10 @@ from itertools import pairwise
 import pygame
 from pygame import FRect
 
-from game.widgets.fonts import Face, font_file
+from game.widgets.fonts import Face
 from game.widgets.palette import MUTED, PANEL, RAISED, TEXT, Colour
+from game.widgets.system_fonts import in_roboto
+from game.widgets.typesetting import typeset
 
 WIDTH, HEIGHT = 1280, 720
 
@@ -25,21 +27,22 @@ _VEIL_STRIP_PIXELS = 64
 """A veil is laid in strips of this height, so that the cache of plates holds nothing the size of the window."""
 
 
-@lru_cache(maxsize=128)
-def _font(face: Face, pixels: int) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(font_file(face), pixels)
+def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
+    try:
+        return _kept_lettering(text, face, pixels, colour, wrap)
+    except TimeoutError:  # the letters whose font is still being looked for appear in a later frame
+        return _kept_lettering("".join(filter(in_roboto, text)), face, pixels, colour, wrap)
 
 
 @lru_cache(maxsize=1024)
-def _lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
+def _kept_lettering(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
     if pixels < _LEAST_HINTED_PIXELS:
-        large = _lettering(text, face, _OVERSAMPLING * max(pixels, _LEAST_PIXELS), colour, _OVERSAMPLING * wrap)
+        large = _kept_lettering(text, face, _OVERSAMPLING * max(pixels, _LEAST_PIXELS), colour, _OVERSAMPLING * wrap)
         return pygame.transform.smoothscale(large, [math.ceil(side / _OVERSAMPLING) for side in large.size])
     try:
-        return _font(face, pixels).render(text.replace("\0", ""), True, colour, wraplength=wrap)
+        return typeset(text.replace("\0", ""), face, pixels, colour, wrap)
     except (pygame.error, UnicodeError):  # only invisible characters, or a file name that is not Unicode
-        return _font(face, pixels).render(ascii(text)[1:-1], True, colour, wraplength=wrap)
+        return typeset(ascii(text)[1:-1], face, pixels, colour, wrap)
 
 
 @lru_cache(maxsize=16)

@@ -9,10 +9,12 @@ from pygame import FRect
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.control import ERASING_KEYS, Control, is_confirm
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, NIGHT, TEXT
+from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT
+from game.widgets.typesetting import can_show
 
 TEXT_WANTED = pygame.event.custom_type()
 """Posted for each frame that shows a field, with its `area` in pixels. `Display` keeps text input on for that long."""
+NO_FONT = "This computer has no font for some of these letters, so they show as boxes."
 _LETTERS = string.ascii_lowercase + " " + string.digits + string.ascii_uppercase
 """What Up and Down turn the last letter through."""
 
@@ -55,6 +57,8 @@ class TextField(Control):
             canvas.panel(FRect(box.left + 13, box.centery - 14, width + 6, 28), ACCENT, 255, 3)
         canvas.text(shown, (box.left + 16, box.centery), 20, NIGHT if self._selected else TEXT, MEDIUM)
         canvas.panel(FRect(box.left + 17 + width, box.centery - 14, 2, 28), ACCENT, 255, 0)
+        if not can_show(text):
+            canvas.text(NO_FONT, (box.left + 16, box.bottom + 8), 13, LOSS)
         area = FRect(canvas.pixels(box.topleft), (box.width * canvas.scale, box.height * canvas.scale))
         pygame.event.post(pygame.Event(TEXT_WANTED, area=area))
 
