@@ -1,7 +1,8 @@
-"""Turning the bytes of a user's file into text."""
+"""Turning the bytes of a user's file into text, and a table into the bytes of a CSV file."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 import charset_normalizer
 
@@ -27,6 +28,21 @@ def decode_text(raw: bytes, code_pages: Sequence[str] = WESTERN) -> str:
     return str(match)
 
 
-def as_cell(text: str) -> str:
-    """For a CSV file, so that no spreadsheet takes it for a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+def as_csv(columns: Sequence[str], rows: Iterable[Iterable[str | float | None]]) -> bytes:
+    """In UTF-8. None and NaN are left empty.
+
+    Excel needs a byte-order mark to read anything but ASCII. An ASCII table has none, so the plainest script reads it.
+    """
+    lines = [",".join(columns), *(",".join(map(_cell, row)) for row in rows), ""]
+    text = "\n".join(lines)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def _cell(value: str | float | None) -> str:
+    """Text is quoted, which keeps it whole whatever a spreadsheet splits on, and is never taken for a formula."""
+    if isinstance(value, str):
+        guard = "'" if value.lstrip().startswith(("=", "+", "-", "@")) else ""
+        return '"' + guard + value.replace('"', '""') + '"'
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:z.15g}"
+    return "" if value is None else str(value)

@@ -22,7 +22,7 @@ from ai.racecraft.strategy import BALANCED
 from ai.waypoints.steering import aim
 from assets.records import Array
 from game.cli.report import table
-from game.race.field.grid import pick_field, racers_of
+from game.race.setup import RaceSetup
 from physics.compiling.jit import bind, kernel
 from physics.records import Car
 from physics.specs import PackedSpec, load_car
@@ -99,7 +99,7 @@ def _start(seed: int) -> tuple[World, Pilots]:
     for opponent in range(OPPONENTS):
         world.start(RIVALS + opponent, (opponent + 0.5) / OPPONENTS * track.length_m, 0.0)
     world.cars["wear_rate"] = WEAR_RATE
-    racers = racers_of(pick_field(track, model, RIVALS, DIFFICULTY, seed))
+    racers = RaceSetup(track, model, rivals=RIVALS, difficulty=DIFFICULTY, seed=seed, players=0).plan().racers
     pilots = Pilots(world, [*racers, *racers[:OPPONENTS]], laps=1000)
     pilots.pilots["driving"][RIVALS:] = False
     return world, pilots

@@ -3,9 +3,10 @@
 import argparse
 import json
 import math
+import os
 import sys
+import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import takewhile
 from operator import call
 from statistics import fmean, stdev
@@ -17,27 +18,28 @@ from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from ai.racecraft import Racer
 from ai.trials.line import known_lines
+from assets.folders import data_folder
 from benchmarks.career_stories import untruths
 from benchmarks.keyboard import play
 from benchmarks.scratch import scratch_game
 from game.career.advice import next_step
 from game.career.cups import CUPS, Cup
 from game.career.evolution import evolved, mean_lap_s
-from game.career.grid import round_race, round_setup
 from game.career.mate import carry_out, with_order, with_schooled
-from game.career.saved import CAREER, CareerFile
-from game.career.seasons import after_race, new_career, new_season, own_place, standings, with_season
+from game.career.saved import CAREERS
+from game.career.seasons import new_career, new_season, own_place, standings
 from game.career.state import Career, Order
+from game.career.weekend import CareerRound, Qualifying
 from game.cli.report import table
 from game.race.field.stock import Stock
-from game.race.laps.lap import Lap
-from game.race.live import MOST_CATCH_UP_S, LiveRace
-from game.race.modes.trial import TimeTrial
-from game.race.race import Race
-from game.race.replays.recording import Recorder
+from game.race.laps.records import best_lap
+from game.race.live import MOST_CATCH_UP_S
+from game.race.mode import Mode
+from game.race.modes.rules import race_from
+from game.race.session import Session
 from game.storage.identity import DEFAULT_IDENTITY
+from game.storage.open_save import OpenSave
 from game.storage.store import store
-from physics.course import Course
 
 TRIES = 2
 """At each cup: the second is against a fresh field, as the game suggests."""
@@ -47,54 +49,60 @@ STRONG_LAP = 1.05
 SEEDS = 10
 
 Done = Callable[[], object]
-Player = Callable[[LiveRace, Done], object]
+Player = Callable[[Session, Done], object]
 """Drives until it is done, which it asks on each frame."""
 
 
-def weak_player(live: LiveRace, done: Done) -> None:
+def weak_player(session: Session, done: Done) -> None:
     """The scripted player of `benchmarks.keyboard`: keys, the middle of the road, and reactions of 200 ms."""
-    play(live.race, live, done)
+    play(session.race, session.advance, done)
 
 
-def strong_player(live: LiveRace, done: Done) -> None:
+def strong_player(session: Session, done: Done) -> None:
     """A rival's pilot at the player's controls, on a line near the champion's."""
-    race = live.race
+    race = session.race
     assert race.player
-    racer = Racer(Stock(Course(race.track, race.model)).pick(STRONG_LAP, "balanced").genome)
-    race.pilots.seat(race.player.index, racer, known_lines(Course(race.track, race.model), racer.genomes))
+    course = race.course_of(race.player)
+    racer = Racer(Stock(course).pick(STRONG_LAP, "balanced").genome)
+    race.pilots.seat(race.player.index, racer, known_lines(course, racer.genomes))
     race.pilots.pilots["driving"] = True
-    manager(live, done)
-
-
-def manager(live: LiveRace, done: Done) -> None:
-    """Only watches."""
     while not done():
-        live.advance(MOST_CATCH_UP_S)
+        session.advance(MOST_CATCH_UP_S)
+
+
+def manager(session: Session, done: Done) -> None:
+    """Skips to the flag."""
+    session.run_until_settled()
 
 
 PLAYERS: dict[str, Player] = {"weak": weak_player, "strong": strong_player, "manager": manager}
 
 
-@dataclass
 class Played:
-    """A career so far, saved and read back after each step."""
+    """A career so far, saved and read back after each step. Its races are the game's own modes and sessions."""
 
-    career: Career
-    player: Player
-    breeds: bool = True
-    checks_stories: bool = True
-    file: CareerFile = field(default_factory=CareerFile)
-    best_laps: dict[str, Lap] = field(default_factory=dict)
-    racing_s: float = 0.0
-    stories: int = 0
-    lessons: int = 0
-    untruths: list[str] = field(default_factory=list)
+    def __init__(self, career: Career, player: Player, breeds: bool = True, checks_stories: bool = True) -> None:
+        self.file = OpenSave(CAREERS, career)
+        self.player = player
+        self.breeds = breeds
+        self.checks_stories = checks_stories
+        self.racing_s = 0.0
+        self.stories = 0
+        self.lessons = 0
+        self.untruths: list[str] = []
+
+    @property
+    def career(self) -> Career:
+        return self.file.state
 
     def keep(self, career: Career) -> None:
-        self.file.save(career)
-        stored = store().read(self.file.path, CAREER)
-        assert stored and stored == career
-        self.career = stored
+        self.file.step_to(career)()
+        self._read_back()
+
+    def _read_back(self) -> None:
+        stored = store().read(self.file.path, CAREERS.kind)
+        assert stored and stored == self.career
+        self.file.state = stored
 
     def season(self, cup: Cup, fresh_field: bool = False) -> float:
         """Returns the share by which the field has become quicker."""
@@ -109,49 +117,39 @@ class Played:
 
     def round(self) -> None:
         season = self.career.current
-        track_id = season.track.id
         if self.breeds:
             order = Order("balanced", False, season.generations_left)
             self.keep(with_order(self.career, order))
             self.keep(with_schooled(self.career, carry_out(self.career, order, None)))
         drives = self.player is not manager
         if drives:
-            trial = TimeTrial(round_setup(self.career))
-            self._drive(trial, lambda: trial.scores[0].laps)
-            self.keep(with_season(self.career, qualifying_s=trial.scores[0].best_s))
-        race = round_race(self.career, drives)
-        self._drive(race, lambda: race.over or race.time_s >= (race.open_until_s or math.inf))
-        self.keep(after_race(self.career, race))
+            self._drive(Qualifying(self.file))
+        self._drive(CareerRound(self.file, drives))
         before = self.career
-        own_lap = self.best_laps[track_id].points if track_id in self.best_laps else None
+        own_lap = best_lap(season.course)
         self.keep(evolved(before, own_lap))
         if self.checks_stories and (news := self.career.news):
             self.stories += len(news.births) + len(news.lessons)
             self.lessons += len(news.lessons)
             self.untruths += untruths(before, self.career, own_lap)
 
-    def _drive(self, race: Race, done: Done) -> None:
-        """It notes the player's best lap, as the game's records do."""
-        recorder = Recorder(race) if race.player else None
-        laps_seen = 0
+    def _drive(self, mode: Mode) -> None:
+        session = Session(mode, race_from(mode.plan()))
+        self.player(session, lambda: session.finished)
+        session.leave()
+        session.save_now()
+        self._read_back()
+        self.racing_s += session.race.time_s
 
-        def look() -> object:
-            nonlocal laps_seen
-            if race.player and recorder and len(race.player.laps) > laps_seen:
-                laps_seen += 1
-                lap = recorder.last_lap(race.player)
-                _, valid = race.player.laps[-1]
-                best = self.best_laps.get(race.track.id)
-                if lap and valid and (not best or lap.time_s < best.time_s):
-                    self.best_laps[race.track.id] = lap
-            return done()
 
-        self.player(LiveRace(race, recorder), look)
-        self.racing_s += race.time_s
+def _use_own_data_folder(name: str) -> None:
+    """Rivals copy the record laps in the data folder, so no two scripted players may share one."""
+    os.environ["EVOLAP_HOME"] = tempfile.mkdtemp(prefix=name, dir=data_folder())
 
 
 def whole_career(name: str, seed: int) -> dict[str, object]:
     """Each cup until it is cleared. A driver who runs out of tries manages that cup to open the next, and stops."""
+    _use_own_data_folder(name)
     played = Played(new_career(DEFAULT_IDENTITY, "Mate", seed), PLAYERS[name])
     seasons: list[tuple[object, ...]] = []
 
@@ -185,6 +183,7 @@ def whole_career(name: str, seed: int) -> dict[str, object]:
 
 def managed_season(seed: int, breeds: bool) -> tuple[int, float]:
     """The team-mate's points in the first cup, and the share by which the field became quicker."""
+    _use_own_data_folder("manager")
     played = Played(new_career(DEFAULT_IDENTITY, "Mate", seed), manager, breeds, checks_stories=False)
     gain = played.season(CUPS[0])
     return next(row.points for row in standings(played.career) if row.driver.is_guest), gain

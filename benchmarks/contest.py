@@ -11,10 +11,10 @@ from ai.library import suited_pairs
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from game.cli.report import table
-from game.race.field.grid import pick_field
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from game.race.modes.championship import CUP_ROUNDS
 from game.race.race import Race
+from game.race.setup import RaceSetup
 from physics.specs import load_car
 from tracks.track import GRID_SLOTS, load_track
 
@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 def run(track_id: str, car_id: str, level: str, seed: int, cars: int = GRID_SLOTS) -> Result:
     track, model = load_track(track_id), load_car(car_id)
-    race = Race(track, model, pick_field(track, model, cars, level, seed), LAPS, seed=seed)
+    race = Race(RaceSetup(track, model, LAPS, cars, level, seed, players=0).plan())
     while not race.over:
         race.step()
     scores = race.standings()

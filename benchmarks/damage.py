@@ -22,7 +22,7 @@ from assets.files import write_file
 from assets.folders import CIRCUITS, ROOT
 from benchmarks.save_kinds import mark_newer
 from benchmarks.tour import Tour
-from game.career.saved import CAREER
+from game.career.saved import CAREERS
 from game.career.seasons import new_career
 from game.cli.report import table
 from game.screens.loading import load_game
@@ -85,7 +85,7 @@ def run_case(target: Target, harm: str, home: Path) -> list[str]:
     """What went wrong."""
     assert CACHE
     shutil.copytree(RELEASED, home, ignore=shutil.ignore_patterns(".*"))
-    write_file(home / "careers" / "own.json", CAREER.encode(new_career(DEFAULT_IDENTITY, "Mate", 0)))
+    write_file(home / "careers" / "own.json", CAREERS.kind.encode(new_career(DEFAULT_IDENTITY, "Mate", 0)))
     cache = CACHE.parent
     if target is TARGETS[EVERYTHING]:
         cache = shutil.copytree(CACHE, home / "cache" / CACHE.name).parent

@@ -7,7 +7,7 @@ from dataclasses import replace
 from benchmarks.keyboard import drive, play
 from benchmarks.pairs import on_every_pair
 from game.race.race import Race
-from game.race.setup import preferred_race
+from game.race.setup import RaceSetup
 from game.storage.preferences import Preferences
 from physics.course import Course
 from physics.specs import load_car
@@ -17,8 +17,8 @@ from tracks.track import load_track
 def default_race_px_s() -> float:
     """In the race that two presses start on a first launch."""
     first = Preferences()
-    setup = replace(preferred_race(first, Course(load_track(first.track), load_car(first.car))), seed=0)
-    return play(Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)).px_s
+    setup = replace(RaceSetup.preferred(first, Course(load_track(first.track), load_car(first.car))), seed=0)
+    return play(Race(setup.plan())).px_s
 
 
 def main() -> None:

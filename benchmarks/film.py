@@ -25,9 +25,8 @@ RACE_FROM_S, RACE_S, FOLLOWED = 8.0, 4.5, 4
 
 
 def _race(assignment: Assignment) -> Replay:
-    pair = assignment.course.track, assignment.course.model
-    setup = RaceSetup(*pair, difficulty="champion", players=0, rivals=12)
-    race = Race(*pair, setup.entrants(), laps=1)
+    course = assignment.course
+    race = Race(RaceSetup(course.track, course.model, laps=1, rivals=12, difficulty="champion", players=0).plan())
     recorder = Recorder(race)
     live = LiveRace(race, recorder)
     while race.time_s < RACE_FROM_S + RACE_S:

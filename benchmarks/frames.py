@@ -21,11 +21,12 @@ from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
 from game.input.seats import usual_devices
-from game.race.field.grid import MAX_PLAYERS
-from game.race.race import MAX_LAPS
-from game.race.setup import RaceSetup, Seat
+from game.race.field.grid import MAX_PLAYERS, Seat
+from game.race.modes.endurance import EnduranceSetup
+from game.race.plan import MAX_LAPS
+from game.race.setup import RaceSetup
 from game.screens.loading import load_game
-from game.screens.modes.endurance import SAVE_EVERY_LESSONS, EnduranceScreen
+from game.screens.modes.endurance import EnduranceScreen
 from game.screens.race import RaceScreen
 from game.storage.preferences import FIRST_CAR
 from game.training.run import Assignment
@@ -41,6 +42,7 @@ HUGE = (3840, 2160)
 PAST_THE_LINE_S = 3
 LONGEST_LAP_S = 200
 ENDURANCE_LAPS = 15
+ENDURANCE_LESSONS = 4
 SHORT_RACE_LAPS = 3
 COMPARED_FRAMES = 900
 FRAMES_PER_MEMORY_READING = 60
@@ -72,7 +74,7 @@ def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen], overlay:
 def _play(app: App, racing: RaceScreen) -> Iterator[float]:
     """Each frame's milliseconds until the results come up, with a scripted player at the keys."""
     race = racing.race
-    player = ScriptedPlayer(Course(race.track, race.model))
+    player = ScriptedPlayer(race.course_of(racing.player))
     car = race.cars[racing.player.index]
     while app.screen is racing:
         for event in player.play(car, racing.scene.view, race.cars):
@@ -131,15 +133,15 @@ def size_figures(setup: RaceSetup) -> dict[str, float]:
 
 
 def endurance_figures(setup: RaceSetup) -> dict[str, float]:
-    """Of an Endurance race, from its first lesson through a save."""
+    """Of an Endurance race, through its first few lessons, each of which is saved."""
     times_ms = []
     with _game(SMALL) as app:
-        racing = _start_race(app, replace(setup, laps=ENDURANCE_LAPS), EnduranceScreen)
+        racing = _start_race(app, EnduranceSetup(setup.track, setup.model, ENDURANCE_LAPS), EnduranceScreen)
         for frame_ms in _play(app, racing):
             lessons = len(racing.race.learning.lessons)
             if lessons:
                 times_ms.append(frame_ms)
-            if lessons > SAVE_EVERY_LESSONS + 1:
+            if lessons > ENDURANCE_LESSONS:
                 break
     return {
         "median_720_ms": float(np.median(times_ms)),

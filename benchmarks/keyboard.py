@@ -12,10 +12,10 @@ from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.cli.report import table
 from game.drawing.camera import LivingCamera
 from game.input.keyboard import HeldKeys, KeyboardPilot
-from game.race.field.grid import MAX_RIVALS, pick_field
 from game.race.field.levels import DIFFICULTIES
 from game.race.live import LiveRace
 from game.race.race import Race
+from game.race.setup import RaceSetup
 from game.storage.preferences import Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
 from physics.course import Course
@@ -49,7 +49,9 @@ class Places(NamedTuple):
     hardest: int
 
 
-def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] | None = None) -> Played:
+def play(
+    race: Race, advance: Callable[[float], object] | None = None, until: Callable[[], object] | None = None
+) -> Played:
     """Drive the player's car through the game's own keys, filters and camera, at 720p. It only resets in traffic.
 
     It stops when someone finishes, unless it is given `until`, which it asks on each frame.
@@ -59,9 +61,9 @@ def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] |
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
-    player = ScriptedPlayer(Course(race.track, race.model), race.dust)
+    player = ScriptedPlayer(race.course_of(score), race.dust)
     camera = LivingCamera(race.track, (WIDTH, HEIGHT))
-    live = live or LiveRace(race)
+    advance = advance or LiveRace(race).advance
     until = until or (lambda: any(each.time_s for each in race.scores))
     time_limit_s = race.laps * race.track.length_m / SLOWEST_AVERAGE_MS
     most_slip_rad = 0.0
@@ -73,7 +75,7 @@ def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] |
         passed_px += math.hypot(view.x - before.x, view.y - before.y) * view.px_per_m
         for event in player.play(car, view, race.cars if in_traffic else None):
             keys.handle(event)
-        live.advance(FRAME_S)
+        advance(FRAME_S)
         if in_traffic:
             player.reset_when_stuck(race, score)
         if car.speed_ms > SLIP_COUNTS_ABOVE_MS:
@@ -82,7 +84,7 @@ def play(race: Race, live: LiveRace | None = None, until: Callable[[], object] |
 
 
 def drive(course: Course, laps: int = LAPS) -> Stint:
-    race = Race(course.track, course.model, pick_field(course.track, course.model, 0, player=True), laps)
+    race = Race(RaceSetup(course.track, course.model, laps, rivals=0).plan())
     most_slip_deg, px_s = play(race)
     score = race.scores[0]
     flying_lap_s = math.inf
@@ -97,12 +99,7 @@ def _baseline_and_stint(course: Course) -> tuple[float, Stint]:
 
 
 def _place(course: Course, difficulty: str) -> int:
-    race = Race(
-        course.track,
-        course.model,
-        pick_field(course.track, course.model, MAX_RIVALS, difficulty, player=True),
-        RACE_LAPS,
-    )
+    race = Race(RaceSetup(course.track, course.model, RACE_LAPS, difficulty=difficulty).plan())
     play(race)
     return race.standings().index(race.scores[-1]) + 1
 

@@ -62,7 +62,7 @@ def _picture_news() -> None:
     played.keep(new_season(played.career, CUPS[0]))
     played.round()
     with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
-        Route(app, played.file, played.career).show_news()
+        Route(app, played.file).show_news()
         app.frame(FRAME_S)
         pygame.image.save(app.surface, FOLDER / "news.jpg")
 

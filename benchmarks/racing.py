@@ -1,24 +1,27 @@
 """Headless races on every track with every car: are they clean, also in mixed cars, and do the faster win?"""
 
 import argparse
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ai.library import shipped_stable, suited_cars
 from ai.trials.fitness import RACING_STYLES
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field.grid import MAX_RIVALS, Entrant, pick_field
+from game.race.field.grid import MAX_RIVALS
 from game.race.field.levels import DIFFICULTIES
+from game.race.plan import Entrant, RacePlan
 from game.race.race import Race
+from game.race.setup import RaceSetup
 from game.race.state import Score
 from physics.course import Course
-from physics.specs import CarModel, load_car
-from tracks.track import GRID_SLOTS, Track
+from physics.specs import load_car
+from tracks.track import GRID_SLOTS
 
 SEEDS = (0, 1, 2)
 LAPS = 3
@@ -41,8 +44,13 @@ class RaceTimes(NamedTuple):
     mean_s: float
 
 
-def run(course: Course, field: list[Entrant], laps: int, avoidance: bool = True) -> Race:
-    race = Race(course.track, course.model, field, laps)
+def field_of(course: Course, rivals: int, difficulty: str, seed: int = 0, **more: Any) -> tuple[Entrant, ...]:
+    return RaceSetup(course.track, course.model, 1, rivals, difficulty, seed, players=0, **more).plan().entrants
+
+
+def run(course: Course, field: Sequence[Entrant], laps: int, avoidance: bool = True) -> Race:
+    """Every race has the same dust."""
+    race = Race(RacePlan(track=course.track, laps=laps, entrants=tuple(field)))
     race.pilots.pilots["avoids"] = avoidance
     while not race.over:
         race.step()
@@ -52,16 +60,16 @@ def run(course: Course, field: list[Entrant], laps: int, avoidance: bool = True)
 def conduct(course: Course, difficulty: str, avoidance: bool, seeds: tuple[int, ...]) -> Conduct:
     scores = []
     for seed in seeds:
-        field = pick_field(course.track, course.model, GRID_SLOTS, difficulty, seed)
+        field = field_of(course, GRID_SLOTS, difficulty, seed)
         scores += run(course, field, LAPS, avoidance).scores
     return _conduct_of(scores)
 
 
-def mixed_conduct(track: Track, first: CarModel, difficulty: str, seeds: tuple[int, ...]) -> list[Conduct]:
-    """Of each race, with every car that suits the track dealt to the grid in turn and `first` on pole."""
-    cars = [first, *(load_car(name) for name in suited_cars()[track.id] if name != first.id)]
-    fields = (pick_field(track, first, GRID_SLOTS, difficulty, seed, cars=cars) for seed in seeds)
-    return [_conduct_of(run(Course(track, first), field, MIXED_LAPS).scores) for field in fields]
+def mixed_conduct(course: Course, difficulty: str, seeds: tuple[int, ...]) -> list[Conduct]:
+    """Of each race, with every car that suits the track dealt to the grid in turn and the course's own on pole."""
+    cars = course.model, *(load_car(name) for name in suited_cars()[course.track.id] if name != course.model.id)
+    fields = (field_of(course, GRID_SLOTS, difficulty, seed, cars=cars) for seed in seeds)
+    return [_conduct_of(run(course, field, MIXED_LAPS).scores) for field in fields]
 
 
 def finishing_order(course: Course, seeds: tuple[int, ...]) -> list[float]:
@@ -73,7 +81,7 @@ def finishing_order(course: Course, seeds: tuple[int, ...]) -> list[float]:
     for seed in seeds:
         order = np.random.default_rng(seed).permutation(len(drivers))
         for grid in (order, order[::-1]):
-            field = pick_field(course.track, course.model, len(drivers), guests=[drivers[i] for i in grid])
+            field = field_of(course, len(drivers), "easy", guests=tuple(drivers[i] for i in grid))
             finishers = [score.entrant.driver_id for score in run(course, field, LAPS).standings()]
             places.append([finishers.index(driver.id) + 1 for driver in drivers])
     return np.mean(places, axis=0).tolist()
@@ -90,12 +98,10 @@ def _conduct_of(scores: list[Score]) -> Conduct:
 
 def comeback(course: Course, seeds: tuple[int, ...]) -> float:
     """Places gained by a champion that starts last behind `medium` rivals."""
-    champion = replace(pick_field(course.track, course.model, 1, "champion")[0], livery=0)
+    champion = replace(field_of(course, 1, "champion")[0], livery=0)
     gains = []
     for seed in seeds:
-        race = run(
-            course, [*pick_field(course.track, course.model, MAX_RIVALS, "medium", seed), champion], COMEBACK_LAPS
-        )
+        race = run(course, [*field_of(course, MAX_RIVALS, "medium", seed), champion], COMEBACK_LAPS)
         gains.append(MAX_RIVALS - race.standings().index(race.scores[-1]))
     return fmean(gains)
 
@@ -104,7 +110,7 @@ def race_times(course: Course) -> list[RaceTimes]:
     """At each difficulty, easiest first."""
     results = []
     for difficulty in DIFFICULTIES:
-        race = run(course, pick_field(course.track, course.model, GRID_SLOTS, difficulty), LAPS)
+        race = run(course, field_of(course, GRID_SLOTS, difficulty), LAPS)
         times_s = [score.time_s or np.inf for score in race.scores]
         results.append(RaceTimes(min(times_s), fmean(times_s)))
     return results

@@ -12,7 +12,7 @@ from ai.library import suited_cars
 from ai.racecraft import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
-from game.race.field.grid import pick_field, racers_of
+from game.race.setup import RaceSetup
 from physics.course import Course
 from physics.specs import Chassis
 from physics.units import STEPS_PER_SECOND
@@ -81,8 +81,8 @@ def recover(course: Course, starts: list[Start]) -> np.ndarray:
     for i, start in enumerate(starts):
         world.start(i, start.station_m, start.offset_m)
         world.place(i, *start.pose(course.track))
-    field = pick_field(course.track, course.model, GRID_SLOTS, "champion")
-    pilots = Pilots(world, racers_of(field[i % GRID_SLOTS] for i in range(count)), laps=3)
+    field = RaceSetup(course.track, course.model, rivals=GRID_SLOTS, difficulty="champion", players=0).plan().racers
+    pilots = Pilots(world, [field[i % GRID_SLOTS] for i in range(count)], laps=3)
     pilots.pilots["avoids"] = False
     line_offsets_m = cache(lambda line: line.along(course.track, "offset_m"))
     cars = world.cars[:count]

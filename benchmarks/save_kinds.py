@@ -11,15 +11,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ai.library import Driver, Stable, course_fingerprint
-from game.career.saved import CAREER, saved_careers
+from game.career.saved import CAREERS
 from game.career.seasons import new_career
-from game.race.field.grid import racers_of
 from game.race.laps.champion import champion_lap
 from game.race.laps.lap import Lap
 from game.race.laps.records import load_best, save_lap
-from game.race.modes.championship import Championship
-from game.race.modes.saved_championships import save_championship, saved_championships
-from game.race.modes.saved_lessons import load_profile, remember_habits
+from game.race.modes.championship import CHAMPIONSHIPS, Championship
+from game.race.modes.saved_lessons import load_profile, remember
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.saved import replay_folder, save_replay, saved_replays
@@ -50,7 +48,8 @@ class SaveKind(NamedTuple):
 def save_kinds(course: Course) -> dict[str, SaveKind]:
     lap = champion_lap(course)
     assert lap
-    field = RaceSetup(course.track, course.model, rivals=2, players=0).entrants()
+    setup = RaceSetup(course.track, course.model, rivals=2, players=0)
+    plan = setup.plan()
     current = course_fingerprint(course)
     rival = replace(baseline_driver(course), fingerprint=current, timed_with=current)
     cup = Championship(name="Cup", tracks=("a",), car="road", laps=1, difficulty="easy", damage=True, seed=1)
@@ -76,25 +75,22 @@ def save_kinds(course: Course) -> dict[str, SaveKind]:
 
     def save_lessons(number: int) -> None:
         """They add up, so this only counts upwards."""
-        remember_habits({"Finch": racers_of(field)[0]}, ["Finch"] * (number - int(load_lessons() or 0)))
+        for _ in range(number - int(load_lessons() or 0)):
+            remember(setup, {"Finch": plan.racers[0]}, "Finch")
 
     return {
         "settings": SaveKind(save_settings, lambda: _only({load_preferences().values.rivals} - {Preferences().rivals})),
         "lap": SaveKind(lambda n: save_lap(course, Lap(_LAP_S + n * _MICROSECOND, lap.points)), load_lap),
         "championship": SaveKind(
-            lambda n: save_championship(store().root / "championships" / "cup.json", replace(cup, laps=n)),
-            lambda: _only(saved.laps for saved in saved_championships().values()),
+            lambda n: store().write(CHAMPIONSHIPS.folder / "cup.json", CHAMPIONSHIPS.kind, replace(cup, laps=n)),
+            lambda: _only(saved.laps for saved in CHAMPIONSHIPS.read_all().values()),
         ),
         "career": SaveKind(
-            lambda n: store().write(
-                store().root / "careers" / "own.json", CAREER, new_career(DEFAULT_IDENTITY, "Mate", n)
-            ),
-            lambda: _only(career.seed for career in saved_careers().values()),
+            lambda n: store().write(CAREERS.folder / "own.json", CAREERS.kind, new_career(DEFAULT_IDENTITY, "Mate", n)),
+            lambda: _only(career.seed for career in CAREERS.read_all().values()),
         ),
         "replay": SaveKind(
-            lambda n: save_replay(
-                replay_folder() / "race.replay", Recorder(Race(course.track, course.model, field, n)).replay()
-            ),
+            lambda n: save_replay(replay_folder() / "race.replay", Recorder(Race(replace(plan, laps=n))).replay()),
             lambda: _only(summary.laps for _, summary in saved_replays()),
         ),
         "draft": SaveKind(

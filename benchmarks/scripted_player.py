@@ -15,6 +15,7 @@ from scipy.ndimage import gaussian_filter1d, minimum_filter1d
 from ai.trials.paths import room
 from game.art.view import View
 from game.drawing.dust import FAINTEST
+from game.race.events import ResetCar
 from game.race.laps.calls import Caller
 from game.race.race import Race
 from game.race.state import Score
@@ -177,7 +178,7 @@ class ScriptedPlayer:
             self._last_moved_s = race.time_s
         stuck = race.time_s > max(self._last_moved_s, score.held_until_s) + STUCK_S
         if stuck and score.time_s is None:
-            race.reset(score)
+            race.request(ResetCar(score.index))
 
     def _traffic(self, car: Car, view: View, cars: np.ndarray) -> list[OtherCar]:
         gaps_m = (cars["lap"]["station_m"] - car.lap.station_m + PASSED_M) % len(self._road) - PASSED_M

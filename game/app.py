@@ -21,7 +21,7 @@ from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys, plugging_news
 from game.jobs import Job, Jobs, Queue
 from game.presenting import Presenter
-from game.race.setup import RaceSetup, with_chosen_field
+from game.race.mode import Mode
 from game.screens.dropping import take_drop
 from game.screens.kit.backdrop import Backdrop
 from game.screens.kit.error import ErrorScreen
@@ -195,11 +195,8 @@ class App:
         else:
             self.load(lambda: TrainingScreen(self, training))
 
-    def start_race(self, setup: RaceSetup, chosen_field: bool = False, way_back: WayBack | None = None) -> None:
-        def build() -> Screen:
-            return RaceScreen(self, with_chosen_field(setup, self.preferences) if chosen_field else setup, way_back)
-
-        self.load(build)
+    def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
+        self.load(lambda: RaceScreen(self, setup() if callable(setup) else setup, way_back))
 
     def load(self, build: Callable[[], Screen]) -> None:
         self._find_surface()

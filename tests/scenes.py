@@ -4,6 +4,8 @@ import math
 
 from msgspec.structs import replace
 
+from game.race.race import Race
+from game.race.setup import RaceSetup
 from physics.specs import CarModel, load_car
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
@@ -56,3 +58,8 @@ def drive(world, seconds, until=None, **controls):
         if until and until():
             return
     assert until is None, "the condition was never met"
+
+
+def race_of(track, model, rivals, difficulty="easy", laps=1, players=0, **more):
+    """A race on its grid, by default with no player."""
+    return Race(RaceSetup(track, model, laps, rivals, difficulty, players=players, **more).plan())

@@ -3,8 +3,8 @@
 import cmath
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from msgspec import structs
@@ -31,13 +31,12 @@ from game.arena.lot import BASE_M
 from game.arena.lots import lot_named
 from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.liveries import PAINTS, scheme_of
-from game.race.field.grid import Entrant
-from game.race.race import ENDLESS, Controller
+from game.race.plan import ENDLESS, Entrant, LocalPlayer
+from game.race.race import Controller
 from game.race.state import RaceState
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from physics.compiling.jit import bind
 from physics.specs import CarModel
-from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -103,7 +102,7 @@ class Match(RaceState):
         self.terms = terms
         self.lot = lot_named(terms.lot)
         self.world = World(self.lot, model, count + 1, traffic=True)
-        super().__init__(self.lot, model, _entrants(self.game, count, terms.identity), ENDLESS, self.world.cars)
+        super().__init__(self.lot, _entrants(self.game, count, model, terms.identity), ENDLESS, self.world.cars)
         self.you = count
         """The player's car, which comes after the enemies."""
         self.brains = starting_brains(population, count)
@@ -184,23 +183,19 @@ class Match(RaceState):
         """Give it the player's car."""
         self._player = controller
 
-    def ask_controllers(self) -> Controls | None:
-        """The player's controls for the coming step. A wreck takes none, and nor does a car that a script drives."""
-        if not self._player or self.terms.strategy or self.fighters["wrecked_s"][self.you] > 0:
-            return None
-        self._player.drive()
-        return self.world.controls(self.you)
+    def step(self) -> list[NoReturn]:
+        """A player fires by setting the `trigger` of the last of `fighters`. A wreck takes no controls.
 
-    def step(self, controls: Controls | None = None) -> None:
-        """A player fires by setting the `trigger` of the last of `fighters`."""
+        The list is always empty: a match has none of a race's events, and gives its own to `handle_event`.
+        """
+        if self._player and not self.terms.strategy and self.fighters["wrecked_s"][self.you] == 0:
+            self._player.drive()
         self._steps += 1
-        if self._steps <= 0:
-            return
-        if controls and not self.terms.strategy and self.fighters["wrecked_s"][self.you] == 0:
-            self.world.control(self.you, controls)
-        self.world.step()
-        if self._steps % STEPS_PER_TICK == 0:
-            self._tick()
+        if self._steps > 0:
+            self.world.step()
+            if self._steps % STEPS_PER_TICK == 0:
+                self._tick()
+        return []
 
     def _tick(self) -> None:
         if self.world.contacts:
@@ -255,7 +250,7 @@ class Match(RaceState):
             SPECIES[self.game].wire(self.minds, i, np.array(brain.genes))
             liveries = _unlike(self.terms.identity.paint)
             livery = liveries[brain.family % len(liveries)]
-            self.scores[i].entrant = replace(self.scores[i].entrant, livery=livery)
+            self.scores[i].entrant = structs.replace(self.scores[i].entrant, livery=livery)
 
     def _entry(self, i: int) -> tuple[complex, complex]:
         """The spot with the most merit for a car to enter at, and the way that it faces, both as x + iy."""
@@ -305,10 +300,10 @@ def _unlike(paint: str) -> list[int]:
     return [each for each in FAMILY_LIVERIES if math.dist(scheme_of(each).colour, PAINTS[paint]) > _LEAST_UNLIKE]
 
 
-def _entrants(game: Game, enemies: int, player: Identity) -> list[Entrant]:
+def _entrants(game: Game, enemies: int, model: CarModel, player: Identity) -> list[Entrant]:
     title = game.removesuffix("s").title()
-    entrants = [Entrant(f"{title} {i + 1}", 0) for i in range(enemies)]
-    return [*entrants, Entrant(player.name, player.livery, is_player=True)]
+    entrants = [Entrant(f"{title} {i + 1}", 0, model) for i in range(enemies)]
+    return [*entrants, Entrant(player.name, player.livery, model, LocalPlayer())]
 
 
 def minute_scores(match: Match) -> list[float]:

@@ -1,4 +1,4 @@
-"""The cups of a career, in the order in which they open."""
+"""The cups of a career, in the order in which they are unlocked."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from tracks.track import Track, load_track
 VISITS = 2
 """A season goes round its tracks this often, so that what was learned on the first visit is raced on the second."""
 STARS_TO_CLEAR = 3
-"""Of a cup's own. They open the next."""
+"""Stars needed in a cup to unlock the next."""
 FEWEST_LAPS, MOST_LAPS = 1, 7
 
 

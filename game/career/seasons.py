@@ -14,7 +14,7 @@ from game.career.stars import PODIUM, STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
-from game.race.modes.championship import Placing, Standing, result_of, standings_after
+from game.race.points import Placing, Standing, result_of, standings_after
 from game.race.state import RaceState
 from game.storage.identity import Identity
 from physics.course import Course
@@ -145,7 +145,7 @@ def after_race(career: Career, race: RaceState) -> Career:
     career = _with_duel(career, list(result))
     cup = career.current.cup
     raced = _raced(race, list(result))
-    earned = [star for star in cup.stars if STARS[star].in_race(raced)]
+    earned = [star for star in cup.stars if STARS[star].is_earned_in(raced)]
     if career.current.over:
         ended = _ended(career)
         earned += [star for star in cup.stars if STARS[star].in_season(ended)]

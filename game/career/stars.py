@@ -32,10 +32,23 @@ def _is_clean(raced: Raced) -> bool:
     return not (own.mistakes or own.hard_contacts or own.penalty_s or own.resets)
 
 
+def _has_fastest_lap(raced: Raced) -> bool:
+    return raced.own.best_s is not None and raced.own.best_s == raced.fastest_s
+
+
 class Star(NamedTuple):
     task: str
     in_race: Callable[[Raced], object] = lambda _: False
     in_season: Callable[[Ended], object] = lambda _: False
+    for_driving: bool = False  # no race in which a stand-in drove your car earns it
+    depends_on_others: bool = True  # cars that finish behind you can still decide it
+
+    def is_earned_in(self, race: Raced) -> bool:
+        return bool(self.in_race(race)) and not (self.for_driving and race.own.laps_stood_in)
+
+
+def _for_own_race(task: str, in_race: Callable[[Raced], object]) -> Star:
+    return Star(task, in_race, for_driving=True, depends_on_others=False)
 
 
 STARS = {
@@ -44,14 +57,18 @@ STARS = {
     "title": Star("Win the cup", in_season=lambda end: end.place == 1),
     "teams": Star("Win the teams' title", in_season=lambda end: end.team_place == 1),
     "nemesis": Star("End a season ahead of your nemesis", in_season=lambda end: end.place < (end.nemesis_place or 0)),
-    "clean": Star("Race with no spin, hit or trip off the road", _is_clean),
-    "climb": Star("Gain five places in a race", lambda race: race.own.index + 1 - race.place >= PLACES_TO_CLIMB),
+    "clean": _for_own_race("Race with no spin, hit or trip off the road", _is_clean),
+    "climb": _for_own_race(
+        "Gain five places in a race", lambda race: race.own.index + 1 - race.place >= PLACES_TO_CLIMB
+    ),
     "mate": Star("Your team-mate in a race's top three", lambda race: race.mates_place <= PODIUM),
-    "pole": Star("Race from pole", lambda race: race.own.index == 0),
-    "fastest": Star("Set a race's fastest lap", lambda race: race.own.best_s and race.own.best_s == race.fastest_s),
-    "win": Star("Win a race", lambda race: race.place == 1),
-    "one-two": Star("Finish a race first and second as a team", lambda race: race.team_places == (1, 2)),
+    "pole": _for_own_race("Race from pole", lambda race: race.own.index == 0),
+    "fastest": Star("Set a race's fastest lap", _has_fastest_lap, for_driving=True),
+    "win": _for_own_race("Win a race", lambda race: race.place == 1),
+    "one-two": Star(
+        "Finish a race first and second as a team", lambda race: race.team_places == (1, 2), for_driving=True
+    ),
 }
 """By the ids that saves hold."""
 RESULT_STARS = ("top-six", "top-three", "title", "teams")
-"""Every cup has these."""
+"""Every cup offers these four stars, beside its own challenges."""

@@ -10,7 +10,7 @@ from ai.waypoints.stored import Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
 from game.career.stars import STARS
 from game.race.field.roster import ROSTER
-from game.race.modes.championship import Result
+from game.race.points import RoundOrder
 from game.storage.identity import Identity, Name
 from physics.course import Course
 from tracks.track import GRID_SLOTS, Track
@@ -94,7 +94,7 @@ class News(Struct, frozen=True, kw_only=True):
     track: str
     births: Annotated[tuple[Birth, ...], Meta(min_length=1)]
     lessons: tuple[Lesson, ...]
-    result: Result
+    result: RoundOrder
     had_lap: bool  # whether the player had a lap there that could be copied
     new_nemesis: str = ""
     field_s: tuple[Seconds | None, Seconds | None]  # the rivals' mean lap there, before and after
@@ -108,7 +108,7 @@ class Season(Struct, frozen=True, kw_only=True):
 
     cup_id: str
     number: Count  # in the career, from 1
-    results: tuple[Result, ...] = ()
+    results: tuple[RoundOrder, ...] = ()
     evolved: Count = 0  # how many of them the field has evolved after
     new_stars: tuple[str, ...] = ()  # from the last of them
     spent: Count = 0  # generations

@@ -13,13 +13,14 @@ from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import require_pygame_ce
-from game.race.replays.recording import NOT_RECORDED
-from game.race.replays.telemetry import Sampler, Trace
+from game.race.replays.recording import NOT_RECORDED, POSE, PoseWriter
+from game.race.replays.telemetry import Trace, trace_of
 from game.storage.bots import named_bot
 from game.storage.drivers import find_driver
 from game.storage.names import name_of
 from physics.course import Course
 from physics.measure import measure
+from physics.sampler import FRAME_S, Sampler
 from physics.specs import car_file_problem, car_ids, load_car, own_car_files
 from tracks.library import own_files
 from tracks.track import Track, file_problem, load_track, track_ids
@@ -92,13 +93,18 @@ def _driver_or_bot(name: str, course: Course) -> DriverOrBot:
 
 def _traced(trial: Trials, driver: DriverOrBot) -> Trace:
     """Drive it to its end. The discarded lap is lap 0."""
-    sampler = Sampler(trial.world.cars)
-    targets = [NOT_RECORDED] if isinstance(driver, Bot) else trial.entrants["target"]
+    writer = PoseWriter(trial.world.cars)
+
+    def write(frame: np.ndarray) -> None:
+        writer.write(frame)
+        frame["target"] = NOT_RECORDED if isinstance(driver, Bot) else trial.entrants["target"]
+
+    sampler = Sampler(POSE, 1, write)
     trial.step()
     while trial.running:
-        sampler.step(targets)
+        sampler.step()
         trial.step()
-    trace = sampler.trace(name_of(driver), 0)
+    trace = trace_of(name_of(driver), sampler.frames[:, 0], FRAME_S)
     trace.points["distance_m"] -= trial.world.track.length_m
     return trace
 

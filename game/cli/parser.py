@@ -49,7 +49,7 @@ from game.cli import (
 from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
 from game.race.field.levels import DIFFICULTIES, LEVELS
-from game.race.race import MAX_LAPS
+from game.race.plan import MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
 from physics.specs import DEFAULT_CAR, car_ids

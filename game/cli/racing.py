@@ -15,16 +15,15 @@ from ai.trials.fitness import STYLES
 from assets.files import InputError
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
-from game.input.seats import EVERY_DEVICE
 from game.launch import play
 from game.race.events import LapDone, Retired
-from game.race.field.grid import MAX_RIVALS
+from game.race.field.grid import MAX_RIVALS, Seat
 from game.race.field.guests import regulars
 from game.race.field.stock import bred_ladders
 from game.race.race import Race
-from game.race.replays.recording import target_of
-from game.race.replays.telemetry import Sampler
-from game.race.setup import RaceSetup, Seat
+from game.race.replays.recording import Recorder
+from game.race.replays.telemetry import replay_traces
+from game.race.setup import RaceSetup
 from game.race.state import Score
 from game.storage.bots import named_bot
 from game.storage.database import database
@@ -52,7 +51,7 @@ def _setup(options: Namespace) -> RaceSetup:
     players = 0 if options.headless else 1
     own_car = model if options.car else cars[size % len(cars)]
     setup = RaceSetup(track, cars[0], options.laps, size, difficulty, options.seed, players=players, cars=cars)
-    setup = replace(setup, seats=(Seat(own_car, EVERY_DEVICE),) * players)
+    setup = replace(setup, seats=(Seat(own_car),) * players)
     if not options.drivers:
         return replace(setup, guests=tuple(regulars([track], cars)[:size]))
     guest_cars = [cars[slot % len(cars)] for slot in range(len(options.drivers))]
@@ -123,9 +122,9 @@ def _is_file(name: str) -> bool:
 
 
 def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
-    contest = Race(setup.track, setup.model, setup.entrants(), setup.laps, seed=setup.seed)
+    contest = Race(setup.plan())
     _tell_of_stand_ins(contest)
-    sampler = Sampler(contest.cars)
+    recorder = Recorder(contest) if telemetry else None
     with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
         while not contest.over:
             for event in contest.step():
@@ -133,22 +132,17 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
                     bar.update()
                 elif isinstance(event, Retired):
                     warn(f"{contest.scores[event.car].entrant.name} retired: {event.why}")
-            if telemetry and contest.time_s > 0:
-                sampler.step(target_of(contest.intent(score.index)) for score in contest.scores)
-    if telemetry:
-        traces = (sampler.trace(score.entrant.name, score.index, _left_s(score)) for score in contest.scores)
-        write_telemetry(telemetry, traces, setup.track)
+            if recorder:
+                recorder.step()
+    if telemetry and recorder:
+        write_telemetry(telemetry, replay_traces(recorder.replay()), setup.track)
+
     results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
     hidden = [] if contest.mixed else ["car", "class_position"]
     hidden += [] if any(score.retired for score in contest.scores) else ["retired"]
     keys = [key for key in results[0] if key not in hidden]
     text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in results))
     return Report({"results": results}, text)
-
-
-def _left_s(score: Score) -> float | None:
-    """When its race ended, if it has."""
-    return score.retired_s if score.time_s is None else score.lap_ends_s[-1]
 
 
 def _tell_of_stand_ins(contest: Race) -> None:

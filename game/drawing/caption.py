@@ -7,7 +7,7 @@ from game.drawing.legend import AIM_PINK, GIFT_GREEN, JUNK_GREY, TARGET_COLOUR, 
 from game.drawing.overlay import Subject
 from game.drawing.readouts import clock
 from game.drawing.sensors import draw_senses_key
-from game.race.live import TRAIL_S
+from game.race.replays.recording import TRAIL_S
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
 

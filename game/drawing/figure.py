@@ -16,7 +16,7 @@ from game.drawing.images import as_png
 from game.drawing.laps import Comparison, lap_time, telling_corner, unrolled
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject, waypoints_along
 from game.drawing.readouts import clock, title_of
-from game.race.live import TRAIL_S
+from game.race.replays.recording import TRAIL_S
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.palette import MUTED
 from physics.course import Course

@@ -10,7 +10,8 @@ from pygame import FRect
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
 from game.liveries import scheme_of
-from game.race.race import COUNTDOWN_S, ENDLESS
+from game.race.plan import ENDLESS
+from game.race.race import COUNTDOWN_S
 from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened

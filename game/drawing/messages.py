@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from game.drawing.readouts import clock
 from game.race.events import Cut, Event, LapDone
-from game.race.race import ENDLESS, Race
+from game.race.plan import ENDLESS
+from game.race.race import Race
 from game.race.state import Score
 
 SHOWN_FOR_S = 2.5

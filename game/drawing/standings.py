@@ -7,7 +7,7 @@ from pygame import FRect
 from game.art.trophies import METALS, star, trophy
 from game.drawing.cards import draw_driver
 from game.drawing.readouts import ordinal
-from game.race.modes.championship import POINTS, Standing
+from game.race.points import POINTS, Standing
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour

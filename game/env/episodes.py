@@ -8,7 +8,8 @@ import numpy as np
 
 from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
 from ai.trials.trial import STALLED_M
-from game.race.race import ENDLESS, Race
+from game.race.plan import ENDLESS
+from game.race.race import Race
 from game.race.setup import RaceSetup
 from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
@@ -130,13 +131,14 @@ class RaceEpisode(Episodes):
         super().__init__(terms, 1)
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
-        course, _, rivals, difficulty, _ = self.terms
-        track, model = course.track, course.model
+        course, rivals = self.terms.course, self.terms.rivals
         seed = int(rng.integers(2**31))
         slot = int(rng.integers(rivals + 1))
-        entrants = RaceSetup(track, model, ENDLESS, rivals, difficulty, seed, grid=slot + 1).entrants()
-        self._race = Race(track, model, entrants, ENDLESS, damage=False, seed=seed)
-        self.liveries = [entrant.livery for entrant in entrants]
+        setup = RaceSetup(
+            course.track, course.model, ENDLESS, rivals, self.terms.difficulty, seed, damage=False, grid=slot + 1
+        )
+        self._race = Race(setup.plan())
+        self.liveries = [score.entrant.livery for score in self._race.scores]
         while self._race.time_s < 0:
             self._race.step()
         self._take(self._race.world, slice(slot, slot + 1))

@@ -1,6 +1,8 @@
-"""What a step of a race reports. `car` is an index on the grid."""
+"""What a race reports, and what it can be asked to do. `car` is an index on the grid."""
 
 from typing import NamedTuple
+
+from game.race.laps.lap import Lap
 
 
 class LapDone(NamedTuple):
@@ -10,13 +12,13 @@ class LapDone(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """It follows the car's last `LapDone`."""
+    """A car has taken the flag. This follows its last `LapDone`."""
 
     car: int
 
 
 class Cut(NamedTuple):
-    """It is reported again at each step in which the cut grows."""
+    """A car has cut a corner. This is reported again at each step in which the cut grows."""
 
     car: int
     penalty_s: float  # for the whole of this cut so far
@@ -39,4 +41,39 @@ class Touched(NamedTuple):
     closing_ms: float
 
 
-Event = LapDone | Finished | Cut | Reset | Retired | Touched
+class RivalLearned(NamedTuple):
+    """In Endurance, a rival has taken on a child of fitter rivals."""
+
+    car: int
+
+
+class PlayerLap(NamedTuple):
+    """A player's lap as it was recorded. A `Session` adds this after the player's `LapDone`."""
+
+    car: int
+    lap: Lap
+    counts: bool  # it had no cut, and the player drove all of it
+    record_before: Lap | None  # the best lap in this car until now
+
+    @property
+    def is_record(self) -> bool:
+        return self.counts and (not self.record_before or self.lap.time_s < self.record_before.time_s)
+
+
+Event = LapDone | Finished | Cut | Reset | Retired | Touched | RivalLearned | PlayerLap
+
+
+class ResetCar(NamedTuple):
+    """Put a car back on the road."""
+
+    car: int
+
+
+class StandIn(NamedTuple):
+    """Have a pilot drive a player's car for a while, or give the car back."""
+
+    car: int
+    is_wanted: bool
+
+
+Request = ResetCar | StandIn

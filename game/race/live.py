@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ai.trials.line import POINT, STEPS_PER_POINT
+from ai.trials.line import POINT
 from game.race.events import Event
 from game.race.race import Race
 from game.race.replays.recording import Recorder
@@ -14,9 +14,7 @@ from physics.units import DT
 MOST_CATCH_UP_S = 0.1
 """After a longer stall the race carries on from where it was."""
 WAIT_FOR_BOTS_S = 0.01
-TRAIL_S = 8.0
 _POSE_FIELDS = ("x", "y", "angle")
-_TRAIL_FIELDS = (*_POSE_FIELDS, "speed_ms", "time_s")
 _JUMP = 2.0
 """A car that moves more metres, or turns more radians, than this in one step was reset."""
 
@@ -45,10 +43,7 @@ class LiveRace(Footage):
         self.recorder = recorder
         self.hardest_impacts = np.zeros(len(race.cars))
         self._unsimulated_s = 0.0  # clock time that has passed, but is too short for a step
-        self._steps = 0
-        self._previous_poses = self._read(_POSE_FIELDS)
-        trail_points = round(TRAIL_S / DT / STEPS_PER_POINT)
-        self._trails = np.zeros((trail_points, len(race.cars), len(_TRAIL_FIELDS)))  # a ring buffer
+        self._previous_poses = self._latest_poses()
 
     def advance(self, dt: float) -> list[Event]:
         """Run the steps that fit into `dt` seconds, and return what happened in them."""
@@ -60,10 +55,16 @@ class LiveRace(Footage):
                 self._unsimulated_s = DT
                 break
             self._unsimulated_s -= DT
-            self._previous_poses = self._read(_POSE_FIELDS)
-            self.race.step(self.race.ask_controllers())  # so that a mode's own `step` can change the player's controls
-            events += self.race.events
-            self._record_step()
+            self._previous_poses = self._latest_poses()
+            events += self.step()
+        return events
+
+    def step(self) -> list[Event]:
+        """One step of the race, recorded."""
+        events = self.race.step()
+        np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
+        if self.recorder:
+            self.recorder.step()
         return events
 
     @property
@@ -72,30 +73,15 @@ class LiveRace(Footage):
         return self.race.time_s - DT + self._unsimulated_s
 
     def poses(self) -> np.ndarray:
-        latest = self._read(_POSE_FIELDS)
+        latest = self._latest_poses()
         moved = latest - self._previous_poses
         was_reset = np.abs(moved).max(axis=1) > _JUMP
         moved[was_reset] = 0
         return latest - moved * (1 - self._unsimulated_s / DT)
 
     def trail(self, index: int) -> np.ndarray:
-        written = self._steps // STEPS_PER_POINT
-        capacity = len(self._trails)
-        rows = self._trails[np.arange(max(written - capacity, 0), written) % capacity, index]
-        points = np.zeros(len(rows), POINT)
-        for name, values in zip(_TRAIL_FIELDS, rows.T, strict=True):
-            points[name] = values
-        return points
+        """Only a race that is being recorded leaves one."""
+        return self.recorder.trail(index) if self.recorder else np.zeros(0, POINT)
 
-    def _record_step(self) -> None:
-        np.maximum(self.hardest_impacts, self.race.cars["impact_ms"], out=self.hardest_impacts)
-        if self.recorder is not None:
-            self.recorder.step()
-        self._steps += 1
-        if self._steps % STEPS_PER_POINT == 0:
-            point = self._steps // STEPS_PER_POINT - 1
-            self._trails[point % len(self._trails)] = self._read(_TRAIL_FIELDS)
-
-    def _read(self, fields: tuple[str, ...]) -> np.ndarray:
-        """[car, field]."""
-        return np.array([self.race.cars[name] for name in fields]).T
+    def _latest_poses(self) -> np.ndarray:
+        return np.array([self.race.cars[name] for name in _POSE_FIELDS]).T

@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -10,21 +11,16 @@ import numpy as np
 from ai.bots.controller import Bots
 from ai.racecraft import Intent, Pilots
 from ai.racecraft.pilots import Aim
-from game.race.events import Cut, Event, Finished, LapDone, Reset, Retired, Touched
-from game.race.field.grid import Entrant, racers_of
+from game.race.events import Cut, Event, Finished, LapDone, Request, Reset, ResetCar, Retired, Touched
+from game.race.plan import BotFile, RacePlan, WaypointPilot
 from game.race.state import RaceState, Score
 from game.race.tally import MistakeWatch, Passes
 from physics.road.dust import Dust
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
-from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
-from tracks.track import Track
 
-MAX_LAPS = 99
-ENDLESS = 10**6
-"""The laps of a race that has no flag."""
 COUNTDOWN_S = 3
 HARD_CONTACT_MS = 3.0
 """Two cars that meet at more than this closing speed have had a hard contact."""
@@ -42,7 +38,7 @@ BOT_GIVES_UP_AFTER = 3
 COOL_DOWN_PACE = 0.75
 """The most that a player's car uses of its line's speed when it drives itself after the flag."""
 STAND_IN_PACE = 0.5
-"""The same, while the player watches a rival. It is slower than any level, so that it wins nothing."""
+"""The share of that speed which a stand-in uses. It is slower than any level, so that it wins nothing."""
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player ends for those who cannot average this."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
@@ -57,36 +53,25 @@ class Controller(Protocol):
 
 
 class Race(RaceState):
-    """A pilot drives every rival, and a bot its own car. A player's car needs a controller, which `join` adds.
+    """A pilot drives every rival, and a bot its own car. A player's car needs a controller, which `join` adds."""
 
-    `seed` lays the dust. Without one the road is clean.
-    """
-
-    def __init__(
-        self,
-        track: Track,
-        model: CarModel,
-        entrants: Sequence[Entrant],
-        laps: int,
-        damage: bool = True,
-        seed: int | None = 0,
-    ):
-        models = [entrant.model or model for entrant in entrants]
-        self.world = World(track, models, len(entrants), traffic=True, damage=damage)
-        super().__init__(track, model, entrants, laps, self.world.cars)
-        self.pilots = Pilots(self.world, racers_of(entrants), laps)
-        self.pilots.pilots["driving"] = [not entrant.is_player and not entrant.is_bot for entrant in entrants]
+    def __init__(self, plan: RacePlan) -> None:
+        entrants = plan.entrants
+        track = plan.track
+        self.plan = plan
+        self.world = World(track, [each.model for each in entrants], len(entrants), traffic=True, damage=plan.damage)
+        super().__init__(track, entrants, plan.laps, self.world.cars)
+        self.pilots = Pilots(self.world, plan.racers, plan.laps)
+        self.pilots.pilots["driving"] = [isinstance(each.driven_by, WaypointPilot) for each in entrants]
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
-        self.dust = None if seed is None else Dust(seed)
+        self.dust = Dust(plan.seed) if plan.conditions.dusty else None
         self._lay_dust = self.dust.laying(self.world.cars) if self.dust else None
         self._passes = Passes(len(entrants))
         self._mistakes = MistakeWatch(self.world)
-        files = {index: entrant.code for index, entrant in enumerate(entrants) if entrant.code}
-        self._bots = Bots(self.world, files, seed or 0) if files else None
-        self._from_the_green: list[Controller] = [self._bots, self.pilots] if self._bots else [self.pilots]
-        self._controllers = list(self._from_the_green)
-        self._controls_are_set = False
+        files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
+        self._bots = Bots(self.world, files, plan.seed) if files else None
+        self._joined: list[Controller] = []
         self._new_events: list[Event] = []
         self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
         # Views, which each step of the world updates.
@@ -112,7 +97,7 @@ class Race(RaceState):
         return self.pilots.aim(index)
 
     def is_ready(self, within_s: float) -> bool:
-        return not self._bots or self._steps < 0 or self._controls_are_set or self._bots.are_ready(within_s)
+        return not self._bots or self._steps < 0 or self._bots.are_ready(within_s)
 
     @property
     def over(self) -> bool:
@@ -120,55 +105,56 @@ class Race(RaceState):
         return out_of_time or all(score.time_s is not None or score.retired for score in self.scores)
 
     @property
+    def finished(self) -> bool:
+        """Whether every player has taken the flag or, without a player, the race is over."""
+        return all(score.time_s is not None for score in self.players) if self.players else self.over
+
+    @property
+    def settled(self) -> bool:
+        """Whether it is `finished`, and no car can still beat a player. After a penalty, one can for that long."""
+        return self.over or (self.finished and all(self.time_s >= (score.time_s or 0) for score in self.players))
+
+    @property
     def winner(self) -> Score | None:
-        """Once no car that is still racing can beat it, penalties included."""
+        """None until no car that is still racing can beat the first, penalties included."""
         first = self.standings()[0]
         is_certain = first.time_s is not None and (first.time_s <= self.time_s or self.over)
         return first if is_certain else None
 
-    @property
-    def open_until_s(self) -> float | None:
-        """Until when another car could beat a player who has finished, which a penalty puts after the flag.
-
-        None while the first player is racing or, without one, until the race is over.
-        """
-        if self.player:
-            return self.player.time_s
-        return self.time_s if self.over else None
-
     def join(self, controller: Controller) -> None:
-        """The pilots go last, so that they can take a player's car over after the flag."""
-        self._controllers.insert(-1, controller)
+        """Add the controller of a player's car. It is asked during the countdown too, so the wheels can turn."""
+        self._joined.append(controller)
 
-    def ask_controllers(self) -> Controls | None:
-        """Have every controller set its controls for the coming step, if it has not yet. Returns the first player's."""
-        if not self._controls_are_set:
-            self._controls_are_set = True
-            for controller in self._controllers:
-                if self._steps >= 0 or controller not in self._from_the_green:
-                    controller.drive()
-        return self.world.controls(self.player.index) if self.player else None
+    def request(self, request: Request) -> None:
+        """Apart from its controls, this is all that a player can do to a race."""
+        score = self.scores[request.car]
+        if score.time_s is not None:
+            return
+        if isinstance(request, ResetCar):
+            self._reset(score)
+        else:
+            self._set_stand_in(score, request.is_wanted)
 
-    def step(self, controls: Controls | None = None) -> list[Event]:
-        """Advance by `DT`, and return what happened. `controls` take the place of the first player's own."""
-        self.ask_controllers()
-        self._controls_are_set = False
-        if controls and self.player and not self.pilots.pilots[self.player.index].driving:
-            self.world.control(self.player.index, controls)
+    def step(self) -> list[Event]:
+        """Advance by `DT`, and return what happened."""
+        for controller in self._joined:
+            controller.drive()
+        if self._steps >= 0:
+            if self._bots:
+                self._bots.drive()
+            self.pilots.drive()  # last, so that a pilot can take a player's or a bot's car over
         for index, why in self._bots.faults.items() if self._bots else ():
             self._retire(self.scores[index], why)
         self._steps += 1
         if self._steps > 0:
             self._move_cars()
-        self.events = self._new_events
-        self._new_events = []
-        return self.events
+        events, self._new_events = self._new_events, []
+        return events
 
     def run(self, until_s: float = math.inf) -> Iterator[Event]:
         """Step, as fast as it goes, to a time or to the end of the race."""
         while self.time_s < until_s and not self.over:
-            self.step()
-            yield from self.events
+            yield from self.step()
 
     def _move_cars(self) -> None:
         self._hold_reset_cars()
@@ -188,15 +174,14 @@ class Race(RaceState):
             self._time_gaps()
             self._take_tally()
 
-    def stand_in(self, score: Score, is_wanted: bool) -> None:
-        """Have a pilot drive a player's car for a while, or give the car back."""
-        if score.time_s is None and is_wanted != score.has_stand_in:
+    def _set_stand_in(self, score: Score, is_wanted: bool) -> None:
+        if is_wanted != score.has_stand_in:
             score.has_stand_in = is_wanted
             pilot = self.pilots.pilots[score.index]
             pilot.driving = is_wanted
             pilot.pace = STAND_IN_PACE if is_wanted else self.pilots.racers[score.index].pace
 
-    def reset(self, score: Score) -> None:
+    def _reset(self, score: Score) -> None:
         """Put a car on the centre line, no further on than where it left the road, and hold it there a moment."""
         if self.time_s <= score.held_until_s:
             return
@@ -210,7 +195,7 @@ class Race(RaceState):
         self._new_events.append(Reset(score.index))
 
     def _retire(self, score: Score, why: str) -> None:
-        """Its car is taken off the track."""
+        """Take a bot's car off the track."""
         if self._bots and not score.retired:
             score.retired = why
             score.retired_s = max(self.time_s, 0.0)
@@ -303,12 +288,12 @@ class Race(RaceState):
 
     def _rescue_rivals(self) -> None:
         for score, distance_m in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):
-            is_bots = score.entrant.is_bot and score.time_s is None and not score.retired
-            if distance_m > score.mark_m or not (is_bots or self.pilots.pilots[score.index].driving):
+            is_racing_bot = score.entrant.is_bot and score.time_s is None and not score.retired
+            if distance_m > score.mark_m or not (is_racing_bot or self.pilots.pilots[score.index].driving):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = self.time_s
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:
-                if is_bots and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
+                if is_racing_bot and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
                     self._retire(score, "it keeps getting stuck")
                 else:
-                    self.reset(score)
+                    self._reset(score)

@@ -1,32 +1,27 @@
-"""What a player chooses before a race, and the grid that comes of it."""
+"""The simplest mode: one race, as a player or a command sets it up."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Any, Self
 
 from ai.bots.bot import DriverOrBot
-from game.input.seats import Devices, usual_devices
-from game.race.field.grid import MAX_RIVALS, Entrant, in_race_of, pick_field, player_entrants
-from game.race.field.guests import chosen_guests
-from game.race.field.levels import DEFAULT_DIFFICULTY
+from game.input.seats import usual_devices
+from game.race.field.grid import MAX_RIVALS, Seat, deal, guest_entrants, player_entrants, stock_entrants
+from game.race.field.guests import car_of, chosen_guests, field_cars
+from game.race.field.levels import DEFAULT_DIFFICULTY, suited_level
+from game.race.mode import Mode
+from game.race.plan import Entrant, RacePlan
+from game.race.race import Race
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.preferences import Preferences
 from physics.course import Course
-from physics.specs import CarModel, car_ids, load_car
+from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
 
-class Seat(NamedTuple):
-    """What one player drives, and with what."""
-
-    model: CarModel
-    devices: Devices
-
-
 @dataclass(frozen=True)
-class RaceSetup:
+class RaceSetup(Mode):
     track: Track
     model: CarModel  # of every car that is given no other below
     laps: int = 3
@@ -34,68 +29,66 @@ class RaceSetup:
     difficulty: str = DEFAULT_DIFFICULTY
     seed: int = 0
     damage: bool = True
-    guests: tuple[DriverOrBot, ...] = ()
+    guests: tuple[DriverOrBot, ...] = ()  # they start at the front
     players: int = 1  # 0 to watch, and 2 to 4 for a split screen
     grid: int = 0  # the first player's slot: 1 is pole, and 0 is the back
     cars: tuple[CarModel, ...] = ()  # the field's, which are dealt to the grid in turn
     guest_cars: tuple[CarModel, ...] = ()  # one for each guest, in place of the field's car that suits it
-    seats: tuple[Seat, ...] = ()  # one for each player
-    draw: int | None = None  # seeds the lot for the guests' grid slots; without it they start in their order
-    identity: Identity = DEFAULT_IDENTITY  # the first player's
+    seats: tuple[Seat, ...] = ()  # one for each player; by default each drives `model`, on the usual keys
+    guests_draw_lots: bool = False  # for their grid slots; otherwise they start in their order
 
-    def seats_for(self, players: int) -> list[Seat]:
-        """Those that were chosen, or else the usual ones."""
-        if len(self.seats) == players:
-            return list(self.seats)
-        return [Seat(self.model, usual_devices(number, players)) for number in range(players)]
+    @classmethod
+    def preferred(cls, preferences: Preferences, course: Course, **changes: Any) -> Self:
+        """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
+        chosen = {name: getattr(preferences, name) for name in ("laps", "rivals", "difficulty", "damage", "grid")}
+        return cls(course.track, course.model, seed=new_seed(), guests_draw_lots=True, **chosen | changes)
 
-    def entrants(self) -> list[Entrant]:
-        """The grid, pole first. Guests for whom it has no room are left out."""
-        room = GRID_SLOTS - self.players
-        fewest_rivals = 0 if self.players else 1
-        others = pick_field(
-            self.track,
-            self.model,
-            min(max(self.rivals, fewest_rivals), room),
-            self.difficulty,
-            self.seed,
-            guests=self.guests[:room],
-            cars=self.cars,
-            guest_cars=self.guest_cars[:room],
-        )
-        if self.draw is not None:
-            guests = [entrant for entrant in others if entrant.is_guest]
-            others[: len(guests)] = Random(self.draw).sample(guests, len(guests))
-        people = player_entrants(self.track, [seat.model for seat in self.seats_for(self.players)], self.identity)
+    @classmethod
+    def with_chosen_field(
+        cls, preferences: Preferences, course: Course, seats: tuple[Seat, ...] = (), **changes: Any
+    ) -> Self:
+        """The preferred race, with the drivers and cars that the player has ticked. It reads the library."""
+        cars = field_cars(preferences.field_cars, [seat.model for seat in seats] or [course.model])
+        guests = tuple(chosen_guests(preferences.field, [course.track], cars))
+        return cls.preferred(preferences, course, seats=seats, cars=cars, guests=guests, **changes)
+
+    def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
+        others = self._guests_and_rivals()
+        usual_seats = [Seat(self.model, usual_devices(number, self.players)) for number in range(self.players)]
+        players = player_entrants(self.track, self.seats or usual_seats, player)
         slot = self.grid - 1 if self.grid else len(others)
-        return [*others[:slot], *in_race_of(self.model, people), *others[slot:]]
+        entrants = *others[:slot], *players, *others[slot:]
+        return RacePlan(track=self.track, laps=self.laps, damage=self.damage, seed=self.seed, entrants=entrants)
+
+    def _guests_and_rivals(self) -> list[Entrant]:
+        """In grid order. Guests for whom the grid has no room are left out."""
+        room = GRID_SLOTS - self.players
+        cars = self.cars or [self.model]
+        entered = self.guests[:room]
+        guests = guest_entrants(self.track, entered, self.guest_cars or [car_of(guest, cars) for guest in entered])
+        if self.guests_draw_lots:
+            guests = Random(self.seed).sample(guests, len(guests))
+        fewest = 0 if self.players else 1
+        models = deal(cars, len(guests), min(max(self.rivals, fewest), room))
+        return guests + stock_entrants(self.track, models, self.difficulty, self.seed, {each.name for each in guests})
+
+    def level_for_player(self, race: Race) -> str | None:
+        return level_for_player(race, self.difficulty)
+
+
+def level_for_player(race: Race, raced: str) -> str | None:
+    """The level at which a lone player's best lap would be the field's middle. Only stock rivals can tell."""
+    player = race.player
+    if not player or len(race.players) > 1 or not player.best_s or player.laps_stood_in:
+        return None
+    stock = [score for score in race.class_standings(player.entrant.model) if score.entrant.temperament]
+    if race.laps == 1:  # the player's lap was from a standing start, and so were theirs
+        laps_s = [score.best_s for score in stock if score.best_s]
+    else:  # their laps alone, since a scrap slows them
+        lines = (race.pilots.intent(score.index).line for score in stock)
+        laps_s = [line.lap_s(race.track) for line in lines if line.complete]
+    return suited_level(raced, [player.best_s], laps_s) if laps_s else None
 
 
 def new_seed() -> int:
     return secrets.randbelow(10**6)
-
-
-def preferred_race(preferences: Preferences, course: Course) -> RaceSetup:
-    """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
-    return RaceSetup(
-        course.track,
-        course.model,
-        laps=preferences.laps,
-        rivals=preferences.rivals,
-        difficulty=preferences.difficulty,
-        seed=new_seed(),
-        damage=preferences.damage,
-        grid=preferences.grid,
-    )
-
-
-def field_cars(ticked: Sequence[str], own: Sequence[CarModel]) -> tuple[CarModel, ...]:
-    """The ticked cars that are still there or, with none, those that the players drive."""
-    return tuple(load_car(car_id) for car_id in car_ids() if car_id in ticked) or tuple(dict.fromkeys(own))
-
-
-def with_chosen_field(setup: RaceSetup, preferences: Preferences) -> RaceSetup:
-    """With the drivers and the cars that the player has chosen. It reads the library."""
-    cars = field_cars(preferences.field_cars, [seat.model for seat in setup.seats] or [setup.model])
-    guests = tuple(chosen_guests(preferences.field, [setup.track], cars))
-    return replace(setup, cars=cars, guests=guests, draw=setup.seed)

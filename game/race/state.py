@@ -9,8 +9,8 @@ import numpy as np
 
 from ai.racecraft import Intent
 from ai.racecraft.pilots import Aim
-from game.race.events import Event
-from game.race.field.grid import Entrant
+from game.race.plan import Entrant
+from physics.course import Course
 from physics.road.dust import Dust
 from physics.specs import CarModel
 from tracks.track import Track
@@ -28,17 +28,17 @@ class Score:
     penalty_s: float = 0.0
     resets: int = 0
     resets_this_lap: int = 0
-    retired: str = ""  # why, if it is a bot that has
+    retired: str = ""  # why its bot stopped, if it has
     retired_s: float | None = None
     hard_contacts: int = 0
     passes: int = 0
     mistakes: int = 0
-    on_waypoints: float = 0.0  # the share of its race in which it steered at them
+    on_waypoints: float = 0.0  # the share of its race in which it steered at its waypoints
     has_stand_in: bool = False  # a pilot drives this player's car for now
-    laps_stood_in: set[int] = field(default_factory=set)  # from 1: those that it drove any of
+    laps_stood_in: set[int] = field(default_factory=set)  # the laps, from 1, of which a stand-in drove any part
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
-    marked_s: float = 0.0  # when it last did so
+    marked_s: float = 0.0  # when it last made progress
 
     @property
     def best_s(self) -> float | None:
@@ -48,11 +48,9 @@ class Score:
 class RaceState(ABC):
     """All that can be seen or heard of a race, whether it is being driven or replayed."""
 
-    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
+    def __init__(self, track: Track, entrants: Sequence[Entrant], laps: int, cars: np.ndarray):
         self.track = track
-        self.model = model
-        """The car of every entrant that does not bring its own."""
-        self.models = [entrant.model or model for entrant in entrants]
+        self.models = [entrant.model for entrant in entrants]
         self.classes = list(dict.fromkeys(self.models))
         """The different cars on the grid."""
         self.laps = laps
@@ -62,13 +60,15 @@ class RaceState(ABC):
         self.player = self.players[0] if self.players else None
         self.gaps_s = np.zeros(len(entrants))
         """For each car, how long ago the leader was where it is now."""
-        self.events: list[Event] = []
-        """What happened in the last step."""
         self.dust: Dust | None = None
 
     @property
     def mixed(self) -> bool:
         return len(self.classes) > 1
+
+    def course_of(self, score: Score) -> Course:
+        """The track with one entrant's car, for looking up its records and its champion."""
+        return Course(self.track, score.entrant.model)
 
     @property
     @abstractmethod
@@ -103,7 +103,7 @@ class RaceState(ABC):
         return sorted(self.scores, key=rank)
 
     def class_standings(self, model: CarModel) -> list[Score]:
-        """Of those that drive one kind of car."""
+        """The standings of the cars of one model."""
         return [score for score in self.standings() if self.models[score.index] == model]
 
     def class_place(self, score: Score) -> int:

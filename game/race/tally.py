@@ -12,9 +12,9 @@ from physics.world import World
 from tracks.ground import Tiles
 
 GETAWAY_S = 10.0
-"""A place that is gained before this is no pass."""
+"""A place that is gained this soon after the start does not count as a pass."""
 HELD_S = 2.0
-"""Nor is one that is lost again within this."""
+"""A place must be held for this long to count as a pass."""
 
 
 class Passes:

@@ -157,19 +157,14 @@ def _menu_course(preferences: Preferences) -> Course:
 def _menu_race(course: Course) -> Race:
     """It uses each kernel of a race once, so that none is loaded in the middle of play."""
     from game.input.keyboard import HeldKeys, KeyboardPilot
-    from game.race.field.grid import pick_field
-    from game.race.race import ENDLESS, Race
+    from game.race.plan import ENDLESS
+    from game.race.race import Race
+    from game.race.setup import RaceSetup
     from physics.measure import measure
 
     report("Preparing the drivers")
     measure(course.model)
-    race = Race(
-        course.track,
-        course.model,
-        pick_field(course.track, course.model, MENU_RIVALS, "champion"),
-        laps=ENDLESS,
-        damage=False,
-    )
+    race = Race(RaceSetup(course.track, course.model, ENDLESS, MENU_RIVALS, "champion", damage=False, players=0).plan())
     race.pilots.drive()
     KeyboardPilot(HeldKeys(), race.world, 0, Preferences()).controls()
     return race

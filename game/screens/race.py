@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from types import SimpleNamespace
 
 import pygame
 from pygame import FRect
@@ -17,18 +17,20 @@ from game.drawing.signs import CornerSign
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
+from game.jobs import Job, Queue
 from game.liveries import scheme_of
-from game.race.events import Event, LapDone, Retired
-from game.race.field.levels import level_name, suited_level
+from game.race.events import Event, PlayerLap, ResetCar, Retired, StandIn
+from game.race.field.levels import level_name
 from game.race.laps.calls import Caller
 from game.race.laps.champion import champion_lap
 from game.race.laps.coach import Loss, corner_losses
 from game.race.laps.lap import Lap
-from game.race.laps.records import load_best, save_lap
 from game.race.live import LiveRace
-from game.race.race import ENDLESS, Race
-from game.race.replays.recording import Recorder, Replay
-from game.race.replays.saved import new_replay_path, save_replay
+from game.race.mode import Mode
+from game.race.modes.rules import race_from
+from game.race.plan import ENDLESS, LocalPlayer
+from game.race.race import Race
+from game.race.session import Session
 from game.race.setup import RaceSetup, new_seed
 from game.race.state import Score
 from game.screens.kit.dialogs import ConfirmScreen
@@ -39,14 +41,12 @@ from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.racing.prompts import OverlayPrompt
 from game.screens.racing.replay import ReplayScreen
-from game.screens.racing.results import Occasion, ResultsScreen
+from game.screens.racing.results import ResultsScreen
 from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
-from game.storage.profiles import record_race
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
 from physics.course import Course
-from physics.specs import CarModel
 
 CONTROLS_SHOWN_S = 6.0
 MOST_HINTS_IN_A_QUARTER = 4
@@ -57,81 +57,58 @@ VERDICT_SHOWN_S = 10.0
 GIVING_UP = "It will have no result and no replay. A record lap that you set in it is kept."
 
 
-class HasCoach(Protocol):
-    coach: bool
-
-
 class RaceScreen(ViewingScreen[LiveRace]):
-    """A mode overrides `make_race`, `draw_panels`, `lap_done`, `finish` or `ways_on`, and `again` if it needs to."""
+    """Shows a session of any mode. A subclass overrides only the hooks that docs/modes.md lists."""
 
-    def __init__(self, app: Host, setup: RaceSetup, way_back: WayBack | None = None) -> None:
+    def __init__(self, app: Host, setup: Mode, way_back: WayBack | None = None) -> None:
         self.app = app  # for `make_race`
-        self.setup = setup = replace(setup, identity=app.preferences.identity)
+        self.setup = setup
         self.way_back = way_back
+        self.plan = setup.plan(app.preferences.identity)
         self.race = race = self.make_race()
+        self.session = Session(setup, race)
         self._guest = next((score for score in race.scores if score.entrant.is_guest), None)
         self.player = race.player or self._guest or race.scores[0]
         """The first player or, with none, the car that is followed at the start."""
-        self.recorder = Recorder(race)
         followed = [score.index for score in race.players or [self.player]]
-        super().__init__(app, LiveRace(race, self.recorder), followed, driving=bool(race.players))
+        super().__init__(app, self.session.live, followed, driving=bool(race.players))
         self.pointer = not race.players
+
         self.losses: dict[int, list[Loss]] = {}
         """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
-        self.new_record: Lap | None = None
-        """The latest lap of this race that beat the record for its car."""
-        models = dict.fromkeys(map(self._model_of, range(len(race.players))))
-        self._bests = {model: load_best(Course(race.track, model)) for model in models}
-        self._champions = {model: self.find_champion(model) for model in models}
-        self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self._champions.items() if lap}
-        self._callers = [Caller(Course(race.track, race.models[score.index])) for score in race.players]
+        self.champions = {
+            model: None if setup.coaching == "none" else champion_lap(Course(race.track, model))
+            for model in self.session.records
+        }
+        """For each car that a player drives, the lap that the coach teaches from."""
+        self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self.champions.items() if lap}
+        self._coach_switch = SimpleNamespace(coach=True) if setup.coaching == "on" else app.preferences
+        self._callers = [Caller(race.course_of(score)) for score in race.players]
         self._signs = [CornerSign() for _ in race.players]
-        self._devices = [seat.devices for seat in setup.seats_for(len(race.players))]
+        driven_by = (score.entrant.driven_by for score in race.scores)
+        self._devices = [each.devices for each in driven_by if isinstance(each, LocalPlayer)]
         for score, devices in zip(race.players, self._devices, strict=True):
             race.join(KeyboardPilot(app.keys, race.world, score.index, app.preferences, devices))
-        self._replay_path = new_replay_path()
-        self._frames_saved = 0
-        self._records_are_saved = False
+
+        self._running_on: Job[None] | None = None
         self._finished_for_s = 0.0
         self._named_until_s = OWN_TAG_SHOWN_S
         self._prompt = OverlayPrompt(app, race)
-
-    def _model_of(self, seat: int) -> CarModel:
-        return self.race.models[self.race.players[seat].index]
-
-    @property
-    def best(self) -> Lap | None:
-        """The best lap that has ever been driven here in the first player's car."""
-        return next(iter(self._bests.values()), None)
-
-    @property
-    def champion(self) -> Lap | None:
-        """The champion's lap in that car."""
-        return next(iter(self._champions.values()), None)
-
-    @property
-    def coach_switch(self) -> HasCoach:
-        return self.app.preferences
 
     @property
     def split(self) -> bool:
         return len(self.race.players) > 1
 
     @property
-    def finished(self) -> bool:
-        players = self.race.players
-        return all(score.time_s is not None for score in players) if players else self.race.over
+    def _in_background(self) -> bool:
+        """Whether a job is stepping the race, so that the frame's thread must leave it alone."""
+        return self._running_on is not None and not self._running_on.done
 
     def make_race(self) -> Race:
-        setup = self.setup
-        return Race(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage, setup.seed)
+        return race_from(self.plan)
 
-    def find_champion(self, model: CarModel) -> Lap | None:
-        """The lap that the coach teaches from."""
-        return champion_lap(Course(self.race.track, model))
-
-    def again(self) -> RaceScreen:
+    def again(self) -> Screen:
         """The same race from the start."""
         again = type(self)(self.app, self.setup)
         again.way_back = self.way_back
@@ -143,80 +120,72 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def leave(self) -> None:
         """Also called before this race is given up for another screen. If that load is cancelled, the race goes on."""
-        if self.finished or (self.race.laps == ENDLESS and self.player.laps):
-            self.keep_replay()
 
-    def keep_replay(self) -> Replay:
-        """The race so far. It is saved too, over any earlier part of it."""
-        replay = self.recorder.replay()
-        if len(self.recorder) > self._frames_saved:
-            self._frames_saved = len(self.recorder)
-            self.app.save(partial(save_replay, self._replay_path, replay))
-        return replay
+        def settle_and_save() -> None:
+            self.session.leave()
+            self.session.save_now()
+
+        if self._in_background:
+            return
+        if self.session.must_settle:  # as a save, so that the next screen and the closing of the game wait for it
+            self._running_on = self.app.jobs.save(settle_and_save)
+        else:
+            self.session.leave()
+            self._start_saves()
+
+    def leaving(self, label: str, go: Callable[[], object]) -> Action:
+        """A button that leaves this race. A player who has begun it and not finished is asked first."""
+
+        def leave_and_go() -> None:
+            self.leave()
+            go()
+
+        def press() -> None:
+            race = self.race
+            if race.players and race.time_s > 0 and race.laps != ENDLESS and not race.finished:
+                self.app.show(
+                    ConfirmScreen(self.app, self.app.screen, "Give up this race?", GIVING_UP, "Leave", leave_and_go)
+                )
+            else:
+                leave_and_go()
+
+        return Action(label, press)
 
     def watch_replay(self, parent: Screen) -> None:
-        self.app.load(lambda: ReplayScreen(self.app, self.keep_replay(), parent))
+        replay = self.session.keep_replay()
+        self._start_saves()
+        self.app.load(lambda: ReplayScreen(self.app, replay, parent))
+
+    def _start_saves(self) -> None:
+        for save in self.session.take_saves():
+            self.app.save(save)
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
         ways = [Action("Restart", self.restart)]
+        setup = self.setup
+        if not isinstance(setup, RaceSetup):
+            return ways
         if not self.way_back:
-            ways.append(Action("Another race", self._choose_another))
-        level = self.suited_level()
-        if level and level != self.setup.difficulty:
-            ways.append(Action(f"Try {level_name(level)}", partial(self._race_at, level)))
+            seats = setup.seats if self.split else ()
+            another = partial(self.app.load, lambda: RaceSetupScreen(self.app, setup.players, seats))
+            ways.append(self.leaving("Another race", another))
+        level = setup.level_for_player(self.race)
+        if level and level != setup.difficulty:
+            ways.append(Action(f"Try {level_name(level)}", partial(self._race_at, setup, level)))
         return ways
 
-    def suited_level(self) -> str | None:
-        """The one at which a lone player's best lap would be the field's middle. Only stock rivals can tell."""
-        race, player = self.race, self.player
-        classmates = race.class_standings(race.models[player.index])
-        stock = [score for score in classmates if score.entrant.temperament and not score.entrant.is_guest]
-        if race.laps == 1:  # from a standing start
-            laps_s = [score.best_s for score in stock if score.best_s]
-        else:  # alone, since a scrap slows them
-            lines = (race.pilots.intent(score.index).line for score in stock)
-            laps_s = [line.lap_s(race.track) for line in lines if line.complete]
-        if len(race.players) != 1 or not player.best_s or not laps_s or player.laps_stood_in:
-            return None
-        return suited_level(self.setup.difficulty, [player.best_s], laps_s)
-
-    def occasion(self) -> Occasion | None:
-        return None
-
-    def may_prompt_for_lab(self) -> bool:
-        """Whether the results are a good moment to leave for it."""
-        return not self.way_back
-
-    def _race_at(self, level: str) -> None:
+    def _race_at(self, setup: RaceSetup, level: str) -> None:
         self.app.preferences.difficulty = level
-        self.setup = replace(self.setup, difficulty=level, seed=new_seed())
+        self.setup = replace(setup, difficulty=level, seed=new_seed())
         self.restart()
 
-    def _choose_another(self) -> None:
-        self.leave()
-        self.app.load(lambda: RaceSetupScreen(self.app, len(self.race.players), self.setup.seats if self.split else ()))
-
     def ways_out(self) -> list[Action]:
-        """The main menu comes last."""
-        ways = filter(None, (self.way_back, WayBack("Main menu", self.app.show_menu)))
-        return [Action(way.label, partial(self._ask_to_leave, way)) for way in ways]
-
-    def pause_ways_out(self) -> list[Action]:
-        return self.ways_out()
-
-    def _ask_to_leave(self, way: WayBack) -> None:
-        """Only a race that a player has begun, and that has a flag to reach, is worth a question."""
-
-        def go() -> None:
-            self.leave()
-            way.go()
-
-        race = self.race
-        if race.players and race.time_s > 0 and race.laps != ENDLESS and not self.finished:
-            self.app.show(ConfirmScreen(self.app, self.app.screen, "Give up this race?", GIVING_UP, "Leave", go))
-        else:
-            go()
+        """The main menu comes last. After a race for points, the standings are the way back."""
+        main_menu = self.leaving("Main menu", self.app.show_menu)
+        if not self.way_back or (self.race.finished and self.setup.occasion(self.race)):
+            return [main_menu]
+        return [self.leaving(self.way_back.label, self.way_back.go), main_menu]
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in INTERRUPTIONS and self.race.players:
@@ -226,108 +195,109 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def run_command(self, asked: Command) -> None:
         if asked.action == "pause":
-            self.app.show(PauseScreen(self.app, self, self.pause_offers(), *self.pause_ways_out()))
+            self._pause()
         elif asked.action == "coach":
-            self.coach_switch.coach = not self.coach_switch.coach
+            self._coach_switch.coach = not self._coach_switch.coach
         elif asked.action == "reset":
             for score, devices in zip(self.race.players, self._devices, strict=True):
-                if score.time_s is None and asked.comes_from(devices):
-                    self.race.reset(score)
+                if asked.comes_from(devices):
+                    self.race.request(ResetCar(score.index))
         else:
             super().run_command(asked)
             if self.race.players and not self.split:
                 if self.player.has_stand_in and not self.watching:
                     self._named_until_s = self.race.time_s + 2 * OWN_TAG_SHOWN_S
                     self.messages[0].announce(Message("YOU ARE DRIVING", "This lap sets no record"))
-                self.race.stand_in(self.player, self.watching)
+                self.race.request(StandIn(self.player.index, self.watching))
 
-    def pause_offers(self) -> list[Control]:
+    def _pause(self) -> None:
+        if self.way_back and self.way_back.on_pause:
+            self.way_back.go()
+            return
+        offers = self._pause_offers()
+        ways_out = self.ways_out()
+        if self.way_back and self.race.laps == ENDLESS:  # with no flag to wait for, this is how a player ends it
+            offers.insert(0, ways_out.pop(0))
+        self.app.show(PauseScreen(self.app, self, offers, *ways_out))
+
+    def _pause_offers(self) -> list[Control]:
         driving = [score for score in self.race.players if score.time_s is None]
         offers: list[Control] = []
+        if not self.race.players and not self.race.over:
+            offers.append(Action("Skip to the flag", self._skip))
         for score in driving:
             label = f"Reset {score.entrant.name}" if self.split else "Reset to the track"
             offers.append(Action(label, partial(self._reset_and_resume, score)))
         offers.append(Action("Restart", self.restart))
         offers.append(Action("Replay so far", lambda: self.watch_replay(self.app.screen)))
         if driving:
-            offers.append(Choice("Coach", self.coach_switch, "coach", (False, True)))
+            offers.append(Choice("Coach", self._coach_switch, "coach", (False, True)))
         return offers
 
     def _reset_and_resume(self, score: Score) -> None:
-        self.race.reset(score)
+        self.race.request(ResetCar(score.index))
         self.app.show(self)
 
+    def _skip(self) -> None:
+        """If the player gives up waiting, the race goes on from wherever it has got to."""
+        self.app.show(self)
+        if not self._in_background:
+            self._running_on = self.app.jobs.run(
+                self.session.run_until_settled, lambda _: self.finish(), queue=Queue.LOADING
+            )
+            self.app.wait(self._running_on, "RACING")
+
     def first_shown(self) -> Score:
-        return self._prompt.rival or self._guest or super().first_shown()
+        """The rival that the player was just told of, or else one that has some of the player's line, or a guest."""
+        copiers = [score for score in self.race.scores if score.entrant.copied_waypoints]
+        return self._prompt.rival or (self.nearest(copiers) if copiers else self._guest) or super().first_shown()
 
     def _nearest_rival(self) -> Score:
         return self.nearest([score for score in self.race.scores if not score.entrant.is_guest])
 
     def update(self, dt: float) -> None:
+        if self._in_background:
+            return
         self.advance(dt)
         self.sound()
-        if self.finished:
+        if self.session.finished:
             self._finished_for_s += dt
             if self._finished_for_s > RESULTS_AFTER_S:
+                self._finished_for_s = 0.0
                 self.finish()
 
     def advance(self, dt: float) -> None:
-        for event in self.scene.live.advance(dt):
-            self.take_event(event)
-        self.scene.update(dt)
-        if save_records := self.records_to_save():
-            self.app.save(save_records)
+        """The race goes on behind its results too."""
+        if not self._in_background:
+            for event in self.session.advance(dt):
+                self.take_event(event)
+            self.scene.update(dt)
+            self._start_saves()
 
     def take_event(self, event: Event) -> None:
+        score = self.race.scores[event.car]
         if isinstance(event, Retired):
-            self.app.notify(f"{self.race.scores[event.car].entrant.name} has retired: {event.why}")
-        for seat, score in enumerate(self.race.players):
-            if event.car == score.index:
-                self.messages[seat].take(event)
-                if isinstance(event, LapDone):
-                    self._cross_the_line(seat, score)
-
-    def records_to_save(self) -> Callable[[], None] | None:
-        """Once, when the winner is known: the save that gives each guest a start, and the winner its win."""
-        if not self._guest or self._records_are_saved or len(self.race.scores) < 2 or not (winner := self.race.winner):
-            return None
-        self._records_are_saved = True
-        starters = {score.entrant.driver_id for score in self.race.scores if score.entrant.is_guest} - {""}
-        return partial(record_race, starters, winner.entrant.driver_id if winner.entrant.is_guest else "")
-
-    def advance_behind_results(self, dt: float) -> None:
-        self.advance(dt)
-        if self.race.over:
-            self.scene.live.recorder = None  # the replay ends with the race
-
-    def _cross_the_line(self, seat: int, score: Score) -> None:
-        lap = self.recorder.last_lap(score)
-        if lap:
-            _, valid = score.laps[-1]
-            self.lap_done(seat, lap, valid=valid and len(score.laps) not in score.laps_stood_in)
-        if score.time_s is not None:
-            self.app.audio.play("finish")
-        elif lap and lap is self.new_record:
-            self.app.audio.play("best")
-        else:
-            self.app.audio.play("lap")
+            self.app.notify(f"{score.entrant.name} has retired: {event.why}")
+        if score not in self.race.players:
+            return
+        seat = self.race.players.index(score)
+        self.messages[seat].take(event)
+        if isinstance(event, PlayerLap):
+            self.lap_done(seat, event.lap, event.counts)
+            self.app.audio.play("finish" if score.time_s is not None else "best" if event.is_record else "lap")
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
-        model = self._model_of(seat)
-        best = self._bests[model]
-        if valid and (not best or lap.time_s < best.time_s):
-            self._bests[model] = self.new_record = lap
-            self.app.save(partial(save_lap, Course(self.race.track, model), lap))
-        if champion := self._champions[model]:
+        if champion := self.champions[self.race.players[seat].entrant.model]:
             self.losses[seat] = corner_losses(self.race.track, lap, champion)
 
     def finish(self) -> None:
-        self.keep_replay()
+        self.session.keep_replay()
+        self._start_saves()
         self.app.show(ResultsScreen(self.app, self))
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        coach_line = self._coach_lines.get(self._model_of(pane)) if self.race.players else None
-        if self.coach_switch.coach and coach_line:
+        coach_line = self._coach_lines.get(self.race.players[pane].entrant.model) if self.race.players else None
+        if self._coach_switch.coach and coach_line:
             coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
         super().draw_on_road(canvas, pane)
 
@@ -370,7 +340,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return key_of(self.app, "reset", self._devices[seat])
 
     def _verdict_is_due(self, seat: int) -> bool:
-        if not self.coach_switch.coach or seat not in self.losses:
+        if not self._coach_switch.coach or seat not in self.losses:
             return False
         car = self.race.cars[self.race.players[seat].index]
         return bool(self.race.time_s - car.lap.started_s < VERDICT_SHOWN_S)
@@ -384,6 +354,12 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return draw_verdict(canvas, (canvas.width - EDGE, top), "topright", losses, units)
 
     def hints(self, pane: int) -> Hints:
+        if self.way_back and self.way_back.on_pause:
+            others = [(key, use) for key, use in self._usual_hints(pane) if key != self.pause_key]
+            return [*others, (self.pause_key, self.way_back.label)]
+        return self._usual_hints(pane)
+
+    def _usual_hints(self, pane: int) -> Hints:
         if not self.race.players:
             return super().hints(pane)
         key = self.app.key_for

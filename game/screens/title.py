@@ -8,7 +8,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.race.setup import Seat
+from game.race.field.grid import Seat
 from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.career.route import career_hint, open_career
 from game.screens.editor.tracks import TracksScreen

@@ -1,12 +1,9 @@
 """Drivers and histories as files, coming in and going out."""
 
-import csv
-import io
 import itertools
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +14,7 @@ from ai.parallel.workers import Workers
 from ai.runs.judging import judge
 from ai.runs.training import Generation
 from assets.files import InputError, fingerprint, read_json, write_file
+from assets.text import as_csv
 from game.storage.database import database
 from game.storage.drivers import refuse_code, tidy_name
 from game.storage.format_1 import renamed_fingerprints
@@ -99,15 +97,7 @@ def history_rows(history: list[Generation]) -> list[dict[str, float | None]]:
 
 
 def history_csv(history: list[Generation]) -> bytes:
-    return as_csv(history_rows(history), ["generation", *Generation.__struct_fields__])
-
-
-def as_csv(rows: Iterable[Mapping[str, object]], columns: Sequence[str]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue().encode()
+    return as_csv(["generation", *Generation.__struct_fields__], (row.values() for row in history_rows(history)))
 
 
 def saved_history(driver: str) -> list[Generation]:

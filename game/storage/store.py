@@ -38,6 +38,8 @@ from assets.files import (
 from assets.folders import data_folder
 
 T = TypeVar("T")
+Save = Callable[[], object]
+"""Work that writes the player's files. Whoever is handed one decides on which thread it runs."""
 
 FOLDERS = (
     "arena",

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from ai.parallel.workers import Workers
 from ai.runs.experiment import Experiment, Result, Value
+from assets.text import as_csv
 from game.jobs import Jobs, Queue
-from game.storage.exchange import as_csv, file_stem, history_row
+from game.storage.exchange import file_stem, history_row
 
 
 class ExperimentSession:
@@ -40,4 +41,4 @@ def experiment_csv(results: Sequence[Result]) -> bytes:
             row = {"value": result.value, "seed": result.seed, **history_row(step.generation, step.summary)}
             row |= {"leader_s": step.leader_s and round(step.leader_s, 4), "leader_laps": step.leader_laps}
             rows.append(row | {"champion_s": result.champion_s})
-    return as_csv(rows, list(rows[0]))
+    return as_csv(list(rows[0]), (row.values() for row in rows))

@@ -1,10 +1,13 @@
+import codecs
+import csv
+import io
 import json
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from assets.text import decode_text
+from assets.text import as_csv, decode_text
 
 seeded = settings(max_examples=150, derandomize=True)
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=30)
@@ -58,3 +61,15 @@ def test_a_known_code_page_is_used_unless_the_text_is_utf_8():
 def test_other_bytes_are_refused(raw):
     with pytest.raises(ValueError, match="not a text file"):
         decode_text(raw)
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")), st.sampled_from(",;\t"))
+@example("Zoë;=1+1;", ";")
+@example(' =HYPERLINK("x")', ",")
+def test_text_in_a_csv_stays_one_cell_and_is_no_formula_whatever_splits_it(name, delimiter):
+    content = as_csv(["driver", "lap", "time_s"], [[name, 1.0, float("nan")]])
+    assert content.isascii() or content.startswith(codecs.BOM_UTF8)
+    _, cells = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=delimiter)
+    assert cells[0].startswith((name, f"'{name}"))
+    assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in cells)
+    assert content.endswith(b'",1,\n')

@@ -15,7 +15,6 @@ from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.preferences import load_preferences
 from game.widgets.palette import NIGHT
-from physics.course import Course
 from tests.game.window import press, settle
 
 
@@ -24,11 +23,11 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     racing = app.screen
     race = racing.race
     assert (race.laps, len(race.scores), race.time_s < 0) == (1, 12, True)
-    assert (race.track.id, race.model.id, race.player.index) == ("clover", "rally", 5)
+    assert (race.track.id, race.player.entrant.model.id, race.player.index) == ("clover", "rally", 5)
     rivals = [score.entrant for score in race.scores if score is not race.player]
     assert all(rival.generation > 0 for rival in rivals), "the first race is against evolved drivers"
 
-    player = ScriptedPlayer(Course(race.track, race.model))
+    player = ScriptedPlayer(race.course_of(race.player))
     for frame in range(200 * 60):
         if app.screen is not racing:
             break
@@ -42,7 +41,7 @@ def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
     assert isinstance(app.screen, RaceScreen)
     assert app.screen.race.time_s < 0
     settle(app)
-    assert best_lap(Course(race.track, race.model))["distance_m"][-1] > race.track.length_m - 5
+    assert best_lap(race.course_of(race.player))["distance_m"][-1] > race.track.length_m - 5
     assert load_preferences().values.laps == 1
 
 

@@ -108,7 +108,8 @@ def test_a_car_stops_soonest_in_the_docks_and_slides_furthest_on_the_lake(road):
         match = duel(road, "scavengers", (50, -20, 0), (0, 0, 0), lot=lot)
         match.world.place(1, -15.0, 0.0, 0.0, 14.0)
         while match.cars[1].speed_ms > 1:
-            match.step(Controls(brake=1))
+            match.world.control(match.you, Controls(brake=1))
+            match.step()
         return match.cars[1].x + 15
 
     docks, pit, lake = map(stopping_m, ("docks", "pit", "lake"))

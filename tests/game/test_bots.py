@@ -157,7 +157,7 @@ def test_the_frames_go_on_while_a_bot_thinks(small, road, tmp_path):
     signal = tmp_path / "go on"
     write(tmp_path / "slow.py", failing(f"while not os.path.exists({str(signal)!r}): time.sleep(0.01)"))
     setup = RaceSetup(small, road, rivals=0, players=0, guests=(named_bot(str(tmp_path / "slow.py")),))
-    live = LiveRace(Race(small, road, setup.entrants(), laps=1))
+    live = LiveRace(Race(setup.plan()))
     while live.race.cars[0].speed_ms <= 5 or live.race.is_ready(0.2):
         live.race.step()
     held_s = live.race.time_s

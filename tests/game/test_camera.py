@@ -12,14 +12,13 @@ from game.art.view import View
 from game.drawing.camera import OVERLAY_ZOOM, LivingCamera
 from game.drawing.clearance import Clearance
 from game.drawing.hud import draw_banner, draw_hud
-from game.race.field.grid import pick_field
 from game.race.laps.calls import WARNING_S, Caller
-from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.widgets.canvas import Canvas
 from physics.course import Course
 from physics.specs import load_car
 from tests.game.window import choose, press, run
+from tests.scenes import race_of
 from tracks.track import load_track
 
 SIZE = (1280, 720)
@@ -88,7 +87,7 @@ def test_nothing_is_called_for_a_slow_car_or_for_a_corner_in_view():
 
 def test_all_round_a_lap_a_banner_keeps_off_the_car_and_the_road_ahead(road):
     track = load_track("foothills")
-    race = Race(track, road, pick_field(track, road, 1), laps=1)
+    race = race_of(track, road, 1)
     canvas = Canvas(pygame.Surface(SIZE))
     clearance = Clearance()
     places = set()
@@ -104,7 +103,7 @@ def test_all_round_a_lap_a_banner_keeps_off_the_car_and_the_road_ahead(road):
 
 
 def test_only_a_panel_over_the_road_ahead_can_be_seen_through(small, road):
-    race = Race(small, road, pick_field(small, road, 2), laps=1)
+    race = race_of(small, road, 2)
     car = race.cars[0]
     view = View(car.x + 530 / 16, car.y + 270 / 16, 16.0, SIZE)  # with the car under the map
     canvas = Canvas(pygame.Surface(SIZE))

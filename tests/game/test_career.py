@@ -12,19 +12,24 @@ from benchmarks.career_stories import untruths
 from game.career.advice import next_step
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.evolution import evolved, mean_lap_s
-from game.career.grid import grid, round_race
 from game.career.lines import lap_of
 from game.career.mate import carry_out, with_order, with_schooled
-from game.career.saved import CareerFile, latest_career, saved_careers
+from game.career.saved import CAREERS, latest_career
 from game.career.seasons import after_race, new_career, new_season, seated, standings, team_standings, with_season
-from game.career.stars import STARS
+from game.career.stars import STARS, Raced
 from game.career.state import GENERATIONS_PER_ROUND, Order
+from game.career.weekend import CareerRound, Qualifying
 from game.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
+from game.race.events import StandIn
 from game.race.laps.champion import champion_lap
-from game.race.modes.championship import POINTS
+from game.race.modes.rules import race_from
+from game.race.points import POINTS, result_of
+from game.race.race import Race
+from game.race.session import Session
 from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
+from game.storage.open_save import OpenSave
 from game.storage.store import store
-from physics.course import Course
+from game.widgets.menu import grid
 from physics.specs import shipped_car_ids
 
 ROBIN = Identity(name="Robin", number=27, paint="mint")
@@ -34,6 +39,10 @@ ROBIN = Identity(name="Robin", number=27, paint="mint")
 def career(small_cups):
     CUPS[0] = CUPS[0]._replace(tracks=("foothills", "wide"))
     return new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
+
+
+def round_race(career, drives=True):
+    return Race(CareerRound(OpenSave(CAREERS, career), drives).plan())
 
 
 def finished(career, order, drives=True):
@@ -46,7 +55,7 @@ def finished(career, order, drives=True):
 
 
 def quick_lap(career):
-    return champion_lap(Course(career.current.track, career.current.cup.model)).points
+    return champion_lap(career.current.course).points
 
 
 def test_the_cups_climb_through_every_car_and_track():
@@ -212,13 +221,76 @@ def test_lines_are_timed_again_or_replaced_after_a_change(career):
     assert seated(replace(career, rivals=changed)).rivals == career.rivals
 
 
+def raced(mode, prepare=lambda race: None):
+    """A whole session, in which a pilot has the player's controls."""
+    session = Session(mode, Race(mode.plan()))
+    prepare(session.race)
+    strong_player(session, lambda: session.finished)
+    session.leave()
+    session.save_now()
+    return session.race
+
+
+def test_a_star_outlasts_a_restart_that_is_finished_without_it(career):
+    file = OpenSave(CAREERS, with_season(career, qualifying_s=1.0))
+    mode = CareerRound(file, drives=True)
+    raced(mode)
+    assert "clean" in file.state.current.new_stars
+
+    second_try = raced(mode, lambda race: setattr(race.player, "resets", 1))
+    stored = CAREERS.read_all()[file.path]
+    assert stored.current.results == (result_of(second_try),)
+    assert "clean" in stored.stars_in(CUPS[0])
+    assert "clean" not in stored.current.new_stars
+
+
+def test_a_stand_in_earns_no_star_for_driving(career):
+    file = OpenSave(CAREERS, career)
+    mode = CareerRound(file, drives=True)
+    session = Session(mode, Race(mode.plan()))
+    player = session.race.player
+    session.race.request(StandIn(player.index, True))
+    session.run_until_settled()
+    assert not (player.mistakes or player.hard_contacts or player.resets), "so it would have been a clean race"
+    assert len(file.state.current.results) == 1
+    assert not any(STARS[star].for_driving for star in file.state.stars_in(CUPS[0]))
+
+    winner = Raced(player, place=1, mates_place=2, team_places=(1, 2), fastest_s=player.best_s)
+    assert [name for name, star in STARS.items() if star.is_earned_in(winner)] == ["mate"]
+
+
+def test_a_star_is_not_announced_while_other_cars_can_take_it_away(career):
+    CUPS[0] = CUPS[0]._replace(challenges=("win", "fastest"))
+    file = OpenSave(CAREERS, with_season(career, qualifying_s=1.0))
+    mode = CareerRound(file, drives=True)
+    race = raced(mode)
+    assert (file.state.current.new_stars, race.over) == (("win", "fastest"), False)
+    assert mode.occasion(race).prizes == ["Win a race"]
+    list(race.run())
+    assert len(mode.occasion(race).prizes) == 2
+
+
+def test_qualifying_takes_the_first_lap_without_a_cut(career):
+    file = OpenSave(CAREERS, career)
+    mode = Qualifying(file)
+    session = Session(mode, race_from(mode.plan()))
+    race = session.race
+    strong_player(session, lambda: race.timing)
+    race.cars[0].lap.valid = False
+    strong_player(session, lambda: race.player.laps)
+    assert not session.finished
+    strong_player(session, lambda: len(race.player.laps) == 3)
+    assert session.finished
+    assert file.state.current.qualifying_s == round(race.player.laps[1][0], 3)
+
+
 def test_two_copies_of_the_game_each_keep_their_career(career):
-    here = CareerFile()
-    here.save(career)
-    there = CareerFile(here.path, career)
-    there.save(replace(career, pace="gentle"))
-    here.save(replace(career, pace="fierce"))
-    assert sorted(each.pace for each in saved_careers().values()) == ["fierce", "gentle"]
+    here = OpenSave(CAREERS, career)
+    here.step_to(career)()
+    there = OpenSave(CAREERS, career, here.path)
+    there.step_to(replace(career, pace="gentle"))()
+    here.step_to(replace(career, pace="fierce"))()
+    assert sorted(each.pace for each in CAREERS.read_all().values()) == ["fierce", "gentle"]
     assert "Another copy of the game" in store().take_messages()[0]
     assert latest_career(there.path.stem)[1].pace == "gentle"
 
@@ -233,8 +305,8 @@ def test_two_copies_of_the_game_each_keep_their_career(career):
     ],
 )
 def test_a_career_that_makes_no_sense_is_set_aside(career, old, new):
-    file = CareerFile()
-    file.save(career)
+    file = OpenSave(CAREERS, career)
+    file.step_to(career)()
     file.path.write_text(file.path.read_text("utf-8").replace(old, new), "utf-8")
-    assert saved_careers() == {}
+    assert CAREERS.read_all() == {}
     assert "was kept as" in store().take_messages()[0]

@@ -4,7 +4,7 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from game.career.saved import saved_careers
+from game.career.saved import CAREERS
 from game.drawing.legend import GIFT_GREEN
 from game.liveries import scheme_of
 from game.race.setup import RaceSetup
@@ -38,7 +38,7 @@ pytestmark = pytest.mark.usefixtures("no_processes")
 
 def stored(app):
     settle(app)
-    return next(iter(saved_careers().values()))
+    return next(iter(CAREERS.read_all().values()))
 
 
 def drive_to_the_end(app, pace=1.0):
@@ -64,7 +64,7 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     press(game, "return return")
     assert stored(game).current.spent == 4
     use(game, "Practise")
-    assert game.screen.coach_switch.coach and not game.preferences.coach
+    assert game.screen._coach_switch.coach and not game.preferences.coach
     wait_for(game, lambda: stored(game).current.schooling)
     press(game, "escape")
     choose(game, "Back to the paddock")
@@ -113,7 +113,7 @@ def test_work_that_was_cut_short_is_done_on_the_next_launch(game, window, small_
     press(game, "return return")
     game.screen.menu.focused.run()
     game.close()
-    assert next(iter(saved_careers().values())).current.order
+    assert next(iter(CAREERS.read_all().values())).current.order
 
     again = load_game(window)
     try:
@@ -147,7 +147,7 @@ def test_several_careers_are_kept_and_each_has_its_driver(game, small_cups):
     press(game, "right return")
     use(game, "Delete")
     assert stored(game).identity.name == "Sam"
-    assert len(saved_careers()) == 1
+    assert len(CAREERS.read_all()) == 1
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_the_players_name_and_colours_are_in_every_mode(game, route):
         choose(game, label)
     entrant = game.screen.player.entrant
     assert (entrant.name, entrant.livery) == ("Finch", identity.livery)
-    assert game.screen.keep_replay().runners[game.screen.player.index].livery == identity.livery
+    assert game.screen.session.keep_replay().runners[game.screen.player.index].livery == identity.livery
 
 
 def test_the_players_name_and_colours_are_in_the_arena(game):

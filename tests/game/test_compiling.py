@@ -49,9 +49,9 @@ stage(race, (320, 180)).update(0.1)
 assert compiled() == rehearsed, [function[:2] for function in compiled() - rehearsed]
 
 rehearsed = rehearse(LATER)
-Endurance(race.track, race.model, [score.entrant for score in race.scores], laps=3)
+Endurance(race.plan)
 for game in GAMES:
-    Match(random_population(game, 5, 1), race.model, Terms(5, strategy="sentry")).run(0.1)
+    Match(random_population(game, 5, 1), race.models[0], Terms(5, strategy="sentry")).run(0.1)
 assert compiled() == rehearsed, [function[:2] for function in compiled() - rehearsed]
 """
 

@@ -1,6 +1,6 @@
 from ai.racecraft.genes import named
 from game.race.field.roster import ROSTER
-from game.race.modes.saved_lessons import load_profile, remembered
+from game.race.modes.saved_lessons import load_profile
 from game.race.setup import RaceSetup
 from game.screens.kit.error import ErrorScreen
 from game.screens.modes.endurance import EnduranceScreen
@@ -25,7 +25,7 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game):
 
     choose(game, "Endurance")
     assert load_profile().rivals[name].lessons == 1
-    again = {entrant.name: entrant.racer for entrant in remembered(racing.setup)}[name]
+    again = {entrant.name: entrant.racer for entrant in racing.setup.plan().entrants}[name]
     assert named(again.genes) == named(taught.genes)
     assert again.genomes == taught.genomes
 
@@ -53,6 +53,6 @@ def test_an_unexpected_error_saves_the_lessons_first(game, monkeypatch):
 def test_a_rival_keeps_its_call_sign_livery_and_temperament(road):
     cast = {(c.call_sign, c.livery, c.temperament.name) for c in ROSTER[:11]}
     setups = [RaceSetup(load_track(track), road, seed=seed) for seed, track in enumerate(("dirt", "quarry"))]
-    grids = [[(e.name, e.livery, e.temperament) for e in setup.entrants()[:11]] for setup in setups]
+    grids = [[(e.name, e.livery, e.temperament) for e in setup.plan().entrants[:11]] for setup in setups]
     assert set(grids[0]) == set(grids[1]) == cast
     assert grids[0] != grids[1]

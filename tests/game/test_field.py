@@ -1,6 +1,7 @@
 """Who is on the grid, in which car and on whose waypoints, without a window."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,10 +18,9 @@ from ai.waypoints.stored import as_rows
 from assets.files import InputError, to_json
 from assets.folders import CARS
 from game.cli import main
-from game.race.events import Finished, LapDone, Reset, Touched
-from game.race.field.grid import pick_field
+from game.race.events import Finished, LapDone, Reset, ResetCar, Touched
 from game.race.field.guests import chosen_guests
-from game.race.modes.championship import Championship, Round
+from game.race.modes.championship import Championship
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.storage.cars import add_car
@@ -33,7 +33,7 @@ from physics.specs import car_ids, load_car
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
-from tests.scenes import modified
+from tests.scenes import modified, race_of
 from tracks.layout import Layout, Point
 from tracks.track import Track, load_track
 
@@ -57,9 +57,9 @@ def keep_driver(course, driver_id="run-1", **fields):
 
 
 def test_a_step_reports_each_lap_finish_reset_and_touch_once(small, road):
-    race = Race(small, road, pick_field(small, road, 2), laps=2)
+    race = race_of(small, road, 2, laps=2)
     events = list(race.run(until_s=1))
-    race.reset(race.scores[1])
+    race.request(ResetCar(1))
     race.world.place(1, race.cars[0].x + 3.5, race.cars[0].y, race.cars[0].angle)
     events += race.run()
     assert [event for event in events if isinstance(event, Reset)] == [Reset(1)]
@@ -70,7 +70,7 @@ def test_a_step_reports_each_lap_finish_reset_and_touch_once(small, road):
     assert race.winner is race.standings()[0]
 
 
-def test_each_controller_is_asked_once_a_step_and_a_mode_can_overrule_the_first_players(small, road):
+def test_each_controller_is_asked_once_a_step_and_a_later_one_can_overrule_an_earlier(small, road):
     class Flooring:
         def __init__(self, index):
             self.index, self.asked = index, 0
@@ -79,20 +79,20 @@ def test_each_controller_is_asked_once_a_step_and_a_mode_can_overrule_the_first_
             self.asked += 1
             race.world.control(self.index, Controls(throttle=1))
 
-    race = Race(small, road, RaceSetup(small, road, rivals=0, players=2).entrants(), laps=1)
+    race = race_of(small, road, 0, players=2)
     controllers = [Flooring(0), Flooring(1)]
     for controller in controllers:
         race.join(controller)
-    for _ in range(480):
-        race.step(race.ask_controllers()._replace(throttle=0))
-    race.step()
+    race.join(SimpleNamespace(drive=lambda: race.world.control(0, Controls())))
+    for _ in range(481):
+        race.step()
     assert [controller.asked for controller in controllers] == [481, 481]
     assert race.cars[0].speed_ms < 0.1 < 1 < race.cars[1].speed_ms
 
 
 def test_a_fast_car_laps_a_slow_one_without_touching_it(small, sports):
     slow = modified(engine={"torque_curve": ((900.0, 40.0), (3000.0, 40.0))}, chassis={"length_m": 5.2, "width_m": 2.2})
-    race = Race(small, sports, pick_field(small, sports, 2, "champion", cars=[slow, sports]), laps=9)
+    race = race_of(small, sports, 2, "champion", laps=9, cars=(slow, sports))
     events = list(race.run(until_s=60))
     slow_m, fast_m = race.cars["lap"]["distance_m"]
     assert fast_m > slow_m + small.length_m + 20
@@ -128,14 +128,17 @@ def test_a_pilot_leaves_more_room_behind_a_car_that_is_longer_or_stops_sooner(ro
 def test_a_full_grid_has_no_name_or_livery_twice(small, road):
     twins = [replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Finch") for n in (1, 13, 25)]
     for players, guests in ((0, ()), (4, ()), (1, twins), (0, twins * 4), (4, twins * 4)):
-        grid = RaceSetup(small, road, rivals=12, players=players, guests=tuple(guests)).entrants()
+        grid = RaceSetup(small, road, rivals=12, players=players, guests=tuple(guests)).plan().entrants
         assert len(grid) == len({each.name for each in grid}) == len({each.livery for each in grid}) == 12
         assert sum(each.is_player for each in grid) == players
 
 
 def test_guests_draw_lots_for_the_front_of_the_grid_and_keep_their_names_and_liveries(small, road):
     twins = tuple(replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
-    grids = [RaceSetup(small, road, rivals=4, guests=twins, draw=draw).entrants() for draw in range(8)]
+    grids = [
+        RaceSetup(small, road, rivals=4, guests=twins, seed=draw, guests_draw_lots=True).plan().entrants
+        for draw in range(8)
+    ]
     assert {grid[0].driver_id for grid in grids} == {twin.id for twin in twins}
     assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid[:3]}) == 3
 
@@ -180,12 +183,12 @@ def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills,
     assert chosen_guests({}, [foothills], [road]) == []
     ticks = {"run-4": True, "dirt-muscle-reckless-2": True, "deleted": True}
     assert [guest.id for guest in chosen_guests(ticks, [foothills], [road])] == ["run-4", "dirt-muscle-reckless-2"]
-    assert {rival.driver_id for rival in pick_field(small, road, 3)} == {"run-1"}, "and not the baseline"
+    assert {rival.driver_id for rival in race_of(small, road, 3).plan.entrants} == {"run-1"}, "and not the baseline"
 
 
 def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, foothills, road):
     guest = keep_driver(Course(small, road), name="Ayrton", generation=10)
-    (entrant,) = pick_field(foothills, road, 1, guests=[guest])
+    (entrant,) = race_of(foothills, road, 1, guests=(guest,)).plan.entrants
     lender = next(
         each
         for each in shipped_stable("foothills", "road").ladder("balanced")
@@ -199,17 +202,34 @@ def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, fo
 
     namesake = replace(shipped_stable("foothills", "road").drivers[0], id="run-2", name="Ayrton")
     database().add_driver(namesake)
-    (entrant,) = pick_field(foothills, road, 1, guests=[guest])
-    assert (entrant.driver_id, entrant.line, as_rows(entrant.racer.genome.waypoints)) == (
-        "run-1",
-        "own",
-        namesake.waypoints,
-    )
+    (entrant,) = race_of(foothills, road, 1, guests=(guest,)).plan.entrants
+    assert (entrant.driver_id, entrant.line, entrant.racer.genome) == ("run-1", "own", namesake.genome)
+
+
+@pytest.mark.parametrize(
+    ("guest_id", "other_id"),
+    [("", "run-2"), ("imported-0123abcd", "run-2"), ("run-1", "imported-0123abcd"), ("imported-1", "imported-2")],
+)
+def test_a_name_alone_never_makes_two_drivers_one(small, foothills, road, guest_id, other_id):
+    guest = replace(baseline_driver(Course(small, road)), id=guest_id, name="Ayrton")
+    database().add_driver(replace(shipped_stable("foothills", "road").drivers[0], id=other_id, name="Ayrton"))
+    (entrant,) = race_of(foothills, road, 1, guests=(guest,)).plan.entrants
+    assert entrant.line == "borrowed"
+
+
+def test_a_friends_file_sits_out_a_track_for_which_the_host_has_a_namesake(evolap, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    database().add_driver(replace(shipped_stable("speedway", "road").drivers[0], id="run-1", name="Ayrton"))
+    friends = replace(shipped_stable("clover", "road").drivers[0], id="run-1", name="Ayrton")
+    (tmp_path / "friend.json").write_bytes(to_json(friends))
+    result = evolap("tournament --drivers friend.json,baseline --tracks speedway --laps 1")
+    assert [(row["driver"], row["races"]) for row in result["standings"]] == [("baseline", 1), ("Ayrton", 0)]
+    assert result["problems"] == ["Ayrton sits out speedway: it was bred for clover"]
 
 
 def test_in_a_slower_car_a_driver_keeps_its_waypoints_at_speeds_that_get_round(road):
     champion = shipped_stable("speedway", "sports").drivers[0]
-    (entrant,) = pick_field(load_track("speedway"), road, 1, guests=[champion])
+    (entrant,) = race_of(load_track("speedway"), road, 1, guests=(champion,)).plan.entrants
     assert entrant.line == "eased"
     assert entrant.racer.genome.waypoints[:, :SPEED] == pytest.approx(champion.genome.waypoints[:, :SPEED])
     assert (entrant.racer.genome.waypoints[:, SPEED] < champion.genome.waypoints[:, SPEED]).all()
@@ -223,11 +243,10 @@ def test_a_whole_mixed_championship_runs_headless_and_survives_a_rename_and_a_de
     cup = cup.entering([guest], [road, sports])
     for change in (lambda: database().rename("run-1", "Other"), lambda: database().delete("run-1")):
         change()
-        race = Round(cup, cup.next_race())
-        assert race.championship == cup
+        race = Race(cup.next_race().plan())
         race.pilots.pilots["driving"] = True
         assert sum(isinstance(event, Finished) for event in race.run()) == 12
-        cup = race.championship
+        cup = cup.after(race)
     rows = cup.standings()
     assert cup.over and len(rows) == 12 and all(all(row.places) for row in rows)
     assert [row.driver.name for row in rows if row.driver.is_guest] == ["Comet"]

@@ -1,6 +1,7 @@
 """Each mode, through the real event loop."""
 
 import math
+import re
 import threading
 
 import numpy as np
@@ -9,20 +10,26 @@ import pytest
 from pytest import approx
 
 from assets.files import InputError
+from assets.folders import ROOT
 from assets.progress import report
 from game.drawing.caption import CAPTION_HEIGHT
 from game.drawing.hud import gap_text, tower_row
+from game.drawing.readouts import clock
 from game.race.laps.records import best_lap
-from game.race.modes.championship import POINTS
-from game.race.modes.saved_championships import saved_championships
+from game.race.modes.championship import CHAMPIONSHIPS, Championship, first_round
+from game.race.points import POINTS
+from game.race.race import Race
 from game.race.replays.saved import saved_replays
+from game.race.session import Session
 from game.race.setup import RaceSetup
 from game.screens.kit import picker
 from game.screens.kit.browser import BrowserScreen
 from game.screens.modes import records
 from game.screens.modes.championship import RoundScreen, StandingsScreen
+from game.screens.race import RaceScreen
 from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import ResultsScreen
+from game.storage.bots import bots_folder
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
 from physics.course import Course
@@ -88,28 +95,30 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     autopilot(trial, 0.7)
     run(game, 30, lambda: race.timing)
     assert race.lap_s < 0.11 < race.cars[0].speed_ms - 10
-    assert [ghost[0] for ghost in trial.ghosts()] == ["BASELINE"]
+    assert [ghost[0] for ghost in trial.stopwatch.ghosts("both")] == ["BASELINE"]
     run(game, 40, lambda: len(race.splits_s) == 2)
     splits = list(race.splits_s)
-    assert trial.delta_s > 1
-    run(game, 40, lambda: trial.best)
-    slow = trial.best
+    assert trial.stopwatch.delta_s > 1
+    run(game, 40, lambda: trial.stopwatch.record)
+    slow = trial.stopwatch.record
     assert np.cumsum(slow.sectors(race.track.length_m)) == approx([*splits, race.player.laps[0][0]], abs=0.01)
     assert trial.messages[0].current().headline == "NEW RECORD"
-    assert 0 < sum(loss.lost_s for loss in trial.losses[0]) <= slow.time_s - trial.champion.time_s + 0.1
+    assert (
+        0 < sum(loss.lost_s for loss in trial.losses[0]) <= slow.time_s - trial.champions[race.models[0]].time_s + 0.1
+    )
     assert trial.losses[0][0].apex_ms > 1
 
     run(game, 4)
-    (_, _, (x, y, _)) = trial.ghosts()[1]
-    assert trial.delta_s == approx(0, abs=0.1)
+    (_, _, (x, y, _)) = trial.stopwatch.ghosts("both")[1]
+    assert trial.stopwatch.delta_s == approx(0, abs=0.1)
     assert math.hypot(x - race.cars[0].x, y - race.cars[0].y) < 2, "the same driving keeps level with its ghost"
     autopilot(trial, 0.9)
     race.cars[0].lap.valid = False
     run(game, 40, lambda: len(race.player.laps) == 2)
     assert race.player.laps[1][0] < slow.time_s
-    assert trial.best is slow, "a lap with a cut sets no record"
+    assert trial.stopwatch.record is slow, "a lap with a cut sets no record"
     settle(game)
-    points = best_lap(Course(race.track, race.model))
+    points = best_lap(race.course_of(race.player))
     assert np.diff(points["time_s"]) == approx(0.05, abs=0.002)
     assert points["distance_m"][[0, -1]] == approx([0, race.track.length_m], abs=1.5)
 
@@ -148,7 +157,7 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
     run(game, 3)
     assert {row.driver.name.upper() for row in rows[:3]} <= set(texts_on_show(game))
     press(game, "return")
-    assert game.screen.setup.difficulty == ended.sequel(0).difficulty
+    assert game.screen.setup.file.state.difficulty == ended.sequel(0).difficulty
 
 
 def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
@@ -171,6 +180,62 @@ def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
     assert all(view.sees(car.x, car.y) for view, car in zip(racing.scene.views, (one, two), strict=True))
     finish(game)
     assert all(score.time_s for score in race.players)
+
+
+def test_the_results_of_a_split_screen_name_who_set_the_record(game, small, road):
+    game.start_race(RaceSetup(small, road, laps=1, rivals=0, players=4))
+    racing = game.screen
+    autopilot(racing, 0.6)
+    racing.race.pilots.pilots[2].pace = 0.9
+    run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
+    best_s = racing.race.players[2].best_s
+    assert f"Player 3's new lap record: {clock(best_s)}" in texts_on_show(game)
+
+
+def test_a_bot_that_fails_scores_no_points_in_a_championship(circuits):
+    bots_folder().mkdir(parents=True)
+    for name in ("a.py", "b.py"):
+        (bots_folder() / name).write_text("def drive(senses):\n    raise ValueError\n")
+    cup = Championship(
+        name="Cup", tracks=("wide",), car="road", laps=1, difficulty="easy", damage=False, seed=1, bots=("a.py", "b.py")
+    )
+    mode = first_round(cup)
+    session = Session(mode, Race(mode.plan()))
+    session.race.pilots.pilots["driving"][session.race.player.index] = True
+    session.run_until_settled()
+    session.save_now()
+    (saved,) = CHAMPIONSHIPS.read_all().values()
+    *finishers, first_bot, second_bot = saved.standings()
+    assert [row.points for row in finishers] == list(POINTS[:10])
+    assert [(row.driver.is_guest, row.places, row.points) for row in (first_bot, second_bot)] == [(True, [None], 0)] * 2
+
+
+def test_skipping_to_the_flag_does_not_hold_up_saves_and_can_be_given_up(game, small, road, monkeypatch):
+    game.start_race(RaceSetup(small, road, laps=99, rivals=3, players=0))
+    racing = game.screen
+
+    def give_up_after_a_save(job, heading):
+        assert game.jobs.save(lambda: None).wait(60) and not job.done
+        job.cancel()
+        job.wait()
+
+    monkeypatch.setattr(game, "wait", give_up_after_a_save)
+    press(game, "escape")
+    choose(game, "Skip to the flag")
+    left_at_s = racing.race.time_s
+    run(game, 1)
+    assert game.screen is racing and racing.race.time_s == approx(left_at_s + 1, abs=0.02)
+
+
+def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
+    manual = (ROOT / "docs" / "modes.md").read_text("utf-8").partition("## Adding a mode")[2]
+    hooks = {name for row in re.findall(r"(?m)^\| (`.*?) \|", manual) for name in re.findall(r"`(\w+)`", row)}
+    screens = [kind for kind in RaceScreen.__subclasses__() if kind.__module__.startswith("game.")]
+    assert len(screens) >= 6
+    for kind in screens:
+        overridden = {name for name in vars(kind) if hasattr(RaceScreen, name) and not name.startswith("_")}
+        assert overridden <= hooks, kind
+        assert not kind.__subclasses__()
 
 
 def test_a_race_to_watch_follows_the_first_guest_and_then_any_car(game, small, road):
@@ -220,7 +285,7 @@ def test_a_penalty_is_run_off_in_the_background_and_a_cancelled_restart_changes_
     run(game, 1)
     choose(game, "Main menu")
     settle(game)
-    (saved,) = saved_championships().values()
+    (saved,) = CHAMPIONSHIPS.read_all().values()
     (order,) = saved.results
     assert order[-1].is_player
 
@@ -240,12 +305,12 @@ def test_every_screen_over_a_race_lets_it_save(game, monkeypatch, route):
 def test_a_row_of_records_says_whether_it_is_waiting_being_found_or_unreadable(game, monkeypatch):
     go_on = threading.Event()
 
-    def find(pair):
+    def find(course):
         report("Finding the baseline", 0.4)
         go_on.wait(60)
-        if pair[0].id == "wide":
+        if course.track.id == "wide":
             raise InputError("unreadable")
-        return records.Record(pair[0])
+        return records.Record(course.track)
 
     def notes():
         return [record.note for record in game.screen.records]

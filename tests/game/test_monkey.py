@@ -9,7 +9,6 @@ from ai.search.method import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
 from game.career.cups import CUPS
-from game.career.grid import round_race
 from game.career.seasons import after_race, new_season
 from game.race.setup import RaceSetup
 from game.screens.field.breeding import BreedingScreen

@@ -5,22 +5,20 @@ import pytest
 
 from ai.library import suited_cars
 from game.drawing.messages import Messages
-from game.race.field.grid import pick_field
+from game.race.events import ResetCar
 from game.race.field.levels import DIFFICULTIES
 from game.race.live import LiveRace
-from game.race.race import RESET_HOLD_S, Race
+from game.race.race import RESET_HOLD_S
 from physics.course import Course
 from physics.specs import load_car
 from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
-from tests.scenes import oval
+from tests.scenes import oval, race_of
 from tracks.track import load_track
 
 
 def started(course, rivals, laps=1, player=False, difficulty="champion"):
-    race = Race(
-        course.track, course.model, pick_field(course.track, course.model, rivals, difficulty, player=player), laps
-    )
+    race = race_of(course.track, course.model, rivals, difficulty, laps, int(player))
     while race.time_s < 0:
         race.step()
     return race
@@ -29,7 +27,9 @@ def started(course, rivals, laps=1, player=False, difficulty="champion"):
 def run(race, seconds=math.inf, controls=None):
     end = race.time_s + seconds
     while race.time_s < end and not race.over:
-        race.step(controls)
+        if controls:
+            race.world.control(race.player.index, controls)
+        race.step()
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def foothills():
 
 
 def test_nobody_moves_before_the_lights_and_the_grid_is_the_first_order(foothills, road):
-    race = Race(foothills, road, pick_field(foothills, road, 11, player=True), 1)
+    race = race_of(foothills, road, 11, players=1)
     x = race.cars["x"].copy()
     run(race, 2.9, Controls(throttle=1))
     assert (race.cars["x"] == x).all()
@@ -112,7 +112,7 @@ def test_a_reset_gains_nothing_and_holds_the_car(road):
     race.world.place(0, *race.track.pose_at(-5)[:2], math.radians(40), 20)
     run(race, 3, Controls(throttle=1))
     left_at, reached = car.lap.left_road_m, car.lap.distance_m
-    race.reset(race.player)
+    race.request(ResetCar(race.player.index))
     assert car.lap.distance_m < left_at < reached
     run(race, RESET_HOLD_S - 0.1, Controls(throttle=1))
     assert (car.speed_ms, car.lap.offset_m) == pytest.approx((0, 0), abs=0.01)
@@ -123,7 +123,7 @@ def test_a_reset_gains_nothing_and_holds_the_car(road):
 def test_a_reset_never_lands_on_another_car(foothills, road):
     race = started(Course(foothills, road), 11, player=True)
     race.world.move(11, -20, 8)
-    race.reset(race.player)
+    race.request(ResetCar(race.player.index))
     assert np.hypot(race.cars["x"][:11] - race.cars[11].x, race.cars["y"][:11] - race.cars[11].y).min() >= 6
 
 

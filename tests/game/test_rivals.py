@@ -12,7 +12,6 @@ from ai.waypoints.technique import PLAIN
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.overlay import Overlay
-from game.race.field.grid import pick_field
 from game.race.field.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
 from game.race.laps.unevolved import unevolved_for
 from game.race.race import STAND_IN_PACE, Race
@@ -26,6 +25,7 @@ from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
 from physics.specs import load_car
 from tests.game.window import choose, press, run, wait_for
+from tests.scenes import race_of
 from tracks.track import load_track
 
 
@@ -42,11 +42,11 @@ def show_race(game, clover, **options):
 
 @pytest.mark.parametrize("level", DIFFICULTIES)
 def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_it_claims(clover, level):
-    (entrant,) = pick_field(clover.track, clover.model, 1, level)
+    race = race_of(clover.track, clover.model, 1, level, laps=2)
+    (entrant,) = race.plan.entrants
     driver = find_driver(entrant.driver_id, clover)
     assert (entrant.racer.pace, entrant.generation) == (1, driver.generation)
     assert entrant.racer.genome == driver.genome
-    race = Race(clover.track, clover.model, [entrant], laps=2)
     list(race.run())
     assert race.scores[0].on_waypoints > 0.95
     assert race.scores[0].best_s == pytest.approx(driver.mean_s, rel=0.01)
@@ -69,7 +69,7 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
             continue
         score = race.scores[turn % 12]
         screen.follow(score)
-        race.ask_controllers()
+        race.pilots.drive()
         screen.draw(game.surface)
         subject, car = drawn[-1], race.cars[score.index]
         assert (subject.target is None) == (subject.aim is not None)
@@ -80,14 +80,14 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
         reasons.add(subject.aim.reason if subject.aim else "")
     assert {"", "passing"} <= reasons
 
-    save_replay(tmp_path / "race.replay", screen.recorder.replay())
+    save_replay(tmp_path / "race.replay", screen.session.recorder.replay())
     playback = Playback(read_replay(tmp_path / "race.replay"))
     aims = []
     for time_s in range(1, 20):
         playback.seek(time_s)
-        aims += [(aim, car) for i, car in enumerate(playback.race.cars) if (aim := playback.race.aim(i))]
-        assert all(0 < np.hypot(aim.x - car["x"], aim.y - car["y"]) < 30 for aim, car in aims[-1:])
-    assert {aim.reason for aim, _ in aims} >= reasons - {""}
+        aims += [(aim, car.x, car.y) for i, car in enumerate(playback.race.cars) if (aim := playback.race.aim(i))]
+    assert len(aims) > 10 and all(0 < np.hypot(aim.x - x, aim.y - y) < 30 for aim, x, y in aims)
+    assert {aim.reason for aim, _, _ in aims} >= reasons - {""}
 
 
 def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(game, clover):
@@ -97,7 +97,7 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
     while len(screen.player.laps) < 1:
         screen.advance(0.1)
     assert race.pilots.pilots[own].pace == STAND_IN_PACE
-    assert screen.player.best_s and screen.new_record is None and screen.suited_level() is None
+    assert screen.player.best_s and screen.session.new_record is None and screen.setup.level_for_player(race) is None
     press(game, "v")
     run(game, 0.1)
     assert screen.scene.subject == own and not race.pilots.pilots[own].driving
@@ -130,7 +130,7 @@ def test_every_car_meets_the_dust_that_is_drawn(game, clover):
 def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_front_row(clover):
     quickest = set()
     for seed in range(12):
-        field = pick_field(clover.track, clover.model, 12, "medium", seed)
+        field = RaceSetup(clover.track, clover.model, 1, 12, "medium", seed, players=0).plan().entrants
         times_s = [find_driver(entrant.driver_id, clover).mean_s for entrant in field]
         assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
         quickest.add(field[int(np.argmin(times_s))].name)
@@ -141,9 +141,9 @@ def test_the_results_offer_a_race_at_the_level_of_the_players_lap(game, clover):
     screen = show_race(game, clover, rivals=3, laps=2, difficulty="champion")
     pilot = screen.race.pilots.pilots[screen.player.index]
     pilot.driving, pilot.pace = True, 1 / DIFFICULTIES["easy"]
-    while not screen.finished:
+    while not screen.race.finished:
         screen.advance(0.1)
-    level = screen.suited_level()
+    level = screen.setup.level_for_player(screen.race)
     champion_s = shipped_stable("clover", "rally").ladder("balanced")[0].mean_s
     assert lap_factor(level) == pytest.approx(screen.player.best_s / champion_s, rel=0.04)
     screen.finish()
@@ -179,7 +179,7 @@ def test_the_feed_has_words_for_every_gene():
 )
 def test_the_field_goes_round_a_car_that_stalls_on_the_grid_or_stands_across_a_corner(pair, parked_m, most_s):
     track, model = load_track(pair[0]), load_car(pair[1])
-    race = Race(track, model, RaceSetup(track, model, grid=0 if parked_m else 6).entrants(), laps=3, damage=False)
+    race = Race(RaceSetup(track, model, damage=False, grid=0 if parked_m else 6).plan())
     if parked_m:
         x, y, angle = track.pose_at(parked_m)
         race.world.place(race.player.index, x, y, angle + np.pi / 2)

@@ -9,7 +9,8 @@ from ai.trials.line import POINT
 from game.race.laps.champion import champion_lap, earned, medals
 from game.race.laps.coach import braking_zones, corner_losses
 from game.race.laps.lap import Lap
-from game.race.modes.championship import Championship, Placing
+from game.race.modes.championship import Championship
+from game.race.points import Placing
 from physics.course import Course
 from tracks.track import load_track
 

@@ -21,9 +21,10 @@ from game.editor.document import Document
 from game.race.laps.champion import champion_lap
 from game.race.laps.lap import Lap
 from game.race.laps.records import lap_folder, load_best, save_lap
-from game.race.modes.championship import Championship, Placing
-from game.race.modes.saved_championships import new_championship_path, save_championship, saved_championships
+from game.race.modes.championship import CHAMPIONSHIPS, Championship
+from game.race.points import Placing
 from game.storage.database import database
+from game.storage.open_save import OpenSave
 from game.storage.preferences import load_preferences
 from game.storage.store import store
 from physics.course import Course
@@ -157,11 +158,16 @@ def test_two_copies_of_the_game_keep_each_others_settings_laps_and_rounds(small,
     (lap_folder(Course(small, road)) / "00019500.json").write_text("{")
     assert load_best(Course(small, road)).time_s == 20, "the next best lap stands in"
 
-    path, further = new_championship_path(), replace(CUP, results=(ROUND, ROUND))
-    save_championship(path, further)
-    with pytest.raises(InputError, match="another copy"):
-        save_championship(path, replace(CUP, results=(ROUND,)))
-    assert saved_championships() == {path: further} and not store().has_unsaved
+
+def test_two_copies_of_the_game_that_finish_the_same_round_each_keep_their_championship():
+    here = OpenSave(CHAMPIONSHIPS, CUP)
+    here.step_to(CUP)()
+    there = OpenSave(CHAMPIONSHIPS, CUP, here.path)
+    won, lost = (replace(CUP, results=(order,)) for order in (ROUND, (Placing("Finch", 1), *ROUND)))
+    here.step_to(won)()
+    there.step_to(lost)()
+    assert CHAMPIONSHIPS.read_all() == {here.path: won, there.path: lost}
+    assert "played this championship" in store().take_messages()[0] and not store().has_unsaved
 
 
 def test_a_newer_track_is_never_replaced(small):

@@ -1,4 +1,4 @@
-"""A mode that was written from the first manual's recipe keeps working."""
+"""A mode that was written from the first manual's recipe keeps working, after the step in docs/changelog.md."""
 
 import threading
 from collections import Counter
@@ -17,14 +17,14 @@ from tests.released.player import playing
 class Sprint(Race):
     """A rule of its own: the player's car is driven for them."""
 
-    def __init__(self, track, model, entrants, laps, damage):
-        super().__init__(track, model, entrants, laps, damage)
+    def __init__(self, plan):
+        super().__init__(plan)
         self.pilots.pilots["driving"] = True
         self.steps_taken = 0
 
-    def step(self, controls=None):
+    def step(self):
         self.steps_taken += 1
-        return super().step(controls)
+        return super().step()
 
 
 class SprintScreen(RaceScreen):
@@ -36,8 +36,7 @@ class SprintScreen(RaceScreen):
         super().__init__(app, setup)
 
     def make_race(self):
-        setup = self.setup
-        return Sprint(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage)
+        return Sprint(self.plan)
 
     def handle(self, event):
         if event.type == PAD_PRESS:

@@ -12,11 +12,16 @@ from game.storage.drivers import origin_of, own_drivers, ranked
 from game.storage.names import name_of
 from game.storage.stables import LEAST_VALID_SHARE, shipped_rivals
 from physics.course import Course
-from physics.specs import CarModel
+from physics.specs import CarModel, car_ids, load_car
 from tracks.track import Track
 
 Ticks = Mapping[str, bool]
 """By a driver's id: whether the player has put it in the field or taken it out. Most have been given neither."""
+
+
+def field_cars(ticked: Sequence[str], own: Sequence[CarModel]) -> tuple[CarModel, ...]:
+    """The ticked cars that are still there or, with none, the cars that the players drive."""
+    return tuple(load_car(car_id) for car_id in car_ids() if car_id in ticked) or tuple(dict.fromkeys(own))
 
 
 def bred_for(course: Course) -> list[Driver]:

@@ -1,7 +1,7 @@
 """A championship: the same field over several tracks, for points."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Annotated, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -10,69 +10,26 @@ from ai.bots.bot import Bot, DriverOrBot
 from ai.library import Driver, suited_cars
 from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
 from game.race.field.levels import LEVELS
+from game.race.mode import Mode, Occasion
+from game.race.plan import RacePlan
+from game.race.points import RoundOrder, Standing, result_of, standings_after
 from game.race.race import Race
-from game.race.replays.recording import Livery
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, level_for_player
 from game.race.state import RaceState
 from game.storage.bots import known_bots
 from game.storage.database import database
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.names import distinct, name_of, number_of
+from game.storage.open_save import OpenSave, Shelf
 from game.storage.preferences import Difficulty, Laps
+from game.storage.store import Save, json_kind
 from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, load_track
 
-FORMAT = 3
-POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 3, 2, 1, 0)
+FORMAT = 4
 CUP_ROUNDS, MOST_ROUNDS = 4, 8
 LONGEST_CUP_NAME = 24
 LEVEL_STEPS = 2
-
-
-class Placing(Struct, frozen=True):
-    """Who took a place in a round."""
-
-    name: Annotated[str, Meta(max_length=100)]
-    livery: Livery
-    is_player: bool = False
-    is_guest: bool = False
-    car: Annotated[str, Meta(max_length=300)] = ""  # its id; format 1 had one car for all
-
-
-class Standing(NamedTuple):
-    driver: Placing
-    places: list[int | None]  # in each round so far, from 1
-    points: int
-
-
-Result = Annotated[tuple[Placing, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
-"""Of one round, the winner first."""
-
-
-def result_of(race: RaceState) -> tuple[Placing, ...]:
-    """Cars that are still racing are placed as they stand."""
-    order = []
-    for score in race.standings():
-        entrant = score.entrant
-        car = race.models[score.index].id
-        order.append(Placing(entrant.name, entrant.livery, entrant.is_player, entrant.is_guest, car))
-    return tuple(order)
-
-
-def standings_after(results: Sequence[Result], seat_of: Callable[[Placing], Hashable]) -> list[Standing]:
-    """Points stand under a seat, and its latest driver is shown.
-
-    A tie goes to the better results, the best first, and then to the latest round.
-    """
-    rounds = [{seat_of(driver): place for place, driver in enumerate(order, 1)} for order in results]
-    latest: dict[Hashable, Placing] = {}
-    for order in reversed(results):
-        for driver in order:
-            latest.setdefault(seat_of(driver), driver)
-    rows = []
-    for seat, driver in latest.items():
-        places = [found.get(seat) for found in rounds]
-        rows.append(Standing(driver, places, sum(POINTS[place - 1] for place in places if place)))
-    return sorted(rows, key=lambda row: (-row.points, sorted(filter(None, row.places))))
 
 
 class Championship(Struct, frozen=True, kw_only=True):
@@ -87,7 +44,7 @@ class Championship(Struct, frozen=True, kw_only=True):
     cars: tuple[str, ...] = ()  # the field's, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
     bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
-    results: tuple[Result, ...] = ()
+    results: tuple[RoundOrder, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.results) > len(self.tracks):
@@ -121,7 +78,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             guests=(*map(_trained_since, self.guests), *filter(None, map(known_bots().get, self.bots))),
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
-            draw=self.seed + len(self.results),
+            guests_draw_lots=True,
         )
 
     def after(self, race: RaceState) -> "Championship":
@@ -140,12 +97,12 @@ class Championship(Struct, frozen=True, kw_only=True):
 
     @property
     def design(self) -> int:
-        """Of its trophies, which go by its name."""
+        """Which design its trophies have. It follows from the name."""
         return number_of(self.name)
 
     @property
     def own_place(self) -> int:
-        """From 1, or 0 before the first round."""
+        """The player's place in the standings, from 1. It is 0 before the first round."""
         return next((place for place, row in enumerate(self.standings(), 1) if row.driver.is_player), 0)
 
 
@@ -154,21 +111,38 @@ def _trained_since(guest: Driver) -> Driver:
     return replace(database().driver(guest.id) or guest, name=guest.name)
 
 
-class Round(Race):
-    """The next race of a championship. `setup` is its `next_race`."""
+CHAMPIONSHIPS = Shelf("championship", json_kind(Championship, FORMAT, [dict, dict, dict]))
+"""Each format has only added fields that have defaults, so a migration changes nothing."""
 
-    def __init__(self, before: Championship, setup: RaceSetup) -> None:
-        super().__init__(setup.track, setup.model, setup.entrants(), setup.laps, setup.damage, setup.seed)
-        self._before = before
 
-    @property
-    def championship(self) -> Championship:
-        """With this round in it once the player has finished. Cars that are still racing are placed as they stand."""
-        return self._before if self.open_until_s is None else self._before.after(self)
+class ChampionshipRound(Mode):
+    """The next race of a championship. If it is restarted and finished, the new result replaces the old."""
+
+    def __init__(self, file: OpenSave[Championship]) -> None:
+        self.file = file
+        self._before = file.state
+
+    def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
+        return self._before.next_race().plan(player)
+
+    def result(self, race: Race) -> Save:
+        return self.file.step_to(self._before.after(race))
+
+    def occasion(self, race: Race) -> Occasion:
+        before = self._before
+        return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
+
+    def level_for_player(self, race: Race) -> str | None:
+        return level_for_player(race, self._before.difficulty)
+
+
+def first_round(championship: Championship) -> ChampionshipRound:
+    """A new championship is first saved with the result of this round."""
+    return ChampionshipRound(OpenSave(CHAMPIONSHIPS, championship))
 
 
 def tracks_for(car_id: str, track_ids: Sequence[str]) -> list[str]:
-    """Less the shipped tracks that a shipped car does not suit."""
+    """The tracks on offer for a car: all but the shipped tracks that a shipped car does not suit."""
     suited = suited_cars()
     is_shipped = any(car_id in car_ids for car_ids in suited.values())
     return [each for each in track_ids if not is_shipped or car_id in suited.get(each, [car_id])]

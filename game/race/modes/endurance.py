@@ -1,34 +1,54 @@
-"""A long race in which the rivals evolve."""
+"""A long race in which the rivals evolve, and keep what they learn."""
 
-from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
 
 from ai.racecraft.learning import Learning
 from ai.trials.trial import TIMED_LAPS
-from game.race.events import Event
-from game.race.field.grid import Entrant
+from game.race.events import Event, Finished, RivalLearned
+from game.race.modes.saved_lessons import remember, remembered
+from game.race.plan import RacePlan
 from game.race.race import Race
-from game.race.state import Score
-from physics.specs import CarModel
-from physics.state import Controls
-from tracks.track import Track
+from game.race.setup import RaceSetup
+from game.storage.identity import DEFAULT_IDENTITY, Identity
+from game.storage.store import Save
 
 
 class Endurance(Race):
-    """There are no pits. Instead every car's tyres wear as much over the race as in ten laps, and damage is off."""
+    """There are no pits. Instead every car's tyres wear as much over the race as in ten laps."""
 
-    def __init__(self, track: Track, model: CarModel, entrants: Sequence[Entrant], laps: int, seed: int = 0) -> None:
-        super().__init__(track, model, entrants, laps, damage=False, seed=seed)
-        self.cars["wear_rate"] = min(TIMED_LAPS / laps, 1.0)
+    def __init__(self, plan: RacePlan) -> None:
+        super().__init__(plan)
+        self.cars["wear_rate"] = min(TIMED_LAPS / plan.laps, 1.0)
         rivals = [score.index for score in self.scores if not score.entrant.is_player]
-        self.learning = Learning(self.world, self.pilots, rivals, seed)
+        self.learning = Learning(self.world, self.pilots, rivals, plan.seed)
 
-    def step(self, controls: Controls | None = None) -> list[Event]:
-        events = super().step(controls)
+    def step(self) -> list[Event]:
+        events = super().step()
+        if any(isinstance(event, Finished) for event in events):  # laps after the flag test no rival
+            self.learning.frozen = True
         if self.time_s > 0:
+            lessons = self.learning.lessons
+            known = len(lessons)
             self.learning.step()
+            if len(lessons) > known:
+                events.append(RivalLearned(lessons[-1].pupil))
         return events
 
-    def _complete_lap(self, score: Score) -> None:
-        super()._complete_lap(score)
-        if score.time_s is not None:  # laps after the flag are no test of a rival
-            self.learning.frozen = True
+
+class EnduranceSetup(RaceSetup):
+    def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
+        """Each rival starts with whatever it has learned so far. Damage is always off."""
+        plan = super().plan(player)
+        return replace(plan, rules="endurance", damage=False, entrants=remembered(self, plan.entrants))
+
+    def hear(self, race: Race, event: Event) -> Save | None:
+        if not isinstance(event, RivalLearned):
+            return None
+        rivals = (score for score in race.scores if not score.entrant.is_player)
+        racers = {score.entrant.name: race.pilots.racers[score.index] for score in rivals}
+        return partial(remember, self, racers, race.scores[event.car].entrant.name)
+
+    def level_for_player(self, race: Race) -> None:
+        """Rivals that learn have left their level."""

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ai.library import course_fingerprints
 from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
 from ai.waypoints.stored import StoredGenome, Techniques, Waypoints
-from game.race.field.grid import Entrant, racers_of
+from game.race.plan import Entrant
 from game.race.setup import RaceSetup
 from game.storage.store import json_kind, saves_in, store
 from physics.course import Course
@@ -68,40 +68,42 @@ def load_profile() -> Profile:
     return store().read(_profile_path(), PROFILE) or Profile()
 
 
-def remembered(setup: RaceSetup) -> list[Entrant]:
-    """The grid, each rival with whatever it has learned so far."""
+def remembered(setup: RaceSetup, entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+    """The entrants, each rival with whatever it has learned so far."""
     habits = load_profile().rivals
     lines = _stored_lines(setup)
-    entrants = []
-    grid = setup.entrants()
-    for entrant, racer in zip(grid, racers_of(grid), strict=True):
+
+    def taught(entrant: Entrant) -> Entrant:
+        racer = entrant.racer
+        if not racer or entrant.is_player:
+            return entrant
         if entrant.name in habits:
             racer = racer._replace(genes=from_names(habits[entrant.name].genes))
         if own := lines.get(entrant.name):
             styles = zip((own.cautious, own.balanced, own.reckless), own.techniques, strict=True)
             cautious, balanced, reckless = (StoredGenome(waypoints=w, technique=t).genome for w, t in styles)
             racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
-        entrants.append(replace(entrant, racer=racer))
-    return entrants
+        return structs.replace(entrant, racer=racer)
+
+    return tuple(map(taught, entrants))
 
 
-def remember_habits(racers: Mapping[str, Racer], pupils: Sequence[str]) -> None:
-    """`pupils` names who has had a lesson since the last time, once for each."""
+def remember(setup: RaceSetup, racers: Mapping[str, Racer], pupil: str) -> None:
+    """Save the rivals as they are after one of them has had a lesson."""
 
     def taught(stored: Profile | None) -> Profile:
         profile = stored or Profile()
         for name, racer in racers.items():
             before = profile.rivals[name].lessons if name in profile.rivals else 0
-            profile.rivals[name] = Habits(before + pupils.count(name), named(racer.racecraft))
+            profile.rivals[name] = Habits(before + (name == pupil), named(racer.racecraft))
         return profile
 
-    store().update(_profile_path(), PROFILE, taught)
-
-
-def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
     lines = {name: _lines_of(racer) for name, racer in racers.items()}
     path, *_ = _lines_paths(setup)
-    store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+    try:
+        store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
+    finally:  # if the disk is full, the store holds both for another try
+        store().update(_profile_path(), PROFILE, taught)
 
 
 def _lines_of(racer: Racer) -> Lines:

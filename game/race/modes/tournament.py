@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
 
 from ai.bots.bot import DriverOrBot
 from ai.library import Driver
 from assets.files import InputError
 from game.liveries import GUEST_LIVERIES
-from game.race.field.grid import Entrant, pick_field
+from game.race.field.grid import guest_entrant
 from game.race.field.guests import driver_for_track
-from game.race.modes.championship import POINTS
+from game.race.plan import Entrant, RacePlan
+from game.race.points import POINTS
 from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
 from physics.course import Course
@@ -34,12 +34,6 @@ class Tally:
     places: list[int] = field(default_factory=list)
 
 
-class Heat(NamedTuple):
-    track: Track
-    grid: list[Entrant]
-    seed: int
-
-
 class Tournament:
     """`entries` are by name, and then by track. One that cannot race a track sits it out, in `problems`."""
 
@@ -51,18 +45,19 @@ class Tournament:
         self._seed = seed
         self._tallies = {name: Tally(name) for name in entries}
 
-    def heats(self, track: Track) -> Iterator[Heat]:
+    def heats(self, track: Track) -> Iterator[RacePlan]:
         """More entries than a grid holds are shuffled into equal heats, for each of as many rounds as it has slots."""
         entrants = list(self._entrants(track))
         count = math.ceil(len(entrants) / GRID_SLOTS)
         for turn in range(min(len(entrants), GRID_SLOTS)):
             seed = self._seed + turn
             order = entrants[turn:] + entrants[:turn] if count == 1 else Random(seed).sample(entrants, len(entrants))
-            yield from (Heat(track, order[first::count], seed) for first in range(count))
+            for first in range(count):
+                yield RacePlan(track=track, laps=self._laps, seed=seed, entrants=tuple(order[first::count]))
 
-    def run(self, heat: Heat) -> Replay:
+    def run(self, heat: RacePlan) -> Replay:
         """Only a car that reaches the flag scores."""
-        race = Race(heat.track, self._model, heat.grid, self._laps, seed=heat.seed)
+        race = Race(heat)
         recorder = Recorder(race)
         while not race.over:
             race.step()
@@ -85,20 +80,21 @@ class Tournament:
 
     def _entrants(self, track: Track) -> Iterator[Entrant]:
         """Nobody is lent a stock line."""
-        for index, (name, selves) in enumerate(self._entries.items()):
-            driver = selves[track]
-            if isinstance(driver, Driver) and not driver_for_track(Course(track, self._model), driver):
+        course = Course(track, self._model)
+        for index, (name, drivers) in enumerate(self._entries.items()):
+            driver = drivers[track]
+            if isinstance(driver, Driver) and not driver_for_track(course, driver):
                 self._note(f"{name} sits out {track.id}: it was bred for {driver.track}")
                 continue
             try:
-                (entrant,) = pick_field(track, self._model, 0, guests=[driver])
+                entrant = guest_entrant(course, driver, name, GUEST_LIVERIES[index % len(GUEST_LIVERIES)])
             except InputError as error:
                 self._note(f"{name} sits out {track.id}: {error}")
                 continue
             if entrant.line == "borrowed":
                 self._note(f"{name} sits out {track.id}: it cannot get round in the {self._model.id} car")
             else:
-                yield replace(entrant, name=name, livery=GUEST_LIVERIES[index % len(GUEST_LIVERIES)])
+                yield entrant
 
     def _note(self, problem: str) -> None:
         if problem not in self.problems:

@@ -1,23 +1,43 @@
 """A time trial: one car, a run up to the line, and then flying laps for as long as the player likes."""
 
+from dataclasses import dataclass
+
 from game.race.events import Event, LapDone
+from game.race.field.grid import Seat, player_entrants
 from game.race.laps.lap import SECTORS
-from game.race.race import ENDLESS, Race
-from game.race.setup import RaceSetup
-from physics.state import Controls
+from game.race.mode import Mode
+from game.race.plan import ENDLESS, RacePlan
+from game.race.race import Race
+from game.storage.identity import DEFAULT_IDENTITY, Identity
+from physics.course import SWEPT, Course
 from physics.units import DT
 
 RUN_UP_M = 200.0
-"""Or a third of the lap, if that is shorter."""
+"""The car starts this far before the line, or a third of a lap if that is less."""
+
+
+def trial_plan(course: Course, player: Identity) -> RacePlan:
+    """There is no damage or dust, so that all laps are comparable."""
+    entrants = tuple(player_entrants(course.track, [Seat(course.model)], player))
+    return RacePlan(
+        rules="time trial", track=course.track, conditions=SWEPT, laps=ENDLESS, damage=False, entrants=entrants
+    )
+
+
+@dataclass(frozen=True)
+class TrialSetup(Mode):
+    course: Course
+
+    def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
+        return trial_plan(self.course, player)
 
 
 class TimeTrial(Race):
-    """There is no damage or dust, and each lap starts on new tyres, so that all laps are comparable."""
+    """The clock starts at the line, and each lap starts on new tyres."""
 
-    def __init__(self, setup: RaceSetup) -> None:
-        entrants = [entrant for entrant in setup.entrants() if entrant.is_player]
-        super().__init__(setup.track, setup.model, entrants, ENDLESS, damage=False, seed=None)
-        self.world.start(0, -min(RUN_UP_M, setup.track.length_m / 3))
+    def __init__(self, plan: RacePlan) -> None:
+        super().__init__(plan)
+        self.world.start(0, -min(RUN_UP_M, plan.track.length_m / 3))
         self.timing = False
         """Whether the run-up is over."""
         self.splits_s: list[float] = []
@@ -32,8 +52,8 @@ class TimeTrial(Race):
     def lap_m(self) -> float:
         return self._car.lap.distance_m - self._car.lap.completed * self.track.length_m
 
-    def step(self, controls: Controls | None = None) -> list[Event]:
-        events = super().step(controls)
+    def step(self) -> list[Event]:
+        events = super().step()
         if not self.timing:
             self._run_up()
         elif any(isinstance(event, LapDone) for event in events):

@@ -6,18 +6,19 @@ import numpy as np
 
 from ai.racecraft import Intent
 from ai.racecraft.pilots import Aim
-from game.race.field.grid import Entrant
-from game.race.live import TRAIL_S, Footage
-from game.race.replays.recording import COPIED, FRAME_S, Replay, as_points, car_field
+from game.race.live import Footage
+from game.race.plan import BotFile, DrivenBy, Entrant, LocalPlayer, WaypointPilot
+from game.race.replays.recording import COPIED, RecordedEntrant, Replay, car_field, trail_in
 from game.race.state import RaceState
 from physics.compiling.lanes import allocate
 from physics.road.dust import Dust
+from physics.specs import CarModel
 from physics.state import CAR
 from tracks.surfaces import SURFACES
 
-JUMP_M = 8.0
-JUMP_RAD = 1.0
-"""A car that moves or turns further than this between two frames was reset."""
+RESET_MS = 160.0
+RESET_RAD_S = 20.0
+"""A car that moves or turns faster than this between two frames was reset."""
 SEEK_FRAMES = 10
 """A move of this many frames is a seek, and skips the impacts on the way."""
 USUAL_FASTEST_MS = 40.0
@@ -25,22 +26,17 @@ USUAL_FASTEST_MS = 40.0
 _ROUNDING_FRAMES = 1e-6
 
 
+def _entrant(runner: RecordedEntrant, model: CarModel) -> Entrant:
+    """A replay runs no code, so it does not keep a bot's path."""
+    driven_by: DrivenBy = LocalPlayer() if runner.is_player else BotFile("") if runner.is_bot else WaypointPilot()
+    return Entrant(runner.name, runner.livery, model, driven_by, generation=runner.generation, is_guest=runner.is_guest)
+
+
 class ReplayedRace(RaceState):
     def __init__(self, replay: Replay) -> None:
-        entrants = [
-            Entrant(
-                runner.name,
-                runner.livery,
-                generation=runner.generation,
-                is_player=runner.is_player,
-                model=replay.models[runner.model],
-                is_guest=runner.is_guest,
-                is_bot=runner.is_bot,
-            )
-            for runner in replay.runners
-        ]
+        entrants = [_entrant(runner, replay.models[runner.model]) for runner in replay.runners]
         cars, _ = allocate(CAR, len(entrants))
-        super().__init__(replay.track, replay.models[0], entrants, replay.laps, cars)
+        super().__init__(replay.track, entrants, replay.laps, cars)
         self.corners = np.array([model.packed[0]["corners"] for model in self.models])
         """[car, wheel]"""
         self._replay = replay
@@ -56,14 +52,14 @@ class ReplayedRace(RaceState):
 
     @property
     def fastest_ms(self) -> float:
-        top_speeds_ms = [float(line.points["speed_ms"].max()) for _, line in self._replay.plans]
+        top_speeds_ms = [float(line.points["speed_ms"].max()) for _, line in self._replay.lines]
         return max(top_speeds_ms, default=0.0) or USUAL_FASTEST_MS
 
     def intent(self, index: int) -> Intent | None:
         pose = self._frame[index]
         if pose["plan"] < 0:
             return None
-        genome, line = self._replay.plans[pose["plan"]]
+        genome, line = self._replay.lines[pose["plan"]]
         target = int(pose["target"]) if 0 <= pose["target"] < len(genome) else None
         caption = self._replay.captions[pose["caption"]] if pose["caption"] >= 0 else ""
         return Intent(genome, line, target, caption)
@@ -121,7 +117,7 @@ class Playback(Footage):
         """Go to any moment. A short move forward meets the impacts on the way."""
         replay = self.replay
         time_s = min(max(time_s, replay.first_s), replay.last_s)
-        position = (time_s - replay.first_s) / FRAME_S  # in frames
+        position = (time_s - replay.first_s) / replay.frame_s  # in frames
         index = min(int(position + _ROUNDING_FRAMES), len(replay.frames) - 1)
         self.hardest_impacts = self._impacts_up_to(index)
         self._frame_index = index
@@ -134,10 +130,7 @@ class Playback(Footage):
 
     def trail(self, index: int) -> np.ndarray:
         replay = self.replay
-        last = self._frame_index
-        green_light = round(-replay.first_s / FRAME_S)  # standing on the grid leaves no path
-        first = min(max(last + 1 - round(TRAIL_S / FRAME_S), green_light, 0), last)
-        return as_points(replay.frames[first : last + 1, index], replay.first_s + first * FRAME_S)
+        return trail_in(replay.frames[: self._frame_index + 1, index], replay.first_s, replay.frame_s)
 
     def _impacts_up_to(self, index: int) -> np.ndarray:
         """Each car's hardest impact after the frame that is showing, up to frame `index`."""
@@ -151,12 +144,13 @@ class Playback(Footage):
         pair = self.replay.frames[self._frame_index : self._frame_index + 2]
         poses = np.stack([pair["x"], pair["y"], pair["angle"]], axis=-1).astype(float)
         moved = poses[-1] - poses[0]
-        was_reset = (np.hypot(moved[:, 0], moved[:, 1]) > JUMP_M) | (np.abs(moved[:, 2]) > JUMP_RAD)
+        rates = np.abs(moved) / self.replay.frame_s
+        was_reset = (np.hypot(rates[:, 0], rates[:, 1]) > RESET_MS) | (rates[:, 2] > RESET_RAD_S)
         moved[was_reset] = 0
         self._poses = poses[0] + moved * share
         x, y, angle = self._poses.T
         cars = self.race.cars
         cars["x"], cars["y"] = x, y
-        cars["vx"], cars["vy"] = moved[:, :2].T / FRAME_S
+        cars["vx"], cars["vy"] = moved[:, :2].T / self.replay.frame_s
         wheels = (x + 1j * y)[:, None] + np.exp(1j * angle)[:, None] * self._wheel_offsets
         cars["wheels"]["x"], cars["wheels"]["y"] = wheels.real, wheels.imag

@@ -1,6 +1,5 @@
 """A race written down as poses, 20 times a second. Poses outlive changes to the physics, and controls would not."""
 
-import mmap
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -8,29 +7,33 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ai.racecraft import Intent
-from ai.trials.line import POINT, STEPS_PER_POINT, Line
+from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
-from game.liveries import LAST_LIVERY
 from game.race.laps.lap import LAP_FIELDS, Lap
+from game.race.plan import LiveryNumber
 from game.race.race import Race
 from game.race.state import Score
+from physics.sampler import FRAME_S, Sampler
 from physics.specs import CarModel
 from physics.state import Controls
 from physics.units import DT
-from tracks.track import Track
+from tracks.track import GRID_SLOTS, Track
 
-FRAME_S = STEPS_PER_POINT * DT
-MOST_FRAMES = round(30 * 60 / FRAME_S)
-"""A longer race keeps its last half hour."""
-MOST_PLANS = 200
+MOST_POSES = round(GRID_SLOTS * 2 * 3600 / FRAME_S)
+"""Two hours of a full grid. A longer race is still kept whole, with fewer frames a second."""
+MOST_LINE_POINTS = 1_500_000
+"""Of all the lines that a replay keeps for the overlay: about 1,200 laps of a minute each."""
+MOST_LINES = 10_000
+TRAIL_S = 8.0
+"""The overlay shows a car's path over this time."""
 MOST_CAPTIONS = 5000
 LONGEST_GAP_S = 9999
 """Keeps the gap to the leader within what a 16-bit float can hold."""
 NOT_RECORDED = -1
 _SLOW_MS = 10.0
-"""Few races average less."""
+_LONGEST_EXPECTED_S = 1800
+"""Memory is taken at the start for a race at `_SLOW_MS`, up to this long."""
 
-Livery = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
 COPIED = {
@@ -62,8 +65,8 @@ POSE_WITHOUT_AIM = np.dtype(
         ("wear", "<f2"),  # of the worst tyre
         ("gap_s", "<f2"),  # to the leader
         ("grounded", "(4,)?"),
-        ("plan", "<i2"),  # an index into `Replay.plans`, or NOT_RECORDED
-        ("target", "<i2"),  # the waypoint of that plan which the pilot aims at, or NOT_RECORDED
+        ("plan", "<i2"),  # an index into `Replay.lines`, or NOT_RECORDED
+        ("target", "<i2"),  # the waypoint of that line which the pilot aims at, or NOT_RECORDED
         ("caption", "<i2"),  # an index into `Replay.captions`, or NOT_RECORDED
     ]
 )
@@ -94,13 +97,20 @@ def car_field(cars: np.ndarray, name: str) -> np.ndarray:
     return cars
 
 
-def as_points(poses: np.ndarray, first_s: float) -> np.ndarray:
+def as_points(poses: np.ndarray, first_s: float, frame_s: float = FRAME_S) -> np.ndarray:
     """One car's poses as `POINT`s."""
     points = np.zeros(len(poses), POINT)
-    points["time_s"] = first_s + FRAME_S * np.arange(len(poses))
+    points["time_s"] = first_s + frame_s * np.arange(len(poses))
     for name in LAP_FIELDS[1:]:
         points[name] = poses[name if name in COPIED else f"lap.{name}"]
     return points
+
+
+def trail_in(poses: np.ndarray, first_s: float, frame_s: float) -> np.ndarray:
+    """The last `TRAIL_S` of one car's poses, as `POINT`s. Standing on the grid leaves no trail."""
+    green_light = round(-first_s / frame_s)
+    first = min(max(len(poses) - round(TRAIL_S / frame_s), green_light, 0), len(poses) - 1)
+    return as_points(poses[first:], first_s + first * frame_s, frame_s)
 
 
 def target_of(intent: Intent | None) -> int:
@@ -141,7 +151,7 @@ class RecordedEntrant(Struct, frozen=True):
     """An entrant as a replay keeps it, with how its race ended."""
 
     name: Annotated[str, Meta(max_length=300)]
-    livery: Livery
+    livery: LiveryNumber
     generation: int
     is_player: bool
     laps: tuple[tuple[Seconds, bool], ...]
@@ -161,80 +171,71 @@ class Replay:
     runners: tuple[RecordedEntrant, ...]
     first_s: float  # the race's time at the first frame
     frames: np.ndarray  # POSE [frame, car]
-    plans: list[tuple[Genome, Line]]  # waypoints that were driven, and the line that they give
+    lines: list[tuple[Genome, Line]]  # waypoints that were driven, and the line that they give
     captions: tuple[str, ...]
     dust_seed: int | None = None
+    frame_s: float = FRAME_S  # the time between frames, which is longer only past `MOST_POSES`
 
     @property
     def last_s(self) -> float:
-        return self.first_s + (len(self.frames) - 1) * FRAME_S
+        return self.first_s + (len(self.frames) - 1) * self.frame_s
 
 
-class _Plan(NamedTuple):
+class _KeptLine(NamedTuple):
     number: int
     genome: Genome
     line: Line
 
 
-def _frame_buffer(cars: int, expected_s: float) -> np.ndarray:
-    """POSE [frame, car] for `MOST_FRAMES`, in mapped memory, since malloc would not give it back afterwards."""
-    memory = mmap.mmap(-1, MOST_FRAMES * cars * POSE.itemsize)
-    frames = np.frombuffer(memory, POSE).reshape(MOST_FRAMES, cars)
-    frames[: round(expected_s / FRAME_S)].view(np.uint8).fill(0)  # take it at once, not bit by bit during the race
-    return frames
-
-
 class Recorder:
     def __init__(self, race: Race) -> None:
         self._race = race
-        self._ring = _frame_buffer(len(race.cars), race.laps * race.track.length_m / _SLOW_MS)
         self._writer = PoseWriter(race.cars)
         self._start_s = race.time_s
-        self._steps = 0
-        self._written = 0
         self._impacts = np.zeros(len(race.cars))
-        self._plans: dict[int, _Plan] = {}  # by the id of the line
+        self._lines: dict[int, _KeptLine] = {}  # by the id of the line
+        self._line_points = 0
         self._caption_numbers: dict[str, int] = {}
-        self._write_frame()
+        cars = len(race.cars)
+        expected_s = min(race.laps * race.track.length_m / _SLOW_MS, _LONGEST_EXPECTED_S)
+        self._sampler = Sampler(POSE, cars, self._write_frame, expected_s, MOST_POSES // cars)
+        self._sampler.take()
+
+    @property
+    def _frame_s(self) -> float:
+        return self._sampler.steps_per_frame * DT
 
     def step(self) -> None:
         """Call after each step of the race."""
         np.maximum(self._impacts, self._race.cars["impact_ms"], out=self._impacts)
-        self._steps += 1
-        if self._steps % STEPS_PER_POINT == 0:
-            self._write_frame()
-
-    def __len__(self) -> int:
-        """The frames that have been written, kept or not."""
-        return self._written
+        self._sampler.step()
 
     def replay(self) -> Replay:
-        """A copy of all that has been kept so far."""
-        first = max(self._written - MOST_FRAMES, 0)
-        # As plain bytes, which numpy copies far faster than records.
-        frames = self._ring.view(np.uint8).take(range(first, self._written), axis=0, mode="wrap").view(POSE)
+        """The race so far. Later steps do not change it."""
         return Replay(
             track=self._race.track,
             models=tuple(self._race.classes),
             laps=self._race.laps,
             runners=tuple(self._runner(score) for score in self._race.scores),
-            first_s=self._start_s + first * FRAME_S,
-            frames=frames,
-            plans=[(plan.genome, plan.line) for plan in self._plans.values()],
+            first_s=self._start_s,
+            frames=self._sampler.frames,
+            lines=[(kept.genome, kept.line) for kept in self._lines.values()],
             captions=tuple(self._caption_numbers),
             dust_seed=self._race.dust.seed if self._race.dust else None,
+            frame_s=self._frame_s,
         )
 
+    def trail(self, index: int) -> np.ndarray:
+        return trail_in(self._sampler.frames[:, index], self._start_s, self._frame_s)
+
     def last_lap(self, score: Score) -> Lap | None:
-        """The lap that a car has just completed, unless it is too long to have been kept."""
+        """The lap that a car has just completed. None if it was too short to have two frames."""
         lap = self._race.cars[score.index].lap
         time_s, _ = score.laps[-1]
         began_s = lap.started_s - time_s
-        first = int((began_s - self._start_s) / FRAME_S)
-        if self._written - first > MOST_FRAMES:
-            return None
-        poses = self._ring[np.arange(first, self._written) % MOST_FRAMES, score.index]
-        points = as_points(poses, self._start_s + first * FRAME_S - began_s)
+        first = int((began_s - self._start_s) / self._frame_s)
+        poses = self._sampler.frames[first:, score.index]
+        points = as_points(poses, self._start_s + first * self._frame_s - began_s, self._frame_s)
         points["distance_m"] -= (lap.completed - 1) * self._race.track.length_m
         in_lap = (points["distance_m"] >= 0) & (points["time_s"] >= 0) & (points["time_s"] < time_s)
         return Lap(time_s, points[in_lap], channels_of(poses[in_lap])) if in_lap.sum() > 1 else None
@@ -254,35 +255,31 @@ class Recorder:
             retired_s=score.retired_s,
         )
 
-    def _write_frame(self) -> None:
-        frame = self._ring[self._written % MOST_FRAMES]
-        self._write_cars(frame)
-        self._write_intents(frame)
-        self._written += 1
-
-    def _write_cars(self, frame: np.ndarray) -> None:
+    def _write_frame(self, frame: np.ndarray) -> None:
         self._writer.write(frame)
         frame["gap_s"] = np.minimum(self._race.gaps_s, LONGEST_GAP_S)
         frame["impact_ms"] = self._impacts
         self._impacts[:] = 0
+        self._write_intents(frame)
 
     def _write_intents(self, frame: np.ndarray) -> None:
         intents = [self._race.intent(index) for index in range(len(frame))]
-        frame["plan"] = [self._plan_number(intent) if intent else NOT_RECORDED for intent in intents]
+        frame["plan"] = [self._line_number(intent) if intent else NOT_RECORDED for intent in intents]
         frame["target"] = list(map(target_of, intents))
         frame["caption"] = [self._caption_number(intent.caption) if intent else NOT_RECORDED for intent in intents]
         aims = map(self._race.aim, range(len(frame)))
         places = zip(aims, frame["x"].tolist(), frame["y"].tolist(), strict=True)
         frame["aim"] = [(aim.x - x, aim.y - y) if aim else (0, 0) for aim, x, y in places]
 
-    def _plan_number(self, intent: Intent) -> int:
-        """A plan is kept when it is first seen, while there is room."""
+    def _line_number(self, intent: Intent) -> int:
+        """A line is kept when it is first seen, while there is room."""
         key = id(intent.line)
-        if key not in self._plans:
-            if len(self._plans) >= MOST_PLANS:
+        if key not in self._lines:
+            if len(self._lines) >= MOST_LINES or self._line_points + len(intent.line.points) > MOST_LINE_POINTS:
                 return NOT_RECORDED
-            self._plans[key] = _Plan(len(self._plans), intent.genome, intent.line)
-        return self._plans[key].number
+            self._line_points += len(intent.line.points)
+            self._lines[key] = _KeptLine(len(self._lines), intent.genome, intent.line)
+        return self._lines[key].number
 
     def _caption_number(self, caption: str) -> int:
         """A caption is kept when it is first seen, while there is room."""

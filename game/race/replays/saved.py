@@ -6,7 +6,7 @@ import re
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -17,10 +17,11 @@ from numpy.lib.recfunctions import require_fields
 
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
-from assets.files import InputError, refuse_newer
+from assets.files import InputError, refuse_newer, when_free
+from game.race.plan import ENDLESS
 from game.race.replays.recording import (
-    MOST_FRAMES,
-    MOST_PLANS,
+    MOST_LINES,
+    MOST_POSES,
     POSE,
     POSE_WITHOUT_AIM,
     POSE_WITHOUT_TELEMETRY,
@@ -28,17 +29,19 @@ from game.race.replays.recording import (
     RecordedEntrant,
     Replay,
 )
-from game.storage.store import Kind, saves_in, store, unique_stem
+from game.storage.exchange import unused_stem
+from game.storage.store import Kind, store, unique_stem
+from physics.sampler import FRAME_S
 from physics.specs import CarModel, Spec
 from tracks.layout import Layout
 from tracks.surfaces import Surface
 from tracks.track import GRID_SLOTS, Track, load_track, track_ids
 
-FORMAT = 4
+FORMAT = 5
 SUFFIX = ".replay"
-KEPT = 20
-"""Of the files that still have the names that the game gave them."""
-MOST_BYTES = 100_000_000
+RECENT = 20
+"""So many races stay in the folder, and as many time trials. A replay that the player keeps does not count."""
+MOST_BYTES = 250_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _POINT_FIELDS = POINT.names or ()
 _EARLIER_POSES = {1: POSE_WITHOUT_AIM, 2: POSE_WITHOUT_AIM, 3: POSE_WITHOUT_TELEMETRY}
@@ -52,7 +55,7 @@ class _Versioned(Struct):
     format: Count
 
 
-class Summary(_Versioned):
+class Summary(_Versioned, kw_only=True):
     """All that a list of replays needs."""
 
     recorded: str
@@ -61,7 +64,12 @@ class Summary(_Versioned):
     laps: Count
     runners: Annotated[tuple[RecordedEntrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
     first_s: Annotated[float, Meta(ge=-10, le=1e8)]
-    frames: Annotated[int, Meta(ge=1, le=MOST_FRAMES)]
+    frames: Annotated[int, Meta(ge=1, le=MOST_POSES)]
+    frame_s: Annotated[float, Meta(ge=FRAME_S, le=1e4)] = FRAME_S  # before format 5 it was always this
+
+    @property
+    def is_trial(self) -> bool:
+        return self.laps == ENDLESS
 
 
 class _Car(Struct):
@@ -69,12 +77,12 @@ class _Car(Struct):
     spec: Spec
 
 
-class Header(Summary):
+class Header(Summary, kw_only=True):
     track_id: str
     track: Layout
     car_id: str
     car: Spec  # the first on the grid
-    plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_PLANS)]  # waypoints, points, complete
+    plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_LINES)]  # waypoints, points, complete
     captions: tuple[str, ...]
     other_cars: Annotated[tuple[_Car, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
     dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
@@ -96,11 +104,28 @@ def new_replay_path() -> Path:
 
 
 def save_replay(path: Path, replay: Replay) -> None:
+    """Older replays of its kind make room for it."""
     store().write(path, REPLAY, replay)
-    automatic = [each for each in saves_in(path.parent, SUFFIX) if _OWN_NAME.fullmatch(each.stem)]
-    for old in automatic[:-KEPT]:
-        if old != path:
+    for old, room in room_left(saved_replays()).items():
+        if room < 0 and old != path:
             store().remove(old, SUMMARY)
+
+
+def room_left(replays: Sequence[tuple[Path, Summary]]) -> dict[Path, int]:
+    """For each replay that is not kept for good, how many more of its kind can be saved before it has to go."""
+    room: dict[Path, int] = {}
+    for is_trial in (False, True):
+        paths = [path for path, about in replays if about.is_trial == is_trial and _OWN_NAME.fullmatch(path.stem)]
+        room |= {path: RECENT - count for count, path in enumerate(sorted(paths, reverse=True), 1)}
+    return room
+
+
+def keep_for_good(path: Path) -> None:
+    """The game only ever deletes replays that still have the names that it gave them."""
+    try:
+        when_free(lambda: path.rename(path.with_stem(unused_stem(path.parent, f"{path.stem}-kept", SUFFIX))))
+    except OSError as error:
+        raise InputError(f"cannot rename {path}: {error.strerror}") from error
 
 
 def load_replay(path: Path) -> Replay | None:
@@ -122,10 +147,10 @@ def read_replay(path: Path) -> Replay:
     with _opened(path) as archive:
         header = _header(path, archive, Header)
         frames = _read_frames(archive, header)
-        plans = _read_plans(archive, header)
+        lines = _read_lines(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
     race = _track(header), models, header.laps, header.runners
-    return Replay(*race, header.first_s, frames, plans, header.captions, header.dust_seed)
+    return Replay(*race, header.first_s, frames, lines, header.captions, header.dust_seed, header.frame_s)
 
 
 def _encode(replay: Replay) -> bytes:
@@ -139,21 +164,22 @@ def _encode(replay: Replay) -> bytes:
         runners=replay.runners,
         first_s=replay.first_s,
         frames=len(replay.frames),
+        frame_s=replay.frame_s,
         track_id=replay.track.id,
         track=replay.track.layout,
         car_id=first.id,
         car=first.spec,
-        plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.plans),
+        plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.lines),
         captions=replay.captions,
         other_cars=tuple(_Car(model.id, model.spec) for model in others),
         dust_seed=replay.dust_seed,
     )
-    lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.plans]
+    lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.lines]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("header.json", msgspec.json.encode(header))
-        archive.writestr("frames", replay.frames.view(np.uint8).tobytes())
-        archive.writestr("waypoints", b"".join(genome.waypoints.astype("<f4").tobytes() for genome, _ in replay.plans))
+        archive.writestr("frames", replay.frames.view(np.uint8).ravel().data)
+        archive.writestr("waypoints", b"".join(genome.waypoints.astype("<f4").tobytes() for genome, _ in replay.lines))
         archive.writestr("lines", b"".join(line.astype("<f4").tobytes() for line in lines))
     return content.getvalue()
 
@@ -179,7 +205,7 @@ def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
     return frames
 
 
-def _read_plans(archive: zipfile.ZipFile, header: Header) -> list[tuple[Genome, Line]]:
+def _read_lines(archive: zipfile.ZipFile, header: Header) -> list[tuple[Genome, Line]]:
     waypoints = _read_rows(archive, "waypoints", sum(count for count, _, _ in header.plans), _WAYPOINT_FIELDS)
     points = _read_rows(archive, "lines", sum(length for _, length, _ in header.plans), len(_POINT_FIELDS))
     plans = []

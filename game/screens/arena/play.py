@@ -81,7 +81,7 @@ class ArenaScreen(PlayScreen):
         self.leave()
         match = self.match
         terms = replace(match.terms, seed=new_seed())
-        self.app.load(lambda: ArenaScreen(self.app, match.game, match.model, terms, self._back))
+        self.app.load(lambda: ArenaScreen(self.app, match.game, match.models[0], terms, self._back))
 
     def close(self) -> None:
         self.leave()
@@ -100,7 +100,7 @@ class ArenaScreen(PlayScreen):
         self.app.save(partial(keep, population, self.app.lab.options.shared_folder))
         terms = match.terms
         result = Result(
-            match.game, match.total, match.wrecks, population.generation, terms.enemies, match.model.name, terms.lot
+            match.game, match.total, match.wrecks, population.generation, terms.enemies, match.models[0].name, terms.lot
         )
         if result.points:
             enter = partial(_enter_result, result, self.result)

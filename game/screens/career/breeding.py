@@ -9,11 +9,12 @@ from pygame import FRect
 from ai.trials.fitness import RACING_STYLES
 from game.career.lines import lap_of
 from game.career.state import GENERATIONS_PER_ROUND, Order
+from game.career.weekend import Practice
 from game.drawing.readouts import clock, counted
 from game.race.laps.lap import Lap
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.career.sessions import PracticeScreen
+from game.screens.career.sessions import AloneScreen
 from game.screens.kit.picker import COMPACT_ITEM
 from game.screens.kit.screen import MenuScreen
 from game.screens.kit.waiting import draw_bar, in_words
@@ -57,7 +58,7 @@ class MateScreen(CareerPage):
         self._go = Action("Breed", self._breed, "It is bred in the background, so you can practise meanwhile.")
         self._practise = Action(
             "Practise",
-            lambda: self.app.load(lambda: PracticeScreen(paddock)),
+            lambda: self.app.load(lambda: AloneScreen(paddock, Practice(paddock.file))),
             "Drive laps with the coach. Any breeding goes on.",
         )
         self._choices = [self._style, start, self._count]

@@ -13,7 +13,7 @@ from game.career.state import Career
 from game.drawing.readouts import ordinal
 from game.drawing.standings import draw_trophy
 from game.race.field.levels import level_name
-from game.race.modes.saved_championships import saved_championships
+from game.race.modes.championship import CHAMPIONSHIPS
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.kit.screen import Screen
@@ -50,7 +50,7 @@ class CabinetScreen(CareerPage):
 
     def __init__(self, paddock: Paddock, parent: Screen) -> None:
         super().__init__(paddock, parent)
-        ended = (each for each in saved_championships().values() if each.over and 0 < each.own_place <= PODIUM)
+        ended = (each for each in CHAMPIONSHIPS.read_all().values() if each.over and 0 < each.own_place <= PODIUM)
         self._championships = [
             _Exhibit(
                 each.name, each.design, each.own_place, f"{ordinal(each.own_place)} · {level_name(each.difficulty)}"

@@ -11,7 +11,7 @@ from pygame import FRect
 
 from game.career.advice import next_step
 from game.career.cups import CUPS
-from game.career.saved import delete_career, saved_careers
+from game.career.saved import CAREERS, delete_career
 from game.career.state import Career
 from game.drawing.readouts import counted
 from game.drawing.standings import draw_star, draw_trophy
@@ -73,7 +73,7 @@ class CareersScreen(Page):
     def __init__(self, app: Host, enter: Callable[[Path | None, Career], object]) -> None:
         super().__init__(app)
         self._open_stem = app.preferences.career
-        self._careers = dict(sorted(saved_careers().items(), key=lambda pair: pair[0].stem != self._open_stem))
+        self._careers = dict(sorted(CAREERS.read_all().items(), key=lambda pair: pair[0].stem != self._open_stem))
         self._enter = enter
         self.page = 1
 

@@ -10,28 +10,34 @@ from ai.parallel.workers import Workers
 from game.career.cups import Cup
 from game.career.evolution import evolved
 from game.career.mate import Schooled, carry_out, with_order, with_schooled
-from game.career.saved import CareerFile
 from game.career.seasons import new_season
 from game.career.state import Career, Order
 from game.jobs import Job, Progress, Queue
 from game.lookup import Lookup
 from game.race.laps.records import best_lap
-from game.screens.kit.screen import Host
+from game.screens.kit.screen import Host, Screen
+from game.storage.open_save import OpenSave
 
 
 class Paddock(ABC):
     """Background work changes nothing by itself. What it is to do is saved first, so it is done again after a kill."""
 
-    def __init__(self, app: Host, file: CareerFile, career: Career) -> None:
+    def __init__(self, app: Host, file: OpenSave[Career]) -> None:
         self.app = app
-        self.career = career
-        self._file = file
+        self.file = file
         self._breeding: Job[Schooled] | None = None
         self._evolving = Lookup(self._start_evolving)
 
-    @abstractmethod
+    @property
+    def career(self) -> Career:
+        return self.file.state
+
     def go_on(self) -> None:
-        """Show the screen for wherever the career has got to."""
+        self.app.load(self.screen_for_now)
+
+    @abstractmethod
+    def screen_for_now(self) -> Screen:
+        """The screen for wherever the career has got to. It is for `app.load`, which waits for the saves."""
 
     @abstractmethod
     def show_cups(self) -> None: ...
@@ -46,17 +52,12 @@ class Paddock(ABC):
     def show_careers(self) -> None: ...
 
     def keep(self, career: Career) -> None:
-        self.app.save(self.step_to(career))
-
-    def step_to(self, career: Career) -> Callable[[], None]:
-        """Returns its save."""
-        self.career = career
-        return partial(self._file.save, career)
+        self.app.save(self.file.step_to(career))
 
     def update(self) -> None:
         """Call on each frame of a screen between races."""
         preferences = self.app.preferences
-        preferences.career = self._file.path.stem
+        preferences.career = self.file.path.stem
         if self.career.identity != preferences.identity:
             self.keep(replace(self.career, identity=preferences.identity))
         if (job := self._breeding_job()) and job.done and not job.cancelled:

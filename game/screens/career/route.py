@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from game.career.advice import next_step
-from game.career.saved import CareerFile, latest_career
+from game.career.saved import CAREERS, latest_career
 from game.career.seasons import seated
 from game.career.state import Career
 from game.screens.career.careers import CareersScreen
@@ -15,19 +15,16 @@ from game.screens.career.standings import SeasonScreen
 from game.screens.career.team import NewCareerScreen
 from game.screens.career.weekend import WeekendScreen
 from game.screens.kit.screen import Host, Screen
+from game.storage.open_save import OpenSave
 
 
 class Route(Paddock):
-    def go_on(self) -> None:
-        self.app.load(self._screen_for_now)
-
-    def _screen_for_now(self) -> Screen:
-        """It is chosen after the saves, since one of them may be finishing a race."""
+    def screen_for_now(self) -> Screen:
         if not self.career.in_season:
             return CupsScreen(self)
         if self.career.current.must_evolve:
             return SeasonScreen(self)
-        self.career = seated(self.career)  # the physics or a track may have changed since it was saved
+        self.file.state = seated(self.career)  # the physics or a track may have changed since it was saved
         return WeekendScreen(self)
 
     def show_cups(self) -> None:
@@ -46,7 +43,7 @@ class Route(Paddock):
 
 def enter(app: Host, path: Path | None, career: Career) -> None:
     """Without a path it is new. The player becomes its driver, unless they were already and have changed since."""
-    route = Route(app, CareerFile(path, career if path else None), career)
+    route = Route(app, OpenSave(CAREERS, career, path))
     if not path or path.stem != app.preferences.career:
         app.preferences.identity = career.identity
     if not path:

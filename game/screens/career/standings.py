@@ -11,7 +11,7 @@ from game.career.stars import PODIUM, STARS
 from game.drawing.readouts import counted
 from game.drawing.standings import TABLE, draw_standings, draw_star
 from game.liveries import scheme_of
-from game.race.modes.championship import Standing
+from game.race.points import Standing
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.racing.podium import Ceremony, PodiumScreen

@@ -6,18 +6,19 @@ import math
 
 from pygame import FRect
 
-from game.career.grid import Slot, grid
 from game.career.seasons import standings
 from game.career.state import Career
+from game.career.weekend import CareerRound, Practice, Qualifying, grid
 from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted, ordinal
 from game.liveries import scheme_of
 from game.race.laps.records import load_best
+from game.race.plan import Entrant
 from game.screens.career.breeding import MateScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.career.sessions import CareerRaceScreen, PracticeScreen, QualifyingScreen
+from game.screens.career.sessions import AloneScreen, CareerRaceScreen
 from game.screens.kit.waiting import in_words
 from game.widgets import menu
 from game.widgets.buttons import Action, Offer
@@ -46,8 +47,8 @@ class WeekendScreen(CareerPage):
         self._slots = grid(career)
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
-        self._practice = Offer("Practise", lambda: app.load(lambda: PracticeScreen(paddock)), "")
-        self._qualify = Offer("Qualify", lambda: app.load(lambda: QualifyingScreen(paddock)), "")
+        self._practice = Offer("Practise", lambda: app.load(lambda: AloneScreen(paddock, Practice(paddock.file))), "")
+        self._qualify = Offer("Qualify", lambda: app.load(lambda: AloneScreen(paddock, Qualifying(paddock.file))), "")
         self._race = Offer("Race", lambda: self._start(drives=True), "")
         about = f"You score nothing, and {career.mate.name}'s race earns the stars. Watch it, or skip to the flag."
         self._manage = Offer("Manage only", lambda: self._start(drives=False), about)
@@ -79,7 +80,7 @@ class WeekendScreen(CareerPage):
 
     def _start(self, drives: bool) -> None:
         paddock = self.paddock
-        paddock.once_bred(lambda: self.app.load(lambda: CareerRaceScreen(paddock, paddock.career, drives)))
+        paddock.once_bred(lambda: self.app.load(lambda: CareerRaceScreen(paddock, CareerRound(paddock.file, drives))))
 
     def update(self, dt: float) -> None:
         super().update(dt)
@@ -124,7 +125,7 @@ class WeekendScreen(CareerPage):
             entrant = slot.entrant
             y = GRID.top + 26 + 36 * place
             draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player or entrant.is_guest)
-            note, ink = _note_on(slot, self._career, self._track.id)
+            note, ink = _note_on(slot.entrant, self._career)
             canvas.text(note, (GRID.left + 228, y), 14, ink, fit=194)
             lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
             canvas.text(lap, (GRID.right - 20, y), 16, ACCENT if entrant.is_player else TEXT, MEDIUM, "midright")
@@ -160,17 +161,15 @@ class WeekendScreen(CareerPage):
         canvas.text(about, (left, top), 15, MUTED, anchor="topleft", wrap=NEMESIS.width - 40)
 
 
-def _note_on(slot: Slot, career: Career, track_id: str) -> tuple[str, Colour]:
+def _note_on(entrant: Entrant, career: Career) -> tuple[str, Colour]:
     """The most telling thing about an entrant."""
-    entrant = slot.entrant
     if entrant.is_player:
         return "", MUTED
     if entrant.is_guest:
         return f"Team-mate · generation {entrant.generation}", TEXT
     rival = career.rival(entrant.name)
-    is_nemesis = career.nemesis is not None and career.nemesis.name == rival.name
-    if set(rival.lines[track_id].waypoints) & set(career.gifts.get(track_id, ())):
-        return ("Nemesis · has some of your line", LOSS) if is_nemesis else ("Has some of your line", GOOD)
-    if is_nemesis:
+    if entrant.copied_waypoints:
+        return ("Nemesis · has some of your line", LOSS) if entrant.is_nemesis else ("Has some of your line", GOOD)
+    if entrant.is_nemesis:
         return "Your nemesis", LOSS
     return f"Child of {' and '.join(rival.parents)}" if rival.parents else f"Generation {entrant.generation}", MUTED

@@ -15,7 +15,7 @@ from game.drawing.cards import draw_track_card
 from game.editor.document import Document, State, layout_of
 from game.editor.sketch import sketch
 from game.jobs import Queue
-from game.race.setup import preferred_race
+from game.race.setup import RaceSetup
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.editor.workbench import generated
@@ -223,7 +223,7 @@ class TracksScreen(Page):
 
     def _race(self, course: Course) -> None:
         way_back = WayBack("Back to tracks", lambda: self.app.show(self))
-        self.app.start_race(preferred_race(self.app.preferences, course), chosen_field=True, way_back=way_back)
+        self.app.start_race(partial(RaceSetup.with_chosen_field, self.app.preferences, course), way_back)
 
     def _breed(self, course: Course) -> None:
         breeding = Breeding(course)

@@ -12,9 +12,11 @@ from ai.waypoints.genome import Genome
 from game.editor.document import Document, State
 from game.editor.sketch import Sketch, Sketcher, sketch
 from game.jobs import Queue
-from game.race.setup import preferred_race, with_chosen_field
+from game.race.mode import Mode
+from game.race.modes.shakedown import Shakedown
+from game.race.setup import RaceSetup
 from game.screens.editor.board import Board
-from game.screens.editor.driving import EditorRace, TestDrive
+from game.screens.editor.driving import EditorRaceScreen
 from game.screens.editor.preview import Preview
 from game.screens.field.breeding import BreedingScreen
 from game.screens.kit.screen import Screen
@@ -113,19 +115,15 @@ class Workbench:
         self.breed("Race them", lambda _stable: self.race())
 
     def race(self) -> None:
-        self._drive(EditorRace)
+        self._drive(partial(RaceSetup.with_chosen_field, self.app.preferences))
 
     def test_drive(self) -> None:
-        self._drive(TestDrive)
+        self._drive(Shakedown)
 
-    def _drive(self, kind: type[EditorRace]) -> None:
-        def build() -> Screen:
-            setup = preferred_race(self.app.preferences, self.course())
-            return kind(self.app, with_chosen_field(setup, self.app.preferences), self.screen)
-
+    def _drive(self, mode_on: Callable[[Course], Mode]) -> None:
         self.preview.stop_painting()
         self.screen.leave()  # a load can be long, and no draft is written meanwhile
-        self.app.load(build)
+        self.app.load(lambda: EditorRaceScreen(self.app, mode_on(self.course()), self.screen))
 
     def _start_again(self, layout: Layout) -> None:
         self.document.become(State(layout))

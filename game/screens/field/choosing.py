@@ -12,8 +12,7 @@ from ai.library import Driver
 from game.drawing.readouts import car_label, counted, record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
-from game.race.field.guests import candidates, car_of, chosen_guests, driver_for_track, regulars, suits
-from game.race.setup import field_cars
+from game.race.field.guests import candidates, car_of, chosen_guests, driver_for_track, field_cars, regulars, suits
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.field.summary import FieldQuestion, field_question
 from game.screens.kit.browser import BrowserScreen

@@ -8,9 +8,8 @@ from pygame import FRect
 from ai.bots.bot import Bot, DriverOrBot
 from game.drawing.readouts import car_label, counted, listed
 from game.race.field.grid import deal
-from game.race.field.guests import bred_for, car_of, chosen_guests, driver_for_track, suits
+from game.race.field.guests import bred_for, car_of, chosen_guests, driver_for_track, field_cars, suits
 from game.race.field.stock import bred_ladders
-from game.race.setup import field_cars
 from game.storage.names import name_of
 from game.storage.preferences import Preferences
 from game.widgets.canvas import BOLD, Canvas

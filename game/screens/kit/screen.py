@@ -15,7 +15,7 @@ from game.audio import Audio
 from game.input.keyboard import HeldKeys
 from game.jobs import Job, Jobs, Queue
 from game.lookup import Lookup
-from game.race.setup import RaceSetup
+from game.race.mode import Mode
 from game.screens.kit.backdrop import Backdrop
 from game.storage.preferences import Preferences
 from game.training.lab import Lab
@@ -38,6 +38,7 @@ class WayBack(NamedTuple):
 
     label: str
     go: Callable[[], object]
+    on_pause: bool = False  # pausing takes this way at once, in place of opening a menu
 
 
 class Host(Protocol):
@@ -76,8 +77,8 @@ class Host(Protocol):
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
 
-    def start_race(self, setup: RaceSetup, chosen_field: bool = False, way_back: WayBack | None = None) -> None:
-        """With `chosen_field`, the drivers and cars that the player has ticked take the place of the set-up's."""
+    def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
+        """Show a mode on the plain race screen. Give a function for a mode that must read files to be set up."""
 
     def quit(self) -> None: ...
 

@@ -1,10 +1,9 @@
 """What several of the lab's screens can do with a run or a driver."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from ai.library import Driver
-from game.race.setup import preferred_race
+from game.race.setup import RaceSetup
 from game.screens.kit.screen import Host, WayBack
 from game.storage.exchange import export
 from game.training.run import Assignment
@@ -18,9 +17,8 @@ def start_training(app: Host, assignments: Sequence[Assignment], results: Sequen
 
 def race_drivers(app: Host, course: Course, drivers: Sequence[Driver], players: int = 1) -> None:
     """With no players, they are watched."""
-    setup = preferred_race(app.preferences, course)
-    rivals = setup.rivals + 1 - players  # a rival takes the place of a player who watches
-    setup = replace(setup, players=players, rivals=rivals, guests=tuple(drivers), draw=setup.seed)
+    rivals = app.preferences.rivals + 1 - players  # a rival takes the place of a player who watches
+    setup = RaceSetup.preferred(app.preferences, course, players=players, rivals=rivals, guests=tuple(drivers))
     app.start_race(setup, way_back=WayBack("Back to the lab", app.open_lab))
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from pygame import FRect
 
@@ -15,15 +13,15 @@ from game.drawing.readouts import car_label, counted, listed, ordinal
 from game.drawing.standings import TABLE, draw_standings
 from game.race.field.guests import car_of, driver_for_track
 from game.race.field.levels import level_name
-from game.race.modes.championship import CUP_ROUNDS, Championship, Round, Standing
-from game.race.modes.saved_championships import new_championship_path, save_championship
+from game.race.modes.championship import CUP_ROUNDS, Championship, ChampionshipRound, first_round
+from game.race.points import Standing
 from game.race.setup import new_seed
 from game.screens.kit.picker import cars_on_offer, tracks_on_offer
 from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen
+from game.screens.race import RaceScreen
 from game.screens.racing.podium import Ceremony, PodiumScreen
-from game.screens.racing.results import Occasion
-from game.screens.racing.round import PointsRaceScreen
 from game.storage.drivers import origin_of
+from game.storage.open_save import OpenSave
 from game.training.run import Assignment
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
@@ -37,38 +35,21 @@ CALENDAR = FRect(856, 112, 360, 480)
 LONGEST_NAME = 16
 
 
-class RoundScreen(PointsRaceScreen):
-    race: Round
+class RoundScreen(RaceScreen):
+    setup: ChampionshipRound
 
-    def __init__(self, app: Host, path: Path, before: Championship) -> None:
-        self._path = path
-        self._before = before
-        super().__init__(app, before.next_race())
-
-    def make_race(self) -> Round:
-        return Round(self._before, self.setup)
-
-    def again(self) -> RoundScreen:
-        return RoundScreen(self.app, self._path, self._before)
-
-    def result_to_save(self) -> Callable[[], object]:
-        return partial(save_championship, self._path, self.race.championship)
-
-    def occasion(self) -> Occasion:
-        before = self._before
-        return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
-
-    def show_standings(self) -> None:
-        self.app.load(lambda: StandingsScreen(self.app, self._path, self.race.championship))
+    def ways_on(self) -> list[Action]:
+        standings = partial(self.app.load, lambda: StandingsScreen(self.app, self.setup.file))
+        return [self.leaving("Standings", standings), Action("Restart", self.restart)]
 
 
 class StandingsScreen(MenuScreen):
     hints = ROW_HINTS
 
-    def __init__(self, app: Host, path: Path, championship: Championship) -> None:
+    def __init__(self, app: Host, file: OpenSave[Championship]) -> None:
         super().__init__(app)
-        self.championship = championship
-        self._path = path
+        self.championship = championship = file.state
+        self._file = file
         self._rows = championship.standings()
         self._tracks = tracks_on_offer()
         self._cars = cars_on_offer()
@@ -123,7 +104,7 @@ class StandingsScreen(MenuScreen):
         return "you are the champion" if place == 1 else f"you finished {ordinal(place)}"
 
     def _race(self) -> None:
-        self.app.load(lambda: RoundScreen(self.app, self._path, self.championship))
+        self.app.load(lambda: RoundScreen(self.app, ChampionshipRound(self._file)))
 
     def _celebrate(self) -> None:
         championship = self.championship
@@ -134,9 +115,7 @@ class StandingsScreen(MenuScreen):
             advice = f"Next: the same cup, against {'quicker' if championship.own_place == 1 else 'slower'} rivals."
         models = [self._cars.get(row.driver.car or championship.car) for row in self._rows]
         ceremony = Ceremony(championship.name, championship.design, self._rows, models, championship.own_place, advice)
-        again = Action(
-            f"Race it at {level}", lambda: self.app.load(lambda: RoundScreen(self.app, new_championship_path(), sequel))
-        )
+        again = Action(f"Race it at {level}", lambda: self.app.load(lambda: RoundScreen(self.app, first_round(sequel))))
         self.app.load(lambda: PodiumScreen(self.app, self, ceremony, [again, Action("Main menu", self.app.show_menu)]))
 
     def draw_content(self, canvas: Canvas) -> None:

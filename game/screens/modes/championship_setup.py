@@ -11,8 +11,8 @@ from pygame import FRect
 
 from game.drawing.outline import TrackMap
 from game.race.field.grid import MAX_RIVALS
-from game.race.modes.championship import CUP_ROUNDS, POINTS, Championship, cups, tracks_for
-from game.race.modes.saved_championships import new_championship_path, saved_championships
+from game.race.modes.championship import CHAMPIONSHIPS, CUP_ROUNDS, Championship, cups, first_round, tracks_for
+from game.race.points import POINTS
 from game.race.setup import new_seed
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary, field_question, summarise
@@ -21,6 +21,7 @@ from game.screens.kit.screen import Host, MenuScreen
 from game.screens.modes.championship import RoundScreen, StandingsScreen
 from game.screens.modes.race_setup import damage_choice, difficulty_choice, laps_choice
 from game.screens.options.general import AssistChoice
+from game.storage.open_save import OpenSave
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.menu import Menu
@@ -39,7 +40,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self._cups_of = cache(
             lambda car_id: cups({each: self.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids})
         )
-        self._saved = saved_championships()
+        self._saved = CHAMPIONSHIPS.read_all()
         self._cup = ""
         self._cup_choice = Choice("Tracks", self, "cup", list(self._cups), "Those that suit the car.")
         paths = sorted(self._saved, key=lambda path: self._saved[path].over)
@@ -97,7 +98,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         return f"{saved.name} · {state}"
 
     def _go_on(self) -> None:
-        self.app.load(lambda: StandingsScreen(self.app, self.path, self._saved[self.path]))
+        self.app.load(lambda: StandingsScreen(self.app, OpenSave(CHAMPIONSHIPS, self._saved[self.path], self.path)))
 
     def _start(self) -> None:
         preferences = self.app.preferences
@@ -115,7 +116,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         def build() -> RoundScreen:
             field = summarise(question)
             entered = championship.entering(field.guests, field.cars)
-            return RoundScreen(self.app, new_championship_path(), entered)
+            return RoundScreen(self.app, first_round(entered))
 
         self.app.load(build)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from pygame import FRect
 
 from game.drawing.cards import draw_track_card
@@ -11,8 +9,8 @@ from game.drawing.readouts import counted
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.roster import ROSTER
+from game.race.modes.endurance import EnduranceSetup
 from game.race.modes.saved_lessons import forget, load_profile
-from game.race.setup import preferred_race
 from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.kit.screen import Host, MenuScreen
 from game.screens.modes.endurance import EnduranceScreen
@@ -21,7 +19,6 @@ from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED
-from physics.course import Course
 
 ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
 RESET = "Reset the rivals"
@@ -57,9 +54,15 @@ class EnduranceSetupScreen(PickerScreen):
             self._reset.label = RESET
 
     def _start(self) -> None:
-        setup = preferred_race(self.app.preferences, Course(self.track, self.model))
-        laps = self.app.preferences.endurance_laps
-        setup = replace(setup, laps=laps, rivals=MAX_RIVALS, players=self.players, grid=0)
+        preferences = self.app.preferences
+        setup = EnduranceSetup.preferred(
+            preferences,
+            self.picker.course,
+            laps=preferences.endurance_laps,
+            rivals=MAX_RIVALS,
+            players=self.players,
+            grid=0,
+        )
         self.app.load(lambda: EnduranceScreen(self.app, setup))
 
     def _forget(self) -> None:

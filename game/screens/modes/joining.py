@@ -10,8 +10,7 @@ from game.input.bindings import binding_label, command, driving_keys
 from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.input.seats import KEY_COLUMNS, Devices
 from game.liveries import scheme_of
-from game.race.field.grid import MAX_PLAYERS, seat_liveries
-from game.race.setup import Seat
+from game.race.field.grid import MAX_PLAYERS, Seat, seat_liveries
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker, Portraits
 from game.screens.kit.screen import Host, Screen

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 from pygame import FRect
 
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
 from game.liveries import scheme_of
-from game.race.field.grid import MAX_RIVALS, seat_liveries
+from game.race.field.grid import MAX_RIVALS, Seat, seat_liveries
 from game.race.field.levels import LEVELS, level_name
-from game.race.setup import Seat, preferred_race
+from game.race.setup import RaceSetup
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
 from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
@@ -129,7 +129,14 @@ class RaceSetupScreen(FieldPickerScreen):
         self.app.load(lambda: ReplaysScreen(self.app, self))
 
     def _start(self) -> None:
-        preferences = self.app.preferences
-        setup = preferred_race(preferences, Course(self.track, self.own_cars()[0]))
-        setup = replace(setup, players=self._players, rivals=self._field_size, seats=self._seats)
-        self.app.start_race(setup, chosen_field=True)
+        course = Course(self.track, self.own_cars()[0])
+        self.app.start_race(
+            partial(
+                RaceSetup.with_chosen_field,
+                self.app.preferences,
+                course,
+                self._seats,
+                players=self._players,
+                rivals=self._field_size,
+            )
+        )

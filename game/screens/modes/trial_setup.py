@@ -10,7 +10,7 @@ from game.drawing.medals import draw_medal_rows
 from game.drawing.readouts import clock
 from game.race.laps.champion import Medal, medals
 from game.race.laps.records import load_best
-from game.race.setup import RaceSetup
+from game.race.modes.trial import TrialSetup
 from game.screens.kit.picker import COMPACT_ITEM, PickerScreen
 from game.screens.kit.screen import Host
 from game.screens.kit.waiting import in_words
@@ -59,7 +59,7 @@ class TrialSetupScreen(PickerScreen):
         self.menu = Menu(items, COMPACT_ITEM)
 
     def _start(self) -> None:
-        self.app.load(lambda: TrialScreen(self.app, RaceSetup(self.track, self.model, rivals=0)))
+        self.app.load(lambda: TrialScreen(self.app, TrialSetup(self.picker.course)))
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -14,7 +14,7 @@ from game.art.trophies import METALS
 from game.drawing.readouts import counted, ordinal
 from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
-from game.race.modes.championship import Standing
+from game.race.points import Standing
 from game.screens.kit.picker import Portraits
 from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen, Screen
 from game.widgets.buttons import Action

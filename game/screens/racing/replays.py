@@ -10,9 +10,7 @@ from pygame import FRect
 
 from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock, counted
-from game.race.race import ENDLESS
-from game.race.replays.recording import FRAME_S
-from game.race.replays.saved import KEPT, Summary, load_replay, read_replay, saved_replays
+from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.racing.replay import ReplayScreen
@@ -23,7 +21,7 @@ from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
 ROWS = 8
-_USES = ("Plays it", "Exports its telemetry")
+_USES = {"play": "Plays it", "keep": "Keeps it for good", "export": "Exports its telemetry"}
 CARD = FRect(608, 112, 608, 538)
 
 
@@ -32,9 +30,13 @@ class ReplaysScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: Screen | None) -> None:
         super().__init__(app, parent)
-        self._saved = saved_replays()
         self._page = 1
-        self.exports = False
+        self.use = "play"
+        self._show(saved_replays())
+
+    def _show(self, saved: list[tuple[Path, Summary]]) -> None:
+        self._saved = saved
+        self._room = room_left(saved)
         self._build_menu()
 
     @property
@@ -51,21 +53,35 @@ class ReplaysScreen(MenuScreen):
         first = (self._page - 1) * ROWS
         self._shown = self._saved[first : first + ROWS]
         items: list[Action | Choice] = [
-            Action(f"{about.recorded}  ·  {about.track_name}", partial(self._use, path)) for path, about in self._shown
+            Action(self._label(path, about), partial(self._use, path)) for path, about in self._shown
         ]
         pages = math.ceil(len(self._saved) / ROWS)
         if pages > 1:
             items.append(Choice("Page", self, "page", range(1, pages + 1)))
         if self._shown:
-            items.append(Choice("Choosing one", self, "exports", (False, True), show=_USES.__getitem__))
+            items.append(Choice("Choosing one", self, "use", list(_USES), show=_USES.__getitem__))
         items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 520, 42))
 
     def _use(self, path: Path) -> None:
-        if self.exports:
-            self._export(path)
-        else:
-            self._watch(path)
+        {"play": self._watch, "keep": self._keep, "export": self._export}[self.use](path)
+
+    def _label(self, path: Path, about: Summary) -> str:
+        fate = "  ·  Kept" if path not in self._room else "  ·  Goes next" if self._room[path] <= 0 else ""
+        return f"{about.recorded}  ·  {about.track_name}{fate}"
+
+    def _keep(self, path: Path) -> None:
+        def keep() -> list[tuple[Path, Summary]]:
+            keep_for_good(path)
+            return saved_replays()
+
+        def kept(saved: list[tuple[Path, Summary]]) -> None:
+            focus = self.menu.focus
+            self._show(saved)
+            self.menu.focus = min(focus, len(self.menu.items) - 1)
+
+        if path in self._room:
+            self.app.wait(self.app.jobs.save(keep, kept))
 
     def _watch(self, path: Path) -> None:
         def build() -> Screen:
@@ -86,19 +102,37 @@ class ReplaysScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         canvas.panel(CARD)
         if self.menu.focus < len(self._shown):
-            _draw_summary(canvas, self._shown[self.menu.focus][1])
+            path, summary = self._shown[self.menu.focus]
+            _draw_summary(canvas, summary)
+            room = self._room.get(path)
+            canvas.text(
+                _fate(summary, room), (CARD.left + 24, CARD.top - 18), 16, ACCENT if room == 0 else TEXT, MEDIUM
+            )
         else:
-            about = f"Every race that you finish is saved here, and the last {KEPT} are kept."
+            about = (
+                f"The latest {RECENT} races and the latest {RECENT} time trials stay here, and older ones are deleted. "
+                "To keep a replay for good, set Choosing one to Keeps it for good, and choose the replay."
+            )
             canvas.text(counted(len(self._saved), "replay").upper(), (CARD.left + 24, CARD.top + 40), 28, face=TITLE)
-            canvas.text(about, (CARD.left + 24, CARD.top + 74), 15, MUTED)
+            canvas.text(about, (CARD.left + 24, CARD.top + 66), 15, MUTED, anchor="topleft", wrap=CARD.width - 48)
+
+
+def _fate(about: Summary, room: int | None) -> str:
+    """`room` is as `room_left` gives it."""
+    kind = "time trial" if about.is_trial else "race"
+    if room is None:
+        return "This replay is kept for good."
+    if room <= 0:
+        return f"This replay is deleted when your next {kind} is saved, unless you keep it."
+    return f"This replay is deleted after {room + 1} more {kind}s, unless you keep it."
 
 
 def _draw_summary(canvas: Canvas, about: Summary) -> None:
     left = CARD.left + 24
     right = CARD.right - 24
-    length = counted(about.laps, "lap") if about.laps < ENDLESS else "Open session"
+    length = counted(about.laps, "lap") if not about.is_trial else "Time trial"
     canvas.text(about.track_name.upper(), (left, CARD.top + 40), 28, face=TITLE, fit=right - left)
-    duration, _, _hundredths = clock(about.frames * FRAME_S).rpartition(".")
+    duration, _, _hundredths = clock(about.frames * about.frame_s).rpartition(".")
     facts = f"{about.car_name} · {length} · {duration}"
     canvas.text(facts, (left, CARD.top + 74), 15, MUTED, fit=330)
     for name, x in (("BEST LAP", right - 110), ("TIME", right)):

@@ -1,7 +1,7 @@
 """The result of a race. Cars still on the track fill in as they finish."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import pygame
 from pygame import FRect
@@ -10,14 +10,13 @@ from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.drawing.standings import draw_star
-from game.race.field.grid import Entrant
 from game.race.field.levels import level_name
 from game.race.laps.coach import Loss
-from game.race.laps.lap import Lap
-from game.race.modes.championship import POINTS
-from game.race.race import Race
+from game.race.plan import Entrant
+from game.race.points import points_for
+from game.race.session import Session
 from game.race.state import Score
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen, WayBack
 from game.screens.racing.prompts import LabPrompt
 from game.widgets.buttons import Action
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
@@ -32,28 +31,14 @@ COLUMNS = {"GRID": 530, "BEST LAP": 618, "PENALTY": 694, "TIME": 780, "GAP": 856
 BRED_X, CLASS_X = 236, 378
 
 
-class Occasion(NamedTuple):
-    """What a race for points adds to its results."""
-
-    title: str
-    prizes: Sequence[str] = ()  # that it has just earned
-    team: bool = False  # its guest is the player's team-mate
-
-
 class Racing(Protocol):
     """What the results need of the race's own screen."""
 
-    race: Race
-    new_record: Lap | None
+    session: Session
+    way_back: WayBack | None
     losses: dict[int, list[Loss]]
 
     def ways_on(self) -> list[Action]: ...
-
-    def suited_level(self) -> str | None: ...
-
-    def occasion(self) -> Occasion | None: ...
-
-    def may_prompt_for_lab(self) -> bool: ...
 
     def watch_replay(self, parent: Screen) -> None: ...
 
@@ -61,7 +46,7 @@ class Racing(Protocol):
 
     def leave(self) -> None: ...
 
-    def advance_behind_results(self, dt: float) -> None: ...
+    def advance(self, dt: float) -> None: ...
 
     def draw_dimmed(self, surface: pygame.Surface) -> None: ...
 
@@ -70,18 +55,21 @@ class ResultsScreen(MenuScreen):
     def __init__(self, app: Host, racing: Racing) -> None:
         super().__init__(app)
         self._racing = racing
-        self._suited_level = racing.suited_level()
-        occasion = racing.occasion()
+        self._session = session = racing.session
+        self._race = session.race
+        self._suited_level = session.mode.level_for_player(self._race)
+        occasion = session.mode.occasion(self._race)
         self._is_team = bool(occasion and occasion.team)
-        self._shows_points = occasion is not None and not racing.race.mixed
-        coached = app.preferences.coach and len(racing.race.players) == 1
+        self._shows_points = occasion is not None and not self._race.mixed
+        coached = app.preferences.coach and len(self._race.players) == 1
         self._losses = racing.losses.get(0) if coached else None
         self._table = TABLE if self._losses is None else TABLE.move(-(VERDICT_WIDTH + GAP) / 2, 0)
         replay = Action("Replay", lambda: racing.watch_replay(self))
         ways_out = racing.ways_out()
         items = [*racing.ways_on(), replay, *ways_out]
-        self._way_out = items[0] if racing.occasion() else ways_out[0]
-        self._prompt = LabPrompt.for_results(app, racing.race, racing.leave) if racing.may_prompt_for_lab() else None
+        self._way_out = items[0] if occasion else ways_out[0]
+        is_a_break = occasion.is_a_break if occasion else not racing.way_back
+        self._prompt = LabPrompt.for_results(app, self._race, racing.leave) if is_a_break else None
         if self._prompt:
             items.insert(1, self._prompt.action)
         width = (self._table.width + GAP) / len(items) - GAP
@@ -97,13 +85,13 @@ class ResultsScreen(MenuScreen):
         self._racing.leave()
 
     def update(self, dt: float) -> None:
-        self._racing.advance_behind_results(dt)
+        self._racing.advance(dt)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         self._racing.draw_dimmed(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        standings = self._racing.race.standings()
+        standings = self._race.standings()
         self._draw_heading(canvas, standings)
         if self._losses is not None:
             beside_table = self._table.move(GAP, 0).topright
@@ -113,9 +101,9 @@ class ResultsScreen(MenuScreen):
             self._prompt.draw(canvas)
 
     def _draw_heading(self, canvas: Canvas, standings: list[Score]) -> None:
-        racing = self._racing
-        race = racing.race
-        occasion = racing.occasion()
+        race = self._race
+        occasion = self._session.mode.occasion(race)
+        new_record = self._session.new_record
         won = self._is_own(standings[0].entrant) and len(standings) > 1
         headline = self._headline(standings).upper()
         canvas.text(headline, (self._table.left, 84), 44, ACCENT if won else TEXT, TITLE, fit=470)
@@ -123,22 +111,21 @@ class ResultsScreen(MenuScreen):
         about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
         if occasion:
             about = f"{occasion.title} · {race.track.name}"
-            _draw_prizes(canvas, (self._table.right, 46 if racing.new_record else 70), occasion.prizes)
+            _draw_prizes(canvas, (self._table.right, 46 if new_record else 70), occasion.prizes)
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
         if self._suited_level:
             advice = f"The level nearest to your best lap: {level_name(self._suited_level)}"
-            canvas.text(
-                advice, (self._table.right, 50 if racing.new_record else 72), 17, face=MEDIUM, anchor="midright"
-            )
-        if racing.new_record:
-            record = f"Your new lap record: {clock(racing.new_record.time_s)}"
+            canvas.text(advice, (self._table.right, 50 if new_record else 72), 17, face=MEDIUM, anchor="midright")
+        if new_record:
+            whose = f"{race.scores[new_record.car].entrant.name}'s" if len(race.players) > 1 else "Your"
+            record = f"{whose} new lap record: {clock(new_record.lap.time_s)}"
             canvas.text(record, (self._table.right, 72), 17, ACCENT, BOLD, "midright")
 
     def _is_own(self, entrant: Entrant) -> bool:
         return entrant.is_player or (entrant.is_guest and self._is_team)
 
     def _headline(self, standings: list[Score]) -> str:
-        race = self._racing.race
+        race = self._race
         players = race.players
         if not players and self._is_team:
             place, mate = next(
@@ -157,7 +144,7 @@ class ResultsScreen(MenuScreen):
     def _draw_table(self, canvas: Canvas, standings: list[Score]) -> None:
         table = self._table
         canvas.panel(table)
-        third = "IN CLASS" if self._racing.race.mixed else "POINTS" if self._shows_points else ""
+        third = "IN CLASS" if self._race.mixed else "POINTS" if self._shows_points else ""
         for name, x in (("DRIVER", 76), ("BRED FOR", BRED_X), (third, CLASS_X)):
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD)
         for name, x in COLUMNS.items():
@@ -173,11 +160,11 @@ class ResultsScreen(MenuScreen):
         y = self._table.top + 58 + 35 * row
         ink = ACCENT if self._is_own(entrant) else TEXT
         draw_driver(canvas, self._table, y, row + 1, entrant.name, entrant.livery, self._is_own(entrant))
-        if self._shows_points and POINTS[row]:
-            canvas.text(f"+{POINTS[row]}", (self._table.left + CLASS_X, y), 18, ink, TITLE)
+        if self._shows_points and (points := points_for(row + 1, score)):
+            canvas.text(f"+{points}", (self._table.left + CLASS_X, y), 18, ink, TITLE)
         if not entrant.is_player:
             canvas.text(_breeding_of(entrant), (self._table.left + BRED_X, y), 15, MUTED, fit=CLASS_X - BRED_X - 10)
-        race = self._racing.race
+        race = self._race
         if race.mixed:
             place = race.class_place(score)
             text = f"{ordinal(place)} {car_label(race.models[score.index], race.classes)}"

@@ -16,6 +16,7 @@ from ai.trials.line import Line
 from game.drawing.caption import CAPTION_HEIGHT, draw_caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
+from game.drawing.legend import GIFT_GREEN
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
 from game.drawing.readouts import counted
@@ -24,14 +25,13 @@ from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
 from game.jobs import Queue
 from game.liveries import scheme_of
-from game.race.field.grid import Entrant
 from game.race.laps.unevolved import Unevolved, unevolved_for
+from game.race.plan import Entrant
 from game.race.state import Score
 from game.screens.kit.playing import PlayScreen
 from game.screens.kit.screen import Host
 from game.widgets.canvas import HEIGHT, Canvas, Point
-from game.widgets.palette import NIGHT, PANEL, TEXT
-from physics.course import Course
+from game.widgets.palette import NIGHT, PANEL, TEXT, WARNING
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
@@ -198,17 +198,19 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whatever lies under the cars."""
 
     def tags(self, pane: int) -> dict[int, Tag]:
-        """By a car's index. A guest is always named, and any other rival while it is followed, shown or near."""
+        """By a car's index. Guests and the nemesis are always named. Others are while followed, shown or near."""
         scores = self.scene.live.race.scores
         followed = scores[self.scene.subjects[pane]]
         named = [] if self._driving and followed.entrant.is_player else [followed]
         named += [self.shown] if self.shown and not self.shown.entrant.is_player else []
-        named += [score for score in scores if score.entrant.is_guest]
+        named += [score for score in scores if score.entrant.is_guest or score.entrant.is_nemesis]
         named += self._rivals_near(followed)
         tags = {}
         for score in named:
             mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest else None
-            colour, ink = (TEXT, NIGHT) if score is self.shown else (PANEL, TEXT)
+            colour, ink = (
+                (TEXT, NIGHT) if score is self.shown else (WARNING if score.entrant.is_nemesis else PANEL, TEXT)
+            )
             tags[score.index] = Tag(score.entrant.name.upper(), colour, ink, mark)
         return tags
 
@@ -250,7 +252,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def _find_unevolved(self, index: int) -> Unevolved | None:
         race = self.scene.live.race
         intent = race.intent(index)
-        return unevolved_for(Course(race.track, race.models[index]), intent.genome) if intent else None
+        return unevolved_for(race.course_of(race.scores[index]), intent.genome) if intent else None
 
     def _bot_subject(self, score: Score) -> Subject:
         """Its senses are read afresh, so a replay shows them too, without running any code."""
@@ -292,6 +294,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             line_name=_line_name(entrant),
             lap_s=intent.line.lap_s(race.track) if intent.line.complete else None,
             unevolved=self._unevolved.ask(self.shown.index),
+            colours=dict.fromkeys(entrant.copied_waypoints, GIFT_GREEN),
         )
 
 

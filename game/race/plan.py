@@ -1,0 +1,88 @@
+"""A race as plain data. A plan can be saved or sent, and running it needs nothing else: no database and no screen."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ai.racecraft import Racer
+from game.input.seats import EVERY_DEVICE, Devices
+from game.liveries import LAST_LIVERY
+from physics.course import USUAL, Conditions
+from physics.specs import CarModel
+from tracks.track import GRID_SLOTS, Track
+
+FORMAT = 1
+MAX_LAPS = 99
+ENDLESS = 10**6
+"""The laps of a race that has no flag."""
+
+LiveryNumber = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
+RaceRules = Literal["race", "time trial", "endurance"]
+"""`game.race.modes.rules` has a class of race for each."""
+
+
+class LocalPlayer(Struct, frozen=True, tag="player"):
+    """Someone at this computer. Whoever shows the race joins their keys or gamepad to it."""
+
+    devices: Devices = EVERY_DEVICE
+
+
+class WaypointPilot(Struct, frozen=True, tag="waypoints"):
+    """The game's own pilot, which drives the entrant's `racer`."""
+
+
+class BotFile(Struct, frozen=True, tag="bot"):
+    """A Python file on this computer. A plan names the file, and never carries its code."""
+
+    path: str
+
+
+DrivenBy = LocalPlayer | WaypointPilot | BotFile
+
+
+class Entrant(Struct, frozen=True, eq=False):
+    """One car on the grid."""
+
+    name: Annotated[str, Meta(max_length=300)]
+    livery: LiveryNumber
+    model: CarModel
+    driven_by: DrivenBy = WaypointPilot()
+    # The lines that a pilot follows in this car. A player or a bot has them too, for the lap after the flag.
+    # Only a car in a replay or in the Arena has none.
+    racer: Racer | None = None
+    driver_id: str = ""  # of the driver or bot in the library
+    generation: int = 0  # how long its line was bred
+    line: Literal["own", "eased", "borrowed", "slowed"] = "own"  # see `guest_entrant` and `Stock.pick`
+    temperament: str = ""
+    is_guest: bool = False  # the player entered it, as a driver of theirs or a team-mate
+    is_nemesis: bool = False
+    copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's best lap
+
+    @property
+    def is_player(self) -> bool:
+        return isinstance(self.driven_by, LocalPlayer)
+
+    @property
+    def is_bot(self) -> bool:
+        return isinstance(self.driven_by, BotFile)
+
+
+class RacePlan(Struct, frozen=True, kw_only=True, eq=False):
+    format: int = FORMAT
+    rules: RaceRules = "race"
+    track: Track
+    conditions: Conditions = USUAL
+    laps: Annotated[int, Meta(ge=1, le=ENDLESS)]
+    damage: bool = True
+    seed: Annotated[int, Meta(ge=0)] = 0  # of the dust, the bots, and any evolution during the race
+    entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]  # pole first
+
+    def __post_init__(self) -> None:
+        for entrant in self.entrants:
+            if entrant.racer is None:
+                raise ValueError(f"{entrant.name} has no line for a pilot to follow")
+
+    @property
+    def racers(self) -> list[Racer]:
+        """One for each entrant."""
+        return [entrant.racer for entrant in self.entrants if entrant.racer]

@@ -1,0 +1,127 @@
+"""One running of a mode, from the grid to its last save. A screen only shows it, and the benchmarks run it as it is."""
+
+from contextlib import ExitStack
+from functools import partial
+
+from assets.progress import report
+from game.race.events import Event, Finished, LapDone, PlayerLap, Retired
+from game.race.laps.records import load_best, save_lap
+from game.race.live import MOST_CATCH_UP_S, LiveRace
+from game.race.mode import Mode
+from game.race.plan import ENDLESS
+from game.race.race import Race
+from game.race.replays.recording import Recorder, Replay
+from game.race.replays.saved import new_replay_path, save_replay
+from game.storage.profiles import record_race
+from game.storage.store import Save
+
+
+class Session:
+    """It records the race, tells the mode what happens, and keeps lap records, drivers' wins and the replay.
+
+    It writes no file itself. Its owner runs what `take_saves` gives, or calls `save_now`.
+    """
+
+    def __init__(self, mode: Mode, race: Race) -> None:
+        self.mode = mode
+        self.race = race
+        self.recorder = Recorder(race)
+        self.live = LiveRace(race, self.recorder)
+        self.records = {score.entrant.model: load_best(race.course_of(score)) for score in race.players}
+        """For each car that a player drives, the best lap that has ever been driven here in it."""
+        self.new_record: PlayerLap | None = None
+        """The latest lap of this race that beat the record for its car."""
+        self._saves: list[Save] = []
+        self._replay_path = new_replay_path()
+        self._replay_saved_at_s: float | None = None
+        self._starters = {score.entrant.driver_id for score in race.scores if score.entrant.is_guest} - {""}
+
+    @property
+    def finished(self) -> bool:
+        return self.mode.is_finished(self.race)
+
+    @property
+    def must_settle(self) -> bool:
+        """Whether a player has finished with a penalty, and cars that are still racing may yet beat them."""
+        return self.race.finished and not self.race.settled
+
+    def advance(self, dt: float) -> list[Event]:
+        """Run the steps that fit into `dt` seconds, and return what happened in them."""
+        events = self._take(self.live.advance(dt))
+        if self.race.over:
+            self.live.recorder = None  # the replay ends with the race, though the cars drive on
+        return events
+
+    def run_until_settled(self) -> None:
+        """Race on as fast as it goes. Without a player, this skips to the flag."""
+        race = self.race
+        while not race.settled:
+            last_car_m = float(race.cars["lap"]["distance_m"].min())
+            report("Letting the cars finish", max(last_car_m, 0) / (race.laps * race.track.length_m))
+            self.advance(MOST_CATCH_UP_S)
+
+    def keep_replay(self) -> Replay:
+        """The race so far. It is saved too, over any earlier part of it."""
+        replay = self.recorder.replay()
+        if replay.last_s != self._replay_saved_at_s:
+            self._replay_saved_at_s = replay.last_s
+            self._saves.append(partial(save_replay, self._replay_path, replay))
+        return replay
+
+    def leave(self) -> None:
+        """Settle and save what there is to save. The race may still go on afterwards."""
+        if self.must_settle:
+            self.run_until_settled()
+        self._keep_result()
+        if self.finished or (self.race.laps == ENDLESS and any(score.laps for score in self.race.players)):
+            self.keep_replay()
+
+    def take_saves(self) -> list[Save]:
+        """The work that has become due since the last call, in order."""
+        saves, self._saves = self._saves, []
+        return saves
+
+    def save_now(self) -> None:
+        """A save that fails does not keep the later ones from being tried."""
+        with ExitStack() as stack:
+            for save in reversed(self.take_saves()):
+                stack.callback(save)
+
+    def _take(self, steps_events: list[Event]) -> list[Event]:
+        events = []
+        for event in steps_events:
+            events.append(event)
+            if isinstance(event, LapDone) and (lap := self._players_lap(event)):
+                events.append(lap)
+        for event in events:
+            if save := self.mode.hear(self.race, event):
+                self._saves.append(save)
+        if any(isinstance(event, Finished | Retired) for event in events):
+            self._keep_result()
+        self._keep_starts_and_win()
+        return events
+
+    def _players_lap(self, done: LapDone) -> PlayerLap | None:
+        """If it beats the record, it is saved as the new one."""
+        score = self.race.scores[done.car]
+        if not score.entrant.is_player or not (lap := self.recorder.last_lap(score)):
+            return None
+        counts = done.valid and len(score.laps) not in score.laps_stood_in
+        driven = PlayerLap(done.car, lap, counts, self.records[score.entrant.model])
+        if driven.is_record:
+            self.new_record = driven
+            self.records[score.entrant.model] = lap
+            self._saves.append(partial(save_lap, self.race.course_of(score), lap))
+        return driven
+
+    def _keep_result(self) -> None:
+        if self.race.finished and (save := self.mode.result(self.race)):
+            self._saves.append(save)
+
+    def _keep_starts_and_win(self) -> None:
+        """Once the winner is known, each driver that the player entered has a start, and the winner has its win."""
+        if self._starters and len(self.race.scores) > 1 and (winner := self.race.winner):
+            self._saves.append(
+                partial(record_race, self._starters, winner.entrant.driver_id if winner.entrant.is_guest else "")
+            )
+            self._starters = set()
