@@ -9,7 +9,10 @@ from ai.search.method import Settings
 from assets.files import InputError
 from benchmarks.mouse import click
 from game.career.cups import CUPS
+from game.career.saved import CAREERS
 from game.career.seasons import after_race, new_season
+from game.career.weekend import CareerRound
+from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.screens.field.breeding import BreedingScreen
 from game.screens.kit.browser import BrowserScreen
@@ -19,6 +22,7 @@ from game.screens.kit.screen import Screen
 from game.screens.lab.actions import start_training
 from game.screens.racing.podium import Ceremony, PodiumScreen
 from game.screens.title import TitleScreen
+from game.storage.open_save import OpenSave
 from game.training.breeding import Breeding
 from game.training.run import Assignment
 from game.widgets.buttons import Action
@@ -134,9 +138,9 @@ def test_no_screen_of_the_game_breaks(game, window, tmp_path, monkeypatch):
     game.show(BrowserScreen(game, TitleScreen(game), "Import", lambda path: None))
     monkey.shake()
     monkeypatch.setattr("game.jobs._QueueThread.drive", refuse)
-    game.show(BreedingScreen(game, TitleScreen(game), Breeding(Course(racing.race.track, racing.race.model))))
+    game.show(BreedingScreen(game, TitleScreen(game), Breeding(Course(racing.race.track, racing.race.models[0]))))
     monkey.shake()
-    game.start_race(RaceSetup(racing.race.track, racing.race.model, rivals=1, players=3))
+    game.start_race(RaceSetup(racing.race.track, racing.race.models[0], rivals=1, players=3))
     monkey.shake()
     for route in ROUTES:
         game.show_menu()
@@ -223,7 +227,7 @@ def test_no_screen_of_the_career_breaks(game, window, small_cups, no_processes):
         paddock.keep(season)
         paddock.go_on()
         go(*route)
-    race = round_race(season, drives=False)
+    race = Race(CareerRound(OpenSave(CAREERS, season), drives=False).plan())
     list(race.run())
     for show in (paddock.go_on, paddock.evolve):
         paddock.keep(after_race(season, race))

@@ -1,0 +1,79 @@
+"""A plan as bytes, to save or to send. They carry the track, the cars and every genome. See docs/formats.md."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from ai.racecraft import Racer
+from ai.racecraft.genes import RANGES, NamedGenes, from_names
+from ai.waypoints.stored import StoredGenome
+from assets.files import MAX_FILE_BYTES, InputError
+from game.race.plan import FORMAT, Entrant, RacePlan
+from tracks.layout import Layout
+from tracks.slopes import check_slopes
+from tracks.track import GRID_SLOTS, Track
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class _StoredTrack(Struct, frozen=True):
+    id: str
+    layout: Layout
+
+
+class _StoredRacer(Struct, frozen=True):
+    genome: StoredGenome
+    pace: Annotated[float, Meta(gt=0, le=1)]
+    cautious: StoredGenome | None
+    reckless: StoredGenome | None
+    genes: NamedGenes
+    boldness: Annotated[float, Meta(ge=-1, le=1)]
+
+
+class _StoredEntrant(Entrant, frozen=True):
+    racer: _StoredRacer | None = None  # type: ignore[assignment]
+
+
+class _StoredPlan(RacePlan, frozen=True, kw_only=True):
+    track: _StoredTrack  # type: ignore[assignment]
+    entrants: Annotated[tuple[_StoredEntrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]
+
+
+def plan_to_bytes(plan: RacePlan) -> bytes:
+    entrants = tuple(
+        _StoredEntrant(**asdict(entrant) | {"racer": _stored(racer)})
+        for entrant, racer in zip(plan.entrants, plan.racers, strict=True)
+    )
+    track = _StoredTrack(plan.track.id, plan.track.layout)
+    return msgspec.json.encode(_StoredPlan(**asdict(plan) | {"track": track, "entrants": entrants}))
+
+
+def plan_from_bytes(content: bytes) -> RacePlan:
+    """Reading a plan runs no code. Racing one runs the bot files that it names, so check those if it was sent to you."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"the plan is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    try:
+        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
+            raise InputError(f"the plan has format {found}, and needs a newer Evolap; this one reads up to {FORMAT}")
+        stored = msgspec.json.decode(content, type=_StoredPlan)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"that is not a whole race plan: {error}") from error
+    check_slopes(stored.track.layout)
+    entrants = tuple(Entrant(**asdict(each) | {"racer": each.racer and _racer(each.racer)}) for each in stored.entrants)
+    return RacePlan(**asdict(stored) | {"track": Track(stored.track.id, stored.track.layout), "entrants": entrants})
+
+
+def _stored(racer: Racer) -> _StoredRacer:
+    """Its racecraft is written out in full and not rounded, so the race does not depend on what is shipped."""
+    cautious, reckless = (StoredGenome.of(each) if each else None for each in (racer.cautious, racer.reckless))
+    genes = dict(zip(RANGES, racer.racecraft.tolist(), strict=True))
+    return _StoredRacer(StoredGenome.of(racer.genome), racer.pace, cautious, reckless, genes, racer.boldness)
+
+
+def _racer(stored: _StoredRacer) -> Racer:
+    cautious, reckless = (each.genome if each else None for each in (stored.cautious, stored.reckless))
+    return Racer(stored.genome.genome, stored.pace, cautious, reckless, from_names(stored.genes), stored.boldness)
