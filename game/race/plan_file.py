@@ -1,6 +1,7 @@
 """A plan as bytes, to save or to send. They carry the track, the cars and every genome. See docs/formats.md."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,6 +15,8 @@ from game.race.plan import FORMAT, Entrant, RacePlan
 from tracks.layout import Layout
 from tracks.slopes import check_slopes
 from tracks.track import GRID_SLOTS, Track
+
+T = TypeVar("T")
 
 
 class _Versioned(Struct):
@@ -45,15 +48,15 @@ class _StoredPlan(RacePlan, frozen=True, kw_only=True):
 
 def plan_to_bytes(plan: RacePlan) -> bytes:
     entrants = tuple(
-        _StoredEntrant(**asdict(entrant) | {"racer": _stored(racer)})
+        _recast(entrant, _StoredEntrant, racer=_stored(racer))
         for entrant, racer in zip(plan.entrants, plan.racers, strict=True)
     )
     track = _StoredTrack(plan.track.id, plan.track.layout)
-    return msgspec.json.encode(_StoredPlan(**asdict(plan) | {"track": track, "entrants": entrants}))
+    return msgspec.json.encode(_recast(plan, _StoredPlan, track=track, entrants=entrants))
 
 
 def plan_from_bytes(content: bytes) -> RacePlan:
-    """Reading a plan runs no code. Racing one runs the bot files that it names, so check those if it was sent to you."""
+    """Reading a plan runs no code. Racing it runs the bot files that it names, so check those first."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"the plan is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     try:
@@ -63,8 +66,13 @@ def plan_from_bytes(content: bytes) -> RacePlan:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"that is not a whole race plan: {error}") from error
     check_slopes(stored.track.layout)
-    entrants = tuple(Entrant(**asdict(each) | {"racer": each.racer and _racer(each.racer)}) for each in stored.entrants)
-    return RacePlan(**asdict(stored) | {"track": Track(stored.track.id, stored.track.layout), "entrants": entrants})
+    entrants = tuple(_recast(each, Entrant, racer=each.racer and _racer(each.racer)) for each in stored.entrants)
+    return _recast(stored, RacePlan, track=Track(stored.track.id, stored.track.layout), entrants=entrants)
+
+
+def _recast(source: Struct, kind: Callable[..., T], **changes: object) -> T:
+    """The same fields, with some changed, in another type."""
+    return kind(**asdict(source) | changes)
 
 
 def _stored(racer: Racer) -> _StoredRacer:

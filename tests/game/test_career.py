@@ -18,7 +18,7 @@ from game.career.saved import CAREERS, latest_career
 from game.career.seasons import after_race, new_career, new_season, seated, standings, team_standings, with_season
 from game.career.stars import STARS, Raced
 from game.career.state import GENERATIONS_PER_ROUND, Order
-from game.career.weekend import CareerRound, Qualifying
+from game.career.weekend import CareerRound, Qualifying, grid
 from game.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
 from game.race.events import StandIn
 from game.race.laps.champion import champion_lap
@@ -29,7 +29,6 @@ from game.race.session import Session
 from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
 from game.storage.open_save import OpenSave
 from game.storage.store import store
-from game.widgets.menu import grid
 from physics.specs import shipped_car_ids
 
 ROBIN = Identity(name="Robin", number=27, paint="mint")
