@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from ai.trials.fitness import Style
 from ai.waypoints import steering
 from ai.waypoints.stored import StoredGenome
-from assets.files import fingerprint, read_json
+from assets.files import read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
 from physics.course import Course
@@ -64,15 +64,12 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def course_fingerprint(course: Course) -> str:
     """Changes when the same genome would no longer drive the same laps."""
-    return fingerprint(course.track.fingerprint, course.model.fingerprint, world.VERSION, steering.VERSION)
+    return course.fingerprint(world.VERSION, steering.VERSION)
 
 
 def course_fingerprints(course: Course) -> list[str]:
     """`course_fingerprint`, and then what it was for this very track and car under the physics of earlier releases."""
-    earlier = (
-        fingerprint(course.track.fingerprint, course.model.fingerprint, *versions) for versions in EARLIER_VERSIONS
-    )
-    return [course_fingerprint(course), *earlier]
+    return [course_fingerprint(course), *(course.fingerprint(*versions) for versions in EARLIER_VERSIONS)]
 
 
 def read_driver(path: Path) -> Driver:

@@ -9,8 +9,6 @@ Declare a record once, one field to a line. Its numpy type is derived from the c
         ripples: Annotated[Array[Ripple], 4]  # a fixed row of records
         heights_m: Annotated[Array[float], 16]  # or of numbers
 
-    PUDDLE = Puddle.dtype
-
     puddles = zeros(Puddle, 10)  # Array[Puddle]
     field = zeros_2d(Puddle, 10, 20)  # Array[Array[Puddle]]; `field[row, column]` is a Puddle and `field[row]` a row
     loaded = typed(Puddle, np.concatenate([puddles, puddles]))  # for an array that numpy made

@@ -22,7 +22,7 @@ from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from ai.runs.training import Checkpoint, Training, begin
 from ai.search.method import DEFAULT_POPULATION, Method, Settings
-from ai.trials.trial import Trials
+from ai.trials.trial import GenomeTrials
 from assets.folders import ROOT
 from benchmarks.memory import peak_mb
 from benchmarks.torcs import find_torcs, torcs_rate
@@ -72,7 +72,7 @@ def trial_rate() -> float:
     assert stable
     genomes = [stable.drivers[0].genome] * UNCOMPILED_CARS
     seeds = [0] * UNCOMPILED_CARS
-    trials = Trials(Course(load_track(TRACK), load_car(CAR)), genomes, seeds)
+    trials = GenomeTrials(Course(load_track(TRACK), load_car(CAR)), genomes, seeds)
     return _stepping_rate(trials.step, UNCOMPILED_CARS, UNCOMPILED_STEPS)
 
 

@@ -5,7 +5,7 @@ import pymunk
 from pymunk.batch import BodyFields, Buffer, get_space_bodies, set_space_bodies
 
 from assets.records import typed, zeros
-from physics.records import Body, Push
+from physics.records import BodyState, Push
 from physics.units import DT
 
 _STATE_FIELDS = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
@@ -21,7 +21,7 @@ class BodyBatch:
 
         self._state_buffer = Buffer()
         get_space_bodies(space, _STATE_FIELDS, self._state_buffer)  # sizes it; later reads refill the same memory
-        bodies = typed(Body, np.frombuffer(self._state_buffer.float_buf(), Body.dtype))
+        bodies = typed(BodyState, np.frombuffer(self._state_buffer.float_buf(), BodyState.dtype))
         self.bodies = bodies[:count]
 
         self._push_buffer = Buffer()

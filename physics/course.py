@@ -1,7 +1,8 @@
 """A track with the car that drives it and the conditions that it drives in."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
+from assets.files import fingerprint
 from physics.specs import CarModel
 from tracks.track import Track
 
@@ -24,3 +25,13 @@ class Course:
     track: Track
     model: CarModel
     conditions: Conditions = USUAL
+
+    @property
+    def swept(self) -> "Course":
+        """The same course without dust, where baselines are found and lines are recorded."""
+        return replace(self, conditions=replace(self.conditions, dusty=False))
+
+    def fingerprint(self, *extras: object) -> str:
+        """Only conditions that differ from the usual ones count, so a new kind changes no stored fingerprint."""
+        unusual = [(name, value) for name, value in asdict(self.conditions).items() if value != getattr(USUAL, name)]
+        return fingerprint(self.track.fingerprint, self.model.fingerprint, *extras, *unusual)

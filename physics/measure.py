@@ -35,7 +35,7 @@ _LAST_STEERING = 1.5  # times what that turn takes
 _SPINNING_SLIDE = 0.35  # sideways speed, as a share of speed
 
 
-class Limits(NamedTuple):
+class EnvelopeRow(NamedTuple):
     """The most that a car can accelerate, brake and turn at one speed."""
 
     speed_ms: float
@@ -50,7 +50,7 @@ class Performance:
     top_speed_mph: float
     braking_60_0_m: float | None  # likewise
     skidpad_g: float
-    envelope: tuple[Limits, ...]  # from rest to top speed
+    envelope: tuple[EnvelopeRow, ...]  # from rest to top speed
 
     def limit(self, field: str, speed_ms: np.ndarray) -> np.ndarray:
         """One column of the envelope, at any speeds."""
@@ -72,7 +72,7 @@ def measure(model: CarModel) -> Performance:
         top_speed_mph=top_speed_mph,
         braking_60_0_m=None if math.isnan(braking_m) else braking_m,
         skidpad_g=skidpad_g,
-        envelope=tuple(Limits(*row) for row in envelope),
+        envelope=tuple(EnvelopeRow(*row) for row in envelope),
     )
 
 

@@ -55,7 +55,7 @@ class Wheel(LaneRecord):
     ground: WheelGround  # that surface's qualities
 
 
-class Lap(LaneRecord):
+class LapProgress(LaneRecord):
     """A car's progress round the circuit."""
 
     sample: int  # nearest on the centre line
@@ -78,7 +78,7 @@ class Lap(LaneRecord):
 
 class Car(LaneRecord):
     controls: HeldControls
-    lap: Lap
+    lap: LapProgress
     wheels: Annotated[Array[Wheel], WHEELS]
     model: int  # its place in the world's `specs`
     length_m: float  # these three are what other drivers can see or know of that model
@@ -113,7 +113,8 @@ class Car(LaneRecord):
     push_x: float  # the sum of all forces, for pymunk's next step
     push_y: float
     torque: float
-    grip: float  # scales every surface's grip; trials vary it
+    grip: float  # scales every surface's grip; trials vary it from lap to lap
+    dust_grip: float  # the share of that grip which the dust under the car leaves
     wear_rate: float  # 1, except in long races, where it is less for every car
     tow: float  # share of the drag that a car ahead takes away
     damage: float  # 0 sound, 1 wrecked
@@ -131,7 +132,7 @@ class Car(LaneRecord):
     near_solid: bool  # near enough to a barrier or obstacle to need a collision shape
 
 
-class Body(TypedRecord):
+class BodyState(TypedRecord):
     """A car as pymunk knows it, in the order that `pymunk.batch` packs the fields."""
 
     angle: float
@@ -154,7 +155,5 @@ class Rules(TypedRecord):
     """What holds for every car in a world."""
 
     length_m: float  # of a lap
-    origin_x: float  # of the ground map
-    origin_y: float
     traffic: bool  # cars touch and tow each other
     damage: bool  # collisions do damage

@@ -52,7 +52,7 @@ class Chassis(Struct, frozen=True, forbid_unknown_fields=True):
         return (0.5 - self.front_weight) * self.wheelbase_m
 
 
-class Tyres(Struct, frozen=True, forbid_unknown_fields=True):
+class TyreSpec(Struct, frozen=True, forbid_unknown_fields=True):
     radius_m: Annotated[float, Meta(ge=0.2, le=0.5)]
     inertia_kgm2: Annotated[float, Meta(ge=0.5, le=4)]
     front_grip: Grip
@@ -76,7 +76,7 @@ class Suspension(Struct, frozen=True, forbid_unknown_fields=True):
     rear_anti_roll_n_m: AntiRoll
 
 
-class Engine(Struct, frozen=True, forbid_unknown_fields=True):
+class EngineSpec(Struct, frozen=True, forbid_unknown_fields=True):
     torque_curve: Annotated[
         tuple[tuple[Rpm, Annotated[float, Meta(ge=1, le=2000)]], ...], Meta(min_length=2, max_length=50)
     ]
@@ -112,9 +112,9 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     about: Annotated[str, Meta(max_length=300)] = ""
     body: Literal["hatchback", "muscle", "sports", "rally", "formula", "truck"]
     chassis: Chassis
-    tyres: Tyres
+    tyres: TyreSpec
     suspension: Suspension
-    engine: Engine
+    engine: EngineSpec
     brakes: Brakes
     aero: Aero
 
@@ -124,7 +124,7 @@ _LISTS = ("torque_curve", "gears")
 
 
 class PackedEngine(TypedRecord):
-    """`Engine` without its lists, which are in `Gearbox`."""
+    """`EngineSpec` without its lists, which are in `Gearbox`."""
 
     final_drive: float
     efficiency: float
@@ -162,7 +162,7 @@ class PackedSpec(TypedRecord):
     """A `Spec` as the kernels read it."""
 
     chassis: Chassis
-    tyres: Tyres
+    tyres: TyreSpec
     suspension: Suspension
     engine: PackedEngine
     brakes: Brakes
@@ -171,9 +171,6 @@ class PackedSpec(TypedRecord):
     gearbox: Gearbox
     lock_rad: float  # the front wheels' angle at full lock
     middle_ahead_m: float  # the chassis's
-
-
-PACKED_SPEC = PackedSpec.dtype
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,6 @@
-"""A car's controls, and the numpy types of the records in `physics.records`."""
+"""A car's controls."""
 
 from typing import NamedTuple
-
-from assets.records import record as record
-from physics.records import Body, Car, Lap, Push, Rules, Wheel
-
-WHEEL = Wheel.dtype
-LAP = Lap.dtype
-CAR = Car.dtype
-BODY = Body.dtype
-PUSH = Push.dtype
-RULES = Rules.dtype
 
 
 class Controls(NamedTuple):

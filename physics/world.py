@@ -82,18 +82,9 @@ class World:
             data = (self._bodies, self.contacts)
             self._space.on_collision(shapes.BUMPER, shapes.BUMPER, begin=_note_contact, data=data)
 
-        self._batch = BodyBatch(self._space)
-        self._ground = track.ground
+        self._batch = batch = BodyBatch(self._space)
         self._advance = bind(
-            advance,
-            self.cars,
-            self._batch.bodies,
-            self._batch.pushes,
-            self.specs,
-            track.line,
-            self._ground.tiles,
-            self._ground.numbers,
-            self.rules,
+            advance, self.cars, batch.bodies, batch.pushes, self.specs, track.line, track.ground, self.rules
         )
 
     def step(self) -> None:
@@ -115,7 +106,7 @@ class World:
         """Put a new car on the track, with its clock at zero. `distance_m` is negative behind the line."""
         self._clear(i)
         car = self.cars[i]
-        car.grip = car.wear_rate = 1.0
+        car.grip = car.dust_grip = car.wear_rate = 1.0
         car.since_impact_s = math.inf
         car.lap.valid = True
         car.lap.furthest_m = distance_m
@@ -149,7 +140,7 @@ class World:
         body.position = (x, y)
         body.angle = angle
         self._set_coasting(i, car.vx, car.vy)
-        settle(self.cars, i, self.specs, self._ground.tiles, self._ground.numbers, self.rules)
+        settle(self.cars, i, self.specs, self.track.ground)
         self._update_shells()
         if self._bumpers and self._bumpers[i].space is None:
             self._space.add(self._bumpers[i])
@@ -195,7 +186,6 @@ def rules_for(track: Track, traffic: bool, damage: bool) -> Array[Rules]:
     rule_sets = zeros(Rules, 1)
     rules = rule_sets[0]
     rules.length_m = track.length_m
-    rules.origin_x, rules.origin_y = track.ground.origin_x, track.ground.origin_y
     rules.traffic = traffic
     rules.damage = damage
     return rule_sets

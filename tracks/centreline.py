@@ -42,9 +42,6 @@ class Sample(TypedRecord):
     kerbed: Int16  # 1 where the road has kerbs
 
 
-SAMPLE = Sample.dtype
-
-
 def sample_centreline(points: Sequence[Point]) -> tuple[Array[Sample], float]:
     """Evenly spaced `SAMPLE`s round the circuit, and its length in metres."""
     line, length_m = _sampled(tuple(_distinct(points)))

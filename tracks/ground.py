@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -58,15 +58,10 @@ class Cell(TypedRecord):
     kerbed: UInt16
 
 
-CELL = Cell.dtype
-Tiles: TypeAlias = Array[Array[Array[Cell]]]
-"""As [tile, row, column]."""
-
-
 class GroundMap(NamedTuple):
-    """Tiles along the road only, so that memory grows with a circuit's length and not with its area."""
+    """What kernels read the ground from. Its tiles lie along the road only, so memory grows with a circuit's length."""
 
-    tiles: Tiles  # a tile repeats its neighbours' first row and column
+    tiles: Array[Array[Array[Cell]]]  # [tile, row, column]; a tile repeats its neighbours' first row and column
     numbers: np.ndarray  # tile number by [row, column]; tile 0 stands for everywhere else
     origin_x: float
     origin_y: float
@@ -86,11 +81,11 @@ def assemble(tiles: dict[tuple[int, int], np.ndarray], elsewhere: np.ndarray) ->
     columns, rows = (keys - south_west).T
     numbers = np.zeros((rows.max() + 2, columns.max() + 2), np.int32)
     numbers[rows, columns] = np.arange(1, len(keys) + 1)
-    cells = np.empty((len(tiles) + 1, *elsewhere.shape), CELL)
+    cells = np.empty((len(tiles) + 1, *elsewhere.shape), Cell.dtype)
     for number, tile in enumerate([elsewhere, *tiles.values()]):  # one at a time, to let go of the interpreter lock
         cells[number] = tile
     origin_x, origin_y = (float(edge) for edge in south_west * TILE_M)
-    return GroundMap(cast(Tiles, cells), numbers, origin_x, origin_y)
+    return GroundMap(cast(Array[Array[Array[Cell]]], cells), numbers, origin_x, origin_y)
 
 
 class _Crossing(NamedTuple):
@@ -142,7 +137,7 @@ class Terrain:
         near = self._line[self._nearest_samples(points)]
         dx, dy = x - near["x"], y - near["y"]
         offset_m = dy * near["along_x"] - dx * near["along_y"]
-        cells = np.zeros(x.shape, CELL)
+        cells = np.zeros(x.shape, Cell.dtype)
         cells["offset_m"] = offset_m
         cells["station_m"] = near["station_m"] + dx * near["along_x"] + dy * near["along_y"]
         cells["edge_m"] = np.abs(offset_m) - near["half_width_m"]

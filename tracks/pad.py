@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from tracks.ground import CELL, MAX_CLEARANCE_M, TILE_M, assemble, tile_points
+from tracks.ground import MAX_CLEARANCE_M, TILE_M, Cell, assemble, tile_points
 from tracks.layout import Layout, Point
 from tracks.surfaces import Surface
 from tracks.track import Track
@@ -20,7 +20,7 @@ _NOMINAL_CIRCUIT = (Point(0, 0), Point(100, 100), Point(0, 200), Point(-100, 100
 
 def proving_ground(surface: Surface = Surface.TARMAC, height: HeightField | None = None) -> Track:
     """An endless level plain of one surface. `height(x, y)` shapes it for x from -96 to 416 m and |y| up to 96 m."""
-    level = np.zeros((TILE_M + 1, TILE_M + 1), CELL)
+    level = np.zeros((TILE_M + 1, TILE_M + 1), Cell.dtype)
     level["surface"] = surface
     level["edge_m"] = -1.0  # on the road, everywhere
     level["clearance_m"] = MAX_CLEARANCE_M

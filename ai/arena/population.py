@@ -74,13 +74,17 @@ def _columns(genes: list[_Gene]) -> dict[str, Any]:
 
 SPECIES: dict[Game, Species] = {
     "hunters": Species(
-        **_columns(_HUNTER_GENES), crossing=0.0, fitness=hunter_fitness, brain=spiking.BRAIN, wire=spiking.wire
+        **_columns(_HUNTER_GENES),
+        crossing=0.0,
+        fitness=hunter_fitness,
+        brain=spiking.SpikingBrain.dtype,
+        wire=spiking.wire,
     ),
     "scavengers": Species(
         **_columns(_SCAVENGER_GENES),
         crossing=0.5,
         fitness=scavenger_fitness,
-        brain=scavengers.MIND,
+        brain=scavengers.Mind.dtype,
         wire=scavengers.wire,
     ),
 }

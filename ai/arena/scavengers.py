@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ai.arena.motor import drive
-from ai.arena.senses import QUADRANTS, SENSE_M, Senses, notice
+from ai.arena.senses import QUADRANTS, SENSE_M, Noticed, notice
 from ai.arena.state import Can, Fighter, Shot
 from assets.records import Array
 from physics.compiling.jit import inline, kernel, least
@@ -26,15 +26,12 @@ _FIRST_CAN_INPUT = 0
 _FIRST_THREAT_INPUT = QUADRANTS
 
 
-class Mind(Senses):
+class Mind(Noticed):
     genes: Annotated[Array[float], GENES]
     inputs: Annotated[Array[float], INPUTS]  # 1 for a mean distance of 0, down to 0 at `SENSE_M` or with nothing there
     hidden: Annotated[Array[float], HIDDEN]
     ahead: float  # the move that it wants, where a length of 1 is top speed
     left: float
-
-
-MIND = Mind.dtype
 
 
 def wire(minds: np.ndarray, i: int, genes: np.ndarray) -> None:

@@ -2,16 +2,15 @@
 
 import math
 
-import numpy as np
-
 from ai.arena.motor import drive
-from ai.arena.senses import ray_length_m, relative
+from ai.arena.senses import relative
 from ai.arena.state import Fighter
 from assets.records import Array
 from physics.compiling.jit import inline, kernel
-from physics.records import Car, Rules
+from physics.records import Car
+from physics.road.terrain import ray_length_m
 from tracks.centreline import Sample
-from tracks.ground import Cell
+from tracks.ground import GroundMap
 
 STRATEGIES = ("chaser", "lapper", "sentry")
 """Runs down the handiest enemy; laps just inside the wall; or creeps round to face it. All shoot at what is ahead."""
@@ -31,13 +30,7 @@ _SHY_RAD = 2.0  # and turns its goal up to this far away from what a ray meets
 
 @kernel
 def drive_script(
-    cars: Array[Car],
-    fighters: Array[Fighter],
-    strategy: int,
-    line: Array[Sample],
-    tiles: Array[Array[Array[Cell]]],
-    index: np.ndarray,
-    rules: Array[Rules],
+    cars: Array[Car], fighters: Array[Fighter], strategy: int, line: Array[Sample], ground: GroundMap
 ) -> None:
     """Set the player's controls and trigger. `strategy` is a place in `STRATEGIES`."""
     car = cars[len(fighters) - 1]
@@ -50,7 +43,7 @@ def drive_script(
         ahead, left = relative(car, goal.x, goal.y)
         bearing = math.atan2(left, ahead)
     for side in (-1, 1):
-        room_m = ray_length_m(tiles, index, rules[0], car.x, car.y, car.angle + side * WHISKER_RAD, WHISKER_M)
+        room_m = ray_length_m(ground, car.x, car.y, car.angle + side * WHISKER_RAD, WHISKER_M)
         bearing -= side * _SHY_RAD * (1 - room_m / WHISKER_M)
     drive(car, player, _TURN_PER_RAD * bearing, SPEEDS_MS[strategy])
 

@@ -3,23 +3,20 @@
 import math
 from typing import Annotated
 
-import numpy as np
-
 from assets.records import Array, TypedRecord
-from physics.compiling.jit import inline, kernel, most
-from physics.records import Car, Rules
-from physics.road.terrain import clearance_at
-from tracks.ground import Cell
+from physics.compiling.jit import inline
+from physics.records import Car
+from physics.road.terrain import ray_length_m
+from tracks.ground import GroundMap
 
 SIGHT_M = 60.0  # the length of a hunter's cone of sight
 HALF_VIEW_RAD = math.radians(11)
 SENSE_M = 32.0  # how far a scavenger senses, in every direction
 QUADRANTS = 4
 """Ahead on the left, ahead on the right, behind on the left and behind on the right."""
-_SHORTEST_RAY_STEP_M = 0.4
 
 
-class Senses(TypedRecord):
+class Noticed(TypedRecord):
     """What a scavenger has noticed: the cans in each quadrant, and then the threats."""
 
     noticed: Annotated[Array[int], 2 * QUADRANTS]  # how many
@@ -33,34 +30,19 @@ def relative(car: Car, x: float, y: float) -> tuple[float, float]:
     return dx * car.cos + dy * car.sin, dy * car.cos - dx * car.sin
 
 
-@kernel
-def ray_length_m(
-    tiles: Array[Array[Array[Cell]]], index: np.ndarray, rules: Rules, x: float, y: float, angle: float, reach_m: float
-) -> float:
-    """How far a ray goes before it meets a wall or an obstacle, up to `reach_m`."""
-    cos, sin = math.cos(angle), math.sin(angle)
-    gone_m = 0.0
-    while gone_m < reach_m:
-        room_m = clearance_at(tiles, index, rules, x + gone_m * cos, y + gone_m * sin)
-        if room_m <= 0:
-            return gone_m
-        gone_m += most(room_m, _SHORTEST_RAY_STEP_M)
-    return reach_m
-
-
 @inline
-def in_view(car: Car, x: float, y: float, tiles: Array[Array[Array[Cell]]], index: np.ndarray, rules: Rules) -> bool:
+def in_view(car: Car, x: float, y: float, ground: GroundMap) -> bool:
     """Whether a point is in a hunter's cone, with nothing solid in between."""
     ahead, left = relative(car, x, y)
     distance_m = math.sqrt(ahead * ahead + left * left)
     if distance_m > SIGHT_M or ahead < distance_m * math.cos(HALF_VIEW_RAD):
         return False
     angle = math.atan2(y - car.y, x - car.x)
-    return ray_length_m(tiles, index, rules, car.x, car.y, angle, distance_m) >= distance_m
+    return ray_length_m(ground, car.x, car.y, angle, distance_m) >= distance_m
 
 
 @inline
-def notice(mind: Senses, first: int, car: Car, x: float, y: float) -> None:
+def notice(mind: Noticed, first: int, car: Car, x: float, y: float) -> None:
     """Count a thing towards its quadrant's mean distance, if it is in range. Its kind's slots start at `first`."""
     ahead, left = relative(car, x, y)
     distance_m = math.sqrt(ahead * ahead + left * left)
@@ -69,6 +51,3 @@ def notice(mind: Senses, first: int, car: Car, x: float, y: float) -> None:
         slot = first + quadrant
         mind.noticed[slot] += 1
         mind.distances_m[slot] += (distance_m - mind.distances_m[slot]) / mind.noticed[slot]
-
-
-open_for = ray_length_m  # for scripts that import this name

@@ -49,9 +49,6 @@ class SpikingBrain(TypedRecord):
     sees: bool  # the player is in view
 
 
-BRAIN = SpikingBrain.dtype
-
-
 def wire(brains: np.ndarray, i: int, genes: np.ndarray) -> None:
     """Make brain `i` a newborn one with this genome."""
     brains[i : i + 1].view(np.uint8)[:] = 0

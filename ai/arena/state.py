@@ -15,7 +15,6 @@ class Fighter(TypedRecord):
     tank_s: float  # until it runs dry
     wrecked_s: float  # how long it has been a wreck; 0 while it lives
     damage: float  # a wreck at 1
-    grace_s: float  # always 0; for scripts that read it
     rounds: float  # left in its gun
     reload_s: float  # until it can fire again
     dodge_m: float  # summed over the shots that were aimed at it
@@ -41,8 +40,3 @@ class Shot(TypedRecord):
 class Can(TypedRecord):
     x: float
     y: float
-
-
-FIGHTER = Fighter.dtype
-SHOT = Shot.dtype
-CAN = Can.dtype

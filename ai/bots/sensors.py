@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.arena.senses import ray_length_m
 from ai.bots.senses import (
     CAR_SIZE,
     CARS_WITHIN_M,
@@ -23,11 +22,12 @@ from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import bind, inline, kernel
 from physics.records import WHEELS, Car, Rules
+from physics.road.terrain import ray_length_m
 from physics.specs import PackedSpec
 from physics.state import Controls
 from physics.world import World, rules_for
 from tracks.centreline import Sample
-from tracks.ground import Tiles
+from tracks.ground import GroundMap
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
@@ -44,8 +44,7 @@ class Sensors:
 
     def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
         self._readings = np.zeros((len(indices), READING_SIZE))
-        ground = track.ground
-        maps = track.line, ground.tiles, ground.numbers, rules_for(track, traffic, damage=False)
+        maps = track.line, track.ground, rules_for(track, traffic, damage=False)
         self._sense = bind(_sense, cars, np.array(indices, np.int64), *maps, self._readings)
 
     def read(self) -> np.ndarray:
@@ -85,8 +84,7 @@ def _sense(
     cars: Array[Car],
     indices: np.ndarray,
     line: Array[Sample],
-    tiles: Tiles,
-    index: np.ndarray,
+    ground: GroundMap,
     rule_sets: Array[Rules],
     readings: np.ndarray,
 ) -> None:
@@ -99,7 +97,7 @@ def _sense(
         _sense_motion(car, cos, sin, line[round(car.lap.station_m * samples_per_m) % len(line)], reading)
         for ray in range(len(_RANGE_ANGLES)):
             angle = car.angle + _RANGE_ANGLES[ray]
-            reading[FIRST_RANGE + ray] = ray_length_m(tiles, index, rules, car.x, car.y, angle, RANGE_M)
+            reading[FIRST_RANGE + ray] = ray_length_m(ground, car.x, car.y, angle, RANGE_M)
         for point in range(len(_ROAD_DISTANCES_M)):
             at = line[round((car.lap.station_m + _ROAD_DISTANCES_M[point]) * samples_per_m) % len(line)]
             first = FIRST_ROAD + ROAD_SIZE * point
@@ -121,7 +119,7 @@ def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, f
 def _sense_motion(car: Car, cos: float, sin: float, road: Sample, reading: np.ndarray) -> None:
     grip = wear = 0.0
     for w in range(WHEELS):
-        grip += car.grip * car.wheels[w].ground.grip / WHEELS
+        grip += car.grip * car.dust_grip * car.wheels[w].ground.grip / WHEELS
         wear = max(wear, car.wheels[w].wear)
     onward, leftward = _turned(road.along_x, road.along_y, cos, sin)
     reading[0], reading[1] = _turned(car.vx, car.vy, cos, sin)

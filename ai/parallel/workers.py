@@ -14,8 +14,6 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple, Self, TypeVar
 
-from ai.parallel.processors import MAX_WORKERS as MAX_WORKERS
-from ai.parallel.processors import cores as cores
 from ai.parallel.processors import lower_priority
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, run_trials
 from ai.waypoints.genome import Genome

@@ -3,15 +3,13 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from ai.racecraft.state import Pilot
 from assets.records import Array
 from physics.compiling.jit import clamp, inline, routine
-from physics.records import REAR_LEFT, Car, Rules
+from physics.records import REAR_LEFT, Car
 from physics.road.terrain import clearance_at
 from physics.specs import PackedSpec
-from tracks.ground import Cell
+from tracks.ground import GroundMap
 
 FORWARD, BACK = 1, -1
 """The gears of a manoeuvre."""
@@ -44,9 +42,7 @@ class Surroundings(NamedTuple):
     cars: Array[Car]
     me: int
     specs: Array[PackedSpec]
-    tiles: Array[Array[Array[Cell]]]  # these two are the ground map's
-    numbers: np.ndarray
-    rule_sets: Array[Rules]
+    ground: GroundMap
 
 
 @inline
@@ -71,7 +67,7 @@ def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, m
         left_m = side * chassis.width_m
         end_x = x + ahead_m * cos - left_m * sin
         end_y = y + ahead_m * sin + left_m * cos
-        room_m = min(room_m, clearance_at(around.tiles, around.numbers, around.rule_sets[0], end_x, end_y))
+        room_m = min(room_m, clearance_at(around.ground, end_x, end_y))
         if not mind_cars:
             continue
         for j in range(len(around.cars)):

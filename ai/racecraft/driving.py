@@ -6,8 +6,6 @@ steers along the line that they make, as recorded alone, or along a lane beside 
 
 import math
 
-import numpy as np
-
 from ai.racecraft.arcs import Surroundings, bearing_of
 from ai.racecraft.defence import cover_lane
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
@@ -21,11 +19,11 @@ from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.compiling.jit import clamp, inline, kernel
-from physics.records import FRONT_LEFT, REAR_LEFT, Car, Rules
+from physics.records import FRONT_LEFT, REAR_LEFT, Car
 from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, DT, GRAVITY
 from tracks.centreline import Sample
-from tracks.ground import Cell
+from tracks.ground import GroundMap
 
 # Looking ahead: each distance is some metres, plus what the car covers in some seconds.
 _STEER_AHEAD_M = 5.0
@@ -88,12 +86,10 @@ def drive(
     counts: Array[Array[int]],
     guides: Array[Array[Guide]],
     line: Array[Sample],
-    tiles: Array[Array[Array[Cell]]],
-    index: np.ndarray,
-    rule_sets: Array[Rules],
+    ground: GroundMap,
+    lap_m: float,
 ) -> None:
     """Set the controls of each pilot that is driving. The routes, `waypoints` and its like, go by pilot and style."""
-    lap_m = rule_sets[0].length_m
     for i in range(len(pilots)):
         car = cars[i]
         pilot = pilots[i]
@@ -118,7 +114,7 @@ def drive(
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
-        around = Surroundings(cars, i, specs, tiles, index, rule_sets)
+        around = Surroundings(cars, i, specs, ground)
         if recover_if_needed(around, pilot, seen, line, guide, limit_ms, thinking):
             continue
         if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:

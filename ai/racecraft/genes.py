@@ -57,7 +57,6 @@ def _ranges(values: type[TypedRecord]) -> dict[str, tuple[float, float]]:
 RANGES = _ranges(GeneValues)
 SCHOOLED = _ranges(_SchooledValues)
 EXPECTATIONS = {name: limits for name, limits in RANGES.items() if name not in SCHOOLED}
-GENES = GeneValues.dtype
 _LOW, _HIGH = np.array(list(RANGES.values())).T
 
 Genes: TypeAlias = np.ndarray
@@ -65,7 +64,7 @@ Genes: TypeAlias = np.ndarray
 NamedGenes = dict[str, Annotated[float, Meta(ge=-1, le=1)]]
 
 
-class Schooling(Struct, frozen=True, kw_only=True):
+class SchooledGenes(Struct, frozen=True, kw_only=True):
     """Genes, with the record of how they were bred."""
 
     format: int = FORMAT
@@ -91,4 +90,4 @@ def from_names(genes: NamedGenes) -> Genes:
 
 @cache
 def shipped_genes() -> Genes:
-    return from_names(read_json(RACECRAFT, Schooling, FORMAT).genes)
+    return from_names(read_json(RACECRAFT, SchooledGenes, FORMAT).genes)

@@ -12,7 +12,7 @@ from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
 from physics.compiling.jit import clamp, inline
 from physics.course import Course
-from physics.records import Lap
+from physics.records import LapProgress
 from physics.units import GRAVITY
 from tracks.centreline import Sample
 from tracks.surfaces import SURFACES
@@ -56,7 +56,6 @@ class GuideSample(TypedRecord):
     lane_loss: Annotated[Array[float], 2 * _LANES_EACH_SIDE + 1]  # share of that speed lost in lanes, right to left
 
 
-GUIDE = GuideSample.dtype
 Guide: TypeAlias = Array[GuideSample]
 
 
@@ -128,7 +127,7 @@ def offset_in_lane(at: GuideSample, lane_m: float, verge_m: float) -> float:
 
 
 @inline
-def room_beside(guide: Guide, lap: Lap, left: bool) -> float:
+def room_beside(guide: Guide, lap: LapProgress, left: bool) -> float:
     """The metres from the middle of a car to that of another at the road's edge, on its left or its right."""
     at = guide[lap.sample]
     return at.high_m - lap.offset_m if left else lap.offset_m - at.low_m

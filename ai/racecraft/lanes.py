@@ -12,7 +12,7 @@ from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, 
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting
 from assets.records import Array
 from physics.compiling.jit import clamp, inline
-from physics.records import Car, Lap
+from physics.records import Car, LapProgress
 from physics.road.laps import wrapped
 from physics.specs import PackedSpec
 from physics.units import DT
@@ -168,7 +168,7 @@ def is_going_round(car: Car, pilot: Pilot) -> bool:
 
 
 @inline
-def _way_round_m(car: Car, other: Lap, sighting: Sighting, guide: Guide) -> float:
+def _way_round_m(car: Car, other: LapProgress, sighting: Sighting, guide: Guide) -> float:
     """On the side that the car is on already, if that has the room. Lanes will not do, as they swing with the line."""
     at = guide[other.sample]
     berth_m = sighting.touching_m + _ROUND_ROOM_M
@@ -181,7 +181,7 @@ def _way_round_m(car: Car, other: Lap, sighting: Sighting, guide: Guide) -> floa
 
 
 @inline
-def _make_room_to_escape(pilot: Pilot, car: Car, other: Lap, sighting: Sighting, guide: Guide) -> None:
+def _make_room_to_escape(pilot: Pilot, car: Car, other: LapProgress, sighting: Sighting, guide: Guide) -> None:
     """Allow as much of the verge as the pilot will need if a car alongside moves over as expected."""
     aside_m = car.lap.offset_m - other.offset_m
     if abs(aside_m) > BESIDE_SHARE * sighting.touching_m:
@@ -277,7 +277,7 @@ def _is_drawing_level(car: Car, sighting: Sighting, car_length_m: float) -> bool
 
 @inline
 def _intrusion_cost(
-    car: Car, other: Lap, sighting: Sighting, lane_aside_m: float, genes: GeneValues, car_length_m: float
+    car: Car, other: LapProgress, sighting: Sighting, lane_aside_m: float, genes: GeneValues, car_length_m: float
 ) -> float:
     """The points that a lane loses for being too near to a level car, or on its far side.
 
@@ -297,7 +297,7 @@ def _intrusion_cost(
 def _blocked_share(
     car: Car,
     pilot: Pilot,
-    other: Lap,
+    other: LapProgress,
     sighting: Sighting,
     guide: Guide,
     lane_m: float,
@@ -327,7 +327,7 @@ def _blocked_share(
 
 @inline
 def _points_behind(
-    car: Car, other: Lap, sighting: Sighting, genes: GeneValues, guide: Guide, car_length_m: float
+    car: Car, other: LapProgress, sighting: Sighting, genes: GeneValues, guide: Guide, car_length_m: float
 ) -> float:
     """The points for speed of staying behind a car: its pace, and more while it is too far ahead to be in the way."""
     spare_m = max(sighting.gap_m - car_length_m - genes.pull_out_m, 0.0)

@@ -14,9 +14,9 @@ from ai.racecraft.strategy import BALANCED
 from ai.search.classic import crossover, mutate
 from ai.search.realtime import child_of, pick_parents, weakest
 from ai.trials.line import Line, recording
-from ai.trials.trial import CLEAN_LAP, Trials
+from ai.trials.trial import ONE_LAP, GenomeTrials
 from ai.waypoints.genome import Genome
-from physics.course import Course
+from physics.course import SWEPT, Course
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -33,7 +33,7 @@ POINTS_PER_STEP = 2
 """Points of a new line that are recorded in each step of the race: few, so that no frame has to wait for them."""
 
 
-class Lesson(NamedTuple):
+class RaceLesson(NamedTuple):
     time_s: float
     pupil: int
     teachers: list[int]
@@ -52,7 +52,7 @@ class Learning:
 
     def __init__(self, world: World, pilots: Pilots, pupils: Sequence[int], seed: int) -> None:
         self.merits = Merits(world, pilots.yardstick_ms)
-        self.lessons: list[Lesson] = []
+        self.lessons: list[RaceLesson] = []
         self.learned: list[Learned] = []
         """For each of `lessons`."""
         self.frozen = False
@@ -68,7 +68,7 @@ class Learning:
         expectation_noise = EXPECTATION_NOISE if len(watched) else 0.0
         self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
-        self._trials = Trials(Course(world.track, world.model), [longest] * 3, [0] * 3, CLEAN_LAP)
+        self._trials = GenomeTrials(Course(world.track, world.model, SWEPT), [longest] * 3, [0] * 3, ONE_LAP)
         self._lesson_in_progress: Iterator[None] | None = None
 
     @property
@@ -139,7 +139,7 @@ class Learning:
         pilots.seat(pupil, Racer(balanced, before.pace, cautious, reckless, genes, before.boldness), lines)
         self.merits.restart(pupil)
         self._last_lesson_s[pupil] = self._time_s
-        self.lessons.append(Lesson(self._time_s, pupil, teachers))
+        self.lessons.append(RaceLesson(self._time_s, pupil, teachers))
         self.learned.append(Learned(gained_s, gene, changes[gene]))
 
     def _lap_s(self, line: Line) -> float:

@@ -49,9 +49,6 @@ class _Watch(TypedRecord):
     nearest_m: float  # how near they have come
 
 
-MERIT = Merit.dtype
-
-
 class Merits:
     """Call `step` after each step of the world. `yardstick_ms` is a speed for each sample, the same for all cars."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
-from ai.racecraft.guide import GUIDE, Guide, guide_for
+from ai.racecraft.guide import Guide, GuideSample, guide_for
 from ai.racecraft.state import Doing, Pilot, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
 from ai.trials.fitness import RACING_STYLES
@@ -97,7 +97,7 @@ class Pilots:
         longest = max(len(genome) for racer in racers for genome in racer.genomes)
         self._waypoints = np.zeros((count, styles, longest), PackedWaypoint.dtype)
         self._waypoint_counts = np.zeros((count, styles), np.int64)
-        self._guides = np.zeros((count, styles, len(track.line)), GUIDE)
+        self._guides = np.zeros((count, styles, len(track.line)), GuideSample.dtype)
         for i, racer in enumerate(racers):
             self.seat(i, racer, self.lines[i])
         self.yardstick_ms = self._guides["speed_ms"].mean(axis=(0, 1))
@@ -106,7 +106,7 @@ class Pilots:
         sightings = zeros_2d(Sighting, count, count)
         sightings["pace"] = sightings["form"] = 1.0
         routes = (self._waypoints, self._waypoint_counts, self._guides)
-        maps = (track.line, track.ground.tiles, track.ground.numbers, world.rules)
+        maps = (track.line, track.ground, track.length_m)
         self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps)
 
     def prepare(self, line: Line, i: int = 0) -> Guide:

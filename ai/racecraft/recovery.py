@@ -170,6 +170,3 @@ def _manoeuvre(car: Car, spec: PackedSpec, pilot: Pilot, bearing: float, waiting
     swinging = can_swing and abs(bearing) > _SWING_BEARING_RAD and abs(car.yaw_rate) < _SWING_YAW_RATE
     controls.throttle = go if swinging else traction_control(car, spec, go)
     controls.brake = stop
-
-
-take_over = recover_if_needed  # for scripts that import this name

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ai.parallel.workers import Workers
-from ai.racecraft.genes import RANGES, SCHOOLED, Genes, Schooling, named
+from ai.racecraft.genes import RANGES, SCHOOLED, Genes, SchooledGenes, named
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.waypoints.genome import Genome
@@ -75,7 +75,7 @@ def school(
     rounds: int = ROUNDS,
     seed: int = 0,
     report: Callable[[], object] = lambda: None,
-) -> Schooling:
+) -> SchooledGenes:
     """Breed genes from the middle of every range, and call `report` after each round.
 
     The result is the mean of the last third of the rounds.
@@ -88,4 +88,4 @@ def school(
         report()
     last_third = history[-(rounds // 3 + 1) :]
     bred = named(np.mean(last_third, axis=0))
-    return Schooling(seed=seed, races=2 * rounds * len(venues), genes={name: bred[name] for name in SCHOOLED})
+    return SchooledGenes(seed=seed, races=2 * rounds * len(venues), genes={name: bred[name] for name in SCHOOLED})

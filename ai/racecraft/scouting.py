@@ -78,6 +78,3 @@ def _sum_errors(
                 error += (later.offset_m - now.offset_m - expected_drift(here, there, genes)) ** 2
                 error += (PACE_M * (pace_lost - expected)) ** 2
         errors[candidate] = error
-
-
-LITTER = CANDIDATES  # for scripts that import this name

@@ -66,7 +66,3 @@ class Sighting(TypedRecord):
     near: bool  # enough to be taken into account
     queuing: bool  # it is close behind another car
     stranded: bool  # it has stopped or is going backwards
-
-
-PILOT = Pilot.dtype
-SIGHTING = Sighting.dtype

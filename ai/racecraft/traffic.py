@@ -351,6 +351,3 @@ def _line_slope(guide: Guide, sample: int) -> float:
 def _leftward_ms(car: Car, road: Sample) -> float:
     """How fast a car is moving to the left across the road."""
     return car.vy * road.along_x - car.vx * road.along_y
-
-
-bounds = traffic_limits  # for scripts that import this name

@@ -34,21 +34,21 @@ class Budget(NamedTuple):
     seconds: float = math.inf
 
 
-class Step(NamedTuple):
+class CurvePoint(NamedTuple):
     generation: int
     summary: Generation
     leader_s: float | None  # the mean of its valid laps in a ten-lap trial, which is the same for every run
     leader_laps: int  # how many those were
 
 
-class Result(NamedTuple):
+class RunResult(NamedTuple):
     value: Value
     seed: int
     champion_s: float | None
     valid_share: float  # of the champion's laps
     baseline_s: float | None
     laps: int
-    steps: list[Step]
+    steps: list[CurvePoint]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Experiment:
         """Seed by seed, so that an unfinished experiment can already be compared."""
         return list(product(((self.settings.seed + n) % (MAX_SEED + 1) for n in range(self.seeds)), self.values))
 
-    def results(self, workers: Workers) -> Iterator[Result]:
+    def results(self, workers: Workers) -> Iterator[RunResult]:
         """As they come. Each worker does whole runs."""
         waiting = self.runs
         while waiting:
@@ -75,7 +75,7 @@ class Experiment:
             yield from workers.map(_run, [(self, *run) for run in batch])
 
 
-def _run(experiment: Experiment, seed: int, value: Value) -> Result:
+def _run(experiment: Experiment, seed: int, value: Value) -> RunResult:
     course, budget = experiment.course, experiment.budget
     settings = structs.replace(experiment.settings, seed=seed, **{experiment.varied: value})
     began = time.monotonic()
@@ -95,10 +95,10 @@ def _run(experiment: Experiment, seed: int, value: Value) -> Result:
         outcomes = run_trials(course, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()
     steps = [
-        Step(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))
+        CurvePoint(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))
         for i, outcome in zip(timed, outcomes, strict=True)
     ]
     champion = verdict.champion
-    return Result(
+    return RunResult(
         value, seed, champion.mean_s, champion.valid_share, verdict.baseline_s, training.checkpoint.laps, steps
     )

@@ -9,7 +9,7 @@ from ai.runs.training import Training, begin
 from ai.search.method import Settings
 from ai.search.origins import smooth_start
 from ai.trials.fitness import RACING_STYLES, Style
-from ai.trials.trial import CLEAN_LAP, mean_lap, run_trials
+from ai.trials.trial import ONE_LAP, mean_lap, run_trials
 from ai.waypoints.genome import Genome, at_pace
 from physics.course import Course
 
@@ -28,7 +28,7 @@ LEAST_STEP = 0.006
 def slow_starts(course: Course) -> dict[Style, Genome]:
     """The genome that each racing style's family begins with."""
     starts = [at_pace(smooth_start(course, lean=LEANS[style]), FIRST_PACE) for style in RACING_STYLES]
-    outcomes = run_trials(course, starts, [0] * len(starts), CLEAN_LAP)
+    outcomes = run_trials(course.swept, starts, [0] * len(starts), ONE_LAP)
     laps_s = [mean_lap([outcome]) for outcome in outcomes]
     common_s = laps_s[RACING_STYLES.index("balanced")]
     return {

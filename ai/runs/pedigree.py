@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.runs.training import SEARCHES
 from ai.search.census import Census
-from ai.search.method import Birth
+from ai.search.method import BirthRecord
 from ai.trials.line import Line, record_first_laps
 from ai.waypoints.genome import Genome
 from physics.course import Course
@@ -17,7 +17,7 @@ from tracks.track import Track
 class Ancestor(NamedTuple):
     generation: int  # in which it was first seen
     genome: Genome
-    birth: Birth | None = None
+    birth: BirthRecord | None = None
 
 
 def genomes_of(track: Track, census: Census) -> list[Genome]:

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from ai.search.method import Birth, Move, Search, Settings
-from ai.trials.trial import SPLIT_M, Outcome
+from ai.search.method import BirthRecord, Move, Search, Settings
+from ai.trials.trial import Outcome
+from ai.trials.trial_step import SPLIT_M
 from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, Genome
 from ai.waypoints.technique import TECHNIQUE_GENES
 
@@ -20,7 +21,7 @@ _COLUMNS = WAYPOINT_GENES + TECHNIQUE_GENES
 class Member(Struct, frozen=True, array_like=True):
     index: int  # in the order in which they were bred, where a survivor's is its rank in the generation before
     family: int  # the rank that its founder had
-    birth: Birth | None  # None for a survivor, a founder, and any car of `tuned`
+    birth: BirthRecord | None  # None for a survivor, a founder, and any car of `tuned`
     ending: Ending
     lap_s: float | None
     distance_m: float  # the furthest that it got
@@ -73,7 +74,7 @@ def members_of(
     return tuple(members)
 
 
-def _member(index: int, family: int, birth: Birth | None, outcome: Outcome, lap_s: float | None) -> Member:
+def _member(index: int, family: int, birth: BirthRecord | None, outcome: Outcome, lap_s: float | None) -> Member:
     ending: Ending = "finished" if outcome.finished else "too slow" if outcome.too_slow else "crashed"
     after_mishap = np.flatnonzero(outcome.splits["mishaps"])
     mishap_m = float(after_mishap[0] * SPLIT_M) if len(after_mishap) else None

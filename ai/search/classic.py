@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from ai.search.method import Birth, Search, Settings
+from ai.search.method import BirthRecord, Search, Settings
 from ai.trials.trial import FULL_TRIAL, Outcome
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
 from tracks.track import Track
@@ -52,16 +52,16 @@ def first_population(designed: Genome, size: int, rng: np.random.Generator, stre
 
 def breed(
     ranked: list[Genome], rng: np.random.Generator, settings: Settings
-) -> tuple[list[Genome], list[Birth | None]]:
+) -> tuple[list[Genome], list[BirthRecord | None]]:
     """The elite unchanged and then their children, and how each child was made."""
     elite = ranked[: survivors_of(len(ranked), settings.elite)]
     population = list(elite)
-    births: list[Birth | None] = [None] * len(elite)
+    births: list[BirthRecord | None] = [None] * len(elite)
     while len(population) < len(ranked):
         first, second = pick_parents(len(elite), rng, settings.pressure)
-        birth = Birth(first)
+        birth = BirthRecord(first)
         if settings.crossover == 1 or rng.random() < settings.crossover:
-            birth = Birth(first, second, *_draw_point(elite[first], elite[second], rng))
+            birth = BirthRecord(first, second, *_draw_point(elite[first], elite[second], rng))
         child = unmutated = child_of(elite, birth)
         if rng.random() < MUTATION_CHANCE and settings.mutation:
             child = mutate(unmutated, rng, settings.mutation)
@@ -77,7 +77,7 @@ def survivors_of(population: int, elite: float) -> int:
     return min(max(int(population * elite + 1e-9), 2), population - 1)
 
 
-def child_of(elite: Sequence[Genome], birth: Birth) -> Genome:
+def child_of(elite: Sequence[Genome], birth: BirthRecord) -> Genome:
     if birth.second is None or birth.point is None:
         child = elite[birth.first]
     else:

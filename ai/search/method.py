@@ -50,7 +50,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         return self.fitness or str(self.weights or "")
 
 
-class Birth(Struct, frozen=True, array_like=True):
+class BirthRecord(Struct, frozen=True, array_like=True):
     """How a child of `classic` was made. Its parents are survivors, known by their rank in the generation before."""
 
     first: int
@@ -88,7 +88,7 @@ class Search(ABC):
         self.track = track
         self.settings = settings
         self.measure: Measure | None = settings.weights
-        self.births: list[Birth | None] = []
+        self.births: list[BirthRecord | None] = []
         """Of the genomes last asked for, if the method breeds from several parents."""
         self.moves: list[Move] = []
         """That the last outcomes led to, if the method moves one parent."""

@@ -11,7 +11,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from ai.search.method import Move, Search, Settings
 from ai.trials.fitness import Style
-from ai.trials.trial import AGEING, FRESH_THEN_WORN, SPLIT, SPLIT_M, TIMED_LAPS, Outcome
+from ai.trials.trial import AGEING, FRESH_THEN_WORN, Outcome
+from ai.trials.trial_step import SPLIT_M, TIMED_LAPS, Split
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tidy, tidy_technique
 from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from tracks.track import Track
@@ -76,7 +77,7 @@ _SEARCH_BEHIND_SAMPLES, _SEARCH_AHEAD_SAMPLES, _SEARCH_AHEAD_WAYPOINTS = 30, 100
 class Tuned(Search):
     """Keeps the parents of the last generations, newest first. Each generation is variations on one parent."""
 
-    stint = FRESH_THEN_WORN._replace(lets_off=True)
+    stint = FRESH_THEN_WORN._replace(forgives_missed_waypoints=True)
     _generation = 0  # the one that was last asked for
 
     def __init__(self, track: Track, settings: Settings) -> None:
@@ -261,8 +262,8 @@ def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np
 
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
-    """`SPLIT`[child, place]; NaN beyond where a child got to."""
-    splits = np.full((len(outcomes), count), np.nan, SPLIT)
+    """`Split`s as [child, place]; NaN beyond where a child got to."""
+    splits = np.full((len(outcomes), count), np.nan, Split.dtype)
     for row, outcome in zip(splits, outcomes, strict=True):
         reached = outcome.splits[:count]
         row[: len(reached)] = reached

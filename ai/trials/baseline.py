@@ -7,9 +7,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ai.trials.paths import speed_limits
-from ai.trials.trial import TIMED_LAPS, Outcome, Stint, Trials
+from ai.trials.trial import GenomeTrials, Outcome
+from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, tidy
-from assets.files import InputError, fingerprint
+from assets.files import InputError
 from assets.progress import report
 from physics.compiling.cache import keep, recall
 from physics.course import Course
@@ -73,7 +74,7 @@ def find_baseline(course: Course) -> Baseline:
     They are on a road without dust, which would only make it slower. The search takes about a second for each
     kilometre, so what it finds is kept on disk.
     """
-    key = f"baseline-{fingerprint(course.track.fingerprint, course.model.fingerprint)}"
+    key = f"baseline-{course.swept.fingerprint()}"
     kept = recall(key)
     if kept is not None:
         count, share, lap_s = kept.tolist()
@@ -105,7 +106,7 @@ def _search(course: Course) -> Baseline:
 
 def _until_one_is_clean(course: Course, genomes: list[Genome]) -> list[Outcome]:
     """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
-    trials = Trials(course, genomes, [SEARCH_SEED] * len(genomes), Stint(dusty=False))
+    trials = GenomeTrials(course.swept, genomes, [SEARCH_SEED] * len(genomes))
     entrants = trials.entrants
     cars = trials.world.cars[: len(genomes)]
     while trials.running:

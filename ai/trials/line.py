@@ -1,21 +1,23 @@
 """The line that a genome drives when alone, recorded from a flying lap."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from ai.trials.trial import CLEAN_LAP, Outcome, Stint, Trials
+from ai.trials.trial import ONE_LAP, GenomeTrials, Outcome, Stint, Trials
 from ai.waypoints.genome import Genome
-from assets.files import fingerprint
 from assets.progress import report
-from assets.records import TypedRecord, zeros
+from assets.records import TypedRecord
 from physics.compiling.cache import keep, recall
 from physics.course import Course
+from physics.sampler import STEPS_PER_FRAME, Sampler
 from tracks.track import Track
 
-STEPS_PER_POINT = 6
+T = TypeVar("T")
+
 _POINTS_PER_REPORT = 100
 
 
@@ -31,7 +33,6 @@ class LinePoint(TypedRecord):
 
 
 POINT = LinePoint.dtype
-_FIELDS = POINT.names or ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,36 +65,31 @@ class Line:
 
 
 def record_lines(course: Course, genomes: Sequence[Genome], seed: int = 0) -> list[Line]:
-    trials = Trials(course, genomes, [seed] * len(genomes), CLEAN_LAP)
-    return lines_of(trials)
+    """Each genome's flying lap on a swept road."""
+    return lines_of(GenomeTrials(course.swept, genomes, [seed] * len(genomes), ONE_LAP))
 
 
 def lines_of(trials: Trials) -> list[Line]:
     """Drive one-lap trials."""
-    work = recording(trials, _POINTS_PER_REPORT)
-    try:
-        while True:
-            next(work)
-            report("Driving the lap", trials.share_done)
-    except StopIteration as done:
-        return done.value
+    return _complete(recording(trials, _POINTS_PER_REPORT), lambda: trials.share_done)
+
+
+def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:
+    """Drive one-lap trials to their end, pausing after every few points."""
+    paths = yield from _sampling(trials, lambda: trials.running > 0, points_at_a_time)
+    length_m = trials.world.track.length_m
+    return [_timed_lap(points, outcome, length_m) for points, outcome in zip(paths, trials.finish(), strict=True)]
 
 
 def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
-    """The lap that a trial discards, which is where most that fail do so."""
-    trials = Trials(course, genomes, [seed] * len(genomes), stint)
+    """The lap that a trial discards, which is where most failures happen."""
+    trials = GenomeTrials(course, genomes, [seed] * len(genomes), stint)
     entrants = trials.entrants
-    sources = [_source(trials, field) for field in _FIELDS]
-    frames = [np.array(sources)]
-    while (~entrants["done"] & (entrants["laps"] == 0)).any():
-        for _ in range(STEPS_PER_POINT):
-            trials.step()
-        frames.append(np.array(sources))
-        report("Driving the lap", trials.share_done * (stint.laps + 1))
+    work = _sampling(trials, lambda: bool((~entrants["done"] & (entrants["laps"] == 0)).any()), 1)
+    paths = _complete(work, lambda: trials.share_done * (stint.laps + 1))
     lines = []
-    for table, laps in zip(np.transpose(frames, (2, 1, 0)), entrants["laps"].tolist(), strict=True):
-        points = _as_points(table)
-        points = points[np.diff(points["time_s"], prepend=-1) > 0]  # its clock stops when it is parked
+    for points, laps in zip(paths, entrants["laps"].tolist(), strict=True):
+        points = points[np.diff(points["time_s"], prepend=-1) > 0]  # a parked car's clock stands still
         if laps:
             points = points[(points["distance_m"] >= 0) & (points["distance_m"] < course.track.length_m)]
         lines.append(Line(points, complete=laps > 0))
@@ -102,10 +98,7 @@ def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stin
 
 def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
-    keys = [
-        f"line-{fingerprint(course.track.fingerprint, course.model.fingerprint, genome.table.tolist())}"
-        for genome in genomes
-    ]
+    keys = [f"line-{course.swept.fingerprint(genome.table.tolist())}" for genome in genomes]
     lines = {}
     undriven = {}
     for key, genome in dict(zip(keys, genomes, strict=True)).items():
@@ -122,41 +115,40 @@ def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     return [lines[key] for key in keys]
 
 
-def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:
-    """Drive one-lap trials to their end, pausing after every few points."""
-    sources = [_source(trials, field) for field in _FIELDS]
-    frames = []
-    while trials.running:
-        for _ in range(STEPS_PER_POINT):
+def _sampling(trials: Trials, goes_on: Callable[[], bool], points_at_a_time: int) -> Generator[None, None, np.ndarray]:
+    """Drive, pausing after every few points. Returns `LinePoint`s as [car, point], the first from before any step."""
+    cars = trials.world.cars
+    owners = {"target": trials.entrants, "distance_m": cars["lap"], "offset_m": cars["lap"]}
+    live_fields = {field: owners.get(field, cars)[field] for field in POINT.names or ()}
+
+    def write(frame: np.ndarray) -> None:
+        for field, values in live_fields.items():
+            frame[field] = values
+
+    sampler = Sampler(POINT, len(cars), write)
+    sampler.take()
+    while goes_on():
+        for _ in range(STEPS_PER_FRAME):
             trials.step()
-        frames.append(np.array(sources))
-        if len(frames) % points_at_a_time == 0:
+        sampler.take()
+        if (len(sampler.frames) - 1) % points_at_a_time == 0:
             yield
-    tables = np.transpose(frames, (2, 1, 0))  # [car, field, frame]
-    length_m = trials.world.track.length_m
-    return [_line(table, outcome, length_m) for table, outcome in zip(tables, trials.finish(), strict=True)]
+    return sampler.frames.T
 
 
-def _source(trials: Trials, field: str) -> np.ndarray:
-    """A live view of one field of `LinePoint`, for every car."""
-    if field == "target":
-        return trials.entrants[field]
-    if field in ("distance_m", "offset_m"):
-        return trials.world.cars["lap"][field]
-    return trials.world.cars[field]
+def _complete(work: Generator[None, None, T], share_done: Callable[[], float]) -> T:
+    """Run a generator to its end, reporting progress at each of its pauses."""
+    try:
+        while True:
+            next(work)
+            report("Driving the lap", share_done())
+    except StopIteration as done:
+        return done.value
 
 
-def _as_points(table: np.ndarray) -> np.ndarray:
-    points = zeros(LinePoint, table.shape[1])
-    for field, values in zip(_FIELDS, table, strict=True):
-        points[field] = values
-    return points
-
-
-def _line(table: np.ndarray, outcome: Outcome, length_m: float) -> Line:
-    """From one car's [field, frame]: its timed lap, or all that it drove if it did not finish."""
-    points = _as_points(table)
-    points = points[points["time_s"] < outcome.simulated_s]  # it was parked after that
+def _timed_lap(points: np.ndarray, outcome: Outcome, length_m: float) -> Line:
+    """From one car's points: its timed lap, or all that it drove if it did not finish."""
+    points = points[(points["time_s"] > 0) & (points["time_s"] < outcome.simulated_s)]  # it was parked after that
     if outcome.finished:
         points = points[points["distance_m"] >= length_m]
         points["distance_m"] -= length_m

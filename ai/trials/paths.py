@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 from scipy.sparse.linalg import spsolve
 
-from ai.trials.trial import STALLED_M, STALLED_S
+from ai.trials.trial_step import STALLED_M, STALLED_S
 from assets.files import InputError
 from physics.course import Course
 from physics.measure import Performance, measure

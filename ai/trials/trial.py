@@ -1,30 +1,36 @@
 """A trial: one discarded lap and then timed ones, alone on the track, under conditions drawn from a seed."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ai.trials import trial_step
-from ai.trials.trial_step import GRIP_DRAWS, NOISE_DRAWS, Conditions, Entries, Goal, LapScore, Scores, Split, TrialState
+from ai.trials.trial_step import (
+    GRIP_DRAWS,
+    NOISE_DRAWS,
+    SPLIT_M,
+    STALLED_S,
+    TIMED_LAPS,
+    Draws,
+    Goal,
+    LapScore,
+    Scores,
+    Split,
+    TrialState,
+    referee,
+    referee_and_drive,
+)
 from ai.waypoints.genome import CENTRE, Genome, pack
 from assets.progress import report
 from assets.records import Array, zeros, zeros_2d
 from physics.compiling.jit import bind
 from physics.compiling.lanes import LANES, allocate
-from physics.course import Course
+from physics.course import Conditions, Course
 from physics.road.dust import draw_dust
 from physics.world import World
-from tracks.track import Track
-
-# The kernel's rules, for those who set trials and read their outcomes.
-TIMED_LAPS = trial_step.TIMED_LAPS
-STALLED_S = trial_step.STALLED_S
-STALLED_M = trial_step.STALLED_M
-SPLIT_M = trial_step.SPLIT_M
-SPLIT = Split.dtype
 
 GRIP_RANGE = (0.97, 1.01)
 ENTRY_SPEED_RANGE_MS = (12.0, 20.0)
@@ -38,6 +44,7 @@ AGEING = 11
 _FIRST_TARGET_AHEAD_M = 22
 _LAP_NOT_DRIVEN = (np.nan, 0.0, False, False, 1.0)
 _STEPS_PER_REPORT = 1000
+_NO_TARGET = -1
 
 
 class Stint(NamedTuple):
@@ -46,16 +53,16 @@ class Stint(NamedTuple):
     laps: int = TIMED_LAPS
     lap_limit_s: float = np.inf  # a slower lap ends it
     extremes: bool = False  # see `FRESH_THEN_WORN`
-    lets_off: bool = False  # a car that misses a waypoint by far drives on, though its laps no longer count
-    dusty: bool = True
+    forgives_missed_waypoints: bool = (
+        False  # a car that misses a waypoint by far drives on, though its laps no longer count
+    )
     least_dust: float = 0.0  # the thickness that lies everywhere after the first lap
     near_miss_m: float = 5.0  # a car that runs wide of a waypoint by no more than this drives on
     ageing: float = AGEING  # with `extremes`
 
 
 FULL_TRIAL = Stint()
-CLEAN_LAP = Stint(laps=1, dusty=False)
-"""The lap that shows a genome's line."""
+ONE_LAP = Stint(laps=1)
 FRESH_THEN_WORN = Stint(laps=1, extremes=True)
 """Two laps that stand for the best and the worst of a full trial.
 
@@ -114,86 +121,76 @@ def mean_jump(outcomes: Sequence[Outcome]) -> float:
     return float(np.mean([outcome.jump_m2 for outcome in outcomes])) if outcomes else 0.0
 
 
-def first_targets(genomes: Sequence[Genome], track: Track, start_m: float) -> list[int]:
-    """The waypoint that each aims at on setting off: the one nearest to a point a little ahead."""
-    x, y, _ = track.pose_at(start_m + _FIRST_TARGET_AHEAD_M)
-    return [int(np.hypot(*(genome.waypoints[:, CENTRE] - (x, y)).T).argmin()) for genome in genomes]
+class Controller(Protocol):
+    faults: dict[int, str]
+    """By a car's index, why the controller has given it up. That ends the car's trial."""
+
+    def drive(self) -> None:
+        """Set the steering and pedals of its cars for the next step."""
 
 
-def _draw_conditions(seeds: Sequence[int], stint: Stint) -> Array[Conditions]:
-    drawn = zeros(Conditions, len(seeds))
-    for conditions, seed in zip(drawn, seeds, strict=True):
+def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[Draws]:
+    all_draws = zeros(Draws, len(seeds))
+    for draws, seed in zip(all_draws, seeds, strict=True):
         rng = np.random.default_rng(seed)
-        conditions.grip[:] = rng.uniform(*GRIP_RANGE, GRIP_DRAWS)
-        conditions.noise[:] = rng.normal(0, STEER_NOISE, NOISE_DRAWS)
-        conditions.speed_ms = rng.uniform(*ENTRY_SPEED_RANGE_MS)
-        conditions.offset_m = rng.uniform(-ENTRY_OFFSET_M, ENTRY_OFFSET_M)
+        draws.grip[:] = rng.uniform(*GRIP_RANGE, GRIP_DRAWS)
+        draws.noise[:] = rng.normal(0, STEER_NOISE, NOISE_DRAWS)
+        draws.speed_ms = rng.uniform(*ENTRY_SPEED_RANGE_MS)
+        draws.offset_m = rng.uniform(-ENTRY_OFFSET_M, ENTRY_OFFSET_M)
         if stint.extremes:
-            full_trial = conditions.grip[:TIMED_LAPS]
-            conditions.grip[:2] = full_trial.max(), full_trial.min()
-            conditions.start_m = rng.choice((-RUN_UP_M, 0.0))
-        if stint.dusty:
-            conditions.dust[:] = draw_dust(rng)
-    return drawn
+            full_trial = draws.grip[:TIMED_LAPS]
+            draws.grip[:2] = full_trial.max(), full_trial.min()
+            draws.start_m = rng.choice((-RUN_UP_M, 0.0))
+        if conditions.dusty:
+            draws.dust[:] = draw_dust(rng)
+    return all_draws
 
 
 class Trials:
-    """Trials driven side by side in one world, each genome under the conditions of its own seed."""
+    """A trial for each seed, driven side by side in one world by whatever is set as the `controller`."""
 
-    def __init__(
-        self,
-        course: Course,
-        genomes: Sequence[Genome],
-        seeds: Sequence[int],
-        stint: Stint = FULL_TRIAL,
-    ) -> None:
-        count = len(genomes)
+    def __init__(self, course: Course, seeds: Sequence[int], stint: Stint = FULL_TRIAL) -> None:
+        count = len(seeds)
         self.world = World(course.track, course.model, count)
         self.entrants = zeros(TrialState, count)
-        self._stint = stint
+        self.controller: Controller | None = None
+        self._stint = stint if course.conditions.dusty else stint._replace(least_dust=0.0)
 
         distinct_seeds = list(dict.fromkeys(seeds))
-        self._condition_indices = [distinct_seeds.index(seed) for seed in seeds]
-        self._entries = Entries(pack(genomes), _draw_conditions(distinct_seeds, stint))
+        self._draw_indices = [distinct_seeds.index(seed) for seed in seeds]
+        self._draws = _draw(distinct_seeds, stint, course.conditions)
 
         laps = stint.laps + 1  # with the discarded one
         splits = int(laps * course.track.length_m / SPLIT_M) + 1
         self._scores = Scores(zeros_2d(LapScore, count, laps), zeros_2d(Split, count, splits))
+        self._start()
 
-        goals, _ = allocate(Goal.dtype, count)
-        self._drive = bind(
-            trial_step.drive, self.world.cars, course.model.packed, self.entrants, goals, self._entries, self._scores
-        )
-        self.restart(genomes)
+    @cached_property
+    def _referee(self) -> Callable[[], bool]:
+        return bind(referee, self.world.cars, self.entrants, self._draws, self._scores)
 
-    def restart(self, genomes: Sequence[Genome]) -> None:
-        """Begin again with as many other genomes, none longer than the longest of the first."""
-        packed = pack(genomes)
-        self._entries.waypoints[:, : packed.shape[1]] = packed
+    def _start(self) -> None:
         self._scores.laps[:] = _LAP_NOT_DRIVEN
-        starts = self._entries.conditions[["start_m", "offset_m", "speed_ms"]].tolist()
-        starts = [starts[index] for index in self._condition_indices]
+        starts = self._draws[["start_m", "offset_m", "speed_ms"]].tolist()
+        starts = [starts[index] for index in self._draw_indices]
         starts_m = np.array([start_m for start_m, _, _ in starts])
 
         entrants = self.entrants
         entrants[:] = 0
-        entrants["conditions"] = self._condition_indices
-        entrants["waypoints"] = [len(genome) for genome in genomes]
+        entrants["draws"] = self._draw_indices
+        entrants["target"] = _NO_TARGET
         entrants["mark_m"] = starts_m
         entrants["deadline_s"] = STALLED_S
-        entrants["lap_limit_s"] = self._stint.lap_limit_s
-        entrants["lets_off"] = self._stint.lets_off
-        entrants["least_dust"] = self._stint.least_dust
-        entrants["near_miss_m"] = self._stint.near_miss_m
+        for term in ("lap_limit_s", "forgives_missed_waypoints", "least_dust", "near_miss_m"):
+            entrants[term] = getattr(self._stint, term)
         first_laps = 1 - starts_m / self.world.track.length_m
         entrants["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
 
-        for i, (start_m, offset_m, speed_ms) in enumerate(starts):
-            (entrants[i].target,) = first_targets([genomes[i]], self.world.track, start_m)
-            self.world.start(i, start_m, offset_m, speed_ms)
+        for i, start in enumerate(starts):
+            self.world.start(i, *start)
         if self._stint.extremes:
             self.world.cars["lap"]["started_s"] = RUN_UP_S
-        self.running = len(genomes)
+        self.running = len(starts)
 
     @property
     def share_done(self) -> float:
@@ -202,16 +199,19 @@ class Trials:
         return max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
 
     def step(self) -> None:
-        self.set_controls()
+        if self._referee():
+            self._park_finished_cars()
+        if self.controller:
+            self.controller.drive()
+            for i in self.controller.faults:
+                self.entrants[i].done = True
+                self._park_finished_cars()
         self.world.step()
 
-    def set_controls(self) -> None:
-        """It also keeps the scores, and parks the cars whose trials have ended."""
-        if self._drive():
-            just_ended = self.entrants["done"] & self.world.cars["active"]
-            for i in np.flatnonzero(just_ended).tolist():
-                self.world.park(i)
-                self.running -= 1
+    def _park_finished_cars(self) -> None:
+        for i in np.flatnonzero(self.entrants["done"] & self.world.cars["active"]).tolist():
+            self.world.park(i)
+            self.running -= 1
 
     def finish(self) -> list[Outcome]:
         """Drive until every trial has ended."""
@@ -244,6 +244,34 @@ class Trials:
         )
 
 
+class GenomeTrials(Trials):
+    """Trials that need no controller, since each car follows the waypoints of a genome."""
+
+    def __init__(
+        self, course: Course, genomes: Sequence[Genome], seeds: Sequence[int], stint: Stint = FULL_TRIAL
+    ) -> None:
+        super().__init__(course, seeds, stint)
+        self._waypoints = pack(genomes)
+        goals, _ = allocate(Goal.dtype, len(genomes))
+        scoring = self.world.cars, self.entrants, self._draws, self._scores
+        self._referee = bind(referee_and_drive, *scoring, course.model.packed, self._waypoints, goals)
+        self._aim_at_first_waypoints(genomes)
+
+    def restart(self, genomes: Sequence[Genome]) -> None:
+        """Begin again with the same number of other genomes, none longer than the longest of the first."""
+        packed = pack(genomes)
+        self._waypoints[:, : packed.shape[1]] = packed
+        self._start()
+        self._aim_at_first_waypoints(genomes)
+
+    def _aim_at_first_waypoints(self, genomes: Sequence[Genome]) -> None:
+        """Each car sets off for the waypoint that is nearest to a point a little ahead of it."""
+        for trial, genome in zip(self.entrants, genomes, strict=True):
+            x, y, _ = self.world.track.pose_at(self._draws[trial.draws].start_m + _FIRST_TARGET_AHEAD_M)
+            trial.target = int(np.hypot(*(genome.waypoints[:, CENTRE] - (x, y)).T).argmin())
+            trial.waypoints = len(genome)
+
+
 def run_trials(
     course: Course,
     genomes: Sequence[Genome],
@@ -256,6 +284,6 @@ def run_trials(
     outcomes = []
     worlds = math.ceil(len(genomes) / LANES)
     for batch in np.array_split(np.arange(len(genomes)), worlds):
-        trials = Trials(course, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
+        trials = GenomeTrials(course, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
         outcomes += trials.finish()
     return outcomes

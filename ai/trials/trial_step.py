@@ -11,7 +11,7 @@ from assets.records import Array, TypedRecord
 from physics.compiling.jit import inline, kernel
 from physics.compiling.lanes import LaneRecord, lane, on_stack
 from physics.records import WHEELS, Car
-from physics.road.dust import PATCHES, grip_on, thickness_at
+from physics.road.dust import PATCHES, lay_dust
 from physics.specs import PackedSpec
 from physics.units import DT
 
@@ -29,8 +29,8 @@ GRIP_DRAWS, NOISE_DRAWS = 128, 2048
 _NOISE_EVERY_M = 6.0
 
 
-class Conditions(TypedRecord):
-    """What a seed draws."""
+class Draws(TypedRecord):
+    """The luck of one trial, all drawn from its seed."""
 
     grip: Annotated[Array[float], GRIP_DRAWS]  # for each lap
     noise: Annotated[Array[float], NOISE_DRAWS]  # added to the steering, for each `_NOISE_EVERY_M`
@@ -43,7 +43,7 @@ class Conditions(TypedRecord):
 class TrialState(TypedRecord):
     """How far one car has got with its trial."""
 
-    conditions: int  # index of its `Conditions`
+    draws: int  # index of its `Draws`
     waypoints: int  # how many its genome has
     target: int  # the one that it is aiming at
     laps: int  # completed, the discarded one included
@@ -63,7 +63,7 @@ class TrialState(TypedRecord):
     wear_added: float  # by ageing and by new tyres, not by driving; the sum for all wheels
     missed_m: float  # for each waypoint that it was let off, 1 and the metres by which it missed
     near_miss_m: float  # by which it may miss one and drive on, with its laps still counting
-    lets_off: bool  # it goes back for no waypoint, however far it misses
+    forgives_missed_waypoints: bool  # it goes back for no waypoint, however far it misses
     went_astray: bool  # it was let off more than `near_miss_m`
     closing: bool  # on its target
     left_road: bool  # ever, with all four wheels
@@ -104,57 +104,68 @@ class Goal(LaneRecord):
     wheelspin: float
 
 
-class Entries(NamedTuple):
-    """What the cars are given to drive."""
-
-    waypoints: Array[Array[PackedWaypoint]]  # [car, waypoint]
-    conditions: Array[Conditions]  # one for each distinct seed
-
-
 class Scores(NamedTuple):
     laps: Array[Array[LapScore]]  # [car, lap]
     splits: Array[Array[Split]]  # [car, place]
 
 
 @kernel
-def drive(
+def referee(cars: Array[Car], trials: Array[TrialState], all_draws: Array[Draws], scores: Scores) -> bool:
+    """Score the last step, and set every car's grip for the next. True if a trial has just ended."""
+    ended = False
+    for i in range(len(trials)):
+        trial = trials[i]
+        if not trial.done:
+            _referee_car(lane(cars, i), trial, all_draws[trial.draws], scores.laps[i], scores.splits[i])
+            ended |= trial.done
+    return ended
+
+
+@kernel
+def referee_and_drive(
     cars: Array[Car],
-    specs: Array[PackedSpec],
     trials: Array[TrialState],
-    goals: Array[Goal],
-    entries: Entries,
+    all_draws: Array[Draws],
     scores: Scores,
+    specs: Array[PackedSpec],
+    waypoints: Array[Array[PackedWaypoint]],
+    goals: Array[Goal],
 ) -> bool:
-    """Set every car's controls for the next step. True if a trial has just ended."""
+    """`referee`, which also steers each car at its waypoints. Training does both in one kernel to save a call."""
     ended = False
     for i in range(len(trials)):
         trial = trials[i]
         if trial.done:
             continue
         car = lane(cars, i)
-        _keep_score(car, trial, scores.laps[i], scores.splits[i])
-
-        if car.lap.distance_m > trial.mark_m:
-            trial.mark_m = car.lap.distance_m + STALLED_M
-            trial.deadline_s = car.time_s + STALLED_S
-        too_slow = car.time_s > trial.deadline_s or car.time_s - car.lap.started_s > trial.lap_limit_s
-        trial.done = too_slow or trial.laps == scores.laps.shape[1]
+        draws = all_draws[trial.draws]
+        _referee_car(car, trial, draws, scores.laps[i], scores.splits[i])
         ended |= trial.done
 
-        conditions = entries.conditions[trial.conditions]
-        dust = max(thickness_at(conditions.dust, car.lap.distance_m), trial.least_dust if trial.laps else 0.0)
-        car.grip = conditions.grip[trial.laps & (GRIP_DRAWS - 1)] * grip_on(dust)
-        _take_target(car, trial, entries.waypoints[i])
-        waypoint = entries.waypoints[i, trial.target]
+        _take_target(car, trial, waypoints[i])
+        waypoint = waypoints[i, trial.target]
         goal = lane(goals, i)
         goal.x, goal.y = waypoint.x, waypoint.y
         goal.speed_ms = waypoint.speed_ms
         goal.look_ahead, goal.effort, goal.braking = waypoint.look_ahead, waypoint.effort, waypoint.braking
         goal.slide, goal.wheelspin = waypoint.slide, waypoint.wheelspin
         # Noise goes by distance, not time, so that genomes being compared meet it at the same places.
-        goal.steering_noise = conditions.noise[int(car.lap.distance_m * (1 / _NOISE_EVERY_M)) & (NOISE_DRAWS - 1)]
+        goal.steering_noise = draws.noise[int(car.lap.distance_m * (1 / _NOISE_EVERY_M)) & (NOISE_DRAWS - 1)]
     _aim_all(cars, specs, goals)
     return ended
+
+
+@inline
+def _referee_car(car: Car, trial: TrialState, draws: Draws, laps: Array[LapScore], splits: Array[Split]) -> None:
+    _keep_score(car, trial, laps, splits)
+    if car.lap.distance_m > trial.mark_m:
+        trial.mark_m = car.lap.distance_m + STALLED_M
+        trial.deadline_s = car.time_s + STALLED_S
+    too_slow = car.time_s > trial.deadline_s or car.time_s - car.lap.started_s > trial.lap_limit_s
+    trial.done = too_slow or trial.laps == len(laps)
+
+    car.grip = draws.grip[trial.laps & (GRIP_DRAWS - 1)]
+    lay_dust(car, draws.dust, trial.least_dust if trial.laps else 0.0)
 
 
 @kernel
@@ -177,7 +188,7 @@ def _take_target(car: Car, trial: TrialState, waypoints: Array[PackedWaypoint]) 
     closing = dx * car.vx + dy * car.vy > 0
     if trial.closing and not closing and target == trial.target:
         miss_m = max(abs(dx) - waypoint.size_x / 2, abs(dy) - waypoint.size_y / 2)
-        if trial.lets_off or miss_m <= trial.near_miss_m:
+        if trial.forgives_missed_waypoints or miss_m <= trial.near_miss_m:
             trial.missed_m += 1 + miss_m
             trial.went_astray |= miss_m > trial.near_miss_m
             target = (target + 1) % trial.waypoints

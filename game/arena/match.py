@@ -124,25 +124,20 @@ class Match(RaceState):
         self._player: Controller | None = None
         kits = np.array([ENEMY_KITS[self.game], PLAYER_KIT], KIT)
         self._referee = bind(
-            referee, self.world.cars, self.fighters, kits, self.shots, self.cans, self._events, *self._ground
+            referee, self.world.cars, self.fighters, kits, self.shots, self.cans, self._events, self.lot.ground
         )
         self._set_out()
-
-    @property
-    def _ground(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """What a kernel needs to find the walls."""
-        return self.lot.ground.tiles, self.lot.ground.numbers, self.world.rules
 
     def _bind_pilots(self) -> list[Callable[[], Any]]:
         """The kernels that work the controls: the enemies', and the scripted player's if there is one."""
         cars = self.world.cars
         if self.game == "hunters":
-            pilots = [bind(drive_hunters, cars, self.fighters, self.minds, *self._ground)]
+            pilots = [bind(drive_hunters, cars, self.fighters, self.minds, self.lot.ground)]
         else:
             pilots = [bind(drive_scavengers, cars, self.fighters, self.minds, self.cans, self.shots)]
         if self.terms.strategy:
             strategy = STRATEGIES.index(self.terms.strategy)
-            pilots.append(bind(drive_script, cars, self.fighters, strategy, self.lot.line, *self._ground))
+            pilots.append(bind(drive_script, cars, self.fighters, strategy, self.lot.line, self.lot.ground))
         driven = len(cars) if self.terms.strategy else self.you
         return [*pilots, bind(ease_throttles, cars, self.world.specs, driven)]
 

@@ -3,16 +3,14 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from ai.arena.fitness import dodged_m
 from ai.arena.senses import relative
 from ai.arena.state import NOBODY, TICK_S, Can, Fighter, Shot
 from assets.records import Array, TypedRecord, record
 from physics.compiling.jit import inline, kernel, least
-from physics.records import Car, Rules
+from physics.records import Car
 from physics.road.terrain import clearance_at
-from tracks.ground import Cell
+from tracks.ground import GroundMap
 
 SHIELD_S = 1.2  # a new car cannot be harmed for this long
 WRECK_S = 0.9  # a wreck is cleared away after this long
@@ -64,9 +62,7 @@ def referee(
     shots: Array[Shot],
     cans: Array[Can],
     events: Array[EventRecord],
-    tiles: Array[Array[Array[Cell]]],
-    index: np.ndarray,
-    rules: Array[Rules],
+    ground: GroundMap,
 ) -> int:
     """Returns how many `events` it wrote: at most one for each shot and each car."""
     player = len(fighters) - 1
@@ -79,7 +75,7 @@ def referee(
         shot.y += shot.vy * TICK_S
         shot.left_s -= TICK_S
         struck = _car_struck(shot, cars, fighters, kits)
-        if struck != NOBODY or clearance_at(tiles, index, rules[0], shot.x, shot.y) < 0:
+        if struck != NOBODY or clearance_at(ground, shot.x, shot.y) < 0:
             kind = RICOCHET
             if struck != NOBODY and fighters[struck].age_s > SHIELD_S:
                 kind = HIT

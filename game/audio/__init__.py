@@ -9,7 +9,7 @@
     audio.play("shot", at=(x, y))            # placed in the world, for the listeners of the last `hear`
     audio.close()
 
-`hear` takes an array of `physics.state.CAR` and the indices of the cars that listen: one, or two on a split screen.
+`hear` takes an array of `physics.records.Car` and the indices of the cars that listen: one, or two on a split screen.
 From those it makes engines, gear changes, tyres, impacts and landings, and from the race's clock, if given, the start
 lights. To pause or leave a race, stop calling it: the cars fade out by themselves.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 
 class HeardCar(NamedTuple):
-    """The fields of `physics.state.CAR` that make a sound."""
+    """The fields of `physics.records.Car` that make a sound."""
 
     active: bool
     x: float

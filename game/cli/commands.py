@@ -7,7 +7,8 @@ import numpy as np
 
 from ai.bots.bot import Bot, DriverOrBot
 from ai.bots.trial import lone_trial, require_no_fault
-from ai.trials.trial import STALLED_M, STALLED_S, Outcome, Stint, Trials, mean_lap
+from ai.trials.trial import Outcome, Stint, Trials, mean_lap
+from ai.trials.trial_step import STALLED_M, STALLED_S
 from assets.files import InputError, write_file
 from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn

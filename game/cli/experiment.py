@@ -6,7 +6,7 @@ from argparse import Namespace
 from tqdm import tqdm
 
 from ai.parallel.cluster import open_workers
-from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, Result
+from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, RunResult
 from assets.files import InputError
 from game.cli.course import chosen_course
 from game.cli.report import Report, table_of
@@ -30,7 +30,7 @@ def experiment(options: Namespace) -> Report:
     require_pygame_ce()
     from game.drawing.curves import write_curves
 
-    results: list[Result] = []
+    results: list[RunResult] = []
     with open_workers(options.workers, options.scheduler) as workers:
         start = starting_genome(assignment, workers)
         plan = Experiment(course, assignment.settings, name, values, options.seeds, _budget(options), start)

@@ -57,7 +57,7 @@ _KINDS = {
     "film": _Kind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),
     "arena": _Kind("population file", read_population),
     "breed": _Kind("file of rivals", partial(read_json, kind=library.Stable, version=library.FORMAT)),
-    "school": _Kind("racecraft file", partial(read_json, kind=genes.Schooling, version=genes.FORMAT)),
+    "school": _Kind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
 }
 """By command, what it writes."""
 

@@ -28,7 +28,7 @@ from ai.search.method import (
     TECHNICALS,
 )
 from ai.trials.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
-from ai.trials.trial import TIMED_LAPS
+from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from assets.files import InputError
 from game.arena.lots import PLANS

@@ -15,7 +15,7 @@ def sound() -> None:
 def physics() -> None:
     """The world, and the small kernels that share its helpers: measuring a car, trials and the player's controls."""
     from ai.search.origins import smooth_start
-    from ai.trials.trial import Trials
+    from ai.trials.trial import GenomeTrials
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.race.tally import MistakeWatch
     from game.storage.preferences import Preferences
@@ -27,7 +27,7 @@ def physics() -> None:
 
     course = Course(proving_ground(), load_car(DEFAULT_CAR))
     measure(course.model)
-    trials = Trials(course, [smooth_start(course)], seeds=[0])
+    trials = GenomeTrials(course, [smooth_start(course)], seeds=[0])
     KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
     Dust(seed=0).laying(trials.world.cars)
     MistakeWatch(trials.world)
@@ -38,20 +38,24 @@ def pilots() -> None:
     import numpy as np
 
     from ai.racecraft.driving import drive
-    from ai.racecraft.guide import GUIDE
-    from ai.racecraft.state import PILOT, SIGHTING
+    from ai.racecraft.guide import GuideSample
+    from ai.racecraft.state import Pilot, Sighting
     from ai.waypoints.genome import PackedWaypoint
     from physics.compiling.jit import bind
     from physics.compiling.lanes import allocate
+    from physics.records import Car
     from physics.specs import DEFAULT_CAR, load_car
-    from physics.state import CAR, RULES
     from tracks.pad import proving_ground
 
     track = proving_ground()
-    cars, _ = allocate(CAR, 1)
-    minds = (np.zeros(1, PILOT), np.zeros((1, 1), SIGHTING))
-    routes = (np.zeros((1, 1, 1), PackedWaypoint.dtype), np.zeros((1, 1), np.int64), np.zeros((1, 1, 1), GUIDE))
-    maps = (track.line, track.ground.tiles, track.ground.numbers, np.zeros(1, RULES))
+    cars, _ = allocate(Car.dtype, 1)
+    minds = (np.zeros(1, Pilot.dtype), np.zeros((1, 1), Sighting.dtype))
+    routes = (
+        np.zeros((1, 1, 1), PackedWaypoint.dtype),
+        np.zeros((1, 1), np.int64),
+        np.zeros((1, 1, 1), GuideSample.dtype),
+    )
+    maps = (track.line, track.ground, track.length_m)
     bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps)
 
 
@@ -76,24 +80,26 @@ def car_art() -> None:
 def arena() -> None:
     from ai.arena.population import GAMES, MIN_ENEMIES, random_population
     from ai.arena.scripted import STRATEGIES
-    from ai.arena.senses import ray_length_m
     from game.arena.match import Match, Terms
+    from physics.road.terrain import ray_length_m
     from physics.specs import DEFAULT_CAR, load_car
 
     for game in GAMES:
         population = random_population(game, MIN_ENEMIES, seed=0)
         match = Match(population, load_car(DEFAULT_CAR), Terms(MIN_ENEMIES, strategy=STRATEGIES[0]))
-    lot = match.lot.ground
-    ray_length_m(lot.tiles, lot.numbers, match.world.rules[0], 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
+    ray_length_m(match.lot.ground, 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
 
 
 def bots() -> None:
     from ai.bots.sensors import Hands, Sensors
+    from ai.trials.trial import Trials
+    from physics.course import Course
     from physics.specs import DEFAULT_CAR, load_car
-    from physics.world import World
     from tracks.pad import proving_ground
 
-    world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
+    trial = Trials(Course(proving_ground(), load_car(DEFAULT_CAR)), seeds=[0])
+    trial.step()
+    world = trial.world
     Sensors(world.track, world.cars, [0], traffic=True)
     Hands(world, [0])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.runs.experiment import Experiment, Result
+from ai.runs.experiment import Experiment, RunResult
 from assets.files import write_file
 from game.drawing.images import as_png
 from game.drawing.readouts import counted
@@ -24,7 +24,7 @@ _BAND_OPACITY = 50
 _LETTER_GAP = 19
 
 
-def write_curves(stem: Path, experiment: Experiment, results: Sequence[Result]) -> None:
+def write_curves(stem: Path, experiment: Experiment, results: Sequence[RunResult]) -> None:
     """As a CSV and a PNG."""
     write_file(stem.with_suffix(".csv"), experiment_csv(results))
     canvas = Canvas(pygame.Surface(SIZE), zoom=1.25)
@@ -33,7 +33,7 @@ def write_curves(stem: Path, experiment: Experiment, results: Sequence[Result]) 
     write_file(stem.with_suffix(".png"), as_png(canvas.surface))
 
 
-def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Sequence[Result]) -> None:
+def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Sequence[RunResult]) -> None:
     canvas.panel(box, PANEL, 255)
     _draw_heading(canvas, box, experiment)
     key_rows = len(experiment.values)
@@ -82,7 +82,7 @@ def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
         canvas.text("Baseline", (plot.left + 4, axes.at(0, baseline_s)[1] + 12), 12, MUTED, MEDIUM)
 
 
-def _draw_curve(axes: Axes, runs: Sequence[Result], colour: Colour) -> tuple[float, float] | None:
+def _draw_curve(axes: Axes, runs: Sequence[RunResult], colour: Colour) -> tuple[float, float] | None:
     """Over the laps for which every seed has a leader with a valid lap. Returns where it ends."""
     tables = [[(step.summary.laps, step.leader_s) for step in run.steps if step.leader_s] for run in runs]
     curves = [np.array(table).T for table in tables if table]
@@ -108,7 +108,7 @@ def _draw_letter(canvas: Canvas, at: tuple[float, float], letter: str, colour: C
     canvas.text(letter, at, 12, NIGHT, BOLD, "center")
 
 
-def _outcome(runs: Sequence[Result]) -> str:
+def _outcome(runs: Sequence[RunResult]) -> str:
     times_s = [run.champion_s for run in runs if run.champion_s]
     if not times_s:
         return "no valid lap" if runs else "not run yet"

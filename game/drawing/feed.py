@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.racecraft.learning import Learned, Learning, Lesson
+from ai.racecraft.learning import Learned, Learning, RaceLesson
 from game.liveries import scheme_of
 from game.race.state import RaceState
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
@@ -96,7 +96,7 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Le
     return box
 
 
-def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: Lesson, learned: Learned) -> None:
+def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: RaceLesson, learned: Learned) -> None:
     """Who learned from whom, with each car's colour before its name, and under that, what."""
     x, y = at
     ink = TEXT if race.time_s - lesson.time_s < FRESH_S else MUTED

@@ -9,7 +9,7 @@ import numpy as np
 from ai.runs.pedigree import drive_again, genomes_of
 from ai.search.census import Census
 from ai.trials.line import record_first_laps
-from ai.trials.trial import CLEAN_LAP
+from ai.trials.trial import ONE_LAP
 from ai.waypoints.genome import Genome
 from game.drawing.laps import PackReplay, Stretch
 from physics.course import Course
@@ -68,7 +68,7 @@ def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
         ghosts = spread(list(cast.champions.values()), CHAMPION_GHOSTS)
         families = [0] * len(ghosts)
         champion = cast.baseline if champion is None else champion
-        lines = record_first_laps(course, [champion, cast.baseline, *ghosts], 0, CLEAN_LAP)
+        lines = record_first_laps(course.swept, [champion, cast.baseline, *ghosts], 0, ONE_LAP)
     crashes_decide = stretch == (0, course.track.length_m) and not lines[CHAMPION].complete
     replay = PackReplay(lines, course.track.length_m, stretch, crashes_decide)
     population = len(census.members) if census else 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
-from ai.trials.trial import STALLED_M
+from ai.trials.trial_step import STALLED_M
 from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.setup import RaceSetup

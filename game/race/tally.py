@@ -5,11 +5,11 @@ import numpy as np
 from ai.trials.mistakes import Mistakes, note_mistake
 from assets.records import Array, zeros
 from physics.compiling.jit import bind, kernel
-from physics.records import Car, Rules
+from physics.records import Car
 from physics.road.scraping import touches_solid
 from physics.specs import PackedSpec
 from physics.world import World
-from tracks.ground import Tiles
+from tracks.ground import GroundMap
 
 GETAWAY_S = 10.0
 """A place that is gained this soon after the start does not count as a pass."""
@@ -41,20 +41,12 @@ class MistakeWatch:
     def __init__(self, world: World) -> None:
         mistakes = zeros(Mistakes, world.count)
         self.counts = mistakes["count"]
-        ground = world.track.ground
-        self.step = bind(_watch, world.cars, world.specs, mistakes, ground.tiles, ground.numbers, world.rules)
+        self.step = bind(_watch, world.cars, world.specs, mistakes, world.track.ground)
 
 
 @kernel
-def _watch(
-    cars: Array[Car],
-    specs: Array[PackedSpec],
-    mistakes: Array[Mistakes],
-    tiles: Tiles,
-    index: np.ndarray,
-    rule_sets: Array[Rules],
-) -> None:
+def _watch(cars: Array[Car], specs: Array[PackedSpec], mistakes: Array[Mistakes], ground: GroundMap) -> None:
     for i in range(len(mistakes)):
         car = cars[i]
-        hit_solid = car.impact_ms > 0 and touches_solid(car, specs[car.model], tiles, index, rule_sets[0])
+        hit_solid = car.impact_ms > 0 and touches_solid(car, specs[car.model], ground)
         note_mistake(mistakes[i], car, hit_solid)

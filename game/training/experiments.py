@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ai.parallel.workers import Workers
-from ai.runs.experiment import Experiment, Result, Value
+from ai.runs.experiment import Experiment, RunResult, Value
 from assets.text import as_csv
 from game.jobs import Jobs, Queue
 from game.storage.exchange import file_stem, history_row
@@ -12,7 +12,7 @@ from game.storage.exchange import file_stem, history_row
 class ExperimentSession:
     def __init__(self, jobs: Jobs, experiment: Experiment, workers: int) -> None:
         self.experiment = experiment
-        self.results: tuple[Result, ...] = ()
+        self.results: tuple[RunResult, ...] = ()
         self.job = jobs.drive(self._work, queue=Queue.EXPERIMENT, workers=workers)
 
     @property
@@ -34,7 +34,7 @@ def experiment_stem(experiment: Experiment) -> str:
     return file_stem(experiment.course.track.id, experiment.course.model.id, experiment.varied)
 
 
-def experiment_csv(results: Sequence[Result]) -> bytes:
+def experiment_csv(results: Sequence[RunResult]) -> bytes:
     rows = []
     for result in results:
         for step in result.steps:

@@ -88,7 +88,7 @@ def _wheel(
     corner = spec.corners[w]
     tyres = spec.tyres
     bottomed_n = suspension.support(wheel, corner, spec.suspension.travel_m, compression_m, opposite_compression_m)
-    wheel.limit_n = tyre.grip_limit(wheel, corner, tyres) * car.grip
+    wheel.limit_n = tyre.grip_limit(wheel, corner, tyres) * (car.grip * car.dust_grip)
 
     # The corner's velocity in the car's axes, and then in the wheel's.
     forward_ms = car.forward_ms - car.yaw_rate * corner.y_m

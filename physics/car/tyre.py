@@ -4,7 +4,7 @@ import math
 
 from physics.compiling.jit import clamp, inline, least, most
 from physics.records import Wheel
-from physics.specs import Corner, Tyres
+from physics.specs import Corner, TyreSpec
 from physics.units import DT, STEPS_PER_SECOND
 
 GRIP_LOST_WORN = 0.35
@@ -23,7 +23,7 @@ _MJ_PER_J = 1e-6
 
 
 @inline
-def grip_limit(wheel: Wheel, corner: Corner, tyres: Tyres) -> float:
+def grip_limit(wheel: Wheel, corner: Corner, tyres: TyreSpec) -> float:
     """The peak force at the wheel's load. Doubling the load gives less than double."""
     overload = wheel.load_n / corner.static_load_n - 1
     sensitivity = most(1 - tyres.load_sensitivity * overload, _LEAST_LOADED_GRIP)
@@ -52,7 +52,7 @@ def ploughing_gain(slip_y: float, ploughing: float) -> float:
 def roll(
     wheel: Wheel,
     corner: Corner,
-    tyres: Tyres,
+    tyres: TyreSpec,
     forward_ms: float,
     left_ms: float,
     drive_n: float,

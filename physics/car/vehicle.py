@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from assets.records import Array
 from physics.car import engine, suspension
 from physics.car.aero import find_tows
@@ -12,14 +10,14 @@ from physics.car.forces import sum_forces
 from physics.car.tyre import UNDEFORMED_STIFFNESS
 from physics.compiling.jit import inline, kernel
 from physics.compiling.lanes import lane
-from physics.records import WHEELS, Body, Car, Push, Rules
+from physics.records import WHEELS, BodyState, Car, Push, Rules
 from physics.road.laps import follow_progress
 from physics.road.scraping import scrape
 from physics.road.terrain import cell_at, feel_ground
 from physics.specs import PackedSpec
 from physics.units import DT
 from tracks.centreline import Sample
-from tracks.ground import Tiles
+from tracks.ground import GroundMap
 
 NEAR_SOLID_M = 2.0
 """No part of a car is further than this from a wheel, the map's coarseness included."""
@@ -31,12 +29,11 @@ _NO_SURFACE = -1
 @kernel
 def advance(
     cars: Array[Car],
-    bodies: Array[Body],
+    bodies: Array[BodyState],
     pushes: Array[Push],
     specs: Array[PackedSpec],
     line: Array[Sample],
-    tiles: Tiles,
-    index: np.ndarray,
+    ground: GroundMap,
     rule_sets: Array[Rules],
 ) -> bool:
     """Take in the step that pymunk made, and work out the next pushes. True if any `near_solid` changed."""
@@ -58,9 +55,9 @@ def advance(
         feel_impact(car, jolt_x, jolt_y, rules.damage)
         car.time_s += DT
         _read_body(car, body)
-        scrape(car, spec, tiles, index, rules)
-        feel_ground(car, spec, tiles, index, rules)
-        follow_progress(car, line, rules.length_m, cell_at(tiles, index, rules, car.x, car.y).station_m)
+        scrape(car, spec, ground)
+        feel_ground(car, spec, ground)
+        follow_progress(car, line, rules.length_m, cell_at(ground, car.x, car.y).station_m)
         _run_engine(car, spec)
         near = car.clearance_m < NEAR_SOLID_M + car.speed_ms * DT + (_STILL_NEAR_SOLID_M if car.near_solid else 0.0)
         changed |= near != car.near_solid
@@ -77,15 +74,13 @@ def advance(
 
 
 @kernel
-def settle(
-    cars: Array[Car], i: int, specs: Array[PackedSpec], tiles: Tiles, index: np.ndarray, rule_sets: Array[Rules]
-) -> None:
+def settle(cars: Array[Car], i: int, specs: Array[PackedSpec], ground: GroundMap) -> None:
     """Rest a newly placed car on the ground, with its wheels rolling and the right gear in."""
     car = cars[i]
     spec = specs[car.model]
     for w in range(WHEELS):
         car.wheels[w].surface = _NO_SURFACE  # so that it takes on the qualities of whichever it finds
-    feel_ground(car, spec, tiles, index, rule_sets[0])
+    feel_ground(car, spec, ground)
 
     # The body takes the mean slope and height of the ground under its wheels.
     car.z = car.tilt_x = car.tilt_y = car.tilt_rate_x = car.tilt_rate_y = 0.0
@@ -114,7 +109,7 @@ def settle(
 
 
 @inline
-def _read_body(car: Car, body: Body) -> None:
+def _read_body(car: Car, body: BodyState) -> None:
     car.x, car.y = body.x, body.y
     car.vx, car.vy = body.vx, body.vy
     car.angle = body.angle

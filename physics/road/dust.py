@@ -28,20 +28,17 @@ def draw_dust(rng: np.random.Generator) -> np.ndarray:
 
 
 @inline
-def thickness_at(dust: Array[float], distance_m: float) -> float:
-    place = distance_m * (1 / PATCH_M)
+def lay_dust(car: Car, thicknesses: Array[float], least_thickness: float) -> None:
+    """Set a car's `dust_grip` for the place that it has reached. Races and trials call this before every step."""
+    place = car.lap.distance_m * (1 / PATCH_M)
     before = math.floor(place)
-    first, second = dust[before & (PATCHES - 1)], dust[(before + 1) & (PATCHES - 1)]
-    return first + (second - first) * (place - before)
-
-
-@inline
-def grip_on(thickness: float) -> float:
-    return 1 - MOST_GRIP_LOST * thickness
+    first, second = thicknesses[before & (PATCHES - 1)], thicknesses[(before + 1) & (PATCHES - 1)]
+    thickness = max(first + (second - first) * (place - before), least_thickness)
+    car.dust_grip = 1 - MOST_GRIP_LOST * thickness
 
 
 class Dust:
-    """That of a race."""
+    """The dust of one race."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -56,6 +53,6 @@ class Dust:
 
 
 @kernel
-def _lay(cars: Array[Car], dust: Array[float]) -> None:
+def _lay(cars: Array[Car], thicknesses: Array[float]) -> None:
     for i in range(len(cars)):
-        cars[i].grip = grip_on(thickness_at(dust, cars[i].lap.distance_m))
+        lay_dust(cars[i], thicknesses, 0.0)

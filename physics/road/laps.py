@@ -2,7 +2,7 @@
 
 from assets.records import Array
 from physics.compiling.jit import inline
-from physics.records import Car, Lap
+from physics.records import Car, LapProgress
 from physics.units import DT
 from tracks.centreline import Sample
 
@@ -99,7 +99,7 @@ def _strayed_at_crossing(own: Sample, other: Sample, offset_m: float, length_m: 
 
 
 @inline
-def _judge_cut(lap: Lap, gain_m: float) -> None:
+def _judge_cut(lap: LapProgress, gain_m: float) -> None:
     """Charge for a step off the road, in which progress outran the distance driven by `gain_m`."""
     # Never below zero: wandering about beforehand earns no credit for a later short cut.
     lap.gained_m = max(0.0, lap.gained_m + gain_m)
@@ -113,7 +113,7 @@ def _judge_cut(lap: Lap, gain_m: float) -> None:
 
 
 @inline
-def _count_lap(lap: Lap, now_s: float, moved_m: float, length_m: float) -> None:
+def _count_lap(lap: LapProgress, now_s: float, moved_m: float, length_m: float) -> None:
     """If the last step crossed the line, time the lap to the moment within the step, and begin the next."""
     beyond_m = lap.distance_m - (lap.completed + 1) * length_m
     if beyond_m >= 0:

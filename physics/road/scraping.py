@@ -3,14 +3,12 @@
 Friction alone cannot do that: enough of it to stop a wall rider would also spin a car that only brushes the wall.
 """
 
-import numpy as np
-
 from physics.compiling.jit import clamp, inline, least, most
-from physics.records import Car, Rules
+from physics.records import Car
 from physics.road.terrain import clearance_at
 from physics.specs import Chassis, PackedSpec
 from physics.units import DT
-from tracks.ground import Tiles
+from tracks.ground import GroundMap
 
 GRAZE_MS = 1.5
 """Up to this much `leaning_ms` costs only friction. At twice as much, the wall bites in full."""
@@ -27,11 +25,11 @@ _TOUCHING_M = 0.35  # from a corner of the body, which allows for the map's coar
 
 
 @inline
-def scrape(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> None:
+def scrape(car: Car, spec: PackedSpec, ground: GroundMap) -> None:
     """Keep `leaning_ms` and `snag`, after the step's impact has been felt."""
     car.leaning_ms *= 1 - DT / LEANING_FADES_S
     car.snag *= 1 - DT / SNAG_S
-    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and touches_solid(car, spec, tiles, index, rules):
+    if car.impact_ms > 0 and car.speed_ms > FREE_BELOW_MS and touches_solid(car, spec, ground):
         car.leaning_ms += least(car.impact_ms, 2 * GRAZE_MS)
         depth = clamp(car.leaning_ms / GRAZE_MS - 1, 0.0, 1.0)
         car.snag = least(car.snag + depth * BITE * car.impact_ms / car.speed_ms, MOST_SNAG)
@@ -44,7 +42,7 @@ def scraping_drag(car: Car, chassis: Chassis) -> float:
 
 
 @inline
-def touches_solid(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, rules: Rules) -> bool:
+def touches_solid(car: Car, spec: PackedSpec, ground: GroundMap) -> bool:
     """If not, an impact came from another car."""
     chassis = spec.chassis
     middle_m = spec.middle_ahead_m
@@ -52,6 +50,6 @@ def touches_solid(car: Car, spec: PackedSpec, tiles: Tiles, index: np.ndarray, r
         for left_m in (chassis.width_m / 2, -chassis.width_m / 2):
             x = car.x + ahead_m * car.cos - left_m * car.sin
             y = car.y + ahead_m * car.sin + left_m * car.cos
-            if clearance_at(tiles, index, rules, x, y) < _TOUCHING_M:
+            if clearance_at(ground, x, y) < _TOUCHING_M:
                 return True
     return False

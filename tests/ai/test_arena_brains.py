@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from ai.arena import spiking
 from ai.arena.fitness import dodged_m, hunter_fitness, scavenger_fitness
 from ai.arena.population import SPECIES, random_population, starting_brains, successor
-from ai.arena.scavengers import MIND
+from ai.arena.scavengers import Mind
 from ai.arena.senses import SENSE_M, notice
 from ai.arena.spiking import EYE, FIRE, GO, LEFT
-from ai.arena.state import FIGHTER
+from ai.arena.state import Fighter
 from assets.records import record
 
 
@@ -20,7 +20,7 @@ def think(brains, seconds, sees):
 def wired(*connections):
     """A brain with only these (source, target, weight, delay)."""
     genes = np.zeros((2, 8, 7))  # weights and delays, by source and target
-    brains = np.zeros(1, spiking.BRAIN)
+    brains = np.zeros(1, spiking.SpikingBrain.dtype)
     genes[1] = 0.1
     for source, target, weight, delay_s in connections:
         genes[:, source, target - 1] = weight, delay_s
@@ -79,7 +79,7 @@ def test_a_loop_keeps_itself_going_unless_it_returns_while_the_neuron_is_deaf(lo
 @given(st.integers(0, 10**6), st.integers(2, 90))
 def test_spike_times_do_not_depend_on_the_step(seed, steps):
     rng = np.random.default_rng(seed)
-    whole, parts = np.zeros((2, 1), spiking.BRAIN)
+    whole, parts = np.zeros((2, 1), spiking.SpikingBrain.dtype)
     genes = np.append(rng.normal(0, 1, 56), rng.uniform(spiking.MIN_DELAY_S, spiking.MAX_DELAY_S, 56))
     for brains, count in ((whole, 1), (parts, steps)):
         spiking.wire(brains, 0, genes)
@@ -89,7 +89,7 @@ def test_spike_times_do_not_depend_on_the_step(seed, steps):
 
 
 def test_each_quadrant_holds_the_mean_distance_of_what_is_in_it():
-    mind = np.zeros(1, MIND)[0]
+    mind = np.zeros(1, Mind.dtype)[0]
     facing_north = np.array([(10, 20, 0, 1)], record([(name, "f8") for name in ("x", "y", "cos", "sin")]))[0]
     for east, north in ((-3, 4), (-5, 12), (6, 8), (8, -15), (-SENSE_M, -1)):
         notice(mind, 0, facing_north, 10.0 + east, 20.0 + north)
@@ -98,7 +98,7 @@ def test_each_quadrant_holds_the_mean_distance_of_what_is_in_it():
 
 
 def fighters(**fields):
-    made = np.zeros(len(next(iter(fields.values()))), FIGHTER)
+    made = np.zeros(len(next(iter(fields.values()))), Fighter.dtype)
     for name, values in fields.items():
         made[name] = values
     return made

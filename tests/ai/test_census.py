@@ -16,7 +16,8 @@ from ai.search import classic
 from ai.search.census import Census
 from ai.search.method import Settings
 from ai.trials.fitness import Weights, cost
-from ai.trials.trial import SPLIT, Outcome, Stint, run_trials
+from ai.trials.trial import Outcome, Stint, run_trials
+from ai.trials.trial_step import Split
 from ai.waypoints.genome import Genome
 from physics.course import Course
 from physics.specs import load_car
@@ -153,7 +154,7 @@ def test_a_change_of_mutation_is_recorded_and_families_outlive_a_resume(lesson, 
 
 def test_a_migrant_founds_a_family(lesson):
     lesson.step()
-    assert lesson.welcome([np.array(lesson.checkpoint.baseline)]) == 0
+    assert lesson.welcome([lesson.checkpoint.baseline_genome]) == 0
     (census,) = censuses(lesson, 1)
     assert census.families_before[0] == 24 and len(census.members) == 24
 
@@ -168,7 +169,7 @@ def test_a_migrant_founds_a_family(lesson):
     ],
 )
 def test_a_fitness_of_ones_own(weights, expected_s):
-    splits = np.zeros(1, SPLIT)
+    splits = np.zeros(1, Split.dtype)
     splits["wear"], splits["contacts"], splits["air_s"], splits["slide_s"] = 0.3, 3, 6, 9
     outcome = Outcome(np.array([50.0, 60]), np.ones(2, bool), np.zeros(2), 3, False, 0, 0, 3, splits)
     assert cost(outcome, "balanced", weights) == pytest.approx(expected_s)

@@ -11,7 +11,7 @@ from ai.search import classic
 from ai.search.method import Settings
 from ai.trials.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
 from ai.trials.fitness import cost
-from ai.trials.trial import Outcome, Stint, Trials, run_trials
+from ai.trials.trial import GenomeTrials, Outcome, Stint, run_trials
 from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, pack
 from ai.waypoints.steering import next_target
 from physics.course import Course
@@ -61,7 +61,7 @@ def test_the_next_waypoint_is_taken_on_crossing_an_axis_aligned_boundary():
 def test_the_driver_aims_at_the_centre_at_the_target_speed(road):
     track = oval()
     genome = Genome.plain(np.array([(22, 3, 6, 6, 9), (55, 12, 1, 1, 9), (70, 36, 6, 6, 9)], float))
-    trials = Trials(Course(track, road), [genome], [0])
+    trials = GenomeTrials(Course(track, road), [genome], [0])
     car, nearest = trials.world.cars[0], np.inf
     for _ in range(800):
         trials.step()
@@ -93,7 +93,7 @@ def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
 
 
 def test_a_trial_wears_the_tyres_and_does_no_damage(road, designed):
-    trials = Trials(Course(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road), [designed], [0])
+    trials = GenomeTrials(Course(oval(obstacles=(Obstacle("block", 0, 72, 1, 30),)), road), [designed], [0])
     (result,) = trials.finish()
     assert result.barrier_hits > 0
     assert not result.finished

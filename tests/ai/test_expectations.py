@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ai.racecraft.expectations import expected_drift, expected_slowing, expected_squeeze
-from ai.racecraft.genes import EXPECTATIONS, GENES, RANGES, express, from_names, shipped_genes
-from ai.racecraft.guide import GUIDE
+from ai.racecraft.genes import EXPECTATIONS, RANGES, GeneValues, express, from_names, shipped_genes
+from ai.racecraft.guide import GuideSample
 from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, MEMORY_S, Scout
 from benchmarks import adaptation
 from game.drawing.feed import expected_habit
@@ -13,7 +13,7 @@ from physics.world import World
 
 
 def expecting(**values):
-    genes = np.zeros(1, GENES)
+    genes = np.zeros(1, GeneValues.dtype)
     for name, value in values.items():
         genes[f"expects_{name}"] = value
     return genes[0]
@@ -21,7 +21,7 @@ def expecting(**values):
 
 def test_expectations_against_a_corner_worked_by_hand():
     """Over 60 m to a left-hander on a road 6 m wide, the line swings 2 m to the right and slows from 30 to 18 m/s."""
-    guide = np.zeros(200, GUIDE)
+    guide = np.zeros(200, GuideSample.dtype)
     way = np.minimum(np.arange(200) / 60, 1)  # the share of the 60 m that is behind
     guide["low_m"], guide["high_m"] = -3, 3
     guide["bend"] = way
@@ -46,7 +46,7 @@ def test_shipped_genes_and_those_stored_without_expectations_expect_nothing():
 def test_the_scout_finds_any_habit_and_forgets_the_one_before(small, road):
     rng = np.random.default_rng(0)
     turn = np.linspace(0, 2 * np.pi, len(small.line), endpoint=False)
-    guide = np.zeros(len(turn), GUIDE)
+    guide = np.zeros(len(turn), GuideSample.dtype)
     guide["low_m"], guide["high_m"] = -3, 3
     guide["bend"] = np.sin(3 * turn)
     guide["offset_m"] = 2 * np.cos(4 * turn)

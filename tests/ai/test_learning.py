@@ -150,7 +150,7 @@ def test_replacement_goes_by_rate_among_the_eligible():
 
 
 def test_the_school_breeds_the_same_genes_for_a_seed(small, road):
-    venues = [(small, road, [smooth_start(Course(small, road))])]
+    venues = [(Course(small, road), [smooth_start(Course(small, road))])]
     first, again = (school(venues, Workers(0), rounds=1) for _ in range(2))
     assert first == again
     assert (list(first.genes), first.races) == (list(SCHOOLED), 2)

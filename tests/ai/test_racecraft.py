@@ -11,7 +11,7 @@ from ai.racecraft.genes import RANGES, express, from_names, named
 from ai.racecraft.strategy import BALANCED, CAUTIOUS, RECKLESS, Situation, choose_style
 from ai.trials.trial import Stint, run_trials
 from benchmarks.recovery import KINDS, bad_start, recover
-from physics.course import Course
+from physics.course import SWEPT, Course
 from physics.specs import load_car
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
@@ -44,7 +44,7 @@ def race(world, pilots, seconds):
 @pytest.mark.parametrize(("track", "car"), [("dirt", "muscle"), ("quarry", "sports")])
 def test_a_solo_lap_at_racing_speed_is_the_lap_that_was_bred(track, car):
     world, pilots = on_track(track, car, [(0, 0, 16)])
-    (bred,) = run_trials(Course(world.track, world.model), [champion(track, car)], [0], Stint(laps=6, dusty=False))
+    (bred,) = run_trials(Course(world.track, world.model, SWEPT), [champion(track, car)], [0], Stint(laps=6))
     race(world, pilots, 1.3 * bred.times[0])
     while world.cars[0].lap.completed < 2:
         race(world, pilots, 0.1)

@@ -18,9 +18,9 @@ from ai.trials.fitness import RACING_STYLES, cost
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import record_lines
 from ai.trials.paths import curvature_of, room, straightest
-from ai.trials.trial import FRESH_THEN_WORN, Stint, Trials, run_trials
+from ai.trials.trial import FRESH_THEN_WORN, GenomeTrials, Stint, run_trials
 from assets.files import InputError
-from physics.course import Course
+from physics.course import SWEPT, Course
 from physics.units import GRAVITY, STEPS_PER_SECOND
 from tests.scenes import oval
 from tracks.layout import Bump, Layout, Obstacle
@@ -39,7 +39,7 @@ def run(course, start=None, **settings):
 
 
 def test_a_jump_scores_the_square_of_its_rise_from_take_off(jumpy, road):
-    trials = Trials(Course(jumpy, road), [centre_line_genome(Course(jumpy, road), 0.7)], [0], Stint(laps=1))
+    trials = GenomeTrials(Course(jumpy, road), [centre_line_genome(Course(jumpy, road), 0.7)], [0], Stint(laps=1))
     car, rises, flying = trials.world.cars[0], [], False
     while trials.running:
         trials.step()
@@ -76,7 +76,7 @@ def test_two_laps_stand_for_the_best_and_worst_of_ten_and_long_stints_get_new_ty
     track = load_track("canyon")
     genome = find_baseline(Course(track, road)).genome
     stints = FRESH_THEN_WORN, Stint(laps=12)
-    short, long = (Trials(Course(track, road), [genome], [1], stint._replace(dusty=False)) for stint in stints)
+    short, long = (GenomeTrials(Course(track, road, SWEPT), [genome], [1], stint) for stint in stints)
     wear = {}
     while long.running:
         for _ in range(STEPS_PER_SECOND // 10):

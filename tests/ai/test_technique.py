@@ -12,12 +12,12 @@ from ai.parallel.workers import Workers
 from ai.runs.forebears import LEAST_STEP, staircase
 from ai.runs.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
 from ai.search.method import Settings
-from ai.trials.trial import CLEAN_LAP, Stint, run_trials
+from ai.trials.trial import ONE_LAP, Stint, run_trials
 from ai.waypoints.genome import Genome, at_pace, tidy, tidy_technique
 from ai.waypoints.stored import StoredGenome
 from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from assets.files import to_json
-from physics.course import Course
+from physics.course import SWEPT, Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -50,7 +50,7 @@ def test_a_genome_is_the_same_after_saving(seed, count, has_technique):
 def test_technique_changes_the_lap():
     genome = champion().genome
     genomes = [genome, Genome.plain(genome.waypoints)]
-    skilled, plain = run_trials(Course(load_track("clover"), load_car("rally")), genomes, [0] * 2, CLEAN_LAP)
+    skilled, plain = run_trials(Course(load_track("clover"), load_car("rally"), SWEPT), genomes, [0] * 2, ONE_LAP)
     assert plain.simulated_s > skilled.simulated_s
 
 

@@ -11,7 +11,8 @@ from ai.search.method import METHODS, Settings
 from ai.search.tuned import Tuned, _stretches
 from ai.trials.baseline import GRIP_SHARES, centre_line_genome, find_baseline
 from ai.trials.fitness import RACING_STYLES
-from ai.trials.trial import FRESH_THEN_WORN, SPLIT_M, Stint, Trials, run_trials
+from ai.trials.trial import FRESH_THEN_WORN, GenomeTrials, Stint, run_trials
+from ai.trials.trial_step import SPLIT_M
 from ai.waypoints.genome import Genome, at_pace
 from ai.waypoints.stored import as_rows
 from assets.files import InputError
@@ -152,7 +153,9 @@ def test_every_track_suits_the_first_car_and_four_are_fast():
 )
 def test_every_car_reaches_its_top_gear(track_id, car_id):
     model = load_car(car_id)
-    trials = Trials(Course(load_track(track_id), model), [champion_of(track_id, car_id).genome], [1], Stint(laps=1))
+    trials = GenomeTrials(
+        Course(load_track(track_id), model), [champion_of(track_id, car_id).genome], [1], Stint(laps=1)
+    )
     car = trials.world.cars[0]
     while trials.running and car.gear < model.packed[0].gearbox.top_gear:
         trials.step()

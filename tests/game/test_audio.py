@@ -17,8 +17,9 @@ from game.audio.mixer import CEILING
 from game.audio.pieces import PIECES
 from game.audio.synthesis import pitch_hz
 from physics.compiling.lanes import allocate
+from physics.records import Car
 from physics.specs import load_car
-from physics.state import CAR, Controls
+from physics.state import Controls
 from physics.world import World
 from tests.scenes import drive, on_pad
 from tracks.surfaces import Surface
@@ -27,7 +28,7 @@ FRAME_S = 1 / 60
 
 
 def cars_at(*xs, **fields):
-    cars = allocate(CAR, len(xs))[0][: len(xs)]
+    cars = allocate(Car.dtype, len(xs))[0][: len(xs)]
     cars["x"] = xs
     cars["active"] = True
     cars["since_impact_s"] = np.inf
@@ -156,7 +157,7 @@ def test_each_start_light_sounds_once(road):
 
 
 def test_a_replay_needs_only_places_and_speeds(road):
-    cars = allocate(CAR, 1)[0][:1]
+    cars = allocate(Car.dtype, 1)[0][:1]
     cars["active"] = True
     cars["speed_ms"] = 12
     slow = pitch(heard(cars, road, effects=0), 110, 230)

@@ -120,7 +120,7 @@ def test_every_car_meets_the_dust_that_is_drawn(game, clover):
         before_m = race.cars["lap"]["distance_m"].copy()
         race.step()
         if race.time_s > 0:
-            assert race.cars["grip"] == pytest.approx(1 - MOST_GRIP_LOST * race.dust.thickness(before_m))
+            assert race.cars["dust_grip"] == pytest.approx(1 - MOST_GRIP_LOST * race.dust.thickness(before_m))
         wisps += len(dust_in_view(race, 0, screen.scene.view))
     assert wisps
     lap_m = np.arange(0, race.track.length_m)

@@ -117,6 +117,6 @@ def test_a_baseline_is_found_once(road, monkeypatch):
     track = oval(6.5)
     found = baseline.find_baseline(Course(track, road))
     baseline.find_baseline.cache_clear()
-    monkeypatch.setattr(baseline, "Trials", pytest.fail)
+    monkeypatch.setattr(baseline, "GenomeTrials", pytest.fail)
     kept = baseline.find_baseline(Course(track, road))
     assert kept.genome == found.genome and (kept.grip_share, kept.lap_s) == (found.grip_share, found.lap_s)

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ai.racecraft.learning import Learning
-from ai.trials.trial import TIMED_LAPS
+from ai.trials.trial_step import TIMED_LAPS
 from game.race.events import Event, Finished, RivalLearned
 from game.race.modes.saved_lessons import remember, remembered
 from game.race.plan import RacePlan

@@ -11,9 +11,9 @@ from game.race.plan import BotFile, DrivenBy, Entrant, LocalPlayer, WaypointPilo
 from game.race.replays.recording import COPIED, RecordedEntrant, Replay, car_field, trail_in
 from game.race.state import RaceState
 from physics.compiling.lanes import allocate
+from physics.records import Car
 from physics.road.dust import Dust
 from physics.specs import CarModel
-from physics.state import CAR
 from tracks.surfaces import SURFACES
 
 RESET_MS = 160.0
@@ -35,7 +35,7 @@ def _entrant(runner: RecordedEntrant, model: CarModel) -> Entrant:
 class ReplayedRace(RaceState):
     def __init__(self, replay: Replay) -> None:
         entrants = [_entrant(runner, replay.models[runner.model]) for runner in replay.runners]
-        cars, _ = allocate(CAR, len(entrants))
+        cars, _ = allocate(Car.dtype, len(entrants))
         super().__init__(replay.track, entrants, replay.laps, cars)
         self.corners = np.array([model.packed[0]["corners"] for model in self.models])
         """[car, wheel]"""

@@ -56,7 +56,7 @@ COPIED = {
     "reversing": "?",
     "lap.valid": "?",
 }
-"""Fields of `physics.state.CAR`, and how finely they are kept."""
+"""Fields of `physics.records.Car`, and how finely they are kept."""
 POSE_WITHOUT_AIM = np.dtype(
     [
         *COPIED.items(),

@@ -5,7 +5,6 @@ from typing import NamedTuple, cast
 
 import pygame
 
-from ai.arena.senses import open_for
 from game.arena.lot import HALF_LENGTH_M, HALF_WIDTH_M
 from game.arena.match import PLAYER_KIT, Event
 from game.arena.referee import BORN, FIRED, HIT, PICKED_UP, RAN_DRY, RICOCHET, SHIELD_S, WRECKED
@@ -20,6 +19,7 @@ from game.screens.arena import sprites
 from game.screens.arena.grounds import ground_art
 from game.widgets.canvas import HEIGHT, TITLE, WIDTH, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT, WARNING, Colour
+from physics.road.terrain import ray_length_m
 from tracks.surfaces import Surface
 
 # The room that the lot leaves for the HUD, in layout units.
@@ -100,9 +100,8 @@ class LotScene(Scene[LiveRace]):
 
     def reach_m(self, car: int, most_m: float, bearing: float = 0.0) -> float:
         """How far a car can see, or shoot."""
-        ground = self.match.lot.ground
         x, y, heading = self.poses[car].tolist()
-        return open_for(ground.tiles, ground.numbers, self.match.world.rules[0], x, y, heading + bearing, float(most_m))
+        return ray_length_m(self.match.lot.ground, x, y, heading + bearing, float(most_m))
 
     def draw_floor(self, surface: pygame.Surface) -> None:
         """All that lies under the cars."""

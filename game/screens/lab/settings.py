@@ -10,7 +10,7 @@ from pygame import FRect
 
 from ai.parallel.processors import cores
 from ai.search.method import MAX_SEED, METHODS
-from ai.trials.trial import TIMED_LAPS
+from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from game.input.keys import digit_of
 from game.screens.kit.browser import BrowserScreen

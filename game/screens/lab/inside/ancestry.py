@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.runs.pedigree import Ancestor
 from ai.trials.line import record_first_laps
-from ai.trials.trial import CLEAN_LAP
+from ai.trials.trial import ONE_LAP
 from game.drawing.laps import compare
 from game.drawing.readouts import counted
 from game.screens.lab.inside.parents import MUTATION_COLOUR
@@ -38,7 +38,7 @@ class Step:
 
 def drive_steps(course: Course, ancestors: list[Ancestor]) -> list[Step]:
     """All in the same conditions."""
-    lines = record_first_laps(course, [each.genome for each in ancestors], 0, CLEAN_LAP)
+    lines = record_first_laps(course.swept, [each.genome for each in ancestors], 0, ONE_LAP)
     steps = []
     for ancestor, (before, line) in zip(ancestors, pairwise([lines[0], *lines]), strict=True):
         gained_s = compare([line, before], course.track.length_m, (0, course.track.length_m)).gained_s

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from ai.search.census import Census, Member
 from ai.search.classic import child_of, survivors_of
-from ai.search.method import Birth
+from ai.search.method import BirthRecord
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
 from game.drawing.ghosts import family_colour
 from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
@@ -96,7 +96,7 @@ class ParentsSheet(Sheet):
             chart.label("Crashed", chart.at_station(member.distance_m), TEXT, filled=False)
         chart.key(key, "Each box is a waypoint: the car aims at its centre until it is inside")
 
-    def _mark_birth(self, canvas: Canvas, chart: Map, birth: Birth, waypoints: np.ndarray) -> None:
+    def _mark_birth(self, canvas: Canvas, chart: Map, birth: BirthRecord, waypoints: np.ndarray) -> None:
         if birth.point is not None:
             join = chart.at(waypoints[birth.point - 1 : birth.point + 1, CENTRE].mean(axis=0))
             canvas.dot(join, 7, TEXT)
@@ -177,7 +177,7 @@ def _draw_rectangle(canvas: Canvas, centre: Point, size: np.ndarray, colour: Col
     pygame.draw.rect(canvas.surface, _faded(colour, 1 - strength), box, max(round(canvas.scale), 1))
 
 
-def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth: Birth) -> None:
+def _draw_join(canvas: Canvas, box: FRect, first: Genome, second: Genome, birth: BirthRecord) -> None:
     """The four waypoints that the article's check looks at: at a refused point, or else at the one that was taken."""
     point = birth.refused[0] if birth.refused else birth.point or 1
     waypoints = [(point + step) % len(first) for step in (-2, -1, 0, 1)]
