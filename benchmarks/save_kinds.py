@@ -17,7 +17,7 @@ from game.race.laps.champion import champion_lap
 from game.race.laps.lap import Lap
 from game.race.laps.records import load_best, save_lap
 from game.race.modes.championship import CHAMPIONSHIPS, Championship
-from game.race.modes.saved_lessons import load_profile, remember
+from game.race.modes.saved_lessons import load_profile, remember_habits
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.saved import replay_folder, save_replay, saved_replays
@@ -48,8 +48,7 @@ class SaveKind(NamedTuple):
 def save_kinds(course: Course) -> dict[str, SaveKind]:
     lap = champion_lap(course)
     assert lap
-    setup = RaceSetup(course.track, course.model, rivals=2, players=0)
-    plan = setup.plan()
+    plan = RaceSetup(course.track, course.model, rivals=2, players=0).plan()
     current = course_fingerprint(course)
     rival = replace(baseline_driver(course), fingerprint=current, timed_with=current)
     cup = Championship(name="Cup", tracks=("a",), car="road", laps=1, difficulty="easy", damage=True, seed=1)
@@ -76,7 +75,7 @@ def save_kinds(course: Course) -> dict[str, SaveKind]:
     def save_lessons(number: int) -> None:
         """They add up, so this only counts upwards."""
         for _ in range(number - int(load_lessons() or 0)):
-            remember(setup, {"Finch": plan.racers[0]}, "Finch")
+            remember_habits({"Finch": plan.racers[0]}, "Finch")
 
     return {
         "settings": SaveKind(save_settings, lambda: _only({load_preferences().values.rivals} - {Preferences().rivals})),

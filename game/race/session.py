@@ -1,6 +1,5 @@
 """One running of a mode, from the grid to its last save. A screen only shows it, and the benchmarks run it as it is."""
 
-from contextlib import ExitStack
 from functools import partial
 
 from assets.progress import report
@@ -13,7 +12,7 @@ from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
 from game.race.replays.saved import new_replay_path, save_replay
 from game.storage.profiles import record_race
-from game.storage.store import Save
+from game.storage.store import Save, save_all
 
 
 class Session:
@@ -82,10 +81,7 @@ class Session:
         return saves
 
     def save_now(self) -> None:
-        """A save that fails does not keep the later ones from being tried."""
-        with ExitStack() as stack:
-            for save in reversed(self.take_saves()):
-                stack.callback(save)
+        save_all(self.take_saves())
 
     def _take(self, steps_events: list[Event]) -> list[Event]:
         events = []

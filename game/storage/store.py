@@ -17,7 +17,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -238,6 +238,13 @@ def store() -> Store:
 @lru_cache(maxsize=4)
 def _store_at(root: Path) -> Store:
     return Store(root)
+
+
+def save_all(saves: Sequence[Save]) -> None:
+    """In order. A save that fails does not keep the later ones from being tried, and held for a retry."""
+    with ExitStack() as stack:
+        for save in reversed(saves):
+            stack.callback(save)
 
 
 def saves_in(folder: Path, suffix: str) -> list[Path]:

@@ -41,10 +41,11 @@ from game.arena.match import Match, Terms
 from game.race.modes.endurance import Endurance
 from game.screens.kit.backdrop import stage
 from game.screens.loading import _menu_race
+from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
-race = _menu_race(load_track("speedway"), load_car("sports"))
+race = _menu_race(Course(load_track("speedway"), load_car("sports")))
 stage(race, (320, 180)).update(0.1)
 assert compiled() == rehearsed, [function[:2] for function in compiled() - rehearsed]
 

@@ -10,12 +10,13 @@ from assets.files import to_json
 from game.drawing.tags import Tags
 from game.liveries import GUEST_LIVERIES
 from game.race.laps.records import load_best
-from game.race.modes.championship import Championship
+from game.race.modes.championship import CHAMPIONSHIPS, Championship
 from game.race.setup import RaceSetup
 from game.screens.modes.championship import StandingsScreen
 from game.screens.racing.results import ResultsScreen
 from game.storage.database import database
 from game.storage.drivers import baseline_driver
+from game.storage.open_save import OpenSave
 from game.storage.profiles import load_profiles
 from physics.course import Course
 from physics.specs import load_car
@@ -208,7 +209,7 @@ def test_a_championship_whose_car_is_gone_says_so_and_goes_on_once_it_is_back(ga
     cup = Championship(
         name="Cup", tracks=("wide",), car="road", laps=1, difficulty="easy", damage=False, seed=1, cars=("van",)
     )
-    game.show(standings := StandingsScreen(game, home / "cup.json", cup))
+    game.show(standings := StandingsScreen(game, OpenSave(CHAMPIONSHIPS, cup)))
     press(game, "return")
     assert game.screen is standings and "'van'" in game.notice
     van.parent.mkdir(parents=True)

@@ -21,7 +21,7 @@ from game.race.field.grid import Seat
 from game.race.mode import Mode
 from game.race.modes.championship import Championship, first_round
 from game.race.modes.endurance import EnduranceSetup
-from game.race.modes.saved_lessons import remember
+from game.race.modes.saved_lessons import remember_lines
 from game.race.modes.shakedown import Shakedown
 from game.race.modes.tournament import Tournament
 from game.race.modes.trial import TrialSetup
@@ -46,7 +46,7 @@ def every_mode(small, road):
     database().add_driver(own)
     endurance = EnduranceSetup(small, road, laps=10, rivals=5, players=0, seed=4)
     slowed = endurance.plan().racers[0]._replace(pace=0.8)
-    remember(endurance, {"Finch": slowed}, "Finch")
+    remember_lines(endurance, {"Finch": slowed})
     cup = Championship(name="Cup", tracks=("wide",), car="road", laps=1, difficulty="hard", damage=True, seed=1)
     career = OpenSave(CAREERS, new_season(new_career(Identity(name="Zoë"), "Darwin", seed=3), CUPS[0]))
     return [

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from ai.racecraft.learning import Learning
 from ai.trials.trial_step import TIMED_LAPS
 from game.race.events import Event, Finished, RivalLearned
-from game.race.modes.saved_lessons import remember, remembered
+from game.race.modes.saved_lessons import remember_habits, remember_lines, remembered
 from game.race.plan import RacePlan
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.storage.identity import DEFAULT_IDENTITY, Identity
-from game.storage.store import Save
+from game.storage.store import Save, save_all
 
 
 class Endurance(Race):
@@ -48,7 +48,8 @@ class EnduranceSetup(RaceSetup):
             return None
         rivals = (score for score in race.scores if not score.entrant.is_player)
         racers = {score.entrant.name: race.pilots.racers[score.index] for score in rivals}
-        return partial(remember, self, racers, race.scores[event.car].entrant.name)
+        pupil = race.scores[event.car].entrant.name
+        return partial(save_all, [partial(remember_lines, self, racers), partial(remember_habits, racers, pupil)])
 
     def level_for_player(self, race: Race) -> None:
         """Rivals that learn have left their level."""

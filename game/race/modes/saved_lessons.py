@@ -88,8 +88,8 @@ def remembered(setup: RaceSetup, entrants: Sequence[Entrant]) -> tuple[Entrant, 
     return tuple(map(taught, entrants))
 
 
-def remember(setup: RaceSetup, racers: Mapping[str, Racer], pupil: str) -> None:
-    """Save the rivals as they are after one of them has had a lesson."""
+def remember_habits(racers: Mapping[str, Racer], pupil: str) -> None:
+    """Save the rivals' racecraft as it is after one of them has had a lesson."""
 
     def taught(stored: Profile | None) -> Profile:
         profile = stored or Profile()
@@ -98,12 +98,13 @@ def remember(setup: RaceSetup, racers: Mapping[str, Racer], pupil: str) -> None:
             profile.rivals[name] = Habits(before + (name == pupil), named(racer.racecraft))
         return profile
 
+    store().update(_profile_path(), PROFILE, taught)
+
+
+def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
     lines = {name: _lines_of(racer) for name, racer in racers.items()}
     path, *_ = _lines_paths(setup)
-    try:
-        store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
-    finally:  # if the disk is full, the store holds both for another try
-        store().update(_profile_path(), PROFILE, taught)
+    store().update(path, LINES, lambda stored: LinesFile(rivals=(stored or LinesFile()).rivals | lines))
 
 
 def _lines_of(racer: Racer) -> Lines:

@@ -24,7 +24,6 @@ from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shipped_car_ids
 from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
 
-FIRST_ITEM = FRect(64, 112, 400, 50)
 COMPACT_ITEM = FRect(64, 112, 400, 42)
 SMALL_ITEM = FRect(64, 112, 400, 36)
 TRACK_CARD = FRect(488, 112, 728, 300)
