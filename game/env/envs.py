@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,8 +37,22 @@ _LEAST, _MOST = np.array(LEAST_CONTROLS, np.float32), np.array(MOST_CONTROLS, np
 Info = dict[str, Any]
 
 
+def _require(name: str, value: object, is_allowed: bool, allowed: str) -> None:
+    if not is_allowed:
+        raise InputError(f"{name} must be {allowed}, not {value!r:.80}")
+
+
+def _is_whole(value: Any, least: int, most: float = np.inf) -> bool:
+    return isinstance(value, int | np.integer) and bool(least <= value <= most)
+
+
+def _refuse_options(unknown: Iterable[str], advice: str) -> None:
+    for name in unknown:
+        raise InputError(f"unknown option {name!r}: {advice}")
+
+
 class _Batch:
-    """What the two share: `count` episodes, in as few worlds as hold them."""
+    """What the single and the vector environment share: `count` episodes, in as few worlds as hold them."""
 
     def __init__(
         self,
@@ -49,17 +64,15 @@ class _Batch:
         rivals: int = 0,
         difficulty: str = DEFAULT_DIFFICULTY,
         assists: bool = True,
+        **unknown: object,
     ) -> None:
-        for name, value, is_allowed, allowed in (
-            ("num_envs", count, count in range(1, MOST_ENVS + 1), f"from 1 to {MOST_ENVS}"),
-            ("render_mode", render_mode, render_mode in (None, "rgb_array"), "None or 'rgb_array'"),
-            ("laps", laps, laps > 0, "above 0"),
-            ("rivals", rivals, rivals in range(MAX_RIVALS + 1), f"from 0 to {MAX_RIVALS}"),
-            ("assists", assists, assists in (True, False), "True or False"),
-            ("difficulty", difficulty, difficulty in LEVELS, f"one of {', '.join(DIFFICULTIES)}"),
-        ):
-            if not is_allowed:
-                raise InputError(f"{name} must be {allowed}, not {value!r}")
+        _refuse_options(unknown, "the options are track, car, laps, rivals, difficulty, assists and render_mode")
+        _require("num_envs", count, _is_whole(count, 1, MOST_ENVS), f"a whole number from 1 to {MOST_ENVS}")
+        _require("render_mode", render_mode, render_mode in (None, "rgb_array"), "None or 'rgb_array'")
+        _require("laps", laps, isinstance(laps, Real) and laps > 0, "a number above 0")
+        _require("rivals", rivals, _is_whole(rivals, 0, MAX_RIVALS), f"a whole number from 0 to {MAX_RIVALS}")
+        _require("assists", assists, assists in (True, False), "True or False")
+        _require("difficulty", difficulty, difficulty in list(LEVELS), f"one of {', '.join(DIFFICULTIES)}")
         self._terms = terms = Terms(
             Course(load_track(str(track)), load_car(str(car))), laps, rivals, difficulty, assists
         )
@@ -73,23 +86,29 @@ class _Batch:
         self._worlds[world].begin(within, rng)
         self._has_begun[number] = True
 
+    def _require_reset(self, before: str) -> None:
+        if not self._has_begun.all():
+            raise ResetNeeded(f"call reset() for every environment before {before}")
+
     def observe(self) -> np.ndarray:
+        self._require_reset("using a reset_mask")
         return observations(np.concatenate([world.readings() for world in self._worlds]))
 
     def step(self, actions: Any) -> Stepped:
-        if not self._has_begun.all():
-            raise ResetNeeded("call reset() before step()")
-        controls = np.array(actions, float, ndmin=2)
-        if controls.shape != (len(self._has_begun), len(_LEAST)) or not np.isfinite(controls).all():
-            raise InputError(
-                f"an action is four finite numbers: steer, throttle, brake, handbrake. Not {actions!r:.80}"
-            )
+        self._require_reset("step()")
+        try:
+            controls = np.array(actions, float, ndmin=2)
+        except (TypeError, ValueError):
+            controls = np.empty(0)
+        fits = controls.shape == (len(self._has_begun), len(_LEAST)) and bool(np.isfinite(controls).all())
+        _require("each car's action", actions, fits, "four finite numbers (steer, throttle, brake, handbrake)")
         controls = controls.clip(_LEAST, _MOST)
         size = self._per_world
         parts = [world.step(controls[i * size : (i + 1) * size]) for i, world in enumerate(self._worlds)]
         return parts[0] if len(parts) == 1 else Stepped(*map(np.concatenate, zip(*parts, strict=True)))
 
     def picture(self, number: int) -> np.ndarray:
+        self._require_reset("render()")
         world, within = divmod(number, self._per_world)
         return self._camera.picture(self._worlds[world], within)
 
@@ -116,6 +135,7 @@ class EvolapEnv(Env[np.ndarray, np.ndarray]):
         self._batch = _Batch(1, render_mode, **terms)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
+        _refuse_options(options or (), "reset() takes none; give the track and the like to make()")
         super().reset(seed=seed)
         self._batch.begin(0, self.np_random)
         return self._batch.observe()[0], {"driven_m": 0.0}
@@ -136,6 +156,8 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     def __init__(
         self, num_envs: int = 1, render_mode: str | None = None, max_episode_steps: int | None = None, **terms: Any
     ) -> None:
+        is_limit = max_episode_steps in (None, -1) or _is_whole(max_episode_steps, 1)
+        _require("max_episode_steps", max_episode_steps, is_limit, "a whole number above 0, or -1 for no limit")
         self._batch = _Batch(num_envs, render_mode, **terms)
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -145,17 +167,23 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._rngs = [np_random()[0] for _ in range(num_envs)]
         self._has_ended = np.zeros(num_envs, bool)
-        self._most_steps = max_episode_steps or np.inf
+        self._most_steps = np.inf if max_episode_steps is None or max_episode_steps == -1 else max_episode_steps
         self._steps = np.zeros(num_envs, int)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[np.ndarray, Info]:
-        """With a `reset_mask` among the options, only those that it marks."""
-        seeds = (
-            seed if isinstance(seed, Sequence) else [None if seed is None else seed + i for i in range(self.num_envs)]
-        )
-        marked = (options or {}).get("reset_mask", np.ones(self.num_envs, bool))
+        """A `reset_mask` among the options marks the environments to reset."""
+        count = self.num_envs
+        others = dict(options or {})
+        marked = np.asarray(others.pop("reset_mask", np.ones(count, bool)))
+        _refuse_options(others, "reset() takes only reset_mask; give the track and the like to make_vec()")
+        _require("reset_mask", marked, (marked.dtype, marked.shape) == (bool, (count,)), f"{count} booleans")
+        seeds: Any = [None] * count if seed is None else seed
+        if isinstance(seed, int):
+            seeds = range(seed, seed + count)
+        are_seeds = isinstance(seeds, Sequence) and all(each is None or _is_whole(each, 0) for each in seeds)
+        _require("seed", seed, are_seeds and len(seeds) == count, f"an int from 0 up, or a list of {count} of them")
         for number in np.flatnonzero(marked).tolist():
             if seeds[number] is not None:
                 self._rngs[number], _ = np_random(seeds[number])

@@ -13,6 +13,7 @@ from game.race.race import Race
 from game.race.setup import RaceSetup
 from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
+from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.world import World
 
 STUCK_S = 5.0
@@ -37,11 +38,11 @@ class Stepped(NamedTuple):
     rewards: np.ndarray
     stuck: np.ndarray
     done: np.ndarray  # it has driven all of its laps
-    driven_m: np.ndarray  # along the road, since it began
+    driven_m: np.ndarray  # along the road since the episode began, without the road that cuts skipped
 
 
 class Episodes(ABC):
-    """Some that share one world. Each has one car in it."""
+    """Episodes that share one world, with one car each."""
 
     world: World
     _sensors: Sensors
@@ -50,12 +51,13 @@ class Episodes(ABC):
     def __init__(self, terms: Terms, count: int) -> None:
         self.terms = terms
         self.cars = slice(0, count)
-        """The episodes' own, among the world's."""
+        """Which of the world's cars are the episodes' own."""
         self.liveries: Sequence[int] = ()
         """Of all of the world's cars, if they can meet."""
         self._began_m = np.zeros(count)
         self._last_m = np.zeros(count)
         self._last_faults = np.zeros(count)
+        self._last_penalties_s = np.zeros(count)
         self._mark_m = np.zeros(count)
         self._marked_s = np.zeros(count)
 
@@ -70,21 +72,25 @@ class Episodes(ABC):
         self._place(number, rng)
         car = self.world.cars[self.cars][number]
         self._began_m[number] = self._last_m[number] = self._mark_m[number] = car.lap.distance_m
-        self._last_faults[number] = self._marked_s[number] = 0
+        self._last_faults[number] = self._last_penalties_s[number] = self._marked_s[number] = 0
 
     def readings(self) -> np.ndarray:
         return self._sensors.read()
 
     def step(self, controls: np.ndarray) -> Stepped:
-        """The reward is the metres gained along the road, of which none count while off it, less the faults."""
+        """The reward is the metres gained along the road, less the faults. None count off the road or in a cut."""
         self._hands.wanted[:] = controls
         for _ in range(STEPS_PER_DECISION):
             self._step_world()
-        distances_m, off_road, hits, cuts, times_s = self._watched
+        progress_m, penalties_s, off_road, hits, cuts, times_s = self._watched
+        skipped_m = (penalties_s - CUT_PENALTY_S * cuts) / CUT_PENALTY_S_PER_M  # every metre that a cut skips is fined
+        distances_m = progress_m - skipped_m
         faults = hits + cuts
         gained_m = distances_m - self._last_m
-        rewards = np.where(off_road, np.minimum(gained_m, 0), gained_m) - FAULT_M * (faults - self._last_faults)
+        unpaid = off_road | (penalties_s > self._last_penalties_s)
+        rewards = np.where(unpaid, np.minimum(gained_m, 0), gained_m) - FAULT_M * (faults - self._last_faults)
         self._last_m[:] = distances_m
+        self._last_penalties_s[:] = penalties_s
         self._last_faults[:] = faults
         has_gained = distances_m > self._mark_m + STALLED_M
         np.copyto(self._mark_m, distances_m, where=has_gained)
@@ -101,7 +107,8 @@ class Episodes(ABC):
         self._hands = Hands(world, indices)
         self._hands.assisted[:] = self.terms.assists
         own = world.cars[cars]
-        self._watched = own["lap"]["distance_m"], own["off_road"], own["impacts"], own["lap"]["cuts"], own["time_s"]
+        lap = own["lap"]
+        self._watched = lap["distance_m"], lap["penalty_s"], own["off_road"], own["impacts"], lap["cuts"], own["time_s"]
 
 
 class LoneEpisodes(Episodes):

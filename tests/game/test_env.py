@@ -90,23 +90,84 @@ def test_the_picture_has_the_car_in_its_middle():
     assert not np.array_equal(first, second)
 
 
-@pytest.mark.parametrize("terms", [{"track": "nowhere"}, {"rivals": 12}, {"laps": 0}, {"difficulty": "brutal"}])
-def test_bad_options_are_named(terms):
-    with pytest.raises(InputError, match=str(*terms.values())):
-        gymnasium.make(ID, **terms)
+@pytest.mark.parametrize("on_road", [True, False], ids=["to the far straight", "over the grass"])
+def test_a_cut_nets_a_fault_or_worse_and_the_skipped_road_is_not_driven(on_road):
+    env = gymnasium.make(ID).unwrapped
+    env.reset(seed=0)
+    world = env._batch._worlds[0].world
+    car = world.cars[0]
+    began_m = car.lap.distance_m
+    x, y, angle = world.track.pose_at(began_m + (0.4 if on_road else 0.05) * world.track.length_m)
+    inward_m = 0 if on_road else world.track.line[0].half_width_m + 3
+    world.place(0, x - inward_m * np.sin(angle), y + inward_m * np.cos(angle), angle, 10.0)
+    _, reward, _, _, info = env.step(np.zeros(4))
+    assert (car.lap.cuts, car.off_road) == (1, not on_road) and car.lap.distance_m > began_m + 10
+    assert reward <= -30 and abs(info["driven_m"]) < 1
 
 
-def test_a_step_limit_truncates_the_vector_too():
-    envs = gymnasium.make_vec(ID, 2, max_episode_steps=3)
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("track", "nowhere"),
+        ("rivals", 12),
+        ("rivals", 1.0),
+        ("laps", 0),
+        ("laps", "2"),
+        ("laps", None),
+        ("difficulty", "brutal"),
+        ("difficulty", ["easy"]),
+        ("num_envs", 2.0),
+        ("max_episode_steps", -2),
+        ("max_episode_steps", "9"),
+        ("lap", 2),
+    ],
+)
+def test_bad_options_are_named(name, value):
+    with pytest.raises(InputError, match=name):
+        gymnasium.make_vec(ID, **{name: value})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"options": {"track": "dirt"}}, "unknown option 'track'"),
+        ({"options": {"reset_mask": [True]}}, "reset_mask must be 2 booleans"),
+        ({"options": {"reset_mask": [0, 1]}}, "reset_mask must be 2 booleans"),
+        *(({"seed": seed}, "seed must be") for seed in ([1], [1, 2, 3], [1, "2"], -1, 1.5, "12")),
+    ],
+)
+def test_a_bad_reset_is_named(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        gymnasium.make_vec(ID, 2).reset(**arguments)
+
+
+def test_a_single_environment_takes_no_reset_options():
+    with pytest.raises(InputError, match="unknown option 'track'"):
+        gymnasium.make(ID).reset(options={"track": "dirt"})
+
+
+@pytest.mark.parametrize("rivals", [0, 1])
+def test_nothing_comes_before_a_whole_reset(rivals):
+    envs = gymnasium.make_vec(ID, 2, rivals=rivals, render_mode="rgb_array")
+    half = {"reset_mask": np.array([True, False])}
+    for too_soon in (envs.render, lambda: envs.step(np.zeros((2, 4))), lambda: envs.reset(options=half)):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            too_soon()
+
+
+@pytest.mark.parametrize(("limit", "truncated"), [(3, [0, 0, 1, 0, 0, 0, 1]), (-1, [0] * 7)])
+def test_a_step_limit_truncates_the_vector_too(limit, truncated):
+    envs = gymnasium.make_vec(ID, 2, max_episode_steps=limit)
     envs.reset(seed=0)
-    assert [envs.step(np.zeros((2, 4)))[3].all() for _ in range(7)] == [0, 0, 1, 0, 0, 0, 1]
+    assert [envs.step(np.zeros((2, 4)))[3].all() for _ in range(7)] == truncated
 
 
-def test_a_bad_action_is_refused():
-    env = gymnasium.make(ID)
+@pytest.mark.parametrize("action", [[np.nan, 0, 0, 0], [0, 1], "left", {"steer": 1}, None])
+def test_a_bad_action_is_refused(action):
+    env = gymnasium.make(ID).unwrapped
     env.reset()
     with pytest.raises(InputError, match="four finite numbers"):
-        env.step(np.array([np.nan, 0, 0, 0]))
+        env.step(action)
 
 
 def test_the_game_needs_neither_gymnasium_nor_torch():
