@@ -36,7 +36,7 @@ class Cluster(Workers):
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are reported here, in one line
         try:
             self._client = Client(address, timeout=CONNECT_S, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, TypeError, RuntimeError) as error:  # the last two are for bad TLS settings
             raise InputError(f"--scheduler {address}: cannot connect ({error})") from error
         self._count_workers()
 
@@ -50,11 +50,15 @@ class Cluster(Workers):
             futures = [self._client.submit(_Job(function, job, _versions()), pure=False) for job in jobs]
             self._await(futures)
             self._count_workers()
-            return list(self._client.gather(futures))
+            answers = self._client.gather(futures)
         except (KilledWorker, CancelledError, OSError, RuntimeError) as error:
             raise WorkerLostError(f"the Dask cluster was lost ({type(error).__name__})") from error
         except ImportError as error:
             raise InputError(f"a Dask worker cannot run Evolap ({error}): install it on every machine") from error
+        for _, failure in answers:
+            if failure:
+                raise failure
+        return [result for result, _ in answers]
 
     def _await(self, futures: list[Any]) -> None:
         worker_seen_at = time.monotonic()
@@ -83,10 +87,14 @@ class _Job:
         self._arguments = arguments
         self._versions = versions
 
-    def __call__(self) -> Any:
+    def __call__(self) -> tuple[Any, Exception | None]:
+        """The result, or the job's own error. Raised here, that error would be taken for a failure of the cluster."""
         if self._versions != _versions():
             raise InputError("a Dask worker has other physics than this machine: install the same Evolap on both")
-        return self._function(*self._arguments)
+        try:
+            return self._function(*self._arguments), None
+        except Exception as error:
+            return None, error
 
 
 def open_workers(count: int, scheduler: str | None = None, polite: bool = False) -> Workers:

@@ -33,6 +33,9 @@ def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, roa
             nanny.instantiate = None  # a killed worker stays dead
         with open_workers(1, local.scheduler_address) as workers:
             assert workers.count == 2
+            for kind in (RuntimeError, OSError, ImportError, InputError):
+                with pytest.raises(kind, match=r"^the job's own words$"):
+                    workers.map(exec, [("raise error", {"error": kind("the job's own words")})])
             there = Training(Course(small, road), begin(Course(small, road), settings, workers), workers)
             killer = threading.Timer(0.1, psutil.Process(nannies[0].pid).kill)
             killer.start()
