@@ -1,8 +1,6 @@
 """A fitness that the player has written as a Python file."""
 
 import math
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,17 +41,14 @@ def trial_of(outcome: Outcome) -> Trial:
 
 
 class OwnFitness:
-    """It runs in this process alone, on the outcomes that workers send back. What it prints goes to standard error."""
+    """The file runs in this process alone, on the outcomes that workers send back."""
 
     def __init__(self, path: Path) -> None:
-        with redirect_stdout(sys.stderr):
-            self._script = Script(path, "fitness")
+        self._script = Script(path, "fitness")
 
     def cost(self, outcome: Outcome) -> float:
         """Lower for a higher score, and always far under that of a cut lap."""
-        trial = trial_of(outcome)
-        with redirect_stdout(sys.stderr):
-            score = self._script.call(trial)
-            if not is_number(score):
-                raise self._script.wrong_result(score, "a finite number")
+        score = self._script.call(trial_of(outcome))
+        if not is_number(score):
+            raise self._script.wrong_result(score, "a finite number")
         return -math.asinh(score)

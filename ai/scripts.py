@@ -1,9 +1,11 @@
 """Running a Python file of the player's, and saying where it went wrong."""
 
 import math
+import os
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
@@ -16,16 +18,20 @@ _LONGEST_CAUSE = 200
 
 
 class Script:
-    """A file that has been run, and the function that it must define. It can import the modules beside it."""
+    """A file that has been run, and the function that it must define. `given` are globals that it starts with.
 
-    def __init__(self, path: Path, function: str) -> None:
+    The file can import the modules beside it. Whatever it prints goes to standard error.
+    """
+
+    def __init__(self, path: Path, function: str, **given: object) -> None:
         self.path = path.absolute()
         self.module = ModuleType(f"_evolap_{function}")
-        self.module.__file__ = str(self.path)
+        vars(self.module).update(given, __file__=str(self.path))
         self._frame: FrameType | None = None  # of the last call
         source = _source_of(self.path)
         sys.modules[self.module.__name__] = self.module  # as dataclasses expect
         sys.path.append(str(self.path.parent))
+        divert_native_output()
         self._guarded(lambda: exec(compile(source, self.path, "exec", dont_inherit=True), vars(self.module)))
         self._function = getattr(self.module, function, None)
         if not callable(self._function):
@@ -54,7 +60,8 @@ class Script:
     def _guarded(self, function: Callable[..., Any] | None, *arguments: object) -> Any:
         assert function
         try:
-            return function(*arguments)
+            with redirect_stdout(sys.stderr):
+                return function(*arguments)
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
@@ -68,8 +75,20 @@ class Script:
             raise InputError(fault(self.path, lines[-1] if lines else None, cause)) from error
 
 
+def divert_native_output() -> None:
+    """Send what C libraries and child programs print to standard error. `sys.stdout` keeps the real standard output.
+
+    This is never undone, because a C library may hold its output back until the process ends.
+    """
+    original = sys.__stdout__
+    if original and sys.stdout is original and sys.stderr:
+        original.flush()
+        sys.stdout = os.fdopen(os.dup(1), "w", encoding=original.encoding)
+        os.dup2(2, 1)
+
+
 def is_number(value: Any) -> bool:
-    """A finite one, be it Python's, numpy's or torch's."""
+    """Whether it is a finite number, be it Python's, numpy's or torch's."""
     try:
         return math.isfinite(value)
     except (TypeError, ValueError, OverflowError, RuntimeError):

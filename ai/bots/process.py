@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from ai.bots.senses import senses_from
-from ai.scripts import Script, fault, is_number
+from ai.scripts import Script, divert_native_output, fault, is_number
 from assets.files import InputError
 from physics.state import Controls
 
@@ -45,6 +45,7 @@ class BotProcess:
         self._pipe, theirs = context.Pipe()
         arguments = theirs, self._path, seed, name, (LOADING_S, SAVED_THINKING_S)
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        os.environ["PYTHONUNBUFFERED"] = "1"  # or what a bot's C library printed would be lost when it is killed
         self._process.start()
         theirs.close()
         self._kill_at = time.monotonic() + LOADING_S + _GRACE_S
@@ -58,7 +59,7 @@ class BotProcess:
             self._pipe.send_bytes(reading.tobytes())
 
     def has_answered(self, within_s: float) -> bool:
-        """Or failed."""
+        """Whether the bot has answered or failed."""
         try:
             return self._pipe.poll(within_s) or time.monotonic() > self._kill_at
         except OSError:
@@ -76,7 +77,7 @@ class BotProcess:
         return answer
 
     def _why_silent(self) -> str:
-        """From the traceback that `faulthandler` left, which writes all but ASCII as escapes."""
+        """Why the bot stopped, read from the traceback of `faulthandler`, which writes all but ASCII as escapes."""
         words = self._last_words.read_text("ascii", errors="replace")
         name = str(self._path).encode("ascii", "backslashreplace").decode()
         found = re.search(rf'File "{re.escape(name)}", line (\d+)', words)
@@ -101,7 +102,8 @@ def _end(process: BaseProcess, last_words: Path) -> None:
 def _serve(pipe: Any, path: Path, seed: int, last_words: str, limits_s: tuple[float, float]) -> None:
     """The life of a bot's process. `faulthandler` keeps its time, since that works whatever the bot is stuck in."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # standard output may be a command's JSON
+    divert_native_output()
+    sys.stdout = sys.stderr  # for the bot's threads too
     random.seed(seed)
     np.random.seed(seed % 2**32)
     loading_s, most_saved_s = limits_s
@@ -109,7 +111,7 @@ def _serve(pipe: Any, path: Path, seed: int, last_words: str, limits_s: tuple[fl
         faulthandler.enable(file)
         try:
             faulthandler.dump_traceback_later(loading_s, exit=True, file=file)
-            script = Script(path, "drive")
+            script = Script(path, "drive", SEED=seed)
             answer: object = bool(getattr(script.module, "ASSISTS", True))
             saved_s = most_saved_s
             while True:

@@ -1,10 +1,13 @@
 """Bots, a fitness file, telemetry and tournaments, as their users meet them."""
 
 import csv
+import json
 import multiprocessing
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -95,6 +98,7 @@ def test_the_examples_lap_and_a_seed_fixes_their_times(evolap, on_oval, example)
         ("1 / 0", "ZeroDivisionError"),
         ("sys.exit()", "SystemExit"),
         ("input()", "EOFError"),
+        ("import multiprocessing; multiprocessing.Pool(1)", "daemonic processes are not allowed to have children"),
         ("return None", "it returned None, not Controls"),
         ("return 1, 0, 0, 0", "not Controls"),
         ("return Controls(steer=float('nan'))", "not four finite numbers"),
@@ -151,6 +155,33 @@ def test_a_bot_is_read_as_editors_save_it_and_may_print_and_import(evolap, on_ov
     shutil.copy(FOLLOWER, write("bots/_steering.py", ""))
     Path("bots/bot.py").write_text("from _steering import drive\r\nprint('é')\r\n", encoding)
     assert evolap(f"evaluate {on_oval} --driver bots/bot.py --laps 1")["mean_s"]
+
+
+@pytest.mark.parametrize(
+    "line", ["evaluate --laps 1 --driver", "train --population 4 --generations 1 --workers 1 --fitness"]
+)
+def test_what_a_c_library_prints_goes_to_standard_error(on_oval, monkeypatch, line):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    library = "ctypes.cdll.ucrtbase" if sys.platform == "win32" else "ctypes.CDLL(None)"
+    write(
+        "noisy.py",
+        f"import ctypes\nfrom ai.bots import Controls\n{library}.puts(b'from C')\nprint('from Python')\n"
+        "drive = lambda senses: Controls()\nfitness = lambda trial: -trial.mean_s\n",
+    )
+    command = [sys.executable, ROOT / "main.py", *f"{line} noisy.py {on_oval} --json".split()]
+    ended = subprocess.run(command, capture_output=True, check=True)
+    assert "laps" in json.loads(ended.stdout)
+    assert b"from C" in ended.stderr and b"from Python" in ended.stderr
+
+
+def test_a_seed_fixes_every_generator_that_the_manual_names(evolap, on_oval):
+    draws = "random.random(), numpy.random.random(), numpy.random.default_rng(SEED).random()"
+    write("dice.py", f"import random, numpy\nraise Exception({draws})")
+    first, again, other = (
+        re.findall(r"0\.\d+", evolap(f"evaluate {on_oval} --driver dice.py --seed {seed}", 2)) for seed in (1, 1, 2)
+    )
+    assert first == again and len(first) == 3
+    assert not set(first) & set(other)
 
 
 def test_the_frames_go_on_while_a_bot_thinks(small, road, tmp_path):
