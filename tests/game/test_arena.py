@@ -129,15 +129,17 @@ def test_enemies_do_not_spin_their_wheels_on_ice():
 
 
 @pytest.mark.parametrize("lot", PLANS)
-@pytest.mark.parametrize("game", GAMES)
-def test_enemies_learn_in_every_lot(road, game, lot):
-    def third_minute(seed, frozen):
+@pytest.mark.parametrize(("game", "seeds"), [("hunters", 5), ("scavengers", 4)])
+def test_enemies_learn_in_every_lot(road, game, seeds, lot):
+    """One minute's score varies by 40% or more between seeds, so two minutes of each of several seeds are added up."""
+
+    def after_the_first_minute(seed, frozen):
         terms = Terms(seed=seed, frozen=frozen, strategy="chaser", lot=lot)
         match = Match(random_population(game, 20, seed), road, terms)
         match.run(180)
-        return sum(match.spells[12:])
+        return sum(match.spells[6:])
 
-    evolving, frozen = (sum(third_minute(seed, frozen) for seed in range(3)) for frozen in (False, True))
+    evolving, frozen = (sum(after_the_first_minute(seed, frozen) for seed in range(seeds)) for frozen in (False, True))
     assert evolving > 1.5 * frozen
 
 
