@@ -92,3 +92,17 @@ def test_the_scripted_player_laps_near_the_baseline_without_spinning(track_id, c
     stint = keyboard.drive(track, model, laps=2)
     assert stint.flying_lap_s < 1.15 * find_baseline(Course(track, model)).lap_s
     assert stint.most_slip_deg < keyboard.SPIN_DEG
+
+
+@pytest.mark.parametrize(
+    ("last", "status"),
+    [((114, 10), 0), ((116, 10), 1), ((100, 45), 1)],
+    ids=["only the known misses", "one more miss", "a spin"],
+)
+def test_the_benchmark_fails_when_driving_gets_worse_and_names_every_miss(monkeypatch, capsys, last, status):
+    stints = [(120, 10)] * keyboard.KNOWN_SLOW_PAIRS + [last]
+    results = {(f"track-{n}", "road"): (100, keyboard.Stint(*stint, 0, 300)) for n, stint in enumerate(stints)}
+    monkeypatch.setattr(keyboard, "on_every_pair", lambda _measure: results)
+    monkeypatch.setattr("sys.argv", ["keyboard"])
+    assert keyboard.main() == status
+    assert "track-0 road, track-1 road" in capsys.readouterr().out
