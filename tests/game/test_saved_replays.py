@@ -91,9 +91,9 @@ def test_the_list_says_which_replay_goes_next_and_can_keep_it(game, replay, monk
     replays.save_replay(replays.new_replay_path(), replay)
     choose(game, "Watch")
     choose(game, "Replays")
-    assert "This replay is deleted when your next race is saved, unless you keep it." in texts_on_show(game)
-    press(game, "down right up return")
-    assert "This replay is kept for good." in texts_on_show(game)
+    assert "By the next race" in texts_on_show(game)
+    press(game, "right return")
+    assert "Never" in texts_on_show(game)
     replays.save_replay(replays.new_replay_path(), replay)
     assert len(replays.saved_replays()) == 2
 

@@ -8,8 +8,9 @@ from game.drawing.scene import Scene
 from game.jobs import Job
 from game.race.live import LiveRace
 from game.race.race import Race
+from game.screens.kit.waiting import draw_bar
 from game.widgets.canvas import MEDIUM, Canvas
-from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
+from game.widgets.palette import MUTED, NIGHT
 
 FADE_S = 0.6
 HEAD_START_S = 1.0
@@ -67,5 +68,4 @@ class Backdrop:
         text, share = self.job.progress
         canvas.text(text, (1044, 110), 16, MUTED, MEDIUM, anchor="center")
         if share is not None:
-            canvas.panel(FRect(894, 130, 300, 6), RAISED, 255, 3)
-            canvas.panel(FRect(894, 130, 6 + 294 * share, 6), ACCENT, 255, 3)
+            draw_bar(canvas, FRect(894, 130, 300, 6), share)
