@@ -118,4 +118,7 @@ class CareerRound(Mode):
         title = f"{before.cup.name} · Round {len(before.results) + 1} of {len(before.cup.rounds)}"
         stars = (STARS[star] for star in after.new_stars)
         prizes = [star.task for star in stars if race.over or (race.settled and not star.depends_on_others)]
-        return Occasion(title, prizes, team=True, is_a_break=after.over)
+        note = (
+            "No stars for driving, as the autopilot had your car" if race.player and race.player.laps_stood_in else ""
+        )
+        return Occasion(title, prizes, team=True, note=note, is_a_break=after.over)

@@ -20,6 +20,7 @@ class Occasion(NamedTuple):
     title: str
     prizes: Sequence[str] = ()  # that the race has earned
     team: bool = False  # its guest is the player's team-mate
+    note: str = ""  # shown in place of the prizes when there are none
     is_a_break: bool = True  # the results are a good moment to leave for the lab
 
 

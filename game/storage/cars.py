@@ -1,28 +1,18 @@
 """Taking in a car file that the player brings."""
 
-import sys
 from itertools import chain, count
 from pathlib import Path
 
-from msgspec import Struct
-
-from assets.files import InputError, read_json, to_json, write_file
+from assets.files import to_json, write_file
+from game.storage.exchange import fields_in
 from physics.measure import measure
 from physics.specs import CarModel, car_ids, load_car, own_car_files, own_cars_folder
 from tracks.library import id_from
 
 
-class _Glance(Struct):
-    chassis: object = None
-    engine: object = None
-
-
 def holds_car(path: Path) -> bool:
-    """Whether a file is meant as a car, be it sound or not."""
-    try:
-        return read_json(path, _Glance, sys.maxsize) != _Glance()
-    except InputError:
-        return False
+    """Whether a file is meant as a car, even if it has mistakes."""
+    return bool(fields_in(path) & {"chassis", "engine"})
 
 
 def add_car(path: Path) -> CarModel:

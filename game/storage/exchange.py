@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from ai.library import Driver, read_driver
 from ai.parallel.workers import Workers
@@ -24,16 +24,17 @@ from physics.specs import car_ids, load_car
 from tracks.track import load_track, track_ids
 
 
-class _Glance(Struct):
-    brains: object = None
+def fields_in(path: Path) -> set[str]:
+    """The names at the top of a JSON file, which tell what it is meant as. Any other file has none."""
+    try:
+        return set(read_json(path, dict[str, object], sys.maxsize))
+    except InputError:
+        return set()
 
 
 def holds_population(path: Path) -> bool:
-    """Whether a file is meant as one of the arena's, be it sound or not."""
-    try:
-        return read_json(path, _Glance, sys.maxsize).brains is not None
-    except InputError:
-        return False
+    """Whether a file is meant as an Arena population, even if it has mistakes."""
+    return "brains" in fields_in(path)
 
 
 def read_foreign(path: Path) -> Driver:

@@ -254,6 +254,8 @@ def test_a_stand_in_earns_no_star_for_driving(career):
     assert len(file.state.current.results) == 1
     assert not any(STARS[star].for_driving for star in file.state.stars_in(CUPS[0]))
 
+    assert "autopilot" in mode.occasion(session.race).note
+
     winner = Raced(player, place=1, mates_place=2, team_places=(1, 2), fastest_s=player.best_s)
     assert [name for name, star in STARS.items() if star.is_earned_in(winner)] == ["mate"]
 

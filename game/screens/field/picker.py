@@ -9,13 +9,13 @@ from game.screens.field.summary import FieldSummary, field_question, summarise
 from game.screens.kit.picker import PickerScreen
 from game.screens.kit.screen import Host, Screen
 from game.training.breeding import Breeding
-from game.widgets.buttons import Action, Choice
+from game.widgets.buttons import Action
 from physics.specs import CarModel
 from tracks.track import Track
 
 
 class FieldPickerScreen(PickerScreen):
-    """It also sums up the field, and has actions to choose that and to breed it."""
+    """Beside picking a track and a car, it sums up the field, and has buttons to choose the field and to breed it."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
@@ -27,10 +27,6 @@ class FieldPickerScreen(PickerScreen):
 
     @abstractmethod
     def race_tracks(self) -> Sequence[Track]: ...
-
-    @abstractmethod
-    def items(self) -> list[Action | Choice]:
-        """The menu, without `breed_field`."""
 
     def own_cars(self) -> Sequence[CarModel]:
         return [self.model]
@@ -49,7 +45,7 @@ class FieldPickerScreen(PickerScreen):
         if is_needed == (self.breed_field in self.menu.items):
             return
         focused = self.menu.focused
-        items = self.items()
+        items = [item for item in self.menu.items if item is not self.breed_field]
         if is_needed:
             items.insert(items.index(self.choose_field) + 1, self.breed_field)
         self.menu.items = items

@@ -82,8 +82,8 @@ class StandingsScreen(MenuScreen):
         return [(guest, model) for guest, model in seated if not driver_for_track(Course(track, model), guest)]
 
     def _offers_to_breed(self) -> list[Action]:
-        """For the first of the player's own drivers that would borrow a line."""
-        own = [(guest, model) for guest, model in self._borrowers if origin_of(guest) != "shipped"]
+        """A button for the first driver that the player bred and that would have to borrow a line."""
+        own = [(guest, model) for guest, model in self._borrowers if origin_of(guest) == "trained"]
         return [
             Action(f"Breed {guest.name[:LONGEST_NAME]}", partial(self._breed, guest, model)) for guest, model in own[:1]
         ]

@@ -53,7 +53,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             ]
         start = Action("New championship", self._start, SCORING)
         _, car_choice = self.pickers()
-        self._items = [
+        items = [
             *self._resuming,
             start,
             self._cup_choice,
@@ -65,7 +65,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             damage_choice(preferences),
             Action("Back", self.back),
         ]
-        self.menu = Menu(self.items(), SMALL_ITEM)
+        self.menu = Menu(items, SMALL_ITEM)
         if all(saved.over for saved in self._saved.values()):
             self.menu.focused = start
 
@@ -75,7 +75,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
 
     @property
     def cup(self) -> str:
-        """The first, if the car has not the one that was chosen."""
+        """The chosen cup, or the first if the chosen one is not on offer for this car."""
         return self._cup if self._cup in self._cups else next(iter(self._cups))
 
     @cup.setter
@@ -85,9 +85,6 @@ class ChampionshipSetupScreen(FieldPickerScreen):
     def update(self, dt: float) -> None:
         super().update(dt)
         self._cup_choice.values = list(self._cups)
-
-    def items(self) -> list[Action | Choice]:
-        return list(self._items)
 
     def race_tracks(self) -> Sequence[Track]:
         return [self.tracks[track_id] for track_id in self._cups[self.cup]]
@@ -134,7 +131,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self.car_card.draw(canvas, model)
 
     def _draw_tracks(self, canvas: Canvas, track_ids: tuple[str, ...]) -> None:
-        """In rows of a cup's worth."""
+        """Four to a row."""
         room = TRACK_CARD.inflate(-24, -24)
         width = room.width / CUP_ROUNDS
         height = room.height / math.ceil(len(track_ids) / CUP_ROUNDS)

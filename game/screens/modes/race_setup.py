@@ -63,11 +63,7 @@ class RaceSetupScreen(FieldPickerScreen):
         items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
         if players:
             items += [self._grid, AssistChoice(preferences)]
-        self._items = [*items, damage_choice(preferences), Action("Back", self.back)]
-        self.menu = Menu(self.items(), SMALL_ITEM)
-
-    def items(self) -> list[Action | Choice]:
-        return list(self._items)
+        self.menu = Menu([*items, damage_choice(preferences), Action("Back", self.back)], SMALL_ITEM)
 
     def race_tracks(self) -> Sequence[Track]:
         return [self.track]
@@ -76,7 +72,7 @@ class RaceSetupScreen(FieldPickerScreen):
         return [seat.model for seat in self._seats] or [self.model]
 
     def _rivals_choice(self) -> Choice:
-        """It counts the ticked drivers too, and they race even if they are more than are asked for."""
+        """The count includes the ticked drivers, which all race even if there are more of them than the count."""
         label = "Rivals" if self._players else "Cars"
         setting = "split_rivals" if self._players > 1 else "rivals"
         counts = range(min(GRID_SLOTS - self._players, MAX_RIVALS) + 1)
@@ -85,7 +81,7 @@ class RaceSetupScreen(FieldPickerScreen):
 
     @property
     def _field_size(self) -> int:
-        """Without the players."""
+        """How many cars race, not counting the players' own."""
         asked = self._rivals.value if self._players else self._rivals.value + 1
         guests = len(self.summary.guests) if self.summary else 0
         return min(max(asked, guests), GRID_SLOTS - self._players)

@@ -1,6 +1,5 @@
 """The result of a race. Cars still on the track fill in as they finish."""
 
-from collections.abc import Sequence
 from typing import Protocol
 
 import pygame
@@ -12,6 +11,7 @@ from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.drawing.standings import draw_star
 from game.race.field.levels import level_name
 from game.race.laps.coach import Loss
+from game.race.mode import Occasion
 from game.race.plan import Entrant
 from game.race.points import points_for
 from game.race.session import Session
@@ -111,7 +111,7 @@ class ResultsScreen(MenuScreen):
         about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
         if occasion:
             about = f"{occasion.title} · {race.track.name}"
-            _draw_prizes(canvas, (self._table.right, 46 if new_record else 70), occasion.prizes)
+            _draw_prizes(canvas, (self._table.right, 46 if new_record else 70), occasion)
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
         if self._suited_level:
             advice = f"The level nearest to your best lap: {level_name(self._suited_level)}"
@@ -185,11 +185,13 @@ class ResultsScreen(MenuScreen):
                 canvas.text(cell, at, 16, ink, MEDIUM, "midright")
 
 
-def _draw_prizes(canvas: Canvas, right_end: Point, prizes: Sequence[str]) -> None:
-    if prizes:
+def _draw_prizes(canvas: Canvas, right_end: Point, occasion: Occasion) -> None:
+    if prizes := occasion.prizes:
         news = prizes[0] if len(prizes) == 1 else f"{len(prizes)} new stars"
         written = canvas.text(news, right_end, 17, ACCENT, BOLD, "midright", fit=370)
         draw_star(canvas, (written.left - 15, written.centery - 1), True, 20)
+    else:
+        canvas.text(occasion.note, right_end, 17, face=MEDIUM, anchor="midright", fit=400)
 
 
 def _breeding_of(entrant: Entrant) -> str:
