@@ -20,13 +20,13 @@ from game.storage.identity import Identity
 from physics.course import Course
 
 PACES: dict[Pace, float] = {"gentle": 1.6, "standard": 1.0, "fierce": 0.55}
-"""What the time that a fresh field gives away to the champion is multiplied by."""
+"""Each pace multiplies the time by which a fresh field is slower than the champion."""
 SPREAD = 0.025
 """The strongest and the weakest of a fresh field lap this share either side of their level."""
 ROOKIE = 1.04
 """The lap of a team-mate that has not been bred for a track, as a multiple of that level."""
 TEAMS = ("Galapagos", "Pea Garden", "Red Queen", "Cambrian", "Tangled Bank")
-"""Each has two seats, in the order of the roster."""
+"""Each team has two seats, in the order of the roster."""
 OWN_TEAM = "Your team"
 
 Driving = TypeVar("Driving", Rival, Mate)
@@ -104,7 +104,7 @@ def _seat_of(driver: Placing) -> str | int:
 
 
 def standings(career: Career) -> list[Standing]:
-    """Under the names of those who have the seats now."""
+    """Points belong to seats, and each seat is shown under the name of the rival that has it now."""
     names: dict[str | int, str] = {rival.livery: rival.name for rival in career.rivals}
     rows = standings_after(career.current.results, _seat_of)
     return [
@@ -126,7 +126,7 @@ def team_standings(career: Career) -> list[Team]:
 
 
 def own_place(drivers: list[Placing]) -> int:
-    """From 1: the player's or, if they are not among these, the team-mate's."""
+    """The player's place, from 1. If the player did not drive, it is the team-mate's place."""
     own = [
         (not driver.is_player, place) for place, driver in enumerate(drivers, 1) if driver.is_player or driver.is_guest
     ]
@@ -139,7 +139,7 @@ def rivals_place(drivers: list[Placing], name: str) -> int | None:
 
 
 def after_race(career: Career, race: RaceState) -> Career:
-    """With the coming round decided by a race as it stands, and all that it has earned."""
+    """The career with this race, as it stands, as the result of its round, and with the stars and trophies earned."""
     result = result_of(race)
     career = with_season(career, results=(*career.current.results, result), qualifying_s=None, schooling=None)
     career = _with_duel(career, list(result))

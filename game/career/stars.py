@@ -69,6 +69,6 @@ STARS = {
         "Finish a race first and second as a team", lambda race: race.team_places == (1, 2), for_driving=True
     ),
 }
-"""By the ids that saves hold."""
+"""Saved careers hold these ids, so never rename one."""
 RESULT_STARS = ("top-six", "top-three", "title", "teams")
 """Every cup offers these four stars, beside its own challenges."""

@@ -18,7 +18,7 @@ from tracks.track import GRID_SLOTS, Track
 FORMAT = 1
 RIVALS = GRID_SLOTS - 2
 GENERATIONS_PER_ROUND = 4
-"""For the team-mate. Those that are not spent are kept until the season ends."""
+"""Each round lets the team-mate be bred for this many generations. Unspent ones are kept for the season."""
 
 Count = Annotated[int, Meta(ge=0)]
 Seat = Annotated[int, Meta(ge=0, lt=RIVALS)]
@@ -30,7 +30,7 @@ Lines = dict[str, Driver]
 class Rival(Struct, frozen=True, kw_only=True):
     name: Name
     seat: Seat  # its car is that of `ROSTER[seat]`. A child takes over a seat, with its points
-    nature: Seat  # and its racecraft is that of `ROSTER[nature]`, which it inherits
+    nature: Seat  # its racecraft is that of `ROSTER[nature]`. A child inherits this from its stronger parent
     parents: tuple[Name, ...] = ()
     lines: Lines = {}
 
@@ -54,7 +54,7 @@ class Order(Struct, frozen=True):
 
 
 class Schooling(Struct, frozen=True):
-    """What came of an order."""
+    """The lap times that came of breeding the team-mate."""
 
     before_s: Seconds | None
     laps_s: tuple[Seconds | None, ...]  # of the line that it started from, and then of each generation's leader
@@ -109,10 +109,10 @@ class Season(Struct, frozen=True, kw_only=True):
     cup_id: str
     number: Count  # in the career, from 1
     results: tuple[RoundOrder, ...] = ()
-    evolved: Count = 0  # how many of them the field has evolved after
-    new_stars: tuple[str, ...] = ()  # from the last of them
-    spent: Count = 0  # generations
-    qualifying_s: Seconds | None = None  # these three are of the coming round
+    evolved: Count = 0  # how many of the results the field has evolved after
+    new_stars: tuple[str, ...] = ()  # earned by the latest result
+    spent: Count = 0  # generations that the team-mate has been bred for
+    qualifying_s: Seconds | None = None  # this, `order` and `schooling` belong to the coming round
     order: Order | None = None  # until it has been carried out
     schooling: Schooling | None = None
 
@@ -138,7 +138,7 @@ class Season(Struct, frozen=True, kw_only=True):
 
     @property
     def track(self) -> Track:
-        """Of the coming round."""
+        """The track of the coming round."""
         return self.cup.track(len(self.results))
 
     @property
@@ -165,7 +165,7 @@ class Trophy(Struct, frozen=True):
 
 class Nemesis(Struct, frozen=True):
     name: Name
-    wins: Count = 0  # the races since then in which the player beat it
+    wins: Count = 0  # the races in which the player has beaten it, since it became the nemesis
     losses: Count = 0
 
 
@@ -202,7 +202,7 @@ class Career(Struct, frozen=True, kw_only=True):
 
     @property
     def in_season(self) -> bool:
-        """Whether there is more to do in the latest."""
+        """Whether the latest season still has a race to run, or a result for the field to evolve after."""
         return self.season is not None and (not self.season.over or self.season.must_evolve)
 
     @property
@@ -219,7 +219,7 @@ class Career(Struct, frozen=True, kw_only=True):
         return all(map(self.has_cleared, CUPS[: CUPS.index(cup)]))
 
     def has_raced(self, cup: Cup) -> bool:
-        """Whether the rivals have lines for it."""
+        """Whether the rivals have lines for a cup's tracks."""
         return cup.tracks[0] in self.rivals[0].lines
 
     def rival(self, name: str) -> Rival:

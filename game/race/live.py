@@ -12,7 +12,7 @@ from game.race.state import RaceState
 from physics.units import DT
 
 MOST_CATCH_UP_S = 0.1
-"""After a longer stall the race carries on from where it was."""
+"""A frame runs at most this much of the race, so a stall does not fling the cars forward."""
 WAIT_FOR_BOTS_S = 0.01
 _POSE_FIELDS = ("x", "y", "angle")
 _JUMP = 2.0
@@ -80,7 +80,7 @@ class LiveRace(Footage):
         return latest - moved * (1 - self._unsimulated_s / DT)
 
     def trail(self, index: int) -> np.ndarray:
-        """Only a race that is being recorded leaves one."""
+        """Only a race that is being recorded has a trail."""
         return self.recorder.trail(index) if self.recorder else np.zeros(0, POINT)
 
     def _latest_poses(self) -> np.ndarray:

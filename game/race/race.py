@@ -36,11 +36,11 @@ RIVAL_GIVES_UP_S = 15.0
 BOT_GIVES_UP_AFTER = 3
 """A bot retires if it needs more resets than this in one lap."""
 COOL_DOWN_PACE = 0.75
-"""The most that a player's car uses of its line's speed when it drives itself after the flag."""
+"""After the flag a player's car drives itself, at no more than this share of its line's speed."""
 STAND_IN_PACE = 0.5
-"""The share of that speed which a stand-in uses. It is slower than any level, so that it wins nothing."""
+"""The share of its line's speed that a stand-in uses. This is slower than any level, so it wins nothing."""
 SLOWEST_AVERAGE_MS = 3.0
-"""A race without a player ends for those who cannot average this."""
+"""A race without a player is over once a car at this average speed would have finished."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
 _STEPS_PER_GAP = STEPS_PER_SECOND // 2
 

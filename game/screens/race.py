@@ -51,7 +51,7 @@ from physics.course import Course
 CONTROLS_SHOWN_S = 6.0
 MOST_HINTS_IN_A_QUARTER = 4
 OWN_TAG_SHOWN_S = 1.0
-"""A player's car is named until this long after the start."""
+"""A player's car has a name tag until this long after the start."""
 RESULTS_AFTER_S = 2.0
 VERDICT_SHOWN_S = 10.0
 GIVING_UP = "It will have no result and no replay. A record lap that you set in it is kept."

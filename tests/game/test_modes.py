@@ -238,6 +238,25 @@ def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
         assert not kind.__subclasses__()
 
 
+def examples_in(page):
+    return re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
+
+
+def test_the_manuals_race_without_a_window_runs(capsys):
+    exec(examples_in("architecture.md")[0], {})
+    assert capsys.readouterr().out.count("Finished") == 3
+
+
+def test_the_manuals_mode_is_shown_to_its_results(game, small, road, capsys):
+    names = {}
+    exec(examples_in("modes.md")[0], names)
+    game.start_race(names["FirstToTwoLaps"](small, road, laps=9, rivals=1))
+    race = game.screen.race
+    run(game, 120, lambda: isinstance(game.screen, ResultsScreen))
+    assert max(len(score.laps) for score in race.scores) == 2
+    assert capsys.readouterr().out.count("Finch") == 2
+
+
 def test_a_race_to_watch_follows_the_first_guest_and_then_any_car(game, small, road):
     guest = find_driver("baseline", Course(small, road))
     game.start_race(RaceSetup(small, road, laps=1, rivals=3, players=0, guests=(guest,)))

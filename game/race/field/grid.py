@@ -29,7 +29,7 @@ MAX_PLAYERS = len(PLAYER_LIVERIES)
 SPREAD = 0.018
 """The quickest and the slowest rival lap this share either side of their level."""
 FRONT_ROW = 2
-"""These slots go to two of the slowest third, so that a win has to be raced for. The others are drawn by lot."""
+"""This many grid slots at the front go to rivals from the slowest third. The other slots are drawn by lot."""
 AUTOPILOT_PACE = 0.7
 """The share of the champion's speed at which a player's or a bot's car drives on after the flag."""
 
@@ -76,7 +76,7 @@ def guest_liveries(guests: Sequence[DriverOrBot]) -> list[int]:
 
 
 def guest_entrants(track: Track, guests: Sequence[DriverOrBot], models: Sequence[CarModel]) -> list[Entrant]:
-    """With a name and a livery for each that no other guest has."""
+    """An entrant for each guest, with a name and a livery that no other guest has."""
     courses = (Course(track, model) for model in models)
     return list(
         map(guest_entrant, courses, guests, distinct(map(name_of, guests), PLAYER_NAMES), guest_liveries(guests))

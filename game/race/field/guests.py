@@ -38,7 +38,7 @@ def bred_for(course: Course) -> list[Driver]:
 
 
 def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver]:
-    """Those that race without being asked: the player's drivers for any pair that has no shipped rivals."""
+    """The drivers that race without being ticked: the player's own, for a track and car with no shipped rivals."""
     courses = (Course(*pair) for pair in product(tracks, dict.fromkeys(models)))
     unshipped = (course for course in courses if not shipped_rivals(course))
     # The champion of rivals that were bred from the editor is among those rivals already.
@@ -57,7 +57,7 @@ def candidates(ticks: Ticks) -> list[DriverOrBot]:
 
 
 def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[DriverOrBot]:
-    """Those that are ticked, and then the regulars that have not been taken out. There may be more than a grid."""
+    """The ticked drivers, and then the regulars that are not unticked. There may be more than a grid holds."""
     ticked = [driver for driver in candidates(ticks) if ticks.get(driver.id)]
     return [*ticked, *(driver for driver in regulars(tracks, models) if driver.id not in ticks)]
 

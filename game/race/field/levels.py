@@ -13,11 +13,11 @@ _BETWEEN = {"25": "¼", "5": "½", "75": "¾"}
 LEVELS = [
     level for number, name in enumerate(DIFFICULTIES, 1) for level in (name, *(f"{number}.{part}" for part in _BETWEEN))
 ][: -len(_BETWEEN)]
-"""Slowest first."""
+"""Every level, the slowest first."""
 
 
 def lap_factor(level: str) -> float:
-    """As in `DIFFICULTIES`. Between two of them it falls by the same share at each step."""
+    """A level's lap as a multiple of the champion's. Between two named levels, each step takes off the same share."""
     named = [LEVELS.index(name) for name in DIFFICULTIES]
     return float(np.exp(np.interp(LEVELS.index(level), named, np.log(list(DIFFICULTIES.values())))))
 

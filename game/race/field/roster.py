@@ -17,7 +17,7 @@ class Temperament(NamedTuple):
 
     @property
     def style(self) -> Style:
-        """Of the family that it would rather come from."""
+        """The style of driver that a rival with this temperament prefers to take its line from."""
         if not self.boldness:
             return "balanced"
         return "reckless" if self.boldness > 0 else "cautious"

@@ -13,16 +13,16 @@ from game.storage.stables import forebears_for, stable_for
 from physics.course import Course
 
 OWN_STYLE_WORTH = 0.004
-"""A driver of a rival's own style may miss its lap time by this much more than another."""
+"""A driver of the rival's own style is preferred, even if its lap is this share further from the wanted time."""
 NEAR_CHAMPION = 1.015
 """A rival that laps within this of the champion also has the cautious and the reckless champion's lines."""
 TOO_QUICK = 0.96
-"""Where even the nearest driver laps in less than this share of the time that is wanted, it is slowed."""
+"""If even the best-matched driver laps in less than this share of the wanted time, its speeds are lowered."""
 USUAL_BASELINE = 1.2
 """The baseline's lap as a multiple of a champion's, for where none has been bred."""
 
 Ladders = dict[str, list[Driver]]
-"""For each racing style, its champion first."""
+"""The drivers of each racing style, the champion first."""
 
 
 class Pick(NamedTuple):
@@ -61,12 +61,12 @@ class Stock:
         self._head_start = forebears.GENERATIONS if slower else 0
 
     def lender(self, guest: Driver) -> Driver:
-        """The best of a guest's style that was bred for no longer than it was, not counting a slow start."""
+        """The best stock driver of a guest's style that was bred for no longer than the guest, slow start aside."""
         ladder = self.ladders.get(guest.style, self.ladders["balanced"])
         return next((each for each in ladder if each.generation - self._head_start <= guest.generation), ladder[-1])
 
     def pick(self, lap_factor: float, style: Style) -> Pick:
-        """For a rival that should lap in a multiple of the champion's time."""
+        """The genomes for a rival that should lap in `lap_factor` times the champion's time."""
 
         def miss(driver: Driver) -> float:
             return abs(math.log(self._factor_of(driver) / lap_factor)) - OWN_STYLE_WORTH * (driver.style == style)

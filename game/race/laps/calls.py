@@ -17,7 +17,7 @@ WARNING_S = 1.4
 LEAST_SLOWING_MS = 4.0
 """A corner that takes less than this off the car's speed needs no call."""
 NEEDLESS_SHARE = 0.7
-"""Nor is a call shown to a car that has slowed to this share of its speed."""
+"""A call is hidden once the car has slowed to this share of the corner's speed."""
 
 
 class Call(NamedTuple):
@@ -33,7 +33,7 @@ def _limits_ms(course: Course) -> np.ndarray:
 
 
 class Caller:
-    """For one car. Samples are taken for metres."""
+    """Calls the corners for one car. The track's samples are about a metre apart, so it counts them as metres."""
 
     def __init__(self, course: Course) -> None:
         self._track = course.track

@@ -35,7 +35,7 @@ def fastest_driver(course: Course) -> Driver | None:
 
 
 def _bred(course: Course) -> list[Driver]:
-    """The rivals' own drivers where there are any, so that a run in the lab never takes a medal away."""
+    """The drivers that set the medals. The rivals' come first, so that a run in the lab never takes a medal away."""
     if ladder := _ladder(course):
         return ladder
     fastest = fastest_driver(course)
@@ -43,7 +43,7 @@ def _bred(course: Course) -> list[Driver]:
 
 
 def medals(course: Course, quickly: bool = False) -> list[Medal]:
-    """Gold first, at mean lap times. `quickly` gives none rather than search for a baseline."""
+    """The medals on offer, gold first. With `quickly` there are none if the baseline would have to be searched for."""
     stable = stable_for(course)
     if quickly and not stable:
         return []
@@ -76,7 +76,7 @@ def champion_lap(course: Course) -> Lap | None:
 
 @lru_cache(maxsize=8)
 def _flying_lap(course: Course, driver: Driver, mean_s: float) -> Lap | None:
-    """Timed to take exactly the driver's mean lap, so that to beat its ghost is to earn its medal."""
+    """A driver's lap, stretched to take exactly its mean time, so that beating the ghost earns the medal."""
     (line,) = known_lines(course, [driver.genome])
     if not line.complete:
         return None

@@ -14,7 +14,7 @@ LEAST_DROP_MS = 3.0
 """Braking that sheds less speed than this is ignored."""
 SMOOTHING_POINTS = 7
 JOINED_POINTS = 15
-"""The champion brakes for one waypoint at a time. Stabs this close together are one braking zone."""
+"""The champion brakes for one waypoint at a time. Braking within this many points counts as one zone."""
 APPROACH_M = 60.0
 """Time lost this far before a corner counts against that corner."""
 BRAKING_SEARCH_M = 2 * APPROACH_M
@@ -38,7 +38,7 @@ class Loss(NamedTuple):
 
 
 def braking_zones(lap: Lap) -> list[np.ndarray]:
-    """Runs of the lap's points, as indices. One may cross the start line."""
+    """For each stretch of braking, the indices of the lap's points. A stretch may cross the start line."""
     speed = lap.points["speed_ms"]
     acceleration = uniform_filter1d(np.gradient(speed, lap.points["time_s"]), SMOOTHING_POINTS, mode="wrap")
     widened = maximum_filter1d(acceleration < -BRAKING_MS2, JOINED_POINTS, mode="wrap")

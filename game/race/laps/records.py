@@ -22,7 +22,7 @@ from physics.course import Course
 
 FORMAT = 1
 KEPT = 3
-"""The runners-up are there to fall back on."""
+"""This many of the best laps are kept, so that the next best can stand in for a damaged file."""
 
 Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
 
@@ -80,7 +80,7 @@ def earlier_best_s(course: Course) -> float | None:
 
 
 def latest_best(course: Course) -> Lap | None:
-    """Until there is one under today's physics, a lap under an earlier release's shows the line as well."""
+    """The record lap. Until there is one under today's physics, it is the record under an earlier release's."""
     versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
     return next(filter(None, (load_best(course, physics) for physics in versions)), None)
 

@@ -82,7 +82,7 @@ class Championship(Struct, frozen=True, kw_only=True):
         )
 
     def after(self, race: RaceState) -> "Championship":
-        """With the next round decided by a race as it stands."""
+        """The championship with this race, as it stands, as the result of its next round."""
         return replace(self, results=(*self.results, result_of(race)))
 
     def sequel(self, seed: int) -> "Championship":
@@ -92,7 +92,7 @@ class Championship(Struct, frozen=True, kw_only=True):
         return replace(self, results=(), seed=seed, difficulty=level)
 
     def standings(self) -> list[Standing]:
-        """The player keeps their points under a new name."""
+        """Points belong to names, except that the player keeps theirs after a change of name."""
         return standings_after(self.results, lambda driver: None if driver.is_player else driver.name)
 
     @property

@@ -52,4 +52,4 @@ class EnduranceSetup(RaceSetup):
         return partial(save_all, [partial(remember_lines, self, racers), partial(remember_habits, racers, pupil)])
 
     def level_for_player(self, race: Race) -> None:
-        """Rivals that learn have left their level."""
+        """Rivals that learn no longer drive at their level, so they cannot tell which level would suit."""

@@ -45,7 +45,7 @@ class LinesFile(Struct, kw_only=True):
 
 PROFILE = json_kind(Profile, FORMAT)
 LINES = replace(json_kind(LinesFile, FORMAT), encode=msgspec.json.encode)
-"""Compact, since laying out a long track's lines for reading would hold up a frame."""
+"""This file is written as one line, since laying out a long track's waypoints would hold up a frame."""
 
 
 def _profile_path() -> Path:
@@ -53,13 +53,13 @@ def _profile_path() -> Path:
 
 
 def _lines_paths(setup: RaceSetup) -> list[Path]:
-    """Today's, and then those of earlier physics."""
+    """The file of lines for today's physics, and then the files for earlier physics."""
     fingerprints = course_fingerprints(Course(setup.track, setup.model))
     return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
 
 
 def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
-    """By a rival's name, the last that it learned."""
+    """By a rival's name, the lines that it learned last."""
     files = (store().read(path, LINES) or LinesFile() for path in reversed(_lines_paths(setup)))
     return {name: lines for file in files for name, lines in file.rivals.items()}
 

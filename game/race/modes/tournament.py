@@ -35,7 +35,7 @@ class Tally:
 
 
 class Tournament:
-    """`entries` are by name, and then by track. One that cannot race a track sits it out, in `problems`."""
+    """`entries` are by name and then by track. An entry that cannot race a track sits it out, as `problems` says."""
 
     def __init__(self, entries: dict[str, dict[Track, DriverOrBot]], model: CarModel, laps: int, seed: int) -> None:
         self.problems: list[str] = []
@@ -79,7 +79,7 @@ class Tournament:
         return sorted(self._tallies.values(), key=lambda tally: (-tally.points, sorted(tally.places)))
 
     def _entrants(self, track: Track) -> Iterator[Entrant]:
-        """Nobody is lent a stock line."""
+        """The entries that can race a track on their own waypoints or code. None borrows a stock line."""
         course = Course(track, self._model)
         for index, (name, drivers) in enumerate(self._entries.items()):
             driver = drivers[track]

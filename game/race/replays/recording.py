@@ -22,7 +22,7 @@ from tracks.track import GRID_SLOTS, Track
 MOST_POSES = round(GRID_SLOTS * 2 * 3600 / FRAME_S)
 """Two hours of a full grid. A longer race is still kept whole, with fewer frames a second."""
 MOST_LINE_POINTS = 1_500_000
-"""Of all the lines that a replay keeps for the overlay: about 1,200 laps of a minute each."""
+"""The most points in all the lines that a replay keeps for the overlay: about 1,200 laps of a minute each."""
 MOST_LINES = 10_000
 TRAIL_S = 8.0
 """The overlay shows a car's path over this time."""
@@ -70,11 +70,11 @@ POSE_WITHOUT_AIM = np.dtype(
         ("caption", "<i2"),  # an index into `Replay.captions`, or NOT_RECORDED
     ]
 )
-"""As formats 1 and 2 held it."""
+"""A pose as replay formats 1 and 2 hold it."""
 POSE_WITHOUT_TELEMETRY = np.dtype([*POSE_WITHOUT_AIM.descr, ("aim", "(2,)<f2")])
-"""As format 3 held it. `aim` is from the car, and zero unless it is off its waypoints."""
+"""A pose as format 3 holds it. `aim` is relative to the car, and zero while the car steers at its waypoints."""
 TELEMETRY = {"steer": "<f2", "handbrake": "<f2", "slip_deg": "<f2", "loads_kn": "(4,)<f2"}
-"""NaN in a replay of an earlier format."""
+"""The fields that format 4 added. They are NaN in a replay of an earlier format."""
 POSE = np.dtype([*POSE_WITHOUT_TELEMETRY.descr, *TELEMETRY.items()])
 """One car in one frame, as replay files hold it."""
 
@@ -86,7 +86,7 @@ CHANNELS = (
     "worst_tyre_wear_share",
     "target_waypoint",
 )
-"""What telemetry has beside a lap's points."""
+"""The columns of telemetry that are not in a lap's points."""
 _SLIP_FROM_MS = 1.0
 
 
@@ -118,7 +118,7 @@ def target_of(intent: Intent | None) -> int:
 
 
 def channels_of(poses: np.ndarray) -> np.ndarray:
-    """One car's, as [pose, channel]. Waypoints count from 1, as in the overlay."""
+    """The `CHANNELS` of one car's poses, as [pose, channel]. Waypoints count from 1, as in the overlay."""
     controls = poses["steer"], poses["controls.throttle"], poses["braking"], poses["handbrake"]
     loads_n = (1000 * poses["loads_kn"].astype(float)).round()
     target = np.where(poses["target"] < 0, np.nan, poses["target"] + 1.0)
@@ -126,7 +126,7 @@ def channels_of(poses: np.ndarray) -> np.ndarray:
 
 
 class PoseWriter:
-    """Fills in all of a frame that the cars themselves can tell."""
+    """Fills in the fields of a frame that come from the cars' own records."""
 
     def __init__(self, cars: np.ndarray) -> None:
         self._cars = cars

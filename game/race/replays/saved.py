@@ -104,7 +104,7 @@ def new_replay_path() -> Path:
 
 
 def save_replay(path: Path, replay: Replay) -> None:
-    """Older replays of its kind make room for it."""
+    """Save a replay, and delete the oldest races or time trials if there are now too many."""
     store().write(path, REPLAY, replay)
     for old, room in room_left(saved_replays()).items():
         if room < 0 and old != path:
@@ -231,7 +231,7 @@ def _check_range(values: np.ndarray) -> None:
 
 
 def _track(header: Header) -> Track:
-    """The one that is loaded already if it has not changed since, for the sake of its baked ground."""
+    """The replay's track. If the same track is loaded already that one is used, since its ground is baked."""
     if header.track_id in track_ids():
         with contextlib.suppress(InputError):
             if (track := load_track(header.track_id)).layout == header.track:

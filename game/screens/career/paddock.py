@@ -66,14 +66,14 @@ class Paddock(ABC):
 
     @property
     def breeding(self) -> Progress | None:
-        """How far the team-mate's has got, while it goes on."""
+        """How far the team-mate's breeding has got, while it goes on."""
         return self._breeding.progress if self._breeding and not self._breeding.done else None
 
     def breed(self, order: Order) -> None:
         self.keep(with_order(self.career, order))
 
     def once_bred(self, then: Callable[[], object]) -> None:
-        """Unless the player gives up waiting."""
+        """Wait for the team-mate's breeding and call `then`, unless the player gives up waiting."""
         if job := self._breeding_job():
             self.app.wait(job, f"BREEDING {self.career.mate.name.upper()}")
             self.update()
@@ -94,7 +94,7 @@ class Paddock(ABC):
         return self._breeding if order else None
 
     def evolution(self) -> Job[Career]:
-        """Of the field after the last result. It starts now, unless it has for the career as it is."""
+        """The job that evolves the field after the last result. It starts now, unless it has started already."""
         return self._evolving.job_for(self.career)
 
     def _start_evolving(self, career: Career) -> Job[Career]:

@@ -42,7 +42,7 @@ class Route(Paddock):
 
 
 def enter(app: Host, path: Path | None, career: Career) -> None:
-    """Without a path it is new. The player becomes its driver, unless they were already and have changed since."""
+    """Open a career, or without a path begin one. Changing to another career takes on its driver's name and colours."""
     route = Route(app, OpenSave(CAREERS, career, path))
     if not path or path.stem != app.preferences.career:
         app.preferences.identity = career.identity
@@ -53,7 +53,7 @@ def enter(app: Host, path: Path | None, career: Career) -> None:
 
 
 def open_career(app: Host) -> None:
-    """The one that was played last, or a new one."""
+    """Open the career that was played last, or offer a new one."""
 
     def show(found: tuple[Path, Career] | None) -> None:
         if found:

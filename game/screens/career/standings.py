@@ -25,7 +25,7 @@ WON = FRect(856, 341, 360, 251)
 
 
 class SeasonScreen(CareerPage):
-    """The field evolves behind it."""
+    """The field evolves in the background while this is shown."""
 
     def __init__(self, paddock: Paddock) -> None:
         super().__init__(paddock)

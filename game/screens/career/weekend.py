@@ -162,7 +162,7 @@ class WeekendScreen(CareerPage):
 
 
 def _note_on(entrant: Entrant, career: Career) -> tuple[str, Colour]:
-    """The most telling thing about an entrant."""
+    """A few words about an entrant for its row of the grid, and their colour."""
     if entrant.is_player:
         return "", MUTED
     if entrant.is_guest:

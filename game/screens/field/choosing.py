@@ -127,7 +127,7 @@ class FieldScreen(Page):
             self._portraits.draw(canvas, row.model, row.livery, (CARD.centerx, CARD.top + 104), 44)
 
     def _read_rows(self, question: FieldQuestion) -> list[_Row]:
-        """Those with waypoints for the most of the tracks come first, and bots last."""
+        """Drivers with waypoints for the most tracks come first, and bots last."""
         cars = field_cars(question.car_ticks, self._own_cars)
         guests = chosen_guests(question.ticks, self._tracks, cars)
         liveries = {guest.id: livery for guest, livery in zip(guests, guest_liveries(guests), strict=True)}

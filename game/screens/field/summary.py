@@ -43,7 +43,7 @@ def field_question(preferences: Preferences, tracks: Sequence[Track], own_cars: 
 
 
 def summarise(question: FieldQuestion) -> FieldSummary:
-    """It reads the library, so it is for a lookup."""
+    """This reads the library, so ask it through a lookup."""
     cars = field_cars(question.car_ticks, question.own_cars)
     guests = chosen_guests(question.ticks, question.tracks, cars)
     courses = [Course(track, model) for track in question.tracks for model in cars]
@@ -103,7 +103,7 @@ def _cars(summary: FieldSummary, models: set[CarModel]) -> str:
 
 
 def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
-    """What the player most needs to know of it, if anything."""
+    """What the player most needs to know about the field, if anything."""
     if unbred := [course for course in summary.unbred if course.model in stock]:
         first = unbred[0].track
         cars = _cars(summary, {course.model for course in unbred if course.track is first})

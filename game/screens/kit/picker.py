@@ -34,7 +34,7 @@ Sitting = tuple[CarModel, int, int]
 
 
 def tracks_on_offer() -> dict[str, Track]:
-    """As they are on disk now, in the menus' order. One that cannot be read is reported and left out."""
+    """The tracks as they are on disk now, in the menus' order. An unreadable one is reported and left out."""
     found = {}
     shipped = list(suited_cars())
     names = sorted(track_ids(), key=lambda name: shipped.index(name) if name in shipped else len(shipped))
@@ -48,7 +48,7 @@ def tracks_on_offer() -> dict[str, Track]:
 
 
 def cars_on_offer() -> dict[str, CarModel]:
-    """As they are on disk now, each measured. One that cannot be read or driven is reported and left out."""
+    """The cars as they are on disk now, each measured. One that cannot be read or driven is reported and left out."""
     found = {}
     for name in [*shipped_car_ids(), *own_car_files()]:
         try:
@@ -86,7 +86,7 @@ class Picker:
         return Course(self.track, self.model)
 
     def add_car(self, model: CarModel) -> None:
-        """One that has been added since this was built. The choices that are on show offer it too."""
+        """Offer a car that was added after this was built, in the choices that are already on show too."""
         if model.id not in self.cars:
             self._car_ids.append(model.id)
         self.cars[model.id] = model
@@ -106,7 +106,7 @@ class Picker:
         return self.cars[name]
 
     def _track(self, name: str) -> Track:
-        """One that has been added since this was built is loaded now."""
+        """A track that was added after this was built is loaded now."""
         if name not in self.tracks:
             self.tracks[name] = load_track(name)
         return self.tracks[name]

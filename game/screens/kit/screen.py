@@ -34,7 +34,7 @@ _PAD_HINTS = {"Enter": "A", "Esc": "B"}
 
 
 class WayBack(NamedTuple):
-    """From a race to where it was started, if that is not the main menu."""
+    """The way from a race back to where it was started, if that is not the main menu."""
 
     label: str
     go: Callable[[], object]
@@ -72,7 +72,7 @@ class Host(Protocol):
         """Hold the screen and show the job's progress until it is delivered, or the player leaves with Esc."""
 
     def show_menu(self) -> None:
-        """The title, with the focus where it was left."""
+        """Show the title, with the focus where it was left."""
 
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
@@ -89,7 +89,7 @@ class Host(Protocol):
 
 
 class Screen(ABC):
-    """One that reads files or drives cars to be built is shown with `app.load`, and so is built on another thread."""
+    """A screen that is slow to build is shown with `app.load`, which builds it on another thread."""
 
     raw_input = False
     """Whether a gamepad's presses arrive as `PAD_PRESS`. If not, they arrive as the arrow keys, Enter and Esc."""
@@ -128,7 +128,7 @@ class Screen(ABC):
         return self.watch(Lookup(lambda question: self.app.jobs.run(lambda: find(question), queue=queue)))
 
     def watch(self, lookup: Lookup[K, T]) -> Lookup[K, T]:
-        """The same, for a lookup that starts its own jobs."""
+        """Drop a lookup's answer whenever this screen is hidden. This is for a lookup that starts its own jobs."""
         self._lookups.append(lookup)
         return lookup
 

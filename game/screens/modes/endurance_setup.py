@@ -24,7 +24,7 @@ ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lin
 RESET = "Reset the rivals"
 CONFIRM_RESET = "Really forget it all?"
 ROLES = {1: "Drive", 0: "Watch"}
-"""By the number of players."""
+"""What the player does, by the number of players."""
 RIVALS_PER_COLUMN = 6
 
 
@@ -66,7 +66,7 @@ class EnduranceSetupScreen(PickerScreen):
         self.app.load(lambda: EnduranceScreen(self.app, setup))
 
     def _forget(self) -> None:
-        """The first press only asks."""
+        """The first press only asks whether the player is sure."""
         if self._reset.label != CONFIRM_RESET:
             self._reset.label = CONFIRM_RESET
             return

@@ -88,7 +88,7 @@ class JoiningScreen(Page):
             self.app.notify(f"All {MAX_PLAYERS} seats are taken.")
 
     def _leave(self, seat: int) -> None:
-        """Those after it move up, with their cars."""
+        """The players in later seats move up, with their cars."""
         car_ids = self._car_ids()
         car_ids.append(car_ids.pop(seat))
         self.app.preferences.player_cars = tuple(car_ids)
@@ -96,7 +96,7 @@ class JoiningScreen(Page):
         cue("back")
 
     def _car_ids(self) -> list[str]:
-        """For every seat, taken or not."""
+        """The car of every seat, whether or not a player has taken it."""
         preferences = self.app.preferences
         kept = [*preferences.player_cars, *[""] * MAX_PLAYERS][:MAX_PLAYERS]
         return [car_id if car_id in self.picker.cars else preferences.car for car_id in kept]

@@ -84,7 +84,7 @@ class RecordsScreen(MenuScreen):
 
     @property
     def records(self) -> list[Record]:
-        """Of the page that is showing."""
+        """The rows of the page that is showing."""
         return [self._found.get(course) or self._awaited(course) for course in self._courses()]
 
     def _export(self) -> None:

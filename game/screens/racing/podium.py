@@ -26,7 +26,7 @@ from physics.specs import CarModel
 
 FLOOR = 548
 STEPS = (FRect(515, 342, 250, 206), FRect(258, 368, 250, 180), FRect(772, 390, 250, 158))
-"""The winner's first."""
+"""The podium's steps, the winner's first."""
 TROPHY_HEIGHTS = (186, 140, 124)
 RISES_AT_S = (1.5, 0.8, 0.1)
 RISING_S = 0.6
@@ -105,7 +105,7 @@ class PodiumScreen(MenuScreen):
         return f"{own.name} is the champion" if place == 1 else f"{own.name} finished {ordinal(place)}"
 
     def _draw_step(self, canvas: Canvas, index: int) -> None:
-        """It comes up through the floor."""
+        """A step of the podium, which rises through the floor."""
         row = self.ceremony.rows[index]
         to_go = 1 - min(max((self._time_s - RISES_AT_S[index]) / RISING_S, 0), 1)
         box = STEPS[index].move(0, (STEPS[index].height + TROPHY_HEIGHTS[index]) * to_go**3)

@@ -16,7 +16,7 @@ from game.widgets.canvas import BOLD, Canvas
 from game.widgets.palette import ACCENT, NIGHT
 
 OVERLAY, LAB = "overlay", "lab"
-"""As `Preferences.prompted` has them."""
+"""The prompts' names in `Preferences.prompted`."""
 SETTLED_S = 14.0
 """By this time in a race the start is over, and the hints for the controls have gone."""
 SHOWN_FOR_S = 8.0
@@ -33,7 +33,7 @@ class OverlayPrompt:
         self._app = app
         self._race = race
         self.rival: Score | None = None
-        """The one that it names, while it does."""
+        """The rival that the prompt names, while the prompt is shown."""
         self._until_s = 0.0
 
     def message(self, nearest: Callable[[], Score], overlay_is_on: bool) -> Message | None:
@@ -75,7 +75,7 @@ class LabPrompt:
 
     @classmethod
     def for_results(cls, app: Host, race: Race, leave: Callable[[], object]) -> LabPrompt | None:
-        """None for a player who has had it, or whose lab is at work."""
+        """None for a player who has seen the prompt before, or whose lab is at work."""
         best = next(filter(_is_bred, race.standings()), None)
         if LAB in app.preferences.prompted or app.lab.training or not best or best.entrant.is_guest:
             return None

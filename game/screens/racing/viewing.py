@@ -36,12 +36,12 @@ from game.widgets.palette import NIGHT, PANEL, TEXT, WARNING
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
 DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
-"""Of the standings, by the number of players. All twelve would hide the road ahead."""
+"""How many rows of the standings are shown, by the number of players. All twelve would hide the road ahead."""
 DRIVERS_FOOT, SPECTATORS_FOOT = 130, 200
 """The car keeps this far above the bottom of the HUD, clear of the hints and of a replay's controls."""
 NAMED_WITHIN_M = 40.0
 NAMED_AHEAD, NAMED_BEHIND = 2, 1
-"""So many of the cars within that distance of the followed one have their names on show."""
+"""This many cars ahead and behind have name tags, if they are within `NAMED_WITHIN_M` of the followed car."""
 
 
 class ViewingScreen(PlayScreen, Generic[F]):
@@ -70,7 +70,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return self._driving and self.scene.subject != self._own_car
 
     def hud_canvas(self, pane: pygame.Surface) -> Canvas:
-        """It ends where the overlay's caption begins."""
+        """A pane's canvas for the HUD, which ends where the overlay's caption begins."""
         canvas = pane_canvas(pane, len(self.scene.subjects))
         if self.shown:
             canvas.height -= CAPTION_HEIGHT
@@ -114,7 +114,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return self.nearest(self.scene.live.race.scores)
 
     def nearest(self, scores: Sequence[Score]) -> Score:
-        """To the driver's own car. A player only counts where there is no rival."""
+        """The car that is nearest to the driver's own. A player's car is chosen only if there is no rival."""
         race = self.scene.live.race
         x, y = race.cars["x"], race.cars["y"]
         distances_m = np.hypot(x - x[self._own_car], y - y[self._own_car])
@@ -255,7 +255,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return unevolved_for(race.course_of(race.scores[index]), intent.genome) if intent else None
 
     def _bot_subject(self, score: Score) -> Subject:
-        """Its senses are read afresh, so a replay shows them too, without running any code."""
+        """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
         race = self.scene.live.race
         path = self.scene.live.trail(score.index)
         x, y, angle = self.scene.poses[score.index].tolist()
