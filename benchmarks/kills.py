@@ -12,7 +12,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training
 from ai.search.method import Settings
 from assets.folders import ROOT
 from benchmarks.save_kinds import NUMBERS, SaveKind, save_kinds
@@ -47,7 +47,7 @@ def _train_and_save(track: Track, said: Connection, seed: float) -> None:
 
     def train(run: Run) -> None:
         while True:
-            say("saving", RUN, run.training.generation + 1)
+            say("saving", RUN, run.generation + 1)
             say("saved", RUN, run.step().generation)
 
     def save(name: str, kind: SaveKind) -> None:
@@ -119,7 +119,7 @@ def measure(kills: int, seed: int) -> Counter[str]:
         counts["lost or damaged"] += len(problems)
         for problem in problems:
             print(f"After kill {counts['kills']}: {problem}")
-    unbroken = Training(course, begin(course, SETTINGS, Workers(0)), Workers(0))
+    unbroken = Training(course, SETTINGS, Workers(0))
     for _ in range(_generation()):
         unbroken.step()
     counts["generations"] = _generation()

@@ -13,7 +13,7 @@ from ai.search.method import Settings
 from benchmarks.scratch import scratch_game
 from game.app import FRAME_RATE, App
 from game.drawing.stage import FOLLOW, WHOLE_LAP
-from game.screens.lab.actions import start_training
+from game.screens.kit.training import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.inside.screen import InsideScreen
 from game.screens.lab.timeline import LIVE

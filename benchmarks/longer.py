@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training
 from ai.search.method import Settings, Technical
 from benchmarks.library import SEEDS, Laps, laps_of
 from benchmarks.long_circuits import circuit_file
@@ -28,7 +28,7 @@ def champions(track_name: str, car_id: str, settings: Settings, generations: Seq
     """Of one run, after each number of generations."""
     course = Course(load_track(track_name), load_car(car_id))
     workers = Workers(0)
-    training = Training(course, begin(course, settings, workers), workers)
+    training = Training(course, settings, workers)
     genomes = []
     for generation in generations:
         while training.generation < generation:

@@ -20,7 +20,7 @@ import pymunk
 from ai.library import shipped_stable
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
-from ai.runs.training import Checkpoint, Training, begin
+from ai.runs.training import Checkpoint, Training
 from ai.search.method import DEFAULT_POPULATION, Method, Settings
 from ai.trials.trial import GenomeTrials
 from assets.folders import ROOT
@@ -87,7 +87,7 @@ def _under_way(method: Method, workers: Workers) -> Checkpoint:
     """A run that is past its first generations, which are not typical."""
     track = load_track(TRACK)
     model = load_car(CAR)
-    training = Training(Course(track, model), begin(Course(track, model), Settings(method=method), workers), workers)
+    training = Training(Course(track, model), Settings(method=method), workers)
     for _ in range(UNTIMED_GENERATIONS):
         training.step()
     return training.checkpoint

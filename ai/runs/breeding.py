@@ -1,6 +1,5 @@
 """Breeding a field of rivals: champions, and below each a ladder of slower drivers on other lines."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,11 +11,10 @@ from msgspec import structs
 from ai.library import Driver, Stable
 from ai.parallel.workers import Workers
 from ai.runs import forebears
-from ai.runs.judging import JUDGING_SEEDS, judge
-from ai.runs.training import Training, begin
+from ai.runs.judging import JUDGING_SEEDS, baseline_from, judge
+from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.search.origins import NoJumpError
-from ai.trials.baseline import find_baseline
 from ai.trials.fitness import RACING_STYLES, Style, total_cost
 from ai.trials.line import record_lines
 from ai.waypoints.genome import Genome
@@ -26,10 +24,8 @@ POPULATION = 64
 GENERATIONS, SHARED_GENERATIONS = 82, 56
 """After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
 STUNT_GENERATIONS = 10
-SIDE_GENERATIONS, SIDE_PACE, LEANS = forebears.GENERATIONS, forebears.FIRST_PACE, forebears.LEANS
-"""The slow starts' figures, under the names that scripts import."""
-FEWEST_GENERATIONS = 5
-"""A quick breeding overruns its time on a busy machine rather than stop short of these."""
+SIDE_GENERATIONS = forebears.GENERATIONS
+"""Of each family's slow start."""
 FINAL_SEEDS = range(2000, 2007)
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
@@ -42,39 +38,35 @@ CHAMPION_VALID_SHARE = 0.99
 """Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
 
 _FEWEST_RUNGS = 2
-_SELECTING_COST = 1.8  # how long choosing and timing a ladder takes, times `Training.judging_s`
 
 Watch = Callable[[Training], object]
-
-
-def breed_stable(course: Course, effort: float = 1.0) -> Stable:
-    """A ladder for each racing style, and a stunt driver if there is a jump. `effort` scales the generations."""
-    stable, _ = breed_with_forebears(course, effort)
-    return stable
 
 
 def breed_with_forebears(
     course: Course, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
 ) -> tuple[Stable, Stable]:
-    """`breed_stable`, and the slower drivers that were met on the way to it. `watch` sees every racing generation."""
+    """A ladder for each racing style, with a stunt driver if there is a jump; and the slower drivers met on the way.
+
+    `effort` scales the generations that follow the slow starts. `watch` sees every racing generation.
+    """
     workers = workers or Workers(0)
     families = forebears.raise_families(course, workers, SIDE_GENERATIONS, watch)
     founder = families["balanced"][-1]
-    trunk = _start_run(course, Settings(population=POPULATION), workers, founder.genome)
-    families["balanced"] += _descended(founder, _train_until(trunk, round(effort * SHARED_GENERATIONS), watch))
+    trunk = Training(course, Settings(population=POPULATION), workers, founder.genome, holds_finals=False)
+    families["balanced"] += _descended(founder, _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch))
     finalists = []
     for style in RACING_STYLES:
         fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
-        branch = Training(course, fork, workers, proves=False)
-        _train_until(branch, round(effort * GENERATIONS), watch)
+        branch = Training(course, fork, workers, holds_finals=False)
+        _sampled_leaders(branch, round(effort * GENERATIONS), watch)
         finalists += _descended(founder, branch.finalists())
 
     earlier = judge(course, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
     ladders = [_ladder_of(champion, promising) for champion in _choose_champions(course, finalists, workers)]
     with suppress(NoJumpError):
-        stunt = _start_run(course, Settings(style="stunt", population=POPULATION), workers)
-        _train_until(stunt, round(effort * STUNT_GENERATIONS))
+        stunt = Training(course, Settings(style="stunt", population=POPULATION), workers, holds_finals=False)
+        _sampled_leaders(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
     stable = _select(course, ladders, workers)
     kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
@@ -106,53 +98,22 @@ def _forebear_id(driver: Driver) -> str:
     return f"{driver.track}-{driver.car}-{driver.style}-generation-{driver.generation}"
 
 
-def breed_quickly(
-    course: Course,
-    workers: Workers,
-    seconds: float,
-    report: Callable[[float, float | None, float], object] = lambda *_: None,
-    start: Genome | None = None,
-    fewest_generations: int = 0,
-) -> Stable:
-    """One balanced ladder in about this time. `report` is told the share done, the best lap and the baseline's.
-
-    From a `start`, only the waypoints evolve, since the editor that asks for this keeps nothing else.
-    """
-    began = time.monotonic()
+def breed_quickly(course: Course, workers: Workers, generations: int, start: Genome | None, watch: Watch) -> Stable:
+    """One balanced ladder. From a `start`, only the waypoints evolve, since the editor keeps nothing else."""
     settings = Settings(population=POPULATION * max(workers.count, 1), technique="all" if start is None else "none")
-    training = _start_run(course, settings, workers, start)
-    training_began = time.monotonic()
-
-    def has_time() -> bool:
-        now = time.monotonic()
-        checkpoint = training.checkpoint
-        selecting_s = _SELECTING_COST * training.judging_s * (now - training_began) / checkpoint.simulated_s
-        report(
-            min((now - began) / seconds, 1.0) if seconds else 1.0, checkpoint.history[-1].best_s, checkpoint.baseline_s
-        )
-        return now + selecting_s < began + seconds or training.generation < (fewest_generations or FEWEST_GENERATIONS)
-
-    leaders = _train_while(training, has_time)
+    training = Training(course, settings, workers, start, holds_finals=False)
+    leaders = _sampled_leaders(training, generations, watch)
     return _select(course, [[training.champion(), *leaders]], workers)
 
 
-def _start_run(course: Course, settings: Settings, workers: Workers, start: Genome | None = None) -> Training:
-    return Training(course, begin(course, settings, workers, start), workers, proves=False)
-
-
-def _train_while(training: Training, going: Callable[[], bool], watch: Watch = lambda _: None) -> list[Driver]:
-    """The leaders of the `SAMPLED` generations. A new run always tries one generation."""
+def _sampled_leaders(training: Training, generations: int, watch: Watch = lambda _: None) -> list[Driver]:
+    """Train up to a generation, and return the leaders of the `SAMPLED` ones. A new run always tries one."""
     leaders = []
-    while not training.generation or going():
-        training.step()
+    for leader in training.evolve(max(generations, 1)):
         watch(training)
-        if training.generation in SAMPLED:
-            leaders.append(training.leader())
+        if leader.generation in SAMPLED:
+            leaders.append(leader)
     return leaders
-
-
-def _train_until(training: Training, generations: int, watch: Watch = lambda _: None) -> list[Driver]:
-    return _train_while(training, lambda: training.generation < generations, watch)
 
 
 def _choose_champions(course: Course, finalists: list[Driver], workers: Workers) -> list[Driver]:
@@ -164,7 +125,7 @@ def _choose_champions(course: Course, finalists: list[Driver], workers: Workers)
 
 def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
     """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
-    (found,) = workers.map(find_baseline, [(course,)])
+    found = baseline_from(workers, course)
     candidates = [driver for ladder in ladders for driver in ladder]
     *timed, baseline = judge(course, [*candidates, Driver.of(found.genome)], workers)
     baseline_s = baseline.mean_s or found.lap_s

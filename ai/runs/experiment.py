@@ -12,7 +12,7 @@ from msgspec import structs
 
 from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS
-from ai.runs.training import Generation, Training, begin
+from ai.runs.training import Generation, Training
 from ai.search.method import MAX_SEED, Settings
 from ai.trials.trial import mean_lap, run_trials
 from ai.waypoints.genome import Genome
@@ -29,7 +29,7 @@ TIMED_LEADERS = 40
 class Budget(NamedTuple):
     """A run ends with the generation that reaches any of these."""
 
-    laps: float = math.inf
+    laps: float = math.inf  # the distance that all its cars have driven, so a car that crashes counts up to the crash
     generations: float = math.inf
     seconds: float = math.inf
 
@@ -79,26 +79,26 @@ def _run(experiment: Experiment, seed: int, value: Value) -> RunResult:
     course, budget = experiment.course, experiment.budget
     settings = structs.replace(experiment.settings, seed=seed, **{experiment.varied: value})
     began = time.monotonic()
-    training = Training(course, begin(course, settings, Workers(0), experiment.start), Workers(0))
+    training = Training(course, settings, Workers(0), experiment.start)
     leaders = []
-    used = 0.0
-    while used < 1:
+    summaries = []
+    report("Breeding", 0.0)
+    for leader in training.evolve(quiet=True):
+        laps = int(training.checkpoint.driven_m / course.track.length_m)
+        leaders.append(leader.genome)
+        summaries.append(structs.replace(training.checkpoint.history[-1], laps=laps))
+        used = max(np.divide(Budget(laps, training.generation, time.monotonic() - began), budget))
+        if used >= 1:
+            break
         report("Breeding", used)
-        with unreported():
-            training.step()
-        leaders.append(training.leader().genome)
-        spent = Budget(training.checkpoint.laps, training.generation, time.monotonic() - began)
-        used = max(np.divide(spent, budget))
 
     with unreported():
         timed = np.unique(np.linspace(0, len(leaders) - 1, TIMED_LEADERS).round().astype(int)).tolist()
         outcomes = run_trials(course, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()
     steps = [
-        CurvePoint(i + 1, training.checkpoint.history[i], mean_lap([outcome]), len(outcome.valid_times))
+        CurvePoint(i + 1, summaries[i], mean_lap([outcome]), len(outcome.valid_times))
         for i, outcome in zip(timed, outcomes, strict=True)
     ]
     champion = verdict.champion
-    return RunResult(
-        value, seed, champion.mean_s, champion.valid_share, verdict.baseline_s, training.checkpoint.laps, steps
-    )
+    return RunResult(value, seed, champion.mean_s, champion.valid_share, verdict.baseline_s, laps, steps)

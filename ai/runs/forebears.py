@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.search.origins import smooth_start
 from ai.trials.fitness import RACING_STYLES, Style
@@ -48,12 +48,11 @@ def raise_families(
     (starts,) = workers.map(slow_starts, [(course,)])
     for seed, (style, first) in enumerate(starts.items(), 1):
         settings = Settings(style=style, population=POPULATION, seed=seed, technique="none", speed_change=SPEED_CHANGE)
-        training = Training(course, begin(course, settings, workers, first), workers)
+        training = Training(course, settings, workers, first)
         families[style] = []
-        for _ in range(generations):
-            training.step()
+        for leader in training.evolve(generations):
             watch(training)
-            families[style].append(training.leader())
+            families[style].append(leader)
     return families
 
 

@@ -6,10 +6,18 @@ from msgspec import structs
 
 from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
+from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.trial import Outcome, mean_jump, mean_lap
+from assets.progress import report
 from physics.course import Course
 
 JUDGING_SEEDS = range(1000, 1004)
+
+
+def baseline_from(workers: Workers, course: Course) -> Baseline:
+    """`find_baseline`, driven by a worker."""
+    report("Finding the baseline")
+    return workers.map(find_baseline, [(course,)])[0]
 
 
 def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) -> Driver:

@@ -1,6 +1,8 @@
 """A training run, one generation at a time. The caller owns the workers, the clock and the storage."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from enum import IntEnum
 from itertools import zip_longest
 from operator import call
@@ -11,7 +13,7 @@ from msgspec import Struct, structs
 
 from ai.library import MAX_FITNESS, Driver, course_fingerprint, course_fingerprints
 from ai.parallel.workers import Workers
-from ai.runs.judging import with_times
+from ai.runs.judging import baseline_from, with_times
 from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes
 from ai.search.classic import Classic
 from ai.search.method import Method, Search, Settings
@@ -23,6 +25,7 @@ from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
 from ai.waypoints.genome import Genome
 from ai.waypoints.stored import StoredGenome, Techniques, Waypoint, as_rows
 from assets.files import InputError
+from assets.progress import unreported
 from physics.course import Course
 from tracks.track import Track
 
@@ -52,7 +55,7 @@ class Generation(Struct, frozen=True):
     best_jump_m2: float = 0.0
     mean_jump_m2: float = 0.0
     finished: float | None = None  # the share that did
-    laps: int | None = None  # driven by the run so far
+    laps: int | None = None  # completed by the run so far
     diversity_m: float | None = None
     mutation: float | None = None
     furthest_m: float | None = None
@@ -71,8 +74,10 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     proven_technique: Techniques = ()
     families: list[int] = []  # of `ranked`, in a run of `classic`
     history: list[Generation] = []
-    laps: int = 0
+    laps: int = 0  # completed
+    driven_m: float = 0.0  # by all cars, in unfinished laps too
     simulated_s: float = 0.0
+    fitness_digest: str = ""  # of the fitness file that scored the last generation
 
     @property
     def kept(self) -> list[Genome]:
@@ -108,23 +113,6 @@ class _Stream(IntEnum):
     MIGRATION = 4
 
 
-def begin(course: Course, settings: Settings, workers: Workers, start: Genome | None = None) -> Checkpoint:
-    """The checkpoint of a run that has yet to try its first generation. Without `start` it is from scratch."""
-    # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
-    jobs = [
-        (_prepare, course, settings, start),
-        *[(_bake_ground, course.track)] * (workers.count - 1),
-    ]
-    (baseline, first), *_ = workers.map(call, jobs)
-    return Checkpoint(
-        settings=settings,
-        fingerprint=course_fingerprint(course),
-        baseline=as_rows(baseline.genome.waypoints),
-        baseline_s=baseline.lap_s,
-        ranked=[],
-    ).keeping([first])
-
-
 def has_stalled(history: Sequence[Generation], style: Style) -> bool:
     """Whether its last generations are no better than those before. Medians are compared, as conditions vary."""
     recent = history[-2 * STALL_GENERATIONS :]
@@ -145,12 +133,25 @@ def can_resume(course: Course, checkpoint: Checkpoint) -> bool:
     return checkpoint.fingerprint in course_fingerprints(course)
 
 
-def under_todays_physics(course: Course, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
+def _first_checkpoint(course: Course, settings: Settings, workers: Workers, start: Genome | None) -> Checkpoint:
+    # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
+    jobs = [(_prepare, course, settings, start), *[(_bake_ground, course.track)] * (workers.count - 1)]
+    (baseline, first), *_ = workers.map(call, jobs)
+    return Checkpoint(
+        settings=settings,
+        fingerprint=course_fingerprint(course),
+        baseline=as_rows(baseline.genome.waypoints),
+        baseline_s=baseline.lap_s,
+        ranked=[],
+    ).keeping([first])
+
+
+def _under_todays_physics(course: Course, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
     """A checkpoint that `can_resume`, with the baseline that its next generations are to be measured against."""
     current = course_fingerprint(course)
     if checkpoint.fingerprint == current:
         return checkpoint
-    (baseline,) = workers.map(find_baseline, [(course,)])
+    baseline = baseline_from(workers, course)
     waypoints = as_rows(baseline.genome.waypoints)
     return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
 
@@ -166,25 +167,30 @@ def _prepare(course: Course, settings: Settings, start: Genome | None) -> tuple[
 class Training:
     """A run under way. `checkpoint` is replaced after each step, and is all that there is to save.
 
-    Without `proves` it holds no finals on the way, which suits a short run whose champion is chosen elsewhere.
+    A `plan` of settings begins a new run, from the genome `start` or else from scratch. A checkpoint resumes a run.
+    Without `holds_finals`, no champion is chosen on the way, which suits a short run that is judged elsewhere.
     Settings that name a fitness file need its `measure`, since a stored name never runs any code.
     """
 
     def __init__(
         self,
         course: Course,
-        checkpoint: Checkpoint,
+        plan: Settings | Checkpoint,
         workers: Workers,
-        proves: bool = True,
+        start: Genome | None = None,
+        *,
+        holds_finals: bool = True,
         measure: Measure | None = None,
     ) -> None:
-        if checkpoint.settings.fitness and not measure:
-            name = checkpoint.settings.fitness
+        self.settings = plan if isinstance(plan, Settings) else plan.settings
+        if (name := self.settings.fitness) and not measure:
             raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
-        self._proves = proves
+        if isinstance(plan, Settings):
+            self.checkpoint = _first_checkpoint(course, plan, workers, start)
+        else:
+            self.checkpoint = _under_todays_physics(course, plan, workers)
         self.course = course
-        self.checkpoint = checkpoint
-        self.settings = checkpoint.settings
+        self._holds_finals = holds_finals
         self._workers = workers
         self._search = SEARCHES[self.settings.method](course.track, self.settings)
         self._search.measure = measure or self.settings.weights
@@ -204,8 +210,20 @@ class Training:
         cars = len(self.finalists()) * FINAL_TRIALS + _SMALL_BATCH_CARS
         return cars * (FULL_TRIAL.laps + 1) * self.checkpoint.baseline_s
 
-    def step(self) -> None:
-        """Breed a generation and try it, all under the same new conditions."""
+    def evolve(
+        self, generations: float = math.inf, goes_on: Callable[[], bool] = lambda: True, quiet: bool = False
+    ) -> Iterator[Driver]:
+        """The leader of each new generation, until the run has had `generations` in all or `goes_on` says no.
+
+        `quiet` hides the progress within a generation, for a caller that reports progress of its own.
+        """
+        while self.generation < generations and goes_on():
+            with unreported() if quiet else nullcontext():
+                leader = self.step()
+            yield leader
+
+    def step(self) -> Driver:
+        """Breed a generation and try it, all under one new seed. Returns its leader."""
         stint = self._limited(self._search.stint)
         # A lone worker may as well do it all, which leaves this process to the game's frames.
         if self._workers.count == 1 and not self.settings.fitness:
@@ -213,9 +231,10 @@ class Training:
             ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
         else:
             self._try_generation(stint)
-        if self._proves and self.generation % PROVE_EVERY == 0:
+        if self._holds_finals and self.generation % PROVE_EVERY == 0:
             best = self.champion()
             self.checkpoint = structs.replace(self.checkpoint, proven=best.waypoints, proven_technique=best.technique)
+        return self.leader()
 
     def set_mutation(self, mutation: float) -> None:
         """For the generations to come."""
@@ -244,6 +263,7 @@ class Training:
             families=[member.family for member in census.members] if len(kept) == len(tried) else [],
             history=[*old.history, self._summarise(census, outcomes)],
             laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
+            driven_m=old.driven_m + sum(outcome.driven_m for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
         )
 

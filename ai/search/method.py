@@ -13,6 +13,8 @@ from tracks.track import Track
 
 Method = Literal["tuned", "classic"]
 METHODS: tuple[Method, ...] = get_args(Method)
+ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
+"""The fields of `Settings` that `tuned` has no use for."""
 
 Technical = Literal["all", "no-slides", "none"]
 TECHNICALS: tuple[Technical, ...] = get_args(Technical)

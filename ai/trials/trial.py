@@ -90,12 +90,17 @@ class Outcome:
     splits: Array[Split]  # as far as the car got
     erred: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # of each timed lap; see `ai.trials.mistakes`
     slips_deg: np.ndarray = field(default_factory=lambda: np.zeros(0))  # the largest of each timed lap
+    start_m: float = 0.0  # where the car set off; negative before the line
     missed: bool = False  # it ran wide of a waypoint
     too_slow: bool = False  # the lap limit ended it
 
     @property
     def finished(self) -> bool:
         return not np.isnan(self.times[-1])
+
+    @property
+    def driven_m(self) -> float:
+        return self.distance_m - self.start_m
 
     @property
     def clean(self) -> bool:
@@ -239,6 +244,7 @@ class Trials:
             splits=self._scores.splits[i][: trial.splits],
             erred=timed_laps["erred"],
             slips_deg=np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
+            start_m=float(self._draws[trial.draws].start_m),
             missed=bool(trial.missed_m),
             too_slow=bool(car.time_s - car.lap.started_s > trial.lap_limit_s),
         )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.trials.imitation import genome_from_lap
 from assets.files import InputError
@@ -47,15 +47,12 @@ def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schoo
             start = as_line(genome_from_lap(course, own_lap), 0)
     seed = int(np.random.default_rng([career.seed, season.number, season.spent]).integers(2**31))
     settings = Settings(style=order.style, population=POPULATION, seed=seed)
-    here = Workers(0)
     with unreported():
-        training = Training(course, begin(course, settings, here, start.genome), here, proves=False)
+        training = Training(course, settings, Workers(0), start.genome, holds_finals=False)
     leaders = [start]
-    for number in range(1, order.generations + 1):
-        report(f"Generation {number} of {order.generations}", (number - 1) / order.generations)
-        with unreported():
-            training.step()
-        leaders.append(as_line(training.leader().genome, start.generation + number))
+    for leader in training.evolve(order.generations, quiet=True):
+        report(f"Generation {leader.generation} of {order.generations}", leader.generation / order.generations)
+        leaders.append(as_line(leader.genome, start.generation + leader.generation))
     with unreported():
         leaders = [line for line, _ in timed(course, leaders)]
         hard_laps_s = sound_laps_s(course, [line.genome for line in leaders])

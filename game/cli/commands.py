@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import DriverOrBot
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.trials.trial import Outcome, Stint, Trials, mean_lap
 from ai.trials.trial_step import STALLED_M, STALLED_S
@@ -14,7 +14,7 @@ from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import require_pygame_ce
-from game.race.replays.recording import NOT_RECORDED, POSE, PoseWriter
+from game.race.replays.recording import POSE, PoseWriter
 from game.race.replays.telemetry import Trace, trace_of
 from game.storage.bots import named_bot
 from game.storage.drivers import find_driver
@@ -98,7 +98,7 @@ def _traced(trial: Trials, driver: DriverOrBot) -> Trace:
 
     def write(frame: np.ndarray) -> None:
         writer.write(frame)
-        frame["target"] = NOT_RECORDED if isinstance(driver, Bot) else trial.entrants["target"]
+        frame["target"] = trial.entrants["target"]  # a bot has none, which is -1 here as in a replay
 
     sampler = Sampler(POSE, 1, write)
     trial.step()

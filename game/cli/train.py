@@ -4,12 +4,11 @@ import math
 import sys
 import time
 from argparse import Namespace
-from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -19,17 +18,17 @@ from tqdm import tqdm
 from ai.library import Driver
 from ai.own_fitness import OwnFitness
 from ai.parallel.cluster import open_workers
-from ai.parallel.workers import Workers
-from ai.runs.training import Training, Verdict, can_resume, is_stalled
-from ai.search.method import Settings
-from assets.files import InputError, to_json, write_file
+from ai.runs.training import Verdict, can_resume, is_stalled
+from ai.search.method import ONLY_FOR_CLASSIC, Settings
+from assets.files import InputError, fingerprint, to_json, write_file
 from game.cli.course import chosen_course
-from game.cli.report import INTERRUPTED, Report, one_line, table_of
+from game.cli.report import INTERRUPTED, Report, one_line, table_of, warn
 from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
 from game.storage.upkeep import carry_over
+from game.training.queue import Evolving, Judged, RunQueue, Skipped, Starting
 from game.training.run import STALLED, Assignment, Run, describe
 from physics.course import Course
 from physics.specs import load_car
@@ -37,19 +36,19 @@ from tracks.track import load_track
 
 DEFAULT_SECONDS = 60.0
 BEST_LAP, RANDOM = "best-lap", "random"
-_ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
-_TIMED_GENERATIONS = 5
-"""The pace of training is taken from this many of the latest."""
+_QUEUE_COLUMNS = ("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note")
 
 
 def train(options: Namespace) -> Report:
     course = chosen_course(options)
     assignment = _to_resume(options, course) if options.resume else new_assignment(options, course)
     if options.fitness_file:
-        assignment = replace(assignment, measure=OwnFitness(options.fitness_file))
-    with open_workers(options.workers, options.scheduler) as workers:
-        run = Run(assignment, workers, options.shared)
-        verdict, status = _breed(run, options, options.began)
+        measure = OwnFitness(options.fitness_file)
+        assignment = replace(assignment, measure=measure, fitness_digest=_digest_of_code(options.fitness_file))
+    ((ending, status),) = _work_through([assignment], options)
+    if isinstance(ending, Skipped):
+        raise ending.error
+    run, verdict = ending
     _export(verdict.champion, options.out)
     data = _summary(run, verdict)
     text = table_of([data])
@@ -60,10 +59,18 @@ def train(options: Namespace) -> Report:
     return Report(data, text, status)
 
 
+def _digest_of_code(script: Path) -> str:
+    """A digest of a Python file that has just been run, and of the modules beside it that it imported."""
+    folder = script.absolute().parent
+    modules = (module for name, module in list(sys.modules.items()) if not name.startswith("__"))
+    paths = {Path(file) for module in modules if (file := getattr(module, "__dict__", {}).get("__file__"))}
+    return fingerprint(*(path.read_bytes() for path in sorted(paths) if path.parent == folder and path.is_file()))
+
+
 def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assignment:
     """`varied` names a setting that an experiment will replace."""
     given = _given(options)
-    if varied in _ONLY_FOR_CLASSIC:
+    if varied in ONLY_FOR_CLASSIC:
         given.setdefault("method", "classic")
     _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
     origin = _origin(options.origin, course)
@@ -73,7 +80,7 @@ def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assi
 
 
 def _refuse_unused(names: Collection[str], method: str | None) -> None:
-    for name in _ONLY_FOR_CLASSIC:
+    for name in ONLY_FOR_CLASSIC:
         if name in names and method != "classic":
             raise InputError(f"--{name} needs --method classic: tuned has one parent, and no crossover")
     if len(goals := [name for name in ("fitness", "weights", "style") if name in names]) > 1:
@@ -100,50 +107,40 @@ def queue(options: Namespace) -> Report:
     models = [load_car(name) for name in options.cars]
     for track in tracks:
         carry_over(track.layout, models)
-    assignments = [
-        Assignment(Course(track, model), Settings(**_given(options), style=style))
-        for track, model, style in product(tracks, models, options.styles)
-    ]
     rows = []
+    to_train, unfilled = [], []
+    for track, model, style in product(tracks, models, options.styles):
+        row: dict[str, Any] = {"track": track.id, "car": model.id, "style": style} | dict.fromkeys(_QUEUE_COLUMNS)
+        rows.append(row)
+        assignment = Assignment(Course(track, model), Settings(**_given(options), style=style))
+        saved = _resumable(assignment) if options.resume else None
+        if driver := _finished_driver(saved, options):
+            row |= _export_from_queue(driver, options.out) | {"note": "already done"}
+        else:
+            to_train.append(replace(assignment, run_id=saved.id if saved else None))
+            unfilled.append(row)
     status = 0
-    with open_workers(options.workers, options.scheduler) as workers:
-        for number, assignment in enumerate(assignments, 1):
-            print(f"{number} of {len(assignments)}: {one_line(assignment.title)}", file=sys.stderr)
-            row, status = _take_from_queue(assignment, options, workers)
-            rows.append(row)
-            if status:
-                break
-    if not any(row["driver"] for row in rows):
-        raise InputError(f"nothing was trained; the first run was {rows[0]['note']}")
-    return Report(rows, table_of(rows), status)
+    for ending, status_so_far in _work_through(to_train, options):
+        row, status = unfilled.pop(0), status_so_far
+        if isinstance(ending, Skipped):
+            row["note"] = f"skipped: {ending.error}"
+        else:
+            row |= _export_from_queue(ending.verdict.champion, options.out) | {"baseline_s": ending.verdict.baseline_s}
+    reached = [row for row in rows if row["driver"] or row["note"]]
+    if not any(row["driver"] for row in reached):
+        raise InputError(f"nothing was trained; the first run was {reached[0]['note']}")
+    return Report(reached, table_of(reached), status)
 
 
-def _take_from_queue(assignment: Assignment, options: Namespace, workers: Workers) -> tuple[dict[str, Any], int]:
-    """Its row of the report, and the exit status."""
-    began = time.monotonic()
-    row: dict[str, Any] = {
-        "track": assignment.course.track.id,
-        "car": assignment.course.model.id,
-        "style": assignment.settings.style,
+def _export_from_queue(driver: Driver, folder: Path | None) -> dict[str, Any]:
+    """Returns the driver's part of the report."""
+    _export(driver, folder and folder / f"{file_stem(driver.track, driver.car, driver.style)}.json")
+    return {
+        "driver": driver.id,
+        "generations": driver.generation,
+        "champion_s": driver.mean_s,
+        "jump_m2": driver.jump_m2,
     }
-    row |= dict.fromkeys(("driver", "generations", "baseline_s", "champion_s", "jump_m2", "note"))
-    status = 0
-    saved = _resumable(assignment) if options.resume else None
-    driver = _finished_driver(saved, options)
-    if driver:
-        row["note"] = "already done"
-    else:
-        try:
-            run = Run(replace(assignment, run_id=saved.id if saved else None), workers, options.shared)
-        except InputError as error:
-            return row | {"note": f"skipped: {error}"}, status
-        verdict, status = _breed(run, options, began)
-        driver = verdict.champion
-        row["baseline_s"] = verdict.baseline_s
-    if options.out:
-        _export(driver, options.out / f"{file_stem(driver.track, driver.car, driver.style)}.json")
-    row |= {"driver": driver.id, "generations": driver.generation, "champion_s": driver.mean_s}
-    return row | {"jump_m2": driver.jump_m2}, status
 
 
 def _finished_driver(saved: SavedRun | None, options: Namespace) -> Driver | None:
@@ -190,25 +187,58 @@ def _resumable(assignment: Assignment) -> SavedRun | None:
     return saved if saved and can_resume(assignment.course, database().checkpoint(saved.id)) else None
 
 
-def _breed(run: Run, options: Namespace, began: float) -> tuple[Verdict, int]:
-    """The result, which has no times after Ctrl-C, and the exit status."""
+def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator[tuple[Judged | Skipped, int]]:
+    """How each run ended, and the exit status so far. A run that Ctrl-C ends has no times, and is the last."""
+    if not assignments:
+        return
+    generations = options.generations or math.inf
     seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
+    runs = RunQueue([replace(each, seconds=seconds, generations=generations) for each in assignments], options.shared)
+    began = options.began
+    with open_workers(options.workers, options.scheduler) as workers, ExitStack() as one_run:
+        try:
+            for event in runs.work(workers):
+                match event:
+                    case Starting(assignment) if len(assignments) > 1:
+                        place = f"{len(runs.results) + 1} of {len(assignments)}"
+                        print(f"{place}: {one_line(assignment.title)}", file=sys.stderr)
+                    case Evolving(run, None):
+                        runs.spent_s = time.monotonic() - began  # a command's time includes its start
+                        bar = one_run.enter_context(_reporting_on(run, options.generations))
+                    case Evolving(run):
+                        bar.set_postfix_str(_latest_figures(run), refresh=False)
+                        bar.update()
+                    case Judged() | Skipped():
+                        one_run.close()
+                        yield event, 0
+                        began = time.monotonic()
+        except KeyboardInterrupt:
+            if not (runs.run and runs.run.generation):
+                raise
+            one_run.close()
+            leader = runs.run.save(runs.run.leader())
+            print(f"Saved at generation {leader.generation}. Go on with --resume.", file=sys.stderr)
+            yield Judged(runs.run, Verdict(leader, None)), INTERRUPTED
+
+
+@contextmanager
+def _reporting_on(run: Run, generations: int | None) -> Iterator[tqdm]:
+    """A progress bar, with what the user should know before and after it."""
+    if run.fitness_has_changed:
+        warn(
+            f"{run.settings.fitness} has changed since it scored generation {run.generation}. "
+            "The run goes on under the new fitness, so its earlier generations were bred for another goal"
+        )
     try:
-        _evolve(run, options.generations or math.inf, began + seconds)
-        return run.conclude(), 0
-    except KeyboardInterrupt:
-        if not run.training.generation:
-            raise
-        leader = run.save_leader()
-        print(f"Saved at generation {leader.generation}. Go on with --resume.", file=sys.stderr)
-        return Verdict(leader, None), INTERRUPTED
+        with tqdm(total=generations, initial=run.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
+            yield bar
     finally:
         for line in [*run.problems, *(f"{name} took the lead at generation {at}" for at, name in run.arrivals)]:
             print(f"Shared folder: {one_line(line)}", file=sys.stderr)
 
 
 def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
-    now = run.training.checkpoint
+    now = run.checkpoint
     champion = verdict.champion
     return {
         "driver": champion.id,
@@ -223,49 +253,12 @@ def _summary(run: Run, verdict: Verdict) -> dict[str, Any]:
     }
 
 
-class _Reserve:
-    """The wall time to leave for one more generation, and for judging the champion after it."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        self._paces: deque[float] = deque(maxlen=_TIMED_GENERATIONS)  # wall seconds for each simulated second
-
-    def note_generation(self, took_s: float, simulated_s: float, judging_s: float) -> None:
-        """`took_s` is wall time, and the other two are simulated time.
-
-        Starting workers, loading kernels or a stall can make one generation many times slower than the rest. Judging
-        would multiply that again, so it goes by the median pace, and is not allowed for until there are two to compare.
-        """
-        self._paces.append(took_s / simulated_s)
-        pace = median_low(self._paces)
-        self.seconds = min(pace * simulated_s, took_s)
-        if len(self._paces) > 1:
-            self.seconds += pace * judging_s
-
-
-def _evolve(run: Run, generations: float, deadline: float) -> None:
-    training = run.training
-    total = None if generations == math.inf else generations
-    with tqdm(total=total, initial=training.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
-        reserve = _Reserve()
-        while training.generation < generations:
-            if training.generation and time.monotonic() + reserve.seconds >= deadline:
-                break
-            began = time.monotonic()
-            simulated_before_s = training.checkpoint.simulated_s
-            run.step()
-            took_s = time.monotonic() - began
-            reserve.note_generation(took_s, training.checkpoint.simulated_s - simulated_before_s, training.judging_s)
-            note = ", not improving" if is_stalled(training.checkpoint) else ""
-            bar.set_postfix_str(_latest_figures(training) + note, refresh=False)
-            bar.update()
-
-
-def _latest_figures(training: Training) -> str:
-    last = training.checkpoint.history[-1]
-    if training.settings.style == "stunt":
-        return f"best {last.best_jump_m2:.2f} m2"
-    return f"best {last.best_s or math.nan:.2f} s, baseline {training.checkpoint.baseline_s:.2f} s"
+def _latest_figures(run: Run) -> str:
+    last = run.checkpoint.history[-1]
+    note = ", not improving" if is_stalled(run.checkpoint) else ""
+    if run.settings.style == "stunt":
+        return f"best {last.best_jump_m2:.2f} m2{note}"
+    return f"best {last.best_s or math.nan:.2f} s, baseline {run.checkpoint.baseline_s:.2f} s{note}"
 
 
 def _export(driver: Driver, path: Path | None) -> None:

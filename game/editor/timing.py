@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.judging import judge
-from ai.trials.baseline import Baseline, find_baseline
+from ai.runs.judging import baseline_from, judge
 from ai.trials.line import Line, record_lines
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError
@@ -18,12 +17,6 @@ class Timing(NamedTuple):
     driver: Driver  # with its times
     line: Line
     baseline_s: float | None  # under the same conditions; None where the baseline cannot get round
-
-
-def baseline_from(workers: Workers, course: Course) -> Baseline:
-    """`find_baseline`, driven by a worker."""
-    report("Finding the baseline")
-    return workers.map(find_baseline, [(course,)])[0]
 
 
 def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> Timing:

@@ -8,12 +8,12 @@ from msgspec import structs
 from ai.library import Driver, Stable
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
-from ai.runs.breeding import FEWEST_GENERATIONS, POPULATION, breed_quickly, breed_with_forebears, children_tried
+from ai.runs.breeding import POPULATION, breed_quickly, breed_with_forebears, children_tried
+from ai.runs.judging import baseline_from
 from ai.runs.training import Training
 from ai.waypoints.genome import Genome
 from assets.files import InputError, fingerprint
 from assets.progress import report
-from game.editor.timing import baseline_from
 from game.jobs import Job
 from game.storage.database import database
 from game.storage.stables import save_stable, stable_for
@@ -22,6 +22,7 @@ from physics.course import Course
 
 EFFORT = 0.5
 """The share of a shipped field's generations that a whole field gets."""
+FIRST_FIELD_GENERATIONS = 5
 IMPROVING_GENERATIONS = 40
 """For a genome of the player's own."""
 _TIMING_WORK = 0.15  # choosing and timing the drivers, as a share of the work of their generations
@@ -56,9 +57,8 @@ class Breeding:
         """The best lap so far, after each generation since there was one."""
         self.stable: Stable | None = None
         """The latest field. It is saved, and can be raced."""
-        self._first_generations = FEWEST_GENERATIONS if start is None else IMPROVING_GENERATIONS
-        self._first_population = POPULATION * max(self.workers, 1)
-        self._children_to_try = self._first_generations * self._first_population
+        self._first_generations = FIRST_FIELD_GENERATIONS if start is None else IMPROVING_GENERATIONS
+        self._children_to_try = self._first_generations * POPULATION * self.workers
         self._children_to_try += children_tried(EFFORT) if start is None else 0
         self._children_tried = 0
 
@@ -76,7 +76,7 @@ class Breeding:
         course = self.course
         self.baseline_s = baseline_from(workers, course).lap_s
         old_s = best_lap_s(stable_for(course))
-        stable = breed_quickly(course, workers, 0, self._watch_first, self.start, self._first_generations)
+        stable = breed_quickly(course, workers, self._first_generations, self.start, self._watch)
         self._keep(stable)
         if self.start is None:
             whole, forebears = breed_with_forebears(course, EFFORT, workers, self._watch)
@@ -102,15 +102,10 @@ class Breeding:
         with store().holding_failures():
             database().add_driver(structs.replace(champion, id=f"bred-{key}"))
 
-    def _watch_first(self, _time_share: float, best_s: float | None, _baseline_s: float) -> None:
-        self._note_generation(self._first_population, best_s)
-
     def _watch(self, training: Training) -> None:
-        self._note_generation(training.settings.population, training.checkpoint.history[-1].best_s)
-
-    def _note_generation(self, children: int, best_s: float | None) -> None:
         self.generation += 1
-        self._children_tried += children
+        self._children_tried += training.settings.population
+        best_s = training.checkpoint.history[-1].best_s
         if laps_s := [*self.best_s[-1:], *([best_s] if best_s else [])]:
             self.best_s.append(min(laps_s))
         if self._children_tried >= self._children_to_try:

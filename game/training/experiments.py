@@ -13,6 +13,8 @@ class ExperimentSession:
     def __init__(self, jobs: Jobs, experiment: Experiment, workers: int) -> None:
         self.experiment = experiment
         self.results: tuple[RunResult, ...] = ()
+        self.exported = 0
+        """How many of the results have been written to a file."""
         self.job = jobs.drive(self._work, queue=Queue.EXPERIMENT, workers=workers)
 
     @property

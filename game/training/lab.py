@@ -29,14 +29,15 @@ class Lab:
         return self.training is not None and self.training.alive
 
     def start(self, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
-        """This ends any run in progress, which stays saved. `results` are those of a queue's first runs."""
+        """This ends any run in progress, so screens call `start_training`, which asks first.
+
+        `results` are those of a queue's first runs.
+        """
         self.dismiss()
         options = self.options
         self.training = TrainingSession(self._jobs, assignments, options.workers, options.shared_folder, results)
 
     def start_experiment(self, experiment: Experiment) -> None:
-        if self.experiment:
-            self.experiment.job.cancel()
         self.experiment = ExperimentSession(self._jobs, experiment, self.options.workers)
 
     @property
@@ -45,8 +46,7 @@ class Lab:
 
     @property
     def is_on_the_queue(self) -> bool:
-        """Only a queue's runs have a time limit."""
-        return self.training is not None and math.isfinite(self.training.assignments[0].seconds)
+        return self.training is not None and self.training.state.assignment.is_queued
 
     def note_queue(self) -> None:
         """Put how far the queue has got in the options, so that it can go on after the game was closed."""
@@ -54,7 +54,7 @@ class Lab:
             return
         state = self.training.state
         entries = []
-        for each, result in zip_longest(self.training.assignments, list(self.training.results)):
+        for each, result in zip_longest(self.training.queue.assignments, list(self.training.queue.results)):
             run_id, trained_s = (state.run_id, state.trained_s) if each is state.assignment else (each.run_id, 0)
             left_s = max(math.ceil(each.seconds - trained_s), 1)
             entries.append(

@@ -10,16 +10,7 @@ from msgspec import structs
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.training import (
-    STALL_GENERATIONS,
-    STALL_SHARE,
-    Checkpoint,
-    Training,
-    Verdict,
-    begin,
-    can_resume,
-    under_todays_physics,
-)
+from ai.runs.training import STALL_GENERATIONS, STALL_SHARE, Training, Verdict, can_resume
 from ai.search.method import Settings
 from ai.trials.fitness import Measure
 from ai.trials.imitation import genome_from_lap
@@ -40,9 +31,11 @@ class Assignment:
     settings: Settings
     run_id: int | None = None
     origin: Driver | np.ndarray | None = None  # a driver or a lap of POINTs to start from, if not from scratch
-    seconds: float = math.inf
+    seconds: float = math.inf  # the run is judged once it reaches either of these limits
+    generations: float = math.inf
     name: str = ""  # of a new run's driver
     measure: Measure | None = None  # for settings that name a fitness file
+    fitness_digest: str = ""  # of that file
 
     @property
     def title(self) -> str:
@@ -51,6 +44,11 @@ class Assignment:
     @property
     def bred_for(self) -> str:
         return "your own fitness" if self.settings.own_goal else self.settings.style
+
+    @property
+    def is_queued(self) -> bool:
+        """In the lab, only a queue's runs have a time limit."""
+        return math.isfinite(self.seconds)
 
     @property
     def is_stunt(self) -> bool:
@@ -64,7 +62,7 @@ STALLED = (
 )
 
 
-class Run:
+class Run(Training):
     """If another process takes the same run further, this one goes on from there."""
 
     def __init__(self, assignment: Assignment, workers: Workers, shared: Path | None = None) -> None:
@@ -75,72 +73,66 @@ class Run:
         self._database = database()
         self._shared = SharedFolder(shared, course.track.id, course.model.id) if shared else None
         self._exchange_at = -math.inf
-        self._name = assignment.name
+        self._assignment = assignment
         self._database.require_writable()
-        if self.id is None:
-            checkpoint = _first_checkpoint(assignment, workers)
-        else:
-            checkpoint = self._database.checkpoint(self.id)
-        if not can_resume(course, checkpoint):
+        saved = None if self.id is None else self._database.checkpoint(self.id)
+        if saved and not can_resume(course, saved):
             raise InputError(
                 f"run {self.id} cannot resume: the track or the car has changed. "
                 "Its driver is kept, and a new run can start from it"
             )
-        checkpoint = under_todays_physics(course, checkpoint, workers)
-        self.training = Training(course, checkpoint, workers, measure=assignment.measure)
+        start = None if saved else starting_genome(assignment, workers)
+        super().__init__(course, saved or assignment.settings, workers, start, measure=assignment.measure)
 
     @property
     def problems(self) -> list[str]:
-        """With the shared folder. None of them stops the run."""
+        """What has gone wrong with the shared folder. None of it stops the run."""
         return self._shared.problems if self._shared else []
 
+    @property
+    def fitness_has_changed(self) -> bool:
+        """Whether the fitness file differs from the one that scored the last generation, if that is known."""
+        return self.checkpoint.fitness_digest not in ("", self._assignment.fitness_digest)
+
     def step(self) -> Driver:
-        """One more generation. Returns its leader."""
         self._catch_up()
         shared = self._shared if time.monotonic() >= self._exchange_at else None
-        is_yet_to_be_drawn = self.training.settings.from_random and not self.training.generation
-        if shared and not is_yet_to_be_drawn:
-            self._welcome(shared.newcomers())
-        self.training.step()
-        leader = self.save_leader()
+        awaits_random_founders = self.settings.from_random and not self.generation
+        if shared and not awaits_random_founders:
+            self._take_migrants(shared.newcomers())
+        leader = super().step()
+        self.checkpoint = structs.replace(self.checkpoint, fitness_digest=self._assignment.fitness_digest)
+        leader = self.save(leader)
         if shared:
             shared.publish(leader)
             self._exchange_at = time.monotonic() + EXCHANGE_EVERY_S
         return leader
 
-    def save_leader(self) -> Driver:
-        return self._save(self.training.leader(), judged=False)
-
     def conclude(self) -> Verdict:
         self._catch_up()
-        verdict = self.training.conclude()
-        champion = self._save(verdict.champion, judged=True)
+        verdict = super().conclude()
+        champion = self.save(verdict.champion, judged=True)
         if self._shared:
             self._shared.publish(champion)
         return Verdict(champion, verdict.baseline_s)
 
-    def _welcome(self, migrants: list[Driver]) -> None:
-        winner = self.training.welcome([migrant.genome for migrant in migrants])
+    def save(self, driver: Driver, judged: bool = False) -> Driver:
+        """Store the checkpoint with this as the run's driver. Returns the driver with its id and name."""
+        driver = structs.replace(driver, name=self._assignment.name)
+        self.id, driver = self._database.save_run(self.id, self.checkpoint, driver, judged, self.census)
+        return driver
+
+    def _take_migrants(self, migrants: list[Driver]) -> None:
+        winner = self.welcome([migrant.genome for migrant in migrants])
         if winner is not None:
-            self.arrivals.append((self.training.generation + 1, migrants[winner].name))
+            self.arrivals.append((self.generation + 1, migrants[winner].name))
 
     def _catch_up(self) -> None:
         saved = self._database.run_of(driver_id(self.id)) if self.id else None
-        if saved and saved.generation > self.training.generation:
-            self.training.checkpoint = self._database.checkpoint(saved.id)
-            self.training.population = []  # these were an earlier generation's
-            self.training.census = None
-
-    def _save(self, driver: Driver, judged: bool) -> Driver:
-        driver = structs.replace(driver, name=self._name)
-        training = self.training
-        self.id, driver = self._database.save_run(self.id, training.checkpoint, driver, judged, training.census)
-        return driver
-
-
-def _first_checkpoint(assignment: Assignment, workers: Workers) -> Checkpoint:
-    course = assignment.course
-    return begin(course, assignment.settings, workers, starting_genome(assignment, workers))
+        if saved and saved.generation > self.generation:
+            self.checkpoint = self._database.checkpoint(saved.id)
+            self.population = []  # these were an earlier generation's
+            self.census = None
 
 
 def starting_genome(assignment: Assignment, workers: Workers) -> Genome | None:

@@ -12,11 +12,11 @@ from ai.library import Driver
 from ai.parallel.workers import WorkerLostError, Workers
 from ai.runs.training import Generation, Verdict, is_stalled
 from ai.waypoints.genome import Genome
-from assets.files import InputError
 from assets.progress import report
 from game.jobs import Jobs, Progress, Queue, explain
 from game.storage.database import database, driver_id, is_remembered
-from game.training.run import Assignment, Run, describe
+from game.training.queue import Evolving, Judged, Judging, RunQueue, Skipped, Starting
+from game.training.run import Assignment, Run
 
 PAUSE_POLL_S = 0.1
 """How often a run that is held looks whether it may go on."""
@@ -64,20 +64,17 @@ class TrainingSession:
         results: Sequence[str] = (),
     ) -> None:
         """It begins after the assignments that have `results` already."""
-        self.assignments = assignments
-        self.results = list(results)
-        """How each assignment that is over went."""
         first = assignments[len(results)]
+        pool = None if first.settings.from_random else shared  # a migrant would do such a run's learning for it
+        self.queue = RunQueue(assignments, pool, results)
         self.state = RunState(first, run_id=first.run_id)
         self.mutation = first.settings.mutation
         """For the next generations of the run in hand."""
         self.wanted_generations: int | None = None
         """A screen that plays them one by one sets this, so that the run keeps just ahead of it."""
         self._steps_to = 0  # the generation up to which it goes on, even if it is paused
-        self._goes_past_its_time = False
         self._jobs = jobs
         self._worker_count = workers
-        self._shared = shared
         self._wants_pause = False
         self._changing_state = threading.RLock()
         self._start()
@@ -93,23 +90,18 @@ class TrainingSession:
 
     @property
     def stopping(self) -> bool:
-        return self.alive and self._stopping
-
-    @property
-    def finished(self) -> bool:
-        return len(self.results) == len(self.assignments)
+        return self.alive and self.queue.stopping
 
     @property
     def place(self) -> str:
         """In the queue, if there is one."""
-        if len(self.assignments) == 1:
-            return ""
-        return f"{self.assignments.index(self.state.assignment) + 1} of {len(self.assignments)}"
+        assignments = self.queue.assignments
+        return f"{assignments.index(self.state.assignment) + 1} of {len(assignments)}" if len(assignments) > 1 else ""
 
     @property
     def status(self) -> str:
         phase = self.state.phase
-        if self.finished:
+        if self.queue.finished:
             return "Finished"
         if self.stopping and phase is not Phase.JUDGING:
             return "Stopping"
@@ -123,7 +115,7 @@ class TrainingSession:
         return self._job.progress
 
     def pause(self) -> None:
-        if not self._stopping:
+        if not self.queue.stopping:
             self._wants_pause = True
 
     def resume(self) -> None:
@@ -131,16 +123,15 @@ class TrainingSession:
         if self.alive:
             self._wants_pause = False
         elif self.can_resume:
-            if self.finished:
-                self.results.pop()
-                self._goes_past_its_time = True
+            if self.queue.finished:
+                self.queue.extend_last_run()
             self._update(phase=Phase.STARTING, verdict=None, problem="")
             self._start()
 
     @property
     def can_resume(self) -> bool:
         """Not a queue whose last run was skipped."""
-        return not self.finished or self.state.run_id is not None
+        return not self.queue.finished or self.state.run_id is not None
 
     def step_to(self, generation: int) -> None:
         """Breed up to a generation, and pause there."""
@@ -155,7 +146,7 @@ class TrainingSession:
         A run that is still finding its baseline has nothing to finish or judge, and stops at once.
         """
         with self._changing_state:
-            self._stopping = True
+            self.queue.stopping = True
             self._wants_pause = False
             if self.state.phase is Phase.STARTING and self.state.run_id is None:
                 self._job.cancel()
@@ -166,7 +157,7 @@ class TrainingSession:
         self._job.cancel()
 
     def _start(self) -> None:
-        self._stopping = False
+        self.queue.stopping = False
         self._wants_pause = False
         self._job = self._jobs.drive(self._work, self._stopped, self._failed, Queue.TRAINING, self._worker_count)
 
@@ -189,66 +180,49 @@ class TrainingSession:
             self.state = state
 
     def _work(self, workers: Workers) -> None:
-        while not (self._stopping or self.finished):
-            self._take_next(workers)
-
-    def _take_next(self, workers: Workers) -> None:
-        assignment = self.assignments[len(self.results)]
-        if assignment is not self.state.assignment:
-            self._set_state(RunState(assignment, run_id=assignment.run_id))
-            self.mutation = assignment.settings.mutation
-            self._steps_to = 0
-        shared = None if assignment.settings.from_random else self._shared  # a migrant would do its learning for it
-        try:
-            run = Run(replace(assignment, run_id=self.state.run_id), workers, shared)
-        except InputError as error:
-            if len(self.assignments) == 1:
-                raise
-            self.results.append(f"Skipped: {error}")
-            self._update(problem=str(error))
-            return
-        self._show_start(run)
-        while not self._stopping and (self._goes_past_its_time or self.state.trained_s < assignment.seconds):
-            generation = run.training.generation
-            wanted = self.wanted_generations
-            if generation < self._steps_to or (not self.paused and (wanted is None or generation < wanted)):
-                self._evolve(run)
-            else:
-                self._hold()
-        if run.training.generation:
-            self._judge(run)
+        for event in self.queue.work(workers):
+            match event:
+                case Starting(assignment) if assignment is not self.state.assignment:
+                    self._set_state(RunState(assignment, run_id=assignment.run_id))
+                    self.mutation = assignment.settings.mutation
+                    self._steps_to = 0
+                case Skipped(error):
+                    if not self.place:
+                        raise error
+                    self._update(problem=str(error))
+                case Evolving(run, leader):
+                    if leader:
+                        self._show(run, leader)
+                    else:
+                        self._show_start(run)
+                    self._wait_until_wanted(run)
+                case Judging():
+                    self._update(phase=Phase.JUDGING)
+                case Judged(run, verdict):
+                    self._show(run, verdict.champion, verdict=verdict)
 
     def _show_start(self, run: Run) -> None:
-        checkpoint = run.training.checkpoint
-        self._update(baseline=checkpoint.baseline_genome, baseline_s=checkpoint.baseline_s)
+        self._update(baseline=run.checkpoint.baseline_genome, baseline_s=run.checkpoint.baseline_s)
         if run.id:
-            self._show(run, database().driver(driver_id(run.id)) or run.training.leader())
+            self._show(run, database().driver(driver_id(run.id)) or run.leader())
 
-    def _hold(self) -> None:
-        self._update(phase=Phase.PAUSED if self.paused else Phase.RUNNING)
-        time.sleep(PAUSE_POLL_S)
-
-    def _evolve(self, run: Run) -> None:
-        """One generation."""
-        self._update(phase=Phase.RUNNING)
-        began = time.perf_counter()
-        run.training.set_mutation(self.mutation)
-        leader = run.step()
-        self._show(run, leader, trained_s=self.state.trained_s + time.perf_counter() - began)
-
-    def _judge(self, run: Run) -> None:
-        self._update(phase=Phase.JUDGING)
-        verdict = run.conclude()
-        self._show(run, verdict.champion, verdict=verdict)
-        if self.state.trained_s >= self.state.assignment.seconds:
-            self.results.append(describe(verdict))
+    def _wait_until_wanted(self, run: Run) -> None:
+        """Hold the run while it is paused, or is far enough ahead of the screen that plays it."""
+        while not self.queue.stopping and self.queue.has_time():
+            wanted = self.wanted_generations
+            if run.generation < self._steps_to or (not self.paused and (wanted is None or run.generation < wanted)):
+                self._update(phase=Phase.RUNNING)
+                run.set_mutation(self.mutation)
+                return
+            self._update(phase=Phase.PAUSED if self.paused else Phase.RUNNING)
+            time.sleep(PAUSE_POLL_S)
 
     def _has_leapt(self, run: Run) -> bool:
         """Whether it has generations that were never shown: it was resumed, or another process took it further."""
-        return run.training.generation > len(self.state.history) + 1
+        return run.generation > len(self.state.history) + 1
 
     def _show(self, run: Run, leader: Driver, **changes: Any) -> None:
-        checkpoint = run.training.checkpoint
+        checkpoint = run.checkpoint
         champions = database().champions(run.id) if run.id and self._has_leapt(run) else self.state.champions
         remembered = {number: genome for number, genome in champions.items() if is_remembered(number)}
         self._update(
@@ -256,6 +230,7 @@ class TrainingSession:
             history=tuple(checkpoint.history),
             champions=remembered | {leader.generation: leader.genome},
             laps=checkpoint.laps,
+            trained_s=self.queue.spent_s,
             has_stalled=is_stalled(checkpoint),
             leader=leader,
             arrivals=tuple(dict.fromkeys([*self.state.arrivals, *run.arrivals])),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ai.parallel.workers import Workers
 from ai.runs.experiment import Budget, Experiment
 from ai.runs.pedigree import ancestry, drive_again, genomes_of
-from ai.runs.training import Checkpoint, Training, begin
+from ai.runs.training import Checkpoint, Training
 from ai.search import classic
 from ai.search.census import Census
 from ai.search.method import Settings
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("short_trials")
 
 
 def start(course, **settings):
-    return Training(course, begin(course, Settings(**settings), Workers(0)), Workers(0))
+    return Training(course, Settings(**settings), Workers(0))
 
 
 def censuses(training, generations):

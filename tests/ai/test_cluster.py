@@ -9,7 +9,7 @@ import pytest
 from ai.parallel import cluster
 from ai.parallel.cluster import open_workers
 from ai.parallel.workers import WorkerLostError, Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training
 from ai.search.method import Settings
 from assets.files import InputError
 from physics.course import Course
@@ -22,7 +22,7 @@ def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, roa
     from distributed import LocalCluster
 
     settings, alone = Settings(population=12, seed=5), Workers(0)
-    here = Training(Course(small, road), begin(Course(small, road), settings, alone), alone)
+    here = Training(Course(small, road), settings, alone)
     for _ in range(4):
         here.step()
 
@@ -36,7 +36,7 @@ def test_a_cluster_gives_the_same_champion_and_survives_a_lost_worker(small, roa
             for kind in (RuntimeError, OSError, ImportError, InputError):
                 with pytest.raises(kind, match=r"^the job's own words$"):
                     workers.map(exec, [("raise error", {"error": kind("the job's own words")})])
-            there = Training(Course(small, road), begin(Course(small, road), settings, workers), workers)
+            there = Training(Course(small, road), settings, workers)
             killer = threading.Timer(0.1, psutil.Process(nannies[0].pid).kill)
             killer.start()
             for _ in range(4):

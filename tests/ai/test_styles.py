@@ -8,9 +8,9 @@ from msgspec import structs
 
 from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
-from ai.runs.breeding import FINAL_SEEDS, breed_stable
-from ai.runs.judging import JUDGING_SEEDS, judge
-from ai.runs.training import Training, begin
+from ai.runs.breeding import FINAL_SEEDS, breed_with_forebears
+from ai.runs.judging import judge
+from ai.runs.training import Training
 from ai.search.method import METHODS, Settings
 from ai.search.origins import smooth_start
 from ai.trials.baseline import centre_line_genome, find_baseline
@@ -35,7 +35,7 @@ def jumpy():
 
 
 def run(course, start=None, **settings):
-    return Training(course, begin(course, Settings(**settings), HERE, start), HERE)
+    return Training(course, Settings(**settings), HERE, start)
 
 
 def test_a_jump_scores_the_square_of_its_rise_from_take_off(jumpy, road):
@@ -128,9 +128,8 @@ def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
 
 def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
     monkeypatch.setattr("ai.runs.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
-    monkeypatch.setattr("ai.runs.judging.JUDGING_SEEDS", JUDGING_SEEDS[:2])
-    monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 40)  # four, at this effort
-    stable = breed_stable(Course(small, road), effort=0.1)
+    monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 40)  # so that every family gets well past the baseline
+    stable, _ = breed_with_forebears(Course(small, road), effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []
     for style in RACING_STYLES:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ai.library import Driver, read_driver, shipped_stable
 from ai.parallel.workers import Workers
 from ai.runs.forebears import LEAST_STEP, staircase
-from ai.runs.training import STALL_GENERATIONS, Generation, Training, begin, has_stalled
+from ai.runs.training import STALL_GENERATIONS, Generation, Training, has_stalled
 from ai.search.method import Settings
 from ai.trials.trial import ONE_LAP, Stint, run_trials
 from ai.waypoints.genome import Genome, at_pace, tidy, tidy_technique
@@ -64,7 +64,7 @@ def test_technique_changes_the_lap():
     ],
 )
 def test_only_the_genes_that_are_asked_for_evolve(small, road, short_trials, settings, evolving):
-    training = Training(Course(small, road), begin(Course(small, road), Settings(population=8, **settings), HERE), HERE)
+    training = Training(Course(small, road), Settings(population=8, **settings), HERE)
     training.step()
     changed = np.any([genome.technique.any(axis=0) for genome in training.population], axis=0)
     assert np.flatnonzero(changed).tolist() == list(evolving)

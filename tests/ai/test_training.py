@@ -5,7 +5,7 @@ import pytest
 from ai.library import Driver, course_fingerprint, shipped_forebears, shipped_stable, suited_cars, suited_pairs
 from ai.parallel.workers import Workers
 from ai.runs.breeding import CHAMPION_VALID_SHARE, _led_reliably
-from ai.runs.training import Checkpoint, Training, begin
+from ai.runs.training import Checkpoint, Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
 from ai.search.tuned import Tuned, _stretches
@@ -35,10 +35,8 @@ def two_workers(forked_workers):
 
 
 def trained(course, start, generations, workers):
-    checkpoint = start if isinstance(start, Checkpoint) else begin(course, start, workers)
-    training = Training(course, checkpoint, workers)
-    while training.generation < generations:
-        training.step()
+    training = Training(course, start, workers)
+    list(training.evolve(generations))
     return training
 
 
@@ -164,7 +162,7 @@ def test_every_car_reaches_its_top_gear(track_id, car_id):
 
 def test_a_run_that_falls_apart_keeps_the_winner_of_its_last_final(small, road, monkeypatch, short_trials):
     monkeypatch.setattr("ai.runs.training.PROVE_EVERY", 2)
-    training = Training(Course(small, road), begin(Course(small, road), Settings(population=8), Workers(0)), Workers(0))
+    training = Training(Course(small, road), Settings(population=8), Workers(0))
     training.step()
     assert not training.checkpoint.proven
     training.step()

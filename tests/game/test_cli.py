@@ -71,6 +71,7 @@ def test_one_slow_generation_does_not_cut_a_timed_run_short(evolap, on_oval, mon
         history = [*training.checkpoint.history, Generation(20.0, 21.0)]
         training.checkpoint = replace(training.checkpoint, history=history, simulated_s=len(history) * simulated_s)
         clock_s[0] += 5 if len(history) == slow_generation else 1
+        return training.leader()
 
     monkeypatch.setattr(time, "monotonic", lambda: clock_s[0])
     monkeypatch.setattr(Training, "step", take_a_generation)

@@ -179,8 +179,8 @@ def test_the_menus_queue_works_through_its_jobs(small, road, short_trials):
             time.sleep(0.05)
             runner.deliver()
     assert (training.status, training.place) == ("Finished", "2 of 2")
-    assert "no jump" in training.results[0]
-    assert training.results[1].startswith(f"{database().driver('run-1').mean_s:.2f} s")
+    assert "no jump" in training.queue.results[0]
+    assert training.queue.results[1].startswith(f"{database().driver('run-1').mean_s:.2f} s")
 
 
 def test_a_name_outlasts_training_and_late_times_never_undo_it(evolap, on_oval):

@@ -263,7 +263,7 @@ def test_esc_cancels_the_baseline_and_leaves_the_waypoints_alone(app, no_process
             report("Finding the baseline", 0.5)
             time.sleep(0.01)
 
-    monkeypatch.setattr("game.editor.timing.find_baseline", search_for_ever)
+    monkeypatch.setattr("ai.runs.judging.find_baseline", search_for_ever)
     editor = open_editor(app)
     click(app, "Waypoints")
     click(app, "The baseline")

@@ -8,14 +8,14 @@ import pygame
 import pytest
 
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, begin
+from ai.runs.training import Training, _first_checkpoint
 from ai.search.method import Settings
 from assets.files import InputError, to_json
 from assets.progress import report
 from benchmarks.scripted_player import FRAME_S
 from game.drawing.stage import FOLLOW, Stage
 from game.jobs import Progress
-from game.screens.lab.actions import start_training
+from game.screens.kit.training import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
@@ -137,7 +137,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     wait_for(app, lambda: training.state.phase is Phase.PAUSED)
     assert_arrows_reach_everything(app)
 
-    alone = Training(Course(small, road), begin(Course(small, road), settings, Workers(0)), Workers(0))
+    alone = Training(Course(small, road), settings, Workers(0))
     for _ in range(3):
         alone.step()
     assert alone.leader().genome == training.state.champions[3]
@@ -231,7 +231,7 @@ def test_stop_keeps_and_shows_what_a_command_has_bred_meanwhile(app, paused, evo
 
 
 def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes, app, small, road, monkeypatch):
-    monkeypatch.setattr("game.training.run.begin", finding := SlowWork(begin))
+    monkeypatch.setattr("ai.runs.training._first_checkpoint", finding := SlowWork(_first_checkpoint))
     start_training(app, [Assignment(Course(small, road), Settings(population=8))])
     training = app.lab.training
     wait_for(app, lambda: training.progress == Progress("Slow work", 0.25))

@@ -17,7 +17,7 @@ from ai.runs.training import Generation
 from ai.search.method import Settings
 from assets.folders import ROOT
 from game.drawing.film import run_frames
-from game.screens.lab.actions import start_training
+from game.screens.kit.training import start_training
 from game.screens.lab.inside.screen import ANCESTRY, CRASHES, InsideScreen
 from game.screens.loading import load_game
 from game.storage.database import Database, database
@@ -184,7 +184,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
     use(app, "Queue")
     press(app, "return")  # all tracks
     use(app, "Start the queue")
-    wait_for(app, lambda: app.lab.training.results and app.lab.training.state.run_id == 2)
+    wait_for(app, lambda: app.lab.training.queue.results and app.lab.training.state.run_id == 2)
     app.lab.training.pause()
     app.close()
 
@@ -194,7 +194,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
     assert says(app, "the baseline", "Waiting")
     use(app, "Go on with the last")
     training = app.lab.training
-    wait_for(app, lambda: training.finished and not training.alive)
+    wait_for(app, lambda: training.queue.finished and not training.alive)
     assert [driver.id for driver in database().all_drivers()] == ["run-2", "run-1"]
     generations = len(training.state.history)
     use(app, "Resume")

@@ -7,13 +7,14 @@ import numpy as np
 from pygame import FRect
 
 from ai.library import Stable
+from ai.runs.judging import baseline_from
 from ai.trials.line import Line
 from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, WAYPOINT_GENES, Genome, tidy
 from ai.waypoints.stored import Waypoint, as_rows
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
-from game.editor.timing import Timing, baseline_from, time_waypoints
+from game.editor.timing import Timing, time_waypoints
 from game.jobs import Queue
 from game.screens.editor.controls import Limits, Number, Row
 from game.screens.editor.tool import Tool

@@ -6,13 +6,7 @@ from ai.library import Driver
 from game.race.setup import RaceSetup
 from game.screens.kit.screen import Host, WayBack
 from game.storage.exchange import export
-from game.training.run import Assignment
 from physics.course import Course
-
-
-def start_training(app: Host, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
-    app.lab.start(assignments, results)
-    app.open_lab()
 
 
 def race_drivers(app: Host, course: Course, drivers: Sequence[Driver], players: int = 1) -> None:

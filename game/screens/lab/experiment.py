@@ -7,7 +7,9 @@ from msgspec import structs
 from pygame import FRect
 
 from ai.runs.experiment import Budget, Experiment, Value
+from ai.search.method import ONLY_FOR_CLASSIC, Method
 from game.drawing.curves import draw_curves, write_curves
+from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, Screen
@@ -22,6 +24,8 @@ from game.widgets.palette import MUTED
 
 CHART = FRect(471, 112, 745, 545)
 TOTAL_LAPS = (2000, 4000, 8000, 16_000, 32_000, 64_000)
+OWN_STARTS = {"tuned": "A computed line", "classic": "The baseline"}
+"""What each method starts from, when it is given no genome."""
 
 
 class _Question(NamedTuple):
@@ -64,7 +68,7 @@ class ExperimentScreen(Page):
         items = [
             Choice("Vary", self, "varied", list(QUESTIONS), show=str.capitalize),
             self._values,
-            Choice("Start from", self, "from_random", (True, False), show=_start_name),
+            Choice("Start from", self, "from_random", (True, False), show=self._start_name),
             Choice("Seeds", self, "seeds", (1, 2, 3, 5, 10), "Each value is run once with each seed."),
             Choice("Each run", self, "total_laps", TOTAL_LAPS, laps_help, "{:,} laps".format, wraps=False),
             *picker.choices(),
@@ -84,12 +88,24 @@ class ExperimentScreen(Page):
         self._varied = name
         self.values = QUESTIONS[name].values[0]
 
+    @property
+    def _method(self) -> Method | None:
+        """The lab's method, unless only classic has the varied setting. None when the method itself is varied."""
+        if self.varied == "method":
+            return None
+        return "classic" if self.varied in ONLY_FOR_CLASSIC else self.app.lab.options.method
+
+    def _start_name(self, from_random: bool) -> str:
+        if from_random:
+            return "Random genomes"
+        return OWN_STARTS[self._method] if self._method else "Each method's own"
+
     def update(self, dt: float) -> None:
         self._values.values = QUESTIONS[self.varied].values
         session = self.app.lab.experiment
         self._export.enabled = bool(session and session.results)
         self._start.label = "Stop" if self.app.lab.is_experimenting else "Start"
-        self._start.help = "It uses classic with the lab's settings, and goes on while you race. No driver is kept."
+        self._start.help = f"It uses {self._method or 'both methods'} with the lab's settings, and goes on while you race. No driver is kept."
         super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
@@ -115,15 +131,22 @@ class ExperimentScreen(Page):
         return ", ".join(value_text(self.varied, value) for value in values)
 
     def _start_or_stop(self) -> None:
+        session = self.app.lab.experiment
+        if session and self.app.lab.is_experimenting:
+            about = "The runs that have ended stay on the chart, and can be exported. The others cannot be resumed."
+            self.app.show(ConfirmScreen(self.app, self, "Stop the experiment?", about, "Stop", session.job.cancel))
+        elif session and len(session.results) > session.exported:
+            about = "Its curves have not been exported, and an experiment is not saved in any other way."
+            self.app.show(ConfirmScreen(self.app, self, "Replace the last experiment?", about, "Replace", self._begin))
+        else:
+            self._begin()
+
+    def _begin(self) -> None:
         lab = self.app.lab
-        if lab.experiment and self.app.lab.is_experimenting:
-            lab.experiment.job.cancel()
-            return
-        settings = structs.replace(lab.options.learning_settings(), from_random=self.from_random)
-        course = self._picker.course
-        lab.start_experiment(
-            Experiment(course, settings, self.varied, self.values, self.seeds, Budget(self.total_laps))
-        )
+        settings = lab.options.settings()
+        settings = structs.replace(settings, method=self._method or settings.method, from_random=self.from_random)
+        budget = Budget(self.total_laps)
+        lab.start_experiment(Experiment(self._picker.course, settings, self.varied, self.values, self.seeds, budget))
 
     def _save(self) -> None:
         session = self.app.lab.experiment
@@ -134,10 +157,7 @@ class ExperimentScreen(Page):
         def write() -> Path:
             path = exports_folder() / unused_stem(exports_folder(), experiment_stem(session.experiment), ".csv", ".png")
             write_curves(path, session.experiment, results)
+            session.exported = len(results)
             return path
 
         self.app.jobs.save(write, lambda path: self.app.notify(f"Saved as {path}.csv and .png", warning=False))
-
-
-def _start_name(from_random: bool) -> str:
-    return "Random genomes" if from_random else "A computed line"

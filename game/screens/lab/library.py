@@ -20,13 +20,14 @@ from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, Screen
+from game.screens.kit.training import start_training
 from game.screens.kit.waiting import in_words
-from game.screens.lab.actions import export_file, race_drivers, start_training
+from game.screens.lab.actions import export_file, race_drivers
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.driver_card import draw_driver_card, is_outdated
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.mine import MyDriversScreen
-from game.storage.database import database
+from game.storage.database import SavedRun, database
 from game.storage.drivers import known_drivers, origin_of, retime
 from game.storage.exchange import history_csv, saved_history
 from game.storage.names import name_of
@@ -139,6 +140,7 @@ class LibraryScreen(Page):
             _Use("Tick", self._toggle, _ANY, "Ticked drivers are in the field of your races and new championships."),
             _Use("Compare", self._compare, _ANY, "Set it beside another driver, corner by corner."),
             _Use("Train further", self._train, _ANY, "Start a new run from it. It stays as it is."),
+            _Use("Resume run", self._resume, _TRAINED, "Go on with the run that bred it, from its last generation."),
             _Use("Rename", partial(ask_name, self.app, self), _OWN, "Give it a name of your own."),
             _Use("Livery", self._next_livery, _ANY, "Paint it in the next colours."),
             _Use("Delete", self._ask_to_delete, _OWN, "Delete it, and the run that bred it."),
@@ -232,6 +234,18 @@ class LibraryScreen(Page):
     def _train(self, driver: Driver) -> None:
         settings = self.app.lab.options.settings(driver.style)
         start_training(self.app, [Assignment(self._course, settings, origin=driver)])
+
+    def _resume(self, driver: Driver) -> None:
+        def resume(run: SavedRun | None) -> None:
+            lab = self.app.lab
+            if not run:
+                self.app.notify("That driver was bred as a rival, and has no run. Train further starts one from it.")
+            elif lab.training and lab.is_training and lab.training.state.run_id == run.id:
+                self.app.open_lab()
+            else:
+                start_training(self.app, [Assignment(self._course, run.settings, run.id)])
+
+        self.app.wait(self.app.jobs.run(partial(database().run_of, driver.id), resume))
 
     def _ask_to_delete(self, driver: Driver) -> None:
         lab = self.app.lab

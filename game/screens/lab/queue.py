@@ -9,7 +9,7 @@ from game.drawing.readouts import counted
 from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, Screen
-from game.screens.lab.actions import start_training
+from game.screens.kit.training import start_training
 from game.storage.lab_options import Queued
 from game.training.run import Assignment
 from game.widgets.buttons import Action, Choice
@@ -51,8 +51,8 @@ class QueueScreen(Page):
         is_going = lab.is_on_the_queue and lab.is_training
         self._go_on.enabled = not is_going and any(not each.result for each in self._runs_left_over())
         rows = [(self._title_of(each), each.result or "Waiting") for each in lab.options.queue]
-        if lab.training and is_going and not lab.training.finished:
-            place = min(len(lab.training.results), len(rows) - 1)
+        if lab.training and is_going and not lab.training.queue.finished:
+            place = min(len(lab.training.queue.results), len(rows) - 1)
             rows[place] = rows[place][0], lab.training.status
         self._results.fill(rows, self._results.index)
 
@@ -65,8 +65,6 @@ class QueueScreen(Page):
                 "Each has the lab's settings, and its champion is kept under Drivers. "
                 "The queue goes on while you race."
             )
-        if self.app.lab.is_training:
-            about += " Starting it ends the run in progress, which stays saved."
         canvas.text(about, (820, 312), 16, anchor="topleft", wrap=392)
 
     def _run_count(self) -> int:

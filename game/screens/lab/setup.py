@@ -15,8 +15,8 @@ from game.race.laps.records import best_lap
 from game.screens.kit.page import Page
 from game.screens.kit.picker import TRACK_CARD, CarCard, Picker
 from game.screens.kit.screen import Host, Screen
-from game.screens.lab.actions import start_training
-from game.screens.lab.experiment import ExperimentScreen
+from game.screens.kit.training import start_training
+from game.screens.lab.experiment import OWN_STARTS, ExperimentScreen
 from game.screens.lab.fitness import FitnessScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.queue import QueueScreen
@@ -37,7 +37,7 @@ STYLE_HELP = {
     "stunt": "Stunt is judged by how high it jumps. The track must have a jump.",
     OWN: "It is judged by the sliders under Fitness.",
 }
-SCRATCH = "A computed line"
+SCRATCH = "From scratch"
 BEST_DRIVER = "Best driver"
 BEST_LAP = "Your best lap"
 LONGEST_NAME = 24
@@ -67,9 +67,10 @@ class TrainingSetupScreen(Page):
         self._car_card = CarCard(self)
         self._reading = self.lookup(_read_saved)
         self._learn = Offer("Watch it learn", self._begin_to_learn, _LEARN)
+        self._learn.help = "Start here, to see evolution work. It always begins from random."
         self._start = Offer("Breed a winner", self._begin, "")
         self._style = Choice("Style", self, "style", (*STYLES, OWN), show=str.capitalize)
-        self._from = Choice("Breed from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP))
+        self._from = Choice("Breed from", self, "origin", (SCRATCH, BEST_DRIVER, BEST_LAP), show=self._origin_name)
         self._resume = Action("Resume saved run", self._go_on, enabled=False)
         others = [
             Action("Drivers", self._open(LibraryScreen, self.picker), "Watch, race, compare, export and import."),
@@ -103,10 +104,8 @@ class TrainingSetupScreen(Page):
         origin = self._chosen_origin()
         self._style.help = STYLE_HELP[self.style]
         self._from.help = self._about(origin)
-        ending = " The run in progress ends, and stays saved." if self.app.lab.is_training else ""
-        self._learn.help = f"Start here, to see evolution work. It always begins from random.{ending}"
         self._start.about = _BREED[self.app.lab.options.method]
-        self._start.help = self._from.help + ending
+        self._start.help = self._from.help
         self._start.enabled = self.origin == SCRATCH or origin is not None
         self._update_resume()
 
@@ -118,6 +117,9 @@ class TrainingSetupScreen(Page):
         canvas.text(self.menu.focused.help, (68, 600), 16, anchor="topleft", wrap=396)
         draw_track_card(canvas, TRACK_CARD, self.picker.track)
         self._car_card.draw(canvas, self.picker.model)
+
+    def _origin_name(self, origin: str) -> str:
+        return OWN_STARTS[self.app.lab.options.method] if origin == SCRATCH else origin
 
     def _saved(self) -> _Saved:
         """Empty until it has been read."""
@@ -134,7 +136,7 @@ class TrainingSetupScreen(Page):
         self._resume.enabled = self.app.lab.is_training or run is not None
 
     def _chosen_origin(self) -> Driver | np.ndarray | None:
-        """None for a computed line, and if there is no such driver or lap."""
+        """None for a start from scratch, and if there is no such driver or lap."""
         saved = self._saved()
         if self.origin == BEST_DRIVER and saved.drivers:
             return ranked(list(saved.drivers), course_fingerprint(self.picker.course), self.app.lab.options.style)[0]

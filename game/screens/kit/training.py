@@ -1,0 +1,42 @@
+"""The one way in which a screen starts a run in the lab."""
+
+from collections.abc import Sequence
+
+from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.screen import Host
+from game.storage.database import driver_id
+from game.training.lab import Lab
+from game.training.run import Assignment
+
+
+def start_training(app: Host, assignments: Sequence[Assignment], results: Sequence[str] = (), notice: str = "") -> None:
+    """Start a run or a queue and show it, after asking if that would end another. `notice` is shown once it starts."""
+
+    def start() -> None:
+        app.lab.start(assignments, results)
+        if notice:
+            app.notify(notice, warning=False)
+        app.open_lab()
+
+    if app.lab.is_training:
+        about = _where_to_resume(app.lab, replaces_queue=assignments[0].is_queued)
+        app.show(ConfirmScreen(app, app.screen, "End the run in progress?", about, "End it and start", start))
+    else:
+        start()
+
+
+def _where_to_resume(lab: Lab, replaces_queue: bool) -> str:
+    assert lab.training
+    if lab.is_on_the_queue and not replaces_queue:
+        return (
+            "The queue stops, and its runs stay saved. To resume it, open Lab, Queue, and choose Go on with the last."
+        )
+    state = lab.training.state
+    course = state.assignment.course
+    about = "It has not finished a generation yet, so there is nothing to resume."
+    if state.run_id:
+        about = (
+            f"It stays saved as {driver_id(state.run_id)}, for {course.track.name} and {course.model.name}. "
+            "To go on with it, select it under Lab, Drivers, and choose Resume run."
+        )
+    return f"{about} The rest of its queue is dropped." if lab.is_on_the_queue else about
