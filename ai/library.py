@@ -35,13 +35,13 @@ class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
     car: str = ""
     fingerprint: str = ""  # of the track, car and physics that it was bred with
     style: Style = "balanced"
-    fitness: Annotated[str, Meta(max_length=MAX_FITNESS)] = ""  # what it was bred for, if not its style's own measure
+    fitness: Annotated[str, Meta(max_length=MAX_FITNESS)] = ""  # what it was bred for, if not its style
     method: str = ""
     population: int = 0
     seed: int = 0
     mutation: float = 1.0
     generation: int = 0
-    timed_with: str = ""  # the fingerprint of those that the figures below were driven with
+    timed_with: str = ""  # the course fingerprint under which the figures below were measured
     mean_s: Seconds | None = None
     best_s: Seconds | None = None
     worst_s: Seconds | None = None
@@ -54,7 +54,7 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     format: int = FORMAT
     baseline_s: Seconds
-    forebears: tuple[Driver, ...] = ()  # of a player's rivals; shipped ones have a file of their own
+    forebears: tuple[Driver, ...] = ()  # only for rivals that a player bred; shipped forebears have their own file
     drivers: tuple[Driver, ...]
 
     def ladder(self, style: Style) -> list[Driver]:
@@ -68,7 +68,7 @@ def course_fingerprint(course: Course) -> str:
 
 
 def course_fingerprints(course: Course) -> list[str]:
-    """`course_fingerprint`, and then what it was for this very track and car under the physics of earlier releases."""
+    """`course_fingerprint`, followed by this course's fingerprints under the physics of earlier releases."""
     return [course_fingerprint(course), *(course.fingerprint(*versions) for versions in EARLIER_VERSIONS)]
 
 
@@ -77,7 +77,7 @@ def read_driver(path: Path) -> Driver:
 
 
 def suited_cars() -> dict[str, list[str]]:
-    """The ids of the cars that suit each shipped track, in the menus' order. A track of the player's may hide one."""
+    """The ids of the cars that suit each shipped track, in the menus' order."""
     tracks, cars = shipped_track_ids(), shipped_car_ids()
     listed = msgspec.json.decode(SUITED.read_bytes(), type=dict[str, list[str]])
     return {track: [car for car in cars if car in suited] for track, suited in listed.items() if track in tracks}
@@ -98,7 +98,7 @@ def forebears_path(stable_file: Path) -> Path:
 
 @lru_cache(maxsize=6)
 def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
-    """Fastest first; see `ai.runs.forebears`."""
+    """The slower rivals for a track and car, fastest first; see `ai.runs.forebears`."""
     path = forebears_path(stable_path(track_id, car_id))
     return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
 

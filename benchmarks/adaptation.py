@@ -19,7 +19,8 @@ from ai.racecraft.learning import Learning
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots
 from ai.racecraft.strategy import BALANCED
-from ai.waypoints.steering import aim
+from ai.waypoints.steering import aim_at
+from ai.waypoints.technique import PLAIN
 from assets.records import Array
 from game.cli.report import table
 from game.race.setup import RaceSetup
@@ -73,7 +74,7 @@ def _drive_opponents(
         car = cars[i]
         ahead = (car.lap.sample + int(STEER_AHEAD_M + STEER_AHEAD_S * car.speed_ms)) % len(line)
         x, y = point_beside(line[ahead], offsets_m[ahead])
-        aim(car, specs[0], x, y, speeds_ms[car.lap.sample])
+        aim_at(car, specs[0], x, y, speeds_ms[car.lap.sample], PLAIN)
 
 
 def _script(habit: str, guide: Guide) -> tuple[np.ndarray, np.ndarray]:

@@ -23,7 +23,7 @@ SKIDPAD_RADIUS_M = 45.72
 """The usual 300 ft circle."""
 ENVELOPE_ROWS = 12
 
-_THROTTLE_PER_MS = 2  # short of the speed to hold
+_THROTTLE_PER_MS = 2  # throttle for each m/s short of the speed to hold
 _STOPPED_MS = 0.1
 _STEADY_STEPS, _STEADY_MS = 2 * STEPS_PER_SECOND, 0.02  # a run ends when its speed changes less than this, this long
 _RATE_BAND_MS = 3  # on either side of a speed: wide enough to take in a gear change
@@ -31,7 +31,7 @@ _SLOWEST_BRAKING_MS = 1.0  # a car that only creeps would be at rest before its 
 _SLOWEST_CORNERING_MS = 13.0  # slower than this, the steering lock limits the turn and grip does not
 _CORNERING_STEPS = 14 * STEPS_PER_SECOND
 _CORNERING_SLIP = 0.6  # share of the front tyres' peak slip that a turn at the limit takes
-_LAST_STEERING = 1.5  # times what that turn takes
+_LAST_STEERING = 1.5  # the steering at the end of the test, as a multiple of what a turn at the limit takes
 _SPINNING_SLIDE = 0.35  # sideways speed, as a share of speed
 
 
@@ -48,7 +48,7 @@ class EnvelopeRow(NamedTuple):
 class Performance:
     zero_to_60_s: float | None  # None for a car that cannot reach 60 mph
     top_speed_mph: float
-    braking_60_0_m: float | None  # likewise
+    braking_60_0_m: float | None  # None for such a car too
     skidpad_g: float
     envelope: tuple[EnvelopeRow, ...]  # from rest to top speed
 

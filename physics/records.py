@@ -43,7 +43,7 @@ class Wheel(LaneRecord):
     slip_y: float
     stiffness: float  # share of the grip limit per unit of deformation, last step
     skid_ms: float  # how fast the contact patch slides
-    load_n: float  # with which the ground holds it up
+    load_n: float  # the force with which the ground holds it up
     limit_n: float  # the most force it can give now
     compression_m: float  # of the spring, from where it rests
     ground_m: float  # height of the ground under it
@@ -58,13 +58,13 @@ class Wheel(LaneRecord):
 class LapProgress(LaneRecord):
     """A car's progress round the circuit."""
 
-    sample: int  # nearest on the centre line
+    sample: int  # the nearest sample of the centre line
     station_m: float  # from the start line, within a lap
     offset_m: float  # left of the centre line
     distance_m: float  # progress over all laps; negative on the grid
     furthest_m: float  # the most that `distance_m` has been
     left_road_m: float  # progress when a wheel was last on the road
-    gained_m: float  # progress beyond the distance driven, since then
+    gained_m: float  # progress beyond the distance driven, since a wheel was last on the road
     charged_m: float  # how much of that gain is already in `penalty_s`
     penalty_s: float  # for all cuts so far
     cuts: int
@@ -81,7 +81,7 @@ class Car(LaneRecord):
     lap: LapProgress
     wheels: Annotated[Array[Wheel], WHEELS]
     model: int  # its place in the world's `specs`
-    length_m: float  # these three are what other drivers can see or know of that model
+    length_m: float  # length, width and stopping are what other drivers can know of the model
     width_m: float
     stopping_ms2: float  # the hardest that it can brake on tarmac, without downforce
     x: float  # of its centre of mass
@@ -104,11 +104,11 @@ class Car(LaneRecord):
     steer_rad: float  # the front wheels' angle
     rpm: float
     gear: int  # 0 is first
-    shifting_s: float  # left of a gear change, without drive
+    shifting_s: float  # the time left in a gear change, during which there is no drive
     stopped_s: float  # how long the pedal for the other direction has been held at a standstill
     pull_n: float  # what full throttle would give at the wheels
     drive_n: float  # what the engine gives
-    engine_kg: float  # its inertia, as a mass at the tread
+    engine_kg: float  # the engine's inertia, as a mass at the tread
     braking: float  # share of full brake
     push_x: float  # the sum of all forces, for pymunk's next step
     push_y: float
@@ -122,7 +122,7 @@ class Car(LaneRecord):
     since_impact_s: float
     impacts: int
     leaning_ms: float  # how much walls have pushed it lately
-    snag: float  # a wall has yet to slow it by a factor of e to this power
+    snag: float  # the slowing that scraping a wall has yet to cause: speed will be divided by e to this power
     clearance_m: float  # from the nearest wheel to anything solid
     time_s: float  # its own clock, from when it was started
     support_n: float  # load on all four wheels; zero in the air

@@ -192,7 +192,7 @@ class CarModel:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that affects driving."""
+        """A digest of every value that affects driving."""
         return fingerprint(*(getattr(self.spec, part) for part in _PARTS))
 
     @cached_property
@@ -251,7 +251,7 @@ def _corners(spec: Spec) -> dict[str, np.ndarray]:
 
 
 def shipped_car_ids() -> list[str]:
-    """The default first. A car that is added goes after those that scripts may count on."""
+    """The default car first. Cars that are added later go last, so that the order of the first four never changes."""
     names = json_files(CARS).keys()
     return [*(name for name in _LISTED_FIRST if name in names), *sorted(names - set(_LISTED_FIRST))]
 
@@ -261,7 +261,7 @@ def own_cars_folder() -> Path:
 
 
 def own_car_files() -> dict[str, Path]:
-    """By id, which is the file's name. A copy that has kept a shipped car's name, such as road.json, is `my-road`."""
+    """The player's car files by id, which is the file's name. A file named like a shipped car gets a `my-` prefix."""
     shipped = shipped_car_ids()
     files = json_files(own_cars_folder())
     copies = {f"my-{name}": path for name, path in files.items() if name in shipped}

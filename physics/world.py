@@ -57,14 +57,14 @@ class World:
         if len(self.models) != count:
             raise ValueError(f"{count} cars need one model or {count}, not {len(self.models)}")
         self.model = self.models[0]
-        """The first car's."""
+        """The first car's model."""
         self._kinds = [model] if isinstance(model, CarModel) else list(dict.fromkeys(model))
         self.specs = typed(PackedSpec, np.concatenate([kind.packed for kind in self._kinds], dtype=PackedSpec.dtype))
-        """For kernels. A car's is `specs[car.model]`."""
+        """The models, packed for kernels. A car's own is `specs[car.model]`."""
         for i in range(count):
             self._clear(i)
         self.contacts: list[Contact] = []
-        """Added to as cars touch; the reader empties it."""
+        """Each step adds the cars that began to touch. Whoever reads the list empties it."""
         self.rules = rules_for(track, traffic, damage)
 
         self._space = _space_with_solids(track)
@@ -99,7 +99,7 @@ class World:
         held.steer, held.throttle, held.brake, held.handbrake = controls
 
     def controls(self, i: int) -> Controls:
-        """Those that a car is holding."""
+        """The controls that a car is holding."""
         return Controls(*self.cars[i].controls.item())
 
     def start(self, i: int, distance_m: float, offset_m: float = 0.0, speed_ms: float = 0.0) -> None:
@@ -182,7 +182,7 @@ class World:
 
 
 def rules_for(track: Track, traffic: bool, damage: bool) -> Array[Rules]:
-    """An array of one, which is how a kernel is handed a record."""
+    """The rules as an array of one, which is how a kernel is handed a record."""
     rule_sets = zeros(Rules, 1)
     rules = rule_sets[0]
     rules.length_m = track.length_m

@@ -12,11 +12,11 @@ BIRTH_COST = 5.0
 # Hunters.
 HIT_REWARD = 10.0
 DODGE_REWARD_PER_M = 0.25
-DAMAGE_COST = 10.0  # for enough damage to wreck it
+DAMAGE_COST = 10.0  # for enough damage to wreck the hunter
 
 
 def scavenger_fitness(fighters: np.ndarray) -> np.ndarray:
-    """(cans × reward − cost of birth) ÷ age. An age counts as at least a second."""
+    """(cans × reward − cost of birth) ÷ age. An age under a second counts as one second."""
     return (fighters["cans"] * CAN_REWARD - BIRTH_COST) / np.maximum(fighters["age_s"], 1.0)
 
 

@@ -1,4 +1,4 @@
-"""From the turn and the speed that a brain wants to ordinary controls."""
+"""Turning the steering and speed that a brain wants into ordinary controls."""
 
 from ai.arena.state import TICK_S, Fighter
 from assets.records import Array
@@ -16,8 +16,8 @@ FULL_LOCK_BELOW_MS = 8.0
 """Above this speed the steering is scaled down in proportion."""
 _THROTTLE_PER_MS = 0.5  # for each m/s too slow
 _SPINNING_MS = 5.0  # with a tyre sliding this fast,
-_SPINNING_THROTTLE = 0.45  # it uses no more throttle than this
-_COASTING_MS = 2.0  # it brakes once it is this much too fast,
+_SPINNING_THROTTLE = 0.45  # the throttle is limited to this
+_COASTING_MS = 2.0  # a car brakes once it is this much too fast,
 _BRAKE_PER_MS = 0.2  # by this much for each m/s more
 _MOST_BRAKE = 0.7
 _TRACTION_FROM_MS = 3.0  # traction control acts on a car whose tyres slide this fast

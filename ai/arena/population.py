@@ -19,7 +19,7 @@ SPELL_S = 10
 """A population's history has one score for each spell of this length."""
 MAX_SPELLS = 8640  # a day of play
 NEW_FAMILY = 0.04
-"""The share of children that start a family. It only decides their paint."""
+"""The share of children that start a new family. A family only decides an enemy's paint."""
 _FAMILIES = 1000
 _MAX_COUNT = 10**9
 _GENE_DECIMALS = 4
@@ -42,7 +42,7 @@ class Species(NamedTuple):
     crossing: float  # the chance that a child has two parents
     fitness: Callable[[np.ndarray], np.ndarray]  # of each of an array of fighters
     brain: np.dtype  # the record of a working brain
-    wire: Callable[[np.ndarray, int, np.ndarray], None]  # sets one such record up from genes
+    wire: Callable[[np.ndarray, int, np.ndarray], None]  # fills in a working brain from genes
 
 
 class _Gene(NamedTuple):
@@ -140,7 +140,7 @@ def starting_brains(population: Population, count: int) -> list[Brain]:
 def successor(
     game: Game, selection: Selection, brains: list[Brain], fighters: np.ndarray, rng: np.random.Generator
 ) -> Brain | None:
-    """A child of the living, if any are. Scavengers are always chosen by fitness."""
+    """A child of the living enemies, or None if all are wrecked. Scavengers are always chosen by fitness."""
     species = SPECIES[game]
     alive = fighters["wrecked_s"] == 0
     if not alive.any():

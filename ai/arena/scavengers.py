@@ -1,4 +1,4 @@
-"""Scavengers: a feed-forward network from eight mean distances to the move that it wants."""
+"""Scavengers: a feed-forward network that turns eight mean distances into the move that the car should make."""
 
 import math
 from typing import Annotated
@@ -21,7 +21,7 @@ GENES = HIDDEN * _GENES_PER_HIDDEN + OUTPUTS
 Then the outputs' biases."""
 MAX_WEIGHT = 6.0
 TOP_SPEED_MS = 11.0
-TURN_PER_RAD = 1.6  # share of full lock for each radian between its heading and the move that it wants
+TURN_PER_RAD = 1.6  # share of full lock for each radian between the car's heading and the wanted move
 _FIRST_CAN_INPUT = 0
 _FIRST_THREAT_INPUT = QUADRANTS
 
@@ -30,7 +30,7 @@ class Mind(Noticed):
     genes: Annotated[Array[float], GENES]
     inputs: Annotated[Array[float], INPUTS]  # 1 for a mean distance of 0, down to 0 at `SENSE_M` or with nothing there
     hidden: Annotated[Array[float], HIDDEN]
-    ahead: float  # the move that it wants, where a length of 1 is top speed
+    ahead: float  # the move that the network wants, where a length of 1 is top speed
     left: float
 
 

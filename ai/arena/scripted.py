@@ -13,17 +13,17 @@ from tracks.centreline import Sample
 from tracks.ground import GroundMap
 
 STRATEGIES = ("chaser", "lapper", "sentry")
-"""Runs down the handiest enemy; laps just inside the wall; or creeps round to face it. All shoot at what is ahead."""
+"""The chaser runs down the nearest enemy, the lapper circles inside the wall, and the sentry turns to face enemies."""
 SPEEDS_MS = (12.0, 14.0, 4.0)
-"""For each of `STRATEGIES`."""
+"""The speed of each of `STRATEGIES`."""
 _LAPPER = STRATEGIES.index("lapper")
 LOOK_AHEAD_M = 12  # the lapper steers at its line this far on
 _TURN_PER_RAD = 2.5  # share of full lock for each radian of its goal's bearing
 
-FIRES_WITHIN_M = 32.0  # it fires at an enemy this far ahead,
+FIRES_WITHIN_M = 32.0  # every script fires at an enemy up to this far ahead,
 FIRES_BESIDE_M = 2.0  # and this near to its line of fire
 
-WHISKER_M = 9.0  # it feels for walls with a ray of this length,
+WHISKER_M = 9.0  # every script feels for walls with a ray of this length,
 WHISKER_RAD = 0.3  # this far to each side,
 _SHY_RAD = 2.0  # and turns its goal up to this far away from what a ray meets
 

@@ -43,7 +43,7 @@ def in_view(car: Car, x: float, y: float, ground: GroundMap) -> bool:
 
 @inline
 def notice(mind: Noticed, first: int, car: Car, x: float, y: float) -> None:
-    """Count a thing towards its quadrant's mean distance, if it is in range. Its kind's slots start at `first`."""
+    """Add a can or a threat in range to its quadrant's mean distance. `first` is the first slot for that kind."""
     ahead, left = relative(car, x, y)
     distance_m = math.sqrt(ahead * ahead + left * left)
     if distance_m < SENSE_M:

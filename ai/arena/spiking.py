@@ -38,11 +38,11 @@ class SpikingBrain(TypedRecord):
     weights: Annotated[Array[float], _PAIRS]
     delays_s: Annotated[Array[float], _PAIRS]
     arrivals_s: Annotated[Array[float], _PAIRS]  # of the next pulse on each connection
-    delivered: Annotated[Array[int], _PAIRS]  # how many pulses have arrived on it
+    delivered: Annotated[Array[int], _PAIRS]  # how many pulses have arrived on each connection
     charges: Annotated[Array[float], NEURONS]
-    charged_s: Annotated[Array[float], NEURONS]  # when each charge was that, or when the neuron will hear again
-    due_s: Annotated[Array[float], NEURONS]  # when it will spike if nothing arrives
-    counts: Annotated[Array[int], NEURONS]  # of its spikes
+    charged_s: Annotated[Array[float], NEURONS]  # when each charge was set, or the end of the refractory time
+    due_s: Annotated[Array[float], NEURONS]  # when each neuron will spike if nothing arrives
+    counts: Annotated[Array[int], NEURONS]  # of each neuron's spikes
     spikes_s: Annotated[Array[float], (NEURONS, KEPT)]  # the time of spike n is at n % KEPT
     pulls: Annotated[Array[float], NEURONS]  # a fading count of recent spikes, which works the car's controls
     time_s: float
@@ -122,7 +122,7 @@ def _deliver(brain: SpikingBrain, source: int, target: int, now_s: float) -> Non
 
 @inline
 def _set_charge(brain: SpikingBrain, neuron: int, charge: float, at_s: float) -> None:
-    """Also work out when it will reach the threshold by itself."""
+    """Set a neuron's charge, and work out when the neuron will reach the threshold if no pulse arrives."""
     resting = RESTING[neuron]
     brain.charges[neuron] = charge
     brain.charged_s[neuron] = at_s

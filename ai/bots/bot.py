@@ -1,4 +1,4 @@
-"""A bot: a Python file that drives a car. Knowing of one runs none of its code."""
+"""A bot: a Python file that drives a car. Making a `Bot` runs none of the file's code."""
 
 from pathlib import Path
 
@@ -23,5 +23,5 @@ DriverOrBot = Driver | Bot
 
 
 def genome_of(driver: DriverOrBot) -> Genome:
-    """The waypoints to draw for it. A bot has none."""
+    """The waypoints to draw for a driver. A bot has none."""
     return NO_WAYPOINTS if isinstance(driver, Bot) else driver.genome

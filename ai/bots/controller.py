@@ -16,7 +16,7 @@ _LOOK_EVERY_S = 0.1
 
 
 class Bots:
-    """`files` go by a car's index. Making it runs them, and waits until they have loaded.
+    """`files` has each bot's file by its car's index. The constructor runs the files, and waits until they have loaded.
 
     The world waits for each answer, so a seed fixes a race however busy the machine is.
     """

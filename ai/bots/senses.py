@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 RANGE_ANGLES_DEG = (90, 50, 25, 10, 0, -10, -25, -50, -90)
-"""Of the range finders, from the left to the right."""
+"""The directions of the range finders, from left to right."""
 RANGE_M = 100.0
 ROAD_DISTANCES_M = (5, 10, 20, 30, 45, 60, 80, 105, 135, 170)
 MOST_CARS = 4
@@ -25,7 +25,7 @@ class RoadPoint(NamedTuple):
 class NearbyCar(NamedTuple):
     ahead_m: float
     left_m: float
-    ahead_ms: float  # how fast those two are changing, were the bot's car not turning
+    ahead_ms: float  # how fast `ahead_m` and `left_m` would be changing if the bot's car were not turning
     left_ms: float
 
 
@@ -45,7 +45,7 @@ class Senses(NamedTuple):
     observation: np.ndarray  # all of the above, as the Gymnasium environment gives it
 
 
-# A reading is one row of numbers. Each car in it has a fifth, which is 1 if there is a car.
+# A reading is `Senses` as one row of numbers. Each nearby car has an extra number: 1 if it exists, and 0 if not.
 ROAD_SIZE, CAR_SIZE = len(RoadPoint._fields), len(NearbyCar._fields) + 1
 FIRST_RANGE = Senses._fields.index("ranges_m")
 FIRST_ROAD = FIRST_RANGE + len(RANGE_ANGLES_DEG)

@@ -40,7 +40,7 @@ _ROAD_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
 
 
 class Sensors:
-    """Of the cars with these indices. Without `traffic` they sense no other car."""
+    """The senses of the cars with these indices. Without `traffic` they sense no other car."""
 
     def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
         self._readings = np.zeros((len(indices), READING_SIZE))
@@ -48,13 +48,13 @@ class Sensors:
         self._sense = bind(_sense, cars, np.array(indices, np.int64), *maps, self._readings)
 
     def read(self) -> np.ndarray:
-        """[car, number]. The next call writes over it."""
+        """A reading for each car, as [car, number]. The next call overwrites the array."""
         self._sense()
         return self._readings
 
 
 class Hands:
-    """They hold what is `wanted` of some cars. Call `drive` before each step of the world."""
+    """Applies the `wanted` controls to some cars. Call `drive` before each step of the world."""
 
     def __init__(self, world: World, indices: Sequence[int]) -> None:
         self.wanted = np.zeros((len(indices), len(Controls._fields)))
@@ -111,7 +111,7 @@ def _sense(
 
 @inline
 def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, float]:
-    """Ahead and to the left."""
+    """A vector in a car's axes: how far it points ahead, and to the left."""
     return east * cos + north * sin, north * cos - east * sin
 
 
@@ -146,7 +146,9 @@ def _sense_cars(cars: Array[Car], own: int, cos: float, sin: float, reading: np.
                 nearest_m, nearest = apart_m, i
         last_m, last = nearest_m, nearest
         first = FIRST_CAR + CAR_SIZE * slot
-        other = cars[nearest if nearest >= 0 else own]  # its own gives zeros
+        other = cars[
+            nearest if nearest >= 0 else own
+        ]  # an empty slot measures the car against itself, which gives zeros
         reading[first], reading[first + 1] = _turned(other.x - car.x, other.y - car.y, cos, sin)
         reading[first + 2], reading[first + 3] = _turned(other.vx - car.vx, other.vy - car.vy, cos, sin)
         reading[first + 4] = nearest >= 0

@@ -20,7 +20,7 @@ def cores() -> int:
 
 
 def lower_priority() -> None:
-    """Of the process that calls it, for the rest of its life."""
+    """Lower this process's priority for the rest of its life."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetPriorityClass(_WINDOWS_THIS_PROCESS, _WINDOWS_BELOW_NORMAL)
     else:

@@ -80,9 +80,9 @@ def _answer(function: Callable[..., Any], job: tuple[Any, ...]) -> _Answer:
 
 
 class Workers:
-    """`count` processes, or this process itself when `count` is 0. `polite` ones give way to a running game.
+    """`count` processes, or this process itself when `count` is 0. `polite` workers run at low priority.
 
-    Each has a pipe of its own. `ProcessPoolExecutor` shares one, and waits for ever on a worker that dies in mid-reply.
+    Each worker has its own pipe. `ProcessPoolExecutor` shares a pipe, and hangs if a worker dies in mid-reply.
     """
 
     def __init__(self, count: int, polite: bool = False) -> None:
@@ -118,7 +118,7 @@ class Workers:
         """End the processes now, whatever they are doing. Any thread may call this."""
         if self._pipes:
             self._lifeline.close()
-        for process in list(self._starting.values()):  # which are not watching the lifeline yet
+        for process in list(self._starting.values()):  # these workers are not watching the lifeline yet
             process.kill()
 
     def map(self, function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]) -> list[T]:
@@ -162,10 +162,10 @@ class Workers:
         return [answers[number] for number in range(len(requests))]
 
     def _readable_pipes(self) -> list[Any]:
-        """Those with a message, or whose worker has ended.
+        """The pipes that have a message, or whose worker has ended.
 
-        On Windows this process holds both ends of a pipe until its worker has started. One that dies sooner gives no
-        end of file, and a large request to it would block for ever. So it is sent nothing, and its process is watched.
+        On Windows this process holds both ends of a pipe until its worker has started. A worker that dies sooner gives no
+        end of file, and a large request would block for ever. So a starting worker is only watched.
         """
         readable: list[Any] = wait(self._pipes, timeout=_WAIT_S)
         if wait([process.sentinel for process in self._starting.values()], timeout=0):
@@ -179,11 +179,11 @@ class Workers:
         seeds: Sequence[int],
         stint: Stint = FULL_TRIAL,
     ) -> list[Outcome]:
-        """`run_trials`, shared out. Dealt like cards, since a ranked population has its early finishers at one end."""
-        hands = min(max(self.count, 1), len(genomes))
-        jobs = [(course, genomes[hand::hands], seeds[hand::hands], stint) for hand in range(hands)]
-        outcomes_by_hand = self.map(run_trials, jobs)
-        return [outcomes_by_hand[i % hands][i // hands] for i in range(len(genomes))]
+        """`run_trials`, shared among the workers. Genomes are dealt in turn, since the short trials come together."""
+        shares = min(max(self.count, 1), len(genomes))
+        jobs = [(course, genomes[share::shares], seeds[share::shares], stint) for share in range(shares)]
+        outcomes_by_share = self.map(run_trials, jobs)
+        return [outcomes_by_share[i % shares][i // shares] for i in range(len(genomes))]
 
     def trials_each(
         self,

@@ -14,7 +14,7 @@ from tracks.ground import GroundMap
 FORWARD, BACK = 1, -1
 """The gears of a manoeuvre."""
 
-ARC_M = 7.0  # how much free road it wants before it at the end
+ARC_M = 7.0  # the free road that a car should have ahead when a manoeuvre ends
 _FORWARD_ARC_M = 0.7 * ARC_M
 _FIRST_BACK_ARC_M = 0.5 * ARC_M
 _SECOND_ARC_M = 0.7 * ARC_M
@@ -22,7 +22,7 @@ ARC_STEP_M = 0.7
 SHORTEST_MOVE_M = 0.6
 LOCKS = (-1.0, -0.45, 0.0, 0.45, 1.0)  # tried for the first arc
 _SECOND_LOCKS = (-1.0, 0.0, 1.0)
-_LOCK_PER_RADIAN = 0.7  # of the goal's bearing, when it drives off at the end
+_LOCK_PER_RADIAN = 0.7  # of the goal's bearing, when the car drives off after the manoeuvre
 _TURN_ACHIEVED = 0.85  # the share of the steering's curvature that is left after the tyres slip
 
 MARGIN_M = 0.2  # an arc ends this near to anything solid,
@@ -31,7 +31,7 @@ _PARKED_MS = 4.0  # a slower car counts as solid
 _CAR_RANGE_M = 8.0  # cars further than this, east plus north, are not looked at
 
 # What a manoeuvre costs, in metres still to go.
-PER_RADIAN = 9.0  # that it ends up facing away from its goal
+PER_RADIAN = 9.0  # by which the car ends up facing away from its goal
 PER_GEAR_CHANGE = 3.0
 PER_METRE_BLOCKED = 1.5
 
@@ -108,7 +108,7 @@ def follow_arc(
 def _cost_after(
     around: Surroundings, x: float, y: float, angle: float, gear: int, changes: int, goal_x: float, goal_y: float
 ) -> float:
-    """The cost of the best second arc from a pose, which was reached in `gear` with so many `changes` of gear."""
+    """The cost of the best second arc from a pose, which the car reached in `gear` after `changes` gear changes."""
     least_cost = math.inf
     for next_gear in (FORWARD, BACK):
         all_changes = changes + int(next_gear != gear) + int(next_gear != FORWARD)  # it must drive off forwards
@@ -139,7 +139,7 @@ def plan(around: Surroundings, pilot: Pilot, goal_x: float, goal_y: float) -> No
             if free_m < SHORTEST_MOVE_M:
                 continue
             cost = _cost_after(around, x, y, angle, gear, int(gear != present_gear), goal_x, goal_y)
-            # The bearing between the arcs counts too, or it would always leave the turning to the second.
+            # The bearing between the arcs counts too, or all the turning would be left to the second arc.
             cost += PER_RADIAN / 2 * abs(bearing_of(x, y, angle, goal_x, goal_y))
             if cost < least_cost:
                 least_cost = cost

@@ -14,20 +14,20 @@ from physics.records import Car
 from physics.specs import PackedSpec
 
 COVER_M = 3.5
-"""How far it moves."""
+"""How far a defending car moves towards the inside."""
 COVER_S, BETWEEN_MOVES_S = 5.0, 10.0
-"""How long it stays there, and how long until it may move again."""
-_THREAT_M = 9.0  # from its tail to the attacker's nose, at most
+"""How long a defending car stays on the inside, and how long until it may defend again."""
+_THREAT_M = 9.0  # from the defender's tail to the attacker's nose, at most
 _FAIR_S = 1.2  # the attacker must be further than this from drawing level,
 _FAIR_M = 1.5  # with this much to spare
-_KEEPING_UP = 0.98  # the form of a car that is a threat
+_KEEPING_UP = 0.98  # a car behind is a threat only if its `form` is above this
 _SAME_LAP_M = 100.0
 _LEAST_BEND, _MOST_EFFORT = 0.5, 0.5  # a corner is coming, but has not begun
 
 
 @inline
 def cover_lane(cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], spec: PackedSpec, guide: Guide) -> float:
-    """The lane that it defends in, or 0. Ask only when it has no other reason to leave its line."""
+    """The lane that a pilot should defend in, or 0. Ask only if the pilot has no other reason to leave its line."""
     car = cars[me]
     here = guide[car.lap.sample]
     since_s = car.time_s - pilot.covered_s

@@ -1,7 +1,7 @@
 """One step of every pilot: its line, the lane that it has chosen, what traffic forbids, and recovery.
 
 A pilot steers at its waypoints unless traffic interrupts that, or the way to the next one leaves the road. Then it
-steers along the line that they make, as recorded alone, or along a lane beside it.
+steers along the line that was recorded from those waypoints, or along a lane beside that line.
 """
 
 import math
@@ -14,7 +14,7 @@ from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
 from ai.racecraft.traffic import traffic_limits
 from ai.waypoints.genome import PackedWaypoint
-from ai.waypoints.steering import aim_with, next_target
+from ai.waypoints.steering import aim_at, next_target
 from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
@@ -37,43 +37,43 @@ _TARGET_BEHIND_M = 4
 _TARGET_AHEAD_M = 6
 
 # Steering.
-_MOST_SHIFT_M = 2.5  # the lane that it steers along is never further than this from the car
-_REJOIN_M = 4.0  # far from its line, it may aim off the road by all but this much of that distance
-_SHARP_TURN_RAD = 0.9  # with its goal this far to a side,
-_SHARP_TURN_MS = SLOW_MS - 1  # it slows to this
+_MOST_SHIFT_M = 2.5  # the lane that a pilot steers along is never further than this from the car
+_REJOIN_M = 4.0  # a pilot far from its line may aim off the road by all but this much of that distance
+_SHARP_TURN_RAD = 0.9  # with its goal this far to a side, a pilot
+_SHARP_TURN_MS = SLOW_MS - 1  # slows to this
 
-# Taking up and giving up its waypoints. It is easier to stay on them than to join, so that it does not flicker.
-JOIN_M = 0.7  # it joins this near to its line,
+# When a pilot follows its waypoints. Staying on them is easier than rejoining, so that the choice does not flicker.
+JOIN_M = 0.7  # a pilot rejoins this near to its line,
 LEAVE_M = 1.8  # and leaves this far from it; both are less near a barrier
-_SETTLED_S = 2.0  # after this long as it was bred, it is on a lap like those of its trials, and no barrier matters
-_JOIN_LEEWAY_SHARE = 0.6  # it joins within no more than this share of the distance at which it would leave
+_SETTLED_S = 2.0  # after this long in the state that it was bred for, a pilot ignores nearby barriers
+_JOIN_LEEWAY_SHARE = 0.6  # the distance for rejoining is at most this share of the distance for leaving
 _JOIN_SPEED_SHARE = 0.96  # of its line's speed
 _LEAVE_SPEED_SHARE = 0.9
-_UNDISTURBED_M = 0.1  # a car alongside that moves its aim by this much takes it off them
-_BACK_FROM_LANE_M = 2.0  # coming back from a lane, it takes them up this near to its line
+_UNDISTURBED_M = 0.1  # a car alongside that moves a pilot's aim this much takes it off its waypoints
+_BACK_FROM_LANE_M = 2.0  # a pilot that returns from a lane rejoins this near to its line
 
-# Out of step with its line, it checks the way to its target.
+# A pilot that is off its line or below its speed checks that the way to its target is clear.
 _CLEAR_AHEAD_M, _CLEAR_AHEAD_S = 4.0, 0.45
 _CLEAR_LOOKS = 3
-_CLEAR_JOIN_M = 0.3  # more room, to take its waypoints up than to stay on them
+_CLEAR_JOIN_M = 0.3  # the extra room that rejoining needs
 
-# When it trusts the speeds of its waypoints.
-PROVEN_GRIP = 0.86  # they were bred for tyres that keep about this share of their grip
+# When a pilot trusts the speeds of its waypoints.
+PROVEN_GRIP = 0.86  # waypoints are bred for tyres that keep about this share of their grip
 _PROVEN_DAMAGE = 0.02
 _PROVEN_DOWNFORCE_LOSS = 0.01  # the share of its grip that a slipstream may take in a corner
-_CORNER_EFFORT = 0.3  # with this much effort ahead, it is too fast
+_CORNER_EFFORT = 0.3  # with this much effort ahead, a car is too fast
 _TOO_FAST_SHARE = 1.025  # at this share of its line's speed,
 _TOO_FAST_MS = 0.3  # plus this
 
-# How much faster than its recorded line it may aim to go.
+# How much faster than its recorded line a pilot may aim to go.
 _TOW_MS = 2.2  # at full pace, which lets a slipstream help
 _SPEED_SLACK_MS = 0.3  # otherwise
 _FREE_LANE_SHARE = 0.99  # a lane that keeps this share of the line's speed counts as full pace
 
-# What it is said to be doing.
-_FOLLOWING_MS = 1.0  # traffic allows less than this above its present speed
-_AVOIDING_M = 0.2  # a car alongside moves its aim by this much
-_LOST_SPEED_SHARE = 0.6  # away from its line, it has less than this share of its usual speed
+# What the overlay says that a pilot is doing.
+_FOLLOWING_MS = 1.0  # following: traffic allows less than this above its present speed
+_AVOIDING_M = 0.2  # avoiding: a car alongside moves its aim by this much
+_LOST_SPEED_SHARE = 0.6  # recovering: away from its line, it has less than this share of its usual speed
 
 
 @kernel
@@ -89,7 +89,7 @@ def drive(
     ground: GroundMap,
     lap_m: float,
 ) -> None:
-    """Set the controls of each pilot that is driving. The routes, `waypoints` and its like, go by pilot and style."""
+    """Set the controls of each pilot that is driving. `waypoints`, `counts` and `guides` are [pilot, style]."""
     for i in range(len(pilots)):
         car = cars[i]
         pilot = pilots[i]
@@ -119,9 +119,9 @@ def drive(
             continue
         if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
-        look_ahead = waypoint.look_ahead if pilot.on_waypoints else 0.0  # a lane's goal is near, and has its own
+        look_ahead = waypoint.look_ahead if pilot.on_waypoints else 0.0  # the gene does not suit a lane's nearer goal
         technique = Technique(look_ahead, waypoint.effort, waypoint.braking, waypoint.slide, waypoint.wheelspin)
-        aim_with(car, spec, x, y, min(speed_ms, limit_ms), technique)
+        aim_at(car, spec, x, y, min(speed_ms, limit_ms), technique)
         pilot.aim_x, pilot.aim_y = x, y
         pilot.waypoint_steps += pilot.on_waypoints
         if limit_ms < HELD_MS and car.speed_ms < HELD_MS:
@@ -130,7 +130,7 @@ def drive(
 
 @inline
 def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[PackedWaypoint], count: int, guide: Guide) -> None:
-    """As in a trial, except that a waypoint which the car was made to miss is not gone back for."""
+    """Choose the target as in a trial, except that the car never goes back for a waypoint that it missed."""
     sample = car.lap.sample
     target = next_target(waypoints, count, pilot.target % count, car.x, car.y)
     earliest = guide[sample - _TARGET_BEHIND_M].target

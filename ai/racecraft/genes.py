@@ -17,27 +17,27 @@ class _SchooledValues(TypedRecord):
     """Each gene is declared with its lowest and highest value."""
 
     # What a lane is worth, in hundredths of the line's speed.
-    line_pull: Annotated[float, (0.0, 1.5)]  # for each metre nearer to its own line
-    commitment: Annotated[float, (0.0, 6.0)]  # for staying on the side that it has moved to
+    line_pull: Annotated[float, (0.0, 1.5)]  # for each metre nearer to the pilot's own line
+    commitment: Annotated[float, (0.0, 6.0)]  # for staying on the side that the pilot has moved to
     inside: Annotated[float, (-10.0, 10.0)]  # for passing on the inside of the next corner, or if negative the outside
     mirrors: Annotated[float, (0.0, 40.0)]  # for keeping out of the way of a faster car behind
     optimism: Annotated[float, (0.0, 12.0)]  # for being clear, on a straight, of a car that is no slower
     # When a car ahead starts to count: until then it is a slipstream.
     pull_out_m: Annotated[float, (0.0, 10.0)]
     pull_out_s: Annotated[float, (1.0, 6.0)]
-    swerve_ms: Annotated[float, (1.5, 8.0)]  # how fast it changes lane
+    swerve_ms: Annotated[float, (1.5, 8.0)]  # how fast the pilot changes lane
     # Margins.
-    gap_m: Annotated[float, (0.2, 2.2)]  # to the car that it follows,
+    gap_m: Annotated[float, (0.2, 2.2)]  # to the car that the pilot follows,
     headway_s: Annotated[float, (0.05, 0.25)]  # plus what it covers in this time
     braking_headway_s: Annotated[float, (0.08, 0.45)]  # more, where a corner is coming
     start_headway_s: Annotated[float, (0.0, 0.3)]  # more, in the crowd after the lights
-    braking_g: Annotated[float, (0.4, 1.2)]  # the braking that it counts on, as a share of the grip
+    braking_g: Annotated[float, (0.4, 1.2)]  # the braking that the pilot counts on, as a share of the grip
     side_room_m: Annotated[float, (0.25, 1.15)]  # between its side and that of a car alongside
     alongside_s: Annotated[float, (0.3, 1.2)]  # how soon before drawing level a car is given room
-    foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead it predicts a closest approach
-    passing_ms: Annotated[float, (5.0, 25.0)]  # the most that it goes faster than a car which it passes closely
-    lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed it believes
-    lane_margin: Annotated[float, (0.01, 0.06)]  # share of its speed that it gives up besides, off its line in a corner
+    foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead the pilot predicts a closest approach
+    passing_ms: Annotated[float, (5.0, 25.0)]  # the greatest difference in speed in a close pass
+    lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed is applied
+    lane_margin: Annotated[float, (0.01, 0.06)]  # a further share of speed given up off the line in a corner
 
 
 class GeneValues(_SchooledValues):
@@ -79,7 +79,7 @@ def express(genes: Genes) -> tuple[float, ...]:
 
 
 def named(genes: Genes) -> NamedGenes:
-    """As they are stored in a file."""
+    """The genes by name, rounded as a file stores them."""
     return dict(zip(RANGES, genes.clip(-1, 1).round(3).tolist(), strict=True))
 
 

@@ -19,7 +19,7 @@ from tracks.surfaces import SURFACES
 from tracks.track import Track
 
 FALLBACK_SPEED_MS = 11.0
-"""For a genome that cannot get round, which keeps to the centre line instead."""
+"""A pilot whose genome cannot get round follows the centre line at this speed."""
 _KERB_AND_VERGE_M = 1.6
 _SPARE_M = 0.6  # kept between a car and anything solid
 
@@ -44,9 +44,9 @@ _FULL_MARGIN_M = 1.0  # a lane this far from the line gives up all of the gene `
 
 
 class GuideSample(TypedRecord):
-    offset_m: float  # these three are what the genome does there alone
+    offset_m: float  # offset, speed and target are what the genome does here when it drives alone
     speed_ms: float
-    target: int  # -1 if it cannot get round
+    target: int  # -1 if the genome cannot get round
     effort: float  # 1 where grip limits that speed, and 0 where the engine does
     low_m: float  # the offsets between which a car fits
     high_m: float
@@ -80,7 +80,7 @@ def guide_for(course: Course, line: Line) -> Guide:
         guide["speed_ms"] = line.along(course.track, "speed_ms")
         points = np.searchsorted(line.points["time_s"], line.along(course.track, "time_s"))
         guide["target"] = line.points["target"].take(points, mode="clip")
-    # A line may use the kerbs. It may also graze a wall, but only a car that slides as it did is sure to miss that.
+    # The limits widen to take in a line that uses the kerbs, but not a line that grazes a wall.
     safe_m = guide["offset_m"].clip(guide["lowest_m"], guide["highest_m"])
     guide["low_m"] = np.minimum(guide["low_m"], safe_m)
     guide["high_m"] = np.maximum(guide["high_m"], safe_m)

@@ -28,13 +28,13 @@ _MOST_FORM = 0.2  # and a pace counts as no further than this from 1
 _QUEUE_FROM_M, _QUEUE_TO_M = 3.0, 16.0  # a car is queuing if another is between these distances ahead of it
 _STANDING_MS = 0.5
 GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is judged against the pilot's own speed,
-_GETAWAY_BIAS_MS = 3.0  # with this added to both, since both begin at zero
+_GETAWAY_BIAS_MS = 3.0  # with this added to both speeds, since both begin at zero
 STOPPED_MS = 2.0  # a slower car is stranded,
 _LEAVING_GRID_S = 3.0  # unless the race is younger than this
 _CRAWLING_MS, _OFF_THE_MARK_S = 3.0, 1.5  # a car that is slower than this, after this long, is in the way
-_GOING_ROUND_MS = 10.0  # a faster pilot gets by it in a lane
+_GOING_ROUND_MS = 10.0  # a faster pilot passes a crawling car in a lane, and does not steer round it
 _LEAST_BLOCKED_M = 0.1
-_ROUND_ROOM_M = 0.7  # between the sides, in going round it
+_ROUND_ROOM_M = 0.7  # between the sides, when steering round a crawling car
 _BROADSIDE_SHARE = 0.6  # a car across the road is wider by this share of its length less its width
 
 # Leaving the road.
@@ -42,9 +42,9 @@ VERGE_M = 2.5  # how far off the road a pilot will go to get round a stranded ca
 _STRANDED_AHEAD_M = 40.0  # once it is this near,
 _BARRIER_ROOM_M = 1.0  # keeping this far from the barrier
 ESCAPE_M = 1.1  # how far off the road it goes when squeezed; more would count as cutting
-ESCAPE_KEPT = 0.97  # the share of that which is kept at each look round
-_ESCAPE_OVERLAP_M = 1.0  # a car can squeeze it with up to this much between nose and tail
-_ESCAPE_PER_M_EXPECTED = 2.0  # it leaves the road by no more than this many times the expected squeeze
+ESCAPE_KEPT = 0.97  # the share of `escape_m` that is kept at each `look_around`
+_ESCAPE_OVERLAP_M = 1.0  # a car can squeeze the pilot with up to this much between nose and tail
+_ESCAPE_PER_M_EXPECTED = 2.0  # the pilot leaves the road by no more than this many times the expected squeeze
 
 # Scoring a lane.
 LANE_M = 0.4  # between the lanes that are scored
@@ -59,14 +59,14 @@ _POINTS_PER_M_OFF_ROAD = 6.0
 _POINTS_TO_PULL_OUT = 6.0  # what a lane must gain to be worth leaving its waypoints for
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
-# Scoring it against a car that is level, or about to draw level from behind.
+# Scoring a lane against a car that is level, or about to draw level from behind.
 _LEVEL_OVERLAP_M = 0.5  # cars are level with up to this much between nose and tail
 _MIRRORS_S = 1.5  # a car behind counts if it will be level this soon
 _CHOSEN_SIDE_SHARE = 0.6  # of `touching_m`: with less between their offsets, the pilot is on neither side
 _MOST_INTRUSION_M = 3.0
 _POINTS_PER_M_INTRUDED = 20.0
 
-# Scoring it against a car ahead.
+# Scoring a lane against a car ahead.
 _OFF_ROAD_M = 3.0  # the furthest off the road that the car is predicted to be
 _RACING_PACE = 0.85  # a car with more pace than this is being raced, and not just got round
 _FORM_SHARE = 0.9  # such a car is judged this much by its form, and the rest by its pace,
@@ -169,7 +169,7 @@ def is_going_round(car: Car, pilot: Pilot) -> bool:
 
 @inline
 def _way_round_m(car: Car, other: LapProgress, sighting: Sighting, guide: Guide) -> float:
-    """On the side that the car is on already, if that has the room. Lanes will not do, as they swing with the line."""
+    """The offset for going round a crawling car: on the present side if there is room. A lane would swing about."""
     at = guide[other.sample]
     berth_m = sighting.touching_m + _ROUND_ROOM_M
     left_m, right_m = other.offset_m + berth_m, other.offset_m - berth_m
@@ -314,7 +314,7 @@ def _blocked_share(
     stays_on_one_side = lane_aside_m * aside_later_m > 0
     apart_m = min(abs(lane_aside_m), abs(aside_later_m)) if stays_on_one_side else 0.0
 
-    # It may also be expected to take that side of the road before the pass is over.
+    # The car ahead may also be expected to take that side of the road before the pass is over.
     closing_ms = max(car.forward_ms - sighting.speed_ms, _SLOWEST_PASSING_MS)
     passing_s = clamp((sighting.gap_m + car_length_m) / closing_ms, _SHORTEST_PASS_S, LONGEST_PASS_S)
     taken_m = expected_squeeze(guide, other.sample, lane_aside_m > 0, sighting.speed_ms * passing_s, genes)

@@ -43,7 +43,7 @@ class Learned(NamedTuple):
     """What a lesson changed."""
 
     gained_s: float  # on a lap alone, by the new line
-    gene: str  # of the pupil's racecraft, the one that changed most,
+    gene: str  # the racecraft gene that changed most,
     change: float  # and by how much
 
 
@@ -54,7 +54,7 @@ class Learning:
         self.merits = Merits(world, pilots.yardstick_ms)
         self.lessons: list[RaceLesson] = []
         self.learned: list[Learned] = []
-        """For each of `lessons`."""
+        """What each of `lessons` changed."""
         self.frozen = False
         self.watching = True  # off only to measure what scouting is worth
         self._pilots = pilots
@@ -154,7 +154,7 @@ class Learning:
         return children
 
     def _breed_genes(self, parents: list[Racer]) -> Generator[None, None, Genes]:
-        """Of many children, one to a step, the one that would best have predicted the watched cars."""
+        """Breed a child in each step, and return the child that would best have predicted the watched cars."""
         candidates = []
         for _ in range(CANDIDATES):
             yield

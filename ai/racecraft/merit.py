@@ -34,7 +34,7 @@ _NO_THREAT = -1
 class Merit(TypedRecord):
     progress_s: float  # how long the yardstick takes over the distance covered
     places: float  # cars passed on the road, less those that came by
-    dodge_m: float  # by how much more than predicted it missed its threats
+    dodge_m: float  # how much wider than predicted the car missed its threats
     harm_ms: float  # the jolts that damage comes from, whether or not it is switched on
     age_s: float
 
@@ -43,7 +43,7 @@ class _Watch(TypedRecord):
     """What is remembered of a car between steps."""
 
     furthest_m: float  # progress that has been counted
-    threat: int  # the car that it is dodging
+    threat: int  # the index of the car that is being dodged
     until_s: float  # when that dodge is scored
     predicted_m: float  # how near the two were going to pass
     nearest_m: float  # how near they have come
@@ -118,7 +118,7 @@ def _look_for_threat(car: Car, other: Car, other_number: int, watch: _Watch) -> 
 
 @inline
 def _follow_dodge(car: Car, other: Car, merit: Merit, watch: _Watch) -> None:
-    """What counts is how much further from the point of impact it got than predicted. Being far away earns nothing."""
+    """A dodge scores by how much wider than predicted the two cars passed. Being far away earns nothing."""
     apart_m = math.hypot(other.x - car.x, other.y - car.y) if car.since_impact_s > _JUST_HIT_S else 0.0
     watch.nearest_m = min(watch.nearest_m, apart_m)
     if car.time_s > watch.until_s:

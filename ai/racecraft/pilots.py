@@ -33,13 +33,13 @@ _REASONS = {
     Doing.RECOVER: "recovering",
     Doing.DEFEND: "defending",
 }
-"""For steering at something other than a waypoint."""
+"""Why a pilot steers at something other than a waypoint."""
 
 
 class Racer(NamedTuple):
     """The lines, racecraft and temperament that a pilot drives by. None of them changes the car."""
 
-    genome: Genome  # its balanced line, which also stands in for any that it lacks
+    genome: Genome  # the balanced line, which also stands in for a missing cautious or reckless one
     pace: float = 1.0  # the share of its line's speed that it allows itself
     cautious: Genome | None = None
     reckless: Genome | None = None
@@ -52,7 +52,7 @@ class Racer(NamedTuple):
 
     @property
     def genomes(self) -> list[Genome]:
-        """In the order of `RACING_STYLES`."""
+        """A genome for each of `RACING_STYLES`."""
         return [self.genome if genome is None else genome for genome in (self.cautious, self.genome, self.reckless)]
 
 
@@ -141,7 +141,7 @@ class Pilots:
         return Intent(racer.genomes[style], self.lines[i][style], target if driving else None, caption)
 
     def aim(self, i: int) -> Aim | None:
-        """None while it steers at its target, or does not drive."""
+        """Where pilot `i` steers. None while that is its target waypoint, or while the pilot is not driving."""
         x, y, doing, on_waypoints, driving = self._aims.item(i)
         return Aim(x, y, _REASONS[doing]) if driving and self._steps and not on_waypoints else None
 

@@ -19,7 +19,7 @@ HELD_MS = 1.0
 """Traffic that allows less speed than this is holding a car still."""
 _NO_MANOEUVRE = 0  # as a pilot's gear
 
-# Where it makes for.
+# The point that a recovering car heads for.
 _GOAL_AHEAD_M = 14
 _GOAL_OFFSET_SHARE = 0.7  # of its lane's offset, since a racing line runs close to the walls
 
@@ -27,32 +27,32 @@ _GOAL_OFFSET_SHARE = 0.7  # of its lane's offset, since a racing line runs close
 _STILL_MS = 0.25
 STUCK_S = 1.0  # standing still for this long is being stuck,
 BLOCKED_S = 3.0  # or this long, if traffic is holding it
-_BACK_OFF_S = 1.1  # it then goes the other way for this long,
+_BACK_OFF_S = 1.1  # a stuck car then goes the other way for this long,
 _BACK_OFF_M = 2.0  # at the speed for this much room
 
 # Starting and ending a manoeuvre.
-_START_BEARING_RAD = 1.2  # one starts with the goal this far to a side,
+_START_BEARING_RAD = 1.2  # a manoeuvre starts with the goal this far to a side,
 _END_BEARING_RAD = 0.8  # and may end with it this far
-_NEAR_SOLID_M = 3.0  # this near to a barrier, it checks that the way ahead is clear:
+_NEAR_SOLID_M = 3.0  # this near to a barrier, a pilot checks that the way ahead is clear:
 _CLEAR_M = 1.5  # for this distance,
 _CLEAR_S = 0.3  # and as far again as it goes in this time,
 _STEER_KEPT = 0.3  # on an arc that keeps this share of its present steering
 
 # Waiting for traffic.
 MOST_WAIT_S = 5.0
-_COMING_S = 2.0  # it waits for a car that will arrive this soon,
-_GONE_BY_M = 3.0  # until that is this far past,
+_COMING_S = 2.0  # a recovering car waits for a car that will arrive this soon,
+_GONE_BY_M = 3.0  # until that car is this far past,
 _PASSES_WIDE_M = 9.0  # unless it passes this far to a side
 
 # Working the controls.
 FORWARD_MS = 7.0
 REVERSE_MS = 4.5
-_BRAKING_MS2 = 3.5  # it keeps to a speed from which this would stop it at the arc's end,
+_BRAKING_MS2 = 3.5  # a car keeps to a speed from which this would stop it at the arc's end,
 _CRAWL_MS = 0.5  # plus this
-_OVERSPEED_MS = 0.5  # it brakes when this much too fast
-_ROLLING_BACK_MS = 1.0  # rolling the wrong way faster than this, it steers straight
+_OVERSPEED_MS = 0.5  # a car brakes when this much too fast
+_ROLLING_BACK_MS = 1.0  # rolling the wrong way faster than this, a car steers straight
 _REVERSE_PEDAL = 0.8
-_SWING_BEARING_RAD = 1.0  # with the goal this far to a side it spins its rear wheels,
+_SWING_BEARING_RAD = 1.0  # with the goal this far to a side a car spins its rear wheels,
 _SWING_YAW_RATE = 1.2  # until it turns at this many radians a second
 
 
@@ -63,12 +63,12 @@ def recover_if_needed(
     seen: Array[Sighting],
     line: Array[Sample],
     guide: Guide,
-    limit: float,
+    limit_ms: float,
     thinking: bool,
 ) -> bool:
     """Take the controls, and return True, if the car is stuck, faces the wrong way or has something solid before it.
 
-    `limit` is the speed that traffic allows, in m/s. Plans only change on a step when the pilot is `thinking`.
+    `limit_ms` is the speed that traffic allows, in m/s. Plans only change on a step when the pilot is `thinking`.
     """
     car = around.cars[around.me]
     if car.speed_ms > _RECOVERED_MS:
@@ -80,7 +80,7 @@ def recover_if_needed(
     waiting = pilot.gear != _NO_MANOEUVRE and pilot.waited_s < MOST_WAIT_S and _traffic_coming(around.cars, car, seen)
     if waiting:
         pilot.waited_s += DT
-    _back_off_if_stuck(car, pilot, waiting, limit)
+    _back_off_if_stuck(car, pilot, waiting, limit_ms)
     if thinking and pilot.barred_s <= 0:
         if not waiting and _can_drive_on(around, pilot, bearing):
             pilot.gear = _NO_MANOEUVRE

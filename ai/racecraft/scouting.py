@@ -50,11 +50,11 @@ class Scout:
         latest["offset_m"] = laps["offset_m"][self._watched]
         latest["speed_ms"] = np.where(in_trouble, 0.0, cars["forward_ms"])[self._watched]
 
-    def pick(self, litter: Genes) -> Genes:
-        """Of `CANDIDATES` rows of genes, the one with the least error. With nothing seen, that is the first."""
-        self._candidates[:] = [express(genes) for genes in litter]
+    def pick(self, children: Genes) -> Genes:
+        """The row of genes, out of `CANDIDATES`, that predicts best. It is the first row if no car has been seen."""
+        self._candidates[:] = [express(genes) for genes in children]
         self._sum_errors()
-        return litter[self._errors.argmin()]
+        return children[self._errors.argmin()]
 
 
 @kernel

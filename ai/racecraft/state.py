@@ -30,13 +30,13 @@ class Pilot(TypedRecord):
     style: int  # which of its three lines it is on
     target: int  # the waypoint that it is heading for
     doing: int  # a `Doing`
-    steps: int  # that it has driven
+    steps: int  # how many steps the pilot has driven
     lane_m: float  # the lane that it has chosen, as a distance to the left of its line
     shift_m: float  # the lane that it steers along, which moves towards `lane_m` at a limited rate
     verge_m: float  # how far off the road it is prepared to go
     blocked_m: float  # from its nose to a stopped or crawling car straight ahead; 0 if there is none
-    round_m: float  # the offset at which it would go round that
-    escape_m: float  # the same, but only to keep clear of a car that it expects to squeeze it
+    round_m: float  # the offset at which it would go round that car
+    escape_m: float  # how far off the road it will go to keep clear of an expected squeeze
     stuck_s: float  # how long it has stood still without meaning to
     waited_s: float  # how long this recovery has waited for traffic
     gear: int  # in a manoeuvre 1 is forward and -1 back; 0 otherwise
@@ -48,7 +48,7 @@ class Pilot(TypedRecord):
     covered_s: float  # and when it moved there
     aim_x: float  # the point that it steered at in the last step
     aim_y: float
-    waypoint_steps: int  # those of `steps` in which that was its target waypoint
+    waypoint_steps: int  # the steps in which it steered at its target waypoint
     defending: bool
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
     avoids: bool  # off only to measure what avoidance is worth
@@ -61,8 +61,8 @@ class Sighting(TypedRecord):
     gap_m: float  # along the road; positive if the other car is ahead
     speed_ms: float  # along the road
     pace: float  # that speed over this pilot's own at the same place, smoothed
-    form: float  # the same, over several corners
+    form: float  # `pace`, smoothed over several corners
     touching_m: float  # the difference in offset at which the two would touch
-    near: bool  # enough to be taken into account
-    queuing: bool  # it is close behind another car
-    stranded: bool  # it has stopped or is going backwards
+    near: bool  # the other car is near enough to be taken into account
+    queuing: bool  # the other car is close behind a third
+    stranded: bool  # the other car has stopped or is going backwards

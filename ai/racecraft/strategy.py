@@ -10,7 +10,7 @@ CAUTIOUS, BALANCED, RECKLESS = range(3)
 THRESHOLD = 0.9
 """An urge above this picks the reckless line, and one below its negative the cautious line."""
 STICKINESS = 0.25
-"""Urge towards the line that it is on, so that it does not change at every choice."""
+"""The urge to stay on the present line, so that a rival does not switch at every choice."""
 
 IN_REACH_S = 1.5  # a car ahead this close can be attacked
 PRESSED_S = 0.8  # a car behind this close is attacking
@@ -65,6 +65,6 @@ def _urge_to_fight(now: Situation) -> float:
 
 
 def _calm_to_save_tyres(now: Situation) -> float:
-    """It fades over the last lap, when there is little left to save them for."""
+    """The calm fades over the last lap, when there is little left to save the tyres for."""
     wear_at_flag = now.wear * (1 + now.laps_left / now.laps_done)
     return _CALM_PER_EXCESS_WEAR * max(wear_at_flag - TYRES_TO_FINISH_ON, 0) * min(now.laps_left, 1)

@@ -24,7 +24,7 @@ CREEP_MS = 1.8
 
 # Braking.
 SURE_BRAKING = 0.55
-"""The share of its grip that a pilot counts on when it closes fast. Its gene was bred on cars of much its own speed."""
+"""The share of its grip that a pilot counts on when it closes fast. `braking_g` was bred for cars of like speed."""
 _DOUBT_SPAN_MS = 8.0  # the gene gives way to `SURE_BRAKING` over this range of closing speed,
 _DOUBT_START_SPANS = 0.4  # which begins this many such ranges above zero
 _SHORTEST_GAP_SHARE = 0.3  # the inside of a corner shortens a gap to no less than this
@@ -38,27 +38,27 @@ _OVERLAP_PER_M_ASIDE = 0.4  # and this much more for each metre between their of
 _BERTH_HORIZON_S = 0.8  # the berth allows for the squeeze that is expected within this time,
 _BERTH_PER_M_EXPECTED = 1.2  # multiplied by this
 _CLEARLY_BEHIND_M = 1.0
-_SQUEEZED_SLOWER_MS = 3.0  # how much slower than the other car it goes when squeezed,
+_SQUEEZED_SLOWER_MS = 3.0  # how much slower than the other car a pilot goes when squeezed,
 _SHUT_OUT_SLOWER_MS = 1.5  # when there is no room on its side,
 _BACKING_OUT_SLOWER_MS = 2.0  # and when it expects there to be none
-_BACKING_OUT_GAP_M = 1.0  # from its nose to the other's tail, by when it has slowed to that
-_PASSING_EAGERNESS = 1.3  # it counts on passing at this many times its line's advantage in speed
-_LONGEST_DOOR_S = 2.0  # how far ahead it foresees the room on its side being taken
+_BACKING_OUT_GAP_M = 1.0  # from the pilot's nose to the other car's tail, once it has backed out
+_PASSING_EAGERNESS = 1.3  # a pilot counts on passing at this many times its line's advantage in speed
+_LONGEST_DOOR_S = 2.0  # how far ahead a pilot foresees the room on its side being taken
 
 # Following.
 CROWDED_START_S = 15.0  # the extra headway of the start fades over this time
-_CORNER_HORIZON_S = 1.8  # it looks this far ahead for a corner,
+_CORNER_HORIZON_S = 1.8  # a pilot looks this far ahead for a corner,
 _FULL_HEADWAY_SLOWING = 0.25  # and leaves all its braking headway if its line loses this share of its speed by then
 _SLOWEST_CLOSING_MS = 1.0  # keeps a time to close a gap finite
-_PATH_PAST_VERGE_M = 1.0  # its predicted path may lie this much further off the road than it means to go
-_IN_PATH_M = 0.2  # a car that it would miss by less than this is followed,
+_PATH_PAST_VERGE_M = 1.0  # a pilot's predicted path may lie this much further off the road than it means to go
+_IN_PATH_M = 0.2  # a car that the pilot would miss by less than this is followed,
 _CLOSE_PASS_M = 2.0  # and by less than this, passed at a limited speed
 _BEHIND_LENGTHS = 0.8  # a car is not behind one beside it until their centres are this many lengths apart
 _STRANDED_GAP_M = 4.0  # more gap behind a stranded car, as room to steer round it
-_BOXED_IN_M = 1.5  # while cars alongside keep it this far from its way round,
+_BOXED_IN_M = 1.5  # while cars alongside keep a pilot this far from its way round,
 _WAITING_GAP_M = 6.0  # it waits this far back
 _CATCH_UP_MS = 0.5  # more speed while the gap is longer than it wants
-_MOST_DROP_BACK_MS = 4.0  # too near, it drops back at 1 m/s for each metre, up to this
+_MOST_DROP_BACK_MS = 4.0  # a pilot that is too near drops back at 1 m/s for each metre, up to this
 
 # Crossing.
 CROSSING_S = 2.5  # a closest approach matters if it is this soon,
@@ -74,8 +74,8 @@ _STOP_SHORT_M = 2.0
 _ATTACKING_GAP_SHARE = 0.4  # of its usual gap, behind a car that has a clear road
 _LAST_ROOM_M, _LAST_ROOM_S = 0.3, 0.35  # a car with the right of way still keeps this much, and this long, clear
 _NOSE_INSIDE_M = 7.0  # between the centres
-_CONCEDED_BEND = 0.3  # with more than this, it is a corner
-_CONCEDING_SLOWER_MS = 2.5  # than the car that has won it,
+_CONCEDED_BEND = 0.3  # a guide's `bend` above this is a corner
+_CONCEDING_SLOWER_MS = 2.5  # a pilot that concedes a corner goes this much slower than the other car,
 _LEAST_CONCEDING_SHARE = 0.85  # but with at least this share of its own line's speed
 
 
@@ -201,7 +201,7 @@ def _outbraked_m(car: Car, other: Car, speed_ms: float) -> float:
 
 @inline
 def _is_alongside(other: _Neighbour, genes: GeneValues, car_length_m: float) -> bool:
-    """Whether it is to one side, and level or about to be."""
+    """Whether the other car is to one side, and level or about to be."""
     converging_ms = max(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
     apart_m = abs(other.aside_m)
     reach_m = car_length_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
@@ -210,7 +210,7 @@ def _is_alongside(other: _Neighbour, genes: GeneValues, car_length_m: float) -> 
 
 @inline
 def _has_right_of_way(other: _Neighbour, squeeze_ms: float) -> bool:
-    """Over a car that is well behind its nose, until the two are about to touch."""
+    """A pilot has the right of way over a car that is well behind its nose, until the two are about to touch."""
     between_sides_m = abs(other.aside_m) - other.touching_m
     return other.gap_m < -RIGHT_OF_WAY_M and between_sides_m > _LAST_ROOM_M + _LAST_ROOM_S * squeeze_ms
 
@@ -313,7 +313,7 @@ def _following_limit(
 
 @inline
 def _is_crossing(car: Car, other: Car) -> bool:
-    """Oncoming cars count too, wherever they are on the lap."""
+    """Whether another car is moving across a car's heading or against it, wherever it is on the lap."""
     return car.cos * other.vx + car.sin * other.vy < _SAME_WAY_COS * other.speed_ms - _CROSSING_MARGIN_MS
 
 

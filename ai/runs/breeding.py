@@ -35,7 +35,7 @@ VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
 
 CHAMPION_VALID_SHARE = 0.99
-"""Of a champion's laps, this many must be valid, or an earlier leader takes its place."""
+"""This share of a champion's laps must be valid, or an earlier leader takes its place."""
 
 _FEWEST_RUNGS = 2
 
@@ -53,13 +53,15 @@ def breed_with_forebears(
     families = forebears.raise_families(course, workers, SIDE_GENERATIONS, watch)
     founder = families["balanced"][-1]
     trunk = Training(course, Settings(population=POPULATION), workers, founder.genome, holds_finals=False)
-    families["balanced"] += _descended(founder, _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch))
+    families["balanced"] += _counted_from_founder(
+        founder, _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch)
+    )
     finalists = []
     for style in RACING_STYLES:
         fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
         branch = Training(course, fork, workers, holds_finals=False)
         _sampled_leaders(branch, round(effort * GENERATIONS), watch)
-        finalists += _descended(founder, branch.finalists())
+        finalists += _counted_from_founder(founder, branch.finalists())
 
     earlier = judge(course, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
@@ -81,13 +83,13 @@ def children_tried(effort: float) -> int:
     return shared * POPULATION + len(RACING_STYLES) * each_style
 
 
-def _descended(founder: Driver, drivers: list[Driver]) -> list[Driver]:
-    """Their generations count from the start of the founder's family."""
+def _counted_from_founder(founder: Driver, drivers: list[Driver]) -> list[Driver]:
+    """The drivers, with their generations counted from the start of the founder's family."""
     return [structs.replace(driver, generation=founder.generation + driver.generation) for driver in drivers]
 
 
 def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
-    """With the others of its style. If too few of those beat the baseline, its own ancestors stand in."""
+    """A champion and the promising drivers of its style. If those are too few, the balanced drivers join them."""
     others = [driver for driver in promising if driver.style == champion.style]
     if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
         others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
@@ -124,13 +126,13 @@ def _choose_champions(course: Course, finalists: list[Driver], workers: Workers)
 
 
 def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:
-    """Time everyone together, and keep the first of each ladder and whoever best fills each rung below it."""
+    """Time everyone together, and keep each ladder's champion and the driver that best fills each rung."""
     found = baseline_from(workers, course)
     candidates = [driver for ladder in ladders for driver in ladder]
     *timed, baseline = judge(course, [*candidates, Driver.of(found.genome)], workers)
     baseline_s = baseline.mean_s or found.lap_s
     bounds = np.cumsum([0, *map(len, ladders)]).tolist()  # of each ladder in `timed`; its champion is first
-    timed = [driver for start, end in pairwise(bounds) for driver in _led_reliably(timed[start:end])]
+    timed = [driver for start, end in pairwise(bounds) for driver in _with_reliable_champion(timed[start:end])]
     (offsets,) = workers.map(_offsets, [(course, [driver.genome for driver in timed])])
     gains_s = np.array([baseline_s - (driver.mean_s or np.inf) for driver in timed])
 
@@ -148,8 +150,8 @@ def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Worker
     return Stable(baseline_s=baseline_s, drivers=_with_ids(course, [timed[i] for i in picked]))
 
 
-def _led_reliably(ladder: list[Driver]) -> list[Driver]:
-    """If its first driver is not reliable, the fastest that is goes in front. A reckless one need not be."""
+def _with_reliable_champion(ladder: list[Driver]) -> list[Driver]:
+    """The ladder, led by its fastest reliable driver if the champion is unreliable. Reckless ladders are exempt."""
     reliable = [driver for driver in ladder if driver.valid_share >= CHAMPION_VALID_SHARE]
     if not reliable or reliable[0] is ladder[0] or ladder[0].style == "reckless":
         return ladder

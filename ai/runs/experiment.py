@@ -23,11 +23,11 @@ Value = float | str
 DEFAULT_TOTAL_LAPS = 8000
 MOST_VALUES, MOST_SEEDS = 8, 50
 TIMED_LEADERS = 40
-"""Of each run, evenly through its generations."""
+"""How many of a run's leaders are timed, spread evenly through its generations."""
 
 
 class Budget(NamedTuple):
-    """A run ends with the generation that reaches any of these."""
+    """A run ends with the generation that reaches any of these limits."""
 
     laps: float = math.inf  # the distance that all its cars have driven, so a car that crashes counts up to the crash
     generations: float = math.inf
@@ -37,8 +37,8 @@ class Budget(NamedTuple):
 class CurvePoint(NamedTuple):
     generation: int
     summary: Generation
-    leader_s: float | None  # the mean of its valid laps in a ten-lap trial, which is the same for every run
-    leader_laps: int  # how many those were
+    leader_s: float | None  # the mean of the leader's valid laps, in a ten-lap trial that is the same for every run
+    leader_laps: int  # how many of those laps were valid
 
 
 class RunResult(NamedTuple):
@@ -54,7 +54,7 @@ class RunResult(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Experiment:
     course: Course
-    settings: Settings  # its seed is the first
+    settings: Settings  # with the first seed
     varied: str  # a field of `Settings`
     values: tuple[Value, ...]
     seeds: int
@@ -63,11 +63,11 @@ class Experiment:
 
     @property
     def runs(self) -> list[tuple[int, Value]]:
-        """Seed by seed, so that an unfinished experiment can already be compared."""
+        """Each run's seed and value. They go seed by seed, so that an unfinished experiment can already be compared."""
         return list(product(((self.settings.seed + n) % (MAX_SEED + 1) for n in range(self.seeds)), self.values))
 
     def results(self, workers: Workers) -> Iterator[RunResult]:
-        """As they come. Each worker does whole runs."""
+        """Each run's result, as it ends. Each worker does whole runs."""
         waiting = self.runs
         while waiting:
             batch = waiting[: max(workers.count, 1)]

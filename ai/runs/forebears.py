@@ -19,7 +19,7 @@ FIRST_PACE = 0.53
 """The share of a smooth start's speed at which the balanced family begins. The others begin at its lap time."""
 POPULATION, GENERATIONS = 24, 22
 SPEED_CHANGE = 0.075
-"""Large and steady, so that a generation is about 3% quicker than the last, in every family."""
+"""The mutation of speeds. It is large and steady, so that each generation is about 3% quicker than the last."""
 LEAST_STEP = 0.006
 """Each forebear that is kept is quicker than the one before by this share."""
 
@@ -57,8 +57,8 @@ def raise_families(
 
 
 def staircase(timed: Sequence[Driver]) -> list[Driver]:
-    """The most of these reliable drivers, fastest first, of which none is slower than one of an earlier generation."""
-    chains: list[list[Driver]] = []  # for each driver, the longest that ends with it
+    """The longest list of reliable drivers, fastest first, in which no later generation is slower than an earlier."""
+    chains: list[list[Driver]] = []  # for each driver, the longest such list that ends with it
     for driver in sorted((each for each in timed if each.valid_share == 1), key=_lap_s):
         fitting = (chain for chain in chains if _is_step_down(chain[-1], driver))
         chains.append([*max(fitting, key=len, default=[]), driver])

@@ -39,7 +39,7 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
 def judge(
     course: Course, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
 ) -> list[Driver]:
-    """The same drivers, timed now. `fingerprint` is left alone, so one from an earlier track stays marked."""
+    """The same drivers, timed now. `fingerprint` is kept, so a driver bred for an older track stays marked."""
     trials = workers.trials_each(course, [driver.genome for driver in drivers], seeds)
     fingerprint = course_fingerprint(course)
     return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]

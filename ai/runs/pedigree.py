@@ -21,7 +21,7 @@ class Ancestor(NamedTuple):
 
 
 def genomes_of(track: Track, census: Census) -> list[Genome]:
-    """By the members' index."""
+    """A generation's genomes, in the order of `Member.index`."""
     stored = census.stored_genomes
     if len(stored) == len(census.members):
         return stored
@@ -30,15 +30,15 @@ def genomes_of(track: Track, census: Census) -> list[Genome]:
 
 
 def drive_again(course: Course, census: Census, genomes: Sequence[Genome]) -> list[Line]:
-    """The first lap of that generation's trial, in its very conditions. Its own members repeat what they did."""
+    """The first lap of a generation's trial, under the same seed. That generation's genomes repeat what they did."""
     stint = SEARCHES[census.settings.method](course.track, census.settings).stint
     return record_first_laps(course, genomes, census.trial_seed, stint._replace(lap_limit_s=census.lap_limit_s))
 
 
 def ancestry(newest_first: Iterable[Census], index: int) -> list[Ancestor]:
-    """Of a member of the first census, oldest first and ending with itself, as far back as the censuses go.
+    """The ancestors of a member of the newest census, from the oldest on record to the member itself.
 
-    It follows the parent that gave most waypoints. For `tuned` it is each generation's one parent.
+    The line follows the parent that gave most waypoints. For `tuned`, that is each generation's one parent.
     """
     line: list[Ancestor] = []
     sought: Genome | None = None
@@ -57,6 +57,6 @@ def ancestry(newest_first: Iterable[Census], index: int) -> list[Ancestor]:
         birth = census.members[census.rank_of(index)].birth
         sought = genomes[birth.main_parent(census.waypoints) if birth else index]
         if line and line[-1].birth is None and line[-1].genome == genomes[index]:
-            line.pop()  # it is older than it seemed
+            line.pop()  # the genome survived from an earlier generation, so it is listed there
         line.append(Ancestor(census.generation, genomes[index], birth))
     return line[::-1]

@@ -47,14 +47,14 @@ _SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as 
 class Generation(Struct, frozen=True):
     """Mean laps and stunt scores of one generation: the best, and the mean of all that finished.
 
-    The first release did not record the last five.
+    The first release did not record the last five fields.
     """
 
     best_s: float | None
     mean_s: float | None
     best_jump_m2: float = 0.0
     mean_jump_m2: float = 0.0
-    finished: float | None = None  # the share that did
+    finished: float | None = None  # the share of the cars that finished
     laps: int | None = None  # completed by the run so far
     diversity_m: float | None = None
     mutation: float | None = None
@@ -70,9 +70,9 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     baseline_s: float
     ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
     proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
-    techniques: list[Techniques] = []  # of `ranked`, if they have any
+    techniques: list[Techniques] = []  # one for each of `ranked`; empty in the first release
     proven_technique: Techniques = ()
-    families: list[int] = []  # of `ranked`, in a run of `classic`
+    families: list[int] = []  # the family of each of `ranked`, in a run of `classic`
     history: list[Generation] = []
     laps: int = 0  # completed
     driven_m: float = 0.0  # by all cars, in unfinished laps too
@@ -81,7 +81,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
 
     @property
     def kept(self) -> list[Genome]:
-        """`ranked`, with their techniques."""
+        """The genomes that the search keeps, most promising first."""
         pairs = zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
         return [StoredGenome(waypoints=waypoints, technique=technique).genome for waypoints, technique in pairs]
 
@@ -114,7 +114,7 @@ class _Stream(IntEnum):
 
 
 def has_stalled(history: Sequence[Generation], style: Style) -> bool:
-    """Whether its last generations are no better than those before. Medians are compared, as conditions vary."""
+    """Whether a run's last generations are no better than those before. Medians are compared, as conditions vary."""
     recent = history[-2 * STALL_GENERATIONS :]
     costs = [-each.best_jump_m2 if style == "stunt" else each.best_s or np.inf for each in recent]
     if len(costs) < 2 * STALL_GENERATIONS:
@@ -124,12 +124,12 @@ def has_stalled(history: Sequence[Generation], style: Style) -> bool:
 
 
 def is_stalled(checkpoint: Checkpoint) -> bool:
-    """Never said of a fitness of the player's own, which its lap times do not measure."""
+    """A run with a fitness of the player's own never counts as stalled, since lap times do not measure it."""
     return not checkpoint.settings.own_goal and has_stalled(checkpoint.history, checkpoint.settings.style)
 
 
 def can_resume(course: Course, checkpoint: Checkpoint) -> bool:
-    """Not once the track or the car has changed. A change of physics is no bar."""
+    """A run can resume after a change of physics, but not after a change to its track or car."""
     return checkpoint.fingerprint in course_fingerprints(course)
 
 
@@ -197,7 +197,7 @@ class Training:
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
         self.census: Census | None = None
-        """Of that generation."""
+        """The record of the last generation, likewise."""
 
     @property
     def generation(self) -> int:
@@ -224,7 +224,7 @@ class Training:
 
     def step(self) -> Driver:
         """Breed a generation and try it, all under one new seed. Returns its leader."""
-        stint = self._limited(self._search.stint)
+        stint = self._with_lap_limit(self._search.stint)
         # A lone worker may as well do it all, which leaves this process to the game's frames.
         if self._workers.count == 1 and not self.settings.fitness:
             job = self.course, self.checkpoint, stint
@@ -237,7 +237,7 @@ class Training:
         return self.leader()
 
     def set_mutation(self, mutation: float) -> None:
-        """For the generations to come."""
+        """Change the mutation for the generations to come."""
         self.settings = self._search.settings = structs.replace(self.settings, mutation=mutation)
         self.checkpoint = structs.replace(self.checkpoint, settings=self.settings)
 
@@ -255,7 +255,7 @@ class Training:
             tried = search.ask(kept, self.generation, rng)
         seeds = [self._seed(_Stream.TRAINING, self.generation)] * len(tried)
         outcomes = self._workers.trials(self.course, tried, seeds, stint)
-        kept = search.found(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
+        kept = search.keep_founders(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
         self.census = census = self._take_census(tried, outcomes, stint)
         self.population = [tried[member.index] for member in census.members]
         self.checkpoint = structs.replace(
@@ -287,7 +287,7 @@ class Training:
             genes=packed_genes(tried[:1] if search.moves else tried),
         )
 
-    def welcome(self, migrants: Sequence[Genome]) -> int | None:
+    def try_migrants(self, migrants: Sequence[Genome]) -> int | None:
         """Drive genomes from elsewhere against the leader. The fittest joins if it wins, and its index is returned."""
         if not migrants:
             return None
@@ -298,7 +298,7 @@ class Training:
         migrant = winner - 1
         kept = self._search.admit(kept, migrants[migrant])
         families = self.checkpoint.families
-        if families:  # it founds one
+        if families:  # the migrant founds a family
             families = [max(families) + 1, *families][: len(kept)]
         self.checkpoint = structs.replace(self.checkpoint.keeping(kept), families=families)
         return migrant
@@ -326,7 +326,7 @@ class Training:
         return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
 
     def _summarise(self, census: Census, outcomes: list[Outcome]) -> Generation:
-        """The best lap of a run that is not bred for its laps alone is that of its fittest car."""
+        """In a run that is not bred for lap times alone, the best lap is the fittest car's and not the quickest."""
         finishers = [outcomes[member.index] for member in census.members if member.ending == "finished"]
         summary = Generation(
             None,
@@ -351,8 +351,8 @@ class Training:
     def _seed(self, stream: _Stream, number: int) -> int:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])
 
-    def _limited(self, stint: Stint) -> Stint:
-        """The stint with a lap limit, which is longer until a run from a slow genome has caught the baseline up."""
+    def _with_lap_limit(self, stint: Stint) -> Stint:
+        """The limit is a multiple of the baseline's lap, or of the last generation's best while that is slower."""
         history = self.checkpoint.history
         best_s = history[-1].best_s if history else None
         if best_s is None:
@@ -361,7 +361,7 @@ class Training:
 
     def _try_each(self, genomes: list[Genome], stream: _Stream, trials: int) -> list[list[Outcome]]:
         seeds = [self._seed(stream, number) for number in range(trials)]
-        return self._workers.trials_each(self.course, genomes, seeds, self._limited(FULL_TRIAL))
+        return self._workers.trials_each(self.course, genomes, seeds, self._with_lap_limit(FULL_TRIAL))
 
     def _fittest(self, genomes: list[Genome], stream: _Stream, trials: int) -> int:
         tried = self._try_each(genomes, stream, trials)

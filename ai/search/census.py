@@ -19,7 +19,7 @@ _COLUMNS = WAYPOINT_GENES + TECHNIQUE_GENES
 
 
 class Member(Struct, frozen=True, array_like=True):
-    index: int  # in the order in which they were bred, where a survivor's is its rank in the generation before
+    index: int  # its place in the order of breeding; a survivor's index is its rank in the generation before
     family: int  # the rank that its founder had
     birth: BirthRecord | None  # None for a survivor, a founder, and any car of `tuned`
     ending: Ending
@@ -36,11 +36,11 @@ class Census(Struct, frozen=True, kw_only=True):
     lap_limit_s: float
     members: tuple[Member, ...]  # fittest first
     survivors: int = 0  # the members with an index below this are unchanged from the generation before
-    families_before: tuple[int, ...] = ()  # of the generation before, fittest first
-    moves: tuple[Move, ...] = ()  # of `tuned`, for each waypoint
-    fittest: dict[str, float] = {}  # what it did for each lap, by the names of `Weights`
+    families_before: tuple[int, ...] = ()  # the family of each car of the generation before, fittest first
+    moves: tuple[Move, ...] = ()  # what `tuned` did to each waypoint
+    fittest: dict[str, float] = {}  # the fittest car's figures for each lap, by the names of `Weights`
     waypoints: int
-    genes: bytes  # of the members, by index; of `tuned`, only the parent's, as the others follow from the seed
+    genes: bytes  # the members' genomes, by index; `tuned` stores only the parent, as the rest follow from the seed
 
     @property
     def stored_genomes(self) -> list[Genome]:
@@ -48,12 +48,12 @@ class Census(Struct, frozen=True, kw_only=True):
         return list(map(Genome.from_table, table))
 
     def rank_of(self, index: int) -> int:
-        """From 0."""
+        """A member's rank, counted from 0."""
         return next(rank for rank, member in enumerate(self.members) if member.index == index)
 
 
 def packed_genes(genomes: Sequence[Genome]) -> bytes:
-    """Gene by gene, since relatives share most of theirs."""
+    """Genomes as compressed bytes. They are laid out gene by gene, since relatives share most of their genes."""
     table = np.array([genome.table for genome in genomes], float)
     return zlib.compress(table.T.tobytes(), 1)
 
@@ -61,7 +61,7 @@ def packed_genes(genomes: Sequence[Genome]) -> bytes:
 def members_of(
     search: Search, outcomes: list[Outcome], families_before: Sequence[int], waypoints: int
 ) -> tuple[Member, ...]:
-    """Of the generation that the search has just been told of. Without births, each is a founder."""
+    """The members of the generation that the search has just ranked. Without births, each is a founder."""
     members = []
     for rank, index in enumerate(search.ranking(outcomes)):
         birth = search.births[index] if search.births else None
@@ -82,7 +82,7 @@ def _member(index: int, family: int, birth: BirthRecord | None, outcome: Outcome
 
 
 def for_each_lap(outcome: Outcome) -> dict[str, float]:
-    """What a fitness of the player's own can count, besides time. Empty unless it finished."""
+    """What a fitness of the player's own can count, besides time. Empty unless the car finished."""
     if not outcome.finished:
         return {}
     fields = {"wear": "wear", "contact": "contacts", "air": "air_s", "slide": "slide_s"}

@@ -14,7 +14,7 @@ from tracks.track import Track
 
 MUTATION_CHANCE = 0.9
 MUTATED_WAYPOINTS = 4
-"""On average, in a child that mutates."""
+"""How many waypoints change, on average, in a child that mutates."""
 MOVE_M = 1.5
 RESIZE = 0.25
 SPEED_CHANGE = 0.09
@@ -24,7 +24,7 @@ SPEED_CHANGE = 0.09
 class Classic(Search):
     """Keeps the whole population, fittest first. Survivors are tried again, as the conditions are new each time."""
 
-    stint = FULL_TRIAL._replace(near_miss_m=0.0)  # as in the article, only its boundary ends a waypoint
+    stint = FULL_TRIAL._replace(near_miss_m=0.0)  # as in the article, a car must enter each waypoint
 
     def __init__(self, track: Track, settings: Settings) -> None:
         super().__init__(track, settings)
@@ -38,7 +38,7 @@ class Classic(Search):
         return population
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
-        """It replaces the last. One with another count of waypoints cannot cross, so it founds a population."""
+        """The migrant replaces the least fit. With another count of waypoints it cannot cross, and replaces all."""
         return [migrant, *kept[:-1]] if len(migrant) == len(kept[0]) else [migrant]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
@@ -73,7 +73,7 @@ def breed(
 
 
 def survivors_of(population: int, elite: float) -> int:
-    """Enough for two parents, and few enough for a child."""
+    """How many survive: at least two, to be parents, and few enough to leave room for a child."""
     return min(max(int(population * elite + 1e-9), 2), population - 1)
 
 
@@ -113,7 +113,7 @@ def crossover(p1: Genome, p2: Genome, rng: np.random.Generator) -> Genome:
 
 
 def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int | None, tuple[int, ...]]:
-    """An allowed point, if there is one, and those that were refused on the way."""
+    """A random allowed crossover point, if there is one, and the points that were drawn and refused before it."""
     points = rng.permutation(np.arange(1, len(p1))).tolist()
     for tries, x in enumerate(points):
         if can_cross(p1, p2, x):

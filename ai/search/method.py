@@ -36,10 +36,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     seed: int = 0
     mutation: float = 1.0  # scales every change that the method makes
     waypoints: int | None = None  # by default, as many as the genome that it starts from
-    technique: Technical = "all"  # which of its genes `tuned` evolves
-    speed_change: float | None = None  # for `tuned`, a standard deviation in place of its own, which shrinks
+    technique: Technical = "all"  # which genes of technique `tuned` evolves
+    speed_change: float | None = (
+        None  # for `tuned`, a fixed standard deviation for speeds in place of the shrinking one
+    )
     from_random: bool = False  # the first generation is random genomes
-    laps: int | None = None  # timed in a trial, if not the article's ten, or one in a run from random
+    laps: int | None = None  # timed laps in a trial; by default the article's ten, or one in a run from random
     weights: Weights | None = None  # a fitness in place of the style's
     crossover: float = 1.0  # these three are for `classic`: the share of children that have two parents,
     elite: float = 0.5  # the share that survives,
@@ -48,7 +50,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def own_goal(self) -> str:
-        """What it is bred for, if that is not its style's measure."""
+        """What the run is bred for, if that is not its style's measure."""
         return self.fitness or str(self.weights or "")
 
 
@@ -62,7 +64,7 @@ class BirthRecord(Struct, frozen=True, array_like=True):
     mutations: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a waypoint, and the five numbers that it became
 
     def main_parent(self, waypoints: int) -> int:
-        """The one that gave most of them."""
+        """The parent that gave most of the child's waypoints."""
         if self.second is None or self.point is None or 2 * self.point >= waypoints:
             return self.first
         return self.second
@@ -71,18 +73,18 @@ class BirthRecord(Struct, frozen=True, array_like=True):
 class Move(Struct, frozen=True, array_like=True):
     """What `tuned` did to one waypoint in one generation, and why."""
 
-    from_m: float  # the stretch of road that it was judged by
+    from_m: float  # the stretch of road that the waypoint was judged by
     to_m: float
-    gain_s: float  # there, of the quarter of the children that it favoured, on the mean
+    gain_s: float  # how much quicker than the mean the best quarter of the children were on that stretch
     risk: float  # the share of the children that had a mishap there
     east_m: float
     north_m: float
     faster_ms: float
-    pulled_ms: float  # the part of that which brought its target nearer to the speed that the cars reached
+    pulled_ms: float  # the part of `faster_ms` that brought the target nearer to the speed that the cars reached
 
 
 class Search(ABC):
-    """Its whole memory is the list of genomes that it keeps, which starts as one."""
+    """A method of training. Its whole memory is the list of genomes that it keeps, which starts with one."""
 
     stint: Stint = FULL_TRIAL
 
@@ -91,9 +93,9 @@ class Search(ABC):
         self.settings = settings
         self.measure: Measure | None = settings.weights
         self.births: list[BirthRecord | None] = []
-        """Of the genomes last asked for, if the method breeds from several parents."""
+        """How each genome of the last `ask` was made, if the method breeds from several parents."""
         self.moves: list[Move] = []
-        """That the last outcomes led to, if the method moves one parent."""
+        """What the last `tell` did to each waypoint, if the method moves one parent."""
 
     @abstractmethod
     def ask(self, kept: list[Genome], generation: int, rng: np.random.Generator) -> list[Genome]:
@@ -107,7 +109,7 @@ class Search(ABC):
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         """What to keep, most promising first."""
 
-    def found(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+    def keep_founders(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         """What to keep of a first generation that was random."""
         return [tried[i] for i in self.ranking(outcomes)]
 

@@ -17,7 +17,7 @@ from physics.course import Course
 WIDTHS = (0.9, 0.7, 0.45, 0.2)
 """The shares of the road's width that a smooth start may use."""
 MORE_GRIP = np.linspace(-0.2, 0.15, 8)
-"""What it may add to the baseline's share of the car's grip."""
+"""What a smooth start may add to the baseline's share of the car's grip."""
 LEAST_JUMP_M = 0.03
 
 # A random genome.
@@ -37,7 +37,7 @@ class NoJumpError(InputError):
 
 
 def first_genome(course: Course, settings: Settings, given: Genome | None) -> Genome:
-    """The one given, else the method's own; laid out again if the settings ask for another count of waypoints."""
+    """The given genome, or else the method's own start, with as many waypoints as the settings ask for."""
     genome = _starting_genome(course, settings, given)
     if settings.method == "classic" or settings.technique == "none":
         genome = Genome.plain(genome.waypoints)

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def weakest(rates: np.ndarray, eligible: np.ndarray) -> int | None:
-    """The eligible individual with the least fitness per unit of age, provided that there is a fitter one."""
+    """The eligible individual with the least fitness per unit of age, or None with fewer than two eligible."""
     candidates = np.flatnonzero(eligible)
     if len(candidates) < 2:
         return None

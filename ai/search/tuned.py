@@ -21,12 +21,12 @@ from tracks.track import Track
 class StyleWeights(NamedTuple):
     """How a style weighs the two laps that stand for its trial."""
 
-    worn_share: float  # of the time that counts, the rest being on fresh tyres
+    worn_share: float  # the weight of the lap on worn tyres; the lap on fresh tyres has the rest
     wear_laps: float  # what wearing out a set of tyres costs, in lap times
     floor: float  # changes never shrink below this share, which is what keeps a margin from the walls
-    aversion: float  # to a mishap, where 2 is the gap between the best and the worst time
+    aversion: float  # the cost of a mishap, where 2 is the gap between the best and the worst time
     dust: float = 0.0  # the thickness that lies all round the worn lap
-    ageing: float = AGEING  # the laps of wear on its tyres
+    ageing: float = AGEING  # how many laps of wear the worn lap's tyres have
 
 
 STYLE_WEIGHTS: dict[Style, StyleWeights] = {
@@ -37,26 +37,26 @@ STYLE_WEIGHTS: dict[Style, StyleWeights] = {
 }
 
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE, TECHNIQUE_CHANGE = 0.8, 1.0, 0.12, 0.03, 0.2
-"""Standard deviations at the start."""
+"""The standard deviations of the mutations at the start of a run."""
 SHRINK_GENERATIONS = 22
-"""The time constant with which they shrink towards the style's floor."""
+"""The time constant with which the mutations shrink towards the style's floor."""
 NEIGHBOURS = 1.2
 """Half of each change is shared with this many waypoints on either side."""
 
 STRETCH_BEFORE_M, STRETCH_AFTER_M, STRETCH_AFTER_S = 40.0, 80.0, 4.0
 """A waypoint answers for the road this far before it, and at first for the longer of these two after it."""
 STRETCH_GROWTH_S, LONGEST_STRETCH_S = 0.08, 9.0
-"""A generation adds this. A short stretch learns quickly, but in the end gains time that the next one pays for."""
+"""Stretches grow by this each generation. A short one learns quickly, but gains time that the next stretch loses."""
 BRAKING_MS2 = 3.0
-"""Where the car slows this hard, a stretch counts from the end of the braking: a late start to it shows only then."""
+"""Where the car slows this hard, a stretch's end counts from the end of the braking, where late braking shows."""
 MISHAP_S = 3.0
 """What a mishap adds to the time of its stretch."""
 JUMP_S_PER_M2 = 100.0
-"""For a stunt driver, so much that time only ranks the stretches where nobody jumps."""
+"""What a jump is worth to a stunt driver: so much that time only ranks the stretches where no child jumps."""
 STEP = 0.32
 """How far the parent moves: this times the square root of the population, since more children point more surely."""
 SETTLING_GENERATIONS = 60
-"""After this many, that step shrinks as one over the generation's square root, or the parent would wander for ever."""
+"""After this many, `STEP` shrinks as one over the generation's square root, or the parent would wander for ever."""
 HEADROOM, FOOTROOM_MS = 1.12, 3.0
 """A target may be this many times the speed reached, and this far under it. Further off, a change has no effect."""
 TOLERATED_RISK, BACK_OFF = 0.25, 0.05
@@ -78,7 +78,7 @@ class Tuned(Search):
     """Keeps the parents of the last generations, newest first. Each generation is variations on one parent."""
 
     stint = FRESH_THEN_WORN._replace(forgives_missed_waypoints=True)
-    _generation = 0  # the one that was last asked for
+    _generation = 0  # of the last `ask`
 
     def __init__(self, track: Track, settings: Settings) -> None:
         super().__init__(track, settings)
@@ -106,9 +106,9 @@ class Tuned(Search):
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
 
-    def found(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
+    def keep_founders(self, tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         self.moves = []
-        return super().found(tried, outcomes)[:1]
+        return super().keep_founders(tried, outcomes)[:1]
 
     def tell(self, kept: list[Genome], tried: list[Genome], outcomes: list[Outcome]) -> list[Genome]:
         parent = kept[0].table
@@ -124,7 +124,7 @@ class Tuned(Search):
         after_s = min(STRETCH_AFTER_S + STRETCH_GROWTH_S * self._generation, LONGEST_STRETCH_S)
         stretches = _stretches(stations, worn_ms, after_s)
         merit, risk = self._merit_and_risk(splits, stretches)
-        if self.settings.fitness:  # it can only score a whole trial, so that rank counts for every stretch
+        if self.settings.fitness:  # a fitness file scores a whole trial, so that one rank counts for every stretch
             ranks = np.argsort(self.ranking(outcomes)) / len(outcomes)
             merit[:] = -2 * (ranks - ranks.mean())[:, None]
 
@@ -134,11 +134,11 @@ class Tuned(Search):
         heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
         pulled_ms = np.zeros(len(heir))
         if speeds is not None:
-            telling_ms = heir[:, SPEED].clip(*_targets_that_tell(speeds, stations))
-            pulled_ms = (telling_ms - heir[:, SPEED]) * bool(self.settings.mutation)
-            heir[:, SPEED] = telling_ms
+            useful_ms = heir[:, SPEED].clip(*_useful_speed_range(speeds, stations))
+            pulled_ms = (useful_ms - heir[:, SPEED]) * bool(self.settings.mutation)
+            heir[:, SPEED] = useful_ms
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
-        moved = _tidy_genome(heir) if self.settings.mutation else kept[0]  # a control must not change at all
+        moved = _tidy_genome(heir) if self.settings.mutation else kept[0]  # with no mutation, nothing may change
         changed = (moved.waypoints - kept[0].waypoints)[:, [0, 1, SPEED]].T
         table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
         self.moves = [Move(*row) for row in table.round(3).tolist()]
@@ -151,7 +151,7 @@ class Tuned(Search):
         return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
-        """Halfway between its two laps. They are compared in their second halves, when the start is well behind."""
+        """Halfway between the fresh and the worn lap. Only their second halves are compared, to skip the start."""
         if not outcome.valid.all():
             return None
         times = outcome.splits["time_s"]
@@ -208,7 +208,7 @@ class Tuned(Search):
         return merit, risk
 
     def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """[child, stretch]: its rank from 0 to 1, and whether it had a mishap. NaN if it never got there."""
+        """Ranks from 0 to 1, and whether there was a mishap, as [child, stretch]. NaN where a child never arrived."""
         enter, leave = _places(splits, stretches)
 
         def within(field: str) -> np.ndarray:
@@ -224,7 +224,7 @@ class Tuned(Search):
         elif self.settings.style == "stunt":
             costs -= JUMP_S_PER_M2 * within("jumps_m2")
         absent = np.isnan(splits["time_s"][:, enter])
-        costs[np.isnan(costs) & ~absent] = np.inf  # it entered, and never came out
+        costs[np.isnan(costs) & ~absent] = np.inf  # the child entered the stretch, and never left it
         places = costs.argsort(axis=0, kind="stable").argsort(axis=0)
         ranks = places / np.maximum((~absent).sum(axis=0), 1)
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
@@ -271,17 +271,17 @@ def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
-    """Of each column, without its NaNs; 0 if it has nothing else."""
+    """The mean of each column, without its NaNs; 0 for a column that is all NaN."""
     return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
 
 
 def _centred(values: np.ndarray) -> np.ndarray:
-    """Less the mean of their column, with 0 for NaN."""
+    """The values less the mean of their column, with 0 for NaN."""
     return np.nan_to_num(values - _mean(values))
 
 
 def _typical_speeds(splits: np.ndarray, length_m: float) -> np.ndarray | None:
-    """[lap, place]: the median of the children that got round, if any did."""
+    """The median speeds of the children that got round, as [lap, place]. None if no child did."""
     got_round = ~np.isnan(splits["time_s"][:, -1])
     if not got_round.any():
         return None
@@ -290,8 +290,8 @@ def _typical_speeds(splits: np.ndarray, length_m: float) -> np.ndarray | None:
     return np.array([speeds.take(places + round(lap * length_m / SPLIT_M), mode="clip") for lap in range(_LAPS)])
 
 
-def _targets_that_tell(speeds: np.ndarray, stations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each station, the least and the most that its target can be without the same pedal being flat throughout."""
+def _useful_speed_range(speeds: np.ndarray, stations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest and highest target speed for each waypoint. Beyond them a pedal is flat, so a change does nothing."""
     places = (stations // SPLIT_M).astype(int) - np.arange(_APPROACH_SPLITS)[:, None]
     approach = speeds.take(places, axis=1, mode="wrap")
     return approach.min(axis=(0, 1)) - FOOTROOM_MS, HEADROOM * approach.max(axis=(0, 1))

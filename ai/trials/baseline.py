@@ -25,7 +25,7 @@ SHORT_CIRCUIT_M = 2400.0
 """Up to this length a genome keeps to the article's `MAX_WAYPOINTS`."""
 LONG_METRES_PER_WAYPOINT = 28.0
 CLOSER_METRES_PER_WAYPOINT = (15.0, 9.0)
-"""Tried in turn where the usual count cannot get round."""
+"""Closer spacings, which are tried in turn if no genome with the usual count gets round."""
 CORNER_DENSITY_M, DENSITY_BLUR_M = 32, 12
 """Waypoints are twice as dense where the road's radius is this, with the curvature blurred over this distance."""
 LEAD_S, LEAD_RANGE_M = 0.38, (5.0, 12.0)
@@ -52,7 +52,7 @@ def centre_line_genome(course: Course, share: float, count: int | None = None) -
 
 
 def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: int | None = None) -> Genome:
-    """Waypoints along a line, denser in corners. It is given as an offset and a speed at each sample of the track."""
+    """Waypoints along a line, denser in corners. The line is an offset and a speed for each sample of the track."""
     line = track.line
     count = count or waypoint_count(track)
     density = 1 + CORNER_DENSITY_M * gaussian_filter1d(np.abs(line["curvature"]), DENSITY_BLUR_M, mode="wrap")
@@ -71,8 +71,8 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
 def find_baseline(course: Course) -> Baseline:
     """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps.
 
-    They are on a road without dust, which would only make it slower. The search takes about a second for each
-    kilometre, so what it finds is kept on disk.
+    Those laps are on a swept road. In dust the baseline may hit a wall or end its trial early, so callers use its
+    valid laps. The search takes about a second for each kilometre, so the result is kept on disk.
     """
     key = f"baseline-{course.swept.fingerprint()}"
     kept = recall(key)
@@ -105,7 +105,7 @@ def _search(course: Course) -> Baseline:
 
 
 def _until_one_is_clean(course: Course, genomes: list[Genome]) -> list[Outcome]:
-    """Trials of genomes in order of merit. One is stopped once it cannot be the first that is clean."""
+    """Trials of genomes in order of merit. A trial is stopped once it cannot be the first that is clean."""
     trials = GenomeTrials(course.swept, genomes, [SEARCH_SEED] * len(genomes))
     entrants = trials.entrants
     cars = trials.world.cars[: len(genomes)]

@@ -31,7 +31,7 @@ class Measure(Protocol):
 
 
 class Weights(Struct, frozen=True, kw_only=True):
-    """A fitness of the player's own. The three laps are averaged by their weights, and the rest is added for a lap."""
+    """A fitness of the player's own. It is a weighted mean of three lap times, plus the other terms for each lap."""
 
     best: float = 0
     mean: float = 0
@@ -46,7 +46,7 @@ class Weights(Struct, frozen=True, kw_only=True):
         return self.best + self.mean + self.worst
 
     def extras_s(self, splits: np.ndarray) -> np.ndarray:
-        """What all but the lap times have cost by each `Split`."""
+        """The total of the penalties, less the rewards, at each `Split`."""
         penalties = self.wear * WEAR_S * splits["wear"] + self.contact * CONTACT_S * splits["contacts"]
         return penalties - self.air * AIR_S * splits["air_s"] - self.slide * SLIDE_S * splits["slide_s"]
 
@@ -77,7 +77,7 @@ def cost(outcome: Outcome, style: Style, weights: Measure | None = None) -> floa
 
 
 def total_cost(outcomes: Sequence[Outcome], style: Style, weights: Measure | None = None) -> float:
-    """Of several trials by one genome."""
+    """The summed cost of several trials by one genome."""
     return sum(cost(outcome, style, weights) for outcome in outcomes)
 
 

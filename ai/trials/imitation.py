@@ -22,7 +22,7 @@ _STINT = Stint(laps=2)
 
 
 class _Merit(NamedTuple):
-    """Of a genome that got round. Lower is better, in this order."""
+    """How good a copy that got round is. Lower is better, and earlier fields count first."""
 
     hit_barrier: bool
     narrowing: int  # index into `_OFFSET_SHARES`

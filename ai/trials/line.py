@@ -53,7 +53,7 @@ class Line:
         return float(first.time_s - first.distance_m / max(first.speed_ms, 1))
 
     def lap_s(self, track: Track) -> float:
-        """Of a complete line, from start line to start line."""
+        """The lap time of a complete line."""
         last = self.points[-1]
         ended_s = last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1)
         return float(ended_s - self.began_s)

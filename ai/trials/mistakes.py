@@ -10,16 +10,16 @@ SPIN_DEG = 60
 """A body slip angle past this is a spin, and no longer a slide."""
 SLIP_COUNTS_ABOVE_MS = 5.0
 SAME_MISTAKE_S = 2.0
-"""A mistake is over after this long without any of the three."""
+"""A mistake is over after this long with no spin, trip off the road or hit."""
 
 _SPIN_COS = math.cos(math.radians(SPIN_DEG))
 
 
 class Mistakes(TypedRecord):
-    """Of one car."""
+    """The mistakes of one car."""
 
     count: int
-    until_s: float  # on the car's clock, when the last one is over
+    until_s: float  # on the car's clock, when its last mistake is over
 
 
 @inline
@@ -30,7 +30,7 @@ def slip_cos(car: Car) -> float:
 
 @inline
 def note_mistake(mistakes: Mistakes, car: Car, hit_solid: bool) -> bool:
-    """Call at every step. True while the car is making one."""
+    """Call at every step. True while the car is making a mistake."""
     erring = hit_solid or car.off_road or slip_cos(car) < _SPIN_COS
     if erring:
         mistakes.count += car.time_s >= mistakes.until_s

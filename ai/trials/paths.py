@@ -31,7 +31,7 @@ _NARROWING_SAMPLES = 21  # a narrow place counts for this length of road
 # The straightest path.
 _NODE_EVERY = 4  # samples of the centre line
 _SPRING_STIFFNESSES = np.geomspace(1e-8, 1e-1, 60)  # springs hold the path within its bounds, ever harder
-_SLACK_STIFFNESS = 1e-9  # where it is within them, so that the equations have one solution
+_SLACK_STIFFNESS = 1e-9  # where the path is within its bounds, so that the equations have one solution
 
 _LEAST_STRETCH = 0.3  # of a metre of the centre line, as driven on the inside of a bend
 _LEAST_CURVATURE = 1e-6  # 1/m, so that a straight has a radius
@@ -89,7 +89,7 @@ def straightest(track: Track, low: np.ndarray, high: np.ndarray) -> np.ndarray:
 
 
 def curvature_of(track: Track, offsets: np.ndarray) -> np.ndarray:
-    """Of a path or a stack of them, in 1/m and positive turning left."""
+    """The curvature of a path or a stack of paths, in 1/m and positive turning left."""
     road = track.line["curvature"]
     step_m = track.length_m / len(track.line)
     stretch = np.maximum(1 - road * offsets, _LEAST_STRETCH)
@@ -102,7 +102,7 @@ def speed_limits(course: Course, share: float, offsets: np.ndarray | None = None
 
     `offsets` is a path or a stack of them; by default, the centre line.
     """
-    performance = _fit_to_lap(course.model)
+    performance = _checked_performance(course.model)
     line = course.track.line
     ground = SURFACES[line["surface"]]
     grip = share * ground["grip"]
@@ -113,8 +113,8 @@ def speed_limits(course: Course, share: float, offsets: np.ndarray | None = None
     return _braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), course.track)
 
 
-def _fit_to_lap(model: CarModel) -> Performance:
-    """A car's figures, unless it is so slow that any trial would take it for stuck."""
+def _checked_performance(model: CarModel) -> Performance:
+    """A car's measured figures. Raises `InputError` if the car is so slow that every trial would count it as stuck."""
     performance = measure(model)
     if performance.envelope[-1].speed_ms < STALLED_M / STALLED_S:
         raise InputError(

@@ -36,10 +36,10 @@ GRIP_RANGE = (0.97, 1.01)
 ENTRY_SPEED_RANGE_MS = (12.0, 20.0)
 ENTRY_OFFSET_M = 1.5
 STEER_NOISE = 0.006
-"""Standard deviation, as a share of full lock."""
+"""The standard deviation of the noise on the steering, as a share of full lock."""
 
 AGEING = 11
-"""More than a trial's laps, as tyres wear faster the more worn they are."""
+"""How many first laps' wear a full trial ends with. It is over ten, as worn tyres wear faster."""
 
 _FIRST_TARGET_AHEAD_M = 22
 _LAP_NOT_DRIVEN = (np.nan, 0.0, False, False, 1.0)
@@ -51,14 +51,12 @@ class Stint(NamedTuple):
     """The terms of a trial."""
 
     laps: int = TIMED_LAPS
-    lap_limit_s: float = np.inf  # a slower lap ends it
+    lap_limit_s: float = np.inf  # a slower lap ends the trial
     extremes: bool = False  # see `FRESH_THEN_WORN`
-    forgives_missed_waypoints: bool = (
-        False  # a car that misses a waypoint by far drives on, though its laps no longer count
-    )
-    least_dust: float = 0.0  # the thickness that lies everywhere after the first lap
+    forgives_missed_waypoints: bool = False  # a car drives on after any miss, though its laps no longer count
+    least_dust: float = 0.0  # on a dusty course, the thickness that lies everywhere after the first lap
     near_miss_m: float = 5.0  # a car that runs wide of a waypoint by no more than this drives on
-    ageing: float = AGEING  # with `extremes`
+    ageing: float = AGEING  # with `extremes`, the first lap's wear is multiplied by this
 
 
 FULL_TRIAL = Stint()
@@ -66,12 +64,12 @@ ONE_LAP = Stint(laps=1)
 FRESH_THEN_WORN = Stint(laps=1, extremes=True)
 """Two laps that stand for the best and the worst of a full trial.
 
-The first has its highest grip. The second has its lowest, and the wear of `AGEING` laps like the first.
+The first lap has the full trial's highest grip. The second has its lowest, and `AGEING` times the first lap's wear.
 """
 RUN_UP_M, RUN_UP_S = 240.0, 18.0
-"""Half of all seeds start those laps this far before the line, and the others on it, as a full trial does.
+"""Half of all seeds start `FRESH_THEN_WORN` this far before the line. The others start on it, as a full trial does.
 
-The first is allowed this much over the lap limit.
+The first lap may take this much longer than the lap limit.
 """
 
 
@@ -84,15 +82,15 @@ class Outcome:
     jumps_m2: np.ndarray  # of each timed lap: the sum of the squares of each jump's rise
     barrier_hits: int
     left_road: bool  # with all four wheels
-    distance_m: float  # the furthest that it got
+    distance_m: float  # the furthest that the car got
     simulated_s: float
     laps_driven: int  # the discarded one included
     splits: Array[Split]  # as far as the car got
     erred: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # of each timed lap; see `ai.trials.mistakes`
     slips_deg: np.ndarray = field(default_factory=lambda: np.zeros(0))  # the largest of each timed lap
     start_m: float = 0.0  # where the car set off; negative before the line
-    missed: bool = False  # it ran wide of a waypoint
-    too_slow: bool = False  # the lap limit ended it
+    missed: bool = False  # the car ran wide of a waypoint
+    too_slow: bool = False  # the lap limit ended the trial
 
     @property
     def finished(self) -> bool:

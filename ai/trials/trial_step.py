@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from ai.trials.mistakes import Mistakes, note_mistake, slip_cos
 from ai.waypoints.genome import PackedWaypoint
-from ai.waypoints.steering import aim_with, next_target
+from ai.waypoints.steering import aim_at, next_target
 from ai.waypoints.technique import Technique
 from assets.records import Array, TypedRecord
 from physics.compiling.jit import inline, kernel
@@ -25,7 +25,7 @@ SLIDE_DEG = 10
 _SLIDE_COS = math.cos(math.radians(SLIDE_DEG))
 
 GRIP_DRAWS, NOISE_DRAWS = 128, 2048
-"""How many of each a seed draws before they repeat. Powers of two, so that a mask wraps an index."""
+"""How many grips and noises a seed draws before they repeat. Powers of two, so that a mask wraps an index."""
 _NOISE_EVERY_M = 6.0
 
 
@@ -35,9 +35,9 @@ class Draws(TypedRecord):
     grip: Annotated[Array[float], GRIP_DRAWS]  # for each lap
     noise: Annotated[Array[float], NOISE_DRAWS]  # added to the steering, for each `_NOISE_EVERY_M`
     dust: Annotated[Array[float], PATCHES]
-    start_m: float  # where it sets off, from the line
+    start_m: float  # where the car sets off, from the line
     speed_ms: float  # on setting off
-    offset_m: float  # likewise, to the left of the centre line
+    offset_m: float  # on setting off, to the left of the centre line
 
 
 class TrialState(TypedRecord):
@@ -45,9 +45,9 @@ class TrialState(TypedRecord):
 
     draws: int  # index of its `Draws`
     waypoints: int  # how many its genome has
-    target: int  # the one that it is aiming at
+    target: int  # the waypoint that the car is aiming at; -1 if a controller drives it
     laps: int  # completed, the discarded one included
-    splits: int  # noted
+    splits: int  # how many have been written
     jolts_ms: float  # the sum of all its impacts
     rise_m: float  # of the jump that it is in
     jumps_m2: float  # the sum of the squares of each jump's rise
@@ -61,11 +61,11 @@ class TrialState(TypedRecord):
     mistakes: Mistakes
     astray_s: float  # the time that it has spent on mistakes
     wear_added: float  # by ageing and by new tyres, not by driving; the sum for all wheels
-    missed_m: float  # for each waypoint that it was let off, 1 and the metres by which it missed
-    near_miss_m: float  # by which it may miss one and drive on, with its laps still counting
+    missed_m: float  # the sum, over the waypoints that it missed and drove on from, of 1 plus the miss in metres
+    near_miss_m: float  # how far it may miss a waypoint and drive on, with its laps still counting
     forgives_missed_waypoints: bool  # it goes back for no waypoint, however far it misses
-    went_astray: bool  # it was let off more than `near_miss_m`
-    closing: bool  # on its target
+    went_astray: bool  # it drove on after a miss of more than `near_miss_m`
+    closing: bool  # it is getting nearer to its target
     left_road: bool  # ever, with all four wheels
     done: bool
 
@@ -175,13 +175,13 @@ def _aim_all(cars: Array[Car], specs: Array[PackedSpec], goals: Array[Goal]) -> 
         car = lane(cars, i)
         goal = lane(goals, i)
         technique = Technique(goal.look_ahead, goal.effort, goal.braking, goal.slide, goal.wheelspin)
-        aim_with(car, spec, goal.x, goal.y, goal.speed_ms, technique)
+        aim_at(car, spec, goal.x, goal.y, goal.speed_ms, technique)
         car.controls.steer += goal.steering_noise
 
 
 @inline
 def _take_target(car: Car, trial: TrialState, waypoints: Array[PackedWaypoint]) -> None:
-    """A car that goes back for a missed waypoint crashes far from the cause, and teaches nothing about the rest."""
+    """Move on once a waypoint is reached or forgiven. A car that turns back for a miss crashes far from the cause."""
     target = next_target(waypoints, trial.waypoints, trial.target, car.x, car.y)
     waypoint = waypoints[target]
     dx, dy = waypoint.x - car.x, waypoint.y - car.y

@@ -6,7 +6,7 @@ Angles are small enough to stand for their sines and tangents.
 import math
 
 from ai.waypoints.genome import PackedWaypoint
-from ai.waypoints.technique import PLAIN, Technique
+from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import clamp, inline, least, most
@@ -24,26 +24,26 @@ YAW_GAIN_S = 0.22
 THROTTLE_PER_MS = 0.6
 BRAKE_PER_MS = 0.5
 
-_SLOWEST_MS = 3.0  # it steers as if it were going at least this fast
+_SLOWEST_MS = 3.0  # the driver steers as if the car were going at least this fast
 _NEAREST_M = 0.1
-_DRIFT_SHARE, _MOST_DRIFT_RAD = 0.6, 0.5  # how far its heading is taken from its nose towards its course
+_DRIFT_SHARE, _MOST_DRIFT_RAD = 0.6, 0.5  # how far the heading is turned from the nose towards the course
 _LEAST_REACH_M, _LEAST_LOOK_AHEAD_M = 4.0, 7.0
-_LEAST_GRIP_G = 0.7  # what it counts on, times the surface's grip, when its front wheels are light
-_MOST_EFFORT = 1.15  # share of its grip that it will ask for
+_LEAST_GRIP_G = 0.7  # the grip that the driver counts on with light front wheels, times the surface's
+_MOST_EFFORT = 1.15  # the most that the driver asks for, as a share of the grip
 
 _MOST_TAIL_RAD = 0.8
 _SLIP_PER_EFFORT = 0.5  # share of the front tyres' peak slip
 _COUNTER_STEER = 1.2  # for each radian that the tail slides
 _MOST_SLIP = 1.1  # share of the front tyres' peak slip
-_SPARE_YAW_RATE = 0.4  # rad/s that it may steer for beyond that, which is what turns a slow car
+_SPARE_YAW_RATE = 0.4  # rad/s that the driver may steer for beyond that slip, which is what turns a slow car
 
 _CRUISING_THROTTLE = 0.3
-_TOLERATED_EXCESS_MS = 0.5  # over the target speed, before it brakes
-_EASING_PER_RAD, _LEAST_PEDAL = 4, 0.15  # it eases both pedals as the tail slides
+_TOLERATED_EXCESS_MS = 0.5  # over the target speed, before the driver brakes
+_EASING_PER_RAD, _LEAST_PEDAL = 4, 0.15  # the driver eases both pedals as the tail slides
 
 # The share that a gene of technique adds at 1, or takes away at -1.
 _LOOK_AHEAD_SPAN, _EFFORT_SPAN, _BRAKE_SPAN, _LOCKING_SPAN = 0.6, 0.5, 0.8, 0.25
-_SLIDE_SPAN, _WHEELSPIN_SPAN, _TIDIER_SPAN = 4.0, 5.0, 0.4  # the last is for either of the others, below 0
+_SLIDE_SPAN, _WHEELSPIN_SPAN, _TIDIER_SPAN = 4.0, 5.0, 0.4  # the last is for either gene below 0
 
 
 @inline
@@ -53,7 +53,7 @@ def inside(waypoint: PackedWaypoint, x: float, y: float) -> bool:
 
 @inline
 def next_target(waypoints: Array[PackedWaypoint], count: int, target: int, x: float, y: float) -> int:
-    """The waypoint to aim at. One that the car is already inside is passed over: that is junk, and harmless."""
+    """The waypoint to aim at. One that the car is already inside is harmless junk, and is passed over."""
     for _ in range(count):
         if not inside(waypoints[target], x, y):
             break
@@ -62,13 +62,7 @@ def next_target(waypoints: Array[PackedWaypoint], count: int, target: int, x: fl
 
 
 @inline
-def aim(car: Car, spec: PackedSpec, x: float, y: float, speed_ms: float) -> None:
-    """`aim_with` no technique."""
-    aim_with(car, spec, x, y, speed_ms, PLAIN)
-
-
-@inline
-def aim_with(car: Car, spec: PackedSpec, x: float, y: float, speed_ms: float, technique: Technique) -> None:
+def aim_at(car: Car, spec: PackedSpec, x: float, y: float, speed_ms: float, technique: Technique) -> None:
     """Set the controls to drive at a point at a speed. It has no branches, so loops over it vectorise."""
     effort, yaw_rate = _pursue(car, spec, x, y, technique)
     sliding_rad = _steer(car, spec, effort, yaw_rate, technique)
@@ -116,7 +110,7 @@ def _pursue(car: Car, spec: PackedSpec, x: float, y: float, technique: Technique
 
 @inline
 def _steer(car: Car, spec: PackedSpec, effort: float, yaw_rate: float, technique: Technique) -> float:
-    """Steer for a yaw rate; return the angle by which the tail is sliding further than it allows.
+    """Steer for a yaw rate; return the angle by which the tail is sliding further than the technique allows.
 
     The wheels point where the front axle is going, plus the slip that the turn needs and a correction of the yaw.
     """

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 
 class Technique(NamedTuple):
-    """Each runs from -1 to 1. `ai.waypoints.steering` gives them their effect."""
+    """How the driver handles the car at one waypoint. Each gene runs from -1 to 1.
 
-    look_ahead: float  # how gently it turns onto the bearing of its target
+    `ai.waypoints.steering` gives the genes their effect.
+    """
+
+    look_ahead: float  # how gently the driver turns onto the bearing of its target
     effort: float  # how much of the front tyres' grip it asks for
     braking: float  # how sharply it brakes, and how near to locking
     slide: float  # how far it lets the tail out before catching it

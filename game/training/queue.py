@@ -49,6 +49,7 @@ class RunQueue:
         """How each assignment that is over went."""
         self.stopping = False
         """Set this to end `work` once the run in hand is judged. The next `work` goes on with that run."""
+        self.run: Run | None = None
         self._shared = shared
         self._take(assignments[len(results)])
 
@@ -89,7 +90,7 @@ class RunQueue:
 
     def _take(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.run: Run | None = None
+        self.run = None
         self.spent_s = 0.0
         """How much of the assignment's time its generations have taken."""
         self._is_in_overtime = False

@@ -123,7 +123,7 @@ class Run(Training):
         return driver
 
     def _take_migrants(self, migrants: list[Driver]) -> None:
-        winner = self.welcome([migrant.genome for migrant in migrants])
+        winner = self.try_migrants([migrant.genome for migrant in migrants])
         if winner is not None:
             self.arrivals.append((self.generation + 1, migrants[winner].name))
 

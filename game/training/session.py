@@ -217,13 +217,15 @@ class TrainingSession:
             self._update(phase=Phase.PAUSED if self.paused else Phase.RUNNING)
             time.sleep(PAUSE_POLL_S)
 
-    def _has_leapt(self, run: Run) -> bool:
+    def _has_unseen_generations(self, run: Run) -> bool:
         """Whether it has generations that were never shown: it was resumed, or another process took it further."""
         return run.generation > len(self.state.history) + 1
 
     def _show(self, run: Run, leader: Driver, **changes: Any) -> None:
         checkpoint = run.checkpoint
-        champions = database().champions(run.id) if run.id and self._has_leapt(run) else self.state.champions
+        champions = (
+            database().champions(run.id) if run.id and self._has_unseen_generations(run) else self.state.champions
+        )
         remembered = {number: genome for number, genome in champions.items() if is_remembered(number)}
         self._update(
             run_id=run.id,

@@ -13,7 +13,7 @@ WAKE_SHELTER = 0.5
 DRAG_GAINED_DAMAGED = 0.3
 
 _WAKE_FROM_MS = 5  # a slower car leaves no wake
-_WAKE_START_M = 1  # behind its centre, so that a car is never in its own
+_WAKE_START_M = 1  # behind a car's centre, so that a car is never in its own wake
 
 
 @inline

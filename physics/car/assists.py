@@ -17,7 +17,7 @@ _ANTI_LOCK_FROM_MS = 2
 _BRAKE_TRIM, _BRAKE_TRIM_PER_SLIP = 1.5, 0.25  # 1 at the peak of grip
 _LEAST_BRAKE_TRIM, _MOST_BRAKE_TRIM = 0.3, 1.08
 
-_TRACTION_FROM_MS = -1  # it does not act in reverse
+_TRACTION_FROM_MS = -1  # traction control does not act in reverse
 _THROTTLE_TRIM, _THROTTLE_TRIM_PER_SLIP = 1.6, 0.35  # 1 just short of the peak
 _LEAST_THROTTLE_TRIM, _MOST_THROTTLE_TRIM = 0.1, 1.25
 _CRAWL_SPARE, _CRAWL_SPARE_PER_MS = 1.7, 0.35  # all of the grip up to 2 m/s, falling to `_LEAST_SPARE` at 4 m/s

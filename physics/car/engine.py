@@ -20,7 +20,7 @@ _CHANGE_DOWN_AT = 0.72  # in the gear below
 _ON_LIMITER_AT = 0.985
 _EARLIER_ON_LIMITER = 0.14
 _CLUTCH_GRIPS_AT = 0.42  # at full throttle
-_TORQUE_TABLE_END = 0.9999  # short of its last sample, so that there is always a next one
+_TORQUE_TABLE_END = 0.9999  # short of the table's last sample, so that there is always a next sample
 
 _LIMITER_FADE_PER_RPM = 0.01
 

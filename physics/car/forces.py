@@ -36,7 +36,7 @@ def sum_forces(cars: Array[Car], count: int, specs: Array[PackedSpec]) -> None:
 
 @inline
 def _sum_group(cars: Array[Car], first: int, end: int, model: PackedSpec) -> None:
-    """Of neighbours that share a model. With one specification for all of them, the loop vectorises."""
+    """Sum the forces on neighbouring cars of one model. With one specification for all, the loop vectorises."""
     spec = on_stack(model)
     for i in range(first, end):
         car = lane(cars, i)

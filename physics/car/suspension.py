@@ -13,7 +13,7 @@ MAX_DAMPER_MS = 4.0
 MAX_TILT = 0.7
 AIR_TILT_DAMPING_PER_S = 3.0
 
-_BUMP_STOP_REBOUND = 0.3  # share of its force that it gives back, so that a heavy landing does not bounce
+_BUMP_STOP_REBOUND = 0.3  # the share of its force that a bump stop gives back, so that a heavy landing does not bounce
 
 
 @inline

@@ -22,7 +22,7 @@ from tracks.ground import GroundMap
 NEAR_SOLID_M = 2.0
 """No part of a car is further than this from a wheel, the map's coarseness included."""
 
-_STILL_NEAR_SOLID_M = 0.7  # further again before it stops being near, or its shape would be in and out every step
+_STILL_NEAR_SOLID_M = 0.7  # a car stays near for this much further, or its shape would be in and out every step
 _NO_SURFACE = -1
 
 
@@ -79,7 +79,7 @@ def settle(cars: Array[Car], i: int, specs: Array[PackedSpec], ground: GroundMap
     car = cars[i]
     spec = specs[car.model]
     for w in range(WHEELS):
-        car.wheels[w].surface = _NO_SURFACE  # so that it takes on the qualities of whichever it finds
+        car.wheels[w].surface = _NO_SURFACE  # so that the wheel copies the qualities of the surface under it
     feel_ground(car, spec, ground)
 
     # The body takes the mean slope and height of the ground under its wheels.

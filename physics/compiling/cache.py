@@ -18,7 +18,7 @@ _unwritten: dict[str, bytes] = {}
 
 
 def recall(key: str) -> np.ndarray | None:
-    """What `keep` was given, unless it has gone or is damaged."""
+    """The values that `keep` stored under a key. None if they have gone or are damaged."""
     content = _unwritten.get(key) or _read(key)
     return np.load(io.BytesIO(content)) if content else None
 

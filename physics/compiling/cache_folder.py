@@ -1,4 +1,4 @@
-"""The folder for compiled kernels and kept results. It is named after their sources, so it cannot go stale.
+"""The folder for compiled kernels and kept results. Its name is a digest of their sources, so it cannot go stale.
 
 Nothing slow is imported, since a launch looks in the folder before it loads numba.
 """
@@ -28,7 +28,7 @@ _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
 
 def cached_sources(root: Path = ROOT) -> dict[str, str]:
-    """By module name: each that defines compiled code or keeps results, and all that those import, however indirectly.
+    """The source of each module that defines compiled code or keeps results, and of all that those modules import.
 
     numba itself only watches a kernel's own file, though it freezes in helpers and constants from others.
     """
@@ -97,7 +97,7 @@ def _open_folder() -> Path | None:
 
 
 CACHE = _open_folder()
-"""None if it cannot be made."""
+"""The cache's folder, or None if it cannot be made."""
 
 
 def with_checksum(content: bytes) -> bytes:

@@ -32,7 +32,7 @@ class _Folder(_ChosenFolder):
         return zlib.crc32(Path(self._py_file).read_bytes())
 
     def ensure_cache_path(self) -> None:
-        """Left to `write_file`. On a full disk numba would raise, or turn to `__pycache__`, where kernels go stale."""
+        """Do nothing, as `write_file` makes the folder. On a full disk numba would raise, or use `__pycache__`."""
 
 
 class _Files(caching.IndexDataCacheFile):
@@ -61,7 +61,7 @@ class _Files(caching.IndexDataCacheFile):
 
 
 def keep_kernels_in(folder: Path) -> None:
-    """Applies to all that numba is asked to cache from here on, C callbacks included."""
+    """Make numba cache everything in this folder from now on, C callbacks included."""
     numba.config.CACHE_DIR = str(folder)
     caching.CacheImpl._locator_classes.insert(0, _Folder)
     caching.IndexDataCacheFile = _Files

@@ -62,7 +62,7 @@ _usual_array_type = typeof_impl.dispatch(np.ndarray)
 
 @typeof_impl.register(np.ndarray)
 def _array_type(array: np.ndarray, context: Any) -> Any:
-    """numba's type for an array. One of these records is strided whatever its length.
+    """numba's type for an array. An array of lane records is strided whatever its length.
 
     numpy calls any array of one element contiguous, and numba would compile every kernel again for a lone car.
     """

@@ -20,7 +20,10 @@ _ABREAST_M = 0.5  # half the spacing of the centre line's samples
 _OTHER_ROAD_M = 4  # a car on a road, yet this far beyond the edge of its own stretch, is on another
 _LEAST_STRETCH = 0.5  # of a metre of the centre line, as driven on the inside of a bend
 _ONCOMING_COS = -0.9
-_WRONG_WAY_COS, _WRONG_WAY_MS = -0.2, -2  # it begins when a car both faces and moves backwards along the road
+_WRONG_WAY_COS, _WRONG_WAY_MS = (
+    -0.2,
+    -2,
+)  # a car is going the wrong way once it both faces and moves backwards along the road
 
 
 @inline
@@ -61,7 +64,7 @@ def follow_progress(car: Car, line: Array[Sample], length_m: float, ground_stati
     """Update `car.lap` after a step. `ground_station_m` belongs to the stretch of road nearest to the car."""
     lap = car.lap
     sample, ahead_m, offset_m = project(line, lap.sample, car.x, car.y)
-    # On a road, but not the stretch it was following: it has come across from there.
+    # A car that is on a road, but far from the stretch that it was following, has cut across to another stretch.
     crossed_over = not car.off_road and abs(offset_m) > line[sample].half_width_m + _OTHER_ROAD_M
     if crossed_over:
         nearest = int(max(ground_station_m, 0.0) / length_m * len(line)) % len(line)

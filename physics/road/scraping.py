@@ -1,6 +1,6 @@
 """Bodywork digs into a barrier that it leans on, so that a wall is never the quick way round a corner.
 
-Friction alone cannot do that: enough of it to stop a wall rider would also spin a car that only brushes the wall.
+Friction alone cannot do that: enough friction to stop a wall rider would also spin a car that only brushes the wall.
 """
 
 from physics.compiling.jit import clamp, inline, least, most
@@ -37,13 +37,13 @@ def scrape(car: Car, spec: PackedSpec, ground: GroundMap) -> None:
 
 @inline
 def scraping_drag(car: Car, chassis: Chassis) -> float:
-    """In newtons per m/s of velocity."""
+    """The drag that scraping leaves on a car, in newtons per m/s of velocity."""
     return car.snag * (chassis.mass_kg / SNAG_S) * (1 - FREE_BELOW_MS / most(car.speed_ms, FREE_BELOW_MS))
 
 
 @inline
 def touches_solid(car: Car, spec: PackedSpec, ground: GroundMap) -> bool:
-    """If not, an impact came from another car."""
+    """Whether a corner of the body touches a barrier or an obstacle. If not, any impact came from another car."""
     chassis = spec.chassis
     middle_m = spec.middle_ahead_m
     for ahead_m in (middle_m + chassis.length_m / 2, middle_m - chassis.length_m / 2):

@@ -154,7 +154,7 @@ def test_a_change_of_mutation_is_recorded_and_families_outlive_a_resume(lesson, 
 
 def test_a_migrant_founds_a_family(lesson):
     lesson.step()
-    assert lesson.welcome([lesson.checkpoint.baseline_genome]) == 0
+    assert lesson.try_migrants([lesson.checkpoint.baseline_genome]) == 0
     (census,) = censuses(lesson, 1)
     assert census.families_before[0] == 24 and len(census.members) == 24
 

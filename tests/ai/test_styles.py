@@ -102,9 +102,9 @@ def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, s
     training = run(Course(small, road), slow, method=method, population=6)
     training.step()
     before = training.checkpoint
-    assert training.welcome([centre_line_genome(Course(small, road), 0.4)]) is None
+    assert training.try_migrants([centre_line_genome(Course(small, road), 0.4)]) is None
     assert training.checkpoint == before
-    assert training.welcome([slow, fast]) == 1
+    assert training.try_migrants([slow, fast]) == 1
     training.step()
     assert training.checkpoint.history[1].best_s < 0.9 * before.history[0].best_s
     assert {len(genome) for genome in training.population} == {24}

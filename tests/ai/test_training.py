@@ -4,7 +4,7 @@ import pytest
 
 from ai.library import Driver, course_fingerprint, shipped_forebears, shipped_stable, suited_cars, suited_pairs
 from ai.parallel.workers import Workers
-from ai.runs.breeding import CHAMPION_VALID_SHARE, _led_reliably
+from ai.runs.breeding import CHAMPION_VALID_SHARE, _with_reliable_champion
 from ai.runs.training import Checkpoint, Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
@@ -103,8 +103,8 @@ def test_a_champion_that_does_not_get_round_gives_way_to_the_fastest_leader_that
     ladder = [
         Driver(waypoints=(), mean_s=s, valid_share=share) for s, share in ((40, 0.5), (45, 1), (42, 1), (41, 0.9))
     ]
-    assert [driver.mean_s for driver in _led_reliably(ladder)] == [42, 40, 45, 41]
-    assert _led_reliably(ladder[1:]) == ladder[1:]
+    assert [driver.mean_s for driver in _with_reliable_champion(ladder)] == [42, 40, 45, 41]
+    assert _with_reliable_champion(ladder[1:]) == ladder[1:]
 
 
 def champion_of(track_id, car_id):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ai.library import shipped_forebears, shipped_stable
 from ai.racecraft.genes import RANGES
-from ai.waypoints.steering import aim_with
+from ai.waypoints.steering import aim_at
 from ai.waypoints.technique import PLAIN
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
@@ -75,7 +75,7 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
         assert (subject.target is None) == (subject.aim is not None)
         x, y = subject.aim[:2] if subject.aim else subject.genome.waypoints[subject.target, :2]
         steer = car.controls.steer
-        aim_with.py_func(car, race.world.specs[0], x, y, 20.0, PLAIN)
+        aim_at.py_func(car, race.world.specs[0], x, y, 20.0, PLAIN)
         assert car.controls.steer == pytest.approx(steer, abs=1e-4)
         reasons.add(subject.aim.reason if subject.aim else "")
     assert {"", "passing"} <= reasons

@@ -105,7 +105,8 @@ class ExperimentScreen(Page):
         session = self.app.lab.experiment
         self._export.enabled = bool(session and session.results)
         self._start.label = "Stop" if self.app.lab.is_experimenting else "Start"
-        self._start.help = f"It uses {self._method or 'both methods'} with the lab's settings, and goes on while you race. No driver is kept."
+        method = self._method or "both methods"
+        self._start.help = f"It uses {method} with the lab's settings, and goes on while you race. No driver is kept."
         super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:

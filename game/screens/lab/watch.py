@@ -234,7 +234,7 @@ class TrainingScreen(Page):
             return in_words(waiting_for), RAISED, TEXT
         if self._director.announcement:
             return self._director.announcement, ACCENT, NIGHT
-        if self._training.finished and self._training.place:
+        if self._training.queue.finished and self._training.place:
             return "The queue is done. Its results are under Lab menu, Queue.", PANEL, ACCENT
         if state.verdict:
             return f"On conditions that it never trained on: {describe(state.verdict)}", PANEL, ACCENT
