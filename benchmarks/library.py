@@ -74,6 +74,7 @@ def _row(pair: Measured) -> dict[str, object]:
     styles = pair.cautious, pair.balanced, pair.reckless
     return {
         "baseline s": pair.baseline.mean_s,
+        "baseline valid": pair.baseline.valid,
         "balanced s": pair.balanced.mean_s,
         "gain %": _gain(pair),
         "valid c/b/r": "/".join(str(laps.valid) for laps in styles),
@@ -97,6 +98,7 @@ def main() -> None:
     for style in RACING_STYLES:
         print(f"{style.capitalize()} errs on {fmean(getattr(pair, style).erred for pair in pairs):.1f}% of all laps.")
     counts = {
+        "The baseline has 100 valid laps": sum(pair.baseline.valid == 100 for pair in pairs),
         "Balanced has 99 valid laps": sum(pair.balanced.valid >= 99 for pair in pairs),
         "Reckless errs on 3 to 30 laps": sum(3 <= pair.reckless.erred <= 30 for pair in pairs),
         "Cautious errs on at most 1": sum(pair.cautious.erred <= 1 for pair in pairs),

@@ -164,8 +164,8 @@ class Workers:
     def _readable_pipes(self) -> list[Any]:
         """The pipes that have a message, or whose worker has ended.
 
-        On Windows this process holds both ends of a pipe until its worker has started. A worker that dies sooner gives no
-        end of file, and a large request would block for ever. So a starting worker is only watched.
+        On Windows this process holds both ends of a pipe until its worker has started. If the worker dies sooner,
+        no end of file comes, and a large request would block for ever. So a starting worker is only watched.
         """
         readable: list[Any] = wait(self._pipes, timeout=_WAIT_S)
         if wait([process.sentinel for process in self._starting.values()], timeout=0):

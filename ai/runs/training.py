@@ -100,7 +100,8 @@ class Verdict(Struct, frozen=True):
     """A run's champion and the baseline, timed under the same conditions, which training never saw."""
 
     champion: Driver
-    baseline_s: float | None
+    baseline_s: float | None  # the mean of its valid laps
+    baseline_valid_share: float = 1.0  # in dust, the baseline does not always finish
 
 
 class _Stream(IntEnum):
@@ -323,7 +324,9 @@ class Training:
         winner = self.champion()
         pair = [winner.genome, self.checkpoint.baseline_genome]
         champion_trials, baseline_trials = self._try_each(pair, _Stream.UNSEEN, UNSEEN_TRIALS)
-        return Verdict(with_times(winner, champion_trials, self.checkpoint.fingerprint), mean_lap(baseline_trials))
+        champion = with_times(winner, champion_trials, self.checkpoint.fingerprint)
+        valid_share = float(np.mean([outcome.valid for outcome in baseline_trials]))
+        return Verdict(champion, mean_lap(baseline_trials), valid_share)
 
     def _summarise(self, census: Census, outcomes: list[Outcome]) -> Generation:
         """In a run that is not bred for lap times alone, the best lap is the fittest car's and not the quickest."""

@@ -16,7 +16,7 @@ from physics.course import Course
 class Timing(NamedTuple):
     driver: Driver  # with its times
     line: Line
-    baseline_s: float | None  # under the same conditions; None where the baseline cannot get round
+    baseline: Driver | None  # timed under the same conditions; None where there is no baseline
 
 
 def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> Timing:
@@ -27,4 +27,4 @@ def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, 
     driver, *baseline = judge(course, drivers, workers)
     report("Recording the line")
     (lines,) = workers.map(record_lines, [(course, [driver.genome])])
-    return Timing(driver, lines[0], baseline[0].mean_s if baseline else None)
+    return Timing(driver, lines[0], baseline[0] if baseline else None)

@@ -114,7 +114,7 @@ class Run(Training):
         champion = self.save(verdict.champion, judged=True)
         if self._shared:
             self._shared.publish(champion)
-        return Verdict(champion, verdict.baseline_s)
+        return structs.replace(verdict, champion=champion)
 
     def save(self, driver: Driver, judged: bool = False) -> Driver:
         """Store the checkpoint with this as the run's driver. Returns the driver with its id and name."""
@@ -154,4 +154,6 @@ def describe(verdict: Verdict) -> str:
     if not verdict.baseline_s:
         return f"{champion.mean_s:.2f} s"
     gain = 1 - champion.mean_s / verdict.baseline_s
-    return f"{champion.mean_s:.2f} s, {abs(gain):.1%} {'under' if gain >= 0 else 'over'} the baseline"
+    text = f"{champion.mean_s:.2f} s, {abs(gain):.1%} {'under' if gain >= 0 else 'over'} the baseline"
+    valid_share = verdict.baseline_valid_share
+    return text if valid_share == 1 else f"{text}, which had {valid_share:.0%} valid laps"

@@ -9,13 +9,14 @@ from ai.runs.training import Checkpoint, Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
 from ai.search.tuned import Tuned, _stretches
-from ai.trials.baseline import GRIP_SHARES, centre_line_genome, find_baseline
+from ai.trials.baseline import GRIP_SHARES, SEARCH_SEED, centre_line_genome, find_baseline
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.trial import FRESH_THEN_WORN, GenomeTrials, Stint, run_trials
 from ai.trials.trial_step import SPLIT_M
 from ai.waypoints.genome import Genome, at_pace
 from ai.waypoints.stored import as_rows
 from assets.files import InputError
+from game.training.run import describe
 from physics.course import Course
 from physics.specs import load_car
 from physics.units import MPH
@@ -136,6 +137,16 @@ def test_the_baseline_and_the_shipped_drivers_drive_the_times_that_they_claim(tr
     for driver, outcome in zip(stable.drivers, outcomes, strict=True):
         assert outcome.valid.all()
         assert outcome.times.mean() == pytest.approx(driver.mean_s, rel=0.04)
+
+
+def test_a_baseline_that_dust_stops_is_timed_on_its_valid_laps_and_the_verdict_says_so(road):
+    course, champion = Course(load_track("clover"), road), champion_of("clover", "road")
+    (swept,) = run_trials(course.swept, [find_baseline(course).genome], [SEARCH_SEED])
+    assert swept.clean
+    verdict = Training(course, Settings(), Workers(0), champion.genome).conclude()
+    assert 0 < verdict.baseline_valid_share < 0.9
+    assert verdict.baseline_s == pytest.approx(shipped_stable("clover", "road").baseline_s, rel=0.01)
+    assert f"which had {verdict.baseline_valid_share:.0%} valid laps" in describe(verdict)
 
 
 def test_every_track_suits_the_first_car_and_four_are_fast():

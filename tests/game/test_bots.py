@@ -285,6 +285,21 @@ def test_a_run_with_a_fitness_file_only_resumes_when_that_is_named(evolap, on_ov
     assert [row["fitness"] for row in evolap(f"drivers list {on_oval}")] == ["goal.py"]
 
 
+@pytest.mark.parametrize("edited", ["aim.py", "aim_weights.py"])
+def test_resuming_says_once_that_the_fitness_has_changed(on_oval, forked_workers, short_trials, capsys, edited):
+    def warns(options):
+        assert main(f"train {on_oval} --fitness aim.py --population 4 --workers 1 {options}".split()) == 0
+        sys.modules.pop("aim_weights")  # as a new process would start without it
+        sys.path.remove(str(Path.cwd()))
+        return "aim.py has changed since it scored generation" in capsys.readouterr().err
+
+    write("aim.py", "import aim_weights\n\nfitness = lambda trial: aim_weights.PACE * trial.best_s\n")
+    write("aim_weights.py", "PACE = -1\n")
+    assert not warns("--generations 1") and not warns("--resume --generations 2")
+    write(edited, Path(edited).read_text("utf-8") + "PACE = 1\n")
+    assert warns("--resume --generations 3") and not warns("--resume --generations 4")
+
+
 def test_telemetry_agrees_with_the_lap_and_with_physics(evolap, on_oval, small, road):
     result = evolap(f"evaluate {on_oval} --driver baseline --laps 1 --telemetry lap.csv")
     assert result == evolap(f"evaluate {on_oval} --driver baseline --laps 1")

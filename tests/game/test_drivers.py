@@ -75,12 +75,12 @@ def test_after_a_change_a_driver_is_kept_marked_and_timed_again(evolap, on_oval,
     track = tmp_path / "oval.json"
     track.write_text(
         track.read_text()
-        .replace('"width_m": 11.0', '"width_m": 11.0, "surface": "gravel"')
+        .replace('"width_m": 11.0', '"width_m": 11.0, "surface": "dusty_tarmac"')
         .replace(', "surface": null', "")
     )
     (after,) = evolap(f"drivers list {on_oval}")
     assert (before["outdated"], after["outdated"], after["id"]) == (False, True, "run-1")
-    assert after["mean_s"] is None or after["mean_s"] > 1.05 * before["mean_s"]
+    assert after["mean_s"] > 1.05 * before["mean_s"]
 
 
 def test_a_style_picks_its_best_driver_by_its_own_measure(small, road):

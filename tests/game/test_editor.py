@@ -339,7 +339,7 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     assert tool.waypoints[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
     click(app, "Time them")
     (alone,) = judge(Course(load_track("mine"), load_car("rally")), [Driver(waypoints=tool.waypoints)], Workers(0))
-    assert tool.timed.timing.driver.mean_s == alone.mean_s != tool.timed.timing.baseline_s
+    assert tool.timed.timing.driver.mean_s == alone.mean_s != tool.timed.timing.baseline.mean_s
     click(app, "Save")
     assert waypoints_path("mine", "rally").is_file()
     assert Document.open("mine").state.waypoints == {"rally": tool.waypoints}

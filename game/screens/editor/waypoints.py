@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ai.library import Stable
+from ai.library import Driver, Stable
 from ai.runs.judging import baseline_from
 from ai.trials.line import Line
 from ai.waypoints.genome import CENTRE, MAX_SIZE_M, MIN_SIZE_M, MIN_SPEED_MS, SIZE, SPEED, WAYPOINT_GENES, Genome, tidy
@@ -93,7 +93,9 @@ class WaypointTool(Tool):
             self.bench.car_choice(),
             "Lay them out as",
             (
-                Action("The baseline", self._from_baseline, "On the centre line, at safe speeds.", ready),
+                Action(
+                    "The baseline", self._from_baseline, "On the centre line, as fast as a swept road allows.", ready
+                ),
                 Action("The champion", self._from_champion, "The fastest rival bred for this layout and car.", ready),
             ),
             (
@@ -170,18 +172,18 @@ class WaypointTool(Tool):
             return
         canvas.panel(FRect(box.topleft, (box.width, 62)), PANEL, 255, 8)
 
-        def draw_row(y: float, name: str, text: str, ink: Colour) -> None:
+        def draw_row(y: float, name: str, driver: Driver | None) -> None:
+            void_share = 1 - driver.valid_share if driver else 0
+            result = clock(driver.mean_s) if driver and driver.mean_s else "No lap"
+            if driver and driver.mean_s and void_share:
+                result += f", {void_share:.0%} void"
             canvas.text(name, (box.left + 16, box.top + y), 14, MUTED)
-            canvas.text(text, (box.right - 16, box.top + y), 15, ink, BOLD, "midright", fit=125)
+            ink = LOSS if void_share else TEXT
+            canvas.text(result, (box.right - 16, box.top + y), 15, ink, BOLD, "midright", fit=125)
 
-        driver = timed.timing.driver
-        void_share = 1 - driver.valid_share
-        result = clock(driver.mean_s) if driver.mean_s else "No lap"
-        if driver.mean_s and void_share:
-            result += f", {void_share:.0%} void"
         label = "These waypoints" if timed.waypoints == self.waypoints else "Before your change"
-        draw_row(19, label, result, LOSS if void_share else TEXT)
-        draw_row(43, "Baseline", clock(timed.timing.baseline_s), TEXT)
+        draw_row(19, label, timed.timing.driver)
+        draw_row(43, "Baseline", timed.timing.baseline)
 
     def _rows_of(self, index: int) -> list[Row]:
         _, _, size_x, size_y, speed_ms = self.waypoints[index]

@@ -7,7 +7,7 @@ from game.jobs import Progress
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
 
-ABOUT_BASELINE = "The baseline is a safe lap along the centre line. It is found once for each track and car."
+ABOUT_BASELINE = "The baseline is a plain lap along the centre line. It is found once for each track and car."
 
 
 def in_words(progress: Progress, otherwise: str = "") -> str:

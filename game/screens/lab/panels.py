@@ -71,7 +71,7 @@ def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: R
     _draw_score(canvas, column.move(box.width / 2 - 4, 0), "MEAN", mean, TEXT, state)
     work = [f"{state.laps:,} laps completed"]
     if summary and summary.finished is not None:
-        work = [f"{summary.finished:.0%} finished all their laps", f"{summary.laps:,} laps so far"]
+        work = [f"{summary.finished:.0%} finished all their laps", f"{summary.laps:,} laps completed"]
     canvas.text(" · ".join(work), (box.left + 16, box.bottom - 19), 13, fit=box.width - 32)
 
 

@@ -279,7 +279,7 @@ _LESSONS = {
     2: "The fittest have survived. The others are replaced by their children.",
     3: "A child joins two parents' waypoints, and a few of them mutate.",
     4: "A child wears its main parent's paint. Click on any car to see its parents.",
-    5: "The red car is the baseline: a safe lap down the middle, and the time to beat.",
+    5: "The red car is the baseline: a plain lap down the middle, and the time to beat.",
 }
 """What a run from random says, by generation."""
 
