@@ -293,7 +293,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     assignments = []
     monkeypatch.setattr(app.lab, "start", lambda each, _results: assignments.extend(each))
     use(app, "Start the queue")
-    assert [(each.model.id, each.settings.style) for each in assignments] == [
+    assert [(each.course.model.id, each.settings.style) for each in assignments] == [
         (car, style) for car in car_ids() for style in ("cautious", "balanced")
     ]
 
