@@ -20,7 +20,7 @@ from tracks.track import shipped_track_ids
 FORMAT = 2
 MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
-"""Of the world and of the driver in earlier releases, the latest first."""
+"""The `VERSION`s of the world and of the steering in earlier releases, the latest first."""
 
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 

@@ -25,7 +25,7 @@ GENERATIONS, SHARED_GENERATIONS = 82, 56
 """After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
 STUNT_GENERATIONS = 10
 SIDE_GENERATIONS = forebears.GENERATIONS
-"""Of each family's slow start."""
+"""How many generations each family's slow start has."""
 FINAL_SEEDS = range(2000, 2007)
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""

@@ -24,10 +24,10 @@ EFFORT = 0.5
 """The share of a shipped field's generations that a whole field gets."""
 FIRST_FIELD_GENERATIONS = 5
 IMPROVING_GENERATIONS = 40
-"""For a genome of the player's own."""
+"""How long a genome from the editor is improved for."""
 _TIMING_WORK = 0.15  # choosing and timing the drivers, as a share of the work of their generations
 MOST_WORKERS = 8
-"""Each one more takes time and memory to start, and a short run gains little from it."""
+"""Each further worker takes time and memory to start, and a short run gains little from it."""
 
 
 class Bred(NamedTuple):
@@ -48,7 +48,7 @@ class Breeding:
         self.workers = min(cores(), MOST_WORKERS)
         self.job: Job[Bred] | None = None
         self.problem = ""
-        """Why that failed."""
+        """Why the job failed, if it did."""
         self.baseline_s: float | None = None
         """None until the baseline is found, which comes first."""
         self.generation = 0
@@ -64,7 +64,7 @@ class Breeding:
 
     @property
     def share(self) -> float:
-        """Of the work that follows the baseline, from 0 to 1."""
+        """How much of the work that follows the baseline is done, from 0 to 1."""
         return min(self._children_tried / self._children_to_try, 1.0) / (1 + _TIMING_WORK)
 
     @property
@@ -116,6 +116,6 @@ class Breeding:
 
 
 def best_lap_s(stable: Stable | None) -> float:
-    """Of its balanced champion, so that a field with none is no match for any."""
+    """The lap of a field's balanced champion; infinite if it has none."""
     drivers = stable.ladder("balanced") if stable else ()
     return min((driver.mean_s or math.inf for driver in drivers), default=math.inf)

@@ -18,7 +18,7 @@ class Lab:
         self.options = options
         self.training: TrainingSession | None = None
         self.screen: object = None
-        """The one that showed `training`. It is kept so that its picture is there at once on return."""
+        """The screen that showed `training`. It is kept so that its picture is there at once on return."""
         self.experiment: ExperimentSession | None = None
         self._breedings: list[Breeding] = []
         self._jobs = jobs
@@ -64,11 +64,11 @@ class Lab:
 
     @property
     def breedings(self) -> list[Breeding]:
-        """Those that are not over. The first is under way, and the others wait for it."""
+        """The breedings that are not over. The first is under way, and the others wait for it."""
         return [breeding for breeding in self._breedings if breeding.is_going]
 
     def breed(self, breeding: Breeding) -> Breeding:
-        """Start it, unless the same field is being bred already. Returns the one that is."""
+        """Start a breeding, unless the same field is being bred already. Returns the breeding that is under way."""
         wanted = breeding.course
         for other in self.breedings:
             is_same = other.course.track.fingerprint == wanted.track.fingerprint and other.course.model == wanted.model

@@ -7,7 +7,7 @@ from game.training.session import RunState
 
 
 def milestones(state: RunState, record_s: float | None) -> dict[int, list[str]]:
-    """By generation. `record_s` is the player's best lap. What a run that began as a driver had at once is none."""
+    """The milestones by generation. `record_s` is the player's best lap. Only a run from random has any at once."""
     assignment = state.assignment
 
     def beats(time_s: float | None) -> Callable[[Generation], bool]:

@@ -41,7 +41,7 @@ class Judged(NamedTuple):
 
 
 class RunQueue:
-    """It begins after the assignments that have `results` already."""
+    """Training begins after the assignments that have `results` already."""
 
     def __init__(self, assignments: Sequence[Assignment], shared: Path | None, results: Sequence[str] = ()) -> None:
         self.assignments = assignments

@@ -63,13 +63,13 @@ class TrainingSession:
         shared: Path | None = None,
         results: Sequence[str] = (),
     ) -> None:
-        """It begins after the assignments that have `results` already."""
+        """Training begins after the assignments that have `results` already."""
         first = assignments[len(results)]
         pool = None if first.settings.from_random else shared  # a migrant would do such a run's learning for it
         self.queue = RunQueue(assignments, pool, results)
         self.state = RunState(first, run_id=first.run_id)
         self.mutation = first.settings.mutation
-        """For the next generations of the run in hand."""
+        """The mutation for the next generations of the run in hand."""
         self.wanted_generations: int | None = None
         """A screen that plays them one by one sets this, so that the run keeps just ahead of it."""
         self._steps_to = 0  # the generation up to which it goes on, even if it is paused
@@ -94,7 +94,7 @@ class TrainingSession:
 
     @property
     def place(self) -> str:
-        """In the queue, if there is one."""
+        """The run's place in the queue, such as 2 of 5. Empty for a lone run."""
         assignments = self.queue.assignments
         return f"{assignments.index(self.state.assignment) + 1} of {len(assignments)}" if len(assignments) > 1 else ""
 
@@ -111,7 +111,7 @@ class TrainingSession:
 
     @property
     def progress(self) -> Progress:
-        """Of the step in hand, such as finding the baseline."""
+        """The progress of the step in hand, such as finding the baseline."""
         return self._job.progress
 
     def pause(self) -> None:
@@ -130,7 +130,7 @@ class TrainingSession:
 
     @property
     def can_resume(self) -> bool:
-        """Not a queue whose last run was skipped."""
+        """False for a finished queue whose last run was skipped."""
         return not self.queue.finished or self.state.run_id is not None
 
     def step_to(self, generation: int) -> None:
@@ -218,7 +218,7 @@ class TrainingSession:
             time.sleep(PAUSE_POLL_S)
 
     def _has_unseen_generations(self, run: Run) -> bool:
-        """Whether it has generations that were never shown: it was resumed, or another process took it further."""
+        """Whether the run has generations that were never shown, after a resume or another process's work."""
         return run.generation > len(self.state.history) + 1
 
     def _show(self, run: Run, leader: Driver, **changes: Any) -> None:

@@ -13,11 +13,11 @@ from physics.compiling.jit import bind, inline, kernel
 from physics.records import Car
 
 MOST_GRIP_LOST = 0.1
-"""The share that the thickest dust takes."""
+"""The share of grip that the thickest dust takes."""
 PATCH_M = 30.0
-"""Its thickness is drawn at points this far apart, and changes evenly between them."""
+"""The dust's thickness is drawn at points this far apart, and changes evenly between them."""
 PATCHES = 4096
-"""Before it repeats. A power of two, so that a mask wraps an index."""
+"""How many such points there are before the dust repeats. A power of two, so that a mask wraps an index."""
 _RARITY = 5  # a thickness is an even draw to this power, so most of the road is nearly clean
 _PLACES = np.arange(PATCHES + 1, dtype=float)
 

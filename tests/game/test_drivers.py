@@ -75,7 +75,7 @@ def test_after_a_change_a_driver_is_kept_marked_and_timed_again(evolap, on_oval,
     track = tmp_path / "oval.json"
     track.write_text(
         track.read_text()
-        .replace('"width_m": 11.0', '"width_m": 11.0, "surface": "dusty_tarmac"')
+        .replace('"width_m": 11.0', '"width_m": 11.0, "surface": "dirt"')
         .replace(', "surface": null', "")
     )
     (after,) = evolap(f"drivers list {on_oval}")

@@ -108,7 +108,7 @@ def test_a_run_never_sets_back_the_work_of_another_process(small, road, short_tr
     for _ in range(3):
         other.step()
     champion = other.conclude().champion
-    assert paused.save_leader() == champion
+    assert paused.save(paused.leader()) == champion
     assert paused.conclude().champion == champion == database().driver("run-1")
     assert len(database().checkpoint(paused.id).history) == 4
 
