@@ -53,7 +53,7 @@ class Script:
             sys.setprofile(before)
 
     def wrong_result(self, result: object, wanted: str) -> InputError:
-        """Of the last call, with the line that returned it."""
+        """The error for a bad result of the last call, with the line that returned it."""
         line = self._frame.f_lineno if self._frame else None
         return InputError(fault(self.path, line, f"it returned {result!r:.80}, not {wanted}"))
 

@@ -31,7 +31,7 @@ _GRACE_S = 10.0
 
 
 class BotProcess:
-    """It is asked one thing at a time, and the first answer is whether it wants the assists.
+    """The bot is asked one thing at a time, and its first answer is whether it wants the assists.
 
     `answer` raises `InputError`, with the file and the line, once the bot has failed.
     """

@@ -20,7 +20,7 @@ _LOOK_EVERY_S = 1
 
 
 def _versions() -> tuple[int, int]:
-    """Of the physics and the driver on the machine that calls it."""
+    """The versions of the physics and of the steering on this machine."""
     return world.VERSION, steering.VERSION
 
 

@@ -45,16 +45,13 @@ def list_drivers(options: Namespace) -> Report:
 
 def _rows_of_pair(track_id: str, car_id: str, track: Track | None, model: CarModel | None) -> list[dict[str, Any]]:
     try:
-        track = track or load_track(track_id)
-        model = model or load_car(car_id)
+        course = Course(track or load_track(track_id), model or load_car(car_id))
     except InputError:  # a track or car from a file is only at hand when its path is given
         return [_row(driver) | {"outdated": None} for driver in database().drivers(track_id, car_id)]
-    carry_over(track.layout, [model])
-    retime(Course(track, model), Workers(0))
-    current = ("", course_fingerprint(Course(track, model)))
-    return [
-        _row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(Course(track, model))
-    ]
+    carry_over(course.track.layout, [course.model])
+    retime(course, Workers(0))
+    current = ("", course_fingerprint(course))
+    return [_row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(course)]
 
 
 def export(options: Namespace) -> Report:

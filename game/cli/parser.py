@@ -59,6 +59,7 @@ from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
+_CAR_HELP = "an id or a car file (default: %(default)s)"
 _TRACK_HELP = "an id or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, an id, a name, a driver file or a .py bot (default: balanced)"
 _TELEMETRY_HELP = "also write what each car did, 20 times a second"
@@ -75,12 +76,17 @@ _SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
     "technique": (values.one_of(TECHNICALS), f"the driving genes that evolve: {', '.join(TECHNICALS)} (default: all)"),
     "waypoints": (values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), "(default: as many as it starts with)"),
 }
-"""How each is read, and its help. An experiment can vary any of them."""
+"""For each training setting, its reader and its help. An experiment can vary any of them."""
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
+
+
+def _worker_options(option: AddOption) -> None:
+    option("--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one a core)")
+    option("--scheduler", metavar="ADDRESS", help="drive the cars on this Dask cluster")
 
 
 def _search_options(option: AddOption, limit: str) -> None:
@@ -89,10 +95,7 @@ def _search_options(option: AddOption, limit: str) -> None:
     option("--seed", type=_SEED, help="(default: 0)")
     option("--generations", type=values.between(1, 10**6), help="stop at this generation, resumed ones included")
     option("--seconds", type=values.between(0.1, 10**7, float), help=f"stop a run after this wall time {limit}")
-    option(
-        "--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one for each core)"
-    )
-    option("--scheduler", metavar="ADDRESS", help="drive the trials on this Dask cluster")
+    _worker_options(option)
 
 
 def _training_options(option: AddOption) -> None:
@@ -115,14 +118,10 @@ def _arena_options(option: AddOption) -> None:
     option("--seed", type=_SEED, default=0, help="(default: 0)")
     option("--frozen", action="store_true", help="no evolution: a wreck comes back with the brain that it had")
     option("--player", choices=STRATEGIES, default=STRATEGIES[0], help="(default: %(default)s)")
-    option(
-        "--enemies",
-        type=values.between(MIN_ENEMIES, MAX_ENEMIES),
-        default=DEFAULT_ENEMIES,
-        help="(default: %(default)s)",
-    )
+    enemies = values.between(MIN_ENEMIES, MAX_ENEMIES)
+    option("--enemies", type=enemies, default=DEFAULT_ENEMIES, help="(default: %(default)s)")
     option("--selection", choices=SELECTIONS, default=SELECTIONS[0], help="the hunters' (default: %(default)s)")
-    option("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
+    option("--car", default=DEFAULT_CAR, help=_CAR_HELP)
     option("--from", dest="origin", type=Path, metavar="FILE", help="start from this population, not a random one")
     option("--keep", action="store_true", help="fast-forward the population that you meet in the game")
     option(
@@ -140,7 +139,7 @@ def _add(group: Any, name: str, run: Callable[..., Report], about: str, pair: bo
     command.add_argument("--json", action="store_true", help="print one JSON value instead of a table")
     if pair:
         command.add_argument("--track", default=DEFAULT_TRACK, help=_TRACK_HELP)
-        command.add_argument("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
+        command.add_argument("--car", default=DEFAULT_CAR, help=_CAR_HELP)
     return command.add_argument
 
 
@@ -270,7 +269,7 @@ def _add_driving(group: Any) -> None:
     option("--drivers", **in_order, required=True, help="as for race, or folders of driver files and bots")
     about = f"ids, track files or all (default: {DEFAULT_TRACK})"
     option("--tracks", nargs="+", action=values.several(track_ids), default=[DEFAULT_TRACK], help=about)
-    option("--car", default=DEFAULT_CAR, help="an id or a car file (default: %(default)s)")
+    option("--car", default=DEFAULT_CAR, help=_CAR_HELP)
     option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
     option("--seed", type=_SEED, default=0, help="draws the dust (default: 0)")
     option("--out", type=Path, metavar="FOLDER", help="for the replays (default: the game's own list of them)")
@@ -290,18 +289,16 @@ def _add_driving(group: Any) -> None:
 
 
 def _add_rebuilding(group: Any) -> None:
-    """Of what is shipped."""
+    """The commands that rebuild the shipped rivals and their racecraft."""
     option = _add(group, "breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
     option("--out", type=Path, metavar="FOLDER", required=True, help="files there that are up to date are kept")
-    option("--workers", type=values.between(1, MAX_WORKERS), default=cores())
-    option("--scheduler", metavar="ADDRESS", help="breed on this Dask cluster")
+    _worker_options(option)
 
     option = _add(group, "school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
     option("--out", type=Path, metavar="FILE", required=True)
     option("--rounds", type=values.between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
     option("--seed", type=_SEED, default=0)
-    option("--workers", type=values.between(1, MAX_WORKERS), default=cores())
-    option("--scheduler", metavar="ADDRESS", help="race on this Dask cluster")
+    _worker_options(option)
 
 
 def _build() -> argparse.ArgumentParser:

@@ -30,7 +30,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def table_of(rows: Sequence[Mapping[str, object]]) -> str:
-    """Of rows that all have the same keys, which are its headings."""
+    """A table of rows that all have the same keys. The keys are its headings."""
     return table(list(rows[0]), (list(row.values()) for row in rows)) if rows else ""
 
 
@@ -39,7 +39,7 @@ def warn(problem: str) -> None:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks or a terminal's escape codes, whoever wrote the text."""
+    """The text without line breaks or a terminal's escape codes, whoever wrote it."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -33,7 +33,7 @@ class Terms(NamedTuple):
 
 
 class Stepped(NamedTuple):
-    """For each episode."""
+    """The result of a step, with one entry for each episode."""
 
     rewards: np.ndarray
     stuck: np.ndarray
@@ -53,7 +53,7 @@ class Episodes(ABC):
         self.cars = slice(0, count)
         """Which of the world's cars are the episodes' own."""
         self.liveries: Sequence[int] = ()
-        """Of all of the world's cars, if they can meet."""
+        """The livery of each of the world's cars. It is empty if the cars cannot meet."""
         self._began_m = np.zeros(count)
         self._last_m = np.zeros(count)
         self._last_faults = np.zeros(count)

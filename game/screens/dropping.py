@@ -52,7 +52,7 @@ def _take_driver(app: Host, path: Path) -> None:
 
 
 def _take_car(app: Host, path: Path) -> None:
-    """A screen that picks cars offers it at once, and a set-up screen picks it."""
+    """A screen that picks cars offers the new car at once, and a set-up screen picks it."""
 
     def added(model: CarModel) -> None:
         app.notify(f"{model.name} is among your cars, as {model.id}.", warning=False)
@@ -67,7 +67,7 @@ def _take_car(app: Host, path: Path) -> None:
 
 
 def _take_circuit(app: Host, path: Path) -> None:
-    """Show it, unless that would interrupt something: then add it as it is."""
+    """Show the circuit for review. If that would interrupt something, add it to the tracks as it is."""
     screen = app.screen
     if isinstance(screen, ImportScreen):
         app.show(ImportScreen(app, screen.parent, path))

@@ -50,7 +50,7 @@ def fresh_population(game: Game, seed: int) -> Population:
 
 
 def kept_population(game: Game, seed: int) -> Population:
-    """Or a new one from the seed, if there is none yet."""
+    """The kept population, or a new one from the seed if none is kept yet."""
     return _stored(game) or fresh_population(game, seed)
 
 
@@ -78,7 +78,7 @@ def adopt(population: Population) -> str:
 
 
 def import_population(path: Path) -> tuple[Game, str]:
-    """Its game, and what to tell the player."""
+    """Keep a file's population. Returns its game, and what to tell the player."""
     population = read_population(path)
     note = adopt(population)
     return population.game, f"Imported {population.game} of generation {population.generation}. {note}".strip()
