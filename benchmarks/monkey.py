@@ -286,7 +286,7 @@ def main() -> int:
     with scratch_game(), patch.dict(os.environ, SDL_AUDIODRIVER="dummy"):
         pygame.display.init()
         window = pygame.Window("Monkey")
-        for seed, route in ((seed, route) for seed in itertools.count(options.seed) for route in routes):
+        for seed, route in ((seed, route) for seed in itertools.count(options.seed) for route in Random(seed).sample(routes, len(routes))):
             visits += 1
             try:
                 with new_monkey(window, route, seed) as monkey:
