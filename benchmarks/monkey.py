@@ -271,6 +271,13 @@ def new_monkey(window: pygame.Window, route: str, seed: int) -> Iterator[Monkey]
             raise
 
 
+def _visits(routes: list[str], first_seed: int) -> Iterator[tuple[int, str]]:
+    """Every route for each seed, shuffled so that a short run is spread over the game."""
+    for seed in itertools.count(first_seed):
+        for route in Random(seed).sample(routes, len(routes)):
+            yield seed, route
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30, help="default: %(default)s")
@@ -286,7 +293,7 @@ def main() -> int:
     with scratch_game(), patch.dict(os.environ, SDL_AUDIODRIVER="dummy"):
         pygame.display.init()
         window = pygame.Window("Monkey")
-        for seed, route in ((seed, route) for seed in itertools.count(options.seed) for route in Random(seed).sample(routes, len(routes))):
+        for seed, route in _visits(routes, options.seed):
             visits += 1
             try:
                 with new_monkey(window, route, seed) as monkey:

@@ -6,16 +6,13 @@ import pygame
 
 from game.art.icon import window_icon
 from game.presenting import Presenter
-from game.storage.preferences import Preferences
+from game.storage.preferences import LEAST_SIDE_POINTS, MOST_SIDE_POINTS, Preferences
 from game.widgets.canvas import HEIGHT, WIDTH
 from game.widgets.textfield import TEXT_WANTED
 
 _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 TALL_DESKTOP_POINTS = 1800
 """On a desktop at least this high, the first window is 1920 × 1080."""
-LEAST_SIDE_POINTS = 200
-MOST_SIDE_POINTS = 16384
-"""The limits of a window's size that the settings can hold."""
 
 
 def open_window(preferences: Preferences) -> pygame.Window:

@@ -16,9 +16,6 @@ lights. To pause or leave a race, stop calling it: the cars fade out by themselv
 A replay can pass a zeroed array with only `active`, `x`, `y` and `speed_ms` set; revs and gears then follow the speed.
 It sounds truer with `rpm`, `gear`, `controls.throttle`, `vx`, `vy`, `impact_ms`, `support_n`, and the wheels'
 `skid_ms`, `surface` and `load_n`.
-
-For `play`: menus have "move", "select", "back" and "refuse"; races "lap", "best" and "finish"; and the arena "shot",
-"hit", "wreck" and "pickup".
 """
 
 from game.audio.audio import Audio

@@ -2,10 +2,8 @@
 
 import atexit
 import ctypes
-import importlib
 import sys
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pygame
@@ -21,11 +19,10 @@ _playing: list[np.ndarray] = []
 """The desk that SDL is reading, held here so that it cannot be freed meanwhile."""
 
 
-def fill(desk: np.ndarray, stream: Any) -> None:
-    """Run the mixer from Python, into any writable buffer."""
-    raw = np.frombuffer(stream, np.uint8)
+def fill(desk: np.ndarray, stream: np.ndarray) -> None:
+    """Run the mixer from Python, into an array of 16-bit stereo."""
     mix = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int)(compiled().address)
-    mix(desk.ctypes.data, raw.ctypes.data, raw.size)
+    mix(desk.ctypes.data, stream.ctypes.data, stream.nbytes)
 
 
 def start(desk: np.ndarray) -> bool:
@@ -39,10 +36,7 @@ def start(desk: np.ndarray) -> bool:
             sdl2.init_subsystem(sdl2.INIT_AUDIO)  # so that SDL announces a device that comes later
         return False
     _playing.append(desk)
-    try:
-        _library().Mix_HookMusic(ctypes.c_void_p(compiled().address), ctypes.c_void_p(desk.ctypes.data))
-    except (OSError, AttributeError):
-        _set_post_mix(lambda _, stream: fill(desk, stream))
+    _library().Mix_HookMusic(ctypes.c_void_p(compiled().address), ctypes.c_void_p(desk.ctypes.data))
     return True
 
 
@@ -54,16 +48,8 @@ def is_playing(desk: np.ndarray) -> bool:
 def stop() -> None:
     if _playing:
         pygame.mixer.quit()
-        try:
-            _library().Mix_HookMusic(None, None)  # the hook would outlive the device
-        except (OSError, AttributeError):
-            _set_post_mix(None)
+        _library().Mix_HookMusic(None, None)  # the hook would outlive the device
         _playing.clear()
-
-
-def _set_post_mix(hook: Any) -> None:
-    """pygame's own hook. It is second best, since it has to wait for the interpreter's lock."""
-    importlib.import_module("pygame._sdl2.mixer").set_post_mix(hook)
 
 
 def _library() -> ctypes.CDLL:

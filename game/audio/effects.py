@@ -112,7 +112,6 @@ EFFECTS: dict[str, Callable[[], np.ndarray]] = {
     "move": lambda: _chime([81], gap_s=0, life_s=0.016, peak=0.16),
     "select": lambda: _chime([77, 84], gap_s=0.055, life_s=0.045, peak=0.26),
     "back": lambda: _chime([77, 72], gap_s=0.055, life_s=0.04, peak=0.22),
-    "refuse": lambda: _beep(hz=147, length_s=0.16, peak=0.18),
     "light": lambda: _beep(hz=440, length_s=0.25, peak=0.32),
     "go": lambda: _beep(hz=880, length_s=0.7, peak=0.34),
     "lap": lambda: _chime([79, 86], gap_s=0.09, life_s=0.1, peak=0.35),

@@ -38,7 +38,8 @@ DEFAULT_BINDINGS: dict[str, Binding] = {
 }
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
-Pixels = Annotated[int, Meta(ge=200, le=16384)]
+LEAST_SIDE_POINTS, MOST_SIDE_POINTS = 200, 16384
+WindowSide = Annotated[int, Meta(ge=LEAST_SIDE_POINTS, le=MOST_SIDE_POINTS)]
 Zoom = Literal["near", "normal", "far", "fixed"]
 Difficulty = Annotated[str, Meta(pattern=r"^(beginner|easy|medium|hard|champion|[1-4]\.(25|5|75))\Z")]
 """One of `game.race.field.levels.LEVELS`."""
@@ -78,7 +79,7 @@ class Preferences(Struct, kw_only=True):
     corner_calls: bool = True
     full_screen: bool = False
     sharp: bool = False  # draw every pixel of a window that is larger than 1920 × 1080
-    window: tuple[Pixels, Pixels] | None = None
+    window: tuple[WindowSide, WindowSide] | None = None
     dead_zone: Annotated[int, Meta(ge=0, le=50)] = 15  # percent of a stick's travel
     bindings: dict[str, Binding] = {}
 

@@ -106,11 +106,8 @@ class Choice(Control):
         if self.wraps or 0 <= index < len(self.values):
             setattr(self.owner, self.field, self.values[index % len(self.values)])
 
-    def run(self) -> None:
-        self.step(1)
-
     def confirm(self) -> None:
-        self.run()
+        self.step(1)
 
     def nudge(self, way: Direction, repeated: bool = False) -> bool:
         across, _ = way

@@ -1,4 +1,3 @@
-import ctypes
 import time
 from contextlib import closing
 from random import Random
@@ -7,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.audio import Audio, device
+from game.audio import Audio
 from game.audio.arranger import BAR, chord, tune
 from game.audio.desk import RATE
 from game.audio.effects import EFFECTS, loops
@@ -293,13 +292,10 @@ def test_a_device_that_comes_later_is_used(window, monkeypatch, tmp_path):
         assert pygame.mixer.get_init()
 
 
-@pytest.mark.parametrize("direct", [True, False])
-def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path, direct):
+def test_a_device_plays_the_mix_and_ends_in_silence(monkeypatch, tmp_path):
     pygame.mixer.quit()
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(file := tmp_path / "sound.raw"))
-    if not direct:
-        monkeypatch.setattr(device, "_library", lambda: ctypes.CDLL("none-such"))
     audio = Audio()
     twin = Audio()
     for each in (audio, twin):

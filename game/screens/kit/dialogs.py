@@ -76,9 +76,7 @@ class TextScreen(ConfirmScreen):
         super().__init__(app, parent, question, "", "OK", lambda: answered(self.field.text))
         box = FRect(self.box.left + 24, self.box.top + 72, self.box.width - 48, 50)
         self.field = TextField(box, text, limit, self.agree)
-        cancel, ok = self.menu.items
-        self.menu = Menu([cancel, ok, self.field])
-        self.menu.focused = ok
+        self.menu = Menu([*self.menu.items, self.field], focus=1)  # on OK
 
     def current_hints(self) -> Hints:
         return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))

@@ -37,7 +37,7 @@ class ControlsScreen(MenuScreen):
     def __init__(self, app: Host, parent: MenuScreen) -> None:
         super().__init__(app, parent)
         self.column = PAD if app.using_pad else 0
-        items = [Action(name, self._start_capture) for name in ACTIONS.values()]
+        items = [Action(name, lambda: self._set_capturing(True)) for name in ACTIONS.values()]
         items += [Action("Restore defaults", self._restore), Action("Back", self.back)]
         self.menu = Menu(items, FRect(64, 126, 270, 27))
 
@@ -54,11 +54,8 @@ class ControlsScreen(MenuScreen):
         names = [f"“{name}”" for name in unbound_driving(self.app.preferences.bindings)]
         return f"There is no key for {listed(names)}, so the keyboard cannot drive a car." if names else ""
 
-    def _start_capture(self) -> None:
-        self.capturing = self.raw_input = True
-
-    def _end_capture(self) -> None:
-        self.capturing = self.raw_input = False
+    def _set_capturing(self, capturing: bool) -> None:
+        self.capturing = self.raw_input = capturing
 
     def _restore(self) -> None:
         self.app.preferences.bindings = dict(DEFAULT_BINDINGS)
@@ -66,7 +63,7 @@ class ControlsScreen(MenuScreen):
     def _bind(self, name: str) -> None:
         if self.menu.focus < len(ACTIONS):
             rebind(self.app.preferences.bindings, list(ACTIONS)[self.menu.focus], self.column, name)
-        self._end_capture()
+        self._set_capturing(False)
 
     def _cell(self, row: int, column: int) -> FRect:
         box = self.menu.box(row)
@@ -90,7 +87,7 @@ class ControlsScreen(MenuScreen):
         if event.type == PAD_PRESS and self.column == PAD and event.name != ALWAYS_PAUSES:
             self._bind(event.name)
         elif is_back(event) or event.type in (pygame.MOUSEBUTTONDOWN, PAD_PRESS):
-            self._end_capture()
+            self._set_capturing(False)
         elif event.type == pygame.KEYDOWN and self.column != PAD:
             self._bind(key_name(event))
 
@@ -100,7 +97,7 @@ class ControlsScreen(MenuScreen):
                 self.menu.focus = row
                 self.column = column
                 if clicked:
-                    self._start_capture()
+                    self._set_capturing(True)
 
     def update(self, dt: float) -> None:
         self.parent.update(dt)

@@ -62,7 +62,8 @@ class OptionsScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: MenuScreen | None = None) -> None:
         super().__init__(app, parent)
-        self.menu = Menu(self.items(), FRect(64, 112, 440, 32))
+        back = Action("Back", self.back, "Changes are saved as you make them.")
+        self.menu = Menu([*self.items(), back], FRect(64, 112, 440, 32))
 
     def items(self) -> list[Action | Choice]:
         app = self.app
@@ -86,7 +87,6 @@ class OptionsScreen(MenuScreen):
             ),
             Action("Camera", lambda: app.show(CameraScreen(app, self)), "Its zoom and shake, and calls for corners."),
             Action("Controls", lambda: app.show(ControlsScreen(app, self)), "Change any key or gamepad button."),
-            Action("Back", self.back, "Changes are saved as you make them."),
         ]
 
     def _identity_screen(self) -> IdentityScreen:
@@ -111,7 +111,8 @@ class OptionsScreen(MenuScreen):
         canvas.panel(box)
         canvas.text(self.menu.focused.label.upper(), (box.left + 24, box.top + 34), 24, face=TITLE)
         canvas.text(self.menu.focused.help, (box.left + 24, box.top + 60), 16, MUTED, anchor="topleft", wrap=392)
-        self.draw_readings(canvas, FRect(528, 247, 440, 173 if self.app.keys.pads else 128))
+        if type(self) is OptionsScreen:  # only this page has the dead zone
+            self.draw_readings(canvas, FRect(528, 247, 440, 173 if self.app.keys.pads else 128))
 
     def draw_readings(self, canvas: Canvas, box: FRect) -> None:
         """What the game reads from the gamepads now, to set the dead zone by."""
@@ -137,23 +138,15 @@ class OptionsScreen(MenuScreen):
             canvas.panel(filled, ACCENT if high > low else RULE, 255, 4)
 
 
-class _Page(OptionsScreen):
-    def draw_readings(self, canvas: Canvas, box: FRect) -> None:
-        """It has none."""
-
-
-class AssistsScreen(_Page):
+class AssistsScreen(OptionsScreen):
     title = "Assists"
 
     def items(self) -> list[Action | Choice]:
         preferences = self.app.preferences
-        return [
-            *(Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()),
-            Action("Back", self.back, "Changes are saved as you make them."),
-        ]
+        return [Choice(name, preferences, field, (True, False), about) for field, (name, about) in ASSISTS.items()]
 
 
-class CameraScreen(_Page):
+class CameraScreen(OptionsScreen):
     title = "Camera"
 
     def items(self) -> list[Action | Choice]:
@@ -162,5 +155,4 @@ class CameraScreen(_Page):
             Choice("Zoom", preferences, "zoom", get_args(Zoom), ZOOM_HELP, str.capitalize),
             Choice("Shake", preferences, "shake", (True, False), "When your car hits something, or lands from a jump."),
             Choice("Corner calls", preferences, "corner_calls", (True, False), CALLS_HELP),
-            Action("Back", self.back, "Changes are saved as you make them."),
         ]
