@@ -45,6 +45,6 @@ def click(app: Any, label: str) -> None:
 
 def slide(app: Any, label: str, value: float) -> None:
     dial = control(app, label)
-    least, most, _ = dial.number.limits
+    least, most, _ = dial.limits
     x = dial.rail.left + dial.rail.width * (value - least) / (most - least)
     drag(app, dial.rail.center, (x, dial.rail.centery))

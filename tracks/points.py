@@ -8,8 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from tracks.centreline import blend
-from tracks.edits import carried, with_carried
-from tracks.layout import DEFAULTS, MAX_COORDINATE_M, Point
+from tracks.layout import DEFAULTS, MAX_COORDINATE_M, Bump, Obstacle, Point
 from tracks.rings import steps
 
 SURFACE_FIELDS = ("surface", "margin")
@@ -28,7 +27,7 @@ Points = tuple[Point, ...]
 
 
 def positions(things: Sequence[Any]) -> np.ndarray:
-    """Of anything with an `x` and a `y`, as complex numbers."""
+    """The places of anything with an `x` and a `y`, as complex numbers."""
     return np.array([complex(thing.x, thing.y) for thing in things], complex)
 
 
@@ -38,13 +37,39 @@ def place(at: complex) -> dict[str, Any]:
     return {"x": x, "y": y}
 
 
+def covers(thing: Bump | Obstacle, places: np.ndarray | complex) -> np.ndarray:
+    """Whether each place is inside the rectangle of a bump or an obstacle."""
+    offsets = (places - complex(thing.x, thing.y)) * np.exp(-1j * np.radians(thing.angle_deg))
+    return (np.abs(offsets.real) < thing.length_m / 2) & (np.abs(offsets.imag) < thing.width_m / 2)
+
+
+def carried(points: Sequence[Point], field: str) -> list[str | None]:
+    """The surface or margin that is in force from each point to the next."""
+    names = [getattr(point, field) for point in points]
+    current = next((name for name in reversed(names) if name), None)
+    in_force = []
+    for name in names:
+        current = name or current
+        in_force.append(current)
+    return in_force
+
+
+def with_carried(points: Sequence[Point], field: str, names: Sequence[str | None]) -> list[Point]:
+    """The inverse of `carried`: a surface is named only where it changes."""
+    named = []
+    for i, (point, name) in enumerate(zip(points, names, strict=True)):
+        changes_here = i == 0 or name != names[i - 1]
+        named.append(replace(point, **{field: name if changes_here else None}))
+    return named
+
+
 def _knots(points: Points) -> np.ndarray:
     """The distance to each point by straight hops from the first, and lastly back to the first."""
     return np.append(0.0, np.cumsum(np.abs(steps(positions(points))) + _LEAST_HOP_M))
 
 
 def values(points: Points, field: str) -> list[Any]:
-    """What holds at each point, whether the point gives it or not."""
+    """A field's value at each point, whether the point gives the value or takes it from its neighbours."""
     if field in SURFACE_FIELDS:
         return [name or DEFAULTS[field] for name in carried(points, field)]
     knots = _knots(points)
@@ -83,7 +108,7 @@ def _with_changes(points: Points, field: str, changes: dict[int, Any]) -> Points
 
 
 def with_value_everywhere(points: Points, field: str, value: Any) -> Points:
-    """Only the first point needs to give it."""
+    """Set one value all the way round. Only the first point needs to give it."""
     return tuple(replace(point, **{field: value if i == 0 else None}) for i, point in enumerate(points))
 
 

@@ -6,7 +6,7 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from tracks.centreline import as_ring, sample_centreline
 from tracks.layout import Bump, Layout
-from tracks.points import positions
+from tracks.points import covers, positions
 from tracks.rings import plane
 
 CLIFF_SLOPE = 10.0
@@ -47,8 +47,6 @@ def _bump_slopes(bumps: tuple[Bump, ...]) -> np.ndarray:
     """No single bump is a cliff, but the slopes of bumps that lie on one another add up."""
     centres = positions(bumps)
     slopes = np.zeros(len(bumps))
-    for bump, centre in zip(bumps, centres, strict=True):
-        offsets = (centres - centre) * np.exp(-1j * np.radians(bump.angle_deg))
-        covered = (np.abs(offsets.real) < bump.length_m / 2) & (np.abs(offsets.imag) < bump.width_m / 2)
-        slopes[covered] += np.pi * abs(bump.height_m) / min(bump.length_m, bump.width_m)
+    for bump in bumps:
+        slopes[covers(bump, centres)] += np.pi * abs(bump.height_m) / min(bump.length_m, bump.width_m)
     return slopes

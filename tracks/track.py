@@ -140,20 +140,16 @@ def load_track(name: str) -> Track:
 
 def file_problem(path: Path) -> str:
     """Why a track file cannot be loaded; empty if it can."""
-    return _problem(path, _stamp(path))
-
-
-def _stamp(path: Path) -> object:
-    """Changes when the file does."""
     try:
         status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    except OSError as error:
+        return f"{path}: {error.strerror}"
+    return _problem(path, (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 @lru_cache(maxsize=1024)
 def _problem(path: Path, stamp: object) -> str:
+    """`stamp` changes when the file does, so that a changed file is read again."""
     try:
         read_circuit(path)
     except InputError as error:

@@ -13,13 +13,13 @@ from assets.progress import report
 from physics.course import Course
 
 
-class Timing(NamedTuple):
+class WaypointTiming(NamedTuple):
     driver: Driver  # with its times
     line: Line
     baseline: Driver | None  # timed under the same conditions; None where there is no baseline
 
 
-def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> Timing:
+def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, ...]) -> WaypointTiming:
     drivers = [Driver(waypoints=waypoints)]
     with suppress(InputError):  # waypoints by hand may go round an obstacle that stops the baseline
         drivers.append(Driver.of(baseline_from(workers, course).genome))
@@ -27,4 +27,4 @@ def time_waypoints(workers: Workers, course: Course, waypoints: tuple[Waypoint, 
     driver, *baseline = judge(course, drivers, workers)
     report("Recording the line")
     (lines,) = workers.map(record_lines, [(course, [driver.genome])])
-    return Timing(driver, lines[0], baseline[0] if baseline else None)
+    return WaypointTiming(driver, lines[0], baseline[0] if baseline else None)

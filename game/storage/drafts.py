@@ -17,14 +17,14 @@ from tracks.library import own_folder, save_track
 FORMAT = 1
 
 Waypoints = dict[str, tuple[Waypoint, ...]]
-"""By car."""
+"""The waypoints for each car, by the car's id."""
 
 
 class Draft(Struct, frozen=True, kw_only=True):
     """Like a layout, but it need not be a circuit yet."""
 
     format: int = FORMAT
-    track_id: str = ""  # of the track that it is an edit of
+    track_id: str = ""  # the track that this draft changes; empty for a new track
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     about: str
     theme: Theme
@@ -52,7 +52,7 @@ def drop_draft(key: str) -> None:
 
 
 def load_drafts() -> dict[str, Draft]:
-    """By key, the newest first."""
+    """Every draft by its key, the newest first."""
     drafts = store().read_all(store().root / "drafts", ".json", DRAFT)
     return {path.stem: drafts[path] for path in reversed(drafts)}
 
@@ -71,10 +71,6 @@ def save_waypoints(track_id: str, car_id: str, waypoints: tuple[Waypoint, ...]) 
     store().write(waypoints_path(track_id, car_id), WAYPOINTS, driver)
 
 
-def track_path(track_id: str) -> Path:
-    return own_folder() / f"{track_id}.json"
-
-
 def save_own_track(track_id: str, layout: Layout) -> None:
     """`save_track`, held and tried again like any other save."""
-    store().attempt(track_path(track_id), partial(save_track, track_id, layout))
+    store().attempt(own_folder() / f"{track_id}.json", partial(save_track, track_id, layout))

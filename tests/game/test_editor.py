@@ -90,7 +90,7 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
 
     click(app, "Waypoints")
     click(app, "The champion")
-    assert editor.tool.waypoints == stable.drivers[0].waypoints
+    assert editor.tool.items == stable.drivers[0].waypoints
     click(app, "Road")
     save_lap(Course(track, road), Lap(21.5, np.array([(0,) * 8, (1,) * 8], POINT)))
     slide(app, "Width", 15)
@@ -268,7 +268,7 @@ def test_esc_cancels_the_baseline_and_leaves_the_waypoints_alone(app, no_process
     click(app, "Waypoints")
     click(app, "The baseline")
     wait_for(app, lambda: not app.jobs.busy)
-    assert (app.screen, editor.tool.waypoints) == (editor, ())
+    assert (app.screen, editor.tool.items) == (editor, ())
 
 
 def test_stop_ends_the_workers_of_a_breeding(app, monkeypatch):
@@ -332,17 +332,17 @@ def test_waypoints_are_moved_slowed_timed_and_kept(app, no_processes):
     tool = open_editor(app, Document.open("mine")).tools[-1]
     click(app, "Waypoints")
     click(app, "The baseline")
-    centre = complex(*tool.waypoints[5][:2])
+    centre = complex(*tool.items[5][:2])
     on_map(app, centre, centre + 2)
-    on_map(app, centre + 2 + complex(*tool.waypoints[5][2:4]) / 2, centre + 2 + 8 + 9j)
+    on_map(app, centre + 2 + complex(*tool.items[5][2:4]) / 2, centre + 2 + 8 + 9j)
     slide(app, "Target speed", 10)
-    assert tool.waypoints[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
+    assert tool.items[5] == approx((centre.real + 2, centre.imag, 16, 18, 4.5), abs=0.8)
     click(app, "Time them")
-    (alone,) = judge(Course(load_track("mine"), load_car("rally")), [Driver(waypoints=tool.waypoints)], Workers(0))
+    (alone,) = judge(Course(load_track("mine"), load_car("rally")), [Driver(waypoints=tool.items)], Workers(0))
     assert tool.timed.timing.driver.mean_s == alone.mean_s != tool.timed.timing.baseline.mean_s
     click(app, "Save")
     assert waypoints_path("mine", "rally").is_file()
-    assert Document.open("mine").state.waypoints == {"rally": tool.waypoints}
+    assert Document.open("mine").state.waypoints == {"rally": tool.items}
 
 
 def test_a_dropped_circuit_is_shown_with_its_notes_and_then_added(app, tmp_path):

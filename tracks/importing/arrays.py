@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from assets.files import InputError
-from tracks.importing.columns import Column, Table, survey_of
+from tracks.importing.columns import Table, TableColumn, survey_of
 from tracks.importing.headings import find_roles
 from tracks.importing.survey import Survey, check_count
 
@@ -27,7 +27,7 @@ def read_arrays(document: Any, widths: bool) -> Survey:
     columns = {}
     for role, heading in roles.items():
         cells = ["" if value is None else str(value) for value in arrays[heading.column][1]]
-        columns[role] = Column(heading, cells + [""] * (count - len(cells)))
+        columns[role] = TableColumn(heading, cells + [""] * (count - len(cells)))
     survey = survey_of(Table(columns, "point", range(1, count + 1)), widths, [])
     if isinstance(document, dict) and isinstance(document.get("name"), str):
         survey.name = document["name"]

@@ -28,7 +28,7 @@ _MOST_BANKING_RAD = 0.6
 
 
 @dataclass
-class Column:
+class TableColumn:
     heading: Heading
     cells: list[str]
 
@@ -40,7 +40,7 @@ class Column:
 
 @dataclass
 class Table:
-    columns: dict[str, Column]  # by role, all of one length
+    columns: dict[str, TableColumn]  # by role, all of one length
     row_noun: str  # what a message calls a row
     row_numbers: Sequence[int]
     is_headed: bool = True  # the roles are the file's own, and not a guess
@@ -108,7 +108,7 @@ def _add_banking(survey: Survey, table: Table, row: np.ndarray, is_edge: np.ndar
             survey.notes.append(f"Dropped the banking in {heading!r}, which is not that of its edges.")
 
 
-def _ends_with(column: Column, is_edge: np.ndarray) -> bool:
+def _ends_with(column: TableColumn, is_edge: np.ndarray) -> bool:
     """Whether a column is as long as an edge. One that is not has points of its own."""
     return bool(np.flatnonzero(~np.isnan(column.values))[-1] == np.flatnonzero(is_edge)[-1])
 
@@ -159,7 +159,7 @@ def _positions(table: Table, side: str, notes: list[str]) -> tuple[np.ndarray, b
     return rows, in_degrees
 
 
-def _one_column(table: Table, roles: tuple[str, ...], noun: str, notes: list[str]) -> Column | None:
+def _one_column(table: Table, roles: tuple[str, ...], noun: str, notes: list[str]) -> TableColumn | None:
     """Of the columns with these roles, the first whose values vary. A note names the others."""
     given = [
         column

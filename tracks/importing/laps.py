@@ -32,7 +32,7 @@ _OFF_THE_LAP_M = 20.0  # further than this from a lap, it no longer matters how 
 _CLOSING_SHARE = 0.02  # of a lap, which may be missing at its end
 
 
-class Lap(NamedTuple):
+class RecordedLap(NamedTuple):
     """A stretch of a recording that ends beside its start."""
 
     start_m: float
@@ -67,7 +67,7 @@ class Recording:
     def between(self, start_m: float, end_m: float) -> np.ndarray:
         return self.line[slice(*np.searchsorted(self.stations, [start_m, end_m]))]
 
-    def laps_from(self, places: np.ndarray) -> list[Lap]:
+    def laps_from(self, places: np.ndarray) -> list[RecordedLap]:
         """From each of these points of the line to the next few times that it passes there, heading the same way."""
         tree = cKDTree(plane(self.line), balanced_tree=False)
         nearby = tree.query_ball_point(plane(self.line[places]), SAME_ROAD_M, return_sorted=True)
@@ -78,7 +78,7 @@ class Recording:
             for lap in self._returns(place, np.array(near))
         ]
 
-    def _returns(self, place: int, near: np.ndarray) -> list[Lap]:
+    def _returns(self, place: int, near: np.ndarray) -> list[RecordedLap]:
         start_m = float(self.stations[place])
         here = self.line[place]
         to_local = self.headings[place].conj()
@@ -93,11 +93,11 @@ class Recording:
             level = np.abs(seen.real).argmin()
             if abs(seen[level].real) <= STEP_M:
                 end_m = min(self.stations[passing[level]] - seen[level].real, self.length_m)
-                laps.append(Lap(start_m, float(end_m), abs(seen[level].imag)))
+                laps.append(RecordedLap(start_m, float(end_m), abs(seen[level].imag)))
         return laps
 
 
-def find_lap(path: np.ndarray) -> Lap | None:
+def find_lap(path: np.ndarray) -> RecordedLap | None:
     """One whole lap, if the line is more than that."""
     recording = Recording(path)
     places = np.unique(np.linspace(0, len(recording.line) - 1, _PLACES).astype(int))
@@ -108,7 +108,7 @@ def find_lap(path: np.ndarray) -> Lap | None:
     return _only_lap(laps, recording)
 
 
-def _repeated(laps: list[Lap], spacing_m: float, recording_m: float) -> list[Lap]:
+def _repeated(laps: list[RecordedLap], spacing_m: float, recording_m: float) -> list[RecordedLap]:
     """The laps of a length that repeats, less those that go round twice. Their starts are `spacing_m` apart."""
     if not laps:
         return []
@@ -126,7 +126,7 @@ def _repeated(laps: list[Lap], spacing_m: float, recording_m: float) -> list[Lap
     return [lap for lap, keep in zip(laps, is_lap, strict=True) if keep]
 
 
-def _typical(laps: list[Lap], recording: Recording) -> Lap:
+def _typical(laps: list[RecordedLap], recording: Recording) -> RecordedLap:
     """The first lap that fits the recording about as well as any does."""
     usual_m = np.median([lap.length_m for lap in laps])
     laps = [lap for lap in laps if lap.length_m >= _LEAST_WHOLE * usual_m]
@@ -135,7 +135,7 @@ def _typical(laps: list[Lap], recording: Recording) -> Lap:
     driven = recording.between(shortest_m / 4, recording.length_m - shortest_m / 4)  # the ends are often in the pits
     probes = plane(driven[:: len(driven) // _PROBES + 1])
 
-    def misfit(lap: Lap) -> float:
+    def misfit(lap: RecordedLap) -> float:
         """In square metres: how far the recording is from the lap, plus costs for a detour and for a poor join."""
         tree = cKDTree(plane(recording.between(lap.start_m, lap.end_m)))
         distances = tree.query(probes, distance_upper_bound=_OFF_THE_LAP_M)[0].clip(max=_OFF_THE_LAP_M)
@@ -146,7 +146,7 @@ def _typical(laps: list[Lap], recording: Recording) -> Lap:
     return laps[int(np.argmax(misfits <= misfits.min() + 1))]
 
 
-def _only_lap(laps: list[Lap], recording: Recording) -> Lap | None:
+def _only_lap(laps: list[RecordedLap], recording: Recording) -> RecordedLap | None:
     """The lap in a line that goes round once, if the line overruns it or has a way in or out."""
     from_start = [lap for lap in laps if lap.start_m == 0]
     lap = _closest(from_start) if from_start else None
@@ -165,19 +165,19 @@ def _only_lap(laps: list[Lap], recording: Recording) -> Lap | None:
     return _closest(long_laps) if long_laps and not closes(recording.path) else None
 
 
-def _closest(laps: list[Lap]) -> Lap:
+def _closest(laps: list[RecordedLap]) -> RecordedLap:
     """The first that ends about as near its start as any does."""
     least_m = min(lap.aside_m for lap in laps)
     return next(lap for lap in laps if lap.aside_m <= least_m + STEP_M)
 
 
-def _closes_better(lap: Lap, recording: Recording) -> bool:
+def _closes_better(lap: RecordedLap, recording: Recording) -> bool:
     """Whether the whole line leads back to its start, and the lap only ends on a straight beside it."""
     gap = (recording.path[-1] - recording.path[0]) * recording.headings[0].conj()
     return bool(gap.real <= 0 and abs(gap.imag) + STEP_M < lap.aside_m and closes(recording.path))
 
 
-def _is_followed_by_a_loop(lap: Lap, recording: Recording) -> bool:
+def _is_followed_by_a_loop(lap: RecordedLap, recording: Recording) -> bool:
     """Whether what follows a lap ends where it begins, which may be after a leap to somewhere else."""
     path = recording.path
     if recording.length_m - lap.end_m < 3 * _SHORTEST_LAP_M:

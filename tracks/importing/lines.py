@@ -33,7 +33,7 @@ _LENGTH = re.compile(r"(-?\d{1,5}(?:[.,]\d+)?) ?(m|ft|'|)")
 _FOOT_M = 0.3048
 
 
-class Line(NamedTuple):
+class MapLine(NamedTuple):
     """A line as its file gives it. A node is a line of one position."""
 
     name: str
@@ -43,7 +43,7 @@ class Line(NamedTuple):
     role: str | None = None  # in the circuit relation that gave it its name; None if it is in no such relation
 
 
-class Kind(Enum):
+class WayKind(Enum):
     RACEWAY = auto()
     ROAD = auto()  # or a line about which nothing is known
     PIT_LANE = auto()
@@ -55,7 +55,7 @@ class Kind(Enum):
 class Way:
     """A line that has been read."""
 
-    def __init__(self, number: int, line: Line, rows: np.ndarray, path: np.ndarray, direction: int) -> None:
+    def __init__(self, number: int, line: MapLine, rows: np.ndarray, path: np.ndarray, direction: int) -> None:
         self.number = number  # its place in the file, from 1
         self.name = _name(line)
         self.kind = _kind(line)
@@ -78,7 +78,7 @@ class Way:
         self.dropped_tags = [key for key in _MEASURE_KEYS if line.tags.get(key) and key not in used]
 
 
-def ways_of(lines: list[Line]) -> list[Way]:
+def ways_of(lines: list[MapLine]) -> list[Way]:
     """Those lines that have at least two positions."""
     lines = [line for line in lines if len(line.positions) >= 2]
     survey.check_count(sum(len(ring) for line in lines for ring in [line.positions, *(line.holes or [])]))
@@ -94,7 +94,7 @@ def ways_of(lines: list[Line]) -> list[Way]:
     ]
 
 
-def start_rows(lines: list[Line], circuit: str) -> np.ndarray:
+def start_rows(lines: list[MapLine], circuit: str) -> np.ndarray:
     """The nodes that mark a start line, in degrees. Those of the named circuit's own relation come first."""
     nodes = [line for line in lines if len(line.positions) == 1]
     starts = [node for node in nodes if (node.role or node.tags.get("raceway", "")).startswith("start")]
@@ -110,11 +110,11 @@ def tagged_metres(value: object) -> float | None:
     return float(length[1].replace(",", ".")) * (1 if length[2] in ("", "m") else _FOOT_M)
 
 
-def _name(line: Line) -> str:
+def _name(line: MapLine) -> str:
     return one_line(" ".join(line.name.split()))[:MAX_NAME].strip()
 
 
-def _direction(line: Line, directed_circuits: set[str]) -> int:
+def _direction(line: MapLine, directed_circuits: set[str]) -> int:
     """A circuit whose roles give its direction ignores `oneway`, since a race may run against a street's traffic."""
     if line.role is not None and line.name in directed_circuits:
         return _DIRECTION_FOR_ROLE.get(line.role, 0)
@@ -141,12 +141,12 @@ def _rows(positions: list[Any]) -> np.ndarray:
     return rows
 
 
-def _largest_hole(line: Line) -> np.ndarray | None:
+def _largest_hole(line: MapLine) -> np.ndarray | None:
     holes = [rows for rows in map(_rows, line.holes or []) if len(rows) >= 4]
     return max(holes, key=lambda rows: np.ptp(rows[:, X]) * np.ptp(rows[:, Y]), default=None)
 
 
-def _kind(line: Line) -> Kind:
+def _kind(line: MapLine) -> WayKind:
     tags = {key: value for key, value in line.tags.items() if value not in ("", "no")}
     labels = [
         line.name.lower(),
@@ -154,16 +154,16 @@ def _kind(line: Line) -> Kind:
         *(tags.get(key, "") for key in ("role", "raceway", "service", "type")),
     ]
     if any(_PIT_LANE.search(label) for label in labels):
-        return Kind.PIT_LANE
+        return WayKind.PIT_LANE
     highway = tags.get("highway")
     if highway in _FOOTPATHS:
-        return Kind.THING
+        return WayKind.THING
     if not highway and tags.get("leisure") != "track":
         if _THING_KEYS & {*tags, *labels}:
-            return Kind.THING
+            return WayKind.THING
         if _SITE_KEYS & tags.keys():
-            return Kind.SITE
+            return WayKind.SITE
     is_area = tags.get("area") == "yes" or (line.holes is not None and not highway)
     if is_area and not line.holes:
-        return Kind.AREA
-    return Kind.RACEWAY if highway == "raceway" else Kind.ROAD
+        return WayKind.AREA
+    return WayKind.RACEWAY if highway == "raceway" else WayKind.ROAD

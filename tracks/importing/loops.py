@@ -10,9 +10,9 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
-from tracks.importing.lines import Kind, Line, Way, start_rows
-from tracks.importing.network import TOUCHING_M, WIDEST_GAP_M, Network, Route
-from tracks.importing.survey import Loop, Survey, X, Y, counted, from_degrees, path_of
+from tracks.importing.lines import MapLine, Way, WayKind, start_rows
+from tracks.importing.network import TOUCHING_M, WIDEST_GAP_M, MapRoute, Network
+from tracks.importing.survey import MapLoop, Survey, X, Y, counted, from_degrees, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
 from tracks.rings import distances_along, plane, turns
 
@@ -31,12 +31,12 @@ _LISTED = 6
 class SeveralLoopsError(InputError):
     """A map holds several plausible circuits. Read it again with the `pick` of one."""
 
-    def __init__(self, message: str, loops: tuple[Loop, ...] = ()) -> None:
+    def __init__(self, message: str, loops: tuple[MapLoop, ...] = ()) -> None:
         super().__init__(message)
         self.loops = loops
 
 
-def choose_circuit(ways: list[Way], lines: list[Line], pick: str | None) -> Survey:
+def choose_circuit(ways: list[Way], lines: list[MapLine], pick: str | None) -> Survey:
     """`pick` is the number of a line or of a loop, part of a name, or NAME#NUMBER for a loop of the ways so named."""
     if not pick and _are_one_recording(ways):
         rows = np.vstack([way.rows for way in ways])
@@ -47,10 +47,10 @@ def choose_circuit(ways: list[Way], lines: list[Line], pick: str | None) -> Surv
     return replace(survey, loops=_offered([loop, *others][:_MOST_OFFERED])) if others else survey
 
 
-def _chosen(ways: list[Way], pick: str | None, notes: list[str]) -> list[Route]:
+def _chosen(ways: list[Way], pick: str | None, notes: list[str]) -> list[MapRoute]:
     """The circuit, followed by any other loops that could have been meant."""
     if not pick:
-        is_plain = len(ways) == 1 and ways[0].kind not in (Kind.SITE, Kind.THING)
+        is_plain = len(ways) == 1 and ways[0].kind not in (WayKind.SITE, WayKind.THING)
         return [_as_it_is(ways[0])] if is_plain else _best_first(_candidates(ways), ways, notes)
     if loop := _by_number(ways, pick):
         return [loop]
@@ -63,7 +63,7 @@ def _chosen(ways: list[Way], pick: str | None, notes: list[str]) -> list[Route]:
 
 def _are_one_recording(ways: list[Way]) -> bool:
     """Whether each way leads on to the next for lap after lap, as in a recording that is coloured by speed."""
-    if len(ways) < _FEWEST_RECORDED_LINES or any(way.kind is not Kind.ROAD for way in ways):
+    if len(ways) < _FEWEST_RECORDED_LINES or any(way.kind is not WayKind.ROAD for way in ways):
         return False
     if any(abs(after.path[0] - way.path[-1]) > WIDEST_GAP_M for way, after in pairwise(ways)):
         return False
@@ -79,7 +79,7 @@ def _by_name(ways: list[Way], name: str) -> list[Way]:
     return exact or [way for way in ways if name.casefold() in way.name.casefold()]
 
 
-def _by_number(ways: list[Way], pick: str) -> Route | None:
+def _by_number(ways: list[Way], pick: str) -> MapRoute | None:
     for way in ways:
         if str(way.number) == pick:
             return _as_it_is(way)
@@ -90,16 +90,16 @@ def _by_number(ways: list[Way], pick: str) -> Route | None:
     return next((loop for loop in _candidates(among, name) if loop.pick == pick), None)
 
 
-def _candidates(ways: list[Way], picked_name: str = "") -> list[Route]:
+def _candidates(ways: list[Way], picked_name: str = "") -> list[MapRoute]:
     """The plausible loops of raceway; failing that, with other roads too; failing that, the outlines of areas."""
-    raceways = [way for way in ways if way.kind is Kind.RACEWAY]
-    roads = [way for way in ways if way.kind in (Kind.RACEWAY, Kind.ROAD)]
+    raceways = [way for way in ways if way.kind is WayKind.RACEWAY]
+    roads = [way for way in ways if way.kind in (WayKind.RACEWAY, WayKind.ROAD)]
     found = _loops(raceways)
     if not found and len(roads) > len(raceways):
         found = _loops(roads)
         found = [loop for loop in found if not raceways or set(loop.ways) & set(raceways)]
     if not found and not raceways:
-        found = _loops([way for way in ways if way.kind is Kind.AREA])
+        found = _loops([way for way in ways if way.kind is WayKind.AREA])
     if not found:
         raise _no_loop(raceways or roads, ways)
     for number, loop in enumerate((loop for loop in found if not loop.pick), ways[-1].number + 1):
@@ -107,12 +107,12 @@ def _candidates(ways: list[Way], picked_name: str = "") -> list[Route]:
     return found
 
 
-def _loops(ways: list[Way]) -> list[Route]:
+def _loops(ways: list[Way]) -> list[MapRoute]:
     """The plausible loops that these ways make, alone or joined."""
     loops = _alone_and_joined(ways)
     road_m = sum(way.length_m for way in ways)
 
-    def is_most_of_the_road(loop: Route) -> bool:
+    def is_most_of_the_road(loop: MapRoute) -> bool:
         return distances_along(loop.ring)[-1] > _MOST_OF_THE_ROAD * road_m
 
     plausible = [
@@ -127,12 +127,12 @@ def _loops(ways: list[Way]) -> list[Route]:
     return plausible + doubtful
 
 
-def _alone_and_joined(ways: list[Way]) -> list[Route]:
+def _alone_and_joined(ways: list[Way]) -> list[MapRoute]:
     """The ways that are loops in themselves, and then the loops of several ways, longest first."""
     whole = {way: loop for way in ways if (loop := _whole_loop(way))}
     # A line that passes over itself would meet the others once for each lap.
     lapping = {way for way, loop in whole.items() if loop.has_more_than_a_lap}
-    joinable = [way for way in ways if way not in lapping and way.hole is None and way.kind is not Kind.AREA]
+    joinable = [way for way in ways if way not in lapping and way.hole is None and way.kind is not WayKind.AREA]
     if len(joinable) < 2:
         return list(whole.values())
     network = Network(joinable)
@@ -150,7 +150,7 @@ def _alone_and_joined(ways: list[Way]) -> list[Route]:
     return [*whole.values(), *sorted(joined, key=lambda loop: -loop.length_m)]
 
 
-def _is_misjoined(loop: Route, others: list[Route]) -> bool:
+def _is_misjoined(loop: MapRoute, others: list[MapRoute]) -> bool:
     """Whether another loop does without one of its gaps, and drives the same road and more, or leaps less far."""
     gaps_m = set(loop.gaps_m or [float(abs(loop.ring[-1] - loop.ring[0]))])
     if not loop.pieces or max(gaps_m) <= TOUCHING_M:
@@ -162,11 +162,11 @@ def _is_misjoined(loop: Route, others: list[Route]) -> bool:
     )
 
 
-def _as_it_is(way: Way) -> Route:
-    return Route([way], way.rows[:: way.direction or 1], way.path, way.name, pick=str(way.number), hole=way.hole)
+def _as_it_is(way: Way) -> MapRoute:
+    return MapRoute([way], way.rows[:: way.direction or 1], way.path, way.name, pick=str(way.number), hole=way.hole)
 
 
-def _whole_loop(way: Way) -> Route | None:
+def _whole_loop(way: Way) -> MapRoute | None:
     """The way, if it holds a lap or comes back to its start."""
     if len(way.path) < 4 or not way.length_m:
         return None
@@ -184,7 +184,7 @@ def _whole_loop(way: Way) -> Route | None:
 def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
     if not roads:
         longest = max(ways, key=lambda way: way.length_m)
-        what = {Kind.SITE: "the outline of a site", Kind.PIT_LANE: "a pit lane", Kind.AREA: "a small area"}
+        what = {WayKind.SITE: "the outline of a site", WayKind.PIT_LANE: "a pit lane", WayKind.AREA: "a small area"}
         return InputError(
             f"it holds no road: its longest line is {what.get(longest.kind, 'a building or the like')}, which is "
             f"probably not the circuit. Export the raceway, or give --pick {longest.number} to drive round that line"
@@ -199,7 +199,7 @@ def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
     )
 
 
-def _best_first(found: list[Route], ways: list[Way], notes: list[str]) -> list[Route]:
+def _best_first(found: list[MapRoute], ways: list[Way], notes: list[str]) -> list[MapRoute]:
     if road := _road_between([loop for loop in found if not loop.is_second_choice]):
         return [road]
     likely = [loop for loop in found if not _is_misjoined(loop, found)]
@@ -220,15 +220,15 @@ def _best_first(found: list[Route], ways: list[Way], notes: list[str]) -> list[R
     return [best, *others]
 
 
-def _described(loops: list[Route]) -> str:
+def _described(loops: list[MapRoute]) -> str:
     return _listed([f"{loop.pick} {loop.name[:40]}".strip() + f" ({loop.length_m:,.0f} m)" for loop in loops])
 
 
-def _offered(loops: list[Route]) -> tuple[Loop, ...]:
-    return tuple(Loop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in loops)
+def _offered(loops: list[MapRoute]) -> tuple[MapLoop, ...]:
+    return tuple(MapLoop(loop.pick, loop.name, loop.length_m, plane(loop.outline)) for loop in loops)
 
 
-def _road_between(found: list[Route]) -> Route | None:
+def _road_between(found: list[MapRoute]) -> MapRoute | None:
     """Two loops as one road, if they are its inner and outer edges."""
     if len(found) != 2 or any(loop.hole is not None or loop.has_more_than_a_lap for loop in found):
         return None
@@ -239,12 +239,12 @@ def _road_between(found: list[Route]) -> Route | None:
     return None
 
 
-def _distinct(found: list[Route]) -> list[Route]:
+def _distinct(found: list[MapRoute]) -> list[MapRoute]:
     """One of each set of loops that run alongside each other.
 
     A pit lane branches off the middle of a way, or else it at least adds turns.
     """
-    groups: list[list[Route]] = []
+    groups: list[list[MapRoute]] = []
     for loop in found:
         group = next((group for group in groups if _is_alongside(loop, group[0])), None)
         if group:
@@ -254,14 +254,14 @@ def _distinct(found: list[Route]) -> list[Route]:
     return [min(group, key=lambda loop: (loop.turn_offs, np.abs(turns(loop.outline)).sum())) for group in groups]
 
 
-def _is_alongside(loop: Route, other: Route) -> bool:
+def _is_alongside(loop: MapRoute, other: MapRoute) -> bool:
     if abs(loop.length_m - other.length_m) > _ALIKE_LENGTH * loop.length_m:
         return False
     apart_m = cKDTree(plane(other.outline)).query(plane(loop.outline))[0].max()
     return bool(apart_m < np.hypot(_ALONGSIDE_M, loop.length_m / len(loop.outline) / 2))
 
 
-def _survey(loop: Route, lines: list[Line], notes: list[str]) -> Survey:
+def _survey(loop: MapRoute, lines: list[MapLine], notes: list[str]) -> Survey:
     if len(loop.ways) > 1:
         notes.insert(0, f"Joined {len(loop.ways)} pieces of road.")
     if loop.gaps_m:
@@ -276,7 +276,7 @@ def _survey(loop: Route, lines: list[Line], notes: list[str]) -> Survey:
     rows, hole = np.split(from_degrees(around), [len(loop.rows)])
     if len(hole) and np.median(distances_between(path_of(rows), path_of(hole))) <= MAX_WIDTH_M:
         rows = between_edges(rows, hole, True, notes).rows
-    elif len(hole) or loop.ways[0].kind is Kind.AREA:
+    elif len(hole) or loop.ways[0].kind is WayKind.AREA:
         notes.append("It is the outline of an area. If that is the site and not the road, export the road as a line.")
     survey = Survey(rows, loop.name, True, notes)
     survey.starts = path_of(from_degrees(start_rows(lines, loop.name), around)).tolist()

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from assets.files import InputError
 from tracks.importing.cells import number
 from tracks.importing.formats import TO_CSV
-from tracks.importing.lines import Line, ways_of
+from tracks.importing.lines import MapLine, ways_of
 from tracks.importing.loops import choose_circuit
 from tracks.importing.osm import Membership, as_overpass, overpass_lines, tagged_lines, with_spot_heights
 from tracks.importing.survey import Survey, counted
@@ -58,7 +58,7 @@ def read_xml(text: str, pick: str | None = None) -> Survey:
     return survey
 
 
-def _survey(lines: list[Line], point_count: int, pick: str | None) -> Survey:
+def _survey(lines: list[MapLine], point_count: int, pick: str | None) -> Survey:
     ways = ways_of(with_spot_heights(lines))
     if not ways:
         held = f"only {counted(point_count, 'separate point')}" if point_count else "no line"
@@ -84,19 +84,19 @@ def _geometries(document: Any) -> Iterator[tuple[str, dict, dict]]:
             waiting += [(node.get(key), name, properties) for key in ("geometries", "geometry", "features")]
 
 
-def _geojson_lines(name: str, geometry: dict) -> Iterator[Line]:
+def _geojson_lines(name: str, geometry: dict) -> Iterator[MapLine]:
     kind = str(geometry.get("type"))
     if kind == "Point" and isinstance(geometry["coordinates"], list):
-        yield Line(name, [geometry["coordinates"]])
+        yield MapLine(name, [geometry["coordinates"]])
     if kind not in ("LineString", "MultiLineString", "Polygon", "MultiPolygon"):
         return
     coordinates = _as_list(geometry["coordinates"])
     for part in map(_as_list, coordinates if kind.startswith("Multi") else [coordinates]):
         if kind.endswith("LineString"):
-            yield Line(name, part)
+            yield MapLine(name, part)
         elif part:
             outside, *holes = map(_as_list, part)
-            yield Line(name, outside, holes=holes)
+            yield MapLine(name, outside, holes=holes)
 
 
 def _memberships(properties: dict) -> list[Membership]:
@@ -117,12 +117,12 @@ def _as_list(value: Any) -> list[Any]:
     return value
 
 
-def _gpx_line(way: Element) -> Line:
+def _gpx_line(way: Element) -> MapLine:
     points = way.iter(f"{way.tag}pt")
-    return Line(way.findtext("name") or "", [(at.get("lon"), at.get("lat"), at.findtext("ele")) for at in points])
+    return MapLine(way.findtext("name") or "", [(at.get("lon"), at.get("lat"), at.findtext("ele")) for at in points])
 
 
-def _kml_lines(placemark: Element, notes: set[str]) -> Iterator[Line]:
+def _kml_lines(placemark: Element, notes: set[str]) -> Iterator[MapLine]:
     name = placemark.findtext("name") or ""
     tags = {data.get("name", ""): data.findtext("value") for data in placemark.findall("extendeddata/data")}
     shapes = list(placemark)
@@ -131,12 +131,12 @@ def _kml_lines(placemark: Element, notes: set[str]) -> Iterator[Line]:
             shapes.extend(shape)
             continue
         if shape.tag in ("linestring", "linearring"):
-            line = Line(name, _kml_positions(shape))
+            line = MapLine(name, _kml_positions(shape))
         elif shape.tag in ("track", "multitrack"):
-            line = Line(name, [(coord.text or "").split() for coord in shape.iter("coord")])
+            line = MapLine(name, [(coord.text or "").split() for coord in shape.iter("coord")])
         elif shape.tag == "polygon":
             outside, *holes = [_kml_positions(ring) for ring in shape.iter("linearring")] or [[]]
-            line = Line(name, outside, holes=holes)
+            line = MapLine(name, outside, holes=holes)
         else:
             continue
         if _has_stray_altitudes(line, shape.findtext(".//altitudemode")):
@@ -152,7 +152,7 @@ def _kml_positions(shape: Element) -> list[list[str]]:
     return [position.split(",") for position in re.sub(" ?, ?", ",", text).split()]
 
 
-def _has_stray_altitudes(line: Line, mode: str | None) -> bool:
+def _has_stray_altitudes(line: MapLine, mode: str | None) -> bool:
     """Whether a KML line has altitudes that are not the ground's.
 
     Converters often give measured altitudes and no mode, so without a mode only a mixture with zeros is stray.

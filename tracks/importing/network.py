@@ -47,7 +47,7 @@ class _Piece:
 
 
 @dataclass(eq=False)
-class Route:
+class MapRoute:
     """One way round a map: a single way, or several that are joined."""
 
     ways: list[Way]
@@ -88,7 +88,7 @@ class Network:
         self._touching = [self._ends_near(end, TOUCHING_M) for end in range(len(inward))]
         self._across = self._across_gaps()
 
-    def routes(self) -> list[Route] | None:
+    def routes(self) -> list[MapRoute] | None:
         """Each route of several ways, starting with its first way in the file. None if there are too many to list."""
         import networkx  # type: ignore[import-untyped]  # slow to import, and seldom needed
 
@@ -208,7 +208,7 @@ class Network:
         order = -1 if end % 2 else 1
         return piece.rows[::order], piece.path[::order]
 
-    def _route(self, entries: list[int]) -> Route:
+    def _route(self, entries: list[int]) -> MapRoute:
         pieces = [self._pieces[entry // 2] for entry in entries]
         joins = [(previous ^ 1, entry) for previous, entry in zip([entries[-1], *entries[:-1]], entries, strict=True)]
         gaps_m = [float(abs(self._places[end] - self._places[entry])) for end, entry in joins]
@@ -224,7 +224,7 @@ class Network:
         has_u_turn = any(self._turn_rad(end, entry) > _U_TURN_RAD for end, entry in joins)
         ways = list(dict.fromkeys(piece.way for piece in pieces))
         driven = frozenset(entry // 2 for entry in entries)
-        return Route(
+        return MapRoute(
             ways=ways,
             pieces=driven,
             turn_offs=sum(not self.pieces_of[way] <= driven for way in ways),

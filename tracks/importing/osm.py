@@ -5,14 +5,14 @@ from typing import Any
 from xml.etree import ElementTree
 
 from assets.files import InputError
-from tracks.importing.lines import Line, tagged_metres
+from tracks.importing.lines import MapLine, tagged_metres
 
 Tags = dict[str, Any]
 Membership = tuple[str, Tags]
 """A way's or a node's role in a relation, and the relation's tags."""
 
 
-def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[Line]:
+def tagged_lines(line: MapLine, tags: Tags, memberships: list[Membership]) -> list[MapLine]:
     """A line with its tags: once for each circuit that it is part of, under that circuit's name, or else once."""
     found = {key.lower(): str(value).lower() for key, value in tags.items() if isinstance(value, str | int | float)}
     circuits = []
@@ -27,7 +27,7 @@ def tagged_lines(line: Line, tags: Tags, memberships: list[Membership]) -> list[
     return [each._replace(tags=found) for each in circuits or [line]]
 
 
-def with_spot_heights(lines: list[Line]) -> list[Line]:
+def with_spot_heights(lines: list[MapLine]) -> list[MapLine]:
     """A node's `ele` is the height of any line that passes through the node."""
     spots = [(line.positions[0], line.tags["ele"]) for line in lines if len(line.positions) == 1 and "ele" in line.tags]
     raised = {str(at): [*at, tagged_metres(height)] for at, height in spots if isinstance(at, list)}
@@ -36,7 +36,7 @@ def with_spot_heights(lines: list[Line]) -> list[Line]:
     return [line._replace(positions=[raised.get(str(at), at) for at in line.positions]) for line in lines]
 
 
-def overpass_lines(elements: Any) -> list[Line]:
+def overpass_lines(elements: Any) -> list[MapLine]:
     try:
         return _lines(elements)
     except (TypeError, KeyError, AttributeError) as error:
@@ -56,7 +56,7 @@ def as_overpass(element: ElementTree.Element) -> dict[str, Any]:
     }
 
 
-def _lines(elements: list[dict[str, Any]]) -> list[Line]:
+def _lines(elements: list[dict[str, Any]]) -> list[MapLine]:
     """The ways, and the nodes that have tags or a role."""
     known: dict[tuple[str, Any], dict[str, Any]] = {}  # by type and id
     for element in elements:
@@ -75,9 +75,9 @@ def _lines(elements: list[dict[str, Any]]) -> list[Line]:
         name = str(tags.get("name", ""))
         if key[0] == "way":
             places = element.get("geometry") or [known.get(("node", node)) for node in element.get("nodes", [])]
-            ways += tagged_lines(Line(name, [_position(place or {}) for place in places]), tags, memberships[key])
+            ways += tagged_lines(MapLine(name, [_position(place or {}) for place in places]), tags, memberships[key])
         elif key[0] == "node" and (tags or key in memberships):
-            nodes += tagged_lines(Line(name, [_position(element)]), tags, memberships[key])
+            nodes += tagged_lines(MapLine(name, [_position(element)]), tags, memberships[key])
     if ways and all(lon is None for way in ways for lon, _ in way.positions):
         raise InputError("its ways come without their nodes: end the Overpass query with `out geom;`")
     return ways + nodes

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from charset_normalizer.utils import any_specified_encoding
+from msgspec.structs import replace
 
 from assets.files import MAX_FILE_BYTES, InputError, read_json
 from assets.text import WESTERN, decode_text
@@ -17,9 +18,10 @@ from tracks.importing import formats
 from tracks.importing.arrays import read_arrays
 from tracks.importing.building import NARROWEST_M, build_points
 from tracks.importing.maps import read_geojson, read_xml
-from tracks.importing.survey import Loop, Survey, WidthError
+from tracks.importing.survey import MapLoop, Survey, WidthError
 from tracks.importing.table import read_table
 from tracks.layout import FORMAT, MAX_NAME, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked, one_line
+from tracks.points import with_value_everywhere
 from tracks.slopes import check_slopes
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm")
@@ -55,7 +57,7 @@ def read_circuit(path: Path, options: Options = AS_GIVEN) -> Circuit:
     return read_with_loops(path, options)[0]
 
 
-def read_with_loops(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
+def read_with_loops(path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
     """As `read_circuit`, with the loops of a map from which the likeliest was taken. That one comes first."""
     if options.width_m is not None and not MIN_WIDTH_M <= options.width_m <= MAX_WIDTH_M:
         raise InputError(f"the width must be {MIN_WIDTH_M} to {MAX_WIDTH_M} m, not {options.width_m:g}")
@@ -82,7 +84,7 @@ def holds_circuit(path: Path) -> bool:
     return bool(_CIRCUIT_FIELD.search(text) or _MAP_FIELD.search(text))
 
 
-def _read(path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
+def _read(path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
     raw = _read_bytes(path)
     try:
         text = _as_text(raw)
@@ -173,7 +175,7 @@ def _survey(text: str, path: Path, options: Options) -> Survey:
     return read_geojson(document, options.pick) if _MAP_FIELD.search(text) else read_arrays(document, needs_widths)
 
 
-def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[Loop, ...]]:
+def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
     survey = _survey(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
     name = one_line(survey.name) or one_line(path.stem.replace("_", " ")) or "Imported"
@@ -187,7 +189,7 @@ def _adjusted(layout: Layout, options: Options) -> Layout:
     if options.scale:
         layout = edits.scaled(layout, options.scale)
     if options.width_m:
-        layout = edits.with_width(layout, options.width_m)
+        layout = replace(layout, points=with_value_everywhere(layout.points, "width_m", options.width_m))
     if options.reverse:
         layout = edits.reverse(layout)
     return checked(layout)

@@ -10,7 +10,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
-from tracks.importing.laps import SAME_ROAD_M, STEP_M, Lap, Recording, closes, find_lap
+from tracks.importing.laps import SAME_ROAD_M, STEP_M, RecordedLap, Recording, closes, find_lap
 from tracks.importing.survey import SizeError, X, Y, counted, path_of, rows_at
 from tracks.rings import distances_along, low_pass, perimeter, plane, steps, turns
 
@@ -206,7 +206,7 @@ def check_closes(path: np.ndarray) -> None:
         )
 
 
-def _cut_out(rows: np.ndarray, travelled: np.ndarray, lap: Lap) -> np.ndarray:
+def _cut_out(rows: np.ndarray, travelled: np.ndarray, lap: RecordedLap) -> np.ndarray:
     inside = (travelled > lap.start_m + 0.5) & (travelled < lap.end_m - 0.5)
     at = np.concatenate([[lap.start_m], travelled[inside], [lap.end_m]])
     rows = rows_at(at, rows)

@@ -30,7 +30,7 @@ class SizeError(InputError):
         self.factor = factor  # the least change of size that could help
 
 
-class Loop(NamedTuple):
+class MapLoop(NamedTuple):
     """A circuit that a map may be meant as."""
 
     pick: str  # for `Options.pick`
@@ -45,7 +45,7 @@ class Survey:
     name: str = ""
     geographic: bool = False  # X and Y came from longitude and latitude, so the scale is known
     notes: list[str] = field(default_factory=list)
-    loops: tuple[Loop, ...] = ()  # of a map that has several, starting with the one that was taken
+    loops: tuple[MapLoop, ...] = ()  # of a map that has several, starting with the one that was taken
     starts: list[complex] = field(default_factory=list)  # where a map marks a start line, the likeliest first
     surfaces: list[tuple[str, np.ndarray]] = field(default_factory=list)  # the surface and the path of each way
 

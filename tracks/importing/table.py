@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assets.files import InputError
 from tracks.importing.cells import SPREADSHEET_ERROR, find_separator, is_number, split
-from tracks.importing.columns import NO_VALUE, Column, Table, survey_of
+from tracks.importing.columns import NO_VALUE, Table, TableColumn, survey_of
 from tracks.importing.guessing import guess_roles
 from tracks.importing.headings import Heading, find_roles, unit_of
 from tracks.importing.survey import Survey, check_count
@@ -48,7 +48,7 @@ def read_table(text: str, widths: bool = True) -> Survey:
             notes.append(f"Took line {with_a_number[-1]} for a title, as it does not have two numbers.")
         rows = _data_rows(rows[len(titles) :], separator, 0, notes)
         columns = guess_roles([cells for _, cells in rows], titles[-1][1] if titles else [], notes)
-    by_role = {role: Column(heading, _cells(rows, heading.column)) for role, heading in columns.items()}
+    by_role = {role: TableColumn(heading, _cells(rows, heading.column)) for role, heading in columns.items()}
     return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), widths, notes)
 
 

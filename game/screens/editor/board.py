@@ -5,6 +5,7 @@ A *place* is a point on the ground, as a complex number in metres. A *spot* is a
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -13,7 +14,7 @@ from pygame import FRect
 
 from game.art.view import View
 from game.drawing.camera import snap_zoom
-from game.screens.editor.plan import draw_plan, grid_step_m
+from game.screens.editor.plan import grid_step_m, plan_picture
 from game.widgets.canvas import Canvas, Point
 from game.widgets.control import Control, Direction
 from tracks.layout import MAX_COORDINATE_M, Theme
@@ -25,7 +26,7 @@ NEW_TRACK_ZOOM = 2.2
 MOST_FITTED_ZOOM = 5.0
 ZOOM_STEP = 1.25
 MOST_ZOOM_STEPS = 5
-"""For one event, since a touchpad's flick may count dozens."""
+"""The most steps for one event, since a touchpad's flick may count dozens."""
 REACH = 11.0
 """How near the pointer must be to take hold of something, in layout units."""
 _CLICK_SLACK = 4.0
@@ -53,8 +54,8 @@ class MapTool(Protocol):
 @dataclass
 class _Press:
     button: int
-    spot: Point  # where it was last acted on
-    grabbed: bool  # by the tool; if not, a drag pans
+    spot: Point  # where the pointer was when the press last moved something
+    grabbed: bool  # whether the tool took the press; if not, a drag pans
     moved: bool = False
 
 
@@ -64,21 +65,20 @@ class Board(Control):
         self.centre = 0j
         self.zoom = NEW_TRACK_ZOOM
         self.pointer: complex | None = None
-        """Where on the ground it is, while it is over the map."""
+        """The place under the mouse pointer, while the pointer is over the map."""
         self._tool = tool
         self._px_per_unit = 1.0
         self._press: _Press | None = None
-        self._plan = pygame.Surface((1, 1), 0, 32)
-        self._plan_shows: object = None
+        self._plan_picture = lru_cache(1)(plan_picture)
 
     @property
     def busy(self) -> bool:
-        """Whether a button that went down on it is still held."""
+        """Whether a button that went down on the map is still held."""
         return self._press is not None
 
     @property
     def view(self) -> View:
-        """In pixels, for a surface the size of the box."""
+        """What the map shows, in pixels, for a surface the size of the box."""
         width, height = (max(round(side * self._px_per_unit), 1) for side in self.box.size)
         px_per_m = self.zoom * self._px_per_unit
         if px_per_m > _SNAPPED_ABOVE_PX_PER_M:
@@ -123,7 +123,7 @@ class Board(Control):
             self.zoom = float(np.clip(min(across, down), LEAST_ZOOM, MOST_FITTED_ZOOM))
 
     def magnify(self, steps: float) -> None:
-        """About the pointer, or else the middle."""
+        """Zoom about the pointer, or else about the middle of the map."""
         fixed = self.centre if self.pointer is None else self.pointer
         before = self.units_per_m
         factor = ZOOM_STEP ** np.clip(steps, -MOST_ZOOM_STEPS, MOST_ZOOM_STEPS)
@@ -160,21 +160,13 @@ class Board(Control):
         self._tool().confirm()
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
-        """The screen draws it, under everything else."""
+        """The screen draws the map, under everything else."""
 
     def plan(self, theme: Theme, track: Track | None) -> pygame.Surface:
-        """Smooth when still, and coarse while the mouse is down."""
+        """The map as a flat plan. It is smooth when still, and coarse while the mouse is down."""
         view = self.view
-        width, height = view.size
-        oversize = 1 if self.busy or width > _WIDEST_SMOOTHED_PX else 2
-        wanted = (view, oversize, track, theme)
-        if wanted != self._plan_shows:
-            large = view._replace(px_per_m=view.px_per_m * oversize, size=(width * oversize, height * oversize))
-            picture = pygame.Surface(large.size, 0, 32)
-            draw_plan(picture, large, theme, track, grid_step_m(self.units_per_m))
-            self._plan = pygame.transform.smoothscale(picture, view.size) if oversize > 1 else picture
-            self._plan_shows = wanted
-        return self._plan
+        oversize = 1 if self.busy or view.size[0] > _WIDEST_SMOOTHED_PX else 2
+        return self._plan_picture(view, theme, track, grid_step_m(self.units_per_m), oversize)
 
     def _move(self, press: _Press, spot: Point) -> None:
         if not press.moved and pygame.Vector2(spot).distance_to(press.spot) <= _CLICK_SLACK:

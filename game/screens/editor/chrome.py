@@ -1,4 +1,4 @@
-"""Laying out the editor's panel, and what it draws over the map whatever the tab."""
+"""Laying out the editor's panel, and drawing the marks that are on the map in every tab."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from game.screens.editor.board import Board
-from game.screens.editor.controls import Chip, Dial, Number, Row
+from game.screens.editor.controls import Chip, Dial, Row
 from game.screens.editor.plan import grid_step_m
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
@@ -50,9 +50,7 @@ def stack(rows: Sequence[Row], box: FRect) -> Panel:
         line = FRect(box.left, y, box.width, _height_of(row))
         if isinstance(row, str):
             headings.append((row.upper(), (line.left + 4, line.centery + 3)))
-        elif isinstance(row, Number):
-            controls.append(Dial(row, line))
-        elif isinstance(row, Choice):
+        elif isinstance(row, Dial | Choice):
             controls.append(row.at(line))
         else:
             controls += side_by_side(row if isinstance(row, tuple) else [row], line)
@@ -63,7 +61,7 @@ def stack(rows: Sequence[Row], box: FRect) -> Panel:
 def _height_of(row: Row) -> float:
     if isinstance(row, str):
         return 26
-    return 42 if isinstance(row, Number) else 36
+    return 42 if isinstance(row, Dial) else 36
 
 
 def draw_start(canvas: Canvas, board: Board, track: Track) -> None:
@@ -80,7 +78,7 @@ def draw_start(canvas: Canvas, board: Board, track: Track) -> None:
 
 
 def draw_problems(canvas: Canvas, board: Board, problems: Sequence[Problem]) -> None:
-    """A mark beside each, so that it hides no point, and the text of the one under the pointer."""
+    """A mark beside each problem, so that it hides no point, and the text of the problem under the pointer."""
     places = positions(problems)
     seen = board.sees(places)[:_MOST_MARKS]
     for i in seen:

@@ -10,7 +10,7 @@ from ai.waypoints.genome import CENTRE, tidy
 from ai.waypoints.stored import Waypoint, as_rows
 from game.editor.document import State
 from game.editor.sketch import FEWEST_POINTS
-from game.screens.editor.controls import Row, choice
+from game.screens.editor.controls import Row, Selector
 from game.screens.editor.tool import Tool
 from game.screens.kit.dialogs import TextScreen
 from game.widgets.buttons import Action, Choice
@@ -31,10 +31,16 @@ class CircuitTool(Tool):
         layout = self.document.layout
         can_scale = len(layout.points) >= FEWEST_POINTS
         about_scenery = "Paint the map as it looks in a race, whenever it has been still for a moment."
+        ask_name = partial(self._ask, "Name this track", layout.name, MAX_NAME, self._rename)
+        ask_about = partial(self._ask, "Describe this track", layout.about, MAX_ABOUT, self._describe)
+        ask_seed = partial(self._ask, "Seed: a number or any words", "", LONGEST_SEED, bench.surprise)
+        clear = partial(self.document.edit, points=(), bumps=(), obstacles=())
         return [
             "The circuit",
-            (Action("Rename", self._ask_name), Action("Describe", self._ask_about, layout.about[:_LONGEST_HELP])),
-            choice("Theme", layout.theme, get_args(Theme), self._set_theme, "Scenery only."),
+            (Action("Rename", ask_name), Action("Describe", ask_about, layout.about[:_LONGEST_HELP])),
+            Selector(
+                "Theme", layout.theme, get_args(Theme), lambda theme: self.document.edit(theme=theme), "Scenery only."
+            ),
             (
                 Action("Reverse", self._reverse, "Drive it the other way round.", bench.is_circuit),
                 Action("Shrink", partial(self._scale, 1 / GROWTH), "The road keeps its width.", can_scale),
@@ -43,19 +49,13 @@ class CircuitTool(Tool):
             "Start again",
             (
                 Action("Surprise me", bench.surprise, "Replace this with a generated circuit. Undo brings it back."),
-                Action("From a seed", self._ask_seed, "The same seed always gives the same circuit."),
+                Action("From a seed", ask_seed, "The same seed always gives the same circuit."),
             ),
-            Action("Clear the map", self._clear, "Undo brings it back."),
+            Action("Clear the map", clear, "Undo brings it back."),
             "Trying it",
             bench.car_choice(),
             Choice("Scenery", bench.preview, "scenery", (False, True), about_scenery),
         ]
-
-    def _set_theme(self, theme: Theme) -> None:
-        self.document.edit(theme=theme)
-
-    def _clear(self) -> None:
-        self.document.edit(points=(), bumps=(), obstacles=())
 
     def _reverse(self) -> None:
         waypoints = {car: ring[::-1] for car, ring in self.document.state.waypoints.items()}
@@ -67,21 +67,12 @@ class CircuitTool(Tool):
         self.document.become(State(layout, waypoints))
         self.bench.fit()
 
-    def _ask_name(self) -> None:
-        self._ask("Name this track", self.document.layout.name, MAX_NAME, self._rename)
-
     def _rename(self, name: str) -> None:
         if name.strip():
             self.document.edit(name=name.strip())
 
-    def _ask_about(self) -> None:
-        self._ask("Describe this track", self.document.layout.about, MAX_ABOUT, self._describe)
-
     def _describe(self, about: str) -> None:
         self.document.edit(about=about.strip())
-
-    def _ask_seed(self) -> None:
-        self._ask("Seed: a number or any words", "", LONGEST_SEED, self.bench.surprise)
 
     def _ask(self, question: str, text: str, limit: int, answered: Callable[[str], object]) -> None:
         app = self.bench.app
@@ -89,7 +80,7 @@ class CircuitTool(Tool):
 
 
 def _scaled(waypoints: tuple[Waypoint, ...], factor: float) -> tuple[Waypoint, ...]:
-    """They keep their sizes and speeds."""
+    """The waypoints moved as the road is. They keep their sizes and speeds."""
     table = np.array(waypoints, float)
     table[:, CENTRE] *= factor
     return as_rows(tidy(table))

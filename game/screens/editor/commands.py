@@ -1,13 +1,8 @@
-"""The editor's bar of commands, and the keys for them."""
+"""The editor's bar of commands."""
 
 from collections.abc import Callable
-from functools import partial
-
-import pygame
 
 from game.drawing.readouts import counted
-from game.input.keys import shortcut_name
-from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
 from game.widgets.buttons import Action
 
@@ -34,21 +29,3 @@ def _problems_button(bench: Workbench) -> Action:
     if problem := bench.problem:
         return Action(counted(len(bench.preview.problems), "problem"), bench.visit_next_problem, problem.text)
     return Action("No problems", bench.visit_next_problem, enabled=False)
-
-
-def has_control(event: pygame.Event) -> bool:
-    """Whether Ctrl or Cmd was held for a key press."""
-    return bool(getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_META))
-
-
-def shortcut(event: pygame.Event, bench: Workbench, tool: Tool, save: Command) -> Command | None:
-    keys: dict[str, Command]
-    if has_control(event):
-        document = bench.document
-        shifted = event.mod & pygame.KMOD_SHIFT
-        keys = {"z": document.redo if shifted else document.undo, "y": document.redo, "s": save}
-    else:
-        keys = {"f": bench.fit, "t": bench.test_drive, "delete": tool.delete, "backspace": tool.delete}
-        keys |= dict.fromkeys(("+", "=", "[+]"), partial(bench.board.magnify, 1))  # the keypad's are in brackets
-        keys |= dict.fromkeys(("-", "[-]"), partial(bench.board.magnify, -1))
-    return keys.get(shortcut_name(event))

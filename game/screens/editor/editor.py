@@ -8,11 +8,11 @@ from pygame import FRect
 from game.drawing.readouts import counted
 from game.editor.document import Document
 from game.editor.sketch import FEWEST_POINTS
-from game.input.keys import key_name
+from game.input.keys import key_name, shortcut_name
 from game.screens.editor import chrome
 from game.screens.editor.board import Board
 from game.screens.editor.circuit import CircuitTool
-from game.screens.editor.commands import Command, commands, has_control, shortcut
+from game.screens.editor.commands import Command, commands
 from game.screens.editor.road import RoadTool
 from game.screens.editor.saving import DocumentSaving
 from game.screens.editor.things import ThingsTool
@@ -108,12 +108,19 @@ class EditorScreen(Page):
         canvas.hints([*self.tool.hints, *VIEW_HINTS], (self.board.box.centerx, canvas.height - FOOT_HEIGHT / 2))
 
     def _command_for(self, event: pygame.Event) -> Command | None:
-        keys: dict[str, Command] = {"escape": self._escape}
-        for number, tool in enumerate(self.tools, 1):
-            keys[str(number)] = partial(self._open_tab, tool)
-        if not has_control(event) and key_name(event) in keys:
-            return keys[key_name(event)]
-        return shortcut(event, self.bench, self.tool, self._saving.save)
+        """The command that a key press asks for, if any."""
+        keys: dict[str, Command]
+        if getattr(event, "mod", 0) & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            undo = self.document.redo if event.mod & pygame.KMOD_SHIFT else self.document.undo
+            keys = {"z": undo, "y": self.document.redo, "s": self._saving.save}
+            return keys.get(shortcut_name(event))
+        by_position: dict[str, Command] = {"escape": self._escape}
+        by_position |= {str(number): partial(self._open_tab, tool) for number, tool in enumerate(self.tools, 1)}
+        keys = {"f": self.bench.fit, "t": self.bench.test_drive}
+        keys |= dict.fromkeys(("delete", "backspace"), self.tool.delete)
+        keys |= dict.fromkeys(("+", "=", "[+]"), partial(self.board.magnify, 1))  # the keypad's are in brackets
+        keys |= dict.fromkeys(("-", "[-]"), partial(self.board.magnify, -1))
+        return by_position.get(key_name(event)) or keys.get(shortcut_name(event))
 
     def _handle_mouse(self, event: pygame.Event, canvas: Canvas) -> None:
         """A drag that began on the map stays the map's, wherever it goes."""
@@ -194,7 +201,7 @@ class EditorScreen(Page):
         return "shipped" if self.document.is_shipped else "saved"
 
     def _draw_panel(self, canvas: Canvas) -> None:
-        """All of it but the controls."""
+        """The panel's headings, the tool's own drawing and the help. The menu draws the controls."""
         for text, at in self._panel.headings:
             canvas.text(text, at, 12, MUTED, BOLD)
         spare = self._panel.spare
@@ -214,7 +221,7 @@ class EditorScreen(Page):
             tool.deselect()
 
     def _let_go(self) -> None:
-        """The keys and buttons that are down will come up elsewhere."""
+        """Forget the keys and buttons that are down, since another screen or window will hear them come up."""
         self.menu.release()
         self.board.release()
         self._saving.keep_draft()

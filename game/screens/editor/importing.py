@@ -23,7 +23,7 @@ from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
 from tracks.importing import scales
 from tracks.importing.loops import SeveralLoopsError
 from tracks.importing.reading import SUFFIXES, Options, read_with_loops
-from tracks.importing.survey import Loop
+from tracks.importing.survey import MapLoop
 from tracks.library import add_track
 from tracks.track import Track
 
@@ -42,7 +42,7 @@ _CHOICE_FOR_FLAG = {"--width": "Width", "--scale": "Scale", "--pick": "Circuit"}
 class _Reading(NamedTuple):
     track: Track | None
     notes: list[str]  # without a track, why there is none
-    loops: Sequence[Loop] = ()  # to pick from; with a track, the first is its own
+    loops: Sequence[MapLoop] = ()  # to pick from; with a track, the first is its own
 
 
 def _read(path: Path, options: Options) -> _Reading:
@@ -76,7 +76,7 @@ class ImportScreen(Page):
         self.track: Track | None = None
         """As the file was last read, which may be with earlier choices."""
         self.notes: list[str] = []
-        self.loops: dict[str | None, Loop] = {}
+        self.loops: dict[str | None, MapLoop] = {}
         """By `pick`, the circuits of a map that holds several. One that is taken without a pick is under None."""
         self._path = path
         self._reading = self.lookup(partial(_read, path))
@@ -165,7 +165,7 @@ class ImportScreen(Page):
             draw_loop(loop.outline[:: 1 + len(loops) // 8], RULE, 2)  # coarser the more there are
         draw_loop(loops[number - 1].outline, ACCENT, 3)
 
-    def _offer(self, loops: dict[str | None, Loop]) -> None:
+    def _offer(self, loops: dict[str | None, MapLoop]) -> None:
         self.loops = loops
         self.pick = next(iter(loops))
         self._picking.values = list(self.loops)

@@ -5,12 +5,10 @@ import math
 import numpy as np
 import pygame
 
-from game.art.light import Colour
-from game.art.themes import STYLES, SURFACE_MATERIALS
+from game.art.themes import LAND, STYLES, palette
 from game.art.view import View
 from tracks.centreline import beside
 from tracks.layout import Theme
-from tracks.surfaces import Surface
 from tracks.track import Track
 
 _BARRIER = (58, 62, 72)
@@ -24,6 +22,7 @@ _TRIM_M = 1.0
 _THINNEST_PX = 1.2
 _GRID_STEPS_M = (5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000)
 _NARROWEST_GRID_PX = 70
+_GRID_SHADE = 0.95  # the grid's brightness, as a share of the land's darker colour
 
 
 def grid_step_m(px_per_m: float) -> int:
@@ -31,26 +30,31 @@ def grid_step_m(px_per_m: float) -> int:
     return next((step for step in _GRID_STEPS_M if step * px_per_m >= _NARROWEST_GRID_PX), _GRID_STEPS_M[-1])
 
 
-def draw_plan(surface: pygame.Surface, view: View, theme: Theme, track: Track | None, grid_m: int) -> None:
-    _draw_land(surface, view, theme, grid_m)
+def plan_picture(view: View, theme: Theme, track: Track | None, grid_m: int, oversize: int) -> pygame.Surface:
+    """It is drawn `oversize` times too large and scaled down, which smooths its edges."""
+    width, height = view.size
+    large = view._replace(px_per_m=view.px_per_m * oversize, size=(width * oversize, height * oversize))
+    picture = pygame.Surface(large.size, 0, 32)
+    materials = palette(STYLES[theme])
+    colours = np.rint((materials["dark"] + materials["light"]) / 2).astype(int)  # by `Surface`, and then `LAND`
+    picture.fill(colours[LAND].tolist())
+    _draw_grid(picture, large, np.rint(materials["dark"][LAND] * _GRID_SHADE).astype(int).tolist(), grid_m)
     if track:
-        _draw_road(surface, view, theme, track)
+        _draw_road(picture, large, colours, track)
+    return pygame.transform.smoothscale(picture, view.size) if oversize > 1 else picture
 
 
-def _draw_land(surface: pygame.Surface, view: View, theme: Theme, grid_m: int) -> None:
-    land = STYLES[theme].land
-    surface.fill(_mixed(land.dark, land.light))
-    rule = _mixed(land.dark, (0, 0, 0), 0.05)
+def _draw_grid(surface: pygame.Surface, view: View, colour: list[int], grid_m: int) -> None:
     step_px = grid_m * view.px_per_m
     thickness = max(round(step_px / 90), 1)
     width, height = view.size
     for x in np.arange(view.origin[0] % step_px, width, step_px).tolist():
-        surface.fill(rule, (x, 0, thickness, height))
+        surface.fill(colour, (x, 0, thickness, height))
     for y in np.arange(view.origin[1] % step_px, height, step_px).tolist():
-        surface.fill(rule, (0, y, width, thickness))
+        surface.fill(colour, (0, y, width, thickness))
 
 
-def _draw_road(surface: pygame.Surface, view: View, theme: Theme, track: Track) -> None:
+def _draw_road(surface: pygame.Surface, view: View, colours: np.ndarray, track: Track) -> None:
     """Each layer goes all the way round before the next, so that stretches merge where they meet."""
     stride = max(min(math.ceil(_QUAD_PX / view.px_per_m), len(track.line) // _FEWEST_QUADS), 1)
     line = track.line[::stride]
@@ -66,7 +70,6 @@ def _draw_road(surface: pygame.Surface, view: View, theme: Theme, track: Track) 
     left_m = road_m + ends["left_m"]
     right_m = road_m + ends["right_m"]
     is_red = (near["kerbed"] > 0) & (seen % 2 == 0)
-    colours = _surface_colours(theme)
 
     def draw_layer(to_left_m: np.ndarray, to_right_m: np.ndarray, fills: np.ndarray) -> None:
         corners = np.concatenate([beside(ends, to_left_m), beside(ends, -to_right_m)[:, ::-1]], axis=1)
@@ -78,13 +81,3 @@ def _draw_road(surface: pygame.Surface, view: View, theme: Theme, track: Track) 
     draw_layer(left_m, right_m, colours[near["margin"]])
     draw_layer(edge_m, edge_m, np.where(is_red[:, None], _KERB, _EDGE))
     draw_layer(road_m, road_m, colours[near["surface"]])
-
-
-def _surface_colours(theme: Theme) -> np.ndarray:
-    """[surface, (red, green, blue)]"""
-    materials = SURFACE_MATERIALS | dict(STYLES[theme].surfaces)
-    return np.array([_mixed(materials[kind].dark, materials[kind].light) for kind in Surface])
-
-
-def _mixed(first: Colour, second: Colour, share: float = 0.5) -> list[int]:
-    return [round(a + (b - a) * share) for a, b in zip(first, second, strict=True)]

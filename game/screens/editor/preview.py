@@ -1,5 +1,6 @@
 """What is worked out behind the editor's map: the circuit's problems, and its picture as in a race."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import pygame
@@ -24,32 +25,6 @@ class _Subject(NamedTuple):
     view: View
 
 
-class _Picture(NamedTuple):
-    subject: _Subject
-    surface: pygame.Surface
-
-
-class _Painter:
-    """Used by the painting queue alone. It keeps its tiles from one picture to the next."""
-
-    def __init__(self) -> None:
-        self._painted_track: Track | None = None
-        self._own_track: Track | None = None  # shapely's prepared shapes cannot be shared between threads
-        self._art: GroundArt | None = None
-
-    def paint(self, subject: _Subject) -> _Picture:
-        track, view = subject
-        if not self._own_track or self._painted_track is not track:
-            self._art = None
-            self._own_track = Track(track.id, track.layout)
-            self._painted_track = track
-        if not self._art or self._art.px_per_m != view.px_per_m:
-            self._art = GroundArt(self._own_track, view.px_per_m)
-        surface = pygame.Surface(view.size, 0, 32)
-        self._art.draw(surface, view)
-        return _Picture(subject, surface)
-
-
 class Preview:
     """Its work stops whenever `screen` is hidden."""
 
@@ -58,14 +33,15 @@ class Preview:
         """Whether the player wants the picture."""
         self.problems: list[Problem] = []
         self._checking = Follower(screen.lookup(find_problems, Queue.PAINTING))
-        self._painting = screen.lookup(_Painter().paint, Queue.PAINTING)
+        self._painting = screen.lookup(self._paint, Queue.PAINTING)
+        self._ground_art = lru_cache(1)(GroundArt)  # keeps its tiles from one picture to the next
         self._wanted: _Subject | None = None
-        self._picture: _Picture | None = None
+        self._picture: tuple[_Subject, pygame.Surface] | None = None
         self._still_s = 0.0
 
     @property
     def progress(self) -> Progress | None:
-        """Of the picture, while one is being painted."""
+        """How far the picture has got, while one is being painted."""
         return self._painting.progress if self._painting.waiting else None
 
     def update(self, dt: float, track: Track | None, board: Board) -> None:
@@ -82,17 +58,23 @@ class Preview:
             self._picture = self._painting.ask(wanted) or self._picture
 
     def stop_painting(self) -> None:
-        """Until the next `update`."""
+        """Painting starts again at the next `update`."""
         self._painting.rest()
 
     def draw(self, surface: pygame.Surface) -> None:
-        """As much of the picture as is still true. After a pan, that is the part that stays in view."""
+        """Draw as much of the picture as is still true. After a pan, that is the part that stays in view."""
         if not self._picture or not self._wanted:
             return
-        painted = self._picture.subject
+        painted, picture = self._picture
         track, view = self._wanted
         if painted.track is track and painted.view.px_per_m == view.px_per_m:
-            surface.blit(self._picture.surface, pygame.Vector2(view.origin) - painted.view.origin)
+            surface.blit(picture, pygame.Vector2(view.origin) - painted.view.origin)
+
+    def _paint(self, subject: _Subject) -> tuple[_Subject, pygame.Surface]:
+        """Runs on the painting queue, the only thread that uses the ground of a sketched track."""
+        surface = pygame.Surface(subject.view.size, 0, 32)
+        self._ground_art(subject.track, subject.view.px_per_m).draw(surface, subject.view)
+        return subject, surface
 
     def _check(self, track: Track | None) -> None:
         if not track:

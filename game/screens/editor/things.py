@@ -6,16 +6,15 @@ from typing import Any, get_args
 import numpy as np
 from msgspec.structs import replace
 
-from game.screens.editor.controls import Limits, Number, Row, choice
+from game.screens.editor.controls import Dial, Limits, Row, Selector
 from game.screens.editor.tool import Tool
-from game.screens.editor.workbench import Workbench
-from game.widgets.buttons import Action
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
 from game.widgets.palette import ACCENT, NIGHT, TEXT
 from tracks.centreline import as_ring
 from tracks.layout import MAX_THINGS, Bump, Obstacle, ObstacleKind
-from tracks.points import place, positions
+from tracks.points import covers, place, positions
 
 Thing = Bump | Obstacle
 
@@ -34,7 +33,7 @@ BUMP_SIDES_M = Limits(4, 60, 1)
 OBSTACLE_SIDES_M = Limits(0.5, 30, 0.5)
 ANGLES_DEG = Limits(-180, 180, 5)
 _LONGEST_REACH_M = 100
-"""Of a thing from its middle, so that one whose middle is just out of view is drawn too."""
+"""How far a thing can reach from its middle. A thing whose middle is this near the view is drawn too."""
 _LEAST_LABELLED_ZOOM = 1.5
 _MOST_OUTLINES = 300
 """With more things than this in view, each is drawn as a dot."""
@@ -42,88 +41,74 @@ _MOST_OUTLINES = 300
 
 class ThingsTool(Tool):
     name = "Things"
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._index: int | None = None
-        self._stock_name = "Jump"
+    stock_name = "Jump"  # the kind of thing that a click places
 
     @property
-    def things(self) -> list[Thing]:
+    def items(self) -> list[Thing]:
         return [*self.document.layout.bumps, *self.document.layout.obstacles]
 
     @property
-    def selected(self) -> Thing | None:
-        things = self.things
-        return things[self._index] if self._index is not None and self._index < len(things) else None
+    def selected_thing(self) -> Thing | None:
+        return self.items[self.selected[0]] if self.selected else None
 
     @property
     def hints(self) -> Hints:
-        return ("Click", f"Place: {self._stock_name.lower()}"), ("Drag", "Move"), ("Right click", "Delete")
+        return ("Click", f"Place: {self.stock_name.lower()}"), ("Drag", "Move"), ("Right click", "Delete")
 
     def rows(self) -> list[Row]:
         about = "Click on the map to place one, facing along the road."
-        rows: list[Row] = ["New things", choice("Place", self._stock_name, list(STOCK), self._choose_stock, about)]
-        thing = self.selected
+        rows: list[Row] = ["New things", Choice("Place", self, "stock_name", list(STOCK), about)]
+        thing = self.selected_thing
         if not thing:
             return rows
 
-        def number(label: str, field: str, limits: Limits, unit: str = " m") -> Number:
+        def dial(label: str, field: str, limits: Limits, unit: str = " m") -> Dial:
             value = getattr(thing, field)
-            return Number(label, value, limits.including(value), unit, partial(self._set, field))
+            return Dial(label, value, limits.including(value), unit, partial(self._set, field))
 
         if isinstance(thing, Bump):
             sides_m = BUMP_SIDES_M
-            rows += ["The selected bump", number("Height", "height_m", BUMP_HEIGHTS_M)]
+            rows += ["The selected bump", dial("Height", "height_m", BUMP_HEIGHTS_M)]
         else:
             sides_m = OBSTACLE_SIDES_M
-            kind = choice("Kind", thing.kind, get_args(ObstacleKind), partial(self._set, "kind"))
+            kind = Selector("Kind", thing.kind, get_args(ObstacleKind), partial(self._set, "kind"))
             rows += ["The selected obstacle", kind]
         return [
             *rows,
-            number("Length", "length_m", sides_m),
-            number("Width", "width_m", sides_m),
-            number("Angle", "angle_deg", ANGLES_DEG, "°"),
+            dial("Length", "length_m", sides_m),
+            dial("Width", "width_m", sides_m),
+            dial("Angle", "angle_deg", ANGLES_DEG, "°"),
             Action("Delete", self.delete),
         ]
 
-    def select(self, at: complex) -> bool:
-        """The thing whose middle is within reach, or else the last one that covers the place."""
-        things = self.things
-        index = self.nearest(positions(things), at)
+    def index_at(self, at: complex) -> int | None:
+        """The thing whose middle is within reach, or else the last thing that covers the place."""
+        index = super().index_at(at)
         if index is None:
-            index = max((i for i, thing in enumerate(things) if _covers(thing, at)), default=None)
-        if index is None:
-            return False
-        self._index = index
-        return True
-
-    def deselect(self) -> bool:
-        had_one = self.selected is not None
-        self._index = None
-        return had_one
+            return max((i for i, thing in enumerate(self.items) if covers(thing, at)), default=None)
+        return index
 
     def click(self, at: complex) -> None:
-        if len(self.things) >= MAX_THINGS:
+        if len(self.items) >= MAX_THINGS:
             self.bench.app.notify(f"A track holds at most {MAX_THINGS:,} things.")
             return
-        thing = replace(STOCK[self._stock_name], **place(at), angle_deg=self._road_angle_deg(at))
-        self._index = len(self.document.layout.bumps if isinstance(thing, Bump) else self.things)
-        self._store([*self.things, thing])
+        thing = replace(STOCK[self.stock_name], **place(at), angle_deg=self._road_angle_deg(at))
+        self._selected = [len(self.document.layout.bumps if isinstance(thing, Bump) else self.items)]
+        self._store([*self.items, thing])
 
     def shift(self, by: complex) -> bool:
-        thing = self.selected
+        thing = self.selected_thing
         if thing:
             self._change_selected("move", **place(_middle(thing) + by))
         return thing is not None
 
     def delete(self) -> None:
-        self._store([thing for i, thing in enumerate(self.things) if i != self._index])
-        self._index = None
+        self._store([thing for i, thing in enumerate(self.items) if i not in self._selected])
+        self.deselect()
 
     def draw(self, canvas: Canvas) -> None:
         self.draw_outlines(canvas)
-        selected = self.selected
+        selected = self.selected_thing
         if selected:
             outline = self.board.spots(_outline(selected))
             canvas.line(outline, NIGHT, 4)
@@ -137,7 +122,7 @@ class ThingsTool(Tool):
                 canvas.text(height, self.board.spot(_middle(thing)), 12, ink, BOLD, "center")
 
     def draw_outlines(self, canvas: Canvas) -> None:
-        """These show on every tab."""
+        """The outlines of the things, which show on every tab."""
         things = self._in_view()
         if len(things) > _MOST_OUTLINES:
             for spot in self.board.spots(positions(things)):
@@ -149,7 +134,7 @@ class ThingsTool(Tool):
             canvas.line(outline, TEXT, 1)
 
     def _in_view(self) -> list[Thing]:
-        things = self.things
+        things = self.items
         return [things[i] for i in self.board.sees(positions(things), _LONGEST_REACH_M)]
 
     def _road_angle_deg(self, at: complex) -> float:
@@ -160,14 +145,11 @@ class ThingsTool(Tool):
         station_m = track.line["station_m"][np.abs(as_ring(track.line) - at).argmin()]
         return float(round(np.degrees(track.pose_at(station_m).angle)))
 
-    def _choose_stock(self, name: str) -> None:
-        self._stock_name = name
-
     def _set(self, field: str, value: Any) -> None:
         self._change_selected(field, **{field: value})
 
     def _change_selected(self, gesture: str, **fields: Any) -> None:
-        things = [replace(thing, **fields) if i == self._index else thing for i, thing in enumerate(self.things)]
+        things = [replace(thing, **fields) if i in self._selected else thing for i, thing in enumerate(self.items)]
         self._store(things, gesture)
 
     def _store(self, things: list[Thing], gesture: str | None = None) -> None:
@@ -180,18 +162,8 @@ def _middle(thing: Thing) -> complex:
     return complex(thing.x, thing.y)
 
 
-def _heading(thing: Thing) -> complex:
-    """The unit vector along its length."""
-    return complex(np.exp(1j * np.radians(thing.angle_deg)))
-
-
-def _covers(thing: Thing, at: complex) -> bool:
-    offset = (at - _middle(thing)) / _heading(thing)
-    return 2 * abs(offset.real) <= thing.length_m and 2 * abs(offset.imag) <= thing.width_m
-
-
 def _outline(thing: Thing) -> np.ndarray:
-    """Its corners, with the first again at the end."""
+    """A thing's corners, with the first again at the end."""
     corner = complex(thing.length_m, thing.width_m) / 2
     corners = np.array([corner, corner.conjugate(), -corner, -corner.conjugate(), corner])
-    return _middle(thing) + corners * _heading(thing)
+    return _middle(thing) + corners * np.exp(1j * np.radians(thing.angle_deg))

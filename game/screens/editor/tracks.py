@@ -40,54 +40,58 @@ CARD = FRect(488, 172, 728, 330)
 _LONGEST_ABOUT = 260
 
 
-class Kind(StrEnum):
+class TrackKind(StrEnum):
     UNSAVED = "Unsaved"
     YOURS = "Yours"
     DAMAGED = "Damaged"
     SHIPPED = "Shipped"
 
 
-class Entry(NamedTuple):
+class TrackEntry(NamedTuple):
     key: str  # a track's id, or a draft's key
     name: str
-    kind: Kind
+    kind: TrackKind
     about: str
     draft: Draft | None = None
 
 
-class _Card(NamedTuple):
-    entry: Entry
+class _TrackCard(NamedTuple):
+    entry: TrackEntry
     track: Track | None  # None if it is damaged, or not a circuit yet
 
 
-def _entries() -> list[Entry]:
+def _entries() -> list[TrackEntry]:
     """Drafts, then the player's tracks, then the shipped ones."""
     about_draft = "Unsaved work, kept from last time. Edit it to carry on."
     about_shipped = "A shipped track. Changes to it are saved as a copy."
-    entries = [Entry(key, draft.name, Kind.UNSAVED, about_draft, draft) for key, draft in load_drafts().items()]
+    entries = [
+        TrackEntry(key, draft.name, TrackKind.UNSAVED, about_draft, draft) for key, draft in load_drafts().items()
+    ]
     files = own_files()
     for done, (key, path) in enumerate(files.items()):
         report("Reading your tracks", done / len(files))
         entries.append(_own_entry(key, path))
-    return entries + [Entry(key, load_track(key).name, Kind.SHIPPED, about_shipped) for key in shipped_track_ids()]
+    return entries + [
+        TrackEntry(key, load_track(key).name, TrackKind.SHIPPED, about_shipped) for key in shipped_track_ids()
+    ]
 
 
-def _own_entry(key: str, path: Path) -> Entry:
+def _own_entry(key: str, path: Path) -> TrackEntry:
     try:
         name = read_circuit(path).layout.name
     except InputError as error:
-        return Entry(key, path.name, Kind.DAMAGED, str(error))
-    return Entry(key, name, Kind.YOURS, f"To share it, send this file: {path}")
+        return TrackEntry(key, path.name, TrackKind.DAMAGED, str(error))
+    return TrackEntry(key, name, TrackKind.YOURS, f"To share it, send this file: {path}")
 
 
-def _card_of(entry: Entry) -> _Card:
-    if entry.kind is Kind.DAMAGED:
-        return _Card(entry, None)
+def _card_of(entry: TrackEntry) -> _TrackCard:
+    if entry.kind is TrackKind.DAMAGED:
+        return _TrackCard(entry, None)
     layout = layout_of(entry.draft) if entry.draft else load_track(entry.key).layout
-    return _Card(entry, sketch(layout).track)
+    return _TrackCard(entry, sketch(layout).track)
 
 
-def _document_of(entry: Entry) -> Document:
+def _document_of(entry: TrackEntry) -> Document:
     return Document.recover(entry.key, entry.draft) if entry.draft else Document.open(entry.key)
 
 
@@ -103,7 +107,7 @@ class TracksScreen(Page):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         columns = (Column("Name", 20, 250), Column("Kind", 290, 90))
-        self.list = ListBox[Entry](
+        self.list = ListBox[TrackEntry](
             FRect(64, 172, 412, 488), columns, lambda entry: (entry.name, entry.kind), self._edit, "Edit"
         )
         about_import = "CSV, GeoJSON, GPX, KML or a friend's track. Or drop it on the window."
@@ -123,13 +127,13 @@ class TracksScreen(Page):
         below = grid(self._uses, FRect(488, 512, 176.75, 46), 4)
         self.menu = Menu([*above, self.list, *below])
         self._cards = self.lookup(_card_of)
-        self._card: _Card | None = None
-        self._stale = True  # the files may change before it is shown, and whenever it is hidden
+        self._card: _TrackCard | None = None
+        self._stale = True  # the files may change before this screen is shown, and whenever it is hidden
         self._last_track = ""  # the player's current track when the list was last filled
         self._fill(_entries())
 
     @property
-    def _selected(self) -> Entry:
+    def _selected(self) -> TrackEntry:
         return self.list.rows[self.list.index]
 
     def import_file(self, path: Path) -> None:
@@ -178,7 +182,7 @@ class TracksScreen(Page):
             self.back()
         return not job.cancelled
 
-    def _fill(self, entries: list[Entry]) -> None:
+    def _fill(self, entries: list[TrackEntry]) -> None:
         """Select a new draft, or else a newly current track, or else what was selected."""
         keys = [entry.key for entry in entries]
         known = {entry.key for entry in self.list.rows}
@@ -194,14 +198,14 @@ class TracksScreen(Page):
     def _enable_uses(self) -> None:
         kind = self._selected.kind
         race, edit, breed, remove = self._uses
-        race.enabled = breed.enabled = kind in (Kind.YOURS, Kind.SHIPPED)
-        edit.enabled = kind is not Kind.DAMAGED
-        remove.enabled = kind is not Kind.SHIPPED
+        race.enabled = breed.enabled = kind in (TrackKind.YOURS, TrackKind.SHIPPED)
+        edit.enabled = kind is not TrackKind.DAMAGED
+        remove.enabled = kind is not TrackKind.SHIPPED
 
     def _open(self, make_document: Callable[[], Document]) -> None:
         self.app.load(lambda: EditorScreen(self.app, self, make_document()))
 
-    def _edit(self, entry: Entry) -> None:
+    def _edit(self, entry: TrackEntry) -> None:
         self._open(partial(_document_of, entry))
 
     def _browse(self) -> None:
@@ -237,7 +241,7 @@ class TracksScreen(Page):
         remove = partial(self._remove, entry)
         self.app.show(ConfirmScreen(self.app, self, f"Remove {entry.name}?", about, "Remove", remove))
 
-    def _remove(self, entry: Entry) -> None:
+    def _remove(self, entry: TrackEntry) -> None:
         self.app.save(partial(drop_draft if entry.draft else remove_track, entry.key))
         if self.app.preferences.track == entry.key:
             self.app.preferences.track = DEFAULT_TRACK

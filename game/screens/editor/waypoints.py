@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pygame import FRect
 
 from ai.library import Driver, Stable
@@ -14,9 +15,9 @@ from ai.waypoints.stored import Waypoint, as_rows
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.readouts import clock, speed_colours, speed_in
 from game.editor.document import State
-from game.editor.timing import Timing, time_waypoints
+from game.editor.timing import WaypointTiming, time_waypoints
 from game.jobs import Queue
-from game.screens.editor.controls import Limits, Number, Row
+from game.screens.editor.controls import Dial, Limits, Row
 from game.screens.editor.tool import Tool
 from game.screens.editor.workbench import Workbench
 from game.storage.stables import stable_for
@@ -46,7 +47,7 @@ class Timed(NamedTuple):
     layout: Layout
     car: str
     waypoints: tuple[Waypoint, ...]
-    timing: Timing
+    timing: WaypointTiming
 
 
 class WaypointTool(Tool):
@@ -54,23 +55,22 @@ class WaypointTool(Tool):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._index: int | None = None
         self._resizing = False
         self._timed: Timed | None = None
 
     @property
-    def waypoints(self) -> tuple[Waypoint, ...]:
+    def items(self) -> tuple[Waypoint, ...]:
         return self.document.state.waypoints.get(self.bench.model.id, ())
 
     @property
     def table(self) -> np.ndarray:
-        """A copy, to change and store."""
-        return np.array(self.waypoints, float).reshape(-1, WAYPOINT_GENES)
+        """A copy of the waypoints as [waypoint, gene], to change and store."""
+        return np.array(self.items, float).reshape(-1, WAYPOINT_GENES)
 
     @property
-    def index(self) -> int | None:
-        """Of the selected waypoint."""
-        return self._index if self._index is not None and self._index < len(self.waypoints) else None
+    def places(self) -> np.ndarray:
+        x, y = self.table[:, CENTRE].T
+        return x + 1j * y
 
     @property
     def timed(self) -> Timed | None:
@@ -80,15 +80,15 @@ class WaypointTool(Tool):
 
     @property
     def hints(self) -> Hints:
-        return (("Drag", "Move, or resize by a corner"), ("Right click", "Delete")) if self.waypoints else ()
+        return (("Drag", "Move, or resize by a corner"), ("Right click", "Delete")) if self.items else ()
 
     @property
     def advice(self) -> str:
-        return "" if self.waypoints else "Lay out the baseline's waypoints, then make them better."
+        return "" if self.items else "Lay out the baseline's waypoints, then make them better."
 
     def rows(self) -> list[Row]:
         ready = self.bench.is_circuit
-        drivable = ready and bool(self.waypoints)
+        drivable = ready and bool(self.items)
         rows: list[Row] = [
             self.bench.car_choice(),
             "Lay them out as",
@@ -103,24 +103,11 @@ class WaypointTool(Tool):
                 Action("Improve them", self._improve, "Evolve these waypoints. Undo brings yours back.", drivable),
             ),
         ]
-        return rows if self.index is None else rows + self._rows_of(self.index)
-
-    def select(self, at: complex) -> bool:
-        index = self.nearest(_centres(self.table), at)
-        if index is None:
-            return False
-        self._index = index
-        return True
-
-    def deselect(self) -> bool:
-        had_one = self.index is not None
-        self._index = None
-        return had_one
+        return rows + self._rows_of(self.selected[0]) if self.selected else rows
 
     def grab(self, at: complex) -> bool:
         self._resizing = False
-        if self.index is not None:
-            waypoint = self.table[self.index]
+        for waypoint in self.table[self.selected]:
             to_corner_m = np.abs(_corners(waypoint) - at).min()
             to_centre_m = abs(complex(*waypoint[CENTRE]) - at)
             self._resizing = bool(to_corner_m <= min(to_centre_m, self.board.reach_m))
@@ -129,30 +116,26 @@ class WaypointTool(Tool):
     def drag(self, at: complex, by: complex) -> None:
         if not self._resizing:
             self.shift(by)
-        elif self.index is not None:
-            table = self.table
-            table[self.index, SIZE] = 2 * np.abs([at.real, at.imag] - table[self.index, CENTRE])
-            self._store(table, "size")
+        elif self.selected:
+            from_centre = at - self.places[self.selected[0]]
+            self._set(SIZE, 2 * np.abs([from_centre.real, from_centre.imag]))
 
     def shift(self, by: complex) -> bool:
-        if self.index is None:
-            return False
-        table = self.table
-        moved = place(complex(*table[self.index, CENTRE]) + by)
-        table[self.index, CENTRE] = moved["x"], moved["y"]
-        self._store(table, "move")
-        return True
+        if self.selected:
+            moved = place(self.places[self.selected[0]] + by)
+            self._set(CENTRE, (moved["x"], moved["y"]))
+        return bool(self.selected)
 
     def delete(self) -> None:
-        if self.index is not None and len(self.waypoints) > FEWEST_WAYPOINTS:
-            self._store(np.delete(self.table, self.index, axis=0))
-            self._index = None
+        if self.selected and len(self.items) > FEWEST_WAYPOINTS:
+            self._store(np.delete(self.table, self.selected, axis=0))
+            self.deselect()
 
     def draw(self, canvas: Canvas) -> None:
         if timed := self.timed:
             self._draw_line(canvas, timed.timing.line)
         table = self.table
-        centres = _centres(table)
+        centres = self.places
         spots = self.board.spots(centres)
         has_room = np.abs(steps(centres)) * self.board.units_per_m > _LABEL_ROOM
         seen = self.board.sees(centres, MAX_SIZE_M / 2)
@@ -162,8 +145,8 @@ class WaypointTool(Tool):
             _draw_handle(canvas, spots[i], WAYPOINT_BLUE)
             if has_room[i]:
                 self._draw_speed(canvas, table[i], spots[i])
-        if self.index is not None:
-            self._draw_selected(canvas, table[self.index], spots[self.index])
+        for i in self.selected:
+            self._draw_selected(canvas, table[i], spots[i])
 
     def draw_below(self, canvas: Canvas, box: FRect) -> None:
         """The last timing, beside the baseline's."""
@@ -181,13 +164,13 @@ class WaypointTool(Tool):
             ink = LOSS if void_share else TEXT
             canvas.text(result, (box.right - 16, box.top + y), 15, ink, BOLD, "midright", fit=125)
 
-        label = "These waypoints" if timed.waypoints == self.waypoints else "Before your change"
+        label = "These waypoints" if timed.waypoints == self.items else "Before your change"
         draw_row(19, label, timed.timing.driver)
         draw_row(43, "Baseline", timed.timing.baseline)
 
     def _rows_of(self, index: int) -> list[Row]:
-        _, _, size_x, size_y, speed_ms = self.waypoints[index]
-        count = len(self.waypoints)
+        _, _, size_x, size_y, speed_ms = self.items[index]
+        count = len(self.items)
         units = self.bench.app.preferences.units
         per_ms = speed_in(1.0, units)
         speeds = Limits(np.ceil(MIN_SPEED_MS * per_ms), np.floor(FASTEST_MS * per_ms), 1)
@@ -198,9 +181,9 @@ class WaypointTool(Tool):
 
         return [
             f"Waypoint {index + 1} of {count}",
-            Number("Target speed", round(speed_ms * per_ms), speeds, f" {units}", set_speed),
-            Number("East to west", size_x, SIZES_M, " m", partial(self._set, _SIZE_X), about_size),
-            Number("North to south", size_y, SIZES_M, " m", partial(self._set, _SIZE_Y), about_size),
+            Dial("Target speed", round(speed_ms * per_ms), speeds, f" {units}", set_speed),
+            Dial("East to west", size_x, SIZES_M, " m", partial(self._set, _SIZE_X), about_size),
+            Dial("North to south", size_y, SIZES_M, " m", partial(self._set, _SIZE_Y), about_size),
             (
                 Action("Add one after", partial(self._add_after, index), enabled=count < MOST_WAYPOINTS),
                 Action("Delete", self.delete, enabled=count > FEWEST_WAYPOINTS),
@@ -245,17 +228,18 @@ class WaypointTool(Tool):
         waypoints = self.document.state.waypoints | {self.bench.model.id: as_rows(tidy(table))}
         self.document.become(State(self.document.layout, waypoints), gesture)
 
-    def _set(self, gene: int, value: float) -> None:
-        if self.index is not None:
+    def _set(self, genes: int | slice, value: ArrayLike) -> None:
+        """Change one or two genes of the selected waypoint."""
+        if self.selected:
             table = self.table
-            table[self.index, gene] = value
-            self._store(table, gesture=gene)
+            table[self.selected, genes] = value
+            self._store(table, gesture=genes)
 
     def _add_after(self, index: int) -> None:
         table = self.table
         halfway = (table[index] + table[(index + 1) % len(table)]) / 2
         self._store(np.insert(table, index + 1, halfway, axis=0))
-        self._index = index + 1
+        self._selected = [index + 1]
 
     def _from_baseline(self) -> None:
         self.bench.drive_laps("THE BASELINE", baseline_from, lambda baseline: self._store(baseline.genome.waypoints))
@@ -272,11 +256,11 @@ class WaypointTool(Tool):
             self.bench.app.notify("No rivals have been bred for this layout and car yet.")
 
     def _time(self) -> None:
-        work = partial(time_waypoints, waypoints=self.waypoints)
+        work = partial(time_waypoints, waypoints=self.items)
         self.bench.drive_laps("TIMING", work, self._note_timing)
 
-    def _note_timing(self, timing: Timing) -> None:
-        self._timed = Timed(self.document.layout, self.bench.model.id, self.waypoints, timing)
+    def _note_timing(self, timing: WaypointTiming) -> None:
+        self._timed = Timed(self.document.layout, self.bench.model.id, self.items, timing)
 
     def _improve(self) -> None:
         def take_and_time(stable: Stable) -> None:
@@ -284,11 +268,6 @@ class WaypointTool(Tool):
             self._time()
 
         self.bench.breed("Take the best", take_and_time, start=Genome.plain(self.table))
-
-
-def _centres(table: np.ndarray) -> np.ndarray:
-    x, y = table[:, CENTRE].T
-    return x + 1j * y
 
 
 def _corners(waypoint: np.ndarray) -> np.ndarray:
