@@ -1,6 +1,7 @@
 """Set-ups shared by the tests."""
 
 import math
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from physics.specs import CarModel, load_car
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
+from tracks.ground import assemble, tile_points
 from tracks.layout import Layout, Point
 from tracks.pad import proving_ground
 from tracks.surfaces import Surface
@@ -40,9 +42,20 @@ def plain(car="road", **parts):
     return modified(car, **{part: simple.get(part, {}) | parts.get(part, {}) for part in {*simple, *parts}})
 
 
+def hilly_pad(surface, height):
+    """A proving ground that `height(x, y)` shapes, for x from -96 to 416 m and |y| up to 96 m."""
+    pad = proving_ground(surface)
+    level = pad.ground.tiles[0]
+    tiles = {key: level.copy() for key in product(range(-3, 13), range(-3, 3))}
+    for key, tile in tiles.items():
+        tile["height_m"] = height(*tile_points(*key))
+    pad.ground = assemble(tiles, level)
+    return pad
+
+
 def on_pad(model, speed_ms=0.0, surface=Surface.TARMAC, height=None, angle=0.0, count=1, **rules):
     """A world and its first car, at the origin of a proving ground."""
-    world = World(proving_ground(surface, height), model, count, **rules)
+    world = World(hilly_pad(surface, height) if height else proving_ground(surface), model, count, **rules)
     for i in range(count):
         world.start(i, 0.0)
         world.place(i, -20.0 * i, 0.0, angle, speed_ms)

@@ -19,16 +19,16 @@ from physics.specs import CarModel, Spec
 
 _GROWTH_PER_M = 0.4  # a car in the air is drawn this share larger for each metre of height
 _MAX_GROWTH = 1.35
-_CRACKED_FROM_LEVEL = 2  # of damage
+_CRACKED_FROM_LEVEL = 2  # the level of damage at which the windscreen is broken
 _HALVED_ABOVE_TEXELS_PER_PX = 2.3  # any nearer, a body of half the size would lose its dents
 _SHADOW_HEIGHT_M = 0.85
 _SHADOW_STEPS = 96  # in a full turn; a shadow is too soft to need more
-_SHADOW_SIZES = 40  # between nothing and its own
+_SHADOW_SIZES = 40  # steps of scale between nothing and the size at which a shadow was painted
 _JUMP_EMPHASIS = 5.0
 """A jump's shadow falls this many times further than it should, since real jumps are too low to notice."""
 
 
-class _Look(NamedTuple):
+class _CarLook(NamedTuple):
     """All that a car's picture depends on."""
 
     x: float
@@ -41,8 +41,8 @@ class _Look(NamedTuple):
     px_per_m: float  # of the view
 
 
-class _Picture(NamedTuple):
-    look: _Look
+class _CarPicture(NamedTuple):
+    look: _CarLook
     image: pygame.Surface
     corner: tuple[int, int]  # in pixels from where the world's origin falls
 
@@ -61,11 +61,12 @@ class CarArt:
     ) -> None:
         self.px_per_m = px_per_m = max(px_per_m, least_px_per_m)
         self._least_px_per_m = least_px_per_m
-        chassis = model.spec.chassis
         self._coachwork = coachwork = Coachwork(model, px_per_m)
         self._spec = model.spec
-        self._chassis = chassis
-        self._texels_per_m = coachwork.texels_per_m
+        chassis = model.spec.chassis
+        self._length_m = chassis.length_m + 2 * MARGIN_M
+        self._width_m = chassis.width_m + 2 * MARGIN_M
+        self._diagonal_m = math.hypot(self._length_m, self._width_m)
         self._middle_ahead_m = chassis.middle_ahead_m
         self._new_bodies = {livery: coachwork.body(livery) for livery in liveries}
         # By livery and level of damage.
@@ -74,12 +75,10 @@ class CarArt:
         lights = packed(coachwork.brake_lights())
         columns = lights.shape[1]
         self._brake_lights = lights[:, : columns // 4].copy()  # the rest is clear
-        self._lights_behind_m = (columns - columns // 4) / 2 / self._texels_per_m
+        self._lights_behind_m = (columns - columns // 4) / 2 / self._coachwork.texels_per_m
         self._cracks = coachwork.cracks()
         self._crumples = [Crumple(self._cracks.shape[:2], level + 1) for level in range(len(LEVELS))]
-        self._reach_m = math.hypot(chassis.length_m / 2 + MARGIN_M, chassis.width_m / 2 + MARGIN_M)
-        self._make_canvas(px_per_m)
-        self._latest: dict[int, _Picture] = {}  # by livery; the panes of a split screen all show the same one
+        self._latest: dict[int, _CarPicture] = {}  # by livery; the panes of a split screen all show the same picture
         shadow = packed(coachwork.shadow())
         self._shadows = [self._turned(shadow, step * math.tau / _SHADOW_STEPS) for step in range(_SHADOW_STEPS)]
 
@@ -87,7 +86,7 @@ class CarArt:
         self, surface: pygame.Surface, view: View, x: float, y: float, angle: float, height_m: float = 0.0
     ) -> None:
         dx, dy = shadow_offset(_SHADOW_HEIGHT_M + _JUMP_EMPHASIS * max(height_m, 0.0))
-        if view.sees(x + dx, y + dy, 2 * self._reach_m):
+        if view.sees(x + dx, y + dy, self._diagonal_m):
             step = round(angle / math.tau * _SHADOW_STEPS) % _SHADOW_STEPS
             image, (middle_x, middle_y) = self._shadows[step]
             scale = round(self._zoom_in(view) / self.px_per_m * _SHADOW_SIZES) / _SHADOW_SIZES
@@ -112,10 +111,10 @@ class CarArt:
         height_m: float = 0.0,
     ) -> None:
         """(x, y) is the centre of mass, and `height_m` is above the ground."""
-        if not view.sees(x, y, 2 * self._reach_m):
+        if not view.sees(x, y, self._diagonal_m):
             return
         level = bisect_right(LEVELS, damage)
-        look = _Look(x, y, float(angle), steer_rad, braking, level, float(height_m), view.px_per_m)
+        look = _CarLook(x, y, float(angle), steer_rad, braking, level, float(height_m), view.px_per_m)
         picture = self._latest.get(livery)
         if not picture or picture.look != look:
             picture = self._latest[livery] = self._paint(view, livery, look)
@@ -125,46 +124,33 @@ class CarArt:
     def _zoom_in(self, view: View) -> float:
         return max(view.px_per_m, self._least_px_per_m)
 
-    def _make_canvas(self, px_per_m: float) -> None:
-        """Each car is put together here, and then blitted. The array and the image are the same memory."""
-        self._canvas_px_per_m = px_per_m
-        side = 2 * math.ceil(self._reach_m * px_per_m * _MAX_GROWTH) + 2
-        self._canvas = np.zeros((side, side, 4), np.uint8)
-        self._image = pygame.image.frombuffer(self._canvas.data, (side, side), "BGRA")
-
-    def _paint(self, view: View, livery: int, look: _Look) -> _Picture:
-        if self._zoom_in(view) > self._canvas_px_per_m:
-            self._make_canvas(self._zoom_in(view))
-        across, down = self._middle(view, look.x, look.y, look.angle)
-        half_side = len(self._canvas) // 2
-        left, top = math.floor(across) - half_side, math.floor(down) - half_side
-        middle = float(across - left), float(down - top)
+    def _paint(self, view: View, livery: int, look: _CarLook) -> _CarPicture:
         zoom = self._zoom_in(view) * min(1 + _GROWTH_PER_M * max(look.height_m, 0.0), _MAX_GROWTH)
-        texels_per_px = self._texels_per_m / zoom
+        texels_per_px = self._coachwork.texels_per_m / zoom
+        canvas, image = self._blank(look.angle, zoom)
+        across, down = self._middle(view, look.x, look.y, look.angle)
+        left, top = math.floor(across) - image.width // 2, math.floor(down) - image.height // 2
+        middle = float(across - left), float(down - top)
 
-        crop = self._covered(look.angle, zoom)
-        self._canvas[crop.top : crop.bottom, crop.left : crop.right] = 0
-        _stamp_wheels(self._canvas, self._wheel, self._spec, middle, look.angle, look.steer_rad, zoom, texels_per_px)
+        _stamp_wheels(canvas, self._wheel, self._spec, middle, look.angle, look.steer_rad, zoom, texels_per_px)
         whole, halved = self._body(livery, look.damage_level)
         is_far = texels_per_px > _HALVED_ABOVE_TEXELS_PER_PX
         body, body_texels_per_px = (halved, texels_per_px / 2) if is_far else (whole, texels_per_px)
         # A turned sprite is read out of order, which is three times as slow unless a copy has just put it in the cache.
-        stamp(self._canvas, body.copy(), *middle, look.angle, body_texels_per_px)
+        stamp(canvas, body.copy(), *middle, look.angle, body_texels_per_px)
         if look.braking:
             behind_px = self._lights_behind_m * zoom
             tail = middle[0] - behind_px * math.cos(look.angle), middle[1] + behind_px * math.sin(look.angle)
-            stamp(self._canvas, self._brake_lights, *tail, look.angle, texels_per_px)
-        corner = left + crop.left - view.origin[0], top + crop.top - view.origin[1]
-        return _Picture(look, self._image.subsurface(crop).copy(), corner)
+            stamp(canvas, self._brake_lights, *tail, look.angle, texels_per_px)
+        return _CarPicture(look, image, (left - view.origin[0], top - view.origin[1]))
 
-    def _covered(self, angle: float, zoom: float) -> pygame.Rect:
-        """The part of the canvas that a car can reach."""
-        length = (self._chassis.length_m + 2 * MARGIN_M) * zoom
-        width = (self._chassis.width_m + 2 * MARGIN_M) * zoom
-        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
-        whole = self._image.get_rect()
-        size = length * cos + width * sin + 4, length * sin + width * cos + 4
-        return pygame.Rect((0, 0), size).move_to(center=whole.center).clip(whole)
+    def _blank(self, angle: float, zoom: float) -> tuple[np.ndarray, pygame.Surface]:
+        """A clear picture with room for a turned car, as an array and as a surface that share their memory."""
+        cos, sin = abs(math.cos(angle)) * zoom, abs(math.sin(angle)) * zoom
+        width = int(self._length_m * cos + self._width_m * sin) + 4
+        height = int(self._length_m * sin + self._width_m * cos) + 4
+        canvas = np.zeros((height, width, 4), np.uint8)
+        return canvas, pygame.image.frombuffer(canvas.data, (width, height), "BGRA")
 
     def _body(self, livery: int, level: int) -> tuple[np.ndarray, np.ndarray]:
         if (livery, level) not in self._bodies:
@@ -178,11 +164,11 @@ class CarArt:
 
     def _turned(self, sprite: np.ndarray, angle: float) -> tuple[pygame.Surface, tuple[float, float]]:
         """A cropped premultiplied image of a sprite, and where its middle is."""
-        self._canvas.fill(0)
-        middle = len(self._canvas) / 2
-        stamp(self._canvas, sprite, middle, middle, angle, self._texels_per_m / self.px_per_m)
-        crop = self._image.get_bounding_rect()
-        return self._image.subsurface(crop).copy(), (middle - crop.x, middle - crop.y)
+        canvas, image = self._blank(angle, self.px_per_m)
+        x, y = image.get_rect().center
+        stamp(canvas, sprite, float(x), float(y), angle, self._coachwork.texels_per_m / self.px_per_m)
+        crop = image.get_bounding_rect()
+        return image.subsurface(crop).copy(), (x - crop.x, y - crop.y)
 
     def _middle(self, view: View, x: float, y: float, angle: float) -> tuple[float, float]:
         """The pixel at the middle of the body, from the centre of mass."""

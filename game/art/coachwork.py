@@ -110,7 +110,7 @@ class Coachwork:
         return image
 
     def _draw_seams(self, image: pygame.Surface) -> None:
-        """Round the bonnet, and at both ends of the doors."""
+        """Seams round the bonnet, and at both ends of the doors."""
         body = self._body
         self._line(image, _SEAM, (*reversed(body.bonnet), *((x, -y) for x, y in body.bonnet)), 0.018)
         for x in (body.mirror_x + 0.04, body.mirror_x - 0.5):
@@ -168,7 +168,7 @@ class Coachwork:
         return relief[..., NORMAL_X:], ambient
 
     def _draw_number(self, image: pygame.Surface, scheme: Livery) -> None:
-        """A player's on its own colour, and any other on white."""
+        """A player's number is on the car's own colour, and any other car's is on white."""
         colour = scheme.colour
         plate = colour if scheme.pattern in PLAYER_PATTERNS else (246, 246, 242)
         roof_front, roof_back = self._body.roof[0][0], self._body.roof[-1][0]
@@ -202,15 +202,11 @@ class Coachwork:
 
     def _cover(self, image: pygame.Surface) -> np.ndarray:
         """The share of each texel that a drawing covers."""
-        return pygame.surfarray.array_alpha(_halved(image)).T / np.float32(255)
+        return pygame.surfarray.array_alpha(pygame.transform.smoothscale_by(image, 0.5)).T / np.float32(255)
 
     def _sprite(self, image: pygame.Surface) -> np.ndarray:
-        small = _halved(image.premul_alpha())
+        small = pygame.transform.smoothscale_by(image.premul_alpha(), 0.5)
         sprite = np.zeros((small.get_height(), small.get_width(), CHANNELS), np.float32)
         sprite[..., :ALPHA] = pygame.surfarray.array3d(small).swapaxes(0, 1)
         sprite[..., ALPHA] = pygame.surfarray.array_alpha(small).T / 255
         return sprite
-
-
-def _halved(image: pygame.Surface) -> pygame.Surface:
-    return pygame.transform.smoothscale(image, (image.get_width() // 2, image.get_height() // 2))

@@ -13,6 +13,7 @@ from assets.records import Array, typed
 from game.art import furniture
 from game.art.shapes import Catalogue, Placement
 from game.art.themes import Style
+from tracks.rings import perimeter, plane, respace
 from tracks.track import Pose, Track
 
 
@@ -47,7 +48,9 @@ class Dressing:
     def _barrier_sections(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each closed barrier: the middle of each section, and the step from its start to its end."""
         for ring in self._track.barriers:
-            joints = _evenly_round(ring, furniture.SECTION_M)
+            path = ring[:, 0] + 1j * ring[:, 1]
+            (starts,) = respace(path, count=math.ceil(perimeter(path) / furniture.SECTION_M))
+            joints = plane(np.append(starts, starts[0]))
             yield (joints[1:] + joints[:-1]) / 2, np.diff(joints, axis=0)
 
     def _put_barrier(self, props: np.ndarray, middles: np.ndarray, steps: np.ndarray) -> None:
@@ -55,11 +58,3 @@ class Dressing:
         for prop, (x, y), angle in zip(props.tolist(), middles.tolist(), angles.tolist(), strict=True):
             self._put(prop, x, y, angle)
         self._taken.append(middles)
-
-
-def _evenly_round(ring: np.ndarray, most_apart_m: float) -> np.ndarray:
-    """Evenly spaced points round a ring of points. The last is the first again."""
-    closed = np.vstack([ring, ring[:1]])
-    along_m = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
-    cuts_m = np.linspace(0, along_m[-1], math.ceil(along_m[-1] / most_apart_m) + 1)
-    return np.column_stack([np.interp(cuts_m, along_m, coordinate) for coordinate in closed.T])

@@ -1,7 +1,9 @@
 """What the ground shader reads: a grid of smooth values a metre apart, and a table along the road."""
 
+from functools import partial
+
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, map_coordinates
 
 from assets.records import Array, TypedRecord, zeros, zeros_2d
 from game.art.light import SUN_X, SUN_Y
@@ -99,9 +101,10 @@ def tile_grid(
     slope = _land_slope(style, block, hills)
     grid["light"] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound_m) + 0.13 * np.tanh(14 * mound_slope)
 
+    interpolated = partial(map_coordinates, coordinates=[sample], order=1, mode="grid-wrap")
     # Ruts bow northwards over a mound, as if seen from a little to the south.
-    bow_m = 1.6 * mound_m * _at_samples(track.line["along_x"], sample)
-    grid["off_line_m"] = cells["offset_m"] - _at_samples(road["worn_line_m"], sample) - bow_m
+    bow_m = 1.6 * mound_m * interpolated(track.line["along_x"])
+    grid["off_line_m"] = cells["offset_m"] - interpolated(road["worn_line_m"]) - bow_m
 
     ledge = _ledges(style, _widened("edge_m", block), 4 * hills + patch)
     grid["ledge"] = ledge[:-1, :-1]
@@ -124,13 +127,6 @@ def _sunlit(height: np.ndarray) -> np.ndarray:
     """How steeply each square of four heights faces the sun."""
     east, north = np.diff(height, axis=1), np.diff(height, axis=0)
     return -(SUN_X * (east[1:] + east[:-1]) + SUN_Y * (north[:, 1:] + north[:, :-1])) / 2
-
-
-def _at_samples(values: np.ndarray, sample: np.ndarray) -> np.ndarray:
-    """Interpolate values that are given at each sample of the centre line."""
-    before = sample.astype(int) % len(values)
-    past = sample % 1
-    return values[before] * (1 - past) + values[(before + 1) % len(values)] * past
 
 
 def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ _AGES = 14
 _DENSITIES = 3
 _OUTLINES = 2
 _ZOOM_STEP = 1.2
-"""Its sprites are also made for zooms this far apart, which is too little to notice in a puff."""
+"""A puff's sprites are also made for zooms this far apart, which is too little to notice in a puff."""
 _KEPT_SPRITES = 700
 
 _SMOKE = (232, 233, 236)
@@ -44,7 +44,7 @@ _DUST = {
 }
 
 
-class _Look(NamedTuple):
+class _PuffLook(NamedTuple):
     """Which sprites a puff has."""
 
     surface: int = 0
@@ -53,8 +53,8 @@ class _Look(NamedTuple):
     is_grainy: bool = False
 
 
-_NO_LOOK = _Look()  # a spark's
-_LYING_DUST = _Look(Surface.DIRT, density=_DENSITIES - 1, is_grainy=True)
+_NO_LOOK = _PuffLook()  # a spark's
+_LYING_DUST = _PuffLook(Surface.DIRT, density=_DENSITIES - 1, is_grainy=True)
 _LYING_SNOW = _LYING_DUST._replace(surface=Surface.SNOW)
 _DUST_ZOOM_STEPS = 5  # larger than a puff, so that wisps merge
 _THICKEST_DUST_AGES = 4  # it looks this much younger than a puff that is about to vanish
@@ -67,7 +67,7 @@ class _Particle:
     vx: float
     vy: float
     life_s: float
-    look: _Look = _NO_LOOK
+    look: _PuffLook = _NO_LOOK
     age_s: float = 0.0
 
 
@@ -86,9 +86,6 @@ class Particles:
         self._clouds = [[self._cloud(age, outline) for age in range(_AGES)] for outline in range(_OUTLINES)]
         self._sprite = lru_cache(_KEPT_SPRITES)(self._tinted_cloud)
 
-    def __len__(self) -> int:
-        return len(self._puffs) + len(self._sparks)
-
     def emit(self, kind: int, x: float, y: float, vx: float, vy: float, strength: float) -> None:
         """Perhaps raise a puff from a `Surface`, for a wheel moving at (vx, vy). Call it every frame of a skid."""
         if not strength > 0:
@@ -100,7 +97,7 @@ class Particles:
         if rng.random() > (0.35 + 0.6 * strength) * room:
             return
         density = min(int(strength * _DENSITIES), _DENSITIES - 1)
-        look = _Look(int(kind), density, outline=rng.randrange(_OUTLINES))
+        look = _PuffLook(int(kind), density, outline=rng.randrange(_OUTLINES))
         # Puffs that are dragged along behind the car overlap into a plume, where still ones would be a row of beads.
         drag = rng.uniform(0.45, 0.75)
         vx, vy = drag * vx + rng.gauss(0, 1.3), drag * vy + rng.gauss(0, 1.3)
@@ -133,7 +130,8 @@ class Particles:
             group.extend(alive)
 
     def draw(self, surface: pygame.Surface, view: View) -> None:
-        self._draw_puffs(surface, view)
+        clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
+        self._draw_clouds(surface, view, clouds)
         self._draw_sparks(surface, view)
 
     def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
@@ -144,12 +142,12 @@ class Particles:
             clouds.append((x, y, look, round(_AGES - 1 - thickness * _THICKEST_DUST_AGES)))
         self._draw_clouds(surface, view, clouds, _DUST_ZOOM_STEPS)
 
-    def _draw_puffs(self, surface: pygame.Surface, view: View) -> None:
-        clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
-        self._draw_clouds(surface, view, clouds)
-
     def _draw_clouds(
-        self, surface: pygame.Surface, view: View, clouds: Iterable[tuple[float, float, _Look, int]], larger: int = 0
+        self,
+        surface: pygame.Surface,
+        view: View,
+        clouds: Iterable[tuple[float, float, _PuffLook, int]],
+        larger: int = 0,
     ) -> None:
         left, top = view.origin
         zoom = view.px_per_m
@@ -189,7 +187,7 @@ class Particles:
         pygame.surfarray.pixels_alpha(image)[:] = 255 * np.tanh(0.6 * thickness) * (1 - spent) ** 0.95
         return image.subsurface(image.get_bounding_rect(6)).copy()
 
-    def _tinted_cloud(self, look: _Look, age: int, zoom_steps: int) -> pygame.Surface:
+    def _tinted_cloud(self, look: _PuffLook, age: int, zoom_steps: int) -> pygame.Surface:
         """Dust from loose ground is thick even when little is thrown. Tyre smoke grows with the skid."""
         surface = Surface(look.surface)
         loose = surface in _DUST and surface not in PAVED

@@ -1,7 +1,6 @@
 """Everything that stands on a tile: the circuit's own props, and the theme's, scattered beyond the barriers."""
 
 import math
-import threading
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import cycle, product
@@ -35,7 +34,7 @@ _TRACKSIDE_SEARCH_M = 25  # more than the largest radius and that gap
 _CLOSEST_SHARE = 0.8  # of the sum of two props' radii
 
 
-class _Kind(NamedTuple):
+class _SceneryKind(NamedTuple):
     make: Callable[[Random], list[Shape]]
     radius_m: float  # of the room that it needs
 
@@ -55,42 +54,42 @@ class _Site(TypedRecord):
     varies_in_size: bool
 
 
-def _kinds(style: Style) -> dict[str, _Kind]:
-    """By the names that `Growth` uses."""
+def _kinds(style: Style) -> dict[str, _SceneryKind]:
+    """Every kind of scenery, by the name that `Growth` uses."""
     landmarks = cycle(style.landmarks)
     blocks = cycle(town.BLOCKS)
     return {
-        "landmark": _Kind(lambda rng: LANDMARKS[next(landmarks)](rng, style.stone), RADIUS_M),
-        "maple": _Kind(nature.maple, 3.4),
-        "leaves": _Kind(nature.fallen_leaves, 1.4),
-        "cactus": _Kind(nature.cactus, 1.4),
-        "oak": _Kind(nature.oak, 3.8),
-        "blossom": _Kind(nature.blossom, 3.0),
-        "pine": _Kind(nature.pine, 2.7),
-        "snowy_pine": _Kind(nature.snowy_pine, 2.7),
-        "drift": _Kind(nature.drift, 2.2),
-        "floodlight": _Kind(buildings.floodlight, 2.5),
-        "tent": _Kind(buildings.tent, 3.0),
-        "palm": _Kind(nature.palm, 3.0),
-        "bush": _Kind(nature.bush, 1.3),
-        "scrub": _Kind(nature.scrub, 1.1),
-        "bale": _Kind(nature.bale, 1.2),
-        "flowers": _Kind(nature.flowers, 1.4),
-        "boulder": _Kind(partial(nature.boulder, colour=style.stone), 2.7),
-        "stone": _Kind(partial(nature.stone, colour=style.stone), 1.0),
-        "heap": _Kind(partial(nature.heap, colour=style.stone), 4.6),
-        "tipper": _Kind(buildings.tipper, 4.5),
-        "tower": _Kind(lambda rng: town.block(rng, next(blocks)), 17.0),
-        "house": _Kind(town.house, 8.0),
-        "car_park": _Kind(town.car_park, 8.0),
-        "garden": _Kind(town.garden, 3.0),
-        "square": _Kind(town.square, 8.0),
-        "terrace": _Kind(town.terrace, 3.0),
+        "landmark": _SceneryKind(lambda rng: LANDMARKS[next(landmarks)](rng, style.stone), RADIUS_M),
+        "maple": _SceneryKind(nature.maple, 3.4),
+        "leaves": _SceneryKind(nature.fallen_leaves, 1.4),
+        "cactus": _SceneryKind(nature.cactus, 1.4),
+        "oak": _SceneryKind(nature.oak, 3.8),
+        "blossom": _SceneryKind(nature.blossom, 3.0),
+        "pine": _SceneryKind(nature.pine, 2.7),
+        "snowy_pine": _SceneryKind(nature.snowy_pine, 2.7),
+        "drift": _SceneryKind(nature.drift, 2.2),
+        "floodlight": _SceneryKind(buildings.floodlight, 2.5),
+        "tent": _SceneryKind(buildings.tent, 3.0),
+        "palm": _SceneryKind(nature.palm, 3.0),
+        "bush": _SceneryKind(nature.bush, 1.3),
+        "scrub": _SceneryKind(nature.scrub, 1.1),
+        "bale": _SceneryKind(nature.bale, 1.2),
+        "flowers": _SceneryKind(nature.flowers, 1.4),
+        "boulder": _SceneryKind(partial(nature.boulder, colour=style.stone), 2.7),
+        "stone": _SceneryKind(partial(nature.stone, colour=style.stone), 1.0),
+        "heap": _SceneryKind(partial(nature.heap, colour=style.stone), 4.6),
+        "tipper": _SceneryKind(buildings.tipper, 4.5),
+        "tower": _SceneryKind(lambda rng: town.block(rng, next(blocks)), 17.0),
+        "house": _SceneryKind(town.house, 8.0),
+        "car_park": _SceneryKind(town.car_park, 8.0),
+        "garden": _SceneryKind(town.garden, 3.0),
+        "square": _SceneryKind(town.square, 8.0),
+        "terrace": _SceneryKind(town.terrace, 3.0),
     }
 
 
 def _sites(growth: Growth, radius_m: float, first_prop: int) -> Array[_Site]:
-    """A square grid of them."""
+    """The sites of one kind of scenery, in a square grid."""
     side = growth.per_side
     sites = zeros(_Site, side * side)
     row, column = np.divmod(np.arange(len(sites)), side)
@@ -127,7 +126,7 @@ def _uncrowded(sites: Array[_Site], x: np.ndarray, y: np.ndarray, radius_m: np.n
 
 
 class Scenery:
-    """It is the same at every zoom, and threads may share it."""
+    """The scenery is the same at every zoom. Only one thread at a time may ask for its shapes."""
 
     def __init__(self, track: Track, dressing: Dressing) -> None:
         self.dressing = dressing
@@ -135,7 +134,6 @@ class Scenery:
         self._catalogue = dressing.catalogue
         self._placements = dressing.placements()
         self._taken = dressing.taken()
-        self._enclosure_lock = threading.Lock()  # shapely's prepared shapes allow one thread at a time
         rng = Random(track.name)
         self._seed = rng.getrandbits(32)
         kinds = _kinds(style)
@@ -147,12 +145,12 @@ class Scenery:
         self._sites = typed(_Site, np.concatenate(sites, dtype=_Site.dtype))
         self._quays = self._catalogue.add_variants(waterfront.quay, rng, _VARIANTS) if style.waterfront else []
         self._reach_m = np.array(self._catalogue.reach_m)
-        self.scattered = lru_cache(maxsize=512)(self._scatter)
+        self._scattered = lru_cache(maxsize=512)(self._scatter)
 
     def shapes(self, column: int, row: int) -> Array[PlacedShape]:
         """Every shape that may show on a tile or shade it, lowest first."""
         groups = [self._placements]
-        groups += [self.scattered(column + east, row + north) for east, north in product((-1, 0, 1), repeat=2)]
+        groups += [self._scattered(column + east, row + north) for east, north in product((-1, 0, 1), repeat=2)]
         placements = np.concatenate([self._touching(group, column, row) for group in groups], dtype=Placement.dtype)
         shapes = self._catalogue.set_down(typed(Placement, placements))
         # Most of a prop that only just reaches the tile is off it.
@@ -193,8 +191,7 @@ class Scenery:
     def _clear_of_circuit(self, x: np.ndarray, y: np.ndarray, radius_m: np.ndarray) -> np.ndarray:
         """Which props would be outside the barriers, and touch neither them nor what stands beside them."""
         gaps_m, _ = self._taken.query(np.column_stack([x, y]), distance_upper_bound=_TRACKSIDE_SEARCH_M)
-        with self._enclosure_lock:
-            enclosed = shapely.contains_xy(self.dressing.enclosure, x, y)
+        enclosed = shapely.contains_xy(self.dressing.enclosure, x, y)
         return (gaps_m > radius_m + _TRACKSIDE_GAP_M) & ~enclosed
 
 

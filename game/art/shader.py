@@ -59,7 +59,7 @@ class _Texel(NamedTuple):
     tint: float  # 0 for a material's dark colour, and 1 for its light one
 
 
-class _Spot(NamedTuple):
+class _RoadSpot(NamedTuple):
     """Where a pixel is on the circuit. `GridPoint` explains the first three."""
 
     sample: float
@@ -137,7 +137,7 @@ def _ledge_light(level: float, facing: float, rough: float) -> float:
 
 
 @inline
-def _road_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, px_per_m: float) -> Colour:
+def _road_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Texel, px_per_m: float) -> Colour:
     """Tarmac with its rubber, dust and edge lines, or loose ground with its ruts."""
     colour = _colour_of(ground.palette[here.surface], ground.grains, texel, _ROAD_GRAIN)
     worn = _hump(spot.off_line_m / 2.6) * here.wear
@@ -167,7 +167,7 @@ def _road_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, p
 
 
 @inline
-def _margin_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel, clearance_m: float) -> Colour:
+def _margin_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Texel, clearance_m: float) -> Colour:
     """The ground between the road and the barrier, a little darker at the barrier's foot."""
     colour = _colour_of(ground.palette[here.margin], ground.grains, texel, 1.0)
     if here.other_margin != here.margin:
@@ -184,7 +184,7 @@ def _margin_colour(ground: Ground, here: RoadSample, spot: _Spot, texel: _Texel,
 
 
 @inline
-def _with_kerb(colour: Colour, spot: _Spot, texel: _Texel, off_road: float, px_per_m: float) -> Colour:
+def _with_kerb(colour: Colour, spot: _RoadSpot, texel: _Texel, off_road: float, px_per_m: float) -> Colour:
     """A red and white kerb over a colour, with a thin shadow along its outer edge."""
     stripe = abs(spot.sample / (2 * _KERB_STRIPE_M) % 1.0 - 0.5) - 0.25
     kerb = _mix(_PAINT, _KERB_RED, _unit(stripe * 2 * _KERB_STRIPE_M * px_per_m + 0.5))
@@ -250,7 +250,7 @@ def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
                 step = east.sample - west.sample
                 sample = west.sample + (step * of_east if abs(step) < _LEAP_M else 0.0)
                 off_line_m = west.off_line_m * of_west + east.off_line_m * of_east
-                spot = _Spot(sample, edge_m, off_line_m, _streak(ground.streaks, sample * 0.16, off_line_m * 7))
+                spot = _RoadSpot(sample, edge_m, off_line_m, _streak(ground.streaks, sample * 0.16, off_line_m * 7))
                 here = ground.road[int(sample + 0.5) % len(ground.road)]
                 if here.surface <= _LAST_PAVED:
                     off_road = _unit(edge_m * px_per_m + 0.5)

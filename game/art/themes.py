@@ -45,15 +45,15 @@ class Style(NamedTuple):
     land: Material  # beyond the barriers
     patches: Material  # scattered over the land
     growth: tuple[Growth, ...]  # the largest first
-    barrier: str  # "rail", "concrete", "tyres" or "snow"
-    corner_barrier: str  # round the outside of a corner
+    barrier: str = "rail"  # "rail", "concrete", "tyres" or "snow"
+    corner_barrier: str = "tyres"  # round the outside of a corner
     stone: Colour = (146, 142, 134)
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
     terraces: float = 0.0  # ledges per metre away from the road
     waterfront: bool = False  # the sea lies to the south
     landmarks: tuple[str, ...] = ()
     roof: Colour = (168, 178, 188)  # of the pits
-    blocks: Colour = (53, 106, 185)  # every fourth one of a concrete barrier
+    blocks: Colour = (53, 106, 185)  # the paint on every fourth block of a concrete barrier
     lined_with_stands: bool = False  # all the way round
 
 
@@ -85,8 +85,6 @@ STYLES = {
             Growth("stone", 8, 0.05, 0.08),
             Growth("flowers", 6, 0.14),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         landmarks=("pasture", "farm", "vineyard", "pond", "pasture", "camp"),
         roof=(190, 116, 84),
     ),
@@ -120,8 +118,6 @@ STYLES = {
             Growth("bush", 9, 0.22),
             Growth("flowers", 6, 0.2),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         stone=(132, 136, 132),
         landmarks=("pond", "cabin", "camp", "cabin", "pond", "camp"),
         roof=(96, 132, 108),
@@ -138,7 +134,6 @@ STYLES = {
             Growth("stone", 9, 0.1, 0.12),
         ),
         barrier="concrete",
-        corner_barrier="tyres",
         stone=(190, 182, 168),
         surfaces=((Surface.DUSTY_TARMAC, Material((88, 87, 90), (122, 116, 108), Grain.ASPHALT, 0.045)),),
         terraces=0.075,
@@ -156,8 +151,6 @@ STYLES = {
             Growth("bush", 7, 0.08, 0.08),
             Growth("flowers", 6, 0.14),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         landmarks=("pond", "pasture", "pond", "camp", "cabin", "farm"),
     ),
     "city": Style(
@@ -172,7 +165,6 @@ STYLES = {
             Growth("terrace", 4, 0.35),
         ),
         barrier="concrete",
-        corner_barrier="tyres",
         waterfront=True,
     ),
     "canyon": Style(
@@ -185,8 +177,6 @@ STYLES = {
             Growth("scrub", 7, 0.13, -0.08),
             Growth("stone", 9, 0.09, 0.1),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         stone=(186, 116, 80),
         surfaces=((Surface.GRAVEL, Material((184, 146, 112), (202, 168, 132), Grain.PEBBLES, 0.08)),),
         terraces=0.1,
@@ -214,7 +204,6 @@ STYLES = {
         patches=Material((62, 108, 60), (74, 124, 66), Grain.TURF, 0.04),
         growth=(Growth("landmark", 1, 0.45), Growth("floodlight", 2, 0.3), Growth("tent", 3, 0.16, 0.15)),
         barrier="concrete",
-        corner_barrier="tyres",
         surfaces=((Surface.DIRT, Material((150, 92, 60), (176, 116, 76), Grain.SOIL, 0.05)),),
         landmarks=("camp", "diggings", "camp"),
         roof=(70, 84, 120),
@@ -230,8 +219,6 @@ STYLES = {
             Growth("bush", 6, 0.06, 0.06),
             Growth("flowers", 6, 0.2),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         surfaces=((Surface.TARMAC, Material((104, 106, 110), (122, 123, 125), Grain.ASPHALT, 0.045)),),
         landmarks=("aeroplane", "hangar", "aeroplane"),
         roof=(120, 134, 112),
@@ -245,8 +232,6 @@ STYLES = {
             Growth("bush", 6, 0.08, 0.06),
             Growth("flowers", 8, 0.4, -0.2),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         landmarks=("tulips", "windmill", "pond", "tulips", "balloon", "pasture"),
         roof=(196, 92, 76),
     ),
@@ -259,8 +244,6 @@ STYLES = {
             Growth("bale", 5, 0.2, -0.2),
             Growth("bush", 6, 0.04, 0.12),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         surfaces=((Surface.GRASS, Material((116, 140, 66), (140, 158, 76), Grain.TURF, 0.05)),),
         landmarks=("farm", "vineyard", "windmill", "pasture", "farm", "vineyard"),
         roof=(172, 70, 56),
@@ -293,8 +276,6 @@ STYLES = {
             Growth("scrub", 7, 0.14),
             Growth("stone", 8, 0.08, 0.08),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         stone=(138, 144, 152),
         surfaces=((Surface.GRASS, Material((94, 122, 76), (116, 140, 84), Grain.TURF, 0.055)),),
         landmarks=("cabin", "butte", "pond", "cabin", "butte", "pond"),
@@ -309,8 +290,6 @@ STYLES = {
             Growth("terrace", 4, 0.04),
             Growth("scrub", 6, 0.06, 0.1),
         ),
-        barrier="rail",
-        corner_barrier="tyres",
         stone=(214, 200, 176),
         waterfront=True,
         landmarks=("villa", "parasols", "villa", "oasis", "parasols", "villa"),

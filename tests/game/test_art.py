@@ -324,9 +324,10 @@ def test_particles_are_capped_and_fade_away():
         particles.sparks(0.0, 0.0, 1.0)
     particles.update(0.1)
     particles.draw(surface, ORIGIN)
-    assert len(particles) <= MAX_PUFFS + MAX_SPARKS and surface.get_at((160, 120)) != pygame.Color("white")
+    assert len(particles._puffs) <= MAX_PUFFS and len(particles._sparks) <= MAX_SPARKS
+    assert surface.get_at((160, 120)) != pygame.Color("white")
     particles.update(2.0)
-    assert not len(particles)
+    assert not particles._puffs and not particles._sparks
 
 
 def test_ground_that_there_is_no_time_for_is_left_for_a_later_frame(small):
@@ -340,7 +341,7 @@ def test_ground_that_there_is_no_time_for_is_left_for_a_later_frame(small):
 @pytest.mark.parametrize("name", car_ids())
 def test_a_car_that_another_pane_has_shown_looks_as_if_painted_afresh_and_uncropped(name, monkeypatch):
     shared, fresh = CarArt(load_car(name), ZOOM), CarArt(load_car(name), ZOOM)
-    monkeypatch.setattr(fresh, "_covered", lambda *_: fresh._image.get_rect())
+    monkeypatch.setattr(fresh, "_blank", lambda angle, zoom: shared._blank(angle, 3 * zoom))
     rng = np.random.default_rng(0)
     for x, y, angle, height_m in rng.uniform(0, 4, (12, 4)).tolist():
         state = {"steer_rad": 0.6, "braking": True, "height_m": height_m}
