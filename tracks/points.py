@@ -1,5 +1,7 @@
 """Changes to single points of a layout, as an editor makes them."""
 
+import cmath
+import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -37,10 +39,10 @@ def place(at: complex) -> dict[str, Any]:
     return {"x": x, "y": y}
 
 
-def covers(thing: Bump | Obstacle, places: np.ndarray | complex) -> np.ndarray:
+def covers(thing: Bump | Obstacle, places: np.ndarray | complex) -> np.ndarray | bool:
     """Whether each place is inside the rectangle of a bump or an obstacle."""
-    offsets = (places - complex(thing.x, thing.y)) * np.exp(-1j * np.radians(thing.angle_deg))
-    return (np.abs(offsets.real) < thing.length_m / 2) & (np.abs(offsets.imag) < thing.width_m / 2)
+    offsets = (places - complex(thing.x, thing.y)) * cmath.rect(1, -math.radians(thing.angle_deg))
+    return (abs(offsets.real) < thing.length_m / 2) & (abs(offsets.imag) < thing.width_m / 2)
 
 
 def carried(points: Sequence[Point], field: str) -> list[str | None]:

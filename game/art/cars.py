@@ -64,6 +64,7 @@ class CarArt:
         self._coachwork = coachwork = Coachwork(model, px_per_m)
         self._spec = model.spec
         chassis = model.spec.chassis
+        # A sprite's size, with the clear space round the body.
         self._length_m = chassis.length_m + 2 * MARGIN_M
         self._width_m = chassis.width_m + 2 * MARGIN_M
         self._diagonal_m = math.hypot(self._length_m, self._width_m)
@@ -75,7 +76,7 @@ class CarArt:
         lights = packed(coachwork.brake_lights())
         columns = lights.shape[1]
         self._brake_lights = lights[:, : columns // 4].copy()  # the rest is clear
-        self._lights_behind_m = (columns - columns // 4) / 2 / self._coachwork.texels_per_m
+        self._lights_behind_m = (columns - columns // 4) / 2 / coachwork.texels_per_m
         self._cracks = coachwork.cracks()
         self._crumples = [Crumple(self._cracks.shape[:2], level + 1) for level in range(len(LEVELS))]
         self._latest: dict[int, _CarPicture] = {}  # by livery; the panes of a split screen all show the same picture
