@@ -9,7 +9,6 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import product
 from multiprocessing import get_context
-from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -31,7 +30,7 @@ from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.app import App
 from game.arena.lots import PLANS
-from game.arena.match import Match, Terms, minute_scores
+from game.arena.match import Match, MatchTerms, minute_scores
 from game.cli.report import table_of
 from game.screens.arena.play import ArenaScreen
 from game.screens.loading import load_game
@@ -44,7 +43,7 @@ ENDING_MINUTES = 3
 """The score after the change is the mean of this many last minutes."""
 USUAL_STRATEGY = "chaser"
 STRATEGY_CHANGES = {"hunters": ("chaser", "lapper"), "scavengers": ("lapper", "chaser")}
-"""Before and after: the player takes to running from the hunters, and to running down the scavengers."""
+"""The player's strategy before and after the change: they start to flee the hunters, and to chase the scavengers."""
 
 WINDOW_SIZE = (1280, 720)
 SCHOOLING_S = 180
@@ -57,61 +56,35 @@ PICTURE_AFTER_S = 14
 Row = dict[str, object]
 
 
-class Scores(NamedTuple):
-    """Each minute's score in four matches: two from one random start, and two from the change of strategy."""
+def play_matches(game: Game, seed: int, selection: Selection, lot: str) -> dict[str, list[float]]:
+    """For each time that is reported: the score of an evolving population, and the score of a frozen one."""
 
-    evolving: list[float]
-    frozen: list[float]
-    evolving_after_change: list[float]
-    frozen_after_change: list[float]
-
-
-def play_matches(game: Game, seed: int, selection: Selection, lot: str) -> Scores:
-    def play(population: Population, strategy: str, frozen: bool = False) -> Match:
+    def play(population: Population, strategy: str, frozen: bool) -> Match:
         """What `arena --headless` does."""
-        terms = Terms(DEFAULT_ENEMIES, selection, seed, frozen, strategy, lot)
+        terms = MatchTerms(DEFAULT_ENEMIES, selection, seed, frozen, strategy, lot)
         match = Match(population, load_car(DEFAULT_CAR), terms)
         match.run(60 * MINUTES)
         return match
 
     start = random_population(game, DEFAULT_ENEMIES, seed)
+    usual = [play(start, USUAL_STRATEGY, frozen) for frozen in (False, True)]
+    scores = {f"minute {minute}": [minute_scores(match)[minute - 1] for match in usual] for minute in REPORTED_MINUTES}
     old_strategy, new_strategy = STRATEGY_CHANGES[game]
-    usual = play(start, USUAL_STRATEGY)
-    before_change = usual if old_strategy == USUAL_STRATEGY else play(start, old_strategy)
-    evolved = before_change.population()
-    return Scores(
-        evolving=minute_scores(usual),
-        frozen=minute_scores(play(start, USUAL_STRATEGY, frozen=True)),
-        evolving_after_change=minute_scores(play(evolved, new_strategy)),
-        frozen_after_change=minute_scores(play(evolved, new_strategy, frozen=True)),
-    )
+    before_change = usual[0] if old_strategy == USUAL_STRATEGY else play(start, old_strategy, frozen=False)
+    changed = [play(before_change.population(), new_strategy, frozen) for frozen in (False, True)]
+    scores["after the change"] = [float(np.mean(minute_scores(match)[-ENDING_MINUTES:])) for match in changed]
+    return scores
 
 
-def _comparison(game: Game, when: str, evolving: np.ndarray, frozen: np.ndarray) -> Row:
+def _comparison(evolving: np.ndarray, frozen: np.ndarray) -> Row:
     """`evolving` and `frozen` hold a score for each seed."""
-    evolving_mean = float(evolving.mean())
-    frozen_mean = float(frozen.mean())
     return {
-        "game": game,
-        "when": when,
-        "evolving": evolving_mean,
-        "frozen": frozen_mean,
-        "ratio": evolving_mean / frozen_mean if frozen_mean else None,
+        "evolving": evolving.mean(),
+        "frozen": frozen.mean(),
+        "ratio": evolving.mean() / frozen.mean() if frozen.any() else None,
         "seeds_ahead": int((evolving > frozen).sum()),
         "seeds_1.5x": int((evolving >= 1.5 * frozen).sum()),
     }
-
-
-def _game_rows(game: Game, by_seed: list[Scores]) -> list[Row]:
-    rows = []
-    for minute in REPORTED_MINUTES:
-        evolving = np.array([scores.evolving[minute - 1] for scores in by_seed])
-        frozen = np.array([scores.frozen[minute - 1] for scores in by_seed])
-        rows.append(_comparison(game, f"minute {minute}", evolving, frozen))
-    evolving = np.mean([scores.evolving_after_change[-ENDING_MINUTES:] for scores in by_seed], axis=1)
-    frozen = np.mean([scores.frozen_after_change[-ENDING_MINUTES:] for scores in by_seed], axis=1)
-    rows.append(_comparison(game, "after the change", evolving, frozen))
-    return rows
 
 
 def learning_rows(lots: list[str], seeds: range, selection: Selection, workers: int) -> list[Row]:
@@ -122,7 +95,9 @@ def learning_rows(lots: list[str], seeds: range, selection: Selection, workers: 
         }
     rows: list[Row] = []
     for (lot, game), by_seed in futures.items():
-        rows += [{"lot": lot, **row} for row in _game_rows(game, [future.result() for future in by_seed])]
+        for when in by_seed[0].result():
+            evolving, frozen = np.transpose([future.result()[when] for future in by_seed])
+            rows.append({"lot": lot, "game": game, "when": when, **_comparison(evolving, frozen)})
     return rows
 
 
@@ -137,7 +112,7 @@ def _game() -> Iterator[App]:
 def _start_round(app: App, game: Game, lot: str) -> ArenaScreen:
     """The most enemies that there can be, evolved, with the overlay on and the scripted player at the wheel."""
     model = load_car(DEFAULT_CAR)
-    terms = Terms(MAX_ENEMIES, strategy=USUAL_STRATEGY, lot=lot)
+    terms = MatchTerms(MAX_ENEMIES, strategy=USUAL_STRATEGY, lot=lot)
     schooling = Match(random_population(game, MAX_ENEMIES, 0), model, terms)
     schooling.run(SCHOOLING_S)
     keep(schooling.population())
@@ -166,7 +141,7 @@ def frame_rows(lots: list[str]) -> list[Row]:
 
 
 def take_picture() -> None:
-    """With the overlay on a hunter that sees the player."""
+    """Save the manual's picture, with the overlay on a hunter that sees the player."""
     with _game() as app:
         playing = _start_round(app, "hunters", DEFAULT_LOT)
         for _ in _play_round(app, playing):

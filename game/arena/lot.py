@@ -24,17 +24,17 @@ _SPOT_TO_OBSTACLE_M = 4.0
 
 _LAP_INSET_M = 7.0  # from the wall to the line that the scripted lapper follows
 _LAP_RADIUS_M = 15.0  # of that line's tightest bend
-_POINT_SPACING_M = 6.0  # along it
+_POINT_SPACING_M = 6.0  # between the points of that line
 _OFF_ROAD_M = 2.0  # the `edge_m` of the whole floor
 
 
-class Plan(NamedTuple):
+class LotPlan(NamedTuple):
     name: str
-    trait: str  # a few words, for under its picture
+    trait: str  # a few words, shown under the picture of the lot
     about: str
     floor: SurfaceName
     corners: Sequence[tuple[float, float]]  # of the wall
-    rounding_m: float  # their radius
+    rounding_m: float  # the radius of those corners
     obstacles: tuple[Obstacle, ...]
 
 
@@ -49,10 +49,9 @@ class _Floor(Terrain):
 
 
 class Lot(Track):
-    """To the physics it is a track with no inner barrier. Its centre line is a lap just inside the wall."""
+    """To the physics, a lot is a track with no inner barrier. Its centre line is a lap just inside the wall."""
 
-    def __init__(self, lot_id: str, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, lot_id: str, plan: LotPlan) -> None:
         self.enclosure = _inset(shapely.Polygon(plan.corners), 0.0, plan.rounding_m)
         lap = _lap(self.enclosure, plan.floor)
         super().__init__(lot_id, Layout(name=plan.name, points=lap, obstacles=plan.obstacles))

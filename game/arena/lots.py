@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from game.arena.lot import Lot, Plan
+from game.arena.lot import Lot, LotPlan
 from tracks.layout import Obstacle
 
 PLANS = {
-    "pit": Plan(
+    "pit": LotPlan(
         name="The Pit",
         trait="Open dirt",
         about="A derby ring of loose dirt. There is little to hide behind, so shots come from far off.",
@@ -20,7 +20,7 @@ PLANS = {
             Obstacle("tyres", 31, 13, 4, 4, -25),
         ),
     ),
-    "docks": Plan(
+    "docks": LotPlan(
         name="The Docks",
         trait="Grip and cover",
         about="Concrete grips well, and stacks of containers block sight and shots. Fights are close and sudden.",
@@ -37,7 +37,7 @@ PLANS = {
             Obstacle("block", 50, 4, 18, 5, 90),
         ),
     ),
-    "lake": Plan(
+    "lake": LotPlan(
         name="The Lake",
         trait="Sheet ice",
         about="A frozen lake with less than half the grip of concrete. Everyone slides, so turn and brake early.",

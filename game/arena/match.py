@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -29,11 +29,12 @@ from ai.arena.state import NOBODY, STEPS_PER_TICK, Can, Fighter, Shot
 from assets.records import zeros
 from game.arena.lot import BASE_M
 from game.arena.lots import lot_named
-from game.arena.referee import BORN, CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
+from game.arena.referee import CLEARED, HIT, KIT, MOST_TANKS, PICKED_UP, SHIELD_S, EventRecord, Kit, referee
 from game.liveries import PAINTS, scheme_of
+from game.race.events import Event
 from game.race.plan import ENDLESS, Entrant, LocalPlayer
 from game.race.race import Controller
-from game.race.state import RaceState
+from game.race.state import SteppedRace
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from physics.compiling.jit import bind
 from physics.specs import CarModel
@@ -47,7 +48,6 @@ ENEMY_KITS: dict[Game, Kit] = {
 }
 _PLAYER_SHOTS = 6  # that can be in flight at once
 _SHOTS_PER_HUNTER = 4
-_FASTEST_MS = 20.0  # about the most that a car reaches in a lot
 
 CANS = 12
 _CANS_BEYOND_M = 2 * BASE_M  # from the middle of the lot
@@ -58,45 +58,47 @@ NOSE_M = 1.5  # it meets the nose if its centre is this far ahead of the player'
 
 # How a car enters the lot.
 START = (-54.0, 0.0, 0.0)  # the player's first x, y and angle
-ROOM_M = 5.0  # from every other car, if any spot has that
-_ROOM_MERIT = 100  # outweighs all else about a spot
+ROOM_M = 5.0  # a new car is this far from every other car, if any spot has so much room
+_ROOM_MERIT = 100  # having that room outweighs all else about a spot
 BIRTH_MS = 4.0
-BIRTH_TURN_RAD = 0.5  # the most by which its heading varies
-BIRTH_DISTANCE_M = 36.0  # how far from the player a hunter appears,
-BIRTH_BAND_M = 12.0  # and by how much that varies
-_LEAST_FILL = 0.75  # the share of its kit's tank that it has
-_MOST_FILL = 1.25
+BIRTH_TURN_RAD = 0.5  # the most by which a new car's heading varies
+BIRTH_DISTANCE_M = 36.0  # how far from the player a hunter appears
+BIRTH_BAND_M = 12.0  # the most by which that distance varies
+_LEAST_FILL, _MOST_FILL = 0.75, 1.25  # a new car's fuel, as a share of its kit's tank
 
 FAMILY_LIVERIES = (2, 3, 5, 6, 7, 8, 10)
 """No reds, which are for cans and hostile shots, and no orange, which is too like a yellow player."""
-_LEAST_UNLIKE = 100  # between two colours, as red, green and blue
+_LEAST_UNLIKE = 100  # the least distance, in red, green and blue, from a family's colour to the player's
 
 
-class Event(NamedTuple):
-    """A copy of an `EventRecord`, which the referee will write over."""
+class MatchEvent(NamedTuple):
+    """A copy of an `EventRecord`, which the referee will write over, with the points that the event earned."""
 
     kind: int
     car: int
     x: float
     y: float
     other: int
+    points: int = 0
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchTerms:
     enemies: int = DEFAULT_ENEMIES
     selection: Selection = "survival"
     seed: int = 0
     frozen: bool = False
     """A wreck comes back as usual, but with the brain that it had."""
     strategy: str | None = None
-    """The scripted player's, if one drives."""
+    """One of `STRATEGIES`, if a script drives the player's car."""
     lot: str = DEFAULT_LOT
     identity: Identity = DEFAULT_IDENTITY
 
 
-class Match(RaceState):
-    def __init__(self, population: Population, model: CarModel, terms: Terms, countdown_s: int = 0) -> None:
+class Match(SteppedRace):
+    fastest_ms = 20.0  # about the most that a car reaches in a lot
+
+    def __init__(self, population: Population, model: CarModel, terms: MatchTerms, countdown_s: int = 0) -> None:
         count = terms.enemies
         self.game = population.game
         self.terms = terms
@@ -107,7 +109,9 @@ class Match(RaceState):
         """The player's car, which comes after the enemies."""
         self.brains = starting_brains(population, count)
         self.minds = np.zeros(count, SPECIES[self.game].brain)
-        """The brains at work."""
+        """The working state of each of `brains`."""
+        self.controller: Controller | None = None
+        """Drives the player's car, unless a script does."""
         hunters = self.game == "hunters"
         self.fighters = zeros(Fighter, count + 1)
         self.shots = zeros(Shot, _PLAYER_SHOTS + (_SHOTS_PER_HUNTER * count if hunters else 0))
@@ -115,13 +119,13 @@ class Match(RaceState):
         self.spells = [0]
         """The population's score in each `SPELL_S`: hits on the player, or cans. The last is still running."""
         self._first_population = population
+        self._liveries = _liveries_unlike(terms.identity.paint)
         self._steps = -countdown_s * STEPS_PER_SECOND
         # Breeding has its own stream, so that a frozen match starts just as an evolving one does.
         self._placing_rng, self._breeding_rng = np.random.default_rng(terms.seed).spawn(2)
 
         self._events = zeros(EventRecord, len(self.shots) + count + 1)
         self._pilots = self._bind_pilots()
-        self._player: Controller | None = None
         kits = np.array([ENEMY_KITS[self.game], PLAYER_KIT], KIT)
         self._referee = bind(
             referee, self.world.cars, self.fighters, kits, self.shots, self.cans, self._events, self.lot.ground
@@ -154,10 +158,6 @@ class Match(RaceState):
     def time_s(self) -> float:
         return self._steps * DT
 
-    @property
-    def fastest_ms(self) -> float:
-        return _FASTEST_MS
-
     def intent(self, index: int) -> None:
         """Nobody here follows waypoints."""
 
@@ -174,17 +174,13 @@ class Match(RaceState):
         for _ in range(round(seconds * STEPS_PER_SECOND)):
             self.step()
 
-    def join(self, controller: Controller) -> None:
-        """Give it the player's car."""
-        self._player = controller
-
-    def step(self) -> list[NoReturn]:
+    def step(self) -> list[Event]:
         """A player fires by setting the `trigger` of the last of `fighters`. A wreck takes no controls.
 
         The list is always empty: a match has none of a race's events, and gives its own to `handle_event`.
         """
-        if self._player and not self.terms.strategy and self.fighters["wrecked_s"][self.you] == 0:
-            self._player.drive()
+        if self.controller and not self.terms.strategy and self.fighters["wrecked_s"][self.you] == 0:
+            self.controller.drive()
         self._steps += 1
         if self._steps > 0:
             self.world.step()
@@ -199,11 +195,11 @@ class Match(RaceState):
             pilot()
         if count := self._referee():
             for fields in self._events[:count].tolist():
-                self.handle_event(Event(*fields))
+                self.handle_event(MatchEvent(*fields))
         if self._steps % (SPELL_S * STEPS_PER_SECOND) == 0:
             self.spells.append(0)
 
-    def handle_event(self, event: Event) -> None:
+    def handle_event(self, event: MatchEvent) -> None:
         """Called for everything that happens, in order."""
         if event.kind == PICKED_UP:
             self.spells[-1] += 1
@@ -219,8 +215,6 @@ class Match(RaceState):
             child = successor(self.game, self.terms.selection, self.brains, self.fighters[:-1], self._breeding_rng)
             self.brains[i] = child or self.brains[i]
         self._enter(i)
-        car = self.world.cars[i]
-        self.handle_event(Event(BORN, i, float(car.x), float(car.y), i))
 
     def _wreck_rammed_enemies(self) -> None:
         player = self.world.cars[self.you]
@@ -243,8 +237,7 @@ class Match(RaceState):
         if i != self.you:
             brain = self.brains[i]
             SPECIES[self.game].wire(self.minds, i, np.array(brain.genes))
-            liveries = _unlike(self.terms.identity.paint)
-            livery = liveries[brain.family % len(liveries)]
+            livery = self._liveries[brain.family % len(self._liveries)]
             self.scores[i].entrant = structs.replace(self.scores[i].entrant, livery=livery)
 
     def _entry(self, i: int) -> tuple[complex, complex]:
@@ -283,14 +276,14 @@ class Match(RaceState):
         self.shots["target"][self.shots["target"] == i] = NOBODY
 
     def _drop_can(self, can: int) -> None:
-        """Anywhere well outside the base."""
+        """Put a can at a random spot well outside the scavengers' base."""
         spots = self.lot.spots
         spot = self._placing_rng.choice(spots[np.abs(spots) > _CANS_BEYOND_M])
         spot += complex(*self._placing_rng.uniform(-_CAN_SCATTER_M, _CAN_SCATTER_M, 2))
         self.cans[can] = spot.real, spot.imag
 
 
-def _unlike(paint: str) -> list[int]:
+def _liveries_unlike(paint: str) -> list[int]:
     """The families' liveries, less any that could be taken for the player's."""
     return [each for each in FAMILY_LIVERIES if math.dist(scheme_of(each).colour, PAINTS[paint]) > _LEAST_UNLIKE]
 

@@ -21,8 +21,8 @@ AIMED_WITHIN_M = 4.0  # the player's shot counts as aimed at an enemy this near 
 MOST_TANKS = 3.0
 """Refills can take a tank to this many times what it starts with."""
 
-FIRED, HIT, RICOCHET, WRECKED, RAN_DRY, PICKED_UP, CLEARED, BORN = range(8)
-"""The kinds of event."""
+FIRED, HIT, RICOCHET, WRECKED, RAN_DRY, PICKED_UP, CLEARED = range(7)
+"""The kinds of event. A wreck that is `CLEARED` away comes back at once, as a new car."""
 _NO_EVENT = -1
 _NO_CAN = -1
 

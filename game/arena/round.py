@@ -1,7 +1,7 @@
 """A match as a short game: the clock, the player's points, and how it can be lost."""
 
 from ai.arena.population import Population
-from game.arena.match import PLAYER_KIT, Event, Match, Terms
+from game.arena.match import PLAYER_KIT, Match, MatchEvent, MatchTerms
 from game.arena.referee import PICKED_UP, WRECKED
 from game.race.race import COUNTDOWN_S
 from physics.specs import CarModel
@@ -10,7 +10,7 @@ ROUND_S = 180
 LIVES = 3
 STOCK_PER_ENEMY = 12  # cans that the scavengers must take to win
 MENDED_HITS = 2
-"""Wrecking an enemy takes the damage of this many off the player's car."""
+"""Wrecking an enemy repairs the damage of this many hits on the player's car."""
 
 POINTS = 100  # for a wreck
 MOST_BOUNTY = 100  # a wreck also earns a point for each generation behind it, up to this many
@@ -21,7 +21,7 @@ POINTS_PER_CAN = 30
 
 
 class Round(Match):
-    def __init__(self, population: Population, model: CarModel, terms: Terms) -> None:
+    def __init__(self, population: Population, model: CarModel, terms: MatchTerms) -> None:
         super().__init__(population, model, terms, COUNTDOWN_S)
         self.points = 0
         self.wrecks = 0
@@ -31,17 +31,17 @@ class Round(Match):
         self.stock = self.full_stock
         self.streak_ends_s = 0.0
         self.ended_s: float | None = None
-        self.news: list[tuple[Event, int]] = []
-        """Each event with the points that it earned; the reader empties it."""
+        self.news: list[MatchEvent] = []
+        """The events that have not been shown yet. Whoever shows them empties the list."""
 
     @property
     def multiplier(self) -> int:
-        """For the next wreck."""
+        """What the points for the next wreck are multiplied by."""
         return min(1 + self._streak, MOST_MULTIPLIER) if self.time_s < self.streak_ends_s else 1
 
     @property
     def hits_left(self) -> int:
-        """How many more will wreck the player's car."""
+        """How many more hits will wreck the player's car."""
         return max(round((1 - self.fighters["damage"][self.you]) / PLAYER_KIT.harm), 0)
 
     @property
@@ -67,16 +67,22 @@ class Round(Match):
     def total(self) -> int:
         return self.points + self.bonus
 
-    def handle_event(self, event: Event) -> None:
+    @property
+    def verdict(self) -> str:
+        if self.game == "hunters":
+            return "Hunted down" if self.lost else "You survived"
+        return "Every can is gone" if self.lost else "Your fuel lasted"
+
+    def handle_event(self, event: MatchEvent) -> None:
         points_before = self.points
         if not self.over:
             self._score(event)
             if self.lost:
                 self.ended_s = self.time_s
-        self.news.append((event, self.points - points_before))
+        self.news.append(event._replace(points=self.points - points_before))
         super().handle_event(event)
 
-    def _score(self, event: Event) -> None:
+    def _score(self, event: MatchEvent) -> None:
         if event.kind == PICKED_UP:
             self.stock -= 1
         elif event.kind == WRECKED and event.car == self.you:

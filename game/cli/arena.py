@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from ai.arena.population import GAMES, Population, random_population
 from assets.files import InputError, to_json, write_file
-from game.arena.match import Match, Terms, minute_scores
+from game.arena.match import Match, MatchTerms, minute_scores
 from game.cli.report import INTERRUPTED, Report, table
 from game.storage.populations import (
     adopt,
@@ -63,7 +63,7 @@ def _start(options: Namespace) -> Population:
 
 def _play(options: Namespace) -> Report:
     model = load_car(options.car)
-    terms = Terms(options.enemies, options.selection, options.seed, options.frozen, options.player, options.lot)
+    terms = MatchTerms(options.enemies, options.selection, options.seed, options.frozen, options.player, options.lot)
     match = Match(_start(options), model, terms)
     status = 0
     try:

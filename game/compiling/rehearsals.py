@@ -80,13 +80,13 @@ def car_art() -> None:
 def arena() -> None:
     from ai.arena.population import GAMES, MIN_ENEMIES, random_population
     from ai.arena.scripted import STRATEGIES
-    from game.arena.match import Match, Terms
+    from game.arena.match import Match, MatchTerms
     from physics.road.terrain import ray_length_m
     from physics.specs import DEFAULT_CAR, load_car
 
     for game in GAMES:
         population = random_population(game, MIN_ENEMIES, seed=0)
-        match = Match(population, load_car(DEFAULT_CAR), Terms(MIN_ENEMIES, strategy=STRATEGIES[0]))
+        match = Match(population, load_car(DEFAULT_CAR), MatchTerms(MIN_ENEMIES, strategy=STRATEGIES[0]))
     ray_length_m(match.lot.ground, 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
 
 

@@ -2,6 +2,8 @@
 
 import math
 
+from pygame.math import clamp
+
 from game.art.view import View
 from game.storage.preferences import Zoom
 from game.widgets.canvas import HEIGHT, WIDTH
@@ -20,7 +22,7 @@ HALF_ZOOM_MS = 60.0
 """The zoom halves by this speed. It falls more slowly than speed rises, so a faster car always looks faster."""
 FIXED_ZOOM = 11.0
 OVERLAY_ZOOM = 10.5
-"""The closest at which the overlay shows enough of a driver's line."""
+"""The closest zoom at which the overlay shows enough of a driver's line."""
 PAINTED_ZOOM = 16.0
 PAINTED_ZOOM_GROWTH = 0.55
 """The ground's zoom grows as this power of the window's size. In full, it could not be painted as fast as it passes."""
@@ -43,7 +45,7 @@ SMOOTHING_S = 0.45
 MOST_SHAKE_PX = 11.0
 SHAKE_FADES_S = 0.14
 SHAKE_RAD_S = (71.0, 53.0)
-"""Across and up the screen. They differ, so that it does not go round in a circle."""
+"""How fast a view shakes across and up the screen. The rates differ, so that it does not go round in a circle."""
 
 
 def snap_zoom(px_per_m: float) -> float:
@@ -51,27 +53,31 @@ def snap_zoom(px_per_m: float) -> float:
     return max(round(px_per_m * TILE_M), 1) / TILE_M
 
 
-class Camera:
-    """Its zoom is steady, and the ground is painted at just that. It is the cheapest to draw."""
+def steady_zoom(fastest_ms: float, size: tuple[int, int], panes: int) -> float:
+    """A zoom that lets the fastest car see far enough, in a pane of this size."""
+    zoom = clamp((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), *STEADY_ZOOM_RANGE)
+    return zoom * (SPLIT_ZOOM_GAIN if panes > 1 else 1) * layout_scale(size)
 
-    def __init__(self, track: Track, fastest_ms: float, size: tuple[int, int], panes: int = 1) -> None:
+
+def layout_scale(size: tuple[int, int]) -> float:
+    """Pixels per layout unit, in a pane of this size."""
+    return min(size[0] / WIDTH, size[1] / HEIGHT)
+
+
+class RaceCamera:
+    """Follows a car at one zoom. That is the cheapest to draw, since the ground is painted at the same zoom."""
+
+    def __init__(self, track: Track, size: tuple[int, int], px_per_m: float, panes: int = 1) -> None:
+        self.px_per_m = snap_zoom(px_per_m)
+        """The zoom that the ground is painted at."""
+        self.sprite_px_per_m = self.px_per_m
+        """The zoom that cars and dust are painted at."""
+        self.covered_share = 0.0
+        """The car keeps above this share of the screen's height, which the HUD covers at the bottom."""
         self._track = track
         self._size = size
-        self._scale = min(size[0] / WIDTH, size[1] / HEIGHT)
         self._most_lead = SPLIT_MOST_LEAD if panes > 1 else MOST_LEAD
-        self.covered_share = 0.0
-        """Of the screen's height, at the bottom: the car keeps above this."""
         self._lead: complex | None = None  # from the car to the middle of the view, in metres east and north
-        zoom = _clamp((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), *STEADY_ZOOM_RANGE)
-        if panes > 1:
-            zoom *= SPLIT_ZOOM_GAIN
-        self.px_per_m = snap_zoom(zoom * self._scale)
-        """That the ground is to be painted at."""
-
-    @property
-    def sprite_px_per_m(self) -> float:
-        """That cars and dust are to be painted at."""
-        return self.px_per_m
 
     def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
         """The view of a car at (x, y), `dt` seconds after the last one."""
@@ -99,19 +105,16 @@ class Camera:
         return lead / max(math.hypot(lead.real / most_x, lead.imag / most_y), 1.0)
 
 
-class LivingCamera(Camera):
+class LivingCamera(RaceCamera):
     """Close to a slow car and further from a fast one, by one rule for every car and track."""
 
     def __init__(self, track: Track, size: tuple[int, int], zoom: Zoom = "normal") -> None:
-        super().__init__(track, HALF_ZOOM_MS, size)
-        self.px_per_m = snap_zoom(PAINTED_ZOOM * min(self._scale, self._scale**PAINTED_ZOOM_GROWTH))
+        self._scale = layout_scale(size)
+        super().__init__(track, size, PAINTED_ZOOM * min(self._scale, self._scale**PAINTED_ZOOM_GROWTH))
+        self.sprite_px_per_m = SPRITE_ZOOM * self._scale
         self.zoom = zoom
         self.shows_overlay = False
         self._shown_px_per_m: float | None = None
-
-    @property
-    def sprite_px_per_m(self) -> float:
-        return SPRITE_ZOOM * self._scale
 
     def _zoom(self, speed_ms: float, dt: float) -> float:
         is_fixed = self.zoom == "fixed"
@@ -127,14 +130,14 @@ class LivingCamera(Camera):
 
 
 class Shake:
-    """Of one view, after a crash or a landing."""
+    """The shaking of one view, after a crash or a landing."""
 
     def __init__(self) -> None:
         self._strength = 0.0
         self._time_s = 0.0
 
     def jolt(self, strength: float) -> None:
-        """From 0 to 1."""
+        """`strength` is from 0 to 1."""
         self._strength = max(self._strength, min(strength, 1.0))
 
     def applied(self, view: View, dt: float) -> View:
@@ -147,7 +150,3 @@ class Shake:
 
 def _share_of_the_way(dt: float, smoothing_s: float) -> float:
     return -math.expm1(-dt / smoothing_s)
-
-
-def _clamp(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pygame import FRect
 
 from ai.library import suited_cars
+from game.drawing.hud import draw_meter
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
 from game.liveries import scheme_of
@@ -30,7 +31,7 @@ def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
 
 @lru_cache(maxsize=1)
 def _suited_to(track: Track) -> str:
-    """The cars, or those that are left out if that is shorter. Empty for a track of the player's."""
+    """Names the cars that suit a track, or else the fewer that do not. It is empty for a player's own track."""
     suited = suited_cars().get(track.id, [])
     others = [car_id for car_id in shipped_car_ids() if car_id not in suited]
     if len(suited) <= len(others):
@@ -70,10 +71,8 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Po
     )
     for row, (name, value, share) in enumerate(bars):
         y = box.bottom - 86 + 26 * row
-        length = box.right - left - 190
         canvas.text(name, (left, y), 15, MUTED)
-        canvas.panel(FRect(left + 84, y - 3, length, 6), RAISED, 255, 3)
-        canvas.panel(FRect(left + 84, y - 3, length * min(share, 1.0), 6), ACCENT, 255, 3)
+        draw_meter(canvas, FRect(left + 84, y - 3, box.right - left - 190, 6), share, ACCENT)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")
     return (box.left + left) / 2, box.centery
 

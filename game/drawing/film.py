@@ -10,7 +10,7 @@ from ai.parallel.workers import Workers
 from assets.files import InputError
 from assets.progress import report, unreported
 from game.art.view import View
-from game.drawing.camera import Camera, snap_zoom
+from game.drawing.camera import RaceCamera
 from game.drawing.images import FRAME_S
 from game.drawing.pack import Pack, draw_running
 from game.drawing.readouts import clock, ordinal
@@ -23,15 +23,14 @@ from game.storage.database import database
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED
 from physics.course import Course
-from tracks.track import Track
 
 SIZE = (768, 432)
 REPLAY_S = 10.0
 FILMED_GENERATIONS = 7
 GENERATION_S, CURTAIN_S = 2.4, 0.3
 REPLAY_ZOOM = 8.0
-_CUT_WITHIN = 0.44  # of the picture's width or height from its middle
-_CUT_AHEAD = 0.38
+_CUT_WITHIN = 0.44  # the camera cuts when the car is this share of the picture's width or height from its middle
+_CUT_AHEAD = 0.38  # after a cut, the car is at most this share from the middle
 
 
 def run_frames(
@@ -80,13 +79,10 @@ def _draw_caption(canvas: Canvas, heading: str, detail: str) -> None:
     canvas.text(detail, (24, 57), 15, MUTED, BOLD)
 
 
-class _CuttingCamera(Camera):
+class _CuttingCamera(RaceCamera):
     """It stands by the road, and cuts to a place further on when the car is about to leave the picture."""
 
-    def __init__(self, track: Track, size: tuple[int, int]) -> None:
-        super().__init__(track, 1.0, size)
-        self.px_per_m = snap_zoom(REPLAY_ZOOM)
-        self._view: View | None = None
+    _view: View | None = None
 
     def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
         span_m = np.array(self._size) / self.px_per_m
@@ -98,10 +94,10 @@ class _CuttingCamera(Camera):
 
 
 class _FilmScene(Scene[Playback]):
-    """It is never on show, and can wait for its ground."""
+    """A film is never on show in the window, so each frame can wait until its ground is painted."""
 
-    def make_camera(self, size: tuple[int, int]) -> Camera:
-        return _CuttingCamera(self.live.race.track, size)
+    def make_camera(self, size: tuple[int, int]) -> RaceCamera:
+        return _CuttingCamera(self.live.race.track, size, REPLAY_ZOOM)
 
     def note_ground(self) -> None:
         with unreported():

@@ -21,7 +21,7 @@ from tracks.track import GRID_SLOTS
 EDGE = 16
 """The gap between the HUD and the window's edge."""
 GAPS_FROM_S = 5.0
-"""Until the whole grid has passed pole position, there is nothing to time it against."""
+"""No gaps are shown before this, since a car that has not reached pole position cannot be timed against the leader."""
 _GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
@@ -47,7 +47,7 @@ def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: in
 
 
 def _is_quarter(canvas: Canvas) -> bool:
-    """Whether it is a quarter of a split screen, which has room for less."""
+    """Whether the canvas is a quarter of a split screen, which has room for less."""
     return canvas.height < 600
 
 
@@ -56,7 +56,7 @@ def _is_half(canvas: Canvas) -> bool:
 
 
 def hints_place(canvas: Canvas) -> Point:
-    """Between the map and the dial. Half a screen has no room there, so it is above them."""
+    """The hints go between the map and the dial. Half a screen has no room there, so they go above."""
     bottom = canvas.height - EDGE
     if _is_half(canvas):
         return canvas.width / 2, bottom - 173
@@ -197,7 +197,7 @@ def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Sc
 
 @lru_cache(maxsize=64)
 def _map_dot(colour: Colour, radius: float, scale: float) -> pygame.Surface:
-    """With a dark rim."""
+    """A car's dot on the map, with a dark rim."""
     rim_px = (radius + 1.5) * scale
     middle = math.ceil(rim_px) + 1
     image = pygame.Surface((2 * middle + 1, 2 * middle + 1), pygame.SRCALPHA)
@@ -219,15 +219,14 @@ def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units:
     gear = "R" if car.reversing else str(car.gear + 1)
     canvas.text(gear, (left + 13, box.top + 37), 21, ACCENT, TITLE, "center")
     top_rpm, _ = race.models[score.index].spec.engine.torque_curve[-1]
-    _draw_revs(canvas, (left, box.top + 66), width, lit=_REV_LIGHTS * car.rpm / top_rpm)
+    lit = min(math.ceil(_REV_LIGHTS * car.rpm / top_rpm), _REV_LIGHTS)
+    canvas.image(_rev_lights(width, lit, canvas.scale), (left, box.top + 66), "topleft")
     wheels = car.wheels
     worst_tyre = max(*wheels["wear"].tolist(), *wheels["damage"].tolist())
-    _draw_condition(canvas, (left, box.top + 92), width, "TYRES", 1 - worst_tyre)
-    _draw_condition(canvas, (left, box.top + 110), width, "BODY", 1 - car.damage)
-
-
-def _draw_revs(canvas: Canvas, top_left: Point, width: float, lit: float) -> None:
-    canvas.image(_rev_lights(width, min(max(math.ceil(lit), 0), _REV_LIGHTS), canvas.scale), top_left, "topleft")
+    for y, name, share_left in ((box.top + 92, "TYRES", 1 - worst_tyre), (box.top + 110, "BODY", 1 - car.damage)):
+        colour = TEXT if share_left > _WORN_SHARE else WARNING
+        canvas.text(name, (left, y), 11, MUTED, BOLD)
+        draw_meter(canvas, FRect(left + 46, y - 2, width - 46, 5), share_left, colour)
 
 
 @lru_cache(maxsize=2 * _REV_LIGHTS)
@@ -245,12 +244,12 @@ def _rev_lights(width: float, lit: int, scale: float) -> pygame.Surface:
     return image
 
 
-def _draw_condition(canvas: Canvas, at: Point, width: float, name: str, share_left: float) -> None:
-    x, y = at
-    colour = TEXT if share_left > _WORN_SHARE else WARNING
-    canvas.text(name, at, 11, MUTED, BOLD)
-    canvas.panel(FRect(x + 46, y - 2, width - 46, 5), RAISED, 255, 2)
-    canvas.panel(FRect(x + 46, y - 2, (width - 46) * share_left, 5), colour, 255, 2)
+def draw_meter(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
+    """A bar that is filled from the left, to a share of its width."""
+    radius = min(box.height // 2, 3)
+    canvas.panel(box, RAISED, 255, radius)
+    if share > 0:
+        canvas.panel(FRect(box.topleft, (box.width * min(share, 1), box.height)), colour, 255, radius)
 
 
 def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:

@@ -8,7 +8,7 @@ from pygame import FRect
 from game.widgets.canvas import Canvas, Point
 
 
-class _Spot(NamedTuple):
+class _LabelSpot(NamedTuple):
     """Where a label may go: a direction from the point that it names, and an extra gap in layout units."""
 
     dx: float
@@ -17,7 +17,7 @@ class _Spot(NamedTuple):
 
 
 _DIRECTIONS = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.7, -0.7), (-0.7, 0.7), (-0.7, -0.7), (0.7, 0.7))
-_SPOTS = [_Spot(dx, dy, gap) for gap in (0, 14, 30) for dx, dy in _DIRECTIONS]
+_SPOTS = [_LabelSpot(dx, dy, gap) for gap in (0, 14, 30) for dx, dy in _DIRECTIONS]
 _PREFERRED_SIDE_WORTH = 40
 """Being on the preferred side makes up for this much extra gap."""
 
@@ -26,8 +26,8 @@ class LabelPlacer:
     """Remembers each label's spot from one frame to the next, so that labels do not hop about."""
 
     def __init__(self) -> None:
-        self._spots: dict[Hashable, _Spot] = {}
-        self._spots_before: dict[Hashable, _Spot] = {}
+        self._spots: dict[Hashable, _LabelSpot] = {}
+        self._spots_before: dict[Hashable, _LabelSpot] = {}
         self._taken: list[FRect] = []
         self._bounds = FRect()
 
@@ -50,8 +50,8 @@ class LabelPlacer:
                 return box
         return None
 
-    def _spots_to_try(self, key: Hashable, side: Point) -> Iterator[_Spot]:
-        def cost(spot: _Spot) -> float:
+    def _spots_to_try(self, key: Hashable, side: Point) -> Iterator[_LabelSpot]:
+        def cost(spot: _LabelSpot) -> float:
             return spot.gap - _PREFERRED_SIDE_WORTH * (spot.dx * side[0] + spot.dy * side[1])
 
         if key in self._spots_before:

@@ -31,18 +31,19 @@ class Messages:
         self._last_moved_s = 0.0
 
     def take(self, event: Event) -> None:
-        """One of its car's."""
+        """Hear of something that happened to this car."""
         if isinstance(event, LapDone):
-            self._show(Message(self._lap_headline(), self._lap_detail()))
+            self.announce(Message(self._lap_headline(), self._lap_detail()), SHOWN_FOR_S)
         elif isinstance(event, Cut):
             cost = "This lap sets no record"
             if self._race.laps < ENDLESS:
                 cost = f"+{event.penalty_s:.1f} s penalty, and this lap sets no record"
-            self._show(Message("CORNER CUT", cost, warning=True))
+            self.announce(Message("CORNER CUT", cost, warning=True), SHOWN_FOR_S)
 
-    def announce(self, message: Message) -> None:
-        """Show this in place of the usual message about the lap that has just ended."""
-        self._show(message, ANNOUNCED_FOR_S)
+    def announce(self, news: Message, for_s: float = ANNOUNCED_FOR_S) -> None:
+        """Show this in place of any earlier news, such as the usual message about the lap that has just ended."""
+        self._news = news
+        self._news_until_s = self._race.time_s + for_s
 
     def current(self, reset_key: str = "R") -> Message | None:
         """The most urgent message. Call it every frame."""
@@ -62,10 +63,6 @@ class Messages:
         if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.near_solid or car.off_road):
             return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
         return None
-
-    def _show(self, news: Message, for_s: float = SHOWN_FOR_S) -> None:
-        self._news = news
-        self._news_until_s = self._race.time_s + for_s
 
     def _lap_headline(self) -> str:
         done = len(self._score.laps)

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import pygame
@@ -11,7 +11,7 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.particles import Particles
 from game.art.view import View
-from game.drawing.camera import Camera, LivingCamera, Shake
+from game.drawing.camera import LivingCamera, RaceCamera, Shake, steady_zoom
 from game.drawing.dust import dust_in_view
 from game.race.live import Footage
 from game.race.state import RaceState
@@ -21,7 +21,7 @@ from tracks.surfaces import Surface
 SKETCHING_BUDGET_S = 0.025
 """The most that a pane spends on ground that is not painted yet, as after its camera has jumped."""
 SURVEYED_SAMPLES = 1200
-"""Of the road from the start line, in about half a second."""
+"""This much of the road from the start line is sketched before a race. It takes about half a second."""
 GHOST_OPACITY = 145
 
 # A tyre's trace grows from nothing to full strength between these sliding speeds.
@@ -51,38 +51,14 @@ _BRAKE_LIGHTS_FROM = 0.05  # share of full braking
 F = TypeVar("F", bound=Footage)
 
 
-class _ShownGround:
-    """The ground of the scene that was last on show. Its tiles are most of the game's memory.
-
-    Each scene has ground of its own, since the next is made on another thread while this one is drawn.
-    This does not keep it alive once its scene has gone.
-    """
-
-    def __init__(self) -> None:
-        self._art: weakref.ref[GroundArt] | None = None
-        self._views: list[View] = []
-
-    @property
-    def art(self) -> GroundArt | None:
-        return self._art() if self._art else None
-
-    def note(self, art: GroundArt, views: list[View]) -> None:
-        """Call on the frame's thread. A scene that has gone off show keeps only the tiles that it would resume with."""
-        last = self.art
-        if last and last is not art:
-            last.keep_only_near(self._views)
-        self._art = weakref.ref(art)
-        self._views = views
-
-
-_shown = _ShownGround()
-
-
 class Scene(Generic[F]):
     """Follows the car `subject`. Each of the `others` has a pane of `size` too, and they share all of their art.
 
     With a `zoom`, and one pane, the camera is a living one. It is slow to make, as it paints all of its first picture.
     """
+
+    _on_show: ClassVar["weakref.ref[Scene[Any]] | None"] = None
+    """Each scene has ground of its own, since the next is made on another thread while this one is drawn."""
 
     def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int, zoom: Zoom | None = None) -> None:
         self.live = live
@@ -94,7 +70,8 @@ class Scene(Generic[F]):
         self._heights_m = _heights_m(live.race.cars)
         self._highest_m = np.zeros(len(self._heights_m))  # of each car's jump so far
         self._make_cameras(size)
-        self._make_art(inherited=_shown.art)
+        shown = Scene._on_show and Scene._on_show()
+        self._make_art(inherited=shown._ground if shown else None)
         if isinstance(self._cameras[0], LivingCamera):  # which is close, and so meets new ground fast
             self._ground.survey(self.view, live.race.track.line[:SURVEYED_SAMPLES])
         for view in self.views:
@@ -112,15 +89,17 @@ class Scene(Generic[F]):
     def view(self) -> View:
         return self.views[0]
 
-    def make_camera(self, size: tuple[int, int]) -> Camera:
-        if self._zoom_choice and len(self.subjects) == 1:
-            return LivingCamera(self.live.race.track, size, self._zoom_choice)
-        return Camera(self.live.race.track, self.live.race.fastest_ms, size, len(self.subjects))
+    def make_camera(self, size: tuple[int, int]) -> RaceCamera:
+        race = self.live.race
+        panes = len(self.subjects)
+        if self._zoom_choice and panes == 1:
+            return LivingCamera(race.track, size, self._zoom_choice)
+        return RaceCamera(race.track, size, steady_zoom(race.fastest_ms, size, panes), panes)
 
     def make_ground(self, px_per_m: float) -> GroundArt:
         return GroundArt(self.live.race.track, px_per_m)
 
-    def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool, covered_share: float = 0.0) -> None:
+    def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool, covered_share: float) -> None:
         """A steady camera takes no notice of `zoom`, or of whether the overlay is on."""
         self._may_shake = shake
         for camera in self._cameras:
@@ -147,8 +126,11 @@ class Scene(Generic[F]):
             self._particles.update(dt * rate)
 
     def note_ground(self) -> None:
-        """It is the one on show now."""
-        _shown.note(self._ground, self.views)
+        """Tiles are most of the game's memory, so the scene shown before keeps only those that it would resume with."""
+        before = Scene._on_show and Scene._on_show()
+        if before and before is not self:
+            before._ground.keep_only_near(before.views)
+        Scene._on_show = weakref.ref(self)
 
     def draw_ground(self, surface: pygame.Surface, pane: int = 0) -> None:
         if surface.size != self.view.size:
@@ -266,12 +248,12 @@ class Scene(Generic[F]):
 
 
 def _heights_m(cars: np.ndarray) -> np.ndarray:
-    """Above the ground. It is zero for a car that is only up on its springs."""
+    """Each car's height above the ground. It is zero for a car that is only up on its springs."""
     return np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - _AIRBORNE_FROM_M, 0)
 
 
 def _art_of_each_car(race: RaceState, px_per_m: float) -> list[CarArt]:
-    """Cars of one model share theirs."""
+    """Cars of one model share their art."""
     art = {
         model: CarArt(model, px_per_m, {score.entrant.livery for score in race.class_standings(model)})
         for model in race.classes

@@ -6,9 +6,8 @@ import numpy as np
 
 from ai.trials.line import POINT
 from game.race.events import Event
-from game.race.race import Race
 from game.race.replays.recording import Recorder
-from game.race.state import RaceState
+from game.race.state import RaceState, SteppedRace
 from physics.units import DT
 
 MOST_CATCH_UP_S = 0.1
@@ -36,9 +35,9 @@ class Footage(ABC):
 
 
 class LiveRace(Footage):
-    race: Race
+    race: SteppedRace
 
-    def __init__(self, race: Race, recorder: Recorder | None = None) -> None:
+    def __init__(self, race: SteppedRace, recorder: Recorder | None = None) -> None:
         self.race = race
         self.recorder = recorder
         self.hardest_impacts = np.zeros(len(race.cars))

@@ -13,7 +13,7 @@ from ai.racecraft import Intent, Pilots
 from ai.racecraft.pilots import Aim
 from game.race.events import Cut, Event, Finished, LapDone, Request, Reset, ResetCar, Retired, Touched
 from game.race.plan import BotFile, RacePlan, WaypointPilot
-from game.race.state import RaceState, Score
+from game.race.state import Score, SteppedRace
 from game.race.tally import MistakeWatch, Passes
 from physics.road.dust import Dust
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
@@ -52,7 +52,7 @@ class Controller(Protocol):
         """Set the steering and pedals of its cars for the next step, and change nothing else in the world."""
 
 
-class Race(RaceState):
+class Race(SteppedRace):
     """A pilot drives every rival, and a bot its own car. A player's car needs a controller, which `join` adds."""
 
     def __init__(self, plan: RacePlan) -> None:

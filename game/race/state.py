@@ -9,6 +9,7 @@ import numpy as np
 
 from ai.racecraft import Intent
 from ai.racecraft.pilots import Aim
+from game.race.events import Event
 from game.race.plan import Entrant
 from physics.course import Course
 from physics.road.dust import Dust
@@ -88,10 +89,6 @@ class RaceState(ABC):
         """What a car's pilot steers at, if that is known and is not its target."""
         return None
 
-    def is_ready(self, within_s: float) -> bool:
-        """Whether the next step can be taken without waiting longer than this for a bot."""
-        return True
-
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance, and those that have retired last."""
         distances_m = self.cars["lap"]["distance_m"].tolist()
@@ -109,3 +106,15 @@ class RaceState(ABC):
     def class_place(self, score: Score) -> int:
         """From 1, among those that drive the same car."""
         return self.class_standings(self.models[score.index]).index(score) + 1
+
+
+class SteppedRace(RaceState):
+    """Cars that are being driven, and not replayed: a race, or a match in the Arena."""
+
+    @abstractmethod
+    def step(self) -> list[Event]:
+        """Advance by `DT`, and return what happened."""
+
+    def is_ready(self, within_s: float) -> bool:
+        """Whether the next step can be taken without waiting longer than this for a bot."""
+        return True

@@ -11,12 +11,12 @@ from game.storage.store import json_kind, store
 
 FORMAT = 2
 KEPT_RESULTS = 5
-"""Of each game in each lot."""
+"""The ledger keeps this many of the best results for each game in each lot."""
 
 Name = Annotated[str, Meta(max_length=300)]
 
 
-class Result(Struct, frozen=True):
+class RoundResult(Struct, frozen=True):
     game: Game
     points: Count
     wrecks: Count
@@ -32,14 +32,17 @@ class Ledger(Struct, kw_only=True):
     lot: Name = DEFAULT_LOT
     enemies: Annotated[int, Meta(ge=MIN_ENEMIES, le=MAX_ENEMIES)] = DEFAULT_ENEMIES
     selection: Selection = "survival"
-    results: list[Result] = field(default_factory=list)
+    results: list[RoundResult] = field(default_factory=list)
     met: list[str] = field(default_factory=list)  # digests of the shared populations that have sent their migrants
 
-    def best(self, game: Game, lot: str) -> list[Result]:
+    def best(self, game: Game, lot: str) -> list[RoundResult]:
         results = [result for result in self.results if result.game == game and result.lot == lot]
         return sorted(results, key=lambda result: -result.points)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: RoundResult, earlier: RoundResult | None = None) -> None:
+        """It replaces an `earlier` result of the same round. A round's points never fall, so no record is lost."""
+        if earlier and earlier in self.results:
+            self.results.remove(earlier)
         self.results.append(result)
         for beaten in self.best(result.game, result.lot)[KEPT_RESULTS:]:
             self.results.remove(beaten)

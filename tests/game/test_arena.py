@@ -12,14 +12,14 @@ from ai.arena.population import GAMES, Brain, Population, random_population
 from assets.files import to_json
 from game.arena.lot import BASE_M, HALF_LENGTH_M, HALF_WIDTH_M
 from game.arena.lots import PLANS, lot_named
-from game.arena.match import START, Match, Terms
+from game.arena.match import START, Match, MatchTerms
 from game.arena.round import Round
 from game.drawing.scene import Scene
-from game.screens.arena.menus import ArenaResultsScreen
+from game.screens.arena.results import ArenaResultsScreen
 from game.screens.arena.scene import LotScene
 from game.screens.kit.browser import BrowserScreen
 from game.storage import populations
-from game.storage.ledger import KEPT_RESULTS, Ledger, Result, load_ledger
+from game.storage.ledger import KEPT_RESULTS, Ledger, RoundResult, load_ledger
 from game.storage.shared import SharedFolder
 from game.storage.store import store
 from game.widgets.canvas import Canvas
@@ -36,7 +36,7 @@ SNIPER = (0.0, 0.0, 0.0, 1.0, *[0.0] * 52, *[0.01] * 56)
 def duel(road, game, enemy, player, genes=None, lot="pit"):
     """One enemy and the player at rest, each as (x, y, angle), with the lights out and no shields."""
     brain = Brain(genes=genes or (0.0,) * len(random_population(game, 1, 0).brains[0].genes))
-    match = Round(Population(game=game, brains=(brain,)), road, Terms(1, lot=lot))
+    match = Round(Population(game=game, brains=(brain,)), road, MatchTerms(1, lot=lot))
     match.run(3)
     for i, pose in enumerate((enemy, player)):
         match.world.place(i, *map(float, pose))
@@ -97,7 +97,7 @@ def test_a_lot_fits_the_window_and_has_room_for_the_start_the_base_and_a_lap(lot
 
 @pytest.mark.parametrize(("lot", "floor"), [("pit", Surface.DIRT), ("docks", Surface.TARMAC), ("lake", Surface.ICE)])
 def test_a_lot_has_one_floor_from_wall_to_wall(road, lot, floor):
-    match = Match(random_population("hunters", 30, 0), road, Terms(30, strategy="lapper", lot=lot))
+    match = Match(random_population("hunters", 30, 0), road, MatchTerms(30, strategy="lapper", lot=lot))
     for _ in range(20):
         match.run(0.5)
         assert set(match.cars["wheels"]["surface"].flat) <= {floor}
@@ -134,7 +134,7 @@ def test_enemies_learn_in_every_lot(road, game, seeds, lot):
     """One minute's score varies by 40% or more between seeds, so two minutes of each of several seeds are added up."""
 
     def after_the_first_minute(seed, frozen):
-        terms = Terms(seed=seed, frozen=frozen, strategy="chaser", lot=lot)
+        terms = MatchTerms(seed=seed, frozen=frozen, strategy="chaser", lot=lot)
         match = Match(random_population(game, 20, seed), road, terms)
         match.run(180)
         return sum(match.spells[6:])
@@ -145,7 +145,7 @@ def test_enemies_learn_in_every_lot(road, game, seeds, lot):
 
 @pytest.mark.parametrize("lot", PLANS)
 def test_a_scavenger_comes_back_on_its_base(road, lot):
-    match = Match(random_population("scavengers", 1, 0), road, Terms(1, lot=lot))
+    match = Match(random_population("scavengers", 1, 0), road, MatchTerms(1, lot=lot))
     for _ in range(20):
         match.fighters["wrecked_s"][0] = 10
         match.run(1 / 60)
@@ -165,7 +165,7 @@ def test_only_a_car_that_can_shoot_shows_a_gun(game, road, kind, armed):
 
 def test_each_lot_keeps_its_own_records():
     ledger = Ledger()
-    ledger.add(modest := Result("hunters", 1, 1, 0, 20, "Road", "lake"))
+    ledger.add(modest := RoundResult("hunters", 1, 1, 0, 20, "Road", "lake"))
     for points in range(100, 110):
         ledger.add(structs.replace(modest, points=points, lot="pit"))
     assert (ledger.best("hunters", "lake"), len(ledger.best("hunters", "pit"))) == ([modest], KEPT_RESULTS)
@@ -248,7 +248,9 @@ def test_the_third_wreck_ends_a_round(road):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_frozen_match_differs_only_in_not_learning(road, game):
     start = random_population(game, 20, 3)
-    evolving, frozen = (Match(start, road, Terms(seed=3, frozen=each, strategy="chaser")) for each in (False, True))
+    evolving, frozen = (
+        Match(start, road, MatchTerms(seed=3, frozen=each, strategy="chaser")) for each in (False, True)
+    )
     while evolving.population().brains == start.brains:
         for match in (evolving, frozen):
             match.step()
@@ -263,7 +265,7 @@ def test_survival_alone_spreads_the_hunters_that_can_hit(road):
     sniper, blind = Brain(genes=SNIPER), Brain(genes=(0.0,) * 56 + SNIPER[56:])
     start, snipers = Population(game="hunters", brains=(sniper, blind)), 0
     for seed in range(3):
-        match = Match(start, road, Terms(30, seed=seed, strategy="chaser"))
+        match = Match(start, road, MatchTerms(30, seed=seed, strategy="chaser"))
         match.run(60)
         snipers += sum(brain.genes[3] > 0.5 for brain in match.brains)
     assert snipers > 60  # of 90, from 45

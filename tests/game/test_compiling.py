@@ -37,7 +37,7 @@ physics.measure.recall = lambda key: None
 rehearsed = rehearse(FIRST_RACE)
 
 from ai.arena.population import GAMES, random_population
-from game.arena.match import Match, Terms
+from game.arena.match import Match, MatchTerms
 from game.race.modes.endurance import Endurance
 from game.screens.kit.backdrop import stage
 from game.screens.loading import _menu_race
@@ -52,7 +52,7 @@ assert compiled() == rehearsed, [function[:2] for function in compiled() - rehea
 rehearsed = rehearse(LATER)
 Endurance(race.plan)
 for game in GAMES:
-    Match(random_population(game, 5, 1), race.models[0], Terms(5, strategy="sentry")).run(0.1)
+    Match(random_population(game, 5, 1), race.models[0], MatchTerms(5, strategy="sentry")).run(0.1)
 assert compiled() == rehearsed, [function[:2] for function in compiled() - rehearsed]
 """
 

@@ -61,7 +61,7 @@ def draw_senses(surface: pygame.Surface, scene: LotScene, enemy: int) -> None:
 
 
 def _draw_cone(surface: pygame.Surface, scene: LotScene, enemy: int) -> None:
-    """It ends at whatever is solid, and turns red while the player is in it."""
+    """A hunter's cone of sight ends at whatever is solid, and turns red while the player is in it."""
     bearings = np.linspace(-HALF_VIEW_RAD, HALF_VIEW_RAD, 15).tolist()
     rim = [scene.place_from(enemy, scene.reach_m(enemy, SIGHT_M, bearing), bearing) for bearing in bearings]
     colour, alpha = (HOSTILE, 95) if scene.match.minds[enemy].sees else (SHIELD, 50)
@@ -92,8 +92,7 @@ def _draw_wanted_move(surface: pygame.Surface, scene: LotScene, enemy: int) -> N
     pygame.draw.aacircle(surface, TEXT, tip, 0.6 * zoom)
 
 
-def draw_brain(canvas: Canvas, scene: LotScene, enemy: int, on_left: bool) -> None:
-    match = scene.match
+def draw_brain(canvas: Canvas, match: Match, enemy: int, on_left: bool) -> None:
     box = FRect((EDGE, canvas.height - BELOW - SIZE[1]), SIZE)
     if not on_left:
         box.right = canvas.width - EDGE
@@ -155,7 +154,7 @@ def _draw_spiking(canvas: Canvas, box: FRect, brain: Record) -> None:
 
 
 def _draw_pulses(canvas: Canvas, places: list[Point], brain: Record, ages_s: np.ndarray) -> None:
-    """Each is a dot on its connection, as far along as it is through its delay."""
+    """Each spike is a dot on its connection, as far along as it is through its delay."""
     weights = brain.weights.tolist()
     shares = ages_s[:, None, :] / brain.delays_s[:, :, None].clip(1e-9)  # [source, target, spike]
     strong = np.abs(brain.weights) > LEAST_SHOWN_WEIGHT
@@ -187,7 +186,7 @@ def _draw_layers(canvas: Canvas, box: FRect, mind: Record) -> None:
 def _draw_connections(
     canvas: Canvas, mind: Record, inputs: list[Point], hidden: list[Point], outputs: list[Point]
 ) -> None:
-    """Each is as bright as the signal on it."""
+    """Each connection is as bright as the signal on it."""
     genes_by_neuron = mind.genes[: -scavengers.OUTPUTS].reshape(scavengers.HIDDEN, -1).tolist()
     for genes, place, activity in zip(genes_by_neuron, hidden, mind.hidden.tolist(), strict=True):
         for weight, start, level in zip(genes[: scavengers.INPUTS], inputs, mind.inputs.tolist(), strict=True):

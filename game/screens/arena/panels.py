@@ -6,28 +6,28 @@ from collections.abc import Sequence
 import numpy as np
 from pygame import FRect
 
-from ai.arena.population import SPELL_S, Game
+from ai.arena.population import SPELL_S, Game, Population
 from game.arena.match import PLAYER_KIT
 from game.arena.round import LIVES, STREAK_S, Round
-from game.drawing.hud import EDGE
+from game.drawing.hud import EDGE, draw_meter
 from game.drawing.readouts import counted
 from game.screens.arena import sprites
-from game.storage.ledger import KEPT_RESULTS, Result
+from game.storage.ledger import KEPT_RESULTS, RoundResult
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, ticks
 from game.widgets.menu import GAP
-from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, WARNING, Colour
+from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, WARNING
 
 HUD_TOP = 8
 HUD_HEIGHT = 72
 LAST_SECONDS_S = 10
-"""The clock changes colour for these."""
+"""The clock changes colour when no more than this is left."""
 LOW_SHARE = 0.3
 """The bar of the car's body, or of the stock of cans, is red from here down."""
 MEASURES: dict[Game, str] = {"hunters": "hits a minute", "scavengers": "cans a minute"}
 TALLIES: dict[Game, str] = {"hunters": "hits this round", "scavengers": "taken this round"}
 SMOOTHED_POINTS = 3
-"""Each point of the chart is the mean over this many."""
+"""Each point of the chart is the mean over this many points' spells."""
 MOST_POINTS = 80
 
 
@@ -41,8 +41,8 @@ def rates(history: Sequence[int]) -> tuple[list[float], list[float]]:
     return (ends * SPELL_S / 60).tolist(), (per_spell * 60 / SPELL_S).tolist()
 
 
-def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: bool = True) -> None:
-    """The population getting better."""
+def _draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: bool) -> None:
+    """A chart of the population's score a minute, over all its rounds."""
     minutes, scores = rates(history)
     axes = Axes(canvas, box, (0, max([*minutes, 2])), (0, 1.1 * max([*scores, 10])))
     if labelled:
@@ -51,25 +51,25 @@ def draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled: 
             canvas.text(f"{tick:g} min", (axes.at(tick, 0)[0], box.bottom + 14), 12, MUTED, anchor="center")
     else:
         canvas.line([box.topleft, box.bottomleft, box.bottomright], RAISED)
-    points = axes.draw_series(minutes, scores, ACCENT, 2)
-    if points:
+    if points := axes.draw_series(minutes, scores, ACCENT, 2):
         canvas.dot(points[-1], 3.5, ACCENT)
 
 
-def draw_population(canvas: Canvas, box: FRect, game: Game, generation: int, history: Sequence[int]) -> None:
+def draw_population(canvas: Canvas, box: FRect, population: Population) -> None:
     canvas.panel(box)
-    canvas.text(f"GENERATION {generation}", (box.left + 18, box.top + 26), 19, face=TITLE)
-    plot = FRect(box.left + 54, box.top + 52, box.width - 86, box.height - 86)
-    if not history:
+    canvas.text(f"GENERATION {population.generation}", (box.left + 18, box.top + 26), 19, face=TITLE)
+    if not population.history:
         canvas.text("Nothing to chart yet. They learn as you play.", box.center, 16, MUTED, anchor="center")
         return
-    draw_progress(canvas, plot, history)
-    _, scores = rates(history)
-    canvas.text(f"{scores[-1]:.0f} {MEASURES[game]}", (box.right - 18, box.top + 26), 16, ACCENT, BOLD, "midright")
+    plot = FRect(box.left + 54, box.top + 52, box.width - 86, box.height - 86)
+    _draw_progress(canvas, plot, population.history, labelled=True)
+    _, scores = rates(population.history)
+    latest = f"{scores[-1]:.0f} {MEASURES[population.game]}"
+    canvas.text(latest, (box.right - 18, box.top + 26), 16, ACCENT, BOLD, "midright")
 
 
 def draw_records(
-    canvas: Canvas, box: FRect, lot_name: str, results: Sequence[Result], marked: Result | None = None
+    canvas: Canvas, box: FRect, lot_name: str, results: Sequence[RoundResult], marked: RoundResult | None = None
 ) -> None:
     canvas.panel(box)
     canvas.text("YOUR BEST", (box.left + 18, box.top + 26), 19, face=TITLE)
@@ -86,12 +86,6 @@ def draw_records(
         lines = f"{result.wrecks} wrecked · gen. {result.generation}", f"{result.enemies} enemies · {result.car}"
         for line, text in enumerate(lines):
             canvas.text(text, (box.left + 126, y - 7 + 14 * line), 12, MUTED, fit=box.width - 138)
-
-
-def _draw_bar(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
-    canvas.panel(box, RAISED, 255, 3)
-    if share > 0:
-        canvas.panel(FRect(box.topleft, (round(box.width * min(share, 1)), box.height)), colour, 255, 3)
 
 
 def draw_hud(canvas: Canvas, match: Round, record: int) -> None:
@@ -114,7 +108,7 @@ def _draw_points(canvas: Canvas, box: FRect, match: Round, record: int) -> None:
     ink = TEXT if match.multiplier > 1 else MUTED
     canvas.text(f"×{match.multiplier}", (box.right - 35, box.top + 28), 28, ink, TITLE, "center")
     streak_left_s = match.streak_ends_s - max(match.time_s, 0)
-    _draw_bar(canvas, FRect(box.right - 56, box.top + 53, 42, 6), streak_left_s / STREAK_S, ACCENT)
+    draw_meter(canvas, FRect(box.right - 56, box.top + 53, 42, 6), streak_left_s / STREAK_S, ACCENT)
 
 
 def _draw_evolution(canvas: Canvas, box: FRect, match: Round) -> None:
@@ -124,7 +118,7 @@ def _draw_evolution(canvas: Canvas, box: FRect, match: Round) -> None:
     canvas.text(str(sum(match.spells)), (box.left + 14, box.top + 38), 22, face=TITLE)
     canvas.text(TALLIES[match.game], (box.left + 14, box.top + 58), 12, MUTED, MEDIUM)
     plot = FRect(box.left + 134, box.top + 10, 162, box.height - 34)
-    draw_progress(canvas, plot, match.history, labelled=False)
+    _draw_progress(canvas, plot, match.history, labelled=False)
     canvas.text(f"{MEASURES[match.game]}, all rounds", (plot.left, box.top + 58), 12, MUTED, MEDIUM)
 
 
@@ -154,7 +148,7 @@ def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
         share = match.stock / match.full_stock
         canvas.image(sprites.can(6 * canvas.scale), (left + 6, box.top + 18))
         canvas.text(f"{match.stock} left", (left + 18, box.top + 17), 15, face=BOLD)
-    _draw_bar(canvas, bar, share, TEXT if share > LOW_SHARE else WARNING)
+    draw_meter(canvas, bar, share, TEXT if share > LOW_SHARE else WARNING)
     pitch = 141 / PLAYER_KIT.magazine
     for i in range(int(PLAYER_KIT.magazine)):
         colour = ACCENT if i + 1 <= player.rounds else RAISED

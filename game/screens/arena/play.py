@@ -1,7 +1,5 @@
 """A round in the arena."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,7 +8,7 @@ import numpy as np
 import pygame
 
 from ai.arena.population import Game
-from game.arena.match import Event, Terms
+from game.arena.match import MatchEvent, MatchTerms
 from game.arena.referee import FIRED, HIT, PICKED_UP, WRECKED
 from game.arena.round import Round
 from game.drawing.hud import draw_banner, draw_lights
@@ -22,14 +20,16 @@ from game.liveries import scheme_of
 from game.race.live import MOST_CATCH_UP_S
 from game.race.setup import new_seed
 from game.screens.arena.insight import draw_brain, draw_senses
-from game.screens.arena.menus import ArenaPauseScreen, ArenaResultsScreen, Exits, Outcome, verdict
 from game.screens.arena.panels import draw_hud
+from game.screens.arena.results import ArenaResultsScreen
 from game.screens.arena.scene import LotScene
 from game.screens.kit.hints import driving_hints
+from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import INTERRUPTIONS, PlayScreen
 from game.screens.kit.screen import Host
-from game.storage.ledger import Ledger, Result, amend_ledger, load_ledger
+from game.storage.ledger import Ledger, RoundResult, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
+from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
 from game.widgets.palette import NIGHT
 from physics.specs import CarModel
@@ -46,7 +46,7 @@ PICKS_WITHIN_M = 5.0
 FIRING_PRESSURE = 0.5
 """The share of its travel at which a gamepad's trigger fires."""
 ENEMY_VOLUME = 0.7
-"""Of a sound that an enemy makes, as a share of the player's."""
+"""An enemy's sounds have this share of the volume of the player's."""
 AIMS: dict[Game, str] = {
     "hunters": "Shoot or ram the hunters. Each wreck mends your car.",
     "scavengers": "Keep the scavengers off your red cans. Wreck one to win back what it took.",
@@ -57,25 +57,21 @@ _SOUNDS = {FIRED: "shot", HIT: "hit", WRECKED: "wreck", PICKED_UP: "pickup"}
 class ArenaScreen(PlayScreen):
     pointer = False
 
-    def __init__(self, app: Host, game: Game, model: CarModel, terms: Terms, back: Callable[[], object]) -> None:
+    def __init__(self, app: Host, game: Game, model: CarModel, terms: MatchTerms, back: Callable[[], object]) -> None:
         super().__init__(app)
         self.match = match = Round(kept_population(game, terms.seed), model, terms)
         self.scene = LotScene(match, app.surface.size)
         self.ledger = load_ledger()
         self.record = max((result.points for result in self.ledger.best(game, terms.lot)), default=0)
-        self.result: Result | None = None
-        """As it was last saved."""
+        self.result: RoundResult | None = None
+        """This round's result, as it was last saved."""
         self.shown: int | None = None
         """The enemy that the overlay is on."""
         self._back = back
-        match.join(KeyboardPilot(app.keys, match.world, match.you, app.preferences))
+        match.controller = KeyboardPilot(app.keys, match.world, match.you, app.preferences)
         self._saved_at_s = 0.0
         self._over_for_s = 0.0
         self._panel_on_left = True
-
-    @property
-    def _exits(self) -> Exits:
-        return Exits(self.restart, self.close)
 
     def restart(self) -> None:
         self.leave()
@@ -99,20 +95,21 @@ class ArenaScreen(PlayScreen):
         population = match.population()
         self.app.save(partial(keep, population, self.app.lab.options.shared_folder))
         terms = match.terms
-        result = Result(
+        result = RoundResult(
             match.game, match.total, match.wrecks, population.generation, terms.enemies, match.models[0].name, terms.lot
         )
         if result.points:
-            enter = partial(_enter_result, result, self.result)
-            enter(self.ledger)
-            self.app.save(partial(amend_ledger, enter))
+            self.ledger.add(result, self.result)
+            self.app.save(partial(amend_ledger, partial(Ledger.add, result=result, earlier=self.result)))
         self.result = result
 
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
         action = asked.action if asked else None
         if action == "pause" or event.type in INTERRUPTIONS:
-            self.app.show(ArenaPauseScreen(self.app, self, self._exits))
+            restart = Action("Restart", self.restart, "The enemies keep what they have learned.")
+            way_out = Action("Leave", self.close, "Your points and the enemies are kept.")
+            self.app.show(PauseScreen(self.app, self, [restart], way_out))
         elif self.shown is None:
             if action in ("overlay", "next"):
                 self.shown = int(self._distances_m(self.scene.place(self.match.you)).argmin())
@@ -127,7 +124,7 @@ class ArenaScreen(PlayScreen):
         self.pointer = self.shown is not None
 
     def _distances_m(self, pixel: tuple[float, float]) -> np.ndarray:
-        """Of each enemy from a place in the window."""
+        """How far each enemy is from a place in the window."""
         x, y = self.scene.view.to_screen(*self.scene.poses[: self.match.you, :2].T)
         return np.hypot(x - pixel[0], y - pixel[1]) / self.scene.view.px_per_m
 
@@ -136,8 +133,8 @@ class ArenaScreen(PlayScreen):
         match.fighters["trigger"][match.you] = self._firing() and not match.over
         self.scene.live.advance(dt)
         self.app.audio.hear(match.cars, match.models, [match.you], match.time_s)
-        for event, points in match.news:
-            self.scene.show(event, points)
+        for event in match.news:
+            self.scene.show(event)
             self._play_sound(event)
         match.news.clear()
         self.scene.update(dt)
@@ -151,7 +148,7 @@ class ArenaScreen(PlayScreen):
         preferences = self.app.preferences
         return keys.holds("fire", preferences) or keys.pushes("fire", preferences) > FIRING_PRESSURE
 
-    def _play_sound(self, event: Event) -> None:
+    def _play_sound(self, event: MatchEvent) -> None:
         if event.kind in _SOUNDS:
             place = None if event.kind == WRECKED else (event.x, event.y)  # a wreck is heard from any distance
             volume = 1.0 if event.car == self.match.you else ENEMY_VOLUME
@@ -160,8 +157,8 @@ class ArenaScreen(PlayScreen):
     def _finish(self) -> None:
         self.leave()
         self.app.audio.play("best" if self.match.total > self.record else "finish")
-        outcome = Outcome(self.match, self.result, self.ledger.best(self.match.game, self.match.lot.id), self.record)
-        self.app.show(ArenaResultsScreen(self.app, self, self._exits, outcome))
+        best = self.ledger.best(self.match.game, self.match.lot.id)
+        self.app.show(ArenaResultsScreen(self.app, self, self.match, self.result, best, self.restart, self.close))
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
         self.scene.draw_floor(surface)
@@ -180,21 +177,18 @@ class ArenaScreen(PlayScreen):
             draw_tag(canvas, self.scene.place(match.you), player.name.upper(), scheme_of(player.livery).colour)
         draw_hud(canvas, match, self.record)
         if self.shown is not None:
-            self._keep_panel_clear()
-            draw_brain(canvas, self.scene, self.shown, self._panel_on_left)
+            east_m = self.scene.poses[match.you, 0]
+            if abs(east_m) > PANEL_SWAPS_M:
+                self._panel_on_left = east_m > 0
+            draw_brain(canvas, match, self.shown, self._panel_on_left)
         draw_lights(canvas, match.time_s)
         self._draw_message(canvas)
         canvas.hints(self._hints(), (canvas.width / 2, canvas.height - 26), backed=True)
 
-    def _keep_panel_clear(self) -> None:
-        east_m = self.scene.poses[self.match.you, 0]
-        if abs(east_m) > PANEL_SWAPS_M:
-            self._panel_on_left = east_m > 0
-
     def _draw_message(self, canvas: Canvas) -> None:
         match = self.match
         if match.over:
-            draw_banner(canvas, verdict(match).upper(), f"{match.total:,} points", match.lost)
+            draw_banner(canvas, match.verdict.upper(), f"{match.total:,} points", match.lost)
         elif match.fighters["wrecked_s"][match.you]:
             draw_banner(canvas, "WRECKED", f"{counted(match.lives, 'car')} left", True)
         elif match.time_s < AIM_SHOWN_S:
@@ -216,10 +210,3 @@ class ArenaScreen(PlayScreen):
         binding = self.app.preferences.bindings["fire"]
         keys = " / ".join(binding_label(binding, seat) for seat in (1, 0) if binding[seat])
         return keys if keys and not self.app.on_pad(0) else self.app.key_for("fire")
-
-
-def _enter_result(result: Result, earlier: Result | None, ledger: Ledger) -> None:
-    """In place of the same round's earlier one. Points never fall, so what that one pushed out stays beaten."""
-    if earlier and earlier in ledger.results:
-        ledger.results.remove(earlier)
-    ledger.add(result)

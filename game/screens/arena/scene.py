@@ -1,23 +1,21 @@
 """A round as a picture: the whole lot, with its shots, cans and explosions."""
 
 import math
-from typing import NamedTuple, cast
 
 import pygame
 
 from game.arena.lot import HALF_LENGTH_M, HALF_WIDTH_M
-from game.arena.match import PLAYER_KIT, Event
-from game.arena.referee import BORN, FIRED, HIT, PICKED_UP, RAN_DRY, RICOCHET, SHIELD_S, WRECKED
+from game.arena.match import PLAYER_KIT, MatchEvent
+from game.arena.referee import CLEARED, FIRED, HIT, PICKED_UP, RAN_DRY, RICOCHET, SHIELD_S, WRECKED
 from game.arena.round import Round
 from game.art.ground import GroundArt
 from game.art.view import View
-from game.drawing.camera import Camera, snap_zoom
+from game.drawing.camera import RaceCamera, layout_scale
 from game.drawing.scene import Scene
 from game.race.live import LiveRace
-from game.race.race import Race
 from game.screens.arena import sprites
 from game.screens.arena.grounds import ground_art
-from game.widgets.canvas import HEIGHT, TITLE, WIDTH, Canvas, Point
+from game.widgets.canvas import TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT, WARNING, Colour
 from physics.road.terrain import ray_length_m
 from tracks.surfaces import Surface
@@ -27,10 +25,8 @@ ABOVE = 88
 BELOW = 54
 BESIDE = 40
 
-# How long each effect lasts.
-MUZZLE_FLASH_S = 0.05
-HIT_FLASH_S = 0.12
-EFFECT_S = 0.55  # a fireball, or a birth; a pick-up takes half of it
+EFFECT_S = {FIRED: 0.05, HIT: 0.12, WRECKED: 0.55, PICKED_UP: 0.275, CLEARED: 0.55}
+"""How long each kind of event is shown for."""
 POINTS_SHOWN_S = 1.0
 
 TRACER_S = 0.035
@@ -38,62 +34,49 @@ TRACER_S = 0.035
 RECOIL_M_PER_S = 2.5
 """A gun sits this far back for each second until it has reloaded."""
 MOST_CANS_SHOWN = 6
-"""Over the scavenger that has taken them."""
+"""A scavenger has an icon over it for each can that it has taken, up to this many."""
 SPARK_STRENGTHS = {RICOCHET: 0.05, HIT: 0.45, WRECKED: 1.0}
 SMOKE_PUFFS = {WRECKED: 8, RAN_DRY: 4}
 HOSTILE: Colour = (255, 50, 70)
 SHIELD: Colour = (150, 225, 255)
 
 
-class Effect(NamedTuple):
-    kind: int
-    car: int
-    x: float
-    y: float
-    began_s: float
-    points: int
-
-
-class _StillCamera(Camera):
-    def __init__(self, size: tuple[int, int]) -> None:
-        scale = min(size[0] / WIDTH, size[1] / HEIGHT)
-        width_px = size[0] - 2 * BESIDE * scale
-        height_px = size[1] - (ABOVE + BELOW) * scale
-        self.px_per_m = snap_zoom(min(width_px / (2 * HALF_LENGTH_M), height_px / (2 * HALF_WIDTH_M)))
-        self._view = View(0.0, (ABOVE - BELOW) / 2 * scale / self.px_per_m, self.px_per_m, size)
-
+class _StillCamera(RaceCamera):
     def follow(self, *_: float) -> View:
-        return self._view
+        north_m = (ABOVE - BELOW) / 2 * layout_scale(self._size) / self.px_per_m
+        return View(0.0, north_m, self.px_per_m, self._size)
 
 
 class LotScene(Scene[LiveRace]):
     def __init__(self, match: Round, size: tuple[int, int]) -> None:
         self.match = match
-        self._effects: list[Effect] = []
-        super().__init__(LiveRace(cast(Race, match)), size, match.you)  # a round is stepped just as a race is
+        self._effects: list[tuple[float, MatchEvent]] = []  # each with the time at which it began
+        super().__init__(LiveRace(match), size, match.you)
 
-    def make_camera(self, size: tuple[int, int]) -> Camera:
-        camera = _StillCamera(size)
-        sprites.fireball(camera.px_per_m)  # now, and not at the first wreck
+    def make_camera(self, size: tuple[int, int]) -> RaceCamera:
+        width_px = size[0] - 2 * BESIDE * layout_scale(size)
+        height_px = size[1] - (ABOVE + BELOW) * layout_scale(size)
+        camera = _StillCamera(self.match.lot, size, min(width_px / HALF_LENGTH_M, height_px / HALF_WIDTH_M) / 2)
+        sprites.fireball(camera.px_per_m)  # paint it now, so that the first wreck does not stall a frame
         return camera
 
     def make_ground(self, px_per_m: float) -> GroundArt:
         return ground_art(self.match.lot, px_per_m)
 
-    def show(self, event: Event, points: int) -> None:
-        kind, car, x, y, _ = event
+    def show(self, event: MatchEvent) -> None:
+        kind, _, x, y, *_ = event
         if kind in SPARK_STRENGTHS:
             self._particles.sparks(x, y, SPARK_STRENGTHS[kind])
         for _ in range(SMOKE_PUFFS.get(kind, 0)):
             self._particles.emit(Surface.TARMAC, x, y, 0.0, 0.0, 1.0)
-        if kind in (FIRED, HIT, WRECKED, PICKED_UP, BORN):
-            self._effects.append(Effect(kind, car, x, y, self.match.time_s, points))
+        if kind in EFFECT_S:
+            self._effects.append((self.match.time_s, event))
 
     def place(self, car: int) -> Point:
         return self.view.to_screen(*self.poses[car, :2].tolist())
 
     def place_from(self, car: int, distance_m: float, bearing: float = 0.0) -> Point:
-        """In pixels. A bearing is in radians to the left of the way that the car faces."""
+        """The pixel at a distance from a car. A bearing is in radians to the left of the way that the car faces."""
         x, y, heading = self.poses[car].tolist()
         angle = heading + bearing
         return self.view.to_screen(x + distance_m * math.cos(angle), y + distance_m * math.sin(angle))
@@ -140,11 +123,13 @@ class LotScene(Scene[LiveRace]):
         self._draw_states(canvas.surface)
         self._draw_shots(canvas.surface)
         now_s = self.match.time_s
-        self._effects = [effect for effect in self._effects if now_s - effect.began_s < POINTS_SHOWN_S]
-        for effect in self._effects:
-            self._draw_effect(canvas.surface, effect, now_s - effect.began_s)
-            if effect.points:
-                self._draw_points(canvas, effect, now_s - effect.began_s)
+        self._effects = [(began_s, event) for began_s, event in self._effects if now_s - began_s < POINTS_SHOWN_S]
+        for began_s, event in self._effects:
+            age_s = now_s - began_s
+            if age_s < EFFECT_S[event.kind]:
+                self._draw_effect(canvas.surface, event, age_s / EFFECT_S[event.kind])
+            if event.points:
+                self._draw_points(canvas, event, age_s)
 
     def _draw_states(self, surface: pygame.Surface) -> None:
         """Soot on a wreck, a shield round a new car, and cans over a thief."""
@@ -172,27 +157,27 @@ class LotScene(Scene[LiveRace]):
             pygame.draw.aaline(surface, colour, tail, head, max(round(0.4 * zoom), 1))
             pygame.draw.aacircle(surface, TEXT, head, 0.26 * zoom)
 
-    def _draw_effect(self, surface: pygame.Surface, effect: Effect, age_s: float) -> None:
+    def _draw_effect(self, surface: pygame.Surface, event: MatchEvent, share: float) -> None:
+        """`share` is how much of the effect's time has passed."""
         zoom = self.view.px_per_m
-        share = age_s / EFFECT_S
-        at = self.view.to_screen(effect.x, effect.y)
-        if effect.kind == FIRED and age_s < MUZZLE_FLASH_S:
-            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), self.place_from(effect.car, sprites.GUN_M))
-        elif effect.kind == HIT and age_s < HIT_FLASH_S:
-            colour = WARNING if effect.car == self.match.you else TEXT
-            _put(surface, sprites.glow(4.0 * zoom, colour, 1.0), self.place(effect.car))
-        elif effect.kind == WRECKED and share < 1:
+        at = self.view.to_screen(event.x, event.y)
+        if event.kind == FIRED:
+            _put(surface, sprites.glow(1.8 * zoom, (255, 240, 190), 1.3), self.place_from(event.car, sprites.GUN_M))
+        elif event.kind == HIT:
+            colour = WARNING if event.car == self.match.you else TEXT
+            _put(surface, sprites.glow(4.0 * zoom, colour, 1.0), self.place(event.car))
+        elif event.kind == WRECKED:
             _put(surface, sprites.fireball(zoom)[int(share * sprites.FIREBALL_FRAMES)], at)
-        elif effect.kind == PICKED_UP and share < 0.5:
-            pygame.draw.aacircle(surface, LOSS, at, (2 + 4 * share) * zoom, 2)
-        elif effect.kind == BORN and share < 1:
-            _put(surface, sprites.glow(round(4 - 2 * share) * zoom, SHIELD, 1.0), self.place(effect.car))
+        elif event.kind == PICKED_UP:
+            pygame.draw.aacircle(surface, LOSS, at, (2 + 2 * share) * zoom, 2)
+        elif event.kind == CLEARED:  # a glow round the car that replaces the wreck
+            _put(surface, sprites.glow(round(4 - 2 * share) * zoom, SHIELD, 1.0), self.place(event.car))
 
-    def _draw_points(self, canvas: Canvas, effect: Effect, age_s: float) -> None:
-        """They rise from where they were earned, over a shadow."""
-        x, y = canvas.units(self.view.to_screen(effect.x, effect.y))
+    def _draw_points(self, canvas: Canvas, event: MatchEvent, age_s: float) -> None:
+        """The points rise from where they were earned, over a shadow."""
+        x, y = canvas.units(self.view.to_screen(event.x, event.y))
         for shift, ink in ((1.5, NIGHT), (0, ACCENT)):
-            canvas.text(f"+{effect.points}", (x + shift, y + shift - 24 - 26 * age_s), 21, ink, TITLE, "center")
+            canvas.text(f"+{event.points}", (x + shift, y + shift - 24 - 26 * age_s), 21, ink, TITLE, "center")
 
 
 def _put(surface: pygame.Surface, image: pygame.Surface, centre: Point) -> None:

@@ -1,27 +1,17 @@
 """Choosing an arena game, and looking after its population."""
 
-from __future__ import annotations
-
+from copy import copy
 from functools import partial
 from pathlib import Path
 
 import pygame
 from pygame import FRect
 
-from ai.arena.population import (
-    DEFAULT_LOT,
-    GAMES,
-    MAX_ENEMIES,
-    SELECTIONS,
-    Game,
-    Population,
-    Selection,
-    random_population,
-)
+from ai.arena.population import DEFAULT_LOT, GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, random_population
 from ai.arena.scripted import STRATEGIES
 from assets.progress import report
 from game.arena.lots import PLANS
-from game.arena.match import Match, Terms
+from game.arena.match import Match, MatchTerms
 from game.drawing.readouts import counted
 from game.jobs import Job, Queue
 from game.lookup import Lookup
@@ -70,11 +60,10 @@ class ArenaSetupScreen(Page):
         if self.ledger.lot not in PLANS:
             self.ledger.lot = DEFAULT_LOT
         self.populations: dict[Game, Population] = {}
-        """Empty until they have been read."""
+        """The kept population of each game. It is empty until they have been read."""
         self.fast_forward: FastForward | None = None
         self._kept = self.watch(Lookup(self._start_reading))
         self._cars = cars_on_offer()
-        self._saved_choices = self._choices()
         about = "Survival: any survivor may be a parent. Fitness: those that hit, dodge and stay unharmed are."
         self._selection = Choice("Selection", self.ledger, "selection", SELECTIONS, about, self._selection_name)
         self._lots = LotChoice(self, self.ledger).at(LOTS)
@@ -128,10 +117,10 @@ class ArenaSetupScreen(Page):
             self.app.save(partial(_take_migrants, self.app, shared))
         return self.app.jobs.run(partial(_prepare_games, self._model), queue=Queue.DRIVING)
 
-    def _terms(self, strategy: str | None = None) -> Terms:
-        ledger = self.ledger
-        player = self.app.preferences.identity
-        return Terms(ledger.enemies, ledger.selection, new_seed(), strategy=strategy, lot=ledger.lot, identity=player)
+    def _terms(self, strategy: str | None = None) -> MatchTerms:
+        chosen = self.ledger
+        you = self.app.preferences.identity
+        return MatchTerms(chosen.enemies, chosen.selection, new_seed(), strategy=strategy, lot=chosen.lot, identity=you)
 
     def _play(self) -> None:
         app = self.app
@@ -188,23 +177,21 @@ class ArenaSetupScreen(Page):
 
     def handle(self, event: pygame.Event) -> None:
         if not self.fast_forward:
+            before = copy(self.ledger)
             super().handle(event)
-            self._save_choices()
+            if self.ledger != before:
+                self._save_choices()
         elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._stop_fast_forward()
 
-    def _choices(self) -> tuple[Game, str, int, Selection]:
-        return self.ledger.game, self.ledger.lot, self.ledger.enemies, self.ledger.selection
-
     def _save_choices(self) -> None:
-        choices = self._choices()
+        """The stored results are left as they are, since another copy of the game may have added to them."""
+        choices = self.ledger.game, self.ledger.lot, self.ledger.enemies, self.ledger.selection
 
-        def choose(ledger: Ledger) -> None:
-            ledger.game, ledger.lot, ledger.enemies, ledger.selection = choices
+        def choose(stored: Ledger) -> None:
+            stored.game, stored.lot, stored.enemies, stored.selection = choices
 
-        if choices != self._saved_choices:
-            self._saved_choices = choices
-            self.app.save(partial(amend_ledger, choose))
+        self.app.save(partial(amend_ledger, choose))
 
     def update(self, dt: float) -> None:
         self._selection.enabled = self.ledger.game == "hunters"
@@ -227,7 +214,7 @@ class ArenaSetupScreen(Page):
         canvas.text(ABOUT[game], (CARD.left + 18, CARD.top + 42), 16, MUTED, anchor="topleft", wrap=CARD.width - 36)
         draw_records(canvas, RECORDS, PLANS[self.ledger.lot].name, self.ledger.best(game, self.ledger.lot))
         if population := self._population:
-            draw_population(canvas, CHART, game, population.generation, population.history)
+            draw_population(canvas, CHART, population)
         else:
             self._draw_preparing(canvas)
         self._draw_status(canvas)
@@ -258,7 +245,7 @@ def _prepare_games(model: CarModel) -> dict[Game, Population]:
     """The kept populations. A match of each game is built too, which compiles its kernels if that is still to do."""
     for game in GAMES:
         report(f"Setting up the {game}")
-        Match(random_population(game, 1, 0), model, Terms(1, strategy=STRATEGIES[0]))
+        Match(random_population(game, 1, 0), model, MatchTerms(1, strategy=STRATEGIES[0]))
     return {game: populations.kept_population(game, new_seed()) for game in GAMES}
 
 
