@@ -117,8 +117,9 @@ class Monkey:
 
     def go_to_title(self, device: str) -> None:
         """With one of `KINDS_OF_PRESS`: Esc, Enter and the arrows; the mouse; or a gamepad's B, Start, A and d-pad."""
-        for pad in range(3):
-            _post(pygame.CONTROLLERDEVICEREMOVED, instance_id=pad)  # so that nothing is still held
+        for number in range(3):  # let go of whatever is still held
+            _post(pygame.CONTROLLERDEVICEREMOVED, instance_id=number)
+            _post(pygame.MOUSEBUTTONUP, pos=(1, 1), button=number + 1)
         self._settle()
         for attempt in range(_MOST_TRIES):
             if isinstance(self.app.screen, TitleScreen):
