@@ -46,15 +46,15 @@ ENEMY_KITS: dict[Game, Kit] = {
     "hunters": Kit(harm=0.5, size_m=2.0, tank_s=7, refill_s=14, magazine=6, reload_s=0.16, shot_ms=52, range_m=60),
     "scavengers": Kit(harm=1.0, size_m=1.9, tank_s=12, refill_s=4),
 }
-_PLAYER_SHOTS = 6  # that can be in flight at once
+_PLAYER_SHOTS = 6  # the most of the player's shots that can be in flight at once
 _SHOTS_PER_HUNTER = 4
 
 CANS = 12
-_CANS_BEYOND_M = 2 * BASE_M  # from the middle of the lot
-_CAN_SCATTER_M = 1.5  # east and north of a spot
+_CANS_BEYOND_M = 2 * BASE_M  # cans lie at least this far from the middle of the lot
+_CAN_SCATTER_M = 1.5  # the most by which a can lies east, west, north or south of its spot
 
 RAM_MS = 7.0  # an enemy that meets the player's nose at this closing speed is wrecked
-NOSE_M = 1.5  # it meets the nose if its centre is this far ahead of the player's
+NOSE_M = 1.5  # an enemy meets the nose if its centre is this far ahead of the player's
 
 # How a car enters the lot.
 START = (-54.0, 0.0, 0.0)  # the player's first x, y and angle

@@ -29,7 +29,7 @@ _NO_CAN = -1
 
 class EventRecord(TypedRecord):
     kind: int
-    car: int  # to which it happened; `NOBODY` for a shot that met a wall
+    car: int  # the car that it happened to; `NOBODY` for a shot that met a wall
     x: float
     y: float
     other: int  # the can that was picked up, or the car that fired a shot
@@ -38,12 +38,12 @@ class EventRecord(TypedRecord):
 class Kit(NamedTuple):
     """What one side's cars carry."""
 
-    harm: float  # the damage that one shot does to it
-    size_m: float  # a shot this near its centre is a hit
+    harm: float  # the damage that one shot does to such a car
+    size_m: float  # a shot this near the car's centre is a hit
     tank_s: float = math.inf
-    refill_s: float = 0.0  # for a hit or a can
-    magazine: float = 0.0  # filled by a hit, for an enemy
-    rounds_per_s: float = 0.0  # that the magazine gains by itself
+    refill_s: float = 0.0  # the fuel that a hit or a can earns
+    magazine: float = 0.0  # the most rounds; an enemy's magazine is filled when it hits the player
+    rounds_per_s: float = 0.0  # the rate at which the magazine fills by itself
     reload_s: float = 1.0
     shot_ms: float = 1.0
     range_m: float = 0.0

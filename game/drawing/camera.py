@@ -35,7 +35,7 @@ SETTLED_SHARE = 0.01
 LEAD_S = 1.25
 """The camera looks at where the car will be after this long."""
 ROAD_LEAD_M = 24
-"""It looks this much further along the road, so that even a car at rest sees more ahead than behind."""
+"""The camera looks this much further along the road, so that even a car at rest sees more ahead than behind."""
 MOST_LEAD = 0.3
 """How far the car may be from the middle, as a share of the screen's width or height."""
 SPLIT_MOST_LEAD = 0.24

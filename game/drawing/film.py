@@ -80,7 +80,7 @@ def _draw_caption(canvas: Canvas, heading: str, detail: str) -> None:
 
 
 class _CuttingCamera(RaceCamera):
-    """It stands by the road, and cuts to a place further on when the car is about to leave the picture."""
+    """A camera that stands by the road, and cuts to a place further on when the car is about to leave the picture."""
 
     _view: View | None = None
 
@@ -107,7 +107,7 @@ class _FilmScene(Scene[Playback]):
 def replay_frames(
     replay: Replay, from_s: float, seconds: float, car: int | None = None, heading: str = ""
 ) -> Iterator[pygame.Surface]:
-    """It follows `car`: by default the player, or else whoever leads at the end of the stretch."""
+    """The film follows `car`: by default the player, or else whoever leads at the end of the stretch."""
     playback = Playback(replay)
     race = playback.race
     to_s = min(from_s + seconds, replay.last_s)

@@ -54,7 +54,7 @@ F = TypeVar("F", bound=Footage)
 class Scene(Generic[F]):
     """Follows the car `subject`. Each of the `others` has a pane of `size` too, and they share all of their art.
 
-    With a `zoom`, and one pane, the camera is a living one. It is slow to make, as it paints all of its first picture.
+    With a `zoom` and one pane, it has a `LivingCamera`. A scene is slow to make, as it paints its whole first picture.
     """
 
     _on_show: ClassVar["weakref.ref[Scene[Any]] | None"] = None
