@@ -93,9 +93,7 @@ class WaypointTool(Tool):
             self.bench.car_choice(),
             "Lay them out as",
             (
-                Action(
-                    "The baseline", self._from_baseline, "On the centre line, as fast as a swept road allows.", ready
-                ),
+                Action("The baseline", self._from_baseline, "On the centre line, with no margin for dust.", ready),
                 Action("The champion", self._from_champion, "The fastest rival bred for this layout and car.", ready),
             ),
             (

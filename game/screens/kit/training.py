@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.screen import Host
-from game.storage.database import driver_id
+from game.storage.names import name_of
 from game.training.lab import Lab
 from game.training.run import Assignment
 
@@ -34,9 +34,9 @@ def _where_to_resume(lab: Lab, replaces_queue: bool) -> str:
     state = lab.training.state
     course = state.assignment.course
     about = "It has not finished a generation yet, so there is nothing to resume."
-    if state.run_id:
+    if state.leader:
         about = (
-            f"It stays saved as {driver_id(state.run_id)}, for {course.track.name} and {course.model.name}. "
-            "To go on with it, select it under Lab, Drivers, and choose Resume run."
+            f"Its driver, {name_of(state.leader)} ({state.leader.id}), stays saved for {course.track.name} and "
+            f"{course.model.name}. To go on with the run, select that driver under Lab, Drivers, and choose Resume run."
         )
     return f"{about} The rest of its queue is dropped." if lab.is_on_the_queue else about
