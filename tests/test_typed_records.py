@@ -84,7 +84,7 @@ def drive(cars: Array[Car], specs: Array[PackedSpec], grid: Array[Array[Wheel]])
     cars[0].gear = 1.5  # Incompatible types in assignment
     grid[0, 1].lode_n = 0.0  # "Wheel" has no attribute "lode_n"
     for other in cars:
-        other.lap.vaild = True  # "Lap" has no attribute "vaild"
+        other.lap.vaild = True  # "LapProgress" has no attribute "vaild"
     drive(cars, cars, grid)  # expected "Array[PackedSpec]"
     return on_stack(specs[0]).chassis.mass  # "Chassis" has no attribute "mass"
 
