@@ -45,35 +45,42 @@ def read_json(path: Path, kind: type[T], version: int, migrations: Sequence[Migr
             raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    return parse_json(raw, path, kind, version, migrations)
+
+
+def parse_json(raw: bytes, source: Path | str, kind: type[T], version: int, migrations: Sequence[Migration] = ()) -> T:
+    """As `read_json`, for bytes. Errors name the `source` that they came from."""
     if len(raw) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+        raise InputError(f"{source}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     try:
         text = decode_text(raw)
         if not text.strip():
-            raise InputError(f"{path}: the file is empty")
+            raise InputError(f"{source}: the file is empty")
         data = json.loads(text, object_pairs_hook=_unique_keys)
         if isinstance(data, dict):
-            data = _migrated(path, data, version, migrations)
+            data = _migrated(source, data, version, migrations)
         return msgspec.convert(data, kind, strict=False)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}: line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
+        raise InputError(f"{source}: line {error.lineno}, column {error.colno}: not JSON ({error.msg})") from error
     except RecursionError as error:
-        raise InputError(f"{path}: nested too deeply") from error
+        raise InputError(f"{source}: nested too deeply") from error
     except (msgspec.ValidationError, ValueError) as error:
-        raise InputError(f"{path}: {error}{_choices(kind, str(error))}") from error
+        raise InputError(f"{source}: {error}{_choices(kind, str(error))}") from error
 
 
-def refuse_newer(path: Path, found: int, version: int) -> None:
+def refuse_newer(source: Path | str, found: int, version: int) -> None:
     if found > version:
-        raise NewerFormatError(f"{path}: format {found} needs a newer Evolap; this one reads up to {version}")
+        raise NewerFormatError(f"{source}: format {found} needs a newer Evolap; this one reads up to {version}")
 
 
-def _migrated(path: Path, fields: dict[str, Any], version: int, migrations: Sequence[Migration]) -> dict[str, Any]:
+def _migrated(
+    source: Path | str, fields: dict[str, Any], version: int, migrations: Sequence[Migration]
+) -> dict[str, Any]:
     stated = str(fields.get("format", 1))
     if not stated.isdecimal():  # which the conversion will refuse, with its place in the file
         return fields
     found = max(int(stated), 1)
-    refuse_newer(path, found, version)
+    refuse_newer(source, found, version)
     for reached, migrate in enumerate(migrations[found - 1 :], found + 1):
         fields = migrate(fields) | {"format": reached}
     return fields

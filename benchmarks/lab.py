@@ -99,7 +99,7 @@ def measure(pictures: Path | None) -> dict[str, np.ndarray]:
     while_painting = []
     for name, shot in SHOTS.items():
         while_painting.append(_change_view(app, screen, shot))
-        _play(app, lambda: screen.theatre.of_population)
+        _play(app, lambda: screen.theatre.pack.show and screen.theatre.pack.show.population)
         times[name] = _play_for(app, EACH_VIEW_S)
     assert training.alive
 

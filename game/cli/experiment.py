@@ -20,8 +20,6 @@ from game.training.run import starting_genome
 def experiment(options: Namespace) -> Report:
     """The files are written after every run, so one that is cut short leaves what it has."""
     folder = options.out or exports_folder()
-    if folder.is_file():
-        raise InputError(f"--out {folder}: that is a file; name a folder")
     name, values = options.vary
     if getattr(options, name) is not None:
         raise InputError(f"--{name} is the setting that --vary changes: leave it out")

@@ -32,8 +32,6 @@ def tournament(options: Namespace) -> Report:
     tracks = [load_track(name) for name in options.tracks]
     for track in tracks:
         carry_over(track.layout, [model])
-    if options.out and options.out.is_file():
-        raise InputError(f"--out {options.out}: that is a file; name a folder")
     entries, problems = _entries(options.drivers, tracks, model)
     contest = Tournament(entries, model, options.laps, options.seed)
     heats = [heat for track in tracks for heat in contest.heats(track)]

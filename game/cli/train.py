@@ -100,8 +100,6 @@ def _to_resume(options: Namespace, course: Course) -> Assignment:
 
 
 def queue(options: Namespace) -> Report:
-    if options.out and options.out.is_file():
-        raise InputError(f"--out {options.out}: that is a file; name a folder")
     _refuse_unused(_given(options), options.method)
     tracks = [load_track(name) for name in options.tracks]
     models = [load_car(name) for name in options.cars]

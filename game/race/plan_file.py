@@ -10,17 +10,13 @@ from msgspec.structs import asdict
 from ai.racecraft import Racer
 from ai.racecraft.genes import RANGES, NamedGenes, from_names
 from ai.waypoints.stored import StoredGenome
-from assets.files import MAX_FILE_BYTES, InputError
+from assets.files import parse_json
 from game.race.plan import FORMAT, Entrant, RacePlan
 from tracks.layout import Layout
 from tracks.slopes import check_slopes
 from tracks.track import GRID_SLOTS, Track
 
 T = TypeVar("T")
-
-
-class _Versioned(Struct):
-    format: int
 
 
 class _StoredTrack(Struct, frozen=True):
@@ -57,14 +53,7 @@ def plan_to_bytes(plan: RacePlan) -> bytes:
 
 def plan_from_bytes(content: bytes) -> RacePlan:
     """Reading a plan runs no code. Racing it runs the bot files that it names, so check those first."""
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"the plan is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    try:
-        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
-            raise InputError(f"the plan has format {found}, and needs a newer Evolap; this one reads up to {FORMAT}")
-        stored = msgspec.json.decode(content, type=_StoredPlan)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"that is not a whole race plan: {error}") from error
+    stored = parse_json(content, "the race plan", _StoredPlan, FORMAT)
     check_slopes(stored.track.layout)
     entrants = tuple(_recast(each, Entrant, racer=each.racer and _racer(each.racer)) for each in stored.entrants)
     return _recast(stored, RacePlan, track=Track(stored.track.id, stored.track.layout), entrants=entrants)

@@ -11,7 +11,6 @@ from game.screens.editor.tracks import TracksScreen
 from game.screens.field.choosing import FieldScreen
 from game.screens.field.driver_actions import import_driver_file
 from game.screens.kit.browser import BrowserScreen
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker, PickerScreen
 from game.screens.kit.screen import Host
 from game.screens.lab.library import LibraryScreen
@@ -27,7 +26,7 @@ def take_drop(app: Host, path: Path) -> None:
     def deliver(take: Callable[[Host, Path], None]) -> None:
         if take is import_population_file and isinstance(app.screen, BrowserScreen):
             app.screen.back()  # or the browser would read the population as a driver or a circuit
-        if not (isinstance(app.screen, Page) and app.screen.take_drop(path)):
+        if not app.screen.take_drop(path):
             take(app, path)
 
     app.jobs.run(lambda: _taker_of(path), deliver)

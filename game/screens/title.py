@@ -57,8 +57,6 @@ class FrontScreen(MenuScreen):
 
 
 class ModesScreen(FrontScreen):
-    hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Back"))
-
     def __init__(self, app: Host, title: Screen) -> None:
         super().__init__(app, title)
         opener = self.opener
@@ -79,7 +77,7 @@ class ModesScreen(FrontScreen):
 
 
 class TitleScreen(FrontScreen):
-    hints = (("Up / Down", "Move"), ("Enter", "Select"))
+    leaving = "Go to Quit"
 
     def __init__(self, app: Host) -> None:
         super().__init__(app)

@@ -62,7 +62,7 @@ def read_foreign(path: Path) -> Driver:
 def import_driver(path: Path, course: Course, workers: Workers) -> tuple[Driver, bool]:
     """Drive a file's driver and keep it; False if it was there already. The pair given serves if it names no other."""
     if holds_population(path):
-        raise InputError(f"{path}: it is an arena population and no driver: use `arena --import`")
+        raise InputError(f"{path}: it is an Arena population: drop it on the window, or use `arena --import`")
     driver = read_foreign(path)
     if driver.track not in ("", course.track.id.lower()):
         _require_known(path, "track", driver.track, track_ids())

@@ -9,7 +9,7 @@ from pygame import FRect
 from game.input.keys import key_name
 from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas, Point
-from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, direction_of, is_confirm
+from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, Hints, direction_of, is_confirm
 
 GAP = 7
 """Layout units between neighbouring controls."""
@@ -87,6 +87,14 @@ class Menu:
     @focused.setter
     def focused(self, control: Control) -> None:
         self.focus = self.items.index(control)
+
+    @property
+    def hints(self) -> Hints:
+        """Those of the focused control. In a row or a column, the first says which arrows move along it."""
+        if self._first is None:
+            return self.focused.hints
+        moving = ("Left / Right" if self._row else "Up / Down", "Move")
+        return (moving, *self.focused.hints[1:]) if len(self.items) > 1 else self.focused.hints[1:]
 
     def box(self, index: int) -> FRect:
         if self._first is None:

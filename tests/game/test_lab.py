@@ -131,7 +131,10 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     settings = Settings(population=12, seed=5)
     start_training(app, [Assignment(Course(small, road), settings)])
     training, screen = app.lab.training, app.screen
-    wait_for(app, lambda: screen.theatre.of_population and len(training.state.history) > 2)
+    wait_for(
+        app,
+        lambda: screen.theatre.pack.show and screen.theatre.pack.show.population and len(training.state.history) > 2,
+    )
     assert len(screen.theatre.pack.states) > 2 + 4
     press(app, "return")
     wait_for(app, lambda: training.state.phase is Phase.PAUSED)
@@ -144,7 +147,9 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
 
     pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(20, 475), button=1))
     press(app, "right")
-    wait_for(app, lambda: screen.theatre.generation == 2 and screen.theatre.of_population)
+    wait_for(
+        app, lambda: screen.theatre.generation == 2 and screen.theatre.pack.show and screen.theatre.pack.show.population
+    )
     assert screen.generation == 2
 
     use(app, "More")

@@ -113,5 +113,5 @@ def test_a_plan_that_makes_no_sense_is_refused_with_its_cause(content, old, new,
 
 @given(st.floats(0, 1), st.binary(max_size=3))
 def test_a_plan_that_is_cut_short_is_refused(content, share, tail):
-    with pytest.raises(InputError, match="not a whole race plan"):
+    with pytest.raises(InputError, match="the race plan: "):
         plan_from_bytes(content[: int(share * (len(content) - 10))] + tail)

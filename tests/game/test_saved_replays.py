@@ -52,7 +52,7 @@ def test_a_replay_file_plays_as_it_was_recorded_or_is_refused_with_a_reason(repl
         with zipfile.ZipFile(path, "w") as archive:
             for name, content in (parts | change).items():
                 archive.writestr(name, content)
-        with pytest.raises(InputError, match="not a whole replay"):
+        with pytest.raises(InputError, match=r"not a whole replay|in its header: .* at `\$|car is missing"):
             replays.read_replay(path)
     for _ in range(20):
         at = rng.randrange(100, len(whole) - 400)

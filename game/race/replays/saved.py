@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -17,7 +17,7 @@ from numpy.lib.recfunctions import require_fields
 
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
-from assets.files import InputError, refuse_newer, when_free
+from assets.files import InputError, parse_json, when_free
 from game.race.plan import ENDLESS
 from game.race.replays.recording import (
     MOST_LINES,
@@ -51,13 +51,10 @@ _LARGEST_NUMBER = 1e8
 Count = Annotated[int, Meta(ge=1)]
 
 
-class _Versioned(Struct):
-    format: Count
-
-
-class Summary(_Versioned, kw_only=True):
+class Summary(Struct, kw_only=True):
     """All that a list of replays needs."""
 
+    format: Count
     recorded: str
     track_name: str
     car_name: str
@@ -90,9 +87,6 @@ class Header(Summary, kw_only=True):
     def __post_init__(self) -> None:
         if any(runner.model > len(self.other_cars) for runner in self.runners):
             raise ValueError("an entrant's car is missing")
-
-
-H = TypeVar("H", bound=Summary)
 
 
 def replay_folder() -> Path:
@@ -140,12 +134,12 @@ def saved_replays() -> list[tuple[Path, Summary]]:
 
 def read_summary(path: Path) -> Summary:
     with _opened(path) as archive:
-        return _header(path, archive, Summary)
+        return parse_json(archive.read("header.json"), f"{path}, in its header", Summary, FORMAT)
 
 
 def read_replay(path: Path) -> Replay:
     with _opened(path) as archive:
-        header = _header(path, archive, Header)
+        header = parse_json(archive.read("header.json"), f"{path}, in its header", Header, FORMAT)
         frames = _read_frames(archive, header)
         lines = _read_lines(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
@@ -252,12 +246,3 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
                 raise InputError(f"{path}: not a whole replay ({error})") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-
-
-def _header(path: Path, archive: zipfile.ZipFile, kind: type[H]) -> H:
-    text = archive.read("header.json")
-    try:
-        refuse_newer(path, msgspec.json.decode(text, type=_Versioned).format, FORMAT)
-        return msgspec.json.decode(text, type=kind)
-    except msgspec.DecodeError as error:
-        raise ValueError(error) from error

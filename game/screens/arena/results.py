@@ -8,7 +8,7 @@ from game.arena.round import Round
 from game.drawing.readouts import counted
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.kit.playing import MenuOverPlay, PlayScreen
-from game.screens.kit.screen import ROW_HINTS, Host
+from game.screens.kit.screen import Host
 from game.storage.ledger import RoundResult
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
@@ -17,8 +17,6 @@ from game.widgets.palette import ACCENT, MUTED, TEXT
 
 
 class ArenaResultsScreen(MenuOverPlay):
-    hints = ROW_HINTS
-
     def __init__(
         self,
         app: Host,

@@ -22,7 +22,6 @@ from game.screens.arena.panels import draw_population, draw_records
 from game.screens.arena.play import ArenaScreen
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
 from game.screens.kit.picker import cars_on_offer
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import draw_bar, in_words
@@ -51,7 +50,7 @@ ABOUT: dict[Game, str] = {
 }
 
 
-class ArenaSetupScreen(Page):
+class ArenaSetupScreen(MenuScreen):
     title = "Arena"
 
     def __init__(self, app: Host) -> None:

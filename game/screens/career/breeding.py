@@ -16,7 +16,6 @@ from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.sessions import AloneScreen
 from game.screens.kit.picker import COMPACT_ITEM
-from game.screens.kit.screen import MenuScreen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.screens.options.identity import CARD, draw_name_plate
 from game.widgets.buttons import Action, Choice
@@ -98,7 +97,7 @@ class MateScreen(CareerPage):
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
-        MenuScreen.draw_content(self, canvas)
+        self.draw_help(canvas)
         career = self.paddock.career
         line = career.mate.lines[self._track.id]
         rivals_s = sorted(filter(None, (rival.lines[self._track.id].best_s for rival in career.rivals)))

@@ -18,9 +18,8 @@ from game.drawing.standings import draw_star, draw_trophy
 from game.screens.career.cabinet import best_place
 from game.screens.career.team import NewCareerScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Portraits
-from game.screens.kit.screen import Host
+from game.screens.kit.screen import Host, MenuScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
 from game.widgets.control import Control
@@ -36,7 +35,7 @@ _CAR_UNITS_PER_M = 36
 class _Card(Action):
     hints = (("Arrows", "Move"), ("Enter", "Open"))
 
-    def __init__(self, screen: Page, career: Career, note: str, run: Callable[[], object]) -> None:
+    def __init__(self, screen: MenuScreen, career: Career, note: str, run: Callable[[], object]) -> None:
         super().__init__(career.identity.name, run)
         self._career = career
         self._note = note
@@ -65,7 +64,7 @@ class _Card(Action):
             draw_trophy(canvas, foot, index, best_place(career, cup), 68)
 
 
-class CareersScreen(Page):
+class CareersScreen(MenuScreen):
     """`enter` is given a career and its file, or no file for a new one. The one that is open comes first."""
 
     title = "Careers"

@@ -5,13 +5,12 @@ from pygame import FRect
 from game.drawing.standings import draw_star
 from game.liveries import scheme_of
 from game.screens.career.paddock import Paddock
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Screen
+from game.screens.kit.screen import MenuScreen, Screen
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import NIGHT
 
 
-class CareerPage(Page):
+class CareerPage(MenuScreen):
     """It has the player's name and stars in its top right corner."""
 
     def __init__(self, paddock: Paddock, parent: Screen | None = None) -> None:

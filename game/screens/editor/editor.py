@@ -20,8 +20,7 @@ from game.screens.editor.tool import Tool
 from game.screens.editor.waypoints import WaypointTool
 from game.screens.editor.workbench import Workbench
 from game.screens.kit.dialogs import Dialog
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -37,7 +36,7 @@ VIEW_HINTS = (("Wheel", "Zoom"), ("Right drag", "Pan"))
 _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
-class EditorScreen(Page):
+class EditorScreen(MenuScreen):
     full = True
 
     def __init__(self, app: Host, parent: Screen | None, document: Document) -> None:

@@ -13,8 +13,7 @@ from pygame import FRect
 from assets.files import InputError
 from game.drawing.cards import draw_track_card
 from game.screens.kit.browser import BrowserScreen
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
@@ -63,7 +62,7 @@ class CircuitBrowser(BrowserScreen):
         return platformdirs.user_downloads_path()
 
 
-class ImportScreen(Page):
+class ImportScreen(MenuScreen):
     title = "Import a circuit"
     leaving = "Cancel"
 

@@ -21,8 +21,7 @@ from game.screens.editor.importing import CircuitBrowser, ImportScreen
 from game.screens.editor.workbench import generated
 from game.screens.field.breeding import BreedingScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, WayBack
+from game.screens.kit.screen import Host, MenuScreen, WayBack
 from game.storage.drafts import Draft, drop_draft, load_drafts
 from game.training.breeding import Breeding
 from game.widgets.buttons import Action
@@ -101,7 +100,7 @@ def _surprise() -> Document:
     return document
 
 
-class TracksScreen(Page):
+class TracksScreen(MenuScreen):
     title = "Tracks"
 
     def __init__(self, app: Host) -> None:

@@ -29,7 +29,7 @@ class FieldPickerScreen(PickerScreen):
     def race_tracks(self) -> Sequence[Track]: ...
 
     def own_cars(self) -> Sequence[CarModel]:
-        return [self.model]
+        return [self.picker.model]
 
     def update(self, dt: float) -> None:
         super().update(dt)

@@ -15,8 +15,7 @@ from pygame import FRect
 from assets.files import InputError
 from assets.folders import data_folder
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.shared import MAX_FILES
 from game.widgets.buttons import Action
 from game.widgets.canvas import MEDIUM, Canvas
@@ -70,7 +69,7 @@ def _cells(entry: Entry) -> tuple[str, str]:
     return entry.name, "Folder" if entry.is_folder else "File"
 
 
-class BrowserScreen(Page):
+class BrowserScreen(MenuScreen):
     """With `folders`, it picks a folder to share. Otherwise it picks a file with one of the `suffixes`."""
 
     noun = "driver"

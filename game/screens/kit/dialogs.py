@@ -8,8 +8,7 @@ import pygame
 from pygame import FRect
 
 from ai.library import MAX_NAME
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Hints
@@ -19,7 +18,7 @@ from game.widgets.palette import MUTED, NIGHT, RULE
 from game.widgets.textfield import TextField
 
 
-class Dialog(Page):
+class Dialog(MenuScreen):
     """The focus starts on Cancel, so one Enter too many does no harm."""
 
     full = True

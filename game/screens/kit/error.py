@@ -5,7 +5,7 @@ from __future__ import annotations
 import pygame
 from pygame import FRect
 
-from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen
+from game.screens.kit.screen import Host, MenuScreen
 from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.menu import Menu
@@ -13,8 +13,6 @@ from game.widgets.palette import MUTED, NIGHT
 
 
 class ErrorScreen(MenuScreen):
-    hints = ROW_HINTS
-
     def __init__(self, app: Host, message: str) -> None:
         super().__init__(app)
         self.message = message

@@ -19,7 +19,7 @@ class PauseScreen(MenuOverPlay):
     """Its menu is Resume, the `offers`, Options and the `ways_out`."""
 
     music = "race"
-    hints = (("Up / Down", "Move"), ("Enter", "Select"), ("Esc", "Resume"))
+    leaving = "Resume"
 
     def __init__(self, app: Host, parent: PlayScreen, offers: Sequence[Control], *ways_out: Action) -> None:
         super().__init__(app, parent)
@@ -36,5 +36,5 @@ class PauseScreen(MenuOverPlay):
             super().handle(event)
 
     def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
+        self.draw_help(canvas)
         canvas.text("PAUSED", (640, self.menu.box(0).top - 52), 60, face=TITLE, anchor="center")

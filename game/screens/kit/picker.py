@@ -164,26 +164,13 @@ class PickerScreen(MenuScreen):
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
         self.picker = Picker(app.preferences)
-        self.tracks = self.picker.tracks
-        self.cars = self.picker.cars
         self.car_card = CarCard(self)
 
-    @property
-    def track(self) -> Track:
-        return self.picker.track
-
-    @property
-    def model(self) -> CarModel:
-        return self.picker.model
-
-    def pickers(self) -> list[Choice]:
-        return self.picker.choices()
-
     def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
-        draw_track_card(canvas, TRACK_CARD, self.track)
-        self.car_card.draw(canvas, self.model)
+        self.draw_help(canvas)
+        draw_track_card(canvas, TRACK_CARD, self.picker.track)
+        self.car_card.draw(canvas, self.picker.model)
 
     def warm_up(self, surface: pygame.Surface) -> None:
-        self.car_card.warm_up(self.model, surface)
+        self.car_card.warm_up(self.picker.model, surface)
         super().warm_up(surface)

@@ -27,8 +27,6 @@ from game.widgets.palette import NIGHT
 K = TypeVar("K")
 T = TypeVar("T")
 
-COLUMN_HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"), ("Enter", "Select"), ("Esc", "Back"))
-ROW_HINTS = (("Left / Right", "Move"), ("Enter", "Select"), ("Esc", "Back"))
 BACKDROP_DIMMING = 170
 _PAD_HINTS = {"Enter": "A", "Esc": "B"}
 
@@ -96,7 +94,7 @@ class Screen(ABC):
     capturing = False
     """Whether it wants every key, even the one for full screen."""
     full = False
-    """Whether it is full of panels of its own, and leaves no room for the label that shows how training goes."""
+    """Whether it draws its own background, and leaves no room for the label that shows how training goes."""
     pointer = True
     music = "menu"
 
@@ -123,6 +121,10 @@ class Screen(ABC):
     def leave(self) -> None:  # noqa: B027 (most screens have nothing to save)
         """Save what is not saved yet. The game calls it on the screen that is up when it closes or fails."""
 
+    def take_drop(self, path: Path) -> bool:
+        """False leaves a file that was dropped on the window to be imported."""
+        return False
+
     def lookup(self, find: Callable[[K], T], queue: Queue = Queue.READING) -> Lookup[K, T]:
         """A slow question for `update` to ask. It is dropped when the screen is hidden, and so is fresh on return."""
         return self.watch(Lookup(lambda question: self.app.jobs.run(lambda: find(question), queue=queue)))
@@ -142,14 +144,15 @@ class MenuScreen(Screen):
 
     menu: Menu
     title = ""
-    hints: Hints = COLUMN_HINTS
+    leaving = "Back"
+    """What Esc does, for the hints."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app)
         self.parent = parent
 
     def current_hints(self) -> Hints:
-        return self.hints
+        return (*self.menu.hints, ("Esc", self.leaving))
 
     def back(self) -> None:
         if self.parent:
@@ -173,7 +176,9 @@ class MenuScreen(Screen):
             self.menu.handle(event, Canvas(self.app.surface, centred=True))
 
     def update(self, dt: float) -> None:
-        self.app.backdrop.update(dt)
+        self.menu.update(dt)
+        if not self.full:
+            self.app.backdrop.update(dt)
 
     def warm_up(self, surface: pygame.Surface) -> None:
         self.draw_content(Canvas(surface, centred=True))
@@ -191,10 +196,14 @@ class MenuScreen(Screen):
         canvas.hints([(names.get(key, key), use) for key, use in self.current_hints()], (640, 690), backed=True)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
-        self.app.backdrop.draw(surface, BACKDROP_DIMMING)
+        if not self.full:
+            self.app.backdrop.draw(surface, BACKDROP_DIMMING)
 
     def draw_content(self, canvas: Canvas) -> None:
-        """By default, the focused item's help under the menu."""
+        """Whatever is not a control."""
+
+    def draw_help(self, canvas: Canvas) -> None:
+        """The focused item's help, under a menu that is one column."""
         about = self.menu.focused.help
         if not about:
             return

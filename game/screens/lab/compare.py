@@ -15,8 +15,7 @@ from game.drawing.laps import telling_corner
 from game.drawing.readouts import title_of
 from game.jobs import Job, Progress, Queue, explain
 from game.lookup import Lookup
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import draw_bar, in_words
 from game.screens.lab.driving import DrivingLookup
 from game.storage.drivers import baseline_driver
@@ -47,7 +46,7 @@ class _Picture(NamedTuple):
     size: tuple[int, int]
 
 
-class CompareScreen(Page):
+class CompareScreen(MenuScreen):
     """It opens on the one or two drivers of `first`, at the corner where they differ most."""
 
     full = True

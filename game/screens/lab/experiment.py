@@ -10,9 +10,8 @@ from ai.runs.experiment import Budget, Experiment, Value
 from ai.search.method import ONLY_FOR_CLASSIC, Method
 from game.drawing.curves import draw_curves, write_curves
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem, value_text
@@ -44,7 +43,7 @@ QUESTIONS = {
 }
 
 
-class ExperimentScreen(Page):
+class ExperimentScreen(MenuScreen):
     title = "Experiment"
 
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:

@@ -8,8 +8,7 @@ from pygame import FRect
 from ai.trials.fitness import AIR_S, CONTACT_S, SLIDE_S, WEAR_S, WEIGHT_RANGES
 from ai.trials.trial_step import SLIDE_DEG
 from game.drawing.readouts import signed
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.menu import Menu, grid
@@ -29,7 +28,7 @@ _HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"))
 _FIRST_ROW = FRect(64, 165, 1152, 52)
 
 
-class FitnessScreen(Page):
+class FitnessScreen(MenuScreen):
     title = "Your own fitness"
 
     def __init__(self, app: Host, parent: Screen) -> None:

@@ -17,9 +17,8 @@ from game.drawing.readouts import title_of
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.training import start_training
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import export_file, race_drivers
@@ -62,7 +61,7 @@ class _Use(NamedTuple):
     help: str
 
 
-class LibraryScreen(Page):
+class LibraryScreen(MenuScreen):
     title = "Drivers"
 
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:

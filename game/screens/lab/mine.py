@@ -5,9 +5,8 @@ from collections.abc import Callable
 from pygame import FRect
 
 from ai.library import Driver
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.database import database
 from game.storage.names import name_of
 from game.widgets.buttons import Action
@@ -24,7 +23,7 @@ _COLUMNS = (
 )
 
 
-class MyDriversScreen(Page):
+class MyDriversScreen(MenuScreen):
     """Build it in the background. Choosing a driver goes back, and hands it to `reveal`."""
 
     title = "All my drivers"

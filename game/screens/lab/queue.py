@@ -6,9 +6,8 @@ from pygame import FRect
 
 from ai.trials.fitness import STYLES
 from game.drawing.readouts import counted
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.training import start_training
 from game.storage.lab_options import Queued
 from game.training.run import Assignment
@@ -24,7 +23,7 @@ HOUR_S = 3600
 _COLUMNS = (Column("Run", 20, 330), Column("Result", 370, 750))
 
 
-class QueueScreen(Page):
+class QueueScreen(MenuScreen):
     title = "Queue"
 
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:

@@ -14,8 +14,7 @@ from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from game.input.keys import digit_of
 from game.screens.kit.browser import BrowserScreen
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.lab_options import LabOptions
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BODY, Canvas
@@ -53,7 +52,7 @@ def mutation_name(mutation: float) -> str:
     return f"{mutation:g}×" if mutation else "None"
 
 
-class SettingsScreen(Page):
+class SettingsScreen(MenuScreen):
     title = "Lab settings"
 
     def __init__(self, app: Host, parent: Screen) -> None:

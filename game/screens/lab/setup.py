@@ -12,9 +12,8 @@ from ai.trials.fitness import STYLES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import title_of
 from game.race.laps.records import best_lap
-from game.screens.kit.page import Page
 from game.screens.kit.picker import TRACK_CARD, CarCard, Picker
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.training import start_training
 from game.screens.lab.experiment import OWN_STARTS, ExperimentScreen
 from game.screens.lab.fitness import FitnessScreen
@@ -57,7 +56,7 @@ class _Saved:
     best_lap: np.ndarray | None = None
 
 
-class TrainingSetupScreen(Page):
+class TrainingSetupScreen(MenuScreen):
     title = "Lab"
 
     def __init__(self, app: Host) -> None:

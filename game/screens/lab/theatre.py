@@ -86,11 +86,6 @@ class Theatre:
         return self.pack.show.generation if self.pack.show else None
 
     @property
-    def of_population(self) -> bool:
-        """If not, the ghosts on show are other generations' champions."""
-        return self.pack.show is not None and self.pack.show.population > 0
-
-    @property
     def progress(self) -> Progress | None:
         """Of what the viewer is waiting for: the view that was asked for, or the first cars."""
         if self._painting.waiting:

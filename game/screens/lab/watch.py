@@ -8,8 +8,7 @@ from pygame import FRect
 from game.drawing.pack import draw_running
 from game.drawing.stage import FOLLOW, shot_name, shots, widest_shot
 from game.race.laps.records import load_best
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.director import Director
@@ -50,7 +49,7 @@ LONGEST_PROBLEM = 240
 CLICK_REACH = 14
 
 
-class TrainingScreen(Page):
+class TrainingScreen(MenuScreen):
     """The lab keeps it for as long as its session lasts."""
 
     full = True

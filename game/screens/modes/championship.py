@@ -17,7 +17,8 @@ from game.race.modes.championship import CUP_ROUNDS, Championship, ChampionshipR
 from game.race.points import Standing
 from game.race.setup import new_seed
 from game.screens.kit.picker import cars_on_offer, tracks_on_offer
-from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen
+from game.screens.kit.screen import Host, MenuScreen
+from game.screens.kit.training import start_training
 from game.screens.race import RaceScreen
 from game.screens.racing.podium import Ceremony, PodiumScreen
 from game.storage.drivers import origin_of
@@ -44,8 +45,6 @@ class RoundScreen(RaceScreen):
 
 
 class StandingsScreen(MenuScreen):
-    hints = ROW_HINTS
-
     def __init__(self, app: Host, file: OpenSave[Championship]) -> None:
         super().__init__(app)
         self.championship = championship = file.state
@@ -90,11 +89,9 @@ class StandingsScreen(MenuScreen):
 
     def _breed(self, guest: Driver, model: CarModel) -> None:
         if track := self._next_track:
-            lab = self.app.lab
             style = guest.style if guest.style in RACING_STYLES else "balanced"
-            lab.start([Assignment(Course(track, model), lab.options.settings(style), name=guest.name)])
-            self.app.notify(f"{guest.name} will race {track.name} on what this run finds.", warning=False)
-            self.app.open_lab()
+            run = Assignment(Course(track, model), self.app.lab.options.settings(style), name=guest.name)
+            start_training(self.app, [run], notice=f"{guest.name} will race {track.name} on what this run finds.")
 
     def _state(self) -> str:
         championship = self.championship

@@ -17,7 +17,7 @@ from game.race.setup import new_seed
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary, field_question, summarise
 from game.screens.kit.picker import SMALL_ITEM, TRACK_CARD
-from game.screens.kit.screen import Host, MenuScreen
+from game.screens.kit.screen import Host
 from game.screens.modes.championship import RoundScreen, StandingsScreen
 from game.screens.modes.race_setup import damage_choice, difficulty_choice, laps_choice
 from game.screens.options.general import AssistChoice
@@ -36,9 +36,11 @@ class ChampionshipSetupScreen(FieldPickerScreen):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         preferences = app.preferences
-        track_ids = list(self.tracks)
+        track_ids = list(self.picker.tracks)
         self._cups_of = cache(
-            lambda car_id: cups({each: self.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids})
+            lambda car_id: cups(
+                {each: self.picker.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids}
+            )
         )
         self._saved = CHAMPIONSHIPS.read_all()
         self._cup = ""
@@ -52,7 +54,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
                 Choice("Saved", self, "path", paths, "Starting a new championship keeps the old ones.", self._describe),
             ]
         start = Action("New championship", self._start, SCORING)
-        _, car_choice = self.pickers()
+        _, car_choice = self.picker.choices()
         items = [
             *self._resuming,
             start,
@@ -87,7 +89,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self._cup_choice.values = list(self._cups)
 
     def race_tracks(self) -> Sequence[Track]:
-        return [self.tracks[track_id] for track_id in self._cups[self.cup]]
+        return [self.picker.tracks[track_id] for track_id in self._cups[self.cup]]
 
     def _describe(self, path: Path) -> str:
         saved = self._saved[path]
@@ -118,13 +120,13 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         self.app.load(build)
 
     def draw_content(self, canvas: Canvas) -> None:
-        MenuScreen.draw_content(self, canvas)
+        self.draw_help(canvas)
         track_ids = self._cups[self.cup]
-        model = self.model
+        model = self.picker.model
         if self.menu.focused in self._resuming:
             saved = self._saved[self.path]
             track_ids = saved.tracks
-            model = self.cars.get(saved.car, model)
+            model = self.picker.cars.get(saved.car, model)
         else:
             draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
         self._draw_tracks(canvas, track_ids)
@@ -140,7 +142,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             row, column = divmod(index, CUP_ROUNDS)
             box = FRect(0, 0, width, min(height, 190))
             box.center = room.left + width * (column + 0.5), room.top + height * (row + 0.5)
-            track = self.tracks.get(track_id)
+            track = self.picker.tracks.get(track_id)
             if track:
                 TrackMap(canvas, track, FRect(box.left + 6, box.top, width - 12, box.height - 28)).draw()
             text = f"{index + 1}  {track.name if track else track_id}"

@@ -11,8 +11,9 @@ from game.race.field.grid import MAX_RIVALS
 from game.race.field.roster import ROSTER
 from game.race.modes.endurance import EnduranceSetup
 from game.race.modes.saved_lessons import forget, load_profile
+from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
-from game.screens.kit.screen import Host, MenuScreen
+from game.screens.kit.screen import Host
 from game.screens.modes.endurance import EnduranceScreen
 from game.screens.modes.race_setup import difficulty_choice
 from game.widgets.buttons import Action, Choice
@@ -21,8 +22,7 @@ from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED
 
 ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
-RESET = "Reset the rivals"
-CONFIRM_RESET = "Really forget it all?"
+ABOUT_RESET = "They forget all that they have learned, on every track."
 ROLES = {1: "Drive", 0: "Watch"}
 """What the player does, by the number of players."""
 RIVALS_PER_COLUMN = 6
@@ -35,11 +35,10 @@ class EnduranceSetupScreen(PickerScreen):
         super().__init__(app)
         self.players = 1
         self._habits = load_profile().rivals
-        about_reset = "They forget all that they have learned, on every track."
-        self._reset = Action(RESET, self._forget, about_reset, enabled=bool(self._habits))
+        self._reset = Action("Reset the rivals", self._ask_to_forget, ABOUT_RESET, enabled=bool(self._habits))
         items: list[Action | Choice] = [
             Action("Start", self._start, ABOUT),
-            *self.pickers(),
+            *self.picker.choices(),
             Choice("Laps", app.preferences, "endurance_laps", (10, 15, 20, 30, 50), "One set of tyres always lasts."),
             difficulty_choice(app.preferences),
             Choice("You", self, "players", list(ROLES), "Or let them learn from each other.", ROLES.__getitem__),
@@ -47,11 +46,6 @@ class EnduranceSetupScreen(PickerScreen):
             Action("Back", self.back),
         ]
         self.menu = Menu(items, COMPACT_ITEM)
-
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        if self.menu.focused is not self._reset:
-            self._reset.label = RESET
 
     def _start(self) -> None:
         preferences = self.app.preferences
@@ -65,19 +59,17 @@ class EnduranceSetupScreen(PickerScreen):
         )
         self.app.load(lambda: EnduranceScreen(self.app, setup))
 
+    def _ask_to_forget(self) -> None:
+        self.app.show(ConfirmScreen(self.app, self, "Reset the rivals?", ABOUT_RESET, "Reset", self._forget))
+
     def _forget(self) -> None:
-        """The first press only asks whether the player is sure."""
-        if self._reset.label != CONFIRM_RESET:
-            self._reset.label = CONFIRM_RESET
-            return
         self.app.save(forget)
         self._habits = {}
         self._reset.enabled = False
-        self.menu.focus = 0
 
     def draw_content(self, canvas: Canvas) -> None:
-        MenuScreen.draw_content(self, canvas)
-        draw_track_card(canvas, TRACK_CARD, self.track)
+        self.draw_help(canvas)
+        draw_track_card(canvas, TRACK_CARD, self.picker.track)
         self._draw_rivals(canvas)
 
     def _draw_rivals(self, canvas: Canvas) -> None:

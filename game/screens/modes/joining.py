@@ -11,9 +11,8 @@ from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.input.seats import KEY_COLUMNS, Devices
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_PLAYERS, Seat, seat_liveries
-from game.screens.kit.page import Page
 from game.screens.kit.picker import Picker, Portraits
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.control import Hints, is_confirm
@@ -27,7 +26,7 @@ _PAD_ACTIONS = {pygame.K_LEFT: "left", pygame.K_RIGHT: "right", pygame.K_ESCAPE:
 """What a pad's control does here, by the key that it stands for in menus."""
 
 
-class JoiningScreen(Page):
+class JoiningScreen(MenuScreen):
     """Each set of keys and each gamepad speaks for itself. `onward` builds the screen that takes the seats."""
 
     title = "Split screen"

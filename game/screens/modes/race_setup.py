@@ -16,7 +16,7 @@ from game.race.setup import RaceSetup
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
 from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, Screen
 from game.screens.options.general import AssistChoice
 from game.screens.racing.replays import ReplaysScreen
 from game.storage.preferences import Preferences
@@ -58,7 +58,7 @@ class RaceSetupScreen(FieldPickerScreen):
         items: list[Action | Choice] = [Action("Start", self._start, about)]
         if not players:
             items.append(Action("Replays", self._open_replays, "Watch a race that is over."))
-        track, car = self.pickers()
+        track, car = self.picker.choices()
         items += [track] if seats else [track, car]
         items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
         if players:
@@ -66,10 +66,10 @@ class RaceSetupScreen(FieldPickerScreen):
         self.menu = Menu([*items, damage_choice(preferences), Action("Back", self.back)], SMALL_ITEM)
 
     def race_tracks(self) -> Sequence[Track]:
-        return [self.track]
+        return [self.picker.track]
 
     def own_cars(self) -> Sequence[CarModel]:
-        return [seat.model for seat in self._seats] or [self.model]
+        return [seat.model for seat in self._seats] or [self.picker.model]
 
     def _rivals_choice(self) -> Choice:
         """The count includes the ticked drivers, which all race even if there are more of them than the count."""
@@ -101,8 +101,8 @@ class RaceSetupScreen(FieldPickerScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         if self._seats:
-            MenuScreen.draw_content(self, canvas)
-            draw_track_card(canvas, TRACK_CARD, self.track)
+            self.draw_help(canvas)
+            draw_track_card(canvas, TRACK_CARD, self.picker.track)
             self._draw_seats(canvas)
         else:
             super().draw_content(canvas)
@@ -118,14 +118,14 @@ class RaceSetupScreen(FieldPickerScreen):
             canvas.panel(plate, scheme_of(livery).colour, 255, 7)
             canvas.text(f"PLAYER {number + 1}", plate.center, 16, NIGHT, TITLE, "center")
             self._portraits[number].draw(canvas, model, livery, (x, CAR_CARD.centery), min(width / 5.6, 44))
-            name = car_label(model, self.cars.values())
+            name = car_label(model, self.picker.cars.values())
             canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
 
     def _open_replays(self) -> None:
         self.app.load(lambda: ReplaysScreen(self.app, self))
 
     def _start(self) -> None:
-        course = Course(self.track, self.own_cars()[0])
+        course = Course(self.picker.track, self.own_cars()[0])
         self.app.start_race(
             partial(
                 RaceSetup.with_chosen_field,

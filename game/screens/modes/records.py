@@ -126,7 +126,7 @@ class RecordsScreen(MenuScreen):
             self._found[course] = record
 
     def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
+        self.draw_help(canvas)
         key = FRect(64, TABLE.bottom - 150, 300, 150)
         canvas.panel(key)
         canvas.text(ABOUT_TIMES, (key.left + 18, key.centery), 15, MUTED, wrap=key.width - 36)

@@ -48,7 +48,7 @@ class TrialSetupScreen(PickerScreen):
         self._marks: Marks | None = None
         items: list[Action | Choice] = [
             Action("Start", self._start, "Flying laps, alone, for as long as you like."),
-            *self.pickers(),
+            *self.picker.choices(),
             Choice(
                 "Ghosts", preferences, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__
             ),

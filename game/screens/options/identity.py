@@ -107,20 +107,13 @@ class IdentityScreen(MenuScreen):
         career = self._career
         return [career.mate.name, *(rival.name for rival in career.rivals)] if career else []
 
-    def current_hints(self) -> tuple[tuple[str, str], ...]:
-        return *self.menu.focused.hints, ("Esc", "Back")
-
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        self.menu.update(dt)
-
     def warm_up(self, surface: pygame.Surface) -> None:
         livery = self._owner.identity.livery
         self._portraits.paint_now(Canvas(surface, centred=True), self.model, livery, self.car_units_per_m)
         super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
-        super().draw_content(canvas)
+        self.draw_help(canvas)
         canvas.panel(CARD)
         self.draw_cars(canvas)
 

@@ -16,10 +16,9 @@ from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
 from game.race.points import Standing
 from game.screens.kit.picker import Portraits
-from game.screens.kit.screen import ROW_HINTS, Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, Canvas
-from game.widgets.control import Hints
 from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
 from physics.specs import CarModel
@@ -56,9 +55,6 @@ class PodiumScreen(MenuScreen):
         self._time_s = 0.0
         self._confetti = np.random.default_rng(0).random((CONFETTI, 4)).tolist()
         self.menu = Menu(ways_on, FRect(640 - (len(ways_on) * (280 + GAP) - GAP) / 2, 610, 280, 48), row=True)
-
-    def current_hints(self) -> Hints:
-        return ROW_HINTS if len(self.menu.items) > 1 else ROW_HINTS[1:]
 
     def warm_up(self, surface: pygame.Surface) -> None:
         canvas = Canvas(surface, centred=True)

@@ -11,8 +11,7 @@ from game.drawing.cards import draw_driver
 from game.drawing.readouts import clock, counted
 from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.racing.replay import ReplayScreen
 from game.storage.exchange import export_as
 from game.widgets.buttons import Action
@@ -27,7 +26,7 @@ _COLUMNS = (Column("Replay", 20, 350), Column("It is deleted", 390, 190))
 _RULE = f"The latest {RECENT} races and the latest {RECENT} time trials stay, and so does any replay that you keep."
 
 
-class ReplaysScreen(Page):
+class ReplaysScreen(MenuScreen):
     title = "Replays"
 
     def __init__(self, app: Host, parent: Screen | None) -> None:

@@ -20,7 +20,6 @@ from game.screens.kit.screen import Host, MenuScreen, Screen, WayBack
 from game.screens.racing.prompts import LabPrompt
 from game.widgets.buttons import Action
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.control import Hints
 from game.widgets.listbox import shortened
 from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, TEXT
@@ -74,9 +73,7 @@ class ResultsScreen(MenuScreen):
             items.insert(1, self._prompt.action)
         width = (self._table.width + GAP) / len(items) - GAP
         self.menu = Menu(items, FRect(self._table.left, 606, width, 48), row=True)
-
-    def current_hints(self) -> Hints:
-        return ("Left / Right", "Move"), ("Enter", "Select"), ("Esc", self._way_out.label)
+        self.leaving = self._way_out.label
 
     def back(self) -> None:
         self._way_out.run()

@@ -10,8 +10,7 @@ from ai.runs.pedigree import Ancestor, ancestry
 from ai.search.census import Census
 from ai.waypoints.genome import Genome
 from game.drawing.show import spread
-from game.screens.kit.page import Page
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.inside.ancestry import AncestrySheet, Step, drive_steps
@@ -49,7 +48,7 @@ class _Strip(Slider):
             canvas.panel(FRect(STRIP.left, STRIP.top + 8, 4, STRIP.height - 16), ACCENT, 255, 2)
 
 
-class InsideScreen(Page):
+class InsideScreen(MenuScreen):
     """Build it in the background. It opens on the car of that `rank`, or else on the best child."""
 
     full = True
