@@ -17,7 +17,7 @@ from game.race.laps.champion import champion_lap
 from game.race.laps.lap import Lap
 from game.race.laps.records import load_best, save_lap
 from game.race.modes.championship import CHAMPIONSHIPS, Championship
-from game.race.modes.saved_lessons import load_profile, remember_habits
+from game.race.modes.saved_lessons import load_habits, remember_habits
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.saved import replay_folder, save_replay, saved_replays
@@ -70,7 +70,7 @@ def save_kinds(course: Course) -> dict[str, SaveKind]:
         return stable.baseline_s if stable else None
 
     def load_lessons() -> float | None:
-        return _only(habits.lessons for habits in load_profile().rivals.values())
+        return _only(habits.lessons for habits in load_habits().rivals.values())
 
     def save_lessons(number: int) -> None:
         """They add up, so this only counts upwards."""

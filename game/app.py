@@ -249,7 +249,8 @@ class App:
     def _notice_device(self, event: pygame.Event) -> None:
         if event.type in (PAD_PRESS, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.using_pad = event.type == PAD_PRESS
-        self.notify(plugging_news(event), warning=event.type == pygame.JOYDEVICEADDED)
+        if news := plugging_news(event):
+            self.notify(news, warning=event.type == pygame.JOYDEVICEADDED)
         self.audio.follow_devices(event)
 
     def _handle(self, event: pygame.Event) -> None:

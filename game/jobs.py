@@ -37,9 +37,10 @@ def _give_way_to_frames() -> None:
         os.nice(_PAINTER_NICENESS)
 
 
-# Drawing has two threads beside the queues. Their work takes milliseconds, and whoever asked for it collects it.
+# Drawing has three threads beside the queues. Their work takes milliseconds, and whoever asked for it collects it.
 TILE_PAINTER = ThreadPoolExecutor(1, "Tile painter", _give_way_to_frames)
 TILE_SCALER = ThreadPoolExecutor(1, "Tile scaler")
+FONT_FINDER = ThreadPoolExecutor(1, "Font finder")
 
 
 class Queue(Enum):

@@ -10,7 +10,7 @@ from assets.folders import ROOT
 
 LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
-    ["crash", "liveries"],
+    ["crash", "fonts", "liveries"],
     ["jobs"],
     ["storage"],
     ["lookup", "input"],

@@ -47,7 +47,7 @@ class Cluster(Workers):
         from distributed import KilledWorker
 
         try:
-            futures = [self._client.submit(_Job(function, job, _versions()), pure=False) for job in jobs]
+            futures = [self._client.submit(_ClusterJob(function, job, _versions()), pure=False) for job in jobs]
             self._await(futures)
             self._count_workers()
             answers = self._client.gather(futures)
@@ -79,7 +79,7 @@ class Cluster(Workers):
         return present
 
 
-class _Job:
+class _ClusterJob:
     """A call that Dask does not look inside: it would take tuples and lists apart as tasks of their own."""
 
     def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...], versions: tuple[int, int]) -> None:

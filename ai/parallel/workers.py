@@ -31,7 +31,7 @@ _Answer = tuple[Any, Exception | None]
 """A job's result, or the error that it raised."""
 
 
-class _Report(NamedTuple):
+class _WorkerProgress(NamedTuple):
     """A worker's call of `assets.progress.report`, on its way to whoever is waiting for the answer."""
 
     text: str
@@ -55,7 +55,7 @@ def _serve(pipe: Any, lifeline: Any, polite: bool) -> None:
         nonlocal reported_at
         if time.monotonic() > reported_at + _REPORT_EVERY_S:
             reported_at = time.monotonic()
-            pipe.send(_Report(text, share))
+            pipe.send(_WorkerProgress(text, share))
 
     with suppress(EOFError, OSError), listening(pass_on):
         pipe.send(None)
@@ -151,7 +151,7 @@ class Workers:
                 pipe.send(request)
             for pipe in self._readable_pipes():
                 message = pipe.recv()
-                if isinstance(message, _Report):
+                if isinstance(message, _WorkerProgress):
                     report(*message)
                     continue
                 if pipe in self._starting:

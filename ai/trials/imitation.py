@@ -21,7 +21,7 @@ _OFFSET_SHARES = (1.0, 0.7, 0.3)  # of the lap's distance from the centre line, 
 _STINT = Stint(laps=2)
 
 
-class _Merit(NamedTuple):
+class _Likeness(NamedTuple):
     """How good a copy that got round is. Lower is better, and earlier fields count first."""
 
     hit_barrier: bool
@@ -39,7 +39,7 @@ def genome_from_lap(course: Course, points: np.ndarray, count: int | None = None
     ]
     outcomes = run_trials(course, genomes, [0] * len(genomes), _STINT)
     merits = {
-        i: _Merit(outcome.barrier_hits > 0, i // len(PACES), outcome.times.mean())
+        i: _Likeness(outcome.barrier_hits > 0, i // len(PACES), outcome.times.mean())
         for i, outcome in enumerate(outcomes)
         if outcome.valid.all()
     }

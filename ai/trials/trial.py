@@ -124,7 +124,7 @@ def mean_jump(outcomes: Sequence[Outcome]) -> float:
     return float(np.mean([outcome.jump_m2 for outcome in outcomes])) if outcomes else 0.0
 
 
-class Controller(Protocol):
+class TrialController(Protocol):
     faults: dict[int, str]
     """By a car's index, why the controller has given it up. That ends the car's trial."""
 
@@ -156,7 +156,7 @@ class Trials:
         count = len(seeds)
         self.world = World(course.track, course.model, count)
         self.entrants = zeros(TrialState, count)
-        self.controller: Controller | None = None
+        self.controller: TrialController | None = None
         self._stint = stint if course.conditions.dusty else stint._replace(least_dust=0.0)
 
         distinct_seeds = list(dict.fromkeys(seeds))

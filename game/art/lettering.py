@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pygame
 
-from game.widgets.fonts import font_file
+from game.fonts import font_file
 
 WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", *(str(number) for number in range(1, 13)))
 

@@ -28,7 +28,7 @@ _SAVES = {*FOLDERS, "bots", "settings*.json", "evolap*.sqlite*", "errors*.log"} 
 _HEAD_BYTES = 100
 
 
-class _Kind(NamedTuple):
+class _OutputKind(NamedTuple):
     noun: str
     holds: Callable[[Path], object]  # for a file of another kind, it returns False or raises `InputError`
 
@@ -43,8 +43,8 @@ def _has_columns(first: list[str], path: Path) -> bool:
     return next(rows, [])[: len(first)] == first
 
 
-_DRIVER = _Kind("driver file", library.read_driver)
-_TELEMETRY = _Kind("telemetry file", partial(_has_columns, ["driver", "lap", "time_s"]))
+_DRIVER = _OutputKind("driver file", library.read_driver)
+_TELEMETRY = _OutputKind("telemetry file", partial(_has_columns, ["driver", "lap", "time_s"]))
 _KINDS = {
     "train": _DRIVER,
     "queue": _DRIVER,
@@ -52,12 +52,12 @@ _KINDS = {
     "evaluate": _TELEMETRY,
     "race": _TELEMETRY,
     "telemetry": _TELEMETRY,
-    "history": _Kind("history file", partial(_has_columns, ["generation", "best_s", "mean_s"])),
-    "plot": _Kind("PNG picture", lambda path: _head(path).startswith(b"\x89PNG")),
-    "film": _Kind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),
-    "arena": _Kind("population file", read_population),
-    "breed": _Kind("file of rivals", partial(read_json, kind=library.Stable, version=library.FORMAT)),
-    "school": _Kind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
+    "history": _OutputKind("history file", partial(_has_columns, ["generation", "best_s", "mean_s"])),
+    "plot": _OutputKind("PNG picture", lambda path: _head(path).startswith(b"\x89PNG")),
+    "film": _OutputKind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),
+    "arena": _OutputKind("population file", read_population),
+    "breed": _OutputKind("file of rivals", partial(read_json, kind=library.Stable, version=library.FORMAT)),
+    "school": _OutputKind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
 }
 """By command, what it writes."""
 
@@ -129,7 +129,7 @@ def _check_folder(folder: Path) -> None:
             raise InputError(f"cannot write in {place}: that is a file; name a folder")
 
 
-def _check_replacing(path: Path, kind: _Kind, inputs: list[Path]) -> None:
+def _check_replacing(path: Path, kind: _OutputKind, inputs: list[Path]) -> None:
     real = _real(path)
     if real.is_dir():
         raise InputError(f"cannot write {path}: that is a folder; name a file")

@@ -14,7 +14,7 @@ from game.drawing.images import as_png
 from game.drawing.readouts import counted
 from game.training.experiments import experiment_csv, value_text
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.chart import Axes, padded, ticks
+from game.widgets.chart import Axes, padded
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
 
 SIZE = (1600, 900)
@@ -74,8 +74,7 @@ def _draw_heading(canvas: Canvas, box: FRect, experiment: Experiment) -> None:
 def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
     canvas, plot = axes.canvas, axes.box
     axes.draw_grid(8, "{:g} s")
-    for tick in ticks(*axes.across, 8):
-        canvas.text(f"{tick:,.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
+    axes.draw_ticks_across(8, "{:,.0f}")
     canvas.text("LAPS DRIVEN", (plot.centerx, plot.bottom + 34), 11, MUTED, BOLD, "center")
     if baseline_s:
         axes.draw_level(baseline_s, MUTED)

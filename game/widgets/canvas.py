@@ -8,7 +8,7 @@ from itertools import pairwise
 import pygame
 from pygame import FRect
 
-from game.widgets.fonts import Face
+from game.fonts import Face
 from game.widgets.palette import MUTED, PANEL, RAISED, TEXT, Colour
 from game.widgets.system_fonts import in_roboto
 from game.widgets.typesetting import typeset

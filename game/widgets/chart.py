@@ -57,6 +57,10 @@ class Axes:
             self.canvas.line([(self.box.left, y), (self.box.right, y)], RAISED)
             self.canvas.text(form.format(tick).replace("-", "−"), (self.box.left - 8, y), 12, MUTED, anchor="midright")
 
+    def draw_ticks_across(self, most: int, form: str = "{:.0f}") -> None:
+        for tick in ticks(*self.across, most):
+            self.canvas.text(form.format(tick), (self.at(tick, 0)[0], self.box.bottom + 14), 12, MUTED, anchor="center")
+
     def draw_series(self, xs: Iterable[float], ys: Iterable[float], colour: Colour, width: float) -> list[Point]:
         points = [self.at(x, y) for x, y in zip(xs, ys, strict=True) if math.isfinite(y)]
         if width > 1:
@@ -95,8 +99,7 @@ def draw_history(
     plot = FRect(box.left + 52, box.top + 44, box.width - 70, box.height - 76)
     axes = Axes(canvas, plot, (0, max(len(history), 10)), span)
     axes.draw_grid(6, "{:g} s" if baseline_s else "{:g}")
-    for tick in ticks(*axes.across, 5):
-        canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], plot.bottom + 14), 12, MUTED, anchor="center")
+    axes.draw_ticks_across(5)
     if baseline_s:
         axes.draw_level(baseline_s, MUTED)
     for number in arrivals:

@@ -5,9 +5,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pygame import FRect
 
+from game.fonts import Face
 from game.widgets.canvas import BODY, BOLD, MEDIUM, Canvas, Point
 from game.widgets.control import Control, Direction
-from game.widgets.fonts import Face
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, RULE, TEXT, Colour
 
 T = TypeVar("T")

@@ -34,7 +34,7 @@ class Notices:
     def add(self, text: str, warning: bool) -> None:
         """Safe from any thread."""
         notice = Notice(text, warning)
-        if text and notice not in tuple(self._waiting):  # a copy, as another thread may be adding one
+        if notice not in tuple(self._waiting):  # a copy, as another thread may be adding one
             self._waiting.append(notice)
 
     def update(self, dt: float) -> None:

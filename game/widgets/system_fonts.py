@@ -3,7 +3,7 @@
 import time
 import unicodedata
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -11,13 +11,13 @@ from functools import cache
 import pygame
 import pygame.freetype
 
-from game.widgets.fonts import font_file
+from game.fonts import font_file
+from game.jobs import FONT_FINDER
 
 _PLAIN_FAMILIES = ("sans", "gothic", "ui", "yahei")
 """Parts of the names of typefaces that look well beside Roboto, on Linux, Windows and macOS."""
 _USELESS_FAMILIES = {"lastresort", "freesansbold"}
 """The first, of macOS, has a box for every letter. The second comes with pygame, and cannot join Arabic letters."""
-_SEARCHER = ThreadPoolExecutor(1, "Font finder")
 _deadline = ContextVar[float | None]("deadline", default=None)
 
 
@@ -44,7 +44,7 @@ def system_font(letter: str, bold: bool) -> str | None:
 
 @cache
 def _start_search(letter: str, bold: bool) -> Future[str | None]:
-    return _SEARCHER.submit(_search, letter, bold)
+    return FONT_FINDER.submit(_search, letter, bold)
 
 
 def _search(letter: str, bold: bool) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.widgets.fonts import Face, font_file
+from game.fonts import Face, font_file
 from game.widgets.palette import Colour
 from game.widgets.system_fonts import in_roboto, system_font
 
@@ -22,20 +22,20 @@ _MARGIN_SHARE = 0.3
 _WORD = re.compile(r"\S{1,20}\s*|\s+")  # a longer word may be broken, as Japanese has no spaces
 
 
-class Style(NamedTuple):
+class Typeface(NamedTuple):
     file: str
     script: str = "Zzzz"  # unknown, which suits every script of Roboto
     right_to_left: bool = False
 
 
-class Run(NamedTuple):
+class LetterRun(NamedTuple):
     text: str
-    style: Style
+    style: Typeface
 
 
 def typeset(text: str, face: Face, pixels: int, colour: Colour, wrap: int) -> pygame.Surface:
     """`wrap` is the greatest width of a line in pixels, or 0. The `TimeoutError` of `system_font` passes through."""
-    roboto = _font(Style(str(font_file(face))), pixels)
+    roboto = _font(Typeface(str(font_file(face))), pixels)
     if text.isascii() or all(map(in_roboto, text)):
         return roboto.render(text, True, colour, wraplength=wrap)
     lines = [runs_of(line, face) for paragraph in text.split("\n") for line in _wrapped(paragraph, face, pixels, wrap)]
@@ -61,20 +61,20 @@ def can_show(text: str) -> bool:
         return True
 
 
-def runs_of(line: str, face: Face) -> list[Run]:
+def runs_of(line: str, face: Face) -> list[LetterRun]:
     """From left to right. The line reads that way, apart from each stretch of right-to-left words in it."""
     styles = [_style_of(letter, face) for letter in line]
     pairs = groupby(zip(line, styles, strict=True), key=lambda pair: pair[1])
-    runs = [Run("".join(letter for letter, _ in group), style) for style, group in pairs]
+    runs = [LetterRun("".join(letter for letter, _ in group), style) for style, group in pairs]
     for stretch in re.finditer("R[RDN]*[RD]", "".join(map(_direction_code, runs))):
         span = slice(*stretch.span())
         for index, run in enumerate(reversed(runs[span]), span.start):
             has_digits = any(map(str.isdigit, run.text))
-            runs[index] = Run(run.text, run.style._replace(right_to_left=not has_digits))
+            runs[index] = LetterRun(run.text, run.style._replace(right_to_left=not has_digits))
     return runs
 
 
-def _direction_code(run: Run) -> str:
+def _direction_code(run: LetterRun) -> str:
     """R for right to left, L for left to right, D for digits alone, and N for the rest, such as a space."""
     if run.style.right_to_left:
         return "R"
@@ -83,14 +83,14 @@ def _direction_code(run: Run) -> str:
     return "L" if any(map(str.isalpha, run.text)) else "N"
 
 
-def _style_of(letter: str, face: Face) -> Style:
+def _style_of(letter: str, face: Face) -> Typeface:
     file = None if in_roboto(letter) else system_font(letter, bold=face != "Roboto")
     if not file:
-        return Style(str(font_file(face)))
+        return Typeface(str(font_file(face)))
     script = unicodedata.name(letter, "Zzzz").ljust(4)[:4].capitalize()
     direction = unicodedata.bidirectional(letter)
     is_vowel_mark = direction == "NSM" and script in ("Arab", "Hebr", "Syri", "Thaa")
-    return Style(file, _SCRIPT_CODES.get(script, script), direction in ("R", "AL") or is_vowel_mark)
+    return Typeface(file, _SCRIPT_CODES.get(script, script), direction in ("R", "AL") or is_vowel_mark)
 
 
 def _wrapped(paragraph: str, face: Face, pixels: int, wrap: int) -> list[str]:
@@ -102,12 +102,12 @@ def _wrapped(paragraph: str, face: Face, pixels: int, wrap: int) -> list[str]:
     return lines
 
 
-def _width(runs: list[Run], pixels: int) -> int:
+def _width(runs: list[LetterRun], pixels: int) -> int:
     return sum(_font(run.style, pixels).size(run.text)[0] for run in runs)
 
 
 @lru_cache(maxsize=128)
-def _font(style: Style, pixels: int) -> pygame.Font:
+def _font(style: Typeface, pixels: int) -> pygame.Font:
     pygame.font.init()
     font = pygame.Font(style.file, pixels)
     font.set_script(style.script)

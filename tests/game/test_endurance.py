@@ -1,6 +1,6 @@
 from ai.racecraft.genes import named
 from game.race.field.roster import ROSTER
-from game.race.modes.saved_lessons import load_profile
+from game.race.modes.saved_lessons import load_habits
 from game.race.setup import RaceSetup
 from game.screens.kit.error import ErrorScreen
 from game.screens.modes.endurance import EnduranceScreen
@@ -24,17 +24,17 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game):
     give_up(game)
 
     choose(game, "Endurance")
-    assert load_profile().rivals[name].lessons == 1
+    assert load_habits().rivals[name].lessons == 1
     again = {entrant.name: entrant.racer for entrant in racing.setup.plan().entrants}[name]
     assert named(again.genes) == named(taught.genes)
     assert again.genomes == taught.genomes
 
     choose(game, "Reset the rivals")
     settle(game)
-    assert load_profile().rivals, "it asks first"
-    press(game, "return")
+    assert load_habits().rivals, "it asks first"
+    choose(game, "Reset")
     settle(game)
-    assert load_profile().rivals == {}
+    assert load_habits().rivals == {}
 
 
 def test_an_unexpected_error_saves_the_lessons_first(game, monkeypatch):
@@ -47,7 +47,7 @@ def test_an_unexpected_error_saves_the_lessons_first(game, monkeypatch):
     monkeypatch.setattr(ErrorScreen, "update", lambda *_: game.quit())
     game.run()
     settle(game)
-    assert sum(habits.lessons for habits in load_profile().rivals.values()) == 1
+    assert sum(habits.lessons for habits in load_habits().rivals.values()) == 1
 
 
 def test_a_rival_keeps_its_call_sign_livery_and_temperament(road):

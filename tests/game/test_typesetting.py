@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygame import FRect
 
+from game.fonts import font_file
 from game.widgets import canvas, system_fonts, typesetting
 from game.widgets.canvas import BODY, Canvas
-from game.widgets.fonts import font_file
 from game.widgets.palette import TEXT
 from game.widgets.system_fonts import waiting_for_fonts
 from game.widgets.textfield import NO_FONT, TextField

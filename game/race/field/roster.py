@@ -30,23 +30,23 @@ PATIENT = Temperament("patient", -0.5, {"optimism": -0.3, "headway_s": 0.15})
 WARY = Temperament("wary", -1.0, {"side_room_m": 0.2, "braking_headway_s": 0.2, "mirrors": 0.3})
 
 
-class Rival(NamedTuple):
+class StockRival(NamedTuple):
     call_sign: str
     livery: int
     temperament: Temperament
 
 
 ROSTER = (
-    Rival("Finch", 1, FIERY),
-    Rival("Helix", 2, CUNNING),
-    Rival("Mendel", 3, STEADY),
-    Rival("Quill", 4, PATIENT),
-    Rival("Allele", 5, FIERY),
-    Rival("Drift", 6, CUNNING),
-    Rival("Beagle", 7, STEADY),
-    Rival("Codon", 8, WARY),
-    Rival("Vesper", 9, PATIENT),
-    Rival("Mosaic", 10, STEADY),
-    Rival("Tortoise", 14, WARY),
-    Rival("Zygote", 15, CUNNING),
+    StockRival("Finch", 1, FIERY),
+    StockRival("Helix", 2, CUNNING),
+    StockRival("Mendel", 3, STEADY),
+    StockRival("Quill", 4, PATIENT),
+    StockRival("Allele", 5, FIERY),
+    StockRival("Drift", 6, CUNNING),
+    StockRival("Beagle", 7, STEADY),
+    StockRival("Codon", 8, WARY),
+    StockRival("Vesper", 9, PATIENT),
+    StockRival("Mosaic", 10, STEADY),
+    StockRival("Tortoise", 14, WARY),
+    StockRival("Zygote", 15, CUNNING),
 )

@@ -25,7 +25,7 @@ class Habits(Struct, frozen=True):
     genes: NamedGenes
 
 
-class Profile(Struct, kw_only=True):
+class HabitsFile(Struct, kw_only=True):
     format: int = FORMAT
     rivals: dict[str, Habits] = {}
 
@@ -43,19 +43,19 @@ class LinesFile(Struct, kw_only=True):
     rivals: dict[str, Lines] = {}
 
 
-PROFILE = json_kind(Profile, FORMAT)
+HABITS = json_kind(HabitsFile, FORMAT)
 LINES = replace(json_kind(LinesFile, FORMAT), encode=msgspec.json.encode)
 """This file is written as one line, since laying out a long track's waypoints would hold up a frame."""
 
 
-def _profile_path() -> Path:
+def _habits_path() -> Path:
     return store().root / "endurance" / "racecraft.json"
 
 
 def _lines_paths(setup: RaceSetup) -> list[Path]:
     """The file of lines for today's physics, and then the files for earlier physics."""
     fingerprints = course_fingerprints(Course(setup.track, setup.model))
-    return [_profile_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
+    return [_habits_path().with_name(f"{each}-{setup.difficulty}.json") for each in fingerprints]
 
 
 def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
@@ -64,13 +64,13 @@ def _stored_lines(setup: RaceSetup) -> dict[str, Lines]:
     return {name: lines for file in files for name, lines in file.rivals.items()}
 
 
-def load_profile() -> Profile:
-    return store().read(_profile_path(), PROFILE) or Profile()
+def load_habits() -> HabitsFile:
+    return store().read(_habits_path(), HABITS) or HabitsFile()
 
 
 def remembered(setup: RaceSetup, entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
     """The entrants, each rival with whatever it has learned so far."""
-    habits = load_profile().rivals
+    habits = load_habits().rivals
     lines = _stored_lines(setup)
 
     def taught(entrant: Entrant) -> Entrant:
@@ -91,14 +91,14 @@ def remembered(setup: RaceSetup, entrants: Sequence[Entrant]) -> tuple[Entrant, 
 def remember_habits(racers: Mapping[str, Racer], pupil: str) -> None:
     """Save the rivals' racecraft as it is after one of them has had a lesson."""
 
-    def taught(stored: Profile | None) -> Profile:
-        profile = stored or Profile()
+    def taught(stored: HabitsFile | None) -> HabitsFile:
+        file = stored or HabitsFile()
         for name, racer in racers.items():
-            before = profile.rivals[name].lessons if name in profile.rivals else 0
-            profile.rivals[name] = Habits(before + (name == pupil), named(racer.racecraft))
-        return profile
+            before = file.rivals[name].lessons if name in file.rivals else 0
+            file.rivals[name] = Habits(before + (name == pupil), named(racer.racecraft))
+        return file
 
-    store().update(_profile_path(), PROFILE, taught)
+    store().update(_habits_path(), HABITS, taught)
 
 
 def remember_lines(setup: RaceSetup, racers: Mapping[str, Racer]) -> None:
@@ -114,5 +114,5 @@ def _lines_of(racer: Racer) -> Lines:
 
 
 def forget() -> None:
-    for path in saves_in(_profile_path().parent, ".json"):
-        store().remove(path, PROFILE if path == _profile_path() else LINES)
+    for path in saves_in(_habits_path().parent, ".json"):
+        store().remove(path, HABITS if path == _habits_path() else LINES)

@@ -69,19 +69,19 @@ class Summary(Struct, kw_only=True):
         return self.laps == ENDLESS
 
 
-class _Car(Struct):
+class _StoredCar(Struct):
     id: str
     spec: Spec
 
 
-class Header(Summary, kw_only=True):
+class ReplayHeader(Summary, kw_only=True):
     track_id: str
     track: Layout
     car_id: str
     car: Spec  # the first on the grid
     plans: Annotated[tuple[tuple[Count, Count, bool], ...], Meta(max_length=MOST_LINES)]  # waypoints, points, complete
     captions: tuple[str, ...]
-    other_cars: Annotated[tuple[_Car, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
+    other_cars: Annotated[tuple[_StoredCar, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
     dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
 
     def __post_init__(self) -> None:
@@ -139,7 +139,7 @@ def read_summary(path: Path) -> Summary:
 
 def read_replay(path: Path) -> Replay:
     with _opened(path) as archive:
-        header = parse_json(archive.read("header.json"), f"{path}, in its header", Header, FORMAT)
+        header = parse_json(archive.read("header.json"), f"{path}, in its header", ReplayHeader, FORMAT)
         frames = _read_frames(archive, header)
         lines = _read_lines(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
@@ -149,7 +149,7 @@ def read_replay(path: Path) -> Replay:
 
 def _encode(replay: Replay) -> bytes:
     first, *others = replay.models
-    header = Header(
+    header = ReplayHeader(
         format=FORMAT,
         recorded=time.strftime("%Y-%m-%d %H:%M"),
         track_name=replay.track.name,
@@ -165,7 +165,7 @@ def _encode(replay: Replay) -> bytes:
         car=first.spec,
         plans=tuple((len(genome), len(line.points), bool(line.complete)) for genome, line in replay.lines),
         captions=replay.captions,
-        other_cars=tuple(_Car(model.id, model.spec) for model in others),
+        other_cars=tuple(_StoredCar(model.id, model.spec) for model in others),
         dust_seed=replay.dust_seed,
     )
     lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.lines]
@@ -183,7 +183,7 @@ SUMMARY = Kind(FORMAT, read_summary)
 """The same files, for reading only their headers."""
 
 
-def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
+def _read_frames(archive: zipfile.ZipFile, header: ReplayHeader) -> np.ndarray:
     pose = _EARLIER_POSES.get(header.format, POSE)
     frames = np.frombuffer(archive.read("frames"), pose).reshape(header.frames, len(header.runners))
     frames = require_fields(frames, POSE)
@@ -199,7 +199,7 @@ def _read_frames(archive: zipfile.ZipFile, header: Header) -> np.ndarray:
     return frames
 
 
-def _read_lines(archive: zipfile.ZipFile, header: Header) -> list[tuple[Genome, Line]]:
+def _read_lines(archive: zipfile.ZipFile, header: ReplayHeader) -> list[tuple[Genome, Line]]:
     waypoints = _read_rows(archive, "waypoints", sum(count for count, _, _ in header.plans), _WAYPOINT_FIELDS)
     points = _read_rows(archive, "lines", sum(length for _, length, _ in header.plans), len(_POINT_FIELDS))
     plans = []
@@ -224,7 +224,7 @@ def _check_range(values: np.ndarray) -> None:
         raise ValueError("a number is out of range")
 
 
-def _track(header: Header) -> Track:
+def _track(header: ReplayHeader) -> Track:
     """The replay's track. If the same track is loaded already that one is used, since its ground is baked."""
     if header.track_id in track_ids():
         with contextlib.suppress(InputError):

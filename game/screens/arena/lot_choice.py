@@ -9,9 +9,9 @@ from game.arena.lot import HALF_LENGTH_M
 from game.arena.lots import PLANS, lot_named
 from game.art.view import View
 from game.drawing.camera import snap_zoom
-from game.jobs import Queue
 from game.screens.arena.grounds import ground_art
-from game.screens.kit.screen import Screen
+from game.screens.kit.pictures import Pictures
+from game.screens.kit.screen import MenuScreen
 from game.storage.ledger import Ledger
 from game.widgets.buttons import Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
@@ -28,26 +28,16 @@ Size = tuple[int, int]
 
 
 class LotChoice(Choice):
-    """A row of cards. Their pictures are slow to paint, so after a resize they appear when a job has done so."""
+    """A row of cards, each with a picture."""
 
-    def __init__(self, screen: Screen, ledger: Ledger) -> None:
+    def __init__(self, screen: MenuScreen, ledger: Ledger) -> None:
         super().__init__("Lot", ledger, "lot", list(PLANS))
-        self._painting = screen.lookup(_paint_lots, Queue.PAINTING)
-        self._painted: dict[Size, dict[str, pygame.Surface]] = {}
-
-    def paint_now(self, canvas: Canvas) -> None:
-        """For a screen's `warm_up`, so that it opens with its pictures."""
-        size = self._picture_size(canvas)
-        self._painted = {size: _paint_lots(size)}
+        self._pictures = Pictures(screen, _paint_lots)
 
     def _window(self, lot_id: str) -> FRect:
         """The part of a card that its picture fills."""
         card = self.card(lot_id)
         return FRect(card.left + FRAME, card.top + FRAME, card.width - 2 * FRAME, card.height - FRAME - CAPTION)
-
-    def _picture_size(self, canvas: Canvas) -> Size:
-        window = self._window(self.value)
-        return round(window.width * canvas.scale), round(window.height * canvas.scale)
 
     def card(self, lot_id: str) -> FRect:
         width = (self.box.width + GAP) / len(self.values) - GAP
@@ -61,8 +51,8 @@ class LotChoice(Choice):
         return False
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
-        size = self._picture_size(canvas)
-        pictures = self._painted.get(size) or self._painting.ask(size)
+        width, height = self._window(self.value).size
+        pictures = self._pictures.get((round(width * canvas.scale), round(height * canvas.scale)))
         for lot_id, plan in PLANS.items():
             card = self.card(lot_id)
             chosen = lot_id == self.value

@@ -14,7 +14,7 @@ from game.drawing.readouts import counted
 from game.screens.arena import sprites
 from game.storage.ledger import KEPT_RESULTS, RoundResult
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.chart import Axes, ticks
+from game.widgets.chart import Axes
 from game.widgets.menu import GAP
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, WARNING
 
@@ -47,8 +47,7 @@ def _draw_progress(canvas: Canvas, box: FRect, history: Sequence[int], labelled:
     axes = Axes(canvas, box, (0, max([*minutes, 2])), (0, 1.1 * max([*scores, 10])))
     if labelled:
         axes.draw_grid(4)
-        for tick in ticks(*axes.across, 6):
-            canvas.text(f"{tick:g} min", (axes.at(tick, 0)[0], box.bottom + 14), 12, MUTED, anchor="center")
+        axes.draw_ticks_across(6, "{:g} min")
     else:
         canvas.line([box.topleft, box.bottomleft, box.bottomright], RAISED)
     if points := axes.draw_series(minutes, scores, ACCENT, 2):

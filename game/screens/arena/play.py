@@ -31,6 +31,7 @@ from game.storage.ledger import Ledger, RoundResult, amend_ledger, load_ledger
 from game.storage.populations import keep, kept_population
 from game.widgets.buttons import Action
 from game.widgets.canvas import Canvas
+from game.widgets.menu import is_back
 from game.widgets.palette import NIGHT
 from physics.specs import CarModel
 
@@ -106,7 +107,7 @@ class ArenaScreen(PlayScreen):
     def handle(self, event: pygame.Event) -> None:
         asked = command(event, self.app.preferences.bindings)
         action = asked.action if asked else None
-        if action == "pause" or event.type in INTERRUPTIONS:
+        if action == "pause" or is_back(event) or event.type in INTERRUPTIONS:
             restart = Action("Restart", self.restart, "The enemies keep what they have learned.")
             way_out = Action("Leave", self.close, "Your points and the enemies are kept.")
             self.app.show(PauseScreen(self.app, self, [restart], way_out))

@@ -202,10 +202,6 @@ class ArenaSetupScreen(MenuScreen):
     def current_hints(self) -> Hints:
         return (("Any key", "Stop, and keep what they have learned"),) if self.fast_forward else super().current_hints()
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        self._lots.paint_now(Canvas(surface, centred=True))
-        super().warm_up(surface)
-
     def draw_content(self, canvas: Canvas) -> None:
         game = self.ledger.game
         canvas.panel(CARD)

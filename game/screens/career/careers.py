@@ -18,7 +18,7 @@ from game.drawing.standings import draw_star, draw_trophy
 from game.screens.career.cabinet import best_place
 from game.screens.career.team import NewCareerScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.picker import Portraits
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import MEDIUM, TITLE, Canvas

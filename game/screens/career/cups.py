@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from game.career.advice import next_step
@@ -19,7 +18,7 @@ from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.team import TeamScreen
 from game.screens.kit.dialogs import Dialog
-from game.screens.kit.picker import Portraits
+from game.screens.kit.pictures import Portraits
 from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import Menu, grid
@@ -120,13 +119,6 @@ class CupsScreen(CareerPage):
             return f"Cleared, with {len(career.stars_in(cup))} of {len(cup.stars)} stars."
         prize = f"open the {CUPS[index + 1].name}" if cup != CUPS[-1] else "complete the career"
         return f"Any {STARS_TO_CLEAR} of these stars {prize}."
-
-    def warm_up(self, surface: pygame.Surface) -> None:
-        canvas = Canvas(surface, centred=True)
-        livery = self.paddock.career.identity.livery
-        self._portraits.paint_now(canvas, self._models[self._shown.id], livery, _CAR_UNITS_PER_M)
-        self.menu.draw(canvas)
-        super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

@@ -12,13 +12,13 @@ from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place
 from game.career.state import Birth, Career, Lesson, News
 from game.drawing.readouts import clock, counted, listed, ordinal
-from game.jobs import Queue
 from game.liveries import scheme_of
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.proofs import SIZE, birth_picture, lesson_picture
+from game.screens.kit.pictures import Pictures
 from game.widgets.buttons import Action
-from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
+from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.control import Control
 from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT
@@ -103,9 +103,6 @@ class _StoryCard(Control):
     def confirm(self) -> None:
         self._screen.back()
 
-    def click(self, at: Point) -> bool:
-        return False
-
     def draw(self, canvas: Canvas, focused: bool) -> None:
         box = self.box
         is_shown = self._screen.shown is self.story
@@ -135,8 +132,7 @@ class NewsScreen(CareerPage):
         self._stories = stories_of(news)
         self.shown = next(story for story in self._stories if story.proof)
         """The last that had the focus and has a picture."""
-        self._pictures: dict[tuple[int, float], pygame.Surface] = {}
-        self._painting = self.lookup(self._paint, Queue.PAINTING)
+        self._pictures = Pictures(self, self._paint)
         height = min((STORIES.height + GAP) / len(self._stories) - GAP, TALLEST_STORY)
         first = FRect(STORIES.topleft, (STORIES.width, height))
         cards = grid([_StoryCard(self, story, career) for story in self._stories], first)
@@ -165,18 +161,11 @@ class NewsScreen(CareerPage):
         assert proof
         return birth_picture(self._course, proof, scale, units)
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        question = self._stories.index(self.shown), Canvas(surface, centred=True).scale
-        self._pictures[question] = self._paint(question)
-        super().warm_up(surface)
-
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
         canvas.panel(FRAME, alpha=255)
         canvas.text(self._heading, (FRAME.left + 18, FRAME.top + 23), 18, ACCENT, BOLD, fit=FRAME.width - 36)
-        question = self._stories.index(self.shown), canvas.scale
-        if picture := self._pictures.get(question) or self._painting.ask(question):
-            self._pictures[question] = picture
+        if picture := self._pictures.get((self._stories.index(self.shown), canvas.scale)):
             canvas.image(picture, PICTURE.center)
         else:
             canvas.text("Driving the lap…", PICTURE.center, 16, MUTED, anchor="center")

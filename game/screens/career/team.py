@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import get_args
 
-import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
@@ -13,7 +12,8 @@ from game.career.seasons import new_career
 from game.career.state import Career, Pace
 from game.race.setup import new_seed
 from game.screens.career.paddock import Paddock
-from game.screens.kit.picker import COMPACT_ITEM, Portraits
+from game.screens.kit.picker import COMPACT_ITEM
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, Screen
 from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate, same_name
 from game.widgets.buttons import Action, Choice
@@ -26,7 +26,7 @@ ABOUT_MATE = "It scores for your team, and you breed it before each round. Press
 ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first racing game."
 
 
-class _TeamScreen(IdentityScreen):
+class _TeamEditor(IdentityScreen):
     car_units_per_m = 84.0
 
     def __init__(self, app: Host, parent: Screen | None, career: Career | None, *ends: Action) -> None:
@@ -46,11 +46,6 @@ class _TeamScreen(IdentityScreen):
         rivals = self._career.rivals if self._career else ()
         return [self.identity.name, self.mate, *(rival.name for rival in rivals)]
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        canvas = Canvas(surface, centred=True)
-        self._mates_portraits.paint_now(canvas, self.model, self.identity.mates_livery, self.car_units_per_m)
-        super().warm_up(surface)
-
     def draw_cars(self, canvas: Canvas) -> None:
         upper = FRect(CARD.topleft, (CARD.width, CARD.height / 2 - 8))
         lower = upper.move(0, upper.height)
@@ -61,7 +56,7 @@ class _TeamScreen(IdentityScreen):
         self._mates_portraits.draw(canvas, self.model, livery, middle, self.car_units_per_m)
 
 
-class NewCareerScreen(_TeamScreen):
+class NewCareerScreen(_TeamEditor):
     title = "New career"
 
     def __init__(self, app: Host, parent: Screen | None, begun: Callable[[Career], object]) -> None:
@@ -72,7 +67,7 @@ class NewCareerScreen(_TeamScreen):
         super().__init__(app, parent, None, start, Action("Back", self.back))
 
 
-class TeamScreen(_TeamScreen):
+class TeamScreen(_TeamEditor):
     title = "Team"
 
     def __init__(self, paddock: Paddock, parent: Screen) -> None:

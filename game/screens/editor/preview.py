@@ -20,7 +20,7 @@ LEAST_PAINTED_ZOOM = 1.1
 """Further out than this, in layout units for a metre, the picture would take many seconds and show little."""
 
 
-class _Subject(NamedTuple):
+class _Wanted(NamedTuple):
     track: Track
     view: View
 
@@ -35,8 +35,8 @@ class Preview:
         self._checking = Follower(screen.lookup(find_problems, Queue.PAINTING))
         self._painting = screen.lookup(self._paint, Queue.PAINTING)
         self._ground_art = lru_cache(1)(GroundArt)  # keeps its tiles from one picture to the next
-        self._wanted: _Subject | None = None
-        self._picture: tuple[_Subject, pygame.Surface] | None = None
+        self._wanted: _Wanted | None = None
+        self._picture: tuple[_Wanted, pygame.Surface] | None = None
         self._still_s = 0.0
 
     @property
@@ -47,7 +47,7 @@ class Preview:
     def update(self, dt: float, track: Track | None, board: Board) -> None:
         self._check(track)
         painted = self.scenery and board.units_per_m >= LEAST_PAINTED_ZOOM
-        wanted = _Subject(track, board.view) if track and painted else None
+        wanted = _Wanted(track, board.view) if track and painted else None
         if wanted != self._wanted:
             self._wanted = wanted
             self._still_s = 0.0
@@ -70,7 +70,7 @@ class Preview:
         if painted.track is track and painted.view.px_per_m == view.px_per_m:
             surface.blit(picture, pygame.Vector2(view.origin) - painted.view.origin)
 
-    def _paint(self, subject: _Subject) -> tuple[_Subject, pygame.Surface]:
+    def _paint(self, subject: _Wanted) -> tuple[_Wanted, pygame.Surface]:
         """Runs on the painting queue, the only thread that uses the ground of a sketched track."""
         surface = pygame.Surface(subject.view.size, 0, 32)
         self._ground_art(subject.track, subject.view.px_per_m).draw(surface, subject.view)

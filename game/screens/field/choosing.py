@@ -16,7 +16,8 @@ from game.race.field.guests import candidates, car_of, chosen_guests, driver_for
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.field.summary import FieldQuestion, field_question
 from game.screens.kit.browser import BrowserScreen
-from game.screens.kit.picker import Picker, Portraits
+from game.screens.kit.picker import Picker
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.drivers import origin_of
 from game.storage.names import name_of

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-import pygame
 from pygame import FRect
 
 from ai.library import suited_cars
 from assets.files import InputError
 from assets.progress import report
-from game.art.cars import portrait
 from game.drawing.cards import draw_car_card, draw_track_card
 from game.drawing.readouts import car_label
-from game.jobs import Queue
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.preferences import Preferences
 from game.storage.store import store
 from game.widgets.buttons import Choice
-from game.widgets.canvas import Canvas, Point
+from game.widgets.canvas import Canvas
 from physics.course import Course
 from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shipped_car_ids
@@ -28,9 +24,7 @@ COMPACT_ITEM = FRect(64, 112, 400, 42)
 SMALL_ITEM = FRect(64, 112, 400, 36)
 TRACK_CARD = FRect(488, 112, 728, 300)
 CAR_CARD = FRect(488, 424, 728, 226)
-
-Sitting = tuple[CarModel, int, int]
-"""A car, its livery, and the length of its portrait in pixels."""
+_CAR_UNITS_PER_M = 68
 
 
 def tracks_on_offer() -> dict[str, Track]:
@@ -112,65 +106,20 @@ class Picker:
         return self.tracks[name]
 
 
-class Portraits:
-    """One place on a screen for a car's picture. That is slow to paint, so it appears when a job has done so."""
-
-    def __init__(self, screen: Screen) -> None:
-        self._painting = screen.lookup(_paint, Queue.PAINTING)
-        self._painted: dict[Sitting, pygame.Surface] = {}
-
-    def paint_now(self, canvas: Canvas, model: CarModel, livery: int, units_per_m: float) -> None:
-        """For a screen's `warm_up`, so that it opens with its picture."""
-        sitting = _sitting(canvas, model, livery, units_per_m)
-        self._painted[sitting] = _paint(sitting)
-
-    def draw(self, canvas: Canvas, model: CarModel, livery: int, middle: Point, units_per_m: float) -> None:
-        sitting = _sitting(canvas, model, livery, units_per_m)
-        if picture := self._painted.get(sitting) or self._painting.ask(sitting):
-            self._painted[sitting] = picture
-            canvas.image(picture, middle)
-
-
-@lru_cache(maxsize=12)
-def _paint(sitting: Sitting) -> pygame.Surface:
-    return portrait(*sitting)
-
-
-def _sitting(canvas: Canvas, model: CarModel, livery: int, units_per_m: float) -> Sitting:
-    return model, livery, round(units_per_m * model.spec.chassis.length_m * canvas.scale)
-
-
-class CarCard:
-    """A car's figures beside its picture."""
-
-    UNITS_PER_M = 68
-
-    def __init__(self, screen: Screen) -> None:
-        self._preferences = screen.app.preferences
-        self._portraits = Portraits(screen)
-
-    def warm_up(self, model: CarModel, surface: pygame.Surface) -> None:
-        livery = self._preferences.identity.livery
-        self._portraits.paint_now(Canvas(surface, centred=True), model, livery, self.UNITS_PER_M)
-
-    def draw(self, canvas: Canvas, model: CarModel) -> None:
-        middle = draw_car_card(canvas, CAR_CARD, model, self._preferences.units)
-        self._portraits.draw(canvas, model, self._preferences.identity.livery, middle, self.UNITS_PER_M)
-
-
 class PickerScreen(MenuScreen):
     """Shows the cards of the chosen track and car."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
         self.picker = Picker(app.preferences)
-        self.car_card = CarCard(self)
+        self._car_portraits = Portraits(self)
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)
         draw_track_card(canvas, TRACK_CARD, self.picker.track)
-        self.car_card.draw(canvas, self.picker.model)
+        self.draw_car(canvas, self.picker.model)
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        self.car_card.warm_up(self.picker.model, surface)
-        super().warm_up(surface)
+    def draw_car(self, canvas: Canvas, model: CarModel) -> None:
+        preferences = self.app.preferences
+        middle = draw_car_card(canvas, CAR_CARD, model, preferences.units)
+        self._car_portraits.draw(canvas, model, preferences.identity.livery, middle, _CAR_UNITS_PER_M)

@@ -146,6 +146,7 @@ class MenuScreen(Screen):
     title = ""
     leaving = "Back"
     """What Esc does, for the hints."""
+    is_warming_up = False
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app)
@@ -181,7 +182,11 @@ class MenuScreen(Screen):
             self.app.backdrop.update(dt)
 
     def warm_up(self, surface: pygame.Surface) -> None:
-        self.draw_content(Canvas(surface, centred=True))
+        canvas = Canvas(surface, centred=True)
+        self.is_warming_up = True
+        self.draw_content(canvas)
+        self.menu.draw(canvas)
+        self.is_warming_up = False
 
     def draw(self, surface: pygame.Surface) -> None:
         canvas = Canvas(surface, centred=True)

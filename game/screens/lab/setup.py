@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from ai.library import Driver, course_fingerprint
 from ai.trials.fitness import STYLES
-from game.drawing.cards import draw_track_card
 from game.drawing.readouts import title_of
 from game.race.laps.records import best_lap
-from game.screens.kit.picker import TRACK_CARD, CarCard, Picker
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.picker import PickerScreen
+from game.screens.kit.screen import Host, Screen
 from game.screens.kit.training import start_training
 from game.screens.lab.experiment import OWN_STARTS, ExperimentScreen
 from game.screens.lab.fitness import FitnessScreen
@@ -56,14 +54,12 @@ class _Saved:
     best_lap: np.ndarray | None = None
 
 
-class TrainingSetupScreen(MenuScreen):
+class TrainingSetupScreen(PickerScreen):
     title = "Lab"
 
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.origin = SCRATCH
-        self.picker = Picker(app.preferences)
-        self._car_card = CarCard(self)
         self._reading = self.lookup(_read_saved)
         self._learn = Offer("Watch it learn", self._begin_to_learn, _LEARN)
         self._learn.help = "Start here, to see evolution work. It always begins from random."
@@ -108,14 +104,8 @@ class TrainingSetupScreen(MenuScreen):
         self._start.enabled = self.origin == SCRATCH or origin is not None
         self._update_resume()
 
-    def warm_up(self, surface: pygame.Surface) -> None:
-        self._car_card.warm_up(self.picker.model, surface)
-        super().warm_up(surface)
-
-    def draw_content(self, canvas: Canvas) -> None:
+    def draw_help(self, canvas: Canvas) -> None:
         canvas.text(self.menu.focused.help, (68, 600), 16, anchor="topleft", wrap=396)
-        draw_track_card(canvas, TRACK_CARD, self.picker.track)
-        self._car_card.draw(canvas, self.picker.model)
 
     def _origin_name(self, origin: str) -> str:
         return OWN_STARTS[self.app.lab.options.method] if origin == SCRATCH else origin

@@ -130,7 +130,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
         else:
             draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
         self._draw_tracks(canvas, track_ids)
-        self.car_card.draw(canvas, model)
+        self.draw_car(canvas, model)
 
     def _draw_tracks(self, canvas: Canvas, track_ids: tuple[str, ...]) -> None:
         """Four to a row."""

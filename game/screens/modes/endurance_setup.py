@@ -10,7 +10,7 @@ from game.liveries import scheme_of
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.roster import ROSTER
 from game.race.modes.endurance import EnduranceSetup
-from game.race.modes.saved_lessons import forget, load_profile
+from game.race.modes.saved_lessons import forget, load_habits
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.kit.screen import Host
@@ -34,7 +34,7 @@ class EnduranceSetupScreen(PickerScreen):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         self.players = 1
-        self._habits = load_profile().rivals
+        self._habits = load_habits().rivals
         self._reset = Action("Reset the rivals", self._ask_to_forget, ABOUT_RESET, enabled=bool(self._habits))
         items: list[Action | Choice] = [
             Action("Start", self._start, ABOUT),

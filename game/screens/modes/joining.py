@@ -11,7 +11,8 @@ from game.input.pads import MENU_KEYS, PAD_PRESS
 from game.input.seats import KEY_COLUMNS, Devices
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_PLAYERS, Seat, seat_liveries
-from game.screens.kit.picker import Picker, Portraits
+from game.screens.kit.picker import Picker
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas

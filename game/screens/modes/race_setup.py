@@ -15,7 +15,8 @@ from game.race.field.levels import LEVELS, level_name
 from game.race.setup import RaceSetup
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
-from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD, Portraits
+from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, Screen
 from game.screens.options.general import AssistChoice
 from game.screens.racing.replays import ReplaysScreen

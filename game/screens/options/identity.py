@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 from unicodedata import normalize
 
-import pygame
 from msgspec.structs import replace
 from pygame import FRect
 
@@ -15,7 +14,8 @@ from game.career.state import Career
 from game.liveries import PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
 from game.race.field.roster import ROSTER
 from game.screens.kit.dialogs import TextScreen
-from game.screens.kit.picker import COMPACT_ITEM, Portraits
+from game.screens.kit.picker import COMPACT_ITEM
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.drivers import tidy_name
 from game.storage.identity import LONGEST_NAME, NUMBERS, Identity
@@ -106,11 +106,6 @@ class IdentityScreen(MenuScreen):
     def names_in_use(self) -> list[str]:
         career = self._career
         return [career.mate.name, *(rival.name for rival in career.rivals)] if career else []
-
-    def warm_up(self, surface: pygame.Surface) -> None:
-        livery = self._owner.identity.livery
-        self._portraits.paint_now(Canvas(surface, centred=True), self.model, livery, self.car_units_per_m)
-        super().warm_up(surface)
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)

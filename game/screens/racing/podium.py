@@ -15,7 +15,7 @@ from game.drawing.readouts import counted, ordinal
 from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
 from game.race.points import Standing
-from game.screens.kit.picker import Portraits
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, Canvas
@@ -57,12 +57,10 @@ class PodiumScreen(MenuScreen):
         self.menu = Menu(ways_on, FRect(640 - (len(ways_on) * (280 + GAP) - GAP) / 2, 610, 280, 48), row=True)
 
     def warm_up(self, surface: pygame.Surface) -> None:
-        canvas = Canvas(surface, centred=True)
-        for portraits, model, row in zip(self._portraits, self.ceremony.models, self.ceremony.rows, strict=False):
-            if model:
-                portraits.paint_now(canvas, model, row.driver.livery, _CAR_UNITS_PER_M)
-        self.draw_behind(surface)
+        """Draw the end of the ceremony, when every car is on show."""
+        self._time_s = CHEER_AT_S
         super().warm_up(surface)
+        self._time_s = 0.0
 
     def update(self, dt: float) -> None:
         before_s = self._time_s

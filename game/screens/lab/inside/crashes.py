@@ -11,8 +11,8 @@ from ai.search.census import Census
 from game.drawing.readouts import counted
 from game.screens.lab.inside.sheet import NOTES, STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import BOLD, Canvas
-from game.widgets.chart import MOST_POINTS, Axes, ticks
-from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, TEXT
+from game.widgets.chart import MOST_POINTS, Axes
+from game.widgets.palette import ACCENT, LOSS, NIGHT, TEXT
 from tracks.track import Track
 
 _PLACES = 40
@@ -63,8 +63,7 @@ class CrashesSheet(Sheet):
         axes = Axes(canvas, box, (0, max(len(values), 10)), (0, 1.05 * max(*heights, 0.1)))
         draw_caption(canvas, name, (box.left - 44, box.top - 20))
         axes.draw_grid(4, form)
-        for tick in ticks(*axes.across, 6):
-            canvas.text(f"{tick:.0f}", (axes.at(tick, 0)[0], box.bottom + 14), 12, MUTED, anchor="center")
+        axes.draw_ticks_across(6)
         axes.draw_series(numbers, heights, ACCENT, 2)
         generation = self._census.generation
         canvas.dot(axes.at(generation, values[generation - 1] or 0), 4.5, TEXT)

@@ -37,7 +37,7 @@ class _Read(NamedTuple):
     genomes: list[Genome]
 
 
-class _Strip(Slider):
+class _SheetSlider(Slider):
     """The sheet draws it."""
 
     def drag(self, at: Point) -> None:
@@ -67,7 +67,7 @@ class InsideScreen(MenuScreen):
         self._take(self._read(generation))
         self._picture: pygame.Surface | None = None
         self._picture_shows: object = None
-        self._strip = _Strip(STRIP, RAIL, self._pick, self._press, ())
+        self._strip = _SheetSlider(STRIP, RAIL, self._pick, self._press, ())
         generations = sorted({generation, *state.champions})
         controls = [
             Choice("Show", self, "topic", (BREEDING, ANCESTRY, CRASHES)).at(FRect(16, 14, 560, 40)),
