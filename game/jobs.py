@@ -151,11 +151,11 @@ class _QueueThread:
         self.thread = threading.Thread(target=self._serve, name=queue.name.lower(), daemon=True)
         self.thread.start()
 
-    def drive(self, work: Callable[[Workers], T], count: int, polite: bool) -> T:
+    def drive(self, work: Callable[[Workers], T], count: int) -> T:
         from ai.parallel.workers import WorkerLostError, Workers
 
         job = cast(Job[T], self.current)
-        self._workers = self._workers or Workers(count, polite)
+        self._workers = self._workers or Workers(count, polite=True)
         job._workers = self._workers
         try:
             if job.cancelled:  # while the workers were starting
@@ -236,11 +236,10 @@ class Jobs:
         failed: Callable[[Exception], object] | None = None,
         queue: Queue = Queue.DRIVING,
         workers: int = 1,
-        polite: bool = True,
     ) -> Job[T]:
-        """Work that drives cars, and is given worker processes for it. `polite` ones give way to the game."""
+        """Work that drives cars, and is given worker processes for it, which give way to the game."""
         thread = self._thread_of(queue)
-        return self.run(lambda: thread.drive(work, workers, polite), then, failed, queue)
+        return self.run(lambda: thread.drive(work, workers), then, failed, queue)
 
     def progress_towards(self, job: Job[Any]) -> Progress:
         """Its own, or that of the job that it is waiting for."""

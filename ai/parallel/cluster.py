@@ -97,6 +97,6 @@ class _ClusterJob:
             return None, error
 
 
-def open_workers(count: int, scheduler: str | None = None, polite: bool = False) -> Workers:
+def open_workers(count: int, scheduler: str | None = None) -> Workers:
     """The cluster at an address, or else `count` processes here."""
-    return Cluster(scheduler) if scheduler else Workers(count, polite)
+    return Cluster(scheduler) if scheduler else Workers(count)

@@ -1,7 +1,5 @@
 """A race with one player, up to four on a split screen, or none to watch."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The first screen, and its page of further modes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Spending generations on the team-mate."""
 
-from __future__ import annotations
-
 import math
 
 from pygame import FRect

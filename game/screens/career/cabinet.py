@@ -1,7 +1,5 @@
 """The trophy cabinet."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

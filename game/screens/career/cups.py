@@ -1,7 +1,5 @@
 """A career's home: the next step, the cups and their stars."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from pygame import FRect

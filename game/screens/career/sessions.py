@@ -1,7 +1,5 @@
 """Showing a weekend on the track: practice, the qualifying lap and the race."""
 
-from __future__ import annotations
-
 from pygame import FRect
 
 from game.career.weekend import CareerRound, Practice, Qualifying, grid

@@ -1,7 +1,5 @@
 """A season's standings, and its ceremony."""
 
-from __future__ import annotations
-
 from pygame import FRect
 
 from game.career.advice import next_season

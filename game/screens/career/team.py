@@ -1,7 +1,5 @@
 """The player's team: choosing it for a new career, and changing it later."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import get_args
 

@@ -1,7 +1,5 @@
 """A round of a season: breeding, practice, qualifying and the race."""
 
-from __future__ import annotations
-
 import math
 
 from pygame import FRect

@@ -1,7 +1,5 @@
 """Picking a file or a folder."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import string

@@ -1,7 +1,5 @@
 """Small questions, asked over a still of the screen that asks them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import pygame

@@ -1,7 +1,5 @@
 """What the player sees after an unexpected error."""
 
-from __future__ import annotations
-
 import pygame
 from pygame import FRect
 

@@ -1,7 +1,5 @@
 """What the screens that pick a track and a car have in common."""
 
-from __future__ import annotations
-
 from pygame import FRect
 
 from ai.library import suited_cars

@@ -1,7 +1,5 @@
 """A championship's standings, and its races."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from pygame import FRect

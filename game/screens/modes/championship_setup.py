@@ -1,7 +1,5 @@
 """Starting a championship, or going on with one."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import cache

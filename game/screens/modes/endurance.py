@@ -1,7 +1,5 @@
 """An Endurance race: the rivals evolve as it goes, and keep what they learn."""
 
-from __future__ import annotations
-
 from pygame import FRect
 
 from game.drawing.feed import draw_feed

@@ -1,7 +1,5 @@
 """Choosing an Endurance race, and meeting the rivals."""
 
-from __future__ import annotations
-
 from pygame import FRect
 
 from game.drawing.cards import draw_track_card

@@ -1,7 +1,5 @@
 """Choosing a race: to drive alone, to share a screen, or to watch."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

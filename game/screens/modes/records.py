@@ -1,7 +1,5 @@
 """The player's best laps beside the AI's, for each track and car."""
 
-from __future__ import annotations
-
 import math
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Choosing a time trial."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pygame import FRect

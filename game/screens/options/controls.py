@@ -1,7 +1,5 @@
 """Rebinding keys and gamepad buttons."""
 
-from __future__ import annotations
-
 from itertools import product
 
 import pygame

@@ -1,7 +1,5 @@
 """Assists, sound, the display and the controls."""
 
-from __future__ import annotations
-
 from typing import get_args
 
 import pygame

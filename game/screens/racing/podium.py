@@ -1,7 +1,5 @@
 """The ceremony at the end of a championship or a season."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Watching a replay. The driving controls work it, so it follows the player's bindings."""
 
-from __future__ import annotations
-
 import pygame
 from pygame import FRect
 

@@ -1,7 +1,5 @@
 """Choosing a saved replay."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What driving, spectating and replays have in common: the picture, the HUD, the overlay, and whom they follow."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Generic
 
