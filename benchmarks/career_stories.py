@@ -101,4 +101,4 @@ def _of_a_lesson(
 
 def _laps_as_told(course: Course, line: Driver) -> tuple[bool, Line]:
     (path,) = record_lines(course, [line.genome])
-    return (abs(path.lap_s(course.track) - line.best_s) < SAME_S if line.best_s else not path.clean), path
+    return (abs(path.lap_s(course.track.length_m) - line.best_s) < SAME_S if line.best_s else not path.clean), path

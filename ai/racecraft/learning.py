@@ -143,7 +143,7 @@ class Learning:
         self.learned.append(Learned(gained_s, gene, changes[gene]))
 
     def _lap_s(self, line: Line) -> float:
-        return line.lap_s(self._trials.world.track) if line.complete else math.nan
+        return line.lap_s(self._trials.world.track.length_m) if line.complete else math.nan
 
     def _breed_genomes(self, parents: list[Racer]) -> list[Genome]:
         """A child for each style. Only genomes of one length can be crossed."""

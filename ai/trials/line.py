@@ -52,10 +52,10 @@ class Line:
         first = self.points[0]
         return float(first.time_s - first.distance_m / max(first.speed_ms, 1))
 
-    def lap_s(self, track: Track) -> float:
+    def lap_s(self, length_m: float) -> float:
         """The lap time of a complete line."""
         last = self.points[-1]
-        ended_s = last.time_s + (track.length_m - last.distance_m) / max(last.speed_ms, 1)
+        ended_s = last.time_s + (length_m - last.distance_m) / max(last.speed_ms, 1)
         return float(ended_s - self.began_s)
 
     @cached_property

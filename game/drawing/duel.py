@@ -12,7 +12,7 @@ from ai.bots.bot import DriverOrBot, genome_of
 from ai.trials.line import Line
 from game.art.cars import CarArt
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
-from game.drawing.laps import PackReplay, around_corner, compare, lap_time, unrolled, within
+from game.drawing.laps import PackReplay, around_corner, compare, unrolled, within
 from game.drawing.legend import draw_speed_key
 from game.drawing.overlay import Overlay, Subject, waypoints_along
 from game.drawing.readouts import speed_in, title_of
@@ -150,7 +150,7 @@ class Duel:
     def _facts(self, index: int) -> str:
         """A driver's lap time, and its speeds through the corner if it gets through."""
         line = self._lines[index]
-        lap = f"Lap {lap_time(line, self._track.length_m):.2f} s" if line.complete else "Does not finish"
+        lap = f"Lap {line.lap_s(self._track.length_m):.2f} s" if line.complete else "Does not finish"
         speeds = speed_in(self.corner.speeds_ms[index], self._units)
         if not math.isfinite(speeds[-1]):
             return lap

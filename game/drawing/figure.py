@@ -13,7 +13,7 @@ from ai.trials.line import Line
 from game.drawing.duel import Duel
 from game.drawing.framing import draw_scale, paint_ground, road_between, view_of
 from game.drawing.images import as_png
-from game.drawing.laps import Comparison, lap_time, telling_corner, unrolled
+from game.drawing.laps import Comparison, telling_corner, unrolled
 from game.drawing.overlay import LEGEND_SIZE, Overlay, Subject, waypoints_along
 from game.drawing.readouts import clock, title_of
 from game.race.replays.recording import TRAIL_S
@@ -35,7 +35,7 @@ _HOW_TO_READ = (
 def figure_png(course: Course, driver: DriverOrBot, corner: int | None, units: str) -> bytes:
     """A driver's waypoints and path through one corner, or round the whole lap."""
     line = line_of(course, driver)
-    lap = f"lap {clock(lap_time(line, course.track.length_m))[:-1]}" if line.complete else "did not finish"
+    lap = f"lap {clock(line.lap_s(course.track.length_m))[:-1]}" if line.complete else "did not finish"
     caption = f"{course.model.name} · {title_of(driver)} · {lap}"
     chassis = course.model.spec.chassis
     if corner:

@@ -16,8 +16,6 @@ APPROACH_M = 35.0
 EXIT_M = 25.0
 COMPARED_STATIONS = 400
 """Two laps are compared at this many places, evenly along a stretch."""
-_LEAST_SPEED_MS = 1
-"""Keeps the time finite that a standing car takes to reach the start line."""
 _STATE_FIELDS = ("x", "y", "angle", "speed_ms", "distance_m")
 _DISTANCE = _STATE_FIELDS.index("distance_m")
 
@@ -31,15 +29,6 @@ def around_corner(track: Track, corner: int) -> Stretch:
     return entry_m - APPROACH_M, exit_m + EXIT_M
 
 
-def lap_time(line: Line, length_m: float) -> float:
-    """Of a complete line, whose points stop a little short of the start line at both ends."""
-    first = line.points[0]
-    last = line.points[-1]
-    before_s = first.distance_m / max(first.speed_ms, _LEAST_SPEED_MS)
-    after_s = (length_m - last.distance_m) / max(last.speed_ms, _LEAST_SPEED_MS)
-    return float(last.time_s - first.time_s + (before_s + after_s))
-
-
 def unrolled(line: Line, length_m: float) -> np.ndarray:
     """Its points, with distance never falling. A complete lap repeats either side, as corners straddle the line."""
     points = line.points.copy()
@@ -47,7 +36,7 @@ def unrolled(line: Line, length_m: float) -> np.ndarray:
         repeats = [-1, 0, 1, 2]
         lap_of_point = np.repeat(repeats, len(points))
         points = np.tile(points, len(repeats))
-        points["time_s"] += lap_of_point * lap_time(line, length_m)
+        points["time_s"] += lap_of_point * line.lap_s(length_m)
         points["distance_m"] += lap_of_point * length_m
     elif points["distance_m"].max() > length_m:  # it got round the lap before its flying one
         points["distance_m"] -= length_m

@@ -86,7 +86,7 @@ def level_for_player(race: Race, raced: str) -> str | None:
         laps_s = [score.best_s for score in stock if score.best_s]
     else:  # their laps alone, since a scrap slows them
         lines = (race.pilots.intent(score.index).line for score in stock)
-        laps_s = [line.lap_s(race.track) for line in lines if line.complete]
+        laps_s = [line.lap_s(race.track.length_m) for line in lines if line.complete]
     return suited_level(raced, [player.best_s], laps_s) if laps_s else None
 
 

@@ -120,7 +120,7 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
     assert taught.boldness == 0.7
     ((gained_s, gene, change),) = learning.learned
     (slow_line,) = record_lines(Course(small, road), [slow])
-    assert gained_s == pytest.approx(slow_line.lap_s(small) - pilots.lines[2][1].lap_s(small))
+    assert gained_s == pytest.approx(slow_line.lap_s(small.length_m) - pilots.lines[2][1].lap_s(small.length_m))
     assert change == (taught.racecraft - Racer(slow).racecraft)[list(RANGES).index(gene)] != 0
     assert learning.merits.terms[2].age_s == 0
     assert pilots.racers[3].genome is slow

@@ -104,7 +104,7 @@ def test_a_rival_races_its_genome_and_nothing_else(career):
         racer = race.pilots.racers[score.index]
         assert racer.pace == 1
         assert all(genome == rival.lines["foothills"].genome for genome in racer.genomes)
-        assert race.intent(score.index).line.lap_s(race.track) == pytest.approx(
+        assert race.intent(score.index).line.lap_s(race.track.length_m) == pytest.approx(
             rival.lines["foothills"].best_s, abs=1e-3
         )
 

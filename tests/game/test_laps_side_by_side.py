@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pygame import FRect
 
 from ai.trials.line import POINT, Line
-from game.drawing.laps import PackReplay, compare, lap_time
+from game.drawing.laps import PackReplay, compare
 from game.widgets.chart import padded, ticks
 from game.widgets.textfield import TextField
 
@@ -26,7 +26,7 @@ def steady(speed_ms, until_m=LENGTH_M):
 @given(speeds, speeds, st.floats(-60, 990), st.floats(80, 400))
 def test_time_gained_is_what_the_speeds_say_also_across_the_line(first, second, start, length):
     lines, stretch = [steady(first), steady(second)], (start, start + length)
-    assert lap_time(lines[0], LENGTH_M) == pytest.approx(LENGTH_M / first)
+    assert lines[0].lap_s(LENGTH_M) == pytest.approx(LENGTH_M / first)
     assert compare(lines, LENGTH_M, stretch).total_s == pytest.approx(length / second - length / first, abs=1e-6)
     replay = PackReplay(lines, LENGTH_M, stretch)
     assert replay.at(0)[:, 4] == pytest.approx([start, start], abs=1e-3)

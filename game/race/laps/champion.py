@@ -81,5 +81,5 @@ def _flying_lap(course: Course, driver: Driver, mean_s: float) -> Lap | None:
     if not line.complete:
         return None
     points = line.points.copy()
-    points["time_s"] = (points["time_s"] - line.began_s) * mean_s / line.lap_s(course.track)
+    points["time_s"] = (points["time_s"] - line.began_s) * mean_s / line.lap_s(course.track.length_m)
     return Lap(mean_s, points)

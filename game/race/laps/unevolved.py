@@ -34,4 +34,4 @@ def unevolved_for(course: Course, genome: Genome) -> Unevolved | None:
         if is_it and (forebear.mean_s or 0) > baseline.lap_s:
             name, start = "ancestor", slow_starts(course)[forebear.style]
     (line,) = known_lines(course, [start])
-    return Unevolved(name, line, line.lap_s(course.track)) if line.complete else None
+    return Unevolved(name, line, line.lap_s(course.track.length_m)) if line.complete else None

@@ -290,7 +290,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             car=(x, y),
             aim=aim,
             line_name=_line_name(entrant),
-            lap_s=intent.line.lap_s(race.track) if intent.line.complete else None,
+            lap_s=intent.line.lap_s(race.track.length_m) if intent.line.complete else None,
             unevolved=self._unevolved.ask(self.shown.index),
             colours=dict.fromkeys(entrant.copied_waypoints, GIFT_GREEN),
         )

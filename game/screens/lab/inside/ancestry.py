@@ -43,7 +43,7 @@ def drive_steps(course: Course, ancestors: list[Ancestor]) -> list[Step]:
     for ancestor, (before, line) in zip(ancestors, pairwise([lines[0], *lines]), strict=True):
         gained_s = compare([line, before], course.track.length_m, (0, course.track.length_m)).gained_s
         ends = np.linspace(0, len(gained_s) - 1, STRETCHES + 1).astype(int)
-        lap_s = line.lap_s(course.track) if line.complete else None
+        lap_s = line.lap_s(course.track.length_m) if line.complete else None
         steps.append(Step(ancestor, lap_s, float(line.points["distance_m"].max()), np.diff(gained_s[ends])))
     return steps
 
