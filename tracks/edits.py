@@ -26,13 +26,8 @@ def scaled(layout: Layout, factor: float) -> Layout:
     def times(value: float) -> float:
         return round(value * factor, 2)
 
-    def moved(point: Point) -> Point:
-        height_m = times(point.height_m) if point.height_m else point.height_m
-        return replace(point, x=times(point.x), y=times(point.y), height_m=height_m)
+    def moved(things: tuple) -> tuple:
+        return tuple(replace(thing, x=times(thing.x), y=times(thing.y)) for thing in things)
 
-    return replace(
-        layout,
-        points=tuple(moved(point) for point in layout.points),
-        bumps=tuple(replace(bump, x=times(bump.x), y=times(bump.y)) for bump in layout.bumps),
-        obstacles=tuple(replace(solid, x=times(solid.x), y=times(solid.y)) for solid in layout.obstacles),
-    )
+    raised = tuple(replace(point, height_m=point.height_m and times(point.height_m)) for point in layout.points)
+    return replace(layout, points=moved(raised), bumps=moved(layout.bumps), obstacles=moved(layout.obstacles))

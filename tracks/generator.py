@@ -90,7 +90,7 @@ def generate(seed: int, length_m: float | None = None) -> Layout:
     road = _best_road(rng, length_m or usual_length_m, width_m)
     road.start_at(_start_line(road))
     road.height = _hills(rng, road.ring, setting.slope)
-    first, *others = shaping.to_points(road, shaping.margins(road, setting.margin_m), _POINT_TOLERANCE_M)
+    first, *others = shaping.to_points(road, setting.margin_m, _POINT_TOLERANCE_M)
     return Layout(
         name=f"{rng.choice(_NAMES.split())} {rng.choice(setting.places)}",
         about=f"Generated from seed {seed}.",

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Collection, Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -58,11 +58,8 @@ def carried(points: Sequence[Point], field: str) -> list[str | None]:
 
 def with_carried(points: Sequence[Point], field: str, names: Sequence[str | None]) -> list[Point]:
     """The inverse of `carried`: a surface is named only where it changes."""
-    named = []
-    for i, (point, name) in enumerate(zip(points, names, strict=True)):
-        changes_here = i == 0 or name != names[i - 1]
-        named.append(replace(point, **{field: name if changes_here else None}))
-    return named
+    changes = [None if name == before else name for before, name in pairwise([None, *names])]
+    return [replace(point, **{field: name}) for point, name in zip(points, changes, strict=True)]
 
 
 def _knots(points: Points) -> np.ndarray:

@@ -93,7 +93,7 @@ def _least_radius(road: Road) -> np.ndarray:
     return np.maximum(LEAST_RADIUS_M, road.half_width)
 
 
-def open_corners(road: Road) -> None:
+def _open_corners(road: Road) -> None:
     """Spread the turning of each corner that is too tight over more road, which keeps the road's length."""
     turned = turns(road.ring)
     opened = _spread_turning(turned, _OPENED_SHARE / _least_radius(road))
@@ -114,11 +114,11 @@ def _spread_turning(turned: np.ndarray, limit: np.ndarray) -> np.ndarray:
     return turned
 
 
-def part_stretches(road: Road) -> int:
-    """Push apart stretches that run too close for a barrier between them. Returns how many were pushed."""
+def _part_stretches(road: Road) -> bool:
+    """Push apart stretches that run too close for a barrier between them. Returns whether there were any."""
     too_close = [meeting for meeting in meetings(road.ring, road.half_width, BARRIER_GAP_M) if not meeting.crosses]
     if not too_close:
-        return 0
+        return False
     along = headings(road.ring)
     push = np.zeros_like(road.ring)
     for points, others, offsets_m, _ in too_close:
@@ -127,7 +127,7 @@ def part_stretches(road: Road) -> int:
         shortfall_m = (wanted_m - side * offsets_m).clip(0, _MOST_SHORTFALL_M)
         push[points] = 1j * side * along[others] * shortfall_m * _PUSH_SHARE
     road.move(_smoothed_push(push))
-    return len(too_close)
+    return True
 
 
 def _smoothed_push(push: np.ndarray) -> np.ndarray:
@@ -143,8 +143,8 @@ def make_room(road: Road) -> bool:
     for _ in range(_MOST_REPAIRS):
         tight = tight_corners(road)
         if tight:
-            open_corners(road)
-        parted = part_stretches(road)
+            _open_corners(road)
+        parted = _part_stretches(road)
         if not tight and not parted:
             return True
     return False
@@ -155,9 +155,9 @@ def crossings(road: Road) -> np.ndarray:
     return at_crossings(road.ring, road.half_width, BARRIER_GAP_M)
 
 
-def margins(road: Road, wanted_m: np.ndarray | float) -> np.ndarray:
+def _margins(road: Road, wanted_m: float) -> np.ndarray:
     """Left and right margins, narrowed wherever another stretch would otherwise leave no barrier between."""
-    reach_m = 2 * float(np.max(wanted_m)) + _SEARCH_PAST_MARGINS_M
+    reach_m = 2 * wanted_m + _SEARCH_PAST_MARGINS_M
     gap_m = neighbours(road.ring, road.half_width, reach_m).gap_m
     room_m = np.where(crossings(road), _CROSSING_MARGIN_M, gap_m / 2 - _BARRIER_ROOM_M)
     return under(np.clip(np.minimum(room_m, wanted_m), _LEAST_MARGIN_M, None))
@@ -175,10 +175,10 @@ def start_trouble(road: Road) -> np.ndarray:
     return np.roll(worst_nearby, (GRID_M - RUN_TO_CORNER_M) // 2)
 
 
-def to_points(road: Road, margin: np.ndarray, tolerance_m: float = 0.06, surfaces: Sequence[str] = ()) -> list[Point]:
+def to_points(road: Road, margin_m: float, tolerance_m: float = 0.06, surfaces: Sequence[str] = ()) -> list[Point]:
     """As few spline points as follow the road to within a tolerance. `surfaces` names the surface at each metre."""
     new_surfaces = {i: name for i, name in enumerate(surfaces) if i == 0 or name != surfaces[i - 1]}
-    left_m, right_m = margin
+    left_m, right_m = _margins(road, margin_m)
     fields = {"width_m": 2 * road.half_width, "left_m": left_m, "right_m": right_m, "height_m": road.height}
     varying = {name: values for name, values in fields.items() if np.ptp(values) > _CONSTANT_WITHIN_M}
     places = plane(road.ring).round(2)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from assets.files import InputError
-from tracks.importing.columns import Table, TableColumn, survey_of
+from tracks.importing.columns import Table, survey_of
 from tracks.importing.headings import find_roles
 from tracks.importing.survey import Survey, check_count
 
@@ -12,8 +12,8 @@ _DEEPEST = 4
 _MOST_FIELDS = 100
 
 
-def read_arrays(document: Any, widths: bool) -> Survey:
-    """Without `widths`, the arrays that give them may hold anything."""
+def read_arrays(document: Any, needs_widths: bool) -> Survey:
+    """Without `needs_widths`, the arrays that give widths may hold anything."""
     arrays = list(_arrays(document, []))
     # The last two keys tell an edge, as in left.x; the last alone tells a line under any name, as in lap.x.
     roles = find_roles([" ".join(keys[-2:]) for keys, _ in arrays]) or find_roles([keys[-1] for keys, _ in arrays])
@@ -22,13 +22,12 @@ def read_arrays(document: Any, widths: bool) -> Survey:
             "it is JSON, but neither GeoJSON nor an Evolap track, and it has no arrays of x and y: "
             "save the circuit as GeoJSON or CSV"
         )
-    count = max(len(arrays[heading.column][1]) for heading in roles.values())
+    count = max(len(arrays[column.index][1]) for column in roles.values())
     check_count(count)
-    columns = {}
-    for role, heading in roles.items():
-        cells = ["" if value is None else str(value) for value in arrays[heading.column][1]]
-        columns[role] = TableColumn(heading, cells + [""] * (count - len(cells)))
-    survey = survey_of(Table(columns, "point", range(1, count + 1)), widths, [])
+    for column in roles.values():
+        cells = ["" if value is None else str(value) for value in arrays[column.index][1]]
+        column.cells = cells + [""] * (count - len(cells))
+    survey = survey_of(Table(roles, "point", range(1, count + 1)), needs_widths, [])
     if isinstance(document, dict) and isinstance(document.get("name"), str):
         survey.name = document["name"]
     return survey

@@ -64,7 +64,7 @@ def _points(survey: Survey, width_m: float | None, reverse: bool, scale: float, 
     relief.level(road, notes)
     _place_start(road, [start * scale - origin for start in survey.starts], notes)
     surfaces = _surfaces_along((road.ring + origin) / scale, survey)
-    points = shaping.to_points(road, shaping.margins(road, MARGIN_M), surfaces=surfaces)
+    points = shaping.to_points(road, MARGIN_M, surfaces=surfaces)
     return relief.banked(points, road, path_of(rows), rows[:, BANKING], notes)
 
 

@@ -3,7 +3,6 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from assets.files import InputError
 
@@ -79,24 +78,14 @@ def find_separator(lines: list[str]) -> str:
 
 
 def numbers(column: list[str]) -> list[float | None]:
-    """One decimal mark serves for a whole column."""
+    """One decimal mark serves for a whole column: the mark with which more of the cells are numbers."""
     given = [cell for cell in column if cell]
-    mark = _decimal_mark(given[:: len(given) // _VOTING_CELLS + 1])
+    sample = given[:: len(given) // _VOTING_CELLS + 1]
+
+    def votes(mark: str) -> tuple[int, int]:
+        """`1,234` is a number with either mark, so a tie goes to the mark that more cells hold."""
+        readable = [cell for cell in sample if number(cell, mark) is not None]
+        return len(readable), sum(mark in cell for cell in readable)
+
+    mark = max(".,", key=votes)
     return [number(cell, mark) for cell in column]
-
-
-def _decimal_mark(cells: Iterable[str]) -> str:
-    """A comma, if more cells need it to be than need it to be a point. `1,234` could be either, and leans to comma."""
-    votes_for_comma = 0.0
-    for cell in cells:
-        with_point = number(cell, ".")
-        with_comma = number(cell, ",")
-        if with_point == with_comma:
-            continue
-        if with_point is None:
-            votes_for_comma += 1
-        elif with_comma is None:
-            votes_for_comma -= 1
-        else:
-            votes_for_comma += 0.001 if "," in cell else -0.001
-    return "," if votes_for_comma > 0 else "."

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -11,8 +10,7 @@ from scipy.spatial import cKDTree
 from assets.files import InputError
 from tracks.importing import edges
 from tracks.importing.axes import is_y_up, placed, span
-from tracks.importing.cells import numbers
-from tracks.importing.headings import SIDES, Heading, has_edges, has_positions
+from tracks.importing.headings import SIDES, TableColumn, has_edges, has_positions
 from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, blank_rows, counted, path_of
 from tracks.rings import turns
 
@@ -28,17 +26,6 @@ _MOST_BANKING_RAD = 0.6
 
 
 @dataclass
-class TableColumn:
-    heading: Heading
-    cells: list[str]
-
-    @cached_property
-    def values(self) -> np.ndarray:
-        """In metres or degrees, with NaN for a cell that is not a number."""
-        return np.array(numbers(self.cells), float) * (self.heading.unit or 1.0)
-
-
-@dataclass
 class Table:
     columns: dict[str, TableColumn]  # by role, all of one length
     row_noun: str  # what a message calls a row
@@ -50,7 +37,7 @@ class Table:
         cell = column.cells[row]
         found = f"{cell[:30]!r}, not {wanted}" if cell else "missing"
         article = "the " if "width" in role else ""
-        return f"{self.row_noun} {self.row_numbers[row]}: {article}{column.heading.role} is {found}"
+        return f"{self.row_noun} {self.row_numbers[row]}: {article}{column.role} is {found}"
 
 
 def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
@@ -64,9 +51,10 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
     if not kept.all():
         notes.append(f"Skipped {counted(int((~kept).sum()), 'row')} without a position.")
     if sides := _labelled_sides(table, kept):
-        road = edges.between_cones(survey.rows[sides[0]], survey.rows[sides[1]], survey.geographic, notes)
-        _add_banking(road, table, _nearest_rows(road, survey.rows, kept))
-        return road
+        cones = survey.rows
+        survey.rows = edges.between_cones(cones[sides[0]], cones[sides[1]], notes)
+        _add_banking(survey, table, _nearest_rows(survey, cones, kept))
+        return survey
     if has_edges(table.columns):
         notes.append("Took the road from its line and widths, and dropped the columns of its edges.")
     if has_widths and needs_widths:
@@ -78,17 +66,17 @@ def survey_of(table: Table, needs_widths: bool, notes: list[str]) -> Survey:
 def _from_edges(table: Table, notes: list[str]) -> Survey:
     left, in_degrees = _positions(table, "left ", notes)
     right, _ = _positions(table, "right ", notes)
-    both, kept = placed(np.vstack([left, right]), in_degrees, table.is_headed, notes)
+    survey, kept = placed(np.vstack([left, right]), in_degrees, table.is_headed, notes)
     on_left = kept[: len(left)]
-    left, right = np.split(both.rows, [on_left.sum()])
-    survey = edges.between_edges(left, right, both.geographic, notes)
+    left, right = np.split(survey.rows, [on_left.sum()])
+    survey.rows = edges.between_edges(left, right, notes)
     # The road's own heights and banking may stand beside the edges, in the row of the nearest point of the left one.
     row = _nearest_rows(survey, left, on_left)
     if heights := _one_column(table, ("z", "height"), "heights", notes):
         if np.isnan(survey.rows[:, HEIGHT]).all() and _ends_with(heights, on_left):
             survey.rows[:, HEIGHT] = heights.values[row]
         else:
-            notes.append(f"Dropped the heights in {heights.heading.text[:40]!r}, which are not those of its edges.")
+            notes.append(f"Dropped the heights in {heights.heading[:40]!r}, which are not those of its edges.")
     _add_banking(survey, table, row, on_left)
     return survey
 
@@ -102,10 +90,9 @@ def _add_banking(survey: Survey, table: Table, row: np.ndarray, is_edge: np.ndar
     """Give each point of a survey the banking in its `row`, unless the heights of its edges gave it one."""
     if banking := _one_column(table, ("banking",), "banking", survey.notes):
         if np.isnan(survey.rows[:, BANKING]).all() and (is_edge is None or _ends_with(banking, is_edge)):
-            survey.rows[:, BANKING] = _banking_deg(banking.values[row], banking.heading, survey)
+            survey.rows[:, BANKING] = _banking_deg(banking.values[row], banking.unit, survey)
         else:
-            heading = banking.heading.text[:40]
-            survey.notes.append(f"Dropped the banking in {heading!r}, which is not that of its edges.")
+            survey.notes.append(f"Dropped the banking in {banking.heading[:40]!r}, which is not that of its edges.")
 
 
 def _ends_with(column: TableColumn, is_edge: np.ndarray) -> bool:
@@ -170,8 +157,8 @@ def _one_column(table: Table, roles: tuple[str, ...], noun: str, notes: list[str
     if not given:
         return None
     taken = next((column for column in given if span(column.values) > 0), given[0])
-    if others := ", ".join(repr(column.heading.text[:40]) for column in given if column is not taken):
-        notes.append(f"Took the {noun} from {taken.heading.text[:40]!r}, and dropped {others[:200]}.")
+    if others := ", ".join(repr(column.heading[:40]) for column in given if column is not taken):
+        notes.append(f"Took the {noun} from {taken.heading[:40]!r}, and dropped {others[:200]}.")
     return taken
 
 
@@ -206,8 +193,8 @@ def _widths(table: Table, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return half, half
 
 
-def _banking_deg(banking: np.ndarray, heading: Heading, survey: Survey) -> np.ndarray:
-    if heading.unit is None and 0 < np.abs(np.nan_to_num(banking)).max() < _MOST_BANKING_RAD:
+def _banking_deg(banking: np.ndarray, unit: float | None, survey: Survey) -> np.ndarray:
+    if unit is None and 0 < np.abs(np.nan_to_num(banking)).max() < _MOST_BANKING_RAD:
         banking = np.degrees(banking)
         survey.notes.append("Took the banking to be in radians; if it is in degrees, head it banking_deg.")
     # Files differ in which side a positive angle raises, but roads are banked into their corners.

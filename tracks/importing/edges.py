@@ -6,7 +6,7 @@ from scipy.spatial import Delaunay, QhullError
 
 from assets.files import InputError
 from tracks.importing.recording import check_closes
-from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, X, Y, blank_rows, path_of
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, X, Y, blank_rows, path_of
 from tracks.rings import headings, leftward, perimeter, plane, respace
 
 _MOST_SLANT = 1.25
@@ -17,8 +17,8 @@ _MOST_POINTS = 20_000  # on an edge that is filled in
 _LEAST_BANKING_DEG = 0.5
 
 
-def between_edges(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
-    """Each edge is rows in order round the circuit. The road runs the way that the first does."""
+def between_edges(first: np.ndarray, second: np.ndarray, notes: list[str]) -> np.ndarray:
+    """The road's rows. Each edge is rows in order round the circuit, and the road runs the way that the first does."""
     if min(len(first), len(second)) < 4:
         raise InputError("one of its edges has fewer than 4 points: give both edges all the way round")
     apart = distances_between(path_of(first), path_of(second))
@@ -26,18 +26,18 @@ def between_edges(first: np.ndarray, second: np.ndarray, geographic: bool, notes
         raise InputError("its two edges are the same line: keep one, headed x and y")
     if not _face_each_other(first, second, apart):
         step = float(np.median(apart)) / 3
-        first, second = _rungs(_filled_in(first, step), _filled_in(second, step), "edges")
+        first, second = _rungs(_respaced(first, step), _respaced(second, step), "edges")
     notes.append("Took the centre line and the widths from its two edges.")
-    return _middle(first, second, geographic, notes)
+    return _middle(first, second)
 
 
-def between_cones(left: np.ndarray, right: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
-    """The cones may come in any order."""
+def between_cones(left: np.ndarray, right: np.ndarray, notes: list[str]) -> np.ndarray:
+    """The road's rows. The cones may come in any order."""
     left, right = _rungs(left, right, "rows of cones")
     if np.median(_across_m(left, right)) < 0:
         left, right = left[::-1], right[::-1]
     notes.append("Took the centre line and the widths from its two rows of cones.")
-    return _middle(left, right, geographic, notes)
+    return _middle(left, right)
 
 
 def distances_between(path: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -56,7 +56,7 @@ def _face_each_other(first: np.ndarray, second: np.ndarray, apart: np.ndarray) -
     return bool(np.mean(across <= _MOST_SLANT * apart) > 0.9)
 
 
-def _filled_in(edge: np.ndarray, step: float) -> np.ndarray:
+def _respaced(edge: np.ndarray, step: float) -> np.ndarray:
     """A closed edge with a point at every step."""
     check_closes(path_of(edge))
     count = int(np.clip(perimeter(path_of(edge)) / step, 8, _MOST_POINTS))
@@ -99,7 +99,8 @@ def _across_m(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return leftward(path_of(first) - path_of(second), headings(path_of(first) + path_of(second)))
 
 
-def _middle(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list[str]) -> Survey:
+def _middle(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The rows of the road between pairs of points that face each other."""
     across_m = _across_m(first, second)
     rows = blank_rows(len(first))
     middle = (np.fmin(first, second) + np.fmax(first, second)) / 2  # one edge's height, where the other has none
@@ -109,4 +110,4 @@ def _middle(first: np.ndarray, second: np.ndarray, geographic: bool, notes: list
     banking = np.degrees(np.arctan2(rise, np.abs(across_m)))
     if (np.abs(banking) > _LEAST_BANKING_DEG).any():
         rows[:, BANKING] = banking
-    return Survey(rows, geographic=geographic, notes=notes)
+    return rows

@@ -7,7 +7,7 @@ import numpy as np
 from assets.files import InputError
 from tracks.importing.axes import span
 from tracks.importing.cells import numbers
-from tracks.importing.headings import Heading
+from tracks.importing.headings import TableColumn
 from tracks.layout import MAX_WIDTH_M
 
 _NOT_A_POSITION = re.compile("rpm|speed|velocity|throttle|brake|gear|steer|accel|temp|pressure", re.IGNORECASE)
@@ -17,7 +17,7 @@ _WIDEST_SHARE = 0.2  # of the distance across a circuit, that its road may be wi
 _EDGES = ["left x", "left y", "right x", "right y"]
 
 
-def guess_roles(rows: list[list[str]], title: list[str], notes: list[str]) -> dict[str, Heading]:
+def guess_roles(rows: list[list[str]], title: list[str], notes: list[str]) -> dict[str, TableColumn]:
     """Two edges, cones, or x and y followed by the right and left widths or by z."""
     sample = rows[:: len(rows) // _SAMPLED_ROWS + 1]
     width = min(len(rows[len(rows) // 2]), _MOST_COLUMNS)
@@ -41,7 +41,7 @@ def guess_roles(rows: list[list[str]], title: list[str], notes: list[str]) -> di
     notes.append(f"Found no header that names x and y, so read column {read}{rest}.")
     if len(usable) == 3:
         roles["third"] = usable[2]
-    return {role: Heading(role, "", column) for role, column in roles.items()}
+    return {role: TableColumn(role, "", column) for role, column in roles.items()}
 
 
 def _measured(cells: list[list[str]]) -> dict[int, np.ndarray]:

@@ -2,9 +2,13 @@
 
 import math
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from assets.files import InputError
+from tracks.importing.cells import numbers
 
 _PLACE = "(world|car|gps)?(pos|position|location|center|centre|ref|coord|coordinate)?"
 _AXES = {
@@ -57,38 +61,45 @@ SIDES = ("", "left ", "right ")
 """What a role starts with if it is the line's, the left edge's or the right edge's."""
 
 
-class Heading(NamedTuple):
+@dataclass
+class TableColumn:
     role: str
-    text: str
-    column: int
-    unit: float | None = None  # metres or degrees in one of its values, if it says
+    heading: str
+    index: int  # its place in the table, from 0
+    unit: float | None = None  # metres or degrees in one of its values, if the file says
+    cells: list[str] = field(default_factory=list)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """In metres or degrees, with NaN for a cell that is not a number."""
+        return np.array(numbers(self.cells), float) * (self.unit or 1.0)
 
 
 def unit_of(text: str) -> float | None:
     return _UNITS.get(text.lower().strip("()[] "))
 
 
-def find_roles(texts: list[str]) -> dict[str, Heading]:
-    """The heading for each role that a header has. Empty unless they include positions.
+def find_roles(headings: list[str]) -> dict[str, TableColumn]:
+    """The column for each role that a header has, still without its cells. Empty unless the roles include positions.
 
     Further columns of heights or banking follow under their role and a number, as "height 2".
     """
-    found = _matching(texts, _PATTERNS)
-    taken = {heading.column for headings in found.values() for heading in headings}
-    rest = ["" if column in taken or _ABOUT_A_VALUE.search(text.lower()) else text for column, text in enumerate(texts)]
-    for role, headings in _matching(rest, _AMONG_OTHER_WORDS).items():
+    found = _matching(headings, _PATTERNS)
+    taken = {column.index for columns in found.values() for column in columns}
+    rest = ["" if i in taken or _ABOUT_A_VALUE.search(text.lower()) else text for i, text in enumerate(headings)]
+    for role, columns in _matching(rest, _AMONG_OTHER_WORDS).items():
         if role not in found or role == "height":
-            found.setdefault(role, []).extend(headings)
+            found.setdefault(role, []).extend(columns)
     for side in SIDES:
         if side + "x" in found and side + "y" not in found and side + "z" in found:  # a world in which y is up
             found[side + "y"] = found.pop(side + "z")
     if not (has_positions(found) or has_edges(found)):
         return {}
     roles = {}
-    for role, headings in found.items():
-        roles[role], *others = _best_first(role, headings)
+    for role, columns in found.items():
+        roles[role], *others = _plainest_first(role, columns)
         if role in _OPTIONAL:
-            roles |= {f"{role} {number}": heading for number, heading in enumerate(others, 2)}
+            roles |= {f"{role} {number}": column for number, column in enumerate(others, 2)}
     return roles
 
 
@@ -103,14 +114,12 @@ def has_edges(roles: dict) -> bool:
     return has_positions(roles, "left ") and has_positions(roles, "right ")
 
 
-def _matching(texts: list[str], patterns: dict[str, str]) -> dict[str, list[Heading]]:
-    found: dict[str, list[Heading]] = {}
-    for column, text in enumerate(texts):
-        name, unit = _name_and_unit(text)
-        for role, pattern in patterns.items():
-            if re.fullmatch(pattern, name):
-                found.setdefault(role, []).append(Heading(role, text, column, unit))
-                break
+def _matching(headings: list[str], patterns: dict[str, str]) -> dict[str, list[TableColumn]]:
+    found: dict[str, list[TableColumn]] = {}
+    for index, heading in enumerate(headings):
+        name, unit = _name_and_unit(heading)
+        if role := next((role for role, pattern in patterns.items() if re.fullmatch(pattern, name)), None):
+            found.setdefault(role, []).append(TableColumn(role, heading, index, unit))
     return found
 
 
@@ -123,15 +132,15 @@ def _name_and_unit(text: str) -> tuple[str, float | None]:
     return "".join(words), unit
 
 
-def _best_first(role: str, headings: list[Heading]) -> list[Heading]:
+def _plainest_first(role: str, columns: list[TableColumn]) -> list[TableColumn]:
     """One quantity in different units is no conflict. A column in metres or degrees comes first."""
     if role in ("x", "y"):  # the plain heading is the line's, beside others such as car_x
-        headings = [heading for heading in headings if _name_and_unit(heading.text)[0] == role] or headings
-    units = [heading.unit or 1.0 for heading in headings]
+        columns = [column for column in columns if _name_and_unit(column.heading)[0] == role] or columns
+    units = [column.unit or 1.0 for column in columns]
     if len(set(units)) < len(units) and role not in _OPTIONAL:
-        raise InputError(f"two columns are headed as the {role} ({headings[-1].text[:40]!r}): rename or remove one")
-    return sorted(headings, key=lambda heading: (not _is_plain(heading), heading.unit not in (None, 1.0)))
+        raise InputError(f"two columns are headed as the {role} ({columns[-1].heading[:40]!r}): rename or remove one")
+    return sorted(columns, key=lambda column: (not _is_plain(column), column.unit not in (None, 1.0)))
 
 
-def _is_plain(heading: Heading) -> bool:
-    return bool(re.fullmatch(_PATTERNS[heading.role], _name_and_unit(heading.text)[0]))
+def _is_plain(column: TableColumn) -> bool:
+    return bool(re.fullmatch(_PATTERNS[column.role], _name_and_unit(column.heading)[0]))

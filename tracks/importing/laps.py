@@ -102,8 +102,7 @@ def find_lap(path: np.ndarray) -> RecordedLap | None:
     recording = Recording(path)
     places = np.unique(np.linspace(0, len(recording.line) - 1, _PLACES).astype(int))
     laps = recording.laps_from(places)
-    repeated = _repeated(laps, recording.length_m / len(places), recording.length_m)
-    if repeated:
+    if repeated := _repeated(laps, recording.length_m / len(places), recording.length_m):
         return _typical(repeated, recording)
     return _only_lap(laps, recording)
 
@@ -148,27 +147,27 @@ def _typical(laps: list[RecordedLap], recording: Recording) -> RecordedLap:
 
 def _only_lap(laps: list[RecordedLap], recording: Recording) -> RecordedLap | None:
     """The lap in a line that goes round once, if the line overruns it or has a way in or out."""
-    from_start = [lap for lap in laps if lap.start_m == 0]
-    lap = _closest(from_start) if from_start else None
-    if lap and recording.length_m - lap.end_m >= 0.5:
+    lap = _closest([lap for lap in laps if lap.start_m == 0])
+    if lap and recording.length_m - lap.end_m >= 0.5 and not _closes_better(lap, recording):
         rest = np.append(recording.between(lap.end_m, lap.end_m + lap.length_m), recording.path[-1])
         tree = cKDTree(plane(recording.between(0, lap.end_m)))
         retraced = np.mean(tree.query(plane(rest))[0] < SAME_ROAD_M)
-        if retraced > 0.85 and not _closes_better(lap, recording):
+        if retraced > 0.85:
             return lap
-        if retraced < 0.5 and not _closes_better(lap, recording) and _is_followed_by_a_loop(lap, recording):
+        if retraced < 0.5 and _is_followed_by_a_loop(lap, recording):
             raise InputError(
                 f"it holds several circuits: the line closes after {lap.length_m:,.0f} m, and then goes on elsewhere "
                 f"for {recording.length_m - lap.end_m:,.0f} m. Keep one circuit in the file"
             )
-    long_laps = [lap for lap in laps if lap.length_m > 0.6 * recording.length_m]
-    return _closest(long_laps) if long_laps and not closes(recording.path) else None
+    if closes(recording.path):
+        return None
+    return _closest([lap for lap in laps if lap.length_m > 0.6 * recording.length_m])
 
 
-def _closest(laps: list[RecordedLap]) -> RecordedLap:
-    """The first that ends about as near its start as any does."""
-    least_m = min(lap.aside_m for lap in laps)
-    return next(lap for lap in laps if lap.aside_m <= least_m + STEP_M)
+def _closest(laps: list[RecordedLap]) -> RecordedLap | None:
+    """The first lap that ends about as near its start as any does."""
+    least_m = min((lap.aside_m for lap in laps), default=0)
+    return next((lap for lap in laps if lap.aside_m <= least_m + STEP_M), None)
 
 
 def _closes_better(lap: RecordedLap, recording: Recording) -> bool:

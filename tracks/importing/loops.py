@@ -42,23 +42,22 @@ def choose_circuit(ways: list[Way], lines: list[MapLine], pick: str | None) -> S
         rows = np.vstack([way.rows for way in ways])
         return Survey(from_degrees(rows), "", True, [f"Joined {len(ways):,} lines into one recording."])
     notes: list[str] = []
-    loop, *others = _chosen(ways, pick, notes)
-    survey = _survey(loop, lines, notes)
+    loop, *others = _chosen(ways, pick or "", notes)
+    survey = _survey_of_loop(loop, lines, notes)
     return replace(survey, loops=_offered([loop, *others][:_MOST_OFFERED])) if others else survey
 
 
-def _chosen(ways: list[Way], pick: str | None, notes: list[str]) -> list[MapRoute]:
+def _chosen(ways: list[Way], pick: str, notes: list[str]) -> list[MapRoute]:
     """The circuit, followed by any other loops that could have been meant."""
-    if not pick:
-        is_plain = len(ways) == 1 and ways[0].kind not in (WayKind.SITE, WayKind.THING)
-        return [_as_it_is(ways[0])] if is_plain else _best_first(_candidates(ways), ways, notes)
     if loop := _by_number(ways, pick):
         return [loop]
     named = _by_name(ways, pick)
     if not named:
         names = list(dict.fromkeys(f"{way.number} {way.name[:40]}".strip() for way in ways))
         raise InputError(f"no line in it is called {pick!r}: choose from {_listed(names)}")
-    return [_as_it_is(named[0])] if len(named) == 1 else _best_first(_candidates(named, pick), named, notes)
+    if len(named) == 1 and (pick or named[0].kind not in (WayKind.SITE, WayKind.THING)):
+        return [_as_it_is(named[0])]
+    return _likeliest_first(_candidates(named, pick), named, notes)
 
 
 def _are_one_recording(ways: list[Way]) -> bool:
@@ -75,7 +74,8 @@ def _are_one_recording(ways: list[Way]) -> bool:
 
 
 def _by_name(ways: list[Way], name: str) -> list[Way]:
-    exact = [way for way in ways if way.name.casefold() == name.casefold()]
+    """All of the ways, if the name is empty."""
+    exact = [way for way in ways if name and way.name.casefold() == name.casefold()]
     return exact or [way for way in ways if name.casefold() in way.name.casefold()]
 
 
@@ -84,20 +84,19 @@ def _by_number(ways: list[Way], pick: str) -> MapRoute | None:
         if str(way.number) == pick:
             return _as_it_is(way)
     name, _, number = pick.rpartition("#")
-    among = _by_name(ways, name) if name else ways
+    among = _by_name(ways, name)
     if not number.isdecimal() or len(among) < 2:
         return None
     return next((loop for loop in _candidates(among, name) if loop.pick == pick), None)
 
 
-def _candidates(ways: list[Way], picked_name: str = "") -> list[MapRoute]:
+def _candidates(ways: list[Way], picked_name: str) -> list[MapRoute]:
     """The plausible loops of raceway; failing that, with other roads too; failing that, the outlines of areas."""
     raceways = [way for way in ways if way.kind is WayKind.RACEWAY]
     roads = [way for way in ways if way.kind in (WayKind.RACEWAY, WayKind.ROAD)]
     found = _loops(raceways)
     if not found and len(roads) > len(raceways):
-        found = _loops(roads)
-        found = [loop for loop in found if not raceways or set(loop.ways) & set(raceways)]
+        found = [loop for loop in _loops(roads) if not raceways or set(loop.ways) & set(raceways)]
     if not found and not raceways:
         found = _loops([way for way in ways if way.kind is WayKind.AREA])
     if not found:
@@ -199,7 +198,7 @@ def _no_loop(roads: list[Way], ways: list[Way]) -> InputError:
     )
 
 
-def _best_first(found: list[MapRoute], ways: list[Way], notes: list[str]) -> list[MapRoute]:
+def _likeliest_first(found: list[MapRoute], ways: list[Way], notes: list[str]) -> list[MapRoute]:
     if road := _road_between([loop for loop in found if not loop.is_second_choice]):
         return [road]
     likely = [loop for loop in found if not _is_misjoined(loop, found)]
@@ -207,7 +206,7 @@ def _best_first(found: list[MapRoute], ways: list[Way], notes: list[str]) -> lis
     if len(whole) == 1 and all(whole[0].ways[0] in loop.ways for loop in likely):
         best = whole[0]  # the other ways only branch off it
     else:
-        circuits = _distinct(likely)
+        circuits = _one_of_each_circuit(likely)
         if len(circuits) > 1:
             message = f"it holds several circuits: {_described(circuits)}. Name one with --pick"
             raise SeveralLoopsError(message, _offered(circuits))
@@ -239,7 +238,7 @@ def _road_between(found: list[MapRoute]) -> MapRoute | None:
     return None
 
 
-def _distinct(found: list[MapRoute]) -> list[MapRoute]:
+def _one_of_each_circuit(found: list[MapRoute]) -> list[MapRoute]:
     """One of each set of loops that run alongside each other.
 
     A pit lane branches off the middle of a way, or else it at least adds turns.
@@ -261,7 +260,7 @@ def _is_alongside(loop: MapRoute, other: MapRoute) -> bool:
     return bool(apart_m < np.hypot(_ALONGSIDE_M, loop.length_m / len(loop.outline) / 2))
 
 
-def _survey(loop: MapRoute, lines: list[MapLine], notes: list[str]) -> Survey:
+def _survey_of_loop(loop: MapRoute, lines: list[MapLine], notes: list[str]) -> Survey:
     if len(loop.ways) > 1:
         notes.insert(0, f"Joined {len(loop.ways)} pieces of road.")
     if loop.gaps_m:
@@ -275,7 +274,7 @@ def _survey(loop: MapRoute, lines: list[MapLine], notes: list[str]) -> Survey:
     around = loop.rows if loop.hole is None else np.vstack([loop.rows, loop.hole])
     rows, hole = np.split(from_degrees(around), [len(loop.rows)])
     if len(hole) and np.median(distances_between(path_of(rows), path_of(hole))) <= MAX_WIDTH_M:
-        rows = between_edges(rows, hole, True, notes).rows
+        rows = between_edges(rows, hole, notes)
     elif len(hole) or loop.ways[0].kind is WayKind.AREA:
         notes.append("It is the outline of an area. If that is the site and not the road, export the road as a line.")
     survey = Survey(rows, loop.name, True, notes)

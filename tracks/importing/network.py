@@ -116,15 +116,12 @@ class Network:
         places = plane(self._places[loose])
         gaps_m, nearest = cKDTree(places).query(places, min(len(loose), 3))
         breaks = [
-            (float(gap_m), end)
+            (float(gap_m), self._entered(end)[0][0])
             for end, gaps, others in zip(loose.tolist(), gaps_m, loose[nearest], strict=True)
             for gap_m, other in zip(gaps, others, strict=True)
             if self._could_join(end, other) and gap_m > WIDEST_GAP_M
         ]
-        if not breaks:
-            return None
-        gap_m, end = min(breaks)
-        return gap_m, self._entered(end)[0][0]
+        return min(breaks, key=lambda found: found[0], default=None)
 
     def _is_dead_end(self, end: int) -> bool:
         """Whether no road goes on from here. The tip of a short piece is in reach only of the road that led to it."""

@@ -162,7 +162,7 @@ def _is_own_track(text: str, path: Path) -> bool:
     return not _MAP_FIELD.search(text) and not _FOREIGN_POINTS.search(text)
 
 
-def _survey(text: str, path: Path, options: Options) -> Survey:
+def _parsed(text: str, path: Path, options: Options) -> Survey:
     needs_widths = options.width_m is None
     if not _is_json(text, path):
         return read_xml(text, options.pick) if text.lstrip().startswith("<") else read_table(text, needs_widths)
@@ -176,7 +176,7 @@ def _survey(text: str, path: Path, options: Options) -> Survey:
 
 
 def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
-    survey = _survey(text, path, options)
+    survey = _parsed(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
     name = one_line(survey.name) or one_line(path.stem.replace("_", " ")) or "Imported"
     layout = Layout(name=name[:MAX_NAME], about=f"Imported from {path.name[:MAX_NAME]}.", points=tuple(points))

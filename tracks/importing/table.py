@@ -5,29 +5,27 @@ from typing import NamedTuple
 
 from assets.files import InputError
 from tracks.importing.cells import SPREADSHEET_ERROR, find_separator, is_number, split
-from tracks.importing.columns import NO_VALUE, Table, TableColumn, survey_of
+from tracks.importing.columns import NO_VALUE, Table, survey_of
 from tracks.importing.guessing import guess_roles
-from tracks.importing.headings import Heading, find_roles, unit_of
+from tracks.importing.headings import TableColumn, find_roles, unit_of
 from tracks.importing.survey import Survey, check_count
 
 _COMMENT = re.compile(rf"""["']?\s*(?!{SPREADSHEET_ERROR})(#|//|%|```)""")
 _WHOLE_NUMBER = re.compile(r"[-+]?\d+")
 _MOST_TITLE_LINES = 200
 
-Columns = dict[str, Heading]
-"""The heading for each role."""
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
 
 
 class _Header(NamedTuple):
     line: int
-    columns: Columns
+    columns: dict[str, TableColumn]  # by role
     cell_count: int
 
 
-def read_table(text: str, widths: bool = True) -> Survey:
-    """Without `widths`, the columns that give them may hold anything."""
+def read_table(text: str, needs_widths: bool = True) -> Survey:
+    """Without `needs_widths`, the columns that give widths may hold anything."""
     numbered = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     lines = [(number, line) for number, line in numbered if line.strip(' \t,;|"\x1a\ufeff')]
     data = [(number, line) for number, line in lines if not _COMMENT.match(line)]
@@ -39,7 +37,9 @@ def read_table(text: str, widths: bool = True) -> Survey:
     notes: list[str] = []
     if header:
         rows = [row for row in rows if row[0] > header.line]
-        columns = _with_units(header.columns, rows)
+        columns = header.columns
+        for column in columns.values():  # units may have a row of their own, under the header
+            column.unit = column.unit or unit_of("".join(_cells(rows[:1], column)))
         rows = _data_rows(rows, separator, header.cell_count, notes)
     else:
         titles = [row for row in rows if row[0] < first_data]
@@ -48,12 +48,13 @@ def read_table(text: str, widths: bool = True) -> Survey:
             notes.append(f"Took line {with_a_number[-1]} for a title, as it does not have two numbers.")
         rows = _data_rows(rows[len(titles) :], separator, 0, notes)
         columns = guess_roles([cells for _, cells in rows], titles[-1][1] if titles else [], notes)
-    by_role = {role: TableColumn(heading, _cells(rows, heading.column)) for role, heading in columns.items()}
-    return survey_of(Table(by_role, "line", [number for number, _ in rows], is_headed=bool(header)), widths, notes)
+    for column in columns.values():
+        column.cells = _cells(rows, column)
+    return survey_of(Table(columns, "line", [line for line, _ in rows], is_headed=bool(header)), needs_widths, notes)
 
 
-def _cells(rows: list[Row], column: int) -> list[str]:
-    return [cells[column] if column < len(cells) else "" for _, cells in rows]
+def _cells(rows: list[Row], column: TableColumn) -> list[str]:
+    return [cells[column.index] if column.index < len(cells) else "" for _, cells in rows]
 
 
 def _find_header(lines: list[tuple[int, str]], separator: str, first_data: int) -> _Header | None:
@@ -74,16 +75,6 @@ def _as_header(number: int, line: str, separator: str) -> _Header | None:
         if columns := find_roles(cells):
             return _Header(number, columns, len(cells))
     return None
-
-
-def _with_units(columns: Columns, rows: list[Row]) -> Columns:
-    """Units may have a row of their own, under the header."""
-    if not rows:
-        return columns
-    return {
-        role: heading._replace(unit=heading.unit or unit_of(_cells(rows[:1], heading.column)[0]))
-        for role, heading in columns.items()
-    }
 
 
 def _data_rows(rows: list[Row], separator: str, heading_count: int, notes: list[str]) -> list[Row]:
