@@ -23,7 +23,7 @@ from tests.scenes import oval
 settings.register_profile(
     "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.load_habits("quick")
+settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
