@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import pygame
 
 from assets.files import InputError
-from game.audio import Audio
+from game.audio.audio import Audio
 from game.crash import log_error
 from game.display import Display
 from game.drawing.images import as_png

@@ -1,18 +1,17 @@
-"""What the game calls. The package's docstring shows how."""
+"""All that the game calls: effects, music, volumes, the cars and the start lights."""
 
 import math
 import time
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
 
 import numba
 import numpy as np
 import pygame
 
 from game.audio import device
-from game.audio.bank import Span, stocked_desk
-from game.audio.desk import BLOCK, CUE_SLOTS, LEFT, RATE, RIGHT
+from game.audio.bank import stocked_desk
+from game.audio.desk import BLOCK, CUE_SLOTS, RATE
 from game.audio.field import Field
 from game.audio.listeners import CENTRE, Place
 from game.audio.mixer import compiled
@@ -35,25 +34,22 @@ _MUCH_LOUDER = 1.5
 _HELD_TO_THE_END = 1 << 30
 
 
-class _Played(NamedTuple):
-    clock: int  # in the mixer's blocks
-    level: float
-
-
 class Audio:
+    """Any thread may make one, which compiles the mixer and makes the samples. With no device all works silently."""
+
     def __init__(self) -> None:
         if not numba.config.DISABLE_JIT:
             compiled()
         stocked, self._effects = stocked_desk()
         self._desk = stocked.copy()
-        self._field = Field()
+        self._field = Field(self._desk)
         self._rng = Random(0)
         self._race_time_s = -math.inf
-        self._last_played: dict[str, _Played] = {}
+        self._last_played: dict[str, tuple[int, float]] = {}  # by effect: the mixer's clock, and the level
         self.set_volumes()
 
     def open(self) -> bool:
-        """Start playing. False if there is no audio device."""
+        """Start playing, from the main thread. False if there is no audio device."""
         self._desk["cues_taken"] = self._desk["cues_sent"]  # drop the effects that were asked for in silence
         return not numba.config.DISABLE_JIT and device.start(self._desk)
 
@@ -78,46 +74,31 @@ class Audio:
         self._desk["aim_volumes"] = master * engines, master * effects, master * music * MUSIC_GAIN
 
     def play_music(self, piece: str | None) -> None:
+        """One of `PIECES`, or None for silence. Asking for what is playing changes nothing."""
         self._desk["wanted_piece"] = [None, *PIECES].index(piece)
 
     def play(self, effect: str, at: tuple[float, float] | None = None, strength: float = 1.0) -> None:
+        """One of `effects.EFFECTS`. `at` places it in the world, for the listeners of the last `hear`."""
         if at is None:
             self._cue(effect, strength, CENTRE, rate=1.0)
         else:
             self._cue(effect, strength, self._field.listeners.place(*at), self._rng.uniform(*_PLACED_RATES))
 
-    def hear(
-        self,
-        cars: np.ndarray,
-        model: CarModel | Sequence[CarModel],
-        listeners: Sequence[int],
-        time_s: float | None = None,
-    ) -> None:
-        """`model` is that of every car, or one for each. `time_s` is the race's clock, negative in the countdown."""
-        models = [model] * len(cars) if isinstance(model, CarModel) else model
-        if len(listeners):
-            for event in self._field.listen(cars, models, listeners, time_s):
-                self._cue(event.effect, event.strength, event.place, self._rng.uniform(*_INCIDENT_RATES))
-            self._send_aims()
-        if time_s is not None:
-            self._sound_start_lights(time_s)
+    def hear(self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float) -> None:
+        """Call once a frame while the cars should be heard. When the calls stop, the cars fade out.
+
+        `listeners` are the indices of the followed cars. `time_s` is the race's clock, negative in the countdown.
+        """
+        for incident, place in self._field.listen(cars, models, listeners, time_s):
+            self._cue(incident.effect, incident.strength, place, self._rng.uniform(*_INCIDENT_RATES))
+        self._desk["heard_until"] = int(self._desk["clock"]) + round(LINGER_S * RATE / BLOCK)
+        self._sound_start_lights(time_s)
 
     def render(self, length_s: float) -> np.ndarray:
         """The next stretch of sound as [sample, ear], from -1 to 1. For an `Audio` that is not open."""
         stream = np.zeros((round(length_s * RATE), 2), np.int16)
         device.fill(self._desk, stream)
         return stream / 32768
-
-    def _send_aims(self) -> None:
-        """Pass what the engines and the loops should do to the mixer."""
-        desk = self._desk
-        desk["engine_aims"] = self._field.revs.aims
-        tyres = self._field.tyres
-        voices = desk["loops"].reshape(-1, 2)  # [loop, ear]
-        voices["aim_left"][:, LEFT] = tyres.gains[:, LEFT]
-        voices["aim_right"][:, RIGHT] = tyres.gains[:, RIGHT]
-        voices["aim_rate"] = np.array(tyres.rates)[:, None]
-        desk["heard_until"] = int(desk["clock"]) + round(LINGER_S * RATE / BLOCK)
 
     def _sound_start_lights(self, time_s: float) -> None:
         second = math.floor(time_s)
@@ -127,22 +108,16 @@ class Audio:
             self.play("go" if second == 0 else "light")
 
     def _cue(self, effect: str, strength: float, place: Place, rate: float) -> None:
-        sample = self._effects[effect]
-        left, right = place.left * _share(strength), place.right * _share(strength)
-        played = _Played(int(self._desk["clock"]), left + right)
-        if played.level >= _QUIETEST_LEVEL and not self._is_masked(effect, played):
-            self._last_played[effect] = played
-            self._send_cue(sample, left, right, rate)
-
-    def _is_masked(self, effect: str, played: _Played) -> bool:
         """Two cars in one collision, or a volley of shots, are one sound, unless the later is much louder."""
-        last = self._last_played.get(effect)
-        return last is not None and last.clock == played.clock and played.level < _MUCH_LOUDER * last.level
-
-    def _send_cue(self, sample: Span, left: float, right: float, rate: float) -> None:
+        left, right = place.left * _share(strength), place.right * _share(strength)
+        clock, level = int(self._desk["clock"]), left + right
+        last_clock, last_level = self._last_played.get(effect, (0, 0.0))
+        if level < _QUIETEST_LEVEL or (clock == last_clock and level < _MUCH_LOUDER * last_level):
+            return
+        self._last_played[effect] = clock, level
         sent = int(self._desk["cues_sent"])
         cue = self._desk["cues"][sent % CUE_SLOTS]
-        cue["start"], cue["length"] = sample
+        cue["start"], cue["length"] = self._effects[effect]
         cue["left"], cue["right"] = left, right
         cue["rate"] = rate
         cue["hold"] = _HELD_TO_THE_END

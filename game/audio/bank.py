@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.audio.arranger import Note, arrange
-from game.audio.desk import BLOCK, RATE, Voice, new_desk
+from game.audio.desk import BLOCK, LOOP_SLOTS, RATE, Voice, new_desk
 from game.audio.effects import EFFECTS, loops
 from game.audio.engines import ENGINE_KINDS, pack
 from game.audio.instruments import INSTRUMENTS
@@ -59,7 +59,7 @@ def stocked_desk() -> tuple[np.ndarray, dict[str, Span]]:
 
 
 def _stock_loops(desk: np.ndarray, bank: _Bank) -> None:
-    for ears, sample in zip(desk["loops"].reshape(-1, 2), loops(), strict=True):
+    for ears, sample in zip(desk["voices"][:LOOP_SLOTS].reshape(-1, 2), loops(), strict=True):
         ears["start"], ears["length"] = bank.store(sample)
         ears["position"] = 0, _RIGHT_EAR_LEAD * len(sample)
         ears["rate"] = 1
@@ -68,16 +68,13 @@ def _stock_loops(desk: np.ndarray, bank: _Bank) -> None:
 
 def _stock_music(desk: np.ndarray, bank: _Bank) -> None:
     samples = {name: bank.store(instrument.make(pitch_hz(instrument.root))) for name, instrument in INSTRUMENTS.items()}
-    first_note = 0
     for number, piece in enumerate(PIECES.values(), 1):  # piece 0 is silence
         notes, steps = arrange(piece)
-        desk["notes"][first_note : first_note + len(notes)] = _voices(piece, notes, samples)
         packed = desk["pieces"][number]
-        packed["first_note"] = first_note
+        packed["notes"][: len(notes)] = _voices(piece, notes, samples)
         packed["note_count"] = len(notes)
         packed["blocks"] = round(steps * piece.step_s * RATE / BLOCK)
         packed["echo_samples"] = round(_ECHO_STEPS * piece.step_s * RATE)
-        first_note += len(notes)
 
 
 def _voices(piece: Piece, notes: list[Note], samples: dict[str, Span]) -> np.ndarray:

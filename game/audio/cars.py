@@ -34,12 +34,12 @@ class HeardCar(NamedTuple):
         return self.active and math.isfinite(motion + forces + self.rpm)
 
 
-def read_cars(cars: np.ndarray, race_time_s: float | None) -> list[HeardCar]:
+def read_cars(cars: np.ndarray, race_time_s: float) -> list[HeardCar]:
     columns = [cars[name].tolist() for name in HeardCar._fields]
     heard = [HeardCar(*row) for row in zip(*columns, strict=True)]
     for index, throttle in enumerate(cars["controls"]["throttle"].tolist()):
         if not heard[index].pull_n:
-            heard[index] = _filled_in(heard[index], throttle, race_time_s or 0.0)
+            heard[index] = _filled_in(heard[index], throttle, race_time_s)
     return heard
 
 

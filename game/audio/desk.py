@@ -21,13 +21,13 @@ ENGINES, EFFECTS, MUSIC, ECHO = range(4)
 # How many of each can sound, or wait to sound, at once.
 ENGINE_SLOTS = 8
 LOOP_SLOTS = 12  # a left and a right voice for each loop
-EFFECT_SLOTS = 24
-NOTE_SLOTS = 48
+FIRST_NOTE_SLOT = LOOP_SLOTS + 24  # the voices of effects come after the loops,
+VOICE_SLOTS = FIRST_NOTE_SLOT + 48  # and those of notes last
 CUE_SLOTS = 32
 
 # Room for what is made at launch.
 BANK_SAMPLES = 1 << 21
-MOST_NOTES = 1 << 14
+MOST_NOTES = 1 << 13  # in a piece
 MOST_PIECES = 4  # the first is silence
 MOST_ENGINE_KINDS = 6
 
@@ -101,7 +101,7 @@ class Engine(EngineAim):
 
 
 class PackedPiece(TypedRecord):
-    first_note: int
+    notes: Annotated[Array[Voice], MOST_NOTES]  # in the order in which they are due
     note_count: int
     blocks: int  # its length
     echo_samples: int  # between its echoes
@@ -119,14 +119,12 @@ class Reverb(TypedRecord):
 class Desk(TypedRecord):
     # Written once.
     bank: Annotated[Array[Float32], BANK_SAMPLES]  # every sample, end to end
-    notes: Annotated[Array[Voice], MOST_NOTES]
     pieces: Annotated[Array[PackedPiece], MOST_PIECES]
     engine_kinds: Annotated[Array[PackedEngineKind], MOST_ENGINE_KINDS]
 
     # Written by the game.
     aim_volumes: Annotated[Array[float], ECHO]  # by bus
     engine_aims: Annotated[Array[EngineAim], ENGINE_SLOTS]
-    loops: Annotated[Array[Voice], LOOP_SLOTS]  # only their aims; the audio thread writes the rest
     cues: Annotated[Array[Voice], CUE_SLOTS]  # a ring of effects to start
     cues_sent: int
     heard_until: int  # the block at which the cars begin to fade out
@@ -142,8 +140,7 @@ class Desk(TypedRecord):
     music_fade: float  # from 0 to 1
     volumes: Annotated[Array[float], ECHO]
     engines: Annotated[Array[Engine], ENGINE_SLOTS]
-    effects: Annotated[Array[Voice], EFFECT_SLOTS]
-    sounding_notes: Annotated[Array[Voice], NOTE_SLOTS]
+    voices: Annotated[Array[Voice], VOICE_SLOTS]  # except for the aims of the loops, which the game writes
     buses: Annotated[Array[float], (4, BLOCK, 2)]  # [bus, sample, ear]
     reverb: Reverb
     mix: Annotated[Array[float], (BLOCK, 2)]  # the sum of the buses

@@ -130,13 +130,8 @@ def pack(kind: EngineKind, packed: PackedEngineKind) -> None:
     """Fill in the record that the mixer reads."""
     packed["pulses"] = _pulses(kind)
     packed.pipe_samples = round(kind.pipe_millis * RATE / 1000)
-    packed.boom_hz = kind.boom_hz
-    packed.bark_hz = kind.bark_hz
-    packed.bark = kind.bark
-    packed.rasp = kind.rasp
-    packed.lumpiness = kind.lumpiness
-    packed.overdrive = kind.overdrive
-    packed.open_hz = kind.open_hz
+    for name in set(EngineKind._fields).intersection(PackedEngineKind.dtype.names or ()):
+        packed[name] = getattr(kind, name)
 
 
 def _pulses(kind: EngineKind) -> np.ndarray:

@@ -26,20 +26,9 @@ class Incident(NamedTuple):
     strength: float = 1.0
 
 
-class _Loudness(NamedTuple):
-    """The strength of an effect rises with the speed of its cause."""
-
-    effect: str
-    least: float
-    ms_per_strength: float
-
-    def at(self, speed_ms: float) -> Incident:
-        return Incident(self.effect, min(self.least + speed_ms / self.ms_per_strength, 1.0))
-
-
-_BUMP = _Loudness("bump", least=0.3, ms_per_strength=6)
-_CRASH = _Loudness("crash", least=0.45, ms_per_strength=22)
-_LANDING = _Loudness("landing", least=0.4, ms_per_strength=8)
+def _thud(effect: str, speed_ms: float, least: float, ms_per_strength: float) -> Incident:
+    """The strength of an effect rises from `least` with the speed of its cause."""
+    return Incident(effect, min(least + speed_ms / ms_per_strength, 1.0))
 
 
 class Incidents:
@@ -58,7 +47,7 @@ class Incidents:
         if car.time_s > previous.time_s:
             yield from self._collision(previous, car)
             if car.support_n > 0 and previous.time_s - self._grounded_s > SHORTEST_FLIGHT_S:
-                yield _LANDING.at(abs(previous.vz))
+                yield _thud("landing", abs(previous.vz), least=0.4, ms_per_strength=8)
             yield from _gear_change(previous, car, upshift_effect, listens)
         if car.support_n > 0:
             self._grounded_s = car.time_s
@@ -75,8 +64,10 @@ class Incidents:
             return
         self._last_jolt_s = car.time_s
         self._last_jolt_ms = jolt_ms
-        loudness = _CRASH if jolt_ms > CRASH_MS else _BUMP
-        yield loudness.at(jolt_ms)
+        if jolt_ms > CRASH_MS:
+            yield _thud("crash", jolt_ms, least=0.45, ms_per_strength=22)
+        else:
+            yield _thud("bump", jolt_ms, least=0.3, ms_per_strength=6)
 
 
 def _gear_change(previous: HeardCar, car: HeardCar, upshift_effect: str, listens: bool) -> Iterator[Incident]:

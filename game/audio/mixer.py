@@ -6,22 +6,7 @@ from typing import Any
 import numba
 
 from assets.records import Array
-from game.audio.desk import (
-    BLOCK,
-    CUE_SLOTS,
-    ECHO,
-    EFFECT_SLOTS,
-    EFFECTS,
-    ENGINE_SLOTS,
-    ENGINES,
-    LEFT,
-    LOOP_SLOTS,
-    MUSIC,
-    NOTE_SLOTS,
-    RIGHT,
-    Desk,
-    Voice,
-)
+from game.audio.desk import BLOCK, ECHO, EFFECTS, ENGINES, FIRST_NOTE_SLOT, LEFT, LOOP_SLOTS, MUSIC, RIGHT, Desk, Voice
 from game.audio.exhaust import SILENT, run_engine
 from game.audio.reverb import ABOVE_SUBNORMAL, reverberate, silence_reverb
 from physics.compiling.cache_folder import CACHE
@@ -62,12 +47,14 @@ def _fill(desk: Desk, stream: Any, size: int) -> None:
 @inline
 def _mix_block(desk: Desk) -> None:
     desk.presence = 1.0 if desk.clock < desk.heard_until else 0.0
-    for slot in range(ENGINE_SLOTS):
+    for slot in range(len(desk.engines)):
         run_engine(desk, slot)
     _start_cues(desk)
     _fade_music(desk)
     _start_notes(desk)
-    _play_voices(desk)
+    for slot in range(len(desk.voices)):
+        if desk.voices[slot].length:
+            _play(desk, desk.voices[slot], EFFECTS if slot < FIRST_NOTE_SLOT else MUSIC, slot < LOOP_SLOTS)
     reverberate(desk)
     _sum_buses(desk)
     _limit(desk)
@@ -85,9 +72,9 @@ def _start_voice(voices: Array[Voice], voice: Voice) -> None:
 
 @inline
 def _start_cues(desk: Desk) -> None:
-    desk.cues_taken = max(desk.cues_taken, desk.cues_sent - CUE_SLOTS)  # any before that have been overwritten
+    desk.cues_taken = max(desk.cues_taken, desk.cues_sent - len(desk.cues))  # any before that have been overwritten
     while desk.cues_taken < desk.cues_sent:
-        _start_voice(desk.effects, desk.cues[desk.cues_taken % CUE_SLOTS])
+        _start_voice(desk.voices[LOOP_SLOTS:FIRST_NOTE_SLOT], desk.cues[desk.cues_taken % len(desk.cues)])
         desk.cues_taken += 1
 
 
@@ -102,8 +89,8 @@ def _fade_music(desk: Desk) -> None:
         desk.piece = desk.wanted_piece
         desk.piece_clock = 0
         desk.next_note = 0
-        for slot in range(NOTE_SLOTS):
-            desk.sounding_notes[slot].length = 0
+        for slot in range(FIRST_NOTE_SLOT, len(desk.voices)):
+            desk.voices[slot].length = 0
         silence_reverb(desk.reverb)
 
 
@@ -111,33 +98,13 @@ def _fade_music(desk: Desk) -> None:
 def _start_notes(desk: Desk) -> None:
     """Start the notes that are due. A piece begins again when it ends."""
     piece = desk.pieces[desk.piece]
-    while desk.next_note < piece.note_count:
-        note = desk.notes[piece.first_note + desk.next_note]
-        if note.due > desk.piece_clock:
-            break
-        _start_voice(desk.sounding_notes, note)
+    while desk.next_note < piece.note_count and piece.notes[desk.next_note].due <= desk.piece_clock:
+        _start_voice(desk.voices[FIRST_NOTE_SLOT:], piece.notes[desk.next_note])
         desk.next_note += 1
     desk.piece_clock += 1
     if desk.piece_clock >= piece.blocks:
         desk.piece_clock = 0
         desk.next_note = 0
-
-
-@inline
-def _play_voices(desk: Desk) -> None:
-    """One loop over all three kinds of voice, so that `_play` is compiled in once."""
-    for slot in range(LOOP_SLOTS + EFFECT_SLOTS + NOTE_SLOTS):
-        looped = slot < LOOP_SLOTS
-        bus = EFFECTS
-        if looped:
-            voice = desk.loops[slot]
-        elif slot < LOOP_SLOTS + EFFECT_SLOTS:
-            voice = desk.effects[slot - LOOP_SLOTS]
-        else:
-            voice = desk.sounding_notes[slot - LOOP_SLOTS - EFFECT_SLOTS]
-            bus = MUSIC
-        if voice.length:
-            _play(desk, voice, bus, looped)
 
 
 @inline

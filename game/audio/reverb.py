@@ -37,14 +37,10 @@ def reverberate(desk: Desk) -> None:
 
 @inline
 def silence_reverb(reverb: Reverb) -> None:
-    for ear in range(2):
-        reverb.echo_out[ear] = 0.0
-        for i in range(ECHO_LINE):
-            reverb.echo_lines[ear, i] = 0.0
-    for line in range(ROOM_LINES):
-        reverb.room_out[line] = 0.0
-        for i in range(ROOM_LINE):
-            reverb.room_lines[line, i] = 0.0
+    reverb.echo_lines.fill(0.0)
+    reverb.echo_out.fill(0.0)
+    reverb.room_lines.fill(0.0)
+    reverb.room_out.fill(0.0)
 
 
 @inline

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from assets.records import zeros
+import numpy as np
+
 from game.audio.cars import HeardCar
-from game.audio.desk import ENGINE_SLOTS, EngineAim
+from game.audio.desk import ENGINE_SLOTS
 from game.audio.engines import ENGINE_KINDS
 from game.audio.listeners import Place
 from game.race.race import COUNTDOWN_S
@@ -33,14 +33,9 @@ _CLARITY_AT_NO_REVS = 0.35
 _CLARITY_FAR_AWAY = 0.35
 
 
-class _Effort(NamedTuple):
-    rpm: float
-    load: float  # from 0 to 1
-
-
 class Revs:
-    def __init__(self) -> None:
-        self.aims = zeros(EngineAim, ENGINE_SLOTS)
+    def __init__(self, aims: np.ndarray) -> None:
+        self._aims = aims  # the desk's `EngineAim` for each slot
         self._slots: dict[int, int] = {}  # by the index of the car
 
     def update(
@@ -49,45 +44,39 @@ class Revs:
         previous: dict[int, HeardCar],
         places: dict[int, Place],
         models: Sequence[CarModel],
-        race_time_s: float | None,
+        race_time_s: float,
     ) -> None:
         """`places` holds the cars to be heard, and `previous` those of the last frame, by their indices."""
         self._assign_slots(places)
         for index, place in places.items():
-            model = models[index]
-            (idle_rpm, _), *_, (redline_rpm, _) = model.spec.engine.torque_curve
             car = cars[index]
-            if car.rpm:
-                rpm, load = _driven_effort(car)
-            elif car.speed_ms:
-                rpm, load = _guessed_effort(car, previous.get(index, car), model)
-            else:
-                load = _grid_load(index, race_time_s)
-                rpm = idle_rpm + load * (_GRID_REVS * redline_rpm - idle_rpm)
-            effort = _Effort(min(max(rpm, idle_rpm), _HIGHEST_REVS * redline_rpm), min(max(load, 0.0), 1.0))
-            self._aim(index, model.spec.body, effort, redline_rpm, place)
+            rpm, load = _effort(index, car, previous.get(index, car), models[index], race_time_s)
+            self._aim(index, models[index], rpm, min(max(load, 0.0), 1.0), place)
 
     def _assign_slots(self, places: dict[int, Place]) -> None:
         """A car keeps its slot while it is heard. A slot that is still fading out is the last to be used again."""
         free = [slot for slot in range(ENGINE_SLOTS) if slot not in self._slots.values()]
         for index, slot in self._slots.items():
             if index not in places:
-                self.aims[slot].left = 0.0
-                self.aims[slot].right = 0.0
+                self._aims[slot].left = 0.0
+                self._aims[slot].right = 0.0
                 free.append(slot)
         self._slots = {index: self._slots[index] if index in self._slots else free.pop(0) for index in places}
 
-    def _aim(self, index: int, body: str, effort: _Effort, redline_rpm: float, place: Place) -> None:
-        revs = effort.rpm / redline_rpm
+    def _aim(self, index: int, model: CarModel, rpm: float, load: float, place: Place) -> None:
+        body = model.spec.body
+        (idle_rpm, _), *_, (redline_rpm, _) = model.spec.engine.torque_curve
+        rpm = min(max(rpm, idle_rpm), _HIGHEST_REVS * redline_rpm)
+        revs = rpm / redline_rpm
         gain = ENGINE_GAIN * ENGINE_KINDS[body].gain
         gain *= _rising(_GAIN_AT_NO_REVS, revs)
-        gain *= _rising(_GAIN_AT_NO_LOAD, effort.load)
+        gain *= _rising(_GAIN_AT_NO_LOAD, load)
         detuning = _DETUNING * (index * 3 % 7 - 3)  # scatters neighbours on the grid from -3 to 3
         kind = list(ENGINE_KINDS).index(body)
-        rpm = effort.rpm * place.doppler * (1 + detuning)
+        rpm = rpm * place.doppler * (1 + detuning)
         clarity = _rising(_CLARITY_AT_NO_REVS, revs) * _rising(_CLARITY_FAR_AWAY, place.nearness)
         # The whole `EngineAim` at once, since outside a kernel each of a record's attributes is slow to set.
-        self.aims[self._slots[index]] = kind, rpm, effort.load, clarity, place.left * gain, place.right * gain
+        self._aims[self._slots[index]] = kind, rpm, load, clarity, place.left * gain, place.right * gain
 
 
 def _rising(least: float, share: float) -> float:
@@ -95,24 +84,27 @@ def _rising(least: float, share: float) -> float:
     return least + (1 - least) * share
 
 
-def _driven_effort(car: HeardCar) -> _Effort:
-    drive_n = -car.drive_n if car.reversing else car.drive_n
-    return _Effort(car.rpm, drive_n / max(car.pull_n, 1.0))
-
-
-def _guessed_effort(car: HeardCar, previous: HeardCar, model: CarModel) -> _Effort:
-    """For a moving car whose revs were not recorded: those of the lowest gear that has some to spare."""
+def _effort(index: int, car: HeardCar, previous: HeardCar, model: CarModel, race_time_s: float) -> tuple[float, float]:
+    """A car's revs and its engine's load. They are made up for a car that the physics has not yet stepped."""
+    if car.rpm:
+        drive_n = -car.drive_n if car.reversing else car.drive_n
+        return car.rpm, drive_n / max(car.pull_n, 1.0)
+    if not car.speed_ms:
+        (idle_rpm, _), *_, (redline_rpm, _) = model.spec.engine.torque_curve
+        load = _grid_load(index, race_time_s)
+        return idle_rpm + load * (_GRID_REVS * redline_rpm - idle_rpm), load
+    # A car that starts rolling takes the lowest gear that has revs to spare.
     gearbox = model.packed[0]["gearbox"]
     redline_rpm = float(gearbox["redline_rpm"])
     by_gear = gearbox["turns_per_m"][: gearbox["top_gear"] + 1] * car.speed_ms * RPM_PER_RAD_S
     rpm = next((rpm for rpm in by_gear.tolist() if rpm < _UPSHIFT_REVS * redline_rpm), redline_rpm)
     coasting = car.speed_ms < previous.speed_ms - _COASTING_DROP_MS
-    return _Effort(rpm, 0.0 if coasting else 1.0)
+    return rpm, 0.0 if coasting else 1.0
 
 
-def _grid_load(index: int, race_time_s: float | None) -> float:
+def _grid_load(index: int, race_time_s: float) -> float:
     """During the countdown each car blips its throttle in a rhythm of its own, harder as the start nears."""
-    if race_time_s is None or not -COUNTDOWN_S <= race_time_s <= 0:
+    if not -COUNTDOWN_S <= race_time_s <= 0:
         return 0.0
     progress = 1 + race_time_s / COUNTDOWN_S
     blip = math.sin((9 + index % 5) * 2 * progress + 2 * index)

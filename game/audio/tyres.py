@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.audio.cars import HeardCar
+from game.audio.desk import LEFT, RIGHT
 from game.audio.effects import Loop
 from game.audio.listeners import Place
 from tracks.surfaces import Surface
@@ -53,31 +54,30 @@ class _Contact(NamedTuple):
     slide: float  # from 0 to 1
 
 
-class Tyres:
-    def __init__(self) -> None:
-        self.gains = np.zeros((_LOOPS, 2))
-        """As [loop, ear]."""
-        self.rates = [1.0] * _LOOPS
-        """The speed at which each loop plays."""
+def aim_loops(voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, Place]) -> None:
+    """Set the aims of `voices`, which is [loop, ear]. `places` holds the cars to be heard, by index.
 
-    def update(self, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, Place]) -> None:
-        """`places` holds the cars to be heard, by index. Their powers add, and the loudest sets each loop's pitch."""
-        left_powers = [0.0] * _LOOPS
-        right_powers = [0.0] * _LOOPS
-        loudest = [0.0] * _LOOPS
-        skids_ms, surfaces, loads_n = (wheels[name].tolist() for name in ("skid_ms", "surface", "load_n"))
-        for index, place in places.items():
-            car = cars[index]
-            pace = min(abs(car.speed_ms) / FAST_MS, _HIGHEST_PACE)
-            contacts = _contacts(car, skids_ms[index], surfaces[index], loads_n[index])
-            for loop, power in enumerate(_powers(car, pace, contacts)):
-                left_powers[loop] += power * place.left**2
-                right_powers[loop] += power * place.right**2
-                heard_power = power * place.nearness**2
-                if heard_power > loudest[loop]:
-                    loudest[loop] = heard_power
-                    self.rates[loop] = _rate(loop, pace, contacts) * place.doppler
-        self.gains = np.sqrt([left_powers, right_powers]).T
+    The cars' powers add, and the loudest car sets each loop's pitch.
+    """
+    left_powers = [0.0] * _LOOPS
+    right_powers = [0.0] * _LOOPS
+    loudest = [0.0] * _LOOPS
+    rates = voices["aim_rate"][:, LEFT].tolist()
+    skids_ms, surfaces, loads_n = (wheels[name].tolist() for name in ("skid_ms", "surface", "load_n"))
+    for index, place in places.items():
+        car = cars[index]
+        pace = min(abs(car.speed_ms) / FAST_MS, _HIGHEST_PACE)
+        contacts = _contacts(car, skids_ms[index], surfaces[index], loads_n[index])
+        for loop, power in enumerate(_powers(car, pace, contacts)):
+            left_powers[loop] += power * place.left**2
+            right_powers[loop] += power * place.right**2
+            heard_power = power * place.nearness**2
+            if heard_power > loudest[loop]:
+                loudest[loop] = heard_power
+                rates[loop] = _rate(loop, pace, contacts) * place.doppler
+    voices["aim_left"][:, LEFT] = np.sqrt(left_powers)
+    voices["aim_right"][:, RIGHT] = np.sqrt(right_powers)
+    voices["aim_rate"] = np.array(rates)[:, None]
 
 
 def _contacts(car: HeardCar, skids_ms: list[float], surfaces: list[Surface], loads_n: list[float]) -> list[_Contact]:

@@ -94,7 +94,7 @@ class _Loader:
         with self._collecting():
             report("Loading", 0.0)
             from game.app import App
-            from game.audio import Audio
+            from game.audio.audio import Audio
             from game.audio.bank import stocked_desk
             from game.screens.kit.backdrop import Backdrop
             from game.storage.database import database

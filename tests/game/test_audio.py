@@ -6,9 +6,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.audio import Audio
 from game.audio.arranger import BAR, chord, tune
-from game.audio.desk import RATE
+from game.audio.audio import Audio
+from game.audio.desk import RATE, new_desk
 from game.audio.effects import EFFECTS, loops
 from game.audio.field import Field
 from game.audio.instruments import INSTRUMENTS
@@ -24,6 +24,7 @@ from tests.scenes import drive, on_pad
 from tracks.surfaces import Surface
 
 FRAME_S = 1 / 60
+RACING_S = 5.0
 
 
 def cars_at(*xs, **fields):
@@ -42,7 +43,7 @@ def heard(cars, model, listeners=(0,), length_s=0.5, **volumes):
     audio.set_volumes(**volumes)
     stretches = []
     for _ in range(3 + round(length_s * 10)):
-        audio.hear(cars, model, listeners)
+        audio.hear(cars, [model] * len(cars), listeners, RACING_S)
         stretches.append(audio.render(0.1))
     return np.concatenate(stretches[3:])
 
@@ -108,10 +109,10 @@ def test_tyres_sound_by_slip_and_surface_and_not_in_the_air(road):
 
 
 def events(world, frames, steps_per_frame):
-    field = Field()
+    field = Field(new_desk())
     found = []
     for _ in range(frames):
-        found += [event.effect for event in field.listen(world.cars[:1], world.models, [0], None)]
+        found += [event.effect for event, _ in field.listen(world.cars[:1], world.models, [0], 0.0)]
         drive(world, steps_per_frame / 120, throttle=1)
     return found
 
@@ -132,7 +133,7 @@ def test_crashes_landings_and_gear_changes_sound_once_at_any_frame_rate(road, sm
 
 def test_cars_that_leave_the_grid_have_not_landed(road, small):
     world = World(small, road, 1)
-    field = Field()
+    field = Field(new_desk())
     found = []
     world.start(0, 0)
     for frame in range(-30, 10):
@@ -148,7 +149,7 @@ def test_each_start_light_sounds_once(road):
     stretches = []
     audio.set_volumes(engines=0)
     for frame in range(-60, 30):
-        audio.hear(cars, road, [0], frame / 20)
+        audio.hear(cars, [road], [0], frame / 20)
         stretches.append(audio.render(0.05))
     loud = np.array([rms(stretch) > 0.02 for stretch in stretches], int)
     assert np.flatnonzero(np.diff(loud, prepend=0) > 0).tolist() == [0, 20, 40, 60]
@@ -168,10 +169,10 @@ def test_a_posed_car_sounds_like_a_driven_one(road):
     posed = cars_at(0, speed_ms=20, pull_n=0, drive_n=0, since_impact_s=0)
     posed["controls"]["throttle"] = 1
     assert np.array_equal(heard(posed, road), heard(cars_at(0, speed_ms=20), road))
-    field = Field()
+    field = Field(new_desk())
     assert not field.listen(posed, [road], [0], 5.0)
     posed["impact_ms"] = 9
-    assert [event.effect for event in field.listen(posed, [road], [0], 5.02)] == ["crash"]
+    assert [event.effect for event, _ in field.listen(posed, [road], [0], 5.02)] == ["crash"]
 
 
 def test_samples_begin_and_end_in_silence_and_loops_have_no_seam():
@@ -195,7 +196,7 @@ def test_nothing_the_game_does_clicks(road):
         elif action:  # otherwise a pause, or a late frame
             count = rng.randint(1, 14)
             cars = cars_at(*(rng.uniform(-30, 30) for _ in range(count)), rpm=1000, drive_n=0)
-            audio.hear(cars, rng.choice(models), [rng.randrange(count)])
+            audio.hear(cars, [rng.choice(models)] * count, [rng.randrange(count)], RACING_S)
         stretches.append(audio.render(rng.choice([0.003, FRAME_S, 0.05, 0.3])))
     sound = np.concatenate(stretches)
     assert rms(sound) > 0.01 and sharpest(sound) < 6 * 0.003
@@ -219,7 +220,7 @@ def test_the_loudest_pile_up_is_limited_and_never_clipped(road):
     cars["wheels"]["skid_ms"] = 20
     audio.play_music("race")
     for _ in range(40):
-        audio.hear(cars, road, [0, 29])
+        audio.hear(cars, [road] * 30, [0, 29], RACING_S)
         for effect in EFFECTS:
             audio.play(effect, at=(0, 0))
         stretches.append(audio.render(FRAME_S))
@@ -235,7 +236,7 @@ def test_each_volume_rules_its_own_sounds(road, alone):
         audio.set_volumes(**volumes)
         audio.play_music("menu" if alone == "music" else None)
         if alone == "engines":
-            audio.hear(cars_at(0), road, [0])
+            audio.hear(cars_at(0), [road], [0], RACING_S)
         if alone == "effects":
             audio.play("wreck")
         return rms(audio.render(0.3))
@@ -267,7 +268,7 @@ def test_with_no_device_the_game_runs_silently(monkeypatch, road):
     audio = Audio()
     assert not audio.open()
     for _ in range(100):
-        audio.hear(cars_at(0), road, [0], 0)
+        audio.hear(cars_at(0), [road], [0], 0)
         audio.play("crash")
     audio.close()
     assert pygame.mixer.get_init() is None

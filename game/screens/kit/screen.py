@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import pygame
 from pygame import FRect
 
-from game.audio import Audio
+from game.audio.audio import Audio
 from game.input.keyboard import HeldKeys
 from game.jobs import Job, Jobs, Queue
 from game.lookup import Lookup
