@@ -33,7 +33,7 @@ class Script:
         sys.path.append(str(self.path.parent))
         divert_native_output()
         self._guarded(lambda: exec(compile(source, self.path, "exec", dont_inherit=True), vars(self.module)))
-        self._function = getattr(self.module, function, None)
+        self._function: Any = getattr(self.module, function, None)
         if not callable(self._function):
             raise InputError(f"{path.name} has no function called `{function}`")
 
@@ -57,8 +57,7 @@ class Script:
         line = self._frame.f_lineno if self._frame else None
         return InputError(fault(self.path, line, f"it returned {result!r:.80}, not {wanted}"))
 
-    def _guarded(self, function: Callable[..., Any] | None, *arguments: object) -> Any:
-        assert function
+    def _guarded(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
             with redirect_stdout(sys.stderr):
                 return function(*arguments)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ai.bots.process import BotProcess
-from ai.bots.sensors import LEAST_CONTROLS, STEPS_PER_DECISION, Hands, Sensors
+from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION, Hands, Sensors
 from assets.files import InputError
 from assets.progress import report
 from physics.world import World
@@ -49,7 +49,7 @@ class Bots:
             pass
         if self._has_asked:
             self._has_asked = False
-            np.maximum(self._hands.wanted, LEAST_CONTROLS, out=self._hands.wanted)
+            self._hands.wanted.clip(LEAST_CONTROLS, MOST_CONTROLS, out=self._hands.wanted)
         self._steps += 1
         self._hands.drive()
 

@@ -49,11 +49,12 @@ class BotProcess:
         self._process.start()
         theirs.close()
         self._kill_at = time.monotonic() + LOADING_S + _GRACE_S
-        self._was_asked = False
+        self._hang = f"it hung, or took over {LOADING_S:g} s to load"
         self.close = weakref.finalize(self, _end, self._process, self._last_words)
 
     def ask(self, reading: np.ndarray) -> None:
-        self._was_asked = True
+        limits = f"{SAVED_THINKING_S:g} s for a decision and {1000 * THINKING_S:g} ms on average"
+        self._hang = f"it hung, or thought for too long: it has {limits}"
         self._kill_at = time.monotonic() + SAVED_THINKING_S + _GRACE_S
         with suppress(OSError):  # it has ended, which `answer` will say
             self._pipe.send_bytes(reading.tobytes())
@@ -82,13 +83,7 @@ class BotProcess:
         name = str(self._path).encode("ascii", "backslashreplace").decode()
         found = re.search(rf'File "{re.escape(name)}", line (\d+)', words)
         has_hung = words.startswith("Timeout") or time.monotonic() > self._kill_at
-        limits = f"{SAVED_THINKING_S:g} s for a decision and {1000 * THINKING_S:g} ms on average"
-        hang = (
-            f"it hung, or thought for too long: it has {limits}"
-            if self._was_asked
-            else f"it hung, or took over {LOADING_S:g} s to load"
-        )
-        cause = hang if has_hung else "its process ended"
+        cause = self._hang if has_hung else "its process ended"
         return fault(self._path, int(found[1]) if found else None, cause)
 
 
@@ -133,4 +128,4 @@ def _decision(script: Script, reading: np.ndarray) -> tuple[float, ...]:
         raise script.wrong_result(controls, "Controls")
     if not all(map(is_number, controls)):
         raise script.wrong_result(controls, "four finite numbers")
-    return tuple(float(min(max(value, -1), 1)) for value in controls)
+    return tuple(map(float, controls))

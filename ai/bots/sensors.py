@@ -21,11 +21,11 @@ from ai.bots.senses import (
 from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import bind, inline, kernel
-from physics.records import WHEELS, Car, Rules
+from physics.records import WHEELS, Car
 from physics.road.terrain import ray_length_m
 from physics.specs import PackedSpec
 from physics.state import Controls
-from physics.world import World, rules_for
+from physics.world import World
 from tracks.centreline import Sample
 from tracks.ground import GroundMap
 from tracks.surfaces import SURFACES
@@ -44,7 +44,7 @@ class Sensors:
 
     def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
         self._readings = np.zeros((len(indices), READING_SIZE))
-        maps = track.line, track.ground, rules_for(track, traffic, damage=False)
+        maps = track.line, track.ground, track.length_m, traffic
         self._sense = bind(_sense, cars, np.array(indices, np.int64), *maps, self._readings)
 
     def read(self) -> np.ndarray:
@@ -85,11 +85,11 @@ def _sense(
     indices: np.ndarray,
     line: Array[Sample],
     ground: GroundMap,
-    rule_sets: Array[Rules],
+    lap_m: float,
+    traffic: bool,
     readings: np.ndarray,
 ) -> None:
-    rules = rule_sets[0]
-    samples_per_m = len(line) / rules.length_m
+    samples_per_m = len(line) / lap_m
     for row in range(len(indices)):
         car = cars[indices[row]]
         reading = readings[row]
@@ -105,7 +105,7 @@ def _sense(
             reading[first + 2] = at.curvature
             reading[first + 3] = at.half_width_m
             reading[first + 4] = SURFACES[at.surface].grip
-        if rules.traffic:
+        if traffic:
             _sense_cars(cars, indices[row], cos, sin, reading)
 
 
@@ -146,9 +146,7 @@ def _sense_cars(cars: Array[Car], own: int, cos: float, sin: float, reading: np.
                 nearest_m, nearest = apart_m, i
         last_m, last = nearest_m, nearest
         first = FIRST_CAR + CAR_SIZE * slot
-        other = cars[
-            nearest if nearest >= 0 else own
-        ]  # an empty slot measures the car against itself, which gives zeros
+        other = cars[nearest] if nearest >= 0 else car  # an empty slot measures the car against itself: zeros
         reading[first], reading[first + 1] = _turned(other.x - car.x, other.y - car.y, cos, sin)
         reading[first + 2], reading[first + 3] = _turned(other.vx - car.vx, other.vy - car.vy, cos, sin)
         reading[first + 4] = nearest >= 0

@@ -1,11 +1,8 @@
 """Episodes behind Gymnasium's two interfaces."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import Env
@@ -18,7 +15,7 @@ from gymnasium.vector.utils import batch_space
 from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, observations
 from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION
 from assets.files import InputError
-from game.env.episodes import Episodes, LoneEpisodes, RaceEpisode, Stepped, Terms
+from game.env.episodes import LoneEpisodes, RaceEpisode, Stepped, Terms
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from physics.compiling.lanes import LANES
@@ -26,9 +23,6 @@ from physics.course import Course
 from physics.specs import DEFAULT_CAR, load_car
 from physics.units import STEPS_PER_SECOND
 from tracks.track import DEFAULT_TRACK, load_track
-
-if TYPE_CHECKING:
-    from game.env.picture import Camera
 
 MOST_ENVS = 10_000
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": STEPS_PER_SECOND // STEPS_PER_DECISION}
@@ -73,13 +67,13 @@ class _Batch:
         _require("rivals", rivals, _is_whole(rivals, 0, MAX_RIVALS), f"a whole number from 0 to {MAX_RIVALS}")
         _require("assists", assists, assists in (True, False), "True or False")
         _require("difficulty", difficulty, difficulty in list(LEVELS), f"one of {', '.join(DIFFICULTIES)}")
-        self._terms = terms = Terms(
-            Course(load_track(str(track)), load_car(str(car))), laps, rivals, difficulty, assists
-        )
+        course = Course(load_track(str(track)), load_car(str(car)))
+        self._terms = Terms(course, laps, rivals, difficulty, assists)
         self._per_world = 1 if rivals else LANES
         sizes = [min(self._per_world, count - first) for first in range(0, count, self._per_world)]
-        self._worlds: list[Episodes] = [RaceEpisode(terms) if rivals else LoneEpisodes(terms, size) for size in sizes]
+        self._worlds = [(RaceEpisode if rivals else LoneEpisodes)(self._terms, size) for size in sizes]
         self._has_begun = np.zeros(count, bool)
+        self._camera: Any = None
 
     def begin(self, number: int, rng: np.random.Generator) -> None:
         world, within = divmod(number, self._per_world)
@@ -92,7 +86,7 @@ class _Batch:
 
     def observe(self) -> np.ndarray:
         self._require_reset("using a reset_mask")
-        return observations(np.concatenate([world.readings() for world in self._worlds]))
+        return observations(np.concatenate([world.sensors.read() for world in self._worlds]))
 
     def step(self, actions: Any) -> Stepped:
         self._require_reset("step()")
@@ -108,15 +102,12 @@ class _Batch:
         return parts[0] if len(parts) == 1 else Stepped(*map(np.concatenate, zip(*parts, strict=True)))
 
     def picture(self, number: int) -> np.ndarray:
-        self._require_reset("render()")
-        world, within = divmod(number, self._per_world)
-        return self._camera.picture(self._worlds[world], within)
-
-    @cached_property
-    def _camera(self) -> Camera:
         from game.env.picture import Camera  # which loads pygame
 
-        return Camera(self._terms)
+        self._require_reset("render()")
+        self._camera = self._camera or Camera(self._terms)
+        world, within = divmod(number, self._per_world)
+        return self._camera.picture(self._worlds[world], within)
 
 
 def _observation_space() -> Box:

@@ -45,15 +45,13 @@ class Episodes(ABC):
     """Episodes that share one world, with one car each."""
 
     world: World
-    _sensors: Sensors
+    cars: slice  # which of the world's cars are the episodes' own
+    sensors: Sensors
     _hands: Hands
+    liveries: Sequence[int] = ()  # of each of the world's cars; empty if the cars cannot meet
 
     def __init__(self, terms: Terms, count: int) -> None:
         self.terms = terms
-        self.cars = slice(0, count)
-        """Which of the world's cars are the episodes' own."""
-        self.liveries: Sequence[int] = ()
-        """The livery of each of the world's cars. It is empty if the cars cannot meet."""
         self._began_m = np.zeros(count)
         self._last_m = np.zeros(count)
         self._last_faults = np.zeros(count)
@@ -73,9 +71,6 @@ class Episodes(ABC):
         car = self.world.cars[self.cars][number]
         self._began_m[number] = self._last_m[number] = self._mark_m[number] = car.lap.distance_m
         self._last_faults[number] = self._last_penalties_s[number] = self._marked_s[number] = 0
-
-    def readings(self) -> np.ndarray:
-        return self._sensors.read()
 
     def step(self, controls: np.ndarray) -> Stepped:
         """The reward is the metres gained along the road, less the faults. None count off the road or in a cut."""
@@ -103,7 +98,7 @@ class Episodes(ABC):
         self.world = world
         self.cars = cars
         indices = range(world.count)[cars]
-        self._sensors = Sensors(world.track, world.cars, indices, traffic=bool(self.terms.rivals))
+        self.sensors = Sensors(world.track, world.cars, indices, traffic=bool(self.terms.rivals))
         self._hands = Hands(world, indices)
         self._hands.assisted[:] = self.terms.assists
         own = world.cars[cars]
@@ -133,9 +128,6 @@ class LoneEpisodes(Episodes):
 
 class RaceEpisode(Episodes):
     """One car in a race of its own, from the green light and a grid slot that is drawn by lot."""
-
-    def __init__(self, terms: Terms) -> None:
-        super().__init__(terms, 1)
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
         course, rivals = self.terms.course, self.terms.rivals
