@@ -16,7 +16,7 @@ import numpy as np
 
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
-from ai.racecraft import Racer
+from ai.racecraft.pilots import Racer
 from ai.trials.line import known_lines
 from assets.folders import data_folder
 from benchmarks.career_stories import untruths

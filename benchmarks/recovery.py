@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ai.library import suited_cars
-from ai.racecraft import Pilots
+from ai.racecraft.pilots import Pilots
 from benchmarks.pairs import on_every_pair
 from game.cli.report import table
 from game.race.setup import RaceSetup

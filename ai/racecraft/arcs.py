@@ -1,15 +1,11 @@
 """Planning a manoeuvre at low speed: trying arcs forward and back against the map, and taking the best."""
 
 import math
-from typing import NamedTuple
 
-from ai.racecraft.state import Pilot
-from assets.records import Array
+from ai.racecraft.state import Pilot, Surroundings
 from physics.compiling.jit import clamp, inline, routine
-from physics.records import REAR_LEFT, Car
+from physics.records import REAR_LEFT
 from physics.road.terrain import clearance_at
-from physics.specs import PackedSpec
-from tracks.ground import GroundMap
 
 FORWARD, BACK = 1, -1
 """The gears of a manoeuvre."""
@@ -36,32 +32,18 @@ PER_GEAR_CHANGE = 3.0
 PER_METRE_BLOCKED = 1.5
 
 
-class Surroundings(NamedTuple):
-    """The car `me`, and all that it could hit."""
-
-    cars: Array[Car]
-    me: int
-    specs: Array[PackedSpec]
-    ground: GroundMap
-
-
 @inline
 def bearing_of(x: float, y: float, angle: float, goal_x: float, goal_y: float) -> float:
     """How far a goal is to the left of a pose's heading, from -π to π."""
     return (math.atan2(goal_y - y, goal_x - x) - angle + math.pi) % math.tau - math.pi
 
 
-@inline
-def _own_spec(around: Surroundings) -> PackedSpec:
-    return around.specs[around.cars[around.me].model]
-
-
 @routine
 def _room_m(around: Surroundings, x: float, y: float, angle: float, gear: int, mind_cars: bool) -> float:
     """The least distance from the leading end of a car at this pose to anything solid."""
-    chassis = _own_spec(around).chassis
+    chassis = around.spec.chassis
     cos, sin = math.cos(angle), math.sin(angle)
-    ahead_m = _own_spec(around).middle_ahead_m + gear * chassis.length_m / 2
+    ahead_m = around.spec.middle_ahead_m + gear * chassis.length_m / 2
     room_m = math.inf
     for side in (-0.5, 0.0, 0.5):
         left_m = side * chassis.width_m
@@ -85,7 +67,7 @@ def follow_arc(
     around: Surroundings, x: float, y: float, angle: float, gear: int, lock: float, most_m: float, mind_cars: bool
 ) -> tuple[float, float, float, float]:
     """How far a car gets along an arc before it would touch something, and its pose there."""
-    spec = _own_spec(around)
+    spec = around.spec
     curvature = _TURN_ACHIEVED * math.tan(lock * spec.lock_rad) / spec.chassis.wheelbase_m
     step_m = gear * ARC_STEP_M
     room_m = _room_m(around, x, y, angle, gear, mind_cars)

@@ -5,13 +5,10 @@ The inside is the slower way round, so a defence that goes on gives a quicker ca
 
 import math
 
-from ai.racecraft.guide import Guide, room_beside
-from ai.racecraft.lanes import GETAWAY_S, mean_length_m
-from ai.racecraft.state import Pilot, Sighting
-from assets.records import Array
+from ai.racecraft.guide import room_beside
+from ai.racecraft.lanes import GETAWAY_S
+from ai.racecraft.state import Pilot, Surroundings
 from physics.compiling.jit import inline
-from physics.records import Car
-from physics.specs import PackedSpec
 
 COVER_M = 3.5
 """How far a defending car moves towards the inside."""
@@ -26,28 +23,27 @@ _LEAST_BEND, _MOST_EFFORT = 0.5, 0.5  # a corner is coming, but has not begun
 
 
 @inline
-def cover_lane(cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], spec: PackedSpec, guide: Guide) -> float:
+def cover_lane(around: Surroundings, pilot: Pilot) -> float:
     """The lane that a pilot should defend in, or 0. Ask only if the pilot has no other reason to leave its line."""
-    car = cars[me]
-    here = guide[car.lap.sample]
+    car = around.cars[around.me]
+    here = around.guide[car.lap.sample]
     since_s = car.time_s - pilot.covered_s
     if pilot.covered_s > 0 and since_s < BETWEEN_MOVES_S:
         return pilot.cover_m if since_s < COVER_S else 0.0
-    has_room = room_beside(guide, car.lap, here.bend > 0) > COVER_M
+    has_room = room_beside(here, car.lap.offset_m, here.bend > 0) > COVER_M
     if car.time_s < GETAWAY_S or abs(here.bend) < _LEAST_BEND or here.effort > _MOST_EFFORT or not has_room:
         return 0.0
     is_attacked = False
-    for j in range(len(seen)):
-        sighting = seen[j]
-        length_m = mean_length_m(spec, cars[j])
-        if not sighting.near or sighting.gap_m > length_m:
+    for j in range(len(around.seen)):
+        sighting = around.seen[j]
+        if not sighting.near or sighting.gap_m > sighting.level_m:
             continue
-        behind_m = -sighting.gap_m - length_m
+        behind_m = -sighting.gap_m - sighting.level_m
         if behind_m < _FAIR_M + _FAIR_S * max(sighting.speed_ms - car.forward_ms, 0.0):
             return 0.0
-        is_for_position = abs(cars[j].lap.distance_m - car.lap.distance_m) < _SAME_LAP_M
+        is_for_position = abs(around.cars[j].lap.distance_m - car.lap.distance_m) < _SAME_LAP_M
         is_attacked |= is_for_position and behind_m < _THREAT_M and sighting.form > _KEEPING_UP
-    if not is_attacked or seen[me].queuing:
+    if not is_attacked or around.seen[around.me].queuing:
         return 0.0
     pilot.covered_s = car.time_s
     pilot.cover_m = math.copysign(COVER_M, here.bend)

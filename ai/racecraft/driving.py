@@ -6,12 +6,12 @@ steers along the line that was recorded from those waypoints, or along a lane be
 
 import math
 
-from ai.racecraft.arcs import Surroundings, bearing_of
+from ai.racecraft.arcs import bearing_of
 from ai.racecraft.defence import cover_lane
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
-from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting
+from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting, Surroundings
 from ai.racecraft.traffic import traffic_limits
 from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.steering import aim_at, next_target
@@ -96,26 +96,25 @@ def drive(
         if not (pilot.driving and car.active):
             continue
         spec = specs[car.model]
-        seen = sightings[i]
         guide = guides[i, pilot.style]
+        around = Surroundings(cars, i, spec, sightings[i], guide, line, ground, lap_m)
         route = waypoints[i, pilot.style]
         thinking = (pilot.steps + i) % THINK_EVERY == 0  # pilots take turns, to spread the work
         pilot.steps += 1
         if thinking:
-            anyone_near = look_around(cars, i, pilot, seen, spec, line, guide, lap_m)
-            pilot.lane_m = choose_lane(cars, i, pilot, seen, spec, guide) if anyone_near else 0.0
-            cover_m = cover_lane(cars, i, pilot, seen, spec, guide) if anyone_near and pilot.lane_m == 0 else 0.0
+            anyone_near = look_around(around, pilot)
+            pilot.lane_m = choose_lane(car, pilot, around.seen, guide) if anyone_near else 0.0
+            cover_m = cover_lane(around, pilot) if anyone_near and pilot.lane_m == 0 else 0.0
             pilot.defending = cover_m != 0
             pilot.lane_m += cover_m
-        low_m, high_m, limit_ms = traffic_limits(cars, i, pilot, seen, spec, line, guide, lap_m)
+        low_m, high_m, limit_ms = traffic_limits(around, pilot)
         _choose_waypoint(car, pilot, route, counts[i, pilot.style], guide)
         waypoint = route[pilot.target]
-        x, y, speed_ms = _goal(car, spec, pilot, waypoint, line, guide, low_m, high_m)
+        x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m)
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
-        around = Surroundings(cars, i, specs, ground)
-        if recover_if_needed(around, pilot, seen, line, guide, limit_ms, thinking):
+        if recover_if_needed(around, pilot, limit_ms, thinking):
             continue
         if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
@@ -141,16 +140,10 @@ def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[PackedWaypoint], c
 
 @inline
 def _goal(
-    car: Car,
-    spec: PackedSpec,
-    pilot: Pilot,
-    waypoint: PackedWaypoint,
-    line: Array[Sample],
-    guide: Guide,
-    low_m: float,
-    high_m: float,
+    around: Surroundings, car: Car, pilot: Pilot, waypoint: PackedWaypoint, low_m: float, high_m: float
 ) -> tuple[float, float, float]:
     """The point to steer at, between the offsets that traffic leaves, and the speed to hold if nobody is ahead."""
+    line, guide = around.line, around.guide
     sample = car.lap.sample
     here = guide[sample]
     soon = guide_ahead(guide, sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
@@ -164,7 +157,7 @@ def _goal(
     offset_m = _allowed_offset(wanted_m, low_m, high_m, pilot, guide[ahead])
     diverted_m = abs(offset_m - wanted_m)
 
-    tyre_grip, air_grip = _grip_left(car, spec)
+    tyre_grip, air_grip = _grip_left(car, around.spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
     in_step = _is_in_step(car, pilot, here, astray_m)
     undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
@@ -172,7 +165,7 @@ def _goal(
         here.target >= 0
         and not pilot.blocked_m
         and undisturbed
-        and (in_step or _way_is_clear(car, pilot, waypoint, line, guide, low_m, high_m))
+        and (in_step or _way_is_clear(around, car, pilot, waypoint, low_m, high_m))
     )
     pilot.doing = _doing(car, pilot, here, astray_m, diverted_m, pace)
     as_bred = pilot.on_waypoints and in_step and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
@@ -228,7 +221,7 @@ def _is_in_step(car: Car, pilot: Pilot, here: GuideSample, astray_m: float) -> b
 
 @inline
 def _way_is_clear(
-    car: Car, pilot: Pilot, waypoint: PackedWaypoint, line: Array[Sample], guide: Guide, low_m: float, high_m: float
+    around: Surroundings, car: Car, pilot: Pilot, waypoint: PackedWaypoint, low_m: float, high_m: float
 ) -> bool:
     """Whether driving straight at a waypoint keeps to the road, and between the offsets that traffic leaves.
 
@@ -240,12 +233,12 @@ def _way_is_clear(
     reach_m = min(_CLEAR_AHEAD_M + _CLEAR_AHEAD_S * car.speed_ms, distance_m)
     for look in range(1, _CLEAR_LOOKS + 1):
         ahead_m = reach_m * look / _CLEAR_LOOKS
-        sample = (car.lap.sample + int(ahead_m)) % len(line)
-        road = line[sample]
+        sample = (car.lap.sample + int(ahead_m)) % len(around.line)
+        road = around.line[sample]
         east_m = car.x + dx * ahead_m / distance_m - road.x
         north_m = car.y + dy * ahead_m / distance_m - road.y
         offset_m = north_m * road.along_x - east_m * road.along_y
-        at = guide[sample]
+        at = around.guide[sample]
         if not max(at.lowest_m, low_m) + margin_m < offset_m < min(at.highest_m, high_m) - margin_m:
             return False
     return dx * car.cos + dy * car.sin > 0

@@ -13,8 +13,8 @@ from assets.records import TypedRecord
 FORMAT = 1
 
 
-class _SchooledValues(TypedRecord):
-    """Each gene is declared with its lowest and highest value."""
+class GeneValues(TypedRecord):
+    """A pilot's genes in their own units. Each gene is declared with its lowest and highest value."""
 
     # What a lane is worth, in hundredths of the line's speed.
     line_pull: Annotated[float, (0.0, 1.5)]  # for each metre nearer to the pilot's own line
@@ -38,25 +38,16 @@ class _SchooledValues(TypedRecord):
     passing_ms: Annotated[float, (5.0, 25.0)]  # the greatest difference in speed in a close pass
     lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed is applied
     lane_margin: Annotated[float, (0.01, 0.06)]  # a further share of speed given up off the line in a corner
-
-
-class GeneValues(_SchooledValues):
-    """A pilot's genes in their own units."""
-
     # What another car is expected to do before a corner. They are 0 until Endurance breeds them.
     expects_line: Annotated[float, (-1.5, 1.5)]  # to swing as this pilot's line does
     expects_inside: Annotated[float, (-1.5, 1.5)]  # to move over to the inside
     expects_braking: Annotated[float, (-1.5, 1.5)]  # to slow sooner
 
 
-def _ranges(values: type[TypedRecord]) -> dict[str, tuple[float, float]]:
-    hints = get_type_hints(values, include_extras=True)
-    return {name: get_args(hints[name])[1] for name in values.dtype.names or ()}
-
-
-RANGES = _ranges(GeneValues)
-SCHOOLED = _ranges(_SchooledValues)
-EXPECTATIONS = {name: limits for name, limits in RANGES.items() if name not in SCHOOLED}
+_HINTS = get_type_hints(GeneValues, include_extras=True)
+RANGES: dict[str, tuple[float, float]] = {name: get_args(_HINTS[name])[1] for name in GeneValues.dtype.names or ()}
+EXPECTATIONS = [name for name in RANGES if name.startswith("expects_")]
+SCHOOLED = [name for name in RANGES if name not in EXPECTATIONS]
 _LOW, _HIGH = np.array(list(RANGES.values())).T
 
 Genes: TypeAlias = np.ndarray

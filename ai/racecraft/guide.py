@@ -12,7 +12,6 @@ from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
 from physics.compiling.jit import clamp, inline
 from physics.course import Course
-from physics.records import LapProgress
 from physics.units import GRAVITY
 from tracks.centreline import Sample
 from tracks.surfaces import SURFACES
@@ -127,10 +126,9 @@ def offset_in_lane(at: GuideSample, lane_m: float, verge_m: float) -> float:
 
 
 @inline
-def room_beside(guide: Guide, lap: LapProgress, left: bool) -> float:
+def room_beside(at: GuideSample, offset_m: float, left: bool) -> float:
     """The metres from the middle of a car to that of another at the road's edge, on its left or its right."""
-    at = guide[lap.sample]
-    return at.high_m - lap.offset_m if left else lap.offset_m - at.low_m
+    return at.high_m - offset_m if left else offset_m - at.low_m
 
 
 @inline

@@ -9,12 +9,11 @@ import math
 from ai.racecraft.expectations import expected_slowing, expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, speed_share
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting, Surroundings
 from assets.records import Array
 from physics.compiling.jit import clamp, inline
-from physics.records import Car, LapProgress
+from physics.records import Car
 from physics.road.laps import wrapped
-from physics.specs import PackedSpec
 from physics.units import DT
 from tracks.centreline import Sample
 
@@ -78,45 +77,30 @@ _BLOCKED_OVERLAP_M = 0.2  # a lane is wholly blocked if the sides would overlap 
 
 
 @inline
-def mean_length_m(spec: PackedSpec, other: Car) -> float:
-    """The distance between the centres of a pilot's car and another, when one's nose touches the other's tail."""
-    return (spec.chassis.length_m + other.length_m) / 2
-
-
-@inline
-def look_around(
-    cars: Array[Car],
-    me: int,
-    pilot: Pilot,
-    seen: Array[Sighting],
-    spec: PackedSpec,
-    line: Array[Sample],
-    guide: Guide,
-    length_m: float,
-) -> bool:
-    """Bring `seen` up to date, and how far off the road the pilot will go. True if any car is near."""
-    car = cars[me]
+def look_around(around: Surroundings, pilot: Pilot) -> bool:
+    """Bring the sightings up to date, and how far off the road the pilot will go. True if any car is near."""
+    me, seen, guide = around.me, around.seen, around.guide
+    car = around.cars[me]
     anyone_near = False
     pilot.verge_m = pilot.blocked_m = 0.0
     pilot.escape_m *= ESCAPE_KEPT
     for j in range(len(seen)):
-        other = cars[j]
+        other = around.cars[j]
         sighting = seen[j]
-        road = line[other.lap.sample]
-        _sight(sighting, car, other, road, spec, length_m)
+        road = around.line[other.lap.sample]
+        _sight(sighting, car, other, road, around.lap_m)
         _judge_pace(sighting, car, pilot.pace * guide[other.lap.sample].speed_ms)
         sighting.near = j != me and other.active and pilot.avoids and _is_in_range(car, other, sighting.gap_m)
         if not sighting.near:
             continue
         anyone_near = True
-        car_length_m = mean_length_m(spec, other)
-        if abs(sighting.gap_m) < car_length_m + _ESCAPE_OVERLAP_M:
-            _make_room_to_escape(pilot, car, other.lap, sighting, guide)
-        between_m = max(sighting.gap_m - car_length_m, _LEAST_BLOCKED_M)
-        if _is_in_the_way(car, other, sighting) and not 0 < pilot.blocked_m < between_m:
+        if abs(sighting.gap_m) < sighting.level_m + _ESCAPE_OVERLAP_M:
+            _make_room_to_escape(pilot, sighting, guide)
+        between_m = max(sighting.gap_m - sighting.level_m, _LEAST_BLOCKED_M)
+        if _is_in_the_way(car, sighting) and not 0 < pilot.blocked_m < between_m:
             pilot.blocked_m = between_m
-            pilot.round_m = _way_round_m(car, other.lap, sighting, guide)
-        if sighting.stranded and -car_length_m < sighting.gap_m < _STRANDED_AHEAD_M:
+            pilot.round_m = _way_round_m(sighting, guide)
+        if sighting.stranded and -sighting.level_m < sighting.gap_m < _STRANDED_AHEAD_M:
             pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
     for j in range(len(seen)):
         seen[j].queuing = (seen[j].near or j == me) and _is_queuing(seen, j)
@@ -124,12 +108,15 @@ def look_around(
 
 
 @inline
-def _sight(sighting: Sighting, car: Car, other: Car, road: Sample, spec: PackedSpec, lap_m: float) -> None:
+def _sight(sighting: Sighting, car: Car, other: Car, road: Sample, lap_m: float) -> None:
     """`road` is the sample where the other car is."""
     broadside = abs(other.sin * road.along_x - other.cos * road.along_y)
+    sighting.sample, sighting.offset_m = other.lap.sample, other.lap.offset_m
+    sighting.aside_m = car.lap.offset_m - other.lap.offset_m
     sighting.gap_m = wrapped(other.lap.station_m - car.lap.station_m, lap_m)
     sighting.speed_ms = other.vx * road.along_x + other.vy * road.along_y
-    mean_width_m = (spec.chassis.width_m + other.width_m) / 2
+    sighting.level_m = (car.length_m + other.length_m) / 2
+    mean_width_m = (car.width_m + other.width_m) / 2
     sighting.touching_m = mean_width_m + (other.length_m - other.width_m) * _BROADSIDE_SHARE * broadside
     sighting.stranded = sighting.speed_ms < STOPPED_MS and car.time_s > _LEAVING_GRID_S
 
@@ -143,9 +130,8 @@ def _judge_pace(sighting: Sighting, car: Car, own_ms: float) -> None:
         pace = max(sighting.speed_ms, 0.0) / own_ms
     smoothed = sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S)
     sighting.pace = min(smoothed, pace + _MOST_PACE_LAG)
-    sighting.form += (clamp(pace, 1 - _MOST_FORM, 1 + _MOST_FORM) - sighting.form) * (
-        THINK_EVERY * DT / _JUDGING_FORM_S
-    )
+    form = clamp(pace, 1 - _MOST_FORM, 1 + _MOST_FORM)
+    sighting.form += (form - sighting.form) * (THINK_EVERY * DT / _JUDGING_FORM_S)
 
 
 @inline
@@ -156,9 +142,9 @@ def _is_in_range(car: Car, other: Car, gap_m: float) -> bool:
 
 
 @inline
-def _is_in_the_way(car: Car, other: Car, sighting: Sighting) -> bool:
+def _is_in_the_way(car: Car, sighting: Sighting) -> bool:
     is_crawling = sighting.speed_ms < _CRAWLING_MS and car.time_s > _OFF_THE_MARK_S
-    is_in_path = abs(car.lap.offset_m - other.lap.offset_m) < sighting.touching_m + 2 * _ROUND_ROOM_M
+    is_in_path = abs(sighting.aside_m) < sighting.touching_m + 2 * _ROUND_ROOM_M
     return is_crawling and is_in_path and not sighting.queuing and 0 < sighting.gap_m < WATCH_M
 
 
@@ -168,34 +154,30 @@ def is_going_round(car: Car, pilot: Pilot) -> bool:
 
 
 @inline
-def _way_round_m(car: Car, other: LapProgress, sighting: Sighting, guide: Guide) -> float:
+def _way_round_m(sighting: Sighting, guide: Guide) -> float:
     """The offset for going round a crawling car: on the present side if there is room. A lane would swing about."""
-    at = guide[other.sample]
+    at = guide[sighting.sample]
     berth_m = sighting.touching_m + _ROUND_ROOM_M
-    left_m, right_m = other.offset_m + berth_m, other.offset_m - berth_m
+    left_m, right_m = sighting.offset_m + berth_m, sighting.offset_m - berth_m
     left_spare_m, right_spare_m = at.highest_m - left_m, right_m - at.lowest_m
-    goes_left = (
-        car.lap.offset_m > other.offset_m if min(left_spare_m, right_spare_m) > 0 else left_spare_m > right_spare_m
-    )
+    goes_left = sighting.aside_m > 0 if min(left_spare_m, right_spare_m) > 0 else left_spare_m > right_spare_m
     return clamp(left_m if goes_left else right_m, at.lowest_m, at.highest_m)
 
 
 @inline
-def _make_room_to_escape(pilot: Pilot, car: Car, other: LapProgress, sighting: Sighting, guide: Guide) -> None:
+def _make_room_to_escape(pilot: Pilot, sighting: Sighting, guide: Guide) -> None:
     """Allow as much of the verge as the pilot will need if a car alongside moves over as expected."""
-    aside_m = car.lap.offset_m - other.offset_m
-    if abs(aside_m) > BESIDE_SHARE * sighting.touching_m:
-        taken_m = expected_squeeze(guide, other.sample, aside_m > 0, sighting.speed_ms, pilot.genes)  # in a second
-        short_m = sighting.touching_m + DOOR_MARGIN_M + taken_m - room_beside(guide, other, aside_m > 0)
+    on_left = sighting.aside_m > 0
+    if abs(sighting.aside_m) > BESIDE_SHARE * sighting.touching_m:
+        taken_m = expected_squeeze(guide, sighting.sample, on_left, sighting.speed_ms, pilot.genes)  # in a second
+        room_m = room_beside(guide[sighting.sample], sighting.offset_m, on_left)
+        short_m = sighting.touching_m + DOOR_MARGIN_M + taken_m - room_m
         pilot.escape_m = max(pilot.escape_m, min(short_m, _ESCAPE_PER_M_EXPECTED * taken_m, ESCAPE_M))
 
 
 @inline
-def choose_lane(
-    cars: Array[Car], me: int, pilot: Pilot, seen: Array[Sighting], spec: PackedSpec, guide: Guide
-) -> float:
+def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide) -> float:
     """The lane with the best score."""
-    car = cars[me]
     genes = pilot.genes
     here = guide[car.lap.sample]
     best_m = 0.0
@@ -212,15 +194,13 @@ def choose_lane(
             sighting = seen[j]
             if not sighting.near:
                 continue
-            other = cars[j].lap
-            car_length_m = mean_length_m(spec, cars[j])
-            there = guide[other.sample]
-            lane_aside_m = offset_in_lane(there, lane_m, pilot.verge_m) - other.offset_m
-            if _is_level(sighting, car_length_m) or _is_drawing_level(car, sighting, car_length_m):
-                preference -= _intrusion_cost(car, other, sighting, lane_aside_m, genes, car_length_m)
+            there = guide[sighting.sample]
+            lane_aside_m = offset_in_lane(there, lane_m, pilot.verge_m) - sighting.offset_m
+            if _is_level(sighting) or _is_drawing_level(car, sighting):
+                preference -= _intrusion_cost(sighting, lane_aside_m, genes)
             elif sighting.gap_m >= 0:
-                blocked = _blocked_share(car, pilot, other, sighting, guide, lane_m, lane_aside_m, car_length_m)
-                behind_points = _points_behind(car, other, sighting, genes, guide, car_length_m)
+                blocked = _blocked_share(car, pilot, sighting, guide, lane_m, lane_aside_m)
+                behind_points = _points_behind(car, sighting, genes, guide)
                 speed_points = min(speed_points, free_points + blocked * (behind_points - free_points))
                 if behind_points < _FULL_SPEED_POINTS and sighting.gap_m < nearest_m:
                     nearest_m = sighting.gap_m
@@ -264,77 +244,67 @@ def _is_queuing(seen: Array[Sighting], j: int) -> bool:
 
 
 @inline
-def _is_level(sighting: Sighting, car_length_m: float) -> bool:
-    return abs(sighting.gap_m) < car_length_m + _LEVEL_OVERLAP_M
+def _is_level(sighting: Sighting) -> bool:
+    return abs(sighting.gap_m) < sighting.level_m + _LEVEL_OVERLAP_M
 
 
 @inline
-def _is_drawing_level(car: Car, sighting: Sighting, car_length_m: float) -> bool:
+def _is_drawing_level(car: Car, sighting: Sighting) -> bool:
     """Whether a car behind is about to be level."""
     closing_ms = sighting.speed_ms - car.forward_ms
-    return sighting.gap_m < 0 and -sighting.gap_m - car_length_m < closing_ms * _MIRRORS_S
+    return sighting.gap_m < 0 and -sighting.gap_m - sighting.level_m < closing_ms * _MIRRORS_S
 
 
 @inline
-def _intrusion_cost(
-    car: Car, other: LapProgress, sighting: Sighting, lane_aside_m: float, genes: GeneValues, car_length_m: float
-) -> float:
+def _intrusion_cost(sighting: Sighting, lane_aside_m: float, genes: GeneValues) -> float:
     """The points that a lane loses for being too near to a level car, or on its far side.
 
     `lane_aside_m` is how far the lane is to the left of that car.
     """
-    aside_m = car.lap.offset_m - other.offset_m
-    room_m = lane_aside_m if aside_m > 0 else -lane_aside_m
+    room_m = lane_aside_m if sighting.aside_m > 0 else -lane_aside_m
     intrusion_m = sighting.touching_m + genes.side_room_m - room_m
     has_right_of_way = sighting.gap_m < -RIGHT_OF_WAY_M
-    if has_right_of_way or abs(aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
+    if has_right_of_way or abs(sighting.aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
         return 0.0
-    points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting, car_length_m) else genes.mirrors / _MOST_INTRUSION_M
+    points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting) else genes.mirrors / _MOST_INTRUSION_M
     return min(intrusion_m, _MOST_INTRUSION_M) * points_per_m
 
 
 @inline
-def _blocked_share(
-    car: Car,
-    pilot: Pilot,
-    other: LapProgress,
-    sighting: Sighting,
-    guide: Guide,
-    lane_m: float,
-    lane_aside_m: float,
-    car_length_m: float,
-) -> float:
-    """How far a car ahead blocks a lane: 0 if it leaves all the room that the pilot wants, and 1 if it is in it."""
+def _blocked_share(car: Car, pilot: Pilot, sighting: Sighting, guide: Guide, lane_m: float, aside_m: float) -> float:
+    """How far a car ahead blocks a lane: 0 if it leaves all the room that the pilot wants, and 1 if it is in it.
+
+    `aside_m` is how far the lane is to the left of that car.
+    """
     genes = pilot.genes
     # Where the car will be in a second, if it makes half of the sideways move that this pilot's line does.
-    later = guide_ahead(guide, other.sample, max(sighting.speed_ms, 0.0))
-    later_m = other.offset_m + (later.offset_m - guide[other.sample].offset_m) / 2
+    later = guide_ahead(guide, sighting.sample, max(sighting.speed_ms, 0.0))
+    later_m = sighting.offset_m + (later.offset_m - guide[sighting.sample].offset_m) / 2
     later_m = clamp(later_m, later.low_m - _OFF_ROAD_M, later.high_m + _OFF_ROAD_M)
     aside_later_m = offset_in_lane(later, lane_m, pilot.verge_m) - later_m
-    stays_on_one_side = lane_aside_m * aside_later_m > 0
-    apart_m = min(abs(lane_aside_m), abs(aside_later_m)) if stays_on_one_side else 0.0
+    stays_on_one_side = aside_m * aside_later_m > 0
+    apart_m = min(abs(aside_m), abs(aside_later_m)) if stays_on_one_side else 0.0
 
     # The car ahead may also be expected to take that side of the road before the pass is over.
     closing_ms = max(car.forward_ms - sighting.speed_ms, _SLOWEST_PASSING_MS)
-    passing_s = clamp((sighting.gap_m + car_length_m) / closing_ms, _SHORTEST_PASS_S, LONGEST_PASS_S)
-    taken_m = expected_squeeze(guide, other.sample, lane_aside_m > 0, sighting.speed_ms * passing_s, genes)
+    passing_s = clamp((sighting.gap_m + sighting.level_m) / closing_ms, _SHORTEST_PASS_S, LONGEST_PASS_S)
+    taken_m = expected_squeeze(guide, sighting.sample, aside_m > 0, sighting.speed_ms * passing_s, genes)
     if taken_m > 0:
-        apart_m = min(apart_m, room_beside(guide, other, lane_aside_m > 0) + pilot.verge_m - taken_m)
+        room_m = room_beside(guide[sighting.sample], sighting.offset_m, aside_m > 0)
+        apart_m = min(apart_m, room_m + pilot.verge_m - taken_m)
 
     berth_m = sighting.touching_m + genes.side_room_m
     return clamp((berth_m - apart_m) / (genes.side_room_m + _BLOCKED_OVERLAP_M), 0.0, 1.0)
 
 
 @inline
-def _points_behind(
-    car: Car, other: LapProgress, sighting: Sighting, genes: GeneValues, guide: Guide, car_length_m: float
-) -> float:
+def _points_behind(car: Car, sighting: Sighting, genes: GeneValues, guide: Guide) -> float:
     """The points for speed of staying behind a car: its pace, and more while it is too far ahead to be in the way."""
-    spare_m = max(sighting.gap_m - car_length_m - genes.pull_out_m, 0.0)
+    spare_m = max(sighting.gap_m - sighting.level_m - genes.pull_out_m, 0.0)
     pull_out_m = genes.pull_out_s * max(car.speed_ms, _SLOWEST_LOOK_MS)
     points = _FULL_SPEED_POINTS * (sighting.pace + spare_m / pull_out_m)
     if sighting.pace > _RACING_PACE:
         points += _FULL_SPEED_POINTS * _FORM_SHARE * (sighting.form - sighting.pace)
         points += _POINTS_FOR_QUEUING * sighting.queuing
-    points -= _FULL_SPEED_POINTS * expected_slowing(guide, other.sample, genes)
+    points -= _FULL_SPEED_POINTS * expected_slowing(guide, sighting.sample, genes)
     return points - genes.optimism * (1 - guide[car.lap.sample].effort)

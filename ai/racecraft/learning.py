@@ -69,7 +69,7 @@ class Learning:
         self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
         longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
         self._trials = GenomeTrials(Course(world.track, world.model, SWEPT), [longest] * 3, [0] * 3, ONE_LAP)
-        self._lesson_in_progress: Iterator[None] | None = None
+        self._teaching = self._teach_for_ever()
 
     @property
     def rates(self) -> np.ndarray:
@@ -89,15 +89,8 @@ class Learning:
             self.merits.fade(1 - 1 / MEMORY_S)
         if self.watching and self._every(LOOK_EVERY_S):
             self._scout.look()
-        if self.frozen:
-            return
-        if self._lesson_in_progress:
-            try:
-                next(self._lesson_in_progress)
-            except StopIteration:
-                self._lesson_in_progress = None
-        elif self._every(LESSON_EVERY_S):
-            self._start_lesson()
+        if not self.frozen:
+            next(self._teaching)
 
     @property
     def _time_s(self) -> float:
@@ -106,15 +99,21 @@ class Learning:
     def _every(self, seconds: float) -> bool:
         return self._steps % round(seconds * STEPS_PER_SECOND) == 0
 
-    def _start_lesson(self) -> None:
+    def _teach_for_ever(self) -> Iterator[None]:
+        """A lesson is spread over many steps of the race: each `yield` waits for the next."""
+        while True:
+            if self._every(LESSON_EVERY_S):
+                yield from self._teach_the_weakest()
+            yield
+
+    def _teach_the_weakest(self) -> Iterator[None]:
         eligible = self._is_pupil & (self._time_s - self._last_lesson_s >= OLD_ENOUGH_S)
         pupil = weakest(self.rates, eligible)
-        if pupil is not None:
-            eligible[pupil] = False
-            self._lesson_in_progress = self._teach(pupil, pick_parents(self.rates, eligible, self._rng))
-
-    def _teach(self, pupil: int, teachers: list[int]) -> Iterator[None]:
-        """A lesson is spread over many steps of the race: each `yield` waits for the next."""
+        if pupil is None:
+            return
+        eligible[pupil] = False
+        teachers = pick_parents(self.rates, eligible, self._rng)
+        yield
         pilots = self._pilots
         parents = [pilots.racers[i] for i in teachers]
         genomes = parents[0].genomes

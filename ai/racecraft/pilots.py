@@ -1,7 +1,7 @@
 """The pilots of a race."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -149,12 +149,6 @@ class Pilots:
         if len(self.pilots) < 2:
             return
         styles = self.pilots["style"]
-        for i, situation in self._situations():
-            if self.pilots["driving"][i]:
-                styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
-
-    def _situations(self) -> Iterator[tuple[int, Situation]]:
-        """Each car's number and situation, from the leader back."""
         cars = self._world.cars[: len(self.pilots)]
         distances_m = cars["lap"]["distance_m"]
         worst_wear = cars["wheels"]["wear"].max(axis=1).tolist()
@@ -171,7 +165,8 @@ class Pilots:
                 laps_left=max(self._laps - laps_done, 0.0),
                 wear=worst_wear[i],
             )
-            yield i, situation
+            if self.pilots["driving"][i]:
+                styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
 
 
 def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:
@@ -179,8 +174,6 @@ def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:
     models = world.models[: len(racers)]
     by_model = {}
     for kind in dict.fromkeys(models):
-        drivers = (racer for racer, model in zip(racers, models, strict=True) if model == kind)
-        by_model[kind] = iter(
-            known_lines(Course(world.track, kind), [genome for each in drivers for genome in each.genomes])
-        )
+        genomes = [genome for i, model in enumerate(models) if model == kind for genome in racers[i].genomes]
+        by_model[kind] = iter(known_lines(Course(world.track, kind), genomes))
     return [[next(by_model[model]) for _ in RACING_STYLES] for model in models]

@@ -2,16 +2,14 @@
 
 import math
 
-from ai.racecraft.arcs import BACK, FORWARD, Surroundings, bearing_of, follow_arc, plan
-from ai.racecraft.guide import Guide, offset_in_lane, point_beside
-from ai.racecraft.state import Doing, Pilot, Sighting
-from assets.records import Array
+from ai.racecraft.arcs import BACK, FORWARD, bearing_of, follow_arc, plan
+from ai.racecraft.guide import offset_in_lane, point_beside
+from ai.racecraft.state import Doing, Pilot, Surroundings
 from physics.car.assists import traction_control
 from physics.compiling.jit import clamp, inline
 from physics.records import FRONT_LEFT, Car
 from physics.specs import PackedSpec
 from physics.units import DT
-from tracks.centreline import Sample
 
 SLOW_MS = 8.0
 _RECOVERED_MS = SLOW_MS + 1  # a faster car needs no recovery
@@ -57,15 +55,7 @@ _SWING_YAW_RATE = 1.2  # until it turns at this many radians a second
 
 
 @inline
-def recover_if_needed(
-    around: Surroundings,
-    pilot: Pilot,
-    seen: Array[Sighting],
-    line: Array[Sample],
-    guide: Guide,
-    limit_ms: float,
-    thinking: bool,
-) -> bool:
+def recover_if_needed(around: Surroundings, pilot: Pilot, limit_ms: float, thinking: bool) -> bool:
     """Take the controls, and return True, if the car is stuck, faces the wrong way or has something solid before it.
 
     `limit_ms` is the speed that traffic allows, in m/s. Plans only change on a step when the pilot is `thinking`.
@@ -75,9 +65,9 @@ def recover_if_needed(
         pilot.gear = _NO_MANOEUVRE
         pilot.stuck_s = pilot.waited_s = pilot.barred_s = 0.0
         return False
-    goal_x, goal_y = _goal(car, pilot, line, guide)
+    goal_x, goal_y = _goal(around, car, pilot)
     bearing = bearing_of(car.x, car.y, car.angle, goal_x, goal_y)
-    waiting = pilot.gear != _NO_MANOEUVRE and pilot.waited_s < MOST_WAIT_S and _traffic_coming(around.cars, car, seen)
+    waiting = pilot.gear != _NO_MANOEUVRE and pilot.waited_s < MOST_WAIT_S and _traffic_coming(around, car)
     if waiting:
         pilot.waited_s += DT
     _back_off_if_stuck(car, pilot, waiting, limit_ms)
@@ -93,30 +83,31 @@ def recover_if_needed(
     pilot.doing = Doing.RECOVER
     pilot.on_waypoints = False
     pilot.aim_x, pilot.aim_y = goal_x, goal_y
-    _manoeuvre(car, around.specs[car.model], pilot, bearing, waiting)
+    _manoeuvre(car, around.spec, pilot, bearing, waiting)
     return True
 
 
 @inline
-def _goal(car: Car, pilot: Pilot, line: Array[Sample], guide: Guide) -> tuple[float, float]:
+def _goal(around: Surroundings, car: Car, pilot: Pilot) -> tuple[float, float]:
+    line = around.line
     if pilot.blocked_m:
         beside = car.lap.sample + int(pilot.blocked_m + car.length_m)
         return point_beside(line[beside % len(line)], pilot.round_m)
     ahead = (car.lap.sample + _GOAL_AHEAD_M) % len(line)
-    offset_m = offset_in_lane(guide[ahead], pilot.lane_m, pilot.verge_m)
+    offset_m = offset_in_lane(around.guide[ahead], pilot.lane_m, pilot.verge_m)
     if pilot.verge_m <= 0:  # going round a stranded car takes the whole offset
         offset_m *= _GOAL_OFFSET_SHARE
     return point_beside(line[ahead], offset_m)
 
 
 @inline
-def _traffic_coming(cars: Array[Car], car: Car, seen: Array[Sighting]) -> bool:
+def _traffic_coming(around: Surroundings, car: Car) -> bool:
     """A car that holds still is easy to avoid, so a recovery waits while another is about to come by."""
-    for j in range(len(seen)):
-        sighting = seen[j]
+    for j in range(len(around.seen)):
+        sighting = around.seen[j]
         arriving = -_COMING_S * sighting.speed_ms < sighting.gap_m < _GONE_BY_M
         if sighting.near and sighting.speed_ms > SLOW_MS and arriving:
-            return abs(car.lap.offset_m - cars[j].lap.offset_m) < _PASSES_WIDE_M
+            return abs(car.lap.offset_m - around.cars[j].lap.offset_m) < _PASSES_WIDE_M
     return False
 
 

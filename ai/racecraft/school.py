@@ -34,17 +34,19 @@ MOST_DIFFERENCE_S = 10.0
 Venue = tuple[Course, Sequence[Genome]]
 
 
-def run_heat(course: Course, racers: Sequence[Racer], seconds: float = HEAT_S) -> Merits:
+def _heat(course: Course, field: Sequence[Racer], genes: Genes) -> np.ndarray:
+    """Race with a row of `genes` in each car, and return each car's fitness."""
+    racers = [racer._replace(genes=own) for racer, own in zip(field, genes, strict=True)]
     world = World(course.track, course.model, len(racers), traffic=True, damage=True)
     for slot in range(len(racers)):
         world.start(slot, *course.track.grid_slot(slot))
     pilots = Pilots(world, racers, laps=3)
     merits = Merits(world, pilots.yardstick_ms)
-    for _ in range(round(seconds * STEPS_PER_SECOND)):
+    for _ in range(round(HEAT_S * STEPS_PER_SECOND)):
         pilots.drive()
         world.step()
         merits.step()
-    return merits
+    return merits.fitness
 
 
 def _random_field(genomes: Sequence[Genome], rng: np.random.Generator) -> list[Racer]:
@@ -61,11 +63,7 @@ def _gradient(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
     noise = np.zeros((GRID_SLOTS, len(genes)))
     noise[:, : len(SCHOOLED)] = rng.normal(size=(GRID_SLOTS, len(SCHOOLED)))
 
-    def fitness_with(changes: np.ndarray) -> np.ndarray:
-        racers = [racer._replace(genes=genes + change) for racer, change in zip(field, changes, strict=True)]
-        return run_heat(course, racers).fitness
-
-    difference_s = fitness_with(SPREAD * noise) - fitness_with(-SPREAD * noise)
+    difference_s = _heat(course, field, genes + SPREAD * noise) - _heat(course, field, genes - SPREAD * noise)
     return np.clip(difference_s / MOST_DIFFERENCE_S, -1, 1) @ noise / GRID_SLOTS
 
 

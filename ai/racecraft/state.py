@@ -1,9 +1,15 @@
-"""What a pilot remembers from one step to the next."""
+"""What a pilot remembers from one step to the next, and what it has around it."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 from ai.racecraft.genes import GeneValues
-from assets.records import TypedRecord
+from ai.racecraft.guide import Guide
+from assets.records import Array, TypedRecord
+from physics.records import Car
+from physics.specs import PackedSpec
+from tracks.centreline import Sample
+from tracks.ground import GroundMap
 
 THINK_EVERY = 6
 """Lanes are chosen, and recoveries planned, once in this many steps. Brakes and steering act on every one."""
@@ -58,11 +64,28 @@ class Pilot(TypedRecord):
 class Sighting(TypedRecord):
     """What one pilot has seen of another car. Players and rivals look the same to it."""
 
+    sample: int  # where the other car is on the lap,
+    offset_m: float  # and across the road
+    aside_m: float  # how far the pilot is to its left
     gap_m: float  # along the road; positive if the other car is ahead
     speed_ms: float  # along the road
     pace: float  # that speed over this pilot's own at the same place, smoothed
     form: float  # `pace`, smoothed over several corners
     touching_m: float  # the difference in offset at which the two would touch
+    level_m: float  # with a shorter gap the two are level: one's nose is past the other's tail
     near: bool  # the other car is near enough to be taken into account
     queuing: bool  # the other car is close behind a third
     stranded: bool  # the other car has stopped or is going backwards
+
+
+class Surroundings(NamedTuple):
+    """A race from the seat of the car `me`."""
+
+    cars: Array[Car]
+    me: int
+    spec: PackedSpec  # of the car `me`
+    seen: Array[Sighting]  # one for each of `cars`
+    guide: Guide  # for the line that the pilot is driving
+    line: Array[Sample]  # the centre line
+    ground: GroundMap
+    lap_m: float

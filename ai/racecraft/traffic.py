@@ -10,13 +10,11 @@ from typing import NamedTuple
 from ai.racecraft.expectations import expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside
-from ai.racecraft.lanes import GETAWAY_S, is_going_round, mean_length_m
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting
-from assets.records import Array
+from ai.racecraft.lanes import GETAWAY_S, is_going_round
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting, Surroundings
 from physics.compiling.jit import clamp, inline
 from physics.records import FRONT_LEFT, Car
 from physics.road.laps import wrapped
-from physics.specs import PackedSpec
 from tracks.centreline import Sample
 
 CREEP_MS = 1.8
@@ -87,6 +85,7 @@ class _Neighbour(NamedTuple):
     gap_m: float  # between the centres; positive if it is ahead
     aside_m: float  # how far the pilot is to its left
     touching_m: float  # the size of `aside_m` at which they would touch
+    level_m: float  # the size of `gap_m` at which they would touch
     speed_ms: float
     closing_ms: float  # how much faster the pilot is
     leftward_ms: float
@@ -105,57 +104,49 @@ def closest_approach(car: Car, other: Car, horizon_s: float) -> tuple[float, flo
 
 
 @inline
-def traffic_limits(
-    cars: Array[Car],
-    me: int,
-    pilot: Pilot,
-    seen: Array[Sighting],
-    spec: PackedSpec,
-    line: Array[Sample],
-    guide: Guide,
-    length_m: float,
-) -> tuple[float, float, float]:
-    """The lowest and highest offset that cars alongside leave, and the speed not to exceed. `length_m` is the lap's."""
-    car = cars[me]
+def traffic_limits(around: Surroundings, pilot: Pilot) -> tuple[float, float, float]:
+    """The lowest and highest offset that cars alongside leave, and the speed not to exceed."""
+    seen, guide, line = around.seen, around.guide, around.line
+    car = around.cars[around.me]
     genes = pilot.genes
-    grip_ms2 = _stopping_ms2(car)
+    grip_ms2 = car.stopping_ms2 * car.wheels[FRONT_LEFT].ground.grip  # its hardest braking on this ground
     headway_s = _headway_s(car, genes, guide)
     leftward_ms = _leftward_ms(car, line[car.lap.sample])
     low_m, high_m = -math.inf, math.inf
     limit_ms = math.inf
     for j in range(len(seen)):
-        other = cars[j]
-        if j == me or not other.active or not pilot.avoids:
+        other = around.cars[j]
+        if j == around.me or not other.active or not pilot.avoids:
             continue
-        car_length_m = mean_length_m(spec, other)
         if _is_crossing(car, other):
-            limit_ms = min(limit_ms, _crossing_limit(car, other, car_length_m, SURE_BRAKING * grip_ms2))
+            limit_ms = min(limit_ms, _crossing_limit(car, other, SURE_BRAKING * grip_ms2))
         if not seen[j].near:
             continue
-        neighbour = _measure(car, other, seen[j], line[other.lap.sample], genes, grip_ms2, length_m)
-        if _is_alongside(neighbour, genes, car_length_m):
+        neighbour = _measure(car, other, seen[j], line[other.lap.sample], genes, grip_ms2, around.lap_m)
+        if _is_alongside(neighbour, genes):
             on_left = neighbour.aside_m > 0
             squeeze_ms = max(math.copysign(1.0, neighbour.aside_m) * (neighbour.leftward_ms - leftward_ms), 0.0)
             berth_m = _berth_m(neighbour, squeeze_ms, genes, guide)
-            if _has_lost_corner(car, neighbour, guide[car.lap.sample], car_length_m):
-                limit_ms = min(limit_ms, _conceding_limit(neighbour, guide[car.lap.sample]))
+            if _has_lost_corner(car, neighbour, guide[car.lap.sample]):
+                slowest_ms = _LEAST_CONCEDING_SHARE * guide[car.lap.sample].speed_ms
+                limit_ms = min(limit_ms, max(neighbour.speed_ms - _CONCEDING_SLOWER_MS, slowest_ms))
             elif _has_right_of_way(neighbour, squeeze_ms):
                 continue
             if on_left:
                 low_m = max(low_m, neighbour.offset_m + berth_m)
             else:
                 high_m = min(high_m, neighbour.offset_m - berth_m)
-            door_m = room_beside(guide, other.lap, on_left) + pilot.verge_m
+            door_m = room_beside(guide[neighbour.sample], neighbour.offset_m, on_left) + pilot.verge_m
             limit_ms = min(limit_ms, _alongside_limit(neighbour, squeeze_ms, door_m))
-            limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide, car_length_m))
+            limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide))
         if neighbour.gap_m > 0:
-            miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide, car_length_m)
+            miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide)
             if is_going_round(car, pilot):  # and so not along its line
                 miss_m = abs(neighbour.aside_m) - neighbour.touching_m
             wanted_m = genes.gap_m + headway_s * car.forward_ms
             if car.time_s > GETAWAY_S and not (neighbour.stranded or seen[j].queuing):
                 wanted_m *= _ATTACKING_GAP_SHARE
-            limit_ms = min(limit_ms, _following_limit(car, neighbour, miss_m, wanted_m, genes, car_length_m))
+            limit_ms = min(limit_ms, _following_limit(neighbour, miss_m, wanted_m, genes))
     is_boxed_in = not low_m - _BOXED_IN_M < pilot.round_m < high_m + _BOXED_IN_M
     if is_boxed_in and 0 < pilot.blocked_m < _WAITING_GAP_M:
         limit_ms = 0.0
@@ -178,33 +169,22 @@ def _measure(
         gap_m=wrapped(other.lap.station_m - car.lap.station_m, lap_m) * gap_share,
         aside_m=car.lap.offset_m - other.lap.offset_m,
         touching_m=sighting.touching_m,
+        level_m=sighting.level_m,
         speed_ms=speed_ms,
         closing_ms=closing_ms,
         leftward_ms=_leftward_ms(other, road),
         braking_ms2=grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * doubt),
-        outbraked_m=_outbraked_m(car, other, speed_ms),
+        outbraked_m=max(speed_ms * speed_ms / 2 * (1 / car.stopping_ms2 - 1 / other.stopping_ms2), 0.0),
         stranded=sighting.stranded,
     )
 
 
 @inline
-def _stopping_ms2(car: Car) -> float:
-    """The hardest that a car can brake on the ground that it is on."""
-    return car.stopping_ms2 * car.wheels[FRONT_LEFT].ground.grip
-
-
-@inline
-def _outbraked_m(car: Car, other: Car, speed_ms: float) -> float:
-    """How much longer a car takes to stop from a speed than another does. Zero if its brakes are no worse."""
-    return max(speed_ms * speed_ms / 2 * (1 / car.stopping_ms2 - 1 / other.stopping_ms2), 0.0)
-
-
-@inline
-def _is_alongside(other: _Neighbour, genes: GeneValues, car_length_m: float) -> bool:
+def _is_alongside(other: _Neighbour, genes: GeneValues) -> bool:
     """Whether the other car is to one side, and level or about to be."""
     converging_ms = max(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
     apart_m = abs(other.aside_m)
-    reach_m = car_length_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
+    reach_m = other.level_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
     return abs(other.gap_m) < reach_m and apart_m > BESIDE_SHARE * other.touching_m
 
 
@@ -216,16 +196,11 @@ def _has_right_of_way(other: _Neighbour, squeeze_ms: float) -> bool:
 
 
 @inline
-def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample, car_length_m: float) -> bool:
+def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample) -> bool:
     """A corner belongs to a car that has got its nose up the inside."""
-    is_inside = other.aside_m * here.bend < 0 and -_NOSE_INSIDE_M < other.gap_m < car_length_m
+    is_inside = other.aside_m * here.bend < 0 and -_NOSE_INSIDE_M < other.gap_m < other.level_m
     is_cornering = abs(here.bend) > _CONCEDED_BEND
     return is_inside and is_cornering and car.time_s > GETAWAY_S and not other.stranded
-
-
-@inline
-def _conceding_limit(other: _Neighbour, here: GuideSample) -> float:
-    return max(other.speed_ms - _CONCEDING_SLOWER_MS, _LEAST_CONCEDING_SHARE * here.speed_ms)
 
 
 @inline
@@ -247,18 +222,18 @@ def _alongside_limit(other: _Neighbour, squeeze_ms: float, door_m: float) -> flo
 
 
 @inline
-def _backing_out_limit(other: _Neighbour, door_m: float, pilot: Pilot, guide: Guide, car_length_m: float) -> float:
+def _backing_out_limit(other: _Neighbour, door_m: float, pilot: Pilot, guide: Guide) -> float:
     """A pilot gives up a pass, while it still can, if it expects the room to be gone before it is through."""
     advantage_ms = pilot.pace * guide[other.sample].speed_ms - other.speed_ms
     passing_ms = max(other.closing_ms, _PASSING_EAGERNESS * advantage_ms, _SLOWEST_CLOSING_MS)
-    passing_s = clamp((other.gap_m + car_length_m) / passing_ms, 0.0, _LONGEST_DOOR_S)
+    passing_s = clamp((other.gap_m + other.level_m) / passing_ms, 0.0, _LONGEST_DOOR_S)
     taken_m = expected_squeeze(guide, other.sample, other.aside_m > 0, passing_s * other.speed_ms, pilot.genes)
     will_shut = taken_m > max(door_m - other.touching_m + DOOR_MARGIN_M, 0.0)
     can_back_out = 2 * other.braking_ms2 * other.gap_m > other.closing_ms * other.closing_ms
     if not (will_shut and can_back_out):
         return math.inf
     final_ms = max(other.speed_ms - _BACKING_OUT_SLOWER_MS, CREEP_MS)
-    return _speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - car_length_m - _BACKING_OUT_GAP_M)
+    return _speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - other.level_m - _BACKING_OUT_GAP_M)
 
 
 @inline
@@ -272,16 +247,14 @@ def _headway_s(car: Car, genes: GeneValues, guide: Guide) -> float:
 
 
 @inline
-def _predicted_miss_m(
-    car: Car, leftward_ms: float, other: _Neighbour, pilot: Pilot, guide: Guide, car_length_m: float
-) -> float:
+def _predicted_miss_m(car: Car, leftward_ms: float, other: _Neighbour, pilot: Pilot, guide: Guide) -> float:
     """The least room between the sides of a car and one ahead, until it catches up. It is negative for a hit.
 
     The car is expected to keep its distance from its own line, which bends where a straight path would not.
     """
     astray_m = car.lap.offset_m - guide[car.lap.sample].offset_m
     astray_ms = leftward_ms - _line_slope(guide, car.lap.sample) * car.forward_ms
-    catching_s = (other.gap_m - car_length_m) / max(other.closing_ms, _SLOWEST_CLOSING_MS)
+    catching_s = (other.gap_m - other.level_m) / max(other.closing_ms, _SLOWEST_CLOSING_MS)
     aside_now_m = offset_in_lane(guide[other.sample], astray_m, pilot.verge_m + _PATH_PAST_VERGE_M) - other.offset_m
     aside_ms = astray_ms - other.leftward_ms + _line_slope(guide, other.sample) * other.speed_ms
     aside_later_m = aside_now_m + aside_ms * clamp(catching_s, 0.0, pilot.genes.foresight_s)
@@ -291,12 +264,10 @@ def _predicted_miss_m(
 
 
 @inline
-def _following_limit(
-    car: Car, other: _Neighbour, miss_m: float, wanted_m: float, genes: GeneValues, car_length_m: float
-) -> float:
+def _following_limit(other: _Neighbour, miss_m: float, wanted_m: float, genes: GeneValues) -> float:
     """The speed from which a car can still fall in `wanted_m` behind one in its path, or pass one near it."""
-    between_m = other.gap_m - car_length_m
-    behind = other.gap_m > _BEHIND_LENGTHS * car_length_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
+    between_m = other.gap_m - other.level_m
+    behind = other.gap_m > _BEHIND_LENGTHS * other.level_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
     if miss_m < _IN_PATH_M and behind:
         spare_m = between_m - wanted_m - other.outbraked_m
         if other.stranded:
@@ -318,7 +289,7 @@ def _is_crossing(car: Car, other: Car) -> bool:
 
 
 @inline
-def _crossing_limit(car: Car, other: Car, car_length_m: float, braking_ms2: float) -> float:
+def _crossing_limit(car: Car, other: Car, braking_ms2: float) -> float:
     """The speed from which a car can stop short of one that crosses its path. The later to arrive slows."""
     time_s, miss_m = closest_approach(car, other, CROSSING_S)
     if miss_m > CROSSING_MISS_M or time_s == 0 or time_s == CROSSING_S:
@@ -332,7 +303,8 @@ def _crossing_limit(car: Car, other: Car, car_length_m: float, braking_ms2: floa
         harmless = dx * car.cos + dy * car.sin < -_PASSES_BEHIND_M
     if harmless:
         return math.inf
-    return _speed_to_brake_from(0.0, braking_ms2, car.speed_ms * time_s - car_length_m - _STOP_SHORT_M)
+    mean_length_m = (car.length_m + other.length_m) / 2
+    return _speed_to_brake_from(0.0, braking_ms2, car.speed_ms * time_s - mean_length_m - _STOP_SHORT_M)
 
 
 @inline

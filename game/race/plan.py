@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from ai.racecraft import Racer
+from ai.racecraft.pilots import Racer
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import LAST_LIVERY
 from physics.course import USUAL, Conditions

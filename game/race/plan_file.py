@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from ai.racecraft import Racer
 from ai.racecraft.genes import RANGES, NamedGenes, from_names
+from ai.racecraft.pilots import Racer
 from ai.waypoints.stored import StoredGenome
 from assets.files import parse_json
 from game.race.plan import FORMAT, Entrant, RacePlan

@@ -9,8 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from ai.bots.controller import Bots
-from ai.racecraft import Intent, Pilots
-from ai.racecraft.pilots import Aim
+from ai.racecraft.pilots import Aim, Intent, Pilots
 from game.race.events import Cut, Event, Finished, LapDone, Request, Reset, ResetCar, Retired, Touched
 from game.race.plan import BotFile, RacePlan, WaypointPilot
 from game.race.state import Score, SteppedRace

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ai.racecraft import Intent
-from ai.racecraft.pilots import Aim
+from ai.racecraft.pilots import Aim, Intent
 from game.race.events import Event
 from game.race.plan import Entrant
 from physics.course import Course

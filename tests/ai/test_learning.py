@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from ai.parallel.workers import Workers
-from ai.racecraft import Pilots, Racer
 from ai.racecraft.genes import RANGES, SCHOOLED, from_names
 from ai.racecraft.learning import OLD_ENOUGH_S, Learning
 from ai.racecraft.merit import DODGE_S_PER_M, ENOUGH_M, HARM_S_PER_MS, PLACE_S, Merits
+from ai.racecraft.pilots import Pilots, Racer
 from ai.racecraft.school import school
 from ai.search.origins import smooth_start
 from ai.search.realtime import child_of, pick_parents, weakest

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.library import shipped_stable
-from ai.racecraft import Doing, Pilots, Racer
 from ai.racecraft.genes import RANGES, express, from_names, named
+from ai.racecraft.pilots import Pilots, Racer
+from ai.racecraft.state import Doing
 from ai.racecraft.strategy import BALANCED, CAUTIOUS, RECKLESS, Situation, choose_style
 from ai.trials.trial import Stint, run_trials
 from benchmarks.recovery import KINDS, bad_start, recover

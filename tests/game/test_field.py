@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ai.library import MAX_NAME, Driver, course_fingerprint, shipped_stable
-from ai.racecraft import Pilots, Racer
+from ai.racecraft.pilots import Pilots, Racer
 from ai.runs.breeding import SIDE_GENERATIONS
 from ai.trials.baseline import centre_line_genome
 from ai.waypoints.genome import SPEED, at_pace

@@ -5,8 +5,8 @@ import os
 import numpy as np
 import pytest
 
-from ai.racecraft import Pilots
 from ai.racecraft.genes import named
+from ai.racecraft.pilots import Pilots
 from physics.compiling.cache_folder import CACHE
 from tests.released.player import playing
 from tests.released.setting import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.bots.bot import Bot, DriverOrBot
-from ai.racecraft import Racer
+from ai.racecraft.pilots import Racer
 from ai.trials.transfer import eased_for
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES

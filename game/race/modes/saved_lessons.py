@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from ai.library import course_fingerprints
-from ai.racecraft import Racer
 from ai.racecraft.genes import NamedGenes, from_names, named
+from ai.racecraft.pilots import Racer
 from ai.waypoints.stored import StoredGenome, Techniques, Waypoints
 from game.race.plan import Entrant
 from game.race.setup import RaceSetup

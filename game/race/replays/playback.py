@@ -4,8 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from ai.racecraft import Intent
-from ai.racecraft.pilots import Aim
+from ai.racecraft.pilots import Aim, Intent
 from game.race.live import Footage
 from game.race.plan import BotFile, DrivenBy, Entrant, LocalPlayer, WaypointPilot
 from game.race.replays.recording import COPIED, RecordedEntrant, Replay, car_field, trail_in

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta, Struct
 
-from ai.racecraft import Intent
+from ai.racecraft.pilots import Intent
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
 from game.race.laps.lap import LAP_FIELDS, Lap
