@@ -72,7 +72,7 @@ def main() -> None:
     jobs: list[tuple[Track, float | None]] = []
     for path in [] if options.no_samples else files:
         try:
-            layout, notes = read_circuit(path)
+            layout, notes, _ = read_circuit(path)
         except InputError as error:
             print(error, file=sys.stderr)
             continue

@@ -12,7 +12,7 @@ def import_circuit(options: Namespace) -> Report:
     track_id = None if options.id is None else options.id.lower()
     if track_id is not None:
         check_id(track_id)
-    layout, notes = read_circuit(options.file, Options(options.width, options.scale, options.reverse, options.pick))
+    layout, notes, _ = read_circuit(options.file, Options(options.width, options.scale, options.reverse, options.pick))
     if track_id is None:
         track_id = add_track(layout, options.file.stem)
     else:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from pygame import FRect
 
 from ai.library import suited_cars
-from game.drawing.hud import draw_meter
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import speed_in
 from game.liveries import scheme_of
@@ -72,7 +71,7 @@ def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Po
     for row, (name, value, share) in enumerate(bars):
         y = box.bottom - 86 + 26 * row
         canvas.text(name, (left, y), 15, MUTED)
-        draw_meter(canvas, FRect(left + 84, y - 3, box.right - left - 190, 6), share, ACCENT)
+        canvas.bar(FRect(left + 84, y - 3, box.right - left - 190, 6), share)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright")
     return (box.left + left) / 2, box.centery
 

@@ -29,7 +29,7 @@ _MAP_SIZE = (196, 146)
 _QUARTER_MAP_SIZE = (130, 96)
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
 
-Placing = Callable[[Canvas, Point], FRect]
+FindBox = Callable[[Canvas, Point], FRect]
 """Finds a box of a size for a message."""
 
 
@@ -226,7 +226,7 @@ def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units:
     for y, name, share_left in ((box.top + 92, "TYRES", 1 - worst_tyre), (box.top + 110, "BODY", 1 - car.damage)):
         colour = TEXT if share_left > _WORN_SHARE else WARNING
         canvas.text(name, (left, y), 11, MUTED, BOLD)
-        draw_meter(canvas, FRect(left + 46, y - 2, width - 46, 5), share_left, colour)
+        canvas.bar(FRect(left + 46, y - 2, width - 46, 5), share_left, colour)
 
 
 @lru_cache(maxsize=2 * _REV_LIGHTS)
@@ -242,14 +242,6 @@ def _rev_lights(width: float, lit: int, scale: float) -> pygame.Surface:
         left = round(light * width / _REV_LIGHTS * scale)
         image.fill(colour, (left, 0, max(round((width / _REV_LIGHTS - 2) * scale), 1), image.height))
     return image
-
-
-def draw_meter(canvas: Canvas, box: FRect, share: float, colour: Colour) -> None:
-    """A bar that is filled from the left, to a share of its width."""
-    radius = min(box.height // 2, 3)
-    canvas.panel(box, RAISED, 255, radius)
-    if share > 0:
-        canvas.panel(FRect(box.topleft, (box.width * min(share, 1), box.height)), colour, 255, radius)
 
 
 def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:
@@ -268,7 +260,7 @@ def _at_the_top(canvas: Canvas, size: Point) -> FRect:
     return message_boxes(canvas, size)[0]
 
 
-def draw_lights(canvas: Canvas, time_s: float, place: Placing = _at_the_top) -> None:
+def draw_lights(canvas: Canvas, time_s: float, place: FindBox = _at_the_top) -> None:
     """One more red light each second, with the seconds left on the newest; then all green."""
     if time_s > _GREEN_LIGHTS_S:
         return
@@ -288,7 +280,7 @@ def draw_lights(canvas: Canvas, time_s: float, place: Placing = _at_the_top) -> 
                 canvas.text(str(COUNTDOWN_S - light), at, 28, TEXT, TITLE, "center")
 
 
-def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool, place: Placing = _at_the_top) -> FRect:
+def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool, place: FindBox = _at_the_top) -> FRect:
     width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
     width = min(width, canvas.width - (440 if _is_quarter(canvas) else 384))
     box = place(canvas, (width, 74))

@@ -79,6 +79,6 @@ def _take_circuit(app: Host, path: Path) -> None:
 
 
 def _add(path: Path) -> str:
-    layout, notes = read_circuit(path)
+    layout, notes, _ = read_circuit(path)
     add_track(layout, path.stem)
     return " ".join([f"Added {layout.name} to your tracks.", *notes])

@@ -21,7 +21,6 @@ from game.input.bindings import resolve_labels
 from game.input.pads import start_pads
 from game.jobs import Job, Jobs, Progress, Queue
 from game.presenting import Presenter, presenter_for
-from game.screens.kit.waiting import draw_bar
 from game.storage.choices import Choices
 from game.storage.preferences import Preferences, load_preferences
 from game.storage.store import store
@@ -203,7 +202,7 @@ def _draw(surface: pygame.Surface, progress: Progress) -> None:
     canvas = Canvas(surface, centred=True)
     draw_logo(canvas, (640, 300), 110, centred=True)
     if progress.share is not None:
-        draw_bar(canvas, FRect(440, 400, 400, 8), progress.share)
+        canvas.bar(FRect(440, 400, 400, 8), progress.share)
     canvas.text(progress.text, (640, 436), 18, face=MEDIUM, anchor="center")
     if progress.text == COMPILING:
         canvas.text("This happens once. Later launches are quick.", (640, 466), 15, MUTED, anchor="center")

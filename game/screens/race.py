@@ -149,7 +149,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
         return Action(label, press)
 
-    def watch_replay(self, parent: Screen) -> None:
+    def watch_replay(self) -> None:
+        parent = self.app.screen
         replay = self.session.keep_replay()
         self._start_saves()
         self.app.load(lambda: ReplayScreen(self.app, replay, parent))
@@ -227,7 +228,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             label = f"Reset {score.entrant.name}" if self.split else "Reset to the track"
             offers.append(Action(label, partial(self._reset_and_resume, score)))
         offers.append(Action("Restart", self.restart))
-        offers.append(Action("Replay so far", lambda: self.watch_replay(self.app.screen)))
+        offers.append(Action("Replay so far", self.watch_replay))
         if driving:
             offers.append(Choice("Coach", self._coach_switch, "coach", (False, True)))
         return offers
@@ -291,7 +292,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def finish(self) -> None:
         self.session.keep_replay()
         self._start_saves()
-        self.app.show(ResultsScreen(self.app, self))
+        ways_on = [*self.ways_on(), Action("Replay", self.watch_replay)]
+        self.app.show(ResultsScreen(self, self.session, self.advance, ways_on, self.ways_out(), self.losses.get(0)))
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
         coach_line = self._coach_lines.get(self.race.players[pane].entrant.model) if self.race.players else None

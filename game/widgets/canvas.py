@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect
 
 from game.fonts import Face
-from game.widgets.palette import MUTED, PANEL, RAISED, TEXT, Colour
+from game.widgets.palette import ACCENT, MUTED, PANEL, RAISED, TEXT, Colour
 from game.widgets.system_fonts import in_roboto
 from game.widgets.typesetting import typeset
 
@@ -126,6 +126,12 @@ class Canvas:
         size = max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
         x, y = self.pixels(box.topleft)
         self.surface.blit(_plate(size, round(radius * self.scale), colour, alpha), (round(x), round(y)))
+
+    def bar(self, box: FRect, share: float | None, colour: Colour = ACCENT) -> None:
+        """Filled from the left to a share of its width. It is empty while the share is not known."""
+        self.panel(box, RAISED, 255, box.height / 2)
+        if share and share > 0:
+            self.panel(FRect(box.topleft, (box.width * min(share, 1), box.height)), colour, 255, box.height / 2)
 
     def veil(self, colour: Colour, alpha: int) -> None:
         """Dim the whole surface."""

@@ -222,7 +222,7 @@ def test_a_bot_runs_in_the_game_only_once_it_is_ticked_and_never_in_a_replay(gam
     assert next(score for score in racing.race.scores if score.entrant.is_bot).time_s
 
     mark.unlink()
-    racing.watch_replay(game.screen)
+    racing.watch_replay()
     replaying = game.screen
     replaying.follow(next(score for score in replaying.scene.live.race.scores if score.entrant.is_bot))
     press(game, "o")

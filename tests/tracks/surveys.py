@@ -69,7 +69,7 @@ def imported(folder, content, name="circuit.csv", **options):
     """The track, and its notes as one text."""
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    layout, notes = read_circuit(path, Options(**options))
+    layout, notes, _ = read_circuit(path, Options(**options))
     return Track("imported", layout), " ".join(notes)
 
 

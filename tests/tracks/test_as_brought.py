@@ -43,7 +43,7 @@ REFUSED = {
 
 
 def track_of(name, **options):
-    layout, notes = read_circuit(FOLDER / name, Options(**options))
+    layout, notes, _ = read_circuit(FOLDER / name, Options(**options))
     return Track("brought", layout), " ".join(notes)
 
 

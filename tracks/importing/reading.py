@@ -44,6 +44,7 @@ class Options(NamedTuple):
 class Circuit(NamedTuple):
     layout: Layout
     notes: list[str]  # each repair and each guess
+    loops: tuple[MapLoop, ...] = ()  # of a map from which the likeliest loop was taken; that one comes first
 
 
 AS_GIVEN = Options()
@@ -54,23 +55,18 @@ def read_circuit(path: Path, options: Options = AS_GIVEN) -> Circuit:
 
     For a map with several plausible circuits, the error is a `tracks.importing.loops.SeveralLoopsError`.
     """
-    return read_with_loops(path, options)[0]
-
-
-def read_with_loops(path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
-    """As `read_circuit`, with the loops of a map from which the likeliest was taken. That one comes first."""
     if options.width_m is not None and not MIN_WIDTH_M <= options.width_m <= MAX_WIDTH_M:
         raise InputError(f"the width must be {MIN_WIDTH_M} to {MAX_WIDTH_M} m, not {options.width_m:g}")
     if options.scale is not None and not 1e-6 <= options.scale <= 1e6:
         raise InputError(f"the scale must be a positive number up to a million, not {options.scale:g}")
     try:
-        circuit, loops = _read(path, options)
+        circuit = _read(path, options)
         check_slopes(circuit.layout)
     except InputError as error:
         if not str(error).startswith(f"{path}: "):
             error.args = (f"{path}: {error}",)
         raise
-    return circuit, loops
+    return circuit
 
 
 def holds_circuit(path: Path) -> bool:
@@ -84,7 +80,7 @@ def holds_circuit(path: Path) -> bool:
     return bool(_CIRCUIT_FIELD.search(text) or _MAP_FIELD.search(text))
 
 
-def _read(path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
+def _read(path: Path, options: Options) -> Circuit:
     raw = _read_bytes(path)
     try:
         text = _as_text(raw)
@@ -92,7 +88,7 @@ def _read(path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
         formats.check_format(raw)
         raise
     if _is_own_track(text, path):
-        return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), []), ()
+        return Circuit(_adjusted(read_json(path, Layout, FORMAT), options), [])
     formats.check_format(text.encode(errors="replace"))
     try:
         return _imported(text, path, options)
@@ -175,12 +171,12 @@ def _parsed(text: str, path: Path, options: Options) -> Survey:
     return read_geojson(document, options.pick) if _MAP_FIELD.search(text) else read_arrays(document, needs_widths)
 
 
-def _imported(text: str, path: Path, options: Options) -> tuple[Circuit, tuple[MapLoop, ...]]:
+def _imported(text: str, path: Path, options: Options) -> Circuit:
     survey = _parsed(text, path, options)
     points = build_points(survey, options.width_m, options.scale, options.reverse)
     name = one_line(survey.name) or one_line(path.stem.replace("_", " ")) or "Imported"
     layout = Layout(name=name[:MAX_NAME], about=f"Imported from {path.name[:MAX_NAME]}.", points=tuple(points))
-    return Circuit(checked(layout), survey.notes), survey.loops
+    return Circuit(checked(layout), survey.notes, survey.loops)
 
 
 def _adjusted(layout: Layout, options: Options) -> Layout:

@@ -9,7 +9,7 @@ from pygame import FRect
 from ai.arena.population import SPELL_S, Game, Population
 from game.arena.match import PLAYER_KIT
 from game.arena.round import LIVES, STREAK_S, Round
-from game.drawing.hud import EDGE, draw_meter
+from game.drawing.hud import EDGE
 from game.drawing.readouts import counted
 from game.screens.arena import sprites
 from game.storage.ledger import KEPT_RESULTS, RoundResult
@@ -107,7 +107,7 @@ def _draw_points(canvas: Canvas, box: FRect, match: Round, record: int) -> None:
     ink = TEXT if match.multiplier > 1 else MUTED
     canvas.text(f"×{match.multiplier}", (box.right - 35, box.top + 28), 28, ink, TITLE, "center")
     streak_left_s = match.streak_ends_s - max(match.time_s, 0)
-    draw_meter(canvas, FRect(box.right - 56, box.top + 53, 42, 6), streak_left_s / STREAK_S, ACCENT)
+    canvas.bar(FRect(box.right - 56, box.top + 53, 42, 6), streak_left_s / STREAK_S)
 
 
 def _draw_evolution(canvas: Canvas, box: FRect, match: Round) -> None:
@@ -147,7 +147,7 @@ def _draw_state(canvas: Canvas, box: FRect, match: Round) -> None:
         share = match.stock / match.full_stock
         canvas.image(sprites.can(6 * canvas.scale), (left + 6, box.top + 18))
         canvas.text(f"{match.stock} left", (left + 18, box.top + 17), 15, face=BOLD)
-    draw_meter(canvas, bar, share, TEXT if share > LOW_SHARE else WARNING)
+    canvas.bar(bar, share, TEXT if share > LOW_SHARE else WARNING)
     pitch = 141 / PLAYER_KIT.magazine
     for i in range(int(PLAYER_KIT.magazine)):
         colour = ACCENT if i + 1 <= player.rounds else RAISED

@@ -60,5 +60,6 @@ class ArenaResultsScreen(MenuOverPlay):
         if total > record:
             canvas.text("A new record", (230, 241), 17, ACCENT, BOLD)
         else:
-            remark = f"{record - total:,} short of your record" if record else "No points"
+            gap = f"{record - total:,} short of" if total < record else "Level with"
+            remark = f"{gap} your record" if record else "No points"
             canvas.text(remark, (230, 241), 17, MUTED, BOLD)

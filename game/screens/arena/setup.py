@@ -24,7 +24,7 @@ from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import cars_on_offer
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.kit.waiting import in_words
 from game.storage import populations
 from game.storage.ledger import Ledger, amend_ledger, load_ledger
 from game.widgets.buttons import Action, Choice
@@ -233,7 +233,7 @@ class ArenaSetupScreen(MenuScreen):
             canvas.panel(STATUS, NIGHT, 190, 8)
             canvas.text(text, (STATUS.left + 18, STATUS.centery), 16)
         if self.fast_forward:
-            draw_bar(canvas, FRect(CHART.left, STATUS.centery - 4, 734, 8), self.fast_forward.job.progress.share)
+            canvas.bar(FRect(CHART.left, STATUS.centery - 4, 734, 8), self.fast_forward.job.progress.share)
 
 
 def _prepare_games(model: CarModel) -> dict[Game, Population]:

@@ -14,7 +14,7 @@ from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.sessions import AloneScreen
 from game.screens.kit.picker import COMPACT_ITEM
-from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.kit.waiting import in_words
 from game.screens.options.identity import CARD, draw_name_plate
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
@@ -108,7 +108,7 @@ class MateScreen(CareerPage):
         canvas.text(rank, (CARD.right - 24, CARD.top + 65), 15, MUTED, MEDIUM, "midright")
         if progress := self.paddock.breeding:
             canvas.text(in_words(progress, "Starting"), (CARD.left + 24, CARD.top + 112), 17, face=MEDIUM)
-            draw_bar(canvas, FRect(CARD.left + 24, CARD.top + 132, CARD.width - 48, 8), progress.share)
+            canvas.bar(FRect(CARD.left + 24, CARD.top + 132, CARD.width - 48, 8), progress.share)
         else:
             canvas.text(self._verdict(), (CARD.left + 24, CARD.top + 120), 17, face=MEDIUM, wrap=CARD.width - 48)
         schooling = career.current.schooling

@@ -21,7 +21,7 @@ from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, LOSS, MUTED, RULE, TEXT, Colour
 from tracks.importing import scales
 from tracks.importing.loops import SeveralLoopsError
-from tracks.importing.reading import SUFFIXES, Options, read_with_loops
+from tracks.importing.reading import SUFFIXES, Options, read_circuit
 from tracks.importing.survey import MapLoop
 from tracks.library import add_track
 from tracks.track import Track
@@ -46,7 +46,7 @@ class _Reading(NamedTuple):
 
 def _read(path: Path, options: Options) -> _Reading:
     try:
-        (layout, notes), loops = read_with_loops(path, options)
+        layout, notes, loops = read_circuit(path, options)
     except SeveralLoopsError as error:
         return _Reading(None, [], error.loops)
     except InputError as error:

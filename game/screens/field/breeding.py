@@ -11,7 +11,7 @@ from game.drawing.readouts import clock, counted
 from game.jobs import Job, Progress
 from game.screens.kit.dialogs import Dialog
 from game.screens.kit.screen import Host, Screen
-from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.kit.waiting import in_words
 from game.training.breeding import Bred, Breeding, best_lap_s
 from game.widgets.buttons import Action
 from game.widgets.canvas import TITLE, Canvas
@@ -90,11 +90,8 @@ class BreedingScreen(Dialog):
         canvas.panel(chart, PANEL, 255, 8)
         if laps_s and baseline_s:
             _draw_chart(canvas, chart.inflate(-32, -32), baseline_s, laps_s)
-        bar = FRect(chart.left, chart.bottom + 16, chart.width, 8)
-        if self.stable:
-            draw_bar(canvas, bar, 1.0)
-        else:
-            draw_bar(canvas, bar, self.progress.share)
+        canvas.bar(FRect(chart.left, chart.bottom + 16, chart.width, 8), 1.0 if self.stable else self.progress.share)
+        if not self.stable:
             canvas.text(in_words(self.progress, "Starting"), (chart.left + 16, chart.bottom - 18), 15, MUTED)
 
     def _draw_figures(self, canvas: Canvas, baseline_s: float | None, laps_s: list[float]) -> None:

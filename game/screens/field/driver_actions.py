@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ai.bots.bot import DriverOrBot
-from ai.library import Driver
+from ai.library import MAX_NAME, Driver
 from ai.parallel.workers import Workers
-from game.screens.kit.dialogs import NameScreen
+from game.screens.kit.dialogs import TextScreen
 from game.screens.kit.screen import Host, Screen
 from game.storage.database import database
 from game.storage.drivers import tidy_name
@@ -23,7 +23,7 @@ def ask_name(app: Host, parent: Screen, driver: DriverOrBot) -> None:
     def rename(name: str) -> None:
         app.save(lambda: database().rename(driver.id, tidy_name(name)))
 
-    app.show(NameScreen(app, parent, name_of(driver), rename))
+    app.show(TextScreen(app, parent, "Name this driver", name_of(driver), MAX_NAME, rename))
 
 
 def tick(app: Host, driver: DriverOrBot, is_in: bool) -> None:

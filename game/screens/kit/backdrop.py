@@ -8,7 +8,6 @@ from game.drawing.scene import Scene
 from game.jobs import Job
 from game.race.live import LiveRace
 from game.race.race import Race
-from game.screens.kit.waiting import draw_bar
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.palette import MUTED, NIGHT
 
@@ -68,4 +67,4 @@ class Backdrop:
         text, share = self.job.progress
         canvas.text(text, (1044, 110), 16, MUTED, MEDIUM, anchor="center")
         if share is not None:
-            draw_bar(canvas, FRect(894, 130, 300, 6), share)
+            canvas.bar(FRect(894, 130, 300, 6), share)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import pygame
 from pygame import FRect
 
-from ai.library import MAX_NAME
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, Canvas
@@ -77,8 +76,3 @@ class TextScreen(ConfirmScreen):
 
     def current_hints(self) -> Hints:
         return (("A–Z", "Type"), *self.field.hints, ("Enter", "OK"), ("Esc", "Cancel"))
-
-
-class NameScreen(TextScreen):
-    def __init__(self, app: Host, parent: Screen, name: str, named: Callable[[str], object]) -> None:
-        super().__init__(app, parent, "Name this driver", name, MAX_NAME, named)

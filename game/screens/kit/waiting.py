@@ -5,7 +5,7 @@ from pygame import FRect
 
 from game.jobs import Progress
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
-from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED
+from game.widgets.palette import MUTED, NIGHT
 
 ABOUT_BASELINE = "The baseline is a plain lap along the centre line. It is found once for each track and car."
 
@@ -16,20 +16,12 @@ def in_words(progress: Progress, otherwise: str = "") -> str:
     return f"{text}…" if progress.share is None else f"{text}: {min(max(progress.share, 0), 1):.0%}"
 
 
-def draw_bar(canvas: Canvas, box: FRect, share: float | None) -> None:
-    """Empty while the share is not known."""
-    canvas.panel(box, RAISED, 255, box.height / 2)
-    if share is not None:
-        filled = box.height + (box.width - box.height) * min(max(share, 0), 1)
-        canvas.panel(FRect(box.topleft, (filled, box.height)), ACCENT, 255, box.height / 2)
-
-
 def draw_waiting(surface: pygame.Surface, heading: str, progress: Progress, way_out: tuple[str, str]) -> None:
     surface.fill(NIGHT)
     canvas = Canvas(surface, centred=True)
     canvas.text(heading, (640, 330), 44, face=TITLE, anchor="center")
     if progress.text:
-        draw_bar(canvas, FRect(440, 376, 400, 8), progress.share)
+        canvas.bar(FRect(440, 376, 400, 8), progress.share)
         canvas.text(in_words(progress), (640, 410), 17, face=MEDIUM, anchor="center")
     if "baseline" in progress.text:
         canvas.text(ABOUT_BASELINE, (640, 440), 15, MUTED, anchor="center")

@@ -16,7 +16,7 @@ from game.drawing.readouts import title_of
 from game.jobs import Job, Progress, Queue, explain
 from game.lookup import Lookup
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.kit.waiting import in_words
 from game.screens.lab.driving import DrivingLookup
 from game.storage.drivers import baseline_driver
 from game.widgets.buttons import Action, Choice
@@ -112,7 +112,7 @@ class CompareScreen(MenuScreen):
         if self._waiting_for is not None:
             canvas.panel(FRect(490, 218, 300, 62), alpha=255)
             canvas.text(in_words(self._waiting_for, "Getting ready"), (640, 240), 16, face=MEDIUM, anchor="center")
-            draw_bar(canvas, FRect(510, 260, 260, 6), self._waiting_for.share)
+            canvas.bar(FRect(510, 260, 260, 6), self._waiting_for.share)
 
     def _driver_name(self, index: int) -> str:
         driver = self._drivers[index]

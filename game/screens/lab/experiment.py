@@ -12,7 +12,6 @@ from game.drawing.curves import draw_curves, write_curves
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.screens.kit.waiting import draw_bar
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem, value_text
 from game.widgets.buttons import Action, Choice
@@ -125,7 +124,7 @@ class ExperimentScreen(MenuScreen):
             self._chart.draw(canvas, shows, lambda: draw_curves(canvas, CHART, session.experiment, results))
         if session and self.app.lab.is_experimenting:
             canvas.text(session.status.capitalize(), (CHART.right - 22, CHART.top + 24), 14, anchor="midright")
-            draw_bar(canvas, FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)
+            canvas.bar(FRect(CHART.right - 162, CHART.top + 38, 140, 5), session.job.progress.share)
 
     def _values_text(self, values: tuple[Value, ...]) -> str:
         return ", ".join(value_text(self.varied, value) for value in values)

@@ -12,7 +12,7 @@ from game.drawing.outline import TrackMap
 from game.drawing.pack import Pack
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
-from game.screens.kit.waiting import draw_bar, in_words
+from game.screens.kit.waiting import in_words
 from game.training.run import Assignment
 from game.training.session import RunState, TrainingSession
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
@@ -101,7 +101,7 @@ def draw_progress(canvas: Canvas, box: FRect, progress: Progress) -> None:
     canvas.panel(box, alpha=255)
     text = in_words(progress, "Getting ready")
     canvas.text(text, (box.centerx, box.centery - 14), 16, face=MEDIUM, anchor="center", fit=box.width - 32)
-    draw_bar(canvas, FRect(box.left + 40, box.centery + 10, box.width - 80, 8), progress.share)
+    canvas.bar(FRect(box.left + 40, box.centery + 10, box.width - 80, 8), progress.share)
 
 
 def draw_chart(canvas: Canvas, box: FRect, state: RunState, up_to: int, marked: int | None) -> None:

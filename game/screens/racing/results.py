@@ -1,8 +1,7 @@
 """The result of a race. Cars still on the track fill in as they finish."""
 
-from typing import Protocol
+from collections.abc import Callable
 
-import pygame
 from pygame import FRect
 
 from game.drawing.cards import draw_driver
@@ -16,7 +15,7 @@ from game.race.plan import Entrant
 from game.race.points import points_for
 from game.race.session import Session
 from game.race.state import Score
-from game.screens.kit.screen import Host, MenuScreen, Screen, WayBack
+from game.screens.kit.playing import MenuOverPlay, PlayScreen
 from game.screens.racing.prompts import LabPrompt
 from game.widgets.buttons import Action
 from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas, Point
@@ -30,45 +29,34 @@ COLUMNS = {"GRID": 530, "BEST LAP": 618, "PENALTY": 694, "TIME": 780, "GAP": 856
 BRED_X, CLASS_X = 236, 378
 
 
-class Racing(Protocol):
-    """What the results need of the race's own screen."""
+class ResultsScreen(MenuOverPlay):
+    """`advance` keeps the race going behind it. `ways_out` begin with the way back, if there is more than one."""
 
-    session: Session
-    way_back: WayBack | None
-    losses: dict[int, list[Loss]]
-
-    def ways_on(self) -> list[Action]: ...
-
-    def watch_replay(self, parent: Screen) -> None: ...
-
-    def ways_out(self) -> list[Action]: ...
-
-    def leave(self) -> None: ...
-
-    def advance(self, dt: float) -> None: ...
-
-    def draw_dimmed(self, surface: pygame.Surface) -> None: ...
-
-
-class ResultsScreen(MenuScreen):
-    def __init__(self, app: Host, racing: Racing) -> None:
-        super().__init__(app)
-        self._racing = racing
-        self._session = session = racing.session
+    def __init__(
+        self,
+        parent: PlayScreen,
+        session: Session,
+        advance: Callable[[float], object],
+        ways_on: list[Action],
+        ways_out: list[Action],
+        losses: list[Loss] | None,
+    ) -> None:
+        app = parent.app
+        super().__init__(app, parent)
+        self._advance = advance
+        self._session = session
         self._race = session.race
         self._suited_level = session.mode.level_for_player(self._race)
         occasion = session.mode.occasion(self._race)
         self._is_team = bool(occasion and occasion.team)
         self._shows_points = occasion is not None and not self._race.mixed
         coached = app.preferences.coach and len(self._race.players) == 1
-        self._losses = racing.losses.get(0) if coached else None
+        self._losses = losses if coached else None
         self._table = TABLE if self._losses is None else TABLE.move(-(VERDICT_WIDTH + GAP) / 2, 0)
-        replay = Action("Replay", lambda: racing.watch_replay(self))
-        ways_out = racing.ways_out()
-        items = [*racing.ways_on(), replay, *ways_out]
+        items = [*ways_on, *ways_out]
         self._way_out = items[0] if occasion else ways_out[0]
-        is_a_break = occasion.is_a_break if occasion else not racing.way_back
-        self._prompt = LabPrompt.for_results(app, self._race, racing.leave) if is_a_break else None
+        is_a_break = occasion.is_a_break if occasion else len(ways_out) == 1
+        self._prompt = LabPrompt.for_results(app, self._race, parent.leave) if is_a_break else None
         if self._prompt:
             items.insert(1, self._prompt.action)
         width = (self._table.width + GAP) / len(items) - GAP
@@ -78,14 +66,8 @@ class ResultsScreen(MenuScreen):
     def back(self) -> None:
         self._way_out.run()
 
-    def leave(self) -> None:
-        self._racing.leave()
-
     def update(self, dt: float) -> None:
-        self._racing.advance(dt)
-
-    def draw_behind(self, surface: pygame.Surface) -> None:
-        self._racing.draw_dimmed(surface)
+        self._advance(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
         standings = self._race.standings()
