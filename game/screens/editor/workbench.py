@@ -16,10 +16,9 @@ from game.race.mode import Mode
 from game.race.modes.shakedown import Shakedown
 from game.race.setup import RaceSetup
 from game.screens.editor.board import Board
-from game.screens.editor.driving import EditorRaceScreen
 from game.screens.editor.preview import Preview
 from game.screens.field.breeding import BreedingScreen
-from game.screens.kit.screen import Screen
+from game.screens.kit.screen import Screen, WayBack
 from game.training.breeding import Breeding
 from game.widgets.buttons import Choice
 from physics.course import Course
@@ -123,7 +122,8 @@ class Workbench:
     def _drive(self, mode_on: Callable[[Course], Mode]) -> None:
         self.preview.stop_painting()
         self.screen.leave()  # a load can be long, and no draft is written meanwhile
-        self.app.load(lambda: EditorRaceScreen(self.app, mode_on(self.course()), self.screen))
+        way_back = WayBack("Back to the editor", partial(self.app.show, self.screen), on_pause=mode_on is Shakedown)
+        self.app.start_race(lambda: mode_on(self.course()), way_back)
 
     def _start_again(self, layout: Layout) -> None:
         self.document.become(State(layout))
