@@ -32,7 +32,7 @@ def app(window):
 @pytest.fixture
 def no_processes(monkeypatch):
     """Jobs drive their cars in this process."""
-    monkeypatch.setattr("ai.parallel.workers.Workers", lambda *_: Workers(0))
+    monkeypatch.setattr("ai.parallel.workers.Workers", lambda *_, **_options: Workers(0))
 
 
 @pytest.fixture
