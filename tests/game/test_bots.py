@@ -235,7 +235,7 @@ def test_a_championship_keeps_its_bot_by_name(game):
     game.preferences.field["follower.py"] = True
     choose(game, "Championship")
     choose(game, "New championship")
-    before = game.screen.race.championship
+    before = game.screen.setup.file.state
     assert (before.bots, before.guests) == (("follower.py",), ())
     assert sum(score.entrant.is_bot for score in game.screen.race.scores) == 1
 
@@ -342,7 +342,7 @@ def test_a_tournament_rotates_the_grid_and_leaves_out_what_is_broken(evolap, on_
     first_grid = "entries/=sum.py,entries/crash.py,entries/plain.json"
     evolap(f"race --headless {on_oval} --drivers {first_grid} --laps 1 --telemetry live.csv")
     replayed, live = ([row for row in rows_of(name) if row["driver"] == "'=sum"] for name in ("race.csv", "live.csv"))
-    assert replayed[1:] == live and live[-1]["target_waypoint"] == ""
+    assert replayed == live and live[-1]["target_waypoint"] == ""
 
 
 def test_a_large_tournament_is_raced_in_heats(evolap, on_oval):
