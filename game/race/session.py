@@ -3,7 +3,7 @@
 from functools import partial
 
 from assets.progress import report
-from game.race.events import Event, Finished, LapDone, PlayerLap, Retired
+from game.race.events import Event, LapDone, PlayerLap, Retired
 from game.race.laps.records import load_best, save_lap
 from game.race.live import MOST_CATCH_UP_S, LiveRace
 from game.race.mode import Mode
@@ -54,7 +54,7 @@ class Session:
     def run_until_settled(self) -> None:
         """Race on as fast as it goes. Without a player, this skips to the flag."""
         race = self.race
-        while not race.settled:
+        while not self.finished or self.must_settle:
             last_car_m = float(race.cars["lap"]["distance_m"].min())
             report("Letting the cars finish", max(last_car_m, 0) / (race.laps * race.track.length_m))
             self.advance(MOST_CATCH_UP_S)
@@ -92,7 +92,7 @@ class Session:
         for event in events:
             if save := self.mode.hear(self.race, event):
                 self._saves.append(save)
-        if any(isinstance(event, Finished | Retired) for event in events):
+        if any(isinstance(event, LapDone | Retired) for event in events):
             self._keep_result()
         self._keep_starts_and_win()
         return events
@@ -111,7 +111,7 @@ class Session:
         return driven
 
     def _keep_result(self) -> None:
-        if self.race.finished and (save := self.mode.result(self.race)):
+        if self.finished and (save := self.mode.result(self.race)):
             self._saves.append(save)
 
     def _keep_starts_and_win(self) -> None:

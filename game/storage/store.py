@@ -71,6 +71,9 @@ class Kind(Generic[T]):
 
 
 def json_kind(struct: type[T], version: int, migrations: Sequence[Migration] = ()) -> Kind[T]:
+    """`migrations[0]` turns the fields of format 1 into those of format 2, and so on."""
+    if "format" not in getattr(struct, "__struct_fields__", ()):
+        raise TypeError(f"{struct.__name__} needs a field `format` whose default is its version")
     return Kind(version, partial(read_json, kind=struct, version=version, migrations=migrations))
 
 

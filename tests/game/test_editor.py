@@ -210,9 +210,9 @@ def test_on_a_full_disk_the_editor_stays_open_and_unsaved_until_the_save_succeed
 @pytest.mark.parametrize("away", ["", "Back", "Test drive"])
 def test_closing_the_game_drafts_the_last_change(app, away):
     editor = open_editor(app)
+    editor.document.edit(theme="city")
     if away:
         click(app, away)
-    editor.document.edit(theme="city")
     app.close()
     assert [draft.theme for draft in load_drafts().values()] == ["city"]
 

@@ -242,9 +242,11 @@ def examples_in(page):
     return re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
 
 
-def test_the_manuals_race_without_a_window_runs(capsys):
-    exec(examples_in("architecture.md")[0], {})
-    assert capsys.readouterr().out.count("Finished") == 3
+def test_the_architecture_pages_examples_run(capsys, home):
+    exec("\n".join(examples_in("architecture.md")), {})
+    printed = capsys.readouterr().out
+    assert printed.count("Finished") == 3 and "Brake later" in printed
+    assert len(list((home / "replays").iterdir())) == 1
 
 
 def test_the_manuals_mode_is_shown_to_its_results(game, small, road, capsys):

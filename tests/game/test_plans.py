@@ -21,11 +21,13 @@ from game.race.field.grid import Seat
 from game.race.mode import Mode
 from game.race.modes.championship import Championship, first_round
 from game.race.modes.endurance import EnduranceSetup
+from game.race.modes.rules import race_from
 from game.race.modes.saved_lessons import remember_lines
 from game.race.modes.shakedown import Shakedown
 from game.race.modes.tournament import Tournament
 from game.race.modes.trial import TrialSetup
 from game.race.plan_file import plan_from_bytes, plan_to_bytes
+from game.race.session import Session
 from game.race.setup import RaceSetup
 from game.storage.bots import named_bot
 from game.storage.database import database
@@ -115,3 +117,20 @@ def test_a_plan_that_makes_no_sense_is_refused_with_its_cause(content, old, new,
 def test_a_plan_that_is_cut_short_is_refused(content, share, tail):
     with pytest.raises(InputError, match="the race plan: "):
         plan_from_bytes(content[: int(share * (len(content) - 10))] + tail)
+
+
+def test_a_mode_that_ends_before_the_flag_is_scored_then_without_a_window(small, road):
+    scored = []
+
+    class FirstToOneLap(RaceSetup):
+        def is_finished(self, race):
+            return any(score.laps for score in race.scores)
+
+        def result(self, race):
+            return lambda: scored.append(max(len(score.laps) for score in race.scores))
+
+    mode = FirstToOneLap(small, road, laps=4, rivals=2, players=0)
+    session = Session(mode, race_from(mode.plan()))
+    session.run_until_settled()
+    session.save_now()
+    assert set(scored) == {1}

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from msgspec import Struct
 from msgspec.structs import replace
 
 from assets.files import InputError, WriteError, remove_file, write_file
@@ -26,7 +27,7 @@ from game.race.points import Placing
 from game.storage.database import database
 from game.storage.open_save import OpenSave
 from game.storage.preferences import load_preferences
-from game.storage.store import store
+from game.storage.store import json_kind, store
 from physics.course import Course
 from tests.game.window import press, run, settle
 from tracks.library import own_files, save_track
@@ -311,3 +312,11 @@ def test_a_damaged_file_that_is_open_for_a_moment_is_still_set_aside(kinds, kind
 @pytest.mark.parametrize("command", ["drivers export balanced", "history run-1", "arena --game hunters", "train"])
 def test_a_folder_is_refused_where_a_file_is_to_be_written(evolap, command):
     assert "that is a folder" in evolap(f"{command} --out .", 2)
+
+
+def test_a_kind_of_save_that_would_not_record_its_format_is_refused():
+    class Note(Struct):
+        text: str
+
+    with pytest.raises(TypeError, match="needs a field `format`"):
+        json_kind(Note, 2)

@@ -58,12 +58,12 @@ def player_entrants(track: Track, seats: Sequence[Seat], first: Identity) -> lis
     if len(seats) == 1 or first.name != NAMELESS:
         names[0] = first.name
     return [
-        Entrant(name, livery, seat.model, LocalPlayer(seat.devices), _autopilot(Course(track, seat.model)))
+        Entrant(name, livery, seat.model, LocalPlayer(seat.devices), autopilot(Course(track, seat.model)))
         for name, livery, seat in zip(names, seat_liveries(first), seats, strict=False)
     ]
 
 
-def _autopilot(course: Course) -> Racer:
+def autopilot(course: Course) -> Racer:
     return Racer(ladders_for(course)["balanced"][0].genome, AUTOPILOT_PACE)
 
 
@@ -90,7 +90,7 @@ def guest_entrant(course: Course, guest: DriverOrBot, name: str, livery: int) ->
     """
     entrant = partial(Entrant, name, livery, course.model, driver_id=guest.id, is_guest=True)
     if isinstance(guest, Bot):
-        return entrant(BotFile(str(guest.path)), _autopilot(course))
+        return entrant(BotFile(str(guest.path)), autopilot(course))
     own = driver_for_track(course, guest)
     if own and suits(own, course.model):
         return entrant(racer=Racer(own.genome), generation=own.generation)
