@@ -52,7 +52,7 @@ OWN_TAG_SHOWN_S = 1.0
 """A player's car has a name tag until this long after the start."""
 RESULTS_AFTER_S = 2.0
 VERDICT_SHOWN_S = 10.0
-GIVING_UP = "It will have no result and no replay. A record lap that you set in it is kept."
+GIVING_UP = "It will have no result. A record lap that you set in it is kept."
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
@@ -364,11 +364,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return super().hints(pane)
         key = self.app.key_for
         if self.shown and not self.split:
-            return (
-                (key("next"), "Next driver"),
-                (key("watch"), "Back to your car" if self.watching else "Watch them"),
-                (key("overlay"), "Hide"),
-            )
+            watch = key("watch"), "Back to your car" if self.watching else "Watch them"
+            hide = key("overlay"), "Hide, and drive" if self.watching else "Hide"
+            return [(key("next"), "Next driver"), watch, hide] if len(self.race.scores) > 1 else [hide]
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
         hints = driving_hints(self.app, self._devices[pane])

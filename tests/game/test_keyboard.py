@@ -88,9 +88,9 @@ def test_every_car_pulls_out_of_sand_on_a_slope_with_its_wheels_turned(car, peda
 
 @pytest.mark.parametrize(("track_id", "car"), [("foothills", "road"), ("speedway", "muscle"), ("rallycross", "sports")])
 def test_the_scripted_player_laps_near_the_baseline_without_spinning(track_id, car):
-    track, model = load_track(track_id), load_car(car)
-    stint = keyboard.drive(track, model, laps=2)
-    assert stint.flying_lap_s < 1.15 * find_baseline(Course(track, model)).lap_s
+    course = Course(load_track(track_id), load_car(car))
+    stint = keyboard.drive(course, laps=2)
+    assert stint.flying_lap_s < 1.15 * find_baseline(course).lap_s
     assert stint.most_slip_deg < keyboard.SPIN_DEG
 
 

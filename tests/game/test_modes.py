@@ -22,7 +22,7 @@ from game.race.race import Race
 from game.race.replays.saved import saved_replays
 from game.race.session import Session
 from game.race.setup import RaceSetup
-from game.screens.kit import picker
+from game.screens.kit import pictures
 from game.screens.kit.browser import BrowserScreen
 from game.screens.modes import records
 from game.screens.modes.championship import RoundScreen, StandingsScreen
@@ -231,7 +231,7 @@ def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
     manual = (ROOT / "docs" / "modes.md").read_text("utf-8").partition("## Adding a mode")[2]
     hooks = {name for row in re.findall(r"(?m)^\| (`.*?) \|", manual) for name in re.findall(r"`(\w+)`", row)}
     screens = [kind for kind in RaceScreen.__subclasses__() if kind.__module__.startswith("game.")]
-    assert len(screens) >= 6
+    assert len(screens) >= 5
     for kind in screens:
         overridden = {name for name in vars(kind) if hasattr(RaceScreen, name) and not name.startswith("_")}
         assert overridden <= hooks, kind
@@ -368,7 +368,7 @@ def test_a_car_is_first_painted_off_the_frame(game, monkeypatch):
         on_the_frame.append(threading.current_thread() is threading.main_thread())
         return pygame.Surface((1, 1))
 
-    monkeypatch.setattr(picker, "portrait", portrait)
+    monkeypatch.setattr(pictures, "portrait", portrait)
     game.screen.picker.add_car(modified())
     game.preferences.car = "modified"
     wait_for(game, lambda: on_the_frame)

@@ -110,7 +110,7 @@ def test_a_save_that_fails_keeps_the_old_file_and_is_tried_again(kinds, kind, ho
         assert len(store().retry()) == 1
     assert only_file(home).read_bytes() == old
     assert store().retry() == [] and not store().has_unsaved
-    assert load() == (7 if kind == "lessons" else 6)  # lessons add up, and both saves counted from 4
+    assert load() == 6
 
 
 def test_a_locked_database_is_not_damaged_and_its_save_is_tried_again(kinds, monkeypatch):

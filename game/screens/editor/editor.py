@@ -104,7 +104,8 @@ class EditorScreen(MenuScreen):
         self._draw_title(canvas)
         self.menu.draw(canvas)
         self._draw_panel(canvas)
-        canvas.hints([*self.tool.hints, *VIEW_HINTS], (self.board.box.centerx, canvas.height - FOOT_HEIGHT / 2))
+        if self.app.screen is self:  # a dialog over it has hints of its own
+            canvas.hints([*self.tool.hints, *VIEW_HINTS], (self.board.box.centerx, canvas.height - FOOT_HEIGHT / 2))
 
     def _command_for(self, event: pygame.Event) -> Command | None:
         """The command that a key press asks for, if any."""

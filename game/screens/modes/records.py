@@ -30,7 +30,7 @@ ROWS = 8
 COLUMNS = {"BASELINE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
 ABOUT_TIMES = (
     "Gold is the mean lap of the rivals' champion, over ten laps on wearing tyres. "
-    "AI's best is the quickest single lap of the fastest evolved driver, shipped or yours. The gap is to that."
+    "AI's best is the quickest single lap of the fastest balanced driver, shipped or yours. The gap is to that."
 )
 
 
@@ -69,7 +69,7 @@ class RecordsScreen(MenuScreen):
         self.car = app.preferences.car
         self._found: dict[Course, Record] = {}
         self._lookup = self.lookup(_find_record, Queue.DRIVING)
-        about = "Your best lap without a cut, from any mode, beside the fastest evolved driver's."
+        about = "Your best lap without a cut, from any mode, beside the fastest balanced driver's."
         items: list[Action | Choice] = [
             Choice("Car", self, "car", list(self._cars), about, lambda name: self._cars[name].name)
         ]

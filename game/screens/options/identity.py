@@ -49,7 +49,9 @@ class NameChoice(Choice):
         name = tidy_name(text) or self.value
         taken = (*self._screen.names_in_use(), *(rival.call_sign for rival in ROSTER))
         if not same_name(name, self.value) and any(same_name(name, other) for other in taken):
-            self._screen.app.notify(f"Someone on the grid is called {name} already.", warning=False)
+            self._screen.app.notify(
+                f"You, your team-mate and the rivals each need a different name: {name} is taken.", warning=False
+            )
         else:
             setattr(self.owner, self.field, name)
 

@@ -177,8 +177,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
-        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
+        if self._driving:  # a spectator reads the standings and works the replay's bar, so neither fades or is covered
+            clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], panels)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
@@ -281,7 +281,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         x, y, _ = self.scene.poses[self.shown.index]
         return Subject(
             title=entrant.name,
-            caption="Your path, over the champion's waypoints" if entrant.is_player else intent.caption,
+            caption="Your path, over the line to beat" if entrant.is_player else intent.caption,
             genome=intent.genome,
             line=intent.line,
             path=self.scene.live.trail(self.shown.index),
@@ -298,7 +298,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
 def _line_name(entrant: Entrant) -> str:
     if entrant.is_player:
-        return "The champion's line"
+        return "The line to beat"
     if entrant.line == "slowed":
         return "Slowed for this level"
     is_as_bred = entrant.generation and entrant.line == "own"
