@@ -82,10 +82,9 @@ def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink:
     figure = "–" if score is None else f"{score:.2f} {unit}"
     canvas.text(figure, (box.left - 2, box.top + 30), 38, ink, TITLE, fit=box.width)
     if score and state.baseline_s and not stunt:
-        change = (
-            f"{abs(score / state.baseline_s - 1):.1%} {'over' if score > state.baseline_s else 'under'} the baseline"
-        )
-        canvas.text(change, (box.left, box.top + 61), 13, MUTED, MEDIUM)
+        loss = score / state.baseline_s - 1
+        change = f"{abs(loss):.1%} {'slower' if loss > 0 else 'faster'} than baseline"
+        canvas.text(change, (box.left, box.top + 61), 13, MUTED, MEDIUM, fit=box.width)
 
 
 def own_fitness_news(weights: Weights, fittest: Mapping[str, float]) -> str:

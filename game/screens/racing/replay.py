@@ -172,6 +172,7 @@ class ReplayScreen(ViewingScreen[Playback]):
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         bar = self._bar(canvas)
+        self.clearances[pane].way.append(bar)  # so that the start lights keep off the bar
         canvas.panel(bar)
         self._draw_timeline(canvas)
         speed = f"{self.speed:g}×" if self.speed >= 1 else f"1/{1 / self.speed:g}×"

@@ -177,8 +177,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        if self._driving:  # a spectator reads the standings and works the replay's bar, so neither fades or is covered
-            clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], panels)
+        may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
+        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
