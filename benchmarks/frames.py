@@ -4,7 +4,7 @@ import argparse
 import gc
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count, islice
@@ -115,9 +115,9 @@ def own_work_ms(size: tuple[int, int], setup: RaceSetup) -> float:
     with _game(size) as app:
         present = app.presenter.present
 
-        def timed_present() -> None:
+        def timed_present(hold: Callable[[], None]) -> None:
             began = time.perf_counter()
-            present()
+            present(hold)
             presenting_ms.append(1000 * (time.perf_counter() - began))
 
         racing = _start_race(app, setup, RaceScreen)

@@ -11,8 +11,9 @@ import pygame
 
 from ai.search.method import Settings
 from benchmarks.scratch import scratch_game
-from game.app import FRAME_RATE, App
+from game.app import App
 from game.drawing.stage import FOLLOW, WHOLE_LAP
+from game.pacing import USUAL_HZ
 from game.screens.kit.training import start_training
 from game.screens.lab.compare import CompareScreen
 from game.screens.lab.inside.screen import InsideScreen
@@ -26,7 +27,7 @@ from tracks.track import load_track
 
 EACH_VIEW_S = 10
 COMPARING_S = 4
-MOST_FRAMES = 300 * FRAME_RATE
+MOST_FRAMES = 300 * USUAL_HZ
 """In one wait, before the lab counts as stuck."""
 HAIRPIN = 5
 """The number of that corner on Foothills."""
@@ -43,9 +44,9 @@ def _play(app: App, until: Callable[[], object]) -> np.ndarray:
     while not until():
         wall_s = time.perf_counter()
         processor_s = time.thread_time()
-        app.frame(1 / FRAME_RATE)
+        app.frame(1 / USUAL_HZ)
         times_s.append((time.perf_counter() - wall_s, time.thread_time() - processor_s))
-        clock.tick(FRAME_RATE)
+        clock.tick(USUAL_HZ)
         assert len(times_s) < MOST_FRAMES, app.notice or "the lab is stuck"
     return 1000 * np.array(times_s).reshape(-1, 2)
 

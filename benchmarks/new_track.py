@@ -11,7 +11,8 @@ from ai.library import Stable
 from benchmarks.mouse import click, on_map
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
-from game.app import FRAME_RATE, App
+from game.app import App
+from game.pacing import USUAL_HZ
 from game.screens.editor.tracks import TracksScreen
 from game.screens.field.breeding import BreedingScreen
 from game.screens.loading import load_game
@@ -49,7 +50,7 @@ def breed_rivals(app: App) -> Stable:
     while not breeding.stable:
         assert not breeding.job.error, breeding.job.error
         app.frame(FRAME_S)
-        clock.tick(FRAME_RATE)
+        clock.tick(USUAL_HZ)
     return breeding.stable
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import pygame
 
-from game.app import FRAME_RATE, App
+from game.app import App
 from game.career.cups import CUPS
+from game.pacing import USUAL_HZ
 from game.screens.kit.error import ErrorScreen
 from game.screens.kit.screen import Screen
 
@@ -62,9 +63,9 @@ class Tour:
         return sorted({kind.__name__ for kind in kinds if not any(issubclass(seen, kind) for seen in self.seen)})
 
     def frame(self) -> None:
-        self.app.frame(1 / FRAME_RATE)
+        self.app.frame(1 / USUAL_HZ)
         self.seen.add(type(self.app.screen))
-        self._clock.tick(FRAME_RATE if self._linger_s else 0)
+        self._clock.tick(USUAL_HZ if self._linger_s else 0)
 
     def until(self, condition: Callable[[], object]) -> None:
         give_up_at = time.monotonic() + PATIENCE_S

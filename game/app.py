@@ -20,6 +20,7 @@ from game.input.bindings import command, reserve_start, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys, plugging_news
 from game.jobs import Job, Jobs, Queue
+from game.pacing import Pacer
 from game.presenting import Presenter
 from game.race.mode import Mode
 from game.screens.dropping import take_drop
@@ -44,13 +45,16 @@ from game.widgets.menu import MENU_CUE, is_back
 from game.widgets.notices import Notices
 from game.widgets.system_fonts import waiting_for_fonts
 
-FRAME_RATE = 60
+PLAY_LOAD, MENU_LOAD = 0.8, 0.35
+"""The share of a core that drawing may take for the sake of more than about 60 frames a second."""
 SAVE_EVERY_S = 2.0
 """How often changed choices are saved, and saves that failed are tried again."""
 UNSEEN_WAIT_S = 0.1
 """A wait that is over this soon shows nothing, which would only flicker."""
 WAITING_FRAME_S = 1 / 20
 """Few frames leave the interpreter to the job."""
+WAITING_LOOK_S = 0.01
+"""How often the window's events are read during a wait."""
 FONT_WAIT_S = 0.04
 """The longest that a frame waits for the search for a font."""
 _CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
@@ -81,6 +85,7 @@ class App:
         self.running = True
         self._display = Display(window, presenter, settings.values)
         self.presenter = presenter
+        self.pacer = Pacer(presenter.vsync)
         self.surface = presenter.picture()
         self._choices: list[Choices[Any]] = [settings, lab_options]
         self._notices = Notices()
@@ -111,13 +116,9 @@ class App:
         return seat_label(self.preferences.bindings[action], seat, self.on_pad(seat))
 
     def run(self) -> None:
-        clock = pygame.Clock()
-        before = time.perf_counter()
         while self.running:
-            now = time.perf_counter()  # the clock's own count is in whole milliseconds, which would judder
             try:
-                with waiting_for_fonts(FONT_WAIT_S):
-                    self.frame(now - before)
+                self.paced_frame()
             except Exception as error:
                 if isinstance(self.screen, ErrorScreen):
                     raise
@@ -125,8 +126,13 @@ class App:
                 self._leave_screen()
                 self._title = TitleScreen(self)  # the fault may have been its own
                 self.screen = ErrorScreen(self, message)
-            before = now
-            clock.tick(FRAME_RATE)
+
+    def paced_frame(self) -> None:
+        """Wait until the display is due a frame, and draw it."""
+        dt = self.pacer.begin(self._display.refresh_hz, PLAY_LOAD if self.screen.raw_input else MENU_LOAD)
+        with waiting_for_fonts(FONT_WAIT_S):
+            self.frame(dt)
+        self.pacer.end()
 
     def frame(self, dt: float) -> None:
         self.update(dt)
@@ -140,7 +146,7 @@ class App:
             self._save_picture()
         if self.notice:
             self._notices.draw(canvas, top=52 if self.lab.training or self.lab.breedings or self.lab.experiment else 12)
-        self.presenter.present()
+        self.presenter.present(self.pacer.hold)
 
     def update(self, dt: float) -> None:
         """A frame without its picture."""
@@ -214,16 +220,17 @@ class App:
     def wait(self, job: Job[Any], heading: str = "LOADING") -> None:
         """Other events are kept for the screen that follows."""
         way_out = "B" if self.using_pad else "Esc", "Back" if job.queue is Queue.SAVING else "Cancel"
-        began = time.monotonic()
-        while not job.wait(WAITING_FRAME_S):
+        draw_at = time.monotonic() + UNSEEN_WAIT_S
+        while not job.wait(WAITING_LOOK_S):
             if self._player_gave_up():
                 job.cancel()
                 return
-            if time.monotonic() - began < UNSEEN_WAIT_S:
+            if time.monotonic() < draw_at:
                 continue
             self._find_surface()
             draw_waiting(self.surface, heading, self.jobs.progress_towards(job), way_out)
             self.presenter.present()
+            draw_at = time.monotonic() + WAITING_FRAME_S
         self.jobs.deliver(only=job)
 
     def _player_gave_up(self) -> bool:

@@ -4,6 +4,7 @@ import contextlib
 
 import pygame
 
+from game import sdl
 from game.art.icon import window_icon
 from game.presenting import Presenter
 from game.storage.preferences import LEAST_SIDE_POINTS, MOST_SIDE_POINTS, Preferences
@@ -42,6 +43,10 @@ class Display:
         self.typing = False
         self._text_area: pygame.Rect | None = None  # of the field that the last frame showed, in points
         pygame.key.stop_text_input()  # SDL starts with it on
+
+    @property
+    def refresh_hz(self) -> float | None:
+        return sdl.refresh_hz(self.window)
 
     def adapt(self, event: pygame.Event) -> pygame.Event:
         """Give it every event. It returns the event, with the pointer's position in the picture's pixels."""

@@ -10,7 +10,7 @@ from assets.folders import ROOT
 
 LAYERS = ["assets", "tracks", "physics", "ai", "game"]
 GAME_LAYERS = [
-    ["crash", "fonts", "liveries"],
+    ["crash", "fonts", "liveries", "pacing", "sdl"],
     ["jobs"],
     ["storage"],
     ["lookup", "input"],

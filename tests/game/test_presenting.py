@@ -1,8 +1,12 @@
+import ctypes
+
 import pygame
 import pytest
 
-from game import presenting
-from game.presenting import RendererPresenter, SurfacePresenter, presenter_for
+from assets.files import InputError
+from assets.folders import data_folder
+from game import presenting, sdl
+from game.presenting import RendererPresenter, SurfacePresenter, presenter_for, time_a_fill
 from game.screens.loading import load_game
 from game.screens.options.general import OptionsScreen
 from tests.game.window import post
@@ -49,7 +53,51 @@ def test_a_renderer_is_used_only_if_it_is_as_quick_as_a_gpu(window, monkeypatch,
     monkeypatch.setattr(presenting, "RendererPresenter", through_a_renderer)
     presenter = presenter_for(window)
     assert isinstance(presenter, kind)
+    log = (data_folder() / "display.log").read_text()
+    assert presenter.method in log
+    assert f"{1000 * fill_s:.2f} ms" in log
     presenter.close()
+
+
+@pytest.mark.parametrize(("asked", "fill_s", "kind"), [("yes", 0.005, RendererPresenter), ("no", 0, SurfacePresenter)])
+def test_the_player_can_overrule_the_timing(window, monkeypatch, asked, fill_s, kind):
+    monkeypatch.setattr(presenting, "_fill_s", lambda: fill_s)
+    monkeypatch.setattr(presenting, "RendererPresenter", through_a_renderer)
+    monkeypatch.setenv("EVOLAP_GPU", "maybe")
+    with pytest.raises(InputError, match="EVOLAP_GPU must be yes or no"):
+        presenter_for(window)
+    monkeypatch.setenv("EVOLAP_GPU", asked)
+    presenter = presenter_for(window)
+    assert isinstance(presenter, kind)
+    assert f"EVOLAP_GPU is {asked}" in (data_folder() / "display.log").read_text()
+    presenter.close()
+
+
+@pytest.mark.parametrize("fill_s", [0.0001, 0.005])
+@pytest.mark.parametrize("interrupted", range(6))
+def test_neither_a_slow_reading_of_a_pixel_nor_one_slow_trial_sways_the_timing(fill_s, interrupted):
+    delays_s = iter(0.2 * (trial == interrupted) for trial in range(6))
+    assert time_a_fill(lambda fills: 0.02 + fills * fill_s + next(delays_s)) == pytest.approx(fill_s)
+
+
+def test_a_frame_is_shown_by_a_call_that_lets_go_of_the_interpreter(window, monkeypatch):
+    assert not sdl._library.SDL_RenderPresent._flags_ & ctypes._FUNCFLAG_PYTHONAPI
+    calls = []
+    monkeypatch.setattr(sdl._library, "SDL_RenderPresent", lambda renderer: calls.append(bool(renderer.value)))
+    presenter = through_a_renderer(window)
+    presenter.present(hold=lambda: calls.append("held"))
+    assert calls == ["held", True]
+    presenter.close()
+
+
+@pytest.mark.parametrize(("reported", "hz"), [(0, None), (59, pytest.approx(59.94, abs=0.01)), (144, 144)])
+def test_the_refresh_rate_is_that_of_the_windows_own_display(window, monkeypatch, reported, hz):
+    def get_mode(display, mode):
+        mode._obj.refresh_rate = [30, reported][display]
+
+    monkeypatch.setattr(sdl._library, "SDL_GetWindowDisplayIndex", lambda _: 1)
+    monkeypatch.setattr(sdl._library, "SDL_GetCurrentDisplayMode", get_mode)
+    assert sdl.refresh_hz(window) == hz
 
 
 def test_the_mouse_finds_a_menu_entry_in_a_scaled_window(window, circuits, monkeypatch):
