@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -128,8 +128,8 @@ def _line(entry: Any) -> str:
     return json.dumps(entry, ensure_ascii=False, separators=(",", ":"))
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, so that a crash or a full disk leaves the old content."""
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the old content. It may come in pieces."""
     if not path.name or os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
         raise InputError(f"cannot write {path}: that is a folder; name a file")
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
@@ -137,7 +137,7 @@ def write_file(path: Path, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             when_free(lambda: draft.replace(path))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 import charset_normalizer
+import msgspec
 
 WESTERN = ("cp1252", "latin_1")
 """What Windows editors call ANSI. Latin-1 takes the five bytes that Windows-1252 leaves undefined."""
@@ -33,9 +34,28 @@ def as_csv(columns: Sequence[str], rows: Iterable[Iterable[str | float | None]])
 
     Excel needs a byte-order mark to read anything but ASCII. An ASCII table has none, so the plainest script reads it.
     """
-    lines = [",".join(columns), *(",".join(map(_cell, row)) for row in rows), ""]
-    text = "\n".join(lines)
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+    text = "".join(",".join(map(_cell, row)) + "\n" for row in rows)
+    return csv_heading(columns, [text]) + text.encode(errors="replace")
+
+
+def csv_heading(columns: Sequence[str], texts: Iterable[str]) -> bytes:
+    """The start of a CSV file whose rows hold no text but `texts`."""
+    heading = ",".join(columns) + "\n"
+    is_ascii = heading.isascii() and all(text.isascii() for text in texts)
+    return heading.encode("ascii" if is_ascii else "utf-8-sig", errors="replace")
+
+
+def csv_numbers(label: str, rows: list[list[float]]) -> bytes:
+    """The lines that `as_csv` writes for rows of a label and then numbers, each of which has at most three decimals.
+
+    A JSON encoder writes numbers far faster than Python does, so the lines are made from its output.
+    """
+    if not rows:
+        return b""
+    lines = msgspec.json.encode(rows)[2:-2].replace(b"],[", b",\n") + b","  # every cell ends with a comma
+    lines = lines.replace(b"null", b"").replace(b"-0.0,", b"0,").replace(b".0,", b",")
+    start = _cell(label).encode(errors="replace") + b","
+    return start + lines[:-1].replace(b",\n", b"\n" + start) + b"\n"
 
 
 def _cell(value: str | float | None) -> str:

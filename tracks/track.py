@@ -128,14 +128,31 @@ def track_ids() -> list[str]:
     return [*shipped_track_ids(), *(name for name, path in own_files().items() if not file_problem(path))]
 
 
+def has_track(track_id: str) -> bool:
+    """Whether it is among `track_ids`, which reads all of the player's tracks to find out."""
+    own_file = own_files().get(track_id)
+    return not file_problem(own_file) if own_file else track_id in shipped_files()
+
+
+def track_files() -> dict[str, Path]:
+    """By id, in the order of `track_ids`, but with any that cannot be read."""
+    shipped = shipped_files()
+    return {track_id: shipped[track_id] for track_id in shipped_track_ids()} | own_files()
+
+
+def read_track(track_id: str, path: Path) -> Track:
+    """One of `track_files`. Unlike `load_track`, it does not list the folders again."""
+    return _build(track_id, read_circuit(path).layout)
+
+
 def load_track(name: str) -> Track:
     """A circuit by id, or by the path of a track file or of any file that can be imported."""
     files = shipped_files() | own_files()
     if path := files.get(name.lower()):
-        return _build(name.lower(), read_circuit(path).layout)
+        return read_track(name.lower(), path)
     if not os.path.isfile(name):  # noqa: PTH113 (unlike Path.is_file, it accepts names too long to be a file)
         raise InputError(f"unknown track {name!r}: choose from {', '.join(files)}, or give the path of a track file")
-    return _build(Path(name).stem, read_circuit(Path(name)).layout)
+    return read_track(Path(name).stem, Path(name))
 
 
 def file_problem(path: Path) -> str:

@@ -23,17 +23,19 @@ from physics.course import Course
 from physics.measure import measure
 from physics.sampler import FRAME_S, Sampler
 from physics.specs import car_file_problem, car_ids, load_car, own_car_files
-from tracks.library import own_files
-from tracks.track import Track, file_problem, load_track, track_ids
+from tracks.track import Track, read_track, track_files
 
 
 def tracks(_options: Namespace) -> Report:
-    for problem in filter(None, map(file_problem, own_files().values())):
-        warn(f"left out {problem}")
-    data = [
-        {"id": track.id, "name": track.name, "length_m": round(track.length_m, 1), "corners": len(track.corners)}
-        for track in map(load_track, track_ids())
-    ]
+    data = []
+    for track_id, path in track_files().items():
+        try:
+            track = read_track(track_id, path)
+        except InputError as error:
+            warn(f"left out {error}")
+            continue
+        length_m = round(track.length_m, 1)
+        data.append({"id": track.id, "name": track.name, "length_m": length_m, "corners": len(track.corners)})
     return Report(data, table(("id", "name", "length m", "corners"), (list(row.values()) for row in data)))
 
 

@@ -13,7 +13,7 @@ from game.cli.course import chosen_course
 from game.cli.report import Report, table_of, warn
 from game.storage.database import database
 from game.storage.drivers import find_driver, known_drivers, origin_of, retime, tidy_name
-from game.storage.exchange import history_csv, history_rows, import_driver, saved_history
+from game.storage.exchange import Import, history_csv, history_rows, import_drivers, read_import, saved_history
 from game.storage.names import name_of
 from game.storage.profiles import load_profiles
 from game.storage.upkeep import carry_over
@@ -62,15 +62,22 @@ def export(options: Namespace) -> Report:
 
 def import_files(options: Namespace) -> Report:
     """A bad file does not keep the good ones out."""
-    course = chosen_course(options)
-    rows = []
+    chosen = chosen_course(options)
+    by_course: dict[Course, dict[int, Driver]] = {}  # each driver under its file's place in the list
     problems = []
-    for path in options.files:
+    for place, path in enumerate(options.files):
         try:
-            driver, new = import_driver(path, course, Workers(0))
-            rows.append(_row(driver) | {"new": new})
+            course, driver = read_import(path, chosen)
+            by_course.setdefault(course, {})[place] = driver
         except InputError as error:
             problems.append(str(error))
+    imports: dict[int, Import] = {}
+    for course, drivers in by_course.items():
+        try:
+            imports.update(zip(drivers, import_drivers(course, list(drivers.values()), Workers(0)), strict=True))
+        except InputError as error:
+            problems.append(str(error))
+    rows = [_row(driver) | {"new": is_new} for _, (driver, is_new) in sorted(imports.items())]
     if not rows:
         raise InputError("; ".join(problems))
     for problem in problems:

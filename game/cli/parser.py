@@ -84,8 +84,12 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def _worker_options(option: AddOption) -> None:
+def _workers_option(option: AddOption) -> None:
     option("--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one a core)")
+
+
+def _worker_options(option: AddOption) -> None:
+    _workers_option(option)
     option("--scheduler", metavar="ADDRESS", help="drive the cars on this Dask cluster")
 
 
@@ -273,6 +277,7 @@ def _add_driving(group: Any) -> None:
     option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
     option("--seed", type=_SEED, default=0, help="draws the dust (default: 0)")
     option("--out", type=Path, metavar="FOLDER", help="for the replays (default: the game's own list of them)")
+    _workers_option(option)
 
     option = _add(group, "telemetry", telemetry.telemetry, "write a replay or your record lap as CSV")
     option("source", metavar="REPLAY|record", help="a replay's file or name; or record, for --track and --car")

@@ -36,4 +36,4 @@ def telemetry(options: Namespace) -> Report:
 
 
 def write_telemetry(path: Path, traces: Iterable[Trace], track: Track) -> None:
-    write_file(path, telemetry_csv(traces, track.length_m))
+    write_file(path, telemetry_csv(list(traces), track.length_m))

@@ -10,10 +10,12 @@ from tqdm import tqdm
 
 from ai.bots.bot import DriverOrBot
 from ai.library import MAX_NAME
-from assets.files import InputError, write_file
+from ai.parallel.workers import Workers
+from assets.files import InputError
 from game.cli.report import Report, table_of, warn
-from game.race.modes.tournament import MOST_ENTRIES, Tournament
-from game.race.replays.saved import REPLAY, SUFFIX, replay_folder
+from game.race.modes.tournament import MOST_ENTRIES, Finisher, Tournament, run_heat
+from game.race.plan import RacePlan
+from game.race.replays.saved import SUFFIX, replay_folder
 from game.storage.bots import is_bot_file, named_bot
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem, read_foreign
@@ -24,6 +26,9 @@ from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
+WORTH_WORKERS_M = 30_000
+"""Races that add up to less than this distance are over before worker processes would repay their start."""
+_HEATS_PER_WORKER = 3
 _COLUMNS = ("driver", "points", "wins", "races", "retirements")
 
 
@@ -39,17 +44,40 @@ def tournament(options: Namespace) -> Report:
         raise InputError(f"nobody can race: {'; '.join([*problems, *contest.problems]) or 'there are no entries'}")
     folder = options.out or replay_folder()
     stamp = unique_stem()
-    replays = []
-    for number, heat in enumerate(tqdm(heats, unit="race", leave=False, disable=None), 1):
-        path = folder / f"tournament-{stamp}-{number:02}-{file_stem(heat.track.id)}{SUFFIX}"
-        write_file(path, REPLAY.encode(contest.run(heat)))
-        replays.append(str(path))
+    paths = [
+        folder / f"tournament-{stamp}-{number:02}-{file_stem(heat.track.id)}{SUFFIX}"
+        for number, heat in enumerate(heats, 1)
+    ]
+    results = _results(heats, paths, _worker_count(heats, options.workers))
+    for heat, result in zip(tqdm(heats, unit="race", leave=False, disable=None), results, strict=True):
+        contest.score(heat, result)
+    replays = list(map(str, paths))
     problems += contest.problems
     for problem in problems:
         warn(problem)
     standings = [{key: getattr(tally, key) for key in _COLUMNS} for tally in contest.standings()]
     text = f"{table_of(standings)}\nThe replays of its {len(replays)} races are in {folder}."
     return Report({"standings": standings, "problems": problems, "replays": replays}, text)
+
+
+def _worker_count(heats: list[RacePlan], most: int) -> int:
+    """0 to race in this process.
+
+    Each bot has a process of its own and a time limit, which other races would take its share of.
+    """
+    count = min(most, len(heats))
+    is_short = sum(heat.laps * heat.track.length_m for heat in heats) < WORTH_WORKERS_M
+    has_bots = any(entrant.is_bot for heat in heats for entrant in heat.entrants)
+    return 0 if count == 1 or is_short or has_bots else count
+
+
+def _results(heats: list[RacePlan], paths: list[Path], worker_count: int) -> Iterator[list[Finisher]]:
+    """In order. The heats are handed out a few at a time, so that progress can be shown."""
+    jobs = list(zip(heats, paths, strict=True))
+    at_a_time = max(_HEATS_PER_WORKER * worker_count, 1)
+    with Workers(worker_count) as workers:
+        for first in range(0, len(jobs), at_a_time):
+            yield from workers.map(run_heat, jobs[first : first + at_a_time])
 
 
 def _entries(

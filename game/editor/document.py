@@ -24,7 +24,7 @@ from physics.specs import car_ids
 from tracks.layout import MAX_NAME, Layout
 from tracks.library import free_id, own_files, shipped_files
 from tracks.slopes import check_slopes
-from tracks.track import Track, load_track, track_ids
+from tracks.track import Track, has_track, load_track
 
 UNDO_STEPS = 500
 BLANK = Layout(name="My track", points=())
@@ -70,7 +70,7 @@ class Document:
 
     @classmethod
     def recover(cls, key: str, draft: Draft) -> Self:
-        document = cls.open(draft.track_id) if draft.track_id in track_ids() else cls()
+        document = cls.open(draft.track_id) if has_track(draft.track_id) else cls()
         document.state = document._drafted = State(layout_of(draft), draft.waypoints)
         document._draft_key = key
         return document

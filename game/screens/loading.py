@@ -134,12 +134,12 @@ def _menu_course(preferences: Preferences) -> Course:
     from physics.course import Course
     from physics.specs import DEFAULT_CAR, car_ids, load_car
     from tracks.library import own_files
-    from tracks.track import DEFAULT_TRACK, file_problem, load_track, track_ids
+    from tracks.track import DEFAULT_TRACK, file_problem, has_track, load_track
 
     own_file = own_files().get(preferences.track)
     if own_file and file_problem(own_file):
         store().tell(f"Your last track cannot be opened, and was left as it is. {file_problem(own_file)}")
-    if preferences.track not in track_ids():
+    if not has_track(preferences.track):
         preferences.track = DEFAULT_TRACK
     if preferences.car not in car_ids():
         preferences.car = DEFAULT_CAR

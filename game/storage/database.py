@@ -1,9 +1,10 @@
 """The player's drivers and training runs, in one SQLite file."""
 
+import json
 import secrets
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -72,6 +73,8 @@ _RESERVE_RUN_IDS = (
     )""",
 )
 """After a salvage: a driver may have outlived its run, and a new run must not take its id."""
+_FINGERPRINTS_IN_USE = """SELECT DISTINCT json_extract(driver, '$.fingerprint'), json_extract(driver, '$.timed_with')
+    FROM drivers WHERE json_valid(driver)"""
 
 
 @dataclass(frozen=True)
@@ -183,19 +186,33 @@ class Database:
             self._rows("SELECT driver FROM drivers WHERE track = ? AND car = ? ORDER BY rowid", track, car)
         )
 
+    def drivers_on(self, track: str) -> list[Driver]:
+        """In order of car, and then as they were saved."""
+        return self._drivers(self._rows("SELECT driver FROM drivers WHERE track = ? ORDER BY car, rowid", track))
+
+    def drivers_with_ids(self, ids: Sequence[str]) -> list[Driver]:
+        """In order of track and car, and then as they were saved."""
+        query = "SELECT driver FROM drivers WHERE id IN (SELECT value FROM json_each(?)) ORDER BY track, car, rowid"
+        return self._drivers(self._rows(query, json.dumps(ids)))
+
     def driver(self, name: str) -> Driver | None:
         return self._file.read(lambda db: self._driver(db, name))
 
-    def add_driver(self, driver: Driver) -> None:
-        self._change(lambda db: _put_driver(db, driver))
+    def add_driver(self, *drivers: Driver) -> None:
+        def save(db: Connection) -> None:
+            for driver in drivers:
+                _put_driver(db, driver)
 
-    def save_times(self, timed: Driver) -> None:
-        """Nothing is saved if the driver has gone, or has evolved further, since it was read."""
+        self._change(save)
+
+    def save_times(self, *drivers: Driver) -> None:
+        """Nothing is saved of a driver that has gone, or has evolved further, since it was read."""
 
         def save(db: Connection) -> None:
-            stored = self._driver(db, timed.id)
-            if stored and stored.waypoints == timed.waypoints:
-                _put_driver(db, structs.replace(timed, name=stored.name))
+            for timed in drivers:
+                stored = self._driver(db, timed.id)
+                if stored and stored.waypoints == timed.waypoints:
+                    _put_driver(db, structs.replace(timed, name=stored.name))
 
         self._change(save)
 
@@ -219,16 +236,16 @@ class Database:
 
     def replace_fingerprints(self, renamed: Mapping[str, str]) -> None:
         """In drivers and checkpoints. It writes only if a driver has one of the old ones."""
-        for old, new in renamed.items():
-            quoted = {"old": f'"{old}"', "new": f'"{new}"'}
+        in_use = {each for row in self._rows(_FINGERPRINTS_IN_USE) for each in row}
+        for old in in_use.intersection(renamed):
+            quoted = {"old": f'"{old}"', "new": f'"{renamed[old]}"'}
 
             def save(db: Connection, quoted: dict[str, str] = quoted) -> None:
                 for table, column in (("drivers", "driver"), ("runs", "checkpoint")):
                     change = f"{column} = replace({column}, :old, :new)"
                     db.execute(f"UPDATE {table} SET {change} WHERE instr({column}, :old)", quoted)
 
-            if self._rows("SELECT 1 FROM drivers WHERE instr(driver, ?)", quoted["old"]):
-                self._change(save)
+            self._change(save)
 
     def option(self, name: str, kind: type[T]) -> T | None:
         rows = self._rows("SELECT value FROM options WHERE name = ?", name)

@@ -61,8 +61,7 @@ def retime(course: Course, workers: Workers) -> None:
     current = course_fingerprint(course)
     stale = [driver for driver in database().drivers(course.track.id, course.model.id) if driver.timed_with != current]
     if stale:
-        for driver in judge(course, stale, workers):
-            database().save_times(driver)
+        database().save_times(*judge(course, stale, workers))
 
 
 def own_drivers(course: Course) -> list[Driver]:

@@ -4,8 +4,10 @@ import itertools
 import os
 import re
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -13,6 +15,7 @@ from ai.library import Driver, read_driver
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
 from ai.runs.training import Generation
+from ai.waypoints.stored import Techniques, Waypoints
 from assets.files import InputError, fingerprint, read_json, write_file
 from assets.text import as_csv
 from game.storage.database import database
@@ -21,7 +24,9 @@ from game.storage.format_1 import renamed_fingerprints
 from game.storage.store import store
 from physics.course import Course
 from physics.specs import car_ids, load_car
-from tracks.track import load_track, track_ids
+from tracks.track import has_track, load_track, track_ids
+
+_Genes = tuple[Waypoints, Techniques]
 
 
 def fields_in(path: Path) -> set[str]:
@@ -59,33 +64,56 @@ def read_foreign(path: Path) -> Driver:
     )
 
 
-def import_driver(path: Path, course: Course, workers: Workers) -> tuple[Driver, bool]:
-    """Drive a file's driver and keep it; False if it was there already. The pair given serves if it names no other."""
+class Import(NamedTuple):
+    driver: Driver
+    is_new: bool  # False if the library had it already
+
+
+def read_import(path: Path, course: Course) -> tuple[Course, Driver]:
+    """A file's driver, and the course to drive it on. The pair given serves if the file names no other."""
     if holds_population(path):
         raise InputError(f"{path}: it is an Arena population: drop it on the window, or use `arena --import`")
     driver = read_foreign(path)
     if driver.track not in ("", course.track.id.lower()):
-        _require_known(path, "track", driver.track, track_ids())
+        if not has_track(driver.track):
+            raise _unknown(path, "track", driver.track, track_ids())
         course = replace(course, track=load_track(driver.track))
     if driver.car not in ("", course.model.id.lower()):
-        _require_known(path, "car", driver.car, car_ids())
+        if driver.car not in car_ids():
+            raise _unknown(path, "car", driver.car, car_ids())
         course = replace(course, model=load_car(driver.car))
-    for kept in database().drivers(course.track.id, course.model.id):
-        if (kept.waypoints, kept.technique) == (driver.waypoints, driver.technique):
-            return kept, False
+    return course, driver
+
+
+def import_drivers(course: Course, drivers: Sequence[Driver], workers: Workers) -> list[Import]:
+    """Drive those that the library lacks, all in one batch, and keep them. There is an `Import` for each given."""
+    kept = {_genes_of(driver): driver for driver in reversed(database().drivers(course.track.id, course.model.id))}
+    new: dict[_Genes, Driver] = {}
+    for driver in drivers:
+        if _genes_of(driver) not in kept:
+            new.setdefault(_genes_of(driver), _as_imported(driver, course))
+    if new:
+        timed = judge(course, list(new.values()), workers)
+        database().add_driver(*timed)
+        kept.update(zip(new, timed, strict=True))
+    # Of two files with the same driver, only the first is new.
+    return [Import(kept[genes], new.pop(genes, None) is not None) for genes in map(_genes_of, drivers)]
+
+
+def _genes_of(driver: Driver) -> _Genes:
+    return driver.waypoints, driver.technique
+
+
+def _as_imported(driver: Driver, course: Course) -> Driver:
     digest = fingerprint(course.track.id, course.model.id, driver.waypoints, *driver.technique)[:8]
     bred_with = renamed_fingerprints(course.track.layout, [course.model]).get(driver.fingerprint, driver.fingerprint)
-    driver = structs.replace(
+    return structs.replace(
         driver, id=f"imported-{digest}", track=course.track.id, car=course.model.id, fingerprint=bred_with
     )
-    (driver,) = judge(course, [driver], workers)
-    database().add_driver(driver)
-    return driver, True
 
 
-def _require_known(path: Path, noun: str, name: str, known: list[str]) -> None:
-    if name not in known:
-        raise InputError(f"{path}: it was bred for the {noun} {name[:60]!r}, which is none of {', '.join(known)}")
+def _unknown(path: Path, noun: str, name: str, known: list[str]) -> InputError:
+    return InputError(f"{path}: it was bred for the {noun} {name[:60]!r}, which is none of {', '.join(known)}")
 
 
 def history_row(number: int, generation: Generation) -> dict[str, float | None]:
@@ -123,7 +151,7 @@ def export(driver: Driver, suffix: str, content: bytes) -> Path:
     return export_as(stem, suffix, content)
 
 
-def export_as(stem: str, suffix: str, content: bytes) -> Path:
+def export_as(stem: str, suffix: str, content: bytes | Iterable[bytes]) -> Path:
     """Never over an earlier file."""
     path = exports_folder() / f"{unused_stem(exports_folder(), stem, suffix)}{suffix}"
     write_file(path, content)

@@ -20,20 +20,35 @@ def tidy_data_folder() -> None:
     """It never fails: what cannot be done now is tried at the next start."""
     store().sweep()
     models = [load_car(name) for name in shipped_car_ids()]
+    renamed: dict[str, str] = {}
     for path in (shipped_files() | own_files()).values():
         with suppress(InputError):  # the list of tracks says which cannot be read
-            carry_over(read_json(path, Layout, FORMAT), models)
+            renamed |= _carry_over_files(read_json(path, Layout, FORMAT), models)
+    _carry_over_drivers(renamed)
 
 
 def carry_over(layout: Layout, models: Iterable[CarModel]) -> None:
     """Move what was stored under a track's old fingerprints to today's."""
+    _carry_over_drivers(_carry_over_files(layout, models))
+
+
+def _carry_over_files(layout: Layout, models: Iterable[CarModel]) -> dict[str, str]:
+    """Returns today's fingerprint for each old one."""
+    all_renamed: dict[str, str] = {}
     for model in models:
         renamed = renamed_fingerprints(layout, [model])
         if not renamed:
-            return
+            break
+        all_renamed |= renamed
         with suppress(InputError, OSError):
             _rename_files(renamed)
             _copy_rivals(layout, model, renamed)
+    return all_renamed
+
+
+def _carry_over_drivers(renamed: dict[str, str]) -> None:
+    if renamed:
+        with suppress(InputError, OSError):
             database().replace_fingerprints(renamed)
 
 

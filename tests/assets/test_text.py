@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from assets.text import as_csv, decode_text
+from assets.text import as_csv, csv_heading, csv_numbers, decode_text
 
 seeded = settings(max_examples=150, derandomize=True)
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=30)
@@ -73,3 +73,12 @@ def test_text_in_a_csv_stays_one_cell_and_is_no_formula_whatever_splits_it(name,
     assert cells[0].startswith((name, f"'{name}"))
     assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in cells)
     assert content.endswith(b'",1,\n')
+
+
+@seeded
+@given(texts, st.lists(st.lists(st.floats(-1e9, 1e9) | st.just(float("nan")), min_size=1, max_size=4), max_size=4))
+@example("null],[-0.0,\n", [[-0.0, -10.0, 100.0], [float("nan")], [0.001, -0.0004]])
+def test_rows_of_numbers_are_written_quickly_as_they_would_be_slowly(label, rows):
+    rows = [[round(number, 3) for number in row] for row in rows]
+    quickly = csv_heading(["name"], [label] * len(rows)) + csv_numbers(label, rows)
+    assert quickly == as_csv(["name"], [[label, *row] for row in rows])

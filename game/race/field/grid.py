@@ -11,7 +11,7 @@ from ai.racecraft.pilots import Racer
 from ai.trials.transfer import eased_for
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES
-from game.race.field.guests import driver_for_track, suits
+from game.race.field.guests import Namesakes, suits
 from game.race.field.levels import lap_factor
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock, ladders_for
@@ -72,18 +72,18 @@ def guest_liveries(guests: Sequence[DriverOrBot]) -> list[int]:
     profiles = load_profiles() if guests else {}
     wanted = [profiles[guest.id].livery for guest in guests]
     spare = (livery for livery in GUEST_LIVERIES if livery not in wanted)
-    return [next(spare, livery) if livery in wanted[:i] else livery for i, livery in enumerate(wanted)]
+    first_to_want = {livery: wanted.index(livery) for livery in set(wanted)}
+    return [livery if first_to_want[livery] == i else next(spare, livery) for i, livery in enumerate(wanted)]
 
 
 def guest_entrants(track: Track, guests: Sequence[DriverOrBot], models: Sequence[CarModel]) -> list[Entrant]:
     """An entrant for each guest, with a name and a livery that no other guest has."""
     courses = (Course(track, model) for model in models)
-    return list(
-        map(guest_entrant, courses, guests, distinct(map(name_of, guests), PLAYER_NAMES), guest_liveries(guests))
-    )
+    names = distinct(map(name_of, guests), PLAYER_NAMES)
+    return list(map(partial(guest_entrant, Namesakes()), courses, guests, names, guest_liveries(guests)))
 
 
-def guest_entrant(course: Course, guest: DriverOrBot, name: str, livery: int) -> Entrant:
+def guest_entrant(namesakes: Namesakes, course: Course, guest: DriverOrBot, name: str, livery: int) -> Entrant:
     """A driver races its own waypoints at full pace, with their speeds eased if they were bred for another car.
 
     If it has no waypoints that get round, it borrows the best stock line that was bred for no longer than it was.
@@ -91,7 +91,7 @@ def guest_entrant(course: Course, guest: DriverOrBot, name: str, livery: int) ->
     entrant = partial(Entrant, name, livery, course.model, driver_id=guest.id, is_guest=True)
     if isinstance(guest, Bot):
         return entrant(BotFile(str(guest.path)), autopilot(course))
-    own = driver_for_track(course, guest)
+    own = namesakes.driver_for_track(course, guest)
     if own and suits(own, course.model):
         return entrant(racer=Racer(own.genome), generation=own.generation)
     if own and (eased := eased_for(course, own.genome)) is not None:

@@ -47,19 +47,28 @@ def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver
 
 def candidates(ticks: Ticks) -> list[DriverOrBot]:
     """All of the player's drivers, any shipped one that is ticked, and the bots."""
-    found = [driver for pair in database().pairs() for driver in database().drivers(*pair)]
-    ticked = [driver_id for driver_id, is_in in ticks.items() if is_in]
-    for track_id, car_id in suited_pairs():
-        is_wanted = any(driver_id.startswith(f"{track_id}-{car_id}-") for driver_id in ticked)
-        if is_wanted and (stable := shipped_stable(track_id, car_id)):
-            found += [driver for driver in stable.drivers if driver.id in ticked]
-    return [*found, *known_bots().values()]
+    return [*database().all_drivers(), *_shipped_with_ids(_ticked_ids(ticks)), *known_bots().values()]
 
 
 def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[DriverOrBot]:
     """The ticked drivers, and then the regulars that are not unticked. There may be more than a grid holds."""
-    ticked = [driver for driver in candidates(ticks) if ticks.get(driver.id)]
-    return [*ticked, *(driver for driver in regulars(tracks, models) if driver.id not in ticks)]
+    ids = _ticked_ids(ticks)
+    bots = [bot for bot in known_bots().values() if bot.id in ids]
+    unasked = [driver for driver in regulars(tracks, models) if driver.id not in ticks]
+    return [*database().drivers_with_ids(ids), *_shipped_with_ids(ids), *bots, *unasked]
+
+
+def _ticked_ids(ticks: Ticks) -> list[str]:
+    return [driver_id for driver_id, is_in in ticks.items() if is_in]
+
+
+def _shipped_with_ids(ids: Sequence[str]) -> list[Driver]:
+    found = []
+    for track_id, car_id in suited_pairs():
+        is_wanted = any(driver_id.startswith(f"{track_id}-{car_id}-") for driver_id in ids)
+        if is_wanted and (stable := shipped_stable(track_id, car_id)):
+            found += [driver for driver in stable.drivers if driver.id in ids]
+    return found
 
 
 def car_of(guest: DriverOrBot, models: Sequence[CarModel]) -> CarModel:
@@ -68,20 +77,36 @@ def car_of(guest: DriverOrBot, models: Sequence[CarModel]) -> CarModel:
     return next((model for model in models if model.id == bred_for_car), models[0])
 
 
-def driver_for_track(course: Course, guest: Driver) -> Driver | None:
-    """The driver whose waypoints a guest uses on a track: the guest itself, or its namesake for that track.
+class Namesakes:
+    """The drivers that the player has bred, by track and name. Each track's are read once, when first needed."""
 
-    Namesakes count only among the drivers that the player has bred, so a friend's driver never takes the player's line.
-    """
-    if guest.track.strip().lower() in ("", course.track.id.lower()):
-        return guest
-    if not _is_named_and_bred_here(guest):
-        return None
-    cars = [car_id for track_id, car_id in database().pairs() if track_id == course.track.id]
-    on_track = [driver for car_id in cars for driver in database().drivers(course.track.id, car_id)]
-    namesakes = [each for each in on_track if _is_named_and_bred_here(each) and name_of(each) == name_of(guest)]
-    by_pace = ranked(namesakes, course_fingerprint(course))
-    return min(by_pace, key=lambda driver: driver.car != course.model.id, default=None)
+    def __init__(self) -> None:
+        self._by_track: dict[str, dict[str, list[Driver]]] = {}
+
+    def driver_for_track(self, course: Course, guest: Driver) -> Driver | None:
+        """The driver whose waypoints a guest uses on a track: the guest itself, or its namesake for that track.
+
+        Only drivers that the player has bred have namesakes, so a friend's driver never takes the player's line.
+        """
+        track_id = course.track.id
+        if guest.track.strip().lower() in ("", track_id.lower()):
+            return guest
+        if not _is_named_and_bred_here(guest):
+            return None
+        if track_id not in self._by_track:
+            self._by_track[track_id] = _bred_by_name(track_id)
+        namesakes = self._by_track[track_id].get(name_of(guest))
+        if not namesakes:
+            return None
+        by_pace = ranked(namesakes, course_fingerprint(course))
+        return min(by_pace, key=lambda driver: driver.car != course.model.id)
+
+
+def _bred_by_name(track_id: str) -> dict[str, list[Driver]]:
+    by_name: dict[str, list[Driver]] = {}
+    for driver in filter(_is_named_and_bred_here, database().drivers_on(track_id)):
+        by_name.setdefault(name_of(driver), []).append(driver)
+    return by_name
 
 
 def _is_named_and_bred_here(driver: Driver) -> bool:

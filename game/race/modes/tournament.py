@@ -3,18 +3,21 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from ai.bots.bot import DriverOrBot
 from ai.library import Driver
-from assets.files import InputError
+from assets.files import InputError, write_file
 from game.liveries import GUEST_LIVERIES
 from game.race.field.grid import guest_entrant
-from game.race.field.guests import driver_for_track
+from game.race.field.guests import Namesakes
 from game.race.plan import Entrant, RacePlan
 from game.race.points import POINTS
 from game.race.race import Race
-from game.race.replays.recording import Recorder, Replay
+from game.race.replays.recording import Recorder
+from game.race.replays.saved import REPLAY
 from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
@@ -32,6 +35,25 @@ class Tally:
     races: int = 0
     retirements: int = 0
     places: list[int] = field(default_factory=list)
+
+
+class Finisher(NamedTuple):
+    """How one entry's heat ended."""
+
+    name: str
+    reached_flag: bool
+    retired: str  # why, if it did
+
+
+def run_heat(heat: RacePlan, replay_path: Path) -> list[Finisher]:
+    """Race a heat and write its replay. Returns the entries in the order of the result."""
+    race = Race(heat)
+    recorder = Recorder(race)
+    while not race.over:
+        race.step()
+        recorder.step()
+    write_file(replay_path, REPLAY.encode(recorder.replay()))
+    return [Finisher(score.entrant.name, score.time_s is not None, score.retired) for score in race.standings()]
 
 
 class Tournament:
@@ -55,24 +77,18 @@ class Tournament:
             for first in range(count):
                 yield RacePlan(track=track, laps=self._laps, seed=seed, entrants=tuple(order[first::count]))
 
-    def run(self, heat: RacePlan) -> Replay:
+    def score(self, heat: RacePlan, result: list[Finisher]) -> None:
         """Only a car that reaches the flag scores."""
-        race = Race(heat)
-        recorder = Recorder(race)
-        while not race.over:
-            race.step()
-            recorder.step()
-        for place, score in enumerate(race.standings(), 1):
-            tally = self._tallies[score.entrant.name]
+        for place, finisher in enumerate(result, 1):
+            tally = self._tallies[finisher.name]
             tally.races += 1
-            if score.time_s is not None:
+            if finisher.reached_flag:
                 tally.points += POINTS[place - 1]
                 tally.wins += place == 1
                 tally.places.append(place)
-            if score.retired:
+            if finisher.retired:
                 tally.retirements += 1
-                self._note(f"{score.entrant.name} retired on {heat.track.id}: {score.retired}")
-        return recorder.replay()
+                self._note(f"{finisher.name} retired on {heat.track.id}: {finisher.retired}")
 
     def standings(self) -> list[Tally]:
         """A tie goes to the better results."""
@@ -81,13 +97,15 @@ class Tournament:
     def _entrants(self, track: Track) -> Iterator[Entrant]:
         """The entries that can race a track on their own waypoints or code. None borrows a stock line."""
         course = Course(track, self._model)
+        namesakes = Namesakes()
         for index, (name, drivers) in enumerate(self._entries.items()):
             driver = drivers[track]
-            if isinstance(driver, Driver) and not driver_for_track(course, driver):
+            if isinstance(driver, Driver) and not namesakes.driver_for_track(course, driver):
                 self._note(f"{name} sits out {track.id}: it was bred for {driver.track}")
                 continue
+            livery = GUEST_LIVERIES[index % len(GUEST_LIVERIES)]
             try:
-                entrant = guest_entrant(course, driver, name, GUEST_LIVERIES[index % len(GUEST_LIVERIES)])
+                entrant = guest_entrant(namesakes, course, driver, name, livery)
             except InputError as error:
                 self._note(f"{name} sits out {track.id}: {error}")
                 continue

@@ -35,7 +35,7 @@ from physics.sampler import FRAME_S
 from physics.specs import CarModel, Spec
 from tracks.layout import Layout
 from tracks.surfaces import Surface
-from tracks.track import GRID_SLOTS, Track, load_track, track_ids
+from tracks.track import GRID_SLOTS, Track, has_track, load_track
 
 FORMAT = 5
 SUFFIX = ".replay"
@@ -226,7 +226,7 @@ def _check_range(values: np.ndarray) -> None:
 
 def _track(header: ReplayHeader) -> Track:
     """The replay's track. If the same track is loaded already that one is used, since its ground is baked."""
-    if header.track_id in track_ids():
+    if has_track(header.track_id):
         with contextlib.suppress(InputError):
             if (track := load_track(header.track_id)).layout == header.track:
                 return track

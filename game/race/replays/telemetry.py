@@ -1,17 +1,18 @@
 """Laps as tidy CSV: one row for each car, 20 times a second."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from assets.text import as_csv
+from assets.text import csv_heading, csv_numbers
 from game.race.laps.lap import Lap
 from game.race.replays.recording import CHANNELS, Replay, as_points, channels_of
 from physics.sampler import FRAME_S
 
 COLUMNS = ("driver", "lap", "time_s", "distance_m", "x_m", "y_m", "heading_deg", "offset_m", "speed_m_s", *CHANNELS)
+_ROWS_PER_PIECE = 2000
 
 
 class Trace(NamedTuple):
@@ -43,15 +44,22 @@ def lap_trace(driver: str, lap: Lap) -> Trace:
     return Trace(driver, lap.points, unknown if lap.channels is None else lap.channels)
 
 
-def telemetry_csv(traces: Iterable[Trace], lap_m: float) -> bytes:
-    """Lap 0 is all that comes before the first timed crossing of the line. What is not known is left empty."""
-    return as_csv(COLUMNS, (row for trace in traces for row in _rows(trace, lap_m)))
+def telemetry_csv(traces: Sequence[Trace], lap_m: float) -> Iterator[bytes]:
+    """The file, in pieces. Lap 0 is all that comes before the first timed crossing of the line.
+
+    What is not known is left empty.
+    """
+    yield csv_heading(COLUMNS, (trace.driver for trace in traces))
+    for trace in traces:
+        table = _table(trace, lap_m)
+        for first in range(0, len(table), _ROWS_PER_PIECE):
+            yield csv_numbers(trace.driver, table[first : first + _ROWS_PER_PIECE].tolist())
 
 
-def _rows(trace: Trace, lap_m: float) -> Iterator[list[str | float]]:
-    driver, points, channels = trace
+def _table(trace: Trace, lap_m: float) -> np.ndarray:
+    _, points, channels = trace
     laps = np.maximum(np.maximum.accumulate(points["distance_m"]) // lap_m + 1, 0)
     from_line_m = points["distance_m"] - np.maximum(laps - 1, 0) * lap_m
     places = points["x"], points["y"], np.degrees(points["angle"]) % 360, points["offset_m"]
     table = np.column_stack([laps, points["time_s"], from_line_m, *places, points["speed_ms"], channels])
-    return ([driver, *row] for row in table.round(3).tolist())
+    return table.round(3)

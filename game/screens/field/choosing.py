@@ -9,16 +9,18 @@ from pygame import FRect
 
 from ai.bots.bot import Bot, DriverOrBot
 from ai.library import Driver
+from assets.progress import report
 from game.drawing.readouts import car_label, counted, record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
-from game.race.field.guests import candidates, car_of, chosen_guests, driver_for_track, field_cars, regulars, suits
+from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars, suits
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
 from game.screens.field.summary import FieldQuestion, field_question
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.picker import Picker
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.waiting import in_words
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
 from game.storage.profiles import Profile, load_profiles, repaint
@@ -39,6 +41,7 @@ _COLUMNS = (
     Column("Starts", 664, 60, numbers=True),
     Column("Wins", 716, 44, numbers=True),
 )
+_READING = "Reading your drivers"
 _NO_DRIVERS = "You have no drivers yet. Breed one in the Lab, or add one from a friend's file."
 _ABOUT_BOTS = "A bot is a Python file in the data folder's bots/. Ticking it lets its code run on your computer."
 _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record of its starts and wins."
@@ -102,6 +105,7 @@ class FieldScreen(MenuScreen):
         rows = self._listing.ask(field_question(self.app.preferences, self._tracks, self._own_cars))
         if rows is not None and rows is not self.drivers.rows:
             self.drivers.fill(rows, self.drivers.index)
+        self.drivers.empty = in_words(self._listing.progress, _READING) if self._listing.waiting else ""
         if list(self.cars.rows[1:]) != list(self.picker.cars):  # one was dropped on the window
             self.cars.fill(["", *self.picker.cars], self.cars.index)
         selected = self.drivers.selected
@@ -113,7 +117,8 @@ class FieldScreen(MenuScreen):
         entered = sum(map(self._is_in, self.drivers.rows))
         row = self.drivers.selected
         is_on_a_bot = self.menu.focused is self.drivers and row and isinstance(row.driver, Bot)
-        canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
+        if row:
+            canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
         canvas.text(_ABOUT_BOTS if is_on_a_bot else self.menu.focused.help, (1214, 654), 16, anchor="midright")
         if row and all(isinstance(each.driver, Bot) for each in self.drivers.rows):
             canvas.text(_NO_DRIVERS, (434, 92), 15, anchor="midleft")
@@ -133,10 +138,13 @@ class FieldScreen(MenuScreen):
         liveries = {guest.id: livery for guest, livery in zip(guests, guest_liveries(guests), strict=True)}
         profiles = load_profiles()
         regular_ids = {driver.id for driver in regulars(self._tracks, cars)}
+        namesakes = Namesakes()
+        drivers = candidates(self._shipped_ticks)
         rows = []
-        for driver in candidates(self._shipped_ticks):
+        for done, driver in enumerate(drivers):
+            report(_READING, done / len(drivers))
             model = car_of(driver, cars)
-            selves = [] if isinstance(driver, Bot) else self._selves_of(driver, model)
+            selves = [] if isinstance(driver, Bot) else self._selves_of(driver, model, namesakes)
             is_eased = not all(suits(own, model) for own in selves)
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)
@@ -151,9 +159,9 @@ class FieldScreen(MenuScreen):
             ),
         )
 
-    def _selves_of(self, driver: Driver, model: CarModel) -> list[Driver]:
+    def _selves_of(self, driver: Driver, model: CarModel, namesakes: Namesakes) -> list[Driver]:
         """For each of the tracks where a driver has waypoints, the driver that holds them."""
-        return list(filter(None, (driver_for_track(Course(track, model), driver) for track in self._tracks)))
+        return list(filter(None, (namesakes.driver_for_track(Course(track, model), driver) for track in self._tracks)))
 
     def _cells(self, row: _Row) -> tuple[str, ...]:
         driver = row.driver

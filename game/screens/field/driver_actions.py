@@ -10,7 +10,7 @@ from game.screens.kit.dialogs import TextScreen
 from game.screens.kit.screen import Host, Screen
 from game.storage.database import database
 from game.storage.drivers import tidy_name
-from game.storage.exchange import import_driver
+from game.storage.exchange import Import, import_drivers, read_import
 from game.storage.names import name_of
 from physics.course import Course
 from physics.specs import load_car
@@ -36,10 +36,11 @@ def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) 
     track_id = app.preferences.track
     car_id = app.preferences.car
 
-    def drive(workers: Workers) -> tuple[Driver, bool]:
-        return import_driver(path, Course(load_track(track_id), load_car(car_id)), workers)
+    def drive(workers: Workers) -> Import:
+        course, driver = read_import(path, Course(load_track(track_id), load_car(car_id)))
+        return import_drivers(course, [driver], workers)[0]
 
-    def imported(result: tuple[Driver, bool]) -> None:
+    def imported(result: Import) -> None:
         driver, is_new = result
         news = _describe_import(driver) if is_new else f"You already have {name_of(driver)}."
         app.notify(news, warning=False)

@@ -8,7 +8,7 @@ from pygame import FRect
 from ai.bots.bot import Bot, DriverOrBot
 from game.drawing.readouts import car_label, counted, listed
 from game.race.field.grid import deal
-from game.race.field.guests import bred_for, car_of, chosen_guests, driver_for_track, field_cars, suits
+from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
 from game.race.field.stock import bred_ladders
 from game.storage.names import name_of
 from game.storage.preferences import Preferences
@@ -47,13 +47,14 @@ def summarise(question: FieldQuestion) -> FieldSummary:
     cars = field_cars(question.car_ticks, question.own_cars)
     guests = chosen_guests(question.ticks, question.tracks, cars)
     courses = [Course(track, model) for track in question.tracks for model in cars]
+    namesakes = Namesakes()
     borrowing = []
     in_other_cars = []
     for guest in guests:
         if isinstance(guest, Bot):
             continue
         model = car_of(guest, cars)
-        selves = [driver_for_track(Course(track, model), guest) for track in question.tracks]
+        selves = [namesakes.driver_for_track(Course(track, model), guest) for track in question.tracks]
         if None in selves:
             borrowing.append(name_of(guest))
         if any(own and not suits(own, model) for own in selves):

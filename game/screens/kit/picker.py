@@ -1,5 +1,7 @@
 """What the screens that pick a track and a car have in common."""
 
+from contextlib import suppress
+
 from pygame import FRect
 
 from ai.library import suited_cars
@@ -16,7 +18,7 @@ from game.widgets.canvas import Canvas
 from physics.course import Course
 from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shipped_car_ids
-from tracks.track import DEFAULT_TRACK, Track, load_track, track_ids
+from tracks.track import DEFAULT_TRACK, Track, load_track, read_track, track_files
 
 COMPACT_ITEM = FRect(64, 112, 400, 42)
 SMALL_ITEM = FRect(64, 112, 400, 36)
@@ -26,16 +28,15 @@ _CAR_UNITS_PER_M = 68
 
 
 def tracks_on_offer() -> dict[str, Track]:
-    """The tracks as they are on disk now, in the menus' order. An unreadable one is reported and left out."""
+    """The tracks as they are on disk now, in the menus' order. One that cannot be read is left out."""
     found = {}
     shipped = list(suited_cars())
-    names = sorted(track_ids(), key=lambda name: shipped.index(name) if name in shipped else len(shipped))
+    files = track_files()
+    names = sorted(files, key=lambda name: shipped.index(name) if name in shipped else len(shipped))
     for index, name in enumerate(names):
         report("Reading the tracks", index / len(names))
-        try:
-            found[name] = load_track(name)
-        except InputError as error:
-            store().tell(str(error))
+        with suppress(InputError):  # the list of tracks says why
+            found[name] = read_track(name, files[name])
     return found
 
 

@@ -9,7 +9,7 @@ from ai.trials.fitness import RACING_STYLES
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, counted, listed, ordinal
 from game.drawing.standings import TABLE, draw_standings
-from game.race.field.guests import car_of, driver_for_track
+from game.race.field.guests import Namesakes, car_of
 from game.race.field.levels import level_name
 from game.race.modes.championship import CUP_ROUNDS, Championship, ChampionshipRound, first_round
 from game.race.points import Standing
@@ -76,7 +76,8 @@ class StandingsScreen(MenuScreen):
         if not track or not cars:
             return []
         seated = [(guest, car_of(guest, cars)) for guest in championship.guests]
-        return [(guest, model) for guest, model in seated if not driver_for_track(Course(track, model), guest)]
+        own_line = Namesakes().driver_for_track
+        return [(guest, model) for guest, model in seated if not own_line(Course(track, model), guest)]
 
     def _offers_to_breed(self) -> list[Action]:
         """A button for the first driver that the player bred and that would have to borrow a line."""

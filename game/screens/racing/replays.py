@@ -77,7 +77,7 @@ class ReplaysScreen(MenuScreen):
     def _export(self) -> None:
         def export(path: Path) -> Path:
             replay = read_replay(path)
-            return export_as(path.stem, ".csv", telemetry_csv(replay_traces(replay), replay.track.length_m))
+            return export_as(path.stem, ".csv", telemetry_csv(list(replay_traces(replay)), replay.track.length_m))
 
         if path := self._list.selected:
             self.app.jobs.save(partial(export, path), self.app.tell_saved)
