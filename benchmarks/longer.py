@@ -7,8 +7,8 @@ from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from ai.runs.training import Training
 from ai.search.method import Settings, Technical
+from benchmarks.inputs import circuit_file
 from benchmarks.library import SEEDS, Laps, laps_of
-from benchmarks.long_circuits import circuit_file
 from benchmarks.norisring import SHARED
 from benchmarks.scratch import scratch_game
 from game.cli.report import table

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 from assets.folders import ROOT
-from benchmarks.long_circuits import circuit_file
+from benchmarks.inputs import circuit_file
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
 from game.storage.exchange import saved_history
