@@ -56,7 +56,7 @@ def parse_json(raw: bytes, source: Path | str, kind: type[T], version: int, migr
         text = decode_text(raw)
         if not text.strip():
             raise InputError(f"{source}: the file is empty")
-        data = json.loads(text, object_pairs_hook=_unique_keys)
+        data = json.loads(text, object_pairs_hook=_unique_keys, parse_float=_number)
         if isinstance(data, dict):
             data = _migrated(source, data, version, migrations)
         return msgspec.convert(data, kind, strict=False)
@@ -97,6 +97,11 @@ def _choices(kind: type, complaint: str) -> str:
             if "enum" in option:
                 return f": choose from {', '.join(option['enum'])}"
     return ""
+
+
+def _number(text: str) -> float:
+    """Other threads can run at each call of this. With plain `float`, a large file would hold up the game's frames."""
+    return float(text)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -31,6 +31,8 @@ GENE_NOISE = 0.15
 EXPECTATION_NOISE = 0.3
 POINTS_PER_STEP = 2
 """Points of a new line that are recorded in each step of the race: few, so that no frame has to wait for them."""
+PREPARING_S_PER_KM = 0.1
+"""A pupil takes its new lines this long after they are known, which gives another thread time to prepare them."""
 
 
 class RaceLesson(NamedTuple):
@@ -55,6 +57,8 @@ class Learning:
         self.lessons: list[RaceLesson] = []
         self.learned: list[Learned] = []
         """What each of `lessons` changed."""
+        self.coming_lines: list[Line] = []
+        """Lines that a pupil is about to take. Passing them to `Pilots.prepare` now spares a later step the work."""
         self.frozen = False
         self.watching = True  # off only to measure what scouting is worth
         self._pilots = pilots
@@ -127,9 +131,11 @@ class Learning:
             if self._is_no_worse(line, lines[style]):
                 genomes[style] = children[style]
                 lines[style] = line
+        self.coming_lines = lines
+        preparing_s = PREPARING_S_PER_KM * self._trials.world.track.length_m / 1000
+        for _ in range(math.ceil(preparing_s * STEPS_PER_SECOND)):
             yield
-            pilots.prepare(lines[style])
-        yield
+        self.coming_lines = []
         cautious, balanced, reckless = genomes
         before = pilots.racers[pupil]  # its temperament and its pace stay its own
         gained_s = self._lap_s(pilots.lines[pupil][BALANCED]) - self._lap_s(lines[BALANCED])

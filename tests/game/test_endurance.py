@@ -37,6 +37,20 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game):
     assert load_habits().rivals == {}
 
 
+def test_a_lessons_lines_are_prepared_away_from_the_frames_thread(game):
+    choose(game, "Endurance")
+    press(game, "return")
+    race = game.screen.race
+    autopilot(game.screen, pace=0.3)
+    run(game, 50)
+    while not race.learning.coming_lines:
+        game.update(0.02)
+    game.jobs.run(lambda: None).wait()
+    prepared = race.pilots._guide_for.cache_info().misses
+    run(game, 5, lambda: race.learning.lessons)
+    assert race.learning.lessons and race.pilots._guide_for.cache_info().misses == prepared
+
+
 def test_an_unexpected_error_saves_the_lessons_first(game, monkeypatch):
     choose(game, "Endurance")
     press(game, "return")

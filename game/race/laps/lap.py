@@ -37,11 +37,16 @@ class Lap:
         points = self.points
         return _Poses(points["time_s"].copy(), points["x"].copy(), points["y"].copy(), np.unwrap(points["angle"]))
 
+    @cached_property
+    def _speeds_ms(self) -> np.ndarray:
+        """Contiguous, as `_Poses` are."""
+        return self.points["speed_ms"].copy()
+
     def time_at(self, distance_m: Any) -> Any:
         return np.interp(distance_m, self.reached_m, self._poses.time_s)
 
     def speed_at(self, distance_m: Any) -> Any:
-        return np.interp(distance_m, self.reached_m, self.points["speed_ms"])
+        return np.interp(distance_m, self.reached_m, self._speeds_ms)
 
     def driven_at(self, distance_m: Any) -> Any:
         """The length of the car's own path so far."""
