@@ -1,12 +1,13 @@
 """Turns, lights and places a sprite to a fraction of a pixel, which a rotated blit cannot."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from game.art.light import SUN_X, SUN_Y
 from game.art.raster import crossing, span
-from physics.compiling.jit import inline, kernel, most
+from physics.compiling.jit import inline, kernel, least, most
 
 CHANNELS = 7
 ALPHA, NORMAL_X, NORMAL_Y, GLOSS = range(3, CHANNELS)
@@ -17,6 +18,7 @@ _BYTES = np.uint64(0x00FF_00FF_00FF_00FF)  # blue, green, red and alpha
 _SLOPES = np.uint64(0x0000_FFFF_0000_FFFF)  # of the normal, with `_LEVEL` added
 _LEVEL = 0x7FFF
 _WHOLE = 256  # a share of a texel is a whole number up to this
+_PLACE_BITS = 16  # a place in a sprite is a whole number, with this many bits for the fraction of a texel
 
 _SHADING = 0.5  # the light that a panel gains for each unit of its slope towards the sun
 _GLINT_SLOPE = 0.42  # the slope towards the sun at which a panel mirrors it
@@ -40,52 +42,77 @@ def _mix(first: np.uint64, second: np.uint64, share: np.uint64, fields: np.uint6
 
 
 @inline
-def _sample(sprite: np.ndarray, u: float, v: float, word: int, fields: np.uint64) -> np.uint64:
+def _sample(sprite: np.ndarray, u: int, v: int, word: int, fields: np.uint64) -> np.uint64:
     """A word between four texels."""
-    row, column = np.uint32(v), np.uint32(u)
+    row, column = np.uint32(v >> _PLACE_BITS), np.uint32(u >> _PLACE_BITS)
     next_row, next_column = np.uint32(row + 1), np.uint32(column + 1)
-    right, down = np.uint64(int((u - column) * _WHOLE)), np.uint64(int((v - row) * _WHOLE))
+    right, down = np.uint64((u * _WHOLE >> _PLACE_BITS) % _WHOLE), np.uint64((v * _WHOLE >> _PLACE_BITS) % _WHOLE)
     upper = _mix(sprite[row, column, word], sprite[row, next_column, word], right, fields)
     lower = _mix(sprite[next_row, column, word], sprite[next_row, next_column, word], right, fields)
     return _mix(upper, lower, down, fields)
 
 
 @inline
-def _field(word: np.uint64, shift: int) -> int:
-    return int(np.uint16(word >> np.uint64(shift)))
+def _field(word: np.uint64, shift: int) -> Any:
+    """As a 32-bit float, of which a vector instruction takes twice as many."""
+    return np.float32(np.int32(word >> np.uint64(shift) & np.uint64(0xFFFF)))
+
+
+@inline
+def _lit_over(behind: np.uint32, colour: np.uint64, normal: np.uint64, sun_x: Any, sun_y: Any) -> np.uint32:
+    """A texel, lit and laid over a pixel. It has no branch and only 32-bit floats, so that a row of them vectorises."""
+    one: Any = np.float32(1)
+    alpha = _field(colour, 48)
+    normal_x = _field(normal, 0) * np.float32(1 / _LEVEL) - one
+    normal_y = _field(normal, 32) * np.float32(1 / _LEVEL) - one
+    light = one + np.float32(_SHADING) * (normal_x * sun_x + normal_y * sun_y)
+    off_x, off_y = normal_x - np.float32(_GLINT_SLOPE) * sun_x, normal_y - np.float32(_GLINT_SLOPE) * sun_y
+    glint = most(one - np.float32(_GLINT_TIGHTNESS) * (off_x * off_x + off_y * off_y), one - one)
+    glint *= glint * alpha * np.float32(_GLINT_BRIGHTNESS / 255)
+
+    showing = one - alpha * np.float32(1 / 255)  # the share of what is behind that shows through
+    pixel = np.uint32(0)
+    for channel in range(4):
+        lit = alpha if channel == ALPHA else least(_field(colour, 16 * channel) * light + glint, alpha)
+        value = lit + np.float32(np.int32(behind >> 8 * channel & 255)) * showing + np.float32(0.5)
+        pixel = np.uint32(pixel | np.uint32(np.int32(value)) << 8 * channel)
+    return pixel
+
+
+def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: float, texels_per_px: float) -> None:
+    """Lay a `packed` sprite with its middle at pixel (x, y) over premultiplied BGRA bytes."""
+    rows, columns, _ = canvas.shape
+    pixels = canvas.view(np.uint32).reshape(rows, columns)
+    _stamp(pixels, sprite, x, y, angle, texels_per_px, np.empty((2, columns), np.uint64))
 
 
 @kernel
-def stamp(canvas: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: float, texels_per_px: float) -> None:
-    """Lay a `packed` sprite with its middle at pixel (x, y) over premultiplied BGRA bytes."""
+def _stamp(
+    pixels: np.ndarray, sprite: np.ndarray, x: float, y: float, angle: float, texels_per_px: float, scratch: np.ndarray
+) -> None:
+    """Each row is first sampled into `scratch` and then lit, since the look-ups would keep the lighting slow."""
+    colours, normals = scratch[0], scratch[1]
     cos, sin = math.cos(angle), math.sin(angle)
     rows, columns = sprite.shape[0], sprite.shape[1]
     half_length, half_width = columns / (2 * texels_per_px), rows / (2 * texels_per_px)
     half_height = abs(sin) * half_length + abs(cos) * half_width
-    sun_x, sun_y = SUN_X * cos + SUN_Y * sin, SUN_Y * cos - SUN_X * sin  # in the sprite's axes
-    for row in span(y - half_height, y + half_height, canvas.shape[0]):
-        dy = (row + 0.5 - y) * texels_per_px
+    sun_x, sun_y = np.float32(SUN_X * cos + SUN_Y * sin), np.float32(SUN_Y * cos - SUN_X * sin)  # in the sprite's axes
+    texel = 1 << _PLACE_BITS
+    u_step, v_step = int(texels_per_px * cos * texel), int(texels_per_px * sin * texel)
+    for row in span(y - half_height, y + half_height, pixels.shape[0]):
         west, east = crossing(y - row - 0.5, cos, sin, half_length, half_width)
-        for column in span(x + west, x + east, canvas.shape[1]):
-            dx = (column + 0.5 - x) * texels_per_px
-            u = dx * cos - dy * sin + (columns - 1) / 2  # the pixel's place in the sprite
-            v = dx * sin + dy * cos + (rows - 1) / 2
-            if not (0 <= u < columns - 1 and 0 <= v < rows - 1):
-                continue
-            colour = _sample(sprite, u, v, 0, _BYTES)
-            alpha = _field(colour, 48)
-            if not alpha:
-                continue
-
-            normal = _sample(sprite, u, v, 1, _SLOPES)
-            normal_x, normal_y = _field(normal, 0) * (1 / _LEVEL) - 1, _field(normal, 32) * (1 / _LEVEL) - 1
-            light = 1.0 + _SHADING * (normal_x * sun_x + normal_y * sun_y)
-            off_x, off_y = normal_x - _GLINT_SLOPE * sun_x, normal_y - _GLINT_SLOPE * sun_y
-            glint = most(1 - _GLINT_TIGHTNESS * (off_x * off_x + off_y * off_y), 0.0)
-            glint *= glint * alpha * (_GLINT_BRIGHTNESS / 255)
-
-            behind = _WHOLE - alpha - alpha // 128  # the share of what is there that shows through
-            for channel in range(3):
-                lit = min(int(_field(colour, 16 * channel) * light + glint), alpha)
-                canvas[row, column, channel] = min(lit + canvas[row, column, channel] * behind // _WHOLE, 255)
-            canvas[row, column, 3] = min(alpha + (canvas[row, column, 3] * behind + _WHOLE - 1) // _WHOLE, 255)
+        covered = span(x + west, x + east, pixels.shape[1])
+        dx, dy = (covered.start + 0.5 - x) * texels_per_px, (row + 0.5 - y) * texels_per_px
+        u = int((dx * cos - dy * sin + (columns - 1) / 2) * texel)  # the pixel's place in the sprite
+        v = int((dx * sin + dy * cos + (rows - 1) / 2) * texel)
+        for i in range(len(covered)):
+            if 0 <= u < (columns - 1) * texel and 0 <= v < (rows - 1) * texel:
+                colours[i] = _sample(sprite, u, v, 0, _BYTES)
+                normals[i] = _sample(sprite, u, v, 1, _SLOPES)
+            else:
+                colours[i] = normals[i] = 0
+            u += u_step
+            v += v_step
+        painted = pixels[row, covered.start :]
+        for i in range(len(covered)):
+            painted[i] = _lit_over(painted[i], colours[i], normals[i], sun_x, sun_y)

@@ -23,7 +23,7 @@ FIRST_RACE = (
     Task("pilots", 11, 80),
     Task("physics", 13, 64),
     Task("ground", 6, 26),
-    Task("car_art", 1, 8),
+    Task("car_art", 1, 10),
 )
 LATER = (Task("arena", 5, 34), Task("endurance", 1, 12), Task("bots", 2, 10))
 """These use the first race's kernels too, so they start after it is ready."""
