@@ -170,6 +170,11 @@ class Match(SteppedRace):
         resting = self._first_population.brains[len(self.brains) :]
         return structs.replace(self._first_population, brains=(*self.brains, *resting), history=self.history)
 
+    @property
+    def last_tick_s(self) -> float:
+        """When the shots last moved."""
+        return self.time_s - self._steps % STEPS_PER_TICK * DT
+
     def run(self, seconds: float) -> None:
         for _ in range(round(seconds * STEPS_PER_SECOND)):
             self.step()

@@ -27,8 +27,8 @@ CACHE_BYTES = 60_000_000
 _MOST_TILES = 2000
 _READY_MARGIN_M = 10.0
 """Tiles are prepared this far outside a view."""
-_FRAMES_AHEAD, _MOST_AHEAD_M = 30, 26.0
-"""And outside where it will be after so many frames, if it keeps on as it is going."""
+_AHEAD_S, _MOST_AHEAD_M = 0.5, 26.0
+"""And outside where it will be after this long, if it keeps on as it is going."""
 _MOST_ORDERED = 4
 """Tiles that are asked of the painter at a time. More would be out of date by their turn."""
 _KEPT_SKETCHES = 400
@@ -126,11 +126,15 @@ class GroundArt:
             self._sketch(key)
         _ = self._beam  # it is cut from tiles, which no frame should wait for
 
-    def paint_ahead(self, views: Sequence[View]) -> bool:
-        """Have another thread paint the tiles in and round some views, nearest first. True when none is missing."""
+    def paint_ahead(self, views: Sequence[View], dt: float = 0.0) -> bool:
+        """Have another thread paint the tiles in and round some views, nearest first. True when none is missing.
+
+        `dt` is the time since the views of the last call, which tells how fast they move.
+        """
         for key in [key for key, order in self._ordered.items() if order.done()]:
             self._keep(key, self._ordered.pop(key).result())
-        wanted = self._wanted(views, list(map(_further_on, views, self._last_views)))
+        moves = zip(views, self._last_views, strict=False) if dt else ()
+        wanted = self._wanted(views, [_further_on(view, last, dt) for view, last in moves])
         self._last_views = views
         for key in reversed(wanted):
             if key in self._tiles:
@@ -272,8 +276,8 @@ class GroundArt:
         return beam, view.origin
 
 
-def _further_on(view: View, last: View) -> View:
-    ahead = _FRAMES_AHEAD * complex(view.x - last.x, view.y - last.y)
+def _further_on(view: View, last: View, dt: float) -> View:
+    ahead = _AHEAD_S / dt * complex(view.x - last.x, view.y - last.y)
     ahead /= max(abs(ahead) / _MOST_AHEAD_M, 1)
     return view._replace(x=view.x + ahead.real, y=view.y + ahead.imag)
 

@@ -87,7 +87,7 @@ class Particles:
         self._sprite = lru_cache(_KEPT_SPRITES)(self._tinted_cloud)
 
     def emit(self, kind: int, x: float, y: float, vx: float, vy: float, strength: float) -> None:
-        """Perhaps raise a puff from a `Surface`, for a wheel moving at (vx, vy). Call it every frame of a skid."""
+        """Perhaps raise a puff from a `Surface`, for a wheel moving at (vx, vy). A skid calls it at a steady rate."""
         if not strength > 0:
             return
         rng = self._rng
@@ -118,11 +118,13 @@ class Particles:
 
     def update(self, dt: float) -> None:
         speed_kept = math.exp(-_SLOWING_PER_S * dt)
+        glide_s = (1 - speed_kept) / _SLOWING_PER_S  # at its first speed, a particle would go as far in this time
+        wind_x, wind_y = (speed_ms * dt for speed_ms in _WIND_MS)
         for group in (self._puffs, self._sparks):
             for particle in group:
                 particle.age_s += dt
-                particle.x += (particle.vx + _WIND_MS[0]) * dt
-                particle.y += (particle.vy + _WIND_MS[1]) * dt
+                particle.x += particle.vx * glide_s + wind_x
+                particle.y += particle.vy * glide_s + wind_y
                 particle.vx *= speed_kept
                 particle.vy *= speed_kept
             alive = [particle for particle in group if particle.age_s < particle.life_s]

@@ -1,5 +1,6 @@
 """The overlay's legend in a race: a strip under the picture, like the caption of a figure."""
 
+import pygame
 from pygame import FRect
 
 from game.drawing import legend
@@ -13,23 +14,45 @@ from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
 
 CAPTION_HEIGHT = 58
 _GAP = 24
+_MARGIN, _WHO_WIDTH = 16, 176
 _FIRST_ROW, _SECOND_ROW = 19, 40
 
 
-def draw_caption(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
-    """It has as many of its columns as fit."""
-    canvas.panel(strip, NIGHT, 255, 0)
-    canvas.line([strip.topleft, strip.topright], RULE)
-    left = strip.left + 16
+class Caption:
+    """Its keys are painted only when what they say changes, and the panes of a split screen share them."""
+
+    def __init__(self) -> None:
+        self._keys = pygame.Surface((0, 0))
+        self._shows: object = None
+
+    def draw(self, canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
+        area = pygame.Rect([round(side * canvas.scale) for side in strip])
+        area = area.clip(canvas.surface.get_rect())
+        about_lines = subject.line_name, subject.lap_s, subject.unevolved, subject.speed_range_ms
+        shows = area, canvas.scale, units, bool(subject.sensed), bool(subject.colours), about_lines
+        if shows == self._shows:
+            canvas.surface.blit(self._keys, area)
+        else:
+            canvas.surface.fill(NIGHT, area)
+            canvas.surface.fill(RULE, (area.topleft, (area.width, max(round(canvas.scale), 1))))
+            _draw_keys(canvas, strip, subject, units)
+            self._keys = canvas.surface.subsurface(area).copy()
+            self._shows = shows
+        _who(canvas, FRect(strip.left + _MARGIN, strip.top, _WHO_WIDTH, strip.height), subject)
+
+
+def _draw_keys(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
+    """As many of the columns after the first as fit."""
+    left = strip.left + _MARGIN + _WHO_WIDTH + _GAP
     middle = [(744, _senses)] if subject.sensed else [(290, _waypoints), (210, _lines), (196, _marks)]
-    for width, draw in ((176, _who), *middle, (270, _trail)):
+    for width, draw in (*middle, (270, _trail)):
         if left + width > strip.right:
             break
         draw(canvas, FRect(left, strip.top, width, strip.height), subject, units)
         left += width + _GAP
 
 
-def _who(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
+def _who(canvas: Canvas, box: FRect, subject: Subject) -> None:
     canvas.text(subject.title.upper(), (box.left, box.top + _FIRST_ROW), 17, face=TITLE, fit=box.width)
     ink = AIM_PINK if subject.aim else MUTED
     canvas.text(subject.caption, (box.left, box.top + _SECOND_ROW), 13, ink, fit=box.width)

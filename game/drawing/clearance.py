@@ -17,7 +17,7 @@ LEAST_AHEAD_M = 20
 _EVERY_SAMPLES = 5
 _ROAD_SHARE = 0.8  # of its width, since a square over a road that runs aslant reaches past its edges
 _MOST_CLEARNESS = 0.7
-_CLEARNESS_PER_FRAME = 0.07
+_CLEARNESS_PER_S = 4.2
 
 
 class Clearance:
@@ -30,14 +30,14 @@ class Clearance:
         self._clearness: dict[Point, float] = {}  # of each panel, by its top left corner
         self._behind: list[tuple[pygame.Surface, pygame.Rect]] = []
 
-    def look(self, canvas: Canvas, view: View, race: RaceState, index: int, panels: Sequence[FRect]) -> None:
+    def look(self, canvas: Canvas, view: View, race: RaceState, index: int, panels: Sequence[FRect], dt: float) -> None:
         """Keep a copy of what lies under any of the last frame's `panels` that is in the way of car `index`."""
         self.way = _way_ahead(canvas, view, race, index)
         before = self._clearness
         self._clearness = {}
         self._behind = []
         for panel in panels:
-            change = _CLEARNESS_PER_FRAME if panel.collidelist(self.way) >= 0 else -_CLEARNESS_PER_FRAME
+            change = dt * (_CLEARNESS_PER_S if panel.collidelist(self.way) >= 0 else -_CLEARNESS_PER_S)
             clearness = min(before.get(panel.topleft, 0.0) + change, _MOST_CLEARNESS)
             if clearness > 0:
                 self._clearness[panel.topleft] = clearness
@@ -64,10 +64,11 @@ def _way_ahead(canvas: Canvas, view: View, race: RaceState, index: int) -> list[
     count = int(LEAST_AHEAD_M + AHEAD_S * car["speed_ms"])  # samples are about a metre apart
     first = race.track.sample_at(float(car["lap"]["station_m"]))
     road = race.track.line.take(first + np.arange(_EVERY_SAMPLES, count, _EVERY_SAMPLES), mode="wrap")
-    places = [(car["x"], car["y"], race.models[index].spec.chassis.length_m / 2)]
+    places = [(float(car["x"]), float(car["y"]), race.models[index].spec.chassis.length_m / 2)]
     places += [(x, y, _ROAD_SHARE * half_m) for x, y, half_m in road[["x", "y", "half_width_m"]].tolist()]
-    boxes = []
-    for x, y, reach_m in places:
-        side = 2 * reach_m * view.px_per_m / canvas.scale
-        boxes.append(FRect(0, 0, side, side).move_to(center=canvas.units(view.to_screen(x, y))))
-    return boxes
+    left, top = canvas.units(view.origin)
+    per_m = view.px_per_m / canvas.scale
+    return [
+        FRect(left + (x - reach_m) * per_m, top - (y + reach_m) * per_m, 2 * reach_m * per_m, 2 * reach_m * per_m)
+        for x, y, reach_m in places
+    ]

@@ -27,6 +27,7 @@ _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
 _QUARTER_MAP_SIZE = (130, 96)
+_DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
 
 FindBox = Callable[[Canvas, Point], FRect]
@@ -157,21 +158,21 @@ def gap_text(race: RaceState, score: Score, other: Score) -> str:
 
 
 def _draw_times(canvas: Canvas, race: RaceState, score: Score) -> FRect:
-    lap = race.cars[score.index].lap
+    lap = race.cars["lap"][score.index]
     finished = score.time_s is not None
     last_lap_s = score.laps[-1][0] if score.laps else None
-    this_lap_s = last_lap_s if finished else race.time_s - lap.started_s
+    this_lap_s = last_lap_s if finished else race.time_s - lap["started_s"]
     rows = {"LAST": clock(last_lap_s), "BEST": clock(score.best_s)}
     if race.laps < ENDLESS:
         rows["RACE"] = clock(score.time_s if finished else race.time_s)
-        if lap.penalty_s and not finished:
-            rows["RACE"] += f" +{lap.penalty_s:.1f}"
+        if (penalty_s := lap["penalty_s"]) and not finished:
+            rows["RACE"] += f" +{penalty_s:.1f}"
     if _is_quarter(canvas):
         rows = dict([rows.popitem()])
     box = FRect(canvas.width - EDGE - 186, EDGE, 186, 52 + 20 * len(rows))
     left, right = box.left + 14, box.right - 14
     canvas.panel(box)
-    if lap.valid:
+    if lap["valid"]:
         canvas.text("TIME", (left, box.top + 25), 12, MUTED, BOLD)
     else:
         canvas.text("CUT", (left, box.top + 25), 12, WARNING, BOLD)
@@ -209,21 +210,21 @@ def _map_dot(colour: Colour, radius: float, scale: float) -> pygame.Surface:
 
 def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units: str) -> None:
     """Speed, gear and revs, and what is left of the tyres and the body."""
-    car = race.cars[score.index]
+    cars, index = race.cars, score.index
+    speed_ms, reversing, gear, rpm, damage = (cars[name].item(index) for name in _DIAL_FIELDS)
     left = box.left + 14
     width = box.width - 28
     canvas.panel(box)
-    canvas.text(f"{speed_in(car.speed_ms, units):.0f}", (box.right - 52, box.top + 35), 52, TEXT, TITLE, "midright")
+    canvas.text(f"{speed_in(speed_ms, units):.0f}", (box.right - 52, box.top + 35), 52, TEXT, TITLE, "midright")
     canvas.text(units, (box.right - 48, box.top + 46), 15, MUTED, BOLD)
     canvas.panel(FRect(left, box.top + 22, 28, 30), RAISED, 255, 6)
-    gear = "R" if car.reversing else str(car.gear + 1)
-    canvas.text(gear, (left + 13, box.top + 37), 21, ACCENT, TITLE, "center")
+    canvas.text("R" if reversing else str(gear + 1), (left + 13, box.top + 37), 21, ACCENT, TITLE, "center")
     top_rpm, _ = race.models[score.index].spec.engine.torque_curve[-1]
-    lit = min(math.ceil(_REV_LIGHTS * car.rpm / top_rpm), _REV_LIGHTS)
+    lit = min(math.ceil(_REV_LIGHTS * rpm / top_rpm), _REV_LIGHTS)
     canvas.image(_rev_lights(width, lit, canvas.scale), (left, box.top + 66), "topleft")
-    wheels = car.wheels
-    worst_tyre = max(*wheels["wear"].tolist(), *wheels["damage"].tolist())
-    for y, name, share_left in ((box.top + 92, "TYRES", 1 - worst_tyre), (box.top + 110, "BODY", 1 - car.damage)):
+    wheels = cars["wheels"]
+    worst_tyre = max(*wheels["wear"][index].tolist(), *wheels["damage"][index].tolist())
+    for y, name, share_left in ((box.top + 92, "TYRES", 1 - worst_tyre), (box.top + 110, "BODY", 1 - damage)):
         colour = TEXT if share_left > _WORN_SHARE else WARNING
         canvas.text(name, (left, y), 11, MUTED, BOLD)
         canvas.bar(FRect(left + 46, y - 2, width - 46, 5), share_left, colour)

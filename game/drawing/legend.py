@@ -46,9 +46,18 @@ def draw_waypoint(canvas: Canvas, box: FRect, colour: Colour) -> None:
 
 
 def draw_centre(canvas: Canvas, at: Point, colour: Colour) -> None:
-    x, y = at
-    canvas.line([(x - 4, y), (x + 4, y)], colour, 1.4)
-    canvas.line([(x, y - 4), (x, y + 4)], colour, 1.4)
+    canvas.image(_cross(colour, canvas.scale), at)
+
+
+@lru_cache(maxsize=16)
+def _cross(colour: Colour, scale: float) -> pygame.Surface:
+    thickness = max(round(1.4 * scale), 1)
+    arm = round(3.5 * scale)
+    side = 2 * arm + thickness
+    image = pygame.Surface((side, side), pygame.SRCALPHA)
+    image.fill(colour, (0, arm, side, thickness))
+    image.fill(colour, (arm, 0, thickness, side))
+    return image
 
 
 def draw_aim(canvas: Canvas, at: Point) -> None:
@@ -61,8 +70,14 @@ def _badge_width(canvas: Canvas, number: int) -> float:
     return canvas.measure(str(number), 12, BOLD) + 10
 
 
-def waypoint_label_size(canvas: Canvas, number: int, speed: str) -> Point:
-    return _badge_width(canvas, number) + canvas.measure(speed, 12, MEDIUM) + 10, 17
+@lru_cache(maxsize=256)
+def waypoint_label(number: int, speed: str, colour: Colour, scale: float) -> pygame.Surface:
+    """As one picture, since a frame may show dozens."""
+    ruler = Canvas.blank((1, 1), scale)
+    size = _badge_width(ruler, number) + ruler.measure(speed, 12, MEDIUM) + 10, 17
+    canvas = Canvas.blank(size, scale)
+    draw_waypoint_label(canvas, FRect((0, 0), size), number, speed, colour)
+    return canvas.surface
 
 
 def draw_waypoint_label(canvas: Canvas, box: FRect, number: int, speed: str, colour: Colour) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,8 @@ from game.art.view import View
 from game.drawing import legend
 from game.drawing.labels import LabelPlacer
 from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
-from game.drawing.readouts import speed_colours, speed_in
+from game.drawing.readouts import speed_colour_table, speed_in
+from game.drawing.segments import Segments
 from game.drawing.sensors import draw_senses
 from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
@@ -30,6 +31,7 @@ LABEL_DISTANCE_M = 4.0
 """Labels stand off this far, which mostly keeps them off the line."""
 _DASH_M = 1.5
 _LEAST_LABELLED_MS = 12.0
+_KEPT_LINES = 4
 _STILL_M = 0.01
 """A step between two points of a path is not drawn if it is shorter than this."""
 _RESET_M = 6
@@ -59,8 +61,22 @@ class Subject:
 
     @cached_property
     def speed_range_ms(self) -> tuple[float, float]:
-        speeds = self.line.points["speed_ms"]
-        return self.speeds_ms or (float(speeds.min()), float(speeds.max()))
+        return self.speeds_ms or _speed_range_ms(self.line)
+
+    @cached_property
+    def _strokes(self) -> dict[int, tuple[Segments, np.ndarray]]:
+        return {}
+
+    def strokes(self, stride: int) -> tuple[Segments, np.ndarray]:
+        """The steps between every so many points of `path`, and their colours. The panes of a frame share them."""
+        if stride not in self._strokes:
+            path = self.path[::stride]
+            places = _places(path)
+            steps_m = np.abs(np.diff(places))
+            drawn = np.flatnonzero((steps_m > _STILL_M) & (steps_m < _RESET_M * stride))
+            colours = speed_colour_table(path["speed_ms"][drawn], *self.speed_range_ms)
+            self._strokes[stride] = Segments(places[drawn], places[drawn + 1]), colours
+        return self._strokes[stride]
 
     def colour_of(self, waypoint: int) -> Colour:
         if waypoint == self.target:
@@ -82,6 +98,16 @@ class _Waypoint(NamedTuple):
     speed_ms: float
 
 
+class _Sight(NamedTuple):
+    """What a view shows of a subject."""
+
+    canvas: Canvas
+    view: View
+    subject: Subject
+    waypoints: list[_Waypoint]
+    outlined: np.ndarray  # the POINTs at which the car is outlined
+
+
 def waypoints_along(path: np.ndarray, count: int) -> frozenset[int]:
     """Those of `count` waypoints that shape a part of a lap, with the one before and any junk between."""
     if not len(path) or not count:
@@ -97,19 +123,21 @@ class Overlay:
         self._units = units
         self._outline_every_s = outline_every_s
         self._placer = LabelPlacer()
+        self._sight: _Sight | None = None
 
     def draw_shapes(self, canvas: Canvas, view: View, subject: Subject) -> None:
-        waypoints = _waypoints_in_view(canvas, view, subject)
+        *_, waypoints, outlined = self._look(canvas, view, subject)
         for waypoint in waypoints:
             legend.draw_waypoint(canvas, waypoint.box, waypoint.colour)
         if subject.unevolved:
-            _draw_dashes(canvas, view, subject.unevolved.line.points)
+            _dashes(subject.unevolved.line).draw(canvas.surface, view, UNEVOLVED_VIOLET, round(2.4 * canvas.scale))
         if subject.sensed:
             draw_senses(canvas, view, *subject.sensed)
         elif subject.car:
-            _draw_bred_line(canvas, view, subject.line)
+            _unbroken(subject.line).draw(canvas.surface, view, TEXT, round(2 * canvas.scale))
         _draw_path(canvas, view, subject)
-        _draw_outlines(canvas, view, self._outlined_points(view, subject.path), subject.chassis)
+        if len(outlined):
+            _outlines(outlined, subject.chassis).draw(canvas.surface, view, TEXT, round(1.2 * canvas.scale))
         for waypoint in waypoints:
             legend.draw_centre(canvas, waypoint.centre, waypoint.colour)
         if subject.car and subject.target is not None:
@@ -123,7 +151,7 @@ class Overlay:
 
     def draw_labels(self, canvas: Canvas, view: View, subject: Subject, keep_clear: Sequence[FRect]) -> None:
         """Waypoints are labelled on the right of the path where there is room, and the car's speeds on the left."""
-        waypoints = _waypoints_in_view(canvas, view, subject)
+        *_, waypoints, points = self._look(canvas, view, subject)
         distance = max(self._label_distance_m * view.px_per_m / canvas.scale, 9)
         crosses = [FRect(waypoint.centre[0] - 4, waypoint.centre[1] - 4, 8, 8) for waypoint in waypoints]
         self._placer.begin(canvas, [*keep_clear, *crosses])
@@ -131,11 +159,9 @@ class Overlay:
             self._label_aim(canvas, _to_units(canvas, view, *subject.car), subject.aim.reason)
         for waypoint in waypoints:
             self._label_waypoint(canvas, waypoint, _heading_at(subject.genome, waypoint.number - 1), distance)
-        points = self._outlined_points(view, subject.path)
-        if subject.car:  # a slow car's outlines are too close for a label each
-            points = points[points["speed_ms"] > _LEAST_LABELLED_MS]
         for x, y, angle, speed_ms, time_s in points[["x", "y", "angle", "speed_ms", "time_s"]].tolist():
-            self._label_speed(canvas, _to_units(canvas, view, x, y), angle, speed_ms, time_s, distance)
+            if not subject.car or speed_ms > _LEAST_LABELLED_MS:  # a slow car's outlines are too close for a label each
+                self._label_speed(canvas, _to_units(canvas, view, x, y), angle, speed_ms, time_s, distance)
 
     def draw_legend(self, canvas: Canvas, box: FRect, subject: Subject) -> None:
         left = box.left + 14
@@ -161,12 +187,13 @@ class Overlay:
 
     def _label_waypoint(self, canvas: Canvas, waypoint: _Waypoint, heading: float, distance: float) -> None:
         speed = f"{speed_in(waypoint.speed_ms, self._units):.0f}"
-        size = legend.waypoint_label_size(canvas, waypoint.number, speed)
+        label = legend.waypoint_label(waypoint.number, speed, waypoint.colour, canvas.scale)
+        size = label.width / canvas.scale, label.height / canvas.scale
         to_the_right = math.sin(heading), math.cos(heading)
         box = self._placer.place(waypoint.number, waypoint.centre, size, to_the_right, distance)
         if box:
             canvas.line([waypoint.centre, box.center], waypoint.colour)
-            legend.draw_waypoint_label(canvas, box, waypoint.number, speed, waypoint.colour)
+            canvas.image(label, box.topleft, "topleft")
 
     def _label_speed(
         self, canvas: Canvas, at: Point, heading: float, speed_ms: float, time_s: float, distance: float
@@ -179,6 +206,14 @@ class Overlay:
             canvas.line([at, box.center], TEXT)
             canvas.panel(box, TEXT, 255, 8)
             canvas.text(text, box.center, 11, NIGHT, BOLD, "center")
+
+    def _look(self, canvas: Canvas, view: View, subject: Subject) -> _Sight:
+        """The shapes and the labels of one picture share this."""
+        sight = self._sight
+        if not (sight and sight.subject is subject and sight.canvas is canvas and sight.view == view):
+            waypoints = _waypoints_in_view(canvas, view, subject)
+            sight = self._sight = _Sight(canvas, view, subject, waypoints, self._outlined_points(view, subject.path))
+        return sight
 
     def _outlined_points(self, view: View, path: np.ndarray) -> np.ndarray:
         """The points in view at which the car is outlined: the first of each interval."""
@@ -193,8 +228,9 @@ def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:
 
 def _heading_at(genome: Genome, index: int) -> float:
     """The direction from the waypoint before to the waypoint after."""
-    dx, dy = genome.waypoints[(index + 1) % len(genome), :2] - genome.waypoints[index - 1, :2]
-    return math.atan2(dy, dx)
+    x0, y0, *_ = genome.waypoints[index - 1].tolist()
+    x1, y1, *_ = genome.waypoints[(index + 1) % len(genome)].tolist()
+    return math.atan2(y1 - y0, x1 - x0)
 
 
 def _waypoints_in_view(canvas: Canvas, view: View, subject: Subject) -> list[_Waypoint]:
@@ -217,48 +253,47 @@ def _waypoints_in_view(canvas: Canvas, view: View, subject: Subject) -> list[_Wa
 def _draw_path(canvas: Canvas, view: View, subject: Subject) -> None:
     """A line coloured by speed, with a dark rim."""
     stride = math.ceil(5 * canvas.scale / view.px_per_m)  # from far off, the points are too close to tell apart
-    path = subject.path[::stride]
-    pixels = np.column_stack(view.to_screen(path["x"], path["y"]))
-    steps_m = np.hypot(np.diff(path["x"]), np.diff(path["y"]))
-    near_view = (np.abs(pixels[1:] - canvas.surface.get_rect().center) < np.array(view.size) / 2 + 40).all(axis=1)
-    shown = np.flatnonzero(near_view & (steps_m > _STILL_M) & (steps_m < _RESET_M * stride))
-    starts = pixels[shown].tolist()
-    ends = pixels[shown + 1].tolist()
-    colours = speed_colours(path["speed_ms"][shown], *subject.speed_range_ms)
+    strokes, colours = subject.strokes(stride)
+    seen, pixels = strokes.in_view(view)
     rim_px = round(5.5 * canvas.scale)
     core_px = round(3.5 * canvas.scale)
-    for start, end in zip(starts, ends, strict=True):
+    for start, end in pixels:
         pygame.draw.aaline(canvas.surface, NIGHT, start, end, rim_px)
-    for start, end, colour in zip(starts, ends, colours, strict=True):
+    for (start, end), colour in zip(pixels, colours[seen].tolist(), strict=True):
         pygame.draw.aaline(canvas.surface, colour, start, end, core_px)
 
 
-def _draw_outlines(canvas: Canvas, view: View, points: np.ndarray, chassis: Chassis) -> None:
-    """The car's outline at each point. Places are complex numbers here, so that a product turns them."""
+def _places(points: np.ndarray) -> np.ndarray:
+    """Of `POINT`s, as complex numbers, so that a product turns them."""
+    return points["x"] + 1j * points["y"]
+
+
+def _outlines(points: np.ndarray, chassis: Chassis) -> Segments:
+    """The car's outline at each point."""
     nose = chassis.length_m / 2
     side = chassis.width_m / 2
-    left_half = np.array([nose + 0.5j * side, 0.7 * nose + 1j * side, -nose + 1j * side])
-    shape = np.concatenate([left_half, left_half[::-1].conj(), left_half[:1]])
-    corners = shape * np.exp(1j * points["angle"][:, None]) + (points["x"] + 1j * points["y"])[:, None]
-    across, down = view.to_screen(corners.real, corners.imag)
-    for outline in np.stack([across, down], axis=-1).tolist():
-        canvas.line(map(canvas.units, outline), TEXT, 1.2)
+    left_half = [nose + 0.5j * side, 0.7 * nose + 1j * side, -nose + 1j * side]
+    shape = np.array([*left_half, *(corner.conjugate() for corner in reversed(left_half)), left_half[0]])
+    corners = shape * np.exp(1j * points["angle"][:, None]) + _places(points)[:, None]
+    return Segments(corners[:, :-1].ravel(), corners[:, 1:].ravel())
 
 
-def _draw_dashes(canvas: Canvas, view: View, points: np.ndarray) -> None:
-    """A line of `POINT`s."""
-    begins_m = np.arange(0, points["distance_m"][-1], 2 * _DASH_M)
-    passed_m = np.maximum.accumulate(points["distance_m"])
-    x, y = (np.interp([begins_m, begins_m + _DASH_M], passed_m, points[axis]) for axis in "xy")
-    seen = view.sees(x[0], y[0], _DASH_M)
-    for start, end in np.stack(view.to_screen(x[:, seen], y[:, seen])).T.tolist():
-        pygame.draw.aaline(canvas.surface, UNEVOLVED_VIOLET, start, end, round(2.4 * canvas.scale))
+@lru_cache(_KEPT_LINES)
+def _speed_range_ms(line: Line) -> tuple[float, float]:
+    speeds = line.points["speed_ms"]
+    return float(speeds.min()), float(speeds.max())
 
 
-def _draw_bred_line(canvas: Canvas, view: View, line: Line) -> None:
-    points = np.concatenate([line.points[::2], line.points[: line.complete]])  # a whole lap ends where it began
-    x, y = points["x"], points["y"]
-    pixels = np.column_stack(view.to_screen(x, y))
-    seen = np.flatnonzero(view.sees(x[1:], y[1:], _RESET_M))
-    for start, end in zip(pixels[seen].tolist(), pixels[seen + 1].tolist(), strict=True):
-        pygame.draw.aaline(canvas.surface, TEXT, start, end, round(2 * canvas.scale))
+@lru_cache(_KEPT_LINES)
+def _dashes(line: Line) -> Segments:
+    distances_m = line.points["distance_m"]
+    begins_m = np.arange(0, distances_m[-1], 2 * _DASH_M)
+    starts, ends = np.interp([begins_m, begins_m + _DASH_M], np.maximum.accumulate(distances_m), _places(line.points))
+    return Segments(starts, ends)
+
+
+@lru_cache(_KEPT_LINES)
+def _unbroken(line: Line) -> Segments:
+    places = _places(line.points)
+    places = np.concatenate([places[::2], places[: line.complete]])  # a whole lap ends where it began
+    return Segments(places[:-1], places[1:])

@@ -68,7 +68,11 @@ def listed(words: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:
+def speed_colour_table(speeds: np.ndarray, slowest: float, fastest: float) -> np.ndarray:
+    """[speed, channel]"""
     stops = np.linspace(slowest, max(fastest, slowest + 0.01), len(_SPEED_RAMP))
-    red, green, blue = (np.interp(speeds, stops, channel).astype(int).tolist() for channel in _SPEED_RAMP.T)
-    return list(zip(red, green, blue, strict=True))
+    return np.column_stack([np.interp(speeds, stops, channel) for channel in _SPEED_RAMP.T]).astype(int)
+
+
+def speed_colours(speeds: np.ndarray, slowest: float, fastest: float) -> list[Colour]:
+    return [(red, green, blue) for red, green, blue in speed_colour_table(speeds, slowest, fastest).tolist()]

@@ -13,7 +13,7 @@ from game.art.particles import Particles
 from game.art.view import View
 from game.drawing.camera import LivingCamera, RaceCamera, Shake, steady_zoom
 from game.drawing.dust import dust_in_view
-from game.race.live import Footage
+from game.race.live import MOST_CATCH_UP_S, Footage
 from game.race.state import RaceState
 from game.storage.preferences import Zoom
 from tracks.surfaces import Surface
@@ -23,6 +23,8 @@ SKETCHING_BUDGET_S = 0.025
 SURVEYED_SAMPLES = 1200
 """This much of the road from the start line is sketched before a race. It takes about half a second."""
 GHOST_OPACITY = 145
+BURSTS_PER_S = 60
+"""How often a sliding wheel may raise a puff, and a scraping car throw sparks, whatever the frame rate."""
 
 # A tyre's trace grows from nothing to full strength between these sliding speeds.
 SKID_FROM_MS = 2.6
@@ -42,7 +44,7 @@ HARDEST_LANDING_M = 0.6
 """A jump this high ends in the most dust and shake."""
 _MOST_LANDING_PUFFS = 4  # from each wheel
 
-_RESET_M = 4  # a wheel that moves further in one frame was put back on the road, and leaves no trace
+_RESET_M = 3  # a wheel that moves this much further than its speed explains was reset, and leaves no trace
 _TRACE_MARGIN_M = 12  # traces are left this far outside the view
 _CAR_MARGIN_M = 5  # a car this far outside the view may still show in it
 _AIRBORNE_FROM_M = 0.08  # a car's body rises this far on its springs alone
@@ -63,7 +65,11 @@ class Scene(Generic[F]):
     def __init__(self, live: F, size: tuple[int, int], subject: int, *others: int, zoom: Zoom | None = None) -> None:
         self.live = live
         self.subjects = [subject, *others]
+        self.frame_s = 0.0
+        """The time between the last two frames, for whatever eases into place as it is drawn."""
         self._wheels_before = self._wheel_positions()
+        self._bursts_due = 0.5  # half way, so that frames at the rate of the bursts have one each
+        self._unsparked_ms = np.zeros(len(live.race.cars))  # each car's hardest impact since the last burst
         self._zoom_choice = zoom
         self._shakes = [Shake() for _ in self.subjects]
         self._may_shake = False
@@ -116,12 +122,17 @@ class Scene(Generic[F]):
 
     def update(self, dt: float, rate: float = 1.0) -> None:
         """`rate` is how fast the race's time passes, in a replay."""
+        self.frame_s = dt
         self._move_cameras(dt)
         self.note_ground()
         self._heights_m = _heights_m(self.live.race.cars)
         if dt * rate:
-            self._leave_traces()
-            self._feel_impacts()
+            raced_s = min(dt, MOST_CATCH_UP_S) * rate
+            self._bursts_due += raced_s * BURSTS_PER_S
+            bursts = int(self._bursts_due)
+            self._bursts_due -= bursts
+            self._leave_traces(raced_s, bursts)
+            self._feel_impacts(bursts)
             self._feel_landings()
             self._particles.update(dt * rate)
 
@@ -136,7 +147,7 @@ class Scene(Generic[F]):
         if surface.size != self.view.size:
             self.resize(surface.size)
         if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
-            self._ground.paint_ahead(self.views)
+            self._ground.paint_ahead(self.views, self.frame_s)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
         wisps = dust_in_view(self.live.race, self.subjects[pane], self.views[pane])
         self._particles.draw_dust(surface, self.views[pane], wisps)
@@ -197,17 +208,18 @@ class Scene(Generic[F]):
     def _move_cameras(self, dt: float) -> None:
         self.poses = self.live.poses()
         self.views: list[View] = []
+        cars = self.live.race.cars
         for camera, shake, subject in zip(self._cameras, self._shakes, self.subjects, strict=True):
-            car = self.live.race.cars[subject]
             x, y, _ = self.poses[subject].tolist()
-            self.views.append(shake.applied(camera.follow(x, y, car.vx, car.vy, car.lap.station_m, dt), dt))
+            vx, vy, station_m = (field.item(subject) for field in (cars["vx"], cars["vy"], cars["lap"]["station_m"]))
+            self.views.append(shake.applied(camera.follow(x, y, vx, vy, station_m, dt), dt))
 
     def _wheel_positions(self) -> np.ndarray:
         """[car, wheel, x and y]"""
         wheels = self.live.race.cars["wheels"]
         return np.stack([wheels["x"], wheels["y"]], axis=-1)
 
-    def _leave_traces(self) -> None:
+    def _leave_traces(self, raced_s: float, bursts: int) -> None:
         """Tyre marks and dust, from where each wheel was on the last frame to where it is."""
         cars = self.live.race.cars
         surfaces = cars["wheels"]["surface"]
@@ -216,21 +228,29 @@ class Scene(Generic[F]):
         for car, wheel in np.argwhere(strengths > 0).tolist():
             x0, y0 = self._wheels_before[car, wheel].tolist()
             x1, y1 = positions[car, wheel].tolist()
-            near_view = any(view.sees(x1, y1, _TRACE_MARGIN_M) for view in self.views)
-            if near_view and math.hypot(x1 - x0, y1 - y0) < _RESET_M:
+            if not any(view.sees(x1, y1, _TRACE_MARGIN_M) for view in self.views):
+                continue
+            vx, vy = cars["vx"].item(car), cars["vy"].item(car)
+            if math.hypot(x1 - x0, y1 - y0) < _RESET_M + math.hypot(vx, vy) * raced_s:
                 surface = Surface(surfaces[car, wheel])
                 strength = float(strengths[car, wheel])
                 self._ground.mark(x0, y0, x1, y1, surface, strength)
-                self._particles.emit(surface, x1, y1, float(cars["vx"][car]), float(cars["vy"][car]), strength)
+                for burst in range(bursts):
+                    back = burst / bursts  # the share of the way to where the wheel was
+                    self._particles.emit(surface, x1 + back * (x0 - x1), y1 + back * (y0 - y1), vx, vy, strength)
         self._wheels_before = positions
 
-    def _feel_impacts(self) -> None:
+    def _feel_impacts(self, bursts: int) -> None:
+        """An impact between two bursts is felt at the later one."""
         cars = self.live.race.cars
-        impacts_ms = self.live.hardest_impacts
+        impacts_ms = np.maximum(self._unsparked_ms, self.live.hardest_impacts, out=self._unsparked_ms)
+        if not bursts:
+            return
         for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
             strength = min(impacts_ms[car] / SPARKS_FULL_MS, 1.0)
             self._particles.sparks(cars["x"][car], cars["y"][car], strength)
             self._jolt(car, strength)
+        impacts_ms[:] = 0
 
     def _feel_landings(self) -> None:
         for index in np.flatnonzero((self._highest_m > 0) & (self._heights_m == 0)).tolist():

@@ -1,5 +1,6 @@
 """The sign that calls a corner: its shape as it will lie on the screen, and a speed for it."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -24,7 +25,7 @@ _DISTANCES = (100, 130, 160, 200)
 _AHEAD_SHARE = 0.3
 """That place is this share of the screen's height from the car, towards the road ahead."""
 _FURTHEST_AHEAD = 5  # of the boxes along the road, which gives the direction
-_FOLLOWING = 0.15  # share of the way that it moves in a frame, since those boxes move in steps
+_SMOOTHING_S = 0.1  # of its movement, since those boxes move in steps
 _SUPERSAMPLE = 3
 
 
@@ -37,10 +38,17 @@ class CornerSign:
         self._call = -1  # the sample of the last one shown
 
     def draw(
-        self, canvas: Canvas, track: Track, call: Call, units: str, way: Sequence[FRect], hud: Sequence[FRect]
+        self,
+        canvas: Canvas,
+        track: Track,
+        call: Call,
+        units: str,
+        way: Sequence[FRect],
+        hud: Sequence[FRect],
+        dt: float,
     ) -> None:
         """Beside the road ahead, where the driver is looking. `way` is over the car, and then along the road."""
-        box = self._place(canvas, call, way, hud)
+        box = self._place(canvas, call, way, hud, dt)
         colour, ink = (WARNING, TEXT) if call.must_brake else (ACCENT, NIGHT)
         canvas.panel(box.inflate(4, 4), NIGHT, 255, 12)
         canvas.panel(box, colour, 255, 10)
@@ -49,7 +57,7 @@ class CornerSign:
         canvas.text(str(speed), (box.right - 34, box.top + 24), 32, ink, TITLE, "center", fit=54)
         canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
 
-    def _place(self, canvas: Canvas, call: Call, way: Sequence[FRect], hud: Sequence[FRect]) -> FRect:
+    def _place(self, canvas: Canvas, call: Call, way: Sequence[FRect], hud: Sequence[FRect], dt: float) -> FRect:
         """It starts on the side that is nearer to the screen's middle, and keeps to that side for the whole call."""
         screen = FRect(0, 0, canvas.width, canvas.height)
         car = pygame.Vector2(way[0].center)
@@ -63,7 +71,7 @@ class CornerSign:
         box = FRect((0, 0), SIZE)
         places = [box.move_to(center=beside + side * distance).clamp(screen) for distance in _DISTANCES]
         wanted = next((place for place in places if place.collidelist([*way, *hud]) < 0), places[-1]).center
-        self._middle = self._middle.lerp(wanted, 1 if is_new else _FOLLOWING)
+        self._middle = self._middle.lerp(wanted, 1 if is_new else -math.expm1(-dt / _SMOOTHING_S))
         self._call = call.sample
         return box.move_to(center=self._middle)
 

@@ -103,7 +103,7 @@ class Stage:
         """Move the view after the champion, unless the shot is a still one."""
         if isinstance(self._ground, GroundArt):
             self._move_view(x, y, station_m, dt)
-            self._ground.paint_ahead([self.view])
+            self._ground.paint_ahead([self.view], dt)
 
     def _move_view(self, x: float, y: float, station_m: float, dt: float) -> None:
         here = self.track.pose_at(station_m)

@@ -1,7 +1,7 @@
 """Names beside cars."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -55,16 +55,15 @@ class Tags:
         self._placed: list[tuple[Tag, FRect]] = []
 
     def place(
-        self, canvas: Canvas, view: View, race: RaceState, poses: np.ndarray, tags: dict[int, Tag], hud: Sequence[FRect]
+        self, canvas: Canvas, race: RaceState, cars: dict[int, FRect], tags: dict[int, Tag], hud: Sequence[FRect]
     ) -> list[FRect]:
         """Before the cars are drawn: find each tag a box, and draw a line to it. Returns the boxes.
 
-        `tags` go by a car's index. In a crowd with no room for all, the first have it.
+        `cars` and `tags` go by a car's index. In a crowd with no room for all, the first have it.
         """
         self._placed = []
         if not tags:
             return []
-        cars = dict(car_boxes(canvas, view, race, poses))
         self._placer.begin(canvas, [*hud, *cars.values()])
         for index, tag in tags.items():
             if car := cars.get(index):
@@ -81,20 +80,25 @@ class Tags:
             tag.draw(canvas, box)
 
 
-def car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> Iterable[tuple[int, FRect]]:
+def car_boxes(canvas: Canvas, view: View, race: RaceState, poses: np.ndarray) -> dict[int, FRect]:
     """Of each car in view, by its index."""
+    left, top = canvas.units(view.origin)
     per_m = view.px_per_m / canvas.scale
+    boxes = {}
     for index, ((x, y, angle), model) in enumerate(zip(poses.tolist(), race.models, strict=True)):
         if view.sees(x, y) and not race.scores[index].retired:
-            length, width = model.spec.chassis.length_m * per_m, model.spec.chassis.width_m * per_m
-            cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
-            box = FRect(0, 0, length * cos + width * sin, length * sin + width * cos)
-            yield index, box.move_to(center=canvas.units(view.to_screen(x, y)))
+            chassis = model.spec.chassis
+            cos, sin = abs(math.cos(angle)) * per_m, abs(math.sin(angle)) * per_m
+            width = chassis.length_m * cos + chassis.width_m * sin
+            height = chassis.length_m * sin + chassis.width_m * cos
+            boxes[index] = FRect(left + x * per_m - width / 2, top - y * per_m - height / 2, width, height)
+    return boxes
 
 
 def _nearer_side(race: RaceState, index: int) -> Point:
     """The direction on the screen from a car to the nearer edge of the road."""
-    lap = race.cars["lap"][index]
-    road = race.track.line[race.track.sample_at(float(lap["station_m"]))]
-    way = -1 if lap["offset_m"] > 0 else 1
-    return way * float(road["along_y"]), way * float(road["along_x"])
+    laps = race.cars["lap"]
+    line = race.track.line
+    sample = race.track.sample_at(laps["station_m"].item(index))
+    way = -1 if laps["offset_m"].item(index) > 0 else 1
+    return way * line["along_y"].item(sample), way * line["along_x"].item(sample)

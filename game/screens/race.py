@@ -330,7 +330,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
         call = self._callers[pane].call(car.lap.station_m, car.speed_ms, self.scene.views[pane].sees)
         if call and score.time_s is None and not car.lap.wrong_way and self.scene.subjects[pane] == score.index:
             way = self.clearances[pane].way
-            self._signs[pane].draw(canvas, self.race.track, call, self.app.preferences.units, way, hud)
+            units = self.app.preferences.units
+            self._signs[pane].draw(canvas, self.race.track, call, units, way, hud, self.scene.frame_s)
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""

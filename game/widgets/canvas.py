@@ -81,6 +81,14 @@ class Canvas:
         self._left = (width - self.width * self.scale) / 2
         self._top = (height - self.height * self.scale) / 2
 
+    @classmethod
+    def blank(cls, size: Point, scale: float) -> "Canvas":
+        """On a clear surface of its own, to make a picture for `image`. `size` is in layout units."""
+        canvas = cls(pygame.Surface([max(round(side * scale), 1) for side in size], pygame.SRCALPHA))
+        canvas.scale = scale
+        canvas.width, canvas.height = size
+        return canvas
+
     def pixels(self, point: Point) -> Point:
         return self._left + point[0] * self.scale, self._top + point[1] * self.scale
 

@@ -94,7 +94,7 @@ def test_all_round_a_lap_a_banner_keeps_off_the_car_and_the_road_ahead(road):
     for station_m in range(0, round(track.length_m), 7):
         race.world.start(0, station_m, speed_ms=20)
         view = view_at(track, station_m, 20)
-        clearance.look(canvas, view, race, 0, [])
+        clearance.look(canvas, view, race, 0, [], 1 / 60)
         box = draw_banner(canvas, "FINAL LAP", "Last lap 1:01.00 · your best", False, clearance.message_box)
         places.add(box.topleft)
         for ahead_m in range(-2, 55):
@@ -111,7 +111,7 @@ def test_only_a_panel_over_the_road_ahead_can_be_seen_through(small, road):
     panels = []
     for _ in range(15):
         canvas.surface.fill("white")
-        clearance.look(canvas, view, race, 0, panels)
+        clearance.look(canvas, view, race, 0, panels, 1 / 60)
         panels = draw_hud(canvas, race, race.scores[0], "mph")
         clearance.show_through(canvas)
     *_, times, minimap, _ = (canvas.surface.get_at((int(box.left) + 6, int(box.centery))).r for box in panels)

@@ -1,11 +1,13 @@
 """A rival is its genome, and the overlay says what it really does."""
 
 import numpy as np
+import pygame
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.library import shipped_forebears, shipped_stable
+from ai.parallel.workers import Workers
 from ai.racecraft.genes import RANGES
 from ai.waypoints.steering import aim_at
 from ai.waypoints.technique import PLAIN
@@ -107,8 +109,23 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
 def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
     stairs = shipped_forebears("clover", "rally")
     for driver, name in ((stairs[0], "centre line"), (stairs[-8], "ancestor")):
-        unevolved = unevolved_for(clover, driver.genome)
+        unevolved = unevolved_for(clover, driver.genome, Workers(0))
         assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
+
+
+def test_the_overlay_gains_the_unevolved_line_and_keeps_it_through_a_pause(game, clover):
+    screen = show_race(game, clover, rivals=1)
+    press(game, "o")
+
+    def caption():
+        screen.draw(game.surface)
+        return pygame.image.tobytes(game.surface.subsurface(0, 335, 640, 25), "RGB")
+
+    without = caption()
+    wait_for(game, lambda: screen.overlay_subject().unevolved)
+    assert caption() != without
+    press(game, "escape escape")
+    assert screen.overlay_subject().unevolved
 
 
 def test_every_car_meets_the_dust_that_is_drawn(game, clover):

@@ -146,10 +146,13 @@ class LotScene(Scene[LiveRace]):
                 _put(surface, sprites.can(zoom / 2.2), (x + (can - (count - 1) / 2) * zoom, y - 2.7 * zoom))
 
     def _draw_shots(self, surface: pygame.Surface) -> None:
+        """Shots move only once a tick, so each is drawn where it would be at the moment that the cars show."""
         zoom = self.view.px_per_m
-        for x, y, vx, vy, left_s, owner, *_ in self.match.shots.tolist():
+        since_tick_s = self.live.shown_s - self.match.last_tick_s
+        for tick_x, tick_y, vx, vy, left_s, owner, *_ in self.match.shots.tolist():
             if left_s <= 0:
                 continue
+            x, y = tick_x + vx * since_tick_s, tick_y + vy * since_tick_s
             colour = ACCENT if owner == self.match.you else HOSTILE
             head = self.view.to_screen(x, y)
             tail = self.view.to_screen(x - vx * TRACER_S, y - vy * TRACER_S)

@@ -1,6 +1,7 @@
 """What driving, spectating and replays have in common: the picture, the HUD, the overlay, and whom they follow."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Generic
 
 import numpy as np
@@ -11,7 +12,7 @@ from ai.bots.bot import NO_WAYPOINTS
 from ai.bots.senses import senses_from
 from ai.bots.sensors import Sensors
 from ai.trials.line import Line
-from game.drawing.caption import CAPTION_HEIGHT, draw_caption
+from game.drawing.caption import CAPTION_HEIGHT, Caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
 from game.drawing.legend import GIFT_GREEN
@@ -21,8 +22,9 @@ from game.drawing.readouts import counted
 from game.drawing.scene import F, Scene
 from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
-from game.jobs import Queue
+from game.jobs import Job
 from game.liveries import scheme_of
+from game.lookup import Lookup
 from game.race.laps.unevolved import Unevolved, unevolved_for
 from game.race.plan import Entrant
 from game.race.state import Score
@@ -54,18 +56,23 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whose waypoints the overlay shows; None while it is off."""
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
+        self._caption = Caption()
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
         race = footage.race
         bots = [score.index for score in race.scores if score.entrant.is_bot]
         self._sensors = {index: Sensors(race.track, race.cars, [index], traffic=True) for index in bots}
-        self._unevolved = self.lookup(self._find_unevolved, Queue.DRIVING)
+        self._unevolved = Lookup(self._find_unevolved)
 
     @property
     def watching(self) -> bool:
         """Whether the camera has left a driver's own car for a rival."""
         return self._driving and self.scene.subject != self._own_car
+
+    def on_hide(self) -> None:
+        super().on_hide()
+        self._unevolved.rest()
 
     def hud_canvas(self, pane: pygame.Surface) -> Canvas:
         """A pane's canvas for the HUD, which ends where the overlay's caption begins."""
@@ -161,6 +168,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
     def _draw_pane(self, surface: pygame.Surface, pane: int, subject: Subject | None) -> None:
         canvas = self.hud_canvas(surface)
+        race = self.scene.live.race
         overlay = self._overlays[pane]
         panels = self._covered[pane]
         notices = FRect(canvas.width / 2 - 190, EDGE - 4, 380, 44)
@@ -170,23 +178,24 @@ class ViewingScreen(PlayScreen, Generic[F]):
         view = self.scene.views[pane]
         if subject:  # under the cars, so that it never hides one
             overlay.draw_shapes(canvas, view, subject)
-        tags = self._tags[pane].place(canvas, view, self.scene.live.race, self.scene.poses, self.tags(pane), hud)
+        cars = car_boxes(canvas, view, race, self.scene.poses)
+        tags = self._tags[pane].place(canvas, race, cars, self.tags(pane), hud)
         if subject:
-            cars = dict(car_boxes(canvas, view, self.scene.live.race, self.scene.poses)).values()
-            overlay.draw_labels(canvas, view, subject, [*hud, *tags, *cars])
+            overlay.draw_labels(canvas, view, subject, [*hud, *tags, *cars.values()])
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
         may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
-        clearance.look(canvas, view, self.scene.live.race, self.scene.subjects[pane], may_fade)
+        clearance.look(canvas, view, race, self.scene.subjects[pane], may_fade, self.scene.frame_s)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
         clearance.show_through(canvas)
         self.draw_calls(canvas, pane, covered)
-        draw_lights(canvas, self.scene.live.race.time_s, clearance.message_box)
+        draw_lights(canvas, race.time_s, clearance.message_box)
         if subject:
-            draw_caption(canvas, FRect(0, canvas.height, canvas.width + 1, CAPTION_HEIGHT + 1), subject, self._units)
+            strip = FRect(0, canvas.height, canvas.width + 1, CAPTION_HEIGHT + 1)
+            self._caption.draw(canvas, strip, subject, self._units)
         self._covered[pane] = covered
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
@@ -247,10 +256,12 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 part.fill(NIGHT)
         Canvas(surface).veil(NIGHT, 160)
 
-    def _find_unevolved(self, index: int) -> Unevolved | None:
+    def _find_unevolved(self, index: int) -> Job[Unevolved | None]:
+        """Its laps are driven in a worker process. On a thread, they would take half of the interpreter from frames."""
         race = self.scene.live.race
         intent = race.intent(index)
-        return unevolved_for(race.course_of(race.scores[index]), intent.genome) if intent else None
+        assert intent, "only a car with waypoints has an overlay"
+        return self.app.jobs.drive(partial(unevolved_for, race.course_of(race.scores[index]), intent.genome))
 
     def _bot_subject(self, score: Score) -> Subject:
         """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
