@@ -18,7 +18,11 @@ _FITTING_SHARE = 0.8
 _HEADROOM = 1.2
 """A faster rate is tried only if the frames would fit it even when they took this many times as long."""
 _FIRST_PATIENCE_S, _MOST_PATIENCE_S = 2.0, 64.0
-"""How long frames must fit a faster rate before it is tried. The wait doubles each time that the rate has to drop."""
+"""How long frames must fit a faster rate before it is tried."""
+_PROVEN_S = 15.0
+"""A faster rate that has to be given up within this time doubles the wait before the next try."""
+_LATE_S = 0.8
+"""Frames must be late for this long before the rate drops, since a short spell is better sat out."""
 
 _VSYNC_LEAD = 0.95
 """With vsync, the timer runs a little fast, so that the display sets the pace whatever its exact rate is."""
@@ -29,7 +33,7 @@ _NOISE_TAKEN_UP = 0.15
 
 
 class Divisor:
-    """How many refreshes each frame is shown for. It rises as soon as frames are late, and is slow to fall again.
+    """How many refreshes each frame is shown for. It rises when frames stay late, and is slow to fall again.
 
     `load` is the share of the time that drawing may take, as long as a slower rate would still be smooth.
     """
@@ -40,8 +44,11 @@ class Divisor:
         self._most = max(math.floor(refresh_hz / SLOWEST_HZ), 1)
         self.value = min(max(round(refresh_hz / start_hz), 1), self._most)
         self._works_s: list[float] = []
-        self._patience_s = 0.0  # the first review may pick any rate
+        self._is_first_review = True  # which may speed up without a wait
+        self._patience_s = _FIRST_PATIENCE_S
+        self._late_for_s = 0.0
         self._could_be_faster_s = 0.0
+        self._since_speeding_up_s = math.inf
 
     def note(self, work_s: float) -> None:
         """Count one frame, which took this long without its waits."""
@@ -54,14 +61,24 @@ class Divisor:
     def _review(self, work_s: float, reviewed_s: float) -> None:
         needed = self._least_for(work_s)
         comfortable = self._least_for(_HEADROOM * work_s)
+        self._late_for_s = self._late_for_s + reviewed_s if needed > self.value else 0.0
         self._could_be_faster_s = self._could_be_faster_s + reviewed_s if comfortable < self.value else 0.0
-        if needed > self.value:
-            self.value = needed
-            self._patience_s = min(2 * self._patience_s, _MOST_PATIENCE_S)
+        self._since_speeding_up_s += reviewed_s
+        if self._is_first_review:
+            self._is_first_review = False
+            self._change_to(min(comfortable, self.value))
+        elif self._late_for_s > _LATE_S:
+            was_hasty = self._since_speeding_up_s < _PROVEN_S
+            self._patience_s = min(2 * self._patience_s, _MOST_PATIENCE_S) if was_hasty else _FIRST_PATIENCE_S
+            self._change_to(needed)
         elif self._could_be_faster_s > self._patience_s:
-            self.value = comfortable
-            self._could_be_faster_s = 0.0
-        self._patience_s = max(self._patience_s, _FIRST_PATIENCE_S)
+            self._change_to(comfortable)
+
+    def _change_to(self, value: int) -> None:
+        if value < self.value:
+            self._since_speeding_up_s = 0.0
+        self.value = value
+        self._late_for_s = self._could_be_faster_s = 0.0
 
     def _least_for(self, work_s: float) -> int:
         return next((divisor for divisor in range(1, self._most) if work_s <= self._budget_s(divisor)), self._most)

@@ -115,6 +115,17 @@ def test_frames_that_only_sometimes_fit_do_not_make_the_rate_flap(sync):
 
 
 @pytest.mark.parametrize("sync", SYNCS)
+def test_a_short_slow_spell_is_sat_out_and_a_rare_long_one_is_soon_forgotten(sync):
+    display = FakeDisplay(60, sync)
+    display.play(2, [8])
+    assert changes_of_rate(display.play(0.3, [20]) + display.play(2, [8])) == 0
+    for _ in range(4):
+        assert display.play(3, [20])[-1][1] == 30
+        assert display.play(3.5, [8])[-1][1] == 60
+        display.play(20, [8])
+
+
+@pytest.mark.parametrize("sync", SYNCS)
 def test_the_rate_follows_the_window_to_another_display(sync):
     display = FakeDisplay(60, sync)
     for hz in (60, 144, 75, 240, 60):
