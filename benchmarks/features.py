@@ -192,7 +192,7 @@ ROWS = [
     menu("records", "{tracks} own tracks", "Time trial", "Records"),
     menu("careers", "{careers} careers", "Career", "Careers"),
     python("career-round", "-", _manage_round),
-    command("drivers", "{drivers} drivers", "drivers list"),
+    command("drivers", "{drivers} drivers", "drivers list --shipped"),
     menu("drivers", "{drivers} drivers", "Lab", "Drivers"),
     menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),
     command("drivers-import", "{files} files", "drivers import {driver_files}"),

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from ai.library import MAX_NAME, Driver, course_fingerprint
+from ai.library import MAX_NAME, Driver, course_fingerprint, stable_path
 from ai.parallel.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.course import chosen_course
@@ -19,7 +19,7 @@ from game.storage.profiles import load_profiles
 from game.storage.upkeep import carry_over
 from physics.course import Course
 from physics.specs import CarModel, car_ids, load_car
-from tracks.track import Track, load_track, track_ids
+from tracks.track import Track, load_track, track_files
 
 _BREEDING = ("id", "name", "track", "car", "style", "fitness", "generation")
 _FIGURES = ("mean_s", "best_s", "worst_s", "valid_share", "jump_m2")
@@ -30,7 +30,7 @@ def list_drivers(options: Namespace) -> Report:
     only_model = load_car(options.car) if options.car else None
     pairs = set(database().pairs())
     if options.shipped:
-        pairs.update(product(track_ids(), car_ids()))
+        pairs.update(pair for pair in product(track_files(), car_ids()) if stable_path(*pair).is_file())
     rows = []
     for track_id, car_id in sorted(pairs):
         if (only_track and only_track.id != track_id) or (only_model and only_model.id != car_id):

@@ -26,7 +26,7 @@ from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
-WORTH_WORKERS_M = 30_000
+WORTH_WORKERS_M = 12_000
 """Races that add up to less than this distance are over before worker processes would repay their start."""
 _HEATS_PER_WORKER = 3
 _COLUMNS = ("driver", "points", "wins", "races", "retirements")
