@@ -30,7 +30,6 @@ from benchmarks.scratch import scratch_game
 from benchmarks.tour import Tour
 from game.career.cups import CUPS
 from game.career.seasons import new_career, new_season
-from game.cli.report import table_of
 from game.race.modes.rules import race_from
 from game.race.setup import RaceSetup
 from game.screens.loading import load_game
@@ -235,7 +234,7 @@ def _make_inputs(amounts: Amounts) -> Amounts:
 
 
 def _resident_mb(with_own: bool) -> float:
-    """Of all the processes that this one has started."""
+    """The sum over all the processes that this one has started, and over itself if `with_own`."""
     own = psutil.Process()
     total = own.memory_info().rss if with_own else 0
     for child in own.children(recursive=True):
@@ -299,6 +298,13 @@ def measure(rows: list[Row], size: str) -> dict[str, Cost]:
     return costs
 
 
+def _markdown(results: list[dict[str, object]]) -> str:
+    """The table as docs/measurements.md has it."""
+    headings = [heading[0].upper() + heading[1:] for heading in results[0]]
+    body = [["-" if value is None else str(value) for value in result.values()] for result in results]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [headings, ["---"] * len(headings), *body])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rows", nargs="*", help="only these, such as `race` or `race/python`")
@@ -314,12 +320,12 @@ def main() -> None:
     results = []
     for row in rows:
         result: dict[str, object] = {"feature": row.feature, "by": row.interface}
-        result["small; large"] = row.input.format(**both_amounts)
+        result["input: small; large"] = row.input.format(**both_amounts)
         for size in options.sizes:
             cost = costs[size].get(row.name)
             result |= {f"{size} s": cost and round(cost.seconds, 2), f"{size} MB": cost and round(cost.peak_mb)}
         results.append(result)
-    print(json.dumps(results) if options.json else table_of(results))
+    print(json.dumps(results) if options.json else _markdown(results))
 
 
 if __name__ == "__main__":
