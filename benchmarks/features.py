@@ -191,10 +191,6 @@ ROWS = [
     menu("records", "{tracks} own tracks", "Time trial", "Records"),
     menu("careers", "{careers} careers", "Career", "Careers"),
     python("career-round", "-", _manage_round),
-    command("drivers", "{drivers} drivers", "drivers list --shipped"),
-    menu("drivers", "{drivers} drivers", "Lab", "Drivers"),
-    menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),
-    command("drivers-import", "{files} files", "drivers import {driver_files}"),
     command("history", "{generations} generations", "history run-1 --out history.csv"),
     command("train", "{short_run} generations", "train {pair} --generations {short_run}"),
     command("experiment", "{seeds} seeds", "experiment {pair} --vary population=8,16 --seeds {seeds} --generations 2"),
@@ -205,6 +201,10 @@ ROWS = [
     menu("replay", "{laps} laps", "Watch", "Replays", then=_press_enter),
     command("telemetry", "{laps} laps", "telemetry race-0 --out race.csv"),
     menu("telemetry", "{laps} laps", "Watch", "Replays", "Export CSV"),
+    command("drivers", "{drivers} drivers", "drivers list --shipped"),
+    menu("drivers", "{drivers} drivers", "Lab", "Drivers"),  # late, since its worker stays for a while
+    menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),
+    command("drivers-import", "{files} files", "drivers import {driver_files}"),
     command("film-replay", "{film_s} s", "film race-0 --seconds {film_s} --out race.gif"),
     command("film-run", "{generations} generations", "film run-1 --out run.gif"),
 ]

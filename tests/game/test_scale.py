@@ -23,6 +23,7 @@ from game.race.laps.lap import Lap
 from game.race.replays.saved import read_replay
 from game.race.replays.telemetry import lap_trace, telemetry_csv
 from game.screens.field.summary import FieldQuestion, summarise
+from game.screens.kit.picker import tracks_on_offer
 from game.storage import exchange
 from game.storage.database import Database, database
 from game.storage.drivers import baseline_driver
@@ -97,6 +98,16 @@ def test_listing_tracks_reads_each_once_and_does_not_list_the_folder_for_each(ev
         write_file(own_folder() / f"own-{number}.json", to_json(small.layout))
     reads, listings = calls_of(track, "read_circuit"), calls_of(library, "json_files")
     assert len(evolap("tracks")) == len(reads) > 20 > len(listings)
+
+
+def test_a_second_screen_builds_only_the_tracks_that_have_changed(circuits, small, calls_of):
+    for name in ("kept", "renamed"):
+        write_file(own_folder() / f"{name}.json", to_json(small.layout))
+    first = tracks_on_offer()
+    write_file(own_folder() / "renamed.json", to_json(replace(small.layout, name="New name")))
+    reads = calls_of(track, "read_circuit")
+    second = tracks_on_offer()
+    assert second["kept"] is first["kept"] and second["renamed"].name == "New name" and len(reads) == 1
 
 
 def test_driver_files_are_driven_in_one_batch_and_keep_their_order(evolap, on_oval, small, road, calls_of):

@@ -1,6 +1,7 @@
 """What the screens that pick a track and a car have in common."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from pygame import FRect
 
@@ -26,6 +27,9 @@ TRACK_CARD = FRect(488, 112, 728, 300)
 CAR_CARD = FRect(488, 424, 728, 226)
 _CAR_UNITS_PER_M = 68
 
+_last_offered: dict[str, tuple[bytes, Track]] = {}
+"""By id, each track with its file's content, so that the next screen only builds those that have changed."""
+
 
 def tracks_on_offer() -> dict[str, Track]:
     """The tracks as they are on disk now, in the menus' order. One that cannot be read is left out."""
@@ -35,9 +39,17 @@ def tracks_on_offer() -> dict[str, Track]:
     names = sorted(files, key=lambda name: shipped.index(name) if name in shipped else len(shipped))
     for index, name in enumerate(names):
         report("Reading the tracks", index / len(names))
-        with suppress(InputError):  # the list of tracks says why
-            found[name] = read_track(name, files[name])
-    return found
+        with suppress(InputError, OSError):  # the list of tracks says why
+            found[name] = _content_and_track(name, files[name])
+    _last_offered.clear()
+    _last_offered.update(found)
+    return {name: track for name, (_, track) in found.items()}
+
+
+def _content_and_track(name: str, path: Path) -> tuple[bytes, Track]:
+    content = path.read_bytes()
+    last = _last_offered.get(name)
+    return last if last and last[0] == content else (content, read_track(name, path))
 
 
 def cars_on_offer() -> dict[str, CarModel]:
