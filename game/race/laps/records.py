@@ -5,7 +5,7 @@ Each lap is a file named after its time, so two copies of the game never write o
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -25,13 +25,17 @@ KEPT = 3
 """This many of the best laps are kept, so that the next best can stand in for a damaged file."""
 
 Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
+_POINT_ROW = Annotated[list[Number], Meta(min_length=len(LAP_FIELDS), max_length=len(LAP_FIELDS))]
+_CHANNEL_ROW = Annotated[list[Number | None], Meta(min_length=len(CHANNELS), max_length=len(CHANNELS))]
+_ROWS_AT_A_TIME = 500
+"""A long lap is converted in parts, since the game's frames cannot go on during a conversion."""
 
 
 class LapFile(Struct, kw_only=True):
     format: int = FORMAT
     time_s: Annotated[float, Meta(gt=0, le=1e5)]
-    points: Annotated[list[tuple[Number, Number, Number, Number, Number, Number, Number]], Meta(min_length=2)]
-    channels: list[list[Number | None]] = []  # for each point; the first release had none
+    points: Annotated[list[Any], Meta(min_length=2)]  # each a `_POINT_ROW`
+    channels: list[Any] = []  # a `_CHANNEL_ROW` for each point; the first release had none
 
 
 def lap_folder(course: Course, physics: int | None = None) -> Path:
@@ -44,19 +48,39 @@ def lap_folder(course: Course, physics: int | None = None) -> Path:
 def _read(path: Path) -> Lap:
     stored = read_json(path, LapFile, FORMAT)
     points = np.zeros(len(stored.points), POINT)
-    for name, values in zip(LAP_FIELDS, np.array(stored.points).T, strict=True):
+    for name, values in zip(LAP_FIELDS, _table(path, "points", stored.points, _POINT_ROW).T, strict=True):
         points[name] = values
     if (np.diff(points["time_s"]) <= 0).any():
         raise InputError(f"{path}: the points are not in order of time")
-    if stored.channels and [len(row) for row in stored.channels] != [len(CHANNELS)] * len(points):
+    if not stored.channels:
+        return Lap(stored.time_s, points)
+    if len(stored.channels) != len(points):
         raise InputError(f"{path}: the channels do not fit the points")
-    return Lap(stored.time_s, points, np.array(stored.channels, float) if stored.channels else None)
+    return Lap(stored.time_s, points, _table(path, "channels", stored.channels, _CHANNEL_ROW))
+
+
+def _table(path: Path, name: str, rows: list[Any], row_type: Any) -> np.ndarray:
+    try:
+        parts = [np.array(msgspec.convert(part, list[row_type], strict=False), float) for part in _in_parts(rows)]
+    except msgspec.ValidationError as error:
+        complaint, *_ = str(error).split(" - at ")  # that place counts from the start of a part
+        raise InputError(f"{path}: in `{name}`: {complaint}") from error
+    return np.concatenate(parts)
 
 
 def _encode(lap: Lap) -> bytes:
-    rows = np.column_stack([lap.points[name] for name in LAP_FIELDS]).round(3).tolist()
-    channels = [] if lap.channels is None else lap.channels.round(3).tolist()  # NaN is written as null
-    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=rows, channels=channels))
+    points = _encoded_rows(np.column_stack([lap.points[name] for name in LAP_FIELDS]))
+    channels = [] if lap.channels is None else _encoded_rows(lap.channels)
+    return msgspec.json.encode(LapFile(time_s=lap.time_s, points=points, channels=channels))
+
+
+def _encoded_rows(table: np.ndarray) -> list[msgspec.Raw]:
+    """Each is the JSON of some rows, without the brackets round them. NaN is written as null."""
+    return [msgspec.Raw(msgspec.json.encode(part.tolist())[1:-1]) for part in _in_parts(table.round(3))]
+
+
+def _in_parts(rows: Any) -> list[Any]:
+    return [rows[first : first + _ROWS_AT_A_TIME] for first in range(0, len(rows), _ROWS_AT_A_TIME)]
 
 
 LAP = Kind(FORMAT, _read, _encode)
