@@ -206,7 +206,7 @@ ROWS = [
     menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),
     command("drivers-import", "{files} files", "drivers import {driver_files}"),
     command("film-replay", "{film_s} s", "film race-0 --seconds {film_s} --out race.gif"),
-    command("film-run", "{generations} generations", "film run-1 --out run.gif"),
+    command("film-run", "-", "film run-1 --out run.gif"),
 ]
 
 
