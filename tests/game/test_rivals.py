@@ -15,7 +15,7 @@ from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.overlay import Overlay
 from game.race.field.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
-from game.race.laps.unevolved import unevolved_for
+from game.race.laps.unevolved import UnevolvedLines
 from game.race.race import STAND_IN_PACE, Race
 from game.race.replays.playback import Playback
 from game.race.replays.saved import read_replay, save_replay
@@ -108,8 +108,9 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
 
 def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
     stairs = shipped_forebears("clover", "rally")
+    lines = UnevolvedLines(clover, Workers(0))
     for driver, name in ((stairs[0], "centre line"), (stairs[-8], "ancestor")):
-        unevolved = unevolved_for(clover, driver.genome, Workers(0))
+        unevolved = lines.of(driver.genome)
         assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
 
 

@@ -12,6 +12,7 @@ from ai.bots.bot import NO_WAYPOINTS
 from ai.bots.senses import senses_from
 from ai.bots.sensors import Sensors
 from ai.trials.line import Line
+from ai.waypoints.genome import Genome
 from game.drawing.caption import CAPTION_HEIGHT, Caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
@@ -22,16 +23,17 @@ from game.drawing.readouts import counted
 from game.drawing.scene import F, Scene
 from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
-from game.jobs import Job
 from game.liveries import scheme_of
 from game.lookup import Lookup
-from game.race.laps.unevolved import Unevolved, unevolved_for
+from game.race.laps.unevolved import Unevolved, UnevolvedLines
 from game.race.plan import Entrant
 from game.race.state import Score
 from game.screens.kit.playing import PlayScreen
 from game.screens.kit.screen import Host
 from game.widgets.canvas import HEIGHT, Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT, WARNING
+from physics.course import Course
+from physics.specs import CarModel
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
@@ -63,16 +65,15 @@ class ViewingScreen(PlayScreen, Generic[F]):
         race = footage.race
         bots = [score.index for score in race.scores if score.entrant.is_bot]
         self._sensors = {index: Sensors(race.track, race.cars, [index], traffic=True) for index in bots}
-        self._unevolved = Lookup(self._find_unevolved)
+        self._unevolved_lines: dict[CarModel, UnevolvedLines] = {}
+        self._finding_unevolved: Lookup[Course, UnevolvedLines] = self.watch(
+            Lookup(lambda course: app.jobs.drive(partial(UnevolvedLines, course)))
+        )
 
     @property
     def watching(self) -> bool:
         """Whether the camera has left a driver's own car for a rival."""
         return self._driving and self.scene.subject != self._own_car
-
-    def on_hide(self) -> None:
-        super().on_hide()
-        self._unevolved.rest()
 
     def hud_canvas(self, pane: pygame.Surface) -> Canvas:
         """A pane's canvas for the HUD, which ends where the overlay's caption begins."""
@@ -256,12 +257,14 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 part.fill(NIGHT)
         Canvas(surface).veil(NIGHT, 160)
 
-    def _find_unevolved(self, index: int) -> Job[Unevolved | None]:
+    def _unevolved(self, score: Score, genome: Genome) -> Unevolved | None:
         """Its laps are driven in a worker process. On a thread, they would take half of the interpreter from frames."""
-        race = self.scene.live.race
-        intent = race.intent(index)
-        assert intent, "only a car with waypoints has an overlay"
-        return self.app.jobs.drive(partial(unevolved_for, race.course_of(race.scores[index]), intent.genome))
+        course = self.scene.live.race.course_of(score)
+        if course.model not in self._unevolved_lines:
+            if not (lines := self._finding_unevolved.ask(course)):
+                return None
+            self._unevolved_lines[course.model] = lines
+        return self._unevolved_lines[course.model].of(genome)
 
     def _bot_subject(self, score: Score) -> Subject:
         """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
@@ -302,7 +305,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             aim=aim,
             line_name=_line_name(entrant),
             lap_s=intent.line.lap_s(race.track.length_m) if intent.line.complete else None,
-            unevolved=self._unevolved.ask(self.shown.index),
+            unevolved=self._unevolved(self.shown, intent.genome),
             colours=dict.fromkeys(entrant.copied_waypoints, GIFT_GREEN),
         )
 
