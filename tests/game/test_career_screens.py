@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from game.career.saved import CAREERS
+from game.drawing.caption import Caption
 from game.drawing.legend import GIFT_GREEN
 from game.liveries import scheme_of
 from game.race.setup import RaceSetup
@@ -223,6 +224,7 @@ def test_a_new_player_is_prompted_once_for_the_overlay_and_once_for_the_lab(app,
     assert "YOUR RIVALS WERE BRED" in texts_on_show(app)
     press(app, "o")
     named = racing.shown.entrant
+    racing._caption = Caption()  # one that has been drawn keeps its texts as a picture
     assert f"After {named.generation} generations" in texts_on_show(app)
     drive_to_the_end(app)
     assert "OPEN THE LAB" in texts_on_show(app)
