@@ -27,7 +27,6 @@ from assets.folders import ROOT
 from benchmarks.memory import peak_mb
 from benchmarks.torcs import find_torcs, torcs_rate
 from game.cli.report import table
-from physics.batch import BodyBatch
 from physics.course import Course
 from physics.specs import load_car
 from physics.units import DT

@@ -26,6 +26,7 @@ class HeldControls(LaneRecord):
 class WheelGround(LaneRecord):
     """A wheel's copy of its surface's row in `tracks.surfaces.SURFACES`, which explains the fields."""
 
+    surface: int
     grip: float
     rolling: float
     softness: float
@@ -35,24 +36,57 @@ class WheelGround(LaneRecord):
     ploughing: float
 
 
+class Patch(LaneRecord):
+    """A copy of the square metre of ground that a wheel is on. Rises are from its south-west corner."""
+
+    number: float  # which square it is; see `physics.road.terrain.place_wheel`
+    height_m: float
+    east_rise_m: float
+    north_rise_m: float
+    twist_m: float  # what the north-east corner's height has beyond those two rises
+    edge_m: float  # these four are the same for the distance outside the road's edge
+    edge_east_m: float
+    edge_north_m: float
+    edge_twist_m: float
+    clearance_m: float
+    kerb_m: float  # the width of any kerb
+    road: int  # the `Surface` of the road there,
+    margin: int  # and of its margin
+
+
 class Wheel(LaneRecord):
     x: float  # of its contact patch, in world axes
     y: float
+    square: float  # the number of the square metre that it is on,
+    east_m: float  # and how far it is from that square's south-west corner
+    north_m: float
+    along_ms: float  # its velocity, in its own axes
+    across_ms: float
     tread_ms: float  # how fast it turns, as the speed of its tread
     slip_x: float  # the tyre's deformation, forward and left; grip peaks when their length is 1
     slip_y: float
+    locked_slip: float  # what `slip_x` would become in this step if the wheel were locked,
+    slip_x_per_ms: float  # and what each m/s of `tread_ms` adds to that
+    damped_x: float  # the deformation that its force goes by
+    damped_y: float
+    slip: float  # the length of those two
     stiffness: float  # share of the grip limit per unit of deformation, last step
     skid_ms: float  # how fast the contact patch slides
     load_n: float  # the force with which the ground holds it up
     limit_n: float  # the most force it can give now
     compression_m: float  # of the spring, from where it rests
+    closing_ms: float  # how fast that grows
+    bottomed_n: float  # the part of its load that the bump stop takes
+    coupling_n: float  # what the differential adds to its drive
     ground_m: float  # height of the ground under it
     slope_x: float  # rise of the ground per metre east and north
     slope_y: float
+    past_kerb_m: float  # how far it is outside the road and any kerb; negative on them
     wear: float  # 0 new, 1 worn out
     damage: float  # 0 sound, 1 wrecked
     surface: int  # a `tracks.surfaces.Surface`
     ground: WheelGround  # that surface's qualities
+    patch: Patch
 
 
 class LapProgress(LaneRecord):
@@ -81,8 +115,9 @@ class Car(LaneRecord):
     lap: LapProgress
     wheels: Annotated[Array[Wheel], WHEELS]
     model: int  # its place in the world's `specs`
-    length_m: float  # length, width and stopping are what other drivers can know of the model
+    length_m: float  # these four are what other drivers can know of the model
     width_m: float
+    reach_m: float  # from its centre of mass to its furthest corner
     stopping_ms2: float  # the hardest that it can brake on tarmac, without downforce
     x: float  # of its centre of mass
     y: float
@@ -109,7 +144,16 @@ class Car(LaneRecord):
     pull_n: float  # what full throttle would give at the wheels
     drive_n: float  # what the engine gives
     engine_kg: float  # the engine's inertia, as a mass at the tread
+    driving: float  # share of full throttle; in reverse the pedals swap jobs
     braking: float  # share of full brake
+    direction: float  # 1, or -1 in reverse
+    turns_per_m: float  # engine radians for each metre rolled, in its gear
+    geared_rpm: float  # the engine's speed if the clutch did not slip
+    driven_ms: float  # the mean `tread_ms` of the driven wheels
+    steer_cos: float  # of `steer_rad`
+    steer_sin: float
+    forward_n: float  # the sum of the tyres' forces, in its own axes
+    left_n: float
     push_x: float  # the sum of all forces, for pymunk's next step
     push_y: float
     torque: float
@@ -124,36 +168,29 @@ class Car(LaneRecord):
     leaning_ms: float  # how much walls have pushed it lately
     snag: float  # the slowing that scraping a wall has yet to cause: speed will be divided by e to this power
     clearance_m: float  # from the nearest wheel to anything solid
+    past_kerb_m: float  # the least of its wheels'
+    surfaces_changed: int  # 1 if a wheel has just rolled onto another surface
     time_s: float  # its own clock, from when it was started
     support_n: float  # load on all four wheels; zero in the air
     active: bool  # placed, and not parked
     reversing: bool
     off_road: bool  # all four wheels
-    near_solid: bool  # near enough to a barrier or obstacle to need a collision shape
 
 
-class BodyState(TypedRecord):
-    """A car as pymunk knows it, in the order that `pymunk.batch` packs the fields."""
+class Handles(TypedRecord):
+    """The addresses of a car's objects in pymunk. `physics.shapes` describes its two shapes."""
 
-    angle: float
-    x: float
-    y: float
-    vx: float
-    vy: float
-    yaw_rate: float
-
-
-class Push(TypedRecord):
-    """The force and torque that pymunk applies to a body, in the order that `pymunk.batch` packs them."""
-
-    x: float
-    y: float
-    torque: float
+    body: int
+    shell: int
+    bumper: int
+    has_shell: bool  # that shape is in the space now
+    has_bumper: bool
 
 
 class Rules(TypedRecord):
     """What holds for every car in a world."""
 
+    space: int  # the address of its pymunk space
     length_m: float  # of a lap
     traffic: bool  # cars touch and tow each other
     damage: bool  # collisions do damage

@@ -13,7 +13,7 @@ from tracks.track import Track
 SOLID, SHELL, BUMPER = 1, 2, 4
 """Collision categories, also used as collision types."""
 
-_CORNER_RADIUS_M = 0.25
+CORNER_RADIUS_M = 0.25
 # pymunk multiplies the two shapes' values.
 _CAR_FRICTION, _SOLID_FRICTION = 0.4, 1.5
 _ELASTICITY = 0.4
@@ -27,27 +27,26 @@ def bumper(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
     return _configured(_outline(body, chassis), BUMPER, BUMPER, _CAR_FRICTION)
 
 
-def add_solids(space: pymunk.Space, track: Track) -> None:
-    static = space.static_body
-    solids: list[pymunk.Shape] = [pymunk.Poly(static, corners.tolist()) for corners in track.obstacles]
+def solids(static: pymunk.Body, track: Track) -> list[pymunk.Shape]:
+    """The barriers and obstacles, shuffled: pymunk does not balance its tree, and in order they would form a list."""
+    in_order: list[pymunk.Shape] = [pymunk.Poly(static, corners.tolist()) for corners in track.obstacles]
     for ring in track.barriers:
         points = [(x, y) for x, y in ring.tolist()]
         for i in range(len(points)):
             segment = pymunk.Segment(static, points[i - 2], points[i - 1], BARRIER_RADIUS_M)
             segment.set_neighbors(points[i - 3], points[i])  # or the joints snag a glancing car
-            solids.append(segment)
-    # pymunk does not balance its tree of static shapes, and adding them in order would make it a list.
-    for i in np.random.default_rng(0).permutation(len(solids)):
-        space.add(_configured(solids[i], SOLID, SHELL, _SOLID_FRICTION))
+            in_order.append(segment)
+    order = np.random.default_rng(0).permutation(len(in_order))
+    return [_configured(in_order[i], SOLID, SHELL, _SOLID_FRICTION) for i in order]
 
 
 def _outline(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
     """A rounded box. The body's origin is the centre of mass."""
     middle = chassis.middle_ahead_m
-    x = chassis.length_m / 2 - _CORNER_RADIUS_M
-    y = chassis.width_m / 2 - _CORNER_RADIUS_M
+    x = chassis.length_m / 2 - CORNER_RADIUS_M
+    y = chassis.width_m / 2 - CORNER_RADIUS_M
     corners = [(middle + x, y), (middle - x, y), (middle - x, -y), (middle + x, -y)]
-    return pymunk.Poly(body, corners, radius=_CORNER_RADIUS_M)
+    return pymunk.Poly(body, corners, radius=CORNER_RADIUS_M)
 
 
 def _configured(shape: pymunk.Shape, category: int, meets: int, friction: float) -> pymunk.Shape:

@@ -51,6 +51,11 @@ class Chassis(Struct, frozen=True, forbid_unknown_fields=True):
         """From the centre of mass to the middle of the body, which is centred between the axles."""
         return (0.5 - self.front_weight) * self.wheelbase_m
 
+    @property
+    def reach_m(self) -> float:
+        """From the centre of mass to the furthest corner of the body."""
+        return math.hypot(self.length_m / 2 + abs(self.middle_ahead_m), self.width_m / 2)
+
 
 class TyreSpec(Struct, frozen=True, forbid_unknown_fields=True):
     radius_m: Annotated[float, Meta(ge=0.2, le=0.5)]

@@ -98,8 +98,8 @@ def test_only_the_job_runner_starts_threads_in_the_game():
     assert starters == {"game.jobs", "game.compiling.child"}  # which is a process of its own
 
 
-def test_only_one_module_uses_the_experimental_batch_interface():
-    assert {module for module in modules() if "pymunk.batch" in imports(module)} == {"physics.batch"}
+def test_only_one_module_knows_the_insides_of_pymunk():
+    assert {module for module in modules() if "pymunk._chipmunk_cffi" in imports(module)} == {"physics.chipmunk"}
 
 
 def test_workers_and_headless_commands_never_load_pygame():

@@ -70,7 +70,7 @@ import numpy as np
 
 from ai.racecraft.state import Pilot
 from assets.records import Array
-from physics.compiling.lanes import lane, on_stack
+from physics.compiling.lanes import lane
 from physics.records import Car, Wheel
 from physics.specs import PackedSpec
 
@@ -86,7 +86,7 @@ def drive(cars: Array[Car], specs: Array[PackedSpec], grid: Array[Array[Wheel]])
     for other in cars:
         other.lap.vaild = True  # "LapProgress" has no attribute "vaild"
     drive(cars, cars, grid)  # expected "Array[PackedSpec]"
-    return on_stack(specs[0]).chassis.mass  # "Chassis" has no attribute "mass"
+    return specs[0].chassis.mass  # "Chassis" has no attribute "mass"
 
 
 def steer(pilots: Array[Pilot]) -> None:

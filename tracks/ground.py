@@ -191,8 +191,8 @@ class Terrain:
         found = np.array(self._sample_tree.query_ball_point((middle_x, middle_y), HEIGHT_REACH_M + _TILE_RADIUS_M), int)
         near = self._line[found[found % _PLANE_STRIDE == 0]]
         # As [y, x, sample]. Single precision is faster, and exact enough when measured from the tile's middle.
-        dx = (x - middle_x).astype(np.float32)[..., None] - (near["x"] - middle_x).astype(np.float32)
-        dy = (y - middle_y).astype(np.float32)[..., None] - (near["y"] - middle_y).astype(np.float32)
+        dx = (x[:1] - middle_x).astype(np.float32)[..., None] - (near["x"] - middle_x).astype(np.float32)
+        dy = (y[:, :1] - middle_y).astype(np.float32)[..., None] - (near["y"] - middle_y).astype(np.float32)
         squared_m2 = dx * dx + dy * dy
         weight = np.maximum(1 - squared_m2 / HEIGHT_REACH_M**2, 0) / (squared_m2 + _PLANE_SOFTENING_M2)
         weight *= weight * weight

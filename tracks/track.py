@@ -13,6 +13,7 @@ from msgspec import structs
 from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
 from tracks.centreline import sample_centreline
+from tracks.edges import EdgeMap, map_edges
 from tracks.ground import GroundMap, Terrain
 from tracks.importing.reading import read_circuit
 from tracks.layout import Layout
@@ -78,6 +79,10 @@ class Track:
     @cached_property
     def ground(self) -> GroundMap:
         return self.terrain.bake()
+
+    @cached_property
+    def edges(self) -> EdgeMap:
+        return map_edges(self.ground, self.barriers, self.obstacles)
 
     def sample_at(self, station_m: float) -> int:
         """Index of the centre line's sample nearest to a distance from the start, on any lap."""

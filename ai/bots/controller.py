@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from ai.bots.process import BotProcess
-from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION, Hands, Sensors
+from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION, Sensors, new_hands, work_hands
 from assets.files import InputError
 from assets.progress import report
+from physics.compiling.jit import bind
 from physics.world import World
 
 _LOOK_EVERY_S = 0.1
@@ -26,12 +27,14 @@ class Bots:
         """By a car's index, why its bot has stopped."""
         self._cars = list(files)
         self._sensors = Sensors(world.track, world.cars, self._cars, traffic=bool(world.rules[0].traffic))
-        self._hands = Hands(world, self._cars)
+        hands = new_hands(self._cars)
+        self._wanted = hands["wanted"]
+        self._work_hands = bind(work_hands, world.cars, world.specs, hands)
         self._processes = {row: BotProcess(path, seed + car) for row, (car, path) in enumerate(files.items())}
         self._unanswered = list(self._processes)
         self._has_asked = False
         self._steps = 0
-        while not self._collect(self._hands.assisted, _LOOK_EVERY_S):
+        while not self._collect(hands["assisted"], _LOOK_EVERY_S):
             report("Loading the bots", 1 - len(self._unanswered) / len(files))
 
     def are_ready(self, within_s: float) -> bool:
@@ -42,21 +45,21 @@ class Bots:
             for row, process in self._processes.items():
                 process.ask(readings[row])
             self._unanswered = list(self._processes)
-        return self._collect(self._hands.wanted, within_s)
+        return self._collect(self._wanted, within_s)
 
     def drive(self) -> None:
         while not self.are_ready(_LOOK_EVERY_S):
             pass
         if self._has_asked:
             self._has_asked = False
-            self._hands.wanted.clip(LEAST_CONTROLS, MOST_CONTROLS, out=self._hands.wanted)
+            self._wanted.clip(LEAST_CONTROLS, MOST_CONTROLS, out=self._wanted)
         self._steps += 1
-        self._hands.drive()
+        self._work_hands()
 
     def release(self, car: int) -> None:
         """End a car's bot, whose race is over."""
         row = self._cars.index(car)
-        self._hands.wanted[row] = 0
+        self._wanted[row] = 0
         if process := self._processes.pop(row, None):
             process.close()
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
@@ -18,14 +19,13 @@ from ai.bots.senses import (
     ROAD_DISTANCES_M,
     ROAD_SIZE,
 )
-from assets.records import Array
+from assets.records import Array, TypedRecord, zeros
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import bind, inline, kernel
 from physics.records import WHEELS, Car
 from physics.road.terrain import ray_length_m
 from physics.specs import PackedSpec
 from physics.state import Controls
-from physics.world import World
 from tracks.centreline import Sample
 from tracks.ground import GroundMap
 from tracks.surfaces import SURFACES
@@ -53,30 +53,34 @@ class Sensors:
         return self._readings
 
 
-class Hands:
-    """Applies the `wanted` controls to some cars. Call `drive` before each step of the world."""
+class Hand(TypedRecord):
+    """The controls that are wanted for one car, until its driver next decides."""
 
-    def __init__(self, world: World, indices: Sequence[int]) -> None:
-        self.wanted = np.zeros((len(indices), len(Controls._fields)))
-        self.assisted = np.ones(len(indices), bool)
-        """Whether the pedals go through traction control and anti-lock, as a rival's do."""
-        self.drive = bind(_work, world.cars, world.specs, np.array(indices, np.int64), self.wanted, self.assisted)
+    car: int
+    wanted: Annotated[Array[float], len(Controls._fields)]
+    assisted: bool  # the pedals go through traction control and anti-lock, as a rival's do
 
 
-@kernel
-def _work(
-    cars: Array[Car], specs: Array[PackedSpec], indices: np.ndarray, wanted: np.ndarray, assisted: np.ndarray
-) -> None:
-    for row in range(len(indices)):
-        car = cars[indices[row]]
-        throttle, brake = wanted[row, 1], wanted[row, 2]
-        if assisted[row]:
+def new_hands(cars: Sequence[int], assisted: bool = True) -> Array[Hand]:
+    hands = zeros(Hand, len(cars))
+    hands["car"] = cars
+    hands["assisted"] = assisted
+    return hands
+
+
+@inline
+def work_hands(cars: Array[Car], specs: Array[PackedSpec], hands: Array[Hand]) -> None:
+    """Set some cars' controls. Call it before each step of the world."""
+    for hand in hands:
+        car = cars[hand.car]
+        throttle, brake = hand.wanted[1], hand.wanted[2]
+        if hand.assisted:
             throttle = traction_control(car, specs[car.model], throttle)
             brake = anti_lock(car, specs[car.model], brake)
-        car.controls.steer = wanted[row, 0]
+        car.controls.steer = hand.wanted[0]
         car.controls.throttle = throttle
         car.controls.brake = brake
-        car.controls.handbrake = wanted[row, 3]
+        car.controls.handbrake = hand.wanted[3]
 
 
 @kernel
@@ -140,7 +144,7 @@ def _sense_cars(cars: Array[Car], own: int, cos: float, sin: float, reading: np.
     for slot in range(MOST_CARS):
         nearest_m, nearest = CARS_WITHIN_M, -1
         for i in range(len(cars)):
-            apart_m = math.hypot(cars[i].x - car.x, cars[i].y - car.y)
+            apart_m = math.sqrt((cars[i].x - car.x) ** 2 + (cars[i].y - car.y) ** 2)
             is_new = apart_m > last_m or (apart_m == last_m and i > last)
             if i != own and cars[i].active and is_new and apart_m < nearest_m:
                 nearest_m, nearest = apart_m, i

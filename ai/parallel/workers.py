@@ -22,7 +22,7 @@ from physics.course import Course
 
 T = TypeVar("T")
 
-_WAIT_S = 0.2
+WAIT_S = 0.2
 """The longest that one wait for the workers lasts. Windows only sees Ctrl-C between waits."""
 
 _REPORT_EVERY_S = 0.1
@@ -167,7 +167,7 @@ class Workers:
         On Windows this process holds both ends of a pipe until its worker has started. If the worker dies sooner,
         no end of file comes, and a large request would block for ever. So a starting worker is only watched.
         """
-        readable: list[Any] = wait(self._pipes, timeout=_WAIT_S)
+        readable: list[Any] = wait(self._pipes, timeout=WAIT_S)
         if wait([process.sentinel for process in self._starting.values()], timeout=0):
             raise EOFError
         return readable

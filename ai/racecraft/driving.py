@@ -6,24 +6,24 @@ steers along the line that was recorded from those waypoints, or along a lane be
 
 import math
 
-from ai.racecraft.arcs import bearing_of
 from ai.racecraft.defence import cover_lane
-from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, speed_share
+from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, round_the_lap, speed_share
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
-from ai.racecraft.state import THINK_EVERY, Doing, Pilot, Sighting, Surroundings
+from ai.racecraft.state import THINK_EVERY, Doing, Pilot, PilotArrays, Surroundings
 from ai.racecraft.traffic import traffic_limits
 from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.steering import aim_at, next_target
 from ai.waypoints.technique import Technique
 from assets.records import Array
+from physics.arrays import WorldArrays
 from physics.car.tyre import GRIP_LOST_DAMAGED, GRIP_LOST_WORN
 from physics.compiling.jit import clamp, inline, kernel
+from physics.compiling.lanes import lane
+from physics.compiling.linking import call_kernel
 from physics.records import FRONT_LEFT, REAR_LEFT, Car
 from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, DT, GRAVITY
-from tracks.centreline import Sample
-from tracks.ground import GroundMap
 
 # Looking ahead: each distance is some metres, plus what the car covers in some seconds.
 _STEER_AHEAD_M = 5.0
@@ -39,7 +39,7 @@ _TARGET_AHEAD_M = 6
 # Steering.
 _MOST_SHIFT_M = 2.5  # the lane that a pilot steers along is never further than this from the car
 _REJOIN_M = 4.0  # a pilot far from its line may aim off the road by all but this much of that distance
-_SHARP_TURN_RAD = 0.9  # with its goal this far to a side, a pilot
+_SHARP_TURN_TAN = math.tan(0.9)  # with its goal this far to a side, a pilot
 _SHARP_TURN_MS = SLOW_MS - 1  # slows to this
 
 # When a pilot follows its waypoints. Staying on them is easier than rejoining, so that the choice does not flicker.
@@ -76,39 +76,35 @@ _AVOIDING_M = 0.2  # avoiding: a car alongside moves its aim by this much
 _LOST_SPEED_SHARE = 0.6  # recovering: away from its line, it has less than this share of its usual speed
 
 
+@inline
+def drive_pilots(world: WorldArrays, field: PilotArrays) -> None:
+    """`drive`, for other kernels."""
+    call_kernel(field.drive, (world, field))
+
+
 @kernel
-def drive(
-    cars: Array[Car],
-    specs: Array[PackedSpec],
-    pilots: Array[Pilot],
-    sightings: Array[Array[Sighting]],
-    waypoints: Array[Array[Array[PackedWaypoint]]],
-    counts: Array[Array[int]],
-    guides: Array[Array[Guide]],
-    line: Array[Sample],
-    ground: GroundMap,
-    lap_m: float,
-) -> None:
-    """Set the controls of each pilot that is driving. `waypoints`, `counts` and `guides` are [pilot, style]."""
-    for i in range(len(pilots)):
-        car = cars[i]
-        pilot = pilots[i]
+def drive(world: WorldArrays, field: PilotArrays) -> None:
+    """Set the controls of each pilot that is driving."""
+    cars, lap_m = world.cars, world.rules[0].length_m
+    for i in range(len(field.pilots)):
+        car = lane(cars, i)
+        pilot = field.pilots[i]
         if not (pilot.driving and car.active):
             continue
-        spec = specs[car.model]
-        guide = guides[i, pilot.style]
-        around = Surroundings(cars, i, spec, sightings[i], guide, line, ground, lap_m)
-        route = waypoints[i, pilot.style]
+        spec = world.specs[car.model]
+        guide = field.guides[i, field.guide_numbers[i, pilot.style]]
+        around = Surroundings(cars, i, spec, field.sightings[i], guide, world.line, world.ground, lap_m)
+        route = field.waypoints[i, pilot.style]
         thinking = (pilot.steps + i) % THINK_EVERY == 0  # pilots take turns, to spread the work
         pilot.steps += 1
         if thinking:
             anyone_near = look_around(around, pilot)
-            pilot.lane_m = choose_lane(car, pilot, around.seen, guide) if anyone_near else 0.0
+            pilot.lane_m = choose_lane(car, pilot, around.seen, guide, field.lanes) if anyone_near else 0.0
             cover_m = cover_lane(around, pilot) if anyone_near and pilot.lane_m == 0 else 0.0
             pilot.defending = cover_m != 0
             pilot.lane_m += cover_m
         low_m, high_m, limit_ms = traffic_limits(around, pilot)
-        _choose_waypoint(car, pilot, route, counts[i, pilot.style], guide)
+        _choose_waypoint(car, pilot, route, field.counts[i, pilot.style], guide)
         waypoint = route[pilot.target]
         x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m)
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
@@ -116,7 +112,7 @@ def drive(
         car.controls.handbrake = 0.0
         if recover_if_needed(around, pilot, limit_ms, thinking):
             continue
-        if abs(bearing_of(car.x, car.y, car.angle, x, y)) > _SHARP_TURN_RAD:
+        if _is_sharp_turn(car, x, y):
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
         look_ahead = waypoint.look_ahead if pilot.on_waypoints else 0.0  # the gene does not suit a lane's nearer goal
         technique = Technique(look_ahead, waypoint.effort, waypoint.braking, waypoint.slide, waypoint.wheelspin)
@@ -128,13 +124,19 @@ def drive(
 
 
 @inline
+def _is_sharp_turn(car: Car, x: float, y: float) -> bool:
+    dx, dy = x - car.x, y - car.y
+    return abs(dy * car.cos - dx * car.sin) > _SHARP_TURN_TAN * (dx * car.cos + dy * car.sin)
+
+
+@inline
 def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[PackedWaypoint], count: int, guide: Guide) -> None:
     """Choose the target as in a trial, except that the car never goes back for a waypoint that it missed."""
     sample = car.lap.sample
-    target = next_target(waypoints, count, pilot.target % count, car.x, car.y)
+    target = next_target(waypoints, count, round_the_lap(pilot.target, count), car.x, car.y)
     earliest = guide[sample - _TARGET_BEHIND_M].target
-    latest = guide[(sample + _TARGET_AHEAD_M) % len(guide)].target
-    in_step = (target - earliest) % count <= (latest - earliest) % count
+    latest = guide_ahead(guide, sample, _TARGET_AHEAD_M).target
+    in_step = round_the_lap(target - earliest, count) <= round_the_lap(latest - earliest, count)
     pilot.target = target if in_step else max(guide[sample].target, 0)
 
 
@@ -147,7 +149,7 @@ def _goal(
     sample = car.lap.sample
     here = guide[sample]
     soon = guide_ahead(guide, sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
-    ahead = (sample + int(_steer_ahead_m(car, pilot))) % len(line)
+    ahead = round_the_lap(sample + int(_steer_ahead_m(car, pilot)), len(line))
     astray_m = car.lap.offset_m - here.offset_m
 
     _move_towards_lane(car, pilot, astray_m)
@@ -233,7 +235,7 @@ def _way_is_clear(
     reach_m = min(_CLEAR_AHEAD_M + _CLEAR_AHEAD_S * car.speed_ms, distance_m)
     for look in range(1, _CLEAR_LOOKS + 1):
         ahead_m = reach_m * look / _CLEAR_LOOKS
-        sample = (car.lap.sample + int(ahead_m)) % len(around.line)
+        sample = round_the_lap(car.lap.sample + int(ahead_m), len(around.line))
         road = around.line[sample]
         east_m = car.x + dx * ahead_m / distance_m - road.x
         north_m = car.y + dy * ahead_m / distance_m - road.y

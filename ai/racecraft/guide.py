@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Annotated, TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, uniform_filter1d
@@ -10,7 +11,7 @@ from ai.racecraft.genes import GeneValues
 from ai.trials.line import Line
 from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
-from physics.compiling.jit import clamp, inline
+from physics.compiling.jit import clamp, inline, least
 from physics.course import Course
 from physics.units import GRAVITY
 from tracks.centreline import Sample
@@ -72,7 +73,18 @@ def _centre_line_guide(course: Course) -> Guide:
     return guide
 
 
+_guides_in_use: WeakValueDictionary[tuple[Course, Line], Guide] = WeakValueDictionary()
+
+
 def guide_for(course: Course, line: Line) -> Guide:
+    """Races that overlap share a guide, so do not change it."""
+    guide = _guides_in_use.get((course, line))
+    if guide is None:
+        guide = _guides_in_use[course, line] = _new_guide(course, line)
+    return guide
+
+
+def _new_guide(course: Course, line: Line) -> Guide:
     guide = _centre_line_guide(course).copy()
     if line.complete:
         guide["offset_m"] = line.along(course.track, "offset_m")
@@ -109,8 +121,14 @@ def _lane_loss(course: Course, guide: Guide) -> np.ndarray:
 
 
 @inline
+def round_the_lap(index: int, count: int) -> int:
+    """`index % count`, without the slow division where the index is in range."""
+    return index if 0 <= index < count else index % count
+
+
+@inline
 def guide_ahead(guide: Guide, sample: int, distance_m: float) -> GuideSample:
-    return guide[(sample + int(distance_m)) % len(guide)]
+    return guide[round_the_lap(sample + int(distance_m), len(guide))]
 
 
 @inline
@@ -134,7 +152,8 @@ def room_beside(at: GuideSample, offset_m: float, left: bool) -> float:
 @inline
 def speed_share(at: GuideSample, lane_m: float, genes: GeneValues) -> float:
     """The share of its line's speed that a pilot allows itself in a lane."""
-    place = clamp(lane_m / _LANE_STEP_M + _LANES_EACH_SIDE, 0.0, 2 * _LANES_EACH_SIDE - 1e-6)
-    below = int(place)
-    loss = at.lane_loss[below] + (at.lane_loss[below + 1] - at.lane_loss[below]) * (place - below)
-    return 1 - genes.lane_care * loss - genes.lane_margin * at.effort * min(abs(lane_m), _FULL_MARGIN_M)
+    place = lane_m * (1 / _LANE_STEP_M) + _LANES_EACH_SIDE
+    loss = at.lane_loss[0]
+    for below in range(2 * _LANES_EACH_SIDE):  # summing every stretch needs no lookup, so a loop over lanes vectorises
+        loss += (at.lane_loss[below + 1] - at.lane_loss[below]) * clamp(place - below, 0.0, 1.0)
+    return 1 - genes.lane_care * loss - genes.lane_margin * at.effort * least(abs(lane_m), _FULL_MARGIN_M)

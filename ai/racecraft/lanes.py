@@ -5,13 +5,17 @@ that the pilot could keep there, plus its preferences.
 """
 
 import math
+from typing import NamedTuple
+
+import numpy as np
 
 from ai.racecraft.expectations import expected_slowing, expected_squeeze
 from ai.racecraft.genes import GeneValues
-from ai.racecraft.guide import Guide, guide_ahead, offset_in_lane, room_beside, speed_share
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, Pilot, Sighting, Surroundings
-from assets.records import Array
-from physics.compiling.jit import clamp, inline
+from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside, speed_share
+from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, LaneScore, Pilot, Sighting, Surroundings
+from assets.records import Array, typed
+from physics.compiling.jit import choose, clamp, inline, least, most
+from physics.compiling.lanes import VECTOR_LANES, allocate, lane, over_lanes
 from physics.records import Car
 from physics.road.laps import wrapped
 from physics.units import DT
@@ -48,6 +52,7 @@ _ESCAPE_PER_M_EXPECTED = 2.0  # the pilot leaves the road by no more than this m
 # Scoring a lane.
 LANE_M = 0.4  # between the lanes that are scored
 LANES_EACH_SIDE = 22
+_LANES = 2 * LANES_EACH_SIDE + 1
 _FULL_SPEED_POINTS = 100
 _LOOKS = 3  # a lane is judged at this many places ahead:
 _FIRST_LOOK_S = 0.3
@@ -76,6 +81,15 @@ LONGEST_PASS_S = 2.2
 _BLOCKED_OVERLAP_M = 0.2  # a lane is wholly blocked if the sides would overlap by this much
 
 
+class _CarAhead(NamedTuple):
+    """What a pilot foresees of a car ahead, which is the same for every lane."""
+
+    later_m: float  # its offset in a second
+    left_m: float  # the room that it will leave for a pass on each side
+    right_m: float
+    behind_points: float  # for the speed of staying behind it
+
+
 @inline
 def look_around(around: Surroundings, pilot: Pilot) -> bool:
     """Bring the sightings up to date, and how far off the road the pilot will go. True if any car is near."""
@@ -85,7 +99,7 @@ def look_around(around: Surroundings, pilot: Pilot) -> bool:
     pilot.verge_m = pilot.blocked_m = 0.0
     pilot.escape_m *= ESCAPE_KEPT
     for j in range(len(seen)):
-        other = around.cars[j]
+        other = lane(around.cars, j)
         sighting = seen[j]
         road = around.line[other.lap.sample]
         _sight(sighting, car, other, road, around.lap_m)
@@ -96,12 +110,12 @@ def look_around(around: Surroundings, pilot: Pilot) -> bool:
         anyone_near = True
         if abs(sighting.gap_m) < sighting.level_m + _ESCAPE_OVERLAP_M:
             _make_room_to_escape(pilot, sighting, guide)
-        between_m = max(sighting.gap_m - sighting.level_m, _LEAST_BLOCKED_M)
+        between_m = most(sighting.gap_m - sighting.level_m, _LEAST_BLOCKED_M)
         if _is_in_the_way(car, sighting) and not 0 < pilot.blocked_m < between_m:
             pilot.blocked_m = between_m
             pilot.round_m = _way_round_m(sighting, guide)
         if sighting.stranded and -sighting.level_m < sighting.gap_m < _STRANDED_AHEAD_M:
-            pilot.verge_m = clamp(min(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
+            pilot.verge_m = clamp(least(road.left_m, road.right_m) - _BARRIER_ROOM_M, 0.0, VERGE_M)
     for j in range(len(seen)):
         seen[j].queuing = (seen[j].near or j == me) and _is_queuing(seen, j)
     return anyone_near
@@ -127,9 +141,9 @@ def _judge_pace(sighting: Sighting, car: Car, own_ms: float) -> None:
     if car.time_s < GETAWAY_S:
         pace = (sighting.speed_ms + _GETAWAY_BIAS_MS) / (car.speed_ms + _GETAWAY_BIAS_MS)
     else:
-        pace = max(sighting.speed_ms, 0.0) / own_ms
+        pace = most(sighting.speed_ms, 0.0) / own_ms
     smoothed = sighting.pace + (pace - sighting.pace) * (THINK_EVERY * DT / JUDGING_PACE_S)
-    sighting.pace = min(smoothed, pace + _MOST_PACE_LAG)
+    sighting.pace = least(smoothed, pace + _MOST_PACE_LAG)
     form = clamp(pace, 1 - _MOST_FORM, 1 + _MOST_FORM)
     sighting.form += (form - sighting.form) * (THINK_EVERY * DT / _JUDGING_FORM_S)
 
@@ -138,7 +152,7 @@ def _judge_pace(sighting: Sighting, car: Car, own_ms: float) -> None:
 def _is_in_range(car: Car, other: Car, gap_m: float) -> bool:
     """A car ahead could stop dead, but one behind closes only by the difference in speed."""
     closing_ms = car.speed_ms if gap_m > 0 else other.speed_ms - car.speed_ms
-    return abs(gap_m) < WATCH_M + WATCH_S * max(closing_ms, 0.0)
+    return abs(gap_m) < WATCH_M + WATCH_S * most(closing_ms, 0.0)
 
 
 @inline
@@ -160,7 +174,7 @@ def _way_round_m(sighting: Sighting, guide: Guide) -> float:
     berth_m = sighting.touching_m + _ROUND_ROOM_M
     left_m, right_m = sighting.offset_m + berth_m, sighting.offset_m - berth_m
     left_spare_m, right_spare_m = at.highest_m - left_m, right_m - at.lowest_m
-    goes_left = sighting.aside_m > 0 if min(left_spare_m, right_spare_m) > 0 else left_spare_m > right_spare_m
+    goes_left = sighting.aside_m > 0 if least(left_spare_m, right_spare_m) > 0 else left_spare_m > right_spare_m
     return clamp(left_m if goes_left else right_m, at.lowest_m, at.highest_m)
 
 
@@ -172,74 +186,89 @@ def _make_room_to_escape(pilot: Pilot, sighting: Sighting, guide: Guide) -> None
         taken_m = expected_squeeze(guide, sighting.sample, on_left, sighting.speed_ms, pilot.genes)  # in a second
         room_m = room_beside(guide[sighting.sample], sighting.offset_m, on_left)
         short_m = sighting.touching_m + DOOR_MARGIN_M + taken_m - room_m
-        pilot.escape_m = max(pilot.escape_m, min(short_m, _ESCAPE_PER_M_EXPECTED * taken_m, ESCAPE_M))
+        pilot.escape_m = most(pilot.escape_m, min(short_m, _ESCAPE_PER_M_EXPECTED * taken_m, ESCAPE_M))
+
+
+def new_lanes() -> Array[LaneScore]:
+    """From right to left. The last few only fill a vector instruction, and are never chosen."""
+    count = VECTOR_LANES * math.ceil(_LANES / VECTOR_LANES)
+    lanes = typed(LaneScore, allocate(LaneScore.dtype, count)[0])
+    lanes["lane_m"] = (np.arange(count) - LANES_EACH_SIDE) * LANE_M
+    return lanes
 
 
 @inline
-def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide) -> float:
+def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide, lanes: Array[LaneScore]) -> float:
     """The lane with the best score."""
-    genes = pilot.genes
+    _score_for_habit(lanes, pilot)
+    speed_ms = most(car.speed_ms, _SLOWEST_LOOK_MS)
+    for look in range(_LOOKS):
+        at = guide_ahead(guide, car.lap.sample, (_FIRST_LOOK_S + _BETWEEN_LOOKS_S * look) * speed_ms)
+        _score_if_empty(lanes, pilot, at)
+
+    nearest_m = math.inf
+    for j in range(len(seen)):
+        sighting = seen[j]
+        if not sighting.near:
+            continue
+        there = guide[sighting.sample]
+        if _is_level(sighting) or _is_drawing_level(car, sighting):
+            if _must_leave_room(sighting):
+                points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting) else pilot.genes.mirrors / _MOST_INTRUSION_M
+                _score_for_intruding(lanes, pilot, sighting, there, points_per_m)
+        elif sighting.gap_m >= 0:
+            behind_points = _points_behind(car, sighting, pilot.genes, guide)
+            if behind_points < _FULL_SPEED_POINTS:  # it would hold the pilot up
+                later = guide_ahead(guide, sighting.sample, most(sighting.speed_ms, 0.0))
+                ahead = _foresee(car, pilot, sighting, guide, later, behind_points)
+                _score_for_blocking(lanes, pilot, sighting, there, later, ahead, sighting.gap_m < nearest_m)
+                nearest_m = least(nearest_m, sighting.gap_m)
+
     here = guide[car.lap.sample]
     best_m = 0.0
     best_score = -math.inf
-    for number in range(-LANES_EACH_SIDE, LANES_EACH_SIDE + 1):
-        lane_m = number * LANE_M
-        if abs(lane_m) > here.high_m - here.low_m + pilot.verge_m:
-            continue
-        free_points, preference = _score_if_empty(car, pilot, guide, lane_m)
-        speed_points = free_points
-        side_preference = 0.0  # for the side on which it passes the nearest slower car
-        nearest_m = math.inf
-        for j in range(len(seen)):
-            sighting = seen[j]
-            if not sighting.near:
-                continue
-            there = guide[sighting.sample]
-            lane_aside_m = offset_in_lane(there, lane_m, pilot.verge_m) - sighting.offset_m
-            if _is_level(sighting) or _is_drawing_level(car, sighting):
-                preference -= _intrusion_cost(sighting, lane_aside_m, genes)
-            elif sighting.gap_m >= 0:
-                blocked = _blocked_share(car, pilot, sighting, guide, lane_m, lane_aside_m)
-                behind_points = _points_behind(car, sighting, genes, guide)
-                speed_points = min(speed_points, free_points + blocked * (behind_points - free_points))
-                if behind_points < _FULL_SPEED_POINTS and sighting.gap_m < nearest_m:
-                    nearest_m = sighting.gap_m
-                    side_preference = genes.inside * there.bend * math.copysign(1 - blocked, lane_aside_m)
-        score = speed_points + preference + side_preference
-        if score > best_score:
-            best_m = lane_m
-            best_score = score
+    for number in range(_LANES):
+        each = lane(lanes, number)
+        score = each.speed_points + each.preference + each.side_preference
+        is_better = (score > best_score) & (abs(each.lane_m) <= here.high_m - here.low_m + pilot.verge_m)
+        best_m = choose(is_better, each.lane_m, best_m)
+        best_score = choose(is_better, score, best_score)
     return best_m
 
 
-@inline
-def _score_if_empty(car: Car, pilot: Pilot, guide: Guide, lane_m: float) -> tuple[float, float]:
-    """A lane's points for speed, and the pilot's preference for it, with no other car in it."""
-    genes = pilot.genes
-    speed_ms = max(car.speed_ms, _SLOWEST_LOOK_MS)
-    points = astray_m = off_road_m = 0.0
-    for look in range(_LOOKS):
-        at = guide_ahead(guide, car.lap.sample, (_FIRST_LOOK_S + _BETWEEN_LOOKS_S * look) * speed_ms)
-        offset_m = offset_in_lane(at, lane_m, pilot.verge_m)
-        points += min(speed_share(at, lane_m, genes) / pilot.pace, 1.0) * (_FULL_SPEED_POINTS / _LOOKS)
-        astray_m += abs(offset_m - at.offset_m) / _LOOKS
-        off_road_m += abs(offset_m - clamp(offset_m, at.low_m, at.high_m)) / _LOOKS
-    preference = -genes.line_pull * astray_m - _POINTS_PER_M_OF_LANE * abs(lane_m) - _POINTS_PER_M_OFF_ROAD * off_road_m
-    if lane_m != 0 and pilot.lane_m == 0:
-        preference -= _POINTS_TO_PULL_OUT
-    if lane_m * pilot.shift_m < 0:  # it would change sides
-        preference -= genes.commitment * min(abs(pilot.shift_m), _FULL_COMMITMENT_M)
-    return points, preference
+@over_lanes
+def _score_for_habit(score: LaneScore, pilot: Pilot) -> None:
+    """Begin with the pilot's liking for its line, and for the side that it is on."""
+    lane_m = score.lane_m
+    pulls_out = (lane_m != 0) & (pilot.lane_m == 0)
+    changes_sides = lane_m * pilot.shift_m < 0
+    commitment = pilot.genes.commitment * least(abs(pilot.shift_m), _FULL_COMMITMENT_M)
+    cost = choose(pulls_out, _POINTS_TO_PULL_OUT, 0.0) + choose(changes_sides, commitment, 0.0)
+    score.preference = -_POINTS_PER_M_OF_LANE * abs(lane_m) - cost
+    score.free_points = score.side_preference = 0.0
+
+
+@over_lanes
+def _score_if_empty(score: LaneScore, pilot: Pilot, at: GuideSample) -> None:
+    """Add one of the places ahead to a lane's points for speed and the pilot's preference, with no other car there."""
+    offset_m = offset_in_lane(at, score.lane_m, pilot.verge_m)
+    share = least(speed_share(at, score.lane_m, pilot.genes) * (1 / pilot.pace), 1.0)
+    score.free_points += share * (_FULL_SPEED_POINTS / _LOOKS)
+    score.speed_points = score.free_points
+    astray_m = abs(offset_m - at.offset_m)
+    off_road_m = abs(offset_m - clamp(offset_m, at.low_m, at.high_m))
+    score.preference -= (pilot.genes.line_pull * astray_m + _POINTS_PER_M_OFF_ROAD * off_road_m) * (1 / _LOOKS)
 
 
 @inline
 def _is_queuing(seen: Array[Sighting], j: int) -> bool:
     """A standing car is not held up by a moving one, which has only just got round it."""
+    is_standing = seen[j].stranded and seen[j].speed_ms < _STANDING_MS
     is_queuing = False
-    for k in range(len(seen)):
-        is_standing = seen[j].stranded and seen[j].speed_ms < _STANDING_MS
-        has_got_round = is_standing and seen[k].speed_ms > _STANDING_MS
-        is_queuing |= _QUEUE_FROM_M < seen[k].gap_m - seen[j].gap_m < _QUEUE_TO_M and not has_got_round
+    for other in seen:
+        ahead_m = other.gap_m - seen[j].gap_m
+        has_got_round = is_standing & (other.speed_ms > _STANDING_MS)
+        is_queuing |= (ahead_m > _QUEUE_FROM_M) & (ahead_m < _QUEUE_TO_M) & (not has_got_round)
     return is_queuing
 
 
@@ -256,52 +285,67 @@ def _is_drawing_level(car: Car, sighting: Sighting) -> bool:
 
 
 @inline
-def _intrusion_cost(sighting: Sighting, lane_aside_m: float, genes: GeneValues) -> float:
-    """The points that a lane loses for being too near to a level car, or on its far side.
+def _must_leave_room(sighting: Sighting) -> bool:
+    """For a level car: whether the pilot is on one side of it, and does not have the right of way."""
+    return sighting.gap_m >= -RIGHT_OF_WAY_M and abs(sighting.aside_m) > _CHOSEN_SIDE_SHARE * sighting.touching_m
 
-    `lane_aside_m` is how far the lane is to the left of that car.
-    """
-    room_m = lane_aside_m if sighting.aside_m > 0 else -lane_aside_m
-    intrusion_m = sighting.touching_m + genes.side_room_m - room_m
-    has_right_of_way = sighting.gap_m < -RIGHT_OF_WAY_M
-    if has_right_of_way or abs(sighting.aside_m) <= _CHOSEN_SIDE_SHARE * sighting.touching_m or intrusion_m <= 0:
-        return 0.0
-    points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting) else genes.mirrors / _MOST_INTRUSION_M
-    return min(intrusion_m, _MOST_INTRUSION_M) * points_per_m
+
+@over_lanes
+def _score_for_intruding(
+    score: LaneScore, pilot: Pilot, sighting: Sighting, there: GuideSample, points_per_m: float
+) -> None:
+    """A lane loses points for being too near to a level car, or on its far side."""
+    aside_m = offset_in_lane(there, score.lane_m, pilot.verge_m) - sighting.offset_m
+    room_m = choose(sighting.aside_m > 0, aside_m, -aside_m)
+    intrusion_m = sighting.touching_m + pilot.genes.side_room_m - room_m
+    score.preference -= clamp(intrusion_m, 0.0, _MOST_INTRUSION_M) * points_per_m
 
 
 @inline
-def _blocked_share(car: Car, pilot: Pilot, sighting: Sighting, guide: Guide, lane_m: float, aside_m: float) -> float:
-    """How far a car ahead blocks a lane: 0 if it leaves all the room that the pilot wants, and 1 if it is in it.
-
-    `aside_m` is how far the lane is to the left of that car.
-    """
-    genes = pilot.genes
-    # Where the car will be in a second, if it makes half of the sideways move that this pilot's line does.
-    later = guide_ahead(guide, sighting.sample, max(sighting.speed_ms, 0.0))
+def _foresee(car: Car, pilot: Pilot, sighting: Sighting, guide: Guide, later: GuideSample, behind_points: float) -> _CarAhead:
+    """`later` is where the car will be in a second. It is taken to make half of the pilot's own sideways move."""
     later_m = sighting.offset_m + (later.offset_m - guide[sighting.sample].offset_m) / 2
     later_m = clamp(later_m, later.low_m - _OFF_ROAD_M, later.high_m + _OFF_ROAD_M)
-    aside_later_m = offset_in_lane(later, lane_m, pilot.verge_m) - later_m
-    stays_on_one_side = aside_m * aside_later_m > 0
-    apart_m = min(abs(aside_m), abs(aside_later_m)) if stays_on_one_side else 0.0
-
-    # The car ahead may also be expected to take that side of the road before the pass is over.
-    closing_ms = max(car.forward_ms - sighting.speed_ms, _SLOWEST_PASSING_MS)
+    closing_ms = most(car.forward_ms - sighting.speed_ms, _SLOWEST_PASSING_MS)
     passing_s = clamp((sighting.gap_m + sighting.level_m) / closing_ms, _SHORTEST_PASS_S, LONGEST_PASS_S)
-    taken_m = expected_squeeze(guide, sighting.sample, aside_m > 0, sighting.speed_ms * passing_s, genes)
-    if taken_m > 0:
-        room_m = room_beside(guide[sighting.sample], sighting.offset_m, aside_m > 0)
-        apart_m = min(apart_m, room_m + pilot.verge_m - taken_m)
+    left_m = _room_to_pass_m(pilot, sighting, guide, True, sighting.speed_ms * passing_s)
+    right_m = _room_to_pass_m(pilot, sighting, guide, False, sighting.speed_ms * passing_s)
+    return _CarAhead(later_m, left_m, right_m, behind_points)
 
+
+@inline
+def _room_to_pass_m(pilot: Pilot, sighting: Sighting, guide: Guide, on_left: bool, passing_m: float) -> float:
+    """Infinite, unless the car ahead is expected to take that side of the road before the pass is over."""
+    taken_m = expected_squeeze(guide, sighting.sample, on_left, passing_m, pilot.genes)
+    room_m = room_beside(guide[sighting.sample], sighting.offset_m, on_left)
+    return room_m + pilot.verge_m - taken_m if taken_m > 0 else math.inf
+
+
+@over_lanes
+def _score_for_blocking(
+    score: LaneScore, pilot: Pilot, sighting: Sighting, there: GuideSample, later: GuideSample, ahead: _CarAhead, decides_side: bool
+) -> None:
+    """A car ahead blocks a lane by 0 if it leaves all the room that the pilot wants, and by 1 if it is in the lane."""
+    genes = pilot.genes
+    aside_m = offset_in_lane(there, score.lane_m, pilot.verge_m) - sighting.offset_m
+    aside_later_m = offset_in_lane(later, score.lane_m, pilot.verge_m) - ahead.later_m
+    stays_on_one_side = aside_m * aside_later_m > 0
+    apart_m = choose(stays_on_one_side, least(abs(aside_m), abs(aside_later_m)), 0.0)
+    apart_m = least(apart_m, choose(aside_m > 0, ahead.left_m, ahead.right_m))
     berth_m = sighting.touching_m + genes.side_room_m
-    return clamp((berth_m - apart_m) / (genes.side_room_m + _BLOCKED_OVERLAP_M), 0.0, 1.0)
+    blocked = clamp((berth_m - apart_m) * (1 / (genes.side_room_m + _BLOCKED_OVERLAP_M)), 0.0, 1.0)
+
+    points = score.free_points + blocked * (ahead.behind_points - score.free_points)
+    score.speed_points = min(score.speed_points, points)
+    side_preference = genes.inside * there.bend * math.copysign(1 - blocked, aside_m)
+    score.side_preference = choose(decides_side, side_preference, score.side_preference)
 
 
 @inline
 def _points_behind(car: Car, sighting: Sighting, genes: GeneValues, guide: Guide) -> float:
     """The points for speed of staying behind a car: its pace, and more while it is too far ahead to be in the way."""
-    spare_m = max(sighting.gap_m - sighting.level_m - genes.pull_out_m, 0.0)
-    pull_out_m = genes.pull_out_s * max(car.speed_ms, _SLOWEST_LOOK_MS)
+    spare_m = most(sighting.gap_m - sighting.level_m - genes.pull_out_m, 0.0)
+    pull_out_m = genes.pull_out_s * most(car.speed_ms, _SLOWEST_LOOK_MS)
     points = _FULL_SPEED_POINTS * (sighting.pace + spare_m / pull_out_m)
     if sighting.pace > _RACING_PACE:
         points += _FULL_SPEED_POINTS * _FORM_SHARE * (sighting.form - sighting.pace)

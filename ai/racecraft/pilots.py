@@ -1,27 +1,30 @@
 """The pilots of a race."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import Guide, GuideSample, guide_for
-from ai.racecraft.state import Doing, Pilot, Sighting
+from ai.racecraft.lanes import new_lanes
+from ai.racecraft.state import Doing, Pilot, PilotArrays, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.line import Line, known_lines
 from ai.waypoints.genome import Genome, PackedWaypoint, pack
 from assets.records import zeros, zeros_2d
 from physics.compiling.jit import bind
+from physics.compiling.linking import address_of_kernel
 from physics.course import Course
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 
-STRATEGY_EVERY_S = 2
+STEPS_PER_STRATEGY = 2 * STEPS_PER_SECOND
 _TYPICAL_SPEED_SHARE = 0.6
 """Gaps in metres become gaps in seconds at this share of the field's top speed."""
 
@@ -82,32 +85,31 @@ class Pilots:
         styles = len(RACING_STYLES)
         self._world = world
         self._laps = laps
-        self._steps = 0
+        self.steps = 0
+        """How many steps the pilots have driven."""
         self.racers = list(racers)
         self.lines = _lines_of(racers, world)
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for lines in self.lines for line in lines)
         self._guide_for = lru_cache(count * styles)(guide_for)
 
-        self.pilots = zeros(Pilot, count)
-        self.pilots["style"] = BALANCED
-        self.pilots["driving"] = True
-        self.pilots["avoids"] = True
+        longest = max(len(genome) for racer in racers for genome in racer.genomes)
+        arrays = new_pilot_arrays(count, longest, len(track.line))
+        self.arrays = arrays._replace(drive=address_of_kernel(drive, world.arrays, arrays))
+        self.pilots = arrays.pilots
         self._intents = self.pilots[["style", "doing", "target", "driving"]]
         self._aims = self.pilots[["aim_x", "aim_y", "doing", "on_waypoints", "driving"]]
-        longest = max(len(genome) for racer in racers for genome in racer.genomes)
-        self._waypoints = np.zeros((count, styles, longest), PackedWaypoint.dtype)
-        self._waypoint_counts = np.zeros((count, styles), np.int64)
-        self._guides = np.zeros((count, styles, len(track.line)), GuideSample.dtype)
         for i, racer in enumerate(racers):
             self.seat(i, racer, self.lines[i])
-        self.yardstick_ms = self._guides["speed_ms"].mean(axis=(0, 1))
-        """The mean speed of the field's lines at each sample, by which progress is measured."""
 
-        sightings = zeros_2d(Sighting, count, count)
-        sightings["pace"] = sightings["form"] = 1.0
-        routes = (self._waypoints, self._waypoint_counts, self._guides)
-        maps = (track.line, track.ground, track.length_m)
-        self._drive = bind(drive, world.cars, world.specs, self.pilots, sightings, *routes, *maps)
+    @cached_property
+    def yardstick_ms(self) -> np.ndarray:
+        """The mean speed of the field's lines at each sample, by which progress is measured. Ask before a `seat`."""
+        numbers = self.arrays.guide_numbers[..., None]
+        return np.take_along_axis(self.arrays.guides["speed_ms"], numbers, axis=1).mean(axis=(0, 1))
+
+    @cached_property
+    def _drive(self) -> Callable[[], None]:
+        return bind(drive, self._world.arrays, self.arrays)
 
     def prepare(self, line: Line, i: int = 0) -> Guide:
         """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
@@ -119,17 +121,24 @@ class Pilots:
         self.lines[i] = lines
         self.pilots["pace"][i] = racer.pace
         self.pilots["genes"][i] = express(racer.racecraft)
-        for style, (genome, line) in enumerate(zip(racer.genomes, lines, strict=True)):
-            self._waypoints[i, style, : len(genome)] = pack([genome])[0]
-            self._waypoint_counts[i, style] = len(genome)
-            self._guides[i, style] = self.prepare(line, i)
+        arrays = self.arrays
+        arrays.counts[i] = list(map(len, racer.genomes))
+        packed = pack(racer.genomes)
+        arrays.waypoints[i, :, : packed.shape[1]].view(float)[:] = packed.view(float)  # numpy is slow to copy records
+        arrays.guide_numbers[i] = numbers = [lines.index(line) for line in lines]
+        for number in set(numbers):
+            arrays.guides[i, number].view(float)[:] = self.prepare(lines[number], i).view(float)
 
     def drive(self) -> None:
         """Set the controls for the next step."""
-        if self._steps % (STRATEGY_EVERY_S * STEPS_PER_SECOND) == 0:
-            self._choose_styles()
-        self._steps += 1
+        self.think()
         self._drive()
+        self.steps += 1
+
+    def think(self) -> None:
+        """The part of `drive` that is not compiled. It acts once in `STEPS_PER_STRATEGY` steps."""
+        if self.steps % STEPS_PER_STRATEGY == 0:
+            self._choose_styles()
 
     def intent(self, i: int) -> Intent:
         style, doing, target, driving = self._intents.item(i)
@@ -143,7 +152,7 @@ class Pilots:
     def aim(self, i: int) -> Aim | None:
         """Where pilot `i` steers. None while that is its target waypoint, or while the pilot is not driving."""
         x, y, doing, on_waypoints, driving = self._aims.item(i)
-        return Aim(x, y, _REASONS[doing]) if driving and self._steps and not on_waypoints else None
+        return Aim(x, y, _REASONS[doing]) if driving and self.steps and not on_waypoints else None
 
     def _choose_styles(self) -> None:
         if len(self.pilots) < 2:
@@ -167,6 +176,28 @@ class Pilots:
             )
             if self.pilots["driving"][i]:
                 styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
+
+
+def new_pilot_arrays(count: int, most_waypoints: int, samples: int) -> PilotArrays:
+    """For pilots that are driving, but have no lines yet. `samples` is how many the centre line has."""
+    pilots = zeros(Pilot, count)
+    pilots["style"] = BALANCED
+    pilots["driving"] = pilots["avoids"] = True
+    sightings = zeros_2d(Sighting, count, count)
+    sightings["pace"] = sightings["form"] = 1.0
+
+    def for_each_style(dtype: DTypeLike, *shape: int) -> Any:
+        return np.zeros((count, len(RACING_STYLES), *shape), dtype)
+
+    return PilotArrays(
+        pilots=pilots,
+        sightings=sightings,
+        waypoints=for_each_style(PackedWaypoint.dtype, most_waypoints),
+        counts=for_each_style(np.int64),
+        guide_numbers=for_each_style(np.int64),
+        guides=for_each_style(GuideSample.dtype, samples),
+        lanes=new_lanes(),
+    )
 
 
 def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:

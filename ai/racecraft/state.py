@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide
+from ai.waypoints.genome import PackedWaypoint
 from assets.records import Array, TypedRecord
+from physics.compiling.lanes import LaneRecord
+from physics.compiling.linking import NOWHERE, Address
 from physics.records import Car
 from physics.specs import PackedSpec
 from tracks.centreline import Sample
@@ -89,3 +92,26 @@ class Surroundings(NamedTuple):
     line: Array[Sample]  # the centre line
     ground: GroundMap
     lap_m: float
+
+
+class LaneScore(LaneRecord):
+    """A lane that a pilot is weighing. `ai.racecraft.lanes` explains the points."""
+
+    lane_m: float
+    free_points: float  # for speed, with no other car in it
+    speed_points: float  # the same, behind the cars that block it
+    preference: float
+    side_preference: float  # for the side on which it passes the nearest slower car
+
+
+class PilotArrays(NamedTuple):
+    """A race's pilots as kernels see them."""
+
+    pilots: Array[Pilot]
+    sightings: Array[Array[Sighting]]  # [pilot, car]
+    waypoints: Array[Array[Array[PackedWaypoint]]]  # these three are [pilot, style]
+    counts: Array[Array[int]]  # of waypoints
+    guide_numbers: Array[Array[int]]  # styles that have the same line share its guide
+    guides: Array[Array[Guide]]  # [pilot, number]
+    lanes: Array[LaneScore]  # which the pilots use in turn
+    drive: Address = NOWHERE  # of `ai.racecraft.driving.drive`

@@ -12,7 +12,9 @@ from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside
 from ai.racecraft.lanes import GETAWAY_S, is_going_round
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting, Surroundings
-from physics.compiling.jit import clamp, inline
+from ai.waypoints.steering import FULL_THROTTLE_SHORT_MS
+from physics.compiling.jit import choose, clamp, inline, least, most
+from physics.compiling.lanes import lane
 from physics.records import FRONT_LEFT, Car
 from physics.road.laps import wrapped
 from tracks.centreline import Sample
@@ -99,7 +101,7 @@ def closest_approach(car: Car, other: Car, horizon_s: float) -> tuple[float, flo
     """When, and how near, two cars' centres pass if both keep their velocity."""
     dx, dy = other.x - car.x, other.y - car.y
     vx, vy = other.vx - car.vx, other.vy - car.vy
-    time_s = clamp(-(dx * vx + dy * vy) / max(vx * vx + vy * vy, 1e-6), 0.0, horizon_s)
+    time_s = clamp(-(dx * vx + dy * vy) / most(vx * vx + vy * vy, 1e-6), 0.0, horizon_s)
     return time_s, math.sqrt((dx + vx * time_s) ** 2 + (dy + vy * time_s) ** 2)
 
 
@@ -114,39 +116,43 @@ def traffic_limits(around: Surroundings, pilot: Pilot) -> tuple[float, float, fl
     leftward_ms = _leftward_ms(car, line[car.lap.sample])
     low_m, high_m = -math.inf, math.inf
     limit_ms = math.inf
+    flat_out_ms = most(car.forward_ms, 0.0) + FULL_THROTTLE_SHORT_MS  # no higher limit changes the pedals
     for j in range(len(seen)):
-        other = around.cars[j]
+        other = lane(around.cars, j)
         if j == around.me or not other.active or not pilot.avoids:
             continue
         if _is_crossing(car, other):
-            limit_ms = min(limit_ms, _crossing_limit(car, other, SURE_BRAKING * grip_ms2))
+            limit_ms = least(limit_ms, _crossing_limit(car, other, SURE_BRAKING * grip_ms2))
         if not seen[j].near:
             continue
         neighbour = _measure(car, other, seen[j], line[other.lap.sample], genes, grip_ms2, around.lap_m)
         if _is_alongside(neighbour, genes):
             on_left = neighbour.aside_m > 0
-            squeeze_ms = max(math.copysign(1.0, neighbour.aside_m) * (neighbour.leftward_ms - leftward_ms), 0.0)
+            squeeze_ms = most(math.copysign(1.0, neighbour.aside_m) * (neighbour.leftward_ms - leftward_ms), 0.0)
             berth_m = _berth_m(neighbour, squeeze_ms, genes, guide)
             if _has_lost_corner(car, neighbour, guide[car.lap.sample]):
                 slowest_ms = _LEAST_CONCEDING_SHARE * guide[car.lap.sample].speed_ms
-                limit_ms = min(limit_ms, max(neighbour.speed_ms - _CONCEDING_SLOWER_MS, slowest_ms))
+                limit_ms = least(limit_ms, most(neighbour.speed_ms - _CONCEDING_SLOWER_MS, slowest_ms))
             elif _has_right_of_way(neighbour, squeeze_ms):
                 continue
             if on_left:
-                low_m = max(low_m, neighbour.offset_m + berth_m)
+                low_m = most(low_m, neighbour.offset_m + berth_m)
             else:
-                high_m = min(high_m, neighbour.offset_m - berth_m)
+                high_m = least(high_m, neighbour.offset_m - berth_m)
             door_m = room_beside(guide[neighbour.sample], neighbour.offset_m, on_left) + pilot.verge_m
-            limit_ms = min(limit_ms, _alongside_limit(neighbour, squeeze_ms, door_m))
-            limit_ms = min(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide))
+            limit_ms = least(limit_ms, _alongside_limit(neighbour, squeeze_ms, door_m))
+            limit_ms = least(limit_ms, _backing_out_limit(neighbour, door_m, pilot, guide))
         if neighbour.gap_m > 0:
-            miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide)
-            if is_going_round(car, pilot):  # and so not along its line
-                miss_m = abs(neighbour.aside_m) - neighbour.touching_m
             wanted_m = genes.gap_m + headway_s * car.forward_ms
             if car.time_s > GETAWAY_S and not (neighbour.stranded or seen[j].queuing):
                 wanted_m *= _ATTACKING_GAP_SHARE
-            limit_ms = min(limit_ms, _following_limit(neighbour, miss_m, wanted_m, genes))
+            if _is_too_far_to_matter(neighbour, wanted_m, least(limit_ms, flat_out_ms)):
+                continue
+            if is_going_round(car, pilot):  # and so not along its line
+                miss_m = abs(neighbour.aside_m) - neighbour.touching_m
+            else:
+                miss_m = _predicted_miss_m(car, leftward_ms, neighbour, pilot, guide)
+            limit_ms = least(limit_ms, _following_limit(neighbour, miss_m, wanted_m, genes))
     is_boxed_in = not low_m - _BOXED_IN_M < pilot.round_m < high_m + _BOXED_IN_M
     if is_boxed_in and 0 < pilot.blocked_m < _WAITING_GAP_M:
         limit_ms = 0.0
@@ -158,11 +164,11 @@ def _measure(
     car: Car, other: Car, sighting: Sighting, road: Sample, genes: GeneValues, grip_ms2: float, lap_m: float
 ) -> _Neighbour:
     """`road` is the sample where the other car is."""
-    speed_ms = max(other.vx * road.along_x + other.vy * road.along_y, 0.0)
+    speed_ms = most(other.vx * road.along_x + other.vy * road.along_y, 0.0)
     closing_ms = car.forward_ms - speed_ms
     # The road is shorter on the inside of a corner than along its centre line.
-    gap_share = max(1 - road.curvature * (other.lap.offset_m + car.lap.offset_m) / 2, _SHORTEST_GAP_SHARE)
-    doubt = clamp(closing_ms / _DOUBT_SPAN_MS - _DOUBT_START_SPANS, 0.0, 1.0)
+    gap_share = most(1 - road.curvature * (other.lap.offset_m + car.lap.offset_m) / 2, _SHORTEST_GAP_SHARE)
+    doubt = clamp(closing_ms * (1 / _DOUBT_SPAN_MS) - _DOUBT_START_SPANS, 0.0, 1.0)
     return _Neighbour(
         sample=other.lap.sample,
         offset_m=other.lap.offset_m,
@@ -174,7 +180,7 @@ def _measure(
         closing_ms=closing_ms,
         leftward_ms=_leftward_ms(other, road),
         braking_ms2=grip_ms2 * (genes.braking_g + (SURE_BRAKING - genes.braking_g) * doubt),
-        outbraked_m=max(speed_ms * speed_ms / 2 * (1 / car.stopping_ms2 - 1 / other.stopping_ms2), 0.0),
+        outbraked_m=most(speed_ms * speed_ms / 2 * (1 / car.stopping_ms2 - 1 / other.stopping_ms2), 0.0),
         stranded=sighting.stranded,
     )
 
@@ -182,7 +188,7 @@ def _measure(
 @inline
 def _is_alongside(other: _Neighbour, genes: GeneValues) -> bool:
     """Whether the other car is to one side, and level or about to be."""
-    converging_ms = max(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
+    converging_ms = most(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
     apart_m = abs(other.aside_m)
     reach_m = other.level_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
     return abs(other.gap_m) < reach_m and apart_m > BESIDE_SHARE * other.touching_m
@@ -215,9 +221,9 @@ def _alongside_limit(other: _Neighbour, squeeze_ms: float, door_m: float) -> flo
     """The car behind gives way if it is squeezed, or if the room on its side, `door_m`, is too little."""
     between_sides_m = abs(other.aside_m) - other.touching_m
     if other.gap_m > 0 and between_sides_m < GIVE_WAY_S * (squeeze_ms - _HARMLESS_SQUEEZE_MS):
-        return max(other.speed_ms - _SQUEEZED_SLOWER_MS, CREEP_MS)
+        return most(other.speed_ms - _SQUEEZED_SLOWER_MS, CREEP_MS)
     if other.gap_m > _CLEARLY_BEHIND_M and door_m < other.touching_m:
-        return max(other.speed_ms - _SHUT_OUT_SLOWER_MS, CREEP_MS)
+        return most(other.speed_ms - _SHUT_OUT_SLOWER_MS, CREEP_MS)
     return math.inf
 
 
@@ -228,18 +234,18 @@ def _backing_out_limit(other: _Neighbour, door_m: float, pilot: Pilot, guide: Gu
     passing_ms = max(other.closing_ms, _PASSING_EAGERNESS * advantage_ms, _SLOWEST_CLOSING_MS)
     passing_s = clamp((other.gap_m + other.level_m) / passing_ms, 0.0, _LONGEST_DOOR_S)
     taken_m = expected_squeeze(guide, other.sample, other.aside_m > 0, passing_s * other.speed_ms, pilot.genes)
-    will_shut = taken_m > max(door_m - other.touching_m + DOOR_MARGIN_M, 0.0)
+    will_shut = taken_m > most(door_m - other.touching_m + DOOR_MARGIN_M, 0.0)
     can_back_out = 2 * other.braking_ms2 * other.gap_m > other.closing_ms * other.closing_ms
     if not (will_shut and can_back_out):
         return math.inf
-    final_ms = max(other.speed_ms - _BACKING_OUT_SLOWER_MS, CREEP_MS)
+    final_ms = most(other.speed_ms - _BACKING_OUT_SLOWER_MS, CREEP_MS)
     return _speed_to_brake_from(final_ms, other.braking_ms2, other.gap_m - other.level_m - _BACKING_OUT_GAP_M)
 
 
 @inline
 def _headway_s(car: Car, genes: GeneValues, guide: Guide) -> float:
     """The time to leave to a car ahead. It is more after the start and before a corner."""
-    crowding = max(1 - car.time_s / CROWDED_START_S, 0.0)
+    crowding = most(1 - car.time_s / CROWDED_START_S, 0.0)
     soon = guide_ahead(guide, car.lap.sample, _CORNER_HORIZON_S * car.speed_ms)
     slowing = 1 - soon.speed_ms / guide[car.lap.sample].speed_ms
     cornering = clamp(slowing / _FULL_HEADWAY_SLOWING, 0.0, 1.0)
@@ -254,13 +260,26 @@ def _predicted_miss_m(car: Car, leftward_ms: float, other: _Neighbour, pilot: Pi
     """
     astray_m = car.lap.offset_m - guide[car.lap.sample].offset_m
     astray_ms = leftward_ms - _line_slope(guide, car.lap.sample) * car.forward_ms
-    catching_s = (other.gap_m - other.level_m) / max(other.closing_ms, _SLOWEST_CLOSING_MS)
+    catching_s = (other.gap_m - other.level_m) / most(other.closing_ms, _SLOWEST_CLOSING_MS)
     aside_now_m = offset_in_lane(guide[other.sample], astray_m, pilot.verge_m + _PATH_PAST_VERGE_M) - other.offset_m
     aside_ms = astray_ms - other.leftward_ms + _line_slope(guide, other.sample) * other.speed_ms
     aside_later_m = aside_now_m + aside_ms * clamp(catching_s, 0.0, pilot.genes.foresight_s)
     if aside_now_m * aside_later_m > 0:  # it stays on one side
-        return min(abs(aside_now_m), abs(aside_later_m)) - other.touching_m
+        return least(abs(aside_now_m), abs(aside_later_m)) - other.touching_m
     return -other.touching_m
+
+
+@inline
+def _spare_gap_m(other: _Neighbour, wanted_m: float) -> float:
+    """How much more gap there is to a car ahead than the pilot wants."""
+    return other.gap_m - other.level_m - wanted_m - other.outbraked_m - choose(other.stranded, _STRANDED_GAP_M, 0.0)
+
+
+@inline
+def _is_too_far_to_matter(other: _Neighbour, wanted_m: float, speed_ms: float) -> bool:
+    """Whether `_following_limit` would allow this speed, even if the car ahead were in the pilot's path."""
+    spare_m = _spare_gap_m(other, wanted_m)
+    return (spare_m > 0) & (other.speed_ms * other.speed_ms + 2 * other.braking_ms2 * spare_m > speed_ms * speed_ms)
 
 
 @inline
@@ -269,14 +288,12 @@ def _following_limit(other: _Neighbour, miss_m: float, wanted_m: float, genes: G
     between_m = other.gap_m - other.level_m
     behind = other.gap_m > _BEHIND_LENGTHS * other.level_m or abs(other.aside_m) < BESIDE_SHARE * other.touching_m
     if miss_m < _IN_PATH_M and behind:
-        spare_m = between_m - wanted_m - other.outbraked_m
-        if other.stranded:
-            spare_m -= _STRANDED_GAP_M
+        spare_m = _spare_gap_m(other, wanted_m)
         if spare_m > 0:
             limit_ms = _speed_to_brake_from(other.speed_ms, other.braking_ms2, spare_m) + _CATCH_UP_MS
         else:
-            limit_ms = other.speed_ms + max(spare_m, -_MOST_DROP_BACK_MS)
-        return max(limit_ms, CREEP_MS if other.stranded else 0.0)
+            limit_ms = other.speed_ms + most(spare_m, -_MOST_DROP_BACK_MS)
+        return most(limit_ms, CREEP_MS if other.stranded else 0.0)
     if miss_m < _CLOSE_PASS_M:
         return _speed_to_brake_from(other.speed_ms + genes.passing_ms, other.braking_ms2, between_m)
     return math.inf
@@ -310,7 +327,7 @@ def _crossing_limit(car: Car, other: Car, braking_ms2: float) -> float:
 @inline
 def _speed_to_brake_from(final_ms: float, braking_ms2: float, distance_m: float) -> float:
     """The highest speed that braking brings down to `final_ms` within a distance."""
-    return math.sqrt(final_ms * final_ms + 2 * braking_ms2 * max(distance_m, 0.0))
+    return math.sqrt(final_ms * final_ms + 2 * braking_ms2 * most(distance_m, 0.0))
 
 
 @inline

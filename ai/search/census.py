@@ -10,7 +10,7 @@ from msgspec import Struct
 from ai.search.method import BirthRecord, Move, Search, Settings
 from ai.trials.trial import Outcome
 from ai.trials.trial_step import SPLIT_M
-from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, Genome
+from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, Genome, tables
 from ai.waypoints.technique import TECHNIQUE_GENES
 
 Ending = Literal["finished", "crashed", "too slow"]
@@ -54,8 +54,7 @@ class Census(Struct, frozen=True, kw_only=True):
 
 def packed_genes(genomes: Sequence[Genome]) -> bytes:
     """Genomes as compressed bytes. They are laid out gene by gene, since relatives share most of their genes."""
-    table = np.array([genome.table for genome in genomes], float)
-    return zlib.compress(table.T.tobytes(), 1)
+    return zlib.compress(tables(genomes).T.tobytes(), 1)
 
 
 def members_of(

@@ -13,7 +13,7 @@ from ai.search.method import Move, Search, Settings
 from ai.trials.fitness import Style
 from ai.trials.trial import AGEING, FRESH_THEN_WORN, Outcome
 from ai.trials.trial_step import SPLIT_M, TIMED_LAPS, Split
-from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tidy, tidy_technique
+from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tables, tidy, tidy_technique
 from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
 from tracks.track import Track
 
@@ -101,7 +101,7 @@ class Tuned(Search):
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
         children[..., TECHNIQUE] += self._technique_changes * noise[..., TECHNIQUE]
-        return [kept[0], *map(_tidy_genome, children)]
+        return [kept[0], *map(Genome.from_table, _tidied(children))]
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
@@ -130,7 +130,7 @@ class Tuned(Search):
 
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
-        changes = np.array([child.table for child in tried]) - parent
+        changes = tables(tried) - parent
         heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
         pulled_ms = np.zeros(len(heir))
         if speeds is not None:
@@ -155,8 +155,9 @@ class Tuned(Search):
         if not outcome.valid.all():
             return None
         times = outcome.splits["time_s"]
-        places = np.array([0.5, 1, 1.5, 2]) * self.track.length_m / SPLIT_M - _LAST_SPLITS
-        fresh_s, _, worn_s = np.diff(np.interp(places, np.arange(len(times)), times))
+        places = [laps * self.track.length_m / SPLIT_M - _LAST_SPLITS for laps in (0.5, 1, 1.5, 2)]
+        halfway_s, line_s, halfway_again_s, end_s = np.interp(places, np.arange(len(times)), times).tolist()
+        fresh_s, worn_s = line_s - halfway_s, end_s - halfway_again_s
         return float(outcome.times[0] - (worn_s - fresh_s))
 
     @property
@@ -231,7 +232,12 @@ class Tuned(Search):
 
 
 def _tidy_genome(table: np.ndarray) -> Genome:
-    return Genome(tidy(table[:, :WAYPOINT_GENES]), tidy_technique(table[:, TECHNIQUE]))
+    return Genome.from_table(_tidied(table))
+
+
+def _tidied(table: np.ndarray) -> np.ndarray:
+    """A genome's table, or a stack of them."""
+    return np.concatenate([tidy(table[..., :WAYPOINT_GENES]), tidy_technique(table[..., TECHNIQUE])], axis=-1)
 
 
 def _stretches(stations: np.ndarray, speeds_ms: np.ndarray, after_s: float) -> np.ndarray:
@@ -263,11 +269,11 @@ def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
     """`Split`s as [child, place]; NaN beyond where a child got to."""
-    splits = np.full((len(outcomes), count), np.nan, Split.dtype)
-    for row, outcome in zip(splits, outcomes, strict=True):
-        reached = outcome.splits[:count]
+    numbers = np.full((len(outcomes), count * len(Split.dtype.descr)), np.nan)  # numpy copies these far faster than records
+    for row, outcome in zip(numbers, outcomes, strict=True):
+        reached = outcome.splits[:count].view(float)
         row[: len(reached)] = reached
-    return splits
+    return numbers.view(Split.dtype)
 
 
 def _mean(values: np.ndarray) -> np.ndarray:

@@ -31,6 +31,9 @@ CORNER_DENSITY_M, DENSITY_BLUR_M = 32, 12
 LEAD_S, LEAD_RANGE_M = 0.38, (5.0, 12.0)
 """A waypoint is sized so that the car turns for the next one this long before it would reach the centre."""
 
+_CARS_AT_ONCE = 4  # the quickest genomes fail early, and the slowest are seldom needed
+_STEPS_PER_LOOK = 10 * STEPS_PER_SECOND
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -72,7 +75,7 @@ def find_baseline(course: Course) -> Baseline:
     """The centre-line genome at the highest share of grip, in steps of 5%, that finishes ten clean laps.
 
     Those laps are on a swept road. In dust the baseline may hit a wall or end its trial early, so callers use its
-    valid laps. The search takes about a second for each kilometre, so the result is kept on disk.
+    valid laps. The search takes about a tenth of a second for each kilometre, so the result is kept on disk.
     """
     key = f"baseline-{course.swept.fingerprint()}"
     kept = recall(key)
@@ -106,18 +109,13 @@ def _search(course: Course) -> Baseline:
 
 def _until_one_is_clean(course: Course, genomes: list[Genome]) -> list[Outcome]:
     """Trials of genomes in order of merit. A trial is stopped once it cannot be the first that is clean."""
-    trials = GenomeTrials(course.swept, genomes, [SEARCH_SEED] * len(genomes))
+    trials = GenomeTrials(course.swept, genomes, [SEARCH_SEED] * len(genomes), cars=_CARS_AT_ONCE)
     entrants = trials.entrants
-    cars = trials.world.cars[: len(genomes)]
     while trials.running:
-        report("Finding the baseline", trials.share_done)
-        for _ in range(STEPS_PER_SECOND):
-            trials.step()
-        spoilt = entrants["left_road"] | (cars["impacts"] > 0) | (entrants["missed_m"] > 0)
+        report("Finding the baseline", float(entrants["laps"].max()) / (TIMED_LAPS + 1))
+        trials.step(_STEPS_PER_LOOK)
+        spoilt = entrants["left_road"] | (entrants["jolts_ms"] > 0) | (entrants["missed_m"] > 0)
         finished = ~spoilt & (entrants["laps"] > TIMED_LAPS)
         outranked = np.cumsum(finished) > 0
-        given_up = ~entrants["done"] & (spoilt | outranked)
-        # A deadline that has passed, and a mark that cannot be reached to renew it, end a trial at its next step.
-        entrants["deadline_s"][given_up] = 0.0
-        entrants["mark_m"][given_up] = np.inf
+        entrants["done"] |= spoilt | outranked
     return trials.finish()

@@ -71,7 +71,7 @@ def cost(outcome: Outcome, style: Style, weights: Measure | None = None) -> floa
     """The worst, mean or best lap, or the jumps. A cut ranks below every honest trial, and not finishing below that."""
     if not outcome.finished:
         return UNFINISHED - outcome.distance_m
-    cut_laps = int((~outcome.valid).sum())
+    cut_laps = outcome.valid.tolist().count(False)
     what_counts = weights.cost if weights else _WHAT_COUNTS[style]
     return float(what_counts(outcome)) + CUT_LAP * cut_laps
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -98,21 +99,35 @@ def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stin
 
 def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
-    keys = [f"line-{course.swept.fingerprint(genome.table.tolist())}" for genome in genomes]
+    swept = course.swept
+    names = [genome.table.tobytes() for genome in genomes]
     lines = {}
     undriven = {}
-    for key, genome in dict(zip(keys, genomes, strict=True)).items():
-        rows = recall(key)
-        if rows is None:
-            undriven[key] = genome
+    for name, genome in dict(zip(names, genomes, strict=True)).items():
+        if line := _lines_in_use.get((swept, name)) or _recalled(swept, genome):
+            lines[name] = line
         else:
-            lines[key] = Line(rows.view(POINT), complete=True)
+            undriven[name] = genome
     if undriven:
-        for key, line in zip(undriven, record_lines(course, list(undriven.values())), strict=True):
-            lines[key] = line
+        for (name, genome), line in zip(undriven.items(), record_lines(course, list(undriven.values())), strict=True):
+            lines[name] = line
             if line.complete and line.clean:
-                keep(key, line.points.view(float))
-    return [lines[key] for key in keys]
+                keep(_key(swept, genome), line.points.view(float))
+    _lines_in_use.update({(swept, name): line for name, line in lines.items()})
+    return [lines[name] for name in names]
+
+
+_lines_in_use: WeakValueDictionary[tuple[Course, bytes], Line] = WeakValueDictionary()
+"""Races that overlap share their lines, and so the guides that are made from them."""
+
+
+def _key(course: Course, genome: Genome) -> str:
+    return f"line-{course.fingerprint(genome.table.tolist())}"
+
+
+def _recalled(course: Course, genome: Genome) -> Line | None:
+    rows = recall(_key(course, genome))
+    return None if rows is None else Line(rows.view(POINT), complete=True)
 
 
 def _sampling(trials: Trials, goes_on: Callable[[], bool], points_at_a_time: int) -> Generator[None, None, np.ndarray]:
@@ -128,8 +143,7 @@ def _sampling(trials: Trials, goes_on: Callable[[], bool], points_at_a_time: int
     sampler = Sampler(POINT, len(cars), write)
     sampler.take()
     while goes_on():
-        for _ in range(STEPS_PER_FRAME):
-            trials.step()
+        trials.step(STEPS_PER_FRAME)
         sampler.take()
         if (len(sampler.frames) - 1) % points_at_a_time == 0:
             yield

@@ -3,7 +3,7 @@
 import math
 
 from assets.records import TypedRecord
-from physics.compiling.jit import inline
+from physics.compiling.jit import choose, inline
 from physics.records import Car
 
 SPIN_DEG = 60
@@ -25,13 +25,18 @@ class Mistakes(TypedRecord):
 @inline
 def slip_cos(car: Car) -> float:
     """The cosine of the angle between a car's nose and its course. It is 1 for a car that is too slow to slide."""
-    return car.forward_ms / car.speed_ms if car.speed_ms > SLIP_COUNTS_ABOVE_MS and not car.reversing else 1.0
+    return choose((car.speed_ms > SLIP_COUNTS_ABOVE_MS) & (car.direction > 0), car.forward_ms / car.speed_ms, 1.0)
+
+
+@inline
+def is_erring(car: Car, hit_solid: bool) -> bool:
+    return hit_solid | (car.past_kerb_m > 0) | (slip_cos(car) < _SPIN_COS)
 
 
 @inline
 def note_mistake(mistakes: Mistakes, car: Car, hit_solid: bool) -> bool:
     """Call at every step. True while the car is making a mistake."""
-    erring = hit_solid or car.off_road or slip_cos(car) < _SPIN_COS
+    erring = is_erring(car, hit_solid)
     if erring:
         mistakes.count += car.time_s >= mistakes.until_s
         mistakes.until_s = car.time_s + SAME_MISTAKE_S

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -15,19 +15,20 @@ from ai.trials.trial_step import (
     STALLED_S,
     TIMED_LAPS,
     Draws,
-    Goal,
     LapScore,
-    Scores,
+    Seat,
     Split,
+    TrialArrays,
     TrialState,
+    drive,
     referee,
-    referee_and_drive,
+    seat_first_trials,
 )
-from ai.waypoints.genome import CENTRE, Genome, pack
+from ai.waypoints.genome import Genome, pack
 from assets.progress import report
-from assets.records import Array, zeros, zeros_2d
+from assets.records import Array, typed, zeros, zeros_2d
 from physics.compiling.jit import bind
-from physics.compiling.lanes import LANES, allocate
+from physics.compiling.lanes import VECTOR_LANES, allocate
 from physics.course import Conditions, Course
 from physics.road.dust import draw_dust
 from physics.world import World
@@ -41,9 +42,11 @@ STEER_NOISE = 0.006
 AGEING = 11
 """How many first laps' wear a full trial ends with. It is over ten, as worn tyres wear faster."""
 
+MOST_CARS_AT_ONCE = 40
+"""How many cars share the trials of `run_trials`. Fewer pay more of a step's fixed cost, and more outgrow the cache."""
+
 _FIRST_TARGET_AHEAD_M = 22
 _LAP_NOT_DRIVEN = (np.nan, 0.0, False, False, 1.0)
-_STEPS_PER_REPORT = 1000
 _NO_TARGET = -1
 
 
@@ -94,7 +97,7 @@ class Outcome:
 
     @property
     def finished(self) -> bool:
-        return not np.isnan(self.times[-1])
+        return not math.isnan(self.times[-1])
 
     @property
     def driven_m(self) -> float:
@@ -150,33 +153,46 @@ def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[D
 
 
 class Trials:
-    """A trial for each seed, driven side by side in one world by whatever is set as the `controller`."""
+    """A trial for each seed, driven in one world by whatever is set as the `controller`.
 
-    def __init__(self, course: Course, seeds: Sequence[int], stint: Stint = FULL_TRIAL) -> None:
+    Car i drives trial i. With fewer `cars` than trials, a car that finishes goes on to the next trial that is waiting.
+    """
+
+    _steps_per_report = 1000
+
+    def __init__(self, course: Course, seeds: Sequence[int], stint: Stint = FULL_TRIAL, cars: int = 0) -> None:
         count = len(seeds)
-        self.world = World(course.track, course.model, count)
+        self.world = World(course.track, course.model, cars or count)
         self.entrants = zeros(TrialState, count)
         self.controller: TrialController | None = None
         self._stint = stint if course.conditions.dusty else stint._replace(least_dust=0.0)
 
-        distinct_seeds = list(dict.fromkeys(seeds))
-        self._draw_indices = [distinct_seeds.index(seed) for seed in seeds]
-        self._draws = _draw(distinct_seeds, stint, course.conditions)
+        draw_indices = {seed: index for index, seed in enumerate(dict.fromkeys(seeds))}
+        self._draw_indices = np.array([draw_indices[seed] for seed in seeds])
+        draws = _draw(list(draw_indices), stint, course.conditions)
 
         laps = stint.laps + 1  # with the discarded one
         splits = int(laps * course.track.length_m / SPLIT_M) + 1
-        self._scores = Scores(zeros_2d(LapScore, count, laps), zeros_2d(Split, count, splits))
+        self._arrays = TrialArrays(
+            states=self.entrants,
+            laps=zeros_2d(LapScore, count, laps),
+            splits=zeros_2d(Split, count, splits),
+            draws=draws,
+            started_cars=cast(Array[Array[float]], np.array([self._started_car(each) for each in draws])),
+            seats=typed(Seat, allocate(Seat.dtype, self.world.count)[0]),
+        )
         self._start()
 
-    @cached_property
-    def _referee(self) -> Callable[[], bool]:
-        return bind(referee, self.world.cars, self.entrants, self._draws, self._scores)
+    def _started_car(self, draws: Draws) -> np.ndarray:
+        self.world.start(0, draws.start_m, draws.offset_m, draws.speed_ms)
+        if self._stint.extremes:
+            self.world.cars[0].lap.started_s = RUN_UP_S
+        return self.world.snapshot(0)
 
     def _start(self) -> None:
-        self._scores.laps[:] = _LAP_NOT_DRIVEN
-        starts = self._draws[["start_m", "offset_m", "speed_ms"]].tolist()
-        starts = [starts[index] for index in self._draw_indices]
-        starts_m = np.array([start_m for start_m, _, _ in starts])
+        arrays = self._arrays
+        arrays.laps[:] = _LAP_NOT_DRIVEN
+        starts_m = arrays.draws["start_m"][self._draw_indices]
 
         entrants = self.entrants
         entrants[:] = 0
@@ -188,78 +204,81 @@ class Trials:
             entrants[term] = getattr(self._stint, term)
         first_laps = 1 - starts_m / self.world.track.length_m
         entrants["ageing"] = self._stint.ageing / first_laps if self._stint.extremes else 1
+        entrants["lap_m"] = self.world.track.length_m
 
-        for i, start in enumerate(starts):
-            self.world.start(i, *start)
-        if self._stint.extremes:
-            self.world.cars["lap"]["started_s"] = RUN_UP_S
-        self.running = len(starts)
+        seat_first_trials(self.world.arrays, arrays)
+        self.running = self.world.count
+        """How many cars are still driving."""
 
     @property
     def share_done(self) -> float:
-        """How far the leading car has got, as a share of a whole trial."""
+        """Counts each trial in hand as being as far on as the leading car."""
         whole_m = (self._stint.laps + 1) * self.world.track.length_m
-        return max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
+        leading = max(float(self.world.cars["lap"]["furthest_m"].max()), 0.0) / whole_m
+        ended = int(self.entrants["done"].sum())
+        return min((ended + leading * self.running) / len(self.entrants), 1.0)
 
-    def step(self) -> None:
-        if self._referee():
-            self._park_finished_cars()
-        if self.controller:
-            self.controller.drive()
-            for i in self.controller.faults:
-                self.entrants[i].done = True
-                self._park_finished_cars()
-        self.world.step()
+    @cached_property
+    def _referee(self) -> Callable[[], int]:
+        return bind(referee, self.world.arrays, self._arrays)
 
-    def _park_finished_cars(self) -> None:
-        for i in np.flatnonzero(self.entrants["done"] & self.world.cars["active"]).tolist():
-            self.world.park(i)
-            self.running -= 1
+    def step(self, steps: int = 1) -> None:
+        """Take some steps, or fewer if every trial ends."""
+        for _ in range(steps):
+            self.running = self._referee()
+            if not self.running:
+                return
+            if self.controller:
+                self.controller.drive()
+                for i in self.controller.faults:
+                    self.entrants[i].done = True
+            self.world.step()
 
     def finish(self) -> list[Outcome]:
         """Drive until every trial has ended."""
         while self.running:
             report("Driving laps", self.share_done)
-            for _ in range(_STEPS_PER_REPORT):
-                self.step()
-                if not self.running:
-                    break
-        return [self._outcome(i) for i in range(self.world.count)]
+            self.step(self._steps_per_report)
+        return self._outcomes()
 
-    def _outcome(self, i: int) -> Outcome:
-        trial = self.entrants[i]
-        car = self.world.cars[i]
-        timed_laps = self._scores.laps[i][1:]
-        return Outcome(
-            times=timed_laps["time_s"],
-            valid=timed_laps["valid"] & (not trial.went_astray),
-            jumps_m2=timed_laps["jumps_m2"],
-            barrier_hits=int(car.impacts),
-            left_road=bool(trial.left_road),
-            distance_m=float(car.lap.furthest_m),
-            simulated_s=float(car.time_s),
-            laps_driven=int(trial.laps),
-            splits=self._scores.splits[i][: trial.splits],
-            erred=timed_laps["erred"],
-            slips_deg=np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
-            start_m=float(self._draws[trial.draws].start_m),
-            missed=bool(trial.missed_m),
-            too_slow=bool(car.time_s - car.lap.started_s > trial.lap_limit_s),
-        )
+    def _outcomes(self) -> list[Outcome]:
+        trials = self.entrants
+        timed_laps = self._arrays.laps[:, 1:]
+        columns = {
+            "times": timed_laps["time_s"],
+            "valid": timed_laps["valid"] & ~trials["went_astray"][:, None],
+            "jumps_m2": timed_laps["jumps_m2"],
+            "barrier_hits": trials["impacts"].tolist(),
+            "left_road": trials["left_road"].tolist(),
+            "distance_m": trials["furthest_m"].tolist(),
+            "simulated_s": trials["simulated_s"].tolist(),
+            "laps_driven": trials["laps"].tolist(),
+            "splits": [splits[:count] for splits, count in zip(self._arrays.splits, trials["splits"], strict=True)],
+            "erred": timed_laps["erred"],
+            "slips_deg": np.degrees(np.arccos(timed_laps["slip_cos"].clip(-1, 1))),
+            "start_m": self._arrays.draws["start_m"][self._draw_indices].tolist(),
+            "missed": (trials["missed_m"] != 0).tolist(),
+            "too_slow": trials["too_slow"].tolist(),
+        }
+        return [Outcome(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
 
 class GenomeTrials(Trials):
     """Trials that need no controller, since each car follows the waypoints of a genome."""
 
+    _steps_per_report = 10_000
+
     def __init__(
-        self, course: Course, genomes: Sequence[Genome], seeds: Sequence[int], stint: Stint = FULL_TRIAL
+        self, course: Course, genomes: Sequence[Genome], seeds: Sequence[int], stint: Stint = FULL_TRIAL, cars: int = 0
     ) -> None:
-        super().__init__(course, seeds, stint)
+        super().__init__(course, seeds, stint, cars)
         self._waypoints = pack(genomes)
-        goals, _ = allocate(Goal.dtype, len(genomes))
-        scoring = self.world.cars, self.entrants, self._draws, self._scores
-        self._referee = bind(referee_and_drive, *scoring, course.model.packed, self._waypoints, goals)
+        self._drive = bind(drive, self.world.arrays, self._arrays, self._waypoints, later=(0,))
         self._aim_at_first_waypoints(genomes)
+
+    def step(self, steps: int = 1) -> None:
+        """Other threads run meanwhile."""
+        self.running = self._drive(steps)
 
     def restart(self, genomes: Sequence[Genome]) -> None:
         """Begin again with the same number of other genomes, none longer than the longest of the first."""
@@ -270,10 +289,14 @@ class GenomeTrials(Trials):
 
     def _aim_at_first_waypoints(self, genomes: Sequence[Genome]) -> None:
         """Each car sets off for the waypoint that is nearest to a point a little ahead of it."""
-        for trial, genome in zip(self.entrants, genomes, strict=True):
-            x, y, _ = self.world.track.pose_at(self._draws[trial.draws].start_m + _FIRST_TARGET_AHEAD_M)
-            trial.target = int(np.hypot(*(genome.waypoints[:, CENTRE] - (x, y)).T).argmin())
-            trial.waypoints = len(genome)
+        track = self.world.track
+        points = np.array([track.pose_at(start_m + _FIRST_TARGET_AHEAD_M) for start_m in self._arrays.draws["start_m"]])
+        x, y, _ = points[self._draw_indices].T[..., None]
+        counts = np.array(list(map(len, genomes)))
+        away_m = np.hypot(self._waypoints["x"] - x, self._waypoints["y"] - y)
+        away_m[np.arange(away_m.shape[1]) >= counts[:, None]] = np.inf
+        self.entrants["target"] = away_m.argmin(axis=1)
+        self.entrants["waypoints"] = counts
 
 
 def run_trials(
@@ -285,9 +308,6 @@ def run_trials(
     """The outcome of each genome under its seed. It does not depend on which others are in the list."""
     if not genomes:
         return []
-    outcomes = []
-    worlds = math.ceil(len(genomes) / LANES)
-    for batch in np.array_split(np.arange(len(genomes)), worlds):
-        trials = GenomeTrials(course, [genomes[i] for i in batch], [seeds[i] for i in batch], stint)
-        outcomes += trials.finish()
-    return outcomes
+    turns = math.ceil(len(genomes) / MOST_CARS_AT_ONCE)
+    cars = VECTOR_LANES * math.ceil(len(genomes) / turns / VECTOR_LANES)
+    return GenomeTrials(course, genomes, seeds, stint, min(cars, len(genomes))).finish()

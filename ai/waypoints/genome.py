@@ -83,9 +83,15 @@ def at_pace(genome: Genome, pace: float) -> Genome:
     return replace(genome, waypoints=tidy(waypoints))
 
 
+def tables(genomes: Sequence[Genome]) -> np.ndarray:
+    """Each genome's `table`, as [genome, waypoint, column]. Shorter genomes are padded with zeros."""
+    stack = np.zeros((len(genomes), max(map(len, genomes)), WAYPOINT_GENES + TECHNIQUE_GENES))
+    for table, genome in zip(stack, genomes, strict=True):
+        table[: len(genome), :WAYPOINT_GENES] = genome.waypoints
+        table[: len(genome), TECHNIQUE] = genome.technique
+    return stack
+
+
 def pack(genomes: Sequence[Genome]) -> Array[Array[PackedWaypoint]]:
-    """[genome, waypoint] for the kernels; shorter genomes are padded."""
-    packed = np.zeros((len(genomes), max(map(len, genomes)), WAYPOINT_GENES + TECHNIQUE_GENES))
-    for row, genome in zip(packed, genomes, strict=True):
-        row[: len(genome)] = genome.table
-    return cast(Array[Array[PackedWaypoint]], packed.view(PackedWaypoint.dtype)[..., 0])
+    """`tables` for the kernels, as [genome, waypoint]."""
+    return cast(Array[Array[PackedWaypoint]], tables(genomes).view(PackedWaypoint.dtype)[..., 0])

@@ -4,12 +4,13 @@ Angles are small enough to stand for their sines and tangents.
 """
 
 import math
+from typing import Protocol
 
 from ai.waypoints.genome import PackedWaypoint
 from ai.waypoints.technique import Technique
 from assets.records import Array
 from physics.car.assists import anti_lock, traction_control
-from physics.compiling.jit import clamp, inline, least, most
+from physics.compiling.jit import choose, clamp, inline, least, most
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, Car
 from physics.specs import PackedSpec
 from physics.units import GRAVITY
@@ -38,6 +39,8 @@ _MOST_SLIP = 1.1  # share of the front tyres' peak slip
 _SPARE_YAW_RATE = 0.4  # rad/s that the driver may steer for beyond that slip, which is what turns a slow car
 
 _CRUISING_THROTTLE = 0.3
+FULL_THROTTLE_SHORT_MS = (1 - _CRUISING_THROTTLE) / THROTTLE_PER_MS
+"""A driver that is this far below its target speed asks for full throttle."""
 _TOLERATED_EXCESS_MS = 0.5  # over the target speed, before the driver brakes
 _EASING_PER_RAD, _LEAST_PEDAL = 4, 0.15  # the driver eases both pedals as the tail slides
 
@@ -46,9 +49,18 @@ _LOOK_AHEAD_SPAN, _EFFORT_SPAN, _BRAKE_SPAN, _LOCKING_SPAN = 0.6, 0.5, 0.8, 0.25
 _SLIDE_SPAN, _WHEELSPIN_SPAN, _TIDIER_SPAN = 4.0, 5.0, 0.4  # the last is for either gene below 0
 
 
+class Box(Protocol):
+    """The rectangle of a waypoint."""
+
+    x: float
+    y: float
+    size_x: float
+    size_y: float
+
+
 @inline
-def inside(waypoint: PackedWaypoint, x: float, y: float) -> bool:
-    return 2 * abs(x - waypoint.x) <= waypoint.size_x and 2 * abs(y - waypoint.y) <= waypoint.size_y
+def inside(waypoint: Box, x: float, y: float) -> bool:
+    return (2 * abs(x - waypoint.x) <= waypoint.size_x) & (2 * abs(y - waypoint.y) <= waypoint.size_y)
 
 
 @inline
@@ -63,10 +75,14 @@ def next_target(waypoints: Array[PackedWaypoint], count: int, target: int, x: fl
 
 @inline
 def aim_at(car: Car, spec: PackedSpec, x: float, y: float, speed_ms: float, technique: Technique) -> None:
-    """Set the controls to drive at a point at a speed. It has no branches, so loops over it vectorise."""
-    effort, yaw_rate = _pursue(car, spec, x, y, technique)
-    sliding_rad = _steer(car, spec, effort, yaw_rate, technique)
+    """Set the controls to drive at a point at a speed. Trials take its three stages in turn, for all cars at once."""
+    effort, yaw_rate = pursue(car, spec, x, y, technique)
+    sliding_rad = steer(car, spec, effort, yaw_rate, technique)
+    work_pedals(car, spec, speed_ms, sliding_rad, technique)
 
+
+@inline
+def work_pedals(car: Car, spec: PackedSpec, speed_ms: float, sliding_rad: float, technique: Technique) -> None:
     short_ms = speed_ms - car.forward_ms
     throttle = clamp(_CRUISING_THROTTLE + THROTTLE_PER_MS * short_ms, 0.0, 1.0)
     brake_per_ms = BRAKE_PER_MS * (1 + _BRAKE_SPAN * technique.braking)
@@ -84,7 +100,7 @@ def _allowance(gene: float, span: float) -> float:
 
 
 @inline
-def _pursue(car: Car, spec: PackedSpec, x: float, y: float, technique: Technique) -> tuple[float, float]:
+def pursue(car: Car, spec: PackedSpec, x: float, y: float, technique: Technique) -> tuple[float, float]:
     """Pure pursuit of a point: the share of the car's grip that the turn takes, positive left, and its yaw rate."""
     speed_ms = most(car.forward_ms, _SLOWEST_MS)
     per_speed = 1 / speed_ms
@@ -95,21 +111,21 @@ def _pursue(car: Car, spec: PackedSpec, x: float, y: float, technique: Technique
 
     drift_rad = clamp(_DRIFT_SHARE * car.left_ms * per_speed, -_MOST_DRIFT_RAD, _MOST_DRIFT_RAD)
     bearing = (left_m - ahead_m * drift_rad) / distance_m
-    bearing = bearing if ahead_m > 0 else math.copysign(1.0, left_m)  # the hardest turn, for a point behind
+    bearing = choose(ahead_m > 0, bearing, math.copysign(1.0, left_m))  # the hardest turn, for a point behind
     reach_m = clamp(distance_m, _LEAST_REACH_M, most(_LEAST_LOOK_AHEAD_M, LOOK_AHEAD_S * speed_ms))
     reach_m *= 1 + _LOOK_AHEAD_SPAN * technique.look_ahead
 
     front = car.wheels[FRONT_LEFT]
     front_limit_n = front.limit_n + car.wheels[FRONT_RIGHT].limit_n
-    grip_ms2 = front_limit_n * GRAVITY / (2 * spec.corners[FRONT_LEFT].static_load_n)
+    grip_ms2 = front_limit_n * (GRAVITY / (2 * spec.corners[FRONT_LEFT].static_load_n))
     grip_ms2 = most(grip_ms2, _LEAST_GRIP_G * GRAVITY * front.ground.grip)
     most_effort = _MOST_EFFORT * (1 + _EFFORT_SPAN * technique.effort)
-    effort = clamp(2 * bearing / reach_m * speed_ms * speed_ms / grip_ms2, -most_effort, most_effort)
+    effort = clamp(bearing * (2 * speed_ms * speed_ms / (reach_m * grip_ms2)), -most_effort, most_effort)
     return effort, effort * grip_ms2 * per_speed
 
 
 @inline
-def _steer(car: Car, spec: PackedSpec, effort: float, yaw_rate: float, technique: Technique) -> float:
+def steer(car: Car, spec: PackedSpec, effort: float, yaw_rate: float, technique: Technique) -> float:
     """Steer for a yaw rate; return the angle by which the tail is sliding further than the technique allows.
 
     The wheels point where the front axle is going, plus the slip that the turn needs and a correction of the yaw.
@@ -127,5 +143,5 @@ def _steer(car: Car, spec: PackedSpec, effort: float, yaw_rate: float, technique
     slip_rad = _SLIP_PER_EFFORT * front_peak_rad * effort + correction_rad + _COUNTER_STEER * sliding_rad
     most_slip_rad = _MOST_SLIP * (1 + _EFFORT_SPAN * technique.effort) * front_peak_rad + wheelbase_s * _SPARE_YAW_RATE
     wheels_rad = tail_rad + wheelbase_s * car.yaw_rate + clamp(slip_rad, -most_slip_rad, most_slip_rad)
-    car.controls.steer = clamp(wheels_rad / spec.lock_rad, -1.0, 1.0)
+    car.controls.steer = clamp(wheels_rad * (1 / spec.lock_rad), -1.0, 1.0)
     return sliding_rad

@@ -1,20 +1,24 @@
 """The command line. With no arguments, the game opens."""
 
 import errno
+import gc
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from game.cli.report import INTERRUPTED, PIPE_CLOSED, warn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    began = time.monotonic()
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     # Nothing here gains from threaded linear algebra, and its idle threads would take the game's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        return _run(sys.argv[1:] if arguments is None else arguments)
+        return _run(sys.argv[1:] if arguments is None else arguments, began)
     except OSError as error:
         closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
         if not (isinstance(error, BrokenPipeError) or closed_on_windows):
@@ -24,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
 
 
-def _run(arguments: Sequence[str]) -> int:
+def _run(arguments: Sequence[str], began: float) -> int:
     from assets.files import InputError
 
     try:
@@ -32,9 +36,10 @@ def _run(arguments: Sequence[str]) -> int:
             from game.launch import play
 
             return play()
-        from game.cli.parser import run_command
+        with _sparing_the_collector():
+            from game.cli.parser import run_command
 
-        return run_command(arguments)
+        return run_command(arguments, began)
     except InputError as error:
         warn(str(error))
         return 2
@@ -43,3 +48,17 @@ def _run(arguments: Sequence[str]) -> int:
     finally:
         if sys.stdout:
             sys.stdout.flush()  # so that a closed pipe is found while `main` can still handle it
+
+
+@contextmanager
+def _sparing_the_collector() -> Iterator[None]:
+    """numba and scipy make a great many objects that never die. Walking them again and again would delay a command."""
+    if "game.cli.parser" in sys.modules:
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -4,7 +4,6 @@ import argparse
 import io
 import json
 import sys
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -85,7 +84,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _workers_option(option: AddOption) -> None:
-    option("--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="processes (default: one a core)")
+    option(
+        "--workers", type=values.between(1, MAX_WORKERS), default=cores(), help="how many cores to use (default: all)"
+    )
 
 
 def _worker_options(option: AddOption) -> None:
@@ -318,8 +319,9 @@ def _build() -> argparse.ArgumentParser:
     return parser
 
 
-def run_command(arguments: Sequence[str]) -> int:
-    options = _build().parse_args(arguments, argparse.Namespace(began=time.monotonic()))
+def run_command(arguments: Sequence[str], began: float) -> int:
+    """`began` is on the monotonic clock. A time limit counts from then, so that it includes starting up."""
+    options = _build().parse_args(arguments, argparse.Namespace(began=began))
     try:
         with guarding_outputs(options):
             tidy_data_folder()

@@ -31,6 +31,7 @@ from game.storage.drivers import find_driver, tidy_name
 from game.storage.upkeep import carry_over
 from physics.course import Course
 from physics.specs import DEFAULT_CAR, CarModel, car_ids, load_car
+from physics.units import STEPS_PER_SECOND
 from tracks.track import GRID_SLOTS, Track, load_track
 
 
@@ -127,7 +128,7 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
     recorder = Recorder(contest) if telemetry else None
     with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
         while not contest.over:
-            for event in contest.step():
+            for event in contest.step(1 if recorder else STEPS_PER_SECOND):
                 if isinstance(event, LapDone):
                     bar.update()
                 elif isinstance(event, Retired):

@@ -17,7 +17,8 @@ from tqdm import tqdm
 
 from ai.library import Driver
 from ai.own_fitness import OwnFitness
-from ai.parallel.cluster import open_workers
+from ai.parallel.cluster import Cluster
+from ai.parallel.threads import Threads
 from ai.runs.training import Verdict, can_resume, is_stalled
 from ai.search.method import ONLY_FOR_CLASSIC, Settings
 from assets.files import InputError, fingerprint, to_json, write_file
@@ -193,7 +194,8 @@ def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator
     seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
     runs = RunQueue([replace(each, seconds=seconds, generations=generations) for each in assignments], options.shared)
     began = options.began
-    with open_workers(options.workers, options.scheduler) as workers, ExitStack() as one_run:
+    workers = Cluster(options.scheduler) if options.scheduler else Threads(options.workers)
+    with workers, ExitStack() as one_run:
         try:
             for event in runs.work(workers):
                 match event:

@@ -17,11 +17,9 @@ def physics() -> None:
     from ai.search.origins import smooth_start
     from ai.trials.trial import GenomeTrials
     from game.input.keyboard import HeldKeys, KeyboardPilot
-    from game.race.tally import MistakeWatch
     from game.storage.preferences import Preferences
     from physics.course import Course
     from physics.measure import measure
-    from physics.road.dust import Dust
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
@@ -29,34 +27,26 @@ def physics() -> None:
     measure(course.model)
     trials = GenomeTrials(course, [smooth_start(course)], seeds=[0])
     KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
-    Dust(seed=0).laying(trials.world.cars)
-    MistakeWatch(trials.world)
 
 
 def pilots() -> None:
-    """The arguments are made up to match those of `Pilots`, which could not be built until `physics` was done."""
+    """The arguments are made up to match those of a `Race`, which could not be built until `physics` was done."""
     import numpy as np
 
+    from ai.bots.sensors import new_hands
     from ai.racecraft.driving import drive
-    from ai.racecraft.guide import GuideSample
-    from ai.racecraft.state import Pilot, Sighting
-    from ai.waypoints.genome import PackedWaypoint
+    from ai.racecraft.pilots import new_pilot_arrays
+    from assets.records import zeros
+    from game.race.stepping import Marshal, stepper
+    from physics.arrays import new_arrays
     from physics.compiling.jit import bind
-    from physics.compiling.lanes import allocate
-    from physics.records import Car
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
-    track = proving_ground()
-    cars, _ = allocate(Car.dtype, 1)
-    minds = (np.zeros(1, Pilot.dtype), np.zeros((1, 1), Sighting.dtype))
-    routes = (
-        np.zeros((1, 1, 1), PackedWaypoint.dtype),
-        np.zeros((1, 1), np.int64),
-        np.zeros((1, 1, 1), GuideSample.dtype),
-    )
-    maps = (track.line, track.ground, track.length_m)
-    bind(drive, cars, load_car(DEFAULT_CAR).packed, *minds, *routes, *maps)
+    world = new_arrays(proving_ground(), [load_car(DEFAULT_CAR)])
+    field = new_pilot_arrays(count=1, most_waypoints=1, samples=1)
+    bind(drive, world, field)
+    stepper(world, field, zeros(Marshal, 1), np.zeros(0), new_hands(()))
 
 
 def ground() -> None:
@@ -91,7 +81,7 @@ def arena() -> None:
 
 
 def bots() -> None:
-    from ai.bots.sensors import Hands, Sensors
+    from ai.bots.sensors import Sensors, new_hands, work_hands
     from ai.trials.trial import Trials
     from physics.course import Course
     from physics.specs import DEFAULT_CAR, load_car
@@ -101,7 +91,8 @@ def bots() -> None:
     trial.step()
     world = trial.world
     Sensors(world.track, world.cars, [0], traffic=True)
-    Hands(world, [0])
+    work_hands(world.cars, world.specs, new_hands([0]))
+    world.park(0)
 
 
 def endurance() -> None:

@@ -7,6 +7,7 @@ from game.race.events import Cut, Event, LapDone
 from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.state import Score
+from physics.road.solids import NEAR_SOLID_M
 
 SHOWN_FOR_S = 2.5
 ANNOUNCED_FOR_S = 3.75
@@ -60,7 +61,7 @@ class Messages:
             return Message("WRONG WAY", f"Turn round, or press {reset_key} to reset", warning=True)
         if now < self._news_until_s:
             return self._news
-        if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.near_solid or car.off_road):
+        if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.clearance_m < NEAR_SOLID_M or car.off_road):
             return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
         return None
 

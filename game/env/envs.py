@@ -15,7 +15,7 @@ from gymnasium.vector.utils import batch_space
 from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, observations
 from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION
 from assets.files import InputError
-from game.env.episodes import LoneEpisodes, RaceEpisode, Stepped, Terms
+from game.env.episodes import LoneEpisodes, RaceEpisodes, Stepped, Terms
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from physics.compiling.lanes import LANES
@@ -46,7 +46,7 @@ def _refuse_options(unknown: Iterable[str], advice: str) -> None:
 
 
 class _Batch:
-    """What the single and the vector environment share: `count` episodes, in as few worlds as hold them."""
+    """What the single and the vector environment share: `count` episodes, in as few groups as hold them."""
 
     def __init__(
         self,
@@ -69,15 +69,15 @@ class _Batch:
         _require("difficulty", difficulty, difficulty in list(LEVELS), f"one of {', '.join(DIFFICULTIES)}")
         course = Course(load_track(str(track)), load_car(str(car)))
         self._terms = Terms(course, laps, rivals, difficulty, assists)
-        self._per_world = 1 if rivals else LANES
-        sizes = [min(self._per_world, count - first) for first in range(0, count, self._per_world)]
-        self._worlds = [(RaceEpisode if rivals else LoneEpisodes)(self._terms, size) for size in sizes]
+        self._per_group = count if rivals else LANES
+        sizes = [min(self._per_group, count - first) for first in range(0, count, self._per_group)]
+        self._groups = [(RaceEpisodes if rivals else LoneEpisodes)(self._terms, size) for size in sizes]
         self._has_begun = np.zeros(count, bool)
         self._camera: Any = None
 
     def begin(self, number: int, rng: np.random.Generator) -> None:
-        world, within = divmod(number, self._per_world)
-        self._worlds[world].begin(within, rng)
+        group, within = divmod(number, self._per_group)
+        self._groups[group].begin(within, rng)
         self._has_begun[number] = True
 
     def _require_reset(self, before: str) -> None:
@@ -86,7 +86,7 @@ class _Batch:
 
     def observe(self) -> np.ndarray:
         self._require_reset("using a reset_mask")
-        return observations(np.concatenate([world.sensors.read() for world in self._worlds]))
+        return observations(np.concatenate([group.read() for group in self._groups]))
 
     def step(self, actions: Any) -> Stepped:
         self._require_reset("step()")
@@ -97,8 +97,8 @@ class _Batch:
         fits = controls.shape == (len(self._has_begun), len(_LEAST)) and bool(np.isfinite(controls).all())
         _require("each car's action", actions, fits, "four finite numbers (steer, throttle, brake, handbrake)")
         controls = controls.clip(_LEAST, _MOST)
-        size = self._per_world
-        parts = [world.step(controls[i * size : (i + 1) * size]) for i, world in enumerate(self._worlds)]
+        size = self._per_group
+        parts = [group.step(controls[i * size : (i + 1) * size]) for i, group in enumerate(self._groups)]
         return parts[0] if len(parts) == 1 else Stepped(*map(np.concatenate, zip(*parts, strict=True)))
 
     def picture(self, number: int) -> np.ndarray:
@@ -106,8 +106,8 @@ class _Batch:
 
         self._require_reset("render()")
         self._camera = self._camera or Camera(self._terms)
-        world, within = divmod(number, self._per_world)
-        return self._camera.picture(self._worlds[world], within)
+        group, within = divmod(number, self._per_group)
+        return self._camera.picture(self._groups[group].seat(within))
 
 
 def _observation_space() -> Box:

@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.bots.sensors import STEPS_PER_DECISION, Hands, Sensors
+from ai.bots.senses import READING_SIZE
+from ai.bots.sensors import STEPS_PER_DECISION, Hand, Sensors, new_hands, work_hands
 from ai.trials.trial_step import STALLED_M
+from assets.records import Array
 from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.setup import RaceSetup
+from physics.arrays import WorldArrays, step_world
+from physics.compiling.jit import bind, kernel
 from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
+from physics.units import STEPS_PER_SECOND
 from physics.world import World
 
 STUCK_S = 5.0
@@ -41,17 +46,20 @@ class Stepped(NamedTuple):
     driven_m: np.ndarray  # along the road since the episode began, without the road that cuts skipped
 
 
-class Episodes(ABC):
-    """Episodes that share one world, with one car each."""
+class Seat(NamedTuple):
+    """Where an episode's car is."""
 
     world: World
-    cars: slice  # which of the world's cars are the episodes' own
-    sensors: Sensors
-    _hands: Hands
+    car: int
     liveries: Sequence[int] = ()  # of each of the world's cars; empty if the cars cannot meet
+
+
+class Episodes(ABC):
+    """Episodes with one car each."""
 
     def __init__(self, terms: Terms, count: int) -> None:
         self.terms = terms
+        self._hands = new_hands(range(count), terms.assists)
         self._began_m = np.zeros(count)
         self._last_m = np.zeros(count)
         self._last_faults = np.zeros(count)
@@ -60,29 +68,36 @@ class Episodes(ABC):
         self._marked_s = np.zeros(count)
 
     @abstractmethod
+    def seat(self, number: int) -> Seat: ...
+
+    @abstractmethod
+    def read(self) -> np.ndarray:
+        """Each car's senses, as [episode, number]."""
+
+    @abstractmethod
     def _place(self, number: int, rng: np.random.Generator) -> None: ...
 
     @abstractmethod
-    def _step_world(self) -> None: ...
+    def _drive(self) -> Sequence[np.ndarray]:
+        """Drive until the next decision. Returns the fields that `_watched` lists, for every episode."""
 
     def begin(self, number: int, rng: np.random.Generator) -> None:
         """All that follows from this is fixed by `rng` and the controls."""
         self._place(number, rng)
-        car = self.world.cars[self.cars][number]
+        seat = self.seat(number)
+        car = seat.world.cars[seat.car]
         self._began_m[number] = self._last_m[number] = self._mark_m[number] = car.lap.distance_m
         self._last_faults[number] = self._last_penalties_s[number] = self._marked_s[number] = 0
 
     def step(self, controls: np.ndarray) -> Stepped:
         """The reward is the metres gained along the road, less the faults. None count off the road or in a cut."""
-        self._hands.wanted[:] = controls
-        for _ in range(STEPS_PER_DECISION):
-            self._step_world()
-        progress_m, penalties_s, off_road, hits, cuts, times_s = self._watched
+        self._hands["wanted"] = controls
+        progress_m, penalties_s, off_road, hits, cuts, times_s = self._drive()
         skipped_m = (penalties_s - CUT_PENALTY_S * cuts) / CUT_PENALTY_S_PER_M  # every metre that a cut skips is fined
         distances_m = progress_m - skipped_m
         faults = hits + cuts
         gained_m = distances_m - self._last_m
-        unpaid = off_road | (penalties_s > self._last_penalties_s)
+        unpaid = (off_road != 0) | (penalties_s > self._last_penalties_s)
         rewards = np.where(unpaid, np.minimum(gained_m, 0), gained_m) - FAULT_M * (faults - self._last_faults)
         self._last_m[:] = distances_m
         self._last_penalties_s[:] = penalties_s
@@ -94,16 +109,11 @@ class Episodes(ABC):
         done = driven_m >= self.terms.laps * self.terms.course.track.length_m
         return Stepped(rewards, times_s - self._marked_s > STUCK_S, done, driven_m)
 
-    def _take(self, world: World, cars: slice) -> None:
-        self.world = world
-        self.cars = cars
-        indices = range(world.count)[cars]
-        self.sensors = Sensors(world.track, world.cars, indices, traffic=bool(self.terms.rivals))
-        self._hands = Hands(world, indices)
-        self._hands.assisted[:] = self.terms.assists
-        own = world.cars[cars]
-        lap = own["lap"]
-        self._watched = lap["distance_m"], lap["penalty_s"], own["off_road"], own["impacts"], lap["cuts"], own["time_s"]
+
+def _watched(cars: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Views of the fields that rewards are worked out from."""
+    lap = cars["lap"]
+    return lap["distance_m"], lap["penalty_s"], cars["off_road"], cars["impacts"], lap["cuts"], cars["time_s"]
 
 
 class LoneEpisodes(Episodes):
@@ -111,23 +121,62 @@ class LoneEpisodes(Episodes):
 
     def __init__(self, terms: Terms, count: int) -> None:
         super().__init__(terms, count)
-        self._take(World(terms.course.track, terms.course.model, count), slice(0, count))
+        self._world = world = World(terms.course.track, terms.course.model, count)
+        self._sensors = Sensors(world.track, world.cars, range(count), traffic=False)
+        self._drive_alone = bind(_drive_alone, world.arrays, self._hands)
+        self._watched = _watched(world.cars)
+
+    def seat(self, number: int) -> Seat:
+        return Seat(self._world, number)
+
+    def read(self) -> np.ndarray:
+        return self._sensors.read()
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
         track = self.terms.course.track
         distance_m = rng.uniform(0, track.length_m)
         half_width_m = track.line[track.sample_at(distance_m)].half_width_m
         offset_m = rng.uniform(-_START_WIDTH, _START_WIDTH) * half_width_m
-        self.world.start(number, distance_m, offset_m, rng.uniform(0, FASTEST_START_MS))
-        self.world.cars[number].grip = 1 - rng.uniform(0, MOST_GRIP_LOST)
+        self._world.start(number, distance_m, offset_m, rng.uniform(0, FASTEST_START_MS))
+        self._world.cars[number].grip = 1 - rng.uniform(0, MOST_GRIP_LOST)
 
-    def _step_world(self) -> None:
-        self._hands.drive()
-        self.world.step()
+    def _drive(self) -> Sequence[np.ndarray]:
+        self._drive_alone()
+        return self._watched
 
 
-class RaceEpisode(Episodes):
-    """One car in a race of its own, from the green light and a grid slot that is drawn by lot."""
+@kernel
+def _drive_alone(world: WorldArrays, hands: Array[Hand]) -> None:
+    for _ in range(STEPS_PER_DECISION):
+        work_hands(world.cars, world.specs, hands)
+        step_world(world)
+
+
+class _Entry(NamedTuple):
+    """An episode's car in its race."""
+
+    race: Race
+    car: int
+    sensors: Sensors
+    watched: tuple[np.ndarray, ...]
+
+
+class RaceEpisodes(Episodes):
+    """Each car is in a race of its own, from the green light and a grid slot that is drawn by lot."""
+
+    def __init__(self, terms: Terms, count: int) -> None:
+        super().__init__(terms, count)
+        self._entries: dict[int, _Entry] = {}
+        self._readings = np.zeros((count, READING_SIZE))
+
+    def seat(self, number: int) -> Seat:
+        race, car, *_ = self._entries[number]
+        return Seat(race.world, car, [score.entrant.livery for score in race.scores])
+
+    def read(self) -> np.ndarray:
+        for number, entry in self._entries.items():
+            self._readings[number] = entry.sensors.read()
+        return self._readings
 
     def _place(self, number: int, rng: np.random.Generator) -> None:
         course, rivals = self.terms.course, self.terms.rivals
@@ -136,12 +185,20 @@ class RaceEpisode(Episodes):
         setup = RaceSetup(
             course.track, course.model, ENDLESS, rivals, self.terms.difficulty, seed, damage=False, grid=slot + 1
         )
-        self._race = Race(setup.plan())
-        self.liveries = [score.entrant.livery for score in self._race.scores]
-        while self._race.time_s < 0:
-            self._race.step()
-        self._take(self._race.world, slice(slot, slot + 1))
-        self._race.join(self._hands)
+        race = Race(setup.plan())
+        while race.time_s < 0:
+            race.step(STEPS_PER_SECOND)
+        self._hands["car"][number] = slot
+        race.hold(self._hands[number : number + 1])
+        sensors = Sensors(race.track, race.cars, [slot], traffic=True)
+        self._entries[number] = _Entry(race, slot, sensors, _watched(race.cars))
 
-    def _step_world(self) -> None:
-        self._race.step()
+    def _drive(self) -> Sequence[np.ndarray]:
+        rows = []
+        for number in range(len(self._entries)):
+            race, car, _, watched = self._entries[number]
+            decided_at = race.steps + STEPS_PER_DECISION
+            while race.steps < decided_at:
+                race.step(decided_at - race.steps)
+            rows.append([field.item(car) for field in watched])
+        return list(np.array(rows).T)

@@ -6,7 +6,7 @@ import pygame
 from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.view import View
-from game.env.episodes import Episodes, Terms
+from game.env.episodes import Seat, Terms
 
 SIZE = (608, 400)
 PX_PER_M = 6.0
@@ -20,12 +20,12 @@ class Camera:
         self._cars = CarArt(terms.course.model, PX_PER_M)
         self._surface = pygame.Surface(SIZE)
 
-    def picture(self, episodes: Episodes, number: int) -> np.ndarray:
+    def picture(self, seat: Seat) -> np.ndarray:
         """[row, column, red green blue]"""
-        cars = episodes.world.cars
-        own = episodes.cars.start + number
+        cars = seat.world.cars
+        own = seat.car
         view = View(cars[own].x, cars[own].y, PX_PER_M, SIZE)
-        shown = dict(enumerate(episodes.liveries)) or {own: 0}
+        shown = dict(enumerate(seat.liveries)) or {own: 0}
         self._ground.draw(self._surface, view)
         for i in shown:
             self._cars.draw_shadow(self._surface, view, cars[i].x, cars[i].y, cars[i].angle)

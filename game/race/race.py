@@ -3,20 +3,23 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from ai.bots.controller import Bots
+from ai.bots.sensors import Hand, new_hands
 from ai.racecraft.pilots import Aim, Intent, Pilots
+from assets.records import Array, zeros
 from game.race.events import Cut, Event, Finished, LapDone, Request, Reset, ResetCar, Retired, Touched
 from game.race.plan import BotFile, RacePlan, WaypointPilot
 from game.race.state import Score, SteppedRace
-from game.race.tally import MistakeWatch, Passes
+from game.race.stepping import Marshal, stepper
+from game.race.tally import Passes
 from physics.road.dust import Dust
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
-from physics.state import Controls
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -41,7 +44,7 @@ STAND_IN_PACE = 0.5
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player is over once a car at this average speed would have finished."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
-_STEPS_PER_GAP = STEPS_PER_SECOND // 2
+_STEPS_PER_GAP = STEPS_PER_SECOND // 2  # the countdown, a rescue and the pilots' strategy all fall on one of these
 
 
 class Controller(Protocol):
@@ -65,25 +68,29 @@ class Race(SteppedRace):
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
         self.dust = Dust(plan.seed) if plan.conditions.dusty else None
-        self._lay_dust = self.dust.laying(self.world.cars) if self.dust else None
         self._passes = Passes(len(entrants))
-        self._mistakes = MistakeWatch(self.world)
+        self._marshals = zeros(Marshal, len(entrants))
+        self.hold(new_hands(()))
         files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
         self._bots = Bots(self.world, files, plan.seed) if files else None
         self._joined: list[Controller] = []
         self._new_events: list[Event] = []
-        self._steps = -COUNTDOWN_S * STEPS_PER_SECOND
+        self.steps = -COUNTDOWN_S * STEPS_PER_SECOND
+        """Since the green light."""
         # Views, which each step of the world updates.
+        self._distances_m = self.cars["lap"]["distance_m"]
+        self._mistakes = self._marshals["mistakes"]["count"]
+        self._waypoint_steps = self.pilots.pilots["waypoint_steps"]
         self._laps_completed = self.cars["lap"]["completed"]
         self._penalties_s = self.cars["lap"]["penalty_s"]
         self._announced_penalties_s = [0.0] * len(entrants)
         # The distances that the leader has reached, and when, back to the last car's.
-        self._leader_distances_m = [float(self.cars["lap"]["distance_m"].max())]
+        self._leader_distances_m = [float(self._distances_m.max())]
         self._leader_times_s = [0.0]
 
     @property
     def time_s(self) -> float:
-        return self._steps * DT
+        return self.steps * DT
 
     @property
     def fastest_ms(self) -> float:
@@ -96,7 +103,7 @@ class Race(SteppedRace):
         return self.pilots.aim(index)
 
     def is_ready(self, within_s: float) -> bool:
-        return not self._bots or self._steps < 0 or self._bots.are_ready(within_s)
+        return not self._bots or self.steps < 0 or self._bots.are_ready(within_s)
 
     @property
     def over(self) -> bool:
@@ -124,6 +131,11 @@ class Race(SteppedRace):
         """Add the controller of a player's car. It is asked during the countdown too, so the wheels can turn."""
         self._joined.append(controller)
 
+    def hold(self, hands: Array[Hand]) -> None:
+        """Drive players' cars by controls that their owner changes now and then. No step has to wait to ask for them."""
+        dust = self.dust.thicknesses if self.dust else np.zeros(0)
+        self._take_steps = stepper(self.world.arrays, self.pilots.arrays, self._marshals, dust, hands)
+
     def request(self, request: Request) -> None:
         """Apart from its controls, this is all that a player can do to a race."""
         score = self.scores[request.car]
@@ -134,42 +146,53 @@ class Race(SteppedRace):
         else:
             self._set_stand_in(score, request.is_wanted)
 
-    def step(self) -> list[Event]:
-        """Advance by `DT`, and return what happened."""
-        for controller in self._joined:
-            controller.drive()
-        if self._steps >= 0:
-            if self._bots:
-                self._bots.drive()
-            self.pilots.drive()  # last, so that a pilot can take a player's or a bot's car over
-        for index, why in self._bots.faults.items() if self._bots else ():
-            self._retire(self.scores[index], why)
-        self._steps += 1
-        if self._steps > 0:
-            self._move_cars()
+    def step(self, most: int = 1) -> list[Event]:
+        """Advance by `DT`, and return what happened.
+
+        With no controller or bot to ask, it goes on for up to `most` steps, which is quicker and gives the same race.
+        It stops sooner for a lap or a cut, and at every half second.
+        """
+        if self._joined or self._bots:
+            self._ask_controllers()
+            most = 1
+        last_step = self.steps + min(most, _STEPS_PER_GAP - self.steps % _STEPS_PER_GAP)
+        if self.steps < 0:
+            self.steps = last_step
+        else:
+            self._move_cars(last_step)
         events, self._new_events = self._new_events, []
         return events
 
     def run(self, until_s: float = math.inf) -> Iterator[Event]:
         """Step, as fast as it goes, to a time or to the end of the race."""
         while self.time_s < until_s and not self.over:
-            yield from self.step()
+            steps_left = min((until_s - self.time_s) / DT, _STEPS_PER_GAP)
+            yield from self.step(max(int(steps_left), 1))
 
-    def _move_cars(self) -> None:
-        self._hold_reset_cars()
-        if self._lay_dust:
-            self._lay_dust()
-        self.world.step()
-        self._mistakes.step()
-        self._count_hard_contacts()
+    def _ask_controllers(self) -> None:
+        for controller in self._joined:
+            controller.drive()
+        if self._bots:
+            if self.steps >= 0:
+                self._bots.drive()
+            for index, why in self._bots.faults.items():
+                self._retire(self.scores[index], why)
+
+    def _move_cars(self, last_step: int) -> None:
+        self.pilots.think()
+        self.steps, has_news = self._take_steps(self.steps, last_step)
+        self.pilots.steps = self.steps
+        if self.world.contacts:
+            self._count_hard_contacts()
         for score in self.players:
             if score.has_stand_in and score.time_s is None:
                 score.laps_stood_in.add(len(score.laps) + 1)
-        self._score_laps()
-        self._announce_cuts()
-        if self._steps % _STEPS_PER_RESCUE == 0:
+        if has_news:
+            self._score_laps()
+            self._announce_cuts()
+        if self.steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
-        if self._steps % _STEPS_PER_GAP == 0:
+        if self.steps % _STEPS_PER_GAP == 0:
             self._time_gaps()
             self._take_tally()
 
@@ -190,7 +213,7 @@ class Race(SteppedRace):
         score.resets += 1
         score.resets_this_lap += 1
         score.held_until_s = self.time_s + RESET_HOLD_S
-        score.marked_s = score.held_until_s
+        score.marked_s = self._marshals[score.index].held_until_s = score.held_until_s
         self._new_events.append(Reset(score.index))
 
     def _retire(self, score: Score, why: str) -> None:
@@ -212,12 +235,6 @@ class Race(SteppedRace):
                 break
             distance_m -= RESET_SEARCH_STEP_M
         return distance_m
-
-    def _hold_reset_cars(self) -> None:
-        now_s = self.time_s
-        for score in self.scores:
-            if now_s < score.held_until_s:
-                self.world.control(score.index, Controls())
 
     def _count_hard_contacts(self) -> None:
         for contact in self.world.contacts:
@@ -247,8 +264,6 @@ class Race(SteppedRace):
 
     def _announce_cuts(self) -> None:
         penalties_s = self._penalties_s.tolist()
-        if penalties_s == self._announced_penalties_s:
-            return
         for index, (now_s, before_s) in enumerate(zip(penalties_s, self._announced_penalties_s, strict=True)):
             if now_s > before_s and self.scores[index].time_s is None:
                 lap = self.cars[index].lap
@@ -265,30 +280,31 @@ class Race(SteppedRace):
             pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
 
     def _take_tally(self) -> None:
-        racing = np.array([score.time_s is None and not score.retired for score in self.scores])
-        self._passes.look(self.time_s, self.cars["lap"]["distance_m"], racing)
-        waypoint_steps = self.pilots.pilots["waypoint_steps"]
-        for i in np.flatnonzero(racing).tolist():
-            score = self.scores[i]
-            score.passes = self._passes.counts.item(i)
-            score.mistakes = self._mistakes.counts.item(i)
-            score.on_waypoints = waypoint_steps.item(i) / self._steps
+        racing = [score.time_s is None and not score.retired for score in self.scores]
+        self._passes.look(self.time_s, self._distances_m, np.array(racing))
+        passes = self._passes.counts.tolist()
+        mistakes = self._mistakes.tolist()
+        waypoint_steps = self._waypoint_steps.tolist()
+        for score in compress(self.scores, racing):
+            score.passes = passes[score.index]
+            score.mistakes = mistakes[score.index]
+            score.on_waypoints = waypoint_steps[score.index] / self.steps
 
     def _time_gaps(self) -> None:
-        distances_m = self.cars["lap"]["distance_m"]
-        leader_m = float(distances_m.max())
-        if leader_m > self._leader_distances_m[-1]:
-            self._leader_distances_m.append(leader_m)
+        distances_m = self._distances_m.tolist()
+        if max(distances_m) > self._leader_distances_m[-1]:
+            self._leader_distances_m.append(max(distances_m))
             self._leader_times_s.append(self.time_s)
-        passed_by_all = max(bisect_left(self._leader_distances_m, distances_m.min()) - 1, 0)
+        passed_by_all = max(bisect_left(self._leader_distances_m, min(distances_m)) - 1, 0)
         del self._leader_distances_m[:passed_by_all]
         del self._leader_times_s[:passed_by_all]
-        self.gaps_s = self.time_s - np.interp(distances_m, self._leader_distances_m, self._leader_times_s)
+        self.gaps_s = self.time_s - np.interp(self._distances_m, self._leader_distances_m, self._leader_times_s)
 
     def _rescue_rivals(self) -> None:
-        for score, distance_m in zip(self.scores, self.cars["lap"]["distance_m"].tolist(), strict=True):
+        has_pilot = self.pilots.pilots["driving"].tolist()
+        for score, distance_m in zip(self.scores, self._distances_m.tolist(), strict=True):
             is_racing_bot = score.entrant.is_bot and score.time_s is None and not score.retired
-            if distance_m > score.mark_m or not (is_racing_bot or self.pilots.pilots[score.index].driving):
+            if distance_m > score.mark_m or not (is_racing_bot or has_pilot[score.index]):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = self.time_s
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:

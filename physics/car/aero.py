@@ -1,7 +1,8 @@
 """Drag, downforce and the slipstream."""
 
 from assets.records import Array
-from physics.compiling.jit import inline
+from physics.compiling.jit import choose, inline, least, most
+from physics.compiling.lanes import lane, over_lanes
 from physics.records import Car
 from physics.specs import Aero
 from physics.units import AIR_DENSITY
@@ -28,17 +29,22 @@ def air_forces(car: Car, aero: Aero) -> tuple[float, float]:
 @inline
 def find_tows(cars: Array[Car]) -> None:
     """Set each car's `tow` from the strongest wake that it is in."""
-    for car in cars:
-        car.tow = 0.0
-        for leader in cars:
-            if not leader.active or leader.speed_ms < _WAKE_FROM_MS:
-                continue
-            if car.vx * leader.vx + car.vy * leader.vy <= 0:  # they are not going the same way
-                continue
-            dx, dy = leader.x - car.x, leader.y - car.y
-            behind_m = (dx * leader.vx + dy * leader.vy) / leader.speed_ms
-            aside_m = (dx * leader.vy - dy * leader.vx) / leader.speed_ms
-            if _WAKE_START_M < behind_m < WAKE_LENGTH_M and abs(aside_m) < WAKE_HALF_WIDTH_M:
-                shelter = (1 - behind_m / WAKE_LENGTH_M) * (1 - (aside_m / WAKE_HALF_WIDTH_M) ** 2)
-                speed_share = min(1.0, leader.speed_ms / max(car.speed_ms, 1.0))  # a slower leader shelters less
-                car.tow = max(car.tow, WAKE_SHELTER * shelter * speed_share)
+    for i in range(len(cars)):
+        lane(cars, i).tow = 0.0
+    for i in range(len(cars)):
+        leader = lane(cars, i)
+        if leader.active and leader.speed_ms >= _WAKE_FROM_MS:
+            along_x, along_y = leader.vx / leader.speed_ms, leader.vy / leader.speed_ms
+            _follow_wake(cars, leader.x, leader.y, along_x, along_y, leader.speed_ms)
+
+
+@over_lanes
+def _follow_wake(car: Car, x: float, y: float, along_x: float, along_y: float, speed_ms: float) -> None:
+    """The wake is that of a car at x and y, which is going along a unit vector."""
+    dx, dy = x - car.x, y - car.y
+    behind_m = dx * along_x + dy * along_y
+    aside = (dx * along_y - dy * along_x) * (1 / WAKE_HALF_WIDTH_M)
+    shelter = most(1 - behind_m * (1 / WAKE_LENGTH_M), 0.0) * most(1 - aside * aside, 0.0)
+    speed_share = least(1.0, speed_ms / most(car.speed_ms, 1.0))  # a slower leader shelters less
+    is_following = (behind_m > _WAKE_START_M) & (car.vx * along_x + car.vy * along_y > 0)
+    car.tow = max(car.tow, choose(is_following, WAKE_SHELTER * shelter * speed_share, 0.0))

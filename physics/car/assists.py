@@ -6,7 +6,7 @@ Slip is the sum of the axle's two `slip_x`: 2 at the peak of grip when driving, 
 
 import math
 
-from physics.compiling.jit import clamp, inline, least, most
+from physics.compiling.jit import choose, clamp, inline, least, most
 from physics.records import FRONT_LEFT, REAR_LEFT, Car, Wheel
 from physics.specs import PackedSpec
 
@@ -24,18 +24,18 @@ _CRAWL_SPARE, _CRAWL_SPARE_PER_MS = 1.7, 0.35  # all of the grip up to 2 m/s, fa
 
 
 @inline
-def _spare_n(wheel: Wheel, least_spare: float) -> float:
-    """The force a wheel can give along the road, beside what it is giving across it."""
+def _spare(wheel: Wheel) -> float:
+    """The share of its grip that a wheel can give along the road, beside what it is giving across it."""
     across = wheel.slip_y * wheel.stiffness
-    return wheel.limit_n * math.sqrt(most(1 - across * across, least_spare))
+    return math.sqrt(most(1 - across * across, _LEAST_SPARE))
 
 
 @inline
 def _axle_brake(car: Car, spec: PackedSpec, left_wheel: int) -> float:
     """The share of full brake that an axle can take."""
     left, right = car.wheels[left_wheel], car.wheels[left_wheel + 1]
-    spare_n = _spare_n(left, _LEAST_SPARE) + _spare_n(right, _LEAST_SPARE)
-    able = spare_n / (2 * spec.corners[left_wheel].brake_n)
+    spare_n = left.limit_n * _spare(left) + right.limit_n * _spare(right)
+    able = spare_n * (0.5 / spec.corners[left_wheel].brake_n)
     trim = _BRAKE_TRIM + _BRAKE_TRIM_PER_SLIP * (left.slip_x + right.slip_x)
     return able * clamp(trim, _LEAST_BRAKE_TRIM, _MOST_BRAKE_TRIM)
 
@@ -44,7 +44,7 @@ def _axle_brake(car: Car, spec: PackedSpec, left_wheel: int) -> float:
 def anti_lock(car: Car, spec: PackedSpec, brake: float) -> float:
     """No more brake than either axle can take, and less while one is locking."""
     limit = least(_axle_brake(car, spec, FRONT_LEFT), _axle_brake(car, spec, REAR_LEFT))
-    return least(brake, limit if car.forward_ms > _ANTI_LOCK_FROM_MS else 1.0)
+    return least(brake, choose(car.forward_ms > _ANTI_LOCK_FROM_MS, limit, 1.0))
 
 
 @inline
@@ -53,15 +53,15 @@ def _axle_throttle(car: Car, spec: PackedSpec, left_wheel: int) -> float:
     left, right = car.wheels[left_wheel], car.wheels[left_wheel + 1]
     drive_share = 2 * spec.corners[left_wheel].drive_share
     # At a crawl nothing is kept for cornering, or a car with its wheels turned could not pull out of sand.
-    least_spare = clamp(_CRAWL_SPARE - _CRAWL_SPARE_PER_MS * car.forward_ms, _LEAST_SPARE, 1.0)
-    spare_n = _spare_n(left, least_spare) + _spare_n(right, least_spare)
+    crawling = math.sqrt(clamp(_CRAWL_SPARE - _CRAWL_SPARE_PER_MS * car.forward_ms, _LEAST_SPARE, 1.0))
+    spare_n = left.limit_n * most(_spare(left), crawling) + right.limit_n * most(_spare(right), crawling)
     able = spare_n / most(drive_share * car.pull_n, 1.0)
     trim = _THROTTLE_TRIM - _THROTTLE_TRIM_PER_SLIP * (left.slip_x + right.slip_x)
-    return able * clamp(trim, _LEAST_THROTTLE_TRIM, _MOST_THROTTLE_TRIM) if drive_share > 0 else 1.0
+    return choose(drive_share > 0, able * clamp(trim, _LEAST_THROTTLE_TRIM, _MOST_THROTTLE_TRIM), 1.0)
 
 
 @inline
 def traction_control(car: Car, spec: PackedSpec, throttle: float) -> float:
     """No more throttle than the driven wheels can take, and less while they spin."""
     limit = least(_axle_throttle(car, spec, FRONT_LEFT), _axle_throttle(car, spec, REAR_LEFT))
-    return least(throttle, limit if car.forward_ms > _TRACTION_FROM_MS else 1.0)
+    return least(throttle, choose(car.forward_ms > _TRACTION_FROM_MS, limit, 1.0))

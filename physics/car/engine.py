@@ -2,7 +2,9 @@
 
 import math
 
-from physics.compiling.jit import clamp, inline, least, most
+import numpy as np
+
+from physics.compiling.jit import choose, clamp, inline, most
 from physics.records import Car
 from physics.specs import TORQUE_SAMPLES, Gearbox, PackedEngine
 from physics.units import DT
@@ -23,18 +25,20 @@ _CLUTCH_GRIPS_AT = 0.42  # at full throttle
 _TORQUE_TABLE_END = 0.9999  # short of the table's last sample, so that there is always a next sample
 
 _LIMITER_FADE_PER_RPM = 0.01
+_ONE = np.uint32(1)  # indices are unsigned, which spares the compiled code its checks for negative ones
 
 
 @inline
 def torque_at(gearbox: Gearbox, rpm: float) -> float:
-    position = least(rpm / gearbox.redline_rpm, _TORQUE_TABLE_END) * (TORQUE_SAMPLES - 1)
-    below = int(position)
-    return gearbox.torque_nm[below] + (gearbox.torque_nm[below + 1] - gearbox.torque_nm[below]) * (position - below)
+    position = clamp(rpm * (1 / gearbox.redline_rpm), 0.0, _TORQUE_TABLE_END) * (TORQUE_SAMPLES - 1)
+    below = np.uint32(np.int32(position))
+    low_nm, high_nm = gearbox.torque_nm[below], gearbox.torque_nm[below + _ONE]
+    return low_nm + (high_nm - low_nm) * (position - np.floor(position))
 
 
 @inline
-def pedals(car: Car) -> tuple[float, float]:
-    """How hard the car is driven and braked. In reverse the pedals swap jobs."""
+def take_pedals(car: Car) -> None:
+    """Set how hard the car is driven and braked, and in which direction."""
     go = clamp(car.controls.throttle, 0.0, 1.0)
     stop = clamp(car.controls.brake, 0.0, 1.0)
     onward_ms = car.forward_ms
@@ -42,7 +46,7 @@ def pedals(car: Car) -> tuple[float, float]:
         go, stop = stop, go
         onward_ms = -onward_ms
     stopped = onward_ms < STANDSTILL_MS and (car.speed_ms < STANDSTILL_MS or car.reversing)
-    if stop > 0 and go == 0 and stopped:
+    if stopped and stop > 0 and go == 0:
         car.stopped_s += DT
         if car.reversing or car.stopped_s > CHANGE_DIRECTION_S:
             car.reversing = not car.reversing
@@ -50,9 +54,10 @@ def pedals(car: Car) -> tuple[float, float]:
             car.gear = 0
     else:
         car.stopped_s = 0.0
-    if go == 0 and car.speed_ms < STANDSTILL_MS:
+    if car.speed_ms < STANDSTILL_MS and go == 0:
         stop = 1.0  # the gearbox holds a stopped car on a hill
-    return go, stop
+    car.driving, car.braking = go, stop
+    car.direction = -1.0 if car.reversing else 1.0
 
 
 @inline
@@ -62,7 +67,7 @@ def shift(car: Car, engine: PackedEngine, gearbox: Gearbox) -> None:
     if car.reversing or car.shifting_s > 0:
         return
     # Times a gear's `turns_per_m`, this is the engine's speed in that gear as a share of the red line.
-    revs = abs(car.forward_ms) * RPM_PER_RAD_S / gearbox.redline_rpm
+    revs = abs(car.forward_ms) * (RPM_PER_RAD_S / gearbox.redline_rpm)
     # Spinning wheels reach the red line before the road speed does.
     earlier = _EARLIER_ON_LIMITER if car.rpm > _ON_LIMITER_AT * gearbox.redline_rpm else 0.0
     if car.gear < gearbox.top_gear and revs * gearbox.turns_per_m[car.gear] > _CHANGE_UP_AT - earlier:
@@ -73,22 +78,25 @@ def shift(car: Car, engine: PackedEngine, gearbox: Gearbox) -> None:
 
 
 @inline
-def deliver(car: Car, engine: PackedEngine, gearbox: Gearbox, throttle: float, tread_ms: float) -> tuple[float, float]:
-    """The force at the driven wheels, whose mean speed is `tread_ms`, and the engine's inertia as a mass there."""
-    turns_per_m = gearbox.turns_per_m[car.gear]
-    geared_rpm = abs(tread_ms) * turns_per_m * RPM_PER_RAD_S
+def rev(car: Car, gearbox: Gearbox) -> None:
+    """Set the engine's speed from that of the driven wheels."""
+    car.geared_rpm = abs(car.driven_ms) * (car.turns_per_m * RPM_PER_RAD_S)
     # Below this speed the clutch slips.
-    launch_rpm = gearbox.idle_rpm + throttle * (_CLUTCH_GRIPS_AT * gearbox.redline_rpm - gearbox.idle_rpm)
-    car.rpm = most(geared_rpm, launch_rpm)
+    launch_rpm = gearbox.idle_rpm + car.driving * (_CLUTCH_GRIPS_AT * gearbox.redline_rpm - gearbox.idle_rpm)
+    car.rpm = most(car.geared_rpm, launch_rpm)
+
+
+@inline
+def deliver(car: Car, engine: PackedEngine, gearbox: Gearbox) -> None:
+    """Set the force at the driven wheels, and the engine's inertia as a mass there."""
     # The share of the engine's pull that the limiter lets through; negative in reverse.
     allowed = clamp((gearbox.redline_rpm - car.rpm) * _LIMITER_FADE_PER_RPM, 0.0, 1.0)
-    if car.reversing:
-        allowed = -clamp(REVERSE_LIMIT_MS + tread_ms, 0.0, allowed)
+    allowed = choose(car.direction < 0, -clamp(REVERSE_LIMIT_MS + car.driven_ms, 0.0, allowed), allowed)
     health = 1 - POWER_LOST_DAMAGED * car.damage
-    car.pull_n = torque_at(gearbox, car.rpm) * turns_per_m * engine.efficiency * health
-    if car.shifting_s > 0:
-        return 0.0, 0.0
-    drag_nm = engine.braking_nm * clamp((geared_rpm - gearbox.idle_rpm) / gearbox.redline_rpm, 0.0, 1.0)
-    force_n = throttle * allowed * car.pull_n - (1 - throttle) * math.copysign(drag_nm * turns_per_m, tread_ms)
-    inertia_kg = engine.inertia_kgm2 * turns_per_m * turns_per_m if geared_rpm > launch_rpm else 0.0
-    return force_n, inertia_kg
+    car.pull_n = torque_at(gearbox, car.rpm) * (car.turns_per_m * engine.efficiency * health)
+    drag_nm = engine.braking_nm * clamp((car.geared_rpm - gearbox.idle_rpm) * (1 / gearbox.redline_rpm), 0.0, 1.0)
+    drag_n = math.copysign(drag_nm * car.turns_per_m, car.driven_ms)
+    is_in_gear = car.shifting_s == 0
+    car.drive_n = choose(is_in_gear, car.driving * allowed * car.pull_n - (1 - car.driving) * drag_n, 0.0)
+    is_clutch_gripping = is_in_gear & (car.geared_rpm == car.rpm)
+    car.engine_kg = choose(is_clutch_gripping, engine.inertia_kgm2 * car.turns_per_m * car.turns_per_m, 0.0)

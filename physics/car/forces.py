@@ -1,20 +1,19 @@
-"""The one force model: suspension, tyres and air, summed into a push on the body.
+"""The one force model: engine, suspension, tyres and air, summed into a push on the body.
 
-This is most of the arithmetic of a step, and it is compiled to work on several cars at once. So nothing that it
-calls may look up a table, call the maths library, loop, or store under a condition. `benchmarks.throughput` shows
-at once if that is lost.
+This is most of the arithmetic of a step. It is split into short loops over cars, because a processor overlaps the
+turns of a short loop, and waits on each division in a long one.
 """
 
 import math
 
 from assets.records import Array
-from physics.car import suspension, tyre
+from physics.car import engine, suspension, tyre
 from physics.car.aero import air_forces
-from physics.compiling.jit import clamp, inline, kernel, most
-from physics.compiling.lanes import lane, on_stack
-from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, Car
+from physics.compiling.jit import choose, clamp, inline, most
+from physics.compiling.lanes import over_lane_pairs, over_lanes
+from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, Car, Wheel
 from physics.road.scraping import scraping_drag
-from physics.specs import PackedSpec
+from physics.specs import Corner, PackedSpec, TyreSpec
 from physics.units import DT
 
 DIFFERENTIAL_N_PER_MS = 600.0
@@ -23,94 +22,124 @@ DIFFERENTIAL_N_PER_MS = 600.0
 _FULL_RESISTANCE_MS = 0.5  # below this speed rolling resistance fades, or it would rock a stopped car
 
 
-@kernel
-def sum_forces(cars: Array[Car], count: int, specs: Array[PackedSpec]) -> None:
-    """Advance the wheels and suspension of the first `count` cars by a step, and set their pushes and torques."""
-    first = 0
-    for end in range(1, count + 1):
-        model = lane(cars, first).model
-        if end == count or lane(cars, end).model != model:
-            _sum_group(cars, first, end, specs[model])
-            first = end
+@inline
+def sum_forces(cars: Array[Car], wheels: Array[Array[Wheel]], spec: PackedSpec) -> None:
+    """Advance the engine, wheels and suspension of cars of one model by a step, and set their pushes and torques."""
+    _steer_and_rev(cars, spec)
+    _run_engine(cars, spec)
+    for w in range(0, len(wheels), 2):
+        _load_axle(wheels[w], wheels[w + 1], spec.corners[w], spec.suspension.travel_m)
+    for w in range(len(wheels)):
+        corner = spec.corners[w]
+        _aim_wheel(cars, wheels[w], corner, spec.tyres, w < REAR_LEFT)
+        _deform(wheels[w], corner, spec.tyres)
+        _spin_wheel(cars, wheels[w], corner, spec.tyres)
+        _grip(wheels[w], spec.tyres)
+        _slide(cars, wheels[w], spec.tyres)
+        _add_force(cars, wheels[w], corner, w < REAR_LEFT)
+    _push_body(cars, spec)
+
+
+@over_lanes
+def _steer_and_rev(car: Car, spec: PackedSpec) -> None:
+    _steer(car, spec)
+    car.driven_ms = _driven_ms(car, spec, FRONT_LEFT) + _driven_ms(car, spec, REAR_LEFT)
+    engine.rev(car, spec.gearbox)
+    car.forward_n = car.left_n = car.torque = 0.0  # for `_add_force`
+
+
+@over_lanes
+def _run_engine(car: Car, spec: PackedSpec) -> None:
+    engine.deliver(car, spec.engine, spec.gearbox)
 
 
 @inline
-def _sum_group(cars: Array[Car], first: int, end: int, model: PackedSpec) -> None:
-    """Sum the forces on neighbouring cars of one model. With one specification for all, the loop vectorises."""
-    spec = on_stack(model)
-    for i in range(first, end):
-        car = lane(cars, i)
-        cos, sin = _steer(car, spec)
-        front_forward_n, front_left_n, front_torque_nm = _axle(car, spec, FRONT_LEFT, cos, sin)
-        rear_forward_n, rear_left_n, rear_torque_nm = _axle(car, spec, REAR_LEFT, 1.0, 0.0)
-        _push_body(car, spec, front_forward_n + rear_forward_n, front_left_n + rear_left_n)
-        car.torque = front_torque_nm + rear_torque_nm
+def _driven_ms(car: Car, spec: PackedSpec, left_wheel: int) -> float:
+    """An axle's part of the driven wheels' mean speed."""
+    return (car.wheels[left_wheel].tread_ms + car.wheels[left_wheel + 1].tread_ms) * spec.corners[
+        left_wheel
+    ].drive_share
 
 
 @inline
-def _steer(car: Car, spec: PackedSpec) -> tuple[float, float]:
-    """Turn the front wheels towards the control; return their angle's cosine and sine."""
+def _steer(car: Car, spec: PackedSpec) -> None:
+    """Turn the front wheels towards the control."""
     step_rad = spec.chassis.steering_rate_deg_s * (math.pi / 180 * DT)
     wanted_rad = clamp(car.controls.steer, -1.0, 1.0) * spec.lock_rad
     car.steer_rad += clamp(wanted_rad - car.steer_rad, -step_rad, step_rad)
     squared = car.steer_rad * car.steer_rad  # Taylor series: within 0.05% up to 45°
-    cos = 1 - squared * (1 / 2 - squared * (1 / 24))
-    sin = car.steer_rad * (1 - squared * (1 / 6 - squared * (1 / 120)))
-    return cos, sin
+    car.steer_cos = 1 - squared * (1 / 2 - squared * (1 / 24))
+    car.steer_sin = car.steer_rad * (1 - squared * (1 / 6 - squared * (1 / 120)))
+
+
+@over_lane_pairs
+def _load_axle(left: Wheel, right: Wheel, corner: Corner, travel_m: float) -> None:
+    """`corner` is either of the axle's, which differ only in their places."""
+    suspension.support(left, right, corner, travel_m)
+    suspension.support(right, left, corner, travel_m)
+    left.coupling_n = DIFFERENTIAL_N_PER_MS * (right.tread_ms - left.tread_ms)
+    right.coupling_n = -left.coupling_n
 
 
 @inline
-def _axle(car: Car, spec: PackedSpec, left_wheel: int, cos: float, sin: float) -> tuple[float, float, float]:
-    """Force forward, force left and yaw torque from an axle whose wheels are steered by an angle."""
-    right_wheel = left_wheel + 1
-    left, right = car.wheels[left_wheel], car.wheels[right_wheel]
-    left_compression_m = suspension.compression(car, left)
-    right_compression_m = suspension.compression(car, right)
-    coupling_n = DIFFERENTIAL_N_PER_MS * (right.tread_ms - left.tread_ms)
-    from_left = _wheel(car, spec, left_wheel, cos, sin, left_compression_m, right_compression_m, coupling_n)
-    from_right = _wheel(car, spec, right_wheel, cos, sin, right_compression_m, left_compression_m, -coupling_n)
-    return from_left[0] + from_right[0], from_left[1] + from_right[1], from_left[2] + from_right[2]
+def _steering(car: Car, is_steered: bool) -> tuple[float, float]:
+    """The cosine and sine of a wheel's angle."""
+    return choose(is_steered, car.steer_cos, 1.0), choose(is_steered, car.steer_sin, 0.0)
 
 
 @inline
-def _wheel(
-    car: Car,
-    spec: PackedSpec,
-    w: int,
-    cos: float,
-    sin: float,
-    compression_m: float,
-    opposite_compression_m: float,
-    coupling_n: float,
-) -> tuple[float, float, float]:
-    """Force forward, force left and yaw torque from wheel `w`. `coupling_n` is what the differential adds to drive."""
-    wheel = car.wheels[w]
-    corner = spec.corners[w]
-    tyres = spec.tyres
-    bottomed_n = suspension.support(wheel, corner, spec.suspension.travel_m, compression_m, opposite_compression_m)
+def _corner_velocity(car: Car, corner: Corner) -> tuple[float, float]:
+    """Forward and left, in the car's axes."""
+    return car.forward_ms - car.yaw_rate * corner.y_m, car.left_ms + car.yaw_rate * corner.x_m
+
+
+@over_lane_pairs
+def _aim_wheel(car: Car, wheel: Wheel, corner: Corner, tyres: TyreSpec, is_steered: bool) -> None:
+    """Set the most that a wheel can give, and its velocity in its own axes."""
     wheel.limit_n = tyre.grip_limit(wheel, corner, tyres) * (car.grip * car.dust_grip)
+    cos, sin = _steering(car, is_steered)
+    forward_ms, left_ms = _corner_velocity(car, corner)
+    wheel.along_ms = forward_ms * cos + left_ms * sin
+    wheel.across_ms = left_ms * cos - forward_ms * sin
 
-    # The corner's velocity in the car's axes, and then in the wheel's.
-    forward_ms = car.forward_ms - car.yaw_rate * corner.y_m
-    left_ms = car.left_ms + car.yaw_rate * corner.x_m
-    along_ms = forward_ms * cos + left_ms * sin
-    across_ms = left_ms * cos - forward_ms * sin
 
-    drive_n = corner.drive_share * (car.drive_n + coupling_n)
+@over_lane_pairs
+def _spin_wheel(car: Car, wheel: Wheel, corner: Corner, tyres: TyreSpec) -> None:
+    drive_n = corner.drive_share * (car.drive_n + wheel.coupling_n)
     brake_n = car.braking * corner.brake_n + clamp(car.controls.handbrake, 0.0, 1.0) * corner.handbrake_n
     mass_kg = tyres.inertia_kgm2 / (tyres.radius_m * tyres.radius_m) + car.engine_kg * corner.drive_share
-    along_n, across_n = tyre.roll(wheel, corner, tyres, along_ms, across_ms, drive_n, brake_n, mass_kg, car.wear_rate)
+    tyre.spin(wheel, drive_n, brake_n, mass_kg)
 
-    dragging_n = wheel.ground.rolling * wheel.load_n + suspension.BOTTOMING_FRICTION * bottomed_n
-    dragging_n_per_ms = dragging_n * (1 / most(car.speed_ms, _FULL_RESISTANCE_MS))
+
+_deform = over_lanes(tyre.deform)
+_grip = over_lanes(tyre.grip)
+
+
+@over_lane_pairs
+def _slide(car: Car, wheel: Wheel, tyres: TyreSpec) -> None:
+    tyre.slide(wheel, tyres, car.wear_rate)
+
+
+@over_lane_pairs
+def _add_force(car: Car, wheel: Wheel, corner: Corner, is_steered: bool) -> None:
+    """Add a wheel's force and yaw torque to the car's."""
+    dragging_n = wheel.ground.rolling * wheel.load_n + suspension.BOTTOMING_FRICTION * wheel.bottomed_n
+    dragging_n_per_ms = dragging_n / most(car.speed_ms, _FULL_RESISTANCE_MS)
+    force_per_slip = wheel.limit_n * wheel.stiffness
+    along_n, across_n = force_per_slip * wheel.damped_x, force_per_slip * wheel.damped_y
+    cos, sin = _steering(car, is_steered)
+    forward_ms, left_ms = _corner_velocity(car, corner)
     forward_n = along_n * cos - across_n * sin - dragging_n_per_ms * forward_ms
     left_n = along_n * sin + across_n * cos - dragging_n_per_ms * left_ms
-    return forward_n, left_n, corner.x_m * left_n - corner.y_m * forward_n
+    car.forward_n += forward_n
+    car.left_n += left_n
+    car.torque += corner.x_m * left_n - corner.y_m * forward_n
 
 
-@inline
-def _push_body(car: Car, spec: PackedSpec, forward_n: float, left_n: float) -> None:
+@over_lanes
+def _push_body(car: Car, spec: PackedSpec) -> None:
     """Ride the body on the wheels' loads, and add the slope, the air and any wall to the tyres' force in world axes."""
+    forward_n, left_n = car.forward_n, car.left_n
     fl, fr = car.wheels[FRONT_LEFT], car.wheels[FRONT_RIGHT]
     rl, rr = car.wheels[REAR_LEFT], car.wheels[REAR_RIGHT]
     front_n = fl.load_n + fr.load_n

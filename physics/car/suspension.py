@@ -1,6 +1,6 @@
 """Springs, dampers and the body that rides on them. pymunk keeps the plane; height and tilt are kept here."""
 
-from physics.compiling.jit import clamp, inline, most
+from physics.compiling.jit import choose, clamp, inline, most
 from physics.records import Car, Wheel
 from physics.specs import Chassis, Corner
 from physics.units import DT, GRAVITY, STEPS_PER_SECOND
@@ -23,25 +23,32 @@ def compression(car: Car, wheel: Wheel) -> float:
 
 
 @inline
-def support(wheel: Wheel, corner: Corner, travel_m: float, now_m: float, opposite_m: float) -> float:
-    """Set the wheel's load from its compression and the other side's; return the part that the bump stop takes."""
-    closing_ms = clamp((now_m - wheel.compression_m) * STEPS_PER_SECOND, -MAX_DAMPER_MS, MAX_DAMPER_MS)
+def compress(car: Car, wheel: Wheel) -> None:
+    """Move a wheel up or down with the ground."""
+    now_m = compression(car, wheel)
+    wheel.closing_ms = clamp((now_m - wheel.compression_m) * STEPS_PER_SECOND, -MAX_DAMPER_MS, MAX_DAMPER_MS)
     wheel.compression_m = now_m
-    spring_n = corner.static_load_n + corner.spring_n_m * now_m
-    bottomed_n = BUMP_STOP_N_M * most(0.0, now_m - travel_m) * (1.0 if closing_ms > 0 else _BUMP_STOP_REBOUND)
-    load_n = spring_n + corner.damper_ns_m * closing_ms + corner.anti_roll_n_m * (now_m - opposite_m) + bottomed_n
-    wheel.load_n = most(load_n, 0.0) if spring_n > 0 else 0.0
-    return bottomed_n
+
+
+@inline
+def support(wheel: Wheel, opposite: Wheel, corner: Corner, travel_m: float) -> None:
+    """Set a wheel's load from its compression, and that of the other wheel on its axle."""
+    spring_n = corner.static_load_n + corner.spring_n_m * wheel.compression_m
+    share = choose(wheel.closing_ms > 0, 1.0, _BUMP_STOP_REBOUND)
+    wheel.bottomed_n = BUMP_STOP_N_M * most(0.0, wheel.compression_m - travel_m) * share
+    anti_roll_n = corner.anti_roll_n_m * (wheel.compression_m - opposite.compression_m)
+    load_n = spring_n + corner.damper_ns_m * wheel.closing_ms + anti_roll_n + wheel.bottomed_n
+    wheel.load_n = choose(spring_n > 0, most(load_n, 0.0), 0.0)
 
 
 @inline
 def ride(car: Car, chassis: Chassis, lift_n: float, nose_up_nm: float, left_up_nm: float) -> None:
     """Advance heave, pitch and roll by a step."""
-    car.vz += (lift_n / chassis.mass_kg - GRAVITY) * DT
+    car.vz += (lift_n * (1 / chassis.mass_kg) - GRAVITY) * DT
     car.z += car.vz * DT
-    pitch_accel = nose_up_nm / chassis.pitch_inertia_kgm2
-    roll_accel = left_up_nm / chassis.roll_inertia_kgm2
-    kept = 1 - AIR_TILT_DAMPING_PER_S * DT if car.support_n == 0 else 1.0
+    pitch_accel = nose_up_nm * (1 / chassis.pitch_inertia_kgm2)
+    roll_accel = left_up_nm * (1 / chassis.roll_inertia_kgm2)
+    kept = choose(car.support_n == 0, 1 - AIR_TILT_DAMPING_PER_S * DT, 1.0)
     car.tilt_rate_x = car.tilt_rate_x * kept + (pitch_accel * car.cos - roll_accel * car.sin) * DT
     car.tilt_rate_y = car.tilt_rate_y * kept + (pitch_accel * car.sin + roll_accel * car.cos) * DT
     car.tilt_x = clamp(car.tilt_x + car.tilt_rate_x * DT, -MAX_TILT, MAX_TILT)

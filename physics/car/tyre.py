@@ -2,7 +2,7 @@
 
 import math
 
-from physics.compiling.jit import clamp, inline, least, most
+from physics.compiling.jit import choose, clamp, inline, least, most
 from physics.records import Wheel
 from physics.specs import Corner, TyreSpec
 from physics.units import DT, STEPS_PER_SECOND
@@ -25,7 +25,7 @@ _MJ_PER_J = 1e-6
 @inline
 def grip_limit(wheel: Wheel, corner: Corner, tyres: TyreSpec) -> float:
     """The peak force at the wheel's load. Doubling the load gives less than double."""
-    overload = wheel.load_n / corner.static_load_n - 1
+    overload = wheel.load_n * (1 / corner.static_load_n) - 1
     sensitivity = most(1 - tyres.load_sensitivity * overload, _LEAST_LOADED_GRIP)
     condition = 1 - GRIP_LOST_WORN * wheel.wear - GRIP_LOST_DAMAGED * wheel.damage
     return wheel.load_n * corner.grip * wheel.ground.grip * sensitivity * condition
@@ -37,7 +37,7 @@ def secant(slip: float, sliding_grip: float) -> float:
     gripping = 3 + slip * (slip - 3)  # (1 - (1 - slip)³) ÷ slip
     past_peak = _FALL_PAST_PEAK * (slip - 1) * (slip - 1)
     sliding = (1 + sliding_grip * past_peak) / ((1 + past_peak) * most(slip, 1.0))
-    return gripping if slip <= 1 else sliding
+    return choose(slip <= 1, gripping, sliding)
 
 
 @inline
@@ -49,54 +49,63 @@ def ploughing_gain(slip_y: float, ploughing: float) -> float:
 
 
 @inline
-def roll(
-    wheel: Wheel,
-    corner: Corner,
-    tyres: TyreSpec,
-    forward_ms: float,
-    left_ms: float,
-    drive_n: float,
-    brake_n: float,
-    mass_kg: float,
-    wear_rate: float,
-) -> tuple[float, float]:
-    """Advance the wheel's spin and the tyre's deformation by a step; return the force forward and left.
+def deform(wheel: Wheel, corner: Corner, tyres: TyreSpec) -> None:
+    """Begin a tyre's step, which goes on with `spin`, `grip` and `slide`.
+
+    Deformation builds with the slip velocity and relaxes as fresh tread rolls in. At rest it is a spring.
+    """
+    softness = wheel.ground.softness
+    build_per_ms = DT / (softness * (tyres.relaxation_m + DT * abs(wheel.along_ms)))
+    kept = build_per_ms * (softness * (tyres.relaxation_m * STEPS_PER_SECOND))
+    wheel.slip_x_per_ms = build_per_ms * (1 / tyres.peak_slip_ratio)
+    wheel.locked_slip = wheel.slip_x * kept - wheel.slip_x_per_ms * wheel.along_ms
+    slip_y = wheel.slip_y * kept - build_per_ms * (wheel.across_ms * (1 / corner.peak_slip))
+    wheel.damped_y = slip_y + _lead_steps(wheel) * (slip_y - wheel.slip_y)
+    wheel.slip_y = slip_y
+
+
+@inline
+def _lead_steps(wheel: Wheel) -> float:
+    """Rolling damps a tyre. At a crawl the rubber has to: the force is that of the deformation some steps ahead."""
+    return RUBBER_DAMPING_S / DT * most(0.0, 1 - abs(wheel.along_ms) * (1 / _RUBBER_DAMPED_BELOW_MS))
+
+
+@inline
+def spin(wheel: Wheel, drive_n: float, brake_n: float, mass_kg: float) -> None:
+    """The wheel is too light for an explicit step, so solve for its speed, with the tyre's force linear in that speed.
 
     `mass_kg` is the inertia of all that turns with the wheel, as a mass at its tread.
     """
-    # Deformation builds with the slip velocity and relaxes as fresh tread rolls in. At rest it is a spring.
-    relaxing_per_ms = DT / tyres.relaxation_m
-    kept = 1 / (1 + relaxing_per_ms * abs(forward_ms))
-    build_per_ms = relaxing_per_ms * kept / wheel.ground.softness
-    slip_x_per_ms = build_per_ms * (1 / tyres.peak_slip_ratio)
-    slip_y = wheel.slip_y * kept - build_per_ms / corner.peak_slip * left_ms
-    # Rolling damps that spring. At a crawl the rubber has to: the force is that of the deformation some steps ahead.
-    lead_steps = RUBBER_DAMPING_S / DT * most(0.0, 1 - abs(forward_ms) * (1 / _RUBBER_DAMPED_BELOW_MS))
-
-    # The wheel is too light for an explicit step, so solve for its speed, with the tyre's force linear in that speed.
-    locked_slip = wheel.slip_x * kept - slip_x_per_ms * forward_ms
+    lead_steps = _lead_steps(wheel)
     force_per_slip = wheel.limit_n * wheel.stiffness
-    locked_n = force_per_slip * ((1 + lead_steps) * locked_slip - lead_steps * wheel.slip_x)
-    force_per_ms = force_per_slip * (1 + lead_steps) * slip_x_per_ms
-    ms_per_n = DT / (mass_kg + DT * force_per_ms)
-    unbraked_ms = (mass_kg * wheel.tread_ms * STEPS_PER_SECOND + drive_n - locked_n) * ms_per_n
-    wheel.tread_ms = unbraked_ms - clamp(unbraked_ms, -brake_n * ms_per_n, brake_n * ms_per_n)
-    slip_x = locked_slip + slip_x_per_ms * wheel.tread_ms
+    locked_n = force_per_slip * ((1 + lead_steps) * wheel.locked_slip - lead_steps * wheel.slip_x)
+    force_per_ms = force_per_slip * wheel.slip_x_per_ms * (1 + lead_steps)
+    inertia_n_per_ms = mass_kg * STEPS_PER_SECOND
+    unbraked_n = inertia_n_per_ms * wheel.tread_ms + drive_n - locked_n
+    wheel.tread_ms = (unbraked_n - clamp(unbraked_n, -brake_n, brake_n)) / (inertia_n_per_ms + force_per_ms)
+    slip_x = wheel.locked_slip + wheel.slip_x_per_ms * wheel.tread_ms
+    wheel.damped_x = slip_x + lead_steps * (slip_x - wheel.slip_x)
+    wheel.slip_x = slip_x
 
-    damped_x = slip_x + lead_steps * (slip_x - wheel.slip_x)
-    damped_y = slip_y + lead_steps * (slip_y - wheel.slip_y)
-    slip = math.sqrt(damped_x * damped_x + damped_y * damped_y)
-    wheel.stiffness = secant(slip, tyres.sliding_grip + (1 - tyres.sliding_grip) * wheel.ground.looseness)
-    wheel.stiffness *= ploughing_gain(slip_y, wheel.ground.ploughing)
-    force_per_slip = wheel.limit_n * wheel.stiffness
 
+@inline
+def grip(wheel: Wheel, tyres: TyreSpec) -> None:
+    """Set the tyre's `stiffness`. Times `limit_n` and its damped deformation, that is its force."""
+    wheel.slip = math.sqrt(wheel.damped_x * wheel.damped_x + wheel.damped_y * wheel.damped_y)
+    sliding_grip = tyres.sliding_grip + (1 - tyres.sliding_grip) * wheel.ground.looseness
+    wheel.stiffness = secant(wheel.slip, sliding_grip) * ploughing_gain(wheel.slip_y, wheel.ground.ploughing)
+
+
+@inline
+def slide(wheel: Wheel, tyres: TyreSpec, wear_rate: float) -> None:
+    """Let the contact patch slide, and wear the tyre."""
     # A tyre that stops sliding holds no more than its peak deformation, or the car would spring back.
-    slip_ms = math.sqrt((wheel.tread_ms - forward_ms) ** 2 + left_ms * left_ms)
-    held = least((1 + _DEFORMATION_PER_SLIDING_MS * slip_ms) / most(slip, 1.0), 1.0)
-    wheel.slip_x, wheel.slip_y = slip_x * held, slip_y * held
+    slip_ms = math.sqrt((wheel.tread_ms - wheel.along_ms) ** 2 + wheel.across_ms * wheel.across_ms)
+    held = least((1 + _DEFORMATION_PER_SLIDING_MS * slip_ms) / most(wheel.slip, 1.0), 1.0)
+    wheel.slip_x *= held
+    wheel.slip_y *= held
 
-    wheel.skid_ms = slip_ms * least(slip * slip, 1.0)
-    rubbing_w = force_per_slip * slip * wheel.skid_ms * wheel.ground.abrasion
-    cutting_w = wheel.load_n * abs(forward_ms) * wheel.ground.sharpness * SHARP_GROUND_WEAR
-    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * wear_rate * (DT * _MJ_PER_J / tyres.life_mj))
-    return force_per_slip * damped_x, force_per_slip * damped_y
+    wheel.skid_ms = slip_ms * least(wheel.slip * wheel.slip, 1.0)
+    rubbing_w = wheel.limit_n * wheel.stiffness * wheel.slip * wheel.ground.abrasion * wheel.skid_ms
+    cutting_w = wheel.load_n * abs(wheel.along_ms) * wheel.ground.sharpness * SHARP_GROUND_WEAR
+    wheel.wear = least(1.0, wheel.wear + (rubbing_w + cutting_w) * (wear_rate * (DT * _MJ_PER_J / tyres.life_mj)))

@@ -2,85 +2,121 @@
 
 import math
 
-from assets.records import Array
+from physics.arrays import WorldArrays
+from physics.bodies import choose_shapes, put_body
 from physics.car import engine, suspension
 from physics.car.aero import find_tows
 from physics.car.damage import feel_impact
 from physics.car.forces import sum_forces
 from physics.car.tyre import UNDEFORMED_STIFFNESS
+from physics.chipmunk import Body, body_at, step_space
 from physics.compiling.jit import inline, kernel
-from physics.compiling.lanes import lane
-from physics.records import WHEELS, BodyState, Car, Push, Rules
+from physics.compiling.lanes import lane, over_lane_pairs, over_lanes
+from physics.records import WHEELS, Car, Wheel
 from physics.road.laps import follow_progress
 from physics.road.scraping import scrape
-from physics.road.terrain import cell_at, feel_ground
+from physics.road.terrain import copy_patch, copy_patches, feel_ground, place_wheel, sum_up_ground, take_surfaces
 from physics.specs import PackedSpec
 from physics.units import DT
-from tracks.centreline import Sample
-from tracks.ground import GroundMap
 
-NEAR_SOLID_M = 2.0
-"""No part of a car is further than this from a wheel, the map's coarseness included."""
-
-_STILL_NEAR_SOLID_M = 0.7  # a car stays near for this much further, or its shape would be in and out every step
 _NO_SURFACE = -1
 
 
 @kernel
-def advance(
-    cars: Array[Car],
-    bodies: Array[BodyState],
-    pushes: Array[Push],
-    specs: Array[PackedSpec],
-    line: Array[Sample],
-    ground: GroundMap,
-    rule_sets: Array[Rules],
-) -> bool:
-    """Take in the step that pymunk made, and work out the next pushes. True if any `near_solid` changed."""
-    rules = rule_sets[0]
+def advance(world: WorldArrays) -> None:
+    """Have pymunk take a step, take in what it did, and work out the next pushes."""
+    cars, rules = world.cars, world.rules[0]
+    choose_shapes(world)
+    step_space(rules.space, DT)
     if rules.traffic:
         find_tows(cars)
+    first = 0
+    for end in range(1, len(cars) + 1):
+        if end == len(cars) or lane(cars, end).model != lane(cars, first).model:
+            _advance_group(world, first, end)
+            first = end
 
-    changed = False
-    for i in range(len(bodies)):
-        car = lane(cars, i)
-        if not car.active:
-            continue
-        spec = specs[car.model]
-        ms_per_n = DT / spec.chassis.mass_kg
-        body = bodies[i]
-        push = pushes[i]
-        jolt_x = body.vx - car.vx - push.x * ms_per_n
-        jolt_y = body.vy - car.vy - push.y * ms_per_n
-        feel_impact(car, jolt_x, jolt_y, rules.damage)
-        car.time_s += DT
-        _read_body(car, body)
-        scrape(car, spec, ground)
-        feel_ground(car, spec, ground)
-        follow_progress(car, line, rules.length_m, cell_at(ground, car.x, car.y).station_m)
-        _run_engine(car, spec)
-        near = car.clearance_m < NEAR_SOLID_M + car.speed_ms * DT + (_STILL_NEAR_SOLID_M if car.near_solid else 0.0)
-        changed |= near != car.near_solid
-        car.near_solid = near
 
-    sum_forces(cars, len(bodies), specs)
-    for i in range(len(bodies)):
+@inline
+def _advance_group(world: WorldArrays, first: int, end: int) -> None:
+    """Neighbouring cars of one model. The loops that work on several cars at once take in the parked ones too."""
+    cars, wheels, handles = world.cars[first:end], world.wheels[:, first:end], world.handles[first:end]
+    spec = world.specs[lane(cars, 0).model]
+    rules = world.rules[0]
+    for i in range(len(cars)):
         car = lane(cars, i)
         if car.active:
-            push = pushes[i]
-            push.x, push.y = car.push_x, car.push_y
-            push.torque = car.torque
-    return changed
+            _follow_body(car, body_at(handles[i].body), spec, rules.damage)
+            scrape(car, spec, world.ground)
+            engine.take_pedals(car)
+            engine.shift(car, spec.engine, spec.gearbox)
+            car.turns_per_m = spec.gearbox.turns_per_m[car.gear]
+    for w in range(len(wheels)):
+        _place_wheels(cars, wheels[w], spec.corners[w])
+    for w in range(len(wheels)):
+        copy_patches(wheels[w], world.ground, world.moved_wheels)
+    for w in range(len(wheels)):
+        _follow_ground(cars, wheels[w])
+    _sum_up_ground(cars)
+    for i in range(len(cars)):
+        car = lane(cars, i)
+        take_surfaces(car)
+        if car.active:
+            follow_progress(car, world.line, rules.length_m, world.ground)
+    sum_forces(cars, wheels, spec)
+    for i in range(len(cars)):
+        car = lane(cars, i)
+        if car.active:
+            body = body_at(handles[i].body)
+            body.push_x, body.push_y = car.push_x, car.push_y
+            body.torque = car.torque
+
+
+@inline
+def _follow_body(car: Car, body: Body, spec: PackedSpec, takes_damage: bool) -> None:
+    ms_per_n = DT / spec.chassis.mass_kg
+    feel_impact(car, body.vx - car.vx - car.push_x * ms_per_n, body.vy - car.vy - car.push_y * ms_per_n, takes_damage)
+    car.time_s += DT
+    vx, vy, cos, sin = body.vx, body.vy, body.cos, body.sin
+    car.x, car.y, car.angle = body.x, body.y, body.angle
+    car.vx, car.vy, car.yaw_rate = vx, vy, body.yaw_rate
+    car.cos, car.sin = cos, sin
+    car.forward_ms = vx * cos + vy * sin
+    car.left_ms = vy * cos - vx * sin
+    car.speed_ms = math.sqrt(vx * vx + vy * vy)
+
+
+_place_wheels = over_lane_pairs(place_wheel)
+_sum_up_ground = over_lanes(sum_up_ground)
+
+
+@over_lane_pairs
+def _follow_ground(car: Car, wheel: Wheel) -> None:
+    feel_ground(wheel)
+    suspension.compress(car, wheel)
 
 
 @kernel
-def settle(cars: Array[Car], i: int, specs: Array[PackedSpec], ground: GroundMap) -> None:
-    """Rest a newly placed car on the ground, with its wheels rolling and the right gear in."""
-    car = cars[i]
-    spec = specs[car.model]
+def settle(world: WorldArrays, i: int, x: float, y: float, angle: float, speed_ms: float) -> None:
+    """Rest a car on the ground, rolling straight ahead with the right gear in."""
+    car = world.cars[i]
+    car.x, car.y, car.angle = x, y, angle
+    car.cos, car.sin = math.cos(angle), math.sin(angle)
+    car.vx, car.vy = speed_ms * car.cos, speed_ms * car.sin
+    car.forward_ms = speed_ms
+    car.speed_ms = abs(speed_ms)
+    car.left_ms = car.yaw_rate = car.leaning_ms = car.snag = 0.0
+    car.active = True
+    put_body(world, i)
+
+    spec = world.specs[car.model]
     for w in range(WHEELS):
-        car.wheels[w].surface = _NO_SURFACE  # so that the wheel copies the qualities of the surface under it
-    feel_ground(car, spec, ground)
+        car.wheels[w].ground.surface = _NO_SURFACE  # so that the wheel copies the qualities of the surface under it
+        place_wheel(car, car.wheels[w], spec.corners[w])
+        copy_patch(car.wheels[w], world.ground)
+        feel_ground(car.wheels[w])
+    sum_up_ground(car)
+    take_surfaces(car)
 
     # The body takes the mean slope and height of the ground under its wheels.
     car.z = car.tilt_x = car.tilt_y = car.tilt_rate_x = car.tilt_rate_y = 0.0
@@ -102,29 +138,8 @@ def settle(cars: Array[Car], i: int, specs: Array[PackedSpec], ground: GroundMap
 
     car.steer_rad = 0.0
     car.reversing = False
+    car.direction = 1.0
     car.gear = 0
     for _ in range(spec.gearbox.top_gear):
         engine.shift(car, spec.engine, spec.gearbox)
         car.shifting_s = 0.0
-
-
-@inline
-def _read_body(car: Car, body: BodyState) -> None:
-    car.x, car.y = body.x, body.y
-    car.vx, car.vy = body.vx, body.vy
-    car.angle = body.angle
-    car.yaw_rate = body.yaw_rate
-    car.cos, car.sin = math.cos(body.angle), math.sin(body.angle)
-    car.forward_ms = car.vx * car.cos + car.vy * car.sin
-    car.left_ms = car.vy * car.cos - car.vx * car.sin
-    car.speed_ms = math.sqrt(car.vx * car.vx + car.vy * car.vy)
-
-
-@inline
-def _run_engine(car: Car, spec: PackedSpec) -> None:
-    throttle, car.braking = engine.pedals(car)
-    engine.shift(car, spec.engine, spec.gearbox)
-    driven_ms = 0.0
-    for w in range(WHEELS):
-        driven_ms += car.wheels[w].tread_ms * spec.corners[w].drive_share
-    car.drive_n, car.engine_kg = engine.deliver(car, spec.engine, spec.gearbox, throttle, driven_ms)

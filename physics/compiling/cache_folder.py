@@ -23,7 +23,7 @@ _UNUSED_FOLDER_LIFE_S = 7 * 24 * 3600
 _CHECKSUM_BYTES = 4
 
 # Parsing every module would add half a second to the start of each process.
-_COMPILED_FUNCTION = re.compile(r"@(?:jit\.)?(?:kernel|background_kernel|inline|routine)\s+def ")
+_COMPILED_FUNCTION = re.compile(r"@(?:jit\.)?(?:kernel|background_kernel|inline|routine|over_\w+)\s+def ")
 _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 
 

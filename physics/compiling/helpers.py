@@ -27,12 +27,28 @@ class _HelperCompiler(compiler.Compiler):
         return super().define_pipelines()
 
 
-class Helper(registry.CPUDispatcher):
-    """A function for kernels to call. A call from Python goes to a kernel that `make_kernel` makes of it."""
+class _DisjointCompiler(_HelperCompiler):
+    def define_pipelines(self) -> Any:
+        self.state.flags.noalias = True
+        return super().define_pipelines()
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any], make_kernel: Callable[[Any], Any]):
+
+class Helper(registry.CPUDispatcher):
+    """A function for kernels to call. A call from Python goes to a kernel that `make_kernel` makes of it.
+
+    `disjoint` promises that nothing which it writes through one argument is reached through another.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        options: dict[str, Any],
+        make_kernel: Callable[[Any], Any],
+        disjoint: bool = False,
+    ) -> None:
         options = options | {"nopython": True, "no_cpython_wrapper": True}
-        super().__init__(function, targetoptions=options, pipeline_class=_HelperCompiler)
+        pipeline = _DisjointCompiler if disjoint else _HelperCompiler
+        super().__init__(function, targetoptions=options, pipeline_class=pipeline)
         self._make_kernel = make_kernel
 
     @cached_property

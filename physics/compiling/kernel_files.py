@@ -60,8 +60,15 @@ class _Files(caching.IndexDataCacheFile):
         write_file(Path(path), with_checksum(buffer.getvalue()))  # numba's reader ignores what follows its data
 
 
+def _load_overload(cache: Any, signature: Any, context: Any) -> Any:
+    """numba's own first loads its whole compiler, which takes a third of a second and is of no use to cached code."""
+    with cache._guard_against_spurious_io_errors():
+        return cache._load_overload(signature, context)
+
+
 def keep_kernels_in(folder: Path) -> None:
     """Make numba cache everything in this folder from now on, C callbacks included."""
     numba.config.CACHE_DIR = str(folder)
     caching.CacheImpl._locator_classes.insert(0, _Folder)
     caching.IndexDataCacheFile = _Files
+    caching.Cache.load_overload = _load_overload

@@ -6,25 +6,28 @@ Never copy such a record whole: copy its fields.
 """
 
 from collections.abc import Callable
-from copy import deepcopy
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numba
 import numpy as np
-from numba.core import cgutils
 from numba.extending import intrinsic, typeof_impl
 
 from assets.records import Array, TypedRecord
-from physics.compiling.jit import inline
+from physics.compiling.helpers import Helper
+from physics.compiling.jit import disjoint_routine, inline
 
 LANES = 200
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
+VECTOR_LANES = 4
+"""How many records one instruction works on, on most processors. Those left over take as long as these do."""
 
 _SLOT_BYTES = 8
 _ROW_BYTES = LANES * _SLOT_BYTES
 _CACHE_LINE_BYTES = 64
 
 R = TypeVar("R", bound=TypedRecord)
+S = TypeVar("S", bound=TypedRecord)
+P = ParamSpec("P")
 
 _lane_types: set[np.dtype] = set()
 
@@ -81,24 +84,48 @@ def _lane_intrinsic(_typing: Any, records: Any, index: Any) -> Any:
     return records.dtype(records, index), generate
 
 
-def _on_stack_intrinsic(_typing: Any, record: Any) -> Any:
-    """For numba: the signature and code of a copy of a record in the kernel's stack frame."""
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        copy = cgutils.alloca_once(builder, context.get_data_type(record))
-        cgutils.raw_memcpy(builder, copy, arguments[0], context.get_constant(numba.intp, 1), record.size)
-        return copy
-
-    return record(record), generate
-
-
 _record_at: Any = np.ndarray.__getitem__ if numba.config.DISABLE_JIT else intrinsic(_lane_intrinsic)
-
-on_stack: Callable[[R], R] = deepcopy if numba.config.DISABLE_JIT else intrinsic(_on_stack_intrinsic)
-"""A kernel's own copy of an ordinary record. The compiler then knows that writing to cars cannot change it."""
 
 
 @inline
 def lane(records: Array[R], i: int) -> R:
     """`records[i]`, with the stride known to the compiler."""
     return _record_at(records, i)
+
+
+def over_lanes(function: Callable[Concatenate[R, P], None]) -> Callable[Concatenate[Array[R], P], None]:
+    """Turn a function of one record into a loop over an array of them, which works on several at once.
+
+    The loop only vectorises if the function has no loop, calls nothing in the maths library, and reads and writes
+    the same fields whichever way its conditions go. `benchmarks.throughput` shows at once if that is lost.
+    """
+    for_one: Any = _inlined(function)
+
+    def loop(records: Any, *shared: Any) -> None:
+        for i in range(len(records)):
+            for_one(lane(records, i), *shared)
+
+    return _named_after(function, loop)
+
+
+def over_lane_pairs(
+    function: Callable[Concatenate[R, S, P], None],
+) -> Callable[Concatenate[Array[R], Array[S], P], None]:
+    """`over_lanes` for a function of two records, such as a car and a wheel. No field may be reached through both."""
+    for_one: Any = _inlined(function)
+
+    def loop(records: Any, others: Any, *shared: Any) -> None:
+        for i in range(len(records)):
+            for_one(lane(records, i), lane(others, i), *shared)
+
+    return _named_after(function, loop)
+
+
+def _inlined(function: Callable[..., None]) -> Callable[..., None]:
+    return function if isinstance(function, Helper) else inline(function)
+
+
+def _named_after(function: Callable[..., None], loop: Any) -> Any:
+    """Cached machine code is linked by name, so no two loops may share one."""
+    loop.__qualname__ = f"{function.__module__}.{function.__qualname__}.loop"
+    return disjoint_routine(loop)

@@ -4,12 +4,11 @@ A seed fixes it. It goes by the distance into a race or trial, so every car meet
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from assets.records import Array
-from physics.compiling.jit import bind, inline, kernel
+from physics.compiling.jit import inline, most
 from physics.records import Car
 
 MOST_GRIP_LOST = 0.1
@@ -33,7 +32,7 @@ def lay_dust(car: Car, thicknesses: Array[float], least_thickness: float) -> Non
     place = car.lap.distance_m * (1 / PATCH_M)
     before = math.floor(place)
     first, second = thicknesses[before & (PATCHES - 1)], thicknesses[(before + 1) & (PATCHES - 1)]
-    thickness = max(first + (second - first) * (place - before), least_thickness)
+    thickness = most(first + (second - first) * (place - before), least_thickness)
     car.dust_grip = 1 - MOST_GRIP_LOST * thickness
 
 
@@ -42,17 +41,7 @@ class Dust:
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
-        self._thicknesses = draw_dust(np.random.default_rng(seed))
-
-    def laying(self, cars: Array[Car]) -> Callable[[], None]:
-        """What to call before each step, to give every car the grip of the place that it has reached."""
-        return bind(_lay, cars, self._thicknesses)
+        self.thicknesses = draw_dust(np.random.default_rng(seed))
 
     def thickness(self, distances_m: np.ndarray) -> np.ndarray:
-        return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, np.append(self._thicknesses, self._thicknesses[0]))
-
-
-@kernel
-def _lay(cars: Array[Car], thicknesses: Array[float]) -> None:
-    for i in range(len(cars)):
-        lay_dust(cars[i], thicknesses, 0.0)
+        return np.interp(distances_m / PATCH_M % PATCHES, _PLACES, np.append(self.thicknesses, self.thicknesses[0]))

@@ -1,10 +1,14 @@
 """Progress round the circuit: lap times, cuts and wrong way. There are no checkpoints to miss."""
 
+import numpy as np
+
 from assets.records import Array
-from physics.compiling.jit import inline
+from physics.compiling.jit import choose, inline, most
 from physics.records import Car, LapProgress
+from physics.road.terrain import cell_at
 from physics.units import DT
 from tracks.centreline import Sample
+from tracks.ground import GroundMap
 
 CUT_ALLOWANCE_M = 2.5
 """Progress that a car may gain, with all four wheels off the road, before it is a cut."""
@@ -42,45 +46,45 @@ def project(line: Array[Sample], sample: int, x: float, y: float) -> tuple[int, 
 
     Walking, not searching, keeps a car on its own stretch where two run side by side or cross.
     """
-    at = line[sample]
+    at = line[np.uint64(sample)]  # an unsigned index spares the compiled code its check for a negative one
     ahead_m = (x - at.x) * at.along_x + (y - at.y) * at.along_y
-    step = 1 if ahead_m > 0 else -1
-    for _ in range(len(line)):
-        if ahead_m * step <= _ABREAST_M:
-            break
-        sample += step
-        if sample == len(line):
-            sample = 0
-        elif sample < 0:
-            sample = len(line) - 1
-        at = line[sample]
+    step = choose(ahead_m > 0, 1, -1)
+    far_side = choose(ahead_m > 0, 1.0, -1.0)
+    for _ in range(len(line)):  # one turn is usual, whether or not it moves, so the processor can foresee it
+        sample += choose(ahead_m * far_side > _ABREAST_M, step, 0)
+        if not 0 <= sample < len(line):
+            sample %= len(line)
+        at = line[np.uint64(sample)]
         ahead_m = (x - at.x) * at.along_x + (y - at.y) * at.along_y
+        if ahead_m * far_side <= _ABREAST_M:
+            break
     left_m = (y - at.y) * at.along_x - (x - at.x) * at.along_y
     return sample, ahead_m, left_m
 
 
 @inline
-def follow_progress(car: Car, line: Array[Sample], length_m: float, ground_station_m: float) -> None:
-    """Update `car.lap` after a step. `ground_station_m` belongs to the stretch of road nearest to the car."""
+def follow_progress(car: Car, line: Array[Sample], length_m: float, ground: GroundMap) -> None:
+    """Update `car.lap` after a step."""
     lap = car.lap
     sample, ahead_m, offset_m = project(line, lap.sample, car.x, car.y)
+    at = line[np.uint64(sample)]
     # A car that is on a road, but far from the stretch that it was following, has cut across to another stretch.
-    crossed_over = not car.off_road and abs(offset_m) > line[sample].half_width_m + _OTHER_ROAD_M
+    crossed_over = abs(offset_m) > at.half_width_m + _OTHER_ROAD_M and not car.off_road
     if crossed_over:
-        nearest = int(max(ground_station_m, 0.0) / length_m * len(line)) % len(line)
-        crossed_over = not _strayed_at_crossing(line[sample], line[nearest], offset_m, length_m)
+        nearest = int(max(cell_at(ground, car.x, car.y).station_m, 0.0) / length_m * len(line)) % len(line)
+        crossed_over = not _strayed_at_crossing(at, line[nearest], offset_m, length_m)
         if crossed_over:
             sample, ahead_m, offset_m = project(line, nearest, car.x, car.y)
+            at = line[sample]
 
-    at = line[sample]
-    station_m = at.station_m + ahead_m / max(1 - at.curvature * offset_m, _LEAST_STRETCH)
+    station_m = at.station_m + ahead_m / most(1 - at.curvature * offset_m, _LEAST_STRETCH)
     moved_m = wrapped(station_m - lap.station_m, length_m)
     lap.sample = sample
     lap.station_m, lap.offset_m = station_m, offset_m
     lap.distance_m += moved_m
     if lap.distance_m < lap.furthest_m - length_m:  # a lap driven backwards is not a lap owed
         lap.distance_m += length_m
-    lap.furthest_m = max(lap.furthest_m, lap.distance_m)
+    lap.furthest_m = most(lap.furthest_m, lap.distance_m)
 
     facing = car.cos * at.along_x + car.sin * at.along_y
     onward_ms = car.vx * at.along_x + car.vy * at.along_y

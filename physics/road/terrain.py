@@ -7,15 +7,17 @@ import math
 
 import numpy as np
 
-from assets.records import Index
-from physics.compiling.jit import clamp, inline, kernel, least, most
-from physics.records import WHEELS, Car, Wheel
-from physics.specs import PackedSpec
+from assets.records import Array, Index
+from physics.compiling.jit import choose, clamp, inline, kernel, least, most
+from physics.compiling.lanes import lane
+from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, WHEELS, Car, Wheel
+from physics.specs import Corner
 from tracks.ground import KERB_WIDTH_M, TILE_M, Cell, GroundMap
 from tracks.surfaces import SURFACES, Surface
 
 _KERB = int(Surface.KERB)
 _SHORTEST_RAY_STEP_M = 0.4
+_SQUARES_IN_A_ROW = 2.0**24  # more than any circuit is wide
 _ONE = np.uint32(1)
 _TILE_CELLS = np.uint32(TILE_M)
 
@@ -63,50 +65,102 @@ def ray_length_m(ground: GroundMap, x: float, y: float, angle: float, reach_m: f
 
 
 @inline
-def feel_ground(car: Car, spec: PackedSpec, ground: GroundMap) -> None:
-    """Place the wheels, and find the height, slope and surface under each from the four cells round it."""
-    tiles = ground.tiles
-    off_road = True
-    clearance_m = np.inf
-    for w in range(WHEELS):
-        wheel = car.wheels[w]
-        corner = spec.corners[w]
-        wheel.x = car.x + corner.x_m * car.cos - corner.y_m * car.sin
-        wheel.y = car.y + corner.x_m * car.sin + corner.y_m * car.cos
-        tile, row, column, east, north = locate(ground, wheel.x, wheel.y)
-        sw, se = tiles[tile, row, column], tiles[tile, row, column + _ONE]
-        nw, ne = tiles[tile, row + _ONE, column], tiles[tile, row + _ONE, column + _ONE]
-
-        south_slope = se.height_m - sw.height_m
-        twist = ne.height_m - nw.height_m - south_slope
-        wheel.slope_x = south_slope + twist * north
-        wheel.slope_y = nw.height_m - sw.height_m + twist * east
-        wheel.ground_m = sw.height_m + south_slope * east + wheel.slope_y * north
-
-        south_edge_m = sw.edge_m + (se.edge_m - sw.edge_m) * east
-        north_edge_m = nw.edge_m + (ne.edge_m - nw.edge_m) * east
-        edge_m = south_edge_m + (north_edge_m - south_edge_m) * north
-        if edge_m <= 0:
-            surface = sw.surface
-            off_road = False
-        elif sw.kerbed and edge_m < KERB_WIDTH_M:
-            surface = _KERB
-            off_road = False
-        else:
-            surface = sw.margin
-        if surface != wheel.surface:
-            _change_surface(wheel, surface)
-        clearance_m = least(clearance_m, least(sw.clearance_m, ne.clearance_m))
-    car.off_road = off_road
-    car.clearance_m = clearance_m
+def place_wheel(car: Car, wheel: Wheel, corner: Corner) -> None:
+    """Work out where a wheel is, and number the square metre that it is on."""
+    wheel.x = car.x + corner.x_m * car.cos - corner.y_m * car.sin
+    wheel.y = car.y + corner.x_m * car.sin + corner.y_m * car.cos
+    column, row = np.floor(wheel.x), np.floor(wheel.y)
+    wheel.east_m, wheel.north_m = wheel.x - column, wheel.y - row
+    wheel.square = row * _SQUARES_IN_A_ROW + column
 
 
 @inline
-def _change_surface(wheel: Wheel, surface: int) -> None:
-    """The wheel carries a copy of its surface's qualities, since a table lookup would not vectorise."""
-    wheel.surface = surface
-    qualities = SURFACES[surface]
+def copy_patches(wheels: Array[Wheel], ground: GroundMap, moved: Array[int]) -> None:
+    """Give the wheels that have moved to another square their new patch.
+
+    They are listed first, because a processor cannot foresee which they are, and a wrong guess costs more than a copy.
+    """
+    count = np.uint64(0)
+    for i in range(len(wheels)):
+        wheel = lane(wheels, i)
+        moved[count] = i
+        count += np.uint64(wheel.square != wheel.patch.number)
+    for k in range(count):
+        copy_patch(lane(wheels, moved[k]), ground)
+
+
+@inline
+def copy_patch(wheel: Wheel, ground: GroundMap) -> None:
+    tiles = ground.tiles
+    tile, row, column, _, _ = locate(ground, np.floor(wheel.x), np.floor(wheel.y))
+    sw, se = tiles[tile, row, column], tiles[tile, row, column + _ONE]
+    nw, ne = tiles[tile, row + _ONE, column], tiles[tile, row + _ONE, column + _ONE]
+    patch = wheel.patch
+    patch.number = wheel.square
+    patch.height_m, patch.east_rise_m, patch.north_rise_m, patch.twist_m = _rises(
+        sw.height_m, se.height_m, nw.height_m, ne.height_m
+    )
+    patch.edge_m, patch.edge_east_m, patch.edge_north_m, patch.edge_twist_m = _rises(
+        sw.edge_m, se.edge_m, nw.edge_m, ne.edge_m
+    )
+    patch.clearance_m = least(sw.clearance_m, ne.clearance_m)
+    patch.kerb_m = KERB_WIDTH_M * sw.kerbed
+    patch.road, patch.margin = sw.surface, sw.margin
+
+
+@inline
+def _rises(sw: float, se: float, nw: float, ne: float) -> tuple[float, float, float, float]:
+    return sw, se - sw, nw - sw, ne - nw - (se - sw)
+
+
+@inline
+def feel_ground(wheel: Wheel) -> None:
+    """Find the height, slope and surface under a wheel from its patch."""
+    patch = wheel.patch
+    wheel.slope_x = patch.east_rise_m + patch.twist_m * wheel.north_m
+    wheel.slope_y = patch.north_rise_m + patch.twist_m * wheel.east_m
+    wheel.ground_m = patch.height_m + patch.east_rise_m * wheel.east_m + wheel.slope_y * wheel.north_m
+
+    edge_slope_y = patch.edge_north_m + patch.edge_twist_m * wheel.east_m
+    edge_m = patch.edge_m + patch.edge_east_m * wheel.east_m + edge_slope_y * wheel.north_m
+    wheel.surface = choose(edge_m <= 0, patch.road, choose(edge_m <= patch.kerb_m, _KERB, patch.margin))
+    wheel.past_kerb_m = edge_m - patch.kerb_m
+
+
+@inline
+def sum_up_ground(car: Car) -> None:
+    """Once every wheel has felt the ground. Then call `take_surfaces`."""
+    fl, fr = car.wheels[FRONT_LEFT], car.wheels[FRONT_RIGHT]
+    rl, rr = car.wheels[REAR_LEFT], car.wheels[REAR_RIGHT]
+    car.past_kerb_m = _least_of(fl.past_kerb_m, fr.past_kerb_m, rl.past_kerb_m, rr.past_kerb_m)
+    car.clearance_m = _least_of(fl.patch.clearance_m, fr.patch.clearance_m, rl.patch.clearance_m, rr.patch.clearance_m)
+    car.surfaces_changed = _is_changed(fl) | _is_changed(fr) | _is_changed(rl) | _is_changed(rr)
+
+
+@inline
+def _least_of(a: float, b: float, c: float, d: float) -> float:
+    return least(least(a, b), least(c, d))
+
+
+@inline
+def _is_changed(wheel: Wheel) -> bool:
+    return wheel.surface != wheel.ground.surface
+
+
+@inline
+def take_surfaces(car: Car) -> None:
+    car.off_road = car.past_kerb_m > 0
+    if car.surfaces_changed:
+        for w in range(WHEELS):
+            _copy_qualities(car.wheels[w])
+
+
+@inline
+def _copy_qualities(wheel: Wheel) -> None:
+    """The wheel carries a copy of its surface's qualities, which is quicker than looking them up at every step."""
+    qualities = SURFACES[wheel.surface]
     ground = wheel.ground
+    ground.surface = wheel.surface
     ground.grip = qualities.grip
     ground.rolling = qualities.rolling
     ground.softness = qualities.softness

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from physics.bodies import put_body
 from physics.car import tyre
 from physics.car.assists import anti_lock, traction_control
 from physics.specs import car_ids, load_car
@@ -145,8 +146,8 @@ def sideways_g(surface, degrees):
     world, car = on_pad(plain(), 20, surface)
     vx, vy = 20 * math.cos(math.radians(degrees)), 20 * math.sin(math.radians(degrees))
     for _ in range(60):
-        body = world._bodies[0]
-        body.velocity, body.angle, body.angular_velocity = (vx, vy), 0.0, 0.0
+        car.vx, car.vy, car.angle = vx, vy, 0.0
+        put_body(world.arrays, 0)
         world.step()
     return sum(wheel.limit_n * used_grip(wheel) for wheel in car.wheels) / (GRAVITY * world.model.spec.chassis.mass_kg)
 

@@ -24,7 +24,8 @@ class Endurance(Race):
         rivals = [score.index for score in self.scores if not score.entrant.is_player]
         self.learning = Learning(self.world, self.pilots, rivals, plan.seed)
 
-    def step(self) -> list[Event]:
+    def step(self, most: int = 1) -> list[Event]:
+        """Always one step, since each needs looking at."""
         events = super().step()
         if any(isinstance(event, Finished) for event in events):  # laps after the flag test no rival
             self.learning.frozen = True

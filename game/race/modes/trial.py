@@ -52,7 +52,8 @@ class TimeTrial(Race):
     def lap_m(self) -> float:
         return self._car.lap.distance_m - self._car.lap.completed * self.track.length_m
 
-    def step(self) -> list[Event]:
+    def step(self, most: int = 1) -> list[Event]:
+        """Always one step, since each needs looking at."""
         events = super().step()
         if not self.timing:
             self._run_up()
