@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,10 +10,10 @@ from typing import Any
 from unittest.mock import patch
 
 import pygame
-from msgspec import structs
 
 from assets.files import to_json, write_file
 from assets.folders import data_folder
+from benchmarks.inputs import never_driven
 from benchmarks.scratch import scratch_game
 from benchmarks.tour import Tour
 from game.cli.report import table
@@ -28,13 +27,6 @@ from tracks.track import load_track
 LENGTH_M = 28_000
 LINGER_S = 0.3
 """On each screen, after each press."""
-
-
-def never_driven(layout: Layout) -> Layout:
-    """Moved by under a millimetre, so that no baseline that was kept for it applies."""
-    first, *others = layout.points
-    moved = structs.replace(first, x=first.x + secrets.randbelow(10**6) / 10**9)
-    return structs.replace(layout, points=(moved, *others))
 
 
 class Stopwatch:

@@ -26,6 +26,7 @@ from game.training.run import Assignment, Run
 from physics.course import Course
 from tracks.centreline import as_ring
 from tracks.generator import generate
+from tracks.layout import Layout
 from tracks.library import own_folder
 from tracks.track import Track
 
@@ -45,12 +46,15 @@ def circuit_file(km: float) -> Path:
     return path
 
 
-def write_undriven_track(path: Path, km: float) -> None:
+def never_driven(layout: Layout) -> Layout:
     """One point is moved at random by under a millimetre, so that no baseline from an earlier run applies."""
-    layout = generate(2, 1000 * km)
     first, *others = layout.points
     moved = structs.replace(first, x=first.x + secrets.randbelow(10**6) / 10**9)
-    write_file(path, to_json(structs.replace(layout, points=(moved, *others))))
+    return structs.replace(layout, points=(moved, *others))
+
+
+def write_undriven_track(path: Path, km: float) -> None:
+    write_file(path, to_json(never_driven(generate(2, 1000 * km))))
 
 
 def write_recording(path: Path, rows: int) -> None:

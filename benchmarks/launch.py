@@ -19,15 +19,15 @@ from assets.folders import ROOT
 WARM_LAUNCHES = 7
 FIRST_LAUNCHES = 3
 
-# This runs in the checkout that is measured, so it relies on little: pygame, `main` and the names of two classes.
+# This runs in the checkout that is measured, so it relies on little: pygame, `main` and the names of three classes.
 _PLAYER = """
 import json, os, sys, time
 import pygame
 from game.cli import main
 
 seen = {"longest_silence_s": 0.0}
-answered_at = None
-get_events, pump_events, real_clock = pygame.event.get, pygame.event.pump, pygame.Clock
+answered_at = pressed_on = None
+frames = 0
 
 def answering(function):
     def answer(*arguments):
@@ -35,31 +35,31 @@ def answering(function):
         now = time.perf_counter()
         seen["longest_silence_s"] = max(seen["longest_silence_s"], now - (answered_at or now))
         answered_at = now
+        caller = sys._getframe(1)
+        if caller.f_code.co_qualname == "App.update":
+            begin_frame(caller.f_locals["self"].screen)
         return function(*arguments)
     return answer
 
-class Clock:  # only the game loop has one, and it ticks after a frame is shown
-    def __init__(self):
-        self.clock = real_clock()
-        self.pressed_on = None
+def begin_frame(screen):
+    global frames, pressed_on
+    frames += 1
+    if frames == 1:  # from then on, `screen` is the one that the last frame showed
+        return
+    name = type(screen).__name__
+    seen.setdefault("menu_at", time.time())
+    if name == "RaceScreen":
+        print(json.dumps(seen | {"race_at": time.time()}), flush=True)
+        os._exit(0)
+    if name == "ErrorScreen":
+        os._exit(1)
+    if screen is not pressed_on and hasattr(screen, "menu"):
+        pressed_on = screen
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            key = {"key": pygame.K_RETURN, "scancode": pygame.KSCAN_RETURN, "mod": 0, "unicode": ""}
+            pygame.event.post(pygame.Event(kind, key))
 
-    def tick(self, rate):
-        screen = sys._getframe(1).f_locals["self"].screen
-        name = type(screen).__name__
-        seen.setdefault("menu_at", time.time())
-        if name == "RaceScreen":
-            print(json.dumps(seen | {"race_at": time.time()}), flush=True)
-            os._exit(0)
-        if name == "ErrorScreen":
-            os._exit(1)
-        if screen is not self.pressed_on and hasattr(screen, "menu"):
-            self.pressed_on = screen
-            for kind in (pygame.KEYDOWN, pygame.KEYUP):
-                key = {"key": pygame.K_RETURN, "scancode": pygame.KSCAN_RETURN, "mod": 0, "unicode": ""}
-                pygame.event.post(pygame.Event(kind, key))
-        return self.clock.tick(rate)
-
-pygame.event.get, pygame.event.pump, pygame.Clock = answering(get_events), answering(pump_events), Clock
+pygame.event.get, pygame.event.pump = answering(pygame.event.get), answering(pygame.event.pump)
 main([])
 """
 

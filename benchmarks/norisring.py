@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
-from benchmarks.search import train
+from benchmarks.training import train
 
 SHARED = ROOT.parent / "shared"
 CIRCUIT = SHARED / "circuits" / "Norisring.csv"

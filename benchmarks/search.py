@@ -1,40 +1,39 @@
-"""What each method takes off Foothills' baseline in a given wall time: the `train` command, from launch to exit."""
+"""What each method takes off a baseline in a given wall time: the `train` command, from launch to exit."""
 
 import argparse
-import json
 import math
-import subprocess
-import sys
-import time
+from collections.abc import Callable
+from pathlib import Path
 from statistics import median
-from typing import Any
 
-from assets.folders import ROOT
-from benchmarks.inputs import circuit_file
+from assets.files import to_json, write_file
+from assets.folders import data_folder
+from benchmarks.inputs import circuit_file, never_driven
 from benchmarks.scratch import scratch_game
+from benchmarks.training import compile_kernels, train
 from game.cli.report import table
 from game.storage.exchange import saved_history
+from tracks.track import DEFAULT_TRACK, load_track
 
 SEEDS = (0, 1, 2)
-BUDGETS_S = {"classic": (45,), "tuned": (10, 20, 45)}
-LONG_BUDGET_S = 30
+BUDGETS_S = {"classic": (45,), "tuned": (5, 10, 20, 45)}
+LONG_BUDGET_S = 15
 RANDOM_BUDGET_S = 55
 
 
-def train(*options: object) -> dict[str, Any]:
-    """The command's JSON, and `wall_s`."""
-    began = time.perf_counter()
-    command = [sys.executable, str(ROOT / "main.py"), "train", "--json", *map(str, options)]
-    result = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
-    return result | {"wall_s": time.perf_counter() - began}
-
-
-def _row(method: str, budget_s: int, track: object = "foothills") -> tuple[object, ...]:
+def _row(method: str, budget_s: int, track: Callable[[], object] = lambda: DEFAULT_TRACK) -> tuple[object, ...]:
     """Medians over the seeds, and the range of the gain."""
-    runs = [train("--track", track, "--method", method, "--seconds", budget_s, "--seed", seed) for seed in SEEDS]
+    runs = [train("--track", track(), "--method", method, "--seconds", budget_s, "--seed", seed) for seed in SEEDS]
     medians = [median(run[key] for run in runs) for key in ("wall_s", "generations", "champion_s")]
     gains = [100 * (1 - run["champion_s"] / run["baseline_s"]) for run in runs]
     return method, budget_s, *medians, median(gains), min(gains), max(gains)
+
+
+def _undriven_copy(circuit: Path) -> Path:
+    """A track file on which a run has to find the baseline, as it does the first time."""
+    path = data_folder() / "undriven.json"
+    write_file(path, to_json(never_driven(load_track(str(circuit)).layout)))
+    return path
 
 
 def _report_random_starts() -> None:
@@ -51,17 +50,19 @@ def _report_random_starts() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--method", choices=list(BUDGETS_S), help="only this one")
-    parser.add_argument("--km", type=float, help="instead, give `tuned` 30 s on a generated circuit of this length")
+    parser.add_argument("--track", type=Path, metavar="FILE", help="instead, give `tuned` 15 s on this circuit")
+    parser.add_argument("--km", type=float, help="or on a generated circuit of this length")
     parser.add_argument("--random", action="store_true", help="instead, start `classic` from random genomes")
     options = parser.parse_args()
     methods = [options.method] if options.method else list(BUDGETS_S)
     with scratch_game():
-        train("--generations", 1, "--population", 4)  # compiles the kernels if need be
+        compile_kernels()
         if options.random:
             _report_random_starts()
             return
-        if options.km:
-            rows = [_row("tuned", LONG_BUDGET_S, circuit_file(options.km))]
+        if options.track or options.km:
+            circuit = options.track or circuit_file(options.km)
+            rows = [_row("tuned", LONG_BUDGET_S, lambda: _undriven_copy(circuit))]
         else:
             rows = [_row(method, budget_s) for method in methods for budget_s in BUDGETS_S[method]]
     print(table(("method", "budget s", "wall s", "generations", "mean lap s", "gain %", "lowest", "highest"), rows))

@@ -12,7 +12,16 @@ import numpy as np
 from ai.racecraft.expectations import expected_slowing, expected_squeeze
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, room_beside, speed_share
-from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, THINK_EVERY, LaneScore, Pilot, Sighting, Surroundings
+from ai.racecraft.state import (
+    BESIDE_SHARE,
+    DOOR_MARGIN_M,
+    RIGHT_OF_WAY_M,
+    THINK_EVERY,
+    LaneScore,
+    Pilot,
+    Sighting,
+    Surroundings,
+)
 from assets.records import Array, typed
 from physics.compiling.jit import choose, clamp, inline, least, most
 from physics.compiling.lanes import VECTOR_LANES, allocate, lane, over_lanes
@@ -214,7 +223,9 @@ def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide, lan
         there = guide[sighting.sample]
         if _is_level(sighting) or _is_drawing_level(car, sighting):
             if _must_leave_room(sighting):
-                points_per_m = _POINTS_PER_M_INTRUDED if _is_level(sighting) else pilot.genes.mirrors / _MOST_INTRUSION_M
+                points_per_m = (
+                    _POINTS_PER_M_INTRUDED if _is_level(sighting) else pilot.genes.mirrors / _MOST_INTRUSION_M
+                )
                 _score_for_intruding(lanes, pilot, sighting, there, points_per_m)
         elif sighting.gap_m >= 0:
             behind_points = _points_behind(car, sighting, pilot.genes, guide)
@@ -302,7 +313,9 @@ def _score_for_intruding(
 
 
 @inline
-def _foresee(car: Car, pilot: Pilot, sighting: Sighting, guide: Guide, later: GuideSample, behind_points: float) -> _CarAhead:
+def _foresee(
+    car: Car, pilot: Pilot, sighting: Sighting, guide: Guide, later: GuideSample, behind_points: float
+) -> _CarAhead:
     """`later` is where the car will be in a second. It is taken to make half of the pilot's own sideways move."""
     later_m = sighting.offset_m + (later.offset_m - guide[sighting.sample].offset_m) / 2
     later_m = clamp(later_m, later.low_m - _OFF_ROAD_M, later.high_m + _OFF_ROAD_M)
@@ -323,7 +336,13 @@ def _room_to_pass_m(pilot: Pilot, sighting: Sighting, guide: Guide, on_left: boo
 
 @over_lanes
 def _score_for_blocking(
-    score: LaneScore, pilot: Pilot, sighting: Sighting, there: GuideSample, later: GuideSample, ahead: _CarAhead, decides_side: bool
+    score: LaneScore,
+    pilot: Pilot,
+    sighting: Sighting,
+    there: GuideSample,
+    later: GuideSample,
+    ahead: _CarAhead,
+    decides_side: bool,
 ) -> None:
     """A car ahead blocks a lane by 0 if it leaves all the room that the pilot wants, and by 1 if it is in the lane."""
     genes = pilot.genes

@@ -28,7 +28,7 @@ class Lab:
         """A paused run counts."""
         return self.training is not None and self.training.alive
 
-    def start(self, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> None:
+    def start(self, assignments: Sequence[Assignment], results: Sequence[str] = ()) -> TrainingSession:
         """This ends any run in progress, so screens call `start_training`, which asks first.
 
         `results` are those of a queue's first runs.
@@ -36,6 +36,7 @@ class Lab:
         self.dismiss()
         options = self.options
         self.training = TrainingSession(self._jobs, assignments, options.workers, options.shared_folder, results)
+        return self.training
 
     def start_experiment(self, experiment: Experiment) -> None:
         self.experiment = ExperimentSession(self._jobs, experiment, self.options.workers)

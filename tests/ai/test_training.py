@@ -5,6 +5,7 @@ import pytest
 from ai.library import Driver, course_fingerprint, shipped_forebears, shipped_stable, suited_cars, suited_pairs
 from ai.parallel.workers import Workers
 from ai.runs.breeding import CHAMPION_VALID_SHARE, _with_reliable_champion
+from ai.runs.judging import judge
 from ai.runs.training import Checkpoint, Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
@@ -137,6 +138,14 @@ def test_the_baseline_and_the_shipped_drivers_drive_the_times_that_they_claim(tr
     for driver, outcome in zip(stable.drivers, outcomes, strict=True):
         assert outcome.valid.all()
         assert outcome.times.mean() == pytest.approx(driver.mean_s, rel=0.04)
+
+
+@pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS[::4])
+def test_a_shipped_champion_still_sets_the_very_time_that_it_was_shipped_with(track_id, car_id):
+    """If this fails, the physics has changed by more than rounding, and its version must be raised."""
+    champion = champion_of(track_id, car_id)
+    (timed,) = judge(Course(load_track(track_id), load_car(car_id)), [champion], Workers(0))
+    assert timed.mean_s == pytest.approx(champion.mean_s, abs=0.002)
 
 
 def test_a_baseline_that_dust_stops_is_timed_on_its_valid_laps_and_the_verdict_says_so(road):

@@ -168,28 +168,49 @@ def test_a_newer_database_is_left_untouched_and_the_command_says_so(evolap, on_o
     assert (home / "evolap.sqlite").read_bytes() == before
 
 
-@pytest.mark.parametrize("ending", ["kill", "interrupt", "lose a worker"])
-def test_however_training_ends_it_is_saved_and_leaves_no_process(on_oval, ending, evolap):
+def started(command):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs pass on "ignore"
+    arguments = [sys.executable, ROOT / "main.py", *command.split()]
+    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    signal.signal(signal.SIGINT, before)
+    return process
+
+
+@pytest.mark.parametrize("victim", ["the command", "a worker"])
+def test_an_experiment_leaves_no_process_whichever_is_killed(on_oval, victim):
+    command = started(f"experiment {on_oval} --vary population=8,16 --generations 999 --workers 2")
+    workers = []
+    while len(workers) < 2:
+        assert command.poll() is None
+        time.sleep(0.1)
+        family = psutil.Process(command.pid).children(recursive=True)
+        workers = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
+    while min(worker.num_threads() for worker in workers) < 2:  # the second thread watches the command
+        time.sleep(0.1)
+    (command if victim == "the command" else workers[0]).kill()
+    errors = command.communicate(timeout=60)[1].decode()  # returns once no process holds the pipe
+
+    assert "Traceback" not in errors
+    assert victim == "the command" or (command.returncode, "worker ended" in errors) == (1, True)
+    alive = psutil.wait_procs(family, timeout=2)[1]
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+@pytest.mark.parametrize("ending", ["kill", "interrupt"])
+def test_however_training_ends_it_is_saved(on_oval, ending, evolap):
     if ending == "interrupt" and os.name == "nt":
         pytest.skip("Windows cannot send Ctrl-C to one process")
-    command = [sys.executable, ROOT / "main.py", "train", *on_oval.split(), "--population", "8", "--workers", "2"]
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs pass on "ignore"
-    trainer = subprocess.Popen([*command, "--generations", "999"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    signal.signal(signal.SIGINT, before)
+    trainer = started(f"train {on_oval} --population 8 --workers 2 --generations 99999")
     while not any(run.generation >= 2 for run in database().runs("oval", "road")):
         assert trainer.poll() is None
         time.sleep(0.1)
-    family = psutil.Process(trainer.pid).children(recursive=True)
-    workers = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
-    assert len(workers) >= 2
-    {"kill": trainer.kill, "interrupt": lambda: trainer.send_signal(signal.SIGINT), "lose a worker": workers[0].kill}[
-        ending
-    ]()
-    errors = trainer.communicate(timeout=60)[1].decode()  # returns once no process holds the pipe
+    if ending == "kill":
+        trainer.kill()
+    else:
+        trainer.send_signal(signal.SIGINT)
+    errors = trainer.communicate(timeout=60)[1].decode()
 
     assert "Traceback" not in errors
     assert ending == "kill" or "--resume" in errors
-    alive = psutil.wait_procs(family, timeout=2)[1]
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
     reached = database().runs("oval", "road")[0].generation
     assert evolap(f"train {on_oval} --resume --workers 1 --generations {reached + 1}")["generations"] == reached + 1

@@ -16,7 +16,7 @@ from ai.runs.judging import judge
 from ai.search.method import Settings
 from ai.trials.line import record_lines
 from assets.files import to_json
-from game.cli import main, train
+from game.cli import main
 from game.jobs import Jobs
 from game.race.laps.lap import Lap
 from game.race.laps.records import save_lap
@@ -33,7 +33,6 @@ QUICK = "--population 4 --generations 2"
 
 @pytest.fixture(autouse=True)
 def no_processes(monkeypatch):
-    monkeypatch.setattr(train, "open_workers", lambda *_: Workers(0))
     monkeypatch.setattr("ai.runs.training.FINAL_TRIALS", 1)
 
 

@@ -70,7 +70,7 @@ def test_a_bot_is_a_policy_whose_reward_is_the_lap():
 
     env = gymnasium.make(ID).unwrapped
     observation, _ = env.reset(seed=2)
-    world = env._batch._worlds[0].world
+    world = env._batch._groups[0].seat(0).world
     sensors = Sensors(world.track, world.cars, [0], traffic=False)
     total, stuck, done = 0, False, False
     while not (stuck or done):
@@ -94,7 +94,7 @@ def test_the_picture_has_the_car_in_its_middle():
 def test_a_cut_nets_a_fault_or_worse_and_the_skipped_road_is_not_driven(on_road):
     env = gymnasium.make(ID).unwrapped
     env.reset(seed=0)
-    world = env._batch._worlds[0].world
+    world = env._batch._groups[0].seat(0).world
     car = world.cars[0]
     began_m = car.lap.distance_m
     x, y, angle = world.track.pose_at(began_m + (0.4 if on_road else 0.05) * world.track.length_m)

@@ -175,11 +175,10 @@ def test_tags_on_a_grid_cover_neither_each_other_nor_a_car_nor_the_hud(game, roa
     place = Tags.place
     counts = []
 
-    def checked(tags, canvas, view, race, poses, wanted, hud):
-        boxes = place(tags, canvas, view, race, poses, wanted, hud)
-        cars = [canvas.units(view.to_screen(x, y)) for x, y, _ in poses]
+    def checked(tags, canvas, race, cars, wanted, hud):
+        boxes = place(tags, canvas, race, cars, wanted, hud)
         assert not any(first.colliderect(second) for first, second in combinations([*boxes, *hud[:-1]], 2))
-        assert not any(box.collidepoint(car) for box in boxes for car in cars)
+        assert not any(box.collidepoint(car.center) for box in boxes for car in cars.values())
         counts.append(len(boxes))
         return boxes
 

@@ -8,7 +8,7 @@ from game.drawing.messages import Messages
 from game.race.events import ResetCar
 from game.race.field.levels import DIFFICULTIES
 from game.race.live import LiveRace
-from game.race.race import RESET_HOLD_S
+from game.race.race import RESET_HOLD_S, Race
 from physics.course import Course
 from physics.specs import load_car
 from physics.state import Controls
@@ -146,6 +146,21 @@ def test_wrong_way_and_cuts_are_shown_when_they_happen_and_cuts_count_in_the_res
     ((lap_s, valid),) = race.player.laps
     assert (valid, race.player.best_s) == (False, None)
     assert race.player.time_s == lap_s + race.player.penalty_s > lap_s + 1
+
+
+@pytest.mark.parametrize("most", [7, 1000])
+def test_taking_many_steps_at_once_gives_the_same_race(road, most):
+    single = race_of(load_track("rallycross"), road, 11, "champion", laps=1)
+    several = Race(single.plan)
+    single_events, several_events = [], []
+    while not single.over:
+        single_events += single.step()
+    while not several.over:
+        several_events += several.step(most)
+    assert single.steps == several.steps
+    assert single.cars[["x", "y"]].tolist() == several.cars[["x", "y"]].tolist()
+    assert single_events == several_events
+    assert [vars(score) for score in single.scores] == [vars(score) for score in several.scores]
 
 
 def test_a_long_stall_does_not_fling_the_race_forward(foothills, road):

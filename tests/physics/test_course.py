@@ -9,7 +9,7 @@ from ai.library import course_fingerprint, course_fingerprints, shipped_stable
 from ai.trials.baseline import find_baseline
 from ai.trials.trial import ONE_LAP, GenomeTrials, Stint, Trials
 from physics.course import Course
-from physics.road.dust import MOST_GRIP_LOST, Dust
+from physics.road.dust import MOST_GRIP_LOST, Dust, lay_dust
 from physics.state import Controls
 from physics.world import World
 from tracks.track import load_track
@@ -39,8 +39,8 @@ def test_dust_multiplies_the_grip_that_a_car_was_given(small, road):
     for i in range(3):
         world.start(i, dustiest_m)
     world.cars["grip"][1:] = 0.5
-    dust.laying(world.cars)()
-    world.cars[2].dust_grip = 1.0
+    for i in range(2):
+        lay_dust(world.cars[i], dust.thicknesses, 0.0)
     world.step()
     full, halved, swept = world.cars["wheels"]["limit_n"][:, 0]
     assert halved == pytest.approx(full / 2)

@@ -1,6 +1,5 @@
 """What the screens that pick a track and a car have in common."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from pygame import FRect
@@ -32,15 +31,17 @@ _last_offered: dict[str, tuple[bytes, Track]] = {}
 
 
 def tracks_on_offer() -> dict[str, Track]:
-    """The tracks as they are on disk now, in the menus' order. One that cannot be read is left out."""
+    """The tracks as they are on disk now, in the menus' order. One that cannot be read is reported and left out."""
     found = {}
     shipped = list(suited_cars())
     files = track_files()
     names = sorted(files, key=lambda name: shipped.index(name) if name in shipped else len(shipped))
     for index, name in enumerate(names):
         report("Reading the tracks", index / len(names))
-        with suppress(InputError, OSError):  # the list of tracks says why
+        try:
             found[name] = _content_and_track(name, files[name])
+        except (InputError, OSError) as error:
+            store().tell_once(str(error), files[name])
     _last_offered.clear()
     _last_offered.update(found)
     return {name: track for name, (_, track) in found.items()}

@@ -13,10 +13,13 @@ def start_training(app: Host, assignments: Sequence[Assignment], results: Sequen
     """Start a run or a queue and show it, after asking if that would end another. `notice` is shown once it starts."""
 
     def start() -> None:
-        app.lab.start(assignments, results)
+        training = app.lab.start(assignments, results)
         if notice:
             app.notify(notice, warning=False)
+        if assignments[0].settings.from_random:  # or it would be far ahead of its viewer before the screen had loaded
+            training.wanted_generations = 1
         app.open_lab()
+        training.wanted_generations = None  # if the screen is up, it now sets this at every frame
 
     if app.lab.is_training:
         about = _where_to_resume(app.lab, replaces_queue=assignments[0].is_queued)
