@@ -269,9 +269,8 @@ def _gains_s(splits: np.ndarray, stretches: np.ndarray, merit: np.ndarray) -> np
 
 def _tabulate(outcomes: list[Outcome], count: int) -> np.ndarray:
     """`Split`s as [child, place]; NaN beyond where a child got to."""
-    numbers = np.full(
-        (len(outcomes), count * len(Split.dtype.descr)), np.nan
-    )  # numpy copies these far faster than records
+    # numpy copies plain numbers far faster than records.
+    numbers = np.full((len(outcomes), count * len(Split.dtype.descr)), np.nan)
     for row, outcome in zip(numbers, outcomes, strict=True):
         reached = outcome.splits[:count].view(float)
         row[: len(reached)] = reached

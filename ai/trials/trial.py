@@ -42,7 +42,7 @@ STEER_NOISE = 0.006
 AGEING = 11
 """How many first laps' wear a full trial ends with. It is over ten, as worn tyres wear faster."""
 
-MOST_CARS_AT_ONCE = 40
+MOST_CARS_AT_ONCE = 48
 """How many cars share the trials of `run_trials`. Fewer pay more of a step's fixed cost, and more outgrow the cache."""
 
 _FIRST_TARGET_AHEAD_M = 22
@@ -152,6 +152,20 @@ def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[D
     return all_draws
 
 
+def new_trial_arrays(
+    count: int, laps: int, splits: int, draws: Array[Draws], started_cars: np.ndarray, cars: int
+) -> TrialArrays:
+    """With room for the laps and splits of `count` trials."""
+    return TrialArrays(
+        states=zeros(TrialState, count),
+        laps=zeros_2d(LapScore, count, laps),
+        splits=zeros_2d(Split, count, splits),
+        draws=draws,
+        started_cars=cast(Array[Array[float]], started_cars),
+        seats=typed(Seat, allocate(Seat.dtype, cars)[0]),
+    )
+
+
 class Trials:
     """A trial for each seed, driven in one world by whatever is set as the `controller`.
 
@@ -163,7 +177,6 @@ class Trials:
     def __init__(self, course: Course, seeds: Sequence[int], stint: Stint = FULL_TRIAL, cars: int = 0) -> None:
         count = len(seeds)
         self.world = World(course.track, course.model, cars or count)
-        self.entrants = zeros(TrialState, count)
         self.controller: TrialController | None = None
         self._stint = stint if course.conditions.dusty else stint._replace(least_dust=0.0)
 
@@ -173,14 +186,9 @@ class Trials:
 
         laps = stint.laps + 1  # with the discarded one
         splits = int(laps * course.track.length_m / SPLIT_M) + 1
-        self._arrays = TrialArrays(
-            states=self.entrants,
-            laps=zeros_2d(LapScore, count, laps),
-            splits=zeros_2d(Split, count, splits),
-            draws=draws,
-            started_cars=cast(Array[Array[float]], np.array([self._started_car(each) for each in draws])),
-            seats=typed(Seat, allocate(Seat.dtype, self.world.count)[0]),
-        )
+        started_cars = np.array([self._started_car(each) for each in draws])
+        self._arrays = new_trial_arrays(count, laps, splits, draws, started_cars, self.world.count)
+        self.entrants = self._arrays.states
         self._start()
 
     def _started_car(self, draws: Draws) -> np.ndarray:

@@ -13,24 +13,42 @@ def sound() -> None:
 
 
 def physics() -> None:
-    """The world, and the small kernels that share its helpers: measuring a car, trials and the player's controls."""
-    from ai.search.origins import smooth_start
-    from ai.trials.trial import GenomeTrials
+    """The world, and the small kernels that share its helpers: measuring a car, and the player's controls."""
     from game.input.keyboard import HeldKeys, KeyboardPilot
     from game.storage.preferences import Preferences
-    from physics.course import Course
     from physics.measure import measure
+    from physics.specs import DEFAULT_CAR, load_car
+    from physics.world import World
+    from tracks.pad import proving_ground
+
+    model = load_car(DEFAULT_CAR)
+    measure(model)
+    world = World(proving_ground(), model, 1)
+    world.start(0, 0.0)
+    KeyboardPilot(HeldKeys(), world, 0, Preferences()).controls()
+
+
+def trials() -> None:
+    """The arguments are made up to match those of `GenomeTrials`, which could not be built until `physics` was done."""
+    import numpy as np
+
+    from ai.trials.trial import new_trial_arrays
+    from ai.trials.trial_step import Draws, drive, seat_first_trials
+    from ai.waypoints.genome import PackedWaypoint
+    from assets.records import zeros, zeros_2d
+    from physics.arrays import new_arrays
+    from physics.compiling.jit import bind
     from physics.specs import DEFAULT_CAR, load_car
     from tracks.pad import proving_ground
 
-    course = Course(proving_ground(), load_car(DEFAULT_CAR))
-    measure(course.model)
-    trials = GenomeTrials(course, [smooth_start(course)], seeds=[0])
-    KeyboardPilot(HeldKeys(), trials.world, 0, Preferences()).controls()
+    world = new_arrays(proving_ground(), [load_car(DEFAULT_CAR)])
+    arrays = new_trial_arrays(count=1, laps=1, splits=1, draws=zeros(Draws, 1), started_cars=np.zeros((1, 1)), cars=1)
+    bind(seat_first_trials, world, arrays)
+    bind(drive, world, arrays, zeros_2d(PackedWaypoint, 1, 1), later=(0,))
 
 
 def pilots() -> None:
-    """The arguments are made up to match those of a `Race`, which could not be built until `physics` was done."""
+    """As for `trials`, the arguments are made up. They match those of a `Race`."""
     import numpy as np
 
     from ai.bots.sensors import new_hands

@@ -17,13 +17,14 @@ class Task(NamedTuple):
     functions: int  # how many numba compiles for it, helpers included
 
 
-SOUND = Task("sound", 4, 26)
+SOUND = Task("sound", 4, 28)
 FIRST_RACE = (
     SOUND,
-    Task("pilots", 11, 80),
-    Task("physics", 13, 64),
-    Task("ground", 6, 26),
-    Task("car_art", 1, 10),
+    Task("pilots", 12, 113),
+    Task("physics", 11, 105),
+    Task("ground", 6, 34),
+    Task("trials", 4, 30),
+    Task("car_art", 1, 7),
 )
 LATER = (Task("arena", 5, 34), Task("endurance", 1, 12), Task("bots", 2, 10))
 """These use the first race's kernels too, so they start after it is ready."""

@@ -132,7 +132,7 @@ class Race(SteppedRace):
         self._joined.append(controller)
 
     def hold(self, hands: Array[Hand]) -> None:
-        """Drive players' cars by controls that their owner changes now and then. No step has to wait to ask for them."""
+        """Drive players' cars by controls that the caller changes between calls of `step`."""
         dust = self.dust.thicknesses if self.dust else np.zeros(0)
         self._take_steps = stepper(self.world.arrays, self.pilots.arrays, self._marshals, dust, hands)
 

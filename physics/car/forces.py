@@ -56,9 +56,8 @@ def _run_engine(car: Car, spec: PackedSpec) -> None:
 @inline
 def _driven_ms(car: Car, spec: PackedSpec, left_wheel: int) -> float:
     """An axle's part of the driven wheels' mean speed."""
-    return (car.wheels[left_wheel].tread_ms + car.wheels[left_wheel + 1].tread_ms) * spec.corners[
-        left_wheel
-    ].drive_share
+    left, right = car.wheels[left_wheel], car.wheels[left_wheel + 1]
+    return (left.tread_ms + right.tread_ms) * spec.corners[left_wheel].drive_share
 
 
 @inline

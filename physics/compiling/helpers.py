@@ -1,4 +1,4 @@
-"""Compiling the functions that kernels call, without the steps that only a call from Python needs.
+"""Compiling kernels and the functions that they call, without the steps of numba's that they do not need.
 
 numba gives every function a wrapper for Python and machine code of its own, and compiles it again for each constant
 that it is passed. A kernel uses none of that: it takes in its helpers' optimised LLVM code.
@@ -10,8 +10,40 @@ from typing import Any
 
 from numba.core import codegen, compiler, registry, types
 
+# numba spells out a record's fields for each overload that does not match, which would be 7% of all compiling.
+types.Record.__repr__ = types.Type.__repr__
 
-class _HelperLibrary(codegen.JITCodeLibrary):
+
+_WIDEST_VECTORS = '"prefer-vector-width"="512"'
+"""LLVM uses only half of each register on a processor with AVX-512, unless it is told this. Others ignore it."""
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                set.add(function.attributes, _WIDEST_VECTORS)  # llvmlite's own `add` does not know this attribute
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        """numba's early passes are there to prune reference counts, and kernels have none."""
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class KernelCompiler(compiler.Compiler):
+    _library: type[_KernelLibrary] = _KernelLibrary
+
+    def define_pipelines(self) -> Any:
+        self.state.library = self._library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+class _HelperLibrary(_KernelLibrary):
     def _finalize_specific(self) -> None:
         """Keep the LLVM code for kernels to link to, and make no machine code of it."""
         self._finalized = True
@@ -21,10 +53,8 @@ class _HelperLibrary(codegen.JITCodeLibrary):
         super()._finalize_specific()
 
 
-class _HelperCompiler(compiler.Compiler):
-    def define_pipelines(self) -> Any:
-        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
-        return super().define_pipelines()
+class _HelperCompiler(KernelCompiler):
+    _library = _HelperLibrary
 
 
 class _DisjointCompiler(_HelperCompiler):

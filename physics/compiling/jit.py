@@ -10,7 +10,7 @@ from numba._dispatcher import compute_fingerprint
 from numba.extending import intrinsic
 
 from physics.compiling.cache_folder import CACHE
-from physics.compiling.helpers import Helper
+from physics.compiling.helpers import Helper, KernelCompiler
 from physics.compiling.kernel_files import keep_kernels_in
 
 Record: TypeAlias = Any
@@ -39,7 +39,7 @@ def background_kernel(function: F) -> F:
 
 def _compiled(function: F, options: dict[str, Any]) -> F:
     has_file = Path(function.__code__.co_filename).is_file()  # numba cannot cache what was typed at a prompt
-    return cast(F, numba.njit(cache=CACHE is not None and has_file, **options)(function))
+    return cast(F, numba.njit(cache=CACHE is not None and has_file, pipeline_class=KernelCompiler, **options)(function))
 
 
 def bind(function: Any, *arguments: Any, later: tuple[Any, ...] = ()) -> Callable[..., Any]:

@@ -18,8 +18,8 @@ from physics.compiling.jit import disjoint_routine, inline
 
 LANES = 200
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
-VECTOR_LANES = 4
-"""How many records one instruction works on, on most processors. Those left over take as long as these do."""
+VECTOR_LANES = 8
+"""The most records that one instruction works on. Those left over take as long as these do."""
 
 _SLOT_BYTES = 8
 _ROW_BYTES = LANES * _SLOT_BYTES
@@ -97,7 +97,7 @@ def over_lanes(function: Callable[Concatenate[R, P], None]) -> Callable[Concaten
     """Turn a function of one record into a loop over an array of them, which works on several at once.
 
     The loop only vectorises if the function has no loop, calls nothing in the maths library, and reads and writes
-    the same fields whichever way its conditions go. `benchmarks.throughput` shows at once if that is lost.
+    the same fields whichever way its conditions go. `benchmarks.throughput --batches` shows if that is lost.
     """
     for_one: Any = _inlined(function)
 

@@ -24,10 +24,8 @@ _ABREAST_M = 0.5  # half the spacing of the centre line's samples
 _OTHER_ROAD_M = 4  # a car on a road, yet this far beyond the edge of its own stretch, is on another
 _LEAST_STRETCH = 0.5  # of a metre of the centre line, as driven on the inside of a bend
 _ONCOMING_COS = -0.9
-_WRONG_WAY_COS, _WRONG_WAY_MS = (
-    -0.2,
-    -2,
-)  # a car is going the wrong way once it both faces and moves backwards along the road
+# A car is going the wrong way once it both faces and moves backwards along the road.
+_WRONG_WAY_COS, _WRONG_WAY_MS = -0.2, -2
 
 
 @inline

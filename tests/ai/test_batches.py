@@ -23,7 +23,7 @@ def harbour(road):
 
 @pytest.fixture(scope="module")
 def children(harbour):
-    """Changed so much that some finish cleanly, and others hit walls or get stuck."""
+    """Changed so much that some hit walls or get stuck."""
     search = Tuned(harbour.track, Settings(population=14, mutation=0.5))
     return search.ask([shipped_stable("harbour", "road").drivers[0].genome], 0, np.random.default_rng(0))
 
@@ -36,7 +36,8 @@ def everything_in(outcomes):
 def test_trials_that_wait_for_a_car_go_as_they_do_alone(harbour, children, stint):
     seeds = [number % 4 for number in range(len(children))]
     alone = [run_trials(harbour, [child], [seed], stint)[0] for child, seed in zip(children, seeds, strict=True)]
-    assert {bool(outcome.barrier_hits) for outcome in alone} == {True, False}
+    assert any(outcome.barrier_hits for outcome in alone)
+    assert len({outcome.simulated_s for outcome in alone}) > len(alone) / 2
     for cars in (1, 5, len(children)):
         assert everything_in(GenomeTrials(harbour, children, seeds, stint, cars).finish()) == everything_in(alone)
 
