@@ -8,6 +8,8 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -15,9 +17,9 @@ from assets.folders import ROOT
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
 
-ROUNDS = 3
-RACE = ("race", "--headless", "--json", "--track", "foothills", "--laps", "10")
-ENVIRONMENTS = (8, 64)
+ROUNDS = 5
+RACE = ("race", "--headless", "--json", "--track", "foothills", "--rivals", "12", "--laps", "10")
+ENVIRONMENTS = (8, 32)
 
 _TIME_RACE = """
 import contextlib, io, sys, time
@@ -38,19 +40,25 @@ import gymnasium, numpy
 count = int(sys.argv[1])
 env = gymnasium.make_vec("game.env:Evolap-v0", count, rivals=11)
 env.action_space.seed(0)
-actions = numpy.array([env.action_space.sample() for _ in range(max(8000 // count, 400))])
+actions = numpy.array([env.action_space.sample() for _ in range(500)])
 actions[..., 2:] *= 0.1
 env.reset(seed=0)
 env.step(actions[0])
 began = time.perf_counter()
-for action in actions:
-    env.step(action)
-print(1e4 * (time.perf_counter() - began) / (len(actions) * count))
+steps = 0
+while steps < 300 or time.perf_counter() < began + 4:
+    env.step(actions[steps % len(actions)])
+    steps += 1
+print(1e4 * (time.perf_counter() - began) / (steps * count))
 """
 
 
 def _run(checkout: Path, *arguments: str) -> bytes:
     return subprocess.check_output([sys.executable, *arguments], cwd=checkout)
+
+
+def _time_inside_s(script: str, arguments: Sequence[str], checkout: Path) -> float:
+    return float(_run(checkout, "-c", script, *arguments))
 
 
 def _time_command_s(checkout: Path) -> float:
@@ -59,13 +67,21 @@ def _time_command_s(checkout: Path) -> float:
     return time.perf_counter() - began
 
 
-def measure(checkout: Path) -> dict[str, float]:
-    """Seconds, by what took them."""
-    times_s = {"12 cars, 10 laps": float(_run(checkout, "-c", _TIME_RACE, *RACE))}
-    times_s["the same, from launch to exit"] = _time_command_s(checkout)
+def _contests() -> dict[str, Callable[[Path], float]]:
+    """By name, what gives the seconds that a checkout takes."""
+    contests: dict[str, Callable[[Path], float]] = {
+        "12 cars, 10 laps": partial(_time_inside_s, _TIME_RACE, RACE),
+        "the same, from launch to exit": _time_command_s,
+    }
     for count in ENVIRONMENTS:
-        times_s[f"10,000 steps, in a vector of {count}"] = float(_run(checkout, "-c", _TIME_ENVIRONMENT, str(count)))
-    return times_s
+        contests[f"10,000 steps, in a vector of {count}"] = partial(_time_inside_s, _TIME_ENVIRONMENT, [str(count)])
+    return contests
+
+
+def measure(time_s: Callable[[Path], float], checkouts: list[Path], rounds: int) -> list[float]:
+    """Each checkout's median. A first round, which may compile, is not counted."""
+    _, *counted = [list(map(time_s, checkouts)) for _ in range(rounds + 1)]
+    return list(map(median, zip(*counted, strict=True)))
 
 
 def main() -> None:
@@ -78,11 +94,7 @@ def main() -> None:
         parser.error(f"--against {options.against}: not a checkout of Evolap")
     checkouts = [ROOT, options.against] if options.against else [ROOT]
     with scratch_game():
-        rounds = [list(map(measure, checkouts)) for _ in range(options.rounds)]
-    medians_s = {
-        name: [median(each[number][name] for each in rounds) for number in range(len(checkouts))]
-        for name in rounds[0][0]
-    }
+        medians_s = {name: measure(time_s, checkouts, options.rounds) for name, time_s in _contests().items()}
     if options.json:
         print(json.dumps(medians_s))
     elif options.against:

@@ -20,6 +20,7 @@ from ai.bots.senses import (
     ROAD_SIZE,
 )
 from assets.records import Array, TypedRecord, zeros
+from physics.arrays import WorldArrays, step_world
 from physics.car.assists import anti_lock, traction_control
 from physics.compiling.jit import bind, inline, kernel
 from physics.records import WHEELS, Car
@@ -81,6 +82,14 @@ def work_hands(cars: Array[Car], specs: Array[PackedSpec], hands: Array[Hand]) -
         car.controls.throttle = throttle
         car.controls.brake = brake
         car.controls.handbrake = hand.wanted[3]
+
+
+@kernel
+def drive_by_hand(world: WorldArrays, hands: Array[Hand]) -> None:
+    """Step a world that has no other drivers, until the next decision."""
+    for _ in range(STEPS_PER_DECISION):
+        work_hands(world.cars, world.specs, hands)
+        step_world(world)
 
 
 @kernel

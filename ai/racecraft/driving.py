@@ -7,7 +7,16 @@ steers along the line that was recorded from those waypoints, or along a lane be
 import math
 
 from ai.racecraft.defence import cover_lane
-from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, point_beside, round_the_lap, speed_share
+from ai.racecraft.guide import (
+    Guide,
+    GuideSample,
+    guide_ahead,
+    guide_at,
+    offset_in_lane,
+    point_beside,
+    round_the_lap,
+    speed_share,
+)
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, PilotArrays, Surroundings
@@ -92,7 +101,7 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
         if not (pilot.driving and car.active):
             continue
         spec = world.specs[car.model]
-        guide = field.guides[i, field.guide_numbers[i, pilot.style]]
+        guide = guide_at(field.guides[i, pilot.style], len(world.line))
         around = Surroundings(cars, i, spec, field.sightings[i], guide, world.line, world.ground, lap_m)
         route = field.waypoints[i, pilot.style]
         thinking = (pilot.steps + i) % THINK_EVERY == 0  # pilots take turns, to spread the work

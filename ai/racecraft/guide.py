@@ -11,6 +11,7 @@ from ai.racecraft.genes import GeneValues
 from ai.trials.line import Line
 from ai.trials.paths import curvature_of, room, speed_limits
 from assets.records import Array, TypedRecord, zeros
+from physics.compiling.foreign import arrays_at
 from physics.compiling.jit import clamp, inline, least
 from physics.course import Course
 from physics.units import GRAVITY
@@ -57,6 +58,7 @@ class GuideSample(TypedRecord):
 
 
 Guide: TypeAlias = Array[GuideSample]
+guide_at = arrays_at(GuideSample)
 
 
 @lru_cache(maxsize=8)

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
-from ai.racecraft.guide import Guide, GuideSample, guide_for
+from ai.racecraft.guide import Guide, guide_for
 from ai.racecraft.lanes import new_lanes
 from ai.racecraft.state import Doing, Pilot, PilotArrays, Sighting
 from ai.racecraft.strategy import BALANCED, Situation, choose_style
@@ -80,7 +80,6 @@ class Pilots:
     """One pilot for each car of a world. `pilots[i].driving` decides whether it has the controls."""
 
     def __init__(self, world: World, racers: Sequence[Racer], laps: float) -> None:
-        track = world.track
         count = len(racers)
         styles = len(RACING_STYLES)
         self._world = world
@@ -91,9 +90,10 @@ class Pilots:
         self.lines = _lines_of(racers, world)
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for lines in self.lines for line in lines)
         self._guide_for = lru_cache(count * styles)(guide_for)
+        self._guides: dict[int, list[Guide]] = {}  # by pilot; kernels have only their addresses
 
         longest = max(len(genome) for racer in racers for genome in racer.genomes)
-        arrays = new_pilot_arrays(count, longest, len(track.line))
+        arrays = new_pilot_arrays(count, longest)
         self.arrays = arrays._replace(drive=address_of_kernel(drive, world.arrays, arrays))
         self.pilots = arrays.pilots
         self._intents = self.pilots[["style", "doing", "target", "driving"]]
@@ -104,8 +104,7 @@ class Pilots:
     @cached_property
     def yardstick_ms(self) -> np.ndarray:
         """The mean speed of the field's lines at each sample, by which progress is measured. Ask before a `seat`."""
-        numbers = self.arrays.guide_numbers[..., None]
-        return np.take_along_axis(self.arrays.guides["speed_ms"], numbers, axis=1).mean(axis=(0, 1))
+        return np.mean([guide["speed_ms"] for guides in self._guides.values() for guide in guides], axis=0)
 
     @cached_property
     def _drive(self) -> Callable[[], None]:
@@ -125,9 +124,8 @@ class Pilots:
         arrays.counts[i] = list(map(len, racer.genomes))
         packed = pack(racer.genomes)
         arrays.waypoints[i, :, : packed.shape[1]].view(float)[:] = packed.view(float)  # numpy is slow to copy records
-        arrays.guide_numbers[i] = numbers = [lines.index(line) for line in lines]
-        for number in set(numbers):
-            arrays.guides[i, number].view(float)[:] = self.prepare(lines[number], i).view(float)
+        self._guides[i] = [self.prepare(line, i) for line in lines]
+        arrays.guides[i] = [guide.ctypes.data for guide in self._guides[i]]
 
     def drive(self) -> None:
         """Set the controls for the next step."""
@@ -178,8 +176,8 @@ class Pilots:
                 styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
 
 
-def new_pilot_arrays(count: int, most_waypoints: int, samples: int) -> PilotArrays:
-    """For pilots that are driving, but have no lines yet. `samples` is how many the centre line has."""
+def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:
+    """For pilots that are driving, but have no lines yet."""
     pilots = zeros(Pilot, count)
     pilots["style"] = BALANCED
     pilots["driving"] = pilots["avoids"] = True
@@ -194,8 +192,7 @@ def new_pilot_arrays(count: int, most_waypoints: int, samples: int) -> PilotArra
         sightings=sightings,
         waypoints=for_each_style(PackedWaypoint.dtype, most_waypoints),
         counts=for_each_style(np.int64),
-        guide_numbers=for_each_style(np.int64),
-        guides=for_each_style(GuideSample.dtype, samples),
+        guides=for_each_style(np.int64),
         lanes=new_lanes(),
     )
 

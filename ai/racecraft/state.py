@@ -111,7 +111,6 @@ class PilotArrays(NamedTuple):
     sightings: Array[Array[Sighting]]  # [pilot, car]
     waypoints: Array[Array[Array[PackedWaypoint]]]  # these three are [pilot, style]
     counts: Array[Array[int]]  # of waypoints
-    guide_numbers: Array[Array[int]]  # styles that have the same line share its guide
-    guides: Array[Array[Guide]]  # [pilot, number]
+    guides: Array[Array[int]]  # their addresses: pilots and races share a line's guide, which keeps it in the cache
     lanes: Array[LaneScore]  # which the pilots use in turn
     drive: Address = NOWHERE  # of `ai.racecraft.driving.drive`

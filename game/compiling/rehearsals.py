@@ -62,7 +62,7 @@ def pilots() -> None:
     from tracks.pad import proving_ground
 
     world = new_arrays(proving_ground(), [load_car(DEFAULT_CAR)])
-    field = new_pilot_arrays(count=1, most_waypoints=1, samples=1)
+    field = new_pilot_arrays(count=1, most_waypoints=1)
     bind(drive, world, field)
     stepper(world, field, zeros(Marshal, 1), np.zeros(0), new_hands(()))
 

@@ -1,4 +1,4 @@
-"""Reaching a C library from kernels: calling its functions, and reading its structs as records."""
+"""Reaching by address from kernels: calling a C library's functions, and reading memory as records."""
 
 import ctypes
 from collections.abc import Callable
@@ -8,8 +8,9 @@ import llvmlite.binding
 import numba
 import numpy as np
 from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
-from assets.records import TypedRecord
+from assets.records import Array, TypedRecord
 
 R = TypeVar("R", bound=TypedRecord)
 
@@ -39,7 +40,31 @@ def records_at(kind: type[R]) -> Callable[[int], R]:
         return record_type(address), generate
 
     def uncompiled(address: int) -> Any:
-        memory: Any = (ctypes.c_byte * kind.dtype.itemsize).from_address(int(address))
-        return np.frombuffer(memory, kind.dtype)[0]
+        return _view(kind, address, 1)[0]
 
     return uncompiled if numba.config.DISABLE_JIT else intrinsic(compiled)
+
+
+def arrays_at(kind: type[R]) -> Callable[[int, int], Array[R]]:
+    """A function for kernels, which gives the array of so many records that begins at an address."""
+    array_type = numba.types.Array(numba.from_dtype(kind.dtype), 1, "C")
+
+    def compiled(_typing: Any, address: Any, count: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            array = context.make_array(array_type)(context, builder)
+            size = context.get_constant(numba.intp, kind.dtype.itemsize)
+            data = builder.inttoptr(arguments[0], array.data.type)
+            populate_array(array, data=data, shape=[arguments[1]], strides=[size], itemsize=size, meminfo=None)
+            return array._getvalue()
+
+        return array_type(address, count), generate
+
+    def uncompiled(address: int, count: int) -> Any:
+        return _view(kind, address, count)
+
+    return uncompiled if numba.config.DISABLE_JIT else intrinsic(compiled)
+
+
+def _view(kind: type[R], address: int, count: int) -> np.ndarray:
+    memory: Any = (ctypes.c_byte * (count * kind.dtype.itemsize)).from_address(int(address))
+    return np.frombuffer(memory, kind.dtype)

@@ -11,7 +11,7 @@ from typing import Any
 from numba.core import codegen, compiler, registry, types
 
 # numba spells out a record's fields for each overload that does not match, which would be 7% of all compiling.
-types.Record.__repr__ = types.Type.__repr__
+types.Record.__repr__ = types.Type.__repr__  # type: ignore[method-assign]
 
 
 _WIDEST_VECTORS = '"prefer-vector-width"="512"'
