@@ -22,7 +22,8 @@ class WorldArrays(NamedTuple):
     """All that it takes to step a `World`, so that a kernel can take many steps without Python."""
 
     cars: Array[Car]
-    wheels: Array[Array[Wheel]]  # those of `cars`, as [wheel, car]
+    lanes: Array[Car]  # `cars`, and then any unused ones that fill the last vector instruction
+    wheels: Array[Array[Wheel]]  # those of `lanes`, as [wheel, car]
     slots: np.ndarray  # the memory of `cars` as [field, car], for clearing or copying a car
     moved_wheels: Array[int]  # room to list a number for each car
     handles: Array[Handles]  # one for each car
@@ -38,7 +39,8 @@ def new_arrays(
     track: Track, models: Sequence[CarModel], damage: bool = False, contacts: list[Contact] | None = None
 ) -> WorldArrays:
     """With a car of each model, none of which is placed. Cars only meet if there is a list for their `contacts`."""
-    cars, slots = allocate(Car.dtype, len(models))
+    lanes, slots = allocate(Car.dtype, len(models), padded=True)
+    cars = lanes[: len(models)]
     kinds = {model: number for number, model in enumerate(dict.fromkeys(models))}
     chassis = [model.spec.chassis for model in models]
     cars["model"] = [kinds[model] for model in models]
@@ -51,9 +53,10 @@ def new_arrays(
     rules[0] = space, track.length_m, contacts is not None, damage
     return WorldArrays(
         cars=typed(Car, cars),
-        wheels=cast(Array[Array[Wheel]], cars["wheels"].T),
+        lanes=typed(Car, lanes),
+        wheels=cast(Array[Array[Wheel]], lanes["wheels"].T),
         slots=slots,
-        moved_wheels=cast(Array[int], np.zeros(len(models), np.uint64)),
+        moved_wheels=cast(Array[int], np.zeros(len(lanes), np.uint64)),
         handles=handles,
         specs=typed(PackedSpec, np.concatenate([kind.packed.view(float) for kind in kinds]).view(PackedSpec.dtype)),
         line=track.line,

@@ -24,7 +24,7 @@ from ai.racecraft.state import (
 )
 from assets.records import Array, typed
 from physics.compiling.jit import choose, clamp, inline, least, most
-from physics.compiling.lanes import VECTOR_LANES, allocate, lane, over_lanes
+from physics.compiling.lanes import allocate, lane, over_lanes
 from physics.records import Car
 from physics.road.laps import wrapped
 from physics.units import DT
@@ -200,9 +200,8 @@ def _make_room_to_escape(pilot: Pilot, sighting: Sighting, guide: Guide) -> None
 
 def new_lanes() -> Array[LaneScore]:
     """From right to left. The last few only fill a vector instruction, and are never chosen."""
-    count = VECTOR_LANES * math.ceil(_LANES / VECTOR_LANES)
-    lanes = typed(LaneScore, allocate(LaneScore.dtype, count)[0])
-    lanes["lane_m"] = (np.arange(count) - LANES_EACH_SIDE) * LANE_M
+    lanes = typed(LaneScore, allocate(LaneScore.dtype, _LANES, padded=True)[0])
+    lanes["lane_m"] = (np.arange(len(lanes)) - LANES_EACH_SIDE) * LANE_M
     return lanes
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,6 +97,7 @@ class Pilots:
         arrays = new_pilot_arrays(count, longest)
         self.arrays = arrays._replace(drive=address_of_kernel(drive, world.arrays, arrays))
         self.pilots = arrays.pilots
+        self._distances_m, self._wears = world.cars["lap"]["distance_m"], world.cars["wheels"]["wear"]
         self._intents = self.pilots[["style", "doing", "target", "driving"]]
         self._aims = self.pilots[["aim_x", "aim_y", "doing", "on_waypoints", "driving"]]
         for i, racer in enumerate(racers):
@@ -155,25 +157,26 @@ class Pilots:
     def _choose_styles(self) -> None:
         if len(self.pilots) < 2:
             return
-        styles = self.pilots["style"]
-        cars = self._world.cars[: len(self.pilots)]
-        distances_m = cars["lap"]["distance_m"]
-        worst_wear = cars["wheels"]["wear"].max(axis=1).tolist()
-        order = np.argsort(-distances_m).tolist()
-        between_s = -np.diff(distances_m[order]) / (_TYPICAL_SPEED_SHARE * self.fastest_ms)
-        gaps_s = [math.inf, *between_s.tolist(), math.inf]
+        styles, driving = self.pilots["style"].tolist(), self.pilots["driving"].tolist()
+        distances_m = self._distances_m.tolist()
+        wears = self._wears.tolist()
+        order = sorted(range(len(styles)), key=lambda i: -distances_m[i])
+        typical_ms = _TYPICAL_SPEED_SHARE * self.fastest_ms
+        between_s = [(distances_m[ahead] - distances_m[behind]) / typical_ms for ahead, behind in pairwise(order)]
+        gaps_s = [math.inf, *between_s, math.inf]
         for place, i in enumerate(order):
-            laps_done = max(float(distances_m[i]) / self._world.track.length_m, 0.0)
+            laps_done = max(distances_m[i] / self._world.track.length_m, 0.0)
             situation = Situation(
                 behind_share=place / (len(order) - 1),
                 ahead_s=gaps_s[place],
                 behind_s=gaps_s[place + 1],
                 laps_done=laps_done,
                 laps_left=max(self._laps - laps_done, 0.0),
-                wear=worst_wear[i],
+                wear=max(wears[i]),
             )
-            if self.pilots["driving"][i]:
-                styles[i] = choose_style(situation, self.racers[i].boldness, int(styles[i]))
+            if driving[i]:
+                styles[i] = choose_style(situation, self.racers[i].boldness, styles[i])
+        self.pilots["style"] = styles
 
 
 def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:

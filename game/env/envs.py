@@ -158,6 +158,7 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._rngs = [np_random()[0] for _ in range(num_envs)]
         self._has_ended = np.zeros(num_envs, bool)
+        self._has_info = np.ones(num_envs, bool)
         self._most_steps = np.inf if max_episode_steps is None or max_episode_steps == -1 else max_episode_steps
         self._steps = np.zeros(num_envs, int)
 
@@ -185,7 +186,7 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
 
     def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
         stepped = self._batch.step(actions)
-        for number in np.flatnonzero(self._has_ended).tolist():
+        for number in self._has_ended.nonzero()[0].tolist():
             self._batch.begin(number, self._rngs[number])
             for values in stepped:
                 values[number] = 0
@@ -193,7 +194,8 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self._steps = np.where(self._has_ended, 0, self._steps + 1)
         done |= self._steps >= self._most_steps
         self._has_ended = stuck | done
-        return self._batch.observe(), rewards, stuck, done, {"driven_m": driven_m, "_driven_m": np.ones_like(done)}
+        info = {"driven_m": driven_m, "_driven_m": self._has_info.copy()}
+        return self._batch.observe(), rewards, stuck, done, info
 
     def render(self) -> Any:
         return tuple(map(self._batch.picture, range(self.num_envs))) if self.render_mode else None

@@ -29,7 +29,7 @@ def advance(world: WorldArrays) -> None:
     choose_shapes(world)
     step_space(rules.space, DT)
     if rules.traffic:
-        find_tows(cars)
+        find_tows(world.lanes)
     first = 0
     for end in range(1, len(cars) + 1):
         if end == len(cars) or lane(cars, end).model != lane(cars, first).model:
@@ -40,7 +40,9 @@ def advance(world: WorldArrays) -> None:
 @inline
 def _advance_group(world: WorldArrays, first: int, end: int) -> None:
     """Neighbouring cars of one model. The loops that work on several cars at once take in the parked ones too."""
-    cars, wheels, handles = world.cars[first:end], world.wheels[:, first:end], world.handles[first:end]
+    cars, handles = world.cars[first:end], world.handles[first:end]
+    lanes_end = len(world.lanes) if end == len(world.cars) else end
+    lanes, wheels = world.lanes[first:lanes_end], world.wheels[:, first:lanes_end]
     spec = world.specs[lane(cars, 0).model]
     rules = world.rules[0]
     for i in range(len(cars)):
@@ -52,18 +54,18 @@ def _advance_group(world: WorldArrays, first: int, end: int) -> None:
             engine.shift(car, spec.engine, spec.gearbox)
             car.turns_per_m = spec.gearbox.turns_per_m[car.gear]
     for w in range(len(wheels)):
-        _place_wheels(cars, wheels[w], spec.corners[w])
+        _place_wheels(lanes, wheels[w], spec.corners[w])
     for w in range(len(wheels)):
         copy_patches(wheels[w], world.ground, world.moved_wheels)
     for w in range(len(wheels)):
-        _follow_ground(cars, wheels[w])
-    _sum_up_ground(cars)
+        _follow_ground(lanes, wheels[w])
+    _sum_up_ground(lanes)
     for i in range(len(cars)):
         car = lane(cars, i)
         take_surfaces(car)
         if car.active:
             follow_progress(car, world.line, rules.length_m, world.ground)
-    sum_forces(cars, wheels, spec)
+    sum_forces(lanes, wheels, spec)
     for i in range(len(cars)):
         car = lane(cars, i)
         if car.active:

@@ -19,8 +19,9 @@ from physics.compiling.jit import disjoint_routine, inline
 LANES = 200
 """The most records in one array. Not a power of two, or every row would fall in the same few cache sets."""
 VECTOR_LANES = 8
-"""The most records that one instruction works on. Those left over take as long as these do."""
+"""The most records that one instruction works on."""
 
+_SCALAR_TURNS_PER_VECTOR = 2  # a loop takes as long over a whole vector as over this many records left over
 _SLOT_BYTES = 8
 _ROW_BYTES = LANES * _SLOT_BYTES
 _CACHE_LINE_BYTES = 64
@@ -49,10 +50,15 @@ class LaneRecord(TypedRecord):
     _lay_out = staticmethod(lane_record)
 
 
-def allocate(kind: np.dtype, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """`count` zeroed records, and the same memory as [field, record] for clearing one."""
+def allocate(kind: np.dtype, count: int, padded: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """`count` zeroed records, and the same memory as [field, record] for clearing one.
+
+    With `padded`, there are more records if filling the last vector instruction makes loops over them quicker.
+    """
     if not 1 <= count <= LANES:
         raise ValueError(f"a world holds 1 to {LANES} cars, not {count}")
+    if padded and count % VECTOR_LANES > _SCALAR_TURNS_PER_VECTOR:
+        count += -count % VECTOR_LANES
     rows = kind.itemsize // _ROW_BYTES + 1  # one spare: the last record reaches past the last row
     memory = np.zeros(rows * LANES + _CACHE_LINE_BYTES // _SLOT_BYTES)
     first_aligned = -memory.ctypes.data % _CACHE_LINE_BYTES // _SLOT_BYTES
