@@ -3,7 +3,8 @@
 This is the only module that knows pymunk's insides, and it is why pymunk's version is capped.
 """
 
-from collections.abc import Callable, Iterable
+import weakref
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated
 
 import numpy as np
@@ -42,16 +43,48 @@ def address_of(thing: pymunk.Space | pymunk.Body | pymunk.Shape) -> int:
     return _address(thing._body if isinstance(thing, pymunk.Body) else thing._shape)
 
 
-def add_shapes(space: pymunk.Space, shapes: Iterable[pymunk.Shape]) -> None:
-    """`space.add` without its bookkeeping, which takes most of the time."""
-    for shape in shapes:
-        lib.cpSpaceAddShape(space._space, shape._shape)
+class StaticShapes:
+    """Polygons and closed walls that exist only in Chipmunk, and can be in one space at a time.
+
+    As pymunk's objects, the barriers of a 28 km track hold up each garbage collection for 100 ms.
+    """
+
+    def __init__(
+        self, polygons: Sequence[np.ndarray], rings: Sequence[np.ndarray], wall_radius_m: float, like: pymunk.Shape
+    ) -> None:
+        """They have the filter and the material of the shape `like`."""
+        self._body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        body = self._body._body
+        unmoved = pymunk.Transform.identity()
+        shapes = [lib.cpPolyShapeNew(body, len(corners), corners.tolist(), unmoved, 0) for corners in polygons]
+        for ring in rings:
+            points = ring.tolist()
+            for i in range(len(points)):
+                segment = lib.cpSegmentShapeNew(body, points[i - 2], points[i - 1], wall_radius_m)
+                lib.cpSegmentShapeSetNeighbors(segment, points[i - 3], points[i])  # or the joints snag a glancing car
+                shapes.append(segment)
+        for name in ("Filter", "CollisionType", "Friction", "Elasticity"):
+            value, give = getattr(lib, f"cpShapeGet{name}")(like._shape), getattr(lib, f"cpShapeSet{name}")
+            for shape in shapes:
+                give(shape, value)
+        order = np.random.default_rng(0).permutation(len(shapes))  # added in order, they make pymunk's tree a list
+        self._shapes = ffi.new("cpShape*[]", [shapes[i] for i in order])
+        weakref.finalize(self, _free_shapes, self._shapes).atexit = False
+
+    def add_to(self, space: pymunk.Space) -> None:
+        space.add(self._body)
+        for shape in self._shapes:
+            lib.cpSpaceAddShape(space._space, shape)
+
+    def remove_from(self, space: pymunk.Space) -> None:
+        for shape in self._shapes:
+            lib.cpSpaceRemoveShape(space._space, shape)
+        space.remove(self._body)
 
 
-def remove_shapes(space: pymunk.Space, shapes: Iterable[pymunk.Shape]) -> None:
-    """Undo `add_shapes`."""
+def _free_shapes(shapes: Iterable[object]) -> None:
     for shape in shapes:
-        lib.cpSpaceRemoveShape(space._space, shape._shape)
+        lib.cpShapeFree(shape)
 
 
 def _procedure(name: str, *parameters: type) -> Callable[..., None]:

@@ -3,9 +3,9 @@
 A car has two shapes of one outline. Its shell meets what is solid, and its bumper meets other cars.
 """
 
-import numpy as np
 import pymunk
 
+from physics.chipmunk import StaticShapes
 from physics.specs import Chassis
 from tracks.barriers import BARRIER_RADIUS_M
 from tracks.track import Track
@@ -27,17 +27,10 @@ def bumper(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
     return _configured(_outline(body, chassis), BUMPER, BUMPER, _CAR_FRICTION)
 
 
-def solids(static: pymunk.Body, track: Track) -> list[pymunk.Shape]:
-    """The barriers and obstacles, shuffled: pymunk does not balance its tree, and in order they would form a list."""
-    in_order: list[pymunk.Shape] = [pymunk.Poly(static, corners.tolist()) for corners in track.obstacles]
-    for ring in track.barriers:
-        points = [(x, y) for x, y in ring.tolist()]
-        for i in range(len(points)):
-            segment = pymunk.Segment(static, points[i - 2], points[i - 1], BARRIER_RADIUS_M)
-            segment.set_neighbors(points[i - 3], points[i])  # or the joints snag a glancing car
-            in_order.append(segment)
-    order = np.random.default_rng(0).permutation(len(in_order))
-    return [_configured(in_order[i], SOLID, SHELL, _SOLID_FRICTION) for i in order]
+def solids(track: Track) -> StaticShapes:
+    """The barriers and obstacles."""
+    pattern = _configured(pymunk.Circle(None, 1), SOLID, SHELL, _SOLID_FRICTION)
+    return StaticShapes(track.obstacles, track.barriers, BARRIER_RADIUS_M, like=pattern)
 
 
 def _outline(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:

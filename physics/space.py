@@ -8,7 +8,7 @@ import pymunk
 
 from assets.records import Array, zeros
 from physics import shapes
-from physics.chipmunk import add_shapes, address_of, remove_shapes
+from physics.chipmunk import StaticShapes, address_of
 from physics.records import Handles
 from physics.specs import Chassis
 from tracks.track import Track
@@ -24,13 +24,8 @@ class Contact(NamedTuple):
     closing_ms: float
 
 
-class _Solids(NamedTuple):
-    body: pymunk.Body
-    shapes: list[pymunk.Shape]
-
-
-_spare_solids: weakref.WeakKeyDictionary[Track, list[_Solids]] = weakref.WeakKeyDictionary()
-"""Those of worlds that have gone. Making them takes as long as 20 laps do, and a shape can be in one space only."""
+_spare_solids: weakref.WeakKeyDictionary[Track, list[StaticShapes]] = weakref.WeakKeyDictionary()
+"""Those of worlds that have gone. Making them takes as long as driving a few laps does."""
 
 
 def new_space(track: Track, chassis: Sequence[Chassis], contacts: list[Contact] | None) -> tuple[int, Array[Handles]]:
@@ -46,11 +41,10 @@ def new_space(track: Track, chassis: Sequence[Chassis], contacts: list[Contact] 
     try:
         solids = spares.pop()
     except IndexError:
-        static = pymunk.Body(body_type=pymunk.Body.STATIC)
-        solids = _Solids(static, shapes.solids(static, track))
+        solids = shapes.solids(track)
     bodies = [pymunk.Body(each.mass_kg, each.yaw_inertia_kgm2) for each in chassis]
-    space.add(solids.body, *bodies)
-    add_shapes(space, solids.shapes)
+    solids.add_to(space)
+    space.add(*bodies)
 
     handles = zeros(Handles, len(bodies))
     handles["body"] = list(map(address_of, bodies))
@@ -62,9 +56,8 @@ def new_space(track: Track, chassis: Sequence[Chassis], contacts: list[Contact] 
     return address_of(space), handles
 
 
-def _spare(space: pymunk.Space, solids: _Solids, spares: list[_Solids]) -> None:
-    remove_shapes(space, solids.shapes)
-    space.remove(solids.body)
+def _spare(space: pymunk.Space, solids: StaticShapes, spares: list[StaticShapes]) -> None:
+    solids.remove_from(space)
     spares.append(solids)
 
 

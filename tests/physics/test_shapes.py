@@ -86,3 +86,11 @@ def test_a_pile_up_is_the_same_on_barriers_that_earlier_worlds_have_used(road):
         gc.collect()
     assert ends[0] == ends[2] != ends[1]
     assert all(impacts for *_, impacts in ends[0])
+
+
+def test_a_world_gives_the_garbage_collector_few_objects_however_many_its_barriers(road):
+    track = load_track("harbour")
+    worlds = [World(track, road, 1)]
+    before = len(gc.get_objects())
+    worlds += [World(track, road, 1) for _ in range(10)]
+    assert (len(gc.get_objects()) - before) / 10 < sum(map(len, track.barriers)) / 5
