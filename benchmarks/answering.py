@@ -60,6 +60,7 @@ def measure(layout: Layout, legs: list[str]) -> tuple[dict[str, float], Tour]:
     window = pygame.Window("Evolap", (1280, 720))
     stopwatch = Stopwatch()
     with patch("pygame.event.get", stopwatch.get_events), closing(load_game(window)) as app:
+        stopwatch.get_events()  # the launch ends here
         tour = stopwatch.tour = Tour(app, LINGER_S, path)
         tour.skipping = stopwatch.stopped
         for leg in legs or tour.legs:

@@ -10,6 +10,7 @@
 The player is told through `take_messages`.
 """
 
+import gc
 import itertools
 import re
 import secrets
@@ -204,7 +205,8 @@ class Store:
     def _open(self, path: Path, kind: Kind[T]) -> tuple[Path, T | None]:
         """Where to write, and what is there. Raises `WriteError` if what is there can be neither read nor moved."""
         try:
-            return path, kind.read(path)
+            with _no_collections():
+                return path, kind.read(path)
         except NewerFormatError as error:
             return self._open(self.stand_in(path, kind.version, error), kind)
         except InputError as error:
@@ -241,6 +243,18 @@ def store() -> Store:
 @lru_cache(maxsize=4)
 def _store_at(root: Path) -> Store:
     return Store(root)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """A large file is briefly a great many lists. A garbage collection that walked them would hold up the frames."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def save_all(saves: Sequence[Save]) -> None:

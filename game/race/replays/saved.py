@@ -3,6 +3,7 @@
 import contextlib
 import io
 import re
+import shutil
 import time
 import zipfile
 import zlib
@@ -47,6 +48,8 @@ _POINT_FIELDS = POINT.names or ()
 _EARLIER_POSES = {1: POSE_WITHOUT_AIM, 2: POSE_WITHOUT_AIM, 3: POSE_WITHOUT_TELEMETRY}
 _WAYPOINT_FIELDS = 5
 _LARGEST_NUMBER = 1e8
+_PARTS = 100
+"""Poses are written in parts, since the game's frames cannot go on while a long race's are copied."""
 
 Count = Annotated[int, Meta(ge=1)]
 
@@ -172,7 +175,8 @@ def _encode(replay: Replay) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("header.json", msgspec.json.encode(header))
-        archive.writestr("frames", replay.frames.view(np.uint8).ravel().data)
+        with archive.open("frames", "w") as frames:
+            frames.writelines(part.tobytes() for part in np.array_split(replay.frames, _PARTS))
         archive.writestr("waypoints", b"".join(genome.waypoints.astype("<f4").tobytes() for genome, _ in replay.lines))
         archive.writestr("lines", b"".join(line.astype("<f4").tobytes() for line in lines))
     return content.getvalue()
@@ -185,7 +189,10 @@ SUMMARY = Kind(FORMAT, read_summary)
 
 def _read_frames(archive: zipfile.ZipFile, header: ReplayHeader) -> np.ndarray:
     pose = _EARLIER_POSES.get(header.format, POSE)
-    frames = np.frombuffer(archive.read("frames"), pose).reshape(header.frames, len(header.runners))
+    content = io.BytesIO()
+    with archive.open("frames") as stored:
+        shutil.copyfileobj(stored, content)  # in parts, as they are written
+    frames = np.frombuffer(content.getbuffer(), pose).reshape(header.frames, len(header.runners))
     frames = require_fields(frames, POSE)
     for name in POSE.names or ():
         if name not in TELEMETRY:
