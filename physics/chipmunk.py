@@ -5,7 +5,7 @@ This is the only module that knows pymunk's insides, and it is why pymunk's vers
 
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import pymunk
@@ -13,6 +13,9 @@ from pymunk._chipmunk_cffi import ffi, lib
 
 from assets.records import Array, TypedRecord
 from physics.compiling.foreign import c_procedure, records_at
+
+Point = Sequence[float]
+_UNMOVED = pymunk.Transform.identity()
 
 
 class Body(TypedRecord):
@@ -36,50 +39,60 @@ def _address(pointer: object) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
-def address_of(thing: pymunk.Space | pymunk.Body | pymunk.Shape) -> int:
+def address_of(thing: pymunk.Space | pymunk.Body) -> int:
     """What kernels know a pymunk object by. The caller keeps the object alive for as long as they use it."""
-    if isinstance(thing, pymunk.Space):
-        return _address(thing._space)
-    return _address(thing._body if isinstance(thing, pymunk.Body) else thing._shape)
+    return _address(thing._space if isinstance(thing, pymunk.Space) else thing._body)
 
 
-class StaticShapes:
-    """Polygons and closed walls that exist only in Chipmunk, and can be in one space at a time.
+class Material(NamedTuple):
+    category: int  # also its collision type
+    meets: int  # the categories that it collides with
+    friction: float
+    elasticity: float
 
-    As pymunk's objects, the barriers of a 28 km track hold up each garbage collection for 100 ms.
+
+class Shapes:
+    """Collision shapes of one material, which exist only in Chipmunk.
+
+    pymunk's own are slow to make, and those of a 28 km track would hold up each garbage collection for 100 ms.
+    Take them out of any space before letting go of them.
     """
 
-    def __init__(
-        self, polygons: Sequence[np.ndarray], rings: Sequence[np.ndarray], wall_radius_m: float, like: pymunk.Shape
-    ) -> None:
-        """They have the filter and the material of the shape `like`."""
-        self._body = pymunk.Body(body_type=pymunk.Body.STATIC)
-        body = self._body._body
-        unmoved = pymunk.Transform.identity()
-        shapes = [lib.cpPolyShapeNew(body, len(corners), corners.tolist(), unmoved, 0) for corners in polygons]
-        for ring in rings:
-            points = ring.tolist()
-            for i in range(len(points)):
-                segment = lib.cpSegmentShapeNew(body, points[i - 2], points[i - 1], wall_radius_m)
-                lib.cpSegmentShapeSetNeighbors(segment, points[i - 3], points[i])  # or the joints snag a glancing car
-                shapes.append(segment)
-        for name in ("Filter", "CollisionType", "Friction", "Elasticity"):
-            value, give = getattr(lib, f"cpShapeGet{name}")(like._shape), getattr(lib, f"cpShapeSet{name}")
-            for shape in shapes:
-                give(shape, value)
-        order = np.random.default_rng(0).permutation(len(shapes))  # added in order, they make pymunk's tree a list
-        self._shapes = ffi.new("cpShape*[]", [shapes[i] for i in order])
+    def __init__(self, pointers: Sequence[object], material: Material) -> None:
+        self._shapes = ffi.new("cpShape*[]", list(pointers))
         weakref.finalize(self, _free_shapes, self._shapes).atexit = False
+        shape_filter = pymunk.ShapeFilter(categories=material.category, mask=material.meets)
+        for shape in self._shapes:
+            lib.cpShapeSetFilter(shape, shape_filter)
+            lib.cpShapeSetCollisionType(shape, material.category)
+            lib.cpShapeSetFriction(shape, material.friction)
+            lib.cpShapeSetElasticity(shape, material.elasticity)
+
+    @property
+    def addresses(self) -> np.ndarray:
+        return np.frombuffer(ffi.buffer(self._shapes), np.uintp)
 
     def add_to(self, space: pymunk.Space) -> None:
-        space.add(self._body)
         for shape in self._shapes:
             lib.cpSpaceAddShape(space._space, shape)
 
     def remove_from(self, space: pymunk.Space) -> None:
         for shape in self._shapes:
-            lib.cpSpaceRemoveShape(space._space, shape)
-        space.remove(self._body)
+            if lib.cpShapeGetSpace(shape):
+                lib.cpSpaceRemoveShape(space._space, shape)
+
+
+def new_polygon(body: pymunk.Body, corners: Sequence[Point], radius: float = 0.0) -> object:
+    """For `Shapes`, which will own it."""
+    return lib.cpPolyShapeNew(body._body, len(corners), corners, _UNMOVED, radius)
+
+
+def new_wall(body: pymunk.Body, ring: Sequence[Point], radius: float) -> list[object]:
+    """The segments of a closed wall, for `Shapes`. Each knows its neighbours, or joints would snag a glancing car."""
+    segments = [lib.cpSegmentShapeNew(body._body, ring[i - 2], ring[i - 1], radius) for i in range(len(ring))]
+    for i, segment in enumerate(segments):
+        lib.cpSegmentShapeSetNeighbors(segment, ring[i - 3], ring[i])
+    return segments
 
 
 def _free_shapes(shapes: Iterable[object]) -> None:

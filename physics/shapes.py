@@ -3,9 +3,12 @@
 A car has two shapes of one outline. Its shell meets what is solid, and its bumper meets other cars.
 """
 
+from collections.abc import Sequence
+
+import numpy as np
 import pymunk
 
-from physics.chipmunk import StaticShapes
+from physics.chipmunk import Material, Shapes, new_polygon, new_wall
 from physics.specs import Chassis
 from tracks.barriers import BARRIER_RADIUS_M
 from tracks.track import Track
@@ -14,37 +17,31 @@ SOLID, SHELL, BUMPER = 1, 2, 4
 """Collision categories, also used as collision types."""
 
 CORNER_RADIUS_M = 0.25
-# pymunk multiplies the two shapes' values.
-_CAR_FRICTION, _SOLID_FRICTION = 0.4, 1.5
-_ELASTICITY = 0.4
+# pymunk multiplies the frictions of two shapes that meet, and their elasticities.
+_SOLID = Material(SOLID, SHELL, friction=1.5, elasticity=0.4)
+_SHELL = Material(SHELL, SOLID, friction=0.4, elasticity=0.4)
+_BUMPER = _SHELL._replace(category=BUMPER, meets=BUMPER)
 
 
-def shell(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
-    return _configured(_outline(body, chassis), SHELL, SOLID, _CAR_FRICTION)
+def shells(bodies: Sequence[pymunk.Body], chassis: Sequence[Chassis]) -> Shapes:
+    return Shapes(list(map(_outline, bodies, chassis)), _SHELL)
 
 
-def bumper(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
-    return _configured(_outline(body, chassis), BUMPER, BUMPER, _CAR_FRICTION)
+def bumpers(bodies: Sequence[pymunk.Body], chassis: Sequence[Chassis]) -> Shapes:
+    return Shapes(list(map(_outline, bodies, chassis)), _BUMPER)
 
 
-def solids(track: Track) -> StaticShapes:
-    """The barriers and obstacles."""
-    pattern = _configured(pymunk.Circle(None, 1), SOLID, SHELL, _SOLID_FRICTION)
-    return StaticShapes(track.obstacles, track.barriers, BARRIER_RADIUS_M, like=pattern)
+def solids(static: pymunk.Body, track: Track) -> Shapes:
+    """The barriers and obstacles, shuffled: pymunk does not balance its tree, and in order they would form a list."""
+    in_order = [new_polygon(static, corners.tolist()) for corners in track.obstacles]
+    for ring in track.barriers:
+        in_order += new_wall(static, ring.tolist(), BARRIER_RADIUS_M)
+    return Shapes([in_order[i] for i in np.random.default_rng(0).permutation(len(in_order))], _SOLID)
 
 
-def _outline(body: pymunk.Body, chassis: Chassis) -> pymunk.Shape:
+def _outline(body: pymunk.Body, chassis: Chassis) -> object:
     """A rounded box. The body's origin is the centre of mass."""
     middle = chassis.middle_ahead_m
     x = chassis.length_m / 2 - CORNER_RADIUS_M
     y = chassis.width_m / 2 - CORNER_RADIUS_M
-    corners = [(middle + x, y), (middle - x, y), (middle - x, -y), (middle + x, -y)]
-    return pymunk.Poly(body, corners, radius=CORNER_RADIUS_M)
-
-
-def _configured(shape: pymunk.Shape, category: int, meets: int, friction: float) -> pymunk.Shape:
-    shape.filter = pymunk.ShapeFilter(categories=category, mask=meets)
-    shape.collision_type = category
-    shape.friction = friction
-    shape.elasticity = _ELASTICITY
-    return shape
+    return new_polygon(body, [(middle + x, y), (middle - x, y), (middle - x, -y), (middle + x, -y)], CORNER_RADIUS_M)

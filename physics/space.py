@@ -8,7 +8,7 @@ import pymunk
 
 from assets.records import Array, zeros
 from physics import shapes
-from physics.chipmunk import StaticShapes, address_of
+from physics.chipmunk import Shapes, address_of
 from physics.records import Handles
 from physics.specs import Chassis
 from tracks.track import Track
@@ -24,7 +24,12 @@ class Contact(NamedTuple):
     closing_ms: float
 
 
-_spare_solids: weakref.WeakKeyDictionary[Track, list[StaticShapes]] = weakref.WeakKeyDictionary()
+class _Solids(NamedTuple):
+    body: pymunk.Body
+    shapes: Shapes
+
+
+_spare_solids: weakref.WeakKeyDictionary[Track, list[_Solids]] = weakref.WeakKeyDictionary()
 """Those of worlds that have gone. Making them takes as long as driving a few laps does."""
 
 
@@ -41,23 +46,28 @@ def new_space(track: Track, chassis: Sequence[Chassis], contacts: list[Contact] 
     try:
         solids = spares.pop()
     except IndexError:
-        solids = shapes.solids(track)
+        static = pymunk.Body(body_type=pymunk.Body.STATIC)
+        solids = _Solids(static, shapes.solids(static, track))
     bodies = [pymunk.Body(each.mass_kg, each.yaw_inertia_kgm2) for each in chassis]
-    solids.add_to(space)
-    space.add(*bodies)
+    space.add(solids.body, *bodies)
+    solids.shapes.add_to(space)
 
     handles = zeros(Handles, len(bodies))
     handles["body"] = list(map(address_of, bodies))
-    handles["shell"] = list(map(address_of, map(shapes.shell, bodies, chassis)))  # a body keeps its shapes alive
+    cars_shapes = {"shell": shapes.shells(bodies, chassis)}
     if contacts is not None:
         space.on_collision(shapes.BUMPER, shapes.BUMPER, begin=_note_contact, data=(bodies, contacts))
-        handles["bumper"] = list(map(address_of, map(shapes.bumper, bodies, chassis)))
-    weakref.finalize(handles, _spare, space, solids, spares).atexit = False
+        cars_shapes["bumper"] = shapes.bumpers(bodies, chassis)
+    for name, each in cars_shapes.items():
+        handles[name] = each.addresses
+    weakref.finalize(handles, _empty, space, list(cars_shapes.values()), solids, spares).atexit = False
     return address_of(space), handles
 
 
-def _spare(space: pymunk.Space, solids: StaticShapes, spares: list[StaticShapes]) -> None:
-    solids.remove_from(space)
+def _empty(space: pymunk.Space, cars_shapes: list[Shapes], solids: _Solids, spares: list[_Solids]) -> None:
+    for each in (*cars_shapes, solids.shapes):
+        each.remove_from(space)
+    space.remove(solids.body)
     spares.append(solids)
 
 
