@@ -44,6 +44,13 @@ def address_of(thing: pymunk.Space | pymunk.Body) -> int:
     return _address(thing._space if isinstance(thing, pymunk.Space) else thing._body)
 
 
+def bodies_of(arbiter: pymunk.Arbiter) -> list[int]:
+    """The addresses of two bodies that touch. `arbiter.bodies` works only for shapes that pymunk made."""
+    pair = ffi.new("cpBody*[2]")
+    lib.cpArbiterGetBodies(arbiter._arbiter, pair, pair + 1)
+    return list(map(_address, pair))
+
+
 class Material(NamedTuple):
     category: int  # also its collision type
     meets: int  # the categories that it collides with

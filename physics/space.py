@@ -8,7 +8,7 @@ import pymunk
 
 from assets.records import Array, zeros
 from physics import shapes
-from physics.chipmunk import Shapes, address_of
+from physics.chipmunk import Shapes, address_of, bodies_of
 from physics.records import Handles
 from physics.specs import Chassis
 from tracks.track import Track
@@ -73,6 +73,6 @@ def _empty(space: pymunk.Space, cars_shapes: list[Shapes], solids: _Solids, spar
 
 def _note_contact(arbiter: pymunk.Arbiter, _space: pymunk.Space, data: tuple[list[pymunk.Body], list[Contact]]) -> None:
     bodies, contacts = data
-    first, second = arbiter.bodies
-    closing_ms = (first.velocity - second.velocity).dot(arbiter.normal)
-    contacts.append(Contact(bodies.index(first), bodies.index(second), closing_ms))
+    first, second = map(list(map(address_of, bodies)).index, bodies_of(arbiter))
+    closing_ms = (bodies[first].velocity - bodies[second].velocity).dot(arbiter.normal)
+    contacts.append(Contact(first, second, closing_ms))
