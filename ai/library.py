@@ -13,11 +13,14 @@ from ai.waypoints.stored import StoredGenome
 from assets.files import read_json
 from assets.folders import DRIVERS, SUITED
 from physics import world
-from physics.course import Course
+from physics.course import Course, SteadyWeather
 from physics.specs import shipped_car_ids
+from physics.state import Compound
 from tracks.track import shipped_track_ids
 
-FORMAT = 2
+FORMAT = 3
+MIGRATIONS = (dict, dict)
+"""Each format has only added fields that have defaults."""
 MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
 """The `VERSION`s of the world and of the steering in earlier releases, the latest first."""
@@ -33,7 +36,9 @@ class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     track: str = ""
     car: str = ""
-    fingerprint: str = ""  # of the track, car and physics that it was bred with
+    weather: SteadyWeather = "dry"  # these two are what it was bred and is timed in
+    tyres: Compound = "standard"
+    fingerprint: str = ""  # of the course and the physics that it was bred with
     style: Style = "balanced"
     fitness: Annotated[str, Meta(max_length=MAX_FITNESS)] = ""  # what it was bred for, if not its style
     method: str = ""
@@ -47,6 +52,10 @@ class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
     worst_s: Seconds | None = None
     valid_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jump_m2: Annotated[float, Meta(ge=0, le=1e9)] = 0.0
+
+    def own_course(self, course: Course) -> Course:
+        """The track and car of a course, in the weather and on the tyres that it was bred for."""
+        return course.under(self.weather, self.tyres)
 
 
 class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -62,9 +71,12 @@ class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return [driver for driver in self.drivers if driver.style == style]
 
 
+_fingerprint_of = lru_cache(maxsize=16)(Course.fingerprint)
+
+
 def course_fingerprint(course: Course) -> str:
     """Changes when the same genome would no longer drive the same laps."""
-    return course.fingerprint(world.VERSION, steering.VERSION)
+    return _fingerprint_of(course, world.VERSION, steering.VERSION)
 
 
 def course_fingerprints(course: Course) -> list[str]:
@@ -72,8 +84,18 @@ def course_fingerprints(course: Course) -> list[str]:
     return [course_fingerprint(course), *(course.fingerprint(*versions) for versions in EARLIER_VERSIONS)]
 
 
+def is_timed(driver: Driver, course: Course) -> bool:
+    """Whether a driver's times are for today's track, car and physics, in the weather that it was bred for."""
+    return driver.timed_with == course_fingerprint(driver.own_course(course))
+
+
+def is_outdated(driver: Driver, course: Course) -> bool:
+    """Whether it was bred before the track, the car or the physics changed."""
+    return driver.fingerprint not in ("", course_fingerprint(driver.own_course(course)))
+
+
 def read_driver(path: Path) -> Driver:
-    return read_json(path, Driver, FORMAT)
+    return read_json(path, Driver, FORMAT, MIGRATIONS)
 
 
 def suited_cars() -> dict[str, list[str]]:
@@ -96,11 +118,27 @@ def forebears_path(stable_file: Path) -> Path:
     return stable_file.parent / "forebears" / stable_file.name
 
 
+def wet_driver_path(stable_file: Path) -> Path:
+    return stable_file.parent / "wet" / stable_file.name
+
+
+@lru_cache(maxsize=16)
+def shipped_wet_driver(track_id: str, car_id: str) -> Driver | None:
+    path = wet_driver_path(stable_path(track_id, car_id))
+    return read_driver(path) if path.is_file() else None
+
+
 @lru_cache(maxsize=6)
 def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
     """The slower rivals for a track and car, fastest first; see `ai.runs.forebears`."""
     path = forebears_path(stable_path(track_id, car_id))
     return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
+
+
+def shipped_drivers(track_id: str, car_id: str) -> list[Driver]:
+    """Those that a player can list and enter: the rivals, and the driver for the wet."""
+    stable, wet = shipped_stable(track_id, car_id), shipped_wet_driver(track_id, car_id)
+    return [*(stable.drivers if stable else ()), *([wet] if wet else ())]
 
 
 @lru_cache(maxsize=16)

@@ -37,8 +37,8 @@ class Script:
         if not callable(self._function):
             raise InputError(f"{path.name} has no function called `{function}`")
 
-    def call(self, argument: object) -> Any:
-        """Whatever it raises becomes an `InputError` that names the file and the line."""
+    def call(self, argument: object, function: Callable[[object], Any] | None = None) -> Any:
+        """Call its own function, or another of the file's. What that raises becomes an `InputError` with the line."""
         before = sys.getprofile()
 
         def note_frame(frame: FrameType, event: str, _value: object) -> None:
@@ -48,7 +48,7 @@ class Script:
 
         sys.setprofile(note_frame)
         try:
-            return self._guarded(self._function, argument)
+            return self._guarded(function or self._function, argument)
         finally:
             sys.setprofile(before)
 

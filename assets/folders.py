@@ -10,6 +10,7 @@ CARS = ROOT / "assets" / "cars"
 DRIVERS = ROOT / "assets" / "drivers"
 SUITED = ROOT / "assets" / "suited.json"
 RACECRAFT = ROOT / "assets" / "racecraft.json"
+PIT_CALLS = ROOT / "assets" / "pit_calls.json"
 CIRCUITS = ROOT / "tracks" / "circuits"
 
 

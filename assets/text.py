@@ -45,8 +45,8 @@ def csv_heading(columns: Sequence[str], texts: Iterable[str]) -> bytes:
     return heading.encode("ascii" if is_ascii else "utf-8-sig", errors="replace")
 
 
-def csv_numbers(label: str, rows: list[list[float]]) -> bytes:
-    """The lines that `as_csv` writes for rows of a label and then numbers, each of which has at most three decimals.
+def csv_numbers(label: str, rows: list[list[float]], last_label: str) -> bytes:
+    """The lines that `as_csv` writes for rows of a label, numbers with at most three decimals, and another label.
 
     A JSON encoder writes numbers far faster than Python does, so the lines are made from its output.
     """
@@ -54,8 +54,8 @@ def csv_numbers(label: str, rows: list[list[float]]) -> bytes:
         return b""
     lines = msgspec.json.encode(rows)[2:-2].replace(b"],[", b",\n") + b","  # every cell ends with a comma
     lines = lines.replace(b"null", b"").replace(b"-0.0,", b"0,").replace(b".0,", b",")
-    start = _cell(label).encode(errors="replace") + b","
-    return start + lines[:-1].replace(b",\n", b"\n" + start) + b"\n"
+    start, end = (text.encode(errors="replace") for text in (_cell(label) + ",", _cell(last_label) + "\n"))
+    return start + lines.replace(b"\n", end + start) + end
 
 
 def _cell(value: str | float | None) -> str:

@@ -22,6 +22,7 @@ from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
 from game.input.seats import usual_devices
 from game.race.field.grid import MAX_PLAYERS, Seat
+from game.race.laps.calls import grip_left
 from game.race.modes.endurance import EnduranceSetup
 from game.race.plan import MAX_LAPS
 from game.race.setup import RaceSetup
@@ -77,6 +78,7 @@ def _play(app: App, racing: RaceScreen) -> Iterator[float]:
     player = ScriptedPlayer(race.course_of(racing.player))
     car = race.cars[racing.player.index]
     while app.screen is racing:
+        player.grip = grip_left(race, racing.player)
         for event in player.play(car, racing.scene.view, race.cars):
             pygame.event.post(event)
         began = time.perf_counter()
@@ -234,6 +236,7 @@ def _read_options() -> argparse.Namespace:
     parser.add_argument("--memory", type=float, nargs="?", const=30.0, metavar="MINUTES", help=about)
     parser.add_argument("--endurance", action="store_true", help="instead, time frames while the rivals evolve")
     parser.add_argument("--split", action="store_true", help="instead, time frames with four players")
+    parser.add_argument("--storm", action="store_true", help="in rain at night, with pit stops")
     parser.add_argument("--huge", action="store_true", help="instead, compare a 3840 × 2160 window with 1920 × 1080")
     options = parser.parse_args()
     if options.memory is not None and not 0.1 <= options.memory <= 1000:
@@ -245,6 +248,8 @@ def main() -> None:
     options = _read_options()
     with scratch_game():
         setup = RaceSetup(load_track(options.track), load_car("road"))
+        if options.storm:
+            setup = replace(setup, weather="wet", light="night", stops=True, laps=8)
         if options.memory:
             figures = memory_figures(setup, options.memory)
         elif options.endurance:

@@ -35,7 +35,7 @@ from game.widgets.control import Control
 
 _PAGES = {
     "": ("?Race", "<error>", "More modes", "Race", "Career", "Lab", "Tracks", "Options"),
-    "Race": ("Choose the field", "Start"),
+    "Race": ("Choose the field", "Weather", "Start"),
     "Race > Start": ("<escape>", "<wait> > <escape> > Main menu", "<wait> > <escape> > Replay so far", "?Replay"),
     "Options": ("Each assist", "Camera", "Controls", "Controls > <return>", "Name and colours", "Name > <return>"),
     "More modes": ("Time trial", "Endurance", "Split screen", "Championship", "Arena", "Endurance > Start"),
@@ -48,6 +48,7 @@ _PAGES = {
     "Career > Begin > Start": ("Breed", "Practise", "Qualify", "Race"),
     "Career > Begin > Start > Manage only > <escape> > Skip": ("?Paddock news", "Paddock news"),
     "Lab": ("Drivers", "Drivers > All mine", "Experiment", "Settings", "Settings > Share", "Fitness", "Queue"),
+    "Lab > Weather": ("?Back",),
     "Lab > Watch it learn > <return>": ("?More", "Look inside", "More", "More > Compare", "More > Name it"),
     "Tracks": ("Import a file", "<drop>", "Draw a track", "Surprise me > <escape>"),
     "Tracks > Edit": ("<1>", "<2>", "<3>", "<4>", "Test drive", "Breed rivals"),

@@ -1,18 +1,21 @@
-"""Remake the race, the news and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
+"""Remake the races, the news and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import io
 import time
 from contextlib import closing
+from itertools import takewhile
 
 import pygame
 
 from assets.folders import ROOT
 from benchmarks.career import Played, strong_player
+from benchmarks.grand_prix import drive
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.career.cups import CUPS
 from game.career.seasons import new_career, new_season
 from game.drawing.figure import figure_png
+from game.race.events import CallPit
 from game.race.setup import RaceSetup
 from game.screens.career.route import Route
 from game.screens.career.team import FIRST_MATE
@@ -27,6 +30,7 @@ from tracks.track import load_track
 FOLDER = ROOT / "docs" / "pictures"
 SIZE = (1280, 720)
 RACE_MOMENT_S, FOLLOWED = 16.0, 2
+RAIN_MOMENT_S = 12.0
 SETTLING_FRAMES = 120
 """With the race held still, for the ground to be painted and the unevolved line to be driven."""
 CASES = {
@@ -56,6 +60,19 @@ def _picture_race() -> None:
         pygame.image.save(app.surface, FOLDER / "race.jpg")
 
 
+def _picture_rain() -> None:
+    """The scripted player's first corners."""
+    with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
+        setup = RaceSetup(load_track("clover"), load_car("rally"), grid=7, weather="wet", light="night")
+        app.start_race(setup.as_grand_prix())
+        racing = app.screen
+        assert isinstance(racing, RaceScreen)
+        racing.race.request(CallPit(racing.player.index, "wet"))
+        for _ in takewhile(lambda _: racing.race.time_s < RAIN_MOMENT_S, drive(app, racing)):
+            app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "rain.jpg")
+
+
 def _picture_news() -> None:
     """After a scripted player's first round."""
     played = Played(new_career(DEFAULT_IDENTITY, FIRST_MATE, seed=0), strong_player)
@@ -79,6 +96,7 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with scratch_game():
         _picture_race()
+        _picture_rain()
         _picture_news()
         for name, case in CASES.items():
             _picture_case(name, *case)

@@ -136,6 +136,11 @@ class ScriptedPlayer:
         self._lateral_ms2 = grip * performance.skidpad_g * GRAVITY
         self._braking_ms2 = BRAKING_SHARE * grip * performance.envelope[BRAKING_ENVELOPE_ROW].brake_ms2
 
+        self.grip = 1.0
+        """The share of its usual grip that the car feels as if it has."""
+        self.side = 0
+        """1 or -1 while it wants the left or the right edge of the road."""
+        self.most_ms = math.inf
         self._caller = Caller(course)
         self._frame = 0
         self._glimpses: deque[Glimpse] = deque(maxlen=REACTION_FRAMES + 1)
@@ -157,7 +162,7 @@ class ScriptedPlayer:
                 offset_m=car.lap.offset_m,
                 view=view,
                 traffic=[] if cars is None else self._traffic(car, view, cars),
-                called=self._caller.call(car.lap.station_m, car.speed_ms, view.sees) is not None,
+                called=self._caller.call(car.lap.station_m, car.speed_ms, view.sees, self.grip) is not None,
             )
         )
         self._frame += 1
@@ -192,12 +197,12 @@ class ScriptedPlayer:
         aim_m = seen.speed_ms * REACTION_S + AIM_AHEAD_M + AIM_AHEAD_S * seen.speed_ms
         aimed = ahead[min(int(aim_m), len(ahead) - 1)]
         close = [other for other in seen.traffic if _is_close(other, seen.speed_ms)]
-        offset_m = _clearest_offset_m(close, seen.offset_m, self._room_m[aimed])
+        offset_m = self.side * self._room_m[aimed] or _clearest_offset_m(close, seen.offset_m, self._room_m[aimed])
 
         target = self._road[aimed] + offset_m * self._left[aimed]
         self._tap(self._lock_towards(target, seen, ahead))
         safe_ms = min(self._cornering_speed_ms(seen, ahead, offset_m), _following_speed_ms(close, seen.offset_m))
-        return _pedal_keys(seen.speed_ms, safe_ms) | _STEERING_KEYS[self._turn]
+        return _pedal_keys(seen.speed_ms, min(safe_ms, self.most_ms)) | _STEERING_KEYS[self._turn]
 
     def _road_in_sight(self, seen: Glimpse) -> np.ndarray:
         """The samples from the car to just off the screen."""
@@ -212,7 +217,7 @@ class ScriptedPlayer:
         """Position and heading, allowing for how far the car has gone since, and for the keys pressed meanwhile."""
         speed_ms = seen.speed_ms
         mean_turn = float(np.mean(self._recent_turns))
-        steered_yaw_rate = mean_turn * self._lateral_ms2[seen.sample] / max(speed_ms, FULL_LOCK_BELOW_MS)
+        steered_yaw_rate = mean_turn * self.grip * self._lateral_ms2[seen.sample] / max(speed_ms, FULL_LOCK_BELOW_MS)
         yaw_rate = (seen.yaw_rate + steered_yaw_rate) / 2
         if speed_ms > MOVING_MS:
             heading = cmath.phase(seen.velocity)
@@ -227,7 +232,7 @@ class ScriptedPlayer:
         chord = target - position
         curvature = 2 * math.sin(cmath.phase(chord) - heading) / abs(chord)
         needed_ms2 = curvature * max(seen.speed_ms, FULL_LOCK_BELOW_MS) ** 2
-        return float(np.clip(needed_ms2 / self._lateral_ms2[seen.sample], -1, 1))
+        return float(np.clip(needed_ms2 / (self.grip * self._lateral_ms2[seen.sample]), -1, 1))
 
     def _tap(self, lock: float) -> None:
         """Choose `_turn`. A key is either up or down, so part lock is held by tapping."""
@@ -246,7 +251,7 @@ class ScriptedPlayer:
         if seen.called:
             squared_speeds[-1] = min(squared_speeds[-1], self._lateral_ms2[ahead[-1]] * UNSEEN_RADIUS_M)
         braking_m = np.maximum(np.arange(len(ahead)) - seen.speed_ms * (REACTION_S + BRAKING_LAG_S), 0)
-        return math.sqrt((squared_speeds + 2 * self._braking_ms2[ahead] * braking_m).min())
+        return math.sqrt(self.grip * (squared_speeds + 2 * self._braking_ms2[ahead] * braking_m).min())
 
 
 def _is_close(other: OtherCar, speed_ms: float) -> bool:

@@ -147,7 +147,7 @@ class Tour:
         self.press("o", "right", "escape")
         self.choose("Main menu", "Race", "Choose the field")
         self.rest()
-        self.choose("Done", "Back", "Split screen")
+        self.choose("Done", "Weather and set-up", "Back", "Back", "Split screen")
         self.press("w", "up", "right")
         self.choose("Continue", "Start")
 
@@ -209,7 +209,7 @@ class Tour:
         self.app.lab.options.population = 8
         self.choose("Lab", "Settings", "Share a folder")
         self.press("escape", "escape")
-        self.choose("Queue", "Back", "Fitness", "Back", "Experiment", "Back", "Breed a winner")
+        self.choose("Weather", "Back", "Queue", "Back", "Fitness", "Back", "Experiment", "Back", "Breed a winner")
         training = self.app.lab.training
         assert training
         self.until(lambda: training.state.history)

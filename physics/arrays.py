@@ -15,6 +15,7 @@ from physics.specs import CarModel, PackedSpec
 from tracks.centreline import Sample
 from tracks.edges import EdgeMap
 from tracks.ground import GroundMap
+from tracks.puddles import no_water
 from tracks.track import Track
 
 
@@ -31,6 +32,7 @@ class WorldArrays(NamedTuple):
     line: Array[Sample]
     ground: GroundMap
     edges: EdgeMap
+    water: np.ndarray  # a map as in `tracks.puddles`, which has no rows if the road stays dry
     rules: Array[Rules]  # an array of one, which is how a kernel is handed a record
     advance: Address = NOWHERE  # of `physics.car.vehicle.advance`
 
@@ -62,6 +64,7 @@ def new_arrays(
         line=track.line,
         ground=track.ground,
         edges=track.edges,
+        water=no_water(),
         rules=rules,
     )
 

@@ -34,6 +34,7 @@ class WheelGround(LaneRecord):
     abrasion: float
     sharpness: float
     ploughing: float
+    wet_loss: float
 
 
 class Patch(LaneRecord):
@@ -84,6 +85,8 @@ class Wheel(LaneRecord):
     past_kerb_m: float  # how far it is outside the road and any kerb; negative on them
     wear: float  # 0 new, 1 worn out
     damage: float  # 0 sound, 1 wrecked
+    spring_gain: float  # these two are shares that the set-up adds
+    brake_gain: float
     surface: int  # a `tracks.surfaces.Surface`
     ground: WheelGround  # that surface's qualities
     patch: Patch
@@ -108,11 +111,25 @@ class LapProgress(LaneRecord):
     valid: bool  # this lap has no cut
     last_valid: bool
     wrong_way: bool
+    pitting: bool  # it is being driven through the pit lane, which counts as road
+    behind_pit_wall: bool
+
+
+class Tuning(LaneRecord):
+    """What a car's set-up adds to its model. All are 0 for the stock set-up. A gain is a share."""
+
+    downforce_m2: float
+    drag_m2: float
+    gearing_gain: float
+    grip_gain: float
+    loose_loss: float  # the share of its grip that it loses on wholly loose ground
+    wear_gain: float
 
 
 class Car(LaneRecord):
     controls: HeldControls
     lap: LapProgress
+    tuning: Tuning
     wheels: Annotated[Array[Wheel], WHEELS]
     model: int  # its place in the world's `specs`
     length_m: float  # these four are what other drivers can know of the model
@@ -159,7 +176,13 @@ class Car(LaneRecord):
     torque: float
     grip: float  # scales every surface's grip; trials vary it from lap to lap
     dust_grip: float  # the share of that grip which the dust under the car leaves
-    wear_rate: float  # 1, except in long races, where it is less for every car
+    wear_rate: float  # multiplies the wear from sliding; 1, except where wear is scaled to a race's length
+    ageing_per_m: float  # in a race with stops, what a standard tyre wears by merely rolling
+    compound: int  # of its tyres, as an index into `physics.state.COMPOUNDS`
+    water: float  # the depth under it, where a puddle has 1
+    grip_gain: float  # these three follow from its compound, its set-up and the water; see `feel_tyres`
+    soaking: float
+    wear_gain: float
     tow: float  # share of the drag that a car ahead takes away
     damage: float  # 0 sound, 1 wrecked
     impact_ms: float  # change of velocity from a collision in the last step

@@ -7,12 +7,13 @@ import numpy as np
 
 from physics.arrays import new_arrays
 from physics.bodies import park
-from physics.car.vehicle import advance, settle
+from physics.car.vehicle import advance, equip, settle
 from physics.compiling.jit import bind
 from physics.compiling.linking import address_of_kernel
+from physics.course import USUAL, Conditions
 from physics.space import Contact
 from physics.specs import CarModel
-from physics.state import Controls
+from physics.state import COMPOUNDS, STOCK, Compound, Controls, Setup
 from tracks.track import Track
 
 VERSION = 2
@@ -34,8 +35,10 @@ class World:
         *,
         traffic: bool = False,
         damage: bool = False,
+        conditions: Conditions = USUAL,
     ) -> None:
         self.track = track
+        self._tyres = conditions.tyres
         self.count = count
         self.models = [model] * count if isinstance(model, CarModel) else list(model)
         if len(self.models) != count:
@@ -43,6 +46,8 @@ class World:
         self.contacts: list[Contact] = []
         """Each step adds the cars that began to touch. Whoever reads the list empties it."""
         arrays = new_arrays(track, self.models, damage, self.contacts if traffic else None)
+        if conditions.weather != "dry":
+            arrays = arrays._replace(water=track.puddles.copy())
         self.arrays = arrays._replace(advance=address_of_kernel(advance, arrays))
         self.cars = arrays.cars
         self.specs = arrays.specs
@@ -73,6 +78,12 @@ class World:
         car.lap.valid = True
         car.lap.furthest_m = distance_m
         self.move(i, distance_m, offset_m, speed_ms)
+        if self._tyres != USUAL.tyres:
+            self.equip(i, self._tyres)
+
+    def equip(self, i: int, tyres: Compound, setup: Setup = STOCK) -> None:
+        """Give a started car new tyres and a set-up."""
+        bind(equip, self.arrays, i, COMPOUNDS.index(tyres), setup.settings)()
 
     def move(self, i: int, distance_m: float, offset_m: float = 0.0, speed_ms: float = 0.0) -> None:
         """Put a car on the road, facing along it. It keeps its clock, laps, wear and damage."""

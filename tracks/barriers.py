@@ -6,7 +6,7 @@ from shapely import affinity
 
 from assets.progress import report
 from tracks.centreline import beside
-from tracks.layout import Obstacle
+from tracks.layout import Bump, Obstacle
 
 BARRIER_RADIUS_M = 0.5
 """Half a barrier's thickness. A car would tunnel through a thin one."""
@@ -37,8 +37,8 @@ def rings(ground: shapely.Polygon) -> list[np.ndarray]:
     return [np.array(ring.coords)[:-1] for ring in (ground.exterior, *ground.interiors)]
 
 
-def footprint(obstacle: Obstacle) -> shapely.Polygon:
-    half_length = obstacle.length_m / 2
-    half_width = obstacle.width_m / 2
+def footprint(thing: Obstacle | Bump) -> shapely.Polygon:
+    half_length = thing.length_m / 2
+    half_width = thing.width_m / 2
     box = shapely.box(-half_length, -half_width, half_length, half_width)
-    return affinity.translate(affinity.rotate(box, obstacle.angle_deg), obstacle.x, obstacle.y)
+    return affinity.translate(affinity.rotate(box, thing.angle_deg), thing.x, thing.y)

@@ -30,4 +30,7 @@ def scaled(layout: Layout, factor: float) -> Layout:
         return tuple(replace(thing, x=times(thing.x), y=times(thing.y)) for thing in things)
 
     raised = tuple(replace(point, height_m=point.height_m and times(point.height_m)) for point in layout.points)
-    return replace(layout, points=moved(raised), bumps=moved(layout.bumps), obstacles=moved(layout.obstacles))
+    pits = layout.pits and moved((layout.pits,))[0]
+    return replace(
+        layout, points=moved(raised), bumps=moved(layout.bumps), obstacles=moved(layout.obstacles), pits=pits
+    )

@@ -15,6 +15,7 @@ from tracks.barriers import BARRIER_RADIUS_M, footprint
 from tracks.centreline import as_ring
 from tracks.layout import Bump, Obstacle
 from tracks.rings import meetings
+from tracks.surfaces import Surface
 
 TILE_M = 32
 KERB_WIDTH_M = 1.0
@@ -67,6 +68,13 @@ class GroundMap(NamedTuple):
     origin_y: float
 
 
+def cells_at(ground: GroundMap, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The cells nearest to some points within the barriers."""
+    tile_columns, columns = np.divmod(np.rint(x - ground.origin_x).astype(int), TILE_M)
+    tile_rows, rows = np.divmod(np.rint(y - ground.origin_y).astype(int), TILE_M)
+    return ground.tiles[ground.numbers[tile_rows, tile_columns], rows, columns]
+
+
 def tile_points(column: int, row: int) -> tuple[np.ndarray, np.ndarray]:
     """World x and y of every cell of a tile."""
     steps = np.arange(TILE_M + 1.0)
@@ -99,9 +107,16 @@ class Terrain:
     """Works out the cells of any tile, near the road or not."""
 
     def __init__(
-        self, line: np.ndarray, enclosure: shapely.Polygon, bumps: Sequence[Bump], obstacles: Sequence[Obstacle]
+        self,
+        line: np.ndarray,
+        enclosure: shapely.Polygon,
+        bumps: Sequence[Bump],
+        obstacles: Sequence[Obstacle],
+        paving: shapely.Polygon | None = None,
     ) -> None:
+        """Within `paving`, the margin is tarmac."""
         self._line = line
+        self._paving = paving
         self._bumps = bumps
         self._enclosure = enclosure
         self._mean_height_m = float(line["height_m"].mean())
@@ -143,6 +158,9 @@ class Terrain:
         cells["edge_m"] = np.abs(offset_m) - near["half_width_m"]
         for field in ("surface", "margin", "kerbed"):
             cells[field] = near[field]
+        if self._paving:
+            with self._asking:
+                cells["margin"][shapely.contains_xy(self._paving, x, y)] = Surface.TARMAC
         cells["clearance_m"] = self._clearance_m(points)
         cells["height_m"] = self._land_m(x, y) + self._mounds_m(x, y)
         return cells

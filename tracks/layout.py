@@ -10,7 +10,7 @@ from msgspec.structs import force_setattr
 from assets.files import InputError
 from tracks.surfaces import SurfaceName
 
-FORMAT = 1
+FORMAT = 2
 MIN_LENGTH_M = 200
 MAX_LENGTH_M = 30_000
 MAX_POINTS = 200_000
@@ -92,6 +92,11 @@ class Obstacle(Struct, frozen=True, forbid_unknown_fields=True):
     angle_deg: Angle = 0.0
 
 
+class Place(Struct, frozen=True, forbid_unknown_fields=True):
+    x: Coordinate
+    y: Coordinate
+
+
 class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A whole circuit. Its `name` and `about` are each made one printable line, whatever they were given as."""
 
@@ -102,8 +107,10 @@ class Layout(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     points: Annotated[tuple[Point, ...], Meta(min_length=4, max_length=MAX_POINTS)]
     bumps: Annotated[tuple[Bump, ...], Meta(max_length=MAX_THINGS)] = ()
     obstacles: Annotated[tuple[Obstacle, ...], Meta(max_length=MAX_THINGS)] = ()
+    pits: Place | None = None  # where the middle of the pit lane is wanted; by default, near the start line
 
     def __post_init__(self) -> None:
+        force_setattr(self, "format", max(self.format, FORMAT))
         force_setattr(self, "name", one_line(self.name) or UNNAMED)
         force_setattr(self, "about", one_line(self.about))
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from tracks.ground import MAX_CLEARANCE_M, TILE_M, Cell, assemble
 from tracks.layout import Layout, Point
+from tracks.puddles import COLUMNS, FILM
 from tracks.surfaces import Surface
 from tracks.track import Track
 
@@ -20,4 +21,5 @@ def proving_ground(surface: Surface = Surface.TARMAC) -> Track:
     pad = Track("pad", Layout(name="Proving ground", points=_NOMINAL_CIRCUIT))
     pad.barriers = []
     pad.ground = assemble({(0, 0): level}, level)
+    pad.puddles = np.full((1, COLUMNS), FILM, np.float32)
     return pad

@@ -14,12 +14,17 @@ from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
 from tracks.centreline import sample_centreline
 from tracks.edges import EdgeMap, map_edges
+from tracks.edits import reverse
 from tracks.ground import GroundMap, Terrain
 from tracks.importing.reading import read_circuit
-from tracks.layout import Layout
+from tracks.layout import MAX_NAME, Layout
 from tracks.library import own_files, shipped_files
+from tracks.pit_lane import PitLane, lay_pit_lane
+from tracks.puddles import map_puddles
 
 DEFAULT_TRACK = "foothills"
+REVERSED = "-reversed"
+"""Ends the id of a track that is driven the other way."""
 GRID_SLOTS = 12
 GRID_STAGGER_M = 5.0
 """From the start line to pole, and from each slot to the next."""
@@ -43,6 +48,8 @@ def driving_fingerprint(layout: Layout) -> str:
 
 class Track:
     """A layout with everything derived from it. The costly parts are worked out on first use."""
+
+    has_open_pits = False
 
     def __init__(self, track_id: str, layout: Layout) -> None:
         self.id = track_id
@@ -84,6 +91,20 @@ class Track:
     def edges(self) -> EdgeMap:
         return map_edges(self.ground, self.barriers, self.obstacles)
 
+    @cached_property
+    def puddles(self) -> np.ndarray:
+        """The map of the water that steady rain leaves."""
+        return map_puddles(self.line, self.ground, seed=int(self.fingerprint, 16))
+
+    @cached_property
+    def pit_lane(self) -> PitLane:
+        """Where it lies in a race with stops."""
+        return lay_pit_lane(self.line, self.layout)
+
+    @cached_property
+    def with_open_pits(self) -> "Track":
+        return TrackWithOpenPits(self)
+
     def sample_at(self, station_m: float) -> int:
         """Index of the centre line's sample nearest to a distance from the start, on any lap."""
         return round(station_m / self.length_m * len(self.line)) % len(self.line)
@@ -118,6 +139,37 @@ class Track:
         return corners
 
 
+class TrackWithOpenPits(Track):
+    """A track as it is in a race with stops. Only the barriers and the margin beside the pit lane differ.
+
+    Other races have no pit lane, so moving the lane never puts a driver or a lap record out of date.
+    """
+
+    has_open_pits = True
+
+    def __init__(self, usual: Track) -> None:
+        super().__init__(usual.id, usual.layout)
+        self._usual = usual
+        self.line = usual.pit_lane.widened(usual.line)  # type: ignore[assignment]
+
+    @cached_property
+    def pit_lane(self) -> PitLane:
+        return self._usual.pit_lane
+
+    @cached_property
+    def puddles(self) -> np.ndarray:
+        return self._usual.puddles
+
+    @cached_property
+    def enclosure(self) -> shapely.Polygon:
+        parts = shapely.get_parts(enclosure(self.line).difference(self.pit_lane.wall))
+        return shapely.geometry.polygon.orient(max(parts, key=shapely.area))
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return Terrain(self.line, self.enclosure, self.layout.bumps, self.layout.obstacles, self.pit_lane.paving)
+
+
 @lru_cache(maxsize=32)
 def _build(track_id: str, layout: Layout) -> Track:
     return Track(track_id, layout)
@@ -134,9 +186,13 @@ def track_ids() -> list[str]:
 
 
 def has_track(track_id: str) -> bool:
-    """Whether it is among `track_ids`, which reads all of the player's tracks to find out."""
-    own_file = own_files().get(track_id)
-    return not file_problem(own_file) if own_file else track_id in shipped_files()
+    """Whether it is among `track_ids`, or is one of those reversed. `track_ids` reads every track to find out."""
+    if own_file := own_files().get(track_id):
+        return not file_problem(own_file)
+    if track_id.endswith(REVERSED):
+        forward_id = track_id.removesuffix(REVERSED)
+        return (forward_id in own_files() or forward_id in shipped_files()) and has_track(forward_id)
+    return track_id in shipped_files()
 
 
 def track_files() -> dict[str, Path]:
@@ -151,13 +207,23 @@ def read_track(track_id: str, path: Path) -> Track:
 
 
 def load_track(name: str) -> Track:
-    """A circuit by id, or by the path of a track file or of any file that can be imported."""
+    """A circuit by id, by `ID-reversed`, or by the path of a track file or of any file that can be imported."""
     files = shipped_files() | own_files()
     if path := files.get(name.lower()):
         return read_track(name.lower(), path)
-    if not os.path.isfile(name):  # noqa: PTH113 (unlike Path.is_file, it accepts names too long to be a file)
-        raise InputError(f"unknown track {name!r}: choose from {', '.join(files)}, or give the path of a track file")
-    return read_track(Path(name).stem, Path(name))
+    if os.path.isfile(name):  # noqa: PTH113 (unlike Path.is_file, it accepts names too long to be a file)
+        return read_track(Path(name).stem, Path(name))
+    if (forward_id := name.lower().removesuffix(REVERSED)) in files:
+        return reversed_track(read_track(forward_id, files[forward_id]))
+    others = f"add {REVERSED} to one of those, or give the path of a track file"
+    raise InputError(f"unknown track {name!r}: choose from {', '.join(files)}; {others}")
+
+
+@lru_cache(maxsize=32)
+def reversed_track(track: Track) -> Track:
+    """The same road, driven the other way. It is a track of its own, with its own drivers and records."""
+    name = f"{track.name[: MAX_NAME - len(REVERSED)]} reversed"
+    return _build(track.id + REVERSED, structs.replace(reverse(track.layout), name=name))
 
 
 def file_problem(path: Path) -> str:

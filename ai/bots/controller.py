@@ -1,19 +1,30 @@
 """The controller of a world's bots."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from ai.bots.process import BotProcess
-from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION, Sensors, new_hands, work_hands
+from ai.bots.process import BotProcess, Decision
+from ai.bots.senses import Strategy
+from ai.bots.sensors import (
+    LEAST_CONTROLS,
+    MOST_CONTROLS,
+    STEPS_PER_DECISION,
+    Sensors,
+    car_strategy,
+    new_hands,
+    work_hands,
+)
 from assets.files import InputError
 from assets.progress import report
 from physics.compiling.jit import bind
+from physics.state import Compound
 from physics.world import World
 
 _LOOK_EVERY_S = 0.1
+
+StrategyOf = Callable[[int], Strategy]
 
 
 class Bots:
@@ -22,7 +33,12 @@ class Bots:
     The world waits for each answer, so a seed fixes a race however busy the machine is.
     """
 
-    def __init__(self, world: World, files: Mapping[int, Path], seed: int) -> None:
+    def __init__(
+        self, world: World, files: Mapping[int, Path], seed: int, strategy_of: StrategyOf | None = None
+    ) -> None:
+        self.strategists: dict[int, Callable[[object], Compound | None]] = {}
+        """By a car's index, for each bot that makes its own pit calls: a function that gives its latest."""
+        self._strategy_of = strategy_of or (lambda car: car_strategy(world.cars[car]))
         self.faults: dict[int, str] = {}
         """By a car's index, why its bot has stopped."""
         self._cars = list(files)
@@ -34,7 +50,7 @@ class Bots:
         self._unanswered = list(self._processes)
         self._has_asked = False
         self._steps = 0
-        while not self._collect(hands["assisted"], _LOOK_EVERY_S):
+        while not self._collect(hands["assisted"].__setitem__, _LOOK_EVERY_S):
             report("Loading the bots", 1 - len(self._unanswered) / len(files))
 
     def are_ready(self, within_s: float) -> bool:
@@ -43,9 +59,9 @@ class Bots:
             self._has_asked = True
             readings = self._sensors.read()
             for row, process in self._processes.items():
-                process.ask(readings[row])
+                process.ask(readings[row], self._strategy_of(self._cars[row]))
             self._unanswered = list(self._processes)
-        return self._collect(self._wanted, within_s)
+        return self._collect(self._take_decision, within_s)
 
     def drive(self) -> None:
         while not self.are_ready(_LOOK_EVERY_S):
@@ -63,8 +79,13 @@ class Bots:
         if process := self._processes.pop(row, None):
             process.close()
 
-    def _collect(self, answers: np.ndarray, within_s: float) -> bool:
-        """Put the answers that come in time in their rows. Returns whether all have come."""
+    def _take_decision(self, row: int, decision: Decision) -> None:
+        self._wanted[row] = decision.controls
+        if decision.makes_calls:
+            self.strategists[self._cars[row]] = lambda _prospect: decision.tyres
+
+    def _collect(self, take: Callable[[int, Any], object], within_s: float) -> bool:
+        """Hand `take` the row and the answer of each bot that answers in time. Returns whether all have come."""
         until = time.monotonic() + within_s
         while self._unanswered:
             row = self._unanswered[-1]
@@ -72,7 +93,7 @@ class Bots:
                 return False
             self._unanswered.pop()
             try:
-                answers[row] = self._processes[row].answer()
+                take(row, self._processes[row].answer())
             except InputError as error:
                 self.faults[self._cars[row]] = str(error)
                 self.release(self._cars[row])

@@ -1,6 +1,7 @@
 """A bot in a process of its own, so that nothing it does can stop the race."""
 
 import faulthandler
+import math
 import multiprocessing
 import os
 import random
@@ -13,14 +14,14 @@ import weakref
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.bots.senses import senses_from
+from ai.bots.senses import Senses, Strategy, senses_from
 from ai.scripts import Script, divert_native_output, fault, is_number
 from assets.files import InputError
-from physics.state import Controls
+from physics.state import COMPOUNDS, Compound, Controls
 
 LOADING_S = 60.0
 THINKING_S = 0.05
@@ -28,6 +29,12 @@ SAVED_THINKING_S = 3.0
 """Each decision earns `THINKING_S`, and what it does not use is saved up to this much, which it also starts with."""
 _GRACE_S = 10.0
 """A process ends itself when its time is up. It is killed if it has not done so this much later."""
+
+
+class Decision(NamedTuple):
+    controls: tuple[float, ...]
+    makes_calls: bool  # the bot decides on its own pit stops,
+    tyres: Compound | None  # and wants these at the next chance
 
 
 class BotProcess:
@@ -52,12 +59,12 @@ class BotProcess:
         self._hang = f"it hung, or took over {LOADING_S:g} s to load"
         self.close = weakref.finalize(self, _end, self._process, self._last_words)
 
-    def ask(self, reading: np.ndarray) -> None:
+    def ask(self, reading: np.ndarray, strategy: Strategy) -> None:
         limits = f"{SAVED_THINKING_S:g} s for a decision and {1000 * THINKING_S:g} ms on average"
         self._hang = f"it hung, or thought for too long: it has {limits}"
         self._kill_at = time.monotonic() + SAVED_THINKING_S + _GRACE_S
         with suppress(OSError):  # it has ended, which `answer` will say
-            self._pipe.send_bytes(reading.tobytes())
+            self._pipe.send((reading.tobytes(), tuple(strategy)))
 
     def has_answered(self, within_s: float) -> bool:
         """Whether the bot has answered or failed."""
@@ -112,20 +119,25 @@ def _serve(pipe: Any, path: Path, seed: int, last_words: str, limits_s: tuple[fl
             while True:
                 faulthandler.cancel_dump_traceback_later()
                 pipe.send(answer)
-                reading = np.frombuffer(pipe.recv_bytes())
+                reading, strategy = pipe.recv()
                 faulthandler.dump_traceback_later(saved_s, exit=True, file=file)
                 began = time.perf_counter()
-                answer = _decision(script, reading)
+                answer = _decision(script, senses_from(np.frombuffer(reading), Strategy(*strategy)))
                 saved_s = min(max(saved_s - (time.perf_counter() - began), 0) + THINKING_S, most_saved_s)
         except InputError as error:
             faulthandler.cancel_dump_traceback_later()
             pipe.send(str(error))
 
 
-def _decision(script: Script, reading: np.ndarray) -> tuple[float, ...]:
-    controls = script.call(senses_from(reading))
+def _decision(script: Script, senses: Senses) -> Decision:
+    controls = script.call(senses)
     if not isinstance(controls, Controls):
         raise script.wrong_result(controls, "Controls")
     if not all(map(is_number, controls)):
         raise script.wrong_result(controls, "four finite numbers")
-    return tuple(map(float, controls))
+    pit = getattr(script.module, "pit", None)
+    makes_calls = callable(pit) and math.isfinite(senses.strategy.pit_lane_m)
+    tyres = script.call(senses, pit) if makes_calls else None
+    if not (tyres is None or (isinstance(tyres, str) and tyres in COMPOUNDS)):
+        raise script.wrong_result(tyres, f"None or one of {', '.join(COMPOUNDS)}")
+    return Decision(tuple(map(float, controls)), makes_calls, tyres)

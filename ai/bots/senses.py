@@ -1,5 +1,6 @@
 """What a bot's car senses. All is in the car's own axes, ahead and to the left, in metres, seconds and radians."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,23 @@ class NearbyCar(NamedTuple):
     left_ms: float
 
 
+class Strategy(NamedTuple):
+    """Tyres, weather and stops. The forecast is the one that the player sees."""
+
+    tyres: str = "standard"
+    water: float = 0.0  # under the car, where a puddle has 1
+    damage: float = 0.0  # from 0 to 1
+    rain: float = 0.0  # how hard it is raining, from 0 to 1
+    rain_in_s: float = math.inf  # when rain is forecast to begin,
+    dry_in_s: float = math.inf  # or to end
+    laps_left: float = math.inf
+    stops: int = 0
+    pit_lane_m: float = math.inf  # to where it leaves the road
+
+
+_DRY_AND_ALONE = Strategy()
+
+
 class Senses(NamedTuple):
     speed_ms: float  # forward
     slide_ms: float  # to the left
@@ -36,13 +54,14 @@ class Senses(NamedTuple):
     steer_rad: float  # of the front wheels
     offset_m: float  # left of the middle of the road
     road_angle: float  # from the nose to the road's direction, anticlockwise
-    grip: float  # under the wheels, dust included
+    grip: float  # under the wheels, with dust, water and the kind of tyre
     wear: float  # of the worst tyre, from 0 to 1
     off_road: bool  # with all four wheels
     ranges_m: tuple[float, ...]  # to a barrier or an obstacle, at each of `RANGE_ANGLES_DEG`
     road: tuple[RoadPoint, ...]  # at each of `ROAD_DISTANCES_M`
     cars: tuple[NearbyCar, ...]  # the nearest first
     observation: np.ndarray  # all of the above, as the Gymnasium environment gives it
+    strategy: Strategy = _DRY_AND_ALONE
 
 
 # A reading is `Senses` as one row of numbers. Each nearby car has an extra number: 1 if it exists, and 0 if not.
@@ -69,7 +88,7 @@ def observations(readings: np.ndarray) -> np.ndarray:
     return (readings / _USUAL).clip(-OBSERVATION_LIMIT, OBSERVATION_LIMIT).astype(np.float32)
 
 
-def senses_from(reading: np.ndarray) -> Senses:
+def senses_from(reading: np.ndarray, strategy: Strategy = _DRY_AND_ALONE) -> Senses:
     *motion, off_road = reading[:FIRST_RANGE].tolist()
     road = reading[FIRST_ROAD:FIRST_CAR].reshape(-1, ROAD_SIZE).tolist()
     cars = reading[FIRST_CAR:].reshape(-1, CAR_SIZE).tolist()
@@ -81,5 +100,6 @@ def senses_from(reading: np.ndarray) -> Senses:
             tuple(map(RoadPoint._make, road)),
             tuple(NearbyCar(*car) for *car, is_there in cars if is_there),
             observations(reading),
+            strategy,
         )
     )

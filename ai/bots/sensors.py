@@ -18,15 +18,17 @@ from ai.bots.senses import (
     READING_SIZE,
     ROAD_DISTANCES_M,
     ROAD_SIZE,
+    Strategy,
 )
 from assets.records import Array, TypedRecord, zeros
 from physics.arrays import WorldArrays, step_world
 from physics.car.assists import anti_lock, traction_control
+from physics.car.compounds import tyre_share
 from physics.compiling.jit import bind, inline, kernel
 from physics.records import WHEELS, Car
 from physics.road.terrain import ray_length_m
 from physics.specs import PackedSpec
-from physics.state import Controls
+from physics.state import COMPOUNDS, Controls
 from tracks.centreline import Sample
 from tracks.ground import GroundMap
 from tracks.surfaces import SURFACES
@@ -52,6 +54,11 @@ class Sensors:
         """A reading for each car, as [car, number]. The next call overwrites the array."""
         self._sense()
         return self._readings
+
+
+def car_strategy(car: Car) -> Strategy:
+    """The part that a car knows by itself, without a race."""
+    return Strategy(COMPOUNDS[car.compound], float(car.water), float(car.damage))
 
 
 class Hand(TypedRecord):
@@ -132,7 +139,7 @@ def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, f
 def _sense_motion(car: Car, cos: float, sin: float, road: Sample, reading: np.ndarray) -> None:
     grip = wear = 0.0
     for w in range(WHEELS):
-        grip += car.grip * car.dust_grip * car.wheels[w].ground.grip / WHEELS
+        grip += car.grip * car.dust_grip * car.wheels[w].ground.grip * tyre_share(car, car.wheels[w]) / WHEELS
         wear = max(wear, car.wheels[w].wear)
     onward, leftward = _turned(road.along_x, road.along_y, cos, sin)
     reading[0], reading[1] = _turned(car.vx, car.vy, cos, sin)

@@ -7,6 +7,7 @@ steers along the line that was recorded from those waypoints, or along a lane be
 import math
 
 from ai.racecraft.defence import cover_lane
+from ai.racecraft.grip import grip_ratio, speed_for_grip
 from ai.racecraft.guide import (
     Guide,
     GuideSample,
@@ -98,11 +99,11 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
     for i in range(len(field.pilots)):
         car = lane(cars, i)
         pilot = field.pilots[i]
-        if not (pilot.driving and car.active):
+        if not ((pilot.driving or pilot.pit_side) and car.active) or car.lap.pitting:
             continue
         spec = world.specs[car.model]
         guide = guide_at(field.guides[i, pilot.style], len(world.line))
-        around = Surroundings(cars, i, spec, field.sightings[i], guide, world.line, world.ground, lap_m)
+        around = Surroundings(cars, i, spec, field.sightings[i], guide, world.line, world.ground, world.water, lap_m)
         route = field.waypoints[i, pilot.style]
         thinking = (pilot.steps + i) % THINK_EVERY == 0  # pilots take turns, to spread the work
         pilot.steps += 1
@@ -112,10 +113,16 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
             cover_m = cover_lane(around, pilot) if anyone_near and pilot.lane_m == 0 else 0.0
             pilot.defending = cover_m != 0
             pilot.lane_m += cover_m
+            if pilot.minds_grip:
+                pilot.grip_ratio = grip_ratio(around, car, pilot, _unworn_share(car))
         low_m, high_m, limit_ms = traffic_limits(around, pilot)
+        if pilot.pit_side:
+            limit_ms = min(limit_ms, pilot.pit_speed_ms)
         _choose_waypoint(car, pilot, route, field.counts[i, pilot.style], guide)
         waypoint = route[pilot.target]
         x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m)
+        if pilot.minds_grip:
+            speed_ms = speed_for_grip(speed_ms, _soon(car, guide), pilot.grip_ratio)
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
@@ -130,6 +137,12 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
         pilot.waypoint_steps += pilot.on_waypoints
         if limit_ms < HELD_MS and car.speed_ms < HELD_MS:
             car.controls.throttle = car.controls.brake = 0.0  # the brake would select reverse
+
+
+@inline
+def _soon(car: Car, guide: Guide) -> GuideSample:
+    """The place whose speed a pilot drives for."""
+    return guide_ahead(guide, car.lap.sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
 
 
 @inline
@@ -157,18 +170,22 @@ def _goal(
     line, guide = around.line, around.guide
     sample = car.lap.sample
     here = guide[sample]
-    soon = guide_ahead(guide, sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
+    soon = _soon(car, guide)
     ahead = round_the_lap(sample + int(_steer_ahead_m(car, pilot)), len(line))
     astray_m = car.lap.offset_m - here.offset_m
 
-    _move_towards_lane(car, pilot, astray_m)
+    if pilot.pit_side:
+        pilot.lane_m = pilot.shift_m = pilot.pit_offset_m - guide[ahead].offset_m
+    else:
+        _move_towards_lane(car, pilot, astray_m)
     wanted_m = offset_in_lane(guide[ahead], pilot.shift_m, max(pilot.verge_m, abs(astray_m) - _REJOIN_M))
     if is_going_round(car, pilot):
         wanted_m = pilot.round_m
     offset_m = _allowed_offset(wanted_m, low_m, high_m, pilot, guide[ahead])
     diverted_m = abs(offset_m - wanted_m)
 
-    tyre_grip, air_grip = _grip_left(car, around.spec)
+    tyre_grip = 1.0 if pilot.minds_grip else _unworn_share(car)  # `speed_for_grip` allows for wear
+    air_grip = _air_share(car, around.spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
     in_step = _is_in_step(car, pilot, here, astray_m)
     undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
@@ -257,6 +274,8 @@ def _way_is_clear(
 
 @inline
 def _doing(car: Car, pilot: Pilot, here: GuideSample, astray_m: float, diverted_m: float, pace: float) -> Doing:
+    if pilot.pit_side:
+        return Doing.PIT
     if diverted_m > _AVOIDING_M or pilot.blocked_m:
         return Doing.AVOID
     if pilot.defending:
@@ -290,12 +309,19 @@ def _speed_in_lane(pilot: Pilot, soon: GuideSample, pace: float, present_m: floa
 
 
 @inline
-def _grip_left(car: Car, spec: PackedSpec) -> tuple[float, float]:
-    """Shares of its grip that a car has after wear and damage, and after losing downforce in a slipstream."""
+def _unworn_share(car: Car) -> float:
+    """The share of its grip that a car has after wear and damage."""
     tyre_grip = 1.0
     for axle in (FRONT_LEFT, REAR_LEFT):
         left, right = car.wheels[axle], car.wheels[axle + 1]
         lost = GRIP_LOST_WORN * (left.wear + right.wear) + GRIP_LOST_DAMAGED * (left.damage + right.damage)
         tyre_grip = min(tyre_grip, 1 - lost / 2)
-    downforce_ms2 = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 * car.speed_ms**2 / spec.chassis.mass_kg
-    return tyre_grip, 1 - car.tow * downforce_ms2 / (GRAVITY + downforce_ms2)
+    return tyre_grip
+
+
+@inline
+def _air_share(car: Car, spec: PackedSpec) -> float:
+    """The share of its grip that a car has after losing downforce in a slipstream."""
+    area_m2 = max(spec.aero.downforce_area_m2 + car.tuning.downforce_m2, 0.0)
+    downforce_ms2 = 0.5 * AIR_DENSITY * area_m2 * car.speed_ms**2 / spec.chassis.mass_kg
+    return 1 - car.tow * downforce_ms2 / (GRAVITY + downforce_ms2)

@@ -9,13 +9,14 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, uniform_filter1d
 
 from ai.racecraft.genes import GeneValues
 from ai.trials.line import Line
-from ai.trials.paths import curvature_of, room, speed_limits
+from ai.trials.paths import braking_for, curvature_of, room, speed_limits, tyre_shares
 from assets.records import Array, TypedRecord, zeros
 from physics.compiling.foreign import arrays_at
 from physics.compiling.jit import clamp, inline, least
 from physics.course import Course
 from physics.units import GRAVITY
 from tracks.centreline import Sample
+from tracks.puddles import depths_along
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
@@ -37,6 +38,10 @@ _BRAKING_SPAN_M = 4
 _EFFORT_REACH_M = 25  # a sample takes the greatest effort in a stretch of this length around it
 _EFFORT_SMOOTHING_M = 4
 
+_HARD_CORNERS_PERCENTILE = 85
+_LEAST_GRIP_USED = 0.1
+_BRAKING_SHARE = 0.85  # of the grip that a line uses in those corners
+
 # The loss of speed is worked out for a few lanes, and interpolated between them.
 _LANE_STEP_M = 2.5
 _LANES_EACH_SIDE = 3
@@ -49,6 +54,8 @@ class GuideSample(TypedRecord):
     speed_ms: float
     target: int  # -1 if the genome cannot get round
     effort: float  # 1 where grip limits that speed, and 0 where the engine does
+    limit_ms: float  # the speed that grip would allow here, with an engine of any power
+    tyre_share: float  # of a dry standard tyre's grip, which the genome has here
     low_m: float  # the offsets between which a car fits
     high_m: float
     lowest_m: float  # the same, with the kerbs and a strip of verge
@@ -97,17 +104,37 @@ def _new_guide(course: Course, line: Line) -> Guide:
     safe_m = guide["offset_m"].clip(guide["lowest_m"], guide["highest_m"])
     guide["low_m"] = np.minimum(guide["low_m"], safe_m)
     guide["high_m"] = np.maximum(guide["high_m"], safe_m)
-    guide["effort"] = _effort(course.track, guide)
+    guide["tyre_share"] = tyre_shares(course, _depths_along(course, guide["offset_m"]))
+    grip_ms2 = GRAVITY * SURFACES["grip"][course.track.line["surface"]] * guide["tyre_share"]
+    turning_ms2, braking_ms2 = _accelerations_ms2(course.track, guide)
+    guide["effort"] = _effort(np.hypot(turning_ms2, braking_ms2) / grip_ms2)
+    guide["limit_ms"] = _limits_ms(course.track, guide["speed_ms"], turning_ms2 / grip_ms2, grip_ms2)
     guide["lane_loss"] = _lane_loss(course, guide)
     return guide
 
 
-def _effort(track: Track, guide: Guide) -> np.ndarray:
+def _depths_along(course: Course, offsets_m: np.ndarray) -> np.ndarray | float:
+    return (
+        depths_along(course.track.puddles, course.track.line, offsets_m) if course.conditions.weather == "wet" else 0.0
+    )
+
+
+def _accelerations_ms2(track: Track, guide: Guide) -> tuple[np.ndarray, np.ndarray]:
+    """How hard a line turns, and how hard it brakes."""
     speeds = guide["speed_ms"]
     curvature = gaussian_filter1d(curvature_of(track, guide["offset_m"]), _CURVATURE_SMOOTHING_M, mode="wrap")
-    turning_ms2 = np.abs(curvature) * speeds**2
-    braking_ms2 = np.maximum(speeds - np.roll(speeds, -_BRAKING_SPAN_M), 0) / _BRAKING_SPAN_M * speeds
-    grip_used = np.hypot(turning_ms2, braking_ms2) / (GRAVITY * SURFACES["grip"][track.line["surface"]])
+    slowing_ms = np.maximum(speeds - np.roll(speeds, -_BRAKING_SPAN_M), 0)
+    return np.abs(curvature) * speeds**2, slowing_ms / _BRAKING_SPAN_M * speeds
+
+
+def _limits_ms(track: Track, speeds_ms: np.ndarray, grip_used: np.ndarray, grip_ms2: np.ndarray) -> np.ndarray:
+    """The speeds at which a line would use as much grip everywhere as it does in its harder corners."""
+    usual = max(np.percentile(grip_used, _HARD_CORNERS_PERCENTILE), _LEAST_GRIP_USED)
+    cornering_ms = speeds_ms / np.sqrt(np.clip(grip_used / usual, _LEAST_GRIP_USED, 1))
+    return np.maximum(braking_for(cornering_ms, _BRAKING_SHARE * usual * grip_ms2, track), speeds_ms)
+
+
+def _effort(grip_used: np.ndarray) -> np.ndarray:
     effort = np.clip(_EFFORT_PER_GRIP_USED * grip_used + _EFFORT_WITH_NONE_USED, 0, 1)
     effort = maximum_filter1d(effort, _EFFORT_REACH_M, mode="wrap")
     return gaussian_filter1d(effort, _EFFORT_SMOOTHING_M, mode="wrap")

@@ -113,7 +113,8 @@ def look_around(around: Surroundings, pilot: Pilot) -> bool:
         road = around.line[other.lap.sample]
         _sight(sighting, car, other, road, around.lap_m)
         _judge_pace(sighting, car, pilot.pace * guide[other.lap.sample].speed_ms)
-        sighting.near = j != me and other.active and pilot.avoids and _is_in_range(car, other, sighting.gap_m)
+        is_on_track = other.active and not other.lap.behind_pit_wall
+        sighting.near = j != me and is_on_track and pilot.avoids and _is_in_range(car, other, sighting.gap_m)
         if not sighting.near:
             continue
         anyone_near = True

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -122,7 +123,8 @@ class Learning:
         parents = [pilots.racers[i] for i in teachers]
         genomes = parents[0].genomes
         lines = list(pilots.lines[teachers[0]])
-        children = self._breed_genomes(parents)
+        setup = pilots.racers[pupil].genome.setup  # its car cannot be changed in mid-race
+        children = [replace(child, setup=setup) for child in self._breed_genomes(parents)]
         genes = yield from self._breed_genes(parents)
         yield
         self._trials.restart(children)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ai.pits.calls import PitGenes, shipped_pit_genes
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
 from ai.racecraft.guide import Guide, guide_for
 from ai.racecraft.lanes import new_lanes
 from ai.racecraft.state import Doing, Pilot, PilotArrays, Sighting
-from ai.racecraft.strategy import BALANCED, Situation, choose_style
+from ai.racecraft.strategy import BALANCED, LINES, WET, Situation, choose_style
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.line import Line, known_lines
 from ai.waypoints.genome import Genome, PackedWaypoint, pack
@@ -24,8 +26,11 @@ from physics.compiling.linking import address_of_kernel
 from physics.course import Course
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
+from tracks.track import Track
 
 STEPS_PER_STRATEGY = 2 * STEPS_PER_SECOND
+WET_LINES_ABOVE, DRY_LINES_BELOW = 0.5, 0.4
+"""Of the road's wetness."""
 _TYPICAL_SPEED_SHARE = 0.6
 """Gaps in metres become gaps in seconds at this share of the field's top speed."""
 
@@ -36,6 +41,7 @@ _REASONS = {
     Doing.AVOID: "making room",
     Doing.RECOVER: "recovering",
     Doing.DEFEND: "defending",
+    Doing.PIT: "making a pit stop",
 }
 """Why a pilot steers at something other than a waypoint."""
 
@@ -49,6 +55,12 @@ class Racer(NamedTuple):
     reckless: Genome | None = None
     genes: Genes | None = None  # by default, the shipped ones
     boldness: float = 0.0  # from -1 to 1; see `choose_style`
+    wet: Genome | None = None  # its line for a wet road
+    pit_genes: PitGenes | None = None  # by default, the shipped ones
+
+    @property
+    def calls(self) -> PitGenes:
+        return self.pit_genes or shipped_pit_genes()
 
     @property
     def racecraft(self) -> Genes:
@@ -80,20 +92,22 @@ class Aim(NamedTuple):
 class Pilots:
     """One pilot for each car of a world. `pilots[i].driving` decides whether it has the controls."""
 
-    def __init__(self, world: World, racers: Sequence[Racer], laps: float) -> None:
+    def __init__(self, world: World, racers: Sequence[Racer], laps: float, track: Track | None = None) -> None:
+        """`track` is the one that their lines were bred on, if the world has that with its pits open."""
         count = len(racers)
-        styles = len(RACING_STYLES)
         self._world = world
+        self._track = track or world.track
+        self._is_wet = False
         self._laps = laps
         self.steps = 0
         """How many steps the pilots have driven."""
         self.racers = list(racers)
-        self.lines = _lines_of(racers, world)
+        self.lines = _lines_of([racer.genomes for racer in racers], [self._course(i) for i in range(count)])
         self.fastest_ms = max(float(line.points["speed_ms"].max()) for lines in self.lines for line in lines)
-        self._guide_for = lru_cache(count * styles)(guide_for)
+        self._guide_for = lru_cache(count * LINES)(guide_for)
         self._guides: dict[int, list[Guide]] = {}  # by pilot; kernels have only their addresses
 
-        longest = max(len(genome) for racer in racers for genome in racer.genomes)
+        longest = max(len(genome) for racer in racers for genome in (*racer.genomes, racer.wet or racer.genome))
         arrays = new_pilot_arrays(count, longest)
         self.arrays = arrays._replace(drive=address_of_kernel(drive, world.arrays, arrays))
         self.pilots = arrays.pilots
@@ -102,6 +116,20 @@ class Pilots:
         self._aims = self.pilots[["aim_x", "aim_y", "doing", "on_waypoints", "driving"]]
         for i, racer in enumerate(racers):
             self.seat(i, racer, self.lines[i])
+        self._wet_lines: dict[int, tuple[Genome, Line, Guide]] = {}  # by pilot
+        self._seat_wet_lines()
+
+    def lap_s(self, i: int) -> float:
+        """About how long a lap takes pilot `i` in the dry."""
+        return float((1 / self.speeds_ms(i)).mean() * self._track.length_m)
+
+    def speeds_ms(self, i: int) -> np.ndarray:
+        """Those of its balanced line, at each sample."""
+        return np.maximum(self._guides[i][BALANCED]["speed_ms"], 1.0)
+
+    def see_wetness(self, wetness: float) -> None:
+        """Pilots take their wet lines once the road is wet, and leave them when it has nearly dried."""
+        self._is_wet = wetness > (DRY_LINES_BELOW if self._is_wet else WET_LINES_ABOVE)
 
     @cached_property
     def yardstick_ms(self) -> np.ndarray:
@@ -114,7 +142,7 @@ class Pilots:
 
     def prepare(self, line: Line, i: int = 0) -> Guide:
         """A line's guide, for car `i`. Asking for it early spreads out the work of `seat`."""
-        return self._guide_for(Course(self._world.track, self._world.models[i]), line)
+        return self._guide_for(self._course(i), line)
 
     def seat(self, i: int, racer: Racer, lines: list[Line]) -> None:
         """Have pilot `i` drive as `racer`, even in mid-race. No genome may be longer than the longest at the start."""
@@ -122,12 +150,31 @@ class Pilots:
         self.lines[i] = lines
         self.pilots["pace"][i] = racer.pace
         self.pilots["genes"][i] = express(racer.racecraft)
-        arrays = self.arrays
-        arrays.counts[i] = list(map(len, racer.genomes))
-        packed = pack(racer.genomes)
-        arrays.waypoints[i, :, : packed.shape[1]].view(float)[:] = packed.view(float)  # numpy is slow to copy records
         self._guides[i] = [self.prepare(line, i) for line in lines]
-        arrays.guides[i] = [guide.ctypes.data for guide in self._guides[i]]
+        self._load(i, 0, racer.genomes, self._guides[i])
+
+    def _course(self, i: int) -> Course:
+        return Course(self._track, self._world.models[i])
+
+    def _load(self, i: int, first: int, genomes: list[Genome], guides: list[Guide]) -> None:
+        """Give the kernel some of a pilot's lines, from the one numbered `first`."""
+        arrays = self.arrays
+        numbers = slice(first, first + len(genomes))
+        arrays.counts[i, numbers] = list(map(len, genomes))
+        packed = pack(genomes)
+        arrays.waypoints[i, numbers, : packed.shape[1]].view(float)[:] = packed.view(float)  # records copy slowly
+        arrays.guides[i, numbers] = [guide.ctypes.data for guide in guides]
+
+    def _seat_wet_lines(self) -> None:
+        """A wet line that does not get round cleanly with the car's own set-up is not used."""
+        genomes = {i: replace(each.wet, setup=each.genome.setup) for i, each in enumerate(self.racers) if each.wet}
+        courses = [self._course(i).under("wet") for i in genomes]
+        lines = _lines_of([[genome] for genome in genomes.values()], courses)
+        for (i, genome), course, (line,) in zip(genomes.items(), courses, lines, strict=True):
+            if line.complete and line.clean:
+                guide = self._guide_for(course, line)
+                self._wet_lines[i] = genome, line, guide
+                self._load(i, WET, [genome], [guide])
 
     def drive(self) -> None:
         """Set the controls for the next step."""
@@ -145,6 +192,9 @@ class Pilots:
         racer = self.racers[i]
         aim = self.aim(i)
         words = aim.reason if aim else "held up on its bred line" if doing == Doing.FOLLOW else "on its bred line"
+        if style == WET:
+            genome, line, _ = self._wet_lines[i]
+            return Intent(genome, line, target if driving else None, f"Wet line · {words}")
         has_one_line = racer.cautious is None and racer.reckless is None
         caption = words.capitalize() if has_one_line else f"{RACING_STYLES[style].capitalize()} · {words}"
         return Intent(racer.genomes[style], self.lines[i][style], target if driving else None, caption)
@@ -155,11 +205,16 @@ class Pilots:
         return Aim(x, y, _REASONS[doing]) if driving and self.steps and not on_waypoints else None
 
     def _choose_styles(self) -> None:
-        if len(self.pilots) < 2:
-            return
-        styles, driving = self.pilots["style"].tolist(), self.pilots["driving"].tolist()
+        styles = [BALANCED if style == WET else style for style in self.pilots["style"].tolist()]
+        if len(styles) > 1:
+            self._take_risks(styles)
+        self.pilots["style"] = [WET if self._is_wet and i in self._wet_lines else each for i, each in enumerate(styles)]
+
+    def _take_risks(self, styles: list[int]) -> None:
+        """Change each driving pilot's style to suit its place. With stops, no set of tyres has to last to the flag."""
+        driving = self.pilots["driving"].tolist()
         distances_m = self._distances_m.tolist()
-        wears = self._wears.tolist()
+        wears = (self._wears * (not self._world.track.has_open_pits)).tolist()
         order = sorted(range(len(styles)), key=lambda i: -distances_m[i])
         typical_ms = _TYPICAL_SPEED_SHARE * self.fastest_ms
         between_s = [(distances_m[ahead] - distances_m[behind]) / typical_ms for ahead, behind in pairwise(order)]
@@ -176,19 +231,19 @@ class Pilots:
             )
             if driving[i]:
                 styles[i] = choose_style(situation, self.racers[i].boldness, styles[i])
-        self.pilots["style"] = styles
 
 
 def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:
     """For pilots that are driving, but have no lines yet."""
     pilots = zeros(Pilot, count)
     pilots["style"] = BALANCED
+    pilots["grip_ratio"] = 1.0
     pilots["driving"] = pilots["avoids"] = True
     sightings = zeros_2d(Sighting, count, count)
     sightings["pace"] = sightings["form"] = 1.0
 
     def for_each_style(dtype: DTypeLike, *shape: int) -> Any:
-        return np.zeros((count, len(RACING_STYLES), *shape), dtype)
+        return np.zeros((count, LINES, *shape), dtype)
 
     return PilotArrays(
         pilots=pilots,
@@ -200,11 +255,10 @@ def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:
     )
 
 
-def _lines_of(racers: Sequence[Racer], world: World) -> list[list[Line]]:
-    """[racer, style]. All the lines of one model are driven together."""
-    models = world.models[: len(racers)]
-    by_model = {}
-    for kind in dict.fromkeys(models):
-        genomes = [genome for i, model in enumerate(models) if model == kind for genome in racers[i].genomes]
-        by_model[kind] = iter(known_lines(Course(world.track, kind), genomes))
-    return [[next(by_model[model]) for _ in RACING_STYLES] for model in models]
+def _lines_of(genomes: list[list[Genome]], courses: list[Course]) -> list[list[Line]]:
+    """The lines of each list of genomes, on its course. All those of one course are driven together."""
+    by_course = {}
+    for course in dict.fromkeys(courses):
+        together = [genome for own, each in zip(genomes, courses, strict=True) if each == course for genome in own]
+        by_course[course] = iter(known_lines(course, together))
+    return [[next(by_course[course]) for _ in own] for own, course in zip(genomes, courses, strict=True)]

@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from ai.racecraft.genes import GeneValues
 from ai.racecraft.guide import Guide
 from ai.waypoints.genome import PackedWaypoint
@@ -31,12 +33,13 @@ class Doing(IntEnum):
     AVOID = 3
     RECOVER = 4
     DEFEND = 5
+    PIT = 6
 
 
 class Pilot(TypedRecord):
     genes: GeneValues
     pace: float  # share of its own line's speed that it allows itself
-    style: int  # which of its three lines it is on
+    style: int  # which of its lines it is on: a racing style's, or `WET`
     target: int  # the waypoint that it is heading for
     doing: int  # a `Doing`
     steps: int  # how many steps the pilot has driven
@@ -58,6 +61,11 @@ class Pilot(TypedRecord):
     aim_x: float  # the point that it steered at in the last step
     aim_y: float
     waypoint_steps: int  # the steps in which it steered at its target waypoint
+    grip_ratio: float  # see `ai.racecraft.grip`
+    pit_side: float  # while it is heading for the pit lane, 1 if that is on the left and -1 if on the right; or else 0
+    pit_offset_m: float  # where it then steers,
+    pit_speed_ms: float  # and how fast it may go
+    minds_grip: bool  # it suits its speeds to its tyres and the water
     defending: bool
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
     avoids: bool  # off only to measure what avoidance is worth
@@ -91,6 +99,7 @@ class Surroundings(NamedTuple):
     guide: Guide  # for the line that the pilot is driving
     line: Array[Sample]  # the centre line
     ground: GroundMap
+    water: np.ndarray
     lap_m: float
 
 

@@ -5,7 +5,9 @@ Each consideration adds to an *urge* to take risks, or takes from it, and the to
 
 from typing import NamedTuple
 
-CAUTIOUS, BALANCED, RECKLESS = range(3)
+CAUTIOUS, BALANCED, RECKLESS, WET = range(4)
+"""A pilot's lines. It takes the last whenever the road is wet, if it has one."""
+LINES = WET + 1
 
 THRESHOLD = 0.9
 """An urge above this picks the reckless line, and one below its negative the cautious line."""

@@ -13,6 +13,8 @@ from ai.racecraft.guide import Guide, GuideSample, guide_ahead, offset_in_lane, 
 from ai.racecraft.lanes import GETAWAY_S, is_going_round
 from ai.racecraft.state import BESIDE_SHARE, DOOR_MARGIN_M, RIGHT_OF_WAY_M, Pilot, Sighting, Surroundings
 from ai.waypoints.steering import FULL_THROTTLE_SHORT_MS
+from physics.car.compounds import tyre_share
+from physics.car.tyre import GRIP_LOST_WORN
 from physics.compiling.jit import choose, clamp, inline, least, most
 from physics.compiling.lanes import lane
 from physics.records import FRONT_LEFT, Car
@@ -111,7 +113,10 @@ def traffic_limits(around: Surroundings, pilot: Pilot) -> tuple[float, float, fl
     seen, guide, line = around.seen, around.guide, around.line
     car = around.cars[around.me]
     genes = pilot.genes
-    grip_ms2 = car.stopping_ms2 * car.wheels[FRONT_LEFT].ground.grip  # its hardest braking on this ground
+    front = car.wheels[FRONT_LEFT]
+    grip_ms2 = car.stopping_ms2 * front.ground.grip * tyre_share(car, front)  # its hardest braking on this ground
+    if pilot.minds_grip:
+        grip_ms2 *= 1 - GRIP_LOST_WORN * front.wear
     headway_s = _headway_s(car, genes, guide)
     leftward_ms = _leftward_ms(car, line[car.lap.sample])
     low_m, high_m = -math.inf, math.inf

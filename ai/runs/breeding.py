@@ -24,6 +24,7 @@ POPULATION = 64
 GENERATIONS, SHARED_GENERATIONS = 82, 56
 """After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
 STUNT_GENERATIONS = 10
+WET_GENERATIONS = 100
 SIDE_GENERATIONS = forebears.GENERATIONS
 """How many generations each family's slow start has."""
 FINAL_SEEDS = range(2000, 2007)
@@ -73,6 +74,16 @@ def breed_with_forebears(
     stable = _select(course, ladders, workers)
     kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
     return stable, structs.replace(stable, drivers=tuple(kept))
+
+
+def breed_for_the_wet(course: Course) -> Driver:
+    """It starts from a computed line, since a run from a dry champion keeps to that one's apexes and their puddles."""
+    workers = Workers(0)
+    settings = Settings(population=POPULATION, weather="wet")
+    training = Training(course, settings, workers, holds_finals=False)
+    _sampled_leaders(training, WET_GENERATIONS)
+    (champion,) = judge(course, [training.champion()], workers)
+    return structs.replace(champion, id=f"{course.track.id}-{course.model.id}-wet-1")
 
 
 def children_tried(effort: float) -> int:

@@ -94,7 +94,7 @@ def _run(experiment: Experiment, seed: int, value: Value) -> RunResult:
 
     with unreported():
         timed = np.unique(np.linspace(0, len(leaders) - 1, TIMED_LEADERS).round().astype(int)).tolist()
-        outcomes = run_trials(course, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
+        outcomes = run_trials(training.course, [leaders[i] for i in timed], [JUDGING_SEEDS[0]] * len(timed))
         verdict = training.conclude()
     steps = [
         CurvePoint(i + 1, summaries[i], mean_lap([outcome]), len(outcome.valid_times))

@@ -39,7 +39,15 @@ def with_times(driver: Driver, outcomes: Sequence[Outcome], fingerprint: str) ->
 def judge(
     course: Course, drivers: Sequence[Driver], workers: Workers, seeds: Sequence[int] = JUDGING_SEEDS
 ) -> list[Driver]:
-    """The same drivers, timed now. `fingerprint` is kept, so a driver bred for an older track stays marked."""
-    trials = workers.trials_each(course, [driver.genome for driver in drivers], seeds)
-    fingerprint = course_fingerprint(course)
-    return [with_times(driver, outcomes, fingerprint) for driver, outcomes in zip(drivers, trials, strict=True)]
+    """The same drivers, timed now, each in the weather and on the tyres that it was bred for.
+
+    `fingerprint` is kept, so a driver bred for an older track stays marked.
+    """
+    timed = list(drivers)
+    courses = [driver.own_course(course) for driver in drivers]
+    for own in dict.fromkeys(courses):
+        places = [i for i, each in enumerate(courses) if each == own]
+        trials = workers.trials_each(own, [drivers[i].genome for i in places], seeds)
+        for i, outcomes in zip(places, trials, strict=True):
+            timed[i] = with_times(drivers[i], outcomes, course_fingerprint(own))
+    return timed

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from enum import IntEnum
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from operator import call
 from statistics import median
 
@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 from ai.library import MAX_FITNESS, Driver, course_fingerprint, course_fingerprints
 from ai.parallel.workers import Workers
 from ai.runs.judging import baseline_from, with_times
-from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes
+from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes, unusual_setups
 from ai.search.classic import Classic
 from ai.search.method import Method, Search, Settings
 from ai.search.origins import first_genome, random_population
@@ -27,6 +27,7 @@ from ai.waypoints.stored import StoredGenome, Techniques, Waypoint, as_rows
 from assets.files import InputError
 from assets.progress import unreported
 from physics.course import Course
+from physics.state import STOCK, Setup
 from tracks.track import Track
 
 SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
@@ -72,6 +73,8 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
     techniques: list[Techniques] = []  # one for each of `ranked`; empty in the first release
     proven_technique: Techniques = ()
+    setups: tuple[Setup, ...] = ()  # one for each of `ranked`, unless all are stock
+    proven_setup: Setup = STOCK
     families: list[int] = []  # the family of each of `ranked`, in a run of `classic`
     history: list[Generation] = []
     laps: int = 0  # completed
@@ -83,7 +86,17 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     def kept(self) -> list[Genome]:
         """The genomes that the search keeps, most promising first."""
         pairs = zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
-        return [StoredGenome(waypoints=waypoints, technique=technique).genome for waypoints, technique in pairs]
+        return [
+            StoredGenome(waypoints=waypoints, technique=technique, setup=setup).genome
+            for (waypoints, technique), setup in zip(pairs, self.setups or repeat(STOCK), strict=False)
+        ]
+
+    @property
+    def proven_genomes(self) -> list[Genome]:
+        """The winner of the last final, if there has been one."""
+        if not self.proven:
+            return []
+        return [StoredGenome(waypoints=self.proven, technique=self.proven_technique, setup=self.proven_setup).genome]
 
     @property
     def baseline_genome(self) -> Genome:
@@ -92,7 +105,10 @@ class Checkpoint(Struct, frozen=True, kw_only=True):
     def keeping(self, genomes: Sequence[Genome]) -> "Checkpoint":
         stored = list(map(StoredGenome.of, genomes))
         return structs.replace(
-            self, ranked=[each.waypoints for each in stored], techniques=[each.technique for each in stored]
+            self,
+            ranked=[each.waypoints for each in stored],
+            techniques=[each.technique for each in stored],
+            setups=unusual_setups(genomes),
         )
 
 
@@ -131,7 +147,7 @@ def is_stalled(checkpoint: Checkpoint) -> bool:
 
 def can_resume(course: Course, checkpoint: Checkpoint) -> bool:
     """A run can resume after a change of physics, but not after a change to its track or car."""
-    return checkpoint.fingerprint in course_fingerprints(course)
+    return checkpoint.fingerprint in course_fingerprints(checkpoint.settings.course_from(course))
 
 
 def _first_checkpoint(course: Course, settings: Settings, workers: Workers, start: Genome | None) -> Checkpoint:
@@ -184,6 +200,7 @@ class Training:
         measure: Measure | None = None,
     ) -> None:
         self.settings = plan if isinstance(plan, Settings) else plan.settings
+        course = self.settings.course_from(course)
         if (name := self.settings.fitness) and not measure:
             raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
         if isinstance(plan, Settings):
@@ -234,7 +251,9 @@ class Training:
             self._try_generation(stint)
         if self._holds_finals and self.generation % PROVE_EVERY == 0:
             best = self.champion()
-            self.checkpoint = structs.replace(self.checkpoint, proven=best.waypoints, proven_technique=best.technique)
+            self.checkpoint = structs.replace(
+                self.checkpoint, proven=best.waypoints, proven_technique=best.technique, proven_setup=best.setup
+            )
         return self.leader()
 
     def set_mutation(self, mutation: float) -> None:
@@ -273,6 +292,7 @@ class Training:
         births = search.births
         families_before = (self.checkpoint.families or list(range(len(tried)))) if births else []
         members = members_of(search, outcomes, families_before, len(tried[0]))
+        stored = tried[:1] if search.moves else tried
         return Census(
             generation=self.generation + 1,
             settings=self.settings,
@@ -285,7 +305,8 @@ class Training:
             moves=tuple(search.moves),
             fittest=for_each_lap(outcomes[members[0].index]),
             waypoints=len(tried[0]),
-            genes=packed_genes(tried[:1] if search.moves else tried),
+            genes=packed_genes(stored),
+            setups=unusual_setups(stored),
         )
 
     def try_migrants(self, migrants: Sequence[Genome]) -> int | None:
@@ -311,8 +332,7 @@ class Training:
     def finalists(self) -> list[Driver]:
         """The distinct genomes that may be the champion."""
         now = self.checkpoint
-        proven = [StoredGenome(waypoints=now.proven, technique=now.proven_technique).genome] if now.proven else []
-        return list(dict.fromkeys(map(self._driver, [*proven, *self._search.finalists(now.kept)])))
+        return list(dict.fromkeys(map(self._driver, [*now.proven_genomes, *self._search.finalists(now.kept)])))
 
     def champion(self) -> Driver:
         """The winner of a final among the fittest, as one trial can flatter. It has no time yet."""
@@ -385,6 +405,8 @@ class Training:
             seed=settings.seed,
             mutation=settings.mutation,
             generation=self.generation,
+            weather=settings.weather,
+            tyres=self.course.conditions.tyres,
         )
 
 

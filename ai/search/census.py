@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from ai.trials.trial import Outcome
 from ai.trials.trial_step import SPLIT_M
 from ai.waypoints.genome import CENTRE, WAYPOINT_GENES, Genome, tables
 from ai.waypoints.technique import TECHNIQUE_GENES
+from physics.state import STOCK, Setup
 
 Ending = Literal["finished", "crashed", "too slow"]
 
@@ -41,11 +43,12 @@ class Census(Struct, frozen=True, kw_only=True):
     fittest: dict[str, float] = {}  # the fittest car's figures for each lap, by the names of `Weights`
     waypoints: int
     genes: bytes  # the members' genomes, by index; `tuned` stores only the parent, as the rest follow from the seed
+    setups: tuple[Setup, ...] = ()  # one for each of those genomes, unless all are stock
 
     @property
     def stored_genomes(self) -> list[Genome]:
         table = np.frombuffer(zlib.decompress(self.genes)).reshape(_COLUMNS, self.waypoints, -1).T
-        return list(map(Genome.from_table, table))
+        return list(map(Genome.from_table, table, self.setups or repeat(STOCK)))
 
     def rank_of(self, index: int) -> int:
         """A member's rank, counted from 0."""
@@ -55,6 +58,12 @@ class Census(Struct, frozen=True, kw_only=True):
 def packed_genes(genomes: Sequence[Genome]) -> bytes:
     """Genomes as compressed bytes. They are laid out gene by gene, since relatives share most of their genes."""
     return zlib.compress(tables(genomes).T.tobytes(), 1)
+
+
+def unusual_setups(genomes: Sequence[Genome]) -> tuple[Setup, ...]:
+    """The genomes' set-ups, or none if all are stock."""
+    setups = tuple(genome.setup for genome in genomes)
+    return () if set(setups) <= {STOCK} else setups
 
 
 def members_of(

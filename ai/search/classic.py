@@ -10,6 +10,7 @@ from msgspec import structs
 from ai.search.method import BirthRecord, Search, Settings
 from ai.trials.trial import FULL_TRIAL, Outcome
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
+from physics.state import SETTINGS, Setup
 from tracks.track import Track
 
 MUTATION_CHANCE = 0.9
@@ -19,6 +20,7 @@ MOVE_M = 1.5
 RESIZE = 0.25
 SPEED_CHANGE = 0.09
 """These three are standard deviations; size and speed change by a factor."""
+SETUP_MUTATION_CHANCE, SETUP_CHANGE = 0.3, 0.15
 
 
 class Classic(Search):
@@ -65,6 +67,10 @@ def breed(
         child = unmutated = child_of(elite, birth)
         if rng.random() < MUTATION_CHANCE and settings.mutation:
             child = mutate(unmutated, rng, settings.mutation)
+        if settings.setup == "evolve" and settings.mutation and rng.random() < SETUP_MUTATION_CHANCE:
+            noise = rng.normal(0, settings.mutation * SETUP_CHANGE, SETTINGS)
+            child = replace(child, setup=Setup.of(child.setup.settings + noise))
+            birth = structs.replace(birth, setup=child.setup)
         changed = np.flatnonzero(np.any(child.waypoints != unmutated.waypoints, axis=1)).tolist()
         population.append(child)
         mutations = tuple((i, tuple(child.waypoints[i].tolist())) for i in changed)
@@ -85,7 +91,7 @@ def child_of(elite: Sequence[Genome], birth: BirthRecord) -> Genome:
     waypoints = child.waypoints.copy()
     for waypoint, genes in birth.mutations:
         waypoints[waypoint] = genes
-    return replace(child, waypoints=waypoints)
+    return replace(child, waypoints=waypoints, setup=birth.setup or child.setup)
 
 
 def pick_parents(elite: int, rng: np.random.Generator, pressure: float = 1.0) -> tuple[int, int]:
@@ -122,7 +128,7 @@ def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int |
 
 
 def _joined(p1: Genome, p2: Genome, x: int) -> Genome:
-    return Genome.from_table(np.concatenate([p1.table[:x], p2.table[x:]]))
+    return Genome.from_table(np.concatenate([p1.table[:x], p2.table[x:]]), p1.setup)
 
 
 def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:

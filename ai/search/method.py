@@ -9,6 +9,8 @@ from msgspec import Struct
 from ai.trials.fitness import Measure, Style, Weights, fittest_first
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_lap
 from ai.waypoints.genome import Genome
+from physics.course import Course, SteadyWeather
+from physics.state import Compound, Setup
 from tracks.track import Track
 
 Method = Literal["tuned", "classic"]
@@ -18,6 +20,9 @@ ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
 
 Technical = Literal["all", "no-slides", "none"]
 TECHNICALS: tuple[Technical, ...] = get_args(Technical)
+
+SetupRule = Literal["keep", "evolve"]
+SETUP_RULES: tuple[SetupRule, ...] = get_args(SetupRule)
 
 DEFAULT_POPULATION = 192
 MIN_POPULATION, MAX_POPULATION = 4, 2000
@@ -47,6 +52,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     elite: float = 0.5  # the share that survives,
     pressure: float = 1.0  # and how strongly rank favours a parent; at 0, not at all
     fitness: str = ""  # the name of a Python file that scores its trials; see `ai.own_fitness`
+    weather: SteadyWeather = "dry"
+    tyres: Compound | None = None  # by default, the usual ones for the weather
+    setup: SetupRule = "keep"  # whether the car's set-up evolves with the line
+
+    def course_from(self, course: Course) -> Course:
+        """The track and car of a course, in the weather and on the tyres of these settings."""
+        return course.under(self.weather, self.tyres)
 
     @property
     def own_goal(self) -> str:
@@ -62,6 +74,7 @@ class BirthRecord(Struct, frozen=True, array_like=True):
     point: int | None = None  # the first waypoint that is the second parent's; None if none was allowed
     refused: tuple[int, ...] = ()  # the points that were drawn before, and failed the article's check
     mutations: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a waypoint, and the five numbers that it became
+    setup: Setup | None = None  # what the first parent's set-up became, if it mutated
 
     def main_parent(self, waypoints: int) -> int:
         """The parent that gave most of the child's waypoints."""

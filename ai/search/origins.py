@@ -1,5 +1,7 @@
 """The genome that a run starts from."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import ndtr
@@ -9,6 +11,7 @@ from ai.trials.baseline import centre_line_genome, find_baseline, lay_waypoints
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import record_lines
 from ai.trials.paths import room, speed_limits, straightest
+from ai.trials.transfer import eased_for
 from ai.trials.trial import FRESH_THEN_WORN, Stint, run_trials
 from ai.waypoints.genome import CENTRE, Genome, tidy
 from assets.files import InputError
@@ -40,13 +43,13 @@ def first_genome(course: Course, settings: Settings, given: Genome | None) -> Ge
     """The given genome, or else the method's own start, with as many waypoints as the settings ask for."""
     genome = _starting_genome(course, settings, given)
     if settings.method == "classic" or settings.technique == "none":
-        genome = Genome.plain(genome.waypoints)
+        genome = replace(Genome.plain(genome.waypoints), setup=genome.setup)
     if settings.waypoints in (None, len(genome)):
         return genome
     (line,) = record_lines(course, [genome])
     if not line.complete:
         raise InputError(f"that driver cannot get round {course.track.id}, so its waypoints cannot be laid out again")
-    return genome_from_lap(course, line.points, settings.waypoints)
+    return replace(genome_from_lap(course, line.points, settings.waypoints), setup=genome.setup)
 
 
 def random_population(designed: Genome, mean_ms: float, size: int, rng: np.random.Generator) -> list[Genome]:
@@ -67,7 +70,8 @@ def _starting_genome(course: Course, settings: Settings, given: Genome | None) -
         if given is None and not settings.from_random:
             return jumper
     if given is not None:
-        return given
+        is_slippery = course.conditions.weather == "wet"  # a dry line would crash in the first corner
+        return (eased_for(course, given) or given) if is_slippery else given
     if settings.from_random:
         baseline = find_baseline(course)
         count = settings.waypoints or len(baseline.genome)

@@ -15,6 +15,8 @@ from ai.trials.trial import AGEING, FRESH_THEN_WORN, Outcome
 from ai.trials.trial_step import SPLIT_M, TIMED_LAPS, Split
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, TECHNIQUE, WAYPOINT_GENES, Genome, tables, tidy, tidy_technique
 from ai.waypoints.technique import SLIDING_GENES, TECHNIQUE_GENES
+from physics.car.setup import wing_speed_share
+from physics.state import SETTINGS, Setup
 from tracks.track import Track
 
 
@@ -38,6 +40,10 @@ STYLE_WEIGHTS: dict[Style, StyleWeights] = {
 
 SIDEWAYS_M, LENGTHWAYS_M, RESIZE, SPEED_CHANGE, TECHNIQUE_CHANGE = 0.8, 1.0, 0.12, 0.03, 0.2
 """The standard deviations of the mutations at the start of a run."""
+SETUP_CHANGE, SETUP_STEP, SETUP_MISHAP_S = 0.3, 2.0, 0.5
+"""The set-up's mutation, how much further than a waypoint it moves, and what a trial with a mishap counts as losing."""
+WING_USE = 0.7
+"""The share of a wing's extra grip that the target speeds count on."""
 SHRINK_GENERATIONS = 22
 """The time constant with which the mutations shrink towards the style's floor."""
 NEIGHBOURS = 1.2
@@ -101,7 +107,9 @@ class Tuned(Search):
         children[..., SIZE] *= np.exp(RESIZE * noise[..., SIZE])
         children[..., SPEED] *= np.exp(SPEED_CHANGE * noise[..., SPEED])
         children[..., TECHNIQUE] += self._technique_changes * noise[..., TECHNIQUE]
-        return [kept[0], *map(Genome.from_table, _tidied(children))]
+        setups = self._setups(kept[0].setup, len(children), generation, rng)
+        children[..., SPEED] *= _wing_speed_shares(kept[0], setups)
+        return [kept[0], *map(Genome.from_table, _tidied(children), setups)]
 
     def admit(self, kept: list[Genome], migrant: Genome) -> list[Genome]:
         return [migrant]
@@ -131,14 +139,17 @@ class Tuned(Search):
         # Each waypoint moves by the sum of the children's changes to it, weighted by their merit on its stretch.
         step = STEP * np.sqrt(SETTLING_GENERATIONS / max(self._generation, SETTLING_GENERATIONS))
         changes = tables(tried) - parent
+        changes[..., SPEED] -= parent[:, SPEED] * (_wing_speed_shares(kept[0], [each.setup for each in tried]) - 1)
         heir = parent + np.einsum("cw,cwf->wf", merit, changes) * step / np.sqrt(len(tried))
+        setup = self._heirs_setup(tried, splits, merit, step)
+        heir[:, SPEED] *= _wing_speed_shares(kept[0], [setup])[0]
         pulled_ms = np.zeros(len(heir))
         if speeds is not None:
             useful_ms = heir[:, SPEED].clip(*_useful_speed_range(speeds, stations))
             pulled_ms = (useful_ms - heir[:, SPEED]) * bool(self.settings.mutation)
             heir[:, SPEED] = useful_ms
         heir[:, SPEED] *= 1 - BACK_OFF * np.maximum(risk - TOLERATED_RISK, 0)
-        moved = _tidy_genome(heir) if self.settings.mutation else kept[0]  # with no mutation, nothing may change
+        moved = _tidy_genome(heir, setup) if self.settings.mutation else kept[0]  # with no mutation, nothing may change
         changed = (moved.waypoints - kept[0].waypoints)[:, [0, 1, SPEED]].T
         table = np.column_stack([*stretches, _gains_s(splits, stretches, merit), risk, *changed, pulled_ms])
         self.moves = [Move(*row) for row in table.round(3).tolist()]
@@ -147,7 +158,11 @@ class Tuned(Search):
     def finalists(self, kept: list[Genome]) -> list[Genome]:
         """The parents wander round the best genome, so their means are often nearer to it than any of them."""
         parents = [parent.table for parent in kept]
-        means = [_tidy_genome(np.mean(parents[:count], axis=0)) for count in _MEANS_OF_LAST]
+        settings = [parent.setup.settings for parent in kept]
+        means = [
+            _tidy_genome(np.mean(parents[:count], axis=0), Setup.of(np.mean(settings[:count], axis=0)))
+            for count in _MEANS_OF_LAST
+        ]
         return means + kept[_FINALIST_PARENTS]
 
     def lap_s(self, outcome: Outcome) -> float | None:
@@ -168,14 +183,38 @@ class Tuned(Search):
         worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
         return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
 
+    def _mutation_size(self, generation: int) -> float:
+        """As a share of the standard deviations at the start."""
+        floor = self._weights.floor
+        return self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
+
+    def _setups(self, parent: Setup, count: int, generation: int, rng: np.random.Generator) -> list[Setup]:
+        """One for each child. The two of a mirrored pair share theirs, so that their other changes cancel."""
+        if self.settings.setup != "evolve":
+            return [parent] * count
+        noise = rng.normal(0, SETUP_CHANGE * self._mutation_size(generation), (self.settings.population // 2, SETTINGS))
+        return list(map(Setup.of, parent.settings + np.tile(noise, (2, 1))[:count]))
+
+    def _heirs_setup(self, tried: list[Genome], splits: np.ndarray, merit: np.ndarray, step: float) -> Setup:
+        """A set-up counts all round the lap, so it moves towards the children that did best in their whole trials."""
+        parent = tried[0].setup
+        if self.settings.setup != "evolve":
+            return parent
+        end = splits[:, -1]
+        lap_s = np.nan_to_num(end["time_s"]).max() / _LAPS
+        costs = end["time_s"] + self._weights.wear_laps * lap_s * end["wear"] + SETUP_MISHAP_S * (end["mishaps"] > 0)
+        if self.settings.own_goal or self.settings.style == "stunt":
+            costs = -merit.sum(axis=1)
+        ranks = costs.argsort(kind="stable").argsort() / len(costs)
+        changes = np.array([each.setup.settings for each in tried]) - parent.settings
+        return Setup.of(parent.settings - SETUP_STEP * step * (ranks - ranks.mean()) @ changes / np.sqrt(len(tried)))
+
     def _noise(self, parent: np.ndarray, generation: int, rng: np.random.Generator) -> np.ndarray:
         """[child, waypoint, column], in standard deviations at the start. Children come in mirrored pairs."""
         population = self.settings.population
         own, shared = rng.normal(size=(2, population // 2, *parent.shape))
         shared = gaussian_filter1d(shared, NEIGHBOURS, axis=1, mode="wrap")
-        floor = self._weights.floor
-        size = self.settings.mutation * (floor + (1 - floor) * np.exp(-generation / SHRINK_GENERATIONS))
-        sizes = np.full(parent.shape[1], size)
+        sizes = np.full(parent.shape[1], self._mutation_size(generation))
         if self.settings.speed_change:
             sizes[SPEED] = self.settings.speed_change / SPEED_CHANGE
         noise = (own + shared / shared.std()) * sizes / np.sqrt(2)
@@ -231,8 +270,14 @@ class Tuned(Search):
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
 
 
-def _tidy_genome(table: np.ndarray) -> Genome:
-    return Genome.from_table(_tidied(table))
+def _tidy_genome(table: np.ndarray, setup: Setup) -> Genome:
+    return Genome.from_table(_tidied(table), setup)
+
+
+def _wing_speed_shares(parent: Genome, setups: list[Setup]) -> np.ndarray:
+    """[set-up, waypoint]: what a change of wing multiplies target speeds by. Without that, its grip would go unused."""
+    changes = np.array([setup.wing - parent.setup.wing for setup in setups])
+    return wing_speed_share(changes[:, None], parent.waypoints[:, SPEED] * WING_USE**0.5)
 
 
 def _tidied(table: np.ndarray) -> np.ndarray:

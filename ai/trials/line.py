@@ -100,7 +100,7 @@ def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stin
 def known_lines(course: Course, genomes: Sequence[Genome]) -> list[Line]:
     """`record_lines`, but a clean line is only ever driven once, which shortens launching and loading a race."""
     swept = course.swept
-    names = [genome.table.tobytes() for genome in genomes]
+    names = [genome.table.tobytes() + genome.setup.settings.tobytes() for genome in genomes]
     lines = {}
     undriven = {}
     for name, genome in dict(zip(names, genomes, strict=True)).items():
@@ -122,7 +122,7 @@ _lines_in_use: WeakValueDictionary[tuple[Course, bytes], Line] = WeakValueDictio
 
 
 def _key(course: Course, genome: Genome) -> str:
-    return f"line-{course.fingerprint(genome.table.tolist())}"
+    return f"line-{course.fingerprint(genome.table.tolist(), genome.setup)}"
 
 
 def _recalled(course: Course, genome: Genome) -> Line | None:

@@ -11,11 +11,14 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d
 
 from ai.trials.trial_step import STALLED_M, STALLED_S
 from assets.files import InputError
+from physics.car.compounds import grip_share
 from physics.course import Course
 from physics.measure import Performance, measure
 from physics.specs import CarModel
+from physics.state import COMPOUNDS
 from physics.units import GRAVITY
 from tracks.centreline import beside
+from tracks.puddles import FILM
 from tracks.surfaces import SURFACES
 from tracks.track import Track
 
@@ -126,12 +129,19 @@ def speed_limits(course: Course, share: float, offsets: np.ndarray | None = None
     performance = _checked_performance(course.model)
     line = course.track.line
     ground = SURFACES[line["surface"]]
-    grip = share * ground["grip"]
+    grip = share * ground["grip"] * tyre_shares(course, FILM)
     curvature = line["curvature"] if offsets is None else curvature_of(course.track, offsets)
     speeds = _cornering_speeds(performance, curvature, grip)
     brakes_ms2 = grip * performance.limit("brake_ms2", np.minimum(speeds, _BRAKING_AS_AT_MS))
     braking_ms2 = brakes_ms2 + GRAVITY * (ground["rolling"] + line["grade"])
-    return _braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), course.track)
+    return braking_for(speeds, np.maximum(braking_ms2, _LEAST_BRAKING_MS2), course.track)
+
+
+def tyre_shares(course: Course, depths: np.ndarray | float) -> np.ndarray:
+    """At each sample, the share of a dry standard tyre's grip that a course gives. `depths` count if it is wet."""
+    water = depths if course.conditions.weather == "wet" else 0.0
+    wet_loss = SURFACES["wet_loss"][course.track.line["surface"]]
+    return grip_share(COMPOUNDS.index(course.conditions.tyres), water, wet_loss)
 
 
 def _checked_performance(model: CarModel) -> Performance:
@@ -154,7 +164,7 @@ def _cornering_speeds(performance: Performance, curvature: np.ndarray, grip: np.
     return speeds
 
 
-def _braking_for(speeds: np.ndarray, braking_ms2: np.ndarray, track: Track) -> np.ndarray:
+def braking_for(speeds: np.ndarray, braking_ms2: np.ndarray, track: Track) -> np.ndarray:
     """The speeds, lowered wherever the car could not otherwise brake to those ahead.
 
     Braking takes 2·a·d off the square of a speed. It is summed over two laps, to carry across the start line.

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, cast
 
 import numpy as np
+from msgspec import structs
 
 from ai.trials.trial_step import (
     GRIP_DRAWS,
@@ -31,6 +32,7 @@ from physics.compiling.jit import bind
 from physics.compiling.lanes import VECTOR_LANES, allocate
 from physics.course import Conditions, Course
 from physics.road.dust import draw_dust
+from physics.state import SETTINGS
 from physics.world import World
 
 GRIP_RANGE = (0.97, 1.01)
@@ -162,6 +164,7 @@ def new_trial_arrays(
         splits=zeros_2d(Split, count, splits),
         draws=draws,
         started_cars=cast(Array[Array[float]], started_cars),
+        setups=cast(Array[Array[float]], np.zeros((count, SETTINGS))),
         seats=typed(Seat, allocate(Seat.dtype, cars)[0]),
     )
 
@@ -176,7 +179,7 @@ class Trials:
 
     def __init__(self, course: Course, seeds: Sequence[int], stint: Stint = FULL_TRIAL, cars: int = 0) -> None:
         count = len(seeds)
-        self.world = World(course.track, course.model, cars or count)
+        self.world = World(course.track, course.model, cars or count, conditions=course.conditions)
         self.controller: TrialController | None = None
         self._stint = stint if course.conditions.dusty else stint._replace(least_dust=0.0)
 
@@ -282,7 +285,7 @@ class GenomeTrials(Trials):
         super().__init__(course, seeds, stint, cars)
         self._waypoints = pack(genomes)
         self._drive = bind(drive, self.world.arrays, self._arrays, self._waypoints, later=(0,))
-        self._aim_at_first_waypoints(genomes)
+        self._start_with(genomes)
 
     def step(self, steps: int = 1) -> None:
         """Other threads run meanwhile."""
@@ -292,6 +295,10 @@ class GenomeTrials(Trials):
         """Begin again with the same number of other genomes, none longer than the longest of the first."""
         packed = pack(genomes)
         self._waypoints[:, : packed.shape[1]] = packed
+        self._start_with(genomes)
+
+    def _start_with(self, genomes: Sequence[Genome]) -> None:
+        self._arrays.setups[:] = [structs.astuple(genome.setup) for genome in genomes]
         self._start()
         self._aim_at_first_waypoints(genomes)
 

@@ -12,6 +12,7 @@ from ai.waypoints.technique import Technique
 from assets.records import Array, TypedRecord
 from physics.arrays import WorldArrays, step_world
 from physics.bodies import park, restore
+from physics.car.setup import set_up
 from physics.compiling.jit import background_kernel, choose, inline, kernel, routine
 from physics.compiling.lanes import LaneRecord, lane, over_lane_pairs
 from physics.records import WHEELS, Car
@@ -134,6 +135,7 @@ class TrialArrays(NamedTuple):
     splits: Array[Array[Split]]  # [trial, place]
     draws: Array[Draws]
     started_cars: Array[Array[float]]  # for each of `draws`, a snapshot of the car as it sets off
+    setups: Array[Array[float]]  # for each trial, the settings of its `Setup`
     seats: Array[Seat]  # one for each car
 
 
@@ -255,6 +257,7 @@ def _take_trial(world: WorldArrays, trials: TrialArrays, i: int, number: int) ->
     seat.closing = 0
     if number < len(trials.states):
         restore(world, i, trials.started_cars[trials.states[number].draws])
+        set_up(lane(world.cars, i), world.specs[0], trials.setups[number])
     else:
         park(world, i)
 

@@ -1,4 +1,4 @@
-"""The genome: a ring of axis-aligned rectangles, each with a target speed and a driving technique."""
+"""The genome: a ring of axis-aligned rectangles, each with a target speed and a driving technique; and a set-up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ import numpy as np
 
 from ai.waypoints.technique import TECHNIQUE_GENES
 from assets.records import Array, TypedRecord
+from physics.state import STOCK, Setup
 
 CENTRE, SIZE, SPEED = slice(0, 2), slice(2, 4), 4
 """The columns of `Genome.waypoints`."""
@@ -27,6 +28,7 @@ class Genome:
 
     waypoints: np.ndarray  # [waypoint, column]: centre x and y, full width and height, and target speed
     technique: np.ndarray  # [waypoint, gene], in the order of `Technique`
+    setup: Setup = STOCK  # of the car that drives it
 
     @classmethod
     def plain(cls, waypoints: np.ndarray) -> Self:
@@ -34,8 +36,8 @@ class Genome:
         return cls(waypoints, np.zeros((len(waypoints), TECHNIQUE_GENES)))
 
     @classmethod
-    def from_table(cls, table: np.ndarray) -> Self:
-        return cls(table[:, :WAYPOINT_GENES], table[:, TECHNIQUE])
+    def from_table(cls, table: np.ndarray, setup: Setup = STOCK) -> Self:
+        return cls(table[:, :WAYPOINT_GENES], table[:, TECHNIQUE], setup)
 
     @property
     def table(self) -> np.ndarray:
@@ -46,7 +48,7 @@ class Genome:
         return len(self.waypoints)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Genome) and np.array_equal(self.table, other.table)
+        return isinstance(other, Genome) and self.setup == other.setup and np.array_equal(self.table, other.table)
 
 
 class PackedWaypoint(TypedRecord):

@@ -1,11 +1,13 @@
 """A genome as plain data, which is how drivers, runs and race plans save it."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 import numpy as np
 from msgspec import Meta, Struct, structs
 
 from ai.waypoints.genome import MAX_SIZE_M, MAX_SPEED_MS, MIN_SIZE_M, MIN_SPEED_MS, Genome, tidy_technique
+from physics.state import STOCK, Setup
 from tracks.layout import Coordinate
 
 Size = Annotated[float, Meta(ge=MIN_SIZE_M, le=MAX_SIZE_M)]
@@ -21,19 +23,20 @@ class StoredGenome(Struct, frozen=True, kw_only=True):
 
     waypoints: Waypoints
     technique: Techniques = ()
+    setup: Setup = STOCK
 
     @classmethod
     def of(cls, genome: Genome, **other_fields: Any) -> Self:
         technique = as_rows(genome.technique) if genome.technique.any() else ()
-        return cls(waypoints=as_rows(genome.waypoints), technique=technique, **other_fields)
+        return cls(waypoints=as_rows(genome.waypoints), technique=technique, setup=genome.setup, **other_fields)
 
     @property
     def genome(self) -> Genome:
         """A technique with another count of rows is left out, as when a program has changed only the waypoints."""
         waypoints = np.array(self.waypoints, float)
         if len(self.technique) != len(waypoints):
-            return Genome.plain(waypoints)
-        return Genome(waypoints, tidy_technique(np.array(self.technique, float)))
+            return replace(Genome.plain(waypoints), setup=self.setup)
+        return Genome(waypoints, tidy_technique(np.array(self.technique, float)), self.setup)
 
     def with_genome(self, genome: Genome) -> Self:
         return structs.replace(self, **structs.asdict(StoredGenome.of(genome)))

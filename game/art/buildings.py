@@ -68,10 +68,8 @@ def _canopy(colour: Colour) -> list[Shape]:
 
 
 def pits(rng: Random, roof: Colour) -> list[Shape]:
-    """Garages with an apron in front, 44 m by 18 m in all."""
-    apron = box(0, -4.5, 44, 9, (126, 127, 130), mottle=0.015)
-    edge_line = box(0, -8.2, 44, 0.2, WHITE, alpha=0.8)
-    shapes = [apron, edge_line]
+    """Garages with an apron in front, 44 m by 18 m in all. A race without stops has these in place of a pit lane."""
+    shapes = [box(0, -4.5, 44, 9, (126, 127, 130), mottle=0.015), box(0, -8.2, 44, 0.2, WHITE, alpha=0.8)]
     for bay, team in enumerate(TEAMS):
         shapes += _pit_bay(rng, (bay - 2.5) * 7, team)
     shapes += gable(0, 4.2, 43, 9.4, roof, 5.5, 1.2)
@@ -79,14 +77,19 @@ def pits(rng: Random, roof: Colour) -> list[Shape]:
     return [*shapes, *skylights, text(0, 1.9, "EVOLAP", 2.7, WHITE, 5.6), *vent(-17, 1.8, 5.7), *vent(17, 1.8, 5.7)]
 
 
+def garage(rng: Random, roof: Colour, team: Colour) -> list[Shape]:
+    """One team's two bays beside an open pit lane, 12 m by 10 m."""
+    shapes = [box(0, -3, 13.4, 5.4, (126, 127, 130), mottle=0.015), *_pit_bay(rng, -3, team), *_pit_bay(rng, 3, team)]
+    return [*shapes, *gable(0, 2.3, 12, 5.4, roof, 4.5, 1.2)]
+
+
 def _pit_bay(rng: Random, x: float, team: Colour) -> list[Shape]:
-    painted_box = [box(x, -5, 5.6, 3.2, YELLOW, alpha=0.8), box(x, -5, 5.3, 2.9, (104, 105, 110))]
-    awning = box(x, -1.4, 6.2, 2, team, 3.0, tilt=-0.15, shadow_from=0.8, bevel=0.12)
-    tyres = [disc(x + 2.6, -3 - 0.7 * tyre, 0.34, CHARCOAL, 0.8, bevel=0.2, shadow_from=0.0) for tyre in range(2)]
+    awning = box(x, -1.4, 5.8, 2, team, 3.0, tilt=-0.15, shadow_from=0.8, bevel=0.12)
+    tyres = [disc(x + 2.4, -3 - 0.7 * tyre, 0.34, CHARCOAL, 0.8, bevel=0.2, shadow_from=0.0) for tyre in range(2)]
     crew = []
     for _ in range(3):
-        crew += person(rng, x + rng.uniform(-2.6, 2), rng.uniform(-7, -3.2), 1.5, casts_shadow=True)
-    return [*painted_box, awning, *tyres, *crew]
+        crew += person(rng, x + rng.uniform(-2.6, 1.8), rng.uniform(-5, -3), 1.5, casts_shadow=True)
+    return [awning, *tyres, *crew]
 
 
 def _lorry(rng: Random) -> list[Shape]:

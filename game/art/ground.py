@@ -14,6 +14,7 @@ import pygame
 from assets.progress import report
 from game.art.baker import Key, TileBaker, pixels_of
 from game.art.furniture import GANTRY_DEPTH_M
+from game.art.light import Colour
 from game.art.painter import paint_mark
 from game.art.scaling import Scaler
 from game.art.scenery import Scenery
@@ -163,8 +164,8 @@ class GroundArt:
                 tiles.append((key, tile))
         self._lay(surface, view, tiles)
 
-    def draw_overhead(self, surface: pygame.Surface, view: View) -> None:
-        """Draw the start gantry again, after the cars, so that they pass under it."""
+    def draw_overhead(self, surface: pygame.Surface, view: View, light: Colour = (1.0, 1.0, 1.0)) -> None:
+        """Draw the start gantry again, after the cars, so that they pass under it. Its own lamps add to `light`."""
         if not (gantry := self._baker.scenery.dressing.gantry):
             return
         middle, span_m = gantry
@@ -173,6 +174,9 @@ class GroundArt:
             scale = view.px_per_m / self.px_per_m
             if scale != 1:
                 beam = pygame.transform.smoothscale(beam, (round(beam.width * scale), round(beam.height * scale)))
+            if min(light) < 1:
+                beam = beam.copy()
+                beam.fill([round(255 * math.sqrt(gain)) for gain in light], special_flags=pygame.BLEND_RGB_MULT)
             surface.blit(beam, (view.origin[0] - round(beam_x * scale), view.origin[1] - round(beam_y * scale)))
 
     def mark(self, x0: float, y0: float, x1: float, y1: float, surface: int, strength: float) -> None:

@@ -7,7 +7,7 @@ import pygame
 
 from game.fonts import font_file
 
-WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", *(str(number) for number in range(1, 13)))
+WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", "PIT", *(str(number) for number in range(1, 13)))
 
 
 @cache

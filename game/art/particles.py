@@ -1,4 +1,4 @@
-"""Tyre smoke, dust and sparks."""
+"""Tyre smoke, dust, spray and sparks."""
 
 import math
 from collections import deque
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from game.art.light import SUN_X, SUN_Y
+from game.art.light import SUN_X, SUN_Y, Colour
 from game.art.view import View
 from tracks.surfaces import PAVED, Surface
 
@@ -30,6 +30,7 @@ _ZOOM_STEP = 1.2
 """A puff's sprites are also made for zooms this far apart, which is too little to notice in a puff."""
 _KEPT_SPRITES = 700
 
+_SPRAY, _SPRAY_LIFE_S = (214, 226, 240), 0.55
 _SMOKE = (232, 233, 236)
 _DUST = {
     Surface.DUSTY_TARMAC: (222, 216, 204),
@@ -51,6 +52,7 @@ class _PuffLook(NamedTuple):
     density: int = 0
     outline: int = 0
     is_grainy: bool = False
+    is_spray: bool = False
 
 
 _NO_LOOK = _PuffLook()  # a spark's
@@ -78,8 +80,10 @@ def _grain(width: int, height: int) -> np.ndarray:
 
 
 class Particles:
-    def __init__(self, px_per_m: float) -> None:
+    def __init__(self, px_per_m: float, light: Colour = (1.0, 1.0, 1.0)) -> None:
+        """`light` has a gain for each of red, green and blue."""
         self.px_per_m = px_per_m
+        self._light = light
         self._rng = Random(0)
         self._puffs: deque[_Particle] = deque(maxlen=MAX_PUFFS)
         self._sparks: deque[_Particle] = deque(maxlen=MAX_SPARKS)
@@ -103,6 +107,14 @@ class Particles:
         vx, vy = drag * vx + rng.gauss(0, 1.3), drag * vy + rng.gauss(0, 1.3)
         life_s = _PUFF_LIFE_S * rng.uniform(0.65, 1.25)
         self._puffs.append(_Particle(x, y, vx, vy, life_s, look))
+
+    def spray(self, x: float, y: float, vx: float, vy: float, strength: float) -> None:
+        """Water that a car moving at (vx, vy) throws up. `strength` runs from 0 to 1."""
+        rng = self._rng
+        look = _PuffLook(0, min(int(strength * _DENSITIES), _DENSITIES - 1), rng.randrange(_OUTLINES), is_spray=True)
+        drag = rng.uniform(0.6, 0.8)
+        life_s = _SPRAY_LIFE_S * rng.uniform(0.7, 1.2)
+        self._puffs.append(_Particle(x, y, drag * vx + rng.gauss(0, 1), drag * vy + rng.gauss(0, 1), life_s, look))
 
     def sparks(self, x: float, y: float, strength: float) -> None:
         """A burst in all directions. `strength` runs from 0 to 1."""
@@ -195,7 +207,11 @@ class Particles:
         loose = surface in _DUST and surface not in PAVED
         opacity = 125 + 25 * look.density if loose else 55 + 55 * look.density
         sprite = pygame.transform.smoothscale_by(self._clouds[look.outline][age], _ZOOM_STEP**zoom_steps)
-        sprite.fill((*_DUST.get(surface, _SMOKE), opacity), special_flags=pygame.BLEND_RGBA_MULT)
+        colour = _DUST.get(surface, _SMOKE)
+        if look.is_spray:
+            colour, opacity = _SPRAY, 50 + 35 * look.density
+        lit = (round(part * math.sqrt(gain)) for part, gain in zip(colour, self._light, strict=True))
+        sprite.fill((*lit, opacity), special_flags=pygame.BLEND_RGBA_MULT)
         if look.is_grainy:
             alpha = pygame.surfarray.pixels_alpha(sprite)
             alpha[:] = np.minimum(alpha * _grain(*sprite.size), 255)

@@ -9,13 +9,13 @@ from scipy.spatial import cKDTree
 from assets.progress import report
 from game.art import buildings, furniture, wear
 from game.art.dressing import Dressing
+from game.art.pit_lane import pit_lane_paint
+from game.art.shapes import moved
 from game.art.themes import Style
 from tracks.layout import Bump
+from tracks.pit_lane import LEFT, RIGHT
 from tracks.surfaces import PAVED
 from tracks.track import GRID_SLOTS, Pose, Track
-
-LEFT, RIGHT = 1, -1
-"""Sides of the road, and directions of a turn."""
 
 Plot = tuple[float, float]
 """The ground that a prop needs, in metres along the road and away from it."""
@@ -26,6 +26,7 @@ _HOARDING: Plot = (11, 2.2)
 _STAND: Plot = (37, 12)
 _CROWD: Plot = (18, 8)
 _PITS: Plot = (44, 18)
+_GARAGE: Plot = (11, 10)
 _PADDOCK: Plot = (30, 16)
 
 _GANTRY_STATION_M = 5.0
@@ -63,6 +64,7 @@ class Trackside(Dressing):
         # What comes first has the first choice of plots.
         steps = (
             self._place_barriers,
+            self._place_pit_lane,
             self._place_start,
             self._place_lanes,
             self._place_obstacles,
@@ -148,6 +150,16 @@ class Trackside(Dressing):
             piece = np.arange(len(middles)) % furniture.BARRIER_PIECES
             props = np.where(outside_corner, corner_pieces[piece], plain_pieces[piece])
             self._put_barrier(props, middles, steps)
+
+    def _place_pit_lane(self) -> None:
+        if not self._track.has_open_pits:
+            return
+        lane = self._track.pit_lane
+        x, y = lane.points(lane.path_m)[lane.entry].tolist()
+        self._put(self.catalogue.add(moved(pit_lane_paint(lane), -x, -y)), x, y, 0.0)
+        for team, place in zip(buildings.TEAMS, lane.boxes.reshape(-1, 2).mean(axis=1).tolist(), strict=True):
+            garage = self.catalogue.add(buildings.garage(self._rng, self.style.roof, team))
+            self._put_beside(garage, lane.road["station_m"][round(place)], lane.side, _GARAGE, gap_m=0.3)
 
     def _place_start(self) -> None:
         track = self._track
@@ -236,7 +248,8 @@ class Trackside(Dressing):
         paddock = catalogue.add(buildings.paddock(rng))
 
         infield = LEFT if track.line["curvature"].sum() > 0 else RIGHT
-        self._put_building(pits, _PITS_STATION_M, (infield, -infield), _PITS)
+        if not track.has_open_pits:
+            self._put_building(pits, _PITS_STATION_M, (infield, -infield), _PITS)
         self._put_building(paddock, _PADDOCK_STATION_M, (infield, -infield), _PADDOCK)
         for number, station_m in enumerate(_STAND_STATIONS_M):
             self._put_building(stands[number % len(stands)], station_m, (-infield,), _STAND)

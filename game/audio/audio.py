@@ -84,12 +84,14 @@ class Audio:
         else:
             self._cue(effect, strength, self._field.listeners.place(*at), self._rng.uniform(*_PLACED_RATES))
 
-    def hear(self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float) -> None:
+    def hear(
+        self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float, rain: float = 0.0
+    ) -> None:
         """Call once a frame while the cars should be heard. When the calls stop, the cars fade out.
 
         `listeners` are the indices of the followed cars. `time_s` is the race's clock, negative in the countdown.
         """
-        for incident, place in self._field.listen(cars, models, listeners, time_s):
+        for incident, place in self._field.listen(cars, models, listeners, time_s, rain):
             self._cue(incident.effect, incident.strength, place, self._rng.uniform(*_INCIDENT_RATES))
         self._desk["heard_until"] = int(self._desk["clock"]) + round(LINGER_S * RATE / BLOCK)
         self._sound_start_lights(time_s)

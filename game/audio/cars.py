@@ -25,6 +25,7 @@ class HeardCar(NamedTuple):
     impact_ms: float
     since_impact_s: float
     time_s: float
+    water: float
 
     @property
     def audible(self) -> bool:

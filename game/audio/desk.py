@@ -20,13 +20,13 @@ ENGINES, EFFECTS, MUSIC, ECHO = range(4)
 
 # How many of each can sound, or wait to sound, at once.
 ENGINE_SLOTS = 8
-LOOP_SLOTS = 12  # a left and a right voice for each loop
+LOOP_SLOTS = 16  # a left and a right voice for each loop
 FIRST_NOTE_SLOT = LOOP_SLOTS + 24  # the voices of effects come after the loops,
 VOICE_SLOTS = FIRST_NOTE_SLOT + 48  # and those of notes last
 CUE_SLOTS = 32
 
 # Room for what is made at launch.
-BANK_SAMPLES = 1 << 21
+BANK_SAMPLES = 2_500_000
 MOST_NOTES = 1 << 13  # in a piece
 MOST_PIECES = 4  # the first is silence
 MOST_ENGINE_KINDS = 6

@@ -92,6 +92,13 @@ def _shot() -> np.ndarray:
     return finish(np.tanh(zap + crack), peak=0.4)
 
 
+def _wrench() -> np.ndarray:
+    """Two bursts of a wheel gun."""
+    t = seconds(0.5)
+    bursts = np.maximum(sine(t, 4), 0) ** 0.3
+    return finish((saw(t * 38, knee=30) * noise(t, 900, 4000) + 0.5 * sweep(t, 900, 1500, 0.1)) * bursts, 0.3)
+
+
 def _hit() -> np.ndarray:
     t = seconds(0.3)
     thud = sweep(t, 260, 110, 0.02) * decay(t, 0.04)
@@ -119,6 +126,7 @@ EFFECTS: dict[str, Callable[[], np.ndarray]] = {
     "finish": lambda: _chime([67, 71, 74, 79, 74, 79, 83], gap_s=0.11, life_s=0.25, peak=0.5),
     "fanfare": lambda: _chime([60, 64, 67, 72, 67, 72, 76, 79, 76, 79, 84, 88], gap_s=0.13, life_s=0.34, peak=0.55),
     "pickup": lambda: _chime([76, 83, 88], gap_s=0.045, life_s=0.06, peak=0.36),
+    "wrench": _wrench,
     "bump": _bump,
     "crash": _crash,
     "landing": _landing,
@@ -138,6 +146,8 @@ class Loop(IntEnum):
     KERB = 3
     ROAR = 4
     SCRAPE = 5
+    SPRAY = 6
+    RAIN = 7
 
 
 def _squeal(hz: float, wobble: np.ndarray) -> np.ndarray:
@@ -160,5 +170,7 @@ def loops() -> list[np.ndarray]:
         Loop.KERB: unit(saw(t * 45, knee=7) * (1 + 0.25 * rumble)),
         Loop.ROAR: noise(t, 90, 650),
         Loop.SCRAPE: unit(noise(t, 1200, 4200) * (1 + 0.4 * wander) + stones + _squeal(1730, 2 * wander)),
+        Loop.SPRAY: unit(noise(t, 1400, 6000) * (1 + 0.2 * wander) + 0.5 * noise(t, 300, 1100)),
+        Loop.RAIN: unit(grains(t, 260, 1800, 7000) + 0.8 * noise(t, 900, 8000) + 0.4 * rumble),
     }
     return [samples[loop] for loop in Loop]

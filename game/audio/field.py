@@ -28,7 +28,7 @@ class Field:
         self._incidents: defaultdict[int, Incidents] = defaultdict(Incidents)
 
     def listen(
-        self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float
+        self, cars: np.ndarray, models: Sequence[CarModel], listeners: Sequence[int], time_s: float, rain: float = 0.0
     ) -> list[tuple[Incident, Place]]:
         """Aim the desk's engines and loops at a frame of the race. Returns the effects to play."""
         heard = read_cars(cars, time_s)
@@ -38,7 +38,7 @@ class Field:
 
         nearest = dict(islice(places.items(), MOST_ENGINES))
         self._revs.update(heard, self._previous, nearest, models, time_s)
-        aim_loops(self._loops, heard, cars["wheels"], nearest)
+        aim_loops(self._loops, heard, cars["wheels"], nearest, rain)
 
         events = []
         for index, place in places.items():

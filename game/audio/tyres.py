@@ -1,4 +1,4 @@
-"""How loud, and how high, the loops of tyres, wind and scraping should be. All cars share one set of loops."""
+"""How loud, and how high, the loops of tyres, wind, rain and scraping should be. All cars share one set of loops."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,9 @@ FAST_MS = 30
 _HIGHEST_PACE = 2.0
 _ROLLING_EXPONENT = 0.7  # of pace
 _WIND_LEVEL = 0.022  # at a pace of 1
+_RAIN_LEVEL = 0.03
+_SPRAY_LEVEL = 0.085  # in a puddle
+_SILENT_SLIDE_WATER = 0.6
 _SCRAPE_LEVEL = 0.11
 _FULL_SCRAPE_PACE = 0.5
 _SCRAPE_S = 0.05  # after the last contact
@@ -54,7 +57,9 @@ class _Contact(NamedTuple):
     slide: float  # from 0 to 1
 
 
-def aim_loops(voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, Place]) -> None:
+def aim_loops(
+    voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, places: dict[int, Place], rain: float
+) -> None:
     """Set the aims of `voices`, which is [loop, ear]. `places` holds the cars to be heard, by index.
 
     The cars' powers add, and the loudest car sets each loop's pitch.
@@ -75,6 +80,7 @@ def aim_loops(voices: np.ndarray, cars: list[HeardCar], wheels: np.ndarray, plac
             if heard_power > loudest[loop]:
                 loudest[loop] = heard_power
                 rates[loop] = _rate(loop, pace, contacts) * place.doppler
+    left_powers[Loop.RAIN] = right_powers[Loop.RAIN] = _RAIN_LEVEL**2 * rain
     voices["aim_left"][:, LEFT] = np.sqrt(left_powers)
     voices["aim_right"][:, RIGHT] = np.sqrt(right_powers)
     voices["aim_rate"] = np.array(rates)[:, None]
@@ -98,6 +104,9 @@ def _powers(car: HeardCar, pace: float, contacts: list[_Contact]) -> list[float]
         for loop, rolling, sliding in _FEEDS.get(surface, ()):
             powers[loop] += (rolling * roll + sliding * slide) ** 2 / 4  # one wheel of four
     powers[Loop.ROAR] += (_WIND_LEVEL * pace) ** 2
+    if car.water:
+        powers[Loop.SQUEAL] *= max(1 - car.water / _SILENT_SLIDE_WATER, 0) ** 2
+        powers[Loop.SPRAY] = (_SPRAY_LEVEL * car.water**1.5 * roll) ** 2 * len(contacts) / 4
     if car.since_impact_s < _SCRAPE_S:
         powers[Loop.SCRAPE] = (_SCRAPE_LEVEL * min(pace / _FULL_SCRAPE_PACE, 1.0)) ** 2
     return powers

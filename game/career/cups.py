@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from game.career.stars import RESULT_STARS
-from physics.course import Course
+from game.race.plan import Light
+from physics.course import Course, Weather
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -12,6 +13,19 @@ VISITS = 2
 STARS_TO_CLEAR = 3
 """Stars needed in a cup to unlock the next."""
 FEWEST_LAPS, MOST_LAPS = 1, 7
+
+
+class Day(NamedTuple):
+    weather: Weather = "dry"
+    light: Light = "day"
+    stops: bool = False  # which makes the race twice as long
+
+    def __str__(self) -> str:
+        words = {"dry": "", "wet": "Wet", "changing": "Changing weather"}[self.weather], "Pit stops" * self.stops
+        return " · ".join(filter(None, [*words, "" if self.light == "day" else self.light.capitalize()]))
+
+
+PLAIN_DAY = Day()
 
 
 class Cup(NamedTuple):
@@ -24,6 +38,7 @@ class Cup(NamedTuple):
     race_m: float  # about how long each race is
     challenges: tuple[str, ...]  # ids in `game.career.stars.STARS`
     damage: bool = False
+    return_visit: Day = PLAIN_DAY  # the second visit to each track
 
     @property
     def rounds(self) -> tuple[str, ...]:
@@ -43,8 +58,12 @@ class Cup(NamedTuple):
     def course(self, round_index: int) -> Course:
         return Course(self.track(round_index), self.model)
 
-    def laps(self, track: Track) -> int:
-        return min(max(round(self.race_m / track.length_m), FEWEST_LAPS), MOST_LAPS)
+    def day(self, round_index: int) -> Day:
+        return self.return_visit if round_index >= len(self.tracks) else PLAIN_DAY
+
+    def laps(self, round_index: int) -> int:
+        laps = min(max(round(self.race_m / self.track(round_index).length_m), FEWEST_LAPS), MOST_LAPS)
+        return 2 * laps if self.day(round_index).stops else laps
 
 
 # fmt: off
@@ -56,11 +75,14 @@ CUPS = [
     Cup("sidewinder", "Sidewinder Cup", "Too much power for sand, rock and dust.",
         "muscle", ("speedway", "canyon", "quarry"), 1.36, 3300, ("clean", "pole", "nemesis")),
     Cup("wolverine", "Wolverine Rally", "Gravel, jumps and ice, with all four wheels driven.",
-        "rally", ("rallycross", "timberline", "frostlake"), 1.26, 4000, ("mate", "fastest", "nemesis")),
+        "rally", ("rallycross", "timberline", "frostlake"), 1.26, 4000, ("mate", "fastest", "nemesis"),
+        return_visit=Day("wet", "dusk")),
     Cup("peregrine", "Peregrine Masters", "Narrow roads and close walls. Crashes now do damage.",
-        "sports", ("foothills", "harbour", "riviera"), 1.17, 4200, ("pole", "one-two", "nemesis"), damage=True),
+        "sports", ("foothills", "harbour", "riviera"), 1.17, 4200, ("pole", "one-two", "nemesis"), damage=True,
+        return_visit=Day("dry", "night", stops=True)),
     Cup("apex", "Apex Crown", "The fastest car, against rivals that have little left to learn.",
-        "formula", ("grandprix", "thunderbowl", "airfield"), 1.10, 7000, ("win", "fastest", "one-two"), damage=True),
+        "formula", ("grandprix", "thunderbowl", "airfield"), 1.10, 7000, ("win", "fastest", "one-two"), damage=True,
+        return_visit=Day("changing", "dusk", stops=True)),
 ]
 # fmt: on
 

@@ -90,4 +90,4 @@ def _shared_out(possible: list[Lesson], pupils: Sequence[Rival]) -> list[Lesson]
 def _spliced(line: Driver, copy: Genome, waypoints: list[int]) -> Driver:
     table = line.genome.table
     table[waypoints] = copy.table[waypoints]
-    return as_line(Genome.from_table(table), line.generation)
+    return as_line(Genome.from_table(table, line.setup), line.generation)

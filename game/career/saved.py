@@ -9,7 +9,7 @@ from game.career.state import FORMAT, Career
 from game.storage.open_save import Shelf
 from game.storage.store import json_kind, saves_in, store
 
-CAREERS = Shelf("career", replace(json_kind(Career, FORMAT), encode=msgspec.json.encode))
+CAREERS = Shelf("career", replace(json_kind(Career, FORMAT, [dict]), encode=msgspec.json.encode))
 """A career is mostly genomes, so its file is written as one line."""
 
 

@@ -15,7 +15,7 @@ from game.storage.identity import Identity, Name
 from physics.course import Course
 from tracks.track import GRID_SLOTS, Track
 
-FORMAT = 1
+FORMAT = 2
 RIVALS = GRID_SLOTS - 2
 GENERATIONS_PER_ROUND = 4
 """Each round lets the team-mate be bred for this many generations. Unspent ones are kept for the season."""

@@ -6,7 +6,6 @@ from typing import ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from ai.library import Driver
-from ai.racecraft.pilots import Racer
 from ai.trials.fitness import Style
 from game.career.lines import lap_of
 from game.career.seasons import after_race, with_season
@@ -22,6 +21,7 @@ from game.race.race import Race
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.open_save import OpenSave
 from game.storage.store import Save
+from physics.course import Conditions
 from physics.specs import CarModel
 
 MATES_TEMPERAMENTS: dict[Style, Temperament] = {"cautious": WARY, "balanced": STEADY, "reckless": FIERY}
@@ -59,7 +59,7 @@ def grid(career: Career, drives: bool = True) -> list[Slot]:
 
 
 def _entrant(name: str, livery: int, model: CarModel, line: Driver, temperament: Temperament) -> Entrant:
-    racer = Racer(line.genome, genes=temperament.genes, boldness=temperament.boldness)
+    racer = temperament.racer(line.genome)
     return Entrant(name, livery, model, racer=racer, generation=line.generation, temperament=temperament.name)
 
 
@@ -100,10 +100,13 @@ class CareerRound(Mode):
     def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
         career = self._before = replace(self._before, stars=self._file.state.stars)  # with those of earlier tries
         season = career.current
-        track = season.track
+        day = season.cup.day(len(season.results))
         return RacePlan(
-            track=track,
-            laps=season.cup.laps(track),
+            track=season.track,
+            conditions=Conditions(weather=day.weather),
+            light=day.light,
+            stops=day.stops,
+            laps=season.cup.laps(len(season.results)),
             damage=season.cup.damage,
             seed=career.seed + 100 * season.number + len(season.results),
             entrants=tuple(slot.entrant for slot in grid(career, self._drives)),

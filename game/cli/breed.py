@@ -1,16 +1,31 @@
 """The commands that rebuild the shipped drivers and their racecraft."""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec import structs
 from tqdm import tqdm
 
-from ai.library import FORMAT, Stable, course_fingerprint, forebears_path, shipped_stable, stable_path, suited_pairs
+from ai.library import (
+    FORMAT,
+    Stable,
+    course_fingerprint,
+    forebears_path,
+    is_outdated,
+    read_driver,
+    shipped_stable,
+    stable_path,
+    suited_pairs,
+    wet_driver_path,
+)
 from ai.parallel.cluster import open_workers
+from ai.parallel.workers import Workers
 from ai.racecraft.school import school
-from ai.runs.breeding import breed_with_forebears
+from ai.runs.breeding import breed_for_the_wet, breed_with_forebears
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table, table_of
+from game.race.pit_school import school_pit_calls
 from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
@@ -21,14 +36,13 @@ def breed(options: Namespace) -> Report:
     paths = {course: options.out / stable_path(course.track.id, course.model.id).name for course in courses}
     stale = [course for course in courses if not _up_to_date(course, paths[course])]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
-        while stale:
-            batch = stale[: workers.count]  # so that what is finished is written as it goes
-            del stale[: len(batch)]
+        for batch in _batches(stale, workers):
             fields = workers.map(breed_with_forebears, [(course,) for course in batch])
             for course, (stable, forebears) in zip(batch, fields, strict=True):
                 write_file(forebears_path(paths[course]), to_json(forebears))
                 write_file(paths[course], to_json(stable))
                 bar.update()
+        _breed_wet_drivers(paths, workers)
     data = []
     for course, path in paths.items():
         stable = read_json(path, Stable, FORMAT)
@@ -37,9 +51,37 @@ def breed(options: Namespace) -> Report:
     return Report(data, table_of(data))
 
 
+def _breed_wet_drivers(stable_paths: dict[Course, Path], workers: Workers) -> None:
+    paths = {course: wet_driver_path(path) for course, path in stable_paths.items()}
+    stale = [course for course, path in paths.items() if not path.exists() or is_outdated(read_driver(path), course)]
+    with tqdm(total=len(stale), unit=" wet lines") as bar:
+        for batch in _batches(stale, workers):
+            drivers = workers.map(breed_for_the_wet, [(course,) for course in batch])
+            for course, driver in zip(batch, drivers, strict=True):
+                write_file(paths[course], to_json(driver))
+                bar.update()
+
+
+def _batches(courses: list[Course], workers: Workers) -> Iterator[list[Course]]:
+    """One course for each worker at a time, so that what is finished is written as it goes."""
+    while courses:
+        batch = courses[: workers.count]
+        courses = courses[len(batch) :]
+        yield batch
+
+
 def _up_to_date(course: Course, path: Path) -> bool:
     drivers = read_json(path, Stable, FORMAT).drivers if path.exists() else ()
     return {driver.fingerprint for driver in drivers} == {course_fingerprint(course)}
+
+
+def breed_pit_calls(options: Namespace) -> Report:
+    courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
+    with open_workers(options.workers, options.scheduler) as workers, tqdm(total=options.rounds, unit=" rounds") as bar:
+        bred = school_pit_calls(courses, workers, options.rounds, options.seed, bar.update)
+    write_file(options.out, to_json(bred))
+    genes = structs.asdict(bred.genes)
+    return Report({"races": bred.races, "genes": genes}, table(("gene", "value"), genes.items()))
 
 
 def breed_racecraft(options: Namespace) -> Report:

@@ -4,8 +4,9 @@ from argparse import Namespace
 from dataclasses import asdict
 
 import numpy as np
+from msgspec import structs
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import Bot, DriverOrBot
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.trials.trial import Outcome, Stint, Trials, mean_lap
 from ai.trials.trial_step import STALLED_M, STALLED_S
@@ -23,6 +24,7 @@ from physics.course import Course
 from physics.measure import measure
 from physics.sampler import FRAME_S, Sampler
 from physics.specs import car_file_problem, car_ids, load_car, own_car_files
+from physics.state import STOCK
 from tracks.track import Track, read_track, track_files
 
 
@@ -78,7 +80,9 @@ def evaluate(options: Namespace) -> Report:
         "max_slip_deg": round(float(slips_deg.max()), 1) if len(slips_deg) else None,
     }
     rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
-    return Report({"laps": laps, **summary}, table((driver.id or options.driver, ""), rows))
+    setup = structs.asdict(STOCK if isinstance(driver, Bot) else driver.setup)
+    rows += setup.items() if any(setup.values()) else ()
+    return Report({"laps": laps, **summary, "setup": setup}, table((driver.id or options.driver, ""), rows))
 
 
 def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:

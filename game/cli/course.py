@@ -1,4 +1,4 @@
-"""The track and car that a command was given."""
+"""The track, car, weather and tyres that a command was given."""
 
 from argparse import Namespace
 
@@ -12,4 +12,4 @@ def chosen_course(options: Namespace) -> Course:
     track = load_track(options.track)
     model = load_car(options.car)
     carry_over(track.layout, [model])  # either may be a file from outside the data folder
-    return Course(track, model)
+    return Course(track, model).under(getattr(options, "weather", None) or "dry", getattr(options, "tyres", None))

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from ai.library import MAX_NAME, Driver, course_fingerprint, stable_path
+from ai.library import MAX_NAME, Driver, is_outdated, stable_path
 from ai.parallel.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.course import chosen_course
@@ -50,8 +50,7 @@ def _rows_of_pair(track_id: str, car_id: str, track: Track | None, model: CarMod
         return [_row(driver) | {"outdated": None} for driver in database().drivers(track_id, car_id)]
     carry_over(course.track.layout, [course.model])
     retime(course, Workers(0))
-    current = ("", course_fingerprint(course))
-    return [_row(driver) | {"outdated": driver.fingerprint not in current} for driver in known_drivers(course)]
+    return [_row(driver) | {"outdated": is_outdated(driver, course)} for driver in known_drivers(course)]
 
 
 def export(options: Namespace) -> Report:

@@ -25,6 +25,7 @@ def film(options: Namespace) -> Report:
     source = options.source
     if run := database().run_of(driver_id(int(source)) if source.isdecimal() and len(source) < 19 else source):
         course = Course(load_track(options.track or run.track), load_car(options.car or run.car))
+        course = run.settings.course_from(course)
         if (course.track.id, course.model.id) != (run.track, run.car):
             raise InputError(f"{source} was bred for --track {run.track} --car {run.car}")
         frames = film.run_frames(course, run.id, Workers(0))

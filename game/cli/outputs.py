@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ai import library
+from ai.pits import calls
 from ai.racecraft import genes
 from assets.files import InputError, read_json
 from game.cli.report import warn
@@ -57,6 +58,7 @@ _KINDS = {
     "film": _OutputKind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),
     "arena": _OutputKind("population file", read_population),
     "breed": _OutputKind("file of rivals", partial(read_json, kind=library.Stable, version=library.FORMAT)),
+    "pit-school": _OutputKind("file of pit genes", partial(read_json, kind=calls.BredPitGenes, version=calls.FORMAT)),
     "school": _OutputKind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
 }
 """By command, what it writes."""

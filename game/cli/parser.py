@@ -24,6 +24,7 @@ from ai.search.method import (
     MIN_POPULATION,
     MUTATION_RANGE,
     PRESSURE_RANGE,
+    SETUP_RULES,
     TECHNICALS,
 )
 from ai.trials.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
@@ -47,11 +48,14 @@ from game.cli import (
 )
 from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
+from game.race import pit_school
 from game.race.field.levels import DIFFICULTIES, LEVELS
-from game.race.plan import MAX_LAPS
+from game.race.plan import LIGHTS, MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
+from physics.course import STEADY_WEATHERS, WEATHERS
 from physics.specs import DEFAULT_CAR, car_ids
+from physics.state import COMPOUNDS
 from tracks.layout import MAX_WIDTH_M, MIN_WIDTH_M
 from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 
@@ -59,7 +63,7 @@ AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
 _CAR_HELP = "an id or a car file (default: %(default)s)"
-_TRACK_HELP = "an id or a track file (default: %(default)s)"
+_TRACK_HELP = "an id, ID-reversed or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, an id, a name, a driver file or a .py bot (default: balanced)"
 _TELEMETRY_HELP = "also write what each car did, 20 times a second"
 _ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
@@ -74,6 +78,9 @@ _SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
     "laps": (values.between(1, MAX_TRIAL_LAPS), f"timed in a trial (default: {TIMED_LAPS}; classic from random: 1)"),
     "technique": (values.one_of(TECHNICALS), f"the driving genes that evolve: {', '.join(TECHNICALS)} (default: all)"),
     "waypoints": (values.between(MIN_WAYPOINTS, MAX_WAYPOINTS), "(default: as many as it starts with)"),
+    "weather": (values.one_of(STEADY_WEATHERS), "dry (default) or wet"),
+    "tyres": (values.one_of(COMPOUNDS), "standard, soft or wet (default: standard in the dry, and wet in the wet)"),
+    "setup": (values.one_of(SETUP_RULES), "keep the car's set-up (default), or evolve it with the line"),
 }
 """For each training setting, its reader and its help. An experiment can vary any of them."""
 
@@ -106,6 +113,12 @@ def _search_options(option: AddOption, limit: str) -> None:
 def _training_options(option: AddOption) -> None:
     _search_options(option, "(default: 60 if no limit)")
     option("--shared", type=values.folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
+
+
+def _weather_options(option: AddOption) -> None:
+    for name in ("weather", "tyres"):
+        read, about = _SETTINGS[name]
+        option(f"--{name}", type=read, help=about)
 
 
 def _goal_options(option: AddOption) -> None:
@@ -242,7 +255,8 @@ def _add_driving(group: Any) -> None:
         default=TIMED_LAPS,
         help="timed laps, after a discarded one (default: 10)",
     )
-    option("--seed", type=_SEED, default=0, help="picks the conditions (default: 0)")
+    _weather_options(option)
+    option("--seed", type=_SEED, default=0, help="picks the dust and the start (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
     option = _add(group, "race", racing.race, "race, in the window or headless", pair=False)
@@ -259,7 +273,10 @@ def _add_driving(group: Any) -> None:
         type=values.between(0, GRID_SLOTS),
         help="up to 11, or 12 headless (default: 11, or none beside --drivers)",
     )
-    option("--laps", type=values.between(1, MAX_LAPS), default=3, help="(default: 3)")
+    option("--laps", type=values.between(1, MAX_LAPS), help="(default: 3, or with --pits about six minutes' worth)")
+    option("--weather", type=values.one_of(WEATHERS), default="dry", help="dry (default), wet or changing")
+    option("--pits", action="store_true", help="open the pit lane, and wear tyres out within the race")
+    option("--light", type=values.one_of(LIGHTS), default="day", help="day (default), dusk or night")
     option(
         "--difficulty",
         type=values.difficulty,
@@ -267,7 +284,7 @@ def _add_driving(group: Any) -> None:
         metavar="LEVEL",
         help=f"{', '.join(DIFFICULTIES)}, or 1 to 5 in quarters (default headless: champion)",
     )
-    option("--seed", type=_SEED, default=0, help="draws the grid, the form and the dust (default: 0)")
+    option("--seed", type=_SEED, default=0, help="draws the grid, the form, the dust and the rain (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 
     option = _add(group, "tournament", tournament.tournament, "race drivers and bots from every grid slot", pair=False)
@@ -290,6 +307,7 @@ def _add_driving(group: Any) -> None:
     option("--driver", default="balanced", help=_DRIVER_HELP)
     option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=values.between(1, 1000), help="only this corner, counted from the start line")
+    _weather_options(option)
     option("--units", choices=("mph", "km/h"), default="mph")
     option("--out", type=Path, metavar="FILE.png", required=True)
 
@@ -303,6 +321,13 @@ def _add_rebuilding(group: Any) -> None:
     option = _add(group, "school", breed.breed_racecraft, "breed the rivals' racecraft in traffic", pair=False)
     option("--out", type=Path, metavar="FILE", required=True)
     option("--rounds", type=values.between(1, 10_000), default=ROUNDS, help="of 48 short races (default: %(default)s)")
+    option("--seed", type=_SEED, default=0)
+    _worker_options(option)
+
+    option = _add(group, "pit-school", breed.breed_pit_calls, "breed the rivals' pit calls in whole races", pair=False)
+    option("--out", type=Path, metavar="FILE", required=True)
+    about = f"of {2 * pit_school.RACES_A_ROUND} Grands Prix (default: %(default)s)"
+    option("--rounds", type=values.between(1, 10_000), default=pit_school.ROUNDS, help=about)
     option("--seed", type=_SEED, default=0)
     _worker_options(option)
 

@@ -23,7 +23,7 @@ from game.race.field.stock import bred_ladders
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.telemetry import replay_traces
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, grand_prix_laps
 from game.race.state import Score
 from game.storage.bots import named_bot
 from game.storage.database import database
@@ -51,7 +51,9 @@ def _setup(options: Namespace) -> RaceSetup:
     difficulty = options.difficulty or ("champion" if options.headless else "easy")
     players = 0 if options.headless else 1
     own_car = model if options.car else cars[size % len(cars)]
-    setup = RaceSetup(track, cars[0], options.laps, size, difficulty, options.seed, players=players, cars=cars)
+    laps = options.laps or (grand_prix_laps(Course(track, cars[0]), difficulty) if options.pits else RaceSetup.laps)
+    setup = RaceSetup(track, cars[0], laps, size, difficulty, options.seed, players=players, cars=cars)
+    setup = replace(setup, weather=options.weather, light=options.light, stops=options.pits)
     setup = replace(setup, seats=(Seat(own_car),) * players)
     if not options.drivers:
         return replace(setup, guests=tuple(regulars([track], cars)[:size]))
@@ -141,8 +143,10 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
     results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
     hidden = [] if contest.mixed else ["car", "class_position"]
     hidden += [] if any(score.retired for score in contest.scores) else ["retired"]
+    hidden += [] if contest.has_stops else ["stops"] if contest.sky else ["stops", "tyres"]
     keys = [key for key in results[0] if key not in hidden]
-    text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in results))
+    shown = (row | {"tyres": ", ".join(score.stints)} for row, score in zip(results, contest.standings(), strict=True))
+    text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in shown))
     return Report({"results": results}, text)
 
 
@@ -179,5 +183,7 @@ def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
         "on_waypoints": round(score.on_waypoints, 3),
         "passes": score.passes,
         "mistakes": score.mistakes,
+        "stops": len(score.stops_s),
+        "tyres": score.stints,
         "retired": score.retired or None,
     }

@@ -33,6 +33,7 @@ from game.training.queue import Evolving, Judged, RunQueue, Skipped, Starting
 from game.training.run import STALLED, Assignment, Run, describe
 from physics.course import Course
 from physics.specs import load_car
+from physics.state import STOCK
 from tracks.track import load_track
 
 DEFAULT_SECONDS = 60.0
@@ -53,6 +54,9 @@ def train(options: Namespace) -> Report:
     _export(verdict.champion, options.out)
     data = _summary(run, verdict)
     text = table_of([data])
+    data["setup"] = structs.asdict(verdict.champion.setup)
+    if verdict.champion.setup != STOCK:
+        text += f"\nIts set-up: {verdict.champion.setup}."
     if not status:
         text += f"\nThe champion, on conditions that it never trained on: {describe(verdict)}."
     if data["stalled"]:

@@ -52,6 +52,7 @@ def pilots() -> None:
     import numpy as np
 
     from ai.bots.sensors import new_hands
+    from ai.pits.lane_driver import closed_pits
     from ai.racecraft.driving import drive
     from ai.racecraft.pilots import new_pilot_arrays
     from assets.records import zeros
@@ -64,7 +65,7 @@ def pilots() -> None:
     world = new_arrays(proving_ground(), [load_car(DEFAULT_CAR)])
     field = new_pilot_arrays(count=1, most_waypoints=1)
     bind(drive, world, field)
-    stepper(world, field, zeros(Marshal, 1), np.zeros(0), new_hands(()))
+    stepper(world, field, closed_pits(), zeros(Marshal, 1), np.zeros(0), new_hands(()))
 
 
 def ground() -> None:
@@ -111,6 +112,22 @@ def bots() -> None:
     Sensors(world.track, world.cars, [0], traffic=True)
     work_hands(world.cars, world.specs, new_hands([0]))
     world.park(0)
+
+
+def strategy() -> None:
+    from ai.pits.lane_driver import closed_pits, drive_pit_lane
+    from ai.racecraft.pilots import new_pilot_arrays
+    from game.art.lighting import Lighting
+    from physics.compiling.jit import bind
+    from physics.specs import DEFAULT_CAR, load_car
+    from physics.world import World
+    from tracks.pad import proving_ground
+
+    world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
+    world.start(0, 0.0)
+    world.equip(0, "soft")
+    bind(drive_pit_lane, world.arrays, new_pilot_arrays(count=1, most_waypoints=1).pilots, closed_pits())
+    Lighting(world.track, "night")
 
 
 def endurance() -> None:

@@ -77,7 +77,7 @@ class Duel:
         below_heading = FRect(0, 40 * canvas.scale, pane.width, pane.height - 52 * canvas.scale)
         self._view = view_of(_round_apex(course.track, corner), pane.size, below_heading, _MARGIN_M)
         self._cars = CarArt(course.model, self._view.px_per_m)
-        ground = paint_ground(course.track, self._view)
+        ground = paint_ground(course.track, self._view, course.conditions.weather)
         fade_scenery(ground, course.track, self._view)
         for index, driver in enumerate(drivers):
             self._draw_pane(_pane(canvas, SIDES[index]), ground, index, driver)

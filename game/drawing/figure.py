@@ -19,7 +19,7 @@ from game.drawing.readouts import clock, title_of
 from game.race.replays.recording import TRAIL_S
 from game.widgets.canvas import TITLE, Canvas
 from game.widgets.palette import MUTED
-from physics.course import Course
+from physics.course import Course, unusual_terms
 from tracks.track import Track
 
 SIZE = (2240, 1260)
@@ -36,7 +36,8 @@ def figure_png(course: Course, driver: DriverOrBot, corner: int | None, units: s
     """A driver's waypoints and path through one corner, or round the whole lap."""
     line = line_of(course, driver)
     lap = f"lap {clock(line.lap_s(course.track.length_m))[:-1]}" if line.complete else "did not finish"
-    caption = f"{course.model.name} · {title_of(driver)} · {lap}"
+    terms = unusual_terms(course.conditions.weather, course.conditions.tyres)
+    caption = " · ".join([course.model.name, title_of(driver), *terms, lap])
     chassis = course.model.spec.chassis
     if corner:
         path = _through_corner(course.track, line, corner)
@@ -46,11 +47,11 @@ def figure_png(course: Course, driver: DriverOrBot, corner: int | None, units: s
         )
         road = road_between(course.track, course.track.corners[corner - 1])
         framed = np.concatenate([road, np.column_stack([path["x"], path["y"]])])
-        return as_png(_figure(course.track, subject, framed, Overlay(units), text_zoom=0.9))
+        return as_png(_figure(course, subject, framed, Overlay(units), text_zoom=0.9))
     subject = Subject(course.track.name, caption, genome_of(driver), line, line.points, chassis)
     overlay = Overlay(units, outline_every_s=max(2, round(course.track.length_m / _LAP_M_PER_OUTLINE_S)))
     return as_png(
-        _figure(course.track, subject, road_between(course.track, (0, course.track.length_m)), overlay, text_zoom=0.72)
+        _figure(course, subject, road_between(course.track, (0, course.track.length_m)), overlay, text_zoom=0.72)
     )
 
 
@@ -63,14 +64,14 @@ def _through_corner(track: Track, line: Line, corner: int) -> np.ndarray:
     return points[np.abs(points["time_s"] - apex_s) <= TRAIL_S / 2]
 
 
-def _figure(track: Track, subject: Subject, framed: np.ndarray, overlay: Overlay, text_zoom: float) -> pygame.Surface:
+def _figure(course: Course, subject: Subject, framed: np.ndarray, overlay: Overlay, text_zoom: float) -> pygame.Surface:
     """The legend at the left, and all of the points `framed` to the right of it."""
     canvas = Canvas(pygame.Surface(SIZE), zoom=text_zoom)
     legend = FRect((16, canvas.height - LEGEND_SIZE[1] - 16), LEGEND_SIZE)
     legend_right_px = legend.right * canvas.scale
     room = FRect(legend_right_px, 0, SIZE[0] - legend_right_px, SIZE[1])
     view = view_of(framed, SIZE, room, _MARGIN_M)
-    canvas.surface.blit(paint_ground(track, view))
+    canvas.surface.blit(paint_ground(course.track, view, course.conditions.weather))
     overlay.draw_shapes(canvas, view, subject)
     scale = draw_scale(canvas, (legend.left, legend.top - 8), view.px_per_m)
     overlay.draw_labels(canvas, view, subject, [legend, scale])

@@ -6,9 +6,11 @@ from pygame import FRect
 
 from game.art.baker import LEAST_TILE_PX
 from game.art.ground import GroundArt
+from game.art.lighting import Lighting
 from game.art.view import View
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.palette import NIGHT, TEXT
+from physics.course import Weather
 from tracks.centreline import beside
 from tracks.ground import TILE_M
 from tracks.track import Track
@@ -37,11 +39,14 @@ def view_of(points: np.ndarray, size: tuple[int, int], room: FRect, margin_m: fl
     return View(x - (room.centerx - size[0] / 2) / zoom, y + (room.centery - size[1] / 2) / zoom, zoom, size)
 
 
-def paint_ground(track: Track, view: View) -> pygame.Surface:
-    """All of a view's ground, dimmed. It is slow, and reports its progress."""
+def paint_ground(track: Track, view: View, weather: Weather = "dry") -> pygame.Surface:
+    """All of a view's ground, dimmed or wet. It is slow, and reports its progress."""
     surface = pygame.Surface(view.size)
     GroundArt(track, view.px_per_m).draw(surface, view)
-    dim(surface)
+    if weather == "wet":
+        Lighting(track).apply(surface, view, track.puddles, 1.0)
+    else:
+        dim(surface)
     return surface
 
 

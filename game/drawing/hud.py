@@ -9,6 +9,7 @@ from pygame import FRect
 
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import car_label, clock, ordinal, signed, speed_in
+from game.drawing.strategy import draw_strategy, draw_tyres_in_tower
 from game.liveries import scheme_of
 from game.race.plan import ENDLESS
 from game.race.race import COUNTDOWN_S
@@ -28,13 +29,17 @@ _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
 _QUARTER_MAP_SIZE = (130, 96)
 _DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
+_TYRES_COLUMN = 54
+_PIT_MARK_ASIDE = 7
 _WORN_SHARE = 0.4  # with no more than this left, the bar of the tyres or the body is red
 
 FindBox = Callable[[Canvas, Point], FRect]
 """Finds a box of a size for a message."""
 
 
-def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: int = GRID_SLOTS) -> list[FRect]:
+def draw_hud(
+    canvas: Canvas, race: RaceState, score: Score, units: str, rows: int = GRID_SLOTS, pit_key: str = ""
+) -> list[FRect]:
     """Draw the four corners of the screen, with so many `rows` of standings. Returns the boxes that they cover."""
     standings = race.standings()
     position = FRect(EDGE, EDGE, 196, 76)
@@ -44,7 +49,10 @@ def draw_hud(canvas: Canvas, race: RaceState, score: Score, units: str, rows: in
         covered.append(_draw_tower(canvas, race, standings, score, rows))
     if race.mixed:
         covered.append(_draw_class_place(canvas, covered[-1].move(0, 4).bottomleft, race, score))
-    return [*covered, *draw_instruments(canvas, race, score, units)]
+    covered += draw_instruments(canvas, race, score, units)
+    if race.sky or race.has_stops:
+        covered.append(draw_strategy(canvas, covered[-1], race, score, pit_key))
+    return covered
 
 
 def _is_quarter(canvas: Canvas) -> bool:
@@ -124,6 +132,8 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
     """The standings, with each car's gap to `score`."""
     places = _places_shown(len(standings), standings.index(score), rows)
     box = tower_row(0).union(tower_row(len(places) - 1)).inflate(8, 10)
+    shows_tyres = race.sky or race.has_stops
+    box.width += _TYRES_COLUMN if shows_tyres else 0
     canvas.panel(box, radius=8)
     for line, place in enumerate(places):
         row = tower_row(line)
@@ -136,6 +146,8 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
         name = shortened(canvas, other.entrant.name, 11, MEDIUM, 76)
         canvas.text(name, (row.left + 36, row.centery), 13, ink, MEDIUM, fit=76)
         canvas.text(gap_text(race, score, other), (row.right - 5, row.centery), 12, MUTED, MEDIUM, "midright")
+        if shows_tyres:
+            draw_tyres_in_tower(canvas, (row.right + 3, row.centery), race, other)
     return box
 
 
@@ -188,6 +200,11 @@ def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Sc
     canvas.panel(box)
     track_map = TrackMap(canvas, race.track, box.inflate(-10, -10))
     track_map.draw()
+    if race.has_stops:
+        lane = race.venue.pit_lane
+        x, y = lane.points(lane.path_m + _PIT_MARK_ASIDE / track_map.scale)[lane.mouth].tolist()
+        canvas.dot(track_map.place(x, y), 6.5, ACCENT)
+        canvas.text("P", track_map.place(x, y), 11, NIGHT, BOLD, "center")
     across, down = (values.tolist() for values in track_map.place(race.cars["x"], race.cars["y"]))
     own_car_last = sorted(race.scores, key=lambda other: other in followed)
     for other in own_car_last:

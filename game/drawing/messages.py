@@ -51,7 +51,7 @@ class Messages:
         score = self._score
         car = self._race.cars[score.index]
         now = self._race.time_s
-        if car.speed_ms > MOVING_FROM_MS or now <= score.held_until_s:
+        if car.speed_ms > MOVING_FROM_MS or now <= score.held_until_s or car.lap.pitting:
             self._last_moved_s = now
 
         racing = score.time_s is None

@@ -9,13 +9,16 @@ import pygame
 
 from game.art.cars import CarArt
 from game.art.ground import GroundArt
+from game.art.lighting import Lighting, ambient_of
 from game.art.particles import Particles
+from game.art.rain import draw_rain
 from game.art.view import View
 from game.drawing.camera import LivingCamera, RaceCamera, Shake, steady_zoom
 from game.drawing.dust import dust_in_view
 from game.race.live import MOST_CATCH_UP_S, Footage
 from game.race.state import RaceState
 from game.storage.preferences import Zoom
+from physics.records import REAR_LEFT
 from tracks.surfaces import Surface
 
 SKETCHING_BUDGET_S = 0.025
@@ -35,6 +38,10 @@ _REAR_WHEELS = (0, 0, 1, 1)
 _THROWN_FULL_MS = 90  # the speed at which that would leave a trace of full strength, but for the next limit
 _MOST_THROWN = 0.25
 _LEAST_THROWN = 0.1
+
+_FULL_SPRAY_MS, _LEAST_SPRAY = 24.0, 0.15  # the speed at which a puddle gives the most spray
+_BURSTS_PER_SPRAY = 2
+_SMOKELESS_WATER = 0.25  # a tyre raises no smoke or dust in this much water
 
 # Sparks grow from none to the most between these speeds of impact.
 SPARKS_FROM_MS = 0.6
@@ -75,6 +82,9 @@ class Scene(Generic[F]):
         self._may_shake = False
         self._heights_m = _heights_m(live.race.cars)
         self._highest_m = np.zeros(len(self._heights_m))  # of each car's jump so far
+        race = live.race
+        self._lighting = Lighting(race.venue, race.light) if race.sky or race.light != "day" else None
+        self._sprays = 0
         self._make_cameras(size)
         shown = Scene._on_show and Scene._on_show()
         self._make_art(inherited=shown._ground if shown else None)
@@ -103,7 +113,7 @@ class Scene(Generic[F]):
         return RaceCamera(race.track, size, steady_zoom(race.fastest_ms, size, panes), panes)
 
     def make_ground(self, px_per_m: float) -> GroundArt:
-        return GroundArt(self.live.race.track, px_per_m)
+        return GroundArt(self.live.race.venue, px_per_m)
 
     def set_cameras(self, zoom: Zoom, shake: bool, overlay: bool, covered_share: float) -> None:
         """A steady camera takes no notice of `zoom`, or of whether the overlay is on."""
@@ -132,6 +142,7 @@ class Scene(Generic[F]):
             bursts = int(self._bursts_due)
             self._bursts_due -= bursts
             self._leave_traces(raced_s, bursts)
+            self._throw_spray(bursts)
             self._feel_impacts(bursts)
             self._feel_landings()
             self._particles.update(dt * rate)
@@ -149,8 +160,17 @@ class Scene(Generic[F]):
         if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
             self._ground.paint_ahead(self.views, self.frame_s)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
+        self._light_ground(surface, self.views[pane])
         wisps = dust_in_view(self.live.race, self.subjects[pane], self.views[pane])
         self._particles.draw_dust(surface, self.views[pane], wisps)
+
+    def _light_ground(self, surface: pygame.Surface, view: View) -> None:
+        if not self._lighting:
+            return
+        race = self.live.race
+        cars = np.column_stack([self.poses, race.cars["braking"]])[race.cars["active"]]
+        wetness = race.sky.wetness(max(race.time_s, 0.0)) if race.sky else 0.0
+        self._lighting.apply(surface, view, race.water.depths if race.water else None, wetness, cars)
 
     def draw_ghost(self, surface: pygame.Surface, livery: int, x: float, y: float, angle: float) -> None:
         """A car like the one that is followed, which can be seen through."""
@@ -165,7 +185,7 @@ class Scene(Generic[F]):
         surface.blit(image, corner, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def draw_cars(self, surface: pygame.Surface, pane: int = 0) -> None:
-        """Shadows, then dust, then the cars with the highest on top, then what they pass under."""
+        """Shadows, then dust, then the cars with the highest on top, what they pass under, and the rain."""
         race = self.live.race
         cars = race.cars
         view = self.views[pane]
@@ -189,7 +209,9 @@ class Scene(Generic[F]):
                 damage=float(cars["damage"][i]),
                 height_m=heights_m[i],
             )
-        self._ground.draw_overhead(surface, view)
+        self._ground.draw_overhead(surface, view, ambient_of(race.light))
+        if race.sky and (rain := race.sky.rain(race.time_s)):
+            draw_rain(surface, view, race.time_s, rain)
 
     def _make_cameras(self, size: tuple[int, int]) -> None:
         self._cameras = [self.make_camera(size) for _ in self.subjects]
@@ -203,7 +225,7 @@ class Scene(Generic[F]):
             if inherited.px_per_m != camera.px_per_m:  # stand-ins are of use only where the cameras look
                 self._ground.keep_only_near(self.views)
         self._car_art = _art_of_each_car(self.live.race, camera.sprite_px_per_m)
-        self._particles = Particles(camera.sprite_px_per_m)
+        self._particles = Particles(camera.sprite_px_per_m, ambient_of(self.live.race.light))
 
     def _move_cameras(self, dt: float) -> None:
         self.poses = self.live.poses()
@@ -235,10 +257,24 @@ class Scene(Generic[F]):
                 surface = Surface(surfaces[car, wheel])
                 strength = float(strengths[car, wheel])
                 self._ground.mark(x0, y0, x1, y1, surface, strength)
-                for burst in range(bursts):
+                for burst in range(bursts if cars["water"].item(car) < _SMOKELESS_WATER else 0):
                     back = burst / bursts  # the share of the way to where the wheel was
                     self._particles.emit(surface, x1 + back * (x0 - x1), y1 + back * (y0 - y1), vx, vy, strength)
         self._wheels_before = positions
+
+    def _throw_spray(self, bursts: int) -> None:
+        """From each car's two rear wheels in turn."""
+        cars = self.live.race.cars
+        if not self.live.race.sky:
+            return
+        strengths = np.minimum(cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, 1) * (cars["support_n"] > 0)
+        for _ in range(bursts):
+            self._sprays += 1
+            turn, waiting = divmod(self._sprays, _BURSTS_PER_SPRAY)
+            for car in np.flatnonzero(strengths > _LEAST_SPRAY).tolist():
+                x, y = self._wheels_before[car, REAR_LEFT + turn % 2].tolist()
+                if car % _BURSTS_PER_SPRAY == waiting and any(view.sees(x, y, _CAR_MARGIN_M) for view in self.views):
+                    self._particles.spray(x, y, cars["vx"].item(car), cars["vy"].item(car), strengths.item(car))
 
     def _feel_impacts(self, bursts: int) -> None:
         """An impact between two bursts is felt at the later one."""

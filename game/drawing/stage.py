@@ -8,6 +8,7 @@ from pygame import FRect
 
 from game.art.cars import CarArt
 from game.art.ground import GroundArt
+from game.art.lighting import Lighting
 from game.art.view import View
 from game.drawing.camera import snap_zoom
 from game.drawing.framing import dim, fade_scenery, paint_ground, road_between, view_of
@@ -74,6 +75,7 @@ class Stage:
         self.shot = shot
         self.size = size
         self._room = room
+        self._rain = Lighting(course.track) if course.conditions.weather == "wet" else None
         self._lead = 0j  # from the champion to the middle of the room, in metres east and north
 
         self.stretch = stretch_of(course.track, shot)
@@ -94,7 +96,7 @@ class Stage:
             self._ground.prepare(self.view)
         else:
             self.view = view_of(road_between(course.track, framed), size, room, _MARGIN_M)
-            self._ground = paint_ground(course.track, self.view)
+            self._ground = paint_ground(course.track, self.view, course.conditions.weather)
             fade_scenery(self._ground, course.track, self.view)
         self.cars = CarArt(course.model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
         self.ghosts = GhostArt(self.cars, course.model.spec.chassis.length_m, families)
@@ -117,6 +119,9 @@ class Stage:
     def draw_ground(self, surface: pygame.Surface) -> None:
         if isinstance(self._ground, GroundArt):
             self._ground.draw_within(surface, self.view, CATCH_UP_S)
-            dim(surface)
+            if self._rain:
+                self._rain.apply(surface, self.view, self.track.puddles, 1.0)
+            else:
+                dim(surface)
         else:
             surface.blit(self._ground)

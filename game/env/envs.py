@@ -12,15 +12,17 @@ from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, observations
+from ai.bots.senses import OBSERVATION_LIMIT, READING_SIZE, Strategy, observations
 from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS, STEPS_PER_DECISION
 from assets.files import InputError
 from game.env.episodes import LoneEpisodes, RaceEpisodes, Stepped, Terms
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
+from game.race.plan import MAX_LAPS
 from physics.compiling.lanes import LANES
-from physics.course import Course
+from physics.course import WEATHERS, Course, Weather
 from physics.specs import DEFAULT_CAR, load_car
+from physics.state import COMPOUNDS, Compound
 from physics.units import STEPS_PER_SECOND
 from tracks.track import DEFAULT_TRACK, load_track
 
@@ -58,20 +60,32 @@ class _Batch:
         rivals: int = 0,
         difficulty: str = DEFAULT_DIFFICULTY,
         assists: bool = True,
+        weather: Weather = "dry",
+        tyres: Compound | None = None,
+        pits: bool = False,
         **unknown: object,
     ) -> None:
-        _refuse_options(unknown, "the options are track, car, laps, rivals, difficulty, assists and render_mode")
+        options = "track, car, laps, rivals, difficulty, assists, weather, tyres, pits and render_mode"
+        _refuse_options(unknown, f"the options are {options}")
         _require("num_envs", count, _is_whole(count, 1, MOST_ENVS), f"a whole number from 1 to {MOST_ENVS}")
         _require("render_mode", render_mode, render_mode in (None, "rgb_array"), "None or 'rgb_array'")
         _require("laps", laps, isinstance(laps, Real) and laps > 0, "a number above 0")
         _require("rivals", rivals, _is_whole(rivals, 0, MAX_RIVALS), f"a whole number from 0 to {MAX_RIVALS}")
         _require("assists", assists, assists in (True, False), "True or False")
         _require("difficulty", difficulty, difficulty in list(LEVELS), f"one of {', '.join(DIFFICULTIES)}")
+        _require("weather", weather, weather in WEATHERS, f"one of {', '.join(WEATHERS)}")
+        _require("tyres", tyres, tyres in (None, *COMPOUNDS), f"None or one of {', '.join(COMPOUNDS)}")
+        _require("pits", pits, pits in (True, False), "True or False")
+        needs_a_flag = pits or weather == "changing"
+        _require(
+            "laps", laps, laps <= MAX_LAPS or not needs_a_flag, f"at most {MAX_LAPS}, with pits or changing weather"
+        )
         course = Course(load_track(str(track)), load_car(str(car)))
-        self._terms = Terms(course, laps, rivals, difficulty, assists)
-        self._per_group = count if rivals else LANES
+        self._terms = Terms(course, laps, rivals, difficulty, assists, weather, tyres, pits)
+        are_races = bool(rivals or needs_a_flag)
+        self._per_group = count if are_races else LANES
         sizes = [min(self._per_group, count - first) for first in range(0, count, self._per_group)]
-        self._groups = [(RaceEpisodes if rivals else LoneEpisodes)(self._terms, size) for size in sizes]
+        self._groups = [(RaceEpisodes if are_races else LoneEpisodes)(self._terms, size) for size in sizes]
         self._has_begun = np.zeros(count, bool)
         self._camera: Any = None
 
@@ -100,6 +114,16 @@ class _Batch:
         size = self._per_group
         parts = [group.step(controls[i * size : (i + 1) * size]) for i, group in enumerate(self._groups)]
         return parts[0] if len(parts) == 1 else Stepped(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def strategy(self, number: int) -> Strategy:
+        group, within = divmod(number, self._per_group)
+        return self._groups[group].strategy(within)
+
+    def call_pit(self, number: int, tyres: Compound | None) -> None:
+        self._require_reset("call_pit()")
+        _require("tyres", tyres, tyres in (None, *COMPOUNDS), f"None or one of {', '.join(COMPOUNDS)}")
+        _require("pits", self._terms.pits, self._terms.pits, "True for call_pit()")
+        self._groups[0].call_pit(number, tyres)
 
     def picture(self, number: int) -> np.ndarray:
         from game.env.picture import Camera  # which loads pygame
@@ -134,6 +158,13 @@ class EvolapEnv(Env[np.ndarray, np.ndarray]):
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, Info]:
         reward, stuck, done, driven_m = (each.item() for each in self._batch.step(action))
         return self._batch.observe()[0], reward, stuck, done, {"driven_m": driven_m}
+
+    def strategy(self) -> Strategy:
+        return self._batch.strategy(0)
+
+    def call_pit(self, tyres: Compound | None) -> None:
+        """Make this episode's pit calls from now on: stop for these tyres at the next chance, or with None stay out."""
+        self._batch.call_pit(0, tyres)
 
     def render(self) -> Any:
         return self._batch.picture(0) if self.render_mode else None
@@ -196,6 +227,12 @@ class EvolapVectorEnv(VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self._has_ended = stuck | done
         info = {"driven_m": driven_m, "_driven_m": self._has_info.copy()}
         return self._batch.observe(), rewards, stuck, done, info
+
+    def strategy(self, number: int) -> Strategy:
+        return self._batch.strategy(number)
+
+    def call_pit(self, number: int, tyres: Compound | None) -> None:
+        self._batch.call_pit(number, tyres)
 
     def render(self) -> Any:
         return tuple(map(self._batch.picture, range(self.num_envs))) if self.render_mode else None

@@ -1,21 +1,26 @@
 """Episodes for learning to drive, many at a time. They need neither Gymnasium nor a window."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ai.bots.senses import READING_SIZE
-from ai.bots.sensors import STEPS_PER_DECISION, Sensors, drive_by_hand, new_hands
+from ai.bots.senses import READING_SIZE, Strategy
+from ai.bots.sensors import STEPS_PER_DECISION, Sensors, car_strategy, drive_by_hand, new_hands
+from ai.pits.calls import shipped_pit_genes
 from assets.records import zeros
 from game.env.rewards import Account, open_account, pay_rewards
+from game.race.pits import bred_strategist
 from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.setup import RaceSetup
 from physics.compiling.jit import bind
-from physics.course import Course
+from physics.course import Conditions, Course, Weather, usual_tyres
 from physics.road.dust import MOST_GRIP_LOST
+from physics.state import Compound
 from physics.units import STEPS_PER_SECOND
 from physics.world import World
 
@@ -29,6 +34,9 @@ class Terms(NamedTuple):
     rivals: int
     difficulty: str
     assists: bool
+    weather: Weather
+    tyres: Compound | None
+    pits: bool
 
 
 class Stepped(NamedTuple):
@@ -71,6 +79,13 @@ class Episodes(ABC):
     def _drive(self) -> None:
         """Drive until the next decision, and pay the rewards."""
 
+    def strategy(self, number: int) -> Strategy:
+        seat = self.seat(number)
+        return car_strategy(seat.world.cars[seat.car])._replace(rain=float(self.terms.weather == "wet"))
+
+    def call_pit(self, number: int, tyres: Compound | None) -> None:  # noqa: B027 (only a race has pits)
+        """Stop for these tyres at the next chance, and make no other stop unasked."""
+
     def begin(self, number: int, rng: np.random.Generator) -> None:
         """All that follows from this is fixed by `rng` and the controls."""
         self._place(number, rng)
@@ -91,7 +106,8 @@ class LoneEpisodes(Episodes):
 
     def __init__(self, terms: Terms, count: int) -> None:
         super().__init__(terms, count)
-        self._world = world = World(terms.course.track, terms.course.model, count)
+        conditions = Conditions(weather=terms.weather, tyres=terms.tyres or usual_tyres(terms.weather))
+        self._world = world = World(terms.course.track, terms.course.model, count, conditions=conditions)
         self._sensors = Sensors(world.track, world.cars, range(count), traffic=False)
         self._drive_alone = bind(drive_by_hand, world.arrays, self._hands)
         self._pay = bind(pay_rewards, world.cars, self._accounts)
@@ -139,19 +155,33 @@ class RaceEpisodes(Episodes):
     def read(self) -> np.ndarray:
         return self._readings
 
+    def strategy(self, number: int) -> Strategy:
+        race, car, *_ = self._entries[number]
+        return race.strategy_of(car)
+
+    def call_pit(self, number: int, tyres: Compound | None) -> None:
+        race, car, *_ = self._entries[number]
+        pits = race.pits
+        assert pits
+        pits.strategists[car] = lambda _prospect: pits.called_for(car)
+        pits.call(car, tyres)
+
     def _place(self, number: int, rng: np.random.Generator) -> None:
-        course, rivals = self.terms.course, self.terms.rivals
+        terms = self.terms
         seed = int(rng.integers(2**31))
-        slot = int(rng.integers(rivals + 1))
+        slot = int(rng.integers(terms.rivals + 1))
+        laps = math.ceil(terms.laps) if terms.pits or terms.weather == "changing" else ENDLESS
         setup = RaceSetup(
-            course.track, course.model, ENDLESS, rivals, self.terms.difficulty, seed, damage=False, grid=slot + 1
+            terms.course.track, terms.course.model, laps, terms.rivals, terms.difficulty, seed, damage=False
         )
-        race = Race(setup.plan())
+        race = Race(replace(setup, grid=slot + 1, weather=terms.weather, tyres=terms.tyres, stops=terms.pits).plan())
+        if race.pits:
+            race.pits.strategists[slot] = bred_strategist(shipped_pit_genes())
         while race.time_s < 0:
             race.step(STEPS_PER_SECOND)
         self._hands["car"][number] = slot
         race.hold(self._hands[number : number + 1])
-        sensors = Sensors(race.track, race.cars, [slot], traffic=True)
+        sensors = Sensors(race.venue, race.cars, [slot], traffic=True)
         pay = bind(pay_rewards, race.cars, self._accounts[number : number + 1])
         self._entries[number] = _Entry(race, slot, sensors, pay)
         self._readings[number] = sensors.read()

@@ -5,6 +5,7 @@ import pygame
 
 from game.art.cars import CarArt
 from game.art.ground import GroundArt
+from game.art.lighting import Lighting
 from game.art.view import View
 from game.env.episodes import Seat, Terms
 
@@ -16,7 +17,9 @@ class Camera:
     """North-up, over the episode's own car."""
 
     def __init__(self, terms: Terms) -> None:
-        self._ground = GroundArt(terms.course.track, PX_PER_M)
+        track = terms.course.track.with_open_pits if terms.pits else terms.course.track
+        self._ground = GroundArt(track, PX_PER_M)
+        self._rain = None if terms.weather == "dry" else Lighting(track)
         self._cars = CarArt(terms.course.model, PX_PER_M)
         self._surface = pygame.Surface(SIZE)
 
@@ -27,6 +30,9 @@ class Camera:
         view = View(cars[own].x, cars[own].y, PX_PER_M, SIZE)
         shown = dict(enumerate(seat.liveries)) or {own: 0}
         self._ground.draw(self._surface, view)
+        if self._rain:
+            water = seat.world.arrays.water
+            self._rain.apply(self._surface, view, water, float(water.max()))
         for i in shown:
             self._cars.draw_shadow(self._surface, view, cars[i].x, cars[i].y, cars[i].angle)
         for i, livery in shown.items():

@@ -39,12 +39,12 @@ def pay_rewards(cars: Array[Car], accounts: Array[Account]) -> None:
         skipped_m = (lap.penalty_s - CUT_PENALTY_S * lap.cuts) / CUT_PENALTY_S_PER_M  # each of these metres is fined
         reached_m = lap.distance_m - skipped_m
         gained_m = reached_m - account.reached_m
-        if car.off_road or lap.penalty_s > account.penalty_s:
+        if (car.off_road and not lap.pitting) or lap.penalty_s > account.penalty_s:
             gained_m = min(gained_m, 0.0)
         faults = car.impacts + lap.cuts
         account.reward = gained_m - FAULT_M * (faults - account.faults)
         account.reached_m, account.penalty_s, account.faults = reached_m, lap.penalty_s, faults
 
-        if reached_m > account.mark_m + STALLED_M:
+        if reached_m > account.mark_m + STALLED_M or lap.pitting:
             account.mark_m, account.marked_s = reached_m, car.time_s
         account.is_stuck = car.time_s - account.marked_s > STUCK_S

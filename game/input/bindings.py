@@ -24,6 +24,7 @@ ACTIONS = {
     "handbrake": "Handbrake",
     "fire": "Fire, in the arena",
     "reset": "Reset to the track",
+    "pit": "Call a pit stop",
     "overlay": "Waypoint overlay",
     "next": "Next driver",
     "watch": "Watch that driver",

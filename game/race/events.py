@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from game.race.laps.lap import Lap
+from physics.state import Compound
 
 
 class LapDone(NamedTuple):
@@ -41,6 +42,13 @@ class Touched(NamedTuple):
     closing_ms: float
 
 
+class PitStop(NamedTuple):
+    """A car has been given new tyres, and any damage is mended."""
+
+    car: int
+    tyres: Compound
+
+
 class RivalLearned(NamedTuple):
     """In Endurance, a rival has taken on a child of fitter rivals."""
 
@@ -52,7 +60,7 @@ class PlayerLap(NamedTuple):
 
     car: int
     lap: Lap
-    counts: bool  # it had no cut, and the player drove all of it
+    counts: bool  # it had no cut, the player drove all of it, and it was in the stock car on a dry road
     record_before: Lap | None  # the best lap in this car until now
 
     @property
@@ -60,7 +68,7 @@ class PlayerLap(NamedTuple):
         return self.counts and (not self.record_before or self.lap.time_s < self.record_before.time_s)
 
 
-Event = LapDone | Finished | Cut | Reset | Retired | Touched | RivalLearned | PlayerLap
+Event = LapDone | Finished | Cut | Reset | Retired | Touched | PitStop | RivalLearned | PlayerLap
 
 
 class ResetCar(NamedTuple):
@@ -76,4 +84,11 @@ class StandIn(NamedTuple):
     is_wanted: bool
 
 
-Request = ResetCar | StandIn
+class CallPit(NamedTuple):
+    """Ask for tyres at the next stop, or with None to stay out. The player still has to steer in."""
+
+    car: int
+    tyres: Compound | None
+
+
+Request = ResetCar | StandIn | CallPit

@@ -1,6 +1,6 @@
 """A race as plain data. A plan can be saved or sent, and running it needs nothing else: no database and no screen."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -9,9 +9,10 @@ from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import LAST_LIVERY
 from physics.course import USUAL, Conditions
 from physics.specs import CarModel
+from physics.state import Compound, Setup
 from tracks.track import GRID_SLOTS, Track
 
-FORMAT = 1
+FORMAT = 2
 MAX_LAPS = 99
 ENDLESS = 10**6
 """The laps of a race that has no flag."""
@@ -19,6 +20,9 @@ ENDLESS = 10**6
 LiveryNumber = Annotated[int, Meta(ge=0, le=LAST_LIVERY)]
 RaceRules = Literal["race", "time trial", "endurance"]
 """`game.race.modes.rules` has a class of race for each."""
+Light = Literal["day", "dusk", "night"]
+"""It changes only the picture."""
+LIGHTS: tuple[Light, ...] = get_args(Light)
 
 
 class LocalPlayer(Struct, frozen=True, tag="player"):
@@ -57,6 +61,8 @@ class Entrant(Struct, frozen=True, eq=False):
     is_guest: bool = False  # the player entered it, as a driver of theirs or a team-mate
     is_nemesis: bool = False
     copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's best lap
+    tyres: Compound | None = None  # that it starts on; by default, those that its pit genes choose
+    setup: Setup | None = None  # by default, the one in its racer's genome
 
     @property
     def is_player(self) -> bool:
@@ -72,15 +78,19 @@ class RacePlan(Struct, frozen=True, kw_only=True, eq=False):
     rules: RaceRules = "race"
     track: Track
     conditions: Conditions = USUAL
+    light: Light = "day"
+    stops: bool = False  # the pit lane is open, and tyres wear out within the race
     laps: Annotated[int, Meta(ge=1, le=ENDLESS)]
     damage: bool = True
-    seed: Annotated[int, Meta(ge=0)] = 0  # of the dust, the bots, and any evolution during the race
+    seed: Annotated[int, Meta(ge=0)] = 0  # of the dust, the rain, the bots, and any evolution during the race
     entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]  # pole first
 
     def __post_init__(self) -> None:
         for entrant in self.entrants:
             if entrant.racer is None:
                 raise ValueError(f"{entrant.name} has no line for a pilot to follow")
+        if self.stops and self.laps > MAX_LAPS:
+            raise ValueError(f"a race with stops has at most {MAX_LAPS} laps")
 
     @property
     def racers(self) -> list[Racer]:

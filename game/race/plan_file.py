@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from ai.pits.calls import PitGenes
 from ai.racecraft.genes import RANGES, NamedGenes, from_names
 from ai.racecraft.pilots import Racer
 from ai.waypoints.stored import StoredGenome
@@ -31,6 +32,8 @@ class _StoredRacer(Struct, frozen=True):
     reckless: StoredGenome | None
     genes: NamedGenes
     boldness: Annotated[float, Meta(ge=-1, le=1)]
+    wet: StoredGenome | None = None
+    pit_genes: PitGenes | None = None
 
 
 class _StoredEntrant(Entrant, frozen=True):
@@ -65,12 +68,16 @@ def _recast(source: Struct, kind: Callable[..., T], **changes: object) -> T:
 
 
 def _stored(racer: Racer) -> _StoredRacer:
-    """Its racecraft is written out in full and not rounded, so the race does not depend on what is shipped."""
-    cautious, reckless = (StoredGenome.of(each) if each else None for each in (racer.cautious, racer.reckless))
+    """Its genes are written out in full and not rounded, so the race does not depend on what is shipped."""
+    cautious, reckless, wet = (
+        StoredGenome.of(each) if each else None for each in (racer.cautious, racer.reckless, racer.wet)
+    )
     genes = dict(zip(RANGES, racer.racecraft.tolist(), strict=True))
-    return _StoredRacer(StoredGenome.of(racer.genome), racer.pace, cautious, reckless, genes, racer.boldness)
+    genome = StoredGenome.of(racer.genome)
+    return _StoredRacer(genome, racer.pace, cautious, reckless, genes, racer.boldness, wet, racer.calls)
 
 
 def _racer(stored: _StoredRacer) -> Racer:
-    cautious, reckless = (each.genome if each else None for each in (stored.cautious, stored.reckless))
-    return Racer(stored.genome.genome, stored.pace, cautious, reckless, from_names(stored.genes), stored.boldness)
+    cautious, reckless, wet = (each.genome if each else None for each in (stored.cautious, stored.reckless, stored.wet))
+    genes = from_names(stored.genes)
+    return Racer(stored.genome.genome, stored.pace, cautious, reckless, genes, stored.boldness, wet, stored.pit_genes)

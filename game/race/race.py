@@ -10,16 +10,22 @@ from typing import Protocol
 import numpy as np
 
 from ai.bots.controller import Bots
-from ai.bots.sensors import Hand, new_hands
+from ai.bots.senses import Strategy
+from ai.bots.sensors import Hand, car_strategy, new_hands
+from ai.pits.lane_driver import closed_pits
 from ai.racecraft.pilots import Aim, Intent, Pilots
 from assets.records import Array, zeros
-from game.race.events import Cut, Event, Finished, LapDone, Request, Reset, ResetCar, Retired, Touched
-from game.race.plan import BotFile, RacePlan, WaypointPilot
+from game.race.events import Cut, Event, Finished, LapDone, PitStop, Request, Reset, ResetCar, Retired, StandIn, Touched
+from game.race.pits import Pits, starting_tyres
+from game.race.plan import MAX_LAPS, BotFile, RacePlan, WaypointPilot
 from game.race.state import Score, SteppedRace
 from game.race.stepping import Marshal, stepper
 from game.race.tally import Passes
 from physics.road.dust import Dust
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
+from physics.road.sky import Sky
+from physics.road.water import TICK_S, Water
+from physics.state import COMPOUNDS, STOCK
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -44,7 +50,7 @@ STAND_IN_PACE = 0.5
 SLOWEST_AVERAGE_MS = 3.0
 """A race without a player is over once a car at this average speed would have finished."""
 _STEPS_PER_RESCUE = STEPS_PER_SECOND
-_STEPS_PER_GAP = STEPS_PER_SECOND // 2  # the countdown, a rescue and the pilots' strategy all fall on one of these
+_STEPS_PER_GAP = round(TICK_S * STEPS_PER_SECOND)  # the countdown, a rescue and every choice of strategy fall on these
 
 
 class Controller(Protocol):
@@ -61,18 +67,24 @@ class Race(SteppedRace):
         entrants = plan.entrants
         track = plan.track
         self.plan = plan
-        self.world = World(track, [each.model for each in entrants], len(entrants), traffic=True, damage=plan.damage)
+        venue = track.with_open_pits if plan.stops else track
+        models = [each.model for each in entrants]
+        self.world = World(venue, models, len(models), traffic=True, damage=plan.damage, conditions=plan.conditions)
         super().__init__(track, entrants, plan.laps, self.world.cars)
-        self.pilots = Pilots(self.world, plan.racers, plan.laps)
+        self.venue = venue
+        self.light = plan.light
+        self.pilots = Pilots(self.world, plan.racers, plan.laps, track)
         self.pilots.pilots["driving"] = [isinstance(each.driven_by, WaypointPilot) for each in entrants]
+        self._draw_weather()
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
-        self.dust = Dust(plan.seed) if plan.conditions.dusty else None
+        self.pits = Pits(plan, self.world, self.pilots, self.sky) if plan.stops else None
+        self._equip_cars()
         self._passes = Passes(len(entrants))
         self._marshals = zeros(Marshal, len(entrants))
         self.hold(new_hands(()))
         files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
-        self._bots = Bots(self.world, files, plan.seed) if files else None
+        self._bots = Bots(self.world, files, plan.seed, self.strategy_of) if files else None
         self._joined: list[Controller] = []
         self._new_events: list[Event] = []
         self.steps = -COUNTDOWN_S * STEPS_PER_SECOND
@@ -87,6 +99,55 @@ class Race(SteppedRace):
         # The distances that the leader has reached, and when, back to the last car's.
         self._leader_distances_m = [float(self._distances_m.max())]
         self._leader_times_s = [0.0]
+
+    def _draw_weather(self) -> None:
+        """Rain washes dust away, so a race has one or the other."""
+        plan = self.plan
+        if plan.conditions.weather == "dry":
+            self.dust = Dust(plan.seed) if plan.conditions.dusty else None
+            return
+        race_s = min(plan.laps, MAX_LAPS) * float(np.median([self.pilots.lap_s(each.index) for each in self.scores]))
+        self.sky = Sky.draw(plan.conditions.weather, plan.seed, race_s)
+        self.water = Water(self.track, self.sky, self.world.arrays.water)
+        self.pilots.see_wetness(self.sky.wetness(0.0))
+
+    def _equip_cars(self) -> None:
+        self._stock_cars = set()
+        for score, racer in zip(self.scores, self.plan.racers, strict=True):
+            tyres = starting_tyres(self.plan, self.pilots, self.sky, self.pits, score.index)
+            setup = score.entrant.setup or racer.genome.setup
+            score.stints = [tyres]
+            if (tyres, setup) == (self.plan.conditions.tyres, STOCK):
+                self._stock_cars.add(score.index)
+            else:
+                self.world.equip(score.index, tyres, setup)
+        self.pilots.pilots["minds_grip"] = [
+            bool(self.sky or self.pits) or score.stints != ["standard"] for score in self.scores
+        ]
+
+    def is_plain(self, car: int) -> bool:
+        """Whether a car's laps compare with lap records: it is stock, on standard tyres that last, in the dry."""
+        return car in self._stock_cars and not self.pilots.pilots["minds_grip"][car]
+
+    def place_after_stop(self, score: Score) -> int:
+        """Where a car would rejoin if it stopped now, and no other did."""
+        loss_s = self.pits.losses_s[score.index] if self.pits else 0.0
+        own_gap_s = self.gaps_s[score.index] + loss_s
+        return 1 + sum(
+            self.gaps_s[each.index] < own_gap_s for each in self.scores if each is not score and not each.retired
+        )
+
+    def strategy_of(self, car: int) -> Strategy:
+        """What a bot or a learner is told of tyres, weather and stops."""
+        change = self.sky and self.sky.forecast(self.time_s).next_change(self.time_s)
+        return car_strategy(self.cars[car])._replace(
+            rain=float(self.sky.rain(self.time_s)) if self.sky else 0.0,
+            rain_in_s=change.in_s if change and change.to_rain else math.inf,
+            dry_in_s=change.in_s if change and not change.to_rain else math.inf,
+            laps_left=float(self.laps - self._distances_m[car] / self.track.length_m),
+            stops=len(self.scores[car].stops_s),
+            pit_lane_m=self.pits.to_mouth_m(car) if self.pits else math.inf,
+        )
 
     @property
     def time_s(self) -> float:
@@ -134,7 +195,8 @@ class Race(SteppedRace):
     def hold(self, hands: Array[Hand]) -> None:
         """Drive players' cars by controls that the caller changes between calls of `step`."""
         dust = self.dust.thicknesses if self.dust else np.zeros(0)
-        self._take_steps = stepper(self.world.arrays, self.pilots.arrays, self._marshals, dust, hands)
+        pits = self.pits.arrays if self.pits else closed_pits()
+        self._take_steps = stepper(self.world.arrays, self.pilots.arrays, pits, self._marshals, dust, hands)
 
     def request(self, request: Request) -> None:
         """Apart from its controls, this is all that a player can do to a race."""
@@ -143,8 +205,10 @@ class Race(SteppedRace):
             return
         if isinstance(request, ResetCar):
             self._reset(score)
-        else:
+        elif isinstance(request, StandIn):
             self._set_stand_in(score, request.is_wanted)
+        elif self.pits:
+            self.pits.call(request.car, request.tyres)
 
     def step(self, most: int = 1) -> list[Event]:
         """Advance by `DT`, and return what happened.
@@ -177,6 +241,8 @@ class Race(SteppedRace):
                 self._bots.drive()
             for index, why in self._bots.faults.items():
                 self._retire(self.scores[index], why)
+            if self.pits:
+                self.pits.strategists.update(self._bots.strategists)
 
     def _move_cars(self, last_step: int) -> None:
         self.pilots.think()
@@ -195,6 +261,26 @@ class Race(SteppedRace):
         if self.steps % _STEPS_PER_GAP == 0:
             self._time_gaps()
             self._take_tally()
+            self._follow_weather()
+            self._mind_pits()
+
+    def _follow_weather(self) -> None:
+        if self.sky and self.water:
+            self.water.tick(self.time_s, self._distances_m, self.cars["lap"]["offset_m"])
+            self.pilots.see_wetness(self.sky.wetness(self.time_s))
+
+    def _mind_pits(self) -> None:
+        if not self.pits:
+            return
+        racing = [score.time_s is None and not score.retired for score in self.scores]
+        self.pits.think(self.time_s, racing)
+        for score, stops in compress(zip(self.scores, self.pits.visits["stops"].tolist(), strict=True), racing):
+            if stops > len(score.stops_s):
+                score.stops_s.append(self.time_s)
+                score.stints.append(COMPOUNDS[self.cars[score.index].compound])
+                self._new_events.append(PitStop(score.index, score.stints[-1]))
+        for car in self.pits.stuck_cars():
+            self._reset(self.scores[car])
 
     def _set_stand_in(self, score: Score, is_wanted: bool) -> None:
         if is_wanted != score.has_stand_in:
@@ -208,8 +294,11 @@ class Race(SteppedRace):
         if self.time_s <= score.held_until_s:
             return
         lap = self.cars[score.index].lap
-        furthest_m = min(lap.distance_m, lap.left_road_m) - RESET_SETBACK_M
-        self.world.move(score.index, self._clear_distance_m(score.index, furthest_m))
+        if self.pits and lap.pitting:
+            self.pits.put_back(score.index)
+        else:
+            furthest_m = min(lap.distance_m, lap.left_road_m) - RESET_SETBACK_M
+            self.world.move(score.index, self._clear_distance_m(score.index, furthest_m))
         score.resets += 1
         score.resets_this_lap += 1
         score.held_until_s = self.time_s + RESET_HOLD_S
@@ -281,7 +370,7 @@ class Race(SteppedRace):
 
     def _take_tally(self) -> None:
         racing = [score.time_s is None and not score.retired for score in self.scores]
-        self._passes.look(self.time_s, self._distances_m, np.array(racing))
+        self._passes.look(self.time_s, self._distances_m, np.array(racing) & ~self.cars["lap"]["pitting"])
         passes = self._passes.counts.tolist()
         mistakes = self._mistakes.tolist()
         waypoint_steps = self._waypoint_steps.tolist()
@@ -302,9 +391,10 @@ class Race(SteppedRace):
 
     def _rescue_rivals(self) -> None:
         has_pilot = self.pilots.pilots["driving"].tolist()
+        pitting = self.cars["lap"]["pitting"].tolist()
         for score, distance_m in zip(self.scores, self._distances_m.tolist(), strict=True):
             is_racing_bot = score.entrant.is_bot and score.time_s is None and not score.retired
-            if distance_m > score.mark_m or not (is_racing_bot or has_pilot[score.index]):
+            if distance_m > score.mark_m or pitting[score.index] or not (is_racing_bot or has_pilot[score.index]):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = self.time_s
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:

@@ -102,7 +102,7 @@ class Session:
         score = self.race.scores[done.car]
         if not score.entrant.is_player or not (lap := self.recorder.last_lap(score)):
             return None
-        counts = done.valid and len(score.laps) not in score.laps_stood_in
+        counts = done.valid and self.race.is_plain(done.car) and len(score.laps) not in score.laps_stood_in
         driven = PlayerLap(done.car, lap, counts, self.records[score.entrant.model])
         if driven.is_record:
             self.new_record = driven

@@ -9,10 +9,13 @@ import numpy as np
 
 from ai.racecraft.pilots import Aim, Intent
 from game.race.events import Event
-from game.race.plan import Entrant
+from game.race.plan import Entrant, Light
 from physics.course import Course
 from physics.road.dust import Dust
+from physics.road.sky import Sky
+from physics.road.water import Water
 from physics.specs import CarModel
+from physics.state import Compound
 from tracks.track import Track
 
 
@@ -28,6 +31,8 @@ class Score:
     penalty_s: float = 0.0
     resets: int = 0
     resets_this_lap: int = 0
+    stints: list[Compound] = field(default_factory=lambda: ["standard"])  # the tyres of each, so far
+    stops_s: list[float] = field(default_factory=list)  # the race's time at the end of each stop
     retired: str = ""  # why its bot stopped, if it has
     retired_s: float | None = None
     hard_contacts: int = 0
@@ -61,6 +66,15 @@ class RaceState(ABC):
         self.gaps_s = np.zeros(len(entrants))
         """For each car, how long ago the leader was where it is now."""
         self.dust: Dust | None = None
+        self.venue = track
+        """The track as it stands today, with its pits open if there are stops."""
+        self.sky: Sky | None = None
+        self.water: Water | None = None
+        self.light: Light = "day"
+
+    @property
+    def has_stops(self) -> bool:
+        return self.venue.has_open_pits
 
     @property
     def mixed(self) -> bool:

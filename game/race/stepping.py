@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ai.bots.sensors import Hand, work_hands
+from ai.pits.lane_driver import PitArrays
 from ai.racecraft.driving import drive_pilots
 from ai.racecraft.state import PilotArrays
 from ai.trials.mistakes import Mistakes, note_mistake
@@ -12,6 +13,7 @@ from assets.records import Array, TypedRecord
 from physics.arrays import WorldArrays, step_world
 from physics.compiling.jit import bind, inline, kernel
 from physics.compiling.lanes import lane
+from physics.compiling.linking import call_kernel
 from physics.records import Car
 from physics.road.dust import lay_dust
 from physics.road.scraping import touches_solid
@@ -28,16 +30,22 @@ class Marshal(TypedRecord):
 
 
 def stepper(
-    world: WorldArrays, pilots: PilotArrays, marshals: Array[Marshal], dust: np.ndarray, hands: Array[Hand]
+    world: WorldArrays,
+    pilots: PilotArrays,
+    pits: PitArrays,
+    marshals: Array[Marshal],
+    dust: np.ndarray,
+    hands: Array[Hand],
 ) -> Callable[[int, int], tuple[int, bool]]:
     """`_take_steps` for one race. `dust` is the thicknesses, and is empty on a swept road."""
-    return bind(_take_steps, world, pilots, marshals, dust, hands, later=(0, 0))
+    return bind(_take_steps, world, pilots, pits, marshals, dust, hands, later=(0, 0))
 
 
 @kernel
 def _take_steps(
     world: WorldArrays,
     pilots: PilotArrays,
+    pits: PitArrays,
     marshals: Array[Marshal],
     dust: Array[float],
     hands: Array[Hand],
@@ -49,7 +57,9 @@ def _take_steps(
     while step < last_step and not has_news:
         step += 1
         work_hands(world.cars, world.specs, hands)
-        drive_pilots(world, pilots)  # last, so that a pilot can take a player's or a bot's car over
+        drive_pilots(world, pilots)  # these come last, so that they can take a player's or a bot's car over
+        if len(pits.visits):
+            call_kernel(pits.drive, (world, pilots.pilots, pits))
         for i in range(len(marshals)):
             car = lane(world.cars, i)
             if step * DT < marshals[i].held_until_s:
@@ -60,7 +70,8 @@ def _take_steps(
         for i in range(len(marshals)):
             car = lane(world.cars, i)
             hit_solid = car.impact_ms > 0 and touches_solid(car, world.specs[car.model], world.ground)
-            note_mistake(marshals[i].mistakes, car, hit_solid)
+            if not car.lap.pitting:
+                note_mistake(marshals[i].mistakes, car, hit_solid)
             has_news |= _take_news(marshals[i], car)
     return step, has_news
 

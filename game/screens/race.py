@@ -17,9 +17,9 @@ from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
 from game.jobs import Job, Queue
 from game.liveries import scheme_of
-from game.race.events import Event, PlayerLap, ResetCar, Retired, StandIn
+from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retired, StandIn
 from game.race.field.levels import level_name
-from game.race.laps.calls import Caller
+from game.race.laps.calls import Caller, grip_left
 from game.race.laps.champion import champion_lap
 from game.race.laps.coach import Loss, corner_losses
 from game.race.laps.lap import Lap
@@ -37,6 +37,7 @@ from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import INTERRUPTIONS
 from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.modes.race_setup import RaceSetupScreen
+from game.screens.racing.pit_radio import PitRadio
 from game.screens.racing.prompts import OverlayPrompt
 from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import ResultsScreen
@@ -76,13 +77,16 @@ class RaceScreen(ViewingScreen[LiveRace]):
         """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
         self.champions = {
-            model: None if setup.coaching == "none" else champion_lap(Course(race.track, model))
+            model: None
+            if setup.coaching == "none" or race.sky or race.pits
+            else champion_lap(Course(race.track, model))
             for model in self.session.records
         }
         """For each car that a player drives, the lap that the coach teaches from."""
         self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self.champions.items() if lap}
         self._coach_switch = SimpleNamespace(coach=True) if setup.coaching == "on" else app.preferences
         self._callers = [Caller(race.course_of(score)) for score in race.players]
+        self._radios = [PitRadio(race, race.pits, score) for score in race.players] if race.pits else []
         self._signs = [CornerSign() for _ in race.players]
         driven_by = (score.entrant.driven_by for score in race.scores)
         self._devices = [each.devices for each in driven_by if isinstance(each, LocalPlayer)]
@@ -201,6 +205,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
             for score, devices in zip(self.race.players, self._devices, strict=True):
                 if asked.comes_from(devices):
                     self.race.request(ResetCar(score.index))
+        elif asked.action == "pit":
+            for radio, devices in zip(self._radios, self._devices, strict=False):
+                if asked.comes_from(devices):
+                    radio.press()
+                    self.app.audio.play("move")
         else:
             super().run_command(asked)
             if self.race.players and not self.split:
@@ -281,6 +290,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return
         seat = self.race.players.index(score)
         self.messages[seat].take(event)
+        if isinstance(event, PitStop):
+            self.app.audio.play("wrench")
         if isinstance(event, PlayerLap):
             self.lap_done(seat, event.lap, event.counts)
             self.app.audio.play("finish" if score.time_s is not None else "best" if event.is_record else "lap")
@@ -316,19 +327,31 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if self.watching:
             back = f"An autopilot has your car. Press {self.app.key_for('watch')} to take it back."
             covered.append(draw_banner(canvas, "WATCHING", back, False, self.clearances[pane].message_box))
-        elif self.messages and (message := self.messages[pane].current(self._reset_key(pane))):
+        elif self.messages and (message := self.message(pane)):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
         elif prompt := self._prompt.message(self._nearest_rival, overlay_is_on=bool(self.shown)):
             covered.append(draw_banner(canvas, *prompt, self.clearances[pane].message_box))
         return covered
+
+    def message(self, seat: int) -> Message | None:
+        """A warning comes first, and then the way into the pits."""
+        message = self.messages[seat].current(self._reset_key(seat))
+        radio = self._radios[seat].message(self.pit_key(seat)) if self._radios else None
+        return message if message and message.warning else radio or message
+
+    def pit_key(self, pane: int) -> str:
+        return key_of(self.app, "pit", self._devices[pane]) if self._radios and not self.watching else ""
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
         if not self.race.players or not self.app.preferences.corner_calls:
             return
         score = self.race.players[pane]
         car = self.race.cars[score.index]
-        call = self._callers[pane].call(car.lap.station_m, car.speed_ms, self.scene.views[pane].sees)
-        if call and score.time_s is None and not car.lap.wrong_way and self.scene.subjects[pane] == score.index:
+        call = self._callers[pane].call(
+            car.lap.station_m, car.speed_ms, self.scene.views[pane].sees, grip_left(self.race, score)
+        )
+        is_racing = score.time_s is None and not (car.lap.wrong_way or car.lap.pitting)
+        if call and is_racing and self.scene.subjects[pane] == score.index:
             way = self.clearances[pane].way
             units = self.app.preferences.units
             self._signs[pane].draw(canvas, self.race.track, call, units, way, hud, self.scene.frame_s)

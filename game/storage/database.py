@@ -60,7 +60,9 @@ _FORMAT_2 = (
         PRIMARY KEY (run, generation)
     )""",
 )
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = ()
+"""Its tables are those of format 2. Drivers and runs in it may have a set-up and a weather."""
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 RECENT_CENSUSES = 128
 """Those of the latest generations are all kept, and before them those that are `is_remembered`."""
 _RESERVE_RUN_IDS = (

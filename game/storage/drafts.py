@@ -11,10 +11,10 @@ from ai.library import Driver
 from ai.waypoints.stored import Waypoint
 from game.storage.store import json_kind, store
 from physics.specs import car_ids
-from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, Point, Theme
+from tracks.layout import MAX_NAME, Bump, Layout, Obstacle, Place, Point, Theme
 from tracks.library import own_folder, save_track
 
-FORMAT = 1
+FORMAT = 2
 
 Waypoints = dict[str, tuple[Waypoint, ...]]
 """The waypoints for each car, by the car's id."""
@@ -31,10 +31,11 @@ class Draft(Struct, frozen=True, kw_only=True):
     points: tuple[Point, ...]
     bumps: tuple[Bump, ...]
     obstacles: tuple[Obstacle, ...]
+    pits: Place | None = None
     waypoints: Waypoints
 
 
-DRAFT = json_kind(Draft, FORMAT)
+DRAFT = json_kind(Draft, FORMAT, [dict])
 WAYPOINTS = json_kind(Driver, DRIVER_FORMAT)
 """Driver files, which every command can read."""
 

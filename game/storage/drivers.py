@@ -10,9 +10,10 @@ from ai.library import (
     Driver,
     course_fingerprint,
     course_fingerprints,
+    is_timed,
     read_driver,
+    shipped_drivers,
     shipped_forebears,
-    shipped_stable,
 )
 from ai.parallel.workers import Workers
 from ai.runs.judging import judge
@@ -51,15 +52,13 @@ def ranked(drivers: list[Driver], fingerprint: str, style: Style = "balanced") -
 
 def known_drivers(course: Course) -> list[Driver]:
     """Shipped and own drivers, fastest first."""
-    stable = shipped_stable(course.track.id, course.model.id)
-    drivers = [*(stable.drivers if stable else ()), *database().drivers(course.track.id, course.model.id)]
-    return ranked(drivers, course_fingerprint(course))
+    pair = course.track.id, course.model.id
+    return ranked([*shipped_drivers(*pair), *database().drivers(*pair)], course_fingerprint(course))
 
 
 def retime(course: Course, workers: Workers) -> None:
     """Drive the player's drivers that have no times, or only times from before a change, and save what they do."""
-    current = course_fingerprint(course)
-    stale = [driver for driver in database().drivers(course.track.id, course.model.id) if driver.timed_with != current]
+    stale = [driver for driver in database().drivers(course.track.id, course.model.id) if not is_timed(driver, course)]
     if stale:
         database().save_times(*judge(course, stale, workers))
 
@@ -106,7 +105,8 @@ def _best_of_style(style: Style, course: Course) -> Driver:
         raise InputError(
             f"no {style} driver for {course.track.id} and {course.model.id} yet: breed one with `{command}`"
         )
-    return ranked(bred, course_fingerprint(course), style)[0]
+    suited = [driver for driver in bred if driver.weather == course.conditions.weather]
+    return ranked(suited or bred, course_fingerprint(course), style)[0]
 
 
 def _from_file(path: str, track: Track) -> Driver:

@@ -24,9 +24,10 @@ from game.storage.format_1 import renamed_fingerprints
 from game.storage.store import store
 from physics.course import Course
 from physics.specs import car_ids, load_car
+from physics.state import Setup
 from tracks.track import has_track, load_track, track_ids
 
-_Genes = tuple[Waypoints, Techniques]
+_Genes = tuple[Waypoints, Techniques, Setup, str, str]
 
 
 def fields_in(path: Path) -> set[str]:
@@ -101,11 +102,11 @@ def import_drivers(course: Course, drivers: Sequence[Driver], workers: Workers) 
 
 
 def _genes_of(driver: Driver) -> _Genes:
-    return driver.waypoints, driver.technique
+    return driver.waypoints, driver.technique, driver.setup, driver.weather, driver.tyres
 
 
 def _as_imported(driver: Driver, course: Course) -> Driver:
-    digest = fingerprint(course.track.id, course.model.id, driver.waypoints, *driver.technique)[:8]
+    digest = fingerprint(course.track.id, course.model.id, *_genes_of(driver))[:8]
     bred_with = renamed_fingerprints(course.track.layout, [course.model]).get(driver.fingerprint, driver.fingerprint)
     return structs.replace(
         driver, id=f"imported-{digest}", track=course.track.id, car=course.model.id, fingerprint=bred_with

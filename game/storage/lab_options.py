@@ -7,12 +7,14 @@ from pathlib import Path
 import msgspec
 
 from ai.parallel.processors import cores
-from ai.search.method import Method, Settings
+from ai.search.method import Method, Settings, SetupRule
 from ai.trials.fitness import Style, Weights
 from assets.files import InputError
 from game.storage.choices import Choices
 from game.storage.database import database
 from game.storage.store import store
+from physics.course import SteadyWeather
+from physics.state import Compound
 
 _DEFAULT = Settings()
 
@@ -40,6 +42,9 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     pressure: float = _DEFAULT.pressure
     laps: int | None = None
     waypoints: int | None = None
+    weather: SteadyWeather = _DEFAULT.weather
+    tyres: Compound | None = None
+    setup: SetupRule = _DEFAULT.setup
     seed: int | None = None  # a new one for each run
     cores: int | None = None  # all but the game's
     shared: str = ""
@@ -68,6 +73,9 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
             population=self.population,
             mutation=self.mutation,
             waypoints=self.waypoints,
+            weather=self.weather,
+            tyres=self.tyres,
+            setup=self.setup,
             seed=secrets.randbelow(10**6) if self.seed is None else self.seed,
         )
 

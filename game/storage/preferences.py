@@ -8,8 +8,9 @@ from msgspec import Meta, Struct
 from game.storage.choices import Choices
 from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.storage.store import json_kind, store
+from physics.state import Compound, Setup
 
-FORMAT = 2
+FORMAT = 3
 FIRST_TRACK, FIRST_CAR = "clover", "rally"
 """Of a new player's first race. The commands have defaults of their own."""
 BY_LABEL = "label:"
@@ -28,6 +29,7 @@ DEFAULT_BINDINGS: dict[str, Binding] = {
     "handbrake": ("space", "/", "a"),  # five taps of a Shift key would open Sticky Keys
     "fire": ("j", "f", "b"),
     "reset": ("r", "backspace", "y"),
+    "pit": ("t", "m", "d-pad up"),
     "overlay": ("o", "", "x"),
     "next": ("tab", "", "rb"),
     "watch": ("v", "", "lb"),
@@ -54,6 +56,11 @@ class Preferences(Struct, kw_only=True):
     track: str = FIRST_TRACK
     car: str = FIRST_CAR
     laps: Laps = 3
+    grand_prix: bool = False  # a race or a championship has stops, and its own number of laps
+    weather: Literal["dry", "wet", "changing"] = "dry"
+    light: Literal["day", "dusk", "night"] = "day"
+    tyres: Compound | None = None  # to start on; by default, the advised ones
+    setups: dict[str, Setup] = {}  # by `setup_key`
     endurance_laps: Laps = 15
     rivals: Annotated[int, Meta(ge=0, le=11)] = 11
     split_rivals: Annotated[int, Meta(ge=0, le=10)] = 4
@@ -117,7 +124,21 @@ def _keys_by_position(fields: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-SETTINGS = json_kind(Preferences, FORMAT, [_keys_by_position])
+def _with_pit_key(fields: dict[str, Any]) -> dict[str, Any]:
+    """Format 3 added the pit call. It takes no key or button that the player has already given to another action."""
+    bindings = fields.get("bindings")
+    if isinstance(bindings, dict):
+        taken = [name for names in bindings.values() if isinstance(names, list) for name in names]
+        free = ["" if name in taken or BY_LABEL + name in taken else name for name in DEFAULT_BINDINGS["pit"]]
+        bindings.setdefault("pit", free)
+    return fields
+
+
+def setup_key(track_id: str, car_id: str) -> str:
+    return f"{track_id} {car_id}"
+
+
+SETTINGS = json_kind(Preferences, FORMAT, [_keys_by_position, _with_pit_key])
 
 
 def load_preferences() -> Choices[Preferences]:

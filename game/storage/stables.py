@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ai.library import FORMAT, Driver, Stable, course_fingerprint, shipped_forebears, shipped_stable
+from ai.library import FORMAT, MIGRATIONS, Driver, Stable, course_fingerprint, shipped_forebears, shipped_stable
 from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS, judge
 from assets.files import InputError, fingerprint
@@ -19,7 +19,7 @@ from physics.course import Course
 from tracks.layout import Layout
 from tracks.track import driving_fingerprint
 
-STABLE = json_kind(Stable, FORMAT)
+STABLE = json_kind(Stable, FORMAT, MIGRATIONS)
 LEAST_VALID_SHARE = 0.5
 """After a change of physics, a rival still gets round if this share of its laps are valid."""
 
@@ -44,6 +44,7 @@ def shipped_rivals(course: Course) -> Stable | None:
 
 def stable_for(course: Course) -> Stable | None:
     """The drivers bred for this layout and car. After a change of physics they are driven again, which takes time."""
+    course = course.under("dry")
     if shipped := shipped_rivals(course):
         return shipped
     current = course_fingerprint(course)

@@ -18,7 +18,7 @@ from ai.waypoints.genome import Genome
 from assets.files import InputError
 from game.storage.database import database, driver_id
 from game.storage.shared import SharedFolder
-from physics.course import Course
+from physics.course import Course, unusual_terms
 
 EXCHANGE_EVERY_S = 15.0
 
@@ -37,13 +37,17 @@ class Assignment:
     measure: Measure | None = None  # for settings that name a fitness file
     fitness_digest: str = ""  # of that file
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "course", self.settings.course_from(self.course))
+
     @property
     def title(self) -> str:
         return f"{self.course.track.name} · {self.course.model.name} · {self.bred_for}"
 
     @property
     def bred_for(self) -> str:
-        return "your own fitness" if self.settings.own_goal else self.settings.style
+        goal = "your own fitness" if self.settings.own_goal else self.settings.style
+        return " · ".join([goal, *unusual_terms(self.settings.weather, self.course.conditions.tyres)])
 
     @property
     def is_queued(self) -> bool:

@@ -141,6 +141,13 @@ class Canvas:
         if share and share > 0:
             self.panel(FRect(box.topleft, (box.width * min(share, 1), box.height)), colour, 255, box.height / 2)
 
+    def help_beside(self, control: FRect, text: str, focused: bool) -> None:
+        """A line of help that fills the row to the right of a control."""
+        if text:
+            box = FRect(control.right + 7, control.top, 1209 - control.right, control.height)
+            self.panel(box, alpha=228 if focused else 170, radius=8)
+            self.text(text, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36)
+
     def veil(self, colour: Colour, alpha: int) -> None:
         """Dim the whole surface."""
         for top in range(0, self.surface.height, _VEIL_STRIP_PIXELS):

@@ -21,8 +21,9 @@ _WAKE_START_M = 1  # behind a car's centre, so that a car is never in its own wa
 def air_forces(car: Car, aero: Aero) -> tuple[float, float]:
     """Drag in newtons per m/s of velocity, and downforce in newtons."""
     half_density = 0.5 * AIR_DENSITY * (1 - car.tow)
-    drag = half_density * aero.drag_area_m2 * (1 + DRAG_GAINED_DAMAGED * car.damage) * car.speed_ms
-    downforce_n = half_density * aero.downforce_area_m2 * car.forward_ms**2
+    drag_area_m2 = aero.drag_area_m2 + car.tuning.drag_m2
+    drag = half_density * drag_area_m2 * (1 + DRAG_GAINED_DAMAGED * car.damage) * car.speed_ms
+    downforce_n = half_density * (aero.downforce_area_m2 + car.tuning.downforce_m2) * car.forward_ms**2
     return drag, downforce_n
 
 

@@ -35,7 +35,7 @@ def _axle_brake(car: Car, spec: PackedSpec, left_wheel: int) -> float:
     """The share of full brake that an axle can take."""
     left, right = car.wheels[left_wheel], car.wheels[left_wheel + 1]
     spare_n = left.limit_n * _spare(left) + right.limit_n * _spare(right)
-    able = spare_n * (0.5 / spec.corners[left_wheel].brake_n)
+    able = spare_n * (0.5 / spec.corners[left_wheel].brake_n) / (1 + left.brake_gain)
     trim = _BRAKE_TRIM + _BRAKE_TRIM_PER_SLIP * (left.slip_x + right.slip_x)
     return able * clamp(trim, _LEAST_BRAKE_TRIM, _MOST_BRAKE_TRIM)
 

@@ -67,7 +67,7 @@ def shift(car: Car, engine: PackedEngine, gearbox: Gearbox) -> None:
     if car.reversing or car.shifting_s > 0:
         return
     # Times a gear's `turns_per_m`, this is the engine's speed in that gear as a share of the red line.
-    revs = abs(car.forward_ms) * (RPM_PER_RAD_S / gearbox.redline_rpm)
+    revs = abs(car.forward_ms) * (RPM_PER_RAD_S / gearbox.redline_rpm) * (1 + car.tuning.gearing_gain)
     # Spinning wheels reach the red line before the road speed does.
     earlier = _EARLIER_ON_LIMITER if car.rpm > _ON_LIMITER_AT * gearbox.redline_rpm else 0.0
     if car.gear < gearbox.top_gear and revs * gearbox.turns_per_m[car.gear] > _CHANGE_UP_AT - earlier:

@@ -9,6 +9,7 @@ import math
 from assets.records import Array
 from physics.car import engine, suspension, tyre
 from physics.car.aero import air_forces
+from physics.car.compounds import tyre_share
 from physics.compiling.jit import choose, clamp, inline, most
 from physics.compiling.lanes import over_lane_pairs, over_lanes
 from physics.records import FRONT_LEFT, FRONT_RIGHT, REAR_LEFT, REAR_RIGHT, Car, Wheel
@@ -95,7 +96,7 @@ def _corner_velocity(car: Car, corner: Corner) -> tuple[float, float]:
 @over_lane_pairs
 def _aim_wheel(car: Car, wheel: Wheel, corner: Corner, tyres: TyreSpec, is_steered: bool) -> None:
     """Set the most that a wheel can give, and its velocity in its own axes."""
-    wheel.limit_n = tyre.grip_limit(wheel, corner, tyres) * (car.grip * car.dust_grip)
+    wheel.limit_n = tyre.grip_limit(wheel, corner, tyres) * (car.grip * car.dust_grip * tyre_share(car, wheel))
     cos, sin = _steering(car, is_steered)
     forward_ms, left_ms = _corner_velocity(car, corner)
     wheel.along_ms = forward_ms * cos + left_ms * sin
@@ -105,7 +106,8 @@ def _aim_wheel(car: Car, wheel: Wheel, corner: Corner, tyres: TyreSpec, is_steer
 @over_lane_pairs
 def _spin_wheel(car: Car, wheel: Wheel, corner: Corner, tyres: TyreSpec) -> None:
     drive_n = corner.drive_share * (car.drive_n + wheel.coupling_n)
-    brake_n = car.braking * corner.brake_n + clamp(car.controls.handbrake, 0.0, 1.0) * corner.handbrake_n
+    brake_n = car.braking * corner.brake_n * (1 + wheel.brake_gain)
+    brake_n += clamp(car.controls.handbrake, 0.0, 1.0) * corner.handbrake_n
     mass_kg = tyres.inertia_kgm2 / (tyres.radius_m * tyres.radius_m) + car.engine_kg * corner.drive_share
     tyre.spin(wheel, drive_n, brake_n, mass_kg)
 
@@ -116,7 +118,9 @@ _grip = over_lanes(tyre.grip)
 
 @over_lane_pairs
 def _slide(car: Car, wheel: Wheel, tyres: TyreSpec) -> None:
-    tyre.slide(wheel, tyres, car.wear_rate)
+    wear_share = 1 + car.wear_gain
+    wheel.wear += car.ageing_per_m * wear_share * car.speed_ms * DT
+    tyre.slide(wheel, tyres, car.wear_rate * wear_share)
 
 
 @over_lane_pairs

@@ -33,10 +33,11 @@ def compress(car: Car, wheel: Wheel) -> None:
 @inline
 def support(wheel: Wheel, opposite: Wheel, corner: Corner, travel_m: float) -> None:
     """Set a wheel's load from its compression, and that of the other wheel on its axle."""
-    spring_n = corner.static_load_n + corner.spring_n_m * wheel.compression_m
+    firmness = 1 + wheel.spring_gain
+    spring_n = corner.static_load_n + corner.spring_n_m * firmness * wheel.compression_m
     share = choose(wheel.closing_ms > 0, 1.0, _BUMP_STOP_REBOUND)
     wheel.bottomed_n = BUMP_STOP_N_M * most(0.0, wheel.compression_m - travel_m) * share
-    anti_roll_n = corner.anti_roll_n_m * (wheel.compression_m - opposite.compression_m)
+    anti_roll_n = corner.anti_roll_n_m * firmness * (wheel.compression_m - opposite.compression_m)
     load_n = spring_n + corner.damper_ns_m * wheel.closing_ms + anti_roll_n + wheel.bottomed_n
     wheel.load_n = choose(spring_n > 0, most(load_n, 0.0), 0.0)
 

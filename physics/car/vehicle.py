@@ -2,12 +2,15 @@
 
 import math
 
+from assets.records import Array
 from physics.arrays import WorldArrays
 from physics.bodies import choose_shapes, put_body
 from physics.car import engine, suspension
 from physics.car.aero import find_tows
+from physics.car.compounds import fit_tyres
 from physics.car.damage import feel_impact
 from physics.car.forces import sum_forces
+from physics.car.setup import set_up
 from physics.car.tyre import UNDEFORMED_STIFFNESS
 from physics.chipmunk import Body, body_at, step_space
 from physics.compiling.jit import inline, kernel
@@ -16,6 +19,7 @@ from physics.records import WHEELS, Car, Wheel
 from physics.road.laps import follow_progress
 from physics.road.scraping import scrape
 from physics.road.terrain import copy_patch, copy_patches, feel_ground, place_wheel, sum_up_ground, take_surfaces
+from physics.road.water import wade
 from physics.specs import PackedSpec
 from physics.units import DT
 
@@ -52,7 +56,7 @@ def _advance_group(world: WorldArrays, first: int, end: int) -> None:
             scrape(car, spec, world.ground)
             engine.take_pedals(car)
             engine.shift(car, spec.engine, spec.gearbox)
-            car.turns_per_m = spec.gearbox.turns_per_m[car.gear]
+            car.turns_per_m = spec.gearbox.turns_per_m[car.gear] * (1 + car.tuning.gearing_gain)
     for w in range(len(wheels)):
         _place_wheels(lanes, wheels[w], spec.corners[w])
     for w in range(len(wheels)):
@@ -65,6 +69,10 @@ def _advance_group(world: WorldArrays, first: int, end: int) -> None:
         take_surfaces(car)
         if car.active:
             follow_progress(car, world.line, rules.length_m, world.ground)
+    if len(world.water):
+        for i in range(len(cars)):
+            car = lane(cars, i)
+            wade(car, world.water, rules.length_m, world.line[car.lap.sample].half_width_m)
     sum_forces(lanes, wheels, spec)
     for i in range(len(cars)):
         car = lane(cars, i)
@@ -99,6 +107,14 @@ def _follow_ground(car: Car, wheel: Wheel) -> None:
 
 
 @kernel
+def equip(world: WorldArrays, i: int, compound: int, settings: Array[float]) -> None:
+    """Give a car new tyres and a set-up."""
+    car = world.cars[i]
+    set_up(car, world.specs[car.model], settings)
+    fit_tyres(car, compound)
+
+
+@kernel
 def settle(world: WorldArrays, i: int, x: float, y: float, angle: float, speed_ms: float) -> None:
     """Rest a car on the ground, rolling straight ahead with the right gear in."""
     car = world.cars[i]
@@ -119,6 +135,8 @@ def settle(world: WorldArrays, i: int, x: float, y: float, angle: float, speed_m
         feel_ground(car.wheels[w])
     sum_up_ground(car)
     take_surfaces(car)
+    if len(world.water):
+        wade(car, world.water, world.rules[0].length_m, world.line[car.lap.sample].half_width_m)
 
     # The body takes the mean slope and height of the ground under its wheels.
     car.z = car.tilt_x = car.tilt_y = car.tilt_rate_x = car.tilt_rate_y = 0.0

@@ -67,7 +67,7 @@ def follow_progress(car: Car, line: Array[Sample], length_m: float, ground: Grou
     sample, ahead_m, offset_m = project(line, lap.sample, car.x, car.y)
     at = line[np.uint64(sample)]
     # A car that is on a road, but far from the stretch that it was following, has cut across to another stretch.
-    crossed_over = abs(offset_m) > at.half_width_m + _OTHER_ROAD_M and not car.off_road
+    crossed_over = abs(offset_m) > at.half_width_m + _OTHER_ROAD_M and not (car.off_road or lap.pitting)
     if crossed_over:
         nearest = int(max(cell_at(ground, car.x, car.y).station_m, 0.0) / length_m * len(line)) % len(line)
         crossed_over = not _strayed_at_crossing(at, line[nearest], offset_m, length_m)
@@ -88,7 +88,7 @@ def follow_progress(car: Car, line: Array[Sample], length_m: float, ground: Grou
     onward_ms = car.vx * at.along_x + car.vy * at.along_y
     lap.wrong_way = facing < _WRONG_WAY_COS and (lap.wrong_way or onward_ms < _WRONG_WAY_MS)
 
-    if car.off_road or crossed_over:
+    if (car.off_road and not lap.pitting) or crossed_over:
         _judge_cut(lap, moved_m - car.speed_ms * DT)
     else:
         lap.left_road_m = lap.distance_m

@@ -168,3 +168,4 @@ def _copy_qualities(wheel: Wheel) -> None:
     ground.abrasion = qualities.abrasion
     ground.sharpness = qualities.sharpness
     ground.ploughing = qualities.ploughing
+    ground.wet_loss = qualities.wet_loss

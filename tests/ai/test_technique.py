@@ -34,7 +34,7 @@ def test_technique_has_a_field_of_its_own_and_goes_where_the_genome_goes(tmp_pat
     again = read_driver(tmp_path / "driver.json")
     assert {len(waypoint) for waypoint in again.waypoints} == {5}
     assert again.genome.technique.tolist() == list(map(list, driver.technique))
-    assert list(json.loads(to_json(driver)))[-2:] == ["waypoints", "technique"]
+    assert list(json.loads(to_json(driver)))[-3:-1] == ["waypoints", "technique"]
     assert np.array_equal(at_pace(again.genome, 0.5).technique, again.genome.technique)
 
 

@@ -39,7 +39,7 @@ def test_a_track_opens_however_an_editor_saved_it(tmp_path, content):
         (TRACK[:300], "line 7"),
         ("[" * 100_000, "nested too deeply"),
         (" " * (MAX_FILE_BYTES + 1), "limit of 20 MB"),
-        (TRACK.replace('"format": 1', '"format": 2'), "needs a newer Evolap"),
+        (TRACK.replace('"format": 1', '"format": 99'), "needs a newer Evolap"),
         (TRACK.replace('"x": 0.0', '"x": NaN', 1), r"points\[0\].x"),
         (TRACK.replace('"x": 0.0', '"x": 0.0, "x": 1', 1), "`x` is given twice"),
         (TRACK.replace('"width_m"', '"widht_m"'), "unknown field `widht_m`"),

@@ -80,5 +80,5 @@ def test_text_in_a_csv_stays_one_cell_and_is_no_formula_whatever_splits_it(name,
 @example("null],[-0.0,\n", [[-0.0, -10.0, 100.0], [float("nan")], [0.001, -0.0004]])
 def test_rows_of_numbers_are_written_quickly_as_they_would_be_slowly(label, rows):
     rows = [[round(number, 3) for number in row] for row in rows]
-    quickly = csv_heading(["name"], [label] * len(rows)) + csv_numbers(label, rows)
-    assert quickly == as_csv(["name"], [[label, *row] for row in rows])
+    quickly = csv_heading(["name"], [label] * len(rows)) + csv_numbers(label, rows, "wet")
+    assert quickly == as_csv(["name"], [[label, *row, "wet"] for row in rows])

@@ -304,7 +304,7 @@ def test_telemetry_agrees_with_the_lap_and_with_physics(evolap, on_oval, small, 
     result = evolap(f"evaluate {on_oval} --driver baseline --laps 1 --telemetry lap.csv")
     assert result == evolap(f"evaluate {on_oval} --driver baseline --laps 1")
     lap = [row for row in rows_of("lap.csv") if row["lap"] == "1"]
-    column = {name: np.array([float(row[name]) for row in lap]) for name in lap[0] if name != "driver"}
+    column = {name: np.array([float(row[name]) for row in lap]) for name in lap[0] if name not in ("driver", "tyres")}
     assert len(lap) / 20 == pytest.approx(result["mean_s"], abs=0.06)
     assert column["distance_m"][-1] == pytest.approx(small.length_m, abs=2)
     assert np.hypot(np.diff(column["x_m"]), np.diff(column["y_m"])) * 20 == pytest.approx(

@@ -3,6 +3,7 @@
 import multiprocessing
 import threading
 import time
+from types import SimpleNamespace
 
 import pygame
 import pytest
@@ -296,7 +297,7 @@ def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     assert_arrows_reach_everything(app)
     press(app, "right return right down return")
     assignments = []
-    monkeypatch.setattr(app.lab, "start", lambda each, _results: assignments.extend(each))
+    monkeypatch.setattr(app.lab, "start", lambda each, _results: assignments.extend(each) or SimpleNamespace())
     use(app, "Start the queue")
     assert [(each.course.model.id, each.settings.style) for each in assignments] == [
         (car, style) for car in car_ids() for style in ("cautious", "balanced")

@@ -278,7 +278,7 @@ def test_a_picker_offers_the_tracks_that_are_there_now_and_reports_a_broken_one(
     (circuits / "new.json").write_bytes((circuits / "wide.json").read_bytes())
     (circuits / "wide.json").write_text("{")
     press(game, "return")
-    assert list(game.screen.picker.tracks) == ["foothills", "new"]
+    assert list(game.screen.picker.tracks) == ["foothills", "new", "foothills-reversed", "new-reversed"]
     assert "wide.json" in game.notice
 
 

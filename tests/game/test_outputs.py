@@ -23,6 +23,7 @@ WRITERS = {
     "film": "film run-1 --out mine.gif",
     "arena": "arena --headless --out mine.json",
     "school": "school --out mine.json",
+    "pit-school": "pit-school --out mine.json",
     "breed": "breed --out .",
     "experiment": "experiment --vary mutation=0,1 --out mine.csv",
     "tournament": "tournament --drivers baseline --out mine.csv",

@@ -99,7 +99,7 @@ def content():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'{"format":1', b'{"format":99', "needs a newer Evolap"),
+        (b'{"format":2', b'{"format":99', "needs a newer Evolap"),
         (b'"rules":"race"', b'"rules":"tag"', "tag"),
         (b'"laps":3', b'"laps":0', "laps"),
         (b'"pace":1.0', b'"pace":9.0', "pace"),

@@ -189,7 +189,7 @@ def test_settings_of_format_1_keep_the_keys_that_the_player_chose(home):
         assert found.bindings["throttle"] == ("label:z", "up", "right trigger")
         assert (found.laps, found.bindings["handbrake"]) == (7, ("space", "right shift", "a"))
         change_settings(coach=not found.coach)
-    assert json.loads((home / "settings.json").read_text())["format"] == 2
+    assert json.loads((home / "settings.json").read_text())["format"] == 3
 
 
 def test_a_full_disk_holds_up_no_frame_and_closing_saves_what_it_refused(game, small, road, monkeypatch):

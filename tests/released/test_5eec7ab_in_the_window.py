@@ -67,7 +67,7 @@ def finishers(results):
 def test_the_settings_set_up_a_race_with_the_name_the_keys_and_the_field(player):
     player.choose("Race")
     player.wait_for("Grid slot")
-    shown = [player.row(name)[0] for name in ("Track", "Car", "Laps", "Rivals", "Difficulty")]
+    shown = [player.row(name)[0] for name in ("Track", "Car", "Laps or Grand Prix", "Rivals", "Difficulty")]
     assert shown == ["paddock", "Kestrel", "1", "3", "Easy"]
     player.choose("Start")
     player.wait_for_race()

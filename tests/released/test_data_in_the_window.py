@@ -89,7 +89,7 @@ class TestAsItWasLeft:
     def test_the_settings_set_up_a_race_against_the_bred_rivals(self, player, racers):
         player.choose("Race")
         player.wait_for("Grid slot")
-        shown = [player.row(name)[0] for name in ("Track", "Car", "Laps", "Rivals", "Difficulty")]
+        shown = [player.row(name)[0] for name in ("Track", "Car", "Laps or Grand Prix", "Rivals", "Difficulty")]
         assert shown == ["Mine", "Road", "1", "2", "Easy"]
         player.choose("Start")
         player.wait_for_race()

@@ -155,7 +155,7 @@ def test_a_cluster_trains_the_same_driver(evolap, scheduler):
 
 
 def test_breed_writes_a_field_and_keeps_one_that_is_up_to_date(evolap, one_car, scheduler, monkeypatch):
-    least = {"POPULATION": 4, "GENERATIONS": 1, "SHARED_GENERATIONS": 1, "SIDE_GENERATIONS": 1}
+    least = {"POPULATION": 4, "GENERATIONS": 1, "SHARED_GENERATIONS": 1, "SIDE_GENERATIONS": 1, "WET_GENERATIONS": 1}
     for name, value in least.items():
         monkeypatch.setattr(f"ai.runs.breeding.{name}", value)
     rows = evolap(f"breed --out assets/drivers --scheduler {scheduler}")

@@ -93,7 +93,8 @@ def guest_entrant(namesakes: Namesakes, course: Course, guest: DriverOrBot, name
         return entrant(BotFile(str(guest.path)), autopilot(course))
     own = namesakes.driver_for_track(course, guest)
     if own and suits(own, course.model):
-        return entrant(racer=Racer(own.genome), generation=own.generation)
+        wet = own.genome if own.weather == "wet" else None
+        return entrant(racer=Racer(own.genome, wet=wet), generation=own.generation)
     if own and (eased := eased_for(course, own.genome)) is not None:
         return entrant(racer=Racer(eased), generation=own.generation, line="eased")
     lender = Stock(course).lender(guest)
@@ -108,7 +109,12 @@ def _forms(count: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def stock_entrants(
-    track: Track, models: Sequence[CarModel], level: str, seed: int, taken_names: Collection[str]
+    track: Track,
+    models: Sequence[CarModel],
+    level: str,
+    seed: int,
+    taken_names: Collection[str],
+    may_rain: bool = False,
 ) -> list[Entrant]:
     """A rival for each of `models`, in grid order. `seed` draws the order, and who is quick today."""
     rng = np.random.default_rng(seed)
@@ -122,12 +128,14 @@ def stock_entrants(
     entrants = []
     for number, form, model in zip(numbers.tolist(), forms.tolist(), models, strict=True):
         name, livery, temperament = roster[number]
-        pick = stocks[model].pick(lap_factor(level) * (1 + form), temperament.style)
+        factor = lap_factor(level) * (1 + form)
+        pick = stocks[model].pick(factor, temperament.style)
+        wet = stocks[model].wet_line(factor) if may_rain else None
         entrant = Entrant(
             name,
             livery,
             model,
-            racer=Racer(pick.genome, 1.0, pick.cautious, pick.reckless, temperament.genes, temperament.boldness),
+            racer=temperament.racer(pick.genome)._replace(cautious=pick.cautious, reckless=pick.reckless, wet=wet),
             driver_id=pick.driver.id,
             generation=pick.driver.generation,
             line="slowed" if pick.slowed else "own",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from ai.bots.bot import Bot, DriverOrBot
-from ai.library import Driver, course_fingerprint, shipped_stable, suited_pairs
+from ai.library import Driver, course_fingerprint, shipped_drivers, suited_pairs
 from ai.trials.fitness import RACING_STYLES
 from game.storage.bots import known_bots
 from game.storage.database import database
@@ -66,8 +66,8 @@ def _shipped_with_ids(ids: Sequence[str]) -> list[Driver]:
     found = []
     for track_id, car_id in suited_pairs():
         is_wanted = any(driver_id.startswith(f"{track_id}-{car_id}-") for driver_id in ids)
-        if is_wanted and (stable := shipped_stable(track_id, car_id)):
-            found += [driver for driver in stable.drivers if driver.id in ids]
+        if is_wanted:
+            found += [driver for driver in shipped_drivers(track_id, car_id) if driver.id in ids]
     return found
 
 

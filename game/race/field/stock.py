@@ -1,9 +1,10 @@
 """Which genomes the stock rivals drive. A slower rival is a slower genome, and drives it as fast as it says."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
-from ai.library import Driver
+from ai.library import Driver, course_fingerprint, shipped_wet_driver
 from ai.runs import forebears
 from ai.trials.fitness import RACING_STYLES, Style
 from ai.waypoints.genome import Genome, at_pace
@@ -54,6 +55,7 @@ class Stock:
     """The drivers of one track and car."""
 
     def __init__(self, course: Course) -> None:
+        self._course = course
         self.ladders = ladders_for(course)
         self._champion = self.ladders["balanced"][0]
         slower = forebears_for(course)
@@ -79,6 +81,18 @@ class Stock:
             cautious, _, reckless = (self.ladders[each][0].genome for each in RACING_STYLES)
             return Pick(driver, driver.genome, cautious=cautious, reckless=reckless)
         return Pick(driver, driver.genome)
+
+    def wet_line(self, lap_factor: float) -> Genome | None:
+        """The best line that has been bred for the wet, with its speeds lowered to a rival's level."""
+        return at_pace(self._wet_champion.genome, min(round(1 / lap_factor, 2), 1)) if self._wet_champion else None
+
+    @cached_property
+    def _wet_champion(self) -> Driver | None:
+        wet = self._course.under("wet")
+        shipped = shipped_wet_driver(wet.track.id, wet.model.id)
+        if shipped and shipped.fingerprint == course_fingerprint(wet):
+            return shipped
+        return next(iter(bred_for(wet)), None)
 
     def _factor_of(self, driver: Driver) -> float:
         if driver.mean_s and self._champion.mean_s:

@@ -1,5 +1,6 @@
 """Calling a corner that must be braked for before it comes into view."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,7 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.trials.paths import room, speed_limits, straightest
+from game.race.state import RaceState, Score
+from physics.car.compounds import grip_share
+from physics.car.tyre import GRIP_LOST_WORN
 from physics.course import Course
+from tracks.puddles import FILM
+from tracks.surfaces import SURFACES
 
 GRIP_SHARE = 0.85
 EDGE_ROOM_M = 1.0
@@ -32,6 +38,16 @@ def _limits_ms(course: Course) -> np.ndarray:
     return speed_limits(course, GRIP_SHARE, line)
 
 
+def grip_left(race: RaceState, score: Score) -> float:
+    """The share of its usual grip that a car has in a race with rain or stops, on an ordinary stretch of road."""
+    if not (race.sky or race.has_stops):
+        return 1.0
+    car = race.cars[score.index]
+    water = FILM * race.sky.wetness(race.time_s) if race.sky else 0.0
+    share = grip_share(car.compound, water, SURFACES[race.track.line[car.lap.sample].surface].wet_loss)
+    return float(share * (1 - GRIP_LOST_WORN * car.wheels["wear"].max()))
+
+
 class Caller:
     """Calls the corners for one car. The track's samples are about a metre apart, so it counts them as metres."""
 
@@ -43,8 +59,12 @@ class Caller:
         self._called: int | None = None
         self._called_from = 0  # samples before it
 
-    def call(self, station_m: float, speed_ms: float, sees: Callable[[float, float], bool]) -> Call | None:
+    def call(
+        self, station_m: float, speed_ms: float, sees: Callable[[float, float], bool], grip: float = 1.0
+    ) -> Call | None:
         """Ask every frame. `sees` says whether a point is on the screen. A call lasts until its corner is reached."""
+        scale = math.sqrt(grip)
+        speed_ms /= scale  # the speed that would be as hard with the usual grip
         here = self._track.sample_at(station_m)
         if self._called is not None and not 0 < self._samples_to(self._called, here) <= self._called_from:
             self._called = None
@@ -52,7 +72,7 @@ class Caller:
             self._look_ahead(here, speed_ms, sees)
         if self._called is None or speed_ms < NEEDLESS_SHARE * self._limits_ms[self._called]:
             return None
-        return Call(self._called, float(self._limits_ms[self._called]), bool(speed_ms > self._limits_ms[here]))
+        return Call(self._called, scale * float(self._limits_ms[self._called]), bool(speed_ms > self._limits_ms[here]))
 
     def _look_ahead(self, here: int, speed_ms: float, sees: Callable[[float, float], bool]) -> None:
         soon = np.arange(here, here + int(WARNING_S * speed_ms) + 1)

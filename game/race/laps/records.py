@@ -19,6 +19,7 @@ from game.race.replays.recording import CHANNELS
 from game.storage.store import Kind, saves_in, store
 from physics import world
 from physics.course import Course
+from tracks.track import Track
 
 FORMAT = 1
 KEPT = 3
@@ -38,9 +39,18 @@ class LapFile(Struct, kw_only=True):
     channels: list[Any] = []  # a `_CHANNEL_ROW` for each point; the first release had none
 
 
+def _in_a_path(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name[:40])
+
+
+def has_laps(track: Track) -> bool:
+    """Whether the player has ever set a record on a track, in any car."""
+    return any((store().root / "laps").glob(f"{_in_a_path(track.id)}-*"))
+
+
 def lap_folder(course: Course, physics: int | None = None) -> Path:
     """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
-    name = re.sub(r"[^\w-]", "_", f"{course.track.id[:40]}-{course.model.id[:40]}")
+    name = f"{_in_a_path(course.track.id)}-{_in_a_path(course.model.id)}"
     setting = fingerprint(course.track.fingerprint, course.model.fingerprint, physics or world.VERSION)
     return store().root / "laps" / f"{name}-{setting}"
 

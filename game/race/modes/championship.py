@@ -11,7 +11,7 @@ from ai.library import Driver, suited_cars
 from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
 from game.race.field.levels import LEVELS
 from game.race.mode import Mode, Occasion
-from game.race.plan import RacePlan
+from game.race.plan import Light, RacePlan
 from game.race.points import RoundOrder, Standing, result_of, standings_after
 from game.race.race import Race
 from game.race.setup import RaceSetup, level_for_player
@@ -23,10 +23,11 @@ from game.storage.names import distinct, name_of, number_of
 from game.storage.open_save import OpenSave, Shelf
 from game.storage.preferences import Difficulty, Laps
 from game.storage.store import Save, json_kind
+from physics.course import Weather
 from physics.specs import CarModel, load_car
 from tracks.track import GRID_SLOTS, load_track
 
-FORMAT = 4
+FORMAT = 5
 CUP_ROUNDS, MOST_ROUNDS = 4, 8
 LONGEST_CUP_NAME = 24
 LEVEL_STEPS = 2
@@ -44,6 +45,9 @@ class Championship(Struct, frozen=True, kw_only=True):
     cars: tuple[str, ...] = ()  # the field's, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
     bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
+    grand_prix: bool = False  # each round has stops, and its own number of laps
+    weather: Weather = "dry"
+    light: Light = "day"
     results: tuple[RoundOrder, ...] = ()
 
     def __post_init__(self) -> None:
@@ -68,7 +72,7 @@ class Championship(Struct, frozen=True, kw_only=True):
         track = load_track(self.tracks[len(self.results)])
         model = load_car(self.car)
         grid = max(GRID_SLOTS - place, 1)
-        return RaceSetup(
+        race = RaceSetup(
             track,
             model,
             self.laps,
@@ -79,7 +83,10 @@ class Championship(Struct, frozen=True, kw_only=True):
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
             guests_draw_lots=True,
+            weather=self.weather,
+            light=self.light,
         )
+        return race.as_grand_prix() if self.grand_prix else race
 
     def after(self, race: RaceState) -> "Championship":
         """The championship with this race, as it stands, as the result of its next round."""
@@ -111,7 +118,7 @@ def _trained_since(guest: Driver) -> Driver:
     return replace(database().driver(guest.id) or guest, name=guest.name)
 
 
-CHAMPIONSHIPS = Shelf("championship", json_kind(Championship, FORMAT, [dict, dict, dict]))
+CHAMPIONSHIPS = Shelf("championship", json_kind(Championship, FORMAT, [dict] * (FORMAT - 1)))
 """Each format has only added fields that have defaults, so a migration changes nothing."""
 
 

@@ -12,6 +12,7 @@ from game.race.state import RaceState
 from physics.compiling.lanes import allocate
 from physics.records import Car
 from physics.road.dust import Dust
+from physics.road.water import MEMORY_S, TICK_S, Water
 from physics.specs import CarModel
 from tracks.surfaces import SURFACES
 
@@ -44,6 +45,12 @@ class ReplayedRace(RaceState):
         self._fields = {name: car_field(self.cars, name) for name in COPIED}
         self.cars["active"] = True
         self.dust = None if replay.dust_seed is None else Dust(replay.dust_seed)
+        self.venue = replay.track.with_open_pits if replay.has_stops else replay.track
+        self.sky = replay.sky
+        self.light = replay.light
+        if replay.sky:
+            self.water = Water(replay.track, replay.sky, replay.track.puddles.copy())
+        self._water_ticks = 0
 
     @property
     def time_s(self) -> float:
@@ -78,6 +85,21 @@ class ReplayedRace(RaceState):
         self.gaps_s = frame["gap_s"].astype(float)
         self._pose_cars(frame)
         self._update_scores()
+        if self.water:
+            self._follow_water(self.water)
+
+    def _follow_water(self, water: Water) -> None:
+        """Repeat the ticks of the race's water up to now. After a jump, only those that still show are repeated."""
+        replay = self._replay
+        due = max(int(self._time_s / TICK_S), 0)
+        earliest = max(due - round(MEMORY_S / TICK_S), 0)
+        if not earliest <= self._water_ticks <= due:
+            self._water_ticks = earliest
+            water.restart(earliest * TICK_S)
+        for tick in range(self._water_ticks + 1, due + 1):
+            frame = replay.frames[min(round((tick * TICK_S - replay.first_s) / replay.frame_s), len(replay.frames) - 1)]
+            water.tick(tick * TICK_S, frame["lap.distance_m"], frame["lap.offset_m"])
+        self._water_ticks = due
 
     def _pose_cars(self, frame: np.ndarray) -> None:
         for name, field in self._fields.items():
@@ -94,6 +116,8 @@ class ReplayedRace(RaceState):
     def _update_scores(self) -> None:
         for score, runner in zip(self.scores, self._replay.runners, strict=True):
             score.laps = list(runner.laps[: bisect_right(runner.lap_ends_s, self._time_s)])
+            score.stops_s = list(runner.stops_s[: bisect_right(runner.stops_s, self._time_s)])
+            score.stints = list(runner.stints[: len(score.stops_s) + 1])
             finished = score.laps and len(score.laps) == len(runner.laps)
             score.time_s = runner.time_s if finished else None
             has_retired = runner.retired_s is not None and runner.retired_s <= self._time_s

@@ -10,12 +10,13 @@ from ai.racecraft.pilots import Intent
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
 from game.race.laps.lap import LAP_FIELDS, Lap
-from game.race.plan import LiveryNumber
+from game.race.plan import Light, LiveryNumber
 from game.race.race import Race
 from game.race.state import Score
+from physics.road.sky import Sky
 from physics.sampler import FRAME_S, Sampler
 from physics.specs import CarModel
-from physics.state import Controls
+from physics.state import Compound, Controls
 from physics.units import DT
 from tracks.track import GRID_SLOTS, Track
 
@@ -36,7 +37,7 @@ _LONGEST_EXPECTED_S = 1800
 
 Seconds = Annotated[float, Meta(ge=0, le=1e8)]
 
-COPIED = {
+_FIRST_COPIED = {
     "x": "<f4",
     "y": "<f4",
     "angle": "<f4",
@@ -56,10 +57,12 @@ COPIED = {
     "reversing": "?",
     "lap.valid": "?",
 }
+_STRATEGY = {"compound": "u1", "water": "<f2", "lap.pitting": "?"}
+COPIED = _FIRST_COPIED | _STRATEGY
 """Fields of `physics.records.Car`, and how finely they are kept."""
 POSE_WITHOUT_AIM = np.dtype(
     [
-        *COPIED.items(),
+        *_FIRST_COPIED.items(),
         ("height_m", "<f2"),  # above the ground
         ("impact_ms", "<f2"),  # the hardest since the frame before
         ("wear", "<f2"),  # of the worst tyre
@@ -75,7 +78,9 @@ POSE_WITHOUT_TELEMETRY = np.dtype([*POSE_WITHOUT_AIM.descr, ("aim", "(2,)<f2")])
 """A pose as format 3 holds it. `aim` is relative to the car, and zero while the car steers at its waypoints."""
 TELEMETRY = {"steer": "<f2", "handbrake": "<f2", "slip_deg": "<f2", "loads_kn": "(4,)<f2"}
 """The fields that format 4 added. They are NaN in a replay of an earlier format."""
-POSE = np.dtype([*POSE_WITHOUT_TELEMETRY.descr, *TELEMETRY.items()])
+POSE_WITHOUT_STRATEGY = np.dtype([*POSE_WITHOUT_TELEMETRY.descr, *TELEMETRY.items()])
+"""A pose as formats 4 and 5 hold it. Their races were dry and on standard tyres, for which the missing fields are 0."""
+POSE = np.dtype([*POSE_WITHOUT_STRATEGY.descr, *_STRATEGY.items()])
 """One car in one frame, as replay files hold it."""
 
 _WHEELS = ("front_left", "front_right", "rear_left", "rear_right")
@@ -161,6 +166,8 @@ class RecordedEntrant(Struct, frozen=True):
     is_guest: bool = False
     is_bot: bool = False
     retired_s: Seconds | None = None
+    stints: Annotated[tuple[Compound, ...], Meta(min_length=1)] = ("standard",)
+    stops_s: tuple[Seconds, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +182,9 @@ class Replay:
     captions: tuple[str, ...]
     dust_seed: int | None = None
     frame_s: float = FRAME_S  # the time between frames, which is longer only past `MOST_POSES`
+    sky: Sky | None = None
+    light: Light = "day"
+    has_stops: bool = False
 
     @property
     def last_s(self) -> float:
@@ -223,6 +233,9 @@ class Recorder:
             captions=tuple(self._caption_numbers),
             dust_seed=self._race.dust.seed if self._race.dust else None,
             frame_s=self._frame_s,
+            sky=self._race.sky,
+            light=self._race.light,
+            has_stops=self._race.has_stops,
         )
 
     def trail(self, index: int) -> np.ndarray:
@@ -253,6 +266,8 @@ class Recorder:
             is_guest=score.entrant.is_guest,
             is_bot=score.entrant.is_bot,
             retired_s=score.retired_s,
+            stints=tuple(score.stints),
+            stops_s=tuple(score.stops_s),
         )
 
     def _write_frame(self, frame: np.ndarray) -> None:

@@ -19,12 +19,13 @@ from numpy.lib.recfunctions import require_fields
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
 from assets.files import InputError, parse_json, when_free
-from game.race.plan import ENDLESS
+from game.race.plan import ENDLESS, Light
 from game.race.replays.recording import (
     MOST_LINES,
     MOST_POSES,
     POSE,
     POSE_WITHOUT_AIM,
+    POSE_WITHOUT_STRATEGY,
     POSE_WITHOUT_TELEMETRY,
     TELEMETRY,
     RecordedEntrant,
@@ -32,20 +33,28 @@ from game.race.replays.recording import (
 )
 from game.storage.exchange import unused_stem
 from game.storage.store import Kind, store, unique_stem
+from physics.road.sky import Shower, Sky
 from physics.sampler import FRAME_S
 from physics.specs import CarModel, Spec
+from physics.state import COMPOUNDS
 from tracks.layout import Layout
 from tracks.surfaces import Surface
 from tracks.track import GRID_SLOTS, Track, has_track, load_track
 
-FORMAT = 5
+FORMAT = 6
 SUFFIX = ".replay"
 RECENT = 20
 """So many races stay in the folder, and as many time trials. A replay that the player keeps does not count."""
 MOST_BYTES = 250_000_000
 _OWN_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}")
 _POINT_FIELDS = POINT.names or ()
-_EARLIER_POSES = {1: POSE_WITHOUT_AIM, 2: POSE_WITHOUT_AIM, 3: POSE_WITHOUT_TELEMETRY}
+_EARLIER_POSES = {
+    1: POSE_WITHOUT_AIM,
+    2: POSE_WITHOUT_AIM,
+    3: POSE_WITHOUT_TELEMETRY,
+    4: POSE_WITHOUT_STRATEGY,
+    5: POSE_WITHOUT_STRATEGY,
+}
 _WAYPOINT_FIELDS = 5
 _LARGEST_NUMBER = 1e8
 _PARTS = 100
@@ -86,6 +95,9 @@ class ReplayHeader(Summary, kw_only=True):
     captions: tuple[str, ...]
     other_cars: Annotated[tuple[_StoredCar, ...], Meta(max_length=GRID_SLOTS)] = ()  # format 1 had none
     dust_seed: Annotated[int, Meta(ge=0)] | None = None  # nor had formats 1 and 2
+    shower: Shower | None = None  # these three came with format 6
+    light: Light = "day"
+    has_stops: bool = False
 
     def __post_init__(self) -> None:
         if any(runner.model > len(self.other_cars) for runner in self.runners):
@@ -147,7 +159,8 @@ def read_replay(path: Path) -> Replay:
         lines = _read_lines(archive, header)
     models = CarModel(header.car_id, header.car), *(CarModel(car.id, car.spec) for car in header.other_cars)
     race = _track(header), models, header.laps, header.runners
-    return Replay(*race, header.first_s, frames, lines, header.captions, header.dust_seed, header.frame_s)
+    day = Sky(header.shower) if header.shower else None, header.light, header.has_stops
+    return Replay(*race, header.first_s, frames, lines, header.captions, header.dust_seed, header.frame_s, *day)
 
 
 def _encode(replay: Replay) -> bytes:
@@ -170,6 +183,9 @@ def _encode(replay: Replay) -> bytes:
         captions=replay.captions,
         other_cars=tuple(_StoredCar(model.id, model.spec) for model in others),
         dust_seed=replay.dust_seed,
+        shower=replay.sky.shower if replay.sky else None,
+        light=replay.light,
+        has_stops=replay.has_stops,
     )
     lines = [np.column_stack([line.points[name] for name in _POINT_FIELDS]) for _, line in replay.lines]
     content = io.BytesIO()
@@ -197,9 +213,14 @@ def _read_frames(archive: zipfile.ZipFile, header: ReplayHeader) -> np.ndarray:
     for name in POSE.names or ():
         if name not in TELEMETRY:
             _check_range(frames[name])
-        elif pose is not POSE:
+        elif name not in (pose.names or ()):
             frames[name] = np.nan
-    limits = {"plan": len(header.plans), "caption": len(header.captions), "wheels.surface": len(Surface)}
+    limits = {
+        "plan": len(header.plans),
+        "caption": len(header.captions),
+        "wheels.surface": len(Surface),
+        "compound": len(COMPOUNDS),
+    }
     for name, limit in limits.items():
         if frames[name].max() >= limit:
             raise ValueError(f"`{name}` is out of range")

@@ -10,8 +10,10 @@ from assets.text import csv_heading, csv_numbers
 from game.race.laps.lap import Lap
 from game.race.replays.recording import CHANNELS, Replay, as_points, channels_of
 from physics.sampler import FRAME_S
+from physics.state import COMPOUNDS
 
-COLUMNS = ("driver", "lap", "time_s", "distance_m", "x_m", "y_m", "heading_deg", "offset_m", "speed_m_s", *CHANNELS)
+_WHERE = ("lap", "time_s", "distance_m", "x_m", "y_m", "heading_deg", "offset_m")
+COLUMNS = ("driver", *_WHERE, "speed_m_s", *CHANNELS, "water_share", "in_pit_lane", "tyres")
 _ROWS_PER_PIECE = 2000
 
 
@@ -21,6 +23,7 @@ class Trace(NamedTuple):
     driver: str
     points: np.ndarray  # POINT, with `distance_m` from where lap 1 starts
     channels: np.ndarray  # [point, channel]; NaN where it is not known
+    strategy: np.ndarray  # [point, its water, whether it is in the pit lane, and its compound]
 
 
 def trace_of(
@@ -29,7 +32,8 @@ def trace_of(
     """From one car's `POSE`s, without the countdown."""
     points = as_points(poses, first_s, frame_s)
     racing = (points["time_s"] >= 0) & (points["time_s"] <= (math.inf if until_s is None else until_s))
-    return Trace(driver, points[racing], channels_of(poses)[racing])
+    strategy = np.column_stack([poses["water"], poses["lap.pitting"], poses["compound"]])
+    return Trace(driver, points[racing], channels_of(poses)[racing], strategy[racing])
 
 
 def replay_traces(replay: Replay) -> Iterator[Trace]:
@@ -41,7 +45,8 @@ def replay_traces(replay: Replay) -> Iterator[Trace]:
 
 def lap_trace(driver: str, lap: Lap) -> Trace:
     unknown = np.full((len(lap.points), len(CHANNELS)), np.nan)
-    return Trace(driver, lap.points, unknown if lap.channels is None else lap.channels)
+    dry_on_standard_tyres = np.zeros((len(lap.points), 3))
+    return Trace(driver, lap.points, unknown if lap.channels is None else lap.channels, dry_on_standard_tyres)
 
 
 def telemetry_csv(traces: Sequence[Trace], lap_m: float) -> Iterator[bytes]:
@@ -52,14 +57,16 @@ def telemetry_csv(traces: Sequence[Trace], lap_m: float) -> Iterator[bytes]:
     yield csv_heading(COLUMNS, (trace.driver for trace in traces))
     for trace in traces:
         table = _table(trace, lap_m)
-        for first in range(0, len(table), _ROWS_PER_PIECE):
-            yield csv_numbers(trace.driver, table[first : first + _ROWS_PER_PIECE].tolist())
+        changes = np.flatnonzero(np.diff(table[:, -1])) + 1
+        for piece in np.split(table, np.union1d(changes, range(0, len(table), _ROWS_PER_PIECE)).astype(int)):
+            if len(piece):
+                yield csv_numbers(trace.driver, piece[:, :-1].tolist(), COMPOUNDS[int(piece[0, -1])])
 
 
 def _table(trace: Trace, lap_m: float) -> np.ndarray:
-    _, points, channels = trace
+    _, points, channels, strategy = trace
     laps = np.maximum(np.maximum.accumulate(points["distance_m"]) // lap_m + 1, 0)
     from_line_m = points["distance_m"] - np.maximum(laps - 1, 0) * lap_m
     places = points["x"], points["y"], np.degrees(points["angle"]) % 360, points["offset_m"]
-    table = np.column_stack([laps, points["time_s"], from_line_m, *places, points["speed_ms"], channels])
+    table = np.column_stack([laps, points["time_s"], from_line_m, *places, points["speed_ms"], channels, strategy])
     return table.round(3)

@@ -138,6 +138,8 @@ class CupsScreen(CareerPage):
             is_won = star in career.stars_in(cup)
             draw_star(canvas, (x, y - 1), is_won, 20)
             canvas.text(STARS[star].task, (x + 20, y), 16, TEXT if is_won else MUTED, MEDIUM, fit=360)
+        if str(cup.return_visit):
+            canvas.text(f"Second visits: {cup.return_visit}", (left + 291, CARD.top + 468), 14, ACCENT)
         managing = "If you only manage, your team-mate's results are yours."
         canvas.text(managing, (left + 291, CARD.top + 447), 14, MUTED)
 
@@ -148,5 +150,5 @@ class CupsScreen(CareerPage):
             track = self._tracks[track_id]
             canvas.panel(box, RAISED, 120, 8)
             TrackMap(canvas, track, FRect(box.left + 10, box.top + 6, box.width - 20, box.height - 40)).draw()
-            name = f"{track.name} · {counted(cup.laps(track), 'lap')}"
+            name = f"{track.name} · {counted(cup.laps(index), 'lap')}"
             canvas.text(name, (box.centerx, box.bottom - 18), 15, face=BOLD, anchor="center", fit=box.width - 12)

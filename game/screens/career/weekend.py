@@ -103,8 +103,10 @@ class WeekendScreen(CareerPage):
         if season.qualifying_s:
             self._qualify.about = f"Done, in {clock(season.qualifying_s)}."
         slot = next(place for place, slot in enumerate(self._slots, 1) if slot.entrant.is_player)
-        laps = counted(season.cup.laps(self._track), "lap")
+        laps = counted(season.cup.laps(len(season.results)), "lap")
         self._race.about = f"{laps}, from {'pole' if slot == 1 else ordinal(slot)}."
+        if day := str(season.cup.day(len(season.results))):
+            self._race.about += f" {day}."
         if season.cup.damage:
             self._race.about += " Crashes do damage."
 

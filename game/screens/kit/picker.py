@@ -18,7 +18,7 @@ from game.widgets.canvas import Canvas
 from physics.course import Course
 from physics.measure import measure
 from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shipped_car_ids
-from tracks.track import DEFAULT_TRACK, Track, load_track, read_track, track_files
+from tracks.track import DEFAULT_TRACK, REVERSED, Track, load_track, read_track, reversed_track, track_files
 
 COMPACT_ITEM = FRect(64, 112, 400, 42)
 SMALL_ITEM = FRect(64, 112, 400, 36)
@@ -26,12 +26,15 @@ TRACK_CARD = FRect(488, 112, 728, 300)
 CAR_CARD = FRect(488, 424, 728, 226)
 _CAR_UNITS_PER_M = 68
 
-_last_offered: dict[str, tuple[bytes, Track]] = {}
-"""By id, each track with its file's content, so that the next screen only builds those that have changed."""
+_last_offered: dict[str, tuple[bytes, Track, Track]] = {}
+"""By id, each file's content with its track and the reverse, so that only changed files are built again."""
 
 
 def tracks_on_offer() -> dict[str, Track]:
-    """The tracks as they are on disk now, in the menus' order. One that cannot be read is reported and left out."""
+    """The tracks as they are on disk now, in the menus' order, and then each of them reversed.
+
+    One that cannot be read is reported and left out.
+    """
     found = {}
     shipped = list(suited_cars())
     files = track_files()
@@ -39,18 +42,22 @@ def tracks_on_offer() -> dict[str, Track]:
     for index, name in enumerate(names):
         report("Reading the tracks", index / len(names))
         try:
-            found[name] = _content_and_track(name, files[name])
+            found[name] = _content_and_tracks(name, files[name])
         except (InputError, OSError) as error:
             store().tell_once(str(error), files[name])
     _last_offered.clear()
     _last_offered.update(found)
-    return {name: track for name, (_, track) in found.items()}
+    backward = {track.id: track for _, _, track in found.values() if track.id not in found}
+    return {name: track for name, (_, track, _) in found.items()} | backward
 
 
-def _content_and_track(name: str, path: Path) -> tuple[bytes, Track]:
+def _content_and_tracks(name: str, path: Path) -> tuple[bytes, Track, Track]:
     content = path.read_bytes()
     last = _last_offered.get(name)
-    return last if last and last[0] == content else (content, read_track(name, path))
+    if last and last[0] == content:
+        return last
+    track = read_track(name, path)
+    return content, track, reversed_track(track)
 
 
 def cars_on_offer() -> dict[str, CarModel]:
@@ -90,6 +97,27 @@ class Picker:
     @property
     def course(self) -> Course:
         return Course(self.track, self.model)
+
+    @property
+    def forward_ids(self) -> list[str]:
+        return [name for name in self.tracks if not self._is_reversed(name)]
+
+    @property
+    def is_reversed(self) -> bool:
+        return self._is_reversed(self._preferences.track)
+
+    @is_reversed.setter
+    def is_reversed(self, is_wanted: bool) -> None:
+        name = self._preferences.track
+        if is_wanted != self.is_reversed:
+            self._preferences.track = name + REVERSED if is_wanted else name.removesuffix(REVERSED)
+
+    def direction_choice(self) -> Choice:
+        about = "A reversed track has its own records. Its rivals are slow until you choose Breed the field."
+        return Choice("Direction", self, "is_reversed", (False, True), about, ("Forward", "Reversed").__getitem__)
+
+    def _is_reversed(self, name: str) -> bool:
+        return name.endswith(REVERSED) and name.removesuffix(REVERSED) in self.tracks
 
     def add_car(self, model: CarModel) -> None:
         """Offer a car that was added after this was built, in the choices that are already on show too."""

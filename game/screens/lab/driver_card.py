@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.library import Driver
+from ai.library import Driver, is_outdated, is_timed
 from ai.trials.line import Line
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import record_of, speed_colours, title_of
@@ -15,42 +15,39 @@ from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED
-from tracks.track import Track
+from physics.course import Course, unusual_terms
+from physics.state import STOCK
 
 MOST_LINE_POINTS = 200
-
-
-def is_outdated(driver: Driver, fingerprint: str) -> bool:
-    """Whether it was bred before the track, the car or the physics changed."""
-    return driver.fingerprint not in ("", fingerprint)
 
 
 def draw_driver_card(
     canvas: Canvas,
     box: FRect,
-    track: Track,
+    course: Course,
     driver: Driver | None,
     line: Line | None,
-    fingerprint: str,
     profiles: Profiles,
 ) -> None:
     canvas.panel(box)
-    track_map = TrackMap(canvas, track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
+    track_map = TrackMap(canvas, course.track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
     track_map.draw(dark=True)
     if not driver:
         return
     _draw_heading(canvas, box, driver, profiles)
     if line:
         _draw_line(canvas, track_map, line)
-    timed = driver.timed_with == fingerprint
+    timed = is_timed(driver, course)
     for row, (name, value) in enumerate(_facts(driver, timed).items()):
         y = box.top + 96 + 28 * row
         canvas.text(name, (box.left + 304, y), 15, MUTED)
         canvas.text(value, (box.right - 18, y), 15, face=BOLD, anchor="midright")
     foot = box.left + 18, box.bottom - 20
-    if is_outdated(driver, fingerprint):
+    if is_outdated(driver, course):
         since = " Timed again since." if timed else ""
         canvas.text(f"Bred before the track, car or physics changed.{since}", foot, 13, ACCENT)
+    elif driver.setup != STOCK:
+        canvas.text(f"Set-up: {driver.setup}", foot, 13, ACCENT, fit=box.width - 36)
     elif line:
         canvas.text("Its line is lighter where it is faster.", foot, 13, MUTED)
 
@@ -62,8 +59,7 @@ def _draw_heading(canvas: Canvas, box: FRect, driver: Driver, profiles: Profiles
     bred = "Its file does not say how it was bred"
     if driver.method:
         bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
-    if driver.fitness:
-        bred = f"{driver.fitness} · {bred}"
+    bred = " · ".join(filter(None, [*unusual_terms(driver.weather, driver.tyres), driver.fitness, bred]))
     if title_of(driver) != driver.id:
         bred += f" · id {driver.id}"  # which commands know it by
     record = canvas.text(record_of(profile), (box.right - 18, box.top + 30), 14, MUTED, anchor="midright")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 from pygame import FRect
 
-from ai.library import Driver, course_fingerprint
+from ai.library import Driver, is_outdated, is_timed
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
 from ai.waypoints.stored import Waypoints
@@ -23,7 +23,7 @@ from game.screens.kit.training import start_training
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import export_file, race_drivers
 from game.screens.lab.compare import CompareScreen
-from game.screens.lab.driver_card import draw_driver_card, is_outdated
+from game.screens.lab.driver_card import draw_driver_card
 from game.screens.lab.driving import DrivingLookup
 from game.screens.lab.mine import MyDriversScreen
 from game.storage.database import SavedRun, database
@@ -68,7 +68,6 @@ class LibraryScreen(MenuScreen):
         super().__init__(app, parent)
         self.picker = picker
         self._course: Course = picker.course
-        self._fingerprint = course_fingerprint(self._course)
         self._lines: dict[Waypoints, Line] = {}
         leader = app.lab.training.state.leader if app.lab.training else None
         self._id_to_select = leader.id if leader else ""
@@ -121,8 +120,7 @@ class LibraryScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         driver = self.list.selected
         line = self._lines.get(driver.waypoints) if driver else None
-        track = self._course.track
-        draw_driver_card(canvas, FRect(740, 112, 476, 298), track, driver, line, self._fingerprint, self._profiles)
+        draw_driver_card(canvas, FRect(740, 112, 476, 298), self._course, driver, line, self._profiles)
         canvas.text(self.menu.focused.help, (1214, 654), 16, anchor="midright")
         canvas.text(self._work_in_hand(), (68, 654), 15, MUTED)
 
@@ -158,7 +156,6 @@ class LibraryScreen(MenuScreen):
         course = self.picker.course
         if course != self._course:
             self._course = course
-            self._fingerprint = course_fingerprint(course)
             self._lines.clear()
             self._timing.forget()
             self.list.fill(())
@@ -172,7 +169,7 @@ class LibraryScreen(MenuScreen):
         self.list.fill(drivers, ids.index(wanted) if wanted in ids else self.list.index)
 
     def _needs_timing(self, driver: Driver) -> bool:
-        return driver.timed_with != self._fingerprint and origin_of(driver) in _OWN
+        return origin_of(driver) in _OWN and not is_timed(driver, self._course)
 
     def _ask_for_line(self) -> None:
         driver = self.list.selected
@@ -188,12 +185,13 @@ class LibraryScreen(MenuScreen):
 
     def _cells(self, driver: Driver) -> tuple[str, ...]:
         origin = origin_of(driver).capitalize()
-        if is_outdated(driver, self._fingerprint):
+        if is_outdated(driver, self._course):
             origin += ", outdated"
         times = ["…", "…"]
-        if driver.timed_with == self._fingerprint:
+        if is_timed(driver, self._course):
             times = [f"{time_s:.2f}" if time_s else "–" for time_s in (driver.mean_s, driver.best_s)]
-        return title_of(driver), "Own" if driver.fitness else driver.style.capitalize(), origin, *times
+        style = "Wet" if driver.weather == "wet" else "Own" if driver.fitness else driver.style.capitalize()
+        return title_of(driver), style, origin, *times
 
     def _to_actions(self, _driver: Driver) -> None:
         self.menu.focused = self._buttons[0]
@@ -231,7 +229,9 @@ class LibraryScreen(MenuScreen):
         self.app.load(lambda: CompareScreen(self.app, self, self._course, [driver], self.list.rows))
 
     def _train(self, driver: Driver) -> None:
-        settings = self.app.lab.options.settings(driver.style)
+        settings = structs.replace(
+            self.app.lab.options.settings(driver.style), weather=driver.weather, tyres=driver.tyres
+        )
         start_training(self.app, [Assignment(self._course, settings, origin=driver)])
 
     def _resume(self, driver: Driver) -> None:
@@ -293,5 +293,5 @@ def _time_and_list_drivers(course: Course, workers: Workers) -> list[Driver]:
 
 def _drive_line(question: tuple[Course, Driver], workers: Workers) -> Line:
     course, driver = question
-    ((line,),) = workers.map(record_lines, [(course, [driver.genome])])
+    ((line,),) = workers.map(record_lines, [(driver.own_course(course), [driver.genome])])
     return line

@@ -18,18 +18,21 @@ from game.training.session import RunState, TrainingSession
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.chart import draw_history, scores
 from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT, WARNING, Colour
+from physics.state import STOCK, Setup
 from tracks.track import Track
 
 
-def draw_title(canvas: Canvas, assignment: Assignment, name: str) -> FRect:
-    """`name` is the driver's, if it has one yet."""
+def draw_title(canvas: Canvas, assignment: Assignment, name: str, setup: Setup) -> FRect:
+    """`name` is the driver's, if it has one yet, and `setup` is that of the champion on show."""
     settings = assignment.settings
     title = " · ".join(filter(None, [name[:20], assignment.course.track.name, assignment.course.model.name])).upper()
     method = f"{settings.method} from random" if settings.from_random else settings.method
     about = f"{assignment.bred_for} · {method} · population {settings.population} · seed {settings.seed}"
-    widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13))
-    box = FRect(16, 16, min(widest, 500) + 32, 62)
+    chosen = f"Set-up: {setup}" if settings.setup == "evolve" or setup != STOCK else ""
+    widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13), canvas.measure(chosen, 13, MEDIUM))
+    box = FRect(16, 16, min(widest, 500) + 32, 82 if chosen else 62)
     canvas.panel(box)
+    canvas.text(chosen, (32, 82), 13, ACCENT, MEDIUM)
     canvas.text(title, (32, 38), 24, face=TITLE, fit=500)
     canvas.text(about, (32, 62), 13, MUTED)
     return box

@@ -31,7 +31,8 @@ class QueueScreen(MenuScreen):
         self._picker = picker
         options = app.lab.options
         track, car = picker.choices()
-        self._tracks = CheckList(FRect(64, 112, 260, 334), "Tracks", track.values, track.show, track.value)
+        track_ids = list(dict.fromkeys([*picker.forward_ids, track.value]))
+        self._tracks = CheckList(FRect(64, 112, 260, 334), "Tracks", track_ids, track.show, track.value)
         self._cars = CheckList(FRect(331, 112, 230, 334), "Cars", car.values, car.show, car.value)
         self._styles = CheckList(FRect(568, 112, 230, 334), "Styles", STYLES, str.capitalize, options.style)
         self._start = Action("Start the queue", self._begin)

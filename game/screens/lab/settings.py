@@ -18,10 +18,8 @@ from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.lab_options import LabOptions
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BODY, Canvas
-from game.widgets.control import Control
 from game.widgets.listbox import shortened
 from game.widgets.menu import Menu, grid
-from game.widgets.palette import MUTED, TEXT
 
 POPULATIONS = sorted({16, 32, 64, 128, 256, 512, 1024, LabOptions().population})
 CROSSOVERS = (0, 0.25, 0.5, 0.75, 1)
@@ -100,8 +98,7 @@ class SettingsScreen(MenuScreen):
             self._share.label = "Share a folder"
             self._share.help = _SHARED_HELP
         for control in self.menu.items:
-            if control.help:
-                _draw_help_beside(canvas, control, focused=control is self.menu.focused)
+            canvas.help_beside(control.box, control.help, control is self.menu.focused)
 
     def _choice(self, field: str, values: Sequence[object], show: Callable[[Any], str]) -> Choice:
         return Choice(field.capitalize(), self._options, field, values, _HELP[field], show)
@@ -133,9 +130,3 @@ class SettingsScreen(MenuScreen):
     def _share_folder(self, path: Path) -> None:
         self._options.shared = str(path)
         self.app.notify("Runs that start from now on will use that folder.", warning=False)
-
-
-def _draw_help_beside(canvas: Canvas, control: Control, focused: bool) -> None:
-    box = FRect(471, control.box.top, 745, control.box.height)
-    canvas.panel(box, alpha=228 if focused else 170, radius=8)
-    canvas.text(control.help, (box.left + 18, box.centery), 15, TEXT if focused else MUTED, wrap=box.width - 36)

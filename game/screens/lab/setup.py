@@ -13,6 +13,7 @@ from game.race.laps.records import best_lap
 from game.screens.kit.picker import PickerScreen
 from game.screens.kit.screen import Host, Screen
 from game.screens.kit.training import start_training
+from game.screens.lab.conditions import LabConditionsScreen
 from game.screens.lab.experiment import OWN_STARTS, ExperimentScreen
 from game.screens.lab.fitness import FitnessScreen
 from game.screens.lab.library import LibraryScreen
@@ -75,11 +76,15 @@ class TrainingSetupScreen(PickerScreen):
             Action("Queue", self._open(QueueScreen, self.picker), "Train many tracks, cars and styles in turn."),
             Action("Back", self.back),
         ]
+        self._conditions = Action("", self._open(LabConditionsScreen), "Breed for the wet, or evolve the car's set-up.")
         self.menu = Menu(
             [
                 *grid([self._learn, self._start], FRect(64, 112, 400, 84)),
-                *grid([*self.picker.choices(), self._style, self._from, self._resume], FRect(64, 294, 400, 36)),
-                *grid(others, FRect(64, 509, 128.6, 36), columns=3),
+                *grid(
+                    [*self.picker.choices(), self._style, self._from, self._conditions, self._resume],
+                    FRect(64, 294, 400, 36),
+                ),
+                *grid(others, FRect(64, 552, 128.6, 36), columns=3),
             ]
         )
 
@@ -102,10 +107,13 @@ class TrainingSetupScreen(PickerScreen):
         self._start.about = _BREED[self.app.lab.options.method]
         self._start.help = self._from.help
         self._start.enabled = self.origin == SCRATCH or origin is not None
+        options = self.app.lab.options
+        terms = [f"Weather: {options.weather}", *[f"{options.tyres} tyres"] * bool(options.tyres)]
+        self._conditions.label = " · ".join([*terms, "set-up evolves" if options.setup == "evolve" else "set-up kept"])
         self._update_resume()
 
     def draw_help(self, canvas: Canvas) -> None:
-        canvas.text(self.menu.focused.help, (68, 600), 16, anchor="topleft", wrap=396)
+        canvas.text(self.menu.focused.help, (68, 636), 15, anchor="topleft", wrap=396)
 
     def _origin_name(self, origin: str) -> str:
         return OWN_STARTS[self.app.lab.options.method] if origin == SCRATCH else origin

@@ -36,6 +36,7 @@ from game.widgets.canvas import Canvas
 from game.widgets.kept import KeptPanel
 from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
+from physics.state import STOCK
 
 ROOM = FRect(16, 84, 876, 468)
 MINIMAP = FRect(16, 424, 160, 124)
@@ -206,7 +207,10 @@ class TrainingScreen(MenuScreen):
         show = theatre.pack.show
         assignment = self._state.assignment
         leader = named_leader(self._state, self._name)
-        title = draw_title(canvas, assignment, name_of(leader) if leader else assignment.name)
+        on_show = self._state.champions.get(theatre.generation or 0) or leader
+        title = draw_title(
+            canvas, assignment, name_of(leader) if leader else assignment.name, on_show.setup if on_show else STOCK
+        )
         covered = [title]
         if show and show.has_families:
             draw_running(canvas, RUNNING, show, theatre.pack.time_s)

@@ -14,10 +14,11 @@ from game.race.points import POINTS
 from game.race.setup import new_seed
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary, field_question, summarise
-from game.screens.kit.picker import SMALL_ITEM, TRACK_CARD
+from game.screens.kit.picker import TRACK_CARD
 from game.screens.kit.screen import Host
 from game.screens.modes.championship import RoundScreen, StandingsScreen
-from game.screens.modes.race_setup import damage_choice, difficulty_choice, laps_choice
+from game.screens.modes.conditions import ConditionsScreen
+from game.screens.modes.race_setup import SETUP_ROW, damage_choice, difficulty_choice, draw_day, laps_choice
 from game.screens.options.general import AssistChoice
 from game.storage.open_save import OpenSave
 from game.widgets.buttons import Action, Choice
@@ -34,7 +35,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
     def __init__(self, app: Host) -> None:
         super().__init__(app)
         preferences = app.preferences
-        track_ids = list(self.picker.tracks)
+        track_ids = self.picker.forward_ids
         self._cups_of = cache(
             lambda car_id: cups(
                 {each: self.picker.tracks[each].name for each in tracks_for(car_id, track_ids) or track_ids}
@@ -59,13 +60,14 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             self._cup_choice,
             car_choice,
             laps_choice(preferences),
+            Action("Weather", lambda: app.show(ConditionsScreen(app, self)), "For every round: rain, dusk or night."),
             self.choose_field,
             difficulty_choice(preferences),
             AssistChoice(preferences),
             damage_choice(preferences),
             Action("Back", self.back),
         ]
-        self.menu = Menu(items, SMALL_ITEM)
+        self.menu = Menu(items, SETUP_ROW)
         if all(saved.over for saved in self._saved.values()):
             self.menu.focused = start
 
@@ -107,6 +109,9 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             difficulty=preferences.difficulty,
             damage=preferences.damage,
             seed=new_seed(),
+            grand_prix=preferences.grand_prix,
+            weather=preferences.weather,
+            light=preferences.light,
         )
         question = field_question(preferences, self.race_tracks(), self.own_cars())
 
@@ -129,6 +134,8 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
         self._draw_tracks(canvas, track_ids)
         self.draw_car(canvas, model)
+        if self.menu.focused not in self._resuming:
+            draw_day(canvas, self.app.preferences)
 
     def _draw_tracks(self, canvas: Canvas, track_ids: tuple[str, ...]) -> None:
         """Four to a row."""

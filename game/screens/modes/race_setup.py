@@ -1,24 +1,25 @@
 """Choosing a race: to drive alone, to share a screen, or to watch."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from pygame import FRect
 
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
+from game.drawing.strategy import RAIN_BLUE
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_RIVALS, Seat, seat_liveries
 from game.race.field.levels import LEVELS, level_name
 from game.race.setup import RaceSetup
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
-from game.screens.kit.picker import CAR_CARD, SMALL_ITEM, TRACK_CARD
+from game.screens.kit.picker import CAR_CARD, TRACK_CARD
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, Screen
+from game.screens.modes.conditions import ConditionsScreen
 from game.screens.options.general import AssistChoice
 from game.screens.racing.replays import ReplaysScreen
-from game.storage.preferences import Preferences
+from game.storage.preferences import Preferences, setup_key
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Menu
@@ -27,9 +28,31 @@ from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
+GRAND_PRIX = "Grand Prix"
+_LENGTHS = (1, 2, 3, GRAND_PRIX, 5, 10, 20)
+SETUP_ROW = FRect(64, 112, 400, 33)
+
+
+class _Length:
+    """A number of laps or a Grand Prix, as one setting."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        self._preferences = preferences
+
+    @property
+    def value(self) -> int | str:
+        return GRAND_PRIX if self._preferences.grand_prix else self._preferences.laps
+
+    @value.setter
+    def value(self, length: int | str) -> None:
+        self._preferences.grand_prix = length == GRAND_PRIX
+        if isinstance(length, int):
+            self._preferences.laps = length
+
 
 def laps_choice(preferences: Preferences) -> Choice:
-    return Choice("Laps", preferences, "laps", (1, 2, 3, 5, 10, 20))
+    about = "After 3 comes the Grand Prix: about six minutes, with tyre wear and pit stops."
+    return Choice("Laps or Grand Prix", _Length(preferences), "value", _LENGTHS, about)
 
 
 def difficulty_choice(preferences: Preferences) -> Choice:
@@ -39,6 +62,16 @@ def difficulty_choice(preferences: Preferences) -> Choice:
 
 def damage_choice(preferences: Preferences) -> Choice:
     return Choice("Damage", preferences, "damage", (True, False), "Crashes cost every car power and grip.")
+
+
+def draw_day(canvas: Canvas, preferences: Preferences, has_setup: bool = False) -> None:
+    """On the track's card, whatever differs from a dry day in the stock car."""
+    unusual = [
+        *({"wet": ["Wet"], "changing": ["Changing weather"]}.get(preferences.weather, ())),
+        *[preferences.light.capitalize()] * (preferences.light != "day"),
+        *["Your set-up; the car's figures are stock"] * has_setup,
+    ]
+    canvas.text(" · ".join(unusual), (TRACK_CARD.left + 18, TRACK_CARD.top + 16), 14, RAIN_BLUE, BOLD)
 
 
 class RaceSetupScreen(FieldPickerScreen):
@@ -59,10 +92,14 @@ class RaceSetupScreen(FieldPickerScreen):
             items.append(Action("Replays", self._open_replays, "Watch a race that is over."))
         track, car = self.picker.choices()
         items += [track] if seats else [track, car]
-        items += [laps_choice(preferences), self._rivals, self.choose_field, difficulty_choice(preferences)]
+        about = "Rain, night, reverse, tyres and set-up."
+        conditions = Action(
+            "Weather and set-up" if players else "Weather", self._open_conditions, about * bool(players)
+        )
+        items += [laps_choice(preferences), conditions, self._rivals, self.choose_field, difficulty_choice(preferences)]
         if players:
             items += [self._grid, AssistChoice(preferences)]
-        self.menu = Menu([*items, damage_choice(preferences), Action("Back", self.back)], SMALL_ITEM)
+        self.menu = Menu([*items, damage_choice(preferences), Action("Back", self.back)], SETUP_ROW)
 
     def race_tracks(self) -> Sequence[Track]:
         return [self.picker.track]
@@ -85,6 +122,13 @@ class RaceSetupScreen(FieldPickerScreen):
         guests = len(self.summary.guests) if self.summary else 0
         return min(max(asked, guests), GRID_SLOTS - self._players)
 
+    @property
+    def _has_setup(self) -> bool:
+        return (
+            bool(self._players)
+            and setup_key(self.picker.track.id, self.own_cars()[0].id) in self.app.preferences.setups
+        )
+
     def _slots(self) -> range:
         """1 is pole, and 0 is the back."""
         return range(self._field_size + 1)
@@ -105,6 +149,7 @@ class RaceSetupScreen(FieldPickerScreen):
             self._draw_seats(canvas)
         else:
             super().draw_content(canvas)
+        draw_day(canvas, self.app.preferences, self._has_setup)
         draw_summary(canvas, self.summary, self._field_size, self._players)
 
     def _draw_seats(self, canvas: Canvas) -> None:
@@ -120,18 +165,16 @@ class RaceSetupScreen(FieldPickerScreen):
             name = car_label(model, self.picker.cars.values())
             canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
 
+    def _open_conditions(self) -> None:
+        self.app.show(ConditionsScreen(self.app, self, self.picker if self._players else None))
+
     def _open_replays(self) -> None:
         self.app.load(lambda: ReplaysScreen(self.app, self))
 
     def _start(self) -> None:
         course = Course(self.picker.track, self.own_cars()[0])
+        preferences = self.app.preferences
+        field = {"players": self._players, "rivals": self._field_size}
         self.app.start_race(
-            partial(
-                RaceSetup.with_chosen_field,
-                self.app.preferences,
-                course,
-                self._seats,
-                players=self._players,
-                rivals=self._field_size,
-            )
+            lambda: RaceSetup.with_chosen_field(preferences, course, self._seats, **field).on_chosen_day(preferences)
         )

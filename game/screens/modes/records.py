@@ -12,7 +12,7 @@ from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted, signed
 from game.jobs import Queue
 from game.race.laps.champion import Medal, earned, fastest_driver, medals
-from game.race.laps.records import earlier_best_s, latest_best, load_best
+from game.race.laps.records import earlier_best_s, has_laps, latest_best, load_best
 from game.race.replays.telemetry import lap_trace, telemetry_csv
 from game.screens.kit.picker import cars_on_offer, tracks_on_offer
 from game.screens.kit.screen import Host, MenuScreen, Screen
@@ -23,7 +23,7 @@ from game.widgets.canvas import BOLD, MEDIUM, Canvas
 from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
 from physics.course import Course
-from tracks.track import Track
+from tracks.track import REVERSED, Track
 
 TABLE = FRect(388, 112, 828, 538)
 ROWS = 8
@@ -63,7 +63,7 @@ class RecordsScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: Screen) -> None:
         super().__init__(app, parent)
-        self._tracks = list(tracks_on_offer().values())
+        self._tracks = [each for each in tracks_on_offer().values() if not each.id.endswith(REVERSED) or has_laps(each)]
         self._cars = cars_on_offer()
         self.page = 1
         self.car = app.preferences.car

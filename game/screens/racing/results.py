@@ -8,6 +8,7 @@ from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.drawing.standings import draw_star
+from game.drawing.strategy import CHIP_WIDTH, draw_chip
 from game.race.field.levels import level_name
 from game.race.laps.coach import Loss
 from game.race.mode import Occasion
@@ -124,7 +125,7 @@ class ResultsScreen(MenuOverPlay):
         table = self._table
         canvas.panel(table)
         third = "IN CLASS" if self._race.mixed else "POINTS" if self._shows_points else ""
-        for name, x in (("DRIVER", 76), ("BRED FOR", BRED_X), (third, CLASS_X)):
+        for name, x in (("DRIVER", 76), ("TYRES" if self._race.has_stops else "BRED FOR", BRED_X), (third, CLASS_X)):
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD)
         for name, x in COLUMNS.items():
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD, "midright")
@@ -141,7 +142,11 @@ class ResultsScreen(MenuOverPlay):
         draw_driver(canvas, self._table, y, row + 1, entrant.name, entrant.livery, self._is_own(entrant))
         if self._shows_points and (points := points_for(row + 1, score)):
             canvas.text(f"+{points}", (self._table.left + CLASS_X, y), 18, ink, TITLE)
-        if not entrant.is_player:
+        if self._race.has_stops:
+            step = min(CHIP_WIDTH + 3, (CLASS_X - BRED_X - CHIP_WIDTH - 8) / max(len(score.stints) - 1, 1))
+            for stint, tyres in enumerate(score.stints):
+                draw_chip(canvas, (self._table.left + BRED_X + stint * step, y), tyres)
+        elif not entrant.is_player:
             canvas.text(_breeding_of(entrant), (self._table.left + BRED_X, y), 15, MUTED, fit=CLASS_X - BRED_X - 10)
         race = self._race
         if race.mixed:

@@ -9,7 +9,7 @@ import pygame
 from pygame import FRect
 
 from ai.bots.bot import NO_WAYPOINTS
-from ai.bots.senses import senses_from
+from ai.bots.senses import Strategy, senses_from
 from ai.bots.sensors import Sensors
 from ai.trials.line import Line
 from ai.waypoints.genome import Genome
@@ -64,7 +64,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
         race = footage.race
         bots = [score.index for score in race.scores if score.entrant.is_bot]
-        self._sensors = {index: Sensors(race.track, race.cars, [index], traffic=True) for index in bots}
+        self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in bots}
         self._unevolved_lines: dict[CarModel, UnevolvedLines] = {}
         self._finding_unevolved: Lookup[Course, UnevolvedLines] = self.watch(
             Lookup(lambda course: app.jobs.drive(partial(UnevolvedLines, course)))
@@ -108,7 +108,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def sound(self) -> None:
         """Call once a frame while the cars should be heard."""
         race = self.scene.live.race
-        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s)
+        rain = race.sky.rain(race.time_s) if race.sky else 0.0
+        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s, rain)
 
     def follow(self, score: Score) -> None:
         self.scene.subject = score.index
@@ -237,7 +238,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""
         race = self.scene.live.race
         rows = DRIVING_ROWS[len(self.scene.subjects)] if self._driving else len(race.scores)
-        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows)
+        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows, self.pit_key(pane))
+
+    def pit_key(self, pane: int) -> str:
+        """What calls a pit stop in a pane. It is empty if nobody there makes the calls."""
+        return ""
 
     def hints(self, pane: int) -> Hints:
         key = self.app.key_for
@@ -259,6 +264,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
     def _unevolved(self, score: Score, genome: Genome) -> Unevolved | None:
         """Its laps are driven in a worker process. On a thread, they would take half of the interpreter from frames."""
+        if self.scene.live.race.sky:  # it is a dry line, and its time would mislead
+            return None
         course = self.scene.live.race.course_of(score)
         if course.model not in self._unevolved_lines:
             if not (lines := self._finding_unevolved.ask(course)):
@@ -281,7 +288,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
             chassis=race.models[score.index].spec.chassis,
             car=(x, y),
             speeds_ms=(0.0, race.fastest_ms),
-            sensed=(senses_from(reading), (x, y, angle)),
+            sensed=(senses_from(reading, Strategy()), (x, y, angle)),
         )
 
     def overlay_subject(self) -> Subject | None:

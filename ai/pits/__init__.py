@@ -1,0 +1,1 @@
+"""Pit stops: deciding on them, and driving through the lane."""
