@@ -54,7 +54,7 @@ def test_the_pit_key_takes_no_key_that_a_player_has_already_chosen():
     path = store().root / "settings.json"
     path.parent.mkdir(parents=True)
     path.write_text('{"format": 2, "bindings": {"reset": ["t", "backspace", "y"]}}')
-    assert store().read(path, SETTINGS).bindings["pit"] == ("", ".", "d-pad up")
+    assert store().read(path, SETTINGS).bindings["pit"] == ("", "m", "d-pad up")
 
 
 @pytest.mark.parametrize("masks", [(0xFF0000, 0xFF00, 0xFF, 0), (0xFF, 0xFF00, 0xFF0000, 0xFF000000)])
