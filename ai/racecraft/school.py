@@ -1,10 +1,7 @@
-"""Breeding the shipped racecraft in traffic, with an evolution strategy.
-
-Each heat is run twice, with every car's genes moved one way and then the opposite way. The difference between the two
-cancels its grid slot and its line, which matter far more to its fitness than its genes do.
-"""
+"""Breeding the shipped racecraft in traffic, with the strategy of `ai.search.mirrored`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +9,7 @@ from ai.parallel.workers import Workers
 from ai.racecraft.genes import RANGES, SCHOOLED, Genes, SchooledGenes, named
 from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
+from ai.search.mirrored import climb, gradient
 from ai.waypoints.genome import Genome
 from physics.course import Course
 from physics.units import STEPS_PER_SECOND
@@ -20,16 +18,11 @@ from tracks.track import GRID_SLOTS
 
 ROUNDS = 24
 HEAT_S = 55
-SPREAD = 0.35
-"""The standard deviation of the noise on a gene, which runs from -1 to 1."""
-STEP = 1.0
-"""How far the genes move in a round, for each unit of their gradient."""
 PACES = (0.8, 1.0)
 """The slowest and the fastest pace in a heat. They differ so that there is passing to do."""
 _PACE_OVERSHOOT = 0.1
 """Paces are drawn up to this far past the fastest and cut back to it, so that a third of the field has full pace."""
 MOST_DIFFERENCE_S = 10.0
-"""A car's difference in fitness is capped at this, so that one pile-up cannot outvote a whole round."""
 
 Venue = tuple[Course, Sequence[Genome]]
 
@@ -62,9 +55,7 @@ def _gradient(venue: Venue, genes: Genes, seed: Sequence[int]) -> np.ndarray:
     field = _random_field(genomes, rng)
     noise = np.zeros((GRID_SLOTS, len(genes)))
     noise[:, : len(SCHOOLED)] = rng.normal(size=(GRID_SLOTS, len(SCHOOLED)))
-
-    difference_s = _heat(course, field, genes + SPREAD * noise) - _heat(course, field, genes - SPREAD * noise)
-    return np.clip(difference_s / MOST_DIFFERENCE_S, -1, 1) @ noise / GRID_SLOTS
+    return gradient(partial(_heat, course, field), genes, noise, MOST_DIFFERENCE_S)
 
 
 def school(
@@ -74,16 +65,10 @@ def school(
     seed: int = 0,
     report: Callable[[], object] = lambda: None,
 ) -> SchooledGenes:
-    """Breed genes from the middle of every range, and call `report` after each round.
+    """`report` is called after each round."""
 
-    The result is the mean of the last third of the rounds.
-    """
-    history = [np.zeros(len(RANGES))]
-    for number in range(rounds):
-        genes = history[-1]
-        gradients = workers.map(_gradient, [(venue, genes, (seed, number, i)) for i, venue in enumerate(venues)])
-        history.append(np.clip(genes + STEP * np.mean(gradients, axis=0), -1, 1))
-        report()
-    last_third = history[-(rounds // 3 + 1) :]
-    bred = named(np.mean(last_third, axis=0))
+    def gradients(genes: Genes, number: int) -> list[np.ndarray]:
+        return workers.map(_gradient, [(venue, genes, (seed, number, i)) for i, venue in enumerate(venues)])
+
+    bred = named(climb(len(RANGES), rounds, gradients, report))
     return SchooledGenes(seed=seed, races=2 * rounds * len(venues), genes={name: bred[name] for name in SCHOOLED})

@@ -209,7 +209,7 @@ class Particles:
         sprite = pygame.transform.smoothscale_by(self._clouds[look.outline][age], _ZOOM_STEP**zoom_steps)
         colour = _DUST.get(surface, _SMOKE)
         if look.is_spray:
-            colour, opacity = _SPRAY, 50 + 35 * look.density
+            colour, opacity = _SPRAY, 62 + 44 * look.density
         lit = (round(part * math.sqrt(gain)) for part, gain in zip(colour, self._light, strict=True))
         sprite.fill((*lit, opacity), special_flags=pygame.BLEND_RGBA_MULT)
         if look.is_grainy:

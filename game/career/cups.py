@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from game.career.stars import RESULT_STARS
-from game.race.plan import Light
-from physics.course import Course, Weather
+from game.race.day import PLAIN_DAY, Day
+from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
@@ -13,19 +13,6 @@ VISITS = 2
 STARS_TO_CLEAR = 3
 """Stars needed in a cup to unlock the next."""
 FEWEST_LAPS, MOST_LAPS = 1, 7
-
-
-class Day(NamedTuple):
-    weather: Weather = "dry"
-    light: Light = "day"
-    stops: bool = False  # which makes the race twice as long
-
-    def __str__(self) -> str:
-        words = {"dry": "", "wet": "Wet", "changing": "Changing weather"}[self.weather], "Pit stops" * self.stops
-        return " · ".join(filter(None, [*words, "" if self.light == "day" else self.light.capitalize()]))
-
-
-PLAIN_DAY = Day()
 
 
 class Cup(NamedTuple):
@@ -38,7 +25,7 @@ class Cup(NamedTuple):
     race_m: float  # about how long each race is
     challenges: tuple[str, ...]  # ids in `game.career.stars.STARS`
     damage: bool = False
-    return_visit: Day = PLAIN_DAY  # the second visit to each track
+    return_visit: Day = PLAIN_DAY  # the second visit to each track, which stops make twice as long
 
     @property
     def rounds(self) -> tuple[str, ...]:

@@ -40,7 +40,9 @@ def _suited_to(track: Track) -> str:
 
 def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
     left = _heading(canvas, box, track.name, track.layout.about)
-    TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44)).draw()
+    track_map = TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44))
+    track_map.draw()
+    track_map.draw_direction()
     surfaces = [Surface(code).name.replace("_", " ").lower() for code in dict.fromkeys(track.line["surface"].tolist())]
     facts = {
         "Length": f"{track.length_m:,.0f} m",

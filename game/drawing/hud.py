@@ -17,7 +17,7 @@ from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, GOOD, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
-from tracks.track import GRID_SLOTS
+from tracks.track import GRID_SLOTS, Track
 
 EDGE = 16
 """The gap between the HUD and the window's edge."""
@@ -50,7 +50,7 @@ def draw_hud(
     if race.mixed:
         covered.append(_draw_class_place(canvas, covered[-1].move(0, 4).bottomleft, race, score))
     covered += draw_instruments(canvas, race, score, units)
-    if race.sky or race.has_stops:
+    if race.tyres_matter:
         covered.append(draw_strategy(canvas, covered[-1], race, score, pit_key))
     return covered
 
@@ -132,8 +132,7 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
     """The standings, with each car's gap to `score`."""
     places = _places_shown(len(standings), standings.index(score), rows)
     box = tower_row(0).union(tower_row(len(places) - 1)).inflate(8, 10)
-    shows_tyres = race.sky or race.has_stops
-    box.width += _TYRES_COLUMN if shows_tyres else 0
+    box.width += _TYRES_COLUMN if race.tyres_matter else 0
     canvas.panel(box, radius=8)
     for line, place in enumerate(places):
         row = tower_row(line)
@@ -146,7 +145,7 @@ def _draw_tower(canvas: Canvas, race: RaceState, standings: list[Score], score: 
         name = shortened(canvas, other.entrant.name, 11, MEDIUM, 76)
         canvas.text(name, (row.left + 36, row.centery), 13, ink, MEDIUM, fit=76)
         canvas.text(gap_text(race, score, other), (row.right - 5, row.centery), 12, MUTED, MEDIUM, "midright")
-        if shows_tyres:
+        if race.tyres_matter:
             draw_tyres_in_tower(canvas, (row.right + 3, row.centery), race, other)
     return box
 
@@ -201,16 +200,22 @@ def _draw_minimap(canvas: Canvas, box: FRect, race: RaceState, followed: list[Sc
     track_map = TrackMap(canvas, race.track, box.inflate(-10, -10))
     track_map.draw()
     if race.has_stops:
-        lane = race.venue.pit_lane
-        x, y = lane.points(lane.path_m + _PIT_MARK_ASIDE / track_map.scale)[lane.mouth].tolist()
-        canvas.dot(track_map.place(x, y), 6.5, ACCENT)
-        canvas.text("P", track_map.place(x, y), 11, NIGHT, BOLD, "center")
+        at = track_map.place(*_beside_pit_entry(race.venue, _PIT_MARK_ASIDE / track_map.scale))
+        canvas.dot(at, 6.5, ACCENT)
+        canvas.text("P", at, 11, NIGHT, BOLD, "center")
     across, down = (values.tolist() for values in track_map.place(race.cars["x"], race.cars["y"]))
     own_car_last = sorted(race.scores, key=lambda other: other in followed)
     for other in own_car_last:
         at = across[other.index], down[other.index]
         radius = 5.5 if other in followed else 3.2
         canvas.image(_map_dot(scheme_of(other.entrant.livery).colour, radius, canvas.scale), at)
+
+
+@lru_cache(maxsize=4)
+def _beside_pit_entry(track: Track, aside_m: float) -> Point:
+    lane = track.pit_lane
+    x, y = lane.points(lane.path_m + aside_m)[lane.mouth].tolist()
+    return x, y
 
 
 @lru_cache(maxsize=64)

@@ -16,6 +16,7 @@ from tracks.track import Track
 _SUPERSAMPLE = 3
 _BORDER = 10  # layout units round the centre line, which is also the most that half the road's width may take
 _LEAST_HALF_WIDTH = 2.2
+_ARROW_ASIDE = 18  # layout units
 _PAVED: Colour = (214, 220, 232)
 _COLOURS: dict[int, Colour] = {
     Surface.DIRT: (190, 140, 96),
@@ -78,6 +79,17 @@ class TrackMap:
     def draw(self, dark: bool = False) -> None:
         box = self._box
         self._canvas.image(_picture(self._track, box.width, box.height, self._canvas.scale, dark), box.center)
+
+    def draw_direction(self) -> None:
+        """An arrow beside the start line, in the direction of the race."""
+        at = self._track.line[0]
+        start, ahead = pygame.Vector2(self.place(at.x, at.y)), pygame.Vector2(at.along_x, -at.along_y)
+        beside = (start + ahead.rotate(degrees) * _ARROW_ASIDE for degrees in (90, -90))
+        middle = max(beside, key=lambda point: point.distance_to(self._box.center))
+        tail, tip = middle - ahead * 12, middle + ahead * 12
+        barbs = [tip + ahead.rotate(degrees) * 7 for degrees in (145, -145)]
+        for points in ([tail, tip], [barbs[0], tip, barbs[1]]):
+            self._canvas.line([(x, y) for x, y in points], ACCENT, 2)
 
     def place(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         """Layout units from metres."""

@@ -40,7 +40,7 @@ _MOST_THROWN = 0.25
 _LEAST_THROWN = 0.1
 
 _FULL_SPRAY_MS, _LEAST_SPRAY = 24.0, 0.15  # the speed at which a puddle gives the most spray
-_BURSTS_PER_SPRAY = 2
+_BURSTS_PER_SPRAY = 3
 _SMOKELESS_WATER = 0.25  # a tyre raises no smoke or dust in this much water
 
 # Sparks grow from none to the most between these speeds of impact.

@@ -1,6 +1,9 @@
 """The HUD of a race with rain or stops: the forecast, each car's tyres, and what a stop would cost."""
 
+from functools import lru_cache
+
 import numpy as np
+import pygame
 from pygame import FRect
 
 from game.drawing.readouts import counted, ordinal
@@ -20,7 +23,7 @@ _CHIPS: dict[Compound, tuple[str, Colour]] = {
     "soft": ("SOFT", LOSS),
     "wet": ("WET", RAIN_BLUE),
 }
-_FORECAST_S, _FORECAST_BARS = 180, 18
+_FORECAST_S, _FORECAST_BARS, _RAIN_LEVELS = 180, 18, 10
 _DAMP = 0.1
 _ROW = 21
 _LAPS_TO_JUDGE_WEAR = 0.25
@@ -100,12 +103,19 @@ def _draw_forecast(canvas: Canvas, row: FRect, sky: Sky, now_s: float) -> None:
     """In words, and as bars for the rain of the next three minutes."""
     canvas.text(forecast_text(sky, now_s), row.midleft, 14, RAIN_BLUE, BOLD, fit=row.width)
     rains = sky.forecast(now_s).rain(now_s + np.linspace(0, _FORECAST_S, _FORECAST_BARS))
-    step = (row.width - 34) / _FORECAST_BARS
-    for number, rain in enumerate(rains.tolist()):
-        height = 2 + round(10 * rain)
-        bar = FRect(row.left + number * step, row.bottom + 13 - height, step - 1.5, height)
-        canvas.panel(bar, RAIN_BLUE if rain else RAISED, 255, 1)
+    bars = _rain_bars(tuple(np.ceil(rains * _RAIN_LEVELS).tolist()), row.width - 34, canvas.scale)
+    canvas.image(bars, (row.left, row.bottom + 13), "bottomleft")
     canvas.text(f"{_FORECAST_S // 60} min", (row.right, row.bottom + 8), 11, MUTED, MEDIUM, "midright")
+
+
+@lru_cache(maxsize=4)
+def _rain_bars(levels: tuple[float, ...], width: float, scale: float) -> pygame.Surface:
+    image = pygame.Surface((round(width * scale), round((2 + _RAIN_LEVELS) * scale)), pygame.SRCALPHA)
+    step = image.width / len(levels)
+    for number, level in enumerate(levels):
+        height = round((2 + level) * scale)
+        image.fill(RAIN_BLUE if level else RAISED, (number * step, image.height - height, step - 1.5 * scale, height))
+    return image
 
 
 def _draw_call(canvas: Canvas, row: FRect, race: Race, score: Score, pit_key: str) -> None:

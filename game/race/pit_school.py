@@ -1,8 +1,4 @@
-"""Breeding the shipped pit calls in whole Grands Prix, with an evolution strategy.
-
-Each race is run twice, with every car's genes moved one way and then the opposite way. The difference between a car's
-two times cancels its line, its grid slot and the weather.
-"""
+"""Breeding the shipped pit calls in whole Grands Prix, with the strategy of `ai.search.mirrored`."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,6 +7,7 @@ from msgspec.structs import replace
 
 from ai.parallel.workers import Workers
 from ai.pits.calls import GENES, BredPitGenes, PitGenes
+from ai.search.mirrored import climb, gradient
 from game.race.plan import RacePlan
 from game.race.race import Race
 from game.race.setup import RaceSetup
@@ -18,11 +15,7 @@ from physics.course import Course, Weather
 from tracks.track import GRID_SLOTS
 
 ROUNDS, RACES_A_ROUND = 14, 12
-SPREAD = 0.35
-"""The standard deviation of the noise on a gene, which runs from -1 to 1."""
-STEP = 1.0
 MOST_DIFFERENCE_S = 12.0
-"""A car's difference in time is capped at this, so that one crash cannot outvote a round."""
 
 _WEATHERS: tuple[Weather, ...] = ("changing", "changing", "dry")
 _LEVELS = ("easy", "medium", "hard")
@@ -51,8 +44,7 @@ def _gradient(course: Course, vector: np.ndarray, seed: Sequence[int]) -> np.nda
     )
     plan = setup.as_grand_prix().plan()
     noise = rng.normal(size=(len(plan.entrants), GENES))
-    gains_s = _times_s(plan, vector - SPREAD * noise) - _times_s(plan, vector + SPREAD * noise)
-    return np.clip(gains_s / MOST_DIFFERENCE_S, -1, 1) @ noise / len(noise)
+    return gradient(lambda vectors: -_times_s(plan, vectors), vector, noise, MOST_DIFFERENCE_S)
 
 
 def school_pit_calls(
@@ -62,15 +54,12 @@ def school_pit_calls(
     seed: int = 0,
     report: Callable[[], object] = lambda: None,
 ) -> BredPitGenes:
-    """Breed from the middle of every range, and call `report` after each round. The result is the last third's mean."""
-    history = [np.zeros(GENES)]
+    """`report` is called after each round."""
     rng = np.random.default_rng(seed)
-    for number in range(rounds):
+
+    def gradients(vector: np.ndarray, number: int) -> list[np.ndarray]:
         drawn = rng.integers(len(courses), size=RACES_A_ROUND).tolist()
-        gradients = workers.map(
-            _gradient, [(courses[at], history[-1], (seed, number, i)) for i, at in enumerate(drawn)]
-        )
-        history.append(np.clip(history[-1] + STEP * np.mean(gradients, axis=0), -1, 1))
-        report()
-    genes = PitGenes.of(np.mean(history[-(rounds // 3 + 1) :], axis=0))
+        return workers.map(_gradient, [(courses[at], vector, (seed, number, i)) for i, at in enumerate(drawn)])
+
+    genes = PitGenes.of(climb(GENES, rounds, gradients, report))
     return BredPitGenes(seed=seed, races=2 * rounds * RACES_A_ROUND, genes=genes)

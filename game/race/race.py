@@ -1,7 +1,6 @@
 """A race from the lights to the flag."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import compress
 from pathlib import Path
@@ -18,9 +17,10 @@ from assets.records import Array, zeros
 from game.race.events import Cut, Event, Finished, LapDone, PitStop, Request, Reset, ResetCar, Retired, StandIn, Touched
 from game.race.pits import Pits, starting_tyres
 from game.race.plan import MAX_LAPS, BotFile, RacePlan, WaypointPilot
+from game.race.resets import reset_distance_m
 from game.race.state import Score, SteppedRace
 from game.race.stepping import Marshal, stepper
-from game.race.tally import Passes
+from game.race.tally import Gaps, Passes
 from physics.road.dust import Dust
 from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.road.sky import Sky
@@ -33,11 +33,6 @@ COUNTDOWN_S = 3
 HARD_CONTACT_MS = 3.0
 """Two cars that meet at more than this closing speed have had a hard contact."""
 RESET_HOLD_S = 1.5
-RESET_SETBACK_M = 1.0
-RESET_CLEARANCE_M = 6.0
-"""A car is not reset nearer than this to another."""
-RESET_SEARCH_STEP_M = 2.0
-RESET_SEARCH_STEPS = 100
 RIVAL_PROGRESS_M = 10.0
 RIVAL_GIVES_UP_S = 15.0
 """A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
@@ -96,9 +91,7 @@ class Race(SteppedRace):
         self._laps_completed = self.cars["lap"]["completed"]
         self._penalties_s = self.cars["lap"]["penalty_s"]
         self._announced_penalties_s = [0.0] * len(entrants)
-        # The distances that the leader has reached, and when, back to the last car's.
-        self._leader_distances_m = [float(self._distances_m.max())]
-        self._leader_times_s = [0.0]
+        self._gaps = Gaps(float(self._distances_m.max()))
 
     def _draw_weather(self) -> None:
         """Rain washes dust away, so a race has one or the other."""
@@ -121,9 +114,7 @@ class Race(SteppedRace):
                 self._stock_cars.add(score.index)
             else:
                 self.world.equip(score.index, tyres, setup)
-        self.pilots.pilots["minds_grip"] = [
-            bool(self.sky or self.pits) or score.stints != ["standard"] for score in self.scores
-        ]
+        self.pilots.pilots["minds_grip"] = [self.tyres_matter or score.stints != ["standard"] for score in self.scores]
 
     def is_plain(self, car: int) -> bool:
         """Whether a car's laps compare with lap records: it is stock, on standard tyres that last, in the dry."""
@@ -259,7 +250,7 @@ class Race(SteppedRace):
         if self.steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
         if self.steps % _STEPS_PER_GAP == 0:
-            self._time_gaps()
+            self.gaps_s = self._gaps.look(self.time_s, self._distances_m)
             self._take_tally()
             self._follow_weather()
             self._mind_pits()
@@ -290,15 +281,14 @@ class Race(SteppedRace):
             pilot.pace = STAND_IN_PACE if is_wanted else self.pilots.racers[score.index].pace
 
     def _reset(self, score: Score) -> None:
-        """Put a car on the centre line, no further on than where it left the road, and hold it there a moment."""
+        """Put a car back on the road, and hold it there a moment."""
         if self.time_s <= score.held_until_s:
             return
         lap = self.cars[score.index].lap
         if self.pits and lap.pitting:
             self.pits.put_back(score.index)
         else:
-            furthest_m = min(lap.distance_m, lap.left_road_m) - RESET_SETBACK_M
-            self.world.move(score.index, self._clear_distance_m(score.index, furthest_m))
+            self.world.move(score.index, reset_distance_m(self.track, self.cars, score.index))
         score.resets += 1
         score.resets_this_lap += 1
         score.held_until_s = self.time_s + RESET_HOLD_S
@@ -313,17 +303,6 @@ class Race(SteppedRace):
             self._bots.release(score.index)
             self.world.park(score.index)
             self._new_events.append(Retired(score.index, why))
-
-    def _clear_distance_m(self, index: int, distance_m: float) -> float:
-        """Going back from a distance, the first place on the centre line that no car but `index` is near."""
-        others = (np.arange(len(self.cars)) != index) & self.cars["active"]
-        x, y = self.cars["x"][others], self.cars["y"][others]
-        for _ in range(RESET_SEARCH_STEPS):
-            spot = self.track.pose_at(distance_m)
-            if not (np.hypot(x - spot.x, y - spot.y) < RESET_CLEARANCE_M).any():
-                break
-            distance_m -= RESET_SEARCH_STEP_M
-        return distance_m
 
     def _count_hard_contacts(self) -> None:
         for contact in self.world.contacts:
@@ -378,16 +357,6 @@ class Race(SteppedRace):
             score.passes = passes[score.index]
             score.mistakes = mistakes[score.index]
             score.on_waypoints = waypoint_steps[score.index] / self.steps
-
-    def _time_gaps(self) -> None:
-        distances_m = self._distances_m.tolist()
-        if max(distances_m) > self._leader_distances_m[-1]:
-            self._leader_distances_m.append(max(distances_m))
-            self._leader_times_s.append(self.time_s)
-        passed_by_all = max(bisect_left(self._leader_distances_m, min(distances_m)) - 1, 0)
-        del self._leader_distances_m[:passed_by_all]
-        del self._leader_times_s[:passed_by_all]
-        self.gaps_s = self.time_s - np.interp(self._distances_m, self._leader_distances_m, self._leader_times_s)
 
     def _rescue_rivals(self) -> None:
         has_pilot = self.pilots.pilots["driving"].tolist()

@@ -1,7 +1,8 @@
 """The simplest mode: one race, as a player or a command sets it up."""
 
 import secrets
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Self
 
@@ -48,13 +49,13 @@ class RaceSetup(Mode):
     light: Light = "day"
     stops: bool = False
     tyres: Compound | None = None  # that the players start on; by default, those that a rival would choose
-    setup: Setup = STOCK  # of the players' cars
+    setups: Mapping[str, Setup] = field(default_factory=dict)  # the players', by `setup_key`; other cars are stock
 
     @classmethod
     def preferred(cls, preferences: Preferences, course: Course, **changes: Any) -> Self:
         """As the player last set a race up, with a new seed, but with only stock rivals, all in one car."""
         chosen = {name: getattr(preferences, name) for name in ("laps", "rivals", "difficulty", "damage", "grid")}
-        return cls(course.track, course.model, seed=new_seed(), guests_draw_lots=True, **chosen | changes)
+        return cls(course.track, course.model, guests_draw_lots=True, **chosen | {"seed": new_seed()} | changes)
 
     @classmethod
     def with_chosen_field(
@@ -69,8 +70,7 @@ class RaceSetup(Mode):
         """With the length, weather, light, tyres and set-up that the player has chosen."""
         race = replace(self, weather=preferences.weather, light=preferences.light)
         has_choice = preferences.grand_prix or preferences.tyres != "soft"
-        setup = preferences.setups.get(setup_key(self.track.id, self.model.id), STOCK)
-        race = replace(race, tyres=preferences.tyres if has_choice else None, setup=setup)
+        race = replace(race, tyres=preferences.tyres if has_choice else None, setups=dict(preferences.setups))
         return race.as_grand_prix() if preferences.grand_prix else race
 
     def as_grand_prix(self) -> Self:
@@ -80,7 +80,9 @@ class RaceSetup(Mode):
         others = self._guests_and_rivals()
         usual_seats = [Seat(self.model, usual_devices(number, self.players)) for number in range(self.players)]
         seated = player_entrants(self.track, self.seats or usual_seats, player)
-        players = [structs.replace(entrant, tyres=self.tyres, setup=self.setup) for entrant in seated]
+        players = [
+            structs.replace(entrant, tyres=self.tyres, setup=self._setup_of(entrant.model)) for entrant in seated
+        ]
         slot = self.grid - 1 if self.grid else len(others)
         entrants = *others[:slot], *players, *others[slot:]
         return RacePlan(
@@ -93,6 +95,9 @@ class RaceSetup(Mode):
             seed=self.seed,
             entrants=entrants,
         )
+
+    def _setup_of(self, model: CarModel) -> Setup:
+        return self.setups.get(setup_key(self.track.id, model.id), STOCK)
 
     def _guests_and_rivals(self) -> list[Entrant]:
         """In grid order. Guests for whom the grid has no room are left out."""

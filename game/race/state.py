@@ -77,6 +77,11 @@ class RaceState(ABC):
         return self.venue.has_open_pits
 
     @property
+    def tyres_matter(self) -> bool:
+        """Whether it has rain or stops, so that grip changes as it goes on."""
+        return bool(self.sky) or self.has_stops
+
+    @property
     def mixed(self) -> bool:
         return len(self.classes) > 1
 

@@ -1,4 +1,6 @@
-"""Counting each car's passes."""
+"""Counting each car's passes, and timing its gap to the leader."""
+
+from bisect import bisect_left
 
 import numpy as np
 
@@ -25,3 +27,21 @@ class Passes:
             self.counts += (has_changed & is_ahead & racing).sum(axis=1)
             self._is_ahead = self._is_ahead ^ has_changed
             self._agreed_s[has_changed] = time_s
+
+
+class Gaps:
+    def __init__(self, pole_m: float) -> None:
+        # The distances that the leader has reached, and when, back to the last car's.
+        self._distances_m = [pole_m]
+        self._times_s = [0.0]
+
+    def look(self, time_s: float, distances_m: np.ndarray) -> np.ndarray:
+        """For each car, how long ago the leader was where that car is now. Call a few times a second."""
+        each_m = distances_m.tolist()
+        if max(each_m) > self._distances_m[-1]:
+            self._distances_m.append(max(each_m))
+            self._times_s.append(time_s)
+        passed_by_all = max(bisect_left(self._distances_m, min(each_m)) - 1, 0)
+        del self._distances_m[:passed_by_all]
+        del self._times_s[:passed_by_all]
+        return time_s - np.interp(distances_m, self._distances_m, self._times_s)

@@ -77,9 +77,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
         self.champions = {
-            model: None
-            if setup.coaching == "none" or race.sky or race.pits
-            else champion_lap(Course(race.track, model))
+            model: None if setup.coaching == "none" or race.tyres_matter else champion_lap(Course(race.track, model))
             for model in self.session.records
         }
         """For each car that a player drives, the lap that the coach teaches from."""

@@ -91,7 +91,9 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     game.open_lab()
     use(game, "Drivers")
     library = game.screen
-    wait_for(game, lambda: len(library.list.rows) > 3 and library.list.rows[2].mean_s)
+    # Timing the player's drivers moves them to the top of the list.
+    wait_for(game, lambda: {row.id for row in library.list.rows[:3]} == {"run-1", "run-2", "run-3"})
+    library.list.fill(library.list.rows)
     press(game, "space down down space")
     ticked = {library.list.rows[row].id for row in (0, 2)}
     press(game, "return right return")

@@ -209,7 +209,7 @@ def test_a_saved_plan_gives_the_same_grand_prix(showery):
 
 
 @pytest.mark.parametrize(
-    ("unusual", "counts"), [({}, True), ({"weather": "wet"}, False), ({"setup": Setup(wing=0.3)}, False)]
+    ("unusual", "counts"), [({}, True), ({"weather": "wet"}, False), ({"setups": {"oval road": Setup(wing=0.3)}}, False)]
 )
 def test_only_a_dry_lap_in_the_stock_car_sets_a_record(small, road, unusual, counts):
     setup = RaceSetup(small, road, 1, 0, **unusual)

@@ -8,12 +8,16 @@ from benchmarks.grand_prix import drive
 from benchmarks.scripted_player import FRAME_S
 from game.art.lighting import Lighting
 from game.art.view import View
+from game.input.seats import usual_devices
+from game.race.day import outlook
+from game.race.field.grid import Seat
 from game.race.setup import RaceSetup
 from game.screens.race import RaceScreen
-from game.storage.preferences import SETTINGS
+from game.storage.preferences import SETTINGS, Preferences, setup_key
 from game.storage.store import store
+from physics.road.sky import Sky
 from physics.specs import load_car
-from physics.state import Setup
+from physics.state import STOCK, Setup
 from tests.game.window import assert_arrows_reach_everything, choose, press, run, texts_on_show, wait_for
 from tracks.track import load_track
 
@@ -68,3 +72,31 @@ def test_headlights_light_the_road_ahead_and_only_their_own_pane(small, masks):
     assert aside.r < aside.b < 60 < ahead.g
     assert window.get_at((199, 100)) == (100, 100, 100, 255)
     assert ahead.a == 255
+
+
+def test_the_forecast_in_the_menu_is_for_the_race_that_follows(app, monkeypatch):
+    monkeypatch.setattr("game.screens.modes.race_setup.new_seed", lambda: 12)
+    app.preferences.weather = "changing"
+    choose(app, "Race")
+    choose(app, "Weather and set-up")
+    assert outlook(12) in texts_on_show(app)
+    press(app, "escape")
+    choose(app, "Start")
+    wait_for(app, lambda: isinstance(app.screen, RaceScreen))
+    assert app.screen.plan.seed == 12
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_forecast_in_words_agrees_with_the_sky_of_a_race_of_any_length(seed):
+    shower = Sky.draw("changing", seed, 60.0 + 20 * seed).forecast(0.0).shower
+    words = outlook(seed)
+    assert ("clearing" in words) == (shower.begins_s < 0)
+    assert ("dry at first" in words) == (shower.ends_s >= 60.0 + 20 * seed)
+
+
+def test_each_player_of_a_split_screen_has_the_set_up_of_its_own_car():
+    track, road, rally = load_track("clover"), load_car("road"), load_car("rally")
+    preferences = Preferences(setups={setup_key("clover", "road"): Setup(wing=0.5)})
+    seats = tuple(Seat(model, usual_devices(number, 2)) for number, model in enumerate((road, rally)))
+    plan = RaceSetup(track, road, rivals=0, players=2, seats=seats).on_chosen_day(preferences).plan()
+    assert [entrant.setup for entrant in plan.entrants] == [Setup(wing=0.5), STOCK]

@@ -40,7 +40,7 @@ def _limits_ms(course: Course) -> np.ndarray:
 
 def grip_left(race: RaceState, score: Score) -> float:
     """The share of its usual grip that a car has in a race with rain or stops, on an ordinary stretch of road."""
-    if not (race.sky or race.has_stops):
+    if not race.tyres_matter:
         return 1.0
     car = race.cars[score.index]
     water = FILM * race.sky.wetness(race.time_s) if race.sky else 0.0

@@ -8,6 +8,8 @@ from pygame import FRect
 from ai.library import Driver
 from ai.search.method import Settings
 from game.drawing.readouts import signed
+from game.drawing.strategy import RAIN_BLUE
+from game.race.day import outlook
 from game.race.field.guests import bred_for
 from game.race.field.stock import bred_ladders
 from game.race.plan import LIGHTS
@@ -53,7 +55,7 @@ _WEATHER_HELP = {
     "changing": "Rain arrives or stops during the race. In a Grand Prix you can change tyres for it.",
 }
 _TYRES_HELP = {
-    None: "They suit the forecast, which is drawn at the start. In changing weather, any others are a gamble.",
+    None: "They suit the forecast. In changing weather, any others are a gamble.",
     "standard": "They last longest in the dry.",
     "soft": "More grip, for little more than half as long. Only a Grand Prix has them.",
     "wet": "Far more grip in water. A dry road wears them out fast.",
@@ -64,13 +66,14 @@ _FIRST_SLIDER = FRect(64, 330, 1152, 46)
 
 
 class ConditionsScreen(MenuScreen):
-    """Without a `picker`, it has only the weather and the light."""
+    """Without a `picker`, it has only the weather and the light. With the race's `seed`, it gives the forecast."""
 
-    def __init__(self, app: Host, parent: Screen, picker: Picker | None = None) -> None:
+    def __init__(self, app: Host, parent: Screen, seed: int | None = None, picker: Picker | None = None) -> None:
         super().__init__(app, parent)
         self.title = "Weather and set-up" if picker else "Weather"
         self._preferences = preferences = app.preferences
         self._picker = picker
+        self._outlook = "" if seed is None else outlook(seed)
         self._finding = self.lookup(_evolved_on)
         self._evolved: Driver | None = None
         self._weather = Choice("Weather", preferences, "weather", WEATHERS, show=str.capitalize)
@@ -126,6 +129,8 @@ class ConditionsScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         for control in self._choices:
             canvas.help_beside(control.box, control.help, control is self.menu.focused)
+        if self._preferences.weather == "changing":
+            canvas.text(self._outlook, (1216, 76), 17, RAIN_BLUE, BOLD, "midright")
         if not self._picker:
             return
         course = self._course

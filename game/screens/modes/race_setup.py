@@ -8,9 +8,10 @@ from game.drawing.cards import draw_track_card
 from game.drawing.readouts import car_label, ordinal
 from game.drawing.strategy import RAIN_BLUE
 from game.liveries import scheme_of
+from game.race.day import Day
 from game.race.field.grid import MAX_RIVALS, Seat, seat_liveries
 from game.race.field.levels import LEVELS, level_name
-from game.race.setup import RaceSetup
+from game.race.setup import RaceSetup, new_seed
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
@@ -66,11 +67,8 @@ def damage_choice(preferences: Preferences) -> Choice:
 
 def draw_day(canvas: Canvas, preferences: Preferences, has_setup: bool = False) -> None:
     """On the track's card, whatever differs from a dry day in the stock car."""
-    unusual = [
-        *({"wet": ["Wet"], "changing": ["Changing weather"]}.get(preferences.weather, ())),
-        *[preferences.light.capitalize()] * (preferences.light != "day"),
-        *["Your set-up; the car's figures are stock"] * has_setup,
-    ]
+    day = str(Day(preferences.weather, preferences.light))
+    unusual = filter(None, [day, "Your set-up; the car's figures are stock" * has_setup])
     canvas.text(" · ".join(unusual), (TRACK_CARD.left + 18, TRACK_CARD.top + 16), 14, RAIN_BLUE, BOLD)
 
 
@@ -83,6 +81,8 @@ class RaceSetupScreen(FieldPickerScreen):
         self.title = {0: "Watch", 1: "Race"}.get(players, "Split screen")
         self._players = players
         self._seats = seats
+        self._seed = new_seed()
+        """Of the next race. It is drawn now, so that the player can see the forecast before choosing tyres."""
         self._portraits = [Portraits(self) for _ in seats]
         self._rivals = self._rivals_choice()
         self._grid = Choice("Grid slot", preferences, "grid", self._slots(), "Where you start.", self._slot_name)
@@ -124,10 +124,8 @@ class RaceSetupScreen(FieldPickerScreen):
 
     @property
     def _has_setup(self) -> bool:
-        return (
-            bool(self._players)
-            and setup_key(self.picker.track.id, self.own_cars()[0].id) in self.app.preferences.setups
-        )
+        keys = (setup_key(self.picker.track.id, model.id) for model in self.own_cars())
+        return bool(self._players) and any(key in self.app.preferences.setups for key in keys)
 
     def _slots(self) -> range:
         """1 is pole, and 0 is the back."""
@@ -166,7 +164,7 @@ class RaceSetupScreen(FieldPickerScreen):
             canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
 
     def _open_conditions(self) -> None:
-        self.app.show(ConditionsScreen(self.app, self, self.picker if self._players else None))
+        self.app.show(ConditionsScreen(self.app, self, self._seed, self.picker if self._players else None))
 
     def _open_replays(self) -> None:
         self.app.load(lambda: ReplaysScreen(self.app, self))
@@ -174,7 +172,7 @@ class RaceSetupScreen(FieldPickerScreen):
     def _start(self) -> None:
         course = Course(self.picker.track, self.own_cars()[0])
         preferences = self.app.preferences
-        field = {"players": self._players, "rivals": self._field_size}
+        field = {"players": self._players, "rivals": self._field_size, "seed": self._seed}
         self.app.start_race(
             lambda: RaceSetup.with_chosen_field(preferences, course, self._seats, **field).on_chosen_day(preferences)
         )

@@ -9,6 +9,7 @@ from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.drawing.standings import draw_star
 from game.drawing.strategy import CHIP_WIDTH, draw_chip
+from game.race.day import Day
 from game.race.field.levels import level_name
 from game.race.laps.coach import Loss
 from game.race.mode import Occasion
@@ -88,7 +89,8 @@ class ResultsScreen(MenuOverPlay):
         headline = self._headline(standings).upper()
         canvas.text(headline, (self._table.left, 84), 44, ACCENT if won else TEXT, TITLE, fit=470)
         cars = "Mixed grid" if race.mixed else race.models[0].name
-        about = f"{race.track.name} · {cars} · {counted(race.laps, 'lap')}"
+        day = str(Day(race.plan.conditions.weather))
+        about = " · ".join(filter(None, [race.track.name, cars, counted(race.laps, "lap"), day]))
         if occasion:
             about = f"{occasion.title} · {race.track.name}"
             _draw_prizes(canvas, (self._table.right, 46 if new_record else 70), occasion)
