@@ -21,6 +21,7 @@ from tracks.track import shipped_track_ids
 FORMAT = 3
 MIGRATIONS = (dict, dict)
 """Each format has only added fields that have defaults."""
+STABLE_MIGRATIONS = (dict, lambda fields: fields | {"is_the_field": True})
 MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
 """The `VERSION`s of the world and of the steering in earlier releases, the latest first."""
@@ -59,12 +60,14 @@ class Driver(StoredGenome, frozen=True, forbid_unknown_fields=True):
 
 
 class Stable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The rivals bred for one track and car, fastest first."""
+    """The champions and other drivers that were bred for one track and car, fastest first."""
 
     format: int = FORMAT
     baseline_s: Seconds
-    forebears: tuple[Driver, ...] = ()  # only for rivals that a player bred; shipped forebears have their own file
+    is_the_field: bool = False  # they race as the rivals, as in formats 1 and 2; otherwise rivals are bred from them
+    forebears: tuple[Driver, ...] = ()  # slower rivals, which only format 2 was bred with
     drivers: tuple[Driver, ...]
+    perfect: Driver | None = None  # bred for one lap of a time trial
 
     def ladder(self, style: Style) -> list[Driver]:
         """The drivers of a style, its champion first."""
@@ -114,10 +117,6 @@ def stable_path(track_id: str, car_id: str) -> Path:
     return DRIVERS / f"{track_id}-{car_id}.json"
 
 
-def forebears_path(stable_file: Path) -> Path:
-    return stable_file.parent / "forebears" / stable_file.name
-
-
 def wet_driver_path(stable_file: Path) -> Path:
     return stable_file.parent / "wet" / stable_file.name
 
@@ -126,13 +125,6 @@ def wet_driver_path(stable_file: Path) -> Path:
 def shipped_wet_driver(track_id: str, car_id: str) -> Driver | None:
     path = wet_driver_path(stable_path(track_id, car_id))
     return read_driver(path) if path.is_file() else None
-
-
-@lru_cache(maxsize=6)
-def shipped_forebears(track_id: str, car_id: str) -> tuple[Driver, ...]:
-    """The slower rivals for a track and car, fastest first; see `ai.runs.forebears`."""
-    path = forebears_path(stable_path(track_id, car_id))
-    return read_json(path, Stable, FORMAT).drivers if path.is_file() else ()
 
 
 def shipped_drivers(track_id: str, car_id: str) -> list[Driver]:

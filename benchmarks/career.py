@@ -17,6 +17,7 @@ import numpy as np
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
 from ai.racecraft.pilots import Racer
+from ai.rivals.lineage import Request
 from ai.trials.line import known_lines
 from assets.folders import data_folder
 from benchmarks.career_stories import untruths
@@ -63,7 +64,7 @@ def strong_player(session: Session, done: Done) -> None:
     race = session.race
     assert race.player
     course = race.course_of(race.player)
-    racer = Racer(Stock(course).pick(STRONG_LAP, "balanced").genome)
+    racer = Racer(Stock(course).rivals([Request("", STRONG_LAP)])[0].genome)
     race.pilots.seat(race.player.index, racer, known_lines(course, racer.genomes))
     race.pilots.pilots["driving"] = True
     while not done():

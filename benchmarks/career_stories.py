@@ -5,9 +5,9 @@ from statistics import fmean
 import numpy as np
 
 from ai.library import Driver
+from ai.rivals.copying import apart_m, through_corner
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import Line, record_lines
-from game.career.lessons import apart_m, through_corner
 from game.career.state import Birth, Career, Lesson, News
 from physics.course import Course
 from tracks.track import load_track

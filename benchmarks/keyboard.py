@@ -52,7 +52,10 @@ class Places(NamedTuple):
 
 
 def play(
-    race: Race, advance: Callable[[float], object] | None = None, until: Callable[[], object] | None = None
+    race: Race,
+    advance: Callable[[float], object] | None = None,
+    until: Callable[[], object] | None = None,
+    pace: float = 1.0,
 ) -> Played:
     """Drive the player's car through the game's own keys, filters and camera, at 720p. It only resets in traffic.
 
@@ -63,7 +66,7 @@ def play(
     in_traffic = len(race.scores) > 1
     keys = HeldKeys()
     race.join(KeyboardPilot(keys, race.world, score.index, Preferences()))
-    player = ScriptedPlayer(race.course_of(score), race.dust)
+    player = ScriptedPlayer(race.course_of(score), race.dust, pace)
     camera = LivingCamera(race.track, (WIDTH, HEIGHT))
     advance = advance or LiveRace(race).advance
     until = until or (lambda: any(each.time_s for each in race.scores))

@@ -20,7 +20,7 @@ SEEDS = range(5000, 5010)
 
 
 class Laps(NamedTuple):
-    """One driver's. The times and the slip are of those that were valid."""
+    """One driver's. The times and the slip are of those that were valid, except for `all_s`."""
 
     valid: int
     best_s: float
@@ -28,6 +28,7 @@ class Laps(NamedTuple):
     worst_s: float
     erred: int  # with a mistake, or never finished
     slip_deg: float  # the median of each lap's largest
+    all_s: np.ndarray  # NaN for a spoilt lap, which had a cut or was never finished
 
 
 class Measured(NamedTuple):
@@ -37,6 +38,7 @@ class Measured(NamedTuple):
     reckless: Laps
     lines_apart_m: float
     dustless_baseline_s: float
+    perfect_s: float | None
 
 
 def _lines_apart_m(course: Course, stable: Stable) -> float:
@@ -50,7 +52,8 @@ def laps_of(outcomes: list[Outcome]) -> Laps:
     times_s = [time_s for outcome in outcomes for time_s in outcome.valid_times]
     erred = sum(int((outcome.erred | np.isnan(outcome.times)).sum()) for outcome in outcomes)
     slip_deg = median(slip for outcome in outcomes for slip in outcome.slips_deg[outcome.valid].tolist())
-    return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg)
+    all_s = np.concatenate([np.where(outcome.valid, outcome.times, np.nan) for outcome in outcomes])
+    return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg, all_s)
 
 
 def measure(course: Course) -> Measured:
@@ -59,7 +62,8 @@ def measure(course: Course) -> Measured:
     champions = [stable.ladder(style)[0].genome for style in RACING_STYLES]
     genomes = [find_baseline(course).genome, *champions]
     baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(course, genomes, SEEDS))
-    return Measured(baseline, cautious, balanced, reckless, _lines_apart_m(course, stable), find_baseline(course).lap_s)
+    others = _lines_apart_m(course, stable), find_baseline(course).lap_s, stable.perfect and stable.perfect.best_s
+    return Measured(baseline, cautious, balanced, reckless, *others)
 
 
 def _gain(pair: Measured) -> float:
@@ -68,6 +72,14 @@ def _gain(pair: Measured) -> float:
 
 def _reckless_lead(pair: Measured) -> float:
     return 100 * (1 - pair.reckless.best_s / pair.cautious.best_s)
+
+
+def _best_at_own_measure(pair: Measured) -> list[bool]:
+    """For each style. A spoilt lap counts as slower than the slowest lap that any of the three drove."""
+    laps_s = np.array([pair.cautious.all_s, pair.balanced.all_s, pair.reckless.all_s])
+    laps_s = np.nan_to_num(laps_s, nan=np.nanmax(laps_s) + 0.001)
+    measures = laps_s.max(axis=1), laps_s.mean(axis=1), laps_s.min(axis=1)
+    return [bool(own[style] < np.delete(own, style).min()) for style, own in enumerate(measures)]
 
 
 def _row(pair: Measured) -> dict[str, object]:
@@ -102,8 +114,11 @@ def main() -> None:
         "Balanced has 99 valid laps": sum(pair.balanced.valid >= 99 for pair in pairs),
         "Reckless errs on 3 to 30 laps": sum(3 <= pair.reckless.erred <= 30 for pair in pairs),
         "Cautious errs on at most 1": sum(pair.cautious.erred <= 1 for pair in pairs),
-        "Cautious has the better worst lap": sum(pair.cautious.worst_s < pair.reckless.worst_s for pair in pairs),
     }
+    claims = "Cautious has the best worst lap", "Balanced has the best mean", "Reckless has the best lap"
+    counts |= zip(claims, np.sum(list(map(_best_at_own_measure, pairs)), axis=0).tolist(), strict=True)
+    leads = [1 - pair.perfect_s / pair.balanced.mean_s for pair in pairs if pair.perfect_s]
+    print(f"On {len(leads)} pairs, the perfect lap is a median {median(leads):.1%} under the balanced mean.")
     for claim, count in counts.items():
         print(f"{claim} on {count} of {len(pairs)} pairs.")
 

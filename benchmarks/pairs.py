@@ -13,9 +13,10 @@ from tracks.track import load_track
 T = TypeVar("T")
 
 
-def on_every_pair(measure: Callable[..., T], *arguments: Any) -> dict[tuple[str, str], T]:
-    """`measure(course, *arguments)`, by track and car id."""
-    courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
+def on_every_pair(measure: Callable[..., T], *arguments: Any, every: int = 1) -> dict[tuple[str, str], T]:
+    """`measure(course, *arguments)`, by track and car id. With `every`, only one pair in so many is measured."""
+    pairs = suited_pairs()[::every]
+    courses = [Course(load_track(track), load_car(car)) for track, car in pairs]
     with Workers(cores()) as workers:
         results = workers.map(measure, [(course, *arguments) for course in courses])
-    return dict(zip(suited_pairs(), results, strict=True))
+    return dict(zip(pairs, results, strict=True))

@@ -118,7 +118,9 @@ class Glimpse(NamedTuple):
 
 
 class ScriptedPlayer:
-    def __init__(self, course: Course, dust: Dust | None = None) -> None:
+    def __init__(self, course: Course, dust: Dust | None = None, pace: float = 1.0) -> None:
+        """`pace` is the share of the speeds that it could hold which it dares to use."""
+        self._pace = pace
         self._dust = dust
         line = course.track.line
         performance = measure(course.model)
@@ -251,7 +253,7 @@ class ScriptedPlayer:
         if seen.called:
             squared_speeds[-1] = min(squared_speeds[-1], self._lateral_ms2[ahead[-1]] * UNSEEN_RADIUS_M)
         braking_m = np.maximum(np.arange(len(ahead)) - seen.speed_ms * (REACTION_S + BRAKING_LAG_S), 0)
-        return math.sqrt(self.grip * (squared_speeds + 2 * self._braking_ms2[ahead] * braking_m).min())
+        return self._pace * math.sqrt(self.grip * (squared_speeds + 2 * self._braking_ms2[ahead] * braking_m).min())
 
 
 def _is_close(other: OtherCar, speed_ms: float) -> bool:

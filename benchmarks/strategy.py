@@ -23,7 +23,8 @@ from ai.trials.trial import mean_lap
 from ai.waypoints.genome import at_pace
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
-from game.race.field.stock import Stock
+from game.race.field.levels import DIFFICULTIES
+from game.race.field.stock import ladders_for
 from game.race.pits import Strategist
 from game.race.plan import Entrant, RacePlan
 from game.race.race import Race
@@ -64,10 +65,11 @@ def _courses() -> list[Course]:
 
 def _lone_grand_prix(course: Course, tyres: Compound | None, weather: Weather = "dry", seed: int = 0) -> Race:
     """The champion, alone."""
-    stock = Stock(course)
-    racer = Racer(stock.ladders["balanced"][0].genome, wet=None if weather == "dry" else stock.wet_line(1.0))
+    wet = shipped_wet_driver(course.track.id, course.model.id)
+    assert wet
+    racer = Racer(ladders_for(course)["balanced"][0].genome, wet=None if weather == "dry" else wet.genome)
     entrant = Entrant("Champion", 1, course.model, racer=racer, tyres=tyres)
-    laps = grand_prix_laps(course, "champion")
+    laps = grand_prix_laps(course, DIFFICULTIES["champion"])
     conditions = Conditions(weather=weather)
     return Race(
         RacePlan(track=course.track, conditions=conditions, stops=True, laps=laps, seed=seed, entrants=(entrant,))

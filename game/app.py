@@ -23,6 +23,7 @@ from game.jobs import Job, Jobs, Queue
 from game.pacing import Pacer
 from game.presenting import Presenter
 from game.race.mode import Mode
+from game.race.modes.endurance import EnduranceSetup
 from game.screens.dropping import take_drop
 from game.screens.kit.backdrop import Backdrop
 from game.screens.kit.error import ErrorScreen
@@ -31,6 +32,7 @@ from game.screens.kit.waiting import draw_waiting
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
 from game.screens.lab.watch import TrainingScreen
+from game.screens.modes.endurance import EnduranceScreen
 from game.screens.race import RaceScreen
 from game.screens.title import TitleScreen
 from game.storage.choices import Choices
@@ -202,7 +204,11 @@ class App:
             self.load(lambda: TrainingScreen(self, training))
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
-        self.load(lambda: RaceScreen(self, setup() if callable(setup) else setup, way_back))
+        def build() -> Screen:
+            mode = setup() if callable(setup) else setup
+            return (EnduranceScreen if isinstance(mode, EnduranceSetup) else RaceScreen)(self, mode, way_back)
+
+        self.load(build)
 
     def load(self, build: Callable[[], Screen]) -> None:
         self._find_surface()

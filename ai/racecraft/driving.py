@@ -48,7 +48,7 @@ _TARGET_AHEAD_M = 6
 
 # Steering.
 _MOST_SHIFT_M = 2.5  # the lane that a pilot steers along is never further than this from the car
-_REJOIN_M = 4.0  # a pilot far from its line may aim off the road by all but this much of that distance
+_REJOIN_M = 4.0  # a pilot that is off the road may aim off it by its distance from its line, less this much
 _SHARP_TURN_TAN = math.tan(0.9)  # with its goal this far to a side, a pilot
 _SHARP_TURN_MS = SLOW_MS - 1  # slows to this
 
@@ -79,6 +79,11 @@ _TOO_FAST_MS = 0.3  # plus this
 _TOW_MS = 2.2  # at full pace, which lets a slipstream help
 _SPEED_SLACK_MS = 0.3  # otherwise
 _FREE_LANE_SHARE = 0.99  # a lane that keeps this share of the line's speed counts as full pace
+
+# On the lap after a mistake, a pilot takes that place with more care.
+_CARE_BEFORE_M, _CARE_AFTER_M = 60.0, 10.0
+_CARE_SHARE = 0.92  # of its line's speed
+_CARE_ROOM_M = 1.5  # from the edges of the road
 
 # What the overlay says that a pilot is doing.
 _FOLLOWING_MS = 1.0  # following: traffic allows less than this above its present speed
@@ -123,6 +128,9 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
         x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m)
         if pilot.minds_grip:
             speed_ms = speed_for_grip(speed_ms, _soon(car, guide), pilot.grip_ratio)
+        if _is_taking_care(around, car, pilot):
+            speed_ms = min(speed_ms, _CARE_SHARE * _soon(car, guide).speed_ms)
+            pilot.doing = Doing.CARE if pilot.doing == Doing.LINE else pilot.doing
         if pilot.doing == Doing.LINE and limit_ms < min(speed_ms, car.forward_ms + _FOLLOWING_MS):
             pilot.doing = Doing.FOLLOW
         car.controls.handbrake = 0.0
@@ -143,6 +151,11 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
 def _soon(car: Car, guide: Guide) -> GuideSample:
     """The place whose speed a pilot drives for."""
     return guide_ahead(guide, car.lap.sample, _SPEED_AHEAD_M + _SPEED_AHEAD_S * car.speed_ms)
+
+
+@inline
+def _is_taking_care(around: Surroundings, car: Car, pilot: Pilot) -> bool:
+    return pilot.erred_m > 0 and -_CARE_BEFORE_M < car.lap.distance_m - pilot.erred_m - around.lap_m < _CARE_AFTER_M
 
 
 @inline
@@ -178,7 +191,12 @@ def _goal(
         pilot.lane_m = pilot.shift_m = pilot.pit_offset_m - guide[ahead].offset_m
     else:
         _move_towards_lane(car, pilot, astray_m)
-    wanted_m = offset_in_lane(guide[ahead], pilot.shift_m, max(pilot.verge_m, abs(astray_m) - _REJOIN_M))
+    off_road_m = max(here.low_m - car.lap.offset_m, car.lap.offset_m - here.high_m)
+    verge_m = max(pilot.verge_m, min(abs(astray_m) - _REJOIN_M, off_road_m))
+    wanted_m = offset_in_lane(guide[ahead], pilot.shift_m, verge_m)
+    is_careful = _is_taking_care(around, car, pilot)
+    if is_careful:
+        wanted_m = clamp(wanted_m, guide[ahead].low_m + _CARE_ROOM_M, guide[ahead].high_m - _CARE_ROOM_M)
     if is_going_round(car, pilot):
         wanted_m = pilot.round_m
     offset_m = _allowed_offset(wanted_m, low_m, high_m, pilot, guide[ahead])
@@ -191,7 +209,7 @@ def _goal(
     undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
     pilot.on_waypoints = (
         here.target >= 0
-        and not pilot.blocked_m
+        and not (pilot.blocked_m or is_careful)
         and undisturbed
         and (in_step or _way_is_clear(around, car, pilot, waypoint, low_m, high_m))
     )

@@ -27,15 +27,15 @@ class GeneValues(TypedRecord):
     pull_out_s: Annotated[float, (1.0, 6.0)]
     swerve_ms: Annotated[float, (1.5, 8.0)]  # how fast the pilot changes lane
     # Margins.
-    gap_m: Annotated[float, (0.2, 2.2)]  # to the car that the pilot follows,
-    headway_s: Annotated[float, (0.05, 0.25)]  # plus what it covers in this time
-    braking_headway_s: Annotated[float, (0.08, 0.45)]  # more, where a corner is coming
+    gap_m: Annotated[float, (0.2, 0.8)]  # to the car that the pilot follows,
+    headway_s: Annotated[float, (0.04, 0.18)]  # plus what it covers in this time
+    braking_headway_s: Annotated[float, (0.06, 0.4)]  # more, where a corner is coming
     start_headway_s: Annotated[float, (0.0, 0.3)]  # more, in the crowd after the lights
-    braking_g: Annotated[float, (0.4, 1.2)]  # the braking that the pilot counts on, as a share of the grip
+    braking_g: Annotated[float, (0.85, 1.3)]  # the braking that the pilot counts on, as a share of the grip
     side_room_m: Annotated[float, (0.25, 1.15)]  # between its side and that of a car alongside
     alongside_s: Annotated[float, (0.3, 1.2)]  # how soon before drawing level a car is given room
     foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead the pilot predicts a closest approach
-    passing_ms: Annotated[float, (5.0, 25.0)]  # the greatest difference in speed in a close pass
+    passing_ms: Annotated[float, (10.0, 28.0)]  # the greatest difference in speed in a close pass
     lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed is applied
     lane_margin: Annotated[float, (0.01, 0.06)]  # a further share of speed given up off the line in a corner
     # What another car is expected to do before a corner. They are 0 until Endurance breeds them.

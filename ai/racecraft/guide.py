@@ -12,7 +12,7 @@ from ai.trials.line import Line
 from ai.trials.paths import braking_for, curvature_of, room, speed_limits, tyre_shares
 from assets.records import Array, TypedRecord, zeros
 from physics.compiling.foreign import arrays_at
-from physics.compiling.jit import clamp, inline, least
+from physics.compiling.jit import choose, clamp, inline, least
 from physics.course import Course
 from physics.units import GRAVITY
 from tracks.centreline import Sample
@@ -23,6 +23,7 @@ from tracks.track import Track
 FALLBACK_SPEED_MS = 11.0
 """A pilot whose genome cannot get round follows the centre line at this speed."""
 _KERB_AND_VERGE_M = 1.6
+_OPEN_VERGE_M = 1.2  # where less of that strip is clear, something solid stands beside the road
 _SPARE_M = 0.6  # kept between a car and anything solid
 
 # The next corner is the mean curvature of a stretch of road ahead.
@@ -169,7 +170,14 @@ def point_beside(road: Sample, offset_m: float) -> tuple[float, float]:
 @inline
 def offset_in_lane(at: GuideSample, lane_m: float, verge_m: float) -> float:
     """A lane runs beside the pilot's own line, and along the road's edge where it would leave the road."""
-    return clamp(at.offset_m + lane_m, at.low_m - verge_m, at.high_m + verge_m)
+    right_m, left_m = _usable_m(verge_m, at.low_m - at.lowest_m), _usable_m(verge_m, at.highest_m - at.high_m)
+    return clamp(at.offset_m + lane_m, at.low_m - right_m, at.high_m + left_m)
+
+
+@inline
+def _usable_m(verge_m: float, strip_m: float) -> float:
+    """How much of the verge that a pilot wants it can have, where the guide has found a clear strip this wide."""
+    return choose(strip_m < _OPEN_VERGE_M, least(verge_m, strip_m), verge_m)
 
 
 @inline

@@ -42,8 +42,8 @@ _STANDING_MS = 0.5
 GETAWAY_S = 8.0  # for this long after the start every car is slow, so pace is judged against the pilot's own speed,
 _GETAWAY_BIAS_MS = 3.0  # with this added to both speeds, since both begin at zero
 STOPPED_MS = 2.0  # a slower car is stranded,
-_LEAVING_GRID_S = 3.0  # unless the race is younger than this
-_CRAWLING_MS, _OFF_THE_MARK_S = 3.0, 1.5  # a car that is slower than this, after this long, is in the way
+_CRAWLING_MS = 3.0  # and one that is slower than this is in the way
+_REACTION_S, _PULLING_AWAY_MS2 = 0.7, 1.0  # but not while it is leaving the grid at least this briskly
 _GOING_ROUND_MS = 10.0  # a faster pilot passes a crawling car in a lane, and does not steer round it
 _LEAST_BLOCKED_M = 0.1
 _ROUND_ROOM_M = 0.7  # between the sides, when steering round a crawling car
@@ -82,8 +82,8 @@ _POINTS_PER_M_INTRUDED = 20.0
 # Scoring a lane against a car ahead.
 _OFF_ROAD_M = 3.0  # the furthest off the road that the car is predicted to be
 _RACING_PACE = 0.85  # a car with more pace than this is being raced, and not just got round
-_FORM_SHARE = 0.9  # such a car is judged this much by its form, and the rest by its pace,
-_POINTS_FOR_QUEUING = 14.0  # and is not worth passing while it is only held up itself
+_FORM_SHARE = 0.4  # such a car is judged this much by its form, and the rest by its pace,
+_POINTS_FOR_QUEUING = 6.0  # and is not worth passing while it is only held up itself
 _SLOWEST_PASSING_MS = 2.0
 _SHORTEST_PASS_S = 1.0
 LONGEST_PASS_S = 2.2
@@ -142,7 +142,13 @@ def _sight(sighting: Sighting, car: Car, other: Car, road: Sample, lap_m: float)
     sighting.level_m = (car.length_m + other.length_m) / 2
     mean_width_m = (car.width_m + other.width_m) / 2
     sighting.touching_m = mean_width_m + (other.length_m - other.width_m) * _BROADSIDE_SHARE * broadside
-    sighting.stranded = sighting.speed_ms < STOPPED_MS and car.time_s > _LEAVING_GRID_S
+    sighting.stranded = sighting.speed_ms < least(STOPPED_MS, _off_the_grid_ms(car))
+
+
+@inline
+def _off_the_grid_ms(car: Car) -> float:
+    """The least speed that any car should have by now."""
+    return _PULLING_AWAY_MS2 * (car.time_s - _REACTION_S)
 
 
 @inline
@@ -167,7 +173,7 @@ def _is_in_range(car: Car, other: Car, gap_m: float) -> bool:
 
 @inline
 def _is_in_the_way(car: Car, sighting: Sighting) -> bool:
-    is_crawling = sighting.speed_ms < _CRAWLING_MS and car.time_s > _OFF_THE_MARK_S
+    is_crawling = sighting.speed_ms < least(_CRAWLING_MS, _off_the_grid_ms(car))
     is_in_path = abs(sighting.aside_m) < sighting.touching_m + 2 * _ROUND_ROOM_M
     return is_crawling and is_in_path and not sighting.queuing and 0 < sighting.gap_m < WATCH_M
 

@@ -1,8 +1,6 @@
-"""Evolution in mid-race: now and then the weakest rival takes on a child of fitter rivals' lines and racecraft."""
+"""Evolution in mid-race: now and then the weakest rival takes on a child of fitter rivals' racecraft."""
 
-import math
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +10,7 @@ from ai.racecraft.merit import Merits
 from ai.racecraft.pilots import Pilots, Racer
 from ai.racecraft.scouting import CANDIDATES, LOOK_EVERY_S, Scout
 from ai.racecraft.strategy import BALANCED
-from ai.search.classic import crossover, mutate
 from ai.search.realtime import child_of, pick_parents, weakest
-from ai.trials.line import Line, recording
-from ai.trials.trial import ONE_LAP, GenomeTrials
-from ai.waypoints.genome import Genome
-from physics.course import SWEPT, Course
 from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
@@ -26,27 +19,16 @@ OLD_ENOUGH_S = 40.0
 """A rival neither learns nor teaches until this long after its last lesson, since its fitness is not yet known."""
 MEMORY_S = 150.0
 """Fitness and age both fade over this time, or a rival would live off what it did before its opponents changed."""
-LINE_MUTATION = 0.3
 # Standard deviations of the noise on a child's genes, which run from -1 to 1.
 GENE_NOISE = 0.15
 EXPECTATION_NOISE = 0.3
-POINTS_PER_STEP = 2
-"""Points of a new line that are recorded in each step of the race: few, so that no frame has to wait for them."""
-PREPARING_S_PER_KM = 0.1
-"""A pupil takes its new lines this long after they are known, which gives another thread time to prepare them."""
 
 
 class RaceLesson(NamedTuple):
     time_s: float
     pupil: int
     teachers: list[int]
-
-
-class Learned(NamedTuple):
-    """What a lesson changed."""
-
-    gained_s: float  # on a lap alone, by the new line
-    gene: str  # the racecraft gene that changed most,
+    gene: str  # the one that changed most,
     change: float  # and by how much
 
 
@@ -56,10 +38,6 @@ class Learning:
     def __init__(self, world: World, pilots: Pilots, pupils: Sequence[int], seed: int) -> None:
         self.merits = Merits(world, pilots.yardstick_ms)
         self.lessons: list[RaceLesson] = []
-        self.learned: list[Learned] = []
-        """What each of `lessons` changed."""
-        self.coming_lines: list[Line] = []
-        """Lines that a pupil is about to take. Passing them to `Pilots.prepare` now spares a later step the work."""
         self.frozen = False
         self.watching = True  # off only to measure what scouting is worth
         self._pilots = pilots
@@ -72,8 +50,6 @@ class Learning:
         # With nobody to watch, expectations would only drift, and the field would forget what it knew of the player.
         expectation_noise = EXPECTATION_NOISE if len(watched) else 0.0
         self._noise = np.array([expectation_noise if name in EXPECTATIONS else GENE_NOISE for name in RANGES])
-        longest = max((genome for racer in pilots.racers for genome in racer.genomes), key=len)
-        self._trials = GenomeTrials(Course(world.track, world.model, SWEPT), [longest] * 3, [0] * 3, ONE_LAP)
         self._teaching = self._teach_for_ever()
 
     @property
@@ -118,47 +94,14 @@ class Learning:
             return
         eligible[pupil] = False
         teachers = pick_parents(self.rates, eligible, self._rng)
-        yield
         pilots = self._pilots
-        parents = [pilots.racers[i] for i in teachers]
-        genomes = parents[0].genomes
-        lines = list(pilots.lines[teachers[0]])
-        setup = pilots.racers[pupil].genome.setup  # its car cannot be changed in mid-race
-        children = [replace(child, setup=setup) for child in self._breed_genomes(parents)]
-        genes = yield from self._breed_genes(parents)
-        yield
-        self._trials.restart(children)
-        new_lines = yield from recording(self._trials, POINTS_PER_STEP)
-        for style, line in enumerate(new_lines):
-            if self._is_no_worse(line, lines[style]):
-                genomes[style] = children[style]
-                lines[style] = line
-        self.coming_lines = lines
-        preparing_s = PREPARING_S_PER_KM * self._trials.world.track.length_m / 1000
-        for _ in range(math.ceil(preparing_s * STEPS_PER_SECOND)):
-            yield
-        self.coming_lines = []
-        cautious, balanced, reckless = genomes
-        before = pilots.racers[pupil]  # its temperament and its pace stay its own
-        gained_s = self._lap_s(pilots.lines[pupil][BALANCED]) - self._lap_s(lines[BALANCED])
-        changes = dict(zip(RANGES, (genes - before.racecraft).tolist(), strict=True))
+        genes = yield from self._breed_genes([pilots.racers[i] for i in teachers])
+        changes = dict(zip(RANGES, (genes - pilots.racers[pupil].racecraft).tolist(), strict=True))
         gene = max(changes, key=lambda name: abs(changes[name]))
-        pilots.seat(pupil, Racer(balanced, before.pace, cautious, reckless, genes, before.boldness), lines)
+        pilots.teach(pupil, genes)
         self.merits.restart(pupil)
         self._last_lesson_s[pupil] = self._time_s
-        self.lessons.append(RaceLesson(self._time_s, pupil, teachers))
-        self.learned.append(Learned(gained_s, gene, changes[gene]))
-
-    def _lap_s(self, line: Line) -> float:
-        return line.lap_s(self._trials.world.track.length_m) if line.complete else math.nan
-
-    def _breed_genomes(self, parents: list[Racer]) -> list[Genome]:
-        """A child for each style. Only genomes of one length can be crossed."""
-        children = []
-        for first, last in zip(parents[0].genomes, parents[-1].genomes, strict=True):
-            child = crossover(first, last, self._rng) if len(first) == len(last) else first
-            children.append(mutate(child, self._rng, LINE_MUTATION))
-        return children
+        self.lessons.append(RaceLesson(self._time_s, pupil, teachers, gene, changes[gene]))
 
     def _breed_genes(self, parents: list[Racer]) -> Generator[None, None, Genes]:
         """Breed a child in each step, and return the child that would best have predicted the watched cars."""
@@ -167,6 +110,3 @@ class Learning:
             yield
             candidates.append(child_of([parent.racecraft for parent in parents], self._noise, self._rng))
         return self._scout.pick(np.array(candidates)).clip(-1, 1)
-
-    def _is_no_worse(self, new: Line, old: Line) -> bool:
-        return new.clean and (not old.clean or self._lap_s(new) <= self._lap_s(old))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ai.parallel.groups import in_groups
 from ai.pits.calls import PitGenes, shipped_pit_genes
 from ai.racecraft.driving import drive
 from ai.racecraft.genes import Genes, express, shipped_genes
@@ -42,6 +43,7 @@ _REASONS = {
     Doing.RECOVER: "recovering",
     Doing.DEFEND: "defending",
     Doing.PIT: "making a pit stop",
+    Doing.CARE: "taking care after a mistake",
 }
 """Why a pilot steers at something other than a waypoint."""
 
@@ -149,9 +151,14 @@ class Pilots:
         self.racers[i] = racer
         self.lines[i] = lines
         self.pilots["pace"][i] = racer.pace
-        self.pilots["genes"][i] = express(racer.racecraft)
+        self.teach(i, racer.genes)
         self._guides[i] = [self.prepare(line, i) for line in lines]
         self._load(i, 0, racer.genomes, self._guides[i])
+
+    def teach(self, i: int, genes: Genes | None) -> None:
+        """Give pilot `i` other racecraft."""
+        self.racers[i] = self.racers[i]._replace(genes=genes)
+        self.pilots["genes"][i] = express(self.racers[i].racecraft)
 
     def _course(self, i: int) -> Course:
         return Course(self._track, self._world.models[i])
@@ -257,8 +264,9 @@ def new_pilot_arrays(count: int, most_waypoints: int) -> PilotArrays:
 
 def _lines_of(genomes: list[list[Genome]], courses: list[Course]) -> list[list[Line]]:
     """The lines of each list of genomes, on its course. All those of one course are driven together."""
-    by_course = {}
-    for course in dict.fromkeys(courses):
-        together = [genome for own, each in zip(genomes, courses, strict=True) if each == course for genome in own]
-        by_course[course] = iter(known_lines(course, together))
-    return [[next(by_course[course]) for _ in own] for own, course in zip(genomes, courses, strict=True)]
+
+    def drive_together(course: Course, lists: list[list[Genome]]) -> list[list[Line]]:
+        lines = iter(known_lines(course, [genome for own in lists for genome in own]))
+        return [[next(lines) for _ in own] for own in lists]
+
+    return in_groups(drive_together, courses, genomes)

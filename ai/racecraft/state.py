@@ -34,6 +34,7 @@ class Doing(IntEnum):
     RECOVER = 4
     DEFEND = 5
     PIT = 6
+    CARE = 7
 
 
 class Pilot(TypedRecord):
@@ -58,6 +59,7 @@ class Pilot(TypedRecord):
     as_bred_s: float  # how long it has been on its waypoints, in the state that they were bred for
     cover_m: float  # the lane that it last defended in,
     covered_s: float  # and when it moved there
+    erred_m: float  # how far into the race it last made a mistake; 0 if it has made none
     aim_x: float  # the point that it steered at in the last step
     aim_y: float
     waypoint_steps: int  # the steps in which it steered at its target waypoint

@@ -57,6 +57,7 @@ _IN_PATH_M = 0.2  # a car that the pilot would miss by less than this is followe
 _CLOSE_PASS_M = 2.0  # and by less than this, passed at a limited speed
 _BEHIND_LENGTHS = 0.8  # a car is not behind one beside it until their centres are this many lengths apart
 _STRANDED_GAP_M = 4.0  # more gap behind a stranded car, as room to steer round it
+_ROUNDING_PER_S, _MOST_CREEP_MS = 1.6, 6.0  # it goes round at this speed for each metre ahead to each metre aside
 _BOXED_IN_M = 1.5  # while cars alongside keep a pilot this far from its way round,
 _WAITING_GAP_M = 6.0  # it waits this far back
 _CATCH_UP_MS = 0.5  # more speed while the gap is longer than it wants
@@ -298,10 +299,17 @@ def _following_limit(other: _Neighbour, miss_m: float, wanted_m: float, genes: G
             limit_ms = _speed_to_brake_from(other.speed_ms, other.braking_ms2, spare_m) + _CATCH_UP_MS
         else:
             limit_ms = other.speed_ms + most(spare_m, -_MOST_DROP_BACK_MS)
-        return most(limit_ms, CREEP_MS if other.stranded else 0.0)
+        return most(limit_ms, _creep_round_ms(miss_m, between_m, other) if other.stranded else 0.0)
     if miss_m < _CLOSE_PASS_M:
         return _speed_to_brake_from(other.speed_ms + genes.passing_ms, other.braking_ms2, between_m)
     return math.inf
+
+
+@inline
+def _creep_round_ms(miss_m: float, between_m: float, other: _Neighbour) -> float:
+    """A pilot that is nearly clear of a stranded car, or still has room to get clear, need not crawl."""
+    to_move_m = most(-miss_m, _IN_PATH_M)
+    return clamp(_ROUNDING_PER_S * most(between_m, 0.0) / to_move_m, CREEP_MS, _MOST_CREEP_MS + other.speed_ms)
 
 
 @inline

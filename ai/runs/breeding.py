@@ -1,36 +1,41 @@
-"""Breeding a field of rivals: champions, and below each a ladder of slower drivers on other lines."""
+"""Breeding the champions of a track and car, and below each a ladder of slower drivers on other lines."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 from msgspec import structs
 
 from ai.library import Driver, Stable
 from ai.parallel.workers import Workers
-from ai.runs import forebears
 from ai.runs.judging import JUDGING_SEEDS, baseline_from, judge
+from ai.runs.perfect_lap import breed_perfect_lap
 from ai.runs.training import Training
 from ai.search.method import Settings
-from ai.search.origins import NoJumpError
-from ai.trials.fitness import RACING_STYLES, Style, total_cost
+from ai.search.origins import NoJumpError, smooth_start
+from ai.trials.fitness import RACING_STYLES, Style, cost
 from ai.trials.line import record_lines
-from ai.waypoints.genome import Genome
+from ai.trials.trial import Outcome
+from ai.waypoints.genome import Genome, at_pace
 from physics.course import Course
 
 POPULATION = 64
-GENERATIONS, SHARED_GENERATIONS = 82, 56
-"""After its slow start, the balanced family goes on as one run, from which the three styles then branch."""
-STUNT_GENERATIONS = 10
-WET_GENERATIONS = 100
-SIDE_GENERATIONS = forebears.GENERATIONS
-"""How many generations each family's slow start has."""
-FINAL_SEEDS = range(2000, 2007)
+SHARED_GENERATIONS, MIGRATION_GENERATION, GENERATIONS = 70, 95, 120
+"""One balanced run branches into the three styles. Each branch may once take a driver from another, and goes on."""
+STUNT_GENERATIONS, WET_GENERATIONS, PERFECT_GENERATIONS = 10, 100, 45
+MIGRATION_SEEDS, FINAL_SEEDS = range(3000, 3004), range(2000, 2008)
+FINALIST_EVERY = 8
+"""The leader of every so many generations of a branch is a finalist too, in case the branch goes astray later."""
+
+SIDE_POPULATION, SIDE_GENERATIONS, SIDE_PACE = 24, 16, 0.9
+"""Each style has a small family of its own for its ladder, which begins at this share of a computed line's speeds."""
+LEANS: dict[Style, float] = {"cautious": 0.6, "balanced": 0.0, "reckless": -0.7}
+"""Where each such family starts, from -1 on the right of the road to 1 on the left."""
 RUNGS = (0.85, 0.68, 0.5, 0.3)
 """The share of its champion's gain on the baseline that each slower driver of a style should have."""
-SAMPLED = (1, 2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 42, 54)
+SAMPLED = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 30, 42)
 """The generations whose leaders may take a place on a ladder."""
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
@@ -43,37 +48,71 @@ _FEWEST_RUNGS = 2
 Watch = Callable[[Training], object]
 
 
-def breed_with_forebears(
+def breed_stable(
     course: Course, effort: float = 1.0, workers: Workers | None = None, watch: Watch = lambda _: None
-) -> tuple[Stable, Stable]:
-    """A ladder for each racing style, with a stunt driver if there is a jump; and the slower drivers met on the way.
+) -> Stable:
+    """A ladder for each racing style, a stunt driver if there is a jump, and a driver for one perfect lap.
 
-    `effort` scales the generations that follow the slow starts. `watch` sees every racing generation.
+    `effort` scales the champions' generations. `watch` sees every racing generation.
     """
     workers = workers or Workers(0)
-    families = forebears.raise_families(course, workers, SIDE_GENERATIONS, watch)
-    founder = families["balanced"][-1]
-    trunk = Training(course, Settings(population=POPULATION), workers, founder.genome, holds_finals=False)
-    families["balanced"] += _counted_from_founder(
-        founder, _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch)
-    )
-    finalists = []
+    trunk = Training(course, Settings(population=POPULATION), workers, holds_finals=False)
+    earlier = _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch)
+    champions = _champions_from(trunk, effort, workers, watch)
     for style in RACING_STYLES:
-        fork = structs.replace(trunk.checkpoint, settings=structs.replace(trunk.settings, style=style))
-        branch = Training(course, fork, workers, holds_finals=False)
-        _sampled_leaders(branch, round(effort * GENERATIONS), watch)
-        finalists += _counted_from_founder(founder, branch.finalists())
-
-    earlier = judge(course, list(chain(*families.values())), workers, JUDGING_SEEDS[:1])
+        earlier += _side_family(course, style, workers, watch)
+    earlier = judge(course, earlier, workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
-    ladders = [_ladder_of(champion, promising) for champion in _choose_champions(course, finalists, workers)]
+    ladders = [_ladder_of(champion, promising) for champion in champions]
     with suppress(NoJumpError):
         stunt = Training(course, Settings(style="stunt", population=POPULATION), workers, holds_finals=False)
         _sampled_leaders(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
-    stable = _select(course, ladders, workers)
-    kept = [structs.replace(each, id=_forebear_id(each)) for each in forebears.staircase(earlier)]
-    return stable, structs.replace(stable, drivers=tuple(kept))
+    perfect = breed_perfect_lap(course, champions[-1], round(effort * PERFECT_GENERATIONS), workers)
+    return structs.replace(_select(course, ladders, workers), perfect=perfect)
+
+
+def _champions_from(trunk: Training, effort: float, workers: Workers, watch: Watch) -> list[Driver]:
+    """For each racing style, the fittest of its own branch by its own measure."""
+    course = trunk.course
+
+    def branch_from(training: Training, style: Style, parent: Genome) -> Training:
+        settings = structs.replace(training.settings, style=style)
+        fork = structs.replace(training.checkpoint.keeping([parent]), settings=settings)
+        return Training(course, fork, workers, holds_finals=False)
+
+    branches = [branch_from(trunk, style, trunk.leader().genome) for style in RACING_STYLES]
+    pool = [each for branch in branches for each in _finalists(branch, round(effort * MIGRATION_GENERATION), watch)]
+    trials = workers.trials_each(course, [driver.genome for driver in pool], MIGRATION_SEEDS)
+    champions = []
+    for style, branch in zip(RACING_STYLES, branches, strict=True):
+        branch = branch_from(branch, style, _fittest(pool, trials, style).genome)
+        finalists = _finalists(branch, round(effort * GENERATIONS), watch)
+        finals = workers.trials_each(course, [driver.genome for driver in finalists], FINAL_SEEDS)
+        champions.append(_fittest(finalists, finals, style))
+    return champions
+
+
+def _finalists(branch: Training, generations: int, watch: Watch) -> list[Driver]:
+    """Train up to a generation, and at least once."""
+    leaders = []
+    for leader in branch.evolve(max(generations, branch.generation + 1)):
+        watch(branch)
+        leaders.append(leader)
+    return list(dict.fromkeys([*branch.finalists(), *leaders[::FINALIST_EVERY]]))
+
+
+def _fittest(drivers: list[Driver], trials: list[list[Outcome]], style: Style) -> Driver:
+    """A reckless driver is judged by its middle trial, since it is bred for one good lap and not for finishing."""
+    overall = np.median if style == "reckless" else np.mean
+    return drivers[int(np.argmin([overall([cost(each, style) for each in outcomes]) for outcomes in trials]))]
+
+
+def _side_family(course: Course, style: Style, workers: Workers, watch: Watch) -> list[Driver]:
+    (start,) = workers.map(smooth_start, [(course, None, LEANS[style])])
+    settings = Settings(style=style, population=SIDE_POPULATION, seed=1 + RACING_STYLES.index(style))
+    family = Training(course, settings, workers, at_pace(start, SIDE_PACE), holds_finals=False)
+    return _sampled_leaders(family, SIDE_GENERATIONS, watch)
 
 
 def breed_for_the_wet(course: Course) -> Driver:
@@ -87,16 +126,10 @@ def breed_for_the_wet(course: Course) -> Driver:
 
 
 def children_tried(effort: float) -> int:
-    """How many genomes the generations that `breed_with_forebears` shows to `watch` have in all."""
+    """About how many genomes the generations that `breed_stable` shows to `watch` have in all."""
     shared = round(effort * SHARED_GENERATIONS)
     branched = round(effort * GENERATIONS) - shared
-    each_style = SIDE_GENERATIONS * forebears.POPULATION + branched * POPULATION
-    return shared * POPULATION + len(RACING_STYLES) * each_style
-
-
-def _counted_from_founder(founder: Driver, drivers: list[Driver]) -> list[Driver]:
-    """The drivers, with their generations counted from the start of the founder's family."""
-    return [structs.replace(driver, generation=founder.generation + driver.generation) for driver in drivers]
+    return shared * POPULATION + len(RACING_STYLES) * (SIDE_GENERATIONS * SIDE_POPULATION + branched * POPULATION)
 
 
 def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
@@ -105,10 +138,6 @@ def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
     if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
         others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
     return [champion, *others]
-
-
-def _forebear_id(driver: Driver) -> str:
-    return f"{driver.track}-{driver.car}-{driver.style}-generation-{driver.generation}"
 
 
 def breed_quickly(course: Course, workers: Workers, generations: int, start: Genome | None, watch: Watch) -> Stable:
@@ -127,13 +156,6 @@ def _sampled_leaders(training: Training, generations: int, watch: Watch = lambda
         if leader.generation in SAMPLED:
             leaders.append(leader)
     return leaders
-
-
-def _choose_champions(course: Course, finalists: list[Driver], workers: Workers) -> list[Driver]:
-    """For each racing style, the fittest of its own branch by its own measure."""
-    trials = workers.trials_each(course, [driver.genome for driver in finalists], FINAL_SEEDS)
-    costs = {driver: total_cost(outcomes, driver.style) for driver, outcomes in zip(finalists, trials, strict=True)}
-    return [min((each for each in finalists if each.style == style), key=costs.__getitem__) for style in RACING_STYLES]
 
 
 def _select(course: Course, ladders: Sequence[Sequence[Driver]], workers: Workers) -> Stable:

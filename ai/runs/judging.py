@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from ai.library import Driver, course_fingerprint
+from ai.parallel.groups import in_groups
 from ai.parallel.workers import Workers
 from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.trial import Outcome, mean_jump, mean_lap
@@ -43,11 +44,9 @@ def judge(
 
     `fingerprint` is kept, so a driver bred for an older track stays marked.
     """
-    timed = list(drivers)
-    courses = [driver.own_course(course) for driver in drivers]
-    for own in dict.fromkeys(courses):
-        places = [i for i, each in enumerate(courses) if each == own]
-        trials = workers.trials_each(own, [drivers[i].genome for i in places], seeds)
-        for i, outcomes in zip(places, trials, strict=True):
-            timed[i] = with_times(drivers[i], outcomes, course_fingerprint(own))
-    return timed
+
+    def time_them(own: Course, group: list[Driver]) -> list[Driver]:
+        trials = workers.trials_each(own, [driver.genome for driver in group], seeds)
+        return [with_times(*pair, course_fingerprint(own)) for pair in zip(group, trials, strict=True)]
+
+    return in_groups(time_them, [driver.own_course(course) for driver in drivers], drivers)

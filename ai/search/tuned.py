@@ -32,9 +32,9 @@ class StyleWeights(NamedTuple):
 
 
 STYLE_WEIGHTS: dict[Style, StyleWeights] = {
-    "cautious": StyleWeights(worn_share=0.9, wear_laps=1.2, floor=0.4, aversion=3.5, dust=0.75),
-    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.3, aversion=3.0, dust=0.3),
-    "reckless": StyleWeights(worn_share=0.5, wear_laps=0.0, floor=0.28, aversion=1.5, ageing=5),
+    "cautious": StyleWeights(worn_share=1.0, wear_laps=0.3, floor=0.25, aversion=3.0, dust=0.28),
+    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.3, floor=0.28, aversion=3.0, dust=0.2, ageing=10),
+    "reckless": StyleWeights(worn_share=0.35, wear_laps=0.0, floor=0.25, aversion=1.5, ageing=3),
     "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
 }
 
@@ -86,8 +86,10 @@ class Tuned(Search):
     stint = FRESH_THEN_WORN._replace(forgives_missed_waypoints=True)
     _generation = 0  # of the last `ask`
 
-    def __init__(self, track: Track, settings: Settings) -> None:
+    def __init__(self, track: Track, settings: Settings, weights: StyleWeights | None = None) -> None:
+        """`weights` take the place of those that the settings give."""
         super().__init__(track, settings)
+        self._weights = weights or _weights_for(settings)
         ageing = self._weights.ageing * min(settings.laps or TIMED_LAPS, TIMED_LAPS) / TIMED_LAPS
         self.stint = self.stint._replace(least_dust=self._weights.dust, ageing=ageing)
         self._technique_changes = np.full(TECHNIQUE_GENES, 0.0 if settings.technique == "none" else TECHNIQUE_CHANGE)
@@ -175,14 +177,6 @@ class Tuned(Search):
         fresh_s, worn_s = line_s - halfway_s, end_s - halfway_again_s
         return float(outcome.times[0] - (worn_s - fresh_s))
 
-    @property
-    def _weights(self) -> StyleWeights:
-        own = self.settings.weights
-        if not own:
-            return STYLE_WEIGHTS[self.settings.style]
-        worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
-        return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
-
     def _mutation_size(self, generation: int) -> float:
         """As a share of the standard deviations at the start."""
         floor = self._weights.floor
@@ -247,6 +241,12 @@ class Tuned(Search):
             merit -= _centred(2 * share * ranks + weights.aversion / 2 * failed)
         return merit, risk
 
+    def _extras_s(self, splits: np.ndarray) -> np.ndarray:
+        """What each child's cost has come to at each split, apart from its time, its wear and its mishaps."""
+        if own := self.settings.weights:
+            return own.extras_s(splits) - splits["time_s"] * (not own.of_laps)
+        return -JUMP_S_PER_M2 * splits["jumps_m2"] * (self.settings.style == "stunt")
+
     def _rank(self, splits: np.ndarray, stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Ranks from 0 to 1, and whether there was a mishap, as [child, stretch]. NaN where a child never arrived."""
         enter, leave = _places(splits, stretches)
@@ -257,17 +257,21 @@ class Tuned(Search):
         mishaps = within("mishaps")
         lap_s = np.nan_to_num(splits["time_s"]).max() / _LAPS
         costs = within("time_s") + self._weights.wear_laps * lap_s * within("wear") + MISHAP_S * mishaps
-        if own := self.settings.weights:
-            costs += own.extras_s(splits[:, leave]) - own.extras_s(splits[:, enter])
-            if not own.of_laps:
-                costs -= within("time_s")
-        elif self.settings.style == "stunt":
-            costs -= JUMP_S_PER_M2 * within("jumps_m2")
+        extras_s = self._extras_s(splits)
+        costs += extras_s[:, leave] - extras_s[:, enter]
         absent = np.isnan(splits["time_s"][:, enter])
         costs[np.isnan(costs) & ~absent] = np.inf  # the child entered the stretch, and never left it
         places = costs.argsort(axis=0, kind="stable").argsort(axis=0)
         ranks = places / np.maximum((~absent).sum(axis=0), 1)
         return np.where(absent, np.nan, ranks), np.where(absent, np.nan, mishaps != 0)
+
+
+def _weights_for(settings: Settings) -> StyleWeights:
+    own = settings.weights
+    if not own:
+        return STYLE_WEIGHTS[settings.style]
+    worn_share = (own.mean / 2 + own.worst) / own.of_laps if own.of_laps else 0.5
+    return STYLE_WEIGHTS["balanced"]._replace(worn_share=worn_share, wear_laps=0.0)
 
 
 def _tidy_genome(table: np.ndarray, setup: Setup) -> Genome:

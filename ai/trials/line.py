@@ -1,9 +1,8 @@
 """The line that a genome drives when alone, recorded from a flying lap."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -16,8 +15,6 @@ from physics.compiling.cache import keep, recall
 from physics.course import Course
 from physics.sampler import STEPS_PER_FRAME, Sampler
 from tracks.track import Track
-
-T = TypeVar("T")
 
 _POINTS_PER_REPORT = 100
 
@@ -72,12 +69,7 @@ def record_lines(course: Course, genomes: Sequence[Genome], seed: int = 0) -> li
 
 def lines_of(trials: Trials) -> list[Line]:
     """Drive one-lap trials."""
-    return _complete(recording(trials, _POINTS_PER_REPORT), lambda: trials.share_done)
-
-
-def recording(trials: Trials, points_at_a_time: int) -> Generator[None, None, list[Line]]:
-    """Drive one-lap trials to their end, pausing after every few points."""
-    paths = yield from _sampling(trials, lambda: trials.running > 0, points_at_a_time)
+    paths = _sample(trials, lambda: trials.running > 0, lambda: trials.share_done)
     length_m = trials.world.track.length_m
     return [_timed_lap(points, outcome, length_m) for points, outcome in zip(paths, trials.finish(), strict=True)]
 
@@ -86,8 +78,11 @@ def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stin
     """The lap that a trial discards, which is where most failures happen."""
     trials = GenomeTrials(course, genomes, [seed] * len(genomes), stint)
     entrants = trials.entrants
-    work = _sampling(trials, lambda: bool((~entrants["done"] & (entrants["laps"] == 0)).any()), 1)
-    paths = _complete(work, lambda: trials.share_done * (stint.laps + 1))
+
+    def goes_on() -> bool:
+        return bool((~entrants["done"] & (entrants["laps"] == 0)).any())
+
+    paths = _sample(trials, goes_on, lambda: trials.share_done * (stint.laps + 1))
     lines = []
     for points, laps in zip(paths, entrants["laps"].tolist(), strict=True):
         points = points[np.diff(points["time_s"], prepend=-1) > 0]  # a parked car's clock stands still
@@ -130,8 +125,8 @@ def _recalled(course: Course, genome: Genome) -> Line | None:
     return None if rows is None else Line(rows.view(POINT), complete=True)
 
 
-def _sampling(trials: Trials, goes_on: Callable[[], bool], points_at_a_time: int) -> Generator[None, None, np.ndarray]:
-    """Drive, pausing after every few points. Returns `LinePoint`s as [car, point], the first from before any step."""
+def _sample(trials: Trials, goes_on: Callable[[], bool], share_done: Callable[[], float]) -> np.ndarray:
+    """Drive, and return `LinePoint`s as [car, point], the first from before any step."""
     cars = trials.world.cars
     owners = {"target": trials.entrants, "distance_m": cars["lap"], "offset_m": cars["lap"]}
     live_fields = {field: owners.get(field, cars)[field] for field in POINT.names or ()}
@@ -145,19 +140,9 @@ def _sampling(trials: Trials, goes_on: Callable[[], bool], points_at_a_time: int
     while goes_on():
         trials.step(STEPS_PER_FRAME)
         sampler.take()
-        if (len(sampler.frames) - 1) % points_at_a_time == 0:
-            yield
-    return sampler.frames.T
-
-
-def _complete(work: Generator[None, None, T], share_done: Callable[[], float]) -> T:
-    """Run a generator to its end, reporting progress at each of its pauses."""
-    try:
-        while True:
-            next(work)
+        if len(sampler.frames) % _POINTS_PER_REPORT == 0:
             report("Driving the lap", share_done())
-    except StopIteration as done:
-        return done.value
+    return sampler.frames.T
 
 
 def _timed_lap(points: np.ndarray, outcome: Outcome, length_m: float) -> Line:

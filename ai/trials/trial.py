@@ -62,6 +62,8 @@ class Stint(NamedTuple):
     least_dust: float = 0.0  # on a dusty course, the thickness that lies everywhere after the first lap
     near_miss_m: float = 5.0  # a car that runs wide of a waypoint by no more than this drives on
     ageing: float = AGEING  # with `extremes`, the first lap's wear is multiplied by this
+    has_luck: bool = True  # without it there are no patches of dust, no noise and no changes of grip
+    has_run_up: bool = True  # see `RUN_UP_M`
 
 
 FULL_TRIAL = Stint()
@@ -76,6 +78,8 @@ RUN_UP_M, RUN_UP_S = 240.0, 18.0
 
 The first lap may take this much longer than the lap limit.
 """
+PERFECT_LAP = FRESH_THEN_WORN._replace(has_luck=False, ageing=0)
+"""A flying lap as a time trial has it: on a swept road, and begun on new tyres."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,10 @@ class Outcome:
     def clean(self) -> bool:
         return bool(self.valid.all()) and self.barrier_hits == 0 and not self.left_road and not self.missed
 
+    def since_the_line(self, total: str) -> float:
+        """A total of `Split` for a finished trial, without any run-up. A run-up may begin in a corner, and go wrong."""
+        return float(self.splits[total][-1] - self.splits[total][0])
+
     @property
     def jump_m2(self) -> float:
         """The stunt score for a lap. Laps that are not valid score nothing."""
@@ -140,6 +148,9 @@ class TrialController(Protocol):
 def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[Draws]:
     all_draws = zeros(Draws, len(seeds))
     for draws, seed in zip(all_draws, seeds, strict=True):
+        if not stint.has_luck:
+            draws.grip[:], draws.speed_ms, draws.start_m = 1.0, ENTRY_SPEED_RANGE_MS[0], -RUN_UP_M * stint.has_run_up
+            continue
         rng = np.random.default_rng(seed)
         draws.grip[:] = rng.uniform(*GRIP_RANGE, GRIP_DRAWS)
         draws.noise[:] = rng.normal(0, STEER_NOISE, NOISE_DRAWS)
@@ -148,7 +159,7 @@ def _draw(seeds: Sequence[int], stint: Stint, conditions: Conditions) -> Array[D
         if stint.extremes:
             full_trial = draws.grip[:TIMED_LAPS]
             draws.grip[:2] = full_trial.max(), full_trial.min()
-            draws.start_m = rng.choice((-RUN_UP_M, 0.0))
+            draws.start_m = rng.choice((-RUN_UP_M, 0.0)) * stint.has_run_up
         if conditions.dusty:
             draws.dust[:] = draw_dust(rng)
     return all_draws

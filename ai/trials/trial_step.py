@@ -88,7 +88,7 @@ class LapScore(TypedRecord):
 
 
 class Split(TypedRecord):
-    """Totals so far, noted every `SPLIT_M`."""
+    """Noted every `SPLIT_M`: the totals so far, and where the car is across the road."""
 
     time_s: float
     mishaps: float  # a mistake, a cut or a missed waypoint counts one, and more the worse it is
@@ -97,6 +97,7 @@ class Split(TypedRecord):
     contacts: float  # with anything solid
     air_s: float
     slide_s: float
+    offset_m: float  # to the left of the centre line
 
 
 class Seat(LaneRecord):
@@ -350,6 +351,7 @@ def _keep_score(car: Car, seat: Seat, trial: TrialState, laps: Array[LapScore], 
         split.contacts = car.impacts
         split.air_s = trial.air_s
         split.slide_s = seat.slide_s
+        split.offset_m = car.lap.offset_m
         trial.splits += 1
 
 

@@ -85,6 +85,14 @@ def at_pace(genome: Genome, pace: float) -> Genome:
     return replace(genome, waypoints=tidy(waypoints))
 
 
+def blend(first: Genome, second: Genome, share: float) -> Genome:
+    """Every gene a share of the way from one genome to another, which has as many waypoints."""
+    waypoints = tidy(first.waypoints + share * (second.waypoints - first.waypoints))
+    return Genome(
+        waypoints, tidy_technique(first.technique + share * (second.technique - first.technique)), first.setup
+    )
+
+
 def tables(genomes: Sequence[Genome]) -> np.ndarray:
     """Each genome's `table`, as [genome, waypoint, column]. Shorter genomes are padded with zeros."""
     stack = np.zeros((len(genomes), max(map(len, genomes)), WAYPOINT_GENES + TECHNIQUE_GENES))

@@ -1,5 +1,6 @@
 """The field between two rounds: the weakest give way to children of the strongest, and some copy the player."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
@@ -8,22 +9,33 @@ import numpy as np
 from msgspec.structs import replace
 
 from ai.library import Driver
+from ai.rivals.copying import copy_corners, through_corner
+from ai.rivals.lineage import Request
+from ai.rivals.natures import NATURES
 from ai.search.classic import crossover, mutate
 from ai.search.realtime import pick_parents, weakest
+from ai.trials.proving import sound_laps_s
+from ai.waypoints.genome import Genome
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError
 from assets.progress import report, unreported
-from game.career.lessons import lessons_from
-from game.career.lines import as_line, lap_of, sound_laps_s, timed
+from game.career.lines import as_line, lap_of, timed
 from game.career.seasons import own_place, rivals_place, seated, with_line, with_season
 from game.career.state import Birth, Career, Lesson, Nemesis, News, Rival
+from game.race.field.roster import ROSTER
+from game.race.field.stock import Stock
 from game.storage.names import distinct
 from physics.course import Course
 from tracks.track import Track
 
 DROPPED = 2
 LITTER = 20
-"""A child's line for a track is the quickest of this many."""
+"""A child's line for a track is chosen from this many."""
+BIRTH_GAIN = 0.008
+"""The chosen line is the one that is nearest to being this share quicker than the first parent's."""
+MOST_FROM_SECOND = 1 / 3
+"""A child has at most this share of its waypoints from its second parent, so it drives much like its first."""
+MOST_OF_A_NATURE = 2
 # fmt: off
 NAMES = (
     "Sprout", "Locus", "Pollen", "Cilia", "Tadpole", "Exon", "Fern", "Gamete", "Hybrid", "Intron", "Jay", "Kelp",
@@ -56,7 +68,7 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     lessons: list[Lesson] | None = None
     if own_lap is not None:
         with unreported(), suppress(InputError):
-            lessons = lessons_from(Course(track, season.cup.model), own_lap, pupils)
+            lessons = _lessons_from(Course(track, season.cup.model), own_lap, pupils)
     taught = {lesson.name: lesson.after for lesson in lessons or ()}
     rivals = [with_line(rival, taught[rival.name]) if rival.name in taught else rival for rival in rivals]
 
@@ -79,6 +91,24 @@ def mean_lap_s(rivals: Sequence[Rival], track_id: str) -> float | None:
     """Of those that lap it cleanly."""
     laps_s = [lap_s for rival in rivals if (lap_s := rival.lines[track_id].best_s)]
     return round(fmean(laps_s), 3) if laps_s else None
+
+
+def _lessons_from(course: Course, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
+    lines = [pupil.lines[course.track.id] for pupil in pupils]
+    lessons = []
+    for pupil, corner, waypoints, genome, *_ in copy_corners(course, own_lap, [line.genome for line in lines]):
+        ((after, _),) = timed(course, [as_line(genome, lines[pupil].generation)])
+        own_path = through_corner(course.track, own_lap, corner)[["x", "y"]].tolist()
+        lesson = Lesson(
+            name=pupils[pupil].name,
+            corner=corner,
+            waypoints=waypoints,
+            before=lines[pupil],
+            after=after,
+            own_path=tuple((round(x, 2), round(y, 2)) for x, y in own_path),
+        )
+        lessons.append(lesson)
+    return lessons
 
 
 def _nearest_rival(career: Career) -> str:
@@ -106,15 +136,18 @@ def _with_children(
     wanted = (NAMES[(career.births + i) % len(NAMES)] for i in range(len(seats)))
     raced_names = {driver.name for result in career.current.results for driver in result}
     names = distinct(wanted, raced_names | {career.identity.name, career.mate.name})
-    children = [
-        replace(old[first], name=name, seat=old[seat].seat, parents=(old[first].name, old[second].name))
-        for name, seat, (first, second) in zip(names, seats, couples, strict=True)
-    ]
+    natures = Counter(rival.nature for rival, is_staying in zip(old, stays, strict=True) if is_staying)
+    children = []
+    for name, seat, (first, second) in zip(names, seats, couples, strict=True):
+        nature = _inherited(old[first].nature, natures)
+        natures[nature] += 1
+        parents = old[first].name, old[second].name
+        children.append(replace(old[first], name=name, seat=old[seat].seat, nature=nature, parents=parents))
     for index, track_id in enumerate(cup.tracks):
         report("Breeding the new rivals", 0.8 * index / len(cup.tracks))
         pairs = [(old[first].lines[track_id], old[second].lines[track_id]) for first, second in couples]
         with unreported():
-            children = list(map(with_line, children, _best_of_litters(cup.course(index), pairs, rng)))
+            children = list(map(with_line, children, _best_of_litters(cup.course(index), pairs, children, rng)))
 
     field = list(old)
     for seat, child, (_, second) in zip(seats, children, couples, strict=True):
@@ -124,22 +157,40 @@ def _with_children(
     return [field[i] for i in np.argsort(-strengths, kind="stable")], births
 
 
-def _best_of_litters(course: Course, pairs: list[tuple[Driver, Driver]], rng: np.random.Generator) -> list[Driver]:
-    """For each pair of parents' lines. Where the best child is unsafe or slower than both, it is the first's."""
-    genomes = []
-    for first, second in pairs:
-        mother = first.genome
-        father = second.genome if len(second.waypoints) == len(mother) else mother
-        genomes += [mutate(crossover(mother, father, rng), rng) for _ in range(LITTER)]
-    hard_laps_s = np.reshape(sound_laps_s(course, genomes), (len(pairs), LITTER))
-    best = [
-        as_line(genomes[LITTER * i + int(hard_laps_s[i].argmin())], 1 + max(parent.generation for parent in pair))
-        for i, pair in enumerate(pairs)
-    ]
-    return [
-        child if np.isfinite(laps_s).any() and child.best_s and lap_of(child) <= max(map(lap_of, pair)) else pair[0]
-        for (child, _), pair, laps_s in zip(timed(course, best), pairs, hard_laps_s, strict=True)
-    ]
+def _inherited(parents: int, in_the_field: Counter[int]) -> int:
+    """The first parent's nature or, once that is common, the rarest that has the same strength."""
+    if in_the_field[parents] < MOST_OF_A_NATURE:
+        return parents
+    strengths = [NATURES[rival.call_sign].strength for rival in ROSTER]
+    return min((i for i, each in enumerate(strengths) if each == strengths[parents]), key=in_the_field.__getitem__)
+
+
+def _child_of(first: Genome, second: Genome, rng: np.random.Generator) -> Genome:
+    """A crossover that is mostly of the first parent, or else a copy of that one. Either way it mutates."""
+    for _ in range(LITTER if len(second) == len(first) else 0):
+        child = crossover(*((first, second) if rng.random() < 0.5 else (second, first)), rng)
+        if 0 < np.any(child.waypoints != first.waypoints, axis=1).mean() <= MOST_FROM_SECOND:
+            return mutate(child, rng)
+    return mutate(first, rng)
+
+
+def _best_of_litters(
+    course: Course, pairs: list[tuple[Driver, Driver]], children: list[Rival], rng: np.random.Generator
+) -> list[Driver]:
+    """For each pair of parents' lines. Where none of a litter is safe, the child has a stock line of its nature."""
+    lines = []
+    for (first, second), child in zip(pairs, children, strict=True):
+        genomes = [_child_of(first.genome, second.genome, rng) for _ in range(LITTER)]
+        sound = [genome for genome, lap_s in zip(genomes, sound_laps_s(course, genomes), strict=True) if lap_s < np.inf]
+        if not sound:
+            stock = Stock(course)
+            request = Request(ROSTER[child.nature].call_sign, (first.best_s or stock.lap_s) / stock.lap_s)
+            sound = [driver.genome for driver in stock.rivals([request])]
+        generation = 1 + max(first.generation, second.generation)
+        litter = [line for line, _ in timed(course, [as_line(genome, generation) for genome in sound])]
+        wanted_s = (1 - BIRTH_GAIN) * (first.best_s or 0)
+        lines.append(min(litter, key=lambda line: abs(lap_of(line) - wanted_s)))
+    return lines
 
 
 def _birth(career: Career, child: Rival, dropped: Rival, track_id: str) -> Birth:

@@ -1,4 +1,4 @@
-"""Breeding the team-mate, with the lab's own search."""
+"""Breeding the team-mate, a little quicker in each generation."""
 
 import math
 from contextlib import suppress
@@ -8,18 +8,26 @@ import numpy as np
 from msgspec.structs import replace
 
 from ai.library import Driver
-from ai.parallel.workers import Workers
-from ai.runs.training import Training
-from ai.search.method import Settings
+from ai.rivals.comfort import Comfort
+from ai.rivals.family import Family, breed_generation
+from ai.search.tuned import STYLE_WEIGHTS
 from ai.trials.imitation import genome_from_lap
+from ai.trials.proving import sound_laps_s
+from ai.waypoints.genome import Genome, at_pace
+from ai.waypoints.stored import StoredGenome
 from assets.files import InputError
 from assets.progress import report, unreported
-from game.career.lines import as_line, lap_of, sound_laps_s, timed
+from game.career.lines import as_line, lap_of, timed
 from game.career.seasons import with_line, with_season
 from game.career.state import Career, Order, Schooling
+from physics.course import Course
 
-POPULATION = 16
-"""Small, so that a generation is worth about 1% of a lap, and a round's worth does not win the race by itself."""
+POPULATION = 64
+GAIN = 0.015
+"""Each generation is comfortable at speeds this share higher, so a round's worth does not win the race by itself."""
+MOST_GAIN_FROM_LAP, MOST_LOSS_FROM_LAP = 0.02, 0.01
+"""A copy of the player's lap starts within these shares of the team-mate's own lap time, or is not used."""
+_COPY_PACES = np.geomspace(0.55, 1.35, 48)
 
 
 class Schooled(NamedTuple):
@@ -40,24 +48,44 @@ def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schoo
     """The same career and lap always give the same line. The team-mate keeps its old one unless a new is quicker."""
     season = career.current
     course = season.course
-    old = start = career.mate.lines[course.track.id]
-    if order.from_lap and own_lap is not None:
-        report("Copying your lap", 0)
-        with unreported(), suppress(InputError):  # a lap that cannot be copied leaves it its own line
-            start = as_line(genome_from_lap(course, own_lap), 0)
+    old = career.mate.lines[course.track.id]
+    report("Copying your lap" if order.from_lap else "Starting", 0)
+    with unreported():
+        copy = _copy_of(course, own_lap, old) if order.from_lap and own_lap is not None else None
+        ((start, path),) = timed(course, [copy or old])
+    speeds_ms, offsets_m = np.maximum(path.along(course.track, "speed_ms"), 1.0), path.along(course.track, "offset_m")
     seed = int(np.random.default_rng([career.seed, season.number, season.spent]).integers(2**31))
-    settings = Settings(style=order.style, population=POPULATION, seed=seed)
-    with unreported():
-        training = Training(course, settings, Workers(0), start.genome, holds_finals=False)
+    weights = STYLE_WEIGHTS[order.style]
+    family = Family(course.track, start.genome, Comfort(speeds_ms, offsets_m), weights, 1.0, [seed], POPULATION)
     leaders = [start]
-    for leader in training.evolve(order.generations, quiet=True):
-        report(f"Generation {leader.generation} of {order.generations}", leader.generation / order.generations)
-        leaders.append(as_line(leader.genome, start.generation + leader.generation))
-    with unreported():
-        leaders = [line for line, _ in timed(course, leaders)]
-        hard_laps_s = sound_laps_s(course, [line.genome for line in leaders])
-    sound = [line for line, lap_s in zip(leaders, hard_laps_s, strict=True) if lap_s < math.inf]
-    return Schooled(min([old, *sound], key=lap_of), Schooling(old.best_s, tuple(line.best_s for line in leaders)))
+    for number in range(1, order.generations + 1):
+        with unreported():
+            family.mind(Comfort(speeds_ms * (1 + GAIN) ** number, offsets_m))
+            breed_generation(course, [family], number, seed + number)
+            child = _sound_lines(course, family.parents[:1], start.generation + number)
+        leaders.append(min([leaders[-1], *child], key=lap_of))
+        report(f"Generation {number} of {order.generations}", number / order.generations)
+    genomes = tuple(StoredGenome.of(line.genome) for line in leaders)
+    schooling = Schooling(old.best_s, tuple(line.best_s for line in leaders), genomes, order.from_lap and not copy)
+    return Schooled(min(old, leaders[-1], key=lap_of), schooling)
+
+
+def _sound_lines(course: Course, genomes: list[Genome], generation: int) -> list[Driver]:
+    sound = [genome for genome, lap_s in zip(genomes, sound_laps_s(course, genomes), strict=True) if lap_s < math.inf]
+    return [line for line, _ in timed(course, [as_line(genome, generation) for genome in sound])]
+
+
+def _copy_of(course: Course, own_lap: np.ndarray, old: Driver) -> Driver | None:
+    """The player's line and habits, at about the team-mate's own pace."""
+    with suppress(InputError):  # the lap cannot be copied
+        copy = genome_from_lap(course, own_lap)
+        lines = _sound_lines(course, [at_pace(copy, pace) for pace in _COPY_PACES], old.generation)
+        own_s = float(own_lap["time_s"][-1])
+        wanted_s = min(max(own_s, (1 - MOST_GAIN_FROM_LAP) * old.best_s), old.best_s) if old.best_s else own_s
+        nearest = min(lines, key=lambda line: abs(lap_of(line) - wanted_s), default=None)
+        if nearest and nearest.best_s and nearest.best_s < (1 + MOST_LOSS_FROM_LAP) * lap_of(old):
+            return nearest
+    return None
 
 
 def with_schooled(career: Career, schooled: Schooled) -> Career:

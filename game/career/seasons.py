@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from ai.library import Driver, course_fingerprint
-from ai.trials.fitness import Style
+from ai.rivals.lineage import Request
 from assets.progress import report, unreported
 from game.career.cups import Cup
-from game.career.lines import founding_line, timed
+from game.career.lines import as_line, lap_of, timed
 from game.career.stars import PODIUM, STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
 from game.race.field.roster import ROSTER
@@ -25,6 +25,8 @@ SPREAD = 0.025
 """The strongest and the weakest of a fresh field lap this share either side of their level."""
 ROOKIE = 1.04
 """The lap of a team-mate that has not been bred for a track, as a multiple of that level."""
+OUTCLASSED = 0.97
+"""A player who qualifies in less than this share of the best rival's time is offered a harder pace."""
 TEAMS = ("Galapagos", "Pea Garden", "Red Queen", "Cambrian", "Tangled Bank")
 """Each team has two seats, in the order of the roster."""
 OWN_TEAM = "Your team"
@@ -52,8 +54,27 @@ def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
     return seated(replace(career, season=Season(cup_id=cup.id, number=number)))
 
 
-def _without_lines(rival: Rival, cup: Cup) -> Rival:
-    return replace(rival, lines={track: line for track, line in rival.lines.items() if track not in cup.tracks})
+def harder_pace(career: Career) -> Pace | None:
+    """The next pace, if there is one and the player has qualified well clear of every rival."""
+    season = career.current
+    pole_s = min(lap_of(rival.lines[season.track.id]) for rival in career.rivals)
+    harder = [pace for pace in PACES if PACES[pace] < PACES[career.pace]]
+    return harder[0] if harder and season.qualifying_s and season.qualifying_s < OUTCLASSED * pole_s else None
+
+
+def at_harder_pace(career: Career, pace: Pace) -> Career:
+    """The rivals take quicker lines for the rest of this cup. So does the team-mate, where its own are slower."""
+    cup = career.current.cup
+    rivals = tuple(_without_lines(rival, cup) for rival in career.rivals)
+    after = seated(replace(career, pace=pace, rivals=rivals, mate=_without_lines(career.mate, cup)))
+    for track_id in cup.tracks:
+        quicker = min(career.mate.lines[track_id], after.mate.lines[track_id], key=lap_of)
+        after = replace(after, mate=with_line(after.mate, quicker))
+    return after
+
+
+def _without_lines(driver: Driving, cup: Cup) -> Driving:
+    return replace(driver, lines={track: line for track, line in driver.lines.items() if track not in cup.tracks})
 
 
 def with_line(driver: Driving, line: Driver) -> Driving:
@@ -63,25 +84,24 @@ def with_line(driver: Driving, line: Driver) -> Driving:
 def seated(career: Career) -> Career:
     """With a line for everyone on each of the season's tracks, timed under today's physics.
 
-    Whoever has none, or none that still gets round, takes a stock one: the strongest rival the quickest.
+    Whoever has none, or none that still gets round, takes one of its nature: the strongest rival the quickest.
     """
     cup = career.current.cup
     level = 1 + (cup.level - 1) * PACES[career.pace]
     factors = [*(level * (1 + SPREAD * np.linspace(-1, 1, RIVALS))).tolist(), level * ROOKIE]
-    styles = [*(ROSTER[rival.nature].temperament.style for rival in career.rivals), career.mate.style]
+    call_signs = [*(ROSTER[rival.nature].call_sign for rival in career.rivals), ""]
+    requests = list(map(Request, call_signs, factors))
     for index, track_id in enumerate(cup.tracks):
         report("Timing the field", index / len(cup.tracks))
         kept = [each.lines.get(track_id) for each in career.rivals] + [career.mate.lines.get(track_id)]
         with unreported():
-            *rivals_lines, mates_line = _current_lines(cup.course(index), kept, factors, styles)
+            *rivals_lines, mates_line = _current_lines(cup.course(index), kept, requests)
         rivals = tuple(map(with_line, career.rivals, rivals_lines))
         career = replace(career, rivals=rivals, mate=with_line(career.mate, mates_line))
     return career
 
 
-def _current_lines(
-    course: Course, kept: list[Driver | None], factors: list[float], styles: list[Style]
-) -> list[Driver]:
+def _current_lines(course: Course, kept: list[Driver | None], requests: list[Request]) -> list[Driver]:
     setting = course_fingerprint(course)
     lines = {i: line for i, line in enumerate(kept) if line and line.timed_with == setting}
     stale = {i: line for i, line in enumerate(kept) if line and i not in lines}
@@ -89,8 +109,8 @@ def _current_lines(
         if path.complete:
             lines[i] = line
     if missing := [i for i in range(len(kept)) if i not in lines]:
-        stock = Stock(course)
-        founders = [founding_line(stock, factors[i], styles[i]) for i in missing]
+        stock = Stock(course).rivals([requests[i] for i in missing])
+        founders = [as_line(driver.genome, driver.generation) for driver in stock]
         lines |= {i: line for i, (line, _) in zip(missing, timed(course, founders), strict=True)}
     return [lines[i] for i in range(len(kept))]
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from ai.library import Driver, Seconds
 from ai.trials.fitness import Style
-from ai.waypoints.stored import Waypoint
+from ai.waypoints.stored import StoredGenome, Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
 from game.career.stars import STARS
 from game.race.field.roster import ROSTER
@@ -30,7 +30,7 @@ Lines = dict[str, Driver]
 class Rival(Struct, frozen=True, kw_only=True):
     name: Name
     seat: Seat  # its car is that of `ROSTER[seat]`. A child takes over a seat, with its points
-    nature: Seat  # its racecraft is that of `ROSTER[nature]`. A child inherits this from its stronger parent
+    nature: Seat  # its traits and racecraft are those of `ROSTER[nature]`. A child inherits its first parent's
     parents: tuple[Name, ...] = ()
     lines: Lines = {}
 
@@ -58,6 +58,8 @@ class Schooling(Struct, frozen=True):
 
     before_s: Seconds | None
     laps_s: tuple[Seconds | None, ...]  # of the line that it started from, and then of each generation's leader
+    leaders: tuple[StoredGenome, ...] = ()  # the genomes of those; format 1 did not keep them
+    could_not_copy: bool = False  # it was to start from the player's lap, and started from its own line
 
 
 class Birth(Struct, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from ai.library import Driver
+from ai.rivals.lineage import Request
 from ai.trials.fitness import Style
 from game.career.lines import lap_of
 from game.career.seasons import after_race, with_season
@@ -14,6 +15,7 @@ from game.career.state import Career
 from game.race.events import Event, PlayerLap
 from game.race.field.grid import Seat, player_entrants
 from game.race.field.roster import FIERY, ROSTER, STEADY, WARY, Temperament
+from game.race.field.stock import Stock
 from game.race.mode import Coaching, Mode, Occasion
 from game.race.modes.trial import trial_plan
 from game.race.plan import Entrant, RacePlan
@@ -63,6 +65,19 @@ def _entrant(name: str, livery: int, model: CarModel, line: Driver, temperament:
     return Entrant(name, livery, model, racer=racer, generation=line.generation, temperament=temperament.name)
 
 
+def _with_wet_lines(career: Career, slots: list[Slot]) -> list[Entrant]:
+    """Each has a stock line for the wet, of its own nature and pace."""
+    stock = Stock(career.current.course)
+    call_signs = {rival.name: ROSTER[rival.nature].call_sign for rival in career.rivals}
+    timed = [slot for slot in slots if not slot.entrant.is_player and slot.lap_s < math.inf]
+    requests = [Request(call_signs.get(entrant.name, ""), lap_s / stock.lap_s) for entrant, lap_s in timed]
+    wet = dict(zip(timed, stock.wet_lines(requests), strict=True))
+    return [
+        replace(slot.entrant, racer=(racer := slot.entrant.racer) and racer._replace(wet=wet.get(slot)))
+        for slot in slots
+    ]
+
+
 class Practice(Mode):
     """Laps alone on the coming round's track."""
 
@@ -101,6 +116,8 @@ class CareerRound(Mode):
         career = self._before = replace(self._before, stars=self._file.state.stars)  # with those of earlier tries
         season = career.current
         day = season.cup.day(len(season.results))
+        slots = grid(career, self._drives)
+        entrants = [slot.entrant for slot in slots]
         return RacePlan(
             track=season.track,
             conditions=Conditions(weather=day.weather),
@@ -109,7 +126,7 @@ class CareerRound(Mode):
             laps=season.cup.laps(len(season.results)),
             damage=season.cup.damage,
             seed=career.seed + 100 * season.number + len(season.results),
-            entrants=tuple(slot.entrant for slot in grid(career, self._drives)),
+            entrants=tuple(entrants if day.weather == "dry" else _with_wet_lines(career, slots)),
         )
 
     def result(self, race: Race) -> Save:

@@ -11,7 +11,6 @@ from ai.library import (
     FORMAT,
     Stable,
     course_fingerprint,
-    forebears_path,
     is_outdated,
     read_driver,
     shipped_stable,
@@ -22,7 +21,8 @@ from ai.library import (
 from ai.parallel.cluster import open_workers
 from ai.parallel.workers import Workers
 from ai.racecraft.school import school
-from ai.runs.breeding import breed_for_the_wet, breed_with_forebears
+from ai.rivals.archive import archive_bytes, archive_path, breed_archive
+from ai.runs.breeding import breed_for_the_wet, breed_stable
 from assets.files import read_json, to_json, write_file
 from game.cli.report import Report, table, table_of
 from game.race.pit_school import school_pit_calls
@@ -37,12 +37,13 @@ def breed(options: Namespace) -> Report:
     stale = [course for course in courses if not _up_to_date(course, paths[course])]
     with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
         for batch in _batches(stale, workers):
-            fields = workers.map(breed_with_forebears, [(course,) for course in batch])
-            for course, (stable, forebears) in zip(batch, fields, strict=True):
-                write_file(forebears_path(paths[course]), to_json(forebears))
+            fields = workers.map(breed_stable, [(course,) for course in batch])
+            for course, stable in zip(batch, fields, strict=True):
                 write_file(paths[course], to_json(stable))
+                archive_path(paths[course], "dry").unlink(missing_ok=True)
                 bar.update()
         _breed_wet_drivers(paths, workers)
+        _breed_archives(paths, workers)
     data = []
     for course, path in paths.items():
         stable = read_json(path, Stable, FORMAT)
@@ -59,6 +60,26 @@ def _breed_wet_drivers(stable_paths: dict[Course, Path], workers: Workers) -> No
             drivers = workers.map(breed_for_the_wet, [(course,) for course in batch])
             for course, driver in zip(batch, drivers, strict=True):
                 write_file(paths[course], to_json(driver))
+                archive_path(stable_paths[course], "wet").unlink(missing_ok=True)
+                bar.update()
+
+
+def _breed_archives(stable_paths: dict[Course, Path], workers: Workers) -> None:
+    """Only those that are missing. Breeding a champion again deletes its archive."""
+    champions = {}
+    paths = {}
+    for course, path in stable_paths.items():
+        for champion in (read_json(path, Stable, FORMAT).ladder("balanced")[0], read_driver(wet_driver_path(path))):
+            champions[champion.own_course(course)] = champion
+            paths[champion.own_course(course)] = archive_path(path, champion.weather)
+    missing = sorted(
+        (course for course, path in paths.items() if not path.exists()), key=lambda each: each.conditions.weather
+    )
+    with tqdm(total=len(missing), unit=" archives") as bar:
+        for batch in _batches(missing, workers):
+            archives = workers.map(breed_archive, [(course, champions[course]) for course in batch])
+            for course, archive in zip(batch, archives, strict=True):
+                write_file(paths[course], archive_bytes(archive))
                 bar.update()
 
 

@@ -101,8 +101,7 @@ def _files_written(out: Path, options: Namespace) -> list[Path]:
             cars = [load_car(name).id for name in options.cars]
             return [out / f"{file_stem(*run)}.json" for run in product(tracks, cars, options.styles)]
         case "breed":
-            fields = [out / library.stable_path(*pair).name for pair in library.suited_pairs()]
-            return [*fields, *map(library.forebears_path, fields)]
+            return [out / library.stable_path(*pair).name for pair in library.suited_pairs()]
         case "tournament" if _same(out, store().root / "replays"):
             return []
         case "tournament" | "experiment":

@@ -49,7 +49,7 @@ from game.cli import (
 from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
 from game.race import pit_school
-from game.race.field.levels import DIFFICULTIES, LEVELS
+from game.race.field.levels import AUTO, DIFFICULTIES, LEVELS
 from game.race.plan import LIGHTS, MAX_LAPS
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
@@ -280,10 +280,13 @@ def _add_driving(group: Any) -> None:
     option(
         "--difficulty",
         type=values.difficulty,
-        choices=LEVELS,
+        choices=[AUTO, *LEVELS],
         metavar="LEVEL",
-        help=f"{', '.join(DIFFICULTIES)}, or 1 to 5 in quarters (default headless: champion)",
+        help=f"{', '.join(DIFFICULTIES)}, 1 to 5 in quarters, or auto (default headless: champion)",
     )
+    about = "qualifying (quickest first) or lot (default: --drivers in their order, then the rivals by lot)"
+    option("--grid", type=values.one_of(("qualifying", "lot")), help=about)
+    option("--evolve", action="store_true", help="the rules of Endurance: the rivals are bred as they race")
     option("--seed", type=_SEED, default=0, help="draws the grid, the form, the dust and the rain (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
 

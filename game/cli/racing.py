@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -12,7 +13,7 @@ from tqdm import tqdm
 from ai.bots.bot import DriverOrBot
 from ai.library import read_driver
 from ai.trials.fitness import STYLES
-from assets.files import InputError
+from assets.files import InputError, fingerprint
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import play
@@ -20,10 +21,12 @@ from game.race.events import LapDone, Retired
 from game.race.field.grid import MAX_RIVALS, Seat
 from game.race.field.guests import regulars
 from game.race.field.stock import bred_ladders
+from game.race.modes.endurance import EnduranceSetup
+from game.race.modes.rules import race_from
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.telemetry import replay_traces
-from game.race.setup import RaceSetup, grand_prix_laps
+from game.race.setup import RaceSetup
 from game.race.state import Score
 from game.storage.bots import named_bot
 from game.storage.database import database
@@ -38,6 +41,8 @@ from tracks.track import GRID_SLOTS, Track, load_track
 def race(options: Namespace) -> Report:
     if options.telemetry and not options.headless:
         raise InputError("--telemetry needs --headless. After a race in the window, give its replay to `telemetry`")
+    if options.evolve and (options.pits or options.weather != "dry"):
+        raise InputError("--evolve is a dry race with no stops, so it cannot go with --pits or --weather")
     setup = _setup(options)
     return _race_headless(setup, options.telemetry) if options.headless else Report(None, "", play(setup))
 
@@ -51,9 +56,13 @@ def _setup(options: Namespace) -> RaceSetup:
     difficulty = options.difficulty or ("champion" if options.headless else "easy")
     players = 0 if options.headless else 1
     own_car = model if options.car else cars[size % len(cars)]
-    laps = options.laps or (grand_prix_laps(Course(track, cars[0]), difficulty) if options.pits else RaceSetup.laps)
-    setup = RaceSetup(track, cars[0], laps, size, difficulty, options.seed, players=players, cars=cars)
-    setup = replace(setup, weather=options.weather, light=options.light, stops=options.pits)
+    kind = partial(EnduranceSetup, remembers=not options.headless) if options.evolve else RaceSetup
+    setup = kind(track, cars[0], options.laps or RaceSetup.laps, size, difficulty, options.seed, players=players)
+    setup = replace(
+        setup, cars=cars, order=options.grid, weather=options.weather, light=options.light, stops=options.pits
+    )
+    if options.pits and not options.laps:
+        setup = setup.as_grand_prix()
     setup = replace(setup, seats=(Seat(own_car),) * players)
     if not options.drivers:
         return replace(setup, guests=tuple(regulars([track], cars)[:size]))
@@ -125,7 +134,7 @@ def _is_file(name: str) -> bool:
 
 
 def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
-    contest = Race(setup.plan())
+    contest = race_from(setup.plan())
     _tell_of_stand_ins(contest)
     recorder = Recorder(contest) if telemetry else None
     with tqdm(total=setup.laps * len(contest.scores), unit="lap", leave=False, disable=None) as bar:
@@ -141,7 +150,8 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
         write_telemetry(telemetry, replay_traces(recorder.replay()), setup.track)
 
     results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
-    hidden = [] if contest.mixed else ["car", "class_position"]
+    hidden = ["genome", "laps_s"]
+    hidden += [] if contest.mixed else ["car", "class_position"]
     hidden += [] if any(score.retired for score in contest.scores) else ["retired"]
     hidden += [] if contest.has_stops else ["stops"] if contest.sky else ["stops", "tyres"]
     keys = [key for key in results[0] if key not in hidden]
@@ -156,9 +166,7 @@ def _tell_of_stand_ins(contest: Race) -> None:
     stock = (contest.models[score.index] for score in contest.scores if not score.entrant.is_guest)
     for model in dict.fromkeys(stock):
         if not bred_ladders(Course(track, model)):
-            warn(
-                f"nothing is bred for {track.id} and {model.id}, so those rivals drive the baseline: `train` breeds one"
-            )
+            warn(f"nothing is bred for {track.id} and {model.id}, so those rivals are slow: `train` breeds a champion")
     for score in contest.scores:
         car_id = contest.models[score.index].id
         if score.entrant.line == "eased":
@@ -178,6 +186,10 @@ def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
         "laps": len(score.laps),
         "time_s": score.time_s,
         "best_s": score.best_s,
+        "laps_s": [time_s for time_s, _ in score.laps],
+        "genome": None
+        if score.entrant.is_bot
+        else fingerprint(contest.plan.racers[score.index].genome.waypoints.tolist()),
         "resets": score.resets,
         "hard_contacts": score.hard_contacts,
         "on_waypoints": round(score.on_waypoints, 3),

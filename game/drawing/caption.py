@@ -3,19 +3,21 @@
 import pygame
 from pygame import FRect
 
+from ai.rivals.traits import Traits
 from game.drawing import legend
 from game.drawing.legend import AIM_PINK, GIFT_GREEN, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VIOLET, WAYPOINT_BLUE
 from game.drawing.overlay import Subject
 from game.drawing.readouts import clock
 from game.drawing.sensors import draw_senses_key
+from game.drawing.traits import QUICK_COLOUR, SLOW_COLOUR, STRENGTHS, WEAKNESSES
 from game.race.replays.recording import TRAIL_S
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
 
-CAPTION_HEIGHT = 58
+CAPTION_HEIGHT = 78
 _GAP = 24
 _MARGIN, _WHO_WIDTH = 16, 176
-_FIRST_ROW, _SECOND_ROW = 19, 40
+_FIRST_ROW, _SECOND_ROW, _THIRD_ROW = 19, 40, 62
 
 
 class Caption:
@@ -28,7 +30,7 @@ class Caption:
     def draw(self, canvas: Canvas, strip: FRect, subject: Subject, units: str) -> None:
         area = pygame.Rect([round(side * canvas.scale) for side in strip])
         area = area.clip(canvas.surface.get_rect())
-        about_lines = subject.line_name, subject.lap_s, subject.unevolved, subject.speed_range_ms
+        about_lines = subject.line_name, subject.lap_s, subject.unevolved, subject.traits, subject.speed_range_ms
         shows = area, canvas.scale, units, bool(subject.sensed), bool(subject.colours), about_lines
         if shows == self._shows:
             canvas.surface.blit(self._keys, area)
@@ -50,6 +52,18 @@ def _draw_keys(canvas: Canvas, strip: FRect, subject: Subject, units: str) -> No
             break
         draw(canvas, FRect(left, strip.top, width, strip.height), subject, units)
         left += width + _GAP
+    if subject.traits:
+        _traits(canvas, strip.inflate(-2 * _MARGIN, 0), subject.traits)
+
+
+def _traits(canvas: Canvas, box: FRect, traits: Traits) -> None:
+    y = box.top + _THIRD_ROW
+    x = canvas.text(f"{STRENGTHS[traits.strength]}.", (box.left, y), 14, QUICK_COLOUR, BOLD).right + 6
+    x = canvas.text(f"{WEAKNESSES[traits.weakness]}.", (x, y), 14, SLOW_COLOUR, BOLD).right + _GAP
+    for colour, meaning in ((QUICK_COLOUR, "Where it gains on this field"), (SLOW_COLOUR, "Where it loses")):
+        if x + 24 + canvas.measure(meaning, 13) < box.right:
+            canvas.line([(x, y), (x + 16, y)], colour, 5)
+            x = canvas.text(meaning, (x + 24, y), 13).right + _GAP
 
 
 def _who(canvas: Canvas, box: FRect, subject: Subject) -> None:

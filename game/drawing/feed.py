@@ -1,21 +1,20 @@
-"""Who has just learned from whom, and what the rivals have come to expect of the player."""
+"""How much quicker the field has become, who has just learned what, and what the rivals expect of the player."""
 
 from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.racecraft.learning import Learned, Learning, RaceLesson
 from game.liveries import scheme_of
-from game.race.state import RaceState
+from game.race.modes.chase import Gain
+from game.race.modes.endurance import Endurance
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, TEXT
 
-ROWS = 2
+ROWS = 3
 ROW_HEIGHT = 20
-LESSON_HEIGHT = 36
 WIDTH = 300
 FRESH_S = 6.0
-"""A lesson is written brightly for this long."""
+"""A note is written brightly for this long."""
 SETTLED_LESSONS = 10
 """After this many lessons, rivals that expect none of the `HABITS` are said to expect a steady player."""
 
@@ -58,14 +57,27 @@ CHANGES = {
     "expects_braking": ("expects late braking", "expects early braking"),
 }
 """For each racecraft gene, what less of it and what more of it does."""
-LEAST_NAMED_GAIN_S = 0.05
 
 
-def what_was_learned(learned: Learned) -> str:
-    line = "Same pace"
-    if abs(learned.gained_s) >= LEAST_NAMED_GAIN_S:
-        line = f"Line {abs(learned.gained_s):.1f} s {'quicker' if learned.gained_s > 0 else 'slower'}"
-    return f"{line} · {CHANGES[learned.gene][learned.change > 0]}"
+class Note(NamedTuple):
+    time_s: float
+    car: int
+    words: str  # that follow the car's name
+
+
+def _note_of(gain: Gain) -> Note:
+    if gain.corner:
+        return Note(gain.time_s, gain.car, f"took your line through turn {gain.corner}")
+    return Note(gain.time_s, gain.car, f"found {gain.gained_s:.2f} s a lap")
+
+
+def newest_notes(race: Endurance) -> list[Note]:
+    """The newest first. Of one turn's gains, a copied corner comes first and then the largest."""
+    gains = sorted(race.chase.gains[-2 * ROWS :], key=lambda gain: (gain.time_s, bool(gain.corner), gain.gained_s))
+    notes = list(map(_note_of, gains[1 - ROWS :]))[::-1]
+    for lesson in race.learning.lessons[-1:]:
+        notes.append(Note(lesson.time_s, lesson.pupil, f"now {CHANGES[lesson.gene][lesson.change > 0]}"))
+    return notes
 
 
 def expected_habit(expectations: dict[str, float], lessons: int) -> str:
@@ -76,34 +88,25 @@ def expected_habit(expectations: dict[str, float], lessons: int) -> str:
     return "hold your lane" if lessons >= SETTLED_LESSONS else ""
 
 
-def draw_feed(canvas: Canvas, bottom_right: Point, race: RaceState, learning: Learning) -> FRect:
+def draw_feed(canvas: Canvas, bottom_right: Point, race: Endurance) -> FRect:
     """Returns the box that it covers."""
-    lessons = learning.lessons
-    habit = expected_habit(learning.expectations, len(lessons)) if race.player else ""
-    newest = list(zip(lessons[-ROWS:], learning.learned[-ROWS:], strict=False))
-    box = FRect(0, 0, WIDTH, 38 + (LESSON_HEIGHT * len(newest) or ROW_HEIGHT) + (ROW_HEIGHT if habit else 0))
+    chase, learning = race.chase, race.learning
+    habit = expected_habit(learning.expectations, len(learning.lessons)) if race.player else ""
+    notes = newest_notes(race)
+    box = FRect(0, 0, WIDTH, 38 + ROW_HEIGHT * (1 + len(notes) + bool(habit)))
     box.bottomright = bottom_right
     left = box.left + 14
     canvas.panel(box)
     canvas.text("LIVE EVOLUTION", (left, box.top + 18), 12, ACCENT, BOLD)
-    canvas.text(f"Lessons: {len(lessons)}", (box.right - 14, box.top + 18), 12, MUTED, MEDIUM, "midright")
+    canvas.text(f"Generation {chase.generations}", (box.right - 14, box.top + 18), 12, MUTED, MEDIUM, "midright")
+    news = f"The field is {chase.quicker_by:.1%} quicker." if chase.gains else "The first children are being tried."
+    canvas.text(news, (left, box.top + 39), 15, TEXT, BOLD)
+    for row, note in enumerate(notes):
+        y = box.top + 41 + ROW_HEIGHT * (row + 1)
+        entrant = race.scores[note.car].entrant
+        ink = TEXT if race.time_s - note.time_s < FRESH_S else MUTED
+        canvas.panel(FRect(left, y - 6, 4, 12), scheme_of(entrant.livery).colour, 255, 2)
+        canvas.text(f"{entrant.name} {note.words}.", (left + 9, y), 13, ink, fit=WIDTH - 37)
     if habit:
         canvas.text(f"They expect you to {habit}.", (left, box.bottom - 17), 13, ACCENT, MEDIUM)
-    if not newest:
-        canvas.text("The rivals are being judged.", (left, box.top + 40), 13, MUTED)
-    for row, (lesson, learned) in enumerate(reversed(newest)):
-        _draw_lesson(canvas, (left, box.top + 40 + LESSON_HEIGHT * row), race, lesson, learned)
     return box
-
-
-def _draw_lesson(canvas: Canvas, at: Point, race: RaceState, lesson: RaceLesson, learned: Learned) -> None:
-    """Who learned from whom, with each car's colour before its name, and under that, what."""
-    x, y = at
-    ink = TEXT if race.time_s - lesson.time_s < FRESH_S else MUTED
-    canvas.text(what_was_learned(learned), (x + 7, y + 16), 12, ink, fit=WIDTH - 35)
-    for words_before, car in zip(("", "learned from", "+"), (lesson.pupil, *lesson.teachers), strict=False):
-        entrant = race.scores[car].entrant
-        if words_before:
-            x = canvas.text(words_before, (x, y), 12, MUTED).right + 5
-        canvas.panel(FRect(x, y - 6, 4, 12), scheme_of(entrant.livery).colour, 255, 2)
-        x = canvas.text(entrant.name, (x + 7, y), 13, ink, MEDIUM).right + 5

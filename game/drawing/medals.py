@@ -8,7 +8,7 @@ from game.race.laps.champion import Medal
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RAISED, TEXT
 
-_METALS = dict(zip(("Gold", "Silver", "Bronze"), METALS, strict=True))
+_METALS = dict(zip(("Gold", "Silver", "Bronze"), METALS, strict=True), Platinum=(150, 240, 255))
 
 
 def draw_medal(canvas: Canvas, at: Point, medal: Medal, won: bool = True, radius: float = 10) -> None:
@@ -27,5 +27,5 @@ def draw_medal_rows(canvas: Canvas, first: FRect, offered: list[Medal], best_s: 
         draw_medal(canvas, (first.left + 9, y), medal, won, 9)
         name = canvas.text(medal.name, (first.left + 26, y), 14, TEXT if won else MUTED, MEDIUM)
         if whose:
-            canvas.text(medal.whose, (first.left + 84, name.centery), 14, MUTED)
+            canvas.text(medal.whose, (first.left + 94, name.centery), 14, MUTED)
         canvas.text(clock(medal.time_s), (first.right, y), 14, TEXT, BOLD, "midright")

@@ -12,6 +12,7 @@ from pygame import FRect
 
 from ai.bots.senses import Senses
 from ai.racecraft.pilots import Aim
+from ai.rivals.traits import Traits
 from ai.trials.line import Line
 from ai.waypoints.genome import SIZE, Genome
 from game.art.view import View
@@ -21,6 +22,7 @@ from game.drawing.legend import AIM_PINK, JUNK_GREY, TARGET_COLOUR, UNEVOLVED_VI
 from game.drawing.readouts import speed_colour_table, speed_in
 from game.drawing.segments import Segments
 from game.drawing.sensors import draw_senses
+from game.drawing.traits import marked_stretches
 from game.race.laps.unevolved import Unevolved
 from game.widgets.canvas import BOLD, TITLE, Canvas, Point
 from game.widgets.palette import MUTED, NIGHT, RULE, TEXT, Colour
@@ -56,6 +58,7 @@ class Subject:
     line_name: str = ""
     lap_s: float | None = None  # of `line`
     unevolved: Unevolved | None = None
+    traits: Traits | None = None  # of `line`, in its field
     sensed: tuple[Senses, tuple[float, float, float]] | None = None  # a bot's, and the pose of its car
     colours: Mapping[int, Colour] = field(default_factory=dict)  # of waypoints that are marked by where they came from
 
@@ -135,6 +138,8 @@ class Overlay:
             draw_senses(canvas, view, *subject.sensed)
         elif subject.car:
             _unbroken(subject.line).draw(canvas.surface, view, TEXT, round(2 * canvas.scale))
+        for colour, stretches in marked_stretches(subject.line, subject.traits).items() if subject.traits else ():
+            stretches.draw(canvas.surface, view, colour, round(5 * canvas.scale))
         _draw_path(canvas, view, subject)
         if len(outlined):
             _outlines(outlined, subject.chassis).draw(canvas.surface, view, TEXT, round(1.2 * canvas.scale))

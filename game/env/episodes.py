@@ -11,6 +11,8 @@ import numpy as np
 from ai.bots.senses import READING_SIZE, Strategy
 from ai.bots.sensors import STEPS_PER_DECISION, Sensors, car_strategy, drive_by_hand, new_hands
 from ai.pits.calls import shipped_pit_genes
+from ai.racecraft.guide import Guide
+from ai.trials.line import Line
 from assets.records import zeros
 from game.env.rewards import Account, open_account, pay_rewards
 from game.race.pits import bred_strategist
@@ -147,6 +149,8 @@ class RaceEpisodes(Episodes):
         super().__init__(terms, count)
         self._entries: dict[int, _Entry] = {}
         self._readings = np.zeros((count, READING_SIZE))
+        self._guides: dict[Line, Guide] = {}
+        """Of every rival met so far. While one is kept here, the next race does not make it again."""
 
     def seat(self, number: int) -> Seat:
         race, car, *_ = self._entries[number]
@@ -175,6 +179,8 @@ class RaceEpisodes(Episodes):
             terms.course.track, terms.course.model, laps, terms.rivals, terms.difficulty, seed, damage=False
         )
         race = Race(replace(setup, grid=slot + 1, weather=terms.weather, tyres=terms.tyres, stops=terms.pits).plan())
+        for car, lines in enumerate(race.pilots.lines):
+            self._guides |= {line: race.pilots.prepare(line, car) for line in lines}
         if race.pits:
             race.pits.strategists[slot] = bred_strategist(shipped_pit_genes())
         while race.time_s < 0:

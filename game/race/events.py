@@ -50,7 +50,13 @@ class PitStop(NamedTuple):
 
 
 class RivalLearned(NamedTuple):
-    """In Endurance, a rival has taken on a child of fitter rivals."""
+    """In Endurance, a rival has taken on a child of fitter rivals' racecraft."""
+
+    car: int
+
+
+class LinesBred(NamedTuple):
+    """In Endurance, this rival and perhaps others have taken quicker lines."""
 
     car: int
 
@@ -68,7 +74,7 @@ class PlayerLap(NamedTuple):
         return self.counts and (not self.record_before or self.lap.time_s < self.record_before.time_s)
 
 
-Event = LapDone | Finished | Cut | Reset | Retired | Touched | PitStop | RivalLearned | PlayerLap
+Event = LapDone | Finished | Cut | Reset | Retired | Touched | PitStop | RivalLearned | LinesBred | PlayerLap
 
 
 class ResetCar(NamedTuple):

@@ -48,7 +48,3 @@ class Mode(ABC):
     def occasion(self, race: Race) -> Occasion | None:
         """None unless the race is for points."""
         return None
-
-    def level_for_player(self, race: Race) -> str | None:
-        """The difficulty that would suit the player's laps, if this race can tell."""
-        return None

@@ -14,6 +14,7 @@ from tracks.track import GRID_SLOTS, Track
 
 FORMAT = 2
 MAX_LAPS = 99
+LONGEST_WAIT_S = 90
 ENDLESS = 10**6
 """The laps of a race that has no flag."""
 
@@ -56,13 +57,14 @@ class Entrant(Struct, frozen=True, eq=False):
     racer: Racer | None = None
     driver_id: str = ""  # of the driver or bot in the library
     generation: int = 0  # how long its line was bred
-    line: Literal["own", "eased", "borrowed", "slowed"] = "own"  # see `guest_entrant` and `Stock.pick`
+    line: Literal["own", "eased", "borrowed"] = "own"  # see `guest_entrant`
     temperament: str = ""
     is_guest: bool = False  # the player entered it, as a driver of theirs or a team-mate
     is_nemesis: bool = False
     copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's best lap
     tyres: Compound | None = None  # that it starts on; by default, those that its pit genes choose
     setup: Setup | None = None  # by default, the one in its racer's genome
+    waits_s: Annotated[float, Meta(ge=0, le=LONGEST_WAIT_S)] = 0.0  # after the green light, to give a head start
 
     @property
     def is_player(self) -> bool:
@@ -82,6 +84,7 @@ class RacePlan(Struct, frozen=True, kw_only=True, eq=False):
     stops: bool = False  # the pit lane is open, and tyres wear out within the race
     laps: Annotated[int, Meta(ge=1, le=ENDLESS)]
     damage: bool = True
+    learning_rate: Annotated[float, Meta(ge=0, le=0.1)] = 0.0  # in Endurance, the share that rivals may gain in a lap
     seed: Annotated[int, Meta(ge=0)] = 0  # of the dust, the rain, the bots, and any evolution during the race
     entrants: Annotated[tuple[Entrant, ...], Meta(min_length=1, max_length=GRID_SLOTS)]  # pole first
 

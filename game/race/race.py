@@ -77,6 +77,8 @@ class Race(SteppedRace):
         self._equip_cars()
         self._passes = Passes(len(entrants))
         self._marshals = zeros(Marshal, len(entrants))
+        for score in self.scores:
+            score.marked_s = self._marshals[score.index].held_until_s = score.entrant.waits_s
         self.hold(new_hands(()))
         files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
         self._bots = Bots(self.world, files, plan.seed, self.strategy_of) if files else None
@@ -365,7 +367,7 @@ class Race(SteppedRace):
             is_racing_bot = score.entrant.is_bot and score.time_s is None and not score.retired
             if distance_m > score.mark_m or pitting[score.index] or not (is_racing_bot or has_pilot[score.index]):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
-                score.marked_s = self.time_s
+                score.marked_s = max(self.time_s, score.entrant.waits_s)
             elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:
                 if is_racing_bot and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
                     self._retire(score, "it keeps getting stuck")

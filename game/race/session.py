@@ -4,6 +4,7 @@ from functools import partial
 
 from assets.progress import report
 from game.race.events import Event, LapDone, PlayerLap, Retired
+from game.race.field.auto import note_lap
 from game.race.laps.records import load_best, save_lap
 from game.race.live import MOST_CATCH_UP_S, LiveRace
 from game.race.mode import Mode
@@ -11,8 +12,12 @@ from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
 from game.race.replays.saved import new_replay_path, save_replay
+from game.race.state import Score
 from game.storage.profiles import record_race
 from game.storage.store import Save, save_all
+
+STANDING_START_S = 3.0
+"""About how much longer a lap takes from the grid."""
 
 
 class Session:
@@ -103,12 +108,21 @@ class Session:
         if not score.entrant.is_player or not (lap := self.recorder.last_lap(score)):
             return None
         counts = done.valid and self.race.is_plain(done.car) and len(score.laps) not in score.laps_stood_in
+        self._note_pace(score, done.time_s)
         driven = PlayerLap(done.car, lap, counts, self.records[score.entrant.model])
         if driven.is_record:
             self.new_record = driven
             self.records[score.entrant.model] = lap
             self._saves.append(partial(save_lap, self.race.course_of(score), lap))
         return driven
+
+    def _note_pace(self, score: Score, time_s: float) -> None:
+        """For Auto. A lap from a standing start counts only if it is the race's one lap."""
+        race = self.race
+        is_from_grid = len(score.laps) == 1 and race.laps != ENDLESS
+        is_usual = race.is_plain(score.index) and len(score.laps) not in score.laps_stood_in
+        if is_usual and len(race.players) == 1 and (race.laps == 1 or not is_from_grid):
+            self._saves.append(partial(note_lap, race.course_of(score), time_s - STANDING_START_S * is_from_grid))
 
     def _keep_result(self) -> None:
         if self.finished and (save := self.mode.result(self.race)):

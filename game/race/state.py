@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ai.racecraft.pilots import Aim, Intent
+from ai.rivals.traits import Traits, traits_of
 from game.race.events import Event
-from game.race.plan import Entrant, Light
+from game.race.plan import Entrant, Light, WaypointPilot
 from physics.course import Course
 from physics.road.dust import Dust
 from physics.road.sky import Sky
@@ -42,6 +43,7 @@ class Score:
     has_stand_in: bool = False  # a pilot drives this player's car for now
     laps_stood_in: set[int] = field(default_factory=set)  # the laps, from 1, of which a stand-in drove any part
     held_until_s: float = 0.0  # after a reset, the race's time at which it may drive again
+    copied_waypoints: tuple[int, ...] = ()  # those of its line that came from the player's lap
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last made progress
 
@@ -60,7 +62,9 @@ class RaceState(ABC):
         """The different cars on the grid."""
         self.laps = laps
         self.cars = cars[: len(entrants)]
-        self.scores = [Score(entrant, i) for i, entrant in enumerate(entrants)]
+        self.scores = [
+            Score(entrant, i, copied_waypoints=entrant.copied_waypoints) for i, entrant in enumerate(entrants)
+        ]
         self.players = [score for score in self.scores if score.entrant.is_player]
         self.player = self.players[0] if self.players else None
         self.gaps_s = np.zeros(len(entrants))
@@ -106,6 +110,14 @@ class RaceState(ABC):
     def aim(self, index: int) -> Aim | None:
         """What a car's pilot steers at, if that is known and is not its target."""
         return None
+
+    def traits(self, score: Score) -> Traits | None:
+        """Of a rival's present line, against those of the other rivals in the same car."""
+        rivals = (each for each in self.scores if isinstance(each.entrant.driven_by, WaypointPilot))
+        intents = {each: self.intent(each.index) for each in rivals if each.entrant.model == score.entrant.model}
+        lines = {each: intent.line for each, intent in intents.items() if intent}
+        names = tuple(each.entrant.name for each in lines)
+        return traits_of(self.track, tuple(lines.values()), names).get(lines[score]) if score in lines else None
 
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance, and those that have retired last."""

@@ -70,8 +70,11 @@ def _take_steps(
         for i in range(len(marshals)):
             car = lane(world.cars, i)
             hit_solid = car.impact_ms > 0 and touches_solid(car, world.specs[car.model], world.ground)
+            mistakes_before = marshals[i].mistakes.count
             if not car.lap.pitting:
                 note_mistake(marshals[i].mistakes, car, hit_solid)
+            if marshals[i].mistakes.count > mistakes_before:
+                pilots.pilots[i].erred_m = car.lap.distance_m
             has_news |= _take_news(marshals[i], car)
     return step, has_news
 

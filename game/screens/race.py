@@ -1,7 +1,6 @@
 """A race with one player, up to four on a split screen, or none to watch."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
@@ -18,7 +17,6 @@ from game.input.keyboard import KeyboardPilot
 from game.jobs import Job, Queue
 from game.liveries import scheme_of
 from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retired, StandIn
-from game.race.field.levels import level_name
 from game.race.laps.calls import Caller, grip_left
 from game.race.laps.champion import champion_lap
 from game.race.laps.coach import Loss, corner_losses
@@ -29,7 +27,7 @@ from game.race.modes.rules import race_from
 from game.race.plan import ENDLESS, LocalPlayer
 from game.race.race import Race
 from game.race.session import Session
-from game.race.setup import RaceSetup, new_seed
+from game.race.setup import RaceSetup
 from game.race.state import Score
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.hints import driving_hints, key_of
@@ -171,15 +169,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             seats = setup.seats if self.split else ()
             another = partial(self.app.load, lambda: RaceSetupScreen(self.app, setup.players, seats))
             ways.append(self.leaving("Another race", another))
-        level = setup.level_for_player(self.race)
-        if level and level != setup.difficulty:
-            ways.append(Action(f"Try {level_name(level)}", partial(self._race_at, setup, level)))
         return ways
-
-    def _race_at(self, setup: RaceSetup, level: str) -> None:
-        self.app.preferences.difficulty = level
-        self.setup = replace(setup, difficulty=level, seed=new_seed())
-        self.restart()
 
     def ways_out(self) -> list[Action]:
         """The main menu comes last. After a race for points, the standings are the way back."""
@@ -255,7 +245,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def first_shown(self) -> Score:
         """The rival that the player was just told of, or else one that has some of the player's line, or a guest."""
-        copiers = [score for score in self.race.scores if score.entrant.copied_waypoints]
+        copiers = [score for score in self.race.scores if score.copied_waypoints]
         return self._prompt.rival or (self.nearest(copiers) if copiers else self._guest) or super().first_shown()
 
     def _nearest_rival(self) -> Score:

@@ -13,9 +13,11 @@ from ai.library import (
     is_timed,
     read_driver,
     shipped_drivers,
-    shipped_forebears,
+    shipped_stable,
 )
 from ai.parallel.workers import Workers
+from ai.rivals.archive import shipped_archive
+from ai.rivals.lineage import Lineage, request_in
 from ai.runs.judging import judge
 from ai.trials.baseline import find_baseline
 from ai.trials.fitness import STYLES, Style
@@ -116,11 +118,19 @@ def _from_file(path: str, track: Track) -> Driver:
     return driver
 
 
+def _shipped_rival(driver_id: str, course: Course) -> list[Driver]:
+    """The rival that a race's results call by this id, if it is of a shipped archive."""
+    dry = course.under("dry")
+    request = request_in(driver_id.removeprefix(f"{course.track.id}-{course.model.id}-"))
+    stable = shipped_stable(course.track.id, course.model.id)
+    if not (request and stable and (archive := shipped_archive(dry))):
+        return []
+    return Lineage(dry, stable.ladder("balanced")[0], archive).drivers([request])
+
+
 def _by_id_or_name(name: str, course: Course) -> Driver:
     drivers = known_drivers(course)
-    with_id = [
-        driver for driver in (*drivers, *shipped_forebears(course.track.id, course.model.id)) if driver.id == name
-    ]
+    with_id = [driver for driver in drivers if driver.id == name] or _shipped_rival(name, course)
     with_name = [driver for driver in drivers if name and driver.name == name]
     with_suggested_name = [driver for driver in drivers if name_of(driver).casefold() == name.casefold()]
     found = with_id or with_name or with_suggested_name

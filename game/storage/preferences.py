@@ -43,8 +43,9 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 LEAST_SIDE_POINTS, MOST_SIDE_POINTS = 200, 16384
 WindowSide = Annotated[int, Meta(ge=LEAST_SIDE_POINTS, le=MOST_SIDE_POINTS)]
 Zoom = Literal["near", "normal", "far", "fixed"]
-Difficulty = Annotated[str, Meta(pattern=r"^(beginner|easy|medium|hard|champion|[1-4]\.(25|5|75))\Z")]
-"""One of `game.race.field.levels.LEVELS`."""
+Difficulty = Annotated[str, Meta(pattern=r"^(auto|beginner|easy|medium|hard|champion|[1-4]\.(25|5|75))\Z")]
+"""One of `game.race.field.levels.LEVELS`, or Auto."""
+GridOrder = Literal["qualifying", "lot"]
 Laps = Annotated[int, Meta(ge=1, le=99)]
 
 
@@ -67,8 +68,9 @@ class Preferences(Struct, kw_only=True):
     field: dict[str, bool] = {}  # by a driver's id: ticked to race, or taken out of where it would race unasked
     field_cars: tuple[str, ...] = ()  # none is the players' own, and several are a mixed grid
     player_cars: tuple[str, ...] = ()  # on a split screen, by seat
-    difficulty: Difficulty = "easy"
+    difficulty: Difficulty = "auto"
     grid: Annotated[int, Meta(ge=0, le=12)] = 6  # 1 is pole, and 0 is the back
+    order: GridOrder = "qualifying"  # of the other cars on the grid
     damage: bool = False  # so that one crash does not spoil a first race
     ghosts: Literal["both", "yours", "champion", "none"] = "both"
     coach: bool = False

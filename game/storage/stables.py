@@ -1,13 +1,12 @@
 """Where a race finds its rivals: shipped, or bred by the player for a track of their own."""
 
 import math
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
 
-from ai.library import FORMAT, MIGRATIONS, Driver, Stable, course_fingerprint, shipped_forebears, shipped_stable
+from ai.library import FORMAT, STABLE_MIGRATIONS, Stable, course_fingerprint, shipped_stable
 from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS, judge
 from assets.files import InputError, fingerprint
@@ -19,7 +18,7 @@ from physics.course import Course
 from tracks.layout import Layout
 from tracks.track import driving_fingerprint
 
-STABLE = json_kind(Stable, FORMAT, MIGRATIONS)
+STABLE = json_kind(Stable, FORMAT, STABLE_MIGRATIONS)
 LEAST_VALID_SHARE = 0.5
 """After a change of physics, a rival still gets round if this share of its laps are valid."""
 
@@ -57,15 +56,8 @@ def stable_for(course: Course) -> Stable | None:
             save_stable(course, stable)
     # Those that no longer get round stay in the file, as the next change may suit them.
     sound = [each for each in stable.drivers if each.fingerprint == current or each.valid_share >= LEAST_VALID_SHARE]
-    return structs.replace(stable, drivers=tuple(sound)) if sound else None
-
-
-def forebears_for(course: Course) -> Sequence[Driver]:
-    """The slower drivers that go with `stable_for`, fastest first. There may be none."""
-    if shipped_rivals(course):
-        return shipped_forebears(course.track.id, course.model.id)
-    stable = stable_for(course)
-    return [each for each in stable.forebears if each.valid_share >= LEAST_VALID_SHARE] if stable else ()
+    forebears = tuple(each for each in stable.forebears if each.valid_share >= LEAST_VALID_SHARE)
+    return structs.replace(stable, drivers=tuple(sound), forebears=forebears) if sound else None
 
 
 def save_stable(course: Course, stable: Stable) -> None:
@@ -81,4 +73,6 @@ def _driven_again(course: Course, stable: Stable) -> Stable:
     drivers = sorted(timed[: len(stable.drivers)], key=lambda driver: driver.mean_s or math.inf)
     baseline_s = timed[-1].mean_s if baseline else None
     forebears = judge(course, stable.forebears, Workers(0), JUDGING_SEEDS[:1]) if stable.forebears else ()
-    return Stable(baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers), forebears=tuple(forebears))
+    return structs.replace(
+        stable, baseline_s=baseline_s or stable.baseline_s, drivers=tuple(drivers), forebears=tuple(forebears)
+    )

@@ -8,7 +8,7 @@ from msgspec import structs
 from ai.library import Driver, Stable
 from ai.parallel.processors import cores
 from ai.parallel.workers import Workers
-from ai.runs.breeding import POPULATION, breed_quickly, breed_with_forebears, children_tried
+from ai.runs.breeding import POPULATION, breed_quickly, breed_stable, children_tried
 from ai.runs.judging import baseline_from
 from ai.runs.training import Training
 from ai.waypoints.genome import Genome
@@ -20,7 +20,7 @@ from game.storage.stables import save_stable, stable_for
 from game.storage.store import store
 from physics.course import Course
 
-EFFORT = 0.5
+EFFORT = 0.35
 """The share of a shipped field's generations that a whole field gets."""
 FIRST_FIELD_GENERATIONS = 5
 IMPROVING_GENERATIONS = 40
@@ -79,8 +79,7 @@ class Breeding:
         stable = breed_quickly(course, workers, self._first_generations, self.start, self._watch)
         self._keep(stable)
         if self.start is None:
-            whole, forebears = breed_with_forebears(course, EFFORT, workers, self._watch)
-            stable = structs.replace(min(whole, stable, key=best_lap_s), forebears=forebears.drivers)
+            stable = min(breed_stable(course, EFFORT, workers, self._watch), stable, key=best_lap_s)
             self._keep(stable)
         if not stable.ladder("balanced"):
             raise InputError("none of the drivers finished a clean lap")
@@ -91,8 +90,7 @@ class Breeding:
         if not stable.ladder("balanced"):
             return
         old = stable_for(self.course) or stable
-        faster = min(old, stable, key=best_lap_s)
-        kept = Stable(baseline_s=faster.baseline_s, drivers=faster.drivers, forebears=stable.forebears or old.forebears)
+        kept = min(old, stable, key=best_lap_s)
         with store().holding_failures():
             save_stable(self.course, kept)
         self.stable = stable

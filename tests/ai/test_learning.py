@@ -14,7 +14,6 @@ from ai.racecraft.school import school
 from ai.search.origins import smooth_start
 from ai.search.realtime import child_of, pick_parents, weakest
 from ai.trials.baseline import centre_line_genome
-from ai.trials.line import record_lines
 from physics.course import Course
 from physics.state import Controls
 from physics.units import STEPS_PER_SECOND
@@ -111,16 +110,12 @@ def test_the_weakest_old_enough_rival_learns_from_fitter_ones_and_others_are_lef
         learning = Learning(world, pilots, pupils=[0, 1, 2], seed=3)
         race_to_first_lesson(world, pilots, learning)
         lessons.append((learning.lessons, pilots.racers[2].genes.tolist()))
-    ((time_s, pupil, teachers),) = learning.lessons
+    ((time_s, pupil, teachers, gene, change),) = learning.lessons
     assert time_s > OLD_ENOUGH_S
     assert pupil == 2
     assert set(teachers) <= {0, 1}
     taught = pilots.racers[2]
-    assert 0 < max(np.abs(genome.waypoints - fast.waypoints).max() for genome in taught.genomes) < 12
-    assert taught.boldness == 0.7
-    ((gained_s, gene, change),) = learning.learned
-    (slow_line,) = record_lines(Course(small, road), [slow])
-    assert gained_s == pytest.approx(slow_line.lap_s(small.length_m) - pilots.lines[2][1].lap_s(small.length_m))
+    assert (taught.genome, taught.boldness) == (slow, 0.7)
     assert change == (taught.racecraft - Racer(slow).racecraft)[list(RANGES).index(gene)] != 0
     assert learning.merits.terms[2].age_s == 0
     assert pilots.racers[3].genome is slow

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ai.library import Driver, course_fingerprint
 from ai.parallel.workers import Workers
-from ai.runs.breeding import FINAL_SEEDS, breed_with_forebears
+from ai.runs.breeding import FINAL_SEEDS, breed_stable
 from ai.runs.judging import judge
 from ai.runs.training import Training
 from ai.search.method import METHODS, Settings
@@ -128,10 +128,10 @@ def test_a_genome_made_from_a_lap_drives_much_the_same_lap(small, road):
 
 def test_a_bred_stable_has_a_ladder_for_each_style(small, road, monkeypatch):
     monkeypatch.setattr("ai.runs.breeding.FINAL_SEEDS", FINAL_SEEDS[:2])
-    monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 40)  # so that every family gets well past the baseline
-    stable, _ = breed_with_forebears(Course(small, road), effort=0.1)
+    stable = breed_stable(Course(small, road), effort=0.1)
     assert len({driver.id for driver in stable.drivers}) == len(stable.drivers)
     assert stable.ladder("stunt") == []
+    assert stable.perfect.best_s < stable.ladder("balanced")[0].mean_s
     for style in RACING_STYLES:
         champion, *_, slowest = stable.ladder(style)
         assert champion.mean_s < slowest.mean_s < stable.baseline_s

@@ -1,5 +1,4 @@
 import json
-from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -7,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.library import Driver, read_driver, shipped_stable
+from ai.library import read_driver, shipped_stable
 from ai.parallel.workers import Workers
-from ai.runs.forebears import LEAST_STEP, staircase
 from ai.runs.training import STALL_GENERATIONS, Generation, Training, has_stalled
 from ai.search.method import Settings
 from ai.trials.trial import ONE_LAP, Stint, run_trials
@@ -76,16 +74,6 @@ def test_reckless_has_the_better_best_lap_and_pays_for_it_in_dust():
     cautious, reckless = HERE.trials_each(Course(track, model), genomes, range(7000, 7004), Stint())
     assert min(np.nanmin(each.times) for each in reckless) < 0.99 * min(each.times.min() for each in cautious)
     assert sum(each.erred.sum() for each in reckless) > sum(each.erred.sum() for each in cautious) == 0
-
-
-@given(st.lists(st.tuples(st.integers(1, 30), st.floats(20, 60), st.sampled_from([1, 1, 0.9])), max_size=20))
-def test_down_a_staircase_no_later_generation_is_slower(figures):
-    waypoints = champion().waypoints
-    timed = [Driver(waypoints=waypoints, generation=n, mean_s=s, valid_share=share) for n, s, share in figures]
-    stairs = staircase(timed)
-    assert bool(stairs) == any(driver.valid_share == 1 for driver in timed)
-    for upper, lower in pairwise(stairs):
-        assert upper.generation >= lower.generation and upper.mean_s * (1 + LEAST_STEP) <= lower.mean_s
 
 
 @given(st.integers(0, 99))

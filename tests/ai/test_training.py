@@ -2,8 +2,10 @@ import msgspec
 import numpy as np
 import pytest
 
-from ai.library import Driver, course_fingerprint, shipped_forebears, shipped_stable, suited_cars, suited_pairs
+from ai.library import Driver, course_fingerprint, shipped_stable, suited_cars, suited_pairs
 from ai.parallel.workers import Workers
+from ai.rivals.archive import shipped_archive
+from ai.rivals.natures import NATURES
 from ai.runs.breeding import CHAMPION_VALID_SHARE, _with_reliable_champion
 from ai.runs.judging import judge
 from ai.runs.training import Checkpoint, Training
@@ -18,7 +20,7 @@ from ai.waypoints.genome import Genome, at_pace
 from ai.waypoints.stored import as_rows
 from assets.files import InputError
 from game.training.run import describe
-from physics.course import Course
+from physics.course import STEADY_WEATHERS, Course
 from physics.specs import load_car
 from physics.units import MPH
 from tests.scenes import oval
@@ -122,10 +124,11 @@ def test_every_pair_that_suits_has_current_and_reliable_rivals(track_id, car_id)
     for style in RACING_STYLES:
         assert len(stable.ladder(style)) >= 3
         assert stable.ladder(style)[0].valid_share >= (0.6 if style == "reckless" else CHAMPION_VALID_SHARE)
-    stairs = shipped_forebears(track_id, car_id)
-    assert [each.mean_s for each in stairs] == sorted(each.mean_s for each in stairs)
-    assert [each.generation for each in stairs] == sorted((each.generation for each in stairs), reverse=True)
-    assert stairs[-1].mean_s > 1.6 * champion_of(track_id, car_id).mean_s
+    assert stable.perfect.best_s < champion_of(track_id, car_id).best_s
+    for weather in STEADY_WEATHERS:
+        archive = shipped_archive(Course(load_track(track_id), load_car(car_id)).under(weather))
+        assert list(archive.rows) == list(NATURES)
+        assert all(row[-1].lap_s > 1.5 * row[0].lap_s for row in archive.rows.values())
 
 
 @pytest.mark.parametrize(("track_id", "car_id"), DRIVEN_PAIRS)

@@ -133,14 +133,14 @@ def test_a_full_grid_has_no_name_or_livery_twice(small, road):
         assert sum(each.is_player for each in grid) == players
 
 
-def test_guests_draw_lots_for_the_front_of_the_grid_and_keep_their_names_and_liveries(small, road):
+def test_guests_draw_lots_with_the_rivals_and_keep_their_names_and_liveries(small, road):
     twins = tuple(replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
     grids = [
-        RaceSetup(small, road, rivals=4, guests=twins, seed=draw, guests_draw_lots=True).plan().entrants
+        RaceSetup(small, road, rivals=4, guests=twins, seed=draw, order="lot").plan().entrants
         for draw in range(8)
     ]
-    assert {grid[0].driver_id for grid in grids} == {twin.id for twin in twins}
-    assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid[:3]}) == 3
+    assert len({grid[0].name for grid in grids}) > 2
+    assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid if each.is_guest}) == 3
 
 
 @given(st.lists(st.sampled_from(["A", "A 2", "You", "x" * MAX_NAME]), max_size=12))

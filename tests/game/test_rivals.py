@@ -6,19 +6,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.library import shipped_forebears, shipped_stable
-from ai.parallel.workers import Workers
+from ai.library import shipped_stable
 from ai.racecraft.genes import RANGES
+from ai.rivals.natures import NATURES
+from ai.rivals.roads import roads_of
+from ai.trials.line import known_lines
 from ai.waypoints.steering import aim_at
 from ai.waypoints.technique import PLAIN
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.overlay import Overlay
-from game.race.field.levels import DIFFICULTIES, LEVELS, lap_factor, level_name, suited_level
-from game.race.laps.unevolved import UnevolvedLines
+from game.race.field.auto import QUICKEST, SLOWEST, auto_pace, note_lap
+from game.race.field.levels import DIFFICULTIES, LEVELS, level_name, level_pace, next_level
+from game.race.field.stock import Stock
 from game.race.race import STAND_IN_PACE, Race
 from game.race.replays.playback import Playback
 from game.race.replays.saved import read_replay, save_replay
+from game.race.session import Session
 from game.race.setup import RaceSetup
 from game.race.tally import GETAWAY_S, HELD_S, Passes
 from game.screens.race import RaceScreen
@@ -26,7 +30,7 @@ from game.storage.drivers import find_driver
 from physics.course import Course
 from physics.road.dust import MOST_GRIP_LOST
 from physics.specs import load_car
-from tests.game.window import choose, press, run, wait_for
+from tests.game.window import press, run, wait_for
 from tests.scenes import race_of
 from tracks.track import load_track
 
@@ -51,9 +55,8 @@ def test_at_every_level_a_rival_alone_drives_its_own_waypoints_in_the_time_that_
     assert entrant.racer.genome == driver.genome
     list(race.run())
     assert race.scores[0].on_waypoints > 0.95
-    assert race.scores[0].best_s == pytest.approx(driver.mean_s, rel=0.01)
     champion_s = shipped_stable("clover", "rally").ladder("balanced")[0].mean_s
-    assert driver.mean_s == pytest.approx(lap_factor(level) * champion_s, rel=0.025)
+    assert race.scores[0].best_s == pytest.approx(level_pace(level).middle * champion_s, rel=0.02)
 
 
 def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path):
@@ -99,28 +102,20 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
     while len(screen.player.laps) < 1:
         screen.advance(0.1)
     assert race.pilots.pilots[own].pace == STAND_IN_PACE
-    assert screen.player.best_s and screen.session.new_record is None and screen.setup.level_for_player(race) is None
+    assert screen.player.best_s and screen.session.new_record is None
     press(game, "v")
     run(game, 0.1)
     assert screen.scene.subject == own and not race.pilots.pilots[own].driving
     assert race.cars[own].controls.throttle == 0
 
 
-def test_the_unevolved_line_is_slower_than_the_rivals_own(clover):
-    stairs = shipped_forebears("clover", "rally")
-    lines = UnevolvedLines(clover, Workers(0))
-    for driver, name in ((stairs[0], "centre line"), (stairs[-8], "ancestor")):
-        unevolved = lines.of(driver.genome)
-        assert (unevolved.name, unevolved.lap_s > driver.mean_s) == (name, True)
-
-
 def test_the_overlay_gains_the_unevolved_line_and_keeps_it_through_a_pause(game, clover):
-    screen = show_race(game, clover, rivals=1)
+    screen = show_race(game, clover, rivals=1, difficulty="hard")
     press(game, "o")
 
     def caption():
         screen.draw(game.surface)
-        return pygame.image.tobytes(game.surface.subsurface(0, 335, 640, 25), "RGB")
+        return pygame.image.tobytes(game.surface.subsurface(0, 322, 640, 38), "RGB")
 
     without = caption()
     wait_for(game, lambda: screen.overlay_subject().unevolved)
@@ -145,39 +140,90 @@ def test_every_car_meets_the_dust_that_is_drawn(game, clover):
     assert not np.allclose(race.dust.thickness(lap_m), race.dust.thickness(lap_m + race.track.length_m)), "it moves"
 
 
-def test_form_changes_from_race_to_race_and_the_quickest_never_starts_on_the_front_row(clover):
-    quickest = set()
-    for seed in range(12):
-        field = RaceSetup(clover.track, clover.model, 1, 12, "medium", seed, players=0).plan().entrants
-        times_s = [find_driver(entrant.driver_id, clover).mean_s for entrant in field]
-        assert min(times_s) < min(times_s[:2]) and max(times_s) < 1.06 * min(times_s)
-        quickest.add(field[int(np.argmin(times_s))].name)
-    assert len(quickest) > 4
+@pytest.mark.parametrize("level", DIFFICULTIES)
+@pytest.mark.parametrize("weather", ["dry", "wet"])
+def test_no_two_cars_share_a_genome_and_qualifying_puts_the_quickest_first(clover, level, weather):
+    setup = RaceSetup(clover.track, clover.model, 1, 12, level, 5, players=0, order="qualifying", weather=weather)
+    racers = setup.plan().racers
+    assert len({(racer.wet or racer.genome).waypoints.tobytes() for racer in racers}) == 12
+    laps_s = [line.lap_s(clover.track.length_m) for line in known_lines(clover, [racer.genome for racer in racers])]
+    assert laps_s == sorted(laps_s)
 
 
-def test_the_results_offer_a_race_at_the_level_of_the_players_lap(game, clover):
-    screen = show_race(game, clover, rivals=3, laps=2, difficulty="champion")
-    pilot = screen.race.pilots.pilots[screen.player.index]
-    pilot.driving, pilot.pace = True, 1 / DIFFICULTIES["easy"]
-    while not screen.race.finished:
-        screen.advance(0.1)
-    level = screen.setup.level_for_player(screen.race)
-    champion_s = shipped_stable("clover", "rally").ladder("balanced")[0].mean_s
-    assert lap_factor(level) == pytest.approx(screen.player.best_s / champion_s, rel=0.04)
-    screen.finish()
-    choose(game, f"Try {level_name(level)}")
-    wait_for(game, lambda: isinstance(game.screen, RaceScreen))
-    assert game.screen.setup.difficulty == game.preferences.difficulty == level
+def test_who_is_quickest_changes_from_race_to_race(clover):
+    setups = (RaceSetup(clover.track, clover.model, 1, 12, "medium", seed, order="qualifying") for seed in range(8))
+    assert len({setup.plan().entrants[0].name for setup in setups}) > 3
 
 
-@given(st.sampled_from(LEVELS), st.sampled_from(LEVELS), st.floats(15, 200))
-def test_the_suggested_level_is_the_one_whose_pace_the_player_drove(raced, driven, champion_s):
-    assert suited_level(raced, [champion_s * lap_factor(driven)], [champion_s * lap_factor(raced)]) == driven
+def test_a_track_without_a_champion_has_a_varied_field_at_its_level(small, road):
+    race = race_of(small, road, 6, "medium")
+    assert len({racer.genome.waypoints.tobytes() for racer in race.plan.racers}) == 6
+    laps_s = [lines[1].lap_s(small.length_m) for lines in race.pilots.lines]
+    assert laps_s == pytest.approx([DIFFICULTIES["medium"].middle * Stock(Course(small, road)).lap_s] * 6, rel=0.08)
+
+
+def test_the_words_for_a_rival_are_borne_out_by_its_lap(clover):
+    race = race_of(clover.track, clover.model, 12, "easy")
+    speeds_ms = [lines[1].along(clover.track, "speed_ms") for lines in race.pilots.lines]
+    roads = roads_of(clover.track, np.mean(speeds_ms, axis=0))
+    usual = 0
+    for score in race.scores:
+        traits = race.traits(score)
+        assert np.median(traits.leads[roads == traits.strength]) > np.median(traits.leads[roads == traits.weakness])
+        usual += (traits.strength, traits.weakness) == NATURES[score.entrant.name][:2]
+    assert usual >= 6
+
+
+def test_auto_begins_wide_and_then_centres_the_field_on_the_players_laps(clover):
+    def laps_s(course):
+        race = race_of(course.track, course.model, 11, "auto")
+        return np.array([lines[1].lap_s(course.track.length_m) for lines in race.pilots.lines])
+
+    first_s = laps_s(clover)
+    assert first_s.max() > 1.45 * first_s.min()
+    setup = RaceSetup(clover.track, clover.model, 2, 0, "auto")
+    session = Session(setup, Race(setup.plan()))
+    session.race.pilots.pilots["driving"] = True
+    session.run_until_settled()
+    session.save_now()
+    own_s = session.race.player.best_s
+    here_s = laps_s(clover)
+    assert here_s.min() < own_s < 1.02 * here_s.max() < 1.13 * here_s.min()
+    dirt = Course(load_track("dirt"), load_car("truck"))
+    assert np.median(laps_s(dirt)) / Stock(dirt).lap_s == pytest.approx(own_s / Stock(clover).lap_s, rel=0.05)
+
+
+@given(st.floats(5, 900))
+def test_auto_only_asks_for_paces_that_rivals_are_bred_for(clover, lap_s):
+    note_lap(clover, lap_s)
+    factors = auto_pace(clover).factors(11)
+    assert QUICKEST - 1e-9 <= factors[0] < factors[-1] <= SLOWEST + 1e-9
+
+
+def test_a_rival_that_waits_to_give_a_head_start_is_not_reset(clover):
+    race = race_of(clover.track, clover.model, 1, head_start_s=20.0)
+    list(race.run(19.9))
+    assert race.cars[0].speed_ms < 0.5
+    list(race.run(24))
+    assert (race.cars[0].speed_ms > 10, race.scores[0].resets) == (True, 0)
+
+
+def test_a_rival_takes_care_where_it_erred_on_the_lap_before(clover):
+    times_s = []
+    for erred_m in (0.0, 200.0):
+        race = race_of(clover.track, clover.model, 1, "hard", laps=3)
+        race.pilots.pilots["erred_m"] = erred_m
+        list(race.run())
+        times_s.append([time_s for time_s, _ in race.scores[0].laps])
+    first, second, third = np.subtract(times_s[1], times_s[0])
+    assert first == 0 and second > 0.1 > abs(third)
 
 
 def test_levels_get_quicker_and_have_names():
-    assert (np.diff(list(map(lap_factor, LEVELS))) < 0).all()
-    assert [level_name(level) for level in LEVELS[4:7]] == ["Easy", "Easy +¼", "Easy +½"]
+    assert (np.diff([level_pace(level).middle for level in LEVELS]) < 0).all()
+    assert [level_name(level) for level in ("auto", *LEVELS[4:7])] == ["Auto", "Easy", "Easy +¼", "Easy +½"]
+    steps = ("easy", 1), ("2.25", 1), ("2.25", -1), ("champion", 1), ("beginner", -1), ("auto", 1)
+    assert [next_level(*each) for each in steps] == ["medium", "medium", "easy", "champion", "beginner", "auto"]
 
 
 def test_a_pass_counts_after_the_getaway_and_once_it_is_held():
@@ -193,7 +239,7 @@ def test_the_feed_has_words_for_every_gene():
 
 
 @pytest.mark.parametrize(
-    ("pair", "parked_m", "most_s"), [(("clover", "rally"), None, 10), (("rallycross", "muscle"), 170, 22)]
+    ("pair", "parked_m", "most_s"), [(("clover", "rally"), None, 6), (("rallycross", "muscle"), 170, 12)]
 )
 def test_the_field_goes_round_a_car_that_stalls_on_the_grid_or_stands_across_a_corner(pair, parked_m, most_s):
     track, model = load_track(pair[0]), load_car(pair[1])

@@ -209,7 +209,8 @@ def test_a_saved_plan_gives_the_same_grand_prix(showery):
 
 
 @pytest.mark.parametrize(
-    ("unusual", "counts"), [({}, True), ({"weather": "wet"}, False), ({"setups": {"oval road": Setup(wing=0.3)}}, False)]
+    ("unusual", "counts"),
+    [({}, True), ({"weather": "wet"}, False), ({"setups": {"oval road": Setup(wing=0.3)}}, False)],
 )
 def test_only_a_dry_lap_in_the_stock_car_sets_a_record(small, road, unusual, counts):
     setup = RaceSetup(small, road, 1, 0, **unusual)
@@ -263,3 +264,11 @@ def test_a_reversed_track_is_the_same_road_the_other_way(clover):
     backward = load_track("Clover-Reversed")
     assert (backward.id, backward.name) == ("clover-reversed", f"{clover.name} reversed")
     assert backward.pose_at(100)[:2] == pytest.approx(clover.pose_at(-100)[:2], abs=1.5)
+
+
+def test_rivals_that_leave_the_pits_on_the_inside_of_a_corner_do_not_cut_it():
+    setup = RaceSetup(load_track("clover"), load_car("rally"), players=0, rivals=12, weather="wet", seed=3)
+    race = Race(setup.as_grand_prix().plan())
+    list(race.run())
+    assert all(score.stops_s for score in race.scores)
+    assert sum(score.penalty_s > 0 for score in race.scores) <= 1

@@ -1,19 +1,24 @@
 """Making the entrants of a grid: players, the drivers and bots that they enter, and stock rivals."""
 
+import math
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ai.bots.bot import Bot, DriverOrBot
+from ai.parallel.groups import in_groups
 from ai.racecraft.pilots import Racer
+from ai.rivals.lineage import Request
+from ai.trials.line import known_lines
 from ai.trials.transfer import eased_for
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import GUEST_LIVERIES, PLAYER_LIVERIES
 from game.race.field.guests import Namesakes, suits
-from game.race.field.levels import lap_factor
-from game.race.field.roster import ROSTER
+from game.race.field.levels import FieldPace
+from game.race.field.roster import ROSTER, StockRival
 from game.race.field.stock import Stock, ladders_for
 from game.race.plan import BotFile, Entrant, LocalPlayer
 from game.storage.identity import NAMELESS, Identity
@@ -26,10 +31,8 @@ from tracks.track import GRID_SLOTS, Track
 MAX_RIVALS = GRID_SLOTS - 1
 MAX_PLAYERS = len(PLAYER_LIVERIES)
 
-SPREAD = 0.018
-"""The quickest and the slowest rival lap this share either side of their level."""
-FRONT_ROW = 2
-"""This many grid slots at the front go to rivals from the slowest third. The other slots are drawn by lot."""
+NEAR_CHAMPION, RISK = 1.045, 1.012
+"""A rival within this of the champion's lap also has a cautious and a reckless line, this much slower and quicker."""
 AUTOPILOT_PACE = 0.7
 """The share of the champion's speed at which a player's or a bot's car drives on after the flag."""
 
@@ -101,45 +104,51 @@ def guest_entrant(namesakes: Namesakes, course: Course, guest: DriverOrBot, name
     return entrant(racer=Racer(lender.genome), generation=lender.generation, line="borrowed")
 
 
-def _forms(count: int, rng: np.random.Generator) -> np.ndarray:
-    """For each grid slot, the share by which its rival is slower today than the level."""
-    slowest_first = SPREAD * np.linspace(1, -1, count) if count > 1 else np.zeros(count)
-    front_row = rng.permutation(count // 3)[:FRONT_ROW]
-    return np.concatenate([slowest_first[front_row], rng.permutation(np.delete(slowest_first, front_row))])
-
-
 def stock_entrants(
     track: Track,
     models: Sequence[CarModel],
-    level: str,
+    pace: FieldPace,
     seed: int,
     taken_names: Collection[str],
     may_rain: bool = False,
 ) -> list[Entrant]:
-    """A rival for each of `models`, in grid order. `seed` draws the order, and who is quick today."""
+    """A rival for each of `models`. `seed` draws their order, and who is quick today."""
     rng = np.random.default_rng(seed)
     roster = [rival for rival in ROSTER if rival.call_sign not in taken_names]
-    stocks = {model: Stock(Course(track, model)) for model in dict.fromkeys(models)}
-    forms = _forms(len(models), rng)
     numbers = np.arange(len(models))
-    for kind in stocks:  # a rival keeps its car, whatever the lot
+    for kind in dict.fromkeys(models):  # a rival keeps its car, whatever the lot
         slots = [slot for slot, model in enumerate(models) if model == kind]
         numbers[slots] = rng.permutation(slots)
+    factors = rng.permutation(pace.factors(len(models))).tolist()
+    field = [(roster[number], factor) for number, factor in zip(numbers.tolist(), factors, strict=True)]
+    return in_groups(partial(_entrants_in, may_rain=may_rain), [Course(track, model) for model in models], field)
+
+
+def _entrants_in(course: Course, field: list[tuple[StockRival, float]], may_rain: bool) -> list[Entrant]:
+    """`field` has each rival's lap as a multiple of the champion's."""
+    stock = Stock(course)
+    requests = [Request(rival.call_sign, factor) for rival, factor in field]
+    wet_lines = stock.wet_lines(requests) if may_rain else [None] * len(field)
+    quickest = [each for each in requests if each.factor < NEAR_CHAMPION and stock.has_archive]
+    risks = [Request(name, factor * risk) for name, factor in quickest for risk in (RISK, 1 / RISK)]
+    other_lines = (driver.genome for driver in stock.rivals(risks))
     entrants = []
-    for number, form, model in zip(numbers.tolist(), forms.tolist(), models, strict=True):
-        name, livery, temperament = roster[number]
-        factor = lap_factor(level) * (1 + form)
-        pick = stocks[model].pick(factor, temperament.style)
-        wet = stocks[model].wet_line(factor) if may_rain else None
-        entrant = Entrant(
-            name,
-            livery,
-            model,
-            racer=temperament.racer(pick.genome)._replace(cautious=pick.cautious, reckless=pick.reckless, wet=wet),
-            driver_id=pick.driver.id,
-            generation=pick.driver.generation,
-            line="slowed" if pick.slowed else "own",
-            temperament=temperament.name,
-        )
-        entrants.append(entrant)
+    for (rival, _), request, driver, wet in zip(field, requests, stock.rivals(requests), wet_lines, strict=True):
+        racer = rival.temperament.racer(driver.genome)._replace(wet=wet)
+        if request in quickest:
+            racer = racer._replace(cautious=next(other_lines), reckless=next(other_lines))
+        about = {"driver_id": driver.id, "generation": driver.generation, "temperament": rival.temperament.name}
+        entrants.append(replace(Entrant(rival.call_sign, rival.livery, course.model, racer=racer), **about))
     return entrants
+
+
+def quickest_first(track: Track, entrants: Sequence[Entrant]) -> list[Entrant]:
+    """By a flying lap that each drives alone. A bot drives none, and starts behind."""
+
+    def qualify(course: Course, group: list[Entrant]) -> list[float]:
+        lines = known_lines(course, [each.racer.genome for each in group if each.racer])
+        pairs = zip(group, lines, strict=True)
+        return [line.lap_s(track.length_m) if line.complete and not each.is_bot else math.inf for each, line in pairs]
+
+    laps_s = in_groups(qualify, [Course(track, each.model) for each in entrants], entrants)
+    return [entrants[i] for i in np.argsort(laps_s, kind="stable")]

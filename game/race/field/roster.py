@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ai.pits.calls import PitGenes, shipped_pit_genes
 from ai.racecraft.genes import Genes, from_names, shipped_genes
 from ai.racecraft.pilots import Racer
-from ai.trials.fitness import Style
 from ai.waypoints.genome import Genome
 
 
@@ -23,13 +22,6 @@ class Temperament(NamedTuple):
     @property
     def genes(self) -> Genes:
         return (shipped_genes() + from_names(self.gene_offsets)).clip(-1, 1)
-
-    @property
-    def style(self) -> Style:
-        """The style of driver that a rival with this temperament prefers to take its line from."""
-        if not self.boldness:
-            return "balanced"
-        return "reckless" if self.boldness > 0 else "cautious"
 
 
 @cache

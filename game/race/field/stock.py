@@ -1,41 +1,32 @@
 """Which genomes the stock rivals drive. A slower rival is a slower genome, and drives it as fast as it says."""
 
 import math
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 from ai.library import Driver, course_fingerprint, shipped_wet_driver
-from ai.runs import forebears
-from ai.trials.fitness import RACING_STYLES, Style
-from ai.waypoints.genome import Genome, at_pace
+from ai.rivals.archive import shipped_archive
+from ai.rivals.lineage import Lineage, Request
+from ai.rivals.natures import EVEN, NATURES
+from ai.search import origins
+from ai.trials.fitness import RACING_STYLES
+from ai.waypoints.genome import Genome
 from game.race.field.guests import bred_for
 from game.storage.drivers import baseline_driver
-from game.storage.stables import forebears_for, stable_for
+from game.storage.stables import shipped_rivals, stable_for
 from physics.course import Course
 
-OWN_STYLE_WORTH = 0.004
-"""A driver of the rival's own style is preferred, even if its lap is this share further from the wanted time."""
-NEAR_CHAMPION = 1.015
-"""A rival that laps within this of the champion also has the cautious and the reckless champion's lines."""
-TOO_QUICK = 0.96
-"""If even the best-matched driver laps in less than this share of the wanted time, its speeds are lowered."""
-USUAL_BASELINE = 1.2
-"""The baseline's lap as a multiple of a champion's, for where none has been bred."""
+WET_SKILL = 0.03
+"""The best rival in the rain is this share quicker there than its pace says, and the worst is as much slower."""
+NEAR_ENOUGH = 0.04
+"""A driver of a stored field races if its lap is within this share of the wanted time."""
 
 Ladders = dict[str, list[Driver]]
 """The drivers of each racing style, the champion first."""
 
 
-class Pick(NamedTuple):
-    driver: Driver
-    genome: Genome  # the driver's, unless it is `slowed`
-    slowed: bool = False
-    cautious: Genome | None = None
-    reckless: Genome | None = None
-
-
 def bred_ladders(course: Course) -> Ladders | None:
-    """The rivals bred for a pair, or else the player's best driver for it. None if nothing has been bred."""
+    """The champions bred for a pair, or else the player's best driver for it. None if nothing has been bred."""
     stable = stable_for(course)
     if stable and (balanced := stable.ladder("balanced")):
         return {style: stable.ladder(style) or balanced for style in RACING_STYLES}
@@ -51,50 +42,69 @@ def _all_styles(driver: Driver) -> Ladders:
     return {style: [driver] for style in RACING_STYLES}
 
 
+@lru_cache(maxsize=8)
+def _computed_start(course: Course) -> Driver:
+    return Driver.of(origins.smooth_start(course))
+
+
 class Stock:
-    """The drivers of one track and car."""
+    """The drivers of one track and car. Where no champion has been bred, rivals descend from a computed line."""
 
     def __init__(self, course: Course) -> None:
         self._course = course
-        self.ladders = ladders_for(course)
-        self._champion = self.ladders["balanced"][0]
-        slower = forebears_for(course)
-        self._drivers = [self._champion, *(slower or self.ladders["balanced"][1:])]
-        self._head_start = forebears.GENERATIONS if slower else 0
+
+    @property
+    def lap_s(self) -> float:
+        """The flying lap that levels are multiples of."""
+        return self._lineage.lap_s
+
+    @property
+    def has_archive(self) -> bool:
+        """Whether rivals are at hand, and need no breeding."""
+        return bool(shipped_rivals(self._course) and shipped_archive(self._course))
 
     def lender(self, guest: Driver) -> Driver:
-        """The best stock driver of a guest's style that was bred for no longer than the guest, slow start aside."""
-        ladder = self.ladders.get(guest.style, self.ladders["balanced"])
-        return next((each for each in ladder if each.generation - self._head_start <= guest.generation), ladder[-1])
+        """The best stock driver of a guest's style that was bred for no longer than the guest."""
+        ladders = ladders_for(self._course)
+        ladder = ladders.get(guest.style, ladders["balanced"])
+        return next((each for each in ladder if each.generation <= guest.generation), ladder[-1])
 
-    def pick(self, lap_factor: float, style: Style) -> Pick:
-        """The genomes for a rival that should lap in `lap_factor` times the champion's time."""
+    def rivals(self, requests: Sequence[Request]) -> list[Driver]:
+        """No two have the same genome, if no two requests are the same."""
+        stored = self._from_stored_field(requests)
+        bred = iter(self._lineage.drivers([each for each, driver in zip(requests, stored, strict=True) if not driver]))
+        return [driver or next(bred) for driver in stored]
 
-        def miss(driver: Driver) -> float:
-            return abs(math.log(self._factor_of(driver) / lap_factor)) - OWN_STYLE_WORTH * (driver.style == style)
-
-        driver = min(self._drivers, key=miss)
-        factor = self._factor_of(driver)
-        if factor < TOO_QUICK * lap_factor:
-            return Pick(driver, at_pace(driver.genome, factor / lap_factor), slowed=True)
-        if factor < NEAR_CHAMPION:
-            cautious, _, reckless = (self.ladders[each][0].genome for each in RACING_STYLES)
-            return Pick(driver, driver.genome, cautious=cautious, reckless=reckless)
-        return Pick(driver, driver.genome)
-
-    def wet_line(self, lap_factor: float) -> Genome | None:
-        """The best line that has been bred for the wet, with its speeds lowered to a rival's level."""
-        return at_pace(self._wet_champion.genome, min(round(1 / lap_factor, 2), 1)) if self._wet_champion else None
-
-    @cached_property
-    def _wet_champion(self) -> Driver | None:
+    def wet_lines(self, requests: Sequence[Request]) -> list[Genome | None]:
+        """All None where no driver has been bred for the wet."""
         wet = self._course.under("wet")
         shipped = shipped_wet_driver(wet.track.id, wet.model.id)
-        if shipped and shipped.fingerprint == course_fingerprint(wet):
-            return shipped
-        return next(iter(bred_for(wet)), None)
+        is_current = shipped and shipped.fingerprint == course_fingerprint(wet)
+        champion = shipped if is_current else next(iter(bred_for(wet)), None)
+        if not champion:
+            return [None] * len(requests)
+        skilled = [
+            Request(name, factor * (1 - WET_SKILL * NATURES.get(name, EVEN).wet_skill)) for name, factor in requests
+        ]
+        return [driver.genome for driver in Lineage(wet, champion, shipped_archive(wet)).drivers(skilled)]
 
-    def _factor_of(self, driver: Driver) -> float:
-        if driver.mean_s and self._champion.mean_s:
-            return driver.mean_s / self._champion.mean_s
-        return 1.0 if driver.generation else USUAL_BASELINE
+    @cached_property
+    def _lineage(self) -> Lineage:
+        course = self._course
+        ladders = bred_ladders(course)
+        champion = ladders["balanced"][0] if ladders else _computed_start(course)
+        return Lineage(course, champion, shipped_archive(course) if self.has_archive else None)
+
+    def _from_stored_field(self, requests: Sequence[Request]) -> list[Driver | None]:
+        """Rivals that were stored as a field of their own race wherever one is near the pace, and each only once."""
+        stable = stable_for(self._course)
+        if not (stable and stable.is_the_field):
+            return [None] * len(requests)
+        racing = (each for each in (*stable.drivers, *stable.forebears) if each.style in RACING_STYLES and each.mean_s)
+        free = {driver.waypoints: driver for driver in racing}
+        chosen: list[Driver | None] = []
+        for _, factor in requests:
+            misses = {key: abs(math.log((each.mean_s or 0) / (factor * self.lap_s))) for key, each in free.items()}
+            nearest = min(misses, key=misses.__getitem__, default=())
+            chosen.append(free.pop(nearest) if misses.get(nearest, math.inf) < NEAR_ENOUGH else None)
+        return chosen

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ai.library import Driver, course_fingerprint
+from ai.library import Driver, course_fingerprint, is_timed
 from ai.trials.baseline import find_baseline
 from ai.trials.line import known_lines
 from assets.files import InputError
@@ -43,22 +43,22 @@ def _bred(course: Course) -> list[Driver]:
 
 
 def medals(course: Course, quickly: bool = False) -> list[Medal]:
-    """The medals on offer, gold first. With `quickly` there are none if the baseline would have to be searched for."""
+    """The medals on offer, the best first. With `quickly` there are none if the baseline would have to be found."""
     stable = stable_for(course)
     if quickly and not stable:
         return []
     baseline_s = stable.baseline_s if stable else find_baseline(course).lap_s
     times = [driver.mean_s for driver in _bred(course) if driver.mean_s and driver.mean_s < baseline_s]
-    bronze = Medal("Bronze", "the baseline", baseline_s)
-    if not times:
-        return [bronze]
-    gold = Medal("Gold", "the champion", times[0])
-    middling = [time_s for time_s in times if time_s > gold.time_s]
-    if not middling:
-        return [gold, bronze]
-    halfway_s = (gold.time_s + baseline_s) / 2
-    silver = Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s)))
-    return [gold, silver, bronze]
+    offered = [Medal("Bronze", "the baseline", baseline_s)]
+    if middling := [time_s for time_s in times if time_s > times[0]]:
+        halfway_s = (times[0] + baseline_s) / 2
+        offered.append(Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s))))
+    if times:
+        offered.append(Medal("Gold", "the champion", times[0]))
+    perfect = stable.perfect if stable else None
+    if perfect and perfect.best_s and perfect.best_s < offered[-1].time_s and is_timed(perfect, course):
+        offered.append(Medal("Platinum", "a driver bred for one lap", perfect.best_s))
+    return offered[::-1]
 
 
 def earned(offered: list[Medal], time_s: float | None) -> Medal | None:

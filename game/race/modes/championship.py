@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from ai.bots.bot import Bot, DriverOrBot
 from ai.library import Driver, suited_cars
 from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
-from game.race.field.levels import LEVELS
+from game.race.field.levels import next_level
 from game.race.mode import Mode, Occasion
 from game.race.plan import Light, RacePlan
 from game.race.points import RoundOrder, Standing, result_of, standings_after
 from game.race.race import Race
-from game.race.setup import RaceSetup, level_for_player
+from game.race.setup import RaceSetup
 from game.race.state import RaceState
 from game.storage.bots import known_bots
 from game.storage.database import database
@@ -30,7 +30,6 @@ from tracks.track import GRID_SLOTS, load_track
 FORMAT = 5
 CUP_ROUNDS, MOST_ROUNDS = 4, 8
 LONGEST_CUP_NAME = 24
-LEVEL_STEPS = 2
 
 
 class Championship(Struct, frozen=True, kw_only=True):
@@ -82,7 +81,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             guests=(*map(_trained_since, self.guests), *filter(None, map(known_bots().get, self.bots))),
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
-            guests_draw_lots=True,
+            order="lot",
             weather=self.weather,
             light=self.light,
         )
@@ -93,10 +92,9 @@ class Championship(Struct, frozen=True, kw_only=True):
         return replace(self, results=(*self.results, result_of(race)))
 
     def sequel(self, seed: int) -> "Championship":
-        """The same cup anew: a little harder after a title, and a little easier after a place in the lower half."""
-        steps = LEVEL_STEPS if self.own_place == 1 else -LEVEL_STEPS if self.own_place > GRID_SLOTS // 2 else 0
-        level = LEVELS[min(max(LEVELS.index(self.difficulty) + steps, 0), len(LEVELS) - 1)]
-        return replace(self, results=(), seed=seed, difficulty=level)
+        """The same cup anew: a level harder after a title, and a level easier after a place in the lower half."""
+        steps = 1 if self.own_place == 1 else -1 if self.own_place > GRID_SLOTS // 2 else 0
+        return replace(self, results=(), seed=seed, difficulty=next_level(self.difficulty, steps))
 
     def standings(self) -> list[Standing]:
         """Points belong to names, except that the player keeps theirs after a change of name."""
@@ -138,9 +136,6 @@ class ChampionshipRound(Mode):
     def occasion(self, race: Race) -> Occasion:
         before = self._before
         return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
-
-    def level_for_player(self, race: Race) -> str | None:
-        return level_for_player(race, self._before.difficulty)
 
 
 def first_round(championship: Championship) -> ChampionshipRound:

@@ -68,21 +68,23 @@ def load_habits() -> HabitsFile:
     return store().read(_habits_path(), HABITS) or HabitsFile()
 
 
-def remembered(setup: RaceSetup, entrants: Sequence[Entrant]) -> tuple[Entrant, ...]:
+def remembered(setup: RaceSetup, entrants: Sequence[Entrant], with_lines: bool) -> tuple[Entrant, ...]:
     """The entrants, each rival with whatever it has learned so far."""
     habits = load_habits().rivals
-    lines = _stored_lines(setup)
+    lines = _stored_lines(setup) if with_lines else {}
 
     def taught(entrant: Entrant) -> Entrant:
         racer = entrant.racer
-        if not racer or entrant.is_player:
+        if not racer or not entrant.temperament:
             return entrant
         if entrant.name in habits:
             racer = racer._replace(genes=from_names(habits[entrant.name].genes))
         if own := lines.get(entrant.name):
             styles = zip((own.cautious, own.balanced, own.reckless), own.techniques, strict=True)
             cautious, balanced, reckless = (StoredGenome(waypoints=w, technique=t).genome for w, t in styles)
-            racer = racer._replace(genome=balanced, pace=own.pace, cautious=cautious, reckless=reckless)
+            racer = racer._replace(genome=balanced, pace=own.pace, cautious=None, reckless=None)
+            if not cautious == balanced == reckless:
+                racer = racer._replace(cautious=cautious, reckless=reckless)
         return structs.replace(entrant, racer=racer)
 
     return tuple(map(taught, entrants))

@@ -2,12 +2,16 @@
 
 import math
 
+import numpy as np
 from pygame import FRect
 
 from ai.trials.fitness import RACING_STYLES
+from ai.trials.line import Line, known_lines
+from ai.waypoints.stored import StoredGenome
 from game.career.lines import lap_of
 from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.career.weekend import Practice
+from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted
 from game.race.laps.lap import Lap
 from game.screens.career.paddock import Paddock
@@ -21,6 +25,7 @@ from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, RAISED, TEXT
+from physics.course import Course
 
 STYLES = {
     "cautious": "Bred for its worst lap, in dust and on worn tyres. In a race it leaves room.",
@@ -31,7 +36,10 @@ ABOUT_GENERATIONS = (
     f"Each round brings {GENERATIONS_PER_ROUND}, and those that you save are kept for the season. "
     "What it learns here it still knows on the return."
 )
-CHART = FRect(CARD.left + 76, CARD.top + 190, CARD.width - 112, 290)
+CHART = FRect(CARD.left + 76, CARD.top + 190, CARD.width - 412, 290)
+MAP = FRect(CARD.right - 320, CARD.top + 180, 300, 300)
+MAP_SPEED = 4
+"""The generations lap the map this many times as fast as they drive."""
 
 
 class MateScreen(CareerPage):
@@ -39,6 +47,9 @@ class MateScreen(CareerPage):
         super().__init__(paddock)
         career = paddock.career
         self._best = best
+        self._driving = self.lookup(_lines_of)
+        self._lines: list[Line] = []
+        self._lapped_s = 0.0
         self._track = career.current.track
         self.title = f"Breed {career.mate.name}"
         self.style = career.mate.style
@@ -46,7 +57,7 @@ class MateScreen(CareerPage):
         self.generations = career.current.generations_left
         about_start = "Drive a lap here, and it can start from a copy of that."
         if best:
-            about_start = "It can start from a copy of your best lap here. It keeps its old line if that stays quicker."
+            about_start = "It can start from your best lap here: it takes your line, at about its own pace."
         self._style = Choice("Style", self, "style", RACING_STYLES, show=str.capitalize)
         self._count = Choice("Generations", self, "generations", (), ABOUT_GENERATIONS, self._count_text, wraps=False)
         start = Choice(
@@ -82,6 +93,12 @@ class MateScreen(CareerPage):
 
     def update(self, dt: float) -> None:
         super().update(dt)
+        season = self.paddock.career.current
+        leaders = season.schooling.leaders if season.schooling else ()
+        self._lines = (
+            self._driving.ask((season.course, leaders or (self.paddock.career.mate.lines[self._track.id],))) or []
+        )
+        self._lapped_s = self._lapped_s + MAP_SPEED * dt if self._lines else 0.0
         self._refresh()
 
     def _refresh(self) -> None:
@@ -113,6 +130,28 @@ class MateScreen(CareerPage):
             canvas.text(self._verdict(), (CARD.left + 24, CARD.top + 120), 17, face=MEDIUM, wrap=CARD.width - 48)
         schooling = career.current.schooling
         self._draw_chart(canvas, schooling.laps_s if schooling else (line.best_s,), rivals_s)
+        self._draw_generations(canvas)
+
+    def _draw_generations(self, canvas: Canvas) -> None:
+        """They set off together, lap after lap, and the later ones pull away."""
+        track_map = TrackMap(canvas, self._track, MAP)
+        track_map.draw(dark=True)
+        slowest_s = max((line.lap_s(self._track.length_m) for line in self._lines), default=1.0)
+        for number, line in enumerate(self._lines):
+            points = line.points
+            x, y = (
+                np.interp(self._lapped_s % slowest_s, points["time_s"] - line.began_s, points[axis]) for axis in "xy"
+            )
+            is_latest = number == len(self._lines) - 1
+            canvas.dot(track_map.place(float(x), float(y)), 6 if is_latest else 4, ACCENT if is_latest else TEXT)
+        if len(self._lines) > 1:
+            canvas.text(
+                "Its generations race. The latest is yellow.",
+                (MAP.centerx, MAP.bottom + 38),
+                13,
+                MUTED,
+                anchor="center",
+            )
 
     def _verdict(self) -> str:
         career = self.paddock.career
@@ -122,7 +161,8 @@ class MateScreen(CareerPage):
             return "It has a line for each track. A generation tries variations on it, and keeps what was quicker."
         generations = counted(len(schooling.laps_s) - 1, "generation")
         if now_s and schooling.before_s and now_s < schooling.before_s:
-            return f"After {generations} it laps {schooling.before_s - now_s:.2f} s quicker than it did."
+            start = "It could not hold its pace on your line, so it kept its own. " * schooling.could_not_copy
+            return f"{start}After {generations} it laps {schooling.before_s - now_s:.2f} s quicker than it did."
         return f"{generations.capitalize()} found nothing that was both quicker and safe, so it keeps its line."
 
     def _draw_chart(self, canvas: Canvas, laps_s: tuple[float | None, ...], rivals_s: list[float]) -> None:
@@ -145,3 +185,8 @@ class MateScreen(CareerPage):
         canvas.text("Generation", (CHART.centerx, CHART.bottom + 38), 12, MUTED, anchor="center")
         for point in axes.draw_series(range(len(values)), values, ACCENT, 2.5):
             canvas.dot(point, 5, ACCENT)
+
+
+def _lines_of(question: tuple[Course, tuple[StoredGenome, ...]]) -> list[Line]:
+    course, genomes = question
+    return [line for line in known_lines(course, [each.genome for each in genomes]) if line.complete]

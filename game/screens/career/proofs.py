@@ -4,10 +4,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ai.rivals.copying import through_corner
 from ai.trials.line import known_lines
 from ai.waypoints.genome import CENTRE
 from game.art.view import View
-from game.career.lessons import through_corner
 from game.career.state import Birth, Lesson
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.legend import AIM_PINK, GIFT_GREEN, UNEVOLVED_VIOLET, WAYPOINT_BLUE, draw_waypoint

@@ -1,15 +1,20 @@
 """A round of a season: breeding, practice, qualifying and the race."""
 
 import math
+from functools import partial
 
 from pygame import FRect
 
-from game.career.seasons import standings
+from ai.rivals.traits import Traits, traits_of
+from ai.trials.line import known_lines
+from game.career.seasons import at_harder_pace, harder_pace, standings
 from game.career.state import Career
 from game.career.weekend import CareerRound, Practice, Qualifying, grid
 from game.drawing.cards import draw_driver
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.traits import draw_traits
+from game.jobs import Queue
 from game.liveries import scheme_of
 from game.race.laps.records import load_best
 from game.race.plan import Entrant
@@ -17,11 +22,12 @@ from game.screens.career.breeding import MateScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.career.sessions import AloneScreen, CareerRaceScreen
+from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.waiting import in_words
 from game.widgets import menu
 from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.menu import Menu
+from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, TEXT, Colour
 
 FIRST_STEP = FRect(64, 112, 330, 91)
@@ -43,6 +49,7 @@ class WeekendScreen(CareerPage):
         self._track = season.track
         self._best = load_best(season.course)
         self._slots = grid(career)
+        self._traits = _traits_by_name(career)
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
         self._practice = Offer("Practise", lambda: app.load(lambda: AloneScreen(paddock, Practice(paddock.file))), "")
@@ -55,8 +62,13 @@ class WeekendScreen(CareerPage):
             Action("Paddock news", paddock.show_news, enabled=bool(career.news)),
             Action("Cups", self.back),
         ]
+        self._harder = harder_pace(career)
+        if self._harder:
+            others.insert(0, Action("Quicker rivals", self._offer_harder_pace))
         steps = menu.grid([self._breed, self._practice, self._qualify, self._race, self._manage], FIRST_STEP)
-        self.menu = Menu([*steps, *menu.grid(others, FRect(64, 609, 379.3, 44), columns=len(others))])
+        self.menu = Menu(
+            [*steps, *menu.grid(others, FRect(64, 609, (1152 + GAP) / len(others) - GAP, 44), columns=len(others))]
+        )
         self._describe_steps()
         self.menu.focused = self._suggested()
 
@@ -72,6 +84,21 @@ class WeekendScreen(CareerPage):
         if season.is_managed:
             return self._manage
         return self._qualify if self._best else self._practice
+
+    def _offer_harder_pace(self) -> None:
+        app, paddock, pace = self.app, self.paddock, self._harder
+        assert pace
+
+        def go_on(career: Career) -> None:
+            paddock.keep(career)
+            paddock.go_on()
+
+        def raise_pace() -> None:
+            app.wait(app.jobs.run(partial(at_harder_pace, paddock.career, pace), go_on, queue=Queue.LOADING))
+
+        about = "They take quicker lines from this race on, and forget those that they have. All points and stars stay."
+        question = f"Race {pace} rivals?"
+        app.show(ConfirmScreen(app, self, question, about, "Race them", lambda: paddock.once_bred(raise_pace)))
 
     def _open_breeding(self) -> None:
         self.app.load(lambda: MateScreen(self.paddock, self._best))
@@ -102,6 +129,8 @@ class WeekendScreen(CareerPage):
         self._qualify.about = "One flying lap sets your place on the grid. Skip it, and you start last."
         if season.qualifying_s:
             self._qualify.about = f"Done, in {clock(season.qualifying_s)}."
+        if self._harder:
+            self._qualify.about += " That is well clear, so Quicker rivals is on offer below."
         slot = next(place for place, slot in enumerate(self._slots, 1) if slot.entrant.is_player)
         laps = counted(season.cup.laps(len(season.results)), "lap")
         self._race.about = f"{laps}, from {'pole' if slot == 1 else ordinal(slot)}."
@@ -126,7 +155,11 @@ class WeekendScreen(CareerPage):
             y = GRID.top + 26 + 36 * place
             draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player or entrant.is_guest)
             note, ink = _note_on(slot.entrant, self._career)
-            canvas.text(note, (GRID.left + 228, y), 14, ink, fit=194)
+            if traits := self._traits.get(entrant.name):
+                draw_traits(canvas, (GRID.left + 190, y), traits.strength, traits.weakness, 116)
+            canvas.text(
+                note, (GRID.left + (312 if traits else 228), y), 12 if traits else 14, ink, wrap=112 if traits else 0
+            )
             lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
             canvas.text(lap, (GRID.right - 20, y), 16, ACCENT if entrant.is_player else TEXT, MEDIUM, "midright")
 
@@ -161,6 +194,13 @@ class WeekendScreen(CareerPage):
         canvas.text(about, (left, top), 15, MUTED, anchor="topleft", wrap=NEMESIS.width - 40)
 
 
+def _traits_by_name(career: Career) -> dict[str, Traits]:
+    course = career.current.course
+    lines = known_lines(course, [rival.lines[course.track.id].genome for rival in career.rivals])
+    traits = traits_of(course.track, tuple(lines), tuple(rival.name for rival in career.rivals))
+    return {rival.name: traits[line] for rival, line in zip(career.rivals, lines, strict=True) if line in traits}
+
+
 def _note_on(entrant: Entrant, career: Career) -> tuple[str, Colour]:
     """A few words about an entrant for its row of the grid, and their colour."""
     if entrant.is_player:
@@ -172,4 +212,4 @@ def _note_on(entrant: Entrant, career: Career) -> tuple[str, Colour]:
         return ("Nemesis · has some of your line", LOSS) if entrant.is_nemesis else ("Has some of your line", GOOD)
     if entrant.is_nemesis:
         return "Your nemesis", LOSS
-    return f"Child of {' and '.join(rival.parents)}" if rival.parents else f"Generation {entrant.generation}", MUTED
+    return f"Child of {' and '.join(rival.parents)}" if rival.parents else "", MUTED

@@ -21,7 +21,7 @@ def commands(bench: Workbench, save: Command) -> list[Action]:
         Action("Save", save, "To a file that you can share (Ctrl+S).", is_circuit and document.unsaved),
         Action("Test drive", bench.test_drive, "Alone, as it is now (T).", is_circuit),
         Action("Breed rivals", bench.breed_rivals, about_breeding, is_circuit),
-        Action("Race", bench.race, "Against bred rivals, or else the baseline.", is_circuit),
+        Action("Race", bench.race, "Against rivals that are bred for this layout.", is_circuit),
     ]
 
 

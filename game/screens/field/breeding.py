@@ -77,7 +77,7 @@ class BreedingScreen(Dialog):
         elif not self.job.pending and not self.job.cancelled:
             self._bred(self.job.result())
         elif self.breeding.stable and self._goes_on_behind:
-            self.about = "A first field can be raced now. Quicker rivals, and slower ones, are on their way."
+            self.about = "A first field can be raced now. Quicker champions are on their way."
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)
@@ -109,11 +109,11 @@ class BreedingScreen(Dialog):
 
     def _bred(self, bred: Bred) -> None:
         self.stable = bred.stable
-        self.question = f"{counted(len(bred.stable.drivers) + len(bred.stable.forebears), 'driver')} bred"
+        self.question = f"{counted(len(bred.stable.drivers), 'driver')} bred"
         if bred.kept_old:
             self.about = "The rivals that it already had are faster, and stay."
         elif bred.written:
-            self.about = "They are the rivals on this layout with this car from now on."
+            self.about = "From now on, the rivals on this layout with this car descend from them."
         else:
             self.about = "They are not saved yet. You can race them, and the game keeps trying to save them."
         self._end()

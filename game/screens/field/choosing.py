@@ -15,7 +15,7 @@ from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
 from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars, suits
 from game.screens.field.driver_actions import ask_name, import_driver_file, tick
-from game.screens.field.summary import FieldQuestion, field_question
+from game.screens.field.summary import ORDERS, FieldQuestion, field_question
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.picker import Picker
 from game.screens.kit.pictures import Portraits
@@ -24,7 +24,7 @@ from game.screens.kit.waiting import in_words
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
 from game.storage.profiles import Profile, load_profiles, repaint
-from game.widgets.buttons import Action
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import Column, TickList, shortened
 from game.widgets.menu import Menu, grid
@@ -74,7 +74,7 @@ class FieldScreen(MenuScreen):
         self._portraits = Portraits(self)
         self.drivers = TickList[_Row](FRect(64, 112, 740, 524), _COLUMNS, self._cells, self._is_in, self._toggle)
         self.drivers.colour_of = lambda row: scheme_of(row.livery).colour
-        self.drivers.help = "Ticked drivers start at the front, at their full pace. Stock rivals fill the grid."
+        self.drivers.help = "Ticked drivers race at their full pace. Stock rivals fill the grid."
         self.cars = TickList[str](
             FRect(816, 112, 400, 206),
             [Column("The field's cars", 46, 330)],
@@ -94,7 +94,12 @@ class FieldScreen(MenuScreen):
             Action("Untick all", self._untick_all, "Race only stock rivals."),
         ]
         done = Action("Done", self.back).at(FRect(816, 596, 400, 40), centred=True)
-        self.menu = Menu([self.drivers, self.cars, *grid(buttons, FRect(816, 506, 196.5, 38), columns=2), done])
+        about = (
+            "By qualifying laps, or drawn by lot. Your own slot is the one that you choose. Championships draw lots."
+        )
+        order = Choice("Grid order", app.preferences, "order", list(ORDERS), about, ORDERS.__getitem__)
+        order.box = FRect(816, 66, 400, 38)
+        self.menu = Menu([self.drivers, self.cars, *grid(buttons, FRect(816, 506, 196.5, 38), columns=2), done, order])
 
     def take_in(self, driver: Driver) -> None:
         """Tick a driver that has just been added."""
@@ -121,7 +126,7 @@ class FieldScreen(MenuScreen):
             canvas.text(f"{counted(entered, 'driver')} ticked", (68, 654), 15, MUTED)
         canvas.text(_ABOUT_BOTS if is_on_a_bot else self.menu.focused.help, (1214, 654), 16, anchor="midright")
         if row and all(isinstance(each.driver, Bot) for each in self.drivers.rows):
-            canvas.text(_NO_DRIVERS, (434, 92), 15, anchor="midleft")
+            canvas.text(_NO_DRIVERS, (300, 92), 15, anchor="midleft", fit=500)
         canvas.panel(CARD)
         if not row:
             canvas.text(_ABOUT_DRIVERS, CARD.center, 15, MUTED, anchor="center", wrap=CARD.width - 60)

@@ -11,7 +11,7 @@ from game.race.field.grid import deal
 from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
 from game.race.field.stock import bred_ladders
 from game.storage.names import name_of
-from game.storage.preferences import Preferences
+from game.storage.preferences import GridOrder, Preferences
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.palette import ACCENT, MUTED
@@ -20,6 +20,7 @@ from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
 STRIP = FRect(488, 50, 728, 54)
+ORDERS: dict[GridOrder, str] = {"qualifying": "Quickest first", "lot": "By lot"}
 
 
 class FieldQuestion(NamedTuple):
@@ -32,7 +33,7 @@ class FieldQuestion(NamedTuple):
 class FieldSummary(NamedTuple):
     guests: list[DriverOrBot]
     cars: tuple[CarModel, ...]
-    unbred: list[Course]  # where the stock rivals would drive the baseline
+    unbred: list[Course]  # where the stock rivals have no champion to descend from
     borrowing: list[str]  # the guests that have no waypoints for some track
     in_other_cars: list[str]  # those that drive a car which they were not bred for
     left_at_home: list[str]  # drivers that were bred for just this, and have never been ticked
@@ -66,7 +67,7 @@ def summarise(question: FieldQuestion) -> FieldSummary:
     return FieldSummary(guests, cars, unbred, borrowing, in_other_cars, left_at_home)
 
 
-def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, players: int) -> None:
+def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, players: int, order: GridOrder) -> None:
     """`rivals` is how many are wanted, guests included."""
     canvas.panel(STRIP)
     canvas.text("FIELD", (STRIP.left + 18, STRIP.centery), 12, MUTED, BOLD)
@@ -77,7 +78,11 @@ def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, play
     stock = deal(summary.cars, len(guests), min(rivals, room))
     left = STRIP.left + 72
     width = STRIP.right - left - 16
-    canvas.text(shortened(canvas, _who(summary, guests, stock), 16, BOLD, width), (left, STRIP.top + 18), 16, face=BOLD)
+    grid = canvas.text(
+        f"Grid: {ORDERS[order].lower()}", (STRIP.right - 16, STRIP.top + 18), 13, MUTED, anchor="midright"
+    )
+    who = shortened(canvas, _who(summary, guests, stock), 16, BOLD, grid.left - left - 12)
+    canvas.text(who, (left, STRIP.top + 18), 16, face=BOLD)
     note = _note(summary, stock, room)
     ink = ACCENT if note else MUTED
     canvas.text(
@@ -108,7 +113,7 @@ def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
     if unbred := [course for course in summary.unbred if course.model in stock]:
         first = unbred[0].track
         cars = _cars(summary, {course.model for course in unbred if course.track is first})
-        return f"Unbred: on {first.name}, {cars} rivals drive the baseline, as nothing has evolved for them."
+        return f"Unbred: on {first.name}, {cars} rivals are slow. Quicker ones will be bred while you race."
     if over := summary.guests[room:]:
         return f"The grid has no room for {listed([name_of(guest) for guest in over])}."
     if summary.borrowing:

@@ -113,7 +113,7 @@ class Picker:
             self._preferences.track = name + REVERSED if is_wanted else name.removesuffix(REVERSED)
 
     def direction_choice(self) -> Choice:
-        about = "A reversed track has its own records. Its rivals are slow until you choose Breed the field."
+        about = "A reversed track has its own records. Its rivals are bred when you first race there."
         return Choice("Direction", self, "is_reversed", (False, True), about, ("Forward", "Reversed").__getitem__)
 
     def _is_reversed(self, name: str) -> bool:

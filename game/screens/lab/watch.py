@@ -10,10 +10,10 @@ from game.drawing.stage import FOLLOW, shot_name, shots, widest_shot
 from game.race.laps.records import load_best
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
-from game.screens.lab.actions import race_drivers
 from game.screens.lab.director import Director
+from game.screens.lab.duel import DuelScreen
 from game.screens.lab.inside.screen import InsideScreen
-from game.screens.lab.more import MoreScreen, champions_of, named_leader
+from game.screens.lab.more import MoreScreen, named_leader
 from game.screens.lab.panels import (
     draw_chart,
     draw_figures,
@@ -74,7 +74,7 @@ class TrainingScreen(MenuScreen):
         self._step = Action("Step", lambda: self._director.step(), "Play the next generation, and wait there.")
         self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
         inside = Action("Look inside", self._look_inside, "How this generation was bred. Or click on any car.")
-        race = Action("Race it", self._race, "Race the champion of the generation shown. Training goes on.")
+        race = Action("Race it", self._race, "Race a generation that matches your pace, or take a head start.")
         more = Action("More", self._more, "Mutation, a GIF of the run, naming, comparing and exporting.")
         lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, experiments, drivers and queue.")
         self._need_a_generation = inside, race, more
@@ -273,8 +273,9 @@ class TrainingScreen(MenuScreen):
         show = self.theatre.pack.show
         genomes = ({show.generation: show.champion} if show else {}) | self._state.champions
         if leader := named_leader(self._state, self._name):
-            shown = champions_of(leader, genomes, [self.generation], leader.name)
-            race_drivers(self.app, assignment.course, shown or [leader])
+            run = assignment.course.under("dry"), leader, genomes, self._state.history, self.generation
+            self._is_only_covered = True
+            self.app.load(lambda: DuelScreen(self.app, self, *run))
 
 
 _LESSONS = {

@@ -131,7 +131,7 @@ class ChampionshipSetupScreen(FieldPickerScreen):
             track_ids = saved.tracks
             model = self.picker.cars.get(saved.car, model)
         else:
-            draw_summary(canvas, self.summary, MAX_RIVALS, players=1)
+            draw_summary(canvas, self.summary, MAX_RIVALS, players=1, order="lot")
         self._draw_tracks(canvas, track_ids)
         self.draw_car(canvas, model)
         if self.menu.focused not in self._resuming:

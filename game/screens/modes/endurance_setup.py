@@ -2,8 +2,10 @@
 
 from pygame import FRect
 
+from ai.rivals.natures import NATURES
 from game.drawing.cards import draw_track_card
 from game.drawing.readouts import counted
+from game.drawing.traits import STRENGTHS
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.roster import ROSTER
@@ -12,14 +14,13 @@ from game.race.modes.saved_lessons import forget, load_habits
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.picker import CAR_CARD, COMPACT_ITEM, TRACK_CARD, PickerScreen
 from game.screens.kit.screen import Host
-from game.screens.modes.endurance import EnduranceScreen
 from game.screens.modes.race_setup import difficulty_choice
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, MUTED
 
-ABOUT = "Now and then the weakest rival takes on a child of the fitter ones' lines and racecraft. They remember."
+ABOUT = "Every rival is bred for a quicker line while you race, and tries your corners. Stay ahead if you can."
 ABOUT_RESET = "They forget all that they have learned, on every track."
 ROLES = {1: "Drive", 0: "Watch"}
 """What the player does, by the number of players."""
@@ -53,9 +54,8 @@ class EnduranceSetupScreen(PickerScreen):
             laps=preferences.endurance_laps,
             rivals=MAX_RIVALS,
             players=self.players,
-            grid=0,
         )
-        self.app.load(lambda: EnduranceScreen(self.app, setup))
+        self.app.start_race(setup)
 
     def _ask_to_forget(self) -> None:
         self.app.show(ConfirmScreen(self.app, self, "Reset the rivals?", ABOUT_RESET, "Reset", self._forget))
@@ -73,12 +73,13 @@ class EnduranceSetupScreen(PickerScreen):
     def _draw_rivals(self, canvas: Canvas) -> None:
         canvas.panel(CAR_CARD)
         canvas.text("THE RIVALS", (CAR_CARD.left + 24, CAR_CARD.top + 28), 19, face=TITLE)
-        for i, (name, livery, temperament) in enumerate(ROSTER[:MAX_RIVALS]):
+        for i, (name, livery, _) in enumerate(ROSTER[:MAX_RIVALS]):
             column, row = divmod(i, RIVALS_PER_COLUMN)
             x, y = CAR_CARD.left + 24 + 356 * column, CAR_CARD.top + 62 + 27 * row
             lessons = self._habits[name].lessons if name in self._habits else 0
             canvas.panel(FRect(x, y - 8, 5, 16), scheme_of(livery).colour, 255, 2)
             canvas.text(name, (x + 14, y), 16, face=BOLD)
-            canvas.text(temperament.name.capitalize(), (x + 112, y), 15, MUTED)
-            learned = counted(lessons, "lesson") if lessons else "No lessons yet"
+            strength = NATURES[name].strength
+            canvas.text("" if strength is None else STRENGTHS[strength], (x + 86, y), 14, MUTED, fit=138)
+            learned = counted(lessons, "lesson") if lessons else "No lessons"
             canvas.text(learned, (x + 324, y), 15, ACCENT if lessons else MUTED, anchor="midright")

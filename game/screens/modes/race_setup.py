@@ -10,7 +10,7 @@ from game.drawing.strategy import RAIN_BLUE
 from game.liveries import scheme_of
 from game.race.day import Day
 from game.race.field.grid import MAX_RIVALS, Seat, seat_liveries
-from game.race.field.levels import LEVELS, level_name
+from game.race.field.levels import AUTO, DIFFICULTIES, level_name
 from game.race.setup import RaceSetup, new_seed
 from game.screens.field.picker import FieldPickerScreen
 from game.screens.field.summary import draw_summary
@@ -21,6 +21,7 @@ from game.screens.modes.conditions import ConditionsScreen
 from game.screens.options.general import AssistChoice
 from game.screens.racing.replays import ReplaysScreen
 from game.storage.preferences import Preferences, setup_key
+from game.training.breeding import Breeding
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.menu import Menu
@@ -57,8 +58,8 @@ def laps_choice(preferences: Preferences) -> Choice:
 
 
 def difficulty_choice(preferences: Preferences) -> Choice:
-    about = "Easier rivals are earlier generations, trying their best. +½ is halfway to the next level."
-    return Choice("Difficulty", preferences, "difficulty", LEVELS, about, level_name)
+    about = "Auto picks rivals for your recent laps. No level changes once the race has begun."
+    return Choice("Difficulty", preferences, "difficulty", (AUTO, *DIFFICULTIES), about, level_name)
 
 
 def damage_choice(preferences: Preferences) -> Choice:
@@ -148,7 +149,7 @@ class RaceSetupScreen(FieldPickerScreen):
         else:
             super().draw_content(canvas)
         draw_day(canvas, self.app.preferences, self._has_setup)
-        draw_summary(canvas, self.summary, self._field_size, self._players)
+        draw_summary(canvas, self.summary, self._field_size, self._players, self.app.preferences.order)
 
     def _draw_seats(self, canvas: Canvas) -> None:
         canvas.panel(CAR_CARD)
@@ -173,6 +174,8 @@ class RaceSetupScreen(FieldPickerScreen):
         course = Course(self.picker.track, self.own_cars()[0])
         preferences = self.app.preferences
         field = {"players": self._players, "rivals": self._field_size, "seed": self._seed}
+        for unbred in self.summary.unbred if self.summary and self._field_size else ():
+            self.app.lab.breed(Breeding(unbred))
         self.app.start_race(
             lambda: RaceSetup.with_chosen_field(preferences, course, self._seats, **field).on_chosen_day(preferences)
         )

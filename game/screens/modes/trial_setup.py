@@ -75,6 +75,6 @@ class TrialSetupScreen(PickerScreen):
             return
         best_s, offered = self._marks
         canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
-        draw_medal_rows(canvas, FRect(left, box.top + 43, box.width - 36, 25), offered, best_s, whose=True)
+        draw_medal_rows(canvas, FRect(left, box.top + 40, box.width - 36, 20.5), offered, best_s, whose=True)
         if not offered:
             canvas.text("Medal times are worked out when you start.", (left, box.top + 58), 14, MUTED)

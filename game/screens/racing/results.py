@@ -9,8 +9,8 @@ from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.readouts import car_label, clock, counted, ordinal
 from game.drawing.standings import draw_star
 from game.drawing.strategy import CHIP_WIDTH, draw_chip
+from game.drawing.traits import draw_traits
 from game.race.day import Day
-from game.race.field.levels import level_name
 from game.race.laps.coach import Loss
 from game.race.mode import Occasion
 from game.race.plan import Entrant
@@ -48,7 +48,8 @@ class ResultsScreen(MenuOverPlay):
         self._advance = advance
         self._session = session
         self._race = session.race
-        self._suited_level = session.mode.level_for_player(self._race)
+        own_lines = (score for score in self._race.scores if score.entrant.line == "own")
+        self._traits = {score: self._race.traits(score) for score in own_lines}
         occasion = session.mode.occasion(self._race)
         self._is_team = bool(occasion and occasion.team)
         self._shows_points = occasion is not None and not self._race.mixed
@@ -95,9 +96,6 @@ class ResultsScreen(MenuOverPlay):
             about = f"{occasion.title} · {race.track.name}"
             _draw_prizes(canvas, (self._table.right, 46 if new_record else 70), occasion)
         canvas.text(about, (self._table.right, 96), 17, face=MEDIUM, anchor="midright", fit=400)
-        if self._suited_level:
-            advice = f"The level nearest to your best lap: {level_name(self._suited_level)}"
-            canvas.text(advice, (self._table.right, 50 if new_record else 72), 17, face=MEDIUM, anchor="midright")
         if new_record:
             whose = f"{race.scores[new_record.car].entrant.name}'s" if len(race.players) > 1 else "Your"
             record = f"{whose} new lap record: {clock(new_record.lap.time_s)}"
@@ -127,7 +125,11 @@ class ResultsScreen(MenuOverPlay):
         table = self._table
         canvas.panel(table)
         third = "IN CLASS" if self._race.mixed else "POINTS" if self._shows_points else ""
-        for name, x in (("DRIVER", 76), ("TYRES" if self._race.has_stops else "BRED FOR", BRED_X), (third, CLASS_X)):
+        for name, x in (
+            ("DRIVER", 76),
+            ("TYRES" if self._race.has_stops else "ON THIS TRACK", BRED_X),
+            (third, CLASS_X),
+        ):
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD)
         for name, x in COLUMNS.items():
             canvas.text(name, (table.left + x, table.top + 24), 12, MUTED, BOLD, "midright")
@@ -148,6 +150,8 @@ class ResultsScreen(MenuOverPlay):
             step = min(CHIP_WIDTH + 3, (CLASS_X - BRED_X - CHIP_WIDTH - 8) / max(len(score.stints) - 1, 1))
             for stint, tyres in enumerate(score.stints):
                 draw_chip(canvas, (self._table.left + BRED_X + stint * step, y), tyres)
+        elif traits := self._traits.get(score):
+            draw_traits(canvas, (self._table.left + BRED_X, y), traits.strength, traits.weakness, CLASS_X - BRED_X - 10)
         elif not entrant.is_player:
             canvas.text(_breeding_of(entrant), (self._table.left + BRED_X, y), 15, MUTED, fit=CLASS_X - BRED_X - 10)
         race = self._race
@@ -187,8 +191,6 @@ def _breeding_of(entrant: Entrant) -> str:
         return "Borrowed line"
     if entrant.line == "eased":
         return "Another car"
-    if entrant.line == "slowed":
-        return "Slowed line"
     if entrant.generation:
-        return counted(entrant.generation, "generation")
+        return "Its bred line" if entrant.temperament else counted(entrant.generation, "generation")
     return "Baseline" if entrant.driver_id == "baseline" else "–"

@@ -1,7 +1,6 @@
 """What driving, spectating and replays have in common: the picture, the HUD, the overlay, and whom they follow."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Generic
 
 import numpy as np
@@ -12,7 +11,6 @@ from ai.bots.bot import NO_WAYPOINTS
 from ai.bots.senses import Strategy, senses_from
 from ai.bots.sensors import Sensors
 from ai.trials.line import Line
-from ai.waypoints.genome import Genome
 from game.drawing.caption import CAPTION_HEIGHT, Caption
 from game.drawing.clearance import Clearance
 from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
@@ -25,7 +23,7 @@ from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
 from game.liveries import scheme_of
 from game.lookup import Lookup
-from game.race.laps.unevolved import Unevolved, UnevolvedLines
+from game.race.laps.unevolved import Unevolved, unevolved_line
 from game.race.plan import Entrant
 from game.race.state import Score
 from game.screens.kit.playing import PlayScreen
@@ -65,9 +63,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
         race = footage.race
         bots = [score.index for score in race.scores if score.entrant.is_bot]
         self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in bots}
-        self._unevolved_lines: dict[CarModel, UnevolvedLines] = {}
-        self._finding_unevolved: Lookup[Course, UnevolvedLines] = self.watch(
-            Lookup(lambda course: app.jobs.drive(partial(UnevolvedLines, course)))
+        self._unevolved_lines: dict[CarModel, list[Unevolved | None]] = {}
+        self._finding_unevolved: Lookup[Course, list[Unevolved | None]] = self.watch(
+            Lookup(lambda course: app.jobs.drive(lambda workers: workers.map(unevolved_line, [(course,)])))
         )
 
     @property
@@ -262,8 +260,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 part.fill(NIGHT)
         Canvas(surface).veil(NIGHT, 160)
 
-    def _unevolved(self, score: Score, genome: Genome) -> Unevolved | None:
-        """Its laps are driven in a worker process. On a thread, they would take half of the interpreter from frames."""
+    def _unevolved(self, score: Score, lap_s: float | None) -> Unevolved | None:
+        """None beside a line that is slower still. It is driven in a worker process, to leave the frames alone."""
         if self.scene.live.race.sky:  # it is a dry line, and its time would mislead
             return None
         course = self.scene.live.race.course_of(score)
@@ -271,7 +269,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
             if not (lines := self._finding_unevolved.ask(course)):
                 return None
             self._unevolved_lines[course.model] = lines
-        return self._unevolved_lines[course.model].of(genome)
+        (unevolved,) = self._unevolved_lines[course.model]
+        return unevolved if unevolved and unevolved.lap_s > (lap_s or 0) else None
 
     def _bot_subject(self, score: Score) -> Subject:
         """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
@@ -300,6 +299,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         entrant = self.shown.entrant
         aim = race.aim(self.shown.index)
         x, y, _ = self.scene.poses[self.shown.index]
+        lap_s = intent.line.lap_s(race.track.length_m) if intent.line.complete else None
         return Subject(
             title=entrant.name,
             caption="Your path, over the line to beat" if entrant.is_player else intent.caption,
@@ -311,16 +311,15 @@ class ViewingScreen(PlayScreen, Generic[F]):
             car=(x, y),
             aim=aim,
             line_name=_line_name(entrant),
-            lap_s=intent.line.lap_s(race.track.length_m) if intent.line.complete else None,
-            unevolved=self._unevolved(self.shown, intent.genome),
-            colours=dict.fromkeys(entrant.copied_waypoints, GIFT_GREEN),
+            lap_s=lap_s,
+            unevolved=self._unevolved(self.shown, lap_s),
+            traits=race.traits(self.shown),
+            colours=dict.fromkeys(self.shown.copied_waypoints, GIFT_GREEN),
         )
 
 
 def _line_name(entrant: Entrant) -> str:
     if entrant.is_player:
         return "The line to beat"
-    if entrant.line == "slowed":
-        return "Slowed for this level"
-    is_as_bred = entrant.generation and entrant.line == "own"
+    is_as_bred = entrant.generation and entrant.line == "own" and entrant.is_guest
     return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"

@@ -1,0 +1,58 @@
+"""Where a rival is quick and slow, measured from its lap against those of the rest of its field."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ai.rivals.natures import EVEN, NATURES
+from ai.rivals.roads import Road, roads_of
+from ai.trials.line import Line
+from tracks.track import Track
+
+FEWEST_LAPS = 3
+"""Fewer cars than this make no field to compare with."""
+_LEAST_ROAD_M = 25
+_SMOOTHING_M = 4
+_BORNE_OUT_SHARE = 0.25  # of its lead on the kind of road where that is largest
+
+
+@dataclass(frozen=True, eq=False)
+class Traits:
+    strength: Road
+    weakness: Road
+    leads: np.ndarray  # at each sample, the share by which it is quicker than the field would be at its lap time
+
+
+@lru_cache(maxsize=4)
+def traits_of(track: Track, lines: tuple[Line, ...], call_signs: tuple[str, ...]) -> dict[Line, Traits]:
+    """Empty if there are too few complete lines, or the track has only one kind of road.
+
+    A rival is said to have the strength of its nature if its lap bears that out, and otherwise what its lap shows.
+    """
+    natures = {line: NATURES.get(call_sign, EVEN) for line, call_sign in zip(lines, call_signs, strict=True)}
+    complete = [line for line in dict.fromkeys(lines) if line.complete]
+    if len(complete) < FEWEST_LAPS:
+        return {}
+    speeds_ms = np.maximum([line.along(track, "speed_ms") for line in complete], 1.0)
+    laps_s = np.array([[line.lap_s(track.length_m)] for line in complete])
+    at_one_pace = np.log(speeds_ms * laps_s / laps_s.mean())
+    usual = at_one_pace.mean(axis=0)
+    leads = gaussian_filter1d(at_one_pace - usual, _SMOOTHING_M, axis=1, mode="wrap")
+    roads = roads_of(track, np.exp(usual))
+    kinds = [road for road in Road if np.count_nonzero(roads == road) >= _LEAST_ROAD_M]
+    if len(kinds) < 2:
+        return {}
+    # The median passes over the one corner that a rival dreads or overdoes.
+    by_kind = np.array([np.median(leads[:, roads == road], axis=1) for road in kinds]).T
+    return {
+        line: Traits(_most(kinds, own, natures[line].strength), _most(kinds, -own, natures[line].weakness), own_leads)
+        for line, own, own_leads in zip(complete, by_kind, leads, strict=True)
+    }
+
+
+def _most(kinds: list[Road], leads: np.ndarray, usual: Road | None) -> Road:
+    if usual in kinds and leads[kinds.index(usual)] > _BORNE_OUT_SHARE * leads.max():
+        return usual
+    return kinds[int(leads.argmax())]

@@ -1,0 +1,75 @@
+"""Racing the driver of a run, on terms that make a race of it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from pygame import FRect
+
+from ai.library import Driver
+from ai.runs.training import Generation
+from ai.waypoints.genome import Genome
+from game.drawing.readouts import clock, counted
+from game.race.field.auto import FIRST_FIELD, players_pace
+from game.race.field.stock import Stock
+from game.race.plan import LONGEST_WAIT_S
+from game.race.setup import RaceSetup
+from game.screens.kit.dialogs import Dialog
+from game.screens.kit.screen import Host, Screen, WayBack
+from game.screens.lab.more import champions_of
+from game.widgets.buttons import Action, Offer
+from game.widgets.menu import Menu, grid
+from physics.course import Course
+
+LEAST_HEAD_START_S = 1
+
+
+class DuelScreen(Dialog):
+    """Build it in the background. `genomes` are the champions by generation, and `shown` is the one on show."""
+
+    leaving = "Back"
+    box = FRect(340, 130, 600, 440)
+
+    def __init__(
+        self,
+        app: Host,
+        parent: Screen,
+        course: Course,
+        leader: Driver,
+        genomes: Mapping[int, Genome],
+        history: Sequence[Generation],
+        shown: int,
+    ) -> None:
+        self._course = course
+        pace = players_pace(course)
+        own_s = pace.middle * Stock(course).lap_s
+        guess = "With no lap of yours to go by, the game expects" if pace == FIRST_FIELD else "Your recent laps suggest"
+        super().__init__(app, parent, "Race it", f"{guess} a lap of {clock(own_s)} here.", [])
+        laps_s = {number: history[number - 1].best_s for number in genomes if 0 < number <= len(history)}
+        timed = {number: lap_s for number, lap_s in laps_s.items() if lap_s}
+        (champion,) = champions_of(leader, genomes, [shown], leader.name) or [leader]
+        laps = app.preferences.laps
+        offers: list[Action] = []
+        if timed:
+            nearest = min(timed, key=lambda number: abs(timed[number] - own_s))
+            (match,) = champions_of(leader, genomes, [nearest], leader.name)
+            about = f"It laps in {clock(timed[nearest])}, which is the nearest of this run to your pace."
+            offers.append(Offer(f"Race generation {nearest}", partial(self._race, match, 0), about))
+        head_start_s = min(round(laps * (own_s - timed.get(champion.generation, own_s))), LONGEST_WAIT_S)
+        if head_start_s >= LEAST_HEAD_START_S:
+            about = (
+                f"Generation {champion.generation} waits {head_start_s} s, and has {counted(laps, 'lap')} to catch you."
+            )
+            offers.append(Offer("Take a head start", partial(self._race, champion, head_start_s), about))
+            if abs(timed[nearest] - own_s) * laps > LEAST_HEAD_START_S * 3:  # no generation is slow enough
+                offers.reverse()
+        about = f"Generation {champion.generation}, with no allowance."
+        offers.append(Offer("Race it level", partial(self._race, champion, 0), about))
+        first = FRect(self.box.left + 24, self.box.top + 104, self.box.width - 48, 78)
+        back = Action("Back", self.back).at(FRect(first.left, self.box.bottom - 68, first.width, 44), centred=True)
+        self.menu = Menu([*grid(offers, first), back])
+
+    def _race(self, driver: Driver, head_start_s: float) -> None:
+        """The two race alone, with the player on pole."""
+        duel = {"rivals": 1, "grid": 1, "guests": (driver,), "head_start_s": head_start_s}
+        setup = RaceSetup.preferred(self.app.preferences, self._course, **duel)
+        self.app.start_race(setup, way_back=WayBack("Back to the lab", self.app.open_lab))
