@@ -81,8 +81,8 @@ _SPEED_SLACK_MS = 0.3  # otherwise
 _FREE_LANE_SHARE = 0.99  # a lane that keeps this share of the line's speed counts as full pace
 
 # On the lap after a mistake, a pilot takes that place with more care.
-_CARE_BEFORE_M, _CARE_AFTER_M = 60.0, 10.0
-_CARE_SHARE = 0.92  # of its line's speed
+_CARE_BEFORE_M, _CARE_AFTER_M = 85.0, 10.0
+_CARE_SHARE = 0.85  # of its line's speed
 _CARE_ROOM_M = 1.5  # from the edges of the road
 
 # What the overlay says that a pilot is doing.

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from ai.trials.imitation import genome_from_lap
 from ai.trials.line import Line, record_lines
-from ai.trials.proving import sound_laps_s
+from ai.trials.proving import are_sound
 from ai.waypoints.genome import Genome
 from physics.course import Course
 from tracks.track import Track
@@ -57,9 +57,9 @@ def copy_corners(course: Course, own_lap: np.ndarray, pupils: Sequence[Genome]) 
     spliced = [with_waypoints_of(pupils[pupil], copy, corners[corner]) for pupil, corner in tries]
     lines = record_lines(course, spliced) if spliced else []
     possible = []
-    for (pupil, corner), genome, line, hard_s in zip(tries, spliced, lines, sound_laps_s(course, spliced), strict=True):
+    for (pupil, corner), genome, line, is_sound in zip(tries, spliced, lines, are_sound(course, spliced), strict=True):
         old = before[pupil]
-        if np.isinf(hard_s) or not all(each.complete and each.clean for each in (old, line)):
+        if not (is_sound and all(each.complete and each.clean for each in (old, line))):
             continue
         gained_s = old.lap_s(track.length_m) - line.lap_s(track.length_m)
         was_m, is_m = (apart_m(through_corner(track, each.points, corner), own_lap) for each in (old, line))

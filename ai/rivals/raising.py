@@ -14,6 +14,7 @@ from ai.rivals.family import Family, breed_generation, rivals_weights, try_all
 from ai.rivals.natures import Nature
 from ai.trials.baseline import lay_waypoints
 from ai.trials.line import known_lines, record_lines
+from ai.trials.proving import IN_LIGHT_DUST
 from ai.trials.trial import PERFECT_LAP
 from ai.waypoints.genome import CENTRE, SPEED, Genome, blend, tidy
 from ai.waypoints.stored import StoredGenome
@@ -31,8 +32,7 @@ LEAST_MUTATION = 0.45
 LEAST_DARING_TIMIDITY = 0.05
 FIRST_DARING = 0.9
 DARINGS = np.linspace(0.8, 1.3, 8)
-DARING_DUST = 0.12
-"""A rival takes the corner that it overdoes as fast as it can in this much dust. Thicker patches catch it out."""
+"""The shares of the champion's speed that a rival tries in the corner that it overdoes."""
 
 _FINER_DARINGS = 5
 _SAME_WAYPOINT_M = 25.0
@@ -40,7 +40,6 @@ _BINDING_SHARE = 0.995
 _NARROWER_LINES = ((0.6, 0.95), (0.1, 0.85))  # shares of a line's offsets and speeds, for when it does not get round
 _TIMIDITIES = np.array([0.0015, 0.004, 0.009, 0.02, 0.045, 0.09, 0.17, 0.27, 0.42, 0.62, 0.9])
 _TIMING_STINT = PERFECT_LAP._replace(has_run_up=False)
-_DARING_STINT = _TIMING_STINT._replace(ageing=2, least_dust=DARING_DUST)
 
 
 class Wanted(NamedTuple):
@@ -184,7 +183,7 @@ def _at_the_limit(course: Course, pupils: list[_Pupil], genomes: list[Genome]) -
     chosen = list(genomes)
     for _ in range(2):
         litters = [[pupils[i].dared(genomes[i], each) for each in darings[i]] for i in daring]
-        for i, litter, outcomes in zip(daring, litters, try_all(course, litters, 0, _DARING_STINT), strict=True):
+        for i, litter, outcomes in zip(daring, litters, try_all(course, litters, 0, IN_LIGHT_DUST), strict=True):
             survivors = int(np.cumprod([each.finished and not each.splits["mishaps"][-1] for each in outcomes]).sum())
             if survivors:
                 chosen[i] = litter[survivors - 1]

@@ -46,6 +46,7 @@ def traits_of(track: Track, lines: tuple[Line, ...], call_signs: tuple[str, ...]
         return {}
     # The median passes over the one corner that a rival dreads or overdoes.
     by_kind = np.array([np.median(leads[:, roads == road], axis=1) for road in kinds]).T
+    by_kind -= by_kind.mean(axis=1, keepdims=True)
     return {
         line: Traits(_most(kinds, own, natures[line].strength), _most(kinds, -own, natures[line].weakness), own_leads)
         for line, own, own_leads in zip(complete, by_kind, leads, strict=True)

@@ -1,20 +1,20 @@
 """Whether a new genome is safe to race."""
 
-import math
 from collections.abc import Sequence
 
-from ai.trials.trial import FRESH_THEN_WORN, run_trials
+from ai.parallel.workers import Workers
+from ai.trials.trial import FRESH_THEN_WORN, PERFECT_LAP
 from ai.waypoints.genome import Genome
 from physics.course import Course
 
-PROVING_SEEDS = (0, 1)
-"""A new line must get round cleanly in the dust and on the worn tyres of each of these trials."""
+HARD_SEEDS = (0, 1)
+LIGHT_DUST = 0.12
+IN_LIGHT_DUST = PERFECT_LAP._replace(has_run_up=False, ageing=2, least_dust=LIGHT_DUST)
+"""All that a rival's line has to survive. It may overdo a corner, and thicker patches then catch it out."""
 
 
-def sound_laps_s(course: Course, genomes: Sequence[Genome]) -> list[float]:
-    """Each one's mean lap in hard conditions; infinite if it ever left the road or hit anything."""
-    count = len(PROVING_SEEDS)
-    repeated = [genome for genome in genomes for _ in PROVING_SEEDS]
-    outcomes = run_trials(course, repeated, PROVING_SEEDS * len(genomes), FRESH_THEN_WORN)
-    laps_s = [float(outcome.times[0]) if outcome.clean else math.inf for outcome in outcomes]
-    return [sum(laps_s[first : first + count]) / count for first in range(0, len(laps_s), count)]
+def are_sound(course: Course, genomes: Sequence[Genome], is_strict: bool = False) -> list[bool]:
+    """Whether each laps twice on the road and without contact: in light dust, or in thick patches on worn tyres."""
+    seeds, stint = (HARD_SEEDS, FRESH_THEN_WORN) if is_strict else ((0,), IN_LIGHT_DUST)
+    trials = Workers(0).trials_each(course, genomes, seeds, stint)
+    return [all(outcome.clean for outcome in outcomes) for outcomes in trials]

@@ -55,7 +55,7 @@ class Cup(NamedTuple):
 
 # fmt: off
 CUPS = [
-    Cup("seedling", "Seedling Cup", "Wide tarmac, a mild car and rivals only a few generations old.",
+    Cup("seedling", "Seedling Cup", "Wide tarmac, a mild car and rivals that take their time.",
         "road", ("clover", "crossover"), 1.50, 3500, ("clean", "mate", "climb")),
     Cup("mudskipper", "Mudskipper Trophy", "Trucks on dirt. Keep it straight over the jumps.",
         "truck", ("dirt", "bigair"), 1.46, 3500, ("climb", "mate", "nemesis")),

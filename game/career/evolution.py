@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
@@ -14,7 +15,7 @@ from ai.rivals.lineage import Request
 from ai.rivals.natures import NATURES
 from ai.search.classic import crossover, mutate
 from ai.search.realtime import pick_parents, weakest
-from ai.trials.proving import sound_laps_s
+from ai.trials.proving import are_sound
 from ai.waypoints.genome import Genome
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError
@@ -181,7 +182,7 @@ def _best_of_litters(
     lines = []
     for (first, second), child in zip(pairs, children, strict=True):
         genomes = [_child_of(first.genome, second.genome, rng) for _ in range(LITTER)]
-        sound = [genome for genome, lap_s in zip(genomes, sound_laps_s(course, genomes), strict=True) if lap_s < np.inf]
+        sound = list(compress(genomes, are_sound(course, genomes)))
         if not sound:
             stock = Stock(course)
             request = Request(ROSTER[child.nature].call_sign, (first.best_s or stock.lap_s) / stock.lap_s)

@@ -1,7 +1,7 @@
 """Breeding the team-mate, a little quicker in each generation."""
 
-import math
 from contextlib import suppress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ai.rivals.comfort import Comfort
 from ai.rivals.family import Family, breed_generation
 from ai.search.tuned import STYLE_WEIGHTS
 from ai.trials.imitation import genome_from_lap
-from ai.trials.proving import sound_laps_s
+from ai.trials.proving import are_sound
 from ai.waypoints.genome import Genome, at_pace
 from ai.waypoints.stored import StoredGenome
 from assets.files import InputError
@@ -71,7 +71,7 @@ def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schoo
 
 
 def _sound_lines(course: Course, genomes: list[Genome], generation: int) -> list[Driver]:
-    sound = [genome for genome, lap_s in zip(genomes, sound_laps_s(course, genomes), strict=True) if lap_s < math.inf]
+    sound = compress(genomes, are_sound(course, genomes, is_strict=True))
     return [line for line, _ in timed(course, [as_line(genome, generation) for genome in sound])]
 
 

@@ -15,7 +15,17 @@ from game.career.evolution import evolved, mean_lap_s
 from game.career.lines import lap_of
 from game.career.mate import carry_out, with_order, with_schooled
 from game.career.saved import CAREERS, latest_career
-from game.career.seasons import after_race, new_career, new_season, seated, standings, team_standings, with_season
+from game.career.seasons import (
+    after_race,
+    at_harder_pace,
+    harder_pace,
+    new_career,
+    new_season,
+    seated,
+    standings,
+    team_standings,
+    with_season,
+)
 from game.career.stars import STARS, Raced
 from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.career.weekend import CareerRound, Qualifying, grid
@@ -123,14 +133,26 @@ def test_breeding_spends_generations_and_makes_the_team_mate_quicker(career):
     assert finished(bred, []).current.generations_left == 1 + GENERATIONS_PER_ROUND
 
 
-def test_the_team_mate_starts_from_a_quick_lap_and_keeps_its_line_after_a_slow_one(career):
-    own = career.mate.lines["foothills"]
-    order = Order("balanced", True, 1)
-    lap = quick_lap(career)
-    assert lap_of(carry_out(career, order, lap).line) < 0.95 * lap_of(carry_out(career, order, None).line)
-    crawl = lap.copy()
-    crawl["speed_ms"] *= 0.4
-    assert carry_out(career, order, crawl).line == own
+@pytest.mark.parametrize("pace", [None, 1.0, 0.4])
+def test_the_team_mate_improves_steadily_from_its_own_line_a_quick_lap_or_a_slow_one(career, pace):
+    own_s = lap_of(career.mate.lines["foothills"])
+    lap = quick_lap(career).copy()
+    lap["speed_ms"] *= pace or 1
+    lap["time_s"] /= pace or 1
+    line, schooling = carry_out(career, Order("balanced", bool(pace), 4), lap)
+    assert list(schooling.laps_s) == sorted(schooling.laps_s, reverse=True)
+    assert len(set(schooling.laps_s)) >= 4 and len(schooling.leaders) == 5
+    assert 0.9 * own_s < lap_of(line) < 0.99 * own_s
+
+
+def test_a_player_who_qualifies_well_clear_is_offered_quicker_rivals(career):
+    pole_s = min(lap_of(rival.lines["foothills"]) for rival in career.rivals)
+    assert harder_pace(with_season(career, qualifying_s=0.99 * pole_s)) is None
+    clear = with_season(career, qualifying_s=0.85 * pole_s)
+    after = at_harder_pace(clear, harder_pace(clear))
+    assert (after.pace, after.season, harder_pace(after)) == ("fierce", clear.season, None)
+    assert mean_lap_s(after.rivals, "foothills") < 0.92 * mean_lap_s(career.rivals, "foothills")
+    assert len({rival.lines["foothills"].best_s for rival in after.rivals}) == len(after.rivals)
 
 
 def test_the_weakest_make_way_and_every_story_is_true(career):

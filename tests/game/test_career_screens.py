@@ -225,7 +225,7 @@ def test_a_new_player_is_prompted_once_for_the_overlay_and_once_for_the_lab(app,
     press(app, "o")
     named = racing.shown.entrant
     racing._caption = Caption()  # one that has been drawn keeps its texts as a picture
-    assert f"After {named.generation} generations" in texts_on_show(app)
+    assert {named.name.upper(), "Its line"} <= set(texts_on_show(app))
     drive_to_the_end(app)
     assert "OPEN THE LAB" in texts_on_show(app)
     race()

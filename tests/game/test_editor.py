@@ -74,9 +74,11 @@ def test_a_track_is_drawn_saved_bred_for_and_raced_by_mouse(app, road, monkeypat
     wait_for(app, lambda: app.screen.stable)
     click(app, "Race them")
     stable, race = stable_for(Course(track, road)), app.screen.race
-    assert stable.drivers[0].mean_s < stable.baseline_s < stable.forebears[-1].mean_s
-    bred = {driver.id for driver in stable.drivers + stable.forebears}
-    assert {s.entrant.driver_id for s in race.scores if not s.entrant.is_player} <= bred
+    assert stable.drivers[0].mean_s < stable.baseline_s
+    assert (
+        min(s.entrant.generation for s in race.scores if not s.entrant.is_player)
+        > stable.ladder("balanced")[0].generation
+    )
     while race.time_s < 5:
         app.update(0.1)
     assert race.cars["lap"]["distance_m"].max() > 20

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from ai.library import MAX_NAME, Driver, course_fingerprint, shipped_stable
 from ai.racecraft.pilots import Pilots, Racer
-from ai.runs.breeding import SIDE_GENERATIONS
 from ai.trials.baseline import centre_line_genome
 from ai.waypoints.genome import SPEED, at_pace
 from ai.waypoints.stored import as_rows
@@ -20,6 +19,7 @@ from assets.folders import CARS
 from game.cli import main
 from game.race.events import Finished, LapDone, Reset, ResetCar, Touched
 from game.race.field.guests import chosen_guests
+from game.race.field.stock import ladders_for
 from game.race.modes.championship import Championship
 from game.race.race import Race
 from game.race.setup import RaceSetup
@@ -136,8 +136,7 @@ def test_a_full_grid_has_no_name_or_livery_twice(small, road):
 def test_guests_draw_lots_with_the_rivals_and_keep_their_names_and_liveries(small, road):
     twins = tuple(replace(baseline_driver(Course(small, road)), id=f"run-{n}", name="Twin") for n in (1, 13, 25))
     grids = [
-        RaceSetup(small, road, rivals=4, guests=twins, seed=draw, order="lot").plan().entrants
-        for draw in range(8)
+        RaceSetup(small, road, rivals=4, guests=twins, seed=draw, order="lot").plan().entrants for draw in range(8)
     ]
     assert len({grid[0].name for grid in grids}) > 2
     assert len({(each.driver_id, each.name, each.livery) for grid in grids for each in grid if each.is_guest}) == 3
@@ -183,17 +182,13 @@ def test_my_drivers_race_unasked_only_where_nothing_is_shipped(small, foothills,
     assert chosen_guests({}, [foothills], [road]) == []
     ticks = {"run-4": True, "dirt-muscle-reckless-2": True, "deleted": True}
     assert [guest.id for guest in chosen_guests(ticks, [foothills], [road])] == ["run-4", "dirt-muscle-reckless-2"]
-    assert {rival.driver_id for rival in race_of(small, road, 3).plan.entrants} == {"run-1"}, "and not the baseline"
+    assert ladders_for(Course(small, road))["balanced"] == [mine], "the rivals descend from it"
 
 
 def test_away_from_home_a_driver_borrows_a_line_until_it_is_bred_there(small, foothills, road):
     guest = keep_driver(Course(small, road), name="Ayrton", generation=10)
     (entrant,) = race_of(foothills, road, 1, guests=(guest,)).plan.entrants
-    lender = next(
-        each
-        for each in shipped_stable("foothills", "road").ladder("balanced")
-        if each.generation <= 10 + SIDE_GENERATIONS
-    )
+    lender = next(each for each in shipped_stable("foothills", "road").ladder("balanced") if each.generation <= 10)
     assert (entrant.name, entrant.line, as_rows(entrant.racer.genome.waypoints)) == (
         "Ayrton",
         "borrowed",

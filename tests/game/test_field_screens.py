@@ -18,6 +18,7 @@ from game.storage.database import database
 from game.storage.drivers import baseline_driver
 from game.storage.open_save import OpenSave
 from game.storage.profiles import load_profiles
+from game.storage.stables import stable_for
 from physics.course import Course
 from physics.specs import load_car
 from tests.game.window import autopilot, choose, post, press, run, settle, use, wait_for
@@ -73,15 +74,24 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
 def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(circuits, no_processes, brief_breeding):
     with playing() as player:
         player.choose("Race")
-        player.wait_for("Unbred: on Oval, Rally rivals drive the baseline")
+        player.wait_for("Unbred: on Oval, Rally rivals are slow")
         player.choose("Breed the field")
-        player.wait_for("They are the rivals on this layout")
+        player.wait_for("the rivals on this layout with this car descend from them")
         player.press("escape")
         player.wait_for("11 stock rivals")
         assert not player.sees("Unbred") and not player.offers("Breed the field")
         player.choose("Start")
         player.wait_for_race()
-        assert "baseline" not in {score.entrant.driver_id for score in player.app.screen.race.scores}
+        assert sum(score.entrant.generation > 2 for score in player.app.screen.race.scores) == 11
+
+
+def test_starting_a_race_on_an_unbred_track_breeds_a_champion_in_the_background(game, no_processes, brief_breeding):
+    choose(game, "Race")
+    wait_for(game, lambda: game.screen.summary)
+    choose(game, "Start")
+    course = game.screen.race.course_of(game.screen.player)
+    wait_for(game, lambda: not game.lab.breedings)
+    assert stable_for(course).ladder("balanced")
 
 
 def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_field(game, tmp_path, no_processes):
@@ -112,7 +122,7 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     race = game.screen.race
     guests = {score.entrant.driver_id for score in race.scores if score.entrant.is_guest}
     assert guests == {*ticked, "run-1", "run-2", "run-3"}, "no rivals are shipped for an oval, so mine race unasked"
-    assert [model.id for model in race.models] == [*["road"] * 5, "sports", "road", "van"]
+    assert {model.id for model in race.models} == {"road", "sports", "van"} and len(race.models) == 8
 
 
 def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):

@@ -76,6 +76,8 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
     wait_for(app, lambda: training.state.leader)
 
     use(app, "Race it")
+    use(app, "Take a head start")
+    assert app.screen.plan.entrants[1].waits_s > 5
     assert "run-1" in [score.entrant.driver_id for score in app.screen.race.scores]
     wait_for(app, lambda: not app.jobs.busy)
     generation = len(training.state.history)

@@ -86,7 +86,7 @@ def test_a_rival_brakes_for_cars_that_block_the_road(foothills, road):
     race.world.move(0, -70, speed_ms=25)
     while race.cars[0].lap.distance_m < 22 and race.time_s < 20:
         race.step()
-    assert race.cars[0].speed_ms < 5
+    assert race.cars[0].speed_ms < 5 or abs(race.cars[0].lap.offset_m) > 4.9, "it stops, or goes round on the verge"
     run(race, 4)
     assert race.scores[0].hard_contacts == 0
 

@@ -12,7 +12,7 @@ from ai.rivals.natures import NATURES
 from ai.rivals.roads import roads_of
 from ai.trials.line import known_lines
 from ai.waypoints.steering import aim_at
-from ai.waypoints.technique import PLAIN
+from ai.waypoints.technique import Technique
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.overlay import Overlay
@@ -80,7 +80,10 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
         assert (subject.target is None) == (subject.aim is not None)
         x, y = subject.aim[:2] if subject.aim else subject.genome.waypoints[subject.target, :2]
         steer = car.controls.steer
-        aim_at.py_func(car, race.world.specs[0], x, y, 20.0, PLAIN)
+        technique = Technique(*subject.genome.technique[race.pilots.pilots[score.index].target])
+        aim_at.py_func(
+            car, race.world.specs[0], x, y, 20.0, technique._replace(look_ahead=0) if subject.aim else technique
+        )
         assert car.controls.steer == pytest.approx(steer, abs=1e-4)
         reasons.add(subject.aim.reason if subject.aim else "")
     assert {"", "passing"} <= reasons

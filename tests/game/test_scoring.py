@@ -6,6 +6,7 @@ from pytest import approx
 
 from ai.library import shipped_stable
 from ai.trials.line import POINT
+from ai.trials.trial import PERFECT_LAP, run_trials
 from game.race.laps.champion import champion_lap, earned, medals
 from game.race.laps.coach import braking_zones, corner_losses
 from game.race.laps.lap import Lap
@@ -19,7 +20,9 @@ CUP = Championship(name="Cup", tracks=("a", "b"), car="road", laps=1, difficulty
 
 def test_medals_are_the_champions_a_middling_drivers_and_the_baselines_times(road):
     track, stable = load_track("foothills"), shipped_stable("foothills", "road")
-    gold, silver, bronze = offered = medals(Course(track, road))
+    platinum, gold, silver, bronze = offered = medals(Course(track, road))
+    (perfect,) = run_trials(Course(track, road).swept, [stable.perfect.genome], [0], PERFECT_LAP)
+    assert platinum.time_s == approx(perfect.times[0], abs=0.002) and platinum.time_s < 0.98 * gold.time_s
     assert gold.time_s == stable.ladder("balanced")[0].mean_s < silver.time_s < bronze.time_s == stable.baseline_s
     times = (gold.time_s, gold.time_s + 0.01, bronze.time_s, bronze.time_s + 0.01, None)
     assert [earned(offered, time_s) for time_s in times] == [gold, silver, bronze, None, None]

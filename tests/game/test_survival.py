@@ -11,6 +11,7 @@ from ai.runs.judging import judge
 from ai.search.method import Settings
 from ai.trials import baseline
 from assets.files import fingerprint, to_json, write_file
+from game.race.field.stock import Stock, ladders_for
 from game.race.laps.champion import champion_lap
 from game.race.laps.lap import Lap
 from game.race.laps.records import LAP, earlier_best_s, lap_folder, load_best, save_lap
@@ -23,7 +24,7 @@ from game.training.run import Assignment, Run
 from physics import world
 from physics.course import Course
 from physics.specs import CarModel
-from tests.scenes import oval, race_of
+from tests.scenes import oval
 from tracks.layout import Obstacle
 from tracks.library import save_track
 from tracks.track import Track
@@ -50,7 +51,8 @@ def test_rivals_are_driven_again_after_a_change_of_physics_and_kept_if_they_get_
     (rival,) = stable.drivers
     assert (rival.id, rival.timed_with) == ("sound", course_fingerprint(Course(small, road)))
     assert stable.baseline_s == pytest.approx(rival.mean_s, rel=0.05)
-    assert {entrant.driver_id for entrant in race_of(small, road, 3).plan.entrants} == {"sound"}
+    assert ladders_for(Course(small, road))["balanced"] == [rival]
+    assert Stock(Course(small, road)).lap_s == pytest.approx(rival.mean_s, rel=0.05), "the rivals descend from it"
     assert len(json.loads(rivals_path(small.layout, "road").read_text())["drivers"]) == 2, "nobody is deleted"
     monkeypatch.setattr("game.storage.stables.judge", pytest.fail)
     assert stable_for(Course(small, road)) == stable

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 from tests.released.folder_5eec7ab import DATA, copied_data, edit, hurry_until
@@ -211,10 +212,8 @@ def test_endurance_shows_the_lessons_and_goes_on_from_them(home):
     assert all(after[name] >= count for name, count in before.items())
     assert list(home.glob("endurance/*-easy.json")) == [home / ENDURANCE_LINES]
     released, kept = read(DATA / ENDURANCE_LINES)["rivals"], read(home / ENDURANCE_LINES)["rivals"]
-    without_a_new_lesson = [name for name in before if after[name] == before[name]]
-    assert any(before[name] for name in without_a_new_lesson)
-    for name in without_a_new_lesson:
-        assert kept[name]["balanced"] == released[name]["balanced"]
+    for name in released:  # each goes on from its own stored line, a little at a time
+        assert np.abs(np.subtract(kept[name]["balanced"], released[name]["balanced"]))[:, :2].max() < 5
 
 
 @pytest.mark.parametrize(

@@ -165,3 +165,16 @@ def test_the_kept_population_is_imported_shared_and_reset(evolap, home):
     assert evolap("arena --reset --game scavengers")["game"] == "scavengers"
     assert kept() != read(published)["brains"]
     assert list((home / "exports").glob("*.json"))
+
+
+def test_a_race_takes_a_grid_order_and_gives_each_cars_genome_and_laps(evolap):
+    command = "race --headless --track speedway --car road --laps 2 --rivals 4 --difficulty beginner"
+    results = evolap(f"{command} --grid qualifying")["results"]
+    assert len({row["genome"] for row in results}) == 4
+    assert all(sum(row["laps_s"]) == pytest.approx(row["time_s"], abs=0.01) for row in results)
+    by_grid = [row["driver"] for row in sorted(results, key=lambda row: row["grid"])]
+    laps_s = [evolap(f"evaluate --track speedway --car road --laps 1 --driver {each}")["mean_s"] for each in by_grid]
+    assert laps_s == sorted(laps_s)
+    evolved = evolap(f"{command} --grid qualifying --evolve")["results"]
+    assert {row["genome"] for row in evolved} == {row["genome"] for row in results}
+    assert sum(row["time_s"] for row in evolved) < sum(row["time_s"] for row in results)

@@ -31,8 +31,8 @@ from tracks.track import GRID_SLOTS, Track
 MAX_RIVALS = GRID_SLOTS - 1
 MAX_PLAYERS = len(PLAYER_LIVERIES)
 
-NEAR_CHAMPION, RISK = 1.045, 1.012
-"""A rival within this of the champion's lap also has a cautious and a reckless line, this much slower and quicker."""
+NEAR_CHAMPION, CAUTIOUS_LAP, RECKLESS_LAP = 1.045, 1.02, 0.993
+"""A rival within this of the champion's lap also has two other lines, whose laps are these multiples of its own."""
 AUTOPILOT_PACE = 0.7
 """The share of the champion's speed at which a player's or a bot's car drives on after the flag."""
 
@@ -130,7 +130,7 @@ def _entrants_in(course: Course, field: list[tuple[StockRival, float]], may_rain
     requests = [Request(rival.call_sign, factor) for rival, factor in field]
     wet_lines = stock.wet_lines(requests) if may_rain else [None] * len(field)
     quickest = [each for each in requests if each.factor < NEAR_CHAMPION and stock.has_archive]
-    risks = [Request(name, factor * risk) for name, factor in quickest for risk in (RISK, 1 / RISK)]
+    risks = [Request(name, factor * risk) for name, factor in quickest for risk in (CAUTIOUS_LAP, RECKLESS_LAP)]
     other_lines = (driver.genome for driver in stock.rivals(risks))
     entrants = []
     for (rival, _), request, driver, wet in zip(field, requests, stock.rivals(requests), wet_lines, strict=True):
