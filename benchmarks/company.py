@@ -30,13 +30,14 @@ PACES = {"weak": 0.75, "middling": 1.0, "strong": None}
 NEAR_S = 2.0
 ENOUGH_SHARE = 2 / 3
 NOSE_TO_TAIL = 0.75
-"""Cars that touch while this share of a length apart along the road have met nose to tail."""
+"""Cars have met nose to tail if one is this share of a length ahead of the other, and less than a width aside."""
 
 
 class Raced(NamedTuple):
     near_share: float  # of the player's race, within `NEAR_S` of a rival
     hit_a_back: bool
     was_hit_from_behind: bool
+    touched: bool  # any rival, anywhere
     place: int
 
 
@@ -44,7 +45,8 @@ class _Watched(Session):
     def __init__(self, setup: RaceSetup) -> None:
         super().__init__(setup, Race(setup.plan()))
         self.near: list[bool] = []
-        self.touches_ahead_m: list[float] = []
+        self.touches_m: list[complex] = []
+        """Where each rival that touched the player's car was: so far ahead of that car, and so far to its left."""
 
     def advance(self, dt: float) -> list:
         events = super().advance(dt)
@@ -52,9 +54,9 @@ class _Watched(Session):
         own = race.players[0].index
         if race.time_s > 0:
             self.near.append(np.abs(np.delete(race.gaps_s, own) - race.gaps_s[own]).min() < NEAR_S)
-        distances_m = race.cars["lap"]["distance_m"]
         for touch in (event for event in events if isinstance(event, Touched) and own in event[:2]):
-            self.touches_ahead_m.append(distances_m[touch.car + touch.other - own] - distances_m[own])
+            car, other = race.cars[own], race.cars[touch.car + touch.other - own]
+            self.touches_m.append(complex(other.x - car.x, other.y - car.y) * complex(car.cos, -car.sin))
         return events
 
 
@@ -67,9 +69,12 @@ def _race(pair: tuple[str, str], player: str, seed: int) -> Raced:
     else:
         strong_player(session, lambda: session.finished)
     session.save_now()
-    lengths = np.array(session.touches_ahead_m) / course.model.spec.chassis.length_m
+    chassis = course.model.spec.chassis
+    lengths = np.array([at.real / chassis.length_m for at in session.touches_m if abs(at.imag) < chassis.width_m])
     place = race.standings().index(race.players[0]) + 1
-    return Raced(fmean(session.near), any(lengths > NOSE_TO_TAIL), any(lengths < -NOSE_TO_TAIL), place)
+    return Raced(
+        fmean(session.near), any(lengths > NOSE_TO_TAIL), any(lengths < -NOSE_TO_TAIL), bool(session.touches_m), place
+    )
 
 
 def two_races(first: tuple[str, str], second: tuple[str, str], player: str, seed: int) -> tuple[Raced, Raced]:
@@ -90,10 +95,10 @@ def main() -> None:
             both = [*firsts, *later]
             near = [100 * fmean(each.near_share for each in races) for races in (firsts, later[::2], later[1::2])]
             enough = f"{sum(each.near_share >= ENOUGH_SHARE for each in later)} of {len(later)}"
-            hits = (f"{sum(each[part] for each in both)} of {len(both)}" for part in (1, 2))
+            hits = (f"{sum(each[part] for each in both)} of {len(both)}" for part in (1, 2, 3))
             rows.append((player, *near, enough, fmean(each.place for each in later), *hits))
     near_columns = "near in the first %", "second, same track %", "second, another %", "seconds over two thirds"
-    print(table(("player", *near_columns, "place", "hits a back", "is hit from behind"), rows))
+    print(table(("player", *near_columns, "place", "hits a back", "is hit from behind", "touches"), rows))
 
 
 if __name__ == "__main__":

@@ -159,11 +159,14 @@ def _with_children(
 
 
 def _inherited(parents: int, in_the_field: Counter[int]) -> int:
-    """The first parent's nature or, once that is common, the rarest that has the same strength."""
+    """The first parent's nature or, once that is common, the rarest that has the same strength or weakness."""
     if in_the_field[parents] < MOST_OF_A_NATURE:
         return parents
-    strengths = [NATURES[rival.call_sign].strength for rival in ROSTER]
-    return min((i for i, each in enumerate(strengths) if each == strengths[parents]), key=in_the_field.__getitem__)
+    natures = [NATURES[rival.call_sign] for rival in ROSTER]
+    own = natures[parents]
+    strengths = Counter(natures[number].strength for number in in_the_field.elements())
+    akin = (i for i, each in enumerate(natures) if each.strength == own.strength or each.weakness == own.weakness)
+    return min(akin, key=lambda i: (in_the_field[i], strengths[natures[i].strength]))
 
 
 def _child_of(first: Genome, second: Genome, rng: np.random.Generator) -> Genome:

@@ -23,7 +23,7 @@ from game.career.state import Career, Order, Schooling
 from physics.course import Course
 
 POPULATION = 64
-GAIN = 0.015
+GAIN = 0.01
 """Each generation is comfortable at speeds this share higher, so a round's worth does not win the race by itself."""
 MOST_GAIN_FROM_LAP, MOST_LOSS_FROM_LAP = 0.02, 0.01
 """A copy of the player's lap starts within these shares of the team-mate's own lap time, or is not used."""

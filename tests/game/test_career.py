@@ -213,7 +213,8 @@ def test_results_are_the_team_mates_only_if_the_player_never_drove(career):
     assert "title" not in season(drives=True)
 
 
-def test_a_lost_season_can_be_raced_again_against_a_fresh_field(small_cups):
+def test_a_lost_season_can_be_raced_again_against_a_fresh_field(small_cups, monkeypatch):
+    monkeypatch.setattr("game.career.seasons.ROOKIE", 1.3)
     played = Played(new_career(ROBIN, "Darwin", 1), manager, breeds=False)
     assert played.season(CUPS[0]) > 0
     career = played.career
