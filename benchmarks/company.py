@@ -16,7 +16,7 @@ from benchmarks.career import strong_player
 from benchmarks.keyboard import play
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
-from game.race.events import Touched
+from game.race.events import Event, Touched
 from game.race.race import Race
 from game.race.session import Session
 from game.race.setup import RaceSetup
@@ -48,7 +48,7 @@ class _Watched(Session):
         self.touches_m: list[complex] = []
         """Where each rival that touched the player's car was: so far ahead of that car, and so far to its left."""
 
-    def advance(self, dt: float) -> list:
+    def advance(self, dt: float) -> list[Event]:
         events = super().advance(dt)
         race = self.race
         own = race.players[0].index

@@ -50,7 +50,7 @@ _PAGES = {
     "Lab": ("Drivers", "Drivers > All mine", "Experiment", "Settings", "Settings > Share", "Fitness", "Queue"),
     "Lab > Weather": ("?Back",),
     "Lab > Watch it learn > <return>": ("?More", "Look inside", "More", "More > Compare", "More > Name it"),
-    "Lab > Watch it learn > <return> > Race it": ("?Race it level",),
+    "Lab > Watch it learn > <return> > Race it": ("?Start together",),
     "Tracks": ("Import a file", "<drop>", "Draw a track", "Surprise me > <escape>"),
     "Tracks > Edit": ("<1>", "<2>", "<3>", "<4>", "Test drive", "Breed rivals"),
 }

@@ -47,13 +47,14 @@ def traits_of(track: Track, lines: tuple[Line, ...], call_signs: tuple[str, ...]
     # The median passes over the one corner that a rival dreads or overdoes.
     by_kind = np.array([np.median(leads[:, roads == road], axis=1) for road in kinds]).T
     by_kind -= by_kind.mean(axis=1, keepdims=True)
-    return {
-        line: Traits(_most(kinds, own, natures[line].strength), _most(kinds, -own, natures[line].weakness), own_leads)
-        for line, own, own_leads in zip(complete, by_kind, leads, strict=True)
-    }
+    traits = {}
+    for line, own, own_leads in zip(complete, by_kind, leads, strict=True):
+        strength, weakness = natures[line].strength, natures[line].weakness
+        traits[line] = Traits(_most(kinds, own, strength, weakness), _most(kinds, -own, weakness, strength), own_leads)
+    return traits
 
 
-def _most(kinds: list[Road], leads: np.ndarray, usual: Road | None) -> Road:
-    if usual in kinds and leads[kinds.index(usual)] > _BORNE_OUT_SHARE * leads.max():
-        return usual
-    return kinds[int(leads.argmax())]
+def _most(kinds: list[Road], leads: np.ndarray, usual: Road | None, opposite: Road | None) -> Road:
+    """Of the kinds of road on which it clearly leads: the `usual` one, and the `opposite` only if there is no other."""
+    clear = {kind: lead for kind, lead in zip(kinds, leads, strict=True) if lead >= _BORNE_OUT_SHARE * leads.max()}
+    return max(clear, key=lambda kind: (kind == usual, kind != opposite, clear[kind]))

@@ -47,7 +47,7 @@ CHANGES = {
     "start_headway_s": ("starts more boldly", "starts more warily"),
     "braking_g": ("brakes sooner in traffic", "brakes later in traffic"),
     "side_room_m": ("leaves less room", "leaves more room"),
-    "alongside_s": ("makes room later", "makes room sooner"),
+    "alongside_s": ("moves aside later", "moves aside sooner"),
     "foresight_s": ("looks less far ahead", "looks further ahead"),
     "passing_ms": ("passes more gently", "passes faster"),
     "lane_care": ("is bolder off its line", "is warier off its line"),

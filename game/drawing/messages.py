@@ -1,5 +1,6 @@
 """What to tell the player, and for how long."""
 
+import math
 from typing import NamedTuple
 
 from game.drawing.readouts import clock
@@ -63,6 +64,19 @@ class Messages:
             return self._news
         if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.clearance_m < NEAR_SOLID_M or car.off_road):
             return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
+        return self._head_start()
+
+    def _head_start(self) -> Message | None:
+        """At the start of a rival's wait, and around its end."""
+        waiting = max((each.entrant for each in self._race.scores), key=lambda entrant: entrant.waits_s)
+        now = self._race.time_s
+        left_s = waiting.waits_s - now
+        if not waiting.waits_s or now < 0 or left_s < -SHOWN_FOR_S:
+            return None
+        if left_s <= 0:
+            return Message("THE CHASE IS ON", f"{waiting.name} has set off")
+        if min(now, left_s) < ANNOUNCED_FOR_S:
+            return Message("HEAD START", f"{waiting.name} sets off in {math.ceil(left_s)} s")
         return None
 
     def _lap_headline(self) -> str:

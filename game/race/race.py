@@ -151,10 +151,17 @@ class Race(SteppedRace):
         return self.pilots.fastest_ms
 
     def intent(self, index: int) -> Intent | None:
-        return None if self.scores[index].entrant.is_bot else self.pilots.intent(index)
+        entrant = self.scores[index].entrant
+        if entrant.is_bot:
+            return None
+        intent = self.pilots.intent(index)
+        return intent._replace(caption="Giving a head start") if self._is_waiting(index) else intent
 
     def aim(self, index: int) -> Aim | None:
-        return self.pilots.aim(index)
+        return None if self._is_waiting(index) else self.pilots.aim(index)
+
+    def _is_waiting(self, index: int) -> bool:
+        return 0 <= self.time_s < self.scores[index].entrant.waits_s
 
     def is_ready(self, within_s: float) -> bool:
         return not self._bots or self.steps < 0 or self._bots.are_ready(within_s)

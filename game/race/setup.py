@@ -81,7 +81,10 @@ class RaceSetup(Mode):
         return replace(self, stops=True, laps=grand_prix_laps(Course(self.track, self.model), self.field_pace()))
 
     def field_pace(self) -> FieldPace:
-        return self._auto_pace if self.difficulty == AUTO else level_pace(self.difficulty)
+        """With no player to suit, Auto is the default level, whose cars are close enough to fight."""
+        if self.difficulty != AUTO:
+            return level_pace(self.difficulty)
+        return self._auto_pace if self.players else level_pace(DEFAULT_DIFFICULTY)
 
     @cached_property
     def _auto_pace(self) -> FieldPace:

@@ -64,6 +64,7 @@ def _take_steps(
             car = lane(world.cars, i)
             if step * DT < marshals[i].held_until_s:
                 car.controls.steer = car.controls.throttle = car.controls.brake = car.controls.handbrake = 0.0
+                pilots.pilots[i].stuck_s = 0.0
             if len(dust):
                 lay_dust(car, dust, 0.0)
         step_world(world)

@@ -15,6 +15,7 @@ from ai.waypoints.steering import aim_at
 from ai.waypoints.technique import Technique
 from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
+from game.drawing.messages import Messages
 from game.drawing.overlay import Overlay
 from game.race.field.auto import QUICKEST, SLOWEST, auto_pace, note_lap
 from game.race.field.levels import DIFFICULTIES, LEVELS, level_name, level_pace, next_level
@@ -203,10 +204,20 @@ def test_auto_only_asks_for_paces_that_rivals_are_bred_for(clover, lap_s):
     assert QUICKEST - 1e-9 <= factors[0] < factors[-1] <= SLOWEST + 1e-9
 
 
+def test_auto_gives_a_watched_race_a_close_field(clover):
+    watched, driven = (RaceSetup(clover.track, clover.model, difficulty="auto", players=count) for count in (0, 1))
+    assert watched.field_pace().spread < 0.05 < driven.field_pace().spread
+
+
 def test_a_rival_that_waits_to_give_a_head_start_is_not_reset(clover):
     race = race_of(clover.track, clover.model, 1, head_start_s=20.0)
     list(race.run(19.9))
     assert race.cars[0].speed_ms < 0.5
+    assert (race.intent(0).caption, race.aim(0)) == ("Giving a head start", None)
+    assert Messages(race, race.scores[0]).current().detail.endswith("sets off in 1 s")
+    list(race.run(21))
+    assert race.cars[0].forward_ms > 1
+    assert Messages(race, race.scores[0]).current().detail.endswith("has set off")
     list(race.run(24))
     assert (race.cars[0].speed_ms > 10, race.scores[0].resets) == (True, 0)
 

@@ -1,5 +1,6 @@
 """Endurance's clock for breeding: whose turn it is, and when their new lines take over."""
 
+import math
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -59,8 +60,8 @@ class Chase:
 
     @property
     def generations(self) -> int:
-        """How many every family has had."""
-        return GENERATIONS * (max(self._turns - 1, 0) // TURNS)
+        """The most that any family has had."""
+        return GENERATIONS * math.ceil(max(self._turns - 1, 0) / TURNS)
 
     @property
     def quicker_by(self) -> float:

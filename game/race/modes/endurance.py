@@ -69,7 +69,7 @@ class EnduranceSetup(RaceSetup):
 
     def field_pace(self) -> FieldPace:
         pace = super().field_pace()
-        if self.difficulty != AUTO:
+        if self.difficulty != AUTO or not self.players:
             return pace
         handicap = min(1 + learning_rate(pace.middle) * self.laps / 2, MOST_AUTO_HANDICAP)
         return pace._replace(middle=pace.middle * handicap)

@@ -113,7 +113,7 @@ def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
     if unbred := [course for course in summary.unbred if course.model in stock]:
         first = unbred[0].track
         cars = _cars(summary, {course.model for course in unbred if course.track is first})
-        return f"Unbred: on {first.name}, {cars} rivals are slow. Quicker ones will be bred while you race."
+        return f"Unbred: on {first.name}, {cars} rivals are slow. Quicker ones are bred when you press Start."
     if over := summary.guests[room:]:
         return f"The grid has no room for {listed([name_of(guest) for guest in over])}."
     if summary.borrowing:

@@ -27,7 +27,6 @@ class DuelScreen(Dialog):
     """Build it in the background. `genomes` are the champions by generation, and `shown` is the one on show."""
 
     leaving = "Back"
-    box = FRect(340, 130, 600, 440)
 
     def __init__(
         self,
@@ -62,8 +61,11 @@ class DuelScreen(Dialog):
             offers.append(Offer("Take a head start", partial(self._race, champion, head_start_s), about))
             if abs(timed[nearest] - own_s) * laps > LEAST_HEAD_START_S * 3:  # no generation is slow enough
                 offers.reverse()
-        about = f"Generation {champion.generation}, with no allowance."
-        offers.append(Offer("Race it level", partial(self._race, champion, 0), about))
+        about = f"You and generation {champion.generation} set off at the same moment."
+        if not timed:
+            about = f"Generation {champion.generation} has no lap time yet, so there is no pace to match."
+        offers.append(Offer("Start together", partial(self._race, champion, 0), about))
+        self.box = FRect(0, 0, 600, 186 + 85 * len(offers)).move_to(center=Dialog.box.center)
         first = FRect(self.box.left + 24, self.box.top + 104, self.box.width - 48, 78)
         back = Action("Back", self.back).at(FRect(first.left, self.box.bottom - 68, first.width, 44), centred=True)
         self.menu = Menu([*grid(offers, first), back])

@@ -29,7 +29,7 @@ def draw_status(canvas: Canvas, lab: Lab) -> None:
 
 
 def _breeding(breeding: Breeding) -> str:
-    return f"Breeding rivals {breeding.share:.0%}" + (" · a first field is ready" if breeding.stable else "")
+    return f"Breeding rivals {breeding.share:.0%}" + (" · quicker ones for the next race" if breeding.stable else "")
 
 
 def _details(training: TrainingSession, state: RunState) -> list[str]:

@@ -130,7 +130,9 @@ class ConditionsScreen(MenuScreen):
         for control in self._choices:
             canvas.help_beside(control.box, control.help, control is self.menu.focused)
         if self._preferences.weather == "changing":
-            canvas.text(self._outlook, (1216, 76), 17, RAIN_BLUE, BOLD, "midright")
+            box = FRect(0, 46, canvas.measure(self._outlook, 18, BOLD) + 36, 44).move_to(right=1216)
+            canvas.panel(box)
+            canvas.text(self._outlook, box.center, 18, RAIN_BLUE, BOLD, "center")
         if not self._picker:
             return
         course = self._course

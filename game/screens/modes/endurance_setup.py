@@ -81,5 +81,5 @@ class EnduranceSetupScreen(PickerScreen):
             canvas.text(name, (x + 14, y), 16, face=BOLD)
             strength = NATURES[name].strength
             canvas.text("" if strength is None else STRENGTHS[strength], (x + 86, y), 14, MUTED, fit=138)
-            learned = counted(lessons, "lesson") if lessons else "No lessons"
-            canvas.text(learned, (x + 324, y), 15, ACCENT if lessons else MUTED, anchor="midright")
+            learned = counted(lessons, "lesson") if lessons else ""
+            canvas.text(learned, (x + 324, y), 15, ACCENT, anchor="midright")
