@@ -22,6 +22,7 @@ GENERATIONS_PER_ROUND = 4
 
 Count = Annotated[int, Meta(ge=0)]
 Seat = Annotated[int, Meta(ge=0, lt=RIVALS)]
+NatureNumber = Annotated[int, Meta(ge=0, lt=len(ROSTER))]
 Pace = Literal["gentle", "standard", "fierce"]
 Lines = dict[str, Driver]
 """By a track's id, for the car of the cup that visits it. `best_s` is a flying lap alone on a clean road."""
@@ -30,7 +31,7 @@ Lines = dict[str, Driver]
 class Rival(Struct, frozen=True, kw_only=True):
     name: Name
     seat: Seat  # its car is that of `ROSTER[seat]`. A child takes over a seat, with its points
-    nature: Seat  # its traits and racecraft are those of `ROSTER[nature]`. A child inherits its first parent's
+    nature: NatureNumber  # its traits and racecraft are those of `ROSTER[nature]`. A child's is like its first parent's
     parents: tuple[Name, ...] = ()
     lines: Lines = {}
 

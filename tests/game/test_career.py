@@ -31,6 +31,7 @@ from game.career.state import GENERATIONS_PER_ROUND, Order
 from game.career.weekend import CareerRound, Qualifying, grid
 from game.liveries import LAST_LIVERY, LIVERIES, PAINTS, PLAYER_PATTERNS, TRIMS, scheme_of
 from game.race.events import StandIn
+from game.race.field.roster import ROSTER
 from game.race.laps.champion import champion_lap
 from game.race.modes.rules import race_from
 from game.race.points import POINTS, result_of
@@ -65,6 +66,14 @@ def finished(career, order, drives=True):
 
 def quick_lap(career):
     return champion_lap(career.current.course).points
+
+
+def test_a_career_reads_back_with_any_nature_that_a_child_can_inherit(career):
+    file = OpenSave(CAREERS, career)
+    for nature in range(len(ROSTER)):
+        changed = replace(career, rivals=tuple(replace(rival, nature=nature) for rival in career.rivals))
+        file.step_to(changed)()
+        assert store().read(file.path, CAREERS.kind) == changed
 
 
 def test_the_cups_climb_through_every_car_and_track():
