@@ -30,8 +30,8 @@ def run(course: Course) -> Result:
     list(race.run())
     laps_s = np.array([[time_s for time_s, _ in score.laps] for score in race.scores])
     means_s, bests_s = laps_s.mean(axis=0), laps_s.min(axis=1)
-    falls = 1 - means_s[-1] / means_s[[1, -5]]
-    return Result(*(100 * falls).tolist(), float(100 * (bests_s.max() / bests_s.min() - 1)))
+    after_lap_2, in_last_five = (100 * (1 - means_s[-1] / means_s[[1, -5]])).tolist()
+    return Result(after_lap_2, in_last_five, float(100 * (bests_s.max() / bests_s.min() - 1)))
 
 
 def main() -> None:
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=5, metavar="N", help="race only every Nth pair (default: 5)")
     results = on_every_pair(run, every=parser.parse_args().every)
     columns = list(zip(*results.values(), strict=True))
-    rows = [(*pair, *result) for pair, result in results.items()]
+    rows: list[tuple[object, ...]] = [(*pair, *result) for pair, result in results.items()]
     rows += [("median", "", *map(median, columns)), ("least", "", *map(min, columns))]
     print(table(("track", "car", "fall after lap 2 %", "in the last five %", "best laps span %"), rows))
 

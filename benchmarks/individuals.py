@@ -78,13 +78,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth pair")
     pairs = on_every_pair(_seen_at_each_level, every=parser.parse_args().every).values()
-    rows = []
+    rows, told = [], []
     for number, level in enumerate(DIFFICULTIES):
         laps = [lap for levels in pairs for lap in levels[number]]
         shown = fmean(lap.shows_strength for lap in laps), fmean(lap.shows_weakness for lap in laps)
-        rows.append((level, *(100 * share for share in (told_share(laps), *shown))))
+        told.append(told_share(laps))
+        rows.append((level, *(100 * share for share in (told[-1], *shown))))
     print(table(("level", "temperament told %", "usual strength %", "usual weakness %"), rows))
-    print(f"Over all levels, the temperament is told for {fmean(row[1] for row in rows):.0f}% of laps.")
+    print(f"Over all levels, the temperament is told for {fmean(told):.0%} of laps.")
 
 
 if __name__ == "__main__":

@@ -62,7 +62,8 @@ def measure(course: Course) -> Measured:
     champions = [stable.ladder(style)[0].genome for style in RACING_STYLES]
     genomes = [find_baseline(course).genome, *champions]
     baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(course, genomes, SEEDS))
-    others = _lines_apart_m(course, stable), find_baseline(course).lap_s, stable.perfect and stable.perfect.best_s
+    perfect_s = stable.perfect.best_s if stable.perfect else None
+    others = _lines_apart_m(course, stable), find_baseline(course).lap_s, perfect_s
     return Measured(baseline, cautious, balanced, reckless, *others)
 
 
