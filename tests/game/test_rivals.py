@@ -180,8 +180,8 @@ def test_the_words_for_a_rival_are_borne_out_by_its_lap(clover):
 
 def test_auto_begins_wide_and_then_centres_the_field_on_the_players_laps(clover):
     def laps_s(course):
-        race = race_of(course.track, course.model, 11, "auto")
-        return np.array([lines[1].lap_s(course.track.length_m) for lines in race.pilots.lines])
+        race = race_of(course.track, course.model, 11, "auto", players=1)
+        return np.array([lines[1].lap_s(course.track.length_m) for lines in race.pilots.lines[:11]])
 
     first_s = laps_s(clover)
     assert first_s.max() > 1.45 * first_s.min()

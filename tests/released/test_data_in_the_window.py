@@ -85,12 +85,12 @@ def drives(racer, waypoints):
 
 
 class TestAsItWasLeft:
-    def test_the_settings_set_up_a_race_against_the_bred_rivals(self, player, racers):
+    def test_the_settings_set_up_a_race_against_the_bred_rivals(self, player, racers, monkeypatch):
         player.choose("Race")
         player.wait_for("Grid slot")
         shown = [player.row(name)[0] for name in ("Track", "Car", "Laps or Grand Prix", "Rivals", "Difficulty")]
         assert shown == ["Mine", "Road", "1", "2", "Easy"]
-        player.app.preferences.difficulty = "champion"  # the stored rivals are all too quick for Easy
+        monkeypatch.setattr(player.app.preferences, "difficulty", "champion")  # these rivals are too quick for Easy
         player.choose("Start")
         player.wait_for_race()
         assert {"/3", "1/1", "mph"} <= set(player.texts)
