@@ -66,7 +66,7 @@ def _bred_on(course: Course, contenders: list[Contender], litter: Litter) -> lis
         Family(
             course.track,
             each.genome,
-            each.first._replace(speeds_ms=litter.growth * each.first.speeds_ms),
+            each.first.quicker(litter.growth),
             rivals_weights(),
             MUTATION,
             [litter.seed, each.car],

@@ -15,6 +15,7 @@ from ai.trials.line import Line
 from ai.trials.paths import braking_for, curvature_of, room
 from physics.course import Course
 from tracks.surfaces import SURFACES
+from tracks.track import Track
 
 CONTRAST = 0.11
 """A rival is up to this much less timid on its strong road, and more on its weak one."""
@@ -45,12 +46,19 @@ class Comfort(NamedTuple):
     speeds_ms: np.ndarray
     offsets_m: np.ndarray
 
+    @classmethod
+    def of(cls, track: Track, line: Line) -> "Comfort":
+        """The speeds and the offsets of a lap as it was driven."""
+        return cls(np.maximum(line.along(track, "speed_ms"), 1.0), line.along(track, "offset_m"))
+
+    def quicker(self, factor: float) -> "Comfort":
+        return self._replace(speeds_ms=factor * self.speeds_ms)
+
 
 class ChampionsLap:
     def __init__(self, course: Course, line: Line) -> None:
         self._track = track = course.track
-        self.speeds_ms = np.maximum(line.along(track, "speed_ms"), 1.0)
-        self.offsets_m = line.along(track, "offset_m")
+        self.speeds_ms, self.offsets_m = Comfort.of(track, line)
         self._corners = corners_of(track, self.speeds_ms)
         self._low_m, self._high_m = room(track, course.model.spec.chassis.width_m, 0.0, _SPARE_ROOM_M)
         self._bend = np.tanh(_smooth(track.line["curvature"], _BEND_SMOOTHING_M) * _BEND_RADIUS_M)

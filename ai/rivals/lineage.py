@@ -39,7 +39,6 @@ class Lineage:
     def __init__(self, course: Course, champion: Driver, archive: Archive | None = None) -> None:
         self._course = course
         self._champion = champion
-        self._rows = archive.rows if archive else {}
         self._archive = archive
 
     @cached_property
@@ -51,8 +50,8 @@ class Lineage:
     def drivers(self, requests: Sequence[Request]) -> list[Driver]:
         """Each gets round cleanly. Breeding on the spot takes about a second for each kilometre."""
         rounded = [Request(name, round(FACTOR_STEP * round(factor / FACTOR_STEP), 3)) for name, factor in requests]
-        archived = [each for each in rounded if each.call_sign in self._rows]
-        others = [each for each in rounded if each.call_sign not in self._rows]
+        archived = [each for each in rounded if self._archive and each.call_sign in self._archive.rows]
+        others = [each for each in rounded if each not in archived]
         found = {
             request: self._driver(request, genome, GENERATIONS[self._course.conditions.weather])
             for request, genome in zip(archived, self._from_archive(archived), strict=True)

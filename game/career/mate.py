@@ -53,14 +53,14 @@ def carry_out(career: Career, order: Order, own_lap: np.ndarray | None) -> Schoo
     with unreported():
         copy = _copy_of(course, own_lap, old) if order.from_lap and own_lap is not None else None
         ((start, path),) = timed(course, [copy or old])
-    speeds_ms, offsets_m = np.maximum(path.along(course.track, "speed_ms"), 1.0), path.along(course.track, "offset_m")
+    comfort = Comfort.of(course.track, path)
     seed = int(np.random.default_rng([career.seed, season.number, season.spent]).integers(2**31))
     weights = STYLE_WEIGHTS[order.style]
-    family = Family(course.track, start.genome, Comfort(speeds_ms, offsets_m), weights, 1.0, [seed], POPULATION)
+    family = Family(course.track, start.genome, comfort, weights, 1.0, [seed], POPULATION)
     leaders = [start]
     for number in range(1, order.generations + 1):
         with unreported():
-            family.mind(Comfort(speeds_ms * (1 + GAIN) ** number, offsets_m))
+            family.mind(comfort.quicker((1 + GAIN) ** number))
             breed_generation(course, [family], number, seed + number)
             child = _sound_lines(course, family.parents[:1], start.generation + number)
         leaders.append(min([leaders[-1], *child], key=lap_of))

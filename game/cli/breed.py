@@ -1,8 +1,9 @@
 """The commands that rebuild the shipped drivers and their racecraft."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
 from msgspec import structs
 from tqdm import tqdm
@@ -30,18 +31,17 @@ from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
+T = TypeVar("T")
+
 
 def breed(options: Namespace) -> Report:
     courses = [Course(load_track(track), load_car(car)) for track, car in suited_pairs()]
     paths = {course: options.out / stable_path(course.track.id, course.model.id).name for course in courses}
     stale = [course for course in courses if not _up_to_date(course, paths[course])]
-    with open_workers(options.workers, options.scheduler) as workers, tqdm(total=len(stale), unit=" fields") as bar:
-        for batch in _batches(stale, workers):
-            fields = workers.map(breed_stable, [(course,) for course in batch])
-            for course, stable in zip(batch, fields, strict=True):
-                write_file(paths[course], to_json(stable))
-                archive_path(paths[course], "dry").unlink(missing_ok=True)
-                bar.update()
+    with open_workers(options.workers, options.scheduler) as workers:
+        for course, stable in _bred(breed_stable, [(course,) for course in stale], workers, "fields"):
+            write_file(paths[course], to_json(stable))
+            archive_path(paths[course], "dry").unlink(missing_ok=True)
         _breed_wet_drivers(paths, workers)
         _breed_archives(paths, workers)
     data = []
@@ -55,13 +55,9 @@ def breed(options: Namespace) -> Report:
 def _breed_wet_drivers(stable_paths: dict[Course, Path], workers: Workers) -> None:
     paths = {course: wet_driver_path(path) for course, path in stable_paths.items()}
     stale = [course for course, path in paths.items() if not path.exists() or is_outdated(read_driver(path), course)]
-    with tqdm(total=len(stale), unit=" wet lines") as bar:
-        for batch in _batches(stale, workers):
-            drivers = workers.map(breed_for_the_wet, [(course,) for course in batch])
-            for course, driver in zip(batch, drivers, strict=True):
-                write_file(paths[course], to_json(driver))
-                archive_path(stable_paths[course], "wet").unlink(missing_ok=True)
-                bar.update()
+    for course, driver in _bred(breed_for_the_wet, [(course,) for course in stale], workers, "wet lines"):
+        write_file(paths[course], to_json(driver))
+        archive_path(stable_paths[course], "wet").unlink(missing_ok=True)
 
 
 def _breed_archives(stable_paths: dict[Course, Path], workers: Workers) -> None:
@@ -75,20 +71,21 @@ def _breed_archives(stable_paths: dict[Course, Path], workers: Workers) -> None:
     missing = sorted(
         (course for course, path in paths.items() if not path.exists()), key=lambda each: each.conditions.weather
     )
-    with tqdm(total=len(missing), unit=" archives") as bar:
-        for batch in _batches(missing, workers):
-            archives = workers.map(breed_archive, [(course, champions[course]) for course in batch])
-            for course, archive in zip(batch, archives, strict=True):
-                write_file(paths[course], archive_bytes(archive))
+    jobs = [(course, champions[course]) for course in missing]
+    for course, archive in _bred(breed_archive, jobs, workers, "archives"):
+        write_file(paths[course], archive_bytes(archive))
+
+
+def _bred(
+    task: Callable[..., T], jobs: Sequence[tuple[Any, ...]], workers: Workers, unit: str
+) -> Iterator[tuple[Course, T]]:
+    """Each job begins with its course. A worker has one at a time, so that what is finished is written as it goes."""
+    with tqdm(total=len(jobs), unit=f" {unit}") as bar:
+        while batch := jobs[: max(workers.count, 1)]:
+            jobs = jobs[len(batch) :]
+            for (course, *_), result in zip(batch, workers.map(task, batch), strict=True):
+                yield course, result
                 bar.update()
-
-
-def _batches(courses: list[Course], workers: Workers) -> Iterator[list[Course]]:
-    """One course for each worker at a time, so that what is finished is written as it goes."""
-    while courses:
-        batch = courses[: workers.count]
-        courses = courses[len(batch) :]
-        yield batch
 
 
 def _up_to_date(course: Course, path: Path) -> bool:

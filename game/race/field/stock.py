@@ -58,7 +58,7 @@ class Stock:
         """The flying lap that levels are multiples of."""
         return self._lineage.lap_s
 
-    @property
+    @cached_property
     def has_archive(self) -> bool:
         """Whether rivals are at hand, and need no breeding."""
         return bool(shipped_rivals(self._course) and shipped_archive(self._course))

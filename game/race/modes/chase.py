@@ -86,7 +86,7 @@ class Chase:
         _, line, _ = race.pilots.lines[car]
         if not line.complete:
             return None
-        first = Comfort(np.maximum(line.along(race.track, "speed_ms"), 1.0), line.along(race.track, "offset_m"))
+        first = Comfort.of(race.track, line)
         return Contender(car, race.course_of(race.scores[car]), first, race.pilots.racers[car].genome, line)
 
     def _mean_lap_s(self) -> float:

@@ -21,7 +21,6 @@ from physics.specs import DEFAULT_CAR, CarModel, load_car, own_car_files, shippe
 from tracks.track import DEFAULT_TRACK, REVERSED, Track, load_track, read_track, reversed_track, track_files
 
 COMPACT_ITEM = FRect(64, 112, 400, 42)
-SMALL_ITEM = FRect(64, 112, 400, 36)
 TRACK_CARD = FRect(488, 112, 728, 300)
 CAR_CARD = FRect(488, 424, 728, 226)
 _CAR_UNITS_PER_M = 68
