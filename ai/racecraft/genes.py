@@ -20,7 +20,6 @@ class GeneValues(TypedRecord):
     line_pull: Annotated[float, (0.0, 1.5)]  # for each metre nearer to the pilot's own line
     commitment: Annotated[float, (0.0, 6.0)]  # for staying on the side that the pilot has moved to
     inside: Annotated[float, (-10.0, 10.0)]  # for passing on the inside of the next corner, or if negative the outside
-    mirrors: Annotated[float, (0.0, 40.0)]  # for keeping out of the way of a faster car behind
     optimism: Annotated[float, (0.0, 12.0)]  # for being clear, on a straight, of a car that is no slower
     # When a car ahead starts to count: until then it is a slipstream.
     pull_out_m: Annotated[float, (0.0, 10.0)]
@@ -34,6 +33,7 @@ class GeneValues(TypedRecord):
     braking_g: Annotated[float, (0.85, 1.3)]  # the braking that the pilot counts on, as a share of the grip
     side_room_m: Annotated[float, (0.25, 1.15)]  # between its side and that of a car alongside
     alongside_s: Annotated[float, (0.3, 1.2)]  # how soon before drawing level a car is given room
+    mirrors: Annotated[float, (0.9, 1.7)]  # a car that drifts towards its tail is given room this many seconds early
     foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead the pilot predicts a closest approach
     passing_ms: Annotated[float, (10.0, 28.0)]  # the greatest difference in speed in a close pass
     lane_care: Annotated[float, (0.3, 1.5)]  # how much of a lane's calculated loss of speed is applied

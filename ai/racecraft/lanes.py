@@ -72,9 +72,8 @@ _POINTS_PER_M_OFF_ROAD = 6.0
 _POINTS_TO_PULL_OUT = 6.0  # what a lane must gain to be worth leaving its waypoints for
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
-# Scoring a lane against a car that is level, or about to draw level from behind.
+# Scoring a lane against a car that is level.
 _LEVEL_OVERLAP_M = 0.5  # cars are level with up to this much between nose and tail
-_MIRRORS_S = 1.5  # a car behind counts if it will be level this soon
 _CHOSEN_SIDE_SHARE = 0.6  # of `touching_m`: with less between their offsets, the pilot is on neither side
 _MOST_INTRUSION_M = 3.0
 _POINTS_PER_M_INTRUDED = 20.0
@@ -227,12 +226,9 @@ def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide, lan
         if not sighting.near:
             continue
         there = guide[sighting.sample]
-        if _is_level(sighting) or _is_drawing_level(car, sighting):
+        if _is_level(sighting):
             if _must_leave_room(sighting):
-                points_per_m = (
-                    _POINTS_PER_M_INTRUDED if _is_level(sighting) else pilot.genes.mirrors / _MOST_INTRUSION_M
-                )
-                _score_for_intruding(lanes, pilot, sighting, there, points_per_m)
+                _score_for_intruding(lanes, pilot, sighting, there)
         elif sighting.gap_m >= 0:
             behind_points = _points_behind(car, sighting, pilot.genes, guide)
             if behind_points < _FULL_SPEED_POINTS:  # it would hold the pilot up
@@ -295,27 +291,18 @@ def _is_level(sighting: Sighting) -> bool:
 
 
 @inline
-def _is_drawing_level(car: Car, sighting: Sighting) -> bool:
-    """Whether a car behind is about to be level."""
-    closing_ms = sighting.speed_ms - car.forward_ms
-    return sighting.gap_m < 0 and -sighting.gap_m - sighting.level_m < closing_ms * _MIRRORS_S
-
-
-@inline
 def _must_leave_room(sighting: Sighting) -> bool:
     """For a level car: whether the pilot is on one side of it, and does not have the right of way."""
     return sighting.gap_m >= -RIGHT_OF_WAY_M and abs(sighting.aside_m) > _CHOSEN_SIDE_SHARE * sighting.touching_m
 
 
 @over_lanes
-def _score_for_intruding(
-    score: LaneScore, pilot: Pilot, sighting: Sighting, there: GuideSample, points_per_m: float
-) -> None:
+def _score_for_intruding(score: LaneScore, pilot: Pilot, sighting: Sighting, there: GuideSample) -> None:
     """A lane loses points for being too near to a level car, or on its far side."""
     aside_m = offset_in_lane(there, score.lane_m, pilot.verge_m) - sighting.offset_m
     room_m = choose(sighting.aside_m > 0, aside_m, -aside_m)
     intrusion_m = sighting.touching_m + pilot.genes.side_room_m - room_m
-    score.preference -= clamp(intrusion_m, 0.0, _MOST_INTRUSION_M) * points_per_m
+    score.preference -= clamp(intrusion_m, 0.0, _MOST_INTRUSION_M) * _POINTS_PER_M_INTRUDED
 
 
 @inline

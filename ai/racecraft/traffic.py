@@ -37,6 +37,7 @@ GIVE_WAY_S = 0.6  # the car behind gives way if the sides would touch this soon,
 _HARMLESS_SQUEEZE_MS = 1.5  # not counting this much of the speed at which they converge
 _OVERLAP_MARGIN_M = 0.8  # cars are alongside with this much between nose and tail,
 _OVERLAP_PER_M_ASIDE = 0.4  # and this much more for each metre between their offsets
+_CLEAR_OF_PASSED_M = 2.0  # a pilot gets this much further ahead before it moves across a car that it has passed
 _BERTH_HORIZON_S = 0.8  # the berth allows for the squeeze that is expected within this time,
 _BERTH_PER_M_EXPECTED = 1.2  # multiplied by this
 _CLEARLY_BEHIND_M = 1.0
@@ -75,7 +76,7 @@ _STOP_SHORT_M = 2.0
 
 # Racing for a place.
 _ATTACKING_GAP_SHARE = 0.4  # of its usual gap, behind a car that has a clear road
-_LAST_ROOM_M, _LAST_ROOM_S = 0.3, 0.35  # a car with the right of way still keeps this much, and this long, clear
+_LAST_ROOM_M = 0.9  # a car with the right of way still keeps this much room beside it
 _NOSE_INSIDE_M = 7.0  # between the centres
 _CONCEDED_BEND = 0.3  # a guide's `bend` above this is a corner
 _CONCEDING_SLOWER_MS = 2.5  # a pilot that concedes a corner goes this much slower than the other car,
@@ -139,7 +140,7 @@ def traffic_limits(around: Surroundings, pilot: Pilot) -> tuple[float, float, fl
             if _has_lost_corner(car, neighbour, guide[car.lap.sample]):
                 slowest_ms = _LEAST_CONCEDING_SHARE * guide[car.lap.sample].speed_ms
                 limit_ms = least(limit_ms, most(neighbour.speed_ms - _CONCEDING_SLOWER_MS, slowest_ms))
-            elif _has_right_of_way(neighbour, squeeze_ms):
+            elif _has_right_of_way(neighbour, squeeze_ms, genes):
                 continue
             if on_left:
                 low_m = most(low_m, neighbour.offset_m + berth_m)
@@ -197,14 +198,15 @@ def _is_alongside(other: _Neighbour, genes: GeneValues) -> bool:
     converging_ms = most(math.copysign(1.0, other.gap_m) * other.closing_ms, 0.0)
     apart_m = abs(other.aside_m)
     reach_m = other.level_m + _OVERLAP_MARGIN_M + converging_ms * genes.alongside_s + _OVERLAP_PER_M_ASIDE * apart_m
+    reach_m += choose(other.gap_m < 0, _CLEAR_OF_PASSED_M, 0.0)
     return abs(other.gap_m) < reach_m and apart_m > BESIDE_SHARE * other.touching_m
 
 
 @inline
-def _has_right_of_way(other: _Neighbour, squeeze_ms: float) -> bool:
+def _has_right_of_way(other: _Neighbour, squeeze_ms: float, genes: GeneValues) -> bool:
     """A pilot has the right of way over a car that is well behind its nose, until the two are about to touch."""
     between_sides_m = abs(other.aside_m) - other.touching_m
-    return other.gap_m < -RIGHT_OF_WAY_M and between_sides_m > _LAST_ROOM_M + _LAST_ROOM_S * squeeze_ms
+    return other.gap_m < -RIGHT_OF_WAY_M and between_sides_m > _LAST_ROOM_M + genes.mirrors * squeeze_ms
 
 
 @inline
@@ -219,7 +221,8 @@ def _has_lost_corner(car: Car, other: _Neighbour, here: GuideSample) -> bool:
 def _berth_m(other: _Neighbour, squeeze_ms: float, genes: GeneValues, guide: Guide) -> float:
     """How far to keep from the centre of a car alongside, when the two converge sideways at `squeeze_ms`."""
     expected_m = expected_squeeze(guide, other.sample, other.aside_m > 0, _BERTH_HORIZON_S * other.speed_ms, genes)
-    return other.touching_m + genes.side_room_m + SWERVE_LAG_S * squeeze_ms + _BERTH_PER_M_EXPECTED * expected_m
+    allowed_s = choose(other.gap_m < -RIGHT_OF_WAY_M, genes.mirrors, SWERVE_LAG_S)
+    return other.touching_m + genes.side_room_m + allowed_s * squeeze_ms + _BERTH_PER_M_EXPECTED * expected_m
 
 
 @inline

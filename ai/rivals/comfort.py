@@ -21,7 +21,7 @@ CONTRAST = 0.11
 """A rival is up to this much less timid on its strong road, and more on its weak one."""
 DREAD = 0.28
 """It is up to this much more timid in the one corner that it dreads, which is where to pass it."""
-QUICK_CONTRAST, QUICK_DREAD = 1.3, 34.0
+QUICK_CONTRAST, QUICK_DREAD = 8.0, 34.0
 """A quick rival has less to spare: its contrast and its dread are at most these multiples of its timidity."""
 TIMIDITY_SCALES = np.array([3.5, 1.0, 1.0, 1.3])
 """For each `Road`. The first lowers a deceleration and the others a speed, so it takes more to be noticed."""
@@ -32,6 +32,7 @@ TIGHT_PULL, WIDE_PULL, LEAN_SHARE, CHAMPIONS_WIDTH = 0.5, 0.3, 0.35, 0.6
 CORNER_REACH_M = 12.0
 """An overdone or a dreaded corner begins and ends this far outside the corner itself."""
 
+_OWN_LINE_POWER = 0.45  # below 1, so that even a quick rival has some of its own line
 _HARD_PERCENTILE = 85
 _HARDEST_BRAKING_PERCENTILE, _LEAST_BRAKING_MS2 = 97, 4.5
 _LEAST_CURVATURE = 1e-4
@@ -116,7 +117,7 @@ class ChampionsLap:
 
 def own_share(timidity: float) -> float:
     """How far a rival has gone from the champion's way of driving to its own, from 0 to 1."""
-    return min(timidity / OWN_LINE_TIMIDITY, 1.0) ** 0.6
+    return min(timidity / OWN_LINE_TIMIDITY, 1.0) ** _OWN_LINE_POWER
 
 
 def _smooth(values: np.ndarray, over_m: float) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from ai.rivals.comfort import Comfort
 from ai.rivals.natures import EVEN
 from ai.search.method import Settings
-from ai.search.tuned import MISHAP_S, STYLE_WEIGHTS, StyleWeights, Tuned
+from ai.search.tuned import MISHAP_S, StyleWeights, Tuned
 from ai.trials.fitness import CUT_LAP, UNFINISHED
 from ai.trials.trial import Outcome, Stint, run_trials
 from ai.trials.trial_step import SPLIT_M
@@ -27,7 +27,9 @@ RACE_AGEING = 5
 
 
 def rivals_weights(tyre_care: float = EVEN.tyre_care) -> StyleWeights:
-    return STYLE_WEIGHTS["balanced"]._replace(wear_laps=MOST_WEAR_LAPS * tyre_care, ageing=RACE_AGEING)
+    """Warier than a champion's, since a rival has to hold its line in traffic."""
+    wear_laps = MOST_WEAR_LAPS * tyre_care
+    return StyleWeights(worn_share=0.5, wear_laps=wear_laps, floor=0.28, aversion=3.0, dust=0.2, ageing=RACE_AGEING)
 
 
 class Family(Tuned):

@@ -16,18 +16,18 @@ from ai.trials.baseline import lay_waypoints
 from ai.trials.line import known_lines, record_lines
 from ai.trials.proving import IN_LIGHT_DUST
 from ai.trials.trial import PERFECT_LAP
-from ai.waypoints.genome import CENTRE, SPEED, Genome, blend, tidy
+from ai.waypoints.genome import CENTRE, SPEED, Genome, blend, tidy, tidy_technique
 from ai.waypoints.stored import StoredGenome
-from ai.waypoints.technique import PLAIN
+from ai.waypoints.technique import PLAIN, SLIDING_GENES
 from assets.files import InputError
 from assets.progress import report, unreported
 from physics.course import Course
 from physics.state import STOCK
 from tracks.track import Track
 
-SLIDING_GENE = 0.6
-"""The value of the genes for sliding and wheelspin that a rival which slides most begins with."""
-LEAST_MUTATION = 0.45
+SLIDING_GENE = 0.8
+"""What the rival that slides most adds to its genes for sliding and wheelspin, however quick it is."""
+LEAST_MUTATION = 0.3
 """For a rival that keeps to the champion's line, where most large changes end in a wall."""
 LEAST_DARING_TIMIDITY = 0.05
 FIRST_DARING = 0.9
@@ -87,7 +87,9 @@ class _Founders:
         driven_ms = self.laid(comfort._replace(speeds_ms=self._lap.speeds_ms)).waypoints[:, SPEED]
         is_binding = own.waypoints[:, SPEED] < _BINDING_SHARE * driven_ms
         champions[:, SPEED] = np.minimum(champions[:, SPEED], np.where(is_binding, own.waypoints[:, SPEED], np.inf))
-        return blend(Genome(champions, self._champion.technique), own, own_share(timidity))
+        technique = self._champion.technique.copy()
+        technique[:, SLIDING_GENES] += slide
+        return blend(Genome(champions, tidy_technique(technique)), own, own_share(timidity))
 
     def timidities(self, wanted: Sequence[Wanted]) -> list[float]:
         """The timidity at which each founder would lap as wanted, going by the laps of a few others of its nature."""

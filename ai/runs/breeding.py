@@ -40,8 +40,8 @@ SAMPLED = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 22, 30, 42)
 VARIETY_M, VARIETY_WORTH = 1.0, 0.15
 """A line this far from all the others, on average, is worth missing a rung by this much."""
 
-CHAMPION_VALID_SHARE = 0.99
-"""This share of a champion's laps must be valid, or an earlier leader takes its place."""
+CHAMPION_VALID_SHARE, CONTENDERS = 0.99, 5
+"""This share of a champion's laps must be valid. Otherwise another of the best few, or an earlier leader, leads."""
 
 _FEWEST_RUNGS = 2
 
@@ -58,22 +58,22 @@ def breed_stable(
     workers = workers or Workers(0)
     trunk = Training(course, Settings(population=POPULATION), workers, holds_finals=False)
     earlier = _sampled_leaders(trunk, round(effort * SHARED_GENERATIONS), watch)
-    champions = _champions_from(trunk, effort, workers, watch)
+    contenders = _contenders_from(trunk, effort, workers, watch)
     for style in RACING_STYLES:
         earlier += _side_family(course, style, workers, watch)
     earlier = judge(course, earlier, workers, JUDGING_SEEDS[:1])
     promising = [driver for driver in earlier if (driver.mean_s or np.inf) < trunk.checkpoint.baseline_s]
-    ladders = [_ladder_of(champion, promising) for champion in champions]
+    ladders = [_ladder_of(best, promising) for best in contenders]
     with suppress(NoJumpError):
         stunt = Training(course, Settings(style="stunt", population=POPULATION), workers, holds_finals=False)
         _sampled_leaders(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
-    perfect = breed_perfect_lap(course, champions[-1], round(effort * PERFECT_GENERATIONS), workers)
+    perfect = breed_perfect_lap(course, contenders[-1][0], round(effort * PERFECT_GENERATIONS), workers)
     return structs.replace(_select(course, ladders, workers), perfect=perfect)
 
 
-def _champions_from(trunk: Training, effort: float, workers: Workers, watch: Watch) -> list[Driver]:
-    """For each racing style, the fittest of its own branch by its own measure."""
+def _contenders_from(trunk: Training, effort: float, workers: Workers, watch: Watch) -> list[list[Driver]]:
+    """For each racing style, the best few of its own branch by its own measure, the champion first."""
     course = trunk.course
 
     def branch_from(training: Training, style: Style, parent: Genome) -> Training:
@@ -84,13 +84,13 @@ def _champions_from(trunk: Training, effort: float, workers: Workers, watch: Wat
     branches = [branch_from(trunk, style, trunk.leader().genome) for style in RACING_STYLES]
     pool = [each for branch in branches for each in _finalists(branch, round(effort * MIGRATION_GENERATION), watch)]
     trials = workers.trials_each(course, [driver.genome for driver in pool], MIGRATION_SEEDS)
-    champions = []
+    contenders = []
     for style, branch in zip(RACING_STYLES, branches, strict=True):
-        branch = branch_from(branch, style, _fittest(pool, trials, style).genome)
+        branch = branch_from(branch, style, _fittest_first(pool, trials, style)[0].genome)
         finalists = _finalists(branch, round(effort * GENERATIONS), watch)
         finals = workers.trials_each(course, [driver.genome for driver in finalists], FINAL_SEEDS)
-        champions.append(_fittest(finalists, finals, style))
-    return champions
+        contenders.append(_fittest_first(finalists, finals, style)[:CONTENDERS])
+    return contenders
 
 
 def _finalists(branch: Training, generations: int, watch: Watch) -> list[Driver]:
@@ -102,10 +102,11 @@ def _finalists(branch: Training, generations: int, watch: Watch) -> list[Driver]
     return list(dict.fromkeys([*branch.finalists(), *leaders[::FINALIST_EVERY]]))
 
 
-def _fittest(drivers: list[Driver], trials: list[list[Outcome]], style: Style) -> Driver:
+def _fittest_first(drivers: list[Driver], trials: list[list[Outcome]], style: Style) -> list[Driver]:
     """A reckless driver is judged by its middle trial, since it is bred for one good lap and not for finishing."""
     overall = np.median if style == "reckless" else np.mean
-    return drivers[int(np.argmin([overall([cost(each, style) for each in outcomes]) for outcomes in trials]))]
+    costs = [overall([cost(each, style) for each in outcomes]) for outcomes in trials]
+    return [drivers[i] for i in np.argsort(costs, kind="stable")]
 
 
 def _side_family(course: Course, style: Style, workers: Workers, watch: Watch) -> list[Driver]:
@@ -132,12 +133,13 @@ def children_tried(effort: float) -> int:
     return shared * POPULATION + len(RACING_STYLES) * (SIDE_GENERATIONS * SIDE_POPULATION + branched * POPULATION)
 
 
-def _ladder_of(champion: Driver, promising: list[Driver]) -> list[Driver]:
-    """A champion and the promising drivers of its style. If those are too few, the balanced drivers join them."""
+def _ladder_of(contenders: list[Driver], promising: list[Driver]) -> list[Driver]:
+    """A style's contenders and its promising drivers. If the promising are too few, the balanced drivers join them."""
+    champion = contenders[0]
     others = [driver for driver in promising if driver.style == champion.style]
     if sum(driver.valid_share == 1 for driver in others) < _FEWEST_RUNGS:
         others += [structs.replace(each, style=champion.style) for each in promising if each.style == "balanced"]
-    return [champion, *others]
+    return [*contenders, *others]
 
 
 def breed_quickly(course: Course, workers: Workers, generations: int, start: Genome | None, watch: Watch) -> Stable:

@@ -33,8 +33,8 @@ class StyleWeights(NamedTuple):
 
 STYLE_WEIGHTS: dict[Style, StyleWeights] = {
     "cautious": StyleWeights(worn_share=1.0, wear_laps=0.3, floor=0.25, aversion=3.0, dust=0.28),
-    "balanced": StyleWeights(worn_share=0.5, wear_laps=0.3, floor=0.28, aversion=3.0, dust=0.2, ageing=10),
-    "reckless": StyleWeights(worn_share=0.35, wear_laps=0.0, floor=0.25, aversion=1.5, ageing=3),
+    "balanced": StyleWeights(worn_share=0.55, wear_laps=0.15, floor=0.22, aversion=2.0, dust=0.2, ageing=8),
+    "reckless": StyleWeights(worn_share=0.2, wear_laps=0.0, floor=0.25, aversion=1.0, ageing=2),
     "stunt": StyleWeights(worn_share=0.5, wear_laps=0.6, floor=0.5, aversion=4.0),
 }
 
