@@ -143,10 +143,9 @@ class Particles:
             group.clear()
             group.extend(alive)
 
-    def draw(self, surface: pygame.Surface, view: View) -> None:
+    def draw_puffs(self, surface: pygame.Surface, view: View) -> None:
         clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
         self._draw_clouds(surface, view, clouds)
-        self._draw_sparks(surface, view)
 
     def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
         """Dust that lies on the road. A wisp is an x, a y, a thickness and a surface, and is drawn as an old puff."""
@@ -173,7 +172,7 @@ class Particles:
             blits.append((sprite, (left + x * zoom - width / 2, top - y * zoom - height / 2)))
         surface.fblits(blits)
 
-    def _draw_sparks(self, surface: pygame.Surface, view: View) -> None:
+    def draw_sparks(self, surface: pygame.Surface, view: View) -> None:
         """Short lines that cool from white to orange."""
         left, top = view.origin
         zoom = view.px_per_m

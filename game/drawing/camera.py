@@ -42,11 +42,6 @@ SPLIT_MOST_LEAD = 0.24
 """On half a screen, more lead would put the car under the HUD."""
 SMOOTHING_S = 0.45
 
-MOST_SHAKE_PX = 11.0
-SHAKE_FADES_S = 0.14
-SHAKE_RAD_S = (71.0, 53.0)
-"""How fast a view shakes across and up the screen. The rates differ, so that it does not go round in a circle."""
-
 
 def snap_zoom(px_per_m: float) -> float:
     """The nearest zoom at which a ground tile is a whole number of pixels."""
@@ -127,25 +122,6 @@ class LivingCamera(RaceCamera):
         has_settled = wanted == steady and abs(shown / steady - 1) < SETTLED_SHARE
         self._shown_px_per_m = steady if has_settled else shown
         return self._shown_px_per_m
-
-
-class Shake:
-    """The shaking of one view, after a crash or a landing."""
-
-    def __init__(self) -> None:
-        self._strength = 0.0
-        self._time_s = 0.0
-
-    def jolt(self, strength: float) -> None:
-        """`strength` is from 0 to 1."""
-        self._strength = max(self._strength, min(strength, 1.0))
-
-    def applied(self, view: View, dt: float) -> View:
-        self._time_s += dt
-        self._strength *= math.exp(-dt / SHAKE_FADES_S)
-        reach_m = self._strength * MOST_SHAKE_PX * view.size[1] / HEIGHT / view.px_per_m
-        dx, dy = (reach_m * math.sin(rate * self._time_s) for rate in SHAKE_RAD_S)
-        return view._replace(x=view.x + dx, y=view.y + dy)
 
 
 def _share_of_the_way(dt: float, smoothing_s: float) -> float:

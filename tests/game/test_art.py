@@ -323,7 +323,7 @@ def test_particles_are_capped_and_fade_away():
         particles.emit(Surface.DIRT, 0.0, 0.0, 5.0, 0.0, 1.0)
         particles.sparks(0.0, 0.0, 1.0)
     particles.update(0.1)
-    particles.draw(surface, ORIGIN)
+    particles.draw_puffs(surface, ORIGIN)
     assert len(particles._puffs) <= MAX_PUFFS and len(particles._sparks) <= MAX_SPARKS
     assert surface.get_at((160, 120)) != pygame.Color("white")
     particles.update(2.0)

@@ -137,10 +137,10 @@ def test_a_landing_throws_up_dust(game, road):
     game.start_race(RaceSetup(load_track("foothills"), road, rivals=0))
     scene = game.screen.scene
     for rise_m in (0.7, -0.7):
-        assert not len(scene._particles._puffs)
+        assert not len(scene._traces.particles._puffs)
         scene.live.race.cars["z"] += rise_m
         scene.update(1 / 60)
-    assert len(scene._particles._puffs) > 8
+    assert len(scene._traces.particles._puffs) > 8
 
 
 def test_the_zoom_changes_from_the_pause_menu_and_draws_back_for_the_overlay(game):

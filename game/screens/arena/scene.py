@@ -66,9 +66,9 @@ class LotScene(Scene[LiveRace]):
     def show(self, event: MatchEvent) -> None:
         kind, _, x, y, *_ = event
         if kind in SPARK_STRENGTHS:
-            self._particles.sparks(x, y, SPARK_STRENGTHS[kind])
+            self._traces.particles.sparks(x, y, SPARK_STRENGTHS[kind])
         for _ in range(SMOKE_PUFFS.get(kind, 0)):
-            self._particles.emit(Surface.TARMAC, x, y, 0.0, 0.0, 1.0)
+            self._traces.particles.emit(Surface.TARMAC, x, y, 0.0, 0.0, 1.0)
         if kind in EFFECT_S:
             self._effects.append((self.match.time_s, event))
 

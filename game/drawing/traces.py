@@ -1,0 +1,169 @@
+"""What cars leave behind them in a picture: tyre marks, smoke, spray, sparks and the dust of a landing."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pygame
+
+from game.art.ground import GroundArt
+from game.art.lighting import ambient_of
+from game.art.particles import Particles
+from game.art.view import View
+from game.drawing.dust import dust_in_view
+from game.race.live import MOST_CATCH_UP_S, Footage
+from physics.records import REAR_LEFT
+from tracks.surfaces import Surface
+
+BURSTS_PER_S = 60
+"""How often a sliding wheel may raise a puff, and a scraping car throw sparks, whatever the frame rate."""
+
+# A tyre's trace grows from nothing to full strength between these sliding speeds.
+SKID_FROM_MS = 2.6
+SKID_FULL_MS = 8.0
+
+# The rear wheels throw up loose ground even when they only roll.
+_REAR_WHEELS = (0, 0, 1, 1)
+_THROWN_FULL_MS = 90  # the speed at which that would leave a trace of full strength, but for the next limit
+_MOST_THROWN = 0.25
+_LEAST_THROWN = 0.1
+
+_FULL_SPRAY_MS, _LEAST_SPRAY = 24.0, 0.15  # the speed at which a puddle gives the most spray
+_BURSTS_PER_SPRAY = 3
+_SMOKELESS_WATER = 0.25  # a tyre raises no smoke or dust in this much water
+
+# Sparks grow from none to the most between these speeds of impact.
+SPARKS_FROM_MS = 0.6
+SPARKS_FULL_MS = 6.0
+
+HARDEST_LANDING_M = 0.6
+"""A jump this high ends in the most dust and shake."""
+_MOST_LANDING_PUFFS = 4  # from each wheel
+
+_RESET_M = 3  # a wheel that moves this much further than its speed explains was reset, and leaves no trace
+_TRACE_MARGIN_M = 12  # traces are left this far outside the view
+_SPRAY_MARGIN_M = 5
+_AIRBORNE_FROM_M = 0.08  # a car's body rises this far on its springs alone
+
+
+class Traces:
+    """It only reads the race. `use_art` must be called before anything else."""
+
+    def __init__(self, live: Footage) -> None:
+        self.heights_m = _heights_m(live.race.cars)
+        """Each car's height above the ground."""
+        self._live = live
+        self._views: Sequence[View] = ()
+        self._wheels_before = self._wheel_positions()
+        self._bursts_due = 0.5  # half way, so that frames at the rate of the bursts have one each
+        self._unsparked_ms = np.zeros(len(live.race.cars))  # each car's hardest impact since the last burst
+        self._highest_m = np.zeros(len(self.heights_m))  # of each car's jump so far
+        self._sprays = 0
+
+    def use_art(self, ground: GroundArt, sprite_px_per_m: float) -> None:
+        """The ground that takes the marks, and the zoom that sprites are painted at."""
+        self._ground = ground
+        self.particles = Particles(sprite_px_per_m, ambient_of(self._live.race.light))
+
+    def update(self, views: Sequence[View], dt: float, rate: float) -> np.ndarray:
+        """Returns how hard each car was jolted, from 0 to 1. `rate` is how fast the race's time passes."""
+        self._views = views
+        self.heights_m = _heights_m(self._live.race.cars)
+        jolts = np.zeros(len(self.heights_m))
+        if dt * rate:
+            raced_s = min(dt, MOST_CATCH_UP_S) * rate
+            self._bursts_due += raced_s * BURSTS_PER_S
+            bursts = int(self._bursts_due)
+            self._bursts_due -= bursts
+            self._leave_traces(raced_s, bursts)
+            self._throw_spray(bursts)
+            self._feel_impacts(bursts, jolts)
+            self._feel_landings(jolts)
+            self.particles.update(dt * rate)
+        return jolts
+
+    def draw_on_ground(self, surface: pygame.Surface, view: View, subject: int) -> None:
+        """What lies on the ground round the car `subject`. Call it before the ground is lit."""
+        self.particles.draw_dust(surface, view, dust_in_view(self._live.race, subject, view))
+
+    def draw_under_cars(self, surface: pygame.Surface, view: View) -> None:
+        self.particles.draw_puffs(surface, view)
+
+    def draw_over_cars(self, surface: pygame.Surface, view: View) -> None:
+        self.particles.draw_sparks(surface, view)
+
+    def _wheel_positions(self) -> np.ndarray:
+        """[car, wheel, x and y]"""
+        wheels = self._live.race.cars["wheels"]
+        return np.stack([wheels["x"], wheels["y"]], axis=-1)
+
+    def _leave_traces(self, raced_s: float, bursts: int) -> None:
+        """Tyre marks and dust, from where each wheel was on the last frame to where it is."""
+        cars = self._live.race.cars
+        surfaces = cars["wheels"]["surface"]
+        positions = self._wheel_positions()
+        strengths = _trace_strengths(cars)
+        for car, wheel in np.argwhere(strengths > 0).tolist():
+            x0, y0 = self._wheels_before[car, wheel].tolist()
+            x1, y1 = positions[car, wheel].tolist()
+            if not any(view.sees(x1, y1, _TRACE_MARGIN_M) for view in self._views):
+                continue
+            vx, vy = cars["vx"].item(car), cars["vy"].item(car)
+            if math.hypot(x1 - x0, y1 - y0) < _RESET_M + math.hypot(vx, vy) * raced_s:
+                surface = Surface(surfaces[car, wheel])
+                strength = float(strengths[car, wheel])
+                self._ground.mark(x0, y0, x1, y1, surface, strength)
+                for burst in range(bursts if cars["water"].item(car) < _SMOKELESS_WATER else 0):
+                    back = burst / bursts  # the share of the way to where the wheel was
+                    self.particles.emit(surface, x1 + back * (x0 - x1), y1 + back * (y0 - y1), vx, vy, strength)
+        self._wheels_before = positions
+
+    def _throw_spray(self, bursts: int) -> None:
+        """From each car's two rear wheels in turn."""
+        cars = self._live.race.cars
+        if not self._live.race.sky:
+            return
+        strengths = np.minimum(cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, 1) * (cars["support_n"] > 0)
+        for _ in range(bursts):
+            self._sprays += 1
+            turn, waiting = divmod(self._sprays, _BURSTS_PER_SPRAY)
+            for car in np.flatnonzero(strengths > _LEAST_SPRAY).tolist():
+                x, y = self._wheels_before[car, REAR_LEFT + turn % 2].tolist()
+                if car % _BURSTS_PER_SPRAY == waiting and any(view.sees(x, y, _SPRAY_MARGIN_M) for view in self._views):
+                    self.particles.spray(x, y, cars["vx"].item(car), cars["vy"].item(car), strengths.item(car))
+
+    def _feel_impacts(self, bursts: int, jolts: np.ndarray) -> None:
+        """An impact between two bursts is felt at the later one."""
+        cars = self._live.race.cars
+        impacts_ms = np.maximum(self._unsparked_ms, self._live.hardest_impacts, out=self._unsparked_ms)
+        if not bursts:
+            return
+        for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
+            strength = min(impacts_ms[car] / SPARKS_FULL_MS, 1.0)
+            self.particles.sparks(cars["x"][car], cars["y"][car], strength)
+            jolts[car] = strength
+        impacts_ms[:] = 0
+
+    def _feel_landings(self, jolts: np.ndarray) -> None:
+        for index in np.flatnonzero((self._highest_m > 0) & (self.heights_m == 0)).tolist():
+            strength = min(self._highest_m[index] / HARDEST_LANDING_M, 1.0)
+            car = self._live.race.cars[index]
+            for x, y, surface in car["wheels"][["x", "y", "surface"]].tolist() * round(strength * _MOST_LANDING_PUFFS):
+                self.particles.emit(surface, x, y, car.vx, car.vy, 1.0)
+            jolts[index] = max(jolts[index], strength)
+        self._highest_m = np.where(self.heights_m > 0, np.maximum(self._highest_m, self.heights_m), 0)
+
+
+def _heights_m(cars: np.ndarray) -> np.ndarray:
+    """Each car's height above the ground. It is zero for a car that is only up on its springs."""
+    return np.maximum(cars["z"] - cars["wheels"]["ground_m"].mean(axis=1) - _AIRBORNE_FROM_M, 0)
+
+
+def _trace_strengths(cars: np.ndarray) -> np.ndarray:
+    """How strong a mark and how much dust each wheel leaves, from 0 to 1, as [car, wheel]."""
+    wheels = cars["wheels"]
+    sliding = np.clip((wheels["skid_ms"] - SKID_FROM_MS) / (SKID_FULL_MS - SKID_FROM_MS), 0, 1)
+    rolling = np.minimum(cars["speed_ms"] / _THROWN_FULL_MS, _MOST_THROWN)
+    thrown = wheels["ground"]["looseness"] * rolling[:, None] * _REAR_WHEELS
+    thrown[thrown <= _LEAST_THROWN] = 0
+    return np.where(wheels["load_n"] > 0, np.maximum(sliding, thrown), 0)
