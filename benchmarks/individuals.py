@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.rivals.natures import NATURES
 from ai.rivals.roads import Road, roads_of
 from ai.rivals.traits import traits_of
 from ai.trials.line import Line, known_lines
@@ -53,10 +52,10 @@ def _seen_at_each_level(course: Course) -> list[list[Seen]]:
     for level in DIFFICULTIES:
         plan = RaceSetup(track, course.model, 1, GRID_SLOTS, level, players=0).plan()
         lines = known_lines(course, [racer.genome for racer in plan.racers])
-        traits = traits_of(track, tuple(lines), tuple(entrant.name for entrant in plan.entrants))
+        traits = traits_of(track, tuple(lines), tuple(entrant.nature for entrant in plan.entrants))
         seen = []
         for entrant, line, features in zip(plan.entrants, lines, features_of(track, lines), strict=True):
-            nature, own = NATURES[entrant.name], traits[line]
+            nature, own = entrant.nature, traits[line]
             shown = own.strength == nature.strength, own.weakness == nature.weakness
             seen.append(Seen(track.id, entrant.temperament, features, *shown))
         levels.append(seen)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ai.rivals.natures import EVEN, NATURES
+from ai.rivals.natures import Nature
 from ai.rivals.roads import Road, roads_of
 from ai.trials.line import Line
 from tracks.track import Track
@@ -26,12 +26,12 @@ class Traits:
 
 
 @lru_cache(maxsize=4)
-def traits_of(track: Track, lines: tuple[Line, ...], call_signs: tuple[str, ...]) -> dict[Line, Traits]:
+def traits_of(track: Track, lines: tuple[Line, ...], natures: tuple[Nature, ...]) -> dict[Line, Traits]:
     """Empty if there are too few complete lines, or the track has only one kind of road.
 
     A rival is said to have the strength of its nature if its lap bears that out, and otherwise what its lap shows.
     """
-    natures = {line: NATURES.get(call_sign, EVEN) for line, call_sign in zip(lines, call_signs, strict=True)}
+    nature_of = dict(zip(lines, natures, strict=True))
     complete = [line for line in dict.fromkeys(lines) if line.complete]
     if len(complete) < FEWEST_LAPS:
         return {}
@@ -49,7 +49,7 @@ def traits_of(track: Track, lines: tuple[Line, ...], call_signs: tuple[str, ...]
     by_kind -= by_kind.mean(axis=1, keepdims=True)
     traits = {}
     for line, own, own_leads in zip(complete, by_kind, leads, strict=True):
-        strength, weakness = natures[line].strength, natures[line].weakness
+        strength, weakness = nature_of[line].strength, nature_of[line].weakness
         traits[line] = Traits(_most(kinds, own, strength, weakness), _most(kinds, -own, weakness, strength), own_leads)
     return traits
 

@@ -1,6 +1,7 @@
 """What counts as a mistake, in trials and in races: a spin, a trip off the road, or a hit on something solid."""
 
 import math
+from enum import IntEnum
 
 from assets.records import TypedRecord
 from physics.compiling.jit import choose, inline
@@ -13,6 +14,12 @@ SAME_MISTAKE_S = 2.0
 """A mistake is over after this long with no spin, trip off the road or hit."""
 
 _SPIN_COS = math.cos(math.radians(SPIN_DEG))
+
+
+class Mishap(IntEnum):
+    OFF_ROAD = 0
+    SPIN = 1
+    HIT = 2
 
 
 class Mistakes(TypedRecord):
@@ -31,6 +38,14 @@ def slip_cos(car: Car) -> float:
 @inline
 def is_erring(car: Car, hit_solid: bool) -> bool:
     return hit_solid | (car.past_kerb_m > 0) | (slip_cos(car) < _SPIN_COS)
+
+
+@inline
+def mishap_of(car: Car, hit_solid: bool) -> Mishap:
+    """For a car that is erring."""
+    if slip_cos(car) < _SPIN_COS:
+        return Mishap.SPIN
+    return Mishap.HIT if hit_solid else Mishap.OFF_ROAD
 
 
 @inline

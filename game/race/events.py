@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ai.trials.mistakes import Mishap
 from game.race.laps.lap import Lap
 from physics.state import Compound
 
@@ -30,7 +31,7 @@ class Reset(NamedTuple):
 
 
 class Retired(NamedTuple):
-    """A bot is out of the race."""
+    """A bot has failed, or a player has given up."""
 
     car: int
     why: str
@@ -40,6 +41,21 @@ class Touched(NamedTuple):
     car: int
     other: int
     closing_ms: float
+
+
+class Passed(NamedTuple):
+    """A car has taken a place from another, and has held it for a moment."""
+
+    car: int
+    other: int
+    at_s: float  # the last time at which it was seen behind
+
+
+class Erred(NamedTuple):
+    """A car has begun a mistake within the last half second."""
+
+    car: int
+    mishap: Mishap
 
 
 class PitStop(NamedTuple):
@@ -74,7 +90,8 @@ class PlayerLap(NamedTuple):
         return self.counts and (not self.record_before or self.lap.time_s < self.record_before.time_s)
 
 
-Event = LapDone | Finished | Cut | Reset | Retired | Touched | PitStop | RivalLearned | LinesBred | PlayerLap
+Incident = Cut | Reset | Retired | Touched | Passed | Erred | PitStop
+Event = LapDone | Finished | Incident | RivalLearned | LinesBred | PlayerLap
 
 
 class ResetCar(NamedTuple):
@@ -97,4 +114,10 @@ class CallPit(NamedTuple):
     tyres: Compound | None
 
 
-Request = ResetCar | StandIn | CallPit
+class Retire(NamedTuple):
+    """Give the race up. The car leaves the track, and is placed last."""
+
+    car: int
+
+
+Request = ResetCar | StandIn | CallPit | Retire

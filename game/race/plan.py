@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct
 
 from ai.racecraft.pilots import Racer
+from ai.rivals.natures import EVEN, Nature
 from game.input.seats import EVERY_DEVICE, Devices
 from game.liveries import LAST_LIVERY
 from physics.course import USUAL, Conditions
@@ -59,6 +60,7 @@ class Entrant(Struct, frozen=True, eq=False):
     generation: int = 0  # how long its line was bred
     line: Literal["own", "eased", "borrowed"] = "own"  # see `guest_entrant`
     temperament: str = ""
+    nature: Nature = EVEN  # that it was bred towards
     is_guest: bool = False  # the player entered it, as a driver of theirs or a team-mate
     is_nemesis: bool = False
     copied_waypoints: tuple[int, ...] = ()  # the waypoints of its line that came from the player's best lap

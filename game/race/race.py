@@ -13,8 +13,23 @@ from ai.bots.senses import Strategy
 from ai.bots.sensors import Hand, car_strategy, new_hands
 from ai.pits.lane_driver import closed_pits
 from ai.racecraft.pilots import Aim, Intent, Pilots
+from ai.trials.mistakes import Mishap
 from assets.records import Array, zeros
-from game.race.events import Cut, Event, Finished, LapDone, PitStop, Request, Reset, ResetCar, Retired, StandIn, Touched
+from game.race.events import (
+    Cut,
+    Erred,
+    Event,
+    Finished,
+    LapDone,
+    PitStop,
+    Request,
+    Reset,
+    ResetCar,
+    Retire,
+    Retired,
+    StandIn,
+    Touched,
+)
 from game.race.pits import Pits, starting_tyres
 from game.race.plan import MAX_LAPS, BotFile, RacePlan, WaypointPilot
 from game.race.resets import reset_distance_m
@@ -169,12 +184,12 @@ class Race(SteppedRace):
     @property
     def over(self) -> bool:
         out_of_time = not self.player and self.time_s > self.laps * self.track.length_m / SLOWEST_AVERAGE_MS
-        return out_of_time or all(score.time_s is not None or score.retired for score in self.scores)
+        return out_of_time or not any(score.is_racing for score in self.scores)
 
     @property
     def finished(self) -> bool:
-        """Whether every player has taken the flag or, without a player, the race is over."""
-        return all(score.time_s is not None for score in self.players) if self.players else self.over
+        """Whether every player has taken the flag or retired or, without a player, the race is over."""
+        return not any(score.is_racing for score in self.players) if self.players else self.over
 
     @property
     def settled(self) -> bool:
@@ -201,9 +216,11 @@ class Race(SteppedRace):
     def request(self, request: Request) -> None:
         """Apart from its controls, this is all that a player can do to a race."""
         score = self.scores[request.car]
-        if score.time_s is not None:
+        if not score.is_racing:
             return
-        if isinstance(request, ResetCar):
+        if isinstance(request, Retire):
+            self._retire(score, "the driver gave up")
+        elif isinstance(request, ResetCar):
             self._reset(score)
         elif isinstance(request, StandIn):
             self._set_stand_in(score, request.is_wanted)
@@ -272,7 +289,7 @@ class Race(SteppedRace):
     def _mind_pits(self) -> None:
         if not self.pits:
             return
-        racing = [score.time_s is None and not score.retired for score in self.scores]
+        racing = [score.is_racing for score in self.scores]
         self.pits.think(self.time_s, racing)
         for score, stops in compress(zip(self.scores, self.pits.visits["stops"].tolist(), strict=True), racing):
             if stops > len(score.stops_s):
@@ -305,13 +322,16 @@ class Race(SteppedRace):
         self._new_events.append(Reset(score.index))
 
     def _retire(self, score: Score, why: str) -> None:
-        """Take a bot's car off the track."""
-        if self._bots and not score.retired:
-            score.retired = why
-            score.retired_s = max(self.time_s, 0.0)
+        """Take a bot's or a player's car off the track."""
+        if score.retired:
+            return
+        score.retired = why
+        score.retired_s = max(self.time_s, 0.0)
+        if self._bots and score.entrant.is_bot:
             self._bots.release(score.index)
-            self.world.park(score.index)
-            self._new_events.append(Retired(score.index, why))
+        self._set_stand_in(score, False)
+        self.world.park(score.index)
+        self._new_events.append(Retired(score.index, why))
 
     def _count_hard_contacts(self) -> None:
         for contact in self.world.contacts:
@@ -357,13 +377,17 @@ class Race(SteppedRace):
             pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
 
     def _take_tally(self) -> None:
-        racing = [score.time_s is None and not score.retired for score in self.scores]
-        self._passes.look(self.time_s, self._distances_m, np.array(racing) & ~self.cars["lap"]["pitting"])
+        racing = [score.is_racing for score in self.scores]
+        on_track = np.array(racing) & ~self.cars["lap"]["pitting"]
+        made = self._passes.look(self.time_s, self._distances_m, on_track)
+        self._new_events += [each for each in made if racing[each.car]]
         passes = self._passes.counts.tolist()
         mistakes = self._mistakes.tolist()
         waypoint_steps = self._waypoint_steps.tolist()
         for score in compress(self.scores, racing):
             score.passes = passes[score.index]
+            if mistakes[score.index] > score.mistakes:
+                self._new_events.append(Erred(score.index, Mishap(self._marshals[score.index].mishap)))
             score.mistakes = mistakes[score.index]
             score.on_waypoints = waypoint_steps[score.index] / self.steps
 
@@ -371,7 +395,7 @@ class Race(SteppedRace):
         has_pilot = self.pilots.pilots["driving"].tolist()
         pitting = self.cars["lap"]["pitting"].tolist()
         for score, distance_m in zip(self.scores, self._distances_m.tolist(), strict=True):
-            is_racing_bot = score.entrant.is_bot and score.time_s is None and not score.retired
+            is_racing_bot = score.entrant.is_bot and score.is_racing
             if distance_m > score.mark_m or pitting[score.index] or not (is_racing_bot or has_pilot[score.index]):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = max(self.time_s, score.entrant.waits_s)

@@ -34,7 +34,7 @@ class Score:
     resets_this_lap: int = 0
     stints: list[Compound] = field(default_factory=lambda: ["standard"])  # the tyres of each, so far
     stops_s: list[float] = field(default_factory=list)  # the race's time at the end of each stop
-    retired: str = ""  # why its bot stopped, if it has
+    retired: str = ""  # why it stopped, if it has
     retired_s: float | None = None
     hard_contacts: int = 0
     passes: int = 0
@@ -46,6 +46,10 @@ class Score:
     copied_waypoints: tuple[int, ...] = ()  # those of its line that came from the player's lap
     mark_m: float = -math.inf  # the distance that it must pass to count as making progress
     marked_s: float = 0.0  # when it last made progress
+
+    @property
+    def is_racing(self) -> bool:
+        return self.time_s is None and not self.retired
 
     @property
     def best_s(self) -> float | None:
@@ -116,8 +120,8 @@ class RaceState(ABC):
         rivals = (each for each in self.scores if isinstance(each.entrant.driven_by, WaypointPilot))
         intents = {each: self.intent(each.index) for each in rivals if each.entrant.model == score.entrant.model}
         lines = {each: intent.line for each, intent in intents.items() if intent}
-        names = tuple(each.entrant.name for each in lines)
-        return traits_of(self.track, tuple(lines.values()), names).get(lines[score]) if score in lines else None
+        natures = tuple(each.entrant.nature for each in lines)
+        return traits_of(self.track, tuple(lines.values()), natures).get(lines[score]) if score in lines else None
 
     def standings(self) -> list[Score]:
         """Finishers by time, then the rest by distance, and those that have retired last."""

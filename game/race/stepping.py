@@ -8,7 +8,7 @@ from ai.bots.sensors import Hand, work_hands
 from ai.pits.lane_driver import PitArrays
 from ai.racecraft.driving import drive_pilots
 from ai.racecraft.state import PilotArrays
-from ai.trials.mistakes import Mistakes, note_mistake
+from ai.trials.mistakes import Mistakes, mishap_of, note_mistake
 from assets.records import Array, TypedRecord
 from physics.arrays import WorldArrays, step_world
 from physics.compiling.jit import bind, inline, kernel
@@ -24,6 +24,7 @@ class Marshal(TypedRecord):
     """What a race's kernel keeps for one car."""
 
     mistakes: Mistakes
+    mishap: int  # the `Mishap` that its last mistake began with
     held_until_s: float  # the car's controls are let go until this time
     laps: int  # these two are as the car had them when the kernel last stopped for them
     penalty_s: float
@@ -76,6 +77,7 @@ def _take_steps(
                 note_mistake(marshals[i].mistakes, car, hit_solid)
             if marshals[i].mistakes.count > mistakes_before:
                 pilots.pilots[i].erred_m = car.lap.distance_m
+                marshals[i].mishap = mishap_of(car, hit_solid)
             has_news |= _take_news(marshals[i], car)
     return step, has_news
 

@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from ai.bots.bot import Bot, DriverOrBot
 from ai.parallel.groups import in_groups
 from ai.racecraft.pilots import Racer
 from ai.rivals.lineage import Request
+from ai.rivals.natures import NATURES
 from ai.trials.line import known_lines
 from ai.trials.transfer import eased_for
 from game.input.seats import EVERY_DEVICE, Devices
@@ -137,8 +137,17 @@ def _entrants_in(course: Course, field: list[tuple[StockRival, float]], may_rain
         racer = rival.temperament.racer(driver.genome)._replace(wet=wet)
         if request in quickest:
             racer = racer._replace(cautious=next(other_lines), reckless=next(other_lines))
-        about = {"driver_id": driver.id, "generation": driver.generation, "temperament": rival.temperament.name}
-        entrants.append(replace(Entrant(rival.call_sign, rival.livery, course.model, racer=racer), **about))
+        entrant = Entrant(
+            rival.call_sign,
+            rival.livery,
+            course.model,
+            racer=racer,
+            driver_id=driver.id,
+            generation=driver.generation,
+            temperament=rival.temperament.name,
+            nature=NATURES[rival.call_sign],
+        )
+        entrants.append(entrant)
     return entrants
 
 

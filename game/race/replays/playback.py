@@ -29,7 +29,15 @@ _ROUNDING_FRAMES = 1e-6
 def _entrant(runner: RecordedEntrant, model: CarModel) -> Entrant:
     """A replay runs no code, so it does not keep a bot's path."""
     driven_by: DrivenBy = LocalPlayer() if runner.is_player else BotFile("") if runner.is_bot else WaypointPilot()
-    return Entrant(runner.name, runner.livery, model, driven_by, generation=runner.generation, is_guest=runner.is_guest)
+    return Entrant(
+        runner.name,
+        runner.livery,
+        model,
+        driven_by,
+        generation=runner.generation,
+        nature=runner.nature,
+        is_guest=runner.is_guest,
+    )
 
 
 class ReplayedRace(RaceState):

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ai.racecraft.pilots import Intent
+from ai.rivals.natures import EVEN, Nature
 from ai.trials.line import POINT, Line
 from ai.waypoints.genome import Genome
 from game.race.laps.lap import LAP_FIELDS, Lap
@@ -168,6 +169,7 @@ class RecordedEntrant(Struct, frozen=True):
     retired_s: Seconds | None = None
     stints: Annotated[tuple[Compound, ...], Meta(min_length=1)] = ("standard",)
     stops_s: tuple[Seconds, ...] = ()
+    nature: Nature = EVEN
 
 
 @dataclass(frozen=True, eq=False)
@@ -268,6 +270,7 @@ class Recorder:
             retired_s=score.retired_s,
             stints=tuple(score.stints),
             stops_s=tuple(score.stops_s),
+            nature=score.entrant.nature,
         )
 
     def _write_frame(self, frame: np.ndarray) -> None:

@@ -197,7 +197,7 @@ class WeekendScreen(CareerPage):
 def _traits_by_name(career: Career) -> dict[str, Traits]:
     course = career.current.course
     lines = known_lines(course, [rival.lines[course.track.id].genome for rival in career.rivals])
-    traits = traits_of(course.track, tuple(lines), tuple(rival.name for rival in career.rivals))
+    traits = traits_of(course.track, tuple(lines), tuple(rival.nature for rival in career.rivals))
     return {rival.name: traits[line] for rival, line in zip(career.rivals, lines, strict=True) if line in traits}
 
 
