@@ -23,6 +23,7 @@ from game.jobs import Job, Jobs, Queue
 from game.pacing import Pacer
 from game.presenting import Presenter
 from game.race.mode import Mode
+from game.race.modes.championship import Championship, ChampionshipRound
 from game.race.modes.endurance import EnduranceSetup
 from game.screens.dropping import take_drop
 from game.screens.kit.backdrop import Backdrop
@@ -32,12 +33,14 @@ from game.screens.kit.waiting import draw_waiting
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
 from game.screens.lab.watch import TrainingScreen
+from game.screens.modes.championship import RoundScreen, StandingsScreen
 from game.screens.modes.endurance import EnduranceScreen
 from game.screens.race import RaceScreen
 from game.screens.title import TitleScreen
 from game.storage.choices import Choices
 from game.storage.exchange import export_as
 from game.storage.lab_options import LabOptions
+from game.storage.open_save import OpenSave
 from game.storage.preferences import Preferences
 from game.storage.store import store
 from game.training.lab import Lab
@@ -61,6 +64,7 @@ FONT_WAIT_S = 0.04
 """The longest that a frame waits for the search for a font."""
 _CLOSING = (pygame.QUIT, pygame.WINDOWCLOSE)
 _PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
+_MODE_SCREENS: dict[type[Mode], type[RaceScreen]] = {EnduranceSetup: EnduranceScreen, ChampionshipRound: RoundScreen}
 
 
 class App:
@@ -206,9 +210,13 @@ class App:
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
         def build() -> Screen:
             mode = setup() if callable(setup) else setup
-            return (EnduranceScreen if isinstance(mode, EnduranceSetup) else RaceScreen)(self, mode, way_back)
+            kinds = (screen for kind, screen in _MODE_SCREENS.items() if isinstance(mode, kind))
+            return next(kinds, RaceScreen)(self, mode, way_back)
 
         self.load(build)
+
+    def show_standings(self, championship: OpenSave[Championship]) -> None:
+        self.load(lambda: StandingsScreen(self, championship))
 
     def load(self, build: Callable[[], Screen]) -> None:
         self._find_surface()

@@ -29,7 +29,7 @@ def _heading(canvas: Canvas, box: FRect, name: str, about: str) -> float:
 
 
 @lru_cache(maxsize=1)
-def _suited_to(track: Track) -> str:
+def cars_that_suit(track: Track) -> str:
     """Names the cars that suit a track, or else the fewer that do not. It is empty for a player's own track."""
     suited = suited_cars().get(track.id, [])
     others = [car_id for car_id in shipped_car_ids() if car_id not in suited]
@@ -39,10 +39,14 @@ def _suited_to(track: Track) -> str:
 
 
 def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
-    left = _heading(canvas, box, track.name, track.layout.about)
-    track_map = TrackMap(canvas, track, FRect(box.left + 24, box.top + 22, left - box.left - 52, box.height - 44))
+    track_map = TrackMap(canvas, track, draw_track_facts(canvas, box, track).inflate(-24, -20))
     track_map.draw()
     track_map.draw_direction()
+
+
+def draw_track_facts(canvas: Canvas, box: FRect, track: Track) -> FRect:
+    """A track's card without its map. Returns the room that it leaves for a picture."""
+    left = _heading(canvas, box, track.name, track.layout.about)
     surfaces = [Surface(code).name.replace("_", " ").lower() for code in dict.fromkeys(track.line["surface"].tolist())]
     facts = {
         "Length": f"{track.length_m:,.0f} m",
@@ -52,12 +56,13 @@ def draw_track_card(canvas: Canvas, box: FRect, track: Track) -> None:
     }
     if facts["Rise"] == "0 m" and track.layout.bumps:  # "Rise" would call it flat
         del facts["Rise"]
-    if suited := _suited_to(track):
+    if suited := cars_that_suit(track):
         facts["Suits"] = suited
     for row, (name, value) in enumerate(facts.items()):
         y = box.bottom - 8 + 26 * (row - len(facts))
         canvas.text(name, (left, y), 15, MUTED)
         canvas.text(value, (box.right - 24, y), 15, face=BOLD, anchor="midright", fit=box.right - left - 100)
+    return FRect(box.left + 12, box.top + 12, left - box.left - 32, box.height - 24)
 
 
 def draw_car_card(canvas: Canvas, box: FRect, model: CarModel, units: str) -> Point:

@@ -46,6 +46,7 @@ Zoom = Literal["near", "normal", "far", "fixed"]
 Difficulty = Annotated[str, Meta(pattern=r"^(auto|beginner|easy|medium|hard|champion|[1-4]\.(25|5|75))\Z")]
 """One of `game.race.field.levels.LEVELS`, or Auto."""
 GridOrder = Literal["qualifying", "lot"]
+RaceKind = Literal["single", "championship", "endurance"]
 Laps = Annotated[int, Meta(ge=1, le=99)]
 
 
@@ -57,7 +58,9 @@ class Preferences(Struct, kw_only=True):
     track: str = FIRST_TRACK
     car: str = FIRST_CAR
     laps: Laps = 3
-    grand_prix: bool = False  # a race or a championship has stops, and its own number of laps
+    race_kind: RaceKind = "single"
+    grand_prix: bool = False  # a single race has stops, and its own number of laps
+    grand_prix_rounds: bool | None = None  # the same for a championship; a file without it goes by `grand_prix`
     weather: Literal["dry", "wet", "changing"] = "dry"
     light: Literal["day", "dusk", "night"] = "day"
     tyres: Compound | None = None  # to start on; by default, the advised ones
@@ -94,6 +97,8 @@ class Preferences(Struct, kw_only=True):
 
     def __post_init__(self) -> None:
         self.bindings = {action: self.bindings.get(action, default) for action, default in DEFAULT_BINDINGS.items()}
+        if self.grand_prix_rounds is None:
+            self.grand_prix_rounds = self.grand_prix
 
 
 _FORMAT_1_KEYS = {

@@ -95,7 +95,7 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     autopilot(trial, 0.7)
     run(game, 30, lambda: race.timing)
     assert race.lap_s < 0.11 < race.cars[0].speed_ms - 10
-    assert [ghost[0] for ghost in trial.stopwatch.ghosts("both")] == ["BASELINE"]
+    assert [ghost[0] for ghost in trial.stopwatch.ghosts("both")] == ["BRONZE LAP"]
     run(game, 40, lambda: len(race.splits_s) == 2)
     splits = list(race.splits_s)
     assert trial.stopwatch.delta_s > 1

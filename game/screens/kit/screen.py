@@ -16,7 +16,9 @@ from game.input.keyboard import HeldKeys
 from game.jobs import Job, Jobs, Queue
 from game.lookup import Lookup
 from game.race.mode import Mode
+from game.race.modes.championship import Championship
 from game.screens.kit.backdrop import Backdrop
+from game.storage.open_save import OpenSave
 from game.storage.preferences import Preferences
 from game.training.lab import Lab
 from game.widgets.canvas import TITLE, Canvas
@@ -76,7 +78,9 @@ class Host(Protocol):
         """Show the run in progress, or else the lab's first screen."""
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
-        """Show a mode on the plain race screen. Give a function for a mode that must read files to be set up."""
+        """Show a mode on its race screen. Give a function for a mode that must read files to be set up."""
+
+    def show_standings(self, championship: OpenSave[Championship]) -> None: ...
 
     def quit(self) -> None: ...
 

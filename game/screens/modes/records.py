@@ -27,9 +27,10 @@ from tracks.track import REVERSED, Track
 
 TABLE = FRect(388, 112, 828, 538)
 ROWS = 8
-COLUMNS = {"BASELINE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
+COLUMNS = {"BRONZE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
 ABOUT_TIMES = (
-    "Gold is the mean lap of the rivals' champion, over ten laps on wearing tyres. "
+    "Bronze is a lap down the middle of the road. Gold is the mean lap of the rivals' champion, "
+    "over ten laps on wearing tyres. "
     "AI's best is the quickest single lap of the fastest balanced driver, shipped or yours. The gap is to that."
 )
 
@@ -125,7 +126,7 @@ class RecordsScreen(MenuScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)
-        key = FRect(64, TABLE.bottom - 150, 300, 150)
+        key = FRect(64, TABLE.bottom - 190, 300, 190)
         canvas.panel(key)
         canvas.text(ABOUT_TIMES, (key.left + 18, key.centery), 15, MUTED, wrap=key.width - 36)
         canvas.panel(TABLE)

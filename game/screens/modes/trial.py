@@ -21,7 +21,7 @@ class TrialScreen(RaceScreen):
     def __init__(self, app: Host, setup: TrialSetup) -> None:
         super().__init__(app, setup)
         self.medals = medals(setup.course)
-        name = "champion" if len(self.medals) > 1 else "baseline"
+        name = "champion" if len(self.medals) > 1 else "bronze lap"
         self.stopwatch = Stopwatch(self.race, self.session, self.champions[setup.course.model], name)
 
     def take_event(self, event: Event) -> None:
