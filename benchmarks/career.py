@@ -6,6 +6,7 @@ import math
 import os
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile
 from operator import call
@@ -26,18 +27,20 @@ from benchmarks.scratch import scratch_game
 from game.career.advice import next_step
 from game.career.cups import CUPS, Cup
 from game.career.evolution import evolved, mean_lap_s
-from game.career.mate import carry_out, with_order, with_schooled
+from game.career.mate import carried_out, with_order
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season, own_place, standings
 from game.career.state import Career, Order
-from game.career.weekend import CareerRound, Qualifying
+from game.career.weekend import CareerRound, Qualifying, grid
 from game.cli.report import table
 from game.race.field.stock import Stock
 from game.race.laps.records import best_lap
 from game.race.live import MOST_CATCH_UP_S
 from game.race.mode import Mode
 from game.race.modes.rules import race_from
+from game.race.race import Race
 from game.race.session import Session
+from game.screens.career.stories import stories_of
 from game.storage.identity import DEFAULT_IDENTITY
 from game.storage.open_save import OpenSave
 from game.storage.store import store
@@ -88,8 +91,8 @@ class Played:
         self.breeds = breeds
         self.checks_stories = checks_stories
         self.racing_s = 0.0
-        self.stories = 0
-        self.lessons = 0
+        self.stories = Counter[str]()  # by topic
+        self.mates_grid_places: list[int] = []  # among the rivals, in each round
         self.untruths: list[str] = []
 
     @property
@@ -114,33 +117,35 @@ class Played:
         return 1 - self._field_s(cup) / began_s
 
     def _field_s(self, cup: Cup) -> float:
-        return sum(mean_lap_s(self.career.rivals, track_id) or math.nan for track_id in cup.tracks)
+        return sum(mean_lap_s(self.career.rivals, course) or math.nan for course in cup.courses)
 
     def round(self) -> None:
         season = self.career.current
         if self.breeds:
             order = Order("balanced", False, season.generations_left)
             self.keep(with_order(self.career, order))
-            self.keep(with_schooled(self.career, carry_out(self.career, order, None)))
+            self.keep(carried_out(self.career, None))
+        slots = grid(self.career, drives=False)
+        self.mates_grid_places += [place for place, slot in enumerate(slots, 1) if slot.entrant.is_guest]
         drives = self.player is not manager
         if drives:
             self._drive(Qualifying(self.file))
-        self._drive(CareerRound(self.file, drives))
+        race = self._drive(CareerRound(self.file, drives))
         before = self.career
         own_lap = best_lap(season.course)
         self.keep(evolved(before, own_lap))
         if self.checks_stories and (news := self.career.news):
-            self.stories += len(news.births) + len(news.lessons)
-            self.lessons += len(news.lessons)
-            self.untruths += untruths(before, self.career, own_lap)
+            self.stories.update(story.topic for story in stories_of(self.career, news))
+            self.untruths += untruths(before, self.career, own_lap, [score.entrant.name for score in race.scores])
 
-    def _drive(self, mode: Mode) -> None:
+    def _drive(self, mode: Mode) -> Race:
         session = Session(mode, race_from(mode.plan()))
         self.player(session, lambda: session.finished)
         session.leave()
         session.save_now()
         self._read_back()
         self.racing_s += session.race.time_s
+        return session.race
 
 
 def _use_own_data_folder(name: str) -> None:
@@ -177,17 +182,16 @@ def whole_career(name: str, seed: int) -> dict[str, object]:
         "seasons": seasons,
         "racing_min": round(played.racing_s / 60),
         "stories": played.stories,
-        "lessons": played.lessons,
         "untruths": played.untruths,
     }
 
 
-def managed_season(seed: int, breeds: bool) -> tuple[int, float]:
-    """The team-mate's points in the first cup, and the share by which the field became quicker."""
+def managed_season(seed: int, breeds: bool) -> tuple[float, ...]:
+    """In the first cup: the team-mate's points, the share that the field gained, and the team-mate's grid places."""
     _use_own_data_folder("manager")
     played = Played(new_career(DEFAULT_IDENTITY, "Mate", seed), manager, breeds, checks_stories=False)
     gain = played.season(CUPS[0])
-    return next(row.points for row in standings(played.career) if row.driver.is_guest), gain
+    return next(row.points for row in standings(played.career) if row.driver.is_guest), gain, *played.mates_grid_places
 
 
 def main() -> int:
@@ -202,7 +206,7 @@ def main() -> int:
     with scratch_game(), Workers(cores()) as workers:
         results = workers.map(call, jobs)
     careers = dict(zip(names, results, strict=False))
-    points, gains = np.transpose(results[len(names) :]).tolist()
+    points, gains, *grid_places = np.transpose(results[len(names) :]).tolist()
     trained, untrained = points[:SEEDS], points[SEEDS:]
     figures: dict[str, Any] = {
         "cups": len(CUPS),
@@ -211,9 +215,11 @@ def main() -> int:
         "untrained_points": fmean(untrained),
         "trained_deviation": round(stdev(trained), 1),
         "untrained_deviation": round(stdev(untrained), 1),
+        "trained_grid_places": [fmean(places[:SEEDS]) for places in grid_places],
         "field_gain_percent": [round(100 * each(gains), 1) for each in (min, fmean, max)],
         "strong_racing_min": careers["strong"]["racing_min"],
-        **{key: sum(career[key] for career in careers.values()) for key in ("dead_ends", "stories", "lessons")},
+        "dead_ends": sum(career["dead_ends"] for career in careers.values()),
+        "stories": sum((career["stories"] for career in careers.values()), Counter[str]()),
         "untruths": [claim for career in careers.values() for claim in career["untruths"]],
     }
     if options.json:

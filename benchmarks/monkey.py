@@ -44,7 +44,7 @@ _PAGES = {
     "More modes > Split screen": ("<w> > <up> > Continue > Start",),
     "More modes > Championship": ("New", "New > ?Race round", "New > The podium"),
     "More modes > Arena": ("Play", "Play > <escape>", "Play > <lose> > ?Main menu"),
-    "Career > Begin": ("?Trophies", "Trophies", "Team", "Careers", "Start"),
+    "Career > Begin": ("?Trophies", "Trophies", "Team", "Team > Number and", "Careers", "Family tree", "Start"),
     "Career > Begin > Start": ("Breed", "Practise", "Qualify", "Race"),
     "Career > Begin > Start > Manage only > <escape> > Skip": ("?Paddock news", "Paddock news"),
     "Lab": ("Drivers", "Drivers > All mine", "Experiment", "Settings", "Settings > Share", "Fitness", "Queue"),

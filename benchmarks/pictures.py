@@ -17,6 +17,7 @@ from game.career.seasons import new_career, new_season
 from game.drawing.figure import figure_png
 from game.race.events import CallPit
 from game.race.setup import RaceSetup
+from game.screens.career.news import NewsScreen
 from game.screens.career.route import Route
 from game.screens.career.team import FIRST_MATE
 from game.screens.loading import load_game
@@ -80,6 +81,10 @@ def _picture_news() -> None:
     played.round()
     with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
         Route(app, played.file).show_news()
+        assert isinstance(app.screen, NewsScreen)
+        headlines = app.screen.headlines
+        headlines.pick([story.topic for story in headlines.stories].index("Your line"))
+        app.screen.warm_up(app.surface)  # paints the story's picture now
         app.frame(FRAME_S)
         pygame.image.save(app.surface, FOLDER / "news.jpg")
 

@@ -179,7 +179,7 @@ class Tour:
         self.choose("Begin the career" if self._control("Begin the career") else "Careers")
         if self._control("New career"):
             self.choose("New career", "Begin the career")
-        self.choose("Team", "Back", "Start the", "Breed", "Breed", "Practise")
+        self.choose("Team", "Number and colours", "Back", "Back", "Start the", "Breed", "Breed", "Practise")
         self.press("escape")
         self.choose("Back to the paddock", "Qualify")
         self.drive_a_lap()
@@ -193,7 +193,7 @@ class Tour:
             self.press("down", "down")
             self.rest()
             self.choose("On to")
-        self.choose("Trophies", "Back", "Careers")
+        self.choose("Family tree", "Back", "Trophies", "Back", "Careers")
 
     def _endurance(self) -> None:
         self.choose("Endurance", "Start")

@@ -8,8 +8,6 @@ from physics.course import Course
 from physics.specs import CarModel, load_car
 from tracks.track import Track, load_track
 
-VISITS = 2
-"""A season goes round its tracks this often, so that what was learned on the first visit is raced on the second."""
 STARS_TO_CLEAR = 3
 """Stars needed in a cup to unlock the next."""
 FEWEST_LAPS, MOST_LAPS = 1, 7
@@ -20,16 +18,26 @@ class Cup(NamedTuple):
     name: str
     about: str
     car: str
-    tracks: tuple[str, ...]
+    rounds: tuple[str, ...]  # each round's track. A season returns to some, so that what was learned there is raced
     level: float  # the lap of the middle of a fresh field, as a multiple of the champion's
     race_m: float  # about how long each race is
     challenges: tuple[str, ...]  # ids in `game.career.stars.STARS`
     damage: bool = False
-    return_visit: Day = PLAIN_DAY  # the second visit to each track, which stops make twice as long
+    return_visit: Day = PLAIN_DAY  # the second visit to a track, which stops make twice as long
 
     @property
-    def rounds(self) -> tuple[str, ...]:
-        return self.tracks * VISITS
+    def number(self) -> int:
+        """Its place in `CUPS`, from 0."""
+        return [cup.id for cup in CUPS].index(self.id)
+
+    @property
+    def tracks(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.rounds))
+
+    @property
+    def courses(self) -> list[Course]:
+        """One for each of its tracks."""
+        return [Course(load_track(track_id), self.model) for track_id in self.tracks]
 
     @property
     def stars(self) -> tuple[str, ...]:
@@ -45,8 +53,11 @@ class Cup(NamedTuple):
     def course(self, round_index: int) -> Course:
         return Course(self.track(round_index), self.model)
 
+    def is_return(self, round_index: int) -> bool:
+        return self.rounds[round_index] in self.rounds[:round_index]
+
     def day(self, round_index: int) -> Day:
-        return self.return_visit if round_index >= len(self.tracks) else PLAIN_DAY
+        return self.return_visit if self.is_return(round_index) else PLAIN_DAY
 
     def laps(self, round_index: int) -> int:
         laps = min(max(round(self.race_m / self.track(round_index).length_m), FEWEST_LAPS), MOST_LAPS)
@@ -56,19 +67,19 @@ class Cup(NamedTuple):
 # fmt: off
 CUPS = [
     Cup("seedling", "Seedling Cup", "Wide tarmac, a mild car and rivals that take their time.",
-        "road", ("clover", "crossover"), 1.50, 3500, ("clean", "mate", "climb")),
+        "road", ("crossover", "grandprix", "clover", "crossover"), 1.50, 3500, ("clean", "mate", "climb")),
     Cup("mudskipper", "Mudskipper Trophy", "Trucks on dirt. Keep it straight over the jumps.",
-        "truck", ("dirt", "bigair"), 1.46, 3500, ("climb", "mate", "nemesis")),
+        "truck", ("dirt", "bigair") * 2, 1.46, 3500, ("climb", "mate", "nemesis")),
     Cup("sidewinder", "Sidewinder Cup", "Too much power for sand, rock and dust.",
-        "muscle", ("speedway", "canyon", "quarry"), 1.36, 3300, ("clean", "pole", "nemesis")),
+        "muscle", ("speedway", "canyon", "quarry") * 2, 1.36, 3300, ("clean", "pole", "nemesis")),
     Cup("wolverine", "Wolverine Rally", "Gravel, jumps and ice, with all four wheels driven.",
-        "rally", ("rallycross", "timberline", "frostlake"), 1.26, 4000, ("mate", "fastest", "nemesis"),
+        "rally", ("rallycross", "timberline", "frostlake") * 2, 1.26, 4000, ("mate", "fastest", "nemesis"),
         return_visit=Day("wet", "dusk")),
     Cup("peregrine", "Peregrine Masters", "Narrow roads and close walls. Crashes now do damage.",
-        "sports", ("foothills", "harbour", "riviera"), 1.17, 4200, ("pole", "one-two", "nemesis"), damage=True,
+        "sports", ("foothills", "harbour", "riviera") * 2, 1.17, 4200, ("pole", "one-two", "nemesis"), damage=True,
         return_visit=Day("dry", "night", stops=True)),
     Cup("apex", "Apex Crown", "The fastest car, against rivals that have little left to learn.",
-        "formula", ("grandprix", "thunderbowl", "airfield"), 1.10, 7000, ("win", "fastest", "one-two"), damage=True,
+        "formula", ("grandprix", "thunderbowl", "airfield") * 2, 1.10, 7000, ("win", "fastest", "one-two"), damage=True,
         return_visit=Day("changing", "dusk", stops=True)),
 ]
 # fmt: on

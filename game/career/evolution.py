@@ -20,14 +20,14 @@ from ai.waypoints.genome import Genome
 from ai.waypoints.stored import Waypoint
 from assets.files import InputError
 from assets.progress import report, unreported
+from game.career.family import people_of
 from game.career.lines import as_line, lap_of, timed
 from game.career.seasons import own_place, rivals_place, seated, with_line, with_season
-from game.career.state import Birth, Career, Lesson, Nemesis, News, Rival
+from game.career.state import Birth, Career, Lesson, Nemesis, News, Rival, course_key
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
 from game.storage.names import distinct
 from physics.course import Course
-from tracks.track import Track
 
 DROPPED = 2
 LITTER = 20
@@ -58,10 +58,10 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     """After the last result. `own_lap` is the player's best on its track. The same two always give the same field."""
     career = seated(career)
     season = career.current
-    track = season.cup.track(len(season.results) - 1)
+    course = season.cup.course(len(season.results) - 1)
     rng = np.random.default_rng([career.seed, season.number, len(season.results)])
-    nemesis = career.nemesis or Nemesis(_nearest_rival(career))
-    rivals, births = _with_children(career, nemesis.name, track, rng)
+    nemesis = career.nemesis or Nemesis(_nearest_rival(career), met_at=course.track.id)
+    rivals, births = _with_children(career, nemesis.name, course, rng)
 
     report("Trying your lap", 0.8)
     by_name = {rival.name: rival for rival in rivals}
@@ -69,33 +69,37 @@ def evolved(career: Career, own_lap: np.ndarray | None) -> Career:
     lessons: list[Lesson] | None = None
     if own_lap is not None:
         with unreported(), suppress(InputError):
-            lessons = _lessons_from(Course(track, season.cup.model), own_lap, pupils)
+            lessons = _lessons_from(course, own_lap, pupils)
     taught = {lesson.name: lesson.after for lesson in lessons or ()}
     rivals = [with_line(rival, taught[rival.name]) if rival.name in taught else rival for rival in rivals]
 
     news = News(
         cup=season.cup_id,
-        track=track.id,
+        track=course.track.id,
         births=tuple(births),
         lessons=tuple(lessons or ()),
         result=season.results[-1],
         had_lap=lessons is not None,
         new_nemesis="" if career.nemesis else nemesis.name,
-        field_s=(mean_lap_s(career.rivals, track.id), mean_lap_s(rivals, track.id)),
+        field_s=(mean_lap_s(career.rivals, course), mean_lap_s(rivals, course)),
+        earlier=season.results[:-1],
+        grid_places=season.grid_places,
+        rounds=len(season.rounds),
     )
-    gifts = career.gifts | {track.id: _gifts(career, news, rivals)}
-    career = replace(career, rivals=tuple(rivals), nemesis=nemesis, news=news, gifts=gifts)
+    gifts = career.gifts | {course_key(course): _gifts(career, course, news, rivals)}
+    retired = *career.retired, *(career.rival(birth.dropped).without_lines() for birth in births)
+    career = replace(career, rivals=tuple(rivals), nemesis=nemesis, news=news, gifts=gifts, retired=retired)
     return with_season(replace(career, births=career.births + len(births)), evolved=len(season.results))
 
 
-def mean_lap_s(rivals: Sequence[Rival], track_id: str) -> float | None:
+def mean_lap_s(rivals: Sequence[Rival], course: Course) -> float | None:
     """Of those that lap it cleanly."""
-    laps_s = [lap_s for rival in rivals if (lap_s := rival.lines[track_id].best_s)]
+    laps_s = [lap_s for rival in rivals if (lap_s := rival.line_for(course).best_s)]
     return round(fmean(laps_s), 3) if laps_s else None
 
 
 def _lessons_from(course: Course, own_lap: np.ndarray, pupils: Sequence[Rival]) -> list[Lesson]:
-    lines = [pupil.lines[course.track.id] for pupil in pupils]
+    lines = [pupil.line_for(course) for pupil in pupils]
     lessons = []
     for pupil, corner, waypoints, genome, *_ in copy_corners(course, own_lap, [line.genome for line in lines]):
         ((after, _),) = timed(course, [as_line(genome, lines[pupil].generation)])
@@ -121,7 +125,7 @@ def _nearest_rival(career: Career) -> str:
 
 
 def _with_children(
-    career: Career, nemesis: str, raced: Track, rng: np.random.Generator
+    career: Career, nemesis: str, raced: Course, rng: np.random.Generator
 ) -> tuple[list[Rival], list[Birth]]:
     """The field, the strongest first. Strength is the mean place, and a child is taken to have its second parent's."""
     cup = career.current.cup
@@ -136,7 +140,7 @@ def _with_children(
 
     wanted = (NAMES[(career.births + i) % len(NAMES)] for i in range(len(seats)))
     raced_names = {driver.name for result in career.current.results for driver in result}
-    names = distinct(wanted, raced_names | {career.identity.name, career.mate.name})
+    names = distinct(wanted, {*raced_names, *people_of(career), career.identity.name, career.mate.name})
     natures = Counter(rival.nature for rival, is_staying in zip(old, stays, strict=True) if is_staying)
     children = []
     for name, seat, (first, second) in zip(names, seats, couples, strict=True):
@@ -144,17 +148,17 @@ def _with_children(
         natures[nature] += 1
         parents = old[first].name, old[second].name
         children.append(replace(old[first], name=name, seat=old[seat].seat, nature=nature, parents=parents))
-    for index, track_id in enumerate(cup.tracks):
+    for index, course in enumerate(cup.courses):
         report("Breeding the new rivals", 0.8 * index / len(cup.tracks))
-        pairs = [(old[first].lines[track_id], old[second].lines[track_id]) for first, second in couples]
+        pairs = [(old[first].line_for(course), old[second].line_for(course)) for first, second in couples]
         with unreported():
-            children = list(map(with_line, children, _best_of_litters(cup.course(index), pairs, children, rng)))
+            children = list(map(with_line, children, _best_of_litters(course, pairs, children, rng)))
 
     field = list(old)
     for seat, child, (_, second) in zip(seats, children, couples, strict=True):
         field[seat] = child
         strengths[seat] = strengths[second]
-    births = [_birth(career, child, old[seat], raced.id) for seat, child in zip(seats, children, strict=True)]
+    births = [_birth(career, child, old[seat], raced) for seat, child in zip(seats, children, strict=True)]
     return [field[i] for i in np.argsort(-strengths, kind="stable")], births
 
 
@@ -188,7 +192,7 @@ def _best_of_litters(
         sound = list(compress(genomes, are_sound(course, genomes)))
         if not sound:
             stock = Stock(course)
-            request = Request(ROSTER[child.nature].call_sign, (first.best_s or stock.lap_s) / stock.lap_s)
+            request = Request(child.call_sign, (first.best_s or stock.lap_s) / stock.lap_s)
             sound = [driver.genome for driver in stock.rivals([request])]
         generation = 1 + max(first.generation, second.generation)
         litter = [line for line, _ in timed(course, [as_line(genome, generation) for genome in sound])]
@@ -197,9 +201,9 @@ def _best_of_litters(
     return lines
 
 
-def _birth(career: Career, child: Rival, dropped: Rival, track_id: str) -> Birth:
-    line = child.lines[track_id]
-    parents = {name: career.rival(name).lines[track_id].waypoints for name in child.parents}
+def _birth(career: Career, child: Rival, dropped: Rival, course: Course) -> Birth:
+    line = child.line_for(course)
+    parents = {name: career.rival(name).line_for(course).waypoints for name in child.parents}
     origins = tuple(tuple(name for name in parents if each in parents[name]) for each in line.waypoints)
     first, second = child.parents
     return Birth(
@@ -207,14 +211,14 @@ def _birth(career: Career, child: Rival, dropped: Rival, track_id: str) -> Birth
         parents=(first, second),
         dropped=dropped.name,
         dropped_places=places_of(career, dropped),
-        dropped_lap_s=dropped.lines[track_id].best_s,
+        dropped_lap_s=dropped.line_for(course).best_s,
         line=line,
         origins=origins,
     )
 
 
-def _gifts(career: Career, news: News, rivals: Sequence[Rival]) -> tuple[Waypoint, ...]:
+def _gifts(career: Career, course: Course, news: News, rivals: Sequence[Rival]) -> tuple[Waypoint, ...]:
     """The player's waypoints that are still in the field."""
-    given = {*career.gifts.get(news.track, ())}
+    given = {*career.gifts.get(course_key(course), ())}
     given |= {lesson.after.waypoints[i] for lesson in news.lessons for i in lesson.waypoints}
-    return tuple(sorted(given & {waypoint for rival in rivals for waypoint in rival.lines[news.track].waypoints}))
+    return tuple(sorted(given & {waypoint for rival in rivals for waypoint in rival.line_for(course).waypoints}))

@@ -11,7 +11,7 @@ from assets.progress import report, unreported
 from game.career.cups import Cup
 from game.career.lines import as_line, lap_of, timed
 from game.career.stars import PODIUM, STARS, Ended, Raced
-from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy
+from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy, course_key, line_key
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
 from game.race.points import Placing, Standing, result_of, standings_after
@@ -51,13 +51,13 @@ def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
     if fresh_field:
         career = replace(career, rivals=tuple(_without_lines(rival, cup) for rival in career.rivals))
     number = career.season.number + 1 if career.season else 1
-    return seated(replace(career, season=Season(cup_id=cup.id, number=number)))
+    return seated(replace(career, season=Season(cup_id=cup.id, number=number, rounds=cup.rounds)))
 
 
 def harder_pace(career: Career) -> Pace | None:
     """The next pace, if there is one and the player has qualified well clear of every rival."""
     season = career.current
-    pole_s = min(lap_of(rival.lines[season.track.id]) for rival in career.rivals)
+    pole_s = min(lap_of(rival.line_for(season.course)) for rival in career.rivals)
     harder = [pace for pace in PACES if PACES[pace] < PACES[career.pace]]
     return harder[0] if harder and season.qualifying_s and season.qualifying_s < OUTCLASSED * pole_s else None
 
@@ -67,18 +67,19 @@ def at_harder_pace(career: Career, pace: Pace) -> Career:
     cup = career.current.cup
     rivals = tuple(_without_lines(rival, cup) for rival in career.rivals)
     after = seated(replace(career, pace=pace, rivals=rivals, mate=_without_lines(career.mate, cup)))
-    for track_id in cup.tracks:
-        quicker = min(career.mate.lines[track_id], after.mate.lines[track_id], key=lap_of)
+    for course in cup.courses:
+        quicker = min(career.mate.line_for(course), after.mate.line_for(course), key=lap_of)
         after = replace(after, mate=with_line(after.mate, quicker))
     return after
 
 
 def _without_lines(driver: Driving, cup: Cup) -> Driving:
-    return replace(driver, lines={track: line for track, line in driver.lines.items() if track not in cup.tracks})
+    keys = {line_key(track_id, cup.car) for track_id in cup.tracks}
+    return replace(driver, lines={key: line for key, line in driver.lines.items() if key not in keys})
 
 
 def with_line(driver: Driving, line: Driver) -> Driving:
-    return replace(driver, lines=driver.lines | {line.track: line})
+    return replace(driver, lines=driver.lines | {line_key(line.track, line.car): line})
 
 
 def seated(career: Career) -> Career:
@@ -89,13 +90,14 @@ def seated(career: Career) -> Career:
     cup = career.current.cup
     level = 1 + (cup.level - 1) * PACES[career.pace]
     factors = [*(level * (1 + SPREAD * np.linspace(-1, 1, RIVALS))).tolist(), level * ROOKIE]
-    call_signs = [*(ROSTER[rival.nature].call_sign for rival in career.rivals), ""]
+    call_signs = [*(rival.call_sign for rival in career.rivals), ""]
     requests = list(map(Request, call_signs, factors))
-    for index, track_id in enumerate(cup.tracks):
+    for index, course in enumerate(cup.courses):
         report("Timing the field", index / len(cup.tracks))
-        kept = [each.lines.get(track_id) for each in career.rivals] + [career.mate.lines.get(track_id)]
+        key = course_key(course)
+        kept = [each.lines.get(key) for each in career.rivals] + [career.mate.lines.get(key)]
         with unreported():
-            *rivals_lines, mates_line = _current_lines(cup.course(index), kept, requests)
+            *rivals_lines, mates_line = _current_lines(course, kept, requests)
         rivals = tuple(map(with_line, career.rivals, rivals_lines))
         career = replace(career, rivals=rivals, mate=with_line(career.mate, mates_line))
     return career
@@ -119,16 +121,16 @@ def with_season(career: Career, **changes: object) -> Career:
     return replace(career, season=replace(career.current, **changes))
 
 
-def _seat_of(driver: Placing) -> str | int:
+def seat_of(driver: Placing) -> str | int:
     return "player" if driver.is_player else "mate" if driver.is_guest else driver.livery
 
 
 def standings(career: Career) -> list[Standing]:
     """Points belong to seats, and each seat is shown under the name of the rival that has it now."""
     names: dict[str | int, str] = {rival.livery: rival.name for rival in career.rivals}
-    rows = standings_after(career.current.results, _seat_of)
+    rows = standings_after(career.current.results, seat_of)
     return [
-        row._replace(driver=replace(row.driver, name=names.get(_seat_of(row.driver), row.driver.name))) for row in rows
+        row._replace(driver=replace(row.driver, name=names.get(seat_of(row.driver), row.driver.name))) for row in rows
     ]
 
 
@@ -161,7 +163,9 @@ def rivals_place(drivers: list[Placing], name: str) -> int | None:
 def after_race(career: Career, race: RaceState) -> Career:
     """The career with this race, as it stands, as the result of its round, and with the stars and trophies earned."""
     result = result_of(race)
-    career = with_season(career, results=(*career.current.results, result), qualifying_s=None, schooling=None)
+    grid_places = tuple(score.index + 1 for score in race.standings())
+    career = with_season(career, results=(*career.current.results, result), grid_places=grid_places)
+    career = with_season(career, qualifying_s=None, schooling=None)
     career = _with_duel(career, list(result))
     cup = career.current.cup
     raced = _raced(race, list(result))

@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ai.library import Driver, Seconds
+from ai.rivals.natures import NATURES, Nature
 from ai.trials.fitness import Style
 from ai.waypoints.stored import StoredGenome, Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
 from game.career.stars import STARS
-from game.race.field.roster import ROSTER
+from game.race.field.roster import ROSTER, Temperament
 from game.race.points import RoundOrder
 from game.storage.identity import Identity, Name
 from physics.course import Course
 from tracks.track import GRID_SLOTS, Track
 
-FORMAT = 2
+FORMAT = 3
 RIVALS = GRID_SLOTS - 2
 GENERATIONS_PER_ROUND = 4
 """Each round lets the team-mate be bred for this many generations. Unspent ones are kept for the season."""
@@ -25,19 +26,52 @@ Seat = Annotated[int, Meta(ge=0, lt=RIVALS)]
 NatureNumber = Annotated[int, Meta(ge=0, lt=len(ROSTER))]
 Pace = Literal["gentle", "standard", "fierce"]
 Lines = dict[str, Driver]
-"""By a track's id, for the car of the cup that visits it. `best_s` is a flying lap alone on a clean road."""
+"""By `line_key`. `best_s` is a flying lap alone on a clean road."""
 
 
-class Rival(Struct, frozen=True, kw_only=True):
+def line_key(track_id: str, car_id: str) -> str:
+    """Two cups may visit one track, each with its own car."""
+    return f"{track_id}/{car_id}"
+
+
+def course_key(course: Course) -> str:
+    return line_key(course.track.id, course.model.id)
+
+
+class Person(Struct, frozen=True, kw_only=True):
+    """A rival of the past or the present."""
+
     name: Name
     seat: Seat  # its car is that of `ROSTER[seat]`. A child takes over a seat, with its points
     nature: NatureNumber  # its traits and racecraft are those of `ROSTER[nature]`. A child's is like its first parent's
     parents: tuple[Name, ...] = ()
-    lines: Lines = {}
 
     @property
     def livery(self) -> int:
         return ROSTER[self.seat].livery
+
+    @property
+    def call_sign(self) -> str:
+        """The name under which its nature is known."""
+        return ROSTER[self.nature].call_sign
+
+    @property
+    def temperament(self) -> Temperament:
+        return ROSTER[self.nature].temperament
+
+    @property
+    def traits(self) -> Nature:
+        return NATURES[self.call_sign]
+
+
+class Rival(Person, frozen=True, kw_only=True):
+    lines: Lines = {}
+
+    def line_for(self, course: Course) -> Driver:
+        return self.lines[course_key(course)]
+
+    def without_lines(self) -> Person:
+        return Person(name=self.name, seat=self.seat, nature=self.nature, parents=self.parents)
 
 
 class Mate(Struct, frozen=True, kw_only=True):
@@ -45,17 +79,20 @@ class Mate(Struct, frozen=True, kw_only=True):
     style: Style = "balanced"
     lines: Lines = {}
 
+    def line_for(self, course: Course) -> Driver:
+        return self.lines[course_key(course)]
+
 
 class Order(Struct, frozen=True):
     """How the team-mate is to be bred for the coming round."""
 
     style: Style
     from_lap: bool  # the player's best, and not its own line
-    generations: Annotated[int, Meta(ge=1)]
+    generations: Annotated[int, Meta(ge=1)]  # that are still to be bred
 
 
 class Schooling(Struct, frozen=True):
-    """The lap times that came of breeding the team-mate."""
+    """The lap times that have come of breeding the team-mate for the coming round. Each generation adds one."""
 
     before_s: Seconds | None
     laps_s: tuple[Seconds | None, ...]  # of the line that it started from, and then of each generation's leader
@@ -101,9 +138,17 @@ class News(Struct, frozen=True, kw_only=True):
     had_lap: bool  # whether the player had a lap there that could be copied
     new_nemesis: str = ""
     field_s: tuple[Seconds | None, Seconds | None]  # the rivals' mean lap there, before and after
+    # News that was saved before format 3 has none of these three.
+    earlier: tuple[RoundOrder, ...] = ()  # the season's results before `result`
+    grid_places: tuple[Count, ...] = ()  # where each driver of `result` started, from 1
+    rounds: Count = 0  # in the season
 
     def __post_init__(self) -> None:
         cup_called(self.cup)
+        if len(self.grid_places) not in (0, len(self.result)):
+            raise ValueError("the grid does not fit the result")
+        if not all(any(driver.is_guest for driver in result) for result in (*self.earlier, self.result)):
+            raise ValueError("a result lacks the team-mate")
 
 
 class Season(Struct, frozen=True, kw_only=True):
@@ -111,7 +156,9 @@ class Season(Struct, frozen=True, kw_only=True):
 
     cup_id: str
     number: Count  # in the career, from 1
+    rounds: Annotated[tuple[str, ...], Meta(min_length=1)]  # the cup's when the season began, which it keeps to the end
     results: tuple[RoundOrder, ...] = ()
+    grid_places: tuple[Count, ...] = ()  # where each driver of the latest result started, from 1
     evolved: Count = 0  # how many of the results the field has evolved after
     new_stars: tuple[str, ...] = ()  # earned by the latest result
     spent: Count = 0  # generations that the team-mate has been bred for
@@ -120,6 +167,8 @@ class Season(Struct, frozen=True, kw_only=True):
     schooling: Schooling | None = None
 
     def __post_init__(self) -> None:
+        if strange := set(self.rounds) - set(cup_called(self.cup_id).tracks):
+            raise ValueError(f"the cup does not visit {min(strange)!r}")
         if not self.evolved <= len(self.results) <= len(self.cup.rounds):
             raise ValueError("the results do not fit the cup")
         if not all(any(driver.is_guest for driver in result) for result in self.results):
@@ -129,7 +178,8 @@ class Season(Struct, frozen=True, kw_only=True):
 
     @property
     def cup(self) -> Cup:
-        return cup_called(self.cup_id)
+        """The cup, with this season's rounds."""
+        return cup_called(self.cup_id)._replace(rounds=self.rounds)
 
     @property
     def over(self) -> bool:
@@ -170,6 +220,7 @@ class Nemesis(Struct, frozen=True):
     name: Name
     wins: Count = 0  # the races in which the player has beaten it, since it became the nemesis
     losses: Count = 0
+    met_at: str = ""  # the id of the track where it became the nemesis; careers before format 3 did not keep it
 
 
 class Career(Struct, frozen=True, kw_only=True):
@@ -183,9 +234,10 @@ class Career(Struct, frozen=True, kw_only=True):
     nemesis: Nemesis | None = None
     births: Count = 0
     news: News | None = None
-    gifts: dict[str, tuple[Waypoint, ...]] = {}  # by a track's id: the rivals' waypoints that came from the player
+    gifts: dict[str, tuple[Waypoint, ...]] = {}  # by `line_key`: the rivals' waypoints that came from the player
     mate: Mate
     rivals: Annotated[tuple[Rival, ...], Meta(min_length=RIVALS, max_length=RIVALS)]  # the strongest first
+    retired: tuple[Person, ...] = ()  # the earliest first
 
     def __post_init__(self) -> None:
         names = {rival.name for rival in self.rivals}
@@ -219,11 +271,11 @@ class Career(Struct, frozen=True, kw_only=True):
         return len(self.stars_in(cup)) >= STARS_TO_CLEAR
 
     def is_open(self, cup: Cup) -> bool:
-        return all(map(self.has_cleared, CUPS[: CUPS.index(cup)]))
+        return all(map(self.has_cleared, CUPS[: cup.number]))
 
     def has_raced(self, cup: Cup) -> bool:
         """Whether the rivals have lines for a cup's tracks."""
-        return cup.tracks[0] in self.rivals[0].lines
+        return line_key(cup.tracks[0], cup.car) in self.rivals[0].lines
 
     def rival(self, name: str) -> Rival:
         return next(rival for rival in self.rivals if rival.name == name)

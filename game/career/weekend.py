@@ -11,10 +11,10 @@ from ai.trials.fitness import Style
 from game.career.lines import lap_of
 from game.career.seasons import after_race, with_season
 from game.career.stars import STARS
-from game.career.state import Career
+from game.career.state import Career, course_key
 from game.race.events import Event, PlayerLap
 from game.race.field.grid import Seat, player_entrants
-from game.race.field.roster import FIERY, ROSTER, STEADY, WARY, Temperament
+from game.race.field.roster import FIERY, STEADY, WARY, Temperament
 from game.race.field.stock import Stock
 from game.race.mode import Coaching, Mode, Occasion
 from game.race.modes.trial import trial_plan
@@ -38,19 +38,20 @@ def grid(career: Career, drives: bool = True) -> list[Slot]:
     """By flying laps, the quickest on pole. A player who has not qualified is last."""
     season = career.current
     course = season.course
-    gifts = set(career.gifts.get(course.track.id, ()))
+    gifts = set(career.gifts.get(course_key(course), ()))
     slots = []
     for rival in career.rivals:
-        line = rival.lines[course.track.id]
+        line = rival.line_for(course)
         entrant = replace(
-            _entrant(rival.name, rival.livery, course.model, line, ROSTER[rival.nature].temperament),
+            _entrant(rival.name, rival.livery, course.model, line, rival.temperament),
+            nature=rival.traits,
             is_nemesis=career.nemesis is not None and career.nemesis.name == rival.name,
             copied_waypoints=tuple(index for index, waypoint in enumerate(line.waypoints) if waypoint in gifts),
         )
         slots.append(Slot(entrant, lap_of(line)))
 
     mate = career.mate
-    line = mate.lines[course.track.id]
+    line = mate.line_for(course)
     temperament = MATES_TEMPERAMENTS.get(mate.style, STEADY)
     entrant = _entrant(mate.name, career.identity.mates_livery, course.model, line, temperament)
     slots.append(Slot(replace(entrant, is_guest=True), lap_of(line)))
@@ -68,7 +69,7 @@ def _entrant(name: str, livery: int, model: CarModel, line: Driver, temperament:
 def _with_wet_lines(career: Career, slots: list[Slot]) -> list[Entrant]:
     """Each has a stock line for the wet, of its own nature and pace."""
     stock = Stock(career.current.course)
-    call_signs = {rival.name: ROSTER[rival.nature].call_sign for rival in career.rivals}
+    call_signs = {rival.name: rival.call_sign for rival in career.rivals}
     timed = [slot for slot in slots if not slot.entrant.is_player and slot.lap_s < math.inf]
     requests = [Request(call_signs.get(entrant.name, ""), lap_s / stock.lap_s) for entrant, lap_s in timed]
     wet = dict(zip(timed, stock.wet_lines(requests), strict=True))

@@ -71,7 +71,7 @@ def small_cups(circuits):
     """A career of two cups, each of one oval raced twice for one lap."""
     shipped = list(CUPS)
     CUPS[:] = [
-        cup._replace(car="road", tracks=(track,), race_m=1)
+        cup._replace(car="road", rounds=(track, track), race_m=1)
         for cup, track in zip(CUPS, ("foothills", "wide"), strict=False)
     ]
     yield

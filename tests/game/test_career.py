@@ -1,19 +1,23 @@
 """The career's rules, on two small ovals."""
 
+import json
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ai.library import suited_cars
-from assets.files import InputError
+from assets.files import InputError, write_file
 from benchmarks.career import Played, manager, strong_player
 from benchmarks.career_stories import untruths
 from game.career.advice import next_step
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.evolution import evolved, mean_lap_s
+from game.career.family import family_tree
 from game.career.lines import lap_of
-from game.career.mate import carry_out, with_order, with_schooled
+from game.career.mate import GAIN, carried_out, next_generation, with_generation, with_order
 from game.career.saved import CAREERS, latest_career
 from game.career.seasons import (
     after_race,
@@ -37,17 +41,20 @@ from game.race.modes.rules import race_from
 from game.race.points import POINTS, result_of
 from game.race.race import Race
 from game.race.session import Session
+from game.screens.career.stories import stories_of
 from game.storage.identity import DEFAULT_IDENTITY, NUMBERS, Identity
 from game.storage.open_save import OpenSave
+from game.storage.preferences import Preferences
 from game.storage.store import store
 from physics.specs import shipped_car_ids
+from tests.released.folder_5eec7ab import DATA
 
 ROBIN = Identity(name="Robin", number=27, paint="mint")
 
 
 @pytest.fixture
 def career(small_cups):
-    CUPS[0] = CUPS[0]._replace(tracks=("foothills", "wide"))
+    CUPS[0] = CUPS[0]._replace(rounds=("foothills", "wide") * 2)
     return new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
 
 
@@ -79,11 +86,44 @@ def test_a_career_reads_back_with_any_nature_that_a_child_can_inherit(career):
 def test_the_cups_climb_through_every_car_and_track():
     suited = suited_cars()
     assert sorted(cup.car for cup in CUPS) == sorted(shipped_car_ids())
-    assert sorted(track for cup in CUPS for track in cup.tracks) == sorted(suited)
+    assert {track for cup in CUPS for track in cup.tracks} == set(suited)
     assert all(cup.car in suited[track] for cup in CUPS for track in cup.tracks)
     assert [cup.level for cup in CUPS] == sorted((cup.level for cup in CUPS), reverse=True)
-    assert (CUPS[0].car, CUPS[0].tracks[0], CUPS[-1].car) == ("road", "clover", "formula")
+    assert (CUPS[0].car, CUPS[-1].car) == ("road", "formula")
     assert {star for cup in CUPS for star in cup.stars} == set(STARS)
+
+
+def test_the_first_cup_has_three_tracks_and_ends_where_it_began_away_from_the_first_race():
+    first = CUPS[0]
+    assert len(first.tracks) > 2
+    assert first.rounds[0] == first.rounds[-1] != Preferences().track
+
+
+def test_two_cups_that_visit_one_track_keep_their_own_lines(career):
+    CUPS[1] = CUPS[1]._replace(car="rally")
+    later = new_season(career, CUPS[1], fresh_field=True)
+    assert later.mate.line_for(later.current.course).car == "rally"
+    assert new_season(later, CUPS[0]).rivals == later.rivals
+    assert all(new.lines.items() >= old.lines.items() for new, old in zip(later.rivals, career.rivals, strict=True))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_season_from_before_the_first_cup_changed_keeps_its_rounds_and_its_lines(version):
+    (released,) = (DATA / "careers").iterdir()
+    fields = json.loads(released.read_bytes()) | {"format": version}
+    path = CAREERS.folder / released.name
+    write_file(path, json.dumps(fields).encode())
+    career = store().read(path, CAREERS.kind)
+    assert career.current.cup.rounds == ("clover", "crossover") * 2
+    assert {key: len(gifts) for key, gifts in career.gifts.items()} == {
+        f"{track}/road": len(gifts) for track, gifts in fields["gifts"].items()
+    }
+    assert all(set(rival.lines) == {"clover/road", "crossover/road"} for rival in career.rivals)
+    assert stories_of(career, career.news)[0].headline == "You won at Crossover"
+    assert {branch.person.name for branch in family_tree(career, 4)} >= {rival.name for rival in career.rivals}
+
+    write_file(path, json.dumps(fields | {"rivals": [7]}).encode())
+    assert store().read(path, CAREERS.kind) is None
 
 
 @given(*map(st.sampled_from, (list(PAINTS), list(TRIMS), PLAYER_PATTERNS, NUMBERS)))
@@ -122,21 +162,23 @@ def test_a_rival_races_its_genome_and_nothing_else(career):
         (score,) = (score for score in race.scores if score.entrant.name == rival.name)
         racer = race.pilots.racers[score.index]
         assert racer.pace == 1
-        assert all(genome == rival.lines["foothills"].genome for genome in racer.genomes)
+        assert score.entrant.nature == rival.traits
+        assert all(genome == rival.lines["foothills/road"].genome for genome in racer.genomes)
         assert race.intent(score.index).line.lap_s(race.track.length_m) == pytest.approx(
-            rival.lines["foothills"].best_s, abs=1e-3
+            rival.lines["foothills/road"].best_s, abs=1e-3
         )
 
 
 def test_breeding_spends_generations_and_makes_the_team_mate_quicker(career):
     order = Order("reckless", False, GENERATIONS_PER_ROUND - 1)
     ordered = with_order(career, order)
-    schooled = carry_out(ordered, order, None)
-    bred = with_schooled(ordered, schooled)
-    assert lap_of(bred.mate.lines["foothills"]) < 0.99 * lap_of(career.mate.lines["foothills"])
-    assert bred.mate.lines["wide"] == career.mate.lines["wide"]
+    first = with_generation(ordered, next_generation(ordered, None))
+    assert (first.current.order.generations, len(first.current.schooling.laps_s)) == (2, 2), "each is shown at once"
+    bred = carried_out(ordered, None)
+    for course in CUPS[0].courses:
+        assert lap_of(bred.mate.line_for(course)) < 0.99 * lap_of(career.mate.line_for(course))
     assert (bred.mate.style, bred.current.generations_left) == ("reckless", 1)
-    assert carry_out(ordered, order, None) == schooled, "so it can be done again after a kill"
+    assert carried_out(first, None) == bred, "so it can go on after a kill"
     with pytest.raises(InputError, match="cannot be bred for that long"):
         with_order(bred, Order("balanced", False, 2))
     assert finished(bred, []).current.generations_left == 1 + GENERATIONS_PER_ROUND
@@ -144,24 +186,34 @@ def test_breeding_spends_generations_and_makes_the_team_mate_quicker(career):
 
 @pytest.mark.parametrize("pace", [None, 1.0, 0.4])
 def test_the_team_mate_improves_steadily_from_its_own_line_a_quick_lap_or_a_slow_one(career, pace):
-    own_s = lap_of(career.mate.lines["foothills"])
+    own_s = lap_of(career.mate.lines["foothills/road"])
     lap = quick_lap(career).copy()
     lap["speed_ms"] *= pace or 1
     lap["time_s"] /= pace or 1
-    line, schooling = carry_out(career, Order("balanced", bool(pace), 4), lap)
-    assert list(schooling.laps_s) == sorted(schooling.laps_s, reverse=True)
-    assert len(set(schooling.laps_s)) >= 4 and len(schooling.leaders) == 5
-    assert 0.9 * own_s < lap_of(line) < 0.99 * own_s
+    bred = carried_out(with_order(career, Order("balanced", bool(pace), 4)), lap)
+    schooling = bred.current.schooling
+    assert (schooling.laps_s[0], len(schooling.leaders), schooling.could_not_copy) == (own_s, 5, False)
+    assert all(GAIN / 3 < 1 - after_s / before_s < 2 * GAIN for before_s, after_s in pairwise(schooling.laps_s))
+
+
+def test_the_team_mate_climbs_the_grid_round_by_round_and_not_at_once(career):
+    places = []
+    for _ in career.current.rounds:
+        career = carried_out(with_order(career, Order("balanced", False, GENERATIONS_PER_ROUND)), None)
+        places += [place for place, slot in enumerate(grid(career, drives=False), 1) if slot.entrant.is_guest]
+        career = finished(career, [])
+    assert places[0] > 6 and places[-1] <= 3
+    assert places[0] > places[1] > places[2]
 
 
 def test_a_player_who_qualifies_well_clear_is_offered_quicker_rivals(career):
-    pole_s = min(lap_of(rival.lines["foothills"]) for rival in career.rivals)
+    pole_s = min(lap_of(rival.lines["foothills/road"]) for rival in career.rivals)
     assert harder_pace(with_season(career, qualifying_s=0.99 * pole_s)) is None
     clear = with_season(career, qualifying_s=0.85 * pole_s)
     after = at_harder_pace(clear, harder_pace(clear))
     assert (after.pace, after.season, harder_pace(after)) == ("fierce", clear.season, None)
-    assert mean_lap_s(after.rivals, "foothills") < 0.92 * mean_lap_s(career.rivals, "foothills")
-    assert len({rival.lines["foothills"].best_s for rival in after.rivals}) == len(after.rivals)
+    assert mean_lap_s(after.rivals, CUPS[0].course(0)) < 0.92 * mean_lap_s(career.rivals, CUPS[0].course(0))
+    assert len({rival.lines["foothills/road"].best_s for rival in after.rivals}) == len(after.rivals)
 
 
 def test_the_weakest_make_way_and_every_story_is_true(career):
@@ -169,13 +221,14 @@ def test_the_weakest_make_way_and_every_story_is_true(career):
     lap = quick_lap(career)
     lap["x"] += 1.0
     raced = finished(career, [*names[:4], "Robin", *names[4:]])
+    started = [slot.entrant.name for slot in grid(career)]
     after = evolved(raced, lap)
     news = after.news
     assert {birth.dropped for birth in news.births} == set(names[-2:])
     assert all(set(birth.parents) <= set(names[:4]) for birth in news.births)
     assert after.nemesis.name == news.new_nemesis == names[3]
-    assert news.lessons and untruths(raced, after, lap) == []
-    assert mean_lap_s(after.rivals, "wide") < mean_lap_s(career.rivals, "wide")
+    assert news.lessons and untruths(raced, after, lap, started) == []
+    assert mean_lap_s(after.rivals, CUPS[0].course(1)) < mean_lap_s(career.rivals, CUPS[0].course(1))
     assert evolved(raced, lap) == after, "so it can be done again after a kill"
 
     seats = {row.driver.name: row.points for row in standings(after)}
@@ -185,7 +238,7 @@ def test_the_weakest_make_way_and_every_story_is_true(career):
     lesson = news.lessons[0]
     boast = replace(lesson, after=replace(lesson.after, best_s=lesson.after.best_s - 1))
     lie = replace(after, news=replace(news, lessons=(boast, *news.lessons[1:])))
-    assert f"{lesson.name} gains what is told" in untruths(raced, lie, lap)
+    assert f"{lesson.name} gains what is told" in untruths(raced, lie, lap, started)
 
 
 def test_the_nemesis_keeps_its_seat_and_its_score(career):
@@ -198,7 +251,7 @@ def test_the_nemesis_keeps_its_seat_and_its_score(career):
 
 
 def test_a_won_season_gives_stars_a_trophy_and_the_next_cup(career):
-    CUPS[0] = CUPS[0]._replace(tracks=("foothills",))
+    career = with_season(career, rounds=("foothills",) * 2)
     first, second = CUPS
     assert not career.is_open(second)
     career = finished(career, ["Robin", "Darwin"])
@@ -212,7 +265,7 @@ def test_a_won_season_gives_stars_a_trophy_and_the_next_cup(career):
 
 
 def test_results_are_the_team_mates_only_if_the_player_never_drove(career):
-    CUPS[0] = CUPS[0]._replace(tracks=("foothills",))
+    career = with_season(career, rounds=("foothills",) * 2)
 
     def season(drives):
         raced = evolved(finished(career, ["Darwin"], drives), None)
@@ -232,7 +285,7 @@ def test_a_lost_season_can_be_raced_again_against_a_fresh_field(small_cups, monk
     assert (advice.cup, advice.fresh_field) == (CUPS[0], True)
     kept, fresh = (new_season(career, CUPS[0], is_fresh) for is_fresh in (False, True))
     assert kept.rivals == career.rivals
-    assert mean_lap_s(fresh.rivals, "foothills") > mean_lap_s(kept.rivals, "foothills")
+    assert mean_lap_s(fresh.rivals, CUPS[0].course(0)) > mean_lap_s(kept.rivals, CUPS[0].course(0))
     assert fresh.mate == career.mate
 
 
@@ -240,15 +293,15 @@ def test_a_strong_scripted_player_clears_a_cup_that_is_read_back_at_each_step(sm
     played = Played(new_career(ROBIN, "Darwin", 2), strong_player)
     played.season(CUPS[0])
     assert next_step(played.career).cup == CUPS[1]
-    assert played.lessons and played.untruths == []
+    assert played.stories["Your line"] and played.untruths == []
 
 
 def test_lines_are_timed_again_or_replaced_after_a_change(career):
     first, second, *others = career.rivals
-    line = first.lines["wide"]
+    line = first.lines["wide/road"]
     stale = replace(line, timed_with="earlier", best_s=1.0)
     lost = replace(stale, waypoints=tuple((x + 500, *rest) for x, *rest in line.waypoints))
-    changed = (replace(first, lines={"wide": stale}), replace(second, lines={"wide": lost}), *others)
+    changed = (replace(first, lines={"wide/road": stale}), replace(second, lines={"wide/road": lost}), *others)
     assert seated(replace(career, rivals=changed)).rivals == career.rivals
 
 
@@ -332,6 +385,7 @@ def test_two_copies_of_the_game_each_keep_their_career(career):
     ("old", "new"),
     [
         ('"cup_id":"seedling"', '"cup_id":"gone"'),
+        ('"rounds":["foothills"', '"rounds":["gone"'),
         ('"evolved":0', '"evolved":2'),
         ('"nemesis":null', '"nemesis":{"name":"Nobody"}'),
         ('"paint":"mint"', '"paint":"tartan"'),

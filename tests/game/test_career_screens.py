@@ -4,6 +4,7 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.inputs import add_careers
 from game.career.saved import CAREERS
 from game.drawing.caption import Caption
 from game.drawing.legend import GIFT_GREEN
@@ -18,8 +19,8 @@ from game.screens.loading import load_game
 from game.screens.title import ModesScreen, TitleScreen
 from game.storage.identity import Identity
 from physics.course import Course
+from tests.game.simple import assert_is_simple
 from tests.game.window import (
-    assert_arrows_reach_everything,
     autopilot,
     choose,
     give_up,
@@ -49,6 +50,7 @@ def drive_to_the_end(app, pace=1.0):
 
 
 def begin(app, name):
+    assert_is_simple(app)
     use(app, "Name")
     post(pygame.TEXTINPUT, text=name)
     press(app, "return")
@@ -58,15 +60,18 @@ def begin(app, name):
 def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     choose(game, "Career")
     begin(game, "Robin")
-    assert_arrows_reach_everything(game)
+    assert_is_simple(game)
     press(game, "return")
-    assert_arrows_reach_everything(game)
+    assert_is_simple(game)
     assert game.screen.menu.focused.label == "Breed Darwin"
     press(game, "return return")
     assert stored(game).current.spent == 4
+    assert_is_simple(game)
+    wait_for(game, lambda: game.screen.card.shown == 1)
+    assert any(text.startswith("Generation 1 gained") for text in texts_on_show(game))
     use(game, "Practise")
     assert game.screen._coach_switch.coach and not game.preferences.coach
-    wait_for(game, lambda: stored(game).current.schooling)
+    wait_for(game, lambda: not stored(game).current.order)
     press(game, "escape")
     choose(game, "Back to the paddock")
 
@@ -79,15 +84,24 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     drive_to_the_end(game)
     assert stored(game).current.results[0][0].name == "Robin"
     choose(game, "Standings")
+    assert_is_simple(game)
     game.screen.paddock.keep(replace(stored(game), pace="gentle"))  # as the Team screen may, while the field evolves
     use(game, "Paddock news")
     assert stored(game).pace == "gentle"
     news = stored(game).news
     lesson = news.lessons[0]
-    shown = texts_on_show(game)
+    assert_is_simple(game)
+    shown = set()
+    for _ in game.screen.headlines.stories:
+        shown |= {*texts_on_show(game)}
+        press(game, "down")
     assert f"{lesson.name} took your line through turn {lesson.corner}" in shown
     assert all(f"{birth.name} replaces {birth.dropped}" in shown for birth in news.births)
-    press(game, "return")
+    use(game, "Family tree")
+    assert_is_simple(game)
+    assert {"Your nemesis", *(birth.name for birth in news.births)} <= {*texts_on_show(game)}
+    press(game, "escape escape")
+    assert_is_simple(game)
 
     use(game, "Manage only")
     watching = game.screen
@@ -98,13 +112,21 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     press(game, "escape")
     choose(game, "Skip to the flag")
     choose(game, "Standings")
+    assert_is_simple(game)
     use(game, "The podium")
     run(game, 3)
     assert any(text.startswith("YOU ") for text in texts_on_show(game))
     use(game, "Paddock news")
     press(game, "escape")
     assert isinstance(game.screen, CupsScreen)
+    use(game, "Team")
+    assert_is_simple(game)
+    use(game, "Number and colours")
+    assert_is_simple(game)
+    press(game, "right escape escape")
+    assert stored(game).identity.number == Identity().number + 1
     use(game, "Trophies")
+    assert_is_simple(game)
     assert texts_on_show(game).count("Not won yet") == 2 - bool(stored(game).trophies)
 
 
@@ -132,7 +154,7 @@ def test_several_careers_are_kept_and_each_has_its_driver(game, small_cups):
     choose(game, "Career")
     begin(game, "Robin")
     use(game, "Careers")
-    assert_arrows_reach_everything(game)
+    assert_is_simple(game)
     use(game, "New career")
     for taken in ("finch", "Darwin"):
         use(game, "Name")
@@ -145,10 +167,18 @@ def test_several_careers_are_kept_and_each_has_its_driver(game, small_cups):
     use(game, "Robin")
     assert game.preferences.identity.name == "Robin"
     use(game, "Careers")
-    press(game, "right return")
+    use(game, "Delete a career")
+    use(game, "Robin")
     use(game, "Delete")
     assert stored(game).identity.name == "Sam"
     assert len(CAREERS.read_all()) == 1
+
+
+def test_a_long_list_of_careers_is_shown_a_few_at_a_time(game, small_cups):
+    add_careers(9)
+    choose(game, "Career")
+    use(game, "Careers")
+    assert_is_simple(game)
 
 
 @pytest.mark.parametrize(

@@ -168,7 +168,7 @@ def test_the_career_is_where_it_was_left(player):
     player.wait_for("Round 3 of 4", "Your nemesis")
     assert player.sees("Robin", *CHILDREN)
     assert player.sees("Team-mate · generation 10")
-    assert "nemesis" in player.row("Codon")[0].lower()
+    assert player.sees("CODON\nYour nemesis", "You lead the rivalry 1–0")
     player.choose("Standings")
     player.wait_for("after round 2")
     expected = {"Robin": ["1st", "1st"], "Darwin": ["5th", "9th"], "Codon": ["2nd", "5th"]}
@@ -190,7 +190,7 @@ def test_the_career_goes_on_to_the_end_of_its_season(home):
     assert {"Darwin", *CHILDREN} <= set(results[2])
     assert set(ended["stars"]["seedling"]) > {"clean"}, "two wins are enough for a star of the season"
     for track, line in released["mate"]["lines"].items():
-        assert ended["mate"]["lines"][track]["waypoints"] == line["waypoints"]
+        assert ended["mate"]["lines"][f"{track}/road"]["waypoints"] == line["waypoints"]
 
 
 def test_endurance_shows_the_lessons_and_goes_on_from_them(home):

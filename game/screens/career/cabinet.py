@@ -40,7 +40,7 @@ def _exhibit(career: Career, cup: Cup) -> _Exhibit:
     won = sorted((trophy for trophy in career.trophies if trophy.cup_id == cup.id), key=lambda trophy: trophy.place)
     note = f"{ordinal(won[0].place)} · {won[0].winner}" if won else "Not won yet"
     more = f", and {len(won) - 1} more" if len(won) > 1 else ""
-    return _Exhibit(cup.name, CUPS.index(cup), best_place(career, cup), note + more)
+    return _Exhibit(cup.name, cup.number, best_place(career, cup), note + more)
 
 
 class CabinetScreen(CareerPage):
@@ -62,7 +62,7 @@ class CabinetScreen(CareerPage):
         _draw_shelf(canvas, UPPER, "CAREER", [_exhibit(self.paddock.career, cup) for cup in CUPS], len(CUPS))
         _draw_shelf(canvas, LOWER, "CHAMPIONSHIPS", self._championships, CHAMPIONSHIPS_SHOWN)
         if not self._championships:
-            empty = "A top-three finish in a championship, under More modes, puts a trophy here."
+            empty = "A top-three finish in a championship puts a trophy here."
             canvas.text(empty, (LOWER.centerx, LOWER.top + 92), 16, MUTED, anchor="center")
 
 

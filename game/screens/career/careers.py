@@ -25,14 +25,11 @@ from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 
 ROWS = 4
-FIRST_CARD = FRect(64, 112, 1015, 115)
-DELETE_WIDTH = 130
+FIRST_CARD = FRect(64, 112, 1152, 115)
 _CAR_UNITS_PER_M = 36
 
 
 class _Card(Action):
-    hints = (("Arrows", "Move"), ("Enter", "Open"))
-
     def __init__(self, screen: MenuScreen, career: Career, note: str, run: Callable[[], object]) -> None:
         super().__init__(career.identity.name, run)
         self._career = career
@@ -65,13 +62,12 @@ class _Card(Action):
 class CareersScreen(MenuScreen):
     """`enter` is given a career and its file, or no file for a new one. The one that is open comes first."""
 
-    title = "Careers"
-
     def __init__(self, app: Host, enter: Callable[[Path | None, Career], object]) -> None:
         super().__init__(app)
         self._open_stem = app.preferences.career
         self._careers = dict(sorted(CAREERS.read_all().items(), key=lambda pair: pair[0].stem != self._open_stem))
         self._enter = enter
+        self._is_deleting = False
         self.page = 1
 
     @property
@@ -88,14 +84,15 @@ class CareersScreen(MenuScreen):
         for row, path in enumerate(list(self._careers)[(self._page - 1) * ROWS :][:ROWS]):
             box = FIRST_CARD.move(0, row * (FIRST_CARD.height + GAP))
             career = self._careers[path]
-            items.append(_Card(self, career, self._note_on(path), partial(self._enter, path, career)).at(box))
-            beside = FRect(box.right + GAP, box.centery - 22, DELETE_WIDTH, 44)
-            items.append(Action("Delete", partial(self._ask_to_delete, path)).at(beside, centred=True))
+            items.append(_Card(self, career, self._note_on(path), partial(self._pick, path)).at(box))
         new = Action("New career", lambda: app.load(lambda: NewCareerScreen(app, self, partial(self._enter, None))))
-        others: list[Control] = [new, Action("Back", self.back)]
+        label = "Keep them all" if self._is_deleting else "Delete a career"
+        delete = Action(label, self._toggle_deleting, enabled=bool(self._careers))
+        self.title = "Which career to delete?" if self._is_deleting else "Careers"
+        others: list[Control] = [new, delete, Action("Back", self.back)]
         if pages > 1:
             others.append(Choice("Page", self, "page", range(1, pages + 1)))
-        self.menu = Menu([*items, *grid(others, FRect(64, 609, 379.3, 44), columns=3)])
+        self.menu = Menu([*items, *grid(others, FRect(64, 609, 282.7, 44), columns=4)])
         if was_turned:
             self.menu.focused = others[-1]
 
@@ -107,6 +104,16 @@ class CareersScreen(MenuScreen):
                 return
         super().back()
 
+    def _toggle_deleting(self) -> None:
+        self._is_deleting = not self._is_deleting
+        self.page = self._page
+
+    def _pick(self, path: Path) -> None:
+        if self._is_deleting:
+            self._ask_to_delete(path)
+        else:
+            self._enter(path, self._careers[path])
+
     def _note_on(self, path: Path) -> str:
         day = path.stem[:8]
         begun = f"Begun {day[:4]}-{day[4:6]}-{day[6:]}" if day.isdecimal() else path.stem
@@ -116,7 +123,7 @@ class CareersScreen(MenuScreen):
         def delete() -> None:
             self.app.save(partial(delete_career, path))
             del self._careers[path]
-            self.page = self._page
+            self._toggle_deleting()
 
         career = self._careers[path]
         question = f"Delete {career.identity.name}'s career, with {counted(career.star_count, 'star')}?"

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from ai.parallel.workers import Workers
 from game.career.cups import Cup
 from game.career.evolution import evolved
-from game.career.mate import Schooled, carry_out, with_order, with_schooled
+from game.career.mate import Generation, next_generation, with_generation, with_order
 from game.career.seasons import new_season
 from game.career.state import Career, Order
-from game.jobs import Job, Progress, Queue
+from game.jobs import Job, Queue
 from game.lookup import Lookup
 from game.race.laps.records import best_lap
 from game.screens.kit.screen import Host, Screen
@@ -25,7 +25,7 @@ class Paddock(ABC):
     def __init__(self, app: Host, file: OpenSave[Career]) -> None:
         self.app = app
         self.file = file
-        self._breeding: Job[Schooled] | None = None
+        self._breeding: Job[Generation] | None = None
         self._evolving = Lookup(self._start_evolving)
 
     @property
@@ -62,32 +62,29 @@ class Paddock(ABC):
             self.keep(replace(self.career, identity=preferences.identity))
         if (job := self._breeding_job()) and job.done and not job.cancelled:
             self._breeding = None
-            self.keep(with_schooled(self.career, job.result()))
-
-    @property
-    def breeding(self) -> Progress | None:
-        """How far the team-mate's breeding has got, while it goes on."""
-        return self._breeding.progress if self._breeding and not self._breeding.done else None
+            self.keep(with_generation(self.career, job.result()))
 
     def breed(self, order: Order) -> None:
         self.keep(with_order(self.career, order))
 
     def once_bred(self, then: Callable[[], object]) -> None:
         """Wait for the team-mate's breeding and call `then`, unless the player gives up waiting."""
-        if job := self._breeding_job():
+        while job := self._breeding_job():
             self.app.wait(job, f"BREEDING {self.career.mate.name.upper()}")
+            if not job.done or job.cancelled:
+                return
             self.update()
-        if not self.career.current.order:
-            then()
+        then()
 
-    def _breeding_job(self) -> Job[Schooled] | None:
+    def _breeding_job(self) -> Job[Generation] | None:
+        """The job for the order's next generation. Each generation is saved, and shown, as soon as it is bred."""
         career = self.career
         order = career.season.order if career.season else None
 
-        def work(workers: Workers) -> Schooled:
+        def work(workers: Workers) -> Generation:
             own_lap = best_lap(career.current.course)
-            (schooled,) = workers.map(carry_out, [(career, order, own_lap)])
-            return schooled
+            (generation,) = workers.map(next_generation, [(career, own_lap)])
+            return generation
 
         if order and (not self._breeding or self._breeding.cancelled):
             self._breeding = self.app.jobs.drive(work)

@@ -19,7 +19,7 @@ from game.widgets.palette import NIGHT, TEXT, Colour
 from physics.course import Course
 from tracks.track import Track
 
-SIZE = (712, 431)
+SIZE = (712, 367)
 """In layout units."""
 KEY_HEIGHT = 40
 SECOND_PARENT: Colour = (255, 170, 60)

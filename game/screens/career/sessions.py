@@ -66,11 +66,10 @@ class AloneScreen(RaceScreen):
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         mate = next(slot for slot in self._slots if slot.entrant.is_guest)
-        breeding = self._paddock.breeding
         record = self._stopwatch.record
         rows = (
             ("Pole", clock(self._slots[0].lap_s)),
-            (mate.entrant.name, f"Breeding {breeding.share or 0:.0%}" if breeding else clock(mate.lap_s)),
+            (mate.entrant.name, "Being bred" if self._career.current.order else clock(mate.lap_s)),
             ("Your best", clock(record.time_s if record else None)),
         )
         heading = "QUALIFYING · ONE LAP" if self._is_qualifying else f"PRACTICE · {self.pause_key.upper()} TO END"

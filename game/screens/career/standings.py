@@ -59,9 +59,9 @@ class SeasonScreen(CareerPage):
         stars = f"{len(career.stars_in(cup))} of its {len(cup.stars)} stars"
         state = f"You have {stars}, and {STARS_TO_CLEAR} clear it."
         if career.has_cleared(cup):
-            state = f"You have cleared {'the last cup' if cup == CUPS[-1] else 'this cup'}, with {stars}."
+            state = f"You have cleared {'the last cup' if cup.id == CUPS[-1].id else 'this cup'}, with {stars}."
         advice_text = f"{state} {next_season(career).sentence}"
-        ceremony = Ceremony(cup.name, CUPS.index(cup), self._rows, [cup.model] * PODIUM, place, advice_text)
+        ceremony = Ceremony(cup.name, cup.number, self._rows, [cup.model] * PODIUM, place, advice_text)
         self.app.load(lambda: PodiumScreen(self.app, self, ceremony, [Action("Paddock news", self.paddock.evolve)]))
 
     def _note_on(self, row: Standing) -> str:

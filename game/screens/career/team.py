@@ -12,15 +12,17 @@ from game.race.setup import new_seed
 from game.screens.career.paddock import Paddock
 from game.screens.kit.picker import COMPACT_ITEM
 from game.screens.kit.pictures import Portraits
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.options.identity import CARD, IdentityScreen, NameChoice, draw_name_plate, same_name
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
+from game.widgets.control import Control
 from game.widgets.menu import Menu
 
 FIRST_MATE = "Darwin"
 SECOND_MATE = "Wallace"  # for a player who is called Darwin
 ABOUT_MATE = "It scores for your team, and you breed it before each round. Press Enter to type."
+ABOUT_PAINT = "Choose your number, paint, trim and pattern. Your team-mate's car matches yours."
 ABOUT_PACE = "How far evolved a fresh field is. Gentle suits a child or a first racing game."
 
 
@@ -34,7 +36,10 @@ class _TeamEditor(IdentityScreen):
         self.pace: Pace = career.pace if career else "standard"
         super().__init__(app, parent, self, career)
         self._mates_portraits = Portraits(self)
-        self.choices += [
+        name, *paintwork = self.choices
+        self.choices = [
+            name,
+            Action("Number and colours", lambda: app.load(lambda: _PaintScreen(self, paintwork)), ABOUT_PAINT),
             NameChoice(self, "Team-mate", self, "mate", ABOUT_MATE),
             Choice("Rivals", self, "pace", get_args(Pace), ABOUT_PACE, str.capitalize),
         ]
@@ -44,6 +49,9 @@ class _TeamEditor(IdentityScreen):
         rivals = self._career.rivals if self._career else ()
         return [self.identity.name, self.mate, *(rival.name for rival in rivals)]
 
+    def keep(self) -> None:
+        """Save the changes so far. A career that has not begun has nowhere to save them."""
+
     def draw_cars(self, canvas: Canvas) -> None:
         upper = FRect(CARD.topleft, (CARD.width, CARD.height / 2 - 8))
         lower = upper.move(0, upper.height)
@@ -52,6 +60,26 @@ class _TeamEditor(IdentityScreen):
         draw_name_plate(canvas, lower, self.mate, livery, "Team-mate, bred by you")
         middle = lower.centerx + 130, lower.centery + 8
         self._mates_portraits.draw(canvas, self.model, livery, middle, self.car_units_per_m)
+
+
+class _PaintScreen(MenuScreen):
+    """The choices that change the team's cars, beside the same picture of them."""
+
+    title = "Number and colours"
+
+    def __init__(self, team: _TeamEditor, choices: list[Control]) -> None:
+        super().__init__(team.app, team)
+        self._team = team
+        self.menu = Menu([*choices, Action("Back", self.back)], COMPACT_ITEM)
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        self._team.keep()
+
+    def draw_content(self, canvas: Canvas) -> None:
+        self.draw_help(canvas)
+        canvas.panel(CARD)
+        self._team.draw_cars(canvas)
 
 
 class NewCareerScreen(_TeamEditor):
@@ -75,13 +103,13 @@ class TeamScreen(_TeamEditor):
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        self._keep()
+        self.keep()
 
     def on_hide(self) -> None:
         super().on_hide()
-        self._keep()
+        self.keep()
 
-    def _keep(self) -> None:
+    def keep(self) -> None:
         """A new identity reaches the career through the preferences, once this screen is left."""
         career = self._paddock.career
         self.app.preferences.identity = self.identity

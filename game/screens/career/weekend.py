@@ -7,33 +7,37 @@ from pygame import FRect
 
 from ai.rivals.traits import Traits, traits_of
 from ai.trials.line import known_lines
-from game.career.seasons import at_harder_pace, harder_pace, standings
+from game.career.seasons import at_harder_pace, harder_pace
 from game.career.state import Career
 from game.career.weekend import CareerRound, Practice, Qualifying, grid
-from game.drawing.cards import draw_driver
+from game.drawing.helmets import draw_helmet
 from game.drawing.outline import TrackMap
 from game.drawing.readouts import clock, counted, ordinal
 from game.drawing.traits import draw_traits
 from game.jobs import Queue
-from game.liveries import scheme_of
 from game.race.laps.records import load_best
 from game.race.plan import Entrant
 from game.screens.career.breeding import MateScreen
+from game.screens.career.family import FamilyScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
+from game.screens.career.people import draw_person, history_of
 from game.screens.career.sessions import AloneScreen, CareerRaceScreen
 from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.waiting import in_words
 from game.widgets import menu
 from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import GAP, Menu
-from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, TEXT, Colour
+from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, RAISED, TEXT, Colour
 
 FIRST_STEP = FRect(64, 112, 330, 91)
 GRID = FRect(408, 112, 500, 483)
-TRACK = FRect(922, 112, 294, 262)
-NEMESIS = FRect(922, 381, 294, 214)
+TRACK = FRect(922, 112, 294, 196)
+NEMESIS = FRect(922, 315, 294, 280)
+NO_NEMESIS = (
+    "The rival that finishes next ahead of you in this race becomes your nemesis. If you win, the next behind does. "
+    "It never retires, and it tries your best lap after every round."
+)
 
 
 class WeekendScreen(CareerPage):
@@ -50,6 +54,7 @@ class WeekendScreen(CareerPage):
         self._best = load_best(season.course)
         self._slots = grid(career)
         self._traits = _traits_by_name(career)
+        self._nemesis_history = history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
         self._practice = Offer("Practise", lambda: app.load(lambda: AloneScreen(paddock, Practice(paddock.file))), "")
@@ -57,15 +62,18 @@ class WeekendScreen(CareerPage):
         self._race = Offer("Race", lambda: self._start(drives=True), "")
         about = f"You score nothing, and {career.mate.name}'s race earns the stars. Watch it, or skip to the flag."
         self._manage = Offer("Manage only", lambda: self._start(drives=False), about)
+        family = Action("Family tree", lambda: app.load(lambda: FamilyScreen(paddock, self)))
         others = [
             Action("Standings", paddock.show_standings, enabled=bool(season.results)),
-            Action("Paddock news", paddock.show_news, enabled=bool(career.news)),
+            Action("Paddock news", paddock.show_news) if career.news else family,
             Action("Cups", self.back),
         ]
         self._harder = harder_pace(career)
-        if self._harder:
-            others.insert(0, Action("Quicker rivals", self._offer_harder_pace))
-        steps = menu.grid([self._breed, self._practice, self._qualify, self._race, self._manage], FIRST_STEP)
+        third = self._qualify
+        if self._harder:  # qualifying is over, so its place is free
+            about = f"Your {clock(season.qualifying_s)} in qualifying is well clear. You can take on a quicker field."
+            third = Offer("Quicker rivals", self._offer_harder_pace, about)
+        steps = menu.grid([self._breed, self._practice, third, self._race, self._manage], FIRST_STEP)
         self.menu = Menu(
             [*steps, *menu.grid(others, FRect(64, 609, (1152 + GAP) / len(others) - GAP, 44), columns=len(others))]
         )
@@ -117,9 +125,9 @@ class WeekendScreen(CareerPage):
     def _describe_steps(self) -> None:
         season = self._career.current
         left = season.generations_left
-        self._breed.about = f"{counted(left, 'generation')} to spend on your team-mate's line for this track."
-        if progress := self.paddock.breeding:
-            self._breed.about = f"{in_words(progress, 'Starting')}. It goes on while you practise."
+        self._breed.about = f"{counted(left, 'generation')} to spend on making your team-mate quicker."
+        if season.order:
+            self._breed.about = f"{counted(season.order.generations, 'generation')} to go. You can practise meanwhile."
         elif not left:
             self._breed.about = "Done. All of its generations so far are spent."
         self._practice.about = "Optional. Laps alone, with the coach."
@@ -129,8 +137,6 @@ class WeekendScreen(CareerPage):
         self._qualify.about = "One flying lap sets your place on the grid. Skip it, and you start last."
         if season.qualifying_s:
             self._qualify.about = f"Done, in {clock(season.qualifying_s)}."
-        if self._harder:
-            self._qualify.about += " That is well clear, so Quicker rivals is on offer below."
         slot = next(place for place, slot in enumerate(self._slots, 1) if slot.entrant.is_player)
         laps = counted(season.cup.laps(len(season.results)), "lap")
         self._race.about = f"{laps}, from {'pole' if slot == 1 else ordinal(slot)}."
@@ -148,18 +154,26 @@ class WeekendScreen(CareerPage):
     def _draw_grid(self, canvas: Canvas) -> None:
         canvas.panel(GRID)
         y = GRID.top + 26
-        canvas.text("THE GRID", (GRID.left + 76, y), 12, MUTED, BOLD)
+        canvas.text("THE GRID", (GRID.left + 80, y), 12, MUTED, BOLD)
+        canvas.text("ON THIS TRACK", (GRID.left + 182, y), 12, MUTED, BOLD)
         canvas.text("FLYING LAP", (GRID.right - 20, y), 12, MUTED, BOLD, "midright")
         for place, slot in enumerate(self._slots, 1):
             entrant = slot.entrant
             y = GRID.top + 26 + 36 * place
-            draw_driver(canvas, GRID, y, place, entrant.name, entrant.livery, entrant.is_player or entrant.is_guest)
-            note, ink = _note_on(slot.entrant, self._career)
-            if traits := self._traits.get(entrant.name):
-                draw_traits(canvas, (GRID.left + 190, y), traits.strength, traits.weakness, 116)
-            canvas.text(
-                note, (GRID.left + (312 if traits else 228), y), 12 if traits else 14, ink, wrap=112 if traits else 0
-            )
+            is_own = entrant.is_player or entrant.is_guest
+            if is_own:
+                canvas.panel(FRect(GRID.left + 8, y - 17, GRID.width - 16, 34), RAISED, 255, 6)
+            ink = ACCENT if is_own else TEXT
+            canvas.text(str(place), (GRID.left + 36, y), 18, ink, TITLE, "midright")
+            draw_helmet(canvas, (GRID.left + 58, y), 28, entrant.livery)
+            about = entrant.temperament.capitalize()
+            canvas.text(entrant.name, (GRID.left + 80, y - 7 if about else y), 16, ink, BOLD, fit=96)
+            canvas.text(about, (GRID.left + 80, y + 9), 12, MUTED, MEDIUM)
+            traits = self._traits.get(entrant.name)
+            if traits:
+                draw_traits(canvas, (GRID.left + 182, y), traits.strength, traits.weakness, 120)
+            note, ink = _note_on(entrant, self._career)
+            canvas.text(note, (GRID.left + (316 if traits else 182), y), 12, ink, wrap=108 if traits else 0)
             lap = clock(slot.lap_s) if slot.lap_s < math.inf else "No time"
             canvas.text(lap, (GRID.right - 20, y), 16, ACCENT if entrant.is_player else TEXT, MEDIUM, "midright")
 
@@ -168,36 +182,27 @@ class WeekendScreen(CareerPage):
         cup = season.cup
         canvas.panel(TRACK)
         canvas.text(cup.name.upper(), (TRACK.left + 20, TRACK.top + 28), 19, face=TITLE, fit=TRACK.width - 40)
-        visit = "first visit" if len(season.results) < len(cup.tracks) else "the return"
+        visit = "the return" if cup.is_return(len(season.results)) else "first visit"
         about = f"Round {len(season.results) + 1} of {len(cup.rounds)} · {visit}"
         canvas.text(about, (TRACK.left + 20, TRACK.top + 52), 15, MUTED)
-        TrackMap(canvas, self._track, FRect(TRACK.left + 16, TRACK.top + 70, TRACK.width - 32, 180)).draw()
+        TrackMap(canvas, self._track, FRect(TRACK.left + 16, TRACK.top + 64, TRACK.width - 32, 124)).draw()
 
     def _draw_nemesis(self, canvas: Canvas) -> None:
         career = self._career
-        nemesis = career.nemesis
-        left = NEMESIS.left + 20
+        inside = NEMESIS.inflate(-40, -28)
         canvas.panel(NEMESIS)
-        canvas.text("YOUR NEMESIS", (left, NEMESIS.top + 26), 12, MUTED, BOLD)
-        about = "You have none yet. After each round the two weakest rivals make way for children of the strongest."
-        top = NEMESIS.top + 46
-        if nemesis:
-            livery = career.rival(nemesis.name).livery
-            canvas.panel(FRect(left, top, 6, 26), scheme_of(livery).colour, 255, 3)
-            canvas.text(nemesis.name.upper(), (left + 16, top + 13), 26, face=TITLE)
-            about = f"As your nemesis it has won {nemesis.losses} and lost {nemesis.wins}."
-            for place, row in enumerate(standings(career), 1):
-                if row.driver.livery == livery:
-                    about += f" It is {ordinal(place)} in the standings."
-            about += " It is never dropped, and tries your best lap after every round."
-            top += 38
-        canvas.text(about, (left, top), 15, MUTED, anchor="topleft", wrap=NEMESIS.width - 40)
+        if career.nemesis:
+            top = draw_person(canvas, inside, career, career.rival(career.nemesis.name), "Your nemesis", LOSS) + 4
+            canvas.text(self._nemesis_history, (inside.left, top), 14, TEXT, anchor="topleft", wrap=inside.width)
+        else:
+            canvas.text("YOUR NEMESIS", (inside.left, inside.top + 12), 12, MUTED, BOLD)
+            canvas.text(NO_NEMESIS, (inside.left, inside.top + 32), 16, TEXT, anchor="topleft", wrap=inside.width)
 
 
 def _traits_by_name(career: Career) -> dict[str, Traits]:
     course = career.current.course
-    lines = known_lines(course, [rival.lines[course.track.id].genome for rival in career.rivals])
-    traits = traits_of(course.track, tuple(lines), tuple(rival.nature for rival in career.rivals))
+    lines = known_lines(course, [rival.line_for(course).genome for rival in career.rivals])
+    traits = traits_of(course.track, tuple(lines), tuple(rival.traits for rival in career.rivals))
     return {rival.name: traits[line] for rival, line in zip(career.rivals, lines, strict=True) if line in traits}
 
 

@@ -1,0 +1,78 @@
+"""The career's news and family tree, over seasons whose results are drawn by lot."""
+
+import re
+from random import Random
+from typing import get_args
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from benchmarks.career_sentences import Reader
+from game.career.cups import CUPS
+from game.career.evolution import evolved
+from game.career.family import family_tree, inherited, people_of
+from game.career.seasons import new_career, new_season
+from game.career.state import RIVALS
+from game.career.weekend import grid
+from game.screens.career.stories import Topic, stories_of
+from tests.game.test_career import ROBIN, finished
+
+WINNERS = ("pole", "Robin", "Robin", "second", "child", "Darwin")
+"""In turn: a plain win, a win from the back, a streak, its end, and a debut."""
+
+
+@pytest.fixture
+def rounds(small_cups):
+    """For each round of a season: its reader and its stories."""
+    CUPS[0] = CUPS[0]._replace(rounds=("foothills",) * len(WINNERS))
+    career = new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
+    rng = Random(1)
+    told = []
+    for winner in WINNERS:
+        started = [slot.entrant.name for slot in grid(career)]
+        roles = {"pole": started[0], "second": started[1], "child": career.news and career.news.births[0].name}
+        raced = finished(career, [roles.get(winner, winner), *rng.sample(started, len(started))])
+        career = evolved(raced, None)
+        told.append((Reader(raced, career, started), stories_of(career, career.news)))
+    assert len(people_of(career)) == RIVALS + career.births, "everyone is remembered, under a name of its own"
+    return told
+
+
+def test_there_are_many_kinds_of_story_and_a_false_word_in_any_is_noticed(rounds):
+    stories = [story for _, stories in rounds for story in stories]
+    assert {story.topic for story in stories} == set(get_args(Topic)) - {"Your line"}  # nobody drove a lap
+    assert {"You won from 12th on the grid", "You made it 2 wins in a row"} <= {story.headline for story in stories}
+    for reader, stories in rounds:
+        for story in stories:
+            assert reader.untrue_sentences(story) == []
+            assert reader.untrue_sentences(story._replace(headline="Nobody saw it coming"))
+            for field in ("headline", "detail"):
+                text = getattr(story, field)
+                for digit in re.finditer(r"\d", text):
+                    lie = f"{text[: digit.start()]}{(int(digit[0]) + 1) % 10}{text[digit.end() :]}"
+                    assert reader.untrue_sentences(story._replace(**{field: lie})), lie
+
+
+@given(st.lists(st.permutations(range(RIVALS)), max_size=40), st.integers(2, 5))
+def test_the_family_tree_has_every_rival_to_the_right_of_an_ancestor_and_fits(births, columns):
+    career = new_career(ROBIN, "Darwin", 0)
+    for number, (dropped, first, second, *_) in enumerate(births):
+        rivals = list(career.rivals)
+        retired = *career.retired, rivals[dropped].without_lines()
+        parents = rivals[first].name, rivals[second].name
+        rivals[dropped] = replace(rivals[first], name=f"Child {number}", seat=rivals[dropped].seat, parents=parents)
+        career = replace(career, rivals=tuple(rivals), retired=retired)
+        assert set(inherited(career, rivals[dropped]).values()) == {parents[0]}
+
+    people, racing = people_of(career), {rival.name for rival in career.rivals}
+    tree = {branch.person.name: branch for branch in family_tree(career, columns)}
+    assert racing <= set(tree)
+    assert len({(branch.row, branch.column) for branch in tree.values()}) == len(tree)
+    for person, column, row, elder in tree.values():
+        assert row < RIVALS and (column < columns or {person.name, elder} <= racing)
+        if elder:
+            assert tree[elder].column == column - 1
+            while person.name != elder:
+                person = people[person.parents[0]]
