@@ -1,10 +1,12 @@
-"""Stands, pits, vehicles and people, as shapes. Beside a track, the road is towards -y."""
+"""Pits, vehicles and people, as shapes. Beside a track, the road is towards -y."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 
 from game.art.light import Colour, toned
 from game.art.shapes import NO_SHADOW, Shape, box, disc, moved, text
+from game.art.sponsors import Sponsor
 
 WHITE = (232, 232, 228)
 CHARCOAL = (40, 43, 50)
@@ -43,38 +45,14 @@ def vent(x: float, y: float, height: float) -> list[Shape]:
     return [unit, *(disc(x + side * 0.52, y, 0.4, (84, 90, 98), height) for side in (-1, 1))]
 
 
-def stand(rng: Random, seats: Colour) -> list[Shape]:
-    """Seven rows of seats in three blocks, most of them taken. It is 36 m by 12 m."""
-    shapes = [box(0, -1, 36, 10, CONCRETE, 3.0, shadow_from=0.0, bevel=0.25)]
-    for row in range(7):
-        y = -5.1 + row * 0.95
-        for block in (-1, 0, 1):
-            shapes.append(box(block * 11.8, y, 10.6, 0.7, toned(seats, 0.55 + 0.04 * row), 3.1))
-            for seat in range(14):
-                if rng.random() < 0.8:
-                    shapes += person(rng, block * 11.8 + (seat - 6.5) * 0.74, y + rng.uniform(-0.08, 0.08), 3.2)
-    return shapes + _canopy(seats)
-
-
-def _canopy(colour: Colour) -> list[Shape]:
-    """A stand's roof: ten pitched bays of cloth, white and coloured by turns."""
-    shapes = [box(0, 3.6, 37, 5, WHITE, 6.5, shadow_from=0.0, lift=1.6)]
-    for bay in range(10):
-        cloth = colour if bay % 2 else WHITE
-        for side in (-1, 1):
-            x = (bay - 4.5) * 3.7 + side * 0.925
-            shapes.append(box(x, 3.6, 5, 1.9, cloth, 6.6, angle=math.pi / 2, tilt=-0.13 * side))
-    return shapes
-
-
-def pits(rng: Random, roof: Colour) -> list[Shape]:
+def pits(rng: Random, roof: Colour, sponsor: Sponsor) -> list[Shape]:
     """Garages with an apron in front, 44 m by 18 m in all. A race without stops has these in place of a pit lane."""
     shapes = [box(0, -4.5, 44, 9, (126, 127, 130), mottle=0.015), box(0, -8.2, 44, 0.2, WHITE, alpha=0.8)]
     for bay, team in enumerate(TEAMS):
         shapes += _pit_bay(rng, (bay - 2.5) * 7, team)
     shapes += gable(0, 4.2, 43, 9.4, roof, 5.5, 1.2)
     skylights = [box(x, 6.6, 2.6, 1.6, (104, 146, 174), 5.6, bevel=0.14) for x in range(-18, 19, 6)]
-    return [*shapes, *skylights, text(0, 1.9, "EVOLAP", 2.7, WHITE, 5.6), *vent(-17, 1.8, 5.7), *vent(17, 1.8, 5.7)]
+    return [*shapes, *skylights, text(0, 1.9, sponsor.name, 2.7, WHITE, 5.6), *vent(-17, 1.8, 5.7), *vent(17, 1.8, 5.7)]
 
 
 def garage(rng: Random, roof: Colour, team: Colour) -> list[Shape]:
@@ -92,14 +70,13 @@ def _pit_bay(rng: Random, x: float, team: Colour) -> list[Shape]:
     return [awning, *tyres, *crew]
 
 
-def _lorry(rng: Random) -> list[Shape]:
-    team = rng.choice(TEAMS)
+def _lorry(sponsor: Sponsor) -> list[Shape]:
     return [
-        box(4.7, 0, 2.4, 2.4, team, 2.8, radius=0.45, bevel=0.35, shadow_from=0.0),
+        box(4.7, 0, 2.4, 2.4, sponsor.colour, 2.8, radius=0.45, bevel=0.35, shadow_from=0.0),
         box(5.4, 0, 0.5, 2.0, GLASS, 2.9, radius=0.15),
         box(-1.2, 0, 9.4, 2.55, WHITE, 3.5, bevel=0.12, shadow_from=0.0),
-        box(-1.2, 0, 8.8, 1.5, team, 3.5),
-        text(-1.2, 0, rng.choice(("APEX", "GENOME")), 0.95, WHITE, 3.5),
+        box(-1.2, 0, 8.8, 1.5, sponsor.colour, 3.5),
+        text(-1.2, 0, sponsor.name, 0.95, sponsor.ink, 3.5, longest=8.2),
     ]
 
 
@@ -114,31 +91,12 @@ def floodlight(rng: Random) -> list[Shape]:
     return shapes + [disc(lamp - 1.5, 0, 0.4, (255, 246, 204), 7.6, bevel=0.2) for lamp in range(4)]
 
 
-def paddock(rng: Random) -> list[Shape]:
+def paddock(rng: Random, sponsors: Sequence[Sponsor]) -> list[Shape]:
     """Lorries and tents on a yard of 30 m by 16 m."""
     shapes = [box(0, 0, 30, 16, (120, 121, 124), radius=1.5, mottle=0.018)]
     for bay in range(5):
-        shapes += moved(_lorry(rng), -12 + bay * 4.3, rng.uniform(-0.5, 0.5), -math.pi / 2)
+        shapes += moved(_lorry(sponsors[bay % len(sponsors)]), -12 + bay * 4.3, rng.uniform(-0.5, 0.5), -math.pi / 2)
     return shapes + moved(tent(rng), 11, 3.5) + moved(tent(rng), 11, -2.5)
-
-
-def spectators(rng: Random) -> list[Shape]:
-    """Two tents behind a crowd that thins towards the back, on 18 m by 8 m."""
-    shapes = moved(tent(rng), -5, 1.8, rng.uniform(-0.2, 0.2)) + moved(tent(rng), 3, 2, rng.uniform(-0.2, 0.2))
-    for place in range(22):
-        for row in range(3):
-            if rng.random() < 0.8 - 0.28 * row:
-                x = (place - 10.5) * 0.8 + rng.uniform(-0.15, 0.15)
-                y = -3.4 + row * 0.85 + rng.uniform(-0.2, 0.2)
-                shapes += person(rng, x, y, 1.5, casts_shadow=True)
-    return shapes
-
-
-def hoarding(rng: Random) -> list[Shape]:
-    """An advertisement, 10 m by 2 m."""
-    word, ground, ink = rng.choice((("EVOLAP", CHARCOAL, YELLOW), ("APEX", RED, WHITE), ("GENOME", BLUE, WHITE)))
-    frame = box(0, 0, 10, 2.0, CONCRETE, 2.0, bevel=0.12, shadow_from=0.0)
-    return [frame, box(0, 0, 9.7, 1.7, toned(ground, 0.9), 2.0), text(0, 0, word, 1.1, ink, 2.0)]
 
 
 def tipper(rng: Random) -> list[Shape]:

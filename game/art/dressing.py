@@ -1,5 +1,6 @@
 """The props that have been put in and round a walled place, as against those that grow wild there."""
 
+import cmath
 import copy
 import math
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from assets.records import Array, typed
 from game.art import furniture
 from game.art.shapes import Catalogue, Placement
 from game.art.themes import Style
+from tracks.layout import Obstacle
 from tracks.rings import perimeter, plane, respace
 from tracks.track import Pose, Track
 
@@ -27,10 +29,12 @@ class Dressing:
         shapely.prepare(self.enclosure)
         self.shore_y = -math.inf  # the sea lies south of this
         self.gantry: tuple[Pose, float] | None = None  # its middle, facing across the road, and its span in metres
+        self.cones: list[tuple[float, float]] = []  # these can be knocked away, so they are no part of the tiles
         self._track = track
         self._rng = Random(track.name)
         self._placed: list[tuple[float, float, float, float, int]] = []
         self._taken: list[np.ndarray] = []
+        self._stacks: dict[int, list[furniture.TyreStack]] = {}  # by the prop that they are part of
 
     def placements(self) -> Array[Placement]:
         return typed(Placement, np.array(self._placed, Placement.dtype))
@@ -38,12 +42,30 @@ class Dressing:
     def taken(self) -> cKDTree:
         return cKDTree(np.concatenate(self._taken))
 
+    def tyre_stacks(self) -> list[furniture.TyreStack]:
+        """Those of every tyre wall, in world axes."""
+        stacks = []
+        for x, y, angle, _, prop in self._placed:
+            for stack in self._stacks.get(prop, ()):
+                place = complex(x, y) + complex(stack.x, stack.y) * cmath.rect(1, angle)
+                stacks.append(stack._replace(x=place.real, y=place.imag))
+        return stacks
+
     def _put(self, prop: int, x: float, y: float, angle: float) -> None:
         self._placed.append((x, y, angle, 1.0, prop))
 
     def _barrier_pieces(self, kind: str) -> np.ndarray:
-        pieces = (furniture.barrier(kind, piece, self.style.blocks) for piece in range(furniture.BARRIER_PIECES))
-        return np.array([self.catalogue.add(shapes) for shapes in pieces])
+        props = []
+        for piece in range(furniture.BARRIER_PIECES):
+            props.append(self.catalogue.add(furniture.barrier(kind, piece, self.style.barrier_paint)))
+            if kind == "tyres":
+                self._stacks[props[-1]] = furniture.barrier_stacks(piece, self.style.barrier_paint)
+        return np.array(props)
+
+    def _put_obstacle(self, obstacle: Obstacle) -> None:
+        prop = self.catalogue.add(furniture.obstacle(obstacle, self._rng, self.style.stone))
+        self._stacks[prop] = furniture.obstacle_stacks(obstacle)
+        self._put(prop, obstacle.x, obstacle.y, math.radians(obstacle.angle_deg))
 
     def _barrier_sections(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each closed barrier: the middle of each section, and the step from its start to its end."""

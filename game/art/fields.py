@@ -14,6 +14,8 @@ from tracks.track import Track
 
 BLEND_M = 7.0
 """How far one surface spills into the next."""
+_CONTOUR_M = 0.55
+"""The land is drawn with a lip at each step of this much height, since a gentle slope shows no other way."""
 _WORN_LINE_INSET_M = 2.2
 """The worn line keeps at least this far from the road's edge."""
 
@@ -30,6 +32,7 @@ class RoadSample(TypedRecord):
     margin_change: float
     margin_side: float
     kerbed: int
+    camber: float
     wear: float  # how dark the line is that traffic has worn, to 1
     worn_line_m: float  # where that line is, left of the centre
 
@@ -40,16 +43,17 @@ class GridPoint(TypedRecord):
     sample: float  # the nearest place on the centre line, in samples
     off_line_m: float  # distance left of the worn line
     light: float  # 1 on level ground
+    level: float  # the height, in steps between contours
+    steepness: float  # how many such steps it rises in a metre
+    facing: float  # 1 where the slope faces the sun, and -1 where it faces away
     tint: float  # noise that mixes a material's two colours
     patch: float  # noise that is high where the land has its patches
-    ledge: float  # how many terraces up it is
-    ledge_facing: float  # 1 where the terraces face the sun, and -1 where they face away
 
 
 def road_table(track: Track) -> Array[RoadSample]:
     line = track.line
     table = zeros(RoadSample, len(line))
-    table["kerbed"] = line["kerbed"]
+    table["kerbed"], table["camber"] = line["kerbed"], line["camber"]
     for part in ("surface", "margin"):
         _note_changes(table, part, line[part])
     bend = gaussian_filter1d(line["curvature"], 12, mode="wrap")
@@ -92,6 +96,7 @@ def tile_grid(
     grid["sample"] = sample
     grid["tint"] = tint[:-1, :-1]
     grid["patch"] = patch[:-1, :-1]
+    interpolated = partial(map_coordinates, coordinates=[sample], order=1, mode="grid-wrap")
 
     # A mound is paler and a pit darker than the road's own plane, which shows them whichever way they face.
     relief = _height_above_road(track, block)
@@ -100,15 +105,16 @@ def tile_grid(
     mound_slope = _sunlit(relief) * on_circuit
     slope = _land_slope(style, block, hills)
     grid["light"] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound_m) + 0.13 * np.tanh(14 * mound_slope)
+    grid["light"] += _banking_light(interpolated(track.line["camber"]), interpolated(track.line["half_width_m"]), cells)
 
-    interpolated = partial(map_coordinates, coordinates=[sample], order=1, mode="grid-wrap")
+    level = _land_height_m(style, block, hills) / _CONTOUR_M
+    grid["level"] = level[:-1, :-1]
+    grid["steepness"] = np.hypot(*_slopes(level))
+    grid["facing"] = _sunlit(level) / np.maximum(grid["steepness"], 1e-6)
+
     # Ruts bow northwards over a mound, as if seen from a little to the south.
     bow_m = 1.6 * mound_m * interpolated(track.line["along_x"])
     grid["off_line_m"] = cells["offset_m"] - interpolated(road["worn_line_m"]) - bow_m
-
-    ledge = _ledges(style, _widened("edge_m", block), 4 * hills + patch)
-    grid["ledge"] = ledge[:-1, :-1]
-    grid["ledge_facing"] = np.tanh(_sunlit(ledge) / (style.terraces or 1) * 1.3)
     return grid
 
 
@@ -123,10 +129,31 @@ def _widened(name: str, block: list[np.ndarray]) -> np.ndarray:
     return wide
 
 
+def _slopes(height: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How steeply each square of four heights rises to the east and to the north."""
+    east, north = np.diff(height, axis=1), np.diff(height, axis=0)
+    return (east[1:] + east[:-1]) / 2, (north[:, 1:] + north[:, :-1]) / 2
+
+
 def _sunlit(height: np.ndarray) -> np.ndarray:
     """How steeply each square of four heights faces the sun."""
-    east, north = np.diff(height, axis=1), np.diff(height, axis=0)
-    return -(SUN_X * (east[1:] + east[:-1]) + SUN_Y * (north[:, 1:] + north[:, :-1])) / 2
+    east, north = _slopes(height)
+    return -(SUN_X * east + SUN_Y * north)
+
+
+def _banking_light(camber: np.ndarray, half_width_m: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """A banked road is pale along its top and dark along its foot, which shows it whichever way it faces."""
+    across = np.clip(cells["offset_m"] / half_width_m, -1, 1)
+    raised = np.tanh(5 * camber) * across * np.clip(1 - cells["edge_m"] / 3, 0, 1)
+    return np.where(raised > 0, 0.3, 0.5) * raised
+
+
+def _land_height_m(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.ndarray:
+    """The true height, with invented `hills` and any valley's sides away from the road, widened."""
+    edge_m = _widened("edge_m", block)
+    remoteness = np.clip((edge_m - 5) / 25, 0, 1)
+    valley_m = style.valley_slope * np.maximum(np.minimum(edge_m, 60) - 7 + 3 * hills * remoteness, 0)
+    return _widened("height_m", block) + valley_m + (0 if style.waterfront else 0.55) * hills * remoteness
 
 
 def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.ndarray:
@@ -148,8 +175,3 @@ def _height_above_road(track: Track, block: list[np.ndarray]) -> np.ndarray:
     plane = line["height_m"][nearest] + line["grade"][nearest] * ahead_m
     plane += line["camber"][nearest] * _widened("offset_m", block)
     return _widened("height_m", block) - plane
-
-
-def _ledges(style: Style, edge_m: np.ndarray, wander_m: np.ndarray) -> np.ndarray:
-    """How many terraces up each place is. They climb from 7 to 70 m off the road, and wander more further out."""
-    return style.terraces * np.maximum(np.minimum(edge_m, 70) - 7 + np.clip(edge_m / 14, 0, 1.6) * wander_m, 0)

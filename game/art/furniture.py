@@ -2,6 +2,7 @@
 
 import math
 from random import Random
+from typing import NamedTuple
 
 from game.art.buildings import CHARCOAL, CONCRETE, RED, WHITE, YELLOW
 from game.art.light import Colour, toned
@@ -19,19 +20,48 @@ _RUBBER = (66, 68, 75)
 _STEEL = (190, 198, 206)
 
 
-def _tyre_stack(x: float, y: float, radius: float, colour: Colour) -> list[Shape]:
-    return [
-        disc(x, y, radius + 0.04, (26, 27, 32), 0.95, shadow_from=0.0),
-        disc(x, y, radius - 0.03, colour, 1.0, bevel=radius * 0.5),
-        disc(x, y, radius * 0.38, (20, 21, 25), 1.0),
-    ]
+class TyreStack(NamedTuple):
+    x: float
+    y: float
+    radius_m: float
+    colour: Colour  # of the top tyre
+
+
+def _stacked(stacks: list[TyreStack]) -> list[Shape]:
+    shapes = []
+    for x, y, radius_m, colour in stacks:
+        shapes.append(disc(x, y, radius_m + 0.04, (26, 27, 32), 0.95, shadow_from=0.0))
+        shapes.append(disc(x, y, radius_m - 0.03, colour, 1.0, bevel=radius_m * 0.5))
+        shapes.append(disc(x, y, radius_m * 0.38, (20, 21, 25), 1.0))
+    return shapes
+
+
+def barrier_stacks(piece: int, paint: Colour) -> list[TyreStack]:
+    """The tyres in one piece of a tyre wall."""
+    colour = (toned(paint, 1.1), _RUBBER, WHITE, _RUBBER)[piece]
+    return [TyreStack(x, 0, 0.5, colour) for x in (-0.5, 0.5)]
+
+
+def obstacle_stacks(solid: Obstacle) -> list[TyreStack]:
+    """The tyres in an obstacle, if it is made of them."""
+    if solid.kind != "tyres":
+        return []
+    length, width = solid.length_m, solid.width_m
+    tyre_m = max(min(length, width, 1.0), max(length, width) / 30)  # larger in a long wall, to limit their number
+    columns, rows = max(round(length / tyre_m), 1), max(round(width / tyre_m), 1)
+    radius_m = min(length / columns, width / rows) / 2
+    stacks = []
+    for i in range(columns):
+        for j in range(rows):
+            x, y = ((i + 0.5) / columns - 0.5) * length, ((j + 0.5) / rows - 0.5) * width
+            stacks.append(TyreStack(x, y, radius_m, WHITE if i % 2 else _HAZARD))
+    return stacks
 
 
 def barrier(kind: str, piece: int, paint: Colour) -> list[Shape]:
-    """One of `BARRIER_PIECES`: tyres, concrete whose first piece has `paint` on it, snow, or else a steel rail."""
+    """One of `BARRIER_PIECES`: tyres or concrete, whose first piece has `paint` on it; snow; or else a steel rail."""
     if kind == "tyres":
-        colour = (toned(RED, 1.1), _RUBBER, WHITE, _RUBBER)[piece]
-        return _tyre_stack(-0.5, 0, 0.5, colour) + _tyre_stack(0.5, 0, 0.5, colour)
+        return _stacked(barrier_stacks(piece, paint))
     if kind == "concrete":
         colour = paint if piece == 0 else CONCRETE
         return [
@@ -60,22 +90,11 @@ def obstacle(solid: Obstacle, rng: Random, stone: Colour) -> list[Shape]:
         rubble = box(0, 0, length, width, toned(stone, 0.5), 0.2, radius=0.2, rough=0.05, mottle=0.14)
         return [rubble, *rock(rng, 0, 0, length * 1.08, width * 1.08, stone)]
     if solid.kind == "tyres":
-        return _tyre_wall(length, width)
+        base = box(0, 0, length, width, (30, 31, 36), 0.9, radius=min(length, width, 0.8) / 2)
+        return [base, *_stacked(obstacle_stacks(solid))]
     if solid.kind == "post":
         return _post(length, width)
     return _striped_block(length, width)
-
-
-def _tyre_wall(length: float, width: float) -> list[Shape]:
-    tyre_m = max(min(length, width, 1.0), max(length, width) / 30)  # larger in a long wall, to limit their number
-    columns, rows = max(round(length / tyre_m), 1), max(round(width / tyre_m), 1)
-    radius = min(length / columns, width / rows) / 2
-    shapes = [box(0, 0, length, width, (30, 31, 36), 0.9, radius=min(length, width, 0.8) / 2)]
-    for i in range(columns):
-        for j in range(rows):
-            x, y = ((i + 0.5) / columns - 0.5) * length, ((j + 0.5) / rows - 0.5) * width
-            shapes += _tyre_stack(x, y, radius, WHITE if i % 2 else _HAZARD)
-    return shapes
 
 
 def _plinth(length: float, width: float, colour: Colour) -> list[Shape]:

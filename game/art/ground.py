@@ -14,7 +14,7 @@ import pygame
 from assets.progress import report
 from game.art.baker import Key, TileBaker, pixels_of
 from game.art.furniture import GANTRY_DEPTH_M
-from game.art.light import Colour
+from game.art.light import Colour, tint_of
 from game.art.painter import paint_mark
 from game.art.scaling import Scaler
 from game.art.scenery import Scenery
@@ -69,6 +69,7 @@ class GroundArt:
         self.track = track
         self.px_per_m = px_per_m
         self._baker = TileBaker(track, px_per_m, scenery)
+        self.dressing = self._baker.scenery.dressing
         tile_bytes = 4 * self._baker.size_px**2
         self._capacity = max(min(CACHE_BYTES // tile_bytes, _MOST_TILES), 1)
         self._tiles: OrderedDict[Key, pygame.Surface] = OrderedDict()  # the least recently used first
@@ -166,7 +167,7 @@ class GroundArt:
 
     def draw_overhead(self, surface: pygame.Surface, view: View, light: Colour = (1.0, 1.0, 1.0)) -> None:
         """Draw the start gantry again, after the cars, so that they pass under it. Its own lamps add to `light`."""
-        if not (gantry := self._baker.scenery.dressing.gantry):
+        if not (gantry := self.dressing.gantry):
             return
         middle, span_m = gantry
         if view.sees(middle.x, middle.y, span_m / 2):
@@ -176,7 +177,7 @@ class GroundArt:
                 beam = pygame.transform.smoothscale(beam, (round(beam.width * scale), round(beam.height * scale)))
             if min(light) < 1:
                 beam = beam.copy()
-                beam.fill([round(255 * math.sqrt(gain)) for gain in light], special_flags=pygame.BLEND_RGB_MULT)
+                beam.fill(tint_of(light), special_flags=pygame.BLEND_RGB_MULT)
             surface.blit(beam, (view.origin[0] - round(beam_x * scale), view.origin[1] - round(beam_y * scale)))
 
     def mark(self, x0: float, y0: float, x1: float, y1: float, surface: int, strength: float) -> None:
@@ -199,6 +200,11 @@ class GroundArt:
                 start = zoom * (x0 - west), zoom * (north - y0)
                 end = zoom * (x1 - west), zoom * (north - y1)
                 paint_mark(pixels_of(each), *start, *end, mark.half_width_m * zoom, mark.colour, alpha)
+
+    def wipe_marks(self) -> None:
+        """The marked tiles are painted again, and stand in for themselves until then."""
+        self._stand_ins.update((key, self._tiles.pop(key)) for key in self._marked)
+        self._marked = set()
 
     def _lay(self, surface: pygame.Surface, view: View, tiles: Iterable[tuple[Key, pygame.Surface]]) -> None:
         left, top = view.origin
@@ -262,7 +268,7 @@ class GroundArt:
     @cached_property
     def _beam(self) -> tuple[pygame.Surface, tuple[int, int]]:
         """The gantry's beam cut out of the tiles, and where the world's origin falls on it."""
-        gantry = self._baker.scenery.dressing.gantry
+        gantry = self.dressing.gantry
         assert gantry
         (x, y, angle), span_m = gantry
         half_span_m = span_m / 2

@@ -5,9 +5,10 @@ from functools import cache
 import numpy as np
 import pygame
 
+from game.art.sponsors import NAMES
 from game.fonts import font_file
 
-WORDS = ("EVOLAP", "START", "APEX", "GENOME", "50 m", "100 m", "PIT", *(str(number) for number in range(1, 13)))
+WORDS = ("EVOLAP", "50 m", "100 m", "PIT", *NAMES, *(str(number) for number in range(1, 13)))
 
 
 @cache
@@ -28,5 +29,5 @@ def aspect(text: str) -> float:
 @cache
 def word_masks() -> np.ndarray:
     """Ink from 0 to 1 as [word, row, column], each of `WORDS` stretched to fill its frame."""
-    masks = [pygame.surfarray.array_alpha(pygame.transform.smoothscale(glyphs(word), (160, 40))).T for word in WORDS]
+    masks = [pygame.surfarray.array_alpha(pygame.transform.smoothscale(glyphs(word), (256, 40))).T for word in WORDS]
     return np.ascontiguousarray(np.array(masks, np.float32) / 255)

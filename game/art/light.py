@@ -1,5 +1,7 @@
 """The one sun, in the north-west, that lights everything."""
 
+import math
+
 Colour = tuple[float, float, float]
 
 SUN_X, SUN_Y = -0.64, 0.768
@@ -20,4 +22,10 @@ def shadow_offset(height_m: float) -> tuple[float, float]:
 def toned(colour: Colour, gain: float) -> Colour:
     """Brighter or darker by a factor."""
     red, green, blue = (min(channel * gain, 255.0) for channel in colour)
+    return red, green, blue
+
+
+def tint_of(light: Colour) -> tuple[int, int, int]:
+    """What to multiply a picture by, if it is drawn over ground that has these gains. It stays brighter than that."""
+    red, green, blue = (round(255 * math.sqrt(gain)) for gain in light)
     return red, green, blue

@@ -1,26 +1,30 @@
-"""Tyre smoke, dust, spray and sparks."""
+"""Tyre smoke, dust, spray, sparks and flashes."""
 
+import cmath
 import math
 from collections import deque
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 import pygame
 
-from game.art.light import SUN_X, SUN_Y, Colour
+from game.art.light import SUN_X, SUN_Y, Colour, tint_of
 from game.art.view import View
 from tracks.surfaces import PAVED, Surface
 
 MAX_PUFFS = 260
-MAX_SPARKS = 80
+MAX_SPARKS = 120
+WIND_MS = (0.9, 0.4)
 _PUFF_LIFE_S = 1.1
-_WIND_MS = (0.9, 0.4)
 _SLOWING_PER_S = 2.6
-_SPARK_TAIL_S = 0.04
+_SPARK_TAIL_S = 0.045
+_SPARK_FAN_RAD = 1.6  # to each side of the way that sparks leave what was hit
+_MOST_FLASHES = 6
+_FLASH_S, _FLASH_M = 0.16, 6.5  # the life of the brightest flash, and its radius
+_FLASH_AGES = 5
 
 # A puff has one sprite for each of so many ages, densities and outlines.
 _AGES = 14
@@ -51,15 +55,10 @@ class _PuffLook(NamedTuple):
     surface: int = 0
     density: int = 0
     outline: int = 0
-    is_grainy: bool = False
     is_spray: bool = False
 
 
 _NO_LOOK = _PuffLook()  # a spark's
-_LYING_DUST = _PuffLook(Surface.DIRT, density=_DENSITIES - 1, is_grainy=True)
-_LYING_SNOW = _LYING_DUST._replace(surface=Surface.SNOW)
-_DUST_ZOOM_STEPS = 5  # larger than a puff, so that wisps merge
-_THICKEST_DUST_AGES = 4  # it looks this much younger than a puff that is about to vanish
 
 
 @dataclass(slots=True)
@@ -73,20 +72,17 @@ class _Particle:
     age_s: float = 0.0
 
 
-def _grain(width: int, height: int) -> np.ndarray:
-    """Factors of about 1 for a sprite's opacity: specks, drawn out into streaks along the wind."""
-    specks = np.random.default_rng(0).exponential(size=(width, height)) ** 1.5
-    return np.sum([np.roll(specks, (step, -step // 2), axis=(0, 1)) for step in range(4)], axis=0) / 5
-
-
 class Particles:
     def __init__(self, px_per_m: float, light: Colour = (1.0, 1.0, 1.0)) -> None:
         """`light` has a gain for each of red, green and blue."""
         self.px_per_m = px_per_m
-        self._light = light
+        self._tint = tint_of(light)
         self._rng = Random(0)
+        for age in range(_FLASH_AGES):
+            _star(age)  # painted now, rather than in the frame of the first crash
         self._puffs: deque[_Particle] = deque(maxlen=MAX_PUFFS)
         self._sparks: deque[_Particle] = deque(maxlen=MAX_SPARKS)
+        self._flashes: deque[_Particle] = deque(maxlen=_MOST_FLASHES)
         self._clouds = [[self._cloud(age, outline) for age in range(_AGES)] for outline in range(_OUTLINES)]
         self._sprite = lru_cache(_KEPT_SPRITES)(self._tinted_cloud)
 
@@ -116,23 +112,38 @@ class Particles:
         life_s = _SPRAY_LIFE_S * rng.uniform(0.7, 1.2)
         self._puffs.append(_Particle(x, y, drag * vx + rng.gauss(0, 1), drag * vy + rng.gauss(0, 1), life_s, look))
 
-    def sparks(self, x: float, y: float, strength: float) -> None:
-        """A burst in all directions. `strength` runs from 0 to 1."""
-        if not strength > 0:
-            return
+    def raise_dust(self, x: float, y: float, vx: float, vy: float, strength: float) -> None:
+        """Dust that a car moving at (vx, vy) lifts off the road. It flies as spray does."""
+        self.spray(x, y, vx, vy, strength)
+        puff = self._puffs[-1]
+        puff.look = puff.look._replace(surface=Surface.DIRT, is_spray=False)
+
+    def sparks(self, x: float, y: float, strength: float, away: complex = 0, carried: complex = 0) -> None:
+        """A burst that fans out round the direction `away`, or else all round. `strength` runs from 0 to 1.
+
+        `carried` is the velocity of what threw them.
+        """
         rng = self._rng
         strength = min(strength, 1.0)
-        for _ in range(round(4 + 18 * strength)):
-            angle = rng.uniform(0, math.tau)
-            speed_ms = rng.uniform(4, 10 + 14 * strength)
-            life_s = rng.uniform(0.15, 0.45)
-            self._sparks.append(_Particle(x, y, speed_ms * math.cos(angle), speed_ms * math.sin(angle), life_s))
+        fan_rad = _SPARK_FAN_RAD if away else math.pi
+        for _ in range(round(2 + 44 * strength) if strength > 0 else 0):
+            angle = cmath.phase(away) + rng.uniform(-fan_rad, fan_rad)
+            velocity = cmath.rect(rng.uniform(2, 7 + 34 * strength), angle) + carried * rng.uniform(0.2, 0.8)
+            self._sparks.append(_Particle(x, y, velocity.real, velocity.imag, rng.uniform(0.15, 0.35 + 0.3 * strength)))
+
+    def flash(self, x: float, y: float, strength: float) -> None:
+        """A harder hit gives a larger flash, which lasts longer."""
+        self._flashes.append(_Particle(x, y, 0.0, 0.0, _FLASH_S * math.sqrt(min(strength, 1.0))))
+
+    def clear(self) -> None:
+        for group in (self._puffs, self._sparks, self._flashes):
+            group.clear()
 
     def update(self, dt: float) -> None:
         speed_kept = math.exp(-_SLOWING_PER_S * dt)
         glide_s = (1 - speed_kept) / _SLOWING_PER_S  # at its first speed, a particle would go as far in this time
-        wind_x, wind_y = (speed_ms * dt for speed_ms in _WIND_MS)
-        for group in (self._puffs, self._sparks):
+        wind_x, wind_y = (speed_ms * dt for speed_ms in WIND_MS)
+        for group in filter(None, (self._puffs, self._sparks, self._flashes)):
             for particle in group:
                 particle.age_s += dt
                 particle.x += particle.vx * glide_s + wind_x
@@ -144,36 +155,18 @@ class Particles:
             group.extend(alive)
 
     def draw_puffs(self, surface: pygame.Surface, view: View) -> None:
-        clouds = ((puff.x, puff.y, puff.look, int(puff.age_s / puff.life_s * _AGES)) for puff in self._puffs)
-        self._draw_clouds(surface, view, clouds)
-
-    def draw_dust(self, surface: pygame.Surface, view: View, wisps: Iterable[Sequence[float]]) -> None:
-        """Dust that lies on the road. A wisp is an x, a y, a thickness and a surface, and is drawn as an old puff."""
-        clouds = []
-        for x, y, thickness, kind in wisps:
-            look = _LYING_SNOW if kind in (Surface.SNOW, Surface.ICE) else _LYING_DUST
-            clouds.append((x, y, look, round(_AGES - 1 - thickness * _THICKEST_DUST_AGES)))
-        self._draw_clouds(surface, view, clouds, _DUST_ZOOM_STEPS)
-
-    def _draw_clouds(
-        self,
-        surface: pygame.Surface,
-        view: View,
-        clouds: Iterable[tuple[float, float, _PuffLook, int]],
-        larger: int = 0,
-    ) -> None:
         left, top = view.origin
         zoom = view.px_per_m
-        zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP)) + larger
+        zoom_steps = round(math.log(zoom / self.px_per_m, _ZOOM_STEP))
         blits = []
-        for x, y, look, age in clouds:
-            sprite = self._sprite(look, age, zoom_steps)
+        for puff in self._puffs:
+            sprite = self._sprite(puff.look, int(puff.age_s / puff.life_s * _AGES), zoom_steps)
             width, height = sprite.size
-            blits.append((sprite, (left + x * zoom - width / 2, top - y * zoom - height / 2)))
+            blits.append((sprite, (left + puff.x * zoom - width / 2, top - puff.y * zoom - height / 2)))
         surface.fblits(blits)
 
     def draw_sparks(self, surface: pygame.Surface, view: View) -> None:
-        """Short lines that cool from white to orange."""
+        """Short lines that cool from white to orange, and then the flashes."""
         left, top = view.origin
         zoom = view.px_per_m
         for spark in self._sparks:
@@ -181,7 +174,12 @@ class Particles:
             x, y = left + spark.x * zoom, top - spark.y * zoom
             tail = x - spark.vx * _SPARK_TAIL_S * zoom, y + spark.vy * _SPARK_TAIL_S * zoom
             colour = 255, int(130 + 120 * heat), int(30 + 170 * heat * heat)
-            pygame.draw.line(surface, colour, (x, y), tail, max(round(zoom * 0.24 * heat), 1))
+            pygame.draw.line(surface, colour, (x, y), tail, max(round(zoom * 0.17 * heat), 1))
+        for flash in self._flashes:
+            radius_px = round(_FLASH_M * flash.life_s / _FLASH_S * zoom)
+            star = pygame.transform.scale(_star(int(flash.age_s / flash.life_s * _FLASH_AGES)), (2 * radius_px,) * 2)
+            corner = left + flash.x * zoom - radius_px, top - flash.y * zoom - radius_px
+            surface.blit(star, corner, special_flags=pygame.BLEND_RGB_ADD)
 
     def _cloud(self, age: int, outline: int) -> pygame.Surface:
         """A white puff of a few lobes, lit by the sun, that spreads and thins with age."""
@@ -209,9 +207,17 @@ class Particles:
         colour = _DUST.get(surface, _SMOKE)
         if look.is_spray:
             colour, opacity = _SPRAY, 62 + 44 * look.density
-        lit = (round(part * math.sqrt(gain)) for part, gain in zip(colour, self._light, strict=True))
-        sprite.fill((*lit, opacity), special_flags=pygame.BLEND_RGBA_MULT)
-        if look.is_grainy:
-            alpha = pygame.surfarray.pixels_alpha(sprite)
-            alpha[:] = np.minimum(alpha * _grain(*sprite.size), 255)
+        sprite.fill((*colour, opacity), special_flags=pygame.BLEND_RGBA_MULT)
+        sprite.fill(self._tint, special_flags=pygame.BLEND_RGB_MULT)
         return sprite
+
+
+@cache
+def _star(age: int) -> pygame.Surface:
+    """Light to add to a picture: a white core with rays, in a warm glow. It dims with age."""
+    x = np.linspace(-1, 1, 192, dtype=np.float32)[:, None]
+    radius, angle = np.hypot(x, x.T), np.arctan2(x.T, x)
+    ray_length = 0.3 + 0.62 * np.abs(np.sin(4.5 * angle + 0.8 * np.sin(2 * angle))) ** 9
+    heat = 2.6 * np.maximum(1 - radius / ray_length, 0) ** 1.5 + 0.75 * np.maximum(1 - radius, 0) ** 2
+    light = (heat * (1 - age / _FLASH_AGES) ** 1.5)[..., None] * (255, 190, 105)
+    return pygame.surfarray.make_surface(np.minimum(light, 255).astype(np.uint8))

@@ -14,7 +14,7 @@ from game.art.light import Colour
 from game.art.raster import Strip
 from game.art.textures import SIZE, WRAP, Grain
 from game.art.themes import LAND, PATCHES, WATER, PackedMaterial
-from physics.compiling.jit import clamp, inline, routine
+from physics.compiling.jit import clamp, inline, most, routine
 from tracks.ground import KERB_WIDTH_M, TILE_M
 from tracks.surfaces import Surface
 
@@ -22,6 +22,7 @@ _LAST_PAVED = int(Surface.DUSTY_TARMAC)
 _GRASS = int(Surface.GRASS)
 _ROCK = int(Surface.ROCK)
 _ICE = int(Surface.ICE)
+_PAVING = int(Grain.PAVING)
 _ROUGH = int(Grain.ROUGH)
 _MOTTLE = int(Grain.MOTTLE)
 
@@ -32,6 +33,7 @@ _BARE_EARTH = (140.0, 122.0, 80.0)
 
 _ROAD_GRAIN = 0.75  # traffic smooths a material's grain to this share
 _KERB_STRIPE_M = 1.6
+_BANKING_LANE_M = 2.4
 _MOWN_STRIPES_M = 12  # a pale one and a dark one
 _LEAP_M = 8.0
 """Neighbouring grid points further apart than this along the lap belong to different stretches of road."""
@@ -120,20 +122,16 @@ def _spill(sample: float, samples: int, change: float, side: float, noise_m: flo
 
 
 @inline
-def _ledge_light(level: float, facing: float, rough: float) -> float:
-    """Terraced rock. Each whole step of `level` is a craggy face, lit by how it is `facing`, then a flat top."""
-    if level < 0.5:
-        return 1.0
-    part = (level - 0.5) % 1.0  # of the way across this step
-    on_face = _unit(part * 60) * _unit((0.22 - part) * 90)
-    crags = _unit(rough * 3 + 0.5) - 0.5 + 0.5 * (abs(part * 13 % 1.0 - 0.5) - 0.25)
-    face = on_face * (0.11 * facing - 0.36 + 0.17 * crags + 0.7 * part)
-    top = (1 - on_face) * (0.03 - 0.09 * part) if level > 0.6 else 0.0
-    below_next_face = _unit((part - 1 - 0.26 * facing) * 40) if level > 1 else 0.0
-    shadow = _unit(-facing * 3) * (below_next_face + _unit(1 - part * 60))
-    rim = _hump((part - 0.24) * 36)
-    crevice = _hump(part * 30)
-    return 1 + face + top - 0.24 * shadow + 0.16 * rim - 0.14 * crevice
+def _contour_light(level: float, steepness: float, facing: float, noise_m: float) -> float:
+    """A slope as low steps. Each has a pale lip, and below that a face which is darker when turned from the sun."""
+    step_m = 1 / most(steepness, 1e-3)
+    part = (level + noise_m * steepness + 0.5) % 1.0 - 0.5  # of a step; it is negative below the nearest lip
+    above_lip_m = part * step_m
+    fading = 1 - 2 * abs(part)  # half way between lips nothing shows, so that steps join
+    face = _unit(-above_lip_m * 7) * _unit(1 + above_lip_m * 0.36) ** 2
+    lip = _unit(above_lip_m * 7 + 0.5) * _unit(1 - above_lip_m * 0.3) ** 2
+    showing = _unit((steepness - 0.02) * 22) * _unit(step_m * 0.5 - 0.4)
+    return 1 + showing * fading * (lip * (0.13 + 0.03 * facing) - face * (0.26 - 0.09 * facing))
 
 
 @inline
@@ -145,6 +143,9 @@ def _road_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Texe
     if here.surface <= _LAST_PAVED:
         wheel_tracks = _hump((abs(spot.off_line_m) - 0.8) * 1.8) * here.wear
         gain += 0.014 * spot.streak - worn * (0.15 + 0.05 * spot.streak) - 0.06 * wheel_tracks
+        # Banking is laid in narrow lanes, whose seams follow the turn.
+        seam_m = abs(spot.edge_m / _BANKING_LANE_M % 1.0 - 0.5) * _BANKING_LANE_M
+        gain -= 0.2 * _unit(abs(here.camber) * 10 - 0.8) * _unit((0.05 - seam_m) * px_per_m + 0.5)
         dust = _unit((spot.edge_m + 1.5 + 0.3 * texel.mottle) * 0.7)
         colour = _mix(colour, _DUST, 0.14 * dust * dust)
         edge_line = _unit((0.13 - abs(spot.edge_m + 0.3)) * px_per_m + 0.5)
@@ -200,10 +201,11 @@ def _fill_between(point: GridPoint, south: GridPoint, north: GridPoint, share: f
     point.clearance_m = south.clearance_m + (north.clearance_m - south.clearance_m) * share
     point.off_line_m = south.off_line_m + (north.off_line_m - south.off_line_m) * share
     point.light = south.light + (north.light - south.light) * share
+    point.level = south.level + (north.level - south.level) * share
+    point.steepness = south.steepness + (north.steepness - south.steepness) * share
+    point.facing = south.facing + (north.facing - south.facing) * share
     point.tint = south.tint + (north.tint - south.tint) * share
     point.patch = south.patch + (north.patch - south.patch) * share
-    point.ledge = south.ledge + (north.ledge - south.ledge) * share
-    point.ledge_facing = south.ledge_facing + (north.ledge_facing - south.ledge_facing) * share
     step = north.sample - south.sample
     point.sample = south.sample + (0.0 if abs(step) > _LEAP_M else step * share)
 
@@ -237,6 +239,7 @@ def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
 
             if clearance_m < -0.5 and edge_m > 0.5:  # beyond the barriers
                 colour = _colour_of(ground.palette[WATER if at_sea else LAND], ground.grains, texel, 1.0)
+                is_earth = not at_sea and ground.palette[LAND].grain != _PAVING
                 if at_sea:
                     light = 1.0
                 else:
@@ -244,14 +247,13 @@ def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
                     share = _unit((patch - 0.35 + 0.1 * rough + 0.12 * mottle) * 2)
                     if share > 0:
                         colour = _mix(colour, _colour_of(ground.palette[PATCHES], ground.grains, texel, 1.0), share)
-                    level = west.ledge * of_west + east.ledge * of_east + 0.022 * mottle + 0.008 * rough
-                    light *= _ledge_light(level, west.ledge_facing * of_west + east.ledge_facing * of_east, rough)
             else:
                 step = east.sample - west.sample
                 sample = west.sample + (step * of_east if abs(step) < _LEAP_M else 0.0)
                 off_line_m = west.off_line_m * of_west + east.off_line_m * of_east
                 spot = _RoadSpot(sample, edge_m, off_line_m, _streak(ground.streaks, sample * 0.16, off_line_m * 7))
                 here = ground.road[int(sample + 0.5) % len(ground.road)]
+                is_earth = here.margin > _LAST_PAVED
                 if here.surface <= _LAST_PAVED:
                     off_road = _unit(edge_m * px_per_m + 0.5)
                 else:  # a frayed edge, with a low ridge of loose stuff along it
@@ -265,6 +267,12 @@ def shade_ground(strip: Strip, first_row: int, ground: Ground) -> None:
                     colour = _mix(colour, _margin_colour(ground, here, spot, texel, clearance_m), off_road)
                 if here.kerbed and -0.2 < edge_m < KERB_WIDTH_M + 0.4:
                     colour = _with_kerb(colour, spot, texel, off_road, px_per_m)
+
+            if edge_m > 0.5 and is_earth:
+                level = west.level * of_west + east.level * of_east
+                steepness = west.steepness * of_west + east.steepness * of_east
+                contour = _contour_light(level, steepness, west.facing, 0.16 * mottle + 0.07 * rough)
+                light *= 1 + (contour - 1) * _unit(edge_m - 0.5)
 
             # Sunny slopes are warm and shaded ones cool.
             image[row, column, 0] = colour[0] * light

@@ -87,7 +87,8 @@ def stroke(
 
 
 def text(x: float, y: float, word: str, size: float, colour: Colour, height: float = 0.0, **more: Any) -> Shape:
-    """Lettering `size` metres tall. It turns half round wherever it would be upside down."""
+    """Lettering `size` metres tall, or less if given a `longest`. It turns half round rather than be upside down."""
+    size = min(size, more.pop("longest", math.inf) / aspect(word))
     return box(x, y, size * aspect(word), size, colour, height, word=WORDS.index(word), **more)
 
 

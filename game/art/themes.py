@@ -49,11 +49,13 @@ class Style(NamedTuple):
     corner_barrier: str = "tyres"  # round the outside of a corner
     stone: Colour = (146, 142, 134)
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
-    terraces: float = 0.0  # ledges per metre away from the road
+    valley_slope: float = 0.0  # how steeply the land climbs away from the road
     waterfront: bool = False  # the sea lies to the south
     landmarks: tuple[str, ...] = ()
     roof: Colour = (168, 178, 188)  # of the pits
-    blocks: Colour = (53, 106, 185)  # the paint on every fourth block of a concrete barrier
+    barrier_paint: Colour = (198, 54, 48)  # on every fourth piece of a concrete barrier or a tyre wall
+    stands: tuple[str, ...] = ("canopied",)  # names in `stands.STANDS`
+    crowds: tuple[str, ...] = ("tents",)  # and in `stands.CROWDS`
     lined_with_stands: bool = False  # all the way round
 
 
@@ -87,6 +89,8 @@ STYLES = {
         ),
         landmarks=("pasture", "farm", "vineyard", "pond", "pasture", "camp"),
         roof=(190, 116, 84),
+        stands=("canopied", "terraced"),
+        crowds=("tents", "picnic"),
     ),
     "desert": Style(
         land=Material((222, 184, 130), (238, 206, 152), Grain.RIPPLES, 0.04),
@@ -105,7 +109,9 @@ STYLES = {
         surfaces=((Surface.SAND, Material((190, 156, 112), (206, 174, 128), Grain.RIPPLES, 0.032)),),
         landmarks=("oasis", "butte", "camp", "butte", "oasis", "butte"),
         roof=(96, 160, 164),
-        blocks=(206, 62, 52),
+        barrier_paint=(206, 62, 52),
+        stands=("shaded", "timber"),
+        crowds=("trucks", "parasols"),
     ),
     "forest": Style(
         land=Material((70, 108, 54), (96, 132, 62), Grain.TURF, 0.065),
@@ -121,6 +127,9 @@ STYLES = {
         stone=(132, 136, 132),
         landmarks=("pond", "cabin", "camp", "cabin", "pond", "camp"),
         roof=(96, 132, 108),
+        stands=("timber", "bank"),
+        crowds=("campers", "fire"),
+        barrier_paint=(236, 132, 40),
     ),
     "quarry": Style(
         land=Material((184, 170, 146), (208, 194, 166), Grain.SOIL, 0.045),
@@ -136,10 +145,12 @@ STYLES = {
         barrier="concrete",
         stone=(190, 182, 168),
         surfaces=((Surface.DUSTY_TARMAC, Material((88, 87, 90), (122, 116, 108), Grain.ASPHALT, 0.045)),),
-        terraces=0.075,
+        valley_slope=0.12,
         landmarks=("flooded_pit", "diggings", "butte", "diggings", "butte", "diggings"),
         roof=(176, 124, 92),
-        blocks=(236, 132, 40),
+        barrier_paint=(236, 132, 40),
+        stands=("terraced", "timber"),
+        crowds=("trucks",),
     ),
     "park": Style(
         land=Material((76, 122, 56), (102, 144, 64), Grain.TURF, 0.05),
@@ -152,6 +163,9 @@ STYLES = {
             Growth("flowers", 6, 0.14),
         ),
         landmarks=("pond", "pasture", "pond", "camp", "cabin", "farm"),
+        stands=("roofed", "canopied"),
+        crowds=("picnic", "tents"),
+        barrier_paint=(40, 140, 92),
     ),
     "city": Style(
         land=Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
@@ -166,6 +180,9 @@ STYLES = {
         ),
         barrier="concrete",
         waterfront=True,
+        stands=("roofed", "canopied"),
+        crowds=("parasols", "stalls"),
+        barrier_paint=(53, 106, 185),
     ),
     "canyon": Style(
         land=Material((166, 104, 72), (194, 132, 90), Grain.SOIL, 0.05),
@@ -179,9 +196,12 @@ STYLES = {
         ),
         stone=(186, 116, 80),
         surfaces=((Surface.GRAVEL, Material((184, 146, 112), (202, 168, 132), Grain.PEBBLES, 0.08)),),
-        terraces=0.1,
+        valley_slope=0.17,
         landmarks=("butte",),
         roof=(206, 190, 164),
+        stands=("terraced", "shaded"),
+        crowds=("trucks", "campers"),
+        barrier_paint=(40, 160, 170),
     ),
     "winter": Style(
         land=Material((218, 227, 240), (234, 239, 247), Grain.RIPPLES, 0.012),
@@ -198,6 +218,8 @@ STYLES = {
         stone=(140, 148, 162),
         landmarks=("chalet", "skating_pond"),
         roof=(168, 66, 58),
+        stands=("timber", "roofed"),
+        crowds=("fire", "stalls"),
     ),
     "stadium": Style(
         land=Material((66, 116, 62), (82, 134, 68), Grain.TURF, 0.04),
@@ -207,8 +229,10 @@ STYLES = {
         surfaces=((Surface.DIRT, Material((150, 92, 60), (176, 116, 76), Grain.SOIL, 0.05)),),
         landmarks=("camp", "diggings", "camp"),
         roof=(70, 84, 120),
-        blocks=(238, 190, 48),
+        barrier_paint=(238, 190, 48),
         lined_with_stands=True,
+        stands=("roofed",),
+        crowds=("stalls",),
     ),
     "airfield": Style(
         land=Material((122, 144, 78), (150, 164, 92), Grain.TURF, 0.05),
@@ -222,6 +246,9 @@ STYLES = {
         surfaces=((Surface.TARMAC, Material((104, 106, 110), (122, 123, 125), Grain.ASPHALT, 0.045)),),
         landmarks=("aeroplane", "hangar", "aeroplane"),
         roof=(120, 134, 112),
+        stands=("timber", "roofed"),
+        crowds=("campers", "stalls"),
+        barrier_paint=(238, 190, 48),
     ),
     "meadow": Style(
         land=Material((104, 152, 68), (132, 174, 78), Grain.TURF, 0.045),
@@ -234,6 +261,9 @@ STYLES = {
         ),
         landmarks=("tulips", "windmill", "pond", "tulips", "balloon", "pasture"),
         roof=(196, 92, 76),
+        stands=("bank", "canopied"),
+        crowds=("picnic", "stalls"),
+        barrier_paint=(70, 140, 220),
     ),
     "farmland": Style(
         land=Material((190, 164, 88), (212, 188, 108), Grain.RIPPLES, 0.05),
@@ -247,6 +277,8 @@ STYLES = {
         surfaces=((Surface.GRASS, Material((116, 140, 66), (140, 158, 76), Grain.TURF, 0.05)),),
         landmarks=("farm", "vineyard", "windmill", "pasture", "farm", "vineyard"),
         roof=(172, 70, 56),
+        stands=("bales", "timber"),
+        crowds=("trucks", "stalls"),
     ),
     "saltflat": Style(
         land=Material((214, 206, 192), (228, 222, 210), Grain.SLABS, 0.05),
@@ -263,8 +295,10 @@ STYLES = {
         surfaces=((Surface.SAND, Material((186, 168, 144), (202, 186, 162), Grain.RIPPLES, 0.03)),),
         landmarks=("camp", "flooded_pit", "camp", "balloon", "camp", "aeroplane"),
         roof=(198, 54, 48),
-        blocks=(48, 96, 168),
+        barrier_paint=(48, 96, 168),
         lined_with_stands=True,
+        stands=("shaded", "roofed", "canopied"),
+        crowds=("campers",),
     ),
     "highland": Style(
         land=Material((86, 108, 78), (112, 128, 88), Grain.TURF, 0.065),
@@ -280,6 +314,9 @@ STYLES = {
         surfaces=((Surface.GRASS, Material((94, 122, 76), (116, 140, 84), Grain.TURF, 0.055)),),
         landmarks=("cabin", "butte", "pond", "cabin", "butte", "pond"),
         roof=(112, 104, 98),
+        stands=("bank", "terraced"),
+        crowds=("fire", "campers"),
+        barrier_paint=(132, 88, 190),
     ),
     "beach": Style(
         land=Material((226, 206, 160), (238, 222, 180), Grain.RIPPLES, 0.028),
@@ -294,6 +331,9 @@ STYLES = {
         waterfront=True,
         landmarks=("villa", "parasols", "villa", "oasis", "parasols", "villa"),
         roof=(72, 156, 190),
+        stands=("shaded", "terraced"),
+        crowds=("parasols",),
+        barrier_paint=(40, 170, 190),
     ),
 }
 

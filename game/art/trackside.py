@@ -1,20 +1,23 @@
 """Where everything that belongs to the circuit stands: barriers, markings, signs, stands and pits."""
 
 import math
+from itertools import cycle
 
 import numpy as np
 import shapely
 from scipy.spatial import cKDTree
 
 from assets.progress import report
-from game.art import buildings, furniture, wear
+from game.art import adverts, buildings, furniture, stands, wear
 from game.art.dressing import Dressing
 from game.art.pit_lane import pit_lane_paint
 from game.art.shapes import moved
+from game.art.sponsors import sponsors_of
 from game.art.themes import Style
+from tracks.ground import KERB_WIDTH_M
 from tracks.layout import Bump
 from tracks.pit_lane import LEFT, RIGHT
-from tracks.surfaces import PAVED
+from tracks.surfaces import PAVED, Surface
 from tracks.track import GRID_SLOTS, Pose, Track
 
 Plot = tuple[float, float]
@@ -28,11 +31,13 @@ _CROWD: Plot = (18, 8)
 _PITS: Plot = (44, 18)
 _GARAGE: Plot = (11, 10)
 _PADDOCK: Plot = (30, 16)
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 _GANTRY_STATION_M = 5.0
 _PITS_STATION_M = -20
 _PADDOCK_STATION_M = 24
 _STAND_STATIONS_M = (-17, 26, -57)
+_STAND_DESIGNS = 4  # each is in the colours of another sponsor
 _STAND_SEARCH_M = 8  # between the places where a stadium tries to fit one
 
 _SHORE_GAP_M = 7.0  # from the circuit's southernmost point to the sea
@@ -47,7 +52,15 @@ _LEAST_WARNED_STRAIGHT_M = 20
 _GRID_BEFORE_M, _GRID_AFTER_M = 70, 15  # no arrow is painted this near the start line
 _CHEVRON_SPACING_M = 9.0
 _CHEVRON_RUN_M = 60
-_HOARDING_SPACING_M = 55
+_CONES_M = ((-6, 1.7), (-2, 1.15), (2, 1.15), (6, 1.7))
+"""How far each cone is past an apex, and beyond the road and its kerb. Any nearer, rivals would fell them all."""
+_CONE_ROOM_M = 0.4
+_CONE_TO_BARRIER_M = 1.05  # from the barrier's middle, where the verge is too narrow for the usual place
+_HOARDING_SPACING_M = 36
+_VERGE_ADVERT: Plot = (17, 3.4)
+_VERGE_ADVERT_SPACING_M = 85
+_VERGE_ADVERT_GAP_M = 1.7  # from the road's edge
+_PAINTABLE = (*PAVED, Surface.GRASS)
 _LANES_FROM_M = 15.5  # of the road's width
 _DASH_SPACING_M = 14
 _REPAIR_SPACING_M = 70
@@ -59,6 +72,8 @@ class Trackside(Dressing):
     def __init__(self, track: Track, style: Style) -> None:
         super().__init__(track, style)
         self._plots: list[shapely.Polygon] = []
+        self._nearest_samples = cKDTree(np.column_stack([track.line["x"], track.line["y"]]))
+        self._sponsors = sponsors_of(track.layout)
         if style.waterfront:
             self.shore_y = self.enclosure.bounds[1] - _SHORE_GAP_M
         # What comes first has the first choice of plots.
@@ -69,8 +84,10 @@ class Trackside(Dressing):
             self._place_lanes,
             self._place_obstacles,
             self._place_bumps,
+            self._place_cones,
             self._place_signs,
             self._place_venue,
+            self._place_adverts,
             self._place_wear,
         )
         for done, place in enumerate(steps):
@@ -83,15 +100,13 @@ class Trackside(Dressing):
         """Place a prop behind the barrier, facing the road unless given an angle. False if there is no room."""
         length, depth = plot
         offset_m = self._barrier_offset_m(station_m, side) + side * (_BARRIER_GAP_M + gap_m + depth / 2)
-        x, y, heading = self._track.pose_at(station_m, offset_m)
-        cos, sin = math.cos(heading), math.sin(heading)
-        half_axes = np.array([[cos, sin], [-sin, cos]]) * [[length / 2], [depth / 2]]
-        outline = shapely.Polygon(np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ half_axes + (x, y))
+        x, y, heading = pose = self._track.pose_at(station_m, offset_m)
+        outline = shapely.Polygon(_on_plot(_CORNERS, plot, pose))
         if not self._is_free(outline):
             return False
         self._plots.append(outline)
         grid = np.meshgrid(np.linspace(-1, 1, int(length / 2) + 2), np.linspace(-1, 1, int(depth / 2) + 2))
-        self._taken.append(np.reshape(grid, (2, -1)).T @ half_axes + (x, y))  # points at most 2 m apart
+        self._taken.append(_on_plot(np.reshape(grid, (2, -1)).T, plot, pose))  # points at most 2 m apart
         if angle is None:
             angle = heading if side == LEFT else heading + math.pi
         self._put(prop, x, y, angle)
@@ -134,7 +149,6 @@ class Trackside(Dressing):
     def _place_barriers(self) -> None:
         """The theme's corner barrier round the outside of each corner, and its plain one elsewhere."""
         line = self._track.line
-        nearest = cKDTree(np.column_stack([line["x"], line["y"]]))
         plain_pieces = self._barrier_pieces(self.style.barrier)
         corner_pieces = self._barrier_pieces(self.style.corner_barrier)
         turn = np.zeros(len(line))
@@ -143,7 +157,7 @@ class Trackside(Dressing):
             turn[samples] = self._direction(entry_m, exit_m)
         for middles, steps in self._barrier_sections():
             dx, dy = steps.T
-            _, samples = nearest.query(middles)
+            _, samples = self._nearest_samples.query(middles)
             # The ground is on a ring's left, so one that runs with the traffic is on the road's right.
             with_traffic = dx * line["along_x"][samples] + dy * line["along_y"][samples]
             outside_corner = turn[samples] * with_traffic > 0
@@ -182,8 +196,7 @@ class Trackside(Dressing):
 
     def _place_obstacles(self) -> None:
         for obstacle in self._track.layout.obstacles:
-            prop = self.catalogue.add(furniture.obstacle(obstacle, self._rng, self.style.stone))
-            self._put(prop, obstacle.x, obstacle.y, math.radians(obstacle.angle_deg))
+            self._put_obstacle(obstacle)
 
     def _place_bumps(self) -> None:
         board = self.catalogue.add(furniture.bump_board())
@@ -208,6 +221,30 @@ class Trackside(Dressing):
         room_m = max(self._half_width_m(station_m) - _MARK_INSET_M, 0)
         shapes, pose = wear.tyre_marks(self._track, self._rng, station_m, self._rng.uniform(-room_m, room_m))
         self._put(self.catalogue.add(shapes), *pose)
+
+    def _place_cones(self) -> None:
+        """A short row inside each apex, where a car that cuts the corner will clip them."""
+        track = self._track
+        for entry_m, exit_m in track.corners:
+            inside = self._direction(entry_m, exit_m)
+            for along_m, gap_m in _CONES_M:
+                station_m = (entry_m + exit_m) / 2 + along_m
+                kerb_m = KERB_WIDTH_M * track.line["kerbed"][track.sample_at(station_m)]
+                furthest_m = abs(self._barrier_offset_m(station_m, inside)) - _CONE_TO_BARRIER_M
+                offset_m = min(self._half_width_m(station_m) + kerb_m + gap_m, furthest_m)
+                x, y, _ = track.pose_at(station_m, inside * offset_m)
+                if self._is_open_verge(shapely.Point(x, y).buffer(_CONE_ROOM_M, quad_segs=2)):
+                    self.cones.append((x, y))
+
+    def _is_open_verge(self, outline: shapely.Polygon) -> bool:
+        """Whether some ground is inside the barriers, and clear of every road, obstacle and pit lane."""
+        track = self._track
+        corners = shapely.get_coordinates(outline.segmentize(2.0))
+        distances_m, samples = self._nearest_samples.query(corners)
+        on_road = (distances_m < track.line["half_width_m"][samples]).any()
+        in_pits = track.has_open_pits and outline.intersects(track.pit_lane.paving)
+        on_obstacle = any(outline.intersects(shapely.Polygon(each)) for each in track.obstacles)
+        return self.enclosure.contains(outline) and not (on_road or in_pits or on_obstacle)
 
     def _place_signs(self) -> None:
         """On the outside of each corner: braking boards, a warning of the turn, then chevrons."""
@@ -237,34 +274,48 @@ class Trackside(Dressing):
                 self._put_beside(chevrons, station_m, outside, _CHEVRONS, gap_m=0.4, angle=heading)
 
     def _place_venue(self) -> None:
-        """Pits and stands at the start, a stand or a crowd at each corner, and hoardings all the way round."""
+        """Pits and stands at the start, and a stand or a crowd at each corner."""
         track = self._track
         rng = self._rng
         catalogue = self.catalogue
-        stands = [catalogue.add(buildings.stand(rng, seats)) for seats in (buildings.RED, buildings.BLUE)]
-        crowds = catalogue.add_variants(buildings.spectators, rng, 3)
-        hoardings = catalogue.add_variants(buildings.hoarding, rng, 6)
-        pits = catalogue.add(buildings.pits(rng, self.style.roof))
-        paddock = catalogue.add(buildings.paddock(rng))
+        designs = zip(cycle(self.style.stands), self._sponsors[:_STAND_DESIGNS], strict=False)
+        seating = [catalogue.add(stands.STANDS[kind](rng, sponsor)) for kind, sponsor in designs]
+        crowds = [catalogue.add(stands.CROWDS[kind](rng)) for kind in self.style.crowds * 2]
+        pits = catalogue.add(buildings.pits(rng, self.style.roof, self._sponsors[0]))
+        paddock = catalogue.add(buildings.paddock(rng, self._sponsors))
 
         infield = LEFT if track.line["curvature"].sum() > 0 else RIGHT
         if not track.has_open_pits:
             self._put_building(pits, _PITS_STATION_M, (infield, -infield), _PITS)
         self._put_building(paddock, _PADDOCK_STATION_M, (infield, -infield), _PADDOCK)
         for number, station_m in enumerate(_STAND_STATIONS_M):
-            self._put_building(stands[number % len(stands)], station_m, (-infield,), _STAND)
+            self._put_building(seating[number % len(seating)], station_m, (-infield,), _STAND)
         if self.style.lined_with_stands:
             for station_m in range(0, int(track.length_m), _STAND_SEARCH_M):
                 for side in (LEFT, RIGHT):
-                    self._put_building(rng.choice(stands), station_m, (side,), _STAND)
+                    self._put_building(rng.choice(seating), station_m, (side,), _STAND)
         for number, (entry_m, exit_m) in enumerate(track.corners):
             inside = self._direction(entry_m, exit_m)
             if number % 3 == 1:
-                self._put_building(rng.choice(stands), exit_m + 16, (-inside,), _STAND)
+                self._put_building(rng.choice(seating), exit_m + 16, (-inside,), _STAND)
             else:
                 self._put_building(rng.choice(crowds), rng.uniform(entry_m, exit_m), (inside, -inside), _CROWD)
+
+    def _place_adverts(self) -> None:
+        """Hoardings all the way round, and names painted on any verge that is wide enough."""
+        track = self._track
+        rng = self._rng
+        hoardings = cycle([self.catalogue.add(adverts.hoarding(sponsor)) for sponsor in self._sponsors])
         for station_m in range(60, int(track.length_m), _HOARDING_SPACING_M):
-            self._put_beside(rng.choice(hoardings), station_m, rng.choice((RIGHT, LEFT)), _HOARDING, gap_m=0.7)
+            self._put_beside(next(hoardings), station_m, rng.choice((RIGHT, LEFT)), _HOARDING, gap_m=0.7)
+        painted = cycle([self.catalogue.add(adverts.painted(sponsor, *_VERGE_ADVERT)) for sponsor in self._sponsors])
+        for station_m in range(40, int(track.length_m), _VERGE_ADVERT_SPACING_M):
+            sample = track.line[track.sample_at(station_m)]
+            offset_m = sample.half_width_m + _VERGE_ADVERT_GAP_M + _VERGE_ADVERT[1] / 2
+            pose = track.pose_at(station_m, rng.choice((RIGHT, LEFT)) * offset_m)
+            outline = shapely.Polygon(_on_plot(_CORNERS, _VERGE_ADVERT, pose))
+            if sample.margin in _PAINTABLE and self._is_open_verge(outline.buffer(KERB_WIDTH_M, quad_segs=1)):
+                self._put(next(painted), *pose)
 
     def _place_wear(self) -> None:
         """Braking marks before each corner, and repairs along paved straights."""
@@ -280,3 +331,9 @@ class Trackside(Dressing):
                 repair = rng.choice(repairs)
                 offset_m = rng.uniform(-0.5, 0.5) * sample.half_width_m
                 self._put(repair, *track.pose_at(station_m, offset_m))
+
+
+def _on_plot(points: np.ndarray, plot: Plot, pose: Pose) -> np.ndarray:
+    """World points, from ones that run from -1 to 1 along and across a plot whose middle is at a pose."""
+    cos, sin = math.cos(pose.angle), math.sin(pose.angle)
+    return (points * plot / 2) @ [[cos, sin], [-sin, cos]] + (pose.x, pose.y)

@@ -9,6 +9,7 @@ from game.art.buildings import CHARCOAL, CONCRETE, GLASS, WHITE, YELLOW, gable
 from game.art.light import Colour, toned
 from game.art.nature import SNOW, polar
 from game.art.shapes import Shape, box, disc, moved, stroke, text
+from game.art.sponsors import TOURING
 
 _CONTAINER_M = 2.5  # its width, and its height
 _CONTAINER_PAINTS = ((158, 78, 58), (62, 100, 134), (88, 124, 104), (190, 146, 70), (176, 180, 180), (120, 66, 62))
@@ -67,7 +68,7 @@ def _container(rng: Random, length: float, height: float) -> list[Shape]:
     for rib in range(1, ribs):
         shapes.append(box((rib / ribs - 0.5) * length, 0, 0.2, _CONTAINER_M - 0.6, CHARCOAL, height, alpha=0.2))
     if length > 8 and rng.random() < 0.4:
-        shapes.append(text(0, 0, rng.choice(("APEX", "GENOME")), 1.2, WHITE, height, alpha=0.85))
+        shapes.append(text(0, 0, rng.choice(TOURING).name, 1.2, WHITE, height, alpha=0.85, longest=0.7 * length))
     return shapes
 
 

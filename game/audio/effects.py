@@ -56,6 +56,39 @@ def _crash() -> np.ndarray:
     return finish(np.tanh(0.8 * (body + crumple)) + glass, peak=0.9)
 
 
+def _smash() -> np.ndarray:
+    """A crack and a deep blow, then torn metal, glass, and pieces that clatter to rest."""
+    t = seconds(1.5)
+    crack = 1.4 * noise(t, 900, 7000) * decay(t, 0.014)
+    blow = 2.8 * sweep(t, 130, 38, 0.05) * decay(t, 0.2) + 0.9 * noise(t, 40, 200) * decay(t, 0.22)
+    tearing = noise(t, 220, 3200) * (0.7 + 0.45 * noise(t, 12, 60)) * decay(t, 0.17)
+    panels = 0.7 * ring(t, (143, 251, 389, 617, 1010, 1630), 0.26)
+    glass = 0.1 * grains(t, 150, 3200, 9000) * decay(t, 0.35)
+    clatter = 0.06 * grains(t, 22, 500, 2200) * decay(t, 0.7)
+    return finish(np.tanh(0.8 * (crack + blow + tearing + panels)) + glass + clatter, peak=0.95, attack_s=0.001)
+
+
+def _bouncing(knock: np.ndarray, gaps_s: tuple[float, ...], peak: float) -> np.ndarray:
+    """A knock, and then a weaker one after each gap."""
+    starts = np.rint(np.cumsum((0, *gaps_s)) * RATE).astype(int)
+    sound = np.zeros(starts[-1] + len(knock), np.float32)
+    for bounce, start in enumerate(starts):
+        sound[start : start + len(knock)] += finish(knock) * 0.4**bounce
+    return finish(sound, peak)
+
+
+def _cone() -> np.ndarray:
+    t = seconds(0.14)
+    hollow = ring(t, (390, 655, 1120), 0.028) + 0.4 * noise(t, 600, 3000) * decay(t, 0.008)
+    return _bouncing(hollow, gaps_s=(0.3, 0.17), peak=0.45)
+
+
+def _tyre() -> np.ndarray:
+    t = seconds(0.22)
+    thump = sweep(t, 190, 95, 0.025) * decay(t, 0.05) + 0.25 * noise(t, 150, 900) * decay(t, 0.02)
+    return _bouncing(thump, gaps_s=(0.36, 0.2), peak=0.55)
+
+
 def _landing() -> np.ndarray:
     t = seconds(0.4)
     rattle = 0.1 * grains(t, 160, 500, 2000) * decay(t, 0.08)
@@ -129,6 +162,9 @@ EFFECTS: dict[str, Callable[[], np.ndarray]] = {
     "wrench": _wrench,
     "bump": _bump,
     "crash": _crash,
+    "smash": _smash,
+    "cone": _cone,
+    "tyre": _tyre,
     "landing": _landing,
     "shift": _shift,
     "backfire": _backfire,

@@ -8,6 +8,7 @@ from game.audio.cars import HeardCar
 
 BUMP_MS = 0.7
 CRASH_MS = 4.0
+SMASH_MS = 12.0
 """The least change of velocity that makes each sound."""
 HARDEST_DRIVING_MS2 = 10
 """A change of velocity up to this rate may be the tyres' doing, and is no part of a collision."""
@@ -64,7 +65,9 @@ class Incidents:
             return
         self._last_jolt_s = car.time_s
         self._last_jolt_ms = jolt_ms
-        if jolt_ms > CRASH_MS:
+        if jolt_ms > SMASH_MS:
+            yield Incident("smash")
+        elif jolt_ms > CRASH_MS:
             yield _thud("crash", jolt_ms, least=0.45, ms_per_strength=22)
         else:
             yield _thud("bump", jolt_ms, least=0.3, ms_per_strength=6)

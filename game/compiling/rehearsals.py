@@ -86,17 +86,27 @@ def car_art() -> None:
     CarArt(load_car(DEFAULT_CAR), _PX_PER_M)
 
 
+def wreckage() -> None:
+    from assets.records import zeros, zeros_2d
+    from game.drawing.touches import Body, Moment, Target, first_strike, touch_of
+    from physics.road.terrain import ray_length_m
+    from tracks.pad import proving_ground
+
+    ground_map, frames, bodies = proving_ground().ground, zeros_2d(Moment, 1, 1), zeros(Body, 1)
+    first_strike(frames, bodies, zeros(Target, 1))
+    touch_of(ground_map, frames[0], bodies, 0)
+    ray_length_m(ground_map, 0.0, 0.0, 0.0, 1.0)
+
+
 def arena() -> None:
     from ai.arena.population import GAMES, MIN_ENEMIES, random_population
     from ai.arena.scripted import STRATEGIES
     from game.arena.match import Match, MatchTerms
-    from physics.road.terrain import ray_length_m
     from physics.specs import DEFAULT_CAR, load_car
 
     for game in GAMES:
         population = random_population(game, MIN_ENEMIES, seed=0)
-        match = Match(population, load_car(DEFAULT_CAR), MatchTerms(MIN_ENEMIES, strategy=STRATEGIES[0]))
-    ray_length_m(match.lot.ground, 0.0, 0.0, 0.0, 1.0)  # for the lines of sight on screen
+        Match(population, load_car(DEFAULT_CAR), MatchTerms(MIN_ENEMIES, strategy=STRATEGIES[0]))
 
 
 def bots() -> None:

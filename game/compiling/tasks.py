@@ -25,6 +25,7 @@ FIRST_RACE = (
     Task("ground", 6, 34),
     Task("trials", 4, 30),
     Task("car_art", 1, 7),
+    Task("wreckage", 1, 10),
 )
 LATER = (Task("strategy", 6, 50), Task("arena", 5, 34), Task("endurance", 1, 12), Task("bots", 2, 10))
 """These use the first race's kernels too, so they start after it is ready."""

@@ -1,57 +1,52 @@
 """Where the dust of a race is drawn: over the road round one car, as that car will meet it."""
 
+import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from game.art.drifts import DEPTHS, LONGEST_M, OUTLINES
 from game.art.view import View
 from game.race.state import RaceState
 from physics.road.dust import Dust
 from tracks.track import Track
 
 BEHIND_M, AHEAD_M = 80, 200
-EVERY_M = 3.5
+EVERY_M = 5.0
 FAINTEST = 0.2
 """Thinner dust than this takes under 2% of the grip, and is not drawn."""
-_ACROSS = np.array([-0.6, 0.0, 0.6])  # shares of half the road's width
-_SWAY, _SWAY_PER_S = 0.2, 0.9
-_MARGIN_M = 6
-
-
-class _Wisps(NamedTuple):
-    """An array of each. Places are complex numbers."""
-
-    middles: np.ndarray  # of their swaying
-    swings: np.ndarray  # from the middle to the furthest that each sways
-    phases: np.ndarray
-    looks: np.ndarray  # [wisp, thickness and surface]
+_ABREAST_M = 4.0  # between the drifts of one row
+_ROWS_AT_ONCE = 4  # the stretch that is drawn moves on by this many rows at a time
+_SCATTER_M = 0.9
 
 
 def dust_in_view(race: RaceState, index: int, view: View) -> list[list[float]]:
-    """The x, y, thickness and `Surface` of each wisp."""
+    """The x, y, picture and `Surface` of each drift."""
     if not race.dust:
         return []
     track = race.track
-    here_m = float(race.cars["lap"]["distance_m"][index])
+    here_row = race.cars["lap"]["distance_m"].item(index) // (EVERY_M * _ROWS_AT_ONCE) * _ROWS_AT_ONCE
     behind_m, ahead_m = min(BEHIND_M, track.length_m / 3), min(AHEAD_M, track.length_m / 2)
-    wisps = _wisps(track, race.dust, (here_m - behind_m) // EVERY_M, (here_m + ahead_m) // EVERY_M)
-    places = wisps.middles + wisps.swings * np.sin(wisps.phases + _SWAY_PER_S * race.time_s)
-    seen = view.sees(places.real, places.imag, _MARGIN_M)
-    return np.column_stack([places.real, places.imag, wisps.looks])[seen].tolist()
+    drifts = _drifts(track, race.dust, here_row - behind_m // EVERY_M, here_row + ahead_m // EVERY_M)
+    return drifts[view.sees(drifts[:, 0], drifts[:, 1], LONGEST_M / 2)].tolist()
 
 
 @lru_cache(maxsize=8)  # two for each pane
-def _wisps(track: Track, dust: Dust, first_row: float, end_row: float) -> _Wisps:
-    """A row of wisps lies across the road every `EVERY_M`. Each wisp's phase follows from its place."""
+def _drifts(track: Track, dust: Dust, first_row: float, end_row: float) -> np.ndarray:
+    """A row of drifts lies across the road every `EVERY_M`. They are deeper in thicker dust, and by the road's edge."""
     distances_m = EVERY_M * np.arange(first_row, end_row)
     thickness = dust.thickness(distances_m)
     distances_m, thickness = distances_m[thickness > FAINTEST], thickness[thickness > FAINTEST]
     road = track.line.take((distances_m / track.length_m * len(track.line)).astype(int), mode="wrap")
-    phases = distances_m**2 + 37 * _ACROSS[:, None] * distances_m
-    along = road["along_x"] + 1j * road["along_y"]
-    to_left_edge = 1j * along * road["half_width_m"]
-    middles = road["x"] + 1j * road["y"] + to_left_edge * _ACROSS[:, None] + along * EVERY_M / 2 * np.cos(3 * phases)
-    swings = np.tile(_SWAY * to_left_edge, len(_ACROSS))
-    looks = np.tile(np.column_stack([thickness, road["surface"]]), (len(_ACROSS), 1))
-    return _Wisps(middles.ravel(), swings, phases.ravel(), looks)
+    most_abreast = math.ceil(road["half_width_m"].max(initial=0) / _ABREAST_M)
+    offsets_m = _ABREAST_M * (np.arange(-most_abreast, most_abreast + 1)[:, None] + distances_m / EVERY_M % 2 / 2)
+    across = np.abs(offsets_m) / road["half_width_m"]
+
+    # Each drift's draws follow from its place, so it stays as it is while the stretch moves on.
+    ahead, aside, growth, outline = (np.sin(distances_m * 12.9 + offsets_m * 78.2 + i) * 43758.5 % 1 for i in range(4))
+    scatter_m = _SCATTER_M * (2 * (ahead + 1j * aside) - 1 - 1j)
+    places = road["x"] + 1j * road["y"] + (road["along_x"] + 1j * road["along_y"]) * (1j * offsets_m + scatter_m)
+    depth = np.clip(DEPTHS * thickness * (0.8 + 0.5 * across**2) + growth - 0.7, 0, DEPTHS - 1)
+    picture = np.floor(depth) * OUTLINES + np.floor(outline * OUTLINES)
+    surface = np.broadcast_to(road["surface"], places.shape)
+    return np.stack([places.real, places.imag, picture, surface], axis=-1)[across < 0.85]

@@ -70,6 +70,11 @@ class Scene(Generic[F]):
     def view(self) -> View:
         return self.views[0]
 
+    @property
+    def sounds(self) -> list[tuple[str, tuple[float, float]]]:
+        """The effect and the place for each cone or tyre that was knocked in the last update."""
+        return self._traces.sounds
+
     def make_camera(self, size: tuple[int, int]) -> RaceCamera:
         race = self.live.race
         panes = len(self.subjects)

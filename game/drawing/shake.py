@@ -5,8 +5,8 @@ import math
 from game.art.view import View
 from game.widgets.canvas import HEIGHT
 
-MOST_SHAKE_PX = 11.0
-SHAKE_FADES_S = 0.14
+MOST_SHAKE_PX = 26.0
+SHAKE_FADES_S = 0.16
 SHAKE_RAD_S = (71.0, 53.0)
 """How fast a view shakes across and up the screen. The rates differ, so that it does not go round in a circle."""
 

@@ -1,17 +1,24 @@
-"""What cars leave behind them in a picture: tyre marks, smoke, spray, sparks and the dust of a landing."""
+"""What cars leave behind them in a picture: tyre marks, smoke, spray, dust, sparks and wreckage."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pygame
 
+from assets.records import zeros_2d
+from game.art.drifts import draw_drifts, paint_drifts
 from game.art.ground import GroundArt
 from game.art.lighting import ambient_of
+from game.art.loose import Kind, draw_loose
 from game.art.particles import Particles
 from game.art.view import View
-from game.drawing.dust import dust_in_view
+from game.drawing.dust import FAINTEST, dust_in_view
+from game.drawing.touches import Moment
+from game.drawing.wreckage import Wreckage
 from game.race.live import MOST_CATCH_UP_S, Footage
+from game.race.replays.playback import Playback
 from physics.records import REAR_LEFT
 from tracks.surfaces import Surface
 
@@ -30,19 +37,26 @@ _LEAST_THROWN = 0.1
 
 _FULL_SPRAY_MS, _LEAST_SPRAY = 24.0, 0.15  # the speed at which a puddle gives the most spray
 _BURSTS_PER_SPRAY = 3
+_FULL_DUST_MS = 45.0  # the speed at which the thickest dust gives the densest cloud
 _SMOKELESS_WATER = 0.25  # a tyre raises no smoke or dust in this much water
 
-# Sparks grow from none to the most between these speeds of impact.
-SPARKS_FROM_MS = 0.6
-SPARKS_FULL_MS = 6.0
+HARDEST_IMPACT_MS = 14.0
+"""An impact this hard gives the most sparks, flash and shake. A car has it on meeting a wall at 60 mph and 30°."""
+_KNOCK_MS = 0.6  # a lighter impact than this gives sparks only if the car is scraping along a barrier
+_SCRAPING_FROM_MS = 6.0
+_FLASH_FROM_MS = 3.0
+_MOST_IMPACT_PUFFS = 7
+_SOUNDS = {Kind.FALLEN_CONE: "cone", Kind.TYRE: "tyre"}
 
 HARDEST_LANDING_M = 0.6
 """A jump this high ends in the most dust and shake."""
+_LANDING_JOLT = 0.45  # as a share of the hardest impact's
 _MOST_LANDING_PUFFS = 4  # from each wheel
 
 _RESET_M = 3  # a wheel that moves this much further than its speed explains was reset, and leaves no trace
 _TRACE_MARGIN_M = 12  # traces are left this far outside the view
 _SPRAY_MARGIN_M = 5
+_SEEK_S = 1.0  # the race's clock moves this far in one frame only when a replay or a race skips
 _AIRBORNE_FROM_M = 0.08  # a car's body rises this far on its springs alone
 
 
@@ -52,7 +66,10 @@ class Traces:
     def __init__(self, live: Footage) -> None:
         self.heights_m = _heights_m(live.race.cars)
         """Each car's height above the ground."""
+        self.sounds: list[tuple[str, tuple[float, float]]] = []
         self._live = live
+        self._time_s = live.race.time_s
+        self._now = zeros_2d(Moment, 1, len(live.race.cars))
         self._views: Sequence[View] = ()
         self._wheels_before = self._wheel_positions()
         self._bursts_due = 0.5  # half way, so that frames at the rate of the bursts have one each
@@ -64,19 +81,23 @@ class Traces:
         """The ground that takes the marks, and the zoom that sprites are painted at."""
         self._ground = ground
         self.particles = Particles(sprite_px_per_m, ambient_of(self._live.race.light))
+        _ = self._wreckage  # it reads through a whole replay, which no frame should wait for
+        if self._live.race.dust:
+            paint_drifts()
 
     def update(self, views: Sequence[View], dt: float, rate: float) -> np.ndarray:
         """Returns how hard each car was jolted, from 0 to 1. `rate` is how fast the race's time passes."""
         self._views = views
         self.heights_m = _heights_m(self._live.race.cars)
         jolts = np.zeros(len(self.heights_m))
+        self._follow_clock()
         if dt * rate:
             raced_s = min(dt, MOST_CATCH_UP_S) * rate
             self._bursts_due += raced_s * BURSTS_PER_S
             bursts = int(self._bursts_due)
             self._bursts_due -= bursts
             self._leave_traces(raced_s, bursts)
-            self._throw_spray(bursts)
+            self._throw_spray_or_dust(bursts)
             self._feel_impacts(bursts, jolts)
             self._feel_landings(jolts)
             self.particles.update(dt * rate)
@@ -84,13 +105,38 @@ class Traces:
 
     def draw_on_ground(self, surface: pygame.Surface, view: View, subject: int) -> None:
         """What lies on the ground round the car `subject`. Call it before the ground is lit."""
-        self.particles.draw_dust(surface, view, dust_in_view(self._live.race, subject, view))
+        draw_drifts(surface, view, dust_in_view(self._live.race, subject, view))
+        draw_loose(surface, view, self._wreckage.lying(self._time_s, view))
 
     def draw_under_cars(self, surface: pygame.Surface, view: View) -> None:
         self.particles.draw_puffs(surface, view)
 
     def draw_over_cars(self, surface: pygame.Surface, view: View) -> None:
+        draw_loose(surface, view, self._wreckage.flying(self._time_s), ambient_of(self._live.race.light))
         self.particles.draw_sparks(surface, view)
+
+    @cached_property
+    def _wreckage(self) -> Wreckage:
+        live = self._live
+        return Wreckage(live.race, self._ground.dressing, live.replay if isinstance(live, Playback) else None)
+
+    def _follow_clock(self) -> None:
+        """Bring the wreckage to the race's time. What was left at a later time, or long before, is cleared away."""
+        live = self._live
+        before_s, self._time_s = self._time_s, live.race.time_s
+        for name in ("x", "y", "angle", "vx", "vy"):
+            self._now[name] = live.race.cars[name]
+        self._now["time_s"], self._now["impact_ms"] = self._time_s, live.hardest_impacts
+        if self._time_s > before_s and not isinstance(live, Playback):
+            self._wreckage.watch(self._now)
+        if self._time_s < before_s:
+            self._ground.wipe_marks()
+        if 0 <= self._time_s - before_s < _SEEK_S:
+            thrown = self._wreckage.thrown(before_s, self._time_s)
+            self.sounds = [(_SOUNDS[look.kind], (x, y)) for look, x, y, *_ in thrown if look.kind in _SOUNDS]
+        else:
+            self.sounds = []
+            self.particles.clear()
 
     def _wheel_positions(self) -> np.ndarray:
         """[car, wheel, x and y]"""
@@ -118,31 +164,57 @@ class Traces:
                     self.particles.emit(surface, x1 + back * (x0 - x1), y1 + back * (y0 - y1), vx, vy, strength)
         self._wheels_before = positions
 
-    def _throw_spray(self, bursts: int) -> None:
-        """From each car's two rear wheels in turn."""
+    def _throw_spray_or_dust(self, bursts: int) -> None:
+        """Each car throws up what it meets itself, so a cloud shows which cars are short of grip."""
+        race = self._live.race
+        cars = race.cars
+        if race.sky:
+            self._throw(self.particles.spray, cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, bursts)
+        elif race.dust:
+            thickness = race.dust.thickness(cars["lap"]["distance_m"])
+            if thickness.max() > FAINTEST:
+                strengths = thickness * (thickness > FAINTEST) * cars["speed_ms"] / _FULL_DUST_MS
+                self._throw(self.particles.raise_dust, strengths, bursts)
+
+    def _throw(self, puff: Callable[..., None], shares: np.ndarray, bursts: int) -> None:
+        """From each car's two rear wheels in turn. `shares` has each car's share of the densest cloud."""
         cars = self._live.race.cars
-        if not self._live.race.sky:
-            return
-        strengths = np.minimum(cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, 1) * (cars["support_n"] > 0)
+        strengths = np.minimum(shares, 1) * (cars["support_n"] > 0)
         for _ in range(bursts):
             self._sprays += 1
             turn, waiting = divmod(self._sprays, _BURSTS_PER_SPRAY)
             for car in np.flatnonzero(strengths > _LEAST_SPRAY).tolist():
+                if car % _BURSTS_PER_SPRAY != waiting:
+                    continue
                 x, y = self._wheels_before[car, REAR_LEFT + turn % 2].tolist()
-                if car % _BURSTS_PER_SPRAY == waiting and any(view.sees(x, y, _SPRAY_MARGIN_M) for view in self._views):
-                    self.particles.spray(x, y, cars["vx"].item(car), cars["vy"].item(car), strengths.item(car))
+                if any(view.sees(x, y, _SPRAY_MARGIN_M) for view in self._views):
+                    puff(x, y, cars["vx"].item(car), cars["vy"].item(car), strengths.item(car))
 
     def _feel_impacts(self, bursts: int, jolts: np.ndarray) -> None:
         """An impact between two bursts is felt at the later one."""
-        cars = self._live.race.cars
         impacts_ms = np.maximum(self._unsparked_ms, self._live.hardest_impacts, out=self._unsparked_ms)
         if not bursts:
             return
-        for car in np.flatnonzero(impacts_ms > SPARKS_FROM_MS).tolist():
-            strength = min(impacts_ms[car] / SPARKS_FULL_MS, 1.0)
-            self.particles.sparks(cars["x"][car], cars["y"][car], strength)
-            jolts[car] = strength
+        for car in np.flatnonzero(impacts_ms).tolist():
+            jolts[car] = self._show_impact(car, impacts_ms.item(car))
         impacts_ms[:] = 0
+
+    def _show_impact(self, index: int, impact_ms: float) -> float:
+        """Sparks, a flash and smoke, at the point of contact. Returns the car's jolt."""
+        car = self._now[0, index]
+        touch = self._wreckage.touch(self._now[0], index)
+        x, y, velocity = touch.place.real, touch.place.imag, complex(car.vx, car.vy)
+        strength = min(impact_ms / HARDEST_IMPACT_MS, 1.0)
+        if impact_ms < _KNOCK_MS and not (touch.is_solid and abs(velocity) > _SCRAPING_FROM_MS):
+            return 0.0
+        is_snow = touch.is_solid and self._wreckage.has_snow_banks
+        for _ in range(round(strength * _MOST_IMPACT_PUFFS) + is_snow):
+            self.particles.emit(Surface.SNOW if is_snow else Surface.TARMAC, x, y, car.vx / 2, car.vy / 2, 0.5)
+        if not is_snow:
+            self.particles.sparks(x, y, strength, touch.away, velocity)
+            if impact_ms > _FLASH_FROM_MS:
+                self.particles.flash(x, y, strength)
+        return strength
 
     def _feel_landings(self, jolts: np.ndarray) -> None:
         for index in np.flatnonzero((self._highest_m > 0) & (self.heights_m == 0)).tolist():
@@ -150,7 +222,7 @@ class Traces:
             car = self._live.race.cars[index]
             for x, y, surface in car["wheels"][["x", "y", "surface"]].tolist() * round(strength * _MOST_LANDING_PUFFS):
                 self.particles.emit(surface, x, y, car.vx, car.vy, 1.0)
-            jolts[index] = max(jolts[index], strength)
+            jolts[index] = max(jolts[index], _LANDING_JOLT * strength)
         self._highest_m = np.where(self.heights_m > 0, np.maximum(self._highest_m, self.heights_m), 0)
 
 

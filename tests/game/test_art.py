@@ -3,6 +3,7 @@
 import math
 import time
 from random import Random
+from typing import get_args
 
 import font_roboto
 import numpy as np
@@ -21,13 +22,16 @@ from game.art.particles import MAX_PUFFS, MAX_SPARKS, Particles
 from game.art.scaling import Scaler
 from game.art.scenery import scenery_of
 from game.art.shapes import Catalogue
+from game.art.sponsors import LOCAL, NAMES, sponsors_of
 from game.art.stamp import packed
-from game.art.themes import style_of
+from game.art.stands import CROWDS, STANDS
+from game.art.themes import STYLES, style_of
 from game.art.view import View
 from game.drawing.framing import paint_ground
 from game.liveries import LIVERIES, PLAYER_LIVERIES
 from physics.specs import car_ids, load_car
 from tracks.ground import TILE_M
+from tracks.layout import Theme
 from tracks.surfaces import Surface
 from tracks.track import load_track, track_ids
 
@@ -350,3 +354,30 @@ def test_a_car_that_another_pane_has_shown_looks_as_if_painted_afresh_and_uncrop
         shared.draw(first := white(), other_view, 0, x, y, angle, **state)
         fresh.draw(second := white(), other_view, 0, x, y, angle, **state)
         assert np.array_equal(pixels(first), pixels(second))
+
+
+def test_every_theme_has_stands_and_sponsors_and_no_two_shipped_tracks_have_the_same_sponsors():
+    assert set(LOCAL) == set(STYLES) == set(get_args(Theme))
+    assert {kind for style in STYLES.values() for kind in style.stands} == set(STANDS)
+    assert {kind for style in STYLES.values() for kind in style.crowds} == set(CROWDS)
+    assert len(set(NAMES)) == len(NAMES)
+    assert len({frozenset(sponsors_of(load_track(name).layout)) for name in track_ids()}) == len(track_ids())
+
+
+def test_banking_is_paler_along_its_top_whichever_way_it_faces():
+    track = load_track("thunderbowl")
+    art = GroundArt(track, ZOOM)
+    for sample in track.line[np.abs(track.line["camber"]) > 0.25][::150]:
+        uphill_m = 0.7 * sample.half_width_m * np.sign(sample.camber)
+        places = (track.pose_at(sample.station_m, offset_m) for offset_m in (uphill_m, -uphill_m))
+        top, foot = (picture(art, View(x, y, ZOOM, (16, 16))).mean() for x, y, _ in places)
+        assert top > 1.2 * foot
+
+
+def test_wiped_ground_is_as_if_never_marked(small):
+    art = GroundArt(small, ZOOM)
+    clean = picture(art, ORIGIN)
+    art.mark(-3.0, 1.0, 3.0, 1.0, Surface.TARMAC, 1.0)
+    assert not np.array_equal(picture(art, ORIGIN), clean)
+    art.wipe_marks()
+    assert np.array_equal(picture(art, ORIGIN), clean)

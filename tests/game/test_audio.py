@@ -119,11 +119,12 @@ def events(world, frames, steps_per_frame):
 
 @pytest.mark.parametrize("steps", [2, 7])
 def test_crashes_landings_and_gear_changes_sound_once_at_any_frame_rate(road, small, steps):
-    world = World(small, road, 1)
-    world.start(0, 0)
-    world.place(0, 0, 0, -np.pi / 2, 14)
-    world.control(0, Controls())
-    assert events(world, 140 // steps, steps).count("crash") == 1
+    for speed_ms, effect in ((7, "crash"), (14, "smash")):
+        world = World(small, road, 1)
+        world.start(0, 0)
+        world.place(0, 0, 0, -np.pi / 2, speed_ms)
+        world.control(0, Controls())
+        assert [each for each in events(world, 210 // steps, steps) if each in ("crash", "smash")] == [effect]
 
     world, car = on_pad(road, 8)
     car.z += 0.8

@@ -49,12 +49,12 @@ def crash(track, car, rate, monkeypatch):
 
 def test_a_crash_looks_and_sounds_alike_at_any_rate(small, road, monkeypatch):
     usual, usual_path = crash(small, road, 60, monkeypatch)
-    assert usual["emit"] > 100 and usual["sparks"] and usual["crash"]
+    assert usual["emit"] > 100 and usual["sparks"] and usual["smash"]
     for rate in RATES:
         counts, path = crash(small, road, rate, monkeypatch)
         assert counts["emit"] == pytest.approx(usual["emit"], rel=0.1)
         assert counts["sparks"] <= usual["sparks"] + 1
-        assert counts["crash"] == usual["crash"]
+        assert counts["smash"] == usual["smash"]
         assert path[-1] == pytest.approx(usual_path[-1], abs=0.2)
         steps_m = np.hypot(*np.diff(path[2 : rate // 4, :2], axis=0).T)
         assert steps_m[1:] == pytest.approx(steps_m[:-1], rel=0.05), "each frame moves the car on evenly"

@@ -10,11 +10,12 @@ import numpy as np
 import shapely
 
 from game.arena.lot import Lot
-from game.art import buildings, furniture, yards
+from game.art import buildings, stands, yards
 from game.art.dressing import Dressing
 from game.art.ground import GroundArt
 from game.art.scenery import Scenery
 from game.art.shapes import Shape, moved
+from game.art.sponsors import TOURING
 from game.art.textures import Grain
 from game.art.themes import STYLES, Growth, Material, Style
 from tracks.surfaces import Surface
@@ -36,9 +37,9 @@ class _Grounds(Dressing):
         for obstacle in lot.layout.obstacles:
             if solid := self.solids.get(obstacle.kind):
                 shapes = solid(self._rng, obstacle.length_m, obstacle.width_m)
+                self._place(shapes, obstacle.x, obstacle.y, obstacle.angle_deg)
             else:
-                shapes = furniture.obstacle(obstacle, self._rng, self.style.stone)
-            self._place(shapes, obstacle.x, obstacle.y, obstacle.angle_deg)
+                self._put_obstacle(obstacle)
         self._decorate()
 
     def _decorate(self) -> None:
@@ -67,6 +68,7 @@ class _Pit(_Grounds):
         land=Material((96, 94, 94), (112, 108, 104), Grain.ASPHALT, 0.04),
         patches=Material((112, 100, 86), (128, 114, 96), Grain.SOIL, 0.04),
         barrier="tyres",
+        barrier_paint=buildings.RED,
         surfaces=((Surface.DIRT, Material((142, 102, 70), (170, 128, 90), Grain.SOIL, 0.045)),),
     )
     solids: ClassVar = {"block": yards.bus}
@@ -75,11 +77,12 @@ class _Pit(_Grounds):
         rng = self._rng
         self._strew(partial(yards.stain, colour=(52, 34, 24)), 26, 4)
         self._strew(partial(yards.doughnut, colour=(66, 44, 28)), 26, 12)
+        red, blue, *_ = TOURING
         for side, facing_deg in ((1, 0), (-1, 180)):
             for end in (-1, 1):
-                self._place(buildings.stand(rng, buildings.BLUE), 19 * end, 41.4 * side, facing_deg)
-                self._place(buildings.stand(rng, buildings.RED), 57.5 * end, 29 * side, facing_deg - 36.3 * end * side)
-            self._place(buildings.spectators(rng), 73.5 * side, 0, -90 * side)
+                self._place(stands.canopied(rng, blue), 19 * end, 41.4 * side, facing_deg)
+                self._place(stands.canopied(rng, red), 57.5 * end, 29 * side, facing_deg - 36.3 * end * side)
+            self._place(stands.among_tents(rng), 73.5 * side, 0, -90 * side)
 
 
 class _Docks(_Grounds):
@@ -89,7 +92,7 @@ class _Docks(_Grounds):
         growth=(Growth("floodlight", 2, 0.3),),
         surfaces=((Surface.TARMAC, Material((126, 128, 128), (150, 149, 144), Grain.PAVING, 0.035)),),
         waterfront=False,
-        blocks=buildings.YELLOW,
+        barrier_paint=buildings.YELLOW,
     )
     solids: ClassVar = {"block": yards.container_bay}
 

@@ -105,6 +105,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
     def sound(self) -> None:
         """Call once a frame while the cars should be heard."""
+        for effect, place in self.scene.sounds:
+            self.app.audio.play(effect, place)
         race = self.scene.live.race
         rain = race.sky.rain(race.time_s) if race.sky else 0.0
         self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s, rain)
