@@ -135,8 +135,12 @@ def _drop_recording(tour: Tour, _amounts: Amounts) -> None:
     tour.arrive("ImportScreen")
 
 
-def _press_enter(tour: Tour, _amounts: Amounts) -> None:
-    tour.press("return")
+def _choose_championship(tour: Tour, _amounts: Amounts) -> None:
+    tour.choose_format("Championship")
+
+
+def _play_first_replay(tour: Tour, _amounts: Amounts) -> None:
+    tour.press("down", "return")
 
 
 def _race(amounts: Amounts) -> None:
@@ -182,12 +186,12 @@ ROWS = [
     command("evaluate-csv", "{laps} laps", "evaluate {pair} --laps {laps} --telemetry trial.csv"),
     command("plot", "{drivers} drivers", "plot {pair} --against cautious --out plot.png"),
     menu("race-setup", "{tracks} own tracks", "Race"),
-    menu("field", "{drivers} drivers", "Race", "Choose the field"),
+    menu("field", "{drivers} drivers", "Race", "More options", "Choose the field", "Your drivers"),
     menu("race-start", "{drivers} drivers", "Race", "Start"),
     command("race", "{laps} laps", "race {pair} --headless --rivals 12 --laps {laps}"),
     python("race", "{laps} laps", _race),
     command("tournament", "{entries} entries", "tournament --drivers entries --tracks {track} --car {car} --out cup"),
-    menu("championship", "{drivers} drivers", "Championship"),
+    menu("championship", "{drivers} drivers", "Race", then=_choose_championship),
     menu("records", "{tracks} own tracks", "Time trial", "Records"),
     menu("careers", "{careers} careers", "Career", "Careers"),
     python("career-round", "-", _manage_round),
@@ -197,10 +201,10 @@ ROWS = [
     command("arena", "{arena_s} s", "arena --headless --seconds {arena_s}"),
     python("world", "{cars} cars", _step_world),
     python("environment", "{cars} cars", _step_environment),
-    menu("replays", "{replays} replays", "Watch", "Replays"),
-    menu("replay", "{laps} laps", "Watch", "Replays", then=_press_enter),
+    menu("replays", "{replays} replays", "Watch"),
+    menu("replay", "{laps} laps", "Watch", then=_play_first_replay),
     command("telemetry", "{laps} laps", "telemetry race-0 --out race.csv"),
-    menu("telemetry", "{laps} laps", "Watch", "Replays", "Export CSV"),
+    menu("telemetry", "{laps} laps", "Watch", "Export CSV"),
     command("drivers", "{drivers} drivers", "drivers list --shipped"),
     menu("drivers", "{drivers} drivers", "Lab", "Drivers"),  # late, since its worker stays for a while
     menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),

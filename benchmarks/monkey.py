@@ -34,16 +34,17 @@ from game.screens.title import TitleScreen
 from game.widgets.control import Control
 
 _PAGES = {
-    "": ("?Race", "<error>", "More modes", "Race", "Career", "Lab", "Tracks", "Options"),
-    "Race": ("Choose the field", "Weather", "Start"),
+    "": ("?Race", "<error>", "Race", "Career", "Time trial", "Play together", "Lab", "Extras", "Options"),
+    "Race": ("Track", "Car", "More options", "More options > Car set-up", "Start", "Format > Format > Cup"),
+    "Race > More options > Choose the field": ("?Back", "Your drivers", "Advanced", "Advanced > Bots"),
     "Race > Start": ("<escape>", "<wait> > <escape> > Main menu", "<wait> > <escape> > Replay so far", "?Replay"),
-    "Options": ("Each assist", "Camera", "Controls", "Controls > <return>", "Name and colours", "Name > <return>"),
-    "More modes": ("Time trial", "Endurance", "Split screen", "Championship", "Arena", "Endurance > Start"),
-    "More modes > Time trial": ("Start", "Records"),
-    "More modes > Watch": ("Start", "Replays"),
-    "More modes > Split screen": ("<w> > <up> > Continue > Start",),
-    "More modes > Championship": ("New", "New > ?Race round", "New > The podium"),
-    "More modes > Arena": ("Play", "Play > <escape>", "Play > <lose> > ?Main menu"),
+    "Race > Format > Format": ("?Cup", "Start", "Start > ?Race round", "Start > The podium"),
+    "Race > Format > Format > Format": ("?Start", "Start"),
+    "Options": ("Assists", "Gamepad", "Controls", "Controls > <return>", "Name and colours", "Name > <return>"),
+    "Time trial": ("Start", "Records"),
+    "Play together": ("<w> > <up> > Continue > Start",),
+    "Extras": ("Watch", "Watch > New race > Start", "Tracks", "Arena"),
+    "Extras > Arena": ("Play", "Play > <escape>", "Play > <lose> > ?Main menu"),
     "Career > Begin": ("?Trophies", "Trophies", "Team", "Team > Number and", "Careers", "Family tree", "Start"),
     "Career > Begin > Start": ("Breed", "Practise", "Qualify", "Race"),
     "Career > Begin > Start > Manage only > <escape> > Skip": ("?Paddock news", "Paddock news"),
@@ -51,8 +52,8 @@ _PAGES = {
     "Lab > Weather": ("?Back",),
     "Lab > Watch it learn > <return>": ("?More", "Look inside", "More", "More > Compare", "More > Name it"),
     "Lab > Watch it learn > <return> > Race it": ("?Start together",),
-    "Tracks": ("Import a file", "<drop>", "Draw a track", "Surprise me > <escape>"),
-    "Tracks > Edit": ("<1>", "<2>", "<3>", "<4>", "Test drive", "Breed rivals"),
+    "Extras > Tracks": ("Import a file", "<drop>", "Draw a track", "Surprise me > <escape>"),
+    "Extras > Tracks > Edit": ("<1>", "<2>", "<3>", "<4>", "Test drive", "Breed rivals"),
 }
 ROUTES = [f"{start} > {end}".removeprefix(" > ") for start, ends in _PAGES.items() for end in ends]
 """From the title. A step is the start of a label to click, `?` and a label to stop at, or `<a key>` to press.

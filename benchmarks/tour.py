@@ -18,7 +18,7 @@ PATIENCE_S = 600.0
 SECONDS_BEFORE_THE_LINE = 0.5
 """A lap is skipped up to about here, so that finishing it happens in real frames."""
 CAMERA_SETTLES_S = 10.0
-MORE_MODES = ("Championship", "Time trial", "Split screen", "Endurance", "Arena", "Watch")
+EXTRAS = ("Watch", "Tracks", "Arena")
 
 
 class Tour:
@@ -89,8 +89,8 @@ class Tour:
     def choose(self, *labels: str) -> None:
         """Wait until each is on offer, and press Enter on it."""
         for label in labels:
-            if label in MORE_MODES and self._control("More modes"):
-                self.choose("More modes")
+            if label in EXTRAS and self._control("Extras"):
+                self.choose("Extras")
             self.step = f"{type(self.screen).__name__}: {label}"
             self.until(lambda: self._control(label))  # noqa: B023 (called at once)
             self.screen.menu.focused = self._control(label)
@@ -98,6 +98,12 @@ class Tour:
             self.linger()
             if label == "Main menu" and self._control("Leave"):
                 self.choose("Leave")
+
+    def choose_format(self, name: str) -> None:
+        """On the Race screen."""
+        self.arrive("RaceSetupScreen")
+        while self.screen.format_name != name:
+            self.choose("Format")
 
     def arrive(self, name: str) -> None:
         self.until(lambda: type(self.screen).__name__ == name)
@@ -135,7 +141,12 @@ class Tour:
     def _race(self) -> None:
         self.app.preferences.laps = 1
         self.app.preferences.coach = True
-        self.choose("Race", "Start")
+        self.choose("Race")
+        self.choose_format("Sprint")
+        for gallery in ("Track", "Car"):
+            self.choose(gallery)
+            self.press("right", "right", "right", "escape")
+        self.choose("Start")
         self.press("o", "tab", "v", "v", "escape")
         self.choose("Options")
         self.press("escape")
@@ -145,17 +156,20 @@ class Tour:
         self.arrive("ResultsScreen")
         self.choose("Replay")
         self.press("o", "right", "escape")
-        self.choose("Main menu", "Race", "Choose the field")
+        self.choose("Main menu", "Race", "More options", "Choose the field", "Your drivers")
         self.rest()
-        self.choose("Done", "Weather and set-up", "Back", "Back", "Split screen")
+        self.choose("Back", "Advanced", "Bots", "Back", "Back", "Back", "Car set-up", "Back", "Back", "Back")
+        self.choose("Play together")
         self.press("w", "up", "right")
         self.choose("Continue", "Start")
 
     def _watch(self) -> None:
-        self.choose("Watch", "Start")
+        self.choose("Watch", "New race")
+        self.choose_format("Sprint")
+        self.choose("Start")
         self.press("o", "tab", "escape")
-        self.choose("Main menu", "Watch", "Replays")
-        self.press("return")
+        self.choose("Main menu", "Watch")
+        self.press("down", "return")
 
     def _time_trial(self) -> None:
         self.choose("Time trial", "Start")
@@ -169,9 +183,13 @@ class Tour:
 
     def _championship(self) -> None:
         self.app.preferences.laps = 1
-        self.choose("Championship", "New championship")
+        self.choose("Race")
+        self.choose_format("Championship")
+        if self._control("New championship"):
+            self.choose("New championship")
+        self.choose("Cup", "Back", "Start")
         self.drive_a_lap()
-        self.choose("Standings", "Main menu", "Championship", "Continue", "Race round 2")
+        self.choose("Standings", "Main menu", "Race", "Race round 2")
 
     def _career(self) -> None:
         """The first cup, of which all but the first round's practice and qualifying is only managed."""
@@ -196,7 +214,9 @@ class Tour:
         self.choose("Family tree", "Back", "Trophies", "Back", "Careers")
 
     def _endurance(self) -> None:
-        self.choose("Endurance", "Start")
+        self.choose("Race")
+        self.choose_format("Endurance")
+        self.choose("Start")
         racing = self.screen
         racing.race.pilots.pilots[racing.player.index]["driving"] = True
         self.step = "EnduranceScreen: a lesson"
@@ -277,8 +297,8 @@ class Tour:
         self.arrive("ArenaResultsScreen")
 
     def _options(self) -> None:
-        self.choose("Options", "Each assist", "Back", "Speed in", "Name and colours", "Back")
-        self.choose("Camera", "Back", "Controls", "Back", "Back")
+        self.choose("Options", "Assists", "Back", "Display", "Speed in", "Back", "Name and colours", "Back")
+        self.choose("Gamepad", "Back", "Controls", "Back", "Back")
         self.app.show(ErrorScreen(self.app, "Nothing went wrong: the tour only wanted to see this screen."))
         self.linger()
 

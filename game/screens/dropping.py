@@ -10,6 +10,7 @@ from game.screens.editor.importing import ImportScreen
 from game.screens.editor.tracks import TracksScreen
 from game.screens.field.choosing import FieldScreen
 from game.screens.field.driver_actions import import_driver_file
+from game.screens.field.drivers import DriversScreen
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.picker import Picker, PickerScreen
 from game.screens.kit.screen import Host
@@ -44,7 +45,7 @@ def _take_driver(app: Host, path: Path) -> None:
     def reveal(driver: Driver) -> None:
         if isinstance(app.screen, LibraryScreen):
             app.screen.reveal(driver)
-        elif isinstance(app.screen, FieldScreen):
+        elif isinstance(app.screen, FieldScreen | DriversScreen):
             app.screen.take_in(driver)
 
     import_driver_file(app, path, reveal)

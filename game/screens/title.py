@@ -1,7 +1,8 @@
-"""The first screen, and its page of further modes."""
+"""The first screen, and its page of extras."""
 
+import math
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import pygame
 from pygame import FRect
@@ -11,23 +12,33 @@ from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.career.route import career_hint, open_career
 from game.screens.editor.tracks import TracksScreen
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.screens.modes.championship_setup import ChampionshipSetupScreen
-from game.screens.modes.endurance_setup import EnduranceSetupScreen
 from game.screens.modes.joining import JoiningScreen
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.modes.trial_setup import TrialSetupScreen
+from game.screens.modes.watch import WatchScreen
 from game.screens.options.general import OptionsScreen
 from game.widgets.buttons import Action
 from game.widgets.canvas import MEDIUM, Canvas
 from game.widgets.logo import draw_logo
-from game.widgets.menu import GAP, Menu
+from game.widgets.menu import GAP, Menu, grid
+from game.widgets.palette import NIGHT
 
-FIRST_ENTRY = FRect(96, 222, 330, 54)
-DIMMING = 125
+FIRST_ENTRY = FRect(96, 210, 330, 56)
+FIRST_LESSER_ENTRY = FRect(96, 470, 330, 41)
+"""The ways to race come first, in large boxes, and the rest follow in smaller ones."""
+DIMMING = 95
 """Of the race behind, which shows more here than behind other menus."""
-
-
+SHADE_WIDTH, SHADE_OPACITY = 820, 200
+"""A shade lies behind the logo and the entries. It fades out this many layout units from the menu's left edge."""
 ABOUT_CAREER = "Six cups, a team-mate that you breed, and rivals that learn from you."
+
+
+@lru_cache(maxsize=1)
+def _shade(width: int, height: int) -> pygame.Surface:
+    row = pygame.Surface((width, 1), pygame.SRCALPHA)
+    for x in range(width):
+        row.set_at((x, 0), (*NIGHT, round(SHADE_OPACITY * math.cos(math.pi / 2 * (x / width) ** 2) ** 2)))
+    return pygame.transform.scale(row, (width, height))
 
 
 class FrontScreen(MenuScreen):
@@ -43,6 +54,8 @@ class FrontScreen(MenuScreen):
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         self.app.backdrop.draw(surface, DIMMING)
+        right_px, _ = Canvas(surface, centred=True).pixels((SHADE_WIDTH, 0))
+        surface.blit(_shade(round(right_px), surface.height))
 
     def draw_content(self, canvas: Canvas) -> None:
         draw_logo(canvas, (90, 96), 108)
@@ -54,21 +67,13 @@ class FrontScreen(MenuScreen):
             canvas.text(about, box.center, 16, anchor="center")
 
 
-class ModesScreen(FrontScreen):
+class ExtrasScreen(FrontScreen):
     def __init__(self, app: Host, title: Screen) -> None:
         super().__init__(app, title)
-        opener = self.opener
-
-        def set_up_for(seats: tuple[Seat, ...], joining: Screen) -> Screen:
-            return RaceSetupScreen(app, len(seats), seats, joining)
-
         items = [
-            Action("Championship", opener(ChampionshipSetupScreen), "Several tracks, one field, points."),
-            Action("Time trial", opener(TrialSetupScreen), "Ghosts, medals, records and the coach."),
-            Action("Split screen", opener(JoiningScreen, set_up_for), "Up to four players, with keys or gamepads."),
-            Action("Endurance", opener(EnduranceSetupScreen), "A long race. The rivals evolve as it goes."),
-            Action("Arena", opener(ArenaSetupScreen), "Enemies that evolve while you fight them."),
-            Action("Watch", opener(RaceSetupScreen, 0), "Replays, and races between evolved drivers."),
+            Action("Watch", self.opener(WatchScreen), "Your replays, and races between evolved drivers."),
+            Action("Tracks", self.opener(TracksScreen), "Draw, generate or import a circuit, and race on it."),
+            Action("Arena", self.opener(ArenaSetupScreen), "Enemies that evolve while you fight them."),
             Action("Back", self.back),
         ]
         self.menu = Menu(items, FIRST_ENTRY)
@@ -79,20 +84,24 @@ class TitleScreen(FrontScreen):
 
     def __init__(self, app: Host) -> None:
         super().__init__(app)
-        modes = ModesScreen(app, self)
         self._career = Action("Career", partial(open_career, app), ABOUT_CAREER)
         self._career_hint = self.lookup(career_hint)
-        about_modes = "Championship, time trial, split screen, Endurance, the Arena and replays."
-        items = [
-            Action("Race", self.opener(RaceSetupScreen), "Take on rivals that were bred for each track and car."),
+        ways_to_race = [
+            Action("Race", self.opener(RaceSetupScreen), "A sprint, a Grand Prix, a championship or Endurance."),
             self._career,
+            Action("Time trial", self.opener(TrialSetupScreen), "Alone against the clock, with ghosts and medals."),
+            Action("Play together", self.opener(JoiningScreen, self._set_up_for), "A split screen for up to four."),
+        ]
+        others = [
             Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
-            Action("More modes", partial(app.show, modes), about_modes),
-            Action("Tracks", self.opener(TracksScreen), "Draw, generate or import a circuit, and race on it."),
+            Action("Extras", partial(app.show, ExtrasScreen(app, self)), "Replays, the track editor and the Arena."),
             Action("Options", self.opener(OptionsScreen), "Your name and colours, assists, sound and controls."),
             Action("Quit", app.quit),
         ]
-        self.menu = Menu(items, FIRST_ENTRY)
+        self.menu = Menu([*grid(ways_to_race, FIRST_ENTRY), *grid(others, FIRST_LESSER_ENTRY)], in_order=True)
+
+    def _set_up_for(self, seats: tuple[Seat, ...], joining: Screen) -> Screen:
+        return RaceSetupScreen(self.app, len(seats), seats, joining)
 
     def back(self) -> None:
         """Esc only moves to Quit, so one press too many does no harm."""

@@ -1,16 +1,19 @@
-"""The two commonest controls: an action to run, and a choice among values."""
+"""The commonest controls: an action to run, and a choice among values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import Any, Self
 
 from pygame import FRect
 
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.control import Control, Direction
+from game.widgets.control import Control, Direction, Hints
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT, Colour
 
 _BACK_ARROW_SHARES = (0.3, 0.6)
 """A click between these shares of a choice's width, around its left arrow, steps back."""
+_LABEL_MARGINS = 32
+"""The room before a choice's label and between the label and the left arrow, together."""
 
 
 def _draw_plate(canvas: Canvas, control: Control, lit: bool) -> Colour:
@@ -73,7 +76,7 @@ class Offer(Action):
 class Choice(Control):
     """Edits the attribute `field` of `owner`, stepping through `values`: round and round if it `wraps`."""
 
-    hints = (("Up / Down", "Move"), ("Left / Right", "Change"))
+    hints: Hints = (("Up / Down", "Move"), ("Left / Right", "Change"))
     sound = "move"
 
     def __init__(
@@ -132,8 +135,47 @@ class Choice(Control):
         faint = NIGHT if lit else MUTED
         left = box.left + 0.42 * box.width
         right = box.right - 20
-        canvas.text(self.label, (box.left + 18, box.centery), 17, faint, MEDIUM)
+        canvas.text(self.label, (box.left + 18, box.centery), 17, faint, MEDIUM, fit=left - box.left - _LABEL_MARGINS)
         middle = ((left + right) / 2, box.centery)
         canvas.text(self.show(self.value), middle, 19, ink, BOLD, "center", fit=right - left - 24)
-        canvas.chevron((left, box.centery), -1, faint)
-        canvas.chevron((right, box.centery), 1, faint)
+        self._draw_marks(canvas, left, right, faint)
+
+    def _draw_marks(self, canvas: Canvas, left: float, right: float, ink: Colour) -> None:
+        canvas.chevron((left, self.box.centery), -1, ink)
+        canvas.chevron((right, self.box.centery), 1, ink)
+
+
+class ExplainedChoice(Choice):
+    """Its help is the entry in `helps` for the value on show."""
+
+    def explaining(self, helps: Mapping[Any, str]) -> Self:
+        self._helps = helps
+        self.help = helps[self.value]
+        return self
+
+    def draw(self, canvas: Canvas, focused: bool) -> None:
+        self.help = self._helps[self.value]
+        super().draw(canvas, focused)
+
+
+class GalleryChoice(Choice):
+    """Enter or a click opens a gallery of the values. The arrows step through them without it."""
+
+    hints = (*Choice.hints, ("Enter", "See all"))
+    sound = "select"
+
+    def opening(self, gallery: Callable[[], object]) -> Self:
+        self._open_gallery = gallery
+        return self
+
+    def confirm(self) -> None:
+        self._open_gallery()
+
+    def click(self, at: Point) -> bool:
+        self.confirm()
+        return True
+
+    def _draw_marks(self, canvas: Canvas, left: float, right: float, ink: Colour) -> None:
+        """Four small tiles."""
+        for across, down in product((-8, 1), repeat=2):
+            canvas.panel(FRect(right - 2 + across, self.box.centery + down, 7, 7), ink, 255, 2)

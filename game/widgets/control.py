@@ -51,6 +51,11 @@ class Control(ABC):
     draggable = False
     """Whether it follows the pointer for as long as the left button is down."""
 
+    @property
+    def offered(self) -> int:
+        """How many things it puts before the player at once."""
+        return 1
+
     def at(self, box: FRect) -> Self:
         """Itself, placed for a menu that is laid out freely."""
         self.box = box
@@ -72,6 +77,10 @@ class Control(ABC):
 
     def click(self, at: Point) -> bool:
         """A press of the left button. True asks for the control's sound."""
+        return False
+
+    def point(self, at: Point) -> bool:
+        """The pointer has moved over it. True asks for the sound of a move."""
         return False
 
     def drag(self, at: Point) -> None:  # noqa: B027 (optional)

@@ -11,7 +11,6 @@ from game.widgets.control import Control, Direction
 from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, RULE, TEXT, Colour
 
 T = TypeVar("T")
-ROW_HEIGHT = 32
 HEADING_HEIGHT = 36
 TICK_WIDTH = 44
 
@@ -42,6 +41,7 @@ class ListBox(Control, Generic[T]):
     """Enter, or a click on the selected row, chooses it. `use` is the hint's word for that."""
 
     always_shows_selection = True
+    row_height: float = 32
 
     def __init__(
         self,
@@ -63,11 +63,15 @@ class ListBox(Control, Generic[T]):
         self._cells = cells
         self._chosen = chosen
         self._first_shown = 0
-        self._most_shown = int((box.height - HEADING_HEIGHT - 6) // ROW_HEIGHT)
+        self._most_shown = int((box.height - HEADING_HEIGHT - 6) // self.row_height)
 
     @property
     def selected(self) -> T | None:
         return self.rows[self.index] if self.rows else None
+
+    @property
+    def offered(self) -> int:
+        return min(max(len(self.rows), 1), self._most_shown)
 
     def fill(self, rows: Sequence[T], index: int = 0) -> None:
         self.rows = rows
@@ -101,7 +105,8 @@ class ListBox(Control, Generic[T]):
             at = box.left + column.x, box.top + HEADING_HEIGHT / 2 + 2
             canvas.text(column.heading.upper(), at, 12, MUTED, BOLD, column.anchor)
         for place, row in enumerate(self.rows[self._first_shown : self._first_shown + self._most_shown]):
-            line = FRect(box.left + 6, box.top + HEADING_HEIGHT + ROW_HEIGHT * place, box.width - 20, ROW_HEIGHT)
+            top = box.top + HEADING_HEIGHT + self.row_height * place
+            line = FRect(box.left + 6, top, box.width - 20, self.row_height)
             selected = self._first_shown + place == self.index
             if selected and (focused or self.always_shows_selection):
                 canvas.panel(line, ACCENT if focused else RAISED, 255, 6)
@@ -112,7 +117,7 @@ class ListBox(Control, Generic[T]):
             self._draw_scroll_bar(canvas)
 
     def _row_at(self, at: Point) -> int | None:
-        place = int((at[1] - self.box.top - HEADING_HEIGHT) // ROW_HEIGHT)
+        place = int((at[1] - self.box.top - HEADING_HEIGHT) // self.row_height)
         return self._first_shown + place if 0 <= place < min(self._most_shown, len(self.rows)) else None
 
     def _select(self, index: int) -> None:
@@ -123,7 +128,7 @@ class ListBox(Control, Generic[T]):
         self._first_shown = max(min(self._first_shown, latest), earliest)
 
     def _draw_scroll_bar(self, canvas: Canvas) -> None:
-        per_row = ROW_HEIGHT * self._most_shown / len(self.rows)
+        per_row = self.row_height * self._most_shown / len(self.rows)
         top = self.box.top + HEADING_HEIGHT + per_row * self._first_shown
         canvas.panel(FRect(self.box.right - 9, top, 4, max(per_row * self._most_shown, 4)), RULE, 255, 2)
 

@@ -13,6 +13,8 @@ from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, Hint
 
 GAP = 7
 """Layout units between neighbouring controls."""
+MOST_OFFERED = 8
+"""A screen that a newcomer meets offers no more things than this at once."""
 REPEAT_AFTER_S = 0.35
 REPEAT_EVERY_S = 0.04
 SIDEWAYS_COST = 3
@@ -95,6 +97,13 @@ class Menu:
             return self.focused.hints
         moving = ("Left / Right" if self._row else "Up / Down", "Move")
         return (moving, *self.focused.hints[1:]) if len(self.items) > 1 else self.focused.hints[1:]
+
+    def offer(self, items: Sequence[Control]) -> None:
+        """Change the controls. The focus stays on its control, or goes to the first if that has gone."""
+        focused = self.focused
+        self.items = items
+        self.focus = items.index(focused) if focused in items else 0
+        self._lay_out()
 
     def box(self, index: int) -> FRect:
         if self._first is None:
@@ -200,8 +209,8 @@ class Menu:
     def _point(self, at: Point) -> None:
         if self._dragged:
             self._dragged.drag(at)
-        else:
-            self._focus_at(at)
+        elif (control := self._focus_at(at)) and control.point(at):
+            cue("move")
 
     def _click(self, at: Point) -> None:
         self._dragged = None

@@ -19,7 +19,7 @@ from tests.game.window import press, settle
 
 
 def test_from_the_menu_through_a_race_to_the_results_and_a_restart(app):
-    press(app, "return down down down left left up up up return")
+    press(app, "return down down down down left left up up up up return")
     racing = app.screen
     race = racing.race
     assert (race.laps, len(race.scores), race.time_s < 0) == (1, 12, True)

@@ -199,19 +199,21 @@ def test_the_frames_go_on_while_a_bot_thinks(small, road, tmp_path):
     assert live.race.time_s > held_s and not live.race.scores[0].retired
 
 
-def test_a_bot_runs_in_the_game_only_once_it_is_ticked_and_never_in_a_replay(game, tmp_path):
+def test_a_bot_runs_in_the_game_only_once_it_is_ticked_and_never_in_a_replay(
+    game, tmp_path, no_processes, brief_breeding
+):
     mark = tmp_path / "ran"
     bot = Path(write(bots_folder() / "mine.py", marking(mark)))
     post(pygame.DROPFILE, file=str(bot))
     wait_for(game, lambda: "is code, and was not run" in game.notice)
-    choose(game, "Race")
-    choose(game, "Choose the field")
+    for label in ("Race", "More options", "Choose the field", "Advanced", "Bots"):
+        choose(game, label)
     wait_for(game, lambda: game.screen.drivers.rows)
     drivers = game.screen.drivers
     drivers.fill(drivers.rows, [row.driver.id for row in drivers.rows].index("mine.py"))
     assert not mark.exists()
     workers = set(multiprocessing.active_children())
-    press(game, "space escape")
+    press(game, "space escape escape escape escape")
     choose(game, "Start")
     racing = game.screen
     assert mark.exists()
@@ -234,7 +236,7 @@ def test_a_bot_runs_in_the_game_only_once_it_is_ticked_and_never_in_a_replay(gam
 def test_a_championship_keeps_its_bot_by_name(game):
     game.preferences.field["follower.py"] = True
     choose(game, "Championship")
-    choose(game, "New championship")
+    choose(game, "Start")
     before = game.screen.setup.file.state
     assert (before.bots, before.guests) == (("follower.py",), ())
     assert sum(score.entrant.is_bot for score in game.screen.race.scores) == 1

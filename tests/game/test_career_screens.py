@@ -16,7 +16,7 @@ from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.loading import load_game
-from game.screens.title import ModesScreen, TitleScreen
+from game.screens.title import ExtrasScreen, TitleScreen
 from game.storage.identity import Identity
 from physics.course import Course
 from tests.game.simple import assert_is_simple
@@ -182,7 +182,7 @@ def test_a_long_list_of_careers_is_shown_a_few_at_a_time(game, small_cups):
 
 
 @pytest.mark.parametrize(
-    "route", [["Race", "Start"], ["Time trial", "Start"], ["Endurance", "Start"], ["Championship", "New championship"]]
+    "route", [["Race", "Start"], ["Time trial", "Start"], ["Endurance", "Start"], ["Championship", "Start"]]
 )
 def test_the_players_name_and_colours_are_in_every_mode(game, route):
     game.preferences.identity = identity = Identity(name="Finch", number=42, paint="lilac")
@@ -202,15 +202,14 @@ def test_the_players_name_and_colours_are_in_the_arena(game):
     assert "blue" not in {scheme_of(enemy.livery).name for enemy in enemies}
 
 
-def test_the_title_is_short_and_keeps_its_place(game):
-    assert [item.label for item in game.screen.menu.items][:3] == ["Race", "Career", "Lab"]
-    assert len(game.screen.menu.items) <= 7
+def test_the_title_leads_with_the_ways_to_race_and_keeps_its_place(game):
+    assert [item.label for item in game.screen.menu.items][:4] == ["Race", "Career", "Time trial", "Play together"]
     choose(game, "Options")
     press(game, "escape")
     assert (type(game.screen), game.screen.menu.focused.label) == (TitleScreen, "Options")
-    choose(game, "Time trial")
+    choose(game, "Watch")
     press(game, "escape")
-    assert (type(game.screen), game.screen.menu.focused.label) == (ModesScreen, "Time trial")
+    assert (type(game.screen), game.screen.menu.focused.label) == (ExtrasScreen, "Watch")
 
 
 def test_a_race_that_has_begun_is_not_given_up_without_asking(game, road):

@@ -116,6 +116,7 @@ def test_no_key_or_button_ever_does_two_things(changes):
 def test_enter_still_works_the_menus_after_it_is_bound_to_full_screen(game):
     choose(game, "Options")
     choose(game, "Controls")
+    press(game, "up left")
     choose(game, "Full screen")
     press(game, "return")
     assert game.preferences.bindings["full_screen"][0] == "return"

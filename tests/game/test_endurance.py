@@ -45,6 +45,7 @@ def test_rivals_learn_during_the_race_remember_it_and_can_be_reset(game, no_proc
     assert named(again.genes) == named(taught.genes)
     assert again.genomes == taught.genomes
 
+    choose(game, "More options")
     choose(game, "Reset the rivals")
     settle(game)
     assert load_habits().rivals, "it asks first"

@@ -42,14 +42,16 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
         player.wait_for("AYRTON · OVAL", "never trained on")
         player.press("escape")
 
-        player.choose("Championship", "Choose the field")
+        player.choose_format("Championship")
+        player.choose("More options", "Choose the field", "Your drivers")
         player.wait_for("Ayrton", "Its own line on 1 of 2", "1 driver ticked")  # no rivals are shipped for an oval
         player.press("return")
         player.wait_for("0 drivers ticked")
         player.press("return")
-        player.choose("Done")
-        player.wait_for("Ayrton, with 10 stock rivals")
-        player.choose("New championship")
+        player.choose("Back")
+        player.wait_for("Ayrton, with 10 stock rivals", "Your driver", "Mosaic")
+        assert not player.sees("Tortoise"), "Ayrton has its place"
+        player.choose("Back", "Back", "Start")
         player.wait_for_race()
         (guest,) = (score.entrant for score in player.app.screen.race.scores if score.entrant.is_guest)
         assert guest.racer.genome == database().driver("run-1").genome
@@ -57,7 +59,7 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
         run(player.app, 90, lambda: isinstance(player.app.screen, ResultsScreen))
 
     with playing() as player:
-        player.choose("Championship", "Continue")
+        player.choose("Race", "Standings")
         player.wait_for("after 1 of 2 rounds", "borrowed stock line: Ayrton", "Breed Ayrton")
         place, points = player.row("Ayrton")[:2]
         assert int(points) > 0
@@ -66,7 +68,7 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
         race = player.app.screen.race
         (again,) = (score.entrant for score in race.scores if score.entrant.is_guest)
         assert (race.track.id, again.name, again.livery) == ("wide", "Ayrton", guest.livery)
-        assert "AYRTON" in player.texts, "its tag"
+        assert "AYRTON" in [tag.text for tag in player.app.screen.tags(0).values()]
     profile = load_profiles()["run-1"]
     assert (profile.starts, profile.wins) == (1, int(place == "1st"))
 
@@ -75,19 +77,19 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(circuits, 
     with playing() as player:
         player.choose("Race")
         player.wait_for("Unbred: on Oval, Rally rivals are slow")
-        player.choose("Breed the field")
+        player.choose("More options", "Choose the field", "Breed the field")
         player.wait_for("the rivals on this layout with this car descend from them")
         player.press("escape")
         player.wait_for("11 stock rivals")
         assert not player.sees("Unbred") and not player.offers("Breed the field")
-        player.choose("Start")
+        player.choose("Back", "Back", "Start")
         player.wait_for_race()
         assert sum(score.entrant.generation > 2 for score in player.app.screen.race.scores) == 11
 
 
 def test_starting_a_race_on_an_unbred_track_breeds_a_champion_in_the_background(game, no_processes, brief_breeding):
     choose(game, "Race")
-    wait_for(game, lambda: game.screen.summary)
+    wait_for(game, lambda: game.screen.lineup.summary)
     choose(game, "Start")
     course = game.screen.race.course_of(game.screen.player)
     wait_for(game, lambda: not game.lab.breedings)
@@ -115,8 +117,9 @@ def test_ticked_drivers_race_from_the_library_and_a_dropped_car_joins_a_mixed_fi
     post(pygame.DROPFILE, file=str(tmp_path / "van.json"))
     wait_for(game, lambda: game.preferences.car == "van")
     game.preferences.rivals = 7
-    choose(game, "Choose the field")
-    press(game, "right down return down down return escape")
+    for label in ("More options", "Choose the field", "Advanced"):
+        choose(game, label)
+    press(game, "down down down return down down return escape escape escape")
     assert game.preferences.field_cars == ("road", "sports")
     choose(game, "Start")
     race = game.screen.race
@@ -131,7 +134,7 @@ def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
             post(kind, instance_id=instance, button=button)
         game.update(0)
 
-    choose(game, "Split screen")
+    choose(game, "Play together")
     joining = game.screen
     press(game, "up return")
     assert game.screen is joining, "one player is too few"
@@ -203,12 +206,12 @@ def test_the_field_shows_the_liveries_that_its_drivers_race_in(game, road):
     for number in (1, 1 + len(GUEST_LIVERIES)):
         database().add_driver(replace(baseline_driver(Course(load_track("foothills"), road)), id=f"run-{number}"))
         game.preferences.field[f"run-{number}"] = True
-    choose(game, "Race")
-    choose(game, "Choose the field")
+    for label in ("Race", "More options", "Choose the field", "Your drivers"):
+        choose(game, label)
     drivers = game.screen.drivers
     wait_for(game, lambda: drivers.rows)
     shown = {row.driver.id: row.livery for row in drivers.rows if game.preferences.field.get(row.driver.id)}
-    press(game, "escape")
+    press(game, "escape escape escape")
     choose(game, "Start")
     entrants = [score.entrant for score in game.screen.race.scores if score.entrant.is_guest]
     assert shown == {entrant.driver_id: entrant.livery for entrant in entrants}

@@ -64,8 +64,7 @@ def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(ga
 
     choose(game, "Main menu")
     choose(game, "Watch")
-    choose(game, "Replays")
-    press(game, "return space")
+    press(game, "down return space")
     viewer, playback = game.screen, game.screen.playback
     assert isinstance(viewer, ReplayScreen)
     playback.seek(then_s)
@@ -137,7 +136,7 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
     choose(game, "Main menu")
 
     choose(game, "Championship")
-    choose(game, "Continue")
+    choose(game, "Standings")
     place = first.standings().index(first.player)
     choose(game, "Race round 2")
     assert isinstance(game.screen, RoundScreen)
@@ -161,7 +160,7 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
 
 
 def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
-    choose(game, "Split screen")
+    choose(game, "Play together")
     post(pygame.CONTROLLERBUTTONDOWN, instance_id=7, button=pygame.CONTROLLER_BUTTON_A)
     game.update(0)
     press(game, "up return return")

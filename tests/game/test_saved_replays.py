@@ -90,7 +90,7 @@ def test_the_list_says_which_replay_goes_next_and_can_keep_it(game, replay, monk
     monkeypatch.setattr(replays, "RECENT", 1)
     replays.save_replay(replays.new_replay_path(), replay)
     choose(game, "Watch")
-    choose(game, "Replays")
+    press(game, "down")
     assert "By the next race" in texts_on_show(game)
     press(game, "right return")
     assert "Never" in texts_on_show(game)

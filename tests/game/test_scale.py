@@ -58,12 +58,13 @@ def test_choosing_the_field_reads_each_driver_a_few_times_and_says_that_it_is_re
     keep_drivers(40, "foothills", "dirt")
     game.preferences.track = "foothills"
     choose(game, "Race")
-    wait_for(game, lambda: game.screen.summary)
+    choose(game, "More options")
+    choose(game, "Choose the field")
+    wait_for(game, lambda: game.screen.lineup.summary)
     decoded = calls_of(Database, "_decode")
     release = threading.Event()
     game.jobs.run(release.wait)
-    game.screen.choose_field.confirm()
-    game.frame(0)
+    choose(game, "Your drivers")
     waiting_text = game.screen.drivers.empty
     release.set()
     wait_for(game, lambda: game.screen.drivers.rows)

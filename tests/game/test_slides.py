@@ -53,6 +53,7 @@ def test_switches_that_match_no_level_are_kept():
 
 def test_the_three_levels_are_chosen_where_a_race_is_set_up(game):
     choose(game, "Race")
+    choose(game, "More options")
     menu = game.screen.menu
     menu.focus = [item.label for item in menu.items].index("Assists")
     press(game, "right")

@@ -24,10 +24,10 @@ from tracks.track import load_track
 
 def test_a_grand_prix_is_one_press_away_and_takes_the_chosen_weather_and_set_up(app):
     choose(app, "Race")
-    choose(app, "Laps or Grand Prix")
-    choose(app, "Weather and set-up")
+    for label in ("Format", "More options", "Weather", "Time of day", "Car set-up"):
+        choose(app, label)
     assert_arrows_reach_everything(app)
-    press(app, "right down right down down down right right right escape")
+    press(app, "right right right escape escape")
     choose(app, "Start")
     wait_for(app, lambda: isinstance(app.screen, RaceScreen))
     race = app.screen.race
@@ -75,11 +75,11 @@ def test_headlights_light_the_road_ahead_and_only_their_own_pane(small, masks):
 
 
 def test_the_forecast_in_the_menu_is_for_the_race_that_follows(app, monkeypatch):
-    monkeypatch.setattr("game.screens.modes.race_setup.new_seed", lambda: 12)
+    monkeypatch.setattr("game.screens.modes.formats.single.new_seed", lambda: 12)
     app.preferences.weather = "changing"
     choose(app, "Race")
-    choose(app, "Weather and set-up")
-    assert outlook(12) in texts_on_show(app)
+    choose(app, "More options")
+    assert any(outlook(12) in text for text in texts_on_show(app))
     press(app, "escape")
     choose(app, "Start")
     wait_for(app, lambda: isinstance(app.screen, RaceScreen))

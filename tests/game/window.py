@@ -6,6 +6,8 @@ import pygame
 import pytest
 
 from benchmarks.scripted_player import FRAME_S
+from game.screens.modes.race_setup import FORMATS
+from game.screens.title import TitleScreen
 from game.widgets.canvas import Canvas
 from game.widgets.control import DOWN, LEFT, RIGHT, UP
 
@@ -40,10 +42,13 @@ def post(kind, **attributes):
 
 
 def choose(app, label):
-    """Go to a menu's item by its label, and press Enter."""
+    """Go to a menu's item by its label, and press Enter. From the title, it also finds the extras and the formats."""
     labels = [item.label for item in app.screen.menu.items]
-    if label not in labels and "More modes" in labels:
-        choose(app, "More modes")
+    if label in FORMATS:
+        choose_format(app, label)
+        return
+    if label not in labels and "Extras" in labels:
+        choose(app, "Extras")
     menu = app.screen.menu
     for _ in range(([item.label for item in menu.items].index(label) - menu.focus) % len(menu.items)):
         before = menu.focus
@@ -53,6 +58,15 @@ def choose(app, label):
                 post(pygame.KEYUP, key=key)
                 app.update(0)
     press(app, "return")
+
+
+def choose_format(app, name):
+    """It leaves the focus on the row that starts the race."""
+    if isinstance(app.screen, TitleScreen):
+        choose(app, "Race")
+    while app.screen.format_name != name:
+        choose(app, "Format")
+    app.screen.menu.focus = 0
 
 
 def give_up(app, way="Main menu"):

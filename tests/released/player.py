@@ -21,8 +21,8 @@ FOCUSED_INK, DISABLED_INK = NIGHT, RULE
 COLUMN_WIDTH = 100
 """Labels that are further apart than this, in layout units, are in different columns."""
 SAME_ROW = 6
-MAIN_MENU = ("CAREER", "MORE MODES", "QUIT")
-MORE_MODES = ("Championship", "Time trial", "Split screen", "Endurance", "Arena", "Watch")
+MAIN_MENU = ("CAREER", "EXTRAS", "QUIT")
+EXTRAS = ("Watch", "Tracks", "Arena")
 WAYS_OUT = ("LEAVE", "MAIN MENU", "DISCARD")
 """In capitals, so that a key's hint is not taken for one."""
 
@@ -108,11 +108,18 @@ class Player:
     def choose(self, *buttons):
         """Wait for each button in turn, go to it with the arrow keys, and press Enter."""
         for button in buttons:
-            if button in MORE_MODES and self.offers("MORE MODES"):
-                self.choose("More modes")
+            if button in EXTRAS and self.offers("EXTRAS"):
+                self.choose("Extras")
             self.wait_until(lambda button=button: self.offers(button))
             self._focus(self._button(button).text)
             self.press("return")
+
+    def choose_format(self, name):
+        """From the title."""
+        self.choose("Race")
+        self.wait_for("Format")
+        while self.row("Format")[0] != name:
+            self.choose("Format")
 
     def select(self, row):
         """Go to a row of a list."""

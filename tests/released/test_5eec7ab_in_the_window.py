@@ -67,9 +67,12 @@ def finishers(results):
 
 def test_the_settings_set_up_a_race_with_the_name_the_keys_and_the_field(player):
     player.choose("Race")
-    player.wait_for("Grid slot")
-    shown = [player.row(name)[0] for name in ("Track", "Car", "Laps or Grand Prix", "Rivals", "Difficulty")]
-    assert shown == ["paddock", "Kestrel", "1", "3", "Easy"]
+    player.wait_for("Ayrton")
+    shown = [player.row(name)[0] for name in ("Format", "Track", "Car", "Laps", "Difficulty")]
+    assert shown == ["Sprint", "paddock", "Kestrel", "1", "Easy"]
+    player.choose("More options", "Choose the field")
+    assert player.row("Rivals")[0] == "3"
+    player.choose("Back", "Back")
     player.choose("Start")
     player.wait_for_race()
     assert {"Robin", "Ayrton", "mybot", "/4", "1/1", "km/h"} <= set(player.texts)
@@ -80,7 +83,9 @@ def test_the_changed_keys_are_shown_and_kept(home):
     with playing_without_warnings() as player:
         player.choose("Options", "Controls")
         player.wait_for("Handbrake")
-        assert [player.row(action)[0] for action in ("HANDBRAKE", "FIRE, IN THE ARENA")] == ["Left shift", "J"]
+        assert player.row("HANDBRAKE")[0] == "Left shift"
+        player.turn_pages_until(lambda: player.sees("Fire"))
+        assert player.row("FIRE, IN THE ARENA")[0] == "J"
     released, kept = read(DATA / "settings.json"), read(home / "settings.json")
     assert kept["identity"].items() >= released["identity"].items()
     assert kept["bindings"].items() >= released["bindings"].items()
@@ -114,7 +119,7 @@ def test_the_records_show(home, car, records):
 @after_each_change
 @pytest.mark.usefixtures("ovals_after_a_change")
 def test_the_replay_plays(player):
-    player.choose("Watch", "Replays", "2027-01-01 08:06  ·  Clover Park")
+    player.choose("Watch", "2027-01-01 08:06")
     player.wait_for_race()
     assert player.sees("Robin", "Ayrton", "Finch", "mybot")
     player.play_until(lambda: player.sees("0:00.5"), most_s=10)
@@ -126,7 +131,8 @@ def test_the_replay_plays(player):
 @pytest.mark.parametrize("change", ["no change", "new physics"])
 @pytest.mark.usefixtures("ovals_after_a_change")
 def test_the_championship_is_where_it_was_left(player):
-    player.choose("Championship", "Continue")
+    player.choose_format("Championship")
+    player.choose("Standings")
     player.wait_for("after 1 of 4 rounds")
     points = {name: player.row(name)[:2] for name in ("Ayrton", "Robin", "mybot")}
     assert points == {"Ayrton": ["1st", "25"], "Robin": ["2nd", "18"], "mybot": ["12th", "0"]}
@@ -138,7 +144,8 @@ def test_the_championship_is_where_it_was_left(player):
 @pytest.mark.usefixtures("ovals")
 def test_the_championship_goes_on_to_its_end(home):
     with playing_without_warnings() as player:
-        player.choose("Championship", "Continue")
+        player.choose_format("Championship")
+        player.choose("Standings")
         for number in (2, 3, 4):
             player.choose(f"Race round {number}")
             player.wait_for_race()
@@ -200,7 +207,7 @@ def test_endurance_shows_the_lessons_and_goes_on_from_them(home):
     before = lessons()
     edit(home / "settings.json", track="clover", car="road")
     with playing_without_warnings() as player:
-        player.choose("Endurance")
+        player.choose_format("Endurance")
         player.wait_for("1 lesson")
         assert player.texts.count("1 lesson") == 4
         assert all("1 lesson" in player.row(name) for name in ("Helix", "Beagle", "Mosaic", "Tortoise"))

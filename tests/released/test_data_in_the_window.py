@@ -87,9 +87,12 @@ def drives(racer, waypoints):
 class TestAsItWasLeft:
     def test_the_settings_set_up_a_race_against_the_bred_rivals(self, player, racers, monkeypatch):
         player.choose("Race")
-        player.wait_for("Grid slot")
-        shown = [player.row(name)[0] for name in ("Track", "Car", "Laps or Grand Prix", "Rivals", "Difficulty")]
-        assert shown == ["Mine", "Road", "1", "2", "Easy"]
+        player.wait_for("Car: Road")
+        shown = [player.row(name)[0] for name in ("Format", "Track", "Car", "Laps", "Difficulty")]
+        assert shown == ["Sprint", "Mine", "Road", "1", "Easy"]
+        player.choose("More options", "Choose the field")
+        assert player.row("Rivals")[0] == "2"
+        player.choose("Back", "Back")
         monkeypatch.setattr(player.app.preferences, "difficulty", "champion")  # these rivals are too quick for Easy
         player.choose("Start")
         player.wait_for_race()
@@ -113,7 +116,7 @@ class TestAsItWasLeft:
         assert player.sees("Heron Gorge", "not saved")
 
     def test_endurance_shows_and_uses_the_lessons(self, player, racers):
-        player.choose("Endurance")
+        player.choose_format("Endurance")
         player.wait_for("1 lesson")
         assert player.texts.count("1 lesson") == 3
         assert all("1 lesson" in player.row(name) for name in ("Vesper", "Tortoise", "Beagle"))
@@ -143,7 +146,8 @@ class TestAfterEachChange:
         assert ("earlier" in record.lower()) == (change != "no change" or not physics_is_as_released())
 
     def test_the_championship_goes_on_to_round_2(self, player):
-        player.choose("Championship", "Continue")
+        player.choose_format("Championship")
+        player.choose("Standings")
         player.wait_for("after 1 of 4 rounds")
         points = {name: player.row(name)[:2] for name in ("Finch", "Helix", "You", "Vesper")}
         assert points == {"Finch": ["1st", "25"], "Helix": ["2nd", "18"], "You": ["5th", "10"], "Vesper": ["12th", "0"]}
@@ -152,7 +156,7 @@ class TestAfterEachChange:
         assert {"/12", "1/1"} <= set(player.texts)
 
     def test_the_replay_plays(self, player):
-        player.choose("Watch", "Replays", "2026-12-25 15:56  ·  Mine")
+        player.choose("Watch", "2026-12-25 15:56")
         player.wait_for_race()
         assert player.sees("Finch", "Helix", "You")
         player.play_until(lambda: player.sees("0:00.5"), most_s=10)

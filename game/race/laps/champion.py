@@ -49,7 +49,7 @@ def medals(course: Course, quickly: bool = False) -> list[Medal]:
         return []
     baseline_s = stable.baseline_s if stable else find_baseline(course).lap_s
     times = [driver.mean_s for driver in _bred(course) if driver.mean_s and driver.mean_s < baseline_s]
-    offered = [Medal("Bronze", "a lap down the middle of the road", baseline_s)]
+    offered = [Medal("Bronze", "a lap along the centre line", baseline_s)]
     if middling := [time_s for time_s in times if time_s > times[0]]:
         halfway_s = (times[0] + baseline_s) / 2
         offered.append(Medal("Silver", "a middling driver", min(middling, key=lambda time_s: abs(time_s - halfway_s))))

@@ -7,7 +7,7 @@ from pygame import FRect
 
 from ai.bots.bot import Bot, DriverOrBot
 from game.drawing.readouts import car_label, counted, listed
-from game.race.field.grid import deal
+from game.race.field.grid import deal, guest_liveries
 from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
 from game.race.field.stock import bred_ladders
 from game.storage.names import name_of
@@ -20,6 +20,7 @@ from physics.specs import CarModel
 from tracks.track import GRID_SLOTS, Track
 
 STRIP = FRect(488, 50, 728, 54)
+ABOUT_STOCK = "Each stock rival has a temperament and a racing line of its own."
 ORDERS: dict[GridOrder, str] = {"qualifying": "Quickest first", "lot": "By lot"}
 
 
@@ -32,6 +33,7 @@ class FieldQuestion(NamedTuple):
 
 class FieldSummary(NamedTuple):
     guests: list[DriverOrBot]
+    liveries: list[int]  # that the guests race in
     cars: tuple[CarModel, ...]
     unbred: list[Course]  # where the stock rivals have no champion to descend from
     borrowing: list[str]  # the guests that have no waypoints for some track
@@ -64,34 +66,31 @@ def summarise(question: FieldQuestion) -> FieldSummary:
     unasked = (driver for course in courses for driver in bred_for(course) if driver.id not in question.ticks)
     left_at_home = [name for name in map(name_of, unasked) if name not in entered]
     unbred = [course for course in courses if not bred_ladders(course)]
-    return FieldSummary(guests, cars, unbred, borrowing, in_other_cars, left_at_home)
+    return FieldSummary(guests, guest_liveries(guests), cars, unbred, borrowing, in_other_cars, left_at_home)
+
+
+def draw_strip(canvas: Canvas, heading: str, news: str, note: str, aside: str = "", is_urgent: bool = False) -> None:
+    """Two lines over a set-up screen's cards. `aside` is at the right of the first."""
+    canvas.panel(STRIP)
+    canvas.text(heading, (STRIP.left + 18, STRIP.centery), 12, MUTED, BOLD)
+    left = STRIP.left + 72
+    beside = canvas.text(aside, (STRIP.right - 16, STRIP.top + 18), 13, MUTED, anchor="midright")
+    canvas.text(shortened(canvas, news, 16, BOLD, beside.left - left - 12), (left, STRIP.top + 18), 16, face=BOLD)
+    canvas.text(note, (left, STRIP.top + 38), 13, ACCENT if is_urgent else MUTED, fit=STRIP.right - left - 16)
 
 
 def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, players: int, order: GridOrder) -> None:
     """`rivals` is how many are wanted, guests included."""
-    canvas.panel(STRIP)
-    canvas.text("FIELD", (STRIP.left + 18, STRIP.centery), 12, MUTED, BOLD)
     if not summary:
+        draw_strip(canvas, "FIELD", "", "")
         return
     room = GRID_SLOTS - players
     guests = summary.guests[:room]
     stock = deal(summary.cars, len(guests), min(rivals, room))
-    left = STRIP.left + 72
-    width = STRIP.right - left - 16
-    grid = canvas.text(
-        f"Grid: {ORDERS[order].lower()}", (STRIP.right - 16, STRIP.top + 18), 13, MUTED, anchor="midright"
-    )
-    who = shortened(canvas, _who(summary, guests, stock), 16, BOLD, grid.left - left - 12)
-    canvas.text(who, (left, STRIP.top + 18), 16, face=BOLD)
     note = _note(summary, stock, room)
-    ink = ACCENT if note else MUTED
-    canvas.text(
-        note or "Choose the field to enter drivers of your own, or to mix the cars.",
-        (left, STRIP.top + 38),
-        13,
-        ink,
-        fit=width,
-    )
+    usual_note = ABOUT_STOCK if stock else ""
+    grid = f"Grid: {ORDERS[order].lower()}"
+    draw_strip(canvas, "FIELD", _who(summary, guests, stock), note or usual_note, grid, is_urgent=bool(note))
 
 
 def _who(summary: FieldSummary, guests: list[DriverOrBot], stock: list[CarModel]) -> str:
@@ -123,5 +122,5 @@ def _note(summary: FieldSummary, stock: list[CarModel], room: int) -> str:
             f"Bred for another car, and driving its line at speeds that suit this one: {listed(summary.in_other_cars)}."
         )
     if summary.left_at_home:
-        return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. Choose the field to change that."
+        return f"Bred for this race, but not in it: {listed(summary.left_at_home)}. Enter them under Choose the field."
     return ""

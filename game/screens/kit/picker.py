@@ -7,9 +7,9 @@ from pygame import FRect
 from ai.library import suited_cars
 from assets.files import InputError
 from assets.progress import report
-from game.drawing.cards import draw_car_card, draw_track_card
+from game.drawing.cards import draw_car_card, draw_track_facts
 from game.drawing.readouts import car_label
-from game.screens.kit.pictures import Portraits
+from game.screens.kit.pictures import Portraits, TrackPictures
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.preferences import Preferences
 from game.storage.store import store
@@ -79,7 +79,7 @@ class Picker:
         self.tracks = tracks_on_offer()
         self.cars = cars_on_offer()
         self._preferences = preferences
-        self._car_ids = list(self.cars)
+        self.car_ids = list(self.cars)
         if preferences.track not in self.tracks:
             preferences.track = DEFAULT_TRACK
         if preferences.car not in self.cars:
@@ -105,15 +105,9 @@ class Picker:
     def is_reversed(self) -> bool:
         return self._is_reversed(self._preferences.track)
 
-    @is_reversed.setter
-    def is_reversed(self, is_wanted: bool) -> None:
-        name = self._preferences.track
-        if is_wanted != self.is_reversed:
-            self._preferences.track = name + REVERSED if is_wanted else name.removesuffix(REVERSED)
-
-    def direction_choice(self) -> Choice:
-        about = "A reversed track has its own records. Its rivals are bred when you first race there."
-        return Choice("Direction", self, "is_reversed", (False, True), about, ("Forward", "Reversed").__getitem__)
+    def ids_going(self, backwards: bool) -> list[str]:
+        """Every track once, in one direction."""
+        return [name + REVERSED if backwards and name + REVERSED in self.tracks else name for name in self.forward_ids]
 
     def _is_reversed(self, name: str) -> bool:
         return name.endswith(REVERSED) and name.removesuffix(REVERSED) in self.tracks
@@ -121,16 +115,19 @@ class Picker:
     def add_car(self, model: CarModel) -> None:
         """Offer a car that was added after this was built, in the choices that are already on show too."""
         if model.id not in self.cars:
-            self._car_ids.append(model.id)
+            self.car_ids.append(model.id)
         self.cars[model.id] = model
 
     def choices(self) -> list[Choice]:
         return [
-            Choice("Track", self._preferences, "track", list(self.tracks), show=lambda name: self._track(name).name),
-            Choice("Car", self._preferences, "car", self._car_ids, show=self._car_name),
+            Choice("Track", self._preferences, "track", list(self.tracks), show=self.track_name),
+            Choice("Car", self._preferences, "car", self.car_ids, show=self.car_name),
         ]
 
-    def _car_name(self, name: str) -> str:
+    def track_name(self, name: str) -> str:
+        return self._track(name).name
+
+    def car_name(self, name: str) -> str:
         return car_label(self._car(name), self.cars.values())
 
     def _car(self, name: str) -> CarModel:
@@ -152,11 +149,16 @@ class PickerScreen(MenuScreen):
         super().__init__(app, parent)
         self.picker = Picker(app.preferences)
         self._car_portraits = Portraits(self)
+        self._track_pictures = TrackPictures(self)
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)
-        draw_track_card(canvas, TRACK_CARD, self.picker.track)
+        self.draw_track(canvas)
         self.draw_car(canvas, self.picker.model)
+
+    def draw_track(self, canvas: Canvas) -> None:
+        track = self.picker.track
+        self._track_pictures.draw(canvas, [track], draw_track_facts(canvas, TRACK_CARD, track))
 
     def draw_car(self, canvas: Canvas, model: CarModel) -> None:
         preferences = self.app.preferences

@@ -1,16 +1,19 @@
 """Pictures that are too slow to paint in a frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
 import pygame
+from pygame import FRect
 
 from game.art.cars import portrait
 from game.jobs import Queue
 from game.screens.kit.screen import MenuScreen
+from game.screens.kit.track_picture import paint_tracks
 from game.widgets.canvas import Canvas, Point
 from physics.specs import CarModel
+from tracks.track import Track
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -40,6 +43,21 @@ class Portraits(Pictures[tuple[CarModel, int, int], pygame.Surface]):
         length_px = round(units_per_m * model.spec.chassis.length_m * canvas.scale)
         if picture := self.get((model, livery, length_px)):
             canvas.image(picture, middle)
+
+
+class TrackPictures(Pictures[tuple[tuple[Track, ...], Point, float], pygame.Surface]):
+    def __init__(self, screen: MenuScreen) -> None:
+        super().__init__(screen, _paint_tracks)
+
+    def draw(self, canvas: Canvas, tracks: Sequence[Track], box: FRect) -> None:
+        """Several tracks share the box."""
+        if picture := self.get((tuple(tracks), box.size, canvas.scale)):
+            canvas.image(picture, box.center)
+
+
+@lru_cache(maxsize=24)
+def _paint_tracks(subject: tuple[tuple[Track, ...], Point, float]) -> pygame.Surface:
+    return paint_tracks(*subject)
 
 
 @lru_cache(maxsize=12)

@@ -29,7 +29,7 @@ TABLE = FRect(388, 112, 828, 538)
 ROWS = 8
 COLUMNS = {"BRONZE": 380, "GOLD": 468, "AI'S BEST": 556, "YOU": 656, "GAP": 736}
 ABOUT_TIMES = (
-    "Bronze is a lap down the middle of the road. Gold is the mean lap of the rivals' champion, "
+    "Bronze is a lap along the centre line. Gold is the mean lap of the rivals' champion, "
     "over ten laps on wearing tyres. "
     "AI's best is the quickest single lap of the fastest balanced driver, shipped or yours. The gap is to that."
 )

@@ -9,7 +9,8 @@ from game.drawing.readouts import clock
 from game.race.laps.champion import Medal, medals
 from game.race.laps.records import load_best
 from game.race.modes.trial import TrialSetup
-from game.screens.kit.picker import COMPACT_ITEM, PickerScreen
+from game.screens.kit.galleries import SetupScreen
+from game.screens.kit.picker import COMPACT_ITEM
 from game.screens.kit.screen import Host
 from game.screens.kit.waiting import in_words
 from game.screens.modes.records import RecordsScreen
@@ -36,7 +37,7 @@ def _find_marks(course: Course) -> Marks:
     return Marks(best.time_s if best else None, medals(course, quickly=True))
 
 
-class TrialSetupScreen(PickerScreen):
+class TrialSetupScreen(SetupScreen):
     title = "Time trial"
 
     def __init__(self, app: Host) -> None:
@@ -46,7 +47,8 @@ class TrialSetupScreen(PickerScreen):
         self._marks: Marks | None = None
         items: list[Action | Choice] = [
             Action("Start", self._start, "Flying laps, alone, for as long as you like."),
-            *self.picker.choices(),
+            self.track_row,
+            self.car_row,
             Choice(
                 "Ghosts", preferences, "ghosts", list(GHOSTS), "Your best lap, and the champion's.", GHOSTS.__getitem__
             ),

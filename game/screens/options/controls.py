@@ -12,16 +12,24 @@ from game.input.pads import PAD_PRESS
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.screen import Host, MenuScreen
 from game.storage.preferences import DEFAULT_BINDINGS
-from game.widgets.buttons import Action
+from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.control import ERASING_KEYS, LEFT, RIGHT, Hints, direction_of
-from game.widgets.menu import GAP, Menu, is_back
-from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RULE, TEXT, WARNING
+from game.widgets.menu import GAP, Menu, grid, is_back
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, RULE, TEXT, WARNING
 
-HEADINGS = ("KEY · PLAYER 1", "KEY · PLAYER 2", "GAMEPAD")
+PAGES = {
+    "Driving": ("throttle", "brake", "left", "right", "handbrake"),
+    "Racing": ("reset", "pit", "coach", "pause", "fire"),
+    "Viewing": ("overlay", "next", "watch", "full_screen", "picture"),
+}
+HEADINGS = ("PLAYER 1 KEY", "PLAYER 2 KEY", "GAMEPAD")
+FIRST_ROW = FRect(64, 112, 400, 48)
+CELL_WIDTH = 243.67
+NOTE = FRect(471, 462, 745, 103)
 ABOUT = (
-    "Alone, you have both columns of keys and every gamepad. On a split screen each player has one of each.\n\n"
-    "A key that is in use changes places with the one that it replaces.\n\n"
+    "Alone, you have both columns of keys and every gamepad. On a split screen each player has one of each. "
+    "A key that is in use changes places with the one that it replaces. "
     "Replays are worked by the same controls. Esc and Start always pause. "
     "In a menu, the keys and buttons that work it do nothing else."
 )
@@ -35,12 +43,32 @@ class ControlsScreen(MenuScreen):
     def __init__(self, app: Host, parent: MenuScreen) -> None:
         super().__init__(app, parent)
         self.column = PAD if app.using_pad else 0
-        items = [Action(name, lambda: self._set_capturing(True)) for name in ACTIONS.values()]
-        items += [Action("Restore defaults", self._restore), Action("Back", self.back)]
-        self.menu = Menu(items, FRect(64, 126, 270, 27))
+        self._page_choice = Choice("Page", self, "page", list(PAGES), show=_page_name).at(FIRST_ROW)
+        buttons = [Action("Restore defaults", self._restore), Action("Back", self.back)]
+        self._buttons = grid(buttons, FIRST_ROW.move_to(top=NOTE.top))
+        self.menu = Menu([self._page_choice], in_order=True)
+        self.page = next(iter(PAGES))
+        self.menu.focus = 1
+
+    @property
+    def page(self) -> str:
+        return self._page
+
+    @page.setter
+    def page(self, name: str) -> None:
+        self._page = name
+        self._rows = {action: Action(ACTIONS[action], lambda: self._set_capturing(True)) for action in PAGES[name]}
+        rows = grid(list(self._rows.values()), FIRST_ROW.move(0, FIRST_ROW.height + GAP))
+        self.menu.offer([self._page_choice, *rows, *self._buttons])
+
+    @property
+    def _focused_action(self) -> str | None:
+        return next((action for action, row in self._rows.items() if row is self.menu.focused), None)
 
     def current_hints(self) -> Hints:
-        return (("Start" if self.app.using_pad else "Esc", "Cancel"),) if self.capturing else CHOOSING_HINTS
+        if self.capturing:
+            return (("Start" if self.app.using_pad else "Esc", "Cancel"),)
+        return CHOOSING_HINTS if self._focused_action else super().current_hints()
 
     def back(self) -> None:
         if warning := self._warning():
@@ -59,19 +87,15 @@ class ControlsScreen(MenuScreen):
         self.app.preferences.bindings = dict(DEFAULT_BINDINGS)
 
     def _bind(self, name: str) -> None:
-        if self.menu.focus < len(ACTIONS):
-            rebind(self.app.preferences.bindings, list(ACTIONS)[self.menu.focus], self.column, name)
+        if action := self._focused_action:
+            rebind(self.app.preferences.bindings, action, self.column, name)
         self._set_capturing(False)
-
-    def _cell(self, row: int, column: int) -> FRect:
-        box = self.menu.box(row)
-        return FRect(box.right + GAP + column * (190 + GAP), box.top, 190, box.height)
 
     def handle(self, event: pygame.Event) -> None:
         way = direction_of(event)
         if self.capturing:
             self._capture(event)
-        elif way in (LEFT, RIGHT):
+        elif way in (LEFT, RIGHT) and self._focused_action:
             self.column = (self.column + (1 if way == RIGHT else -1)) % len(HEADINGS)
         elif event.type == pygame.KEYDOWN and event.key in ERASING_KEYS:
             self._bind("")
@@ -90,9 +114,9 @@ class ControlsScreen(MenuScreen):
             self._bind(key_name(event))
 
     def _point(self, point: Point, clicked: bool) -> None:
-        for row, column in product(range(len(ACTIONS)), range(len(HEADINGS))):
-            if self._cell(row, column).collidepoint(point):
-                self.menu.focus = row
+        for row, column in product(self._rows.values(), range(len(HEADINGS))):
+            if _cell(row.box, column).collidepoint(point):
+                self.menu.focused = row
                 self.column = column
                 if clicked:
                     self._set_capturing(True)
@@ -105,23 +129,23 @@ class ControlsScreen(MenuScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         for column, heading in enumerate(HEADINGS):
-            canvas.text(heading, (self._cell(0, column).centerx, 110), 12, TEXT, BOLD, "center")
-            for row, action in enumerate(ACTIONS):
-                self._draw_cell(canvas, row, column, binding_label(self.app.preferences.bindings[action], column))
-        _, height = canvas.extent(ABOUT, 15, wrap=236)
-        box = FRect(944, 126, 272, height + 36)
-        canvas.panel(box)
-        canvas.text(ABOUT, (box.left + 18, box.top + 18), 15, MUTED, anchor="topleft", wrap=236)
+            box = _cell(FIRST_ROW, column)
+            canvas.panel(box, RAISED, 255, 8)
+            canvas.text(heading, box.center, 16, TEXT, BOLD, "center")
+            for action in self._rows:
+                self._draw_cell(canvas, action, column)
+        canvas.panel(NOTE, radius=8)
+        canvas.text(ABOUT, (NOTE.left + 18, NOTE.centery), 15, MUTED, wrap=NOTE.width - 36)
         if warning := self._warning():
-            _, height = canvas.extent(warning, 15, BOLD, wrap=236)
-            box = FRect(box.left, box.bottom + GAP, box.width, height + 36)
-            canvas.panel(box, WARNING, 250)
-            canvas.text(warning, (box.left + 18, box.top + 18), 15, TEXT, BOLD, "topleft", wrap=236)
+            box = FRect(NOTE.left, NOTE.bottom + GAP, NOTE.width, 56)
+            canvas.panel(box, WARNING, 250, 8)
+            canvas.text(warning, (box.left + 18, box.centery), 15, TEXT, BOLD, wrap=box.width - 36)
 
-    def _draw_cell(self, canvas: Canvas, row: int, column: int, label: str) -> None:
-        box = self._cell(row, column)
+    def _draw_cell(self, canvas: Canvas, action: str, column: int) -> None:
+        box = _cell(self._rows[action].box, column)
+        label = binding_label(self.app.preferences.bindings[action], column)
         ink = NIGHT
-        if (row, column) != (self.menu.focus, self.column):
+        if (action, column) != (self._focused_action, self.column):
             canvas.panel(box, PANEL, 228, 8)
             ink = TEXT if label else RULE
         elif self.capturing:
@@ -129,4 +153,12 @@ class ControlsScreen(MenuScreen):
             label = "Press a button…" if column == PAD else "Press a key…"
         else:
             canvas.panel(box, ACCENT, 255, 8)
-        canvas.text(label or "–", box.center, 15, ink, BOLD, "center", fit=box.width - 16)
+        canvas.text(label or "–", box.center, 18, ink, BOLD, "center", fit=box.width - 16)
+
+
+def _page_name(page: str) -> str:
+    return f"{page} ({list(PAGES).index(page) + 1} of {len(PAGES)})"
+
+
+def _cell(row: FRect, column: int) -> FRect:
+    return FRect(row.right + GAP + column * (CELL_WIDTH + GAP), row.top, CELL_WIDTH, row.height)

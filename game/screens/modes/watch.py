@@ -1,4 +1,4 @@
-"""Choosing a saved replay."""
+"""Watching a race: a new one between evolved drivers, or a saved replay."""
 
 from functools import partial
 from pathlib import Path
@@ -10,33 +10,52 @@ from game.drawing.readouts import clock, counted
 from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.racing.replay import ReplayScreen
 from game.storage.exchange import export_as
-from game.widgets.buttons import Action
+from game.widgets.buttons import Action, Offer
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.listbox import Column, ListBox
 from game.widgets.menu import GAP, Menu, grid
-from game.widgets.palette import ACCENT, MUTED, TEXT
+from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT
 
-LIST = FRect(64, 112, 600, 541)
+NEW_RACE = FRect(64, 112, 600, 74)
+LIST = FRect(64, 193, 600, 460)
 CARD = FRect(676, 112, 540, 490)
-_COLUMNS = (Column("Replay", 20, 350), Column("It is deleted", 390, 190))
+_COLUMNS = (Column("Replays", 20, 350), Column("It is deleted", 390, 190))
 _RULE = f"The latest {RECENT} races and the latest {RECENT} time trials stay, and so does any replay that you keep."
 
 
-class ReplaysScreen(MenuScreen):
-    title = "Replays"
+class ReplayList(ListBox[Path]):
+    """A row's cells are the track, the date, what was driven, and when the replay is deleted."""
 
-    def __init__(self, app: Host, parent: Screen | None) -> None:
+    row_height = 104
+
+    def _draw_row(self, canvas: Canvas, line: FRect, row: Path, lit: bool) -> None:
+        track, recorded, driven, fate = self._cells(row)
+        name_column, fate_column = _COLUMNS
+        left = self.box.left + name_column.x
+        ink, faint = (NIGHT, NIGHT) if lit else (TEXT, MUTED)
+        canvas.text(track.upper(), (left, line.top + 28), 24, ink, TITLE, fit=name_column.width)
+        canvas.text(driven, (left, line.top + 56), 16, ink, MEDIUM, fit=name_column.width)
+        canvas.text(recorded, (left, line.top + 80), 14, faint)
+        canvas.text(fate, (self.box.left + fate_column.x, line.centery), 15, faint, fit=fate_column.width)
+
+
+class WatchScreen(MenuScreen):
+    title = "Watch"
+
+    def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
-        self._list = ListBox[Path](LIST, _COLUMNS, self._cells, self._watch, "Play")
+        about = "Evolved drivers race each other, and you follow any of them."
+        new_race = Offer("New race", lambda: app.load(lambda: RaceSetupScreen(app, 0, parent=self)), about).at(NEW_RACE)
+        self._list = ReplayList(LIST, _COLUMNS, self._cells, self._watch, "Play")
         self._list.empty = "Every race that you finish is saved here."
         self._keep_button = Action("Keep", self._keep)
         self._export_button = Action("Export CSV", self._export)
         buttons = [self._keep_button, self._export_button, Action("Back", self.back)]
-        self.menu = Menu(
-            [self._list, *grid(buttons, FRect(CARD.left, 609, (CARD.width + GAP) / 3 - GAP, 44), columns=3)]
-        )
+        first_button = FRect(CARD.left, 609, (CARD.width + GAP) / 3 - GAP, 44)
+        self.menu = Menu([new_race, self._list, *grid(buttons, first_button, columns=3)])
         self._show(saved_replays())
 
     def _show(self, saved: list[tuple[Path, Summary]]) -> None:
@@ -44,12 +63,13 @@ class ReplaysScreen(MenuScreen):
         self._room = room_left(saved)
         self._list.fill(list(self._summaries), self._list.index)
 
-    def _cells(self, path: Path) -> tuple[str, str]:
+    def _cells(self, path: Path) -> tuple[str, str, str, str]:
         about = self._summaries[path]
         kind = "time trial" if about.is_trial else "race"
         room = self._room.get(path)
         fate = "Never" if room is None else f"After {room + 1} more {kind}s" if room > 0 else f"By the next {kind}"
-        return f"{about.recorded}  ·  {about.track_name}", fate
+        length = "Time trial" if about.is_trial else counted(about.laps, "lap")
+        return about.track_name, about.recorded, f"{about.car_name} · {length}", fate
 
     def update(self, dt: float) -> None:
         self._keep_button.enabled = self._list.selected in self._room
@@ -60,7 +80,7 @@ class ReplaysScreen(MenuScreen):
         def build() -> Screen:
             replay = load_replay(path)
             if not replay:  # it is damaged, or has gone
-                return ReplaysScreen(self.app, self.parent)
+                return WatchScreen(self.app, self.parent)
             return ReplayScreen(self.app, replay, self)
 
         self.app.load(build)
@@ -83,20 +103,22 @@ class ReplaysScreen(MenuScreen):
             self.app.jobs.save(partial(export, path), self.app.tell_saved)
 
     def draw_content(self, canvas: Canvas) -> None:
-        canvas.text(_RULE, (CARD.right, 90), 16, anchor="midright")
+        rule = FRect(0, 0, canvas.measure(_RULE, 15) + 36, 38).move_to(bottomright=(CARD.right, CARD.top - 26))
+        canvas.panel(rule, radius=8)
+        canvas.text(_RULE, rule.center, 15, MUTED, anchor="center")
         canvas.panel(CARD)
         if self._list.selected:
             _draw_summary(canvas, self._summaries[self._list.selected])
+        else:
+            canvas.text("A replay's results are shown here.", CARD.center, 16, MUTED, anchor="center")
 
 
 def _draw_summary(canvas: Canvas, about: Summary) -> None:
     left = CARD.left + 24
     right = CARD.right - 24
-    length = counted(about.laps, "lap") if not about.is_trial else "Time trial"
     canvas.text(about.track_name.upper(), (left, CARD.top + 40), 28, face=TITLE, fit=right - left)
     duration, _, _hundredths = clock(about.frames * about.frame_s).rpartition(".")
-    facts = f"{about.car_name} · {length} · {duration}"
-    canvas.text(facts, (left, CARD.top + 74), 15, MUTED, fit=290)
+    canvas.text(f"The replay lasts {duration}.", (left, CARD.top + 74), 15, MUTED, fit=290)
     for name, x in (("BEST LAP", right - 110), ("TIME", right)):
         canvas.text(name, (x, CARD.top + 76), 12, MUTED, BOLD, "midright")
     order = sorted(about.runners, key=lambda runner: (runner.time_s is None, runner.time_s or 0))

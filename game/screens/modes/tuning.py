@@ -1,4 +1,4 @@
-"""A race's weather and light, and the player's tyres and set-up."""
+"""The set-up of the player's car on one track."""
 
 from functools import partial
 
@@ -8,24 +8,19 @@ from pygame import FRect
 from ai.library import Driver
 from ai.search.method import Settings
 from game.drawing.readouts import signed
-from game.drawing.strategy import RAIN_BLUE
-from game.race.day import outlook
 from game.race.field.guests import bred_for
 from game.race.field.stock import bred_ladders
-from game.race.plan import LIGHTS
-from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.training import start_training
 from game.storage.names import name_of
 from game.storage.preferences import setup_key
 from game.training.run import Assignment
-from game.widgets.buttons import Action, Choice
+from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
-from game.widgets.control import Control
 from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, TEXT
 from game.widgets.slider import Slider
-from physics.course import WEATHERS, Course
+from physics.course import Course
 from physics.state import STOCK, Setup
 
 STEPS = 10
@@ -49,65 +44,31 @@ _SETTINGS = {
     ),
 }
 """For each setting, its name and what it does below and above stock."""
-_WEATHER_HELP = {
-    "dry": "A dry road, with patches of dust.",
-    "wet": "Rain from start to finish. Puddles take the most grip.",
-    "changing": "Rain arrives or stops during the race. In a Grand Prix you can change tyres for it.",
-}
-_TYRES_HELP = {
-    None: "They suit the forecast. In changing weather, any others are a gamble.",
-    "standard": "They last longest in the dry.",
-    "soft": "More grip, for little more than half as long. Only a Grand Prix has them.",
-    "wet": "Far more grip in water. A dry road wears them out fast.",
-}
 _SLIDER_HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"))
-_CHOICES = FRect(64, 112, 400, 38)
-_FIRST_SLIDER = FRect(64, 330, 1152, 46)
+_FIRST_SLIDER = FRect(64, 112, 1152, 62)
+_FIRST_BUTTON = FRect(64, 388, 282.75, 48)
+_NOTE = FRect(64, 443, 1152, 44)
 
 
-class ConditionsScreen(MenuScreen):
-    """Without a `picker`, it has only the weather and the light. With the race's `seed`, it gives the forecast."""
+class TuningScreen(MenuScreen):
+    title = "Car set-up"
 
-    def __init__(self, app: Host, parent: Screen, seed: int | None = None, picker: Picker | None = None) -> None:
+    def __init__(self, app: Host, parent: Screen, course: Course) -> None:
         super().__init__(app, parent)
-        self.title = "Weather and set-up" if picker else "Weather"
-        self._preferences = preferences = app.preferences
-        self._picker = picker
-        self._outlook = "" if seed is None else outlook(seed)
+        self._preferences = app.preferences
+        self._course = course.under("wet" if app.preferences.weather == "wet" else "dry")
+        self._key = setup_key(course.track.id, course.model.id)
         self._finding = self.lookup(_evolved_on)
         self._evolved: Driver | None = None
-        self._weather = Choice("Weather", preferences, "weather", WEATHERS, show=str.capitalize)
-        offered = [tyres for tyres in _TYRES_HELP if tyres != "soft" or preferences.grand_prix]
-        if preferences.tyres not in offered:
-            preferences.tyres = None
-        self._tyres = Choice("Start on", preferences, "tyres", offered, show=_tyres_name)
-        light = Choice("Time of day", preferences, "light", LIGHTS, "It changes only the picture.", str.capitalize)
-        self._choices: list[Control] = [self._weather, light]
-        self._sliders: dict[str, Slider] = {}
-        self._take_evolved = Action("Use evolved", self._use_evolved)
-        back = Action("Back", self.back)
-        if not picker:
-            self.menu = Menu(grid([*self._choices, back], _CHOICES))
-            return
-        self._choices += [picker.direction_choice(), self._tyres]
+        self._take_evolved = Action("Use evolved", self._use_evolved, enabled=False)
         self._sliders = {name: self._slider(row, name) for row, name in enumerate(_SETTINGS)}
         buttons = [
             Action("Stock set-up", partial(self._use, STOCK), "Only laps in the stock car set records."),
             self._take_evolved,
             Action("Evolve one", self._evolve, "Start a run in the lab that breeds a set-up together with its line."),
-            back,
+            Action("Back", self.back),
         ]
-        below_sliders = grid(buttons, FRect(64, 549, 282.75, 42), columns=4)
-        self.menu = Menu([*grid(self._choices, _CHOICES), *self._sliders.values(), *below_sliders])
-
-    @property
-    def _course(self) -> Course:
-        assert self._picker
-        return self._picker.course.under("wet" if self._preferences.weather == "wet" else "dry")
-
-    @property
-    def _key(self) -> str:
-        return setup_key(self._course.track.id, self._course.model.id)
+        self.menu = Menu([*self._sliders.values(), *grid(buttons, _FIRST_BUTTON, columns=4)])
 
     @property
     def _setup(self) -> Setup:
@@ -115,10 +76,6 @@ class ConditionsScreen(MenuScreen):
 
     def update(self, dt: float) -> None:
         super().update(dt)
-        self._weather.help = _WEATHER_HELP[self._preferences.weather]
-        self._tyres.help = _TYRES_HELP[self._preferences.tyres]
-        if not self._picker:
-            return
         for name, slider in self._sliders.items():
             slider.position = STEPS + round(STEPS * getattr(self._setup, name))
         self._evolved = next(iter(self._finding.ask(self._course) or ()), None)
@@ -127,29 +84,19 @@ class ConditionsScreen(MenuScreen):
             self._take_evolved.help = f"The set-up that evolved with {name_of(self._evolved)}: {self._evolved.setup}."
 
     def draw_content(self, canvas: Canvas) -> None:
-        for control in self._choices:
-            canvas.help_beside(control.box, control.help, control is self.menu.focused)
-        if self._preferences.weather == "changing":
-            box = FRect(0, 46, canvas.measure(self._outlook, 18, BOLD) + 36, 44).move_to(right=1216)
-            canvas.panel(box)
-            canvas.text(self._outlook, box.center, 18, RAIN_BLUE, BOLD, "center")
-        if not self._picker:
-            return
-        course = self._course
-        heading = f"SET-UP OF THE {course.model.name} CAR ON {course.track.name}".upper()
-        canvas.text(heading, (68, _FIRST_SLIDER.top - 16), 13, TEXT, BOLD, fit=1100)
         for name, slider in self._sliders.items():
             box, value = slider.box, getattr(self._setup, name)
             label, below, above = _SETTINGS[name]
             canvas.panel(box, radius=8)
-            canvas.text(
-                label, (box.left + 18, box.centery), 17, ACCENT if slider is self.menu.focused else TEXT, MEDIUM
-            )
+            ink = ACCENT if slider is self.menu.focused else TEXT
+            canvas.text(label, (box.left + 18, box.centery), 17, ink, MEDIUM)
             canvas.text(signed(value) if value else "Stock", (box.left + 556, box.centery), 18, TEXT, BOLD, "center")
             meaning = above if value > 0 else below if value < 0 else f"Right is {above[0].lower()}{above[1:]}"
             canvas.text(meaning, (box.left + 606, box.centery), 15, TEXT if value else MUTED, fit=box.width - 620)
-        if self.menu.focused not in self._choices:
-            canvas.text(self.menu.focused.help, (68, 616), 16, fit=1140)
+        course = self._course
+        scope = f"This set-up is for the {course.model.name} car on {course.track.name}."
+        canvas.panel(_NOTE, radius=8)
+        canvas.text(self.menu.focused.help or scope, (_NOTE.left + 18, _NOTE.centery), 16, fit=_NOTE.width - 36)
 
     def _slider(self, row: int, name: str) -> Slider:
         box = _FIRST_SLIDER.move(0, row * (_FIRST_SLIDER.height + 7))
@@ -175,14 +122,10 @@ class ConditionsScreen(MenuScreen):
         settings = Settings(setup="evolve", weather="wet" if course.conditions.weather == "wet" else "dry")
 
         def start(champion: Driver | None) -> None:
-            notice = "When the run has improved, stop it. Then choose Use evolved under Race, Weather and set-up."
+            notice = "When the run has improved, stop it. Then choose Use evolved under Race, More options, Car set-up."
             start_training(self.app, [Assignment(course, settings, origin=champion)], notice=notice)
 
         self.app.wait(self.app.jobs.run(partial(_champion_of, course.under("dry")), start))
-
-
-def _tyres_name(tyres: str | None) -> str:
-    return f"{tyres.capitalize()} tyres" if tyres else "Advised tyres"
 
 
 def _champion_of(course: Course) -> Driver | None:
