@@ -207,7 +207,7 @@ ROWS = [
     menu("telemetry", "{laps} laps", "Watch", "Export CSV"),
     command("drivers", "{drivers} drivers", "drivers list --shipped"),
     menu("drivers", "{drivers} drivers", "Lab", "Drivers"),  # late, since its worker stays for a while
-    menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "All mine"),
+    menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "My drivers"),
     command("drivers-import", "{files} files", "drivers import {driver_files}"),
     command("film-replay", "{film_s} s", "film race-0 --seconds {film_s} --out race.gif"),
     command("film-run", "-", "film run-1 --out run.gif"),

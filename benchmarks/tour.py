@@ -211,7 +211,7 @@ class Tour:
             self.press("down", "down")
             self.rest()
             self.choose("On to")
-        self.choose("Family tree", "Back", "Trophies", "Back", "Careers")
+        self.choose("Cups", "Back", "Family tree", "Back", "Trophies", "Back", "Careers")
 
     def _endurance(self) -> None:
         self.choose("Race")
@@ -227,9 +227,10 @@ class Tour:
 
     def _lab(self) -> None:
         self.app.lab.options.population = 8
-        self.choose("Lab", "Settings", "Share a folder")
+        self.choose("Lab", "Advanced", "Settings", "Share a folder")
         self.press("escape", "escape")
-        self.choose("Weather", "Back", "Queue", "Back", "Fitness", "Back", "Experiment", "Back", "Breed a winner")
+        self.choose("Weather", "Back", "Queue", "Back", "Fitness", "Back", "Experiment", "Back")
+        self.choose("Back", "Breed a winner")
         training = self.app.lab.training
         assert training
         self.until(lambda: training.state.history)
@@ -241,14 +242,14 @@ class Tour:
         self.rest()
         self.choose("Back", "More", "Compare")
         self.rest()
-        self.choose("Back", "Stop")
+        self.choose("Back", "More", "Stop")
         self.until(lambda: not training.alive)
         assert training.state.verdict, training.state.problem
         self.choose("Lab menu", "Drivers")
         self.rest()
-        self.choose("All mine", "Back", "Export")
+        self.choose("My drivers", "Back", "More")
         if self._control("Rename"):  # a shipped driver is at the top of a shipped track's list
-            self.choose("Rename", "OK", "Delete", "Cancel")
+            self.choose("Rename", "OK", "More", "Delete", "Cancel")
         self.app.lab.dismiss()
 
     def _select_in_tracks(self) -> None:

@@ -273,6 +273,10 @@ class Career(Struct, frozen=True, kw_only=True):
     def is_open(self, cup: Cup) -> bool:
         return all(map(self.has_cleared, CUPS[: cup.number]))
 
+    def is_racing(self, cup: Cup) -> bool:
+        """Whether a season of a cup is under way."""
+        return self.in_season and self.current.cup_id == cup.id
+
     def has_raced(self, cup: Cup) -> bool:
         """Whether the rivals have lines for a cup's tracks."""
         return line_key(cup.tracks[0], cup.car) in self.rivals[0].lines

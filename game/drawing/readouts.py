@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ai.bots.bot import DriverOrBot
+from ai.library import Driver
 from game.art.view import Numbers
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
@@ -46,7 +47,9 @@ def ordinal(place: int) -> str:
 
 
 def title_of(driver: DriverOrBot) -> str:
-    if origin_of(driver) != "shipped":
+    """Its name. A driver file from outside the library keeps its own id, and is not given a made-up name."""
+    is_stock = isinstance(driver, Driver) and driver.id.startswith(f"{driver.track}-{driver.car}-")
+    if is_stock or origin_of(driver) != "shipped":
         return name_of(driver)
     return driver.name or driver.id or "driver file"
 

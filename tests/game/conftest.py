@@ -3,6 +3,7 @@ import json
 import pygame
 import pytest
 
+import ai.parallel.threads  # noqa: F401 (it extends `Workers`, which `no_processes` replaces)
 from ai.parallel import cluster
 from ai.parallel.workers import Workers
 from assets.files import to_json

@@ -10,7 +10,7 @@ from game.drawing.caption import Caption
 from game.drawing.legend import GIFT_GREEN
 from game.liveries import scheme_of
 from game.race.setup import RaceSetup
-from game.screens.career.cups import CupsScreen
+from game.screens.career.home import HomeScreen
 from game.screens.career.weekend import WeekendScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.lab.actions import race_drivers
@@ -118,7 +118,12 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     assert any(text.startswith("YOU ") for text in texts_on_show(game))
     use(game, "Paddock news")
     press(game, "escape")
-    assert isinstance(game.screen, CupsScreen)
+    assert isinstance(game.screen, HomeScreen)
+    use(game, "Cups")
+    assert_is_simple(game)
+    use(game, "Seedling Cup")
+    assert {"EVOLVED FIELD", "FRESH FIELD"} <= set(texts_on_show(game))
+    press(game, "escape escape")
     use(game, "Team")
     assert_is_simple(game)
     use(game, "Number and colours")

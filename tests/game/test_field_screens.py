@@ -34,7 +34,7 @@ def test_a_driver_is_bred_named_entered_in_a_championship_and_is_in_round_two_af
         player.app.lab.options.population = 8
         player.choose("Lab", "Breed a winner")
         player.wait_until(player.lab_generation)
-        for label in ("Stop", "More", "Name it"):
+        for label in ("More", "Stop", "More", "Name it"):
             use(player.app, label)
         player.wait_for("Name this driver", "Comet")
         post(pygame.TEXTINPUT, text="Ayrton")

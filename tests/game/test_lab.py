@@ -5,8 +5,11 @@ import threading
 import time
 from types import SimpleNamespace
 
+import numpy as np
 import pygame
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ai.parallel.workers import Workers
 from ai.runs.training import Training, _first_checkpoint
@@ -14,10 +17,13 @@ from ai.search.method import Settings
 from assets.files import InputError, to_json
 from assets.progress import report
 from benchmarks.scripted_player import FRAME_S
+from game.drawing.show import CHAMPION
 from game.drawing.stage import FOLLOW, Stage
 from game.jobs import Progress
 from game.screens.kit.training import start_training
 from game.screens.lab.compare import CompareScreen
+from game.screens.lab.driver_menu import DriverMenu
+from game.screens.lab.duel import head_start
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.watch import TrainingScreen
@@ -27,9 +33,11 @@ from game.storage.drivers import baseline_driver
 from game.storage.lab_options import load_lab_options
 from game.training.run import Assignment
 from game.training.session import Phase
+from game.widgets.canvas import Canvas
 from physics.course import Course
 from physics.specs import car_ids, load_car
-from tests.game.window import assert_arrows_reach_everything, choose, press, texts_on_show, use, wait_for
+from tests.game.simple import assert_is_simple
+from tests.game.window import assert_arrows_reach_everything, choose, press, settle, texts_on_show, use, wait_for
 from tracks.track import load_track
 
 pytestmark = pytest.mark.usefixtures("short_trials")
@@ -99,12 +107,46 @@ def test_training_from_the_menu_goes_on_through_a_race_a_pause_and_a_dead_worker
     wait_for(app, lambda: len(training.state.history) > len(history) + 1)
     assert training.state.history[: len(history)] == history
 
+    use(app, "More")
     use(app, "Stop")
     wait_for(app, lambda: training.state.phase is Phase.STOPPED)
     assert training.state.verdict.champion == database().driver("run-1")
     assert training.state.verdict.champion.mean_s < 1.1 * training.state.verdict.baseline_s
     press(app, "escape")
     wait_for(app, lambda: not multiprocessing.active_children())
+
+
+@given(st.floats(10, 300), st.floats(0.2, 1.2), st.integers(1, 20))
+def test_a_head_start_is_over_before_the_player_comes_round(own_s, rivals_share, most_laps):
+    wait_s, laps = head_start(own_s, rivals_share * own_s, most_laps)
+    assert 0 <= wait_s <= 0.6 * own_s and 1 <= laps <= most_laps
+    if laps > 1 and wait_s:
+        assert wait_s + laps * rivals_share * own_s == pytest.approx(laps * own_s, abs=1), "so they finish together"
+
+
+@pytest.mark.parametrize("corner", [(3, 3), (-3, -3)])
+def test_the_champions_tag_stays_on_the_screen(app, paused, monkeypatch, corner):
+    boxes = {}
+    monkeypatch.setattr(Canvas, "text", lambda _, text, at, *a, **k: boxes.setdefault(text, pygame.FRect(at, (0, 0))))
+    pack, stage = paused.theatre.pack, paused.theatre.stage
+    across, down = np.mod(corner, app.surface.size) - stage.view.to_screen(*pack.states[CHAMPION, :2])
+    pack.states[CHAMPION, :2] += np.array([across, -down]) / stage.view.px_per_m
+    pack.draw(Canvas(app.surface, centred=True), stage, [], [])
+    assert pygame.FRect(0, 0, 1280, 720).contains(boxes["CHAMPION"].inflate(66, 16))
+
+
+def test_a_driver_of_ones_own_has_all_its_uses_within_eight_choices(app, paused, home):
+    menu = DriverMenu(app, paused, app.lab.training.state.assignment.course, database().driver("run-1"), [])
+    for file in ("Driver file", "History CSV"):
+        app.show(menu)
+        assert_is_simple(app)
+        use(app, "Export")
+        use(app, file)
+    settle(app)
+    assert sorted(path.suffix for path in (home / "exports").iterdir()) == [".csv", ".json"]
+    app.show(menu)
+    use(app, "Enter it in races")
+    assert app.preferences.field["run-1"] and menu.menu.focused.label == "Withdraw it from races"
 
 
 def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(window, monkeypatch):
@@ -123,6 +165,7 @@ def test_closing_the_window_ends_the_workers_and_the_run_resumes_next_time(windo
     assert app.lab.options.population == 16
     choose(app, "Lab")
     wait_for(app, lambda: not app.jobs.busy)
+    use(app, "Advanced")
     use(app, "Resume saved run")
     wait_for(app, lambda: len(app.lab.training.state.history) > len(history))
     app.close()
@@ -141,7 +184,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     assert len(screen.theatre.pack.states) > 2 + 4
     press(app, "return")
     wait_for(app, lambda: training.state.phase is Phase.PAUSED)
-    assert_arrows_reach_everything(app)
+    assert_is_simple(app)
 
     alone = Training(Course(small, road), settings, Workers(0))
     for _ in range(3):
@@ -156,6 +199,7 @@ def test_watching_scrubbing_and_comparing_leave_the_run_as_its_seed_makes_it(no_
     assert screen.generation == 2
 
     use(app, "More")
+    assert_is_simple(app)
     use(app, "History CSV")
     use(app, "Compare")
     wait_for(app, lambda: isinstance(app.screen, CompareScreen) and app.screen.duel)
@@ -229,6 +273,7 @@ def test_stop_keeps_and_shows_what_a_command_has_bred_meanwhile(app, paused, evo
     history, champion = database().checkpoint(1).history, database().driver("run-1")
     assert len(history) == further
 
+    use(app, "More")
     use(app, "Stop")
     wait_for(app, lambda: training.state.phase is Phase.STOPPED)
     assert (database().checkpoint(1).history, database().driver("run-1")) == (history, champion)
@@ -244,6 +289,7 @@ def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes
     training = app.lab.training
     wait_for(app, lambda: training.progress == Progress("Slow work", 0.25))
     assert {"TIMING THE BASELINE", "Slow work: 25%"} <= set(texts_on_show(app))
+    use(app, "More")
     use(app, "Stop")
     assert training.state.phase is Phase.STOPPED
     wait_for(app, lambda: finding.ended)
@@ -263,16 +309,22 @@ def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_delet
     pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(tmp_path / "gift.json")))
     wait_for(app, lambda: library.list.selected and library.list.selected.name == "gift")
     assert (app.preferences.track, library.list.selected.valid_share) == ("speedway", 1)
-    assert_arrows_reach_everything(app)
+    assert_is_simple(app)
+    assert not any("m²" in text or text.startswith("speedway-") for text in texts_on_show(app))
 
+    use(app, "More")
+    assert_is_simple(app)
     use(app, "Rename")
     pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="Señor Wasd"))
     press(app, "return")
     wait_for(app, lambda: library.list.selected.name == "Señor Wasd")
+    use(app, "More")
     use(app, "Export")
+    use(app, "More")
     use(app, "Delete")
     press(app, "return")
     assert len(database().drivers("speedway", "sports")) == 1, "Enter alone cancels"
+    use(app, "More")
     use(app, "Delete")
     press(app, "right return")
     wait_for(app, lambda: not database().drivers("speedway", "sports"))
@@ -282,7 +334,9 @@ def test_a_dropped_file_joins_the_library_where_it_is_renamed_exported_and_delet
 def test_settings_the_shared_folder_and_the_queue(app, home, monkeypatch):
     (home / "pool").mkdir(parents=True)
     app.open_lab()
-    assert_arrows_reach_everything(app)
+    assert_is_simple(app)
+    use(app, "Advanced")
+    assert_is_simple(app)
     use(app, "Settings")
     assert_arrows_reach_everything(app)
     press(app, "right" + " down" * 8)

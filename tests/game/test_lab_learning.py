@@ -25,6 +25,7 @@ from game.training.milestones import milestones
 from game.training.run import Assignment, Run
 from game.training.session import Phase, RunState
 from physics.course import Course
+from tests.game.simple import assert_is_simple
 from tests.game.window import assert_arrows_reach_everything, choose, post, press, settle, texts_on_show, use, wait_for
 
 pytestmark = pytest.mark.usefixtures("short_trials")
@@ -76,6 +77,8 @@ def test_a_first_visit_plays_random_cars_one_generation_at_a_time(game, learning
 
 def test_a_click_on_a_car_shows_its_parents_its_ancestors_and_the_crashes(game, learning):
     theatre = learning.theatre
+    assert_is_simple(game)
+    use(game, "Pause")
     use(game, "Step")
     wait_for(game, lambda: theatre.generation == 2 and theatre.pack.time_s > 6)
     at = theatre.stage.view.to_screen(*theatre.pack.states[-1, :2])
@@ -103,7 +106,7 @@ def test_a_click_on_a_car_shows_its_parents_its_ancestors_and_the_crashes(game, 
 def test_mutation_changes_in_mid_run_and_a_film_is_made(game, learning, home):
     training = game.lab.training
     use(game, "More")
-    press(game, "right")
+    press(game, "down right")
     use(game, "Make a GIF")
     settle(game)
     (film,) = (home / "exports").glob("*.gif")
@@ -181,6 +184,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
     app = load_game(window)
     app.preferences.car, app.lab.options.population, app.lab.options.queue_seconds = "road", 4, 1
     app.open_lab()
+    use(app, "Advanced")
     use(app, "Queue")
     press(app, "return")  # all tracks
     use(app, "Start the queue")
@@ -190,6 +194,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
 
     app = load_game(window)
     app.open_lab()
+    use(app, "Advanced")
     use(app, "Queue")
     assert says(app, "the baseline", "Waiting")
     use(app, "Go on with the last")
@@ -199,6 +204,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
     generations = len(training.state.history)
     use(app, "Resume")
     wait_for(app, lambda: len(training.state.history) > generations + 1)
+    use(app, "More")
     use(app, "Stop")
     wait_for(app, lambda: training.state.phase is Phase.STOPPED)
 
@@ -206,7 +212,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
     use(app, "Drivers")
     wait_for(app, lambda: app.screen.list.selected)
     assert (app.preferences.track, app.screen.list.selected.id) == ("wide", "run-2")
-    use(app, "All mine")
+    use(app, "My drivers")
     press(app, "down return")
     wait_for(app, lambda: app.screen.list.selected)
     assert (app.preferences.track, app.screen.list.selected.id) == ("foothills", "run-1")
@@ -215,6 +221,7 @@ def test_the_queue_outlives_the_game_and_its_last_run_can_go_on(no_processes, wi
 
 def test_sliders_make_the_fitness_of_the_next_run(game):
     game.open_lab()
+    use(game, "Advanced")
     use(game, "Fitness")
     press(game, "right right" + " down" * 6 + " left escape")
     assert str(game.lab.options.learning_settings().weights) == "best 2, mean 5, slide -1"
@@ -224,6 +231,7 @@ def test_sliders_make_the_fitness_of_the_next_run(game):
 def test_an_experiment_from_the_menu_is_drawn_and_exported(no_processes, game, home):
     game.lab.options.population = 8
     game.open_lab()
+    use(game, "Advanced")
     use(game, "Experiment")
     assert_arrows_reach_everything(game)
     game.screen.total_laps, game.screen.seeds = 30, 2

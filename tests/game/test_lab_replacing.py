@@ -38,13 +38,20 @@ def pause_a_run(game, *limits_s):
 
 def go(game, way):
     for label in way:
-        if label in ("Train further", "Resume run"):
-            wait_for(game, lambda: game.screen.list.selected)
+        if label == "More":
+            game.screen.reveal(database().driver("run-1"))
+            wait_for(game, lambda: game.screen.list.selected and game.screen.list.selected.id == "run-1")
         use(game, label)
 
 
 @pytest.mark.parametrize(
-    "way", [["Watch it learn"], ["Breed a winner"], ["Queue", "Start the queue"], ["Drivers", "Train further"]]
+    "way",
+    [
+        ["Watch it learn"],
+        ["Breed a winner"],
+        ["Advanced", "Queue", "Start the queue"],
+        ["Drivers", "More", "Train further", "New run"],
+    ],
 )
 def test_every_way_of_starting_a_run_asks_before_it_ends_another(game, way):
     first = pause_a_run(game)
@@ -52,7 +59,7 @@ def test_every_way_of_starting_a_run_asks_before_it_ends_another(game, way):
     assert says(game, "End the run in progress?", "run-1", "Resume run")
     use(game, "Cancel")
     assert game.lab.training is first and first.alive
-    go(game, way[-1:])
+    go(game, way[1:] if way[0] == "Drivers" else way[-1:])
     use(game, "End it and start")
     assert game.lab.training is not first
 
@@ -62,9 +69,7 @@ def test_the_run_that_was_ended_resumes_where_the_question_said(game):
     go(game, ["Breed a winner", "End it and start"])
     wait_for(game, lambda: game.lab.training.state.run_id == 2)
     go(game, ["Lab menu", "Drivers"])
-    game.screen.reveal(database().driver("run-1"))
-    wait_for(game, lambda: game.screen.list.selected and game.screen.list.selected.id == "run-1")
-    go(game, ["Resume run", "End it and start"])
+    go(game, ["More", "Train further", "Resume run", "End it and start"])
     wait_for(game, lambda: len(game.lab.training.state.history) > len(history))
     state = game.lab.training.state
     assert (state.run_id, state.history[: len(history)]) == (1, history)
@@ -74,7 +79,7 @@ def test_a_queue_that_is_ended_can_be_taken_up_again(game):
     pause_a_run(game, 600, 600)
     use(game, "Breed a winner")
     assert says(game, "Go on with the last")
-    go(game, ["End it and start", "Lab menu", "Queue", "Go on with the last", "End it and start"])
+    go(game, ["End it and start", "Lab menu", "Advanced", "Queue", "Go on with the last", "End it and start"])
     assert (game.lab.training.place, game.lab.training.state.run_id) == ("1 of 2", 1)
 
 
@@ -97,6 +102,7 @@ def test_an_experiment_has_the_method_and_the_start_that_its_screen_names(
     monkeypatch.setattr(Experiment, "results", lambda *_: ())
     game.lab.options.method = method
     game.open_lab()
+    use(game, "Advanced")
     assert says(game, "A computed line" if method == "tuned" else "The baseline")
     use(game, "Experiment")
     game.screen.varied, game.screen.from_random = varied, False
@@ -109,7 +115,7 @@ def test_an_experiment_has_the_method_and_the_start_that_its_screen_names(
 def test_an_experiments_curves_are_only_replaced_unasked_once_they_are_exported(game):
     game.lab.options.population = 4
     game.open_lab()
-    use(game, "Experiment")
+    go(game, ["Advanced", "Experiment"])
     game.screen.total_laps, game.screen.seeds = 1, 1
     use(game, "Start")
     first = game.lab.experiment

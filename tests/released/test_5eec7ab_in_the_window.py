@@ -239,7 +239,7 @@ def test_the_arena_has_a_population_and_its_record(home, game, generation, point
 def test_a_run_resumes_in_the_lab(home, track, car, generation):
     edit(home / "settings.json", track=track, car=car)
     with playing_without_warnings() as player:
-        player.choose("Lab", "Resume saved run")
+        player.choose("Lab", "Advanced", "Resume saved run")
         player.wait_until(player.lab_generation)
         assert player.lab_generation() >= generation
         player.wait_until(lambda: player.lab_generation() > generation)

@@ -175,6 +175,6 @@ class TestAfterEachChange:
 
 class TestTheStoppedRun:
     def test_it_resumes_in_the_lab(self, player):
-        player.choose("Lab", "Resume saved run")
+        player.choose("Lab", "Advanced", "Resume saved run")
         player.wait_until(lambda: player.lab_generation() >= 4)
         assert player.sees("Mine")

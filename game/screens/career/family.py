@@ -55,11 +55,13 @@ class _Tree(Control):
         self.picked = min(ahead, key=distance, default=here)
         return self.picked is not here
 
+    def point(self, at: Point) -> bool:
+        before = self.picked
+        self.picked = next((self.branches[name] for name, box in self._boxes.items() if box.collidepoint(at)), before)
+        return self.picked is not before
+
     def click(self, at: Point) -> bool:
-        name = next((name for name, box in self._boxes.items() if box.collidepoint(at)), None)
-        if name:
-            self.picked = self.branches[name]
-        return name is not None
+        return self.point(at)
 
     def draw(self, canvas: Canvas, focused: bool) -> None:
         canvas.panel(self.box, alpha=240)

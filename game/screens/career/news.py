@@ -75,9 +75,21 @@ class _Headlines(Control):
         self.pick(self.index + steps)
         return self.index != before
 
+    @property
+    def offered(self) -> int:
+        return min(len(self.stories), HEADLINES_SHOWN)
+
     def click(self, at: Point) -> bool:
-        """A click under the last headline brings the next."""
-        self.pick(self._first_shown + int((at[1] - self.box.top) // (FIRST_HEADLINE.height + GAP)))
+        """A click on the strip under the headlines goes to the stories that are out of sight."""
+        row = int((at[1] - self.box.top) // (FIRST_HEADLINE.height + GAP))
+        if row < HEADLINES_SHOWN:
+            self.pick(self._first_shown + row)
+        elif self._first_shown + HEADLINES_SHOWN < len(self.stories):
+            first_unseen = self._first_shown + HEADLINES_SHOWN
+            self.pick(len(self.stories))
+            self.pick(first_unseen)
+        else:
+            self.pick(0)
         return True
 
     def confirm(self) -> None:
@@ -117,7 +129,7 @@ class NewsScreen(CareerPage):
         self._nemesis_history = history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
         self._pictures = Pictures(self, self._paint)
         self.headlines = _Headlines(stories_of(career, news), self.back)
-        onward = Action(next_step(career).step if career.in_season else "On to the cups", self.back)
+        onward = Action(next_step(career).step if career.in_season else "On to the career menu", self.back)
         family = Action("Family tree", lambda: self.app.load(lambda: FamilyScreen(paddock, self)))
         self.menu = Menu([self.headlines, *grid([onward, family], FRect(64, 609, 201.5, 44), columns=2)])
 

@@ -8,7 +8,7 @@ from game.career.saved import CAREERS, latest_career
 from game.career.seasons import seated
 from game.career.state import Career
 from game.screens.career.careers import CareersScreen
-from game.screens.career.cups import CupsScreen
+from game.screens.career.home import HomeScreen
 from game.screens.career.news import NewsScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.standings import SeasonScreen
@@ -21,14 +21,14 @@ from game.storage.open_save import OpenSave
 class Route(Paddock):
     def screen_for_now(self) -> Screen:
         if not self.career.in_season:
-            return CupsScreen(self)
+            return HomeScreen(self)
         if self.career.current.must_evolve:
             return SeasonScreen(self)
         self.file.state = seated(self.career)  # the physics or a track may have changed since it was saved
         return WeekendScreen(self)
 
-    def show_cups(self) -> None:
-        self.app.load(lambda: CupsScreen(self))
+    def show_home(self) -> None:
+        self.app.load(lambda: HomeScreen(self))
 
     def show_standings(self) -> None:
         self.app.load(lambda: SeasonScreen(self))
@@ -49,7 +49,7 @@ def enter(app: Host, path: Path | None, career: Career) -> None:
     if not path:
         route.keep(career)
     route.update()
-    route.show_cups()
+    route.show_home()
 
 
 def open_career(app: Host) -> None:

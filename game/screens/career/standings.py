@@ -36,14 +36,14 @@ class SeasonScreen(CareerPage):
         )
         items = [Action("Back", self.back)]
         if season.must_evolve:
-            self.leaving = "Cups"
+            self.leaving = "Career menu"
             onward = Action("The podium", self._celebrate) if season.over else Action("Paddock news", paddock.evolve)
-            items = [onward, Action("Cups", self.back)]
+            items = [onward, Action("Career menu", self.back)]
         self.menu = Menu(grid(items, FRect(64, 604, 384.5, 48), columns=2))
 
     def back(self) -> None:
         if self._season.must_evolve:
-            self.paddock.show_cups()
+            self.paddock.show_home()
         else:
             self.paddock.go_on()
 

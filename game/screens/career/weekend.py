@@ -43,7 +43,7 @@ NO_NEMESIS = (
 class WeekendScreen(CareerPage):
     """The focus starts on the step that is suggested."""
 
-    leaving = "Cups"
+    leaving = "Career menu"
 
     def __init__(self, paddock: Paddock) -> None:
         super().__init__(paddock)
@@ -66,7 +66,7 @@ class WeekendScreen(CareerPage):
         others = [
             Action("Standings", paddock.show_standings, enabled=bool(season.results)),
             Action("Paddock news", paddock.show_news) if career.news else family,
-            Action("Cups", self.back),
+            Action("Career menu", self.back),
         ]
         self._harder = harder_pace(career)
         third = self._qualify
@@ -81,7 +81,7 @@ class WeekendScreen(CareerPage):
         self.menu.focused = self._suggested()
 
     def back(self) -> None:
-        self.paddock.show_cups()
+        self.paddock.show_home()
 
     def _suggested(self) -> Action:
         season = self._career.current

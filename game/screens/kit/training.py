@@ -31,15 +31,13 @@ def start_training(app: Host, assignments: Sequence[Assignment], results: Sequen
 def _where_to_resume(lab: Lab, replaces_queue: bool) -> str:
     assert lab.training
     if lab.is_on_the_queue and not replaces_queue:
-        return (
-            "The queue stops, and its runs stay saved. To resume it, open Lab, Queue, and choose Go on with the last."
-        )
+        return "The queue stops, and its runs stay saved. To resume it, choose Advanced, Queue, Go on with the last."
     state = lab.training.state
     course = state.assignment.course
     about = "It has not finished a generation yet, so there is nothing to resume."
     if state.leader:
         about = (
             f"Its driver, {name_of(state.leader)} ({state.leader.id}), stays saved for {course.track.name} and "
-            f"{course.model.name}. To go on with the run, select that driver under Lab, Drivers, and choose Resume run."
+            f"{course.model.name}. To go on, select it under Drivers and choose More, Train further, Resume run."
         )
     return f"{about} The rest of its queue is dropped." if lab.is_on_the_queue else about

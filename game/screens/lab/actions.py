@@ -4,9 +4,34 @@ from collections.abc import Callable, Sequence
 
 from ai.library import Driver
 from game.race.setup import RaceSetup
+from game.screens.field.driver_actions import tick
 from game.screens.kit.screen import Host, WayBack
 from game.storage.exchange import export
+from game.widgets.buttons import Action
 from physics.course import Course
+
+
+class EnterAction(Action):
+    """Puts a driver in the field of the player's races, or takes it out."""
+
+    def __init__(self, app: Host, driver: Driver) -> None:
+        super().__init__("", self._toggle)
+        self._app = app
+        self._driver = driver
+        self._describe()
+
+    def _toggle(self) -> None:
+        tick(self._app, self._driver, not is_entered(self._app, self._driver))
+        self._describe()
+
+    def _describe(self) -> None:
+        is_in = is_entered(self._app, self._driver)
+        self.label = "Withdraw it from races" if is_in else "Enter it in races"
+        self.help = f"{'Take this driver out of' if is_in else 'Put this driver in'} the field of your races."
+
+
+def is_entered(app: Host, driver: Driver) -> bool:
+    return app.preferences.field.get(driver.id, False)
 
 
 def race_drivers(app: Host, course: Course, drivers: Sequence[Driver], players: int = 1) -> None:

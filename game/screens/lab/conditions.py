@@ -1,12 +1,9 @@
 """What new runs are bred in: the weather, the tyres, and whether the car's set-up evolves."""
 
-from pygame import FRect
-
 from ai.search.method import SETUP_RULES
-from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.widgets.buttons import Action, Choice
-from game.widgets.canvas import Canvas
-from game.widgets.menu import Menu, grid
+from game.screens.kit.page import PageScreen
+from game.screens.kit.screen import Host, Screen
+from game.widgets.buttons import Choice
 from physics.course import STEADY_WEATHERS
 from physics.state import COMPOUNDS
 
@@ -15,11 +12,8 @@ _TYRES_HELP = "The usual ones are standard tyres in the dry, and wet tyres in th
 _SETUP_HELP = "Wing, gearing, brake balance and stiffness can evolve with the line. You can then race with that set-up."
 
 
-class LabConditionsScreen(MenuScreen):
-    title = "Weather and set-up"
-
+class LabConditionsScreen(PageScreen):
     def __init__(self, app: Host, parent: Screen) -> None:
-        super().__init__(app, parent)
         options = app.lab.options
         items = [
             Choice("Weather", options, "weather", STEADY_WEATHERS, _WEATHER_HELP, str.capitalize),
@@ -27,10 +21,5 @@ class LabConditionsScreen(MenuScreen):
                 "Tyres", options, "tyres", (None, *COMPOUNDS), _TYRES_HELP, lambda name: (name or "usual").capitalize()
             ),
             Choice("Set-up", options, "setup", SETUP_RULES, _SETUP_HELP, str.capitalize),
-            Action("Back", self.back),
         ]
-        self.menu = Menu(grid(items, FRect(64, 112, 400, 42)))
-
-    def draw_content(self, canvas: Canvas) -> None:
-        for control in self.menu.items:
-            canvas.help_beside(control.box, control.help, control is self.menu.focused)
+        super().__init__(app, parent, "Weather and set-up", items)

@@ -9,7 +9,7 @@ from pygame import FRect
 from ai.library import Driver, is_outdated, is_timed
 from ai.trials.line import Line
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import record_of, speed_colours, title_of
+from game.drawing.readouts import counted, record_of, speed_colours, title_of
 from game.liveries import scheme_of
 from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
@@ -30,7 +30,7 @@ def draw_driver_card(
     profiles: Profiles,
 ) -> None:
     canvas.panel(box)
-    track_map = TrackMap(canvas, course.track, FRect(box.left + 8, box.top + 68, 280, box.height - 100))
+    track_map = TrackMap(canvas, course.track, FRect(box.left + 8, box.top + 68, box.width - 16, box.height - 190))
     track_map.draw(dark=True)
     if not driver:
         return
@@ -38,11 +38,14 @@ def draw_driver_card(
     if line:
         _draw_line(canvas, track_map, line)
     timed = is_timed(driver, course)
-    for row, (name, value) in enumerate(_facts(driver, timed).items()):
-        y = box.top + 96 + 28 * row
-        canvas.text(name, (box.left + 304, y), 15, MUTED)
-        canvas.text(value, (box.right - 18, y), 15, face=BOLD, anchor="midright")
-    foot = box.left + 18, box.bottom - 20
+    facts = _facts(driver, timed)
+    width = (box.width - 36) / len(facts)
+    for column, (name, value) in enumerate(facts.items()):
+        x = box.left + 18 + width * column
+        canvas.text(name, (x, box.bottom - 104), 13, MUTED, fit=width - 6)
+        canvas.text(value, (x, box.bottom - 82), 20, face=BOLD, fit=width - 6)
+    canvas.text(_for_commands(driver), (box.left + 18, box.bottom - 20), 12, MUTED, fit=box.width - 36)
+    foot = box.left + 18, box.bottom - 46
     if is_outdated(driver, course):
         since = " Timed again since." if timed else ""
         canvas.text(f"Bred before the track, car or physics changed.{since}", foot, 13, ACCENT)
@@ -58,10 +61,8 @@ def _draw_heading(canvas: Canvas, box: FRect, driver: Driver, profiles: Profiles
     width = box.width - 36
     bred = "Its file does not say how it was bred"
     if driver.method:
-        bred = f"{driver.method} · generation {driver.generation} · population {driver.population} · seed {driver.seed}"
-    bred = " · ".join(filter(None, [*unusual_terms(driver.weather, driver.tyres), driver.fitness, bred]))
-    if title_of(driver) != driver.id:
-        bred += f" · id {driver.id}"  # which commands know it by
+        bred = f"Bred for {counted(driver.generation, 'generation')}"
+    bred = " · ".join(filter(None, [bred, *unusual_terms(driver.weather, driver.tyres), driver.fitness]))
     record = canvas.text(record_of(profile), (box.right - 18, box.top + 30), 14, MUTED, anchor="midright")
     canvas.panel(FRect(left, box.top + 17, 6, 22), scheme_of(profile.livery).colour, 255, 3)
     name = shortened(canvas, title_of(driver), 22, BOLD, record.left - left - 26)
@@ -82,11 +83,15 @@ def _draw_line(canvas: Canvas, track_map: TrackMap, line: Line) -> None:
 
 
 def _facts(driver: Driver, timed: bool) -> dict[str, str]:
-    laps_s = {"Mean lap": driver.mean_s, "Best lap": driver.best_s, "Worst lap": driver.worst_s}
+    laps_s = {"Average lap": driver.mean_s, "Best lap": driver.best_s, "Worst lap": driver.worst_s}
     facts = {name: f"{time_s:.2f} s" if time_s else "–" for name, time_s in laps_s.items()}
     facts["Valid laps"] = f"{driver.valid_share:.0%}"
-    facts["Jumps"] = f"{driver.jump_m2:.2f} m²"
-    if not timed:
-        facts = dict.fromkeys(facts, "…")
-    facts["Waypoints"] = str(len(driver.waypoints))
-    return facts
+    if driver.style == "stunt":
+        facts["Jump score"] = f"{driver.jump_m2:.1f}"
+    return facts if timed else dict.fromkeys(facts, "…")
+
+
+def _for_commands(driver: Driver) -> str:
+    """The id that commands know it by, and what it takes to breed it again."""
+    recipe = f" · {driver.method}, {driver.population} cars, seed {driver.seed}" if driver.method else ""
+    return f"Id {driver.id} · {len(driver.waypoints)} waypoints{recipe}"

@@ -21,6 +21,16 @@ from game.widgets.menu import Menu, grid
 from physics.course import Course
 
 LEAST_HEAD_START_S = 1
+LONGEST_HEAD_START_LAPS = 0.6
+"""Of the player's lap, so that the rival has left the grid before the player comes round."""
+
+
+def head_start(own_s: float, rivals_s: float, most_laps: int) -> tuple[int, int]:
+    """The seconds and the laps that make an even race. It has fewer laps if the wait would otherwise be too long."""
+    longest_s = min(LONGEST_HEAD_START_LAPS * own_s, LONGEST_WAIT_S)
+    gap_s = max(own_s - rivals_s, 0)
+    laps = max((laps for laps in range(1, most_laps + 1) if laps * gap_s <= longest_s), default=1)
+    return min(round(laps * gap_s), int(longest_s)), laps
 
 
 class DuelScreen(Dialog):
@@ -52,26 +62,25 @@ class DuelScreen(Dialog):
             nearest = min(timed, key=lambda number: abs(timed[number] - own_s))
             (match,) = champions_of(leader, genomes, [nearest], leader.name)
             about = f"It laps in {clock(timed[nearest])}, which is the nearest of this run to your pace."
-            offers.append(Offer(f"Race generation {nearest}", partial(self._race, match, 0), about))
-        head_start_s = min(round(laps * (own_s - timed.get(champion.generation, own_s))), LONGEST_WAIT_S)
+            offers.append(Offer(f"Race generation {nearest}", partial(self._race, match, laps), about))
+        head_start_s, chase_laps = head_start(own_s, timed.get(champion.generation, own_s), laps)
         if head_start_s >= LEAST_HEAD_START_S:
-            about = (
-                f"Generation {champion.generation} waits {head_start_s} s, and has {counted(laps, 'lap')} to catch you."
-            )
-            offers.append(Offer("Take a head start", partial(self._race, champion, head_start_s), about))
+            chase = counted(chase_laps, "lap")
+            about = f"Generation {champion.generation} waits {head_start_s} s, and has {chase} to catch you."
+            offers.append(Offer("Take a head start", partial(self._race, champion, chase_laps, head_start_s), about))
             if abs(timed[nearest] - own_s) * laps > LEAST_HEAD_START_S * 3:  # no generation is slow enough
                 offers.reverse()
         about = f"You and generation {champion.generation} set off at the same moment."
         if not timed:
             about = f"Generation {champion.generation} has no lap time yet, so there is no pace to match."
-        offers.append(Offer("Start together", partial(self._race, champion, 0), about))
+        offers.append(Offer("Start together", partial(self._race, champion, laps), about))
         self.box = FRect(0, 0, 600, 186 + 85 * len(offers)).move_to(center=Dialog.box.center)
         first = FRect(self.box.left + 24, self.box.top + 104, self.box.width - 48, 78)
         back = Action("Back", self.back).at(FRect(first.left, self.box.bottom - 68, first.width, 44), centred=True)
         self.menu = Menu([*grid(offers, first), back])
 
-    def _race(self, driver: Driver, head_start_s: float) -> None:
+    def _race(self, driver: Driver, laps: int, head_start_s: float = 0) -> None:
         """The two race alone, with the player on pole."""
-        duel = {"rivals": 1, "grid": 1, "guests": (driver,), "head_start_s": head_start_s}
+        duel = {"rivals": 1, "grid": 1, "laps": laps, "guests": (driver,), "head_start_s": head_start_s}
         setup = RaceSetup.preferred(self.app.preferences, self._course, **duel)
         self.app.start_race(setup, way_back=WayBack("Back to the lab", self.app.open_lab))

@@ -1,17 +1,20 @@
 """All of the player's drivers, whatever their track and car."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from pygame import FRect
 
 from ai.library import Driver
+from game.screens.field.driver_actions import import_driver_file
+from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.database import database
 from game.storage.names import name_of
 from game.widgets.buttons import Action
 from game.widgets.listbox import Column, ListBox
-from game.widgets.menu import Menu
+from game.widgets.menu import Menu, grid
 
 _COLUMNS = (
     Column("Driver", 20, 250),
@@ -19,23 +22,33 @@ _COLUMNS = (
     Column("Car", 510, 130),
     Column("Bred for", 660, 230),
     Column("Generation", 1000, 100, numbers=True),
-    Column("Mean lap", 1120, 90, numbers=True),
+    Column("Average lap", 1120, 90, numbers=True),
 )
 
 
 class MyDriversScreen(MenuScreen):
     """Build it in the background. Choosing a driver goes back, and hands it to `reveal`."""
 
-    title = "All my drivers"
+    title = "My drivers"
 
     def __init__(self, app: Host, parent: Screen, picker: Picker, reveal: Callable[[Driver], object]) -> None:
         super().__init__(app, parent)
+        self._library = parent
         self._picker = picker
         self._reveal = reveal
         self.list = ListBox[Driver](FRect(64, 112, 1152, 494), _COLUMNS, self._cells, self._open, "Open")
         self.list.empty = "You have not bred or imported a driver yet."
         self.list.fill(database().all_drivers())
-        self.menu = Menu([self.list, Action("Back", self.back).at(FRect(64, 613, 400, 44))])
+        buttons = [Action("Import a driver", self._browse), Action("Back", self.back)]
+        self.menu = Menu([self.list, *grid(buttons, FRect(64, 613, 282, 44), columns=2)])
+
+    def _browse(self) -> None:
+        """The browser leads back to the library, where the new driver is shown once it has been timed."""
+
+        def take(path: Path) -> None:
+            import_driver_file(self.app, path, self._reveal)
+
+        self.app.show(BrowserScreen(self.app, self._library, "Import a driver", take))
 
     def _cells(self, driver: Driver) -> tuple[str, ...]:
         track, car = self._picker.tracks.get(driver.track), self._picker.cars.get(driver.car)

@@ -3,26 +3,24 @@
 from collections.abc import Iterable, Mapping
 
 from msgspec import structs
-from pygame import FRect
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.waypoints.genome import Genome
 from game.drawing.film import run_frames
 from game.drawing.images import as_gif
-from game.screens.field.driver_actions import ask_name, tick
-from game.screens.kit.dialogs import Dialog
+from game.screens.field.driver_actions import ask_name
 from game.screens.kit.screen import Host, Screen
-from game.screens.lab.actions import export_file
+from game.screens.lab.actions import EnterAction, export_file
 from game.screens.lab.compare import CompareScreen
+from game.screens.lab.listing import ListDialog
 from game.screens.lab.settings import MUTATIONS, mutation_name
 from game.storage.database import database
 from game.storage.drivers import known_drivers
 from game.storage.exchange import history_csv
 from game.training.session import RunState, TrainingSession
 from game.widgets.buttons import Action, Choice
-from game.widgets.canvas import Canvas
-from game.widgets.menu import Menu, grid
+from game.widgets.control import Control
 
 
 def named_leader(state: RunState, name: str) -> Driver | None:
@@ -44,44 +42,33 @@ def champions_of(
     ]
 
 
-class MoreScreen(Dialog):
+class MoreScreen(ListDialog):
     """Build it in the background. `shown` is the generation that the lab is showing."""
 
-    leaving = "Back"
-    box = FRect(380, 140, 520, 440)
-    parent: Screen
-
     def __init__(self, app: Host, parent: Screen, training: TrainingSession, shown: int) -> None:
-        super().__init__(app, parent, "This run", "", [])
+        self._training = training
         self._state = state = training.state
         self._shown = shown
-        assert state.leader
-        stored = database().driver(state.leader.id)
-        self._leader = structs.replace(state.leader, name=stored.name) if stored else state.leader
-        mutations = sorted({*MUTATIONS, training.mutation})
-        mutation_help = "For generations still to be bred. The chart marks it."
-        self._enter = Action("", lambda: tick(app, self._leader, not self._is_entered))
-        items = [
-            Choice("Mutation", training, "mutation", mutations, mutation_help, mutation_name, wraps=False),
-            Action("Name it", lambda: ask_name(app, parent, self._leader), "Give its driver a name of your own."),
-            self._enter,
-            Action("Compare", self._compare, "Set the latest champion beside the one shown, or the first."),
-            Action("Make a GIF", self._film, "Save its generations as a GIF, in the exports folder."),
-            Action("History CSV", self._export_history, "Save each generation's figures, in the exports folder."),
-            Action("Back", self.back),
-        ]
-        self.menu = Menu(grid(items, FRect(self.box.left + 24, self.box.top + 104, self.box.width - 48, 39)))
+        about_stop = "End the run, and time its champion in conditions that it never trained in."
+        rows: list[Control] = [Action("Stop", self._stop, about_stop, training.alive and not training.stopping)]
+        if state.leader:
+            stored = database().driver(state.leader.id)
+            self._leader = structs.replace(state.leader, name=stored.name) if stored else state.leader
+            mutations = sorted({*MUTATIONS, training.mutation})
+            about_mutation = "How far a child strays from its parent, from now on. The chart marks the change."
+            rows += [
+                Choice("Mutation", training, "mutation", mutations, about_mutation, mutation_name, wraps=False),
+                Action("Name it", lambda: ask_name(app, parent, self._leader), "Give its driver a name of your own."),
+                EnterAction(app, self._leader),
+                Action("Compare", self._compare, "Set the latest champion beside the one shown, or the first."),
+                Action("Make a GIF", self._film, "Save its generations as a GIF, in the exports folder."),
+                Action("History CSV", self._export_history, "Save each generation's figures, in the exports folder."),
+            ]
+        super().__init__(app, parent, "This run", rows)
 
-    @property
-    def _is_entered(self) -> bool:
-        return self.app.preferences.field.get(self._leader.id, False)
-
-    def draw_content(self, canvas: Canvas) -> None:
-        self._enter.label = "Withdraw it from races" if self._is_entered else "Enter it in races"
-        verb = "Take its driver out of" if self._is_entered else "Put its driver in"
-        self._enter.help = f"{verb} the field of your races."
-        self.about = self.menu.focused.help
-        super().draw_content(canvas)
+    def _stop(self) -> None:
+        self._training.stop()
+        self.back()
 
     def _compare(self) -> None:
         state = self._state

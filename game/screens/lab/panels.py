@@ -26,8 +26,10 @@ def draw_title(canvas: Canvas, assignment: Assignment, name: str, setup: Setup) 
     """`name` is the driver's, if it has one yet, and `setup` is that of the champion on show."""
     settings = assignment.settings
     title = " · ".join(filter(None, [name[:20], assignment.course.track.name, assignment.course.model.name])).upper()
-    method = f"{settings.method} from random" if settings.from_random else settings.method
-    about = f"{assignment.bred_for} · {method} · population {settings.population} · seed {settings.seed}"
+    start = "from random" if settings.from_random else f"{settings.method} search"
+    about = (
+        f"{assignment.bred_for.capitalize()} · {settings.population} cars a generation · {start} · seed {settings.seed}"
+    )
     chosen = f"Set-up: {setup}" if settings.setup == "evolve" or setup != STOCK else ""
     widest = max(canvas.measure(title, 24, TITLE), canvas.measure(about, 13), canvas.measure(chosen, 13, MEDIUM))
     box = FRect(16, 16, min(widest, 500) + 32, 82 if chosen else 62)

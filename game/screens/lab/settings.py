@@ -34,15 +34,17 @@ _HELP = {
     "method": "For Breed a winner and the queue. Classic is Sam Redfern's genetic algorithm; tuned is much faster.",
     "population": "Cars in a generation. More learn more surely; fewer make each generation quicker.",
     "mutation": "How far a child strays from its parent. Raise it to leave a rut, lower it to polish.",
-    "crossover": "Classic only: the children that have two parents. The others are copies of one.",
-    "elite": "Classic only: the share that survives unchanged, and breeds. Redfern's is a half.",
-    "pressure": "Classic only: how strongly rank favours a parent. At 0 every survivor has the same chance.",
-    "laps": "Timed in a car's trial, after an untimed one. Automatic is ten, or one for Watch it learn.",
+    "crossover": "Classic only: the share of children bred by crossover. The others are copies of one parent.",
+    "elite": "Classic only: the elite, which is the share of cars that survive unchanged and breed.",
+    "pressure": "Classic only: the pressure to pick the best as parents. At 0 every survivor has the same chance.",
+    "laps": "How many laps each car is judged on. Automatic is ten, or one for Watch it learn.",
     "waypoints": "More can shape a finer line, and take longer to settle. Automatic suits the track.",
     "seed": "The same seed and settings breed the same driver. Type a number to set one.",
     "cores": "Processor cores to train on. Automatic leaves one for the game.",
 }
 """By field of `LabOptions`."""
+_LABELS = {"crossover": "Two parents", "elite": "Survivors", "pressure": "Favour the best", "laps": "Laps timed"}
+"""For the fields whose own names would need explaining."""
 _SHARED_HELP = "Pool evolution with friends: its drivers join your runs as migrants, and your champions are put there."
 
 
@@ -101,7 +103,7 @@ class SettingsScreen(MenuScreen):
             canvas.help_beside(control.box, control.help, control is self.menu.focused)
 
     def _choice(self, field: str, values: Sequence[object], show: Callable[[Any], str]) -> Choice:
-        return Choice(field.capitalize(), self._options, field, values, _HELP[field], show)
+        return Choice(_LABELS.get(field, field.capitalize()), self._options, field, values, _HELP[field], show)
 
     def _optional_choice(self, field: str, numbers: range, unset: str) -> Choice:
         """Its first value is None, which is shown as `unset`."""

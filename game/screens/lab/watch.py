@@ -43,6 +43,7 @@ MINIMAP = FRect(16, 424, 160, 124)
 RUNNING = FRect(16, 555, 876, 45)
 FIGURES = FRect(900, 16, 364, 164)
 CHART = FRect(900, 187, 364, 208)
+SPEED_ROW = FRect(900, 443, 364, 34)
 RIGHT_PANELS = FRect(896, 0, 384, 720)
 BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
@@ -69,21 +70,21 @@ class TrainingScreen(MenuScreen):
         self._name = ""  # of the run's driver in the library, where it may have been renamed
         self._view = Choice("View", self, "shot", (), "See the whole lap, ride along, or stand at a corner.", shot_name)
         speed_help = "Play each generation's first lap in turn. Live breeds flat out, and shows the latest."
-        speed = Choice("Speed", self.timeline, "speed", SPEEDS, speed_help, speed_name, wraps=False)
+        self._speed = Choice("Speed", self.timeline, "speed", SPEEDS, speed_help, speed_name, wraps=False)
         self._pause = Action("Pause", lambda: self._director.pause_or_resume())
         self._step = Action("Step", lambda: self._director.step(), "Play the next generation, and wait there.")
-        self._stop = Action("Stop", training.stop, "Judge the champion on conditions that it never trained on.")
-        inside = Action("Look inside", self._look_inside, "How this generation was bred. Or click on any car.")
+        inside = Action("Look inside", self._look_inside, "See how this generation was bred, or click on any car.")
         race = Action("Race it", self._race, "Race a generation that matches your pace, or take a head start.")
-        more = Action("More", self._more, "Mutation, a GIF of the run, naming, comparing and exporting.")
-        lab_menu = Action("Lab menu", self._open_lab_menu, "New run, settings, experiments, drivers and queue.")
-        self._need_a_generation = inside, race, more
+        more = Action("More", self._more, "Stop the run, name or compare its driver, or save a GIF of it.")
+        lab_menu = Action("Lab menu", self._open_lab_menu, "Start another run, or see your drivers. This run goes on.")
+        self._need_a_generation = inside, race, self._step
+        self._step.at(SPEED_ROW, centred=True)
         self.menu = Menu(
             [
-                *grid([self._view, speed], FRect(900, 402, 364, 34)),
-                *grid([self._pause, self._step, self._stop], FRect(900, 484, 116.6, 34), columns=3),
-                inside.at(FRect(900, 525, 364, 34), centred=True),
-                *grid([race, more, lab_menu], FRect(900, 566, 116.6, 34), columns=3),
+                self._view.at(SPEED_ROW.move(0, -41)),
+                self._speed.at(SPEED_ROW),
+                *grid([self._pause, inside, race, more], FRect(900, 484, 178.5, 34), columns=2),
+                lab_menu.at(FRect(900, 566, 364, 34), centred=True),
                 self.timeline.slider,
             ]
         )
@@ -193,13 +194,17 @@ class TrainingScreen(MenuScreen):
         training = self._training
         can_pause = self._director.can_pause
         self._pause.label = "Pause" if can_pause else "Resume"
-        self._pause.help = "Hold the run and the picture." if can_pause else "Let the run go on."
+        self._pause.help = (
+            "Hold the run and the picture. You can then step through the generations."
+            if can_pause
+            else "Let the run go on."
+        )
         self._pause.enabled = not training.stopping and training.can_resume
-        self._stop.enabled = training.alive and not training.stopping
         self.leaving = "Back: training goes on" if can_pause and not training.stopping else "Back"
         for action in self._need_a_generation:
             action.enabled = self._state.leader is not None
-        self._step.enabled = self._state.leader is not None and not training.stopping
+        wanted = self._step if training.paused else self._speed  # a paused run has no speed, and a running one no steps
+        self.menu.items = [wanted if item in (self._step, self._speed) else item for item in self.menu.items]
 
     def _draw_over_picture(self, canvas: Canvas) -> list[FRect]:
         """Returns the boxes that it covers."""
@@ -238,7 +243,7 @@ class TrainingScreen(MenuScreen):
         if self._director.announcement:
             return self._director.announcement, ACCENT, NIGHT
         if self._training.queue.finished and self._training.place:
-            return "The queue is done. Its results are under Lab menu, Queue.", PANEL, ACCENT
+            return "The queue is done. Its results are under Lab menu, Advanced, Queue.", PANEL, ACCENT
         if state.verdict:
             return f"On conditions that it never trained on: {describe(state.verdict)}", PANEL, ACCENT
         settings, show = state.assignment.settings, self.theatre.pack.show
