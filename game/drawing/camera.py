@@ -14,8 +14,8 @@ from tracks.track import Track
 STEADY_ZOOM_RANGE = (6.25, 10.5)
 SIGHT_S = 1.75
 """With a steady zoom, the fastest car sees about this far up the screen."""
-SPLIT_ZOOM_GAIN = 1.6
-"""A half or a quarter of the screen would halve the zoom. This wins most of that back."""
+SPLIT_ZOOM_RANGES = {2: (9.5, 12.0), 3: (8.5, 10.0), 4: (8.5, 10.0)}
+"""By the number of players. A car is about 36 pixels long or more, and the corner signs warn of what is unseen."""
 
 STANDING_ZOOMS: dict[Zoom, float] = {"near": 26.0, "normal": 22.0, "far": 16.0}
 HALF_ZOOM_MS = 60.0
@@ -38,8 +38,6 @@ ROAD_LEAD_M = 24
 """The camera looks this much further along the road, so that even a car at rest sees more ahead than behind."""
 MOST_LEAD = 0.3
 """How far the car may be from the middle, as a share of the screen's width or height."""
-SPLIT_MOST_LEAD = 0.24
-"""On half a screen, more lead would put the car under the HUD."""
 SMOOTHING_S = 0.45
 
 
@@ -50,8 +48,10 @@ def snap_zoom(px_per_m: float) -> float:
 
 def steady_zoom(fastest_ms: float, size: tuple[int, int], panes: int) -> float:
     """A zoom that lets the fastest car see far enough, in a pane of this size."""
-    zoom = clamp((0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms), *STEADY_ZOOM_RANGE)
-    return zoom * (SPLIT_ZOOM_GAIN if panes > 1 else 1) * layout_scale(size)
+    zoom = (0.5 + MOST_LEAD) * HEIGHT / (SIGHT_S * fastest_ms)
+    if panes == 1:
+        return clamp(zoom, *STEADY_ZOOM_RANGE) * layout_scale(size)
+    return clamp(zoom, *SPLIT_ZOOM_RANGES[panes]) * 2 * layout_scale(size)  # a pane is half as wide as the window
 
 
 def layout_scale(size: tuple[int, int]) -> float:
@@ -62,7 +62,7 @@ def layout_scale(size: tuple[int, int]) -> float:
 class RaceCamera:
     """Follows a car at one zoom. That is the cheapest to draw, since the ground is painted at the same zoom."""
 
-    def __init__(self, track: Track, size: tuple[int, int], px_per_m: float, panes: int = 1) -> None:
+    def __init__(self, track: Track, size: tuple[int, int], px_per_m: float) -> None:
         self.px_per_m = snap_zoom(px_per_m)
         """The zoom that the ground is painted at."""
         self.sprite_px_per_m = self.px_per_m
@@ -71,7 +71,6 @@ class RaceCamera:
         """The car keeps above this share of the screen's height, which the HUD covers at the bottom."""
         self._track = track
         self._size = size
-        self._most_lead = SPLIT_MOST_LEAD if panes > 1 else MOST_LEAD
         self._lead: complex | None = None  # from the car to the middle of the view, in metres east and north
 
     def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
@@ -96,7 +95,7 @@ class RaceCamera:
 
     def _within_screen(self, lead: complex, px_per_m: float) -> complex:
         """The car keeps within an ellipse, and so out of the corners, where the HUD is."""
-        most_x, most_y = (self._most_lead * pixels / px_per_m for pixels in self._size)
+        most_x, most_y = (MOST_LEAD * pixels / px_per_m for pixels in self._size)
         return lead / max(math.hypot(lead.real / most_x, lead.imag / most_y), 1.0)
 
 

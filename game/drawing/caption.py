@@ -74,10 +74,10 @@ def _who(canvas: Canvas, box: FRect, subject: Subject) -> None:
 
 def _waypoints(canvas: Canvas, box: FRect, _subject: Subject, units: str) -> None:
     first, second = box.top + _FIRST_ROW, box.top + _SECOND_ROW
-    _draw_box(canvas, box.left + 13, first, WAYPOINT_BLUE)
-    canvas.text("Its genes: boxes that it steers at in turn", (box.left + 49, first), 13, fit=box.width - 49)
-    legend.draw_waypoint_label(canvas, FRect(box.left, second - 8, 41, 17), 8, "60", WAYPOINT_BLUE)
-    canvas.text(f"A box's number, and its speed in {units}", (box.left + 49, second), 13, fit=box.width - 49)
+    _draw_box(canvas, box.left, first, WAYPOINT_BLUE)
+    canvas.text("Its genes: boxes that it steers at in turn", (box.left + 22, first), 13, fit=box.width - 22)
+    legend.draw_waypoint_label(canvas, FRect(box.left, second - 8, 70, 17), 8, f"60 {units}", WAYPOINT_BLUE)
+    canvas.text("A box's number and target speed", (box.left + 78, second), 13, fit=box.width - 78)
 
 
 def _senses(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:

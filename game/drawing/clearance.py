@@ -1,19 +1,22 @@
 """Keeps the HUD from hiding a car or the road ahead of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pygame
 from pygame import FRect
 
 from game.art.view import View
-from game.drawing.hud import message_boxes
+from game.drawing.hud import call_out_boxes, message_boxes
 from game.race.state import RaceState
 from game.widgets.canvas import Canvas, Point
 
 AHEAD_S = 2.0
 LEAST_AHEAD_M = 20
 """The road is kept clear for as far as the car goes in `AHEAD_S`, and this much more."""
+BEHIND_M = 20
+"""A call-out also keeps off this much of the road behind the car."""
 _EVERY_SAMPLES = 5
 _ROAD_SHARE = 0.8  # of its width, since a square over a road that runs aslant reaches past its edges
 _MOST_CLEARNESS = 0.7
@@ -26,13 +29,16 @@ class Clearance:
     def __init__(self) -> None:
         self.way: list[FRect] = []
         """Boxes over the car and the road ahead."""
-        self._message_place = 0
+        self._way_behind: Callable[[], list[FRect]] = list
+        self._places = {"message": 0, "call-out": 0}
         self._clearness: dict[Point, float] = {}  # of each panel, by its top left corner
         self._behind: list[tuple[pygame.Surface, pygame.Rect]] = []
 
     def look(self, canvas: Canvas, view: View, race: RaceState, index: int, panels: Sequence[FRect], dt: float) -> None:
         """Keep a copy of what lies under any of the last frame's `panels` that is in the way of car `index`."""
-        self.way = _way_ahead(canvas, view, race, index)
+        ahead_m = LEAST_AHEAD_M + AHEAD_S * race.cars["speed_ms"].item(index)
+        self.way = _boxes_along(canvas, view, race, index, range(_EVERY_SAMPLES, int(ahead_m), _EVERY_SAMPLES))
+        self._way_behind = partial(_boxes_along, canvas, view, race, index, range(-BEHIND_M, 0, _EVERY_SAMPLES))
         before = self._clearness
         self._clearness = {}
         self._behind = []
@@ -48,22 +54,30 @@ class Clearance:
                 self._behind.append((behind, area))
 
     def message_box(self, canvas: Canvas, size: Point) -> FRect:
-        """Where the last message was, unless that is in the way and another place is not."""
-        boxes = message_boxes(canvas, size)
-        free = [place for place, box in enumerate(boxes) if box.collidelist(self.way) < 0]
-        if free and self._message_place not in free:
-            self._message_place = free[0]
-        return boxes[self._message_place]
+        return self._first_free("message", message_boxes(canvas, size), self.way)
+
+    def call_out_box(self, canvas: Canvas, size: Point, hud: Sequence[FRect]) -> FRect | None:
+        """None while every place is on the road near the car or under the `hud`."""
+        taken = [*self.way, *self._way_behind(), *hud]
+        box = self._first_free("call-out", call_out_boxes(canvas, size), taken)
+        return box if box.collidelist(taken) < 0 else None
+
+    def _first_free(self, use: str, boxes: list[FRect], taken: Sequence[FRect]) -> FRect:
+        """The box that this use had last, unless that is taken and another is not."""
+        free = [place for place, box in enumerate(boxes) if box.collidelist(taken) < 0]
+        if free and self._places[use] not in free:
+            self._places[use] = free[0]
+        return boxes[self._places[use]]
 
     def show_through(self, canvas: Canvas) -> None:
         canvas.surface.blits(self._behind)
 
 
-def _way_ahead(canvas: Canvas, view: View, race: RaceState, index: int) -> list[FRect]:
+def _boxes_along(canvas: Canvas, view: View, race: RaceState, index: int, samples: range) -> list[FRect]:
+    """Over a car, and then over the road so many samples ahead of it. Samples are about a metre apart."""
     car = race.cars[index]
-    count = int(LEAST_AHEAD_M + AHEAD_S * car["speed_ms"])  # samples are about a metre apart
     first = race.track.sample_at(float(car["lap"]["station_m"]))
-    road = race.track.line.take(first + np.arange(_EVERY_SAMPLES, count, _EVERY_SAMPLES), mode="wrap")
+    road = race.track.line.take(first + np.array(samples), mode="wrap")
     places = [(float(car["x"]), float(car["y"]), race.models[index].spec.chassis.length_m / 2)]
     places += [(x, y, _ROAD_SHARE * half_m) for x, y, half_m in road[["x", "y", "half_width_m"]].tolist()]
     left, top = canvas.units(view.origin)

@@ -25,6 +25,7 @@ _NOTABLE_BRAKING_M = 8
 _NOTABLE_DETOUR_M = 4
 _NOTABLE_SPEED = 1.5  # in the player's units
 
+_SAME_CORNER_M = 50  # from a corner's slowest point to the braking for it
 _LINE_WIDTH_M = 0.42
 _DASH_POINTS = 2  # the length of a dash, and of a gap, in points of the lap
 _BAR_HALF_LENGTH_M = 2.4  # of the bar across a braking point
@@ -44,6 +45,13 @@ class CoachLine:
         in_dash = np.arange(len(self._points)) % (2 * _DASH_POINTS) < _DASH_POINTS
         self._drawn = self._braking | in_dash
         self._number_places = [_inside_of(track, (entry + leave) / 2) for entry, leave in track.corners]
+
+    def speed_for_corner_ms(self, station_m: float) -> float:
+        """The figure at the braking point for a corner or, if the champion does not brake there, its speed."""
+        apart_m = np.abs(self._points["distance_m"] - station_m)
+        zones = [zone for zone in self._zones if apart_m[zone].min() < _SAME_CORNER_M]
+        zone = min(zones, key=lambda each: apart_m[each[-1]], default=apart_m.argmin())
+        return float(self._points["speed_ms"][zone].min())
 
     def draw(self, canvas: Canvas, view: View, units: str) -> None:
         self._draw_line(canvas, view)

@@ -10,15 +10,18 @@ from ai.parallel.workers import Workers
 from assets.files import InputError
 from assets.progress import report, unreported
 from game.art.view import View
+from game.drawing.callouts import caption_for, draw_plate, plate_size
 from game.drawing.camera import RaceCamera
 from game.drawing.images import FRAME_S
 from game.drawing.pack import Pack, draw_running
 from game.drawing.readouts import clock, ordinal
 from game.drawing.scene import Scene
+from game.drawing.shots import is_leaving, view_from_trackside
 from game.drawing.show import Cast, Show, record_show
 from game.drawing.stage import WHOLE_LAP, Stage, shots
 from game.race.replays.playback import Playback
 from game.race.replays.recording import Replay
+from game.race.story.highlights import Clip
 from game.storage.database import database
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, MUTED
@@ -28,9 +31,7 @@ SIZE = (768, 432)
 REPLAY_S = 10.0
 FILMED_GENERATIONS = 7
 GENERATION_S, CURTAIN_S = 2.4, 0.3
-REPLAY_ZOOM = 8.0
-_CUT_WITHIN = 0.44  # the camera cuts when the car is this share of the picture's width or height from its middle
-_CUT_AHEAD = 0.38  # after a cut, the car is at most this share from the middle
+REPLAY_ZOOM = 9.0
 
 
 def run_frames(
@@ -79,29 +80,39 @@ def _draw_caption(canvas: Canvas, heading: str, detail: str) -> None:
     canvas.text(detail, (24, 57), 15, MUTED, BOLD)
 
 
-class _CuttingCamera(RaceCamera):
-    """A camera that stands by the road, and cuts to a place further on when the car is about to leave the picture."""
-
-    _view: View | None = None
-
-    def follow(self, x: float, y: float, vx: float, vy: float, station_m: float, dt: float) -> View:
-        span_m = np.array(self._size) / self.px_per_m
-        if not self._view or (np.abs((x - self._view.x, y - self._view.y)) > _CUT_WITHIN * span_m).any():
-            ahead = self._track.pose_at(station_m + span_m[0] / 2)
-            east_m, north_m = np.clip((ahead.x - x, ahead.y - y), -_CUT_AHEAD * span_m, _CUT_AHEAD * span_m).tolist()
-            self._view = View(x + east_m, y + north_m, self.px_per_m, self._size)
-        return self._view
-
-
 class _FilmScene(Scene[Playback]):
-    """A film is never on show in the window, so each frame can wait until its ground is painted."""
+    """Its camera stands by the road, and cuts to a place further on when the car is about to leave the picture.
+
+    A film is never on show in the window, so each frame can wait until its ground is painted.
+    """
+
+    def __init__(self, playback: Playback, car: int) -> None:
+        super().__init__(playback, SIZE, car)
+        self.standing: View | None = None
+        self.framing = self._stand
 
     def make_camera(self, size: tuple[int, int]) -> RaceCamera:
-        return _CuttingCamera(self.live.race.track, size, REPLAY_ZOOM)
+        return RaceCamera(self.live.race.track, size, REPLAY_ZOOM)
+
+    def _stand(self, usual: View, poses: np.ndarray, _dt: float) -> View:
+        if not self.standing or is_leaving(self.standing, *poses[self.subject, :2]):
+            self.standing = view_from_trackside(self.live.race, self.subject, usual.px_per_m, SIZE)
+        return self.standing
 
     def note_ground(self) -> None:
         with unreported():
             self._ground.prepare(self.view)
+
+    def film(self, car: int, from_s: float, to_s: float) -> Iterator[Canvas]:
+        """The frames of a stretch of the replay, without captions."""
+        self.subject, self.standing = car, None
+        canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
+        for time_s in np.arange(from_s, max(to_s, from_s + FRAME_S), FRAME_S).tolist():
+            self.live.seek(time_s)
+            self.update(FRAME_S)
+            self.draw_ground(canvas.surface)
+            self.draw_cars(canvas.surface)
+            yield canvas
 
 
 def replay_frames(
@@ -114,15 +125,20 @@ def replay_frames(
     playback.seek(to_s)
     followed = (race.player or race.standings()[0]) if car is None else race.scores[car]
     playback.seek(from_s)
-    scene = _FilmScene(playback, SIZE, followed.index)
-    canvas = Canvas(pygame.Surface(SIZE), zoom=1.3)
-    times_s = np.arange(from_s, max(to_s, from_s + FRAME_S), FRAME_S).tolist()
-    for done, time_s in enumerate(times_s):
-        report("Filming", done / len(times_s))
-        playback.seek(time_s)
-        scene.update(FRAME_S)
-        scene.draw_ground(canvas.surface)
-        scene.draw_cars(canvas.surface)
+    for canvas in _FilmScene(playback, followed.index).film(followed.index, from_s, to_s):
+        report("Filming", (race.time_s - from_s) / seconds)
         place = ordinal(race.standings().index(followed) + 1)
-        _draw_caption(canvas, heading or race.track.name, f"{followed.entrant.name} · {place} · {clock(time_s)[:-3]}")
+        detail = f"{followed.entrant.name} · {place} · {clock(race.time_s)[:-3]}"
+        _draw_caption(canvas, heading or race.track.name, detail)
         yield canvas.surface
+
+
+def highlight_frames(replay: Replay, clips: Sequence[Clip]) -> Iterator[pygame.Surface]:
+    scene = _FilmScene(Playback(replay), clips[0].car)
+    for done, clip in enumerate(clips):
+        text = caption_for(clip, replay)
+        liveries = [replay.runners[car].livery for car in (clip.car, clip.other) if car is not None]
+        for canvas in scene.film(clip.car, *clip.span_s(replay)):
+            report("Filming", done / len(clips))
+            draw_plate(canvas, FRect((12, 12), plate_size(canvas, text, len(liveries))), text, liveries)
+            yield canvas.surface

@@ -27,7 +27,9 @@ _GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
-_QUARTER_MAP_SIZE = (130, 96)
+_SMALL_MAP_SIZE = (112, 84)
+_DIAL_WIDTH = 186
+_LEAST_BANNER_ROOM = 520
 _DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
 _TYRES_COLUMN = 54
 _PIT_MARK_ASIDE = 7
@@ -55,22 +57,31 @@ def draw_hud(
     return covered
 
 
-def _is_quarter(canvas: Canvas) -> bool:
-    """Whether the canvas is a quarter of a split screen, which has room for less."""
-    return canvas.height < 600
-
-
-def _is_half(canvas: Canvas) -> bool:
-    return not _is_quarter(canvas) and canvas.width <= 1000
+def draw_small_hud(canvas: Canvas, race: RaceState, score: Score, units: str, pit_key: str) -> list[FRect]:
+    """For a pane of a split screen: the place, the lap, the speed and a small map."""
+    position = FRect(EDGE, EDGE, 178, 44)
+    canvas.panel(position)
+    place = ordinal(race.standings().index(score) + 1).upper()
+    canvas.text(place, (position.left + 12, position.centery), 30, ACCENT, TITLE)
+    canvas.text(
+        f"LAP {_lap_of(race, score)}", (position.right - 12, position.centery), 19, TEXT, TITLE, "midright", fit=80
+    )
+    speed = FRect(0, 0, 124, 44).move_to(bottomright=(canvas.width - EDGE, canvas.height - EDGE))
+    canvas.panel(speed)
+    figure = f"{speed_in(race.cars['speed_ms'].item(score.index), units):.0f}"
+    canvas.text(figure, (speed.right - 50, speed.centery), 30, TEXT, TITLE, "midright")
+    canvas.text(units, (speed.right - 46, speed.centery + 4), 14, MUTED, BOLD)
+    minimap = FRect((0, 0), _SMALL_MAP_SIZE).move_to(bottomleft=(EDGE, canvas.height - EDGE))
+    _draw_minimap(canvas, minimap, race, [score])
+    covered = [position, speed, minimap]
+    if race.tyres_matter:
+        covered.append(draw_strategy(canvas, speed.move_to(width=_DIAL_WIDTH, right=speed.right), race, score, pit_key))
+    return covered
 
 
 def hints_place(canvas: Canvas) -> Point:
     """The hints go between the map and the dial. Half a screen has no room there, so they go above."""
-    bottom = canvas.height - EDGE
-    if _is_half(canvas):
-        return canvas.width / 2, bottom - 173
-    smaller_map = _MAP_SIZE[0] - _QUARTER_MAP_SIZE[0] if _is_quarter(canvas) else 0
-    return (canvas.width - smaller_map) / 2, bottom - 19
+    return canvas.width / 2, canvas.height - EDGE - (112 if canvas.width < 800 else 19)
 
 
 def draw_overview(canvas: Canvas, race: RaceState) -> None:
@@ -86,8 +97,8 @@ def draw_overview(canvas: Canvas, race: RaceState) -> None:
 def draw_instruments(canvas: Canvas, race: RaceState, score: Score, units: str) -> list[FRect]:
     """The three corners that are the same in every mode: the times, the map and the dial."""
     right, bottom = canvas.width - EDGE, canvas.height - EDGE
-    minimap = FRect((0, 0), _QUARTER_MAP_SIZE if _is_quarter(canvas) else _MAP_SIZE).move_to(bottomleft=(EDGE, bottom))
-    dial = FRect(right - 186, bottom - 128, 186, 128)
+    minimap = FRect((0, 0), _MAP_SIZE).move_to(bottomleft=(EDGE, bottom))
+    dial = FRect(0, 0, _DIAL_WIDTH, 128 if race.has_damage else 110).move_to(bottomright=(right, bottom))
     times = _draw_times(canvas, race, score)
     _draw_minimap(canvas, minimap, race, [score])
     _draw_dial(canvas, dial, race, score, units)
@@ -105,10 +116,12 @@ def _draw_position(canvas: Canvas, box: FRect, race: RaceState, score: Score, pl
     canvas.text(ordinal(place)[-2:].upper(), (number.right + 1, box.centery - 11), 17, ACCENT, TITLE)
     canvas.text(f"/{len(race.scores)}", (number.right, box.centery + 12), 17, MUTED, TITLE)
     canvas.text("LAP", (box.right - 14, box.top + 21), 12, MUTED, BOLD, "midright")
-    lap = str(min(len(score.laps) + 1, race.laps))
-    if race.laps < ENDLESS:
-        lap += f"/{race.laps}"
-    canvas.text(lap, (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=64)
+    canvas.text(_lap_of(race, score), (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=64)
+
+
+def _lap_of(race: RaceState, score: Score) -> str:
+    lap = min(len(score.laps) + 1, race.laps)
+    return f"{lap}/{race.laps}" if race.laps < ENDLESS else str(lap)
 
 
 def _draw_class_place(canvas: Canvas, top_left: Point, race: RaceState, score: Score) -> FRect:
@@ -178,8 +191,6 @@ def _draw_times(canvas: Canvas, race: RaceState, score: Score) -> FRect:
         rows["RACE"] = clock(score.time_s if finished else race.time_s)
         if (penalty_s := lap["penalty_s"]) and not finished:
             rows["RACE"] += f" +{penalty_s:.1f}"
-    if _is_quarter(canvas):
-        rows = dict([rows.popitem()])
     box = FRect(canvas.width - EDGE - 186, EDGE, 186, 52 + 20 * len(rows))
     left, right = box.left + 14, box.right - 14
     canvas.panel(box)
@@ -246,7 +257,9 @@ def _draw_dial(canvas: Canvas, box: FRect, race: RaceState, score: Score, units:
     canvas.image(_rev_lights(width, lit, canvas.scale), (left, box.top + 66), "topleft")
     wheels = cars["wheels"]
     worst_tyre = max(*wheels["wear"][index].tolist(), *wheels["damage"][index].tolist())
-    for y, name, share_left in ((box.top + 92, "TYRES", 1 - worst_tyre), (box.top + 110, "BODY", 1 - damage)):
+    shares_left = {"TYRES": 1 - worst_tyre} | ({"BODY": 1 - damage} if race.has_damage else {})
+    for row, (name, share_left) in enumerate(shares_left.items()):
+        y = box.top + 92 + 18 * row
         colour = TEXT if share_left > _WORN_SHARE else WARNING
         canvas.text(name, (left, y), 11, MUTED, BOLD)
         canvas.bar(FRect(left + 46, y - 2, width - 46, 5), share_left, colour)
@@ -270,12 +283,23 @@ def _rev_lights(width: float, lit: int, scale: float) -> pygame.Surface:
 def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:
     """The places for the lights or a banner, the best first: at the top, over the hints, and at the left."""
     box = FRect((0, 0), size)
-    top = 136 if _is_half(canvas) else 70  # half a screen has no room between its corners
     hints_x, hints_y = hints_place(canvas)
     return [
-        box.move_to(midtop=(canvas.width / 2, EDGE if _is_quarter(canvas) else top)),
+        box.move_to(midtop=(canvas.width / 2, 70)),
         box.move_to(midbottom=(hints_x, hints_y - 25)),
         box.move_to(topleft=(EDGE, canvas.height * 0.54)),
+    ]
+
+
+def call_out_boxes(canvas: Canvas, size: Point) -> list[FRect]:
+    """The places for a call-out, the best first: the middle of the top, of the bottom, and of each side."""
+    box = FRect((0, 0), size)
+    middle, bottom = canvas.width / 2, canvas.height - EDGE
+    return [
+        box.move_to(midtop=(middle, EDGE + 54)),
+        box.move_to(midbottom=(middle, bottom - 46)),
+        box.move_to(topleft=(EDGE, canvas.height * 0.42)),
+        box.move_to(topright=(canvas.width - EDGE, canvas.height * 0.42)),
     ]
 
 
@@ -305,7 +329,7 @@ def draw_lights(canvas: Canvas, time_s: float, place: FindBox = _at_the_top) -> 
 
 def draw_banner(canvas: Canvas, headline: str, detail: str, warning: bool, place: FindBox = _at_the_top) -> FRect:
     width = max(canvas.measure(headline, 30, TITLE), canvas.measure(detail, 15, MEDIUM)) + 56
-    width = min(width, canvas.width - (440 if _is_quarter(canvas) else 384))
+    width = min(width, max(canvas.width - 384, _LEAST_BANNER_ROOM))
     box = place(canvas, (width, 74))
     canvas.panel(box, WARNING if warning else PANEL, 238)
     canvas.text(headline, (box.centerx, box.top + 27), 30, TEXT if warning else ACCENT, TITLE, "center")

@@ -62,8 +62,12 @@ def _cross(colour: Colour, scale: float) -> pygame.Surface:
 
 def draw_aim(canvas: Canvas, at: Point) -> None:
     """A point that a car steers at, which is not a waypoint."""
-    for radius, colour in ((7, AIM_PINK), (4.8, NIGHT), (2, AIM_PINK)):
-        canvas.dot(at, radius, colour)
+    draw_ring(canvas, at, AIM_PINK)
+
+
+def draw_ring(canvas: Canvas, at: Point, colour: Colour) -> None:
+    for radius, ink in ((7, colour), (4.8, NIGHT), (2, colour)):
+        canvas.dot(at, radius, ink)
 
 
 def _badge_width(canvas: Canvas, number: int) -> float:
@@ -93,8 +97,8 @@ def draw_waypoint_label(canvas: Canvas, box: FRect, number: int, speed: str, col
 def draw_waypoint_key(canvas: Canvas, top_left: Point, units: str) -> None:
     """Two rows: a sample label, and what the waypoints' colours mean."""
     x, top = top_left
-    draw_waypoint_label(canvas, FRect(x, top, 41, 17), 8, "60", WAYPOINT_BLUE)
-    canvas.text(f"Waypoint and its target {units}", (x + 49, top + 8), 12)
+    draw_waypoint_label(canvas, FRect(x, top, 70, 17), 8, f"60 {units}", WAYPOINT_BLUE)
+    canvas.text("Waypoint, target speed", (x + 77, top + 8), 12)
     draw_waypoint(canvas, FRect(x, top + 25, 15, 15), JUNK_GREY)
     draw_centre(canvas, (x + 7, top + 32), JUNK_GREY)
     canvas.text("Junk: never aimed at", (x + 21, top + 33), 12)

@@ -34,7 +34,7 @@ class Messages:
 
     def take(self, event: Event) -> None:
         """Hear of something that happened to this car."""
-        if isinstance(event, LapDone):
+        if isinstance(event, LapDone) and self._score.is_racing:
             self.announce(Message(self._lap_headline(), self._lap_detail()), SHOWN_FOR_S)
         elif isinstance(event, Cut):
             cost = "This lap sets no record"
@@ -55,7 +55,7 @@ class Messages:
         if car.speed_ms > MOVING_FROM_MS or now <= score.held_until_s or car.lap.pitting:
             self._last_moved_s = now
 
-        racing = score.time_s is None
+        racing = score.is_racing
         if now < score.held_until_s and score.resets:
             return Message("BACK ON TRACK", "Ready to go in a moment")
         if racing and car.lap.wrong_way:
@@ -81,17 +81,15 @@ class Messages:
 
     def _lap_headline(self) -> str:
         done = len(self._score.laps)
-        if done == self._race.laps:
-            return "FINISH"
         if done == self._race.laps - 1:
             return "FINAL LAP"
         return f"LAP {done + 1}"
 
     def _lap_detail(self) -> str:
         time_s, valid = self._score.laps[-1]
-        detail = f"Last lap {clock(time_s)}"
+        detail = f"That lap took {clock(time_s)}"
         if not valid:
-            return f"{detail} · cut"
+            return f"{detail}, with a cut corner."
         if time_s == self._score.best_s and len(self._score.laps) > 1:
-            return f"{detail} · your best"
-        return detail
+            return f"{detail}, your best so far."
+        return f"{detail}."

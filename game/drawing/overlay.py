@@ -137,7 +137,7 @@ class Overlay:
         if subject.sensed:
             draw_senses(canvas, view, *subject.sensed)
         elif subject.car:
-            _unbroken(subject.line).draw(canvas.surface, view, TEXT, round(2 * canvas.scale))
+            whole_line(subject.line).draw(canvas.surface, view, TEXT, round(2 * canvas.scale))
         for colour, stretches in marked_stretches(subject.line, subject.traits).items() if subject.traits else ():
             stretches.draw(canvas.surface, view, colour, round(5 * canvas.scale))
         _draw_path(canvas, view, subject)
@@ -163,7 +163,7 @@ class Overlay:
         if subject.car and subject.aim:
             self._label_aim(canvas, _to_units(canvas, view, *subject.car), subject.aim.reason)
         for waypoint in waypoints:
-            self._label_waypoint(canvas, waypoint, _heading_at(subject.genome, waypoint.number - 1), distance)
+            self._label_waypoint(canvas, waypoint, heading_at(subject.genome, waypoint.number - 1), distance)
         for x, y, angle, speed_ms, time_s in points[["x", "y", "angle", "speed_ms", "time_s"]].tolist():
             if not subject.car or speed_ms > _LEAST_LABELLED_MS:  # a slow car's outlines are too close for a label each
                 self._label_speed(canvas, _to_units(canvas, view, x, y), angle, speed_ms, time_s, distance)
@@ -191,7 +191,7 @@ class Overlay:
             canvas.text(text, box.center, 12, NIGHT, BOLD, "center")
 
     def _label_waypoint(self, canvas: Canvas, waypoint: _Waypoint, heading: float, distance: float) -> None:
-        speed = f"{speed_in(waypoint.speed_ms, self._units):.0f}"
+        speed = f"{speed_in(waypoint.speed_ms, self._units):.0f} {self._units}"
         label = legend.waypoint_label(waypoint.number, speed, waypoint.colour, canvas.scale)
         size = label.width / canvas.scale, label.height / canvas.scale
         to_the_right = math.sin(heading), math.cos(heading)
@@ -231,7 +231,7 @@ def _to_units(canvas: Canvas, view: View, x: float, y: float) -> Point:
     return canvas.units(view.to_screen(float(x), float(y)))
 
 
-def _heading_at(genome: Genome, index: int) -> float:
+def heading_at(genome: Genome, index: int) -> float:
     """The direction from the waypoint before to the waypoint after."""
     x0, y0, *_ = genome.waypoints[index - 1].tolist()
     x1, y1, *_ = genome.waypoints[(index + 1) % len(genome)].tolist()
@@ -298,7 +298,7 @@ def _dashes(line: Line) -> Segments:
 
 
 @lru_cache(_KEPT_LINES)
-def _unbroken(line: Line) -> Segments:
+def whole_line(line: Line) -> Segments:
     places = _places(line.points)
     places = np.concatenate([places[::2], places[: line.complete]])  # a whole lap ends where it began
     return Segments(places[:-1], places[1:])

@@ -2,6 +2,7 @@
 
 import math
 import weakref
+from collections.abc import Callable
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -28,6 +29,8 @@ _CAR_MARGIN_M = 5  # a car this far outside the view may still show in it
 _BRAKE_LIGHTS_FROM = 0.05  # share of full braking
 
 F = TypeVar("F", bound=Footage)
+Framing = Callable[[View, np.ndarray, float], View]
+"""Makes a view from the usual camera's, the cars' poses and the time since the last frame."""
 
 
 class Scene(Generic[F]):
@@ -44,6 +47,10 @@ class Scene(Generic[F]):
         self.subjects = [subject, *others]
         self.frame_s = 0.0
         """The time between the last two frames, for whatever eases into place as it is drawn."""
+        self.framing: Framing | None = None
+        """What takes the place of the usual camera, in a scene with one pane."""
+        self.coming: list[View] = []
+        """Where the camera will soon cut to, so that the ground there can be painted in time."""
         self._traces = Traces(live)
         self._zoom_choice = zoom
         self._shakes = [Shake() for _ in self.subjects]
@@ -80,7 +87,7 @@ class Scene(Generic[F]):
         panes = len(self.subjects)
         if self._zoom_choice and panes == 1:
             return LivingCamera(race.track, size, self._zoom_choice)
-        return RaceCamera(race.track, size, steady_zoom(race.fastest_ms, size, panes), panes)
+        return RaceCamera(race.track, size, steady_zoom(race.fastest_ms, size, panes))
 
     def make_ground(self, px_per_m: float) -> GroundArt:
         return GroundArt(self.live.race.venue, px_per_m)
@@ -121,7 +128,7 @@ class Scene(Generic[F]):
         if surface.size != self.view.size:
             self.resize(surface.size)
         if pane == 0:  # here and not in `update`, so that it goes on behind the pause menu
-            self._ground.paint_ahead(self.views, self.frame_s)
+            self._ground.paint_ahead([*self.views, *self.coming], self.frame_s)
         self._ground.draw_within(surface, self.views[pane], SKETCHING_BUDGET_S)
         self._traces.draw_on_ground(surface, self.views[pane], self.subjects[pane])
         self._light_ground(surface, self.views[pane])
@@ -173,8 +180,8 @@ class Scene(Generic[F]):
             )
         self._traces.draw_over_cars(surface, view)
         self._ground.draw_overhead(surface, view, ambient_of(race.light))
-        if race.sky and (rain := race.sky.rain(race.time_s)):
-            draw_rain(surface, view, race.time_s, rain)
+        if race.rain:
+            draw_rain(surface, view, race.time_s, race.rain)
 
     def _make_cameras(self, size: tuple[int, int]) -> None:
         self._cameras = [self.make_camera(size) for _ in self.subjects]
@@ -197,7 +204,10 @@ class Scene(Generic[F]):
         for camera, shake, subject in zip(self._cameras, self._shakes, self.subjects, strict=True):
             x, y, _ = self.poses[subject].tolist()
             vx, vy, station_m = (field.item(subject) for field in (cars["vx"], cars["vy"], cars["lap"]["station_m"]))
-            self.views.append(shake.applied(camera.follow(x, y, vx, vy, station_m, dt), dt))
+            view = camera.follow(x, y, vx, vy, station_m, dt)
+            if self.framing and len(self.subjects) == 1:
+                view = self.framing(view, self.poses, dt)
+            self.views.append(shake.applied(view, dt))
 
 
 def _art_of_each_car(race: RaceState, px_per_m: float) -> list[CarArt]:

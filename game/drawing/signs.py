@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.readouts import speed_in
 from game.race.laps.calls import Call
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, NIGHT, TEXT, WARNING, Colour
@@ -19,7 +18,6 @@ SIZE = (124, 60)
 _ARROW_SIDE = 52
 _SHOWN_SAMPLES = (-40, 35)
 """Of the road, from the corner's slowest point."""
-_SPEED_STEP = 5
 _DISTANCES = (100, 130, 160, 200)
 """From the place that it stands by, in layout units. It takes the least that is clear of the road."""
 _AHEAD_SHARE = 0.3
@@ -42,6 +40,7 @@ class CornerSign:
         canvas: Canvas,
         track: Track,
         call: Call,
+        speed: int,
         units: str,
         way: Sequence[FRect],
         hud: Sequence[FRect],
@@ -53,7 +52,6 @@ class CornerSign:
         canvas.panel(box.inflate(4, 4), NIGHT, 255, 12)
         canvas.panel(box, colour, 255, 10)
         canvas.image(_arrow(track, call.sample, ink, canvas.scale), (box.left + 32, box.centery))
-        speed = _SPEED_STEP * max(round(speed_in(call.speed_ms, units) / _SPEED_STEP), 1)
         canvas.text(str(speed), (box.right - 34, box.top + 24), 32, ink, TITLE, "center", fit=54)
         canvas.text("BRAKE" if call.must_brake else units, (box.right - 33, box.bottom - 12), 13, ink, BOLD, "center")
 

@@ -21,7 +21,7 @@ class Placing(Struct, frozen=True):
     is_player: bool = False
     is_guest: bool = False
     car: Annotated[str, Meta(max_length=300)] = ""  # its id; format 1 had one car for all
-    retired: bool = False  # its bot failed, so it scores nothing
+    retired: bool = False  # it scores nothing
 
 
 class Standing(NamedTuple):

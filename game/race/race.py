@@ -83,6 +83,7 @@ class Race(SteppedRace):
         super().__init__(track, entrants, plan.laps, self.world.cars)
         self.venue = venue
         self.light = plan.light
+        self.has_damage = plan.damage
         self.pilots = Pilots(self.world, plan.racers, plan.laps, track)
         self.pilots.pilots["driving"] = [isinstance(each.driven_by, WaypointPilot) for each in entrants]
         self._draw_weather()
@@ -149,7 +150,7 @@ class Race(SteppedRace):
         """What a bot or a learner is told of tyres, weather and stops."""
         change = self.sky and self.sky.forecast(self.time_s).next_change(self.time_s)
         return car_strategy(self.cars[car])._replace(
-            rain=float(self.sky.rain(self.time_s)) if self.sky else 0.0,
+            rain=self.rain,
             rain_in_s=change.in_s if change and change.to_rain else math.inf,
             dry_in_s=change.in_s if change and not change.to_rain else math.inf,
             laps_left=float(self.laps - self._distances_m[car] / self.track.length_m),

@@ -13,15 +13,18 @@ from game.race.race import Race
 from game.race.replays.recording import Recorder, Replay
 from game.race.replays.saved import new_replay_path, save_replay
 from game.race.state import Score
+from game.race.story.rivalries import note_result, who_was_beaten
 from game.storage.profiles import record_race
 from game.storage.store import Save, save_all
 
+LONGEST_RUN_ON_S = 600.0
+"""For complete results, the other cars get this much longer to finish."""
 STANDING_START_S = 3.0
 """About how much longer a lap takes from the grid."""
 
 
 class Session:
-    """It records the race, tells the mode what happens, and keeps lap records, drivers' wins and the replay.
+    """It records the race, tells the mode what happens, and keeps lap records, wins, rivalries and the replay.
 
     It writes no file itself. Its owner runs what `take_saves` gives, or calls `save_now`.
     """
@@ -39,6 +42,7 @@ class Session:
         self._replay_path = new_replay_path()
         self._replay_saved_at_s: float | None = None
         self._starters = {score.entrant.driver_id for score in race.scores if score.entrant.is_guest} - {""}
+        self._counts_for_rivalries = len(race.players) == 1 and len(race.scores) > 1
 
     @property
     def finished(self) -> bool:
@@ -58,11 +62,21 @@ class Session:
 
     def run_until_settled(self) -> None:
         """Race on as fast as it goes. Without a player, this skips to the flag."""
-        race = self.race
         while not self.finished or self.must_settle:
-            last_car_m = float(race.cars["lap"]["distance_m"].min())
-            report("Letting the cars finish", max(last_car_m, 0) / (race.laps * race.track.length_m))
-            self.advance(MOST_CATCH_UP_S)
+            self._hurry()
+
+    def run_for_results(self) -> None:
+        """Race on as fast as it goes, until every car has finished or `LONGEST_RUN_ON_S` have passed."""
+        until_s = self.race.time_s + LONGEST_RUN_ON_S
+        while self.race.finished and not self.race.over and self.race.time_s < until_s:
+            self._hurry()
+
+    def _hurry(self) -> None:
+        race = self.race
+        racing = [score.index for score in race.scores if score.is_racing]
+        last_car_m = float(race.cars["lap"]["distance_m"][racing].min(initial=race.laps * race.track.length_m))
+        report("Letting the cars finish", max(last_car_m, 0) / (race.laps * race.track.length_m))
+        self.advance(MOST_CATCH_UP_S)
 
     def keep_replay(self) -> Replay:
         """The race so far. It is saved too, over any earlier part of it."""
@@ -100,6 +114,7 @@ class Session:
         if any(isinstance(event, LapDone | Retired) for event in events):
             self._keep_result()
         self._keep_starts_and_win()
+        self._keep_rivalries()
         return events
 
     def _players_lap(self, done: LapDone) -> PlayerLap | None:
@@ -135,3 +150,8 @@ class Session:
                 partial(record_race, self._starters, winner.entrant.driver_id if winner.entrant.is_guest else "")
             )
             self._starters = set()
+
+    def _keep_rivalries(self) -> None:
+        if self._counts_for_rivalries and self.race.settled:
+            self._saves.append(partial(note_result, who_was_beaten(self.race)))
+            self._counts_for_rivalries = False

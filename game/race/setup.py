@@ -10,6 +10,7 @@ from typing import Any, Self
 from msgspec import structs
 
 from ai.bots.bot import DriverOrBot
+from ai.library import suited_cars
 from game.input.seats import usual_devices
 from game.race.field.auto import auto_pace
 from game.race.field.grid import MAX_RIVALS, Seat, deal, guest_entrants, player_entrants, quickest_first, stock_entrants
@@ -23,7 +24,7 @@ from game.storage.preferences import GridOrder, Preferences, setup_key
 from physics.course import Conditions, Course, Weather
 from physics.specs import CarModel
 from physics.state import STOCK, Compound, Setup
-from tracks.track import GRID_SLOTS, Track
+from tracks.track import GRID_SLOTS, REVERSED, Track, load_track
 
 GRAND_PRIX_S = 350
 FEWEST_GRAND_PRIX_LAPS = 3
@@ -76,6 +77,15 @@ class RaceSetup(Mode):
         has_choice = preferences.grand_prix or preferences.tyres != "soft"
         race = replace(race, tyres=preferences.tyres if has_choice else None, setups=dict(preferences.setups))
         return race.as_grand_prix() if preferences.grand_prix else race
+
+    def on_next_track(self) -> Self:
+        """The same race with a new seed, on the next shipped track that suits the car."""
+        shipped = suited_cars()
+        suited = [track for track, cars in shipped.items() if self.model.id in cars] or list(shipped)
+        own = self.track.id.removesuffix(REVERSED)
+        following = suited[(suited.index(own) + 1) % len(suited)] if own in suited else suited[0]
+        race = replace(self, track=load_track(following), seed=new_seed())
+        return race.as_grand_prix() if self.stops else race
 
     def as_grand_prix(self) -> Self:
         return replace(self, stops=True, laps=grand_prix_laps(Course(self.track, self.model), self.field_pace()))

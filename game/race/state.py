@@ -79,6 +79,7 @@ class RaceState(ABC):
         self.sky: Sky | None = None
         self.water: Water | None = None
         self.light: Light = "day"
+        self.has_damage = True
 
     @property
     def has_stops(self) -> bool:
@@ -88,6 +89,11 @@ class RaceState(ABC):
     def tyres_matter(self) -> bool:
         """Whether it has rain or stops, so that grip changes as it goes on."""
         return bool(self.sky) or self.has_stops
+
+    @property
+    def rain(self) -> float:
+        """How hard it is raining, from 0 to 1."""
+        return float(self.sky.rain(self.time_s)) if self.sky else 0.0
 
     @property
     def mixed(self) -> bool:

@@ -2,39 +2,41 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import SimpleNamespace
 
 import pygame
 from pygame import FRect
 
-from game.drawing.coach import CoachLine, draw_verdict
-from game.drawing.hud import EDGE, draw_banner
-from game.drawing.messages import Message, Messages
-from game.drawing.signs import CornerSign
+from game.drawing.callouts import draw_plate, plate_size, words_for
+from game.drawing.hud import draw_banner
+from game.drawing.messages import MOVING_FROM_MS, Message, Messages
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
+from game.input.pads import PAD_PRESS
 from game.jobs import Job, Queue
 from game.liveries import scheme_of
-from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retired, StandIn
-from game.race.laps.calls import Caller, grip_left
-from game.race.laps.champion import champion_lap
-from game.race.laps.coach import Loss, corner_losses
+from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retire, Retired, StandIn
 from game.race.laps.lap import Lap
-from game.race.live import LiveRace
+from game.race.live import MOST_CATCH_UP_S, LiveRace
 from game.race.mode import Mode
 from game.race.modes.rules import race_from
 from game.race.plan import ENDLESS, LocalPlayer
 from game.race.race import Race
+from game.race.replays.recording import Replay
 from game.race.session import Session
 from game.race.setup import RaceSetup
 from game.race.state import Score
+from game.race.story.callouts import Commentator
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.hints import driving_hints, key_of
 from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import INTERRUPTIONS
 from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.modes.race_setup import RaceSetupScreen
+from game.screens.racing.coaching import Coach
+from game.screens.racing.finish import draw_finish
+from game.screens.racing.highlights import HighlightsScreen
+from game.screens.racing.intro import Intro
 from game.screens.racing.pit_radio import PitRadio
 from game.screens.racing.prompts import OverlayPrompt
 from game.screens.racing.replay import ReplayScreen
@@ -43,14 +45,14 @@ from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
-from physics.course import Course
+from game.widgets.palette import ACCENT
 
 CONTROLS_SHOWN_S = 6.0
 MOST_HINTS_IN_A_QUARTER = 4
 OWN_TAG_SHOWN_S = 1.0
 """A player's car has a name tag until this long after the start."""
-RESULTS_AFTER_S = 2.0
-VERDICT_SHOWN_S = 10.0
+RESULTS_AFTER_S = 3.0
+RETIRING = "You will be placed last, with no points, and the results will follow."
 GIVING_UP = "It will have no result. A record lap that you set in it is kept."
 
 
@@ -71,19 +73,10 @@ class RaceScreen(ViewingScreen[LiveRace]):
         super().__init__(app, self.session.live, followed, driving=bool(race.players))
         self.pointer = not race.players
 
-        self.losses: dict[int, list[Loss]] = {}
-        """For each seat, the coach's verdict on its last lap."""
         self.messages = [Messages(race, score) for score in race.players]
-        self.champions = {
-            model: None if setup.coaching == "none" or race.tyres_matter else champion_lap(Course(race.track, model))
-            for model in self.session.records
-        }
-        """For each car that a player drives, the lap that the coach teaches from."""
-        self._coach_lines = {model: CoachLine(race.track, lap) for model, lap in self.champions.items() if lap}
-        self._coach_switch = SimpleNamespace(coach=True) if setup.coaching == "on" else app.preferences
-        self._callers = [Caller(race.course_of(score)) for score in race.players]
+        self.commentators = [Commentator(race, score) for score in race.players]
+        self.coach = Coach(race, setup.coaching, app.preferences)
         self._radios = [PitRadio(race, race.pits, score) for score in race.players] if race.pits else []
-        self._signs = [CornerSign() for _ in race.players]
         driven_by = (score.entrant.driven_by for score in race.scores)
         self._devices = [each.devices for each in driven_by if isinstance(each, LocalPlayer)]
         for score, devices in zip(race.players, self._devices, strict=True):
@@ -93,6 +86,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._finished_for_s = 0.0
         self._named_until_s = OWN_TAG_SHOWN_S
         self._prompt = OverlayPrompt(app, race)
+        self.intro = self._begin_intro()
 
     @property
     def split(self) -> bool:
@@ -113,8 +107,29 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return again
 
     def restart(self) -> None:
+        def without_intro() -> Screen:
+            again = self.again()
+            if isinstance(again, RaceScreen):
+                again.end_intro()
+            return again
+
         self.leave()
-        self.app.load(self.again)
+        self.app.load(without_intro)
+
+    def _begin_intro(self) -> Intro | None:
+        """Only a race against someone, with a flag, has one."""
+        race = self.race
+        if len(race.scores) <= max(len(race.players), 1) or race.laps == ENDLESS:
+            return None
+        occasion = self.setup.occasion(race)
+        intro = Intro(race, occasion.title if occasion else "")
+        self.scene.framing = intro.frame
+        self.scene.update(0.0)
+        return intro
+
+    def end_intro(self) -> None:
+        self.intro = self.scene.framing = None
+        self.scene.update(0.0)
 
     def leave(self) -> None:
         """Also called before this race is given up for another screen. If that load is cancelled, the race goes on."""
@@ -149,11 +164,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
         return Action(label, press)
 
-    def watch_replay(self) -> None:
+    def watch_replay(self, kind: Callable[[Host, Replay, Screen], Screen] = ReplayScreen) -> None:
         parent = self.app.screen
         replay = self.session.keep_replay()
         self._start_saves()
-        self.app.load(lambda: ReplayScreen(self.app, replay, parent))
+        self.app.load(lambda: kind(self.app, replay, parent))
 
     def _start_saves(self) -> None:
         for save in self.session.take_saves():
@@ -161,15 +176,22 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def ways_on(self) -> list[Action]:
         """What the results offer, before the replay and the main menu."""
-        ways = [Action("Restart", self.restart)]
+        restart = Action("Restart", self.restart)
         setup = self.setup
-        if not isinstance(setup, RaceSetup):
-            return ways
-        if not self.way_back:
-            seats = setup.seats if self.split else ()
-            another = partial(self.app.load, lambda: RaceSetupScreen(self.app, setup.players, seats))
-            ways.append(self.leaving("Another race", another))
-        return ways
+        if not isinstance(setup, RaceSetup) or self.way_back:
+            return [restart]
+        seats = setup.seats if self.split else ()
+        change = partial(self.app.load, lambda: RaceSetupScreen(self.app, setup.players, seats))
+        return [
+            self.leaving("Next race", partial(self._race_next, setup)),
+            restart,
+            self.leaving("Change race", change),
+        ]
+
+    def _race_next(self, setup: RaceSetup) -> None:
+        self.app.start_race(setup.on_next_track)
+        if isinstance(self.app.screen, RaceScreen):
+            self.app.preferences.track = self.app.screen.race.track.id
 
     def ways_out(self) -> list[Action]:
         """The main menu comes last. After a race for points, the standings are the way back."""
@@ -179,6 +201,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return [self.leaving(self.way_back.label, self.way_back.go), main_menu]
 
     def handle(self, event: pygame.Event) -> None:
+        if self.intro and event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, PAD_PRESS):
+            self.end_intro()
         if event.type in INTERRUPTIONS and self.race.players:
             self.run_command(PAUSE)
         else:
@@ -188,7 +212,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if asked.action == "pause":
             self._pause()
         elif asked.action == "coach":
-            self._coach_switch.coach = not self._coach_switch.coach
+            self.coach.switch.coach = not self.coach.switch.coach
         elif asked.action == "reset":
             for score, devices in zip(self.race.players, self._devices, strict=True):
                 if asked.comes_from(devices):
@@ -214,33 +238,50 @@ class RaceScreen(ViewingScreen[LiveRace]):
         ways_out = self.ways_out()
         if self.way_back and self.race.laps == ENDLESS:  # with no flag to wait for, this is how a player ends it
             offers.insert(0, ways_out.pop(0))
+        if self._driving_now() and self.race.laps != ENDLESS and self.race.time_s > 0:
+            ways_out = [Action("Retire", self._ask_to_retire), ways_out[0]]
         self.app.show(PauseScreen(self.app, self, offers, *ways_out))
 
+    def _driving_now(self) -> list[Score]:
+        return [score for score in self.race.players if score.is_racing]
+
     def _pause_offers(self) -> list[Control]:
-        driving = [score for score in self.race.players if score.time_s is None]
         offers: list[Control] = []
         if not self.race.players and not self.race.over:
             offers.append(Action("Skip to the flag", self._skip))
-        for score in driving:
-            label = f"Reset {score.entrant.name}" if self.split else "Reset to the track"
-            offers.append(Action(label, partial(self._reset_and_resume, score)))
+        if self._driving_now():
+            offers.append(Action("Reset stopped cars" if self.split else "Reset to the track", self._reset_and_resume))
         offers.append(Action("Restart", self.restart))
         offers.append(Action("Replay so far", self.watch_replay))
-        if driving:
-            offers.append(Choice("Coach", self._coach_switch, "coach", (False, True)))
+        if self._driving_now():
+            offers.append(Choice("Coach", self.coach.switch, "coach", (False, True)))
         return offers
 
-    def _reset_and_resume(self, score: Score) -> None:
-        self.race.request(ResetCar(score.index))
+    def _reset_and_resume(self) -> None:
+        for score in self._driving_now():
+            if not self.split or self.race.cars[score.index].speed_ms < MOVING_FROM_MS:
+                self.race.request(ResetCar(score.index))
         self.app.show(self)
+
+    def _ask_to_retire(self) -> None:
+        def retire() -> None:
+            for score in self._driving_now():
+                self.race.request(Retire(score.index))
+            self.app.show(self)
+            self._run_on(self.session.run_for_results)
+
+        self.app.show(ConfirmScreen(self.app, self.app.screen, "Retire from this race?", RETIRING, "Retire", retire))
 
     def _skip(self) -> None:
         """If the player gives up waiting, the race goes on from wherever it has got to."""
         self.app.show(self)
+        self.end_intro()
+        self._run_on(self.session.run_until_settled)
+
+    def _run_on(self, run: Callable[[], None]) -> None:
+        """Hurry the race on in the background, and then show its results."""
         if not self._in_background:
-            self._running_on = self.app.jobs.run(
-                self.session.run_until_settled, lambda _: self.finish(), queue=Queue.LOADING
-            )
+            self._running_on = self.app.jobs.run(run, lambda _: self.finish(), queue=Queue.LOADING)
             self.app.wait(self._running_on, "RACING")
 
     def first_shown(self) -> Score:
@@ -254,25 +295,43 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def update(self, dt: float) -> None:
         if self._in_background:
             return
-        self.advance(dt)
+        if self.intro:
+            self.intro.update(min(dt, MOST_CATCH_UP_S))
+            self.scene.update(dt, rate=0.0)
+            if self.intro.is_over:
+                self.end_intro()
+        else:
+            self.advance(dt)
         self.sound()
         if self.session.finished:
             self._finished_for_s += dt
             if self._finished_for_s > RESULTS_AFTER_S:
                 self._finished_for_s = 0.0
-                self.finish()
+                self._show_results()
+
+    def _show_results(self) -> None:
+        """The other cars finish first. A player who gives up waiting for them sees the results fill in."""
+        if self.race.finished and not self.race.over and not self._running_on:
+            self._run_on(self.session.run_for_results)
+        else:
+            self.finish()
 
     def advance(self, dt: float) -> None:
         """The race goes on behind its results too."""
         if not self._in_background:
             for event in self.session.advance(dt):
                 self.take_event(event)
+            for commentator in self.commentators:
+                commentator.look()
+            self.directing.update()
             self.scene.update(dt)
             self._start_saves()
 
     def take_event(self, event: Event) -> None:
         score = self.race.scores[event.car]
-        if isinstance(event, Retired):
+        for commentator in self.commentators:
+            commentator.hear(event)
+        if isinstance(event, Retired) and score.entrant.is_bot:
             self.app.notify(f"{score.entrant.name} has retired: {event.why}")
         if score not in self.race.players:
             return
@@ -285,40 +344,52 @@ class RaceScreen(ViewingScreen[LiveRace]):
             self.app.audio.play("finish" if score.time_s is not None else "best" if event.is_record else "lap")
 
     def lap_done(self, seat: int, lap: Lap, valid: bool) -> None:
-        if champion := self.champions[self.race.players[seat].entrant.model]:
-            self.losses[seat] = corner_losses(self.race.track, lap, champion)
+        self.coach.judge(seat, lap)
 
     def finish(self) -> None:
         self.session.keep_replay()
         self._start_saves()
-        ways_on = [*self.ways_on(), Action("Replay", self.watch_replay)]
-        self.app.show(ResultsScreen(self, self.session, self.advance, ways_on, self.ways_out(), self.losses.get(0)))
+        highlights = Action("Highlights", partial(self.watch_replay, HighlightsScreen))
+        ways_on = [*self.ways_on(), highlights, Action("Replay", self.watch_replay)]
+        self.app.show(
+            ResultsScreen(self, self.session, self.advance, ways_on, self.ways_out(), self.coach.losses.get(0))
+        )
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self.intro:
+            self.draw_world(surface)
+            self.intro.draw(Canvas(surface, centred=True), "A" if self.app.using_pad else "Enter")
+        else:
+            super().draw(surface)
+
+    def warm_up(self, surface: pygame.Surface) -> None:
+        super().draw(surface)
+        self.draw(surface)
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:
-        coach_line = self._coach_lines.get(self.race.players[pane].entrant.model) if self.race.players else None
-        if self._coach_switch.coach and coach_line:
-            coach_line.draw(canvas, self.scene.views[pane], self.app.preferences.units)
+        if self.race.players:
+            self.coach.draw_line(canvas, self.scene.views[pane], pane)
         super().draw_on_road(canvas, pane)
 
     def tags(self, pane: int) -> dict[int, Tag]:
         players = {
             score.index: Tag(score.entrant.name.upper().replace("PLAYER ", "P"), scheme_of(score.entrant.livery).colour)
-            for seat, score in enumerate(self.race.players)
-            if self.race.time_s < self._named_until_s or seat != pane or self.watching
+            for score in self.race.players
+            if self.race.time_s < self._named_until_s or self.split or self.watching
         }
         return players | super().tags(pane)
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
+        if flag := draw_finish(canvas, self.race, pane):
+            return [flag]
         covered = self.draw_panels(canvas, pane)
-        if self._verdict_is_due(pane):
-            covered.append(self._draw_verdict(canvas, pane))
+        if verdict := self.coach.draw_verdict(canvas, pane):
+            covered.append(verdict)
         if self.watching:
             back = f"An autopilot has your car. Press {self.app.key_for('watch')} to take it back."
             covered.append(draw_banner(canvas, "WATCHING", back, False, self.clearances[pane].message_box))
         elif self.messages and (message := self.message(pane)):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
-        elif prompt := self._prompt.message(self._nearest_rival, overlay_is_on=bool(self.shown)):
-            covered.append(draw_banner(canvas, *prompt, self.clearances[pane].message_box))
         return covered
 
     def message(self, seat: int) -> Message | None:
@@ -331,18 +402,22 @@ class RaceScreen(ViewingScreen[LiveRace]):
         return key_of(self.app, "pit", self._devices[pane]) if self._radios and not self.watching else ""
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
-        if not self.race.players or not self.app.preferences.corner_calls:
+        if not self.race.players or self.watching:
             return
-        score = self.race.players[pane]
-        car = self.race.cars[score.index]
-        call = self._callers[pane].call(
-            car.lap.station_m, car.speed_ms, self.scene.views[pane].sees, grip_left(self.race, score)
-        )
-        is_racing = score.time_s is None and not (car.lap.wrong_way or car.lap.pitting)
-        if call and is_racing and self.scene.subjects[pane] == score.index:
-            way = self.clearances[pane].way
-            units = self.app.preferences.units
-            self._signs[pane].draw(canvas, self.race.track, call, units, way, hud, self.scene.frame_s)
+        self._draw_call_out(canvas, pane, hud)
+        if self.app.preferences.corner_calls:
+            view, way = self.scene.views[pane], self.clearances[pane].way
+            self.coach.draw_sign(canvas, view, pane, way, hud, self.scene.frame_s)
+
+    def _draw_call_out(self, canvas: Canvas, seat: int, hud: Sequence[FRect]) -> None:
+        if prompt := self._prompt.update(self._nearest_rival, overlay_is_on=bool(self.shown)):
+            (rival, text), colour = prompt, ACCENT
+        elif call := self.commentators[seat].current:
+            rival, (text, colour) = call.rival, words_for(call)
+        else:
+            return
+        if box := self.clearances[seat].call_out_box(canvas, plate_size(canvas, text, 1), hud):
+            draw_plate(canvas, box, text, [rival.entrant.livery], colour)
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""
@@ -350,20 +425,6 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def _reset_key(self, seat: int) -> str:
         return key_of(self.app, "reset", self._devices[seat])
-
-    def _verdict_is_due(self, seat: int) -> bool:
-        if not self._coach_switch.coach or seat not in self.losses:
-            return False
-        car = self.race.cars[self.race.players[seat].index]
-        return bool(self.race.time_s - car.lap.started_s < VERDICT_SHOWN_S)
-
-    def _draw_verdict(self, canvas: Canvas, seat: int) -> FRect:
-        losses = self.losses[seat]
-        units = self.app.preferences.units
-        if self.split:
-            return draw_verdict(canvas, (canvas.width / 2 + 5, canvas.height - EDGE), "midbottom", losses, units)
-        top = EDGE + 120  # under the times
-        return draw_verdict(canvas, (canvas.width - EDGE, top), "topright", losses, units)
 
     def hints(self, pane: int) -> Hints:
         if self.way_back and self.way_back.on_pause:
@@ -377,7 +438,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         key = self.app.key_for
         if self.shown and not self.split:
             watch = key("watch"), "Back to your car" if self.watching else "Watch them"
-            hide = key("overlay"), "Hide, and drive" if self.watching else "Hide"
+            hide = key("overlay"), self.next_overlay_step
             return [(key("next"), "Next driver"), watch, hide] if len(self.race.scores) > 1 else [hide]
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()

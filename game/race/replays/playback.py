@@ -56,6 +56,7 @@ class ReplayedRace(RaceState):
         self.venue = replay.track.with_open_pits if replay.has_stops else replay.track
         self.sky = replay.sky
         self.light = replay.light
+        self.has_damage = bool(replay.frames["damage"].any())
         if replay.sky:
             self.water = Water(replay.track, replay.sky, replay.track.puddles.copy())
         self._water_ticks = 0
@@ -129,7 +130,7 @@ class ReplayedRace(RaceState):
             finished = score.laps and len(score.laps) == len(runner.laps)
             score.time_s = runner.time_s if finished else None
             has_retired = runner.retired_s is not None and runner.retired_s <= self._time_s
-            score.retired = "its bot failed" if has_retired else ""
+            score.retired = "it retired" if has_retired else ""
             self.cars["active"][score.index] = not has_retired
 
 

@@ -22,7 +22,7 @@ class TrialScreen(RaceScreen):
         super().__init__(app, setup)
         self.medals = medals(setup.course)
         name = "champion" if len(self.medals) > 1 else "bronze lap"
-        self.stopwatch = Stopwatch(self.race, self.session, self.champions[setup.course.model], name)
+        self.stopwatch = Stopwatch(self.race, self.session, self.coach.champions[setup.course.model], name)
 
     def take_event(self, event: Event) -> None:
         super().take_event(event)

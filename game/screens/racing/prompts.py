@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pygame import FRect
+import numpy as np
 
-from game.drawing.messages import Message
-from game.drawing.readouts import counted
 from game.race.race import Race
 from game.race.state import Score
 from game.screens.kit.screen import Host
 from game.widgets.buttons import Action
-from game.widgets.canvas import BOLD, Canvas
-from game.widgets.palette import ACCENT, NIGHT
 
 OVERLAY, LAB = "overlay", "lab"
 """The prompts' names in `Preferences.prompted`."""
 SETTLED_S = 14.0
 """By this time in a race the start is over, and the hints for the controls have gone."""
-SHOWN_FOR_S = 8.0
+SHOWN_FOR_S = 6.0
+_START_OF_STRAIGHT_M = 30
 
 
 def _is_bred(score: Score) -> bool:
@@ -36,8 +33,8 @@ class OverlayPrompt:
         """The rival that the prompt names, while the prompt is shown."""
         self._until_s = 0.0
 
-    def message(self, nearest: Callable[[], Score], overlay_is_on: bool) -> Message | None:
-        """Call on each frame that has no other message."""
+    def update(self, nearest: Callable[[], Score], overlay_is_on: bool) -> tuple[Score, str] | None:
+        """Call on each frame. It gives the rival and the words, from a moment when the player is on a straight."""
         preferences = self._app.preferences
         now_s = self._race.time_s
         if OVERLAY in preferences.prompted or len(self._race.players) != 1:
@@ -46,43 +43,31 @@ class OverlayPrompt:
             preferences.prompted += (OVERLAY,)
             self.rival = None
             return None
-        if not self.rival and now_s > SETTLED_S and _is_bred(nearest()):
+        if not self.rival and now_s > SETTLED_S and self._has_time_to_read() and _is_bred(nearest()):
             self.rival = nearest()
             self._until_s = now_s + SHOWN_FOR_S
         if not self.rival:
             return None
-        entrant = self.rival.entrant
-        key = self._app.key_for("overlay")
-        detail = (
-            f"{entrant.name}'s line evolved for {counted(entrant.generation, 'generation')}. Press {key} to see it."
-        )
-        return Message("YOUR RIVALS WERE BRED", detail)
+        return self.rival, f"{self.rival.entrant.name}'s line was bred. Press {self._app.key_for('overlay')} to see it."
+
+    def _has_time_to_read(self) -> bool:
+        """Whether the player is at the start of the lap's longest straight."""
+        track, score = self._race.track, self._race.players[0]
+        ends_m = np.array(track.corners or [(0.0, 0.0)])
+        straights_m = (np.roll(ends_m[:, 0], -1) - ends_m[:, 1]) % track.length_m
+        past_start_m = self._race.cars[score.index].lap.station_m - ends_m[straights_m.argmax(), 1]
+        return score.is_racing and bool(past_start_m % track.length_m < _START_OF_STRAIGHT_M)
 
 
-class LabPrompt:
-    """On the first results, an action that opens the lab, and a note that says why."""
+def lab_prompt(app: Host, race: Race, leave: Callable[[], object]) -> Action | None:
+    """On the first results, an action that opens the lab. Its help says why. A lab that is at work needs none."""
+    best = next(filter(_is_bred, race.standings()), None)
+    if LAB in app.preferences.prompted or app.lab.training or not best or best.entrant.is_guest:
+        return None
+    app.preferences.prompted += (LAB,)
 
-    def __init__(self, app: Host, best: Score, leave: Callable[[], object]) -> None:
-        def open_lab() -> None:
-            leave()
-            app.open_lab()
+    def open_lab() -> None:
+        leave()
+        app.open_lab()
 
-        self.action = Action("Open the Lab", open_lab)
-        self._note = (
-            f"{best.entrant.name} took {counted(best.entrant.generation, 'generation')} to breed. "
-            "In the Lab you can breed a driver of your own, and watch it learn."
-        )
-
-    @classmethod
-    def for_results(cls, app: Host, race: Race, leave: Callable[[], object]) -> LabPrompt | None:
-        """None for a player who has seen the prompt before, or whose lab is at work."""
-        best = next(filter(_is_bred, race.standings()), None)
-        if LAB in app.preferences.prompted or app.lab.training or not best or best.entrant.is_guest:
-            return None
-        app.preferences.prompted += (LAB,)
-        return cls(app, best, leave)
-
-    def draw(self, canvas: Canvas) -> None:
-        box = FRect(0, 0, canvas.measure(self._note, 16, BOLD) + 36, 32).move_to(center=(640, 22))
-        canvas.panel(box, ACCENT, 255, 16)
-        canvas.text(self._note, box.center, 16, NIGHT, BOLD, "center")
+    return Action("Open the Lab", open_lab, "Your rivals were bred. In the Lab you can breed a driver of your own.")

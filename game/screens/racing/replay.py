@@ -5,19 +5,18 @@ from pygame import FRect
 
 from game.drawing.film import REPLAY_S, replay_frames
 from game.drawing.hud import EDGE
-from game.drawing.images import as_gif
 from game.drawing.readouts import clock
 from game.input.bindings import Command, command
 from game.input.pads import PAD_PRESS
 from game.input.seats import usual_devices
-from game.jobs import Queue
 from game.race.live import MOST_CATCH_UP_S
 from game.race.replays.playback import Playback
 from game.race.replays.recording import Replay
 from game.screens.kit.hints import steering_keys
 from game.screens.kit.screen import Host, Screen
+from game.screens.racing.filming import save_gif
 from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
-from game.storage.exchange import export_as, file_stem
+from game.storage.exchange import file_stem
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
@@ -30,8 +29,9 @@ SCRUB_SPEED = 10.0
 """Seconds of the race for each second of scrubbing."""
 BUTTONS = {
     "handbrake": (10, 58),
-    "brake": (476, 28),
-    "throttle": (560, 28),
+    "brake": (404, 28),
+    "throttle": (484, 28),
+    "watch": (520, 70),
     "overlay": (596, 84),
     "coach": (686, 40),
     "pause": (732, 58),
@@ -111,13 +111,11 @@ class ReplayScreen(ViewingScreen[Playback]):
         """From this moment on, or else the end of the race."""
         replay = self.playback.replay
         from_s = max(min(self.playback.race.time_s, replay.last_s - REPLAY_S), replay.first_s)
-        frames = replay_frames(replay, from_s, REPLAY_S, self.scene.subject)
-        stem = file_stem(replay.track.name, "replay")
-
-        def save(made: tuple[bytes, int]) -> None:
-            self.app.jobs.save(lambda: export_as(stem, ".gif", made[0]), self.app.tell_saved)
-
-        self.app.wait(self.app.jobs.run(lambda: as_gif(frames), save, queue=Queue.LOADING), "FILMING")
+        save_gif(
+            self.app,
+            replay_frames(replay, from_s, REPLAY_S, self.scene.subject),
+            file_stem(replay.track.name, "replay"),
+        )
 
     def update(self, dt: float) -> None:
         dt = min(dt, MOST_CATCH_UP_S)
@@ -132,6 +130,7 @@ class ReplayScreen(ViewingScreen[Playback]):
             self._move(dt * rate)
         if self._at_end:
             self.playing = False
+        self.directing.update()
         self.scene.update(dt, rate)
         if rate and self.playing:
             self.sound()
@@ -153,9 +152,9 @@ class ReplayScreen(ViewingScreen[Playback]):
             (steering_keys(self.app, usual_devices(seat, players=2)), "Scrub"),
             (f"{key('throttle', seat)} / {key('brake', seat)}", "Speed"),
             (key("next"), "Next car"),
-            (key("overlay"), "Waypoints"),
+            (key("watch"), "Director"),
+            (key("overlay"), self.next_overlay_step),
             (key("coach"), "GIF"),
-            (self.pause_key, "Back"),
         )
 
     def _bar(self, canvas: Canvas) -> FRect:
@@ -163,7 +162,7 @@ class ReplayScreen(ViewingScreen[Playback]):
 
     def _timeline(self, canvas: Canvas) -> FRect:
         bar = self._bar(canvas)
-        return FRect(bar.left + 148, bar.centery - 3, 254, 6)
+        return FRect(bar.left + 140, bar.centery - 3, 192, 6)
 
     def _button(self, canvas: Canvas, action: str) -> FRect:
         bar = self._bar(canvas)
@@ -176,7 +175,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         canvas.panel(bar)
         self._draw_timeline(canvas)
         speed = f"{self.speed:g}×" if self.speed >= 1 else f"1/{1 / self.speed:g}×"
-        canvas.text(speed, (bar.left + 532, bar.centery), 15, ACCENT, BOLD, "center")
+        canvas.text(speed, (bar.left + 458, bar.centery), 15, ACCENT, BOLD, "center")
         self._draw_buttons(canvas)
         return [bar, *super().draw_hud(canvas, pane)]
 
@@ -198,8 +197,9 @@ class ReplayScreen(ViewingScreen[Playback]):
         canvas.text(clock(replay.last_s), (line.right + 12, line.centery), 14, MUTED, MEDIUM)
 
     def _draw_buttons(self, canvas: Canvas) -> None:
-        labels = ("Pause" if self.playing else "Play", "−", "+", "Waypoints", "GIF", "Back")
+        labels = ("Pause" if self.playing else "Play", "−", "+", "Director", "Waypoints", "GIF", "Back")
         for action, label in zip(BUTTONS, labels, strict=True):
             box = self._button(canvas, action)
             canvas.panel(box, RAISED, 255, 6)
-            canvas.text(label, box.center, 13, ACCENT if action == "overlay" and self.shown else TEXT, BOLD, "center")
+            is_on = {"overlay": self.shown, "watch": self.directing.is_on}.get(action)
+            canvas.text(label, box.center, 13, ACCENT if is_on else TEXT, BOLD, "center")

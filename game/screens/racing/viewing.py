@@ -7,36 +7,28 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.bots.bot import NO_WAYPOINTS
-from ai.bots.senses import Strategy, senses_from
-from ai.bots.sensors import Sensors
-from ai.trials.line import Line
 from game.drawing.caption import CAPTION_HEIGHT, Caption
 from game.drawing.clearance import Clearance
-from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, hints_place, tower_row
-from game.drawing.legend import GIFT_GREEN
+from game.drawing.glance import CARD_SIZE, Glance, draw_card, next_waypoints
+from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, draw_small_hud, hints_place, tower_row
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
-from game.drawing.readouts import counted
 from game.drawing.scene import F, Scene
 from game.drawing.tags import Tag, Tags, car_boxes
 from game.input.bindings import Command, command
 from game.liveries import scheme_of
-from game.lookup import Lookup
-from game.race.laps.unevolved import Unevolved, unevolved_line
-from game.race.plan import Entrant
 from game.race.state import Score
 from game.screens.kit.playing import PlayScreen
 from game.screens.kit.screen import Host
+from game.screens.racing.directing import Directing
+from game.screens.racing.subjects import Subjects
 from game.widgets.canvas import HEIGHT, Canvas, Point
 from game.widgets.palette import NIGHT, PANEL, TEXT, WARNING
-from physics.course import Course
-from physics.specs import CarModel
 
 Hints = Sequence[tuple[str, str]]
 PAUSE = Command("pause", 0)
-DRIVING_ROWS = {1: 6, 2: 6, 3: 0, 4: 0}
-"""How many rows of the standings are shown, by the number of players. All twelve would hide the road ahead."""
+DRIVING_ROWS = 6
+"""How many rows of the standings a driver is shown. All twelve would hide the road ahead."""
 DRIVERS_FOOT, SPECTATORS_FOOT = 130, 200
 """The car keeps this far above the bottom of the HUD, clear of the hints and of a replay's controls."""
 NAMED_WITHIN_M = 40.0
@@ -54,19 +46,18 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene = Scene(footage, pane_size(app.surface.size, len(followed)), *followed, zoom=app.preferences.zoom)
         self.shown: Score | None = None
         """Whose waypoints the overlay shows; None while it is off."""
+        self.shows_figure = False
+        """Whether the overlay is at its second step, the whole figure."""
+        self._glances = [Glance() for _ in followed]
         self._units = app.preferences.units
         self._overlays = [Overlay(self._units) for _ in followed]
         self._caption = Caption()
         self.clearances = [Clearance() for _ in followed]
         self._tags = [Tags() for _ in followed]
         self._covered: list[list[FRect]] = [[] for _ in followed]  # by each pane's HUD, on the last frame
-        race = footage.race
-        bots = [score.index for score in race.scores if score.entrant.is_bot]
-        self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in bots}
-        self._unevolved_lines: dict[CarModel, list[Unevolved | None]] = {}
-        self._finding_unevolved: Lookup[Course, list[Unevolved | None]] = self.watch(
-            Lookup(lambda course: app.jobs.drive(lambda workers: workers.map(unevolved_line, [(course,)])))
-        )
+        self._subjects = Subjects(self, footage)
+        has_guest = any(score.entrant.is_guest for score in footage.race.scores)
+        self.directing = Directing(self.scene, is_on=not (driving or has_guest) and len(footage.race.scores) > 1)
 
     @property
     def watching(self) -> bool:
@@ -76,7 +67,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def hud_canvas(self, pane: pygame.Surface) -> Canvas:
         """A pane's canvas for the HUD, which ends where the overlay's caption begins."""
         canvas = pane_canvas(pane, len(self.scene.subjects))
-        if self.shown:
+        if self.shows_figure:
             canvas.height -= CAPTION_HEIGHT
         return canvas
 
@@ -108,10 +99,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
         for effect, place in self.scene.sounds:
             self.app.audio.play(effect, place)
         race = self.scene.live.race
-        rain = race.sky.rain(race.time_s) if race.sky else 0.0
-        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s, rain)
+        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s, race.rain)
 
     def follow(self, score: Score) -> None:
+        self.directing.is_on = False
+        self.directing.update()
         self.scene.subject = score.index
         if self.shown:
             self.shown = score
@@ -128,15 +120,23 @@ class ViewingScreen(PlayScreen, Generic[F]):
         return min(scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
 
     def _look_as_spectator(self, action: str) -> None:
-        """The overlay is always on the car that the camera follows."""
+        """The overlay is always on the car that the camera follows, so the director rests while it is on."""
         race = self.scene.live.race
         followed = race.scores[self.scene.subject]
         if action == "overlay":
-            self.shown = None if self.shown else followed
-            return
-        standings = race.standings()
-        place = standings.index(followed) + (1 if action == "next" else -1)
-        self.follow(standings[place % len(standings)])
+            self.follow(followed)
+            self._step_overlay(followed)
+        elif action == "watch":
+            self.directing.is_on = not self.directing.is_on
+            self.shown, self.shows_figure = None, False
+        else:
+            standings = race.standings()
+            place = standings.index(followed) + (1 if action == "next" else -1)
+            self.follow(standings[place % len(standings)])
+
+    def _step_overlay(self, score: Score) -> None:
+        """From off to a glance, then to the whole figure, and then off again."""
+        self.shown, self.shows_figure = None if self.shows_figure else score, bool(self.shown) and not self.shows_figure
 
     def _look_as_driver(self, action: str) -> None:
         """The camera stays on the player's car, unless they ask to watch the one that the overlay is on."""
@@ -144,7 +144,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         if not self.shown:
             self.shown = self.first_shown()
         elif action == "overlay":
-            self.shown = None
+            self._step_overlay(self.shown)
         elif action != "watch":
             step = 1 if action == "previous" else -1  # the next one is a grid slot nearer to pole
             self.shown = scores[(self.shown.index + step) % len(scores)]
@@ -158,8 +158,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
             self._units = self.app.preferences.units
             self._overlays = [Overlay(self._units) for _ in self._overlays]
         preferences = self.app.preferences
-        covered = (CAPTION_HEIGHT if self.shown else 0) + (DRIVERS_FOOT if self._driving else SPECTATORS_FOOT)
-        self.scene.set_cameras(preferences.zoom, preferences.shake, self.shown is not None, covered / HEIGHT)
+        covered = CAPTION_HEIGHT * self.shows_figure + (DRIVERS_FOOT if self._driving else SPECTATORS_FOOT)
+        self.scene.set_cameras(preferences.zoom, preferences.shake, self.shows_figure, covered / HEIGHT)
         subject = self.overlay_subject()
         count = len(self.scene.subjects)
         for pane, part in enumerate(split_up(surface, count)):
@@ -179,11 +179,14 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.draw_on_road(canvas, pane)
         view = self.scene.views[pane]
         if subject:  # under the cars, so that it never hides one
-            overlay.draw_shapes(canvas, view, subject)
+            (overlay if self.shows_figure else self._glances[pane]).draw_shapes(canvas, view, subject)
         cars = car_boxes(canvas, view, race, self.scene.poses)
         tags = self._tags[pane].place(canvas, race, cars, self.tags(pane), hud)
-        if subject:
+        if subject and self.shows_figure:
             overlay.draw_labels(canvas, view, subject, [*hud, *tags, *cars.values()])
+        elif subject:
+            ahead = self._waypoints_ahead(subject, pane)
+            self._glances[pane].draw_waypoints(canvas, view, subject, ahead, self._units, [*hud, *tags, *cars.values()])
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
@@ -192,13 +195,24 @@ class ViewingScreen(PlayScreen, Generic[F]):
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
+        if subject and self.shown and not self.shows_figure:
+            card = FRect((0, 0), CARD_SIZE).move_to(midtop=(canvas.width / 2 + 90 * (canvas.width < 800), EDGE))
+            covered.append(draw_card(canvas, card, subject, self.shown.entrant.livery))
+        if fight := self.directing.draw(canvas, (canvas.width / 2, EDGE)):
+            covered.append(fight)
         clearance.show_through(canvas)
         self.draw_calls(canvas, pane, covered)
         draw_lights(canvas, race.time_s, clearance.message_box)
-        if subject:
+        if subject and self.shows_figure:
             strip = FRect(0, canvas.height, canvas.width + 1, CAPTION_HEIGHT + 1)
             self._caption.draw(canvas, strip, subject, self._units)
         self._covered[pane] = covered
+
+    def _waypoints_ahead(self, subject: Subject, pane: int) -> list[int]:
+        """From the car whose line it is or, while that is out of sight, from the car that the pane follows."""
+        is_in_sight = subject.car and self.scene.views[pane].sees(*subject.car)
+        index = self.shown.index if self.shown and is_in_sight else self.scene.subjects[pane]
+        return next_waypoints(subject, self.scene.live.race.cars["lap"]["station_m"].item(index))
 
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
         """What a driver is told of the road ahead, over all else."""
@@ -213,7 +227,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         named = [] if self._driving and followed.entrant.is_player else [followed]
         named += [self.shown] if self.shown and not self.shown.entrant.is_player else []
         named += [score for score in scores if score.entrant.is_guest or score.entrant.is_nemesis]
-        named += self._rivals_near(followed)
+        named += self._rivals_near(followed) if len(self.scene.subjects) == 1 else []
         tags = {}
         for score in named:
             mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest else None
@@ -237,8 +251,11 @@ class ViewingScreen(PlayScreen, Generic[F]):
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""
         race = self.scene.live.race
-        rows = DRIVING_ROWS[len(self.scene.subjects)] if self._driving else len(race.scores)
-        return draw_hud(canvas, race, race.scores[self.scene.subjects[pane]], self._units, rows, self.pit_key(pane))
+        score = race.scores[self.scene.subjects[pane]]
+        if len(self.scene.subjects) > 1:
+            return draw_small_hud(canvas, race, score, self._units, self.pit_key(pane))
+        rows = DRIVING_ROWS if self._driving else len(race.scores)
+        return draw_hud(canvas, race, score, self._units, rows, self.pit_key(pane))
 
     def pit_key(self, pane: int) -> str:
         """What calls a pit stop in a pane. It is empty if nobody there makes the calls."""
@@ -246,13 +263,23 @@ class ViewingScreen(PlayScreen, Generic[F]):
 
     def hints(self, pane: int) -> Hints:
         key = self.app.key_for
-        return (key("next"), "Next car"), (key("overlay"), "Waypoints"), (self.pause_key, "Menu")
+        director = key("watch"), "Stay on this car" if self.directing.is_on else "Director"
+        return (key("next"), "Next car"), director, (key("overlay"), self.next_overlay_step), (self.pause_key, "Menu")
+
+    @property
+    def next_overlay_step(self) -> str:
+        return "Hide" if self.shows_figure else "Show more" if self.shown else "Waypoints"
 
     @property
     def pause_key(self) -> str:
         return self.app.key_for("pause") if self.app.using_pad else "Esc"
 
     def draw_dimmed(self, surface: pygame.Surface) -> None:
+        self.draw_world(surface)
+        Canvas(surface).veil(NIGHT, 160)
+
+    def draw_world(self, surface: pygame.Surface) -> None:
+        """The picture with nothing over it."""
         count = len(self.scene.subjects)
         for pane, part in enumerate(split_up(surface, count)):
             if pane < count:
@@ -260,68 +287,6 @@ class ViewingScreen(PlayScreen, Generic[F]):
                 self.scene.draw_cars(part, pane)
             else:
                 part.fill(NIGHT)
-        Canvas(surface).veil(NIGHT, 160)
-
-    def _unevolved(self, score: Score, lap_s: float | None) -> Unevolved | None:
-        """None beside a line that is slower still. It is driven in a worker process, to leave the frames alone."""
-        if self.scene.live.race.sky:  # it is a dry line, and its time would mislead
-            return None
-        course = self.scene.live.race.course_of(score)
-        if course.model not in self._unevolved_lines:
-            if not (lines := self._finding_unevolved.ask(course)):
-                return None
-            self._unevolved_lines[course.model] = lines
-        (unevolved,) = self._unevolved_lines[course.model]
-        return unevolved if unevolved and unevolved.lap_s > (lap_s or 0) else None
-
-    def _bot_subject(self, score: Score) -> Subject:
-        """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
-        race = self.scene.live.race
-        path = self.scene.live.trail(score.index)
-        x, y, angle = self.scene.poses[score.index].tolist()
-        (reading,) = self._sensors[score.index].read()
-        return Subject(
-            title=score.entrant.name,
-            caption="Retired" if score.retired else "A bot, and what it senses",
-            genome=NO_WAYPOINTS,
-            line=Line(path, complete=False),
-            path=path,
-            chassis=race.models[score.index].spec.chassis,
-            car=(x, y),
-            speeds_ms=(0.0, race.fastest_ms),
-            sensed=(senses_from(reading, Strategy()), (x, y, angle)),
-        )
 
     def overlay_subject(self) -> Subject | None:
-        race = self.scene.live.race
-        if self.shown and self.shown.entrant.is_bot:
-            return self._bot_subject(self.shown)
-        if not self.shown or not (intent := race.intent(self.shown.index)):
-            return None
-        entrant = self.shown.entrant
-        aim = race.aim(self.shown.index)
-        x, y, _ = self.scene.poses[self.shown.index]
-        lap_s = intent.line.lap_s(race.track.length_m) if intent.line.complete else None
-        return Subject(
-            title=entrant.name,
-            caption="Your path, over the line to beat" if entrant.is_player else intent.caption,
-            genome=intent.genome,
-            line=intent.line,
-            path=self.scene.live.trail(self.shown.index),
-            chassis=race.models[self.shown.index].spec.chassis,
-            target=intent.target if race.time_s > 0 and not aim else None,
-            car=(x, y),
-            aim=aim,
-            line_name=_line_name(entrant),
-            lap_s=lap_s,
-            unevolved=self._unevolved(self.shown, lap_s),
-            traits=race.traits(self.shown),
-            colours=dict.fromkeys(self.shown.copied_waypoints, GIFT_GREEN),
-        )
-
-
-def _line_name(entrant: Entrant) -> str:
-    if entrant.is_player:
-        return "The line to beat"
-    is_as_bred = entrant.generation and entrant.line == "own" and entrant.is_guest
-    return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"
+        return self._subjects.of(self.shown, self.shows_figure) if self.shown else None

@@ -1,0 +1,64 @@
+"""The two or three rivals who matter in a race, and why."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from game.race.field.auto import FIRST_FIELD, players_pace
+from game.race.field.stock import Stock
+from game.race.race import Race
+from game.race.state import Score
+from game.race.story.rivalries import Rivalry, load_rivalries
+
+MOST_BILLED = 3
+
+Reason = Literal["nemesis", "copied you", "yours", "quickest", "your pace", "pole", "just ahead", "just behind"]
+
+
+class Billed(NamedTuple):
+    score: Score
+    reason: Reason
+    rivalry: Rivalry | None  # None unless there is one player
+
+
+def billing(race: Race) -> list[Billed]:
+    """It reads the player's files."""
+    reasons: dict[Score, Reason] = {}
+    for score, reason in _candidates(race):
+        if not score.entrant.is_player:
+            reasons.setdefault(score, reason)
+    rivalries = load_rivalries() if len(race.players) == 1 else None
+    return [
+        Billed(score, reason, None if rivalries is None else rivalries.get(score.entrant.name, Rivalry()))
+        for score, reason in list(reasons.items())[:MOST_BILLED]
+    ]
+
+
+def _candidates(race: Race) -> Iterator[tuple[Score, Reason]]:
+    """Those that matter most come first."""
+    scores = race.scores
+    yield from ((score, "nemesis") for score in scores if score.entrant.is_nemesis)
+    if copier := next((score for score in scores if score.copied_waypoints), None):
+        yield copier, "copied you"
+    if guest := next((score for score in scores if score.entrant.is_guest), None):
+        yield guest, "yours"
+    timed = (score for score in scores if not (score.entrant.is_player or score.entrant.is_bot))
+    lines = {score: race.pilots.intent(score.index).line for score in timed}
+    laps_s = {score: line.lap_s(race.track.length_m) for score, line in lines.items() if line.complete}
+    if len(laps_s) > 1 and not race.sky:
+        yield min(laps_s, key=laps_s.__getitem__), "quickest"
+        if own_s := _expected_lap_s(race):
+            yield min(laps_s, key=lambda score: abs(laps_s[score] - own_s)), "your pace"
+    yield scores[0], "pole"
+    if race.player and race.player.index > 0:
+        yield scores[race.player.index - 1], "just ahead"
+    if race.player and race.player.index + 1 < len(scores):
+        yield scores[race.player.index + 1], "just behind"
+
+
+def _expected_lap_s(race: Race) -> float | None:
+    """None unless there is one player, who has driven some laps."""
+    if len(race.players) != 1:
+        return None
+    course = race.course_of(race.players[0])
+    pace = players_pace(course)
+    return None if pace == FIRST_FIELD else pace.middle * Stock(course).lap_s

@@ -1,0 +1,122 @@
+"""The few seconds before the lights: the track, the weather, and the rivals who matter today."""
+
+import numpy as np
+from pygame import FRect
+
+from game.art.view import View
+from game.drawing.helmets import draw_helmet
+from game.drawing.outline import TrackMap
+from game.drawing.readouts import counted, ordinal
+from game.drawing.traits import QUICK_COLOUR, SLOW_COLOUR, STRENGTHS, WEAKNESSES
+from game.race.day import outlook
+from game.race.race import Race
+from game.race.story.billing import Billed, Reason, billing
+from game.race.story.rivalries import Rivalry
+from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
+from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, RULE, TEXT
+
+INTRO_S = 6.0
+TRACK_CARD = FRect(40, 36, 560, 150)
+RIVAL_CARD = FRect(40, 492, 388, 160)
+_GAP = 18
+_FIRST_ZOOM_SHARE = 0.8
+_SLIDE_S, _BETWEEN_CARDS_S = 0.35, 0.25
+
+_REASONS: dict[Reason, str] = {
+    "nemesis": "Your nemesis",
+    "copied you": "Has copied your line",
+    "yours": "Your driver",
+    "quickest": "The quickest rival today",
+    "your pace": "Nearest to your pace",
+    "pole": "On pole",
+    "just ahead": "Starts just ahead of you",
+    "just behind": "Starts just behind you",
+}
+_LIGHTS = {"day": "in daylight", "dusk": "at dusk", "night": "at night"}
+
+
+class Intro:
+    """The race stands still while it runs. Making one reads the player's files."""
+
+    def __init__(self, race: Race, title: str) -> None:
+        self._race = race
+        self._title = title
+        self._billed = billing(race)
+        self._traits = {score: race.traits(score) for score, _, _ in self._billed if score.entrant.line == "own"}
+        self._shown_s = 0.0
+
+    @property
+    def is_over(self) -> bool:
+        return self._shown_s >= INTRO_S
+
+    def update(self, dt: float) -> None:
+        self._shown_s += dt
+
+    def frame(self, usual: View, poses: np.ndarray, _dt: float) -> View:
+        """The camera travels from pole position to where the race will have it."""
+        share = min(self._shown_s / INTRO_S, 1.0)
+        share = share * share * (3 - 2 * share)
+        first = np.array([*poses[:2, :2].mean(axis=0), _FIRST_ZOOM_SHARE * usual.px_per_m])  # over the front row
+        x, y, px_per_m = (first + share * (usual[:3] - first)).tolist()
+        return View(x, y, px_per_m, usual.size)
+
+    def draw(self, canvas: Canvas, skip_key: str) -> None:
+        """On a centred canvas."""
+        self._draw_track(canvas, TRACK_CARD.move(-TRACK_CARD.right * self._still_out(0), 0))
+        left = (WIDTH + _GAP - len(self._billed) * (RIVAL_CARD.width + _GAP)) / 2
+        for i, billed in enumerate(self._billed):
+            box = RIVAL_CARD.move_to(left=left + i * (RIVAL_CARD.width + _GAP))
+            self._draw_rival(canvas, box.move(0, (HEIGHT - box.top) * self._still_out(i + 1)), billed)
+        canvas.hints([(skip_key, "Start now")], (WIDTH / 2, 686), backed=True)
+
+    def _still_out(self, card: int) -> float:
+        """The share of its way in that a card has still to slide."""
+        return (1 - min(max((self._shown_s - card * _BETWEEN_CARDS_S) / _SLIDE_S, 0), 1)) ** 3
+
+    def _draw_track(self, canvas: Canvas, box: FRect) -> None:
+        race = self._race
+        canvas.panel(box, NIGHT, 236, 12)
+        TrackMap(canvas, race.track, FRect(box.right - 170, box.top + 10, 160, box.height - 20)).draw()
+        left, width = box.left + 24, box.width - 204
+        laps = counted(race.laps, "lap") + (" with pit stops" if race.has_stops else "")
+        canvas.text(
+            " · ".join(filter(None, [self._title, laps])).upper(), (left, box.top + 26), 14, ACCENT, BOLD, fit=width
+        )
+        canvas.text(race.track.name.upper(), (left, box.top + 60), 42, face=TITLE, fit=width)
+        canvas.text(self._weather(), (left, box.top + 99), 16, TEXT, MEDIUM, fit=width)
+        if len(race.players) == 1:
+            slot = race.players[0].index + 1
+            start = "You start on pole." if slot == 1 else f"You start {ordinal(slot)} of {len(race.scores)}."
+            canvas.text(start, (left, box.top + 123), 16, MUTED, MEDIUM)
+
+    def _weather(self) -> str:
+        plan = self._race.plan
+        if plan.conditions.weather == "changing":
+            return outlook(plan.seed)
+        return f"The road is {plan.conditions.weather}, and the race is {_LIGHTS[plan.light]}."
+
+    def _draw_rival(self, canvas: Canvas, box: FRect, billed: Billed) -> None:
+        entrant = billed.score.entrant
+        canvas.panel(box, NIGHT, 236, 12)
+        draw_helmet(canvas, (box.left + 68, box.top + 62), 100, entrant.livery)
+        left, width = box.left + 134, box.width - 150
+        colour = LOSS if billed.reason == "nemesis" else ACCENT
+        canvas.text(_REASONS[billed.reason].upper(), (left, box.top + 22), 13, colour, BOLD, fit=width)
+        canvas.text(entrant.name.upper(), (left, box.top + 48), 30, face=TITLE, fit=width)
+        if traits := self._traits.get(billed.score):
+            canvas.text(STRENGTHS[traits.strength], (left, box.top + 79), 16, QUICK_COLOUR, MEDIUM)
+            canvas.text(WEAKNESSES[traits.weakness], (left, box.top + 100), 16, SLOW_COLOUR, MEDIUM)
+        elif entrant.temperament:
+            canvas.text(f"A {entrant.temperament} driver", (left, box.top + 79), 16, TEXT, MEDIUM)
+        canvas.line([(box.left + 18, box.top + 120), (box.right - 18, box.top + 120)], RULE)
+        record = record_in_words(billed.rivalry) if billed.rivalry else f"It starts {ordinal(billed.score.index + 1)}."
+        canvas.text(record, (box.centerx, box.top + 140), 15, TEXT, MEDIUM, "center", fit=box.width - 36)
+
+
+def record_in_words(rivalry: Rivalry) -> str:
+    races = rivalry.won + rivalry.lost
+    if not races:
+        return "You have not raced each other yet."
+    if races == 1:
+        return "You beat it when you last met." if rivalry.won else "It beat you when you last met."
+    return f"You have beaten it in {rivalry.won} of {races} races."
