@@ -9,6 +9,7 @@ from assets.files import InputError, write_file
 from game.cli.report import Report
 from game.launch import require_pygame_ce
 from game.race.replays.saved import SUFFIX, read_replay, replay_folder
+from game.race.story.highlights import highlights
 from game.storage.database import database, driver_id
 from physics.course import Course
 from physics.specs import load_car
@@ -33,7 +34,10 @@ def film(options: Namespace) -> Report:
         replay = read_replay(replay_path(source, otherwise="the id of a run, such as run-1,"))
         if options.start >= replay.last_s:
             raise InputError(f"--start {options.start:g}: the replay ends at {replay.last_s:.1f} s")
-        frames = film.replay_frames(replay, options.start, options.seconds or film.REPLAY_S)
+        if options.highlights:
+            frames = film.highlight_frames(replay, highlights(replay))
+        else:
+            frames = film.replay_frames(replay, options.start, options.seconds or film.REPLAY_S)
     content, count = as_gif(frames)
     write_file(options.out, content)
     return Report({"out": str(options.out), "frames": count}, f"Wrote {options.out}: {count} frames")

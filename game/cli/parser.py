@@ -221,6 +221,7 @@ def _add_studying(group: Any) -> None:
     option("--car", help="of a run: its car's file, if it was trained with one")
     option("--start", type=values.between(0, 10**6, float), default=0, help="of a replay: seconds in (default: 0)")
     option("--seconds", type=values.between(0.1, 60, float), help="of a replay: for so long (default: 10)")
+    option("--highlights", action="store_true", help="of a replay: its best 20 s, in place of --start and --seconds")
 
 
 def _add_library(group: Any) -> None:

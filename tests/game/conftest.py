@@ -10,12 +10,15 @@ from assets.files import to_json
 from game.career.cups import CUPS
 from game.cli import main
 from game.screens.loading import load_game
+from game.screens.race import RaceScreen
 from tests.scenes import oval
 
 
 @pytest.fixture
-def window(forked_workers, monkeypatch):
+def window(forked_workers, monkeypatch, request):
     monkeypatch.setattr("game.audio.audio.CLOSING_S", 0)  # nobody hears the last fade
+    if not request.node.get_closest_marker("intro"):  # other tests' races begin at the lights
+        monkeypatch.setattr(RaceScreen, "_begin_intro", lambda _: None)
     pygame.display.init()
     window = pygame.Window("test", (960, 540))
     pygame.event.clear()

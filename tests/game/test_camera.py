@@ -153,6 +153,6 @@ def test_the_zoom_changes_from_the_pause_menu_and_draws_back_for_the_overlay(gam
     press(game, "left escape escape escape")
     run(game, 4)
     assert game.preferences.zoom == "near" and scene.view.px_per_m > 1.15 * normal
-    press(game, "o")
+    press(game, "o o")
     run(game, 6)
     assert scene.view.px_per_m == pytest.approx(OVERLAY_ZOOM / 2, rel=0.01), "in a window of half the size"

@@ -82,9 +82,9 @@ def test_the_hud_fades_and_a_sign_glides_as_fast_at_any_rate(small, road):
     results = []
     for rate in (30, 240):
         clearance, sign = Clearance(), CornerSign()
-        sign.draw(canvas, small, call, "mph", [panel.move(-200, 0)] * 2, [], 0.0)
+        sign.draw(canvas, small, call, 40, "mph", [panel.move(-200, 0)] * 2, [], 0.0)
         for _ in range(rate // 10):
             clearance.look(canvas, view, race, 0, [panel], 1 / rate)
-            sign.draw(canvas, small, call, "mph", [panel] * 2, [], 1 / rate)
+            sign.draw(canvas, small, call, 40, "mph", [panel] * 2, [], 1 / rate)
         results.append((clearance._clearness[panel.topleft], sign._middle.x))
     assert results[0] == pytest.approx(results[1])

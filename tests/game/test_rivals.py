@@ -115,7 +115,7 @@ def test_an_autopilot_has_the_players_car_while_they_watch_and_sets_no_record(ga
 
 def test_the_overlay_gains_the_unevolved_line_and_keeps_it_through_a_pause(game, clover):
     screen = show_race(game, clover, rivals=1, difficulty="hard")
-    press(game, "o")
+    press(game, "o o")
 
     def caption():
         screen.draw(game.surface)
