@@ -67,7 +67,7 @@ def _start_race(app: App, setup: RaceSetup, screen: type[RacingScreen], overlay:
     assert isinstance(racing, screen)
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))  # lets go of the last race's keys, and pauses
     pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE))  # resumes
-    if overlay:
+    for _ in range(2 * overlay):  # the second press shows the whole figure
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
     return racing
 
@@ -106,7 +106,7 @@ def frame_times(size: tuple[int, int], setup: RaceSetup, training: bool = False)
             if _is_past_the_line(racing):
                 break
             assert racing.race.time_s < LONGEST_LAP_S, "the scripted player is stuck"
-        assert racing.shown, "the overlay was not on"
+        assert racing.shows_figure, "the overlay was not on"
         assert not app.lab.training or app.lab.training.state.history, "training never got a core"
     return np.array(times_ms)
 

@@ -52,7 +52,8 @@ def _picture_race() -> None:
         racing = app.screen
         assert isinstance(racing, RaceScreen)
         racing.follow(racing.race.scores[FOLLOWED])
-        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))  # the overlay
+        for _ in range(2):  # the overlay's whole figure
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
         while racing.race.time_s < RACE_MOMENT_S:
             app.frame(FRAME_S)
         for _ in range(SETTLING_FRAMES):

@@ -69,6 +69,8 @@ def test_pause_reset_and_the_overlay_keys(app):
     assert racing.shown is not first
     assert racing.scene.subject == racing.shown.index
     press(app, "o")
+    assert racing.shown and racing.shows_figure
+    press(app, "o")
     assert (racing.shown, racing.scene.subject) == (None, racing.player.index)
     pygame.event.post(pygame.Event(pygame.WINDOWFOCUSLOST))
     app.frame(FRAME_S)

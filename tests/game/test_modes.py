@@ -33,13 +33,8 @@ from game.storage.bots import bots_folder
 from game.storage.drivers import find_driver
 from game.widgets.canvas import Canvas
 from physics.course import Course
-from tests.game.window import autopilot, choose, post, press, run, settle, texts_on_show, wait_for
+from tests.game.window import autopilot, choose, finish, post, press, run, settle, texts_on_show, wait_for
 from tests.scenes import modified
-
-
-def finish(game):
-    autopilot(game.screen)
-    run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
 
 
 def click(game, at):
@@ -73,13 +68,13 @@ def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(ga
     assert playback.poses()[:, 0] == approx(where, abs=0.02)
     press(game, "left")
     assert playback.race.time_s == approx(then_s - 2)
-    press(game, "up tab o space")
+    press(game, "up tab o o space")
     began_s = playback.race.time_s
     run(game, 1)
     assert playback.race.time_s - began_s == approx(2)
     assert viewer.shown.index == viewer.scene.subject != 0
     assert playback.race.intent(1).genome.waypoints == approx(race.intent(1).genome.waypoints, abs=1e-3)
-    click(game, (Canvas(game.surface).width / 2 + 10, 636 - CAPTION_HEIGHT))  # the far end of the timeline
+    click(game, (Canvas(game.surface).width / 2 - 58, 636 - CAPTION_HEIGHT))  # the far end of the timeline
     assert playback.race.time_s == playback.replay.last_s
     assert playback.race.player.time_s == race.player.time_s
     assert playback.race.dust.seed == race.dust.seed
@@ -103,9 +98,11 @@ def test_a_time_trial_times_flying_laps_and_keeps_the_best_as_a_ghost_and_a_reco
     assert np.cumsum(slow.sectors(race.track.length_m)) == approx([*splits, race.player.laps[0][0]], abs=0.01)
     assert trial.messages[0].current().headline == "NEW RECORD"
     assert (
-        0 < sum(loss.lost_s for loss in trial.losses[0]) <= slow.time_s - trial.champions[race.models[0]].time_s + 0.1
+        0
+        < sum(loss.lost_s for loss in trial.coach.losses[0])
+        <= slow.time_s - trial.coach.champions[race.models[0]].time_s + 0.1
     )
-    assert trial.losses[0][0].apex_ms > 1
+    assert trial.coach.losses[0][0].apex_ms > 1
 
     run(game, 4)
     (_, _, (x, y, _)) = trial.stopwatch.ghosts("both")[1]
@@ -188,7 +185,7 @@ def test_the_results_of_a_split_screen_name_who_set_the_record(game, small, road
     racing.race.pilots.pilots[2].pace = 0.9
     run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
     best_s = racing.race.players[2].best_s
-    assert f"Player 3's new lap record: {clock(best_s)}" in texts_on_show(game)
+    assert f"Player 3's new lap record is {clock(best_s)}." in texts_on_show(game)
 
 
 def test_a_bot_that_fails_scores_no_points_in_a_championship(circuits):
@@ -288,6 +285,7 @@ def test_a_penalty_is_run_off_in_the_background_and_a_cancelled_restart_changes_
     race = racing.race
     race.pilots.pilots["pace"] = 0.5
     race.cars[race.player.index].lap.penalty_s = 100
+    monkeypatch.setattr("game.race.session.LONGEST_RUN_ON_S", 0)  # as when the player does not wait for the results
     finish(game)
     assert not race.over
     saving = threading.Event()

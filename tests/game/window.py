@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.scripted_player import FRAME_S
 from game.screens.modes.race_setup import FORMATS
+from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.widgets.canvas import Canvas
 from game.widgets.control import DOWN, LEFT, RIGHT, UP
@@ -97,6 +98,11 @@ def autopilot(racing, pace=0.9):
     for score in racing.race.players:
         pilot = racing.race.pilots.pilots[score.index]
         pilot["driving"], pilot["pace"] = True, pace
+
+
+def finish(game):
+    autopilot(game.screen)
+    run(game, 90, lambda: isinstance(game.screen, ResultsScreen))
 
 
 def use(app, label):
