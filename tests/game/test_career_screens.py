@@ -70,7 +70,7 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     wait_for(game, lambda: game.screen.card.shown == 1)
     assert any(text.startswith("Generation 1 gained") for text in texts_on_show(game))
     use(game, "Practise")
-    assert game.screen._coach_switch.coach and not game.preferences.coach
+    assert game.screen.coach.switch.coach and not game.preferences.coach
     wait_for(game, lambda: not stored(game).current.order)
     press(game, "escape")
     choose(game, "Back to the paddock")
