@@ -95,7 +95,7 @@ class TitleScreen(FrontScreen):
         others = [
             Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
             Action("Extras", partial(app.show, ExtrasScreen(app, self)), "Replays, the track editor and the Arena."),
-            Action("Options", self.opener(OptionsScreen), "Your name and colours, assists, sound and controls."),
+            Action("Options", lambda: app.show(OptionsScreen(app)), "Your name, assists, sound and controls."),
             Action("Quit", app.quit),
         ]
         self.menu = Menu([*grid(ways_to_race, FIRST_ENTRY), *grid(others, FIRST_LESSER_ENTRY)], in_order=True)

@@ -137,7 +137,7 @@ class Choice(Control):
         right = box.right - 20
         canvas.text(self.label, (box.left + 18, box.centery), 17, faint, MEDIUM, fit=left - box.left - _LABEL_MARGINS)
         middle = ((left + right) / 2, box.centery)
-        canvas.text(self.show(self.value), middle, 19, ink, BOLD, "center", fit=right - left - 24)
+        canvas.text(self.show(self.value), middle, 19, ink, BOLD, "center", fit=right - left - 36)
         self._draw_marks(canvas, left, right, faint)
 
     def _draw_marks(self, canvas: Canvas, left: float, right: float, ink: Colour) -> None:

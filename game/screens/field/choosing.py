@@ -8,7 +8,6 @@ from pygame import FRect
 from ai.bots.bot import Bot
 from ai.library import Driver
 from ai.rivals.natures import NATURES
-from game.drawing.helmets import draw_helmet
 from game.drawing.traits import STRENGTHS
 from game.race.field.grid import deal
 from game.race.field.guests import car_of
@@ -20,7 +19,7 @@ from game.screens.field.drivers import DriversScreen
 from game.screens.field.lineup import Lineup, SlotChoice
 from game.screens.field.summary import FieldSummary, draw_summary
 from game.screens.kit.galleries import SETUP_ROW
-from game.screens.kit.pictures import Portraits
+from game.screens.kit.pictures import Helmets, Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.names import name_of
 from game.training.breeding import Breeding
@@ -34,7 +33,7 @@ from tracks.track import GRID_SLOTS
 
 FIRST_CARD = FRect(488, 112, 238, 129.25)
 CARDS_PER_ROW = 3
-CAR_LENGTH = 104
+CAR_LENGTH, HELMET_SIZE = 104, 54
 """In layout units."""
 
 
@@ -49,14 +48,14 @@ class Card(NamedTuple):
 
 def cards_of(summary: FieldSummary, size: int) -> list[Card]:
     """The guests, and then the stock rivals that fill a field of this size."""
-    guests = [
-        Card(name_of(guest), livery, car_of(guest, summary.cars), "Bot" if isinstance(guest, Bot) else "Your driver")
-        for guest, livery in zip(summary.guests[:size], summary.liveries, strict=False)
-    ]
-    names = {card.name for card in guests}
-    roster = (rival for rival in ROSTER if rival.call_sign not in names)
-    cards = [card._replace(is_guest=True) for card in guests]
-    for (name, livery, temperament), model in zip(roster, deal(summary.cars, len(guests), size), strict=False):
+    cards = []
+    for guest, livery in zip(summary.guests[:size], summary.liveries, strict=False):
+        kind = "Bot" if isinstance(guest, Bot) else "Your driver"
+        cards.append(Card(name_of(guest), livery, car_of(guest, summary.cars), kind, is_guest=True))
+    taken = {card.name for card in cards}
+    roster = (rival for rival in ROSTER if rival.call_sign not in taken)
+    models = deal(summary.cars, len(cards), size)
+    for (name, livery, temperament), model in zip(roster, models, strict=False):
         cards.append(Card(name, livery, model, temperament.name.capitalize(), strength_of(name)))
     return cards
 
@@ -75,6 +74,7 @@ class FieldScreen(MenuScreen):
         self.picker = lineup.picker
         self.watch(lineup.lookup)
         self._portraits = [Portraits(self) for _ in range(GRID_SLOTS)]
+        self._helmets = [Helmets(self) for _ in range(GRID_SLOTS)]
         self._slot = SlotChoice(app.preferences, lineup.size)
         self._breed_field = Action("Breed the field", self._breed, "Evolve rivals here. They are kept for good.")
         self._rows: list[Control] = []
@@ -122,7 +122,7 @@ class FieldScreen(MenuScreen):
         row, column = divmod(place, CARDS_PER_ROW)
         box = FIRST_CARD.move(column * (FIRST_CARD.width + GAP), row * (FIRST_CARD.height + GAP))
         canvas.panel(box)
-        draw_helmet(canvas, (box.left + 44, box.top + 42), 54, card.livery)
+        self._helmets[place].draw(canvas, card.livery, (box.left + 44, box.top + 42), HELMET_SIZE)
         units_per_m = CAR_LENGTH / card.model.spec.chassis.length_m
         self._portraits[place].draw(canvas, card.model, card.livery, (box.right - 76, box.top + 42), units_per_m)
         kind = canvas.text(card.kind, (box.right - 16, box.top + 91), 14, MUTED, MEDIUM, "midright")

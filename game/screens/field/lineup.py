@@ -24,6 +24,7 @@ class Lineup:
         self.summary: FieldSummary | None = None
         self.lookup = screen.lookup(summarise)
         self._app = screen.app
+        self._summarised: FieldQuestion | None = None
         self._are_unbred: list[bool] = []
 
     @property
@@ -60,7 +61,10 @@ class Lineup:
         if are_unbred != self._are_unbred:  # a field has been saved behind the screen
             self._are_unbred = are_unbred
             self.lookup.forget()
-        self.summary = self.lookup.ask(self.question)
+        question = self.question
+        earlier = self.summary if question == self._summarised else None  # so that a page does not open blank
+        self.summary = self.lookup.ask(question) or earlier
+        self._summarised = question
 
     def count_choice(self) -> Choice:
         label = "Rivals" if self.players else "Cars"

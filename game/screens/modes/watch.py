@@ -22,7 +22,7 @@ from game.widgets.palette import ACCENT, MUTED, NIGHT, TEXT
 NEW_RACE = FRect(64, 112, 600, 74)
 LIST = FRect(64, 193, 600, 460)
 CARD = FRect(676, 112, 540, 490)
-_COLUMNS = (Column("Replays", 20, 350), Column("It is deleted", 390, 190))
+_COLUMNS = (Column("Replays", 20, 350), Column("When it is deleted", 390, 190))
 _RULE = f"The latest {RECENT} races and the latest {RECENT} time trials stay, and so does any replay that you keep."
 
 

@@ -42,7 +42,7 @@ CALLS_HELP = "A sign gives the shape and speed of a corner that you must brake f
 SHARP_HELP = "A very large window is drawn smaller and scaled up, to stay smooth. Full is sharper there, and slower."
 DEAD_ZONE_HELP = "How far a stick moves before it counts. Raise it if the car steers by itself."
 PERCENT = "{}%".format
-READINGS = FRect(471, 173, 738, 176)
+READINGS = FRect(471, 173, 745, 176)
 
 
 def assist_choice(preferences: Preferences) -> Choice:
