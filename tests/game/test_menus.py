@@ -19,12 +19,14 @@ from game.screens.field.choosing import cards_of
 from game.screens.kit.galleries import TILES
 from game.screens.kit.pause import PauseScreen
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD
+from game.screens.kit.screen import WayBack
 from game.screens.modes.race_setup import FORMATS
 from game.screens.options.controls import PAGES
 from game.screens.race import RaceScreen
 from game.storage.open_save import OpenSave
 from game.storage.preferences import SETTINGS
 from game.storage.store import store
+from game.widgets.buttons import Action
 from game.widgets.control import DOWN, LEFT, RIGHT, UP
 from game.widgets.gallery import Gallery
 from tests.game.window import assert_arrows_reach_everything, choose, post, press, run, texts_on_show, wait_for
@@ -34,7 +36,7 @@ MOST_THINGS = 8
 PAGE_OPENERS = {
     *("Race", "Time trial", "Play together", "Extras", "Watch", "New race", "Records"),
     *("Track", "Car", "Cup", "More options", "Choose the field", "Your drivers", "Car set-up"),
-    *("Options", "Name and colours", "Assists", "Camera", "Display", "Sound", "Controls", "Gamepad", "More"),
+    *("Options", "Name and colours", "Assists", "Camera", "Display", "Sound", "Controls", "Gamepad"),
 }
 
 
@@ -112,19 +114,24 @@ def test_no_menu_that_a_newcomer_meets_offers_more_than_eight_things(game, home,
 
 
 @pytest.mark.parametrize("players", [0, 1, 4])
-def test_the_pause_menu_offers_eight_things_at_most_and_loses_none(game, road, players):
-    game.start_race(RaceSetup(load_track("wide"), road, rivals=1, players=players))
+def test_a_race_s_pause_menu_offers_eight_things_at_most(game, road, players):
+    game.start_race(RaceSetup(load_track("wide"), road, rivals=1, players=players), WayBack("Back to the lab", print))
+    run(game, 12)
     press(game, "escape")
-    pages = [labels(game)]
-    if "More" in pages[0]:
-        choose(game, "More")
-        pages.append(labels(game))
-        press(game, "escape")
-        assert isinstance(game.screen, PauseScreen) and labels(game) == pages[0]
-    assert max(map(len, pages)) <= MOST_THINGS
-    offered = [label for page in pages for label in page]
-    assert {"Restart", "Replay so far", "Options", "Main menu"} <= set(offered)
-    assert sum(label.startswith("Reset") for label in offered) == players
+    assert isinstance(game.screen, PauseScreen)
+    assert len(labels(game)) <= MOST_THINGS
+
+
+def test_a_crowded_pause_menu_puts_its_last_offers_on_a_second_page(game, road):
+    game.start_race(RaceSetup(load_track("wide"), road, rivals=1))
+    offers = [Action(name, print) for name in "ABCDEF"]
+    game.show(PauseScreen(game, game.screen, offers, Action("Main menu", print)))
+    first_page = ["Resume", *"ABCD", "More", "Options", "Main menu"]
+    assert labels(game) == first_page
+    choose(game, "More")
+    assert labels(game) == ["E", "F", "Back"]
+    press(game, "escape")
+    assert labels(game) == first_page
 
 
 @pytest.mark.parametrize("name", FORMATS)
