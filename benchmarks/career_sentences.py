@@ -60,7 +60,7 @@ class Reader:
         names = {driver.livery: driver.name for result in results for driver in result}
         points = Counter[str]()
         for result in results:
-            points.update({names[driver.livery]: POINTS[index] for index, driver in enumerate(result)})
+            points.update({names[driver.livery]: POINTS[i] for i, driver in enumerate(result) if not driver.retired})
         return points
 
     def _leads(self, name: str, rounds: int | None = None) -> bool:
@@ -84,6 +84,7 @@ class Reader:
 
     def _of_the_race(self) -> dict[str, Callable[..., object]]:
         races, place, start = self._races, self._place, self._start
+        gave_up = {driver.name for driver in self._before.current.results[-1] if driver.retired}
         track = load_track(self._before.current.rounds[len(races) - 1])
         return {
             "NAME won at TEXT": lambda name, where: place(name) == 1 and where == track.name,
@@ -97,8 +98,9 @@ class Reader:
             "NAME started PLACE": lambda name, slot: start(name) == slot,
             "NAME started PLACE and finished PLACE": lambda name, slot, end: (start(name), place(name)) == (slot, end),
             "NAME came 2nd and NAME came 3rd": lambda *names: list(names) == races[-1][1:3],
-            "NAME finished PLACE": lambda name, end: place(name) == end,
-            "NAME finished PLACE, and NAME finished PLACE": lambda a, i, b, j: (place(a), place(b)) == (i, j),
+            "NAME finished PLACE": lambda name, end: place(name) == end and name not in gave_up,
+            "NAME did not finish": lambda name: name in gave_up,
+            "(It finished .+), and (.+)": lambda first, second: self._holds(first) and self._holds(second),
             "NAME beat NAME": lambda winner, loser: races[-1].index(winner) < races[-1].index(loser),
             "NAME reached the podium": lambda name: name in races[-1][:3],
             "NAME had its best race of the season": lambda name: (

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ai.library import Driver, course_fingerprint
 from ai.rivals.lineage import Request
+from ai.waypoints.stored import Waypoints
 from assets.progress import report, unreported
 from game.career.cups import Cup
 from game.career.lines import as_line, lap_of, timed
@@ -50,8 +51,20 @@ def new_season(career: Career, cup: Cup, fresh_field: bool = False) -> Career:
     """With `fresh_field` the rivals forget what has evolved for this cup. It drives laps, and so takes a while."""
     if fresh_field:
         career = replace(career, rivals=tuple(_without_lines(rival, cup) for rival in career.rivals))
+    career = replace(career, rivals=_without_shared_lines(career.rivals))
     number = career.season.number + 1 if career.season else 1
     return seated(replace(career, season=Season(cup_id=cup.id, number=number, rounds=cup.rounds)))
+
+
+def _without_shared_lines(rivals: tuple[Rival, ...]) -> tuple[Rival, ...]:
+    """A child is born with copies of its parent's lines for other cups. Only the strongest with each line keeps it."""
+    taken: set[Waypoints] = set()
+    result = []
+    for rival in rivals:
+        own = {key: line for key, line in rival.lines.items() if line.waypoints not in taken}
+        taken |= {line.waypoints for line in own.values()}
+        result.append(replace(rival, lines=own))
+    return tuple(result)
 
 
 def harder_pace(career: Career) -> Pace | None:

@@ -107,6 +107,14 @@ def test_two_cups_that_visit_one_track_keep_their_own_lines(career):
     assert all(new.lines.items() >= old.lines.items() for new, old in zip(later.rivals, career.rivals, strict=True))
 
 
+def test_children_do_not_share_their_parents_line_when_an_earlier_cup_is_raced_again(career):
+    first, *others = career.rivals
+    twins = replace(career, rivals=(first, *(replace(rival, lines=first.lines) for rival in others)))
+    again = new_season(twins, CUPS[0])
+    assert again.rivals[0] == first
+    assert len({rival.line_for(again.current.course).waypoints for rival in again.rivals}) == len(again.rivals)
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_season_from_before_the_first_cup_changed_keeps_its_rounds_and_its_lines(version):
     (released,) = (DATA / "careers").iterdir()

@@ -13,7 +13,7 @@ from benchmarks.career_sentences import Reader
 from game.career.cups import CUPS
 from game.career.evolution import evolved
 from game.career.family import family_tree, inherited, people_of
-from game.career.seasons import new_career, new_season
+from game.career.seasons import new_career, new_season, with_season
 from game.career.state import RIVALS
 from game.career.weekend import grid
 from game.screens.career.stories import Topic, stories_of
@@ -53,6 +53,17 @@ def test_there_are_many_kinds_of_story_and_a_false_word_in_any_is_noticed(rounds
                 for digit in re.finditer(r"\d", text):
                     lie = f"{text[: digit.start()]}{(int(digit[0]) + 1) % 10}{text[digit.end() :]}"
                     assert reader.untrue_sentences(story._replace(**{field: lie})), lie
+
+
+def test_a_player_who_gave_up_is_not_said_to_have_finished(small_cups):
+    career = new_season(new_career(ROBIN, "Darwin", seed=3), CUPS[0])
+    *others, player = finished(career, []).current.results[0]
+    raced = with_season(finished(career, []), results=((*others, replace(player, retired=True)),))
+    after = evolved(raced, None)
+    stories = stories_of(after, after.news)
+    reader = Reader(raced, after, [slot.entrant.name for slot in grid(career)])
+    assert sum("did not finish" in story.detail for story in stories) == 2
+    assert not any(map(reader.untrue_sentences, stories))
 
 
 @given(st.lists(st.permutations(range(RIVALS)), max_size=40), st.integers(2, 5))

@@ -174,7 +174,7 @@ def test_the_career_is_where_it_was_left(player):
     player.choose("Career", "On to Clover Park")
     player.wait_for("Round 3 of 4", "Your nemesis")
     assert player.sees("Robin", *CHILDREN)
-    assert player.sees("Team-mate · generation 10")
+    assert player.sees("Team-mate · 8 generations this season")
     assert player.sees("CODON\nYour nemesis", "You lead the rivalry 1–0")
     player.choose("Standings")
     player.wait_for("after round 2")

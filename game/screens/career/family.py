@@ -22,6 +22,8 @@ NODE_WIDTH, NODE_HEIGHT, LEAST_LINK = 340, 42, 24
 """A link is the line from a parent to its child."""
 ROOMY_NODE_WIDTH = 250
 """A node of this width shows all three traits. A narrower one shows a trait that was inherited."""
+NARROW_NODE_WIDTH, NARROW_NODE_HEIGHT = 160, 72
+"""A node under this width has its trait below its helmet. A tree that deep has few rows, and so has room for that."""
 
 
 class _Tree(Control):
@@ -70,6 +72,8 @@ class _Tree(Control):
                 (left, top), (right, bottom) = self._boxes[branch.elder].midright, self._boxes[name].midleft
                 bend = (left + right) / 2
                 canvas.line([(left, top), (bend, top), (bend, bottom), (right, bottom)], MUTED, 2)
+                if branch.elder != branch.person.parents[0]:
+                    canvas.dot((right - 6, bottom), 4, TEXT)
         for name, branch in self.branches.items():
             self._draw_node(canvas, self._boxes[name], branch, focused)
 
@@ -80,17 +84,21 @@ class _Tree(Control):
         is_outlined = branch is self.picked or person.name in self.picked.person.parents
         canvas.panel(box.inflate(3, 3), ACCENT if is_outlined else RULE, 255, 8)
         canvas.panel(box, ACCENT if is_lit else RAISED if is_racing else PANEL, 255, 7)
-        draw_helmet(canvas, (box.left + 22, box.centery), 32, person.livery)
+        is_narrow = box.width < NARROW_NODE_WIDTH
+        draw_helmet(canvas, (box.left + 22, box.top + NODE_HEIGHT / 2), 32, person.livery)
         left = box.left + 44
         is_roomy = box.width >= ROOMY_NODE_WIDTH
         width = (box.width - 50) * (0.42 if is_roomy else 1)
         name = person.name if is_racing else f"{person.name}, retired"
-        canvas.text(name, (left, box.top + 13), 15, NIGHT if is_lit else TEXT if is_racing else MUTED, BOLD, fit=width)
+        ink = NIGHT if is_lit else TEXT if is_racing else MUTED
+        canvas.text(name, (left, box.top + (NODE_HEIGHT / 2 if is_narrow else 13)), 15, ink, BOLD, fit=width)
         sources = self._sources[person.name]
 
         def write(trait: Trait, x: float, y: float, room: float) -> None:
             colour = TRAIT_COLOURS[trait] if trait in sources or not person.parents else MUTED
-            canvas.text(traits_in_words(person)[trait], (x, y), 13, NIGHT if is_lit else colour, MEDIUM, fit=room)
+            wrap, fit = (room, 0.0) if is_narrow else (0.0, room)
+            words = traits_in_words(person)[trait]
+            canvas.text(words, (x, y), 13, NIGHT if is_lit else colour, MEDIUM, wrap=wrap, fit=fit)
 
         if is_roomy:
             right = left + width + 4
@@ -99,7 +107,8 @@ class _Tree(Control):
             write("weakness", right, box.top + 30, box.right - right - 6)
         else:
             shows_weakness = sources.get("weakness") == branch.elder != sources.get("strength")
-            write("weakness" if shows_weakness else "strength", left, box.top + 30, width)
+            place = (box.left + 8, box.top + 54, box.width - 12) if is_narrow else (left, box.top + 30, width)
+            write("weakness" if shows_weakness else "strength", *place)
 
 
 def _laid_out(branches: list[Branch]) -> dict[str, FRect]:
@@ -109,10 +118,9 @@ def _laid_out(branches: list[Branch]) -> dict[str, FRect]:
     width = min((room.width + LEAST_LINK) / columns - LEAST_LINK, NODE_WIDTH)
     across = (room.width - width) / (columns - 1)
     down = room.height / (1 + max(branch.row for branch in branches))
+    height = NARROW_NODE_HEIGHT if width < NARROW_NODE_WIDTH else NODE_HEIGHT
     return {
-        person.name: FRect(room.left + across * column, 0, width, NODE_HEIGHT).move_to(
-            centery=room.top + down * (row + 0.5)
-        )
+        person.name: FRect(room.left + across * column, 0, width, height).move_to(centery=room.top + down * (row + 0.5))
         for person, column, row, _ in branches
     }
 
@@ -139,7 +147,9 @@ class FamilyScreen(CareerPage):
         top = draw_person(canvas, inside, career, person, role, colour) + 10
         for paragraph in (TEMPERAMENTS[person.temperament.name], self._histories[person.name]):
             top = canvas.text(paragraph, (inside.left, top), 16, TEXT, anchor="topleft", wrap=inside.width).bottom + 14
-        key = "A line joins each child to the parent that it takes after. Traits that it did not inherit are grey."
+        key = "A line joins a child to the parent that it takes after. Traits that it did not inherit are grey."
+        if any(each.elder not in ("", *each.person.parents[:1]) for each in self.tree.branches.values()):
+            key += " A dot stands for retired ancestors."
         if not career.births:
             key = "These ten are the founders. After each round, two children of the strongest join the tree."
         canvas.panel(KEY, radius=8)

@@ -35,11 +35,11 @@ PICTURE = FRect((496, 587 - SIZE[1]), SIZE)
 
 def team_news(news: News) -> str:
     """How the player's cars did in the race."""
-    places = [
-        f"{'you' if driver.is_player else driver.name} {'won' if place == 1 else f'came {ordinal(place)}'}"
-        for place, driver in enumerate(news.result, 1)
-        if driver.is_player or driver.is_guest
-    ]
+    places = []
+    for place, driver in enumerate(news.result, 1):
+        if driver.is_player or driver.is_guest:
+            outcome = "did not finish" if driver.retired else "won" if place == 1 else f"came {ordinal(place)}"
+            places.append(f"{'you' if driver.is_player else driver.name} {outcome}")
     return " and ".join(places)
 
 
@@ -129,7 +129,7 @@ class NewsScreen(CareerPage):
         self._nemesis_history = history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
         self._pictures = Pictures(self, self._paint)
         self.headlines = _Headlines(stories_of(career, news), self.back)
-        onward = Action(next_step(career).step if career.in_season else "On to the career menu", self.back)
+        onward = Action(next_step(career).step if career.in_season else "On to the career", self.back)
         family = Action("Family tree", lambda: self.app.load(lambda: FamilyScreen(paddock, self)))
         self.menu = Menu([self.headlines, *grid([onward, family], FRect(64, 609, 201.5, 44), columns=2)])
 

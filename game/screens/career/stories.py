@@ -58,6 +58,10 @@ def _object(driver: Placing) -> str:
     return "you" if driver.is_player else driver.name
 
 
+def _finish(result: RoundOrder, place: int) -> str:
+    return "did not finish" if result[place - 1].retired else f"finished {ordinal(place)}"
+
+
 def _is_same(one: Placing, other: Placing) -> bool:
     """The player and the team-mate may have been renamed between two races."""
     return seat_of(one) == seat_of(other) and (one.is_player or one.is_guest or one.name == other.name)
@@ -134,7 +138,9 @@ def _mate_story(news: News) -> Story | None:
         detail += f" Its best before was {ordinal(best_before)}."
         return _about(mate, "Team-mate", f"{mate.name} had its best race of the season", detail)
     if place < players_place:
-        return _about(mate, "Team-mate", f"{mate.name} beat you", f"{detail} You finished {ordinal(players_place)}.")
+        return _about(
+            mate, "Team-mate", f"{mate.name} beat you", f"{detail} You {_finish(news.result, players_place)}."
+        )
     return _about(mate, "Team-mate", f"{mate.name} reached the podium", detail) if place <= PODIUM else None
 
 
@@ -146,7 +152,7 @@ def _nemesis_story(career: Career, news: News) -> Story | None:
         return None
     place = own_place(result)
     own, rival = result[place - 1], result[its_place - 1]
-    detail = f"It finished {ordinal(its_place)}, and {_object(own)} finished {ordinal(place)}."
+    detail = f"It finished {ordinal(its_place)}, and {_object(own)} {_finish(news.result, place)}."
     if news.new_nemesis:
         detail += " It will try your best lap after every round."
         return _about(rival, "Nemesis", f"{rival.name} is your nemesis", detail)

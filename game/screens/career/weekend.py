@@ -211,7 +211,9 @@ def _note_on(entrant: Entrant, career: Career) -> tuple[str, Colour]:
     if entrant.is_player:
         return "", MUTED
     if entrant.is_guest:
-        return f"Team-mate · generation {entrant.generation}", TEXT
+        season = career.current
+        bred = season.spent - (season.order.generations if season.order else 0)
+        return f"Team-mate · {counted(bred, 'generation')} this season", TEXT
     rival = career.rival(entrant.name)
     if entrant.copied_waypoints:
         return ("Nemesis · has some of your line", LOSS) if entrant.is_nemesis else ("Has some of your line", GOOD)
