@@ -11,7 +11,6 @@ import numpy as np
 import pygame
 
 from assets.records import Array
-from game.art.baker import pixels_of
 from game.art.light import Colour
 from game.art.view import View
 from game.race.plan import Light
@@ -30,6 +29,11 @@ _LAMPS_APART_M, _LAMP_REACH_M = 34, 21.0
 _MAST_M, _PIT_MAST_M = 2.2, 5.0
 _MAST, _BULB = (34, 36, 44), (255, 236, 190)
 _BEAM_M = 30.0
+# Pixels are lit in whole numbers of 16 bits, of which a vector instruction takes twice as many as of floats.
+_LEVEL_BITS = 6  # for the fraction of a colour's level
+_UNIT_GAIN = 256 << _LEVEL_BITS
+_HALF_LEVEL = 1 << _LEVEL_BITS - 1
+_MOST_GAIN = 2.9  # any more would overflow
 _NO_CARS = np.zeros((0, 4))
 
 
@@ -64,12 +68,20 @@ class _Grid(NamedTuple):
 
 
 class _Frame(NamedTuple):
-    pixels: np.ndarray  # of the whole window, of which the surface may be a part
+    bytes: np.ndarray  # [row, byte] of the whole window, of which the surface may be a part
     left: int
     top: int
     width: int
     height: int
     shifts: tuple[int, int, int]  # of red, green and blue in a pixel
+
+
+class _Lines(NamedTuple):
+    """Room for the light along the two rows of nodes that a row of pixels lies between."""
+
+    words: np.ndarray  # [row, gain and added light, pixel]; a word has a field for each byte of its pixel
+    fields: np.ndarray  # the same memory, with a field in place of a pixel
+    nodes: np.ndarray  # [gain and added light, node], as words
 
 
 class Lighting:
@@ -107,8 +119,11 @@ class Lighting:
         depths = water if water is not None and wetness else no_water()
         _wet_nodes(grid, track.ground, track.line, track.length_m, depths, float(wetness))
         window = surface.get_abs_parent()
-        frame = _Frame(pixels_of(window), *surface.get_abs_offset(), *surface.size, window.get_shifts()[:3])
-        _blend(frame, grid, hour.sky, np.empty((2, len(grid.nodes), grid.nodes.shape[2] * grid.step_px), np.float32))
+        window_bytes = np.asarray(window.get_buffer()).reshape(window.height, -1)
+        frame = _Frame(window_bytes, *surface.get_abs_offset(), *surface.size, window.get_shifts()[:3])
+        columns = grid.nodes.shape[2]
+        words = np.empty((2, 2, columns * grid.step_px), np.uint64)
+        _blend(frame, grid, hour.sky, _Lines(words, words.view(np.uint16), np.empty((2, columns), np.uint64)))
         for x, y, foot_x, foot_y in lamps.tolist() if hour.lamps else ():
             head, foot = pygame.Vector2(view.to_screen(x, y)), pygame.Vector2(view.to_screen(foot_x, foot_y))
             for share, width_m, colour in ((1.0, 0.2, _MAST), (0.45, 0.55, _MAST), (0.38, 0.36, _BULB)):
@@ -229,56 +244,56 @@ def _wet_nodes(
 
 
 @inline
-def _spread(grid: _Grid, row: int, line: np.ndarray) -> None:
-    """Fill a line of pixels from a row of nodes."""
-    step = grid.step_px
-    for channel in range(len(line)):
-        nodes, values = grid.nodes[channel, row], line[channel]
-        for column in range(len(nodes) - 1):
-            value, rise = nodes[column], (nodes[column + 1] - nodes[column]) * np.float32(1 / step)
-            between = values[column * step : (column + 1) * step]
-            for i in range(step):
-                between[i] = value
-                value += rise
-
-
-@background_kernel
-def _blend(frame: _Frame, grid: _Grid, sky: Colour, lines: np.ndarray) -> None:
-    """`lines` is room for the two rows of nodes that a row of pixels lies between."""
-    _spread(grid, 0, lines[0])
-    for row in range(frame.height):
-        node_row, past = divmod(row + grid.skipped_y, grid.step_px)
-        if not (past and row):
-            _spread(grid, node_row + 1, lines[(node_row + 1) & 1])
-        painted = frame.pixels[frame.top + row, frame.left : frame.left + frame.width]
-        above, below = lines[node_row & 1], lines[(node_row + 1) & 1]
-        _blend_row(painted, above, below, grid.skipped_x, np.float32(past / grid.step_px), sky, frame.shifts)
+def _field(value: float, pixel_shift: int) -> np.uint64:
+    """A value in the field for one byte of a pixel."""
+    return np.uint64(np.uint64(np.int32(value + 0.5)) << np.uint64(2 * pixel_shift & 63))
 
 
 @inline
-def _lit(pixel: np.uint32, shift: int, gain: np.float32, added: np.float32) -> np.uint32:
-    """One colour of a pixel, in its place."""
-    value = np.float32(np.int32(np.uint32(pixel >> np.uint32(shift)) & np.uint32(255))) * gain + added
-    return np.uint32(np.uint32(min(np.int32(value), np.int32(255))) << np.uint32(shift))
+def _spread(grid: _Grid, row: int, sky: Colour, shifts: tuple[int, int, int], lines: _Lines) -> None:
+    """Fill a line of words from a row of nodes.
+
+    A node's word is divided by the pixels in a square of nodes, so that blending needs only whole multiples of words.
+    """
+    step = grid.step_px
+    per_gain, per_level = _UNIT_GAIN / (step * step), (1 << _LEVEL_BITS) / (step * step)
+    spare_shift = 0 + 8 + 16 + 24 - shifts[0] - shifts[1] - shifts[2]
+    for column in range(grid.nodes.shape[2]):
+        gains, added = _field(per_gain, spare_shift), np.uint64(0)
+        for colour in range(_SHEEN):
+            gains |= _field(per_gain * least(grid.nodes[colour, row, column], _MOST_GAIN), shifts[colour])
+            added |= _field(per_level * grid.nodes[_SHEEN, row, column] * sky[colour], shifts[colour])
+        lines.nodes[0, column], lines.nodes[1, column] = gains, added
+    for part in range(2):
+        nodes, line = lines.nodes[part], lines.words[row & 1, part]
+        for column in range(len(nodes) - 1):
+            word, rise = nodes[column] * np.uint64(step), nodes[column + 1] - nodes[column]
+            for i in range(step):
+                line[np.uint64(column * step + i)] = word
+                word += rise
+
+
+@background_kernel
+def _blend(frame: _Frame, grid: _Grid, sky: Colour, lines: _Lines) -> None:
+    _spread(grid, 0, sky, frame.shifts, lines)
+    for row in range(frame.height):
+        node_row, past = divmod(row + grid.skipped_y, grid.step_px)
+        if not (past and row):
+            _spread(grid, node_row + 1, sky, frame.shifts, lines)
+        painted = frame.bytes[frame.top + row, 4 * frame.left : 4 * (frame.left + frame.width)]
+        above, below = lines.fields[node_row & 1], lines.fields[(node_row + 1) & 1]
+        _blend_row(painted, above, below, 4 * grid.skipped_x, np.uint16(grid.step_px - past), np.uint16(past))
 
 
 @disjoint_routine
 def _blend_row(
-    painted: np.ndarray,
-    above: np.ndarray,
-    below: np.ndarray,
-    first: int,
-    share: np.float32,
-    sky: Colour,
-    shifts: tuple[int, int, int],
+    painted: np.ndarray, above: np.ndarray, below: np.ndarray, first: int, of_above: np.uint16, of_below: np.uint16
 ) -> None:
-    others = np.uint32(~((255 << (shifts[0] & 31)) | (255 << (shifts[1] & 31)) | (255 << (shifts[2] & 31))))
+    """Each step is cut to the fewest bits, so that the loop vectorises well."""
     for i in range(len(painted)):
         at = np.uint64(first + i)
-        pixel = painted[i]
-        sheen = above[_SHEEN, at] + (below[_SHEEN, at] - above[_SHEEN, at]) * share
-        blended = np.uint32(pixel & others)
-        for colour in range(_SHEEN):
-            gain = above[colour, at] + (below[colour, at] - above[colour, at]) * share
-            blended = np.uint32(blended | _lit(pixel, shifts[colour] & 31, gain, sheen * np.float32(sky[colour])))
-        painted[i] = blended
+        gain = np.uint16(np.uint16(above[0, at] * of_above) + np.uint16(below[0, at] * of_below))
+        added = np.uint16(np.uint16(above[1, at] * of_above) + np.uint16(below[1, at] * of_below))
+        lit = np.uint16(np.uint32(np.uint32(painted[i]) * np.uint32(gain)) >> np.uint32(8))
+        level = np.uint16(np.uint16(lit + added + np.uint16(_HALF_LEVEL)) >> np.uint16(_LEVEL_BITS))
+        painted[i] = min(level, np.uint16(255))
