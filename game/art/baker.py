@@ -15,10 +15,9 @@ from game.art.scenery import Scenery, scenery_of
 from game.art.shader import Ground, shade_ground
 from game.art.shapes import PlacedShape
 from game.art.textures import Grain, grains, streaks
-from game.art.themes import palette
+from game.art.themes import LAND, PATCHES, palette
 from physics.compiling.jit import background_kernel
 from tracks.ground import TILE_M
-from tracks.surfaces import Surface
 from tracks.track import Track
 
 Key = tuple[int, int]
@@ -56,8 +55,9 @@ class TileBaker:
         self._style = self.scenery.dressing.style
         self._palette = palette(self._style)
         self._road = road_table(track)
-        rocky = any(np.isin(self._road[part], (Surface.ROCK, Surface.ICE)).any() for part in ("surface", "margin"))
-        self._grains = grains(float(px_per_m), rocky)
+        surfaces = np.union1d(self._road["surface"], self._road["margin"])
+        has_slabs = Grain.SLABS in self._palette["grain"][[*surfaces, LAND, PATCHES]]
+        self._grains = grains(float(px_per_m), has_slabs)
         self._cells_of = lru_cache(_KEPT_CELL_TILES)(partial(_cells_of, track))
 
     def paint(self, key: Key) -> pygame.Surface:

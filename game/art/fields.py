@@ -107,7 +107,7 @@ def tile_grid(
     grid["light"] = 1 + 0.27 * np.tanh(6 * slope) + 0.14 * np.tanh(mound_m) + 0.13 * np.tanh(14 * mound_slope)
     grid["light"] += _banking_light(interpolated(track.line["camber"]), interpolated(track.line["half_width_m"]), cells)
 
-    level = _land_height_m(style, block, hills) / _CONTOUR_M
+    level = _land_height_m(style, block, hills) / _CONTOUR_M + 0.5  # so that flat land at zero is not on a lip
     grid["level"] = level[:-1, :-1]
     grid["steepness"] = np.hypot(*_slopes(level))
     grid["facing"] = _sunlit(level) / np.maximum(grid["steepness"], 1e-6)
@@ -153,7 +153,7 @@ def _land_height_m(style: Style, block: list[np.ndarray], hills: np.ndarray) -> 
     edge_m = _widened("edge_m", block)
     remoteness = np.clip((edge_m - 5) / 25, 0, 1)
     valley_m = style.valley_slope * np.maximum(np.minimum(edge_m, 60) - 7 + 3 * hills * remoteness, 0)
-    return _widened("height_m", block) + valley_m + (0 if style.waterfront else 0.55) * hills * remoteness
+    return _widened("height_m", block) + valley_m + style.hills_m * hills * remoteness
 
 
 def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.ndarray:
@@ -161,9 +161,7 @@ def _land_slope(style: Style, block: list[np.ndarray], hills: np.ndarray) -> np.
     edge_m = block[0]["edge_m"]
     remoteness = np.clip((edge_m - 8) / 30, 0, 1)
     slope = _sunlit(_widened("height_m", block)) * (1 - remoteness)
-    if not style.waterfront:
-        slope += 0.55 * _sunlit(hills) * np.clip((edge_m - 5) / 12, 0, 1)
-    return slope
+    return slope + style.hills_m * _sunlit(hills) * np.clip((edge_m - 5) / 12, 0, 1)
 
 
 def _height_above_road(track: Track, block: list[np.ndarray]) -> np.ndarray:

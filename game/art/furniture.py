@@ -132,11 +132,11 @@ def lane_dash() -> list[Shape]:
     return [box(0, 0, 4, 0.2, WHITE, alpha=0.5, mottle=0.05)]
 
 
-def grid_box(slot: int) -> list[Shape]:
+def grid_box(slot: int, paint: Colour) -> list[Shape]:
     """The lines and number of a place on the grid, round a car at the origin."""
-    sides = [box(1.9, side * 1.35, 1.8, 0.18, WHITE, alpha=0.8) for side in (-1, 1)]
-    number = text(-3.2, 0, str(slot + 1), 1.0, WHITE, alpha=0.65, angle=-math.pi / 2)
-    return [box(2.8, 0, 0.2, 2.88, WHITE, alpha=0.8), *sides, number]
+    sides = [box(1.9, side * 1.35, 1.8, 0.18, paint, alpha=0.8) for side in (-1, 1)]
+    number = text(-3.2, 0, str(slot + 1), 1.0, paint, alpha=0.65, angle=-math.pi / 2)
+    return [box(2.8, 0, 0.2, 2.88, paint, alpha=0.8), *sides, number]
 
 
 def gantry(span_m: float) -> list[Shape]:

@@ -124,7 +124,7 @@ def _terraced(rng: Random, sponsor: Sponsor) -> list[Shape]:
 
 def _bank(rng: Random, sponsor: Sponsor) -> list[Shape]:
     """A grassy mound, with people on blankets."""
-    shapes = [box(0, 0.6, 36, 10.6, _TURF, 1.6, radius=5, bevel=3.4, rough=0.06, soft=0.2, mottle=0.04)]
+    shapes = [box(0, 0.6, 36, 10.6, _TURF, 1.6, radius=5, bevel=3.4, rough=0.06, soft=0.3, mottle=0.04, alpha=0.5)]
     for place in range(8):
         shapes += _picnic(rng, (place - 3.5) * 3.7, 0.3 + 2.4 * (place % 2) + rng.uniform(-0.4, 0.4), 1.7)
     shapes += _row(rng, 0, -2.9, 29, 0.7, 1.8) + _row(rng, 0, -1.9, 29, 0.4, 1.8)

@@ -124,8 +124,8 @@ def _paving(px_per_m: float, fine: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=2)
-def grains(px_per_m: float, rocky: bool) -> np.ndarray:
-    """Every `Grain` at one zoom, as [grain, row, column]. Slabs are costly, and left flat unless `rocky`."""
+def grains(px_per_m: float, has_slabs: bool) -> np.ndarray:
+    """Every `Grain` at one zoom, as [grain, row, column]. Slabs are costly, and left flat unless `has_slabs`."""
     fine = noise(1, (0.07 * px_per_m, 1))
     small = noise(2, (0.2 * px_per_m, 1))
     rough = noise(3, (0.55 * px_per_m, 1), (0.2 * px_per_m, 0.6))
@@ -143,7 +143,7 @@ def grains(px_per_m: float, rocky: bool) -> np.ndarray:
     result[Grain.RIPPLES] = ripples + 0.65 * fine
     result[Grain.WAVES] = 0.6 * ripples + 1.6 * np.maximum(rough * ripples - 1.1, 0)
     result[Grain.PAVING] = _paving(px_per_m, fine)
-    if rocky:
+    if has_slabs:
         result[Grain.SLABS] = _slabs(px_per_m, mottle, swell) + 0.25 * fine + 0.3 * stones + 0.15 * _embossed(rough)
     result[Grain.ROUGH] = rough
     result[Grain.MOTTLE] = mottle

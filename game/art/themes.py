@@ -49,6 +49,7 @@ class Style(NamedTuple):
     corner_barrier: str = "tyres"  # round the outside of a corner
     stone: Colour = (146, 142, 134)
     surfaces: tuple[tuple[Surface, Material], ...] = ()  # local colours
+    hills_m: float = 0.55  # the usual height of the hills that are invented away from the road
     valley_slope: float = 0.0  # how steeply the land climbs away from the road
     waterfront: bool = False  # the sea lies to the south
     landmarks: tuple[str, ...] = ()
@@ -165,7 +166,7 @@ STYLES = {
         landmarks=("pond", "pasture", "pond", "camp", "cabin", "farm"),
         stands=("roofed", "canopied"),
         crowds=("picnic", "tents"),
-        barrier_paint=(40, 140, 92),
+        barrier_paint=(53, 106, 185),
     ),
     "city": Style(
         land=Material((180, 171, 156), (198, 188, 171), Grain.PAVING, 0.04),
@@ -179,6 +180,7 @@ STYLES = {
             Growth("terrace", 4, 0.35),
         ),
         barrier="concrete",
+        hills_m=0.0,
         waterfront=True,
         stands=("roofed", "canopied"),
         crowds=("parasols", "stalls"),
@@ -224,12 +226,19 @@ STYLES = {
     "stadium": Style(
         land=Material((66, 116, 62), (82, 134, 68), Grain.TURF, 0.04),
         patches=Material((62, 108, 60), (74, 124, 66), Grain.TURF, 0.04),
-        growth=(Growth("landmark", 1, 0.45), Growth("floodlight", 2, 0.3), Growth("tent", 3, 0.16, 0.15)),
+        growth=(
+            Growth("landmark", 1, 0.3),
+            Growth("car_park", 2, 0.4, 0.3),
+            Growth("floodlight", 2, 0.3),
+            Growth("tent", 3, 0.22, 0.15),
+            Growth("bush", 6, 0.06, -0.1),
+        ),
         barrier="concrete",
         surfaces=((Surface.DIRT, Material((150, 92, 60), (176, 116, 76), Grain.SOIL, 0.05)),),
         landmarks=("camp", "diggings", "camp"),
         roof=(70, 84, 120),
         barrier_paint=(238, 190, 48),
+        hills_m=0.0,
         lined_with_stands=True,
         stands=("roofed",),
         crowds=("stalls",),
@@ -246,6 +255,7 @@ STYLES = {
         surfaces=((Surface.TARMAC, Material((104, 106, 110), (122, 123, 125), Grain.ASPHALT, 0.045)),),
         landmarks=("aeroplane", "hangar", "aeroplane"),
         roof=(120, 134, 112),
+        hills_m=0.15,
         stands=("timber", "roofed"),
         crowds=("campers", "stalls"),
         barrier_paint=(238, 190, 48),
@@ -281,21 +291,23 @@ STYLES = {
         crowds=("trucks", "stalls"),
     ),
     "saltflat": Style(
-        land=Material((214, 206, 192), (228, 222, 210), Grain.SLABS, 0.05),
-        patches=Material((206, 188, 168), (218, 204, 186), Grain.SOIL, 0.03),
+        land=Material((206, 198, 186), (222, 216, 206), Grain.SLABS, 0.075),
+        patches=Material((204, 172, 156), (216, 192, 174), Grain.SLABS, 0.05),
         growth=(
             Growth("landmark", 1, 0.35),
+            Growth("heap", 2, 0.1, 0.1),
             Growth("floodlight", 2, 0.12),
             Growth("tent", 3, 0.08, 0.12),
             Growth("scrub", 6, 0.04, 0.1),
         ),
         barrier="concrete",
         corner_barrier="concrete",
-        stone=(196, 170, 146),
+        stone=(226, 218, 208),
         surfaces=((Surface.SAND, Material((186, 168, 144), (202, 186, 162), Grain.RIPPLES, 0.03)),),
         landmarks=("camp", "flooded_pit", "camp", "balloon", "camp", "aeroplane"),
         roof=(198, 54, 48),
         barrier_paint=(48, 96, 168),
+        hills_m=0.0,
         lined_with_stands=True,
         stands=("shaded", "roofed", "canopied"),
         crowds=("campers",),
@@ -328,6 +340,7 @@ STYLES = {
             Growth("scrub", 6, 0.06, 0.1),
         ),
         stone=(214, 200, 176),
+        hills_m=0.0,
         waterfront=True,
         landmarks=("villa", "parasols", "villa", "oasis", "parasols", "villa"),
         roof=(72, 156, 190),

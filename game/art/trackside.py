@@ -37,7 +37,6 @@ _GANTRY_STATION_M = 5.0
 _PITS_STATION_M = -20
 _PADDOCK_STATION_M = 24
 _STAND_STATIONS_M = (-17, 26, -57)
-_STAND_DESIGNS = 4  # each is in the colours of another sponsor
 _STAND_SEARCH_M = 8  # between the places where a stadium tries to fit one
 
 _SHORE_GAP_M = 7.0  # from the circuit's southernmost point to the sea
@@ -179,8 +178,9 @@ class Trackside(Dressing):
         track = self._track
         add = self.catalogue.add
         self._put(add(furniture.start_line(2 * self._half_width_m(0))), *track.pose_at(0))
+        paint = buildings.BLUE if track.line["surface"][0] in (Surface.SNOW, Surface.ICE) else buildings.WHITE
         for slot in range(GRID_SLOTS):
-            self._put(add(furniture.grid_box(slot)), *track.pose_at(*track.grid_slot(slot)))
+            self._put(add(furniture.grid_box(slot, paint)), *track.pose_at(*track.grid_slot(slot)))
         self.gantry = middle, span_m = self._find_gantry()
         self._put(add(furniture.gantry(span_m)), *middle)
 
@@ -278,7 +278,7 @@ class Trackside(Dressing):
         track = self._track
         rng = self._rng
         catalogue = self.catalogue
-        designs = zip(cycle(self.style.stands), self._sponsors[:_STAND_DESIGNS], strict=False)
+        designs = zip(cycle(self.style.stands), self._sponsors[1:], strict=False)
         seating = [catalogue.add(stands.STANDS[kind](rng, sponsor)) for kind, sponsor in designs]
         crowds = [catalogue.add(stands.CROWDS[kind](rng)) for kind in self.style.crowds * 2]
         pits = catalogue.add(buildings.pits(rng, self.style.roof, self._sponsors[0]))
@@ -308,7 +308,7 @@ class Trackside(Dressing):
         hoardings = cycle([self.catalogue.add(adverts.hoarding(sponsor)) for sponsor in self._sponsors])
         for station_m in range(60, int(track.length_m), _HOARDING_SPACING_M):
             self._put_beside(next(hoardings), station_m, rng.choice((RIGHT, LEFT)), _HOARDING, gap_m=0.7)
-        painted = cycle([self.catalogue.add(adverts.painted(sponsor, *_VERGE_ADVERT)) for sponsor in self._sponsors])
+        painted = cycle([self.catalogue.add(adverts.painted(each, *_VERGE_ADVERT)) for each in self._sponsors[::-1]])
         for station_m in range(40, int(track.length_m), _VERGE_ADVERT_SPACING_M):
             sample = track.line[track.sample_at(station_m)]
             offset_m = sample.half_width_m + _VERGE_ADVERT_GAP_M + _VERGE_ADVERT[1] / 2
