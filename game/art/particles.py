@@ -104,19 +104,14 @@ class Particles:
         life_s = _PUFF_LIFE_S * rng.uniform(0.65, 1.25)
         self._puffs.append(_Particle(x, y, vx, vy, life_s, look))
 
-    def spray(self, x: float, y: float, vx: float, vy: float, strength: float) -> None:
-        """Water that a car moving at (vx, vy) throws up. `strength` runs from 0 to 1."""
+    def spray(self, x: float, y: float, vx: float, vy: float, strength: float, dust: Surface | None = None) -> None:
+        """Water that a car moving at (vx, vy) throws up, or else `dust`. `strength` runs from 0 to 1."""
         rng = self._rng
-        look = _PuffLook(0, min(int(strength * _DENSITIES), _DENSITIES - 1), rng.randrange(_OUTLINES), is_spray=True)
+        density = min(int(strength * _DENSITIES), _DENSITIES - 1)
+        look = _PuffLook(dust or 0, density, rng.randrange(_OUTLINES), is_spray=dust is None)
         drag = rng.uniform(0.6, 0.8)
         life_s = _SPRAY_LIFE_S * rng.uniform(0.7, 1.2)
         self._puffs.append(_Particle(x, y, drag * vx + rng.gauss(0, 1), drag * vy + rng.gauss(0, 1), life_s, look))
-
-    def raise_dust(self, x: float, y: float, vx: float, vy: float, strength: float) -> None:
-        """Dust that a car moving at (vx, vy) lifts off the road. It flies as spray does."""
-        self.spray(x, y, vx, vy, strength)
-        puff = self._puffs[-1]
-        puff.look = puff.look._replace(surface=Surface.DIRT, is_spray=False)
 
     def sparks(self, x: float, y: float, strength: float, away: complex = 0, carried: complex = 0) -> None:
         """A burst that fans out round the direction `away`, or else all round. `strength` runs from 0 to 1.

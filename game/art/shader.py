@@ -14,7 +14,7 @@ from game.art.light import Colour
 from game.art.raster import Strip
 from game.art.textures import SIZE, WRAP, Grain
 from game.art.themes import LAND, PATCHES, WATER, PackedMaterial
-from physics.compiling.jit import clamp, inline, most, routine
+from physics.compiling.jit import clamp, inline, routine
 from tracks.ground import KERB_WIDTH_M, TILE_M
 from tracks.surfaces import Surface
 
@@ -34,6 +34,7 @@ _BARE_EARTH = (140.0, 122.0, 80.0)
 _ROAD_GRAIN = 0.75  # traffic smooths a material's grain to this share
 _KERB_STRIPE_M = 1.6
 _BANKING_LANE_M = 2.4
+_GENTLEST = 0.02  # steps in a metre; flatter land shows none
 _MOWN_STRIPES_M = 12  # a pale one and a dark one
 _LEAP_M = 8.0
 """Neighbouring grid points further apart than this along the lap belong to different stretches of road."""
@@ -86,6 +87,12 @@ def _unit(value: float) -> float:
 
 
 @inline
+def _off_whole(value: float) -> float:
+    """How far a value is above the nearest whole number, from -0.5 to 0.5. `%` would be much slower."""
+    return value - np.floor(value + 0.5)
+
+
+@inline
 def _hump(value: float) -> float:
     """1 at zero, falling smoothly to 0 at ±1."""
     rest = _unit(1 - value * value)
@@ -124,13 +131,15 @@ def _spill(sample: float, samples: int, change: float, side: float, noise_m: flo
 @inline
 def _contour_light(level: float, steepness: float, facing: float, noise_m: float) -> float:
     """A slope as low steps. Each has a pale lip, and below that a face which is darker when turned from the sun."""
-    step_m = 1 / most(steepness, 1e-3)
-    part = (level + noise_m * steepness + 0.5) % 1.0 - 0.5  # of a step; it is negative below the nearest lip
+    if steepness <= _GENTLEST:
+        return 1.0
+    step_m = 1 / steepness
+    part = _off_whole(level + noise_m * steepness)  # of a step; it is negative below the nearest lip
     above_lip_m = part * step_m
     fading = 1 - 2 * abs(part)  # half way between lips nothing shows, so that steps join
     face = _unit(-above_lip_m * 7) * _unit(1 + above_lip_m * 0.36) ** 2
     lip = _unit(above_lip_m * 7 + 0.5) * _unit(1 - above_lip_m * 0.3) ** 2
-    showing = _unit((steepness - 0.02) * 22) * _unit(step_m * 0.5 - 0.4)
+    showing = _unit((steepness - _GENTLEST) * 22) * _unit(step_m * 0.5 - 0.4)
     return 1 + showing * fading * (lip * (0.13 + 0.03 * facing) - face * (0.26 - 0.09 * facing))
 
 
@@ -144,7 +153,7 @@ def _road_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Texe
         wheel_tracks = _hump((abs(spot.off_line_m) - 0.8) * 1.8) * here.wear
         gain += 0.014 * spot.streak - worn * (0.15 + 0.05 * spot.streak) - 0.06 * wheel_tracks
         # Banking is laid in narrow lanes, whose seams follow the turn.
-        seam_m = abs(spot.edge_m / _BANKING_LANE_M % 1.0 - 0.5) * _BANKING_LANE_M
+        seam_m = abs(_off_whole(spot.edge_m * (1 / _BANKING_LANE_M) + 0.5)) * _BANKING_LANE_M
         gain -= 0.2 * _unit(abs(here.camber) * 10 - 0.8) * _unit((0.05 - seam_m) * px_per_m + 0.5)
         dust = _unit((spot.edge_m + 1.5 + 0.3 * texel.mottle) * 0.7)
         colour = _mix(colour, _DUST, 0.14 * dust * dust)
@@ -177,7 +186,7 @@ def _margin_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Te
         colour = _mix(colour, _colour_of(ground.palette[here.other_margin], ground.grains, texel, 1.0), share)
     if here.margin == _GRASS:
         if here.surface <= _LAST_PAVED:
-            stripe = abs(spot.sample / _MOWN_STRIPES_M % 1.0 - 0.5) - 0.25
+            stripe = abs(_off_whole(spot.sample * (1 / _MOWN_STRIPES_M) + 0.5)) - 0.25
             colour = _lit(colour, 1 + clamp(stripe * 2, -0.04, 0.04))
         worn_bare = _unit(1 - (spot.edge_m + 0.22 * texel.mottle + 0.12 * texel.rough) * 1.1)
         colour = _mix(colour, _BARE_EARTH, 0.65 * worn_bare)
@@ -187,7 +196,7 @@ def _margin_colour(ground: Ground, here: RoadSample, spot: _RoadSpot, texel: _Te
 @inline
 def _with_kerb(colour: Colour, spot: _RoadSpot, texel: _Texel, off_road: float, px_per_m: float) -> Colour:
     """A red and white kerb over a colour, with a thin shadow along its outer edge."""
-    stripe = abs(spot.sample / (2 * _KERB_STRIPE_M) % 1.0 - 0.5) - 0.25
+    stripe = abs(_off_whole(spot.sample * (0.5 / _KERB_STRIPE_M) + 0.5)) - 0.25
     kerb = _mix(_PAINT, _KERB_RED, _unit(stripe * 2 * _KERB_STRIPE_M * px_per_m + 0.5))
     kerb = _lit(kerb, 0.86 + 0.14 * math.sqrt(_unit(spot.edge_m * 2)) + 0.015 * texel.rough)
     colour = _lit(colour, 1 - 0.25 * _hump((spot.edge_m - KERB_WIDTH_M) * 4))

@@ -1,7 +1,7 @@
 """What cars leave behind them in a picture: tyre marks, smoke, spray, dust, sparks and wreckage."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -41,7 +41,7 @@ _FULL_DUST_MS = 45.0  # the speed at which the thickest dust gives the densest c
 _SMOKELESS_WATER = 0.25  # a tyre raises no smoke or dust in this much water
 
 HARDEST_IMPACT_MS = 14.0
-"""An impact this hard gives the most sparks, flash and shake. A car has it on meeting a wall at 60 mph and 30°."""
+"""An impact this hard gives the most sparks, flash and shake. A wall that is met at 60 mph and 30° gives more."""
 _KNOCK_MS = 0.6  # a lighter impact than this gives sparks only if the car is scraping along a barrier
 _SCRAPING_FROM_MS = 6.0
 _FLASH_FROM_MS = 3.0
@@ -67,6 +67,8 @@ class Traces:
         self.heights_m = _heights_m(live.race.cars)
         """Each car's height above the ground."""
         self.sounds: list[tuple[str, tuple[float, float]]] = []
+        self.shows_crashes = True
+        """Whether a hit gives a flash and leaves wreckage, as well as sparks."""
         self._live = live
         self._time_s = live.race.time_s
         self._now = zeros_2d(Moment, 1, len(live.race.cars))
@@ -121,13 +123,13 @@ class Traces:
         return Wreckage(live.race, self._ground.dressing, live.replay if isinstance(live, Playback) else None)
 
     def _follow_clock(self) -> None:
-        """Bring the wreckage to the race's time. What was left at a later time, or long before, is cleared away."""
+        """Bring the wreckage to the race's time. Going back wipes the tyre marks, and any seek clears the air."""
         live = self._live
         before_s, self._time_s = self._time_s, live.race.time_s
         for name in ("x", "y", "angle", "vx", "vy"):
             self._now[name] = live.race.cars[name]
         self._now["time_s"], self._now["impact_ms"] = self._time_s, live.hardest_impacts
-        if self._time_s > before_s and not isinstance(live, Playback):
+        if self.shows_crashes and self._time_s > before_s and not isinstance(live, Playback):
             self._wreckage.watch(self._now)
         if self._time_s < before_s:
             self._ground.wipe_marks()
@@ -169,14 +171,14 @@ class Traces:
         race = self._live.race
         cars = race.cars
         if race.sky:
-            self._throw(self.particles.spray, cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, bursts)
+            self._throw(cars["water"] * cars["speed_ms"] / _FULL_SPRAY_MS, bursts)
         elif race.dust:
             thickness = race.dust.thickness(cars["lap"]["distance_m"])
             if thickness.max() > FAINTEST:
                 strengths = thickness * (thickness > FAINTEST) * cars["speed_ms"] / _FULL_DUST_MS
-                self._throw(self.particles.raise_dust, strengths, bursts)
+                self._throw(strengths, bursts, Surface.SNOW if self._wreckage.has_snow_banks else Surface.DIRT)
 
-    def _throw(self, puff: Callable[..., None], shares: np.ndarray, bursts: int) -> None:
+    def _throw(self, shares: np.ndarray, bursts: int, dust: Surface | None = None) -> None:
         """From each car's two rear wheels in turn. `shares` has each car's share of the densest cloud."""
         cars = self._live.race.cars
         strengths = np.minimum(shares, 1) * (cars["support_n"] > 0)
@@ -188,7 +190,8 @@ class Traces:
                     continue
                 x, y = self._wheels_before[car, REAR_LEFT + turn % 2].tolist()
                 if any(view.sees(x, y, _SPRAY_MARGIN_M) for view in self._views):
-                    puff(x, y, cars["vx"].item(car), cars["vy"].item(car), strengths.item(car))
+                    vx, vy = cars["vx"].item(car), cars["vy"].item(car)
+                    self.particles.spray(x, y, vx, vy, strengths.item(car), dust)
 
     def _feel_impacts(self, bursts: int, jolts: np.ndarray) -> None:
         """An impact between two bursts is felt at the later one."""
@@ -212,7 +215,7 @@ class Traces:
             self.particles.emit(Surface.SNOW if is_snow else Surface.TARMAC, x, y, car.vx / 2, car.vy / 2, 0.5)
         if not is_snow:
             self.particles.sparks(x, y, strength, touch.away, velocity)
-            if impact_ms > _FLASH_FROM_MS:
+            if self.shows_crashes and impact_ms > _FLASH_FROM_MS:
                 self.particles.flash(x, y, strength)
         return strength
 

@@ -35,7 +35,7 @@ RECOIL_M_PER_S = 2.5
 """A gun sits this far back for each second until it has reloaded."""
 MOST_CANS_SHOWN = 6
 """A scavenger has an icon over it for each can that it has taken, up to this many."""
-SPARK_STRENGTHS = {RICOCHET: 0.05, HIT: 0.45, WRECKED: 1.0}
+SPARK_STRENGTHS = {RICOCHET: 0.05, HIT: 0.22, WRECKED: 0.5}
 SMOKE_PUFFS = {WRECKED: 8, RAN_DRY: 4}
 HOSTILE: Colour = (255, 50, 70)
 SHIELD: Colour = (150, 225, 255)
@@ -52,6 +52,7 @@ class LotScene(Scene[LiveRace]):
         self.match = match
         self._effects: list[tuple[float, MatchEvent]] = []  # each with the time at which it began
         super().__init__(LiveRace(match), size, match.you)
+        self._traces.shows_crashes = False  # among so many cars, flashes and bits would be mistaken for shots
 
     def make_camera(self, size: tuple[int, int]) -> RaceCamera:
         width_px = size[0] - 2 * BESIDE * layout_scale(size)
