@@ -72,6 +72,9 @@ class Trackside(Dressing):
         super().__init__(track, style)
         self._plots: list[shapely.Polygon] = []
         self._nearest_samples = cKDTree(np.column_stack([track.line["x"], track.line["y"]]))
+        self._off_limits = [shapely.Polygon(corners) for corners in track.obstacles]  # to cones and paint
+        if track.has_open_pits:
+            self._off_limits.append(track.pit_lane.paving)
         self._sponsors = sponsors_of(track.layout)
         if style.waterfront:
             self.shore_y = self.enclosure.bounds[1] - _SHORE_GAP_M
@@ -242,9 +245,7 @@ class Trackside(Dressing):
         corners = shapely.get_coordinates(outline.segmentize(2.0))
         distances_m, samples = self._nearest_samples.query(corners)
         on_road = (distances_m < track.line["half_width_m"][samples]).any()
-        in_pits = track.has_open_pits and outline.intersects(track.pit_lane.paving)
-        on_obstacle = any(outline.intersects(shapely.Polygon(each)) for each in track.obstacles)
-        return self.enclosure.contains(outline) and not (on_road or in_pits or on_obstacle)
+        return not (on_road or shapely.intersects(outline, self._off_limits).any()) and self.enclosure.contains(outline)
 
     def _place_signs(self) -> None:
         """On the outside of each corner: braking boards, a warning of the turn, then chevrons."""
