@@ -51,11 +51,6 @@ class Control(ABC):
     draggable = False
     """Whether it follows the pointer for as long as the left button is down."""
 
-    @property
-    def offered(self) -> int:
-        """How many things it puts before the player at once."""
-        return 1
-
     def at(self, box: FRect) -> Self:
         """Itself, placed for a menu that is laid out freely."""
         self.box = box

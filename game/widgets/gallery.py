@@ -67,10 +67,6 @@ class Gallery(Control, Generic[T]):
         """The indices of the items on this page."""
         return range(len(self.items))[self.page * PER_PAGE :][:PER_PAGE]
 
-    @property
-    def offered(self) -> int:
-        return len(self.shown)
-
     def tile(self, index: int) -> FRect:
         row, column = divmod(index % PER_PAGE, COLUMNS)
         across, down = (self._tiles.width + TILE_GAP) / COLUMNS, (self._tiles.height + TILE_GAP) / ROWS

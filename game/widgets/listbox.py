@@ -69,10 +69,6 @@ class ListBox(Control, Generic[T]):
     def selected(self) -> T | None:
         return self.rows[self.index] if self.rows else None
 
-    @property
-    def offered(self) -> int:
-        return min(max(len(self.rows), 1), self._most_shown)
-
     def fill(self, rows: Sequence[T], index: int = 0) -> None:
         self.rows = rows
         self._select(index)

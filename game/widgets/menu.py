@@ -13,8 +13,6 @@ from game.widgets.control import DOWN, LEFT, RIGHT, UP, Control, Direction, Hint
 
 GAP = 7
 """Layout units between neighbouring controls."""
-MOST_OFFERED = 8
-"""A screen that a newcomer meets offers no more things than this at once."""
 REPEAT_AFTER_S = 0.35
 REPEAT_EVERY_S = 0.04
 SIDEWAYS_COST = 3

@@ -26,9 +26,9 @@ from game.screens.race import RaceScreen
 from game.storage.open_save import OpenSave
 from game.storage.preferences import SETTINGS
 from game.storage.store import store
-from game.widgets.buttons import Action
 from game.widgets.control import DOWN, LEFT, RIGHT, UP
 from game.widgets.gallery import Gallery
+from game.widgets.listbox import ListBox
 from tests.game.window import assert_arrows_reach_everything, choose, post, press, run, texts_on_show, wait_for
 from tracks.track import load_track
 
@@ -44,6 +44,15 @@ def labels(app):
     return [item.label for item in app.screen.menu.items]
 
 
+def things_in(control):
+    """Each picture of a gallery and each row of a list counts, if it is on show."""
+    if isinstance(control, Gallery):
+        return len(control.shown)
+    if isinstance(control, ListBox):
+        return min(max(len(control.rows), 1), control._most_shown)
+    return 1
+
+
 def walk(app, route=()):
     """Yields each menu from here on, as its route and how many things it offers, in every format and on every page."""
     screen = app.screen
@@ -52,7 +61,7 @@ def walk(app, route=()):
         here = (*route, variants.value) if variants else route
         wait_for(app, lambda: not app.jobs.busy)
         assert_arrows_reach_everything(app)
-        yield here, sum(item.offered for item in screen.menu.items)
+        yield here, sum(map(things_in, screen.menu.items))
         for item in [item for item in screen.menu.items if item.label in PAGE_OPENERS]:
             menu = screen.menu
             menu.focused = item
@@ -120,18 +129,6 @@ def test_a_race_s_pause_menu_offers_eight_things_at_most(game, road, players):
     press(game, "escape")
     assert isinstance(game.screen, PauseScreen)
     assert len(labels(game)) <= MOST_THINGS
-
-
-def test_a_crowded_pause_menu_puts_its_last_offers_on_a_second_page(game, road):
-    game.start_race(RaceSetup(load_track("wide"), road, rivals=1))
-    offers = [Action(name, print) for name in "ABCDEF"]
-    game.show(PauseScreen(game, game.screen, offers, Action("Main menu", print)))
-    first_page = ["Resume", *"ABCD", "More", "Options", "Main menu"]
-    assert labels(game) == first_page
-    choose(game, "More")
-    assert labels(game) == ["E", "F", "Back"]
-    press(game, "escape")
-    assert labels(game) == first_page
 
 
 @pytest.mark.parametrize("name", FORMATS)

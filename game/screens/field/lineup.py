@@ -69,7 +69,7 @@ class Lineup:
     def count_choice(self) -> Choice:
         label = "Rivals" if self.players else "Cars"
         counts = range(min(GRID_SLOTS - self.players, MAX_RIVALS) + 1)
-        about = "The drivers that you enter count, and always race."
+        about = "This number includes any drivers that you enter, and they always race."
         return Choice(label, self._app.preferences, self._count_setting, counts, about, lambda _: str(self.size))
 
 

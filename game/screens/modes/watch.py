@@ -10,6 +10,7 @@ from game.drawing.readouts import clock, counted
 from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.modes.formats.single import ABOUT_WATCHING
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.racing.replay import ReplayScreen
 from game.storage.exchange import export_as
@@ -47,8 +48,8 @@ class WatchScreen(MenuScreen):
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
-        about = "Evolved drivers race each other, and you follow any of them."
-        new_race = Offer("New race", lambda: app.load(lambda: RaceSetupScreen(app, 0, parent=self)), about).at(NEW_RACE)
+        set_up = partial(app.load, lambda: RaceSetupScreen(app, players=0, parent=self))
+        new_race = Offer("New race", set_up, ABOUT_WATCHING).at(NEW_RACE)
         self._list = ReplayList(LIST, _COLUMNS, self._cells, self._watch, "Play")
         self._list.empty = "Every race that you finish is saved here."
         self._keep_button = Action("Keep", self._keep)
