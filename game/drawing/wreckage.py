@@ -2,6 +2,8 @@
 
 The race knows nothing of these. A thing's whole flight is settled when it is thrown, so its place follows from the
 time alone. A replay is read through once, and can then be shown at any moment.
+
+The bare numbers are ranges of speeds in m/s, of angles in radians, and of shares. They are the picture.
 """
 
 import cmath
