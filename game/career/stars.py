@@ -40,11 +40,11 @@ class Star(NamedTuple):
     task: str
     in_race: Callable[[Raced], object] = lambda _: False
     in_season: Callable[[Ended], object] = lambda _: False
-    for_driving: bool = False  # no race in which a stand-in drove your car earns it
+    for_driving: bool = False  # no race in which a stand-in drove your car, or you retired, earns it
     depends_on_others: bool = True  # cars that finish behind you can still decide it
 
     def is_earned_in(self, race: Raced) -> bool:
-        return bool(self.in_race(race)) and not (self.for_driving and race.own.laps_stood_in)
+        return bool(self.in_race(race)) and not (self.for_driving and (race.own.laps_stood_in or race.own.retired))
 
 
 def _for_own_race(task: str, in_race: Callable[[Raced], object]) -> Star:

@@ -66,7 +66,9 @@ class Session:
             self._hurry()
 
     def run_for_results(self) -> None:
-        """Race on as fast as it goes, until every car has finished or `LONGEST_RUN_ON_S` have passed."""
+        """Race on as fast as it goes, until every car has finished or has had `LONGEST_RUN_ON_S` after the players."""
+        if not self.race.players:
+            self.run_until_settled()
         until_s = self.race.time_s + LONGEST_RUN_ON_S
         while self.race.finished and not self.race.over and self.race.time_s < until_s:
             self._hurry()

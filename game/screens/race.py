@@ -8,14 +8,14 @@ from pygame import FRect
 
 from game.drawing.callouts import draw_plate, plate_size, words_for
 from game.drawing.hud import draw_banner
-from game.drawing.messages import MOVING_FROM_MS, Message, Messages
+from game.drawing.messages import Message, Messages
 from game.drawing.tags import Tag
 from game.input.bindings import Command
 from game.input.keyboard import KeyboardPilot
 from game.input.pads import PAD_PRESS
 from game.jobs import Job, Queue
 from game.liveries import scheme_of
-from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retire, Retired, StandIn
+from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retired, StandIn
 from game.race.laps.lap import Lap
 from game.race.live import MOST_CATCH_UP_S, LiveRace
 from game.race.mode import Mode
@@ -29,7 +29,6 @@ from game.race.state import Score
 from game.race.story.callouts import Commentator
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.hints import driving_hints, key_of
-from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import INTERRUPTIONS
 from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.modes.race_setup import RaceSetupScreen
@@ -37,6 +36,7 @@ from game.screens.racing.coaching import Coach
 from game.screens.racing.finish import draw_finish
 from game.screens.racing.highlights import HighlightsScreen
 from game.screens.racing.intro import Intro
+from game.screens.racing.pausing import Offers, pause_screen
 from game.screens.racing.pit_radio import PitRadio
 from game.screens.racing.prompts import OverlayPrompt
 from game.screens.racing.replay import ReplayScreen
@@ -44,7 +44,6 @@ from game.screens.racing.results import ResultsScreen
 from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
-from game.widgets.control import Control
 from game.widgets.palette import ACCENT
 
 CONTROLS_SHOWN_S = 6.0
@@ -52,7 +51,6 @@ MOST_HINTS_IN_A_QUARTER = 4
 OWN_TAG_SHOWN_S = 1.0
 """A player's car has a name tag until this long after the start."""
 RESULTS_AFTER_S = 3.0
-RETIRING = "You will be placed last, with no points, and the results will follow."
 GIVING_UP = "It will have no result. A record lap that you set in it is kept."
 
 
@@ -189,7 +187,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         ]
 
     def _race_next(self, setup: RaceSetup) -> None:
-        self.app.start_race(setup.on_next_track)
+        self.app.load(lambda: type(self)(self.app, setup.on_next_track()))
         if isinstance(self.app.screen, RaceScreen):
             self.app.preferences.track = self.app.screen.race.track.id
 
@@ -234,54 +232,19 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if self.way_back and self.way_back.on_pause:
             self.way_back.go()
             return
-        offers = self._pause_offers()
-        ways_out = self.ways_out()
-        if self.way_back and self.race.laps == ENDLESS:  # with no flag to wait for, this is how a player ends it
-            offers.insert(0, ways_out.pop(0))
-        if self._driving_now() and self.race.laps != ENDLESS and self.race.time_s > 0:
-            ways_out = [Action("Retire", self._ask_to_retire), ways_out[0]]
-        self.app.show(PauseScreen(self.app, self, offers, *ways_out))
+        coach = Choice("Coach", self.coach.switch, "coach", (False, True))
+        offers = Offers(self._hurry_to_results, self.restart, self.watch_replay, coach, self.ways_out())
+        self.app.show(pause_screen(self, self.race, offers))
 
-    def _driving_now(self) -> list[Score]:
-        return [score for score in self.race.players if score.is_racing]
-
-    def _pause_offers(self) -> list[Control]:
-        offers: list[Control] = []
-        if not self.race.players and not self.race.over:
-            offers.append(Action("Skip to the flag", self._skip))
-        if self._driving_now():
-            offers.append(Action("Reset stopped cars" if self.split else "Reset to the track", self._reset_and_resume))
-        offers.append(Action("Restart", self.restart))
-        offers.append(Action("Replay so far", self.watch_replay))
-        if self._driving_now():
-            offers.append(Choice("Coach", self.coach.switch, "coach", (False, True)))
-        return offers
-
-    def _reset_and_resume(self) -> None:
-        for score in self._driving_now():
-            if not self.split or self.race.cars[score.index].speed_ms < MOVING_FROM_MS:
-                self.race.request(ResetCar(score.index))
-        self.app.show(self)
-
-    def _ask_to_retire(self) -> None:
-        def retire() -> None:
-            for score in self._driving_now():
-                self.race.request(Retire(score.index))
-            self.app.show(self)
-            self._run_on(self.session.run_for_results)
-
-        self.app.show(ConfirmScreen(self.app, self.app.screen, "Retire from this race?", RETIRING, "Retire", retire))
-
-    def _skip(self) -> None:
+    def _hurry_to_results(self) -> None:
         """If the player gives up waiting, the race goes on from wherever it has got to."""
         self.app.show(self)
-        self.end_intro()
-        self._run_on(self.session.run_until_settled)
-
-    def _run_on(self, run: Callable[[], None]) -> None:
-        """Hurry the race on in the background, and then show its results."""
+        if self.intro:
+            self.end_intro()
         if not self._in_background:
-            self._running_on = self.app.jobs.run(run, lambda _: self.finish(), queue=Queue.LOADING)
+            self._running_on = self.app.jobs.run(
+                self.session.run_for_results, lambda _: self.finish(), queue=Queue.LOADING
+            )
             self.app.wait(self._running_on, "RACING")
 
     def first_shown(self) -> Score:
@@ -312,7 +275,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def _show_results(self) -> None:
         """The other cars finish first. A player who gives up waiting for them sees the results fill in."""
         if self.race.finished and not self.race.over and not self._running_on:
-            self._run_on(self.session.run_for_results)
+            self._hurry_to_results()
         else:
             self.finish()
 
