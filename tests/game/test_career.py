@@ -351,6 +351,8 @@ def test_a_stand_in_earns_no_star_for_driving(career):
 
     winner = Raced(player, place=1, mates_place=2, team_places=(1, 2), fastest_s=player.best_s)
     assert [name for name, star in STARS.items() if star.is_earned_in(winner)] == ["mate"]
+    player.laps_stood_in, player.retired = set(), "the driver gave up"
+    assert [name for name, star in STARS.items() if star.is_earned_in(winner)] == ["mate"], "nor does retiring"
 
 
 def test_a_star_is_not_announced_while_other_cars_can_take_it_away(career):
