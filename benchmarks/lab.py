@@ -84,6 +84,7 @@ def _measure_learning(app: App, pictures: Path | None) -> dict[str, np.ndarray]:
 
 
 def _start(app: App, settings: Settings) -> TrainingScreen:
+    app.lab.dismiss()  # or the game would ask before it ended the last run
     start_training(app, [Assignment(Course(load_track("foothills"), load_car("road")), settings)])
     assert isinstance(app.screen, TrainingScreen)
     return app.screen
