@@ -8,6 +8,7 @@ from pygame import FRect
 from ai.bots.bot import Bot
 from ai.library import Driver
 from ai.rivals.natures import NATURES
+from game.drawing.helmets import draw_helmet
 from game.drawing.traits import STRENGTHS
 from game.race.field.grid import deal
 from game.race.field.guests import car_of
@@ -19,7 +20,7 @@ from game.screens.field.drivers import DriversScreen
 from game.screens.field.lineup import Lineup, SlotChoice
 from game.screens.field.summary import FieldSummary, draw_summary
 from game.screens.kit.galleries import SETUP_ROW
-from game.screens.kit.pictures import Helmets, Portraits
+from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.names import name_of
 from game.training.breeding import Breeding
@@ -74,7 +75,6 @@ class FieldScreen(MenuScreen):
         self.picker = lineup.picker
         self.watch(lineup.lookup)
         self._portraits = [Portraits(self) for _ in range(GRID_SLOTS)]
-        self._helmets = [Helmets(self) for _ in range(GRID_SLOTS)]
         self._slot = SlotChoice(app.preferences, lineup.size)
         self._breed_field = Action("Breed the field", self._breed, "Evolve rivals here. They are kept for good.")
         self._rows: list[Control] = []
@@ -122,7 +122,7 @@ class FieldScreen(MenuScreen):
         row, column = divmod(place, CARDS_PER_ROW)
         box = FIRST_CARD.move(column * (FIRST_CARD.width + GAP), row * (FIRST_CARD.height + GAP))
         canvas.panel(box)
-        self._helmets[place].draw(canvas, card.livery, (box.left + 44, box.top + 42), HELMET_SIZE)
+        draw_helmet(canvas, (box.left + 44, box.top + 42), HELMET_SIZE, card.livery)
         units_per_m = CAR_LENGTH / card.model.spec.chassis.length_m
         self._portraits[place].draw(canvas, card.model, card.livery, (box.right - 76, box.top + 42), units_per_m)
         kind = canvas.text(card.kind, (box.right - 16, box.top + 91), 14, MUTED, MEDIUM, "midright")

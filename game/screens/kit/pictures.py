@@ -8,7 +8,6 @@ import pygame
 from pygame import FRect
 
 from game.art.cars import portrait
-from game.drawing.helmets import draw_helmet
 from game.jobs import Queue
 from game.screens.kit.screen import MenuScreen
 from game.screens.kit.track_picture import paint_tracks
@@ -46,15 +45,6 @@ class Portraits(Pictures[tuple[CarModel, int, int], pygame.Surface]):
             canvas.image(picture, middle)
 
 
-class Helmets(Pictures[tuple[int, float, float], pygame.Surface]):
-    def __init__(self, screen: MenuScreen) -> None:
-        super().__init__(screen, _paint_helmet)
-
-    def draw(self, canvas: Canvas, livery: int, middle: Point, size: float) -> None:
-        if picture := self.get((livery, size, canvas.scale)):
-            canvas.image(picture, middle)
-
-
 class TrackPictures(Pictures[tuple[tuple[Track, ...], Point, float], pygame.Surface]):
     def __init__(self, screen: MenuScreen) -> None:
         super().__init__(screen, _paint_tracks)
@@ -63,13 +53,6 @@ class TrackPictures(Pictures[tuple[tuple[Track, ...], Point, float], pygame.Surf
         """Several tracks share the box."""
         if picture := self.get((tuple(tracks), box.size, canvas.scale)):
             canvas.image(picture, box.center)
-
-
-def _paint_helmet(subject: tuple[int, float, float]) -> pygame.Surface:
-    livery, size, scale = subject
-    canvas = Canvas.blank((size, size), scale)
-    draw_helmet(canvas, (size / 2, size / 2), size, livery)
-    return canvas.surface
 
 
 @lru_cache(maxsize=24)
