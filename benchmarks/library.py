@@ -8,6 +8,7 @@ import numpy as np
 
 from ai.library import Stable, shipped_stable
 from ai.parallel.workers import Workers
+from ai.runs.judging import lap_table
 from ai.trials.baseline import find_baseline
 from ai.trials.fitness import RACING_STYLES
 from ai.trials.line import record_lines
@@ -20,7 +21,7 @@ SEEDS = range(5000, 5010)
 
 
 class Laps(NamedTuple):
-    """One driver's. The times and the slip are of those that were valid, except for `all_s`."""
+    """One driver's. The times and the slip are of the laps that were valid."""
 
     valid: int
     best_s: float
@@ -28,7 +29,6 @@ class Laps(NamedTuple):
     worst_s: float
     erred: int  # with a mistake, or never finished
     slip_deg: float  # the median of each lap's largest
-    all_s: np.ndarray  # NaN for a spoilt lap, which had a cut or was never finished
 
 
 class Measured(NamedTuple):
@@ -39,6 +39,7 @@ class Measured(NamedTuple):
     lines_apart_m: float
     dustless_baseline_s: float
     perfect_s: float | None
+    styles_laps_s: np.ndarray  # the `lap_table` of the three champions
 
 
 def _lines_apart_m(course: Course, stable: Stable) -> float:
@@ -52,8 +53,7 @@ def laps_of(outcomes: list[Outcome]) -> Laps:
     times_s = [time_s for outcome in outcomes for time_s in outcome.valid_times]
     erred = sum(int((outcome.erred | np.isnan(outcome.times)).sum()) for outcome in outcomes)
     slip_deg = median(slip for outcome in outcomes for slip in outcome.slips_deg[outcome.valid].tolist())
-    all_s = np.concatenate([np.where(outcome.valid, outcome.times, np.nan) for outcome in outcomes])
-    return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg, all_s)
+    return Laps(len(times_s), min(times_s), fmean(times_s), max(times_s), erred, slip_deg)
 
 
 def measure(course: Course) -> Measured:
@@ -61,10 +61,11 @@ def measure(course: Course) -> Measured:
     assert stable
     champions = [stable.ladder(style)[0].genome for style in RACING_STYLES]
     genomes = [find_baseline(course).genome, *champions]
-    baseline, cautious, balanced, reckless = map(laps_of, Workers(0).trials_each(course, genomes, SEEDS))
+    trials = Workers(0).trials_each(course, genomes, SEEDS)
+    baseline, cautious, balanced, reckless = map(laps_of, trials)
     perfect_s = stable.perfect.best_s if stable.perfect else None
     others = _lines_apart_m(course, stable), find_baseline(course).lap_s, perfect_s
-    return Measured(baseline, cautious, balanced, reckless, *others)
+    return Measured(baseline, cautious, balanced, reckless, *others, lap_table(trials[1:]))
 
 
 def _gain(pair: Measured) -> float:
@@ -77,8 +78,7 @@ def _reckless_lead(pair: Measured) -> float:
 
 def _best_at_own_measure(pair: Measured) -> list[bool]:
     """For each style. A spoilt lap counts as slower than the slowest lap that any of the three drove."""
-    laps_s = np.array([pair.cautious.all_s, pair.balanced.all_s, pair.reckless.all_s])
-    laps_s = np.nan_to_num(laps_s, nan=np.nanmax(laps_s) + 0.001)
+    laps_s = pair.styles_laps_s
     measures = laps_s.max(axis=1), laps_s.mean(axis=1), laps_s.min(axis=1)
     return [bool(own[style] < np.delete(own, style).min()) for style, own in enumerate(measures)]
 

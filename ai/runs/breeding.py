@@ -10,7 +10,7 @@ from msgspec import structs
 
 from ai.library import Driver, Stable
 from ai.parallel.workers import Workers
-from ai.runs.judging import JUDGING_SEEDS, baseline_from, judge
+from ai.runs.judging import JUDGING_SEEDS, baseline_from, judge, lap_table
 from ai.runs.perfect_lap import breed_perfect_lap
 from ai.runs.training import Training
 from ai.search.method import Settings
@@ -18,7 +18,7 @@ from ai.search.origins import NoJumpError, smooth_start
 from ai.trials.fitness import RACING_STYLES, Style, cost
 from ai.trials.line import record_lines
 from ai.trials.trial import Outcome
-from ai.waypoints.genome import Genome, at_pace
+from ai.waypoints.genome import Genome, at_pace, blend
 from physics.course import Course
 
 POPULATION = 64
@@ -28,6 +28,10 @@ STUNT_GENERATIONS, WET_GENERATIONS, PERFECT_GENERATIONS = 10, 100, 45
 MIGRATION_SEEDS, FINAL_SEEDS = range(3000, 3004), range(2000, 2008)
 FINALIST_EVERY = 8
 """The leader of every so many generations of a branch is a finalist too, in case the branch goes astray later."""
+
+CROSSING_SHARES, CROSSING_PACES = (0.35, 0.7), (0.995, 0.985)
+"""For `crossed`: how far a blend goes towards the other champion, and the slower children's shares of the speeds."""
+CROSSING_SEEDS: dict[Style, range] = {"cautious": range(4000, 4048), "balanced": range(4000, 4020)}
 
 SIDE_POPULATION, SIDE_GENERATIONS, SIDE_PACE = 24, 16, 0.9
 """Each style has a small family of its own for its ladder, which begins at this share of a computed line's speeds."""
@@ -69,7 +73,27 @@ def breed_stable(
         _sampled_leaders(stunt, round(effort * STUNT_GENERATIONS))
         ladders.append([stunt.champion()])
     perfect = breed_perfect_lap(course, contenders[-1][0], round(effort * PERFECT_GENERATIONS), workers)
-    return structs.replace(_select(course, ladders, workers), perfect=perfect)
+    return crossed(course, structs.replace(_select(course, ladders, workers), perfect=perfect), workers)
+
+
+def crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
+    """One last generation for the cautious and the balanced champion, judged on enough laps to meet rare mishaps.
+
+    Each has children that are a little slower. The balanced one also has blends with the other two champions.
+    """
+    champions = [stable.ladder(style)[0] for style in RACING_STYLES if stable.ladder(style)]
+    generation = max(each.generation for each in champions) + 1
+    heirs = {}
+    for parent in (each for each in champions if each.style in CROSSING_SEEDS):
+        children = [at_pace(parent.genome, pace) for pace in CROSSING_PACES]
+        mates = [each.genome for each in champions if each is not parent and parent.style == "balanced"]
+        children += [blend(parent.genome, mate, share) for mate in mates for share in CROSSING_SHARES]
+        litter = [parent, *(structs.replace(parent.with_genome(each), generation=generation) for each in children)]
+        laps_s = lap_table(workers.trials_each(course, [each.genome for each in litter], CROSSING_SEEDS[parent.style]))
+        costs = laps_s.max(axis=1) if parent.style == "cautious" else laps_s.mean(axis=1)
+        (heirs[parent],) = judge(course, [litter[costs.argmin()]], workers)
+    drivers = sorted((heirs.get(each, each) for each in stable.drivers), key=lambda each: each.mean_s or np.inf)
+    return structs.replace(stable, drivers=_with_ids(course, drivers))
 
 
 def _contenders_from(trunk: Training, effort: float, workers: Workers, watch: Watch) -> list[list[Driver]]:

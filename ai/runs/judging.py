@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec import structs
 
 from ai.library import Driver, course_fingerprint
@@ -50,3 +51,9 @@ def judge(
         return [with_times(*pair, course_fingerprint(own)) for pair in zip(group, trials, strict=True)]
 
     return in_groups(time_them, [driver.own_course(course) for driver in drivers], drivers)
+
+
+def lap_table(trials: Sequence[Sequence[Outcome]]) -> np.ndarray:
+    """Times as [driver, lap]. A lap that was cut or never finished counts as just slower than the slowest of all."""
+    laps_s = np.array([np.concatenate([np.where(each.valid, each.times, np.nan) for each in own]) for own in trials])
+    return np.nan_to_num(laps_s, nan=np.nan_to_num(laps_s).max() + 0.001)
