@@ -17,7 +17,8 @@ GAME_LAYERS = [
     ["race"],
     ["arena", "art", "audio", "career", "editor", "widgets"],
     ["presenting", "training"],
-    ["drawing", "display", "compiling", "env"],
+    ["drawing", "display", "env"],
+    ["compiling"],
     ["screens"],
     ["app"],
     ["screens.loading"],  # it builds the app

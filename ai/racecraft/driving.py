@@ -59,7 +59,7 @@ _SETTLED_S = 2.0  # after this long in the state that it was bred for, a pilot i
 _JOIN_LEEWAY_SHARE = 0.6  # the distance for rejoining is at most this share of the distance for leaving
 _JOIN_SPEED_SHARE = 0.96  # of its line's speed
 _LEAVE_SPEED_SHARE = 0.9
-_UNDISTURBED_M = 0.1  # a car alongside that moves a pilot's aim this much takes it off its waypoints
+_UNDISTURBED_M = 0.1  # a car alongside that moves a pilot's aim this much makes it check the way to its target
 _BACK_FROM_LANE_M = 2.0  # a pilot that returns from a lane rejoins this near to its line
 
 # A pilot that is off its line or below its speed checks that the way to its target is clear.
@@ -206,14 +206,15 @@ def _goal(
     air_grip = _air_share(car, around.spec)
     pace = pilot.pace * (1 - soon.effort * (1 - math.sqrt(tyre_grip * air_grip)))
     in_step = _is_in_step(car, pilot, here, astray_m)
-    undisturbed = pilot.lane_m == 0 and diverted_m < _UNDISTURBED_M and abs(pilot.shift_m) < _BACK_FROM_LANE_M
+    is_out_of_lane = pilot.lane_m == 0 and abs(pilot.shift_m) < _BACK_FROM_LANE_M
+    is_undisturbed = in_step and diverted_m < _UNDISTURBED_M
     pilot.on_waypoints = (
         here.target >= 0
         and not (pilot.blocked_m or is_careful)
-        and undisturbed
-        and (in_step or _way_is_clear(around, car, pilot, waypoint, low_m, high_m))
+        and is_out_of_lane
+        and (is_undisturbed or _way_is_clear(around, car, pilot, waypoint, low_m, high_m))
     )
-    pilot.doing = _doing(car, pilot, here, astray_m, diverted_m, pace)
+    pilot.doing = _doing(car, pilot, here, astray_m, diverted_m * (not pilot.on_waypoints), pace)
     as_bred = pilot.on_waypoints and in_step and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
     pilot.as_bred_s = pilot.as_bred_s + DT if as_bred else 0.0
     if pilot.on_waypoints:

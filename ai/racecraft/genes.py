@@ -31,7 +31,7 @@ class GeneValues(TypedRecord):
     braking_headway_s: Annotated[float, (0.06, 0.4)]  # more, where a corner is coming
     start_headway_s: Annotated[float, (0.0, 0.3)]  # more, in the crowd after the lights
     braking_g: Annotated[float, (0.85, 1.3)]  # the braking that the pilot counts on, as a share of the grip
-    side_room_m: Annotated[float, (0.25, 1.15)]  # between its side and that of a car alongside
+    side_room_m: Annotated[float, (0.15, 1.0)]  # between its side and that of a car alongside
     alongside_s: Annotated[float, (0.3, 1.2)]  # how soon before drawing level a car is given room
     mirrors: Annotated[float, (0.9, 1.7)]  # a car that drifts towards its tail is given room this many seconds early
     foresight_s: Annotated[float, (0.2, 1.2)]  # how far ahead the pilot predicts a closest approach

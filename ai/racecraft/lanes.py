@@ -69,7 +69,8 @@ _BETWEEN_LOOKS_S = 0.6
 _SLOWEST_LOOK_MS = 8.0  # a slower car looks as far ahead as it would at this speed
 _POINTS_PER_M_OF_LANE = 0.1  # breaks the tie between lanes that the road's edge makes the same
 _POINTS_PER_M_OFF_ROAD = 6.0
-_POINTS_TO_PULL_OUT = 6.0  # what a lane must gain to be worth leaving its waypoints for
+_POINTS_TO_PULL_OUT = 6.0  # what a lane must gain to be worth leaving its waypoints for,
+_POINTS_TO_STAY_OUT = 4.0  # and to be worth staying in
 _FULL_COMMITMENT_M = 2.0  # changing sides costs no more once it has moved over this far
 
 # Scoring a lane against a car that is level.
@@ -253,10 +254,10 @@ def choose_lane(car: Car, pilot: Pilot, seen: Array[Sighting], guide: Guide, lan
 def _score_for_habit(score: LaneScore, pilot: Pilot) -> None:
     """Begin with the pilot's liking for its line, and for the side that it is on."""
     lane_m = score.lane_m
-    pulls_out = (lane_m != 0) & (pilot.lane_m == 0)
+    leaving_points = choose(pilot.lane_m == 0, _POINTS_TO_PULL_OUT, _POINTS_TO_STAY_OUT)
     changes_sides = lane_m * pilot.shift_m < 0
     commitment = pilot.genes.commitment * least(abs(pilot.shift_m), _FULL_COMMITMENT_M)
-    cost = choose(pulls_out, _POINTS_TO_PULL_OUT, 0.0) + choose(changes_sides, commitment, 0.0)
+    cost = choose(lane_m != 0, leaving_points, 0.0) + choose(changes_sides, commitment, 0.0)
     score.preference = -_POINTS_PER_M_OF_LANE * abs(lane_m) - cost
     score.free_points = score.side_preference = 0.0
 

@@ -11,6 +11,7 @@ from game.liveries import Pattern, scheme_of
 from game.widgets.canvas import Canvas, Point
 
 _OVERSAMPLING = 2
+_RIM_LIGHT = 60  # so that a black helmet shows on a dark panel
 _VISOR, _SKY, _RUBBER, _STEEL = (18, 22, 34), (120, 170, 230), (22, 23, 28), (190, 196, 206)
 
 
@@ -74,6 +75,7 @@ def _blank(pixels: int) -> _Blank:
     gloss = 0.6 * np.exp(-(((x + 0.58 - 0.5 * y) / 0.3) ** 2) - ((y - 0.74 - 0.5 * x) / 0.13) ** 2)
     shade = (1.02 + 0.16 * y - 0.3 * np.clip(np.hypot(x + 0.2, y - 0.35) - 0.55, 0, 1)) * (1 - gloss) * ~is_rubber
     finish = np.repeat(255 * gloss[..., None], 3, axis=2)
+    finish += _RIM_LIGHT * np.clip((from_middle - 0.88) / 0.12, 0, 1)[..., None] * (y > x - 0.9)[..., None]
     finish[is_rubber] = _RUBBER
     reflection = np.clip(2.6 * (y + 0.08 * x + 0.04), 0, 0.8) + 0.3 * (abs(x - 0.6 - 0.6 * y) < 0.07)
     is_glass = (from_visor < 1) & (from_hinge > 0.1)

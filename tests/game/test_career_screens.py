@@ -249,20 +249,27 @@ def test_a_car_that_the_keyboard_cannot_drive_is_warned_of(game):
 
 def test_a_new_player_is_prompted_once_for_the_overlay_and_once_for_the_lab(app, road):
     def race():
-        app.start_race(RaceSetup(load_track("speedway"), road, laps=1, rivals=2))
+        app.start_race(RaceSetup(load_track("speedway"), road, laps=2, rivals=2))
         autopilot(app.screen)
-        run(app, 18)
         return app.screen
 
+    def is_prompted():
+        """It comes at the start of a straight."""
+        for _ in range(45):
+            run(app, 1)
+            if any(text.endswith("line was bred. Press O to see it.") for text in texts_on_show(app)):
+                return True
+        return False
+
     racing = race()
-    assert "YOUR RIVALS WERE BRED" in texts_on_show(app)
-    press(app, "o")
+    assert is_prompted()
+    press(app, "o o")
     named = racing.shown.entrant
     racing._caption = Caption()  # one that has been drawn keeps its texts as a picture
     assert {named.name.upper(), "Its line"} <= set(texts_on_show(app))
     drive_to_the_end(app)
     assert "OPEN THE LAB" in texts_on_show(app)
     race()
-    assert "YOUR RIVALS WERE BRED" not in texts_on_show(app)
+    assert not is_prompted()
     drive_to_the_end(app)
     assert "OPEN THE LAB" not in texts_on_show(app)

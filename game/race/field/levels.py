@@ -19,7 +19,7 @@ DIFFICULTIES = {
     "easy": FieldPace(1.44, 0.035),
     "medium": FieldPace(1.23, 0.018),
     "hard": FieldPace(1.1, 0.006),
-    "champion": FieldPace(1.03, 0.004),
+    "champion": FieldPace(1.03, 0.002),
 }
 """Slow fields are wide, so that a player who is a little off their pace still has someone to race."""
 DEFAULT_DIFFICULTY = "easy"
