@@ -42,7 +42,7 @@ _PAGES = {
         "<wait> > <escape> > Main menu",
         "<wait> > <escape> > Replay so far",
         "?Replay",
-        "?Highlights",
+        "?Replay > Highlights",
     ),
     "Race > Format > Format": ("?Cup", "Start", "Start > ?Race round", "Start > The podium"),
     "Race > Format > Format > Format": ("?Start", "Start"),

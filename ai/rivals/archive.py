@@ -6,14 +6,13 @@ A rival of any pace between two of its row is their blend, so no two cars in a f
 import gzip
 from bisect import bisect_left
 from functools import lru_cache
-from itertools import product
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from ai.library import Driver, course_fingerprint, stable_path
-from ai.rivals.natures import NATURES
+from ai.rivals.natures import NATURES, Nature
 from ai.rivals.raising import Individual, Wanted, raise_rivals
 from ai.waypoints.genome import Genome, blend
 from physics.course import Course
@@ -44,18 +43,22 @@ class Archive(Struct, frozen=True, kw_only=True):
 
 def breed_archive(course: Course, champion: Driver) -> Archive:
     weather = course.conditions.weather
-    cells = list(product(NATURES, FACTORS[weather]))
-    wanted = [Wanted(NATURES[call_sign], factor) for call_sign, factor in cells]
-    rows: dict[str, dict[float, Individual]] = {call_sign: {} for call_sign in NATURES}
-    for (call_sign, _), bred in zip(
-        cells, raise_rivals(course, champion.genome, wanted, GENERATIONS[weather]), strict=True
-    ):
-        if bred:
-            rows[call_sign][bred.lap_s] = bred
-    sorted_rows = {
-        call_sign: tuple(row[lap_s] for lap_s in sorted(row)) for call_sign, row in rows.items() if len(row) > 1
-    }
-    return Archive(fingerprint=course_fingerprint(course), rows=sorted_rows)
+    factors = FACTORS[weather]
+
+    def bred_rows(natures: list[Nature]) -> list[list[Individual | None]]:
+        wanted = [Wanted(nature, factor) for nature in natures for factor in factors]
+        bred = iter(raise_rivals(course, champion.genome, wanted, GENERATIONS[weather]))
+        return [[next(bred) for _ in factors] for _ in natures]
+
+    rows = {}
+    for (call_sign, nature), row in zip(NATURES.items(), bred_rows(list(NATURES.values())), strict=True):
+        if not any(row[-2:]):  # between walls, the line that it likes may not get round at the slowest paces
+            (plainer,) = bred_rows([nature._replace(tightness=0.0, lean=0.0)])
+            row = [own or other for own, other in zip(row, plainer, strict=True)]
+        by_lap = {each.lap_s: each for each in row if each}
+        if len(by_lap) > 1:
+            rows[call_sign] = tuple(by_lap[lap_s] for lap_s in sorted(by_lap))
+    return Archive(fingerprint=course_fingerprint(course), rows=rows)
 
 
 def archive_path(stable_file: Path, weather: str) -> Path:

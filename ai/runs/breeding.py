@@ -80,6 +80,7 @@ def crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
     """One last generation for the cautious and the balanced champion, judged on enough laps to meet rare mishaps.
 
     Each has children that are a little slower. The balanced one also has blends with the other two champions.
+    An unreliable child never succeeds.
     """
     champions = [stable.ladder(style)[0] for style in RACING_STYLES if stable.ladder(style)]
     generation = max(each.generation for each in champions) + 1
@@ -89,9 +90,13 @@ def crossed(course: Course, stable: Stable, workers: Workers) -> Stable:
         mates = [each.genome for each in champions if each is not parent and parent.style == "balanced"]
         children += [blend(parent.genome, mate, share) for mate in mates for share in CROSSING_SHARES]
         litter = [parent, *(structs.replace(parent.with_genome(each), generation=generation) for each in children)]
-        laps_s = lap_table(workers.trials_each(course, [each.genome for each in litter], CROSSING_SEEDS[parent.style]))
+        trials = workers.trials_each(course, [each.genome for each in litter], CROSSING_SEEDS[parent.style])
+        laps_s = lap_table(trials)
         costs = laps_s.max(axis=1) if parent.style == "cautious" else laps_s.mean(axis=1)
-        (heirs[parent],) = judge(course, [litter[costs.argmin()]], workers)
+        valid_shares = np.array([[outcome.valid for outcome in own] for own in trials]).mean(axis=(1, 2))
+        fittest_first = np.lexsort((costs, valid_shares < CHAMPION_VALID_SHARE))
+        timed = judge(course, [litter[i] for i in fittest_first], workers)
+        heirs[parent] = next((each for each in timed if each.valid_share >= CHAMPION_VALID_SHARE), parent)
     drivers = sorted((heirs.get(each, each) for each in stable.drivers), key=lambda each: each.mean_s or np.inf)
     return structs.replace(stable, drivers=_with_ids(course, drivers))
 

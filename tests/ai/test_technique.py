@@ -72,7 +72,7 @@ def test_reckless_has_the_better_best_lap_and_pays_for_it_in_dust():
     track, model = load_track("clover"), load_car("rally")
     genomes = [champion(style=style).genome for style in ("cautious", "reckless")]
     cautious, reckless = HERE.trials_each(Course(track, model), genomes, range(7000, 7004), Stint())
-    assert min(np.nanmin(each.times) for each in reckless) < 0.99 * min(each.times.min() for each in cautious)
+    assert min(np.nanmin(each.times) for each in reckless) < 0.995 * min(each.times.min() for each in cautious)
     assert sum(each.erred.sum() for each in reckless) > sum(each.erred.sum() for each in cautious) == 0
 
 

@@ -206,7 +206,10 @@ def test_a_bot_runs_in_the_game_only_once_it_is_ticked_and_never_in_a_replay(
     bot = Path(write(bots_folder() / "mine.py", marking(mark)))
     post(pygame.DROPFILE, file=str(bot))
     wait_for(game, lambda: "is code, and was not run" in game.notice)
-    for label in ("Race", "More options", "Choose the field", "Advanced", "Bots"):
+    for label in ("Race", "More options", "Choose the field"):
+        choose(game, label)
+    wait_for(game, lambda: game.screen.lineup.summary)
+    for label in ("Advanced", "Bots"):
         choose(game, label)
     wait_for(game, lambda: game.screen.drivers.rows)
     drivers = game.screen.drivers

@@ -80,8 +80,8 @@ def test_an_unbred_field_is_called_so_and_can_be_bred_from_the_set_up(circuits, 
         player.choose("More options", "Choose the field", "Breed the field")
         player.wait_for("the rivals on this layout with this car descend from them")
         player.press("escape")
-        player.wait_for("11 stock rivals")
-        assert not player.sees("Unbred") and not player.offers("Breed the field")
+        player.wait_until(lambda: player.sees("11 stock rivals") and not player.sees("Unbred"))
+        assert not player.offers("Breed the field")
         player.choose("Back", "Back", "Start")
         player.wait_for_race()
         assert sum(score.entrant.generation > 2 for score in player.app.screen.race.scores) == 11

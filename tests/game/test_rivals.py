@@ -66,7 +66,7 @@ def test_the_overlays_aim_is_the_controllers(game, clover, monkeypatch, tmp_path
     monkeypatch.setattr(Overlay, "draw_shapes", lambda _self, _canvas, _view, subject: drawn.append(subject))
     screen = show_race(game, clover, players=0, rivals=12)
     race = screen.race
-    press(game, "o")
+    press(game, "o o")
     reasons = set()
     for turn in range(48):
         for _ in range(5):

@@ -36,8 +36,8 @@ VENUES = {
 }
 SHOWS = {
     "slipstreams": {"tow", "you passed", "pass"},
-    "a pack": {"passed you", "is copying", "lap to catch", "lap to hold"},
-    "at the limit": {"off ahead"},
+    "a pack": {"is copying", "has copied", "lap to hold"},
+    "at the limit": {"passed you", "lap to catch"},
     "walls": {"nemesis", "finish"},
     "stops": {"stop"},
 }
@@ -60,6 +60,8 @@ class Watched:
         self.session = Session(setup, race)
         commentator = Commentator(race, race.player)
         self.events, self.seen = [], {}
+        if stops:
+            race.cars["wheels"]["wear"][:2] = 0.9  # so that the front row stops
         while not race.over:
             for event in self.session.advance(LOOK_S):
                 self.events.append((race.time_s, event))
