@@ -15,7 +15,6 @@ FEWEST_LAPS = 3
 """Fewer cars than this make no field to compare with."""
 _LEAST_ROAD_M = 25
 _SMOOTHING_M = 4
-_BORNE_OUT_SHARE = 0.25  # of its lead on the kind of road where that is largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +54,6 @@ def traits_of(track: Track, lines: tuple[Line, ...], natures: tuple[Nature, ...]
 
 
 def _most(kinds: list[Road], leads: np.ndarray, usual: Road | None, opposite: Road | None) -> Road:
-    """Of the kinds of road on which it clearly leads: the `usual` one, and the `opposite` only if there is no other."""
-    clear = {kind: lead for kind, lead in zip(kinds, leads, strict=True) if lead >= _BORNE_OUT_SHARE * leads.max()}
-    return max(clear, key=lambda kind: (kind == usual, kind != opposite, clear[kind]))
+    """Of the kinds of road on which it leads: the `usual` one, and the `opposite` only if there is no other."""
+    leading = {kind: lead for kind, lead in zip(kinds, leads, strict=True) if lead >= 0}
+    return max(leading, key=lambda kind: (kind == usual, kind != opposite, leading[kind]))

@@ -1,4 +1,4 @@
-"""Dust that lies on the road, drawn as streaks of sand or of snow that the wind has laid."""
+"""Dust that lies on the road, drawn as drifts of sand or of snow that the wind has laid."""
 
 import cmath
 import math
@@ -71,7 +71,7 @@ def _noises() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _drift(step: int, outline: int) -> pygame.Surface:
-    """In white. A thin veil, and streaks that snake along the wind. The bare numbers are the picture."""
+    """In white. A thin veil, and grainy patches that the wind has drawn out. The bare numbers are the picture."""
     share = step / (DEPTHS - 1)
     length_m = _SHORTEST_M + (LONGEST_M - _SHORTEST_M) * share
     side = round(length_m * _DRAWN_PX_PER_M)
@@ -80,17 +80,17 @@ def _drift(step: int, outline: int) -> pygame.Surface:
     place_m = ((across_px - side / 2) - 1j * (down_px - side / 2)) / _DRAWN_PX_PER_M / downwind
     grains, waves = (np.roll(each, (131 * outline, 97 * step), axis=(0, 1)) for each in _noises())
     snaking_m = place_m.imag + 0.22 * np.sin(0.9 * place_m.real + 0.8 * place_m.imag + outline)
-    streaks = map_coordinates(waves, [5 * place_m.real, 64 * snaking_m], order=1, mode="grid-wrap")
+    streaks = map_coordinates(waves, [13 * place_m.real, 30 * snaking_m], order=1, mode="grid-wrap")
     grains, waves = grains[:side, :side], waves[:side, :side]
 
     along = 2 * place_m.real / length_m  # from -1 to windward to 1
     aside = 2 * place_m.imag / (length_m * _WIDTH_SHARE)
     body = np.maximum(1 - along**2 - aside**2, 0)
     veil = body * (0.05 + 0.2 * share) * (1 + 0.35 * grains)
-    depth = np.clip(0.42 * streaks + 1.3 * body - 1.45 + 0.75 * share + 0.09 * grains, 0, 1) * np.minimum(4 * body, 1)
+    depth = np.clip(0.3 * streaks + 1.3 * body - 1.3 + 0.7 * share + 0.17 * grains, 0, 1) * np.minimum(4 * body, 1)
     ripples = np.sin((place_m.real + 0.2 * waves) * math.tau / _RIPPLE_M) * depth
 
     image = pygame.Surface((side, side), pygame.SRCALPHA)
     pygame.surfarray.pixels3d(image)[:] = np.clip(244 + 11 * ripples + 3 * grains, 0, 255)[..., None]
-    pygame.surfarray.pixels_alpha(image)[:] = 255 * np.clip(veil + 0.62 * depth**0.8, 0, 0.85)
+    pygame.surfarray.pixels_alpha(image)[:] = 255 * np.clip(veil + 0.4 * depth, 0, 0.85)
     return image.subsurface(image.get_bounding_rect(4)).copy()

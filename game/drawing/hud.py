@@ -29,6 +29,7 @@ _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
 _SMALL_MAP_SIZE = (112, 84)
 _DIAL_WIDTH = 186
+_MESSAGE_TOP = 84  # under the overlay's card
 _LEAST_BANNER_ROOM = 520
 _DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
 _TYRES_COLUMN = 54
@@ -285,7 +286,7 @@ def message_boxes(canvas: Canvas, size: Point) -> list[FRect]:
     box = FRect((0, 0), size)
     hints_x, hints_y = hints_place(canvas)
     return [
-        box.move_to(midtop=(canvas.width / 2, 70)),
+        box.move_to(midtop=(canvas.width / 2, _MESSAGE_TOP)),
         box.move_to(midbottom=(hints_x, hints_y - 25)),
         box.move_to(topleft=(EDGE, canvas.height * 0.54)),
     ]
@@ -296,7 +297,7 @@ def call_out_boxes(canvas: Canvas, size: Point) -> list[FRect]:
     box = FRect((0, 0), size)
     middle, bottom = canvas.width / 2, canvas.height - EDGE
     return [
-        box.move_to(midtop=(middle, EDGE + 54)),
+        box.move_to(midtop=(middle, _MESSAGE_TOP)),
         box.move_to(midbottom=(middle, bottom - 46)),
         box.move_to(topleft=(EDGE, canvas.height * 0.42)),
         box.move_to(topright=(canvas.width - EDGE, canvas.height * 0.42)),

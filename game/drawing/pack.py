@@ -126,8 +126,7 @@ class Pack:
             gap = 12 + 2.6 * stage.cars.px_per_m / canvas.scale
             is_upper = (car == CHAMPION) == (self.states[CHAMPION, _NORTH] > self.states[BASELINE, _NORTH] - 1)
             tag = FRect(across - 33, down - 8 + (-gap if is_upper else gap), 66, 16)
-            window = FRect(canvas.units((0, 0)), [side / canvas.scale for side in canvas.surface.size])
-            tag.clamp_ip(window.inflate(-4, -4))
+            tag.clamp_ip(FRect(canvas.units(stage.room.topleft), [side / canvas.scale for side in stage.room.size]))
             canvas.panel(tag, colour, 255, 8)
             canvas.text(name, tag.center, 10, ink, BOLD, "center")
 

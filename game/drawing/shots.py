@@ -14,8 +14,8 @@ CLOSE_ZOOM, TRACKSIDE_ZOOM, HELICOPTER_ZOOM = 23.0, 15.0, 10.0
 _CLOSE_ROOM_M = 14.0  # of the picture's height, besides what lies between the two cars
 _CLOSE_LEAD_S = 0.12
 _EASING_S = 0.6
-_CUT_WITHIN = 0.42  # a standing camera cuts when the car is this share of the picture's width or height from its middle
-_CUT_AHEAD = 0.36  # after a cut, the car is at most this share from the middle
+_CUT_WITHIN = 0.34  # a standing camera cuts when the car is this share of the picture's width or height from its middle
+_CUT_AHEAD = 0.3  # after a cut, the car is at most this share from the middle
 
 
 class ShotCamera:
@@ -34,10 +34,11 @@ class ShotCamera:
         if self.shot.camera == "close":
             self._view = self._close(usual.size, poses, dt)
         else:
-            x, y, _ = poses[self.shot.car.index].tolist()
+            index = (self.shot.attacker or self.shot.car).index
+            x, y, _ = poses[index].tolist()
             if not self._view or self._view.size != usual.size or is_leaving(self._view, x, y):
                 zoom = snap_zoom(TRACKSIDE_ZOOM * scale)
-                self._view = view_from_trackside(self._race, self.shot.car.index, zoom, usual.size)
+                self._view = view_from_trackside(self._race, index, zoom, usual.size)
         return self._view
 
     def _close(self, size: tuple[int, int], poses: np.ndarray, dt: float) -> View:

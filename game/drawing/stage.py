@@ -74,7 +74,7 @@ class Stage:
         self.model = course.model
         self.shot = shot
         self.size = size
-        self._room = room
+        self.room = room
         self._rain = Lighting(course.track) if course.conditions.weather == "wet" else None
         self._lead = 0j  # from the champion to the middle of the room, in metres east and north
 
@@ -112,7 +112,7 @@ class Stage:
         looked_at = self.track.pose_at(station_m + LEAD_M)
         wanted_lead = complex(looked_at.x - here.x, looked_at.y - here.y)
         self._lead += (wanted_lead - self._lead) * -math.expm1(-dt / SMOOTHING_S)
-        room_to_middle_px = complex(self.size[0] / 2 - self._room.centerx, self._room.centery - self.size[1] / 2)
+        room_to_middle_px = complex(self.size[0] / 2 - self.room.centerx, self.room.centery - self.size[1] / 2)
         middle = complex(x, y) + self._lead + room_to_middle_px / self.view.px_per_m
         self.view = self.view._replace(x=middle.real, y=middle.imag)
 

@@ -15,7 +15,7 @@ from game.input.keyboard import KeyboardPilot
 from game.input.pads import PAD_PRESS
 from game.jobs import Job, Queue
 from game.liveries import scheme_of
-from game.race.events import Event, PitStop, PlayerLap, ResetCar, Retired, StandIn
+from game.race.events import Event, Finished, PitStop, PlayerLap, ResetCar, Retired, StandIn
 from game.race.laps.lap import Lap
 from game.race.live import MOST_CATCH_UP_S, LiveRace
 from game.race.mode import Mode
@@ -300,6 +300,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return
         seat = self.race.players.index(score)
         self.messages[seat].take(event)
+        if isinstance(event, Finished) and self.watching:
+            self.scene.subject = score.index
         if isinstance(event, PitStop):
             self.app.audio.play("wrench")
         if isinstance(event, PlayerLap):
@@ -350,7 +352,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             covered.append(verdict)
         if self.watching:
             back = f"An autopilot has your car. Press {self.app.key_for('watch')} to take it back."
-            covered.append(draw_banner(canvas, "WATCHING", back, False, self.clearances[pane].message_box))
+            covered.append(draw_banner(canvas, "WATCHING", back, False))
         elif self.messages and (message := self.message(pane)):
             covered.append(draw_banner(canvas, *message, self.clearances[pane].message_box))
         return covered
@@ -401,7 +403,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         key = self.app.key_for
         if self.shown and not self.split:
             watch = key("watch"), "Back to your car" if self.watching else "Watch them"
-            hide = key("overlay"), self.next_overlay_step
+            hide = key("overlay"), "Hide, and drive" if self.watching and self.shows_figure else self.next_overlay_step
             return [(key("next"), "Next driver"), watch, hide] if len(self.race.scores) > 1 else [hide]
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()

@@ -61,7 +61,7 @@ class Watched:
         commentator = Commentator(race, race.player)
         self.events, self.seen = [], {}
         if stops:
-            race.cars["wheels"]["wear"][:2] = 0.9  # so that the front row stops
+            race.cars["wheels"]["wear"][:] = 0.9  # so that the rivals stop
         while not race.over:
             for event in self.session.advance(LOOK_S):
                 self.events.append((race.time_s, event))
@@ -143,7 +143,7 @@ def check_clip(watched, clip):
         assert touched or any(each.car == clip.car for each in watched.between(Erred, clip.at_s - 8, clip.at_s + 1))
     elif clip.kind == "finish":
         assert clip.car in [each.car for each in watched.between(Finished, clip.at_s, clip.at_s + 2 * LOOK_S)]
-        assert race.standings()[clip.place - 1] is race.player is race.scores[clip.car]
+        assert race.standings()[clip.place - 1] is race.scores[clip.car]
     else:
         assert clip.at_s - BEFORE_S < 0 < clip.at_s
 
@@ -161,7 +161,7 @@ def test_every_call_out_and_highlight_of_fifty_races_really_happened(venue):
         kinds.update(each.kind for each in (*watched.said, *clips))
         assert len(watched.said) <= 1 + watched.race.player.time_s / 7
         assert all(later.at_s - clip.at_s > BEFORE_S + AFTER_S for clip, later in pairwise(clips))
-        assert clips[-1].kind == "finish" and len(clips) >= 2
+        assert (clips[-1].kind, clips[-1].car) == ("finish", watched.own) and len(clips) >= 2
     assert SHOWS[venue] <= set(kinds), kinds
 
 

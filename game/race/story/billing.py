@@ -49,10 +49,10 @@ def _candidates(race: Race) -> Iterator[tuple[Score, Reason]]:
         if own_s := _expected_lap_s(race):
             yield min(laps_s, key=lambda score: abs(laps_s[score] - own_s)), "your pace"
     yield scores[0], "pole"
-    if race.player and race.player.index > 0:
-        yield scores[race.player.index - 1], "just ahead"
-    if race.player and race.player.index + 1 < len(scores):
-        yield scores[race.player.index + 1], "just behind"
+    if len(race.players) == 1:
+        slot = race.players[0].index
+        yield from ((score, "just ahead") for score in scores[:slot][-1:])
+        yield from ((score, "just behind") for score in scores[slot + 1 :][:1])
 
 
 def _expected_lap_s(race: Race) -> float | None:

@@ -16,7 +16,7 @@ CRASH_MS = 7.0
 """An impact at more than this speed is a crash."""
 _LOOK_EVERY_S = 0.5
 _REPEAT_SHARE = 0.6  # of its worth that a moment keeps, for each one of its kind that is in already
-_OWN_WORTH = 2.5  # a moment is worth this many times more with a player's own car in it
+_OWN_WORTH = 2.5  # a moment is worth this many times more if it is made by a car of the player's
 
 Kind = Literal["start", "pass", "spin", "crash", "finish"]
 
@@ -36,15 +36,19 @@ def highlights(replay: Replay) -> list[Clip]:
     """In the order that they happened. No two overlap, and the finish comes last."""
     is_racing = _is_racing(replay)
     own = [i for i, runner in enumerate(replay.runners) if runner.is_player or runner.is_guest]
-    chosen = list(_finish(replay, own))
+    players = [i for i in own if replay.runners[i].is_player]
+    chosen = list(_finish(replay, players or own))
     moments = [Clip("start", min(BEFORE_S - 0.5, replay.last_s), own[0] if own else 0), *_passes(replay, is_racing)]
-    moments += _mishaps(replay, is_racing)
+    moments += [*_mishaps(replay, is_racing), *_finish(replay, [])]
     moments = [clip for clip in moments if clip.at_s < min((finish.at_s for finish in chosen), default=np.inf)]
 
     def worth(clip: Clip) -> float:
-        is_own = clip.kind != "start" and (clip.car in own or clip.other in own)
         repeats = sum(each.kind == clip.kind for each in chosen)
-        return _worth(clip, replay) * (_OWN_WORTH if is_own else 1) * _REPEAT_SHARE**repeats
+        return (
+            _worth(clip, replay)
+            * (_OWN_WORTH if clip.car in own and clip.kind != "start" else 1)
+            * _REPEAT_SHARE**repeats
+        )
 
     while len(chosen) < CLIPS:
         moments = [clip for clip in moments if all(abs(clip.at_s - each.at_s) > BEFORE_S + AFTER_S for each in chosen)]
@@ -58,7 +62,7 @@ def _worth(clip: Clip, replay: Replay) -> float:
     """A pass is worth more at the front of the field, and late in the race."""
     if clip.kind == "pass":
         return (1 + 3 / clip.place) * (1 + 0.5 * clip.at_s / replay.last_s)
-    return {"start": 1.0, "spin": 3.0, "crash": 2.5}[clip.kind]
+    return {"start": 1.0, "spin": 3.0, "crash": 2.5, "finish": 6.0}[clip.kind]
 
 
 def _times_s(replay: Replay) -> np.ndarray:
@@ -74,11 +78,10 @@ def _is_racing(replay: Replay) -> np.ndarray:
 
 
 def _finish(replay: Replay, own: list[int]) -> Iterator[Clip]:
-    """That of the player's best car, or else the winner's."""
+    """That of the best of the `own` cars, or else the winner's."""
     times_s = {i: runner.time_s for i, runner in enumerate(replay.runners) if runner.time_s}
     order = sorted(times_s, key=times_s.__getitem__)
-    players = [car for car in order if replay.runners[car].is_player]
-    for car in (players or [car for car in order if car in own] or order)[:1]:
+    for car in ([car for car in order if car in own] or order)[:1]:
         yield Clip("finish", replay.runners[car].lap_ends_s[-1], car, place=order.index(car) + 1)
 
 

@@ -48,7 +48,7 @@ class CupCard:
         canvas.text(cup.about, (left, CARD.top + 70), 15, MUTED, fit=460)
         returns = [self._tracks[track_id].name for index, track_id in enumerate(cup.rounds) if cup.is_return(index)]
         again = "each track" if len(returns) == len(cup.tracks) else listed(returns)
-        facts = f"Car: {model.name}. {len(cup.rounds)} rounds, which visit {again} twice."
+        facts = f"You race {len(cup.rounds)} rounds in the {model.name} car, and visit {again} twice."
         canvas.text(facts, (left, CARD.top + 92), 15, MUTED, fit=460)
         self._portraits.draw(canvas, model, career.identity.livery, (CARD.right - 118, CARD.top + 62), _CAR_UNITS_PER_M)
         self._draw_tracks(canvas, cup, FRect(left, CARD.top + 118, CARD.width - 48, 170))

@@ -118,7 +118,7 @@ class _Headlines(Control):
 
 class NewsScreen(CareerPage):
     title = "Paddock news"
-    leaving = "Go on"
+    leaving = "Leave the news"
 
     def __init__(self, paddock: Paddock, news: News) -> None:
         super().__init__(paddock)

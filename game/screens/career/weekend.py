@@ -36,7 +36,7 @@ TRACK = FRect(922, 112, 294, 196)
 NEMESIS = FRect(922, 315, 294, 280)
 NO_NEMESIS = (
     "The rival that finishes next ahead of you in this race becomes your nemesis. If you win, the next behind does. "
-    "It never retires, and it tries your best lap after every round."
+    "It never retires. After every round it copies what it can from your best lap."
 )
 
 

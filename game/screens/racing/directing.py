@@ -8,6 +8,7 @@ from game.drawing.callouts import draw_plate, place_in_words, plate_size
 from game.drawing.scene import Scene
 from game.drawing.shots import ShotCamera
 from game.race.story.director import FIGHT_S, Director, gap_between_s
+from game.storage.identity import NAMELESS
 from game.widgets.canvas import Canvas, Point
 
 
@@ -24,7 +25,7 @@ class Directing:
             shot = self._director.look()
             if not self._camera or self._camera.shot != shot:
                 self._camera = ShotCamera(self._scene.live.race, shot)
-            self._scene.subject = shot.car.index
+            self._scene.subject = (shot.attacker or shot.car).index  # the camera looks ahead, at the other
             self._scene.framing = self._camera.frame
         elif self._camera:
             self._camera = self._scene.framing = None
@@ -39,6 +40,7 @@ class Directing:
         if not (first.is_racing and gap_between_s(race, first, second) < 2 * FIGHT_S):
             return None
         place = place_in_words(standings.index(first) + 1)
-        text = f"The fight for {place}: {first.entrant.name} and {second.entrant.name}"
+        second_name = "you" if second.entrant.name == NAMELESS else second.entrant.name
+        text = f"The fight for {place}: {first.entrant.name} and {second_name}"
         box = FRect((0, 0), plate_size(canvas, text, 2)).move_to(midtop=top_middle)
         return draw_plate(canvas, box, text, [first.entrant.livery, second.entrant.livery])

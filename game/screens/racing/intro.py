@@ -109,7 +109,11 @@ class Intro:
         elif entrant.temperament:
             canvas.text(f"A {entrant.temperament} driver", (left, box.top + 79), 16, TEXT, MEDIUM)
         canvas.line([(box.left + 18, box.top + 120), (box.right - 18, box.top + 120)], RULE)
-        record = record_in_words(billed.rivalry) if billed.rivalry else f"It starts {ordinal(billed.score.index + 1)}."
+        record = (
+            record_in_words(billed.rivalry)
+            if billed.rivalry
+            else f"It starts {ordinal(billed.score.index + 1)} on the grid."
+        )
         canvas.text(record, (box.centerx, box.top + 140), 15, TEXT, MEDIUM, "center", fit=box.width - 36)
 
 
@@ -119,4 +123,6 @@ def record_in_words(rivalry: Rivalry) -> str:
         return "You have not raced each other yet."
     if races == 1:
         return "You beat it when you last met." if rivalry.won else "It beat you when you last met."
+    if not rivalry.won:
+        return f"It has beaten you {races} times in a row."
     return f"You have beaten it in {rivalry.won} of {races} races."

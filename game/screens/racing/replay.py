@@ -21,6 +21,8 @@ from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0)
+HINTS_SHOWN_S = 5.0
+"""After this the keys are shown only while the replay is paused."""
 SKIP_S = 2.0
 """For a tap of a steering key."""
 SCRUB_AFTER_S = 0.25
@@ -50,6 +52,7 @@ class ReplayScreen(ViewingScreen[Playback]):
         self.playing = True
         self._dragging = False
         self._steered_for_s = 0.0
+        self._played_s = 0.0
 
     @property
     def _at_end(self) -> bool:
@@ -119,6 +122,7 @@ class ReplayScreen(ViewingScreen[Playback]):
 
     def update(self, dt: float) -> None:
         dt = min(dt, MOST_CATCH_UP_S)
+        self._played_s += dt
         steering = self._pressure("right") - self._pressure("left")
         self._steered_for_s = self._steered_for_s + dt if steering else 0.0
         rate = 0.0  # at which the race plays
@@ -145,6 +149,8 @@ class ReplayScreen(ViewingScreen[Playback]):
         return self.app.keys.pushes(action, self.app.preferences)
 
     def hints(self, pane: int) -> Hints:
+        if self.playing and self._played_s > HINTS_SHOWN_S:
+            return ()
         key = self.app.key_for
         seat = 0 if self.app.using_pad else 1  # the second seat has the arrow keys
         return (

@@ -190,7 +190,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        may_fade = panels if self._driving else ()  # a spectator reads the standings, and clicks on them
+        may_fade = (
+            panels if self._driving and not self.watching else ()
+        )  # a spectator reads the standings, and clicks on them
         clearance.look(canvas, view, race, self.scene.subjects[pane], may_fade, self.scene.frame_s)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
