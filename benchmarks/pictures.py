@@ -30,7 +30,7 @@ from tracks.track import load_track
 
 FOLDER = ROOT / "docs" / "pictures"
 SIZE = (1280, 720)
-RACE_MOMENT_S, FOLLOWED = 16.0, 2
+RACE_MOMENT_S, FOLLOWED = 19.5, 6
 RAIN_MOMENT_S = 12.0
 SETTLING_FRAMES = 120
 """With the race held still, for the ground to be painted and the unevolved line to be driven."""
@@ -75,6 +75,15 @@ def _picture_rain() -> None:
         pygame.image.save(app.surface, FOLDER / "rain.jpg")
 
 
+def _picture_intro() -> None:
+    with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
+        app.start_race(RaceSetup(load_track("grandprix"), load_car("sports"), grid=6, order="qualifying"))
+        for _ in range(SETTLING_FRAMES):
+            time.sleep(FRAME_S)
+            app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "intro.jpg")
+
+
 def _picture_news() -> None:
     """After a scripted player's first round."""
     played = Played(new_career(DEFAULT_IDENTITY, FIRST_MATE, seed=0), strong_player)
@@ -102,6 +111,7 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with scratch_game():
         _picture_race()
+        _picture_intro()
         _picture_rain()
         _picture_news()
         for name, case in CASES.items():
