@@ -261,11 +261,11 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if self.intro:
             self.intro.update(min(dt, MOST_CATCH_UP_S))
             self.scene.update(dt, rate=0.0)
-            if self.intro.is_over:
+            if self.intro.left_s <= 0:
                 self.end_intro()
         else:
             self.advance(dt)
-        self.sound()
+        self.sound(self.intro.left_s if self.intro else 0.0)
         if self.session.finished:
             self._finished_for_s += dt
             if self._finished_for_s > RESULTS_AFTER_S:

@@ -27,14 +27,16 @@ def start(game, **changes):
 
 
 @pytest.mark.intro
-def test_the_intro_holds_the_race_until_a_key_or_its_end_and_a_restart_has_none(game):
+def test_the_intro_holds_the_race_until_a_key_or_its_end_and_a_restart_has_none(game, monkeypatch):
+    played = []
+    monkeypatch.setattr(game.audio, "play", played.append)
     racing = start(game)
     run(game, 2)
     shown = texts_on_show(game)
     assert {"THE QUICKEST RIVAL TODAY", "You start 4th of 4.", "You have not raced each other yet."} <= set(shown)
-    assert racing.race.time_s == -3
+    assert racing.race.time_s == -3 and "light" not in played
     run(game, INTRO_S - 1.5)
-    assert not racing.intro and -3 < racing.race.time_s < -2
+    assert not racing.intro and -3 < racing.race.time_s < -2 and played.count("light") == 1
     racing = start(game)
     press(game, "return")
     assert not racing.intro

@@ -46,8 +46,8 @@ class Intro:
         self._shown_s = 0.0
 
     @property
-    def is_over(self) -> bool:
-        return self._shown_s >= INTRO_S
+    def left_s(self) -> float:
+        return INTRO_S - self._shown_s
 
     def update(self, dt: float) -> None:
         self._shown_s += dt

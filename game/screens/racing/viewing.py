@@ -94,12 +94,12 @@ class ViewingScreen(PlayScreen, Generic[F]):
         else:
             self._look_as_spectator(asked.action)
 
-    def sound(self) -> None:
-        """Call once a frame while the cars should be heard."""
+    def sound(self, early_s: float = 0.0) -> None:
+        """Call once a frame while the cars should be heard. `early_s` is the time until the countdown begins."""
         for effect, place in self.scene.sounds:
             self.app.audio.play(effect, place)
         race = self.scene.live.race
-        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s, race.rain)
+        self.app.audio.hear(race.cars, race.models, self.scene.subjects, race.time_s - early_s, race.rain)
 
     def follow(self, score: Score) -> None:
         self.directing.is_on = False
