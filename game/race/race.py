@@ -51,6 +51,8 @@ RESET_HOLD_S = 1.5
 RIVAL_PROGRESS_M = 10.0
 RIVAL_GIVES_UP_S = 15.0
 """A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
+GETTING_CLEAR_MS = 1.5
+"""That reset waits while the rival is moving along the road faster than this."""
 BOT_GIVES_UP_AFTER = 3
 """A bot retires if it needs more resets than this in one lap."""
 COOL_DOWN_PACE = 0.75
@@ -400,8 +402,13 @@ class Race(SteppedRace):
             if distance_m > score.mark_m or pitting[score.index] or not (is_racing_bot or has_pilot[score.index]):
                 score.mark_m = distance_m + RIVAL_PROGRESS_M
                 score.marked_s = max(self.time_s, score.entrant.waits_s)
-            elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S:
+            elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S and self._onward_ms(score.index) < GETTING_CLEAR_MS:
                 if is_racing_bot and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
                     self._retire(score, "it keeps getting stuck")
                 else:
                     self._reset(score)
+
+    def _onward_ms(self, index: int) -> float:
+        car = self.cars[index]
+        road = self.track.line[car.lap.sample]
+        return float(car.vx * road.along_x + car.vy * road.along_y)

@@ -267,3 +267,14 @@ def test_the_field_goes_round_a_car_that_stalls_on_the_grid_or_stands_across_a_c
         crawled_s += race.cars["speed_ms"] < 5
     assert np.delete(crawled_s, race.player.index).max() < most_s
     assert not any(score.resets for score in race.scores)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_rival_is_reset_while_it_gets_round_a_car_that_stands_across_a_tight_corner(seed):
+    track = load_track("rallycross")
+    race = Race(RaceSetup(track, load_car("muscle"), damage=False, seed=seed, order="qualifying").plan())
+    x, y, angle = track.pose_at(170)
+    race.world.place(race.player.index, x, y, angle + np.pi / 2)
+    list(race.run(50))
+    assert not any(score.resets for score in race.scores)
+    assert all(race.cars[score.index].lap.distance_m > 200 for score in race.scores if score is not race.player)
