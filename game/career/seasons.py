@@ -11,11 +11,11 @@ from ai.waypoints.stored import Waypoints
 from assets.progress import report, unreported
 from game.career.cups import Cup
 from game.career.lines import as_line, lap_of, timed
-from game.career.stars import PODIUM, STARS, Ended, Raced
+from game.career.stars import STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy, course_key, line_key
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
-from game.race.points import Placing, Standing, result_of, standings_after
+from game.race.points import PODIUM, Placing, Standing, result_of, standings_after
 from game.race.state import RaceState
 from game.storage.identity import Identity
 from physics.course import Course

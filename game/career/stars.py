@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from game.race.points import PODIUM
 from game.race.state import Score
 
-PODIUM = 3
 PLACES_TO_CLIMB = 5
 
 

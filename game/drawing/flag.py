@@ -21,7 +21,7 @@ _CONFETTI_COLOURS = (ACCENT, TEXT, GOOD, WARNING, (84, 200, 255))
 def draw_flag(canvas: Canvas, since_s: float, headline: str, detail: str, has_confetti: bool) -> FRect:
     """`since_s` is the time since the car crossed the line."""
     if has_confetti:
-        draw_confetti(canvas, since_s)
+        _draw_confetti(canvas, since_s)
     band = FRect(0, 0.2 * canvas.height - _HEIGHT / 2 + 20, canvas.width + 1, _HEIGHT)
     swept = 1 - (1 - min(since_s / _SWEEP_S, 1)) ** 3
     cloth = _cloth(round(band.width * canvas.scale), canvas.scale)
@@ -54,7 +54,7 @@ def _cloth(width_px: int, scale: float) -> pygame.Surface:
     return cloth
 
 
-def draw_confetti(canvas: Canvas, since_s: float) -> None:
+def _draw_confetti(canvas: Canvas, since_s: float) -> None:
     """It falls in from above the picture, and is gone after about five seconds."""
     across, delay, weight, phase, hue = _CONFETTI
     flutter = math.tau * phase + since_s * (4 + 5 * weight)

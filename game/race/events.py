@@ -90,8 +90,20 @@ class PlayerLap(NamedTuple):
         return self.counts and (not self.record_before or self.lap.time_s < self.record_before.time_s)
 
 
-Incident = Cut | Reset | Retired | Touched | Passed | Erred | PitStop
-Event = LapDone | Finished | Incident | RivalLearned | LinesBred | PlayerLap
+Event = (
+    LapDone
+    | Finished
+    | Cut
+    | Reset
+    | Retired
+    | Touched
+    | Passed
+    | Erred
+    | PitStop
+    | RivalLearned
+    | LinesBred
+    | PlayerLap
+)
 
 
 class ResetCar(NamedTuple):

@@ -11,6 +11,7 @@ from game.race.state import RaceState, Score
 from tracks.track import GRID_SLOTS
 
 POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 3, 2, 1, 0)
+PODIUM = 3
 
 
 class Placing(Struct, frozen=True):

@@ -179,6 +179,8 @@ class Commentator:
             self._say("has copied", self._copied[corner], True, corner=corner)
 
     def _is_on_copied_line(self, score: Score) -> bool:
+        if not score.copied_waypoints:
+            return False
         pilot = self._race.pilots.pilots[score.index]
         is_on_own_line = score.is_racing and pilot.on_waypoints and pilot.style == BALANCED
         return bool(is_on_own_line and pilot.target in score.copied_waypoints)

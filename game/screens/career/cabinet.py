@@ -6,12 +6,12 @@ from typing import NamedTuple
 from pygame import FRect
 
 from game.career.cups import CUPS, Cup
-from game.career.stars import PODIUM
 from game.career.state import Career
 from game.drawing.readouts import ordinal
 from game.drawing.standings import draw_trophy
 from game.race.field.levels import level_name
 from game.race.modes.championship import CHAMPIONSHIPS
+from game.race.points import PODIUM
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.kit.screen import Screen

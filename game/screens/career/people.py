@@ -74,6 +74,11 @@ def history_of(career: Career, person: Person) -> str:
     return " ".join(sentences)
 
 
+def history_of_nemesis(career: Career) -> str:
+    """Empty until there is a nemesis."""
+    return history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
+
+
 def _tracks_with_gifts(career: Career, name: str) -> list[str]:
     lines = next((rival.lines for rival in career.rivals if rival.name == name), {})
     gifted = (line for key, line in lines.items() if set(line.waypoints) & set(career.gifts.get(key, ())))

@@ -5,11 +5,11 @@ from pygame import FRect
 from game.career.advice import next_season
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.seasons import OWN_TEAM, own_place, standings, team_standings
-from game.career.stars import PODIUM, STARS
+from game.career.stars import STARS
 from game.drawing.readouts import counted
 from game.drawing.standings import TABLE, draw_standings, draw_star
 from game.liveries import scheme_of
-from game.race.points import Standing
+from game.race.points import PODIUM, Standing
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
 from game.screens.racing.podium import Ceremony, PodiumScreen

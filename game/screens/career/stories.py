@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place, seat_of
-from game.career.stars import PODIUM
 from game.career.state import Birth, Career, Lesson, News
 from game.drawing.readouts import counted, listed, ordinal
-from game.race.points import POINTS, Placing, RoundOrder, Standing, standings_after
+from game.race.points import PODIUM, POINTS, Placing, RoundOrder, Standing, standings_after
 from game.screens.career.people import likeness_of, rivalry_of
 from tracks.track import load_track
 

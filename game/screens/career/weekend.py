@@ -21,7 +21,7 @@ from game.screens.career.breeding import MateScreen
 from game.screens.career.family import FamilyScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.career.people import draw_person, history_of
+from game.screens.career.people import draw_person, history_of_nemesis
 from game.screens.career.sessions import AloneScreen, CareerRaceScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.widgets import menu
@@ -54,7 +54,7 @@ class WeekendScreen(CareerPage):
         self._best = load_best(season.course)
         self._slots = grid(career)
         self._traits = _traits_by_name(career)
-        self._nemesis_history = history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
+        self._nemesis_history = history_of_nemesis(career)
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
         self._practice = Offer("Practise", lambda: app.load(lambda: AloneScreen(paddock, Practice(paddock.file))), "")

@@ -4,12 +4,12 @@ from pygame import FRect
 
 from game.drawing.flag import draw_flag
 from game.drawing.readouts import clock, ordinal
+from game.race.points import PODIUM
 from game.race.race import Race
 from game.race.state import Score
 from game.widgets.canvas import Canvas
 
 FLAG_S = 3.2
-PODIUM = 3
 
 
 def draw_finish(canvas: Canvas, race: Race, seat: int) -> FRect | None:

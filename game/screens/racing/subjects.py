@@ -46,7 +46,7 @@ class Subjects:
             caption="The line to beat" if entrant.is_player else intent.caption,
             genome=intent.genome,
             line=intent.line,
-            path=self._footage.trail(score.index),
+            path=self._footage.trail(score.index) if is_whole_figure else intent.line.points[:0],
             chassis=entrant.model.spec.chassis,
             target=intent.target if race.time_s > 0 and not aim else None,
             car=(x, y),
