@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import sys
 import traceback
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from assets.files import InputError
 from assets.text import decode_text
@@ -18,7 +21,7 @@ _LONGEST_CAUSE = 200
 
 
 class Script:
-    """A file that has been run, and the function that it must define. `given` are globals that it starts with.
+    """A file that has been run, and the function or class that it must define. `given` are globals that it starts with.
 
     The file can import the modules beside it. Whatever it prints goes to standard error.
     """
@@ -35,10 +38,15 @@ class Script:
         self._guarded(lambda: exec(compile(source, self.path, "exec", dont_inherit=True), vars(self.module)))
         self._function: Any = getattr(self.module, function, None)
         if not callable(self._function):
-            raise InputError(f"{path.name} has no function called `{function}`")
+            raise InputError(f"{path.name} has no {'class' if function.istitle() else 'function'} called `{function}`")
 
     def call(self, argument: object, function: Callable[[object], Any] | None = None) -> Any:
-        """Call its own function, or another of the file's. What that raises becomes an `InputError` with the line."""
+        """`run` its own function, or another of the file's."""
+        return self.run(function or self._function, argument)
+
+    def run(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Call code of the file's. What that raises becomes an `InputError` with the line."""
+        self._frame = None
         before = sys.getprofile()
 
         def note_frame(frame: FrameType, event: str, _value: object) -> None:
@@ -48,14 +56,17 @@ class Script:
 
         sys.setprofile(note_frame)
         try:
-            return self._guarded(function or self._function, argument)
+            return self._guarded(function, *arguments)
         finally:
             sys.setprofile(before)
 
     def wrong_result(self, result: object, wanted: str) -> InputError:
         """The error for a bad result of the last call, with the line that returned it."""
-        line = self._frame.f_lineno if self._frame else None
-        return InputError(fault(self.path, line, f"it returned {result!r:.80}, not {wanted}"))
+        return self.error(f"it returned {result!r:.80}, not {wanted}")
+
+    def error(self, cause: str) -> InputError:
+        """An error at the line where the last call returned."""
+        return InputError(fault(self.path, self._frame.f_lineno if self._frame else None, cause))
 
     def _guarded(self, function: Callable[..., Any], *arguments: object) -> Any:
         try:
@@ -84,6 +95,12 @@ def divert_native_output() -> None:
         original.flush()
         sys.stdout = os.fdopen(os.dup(1), "w", encoding=original.encoding)
         os.dup2(2, 1)
+
+
+def seed_global_generators(seed: int) -> None:
+    """For a file that calls the functions of `random` or `numpy.random`. The game itself never does."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def is_number(value: Any) -> bool:

@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,10 @@ from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS
 from ai.runs.training import Generation, Training
 from ai.search.method import MAX_SEED, Settings
+from ai.search.search_file import SearchFile
 from ai.trials.trial import mean_lap, run_trials
 from ai.waypoints.genome import Genome
+from assets.files import InputError
 from assets.progress import report, unreported
 from physics.course import Course
 
@@ -60,6 +63,7 @@ class Experiment:
     seeds: int
     budget: Budget
     start: Genome | None = None
+    search_files: Mapping[str, Path] = field(default_factory=dict)  # for each method that is not built in
 
     @property
     def runs(self) -> list[tuple[int, Value]]:
@@ -67,19 +71,34 @@ class Experiment:
         return list(product(((self.settings.seed + n) % (MAX_SEED + 1) for n in range(self.seeds)), self.values))
 
     def results(self, workers: Workers) -> Iterator[RunResult]:
-        """Each run's result, as it ends. Each worker does whole runs."""
+        """Each run's result, as it ends. Each worker does whole runs.
+
+        An error in a search file is raised only after the results of the runs that went on beside it.
+        """
         waiting = self.runs
         while waiting:
             batch = waiting[: max(workers.count, 1)]
             del waiting[: len(batch)]
-            yield from workers.map(_run, [(self, *run) for run in batch])
+            endings = workers.map(_result_or_error, [(self, *run) for run in batch])
+            yield from (ending for ending in endings if isinstance(ending, RunResult))
+            for ending in endings:
+                if isinstance(ending, InputError):
+                    raise ending
+
+
+def _result_or_error(experiment: Experiment, seed: int, value: Value) -> RunResult | InputError:
+    try:
+        return _run(experiment, seed, value)
+    except InputError as error:
+        return error
 
 
 def _run(experiment: Experiment, seed: int, value: Value) -> RunResult:
     course, budget = experiment.course, experiment.budget
     settings = structs.replace(experiment.settings, seed=seed, **{experiment.varied: value})
     began = time.monotonic()
-    training = Training(course, settings, Workers(0), experiment.start)
+    path = experiment.search_files.get(settings.method)
+    training = Training(course, settings, Workers(0), experiment.start, search_file=SearchFile(path) if path else None)
     leaders = []
     summaries = []
     report("Breeding", 0.0)

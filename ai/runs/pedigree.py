@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.runs.training import SEARCHES
 from ai.search.census import Census
+from ai.search.choice import search_for
 from ai.search.method import BirthRecord
 from ai.trials.line import Line, record_first_laps
 from ai.waypoints.genome import Genome
@@ -25,13 +25,13 @@ def genomes_of(track: Track, census: Census) -> list[Genome]:
     stored = census.stored_genomes
     if len(stored) == len(census.members):
         return stored
-    search = SEARCHES[census.settings.method](track, census.settings)
+    search = search_for(track, census.settings)
     return search.ask(stored, census.generation - 1, np.random.default_rng(census.breeding_seed))
 
 
 def drive_again(course: Course, census: Census, genomes: Sequence[Genome]) -> list[Line]:
     """The first lap of a generation's trial, under the same seed. That generation's genomes repeat what they did."""
-    stint = SEARCHES[census.settings.method](course.track, census.settings).stint
+    stint = search_for(course.track, census.settings).stint
     return record_first_laps(course, genomes, census.trial_seed, stint._replace(lap_limit_s=census.lap_limit_s))
 
 

@@ -15,10 +15,10 @@ from ai.library import MAX_FITNESS, Driver, course_fingerprint, course_fingerpri
 from ai.parallel.workers import Workers
 from ai.runs.judging import baseline_from, with_times
 from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes, unusual_setups
-from ai.search.classic import Classic
-from ai.search.method import Method, Search, Settings
+from ai.search.choice import search_for
+from ai.search.method import Settings
 from ai.search.origins import first_genome, random_population
-from ai.search.tuned import Tuned
+from ai.search.search_file import SearchFile
 from ai.trials.baseline import Baseline, find_baseline
 from ai.trials.fitness import Measure, Style, total_cost
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
@@ -29,8 +29,6 @@ from assets.progress import unreported
 from physics.course import Course
 from physics.state import STOCK, Setup
 from tracks.track import Track
-
-SEARCHES: dict[Method, type[Search]] = {"classic": Classic, "tuned": Tuned}
 
 GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
@@ -186,7 +184,7 @@ class Training:
 
     A `plan` of settings begins a new run, from the genome `start` or else from scratch. A checkpoint resumes a run.
     Without `holds_finals`, no champion is chosen on the way, which suits a short run that is judged elsewhere.
-    Settings that name a fitness file need its `measure`, since a stored name never runs any code.
+    Settings that name Python files need their `measure` and `search_file`, since a stored name never runs any code.
     """
 
     def __init__(
@@ -198,11 +196,13 @@ class Training:
         *,
         holds_finals: bool = True,
         measure: Measure | None = None,
+        search_file: SearchFile | None = None,
     ) -> None:
         self.settings = plan if isinstance(plan, Settings) else plan.settings
         course = self.settings.course_from(course)
-        if (name := self.settings.fitness) and not measure:
-            raise InputError(f"this run is scored by {name}, so it only resumes with `train --resume --fitness {name}`")
+        if (self.settings.fitness and not measure) or (self.settings.search_file and not search_file):
+            options = self.settings.file_options
+            raise InputError(f"this run uses your own code, so it only resumes with `train --resume {options}`")
         if isinstance(plan, Settings):
             self.checkpoint = _first_checkpoint(course, plan, workers, start)
         else:
@@ -210,7 +210,7 @@ class Training:
         self.course = course
         self._holds_finals = holds_finals
         self._workers = workers
-        self._search = SEARCHES[self.settings.method](course.track, self.settings)
+        self._search = search_for(course.track, self.settings, search_file)
         self._search.measure = measure or self.settings.weights
         self.population: list[Genome] = []
         """The genomes of the last generation, fittest first; empty until this object has tried one."""
@@ -244,7 +244,7 @@ class Training:
         """Breed a generation and try it, all under one new seed. Returns its leader."""
         stint = self._with_lap_limit(self._search.stint)
         # A lone worker may as well do it all, which leaves this process to the game's frames.
-        if self._workers.count == 1 and not self.settings.fitness:
+        if self._workers.count == 1 and not self.settings.file_options:
             job = self.course, self.checkpoint, stint
             ((self.checkpoint, self.population, self.census),) = self._workers.map(_try_generation_alone, [job])
         else:
@@ -401,7 +401,7 @@ class Training:
             style=settings.style,
             fitness=settings.own_goal[:MAX_FITNESS],
             method=settings.method,
-            population=settings.population,
+            population=self._search.population,
             seed=settings.seed,
             mutation=settings.mutation,
             generation=self.generation,

@@ -1,10 +1,10 @@
 """What every training method has in common: it proposes genomes and hears how they did, but never drives them."""
 
 from abc import ABC, abstractmethod
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ai.trials.fitness import Measure, Style, Weights, fittest_first
 from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_lap
@@ -15,8 +15,10 @@ from tracks.track import Track
 
 Method = Literal["tuned", "classic"]
 METHODS: tuple[Method, ...] = get_args(Method)
+MethodOrFile = Annotated[str, Meta(pattern=r"(?i)^(?-i:tuned|classic)$|\.py$")]
+"""A built-in method, or the name of a search file; see `ai.search.search_file`."""
 ONLY_FOR_CLASSIC = ("crossover", "elite", "pressure")
-"""The fields of `Settings` that `tuned` has no use for."""
+"""The fields of `Settings` that no other method has a use for."""
 
 Technical = Literal["all", "no-slides", "none"]
 TECHNICALS: tuple[Technical, ...] = get_args(Technical)
@@ -36,7 +38,7 @@ MAX_TRIAL_LAPS = 30
 
 class Settings(Struct, frozen=True, kw_only=True):
     style: Style = "balanced"
-    method: Method = "tuned"
+    method: MethodOrFile = "tuned"
     population: int = DEFAULT_POPULATION
     seed: int = 0
     mutation: float = 1.0  # scales every change that the method makes
@@ -64,6 +66,17 @@ class Settings(Struct, frozen=True, kw_only=True):
     def own_goal(self) -> str:
         """What the run is bred for, if that is not its style's measure."""
         return self.fitness or str(self.weights or "")
+
+    @property
+    def search_file(self) -> str:
+        """The name of the Python file that breeds the run, if no built-in method does."""
+        return "" if self.method in METHODS else self.method
+
+    @property
+    def file_options(self) -> str:
+        """The options that name the run's Python files. It only resumes with them, as a stored name runs no code."""
+        files = {"--method": self.search_file, "--fitness": self.fitness}
+        return " ".join(f"{option} {name}" for option, name in files.items() if name)
 
 
 class BirthRecord(Struct, frozen=True, array_like=True):
@@ -105,6 +118,8 @@ class Search(ABC):
         self.track = track
         self.settings = settings
         self.measure: Measure | None = settings.weights
+        self.population = settings.population
+        """How many genomes the method breeds in a generation."""
         self.births: list[BirthRecord | None] = []
         """How each genome of the last `ask` was made, if the method breeds from several parents."""
         self.moves: list[Move] = []

@@ -2,6 +2,7 @@
 
 import math
 from argparse import Namespace
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -10,7 +11,7 @@ from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, RunResult
 from assets.files import InputError
 from game.cli.course import chosen_course
 from game.cli.report import Report, table_of
-from game.cli.train import new_assignment
+from game.cli.train import named_search_file, new_assignment
 from game.launch import require_pygame_ce
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem
@@ -25,13 +26,16 @@ def experiment(options: Namespace) -> Report:
         raise InputError(f"--{name} is the setting that --vary changes: leave it out")
     course = chosen_course(options)
     assignment = new_assignment(options, course, name)
+    search_files = _search_files(options, assignment.settings.method)
     require_pygame_ce()
     from game.drawing.curves import write_curves
 
     results: list[RunResult] = []
     with open_workers(options.workers, options.scheduler) as workers:
         start = starting_genome(assignment, workers)
-        plan = Experiment(course, assignment.settings, name, values, options.seeds, _budget(options), start)
+        plan = Experiment(
+            course, assignment.settings, name, values, options.seeds, _budget(options), start, search_files
+        )
         stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png")
         for result in tqdm(plan.results(workers), total=len(plan.runs), unit=" runs", leave=False):
             results.append(result)
@@ -42,6 +46,15 @@ def experiment(options: Namespace) -> Report:
         for result in results
     ]
     return Report(rows, f"{table_of(rows)}\nWrote {folder / stem}.csv and .png")
+
+
+def _search_files(options: Namespace, method: str) -> dict[str, Path]:
+    """The paths of the methods that are files. Each file is run once here, so that a broken one wastes no breeding."""
+    varied, values = options.vary
+    as_typed = {value: value for value in values} if varied == "method" else {method: options.method}
+    given = {varied, *(name for name, value in vars(options).items() if value is not None)}
+    files = {name: named_search_file(typed, given) for name, typed in as_typed.items()}
+    return {name: file.path for name, file in files.items() if file}
 
 
 def _budget(options: Namespace) -> Budget:

@@ -20,7 +20,6 @@ from ai.search.method import (
     MAX_POPULATION,
     MAX_SEED,
     MAX_TRIAL_LAPS,
-    METHODS,
     MIN_POPULATION,
     MUTATION_RANGE,
     PRESSURE_RANGE,
@@ -69,7 +68,7 @@ _TELEMETRY_HELP = "also write what each car did, 20 times a second"
 _ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
 _STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
 _SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
-    "method": (values.one_of(METHODS), "tuned (default), or classic: the article's"),
+    "method": (values.method, "tuned (default); classic: the article's; or FILE.py, such as genetic.py or cma_es.py"),
     "population": (values.between(MIN_POPULATION, MAX_POPULATION), f"(default: {DEFAULT_POPULATION})"),
     "mutation": (values.between(*MUTATION_RANGE, float), "scales every change; 0 is none (default: 1)"),
     "crossover": (values.between(0, 1, float), "classic: the share of children that have two parents (default: 1)"),

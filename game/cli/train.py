@@ -20,7 +20,8 @@ from ai.own_fitness import OwnFitness
 from ai.parallel.cluster import Cluster
 from ai.parallel.threads import Threads
 from ai.runs.training import Verdict, can_resume, is_stalled
-from ai.search.method import ONLY_FOR_CLASSIC, Settings
+from ai.search.method import METHODS, ONLY_FOR_CLASSIC, Settings
+from ai.search.search_file import OPTIONAL_SETTINGS, SearchFile, find_search_file
 from assets.files import InputError, fingerprint, to_json, write_file
 from game.cli.course import chosen_course
 from game.cli.report import INTERRUPTED, Report, one_line, table_of, warn
@@ -47,6 +48,7 @@ def train(options: Namespace) -> Report:
     if options.fitness_file:
         measure = OwnFitness(options.fitness_file)
         assignment = replace(assignment, measure=measure, fitness_digest=_digest_of_code(options.fitness_file))
+    assignment = replace(assignment, search_file=named_search_file(options.method, _given(options)))
     ((ending, status),) = _work_through([assignment], options)
     if isinstance(ending, Skipped):
         raise ending.error
@@ -72,23 +74,38 @@ def _digest_of_code(script: Path) -> str:
     return fingerprint(*(path.read_bytes() for path in sorted(paths) if path.parent == folder and path.is_file()))
 
 
+def named_search_file(method: str | None, given: Collection[str] = ()) -> SearchFile | None:
+    """Run the file that `--method` names, if it names one. Warn of each `given` setting that the file cannot obey."""
+    if method is None or method in METHODS:
+        return None
+    file = SearchFile(find_search_file(method))
+    for name in OPTIONAL_SETTINGS:
+        if name in given and name not in file.takes:
+            warn(f"--{name} does not reach {file.path.name}, whose `Search` has no parameter called `{name}`")
+    return file
+
+
 def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assignment:
     """`varied` names a setting that an experiment will replace."""
     given = _given(options)
     if varied in ONLY_FOR_CLASSIC:
         given.setdefault("method", "classic")
-    _refuse_unused({*given, varied}, "classic" if varied == "method" else given.get("method"))
+    _refuse_unused(given | {varied: None}, "classic" if varied == "method" else given.get("method"))
     origin = _origin(options.origin, course)
     if isinstance(origin, Driver) and not {"weights", "fitness"} & set(given):
         given.setdefault("style", origin.style)
     return Assignment(course, Settings(**given, from_random=options.origin == RANDOM), origin=origin)
 
 
-def _refuse_unused(names: Collection[str], method: str | None) -> None:
+def _refuse_unused(given: dict[str, Any], method: str | None) -> None:
+    is_file = method not in (None, *METHODS)
     for name in ONLY_FOR_CLASSIC:
-        if name in names and method != "classic":
-            raise InputError(f"--{name} needs --method classic: tuned has one parent, and no crossover")
-    if len(goals := [name for name in ("fitness", "weights", "style") if name in names]) > 1:
+        if name in given and method != "classic":
+            reason = f"{method} picks its own parents" if is_file else "tuned has one parent, and no crossover"
+            raise InputError(f"--{name} needs --method classic: {reason}")
+    if is_file and given.get("setup", "keep") != "keep":
+        raise InputError(f"--setup evolve needs a built-in method: {method} breeds only waypoints")
+    if len(goals := [name for name in ("fitness", "weights", "style") if name in given]) > 1:
         raise InputError(f"--{goals[0]} takes the place of --{goals[1]}: give one of them")
 
 
@@ -111,7 +128,8 @@ def queue(options: Namespace) -> Report:
     for track in tracks:
         carry_over(track.layout, models)
     rows = []
-    to_train, unfilled = [], []
+    to_train: list[Assignment] = []
+    unfilled = []
     for track, model, style in product(tracks, models, options.styles):
         row: dict[str, Any] = {"track": track.id, "car": model.id, "style": style} | dict.fromkeys(_QUEUE_COLUMNS)
         rows.append(row)
@@ -120,7 +138,8 @@ def queue(options: Namespace) -> Report:
         if driver := _finished_driver(saved, options):
             row |= _export_from_queue(driver, options.out) | {"note": "already done"}
         else:
-            to_train.append(replace(assignment, run_id=saved.id if saved else None))
+            file = named_search_file(options.method, () if to_train else _given(options))
+            to_train.append(replace(assignment, run_id=saved.id if saved else None, search_file=file))
             unfilled.append(row)
     status = 0
     for ending, status_so_far in _work_through(to_train, options):
@@ -160,6 +179,8 @@ def _given(options: Namespace) -> dict[str, Any]:
     values = {name: getattr(options, name, None) for name in Settings.__struct_fields__}
     if path := getattr(options, "fitness_file", None):
         values["fitness"] = path.name
+    if options.method:
+        values["method"] = Path(options.method).name
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -233,6 +254,8 @@ def _reporting_on(run: Run, generations: int | None) -> Iterator[tqdm]:
             f"{run.settings.fitness} has changed since it scored generation {run.generation}. "
             "The run goes on under the new fitness, so its earlier generations were bred for another goal"
         )
+    if run.settings.search_file and run.generation:
+        warn(f"{run.settings.search_file} begins anew from the run's leader, since a search's own state is not saved")
     try:
         with tqdm(total=generations, initial=run.generation, unit=" generations", leave=False, mininterval=0.5) as bar:
             yield bar

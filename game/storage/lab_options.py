@@ -34,7 +34,7 @@ class LabOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     style: Style = _DEFAULT.style
     own_fitness: bool = False  # `weights` stand in for the style
     weights: Weights = Weights(mean=5)
-    method: Method = _DEFAULT.method
+    method: Method = "tuned"
     population: int = _DEFAULT.population
     mutation: float = _DEFAULT.mutation
     crossover: float = _DEFAULT.crossover

@@ -12,6 +12,7 @@ from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.runs.training import STALL_GENERATIONS, STALL_SHARE, Training, Verdict, can_resume
 from ai.search.method import Settings
+from ai.search.search_file import SearchFile
 from ai.trials.fitness import Measure
 from ai.trials.imitation import genome_from_lap
 from ai.waypoints.genome import Genome
@@ -36,6 +37,7 @@ class Assignment:
     name: str = ""  # of a new run's driver
     measure: Measure | None = None  # for settings that name a fitness file
     fitness_digest: str = ""  # of that file
+    search_file: SearchFile | None = None  # for settings that name one
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "course", self.settings.course_from(self.course))
@@ -86,7 +88,8 @@ class Run(Training):
                 "Its driver is kept, and a new run can start from it"
             )
         start = None if saved else starting_genome(assignment, workers)
-        super().__init__(course, saved or assignment.settings, workers, start, measure=assignment.measure)
+        plan = saved or assignment.settings
+        super().__init__(course, plan, workers, start, measure=assignment.measure, search_file=assignment.search_file)
 
     @property
     def problems(self) -> list[str]:
