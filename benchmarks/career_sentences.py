@@ -117,7 +117,7 @@ class Reader:
             "NAME won the TEXT": lambda name, cup: self._leads(name) and (cup, left) == (season.cup.name, 0),
             "NAME kept the lead in the cup": lambda name: self._leads(name) and self._leads(name, -1),
             "NAME took the lead in the cup": lambda name: self._leads(name) and not self._led_alone(name),
-            "NAME reached COUNT points, and NAME reached COUNT": lambda a, i, b, j: (
+            "NAME reached COUNT points?, and NAME reached COUNT": lambda a, i, b, j: (
                 [points[a], points[b]] == [i, j] == sorted(points.values(), reverse=True)[:2]
             ),
             "A driver can still score COUNT points, in COUNT rounds?": lambda most, rounds: (
@@ -148,8 +148,9 @@ class Reader:
         stayed = {rival.name for rival in after.rivals}
         return {
             "NAME took your line through turn COUNT": lambda who, turn: lessons[who].corner == turn,
-            "It copied COUNT waypoints? from your best lap, and now laps TEXT s quicker": lambda count, gain: (
-                (count, gain) == (len(lessons[name].waypoints), f"{lessons[name].gained_s:.2f}")
+            "It copied COUNT waypoints? from your best lap, and now laps TEXT quicker": lambda count, gain: (
+                (count, gain.replace("no", "0.00 s"))
+                == (len(lessons[name].waypoints), f"{lessons[name].gained_s:.2f} s")
             ),
             "NAME replaces NAME": lambda new, old: after.rival(new).seat == before.rival(old).seat and new != old,
             "NAME retires after finishing TEXT": lambda old, form: (
@@ -158,6 +159,7 @@ class Reader:
             ),
             "NAME is a child of NAME and NAME": lambda child, *parents: after.rival(child).parents == parents,
             "Like NAME, it is (strong|weak) TEXT": self._shares,
+            "It laps no quicker than NAME": lambda old: not round(laps_s[old] - laps_s[name], 2),
             "It laps TEXT s (quicker|slower) than NAME": lambda gap, way, old: (
                 gap == f"{(1 if way == 'quicker' else -1) * (laps_s[old] - laps_s[name]):z.2f}"
             ),

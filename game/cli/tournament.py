@@ -56,7 +56,7 @@ def tournament(options: Namespace) -> Report:
     for problem in problems:
         warn(problem)
     standings = [{key: getattr(tally, key) for key in _COLUMNS} for tally in contest.standings()]
-    text = f"{table_of(standings)}\nThe replays of its {len(replays)} races are in {folder}."
+    text = f"{table_of(standings)}\nEach race's replay is in {folder}."
     return Report({"standings": standings, "problems": problems, "replays": replays}, text)
 
 

@@ -285,7 +285,8 @@ def _latest_figures(run: Run) -> str:
     note = ", not improving" if is_stalled(run.checkpoint) else ""
     if run.settings.style == "stunt":
         return f"best {last.best_jump_m2:.2f} m2{note}"
-    return f"best {last.best_s or math.nan:.2f} s, baseline {run.checkpoint.baseline_s:.2f} s{note}"
+    best = f"best {last.best_s:.2f} s" if last.best_s else "no valid lap yet"
+    return f"{best}, baseline {run.checkpoint.baseline_s:.2f} s{note}"
 
 
 def _export(driver: Driver, path: Path | None) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
+from assets.wording import amount
 from game.liveries import scheme_of
 from game.race.modes.chase import Gain
 from game.race.modes.endurance import Endurance
@@ -68,7 +69,7 @@ class Note(NamedTuple):
 def _note_of(gain: Gain) -> Note:
     if gain.corner:
         return Note(gain.time_s, gain.car, f"took your line through turn {gain.corner}")
-    return Note(gain.time_s, gain.car, f"found {gain.gained_s:.2f} s a lap")
+    return Note(gain.time_s, gain.car, f"found {amount(gain.gained_s, 2, ' s')} a lap")
 
 
 def newest_notes(race: Endurance) -> list[Note]:
@@ -99,8 +100,9 @@ def draw_feed(canvas: Canvas, bottom_right: Point, race: Endurance) -> FRect:
     canvas.panel(box)
     canvas.text("LIVE EVOLUTION", (left, box.top + 18), 12, ACCENT, BOLD)
     canvas.text(f"Generation {chase.generations}", (box.right - 14, box.top + 18), 12, MUTED, MEDIUM, "midright")
-    news = f"The field is {chase.quicker_by:.1%} quicker." if chase.gains else "The first children are being tried."
-    canvas.text(news, (left, box.top + 39), 15, TEXT, BOLD)
+    gain = amount(100 * chase.quicker_by, 1, "%")
+    news = f"The field is {gain} quicker." if chase.gains else "The first children are being tried."
+    canvas.text(news, (left, box.top + 39), 15, TEXT, BOLD, fit=box.width - 28)
     for row, note in enumerate(notes):
         y = box.top + 41 + ROW_HEIGHT * (row + 1)
         entrant = race.scores[note.car].entrant

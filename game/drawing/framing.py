@@ -1,5 +1,7 @@
 """Still views of a stretch of road, on the real ground."""
 
+from itertools import pairwise
+
 import numpy as np
 import pygame
 from pygame import FRect
@@ -17,8 +19,11 @@ from tracks.track import Track
 
 MAX_ZOOM = 24.0
 """Pixels per metre."""
-_FADE_PX, _FADE_OPACITY = 4, 150
+Shade = tuple[int, int, int, int]
+"""A colour and its opacity."""
+_FADE_PX, _FADE = 4, (*NIGHT, 150)
 _UNFADED_M, _FADE_REACH_M = 2.0, 80.0
+_OUTLINE, _OUTLINE_STEP_M = (206, 214, 228), 3
 _SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
@@ -50,16 +55,25 @@ def paint_ground(track: Track, view: View, weather: Weather = "dry") -> pygame.S
     return surface
 
 
-def fade_scenery(surface: pygame.Surface, track: Track, view: View) -> None:
+def fade_scenery(surface: pygame.Surface, track: Track, view: View, shade: Shade = _FADE) -> None:
     """Darken all that lies beyond the barriers, with a soft edge."""
     veil = pygame.Surface([side // _FADE_PX + 1 for side in surface.size], pygame.SRCALPHA)
-    veil.fill((*NIGHT, _FADE_OPACITY))
+    veil.fill(shade)
     line = track.line[view.sees(track.line["x"], track.line["y"], _FADE_REACH_M)]
     centres = np.column_stack(view.to_screen(*beside(line, (line["left_m"] - line["right_m"]) / 2).T)) / _FADE_PX
     reach_m = line["half_width_m"] + (line["left_m"] + line["right_m"]) / 2 + _UNFADED_M
     for centre, radius in zip(centres.tolist(), (reach_m * view.px_per_m / _FADE_PX).tolist(), strict=True):
-        pygame.draw.circle(veil, (*NIGHT, 0), centre, radius + 1)
+        pygame.draw.circle(veil, (*shade[:3], 0), centre, radius + 1)
     surface.blit(pygame.transform.smoothscale_by(pygame.transform.box_blur(veil, 1), _FADE_PX))
+
+
+def outline_road(surface: pygame.Surface, track: Track, view: View, width_px: int) -> None:
+    """Light lines along both edges of the road, for a view too wide for its painted lines to show."""
+    line = track.line[::_OUTLINE_STEP_M]
+    for side in (-1, 1):
+        edge = np.column_stack(view.to_screen(*beside(line, side * line["half_width_m"]).T)).tolist()
+        for start, end in pairwise([*edge, edge[0]]):
+            pygame.draw.aaline(surface, _OUTLINE, start, end, width_px)
 
 
 def dim(surface: pygame.Surface) -> None:

@@ -51,13 +51,19 @@ def within(points: np.ndarray, stretch: Stretch) -> np.ndarray:
 
 
 class PackReplay:
-    """Cars that enter a stretch level with each other.
+    """Cars that enter a stretch level with each other, or else each after a wait of its own.
 
     It lasts until the first complete line has driven it or, with `to_the_last_crash`, until no more will crash.
+    `waits` has each car's wait as a share of that time. It then goes on until the cars that waited have crashed too.
     """
 
     def __init__(
-        self, lines: Sequence[Line], length_m: float, stretch: Stretch, to_the_last_crash: bool = False
+        self,
+        lines: Sequence[Line],
+        length_m: float,
+        stretch: Stretch,
+        to_the_last_crash: bool = False,
+        waits: np.ndarray | None = None,
     ) -> None:
         self.first_line = lines[0]
         self.stretch = stretch
@@ -66,14 +72,19 @@ class PackReplay:
         laps = [unrolled(line, length_m) for line in lines]
         enters_s, leaves_s = np.array([np.interp(stretch, lap["distance_m"], lap["time_s"]) for lap in laps]).T
         ends_s = np.array([lap["time_s"][-1] for lap in laps]) - enters_s
-        self.out_at_s = np.where([line.complete for line in lines], np.inf, ends_s)
-        """When each car's lap ended in a crash or a spin."""
-        self.seconds = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
+        crashes_s = np.where([line.complete for line in lines], np.inf, ends_s)
+        level_s = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
         if to_the_last_crash:
-            self.seconds = float(self.out_at_s[np.isfinite(self.out_at_s)].max()) + SHORTEST_REPLAY_S
+            level_s = float(crashes_s[np.isfinite(crashes_s)].max()) + SHORTEST_REPLAY_S
+        self.off_at_s = np.zeros(len(lines)) if waits is None else waits * level_s
+        """When each car enters the stretch."""
+        self.out_at_s = crashes_s + self.off_at_s
+        """When each car's lap ended in a crash or a spin."""
+        self.seconds = float(self.out_at_s[crashes_s <= level_s].max(initial=level_s))
         self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
         stops_s = leaves_s if stretch == (0, length_m) else np.full(len(laps), np.inf)  # or it would seem a lap down
-        clocks = np.minimum(self._clock + enters_s[:, None], stops_s[:, None])
+        since_off_s = np.maximum(self._clock - self.off_at_s[:, None], -TAIL_S)
+        clocks = np.minimum(since_off_s + enters_s[:, None], stops_s[:, None])
         by_car = list(map(_sampled, laps, clocks))
         self._states = np.array(by_car, np.float32).transpose(2, 0, 1).copy()  # [tick, car, field]
 

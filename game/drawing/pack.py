@@ -11,6 +11,7 @@ from ai.waypoints.genome import Genome
 from game.drawing.ghosts import family_colour, family_livery
 from game.drawing.laps import PackReplay
 from game.drawing.overlay import Overlay, Subject
+from game.drawing.readouts import counted
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS, Show
 from game.drawing.stage import WHOLE_LAP, Stage
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -87,7 +88,7 @@ class Pack:
         if not (self.show and self.show.ranks):
             return None
         across, down = stage.view.to_screen(*self.states[GHOSTS, _POSITION].T)
-        apart_px = np.hypot(across - pixel[0], down - pixel[1])
+        apart_px = np.where(self.show.started(self.time_s), np.hypot(across - pixel[0], down - pixel[1]), np.inf)
         return self.show.ranks[int(apart_px.argmin())] if apart_px.min() < reach_px else None
 
     def draw(self, canvas: Canvas, stage: Stage, past: Sequence[Genome], keep_clear: Sequence[FRect]) -> None:
@@ -103,8 +104,10 @@ class Pack:
             if stage.shot != WHOLE_LAP:
                 self._overlay.draw_labels(canvas, stage.view, subject, keep_clear)
         running = show.running(self.time_s)
-        self._draw_tails(canvas, stage, show, np.flatnonzero(running)[:MOST_TAILS])
-        stage.ghosts.draw(canvas.surface, stage.view, self.states[GHOSTS], show.families, ~running)
+        started = show.started(self.time_s)
+        self._draw_tails(canvas, stage, show, np.flatnonzero(running & started)[:MOST_TAILS])
+        poses = self.states[GHOSTS][started]
+        stage.ghosts.draw(canvas.surface, stage.view, poses, show.families[started], ~running[started])
         self._draw_named_car(canvas, stage, BASELINE, _RED)
         self._draw_named_car(canvas, stage, CHAMPION, family_livery(show.families[0]) if show.has_families else _YELLOW)
 
@@ -156,13 +159,17 @@ def draw_running(canvas: Canvas, box: FRect, show: Show, time_s: float) -> None:
     canvas.text(str(running.sum()), (box.left + 66, box.centery), 30, face=TITLE, anchor="midright")
     canvas.text("STILL RUNNING", (box.left + 76, box.centery - 7), 11, MUTED, BOLD)
     shown = "" if len(running) == show.population else " on show"
-    canvas.text(f"of {len(running)}{shown}", (box.left + 76, box.centery + 8), 13)
-    strip = FRect(box.left + 176, box.top + 11, box.width - 190, box.height - 22)
+    canvas.text(f"of {len(running)}{shown}, on lap 1", (box.left + 76, box.centery + 8), 13, fit=118)
+    strip = FRect(box.left + 204, box.top + 23, box.width - 218, box.height - 30)
+    caption_y = box.top + 12
+    canvas.text("Colours stand for families. A short bar is a car that crashed.", (strip.left, caption_y), 12, MUTED)
+    families = counted(len(set(show.families.tolist())), "family", "families")
+    canvas.text(families, (strip.right, caption_y), 12, face=BOLD, anchor="midright")
     edges = np.linspace(canvas.pixels(strip.topleft)[0], canvas.pixels(strip.topright)[0], len(running) + 1)
     edges = edges.round().astype(int).tolist()
     bottom = canvas.pixels(strip.bottomleft)[1]
     for place, ghost in enumerate(np.lexsort((~running, show.families)).tolist()):
-        height = strip.height * canvas.scale * (1 if running[ghost] else 0.14)
+        height = strip.height * canvas.scale * (1 if running[ghost] else 0.2)
         cell = edges[place], round(bottom - height), edges[place + 1] - edges[place], round(height)
         canvas.surface.fill(family_colour(show.families[ghost]), cell)
 

@@ -31,8 +31,9 @@ def signed(value: float, places: int = 2) -> str:
     return f"{value:+z.{places}f}".replace("-", "−")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`plural` is for a noun that does not just take an s."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def speed_in(speed_ms: Numbers, units: str) -> Numbers:

@@ -25,6 +25,8 @@ MOST_CARS, FEWEST_CARS = 192, 24
 MOST_CAR_METRES = 400_000
 """On a long circuit fewer cars are shown, so that their laps add up to no more than this."""
 CHAMPION_GHOSTS = 14
+STREAM_SHARE = 0.45
+"""Families set off one car after another, fittest first. `MOST_CARS` take this share of the champion's time to go."""
 
 
 class Cast(NamedTuple):
@@ -51,6 +53,10 @@ class Show:
         """For each ghost."""
         return self.replay.out_at_s[GHOSTS] >= time_s
 
+    def started(self, time_s: float) -> np.ndarray:
+        """For each ghost, whether it has set off."""
+        return self.replay.off_at_s[GHOSTS] <= time_s
+
 
 def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
     census = cast.census
@@ -70,9 +76,12 @@ def record_show(course: Course, cast: Cast, stretch: Stretch) -> Show:
         champion = cast.baseline if champion is None else champion
         lines = record_first_laps(course.swept, [champion, cast.baseline, *ghosts], 0, ONE_LAP)
     crashes_decide = stretch == (0, course.track.length_m) and not lines[CHAMPION].complete
-    replay = PackReplay(lines, course.track.length_m, stretch, crashes_decide)
-    population = len(census.members) if census else 0
     has_families = census is not None and not census.moves
+    waits = np.zeros(len(lines))
+    if has_families:
+        waits[GHOSTS] = STREAM_SHARE * np.arange(len(ghosts)) / MOST_CARS
+    replay = PackReplay(lines, course.track.length_m, stretch, crashes_decide, waits)
+    population = len(census.members) if census else 0
     fittest = census.fittest if census else {}
     return Show(cast.generation, champion, replay, np.array(families, int), ranks, population, has_families, fittest)
 

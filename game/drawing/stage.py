@@ -11,7 +11,7 @@ from game.art.ground import GroundArt
 from game.art.lighting import Lighting
 from game.art.view import View
 from game.drawing.camera import snap_zoom
-from game.drawing.framing import dim, fade_scenery, paint_ground, road_between, view_of
+from game.drawing.framing import dim, fade_scenery, outline_road, paint_ground, road_between, view_of
 from game.drawing.ghosts import GhostArt
 from game.drawing.laps import Stretch, around_corner
 from physics.course import Course
@@ -34,6 +34,7 @@ SMOOTHING_S = 0.5
 WIDEST_LAP_M = 1200.0
 """A larger circuit has too many tiles to paint at once, and cars too small to see."""
 _MARGIN_M = 15  # round the centre line, in a still shot
+_SCENERY_FADE = (10, 24, 58, 200)  # dark blue, so that a grey road stands out from grey scenery too
 CATCH_UP_S = 0.08
 """The most that a frame spends on missing ground, when new laps move the champion along a long track."""
 
@@ -97,7 +98,9 @@ class Stage:
         else:
             self.view = view_of(road_between(course.track, framed), size, room, _MARGIN_M)
             self._ground = paint_ground(course.track, self.view, course.conditions.weather)
-            fade_scenery(self._ground, course.track, self.view)
+            fade_scenery(self._ground, course.track, self.view, _SCENERY_FADE)
+            if shot == WHOLE_LAP:
+                outline_road(self._ground, course.track, self.view, max(round(scale), 1))
         self.cars = CarArt(course.model, self.view.px_per_m, least_px_per_m=LEAST_CAR_ZOOM * scale)
         self.ghosts = GhostArt(self.cars, course.model.spec.chassis.length_m, families)
 

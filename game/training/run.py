@@ -17,6 +17,7 @@ from ai.trials.fitness import Measure
 from ai.trials.imitation import genome_from_lap
 from ai.waypoints.genome import Genome
 from assets.files import InputError
+from assets.wording import quicker_than
 from game.storage.database import database, driver_id
 from game.storage.shared import SharedFolder
 from physics.course import Course, unusual_terms
@@ -160,7 +161,6 @@ def describe(verdict: Verdict) -> str:
         return f"jumps of {champion.jump_m2:.2f} m² in a {champion.mean_s:.2f} s lap"
     if not verdict.baseline_s:
         return f"{champion.mean_s:.2f} s"
-    gain = 1 - champion.mean_s / verdict.baseline_s
-    text = f"{champion.mean_s:.2f} s, {abs(gain):.1%} {'under' if gain >= 0 else 'over'} the baseline"
+    text = f"{champion.mean_s:.2f} s, {quicker_than(champion.mean_s, verdict.baseline_s)} than the baseline"
     valid_share = verdict.baseline_valid_share
     return text if valid_share == 1 else f"{text}, which had {valid_share:.0%} valid laps"

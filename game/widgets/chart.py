@@ -10,7 +10,7 @@ from pygame import FRect
 
 from ai.runs.training import Generation
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
-from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT, Colour
+from game.widgets.palette import ACCENT, LOSS, MUTED, RAISED, RULE, TEXT, Colour
 
 MOST_POINTS = 120
 """On a line of a run's history."""
@@ -101,7 +101,7 @@ def draw_history(
     axes.draw_grid(6, "{:g} s" if baseline_s else "{:g}")
     axes.draw_ticks_across(5)
     if baseline_s:
-        axes.draw_level(baseline_s, MUTED)
+        axes.draw_level(baseline_s, LOSS)
     for number in arrivals:
         x = axes.at(number, 0)[0]
         canvas.line([(x - 4, plot.bottom), (x, plot.bottom - 7), (x + 4, plot.bottom), (x - 4, plot.bottom)], TEXT)
@@ -113,6 +113,8 @@ def draw_history(
     for values, colour, width in ((mean, TEXT, 1), (best, ACCENT, 2.5)):
         if points := axes.draw_series(numbers, values, colour, width):
             canvas.dot(points[-1], 3.5, colour)
+    if not any(map(math.isfinite, best)):
+        canvas.text("No car has set a valid time yet.", (plot.centerx, plot.top + 22), 14, anchor="center")
     if marked:
         x = axes.at(marked, 0)[0]
         canvas.line([(x, plot.top), (x, plot.bottom)], TEXT)
@@ -140,7 +142,7 @@ def _draw_legend(canvas: Canvas, right_end: Point, best_name: str, with_baseline
     dashed = [(0, 6), (10, 6)]
     entries = [(best_name, ACCENT, 3.0, solid), ("Mean", TEXT, 1.5, solid)]
     if with_baseline:
-        entries.append(("Baseline", MUTED, 2.0, dashed))
+        entries.append(("Baseline", LOSS, 2.0, dashed))
     x, y = right_end
     for name, colour, thickness, strokes in reversed(entries):
         x = canvas.text(name, (x, y), 12, colour, MEDIUM, "midright").left - 21

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pygame
 import pytest
 from PIL import Image
@@ -17,13 +18,16 @@ from ai.runs.training import Generation
 from ai.search.method import Settings
 from assets.folders import ROOT
 from game.drawing.film import run_frames
+from game.drawing.ghosts import family_colour
 from game.screens.kit.training import start_training
+from game.screens.lab.inside.parents import MUTATION_COLOUR, PARENT_COLOURS
 from game.screens.lab.inside.screen import ANCESTRY, CRASHES, InsideScreen
 from game.screens.loading import load_game
 from game.storage.database import Database, database
 from game.training.milestones import milestones
 from game.training.run import Assignment, Run
 from game.training.session import Phase, RunState
+from game.widgets.palette import WARNING
 from physics.course import Course
 from tests.game.simple import assert_is_simple
 from tests.game.window import assert_arrows_reach_everything, choose, post, press, settle, texts_on_show, use, wait_for
@@ -65,7 +69,7 @@ def test_a_first_visit_plays_random_cars_one_generation_at_a_time(game, learning
         each.distance_m > theatre.stage.track.length_m for each in database().census(training.state.run_id, 2).members
     )
     assert got_round <= theatre.pack.show.running(theatre.pack.time_s).sum() <= 16
-    assert says(game, "STILL RUNNING", "of 16")
+    assert says(game, "STILL RUNNING", "of 16, on lap 1", "Colours stand for families.")
 
     use(game, "Resume")
     learning.timeline.speed = 16
@@ -310,3 +314,9 @@ def test_a_released_replay_is_filmed(evolap, tmp_path):
 def test_bad_input_names_its_cause(evolap, line, cause):
     (message,) = evolap(line, status=2).splitlines()
     assert cause in message
+
+
+def test_no_family_wears_a_colour_that_means_something_else_in_the_lab():
+    taken = np.array([*PARENT_COLOURS, MUTATION_COLOUR, WARNING])
+    for family in range(12):
+        assert np.linalg.norm(taken - family_colour(family), axis=1).min() > 60, family

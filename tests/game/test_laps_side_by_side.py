@@ -42,6 +42,14 @@ def test_a_car_that_crashes_stays_there_and_has_no_time():
     assert np.isnan(compare(lines, LENGTH_M, (0, LENGTH_M)).total_s)
 
 
+def test_a_car_that_waits_drives_the_same_lap_later_and_its_crash_is_still_seen():
+    lines = [steady(25), steady(20, until_m=700)]
+    replay = PackReplay(lines, LENGTH_M, (0, LENGTH_M), waits=np.array([0, 0.25]))
+    assert replay.off_at_s == pytest.approx([0, 10], abs=0.1)
+    assert replay.at(20)[:, 4] == pytest.approx([500, 200], abs=2)
+    assert replay.seconds == replay.out_at_s[1] == pytest.approx(45, abs=0.1)
+
+
 @given(st.lists(st.floats(-1e4, 1e4) | st.just(np.nan)), st.integers(3, 8))
 def test_an_axis_holds_its_values_and_has_a_few_ticks(values, most):
     low, high = padded(values, 0.1)

@@ -82,7 +82,8 @@ def draw_records(
         result = results[row]
         ink = ACCENT if result is marked else TEXT
         canvas.text(f"{result.points:,}", (box.left + 112, y), 19, ink, TITLE, "midright", fit=74)
-        lines = f"{result.wrecks} wrecked · gen. {result.generation}", f"{result.enemies} enemies · {result.car}"
+        enemies = counted(result.enemies, "enemy", "enemies")
+        lines = f"{result.wrecks} wrecked · gen. {result.generation}", f"{enemies} · {result.car}"
         for line, text in enumerate(lines):
             canvas.text(text, (box.left + 126, y - 7 + 14 * line), 12, MUTED, fit=box.width - 138)
 

@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter1d
 from ai.rivals.roads import corners_of
 from ai.trials.line import Line, known_lines
 from ai.waypoints.stored import StoredGenome
+from assets.wording import amount
 from game.career.lines import lap_of
 from game.career.mate import GAIN
 from game.career.state import GENERATIONS_PER_ROUND, Schooling
@@ -107,14 +108,14 @@ class LearningCard:
         if gain_s <= 0:
             return f"{generations} found nothing that was both quicker and safe, so it keeps its line."
         start = "It could not hold its pace on your line, so it kept its own. " * schooling.could_not_copy
-        return f"{start}After {generations} it laps {gain_s:.2f} s quicker than it did."
+        return f"{start}After {generations} it laps {amount(gain_s, 2, ' s')} quicker than it did."
 
     def _about_generation(self) -> str:
         gain_s = self._gain_s(self.shown - 1)
         if gain_s <= 0:
             return f"Generation {self.shown} found nothing that was both quicker and safe."
         turn = self._learned[self.shown].turn
-        about = f"Generation {self.shown} gained {gain_s:.2f} s. Its biggest gain was around turn {turn}."
+        about = f"Generation {self.shown} gained {amount(gain_s, 2, ' s')}. Its biggest gain was around turn {turn}."
         passed = self._rivals[self._place(self.shown) - 1 : self._place(self.shown - 1) - 1]
         return f"{about} It is now quicker than {passed[0].name}." if passed else about
 

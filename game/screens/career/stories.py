@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from assets.wording import quicker_by
 from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place, seat_of
 from game.career.state import Birth, Career, Lesson, News
@@ -112,7 +113,7 @@ def _title_story(news: News) -> Story | None:
     leader, second, *_ = table_after([*news.earlier, news.result])
     who = _subject(leader.driver)
     left = news.rounds - len(news.earlier) - 1
-    detail = f"{who} reached {leader.points} points, and {_object(second.driver)} reached {second.points}."
+    detail = f"{who} reached {counted(leader.points, 'point')}, and {_object(second.driver)} reached {second.points}."
     if not left:
         return _about(leader.driver, "Title fight", f"{who} won the {cup_called(news.cup).name}", detail)
     verb = "kept" if _is_same(table_after(news.earlier)[0].driver, leader.driver) else "took"
@@ -162,7 +163,7 @@ def _nemesis_story(career: Career, news: News) -> Story | None:
 def _lesson_story(career: Career, lesson: Lesson) -> Story:
     copied = counted(len(lesson.waypoints), "waypoint")
     headline = f"{lesson.name} took your line through turn {lesson.corner}"
-    detail = f"It copied {copied} from your best lap, and now laps {lesson.gained_s:.2f} s quicker."
+    detail = f"It copied {copied} from your best lap, and now laps {quicker_by(lesson.gained_s)}."
     return Story("Your line", lesson.name, career.rival(lesson.name).livery, headline, detail, lesson)
 
 
@@ -176,6 +177,6 @@ def _birth_story(career: Career, birth: Birth) -> Story:
     ]
     if birth.dropped_lap_s and birth.line.best_s:
         gain_s = birth.dropped_lap_s - birth.line.best_s
-        sentences.append(f"It laps {abs(gain_s):.2f} s {'quicker' if gain_s >= 0 else 'slower'} than {birth.dropped}.")
+        sentences.append(f"It laps {quicker_by(gain_s)} than {birth.dropped}.")
     detail = " ".join(filter(None, sentences))
     return Story("New rival", birth.name, child.livery, f"{birth.name} replaces {birth.dropped}", detail, birth)

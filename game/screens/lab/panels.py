@@ -6,10 +6,12 @@ import numpy as np
 from pygame import FRect
 
 from ai.trials.fitness import Weights
+from assets.wording import quicker_than
 from game.drawing.ghosts import family_colour
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.outline import TrackMap
 from game.drawing.pack import Pack
+from game.drawing.readouts import counted
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
 from game.screens.kit.waiting import in_words
@@ -74,10 +76,11 @@ def draw_figures(canvas: Canvas, box: FRect, training: TrainingSession, state: R
             canvas, column, "FITTEST CAR'S" if state.assignment.settings.weights else "BEST", best, ACCENT, state
         )
     _draw_score(canvas, column.move(box.width / 2 - 4, 0), "MEAN", mean, TEXT, state)
-    work = [f"{state.laps:,} laps completed"]
+    work = f"The run has driven {counted(state.laps, 'lap')}."
     if summary and summary.finished is not None:
-        work = [f"{summary.finished:.0%} finished all their laps", f"{summary.laps:,} laps completed"]
-    canvas.text(" · ".join(work), (box.left + 16, box.bottom - 19), 13, fit=box.width - 32)
+        cars = state.assignment.settings.population
+        work = f"{round(summary.finished * cars) or 'None'} of {cars} cars finished every lap of the trial."
+    canvas.text(work, (box.left + 16, box.bottom - 19), 13, fit=box.width - 32)
 
 
 def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink: Colour, state: RunState) -> None:
@@ -87,8 +90,7 @@ def _draw_score(canvas: Canvas, box: FRect, name: str, score: float | None, ink:
     figure = "–" if score is None else f"{score:.2f} {unit}"
     canvas.text(figure, (box.left - 2, box.top + 30), 38, ink, TITLE, fit=box.width)
     if score and state.baseline_s and not stunt:
-        loss = score / state.baseline_s - 1
-        change = f"{abs(loss):.1%} {'slower' if loss > 0 else 'faster'} than baseline"
+        change = f"{quicker_than(score, state.baseline_s)} than baseline".capitalize()
         canvas.text(change, (box.left, box.top + 61), 13, MUTED, MEDIUM, fit=box.width)
 
 
@@ -99,15 +101,23 @@ def own_fitness_news(weights: Weights, fittest: Mapping[str, float]) -> str:
         "air": "{:.1f} s of air",
         "slide": "{:.1f} s sliding",
     }
-    counted = [forms[name].format(amount) for name, amount in fittest.items() if getattr(weights, name)]
-    return f"The fittest, each lap: {', '.join(counted)}" if counted else f"Bred for {weights}"
+    weighed = [forms[name].format(amount) for name, amount in fittest.items() if getattr(weights, name)]
+    return f"The fittest, each lap: {', '.join(weighed)}" if weighed else f"Bred for {weights}"
 
 
-def draw_progress(canvas: Canvas, box: FRect, progress: Progress) -> None:
-    canvas.panel(box, alpha=255)
-    text = in_words(progress, "Getting ready")
-    canvas.text(text, (box.centerx, box.centery - 14), 16, face=MEDIUM, anchor="center", fit=box.width - 32)
-    canvas.bar(FRect(box.left + 40, box.centery + 10, box.width - 80, 8), progress.share)
+def draw_waiting_card(canvas: Canvas, centre: Point, progress: Progress, about: str) -> FRect:
+    """What the viewer is waiting for, while there are no cars to watch."""
+    box = FRect(0, 0, 440, 128).move_to(center=centre)
+    canvas.panel(box, alpha=245)
+    canvas.text(in_words(progress), (box.centerx, box.top + 28), 20, face=BOLD, anchor="center", fit=box.width - 40)
+    canvas.bar(FRect(box.left + 24, box.top + 52, box.width - 48, 8), progress.share)
+    canvas.text(about, (box.left + 24, box.top + 74), 15, MUTED, anchor="topleft", wrap=box.width - 48)
+    return box
+
+
+def draw_help(canvas: Canvas, box: FRect, text: str) -> None:
+    canvas.panel(box, alpha=240)
+    canvas.text(text, (box.left + 16, box.centery), 14, wrap=box.width - 32)
 
 
 def draw_chart(canvas: Canvas, box: FRect, state: RunState, up_to: int, marked: int | None) -> None:
@@ -117,6 +127,8 @@ def draw_chart(canvas: Canvas, box: FRect, state: RunState, up_to: int, marked: 
         arrivals = [generation for generation, _ in state.arrivals]
         best_name = "Fittest" if state.assignment.settings.weights else "Best"
         draw_history(canvas, box, state.history[:up_to], baseline_s, marked, arrivals, best_name)
+    else:
+        canvas.text("Each generation's lap times will be drawn here.", box.center, 14, MUTED, anchor="center")
 
 
 def draw_minimap(canvas: Canvas, box: FRect, track: Track, pack: Pack) -> None:
@@ -127,7 +139,7 @@ def draw_minimap(canvas: Canvas, box: FRect, track: Track, pack: Pack) -> None:
         return
     places = np.column_stack(track_map.place(pack.states[:, 0], pack.states[:, 1])).tolist()
     side_px = round(3 * canvas.scale)
-    for ghost in np.flatnonzero(pack.show.running(pack.time_s)).tolist():
+    for ghost in np.flatnonzero(pack.show.running(pack.time_s) & pack.show.started(pack.time_s)).tolist():
         x, y = canvas.pixels(places[GHOSTS.start + ghost])
         canvas.surface.fill(family_colour(pack.show.families[ghost]), (x - 1, y - 1, side_px, side_px))
     for car, colour, radius in ((BASELINE, WARNING, 3.5), (CHAMPION, ACCENT, 4.5)):

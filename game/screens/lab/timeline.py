@@ -15,8 +15,8 @@ LIVE = None
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, LIVE)
 """At a number the generations play one by one. Live is always the latest, however fast they are bred."""
 TIME_LAPSE_S = 8.0
-_BOX = FRect(16, 607, 1248, 58)
-_RAIL = FRect(236, 623, 940, 6)
+_BOX = FRect(16, 607, 876, 58)
+_RAIL = FRect(220, 633, 590, 6)
 _HINTS = (("Left / Right", "Generation"), ("Enter", "Play from the first"), ("Up / Down", "Move"))
 
 
@@ -27,6 +27,7 @@ def speed_name(speed: float | None) -> str:
 class Timeline:
     def __init__(self) -> None:
         self.slider = Slider(_BOX, _RAIL, self._slide, self._toggle_time_lapse, _HINTS)
+        self.slider.help = "Slide back through the generations. A yellow mark is a milestone."
         self.earlier: int | None = None
         """The generation that is asked for, which may have yet to be bred. None follows the run."""
         self._speed: float | None = LIVE
@@ -67,15 +68,14 @@ class Timeline:
         self.slider.stops = len(self._stops)
         self.slider.position = bisect_left(self._stops, self.generation)
 
-    def draw(self, canvas: Canvas, run_is_alive: bool, about: str, milestones: Iterable[int]) -> None:
-        """All but the slider itself, which the menu draws. `about` goes under it."""
+    def draw(self, canvas: Canvas, run_is_alive: bool, milestones: Iterable[int]) -> None:
+        """All but the slider itself, which the menu draws."""
         canvas.panel(_BOX, alpha=240)
         heading = canvas.text("GENERATION", (32, _BOX.centery + 3), 12, MUTED, BOLD)
-        canvas.text(f"{self.generation:,}", (heading.right + 8, _BOX.centery), 34, face=TITLE, fit=100)
+        canvas.text(f"{self.generation:,}", (heading.right + 8, _BOX.centery), 34, face=TITLE, fit=88)
         following = self.earlier is None
         end = "LIVE" if following and run_is_alive else f"{self._latest:,}"
-        canvas.text(end, (1226, _RAIL.centery), 15, ACCENT if following else MUTED, BOLD, "center", fit=60)
-        canvas.text(about or "Slide back through the generations.", (_RAIL.left, 650), 13, MUTED)
+        canvas.text(end, (_BOX.right - 38, _RAIL.centery), 15, ACCENT if following else MUTED, BOLD, "center", fit=52)
         for generation in milestones:
             x = _RAIL.left + _RAIL.width * bisect_left(self._stops, generation) / max(len(self._stops) - 1, 1)
             canvas.panel(FRect(x - 1.5, _RAIL.top - 9, 3, 12), ACCENT, 255, 1)

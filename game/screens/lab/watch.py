@@ -7,9 +7,10 @@ from pygame import FRect
 
 from game.drawing.pack import draw_running
 from game.drawing.stage import FOLLOW, shot_name, shots, widest_shot
+from game.jobs import Progress
 from game.race.laps.records import load_best
 from game.screens.kit.screen import Host, MenuScreen, Screen
-from game.screens.kit.waiting import in_words
+from game.screens.kit.waiting import ABOUT_BASELINE, in_words
 from game.screens.lab.director import Director
 from game.screens.lab.duel import DuelScreen
 from game.screens.lab.inside.screen import InsideScreen
@@ -17,11 +18,12 @@ from game.screens.lab.more import MoreScreen, named_leader
 from game.screens.lab.panels import (
     draw_chart,
     draw_figures,
+    draw_help,
     draw_key,
     draw_minimap,
     draw_news,
-    draw_progress,
     draw_title,
+    draw_waiting_card,
     own_fitness_news,
 )
 from game.screens.lab.setup import TrainingSetupScreen
@@ -44,6 +46,7 @@ RUNNING = FRect(16, 555, 876, 45)
 FIGURES = FRect(900, 16, 364, 164)
 CHART = FRect(900, 187, 364, 208)
 SPEED_ROW = FRect(900, 443, 364, 34)
+HELP = FRect(900, 607, 364, 58)
 RIGHT_PANELS = FRect(896, 0, 384, 720)
 BOTTOM_PANELS = FRect(0, 604, 1280, 116)
 LONGEST_PROBLEM = 240
@@ -157,15 +160,13 @@ class TrainingScreen(MenuScreen):
         self._covered = [RIGHT_PANELS, BOTTOM_PANELS, *self._draw_over_picture(canvas)]
         played = self.generation if self.timeline.speed is LIVE else self.theatre.generation or self.generation
         draw_figures(canvas, FIGURES, self._training, state, min(played, len(state.history)))
-        if state.phase is Phase.STARTING and not state.history:
-            draw_progress(canvas, CHART, self._training.progress)
-        else:
-            keeps_secrets = state.assignment.settings.from_random and self._training.alive
-            up_to = max(self._director.seen, self.generation) if keeps_secrets else len(state.history)
-            marked = self.generation if self.generation < up_to else None
-            shows = state.assignment, state.baseline_s, up_to, marked
-            self._chart.draw(canvas, shows, lambda: draw_chart(canvas, CHART, state, up_to, marked))
-        self.timeline.draw(canvas, self._training.alive, self.menu.focused.help, self._director.milestones)
+        keeps_secrets = state.assignment.settings.from_random and self._training.alive
+        up_to = max(self._director.seen, self.generation) if keeps_secrets else len(state.history)
+        marked = self.generation if self.generation < up_to else None
+        shows = state.assignment, state.baseline_s, up_to, marked
+        self._chart.draw(canvas, shows, lambda: draw_chart(canvas, CHART, state, up_to, marked))
+        self.timeline.draw(canvas, self._training.alive, self._director.milestones)
+        draw_help(canvas, HELP, self.menu.focused.help)
 
     def _begin_assignment(self) -> None:
         assignment = self._state.assignment
@@ -222,6 +223,8 @@ class TrainingScreen(MenuScreen):
         elif show:
             ghosts = f"{len(show.ranks)} of the population" if show.ranks else "Other generations' champions"
             covered.append(draw_key(canvas, RUNNING.bottomright, ghosts, self.app.preferences.units))
+        elif self._training.alive or self._state.history:
+            covered.append(draw_waiting_card(canvas, ROOM.center, *self._first_wait()))
         if theatre.stage and theatre.stage.shot == FOLLOW:
             covered.append(MINIMAP if show and show.has_families else MINIMAP.move_to(bottom=RUNNING.bottom))
             draw_minimap(canvas, covered[-1], assignment.course.track, theatre.pack)
@@ -229,6 +232,15 @@ class TrainingScreen(MenuScreen):
             left = title.right + 8
             covered.append(draw_news(canvas, FRect(left, title.top, ROOM.right - left, title.height), *news))
         return covered
+
+    def _first_wait(self) -> tuple[Progress, str]:
+        """What must be done before the first cars are seen, and a sentence about it."""
+        state, progress = self._state, self._training.progress
+        if state.history:
+            return self.theatre.progress or Progress("Lining up the cars"), _ABOUT_THE_SHOW
+        if not state.baseline_s:
+            return progress._replace(text=progress.text or "Timing the baseline"), ABOUT_BASELINE
+        return progress._replace(text=progress.text or "Driving the first generation"), _ABOUT_A_GENERATION
 
     def _news(self) -> tuple[str, Colour, Colour] | None:
         """What matters most now, with the colours of its plate and its ink."""
@@ -238,10 +250,12 @@ class TrainingScreen(MenuScreen):
             return state.problem[:LONGEST_PROBLEM], WARNING, TEXT
         if state.phase is Phase.JUDGING:
             return in_words(self._training.progress._replace(text="Judging the champion")), RAISED, TEXT
-        if waiting_for is not None:
+        if waiting_for is not None and self.theatre.pack.show:
             return in_words(waiting_for), RAISED, TEXT
         if self._director.announcement:
             return self._director.announcement, ACCENT, NIGHT
+        if self._is_waiting_for_breeding():
+            return f"Breeding generation {len(state.history) + 1:,}…", RAISED, TEXT
         if self._training.queue.finished and self._training.place:
             return "The queue is done. Its results are under Lab menu, Advanced, Queue.", PANEL, ACCENT
         if state.verdict:
@@ -250,9 +264,14 @@ class TrainingScreen(MenuScreen):
         if settings.weights and show:
             return own_fitness_news(settings.weights, show.fittest), PANEL, TEXT
         breeds_as_told = settings.method == "classic" and settings.crossover and self._training.mutation
-        if settings.from_random and breeds_as_told and self.generation in _LESSONS:
+        if show and settings.from_random and breeds_as_told and self.generation in _LESSONS:
             return _LESSONS[self.generation], PANEL, TEXT
         return None
+
+    def _is_waiting_for_breeding(self) -> bool:
+        """Whether the generation on show has been played to its end before the next is ready."""
+        is_next_missing = (self.timeline.earlier or 0) > len(self._state.history)
+        return is_next_missing and self.theatre.pack.is_over and self._training.alive
 
     def _cover_with(self, build: Callable[[], Screen]) -> None:
         """A screen that leads back to this one, behind which the run keeps its pace."""
@@ -283,11 +302,13 @@ class TrainingScreen(MenuScreen):
             self.app.load(lambda: DuelScreen(self.app, self, *run))
 
 
+_ABOUT_A_GENERATION = "Every car drives a trial alone. The next generation is bred from those that do best."
+_ABOUT_THE_SHOW = "You will see each car drive the first lap of its trial."
 _LESSONS = {
-    1: "Each car steers through its own random waypoints, and founds a family.",
+    1: "Each car steers through its own random waypoints. The best set off first.",
     2: "The fittest have survived. The others are replaced by their children.",
     3: "A child joins two parents' waypoints, and a few of them mutate.",
-    4: "A child wears its main parent's paint. Click on any car to see its parents.",
+    4: "A child wears its main parent's family colour. Click on any car to see its parents.",
     5: "The red car is the baseline: a plain lap down the middle, and the time to beat.",
 }
 """What a run from random says, by generation."""

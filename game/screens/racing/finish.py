@@ -2,6 +2,7 @@
 
 from pygame import FRect
 
+from assets.wording import amount
 from game.drawing.flag import draw_flag
 from game.drawing.readouts import clock, ordinal
 from game.race.points import PODIUM
@@ -35,10 +36,10 @@ def _margin(race: Race, standings: list[Score], score: Score) -> str:
     place = standings.index(score)
     if place:
         ahead = standings[place - 1]
-        return f"{ahead.entrant.name} finished {(score.time_s or 0) - (ahead.time_s or 0):.2f} s ahead."
+        return f"{ahead.entrant.name} finished {amount((score.time_s or 0) - (ahead.time_s or 0), 2, ' s')} ahead."
     second = standings[1]
     if second.time_s and score.time_s:
-        return f"{second.entrant.name} finished {second.time_s - score.time_s:.2f} s behind."
+        return f"{second.entrant.name} finished {amount(second.time_s - score.time_s, 2, ' s')} behind."
     return f"The winning time at {race.track.name} is {clock(score.time_s)}."
 
 

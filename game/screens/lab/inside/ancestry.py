@@ -8,6 +8,7 @@ import numpy as np
 from ai.runs.pedigree import Ancestor
 from ai.trials.line import record_first_laps
 from ai.trials.trial import ONE_LAP
+from assets.wording import quicker_by
 from game.drawing.laps import compare
 from game.drawing.readouts import counted
 from game.screens.lab.inside.parents import MUTATION_COLOUR
@@ -77,8 +78,7 @@ class AncestrySheet(Sheet):
             notes.append("It is the oldest ancestor on record.")
         else:
             where = "" if step.lap_s and self._steps[self.picked - 1].lap_s else ", up to the crash"
-            change = f"{abs(step.gain_s):.2f} s {'quicker' if step.gain_s >= 0 else 'slower'}"
-            notes.append(f"It is {change} than the one before{where}.")
+            notes.append(f"It is {quicker_by(step.gain_s)} than the one before{where}.")
         if birth := step.ancestor.birth:
             made = "a copy of one parent" if birth.point is None else f"a crossover at waypoint {birth.point + 1}"
             notes.append(f"It came from {made}, and {counted(len(birth.mutations), 'mutation')}.")

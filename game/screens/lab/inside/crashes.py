@@ -36,7 +36,7 @@ class CrashesSheet(Sheet):
         slow = sum(each.ending == "too slow" for each in members)
         notes = [
             f"Of {len(members)} cars, {len(members) - len(crashes_m) - slow} finished the trial."
-            + (f" {slow} were stopped for being too slow." if slow else ""),
+            + (f" The trial stopped {counted(slow, 'car')} for being too slow." if slow else ""),
             "Diversity is how far the cars' waypoints lie apart. Selection uses it up, and mutation adds to it.",
         ]
         bottom = draw_notes(canvas, f"{counted(len(crashes_m), 'car')} crashed out", notes)

@@ -7,8 +7,9 @@ import numpy as np
 from ai.search.census import Census
 from ai.search.method import Move
 from ai.search.tuned import TOLERATED_RISK
+from assets.wording import amount, quicker_by
 from game.drawing.legend import WAYPOINT_BLUE
-from game.drawing.readouts import speed_in
+from game.drawing.readouts import counted, speed_in
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import Canvas
 from game.widgets.palette import GOOD, LOSS, RULE, TEXT
@@ -40,24 +41,30 @@ class MovesSheet(Sheet):
         self.draw_bars(canvas, list(map(_learnt_ms, moves)), range(1, self.count + 1))
 
     def _notes(self, move: Move) -> list[str]:
-        change = f"{abs(speed_in(_learnt_ms(move), self.units)):.1f} {self.units}"
-        pace = f"{abs(move.gain_s):.2f} s {'quicker' if move.gain_s >= 0 else 'slower'}"
+        variations = counted(len(self._census.members) - 1, "variation")
         notes = [
-            f"This search has no crossover. It tries {len(self._census.members) - 1} variations on one parent, and "
+            f"This search has no crossover. It tries {variations} on one parent, and "
             "ranks them on each stretch of road separately.",
             f"This waypoint is judged by the {move.to_m - move.from_m:.0f} m marked in blue. "
-            f"There the best quarter were {pace} than the mean.",
+            f"There the best quarter were {quicker_by(move.gain_s)} than the mean.",
+            f"The waypoint moved {amount(math.hypot(move.east_m, move.north_m), 2, ' m')} towards theirs, "
+            f"and on balance its speed {self._speed_change(_learnt_ms(move))}.",
         ]
         if move.pulled_ms:
-            pull = f"{abs(speed_in(move.pulled_ms, self.units)):.1f} {self.units}"
+            pull = self._speed(move.pulled_ms)
             notes.append(f"Its target was also too far from any speed reached to matter, and was pulled {pull} nearer.")
         if move.risk:
             weight = "so many that it weighs towards slowing" if move.risk > TOLERATED_RISK else "which ranks them low"
-            notes.append(f"{move.risk:.0%} had a mishap there, {weight}.")
-        way = "up" if _learnt_ms(move) >= 0 else "down"
-        moved_m = math.hypot(move.east_m, move.north_m)
-        notes.insert(2, f"It moved {moved_m:.2f} m towards theirs, and on balance its speed went {way} by {change}.")
+            notes.append(f"Of the cars, {amount(100 * move.risk, 0, '%')} had a mishap there, {weight}.")
         return notes
+
+    def _speed(self, speed_ms: float) -> str:
+        return amount(speed_in(speed_ms, self.units), 1, f" {self.units}")
+
+    def _speed_change(self, change_ms: float) -> str:
+        if not change_ms:
+            return "did not change"
+        return f"went {'up' if change_ms > 0 else 'down'} by {self._speed(change_ms)}"
 
     def _draw_map(self, canvas: Canvas) -> None:
         moves = self._census.moves

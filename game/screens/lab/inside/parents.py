@@ -9,9 +9,10 @@ from ai.search.census import Census, Member
 from ai.search.classic import child_of, survivors_of
 from ai.search.method import BirthRecord
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
+from assets.wording import amount
 from game.drawing.ghosts import family_colour
 from game.drawing.legend import AIM_PINK, WAYPOINT_BLUE
-from game.drawing.readouts import ordinal, signed, speed_in
+from game.drawing.readouts import ordinal, speed_in
 from game.screens.lab.inside.sheet import NOTES, RAIL, STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes, fill
 from game.widgets.canvas import BOLD, Canvas, Point
 from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, PANEL, TEXT, Colour
@@ -19,6 +20,7 @@ from tracks.track import Track
 
 PARENT_COLOURS = (ACCENT, WAYPOINT_BLUE)
 MUTATION_COLOUR = AIM_PINK
+_ABOUT_ROWS = "In the rows below, each car has its family's colour."
 _MOST_THREADS = 200
 _LETTERS_DOWN = {"A": 0.16, "B": 0.46}  # along their threads, so that those of neighbours do not meet
 _MOST_LABELLED_MUTATIONS = 8
@@ -45,7 +47,7 @@ class ParentsSheet(Sheet):
         member = self._census.members[self.picked]
         self._draw_rows(canvas, member)
         self._draw_genome(canvas, member)
-        paragraphs = [_result(member, self.track), *self._origin(member)]
+        paragraphs = [_result(member, self.track), *self._origin(member), _ABOUT_ROWS]
         bottom = draw_notes(canvas, f"Car {self.picked + 1} of {self.count}", paragraphs)
         birth = member.birth
         if birth and birth.second is not None:
@@ -66,7 +68,8 @@ class ParentsSheet(Sheet):
         if birth.second is None or birth.point is None:
             made = f"It is a copy of {first}."
         else:
-            made = f"Waypoints 1 to {birth.point} are from {first}, and the rest from B, who came "
+            inherited = "Waypoint 1 is" if birth.point == 1 else f"Waypoints 1 to {birth.point} are"
+            made = f"{inherited} from {first}, and the rest are from B, who came "
             made += f"{ordinal(birth.second + 1)}."
         paragraphs = [f"{made} Then {len(birth.mutations) or 'none'} of them mutated."]
         if birth.refused:
@@ -82,7 +85,7 @@ class ParentsSheet(Sheet):
         if birth:
             point = len(waypoints) if birth.point is None else birth.point
             colours = [PARENT_COLOURS[waypoint >= point] for waypoint in range(len(waypoints))]
-            key = [(PARENT_COLOURS[0], "From parent A"), (PARENT_COLOURS[1], "From B"), (MUTATION_COLOUR, "Mutated")]
+            key = [*zip(PARENT_COLOURS, ("From parent A", "From parent B"), strict=True), (MUTATION_COLOUR, "Mutated")]
         centres = [chart.at(waypoint) for waypoint in waypoints]
         for waypoint, colour in enumerate(colours):
             _draw_rectangle(canvas, centres[waypoint], waypoints[waypoint, SIZE] * chart.scale, colour)
@@ -133,7 +136,7 @@ class ParentsSheet(Sheet):
 
     def _draw_row(self, canvas: Canvas, generation: int, top: float, families: list[int], survivors: int) -> None:
         draw_caption(canvas, f"Generation {generation:,}", (STRIP.left + 16, top + 3))
-        canvas.text("fittest first", (STRIP.left + 16, top + 17), 12, MUTED)
+        canvas.text("Fittest first", (STRIP.left + 16, top + 17), 12, MUTED)
         for rank, family in enumerate(families):
             colour = family_colour(family)
             fill(canvas, self.cell(rank, top, _ROW_HEIGHT), colour if rank < survivors else _faded(colour, 0.62))
@@ -219,9 +222,10 @@ def _result(member: Member, track: Track) -> str:
 def _mutation(before: np.ndarray, after: np.ndarray, units: str) -> str:
     changes = []
     if moved_m := np.hypot(*(after[CENTRE] - before[CENTRE])):
-        changes.append(f"moved {moved_m:.1f} m")
+        changes.append(f"moved {amount(moved_m, 1, ' m')}")
     if (after[SIZE] != before[SIZE]).any():
         changes.append("box grew" if after[SIZE].prod() > before[SIZE].prod() else "box shrank")
     if faster_ms := float(after[SPEED] - before[SPEED]):
-        changes.append(f"{signed(speed_in(faster_ms, units), 1)} {units}")
+        speed = amount(speed_in(faster_ms, units), 1, f" {units}")
+        changes.append(f"{speed} {'faster' if faster_ms > 0 else 'slower'}")
     return ", ".join(changes).capitalize()
