@@ -33,7 +33,6 @@ IMPORTED = {  # length, width and range of heights in metres, and what the notes
     "rows_without_a_fix.csv": (2000, 12, 0, "Skipped 100 rows without a position"),
 }
 REFUSED = {
-    "model_six_columns.npy": "NumPy array.*CSV",
     "minutes_west_positive.vbo": "VBO.*GPX",
     "receiver.nmea": "NMEA.*GPX",
     "no_positions.csv": "no column holds positions",

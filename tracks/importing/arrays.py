@@ -1,15 +1,41 @@
-"""JSON that holds plain arrays of coordinates. The keys that lead to an array are its heading."""
+"""Plain arrays of coordinates, in NumPy's format or in JSON, where the keys that lead to an array head it."""
 
+import io
 from collections.abc import Iterator
+from tokenize import TokenError
 from typing import Any
+
+import numpy as np
+from numpy.lib import recfunctions
 
 from assets.files import InputError
 from tracks.importing.columns import Table, survey_of
 from tracks.importing.headings import find_roles
 from tracks.importing.survey import Survey, check_count
 
+NUMPY_MAGIC = np.lib.format.MAGIC_PREFIX
 _DEEPEST = 4
 _MOST_FIELDS = 100
+
+
+def numpy_as_csv(raw: bytes) -> str:
+    """A `.npy` file as a table, with a row for each point. The names of a structured array are its headings."""
+    way_out = "save an array of numbers with a row for each point"
+    try:
+        array = np.load(io.BytesIO(raw), allow_pickle=False)
+        headings = ",".join(array.dtype.names or ())
+        if headings:
+            array = recfunctions.structured_to_unstructured(array)
+    except (ValueError, TypeError, EOFError, MemoryError, OverflowError, SyntaxError, TokenError) as error:
+        raise InputError(f"it is a NumPy file that is damaged, or that holds Python objects: {way_out}") from error
+    array = array.squeeze()
+    if array.ndim != 2 or array.dtype.kind not in "iuf" or not array.size:
+        raise InputError(f"it is a NumPy array of {array.dtype.name} with the shape {array.shape}: {way_out}")
+    if len(array) < array.shape[1] and not headings:
+        array = array.T
+    check_count(len(array))
+    rows = (",".join(map(repr, row)) for row in array[:, :_MOST_FIELDS].astype(float).tolist())
+    return "\n".join([headings, *rows]).lstrip()
 
 
 def read_arrays(document: Any, needs_widths: bool) -> Survey:

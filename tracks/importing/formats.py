@@ -4,7 +4,7 @@ import re
 
 from assets.files import InputError
 
-SUFFIXES = (".vbo", ".nmea", ".npy", ".npz", ".fit", ".tcx", ".shp", ".gpkg", ".pbf", ".xml", ".yaml", ".yml")
+SUFFIXES = (".vbo", ".nmea", ".npz", ".fit", ".tcx", ".shp", ".gpkg", ".pbf", ".xml", ".yaml", ".yml")
 
 _TO_GPX = "convert it to GPX, for example with GPSBabel"
 _TO_GEOJSON = "convert it to GeoJSON, for example with QGIS"
@@ -19,7 +19,7 @@ _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb"(?m)^([^,$<\n]{1,30}[, ])?\$G[A-Z](RMC|GGA|GLL|GSV|GSA|VTG),", "an NMEA log", _TO_GPX),
     (rb"(?s)\A.{8}\.FIT", "a FIT recording", _TO_GPX),
     (rb"<TrainingCenterDatabase\b", "a TCX recording", _TO_GPX),
-    (rb"(?s)\A\x93NUMPY|\APK\x03\x04.{26}[\w ./-]+\.npy", "a NumPy array", f"{TO_CSV} (numpy.savetxt)"),
+    (rb"(?s)\APK\x03\x04.{26}[\w ./-]+\.npy", "an archive of NumPy arrays", "save the one array with numpy.save"),
     (rb"\AMATLAB \d.*MAT-file", "a MATLAB file", TO_CSV),
     (rb"\APAR1", "a Parquet table", TO_CSV),
     (rb"\A\xd0\xcf\x11\xe0", "an Excel workbook or another Office file", "save the circuit as CSV"),
@@ -33,8 +33,7 @@ _FORMATS = (  # a pattern for the start of the file, what it is, and the way out
     (rb"(?ms)\A(?=.*^image\s*:)(?=.*^resolution\s*:)", "a ROS occupancy map", _FROM_ROS),
     (rb"\AP[25]\s+(#.*\n)*\d+\s+\d+\s", "a PGM picture", f"if it is a ROS occupancy map, {_FROM_ROS}"),
     (rb"(?m)\A[^{<]*^\w+:\s*\n *- [-\[]", "YAML", "save it as JSON or CSV"),
-    (rb"\A\s*0\s+SECTION\s", "a DXF drawing", TO_CSV),
-    (rb"\A\s*(<[?!][^>]*>\s*)*<svg\b", "an SVG drawing", TO_CSV),
+    (rb"\A\s*0\s+SECTION\s", "a DXF drawing", f"export it as SVG, or {TO_CSV}"),
     (rb"\A(\x89PNG|\xff\xd8\xff|GIF8|%PDF-)", "a picture or a PDF", f"{_TRACE}. If it is a ROS map, {_FROM_ROS}"),
     (rb"\A\x1f\x8b", "a gzip archive", "unpack it"),
 )

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from assets.files import InputError
@@ -32,23 +31,15 @@ def read_geojson(document: Any, pick: str | None = None) -> Survey:
     return _survey(lines, sum(geometry.get("type") in ("Point", "MultiPoint") for *_, geometry in geometries), pick)
 
 
-def read_xml(text: str, pick: str | None = None) -> Survey:
-    """GPX, KML or OpenStreetMap's XML."""
-    if re.search("<!ENTITY", text, re.IGNORECASE):
-        raise InputError("it defines XML entities: write out each one's text in its place, and remove the <!DOCTYPE>")
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"not well-formed XML ({error})") from error
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].lower()
+def read_xml(root: Element, pick: str | None = None) -> Survey:
+    """GPX, KML or OpenStreetMap's XML, from `parse_xml`."""
     if root.tag == "gpx":
         lines = [_gpx_line(way) for way in root if way.tag in ("trk", "rte")]
         return _survey(lines, len(root.findall("wpt")), pick)
     if root.tag == "osm":
         return _survey(overpass_lines([as_overpass(element) for element in root]), len(root.findall("node")), pick)
     if root.tag not in ("kml", "document", "folder", "placemark"):
-        raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML or OpenStreetMap: {TO_CSV}")
+        raise InputError(f"it is XML, but <{root.tag[:30]}> is not GPX, KML, OpenStreetMap or SVG: {TO_CSV}")
     notes: set[str] = set()
     lines = [line for placemark in root.iter("placemark") for line in _kml_lines(placemark, notes)]
     if not lines and (link := root.findtext(".//networklink//href")):

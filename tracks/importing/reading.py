@@ -15,16 +15,18 @@ from assets.files import MAX_FILE_BYTES, InputError, read_json
 from assets.text import WESTERN, decode_text
 from tracks import edits
 from tracks.importing import formats
-from tracks.importing.arrays import read_arrays
+from tracks.importing.arrays import NUMPY_MAGIC, numpy_as_csv, read_arrays
 from tracks.importing.building import NARROWEST_M, build_points
+from tracks.importing.drawings import read_drawing
 from tracks.importing.maps import read_geojson, read_xml
+from tracks.importing.markup import parse_xml
 from tracks.importing.survey import MapLoop, Survey, WidthError
 from tracks.importing.table import read_table
 from tracks.layout import FORMAT, MAX_NAME, MAX_WIDTH_M, MIN_WIDTH_M, Layout, checked, one_line
 from tracks.points import with_value_everywhere
 from tracks.slopes import check_slopes
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm")
+SUFFIXES = (".csv", ".tsv", ".txt", ".geojson", ".json", ".gpx", ".kml", ".kmz", ".osm", ".svg", ".npy")
 
 _MAP_FIELD = re.compile(r'"(coordinates|features|geometries|elements)"\s*:')
 _TRACK_FIELD = re.compile(r'"points"\s*:|"format"\s*:\s*\d')
@@ -113,6 +115,8 @@ def _within_limit(raw: bytes) -> bytes:
 
 
 def _as_text(raw: bytes) -> str:
+    if raw.startswith(NUMPY_MAGIC):
+        return numpy_as_csv(raw)
     if raw.startswith(b"PK\x03\x04"):
         raw = _root_document(raw)
     try:
@@ -160,8 +164,11 @@ def _is_own_track(text: str, path: Path) -> bool:
 
 def _parsed(text: str, path: Path, options: Options) -> Survey:
     needs_widths = options.width_m is None
+    if text.lstrip().startswith("<"):
+        root = parse_xml(text)
+        return read_drawing(root, options.pick, options.scale) if root.tag == "svg" else read_xml(root, options.pick)
     if not _is_json(text, path):
-        return read_xml(text, options.pick) if text.lstrip().startswith("<") else read_table(text, needs_widths)
+        return read_table(text, needs_widths)
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
