@@ -7,7 +7,9 @@ from game.art.cars import CarArt
 from game.art.ground import GroundArt
 from game.art.lighting import Lighting
 from game.art.view import View
-from game.env.episodes import Seat, Terms
+from game.env.episodes import Seat
+from game.env.terms import Terms
+from tracks.track import Track
 
 SIZE = (608, 400)
 PX_PER_M = 6.0
@@ -16,11 +18,10 @@ PX_PER_M = 6.0
 class Camera:
     """North-up, over the episode's own car."""
 
-    def __init__(self, terms: Terms) -> None:
-        track = terms.course.track.with_open_pits if terms.pits else terms.course.track
+    def __init__(self, track: Track, terms: Terms) -> None:
         self._ground = GroundArt(track, PX_PER_M)
         self._rain = None if terms.weather == "dry" else Lighting(track)
-        self._cars = CarArt(terms.course.model, PX_PER_M)
+        self._cars = CarArt(terms.model, PX_PER_M)
         self._surface = pygame.Surface(SIZE)
 
     def picture(self, seat: Seat) -> np.ndarray:
