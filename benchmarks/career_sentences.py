@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ai.rivals.natures import NATURES
 from ai.rivals.roads import Road
+from game.career.seasons import seat_of
 from game.career.state import Career
 from game.race.field.roster import ROSTER
 from game.race.points import POINTS
@@ -57,10 +58,10 @@ class Reader:
     def _points(self, rounds: int | None = None) -> Counter[str]:
         """Each car's, under the name of its latest driver."""
         results = self._before.current.results[:rounds]
-        names = {driver.livery: driver.name for result in results for driver in result}
+        names = {seat_of(driver): driver.name for result in results for driver in result}
         points = Counter[str]()
         for result in results:
-            points.update({names[driver.livery]: POINTS[i] for i, driver in enumerate(result) if not driver.retired})
+            points.update({names[seat_of(driver)]: POINTS[i] for i, driver in enumerate(result) if not driver.retired})
         return points
 
     def _leads(self, name: str, rounds: int | None = None) -> bool:

@@ -1,6 +1,7 @@
 """The paint schemes. Saved files hold their numbers, so a new scheme, paint, trim or pattern goes at the end."""
 
-from typing import Literal, NamedTuple
+import math
+from typing import Literal, NamedTuple, get_args
 
 Rgb = tuple[int, int, int]
 Pattern = Literal[
@@ -80,7 +81,12 @@ TRIMS: dict[str, Rgb] = {
 PLAYER_PATTERNS: tuple[Pattern, ...] = ("pinstripes", "chequers")
 _MIXED_PATTERNS: tuple[Pattern, ...] = (*PLAYER_PATTERNS, "halves")
 _FIRST_MIXED = 1_000_000
+_FIRST_HEIRS = 1_500_000
 LAST_LIVERY = 1_999_999
+_HEIRS_PATTERNS: list[Pattern] = [pattern for pattern in get_args(Pattern) if pattern not in PLAYER_PATTERNS]
+_HEIRS_TRIMS = 7
+_HEIRS_DESIGNS = _HEIRS_TRIMS * len(_HEIRS_PATTERNS)
+"""The two counts have no common factor, so each design has a pair of its own, and the next differs in both."""
 
 
 def mixed_livery(paint: str, trim: str, pattern: Pattern, number: int) -> int:
@@ -89,8 +95,26 @@ def mixed_livery(paint: str, trim: str, pattern: Pattern, number: int) -> int:
     return int(digits)
 
 
+def heirs_livery(livery: int, design: int) -> int:
+    """For a rival that takes over a car. The paint and the number stay, and `design` picks a new trim and pattern."""
+    return _FIRST_HEIRS + 100 * livery + design % _HEIRS_DESIGNS
+
+
+def original_livery(livery: int) -> int:
+    """The livery that an `heirs_livery` was made from. Any other is its own."""
+    return (livery - _FIRST_HEIRS) // 100 if livery >= _FIRST_HEIRS else livery
+
+
+def _heirs_scheme(original: Livery, design: int) -> Livery:
+    """Its trim is one of those that stand out most from the paint."""
+    trims = sorted([*PAINTS.values(), _BLACK], key=lambda trim: -math.dist(trim, original.colour))
+    return original._replace(trim=trims[design % _HEIRS_TRIMS], pattern=_HEIRS_PATTERNS[design % len(_HEIRS_PATTERNS)])
+
+
 def scheme_of(livery: int) -> Livery:
-    """For an index into `LIVERIES`, or a `mixed_livery`. Any other number counts round."""
+    """For an index into `LIVERIES`, a `mixed_livery` or an `heirs_livery`. Any other number counts round."""
+    if livery >= _FIRST_HEIRS:
+        return _heirs_scheme(scheme_of(original_livery(livery)), livery % 100)
     if livery < _FIRST_MIXED:
         return LIVERIES[livery % len(LIVERIES)]
     paint = list(PAINTS)[livery // 10_000 % 100 % len(PAINTS)]

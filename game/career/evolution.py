@@ -22,14 +22,14 @@ from assets.files import InputError
 from assets.progress import report, unreported
 from game.career.family import people_of
 from game.career.lines import as_line, lap_of, timed
+from game.career.names import NAMES
 from game.career.seasons import own_place, rivals_place, seated, with_line, with_season
-from game.career.state import Birth, Career, Lesson, Nemesis, News, Rival, course_key
+from game.career.state import DROPPED, Birth, Career, Lesson, Nemesis, News, Rival, course_key
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
 from game.storage.names import distinct
 from physics.course import Course
 
-DROPPED = 2
 LITTER = 20
 """A child's line for a track is chosen from this many."""
 BIRTH_GAIN = 0.008
@@ -37,16 +37,6 @@ BIRTH_GAIN = 0.008
 MOST_FROM_SECOND = 1 / 3
 """A child has at most this share of its waypoints from its second parent, so it drives much like its first."""
 MOST_OF_A_NATURE = 2
-# fmt: off
-NAMES = (
-    "Sprout", "Locus", "Pollen", "Cilia", "Tadpole", "Exon", "Fern", "Gamete", "Hybrid", "Intron", "Jay", "Kelp",
-    "Larva", "Morph", "Nymph", "Operon", "Plasmid", "Quagga", "Ribbon", "Spore", "Taxon", "Urchin", "Vector", "Wallace",
-    "Xylem", "Yolk", "Zebra", "Amber", "Bract", "Clade", "Dodo", "Enzyme", "Fossil", "Gibbon", "Hopper", "Iguana",
-    "Jerboa", "Krill", "Lemur", "Moth", "Newt", "Orchid", "Pupa", "Quoll", "Rhea", "Sepal", "Tendril", "Uracil",
-    "Vole", "Weevil", "Axolotl", "Barnacle", "Cicada", "Diatom", "Eland", "Firefly", "Guppy", "Hydra", "Impala",
-    "Koala", "Lichen", "Mantis", "Nautilus", "Okapi",
-)
-# fmt: on
 
 
 def places_of(career: Career, rival: Rival) -> tuple[int, ...]:

@@ -2,19 +2,18 @@
 
 from typing import Literal, NamedTuple
 
-from game.career.state import RIVALS, Career, Person
+from game.career.state import DROPPED, RIVALS, Career, Person
 from game.race.field.roster import ROSTER
 
 Trait = Literal["strength", "weakness", "temperament"]
 
 
 class Branch(NamedTuple):
-    """One person's place in the family tree."""
+    """One person's place in the family tree. Rounds count through the whole career, from 1."""
 
     person: Person
-    column: int  # 0 for the head of a family
-    row: int  # a first child shares its parent's
-    elder: str  # the nearest ancestor by first parents that the tree shows; empty for the head of a family
+    born: int  # after this round; for the first person on record in a seat, the round before the record begins
+    retired: int | None  # after this round
 
 
 def people_of(career: Career) -> dict[str, Person]:
@@ -41,37 +40,13 @@ def inherited(career: Career, person: Person) -> dict[Trait, str]:
     return sources
 
 
-def family_tree(career: Career, columns: int) -> list[Branch]:
-    """Today's rivals and their ancestors by first parent, in no more rows than there are rivals.
-
-    While a family is deeper than `columns`, its earliest retired members are left out.
-    """
-    people = people_of(career)
-    racing = {rival.name for rival in career.rivals}
-    lineages = [_lineage(people, rival.name) for rival in career.rivals]
-    while True:
-        too_long = (lineage for lineage in lineages if len(lineage) > columns)
-        spare = next((name for lineage in too_long for name in lineage if name not in racing), None)
-        if not spare:
-            break
-        lineages = [[name for name in lineage if name != spare] for lineage in lineages]
-
-    seniority = list(people)
-    lineages.sort(key=lambda lineage: list(map(seniority.index, lineage)))
-    elders = {name for lineage in lineages for name in lineage[:-1]}
-    branches: dict[str, Branch] = {}
-    for row, lineage in enumerate(each for each in lineages if each[-1] not in elders):
-        for column, name in enumerate(lineage):
-            branches.setdefault(name, Branch(people[name], column, row, lineage[column - 1] if column else ""))
-    return list(branches.values())
-
-
-def _lineage(people: dict[str, Person], name: str) -> list[str]:
-    """From the earliest known ancestor by first parents down to the person.
-
-    Careers before format 3 reused names, so a name may seem to be its own ancestor.
-    """
-    lineage = [name]
-    while (parents := people[lineage[0]].parents) and parents[0] in people and parents[0] not in lineage:
-        lineage.insert(0, parents[0])
-    return lineage
+def family_tree(career: Career) -> list[Branch]:
+    """Every rival on record, each after the one whose seat it took. The record of an old career begins in its midst."""
+    unrecorded_rounds = max(career.births - len(career.retired), 0) // DROPPED
+    free_since = dict.fromkeys(range(RIVALS), unrecorded_rounds)
+    branches = []
+    for earlier, person in enumerate(career.retired):
+        retired = unrecorded_rounds + earlier // DROPPED + 1
+        branches.append(Branch(person, free_since[person.seat], retired))
+        free_since[person.seat] = retired
+    return branches + [Branch(rival.without_lines(), free_since[rival.seat], None) for rival in career.rivals]

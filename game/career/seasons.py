@@ -13,6 +13,7 @@ from game.career.cups import Cup
 from game.career.lines import as_line, lap_of, timed
 from game.career.stars import STARS, Ended, Raced
 from game.career.state import RIVALS, Career, Mate, Pace, Rival, Season, Trophy, course_key, line_key
+from game.liveries import original_livery
 from game.race.field.roster import ROSTER
 from game.race.field.stock import Stock
 from game.race.points import PODIUM, Placing, Standing, result_of, standings_after
@@ -135,16 +136,18 @@ def with_season(career: Career, **changes: object) -> Career:
 
 
 def seat_of(driver: Placing) -> str | int:
-    return "player" if driver.is_player else "mate" if driver.is_guest else driver.livery
+    return "player" if driver.is_player else "mate" if driver.is_guest else original_livery(driver.livery)
 
 
 def standings(career: Career) -> list[Standing]:
-    """Points belong to seats, and each seat is shown under the name of the rival that has it now."""
-    names: dict[str | int, str] = {rival.livery: rival.name for rival in career.rivals}
-    rows = standings_after(career.current.results, seat_of)
-    return [
-        row._replace(driver=replace(row.driver, name=names.get(seat_of(row.driver), row.driver.name))) for row in rows
-    ]
+    """Points belong to seats, and each seat is shown with the name and the livery of the rival that has it now."""
+    holders: dict[str | int, Rival] = {original_livery(rival.livery): rival for rival in career.rivals}
+
+    def as_now(driver: Placing) -> Placing:
+        holder = holders.get(seat_of(driver))
+        return replace(driver, name=holder.name, livery=holder.livery) if holder else driver
+
+    return [row._replace(driver=as_now(row.driver)) for row in standings_after(career.current.results, seat_of)]
 
 
 def team_standings(career: Career) -> list[Team]:

@@ -9,7 +9,9 @@ from ai.rivals.natures import NATURES, Nature
 from ai.trials.fitness import Style
 from ai.waypoints.stored import StoredGenome, Waypoint
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup, cup_called
+from game.career.names import number_of
 from game.career.stars import STARS
+from game.liveries import heirs_livery
 from game.race.field.roster import ROSTER, Temperament
 from game.race.points import RoundOrder
 from game.storage.identity import Identity, Name
@@ -18,6 +20,8 @@ from tracks.track import GRID_SLOTS, Track
 
 FORMAT = 3
 RIVALS = GRID_SLOTS - 2
+DROPPED = 2
+"""So many rivals retire after each round, and as many children take their seats."""
 GENERATIONS_PER_ROUND = 4
 """Each round lets the team-mate be bred for this many generations. Unspent ones are kept for the season."""
 
@@ -48,7 +52,9 @@ class Person(Struct, frozen=True, kw_only=True):
 
     @property
     def livery(self) -> int:
-        return ROSTER[self.seat].livery
+        """A child keeps the paint of the car that it takes over, with a trim and a pattern of its own."""
+        founders = ROSTER[self.seat].livery
+        return heirs_livery(founders, number_of(self.name)) if self.parents else founders
 
     @property
     def call_sign(self) -> str:

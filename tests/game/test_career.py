@@ -128,7 +128,7 @@ def test_a_season_from_before_the_first_cup_changed_keeps_its_rounds_and_its_lin
     }
     assert all(set(rival.lines) == {"clover/road", "crossover/road"} for rival in career.rivals)
     assert stories_of(career, career.news)[0].headline == "You won at Crossover"
-    assert {branch.person.name for branch in family_tree(career, 4)} >= {rival.name for rival in career.rivals}
+    assert {branch.person.name for branch in family_tree(career)} >= {rival.name for rival in career.rivals}
 
     write_file(path, json.dumps(fields | {"rivals": [7]}).encode())
     assert store().read(path, CAREERS.kind) is None

@@ -99,7 +99,9 @@ def test_a_season_is_played_from_the_title_to_the_cabinet(game, small_cups):
     assert all(f"{birth.name} replaces {birth.dropped}" in shown for birth in news.births)
     use(game, "Family tree")
     assert_is_simple(game)
-    assert {"Your nemesis", *(birth.name for birth in news.births)} <= {*texts_on_show(game)}
+    assert {"Retired", *(name for birth in news.births for name in (birth.name, birth.dropped))} <= {
+        *texts_on_show(game)
+    }
     press(game, "escape escape")
     assert_is_simple(game)
 

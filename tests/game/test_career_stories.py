@@ -12,11 +12,16 @@ from msgspec.structs import replace
 from benchmarks.career_sentences import Reader
 from game.career.cups import CUPS
 from game.career.evolution import evolved
-from game.career.family import family_tree, inherited, people_of
+from game.career.family import inherited, people_of
+from game.career.names import NAMES
 from game.career.seasons import new_career, new_season, with_season
 from game.career.state import RIVALS
 from game.career.weekend import grid
+from game.liveries import scheme_of
+from game.race.field.roster import ROSTER
+from game.screens.career.family import FamilyTree
 from game.screens.career.stories import Topic, stories_of
+from game.widgets.control import LEFT
 from tests.game.test_career import ROBIN, finished
 
 WINNERS = ("pole", "Robin", "Robin", "second", "child", "Darwin")
@@ -66,24 +71,25 @@ def test_a_player_who_gave_up_is_not_said_to_have_finished(small_cups):
     assert not any(map(reader.untrue_sentences, stories))
 
 
-@given(st.lists(st.permutations(range(RIVALS)), max_size=40), st.integers(2, 5))
-def test_the_family_tree_has_every_rival_to_the_right_of_an_ancestor_and_fits(births, columns):
+@given(st.lists(st.permutations(range(RIVALS)), max_size=len(NAMES) // 2))
+def test_the_family_tree_has_everyone_in_a_livery_of_their_own_and_joins_each_child_to_both_parents(rounds):
     career = new_career(ROBIN, "Darwin", 0)
-    for number, (dropped, first, second, *_) in enumerate(births):
-        rivals = list(career.rivals)
-        retired = *career.retired, rivals[dropped].without_lines()
-        parents = rivals[first].name, rivals[second].name
-        rivals[dropped] = replace(rivals[first], name=f"Child {number}", seat=rivals[dropped].seat, parents=parents)
-        career = replace(career, rivals=tuple(rivals), retired=retired)
-        assert set(inherited(career, rivals[dropped]).values()) == {parents[0]}
+    born = {rival.name: 0 for rival in career.rivals}
+    for number, order in enumerate(rounds, 1):
+        for dropped, first, second in (order[:3], order[3:6]):
+            rivals = list(career.rivals)
+            retired = *career.retired, rivals[dropped].without_lines()
+            name, parents = NAMES[career.births], (rivals[first].name, rivals[second].name)
+            rivals[dropped] = replace(rivals[first], name=name, seat=rivals[dropped].seat, parents=parents)
+            career = replace(career, rivals=tuple(rivals), retired=retired, births=career.births + 1)
+            born[name] = number
+            assert set(inherited(career, rivals[dropped]).values()) == {parents[0]}
 
-    people, racing = people_of(career), {rival.name for rival in career.rivals}
-    tree = {branch.person.name: branch for branch in family_tree(career, columns)}
-    assert racing <= set(tree)
-    assert len({(branch.row, branch.column) for branch in tree.values()}) == len(tree)
-    for person, column, row, elder in tree.values():
-        assert row < RIVALS and (column < columns or {person.name, elder} <= racing)
-        if elder:
-            assert tree[elder].column == column - 1
-            while person.name != elder:
-                person = people[person.parents[0]]
+    tree = FamilyTree(career)
+    assert {branch.person.name: branch.born for branch in tree.branches} == born
+    assert len({scheme_of(branch.person.livery) for branch in tree.branches}) == len(born)
+    for branch in tree.branches:
+        assert {parent.person.name for parent in tree.parents_of(branch)} == set(branch.person.parents)
+        assert scheme_of(branch.person.livery).colour == scheme_of(ROSTER[branch.person.seat].livery).colour
+    for number in reversed(range(len(rounds))):
+        assert tree.nudge(LEFT) and tree.picked.born == number and tree.picked in tree.shown()

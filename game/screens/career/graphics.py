@@ -9,9 +9,9 @@ from game.career.state import Career, News
 from game.drawing.helmets import draw_helmet
 from game.liveries import scheme_of
 from game.race.points import Standing
-from game.screens.career.people import TEMPERAMENTS, draw_person
+from game.screens.career.people import TEMPERAMENTS, Biography, draw_person
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
-from game.widgets.palette import ACCENT, LOSS, MUTED, RAISED, RULE, TEXT
+from game.widgets.palette import ACCENT, MUTED, RAISED, RULE, TEXT
 
 TABLE_ROWS = 6
 _NAME_WIDTH = 170
@@ -61,11 +61,11 @@ def draw_title_fight(canvas: Canvas, box: FRect, table: Sequence[Standing]) -> N
         canvas.text(str(points), (bar.right + 10, y), 20, ink, TITLE)
 
 
-def draw_rivalry(canvas: Canvas, box: FRect, career: Career, history: str) -> None:
+def draw_rivalry(canvas: Canvas, box: FRect, career: Career, biography: Biography) -> None:
     """The player's record against the nemesis, and who the nemesis is."""
     nemesis = career.nemesis
     assert nemesis
-    rival = career.rival(nemesis.name)
+    rival = biography.person
     y = box.top + 66
     for side, name, livery in ((-1, career.identity.name, career.identity.livery), (1, rival.name, rival.livery)):
         x = box.centerx + 190 * side
@@ -75,6 +75,6 @@ def draw_rivalry(canvas: Canvas, box: FRect, career: Career, history: str) -> No
     canvas.text("DUELS WON", (box.centerx, y + 46), 12, MUTED, BOLD, "center")
     card = FRect(box.left + 10, box.top + 172, box.width - 20, box.height - 180)
     canvas.panel(card, RAISED, 130, 8)
-    draw_person(canvas, FRect(card.left + 20, card.top + 14, 260, 0), career, rival, "Your nemesis", LOSS)
-    about = f"{TEMPERAMENTS[rival.temperament.name]} {history}"
+    draw_person(canvas, FRect(card.left + 20, card.top + 14, 260, 0), biography)
+    about = f"{TEMPERAMENTS[rival.temperament.name]} {biography.history}"
     canvas.text(about, (card.left + 310, card.centery), 16, wrap=card.width - 330)

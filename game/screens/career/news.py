@@ -14,7 +14,7 @@ from game.screens.career.family import FamilyScreen
 from game.screens.career.graphics import draw_race, draw_rivalry, draw_title_fight
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.career.people import history_of_nemesis
+from game.screens.career.people import biography_of_nemesis
 from game.screens.career.proofs import SIZE, birth_picture, lesson_picture
 from game.screens.career.stories import Story, stories_of, table_after
 from game.screens.kit.pictures import Pictures
@@ -126,7 +126,7 @@ class NewsScreen(CareerPage):
         self._news = news
         self._course = Course(load_track(news.track), cup_called(news.cup).model)
         self._table = table_after([*news.earlier, news.result])
-        self._nemesis_history = history_of_nemesis(career)
+        self._nemesis = biography_of_nemesis(career)
         self._pictures = Pictures(self, self._paint)
         self.headlines = _Headlines(stories_of(career, news), self.back)
         onward = Action(next_step(career).step if career.in_season else "On to the career", self.back)
@@ -162,8 +162,8 @@ class NewsScreen(CareerPage):
     def _draw_picture(self, canvas: Canvas, story: Story) -> None:
         if story.topic == "Title fight":
             draw_title_fight(canvas, PICTURE, self._table)
-        elif story.topic == "Nemesis":
-            draw_rivalry(canvas, PICTURE, self.paddock.career, self._nemesis_history)
+        elif story.topic == "Nemesis" and self._nemesis:
+            draw_rivalry(canvas, PICTURE, self.paddock.career, self._nemesis)
         elif not story.proof:
             own = (driver.livery for driver in self._news.result if driver.is_player)
             draw_race(canvas, PICTURE, self._news, {story.livery, *own})

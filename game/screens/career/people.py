@@ -1,5 +1,7 @@
 """A rival as a person: its temperament, its traits, its family and its history with the player."""
 
+from typing import NamedTuple
+
 from pygame import FRect
 
 from ai.rivals.roads import Road
@@ -9,7 +11,7 @@ from game.drawing.helmets import draw_helmet
 from game.drawing.readouts import listed
 from game.drawing.traits import QUICK_COLOUR, SLOW_COLOUR, STRENGTHS, WEAKNESSES
 from game.widgets.canvas import MEDIUM, TITLE, Canvas
-from game.widgets.palette import MUTED, TEXT, Colour
+from game.widgets.palette import LOSS, MUTED, TEXT, Colour
 from tracks.track import load_track
 
 TEMPERAMENTS = {
@@ -21,6 +23,7 @@ TEMPERAMENTS = {
 }
 """How each races, by the name of a temperament in `game.race.field.roster`."""
 TRAIT_COLOURS: dict[Trait, Colour] = {"temperament": TEXT, "strength": QUICK_COLOUR, "weakness": SLOW_COLOUR}
+_NEMESIS = "Your nemesis"
 _ROADS = {
     Road.BRAKING: "under braking",
     Road.SLOW_CORNERS: "in tight corners",
@@ -74,23 +77,38 @@ def history_of(career: Career, person: Person) -> str:
     return " ".join(sentences)
 
 
-def history_of_nemesis(career: Career) -> str:
-    """Empty until there is a nemesis."""
-    return history_of(career, career.rival(career.nemesis.name)) if career.nemesis else ""
-
-
 def _tracks_with_gifts(career: Career, name: str) -> list[str]:
     lines = next((rival.lines for rival in career.rivals if rival.name == name), {})
     gifted = (line for key, line in lines.items() if set(line.waypoints) & set(career.gifts.get(key, ())))
     return list(dict.fromkeys(load_track(line.track).name for line in gifted))
 
 
-def draw_person(canvas: Canvas, box: FRect, career: Career, person: Person, role: str, colour: Colour = MUTED) -> float:
+class Biography(NamedTuple):
+    """All that the screens say about a person. Working it out goes through the whole family, so it is done once."""
+
+    person: Person
+    role: str
+    sources: dict[Trait, str]  # the parent that each inherited trait came from
+    history: str
+
+
+def biography_of(career: Career, person: Person) -> Biography:
+    role = "Rival" if any(rival.name == person.name for rival in career.rivals) else "Retired"
+    if career.nemesis and career.nemesis.name == person.name:
+        role = _NEMESIS
+    return Biography(person, role, inherited(career, person), history_of(career, person))
+
+
+def biography_of_nemesis(career: Career) -> Biography | None:
+    return biography_of(career, career.rival(career.nemesis.name)) if career.nemesis else None
+
+
+def draw_person(canvas: Canvas, box: FRect, biography: Biography) -> float:
     """Its helmet, its name and its traits, with the parent that each came from. Returns the bottom of them."""
+    person, role, sources, _ = biography
     draw_helmet(canvas, (box.left + 30, box.top + 30), 60, person.livery)
     canvas.text(person.name.upper(), (box.left + 72, box.top + 19), 26, face=TITLE, fit=box.width - 72)
-    canvas.text(role, (box.left + 72, box.top + 45), 15, colour, MEDIUM, fit=box.width - 72)
-    sources = inherited(career, person)
+    canvas.text(role, (box.left + 72, box.top + 45), 15, LOSS if role == _NEMESIS else MUTED, MEDIUM)
     y = box.top + 58
     for trait, words in traits_in_words(person).items():
         y += 21

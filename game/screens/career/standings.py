@@ -4,7 +4,7 @@ from pygame import FRect
 
 from game.career.advice import next_season
 from game.career.cups import CUPS, STARS_TO_CLEAR
-from game.career.seasons import OWN_TEAM, own_place, standings, team_standings
+from game.career.seasons import OWN_TEAM, own_place, seat_of, standings, team_standings
 from game.career.stars import STARS
 from game.drawing.readouts import counted
 from game.drawing.standings import TABLE, draw_standings, draw_star
@@ -72,10 +72,10 @@ class SeasonScreen(CareerPage):
         if nemesis and driver.name == nemesis.name:
             return "Nemesis"
         raced = [
-            any(each.livery == driver.livery and each.name == driver.name for each in result)
+            any(seat_of(each) == seat_of(driver) and each.name == driver.name for each in result)
             for result in self._season.results
         ]
-        return "" if all(raced) else f"Seat since R{raced.count(False) + 1}"
+        return "" if all(raced) else f"Since round {raced.count(False) + 1}"
 
     def draw_content(self, canvas: Canvas) -> None:
         super().draw_content(canvas)

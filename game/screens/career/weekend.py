@@ -21,7 +21,7 @@ from game.screens.career.breeding import MateScreen
 from game.screens.career.family import FamilyScreen
 from game.screens.career.paddock import Paddock
 from game.screens.career.page import CareerPage
-from game.screens.career.people import draw_person, history_of_nemesis
+from game.screens.career.people import biography_of_nemesis, draw_person
 from game.screens.career.sessions import AloneScreen, CareerRaceScreen
 from game.screens.kit.dialogs import ConfirmScreen
 from game.widgets import menu
@@ -54,7 +54,7 @@ class WeekendScreen(CareerPage):
         self._best = load_best(season.course)
         self._slots = grid(career)
         self._traits = _traits_by_name(career)
-        self._nemesis_history = history_of_nemesis(career)
+        self._nemesis = biography_of_nemesis(career)
         self.title = f"Round {len(season.results) + 1}: {self._track.name}"
         self._breed = Offer(f"Breed {career.mate.name}", self._open_breeding, "")
         self._practice = Offer("Practise", lambda: app.load(lambda: AloneScreen(paddock, Practice(paddock.file))), "")
@@ -188,12 +188,11 @@ class WeekendScreen(CareerPage):
         TrackMap(canvas, self._track, FRect(TRACK.left + 16, TRACK.top + 64, TRACK.width - 32, 124)).draw()
 
     def _draw_nemesis(self, canvas: Canvas) -> None:
-        career = self._career
         inside = NEMESIS.inflate(-40, -28)
         canvas.panel(NEMESIS)
-        if career.nemesis:
-            top = draw_person(canvas, inside, career, career.rival(career.nemesis.name), "Your nemesis", LOSS) + 4
-            canvas.text(self._nemesis_history, (inside.left, top), 14, TEXT, anchor="topleft", wrap=inside.width)
+        if self._nemesis:
+            top = draw_person(canvas, inside, self._nemesis) + 4
+            canvas.text(self._nemesis.history, (inside.left, top), 14, TEXT, anchor="topleft", wrap=inside.width)
         else:
             canvas.text("YOUR NEMESIS", (inside.left, inside.top + 12), 12, MUTED, BOLD)
             canvas.text(NO_NEMESIS, (inside.left, inside.top + 32), 16, TEXT, anchor="topleft", wrap=inside.width)
