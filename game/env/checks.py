@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ai.arguments import is_whole, require
 from ai.bots.sensors import LEAST_CONTROLS, MOST_CONTROLS
 from assets.files import InputError
 from physics.state import COMPOUNDS
@@ -12,21 +13,8 @@ from physics.state import COMPOUNDS
 LEAST_ACTION, MOST_ACTION = np.array(LEAST_CONTROLS, np.float32), np.array(MOST_CONTROLS, np.float32)
 
 
-def require(name: str, value: object, is_allowed: bool, allowed: str) -> None:
-    if not is_allowed:
-        raise InputError(f"{name} must be {allowed}, not {value!r:.80}")
-
-
-def require_whole(name: str, value: object, least: int, most: int) -> None:
-    require(name, value, is_whole(value, least, most), f"a whole number from {least} to {most}")
-
-
 def require_tyres(tyres: object) -> None:
     require("tyres", tyres, tyres in (None, *COMPOUNDS), f"None or one of {', '.join(COMPOUNDS)}")
-
-
-def is_whole(value: Any, least: int, most: float = np.inf) -> bool:
-    return isinstance(value, int | np.integer) and bool(least <= value <= most)
 
 
 def refuse_options(unknown: Iterable[str], advice: str) -> None:

@@ -6,7 +6,7 @@ from os import PathLike
 
 import numpy as np
 
-from game.env.checks import require
+from ai.arguments import require
 from game.env.memo import Memo
 from tracks.generator import generate
 from tracks.track import Track, has_track, load_track

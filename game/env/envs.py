@@ -9,9 +9,10 @@ from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from ai.arguments import is_whole, require, require_whole
 from ai.bots.senses import Senses, Strategy
 from game.env.batch import METADATA, Batch, action_space, observation_space
-from game.env.checks import is_whole, require, require_whole, step_limit
+from game.env.checks import step_limit
 from game.env.episodes import Info
 from game.env.rewards import FIGURES
 from game.env.terms import Terms

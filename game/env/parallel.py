@@ -9,9 +9,10 @@ from gymnasium.spaces import Box
 from gymnasium.utils.seeding import np_random
 from pettingzoo import ParallelEnv
 
+from ai.arguments import require, require_whole
 from ai.bots.senses import Senses
 from game.env.batch import METADATA, Batch, action_space, observation_space
-from game.env.checks import require, require_whole, step_limit
+from game.env.checks import step_limit
 from game.env.episodes import Info
 from game.env.terms import Start, Terms
 from physics.state import Compound, Controls

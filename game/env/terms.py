@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.env.checks import is_whole, refuse_options, require, require_tyres, require_whole
+from ai.arguments import is_whole, require, require_whole
+from game.env.checks import refuse_options, require_tyres
 from game.env.circuits import Circuits, TrackName
 from game.race.field.levels import DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from game.race.plan import MAX_LAPS
