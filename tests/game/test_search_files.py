@@ -13,6 +13,7 @@ from ai.trials.baseline import find_baseline
 from game.cli import main
 from game.storage.database import database
 from physics.course import Course
+from tests.game.window import texts_on_show, use, wait_for
 
 SEARCH = """\
 import json, random
@@ -190,3 +191,26 @@ def test_an_experiment_keeps_the_run_that_went_on_beside_a_faulty_search(on_oval
     assert main([*line.split(), "--out", "."]) == 2
     assert f"mine.py, line {RETURN_LINE}" in capsys.readouterr().err
     assert "classic" in Path("oval-road-method.csv").read_text()
+
+
+def test_the_lab_shows_the_driver_and_says_how_to_resume_without_running_the_file(evolap, game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_search()
+    evolap("train --car road --method mine.py --laps 1 --generations 2")
+    game.open_lab()
+    use(game, "Drivers")
+    game.screen.reveal(database().driver("run-1"))
+    wait_for(game, lambda: "mine.py, 4 cars, seed 0" in " ".join(texts_on_show(game)))
+    for label in ("More", "Train further", "Resume run"):
+        use(game, label)
+    assert "train --resume --track foothills --car road --method mine.py" in " ".join(texts_on_show(game))
+    use(game, "OK")
+    assert game.lab.training is None and len(noted("start")) == 1
+
+
+def test_a_run_is_filmed_without_running_its_file(evolap, on_oval, monkeypatch):
+    monkeypatch.setattr("game.drawing.film.GENERATION_S", 0.1)
+    write_search()
+    evolap(f"train {on_oval} --method mine.py --laps 1 --generations 1")
+    evolap("film run-1 --track oval.json --out run.gif")
+    assert Path("run.gif").stat().st_size and len(noted("start")) == 1

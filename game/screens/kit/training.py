@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from game.screens.kit.dialogs import ConfirmScreen
+from game.screens.kit.dialogs import ConfirmScreen, Dialog
 from game.screens.kit.screen import Host
 from game.storage.names import name_of
 from game.training.lab import Lab
 from game.training.run import Assignment
+from game.widgets.buttons import Action
 
 
 def start_training(app: Host, assignments: Sequence[Assignment], results: Sequence[str] = (), notice: str = "") -> None:
@@ -21,11 +22,23 @@ def start_training(app: Host, assignments: Sequence[Assignment], results: Sequen
         app.open_lab()
         training.wanted_generations = None  # if the screen is up, it now sets this at every frame
 
-    if app.lab.is_training:
+    if assignments[0].settings.file_options:
+        dialog = Dialog(app, app.screen, "Resume this run from a terminal", _how_to_resume_own_code(assignments[0]), [])
+        dialog.offer([Action("OK", dialog.back)])
+        app.show(dialog)
+    elif app.lab.is_training:
         about = _where_to_resume(app.lab, replaces_queue=assignments[0].is_queued)
         app.show(ConfirmScreen(app, app.screen, "End the run in progress?", about, "End it and start", start))
     else:
         start()
+
+
+def _how_to_resume_own_code(assignment: Assignment) -> str:
+    course = assignment.course
+    return (
+        "It uses a Python file, which runs only when you name it. The command is: "
+        f"evolap train --resume --track {course.track.id} --car {course.model.id} {assignment.settings.file_options}"
+    )
 
 
 def _where_to_resume(lab: Lab, replaces_queue: bool) -> str:

@@ -93,5 +93,6 @@ def _facts(driver: Driver, timed: bool) -> dict[str, str]:
 
 def _for_commands(driver: Driver) -> str:
     """The id that commands know it by, and what it takes to breed it again."""
-    recipe = f" · {driver.method}, {driver.population} cars, seed {driver.seed}" if driver.method else ""
+    cars = f"{counted(driver.population, 'car')}, " if driver.population else ""  # a search file's may be unknown
+    recipe = f" · {driver.method}, {cars}seed {driver.seed}" if driver.method else ""
     return f"Id {driver.id} · {len(driver.waypoints)} waypoints{recipe}"
