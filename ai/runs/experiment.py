@@ -12,8 +12,9 @@ import numpy as np
 from msgspec import structs
 
 from ai.parallel.workers import Workers
+from ai.runs.history import Generation
 from ai.runs.judging import JUDGING_SEEDS
-from ai.runs.training import Generation, Training
+from ai.runs.training import Training
 from ai.search.method import MAX_SEED, Settings
 from ai.search.search_file import SearchFile
 from ai.trials.trial import mean_lap, run_trials

@@ -4,31 +4,26 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from enum import IntEnum
-from itertools import repeat, zip_longest
-from operator import call
-from statistics import median
 
 import numpy as np
 from msgspec import Struct, structs
 
-from ai.library import MAX_FITNESS, Driver, course_fingerprint, course_fingerprints
+from ai.library import MAX_FITNESS, Driver
 from ai.parallel.workers import Workers
-from ai.runs.judging import baseline_from, with_times
-from ai.search.census import Census, diversity_m, for_each_lap, members_of, packed_genes, unusual_setups
+from ai.runs.checkpoint import Checkpoint, first_checkpoint, under_todays_physics
+from ai.runs.history import summarise
+from ai.runs.judging import with_times
+from ai.search.census import Census, for_each_lap, members_of, packed_genes, unusual_setups
 from ai.search.choice import search_for
 from ai.search.method import Settings
-from ai.search.origins import first_genome, random_population
+from ai.search.origins import random_population
 from ai.search.search_file import SearchFile
-from ai.trials.baseline import Baseline, find_baseline
-from ai.trials.fitness import Measure, Style, total_cost
-from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_jump, mean_lap
+from ai.trials.fitness import Measure, total_cost
+from ai.trials.trial import FULL_TRIAL, Outcome, Stint, mean_lap
 from ai.waypoints.genome import Genome
-from ai.waypoints.stored import StoredGenome, Techniques, Waypoint, as_rows
 from assets.files import InputError
 from assets.progress import unreported
 from physics.course import Course
-from physics.state import STOCK, Setup
-from tracks.track import Track
 
 GIVE_UP_FACTOR = 1.25
 """A trial ends when a lap takes this much longer than the baseline's."""
@@ -37,77 +32,7 @@ FINAL_TRIALS, UNSEEN_TRIALS, MIGRATION_TRIALS = 6, 8, 3
 PROVE_EVERY = 50
 """Generations between finals. The winner is kept and enters the next, so that a run never loses its best driver."""
 
-STALL_GENERATIONS, STALL_SHARE = 50, 0.001
-"""A run has stopped improving once this many generations have gained less than this share."""
-
 _SMALL_BATCH_CARS = 48  # timing the champion and the baseline costs as much as this many cars in a full batch
-
-
-class Generation(Struct, frozen=True):
-    """Mean laps and stunt scores of one generation: the best, and the mean of all that finished.
-
-    The first release did not record the last five fields.
-    """
-
-    best_s: float | None
-    mean_s: float | None
-    best_jump_m2: float = 0.0
-    mean_jump_m2: float = 0.0
-    finished: float | None = None  # the share of the cars that finished
-    laps: int | None = None  # completed by the run so far
-    diversity_m: float | None = None
-    mutation: float | None = None
-    furthest_m: float | None = None
-
-
-class Checkpoint(Struct, frozen=True, kw_only=True):
-    """All that a run needs to go on. Its random numbers follow from the seed and the generation."""
-
-    settings: Settings
-    fingerprint: str
-    baseline: tuple[Waypoint, ...]
-    baseline_s: float
-    ranked: list[tuple[Waypoint, ...]]  # what the search keeps, most promising first
-    proven: tuple[Waypoint, ...] = ()  # the winner of the last final, if there has been one
-    techniques: list[Techniques] = []  # one for each of `ranked`; empty in the first release
-    proven_technique: Techniques = ()
-    setups: tuple[Setup, ...] = ()  # one for each of `ranked`, unless all are stock
-    proven_setup: Setup = STOCK
-    families: list[int] = []  # the family of each of `ranked`, in a run of `classic`
-    history: list[Generation] = []
-    laps: int = 0  # completed
-    driven_m: float = 0.0  # by all cars, in unfinished laps too
-    simulated_s: float = 0.0
-    fitness_digest: str = ""  # of the fitness file that scored the last generation
-
-    @property
-    def kept(self) -> list[Genome]:
-        """The genomes that the search keeps, most promising first."""
-        pairs = zip_longest(self.ranked, self.techniques[: len(self.ranked)], fillvalue=())
-        return [
-            StoredGenome(waypoints=waypoints, technique=technique, setup=setup).genome
-            for (waypoints, technique), setup in zip(pairs, self.setups or repeat(STOCK), strict=False)
-        ]
-
-    @property
-    def proven_genomes(self) -> list[Genome]:
-        """The winner of the last final, if there has been one."""
-        if not self.proven:
-            return []
-        return [StoredGenome(waypoints=self.proven, technique=self.proven_technique, setup=self.proven_setup).genome]
-
-    @property
-    def baseline_genome(self) -> Genome:
-        return StoredGenome(waypoints=self.baseline).genome
-
-    def keeping(self, genomes: Sequence[Genome]) -> "Checkpoint":
-        stored = list(map(StoredGenome.of, genomes))
-        return structs.replace(
-            self,
-            ranked=[each.waypoints for each in stored],
-            techniques=[each.technique for each in stored],
-            setups=unusual_setups(genomes),
-        )
 
 
 class Verdict(Struct, frozen=True):
@@ -126,57 +51,6 @@ class _Stream(IntEnum):
     FINAL = 2
     UNSEEN = 3
     MIGRATION = 4
-
-
-def has_stalled(history: Sequence[Generation], style: Style) -> bool:
-    """Whether a run's last generations are no better than those before. Medians are compared, as conditions vary."""
-    recent = history[-2 * STALL_GENERATIONS :]
-    costs = [-each.best_jump_m2 if style == "stunt" else each.best_s or np.inf for each in recent]
-    if len(costs) < 2 * STALL_GENERATIONS:
-        return False
-    before, now = median(costs[:STALL_GENERATIONS]), median(costs[STALL_GENERATIONS:])
-    return now >= before or before - now < STALL_SHARE * abs(now)
-
-
-def is_stalled(checkpoint: Checkpoint) -> bool:
-    """A run with a fitness of the player's own never counts as stalled, since lap times do not measure it."""
-    return not checkpoint.settings.own_goal and has_stalled(checkpoint.history, checkpoint.settings.style)
-
-
-def can_resume(course: Course, checkpoint: Checkpoint) -> bool:
-    """A run can resume after a change of physics, but not after a change to its track or car."""
-    return checkpoint.fingerprint in course_fingerprints(checkpoint.settings.course_from(course))
-
-
-def _first_checkpoint(course: Course, settings: Settings, workers: Workers, start: Genome | None) -> Checkpoint:
-    # The other workers bake the ground meanwhile, which takes seconds on a long circuit.
-    jobs = [(_prepare, course, settings, start), *[(_bake_ground, course.track)] * (workers.count - 1)]
-    (baseline, first), *_ = workers.map(call, jobs)
-    return Checkpoint(
-        settings=settings,
-        fingerprint=course_fingerprint(course),
-        baseline=as_rows(baseline.genome.waypoints),
-        baseline_s=baseline.lap_s,
-        ranked=[],
-    ).keeping([first])
-
-
-def _under_todays_physics(course: Course, checkpoint: Checkpoint, workers: Workers) -> Checkpoint:
-    """A checkpoint that `can_resume`, with the baseline that its next generations are to be measured against."""
-    current = course_fingerprint(course)
-    if checkpoint.fingerprint == current:
-        return checkpoint
-    baseline = baseline_from(workers, course)
-    waypoints = as_rows(baseline.genome.waypoints)
-    return structs.replace(checkpoint, fingerprint=current, baseline=waypoints, baseline_s=baseline.lap_s)
-
-
-def _bake_ground(track: Track) -> None:
-    _ = track.ground
-
-
-def _prepare(course: Course, settings: Settings, start: Genome | None) -> tuple[Baseline, Genome]:
-    return find_baseline(course), first_genome(course, settings, start)
 
 
 class Training:
@@ -204,9 +78,9 @@ class Training:
             options = self.settings.file_options
             raise InputError(f"this run uses your own code, so it only resumes with `train --resume {options}`")
         if isinstance(plan, Settings):
-            self.checkpoint = _first_checkpoint(course, plan, workers, start)
+            self.checkpoint = first_checkpoint(course, plan, workers, start)
         else:
-            self.checkpoint = _under_todays_physics(course, plan, workers)
+            self.checkpoint = under_todays_physics(course, plan, workers)
         self.course = course
         self._holds_finals = holds_finals
         self._workers = workers
@@ -278,11 +152,12 @@ class Training:
         kept = search.keep_founders(tried, outcomes) if is_random else search.tell(kept, tried, outcomes)
         self.census = census = self._take_census(tried, outcomes, stint)
         self.population = [tried[member.index] for member in census.members]
+        laps = old.laps + sum(outcome.laps_driven for outcome in outcomes)
         self.checkpoint = structs.replace(
             old.keeping(kept),
             families=[member.family for member in census.members] if len(kept) == len(tried) else [],
-            history=[*old.history, self._summarise(census, outcomes)],
-            laps=old.laps + sum(outcome.laps_driven for outcome in outcomes),
+            history=[*old.history, summarise(census, outcomes, self.population, laps)],
+            laps=laps,
             driven_m=old.driven_m + sum(outcome.driven_m for outcome in outcomes),
             simulated_s=old.simulated_s + sum(outcome.simulated_s for outcome in outcomes),
         )
@@ -347,29 +222,6 @@ class Training:
         champion = with_times(winner, champion_trials, self.checkpoint.fingerprint)
         valid_share = float(np.mean([outcome.valid for outcome in baseline_trials]))
         return Verdict(champion, mean_lap(baseline_trials), valid_share)
-
-    def _summarise(self, census: Census, outcomes: list[Outcome]) -> Generation:
-        """In a run that is not bred for lap times alone, the best lap is the fittest car's and not the quickest."""
-        finishers = [outcomes[member.index] for member in census.members if member.ending == "finished"]
-        summary = Generation(
-            None,
-            None,
-            finished=len(finishers) / len(outcomes),
-            laps=self.checkpoint.laps + sum(outcome.laps_driven for outcome in outcomes),
-            diversity_m=round(diversity_m(self.population), 4),
-            mutation=self.settings.mutation,
-            furthest_m=max(member.distance_m for member in census.members),
-        )
-        laps = [member.lap_s for member in census.members if member.lap_s]
-        if not laps:
-            return summary
-        return structs.replace(
-            summary,
-            best_s=laps[0] if self.settings.style == "stunt" or self.settings.own_goal else min(laps),
-            mean_s=float(np.mean(laps)),
-            best_jump_m2=finishers[0].jump_m2,
-            mean_jump_m2=mean_jump(finishers),
-        )
 
     def _seed(self, stream: _Stream, number: int) -> int:
         return int(np.random.SeedSequence([self.settings.seed, stream, number]).generate_state(1, np.uint64)[0])

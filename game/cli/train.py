@@ -19,7 +19,8 @@ from ai.library import Driver
 from ai.own_fitness import OwnFitness
 from ai.parallel.cluster import Cluster
 from ai.parallel.threads import Threads
-from ai.runs.training import Verdict, can_resume, is_stalled
+from ai.runs.checkpoint import can_resume, is_stalled
+from ai.runs.training import Verdict
 from ai.search.method import METHODS, ONLY_FOR_CLASSIC, Settings
 from ai.search.search_file import OPTIONAL_SETTINGS, SearchFile, find_search_file
 from assets.files import InputError, fingerprint, to_json, write_file

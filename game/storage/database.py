@@ -13,7 +13,7 @@ import msgspec
 from msgspec import structs
 
 from ai.library import Driver
-from ai.runs.training import Checkpoint
+from ai.runs.checkpoint import Checkpoint
 from ai.search.census import Census
 from ai.search.method import Settings
 from ai.waypoints.genome import Genome

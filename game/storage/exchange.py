@@ -13,8 +13,8 @@ from msgspec import structs
 
 from ai.library import Driver, read_driver
 from ai.parallel.workers import Workers
+from ai.runs.history import Generation
 from ai.runs.judging import judge
-from ai.runs.training import Generation
 from ai.waypoints.stored import Techniques, Waypoints
 from assets.files import InputError, fingerprint, read_json, write_file
 from assets.text import as_csv

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ai.runs.training import Generation
+from ai.runs.history import Generation
 from game.training.session import RunState
 
 

@@ -10,7 +10,9 @@ from msgspec import structs
 
 from ai.library import Driver
 from ai.parallel.workers import Workers
-from ai.runs.training import STALL_GENERATIONS, STALL_SHARE, Training, Verdict, can_resume
+from ai.runs.checkpoint import can_resume
+from ai.runs.history import STALL_GENERATIONS, STALL_SHARE
+from ai.runs.training import Training, Verdict
 from ai.search.method import Settings
 from ai.search.search_file import SearchFile
 from ai.trials.fitness import Measure

@@ -10,7 +10,9 @@ from typing import Any
 
 from ai.library import Driver
 from ai.parallel.workers import WorkerLostError, Workers
-from ai.runs.training import Generation, Verdict, is_stalled
+from ai.runs.checkpoint import is_stalled
+from ai.runs.history import Generation
+from ai.runs.training import Verdict
 from ai.waypoints.genome import Genome
 from assets.progress import report
 from game.jobs import Jobs, Progress, Queue, explain

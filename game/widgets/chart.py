@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.runs.training import Generation
+from ai.runs.history import Generation
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, MUTED, RAISED, RULE, TEXT, Colour
 

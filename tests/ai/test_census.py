@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.parallel.workers import Workers
+from ai.runs.checkpoint import Checkpoint
 from ai.runs.experiment import Budget, Experiment
 from ai.runs.pedigree import ancestry, drive_again, genomes_of
-from ai.runs.training import Checkpoint, Training
+from ai.runs.training import Training
 from ai.search import classic
 from ai.search.census import Census
 from ai.search.method import Settings

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from ai.library import read_driver, shipped_stable
 from ai.parallel.workers import Workers
-from ai.runs.training import STALL_GENERATIONS, Generation, Training, has_stalled
+from ai.runs.history import STALL_GENERATIONS, Generation, has_stalled
+from ai.runs.training import Training
 from ai.search.method import Settings
 from ai.trials.trial import ONE_LAP, Stint, run_trials
 from ai.waypoints.genome import Genome, at_pace, tidy, tidy_technique

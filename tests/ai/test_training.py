@@ -7,8 +7,9 @@ from ai.parallel.workers import Workers
 from ai.rivals.archive import shipped_archive
 from ai.rivals.natures import NATURES
 from ai.runs.breeding import CHAMPION_VALID_SHARE, _with_reliable_champion
+from ai.runs.checkpoint import Checkpoint
 from ai.runs.judging import judge
-from ai.runs.training import Checkpoint, Training
+from ai.runs.training import Training
 from ai.search.classic import first_population
 from ai.search.method import METHODS, Settings
 from ai.search.tuned import Tuned, _stretches

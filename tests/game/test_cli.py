@@ -12,7 +12,8 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
-from ai.runs.training import Generation, Training, Verdict
+from ai.runs.history import Generation
+from ai.runs.training import Training, Verdict
 from assets.files import to_json
 from assets.folders import ROOT
 from game.cli import main

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.parallel.workers import Workers
-from ai.runs.training import Training, _first_checkpoint
+from ai.runs.checkpoint import first_checkpoint
+from ai.runs.training import Training
 from ai.search.method import Settings
 from assets.files import InputError, to_json
 from assets.progress import report
@@ -284,7 +285,7 @@ def test_stop_keeps_and_shows_what_a_command_has_bred_meanwhile(app, paused, evo
 
 
 def test_finding_the_baseline_shows_its_progress_and_can_be_stopped(no_processes, app, small, road, monkeypatch):
-    monkeypatch.setattr("ai.runs.training._first_checkpoint", finding := SlowWork(_first_checkpoint))
+    monkeypatch.setattr("ai.runs.training.first_checkpoint", finding := SlowWork(first_checkpoint))
     start_training(app, [Assignment(Course(small, road), Settings(population=8))])
     training = app.lab.training
     wait_for(app, lambda: training.progress == Progress("Slow work", 0.25))

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from ai.parallel.workers import Workers
-from ai.runs.training import Generation
+from ai.runs.history import Generation
 from ai.search.method import Settings
 from assets.folders import ROOT
 from game.drawing.film import run_frames

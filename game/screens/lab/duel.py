@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from ai.library import Driver
-from ai.runs.training import Generation
+from ai.runs.history import Generation
 from ai.waypoints.genome import Genome
 from game.drawing.readouts import clock, counted
 from game.race.field.auto import FIRST_FIELD, players_pace

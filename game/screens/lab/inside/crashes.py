@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from ai.runs.training import Generation
+from ai.runs.history import Generation
 from ai.search.census import Census
 from game.drawing.readouts import counted
 from game.screens.lab.inside.sheet import NOTES, STRIP, Map, Sheet, draw_caption, draw_notes
