@@ -151,7 +151,8 @@ class App:
         if self._wants_picture:
             self._save_picture()
         if self.notice:
-            self._notices.draw(canvas, top=52 if self.lab.training or self.lab.breedings or self.lab.experiment else 12)
+            has_status = self.lab.training or self.lab.breedings or self.lab.experiment
+            self._notices.draw(canvas, top=max(self.screen.notice_top, 52 if has_status else 0))
         self.presenter.present(self.pacer.hold)
 
     def update(self, dt: float) -> None:

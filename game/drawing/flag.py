@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from game.drawing.confetti import draw_confetti
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.palette import ACCENT, GOOD, NIGHT, TEXT, WARNING
 
@@ -14,14 +15,14 @@ _HEIGHT, _SQUARE = 132, 22
 _SWEEP_S = 0.35
 _STRIP = 6  # the cloth waves in upright strips of this width
 _WAVE_HEIGHT, _WAVE_LENGTH, _WAVES_PER_S = 7.0, 230.0, 1.3
-_CONFETTI = np.random.default_rng(0).random((5, 150))
+_CONFETTI_PIECES = 150
 _CONFETTI_COLOURS = (ACCENT, TEXT, GOOD, WARNING, (84, 200, 255))
 
 
 def draw_flag(canvas: Canvas, since_s: float, headline: str, detail: str, has_confetti: bool) -> FRect:
     """`since_s` is the time since the car crossed the line."""
     if has_confetti:
-        _draw_confetti(canvas, since_s)
+        draw_confetti(canvas, since_s, _CONFETTI_COLOURS, _CONFETTI_PIECES)
     band = FRect(0, 0.2 * canvas.height - _HEIGHT / 2 + 20, canvas.width + 1, _HEIGHT)
     swept = 1 - (1 - min(since_s / _SWEEP_S, 1)) ** 3
     cloth = _cloth(round(band.width * canvas.scale), canvas.scale)
@@ -52,16 +53,3 @@ def _cloth(width_px: int, scale: float) -> pygame.Surface:
     pygame.surfarray.pixels3d(cloth)[:] = NIGHT + (is_white * strength)[..., None] * np.subtract(TEXT, NIGHT)
     pygame.surfarray.pixels_alpha(cloth)[:] = 232
     return cloth
-
-
-def _draw_confetti(canvas: Canvas, since_s: float) -> None:
-    """It falls in from above the picture, and is gone after about five seconds."""
-    across, delay, weight, phase, hue = _CONFETTI
-    flutter = math.tau * phase + since_s * (4 + 5 * weight)
-    x = across * canvas.width + 16 * np.sin(flutter / 2)
-    y = (since_s - 1.2 * delay) * (190 + 190 * weight)
-    heights = 2 + 8 * np.abs(np.cos(flutter))
-    pieces = np.column_stack([x, y, np.full_like(x, 7), heights]) * canvas.scale
-    for piece, colour in zip(pieces.tolist(), (hue * len(_CONFETTI_COLOURS)).astype(int).tolist(), strict=True):
-        if piece[1] > 0:
-            canvas.surface.fill(_CONFETTI_COLOURS[colour], piece)

@@ -23,7 +23,7 @@ EDGE = 16
 """The gap between the HUD and the window's edge."""
 GAPS_FROM_S = 5.0
 """No gaps are shown before this, since a car that has not reached pole position cannot be timed against the leader."""
-_GREEN_LIGHTS_S = 1.0
+GREEN_LIGHTS_S = 1.0
 _REV_LIGHTS = 20
 _FIRST_RED_REV_LIGHT = 17
 _MAP_SIZE = (196, 146)
@@ -310,7 +310,7 @@ def _at_the_top(canvas: Canvas, size: Point) -> FRect:
 
 def draw_lights(canvas: Canvas, time_s: float, place: FindBox = _at_the_top) -> None:
     """One more red light each second, with the seconds left on the newest; then all green."""
-    if time_s > _GREEN_LIGHTS_S:
+    if time_s > GREEN_LIGHTS_S:
         return
     box = place(canvas, (252, 88))
     canvas.panel(box, NIGHT, 240, 20)

@@ -3,8 +3,10 @@
 import math
 from typing import NamedTuple
 
+from game.drawing.hud import GREEN_LIGHTS_S
 from game.drawing.readouts import clock
 from game.race.events import Cut, Event, LapDone
+from game.race.modes.trial import TimeTrial
 from game.race.plan import ENDLESS
 from game.race.race import Race
 from game.race.state import Score
@@ -64,7 +66,14 @@ class Messages:
             return self._news
         if racing and now - self._last_moved_s > STUCK_AFTER_S and (car.clearance_m < NEAR_SOLID_M or car.off_road):
             return Message("STUCK?", f"Hold the brake to reverse, or press {reset_key} to reset")
-        return self._head_start()
+        return self._run_up() or self._head_start()
+
+    def _run_up(self) -> Message | None:
+        """Once the start lights have gone."""
+        race = self._race
+        if isinstance(race, TimeTrial) and not race.timing and 0 < race.time_s - GREEN_LIGHTS_S < ANNOUNCED_FOR_S:
+            return Message("RUN-UP", "Build up speed. Your timed lap starts at the line.")
+        return None
 
     def _head_start(self) -> Message | None:
         """At the start of a rival's wait, and around its end."""

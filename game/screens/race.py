@@ -6,7 +6,6 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.drawing.callouts import draw_plate, plate_size, words_for
 from game.drawing.hud import draw_banner
 from game.drawing.messages import Message, Messages
 from game.drawing.tags import Tag
@@ -26,32 +25,27 @@ from game.race.replays.recording import Replay
 from game.race.session import Session
 from game.race.setup import RaceSetup
 from game.race.state import Score
-from game.race.story.callouts import Commentator
-from game.screens.kit.dialogs import ConfirmScreen
-from game.screens.kit.hints import driving_hints, key_of
+from game.screens.kit.hints import key_of, starting_hints
 from game.screens.kit.playing import INTERRUPTIONS
 from game.screens.kit.screen import Host, Screen, WayBack
 from game.screens.modes.race_setup import RaceSetupScreen
+from game.screens.racing.calling import CallOuts
 from game.screens.racing.coaching import Coach
 from game.screens.racing.finish import draw_finish
 from game.screens.racing.highlights import HighlightsScreen
 from game.screens.racing.intro import Intro
-from game.screens.racing.pausing import Offers, pause_screen
+from game.screens.racing.pausing import Offers, leaving_action, pause_screen
 from game.screens.racing.pit_radio import PitRadio
-from game.screens.racing.prompts import OverlayPrompt
 from game.screens.racing.replay import ReplayScreen
 from game.screens.racing.results import ResultsScreen
 from game.screens.racing.viewing import PAUSE, Hints, ViewingScreen
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
-from game.widgets.palette import ACCENT
 
 CONTROLS_SHOWN_S = 6.0
-MOST_HINTS_IN_A_QUARTER = 4
 OWN_TAG_SHOWN_S = 1.0
 """A player's car has a name tag until this long after the start."""
 RESULTS_AFTER_S = 3.0
-GIVING_UP = "It will have no result. A record lap that you set in it is kept."
 
 
 class RaceScreen(ViewingScreen[LiveRace]):
@@ -72,7 +66,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self.pointer = not race.players
 
         self.messages = [Messages(race, score) for score in race.players]
-        self.commentators = [Commentator(race, score) for score in race.players]
+        self._call_outs = CallOuts(app, race, self._nearest_rival)
         self.coach = Coach(race, setup.coaching, app.preferences)
         self._radios = [PitRadio(race, race.pits, score) for score in race.players] if race.pits else []
         driven_by = (score.entrant.driven_by for score in race.scores)
@@ -83,7 +77,6 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._running_on: Job[None] | None = None
         self._finished_for_s = 0.0
         self._named_until_s = OWN_TAG_SHOWN_S
-        self._prompt = OverlayPrompt(app, race)
         self.intro = self._begin_intro()
 
     @property
@@ -151,16 +144,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
             self.leave()
             go()
 
-        def press() -> None:
-            race = self.race
-            if race.players and race.time_s > 0 and race.laps != ENDLESS and not race.finished:
-                self.app.show(
-                    ConfirmScreen(self.app, self.app.screen, "Give up this race?", GIVING_UP, "Leave", leave_and_go)
-                )
-            else:
-                leave_and_go()
-
-        return Action(label, press)
+        return leaving_action(self.app, self.race, label, leave_and_go)
 
     def watch_replay(self, kind: Callable[[Host, Replay, Screen], Screen] = ReplayScreen) -> None:
         parent = self.app.screen
@@ -250,7 +234,8 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def first_shown(self) -> Score:
         """The rival that the player was just told of, or else one that has some of the player's line, or a guest."""
         copiers = [score for score in self.race.scores if score.copied_waypoints]
-        return self._prompt.rival or (self.nearest(copiers) if copiers else self._guest) or super().first_shown()
+        prompted = self._call_outs.prompt.rival
+        return prompted or (self.nearest(copiers) if copiers else self._guest) or super().first_shown()
 
     def _nearest_rival(self) -> Score:
         return self.nearest([score for score in self.race.scores if not score.entrant.is_guest])
@@ -284,16 +269,14 @@ class RaceScreen(ViewingScreen[LiveRace]):
         if not self._in_background:
             for event in self.session.advance(dt):
                 self.take_event(event)
-            for commentator in self.commentators:
-                commentator.look()
+            self._call_outs.look()
             self.directing.update()
             self.scene.update(dt)
             self._start_saves()
 
     def take_event(self, event: Event) -> None:
         score = self.race.scores[event.car]
-        for commentator in self.commentators:
-            commentator.hear(event)
+        self._call_outs.hear(event)
         if isinstance(event, Retired) and score.entrant.is_bot:
             self.app.notify(f"{score.entrant.name} has retired: {event.why}")
         if score not in self.race.players:
@@ -359,7 +342,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def message(self, seat: int) -> Message | None:
         """A warning comes first, and then the way into the pits."""
-        message = self.messages[seat].current(self._reset_key(seat))
+        message = self.messages[seat].current(key_of(self.app, "reset", self._devices[seat]))
         radio = self._radios[seat].message(self.pit_key(seat)) if self._radios else None
         return message if message and message.warning else radio or message
 
@@ -369,27 +352,14 @@ class RaceScreen(ViewingScreen[LiveRace]):
     def draw_calls(self, canvas: Canvas, pane: int, hud: Sequence[FRect]) -> None:
         if not self.race.players or self.watching:
             return
-        self._draw_call_out(canvas, pane, hud)
+        self._call_outs.draw(canvas, pane, self.clearances[pane], hud, overlay_is_on=bool(self.shown))
         if self.app.preferences.corner_calls:
             view, way = self.scene.views[pane], self.clearances[pane].way
             self.coach.draw_sign(canvas, view, pane, way, hud, self.scene.frame_s)
 
-    def _draw_call_out(self, canvas: Canvas, seat: int, hud: Sequence[FRect]) -> None:
-        if prompt := self._prompt.update(self._nearest_rival, overlay_is_on=bool(self.shown)):
-            (rival, text), colour = prompt, ACCENT
-        elif call := self.commentators[seat].current:
-            rival, (text, colour) = call.rival, words_for(call)
-        else:
-            return
-        if box := self.clearances[seat].call_out_box(canvas, plate_size(canvas, text, 1), hud):
-            draw_plate(canvas, box, text, [rival.entrant.livery], colour)
-
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         """The HUD without its passing messages. Returns the boxes that it covers."""
         return super().draw_hud(canvas, pane)
-
-    def _reset_key(self, seat: int) -> str:
-        return key_of(self.app, "reset", self._devices[seat])
 
     def hints(self, pane: int) -> Hints:
         if self.way_back and self.way_back.on_pause:
@@ -407,10 +377,4 @@ class RaceScreen(ViewingScreen[LiveRace]):
             return [(key("next"), "Next driver"), watch, hide] if len(self.race.scores) > 1 else [hide]
         if self.race.time_s > CONTROLS_SHOWN_S:
             return ()
-        hints = driving_hints(self.app, self._devices[pane])
-        hints.append((self._reset_key(pane), "Reset"))
-        if len(self.race.players) > 2:
-            return hints[-MOST_HINTS_IN_A_QUARTER:]
-        if not self.split:
-            hints += [(key("overlay"), "Waypoints"), (key("coach"), "Coach"), (self.pause_key, "Pause")]
-        return hints
+        return starting_hints(self.app, self._devices[pane], len(self.race.players), self.pause_key)

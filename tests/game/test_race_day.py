@@ -1,18 +1,21 @@
 """The show round a race, in the real game loop: the intro, the flag, the results, the highlights and the director."""
 
+import numpy as np
 import pygame
 import pytest
 from PIL import Image
 
+from game.art.view import View
 from game.drawing.callouts import plate_size
 from game.drawing.clearance import Clearance
 from game.drawing.coach import CoachLine
 from game.drawing.glance import WAYPOINTS_SHOWN
 from game.race.laps.coach import braking_zones
+from game.race.race import Race
 from game.race.setup import RaceSetup
 from game.screens.race import RaceScreen
 from game.screens.racing.highlights import HighlightsScreen
-from game.screens.racing.intro import INTRO_S
+from game.screens.racing.intro import INTRO_S, Intro
 from game.screens.racing.results import ResultsScreen
 from game.storage.exchange import exports_folder
 from game.widgets.canvas import Canvas
@@ -157,3 +160,15 @@ def test_a_corner_sign_gives_the_coachs_speed_while_the_coach_is_on(game):
     for zone in zones:
         slowest = lap.points[zone][lap.points["speed_ms"][zone].argmin()]
         assert line.speed_for_corner_ms(slowest["distance_m"] + 10) == slowest["speed_ms"]
+
+
+def test_the_intros_title_card_keeps_off_the_grid():
+    for name in ("crossover", "clover"):
+        race = Race(RaceSetup(load_track(name), load_car("road")).plan())
+        poses = np.column_stack([race.cars["x"], race.cars["y"]])
+        usual = View(*poses[-1].tolist(), 16.0, (1280, 720))
+        intro = Intro(race, "")
+        while intro.left_s > 0:
+            view = intro.frame(usual, poses, 0.5)
+            assert not any(map(intro.track_card.collidepoint, zip(*view.to_screen(*poses.T), strict=True))), name
+            intro.update(0.5)

@@ -17,7 +17,7 @@ from game.drawing.dust import dust_in_view
 from game.drawing.feed import CHANGES
 from game.drawing.messages import Messages
 from game.drawing.overlay import Overlay
-from game.race.field.auto import QUICKEST, SLOWEST, auto_pace, note_lap
+from game.race.field.auto import FIRST_FIELD, QUICKEST, SLOWEST, TRAFFIC, auto_pace, note_lap
 from game.race.field.levels import DIFFICULTIES, LEVELS, level_name, level_pace, next_level
 from game.race.field.stock import Stock
 from game.race.race import STAND_IN_PACE, Race
@@ -202,6 +202,17 @@ def test_auto_only_asks_for_paces_that_rivals_are_bred_for(clover, lap_s):
     note_lap(clover, lap_s)
     factors = auto_pace(clover).factors(11)
     assert QUICKEST - 1e-9 <= factors[0] < factors[-1] <= SLOWEST + 1e-9
+
+
+@given(st.integers(2, 11))
+def test_in_a_first_field_every_rival_has_a_neighbour_of_its_pace_and_no_twin(count):
+    steps = np.diff(np.log(FIRST_FIELD.factors(count)), prepend=-np.inf, append=np.inf)
+    assert len(steps) == count + 1 and steps.min() > 0
+    assert np.minimum(steps[:-1], steps[1:]).max() < 0.005
+
+
+def test_a_new_player_meets_the_first_field(clover):
+    assert auto_pace(clover).factors(11) == pytest.approx(FIRST_FIELD.factors(11) / TRAFFIC)
 
 
 def test_auto_gives_a_watched_race_a_close_field(clover):

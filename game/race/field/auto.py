@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import median
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta, Struct
 
 from ai.library import Seconds, course_fingerprint
@@ -15,14 +16,29 @@ from physics.course import Course
 
 FORMAT = 1
 KEPT_LAPS, LAPS_THAT_COUNT = 60, 6
-FIRST_FIELD = FieldPace(1.55, 0.22)
-"""For a player who has driven no lap. It runs from Medium to slower than Beginner."""
+PACK_STEP = 0.004
+"""The share by which the laps of two neighbours in a pack differ."""
 SPREAD_HERE, SPREAD_ELSEWHERE = 0.04, 0.11
 """A player's pace on another track or in another car says less, so the field is wider."""
 TRAFFIC = 1.025
 """A rival's laps in a race, as a multiple of its lap alone."""
 QUICKEST, SLOWEST = 1.01, 2.15
 """The laps that rivals are bred for, as multiples of the champion's."""
+
+
+class PaceInPacks(FieldPace):
+    """A wide field in packs of two or three. Spread evenly, each rival would be too far from the next to fight it."""
+
+    def factors(self, count: int) -> np.ndarray:
+        packs = FieldPace(*self).factors(max(count // 2, 1))
+        pack_of_rival = np.linspace(0, len(packs) - 1, count).round().astype(int)
+        sizes = np.bincount(pack_of_rival, minlength=len(packs))
+        steps = np.concatenate([np.arange(size) - (size - 1) / 2 for size in sizes])
+        return packs[pack_of_rival] * np.exp(PACK_STEP * steps)
+
+
+FIRST_FIELD = PaceInPacks(1.55, 0.19)
+"""For a player who has driven no lap. It runs from a little slower than Medium to Beginner."""
 
 
 class RecentLap(Struct, frozen=True):
@@ -65,4 +81,4 @@ def auto_pace(course: Course) -> FieldPace:
     own = players_pace(course)
     middle = min(max(own.middle / TRAFFIC, QUICKEST), SLOWEST)
     quickest, slowest = max(middle / math.exp(own.spread), QUICKEST), min(middle * math.exp(own.spread), SLOWEST)
-    return FieldPace(math.sqrt(quickest * slowest), math.log(slowest / quickest) / 2)
+    return own._replace(middle=math.sqrt(quickest * slowest), spread=math.log(slowest / quickest) / 2)

@@ -34,8 +34,8 @@ from physics.specs import CarModel
 from tracks.track import GRID_SLOTS
 
 LIST = FRect(64, 112, 740, 491)
-CARD = FRect(816, 112, 400, 223)
-FIRST_BUTTON = FRect(816, 342, 400, 46.6)
+CARD = FRect(816, 112, 400, 276.6)
+FIRST_BUTTON = FRect(816, 395.6, 400, 46.6)
 NOTE = FRect(64, 610, 1152, 44)
 _COLUMNS = (
     Column("Driver", 60, 160),
@@ -82,11 +82,22 @@ class DriversScreen(MenuScreen):
         self._rename = Action("Rename", self._on_selected(partial(ask_name, app, self)), "Give it a name of your own.")
         self._repaint = Action("Livery", self._on_selected(self._next_livery), "Paint it in the next colours.")
         self._untick = Action("Untick all", self._untick_all, "Race only stock rivals.")
-        buttons = [self._rename, self._repaint, self._untick, Action("Back", self.back)]
+        self._more = Action("More", self._offer_more, "Rename or repaint a driver, or untick them all.")
+        buttons = [self._more, Action("Back", self.back)]
         if not self.lists_bots:
             about = "Bring in someone's driver file, or drop one on the window."
             buttons.insert(0, Action("Add from a file", self._browse, about))
-        self.menu = Menu([self.drivers, *grid(buttons, FIRST_BUTTON)])
+        self.menu = self._first_menu = Menu([self.drivers, *grid(buttons, FIRST_BUTTON)])
+
+    def _offer_more(self) -> None:
+        """These buttons take the place of the list and its buttons, until the player goes back."""
+        done = Action("Back", self.back, "Go back to the list.")
+        self.menu = Menu([self._rename, self._repaint, self._untick, done], FIRST_BUTTON)
+
+    def back(self) -> None:
+        if self.menu is self._first_menu:
+            super().back()
+        self.menu = self._first_menu
 
     @property
     def _entered(self) -> list[_Row]:
@@ -105,12 +116,14 @@ class DriversScreen(MenuScreen):
             self.drivers.fill(listed, self.drivers.index)
         self.drivers.empty = in_words(self._listing.progress, _READING) if self._listing.waiting else self.when_empty
         selected = self.drivers.selected
-        self._repaint.enabled = selected is not None
+        self._more.enabled = self._repaint.enabled = selected is not None
         self._rename.enabled = selected is not None and origin_of(selected.driver) != "shipped"
         self._untick.enabled = bool(self._entered)
         super().update(dt)
 
     def draw_content(self, canvas: Canvas) -> None:
+        if self.menu is not self._first_menu:
+            self.drivers.draw(canvas, False)
         canvas.panel(NOTE, radius=8)
         canvas.text(self.menu.focused.help, (NOTE.left + 18, NOTE.centery), 16, fit=960)
         ticked = f"{counted(len(self._entered), 'driver')} ticked"
@@ -120,7 +133,7 @@ class DriversScreen(MenuScreen):
             name = shortened(canvas, name_of(row.driver), 22, BOLD, 210)
             canvas.text(name, (CARD.left + 18, CARD.top + 28), 22, face=BOLD)
             canvas.text(record_of(row.profile), (CARD.right - 18, CARD.top + 30), 15, MUTED, anchor="midright", fit=150)
-            self._portraits.draw(canvas, row.model, row.livery, (CARD.centerx, CARD.top + 134), 56)
+            self._portraits.draw(canvas, row.model, row.livery, (CARD.centerx, CARD.top + 160), 56)
         else:
             canvas.text(_ABOUT_DRIVERS, CARD.center, 15, MUTED, anchor="center", wrap=CARD.width - 60)
 

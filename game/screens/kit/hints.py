@@ -4,6 +4,16 @@ from game.input.bindings import driving_keys, seat_label
 from game.input.seats import EVERY_DEVICE, Devices
 from game.screens.kit.screen import Host
 
+MOST_HINTS_IN_A_QUARTER = 4
+
+
+def starting_hints(app: Host, devices: Devices, players: int, pause_key: str) -> list[tuple[str, str]]:
+    """For one player at the start of a race. A part of a split screen has room for fewer."""
+    hints = [*driving_hints(app, devices), (key_of(app, "reset", devices), "Reset")]
+    if players == 1:
+        return [*hints, (app.key_for("overlay"), "Waypoints"), (app.key_for("coach"), "Coach"), (pause_key, "Pause")]
+    return hints if players == 2 else hints[-MOST_HINTS_IN_A_QUARTER:]
+
 
 def driving_hints(app: Host, devices: Devices = EVERY_DEVICE) -> list[tuple[str, str]]:
     handbrake = key_of(app, "handbrake", devices), "Handbrake"

@@ -58,6 +58,7 @@ class TrainingScreen(MenuScreen):
     """The lab keeps it for as long as its session lasts."""
 
     full = True
+    notice_top = 104
 
     def __init__(self, app: Host, training: TrainingSession) -> None:
         super().__init__(app)

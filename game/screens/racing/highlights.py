@@ -30,6 +30,7 @@ class HighlightsScreen(MenuScreen):
     """The clips repeat until the player leaves."""
 
     full = True
+    notice_top = _TOP_BAR + 12
     music = "race"
 
     def __init__(self, app: Host, replay: Replay, parent: Screen) -> None:

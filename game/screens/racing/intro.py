@@ -16,10 +16,12 @@ from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, RULE, TEXT
 
 INTRO_S = 6.0
-TRACK_CARD = FRect(40, 36, 560, 150)
+TRACK_CARD = FRect(40, 36, 520, 150)
 RIVAL_CARD = FRect(40, 492, 388, 160)
 _GAP = 18
 _FIRST_ZOOM_SHARE = 0.8
+_LOOKS = np.linspace(0, 1, 12).tolist()  # shares of the intro
+_CAR_ROOM = 80
 _SLIDE_S, _BETWEEN_CARDS_S = 0.35, 0.25
 
 _REASONS: dict[Reason, str] = {
@@ -44,6 +46,7 @@ class Intro:
         self._billed = billing(race)
         self._traits = {score: race.traits(score) for score, _, _ in self._billed if score.entrant.line == "own"}
         self._shown_s = 0.0
+        self.track_card = TRACK_CARD
 
     @property
     def left_s(self) -> float:
@@ -54,15 +57,14 @@ class Intro:
 
     def frame(self, usual: View, poses: np.ndarray, _dt: float) -> View:
         """The camera travels from pole position to where the race will have it."""
-        share = min(self._shown_s / INTRO_S, 1.0)
-        share = share * share * (3 - 2 * share)
-        first = np.array([*poses[:2, :2].mean(axis=0), _FIRST_ZOOM_SHARE * usual.px_per_m])  # over the front row
-        x, y, px_per_m = (first + share * (usual[:3] - first)).tolist()
-        return View(x, y, px_per_m, usual.size)
+        if not self._shown_s:
+            self.track_card = _clearest_corner([_on_the_way(usual, poses, share) for share in _LOOKS], poses)
+        return _on_the_way(usual, poses, min(self._shown_s / INTRO_S, 1.0))
 
     def draw(self, canvas: Canvas, skip_key: str) -> None:
         """On a centred canvas."""
-        self._draw_track(canvas, TRACK_CARD.move(-TRACK_CARD.right * self._still_out(0), 0))
+        card = self.track_card
+        self._draw_track(canvas, card.move(0, -card.bottom * self._still_out(0)))
         left = (WIDTH + _GAP - len(self._billed) * (RIVAL_CARD.width + _GAP)) / 2
         for i, billed in enumerate(self._billed):
             box = RIVAL_CARD.move_to(left=left + i * (RIVAL_CARD.width + _GAP))
@@ -115,6 +117,26 @@ class Intro:
             else f"It starts {ordinal(billed.score.index + 1)} on the grid."
         )
         canvas.text(record, (box.centerx, box.top + 140), 15, TEXT, MEDIUM, "center", fit=box.width - 36)
+
+
+def _on_the_way(usual: View, poses: np.ndarray, share: float) -> View:
+    """The camera's view after a share of the intro."""
+    eased = share * share * (3 - 2 * share)
+    first = np.array([*poses[:2, :2].mean(axis=0), _FIRST_ZOOM_SHARE * usual.px_per_m])  # over the front row
+    x, y, px_per_m = (first + eased * (usual[:3] - first)).tolist()
+    return View(x, y, px_per_m, usual.size)
+
+
+def _clearest_corner(views: list[View], poses: np.ndarray) -> FRect:
+    """The track's card goes in the top corner that the fewest cars pass under."""
+    width_px, height_px = views[0].size
+    places = np.concatenate([np.column_stack(view.to_screen(*poses[:, :2].T)) for view in views])
+    places = (places - (width_px / 2, height_px / 2)) / min(width_px / WIDTH, height_px / HEIGHT) + (
+        WIDTH / 2,
+        HEIGHT / 2,
+    )
+    corners = TRACK_CARD, TRACK_CARD.move_to(right=WIDTH - TRACK_CARD.left)
+    return min(corners, key=lambda card: sum(map(card.inflate(_CAR_ROOM, _CAR_ROOM).collidepoint, places.tolist())))
 
 
 def record_in_words(rivalry: Rivalry) -> str:

@@ -11,9 +11,11 @@ from game.race.race import Race
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.pause import PauseScreen
 from game.screens.kit.playing import PlayScreen
+from game.screens.kit.screen import Host
 from game.widgets.buttons import Action, Choice
 from game.widgets.control import Control
 
+GIVING_UP = "It will have no result. A record lap that you set in it is kept."
 RETIRING = "You will be placed last, with no points, and the results will follow."
 
 
@@ -45,6 +47,18 @@ def pause_screen(screen: PlayScreen, race: Race, offers: Offers) -> PauseScreen:
     if is_driving and race.laps != ENDLESS and race.time_s > 0:
         ways_out = [Action("Retire", partial(_ask_to_retire, screen, race, offers)), ways_out[0]]
     return PauseScreen(screen.app, screen, items, *ways_out)
+
+
+def leaving_action(app: Host, race: Race, label: str, leave: Callable[[], object]) -> Action:
+    """A player who has begun the race and not finished is asked first."""
+
+    def press() -> None:
+        if race.players and race.time_s > 0 and race.laps != ENDLESS and not race.finished:
+            app.show(ConfirmScreen(app, app.screen, "Give up this race?", GIVING_UP, "Leave", leave))
+        else:
+            leave()
+
+    return Action(label, press)
 
 
 def _reset_and_resume(screen: PlayScreen, race: Race) -> None:

@@ -9,6 +9,7 @@ import pygame
 from pygame import FRect
 
 from game.art.trophies import METALS
+from game.drawing.confetti import MOST_PIECES, draw_confetti
 from game.drawing.readouts import counted, ordinal
 from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
@@ -28,7 +29,6 @@ TROPHY_HEIGHTS = (186, 140, 124)
 RISES_AT_S = (1.5, 0.8, 0.1)
 RISING_S = 0.6
 CHEER_AT_S = RISES_AT_S[0] + RISING_S
-CONFETTI = 220
 _CAR_UNITS_PER_M = 31
 
 
@@ -51,7 +51,6 @@ class PodiumScreen(MenuScreen):
         self.ceremony = ceremony
         self._portraits = [Portraits(self) for _ in STEPS]
         self._time_s = 0.0
-        self._confetti = np.random.default_rng(0).random((CONFETTI, 4)).tolist()
         self.menu = Menu(ways_on, FRect(640 - (len(ways_on) * (280 + GAP) - GAP) / 2, 610, 280, 48), row=True)
 
     def warm_up(self, surface: pygame.Surface) -> None:
@@ -117,13 +116,7 @@ class PodiumScreen(MenuScreen):
     def _draw_confetti(self, canvas: Canvas, time_s: float) -> None:
         place = self.ceremony.own_place
         colours = (scheme_of(self.ceremony.rows[place - 1].driver.livery).colour, METALS[place - 1], TEXT)
-        for index, (across, delay, weight, phase) in enumerate(self._confetti[: CONFETTI // place]):
-            fallen = (110 + 110 * weight) * time_s - 400 * delay
-            if fallen > 0:
-                turn = 6 * phase + time_s * (3 + 4 * weight)
-                x, y = 1280 * across + 18 * np.sin(turn / 2), fallen % FLOOR
-                corners = [(x + dx + 2 * np.cos(turn), y + dy * np.sin(turn)) for dx, dy in ((-4, -4), (4, 3))]
-                canvas.line(corners, colours[index % len(colours)], 4)
+        draw_confetti(canvas, time_s, colours, MOST_PIECES // place, FLOOR)
 
 
 def _below(canvas: Canvas, y: float) -> tuple[tuple[int, int], pygame.Rect]:

@@ -190,9 +190,8 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        may_fade = (
-            panels if self._driving and not self.watching else ()
-        )  # a spectator reads the standings, and clicks on them
+        # A spectator reads the standings and clicks on them, and a driver reads the panels while waiting to start.
+        may_fade = panels if self._driving and not self.watching and race.time_s > 0 else ()
         clearance.look(canvas, view, race, self.scene.subjects[pane], may_fade, self.scene.frame_s)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
