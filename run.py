@@ -137,6 +137,8 @@ def run_game(arguments: list[str]) -> int:
         install("dask", requirements_of("dask"))
     else:
         install("game", [])
+    if any("cma_es.py" in argument for argument in arguments):
+        install("cma", requirements_of("cma"))
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # the game takes over this process, so signals reach it

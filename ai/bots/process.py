@@ -4,7 +4,6 @@ import faulthandler
 import math
 import multiprocessing
 import os
-import random
 import re
 import signal
 import sys
@@ -19,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.bots.senses import Senses, Strategy, senses_from
-from ai.scripts import Script, divert_native_output, fault, is_number
+from ai.scripts import Script, divert_native_output, fault, is_number, seed_global_generators
 from assets.files import InputError
 from physics.state import COMPOUNDS, Compound, Controls
 
@@ -106,8 +105,7 @@ def _serve(pipe: Any, path: Path, seed: int, last_words: str, limits_s: tuple[fl
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     divert_native_output()
     sys.stdout = sys.stderr  # for the bot's threads too
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+    seed_global_generators(seed)
     loading_s, most_saved_s = limits_s
     with Path(last_words).open("w") as file, suppress(EOFError, OSError):
         faulthandler.enable(file)

@@ -1,6 +1,6 @@
 """Teach a policy to lap with Stable-Baselines3, and race it as a bot. Needs `pip install stable-baselines3`.
 
-From the game's folder: python -m docs.examples.train_ppo [TRACK [CAR [MINUTES]]]
+Run it with: python -m docs.examples.train_ppo [TRACK [CAR [MINUTES]]]
 """
 
 import sys

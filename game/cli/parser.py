@@ -166,14 +166,14 @@ def _add_tracks_and_cars(group: Any) -> None:
     option("--car", help="only this id or car file")
 
     option = _add(group, "import", importing.import_circuit, "add a circuit to your tracks", pair=False)
-    option("file", type=Path, metavar="FILE", help="CSV, GeoJSON, OpenStreetMap, GPX, KML or a track file")
+    option("file", type=Path, metavar="FILE", help="CSV, GeoJSON, OpenStreetMap, GPX, KML, SVG, NumPy or a track file")
     option("--id", help="replaces a track of yours that has it (default: from the file's name)")
     option(
         "--width", type=values.between(MIN_WIDTH_M, MAX_WIDTH_M, float), help="metres, in place of the file's widths"
     )
     option("--scale", type=values.between(1e-6, 10**6, float), help="metres in one of the file's units")
     option("--reverse", action="store_true", help="drive it the other way round")
-    option("--pick", metavar="NAME", help="one line or loop of a map file that has several, by name or number")
+    option("--pick", metavar="NAME", help="one line or loop of a map or a drawing, by name or number")
 
 
 def _add_training(group: Any) -> None:

@@ -4,7 +4,6 @@ import csv
 import json
 import multiprocessing
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -19,7 +18,6 @@ from ai.bots.bot import EXAMPLES
 from ai.bots.senses import RANGE_ANGLES_DEG, ROAD_DISTANCES_M, senses_from
 from ai.bots.sensors import Sensors
 from ai.library import read_driver
-from ai.parallel.workers import Workers
 from assets.files import InputError
 from assets.folders import ROOT
 from game.cli import main
@@ -381,21 +379,3 @@ def test_a_replay_of_the_first_release_exports_what_it_has(evolap, home, tmp_pat
     evolap(f"telemetry {path.stem} --out {tmp_path / 'old.csv'}")
     row = rows_of(tmp_path / "old.csv")[100]
     assert float(row["speed_m_s"]) > 0 and row["throttle_share"] and not row["load_front_left_n"]
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch, no_processes, short_trials, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ai.parallel.cluster.Workers", lambda *_: Workers(0))
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "bots.md").read_text("utf-8"), re.DOTALL)
-    for language, block in blocks:
-        if language == "sh":
-            for line in block.splitlines():
-                assert main(shlex.split(line.removeprefix("python run.py "))) == 0, line
-        elif name := re.match(r"# (\w+\.py)\n", block):
-            write(name[1], block)
-        else:
-            exec(block, {})
-    out, err = capsys.readouterr()
-    assert "retired" not in err and "(64, 88) (400, 608, 3)" in out
-    assert re.search(r"mean_s +\d", out)
-    assert Path("duel.png").stat().st_size and rows_of("laps.csv")

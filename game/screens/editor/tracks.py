@@ -109,7 +109,7 @@ class TracksScreen(MenuScreen):
         self.list = ListBox[TrackEntry](
             FRect(64, 172, 412, 488), columns, lambda entry: (entry.name, entry.kind), self._edit, "Edit"
         )
-        about_import = "CSV, GeoJSON, GPX, KML or a friend's track. Or drop it on the window."
+        about_import = "CSV, GeoJSON, GPX, KML, SVG or a friend's track. Or drop it on the window."
         ways_in = [
             Action("Draw a track", partial(self._open, Document), "Start from an empty map."),
             Action("Surprise me", partial(self._open, _surprise), "Generate a circuit, and open it in the editor."),
