@@ -8,18 +8,13 @@ import numpy as np
 from msgspec import structs
 
 from ai.search.method import BirthRecord, Search, Settings
+from ai.search.mutation import mutate
 from ai.trials.trial import FULL_TRIAL, Outcome
-from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome, tidy
+from ai.waypoints.genome import CENTRE, Genome
 from physics.state import SETTINGS, Setup
 from tracks.track import Track
 
 MUTATION_CHANCE = 0.9
-MUTATED_WAYPOINTS = 4
-"""How many waypoints change, on average, in a child that mutates."""
-MOVE_M = 1.5
-RESIZE = 0.25
-SPEED_CHANGE = 0.09
-"""These three are standard deviations; size and speed change by a factor."""
 SETUP_MUTATION_CHANCE, SETUP_CHANGE = 0.3, 0.15
 
 
@@ -49,7 +44,7 @@ class Classic(Search):
 
 def first_population(designed: Genome, size: int, rng: np.random.Generator, strength: float = 1.0) -> list[Genome]:
     """The designer's waypoints, and variations on them."""
-    return [designed, *(mutate(designed, rng, strength) for _ in range(size - 1))]
+    return [designed, *(mutate(designed, rng, strength, is_founder=True) for _ in range(size - 1))]
 
 
 def breed(
@@ -129,18 +124,3 @@ def _draw_point(p1: Genome, p2: Genome, rng: np.random.Generator) -> tuple[int |
 
 def _joined(p1: Genome, p2: Genome, x: int) -> Genome:
     return Genome.from_table(np.concatenate([p1.table[:x], p2.table[x:]]), p1.setup)
-
-
-def mutate(genome: Genome, rng: np.random.Generator, strength: float = 1.0) -> Genome:
-    """Change the centre, the size or the speed of a few waypoints, each independently of the others."""
-    waypoints = genome.waypoints.copy()
-    changes = 1 + rng.poisson(MUTATED_WAYPOINTS - 1)
-    for i in rng.integers(len(genome), size=changes):
-        match rng.integers(3):
-            case 0:
-                waypoints[i, CENTRE] += rng.normal(0, strength * MOVE_M, 2)
-            case 1:
-                waypoints[i, SIZE] *= np.exp(rng.normal(0, strength * RESIZE, 2))
-            case _:
-                waypoints[i, SPEED] *= np.exp(rng.normal(0, strength * SPEED_CHANGE))
-    return replace(genome, waypoints=tidy(waypoints))

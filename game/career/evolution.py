@@ -13,7 +13,8 @@ from ai.library import Driver
 from ai.rivals.copying import copy_corners, through_corner
 from ai.rivals.lineage import Request
 from ai.rivals.natures import NATURES
-from ai.search.classic import crossover, mutate
+from ai.search.classic import crossover
+from ai.search.mutation import nudge
 from ai.search.realtime import pick_parents, weakest
 from ai.trials.proving import are_sound
 from ai.waypoints.genome import Genome
@@ -168,8 +169,8 @@ def _child_of(first: Genome, second: Genome, rng: np.random.Generator) -> Genome
     for _ in range(LITTER if len(second) == len(first) else 0):
         child = crossover(*((first, second) if rng.random() < 0.5 else (second, first)), rng)
         if 0 < np.any(child.waypoints != first.waypoints, axis=1).mean() <= MOST_FROM_SECOND:
-            return mutate(child, rng)
-    return mutate(first, rng)
+            return nudge(child, rng)
+    return nudge(first, rng)
 
 
 def _best_of_litters(
