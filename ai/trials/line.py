@@ -74,6 +74,14 @@ def lines_of(trials: Trials) -> list[Line]:
     return [_timed_lap(points, outcome, length_m) for points, outcome in zip(paths, trials.finish(), strict=True)]
 
 
+def record_trial(course: Course, genome: Genome, seed: int) -> np.ndarray:
+    """The `POINT`s of a full trial, with its dust and wear. `distance_m` runs on from the discarded lap."""
+    trials = GenomeTrials(course, [genome], [seed])
+    (points,) = _sample(trials, lambda: trials.running > 0, lambda: trials.share_done)
+    (outcome,) = trials.finish()
+    return points[points["time_s"] < outcome.simulated_s]  # it was parked after that
+
+
 def record_first_laps(course: Course, genomes: Sequence[Genome], seed: int, stint: Stint) -> list[Line]:
     """The lap that a trial discards, which is where most failures happen."""
     trials = GenomeTrials(course, genomes, [seed] * len(genomes), stint)

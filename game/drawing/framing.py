@@ -24,7 +24,7 @@ Shade = tuple[int, int, int, int]
 _FADE_PX, _FADE = 4, (*NIGHT, 150)
 _UNFADED_M, _FADE_REACH_M = 2.0, 80.0
 _OUTLINE, _OUTLINE_STEP_M = (206, 214, 228), 3
-_SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+SCALE_LENGTHS_M = (1, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
 
 
 def road_between(track: Track, stretch: tuple[float, float]) -> np.ndarray:
@@ -84,7 +84,7 @@ def dim(surface: pygame.Surface) -> None:
 def draw_scale(canvas: Canvas, bottom_left: tuple[float, float], px_per_m: float, longest: float = 150) -> FRect:
     """A bar of a round number of metres, at most `longest` layout units long. Returns the box that it covers."""
     units_per_m = px_per_m / canvas.scale
-    metres = max((length for length in _SCALE_LENGTHS_M if length * units_per_m <= longest), default=1)
+    metres = max((length for length in SCALE_LENGTHS_M if length * units_per_m <= longest), default=1)
     label = f"{metres} m"
     bar_length = metres * units_per_m
     box = FRect(bottom_left[0], bottom_left[1] - 30, bar_length + canvas.measure(label, 12, MEDIUM) + 36, 30)

@@ -31,12 +31,12 @@ class LabelPlacer:
         self._taken: list[FRect] = []
         self._bounds = FRect()
 
-    def begin(self, canvas: Canvas, keep_clear: Iterable[FRect]) -> None:
-        """Start a frame."""
+    def begin(self, page: Canvas | FRect, keep_clear: Iterable[FRect]) -> None:
+        """Start a frame. Labels stay within the page's width and height."""
         self._spots_before = self._spots
         self._spots = {}
         self._taken = list(keep_clear)
-        self._bounds = FRect(0, 0, canvas.width, canvas.height)
+        self._bounds = FRect(0, 0, page.width, page.height)
 
     def place(self, key: Hashable, at: Point, size: Point, side: Point, distance: float) -> FRect | None:
         """A free box at least `distance` from a point, if there is one. `side` is the preferred direction."""

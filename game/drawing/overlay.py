@@ -273,13 +273,17 @@ def _places(points: np.ndarray) -> np.ndarray:
     return points["x"] + 1j * points["y"]
 
 
-def _outlines(points: np.ndarray, chassis: Chassis) -> Segments:
-    """The car's outline at each point."""
+def car_outlines(points: np.ndarray, chassis: Chassis) -> np.ndarray:
+    """The car's closed outline at each point, as complex numbers: [point, corner]."""
     nose = chassis.length_m / 2
     side = chassis.width_m / 2
     left_half = [nose + 0.5j * side, 0.7 * nose + 1j * side, -nose + 1j * side]
     shape = np.array([*left_half, *(corner.conjugate() for corner in reversed(left_half)), left_half[0]])
-    corners = shape * np.exp(1j * points["angle"][:, None]) + _places(points)[:, None]
+    return shape * np.exp(1j * points["angle"][:, None]) + _places(points)[:, None]
+
+
+def _outlines(points: np.ndarray, chassis: Chassis) -> Segments:
+    corners = car_outlines(points, chassis)
     return Segments(corners[:, :-1].ravel(), corners[:, 1:].ravel())
 
 
