@@ -1,6 +1,7 @@
 """Drivers: a genome with the record of how it was bred. Driver files, and the shipped library."""
 
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,7 @@ from physics import world
 from physics.course import Course, SteadyWeather
 from physics.specs import shipped_car_ids
 from physics.state import Compound
-from tracks.track import shipped_track_ids
+from tracks.track import Track, shipped_track_ids
 
 FORMAT = 3
 MIGRATIONS = (dict, dict)
@@ -25,6 +26,8 @@ STABLE_MIGRATIONS = (dict, lambda fields: fields | {"is_the_field": True})
 MAX_NAME, MAX_FITNESS = 60, 200
 EARLIER_VERSIONS = ((1, 1),)
 """The `VERSION`s of the world and of the steering in earlier releases, the latest first."""
+EARLIER_LAYOUTS = {"6e8b4b33ae64": ("a49945b1daf6", "b4fd91b06396")}  # Dirt, before its last climb had ruts
+"""By a shipped track's fingerprint, the fingerprints that it had in earlier releases, the latest first."""
 
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
@@ -82,9 +85,15 @@ def course_fingerprint(course: Course) -> str:
     return _fingerprint_of(course, world.VERSION, steering.VERSION)
 
 
+def track_editions(track: Track) -> list[tuple[str, tuple[int, int]]]:
+    """Each layout that a track has had, as a fingerprint, with each pair of `VERSION`s. Today's comes first."""
+    layouts = track.fingerprint, *EARLIER_LAYOUTS.get(track.fingerprint, ())
+    return list(product(layouts, [(world.VERSION, steering.VERSION), *EARLIER_VERSIONS]))
+
+
 def course_fingerprints(course: Course) -> list[str]:
-    """`course_fingerprint`, followed by this course's fingerprints under the physics of earlier releases."""
-    return [course_fingerprint(course), *(course.fingerprint(*versions) for versions in EARLIER_VERSIONS)]
+    """`course_fingerprint`, followed by the fingerprints that this course had in earlier releases."""
+    return [course.fingerprint(*versions, layout=layout) for layout, versions in track_editions(course.track)]
 
 
 def is_timed(driver: Driver, course: Course) -> bool:

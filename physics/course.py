@@ -55,7 +55,10 @@ class Course:
         conditions = replace(self.conditions, weather=weather, tyres=tyres or usual_tyres(weather))
         return replace(self, conditions=conditions)
 
-    def fingerprint(self, *extras: object) -> str:
-        """Only conditions that differ from the usual ones count, so a new kind changes no stored fingerprint."""
+    def fingerprint(self, *extras: object, layout: str = "") -> str:
+        """Only conditions that differ from the usual ones count, so a new kind changes no stored fingerprint.
+
+        `layout` stands in for the track's own fingerprint.
+        """
         unusual = [(name, value) for name, value in asdict(self.conditions).items() if value != getattr(USUAL, name)]
-        return fingerprint(self.track.fingerprint, self.model.fingerprint, *extras, *unusual)
+        return fingerprint(layout or self.track.fingerprint, self.model.fingerprint, *extras, *unusual)

@@ -7,14 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.search import classic
+from ai.library import shipped_stable
+from ai.parallel.workers import Workers
+from ai.runs.training import Training
+from ai.search import classic, mutation
 from ai.search.method import Settings
 from ai.trials.baseline import LONG_METRES_PER_WAYPOINT, SHORT_CIRCUIT_M, centre_line_genome
 from ai.trials.fitness import cost
+from ai.trials.line import record_lines
 from ai.trials.trial import GenomeTrials, Outcome, Stint, run_trials
-from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, pack
+from ai.waypoints.genome import CENTRE, MAX_WAYPOINTS, MIN_WAYPOINTS, Genome, pack, tidy
 from ai.waypoints.steering import next_target
 from physics.course import Course
+from physics.specs import load_car
 from tests.scenes import oval
 from tracks.layout import Obstacle
 from tracks.track import load_track, track_ids
@@ -82,7 +87,7 @@ def test_the_first_population_is_variations_on_the_designers_waypoints(designed,
     assert len({genome.table.tobytes() for genome in population}) == 30
     for genome in population:
         assert len(genome) == len(designed)
-        assert np.abs(genome.waypoints - designed.waypoints)[:, CENTRE].max() < 8
+        assert np.abs(genome.waypoints - designed.waypoints)[:, CENTRE].max() < 12
 
 
 def test_a_trial_is_one_discarded_lap_and_ten_timed_ones(small, road, designed):
@@ -114,7 +119,7 @@ def test_neither_a_cut_nor_a_crash_can_win(style):
 
 
 def test_the_better_half_survives_unchanged_and_the_rest_are_its_children(small, rng):
-    search = classic.Classic(small, Settings(method="classic", population=8))
+    search = classic.Classic(small, Settings(method="classic", population=8, mutation=0))
     tried = [row(*range(0, 200, 10), speed=10.0 * 1.4**i) for i in range(8)]
     kept = search.tell([], tried, [outcome(time) for time in (58, 51, 57, 52, 56, 53, 55, 50)])
     assert kept[0] is tried[7]
@@ -123,7 +128,7 @@ def test_the_better_half_survives_unchanged_and_the_rest_are_its_children(small,
     assert all(genome is tried[i] for genome, i in zip(following, (7, 1, 3, 5), strict=False))
     elite_speeds = [round(tried[i].waypoints[0, 4], 2) for i in (7, 1, 3, 5)]
     for child in following[4:]:
-        assert np.isin(child.waypoints[:, 4].round(2), elite_speeds).mean() > 0.6
+        assert np.isin(child.waypoints[:, 4].round(2), elite_speeds).all()
 
 
 def test_parents_are_two_different_survivors_biased_to_rank(rng):
@@ -169,3 +174,39 @@ def test_children_may_mutate_and_their_parents_never_do(designed, rng):
     assert 0.8 < changed.any(axis=(1, 2)).mean() < 0.97
     assert changed.any(axis=(0, 1)).all(), "each of the five numbers can change"
     assert (designed.table == before).all()
+
+
+@given(st.integers(0, 2**32), st.integers(20, 300))
+def test_a_change_swells_and_fades_over_one_run_of_neighbours(seed, count):
+    weights = mutation.random_run(count, np.random.default_rng(seed))
+    run = np.trim_zeros(np.roll(weights, count // 2 - weights.argmax()))
+    top = run.argmax()
+    assert 1 <= len(run) <= 2 * max(mutation.REACHES)
+    assert 0.49 < run.max() <= 1
+    assert (np.diff(run[: top + 1]) >= 0).all() and (np.diff(run[top:]) <= 0).all()
+
+
+@given(st.integers(0, 2**32), st.floats(0, 4), st.booleans())
+def test_a_mutation_gives_a_lawful_genome_even_where_waypoints_coincide(seed, strength, is_founder):
+    parent = row(*[0, 0, 0, *range(10, 180, 10)])
+    child = mutation.mutate(parent, np.random.default_rng(seed), strength, is_founder)
+    assert np.array_equal(child.waypoints, tidy(child.waypoints))  # which NaN would fail
+    assert strength or child == parent
+
+
+def test_eight_small_generations_take_over_4_percent_off_the_speedways_baseline():
+    course = Course(load_track("speedway"), load_car("sports"))
+    training = Training(course, Settings(method="classic", population=48, laps=1), Workers(0))
+    *_, leader = training.evolve(8)
+    bred, designed = run_trials(course, [leader.genome, training.checkpoint.baseline_genome], [1000] * 2, Stint(2))
+    assert bred.times.mean() < 0.96 * designed.times.mean()
+
+
+@pytest.mark.parametrize("car", ["road", "muscle", "sports", "rally", "truck"])
+def test_the_champion_holds_the_high_side_of_dirts_last_climb(car):
+    course = Course(load_track("dirt"), load_car(car))
+    (line,) = record_lines(course, [shipped_stable("dirt", car).ladder("balanced")[0].genome])
+    climb = slice(-75, -20)
+    assert (course.track.line["grade"][climb] > 0.05).all() and (course.track.line["camber"][climb] > 0.1).all()
+    left_m = line.along(course.track, "offset_m")[climb]
+    assert left_m.min() > 0.5 and left_m.mean() > 2

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from ai.library import EARLIER_VERSIONS
+from ai.library import track_editions
 from ai.trials.line import POINT
 from assets.files import InputError, fingerprint, read_json
 from game.race.laps.lap import LAP_FIELDS, Lap
@@ -48,10 +48,10 @@ def has_laps(track: Track) -> bool:
     return any((store().root / "laps").glob(f"{_in_a_path(track.id)}-*"))
 
 
-def lap_folder(course: Course, physics: int | None = None) -> Path:
+def lap_folder(course: Course, physics: int | None = None, layout: str = "") -> Path:
     """A change to the track, the car or the physics starts a new folder, and leaves the old one."""
     name = f"{_in_a_path(course.track.id)}-{_in_a_path(course.model.id)}"
-    setting = fingerprint(course.track.fingerprint, course.model.fingerprint, physics or world.VERSION)
+    setting = fingerprint(layout or course.track.fingerprint, course.model.fingerprint, physics or world.VERSION)
     return store().root / "laps" / f"{name}-{setting}"
 
 
@@ -114,9 +114,9 @@ def earlier_best_s(course: Course) -> float | None:
 
 
 def latest_best(course: Course) -> Lap | None:
-    """The record lap. Until there is one under today's physics, it is the record under an earlier release's."""
-    versions = world.VERSION, *(physics for physics, _ in EARLIER_VERSIONS)
-    return next(filter(None, (load_best(course, physics) for physics in versions)), None)
+    """The record lap. Until there is one on today's track and physics, it is the record of an earlier release."""
+    folders = (lap_folder(course, physics, layout) for layout, (physics, _) in track_editions(course.track))
+    return next(filter(None, map(_best_in, folders)), None)
 
 
 def best_lap(course: Course) -> np.ndarray | None:
