@@ -80,15 +80,9 @@ class LoneEpisodes(Episodes):
     def begin(self, number: int, rng: np.random.Generator, start: Start) -> None:
         track = self.terms.circuits.draw(rng)
         group, car = self._place_on(track, number)
-        drawn = (
-            rng.uniform(0, track.length_m),
-            rng.uniform(-_START_WIDTH, _START_WIDTH),
-            rng.uniform(0, FASTEST_START_MS),
-        )
-        chosen = start.start_m, start.start_offset, start.start_speed_ms
-        distance_m, offset, speed_ms = (
-            lot if own is None else float(own) for lot, own in zip(drawn, chosen, strict=True)
-        )
+        distance_m = _chosen_or_drawn(start.start_m, rng.uniform(0, track.length_m))
+        offset = _chosen_or_drawn(start.start_offset, rng.uniform(-_START_WIDTH, _START_WIDTH))
+        speed_ms = _chosen_or_drawn(start.start_speed_ms, rng.uniform(0, FASTEST_START_MS))
         offset_m = offset * track.line[track.sample_at(distance_m)].half_width_m
         group.lone.start(car, distance_m, offset_m, speed_ms, grip=1 - rng.uniform(0, MOST_GRIP_LOST))
         self.accounts[number] = group.lone.accounts[car]
@@ -129,3 +123,8 @@ class LoneEpisodes(Episodes):
             group = _Group(LoneWorld(self.terms, track, self._group_size))
         self._groups.append(group)
         return group
+
+
+def _chosen_or_drawn(chosen: float | None, drawn: float) -> float:
+    """A number is drawn either way, so that choosing one part of the start leaves the others as they were."""
+    return drawn if chosen is None else float(chosen)

@@ -8,8 +8,12 @@ import numpy as np
 import pytest
 
 from ai.library import read_driver
+from ai.parallel.workers import Workers
+from ai.runs.training import Training
 from ai.search.method import Settings
-from ai.trials.baseline import find_baseline
+from ai.search.search_file import SearchFile
+from ai.trials.baseline import centre_line_genome, find_baseline
+from ai.waypoints.genome import at_pace
 from game.cli import main
 from game.storage.database import database
 from physics.course import Course
@@ -142,6 +146,18 @@ def test_resuming_needs_the_file_named_again_and_begins_from_the_leader(evolap, 
     assert "mine.py begins anew from the run's leader" in capsys.readouterr().err
     assert np.array_equal(noted("start")[1], leader.waypoints)
     assert database().run_of("run-1").generation == 3
+
+
+def test_a_migrant_that_takes_the_lead_begins_a_new_search(on_oval, small, road, short_trials):
+    write_search("[self.best]")
+    course = Course(small, road)
+    migrant = centre_line_genome(course, find_baseline(course).grip_share, 24)
+    settings, file = Settings(method="mine.py", laps=1), SearchFile(Path("mine.py"))
+    training = Training(course, settings, Workers(0), at_pace(find_baseline(course).genome, 0.7), search_file=file)
+    training.step()
+    assert training.try_migrants([migrant]) == 0
+    assert training.step().genome == migrant
+    assert [len(start) for start in noted("start")] == [30, 24]
 
 
 def test_a_stored_method_is_built_in_or_a_python_file():
