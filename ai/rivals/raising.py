@@ -39,6 +39,7 @@ _SAME_WAYPOINT_M = 25.0
 _BINDING_SHARE = 0.995
 _NARROWER_LINES = ((0.6, 0.95), (0.1, 0.85))  # shares of a line's offsets and speeds, for when it does not get round
 _TIMIDITIES = np.array([0.0015, 0.004, 0.009, 0.02, 0.045, 0.09, 0.17, 0.27, 0.42, 0.62, 0.9])
+_FEWER_TIMIDITIES = _TIMIDITIES[[2, 5, 8, 10]]
 _TIMING_STINT = PERFECT_LAP._replace(has_run_up=False)
 
 
@@ -54,7 +55,7 @@ class Individual(StoredGenome, frozen=True):
 class _Founders:
     """The genomes that families begin with, on one course and under one champion."""
 
-    def __init__(self, course: Course, champion: Genome) -> None:
+    def __init__(self, course: Course, champion: Genome, is_hurried: bool) -> None:
         (line,) = known_lines(course, [champion])
         if not line.complete:
             raise InputError(f"no rivals can be bred, as the best driver does not get round {course.track.id}")
@@ -62,7 +63,8 @@ class _Founders:
         self._course = course
         self._champion = champion
         self._lap = ChampionsLap(course, line)
-        self._factors: dict[Nature, np.ndarray] = {}  # the lap of a founder with each of `_TIMIDITIES`
+        self._tried = _FEWER_TIMIDITIES if is_hurried else _TIMIDITIES
+        self._factors: dict[Nature, np.ndarray] = {}  # the lap of a founder with each timidity that is tried
 
     def comfort(self, nature: Nature, timidity: float, daring: float = FIRST_DARING) -> Comfort:
         return self._lap.comfort(nature, timidity, daring * self.dares(nature, timidity))
@@ -94,25 +96,25 @@ class _Founders:
     def timidities(self, wanted: Sequence[Wanted]) -> list[float]:
         """The timidity at which each founder would lap as wanted, going by the laps of a few others of its nature."""
         untried = [nature for nature in dict.fromkeys(each.nature for each in wanted) if nature not in self._factors]
-        litters = [[self.founder(nature, timidity) for timidity in _TIMIDITIES] for nature in untried]
+        litters = [[self.founder(nature, timidity) for timidity in self._tried] for nature in untried]
         for nature, outcomes in zip(untried, try_all(self._course.swept, litters, 0, _TIMING_STINT), strict=True):
             factors = np.array([each.times[0] / self.lap_s if each.valid.all() else np.inf for each in outcomes])
             self._factors[nature] = np.minimum.accumulate(factors[::-1])[::-1]
-        return [_timidity_for(factor, self._factors[nature]) for nature, factor in wanted]
+        return [_timidity_for(factor, self._factors[nature], self._tried) for nature, factor in wanted]
 
 
-def _timidity_for(factor: float, factors: np.ndarray) -> float:
+def _timidity_for(factor: float, factors: np.ndarray, timidities: np.ndarray) -> float:
     """`factors` never fall, and repeat or are infinite where a founder did not get round."""
     is_known = np.isfinite(factors) & np.append(np.diff(factors.clip(max=1e9)) > 0, True)
     is_known &= factors > 1
     if not is_known.any():
         return math.log(factor)
-    return float(np.interp(np.log(factor), np.log([1, *factors[is_known]]), [0, *_TIMIDITIES[is_known]]))
+    return float(np.interp(np.log(factor), np.log([1, *factors[is_known]]), [0, *timidities[is_known]]))
 
 
 @lru_cache(maxsize=4)
-def _founders_of(course: Course, champion: StoredGenome) -> _Founders:
-    return _Founders(course, champion.genome)
+def _founders_of(course: Course, champion: StoredGenome, is_hurried: bool) -> _Founders:
+    return _Founders(course, champion.genome, is_hurried)
 
 
 class _Pupil:
@@ -147,9 +149,13 @@ class _Pupil:
 def raise_rivals(
     course: Course, champion: Genome, wanted: Sequence[Wanted], generations: int
 ) -> list[Individual | None]:
-    """None for a rival that does not get round. What is bred for one rival does not depend on the others."""
+    """None for a rival that does not get round. What is bred for one rival does not depend on the others.
+
+    No `generations` means that laps take too long to drive many. Paces are then matched more roughly, and no rival
+    looks for the limit in the corner that it overdoes.
+    """
     report("Breeding the rivals", 0)
-    founders = _founders_of(course, StoredGenome.of(replace(champion, setup=STOCK)))
+    founders = _founders_of(course, StoredGenome.of(replace(champion, setup=STOCK)), is_hurried=not generations)
     with unreported():
         timidities = founders.timidities(wanted)
     pupils = [
@@ -164,8 +170,11 @@ def raise_rivals(
     with unreported():
         litters = [pupil.finalists() for pupil in pupils]
         finals = zip(families, litters, try_all(course, litters, generations, families[0].stint), strict=True)
-        genomes = _at_the_limit(course, pupils, [family.fittest(litter, trials) for family, litter, trials in finals])
-        lines = record_lines(course, genomes)
+        genomes = [family.fittest(litter, trials) for family, litter, trials in finals]
+        if generations:
+            genomes = _at_the_limit(course, pupils, genomes)
+        # A race asks for these laps again. Only slow ones are worth keeping, or an archive would fill the cache.
+        lines = (record_lines if generations else known_lines)(course, genomes)
     return [
         Individual.of(genome, lap_s=round(line.lap_s(course.track.length_m), 3))
         if line.complete and line.clean

@@ -66,7 +66,9 @@ def lay_waypoints(track: Track, offsets: np.ndarray, limits: np.ndarray, count: 
     # A waypoint's speed is the limit where the car stops aiming at it, or lower if the way there asks for that.
     ends = samples - lead_m.astype(int)
     starts = np.minimum(np.append(ends[-1] - len(line), ends[:-1]), ends)
-    speeds = [limits.take(range((a + b) // 2, b + 1), mode="wrap").min() for a, b in zip(starts, ends, strict=True)]
+    firsts = (starts + ends) // 2
+    ways = np.minimum(firsts[:, None] + np.arange((ends - firsts).max() + 1), ends[:, None])  # padded with their ends
+    speeds = limits.take(ways, mode="wrap").min(axis=1)
     return Genome.plain(tidy(np.column_stack([beside(at, offsets[samples]), size, size, speeds])))
 
 
