@@ -47,6 +47,7 @@ def reused_work():
         reuse.reuse_paint(patch)
         reuse.reuse_tracks(patch)
         reuse.reuse_starts(patch)
+        patch.setattr("game.jobs._PAINTER_NICENESS", 0)  # or a test's painter gives way to the other worker's tests
         yield
 
 

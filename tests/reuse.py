@@ -13,24 +13,27 @@ import pytest
 
 import tracks.track
 from ai.search import origins
+from ai.waypoints.genome import Genome
 from assets.folders import ROOT
 from game.art import baker
 from game.art.baker import TileBaker
+from game.training import breeding
 
 CAN_FORK = sys.platform == "linux"
 """Windows cannot, and on macOS it is unsafe once numpy is loaded."""
 
 _KEPT_TILES = 1200
 _LARGEST_KEPT_TILE_PX = 256  # so that they take 300 MB at most
+_KEPT_SKETCHES = 4000  # of 16 kB each
 _KEPT_GRAINS = 8  # of 10 MB each
 _KEPT_SCENERIES = 12
 _KEPT_TRACKS = 48
 
-_PAINT = TileBaker.paint
+_PAINT, _SKETCH = TileBaker.paint, TileBaker.sketch
 
 
 def reuse_paint(patch):
-    """A tile of a layout is painted once at each zoom, and shared after that."""
+    """A tile of a layout is painted once at each zoom and sketched once, and shared after that."""
 
     @lru_cache(maxsize=_KEPT_TILES)
     def place_for(layout, size_px, key):
@@ -43,7 +46,17 @@ def reuse_paint(patch):
             kept.tile = tile  # a tile is copied before it is marked
         return tile
 
+    @lru_cache(maxsize=_KEPT_SKETCHES)
+    def place_for_sketch(layout, size_px, key):
+        return SimpleNamespace(tile=None)
+
+    def sketch(tile_baker, key):
+        kept = place_for_sketch(tile_baker._track.layout, min(baker.SKETCH_PX, tile_baker.size_px), key)
+        kept.tile = kept.tile or _SKETCH(tile_baker, key)
+        return kept.tile
+
     patch.setattr(TileBaker, "paint", paint)
+    patch.setattr(TileBaker, "sketch", sketch)
     patch.setattr(baker, "grains", lru_cache(_KEPT_GRAINS)(baker.grains))
     patch.setattr(baker, "scenery_of", lru_cache(_KEPT_SCENERIES)(baker.scenery_of))
 
@@ -51,6 +64,7 @@ def reuse_paint(patch):
 def paint_afresh(patch):
     """Undo `reuse_paint`."""
     patch.setattr(TileBaker, "paint", _PAINT)
+    patch.setattr(TileBaker, "sketch", _SKETCH)
     patch.setattr(baker, "grains", baker.grains.__wrapped__)
     patch.setattr(baker, "scenery_of", baker.scenery_of.__wrapped__)
 
@@ -72,6 +86,24 @@ def reuse_starts(patch):
         return found[key]
 
     patch.setattr(origins, "smooth_start", smooth_start)
+
+
+def reuse_fields(patch):
+    """The game breeds a field once for each track and car. Later breedings of that pair save the same field at once."""
+    fields = {}
+
+    def once(breed):
+        def bred(course, *arguments):
+            starts = [each.table.tobytes() for each in arguments if isinstance(each, Genome)]
+            key = (breed, course.track.id, course.fingerprint(), *starts)
+            if key not in fields:
+                fields[key] = breed(course, *arguments)
+            return fields[key]
+
+        return bred
+
+    patch.setattr(breeding, "breed_quickly", once(breeding.breed_quickly))
+    patch.setattr(breeding, "breed_stable", once(breeding.breed_stable))
 
 
 def start_fork_server(home):

@@ -11,6 +11,7 @@ import game.screens
 from benchmarks.monkey import KINDS_OF_PRESS, ROUTES, new_monkey
 from game.screens.kit.screen import Screen
 from game.screens.options.general import OptionsScreen
+from tests import reuse
 
 pytestmark = pytest.mark.usefixtures("small_cups", "no_processes", "brief_breeding")
 
@@ -18,6 +19,14 @@ pytestmark = pytest.mark.usefixtures("small_cups", "no_processes", "brief_breedi
 @pytest.fixture(autouse=True)
 def brief_fast_forward(monkeypatch):
     monkeypatch.setattr("game.screens.arena.fast_forward.FAST_FORWARD_S", 10)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def reused_fields():
+    """Every route that starts a race on an oval breeds a field for it."""
+    with pytest.MonkeyPatch.context() as patch:
+        reuse.reuse_fields(patch)
+        yield
 
 
 def subclasses(kind):
