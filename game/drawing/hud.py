@@ -31,6 +31,7 @@ _SMALL_MAP_SIZE = (112, 84)
 _DIAL_WIDTH = 186
 _MESSAGE_TOP = 84  # under the overlay's card
 _LEAST_BANNER_ROOM = 520
+_LEAST_FULL_WIDTH = 800
 _DIAL_FIELDS = ("speed_ms", "reversing", "gear", "rpm", "damage")
 _TYRES_COLUMN = 54
 _PIT_MARK_ASIDE = 7
@@ -80,9 +81,14 @@ def draw_small_hud(canvas: Canvas, race: RaceState, score: Score, units: str, pi
     return covered
 
 
+def is_half_width(canvas: Canvas) -> bool:
+    """Whether it is a pane of a split screen with another beside it."""
+    return canvas.width < _LEAST_FULL_WIDTH
+
+
 def hints_place(canvas: Canvas) -> Point:
     """The hints go between the map and the dial. Half a screen has no room there, so they go above."""
-    return canvas.width / 2, canvas.height - EDGE - (112 if canvas.width < 800 else 19)
+    return canvas.width / 2, canvas.height - EDGE - (112 if is_half_width(canvas) else 19)
 
 
 def draw_overview(canvas: Canvas, race: RaceState) -> None:

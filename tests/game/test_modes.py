@@ -68,11 +68,12 @@ def test_a_quick_race_from_pole_is_saved_as_a_replay_that_shows_the_same_race(ga
     assert playback.poses()[:, 0] == approx(where, abs=0.02)
     press(game, "left")
     assert playback.race.time_s == approx(then_s - 2)
+    followed = viewer.scene.subject
     press(game, "up tab o o space")
     began_s = playback.race.time_s
     run(game, 1)
     assert playback.race.time_s - began_s == approx(2)
-    assert viewer.shown.index == viewer.scene.subject != 0
+    assert viewer.shown.index == viewer.scene.subject != followed
     assert playback.race.intent(1).genome.waypoints == approx(race.intent(1).genome.waypoints, abs=1e-3)
     click(game, (Canvas(game.surface).width / 2 - 58, 636 - CAPTION_HEIGHT))  # the far end of the timeline
     assert playback.race.time_s == playback.replay.last_s

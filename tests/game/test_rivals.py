@@ -204,7 +204,7 @@ def test_auto_only_asks_for_paces_that_rivals_are_bred_for(clover, lap_s):
     assert QUICKEST - 1e-9 <= factors[0] < factors[-1] <= SLOWEST + 1e-9
 
 
-@given(st.integers(2, 11))
+@given(st.integers(4, 11))
 def test_in_a_first_field_every_rival_has_a_neighbour_of_its_pace_and_no_twin(count):
     steps = np.diff(np.log(FIRST_FIELD.factors(count)), prepend=-np.inf, append=np.inf)
     assert len(steps) == count + 1 and steps.min() > 0

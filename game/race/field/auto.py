@@ -30,7 +30,7 @@ class PaceInPacks(FieldPace):
     """A wide field in packs of two or three. Spread evenly, each rival would be too far from the next to fight it."""
 
     def factors(self, count: int) -> np.ndarray:
-        packs = FieldPace(*self).factors(max(count // 2, 1))
+        packs = FieldPace(*self).factors(max(count // 2, min(count, 2)))  # two or three rivals still span the field
         pack_of_rival = np.linspace(0, len(packs) - 1, count).round().astype(int)
         sizes = np.bincount(pack_of_rival, minlength=len(packs))
         steps = np.concatenate([np.arange(size) - (size - 1) / 2 for size in sizes])

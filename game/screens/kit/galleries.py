@@ -96,7 +96,8 @@ class TrackGalleryScreen(GalleryScreen[str]):
     def describe(self, item: str) -> str:
         track = self.picker.tracks[item]
         cars = cars_that_suit(track)
-        return "   ·   ".join(filter(None, [track.layout.about or track.name, cars and f"Suits: {cars}"]))
+        suited = f" It suits {cars.lower()}." if cars else ""
+        return (track.layout.about or track.name) + suited
 
     def draw_picture(self, canvas: Canvas, item: str, place: int, box: FRect) -> None:
         self._pictures[place].draw(canvas, [self.picker.tracks[item]], box)

@@ -30,7 +30,8 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 BACKDROP_DIMMING = 170
-_PAD_HINTS = {"Enter": "A", "Esc": "B"}
+_PAD_HINTS = {"Enter": "A", "Esc": "B", "Arrows": "D-pad"}
+_NOT_ON_A_PAD = ("Space", "Delete")
 
 
 class WayBack(NamedTuple):
@@ -203,8 +204,10 @@ class MenuScreen(Screen):
         self.menu.draw(canvas)
         if self.app.screen is not self:  # it is the still behind a dialog, which has hints of its own
             return
-        names = _PAD_HINTS if self.app.using_pad else {}
-        canvas.hints([(names.get(key, key), use) for key, use in self.current_hints()], (640, 690), backed=True)
+        hints = self.current_hints()
+        if self.app.using_pad:
+            hints = tuple((_PAD_HINTS.get(key, key), use) for key, use in hints if key not in _NOT_ON_A_PAD)
+        canvas.hints(hints, (640, 690), backed=True)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         if not self.full:

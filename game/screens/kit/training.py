@@ -50,7 +50,7 @@ def _where_to_resume(lab: Lab, replaces_queue: bool) -> str:
     about = "It has not finished a generation yet, so there is nothing to resume."
     if state.leader:
         about = (
-            f"Its driver, {name_of(state.leader)} ({state.leader.id}), stays saved for {course.track.name} and "
+            f"Its driver, {name_of(state.leader)}, stays saved for {course.track.name} and "
             f"{course.model.name}. To go on, select it under Drivers and choose More, Train further, Resume run."
         )
     return f"{about} The rest of its queue is dropped." if lab.is_on_the_queue else about

@@ -53,7 +53,7 @@ class DriverMenu(ListDialog):
         if origin != "shipped":
             rows += [
                 self._action("Rename", partial(ask_name, app, parent, driver), "Give it a name of your own."),
-                self._action("Delete", self._ask_to_delete, "Delete it, and the run that bred it."),
+                self._action("Delete", self._ask_to_delete, "Delete it for good."),
             ]
         super().__init__(app, parent, title_of(driver), rows)
 

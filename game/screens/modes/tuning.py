@@ -44,6 +44,12 @@ _SETTINGS = {
     ),
 }
 """For each setting, its name and what it does below and above stock."""
+_AT_STOCK = {
+    "wing": "Move it right for more grip in corners, or left for less drag.",
+    "gearing": "Move it right for more pull, or left for a higher top speed.",
+    "brake_balance": "Move it right for steady braking, or left to turn in as you brake.",
+    "stiffness": "Move it right for tarmac, or left for loose ground.",
+}
 _SLIDER_HINTS = (("Up / Down", "Move"), ("Left / Right", "Change"))
 _FIRST_SLIDER = FRect(64, 112, 1152, 62)
 _FIRST_BUTTON = FRect(64, 388, 282.75, 48)
@@ -91,7 +97,7 @@ class TuningScreen(MenuScreen):
             ink = ACCENT if slider is self.menu.focused else TEXT
             canvas.text(label, (box.left + 18, box.centery), 17, ink, MEDIUM)
             canvas.text(signed(value) if value else "Stock", (box.left + 556, box.centery), 18, TEXT, BOLD, "center")
-            meaning = above if value > 0 else below if value < 0 else f"Right is {above[0].lower()}{above[1:]}"
+            meaning = above if value > 0 else below if value < 0 else _AT_STOCK[name]
             canvas.text(meaning, (box.left + 606, box.centery), 15, TEXT if value else MUTED, fit=box.width - 620)
         course = self._course
         scope = f"This set-up is for the {course.model.name} car on {course.track.name}."

@@ -10,7 +10,16 @@ from pygame import FRect
 from game.drawing.caption import CAPTION_HEIGHT, Caption
 from game.drawing.clearance import Clearance
 from game.drawing.glance import CARD_SIZE, Glance, draw_card, next_waypoints
-from game.drawing.hud import EDGE, draw_hud, draw_lights, draw_overview, draw_small_hud, hints_place, tower_row
+from game.drawing.hud import (
+    EDGE,
+    draw_hud,
+    draw_lights,
+    draw_overview,
+    draw_small_hud,
+    hints_place,
+    is_half_width,
+    tower_row,
+)
 from game.drawing.overlay import Overlay, Subject
 from game.drawing.panes import pane_canvas, pane_size, split_up
 from game.drawing.scene import F, Scene
@@ -197,7 +206,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
         if subject and self.shown and not self.shows_figure:
-            card = FRect((0, 0), CARD_SIZE).move_to(midtop=(canvas.width / 2 + 90 * (canvas.width < 800), EDGE))
+            card = FRect((0, 0), CARD_SIZE).move_to(midtop=(canvas.width / 2 + 90 * is_half_width(canvas), EDGE))
             covered.append(draw_card(canvas, card, subject, self.shown.entrant.livery))
         if fight := self.directing.draw(canvas, (canvas.width / 2, EDGE)):
             covered.append(fight)
