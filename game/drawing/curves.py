@@ -78,7 +78,7 @@ def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
     canvas.text("LAPS DRIVEN", (plot.centerx, plot.bottom + 34), 11, MUTED, BOLD, "center")
     if baseline_s:
         axes.draw_level(baseline_s, MUTED)
-        canvas.text("Baseline", (plot.left + 4, axes.at(0, baseline_s)[1] + 12), 12, MUTED, MEDIUM)
+        canvas.text("Baseline", (plot.left + 4, axes.at(0, baseline_s)[1] - 10), 12, MUTED, MEDIUM)
 
 
 def _draw_curve(axes: Axes, runs: Sequence[RunResult], colour: Colour) -> tuple[float, float] | None:
