@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from game.liveries import Pattern, scheme_of
+from game.liveries import Pattern, original_livery, scheme_of
 from game.widgets.canvas import Canvas, Point
 
 _OVERSAMPLING = 2
@@ -52,6 +52,7 @@ _TRIMS: dict[Pattern, Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 def _helmet(livery: int, pixels: int) -> pygame.Surface:
     scheme, blank = scheme_of(livery), _blank(pixels)
     is_trim = _TRIMS[scheme.pattern](blank.x, blank.y, blank.crown)
+    is_trim ^= original_livery(livery) != livery  # an heir swaps its car's two colours, to look unlike the last driver
     paint = np.array([scheme.colour, scheme.trim], np.float32)[is_trim.astype(np.intp)]
     image = pygame.Surface(is_trim.shape, pygame.SRCALPHA)
     pygame.surfarray.pixels3d(image)[:] = np.minimum(paint * blank.shade + blank.finish, 255)

@@ -199,8 +199,9 @@ class ViewingScreen(PlayScreen, Generic[F]):
         self.scene.draw_cars(surface, pane)
         self._tags[pane].draw(canvas)
         clearance = self.clearances[pane]
-        # A spectator reads the standings and clicks on them, and a driver reads the panels while waiting to start.
-        may_fade = panels if self._driving and not self.watching and race.time_s > 0 else ()
+        # Panels stay solid for a spectator, and for a driver before the start and after the flag.
+        is_racing = race.time_s > 0 and race.scores[self.scene.subjects[pane]].is_racing
+        may_fade = panels if self._driving and not self.watching and is_racing else ()
         clearance.look(canvas, view, race, self.scene.subjects[pane], may_fade, self.scene.frame_s)
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
