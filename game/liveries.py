@@ -84,6 +84,7 @@ _FIRST_MIXED = 1_000_000
 _FIRST_HEIRS = 1_500_000
 LAST_LIVERY = 1_999_999
 _HEIRS_PATTERNS: list[Pattern] = [pattern for pattern in get_args(Pattern) if pattern not in PLAYER_PATTERNS]
+_HEIRS_COLOURS = [_BLACK, *(colour for name, colour in PAINTS.items() if name != "yellow")]  # yellow is the player's
 _HEIRS_TRIMS = 7
 _HEIRS_DESIGNS = _HEIRS_TRIMS * len(_HEIRS_PATTERNS)
 """The two counts have no common factor, so each design has a pair of its own, and the next differs in both."""
@@ -107,7 +108,7 @@ def original_livery(livery: int) -> int:
 
 def _heirs_scheme(original: Livery, design: int) -> Livery:
     """Its trim is one of those that stand out most from the paint."""
-    trims = sorted([*PAINTS.values(), _BLACK], key=lambda trim: -math.dist(trim, original.colour))
+    trims = sorted(_HEIRS_COLOURS, key=lambda trim: -math.dist(trim, original.colour))
     return original._replace(trim=trims[design % _HEIRS_TRIMS], pattern=_HEIRS_PATTERNS[design % len(_HEIRS_PATTERNS)])
 
 

@@ -11,6 +11,7 @@ from ai.search.method import Settings
 from assets.folders import ROOT
 from game.screens.kit.training import start_training
 from game.storage.database import database
+from game.storage.names import name_of
 from game.training.run import Assignment
 from physics.course import Course
 from tests.game.window import settle, texts_on_show, use, wait_for
@@ -56,7 +57,7 @@ def go(game, way):
 def test_every_way_of_starting_a_run_asks_before_it_ends_another(game, way):
     first = pause_a_run(game)
     go(game, way)
-    assert says(game, "End the run in progress?", "run-1", "Resume run")
+    assert says(game, "End the run in progress?", f"Its driver, {name_of(first.state.leader)},", "Resume run")
     use(game, "Cancel")
     assert game.lab.training is first and first.alive
     go(game, way[1:] if way[0] == "Drivers" else way[-1:])
