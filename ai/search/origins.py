@@ -23,10 +23,10 @@ MORE_GRIP = np.linspace(-0.2, 0.15, 8)
 """What a smooth start may add to the baseline's share of the car's grip."""
 LEAST_JUMP_M = 0.03
 
-# A random genome.
-RANDOM_ACROSS_M, RANDOM_ALONG_M = 3.5, 4.0  # standard deviations of its centres
+# A random genome. A pair of values runs from the most timid genome to the wildest.
+RANDOM_ACROSS_M, RANDOM_ALONG_M = (0.5, 14.0), 4.0  # standard deviations of its centres
 RANDOM_SIZES_M = (12.0, 28.0)
-RANDOM_PACES = (0.6, 2.05)  # the range of its speeds, in mean speeds of the baseline
+RANDOM_LEAST_PACE, RANDOM_TOP_PACES = 0.68, (0.85, 4.0)  # the range of its speeds, in mean speeds of the baseline
 RANDOM_NEIGHBOURS = 1.5  # over which its line and speeds drift; drawn one by one, all genomes would be equally bad
 
 # Looking for a jump.
@@ -53,14 +53,20 @@ def first_genome(course: Course, settings: Settings, given: Genome | None) -> Ge
 
 
 def random_population(designed: Genome, mean_ms: float, size: int, rng: np.random.Generator) -> list[Genome]:
-    """Genomes that know roughly where the road is and how fast a lap is on average, but nothing of any corner."""
+    """Genomes that know roughly where the road is and how fast a lap is on average, but nothing of any corner.
+
+    They run from timid to wild, so that a few get round even the hardest track, and selection has something to keep.
+    """
     centres = designed.waypoints[:, CENTRE] @ (1, 1j)
     onward = np.exp(1j * np.angle(np.roll(centres, -1) - np.roll(centres, 1)))
     shape = size, len(centres)
+    wildness = rng.random((size, 1))
     across, paces = gaussian_filter1d(rng.normal(size=(2, *shape)), RANDOM_NEIGHBOURS, mode="wrap")
-    centres = centres + onward * (rng.normal(0, RANDOM_ALONG_M, shape) + 1j * RANDOM_ACROSS_M * across / across.std())
+    across_m = np.interp(wildness, (0, 1), RANDOM_ACROSS_M) * across / across.std()
+    centres = centres + onward * (rng.normal(0, RANDOM_ALONG_M, shape) + 1j * across_m)
     sizes_m = rng.uniform(*RANDOM_SIZES_M, (2, *shape))
-    speeds_ms = mean_ms * np.interp(ndtr(paces / paces.std()), (0, 1), RANDOM_PACES)
+    pace_ranges = np.interp(wildness, (0, 1), RANDOM_TOP_PACES) - RANDOM_LEAST_PACE
+    speeds_ms = mean_ms * (RANDOM_LEAST_PACE + pace_ranges * ndtr(paces / paces.std()))
     return list(map(Genome.plain, tidy(np.stack([centres.real, centres.imag, *sizes_m, speeds_ms], axis=-1))))
 
 

@@ -210,3 +210,13 @@ def test_the_champion_holds_the_high_side_of_dirts_last_climb(car):
     assert (course.track.line["grade"][climb] > 0.05).all() and (course.track.line["camber"][climb] > 0.1).all()
     left_m = line.along(course.track, "offset_m")[climb]
     assert left_m.min() > 0.5 and left_m.mean() > 2
+
+
+def test_in_watch_it_learn_few_of_the_first_generation_get_round_and_most_of_the_fourth():
+    """As the lesson says, for the track and car that the lab opens with."""
+    course = Course(load_track("clover"), load_car("rally"))
+    training = Training(course, Settings(method="classic", from_random=True), Workers(0))
+    list(training.evolve(4))
+    first, *_, fourth = (generation.finished for generation in training.checkpoint.history)
+    assert first < 0.2 < 0.5 < fourth
+    assert len(set(training.checkpoint.families)) < 20

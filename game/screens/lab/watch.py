@@ -308,7 +308,7 @@ _ABOUT_THE_SHOW = "You will see each car drive the first lap of its trial."
 _LESSONS = {
     1: "Each car steers through its own random waypoints. The best set off first.",
     2: "The fittest have survived. The others are replaced by their children.",
-    3: "A child joins two parents' waypoints, and a few of them mutate.",
+    3: "A child joins two parents' waypoints, and some stretches of them mutate.",
     4: "A child wears its main parent's family colour. Click on any car to see its parents.",
     5: "The red car is the baseline: a plain lap down the middle, and the time to beat.",
 }

@@ -10,7 +10,6 @@ from ai.trials.line import record_first_laps
 from ai.trials.trial import ONE_LAP
 from assets.wording import quicker_by
 from game.drawing.laps import compare
-from game.drawing.readouts import counted
 from game.screens.lab.inside.parents import MUTATION_COLOUR
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_cross, draw_notes
 from game.widgets.canvas import Canvas
@@ -81,7 +80,7 @@ class AncestrySheet(Sheet):
             notes.append(f"It is {quicker_by(step.gain_s)} than the one before{where}.")
         if birth := step.ancestor.birth:
             made = "a copy of one parent" if birth.point is None else f"a crossover at waypoint {birth.point + 1}"
-            notes.append(f"It came from {made}, and {counted(len(birth.mutations), 'mutation')}.")
+            notes.append(f"It came from {made}, and {len(birth.mutations) or 'none'} of its waypoints mutated.")
             notes.append("The line goes back through the parent that gave most waypoints.")
         notes.append(
             "Each drove that lap in the same conditions. It starts slowly, so the run's timed laps are quicker."

@@ -23,7 +23,7 @@ MUTATION_COLOUR = AIM_PINK
 _ABOUT_ROWS = "In the rows below, each car has its family's colour."
 _MOST_THREADS = 200
 _LETTERS_DOWN = {"A": 0.16, "B": 0.46}  # along their threads, so that those of neighbours do not meet
-_MOST_LABELLED_MUTATIONS = 8
+_MOST_LABELLED_MUTATIONS = 4  # the largest; those beside one are much like it
 _BEFORE_TOP, _NOW_TOP, _ROW_HEIGHT = STRIP.top + 26, STRIP.top + 108, 20
 
 
@@ -109,7 +109,9 @@ class ParentsSheet(Sheet):
             draw_cross(canvas, chart.at(waypoints[point]), LOSS, 6)
             chart.label("Refused here", chart.at(waypoints[point]), LOSS)
         inherited = child_of(self._genomes, structs.replace(birth, mutations=())).waypoints
-        for number, (waypoint, _) in enumerate(birth.mutations):
+        changes = np.abs(waypoints - inherited).sum(axis=1)
+        largest_first = sorted((waypoint for waypoint, _ in birth.mutations), key=lambda waypoint: -changes[waypoint])
+        for number, waypoint in enumerate(largest_first):
             at = chart.at(waypoints[waypoint])
             _draw_rectangle(canvas, at, waypoints[waypoint, SIZE] * chart.scale, MUTATION_COLOUR, 1)
             canvas.dot(at, 4.5, MUTATION_COLOUR)
