@@ -139,6 +139,9 @@ def run_game(arguments: list[str]) -> int:
         install("game", [])
     if any("cma_es.py" in argument for argument in arguments):
         install("cma", requirements_of("cma"))
+    is_printed = any(argument.lower().endswith(("svg", "pdf")) for argument in arguments)
+    if arguments[:1] == ["article"] or (arguments[:1] in (["plot"], ["experiment"]) and is_printed):
+        install("print", requirements_of("print"))
     command = [str(PYTHON), str(ROOT / "main.py"), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)  # the game takes over this process, so signals reach it

@@ -1,12 +1,14 @@
 """Remake the races, the news and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
-import io
 import time
 from contextlib import closing
 from itertools import takewhile
 
 import pygame
 
+from ai.bots.trial import line_of
+from ai.runs.article import DIRT, FOOTHILLS, Case
+from assets.files import write_file
 from assets.folders import ROOT
 from benchmarks.career import Played, strong_player
 from benchmarks.grand_prix import drive
@@ -14,7 +16,9 @@ from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.career.cups import CUPS
 from game.career.seasons import new_career, new_season
-from game.drawing.figure import figure_png
+from game.drawing.figure import caption_of
+from game.drawing.readouts import title_of
+from game.printing.lines import line_figure, plot_figure, with_trials
 from game.race.events import CallPit
 from game.race.setup import RaceSetup
 from game.screens.career.news import NewsScreen
@@ -24,7 +28,6 @@ from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
 from game.storage.identity import DEFAULT_IDENTITY
-from physics.course import Course
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -34,14 +37,13 @@ RACE_MOMENT_S, FOLLOWED = 19.5, 6
 RAIN_MOMENT_S = 12.0
 SETTLING_FRAMES = 120
 """With the race held still, for the ground to be painted and the unevolved line to be driven."""
-CASES = {
-    "quarry-apex": ("quarry", "muscle", 1),
-    "dirt-bump": ("dirt", "muscle", 4),
-    "dirt-camber": ("dirt", "muscle", 6),
-    "speedway-slide": ("speedway", "muscle", 2),
-    "foothills-hairpin": ("foothills", "road", 5),
+CORNERS = {
+    "speedway-slide": (Case("speedway", "muscle"), 2),
+    "foothills-hairpin": (FOOTHILLS, 5),
 }
-"""The article's cases, as `plot` draws them: track, car and corner."""
+"""The shipped champions at the article's corners, as `plot` prints them."""
+DIRT_STRETCHES_M = {"dirt-bump": ("the bump and the pit", 305, 405), "dirt-climb": ("the last climb", 620, 745)}
+"""Two places that are no corner: a name, and the metres from the start line."""
 
 
 def _picture_race() -> None:
@@ -99,12 +101,17 @@ def _picture_news() -> None:
         pygame.image.save(app.surface, FOLDER / "news.jpg")
 
 
-def _picture_case(name: str, track_id: str, car_id: str, corner: int) -> None:
-    track = load_track(track_id)
-    model = load_car(car_id)
-    png = figure_png(Course(track, model), find_driver("balanced", Course(track, model)), corner, "mph")
-    figure = pygame.image.load(io.BytesIO(png))
-    pygame.image.save(pygame.transform.smoothscale(figure, SIZE), FOLDER / f"{name}.jpg")
+def _print_findings() -> None:
+    for name, (case, corner) in CORNERS.items():
+        driver = find_driver("balanced", case.course)
+        figure = plot_figure(case.course, [driver], [line_of(case.course, driver)], corner, "mph", "svg")
+        write_file(FOLDER / f"{name}.svg", figure)
+    course = DIRT.course
+    driver = find_driver("balanced", course)
+    subject = with_trials(course, driver, title_of(driver), line_of(course, driver))
+    for name, (place, start_m, end_m) in DIRT_STRETCHES_M.items():
+        heading = f"{course.track.name}, {place}", caption_of(course, [driver], [subject.line])
+        write_file(FOLDER / f"{name}.svg", line_figure(course, subject, (start_m, end_m), heading, "mph", "svg"))
 
 
 def main() -> None:
@@ -114,8 +121,7 @@ def main() -> None:
         _picture_intro()
         _picture_rain()
         _picture_news()
-        for name, case in CASES.items():
-            _picture_case(name, *case)
+        _print_findings()
 
 
 if __name__ == "__main__":

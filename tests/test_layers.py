@@ -18,7 +18,7 @@ GAME_LAYERS = [
     ["arena", "art", "audio", "career", "editor", "widgets"],
     ["presenting", "training"],
     ["drawing", "display", "env"],
-    ["compiling"],
+    ["compiling", "printing"],
     ["screens"],
     ["app"],
     ["screens.loading"],  # it builds the app

@@ -1,4 +1,4 @@
-"""The commands that list, time and draw."""
+"""The commands that list and time."""
 
 from argparse import Namespace
 from dataclasses import asdict
@@ -10,11 +10,10 @@ from ai.bots.bot import Bot, DriverOrBot
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.trials.trial import Outcome, Stint, Trials, mean_lap
 from ai.trials.trial_step import STALLED_M, STALLED_S
-from assets.files import InputError, write_file
+from assets.files import InputError
 from game.cli.course import chosen_course
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
-from game.launch import require_pygame_ce
 from game.race.replays.recording import POSE, PoseWriter
 from game.race.replays.telemetry import Trace, trace_of
 from game.storage.bots import named_bot
@@ -62,7 +61,7 @@ def cars(options: Namespace) -> Report:
 
 def evaluate(options: Namespace) -> Report:
     course = chosen_course(options)
-    driver = _driver_or_bot(options.driver, course)
+    driver = driver_or_bot(options.driver, course)
     trial = lone_trial(course, driver, options.seed, Stint(options.laps))
     if options.telemetry:
         write_telemetry(options.telemetry, [_traced(trial, driver)], course.track)
@@ -94,7 +93,7 @@ def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:
         warn(f"{cut} of its laps had a cut, and have no time")
 
 
-def _driver_or_bot(name: str, course: Course) -> DriverOrBot:
+def driver_or_bot(name: str, course: Course) -> DriverOrBot:
     return named_bot(name) or find_driver(name, course)
 
 
@@ -114,26 +113,3 @@ def _traced(trial: Trials, driver: DriverOrBot) -> Trace:
     trace = trace_of(name_of(driver), sampler.frames[:, 0], FRAME_S)
     trace.points["distance_m"] -= trial.world.track.length_m
     return trace
-
-
-def plot(options: Namespace) -> Report:
-    course = chosen_course(options)
-    if options.out.suffix.lower() != ".png":
-        raise InputError(f"--out {options.out}: the name must end in .png")
-    if options.corner and options.corner > len(course.track.corners):
-        raise InputError(f"--corner {options.corner}: {course.track.id} has corners 1 to {len(course.track.corners)}")
-    driver = _driver_or_bot(options.driver, course)
-    other = None if options.against is None else _driver_or_bot(options.against, course)
-    require_pygame_ce()
-    from game.drawing.figure import comparison_png, figure_png
-
-    data: dict[str, object] = {"out": str(options.out)}
-    if other:
-        picture, corner, corner_gain_s, lap_gain_s = comparison_png(
-            course, (driver, other), options.corner, options.units
-        )
-        data |= {"corner": corner, "corner_gain_s": corner_gain_s, "lap_gain_s": lap_gain_s}
-    else:
-        picture = figure_png(course, driver, options.corner, options.units)
-    write_file(options.out, picture)
-    return Report(data, f"Wrote {options.out}")

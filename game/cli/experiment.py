@@ -8,11 +8,12 @@ from tqdm import tqdm
 
 from ai.parallel.cluster import open_workers
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, Budget, Experiment, RunResult
-from assets.files import InputError
+from assets.files import InputError, write_file
 from game.cli.course import chosen_course
 from game.cli.report import Report, table_of
 from game.cli.train import named_search_file, new_assignment
 from game.launch import require_pygame_ce
+from game.printing import FORMATS, require_matplotlib
 from game.storage.exchange import exports_folder, unused_stem
 from game.training.experiments import experiment_stem
 from game.training.run import starting_genome
@@ -27,6 +28,8 @@ def experiment(options: Namespace) -> Report:
     course = chosen_course(options)
     assignment = new_assignment(options, course, name)
     search_files = _search_files(options, assignment.settings.method)
+    if options.printed:
+        require_matplotlib()
     require_pygame_ce()
     from game.drawing.curves import write_curves
 
@@ -36,16 +39,25 @@ def experiment(options: Namespace) -> Report:
         plan = Experiment(
             course, assignment.settings, name, values, options.seeds, _budget(options), start, search_files
         )
-        stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png")
+        stem = unused_stem(folder, experiment_stem(plan), ".csv", ".png", *(f".{each}" for each in FORMATS))
         for result in tqdm(plan.results(workers), total=len(plan.runs), unit=" runs", leave=False):
             results.append(result)
             write_curves(folder / stem, plan, results)
+            if options.printed:
+                _print_curves(folder / f"{stem}.{options.printed}", plan, results)
     results.sort(key=lambda result: values.index(result.value))
     rows = [
         {key: getattr(result, key) for key in ("value", "seed", "champion_s", "valid_share", "baseline_s", "laps")}
         for result in results
     ]
-    return Report(rows, f"{table_of(rows)}\nWrote {folder / stem}.csv and .png")
+    suffixes = f".csv, .png and .{options.printed}" if options.printed else ".csv and .png"
+    return Report(rows, f"{table_of(rows)}\nWrote {folder / stem}{suffixes}")
+
+
+def _print_curves(path: Path, plan: Experiment, results: list[RunResult]) -> None:
+    from game.printing.curves import curves_figure
+
+    write_file(path, curves_figure(plan, results, path.suffix.removeprefix(".")))
 
 
 def _search_files(options: Namespace, method: str) -> dict[str, Path]:

@@ -17,6 +17,8 @@ from ai import library
 from ai.pits import calls
 from ai.racecraft import genes
 from assets.files import InputError, read_json
+from game import printing
+from game.cli import article
 from game.cli.report import warn
 from game.storage.exchange import file_stem
 from game.storage.populations import read_population
@@ -62,6 +64,14 @@ _KINDS = {
     "school": _OutputKind("racecraft file", partial(read_json, kind=genes.SchooledGenes, version=genes.FORMAT)),
 }
 """By command, what it writes."""
+_ARTICLE_KINDS = {".json": _DRIVER, ".csv": _OutputKind("table", partial(_has_columns, ["track", "car", "baseline_s"]))}
+_PRINTED = _OutputKind("figure of Evolap's", lambda path: printing.CREATOR.encode() in path.read_bytes())
+
+
+def _kind_of(command: str, path: Path) -> _OutputKind:
+    if command in ("plot", "article") and path.suffix.lower().removeprefix(".") in printing.FORMATS:
+        return _PRINTED
+    return _ARTICLE_KINDS[path.suffix] if command == "article" else _KINDS[command]
 
 
 @contextmanager
@@ -83,14 +93,14 @@ def guarding_outputs(options: Namespace) -> Iterator[None]:
     earlier = {}
     for path in paths:
         if os.path.exists(_real(path)):
-            _check_replacing(path, _KINDS[options.command], inputs)
+            _check_replacing(path, _kind_of(options.command, path), inputs)
             earlier[path] = _stamp(path)
     try:
         yield
     finally:
         for path, stamp in earlier.items():
             if _stamp(path) != stamp:
-                warn(f"replaced the earlier {_KINDS[options.command].noun} {path}")
+                warn(f"replaced the earlier {_kind_of(options.command, path).noun} {path}")
 
 
 def _files_written(out: Path, options: Namespace) -> list[Path]:
@@ -100,6 +110,8 @@ def _files_written(out: Path, options: Namespace) -> list[Path]:
             tracks = [load_track(name).id for name in options.tracks]
             cars = [load_car(name).id for name in options.cars]
             return [out / f"{file_stem(*run)}.json" for run in product(tracks, cars, options.styles)]
+        case "article":
+            return article.files_in(out)
         case "breed":
             return [out / library.stable_path(*pair).name for pair in library.suited_pairs()]
         case "tournament" if _same(out, store().root / "replays"):

@@ -13,6 +13,7 @@ from ai.arena.scripted import STRATEGIES
 from ai.parallel.processors import MAX_WORKERS, cores
 from ai.parallel.workers import WorkerLostError
 from ai.racecraft.school import ROUNDS
+from ai.runs.article import CASES, DEFAULT_SECONDS
 from ai.runs.experiment import DEFAULT_TOTAL_LAPS, MOST_SEEDS, MOST_VALUES
 from ai.search.method import (
     DEFAULT_POPULATION,
@@ -30,15 +31,18 @@ from ai.trials.fitness import RACING_STYLES, STYLES, WEIGHT_RANGES
 from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import MAX_WAYPOINTS, MIN_WAYPOINTS
 from assets.files import InputError
+from game import printing
 from game.arena.lots import PLANS
 from game.cli import (
     arena,
+    article,
     breed,
     commands,
     drivers,
     experiment,
     film,
     importing,
+    plot,
     racing,
     telemetry,
     tournament,
@@ -212,6 +216,17 @@ def _add_studying(group: Any) -> None:
     _goal_options(option)
     _search_options(option, "on one core")
     option("--out", type=Path, metavar="FOLDER", help="for a CSV and a PNG (default: the exports folder)")
+    option("--print", dest="printed", choices=printing.FORMATS, help="also write the chart in this format, for print")
+
+    about = "breed by the article's algorithm on its cases, and write its table and figures"
+    option = _add(group, "article", article.article, about, pair=False)
+    about = f"for each of its {len(CASES)} runs (default: {DEFAULT_SECONDS} if no limit)"
+    option("--seconds", type=values.between(0.1, 10**7, float), help=about)
+    option("--generations", type=values.between(1, 10**6), help="stop each run at this generation")
+    option("--seed", type=_SEED, default=0, help="(default: 0)")
+    option("--units", choices=("mph", "km/h"), default="mph")
+    option("--out", type=Path, metavar="FOLDER", help="(default: a new one in the exports folder)")
+    _workers_option(option)
 
     option = _add(group, "film", film.film, "make a GIF of a run's generations, or of part of a replay", pair=False)
     option("source", metavar="RUN|REPLAY", help="a run's id, such as run-1; or a replay's file or name")
@@ -306,13 +321,15 @@ def _add_driving(group: Any) -> None:
 
     _arena_options(_add(group, "arena", arena.arena, "evolve the arena's enemies, and look after them", pair=False))
 
-    option = _add(group, "plot", commands.plot, "draw a driver's waypoints and line as a PNG")
+    option = _add(group, "plot", plot.plot, "draw a driver's waypoints and line")
     option("--driver", default="balanced", help=_DRIVER_HELP)
     option("--against", metavar="DRIVER", help="compare with this driver: one corner, speeds and time gained")
     option("--corner", type=values.between(1, 1000), help="only this corner, counted from the start line")
     _weather_options(option)
     option("--units", choices=("mph", "km/h"), default="mph")
-    option("--out", type=Path, metavar="FILE.png", required=True)
+    option(
+        "--out", type=Path, metavar="FILE", required=True, help="a .png picture; or a .svg or .pdf figure, for print"
+    )
 
 
 def _add_rebuilding(group: Any) -> None:

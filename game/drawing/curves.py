@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.runs.experiment import Experiment, RunResult
+from ai.runs.experiment import Experiment, RunResult, Value
 from assets.files import write_file
 from game.drawing.images import as_png
 from game.drawing.readouts import counted
@@ -38,12 +38,12 @@ def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Seq
     _draw_heading(canvas, box, experiment)
     key_rows = len(experiment.values)
     plot = FRect(box.left + 66, box.top + 96, box.width - 110, box.height - 156 - 22 * key_rows)
-    baselines_s = [result.baseline_s for result in results if result.baseline_s]
+    baseline_s = baseline_of(results)
     times_s = [step.leader_s for result in results for step in result.steps if step.leader_s]
     most_laps = max((result.laps for result in results), default=1000)
-    axes = Axes(canvas, plot, (0, most_laps), padded([*times_s, *baselines_s], 1.0))
+    axes = Axes(canvas, plot, (0, most_laps), padded([*times_s, *filter(None, [baseline_s])], 1.0))
     if results:
-        _draw_scales(axes, median(baselines_s) if baselines_s else None)
+        _draw_scales(axes, baseline_s)
     ends = []
     for number, value in enumerate(experiment.values):
         runs = [result for result in results if result.value == value]
@@ -52,22 +52,45 @@ def draw_curves(canvas: Canvas, box: FRect, experiment: Experiment, results: Seq
             ends.append((end, letter, colour))
         at = box.left + 32, plot.bottom + 58 + 22 * number
         _draw_letter(canvas, at, letter, colour)
-        text = f"{experiment.varied} {value_text(experiment.varied, value)}: {_outcome(runs)}"
-        canvas.text(text, (at[0] + 16, at[1]), 14, fit=box.width - 70)
+        canvas.text(key_text(experiment, value, runs), (at[0] + 16, at[1]), 14, fit=box.width - 70)
     lowest = -np.inf
     for (x, y), letter, colour in sorted(ends, key=lambda end: end[0][1]):
         lowest = max(y, lowest + _LETTER_GAP)
         _draw_letter(canvas, (x + 14, lowest), letter, colour)
 
 
-def _draw_heading(canvas: Canvas, box: FRect, experiment: Experiment) -> None:
+def facts_of(experiment: Experiment) -> str:
     settings = experiment.settings
     facts = [experiment.course.track.name, experiment.course.model.name]
     facts += [] if experiment.varied == "method" else [settings.method]
     facts += ["from random"] if settings.from_random else []
     facts.append(f"median and range of {counted(experiment.seeds, 'seed')}")
+    return " · ".join(facts)
+
+
+def baseline_of(results: Sequence[RunResult]) -> float | None:
+    baselines_s = [result.baseline_s for result in results if result.baseline_s]
+    return median(baselines_s) if baselines_s else None
+
+
+def key_text(experiment: Experiment, value: Value, runs: Sequence[RunResult]) -> str:
+    return f"{experiment.varied} {value_text(experiment.varied, value)}: {_outcome(runs)}"
+
+
+def curve_of(runs: Sequence[RunResult]) -> tuple[np.ndarray, np.ndarray] | None:
+    """Laps driven, and the leader's time as [seed, point], for as long as every seed has a leader with a valid lap."""
+    tables = [[(step.summary.laps, step.leader_s) for step in run.steps if step.leader_s] for run in runs]
+    curves = [np.array(table).T for table in tables if table]
+    if not curves:
+        return None
+    first = max(laps[0] for laps, _ in curves)
+    laps = np.linspace(first, max(first, min(run.laps for run in runs)), _POINTS)
+    return laps, np.array([np.interp(laps, *curve) for curve in curves])
+
+
+def _draw_heading(canvas: Canvas, box: FRect, experiment: Experiment) -> None:
     canvas.text(f"VARYING THE {experiment.varied.upper()}", (box.left + 22, box.top + 30), 24, face=TITLE)
-    canvas.text(" · ".join(facts), (box.left + 22, box.top + 56), 14, MUTED, fit=box.width - 44)
+    canvas.text(facts_of(experiment), (box.left + 22, box.top + 56), 14, MUTED, fit=box.width - 44)
     canvas.text("THE LEADER'S MEAN VALID LAP, IN A TRIAL OF TEN", (box.left + 22, box.top + 82), 11, MUTED, BOLD)
 
 
@@ -82,14 +105,11 @@ def _draw_scales(axes: Axes, baseline_s: float | None) -> None:
 
 
 def _draw_curve(axes: Axes, runs: Sequence[RunResult], colour: Colour) -> tuple[float, float] | None:
-    """Over the laps for which every seed has a leader with a valid lap. Returns where it ends."""
-    tables = [[(step.summary.laps, step.leader_s) for step in run.steps if step.leader_s] for run in runs]
-    curves = [np.array(table).T for table in tables if table]
-    if not curves:
+    """Returns where it ends."""
+    curve = curve_of(runs)
+    if not curve:
         return None
-    first = max(laps[0] for laps, _ in curves)
-    laps = np.linspace(first, max(first, min(run.laps for run in runs)), _POINTS)
-    times_s = np.array([np.interp(laps, *curve) for curve in curves])
+    laps, times_s = curve
     canvas = axes.canvas
     edge = [*zip(laps, times_s.min(axis=0), strict=True), *zip(laps[::-1], times_s.max(axis=0)[::-1], strict=True)]
     band = pygame.Surface(canvas.surface.size, pygame.SRCALPHA)

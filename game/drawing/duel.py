@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from pygame import FRect
 from ai.bots.bot import DriverOrBot, genome_of
 from ai.trials.line import Line
 from game.art.cars import CarArt
+from game.art.view import View
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.laps import PackReplay, around_corner, compare, unrolled, within
 from game.drawing.legend import draw_speed_key
@@ -44,9 +46,20 @@ GAIN_CHART = FRect(72, CHARTS.top + 140, 960, 72)
 _MARGIN_M = 9  # round the centre line, in a pane
 _FRAMED_M = 26  # of the road on either side of the apex
 _LABELS_OFF_M = 8  # from the line, which puts them beside the road
+_BAND_WIDTH = 8.5  # under a path
 _CAR_OUTLINES = 6  # about this many along each path
 _LEVEL_WITHIN_S = 0.005  # a smaller gain would be written as 0.00
 _NUMBER_SPACING = 18  # a corner's number is left out if it would be this close to the last
+
+
+def draw_stark(canvas: Canvas, view: View, track: Track, path: np.ndarray) -> None:
+    """White obstacles, and a white band for a path to be drawn on. Both then show on any ground, and in grey."""
+    for start, end in pairwise(view.to_screen(x, y) for x, y in path[["x", "y"]].tolist()):
+        pygame.draw.aaline(canvas.surface, TEXT, start, end, round(_BAND_WIDTH * canvas.scale))
+    for corners in track.obstacles:
+        outline = [view.to_screen(x, y) for x, y in corners.tolist()]
+        pygame.draw.polygon(canvas.surface, TEXT, outline)
+        pygame.draw.lines(canvas.surface, NIGHT, True, outline, round(2 * canvas.scale))
 
 
 class Duel:
@@ -125,6 +138,7 @@ class Duel:
             label_distance_m=_LABELS_OFF_M,
         )
         canvas.surface.blit(ground)
+        draw_stark(canvas, view, self._track, path)
         overlay.draw_shapes(canvas, view, subject)
         for point in other_path[::2]:
             canvas.dot(canvas.units(view.to_screen(point["x"], point["y"])), 1.1, TEXT)

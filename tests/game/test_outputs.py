@@ -25,6 +25,7 @@ WRITERS = {
     "school": "school --out mine.json",
     "pit-school": "pit-school --out mine.json",
     "breed": "breed --out .",
+    "article": "article --out .",
     "experiment": "experiment --vary mutation=0,1 --out mine.csv",
     "tournament": "tournament --drivers baseline --out mine.csv",
 }
