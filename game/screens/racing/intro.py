@@ -129,12 +129,9 @@ def _on_the_way(usual: View, poses: np.ndarray, share: float) -> View:
 
 def _clearest_corner(views: list[View], poses: np.ndarray) -> FRect:
     """The track's card goes in the top corner that the fewest cars pass under."""
-    width_px, height_px = views[0].size
-    places = np.concatenate([np.column_stack(view.to_screen(*poses[:, :2].T)) for view in views])
-    places = (places - (width_px / 2, height_px / 2)) / min(width_px / WIDTH, height_px / HEIGHT) + (
-        WIDTH / 2,
-        HEIGHT / 2,
-    )
+    window_px, layout = np.array(views[0].size), np.array((WIDTH, HEIGHT))
+    pixels = np.concatenate([np.column_stack(view.to_screen(*poses[:, :2].T)) for view in views])
+    places = (pixels - window_px / 2) / min(window_px / layout) + layout / 2  # on a centred canvas
     corners = TRACK_CARD, TRACK_CARD.move_to(right=WIDTH - TRACK_CARD.left)
     return min(corners, key=lambda card: sum(map(card.inflate(_CAR_ROOM, _CAR_ROOM).collidepoint, places.tolist())))
 
