@@ -7,7 +7,7 @@ from itertools import takewhile
 import pygame
 
 from ai.bots.trial import line_of
-from ai.runs.article import DIRT, FOOTHILLS, Case
+from ai.runs.article import DIRT, Case
 from assets.files import write_file
 from assets.folders import ROOT
 from benchmarks.career import Played, strong_player
@@ -37,11 +37,7 @@ RACE_MOMENT_S, FOLLOWED = 19.5, 6
 RAIN_MOMENT_S = 12.0
 SETTLING_FRAMES = 120
 """With the race held still, for the ground to be painted and the unevolved line to be driven."""
-CORNERS = {
-    "speedway-slide": (Case("speedway", "muscle"), 2),
-    "foothills-hairpin": (FOOTHILLS, 5),
-}
-"""The shipped champions at the article's corners, as `plot` prints them."""
+SLIDE_CORNER = 2
 DIRT_STRETCHES_M = {"dirt-bump": ("the bump and the pit", 305, 405), "dirt-climb": ("the last climb", 620, 745)}
 """Two places that are no corner: a name, and the metres from the start line."""
 
@@ -102,10 +98,11 @@ def _picture_news() -> None:
 
 
 def _print_findings() -> None:
-    for name, (case, corner) in CORNERS.items():
-        driver = find_driver("balanced", case.course)
-        figure = plot_figure(case.course, [driver], [line_of(case.course, driver)], corner, "mph", "svg")
-        write_file(FOLDER / f"{name}.svg", figure)
+    """Those of the shipped champions. The `article` command writes the others."""
+    course = Case("speedway", "muscle").course
+    driver = find_driver("balanced", course)
+    slide = plot_figure(course, [driver], [line_of(course, driver)], SLIDE_CORNER, "mph", "svg")
+    write_file(FOLDER / "speedway-slide.svg", slide)
     course = DIRT.course
     driver = find_driver("balanced", course)
     subject = with_trials(course, driver, title_of(driver), line_of(course, driver))

@@ -21,7 +21,7 @@ _LOOKS = (
     ("#b8326f", ":", "*"),
 )
 """A colour, dashes and a marker for each of an experiment's values."""
-_CHART_IN, _TICKS_IN, _KEY_ROW_IN = 3.3, 0.55, 0.17
+_CHART_IN, _TICKS_IN, _KEY_ROW_IN = 3.3, 0.65, 0.17
 _MARKERS = 8  # on each curve
 
 

@@ -109,14 +109,15 @@ class ParentsSheet(Sheet):
             draw_cross(canvas, chart.at(waypoints[point]), LOSS, 6)
             chart.label("Refused here", chart.at(waypoints[point]), LOSS)
         inherited = child_of(self._genomes, structs.replace(birth, mutations=())).waypoints
-        changes = np.abs(waypoints - inherited).sum(axis=1)
-        largest_first = sorted((waypoint for waypoint, _ in birth.mutations), key=lambda waypoint: -changes[waypoint])
-        for number, waypoint in enumerate(largest_first):
+        mutated = [waypoint for waypoint, _ in birth.mutations]
+        for waypoint in mutated:
             at = chart.at(waypoints[waypoint])
             _draw_rectangle(canvas, at, waypoints[waypoint, SIZE] * chart.scale, MUTATION_COLOUR, 1)
             canvas.dot(at, 4.5, MUTATION_COLOUR)
-            if number < _MOST_LABELLED_MUTATIONS:
-                chart.label(_mutation(inherited[waypoint], waypoints[waypoint], self.units), at, MUTATION_COLOUR)
+        changes = np.abs(waypoints - inherited).sum(axis=1)
+        for waypoint in sorted(mutated, key=lambda waypoint: -changes[waypoint])[:_MOST_LABELLED_MUTATIONS]:
+            text = _mutation(inherited[waypoint], waypoints[waypoint], self.units)
+            chart.label(text, chart.at(waypoints[waypoint]), MUTATION_COLOUR)
 
     def _draw_rows(self, canvas: Canvas, picked: Member) -> None:
         census = self._census
