@@ -3,6 +3,8 @@
 import time
 from typing import NamedTuple
 
+from msgspec import structs
+
 from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.runs.judging import JUDGING_SEEDS, judge
@@ -53,6 +55,7 @@ def breed_case(case: Case, seed: int, seconds: float, generations: float, worker
             break
         report("Breeding", max(used_s / seconds, training.generation / generations))
     with unreported():
-        pair = [training.champion(), Driver.of(training.checkpoint.baseline_genome)]
+        champion = structs.replace(training.champion(), name=f"Classic {case.style}")
+        pair = [champion, Driver.of(training.checkpoint.baseline_genome)]
         seeds = range(JUDGING_SEEDS.start, JUDGING_SEEDS.start + UNSEEN_TRIALS)
         return Result(*judge(training.course, pair, workers, seeds))

@@ -21,7 +21,7 @@ from physics.course import Course, unusual_terms
 from tracks.track import Track
 
 SIZE = (2240, 1260)
-_MARGIN_M = 12.0
+_LAP_MARGIN_M, _CORNER_MARGIN_M = 20.0, 12.0
 _DRAWN_BEYOND_M = 70  # the path runs this far before and after a corner
 _LABELS_OFF_M = 8  # from the line, which puts them beside the road
 _LAP_M_PER_OUTLINE_S = 500
@@ -40,12 +40,14 @@ def figure_png(course: Course, driver: DriverOrBot, line: Line, corner: int | No
     subject = Subject(place_name(track, corner), caption, genome, line, line.points, course.model.spec.chassis)
     if not corner:
         overlay = Overlay(units, outline_every_s=max(2, round(track.length_m / _LAP_M_PER_OUTLINE_S)))
-        return as_png(_figure(course, subject, road_between(track, (0, track.length_m)), overlay, text_zoom=0.72))
+        lap = road_between(track, (0, track.length_m))
+        return as_png(_figure(course, subject, lap, _LAP_MARGIN_M, overlay, text_zoom=0.72))
     entry_m, exit_m = track.corners[corner - 1]
     path = within(unrolled(line, track.length_m), (entry_m - _DRAWN_BEYOND_M, exit_m + _DRAWN_BEYOND_M))
     subject = replace(subject, path=path, only=waypoints_along(path, len(genome)) or None)
     overlay = Overlay(units, label_distance_m=_LABELS_OFF_M)
-    return as_png(_figure(course, subject, road_between(track, (entry_m, exit_m)), overlay, text_zoom=0.9))
+    bend = road_between(track, (entry_m, exit_m))
+    return as_png(_figure(course, subject, bend, _CORNER_MARGIN_M, overlay, text_zoom=0.9))
 
 
 def place_name(track: Track, corner: int | None) -> str:
@@ -61,13 +63,15 @@ def caption_of(course: Course, drivers: Sequence[DriverOrBot], lines: Sequence[L
     return " · ".join(facts)
 
 
-def _figure(course: Course, subject: Subject, framed: np.ndarray, overlay: Overlay, text_zoom: float) -> pygame.Surface:
+def _figure(
+    course: Course, subject: Subject, framed: np.ndarray, margin_m: float, overlay: Overlay, text_zoom: float
+) -> pygame.Surface:
     """The legend at the left, and all of the points `framed` to the right of it."""
     canvas = Canvas(pygame.Surface(SIZE), zoom=text_zoom)
     legend = FRect((16, canvas.height - LEGEND_SIZE[1] - 16), LEGEND_SIZE)
     legend_right_px = legend.right * canvas.scale
     room = FRect(legend_right_px, 0, SIZE[0] - legend_right_px, SIZE[1])
-    view = view_of(framed, SIZE, room, _MARGIN_M)
+    view = view_of(framed, SIZE, room, margin_m)
     canvas.surface.blit(paint_ground(course.track, view, course.conditions.weather))
     fade_scenery(canvas.surface, course.track, view)
     draw_stark(canvas, view, course.track, subject.path)

@@ -6,6 +6,7 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse, Patch, PathPatch, Polygon
 from matplotlib.path import Path
+from shapely.geometry.polygon import orient
 
 from game.printing.paper import FAINT_INK, INK, Style
 from game.printing.plan import Plan
@@ -38,9 +39,10 @@ _BEYOND_VIEW_M, _UNDER_BARRIER_M = 60, 1.0
 
 def draw_road(plan: Plan, track: Track) -> list[Artist]:
     """Returns an entry of the key for each kind of thing in view."""
-    outline = Path.make_compound_path(*(Path([*ring, ring[0]], closed=True) for ring in track.barriers))
-    barriers = plan.add(PathPatch(outline, fill=False, edgecolor=FAINT_INK, linewidth=_BARRIER_WIDTH, zorder=1.5))
-    key: list[Artist] = [Patch(**_surface_style(surface)) for surface in _draw_surfaces(plan, track, barriers)]
+    plan.add(PathPatch(_path_round(track.enclosure), fill=False, color=FAINT_INK, linewidth=_BARRIER_WIDTH, zorder=1.5))
+    # In an SVG, a shape that is clipped to a path is no longer clipped to the plan, so the path must do both.
+    ground = plan.add(PathPatch(_path_round(track.enclosure & plan.view), visible=False))
+    key: list[Artist] = [Patch(**_surface_style(surface)) for surface in _draw_surfaces(plan, track, ground)]
     key.append(Line2D([], [], color=FAINT_INK, linewidth=_BARRIER_WIDTH, label="Barrier"))
 
     start_line = beside(track.line[0], np.array([1, -1]) * track.line[0].half_width_m)
@@ -50,7 +52,7 @@ def draw_road(plan: Plan, track: Track) -> list[Artist]:
         style = _BUMP_STYLE if bump.height_m > 0 else _PIT_STYLE
         oval = Ellipse((bump.x, bump.y), bump.length_m, bump.width_m, angle=bump.angle_deg, zorder=1.4, **style)
         if plan.view.intersects(shapely.Polygon(oval.get_verts())):
-            plan.add(oval).set_clip_path(barriers)
+            plan.add(oval).set_clip_path(ground)
             key.append(Patch(**style))
     for obstacle, corners in zip(track.layout.obstacles, track.obstacles, strict=True):
         if plan.view.intersects(shapely.Polygon(corners)):
@@ -59,7 +61,14 @@ def draw_road(plan: Plan, track: Track) -> list[Artist]:
     return key
 
 
-def _draw_surfaces(plan: Plan, track: Track, barriers: PathPatch) -> list[Surface]:
+def _path_round(area: shapely.Geometry) -> Path:
+    """Holes run the other way round from their polygons, so that they stay empty."""
+    polygons = [part for part in shapely.get_parts(area) if isinstance(part, shapely.Polygon)]
+    rings = shapely.get_rings([orient(polygon) for polygon in polygons])
+    return Path.make_compound_path(*(Path(shapely.get_coordinates(ring), closed=True) for ring in rings))
+
+
+def _draw_surfaces(plan: Plan, track: Track, ground: PathPatch) -> list[Surface]:
     """The margins, the road's edges and then the road, so that one road covers the edges of another that it crosses."""
     line = track.line
     is_near = shapely.contains_xy(plan.view.buffer(_BEYOND_VIEW_M), line["x"], line["y"])
@@ -73,7 +82,7 @@ def _draw_surfaces(plan: Plan, track: Track, barriers: PathPatch) -> list[Surfac
                 continue
             joined = np.append(run, run[-1] + (1, 2)) % len(line)  # it overlaps the next, or a seam would show
             corners = np.concatenate([left[joined], right[joined][::-1]])
-            plan.add(Polygon(corners, zorder=zorder, **_surface_style(surfaces[run[0]]))).set_clip_path(barriers)
+            plan.add(Polygon(corners, zorder=zorder, **_surface_style(surfaces[run[0]]))).set_clip_path(ground)
             for edge in (left, right) if field == "surface" else ():
                 plan.line(edge[joined, 0], edge[joined, 1], {"color": FAINT_INK, "linewidth": 1.2, "zorder": 1.1})
     seen = line[shapely.contains_xy(plan.view, line["x"], line["y"])]

@@ -59,6 +59,9 @@ def test_a_corner_is_printed_large_on_white_and_its_line_and_blocks_are_dark_in_
     (page,) = pages
     plan = page.axes[0]
     assert {"Concrete block", "Sand", "Balanced 1: a flying lap"} <= set(key_of(page))
+    for ground in (each for each in plan.patches if each.get_clip_path()):
+        outline = ground.get_clip_path().get_fully_transformed_path().vertices
+        assert all(plan.bbox.padded(1).contains(*point) for point in outline), "or in an SVG it would spill out"
     grey = in_grey(page)
     assert np.median(grey) == pytest.approx(1)
 
