@@ -8,6 +8,7 @@ import platformdirs
 ROOT = Path(__file__).resolve().parent.parent
 CARS = ROOT / "assets" / "cars"
 DRIVERS = ROOT / "assets" / "drivers"
+BRAINS = ROOT / "assets" / "brains"
 SUITED = ROOT / "assets" / "suited.json"
 RACECRAFT = ROOT / "assets" / "racecraft.json"
 PIT_CALLS = ROOT / "assets" / "pit_calls.json"

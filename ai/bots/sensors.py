@@ -24,9 +24,9 @@ from assets.records import Array, TypedRecord, zeros
 from physics.arrays import WorldArrays, step_world
 from physics.car.assists import anti_lock, traction_control
 from physics.car.compounds import tyre_share
-from physics.compiling.jit import bind, inline, kernel
+from physics.compiling.jit import bind, inline, kernel, least
 from physics.records import WHEELS, Car
-from physics.road.terrain import ray_length_m
+from physics.road.terrain import ray_stride_m
 from physics.specs import PackedSpec
 from physics.state import COMPOUNDS, Controls
 from tracks.centreline import Sample
@@ -38,7 +38,7 @@ STEPS_PER_DECISION = 6
 """A bot is asked 20 times a second, and its controls are held in between."""
 LEAST_CONTROLS, MOST_CONTROLS = Controls(-1.0, 0.0, 0.0, 0.0), Controls(1.0, 1.0, 1.0, 1.0)
 
-_RANGE_ANGLES = np.radians(RANGE_ANGLES_DEG)
+_RANGE_COSINES, _RANGE_SINES = np.cos(np.radians(RANGE_ANGLES_DEG)), np.sin(np.radians(RANGE_ANGLES_DEG))
 _ROAD_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
 
 
@@ -48,7 +48,7 @@ class Sensors:
     def __init__(self, track: Track, cars: np.ndarray, indices: Sequence[int], traffic: bool) -> None:
         self._readings = np.zeros((len(indices), READING_SIZE))
         maps = track.line, track.ground, track.length_m, traffic
-        self._sense = bind(_sense, cars, np.array(indices, np.int64), *maps, self._readings)
+        self._sense = bind(sense, cars, np.array(indices, np.int64), *maps, self._readings)
 
     def read(self) -> np.ndarray:
         """A reading for each car, as [car, number]. The next call overwrites the array."""
@@ -100,7 +100,7 @@ def drive_by_hand(world: WorldArrays, hands: Array[Hand]) -> None:
 
 
 @kernel
-def _sense(
+def sense(
     cars: Array[Car],
     indices: np.ndarray,
     line: Array[Sample],
@@ -109,15 +109,14 @@ def _sense(
     traffic: bool,
     readings: np.ndarray,
 ) -> None:
+    """Fill in a reading for each of the cars with these indices."""
     samples_per_m = len(line) / lap_m
     for row in range(len(indices)):
         car = cars[indices[row]]
         reading = readings[row]
         cos, sin = math.cos(car.angle), math.sin(car.angle)
         _sense_motion(car, cos, sin, line[round(car.lap.station_m * samples_per_m) % len(line)], reading)
-        for ray in range(len(_RANGE_ANGLES)):
-            angle = car.angle + _RANGE_ANGLES[ray]
-            reading[FIRST_RANGE + ray] = ray_length_m(ground, car.x, car.y, angle, RANGE_M)
+        _sense_ranges(ground, car, cos, sin, reading)
         for point in range(len(_ROAD_DISTANCES_M)):
             at = line[round((car.lap.station_m + _ROAD_DISTANCES_M[point]) * samples_per_m) % len(line)]
             first = FIRST_ROAD + ROAD_SIZE * point
@@ -133,6 +132,22 @@ def _sense(
 def _turned(east: float, north: float, cos: float, sin: float) -> tuple[float, float]:
     """A vector in a car's axes: how far it points ahead, and to the left."""
     return east * cos + north * sin, north * cos - east * sin
+
+
+@inline
+def _sense_ranges(ground: GroundMap, car: Car, cos: float, sin: float, reading: np.ndarray) -> None:
+    """The rays take their strides in turn. One ray at a time, the processor would wait for each look at the map."""
+    rays = len(_RANGE_COSINES)
+    reading[FIRST_RANGE:FIRST_ROAD] = 0.0
+    going = (1 << rays) - 1  # a bit for each ray
+    while going:
+        for ray in range(rays):
+            if going >> ray & 1:
+                east, north = _turned(_RANGE_COSINES[ray], _RANGE_SINES[ray], cos, -sin)
+                gone_m = reading[FIRST_RANGE + ray]
+                stride_m = ray_stride_m(ground, car.x + gone_m * east, car.y + gone_m * north)
+                reading[FIRST_RANGE + ray] = least(gone_m + stride_m, RANGE_M)
+                going ^= ((stride_m == 0) | (gone_m + stride_m >= RANGE_M)) << ray
 
 
 @inline

@@ -19,6 +19,7 @@ from ai.racecraft.guide import (
     speed_share,
 )
 from ai.racecraft.lanes import GETAWAY_S, choose_lane, is_going_round, look_around
+from ai.racecraft.minding import hold_back_brain, leaves_it_to_brain
 from ai.racecraft.recovery import HELD_MS, SLOW_MS, recover_if_needed
 from ai.racecraft.state import THINK_EVERY, Doing, Pilot, PilotArrays, Surroundings
 from ai.racecraft.traffic import traffic_limits
@@ -125,7 +126,7 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
             limit_ms = min(limit_ms, pilot.pit_speed_ms)
         _choose_waypoint(car, pilot, route, field.counts[i, pilot.style], guide)
         waypoint = route[pilot.target]
-        x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m)
+        x, y, speed_ms = _goal(around, car, pilot, waypoint, low_m, high_m, limit_ms)
         if pilot.minds_grip:
             speed_ms = speed_for_grip(speed_ms, _soon(car, guide), pilot.grip_ratio)
         if _is_taking_care(around, car, pilot):
@@ -136,13 +137,16 @@ def drive(world: WorldArrays, field: PilotArrays) -> None:
         car.controls.handbrake = 0.0
         if recover_if_needed(around, pilot, limit_ms, thinking):
             continue
+        pilot.waypoint_steps += pilot.on_waypoints
+        if pilot.has_brain and pilot.on_waypoints:
+            hold_back_brain(car, spec, pilot, _soon(car, guide), limit_ms)
+            continue
         if _is_sharp_turn(car, x, y):
             speed_ms = min(speed_ms, _SHARP_TURN_MS)
         look_ahead = waypoint.look_ahead if pilot.on_waypoints else 0.0  # the gene does not suit a lane's nearer goal
         technique = Technique(look_ahead, waypoint.effort, waypoint.braking, waypoint.slide, waypoint.wheelspin)
         aim_at(car, spec, x, y, min(speed_ms, limit_ms), technique)
         pilot.aim_x, pilot.aim_y = x, y
-        pilot.waypoint_steps += pilot.on_waypoints
         if limit_ms < HELD_MS and car.speed_ms < HELD_MS:
             car.controls.throttle = car.controls.brake = 0.0  # the brake would select reverse
 
@@ -155,7 +159,8 @@ def _soon(car: Car, guide: Guide) -> GuideSample:
 
 @inline
 def _is_taking_care(around: Surroundings, car: Car, pilot: Pilot) -> bool:
-    return pilot.erred_m > 0 and -_CARE_BEFORE_M < car.lap.distance_m - pilot.erred_m - around.lap_m < _CARE_AFTER_M
+    has_erred = pilot.erred_m > 0 and not pilot.has_brain
+    return has_erred and -_CARE_BEFORE_M < car.lap.distance_m - pilot.erred_m - around.lap_m < _CARE_AFTER_M
 
 
 @inline
@@ -177,7 +182,7 @@ def _choose_waypoint(car: Car, pilot: Pilot, waypoints: Array[PackedWaypoint], c
 
 @inline
 def _goal(
-    around: Surroundings, car: Car, pilot: Pilot, waypoint: PackedWaypoint, low_m: float, high_m: float
+    around: Surroundings, car: Car, pilot: Pilot, waypoint: PackedWaypoint, low_m: float, high_m: float, limit_ms: float
 ) -> tuple[float, float, float]:
     """The point to steer at, between the offsets that traffic leaves, and the speed to hold if nobody is ahead."""
     line, guide = around.line, around.guide
@@ -214,6 +219,9 @@ def _goal(
         and is_out_of_lane
         and (is_undisturbed or _way_is_clear(around, car, pilot, waypoint, low_m, high_m))
     )
+    if pilot.has_brain:
+        is_clear_to_steer = abs(astray_m) < LEAVE_M and diverted_m < _UNDISTURBED_M
+        pilot.on_waypoints = leaves_it_to_brain(pilot, low_m, high_m, is_clear_to_steer, limit_ms)
     pilot.doing = _doing(car, pilot, here, astray_m, diverted_m * (not pilot.on_waypoints), pace)
     as_bred = pilot.on_waypoints and in_step and _is_as_bred(car, pilot, here, soon, tyre_grip, air_grip)
     pilot.as_bred_s = pilot.as_bred_s + DT if as_bred else 0.0

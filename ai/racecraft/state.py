@@ -70,6 +70,7 @@ class Pilot(TypedRecord):
     minds_grip: bool  # it suits its speeds to its tyres and the water
     defending: bool
     on_waypoints: bool  # it aims at its waypoints, and not along the recorded line
+    has_brain: bool  # a brain drives its car, and stands for its waypoints; see `ai.racecraft.minding`
     avoids: bool  # off only to measure what avoidance is worth
     driving: bool  # it has the controls
 

@@ -51,16 +51,23 @@ def clearance_at(ground: GroundMap, x: float, y: float) -> float:
     return south_m + (north_m - south_m) * north
 
 
+@inline
+def ray_stride_m(ground: GroundMap, x: float, y: float) -> float:
+    """How much further a ray may go from a point before it looks again. It is 0 inside anything solid."""
+    room_m = clearance_at(ground, x, y)
+    return choose(room_m > 0, most(room_m, _SHORTEST_RAY_STEP_M), 0.0)
+
+
 @kernel
 def ray_length_m(ground: GroundMap, x: float, y: float, angle: float, reach_m: float) -> float:
     """How far a ray goes before it meets a wall or an obstacle, up to `reach_m`."""
     cos, sin = math.cos(angle), math.sin(angle)
     gone_m = 0.0
     while gone_m < reach_m:
-        room_m = clearance_at(ground, x + gone_m * cos, y + gone_m * sin)
-        if room_m <= 0:
+        stride_m = ray_stride_m(ground, x + gone_m * cos, y + gone_m * sin)
+        if not stride_m:
             return gone_m
-        gone_m += most(room_m, _SHORTEST_RAY_STEP_M)
+        gone_m += stride_m
     return reach_m
 
 

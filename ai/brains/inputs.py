@@ -1,0 +1,168 @@
+"""The numbers that a brain is given. They are worked out from a bot's senses, and from nothing else on the track.
+
+Distances are measured in time and turns in grip, so that a corner looks alike at any speed and on any surface.
+A *level* input is the same in a mirror image of the road. A *sided* input changes its sign there, and is positive
+to the left. Stored brains depend on every number here, so a change needs a new format of brain file.
+"""
+
+import math
+
+import numpy as np
+
+from ai.bots.senses import FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, ROAD_DISTANCES_M, ROAD_SIZE, RoadPoint
+from physics.compiling.jit import clamp, inline
+from physics.specs import PackedSpec
+
+_SIDE_RANGES = len(RANGE_ANGLES_DEG) // 2
+_ROAD_POINTS = len(ROAD_DISTANCES_M)
+_DISTANCES_M = np.array(ROAD_DISTANCES_M, float)
+_LOOKS_S = np.array([0.2, 0.45, 0.8, 1.3, 2.1, 3.2])
+"""A brain looks at the road that it will reach in these times."""
+
+LEVEL_GROUPS = {
+    "Speed, grip and width": 5,
+    "How near the walls are": _SIDE_RANGES + 1,
+    "Too fast for each bend": _ROAD_POINTS - 1,
+    "Too fast for any bend": 4,
+}
+SIDED_GROUPS = {
+    "Which wall is nearer": _SIDE_RANGES,
+    "Its slide, turn and place": 5,
+    "Where the road leads": len(_LOOKS_S),
+    "How the road bends": len(_LOOKS_S),
+}
+"""How many inputs each group has, in order."""
+_STATE, _NEARNESS, _EACH_BEND, _ANY_BEND, _NEARER_SIDE, _MOTION, _AIM, _BEND, INPUTS = np.cumsum(
+    [0, *LEVEL_GROUPS.values(), *SIDED_GROUPS.values()]
+).tolist()
+LEVEL_INPUTS = _NEARER_SIDE
+
+# Places in a reading, as `Senses` orders them.
+_SPEED, _SLIDE, _YAW_RATE, _STEER, _OFFSET, _ROAD_ANGLE, _GRIP, _WEAR = range(8)
+
+_SLOWEST_MS = 10.0  # turns are measured as if the car were going at least this fast
+_SLIP_RAD = 0.07  # about what the front tyres need at the limit, beyond the angle of a car that does not slip
+_GRIP_LOST_WORN = 0.2
+_BRAKING_SHARE = 0.7  # of its grip, that a car is taken to brake with
+_LINE_WIDTHS = 1.5  # a racing line's radius is taken to be the road's, plus this many half widths
+_NEAR_POINTS = 3
+_NEARLY_TOO_FAST = 0.7
+
+
+@inline
+def squashed(value: float) -> float:
+    """About the same near 0, and always between -2 and 2."""
+    return value / math.sqrt(1 + 0.25 * value * value)
+
+
+@inline
+def fill_inputs(reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs: np.ndarray) -> float:
+    """`tarmac_ms2` is the car's grip. Returns the angle of the front wheels that would take all of its grip now."""
+    speed_ms = max(reading[_SPEED], 1.0)
+    surface_grip = _road_point(reading, 0).grip
+    tyres_ms2 = tarmac_ms2 * clamp(reading[_GRIP] / surface_grip, 0.6, 1.05) * (1 - _GRIP_LOST_WORN * reading[_WEAR])
+    grip_ms2 = tyres_ms2 * surface_grip
+    turning_ms = max(speed_ms, _SLOWEST_MS)
+    tightest_radius_m = turning_ms * turning_ms / grip_ms2
+    full_turn_rad = min(spec.chassis.wheelbase_m / tightest_radius_m + _SLIP_RAD, spec.lock_rad)
+    half_width_m = _road_point(reading, 0).half_width_m
+
+    inputs[_STATE] = 1.0  # the neurons' bias
+    inputs[_STATE + 1] = speed_ms / 20 - 1.2
+    inputs[_STATE + 2] = 4 * (grip_ms2 / tarmac_ms2 - 0.8)
+    inputs[_STATE + 3] = 2 * reading[_WEAR]
+    inputs[_STATE + 4] = squashed((half_width_m - 6) / 3)
+
+    slide_rad = reading[_SLIDE] / turning_ms
+    inputs[_MOTION] = squashed(8 * slide_rad)
+    inputs[_MOTION + 1] = squashed(reading[_YAW_RATE] * turning_ms / grip_ms2)
+    inputs[_MOTION + 2] = squashed(1.5 * reading[_OFFSET] / half_width_m)
+    inputs[_MOTION + 3] = squashed((reading[_ROAD_ANGLE] - slide_rad) * turning_ms / 4)
+    inputs[_MOTION + 4] = squashed(reading[_STEER] / full_turn_rad) / 2
+
+    _feel_walls(reading, speed_ms, grip_ms2, inputs)
+    _look_ahead(reading, turning_ms, tightest_radius_m, inputs)
+    _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, inputs)
+    return full_turn_rad
+
+
+@inline
+def _feel_walls(reading: np.ndarray, speed_ms: float, grip_ms2: float, inputs: np.ndarray) -> None:
+    """A wall counts as near from further off at a higher speed, and the nearer it is to straight ahead."""
+    for pair in range(_SIDE_RANGES):
+        near_m = (3 + speed_ms / 2) * (pair + 1) / _SIDE_RANGES
+        left = near_m / (near_m + reading[FIRST_RANGE + pair])
+        right = near_m / (near_m + reading[FIRST_RANGE + 2 * _SIDE_RANGES - pair])
+        inputs[_NEARNESS + pair] = 2 * (left + right) - 1.2
+        inputs[_NEARER_SIDE + pair] = 3 * (left - right)
+    stopping_m = speed_ms * speed_ms / (2 * grip_ms2)
+    inputs[_NEARNESS + _SIDE_RANGES] = squashed(stopping_m / (reading[FIRST_RANGE + _SIDE_RANGES] + 1)) - 0.5
+
+
+@inline
+def _look_ahead(reading: np.ndarray, speed_ms: float, tightest_radius_m: float, inputs: np.ndarray) -> None:
+    """For each look: the share of its grip that the car needs to steer there, and to follow the road's bend there."""
+    point = 0
+    for look in range(len(_LOOKS_S)):
+        distance_m = min(4 + _LOOKS_S[look] * speed_ms, _DISTANCES_M[-1])
+        while _DISTANCES_M[point + 1] < distance_m:
+            point += 1
+        near, far = _road_point(reading, point), _road_point(reading, point + 1)
+        between_m = _DISTANCES_M[point + 1] - _DISTANCES_M[point]
+        share = (distance_m - _DISTANCES_M[point]) / between_m
+        curvature = near.curvature + share * (far.curvature - near.curvature)
+        onward_m, leftward_m = far.ahead_m - near.ahead_m, far.left_m - near.left_m
+        bulge = curvature * share * (1 - share) * between_m / 2  # of the road, outside the chord between the points
+        ahead_m = near.ahead_m + share * onward_m + bulge * leftward_m
+        left_m = near.left_m + share * leftward_m - bulge * onward_m
+        inputs[_AIM + look] = squashed(2 * left_m / (ahead_m * ahead_m + left_m * left_m + 1) * tightest_radius_m)
+        inputs[_BEND + look] = squashed(curvature * tightest_radius_m)
+
+
+@inline
+def _judge_bends(reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, inputs: np.ndarray) -> None:
+    """A short corner can lie between two road points, so the turn between chords counts too."""
+    worst_near = worst_far = worst_turn = 0.0
+    last_ahead_m, last_left_m = 0.0, -reading[_OFFSET]
+    for point in range(_ROAD_POINTS):
+        at = _road_point(reading, point)
+        there_ms2 = tyres_ms2 * at.grip
+        shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * (_DISTANCES_M[point] - _DISTANCES_M[0])
+        excess = _excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, shed)
+        if point < _NEAR_POINTS:
+            worst_near = max(worst_near, excess)
+        else:
+            worst_far = max(worst_far, excess)
+        if point + 1 < _ROAD_POINTS:
+            after = _road_point(reading, point + 1)
+            into = complex(at.ahead_m - last_ahead_m, at.left_m - last_left_m)
+            out_of = complex(after.ahead_m - at.ahead_m, after.left_m - at.left_m)
+            excess = _excess(speed_ms, _curvature_between(into, out_of), at.half_width_m, there_ms2, shed)
+            worst_turn = max(worst_turn, excess)
+            inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
+        last_ahead_m, last_left_m = at.ahead_m, at.left_m
+    inputs[_ANY_BEND] = squashed(4 * (worst_near - _NEARLY_TOO_FAST))
+    inputs[_ANY_BEND + 1] = squashed(4 * (worst_far - _NEARLY_TOO_FAST))
+    inputs[_ANY_BEND + 2] = squashed(4 * (worst_turn - _NEARLY_TOO_FAST))
+    inputs[_ANY_BEND + 3] = max(inputs[_ANY_BEND], inputs[_ANY_BEND + 1])
+
+
+@inline
+def _road_point(reading: np.ndarray, point: int) -> RoadPoint:
+    first = FIRST_ROAD + ROAD_SIZE * point
+    return RoadPoint(reading[first], reading[first + 1], reading[first + 2], reading[first + 3], reading[first + 4])
+
+
+@inline
+def _curvature_between(into: complex, out_of: complex) -> float:
+    """Of a road that follows one chord and then another."""
+    into_m, out_of_m = (math.sqrt(into.real**2 + into.imag**2), math.sqrt(out_of.real**2 + out_of.imag**2))
+    cos = (into.real * out_of.real + into.imag * out_of.imag) / (into_m * out_of_m + 1e-6)
+    return 2 * math.sqrt(max(2 - 2 * cos, 0.0)) / (into_m + out_of_m + 0.2)
+
+
+@inline
+def _excess(speed_ms: float, curvature: float, half_width_m: float, grip_ms2: float, shed: float) -> float:
+    """The square of a speed, as a share of the most that a bend allows once braking has taken `shed` off it."""
+    eased = curvature / (1 + _LINE_WIDTHS * curvature * half_width_m)
+    return speed_ms * speed_ms / (grip_ms2 / (eased + 1e-4) + shed)
