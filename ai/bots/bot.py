@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
+from ai.brains.brain import Brain
 from ai.library import Driver
 from ai.waypoints.genome import WAYPOINT_GENES, Genome
 
@@ -19,9 +20,9 @@ class Bot(Struct, frozen=True):
     path: Path
 
 
-DriverOrBot = Driver | Bot
+AnyDriver = Driver | Brain | Bot
 
 
-def genome_of(driver: DriverOrBot) -> Genome:
-    """The waypoints to draw for a driver. A bot has none."""
-    return NO_WAYPOINTS if isinstance(driver, Bot) else driver.genome
+def genome_of(driver: AnyDriver) -> Genome:
+    """The waypoints to draw for a driver. A brain or a bot has none."""
+    return driver.genome if isinstance(driver, Driver) else NO_WAYPOINTS

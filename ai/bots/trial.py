@@ -1,19 +1,36 @@
-"""A trial that a driver or a bot drives alone, for callers that watch each step of it."""
+"""A trial that any kind of driver drives alone, for callers that watch each step of it."""
 
-from ai.bots.bot import Bot, DriverOrBot
+from functools import lru_cache
+
+import numpy as np
+
+from ai.bots.bot import AnyDriver, Bot
 from ai.bots.controller import Bots
+from ai.brains.brain import Brain, Weights
+from ai.brains.driving import Brains
+from ai.library import Driver
 from ai.trials.line import Line, lines_of
 from ai.trials.trial import ONE_LAP, GenomeTrials, Stint, Trials
 from assets.files import InputError
 from physics.course import Course
+from tracks.track import GRID_SLOTS
 
 
-def lone_trial(course: Course, driver: DriverOrBot, seed: int, stint: Stint) -> Trials:
-    if not isinstance(driver, Bot):
+def lone_trial(course: Course, driver: AnyDriver, seed: int, stint: Stint) -> Trials:
+    if isinstance(driver, Driver):
         return GenomeTrials(course, [driver.genome], [seed], stint)
     trial = Trials(course, [seed], stint)
-    trial.controller = Bots(trial.world, {0: driver.path}, seed)
+    if isinstance(driver, Bot):
+        trial.controller = Bots(trial.world, {0: driver.path}, seed)
+    else:
+        trial.controller = Brains(trial.world, {0: np.array(driver.weights)})
     return trial
+
+
+@lru_cache(maxsize=GRID_SLOTS)
+def brain_line(course: Course, weights: Weights) -> Line:
+    """`line_of` a brain, which qualifying and then the race both ask for."""
+    return line_of(course, Brain(weights=weights))
 
 
 def require_no_fault(trial: Trials) -> None:
@@ -21,7 +38,7 @@ def require_no_fault(trial: Trials) -> None:
         raise InputError(f"the bot retired: {trial.controller.faults[0]}")
 
 
-def line_of(course: Course, driver: DriverOrBot) -> Line:
+def line_of(course: Course, driver: AnyDriver) -> Line:
     """The driver's flying lap on a swept road."""
     trial = lone_trial(course.swept, driver, 0, ONE_LAP)
     (line,) = lines_of(trial)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ai.brains.network import COLUMNS, ROWS
 from ai.library import MAX_NAME
@@ -57,4 +57,4 @@ def read_brain(path: Path) -> Brain:
 @lru_cache(maxsize=1)
 def shipped_brains() -> list[Brain]:
     """One for each shipped car."""
-    return list(map(read_brain, json_files(BRAINS).values()))
+    return [structs.replace(read_brain(path), id=f"{car}-{METHOD}") for car, path in json_files(BRAINS).items()]

@@ -10,9 +10,13 @@ from ai.parallel.workers import Workers
 from assets.progress import report
 from physics.course import Course
 
+KEEP_EVERY, MOST_KEPT = 100, 5
+"""A run's leader is kept as a finalist every so many generations."""
 CAUTIONS = (0.0, 0.15, 0.3, 0.5)
 """Each finalist also enters with this much taken off its pedals' bias, which makes it slower and safer."""
 OUTINGS, OUTING_S = 60, 45.0
+FINAL_S = OUTINGS * OUTING_S * len(CAUTIONS) * (MOST_KEPT + 1)
+"""The most time that a final simulates."""
 CRASH_COST = 1.0
 """In pace. So one crash in all its outings costs a finalist as much as being under 2% slower."""
 _GENTLE_START = 0.8  # of a drawn start's speed, so that a crash is the brain's own doing

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from ai.brains.brain import MOST_TRACKS, Brain, Weights, stored
-from ai.brains.final import champion_of
+from ai.brains.final import KEEP_EVERY, MOST_KEPT, champion_of
 from ai.brains.grounds import grounds_of
 from ai.brains.network import DIRECT, SHAPE, TO_PEDALS
 from ai.brains.outing import Outing, draw_start
@@ -36,8 +36,6 @@ HALF_WAY_GENERATION = 150
 """By which the spread and the step are half way from their first values to their last."""
 MOST_DIFFERENCE = 0.2
 """Between the scores of a pair. Any more counts for this much, so that one crash cannot outvote a generation."""
-KEEP_EVERY, MOST_KEPT = 100, 5
-"""The leader is kept as a finalist every so many generations."""
 
 _FIRST_WEIGHT, _FIRST_OUTPUT_WEIGHT = 0.15, 0.03  # standard deviations
 _MOMENTUM, _SCALE_MEMORY = 0.8, 0.95

@@ -155,6 +155,12 @@ class Pilots:
         self._guides[i] = [self.prepare(line, i) for line in lines]
         self._load(i, 0, racer.genomes, self._guides[i])
 
+    def seat_brain(self, i: int, line: Line) -> None:
+        """Have pilot `i` mind a brain, whose own lap is `line`. See `ai.racecraft.minding`."""
+        racer = self.racers[i]
+        self.seat(i, racer._replace(genome=Genome.plain(racer.genome.waypoints), pace=1.0), [line] * len(RACING_STYLES))
+        self.pilots[i].driving = self.pilots[i].has_brain = True
+
     def teach(self, i: int, genes: Genes | None) -> None:
         """Give pilot `i` other racecraft."""
         self.racers[i] = self.racers[i]._replace(genes=genes)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 from msgspec import structs
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, genome_of
 from ai.bots.trial import lone_trial, require_no_fault
 from ai.trials.trial import Outcome, Stint, Trials, mean_lap
 from ai.trials.trial_step import STALLED_M, STALLED_S
@@ -16,14 +16,12 @@ from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.race.replays.recording import POSE, PoseWriter
 from game.race.replays.telemetry import Trace, trace_of
-from game.storage.bots import named_bot
-from game.storage.drivers import find_driver
+from game.storage.any_driver import find_any_driver
 from game.storage.names import name_of
 from physics.course import Course
 from physics.measure import measure
 from physics.sampler import FRAME_S, Sampler
 from physics.specs import car_file_problem, car_ids, load_car, own_car_files
-from physics.state import STOCK
 from tracks.track import Track, read_track, track_files
 
 
@@ -61,7 +59,7 @@ def cars(options: Namespace) -> Report:
 
 def evaluate(options: Namespace) -> Report:
     course = chosen_course(options)
-    driver = driver_or_bot(options.driver, course)
+    driver = find_any_driver(options.driver, course)
     trial = lone_trial(course, driver, options.seed, Stint(options.laps))
     if options.telemetry:
         write_telemetry(options.telemetry, [_traced(trial, driver)], course.track)
@@ -77,9 +75,10 @@ def evaluate(options: Namespace) -> Report:
         "barrier_hits": outcome.barrier_hits,
         "mistakes": int(outcome.erred.sum()),
         "max_slip_deg": round(float(slips_deg.max()), 1) if len(slips_deg) else None,
+        "furthest_m": round(outcome.distance_m, 1),
     }
     rows = [*((f"lap {n}", time) for n, time in enumerate(laps, 1)), *summary.items()]
-    setup = structs.asdict(STOCK if isinstance(driver, Bot) else driver.setup)
+    setup = structs.asdict(genome_of(driver).setup)
     rows += setup.items() if any(setup.values()) else ()
     return Report({"laps": laps, **summary, "setup": setup}, table((driver.id or options.driver, ""), rows))
 
@@ -93,11 +92,7 @@ def _tell_of_missing_laps(outcome: Outcome, track: Track) -> None:
         warn(f"{cut} of its laps had a cut, and have no time")
 
 
-def driver_or_bot(name: str, course: Course) -> DriverOrBot:
-    return named_bot(name) or find_driver(name, course)
-
-
-def _traced(trial: Trials, driver: DriverOrBot) -> Trace:
+def _traced(trial: Trials, driver: AnyDriver) -> Trace:
     """Drive it to its end. The discarded lap is lap 0."""
     writer = PoseWriter(trial.world.cars)
 

@@ -20,6 +20,7 @@ from assets.files import InputError, read_json
 from game import printing
 from game.cli import article
 from game.cli.report import warn
+from game.storage.brains import read_driver_file
 from game.storage.exchange import file_stem
 from game.storage.populations import read_population
 from game.storage.store import FOLDERS, store
@@ -46,7 +47,7 @@ def _has_columns(first: list[str], path: Path) -> bool:
     return next(rows, [])[: len(first)] == first
 
 
-_DRIVER = _OutputKind("driver file", library.read_driver)
+_DRIVER = _OutputKind("driver file", read_driver_file)
 _TELEMETRY = _OutputKind("telemetry file", partial(_has_columns, ["driver", "lap", "time_s"]))
 _KINDS = {
     "train": _DRIVER,

@@ -67,12 +67,15 @@ AddOption = Callable[..., object]
 _SEED = values.between(0, MAX_SEED)
 _CAR_HELP = "an id or a car file (default: %(default)s)"
 _TRACK_HELP = "an id, ID-reversed or a track file (default: %(default)s)"
-_DRIVER_HELP = "baseline, a style, an id, a name, a driver file or a .py bot (default: balanced)"
+_DRIVER_HELP = "baseline, a style, brain, an id, a name, a driver file or a .py bot (default: balanced)"
 _TELEMETRY_HELP = "also write what each car did, 20 times a second"
 _ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
 _STYLE_HELP = "what counts: the worst lap, the mean (default), the best, or jumps"
 _SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
-    "method": (values.method, "tuned (default); classic: the article's; or FILE.py, such as genetic.py or cma_es.py"),
+    "method": (
+        values.method,
+        "tuned (default); classic: the article's; FILE.py, such as cma_es.py; or for train, brain",
+    ),
     "population": (values.between(MIN_POPULATION, MAX_POPULATION), f"(default: {DEFAULT_POPULATION})"),
     "mutation": (values.between(*MUTATION_RANGE, float), "scales every change; 0 is none (default: 1)"),
     "crossover": (values.between(0, 1, float), "classic: the share of children that have two parents (default: 1)"),
@@ -187,6 +190,8 @@ def _add_training(group: Any) -> None:
         "--fitness", dest="fitness_file", type=Path, metavar="FILE.py", help="its `fitness(trial)`: higher is fitter"
     )
     _training_options(option)
+    about = "for --method brain: the ids or files of the tracks to grow on (default: a mix of its own)"
+    option("--tracks", nargs="+", action=values.several(track_ids), help=about)
     option("--resume", action="store_true", help="go on with the latest saved run that fits the options given")
     option("--out", type=Path, metavar="FILE", help="also write the champion as a driver file")
 

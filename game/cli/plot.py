@@ -4,11 +4,11 @@ import math
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.bots.trial import line_of
 from ai.trials.line import Line
 from assets.files import InputError, write_file
-from game.cli.commands import driver_or_bot
+from game.storage.any_driver import find_any_driver
 from game.cli.course import chosen_course
 from game.cli.report import Report
 from game.launch import require_pygame_ce
@@ -26,7 +26,7 @@ def plot(options: Namespace) -> Report:
         raise InputError(f"--corner {options.corner}: {track.id} has corners 1 to {len(track.corners)}")
     if file_format in FORMATS:
         require_matplotlib()
-    drivers = [driver_or_bot(name, course) for name in (options.driver, options.against) if name is not None]
+    drivers = [find_any_driver(name, course) for name in (options.driver, options.against) if name is not None]
     require_pygame_ce()
     from game.drawing.laps import around_corner, compare, telling_corner
 
@@ -44,7 +44,7 @@ def plot(options: Namespace) -> Report:
 
 def _drawn(
     course: Course,
-    drivers: Sequence[DriverOrBot],
+    drivers: Sequence[AnyDriver],
     lines: Sequence[Line],
     corner: int | None,
     units: str,

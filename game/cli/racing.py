@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.bots.bot import DriverOrBot
-from ai.library import read_driver
+from ai.bots.bot import AnyDriver
+from ai.brains.brain import METHOD
 from ai.trials.fitness import STYLES
 from assets.files import InputError, fingerprint
 from game.cli.report import Report, table, warn
@@ -28,7 +28,9 @@ from game.race.replays.recording import Recorder
 from game.race.replays.telemetry import replay_traces
 from game.race.setup import RaceSetup
 from game.race.state import Score
+from game.storage.any_driver import find_any_driver
 from game.storage.bots import named_bot
+from game.storage.brains import named_brain, read_driver_file
 from game.storage.database import database
 from game.storage.drivers import find_driver, tidy_name
 from game.storage.upkeep import carry_over
@@ -95,33 +97,34 @@ def _bred_in(name: str, track: Track) -> CarModel | None:
     """The car of a driver file, or of a driver with this id or name, if that car is at hand."""
     if named_bot(name):
         return None
-    car_id = read_driver(Path(name)).car if _is_file(name) else _stored_car(name, track)
+    car_id = read_driver_file(Path(name)).car if _is_file(name) else _stored_car(name, track)
     car_id = car_id.strip().lower()
     return load_car(car_id) if car_id in car_ids() else None
 
 
 def _stored_car(name: str, track: Track) -> str:
     """The first car for which a driver of this name is known on a track, or else nothing."""
-    if name in ("baseline", *STYLES):
+    if name in ("baseline", METHOD, *STYLES):
         return ""
     if own := database().driver(name):
         return own.car
     for car_id in car_ids():
         with suppress(InputError):
             return find_driver(name, Course(track, load_car(car_id))).car
-    return ""
+    brain = named_brain(name, DEFAULT_CAR)
+    return brain.car if brain else ""
 
 
-def _guest(name: str, course: Course, options: Namespace) -> DriverOrBot:
+def _guest(name: str, course: Course, options: Namespace) -> AnyDriver:
     """As `--driver` takes it, but it may have been bred for another car."""
     if bot := named_bot(name):
         return bot if options.headless else structs.replace(bot, id="")
     try:
-        driver = find_driver(name, course)
+        driver = find_any_driver(name, course)
     except InputError:
         if not (home := _bred_in(name, course.track)):
             raise
-        driver = find_driver(name, Course(course.track, home))
+        driver = find_any_driver(name, Course(course.track, home))
     if name in STYLES or name == "baseline" or not _is_file(name):
         return driver
     # A file's id may be that of one of the player's drivers, whose record a race in the window must not touch.
@@ -188,7 +191,7 @@ def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
         "best_s": score.best_s,
         "laps_s": [time_s for time_s, _ in score.laps],
         "genome": None
-        if score.entrant.is_bot
+        if score.entrant.drives_by_senses
         else fingerprint(contest.plan.racers[score.index].genome.waypoints.tolist()),
         "resets": score.resets,
         "hard_contacts": score.hard_contacts,

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 from tqdm import tqdm
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.library import MAX_NAME
 from ai.parallel.workers import Workers
 from assets.files import InputError
@@ -16,8 +16,9 @@ from game.cli.report import Report, table_of, warn
 from game.race.modes.tournament import MOST_ENTRIES, Finisher, Tournament, run_heat
 from game.race.plan import RacePlan
 from game.race.replays.saved import SUFFIX, replay_folder
+from game.storage.any_driver import find_any_driver
 from game.storage.bots import is_bot_file, named_bot
-from game.storage.drivers import find_driver
+from game.storage.brains import named_brain
 from game.storage.exchange import file_stem, read_foreign
 from game.storage.names import distinct, name_of
 from game.storage.store import unique_stem
@@ -82,7 +83,7 @@ def _results(heats: list[RacePlan], paths: list[Path], worker_count: int) -> Ite
 
 def _entries(
     given: list[str], tracks: list[Track], model: CarModel
-) -> tuple[dict[str, dict[Track, DriverOrBot]], list[str]]:
+) -> tuple[dict[str, dict[Track, AnyDriver]], list[str]]:
     """By name, what each entry drives on each track; and what is wrong with those that cannot be read."""
     names = [each for name in given for each in _files_in(name)]
     if len(names) > MOST_ENTRIES:
@@ -108,9 +109,9 @@ def _files_in(name: str) -> Iterator[str]:
             yield str(path)
 
 
-def _driver(name: str, course: Course) -> DriverOrBot:
+def _driver(name: str, course: Course) -> AnyDriver:
     if bot := named_bot(name):
         return bot
     if os.path.isfile(name):  # noqa: PTH113 (as above)
-        return read_foreign(Path(name))
-    return structs.replace(find_driver(name, course), name=name[:MAX_NAME])
+        return named_brain(name, course.model.id) or read_foreign(Path(name))
+    return structs.replace(find_any_driver(name, course), name=name[:MAX_NAME])

@@ -15,6 +15,7 @@ import numpy as np
 from msgspec import structs
 from tqdm import tqdm
 
+from ai.brains.brain import METHOD as BRAIN_METHOD
 from ai.library import Driver
 from ai.own_fitness import OwnFitness
 from ai.parallel.cluster import Cluster
@@ -25,6 +26,7 @@ from ai.search.method import METHODS, ONLY_FOR_CLASSIC, Settings
 from ai.search.search_file import OPTIONAL_SETTINGS, SearchFile, find_search_file
 from assets.files import InputError, fingerprint, to_json, write_file
 from game.cli.course import chosen_course
+from game.cli.grow import grow
 from game.cli.report import INTERRUPTED, Report, one_line, table_of, warn
 from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
@@ -44,6 +46,10 @@ _QUEUE_COLUMNS = ("driver", "generations", "baseline_s", "champion_s", "jump_m2"
 
 
 def train(options: Namespace) -> Report:
+    if options.method == BRAIN_METHOD:
+        return grow(options, _seconds(options))
+    if options.tracks:
+        raise InputError(f"--tracks needs --method {BRAIN_METHOD}: waypoints know one track, so give --track")
     course = chosen_course(options)
     assignment = _to_resume(options, course) if options.resume else new_assignment(options, course)
     if options.fitness_file:
@@ -99,6 +105,8 @@ def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assi
 
 
 def _refuse_unused(given: dict[str, Any], method: str | None) -> None:
+    if method == BRAIN_METHOD:
+        raise InputError(f"--method {BRAIN_METHOD} only works in `train`")
     is_file = method not in (None, *METHODS)
     for name in ONLY_FOR_CLASSIC:
         if name in given and method != "classic":
@@ -212,12 +220,16 @@ def _resumable(assignment: Assignment) -> SavedRun | None:
     return saved if saved and can_resume(assignment.course, database().checkpoint(saved.id)) else None
 
 
+def _seconds(options: Namespace) -> float:
+    return options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
+
+
 def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator[tuple[Judged | Skipped, int]]:
     """How each run ended, and the exit status so far. A run that Ctrl-C ends has no times, and is the last."""
     if not assignments:
         return
     generations = options.generations or math.inf
-    seconds = options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
+    seconds = _seconds(options)
     runs = RunQueue([replace(each, seconds=seconds, generations=generations) for each in assignments], options.shared)
     began = options.began
     workers = Cluster(options.scheduler) if options.scheduler else Threads(options.workers)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ai.brains import brain
 from ai.search.method import METHODS
 from ai.trials.fitness import WEIGHT_RANGES, Weights
 from game.race.field.levels import DIFFICULTIES
@@ -40,8 +41,9 @@ def one_of(choices: Sequence[str]) -> Callable[[str], str]:
 
 def method(text: str) -> str:
     """A built-in method, or a search file as it was typed."""
-    if text not in METHODS and not text.lower().endswith(".py"):
-        raise argparse.ArgumentTypeError(f"{text!r} is none of {', '.join(METHODS)}, or a search file ending in .py")
+    built_in = (*METHODS, brain.METHOD)
+    if text not in built_in and not text.lower().endswith(".py"):
+        raise argparse.ArgumentTypeError(f"{text!r} is none of {', '.join(built_in)}, or a search file ending in .py")
     return text
 
 

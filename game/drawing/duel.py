@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.bots.bot import DriverOrBot, genome_of
+from ai.bots.bot import AnyDriver, genome_of
 from ai.trials.line import Line
 from game.art.cars import CarArt
 from game.art.view import View
@@ -68,7 +68,7 @@ class Duel:
     def __init__(
         self,
         course: Course,
-        drivers: Sequence[DriverOrBot],
+        drivers: Sequence[AnyDriver],
         lines: Sequence[Line],
         corner: int,
         size: tuple[int, int],
@@ -115,7 +115,7 @@ class Duel:
     def _path(self, index: int) -> np.ndarray:
         return within(unrolled(self._lines[index], self._track.length_m), self.stretch)
 
-    def _draw_pane(self, canvas: Canvas, ground: pygame.Surface, index: int, driver: DriverOrBot) -> None:
+    def _draw_pane(self, canvas: Canvas, ground: pygame.Surface, index: int, driver: AnyDriver) -> None:
         """One driver's waypoints and path, with the other's path in dots."""
         view = self._view
         path = self._path(index)
@@ -154,7 +154,7 @@ class Duel:
         draw_speed_key(canvas, bar, *speed_range, self._units, f"Dots: {SIDES[1 - index].letter}")
         self._draw_heading(canvas, heading, index, driver)
 
-    def _draw_heading(self, canvas: Canvas, box: FRect, index: int, driver: DriverOrBot) -> None:
+    def _draw_heading(self, canvas: Canvas, box: FRect, index: int, driver: AnyDriver) -> None:
         canvas.panel(box, alpha=238, radius=0)
         canvas.panel(FRect(10, 8, 24, 24), SIDES[index].colour, 255, 6)
         canvas.text(SIDES[index].letter, (22, 20), 15, NIGHT, BOLD, "center")

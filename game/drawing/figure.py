@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from ai.bots.bot import DriverOrBot, genome_of
+from ai.bots.bot import AnyDriver, genome_of
 from ai.trials.line import Line
 from game.drawing.duel import Duel, draw_stark
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
@@ -32,7 +32,7 @@ _HOW_TO_READ = (
 )
 
 
-def figure_png(course: Course, driver: DriverOrBot, line: Line, corner: int | None, units: str) -> bytes:
+def figure_png(course: Course, driver: AnyDriver, line: Line, corner: int | None, units: str) -> bytes:
     """A driver's waypoints and line through one corner, or round the whole lap."""
     track = course.track
     genome = genome_of(driver)
@@ -54,7 +54,7 @@ def place_name(track: Track, corner: int | None) -> str:
     return f"{track.name}, corner {corner}" if corner else track.name
 
 
-def caption_of(course: Course, drivers: Sequence[DriverOrBot], lines: Sequence[Line]) -> str:
+def caption_of(course: Course, drivers: Sequence[AnyDriver], lines: Sequence[Line]) -> str:
     """The car, any unusual conditions, and each driver with its flying lap."""
     facts = [course.model.name, *unusual_terms(course.conditions.weather, course.conditions.tyres)]
     for driver, line in zip(drivers, lines, strict=True):
@@ -83,7 +83,7 @@ def _figure(
 
 
 def comparison_png(
-    course: Course, drivers: Sequence[DriverOrBot], lines: Sequence[Line], corner: int, units: str
+    course: Course, drivers: Sequence[AnyDriver], lines: Sequence[Line], corner: int, units: str
 ) -> bytes:
     duel = Duel(course, drivers, lines, corner, SIZE, units)
     canvas = Canvas(duel.picture, centred=True)

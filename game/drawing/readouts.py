@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from game.art.view import Numbers
 from game.storage.drivers import origin_of
@@ -47,7 +47,7 @@ def ordinal(place: int) -> str:
     return f"{place}{ending}"
 
 
-def title_of(driver: DriverOrBot) -> str:
+def title_of(driver: AnyDriver) -> str:
     """Its name. A driver file from outside the library keeps its own id, and is not given a made-up name."""
     is_stock = isinstance(driver, Driver) and driver.id.startswith(f"{driver.track}-{driver.car}-")
     if is_stock or origin_of(driver) != "shipped":

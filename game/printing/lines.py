@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Polygon, Rectangle
 
-from ai.bots.bot import Bot, DriverOrBot, genome_of
+from ai.bots.bot import Bot, AnyDriver, genome_of
 from ai.runs.judging import JUDGING_SEEDS
 from ai.trials.line import Line, record_trial
 from ai.trials.trial_step import TIMED_LAPS
@@ -57,7 +57,7 @@ class _Path(NamedTuple):
     style: Style
 
 
-def with_trials(course: Course, driver: DriverOrBot, name: str, line: Line) -> Driven:
+def with_trials(course: Course, driver: AnyDriver, name: str, line: Line) -> Driven:
     """A bot drives none, as its laps are slow to drive."""
     trials = [] if isinstance(driver, Bot) else [record_trial(course, driver.genome, seed) for seed in _TRIAL_SEEDS]
     return Driven(name, genome_of(driver), line, trials)
@@ -71,7 +71,7 @@ def corner_stretch(track: Track, corner: int) -> Stretch:
 
 def plot_figure(
     course: Course,
-    drivers: Sequence[DriverOrBot],
+    drivers: Sequence[AnyDriver],
     lines: Sequence[Line],
     corner: int | None,
     units: str,

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from ai.brains.brain import Weights
 from ai.racecraft.pilots import Racer
 from ai.rivals.natures import EVEN, Nature
 from game.input.seats import EVERY_DEVICE, Devices
@@ -43,7 +44,13 @@ class BotFile(Struct, frozen=True, tag="bot"):
     path: str
 
 
-DrivenBy = LocalPlayer | WaypointPilot | BotFile
+class BrainPilot(Struct, frozen=True, tag="brain"):
+    """A network drives, and the game's own pilot interrupts it for traffic."""
+
+    weights: Weights
+
+
+DrivenBy = LocalPlayer | WaypointPilot | BotFile | BrainPilot
 
 
 class Entrant(Struct, frozen=True, eq=False):
@@ -53,8 +60,8 @@ class Entrant(Struct, frozen=True, eq=False):
     livery: LiveryNumber
     model: CarModel
     driven_by: DrivenBy = WaypointPilot()
-    # The lines that a pilot follows in this car. A player or a bot has them too, for the lap after the flag.
-    # Only a car in a replay or in the Arena has none.
+    # The lines that a pilot follows in this car. A player or a bot has them too, for the lap after the flag,
+    # and a brain takes only the racecraft. Only a car in a replay or in the Arena has none.
     racer: Racer | None = None
     driver_id: str = ""  # of the driver or bot in the library
     generation: int = 0  # how long its line was bred
@@ -75,6 +82,15 @@ class Entrant(Struct, frozen=True, eq=False):
     @property
     def is_bot(self) -> bool:
         return isinstance(self.driven_by, BotFile)
+
+    @property
+    def is_brain(self) -> bool:
+        return isinstance(self.driven_by, BrainPilot)
+
+    @property
+    def drives_by_senses(self) -> bool:
+        """It has no waypoints of its own."""
+        return self.is_bot or self.is_brain
 
 
 class RacePlan(Struct, frozen=True, kw_only=True, eq=False):

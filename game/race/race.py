@@ -11,6 +11,8 @@ import numpy as np
 from ai.bots.controller import Bots
 from ai.bots.senses import Strategy
 from ai.bots.sensors import Hand, car_strategy, new_hands
+from ai.bots.trial import brain_line
+from ai.brains.driving import Brains
 from ai.pits.lane_driver import closed_pits
 from ai.racecraft.pilots import Aim, Intent, Pilots
 from ai.trials.mistakes import Mishap
@@ -31,7 +33,7 @@ from game.race.events import (
     Touched,
 )
 from game.race.pits import Pits, starting_tyres
-from game.race.plan import MAX_LAPS, BotFile, RacePlan, WaypointPilot
+from game.race.plan import MAX_LAPS, BotFile, BrainPilot, RacePlan, WaypointPilot
 from game.race.resets import reset_distance_m
 from game.race.state import Score, SteppedRace
 from game.race.stepping import Marshal, stepper
@@ -73,7 +75,7 @@ class Controller(Protocol):
 
 
 class Race(SteppedRace):
-    """A pilot drives every rival, and a bot its own car. A player's car needs a controller, which `join` adds."""
+    """A pilot drives every rival, and a brain or a bot its own car. A player's car needs a controller, which `join` adds."""
 
     def __init__(self, plan: RacePlan) -> None:
         entrants = plan.entrants
@@ -88,6 +90,8 @@ class Race(SteppedRace):
         self.has_damage = plan.damage
         self.pilots = Pilots(self.world, plan.racers, plan.laps, track)
         self.pilots.pilots["driving"] = [isinstance(each.driven_by, WaypointPilot) for each in entrants]
+        self._joined: list[Controller] = []
+        self._seat_brains()
         self._draw_weather()
         for slot in range(len(entrants)):
             self.world.start(slot, *track.grid_slot(slot))
@@ -100,7 +104,6 @@ class Race(SteppedRace):
         self.hold(new_hands(()))
         files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
         self._bots = Bots(self.world, files, plan.seed, self.strategy_of) if files else None
-        self._joined: list[Controller] = []
         self._new_events: list[Event] = []
         self.steps = -COUNTDOWN_S * STEPS_PER_SECOND
         """Since the green light."""
@@ -112,6 +115,15 @@ class Race(SteppedRace):
         self._penalties_s = self.cars["lap"]["penalty_s"]
         self._announced_penalties_s = [0.0] * len(entrants)
         self._gaps = Gaps(float(self._distances_m.max()))
+
+    def _seat_brains(self) -> None:
+        weights = {}
+        for score in self.scores:
+            if isinstance(brain := score.entrant.driven_by, BrainPilot):
+                self.pilots.seat_brain(score.index, brain_line(self.course_of(score), brain.weights))
+                weights[score.index] = np.array(brain.weights)
+        if weights:
+            self.join(Brains(self.world, weights))
 
     def _draw_weather(self) -> None:
         """Rain washes dust away, so a race has one or the other."""
@@ -170,7 +182,7 @@ class Race(SteppedRace):
 
     def intent(self, index: int) -> Intent | None:
         entrant = self.scores[index].entrant
-        if entrant.is_bot:
+        if entrant.drives_by_senses:
             return None
         intent = self.pilots.intent(index)
         return intent._replace(caption="Giving a head start") if self._is_waiting(index) else intent

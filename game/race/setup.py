@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from msgspec import structs
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.library import suited_cars
 from game.input.seats import usual_devices
 from game.race.field.auto import auto_pace
@@ -39,7 +39,7 @@ class RaceSetup(Mode):
     difficulty: str = DEFAULT_DIFFICULTY
     seed: int = 0
     damage: bool = True
-    guests: tuple[DriverOrBot, ...] = ()
+    guests: tuple[AnyDriver, ...] = ()
     players: int = 1  # 0 to watch, and 2 to 4 for a split screen
     grid: int = 0  # the first player's slot: 1 is pole, and 0 is the back
     cars: tuple[CarModel, ...] = ()  # the field's, which are dealt to the grid in turn

@@ -4,7 +4,8 @@ import math
 import os
 from pathlib import Path
 
-from ai.bots.bot import SUFFIX, DriverOrBot
+from ai.bots.bot import SUFFIX, AnyDriver
+from ai.brains.brain import Brain
 from ai.library import (
     MAX_NAME,
     Driver,
@@ -32,7 +33,9 @@ RELIABLE_SHARE = 0.9
 """A driver with fewer valid laps than this ranks below all that have more, since only valid laps make its times."""
 
 
-def origin_of(driver: DriverOrBot) -> str:
+def origin_of(driver: AnyDriver) -> str:
+    if isinstance(driver, Brain) and driver.id.startswith("brain-"):
+        return "imported" if driver.id.startswith("brain-imported-") else "trained"
     return {"run": "trained", "bred": "trained", "imported": "imported"}.get(driver.id.rpartition("-")[0], "shipped")
 
 
@@ -142,6 +145,6 @@ def _by_id_or_name(name: str, course: Course) -> Driver:
     if other := database().driver(name):
         raise InputError(f"{name} was bred for --track {other.track} --car {other.car}, not {pair}")
     ids = (driver.id if origin_of(driver) == "shipped" else f"{driver.id} ({name_of(driver)})" for driver in drivers)
-    choices = ", ".join(["baseline", *STYLES, *ids])
+    choices = ", ".join(["baseline", *STYLES, "brain", *ids])
     files = "or give the path of a driver file. A bot's name ends in .py"
     raise InputError(f"unknown driver {name!r} for {pair}: choose from {choices}, {files}")

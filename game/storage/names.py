@@ -2,10 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
+from ai.brains.brain import Brain
 from ai.library import MAX_NAME
 
 # fmt: off
@@ -18,23 +19,32 @@ _FOR_OTHERS = (
     "Atlas", "Bandit", "Cricket", "Dynamo", "Echo", "Fennel", "Gannet", "Hazel", "Ibis", "Jasper", "Kite", "Lark",
     "Mistral", "Nimbus", "Onyx", "Puffin", "Quartz", "Raven", "Sirocco", "Tern", "Umber", "Vixen", "Whippet", "Yarrow",
 )
+_FOR_BRAINS = (
+    "Spark", "Ponder", "Reflex", "Notion", "Hunch", "Inkling", "Wit", "Muse", "Impulse", "Recall", "Savvy", "Whim",
+)
 # fmt: on
-_RUN = re.compile(r"run-([0-9]{1,9})")
+_RUN = re.compile(r"(?:run|brain)-([0-9]{1,9})(?:-[0-9a-f]{4})?")
 _ENDS_IN_AN_ID = re.compile(r"\b(run-\d+|(bred|imported)-[0-9a-f]{8})(-\d+)?$")
 """As the name of an exported file may, and so the name of a driver that was imported from it."""
 
 
-def name_of(driver: DriverOrBot) -> str:
+def name_of(driver: AnyDriver) -> str:
     """Its own name, or else the one that is suggested for it."""
     if isinstance(driver, Bot) or (driver.name and not _ENDS_IN_AN_ID.search(driver.name)):
         return driver.name
-    if run := _RUN.fullmatch(driver.id):
-        times_round, index = divmod(max(int(run[1]) - 1, 0), len(_FOR_RUNS))
-        return f"{_FOR_RUNS[index]} {times_round + 1}" if times_round else _FOR_RUNS[index]
+    if isinstance(driver, Brain):
+        return _in_turn(_FOR_BRAINS, number_of(driver.id)) if _RUN.fullmatch(driver.id) else "Brain"
+    if _RUN.fullmatch(driver.id):
+        return _in_turn(_FOR_RUNS, number_of(driver.id))
     stock_name = driver.id.removeprefix(f"{driver.track}-{driver.car}-")
     if stock_name != driver.id or driver.id == "baseline":
         return stock_name.replace("-", " ").capitalize()[:MAX_NAME]
     return _FOR_OTHERS[number_of(driver.id or driver.name) % len(_FOR_OTHERS)]
+
+
+def _in_turn(names: Sequence[str], number: int) -> str:
+    times_round, index = divmod(max(number, 0), len(names))
+    return f"{names[index]} {times_round + 1}" if times_round else names[index]
 
 
 def number_of(driver_id: str) -> int:

@@ -42,6 +42,10 @@ def repaint(driver_id: str) -> None:
     _change([driver_id], lambda _id, profile: replace(profile, paint=profile.paint + 1))
 
 
+def set_paint(driver_id: str, paint: int) -> None:
+    _change([driver_id], lambda _id, profile: replace(profile, paint=paint))
+
+
 def record_race(starters: Collection[str], winner: str) -> None:
     def counted(driver_id: str, profile: Profile) -> Profile:
         wins = profile.wins + 1 if driver_id == winner else profile.wins

@@ -44,6 +44,7 @@ Save = Callable[[], object]
 
 FOLDERS = (
     "arena",
+    "brains",
     "cache",
     "careers",
     "cars",

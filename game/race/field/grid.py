@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
+from ai.bots.trial import brain_line
+from ai.brains.brain import Brain
 from ai.parallel.groups import in_groups
 from ai.racecraft.pilots import Racer
 from ai.rivals.lineage import Request
@@ -20,7 +22,7 @@ from game.race.field.guests import Namesakes, suits
 from game.race.field.levels import FieldPace
 from game.race.field.roster import ROSTER, StockRival
 from game.race.field.stock import Stock, ladders_for
-from game.race.plan import BotFile, Entrant, LocalPlayer
+from game.race.plan import BotFile, BrainPilot, Entrant, LocalPlayer
 from game.storage.identity import NAMELESS, Identity
 from game.storage.names import distinct, name_of
 from game.storage.profiles import load_profiles
@@ -70,7 +72,7 @@ def autopilot(course: Course) -> Racer:
     return Racer(ladders_for(course)["balanced"][0].genome, AUTOPILOT_PACE)
 
 
-def guest_liveries(guests: Sequence[DriverOrBot]) -> list[int]:
+def guest_liveries(guests: Sequence[AnyDriver]) -> list[int]:
     """Each guest has its own livery, unless an earlier guest has the same. Then it takes a spare."""
     profiles = load_profiles() if guests else {}
     wanted = [profiles[guest.id].livery for guest in guests]
@@ -79,14 +81,14 @@ def guest_liveries(guests: Sequence[DriverOrBot]) -> list[int]:
     return [livery if first_to_want[livery] == i else next(spare, livery) for i, livery in enumerate(wanted)]
 
 
-def guest_entrants(track: Track, guests: Sequence[DriverOrBot], models: Sequence[CarModel]) -> list[Entrant]:
+def guest_entrants(track: Track, guests: Sequence[AnyDriver], models: Sequence[CarModel]) -> list[Entrant]:
     """An entrant for each guest, with a name and a livery that no other guest has."""
     courses = (Course(track, model) for model in models)
     names = distinct(map(name_of, guests), PLAYER_NAMES)
     return list(map(partial(guest_entrant, Namesakes()), courses, guests, names, guest_liveries(guests)))
 
 
-def guest_entrant(namesakes: Namesakes, course: Course, guest: DriverOrBot, name: str, livery: int) -> Entrant:
+def guest_entrant(namesakes: Namesakes, course: Course, guest: AnyDriver, name: str, livery: int) -> Entrant:
     """A driver races its own waypoints at full pace, with their speeds eased if they were bred for another car.
 
     If it has no waypoints that get round, it borrows the best stock line that was bred for no longer than it was.
@@ -94,6 +96,8 @@ def guest_entrant(namesakes: Namesakes, course: Course, guest: DriverOrBot, name
     entrant = partial(Entrant, name, livery, course.model, driver_id=guest.id, is_guest=True)
     if isinstance(guest, Bot):
         return entrant(BotFile(str(guest.path)), autopilot(course))
+    if isinstance(guest, Brain):
+        return entrant(BrainPilot(guest.weights), autopilot(course), generation=guest.generation)
     own = namesakes.driver_for_track(course, guest)
     if own and suits(own, course.model):
         wet = own.genome if own.weather == "wet" else None
@@ -156,6 +160,9 @@ def quickest_first(track: Track, entrants: Sequence[Entrant]) -> list[Entrant]:
 
     def qualify(course: Course, group: list[Entrant]) -> list[float]:
         lines = known_lines(course, [each.racer.genome for each in group if each.racer])
+        for i, each in enumerate(group):
+            if isinstance(each.driven_by, BrainPilot):
+                lines[i] = brain_line(course, each.driven_by.weights)
         pairs = zip(group, lines, strict=True)
         return [line.lap_s(track.length_m) if line.complete and not each.is_bot else math.inf for each, line in pairs]
 

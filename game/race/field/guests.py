@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
+from ai.brains.brain import Brain
 from ai.library import Driver, course_fingerprint, shipped_drivers, suited_pairs
 from ai.trials.fitness import RACING_STYLES
 from game.storage.bots import known_bots
+from game.storage.brains import known_brains
 from game.storage.database import database
 from game.storage.drivers import origin_of, own_drivers, ranked
 from game.storage.names import name_of
@@ -45,17 +47,19 @@ def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver
     return [driver for course in unshipped for driver in bred_for(course) if not driver.id.startswith("bred-")]
 
 
-def candidates(ticks: Ticks) -> list[DriverOrBot]:
-    """All of the player's drivers, any shipped one that is ticked, and the bots."""
-    return [*database().all_drivers(), *_shipped_with_ids(_ticked_ids(ticks)), *known_bots().values()]
+def candidates(ticks: Ticks) -> list[AnyDriver]:
+    """All of the player's drivers, any shipped one that is ticked, the brains and the bots."""
+    drivers = [*database().all_drivers(), *_shipped_with_ids(_ticked_ids(ticks))]
+    return [*drivers, *known_brains().values(), *known_bots().values()]
 
 
-def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[DriverOrBot]:
+def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[AnyDriver]:
     """The ticked drivers, and then the regulars that are not unticked. There may be more than a grid holds."""
     ids = _ticked_ids(ticks)
+    brains = [brain for brain in known_brains().values() if brain.id in ids] if ids else []
     bots = [bot for bot in known_bots().values() if bot.id in ids]
     unasked = [driver for driver in regulars(tracks, models) if driver.id not in ticks]
-    return [*database().drivers_with_ids(ids), *_shipped_with_ids(ids), *bots, *unasked]
+    return [*database().drivers_with_ids(ids), *_shipped_with_ids(ids), *brains, *bots, *unasked]
 
 
 def _ticked_ids(ticks: Ticks) -> list[str]:
@@ -71,7 +75,7 @@ def _shipped_with_ids(ids: Sequence[str]) -> list[Driver]:
     return found
 
 
-def car_of(guest: DriverOrBot, models: Sequence[CarModel]) -> CarModel:
+def car_of(guest: AnyDriver, models: Sequence[CarModel]) -> CarModel:
     """The car that a guest was bred for if the field has that, or else the field's first."""
     bred_for_car = None if isinstance(guest, Bot) else guest.car
     return next((model for model in models if model.id == bred_for_car), models[0])
@@ -114,6 +118,6 @@ def _is_named_and_bred_here(driver: Driver) -> bool:
     return origin_of(driver) == "trained" and (bool(driver.name) or driver.id.startswith("run-"))
 
 
-def suits(driver: Driver, model: CarModel) -> bool:
+def suits(driver: Driver | Brain, model: CarModel) -> bool:
     """Whether a driver was bred for a car, or does not say which car it was bred for."""
     return driver.car.strip().lower() in ("", model.id.lower())

@@ -6,7 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
+from ai.brains.brain import Brain
 from ai.library import Driver, suited_cars
 from game.race.field.grid import MAX_RIVALS, PLAYER_NAMES
 from game.race.field.levels import next_level
@@ -43,6 +44,7 @@ class Championship(Struct, frozen=True, kw_only=True):
     seed: Annotated[int, Meta(ge=0)]
     cars: tuple[str, ...] = ()  # the field's, if they are not the player's
     guests: Annotated[tuple[Driver, ...], Meta(max_length=GRID_SLOTS)] = ()  # as they were entered
+    brains: Annotated[tuple[Brain, ...], Meta(max_length=GRID_SLOTS)] = ()
     bots: Annotated[tuple[str, ...], Meta(max_length=GRID_SLOTS)] = ()  # ids; one that has gone gives way to a rival
     grand_prix: bool = False  # each round has stops, and its own number of laps
     weather: Weather = "dry"
@@ -57,13 +59,14 @@ class Championship(Struct, frozen=True, kw_only=True):
     def over(self) -> bool:
         return len(self.results) == len(self.tracks)
 
-    def entering(self, guests: Sequence[DriverOrBot], cars: Sequence[CarModel]) -> "Championship":
+    def entering(self, guests: Sequence[AnyDriver], cars: Sequence[CarModel]) -> "Championship":
         """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
         names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
         named = tuple(replace(guest, name=name) for guest, name in zip(guests, names, strict=False))
-        drivers = tuple(guest for guest in named if not isinstance(guest, Bot))
+        drivers = tuple(guest for guest in named if isinstance(guest, Driver))
+        brains = tuple(guest for guest in named if isinstance(guest, Brain))
         bots = tuple(guest.id for guest in named if isinstance(guest, Bot))
-        return replace(self, guests=drivers, bots=bots, cars=tuple(model.id for model in cars))
+        return replace(self, guests=drivers, brains=brains, bots=bots, cars=tuple(model.id for model in cars))
 
     def next_race(self) -> RaceSetup:
         """The player starts the first round last, and later ones in the reverse of the standings."""
@@ -78,7 +81,7 @@ class Championship(Struct, frozen=True, kw_only=True):
             difficulty=self.difficulty,
             seed=self.seed + len(self.results),
             damage=self.damage,
-            guests=(*map(_trained_since, self.guests), *filter(None, map(known_bots().get, self.bots))),
+            guests=(*map(_trained_since, self.guests), *self.brains, *filter(None, map(known_bots().get, self.bots))),
             grid=grid,
             cars=tuple(map(load_car, self.cars)),
             order="lot",

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from assets.files import InputError, write_file
 from game.liveries import GUEST_LIVERIES
@@ -59,7 +59,7 @@ def run_heat(heat: RacePlan, replay_path: Path) -> list[Finisher]:
 class Tournament:
     """`entries` are by name and then by track. An entry that cannot race a track sits it out, as `problems` says."""
 
-    def __init__(self, entries: dict[str, dict[Track, DriverOrBot]], model: CarModel, laps: int, seed: int) -> None:
+    def __init__(self, entries: dict[str, dict[Track, AnyDriver]], model: CarModel, laps: int, seed: int) -> None:
         self.problems: list[str] = []
         self._entries = entries
         self._model = model

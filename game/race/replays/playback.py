@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.racecraft.pilots import Aim, Intent
 from game.race.live import Footage
-from game.race.plan import BotFile, DrivenBy, Entrant, LocalPlayer, WaypointPilot
+from game.race.plan import BotFile, BrainPilot, DrivenBy, Entrant, LocalPlayer, WaypointPilot
 from game.race.replays.recording import COPIED, RecordedEntrant, Replay, car_field, trail_in
 from game.race.state import RaceState
 from physics.compiling.lanes import allocate
@@ -26,14 +26,21 @@ USUAL_FASTEST_MS = 40.0
 _ROUNDING_FRAMES = 1e-6
 
 
+def _driven_by(runner: RecordedEntrant) -> DrivenBy:
+    """A replay drives no car, so it keeps neither a bot's path nor a brain's weights."""
+    if runner.is_player:
+        return LocalPlayer()
+    if runner.is_brain:
+        return BrainPilot(())
+    return BotFile("") if runner.is_bot else WaypointPilot()
+
+
 def _entrant(runner: RecordedEntrant, model: CarModel) -> Entrant:
-    """A replay runs no code, so it does not keep a bot's path."""
-    driven_by: DrivenBy = LocalPlayer() if runner.is_player else BotFile("") if runner.is_bot else WaypointPilot()
     return Entrant(
         runner.name,
         runner.livery,
         model,
-        driven_by,
+        _driven_by(runner),
         generation=runner.generation,
         nature=runner.nature,
         is_guest=runner.is_guest,

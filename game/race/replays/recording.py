@@ -170,6 +170,7 @@ class RecordedEntrant(Struct, frozen=True):
     stints: Annotated[tuple[Compound, ...], Meta(min_length=1)] = ("standard",)
     stops_s: tuple[Seconds, ...] = ()
     nature: Nature = EVEN
+    is_brain: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -267,6 +268,7 @@ class Recorder:
             model=self._race.classes.index(self._race.models[score.index]),
             is_guest=score.entrant.is_guest,
             is_bot=score.entrant.is_bot,
+            is_brain=score.entrant.is_brain,
             retired_s=score.retired_s,
             stints=tuple(score.stints),
             stops_s=tuple(score.stops_s),

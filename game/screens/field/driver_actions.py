@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ai.bots.bot import DriverOrBot
+from ai.bots.bot import AnyDriver
 from ai.library import MAX_NAME, Driver
 from ai.parallel.workers import Workers
 from game.screens.kit.dialogs import TextScreen
@@ -17,7 +17,7 @@ from physics.specs import load_car
 from tracks.track import load_track
 
 
-def ask_name(app: Host, parent: Screen, driver: DriverOrBot) -> None:
+def ask_name(app: Host, parent: Screen, driver: AnyDriver) -> None:
     """As after any dialog, the parent's lookups are asked again on return, and they wait for the save."""
 
     def rename(name: str) -> None:
@@ -26,7 +26,7 @@ def ask_name(app: Host, parent: Screen, driver: DriverOrBot) -> None:
     app.show(TextScreen(app, parent, "Name this driver", name_of(driver), MAX_NAME, rename))
 
 
-def tick(app: Host, driver: DriverOrBot, is_in: bool) -> None:
+def tick(app: Host, driver: AnyDriver, is_in: bool) -> None:
     """Put it in the field, or take it out."""
     app.preferences.field[driver.id] = is_in
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
 from ai.library import Driver
 from assets.progress import report
 from game.drawing.readouts import counted, record_of
@@ -49,7 +49,7 @@ _ABOUT_DRIVERS = "Each driver that you enter has a name, a livery, and a record 
 
 
 class _Row(NamedTuple):
-    driver: DriverOrBot
+    driver: AnyDriver
     profile: Profile
     livery: int  # that it would race in, which is not its own if another in the field has that
     model: CarModel  # that it would drive
@@ -191,14 +191,14 @@ class DriversScreen(MenuScreen):
         for row in self._entered:
             tick(self.app, row.driver, False)
 
-    def _on_selected(self, use: Callable[[DriverOrBot], object]) -> Callable[[], None]:
+    def _on_selected(self, use: Callable[[AnyDriver], object]) -> Callable[[], None]:
         def run() -> None:
             if self.drivers.selected:
                 use(self.drivers.selected.driver)
 
         return run
 
-    def _next_livery(self, driver: DriverOrBot) -> None:
+    def _next_livery(self, driver: AnyDriver) -> None:
         self.app.save(partial(repaint, driver.id))
         self._listing.forget()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.bots.bot import Bot, DriverOrBot
+from ai.bots.bot import AnyDriver, Bot
 from game.drawing.readouts import car_label, counted, listed
 from game.race.field.grid import deal, guest_liveries
 from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
@@ -32,7 +32,7 @@ class FieldQuestion(NamedTuple):
 
 
 class FieldSummary(NamedTuple):
-    guests: list[DriverOrBot]
+    guests: list[AnyDriver]
     liveries: list[int]  # that the guests race in
     cars: tuple[CarModel, ...]
     unbred: list[Course]  # where the stock rivals have no champion to descend from
@@ -93,7 +93,7 @@ def draw_summary(canvas: Canvas, summary: FieldSummary | None, rivals: int, play
     draw_strip(canvas, "FIELD", _who(summary, guests, stock), note or usual_note, grid, is_urgent=bool(note))
 
 
-def _who(summary: FieldSummary, guests: list[DriverOrBot], stock: list[CarModel]) -> str:
+def _who(summary: FieldSummary, guests: list[AnyDriver], stock: list[CarModel]) -> str:
     if not guests and not stock:
         return "Nobody else"
     names = listed([name_of(guest) for guest in guests])

@@ -209,6 +209,8 @@ def _draw_podium(canvas: Canvas, box: FRect, first_three: list[Entrant]) -> None
 def _breeding_of(entrant: Entrant) -> str:
     if entrant.is_bot:
         return "Not bred: a bot"
+    if entrant.is_brain:
+        return "A brain"
     if entrant.line == "borrowed":
         return "Borrowed line"
     if entrant.line == "eased":

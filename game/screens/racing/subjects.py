@@ -22,8 +22,8 @@ class Subjects:
     def __init__(self, screen: Screen, footage: Footage) -> None:
         self._footage = footage
         self._race = race = footage.race
-        bots = [score.index for score in race.scores if score.entrant.is_bot]
-        self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in bots}
+        sensing = [score.index for score in race.scores if score.entrant.drives_by_senses]
+        self._sensors = {index: Sensors(race.venue, race.cars, [index], traffic=True) for index in sensing}
         self._unevolved_lines: dict[CarModel, list[Unevolved | None]] = {}
         drive = screen.app.jobs.drive
         self._finding_unevolved: Lookup[Course, list[Unevolved | None]] = screen.watch(
@@ -34,8 +34,8 @@ class Subjects:
         """None if the car's line is not known."""
         race = self._race
         x, y, angle = self._footage.poses()[score.index].tolist()
-        if score.entrant.is_bot:
-            return self._of_bot(score, (x, y), angle)
+        if score.entrant.drives_by_senses:
+            return self._of_senses(score, (x, y), angle)
         if not (intent := race.intent(score.index)):
             return None
         entrant = score.entrant
@@ -70,20 +70,26 @@ class Subjects:
         (unevolved,) = self._unevolved_lines[course.model]
         return unevolved if unevolved and unevolved.lap_s > (lap_s or 0) else None
 
-    def _of_bot(self, score: Score, at: Point, angle: float) -> Subject:
-        """A bot's senses are worked out again here, so a replay shows them too, without running any code."""
+    def _of_senses(self, score: Score, at: Point, angle: float) -> Subject:
+        """The senses of a bot or a brain are worked out again here, so a replay shows them too, without running any code."""
         path = self._footage.trail(score.index)
         (reading,) = self._sensors[score.index].read()
+        senses = senses_from(reading, Strategy())
+        caption = "A bot, and what it senses"
+        if score.entrant.is_brain:
+            senses = senses._replace(cars=())
+            aim = self._race.aim(score.index)
+            caption = f"Racecraft has the wheel: {aim.reason}" if aim else "A brain, and what it senses"
         return Subject(
             title=score.entrant.name,
-            caption="Retired" if score.retired else "A bot, and what it senses",
+            caption="Retired" if score.retired else caption,
             genome=NO_WAYPOINTS,
             line=Line(path, complete=False),
             path=path,
             chassis=score.entrant.model.spec.chassis,
             car=at,
             speeds_ms=(0.0, self._race.fastest_ms),
-            sensed=(senses_from(reading, Strategy()), (*at, angle)),
+            sensed=(senses, (*at, angle)),
         )
 
 
