@@ -16,6 +16,7 @@ from game.audio.audio import Audio
 from game.crash import log_error
 from game.display import Display
 from game.drawing.images import as_png
+from game.editor.document import Document
 from game.input.bindings import command, reserve_start, seat_label
 from game.input.keyboard import HeldKeys
 from game.input.pads import PAD_PRESS, PadAsKeys, plugging_news
@@ -26,6 +27,7 @@ from game.race.mode import Mode
 from game.race.modes.championship import Championship, ChampionshipRound
 from game.race.modes.endurance import EnduranceSetup
 from game.screens.dropping import take_drop
+from game.screens.editor.editor import EditorScreen
 from game.screens.kit.backdrop import Backdrop
 from game.screens.kit.error import ErrorScreen
 from game.screens.kit.screen import MenuScreen, Screen, WayBack
@@ -207,6 +209,9 @@ class App:
             self.lab.screen.reopen()
         else:
             self.load(lambda: TrainingScreen(self, training))
+
+    def draw_track(self, parent: Screen) -> None:
+        self.load(lambda: EditorScreen(self, parent, Document()))
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
         def build() -> Screen:

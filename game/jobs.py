@@ -54,9 +54,10 @@ class Queue(Enum):
     TRAINING = auto()  # the lab's runs
     BREEDING = auto()  # rivals for one of the player's tracks
     EXPERIMENT = auto()
+    GROWING = auto()  # a brain
 
 
-_LONG_QUEUES = (Queue.TRAINING, Queue.BREEDING, Queue.EXPERIMENT)
+_LONG_QUEUES = (Queue.TRAINING, Queue.BREEDING, Queue.EXPERIMENT, Queue.GROWING)
 
 
 class Progress(NamedTuple):
@@ -206,7 +207,7 @@ class Jobs:
 
     @property
     def busy(self) -> bool:
-        """Whether anything is still to be delivered, apart from training, breeding and experiments."""
+        """Whether anything is still to be delivered, apart from the work of the lab."""
         with self._lock:
             return any(job.queue not in _LONG_QUEUES for job in self._undelivered)
 

@@ -9,6 +9,7 @@ from ai.trials.baseline import find_baseline
 from ai.trials.trial import FULL_TRIAL, Outcome, mean_lap, run_trials
 from ai.waypoints.genome import Genome
 from assets.files import InputError
+from assets.wording import quicker_than
 from physics.course import Course
 
 EXAM_SEED = 1000
@@ -44,13 +45,11 @@ class Exam(NamedTuple):
 
     @property
     def _pace(self) -> str:
-        other_s, other = (
-            (self.champion_s, "the track's own champion") if self.champion_s else (self.baseline_s, "the baseline")
-        )
+        other_s = self.champion_s or self.baseline_s
         if not (self.mean_s and other_s):
             return ""
-        loss = self.mean_s / other_s - 1
-        return f"Its average lap of {self.mean_s:.2f} s is {abs(loss):.1%} {'slower' if loss > 0 else 'faster'} than {other}."
+        other = "the track's own champion" if self.champion_s else "the baseline"
+        return f"Its average lap of {self.mean_s:.2f} s is {quicker_than(self.mean_s, other_s)} than {other}."
 
 
 def examine(course: Course, brain: Brain, champion: Genome | None = None, seed: int = EXAM_SEED) -> Exam:

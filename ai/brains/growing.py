@@ -125,12 +125,12 @@ class Growing:
         parent, spread = np.array(growth.parent), spread_at(generation, growth.settings)
         jobs = [(course, parent, spread, own) for course, own in zip(courses, rng.spawn(outings), strict=True)]
         broods = self._workers.map(_try_brood, jobs)
-        pull, finished, pace, laps, simulated_s = (sum(column) for column in zip(*broods, strict=True))
+        pull, finished, pace, laps, simulated_s = (np.mean(column, axis=0) for column in zip(*broods, strict=True))
         self.growth = structs.replace(
-            _moved(growth, pull / outings),
-            history=(*growth.history, Tally(round(finished / outings, 3), round(pace / outings, 3))),
-            laps=growth.laps + round(laps),
-            simulated_s=growth.simulated_s + simulated_s,
+            _moved(growth, pull),
+            history=(*growth.history, Tally(round(float(finished), 3), round(float(pace), 3))),
+            laps=growth.laps + round(outings * laps),
+            simulated_s=growth.simulated_s + outings * float(simulated_s),
         )
 
     def leader(self) -> Brain:

@@ -18,7 +18,6 @@ from game.race.replays.recording import POSE, PoseWriter
 from game.race.replays.telemetry import Trace, trace_of
 from game.storage.any_driver import find_any_driver
 from game.storage.names import name_of
-from physics.course import Course
 from physics.measure import measure
 from physics.sampler import FRAME_S, Sampler
 from physics.specs import car_file_problem, car_ids, load_car, own_car_files

@@ -124,6 +124,21 @@ def bots() -> None:
     world.park(0)
 
 
+def brains() -> None:
+    import numpy as np
+
+    from ai.brains.driving import Brains
+    from ai.brains.network import SHAPE
+    from ai.brains.outing import Outing, Start
+    from physics.course import Course
+    from physics.specs import DEFAULT_CAR, load_car
+    from tracks.pad import proving_ground
+
+    course, weights = Course(proving_ground(), load_car(DEFAULT_CAR)), np.zeros((1, *SHAPE))
+    outing = Outing(course, weights, [Start(0.0)], np.random.default_rng(0))
+    Brains(outing.world, {0: weights[0]})
+
+
 def strategy() -> None:
     from ai.pits.lane_driver import closed_pits, drive_pit_lane
     from ai.racecraft.pilots import new_pilot_arrays

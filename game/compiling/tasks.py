@@ -27,7 +27,13 @@ FIRST_RACE = (
     Task("car_art", 1, 7),
     Task("wreckage", 1, 10),
 )
-LATER = (Task("strategy", 6, 50), Task("arena", 5, 34), Task("endurance", 1, 12), Task("bots", 2, 10))
+LATER = (
+    Task("strategy", 6, 50),
+    Task("arena", 5, 34),
+    Task("endurance", 1, 12),
+    Task("bots", 2, 10),
+    Task("brains", 6, 24),
+)
 """These use the first race's kernels too, so they start after it is ready."""
 
 

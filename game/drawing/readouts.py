@@ -14,6 +14,9 @@ from game.widgets.palette import Colour
 from physics.specs import CarModel
 from physics.units import KMH, MPH
 
+ORIGIN_NAMES = {"shipped": "The game", "trained": "Your lab", "imported": "A file"}
+"""For each answer of `origin_of`."""
+
 # Slow to fast. It gets lighter all the way, so it reads without telling hues apart.
 _SPEED_RAMP = np.array([(66, 74, 255), (190, 60, 235), (255, 84, 104), (255, 170, 40), (255, 252, 150)])
 

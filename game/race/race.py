@@ -75,7 +75,7 @@ class Controller(Protocol):
 
 
 class Race(SteppedRace):
-    """A pilot drives every rival, and a brain or a bot its own car. A player's car needs a controller, which `join` adds."""
+    """Pilots, brains and bots drive their own cars. A player's car needs a controller, which `join` adds."""
 
     def __init__(self, plan: RacePlan) -> None:
         entrants = plan.entrants

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ai.brains.brain import Brain
 from ai.library import Driver
 from game.screens.arena.setup import import_population_file
 from game.screens.editor.editor import EditorScreen
@@ -14,6 +15,7 @@ from game.screens.field.drivers import DriversScreen
 from game.screens.kit.browser import BrowserScreen
 from game.screens.kit.picker import Picker, PickerScreen
 from game.screens.kit.screen import Host
+from game.screens.lab.brain.listing import BrainsScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
@@ -42,8 +44,8 @@ def _taker_of(path: Path) -> Callable[[Host, Path], None]:
 
 
 def _take_driver(app: Host, path: Path) -> None:
-    def reveal(driver: Driver) -> None:
-        if isinstance(app.screen, LibraryScreen):
+    def reveal(driver: Driver | Brain) -> None:
+        if isinstance(app.screen, LibraryScreen | BrainsScreen):
             app.screen.reveal(driver)
         elif isinstance(app.screen, FieldScreen | DriversScreen):
             app.screen.take_in(driver)

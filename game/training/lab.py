@@ -9,6 +9,8 @@ from game.jobs import Jobs, Queue, explain
 from game.storage.lab_options import LabOptions, Queued
 from game.training.breeding import Breeding
 from game.training.experiments import ExperimentSession
+from game.training.growth import GrowthPlan
+from game.training.growth_session import GrowthSession
 from game.training.run import Assignment
 from game.training.session import TrainingSession
 
@@ -20,6 +22,7 @@ class Lab:
         self.screen: object = None
         """The screen that showed `training`. It is kept so that its picture is there at once on return."""
         self.experiment: ExperimentSession | None = None
+        self.growing: GrowthSession | None = None
         self._breedings: list[Breeding] = []
         self._jobs = jobs
 
@@ -44,6 +47,13 @@ class Lab:
     @property
     def is_experimenting(self) -> bool:
         return self.experiment is not None and self.experiment.job.pending
+
+    def grow(self, plan: GrowthPlan) -> None:
+        self.growing = GrowthSession(self._jobs, plan, self.options.workers)
+
+    @property
+    def is_growing(self) -> bool:
+        return self.growing is not None and self.growing.is_going
 
     @property
     def is_on_the_queue(self) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from ai.bots.bot import AnyDriver, Bot
-from ai.brains.brain import Brain
+from ai.brains.brain import shipped_brains
 from ai.library import Driver, course_fingerprint, shipped_drivers, suited_pairs
 from ai.trials.fitness import RACING_STYLES
 from game.storage.bots import known_bots
-from game.storage.brains import known_brains
+from game.storage.brains import known_brains, own_brains
 from game.storage.database import database
 from game.storage.drivers import origin_of, own_drivers, ranked
 from game.storage.names import name_of
@@ -48,9 +48,10 @@ def regulars(tracks: Sequence[Track], models: Sequence[CarModel]) -> list[Driver
 
 
 def candidates(ticks: Ticks) -> list[AnyDriver]:
-    """All of the player's drivers, any shipped one that is ticked, the brains and the bots."""
-    drivers = [*database().all_drivers(), *_shipped_with_ids(_ticked_ids(ticks))]
-    return [*drivers, *known_brains().values(), *known_bots().values()]
+    """All of the player's drivers and brains, any shipped one that is ticked, and the bots."""
+    ids = _ticked_ids(ticks)
+    brains = [*own_brains(), *(brain for brain in shipped_brains() if brain.id in ids)]
+    return [*database().all_drivers(), *_shipped_with_ids(ids), *brains, *known_bots().values()]
 
 
 def chosen_guests(ticks: Ticks, tracks: Sequence[Track], models: Sequence[CarModel]) -> list[AnyDriver]:
@@ -118,6 +119,6 @@ def _is_named_and_bred_here(driver: Driver) -> bool:
     return origin_of(driver) == "trained" and (bool(driver.name) or driver.id.startswith("run-"))
 
 
-def suits(driver: Driver | Brain, model: CarModel) -> bool:
+def suits(driver: Driver, model: CarModel) -> bool:
     """Whether a driver was bred for a car, or does not say which car it was bred for."""
     return driver.car.strip().lower() in ("", model.id.lower())

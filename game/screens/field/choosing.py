@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.bots.bot import Bot
-from ai.library import Driver
+from ai.bots.bot import AnyDriver, Bot
+from ai.brains.brain import Brain
 from ai.rivals.natures import NATURES
 from game.drawing.helmets import draw_helmet
 from game.drawing.traits import STRENGTHS
@@ -51,7 +51,7 @@ def cards_of(summary: FieldSummary, size: int) -> list[Card]:
     """The guests, and then the stock rivals that fill a field of this size."""
     cards = []
     for guest, livery in zip(summary.guests[:size], summary.liveries, strict=False):
-        kind = "Bot" if isinstance(guest, Bot) else "Your driver"
+        kind = "Bot" if isinstance(guest, Bot) else "Brain" if isinstance(guest, Brain) else "Your driver"
         cards.append(Card(name_of(guest), livery, car_of(guest, summary.cars), kind, is_guest=True))
     taken = {card.name for card in cards}
     roster = (rival for rival in ROSTER if rival.call_sign not in taken)
@@ -89,7 +89,7 @@ class FieldScreen(MenuScreen):
         self.menu = Menu(self._rows, SETUP_ROW)
         self._offer_breeding(bool(lineup.summary and lineup.summary.unbred))
 
-    def take_in(self, driver: Driver) -> None:
+    def take_in(self, driver: AnyDriver) -> None:
         """Tick a driver that has just been added."""
         tick(self.app, driver, True)
 

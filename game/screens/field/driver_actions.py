@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ai.bots.bot import AnyDriver
+from ai.brains.brain import Brain
 from ai.library import MAX_NAME, Driver
 from ai.parallel.workers import Workers
 from game.screens.kit.dialogs import TextScreen
 from game.screens.kit.screen import Host, Screen
-from game.storage.database import database
-from game.storage.drivers import tidy_name
+from game.storage.any_driver import rename_driver
+from game.storage.brains import holds_brain, import_brain
 from game.storage.exchange import Import, import_drivers, read_import
 from game.storage.names import name_of
 from physics.course import Course
@@ -21,7 +22,7 @@ def ask_name(app: Host, parent: Screen, driver: AnyDriver) -> None:
     """As after any dialog, the parent's lookups are asked again on return, and they wait for the save."""
 
     def rename(name: str) -> None:
-        app.save(lambda: database().rename(driver.id, tidy_name(name)))
+        app.save(lambda: rename_driver(driver, name))
 
     app.show(TextScreen(app, parent, "Name this driver", name_of(driver), MAX_NAME, rename))
 
@@ -31,7 +32,16 @@ def tick(app: Host, driver: AnyDriver, is_in: bool) -> None:
     app.preferences.field[driver.id] = is_in
 
 
-def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) -> None:
+def import_driver_file(app: Host, path: Path, then: Callable[[Driver | Brain], object]) -> None:
+    """Whether it holds waypoints or a brain."""
+
+    def take(is_brain: bool) -> None:
+        (_import_brain if is_brain else _import_waypoints)(app, path, then)
+
+    app.jobs.run(lambda: holds_brain(path), take)
+
+
+def _import_waypoints(app: Host, path: Path, then: Callable[[Driver], object]) -> None:
     """A file that names no track or car is driven with those that the player chose last."""
     track_id = app.preferences.track
     car_id = app.preferences.car
@@ -48,6 +58,16 @@ def import_driver_file(app: Host, path: Path, then: Callable[[Driver], object]) 
 
     app.notify(f"Driving {path.name}…", warning=False)
     app.jobs.drive(drive, imported)
+
+
+def _import_brain(app: Host, path: Path, then: Callable[[Brain], object]) -> None:
+    def imported(result: tuple[Brain, bool]) -> None:
+        brain, is_new = result
+        news = "Imported the brain {}. It is in the Lab, under Grow a brain." if is_new else "You already have {}."
+        app.notify(news.format(name_of(brain)), warning=False)
+        then(brain)
+
+    app.jobs.save(lambda: import_brain(path), imported)
 
 
 def _describe_import(driver: Driver) -> str:

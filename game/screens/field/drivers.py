@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ai.bots.bot import AnyDriver, Bot
+from ai.brains.brain import Brain
 from ai.library import Driver
 from assets.progress import report
 from game.drawing.readouts import counted, record_of
@@ -103,7 +104,7 @@ class DriversScreen(MenuScreen):
     def _entered(self) -> list[_Row]:
         return list(filter(self._is_in, self._rows or ()))
 
-    def take_in(self, driver: Driver) -> None:
+    def take_in(self, driver: AnyDriver) -> None:
         """Tick a driver that has just been added."""
         tick(self.app, driver, True)
         self._listing.forget()
@@ -150,11 +151,12 @@ class DriversScreen(MenuScreen):
         for done, driver in enumerate(drivers):
             report(_READING, done / len(drivers))
             model = car_of(driver, cars)
-            selves = [] if isinstance(driver, Bot) else self._selves_of(driver, model, namesakes)
+            selves = self._selves_of(driver, model, namesakes) if isinstance(driver, Driver) else []
             is_eased = not all(suits(own, model) for own in selves)
+            tracks_known = len(self._tracks) if isinstance(driver, Brain) else len(selves)
             profile = profiles[driver.id]
             livery = liveries.get(driver.id, profile.livery)
-            rows.append(_Row(driver, profile, livery, model, driver.id in regular_ids, len(selves), is_eased))
+            rows.append(_Row(driver, profile, livery, model, driver.id in regular_ids, tracks_known, is_eased))
         return sorted(rows, key=lambda row: (-row.tracks_known, name_of(row.driver).casefold(), row.driver.id))
 
     def _selves_of(self, driver: Driver, model: CarModel, namesakes: Namesakes) -> list[Driver]:
@@ -166,10 +168,12 @@ class DriversScreen(MenuScreen):
         record = str(row.profile.starts), str(row.profile.wins)
         if isinstance(driver, Bot):
             return name_of(driver), "Not bred: a bot", "By its code", *record
-        track = self.picker.tracks.get(driver.track)
         model = self.picker.cars.get(driver.car)
-        bred_for = f"{track.name if track else driver.track} · {model.name if model else driver.car}"
-        return name_of(driver), bred_for, self._drives(row), *record
+        car = model.name if model else driver.car
+        if isinstance(driver, Brain):
+            return name_of(driver), f"Any track · {car}", "By its brain", *record
+        track = self.picker.tracks.get(driver.track)
+        return name_of(driver), f"{track.name if track else driver.track} · {car}", self._drives(row), *record
 
     def _drives(self, row: _Row) -> str:
         if not row.tracks_known:

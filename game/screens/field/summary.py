@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ai.bots.bot import AnyDriver, Bot
+from ai.bots.bot import AnyDriver
+from ai.library import Driver
 from game.drawing.readouts import car_label, counted, listed
 from game.race.field.grid import deal, guest_liveries
 from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
@@ -54,7 +55,7 @@ def summarise(question: FieldQuestion) -> FieldSummary:
     borrowing = []
     in_other_cars = []
     for guest in guests:
-        if isinstance(guest, Bot):
+        if not isinstance(guest, Driver):
             continue
         model = car_of(guest, cars)
         selves = [namesakes.driver_for_track(Course(track, model), guest) for track in question.tracks]

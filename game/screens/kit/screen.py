@@ -30,6 +30,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 
 BACKDROP_DIMMING = 170
+_ESC_HINT_WIDTH = 56  # of its key and its margins
 _PAD_HINTS = {"Enter": "A", "Esc": "B", "Arrows": "D-pad"}
 _NOT_ON_A_PAD = ("Space", "Delete")
 
@@ -77,6 +78,9 @@ class Host(Protocol):
 
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
+
+    def draw_track(self, parent: Screen) -> None:
+        """Open the editor on an empty map. A track that is saved there becomes the picked one."""
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
         """Show a mode on its race screen. Give a function for a mode that must read files to be set up."""
@@ -154,6 +158,8 @@ class MenuScreen(Screen):
     leaving = "Back"
     """What Esc does, for the hints."""
     is_warming_up = False
+    _back_hint = FRect()
+    """Where Esc's hint was last drawn. A click on it goes back too."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app)
@@ -177,11 +183,13 @@ class MenuScreen(Screen):
             self.parent.leave()
 
     def handle(self, event: pygame.Event) -> None:
-        if is_back(event):
+        canvas = Canvas(self.app.surface, centred=True)
+        is_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if is_back(event) or (is_click and self._back_hint.collidepoint(canvas.units(event.pos))):
             cue("back")
             self.back()
         else:
-            self.menu.handle(event, Canvas(self.app.surface, centred=True))
+            self.menu.handle(event, canvas)
 
     def update(self, dt: float) -> None:
         self.menu.update(dt)
@@ -207,7 +215,9 @@ class MenuScreen(Screen):
         hints = self.current_hints()
         if self.app.using_pad:
             hints = tuple((_PAD_HINTS.get(key, key), use) for key, use in hints if key not in _NOT_ON_A_PAD)
-        canvas.hints(hints, (640, 690), backed=True)
+        row = canvas.hints(hints, (640, 690), backed=True)
+        width = canvas.measure(self.leaving, 14) + _ESC_HINT_WIDTH if hints and hints[-1][1] == self.leaving else 0
+        self._back_hint = FRect(row.right - width, row.top, width, row.height)
 
     def draw_behind(self, surface: pygame.Surface) -> None:
         if not self.full:

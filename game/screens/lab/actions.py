@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from game.race.setup import RaceSetup
 from game.screens.field.driver_actions import tick
@@ -14,7 +15,7 @@ from physics.course import Course
 class EnterAction(Action):
     """Puts a driver in the field of the player's races, or takes it out."""
 
-    def __init__(self, app: Host, driver: Driver) -> None:
+    def __init__(self, app: Host, driver: AnyDriver) -> None:
         super().__init__("", self._toggle)
         self._app = app
         self._driver = driver
@@ -30,11 +31,11 @@ class EnterAction(Action):
         self.help = f"{'Take this driver out of' if is_in else 'Put this driver in'} the field of your races."
 
 
-def is_entered(app: Host, driver: Driver) -> bool:
+def is_entered(app: Host, driver: AnyDriver) -> bool:
     return app.preferences.field.get(driver.id, False)
 
 
-def race_drivers(app: Host, course: Course, drivers: Sequence[Driver], players: int = 1) -> None:
+def race_drivers(app: Host, course: Course, drivers: Sequence[AnyDriver], players: int = 1) -> None:
     """With no players, they are watched."""
     rivals = app.preferences.rivals + 1 - players  # a rival takes the place of a player who watches
     setup = RaceSetup.preferred(app.preferences, course, players=players, rivals=rivals, guests=tuple(drivers))

@@ -1,6 +1,6 @@
 """What can be done with one driver of the library, beyond racing and watching it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec import structs
@@ -36,38 +36,29 @@ class DriverMenu(ListDialog):
         self._driver = driver
         self._others = others
         origin = origin_of(driver)
-        train = self._action("Train further", self._train, "Start a new run from it. It stays as it is.")
-        export = self._action("Export", self._export, "Save it in the exports folder, for a friend to import.")
+        train = self.closing("Train further", self._train, "Start a new run from it. It stays as it is.")
+        export = self.closing("Export", self._export, "Save it in the exports folder, for a friend to import.")
         if origin == "trained":
-            ways_to_train = [self._action("Resume run", self._resume), self._action("New run", self._train)]
-            files = [self._action("Driver file", self._export), self._action("History CSV", self._export_history)]
+            ways_to_train = [self.closing("Resume run", self._resume), self.closing("New run", self._train)]
+            files = [self.closing("Driver file", self._export), self.closing("History CSV", self._export_history)]
             train = self._question("Train further", _ABOUT_TRAINING, ways_to_train)
             export = self._question("Export", _ABOUT_EXPORTS, files)
         rows = [
             EnterAction(app, driver),
-            self._action("Compare", self._compare, "Set it beside another driver, corner by corner."),
+            self.closing("Compare", self._compare, "Set it beside another driver, corner by corner."),
             train,
-            self._action("Repaint", partial(app.save, partial(repaint, driver.id)), "Paint it in the next colours."),
+            self.closing("Repaint", partial(app.save, partial(repaint, driver.id)), "Paint it in the next colours."),
             export,
         ]
         if origin != "shipped":
             rows += [
-                self._action("Rename", partial(ask_name, app, parent, driver), "Give it a name of your own."),
-                self._action("Delete", self._ask_to_delete, "Delete it for good."),
+                self.closing("Rename", partial(ask_name, app, parent, driver), "Give it a name of your own."),
+                self.closing("Delete", self._ask_to_delete, "Delete it for good."),
             ]
         super().__init__(app, parent, title_of(driver), rows)
 
-    def _action(self, label: str, run: Callable[[], object], about: str = "") -> Action:
-        """It goes back to the library first, so that whatever it opens leads back there."""
-
-        def close_and_run() -> None:
-            self.back()
-            run()
-
-        return Action(label, close_and_run, about)
-
     def _question(self, label: str, about: str, answers: list[Action]) -> Action:
-        return self._action(label, lambda: self.app.show(Dialog(self.app, self.parent, label, about, answers)), about)
+        return self.closing(label, lambda: self.app.show(Dialog(self.app, self.parent, label, about, answers)), about)
 
     def _compare(self) -> None:
         self.app.load(lambda: CompareScreen(self.app, self.parent, self._course, [self._driver], self._others))

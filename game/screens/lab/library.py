@@ -4,11 +4,12 @@ from functools import partial
 
 from pygame import FRect
 
+from ai.brains.brain import Brain
 from ai.library import Driver, is_outdated, is_timed
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
 from ai.waypoints.stored import Waypoints
-from game.drawing.readouts import title_of
+from game.drawing.readouts import ORIGIN_NAMES, title_of
 from game.screens.field.driver_actions import tick
 from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.screen import Host, Screen
@@ -36,7 +37,6 @@ _COLUMNS = (
     Column("Average", 556, 80, numbers=True),
     Column("Best", 636, 70, numbers=True),
 )
-_ORIGINS = {"shipped": "The game", "trained": "Your lab", "imported": "A file"}
 HELP = FRect(64, 612, 1152, 40)
 
 
@@ -77,8 +77,10 @@ class LibraryScreen(SetupScreen):
         """The list and the driver's card are where a set-up screen has its own."""
         return []
 
-    def reveal(self, driver: Driver) -> None:
-        """Go to a driver that has just been added."""
+    def reveal(self, driver: Driver | Brain) -> None:
+        """Go to a driver that has just been added, unless it is a brain."""
+        if isinstance(driver, Brain):
+            return
         self.app.preferences.track = driver.track
         self.app.preferences.car = driver.car
         self._id_to_select = driver.id
@@ -140,7 +142,7 @@ class LibraryScreen(SetupScreen):
         return "Timing your drivers…" if self._timing.waiting else ""
 
     def _cells(self, driver: Driver) -> tuple[str, ...]:
-        origin = _ORIGINS[origin_of(driver)]
+        origin = ORIGIN_NAMES[origin_of(driver)]
         if is_outdated(driver, self._course):
             origin += ", outdated"
         times = ["…", "…"]

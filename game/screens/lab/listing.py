@@ -1,6 +1,6 @@
 """A dialog that is a column of controls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
@@ -27,6 +27,15 @@ class ListDialog(Dialog):
         self.box = FRect(0, 0, WIDTH, height).move_to(center=Dialog.box.center)
         first = FRect(self.box.left + MARGIN, self.box.top + HEADING_HEIGHT, WIDTH - 2 * MARGIN, ROW_HEIGHT)
         self.menu = Menu(grid(items, first))
+
+    def closing(self, label: str, run: Callable[[], object], about: str = "") -> Action:
+        """It goes back to the parent first, so that whatever it opens leads back there."""
+
+        def close_and_run() -> None:
+            self.back()
+            run()
+
+        return Action(label, close_and_run, about)
 
     def draw_content(self, canvas: Canvas) -> None:
         self.about = self.menu.focused.help

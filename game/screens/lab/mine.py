@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pygame import FRect
 
+from ai.brains.brain import Brain
 from ai.library import Driver
 from game.screens.field.driver_actions import import_driver_file
 from game.screens.kit.browser import BrowserScreen
@@ -31,7 +32,7 @@ class MyDriversScreen(MenuScreen):
 
     title = "My drivers"
 
-    def __init__(self, app: Host, parent: Screen, picker: Picker, reveal: Callable[[Driver], object]) -> None:
+    def __init__(self, app: Host, parent: Screen, picker: Picker, reveal: Callable[[Driver | Brain], object]) -> None:
         super().__init__(app, parent)
         self._library = parent
         self._picker = picker

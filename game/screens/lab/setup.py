@@ -7,6 +7,7 @@ from game.screens.kit.galleries import SetupScreen
 from game.screens.kit.screen import Host
 from game.screens.kit.training import start_training
 from game.screens.lab.advanced import AdvancedScreen
+from game.screens.lab.brain.listing import BrainsScreen
 from game.screens.lab.library import LibraryScreen
 from game.screens.lab.starts import Starts
 from game.training.run import Assignment
@@ -26,6 +27,7 @@ STYLE_HELP = {
 HELP = FRect(64, 576, 400, 74)
 _LEARN = "See cars that can hardly get round evolve into drivers, one generation at a time."
 _BREED = "Take a driver that can already lap, and make it quicker. It goes on while you race."
+_GROW = "Evolve a small neural network, and test it on a track that it has never seen."
 
 
 class TrainingSetupScreen(SetupScreen):
@@ -37,18 +39,20 @@ class TrainingSetupScreen(SetupScreen):
         self.starts = starts = Starts(self, picker)
         self._learn = Offer("Watch it learn", self._begin_to_learn, _LEARN)
         self._breed = Offer("Breed a winner", self._begin, _BREED)
+        grow = Offer("Grow a brain", lambda: app.load(lambda: BrainsScreen(app, self, picker)), _GROW)
+        grow.help = "The other two learn one track by heart. A brain learns to drive."
         self._style = Choice("Style", self, "style", (*STYLES, OWN), show=str.capitalize)
         about_drivers = "Race, watch and compare the drivers that you have bred, and those that came with the game."
         about_advanced = "Resume a saved run, change how drivers are bred, or run an experiment or a queue."
         others = [
             Action("Drivers", lambda: app.load(lambda: LibraryScreen(app, self)), about_drivers),
             Action("Advanced", lambda: app.load(lambda: AdvancedScreen(app, self, picker, starts)), about_advanced),
-            Action("Back", self.back, "Go back to the main menu."),
         ]
         self.menu = Menu(
             [
-                *grid([self._learn, self._breed], FRect(64, 112, 400, 84)),
-                *grid([self.track_row, self.car_row, self._style, *others], FRect(64, 294, 400, 40)),
+                *grid([self._learn, self._breed, grow], FRect(64, 112, 400, 80)),
+                *grid([self.track_row, self.car_row, self._style], FRect(64, 373, 400, 42)),
+                *grid(others, FRect(64, 520, 196.5, 46), columns=2),
             ],
             in_order=True,
         )

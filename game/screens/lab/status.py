@@ -15,6 +15,8 @@ def draw_status(canvas: Canvas, lab: Lab) -> None:
     parts = [_breeding(breeding) for breeding in lab.breedings[:1]]
     if lab.experiment and lab.is_experimenting:
         parts.append(f"Experiment, {lab.experiment.status}")
+    if lab.growing and lab.is_growing:
+        parts.append(f"Brain: {lab.growing.status.lower()}")
     training = lab.training
     if training and training.state.phase is not Phase.STOPPED:
         parts += [f"Training {training.place}".strip(), *_details(training, training.state)]

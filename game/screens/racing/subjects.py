@@ -71,7 +71,7 @@ class Subjects:
         return unevolved if unevolved and unevolved.lap_s > (lap_s or 0) else None
 
     def _of_senses(self, score: Score, at: Point, angle: float) -> Subject:
-        """The senses of a bot or a brain are worked out again here, so a replay shows them too, without running any code."""
+        """A car's senses are worked out again here, so a replay shows them too, without running any code."""
         path = self._footage.trail(score.index)
         (reading,) = self._sensors[score.index].read()
         senses = senses_from(reading, Strategy())

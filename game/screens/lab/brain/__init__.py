@@ -1,0 +1,1 @@
+"""Growing a brain, and testing it."""

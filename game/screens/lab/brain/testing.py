@@ -1,0 +1,111 @@
+"""Testing a brain on any track: its trial is shown as it is driven, and the verdict is worked out ahead."""
+
+from functools import partial
+
+from pygame import FRect
+
+from ai.bots.sensors import STEPS_PER_DECISION
+from ai.bots.trial import lone_trial
+from ai.brains.brain import Brain
+from ai.brains.driving import Brains
+from ai.brains.exam import EXAM_SEED, Exam, examine
+from ai.library import suited_cars
+from ai.parallel.workers import Workers
+from ai.trials.trial import FULL_TRIAL, Trials
+from game.drawing.readouts import clock, speed_in
+from game.race.field.stock import bred_ladders
+from game.screens.kit.galleries import SetupScreen
+from game.screens.kit.screen import Host, Screen
+from game.screens.kit.waiting import in_words
+from game.screens.lab.actions import race_drivers
+from game.screens.lab.brain.view import BUTTON, BrainView, LiveBrains, draw_heading, draw_news
+from game.screens.lab.driving import DrivingLookup
+from game.storage.brains import own_brain
+from game.storage.names import name_of
+from game.storage.profiles import load_profiles
+from game.widgets.buttons import Action
+from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.control import Control
+from game.widgets.menu import Menu, grid
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
+from physics.course import Course
+from physics.specs import CarModel
+
+LAP = FRect(16, 486, 300, 70)
+
+
+class BrainTestScreen(SetupScreen):
+    """It opens on the picked track if the brain has never seen that one, and otherwise on one that it has not."""
+
+    full = True
+
+    def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel) -> None:
+        super().__init__(app, parent)
+        self._brain = brain
+        self._model = model
+        self._name = name_of(own_brain(brain.id) or brain)
+        self._livery = load_profiles()[brain.id].livery
+        suited = [track for track, cars in suited_cars().items() if model.id in cars]
+        tracks = self.picker.tracks
+        unseen = (each for each in (app.preferences.track, *suited, *tracks) if not brain.has_seen(tracks[each]))
+        app.preferences.track = next(unseen, app.preferences.track)
+        self._view = BrainView(self)
+        self._starting = self.lookup(self._start_trial)
+        self._examining = self.watch(DrivingLookup(app.jobs, self._examine))
+        self._trial: Trials | None = None
+        self.live: LiveBrains | None = None
+        self.exam: Exam | None = None
+        draw = Action("Draw a track", partial(app.draw_track, self))
+        race = Action("Race it", lambda: race_drivers(app, self._course, [brain]))
+        self.menu = Menu(grid([self.track_row, draw, race, Action("Back", self.back)], BUTTON, columns=4))
+
+    @property
+    def _course(self) -> Course:
+        return Course(self.picker.track, self._model)
+
+    def cards(self) -> list[tuple[FRect, Control]]:
+        return []
+
+    def update(self, dt: float) -> None:
+        course = self._course
+        super().update(dt)
+        if self._trial and self.live and self.live.course == course and not self._trial.running:
+            self._starting.forget()  # its trial is over, and begins again
+        self._trial, self.live = self._starting.ask(course) or (None, None)
+        self.exam = self._examining.ask(course)
+        if self._view.is_ready_for(course) and self.live:
+            self._view.update(dt, self.live)
+
+    def draw_content(self, canvas: Canvas) -> None:
+        track = self.picker.track
+        self._view.draw(canvas, self.live, self._livery)
+        seen = "It was grown on this track." if self._brain.has_seen(track) else "It has never seen this track."
+        draw_heading(canvas, f"{self._name[:20]} · {track.name} · {self._model.name}", seen)
+        if self.exam:
+            draw_news(canvas, self.exam.verdict, *((ACCENT, NIGHT) if self.exam.is_clean else (PANEL, TEXT)))
+        else:
+            draw_news(canvas, in_words(self._examining.progress._replace(text="Timing its whole trial")))
+        if self.live:
+            self._draw_lap(canvas, self.live)
+
+    def _draw_lap(self, canvas: Canvas, live: LiveBrains) -> None:
+        car, units = live.world.cars[0], self.app.preferences.units
+        lap = (
+            f"LAP {min(car.lap.completed, FULL_TRIAL.laps)} OF {FULL_TRIAL.laps}"
+            if car.lap.completed
+            else "WARM-UP LAP"
+        )
+        figures = {lap: clock(car.time_s - car.lap.started_s), "SPEED": f"{speed_in(car.speed_ms, units):.0f} {units}"}
+        canvas.panel(LAP)
+        for column, (heading, figure) in enumerate(figures.items()):
+            canvas.text(heading, (LAP.left + 16 + 146 * column, LAP.top + 18), 12, MUTED, BOLD)
+            canvas.text(figure, (LAP.left + 14 + 146 * column, LAP.top + 46), 28, face=TITLE)
+
+    def _start_trial(self, course: Course) -> tuple[Trials, LiveBrains]:
+        trial = lone_trial(course, self._brain, EXAM_SEED, FULL_TRIAL)
+        assert isinstance(trial.controller, Brains)
+        return trial, LiveBrains(course, trial.world, trial.controller.arrays, partial(trial.step, STEPS_PER_DECISION))
+
+    def _examine(self, course: Course, workers: Workers) -> Exam:
+        ladders = bred_ladders(course)
+        return workers.map(examine, [(course, self._brain, ladders and ladders["balanced"][0].genome)])[0]
