@@ -12,6 +12,7 @@ import numpy as np
 from ai.bots.senses import FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, ROAD_DISTANCES_M, ROAD_SIZE, RoadPoint
 from physics.compiling.jit import clamp, inline
 from physics.specs import PackedSpec
+from physics.units import AIR_DENSITY, GRAVITY
 
 _SIDE_RANGES = len(RANGE_ANGLES_DEG) // 2
 _ROAD_POINTS = len(ROAD_DISTANCES_M)
@@ -63,7 +64,9 @@ def fill_inputs(reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs
     tyres_ms2 = tarmac_ms2 * clamp(reading[_GRIP] / surface_grip, 0.6, 1.05) * (1 - _GRIP_LOST_WORN * reading[_WEAR])
     grip_ms2 = tyres_ms2 * surface_grip
     turning_ms = max(speed_ms, _SLOWEST_MS)
-    tightest_radius_m = turning_ms * turning_ms / grip_ms2
+    downforce = 0.5 * AIR_DENSITY * spec.aero.downforce_area_m2 / (spec.chassis.mass_kg * GRAVITY)  # weights, at 1 m/s
+    turning_ms2 = grip_ms2 * (1 + downforce * turning_ms * turning_ms)
+    tightest_radius_m = turning_ms * turning_ms / turning_ms2
     full_turn_rad = min(spec.chassis.wheelbase_m / tightest_radius_m + _SLIP_RAD, spec.lock_rad)
     half_width_m = _road_point(reading, 0).half_width_m
 
@@ -75,14 +78,14 @@ def fill_inputs(reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs
 
     slide_rad = reading[_SLIDE] / turning_ms
     inputs[_MOTION] = squashed(8 * slide_rad)
-    inputs[_MOTION + 1] = squashed(reading[_YAW_RATE] * turning_ms / grip_ms2)
+    inputs[_MOTION + 1] = squashed(reading[_YAW_RATE] * turning_ms / turning_ms2)
     inputs[_MOTION + 2] = squashed(1.5 * reading[_OFFSET] / half_width_m)
     inputs[_MOTION + 3] = squashed((reading[_ROAD_ANGLE] - slide_rad) * turning_ms / 4)
     inputs[_MOTION + 4] = squashed(reading[_STEER] / full_turn_rad) / 2
 
     _feel_walls(reading, speed_ms, grip_ms2, inputs)
     _look_ahead(reading, turning_ms, tightest_radius_m, inputs)
-    _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, inputs)
+    _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, downforce, inputs)
     return full_turn_rad
 
 
@@ -120,7 +123,9 @@ def _look_ahead(reading: np.ndarray, speed_ms: float, tightest_radius_m: float, 
 
 
 @inline
-def _judge_bends(reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, inputs: np.ndarray) -> None:
+def _judge_bends(
+    reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, downforce: float, inputs: np.ndarray
+) -> None:
     """A short corner can lie between two road points, so the turn between chords counts too."""
     worst_near = worst_far = worst_turn = 0.0
     last_ahead_m, last_left_m = 0.0, -reading[_OFFSET]
@@ -128,7 +133,7 @@ def _judge_bends(reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms
         at = _road_point(reading, point)
         there_ms2 = tyres_ms2 * at.grip
         shed = 2 * _BRAKING_SHARE * min(there_ms2, grip_ms2) * (_DISTANCES_M[point] - _DISTANCES_M[0])
-        excess = _excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, shed)
+        excess = _excess(speed_ms, abs(at.curvature), at.half_width_m, there_ms2, downforce, shed)
         if point < _NEAR_POINTS:
             worst_near = max(worst_near, excess)
         else:
@@ -137,7 +142,7 @@ def _judge_bends(reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms
             after = _road_point(reading, point + 1)
             into = complex(at.ahead_m - last_ahead_m, at.left_m - last_left_m)
             out_of = complex(after.ahead_m - at.ahead_m, after.left_m - at.left_m)
-            excess = _excess(speed_ms, _curvature_between(into, out_of), at.half_width_m, there_ms2, shed)
+            excess = _excess(speed_ms, _curvature_between(into, out_of), at.half_width_m, there_ms2, downforce, shed)
             worst_turn = max(worst_turn, excess)
             inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
         last_ahead_m, last_left_m = at.ahead_m, at.left_m
@@ -162,7 +167,10 @@ def _curvature_between(into: complex, out_of: complex) -> float:
 
 
 @inline
-def _excess(speed_ms: float, curvature: float, half_width_m: float, grip_ms2: float, shed: float) -> float:
+def _excess(
+    speed_ms: float, curvature: float, half_width_m: float, grip_ms2: float, downforce: float, shed: float
+) -> float:
     """The square of a speed, as a share of the most that a bend allows once braking has taken `shed` off it."""
     eased = curvature / (1 + _LINE_WIDTHS * curvature * half_width_m)
-    return speed_ms * speed_ms / (grip_ms2 / (eased + 1e-4) + shed)
+    unaided = max(eased - grip_ms2 * downforce, 0.0)  # the part of the bend that downforce does not pay for
+    return speed_ms * speed_ms / (grip_ms2 / (unaided + 1e-4) + shed)

@@ -1,7 +1,5 @@
 """A brain that grows in the background, while the player watches or races."""
 
-import time
-
 from msgspec import structs
 
 from ai.brains.brain import Brain, Weights
@@ -9,8 +7,8 @@ from ai.parallel.workers import Workers
 from game.jobs import Jobs, Queue, explain
 from game.training.growth import GrowthPlan, GrowthRun
 
-GROWING_S = 180.0
-"""The lab grows a brain for this long at a time."""
+GENERATIONS = 1500
+"""The lab grows a brain by this many at a time, which takes one core about three minutes."""
 REMEMBERED_GENERATIONS = 60
 """The parents of the first ones are kept for the screen to play, since they pass in a few seconds."""
 
@@ -26,7 +24,7 @@ class GrowthSession:
         self.is_stopping = False
         self.problem = ""
         self._jobs = jobs
-        self._until = time.monotonic() + GROWING_S
+        self.last_generation = self.generation + GENERATIONS
         self.job = jobs.drive(self._work, self._ended, self._failed, Queue.GROWING, workers)
 
     @property
@@ -40,11 +38,12 @@ class GrowthSession:
     @property
     def status(self) -> str:
         if not self.is_going:
-            return "Interrupted" if self.problem else "Grown"
+            return "Interrupted" if self.problem else f"Grown for {self.generation:,} generations"
         if self.is_stopping:
             return "Choosing the champion"
-        minutes, seconds = divmod(max(round(self._until - time.monotonic()), 0), 60)
-        return f"Growing, {minutes}:{seconds:02} left" if self.brain else "Preparing its tracks"
+        if not self.brain:
+            return "Preparing its tracks"
+        return f"Growing, {self.generation:,} of {self.last_generation:,} generations"
 
     def stop(self) -> None:
         """Finish the generation in hand, and choose the champion."""
@@ -52,7 +51,7 @@ class GrowthSession:
 
     def _work(self, workers: Workers) -> Brain:
         run = GrowthRun(self.plan, workers)
-        for growth in run.evolve(self._until, goes_on=lambda: not self.is_stopping):
+        for growth in run.evolve(generations=self.last_generation, goes_on=lambda: not self.is_stopping):
             if run.generation <= REMEMBERED_GENERATIONS:
                 self.parents[run.generation] = growth.parent
             self.growth = growth

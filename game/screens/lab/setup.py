@@ -50,9 +50,9 @@ class TrainingSetupScreen(SetupScreen):
         ]
         self.menu = Menu(
             [
-                *grid([self._learn, self._breed, grow], FRect(64, 112, 400, 80)),
-                *grid([self.track_row, self.car_row, self._style], FRect(64, 373, 400, 42)),
-                *grid(others, FRect(64, 520, 196.5, 46), columns=2),
+                *grid([self._learn, self._breed, grow], FRect(64, 112, 400, 84)),
+                *grid([self.track_row, self.car_row, self._style], FRect(64, 385, 400, 40)),
+                *grid(others, FRect(64, 526, 196.5, 43), columns=2),
             ],
             in_order=True,
         )

@@ -6,14 +6,12 @@ import numpy as np
 from pygame import FRect
 
 from ai.brains.growing import OUTING_S, Tally
-from game.drawing.readouts import counted
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.lab.brain.generations import Generations
 from game.screens.lab.brain.testing import BrainTestScreen
 from game.screens.lab.brain.view import BUTTON, BrainView, draw_heading, draw_news
 from game.storage.brains import own_brain
 from game.storage.names import name_of
-from game.storage.profiles import load_profiles
 from game.training.growth_session import GrowthSession
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
@@ -26,6 +24,7 @@ from tracks.track import Track
 
 CHART = FRect(16, 388, 300, 168)
 _CHART_POINTS = 40
+_CHAMPION_YELLOW = 0  # the livery of the leading car everywhere in the lab
 
 
 class GrowthScreen(MenuScreen):
@@ -37,7 +36,6 @@ class GrowthScreen(MenuScreen):
         super().__init__(app, parent)
         self._session = session
         self._track = track
-        self._livery = load_profiles()[session.plan.brain_id].livery
         self._stored = own_brain(session.plan.brain_id)
         self.generations = Generations(session, Course(track, session.plan.model))
         self._view = BrainView(self)
@@ -57,11 +55,10 @@ class GrowthScreen(MenuScreen):
 
     def draw_content(self, canvas: Canvas) -> None:
         session, generations = self._session, self.generations
-        self._view.draw(canvas, generations.live, self._livery)
+        self._view.draw(canvas, generations.live, _CHAMPION_YELLOW)
         brain = self._stored or session.brain
         name = name_of(brain) if brain else "A new brain"
-        bred = f"{session.status} · {counted(session.generation, 'generation')} bred"
-        draw_heading(canvas, f"{name[:20]} · {self._track.name} · {session.plan.model.name}", bred)
+        draw_heading(canvas, f"{name[:20]} · {self._track.name} · {session.plan.model.name}", session.status)
         history = session.growth.history
         shown = len(history) if len(history) < 100 else len(history) // 10 * 10
         self._chart.draw(

@@ -20,7 +20,7 @@ from game.storage.names import name_of
 from game.storage.profiles import repaint
 
 _ABOUT_GROWING = {
-    True: "Go on with the run that grew it, for three more minutes.",
+    True: "Go on with the run that grew it, for a few more minutes.",
     False: "Grow a new brain from this one, which stays as it is.",
 }
 

@@ -14,8 +14,9 @@ from ai.parallel.workers import Workers
 from ai.trials.trial import FULL_TRIAL, Trials
 from game.drawing.readouts import clock, speed_in
 from game.race.field.stock import bred_ladders
-from game.screens.kit.galleries import SetupScreen
-from game.screens.kit.screen import Host, Screen
+from game.screens.kit.galleries import TrackGalleryScreen
+from game.screens.kit.picker import Picker
+from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.brain.view import BUTTON, BrainView, LiveBrains, draw_heading, draw_news
@@ -25,22 +26,23 @@ from game.storage.names import name_of
 from game.storage.profiles import load_profiles
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
-from game.widgets.control import Control
 from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from physics.course import Course
 from physics.specs import CarModel
 
 LAP = FRect(16, 486, 300, 70)
+_AGAIN_AFTER_S = 3.0
 
 
-class BrainTestScreen(SetupScreen):
+class BrainTestScreen(MenuScreen):
     """It opens on the picked track if the brain has never seen that one, and otherwise on one that it has not."""
 
     full = True
 
     def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel) -> None:
         super().__init__(app, parent)
+        self.picker = Picker(app.preferences)
         self._brain = brain
         self._model = model
         self._name = name_of(own_brain(brain.id) or brain)
@@ -54,23 +56,23 @@ class BrainTestScreen(SetupScreen):
         self._examining = self.watch(DrivingLookup(app.jobs, self._examine))
         self._trial: Trials | None = None
         self.live: LiveBrains | None = None
+        self._ended_s = 0.0  # how long ago the trial on show ended
         self.exam: Exam | None = None
+        choose = Action("Choose a track", lambda: app.load(lambda: TrackGalleryScreen(app, self, self.picker)))
         draw = Action("Draw a track", partial(app.draw_track, self))
         race = Action("Race it", lambda: race_drivers(app, self._course, [brain]))
-        self.menu = Menu(grid([self.track_row, draw, race, Action("Back", self.back)], BUTTON, columns=4))
+        self.menu = Menu(grid([choose, draw, race, Action("Back", self.back)], BUTTON, columns=4))
 
     @property
     def _course(self) -> Course:
         return Course(self.picker.track, self._model)
 
-    def cards(self) -> list[tuple[FRect, Control]]:
-        return []
-
     def update(self, dt: float) -> None:
         course = self._course
         super().update(dt)
-        if self._trial and self.live and self.live.course == course and not self._trial.running:
-            self._starting.forget()  # its trial is over, and begins again
+        self._ended_s = self._ended_s + dt if self._trial and not self._trial.running else 0.0
+        if self._ended_s > _AGAIN_AFTER_S:
+            self._starting.forget()
         self._trial, self.live = self._starting.ask(course) or (None, None)
         self.exam = self._examining.ask(course)
         if self._view.is_ready_for(course) and self.live:
