@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -66,6 +67,14 @@ def parse_json(raw: bytes, source: Path | str, kind: type[T], version: int, migr
         raise InputError(f"{source}: nested too deeply") from error
     except (msgspec.ValidationError, ValueError) as error:
         raise InputError(f"{source}: {error}{_choices(kind, str(error))}") from error
+
+
+def fields_in(path: Path) -> set[str]:
+    """The names at the top of a JSON file, which tell what it is meant as. Any other file has none."""
+    try:
+        return set(read_json(path, dict[str, object], sys.maxsize))
+    except InputError:
+        return set()
 
 
 def refuse_newer(source: Path | str, found: int, version: int) -> None:

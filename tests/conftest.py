@@ -14,6 +14,7 @@ from physics.compiling.cache_folder import CACHE
 if CACHE:
     os.environ["NUMBA_CACHE_DIR"] = str(CACHE.parent)
 
+from ai.brains.grounds import Grounds
 from ai.search.classic import Classic
 from ai.trials.trial import Stint
 from physics.specs import load_car
@@ -98,3 +99,11 @@ def brief_breeding(monkeypatch, short_trials):
     """A whole field of a few generations."""
     monkeypatch.setattr("ai.runs.breeding.SIDE_GENERATIONS", 2)
     monkeypatch.setattr("game.training.breeding.EFFORT", 0.03)
+
+
+@pytest.fixture
+def brief_growing(monkeypatch, small):
+    """A brain's usual mix is one oval, the lab grows it for a few generations, and its final is short."""
+    monkeypatch.setattr("ai.brains.grounds._usual_mix", lambda: Grounds((small,)))
+    monkeypatch.setattr("ai.brains.final.OUTINGS", 3)
+    monkeypatch.setattr("game.training.growth_session.GENERATIONS", 4)

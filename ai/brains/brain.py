@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, structs
 from ai.brains.network import COLUMNS, ROWS
 from ai.library import MAX_NAME
 from ai.waypoints.stored import as_rows
-from assets.files import json_files, read_json
+from assets.files import fields_in, json_files, read_json
 from assets.folders import BRAINS
 from tracks.track import REVERSED, Track
 
@@ -48,6 +48,11 @@ class Brain(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def stored(weights: np.ndarray) -> Weights:
     return as_rows(weights.round(_DECIMALS))
+
+
+def holds_brain(path: Path) -> bool:
+    """Whether a file is meant as a brain, even if it has mistakes."""
+    return "weights" in fields_in(path)
 
 
 def read_brain(path: Path) -> Brain:

@@ -16,7 +16,7 @@ from tracks.generator import generate
 from tracks.layout import Layout, Obstacle
 from tracks.track import Track, read_track
 
-_SHIPPED = ("foothills", "quarry", "rallycross", "clover", "airfield", "frostlake", "dirt", "thunderbowl")
+_SHIPPED = ("foothills", "quarry", "rallycross", "clover", "airfield", "frostlake", "bigair", "thunderbowl")
 """Between them they have hairpins, obstacles, jumps, ice, banking and long straights."""
 _GENERATED_M = (900, 1100, 1300, 1500, 1700, 2500, 3000, 3500, 4000, 4500)
 _KEPT_APART_M = (1000, 1400, 1800, 2500)

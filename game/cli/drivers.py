@@ -7,14 +7,14 @@ from typing import Any
 from msgspec import structs
 
 from ai.bots.bot import Bot
-from ai.brains.brain import Brain
+from ai.brains.brain import Brain, holds_brain
 from ai.library import MAX_NAME, Driver, is_outdated, stable_path
 from ai.parallel.workers import Workers
 from assets.files import InputError, to_json, write_file
 from game.cli.course import chosen_course
 from game.cli.report import Report, table_of, warn
 from game.storage.any_driver import delete_driver, find_any_driver, rename_driver
-from game.storage.brains import for_export, holds_brain, import_brain, known_brains, own_brain
+from game.storage.brains import for_export, import_brain, known_brains, own_brain
 from game.storage.database import database
 from game.storage.drivers import known_drivers, origin_of, refuse_code, retime, tidy_name
 from game.storage.exchange import history_csv, history_rows, import_drivers, read_import, saved_history

@@ -85,6 +85,8 @@ def named_search_file(method: str | None, given: Collection[str] = ()) -> Search
     """Run the file that `--method` names, if it names one. Warn of each `given` setting that the file cannot obey."""
     if method is None or method in METHODS:
         return None
+    if method == BRAIN_METHOD:
+        raise InputError(f"--method {BRAIN_METHOD} only works in `train`")
     file = SearchFile(find_search_file(method))
     for name in OPTIONAL_SETTINGS:
         if name in given and name not in file.takes:
@@ -105,8 +107,6 @@ def new_assignment(options: Namespace, course: Course, varied: str = "") -> Assi
 
 
 def _refuse_unused(given: dict[str, Any], method: str | None) -> None:
-    if method == BRAIN_METHOD:
-        raise InputError(f"--method {BRAIN_METHOD} only works in `train`")
     is_file = method not in (None, *METHODS)
     for name in ONLY_FOR_CLASSIC:
         if name in given and method != "classic":

@@ -34,7 +34,7 @@ from game.race.events import (
 )
 from game.race.pits import Pits, starting_tyres
 from game.race.plan import MAX_LAPS, BotFile, BrainPilot, RacePlan, WaypointPilot
-from game.race.resets import reset_distance_m
+from game.race.resets import is_stuck, mark_progress, reset_distance_m
 from game.race.state import Score, SteppedRace
 from game.race.stepping import Marshal, stepper
 from game.race.tally import Gaps, Passes
@@ -50,11 +50,6 @@ COUNTDOWN_S = 3
 HARD_CONTACT_MS = 3.0
 """Two cars that meet at more than this closing speed have had a hard contact."""
 RESET_HOLD_S = 1.5
-RIVAL_PROGRESS_M = 10.0
-RIVAL_GIVES_UP_S = 15.0
-"""A rival that has not gained `RIVAL_PROGRESS_M` in this long takes the same reset as the player."""
-GETTING_CLEAR_MS = 1.5
-"""That reset waits while the rival is moving along the road faster than this."""
 BOT_GIVES_UP_AFTER = 3
 """A bot retires if it needs more resets than this in one lap."""
 COOL_DOWN_PACE = 0.75
@@ -412,15 +407,9 @@ class Race(SteppedRace):
         for score, distance_m in zip(self.scores, self._distances_m.tolist(), strict=True):
             is_racing_bot = score.entrant.is_bot and score.is_racing
             if distance_m > score.mark_m or pitting[score.index] or not (is_racing_bot or has_pilot[score.index]):
-                score.mark_m = distance_m + RIVAL_PROGRESS_M
-                score.marked_s = max(self.time_s, score.entrant.waits_s)
-            elif self.time_s - score.marked_s > RIVAL_GIVES_UP_S and self._onward_ms(score.index) < GETTING_CLEAR_MS:
+                mark_progress(score, distance_m, self.time_s)
+            elif is_stuck(score, self.cars[score.index], self.track, self.time_s):
                 if is_racing_bot and score.resets_this_lap >= BOT_GIVES_UP_AFTER:
                     self._retire(score, "it keeps getting stuck")
                 else:
                     self._reset(score)
-
-    def _onward_ms(self, index: int) -> float:
-        car = self.cars[index]
-        road = self.track.line[car.lap.sample]
-        return float(car.vx * road.along_x + car.vy * road.along_y)

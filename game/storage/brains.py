@@ -7,12 +7,11 @@ from pathlib import Path
 from msgspec import structs
 
 from ai.brains import growing
-from ai.brains.brain import FORMAT, METHOD, Brain, read_brain, shipped_brains
+from ai.brains.brain import FORMAT, METHOD, Brain, holds_brain, read_brain, shipped_brains
 from ai.brains.growing import Growth
 from ai.library import Driver, read_driver
 from assets.files import InputError, fingerprint
 from game.storage.drivers import tidy_name
-from game.storage.exchange import fields_in
 from game.storage.names import name_of
 from game.storage.profiles import load_profiles, set_paint
 from game.storage.store import json_kind, store
@@ -77,11 +76,6 @@ def rename_brain(brain: Brain, name: str) -> None:
 def delete_brain(brain_id: str) -> None:
     store().remove(_path(brain_id), BRAIN)
     store().remove(_run_path(brain_id), GROWTH)
-
-
-def holds_brain(path: Path) -> bool:
-    """Whether a file is meant as a brain, even if it has mistakes."""
-    return "weights" in fields_in(path)
 
 
 def read_driver_file(path: Path) -> Driver | Brain:

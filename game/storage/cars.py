@@ -3,8 +3,7 @@
 from itertools import chain, count
 from pathlib import Path
 
-from assets.files import to_json, write_file
-from game.storage.exchange import fields_in
+from assets.files import fields_in, to_json, write_file
 from physics.measure import measure
 from physics.specs import CarModel, car_ids, load_car, own_car_files, own_cars_folder
 from tracks.library import id_from

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from ai.bots.bot import SUFFIX, AnyDriver
-from ai.brains.brain import Brain
+from ai.brains.brain import Brain, holds_brain
 from ai.library import (
     MAX_NAME,
     Driver,
@@ -89,6 +89,12 @@ def refuse_code(name: str) -> None:
         raise InputError(f"{name} is code, and was not run. To race a bot, put it in {folder} and tick it in the field")
 
 
+def read_waypoints_file(path: Path) -> Driver:
+    if holds_brain(path):
+        raise InputError(f"{path}: it holds a brain, and only waypoints will do here")
+    return read_driver(path)
+
+
 def find_driver(name: str, course: Course) -> Driver:
     """`baseline`, the best driver of a style, a driver's id or name, or a driver file."""
     refuse_code(name)
@@ -115,7 +121,7 @@ def _best_of_style(style: Style, course: Course) -> Driver:
 
 
 def _from_file(path: str, track: Track) -> Driver:
-    driver = read_driver(Path(path))
+    driver = read_waypoints_file(Path(path))
     if driver.track.strip().lower() not in ("", track.id.lower()):
         raise InputError(f"{path}: this driver was bred for the track {driver.track!r}, not {track.id!r}")
     return driver

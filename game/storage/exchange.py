@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +10,15 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from ai.library import Driver, read_driver
+from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.runs.history import Generation
 from ai.runs.judging import judge
 from ai.waypoints.stored import Techniques, Waypoints
-from assets.files import InputError, fingerprint, read_json, write_file
+from assets.files import InputError, fields_in, fingerprint, write_file
 from assets.text import as_csv
 from game.storage.database import database
-from game.storage.drivers import refuse_code, tidy_name
+from game.storage.drivers import read_waypoints_file, refuse_code, tidy_name
 from game.storage.format_1 import renamed_fingerprints
 from game.storage.store import store
 from physics.course import Course
@@ -30,14 +29,6 @@ from tracks.track import has_track, load_track, track_ids
 _Genes = tuple[Waypoints, Techniques, Setup, str, str]
 
 
-def fields_in(path: Path) -> set[str]:
-    """The names at the top of a JSON file, which tell what it is meant as. Any other file has none."""
-    try:
-        return set(read_json(path, dict[str, object], sys.maxsize))
-    except InputError:
-        return set()
-
-
 def holds_population(path: Path) -> bool:
     """Whether a file is meant as an Arena population, even if it has mistakes."""
     return "brains" in fields_in(path)
@@ -46,7 +37,7 @@ def holds_population(path: Path) -> bool:
 def read_foreign(path: Path) -> Driver:
     """A driver from somebody else, with a name that is safe to show, ids in lower case, and no claimed times."""
     refuse_code(str(path))
-    driver = read_driver(path)
+    driver = read_waypoints_file(path)
     return structs.replace(
         driver,
         id="",

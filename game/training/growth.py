@@ -12,6 +12,7 @@ from ai.brains.brain import Brain
 from ai.brains.final import FINAL_S
 from ai.brains.growing import Growing, Growth, GrowthSettings, new_growth
 from ai.parallel.workers import Workers
+from assets.progress import report
 from game.storage.brains import new_brain_id, save_growth
 from game.storage.store import store
 from physics.specs import CarModel
@@ -52,6 +53,7 @@ class GrowthRun(Growing):
         while not self.generation or (
             self.generation < generations and goes_on() and time.monotonic() + final_s < until
         ):
+            report("Growing")
             began, simulated_s = time.monotonic(), self.growth.simulated_s
             self.step()
             paces = [*paces[-_TIMED_GENERATIONS:], (time.monotonic() - began) / (self.growth.simulated_s - simulated_s)]

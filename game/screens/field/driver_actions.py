@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ai.bots.bot import AnyDriver
-from ai.brains.brain import Brain
+from ai.brains.brain import Brain, holds_brain
 from ai.library import MAX_NAME, Driver
 from ai.parallel.workers import Workers
 from game.screens.kit.dialogs import TextScreen
 from game.screens.kit.screen import Host, Screen
 from game.storage.any_driver import rename_driver
-from game.storage.brains import holds_brain, import_brain
+from game.storage.brains import import_brain
 from game.storage.exchange import Import, import_drivers, read_import
 from game.storage.names import name_of
 from physics.course import Course

@@ -91,7 +91,7 @@ class BrainsScreen(MenuScreen):
     def draw_content(self, canvas: Canvas) -> None:
         is_growing = self.app.lab.is_growing
         self._grow.label = "Watch it grow" if is_growing else "Grow a new brain"
-        about = f"It starts from random weights, in the {self.picker.model.name} car. It grows for a few minutes, also while you race."
+        about = f"It starts from random weights in the {self.picker.model.name} car, and grows for a few minutes."
         self._grow.about = "A brain is growing now. It goes on while you race." if is_growing else about
         canvas.panel(NOTE, radius=8)
         canvas.text(self.menu.focused.help, (NOTE.left + 18, NOTE.centery), 16, fit=NOTE.width - 36)
