@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import pygame
 
+from ai.brains.growing import GrowthSettings
 from ai.bots.trial import line_of
 from ai.runs.article import DIRT, Case
 from assets.files import write_file
@@ -24,10 +25,12 @@ from game.race.setup import RaceSetup
 from game.screens.career.news import NewsScreen
 from game.screens.career.route import Route
 from game.screens.career.team import FIRST_MATE
+from game.screens.lab.brain.growing import GrowthScreen
 from game.screens.loading import load_game
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
 from game.storage.identity import DEFAULT_IDENTITY
+from game.training.growth import GrowthPlan
 from physics.specs import load_car
 from tracks.track import load_track
 
@@ -40,6 +43,7 @@ SETTLING_FRAMES = 120
 SLIDE_CORNER = 2
 DIRT_STRETCHES_M = {"dirt-bump": ("the bump and the pit", 305, 405), "dirt-climb": ("the last climb", 620, 745)}
 """Two places that are no corner: a name, and the metres from the start line."""
+BRAIN_GENERATIONS, BRAIN_SHOWN, BRAIN_FRAMES = 150, 22, 330
 
 
 def _picture_race() -> None:
@@ -97,6 +101,25 @@ def _picture_news() -> None:
         pygame.image.save(app.surface, FOLDER / "news.jpg")
 
 
+def _picture_brain() -> None:
+    """Soon after it has learned to lap."""
+    with closing(load_game(pygame.Window("Evolap", SIZE))) as app:
+        model = load_car("rally")
+        app.lab.grow(GrowthPlan.new(model, [], GrowthSettings()))
+        session = app.lab.growing
+        assert session
+        while session.generation < BRAIN_GENERATIONS:
+            time.sleep(FRAME_S)
+        screen = GrowthScreen(app, app.screen, session, load_track("foothills"))
+        app.load(lambda: screen)
+        while screen.generations.generation < BRAIN_SHOWN:
+            app.update(0.1)
+        for _ in range(BRAIN_FRAMES):
+            time.sleep(FRAME_S)
+            app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "brain.jpg")
+
+
 def _print_findings() -> None:
     """Those of the shipped champions. The `article` command writes the others."""
     course = Case("speedway", "muscle").course
@@ -118,6 +141,7 @@ def main() -> None:
         _picture_intro()
         _picture_rain()
         _picture_news()
+        _picture_brain()
         _print_findings()
 
 
