@@ -18,7 +18,7 @@ from tracks.track import Track, read_track
 
 _SHIPPED = ("foothills", "quarry", "rallycross", "clover", "airfield", "frostlake", "bigair", "thunderbowl")
 """Between them they have hairpins, obstacles, jumps, ice, banking and long straights."""
-_GENERATED_M = (900, 1100, 1300, 1500, 1700, 2500, 3000, 3500, 4000, 4500)
+_GENERATED_M = (900, 1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 2000, 2500, 3000, 3500, 4000, 4500)
 _KEPT_APART_M = (1000, 1400, 1800, 2500)
 _TIGHTER = 0.7
 """Every second generated track is shrunk to this share, for hairpins as tight as a real circuit's."""

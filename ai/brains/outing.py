@@ -23,11 +23,11 @@ _CAREFUL_TOP_MS = 45.0  # that drive takes no account of the engine, so its stra
 _SPEED_SHARES = (0.65, 1.0)  # of the careful speed there
 _OFFSET_M = 1.5
 _GRIPS = (0.93, 1.01)
-_WEAR_RARITY = 3  # the wear is an even draw from 0 to 1, to this power
+_MOST_WEAR = 0.6
 
 # What comes off a car's pace to make its score.
 CRASH_COST = 0.1
-RISK_COST = 0.02
+RISK_COST = 0.03
 WEAR_COST = 1.0
 
 
@@ -49,7 +49,7 @@ def draw_start(course: Course, rng: np.random.Generator) -> Start:
     distance_m = rng.uniform(0, course.track.length_m)
     speed_ms = careful_speeds(course)[course.track.sample_at(distance_m)] * rng.uniform(*_SPEED_SHARES)
     offset_m = rng.uniform(-_OFFSET_M, _OFFSET_M)
-    return Start(distance_m, offset_m, speed_ms, rng.uniform(*_GRIPS), rng.random() ** _WEAR_RARITY)
+    return Start(distance_m, offset_m, speed_ms, rng.uniform(*_GRIPS), _MOST_WEAR * rng.random() ** 2)
 
 
 class Outing:
