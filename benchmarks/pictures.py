@@ -6,8 +6,8 @@ from itertools import takewhile
 
 import pygame
 
-from ai.brains.growing import GrowthSettings
 from ai.bots.trial import line_of
+from ai.brains.growing import GrowthSettings
 from ai.runs.article import DIRT, Case
 from assets.files import write_file
 from assets.folders import ROOT

@@ -8,11 +8,11 @@ from ai.bots.bot import AnyDriver
 from ai.bots.trial import line_of
 from ai.trials.line import Line
 from assets.files import InputError, write_file
-from game.storage.any_driver import find_any_driver
 from game.cli.course import chosen_course
 from game.cli.report import Report
 from game.launch import require_pygame_ce
 from game.printing import FORMATS, require_matplotlib
+from game.storage.any_driver import find_any_driver
 from physics.course import Course
 
 

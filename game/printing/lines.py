@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Polygon, Rectangle
 
-from ai.bots.bot import Bot, AnyDriver, genome_of
+from ai.bots.bot import AnyDriver, Bot, genome_of
 from ai.runs.judging import JUDGING_SEEDS
 from ai.trials.line import Line, record_trial
 from ai.trials.trial_step import TIMED_LAPS
