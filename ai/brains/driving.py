@@ -9,6 +9,7 @@ from ai.bots.senses import READING_SIZE
 from ai.bots.sensors import STEPS_PER_DECISION, Hand, new_hands, sense, work_hands
 from ai.brains.inputs import INPUTS, fill_inputs, squashed
 from ai.brains.network import COLUMNS, WEIGHT, think
+from ai.brains.straightening import TURNS
 from assets.records import Array
 from physics.arrays import WorldArrays
 from physics.compiling.jit import bind, clamp, kernel
@@ -27,6 +28,7 @@ class BrainArrays(NamedTuple):
     weights: np.ndarray
     readings: np.ndarray
     inputs: np.ndarray
+    turns: np.ndarray  # see `ai.brains.straightening`
     neurons: np.ndarray
     hands: Array[Hand]
 
@@ -38,6 +40,7 @@ def new_brain_arrays(cars: Sequence[int], weights: Sequence[np.ndarray] | np.nda
         weights=np.array(weights, WEIGHT),
         readings=np.zeros((count, READING_SIZE)),
         inputs=np.zeros((count, INPUTS), WEIGHT),
+        turns=np.zeros((count, TURNS)),
         neurons=np.zeros((count, 2, COLUMNS), WEIGHT),
         hands=new_hands(cars),
     )
@@ -52,7 +55,7 @@ def decide(world: WorldArrays, brains: BrainArrays) -> None:
         if not car.active:
             continue
         spec = world.specs[car.model]
-        full_turn_rad = fill_inputs(brains.readings[row], spec, car.stopping_ms2, brains.inputs[row])
+        full_turn_rad = fill_inputs(brains.readings[row], spec, car.stopping_ms2, brains.inputs[row], brains.turns[row])
         steering, pedals = think(brains.weights[row], brains.inputs[row], brains.neurons[row])
         wanted = brains.hands[row].wanted
         wanted[0] = clamp(squashed(steering) * full_turn_rad / spec.lock_rad, -1.0, 1.0)

@@ -18,12 +18,9 @@ from tracks.track import Track, read_track
 
 _SHIPPED = ("foothills", "quarry", "rallycross", "clover", "airfield", "frostlake", "bigair", "thunderbowl")
 """Between them they have hairpins, obstacles, jumps, ice, banking and long straights."""
-_GENERATED_M = (900, 1000, 1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 2000, 2500, 3000, 3500, 4000, 4500)
-_KEPT_APART_M = (1000, 1400, 1800, 2500)
 _TIGHTER = 0.7
-"""Every second generated track is shrunk to this share, for hairpins as tight as a real circuit's."""
+_STRETCH = 1.8
 _BLOCK_EVERY_M = 170
-"""The others have a block at the edge of the road this often."""
 _BLOCK_LENGTH_M, _BLOCK_WIDTH_M = 3.0, 2.0
 _FIRST_SEED = 2_000_000_000
 """Of the generated tracks. It is beyond any that the editor draws at random."""
@@ -45,21 +42,46 @@ def grounds_of(chosen: Sequence[Track]) -> Grounds:
 
 @lru_cache(maxsize=1)
 def _usual_mix() -> Grounds:
-    lengths_m = _GENERATED_M + _KEPT_APART_M
     tracks = [read_track(name, CIRCUITS / f"{name}.json") for name in _SHIPPED]
-    for number, length_m in enumerate(lengths_m):
-        report("Generating tracks", number / len(lengths_m))
-        layout = generate(_FIRST_SEED + number, length_m)
-        layout = scaled(layout, _TIGHTER) if number % 2 else _with_blocks(layout, np.random.default_rng(number))
-        tracks.append(Track(f"mix-{number + 1}", layout))
-    return Grounds(tuple(tracks[: -len(_KEPT_APART_M)]), tuple(tracks[-len(_KEPT_APART_M) :]))
+    recipes = _GENERATED + _KEPT_APART
+    for number, (length_m, change) in enumerate(recipes):
+        report("Generating tracks", number / len(recipes))
+        tracks.append(Track(f"mix-{number + 1}", change(generate(_FIRST_SEED + number, length_m))))
+    return Grounds(tuple(tracks[: -len(_KEPT_APART)]), tuple(tracks[-len(_KEPT_APART) :]))
 
 
-def _with_blocks(layout: Layout, rng: np.random.Generator) -> Layout:
+def _as_it_is(layout: Layout) -> Layout:
+    return layout
+
+
+def _tighter(layout: Layout) -> Layout:
+    """With hairpins and chicanes as tight as a real circuit's."""
+    return scaled(layout, _TIGHTER)
+
+
+def _stretched(layout: Layout) -> Layout:
+    """With straights that are long enough for top speed, and sharp corners at their ends."""
+    points = tuple(structs.replace(point, x=_STRETCH * point.x) for point in layout.points)
+    return structs.replace(layout, points=points, bumps=())
+
+
+def _with_blocks(layout: Layout) -> Layout:
+    """Just beyond the edge of the road."""
+    rng = np.random.default_rng(0)
     line, _ = sample_centreline(layout.points)
     blocks = []
     for road in line[::_BLOCK_EVERY_M]:
-        x, y = beside(road, rng.choice((-1, 1)) * (road.half_width_m + rng.uniform(-0.5, 1.5))).tolist()
+        x, y = beside(road, rng.choice((-1, 1)) * (road.half_width_m + rng.uniform(1.0, 2.5))).tolist()
         angle_deg = math.degrees(math.atan2(road.along_y, road.along_x))
         blocks.append(Obstacle("block", x, y, _BLOCK_LENGTH_M, _BLOCK_WIDTH_M, angle_deg))
     return structs.replace(layout, obstacles=tuple(blocks))
+
+
+_GENERATED = (
+    *((length_m, _as_it_is) for length_m in (900, 1400, 2500, 4000)),
+    *((length_m, _tighter) for length_m in (1200, 1400, 1600, 1800, 2500, 3500)),
+    *((length_m, _stretched) for length_m in (1500, 2000, 2500, 3000)),
+    *((length_m, _with_blocks) for length_m in (1000, 1300)),
+)
+_KEPT_APART = ((1200, _as_it_is), (1500, _tighter), (2500, _tighter), (2500, _stretched))
+"""The length that each generated track begins with, and what is then done to it."""

@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from ai.bots.senses import FIRST_RANGE, FIRST_ROAD, RANGE_ANGLES_DEG, ROAD_DISTANCES_M, ROAD_SIZE, RoadPoint
+from ai.brains.straightening import straight_offset_m
 from physics.compiling.jit import clamp, inline
 from physics.specs import PackedSpec
 from physics.units import AIR_DENSITY, GRAVITY
@@ -57,7 +58,9 @@ def squashed(value: float) -> float:
 
 
 @inline
-def fill_inputs(reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs: np.ndarray) -> float:
+def fill_inputs(
+    reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs: np.ndarray, turns: np.ndarray
+) -> float:
     """`tarmac_ms2` is the car's grip. Returns the angle of the front wheels that would take all of its grip now."""
     speed_ms = max(reading[_SPEED], 1.0)
     surface_grip = _road_point(reading, 0).grip
@@ -84,8 +87,8 @@ def fill_inputs(reading: np.ndarray, spec: PackedSpec, tarmac_ms2: float, inputs
     inputs[_MOTION + 4] = squashed(reading[_STEER] / full_turn_rad) / 2
 
     _feel_walls(reading, speed_ms, grip_ms2, inputs)
-    _look_ahead(reading, turning_ms, tightest_radius_m, inputs)
-    _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, downforce, inputs)
+    _judge_bends(reading, speed_ms, tyres_ms2, grip_ms2, downforce, inputs, turns)
+    _look_ahead(reading, turning_ms, tightest_radius_m, turns, inputs)
     return full_turn_rad
 
 
@@ -103,8 +106,10 @@ def _feel_walls(reading: np.ndarray, speed_ms: float, grip_ms2: float, inputs: n
 
 
 @inline
-def _look_ahead(reading: np.ndarray, speed_ms: float, tightest_radius_m: float, inputs: np.ndarray) -> None:
-    """For each look: the share of its grip that the car needs to steer there, and to follow the road's bend there."""
+def _look_ahead(
+    reading: np.ndarray, speed_ms: float, tightest_radius_m: float, turns: np.ndarray, inputs: np.ndarray
+) -> None:
+    """For each look: the share of its grip to steer for the straightened road there, and to follow its bend."""
     point = 0
     for look in range(len(_LOOKS_S)):
         distance_m = min(4 + _LOOKS_S[look] * speed_ms, _DISTANCES_M[-1])
@@ -116,6 +121,7 @@ def _look_ahead(reading: np.ndarray, speed_ms: float, tightest_radius_m: float, 
         curvature = near.curvature + share * (far.curvature - near.curvature)
         onward_m, leftward_m = far.ahead_m - near.ahead_m, far.left_m - near.left_m
         bulge = curvature * share * (1 - share) * between_m / 2  # of the road, outside the chord between the points
+        bulge -= straight_offset_m(turns, point, share, near.half_width_m) / between_m
         ahead_m = near.ahead_m + share * onward_m + bulge * leftward_m
         left_m = near.left_m + share * leftward_m - bulge * onward_m
         inputs[_AIM + look] = squashed(2 * left_m / (ahead_m * ahead_m + left_m * left_m + 1) * tightest_radius_m)
@@ -124,10 +130,17 @@ def _look_ahead(reading: np.ndarray, speed_ms: float, tightest_radius_m: float, 
 
 @inline
 def _judge_bends(
-    reading: np.ndarray, speed_ms: float, tyres_ms2: float, grip_ms2: float, downforce: float, inputs: np.ndarray
+    reading: np.ndarray,
+    speed_ms: float,
+    tyres_ms2: float,
+    grip_ms2: float,
+    downforce: float,
+    inputs: np.ndarray,
+    turns: np.ndarray,
 ) -> None:
     """A short corner can lie between two road points, so the turn between chords counts too."""
     worst_near = worst_far = worst_turn = 0.0
+    turns[0] = _road_point(reading, 0).curvature
     last_ahead_m, last_left_m = 0.0, -reading[_OFFSET]
     for point in range(_ROAD_POINTS):
         at = _road_point(reading, point)
@@ -142,7 +155,8 @@ def _judge_bends(
             after = _road_point(reading, point + 1)
             into = complex(at.ahead_m - last_ahead_m, at.left_m - last_left_m)
             out_of = complex(after.ahead_m - at.ahead_m, after.left_m - at.left_m)
-            excess = _excess(speed_ms, _curvature_between(into, out_of), at.half_width_m, there_ms2, downforce, shed)
+            turns[point + 1], curvature = _turn_between(into, out_of)
+            excess = _excess(speed_ms, curvature, at.half_width_m, there_ms2, downforce, shed)
             worst_turn = max(worst_turn, excess)
             inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
         last_ahead_m, last_left_m = at.ahead_m, at.left_m
@@ -159,11 +173,13 @@ def _road_point(reading: np.ndarray, point: int) -> RoadPoint:
 
 
 @inline
-def _curvature_between(into: complex, out_of: complex) -> float:
-    """Of a road that follows one chord and then another."""
+def _turn_between(into: complex, out_of: complex) -> tuple[float, float]:
+    """For a road that follows one chord and then another: about how far it turns left, and how sharply."""
     into_m, out_of_m = (math.sqrt(into.real**2 + into.imag**2), math.sqrt(out_of.real**2 + out_of.imag**2))
     cos = (into.real * out_of.real + into.imag * out_of.imag) / (into_m * out_of_m + 1e-6)
-    return 2 * math.sqrt(max(2 - 2 * cos, 0.0)) / (into_m + out_of_m + 0.2)
+    turn_rad = math.sqrt(max(2 - 2 * cos, 0.0))
+    leftward = into.real * out_of.imag - into.imag * out_of.real
+    return math.copysign(turn_rad, leftward), 2 * turn_rad / (into_m + out_of_m + 0.2)
 
 
 @inline

@@ -9,7 +9,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Polygon, Rectangle
 
-from ai.bots.bot import AnyDriver, Bot, genome_of
+from ai.bots.bot import AnyDriver, genome_of
+from ai.library import Driver
 from ai.runs.judging import JUDGING_SEEDS
 from ai.trials.line import Line, record_trial
 from ai.trials.trial_step import TIMED_LAPS
@@ -58,8 +59,8 @@ class _Path(NamedTuple):
 
 
 def with_trials(course: Course, driver: AnyDriver, name: str, line: Line) -> Driven:
-    """A bot drives none, as its laps are slow to drive."""
-    trials = [] if isinstance(driver, Bot) else [record_trial(course, driver.genome, seed) for seed in _TRIAL_SEEDS]
+    """A bot or a brain drives none, as its laps are slow to drive."""
+    trials = [record_trial(course, driver.genome, seed) for seed in _TRIAL_SEEDS] if isinstance(driver, Driver) else []
     return Driven(name, genome_of(driver), line, trials)
 
 
