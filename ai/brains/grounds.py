@@ -19,6 +19,7 @@ from tracks.track import Track, read_track
 _SHIPPED = ("foothills", "quarry", "rallycross", "clover", "airfield", "frostlake", "bigair", "thunderbowl")
 """Between them they have hairpins, obstacles, jumps, ice, banking and long straights."""
 _TIGHTER = 0.7
+_LARGER, _WIDER = 2.0, 1.4
 _STRETCH = 1.8
 _BLOCK_EVERY_M = 170
 _BLOCK_LENGTH_M, _BLOCK_WIDTH_M = 3.0, 2.0
@@ -59,6 +60,13 @@ def _tighter(layout: Layout) -> Layout:
     return scaled(layout, _TIGHTER)
 
 
+def _wider(layout: Layout) -> Layout:
+    """With room for fast, sweeping bends."""
+    larger = scaled(layout, _LARGER)
+    points = tuple(structs.replace(point, width_m=point.width_m and _WIDER * point.width_m) for point in larger.points)
+    return structs.replace(larger, points=points)
+
+
 def _stretched(layout: Layout) -> Layout:
     """With straights that are long enough for top speed, and sharp corners at their ends."""
     points = tuple(structs.replace(point, x=_STRETCH * point.x) for point in layout.points)
@@ -78,10 +86,11 @@ def _with_blocks(layout: Layout) -> Layout:
 
 
 _GENERATED = (
-    *((length_m, _as_it_is) for length_m in (900, 1400, 2500, 4000)),
-    *((length_m, _tighter) for length_m in (1200, 1400, 1600, 1800, 2500, 3500)),
-    *((length_m, _stretched) for length_m in (1500, 2000, 2500, 3000)),
+    *((length_m, _as_it_is) for length_m in (1100, 3500)),
+    *((length_m, _tighter) for length_m in (1200, 1500, 1800, 2500)),
+    *((length_m, _wider) for length_m in (850, 900, 1000, 1100, 1200)),
+    *((length_m, _stretched) for length_m in (1500, 2000, 2500)),
     *((length_m, _with_blocks) for length_m in (1000, 1300)),
 )
-_KEPT_APART = ((1200, _as_it_is), (1500, _tighter), (2500, _tighter), (2500, _stretched))
+_KEPT_APART = ((1200, _as_it_is), (1500, _tighter), (1000, _wider), (2500, _stretched))
 """The length that each generated track begins with, and what is then done to it."""

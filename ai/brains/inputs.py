@@ -47,6 +47,7 @@ _SLIP_RAD = 0.07  # about what the front tyres need at the limit, beyond the ang
 _GRIP_LOST_WORN = 0.2
 _BRAKING_SHARE = 0.7  # of its grip, that a car is taken to brake with
 _LINE_WIDTHS = 1.5  # a racing line's radius is taken to be the road's, plus this many half widths
+_UNSEEN_HAIRPIN_M = 190.0  # a hairpin may lie just beyond the last road point
 _NEAR_POINTS = 3
 _NEARLY_TOO_FAST = 0.7
 
@@ -160,6 +161,8 @@ def _judge_bends(
             worst_turn = max(worst_turn, excess)
             inputs[_EACH_BEND + point] = squashed(2 * excess - 1) / 2
         last_ahead_m, last_left_m = at.ahead_m, at.left_m
+    unseen_shed = 2 * _BRAKING_SHARE * grip_ms2 * (1 + downforce * speed_ms * speed_ms / 3) * _UNSEEN_HAIRPIN_M
+    worst_far = max(worst_far, speed_ms * speed_ms / unseen_shed)
     inputs[_ANY_BEND] = squashed(4 * (worst_near - _NEARLY_TOO_FAST))
     inputs[_ANY_BEND + 1] = squashed(4 * (worst_far - _NEARLY_TOO_FAST))
     inputs[_ANY_BEND + 2] = squashed(4 * (worst_turn - _NEARLY_TOO_FAST))

@@ -16,7 +16,7 @@ TURNS = len(ROAD_DISTANCES_M)
 _BEHIND_M = (-55, -30, -12, 0)  # the road there is taken to bend as it does at the car
 _STIFFNESS_M = 20.0  # the length over which the wire evens a bend out
 _EXAGGERATION = 2.0
-_WIDTH_SHARE = 0.65  # of the way from the middle of the road to its edge, which the wire never passes
+_EDGE_ROOM_M = 1.7  # the wire keeps this far from the edge of the road
 
 
 def _weights() -> np.ndarray:
@@ -39,4 +39,4 @@ def straight_offset_m(turns: np.ndarray, point: int, share: float, half_width_m:
     offset_m = 0.0
     for turn in range(TURNS):
         offset_m += turns[turn] * (_WEIGHTS[point, turn] + share * (_WEIGHTS[point + 1, turn] - _WEIGHTS[point, turn]))
-    return offset_m / math.sqrt(1 + (offset_m / (_WIDTH_SHARE * half_width_m)) ** 2)
+    return offset_m / math.sqrt(1 + (offset_m / max(half_width_m - _EDGE_ROOM_M, 0.5)) ** 2)
