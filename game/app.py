@@ -153,7 +153,7 @@ class App:
         if self._wants_picture:
             self._save_picture()
         if self.notice:
-            has_status = self.lab.training or self.lab.breedings or self.lab.experiment
+            has_status = self.lab.training or self.lab.breedings or self.lab.experiment or self.lab.growing
             self._notices.draw(canvas, top=max(self.screen.notice_top, 52 if has_status else 0))
         self.presenter.present(self.pacer.hold)
 

@@ -24,6 +24,7 @@ from tracks.track import Track
 
 CHART = FRect(16, 388, 300, 168)
 _CHART_POINTS = 40
+_CHART_LINES = (("Did not crash", ACCENT, 2.5), ("Pace (100% is a careful lap)", TEXT, 1))
 _CHAMPION_YELLOW = 0  # the livery of the leading car everywhere in the lab
 
 
@@ -90,9 +91,7 @@ def _draw_chart(canvas: Canvas, history: Sequence[Tally], marked: int) -> None:
     ends = np.unique(np.geomspace(1, max(len(history), 1), _CHART_POINTS).round().astype(int))[: len(history)]
     parts = np.split(100 * np.array([(each.finished, each.pace) for each in history]), ends)[:-1]
     left = CHART.left + 14
-    for column, (name, colour, width) in enumerate(
-        (("Did not crash", ACCENT, 2.5), ("Pace of a careful lap", TEXT, 1))
-    ):
+    for column, (name, colour, width) in enumerate(_CHART_LINES):
         axes.draw_series(np.log10(ends).tolist(), [min(part[:, column].mean(), 125) for part in parts], colour, width)
         canvas.panel(FRect(left, CHART.top + 36, 14, width + 0.5), colour, 255, 0)
         left = canvas.text(name, (left + 19, CHART.top + 37), 12, colour, MEDIUM).right + 12
