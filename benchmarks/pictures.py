@@ -110,7 +110,7 @@ def _picture_brain() -> None:
         assert session
         while session.generation < BRAIN_GENERATIONS:
             time.sleep(FRAME_S)
-        screen = GrowthScreen(app, app.screen, session, load_track("foothills"))
+        screen = GrowthScreen(app, app.screen, session, load_track("foothills"), from_start=True)
         app.load(lambda: screen)
         while screen.generations.generation < BRAIN_SHOWN:
             app.update(0.1)

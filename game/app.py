@@ -149,12 +149,13 @@ class App:
             self.screen.draw(self.surface)
         canvas = Canvas(self.surface)
         if not self.screen.full:
-            draw_status(canvas, self.lab)
+            draw_status(canvas, self.lab, self.screen.status_top)
         if self._wants_picture:
             self._save_picture()
         if self.notice:
             has_status = self.lab.training or self.lab.breedings or self.lab.experiment or self.lab.growing
-            self._notices.draw(canvas, top=max(self.screen.notice_top, 52 if has_status else 0))
+            below_status = round(self.screen.status_top) + 36 if has_status else 0
+            self._notices.draw(canvas, top=max(self.screen.notice_top, below_status))
         self.presenter.present(self.pacer.hold)
 
     def update(self, dt: float) -> None:

@@ -48,7 +48,7 @@ class Exam(NamedTuple):
         other_s = self.champion_s or self.baseline_s
         if not (self.mean_s and other_s):
             return ""
-        other = "the track's own champion" if self.champion_s else "the baseline"
+        other = "the track's own champion" if self.champion_s else "a plain lap down the middle"
         return f"Its average lap of {self.mean_s:.2f} s is {quicker_than(self.mean_s, other_s)} than {other}."
 
 

@@ -24,8 +24,8 @@ _LOOKS_S = np.array([0.2, 0.45, 0.8, 1.3, 2.1, 3.2])
 LEVEL_GROUPS = {
     "Speed, grip and width": 5,
     "How near the walls are": _SIDE_RANGES + 1,
-    "Too fast for each bend": _ROAD_POINTS - 1,
-    "Too fast for any bend": 4,
+    "Too fast? Bend by bend": _ROAD_POINTS - 1,
+    "Too fast? Worst bend": 4,
 }
 SIDED_GROUPS = {
     "Which wall is nearer": _SIDE_RANGES,

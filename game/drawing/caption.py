@@ -31,7 +31,7 @@ class Caption:
         area = pygame.Rect([round(side * canvas.scale) for side in strip])
         area = area.clip(canvas.surface.get_rect())
         about_lines = subject.line_name, subject.lap_s, subject.unevolved, subject.traits, subject.speed_range_ms
-        shows = area, canvas.scale, units, bool(subject.sensed), bool(subject.colours), about_lines
+        shows = area, canvas.scale, units, bool(subject.sensed), subject.senses_cars, bool(subject.colours), about_lines
         if shows == self._shows:
             canvas.surface.blit(self._keys, area)
         else:
@@ -80,8 +80,8 @@ def _waypoints(canvas: Canvas, box: FRect, _subject: Subject, units: str) -> Non
     canvas.text("A box's number and target speed", (box.left + 78, second), 13, fit=box.width - 78)
 
 
-def _senses(canvas: Canvas, box: FRect, _subject: Subject, _units: str) -> None:
-    draw_senses_key(canvas, box, box.top + _FIRST_ROW, box.top + _SECOND_ROW)
+def _senses(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:
+    draw_senses_key(canvas, box, box.top + _FIRST_ROW, box.top + _SECOND_ROW, subject.senses_cars)
 
 
 def _lines(canvas: Canvas, box: FRect, subject: Subject, _units: str) -> None:

@@ -17,7 +17,10 @@ _ROW_OF_NEURON = np.arange(2 * PAIRS) + np.arange(2 * PAIRS) // PAIRS
 _MIRRORED = np.where(np.arange(INPUTS) < LEVEL_INPUTS, 1, -1)
 _LINKS_IN, _LINKS_OUT, _DIRECT_LINKS = 36, 8, 4  # how many of the strongest are drawn
 _STRONG_LINK = 0.5
-_KEY = "A larger dot is a stronger signal. Yellow is more, or to the left; blue is less, or to the right."
+_KEY = (
+    "A larger dot is a stronger signal. Yellow is more, or left; blue is less, or right. "
+    "On the track, rays find walls and dots mark the road."
+)
 
 
 def draw_network(canvas: Canvas, box: FRect, brains: BrainArrays, row: int, full_turn_share: float) -> None:

@@ -60,6 +60,7 @@ class Subject:
     unevolved: Unevolved | None = None
     traits: Traits | None = None  # of `line`, in its field
     sensed: tuple[Senses, tuple[float, float, float]] | None = None  # a bot's, and the pose of its car
+    senses_cars: bool = False
     colours: Mapping[int, Colour] = field(default_factory=dict)  # of waypoints that are marked by where they came from
 
     @cached_property

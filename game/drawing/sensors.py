@@ -48,12 +48,13 @@ def _draw_road_point(canvas: Canvas, at: Point) -> None:
     canvas.dot(at, 4.5, TARGET_COLOUR)
 
 
-def draw_senses_key(canvas: Canvas, box: FRect, first: float, second: float) -> None:
+def draw_senses_key(canvas: Canvas, box: FRect, first: float, second: float, with_cars: bool) -> None:
     """Two rows, at these heights."""
     canvas.line([(box.left, first), (box.left + 16, first)], WAYPOINT_BLUE, 1.4)
     right = canvas.text(f"Range finders, to anything solid within {RANGE_M:.0f} m", (box.left + 24, first), 13).right
-    canvas.line([(right + 24, first), (right + 40, first)], AIM_PINK, 2.4)
-    canvas.text("The nearest cars", (right + 48, first), 13)
+    if with_cars:
+        canvas.line([(right + 24, first), (right + 40, first)], AIM_PINK, 2.4)
+        canvas.text("The nearest cars", (right + 48, first), 13)
     _draw_road_point(canvas, (box.left + 8, second))
     reach = f"The middle of the road, from {ROAD_DISTANCES_M[0]} to {ROAD_DISTANCES_M[-1]} m ahead"
     canvas.text(reach, (box.left + 24, second), 13)

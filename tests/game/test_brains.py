@@ -10,6 +10,8 @@ from msgspec import structs
 
 from ai.brains.brain import read_brain
 from ai.brains.network import SHAPE
+from game.drawing.glance import CARD_SIZE
+from game.drawing.hud import EDGE
 from game.race.modes.championship import CHAMPIONSHIPS, Championship
 from game.race.modes.rules import race_from
 from game.race.plan_file import plan_from_bytes, plan_to_bytes
@@ -137,8 +139,13 @@ def test_a_brain_is_grown_watched_tested_and_raced_in_the_lab(no_processes, game
     use(game, "Test it")
     wait_for(game, lambda: game.screen.exam and game.screen.live)
     assert game.preferences.track == "wide"
-    assert {"It has never seen this track.", game.screen.exam.verdict} <= set(texts_on_show(game))
+    assert {"It has never seen this track.", f"Timed in advance. {game.screen.exam.verdict}"} <= set(
+        texts_on_show(game)
+    )
     assert_arrows_reach_everything(game)
+    use(game, "Choose a track")
+    assert {"Grown on", "Never seen"} <= set(texts_on_show(game))
+    press(game, "escape")
     use(game, "Draw a track")
     assert isinstance(game.screen, EditorScreen)
     press(game, "escape")
@@ -147,6 +154,9 @@ def test_a_brain_is_grown_watched_tested_and_raced_in_the_lab(no_processes, game
     press(game, "o")
     assert [score.entrant.name for score in game.screen.race.scores if score.entrant.is_brain] == ["Spark"]
     assert any("A brain, and what it senses" in text for text in texts_on_show(game))
+    assert game.screen.status_top > EDGE + CARD_SIZE[1]
+    press(game, "o")
+    assert "The nearest cars" not in texts_on_show(game)
 
 
 def test_a_dropped_brain_is_listed_and_can_be_entered_in_the_field(no_processes, game, brain, tmp_path):

@@ -104,6 +104,8 @@ class Screen(ABC):
     """Whether it wants every key, even the one for full screen."""
     full = False
     """Whether it draws its own background, and leaves no room for the label that shows how training goes."""
+    status_top = 16.0
+    """Where that label begins, in layout units."""
     notice_top = 12
     """Where a notice begins, in layout units, so that it covers nothing that must be read."""
     pointer = True

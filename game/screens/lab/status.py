@@ -11,7 +11,7 @@ from game.widgets.chart import scores
 from game.widgets.palette import ACCENT, TEXT, WARNING
 
 
-def draw_status(canvas: Canvas, lab: Lab) -> None:
+def draw_status(canvas: Canvas, lab: Lab, top: float) -> None:
     parts = [_breeding(breeding) for breeding in lab.breedings[:1]]
     if lab.experiment and lab.is_experimenting:
         parts.append(f"Experiment, {lab.experiment.status}")
@@ -24,7 +24,7 @@ def draw_status(canvas: Canvas, lab: Lab) -> None:
         return
     text = " · ".join(parts)
     width = canvas.measure(text, 13, MEDIUM) + 40
-    box = FRect((canvas.width - width) / 2, 16, width, 28)
+    box = FRect((canvas.width - width) / 2, top, width, 28)
     canvas.panel(box, radius=14)
     canvas.dot((box.left + 15, box.centery), 4, WARNING if training and training.state.problem else ACCENT)
     canvas.text(text, (box.left + 26, box.centery), 13, TEXT, MEDIUM)

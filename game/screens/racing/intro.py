@@ -27,7 +27,7 @@ _SLIDE_S, _BETWEEN_CARDS_S = 0.35, 0.25
 _REASONS: dict[Reason, str] = {
     "nemesis": "Your nemesis",
     "copied you": "Has copied your line",
-    "yours": "Your driver",
+    "yours": "Entered by you",
     "quickest": "The quickest rival today",
     "your pace": "Nearest to your pace",
     "pole": "On pole",
@@ -108,6 +108,9 @@ class Intro:
         if traits := self._traits.get(billed.score):
             canvas.text(STRENGTHS[traits.strength], (left, box.top + 79), 16, QUICK_COLOUR, MEDIUM)
             canvas.text(WEAKNESSES[traits.weakness], (left, box.top + 100), 16, SLOW_COLOUR, MEDIUM)
+        elif entrant.drives_by_senses:
+            kind = "brain" if entrant.is_brain else "bot"
+            canvas.text(f"A {kind}, with no waypoints", (left, box.top + 79), 16, TEXT, MEDIUM)
         elif entrant.temperament:
             canvas.text(f"A {entrant.temperament} driver", (left, box.top + 79), 16, TEXT, MEDIUM)
         canvas.line([(box.left + 18, box.top + 120), (box.right - 18, box.top + 120)], RULE)

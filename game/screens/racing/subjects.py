@@ -90,6 +90,7 @@ class Subjects:
             car=at,
             speeds_ms=(0.0, self._race.fastest_ms),
             sensed=(senses, (*at, angle)),
+            senses_cars=score.entrant.is_bot,
         )
 
 

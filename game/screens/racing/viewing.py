@@ -206,11 +206,10 @@ class ViewingScreen(PlayScreen, Generic[F]):
         covered = self.draw_hud(canvas, pane)
         if hints := self.hints(pane):
             covered.append(canvas.hints(hints, hints_place(canvas), backed=True))
-        if subject and self.shown and not self.shows_figure:
-            card = FRect((0, 0), CARD_SIZE).move_to(midtop=(canvas.width / 2 + 90 * is_half_width(canvas), EDGE))
-            covered.append(draw_card(canvas, card, subject, self.shown.entrant.livery))
-        if fight := self.directing.draw(canvas, (canvas.width / 2, EDGE)):
-            covered.append(fight)
+        cards = self._draw_top_cards(canvas, subject)
+        covered += cards
+        if not pane:
+            self.status_top = max((card.bottom + 6 for card in cards), default=EDGE)
         clearance.show_through(canvas)
         self.draw_calls(canvas, pane, covered)
         draw_lights(canvas, race.time_s, clearance.message_box)
@@ -258,6 +257,16 @@ class ViewingScreen(PlayScreen, Generic[F]):
         ahead = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] >= 0]
         behind = [index for apart_m, index in near if apart_m < NAMED_WITHIN_M and gaps_m[index] < 0]
         return [race.scores[index] for index in ahead[:NAMED_AHEAD] + behind[:NAMED_BEHIND]]
+
+    def _draw_top_cards(self, canvas: Canvas, subject: Subject | None) -> list[FRect]:
+        """The overlay's and the director's. Returns their boxes."""
+        cards = []
+        if subject and self.shown and not self.shows_figure:
+            card = FRect((0, 0), CARD_SIZE).move_to(midtop=(canvas.width / 2 + 90 * is_half_width(canvas), EDGE))
+            cards.append(draw_card(canvas, card, subject, self.shown.entrant.livery))
+        if fight := self.directing.draw(canvas, (canvas.width / 2, EDGE)):
+            cards.append(fight)
+        return cards
 
     def draw_hud(self, canvas: Canvas, pane: int) -> list[FRect]:
         """Returns the boxes that it covers, which the overlay's labels keep clear of."""

@@ -24,14 +24,15 @@ _ENDINGS = {Ending.HIT: "hit a wall", Ending.LEFT_THE_ROAD: "left the road", End
 
 
 class Generations:
-    def __init__(self, session: GrowthSession, course: Course) -> None:
+    def __init__(self, session: GrowthSession, course: Course, from_start: bool) -> None:
         self._session = session
         self._course = course
         self._rng = np.random.default_rng(session.growth.settings.seed)
-        self.start_again()
+        self._unbroken_m = 0.0  # driven by the parents since the last crash, before this generation
+        self._play(min(session.parents.copy()) if from_start else session.generation, _ROLLING_START)
 
     def start_again(self) -> None:
-        self._unbroken_m = 0.0  # driven by the parents since the last crash, before this generation
+        self._unbroken_m = 0.0
         self._play(min(self._session.parents.copy()), _ROLLING_START)
 
     @property
@@ -48,9 +49,7 @@ class Generations:
             return "Generation 0 has random weights. It knows nothing of driving."
         if driven_m > self._course.track.length_m:
             return f"{who} is lapping: {driven_m / 1000:.1f} km since the last crash. Now it learns to go faster."
-        return (
-            f"{who}. The orange cars are its children, each changed a little. It moves towards those that get further."
-        )
+        return f"{who}. The orange cars are its children, each changed a little. The next parent takes after the best."
 
     def update(self, dt: float) -> None:
         self._crashed_s += dt * self.has_crashed

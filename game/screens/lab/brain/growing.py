@@ -24,7 +24,7 @@ from tracks.track import Track
 
 CHART = FRect(16, 388, 300, 168)
 _CHART_POINTS = 40
-_CHART_LINES = (("Did not crash", ACCENT, 2.5), ("Pace (100% is a careful lap)", TEXT, 1))
+_CHART_LINES = (("Did not crash", ACCENT, 2.5), ("Pace, against a careful lap", TEXT, 1))
 _CHAMPION_YELLOW = 0  # the livery of the leading car everywhere in the lab
 
 
@@ -33,12 +33,12 @@ class GrowthScreen(MenuScreen):
 
     full = True
 
-    def __init__(self, app: Host, parent: Screen, session: GrowthSession, track: Track) -> None:
+    def __init__(self, app: Host, parent: Screen, session: GrowthSession, track: Track, from_start: bool) -> None:
         super().__init__(app, parent)
         self._session = session
         self._track = track
         self._stored = own_brain(session.plan.brain_id)
-        self.generations = Generations(session, Course(track, session.plan.model))
+        self.generations = Generations(session, Course(track, session.plan.model), from_start)
         self._view = BrainView(self)
         self._chart = KeptPanel(CHART)
         self._test = Action("Test it", self._open_test)
@@ -59,7 +59,8 @@ class GrowthScreen(MenuScreen):
         self._view.draw(canvas, generations.live, _CHAMPION_YELLOW)
         brain = self._stored or session.brain
         name = name_of(brain) if brain else "A new brain"
-        draw_heading(canvas, f"{name[:20]} · {self._track.name} · {session.plan.model.name}", session.status)
+        about = f"{session.status}. You are watching generation {generations.generation:,} on {self._track.name}."
+        draw_heading(canvas, f"{name[:20]} · {session.plan.model.name}", about)
         history = session.growth.history
         shown = len(history) if len(history) < 100 else len(history) // 10 * 10
         self._chart.draw(
@@ -82,12 +83,12 @@ class GrowthScreen(MenuScreen):
 def _draw_chart(canvas: Canvas, history: Sequence[Tally], marked: int) -> None:
     """Generations are on a scale of powers of ten, since most is learned in the first few."""
     canvas.text(f"ITS CHILDREN, OVER {OUTING_S:.0f} S", (CHART.left + 14, CHART.top + 18), 12, MUTED, BOLD)
-    plot = FRect(CHART.left + 52, CHART.top + 54, CHART.width - 74, CHART.height - 80)
+    plot = FRect(CHART.left + 52, CHART.top + 54, CHART.width - 74, CHART.height - 84)
     axes = Axes(canvas, plot, (0, np.log10(max(len(history), 100))), (0, 125))
     axes.draw_grid(3, "{:.0f}%")
     for power in range(int(axes.across[1]) + 1):
         label = f"{10**power:,}" if power else "Generation 1"
-        canvas.text(label, (axes.at(power, 0)[0], plot.bottom + 13), 12, MUTED, anchor="center")
+        canvas.text(label, (axes.at(power, 0)[0], plot.bottom + 16), 12, MUTED, anchor="center")
     ends = np.unique(np.geomspace(1, max(len(history), 1), _CHART_POINTS).round().astype(int))[: len(history)]
     parts = np.split(100 * np.array([(each.finished, each.pace) for each in history]), ends)[:-1]
     left = CHART.left + 14

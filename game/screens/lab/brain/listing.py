@@ -68,7 +68,7 @@ class BrainsScreen(MenuScreen):
         actions = [
             Action("Test it", self._test, "Watch the selected brain on a track that it has never seen."),
             Action("Race it", self._race, "Race the selected brain on the track that is picked in the lab."),
-            Action("More", self._open_menu, "Enter it in your races, grow it further, rename, export or delete it."),
+            Action("More", self._open_menu, "Enter it in your races, grow it further, repaint it or share it."),
             Action("Back", self.back),
         ]
         rows = grid([grounds, *actions], FRect(64, 215, 400, 48))
@@ -102,7 +102,7 @@ class BrainsScreen(MenuScreen):
                 shortened(canvas, name_of(brain), 24, BOLD, 330), (CARD.left + 20, CARD.top + 34), 24, face=BOLD
             )
             canvas.text(record_of(profile), (CARD.left + 20, CARD.top + 64), 15, MUTED)
-            canvas.text(f"Commands know it as {brain.id}", (CARD.left + 20, CARD.bottom - 24), 13, MUTED, fit=330)
+            canvas.text(f"Its id in a terminal: {brain.id}", (CARD.left + 20, CARD.bottom - 24), 13, MUTED, fit=330)
             self._portraits.draw(canvas, self._model_of(brain), profile.livery, (CARD.right - 190, CARD.centery), 56)
 
     def _fill(self, found: tuple[list[Brain], Profiles]) -> None:
@@ -138,13 +138,13 @@ class BrainsScreen(MenuScreen):
         def grow(plan: GrowthPlan) -> None:
             self.app.lab.grow(plan)
             self.list.fill(())
-            self._watch()
+            self._watch(from_start=True)
 
         self.app.wait(self.app.jobs.run(make_plan, grow))
 
-    def _watch(self) -> None:
+    def _watch(self, from_start: bool = False) -> None:
         if session := self.app.lab.growing:
-            self.app.load(partial(GrowthScreen, self.app, self, session, self.picker.track))
+            self.app.load(partial(GrowthScreen, self.app, self, session, self.picker.track, from_start))
 
     def _test(self) -> None:
         if brain := self.list.selected:
@@ -159,10 +159,13 @@ class BrainsScreen(MenuScreen):
             self.app.show(BrainMenu(self.app, self, brain, partial(self._grow_further, brain), self.reveal))
 
     def _grow_further(self, brain: Brain) -> None:
-        if self.app.lab.is_growing:
-            self.app.notify("One brain grows at a time. Stop the one that is growing first.")
-        else:
+        lab = self.app.lab
+        if not (lab.growing and lab.is_growing):
             self._start(partial(_further_plan, brain, self._model_of(brain)))
+        elif lab.growing.plan.brain_id == brain.id:
+            self._watch()
+        else:
+            self.app.notify("One brain grows at a time. Stop the one that is growing first.")
 
 
 def _read_brains(_progress: object) -> tuple[list[Brain], Profiles]:

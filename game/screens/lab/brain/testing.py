@@ -26,6 +26,7 @@ from game.storage.names import name_of
 from game.storage.profiles import load_profiles
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.gallery import Caption
 from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from physics.course import Course
@@ -33,6 +34,19 @@ from physics.specs import CarModel
 
 LAP = FRect(16, 486, 300, 70)
 _AGAIN_AFTER_S = 3.0
+_HOW_TO_DRAW = "Draw a lap. Then go back and save it, and the brain will drive it."
+
+
+class _TestTracksScreen(TrackGalleryScreen):
+    """It marks the tracks that a brain was grown on."""
+
+    def __init__(self, app: Host, parent: Screen, picker: Picker, brain: Brain) -> None:
+        self._brain = brain
+        super().__init__(app, parent, picker)
+
+    def caption(self, item: str) -> Caption:
+        track = self.picker.tracks[item]
+        return Caption(track.name, "Grown on" if self._brain.has_seen(track) else "Never seen")
 
 
 class BrainTestScreen(MenuScreen):
@@ -58,14 +72,18 @@ class BrainTestScreen(MenuScreen):
         self.live: LiveBrains | None = None
         self._ended_s = 0.0  # how long ago the trial on show ended
         self.exam: Exam | None = None
-        choose = Action("Choose a track", lambda: app.load(lambda: TrackGalleryScreen(app, self, self.picker)))
-        draw = Action("Draw a track", partial(app.draw_track, self))
+        choose = Action("Choose a track", lambda: app.load(lambda: _TestTracksScreen(app, self, self.picker, brain)))
+        draw = Action("Draw a track", self._draw_a_track)
         race = Action("Race it", lambda: race_drivers(app, self._course, [brain]))
         self.menu = Menu(grid([choose, draw, race, Action("Back", self.back)], BUTTON, columns=4))
 
     @property
     def _course(self) -> Course:
         return Course(self.picker.track, self._model)
+
+    def _draw_a_track(self) -> None:
+        self.app.draw_track(self)
+        self.app.notify(_HOW_TO_DRAW, warning=False)
 
     def update(self, dt: float) -> None:
         course = self._course
@@ -84,9 +102,10 @@ class BrainTestScreen(MenuScreen):
         seen = "It was grown on this track." if self._brain.has_seen(track) else "It has never seen this track."
         draw_heading(canvas, f"{self._name[:20]} · {track.name} · {self._model.name}", seen)
         if self.exam:
-            draw_news(canvas, self.exam.verdict, *((ACCENT, NIGHT) if self.exam.is_clean else (PANEL, TEXT)))
+            news = f"Timed in advance. {self.exam.verdict}"
+            draw_news(canvas, news, *((ACCENT, NIGHT) if self.exam.is_clean else (PANEL, TEXT)))
         else:
-            draw_news(canvas, in_words(self._examining.progress._replace(text="Timing its whole trial")))
+            draw_news(canvas, in_words(self._examining.progress._replace(text="Timing all its laps in advance")))
         if self.live:
             self._draw_lap(canvas, self.live)
 
