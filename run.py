@@ -117,7 +117,7 @@ def tool(*arguments: str) -> int:
 
 
 def requirements_for_tests() -> list[str]:
-    """One of the tests runs mypy. With ruff as well, linting needs no installation of its own afterwards."""
+    """They serve linting too: one of the tests runs mypy, and mypy reads the libraries of every extra that is tested."""
     return requirements_of("test") + requirements_of("lint")
 
 
@@ -127,8 +127,7 @@ def run_tests(arguments: list[str]) -> int:
 
 
 def run_lint() -> int:
-    if not is_installed("test", requirements_for_tests()):
-        install("lint", requirements_of("lint"))
+    install("test", requirements_for_tests())
     return tool("ruff", "check", ".") or tool("ruff", "format", "--check", ".") or tool("mypy", "--num-workers", "2")
 
 

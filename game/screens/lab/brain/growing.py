@@ -22,7 +22,7 @@ from game.widgets.palette import ACCENT, MUTED, TEXT, WARNING
 from physics.course import Course
 from tracks.track import Track
 
-CHART = FRect(16, 388, 300, 168)
+CHART = FRect(16, 388, 316, 168)
 _CHART_POINTS = 40
 _CHART_LINES = (("Did not crash", ACCENT, 2.5), ("Pace, against a careful lap", TEXT, 1))
 _CHAMPION_YELLOW = 0  # the livery of the leading car everywhere in the lab
