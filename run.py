@@ -117,7 +117,7 @@ def tool(*arguments: str) -> int:
 
 
 def requirements_for_tests() -> list[str]:
-    """They serve linting too: one of the tests runs mypy, and mypy reads the libraries of every extra that is tested."""
+    """They serve linting too: one of the tests runs mypy, and mypy reads the libraries that the tests need."""
     return requirements_of("test") + requirements_of("lint")
 
 
