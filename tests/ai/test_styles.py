@@ -106,7 +106,8 @@ def test_a_fitter_migrant_joins_and_a_slower_one_does_not(small, road, method, s
     assert training.checkpoint == before
     assert training.try_migrants([slow, fast]) == 1
     training.step()
-    assert training.checkpoint.history[1].best_s < 0.9 * before.history[0].best_s
+    (migrants_trial,) = run_trials(Course(small, road), [fast], [0])
+    assert training.checkpoint.history[1].best_s < 1.02 * migrants_trial.times.mean() < before.history[0].best_s
     assert {len(genome) for genome in training.population} == {24}
 
 
