@@ -56,7 +56,7 @@ _PAGES = {
     "Career > Begin > Start": ("Breed", "Practise", "Qualify", "Race"),
     "Career > Begin > Start > Manage only > <escape> > Skip": ("?Paddock news", "Paddock news"),
     "Lab": ("Drivers", "Drivers > More", "Drivers > My drivers", "Advanced"),
-    "Lab > Grow a brain": ("?Back", "More", "Grow a new brain", "Test it"),
+    "Lab > Grow a brain": ("?Back", "More", "Grow a new brain", "Test it", "Test it > Choose a track"),
     "Lab > Advanced": ("Experiment", "Settings", "Settings > Share", "Fitness", "Queue", "Weather"),
     "Lab > Watch it learn > <return> > ?Race it": ("?More", "Look inside", "More", "More > Compare", "More > Name it"),
     "Lab > Watch it learn > <return> > Race it": ("?Start together",),

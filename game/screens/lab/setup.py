@@ -24,7 +24,7 @@ STYLE_HELP = {
     "stunt": "A stunt driver is bred for how high it jumps. The track must have a jump.",
     OWN: "The driver is bred for what you choose under Advanced, Fitness.",
 }
-HELP = FRect(64, 576, 400, 74)
+HELP = FRect(64, 584, 400, 66)
 _LEARN = "See cars that can hardly get round evolve into drivers, one generation at a time."
 _BREED = "Take a driver that can already lap, and make it quicker. It goes on while you race."
 _GROW = "Evolve a small neural network, and test it on a track that it has never seen."
@@ -50,9 +50,8 @@ class TrainingSetupScreen(SetupScreen):
         ]
         self.menu = Menu(
             [
-                *grid([self._learn, self._breed, grow], FRect(64, 112, 400, 84)),
-                *grid([self.track_row, self.car_row, self._style], FRect(64, 385, 400, 40)),
-                *grid(others, FRect(64, 526, 196.5, 43), columns=2),
+                *grid([self._learn, self._breed, grow], FRect(64, 112, 400, 82)),
+                *grid([self.track_row, self.car_row, self._style, *others], FRect(64, 379, 400, 34)),
             ],
             in_order=True,
         )
