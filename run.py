@@ -89,14 +89,10 @@ def stamp_for(requirements: list[str]) -> str:
     return hashlib.sha256((ROOT / "requirements.txt").read_bytes() + described).hexdigest()
 
 
-def is_installed(purpose: str, requirements: list[str]) -> bool:
-    stamp = ENVIRONMENT / f"installed-{purpose}"
-    return PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements)
-
-
 def install(purpose: str, requirements: list[str]) -> None:
     """Install the game's requirements and these, unless that was done since they, or Python, last changed."""
-    if is_installed(purpose, requirements):
+    stamp = ENVIRONMENT / f"installed-{purpose}"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text(errors="replace") == stamp_for(requirements):
         return
     print("Installing Evolap's libraries into .venv; this happens once.", file=sys.stderr, flush=True)
     try:
@@ -109,7 +105,7 @@ def install(purpose: str, requirements: list[str]) -> None:
     if subprocess.run([*pip, "-r", str(ROOT / "requirements.txt"), *requirements], stdout=sys.stderr).returncode:
         sys.exit(f"Installing the libraries failed. {PIP_ADVICE}")
     precompile()
-    (ENVIRONMENT / f"installed-{purpose}").write_text(stamp_for(requirements))
+    stamp.write_text(stamp_for(requirements))
 
 
 def tool(*arguments: str) -> int:

@@ -1,4 +1,9 @@
-"""Differences in words. A difference that is too small for its decimals never reads as "0.0"."""
+"""Counts and differences in words. A difference that is too small for its decimals never reads as "0.0"."""
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 lap" or "1,200 laps". `plural` is for a noun that does not just take an s."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def amount(value: float, places: int, unit: str) -> str:

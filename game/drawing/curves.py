@@ -10,8 +10,8 @@ from pygame import FRect
 
 from ai.runs.experiment import Experiment, RunResult, Value
 from assets.files import write_file
+from assets.wording import counted
 from game.drawing.images import as_png
-from game.drawing.readouts import counted
 from game.training.experiments import experiment_csv, value_text
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.chart import Axes, padded

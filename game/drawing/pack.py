@@ -8,10 +8,10 @@ import pygame
 from pygame import FRect
 
 from ai.waypoints.genome import Genome
+from assets.wording import counted
 from game.drawing.ghosts import family_colour, family_livery
 from game.drawing.laps import PackReplay
 from game.drawing.overlay import Overlay, Subject
-from game.drawing.readouts import counted
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS, Show
 from game.drawing.stage import WHOLE_LAP, Stage
 from game.widgets.canvas import BOLD, TITLE, Canvas

@@ -6,6 +6,7 @@ import numpy as np
 
 from ai.bots.bot import AnyDriver
 from ai.library import Driver
+from assets.wording import counted
 from game.art.view import Numbers
 from game.storage.drivers import origin_of
 from game.storage.names import name_of
@@ -32,11 +33,6 @@ def clock(seconds: float | None) -> str:
 def signed(value: float, places: int = 2) -> str:
     """With a plus, or a real minus sign."""
     return f"{value:+z.{places}f}".replace("-", "−")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """`plural` is for a noun that does not just take an s."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def speed_in(speed_ms: Numbers, units: str) -> Numbers:

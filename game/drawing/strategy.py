@@ -6,7 +6,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.drawing.readouts import counted, ordinal
+from assets.wording import counted
+from game.drawing.readouts import ordinal
 from game.race.race import Race
 from game.race.state import RaceState, Score
 from game.widgets.canvas import BOLD, MEDIUM, Canvas, Point

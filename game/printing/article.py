@@ -6,8 +6,8 @@ from functools import partial
 from ai.bots.trial import line_of
 from ai.library import Driver
 from ai.runs.article import FOOTHILLS, QUARRY, RISKY_QUARRY, Case
+from assets.wording import counted
 from game.drawing.figure import place_name
-from game.drawing.readouts import counted
 from game.printing.lines import Driven, corner_stretch, line_figure, with_trials
 
 APEX_CORNER, HAIRPIN_CORNER = 1, 5

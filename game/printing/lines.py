@@ -15,11 +15,12 @@ from ai.runs.judging import JUDGING_SEEDS
 from ai.trials.line import Line, record_trial
 from ai.trials.trial_step import TIMED_LAPS
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
+from assets.wording import counted
 from game.drawing.figure import caption_of, place_name
 from game.drawing.framing import road_between
 from game.drawing.laps import Stretch, unrolled, within
 from game.drawing.overlay import car_outlines, heading_at, waypoints_along
-from game.drawing.readouts import counted, speed_in, title_of
+from game.drawing.readouts import speed_in, title_of
 from game.printing import paper
 from game.printing.paper import BLUE, FAINT_INK, HEADING_IN, INK, RED, RULE, Style
 from game.printing.plan import Plan, frame_round

@@ -3,7 +3,8 @@
 import numpy as np
 
 from assets.files import InputError
-from tracks.importing.survey import DEGREES_ACROSS, Survey, X, Y, at_null_island, counted, from_degrees, path_of
+from assets.wording import counted
+from tracks.importing.survey import DEGREES_ACROSS, Survey, X, Y, at_null_island, from_degrees, path_of
 
 _STEEPEST_SLOPE = 0.35
 _SMALLEST_KM = 0.1

@@ -9,9 +9,10 @@ from scipy.ndimage import median_filter
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks import shaping
 from tracks.importing import recording, relief, scales
-from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, SizeError, Survey, WidthError, X, Y, counted, path_of
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, SizeError, Survey, WidthError, X, Y, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M, Point
 from tracks.rings import Meeting, headings, low_pass, meetings, perimeter, plane, respace, runs, steps, turns
 from tracks.shaping import Road, blur

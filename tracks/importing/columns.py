@@ -8,10 +8,11 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks.importing import edges
 from tracks.importing.axes import is_y_up, placed, span
 from tracks.importing.headings import SIDES, TableColumn, has_edges, has_positions
-from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, blank_rows, counted, path_of
+from tracks.importing.survey import BANKING, HEIGHT, LEFT, RIGHT, Survey, WidthError, X, Y, blank_rows, path_of
 from tracks.rings import turns
 
 NO_VALUE = re.compile("|-+|nan|n/?a|null|none", re.IGNORECASE)

@@ -8,9 +8,10 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks.importing import edges
 from tracks.importing.building import NARROWEST_M
-from tracks.importing.survey import LEFT, RIGHT, Survey, X, Y, blank_rows, check_count, counted
+from tracks.importing.survey import LEFT, RIGHT, Survey, X, Y, blank_rows, check_count
 from tracks.layout import MAX_WIDTH_M, one_line
 from tracks.rings import distances_along
 

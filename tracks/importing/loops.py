@@ -8,11 +8,12 @@ import shapely
 from scipy.spatial import cKDTree
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks.importing.edges import between_edges, distances_between
 from tracks.importing.laps import find_lap
 from tracks.importing.lines import MapLine, Way, WayKind, start_rows
 from tracks.importing.network import TOUCHING_M, WIDEST_GAP_M, MapRoute, Network
-from tracks.importing.survey import MapLoop, Survey, X, Y, counted, from_degrees, path_of
+from tracks.importing.survey import MapLoop, Survey, X, Y, from_degrees, path_of
 from tracks.layout import MAX_LENGTH_M, MAX_WIDTH_M, MIN_LENGTH_M
 from tracks.rings import distances_along, plane, turns
 

@@ -7,12 +7,13 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks.importing.cells import number
 from tracks.importing.formats import TO_CSV
 from tracks.importing.lines import MapLine, ways_of
 from tracks.importing.loops import choose_circuit
 from tracks.importing.osm import Membership, as_overpass, overpass_lines, tagged_lines, with_spot_heights
-from tracks.importing.survey import Survey, counted
+from tracks.importing.survey import Survey
 
 _MOST_ZERO_ALTITUDES = 0.1  # share of the points, in a line whose altitudes were measured
 

@@ -10,8 +10,9 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d
 
 from assets.files import InputError
+from assets.wording import counted
 from tracks.importing.laps import SAME_ROAD_M, STEP_M, RecordedLap, Recording, closes, find_lap
-from tracks.importing.survey import SizeError, X, Y, counted, path_of, rows_at
+from tracks.importing.survey import SizeError, X, Y, path_of, rows_at
 from tracks.rings import distances_along, low_pass, perimeter, plane, steps, turns
 
 _SAME_POINT_M = 1e-4

@@ -68,10 +68,6 @@ def rows_at(stations: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.column_stack([np.interp(stations, along, column) for column in rows.T])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def check_count(points: int) -> None:
     if points > MAX_POINTS:
         raise InputError(f"it has more than the limit of {MAX_POINTS:,} points: thin it, or keep one lap")

@@ -11,9 +11,9 @@ from pygame import FRect
 from ai.arena import scavengers, spiking
 from ai.arena.population import SPECIES
 from ai.arena.senses import HALF_VIEW_RAD, QUADRANTS, SENSE_M, SIGHT_M
+from assets.wording import counted
 from game.arena.match import Match
 from game.drawing.hud import EDGE
-from game.drawing.readouts import counted
 from game.screens.arena.scene import BELOW, HOSTILE, SHIELD, LotScene
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, PANEL, RULE, TEXT, Colour

@@ -7,10 +7,10 @@ import numpy as np
 from pygame import FRect
 
 from ai.arena.population import SPELL_S, Game, Population
+from assets.wording import counted
 from game.arena.match import PLAYER_KIT
 from game.arena.round import LIVES, STREAK_S, Round
 from game.drawing.hud import EDGE
-from game.drawing.readouts import counted
 from game.screens.arena import sprites
 from game.storage.ledger import KEPT_RESULTS, RoundResult
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.arena.round import Round
-from game.drawing.readouts import counted
 from game.screens.arena.panels import draw_population, draw_records
 from game.screens.kit.playing import MenuOverPlay, PlayScreen
 from game.screens.kit.screen import Host

@@ -10,9 +10,9 @@ from pygame import FRect
 from ai.arena.population import DEFAULT_LOT, GAMES, MAX_ENEMIES, SELECTIONS, Game, Population, random_population
 from ai.arena.scripted import STRATEGIES
 from assets.progress import report
+from assets.wording import counted
 from game.arena.lots import PLANS
 from game.arena.match import Match, MatchTerms
-from game.drawing.readouts import counted
 from game.jobs import Job, Queue
 from game.lookup import Lookup
 from game.race.setup import new_seed

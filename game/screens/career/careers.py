@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.career.advice import next_step
 from game.career.cups import CUPS
 from game.career.saved import CAREERS, delete_career
 from game.career.state import Career
-from game.drawing.readouts import counted
 from game.drawing.standings import draw_star, draw_trophy
 from game.screens.career.cabinet import best_place
 from game.screens.career.team import NewCareerScreen

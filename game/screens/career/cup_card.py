@@ -2,11 +2,12 @@
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.career.cups import CUPS, STARS_TO_CLEAR, Cup
 from game.career.stars import STARS
 from game.career.state import Career
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import counted, listed
+from game.drawing.readouts import listed
 from game.drawing.standings import draw_star
 from game.screens.kit.pictures import Portraits
 from game.screens.kit.screen import MenuScreen

@@ -11,13 +11,13 @@ from scipy.ndimage import gaussian_filter1d
 from ai.rivals.roads import corners_of
 from ai.trials.line import Line, known_lines
 from ai.waypoints.stored import StoredGenome
-from assets.wording import amount
+from assets.wording import amount, counted
 from game.career.lines import lap_of
 from game.career.mate import GAIN
 from game.career.state import GENERATIONS_PER_ROUND, Schooling
 from game.drawing.helmets import draw_helmet
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.readouts import clock, ordinal
 from game.drawing.traits import QUICK_COLOUR
 from game.screens.career.page import CareerPage
 from game.screens.options.identity import CARD

@@ -2,11 +2,11 @@
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.career.advice import next_season
 from game.career.cups import CUPS, STARS_TO_CLEAR
 from game.career.seasons import OWN_TEAM, own_place, seat_of, standings, team_standings
 from game.career.stars import STARS
-from game.drawing.readouts import counted
 from game.drawing.standings import TABLE, draw_standings, draw_star
 from game.liveries import scheme_of
 from game.race.points import PODIUM, Standing

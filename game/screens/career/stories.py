@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from assets.wording import quicker_by
+from assets.wording import counted, quicker_by
 from game.career.cups import cup_called
 from game.career.seasons import own_place, rivals_place, seat_of
 from game.career.state import Birth, Career, Lesson, News
-from game.drawing.readouts import counted, listed, ordinal
+from game.drawing.readouts import listed, ordinal
 from game.race.points import PODIUM, POINTS, Placing, RoundOrder, Standing, standings_after
 from game.screens.career.people import likeness_of, rivalry_of
 from tracks.track import load_track

@@ -7,12 +7,13 @@ from pygame import FRect
 
 from ai.rivals.traits import Traits, traits_of
 from ai.trials.line import known_lines
+from assets.wording import counted
 from game.career.seasons import at_harder_pace, harder_pace
 from game.career.state import Career
 from game.career.weekend import CareerRound, Practice, Qualifying, grid
 from game.drawing.helmets import draw_helmet
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import clock, counted, ordinal
+from game.drawing.readouts import clock, ordinal
 from game.drawing.traits import draw_traits
 from game.jobs import Queue
 from game.race.laps.records import load_best

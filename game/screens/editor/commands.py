@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.drawing.readouts import counted
+from assets.wording import counted
 from game.screens.editor.workbench import Workbench
 from game.widgets.buttons import Action
 

@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from game.drawing.readouts import counted
+from assets.wording import counted
 from game.editor.document import Document
 from game.editor.sketch import FEWEST_POINTS
 from game.input.keys import key_name, shortcut_name

@@ -7,7 +7,8 @@ import numpy as np
 from pygame import FRect
 
 from ai.library import Stable
-from game.drawing.readouts import clock, counted
+from assets.wording import counted
+from game.drawing.readouts import clock
 from game.jobs import Job, Progress
 from game.screens.kit.dialogs import Dialog
 from game.screens.kit.screen import Host, Screen

@@ -11,7 +11,8 @@ from ai.bots.bot import AnyDriver, Bot
 from ai.brains.brain import Brain
 from ai.library import Driver
 from assets.progress import report
-from game.drawing.readouts import counted, record_of
+from assets.wording import counted
+from game.drawing.readouts import record_of
 from game.liveries import scheme_of
 from game.race.field.grid import guest_liveries
 from game.race.field.guests import Namesakes, candidates, car_of, chosen_guests, field_cars, regulars, suits

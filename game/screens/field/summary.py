@@ -7,7 +7,8 @@ from pygame import FRect
 
 from ai.bots.bot import AnyDriver
 from ai.library import Driver
-from game.drawing.readouts import car_label, counted, listed
+from assets.wording import counted
+from game.drawing.readouts import car_label, listed
 from game.race.field.grid import deal, guest_liveries
 from game.race.field.guests import Namesakes, bred_for, car_of, chosen_guests, field_cars, suits
 from game.race.field.stock import bred_ladders

@@ -8,8 +8,9 @@ from pygame import FRect
 
 from ai.library import Driver, is_outdated, is_timed
 from ai.trials.line import Line
+from assets.wording import counted
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import counted, record_of, speed_colours, title_of
+from game.drawing.readouts import record_of, speed_colours, title_of
 from game.liveries import scheme_of
 from game.storage.profiles import Profiles
 from game.widgets.canvas import BOLD, MEDIUM, Canvas

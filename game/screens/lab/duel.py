@@ -8,7 +8,8 @@ from pygame import FRect
 from ai.library import Driver
 from ai.runs.history import Generation
 from ai.waypoints.genome import Genome
-from game.drawing.readouts import clock, counted
+from assets.wording import counted
+from game.drawing.readouts import clock
 from game.race.field.auto import FIRST_FIELD, players_pace
 from game.race.field.stock import Stock
 from game.race.plan import LONGEST_WAIT_S

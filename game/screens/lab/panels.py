@@ -6,12 +6,11 @@ import numpy as np
 from pygame import FRect
 
 from ai.trials.fitness import Weights
-from assets.wording import quicker_than
+from assets.wording import counted, quicker_than
 from game.drawing.ghosts import family_colour
 from game.drawing.legend import WAYPOINT_BLUE
 from game.drawing.outline import TrackMap
 from game.drawing.pack import Pack
-from game.drawing.readouts import counted
 from game.drawing.show import BASELINE, CHAMPION, GHOSTS
 from game.jobs import Progress
 from game.screens.kit.waiting import in_words

@@ -5,7 +5,7 @@ from itertools import product
 from pygame import FRect
 
 from ai.trials.fitness import STYLES
-from game.drawing.readouts import counted
+from assets.wording import counted
 from game.screens.kit.picker import Picker
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.training import start_training

@@ -6,8 +6,9 @@ from pygame import FRect
 
 from ai.library import Driver
 from ai.trials.fitness import RACING_STYLES
+from assets.wording import counted
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import car_label, counted, listed, ordinal
+from game.drawing.readouts import car_label, listed, ordinal
 from game.drawing.standings import TABLE, draw_standings
 from game.race.field.guests import Namesakes, car_of
 from game.race.field.levels import level_name

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pygame import FRect
 
 from assets.files import InputError
+from assets.wording import counted
 from game.drawing.medals import draw_medal
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import clock, counted, signed
+from game.drawing.readouts import clock, signed
 from game.jobs import Queue
 from game.race.laps.champion import Medal, earned, fastest_driver, medals
 from game.race.laps.records import earlier_best_s, has_laps, latest_best, load_best

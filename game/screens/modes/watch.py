@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.drawing.cards import draw_driver
-from game.drawing.readouts import clock, counted
+from game.drawing.readouts import clock
 from game.race.replays.saved import RECENT, Summary, keep_for_good, load_replay, read_replay, room_left, saved_replays
 from game.race.replays.telemetry import replay_traces, telemetry_csv
 from game.screens.kit.screen import Host, MenuScreen, Screen

@@ -6,8 +6,8 @@ from typing import get_args
 import pygame
 from pygame import FRect
 
+from assets.wording import counted
 from game.career.saved import latest_career
-from game.drawing.readouts import counted
 from game.input.assists import CUSTOM, LEVELS, AssistLevel
 from game.screens.kit.page import PageScreen
 from game.screens.kit.screen import Host, MenuScreen

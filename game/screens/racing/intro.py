@@ -3,10 +3,11 @@
 import numpy as np
 from pygame import FRect
 
+from assets.wording import counted
 from game.art.view import View
 from game.drawing.helmets import draw_helmet
 from game.drawing.outline import TrackMap
-from game.drawing.readouts import counted, ordinal
+from game.drawing.readouts import ordinal
 from game.drawing.traits import QUICK_COLOUR, SLOW_COLOUR, STRENGTHS, WEAKNESSES
 from game.race.day import outlook
 from game.race.race import Race

@@ -8,9 +8,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from assets.wording import counted
 from game.art.trophies import METALS
 from game.drawing.confetti import MOST_PIECES, draw_confetti
-from game.drawing.readouts import counted, ordinal
+from game.drawing.readouts import ordinal
 from game.drawing.standings import draw_trophy
 from game.liveries import scheme_of
 from game.race.points import Standing

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 from pygame import FRect
 
+from assets.wording import counted
 from game.drawing.cards import draw_driver
 from game.drawing.coach import VERDICT_WIDTH, draw_verdict
 from game.drawing.helmets import draw_helmet
-from game.drawing.readouts import car_label, clock, counted, ordinal
+from game.drawing.readouts import car_label, clock, ordinal
 from game.drawing.standings import draw_star
 from game.drawing.strategy import CHIP_WIDTH, draw_chip
 from game.drawing.traits import draw_traits

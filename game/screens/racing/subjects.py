@@ -4,9 +4,9 @@ from ai.bots.bot import NO_WAYPOINTS
 from ai.bots.senses import Strategy, senses_from
 from ai.bots.sensors import Sensors
 from ai.trials.line import Line
+from assets.wording import counted
 from game.drawing.legend import GIFT_GREEN
 from game.drawing.overlay import Subject
-from game.drawing.readouts import counted
 from game.lookup import Lookup
 from game.race.laps.unevolved import Unevolved, unevolved_line
 from game.race.live import Footage

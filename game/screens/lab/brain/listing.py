@@ -9,7 +9,8 @@ from ai.brains.brain import Brain
 from ai.brains.growing import GrowthSettings
 from ai.library import Driver
 from assets.files import InputError
-from game.drawing.readouts import ORIGIN_NAMES, counted, record_of
+from assets.wording import counted
+from game.drawing.readouts import ORIGIN_NAMES, record_of
 from game.liveries import scheme_of
 from game.race.setup import new_seed
 from game.screens.kit.picker import Picker

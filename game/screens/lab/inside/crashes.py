@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ai.runs.history import Generation
 from ai.search.census import Census
-from game.drawing.readouts import counted
+from assets.wording import counted
 from game.screens.lab.inside.sheet import NOTES, STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.chart import MOST_POINTS, Axes

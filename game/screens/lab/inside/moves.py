@@ -7,9 +7,9 @@ import numpy as np
 from ai.search.census import Census
 from ai.search.method import Move
 from ai.search.tuned import TOLERATED_RISK
-from assets.wording import amount, quicker_by
+from assets.wording import amount, counted, quicker_by
 from game.drawing.legend import WAYPOINT_BLUE
-from game.drawing.readouts import counted, speed_in
+from game.drawing.readouts import speed_in
 from game.screens.lab.inside.sheet import STRIP, Map, Sheet, draw_caption, draw_notes
 from game.widgets.canvas import Canvas
 from game.widgets.palette import GOOD, LOSS, RULE, TEXT

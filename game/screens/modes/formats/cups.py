@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pygame import FRect
 
-from game.drawing.readouts import counted, ordinal
+from assets.wording import counted
+from game.drawing.readouts import ordinal
 from game.race.modes.championship import CHAMPIONSHIPS, Championship, cups, tracks_for
 from game.screens.kit.galleries import GalleryScreen
 from game.screens.kit.picker import Picker

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from game.drawing.readouts import counted
+from assets.wording import counted
 from game.liveries import scheme_of
 from game.race.field.grid import MAX_RIVALS
 from game.race.field.roster import ROSTER
