@@ -44,6 +44,7 @@ _HARD_BRAKING_POINTS = 2
 _CRAWLING_RADIUS_M = 12
 _CRAWLING_PENALTY = 40  # if the whole lap crawled
 _CURVED_START_PENALTY = 200  # times the curvature at the best start line
+_PORTABLE_DECIMALS = 6
 
 # The start line, the hills and the jump.
 _STRAIGHT_RADIUS_M = 150
@@ -82,25 +83,35 @@ _NAMES = "Amber Badger Cinder Copper Falcon Flint Heron Juniper Kestrel Lantern 
 
 def generate(seed: int, length_m: float | None = None) -> Layout:
     """The same seed gives the same circuit. It is within a few percent of `length_m`."""
-    rng = np.random.default_rng(seed)
+    return generate_from(np.random.default_rng(seed), f"Generated from seed {seed}.", length_m)
+
+
+def generate_from(
+    rng: np.random.Generator, about: str, length_m: float | None = None, portable: bool = False
+) -> Layout:
+    """Any change to what this returns also changes every track of the day.
+
+    Two roads often tie as the most interesting, and the last digits of their scores differ between machines.
+    With `portable`, those digits are ignored, and the first road wins.
+    """
     theme = list(_SETTINGS)[rng.integers(len(_SETTINGS))]
     setting = _SETTINGS[theme]
     width_m = float(rng.integers(*_WIDTHS_M))
     usual_length_m = rng.uniform(*LENGTHS_M)
-    road = _best_road(rng, length_m or usual_length_m, width_m)
+    road = _best_road(rng, length_m or usual_length_m, width_m, portable)
     road.start_at(_start_line(road))
     road.height = _hills(rng, road.ring, setting.slope)
     first, *others = shaping.to_points(road, setting.margin_m, _POINT_TOLERANCE_M)
     return Layout(
         name=f"{rng.choice(_NAMES.split())} {rng.choice(setting.places)}",
-        about=f"Generated from seed {seed}.",
+        about=about,
         theme=theme,
         points=(replace(first, surface=setting.surface, margin=setting.margin), *others),
         bumps=_jump(road) if setting.surface in _JUMP_SURFACES else (),
     )
 
 
-def _best_road(rng: np.random.Generator, length_m: float, width_m: float) -> Road:
+def _best_road(rng: np.random.Generator, length_m: float, width_m: float, portable: bool) -> Road:
     wanted = _CANDIDATES if length_m < _SINGLE_CANDIDATE_M else 1
     candidates: list[Road] = []
     while len(candidates) < wanted:
@@ -108,7 +119,7 @@ def _best_road(rng: np.random.Generator, length_m: float, width_m: float) -> Roa
         road = Road(ring, half_width=np.full(len(ring), width_m / 2), height=np.zeros(len(ring)))
         if shaping.make_room(road) and shapely.LinearRing(plane(road.ring)).is_simple:
             candidates.append(road)
-    return max(candidates, key=_interest)
+    return max(candidates, key=lambda road: round(_interest(road), _PORTABLE_DECIMALS) if portable else _interest(road))
 
 
 def _random_ring(rng: np.random.Generator, length_m: float) -> np.ndarray:

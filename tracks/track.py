@@ -2,6 +2,7 @@
 
 import math
 import os
+from datetime import date
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from msgspec import structs
 from assets.files import InputError, fingerprint
 from tracks.barriers import enclosure, footprint, rings
 from tracks.centreline import sample_centreline
+from tracks.daily import daily_id, daily_layout, day_of
 from tracks.edges import EdgeMap, map_edges
 from tracks.edits import reverse
 from tracks.ground import GroundMap, Terrain
@@ -186,13 +188,13 @@ def track_ids() -> list[str]:
 
 
 def has_track(track_id: str) -> bool:
-    """Whether it is among `track_ids`, or is one of those reversed. `track_ids` reads every track to find out."""
+    """Whether it is among `track_ids`, one of those reversed, or a day's. `track_ids` reads every track."""
     if own_file := own_files().get(track_id):
         return not file_problem(own_file)
     if track_id.endswith(REVERSED):
         forward_id = track_id.removesuffix(REVERSED)
         return (forward_id in own_files() or forward_id in shipped_files()) and has_track(forward_id)
-    return track_id in shipped_files()
+    return track_id in shipped_files() or day_of(track_id) is not None
 
 
 def track_files() -> dict[str, Path]:
@@ -207,7 +209,7 @@ def read_track(track_id: str, path: Path) -> Track:
 
 
 def load_track(name: str) -> Track:
-    """A circuit by id, by `ID-reversed`, or by the path of a track file or of any file that can be imported."""
+    """A circuit by id, `ID-reversed` or `daily-DATE`, or by the path of any file that can be imported."""
     files = shipped_files() | own_files()
     if path := files.get(name.lower()):
         return read_track(name.lower(), path)
@@ -215,8 +217,14 @@ def load_track(name: str) -> Track:
         return read_track(Path(name).stem, Path(name))
     if (forward_id := name.lower().removesuffix(REVERSED)) in files:
         return reversed_track(read_track(forward_id, files[forward_id]))
+    if day := day_of(name.lower()):
+        return daily_track(day)
     others = f"add {REVERSED} to one of those, or give the path of a track file"
     raise InputError(f"unknown track {name!r}: choose from {', '.join(files)}; {others}")
+
+
+def daily_track(day: date) -> Track:
+    return _build(daily_id(day), daily_layout(day))
 
 
 @lru_cache(maxsize=32)
