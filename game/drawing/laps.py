@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.trials.line import Line
+from ai.trials.trial_step import STALLED_M, STALLED_S
 from tracks.track import Track
 
 TICK_S = 0.05
@@ -27,6 +28,11 @@ def around_corner(track: Track, corner: int) -> Stretch:
     """Corners count from 1."""
     entry_m, exit_m = track.corners[corner - 1]
     return entry_m - APPROACH_M, exit_m + EXIT_M
+
+
+def road_at(track: Track, field: str, stations_m: np.ndarray) -> np.ndarray:
+    """A field of the centre line at some distances from the start line, on any lap."""
+    return np.interp(stations_m, track.line["station_m"], track.line[field], period=track.length_m)
 
 
 def unrolled(line: Line, length_m: float) -> np.ndarray:
@@ -71,16 +77,17 @@ class PackReplay:
         """The car that the view goes with."""
         laps = [unrolled(line, length_m) for line in lines]
         enters_s, leaves_s = np.array([np.interp(stretch, lap["distance_m"], lap["time_s"]) for lap in laps]).T
-        ends_s = np.array([lap["time_s"][-1] for lap in laps]) - enters_s
-        crashes_s = np.where([line.complete for line in lines], np.inf, ends_s)
+        is_complete = [line.complete for line in lines]
+        trials_end_s = np.where(is_complete, np.inf, [lap["time_s"][-1] for lap in laps]) - enters_s
+        crashes_s = np.where(is_complete, np.inf, list(map(_stalled_at_s, laps))) - enters_s
         level_s = max(float(leaves_s[self.pace] - enters_s[self.pace]), SHORTEST_REPLAY_S)
         if to_the_last_crash:
-            level_s = float(crashes_s[np.isfinite(crashes_s)].max()) + SHORTEST_REPLAY_S
+            level_s = float(trials_end_s[np.isfinite(trials_end_s)].max()) + SHORTEST_REPLAY_S
         self.off_at_s = np.zeros(len(lines)) if waits is None else waits * level_s
         """When each car enters the stretch."""
         self.out_at_s = crashes_s + self.off_at_s
-        """When each car's lap ended in a crash or a spin."""
-        self.seconds = float(self.out_at_s[crashes_s <= level_s].max(initial=level_s))
+        """When each car crashed or spun, and stopped making its way round."""
+        self.seconds = float((trials_end_s + self.off_at_s)[trials_end_s <= level_s].max(initial=level_s))
         self._clock = np.arange(-TAIL_S, self.seconds + 2 * TICK_S, TICK_S)
         stops_s = leaves_s if stretch == (0, length_m) else np.full(len(laps), np.inf)  # or it would seem a lap down
         since_off_s = np.maximum(self._clock - self.off_at_s[:, None], -TAIL_S)
@@ -100,6 +107,12 @@ class PackReplay:
 
     def time_at(self, distance_m: float, car: int) -> float:
         return max(float(np.interp(distance_m, self._states[:, car, _DISTANCE], self._clock)), 0.0)
+
+
+def _stalled_at_s(lap: np.ndarray) -> float:
+    """When a car last gained ground at the pace that a trial asks. The trial waits some seconds more before it ends."""
+    is_gaining = np.diff(lap["distance_m"]) > np.diff(lap["time_s"]) * STALLED_M / STALLED_S
+    return float(lap["time_s"][1:][is_gaining].max(initial=lap["time_s"][0]))
 
 
 def _sampled(lap: np.ndarray, times_s: np.ndarray) -> list[np.ndarray]:

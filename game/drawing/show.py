@@ -51,7 +51,7 @@ class Show:
 
     def running(self, time_s: float) -> np.ndarray:
         """For each ghost."""
-        return self.replay.out_at_s[GHOSTS] >= time_s
+        return self.replay.out_at_s[GHOSTS] > time_s
 
     def started(self, time_s: float) -> np.ndarray:
         """For each ghost, whether it has set off."""

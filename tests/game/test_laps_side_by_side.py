@@ -50,6 +50,15 @@ def test_a_car_that_waits_drives_the_same_lap_later_and_its_crash_is_still_seen(
     assert replay.seconds == replay.out_at_s[1] == pytest.approx(45, abs=0.1)
 
 
+@given(st.floats(0, 2))
+def test_a_car_against_a_wall_is_out_before_its_trial_ends(creep_ms):
+    points = steady(20, until_m=360).points
+    stuck = points[-60:]
+    stuck["distance_m"] = stuck["distance_m"][0] + creep_ms * (stuck["time_s"] - stuck["time_s"][0])
+    replay = PackReplay([steady(25), Line(points, complete=False)], LENGTH_M, (0, LENGTH_M))
+    assert replay.out_at_s[1] == pytest.approx(15, abs=0.1)
+
+
 @given(st.lists(st.floats(-1e4, 1e4) | st.just(np.nan)), st.integers(3, 8))
 def test_an_axis_holds_its_values_and_has_a_few_ticks(values, most):
     low, high = padded(values, 0.1)
