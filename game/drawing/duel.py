@@ -11,18 +11,21 @@ from pygame import FRect
 
 from ai.bots.bot import AnyDriver, genome_of
 from ai.trials.line import Line
+from assets.wording import counted
 from game.art.cars import CarArt
 from game.art.view import View
+from game.drawing.dusty_laps import DustyLaps, TrialPaths, dusty_laps
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.laps import PackReplay, around_corner, compare, unrolled, within
 from game.drawing.legend import draw_speed_key
-from game.drawing.overlay import Overlay, Subject, waypoints_along
+from game.drawing.overlay import Overlay, Subject, car_outlines, waypoints_along
 from game.drawing.readouts import speed_in, title_of
 from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.chart import Axes, padded
 from game.widgets.listbox import shortened
-from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, Colour
+from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, RAISED, TEXT, WARNING, Colour
 from physics.course import Course
+from physics.specs import Chassis
 from tracks.track import Track
 
 
@@ -45,8 +48,10 @@ GAIN_CHART = FRect(72, CHARTS.top + 140, 960, 72)
 
 _MARGIN_M = 9  # round the centre line, in a pane
 _FRAMED_M = 26  # of the road on either side of the apex
+_APEX_M = 8  # the same, where the picture must make room for laps that run wide
 _LABELS_OFF_M = 8  # from the line, which puts them beside the road
 _BAND_WIDTH = 8.5  # under a path
+_WIDE_LAP_WIDTH = 2.0
 _CAR_OUTLINES = 6  # about this many along each path
 _LEVEL_WITHIN_S = 0.005  # a smaller gain would be written as 0.00
 _NUMBER_SPACING = 18  # a corner's number is left out if it would be this close to the last
@@ -70,6 +75,7 @@ class Duel:
         course: Course,
         drivers: Sequence[AnyDriver],
         lines: Sequence[Line],
+        trials: Sequence[TrialPaths],
         corner: int,
         size: tuple[int, int],
         units: str,
@@ -82,13 +88,15 @@ class Duel:
         self.corner = compare(lines, course.track.length_m, self.stretch)
         self.lap = compare(lines, course.track.length_m, (0, course.track.length_m))
         self.replay = PackReplay(lines, course.track.length_m, self.stretch)
+        self.dusty_laps = [dusty_laps(course, each, self.stretch, self.stretch) for each in trials]
         self.picture = pygame.Surface(size)
         self.picture.fill(NIGHT)
         canvas = Canvas(self.picture, centred=True)
 
         pane = _pane(canvas, A).surface
         below_heading = FRect(0, 40 * canvas.scale, pane.width, pane.height - 52 * canvas.scale)
-        self._view = view_of(_round_apex(course.track, corner), pane.size, below_heading, _MARGIN_M)
+        framed = _framed(course.track, corner, np.concatenate([laps.departures for laps in self.dusty_laps]))
+        self._view = view_of(framed, pane.size, below_heading, _MARGIN_M)
         self._cars = CarArt(course.model, self._view.px_per_m)
         ground = paint_ground(course.track, self._view, course.conditions.weather)
         fade_scenery(ground, course.track, self._view)
@@ -116,7 +124,7 @@ class Duel:
         return within(unrolled(self._lines[index], self._track.length_m), self.stretch)
 
     def _draw_pane(self, canvas: Canvas, ground: pygame.Surface, index: int, driver: AnyDriver) -> None:
-        """One driver's waypoints and path, with the other's path in dots."""
+        """One driver's waypoints, path and laps in dust, with the other's path in dots."""
         view = self._view
         path = self._path(index)
         other_path = self._path(1 - index)
@@ -138,8 +146,10 @@ class Duel:
             label_distance_m=_LABELS_OFF_M,
         )
         canvas.surface.blit(ground)
+        _draw_dusty_laps(canvas, view, self.dusty_laps[index])
         draw_stark(canvas, view, self._track, path)
         overlay.draw_shapes(canvas, view, subject)
+        _draw_wide_cars(canvas, view, self.dusty_laps[index].departures, subject.chassis)
         for point in other_path[::2]:
             canvas.dot(canvas.units(view.to_screen(point["x"], point["y"])), 1.1, TEXT)
 
@@ -148,7 +158,8 @@ class Duel:
         scale = draw_scale(canvas, (8, canvas.height - 8), view.px_per_m, 90)
         on_line = (canvas.units(view.to_screen(x, y)) for x, y in path[["x", "y"]].tolist())
         line = [FRect(x - 6, y - 6, 12, 12) for x, y in on_line]
-        overlay.draw_labels(canvas, view, subject, [heading, key, scale, *line])
+        tally = _draw_tally(canvas, self.dusty_laps[index])
+        overlay.draw_labels(canvas, view, subject, [heading, key, scale, tally, *line])
         canvas.panel(key, alpha=238)
         bar = FRect(key.left + 12, key.top + 9, 174, 5)
         draw_speed_key(canvas, bar, *speed_range, self._units, f"Dots: {SIDES[1 - index].letter}")
@@ -218,15 +229,44 @@ class Duel:
         canvas.text("TIME GAINED BY A", (GAIN_CHART.left + 6, y), 12, MUTED, BOLD)
 
 
-def _round_apex(track: Track, corner: int) -> np.ndarray:
-    """Points to frame, which put the middle of a corner's turning near the middle of the picture."""
+def _framed(track: Track, corner: int, departures: np.ndarray) -> np.ndarray:
+    """Points to frame. The middle of the corner's turning is near the picture's, unless some laps run wide."""
     entry_m, exit_m = track.corners[corner - 1]
     stations_m = np.linspace(entry_m, exit_m, 50)
     turning = np.abs([track.line[track.sample_at(station_m)].curvature for station_m in stations_m])
     apex_m = float(np.average(stations_m, weights=turning + 1e-9))
+    if len(departures):
+        at_apex = road_between(track, (apex_m - _APEX_M, apex_m + _APEX_M))
+        return np.concatenate([at_apex, np.column_stack([departures["x"], departures["y"]])])
     road = road_between(track, (apex_m - _FRAMED_M, apex_m + _FRAMED_M))
     apex = road[len(road) // 2]
     return np.concatenate([road, apex - (road - apex) / 2])
+
+
+def _draw_dusty_laps(canvas: Canvas, view: View, laps: DustyLaps) -> None:
+    for group, colour, width in ((laps.tidy, MUTED, 1), (laps.wide, WARNING, _WIDE_LAP_WIDTH)):
+        for lap in group:
+            canvas.line([canvas.units(view.to_screen(x, y)) for x, y in lap[["x", "y"]].tolist()], colour, width)
+
+
+def _draw_wide_cars(canvas: Canvas, view: View, points: np.ndarray, chassis: Chassis) -> None:
+    """A red car where each wide lap leaves the road."""
+    for outline in car_outlines(points, chassis):
+        corners = np.column_stack(view.to_screen(outline.real, outline.imag)).tolist()
+        pygame.draw.polygon(canvas.surface, WARNING, corners)
+        pygame.draw.aalines(canvas.surface, NIGHT, True, corners)
+
+
+def _draw_tally(canvas: Canvas, laps: DustyLaps) -> FRect:
+    """How many laps run wide, under a pane's heading. Returns the box that it covers."""
+    count = len(laps.tidy) + len(laps.wide)
+    if not count:
+        return FRect()
+    tally = f"Runs wide of the road on {len(laps.wide)} of {counted(count, 'lap')} in dust"
+    box = FRect(8, 48, canvas.measure(tally, 14, MEDIUM) + 24, 28)
+    canvas.panel(box, WARNING if laps.wide else PANEL, 238, 6)
+    canvas.text(tally, box.center, 14, TEXT, MEDIUM, "center")
+    return box
 
 
 def _draw_result(canvas: Canvas, y: float, name: str, gained_by_a_s: float) -> None:

@@ -10,6 +10,7 @@ from pygame import FRect
 from ai.bots.bot import AnyDriver, genome_of
 from ai.trials.line import Line
 from game.drawing.duel import Duel, draw_stark
+from game.drawing.dusty_laps import drive_trials
 from game.drawing.framing import draw_scale, fade_scenery, paint_ground, road_between, view_of
 from game.drawing.images import as_png
 from game.drawing.laps import unrolled, within
@@ -85,9 +86,11 @@ def _figure(
 def comparison_png(
     course: Course, drivers: Sequence[AnyDriver], lines: Sequence[Line], corner: int, units: str
 ) -> bytes:
-    duel = Duel(course, drivers, lines, corner, SIZE, units)
+    trials = [drive_trials(course, driver) for driver in drivers]
+    duel = Duel(course, drivers, lines, trials, corner, SIZE, units)
     canvas = Canvas(duel.picture, centred=True)
     title = canvas.text(place_name(course.track, corner).upper(), (18, 33), 28, face=TITLE, fit=700)
-    canvas.text(f"{course.model.name} · one flying lap each, in the same conditions", (title.right + 18, 37), 15, MUTED)
+    about = f"{course.model.name} · the thick lines are flying laps, in the same conditions"
+    canvas.text(about, (title.right + 18, 37), 15, MUTED)
     canvas.text(_HOW_TO_READ, (640, 692), 14, MUTED, anchor="center")
     return as_png(duel.picture)

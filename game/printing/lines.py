@@ -10,15 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Polygon, Rectangle
 
 from ai.bots.bot import AnyDriver, genome_of
-from ai.library import Driver
-from ai.runs.judging import JUDGING_SEEDS
-from ai.trials.line import Line, record_trial
-from ai.trials.trial_step import TIMED_LAPS
+from ai.trials.line import Line
 from ai.waypoints.genome import CENTRE, SIZE, SPEED, Genome
 from assets.wording import counted
+from game.drawing.dusty_laps import TrialPaths, drive_trials, dusty_laps
 from game.drawing.figure import caption_of, place_name
 from game.drawing.framing import road_between
-from game.drawing.laps import Stretch, unrolled, within
+from game.drawing.laps import Stretch, road_at, unrolled, within
 from game.drawing.overlay import car_outlines, heading_at, waypoints_along
 from game.drawing.readouts import speed_in, title_of
 from game.printing import paper
@@ -26,7 +24,7 @@ from game.printing.paper import BLUE, FAINT_INK, HEADING_IN, INK, RED, RULE, Sty
 from game.printing.plan import Plan, frame_round
 from game.printing.road import draw_road
 from physics.course import Course
-from tracks.track import CORNER_RADIUS_M, Track
+from tracks.track import Track
 
 _KEY_IN, _OFFSETS_IN, _BETWEEN_CHARTS_IN, _SPEEDS_IN, _FOOT_IN = 0.86, 1.15, 0.12, 0.8, 0.45
 _KEY_COLUMNS, _KEY_ROWS = 3, 4
@@ -34,8 +32,6 @@ _CHART_POINTS, _OVERRUN_M = 300, 4  # a curve runs this far past a chart's ends,
 _WAY_IN_M, _WAY_OUT_M, _DRAWN_BEYOND_M = 5, 35, 80
 _ROOM_M, _LABELS_OFF_M = 5.0, 4.0  # beyond the road's edge
 _MOST_LABELS, _MOST_CARS = 20, 12
-_TRIAL_SEEDS = JUDGING_SEEDS[:3]
-_TRIAL_STRIDE = 2  # thin lines need fewer points, and the file is smaller
 
 _JUNK_INK = "#8b919b"
 _SUBJECT_STYLE: Style = {"color": INK, "linewidth": 1.7, "zorder": 5}
@@ -51,7 +47,7 @@ class Driven(NamedTuple):
     name: str
     genome: Genome
     line: Line  # a flying lap on a swept road
-    trials: Sequence[np.ndarray] = ()  # the `POINT`s of some full trials, in dust and on wearing tyres
+    trials: TrialPaths = ()
 
 
 class _Path(NamedTuple):
@@ -60,9 +56,7 @@ class _Path(NamedTuple):
 
 
 def with_trials(course: Course, driver: AnyDriver, name: str, line: Line) -> Driven:
-    """A bot or a brain drives none, as its laps are slow to drive."""
-    trials = [record_trial(course, driver.genome, seed) for seed in _TRIAL_SEEDS] if isinstance(driver, Driver) else []
-    return Driven(name, genome_of(driver), line, trials)
+    return Driven(name, genome_of(driver), line, drive_trials(course, driver))
 
 
 def corner_stretch(track: Track, corner: int) -> Stretch:
@@ -99,9 +93,9 @@ def line_figure(
 ) -> bytes:
     """The subject on a stretch of road, under a title and a subtitle. The `other` driver's line is dashed."""
     track = course.track
-    half_width_m = float(_road_at(track, "half_width_m", np.arange(*stretch)).max())
+    half_width_m = float(road_at(track, "half_width_m", np.arange(*stretch)).max())
     frame = frame_round(road_between(track, stretch), half_width_m + _ROOM_M)
-    paths = _paths(track, subject, other, stretch)
+    paths = _paths(course, subject, other, stretch)
     offsets_foot_in = _FOOT_IN + _SPEEDS_IN + _BETWEEN_CHARTS_IN
     plan_foot_in = offsets_foot_in + _OFFSETS_IN + _KEY_IN
     with paper.house_style():
@@ -118,11 +112,6 @@ def line_figure(
         return paper.file_of(page, file_format)
 
 
-def _road_at(track: Track, field: str, stations_m: np.ndarray) -> np.ndarray:
-    """A field of the centre line at some distances from the start line, on any lap."""
-    return np.interp(stations_m, track.line["station_m"], track.line[field], period=track.length_m)
-
-
 def _widened(track: Track, stretch: Stretch) -> Stretch:
     """With as much more at each end as a plan may show, but no longer than a lap."""
     start_m, end_m = stretch
@@ -130,30 +119,16 @@ def _widened(track: Track, stretch: Stretch) -> Stretch:
     return start_m - beyond_m, end_m + beyond_m
 
 
-def _runs_wide(track: Track, points: np.ndarray) -> bool:
-    """Whether the middle of the car leaves the road, other than on the inside of a bend."""
-    stations_m, offsets_m = points["distance_m"], points["offset_m"]
-    is_off = np.abs(offsets_m) > _road_at(track, "half_width_m", stations_m)
-    is_inside = np.sign(offsets_m) * _road_at(track, "curvature", stations_m) > 1 / CORNER_RADIUS_M
-    return bool((is_off & ~is_inside).any())
-
-
-def _paths(track: Track, subject: Driven, other: Driven | None, stretch: Stretch) -> list[_Path]:
+def _paths(course: Course, subject: Driven, other: Driven | None, stretch: Stretch) -> list[_Path]:
     """The subject's line, the other's, and then the laps of the subject's trials. Each runs on past the stretch."""
+    track = course.track
     drawn = _widened(track, stretch)
     paths = [
         _Path(within(unrolled(each.line, track.length_m), drawn), style | {"label": f"{each.name}: a flying lap"})
         for each, style in ((subject, _SUBJECT_STYLE), (other, _OTHER_STYLE))
         if each
     ]
-    tidy: list[np.ndarray] = []
-    wide: list[np.ndarray] = []
-    for trial in subject.trials:
-        for lap in range(1, TIMED_LAPS + 1):
-            points = within(trial[::_TRIAL_STRIDE], (drawn[0] + lap * track.length_m, drawn[1] + lap * track.length_m))
-            points["distance_m"] -= lap * track.length_m
-            if len(here := within(points, stretch)):
-                (wide if _runs_wide(track, here) else tidy).append(points)
+    tidy, wide, _ = dusty_laps(course, subject.trials, stretch, drawn)
     for laps, style, what in ((tidy, _TIDY_STYLE, "not running wide"), (wide, _WIDE_STYLE, "running wide of the road")):
         label = f"{counted(len(laps), 'lap')} in dust, {what}"
         paths += [_Path(points, style | {"label": label}) for points in laps]
@@ -208,7 +183,7 @@ def _draw_key(axes: Axes, entries: Sequence[Artist]) -> None:
 def _draw_offsets(axes: Axes, track: Track, paths: Sequence[_Path], stretch: Stretch) -> None:
     """The road drawn straight and wide, since a metre across it is hard to see on the plan."""
     stations_m = np.linspace(*stretch, _CHART_POINTS)
-    half_m, left_m, right_m = (_road_at(track, field, stations_m) for field in ("half_width_m", "left_m", "right_m"))
+    half_m, left_m, right_m = (road_at(track, field, stations_m) for field in ("half_width_m", "left_m", "right_m"))
     axes.fill_between(stations_m, -half_m, half_m, color=RULE, linewidth=0)
     for barrier_m in (half_m + left_m, -half_m - right_m):
         axes.plot(stations_m, barrier_m, color=FAINT_INK, linewidth=1.2)

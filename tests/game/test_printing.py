@@ -19,6 +19,8 @@ from ai.search.method import Settings
 from ai.trials.line import record_trial
 from ai.trials.trial import run_trials
 from game.cli import main
+from game.drawing.dusty_laps import drive_trials, dusty_laps
+from game.drawing.laps import around_corner
 from game.printing import paper
 from game.printing.plan import frame_round
 from game.storage.drivers import find_driver
@@ -95,6 +97,18 @@ def test_the_thin_lines_are_the_laps_of_a_real_trial():
     points = record_trial(course, genome, 7)
     crossings_s = np.interp(np.arange(1, 11) * course.track.length_m, points["distance_m"], points["time_s"])
     assert np.diff(crossings_s) == pytest.approx(run_trials(course, [genome], [7])[0].times[:9], abs=0.02)
+
+
+def test_at_quarrys_first_corner_the_reckless_champion_is_seen_to_run_wide_and_the_balanced_one_is_not():
+    course = article.QUARRY.course
+    stretch = around_corner(course.track, 1)
+    reckless, balanced = (
+        dusty_laps(course, drive_trials(course, find_driver(style, course)), stretch, stretch)
+        for style in ("reckless", "balanced")
+    )
+    assert (len(balanced.tidy), len(balanced.wide)) == (30, 0)
+    assert len(reckless.wide) == len(reckless.departures) >= 3
+    assert (reckless.departures["offset_m"] < -course.track.line["half_width_m"].max()).all()
 
 
 def test_a_driver_that_never_gets_there_can_be_printed_beside_another_whatever_its_name(evolap, pages):

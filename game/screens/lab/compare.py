@@ -11,6 +11,7 @@ from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.trials.line import Line, record_lines
 from game.drawing.duel import Duel
+from game.drawing.dusty_laps import TrialPaths, drive_trials
 from game.drawing.laps import telling_corner
 from game.drawing.readouts import title_of
 from game.jobs import Job, Progress, Queue, explain
@@ -37,6 +38,7 @@ _NOT_CHOSEN = 0
 class _Laps:
     drivers: list[Driver]
     lines: list[Line]
+    trials: list[TrialPaths]
     telling_corner: int
 
 
@@ -121,14 +123,15 @@ class CompareScreen(MenuScreen):
     def _drive(self, indices: tuple[int, int], workers: Workers) -> _Laps:
         drivers = [self._drivers[index] or workers.map(baseline_driver, [(self._course,)])[0] for index in indices]
         (lines,) = workers.map(record_lines, [(self._course, [driver.genome for driver in drivers])])
-        return _Laps(drivers, lines, telling_corner(self._course.track, lines))
+        trials = workers.map(drive_trials, [(self._course, driver) for driver in drivers])
+        return _Laps(drivers, lines, trials, telling_corner(self._course.track, lines))
 
     def _paint(self, picture: _Picture) -> Job[Duel]:
         laps, corner, size = picture
         units = self.app.preferences.units
 
         def paint() -> Duel:
-            return Duel(self._course, laps.drivers, laps.lines, corner, size, units)
+            return Duel(self._course, laps.drivers, laps.lines, laps.trials, corner, size, units)
 
         return self.app.jobs.run(paint, failed=self._give_up, queue=Queue.PAINTING)
 
