@@ -30,7 +30,7 @@ from game.screens.dropping import take_drop
 from game.screens.editor.editor import EditorScreen
 from game.screens.kit.backdrop import Backdrop
 from game.screens.kit.error import ErrorScreen
-from game.screens.kit.screen import MenuScreen, Screen, WayBack
+from game.screens.kit.screen import MenuScreen, Screen, TrackUse, WayBack
 from game.screens.kit.waiting import draw_waiting
 from game.screens.lab.setup import TrainingSetupScreen
 from game.screens.lab.status import draw_status
@@ -211,8 +211,8 @@ class App:
         else:
             self.load(lambda: TrainingScreen(self, training))
 
-    def draw_track(self, parent: Screen) -> None:
-        self.load(lambda: EditorScreen(self, parent, Document()))
+    def draw_track(self, parent: Screen, use: TrackUse) -> None:
+        self.load(lambda: EditorScreen(self, parent, Document(), use))
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
         def build() -> Screen:

@@ -6,9 +6,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from ai.brains.brain import METHOD
 from game.liveries import GUEST_LIVERIES
 from game.storage.database import database
 from game.storage.names import number_of
+from physics.specs import shipped_car_ids
 
 _OPTION = "profiles"
 """They are kept in the database, by the ids that it gives out."""
@@ -30,7 +32,15 @@ class Profiles(dict[str, Profile]):
     """By a driver's id. One that has none stored has a livery of its own, and no starts."""
 
     def __missing__(self, driver_id: str) -> Profile:
-        return Profile(number_of(driver_id) % len(GUEST_LIVERIES))
+        return Profile(_first_paint(driver_id) % len(GUEST_LIVERIES))
+
+
+def _first_paint(driver_id: str) -> int:
+    """The shipped brains count back from the last livery, since the player's brains count on from the first."""
+    car, _, kind = driver_id.rpartition("-")
+    if kind == METHOD and car in (cars := shipped_car_ids()):
+        return -1 - cars.index(car)
+    return number_of(driver_id)
 
 
 def load_profiles() -> Profiles:

@@ -17,7 +17,6 @@ from game.race.modes.rules import race_from
 from game.race.plan_file import plan_from_bytes, plan_to_bytes
 from game.race.replays.playback import ReplayedRace
 from game.race.replays.recording import Recorder
-from game.screens.editor.editor import EditorScreen
 from game.screens.lab.brain.listing import BrainsScreen
 from game.screens.lab.brain.testing import BrainTestScreen
 from game.screens.title import TitleScreen
@@ -138,7 +137,7 @@ def test_a_brain_is_grown_watched_tested_and_raced_in_the_lab(no_processes, game
 
     use(game, "Test it")
     wait_for(game, lambda: game.screen.exam and game.screen.live)
-    assert game.preferences.track == "wide"
+    assert game.screen.track.id == "wide" != game.preferences.track
     assert {"It has never seen this track.", f"Timed in advance. {game.screen.exam.verdict}"} <= set(
         texts_on_show(game)
     )
@@ -146,10 +145,6 @@ def test_a_brain_is_grown_watched_tested_and_raced_in_the_lab(no_processes, game
     use(game, "Choose a track")
     assert {"Grown on", "Never seen"} <= set(texts_on_show(game))
     press(game, "escape")
-    use(game, "Draw a track")
-    assert isinstance(game.screen, EditorScreen)
-    press(game, "escape")
-    assert isinstance(game.screen, BrainTestScreen)
     use(game, "Race it")
     press(game, "o")
     assert [score.entrant.name for score in game.screen.race.scores if score.entrant.is_brain] == ["Spark"]
@@ -157,6 +152,37 @@ def test_a_brain_is_grown_watched_tested_and_raced_in_the_lab(no_processes, game
     assert game.screen.status_top > EDGE + CARD_SIZE[1]
     press(game, "o")
     assert "The nearest cars" not in texts_on_show(game)
+
+
+def test_a_brain_is_tested_on_a_drawn_track_and_the_labs_own_track_stays(no_processes, game, small):
+    labs_track = game.preferences.track
+    for label in ("Lab", "Grow a brain", "Test it", "Draw a track"):
+        use(game, label)
+    editor = game.screen
+    editor.document.edit(points=small.layout.points)
+    wait_for(game, lambda: editor.bench.is_circuit)
+    use(game, "Test the brain")
+    wait_for(game, lambda: game.screen.live)
+    assert game.screen.live.course.track.length_m == small.length_m
+    use(game, "Change the track")
+    assert game.screen is editor
+    use(game, "Save")
+    press(game, "escape")
+    assert isinstance(game.screen, BrainTestScreen)
+    assert (game.screen.track.id, game.preferences.track) == ("my-track", labs_track)
+
+
+def test_a_brains_race_leads_back_to_the_list_of_brains(no_processes, game):
+    for label in ("Lab", "Grow a brain", "Race it"):
+        use(game, label)
+    press(game, "escape")
+    use(game, "Back to the brains")
+    assert isinstance(game.screen, BrainsScreen)
+
+
+def test_the_shipped_brains_and_a_players_first_six_each_have_their_own_livery():
+    ids = [*known_brains(), *(f"brain-{number:03}-00ff" for number in range(1, 7))]
+    assert len({load_profiles()[each].livery for each in ids}) == len(ids) == 12
 
 
 def test_a_dropped_brain_is_listed_and_can_be_entered_in_the_field(no_processes, game, brain, tmp_path):

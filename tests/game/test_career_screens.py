@@ -233,7 +233,8 @@ def test_a_race_that_has_begun_is_not_given_up_without_asking(game, road):
 
 
 def test_a_race_from_the_lab_leads_back_to_it(game, road):
-    race_drivers(game, Course(load_track("wide"), road), [])
+    choose(game, "Lab")
+    race_drivers(game.screen, "Back to the lab", Course(load_track("wide"), road), [])
     for label in ("Restart", "Back to the lab"):
         press(game, "escape")
         choose(game, label)

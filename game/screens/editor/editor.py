@@ -20,7 +20,7 @@ from game.screens.editor.tool import Tool
 from game.screens.editor.waypoints import WaypointTool
 from game.screens.editor.workbench import Workbench
 from game.screens.kit.dialogs import Dialog
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen, TrackUse
 from game.screens.kit.waiting import in_words
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -39,8 +39,9 @@ _MOUSE = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 class EditorScreen(MenuScreen):
     full = True
 
-    def __init__(self, app: Host, parent: Screen | None, document: Document) -> None:
+    def __init__(self, app: Host, parent: Screen | None, document: Document, use: TrackUse | None = None) -> None:
         super().__init__(app, parent)
+        self._use = use
         self.document = document
         self.board = Board(lambda: self.tool)
         self.bench = Workbench(self, document, self.board, self._deselect_all)
@@ -48,7 +49,7 @@ class EditorScreen(MenuScreen):
         self.tools: list[Tool] = [RoadTool(self.bench), self._things, CircuitTool(self.bench), WaypointTool(self.bench)]
         self.tool: Tool = self.tools[0]
         self.menu = Menu([self.board])
-        self._saving = DocumentSaving(app, document)
+        self._saving = DocumentSaving(app, document, use.pick if use else self._pick_for_races)
         self._panel = chrome.Panel([], [], FRect())
         self._fitted = False  # the map is fitted to the circuit once the window's size is known
 
@@ -142,9 +143,10 @@ class EditorScreen(MenuScreen):
         tabs = [Action(tool.name, partial(self._open_tab, tool)) for tool in self.tools]
         panel = FRect(map_width + 12, BAR_HEIGHT + 42, PANEL_WIDTH - 24, canvas.height - BAR_HEIGHT - 50 - HELP_HEIGHT)
         self._panel = chrome.stack(self.tool.rows(), panel)
+        bar = commands(self.bench, self._saving.save, self._use)
         controls = [
             *chrome.side_by_side([Action("Back", self.back)], FRect(12, 11, 70, 34)),
-            *chrome.side_by_side(commands(self.bench, self._saving.save), FRect(canvas.width - 792, 11, 780, 34)),
+            *chrome.side_by_side(bar, FRect(canvas.width - 792, 11, 780, 34), self._use.label if self._use else ""),
             *chrome.side_by_side(tabs, FRect(panel.left, BAR_HEIGHT, panel.width, 34), self.tool.name),
             *self._panel.controls,
         ]
@@ -208,6 +210,9 @@ class EditorScreen(MenuScreen):
         self.tool.draw_below(canvas, spare)
         at = (spare.left + 4, canvas.height - HELP_HEIGHT)
         canvas.text(self.menu.focused.help, at, 14, MUTED, anchor="topleft", wrap=spare.width - 8)
+
+    def _pick_for_races(self, track_id: str) -> None:
+        self.app.preferences.track = track_id
 
     def _open_tab(self, tool: Tool) -> None:
         self.tool = tool

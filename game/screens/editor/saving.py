@@ -16,9 +16,12 @@ _Write = Callable[[], Path | None]
 
 
 class DocumentSaving:
-    def __init__(self, app: Host, document: Document) -> None:
+    """`pick` is given the track's id after each save."""
+
+    def __init__(self, app: Host, document: Document, pick: Callable[[str], object]) -> None:
         self._app = app
         self._document = document
+        self._pick = pick
         self._since_draft_s = 0.0
         self._held: _Write | None = None  # a save that the disk refused, and that the store is trying again
 
@@ -47,7 +50,7 @@ class DocumentSaving:
 
     def _saved(self, path: Path | None) -> None:
         self._held = None
-        self._app.preferences.track = self._document.track_id
+        self._pick(self._document.track_id)
         self._app.notify(f"Saved as {path}" if path else "Saved the waypoints.", warning=False)
         self.keep_draft()
 

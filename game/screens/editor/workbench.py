@@ -18,7 +18,7 @@ from game.race.setup import RaceSetup
 from game.screens.editor.board import Board
 from game.screens.editor.preview import Preview
 from game.screens.field.breeding import BreedingScreen
-from game.screens.kit.screen import Screen, WayBack
+from game.screens.kit.screen import Screen, TrackUse, WayBack
 from game.training.breeding import Breeding
 from game.widgets.buttons import Choice
 from physics.course import Course
@@ -119,9 +119,16 @@ class Workbench:
     def test_drive(self) -> None:
         self._drive(Shakedown)
 
-    def _drive(self, mode_on: Callable[[Course], Mode]) -> None:
+    def put_to(self, use: TrackUse) -> None:
+        self._prepare_to_load()
+        self.app.load(lambda: use.screen_for(self.screen, self.document.circuit()))
+
+    def _prepare_to_load(self) -> None:
         self.preview.stop_painting()
         self.screen.leave()  # a load can be long, and no draft is written meanwhile
+
+    def _drive(self, mode_on: Callable[[Course], Mode]) -> None:
+        self._prepare_to_load()
         way_back = WayBack("Back to the editor", partial(self.app.show, self.screen), on_pause=mode_on is Shakedown)
         self.app.start_race(lambda: mode_on(self.course()), way_back)
 

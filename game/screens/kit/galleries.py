@@ -73,7 +73,7 @@ class TrackGalleryScreen(GalleryScreen[str]):
         self._is_reversed = picker.is_reversed
         names = ("Forward", "Reversed").__getitem__
         direction = Choice("Direction", self, "is_reversed", (False, True), ABOUT_DIRECTION, names).at(FIRST_BUTTON)
-        super().__init__(app, parent, picker, picker.ids_going(self._is_reversed), app.preferences.track, direction)
+        super().__init__(app, parent, picker, picker.ids_going(self._is_reversed), picker.preferences.track, direction)
         self._pictures = [TrackPictures(self) for _ in range(PER_PAGE)]
 
     @property
@@ -83,7 +83,7 @@ class TrackGalleryScreen(GalleryScreen[str]):
     @is_reversed.setter
     def is_reversed(self, backwards: bool) -> None:
         """The track that is picked already turns round too, so Back keeps the new direction."""
-        preferences = self.app.preferences
+        preferences = self.picker.preferences
         turned = dict(zip(self.gallery.items, self.picker.ids_going(backwards), strict=False))
         preferences.track = turned.get(preferences.track, preferences.track)
         self.gallery.items = list(turned.values())
@@ -103,14 +103,14 @@ class TrackGalleryScreen(GalleryScreen[str]):
         self._pictures[place].draw(canvas, [self.picker.tracks[item]], box)
 
     def pick(self, item: str) -> None:
-        self.app.preferences.track = item
+        self.picker.preferences.track = item
 
 
 class CarGalleryScreen(GalleryScreen[str]):
     title = "Choose a car"
 
     def __init__(self, app: Host, parent: Screen, picker: Picker) -> None:
-        super().__init__(app, parent, picker, picker.car_ids, app.preferences.car)
+        super().__init__(app, parent, picker, picker.car_ids, picker.preferences.car)
         self._portraits = [Portraits(self) for _ in range(PER_PAGE)]
 
     def caption(self, item: str) -> Caption:
@@ -129,7 +129,7 @@ class CarGalleryScreen(GalleryScreen[str]):
         self._portraits[place].draw(canvas, model, self.app.preferences.identity.livery, box.center, units_per_m)
 
     def pick(self, item: str) -> None:
-        self.app.preferences.car = item
+        self.picker.preferences.car = item
 
 
 class SetupScreen(PickerScreen):

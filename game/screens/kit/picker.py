@@ -78,7 +78,7 @@ class Picker:
     def __init__(self, preferences: Preferences) -> None:
         self.tracks = tracks_on_offer()
         self.cars = cars_on_offer()
-        self._preferences = preferences
+        self.preferences = preferences
         self.car_ids = list(self.cars)
         if preferences.track not in self.tracks:
             preferences.track = DEFAULT_TRACK
@@ -87,11 +87,11 @@ class Picker:
 
     @property
     def track(self) -> Track:
-        return self._track(self._preferences.track)
+        return self._track(self.preferences.track)
 
     @property
     def model(self) -> CarModel:
-        return self._car(self._preferences.car)
+        return self._car(self.preferences.car)
 
     @property
     def course(self) -> Course:
@@ -103,7 +103,7 @@ class Picker:
 
     @property
     def is_reversed(self) -> bool:
-        return self._is_reversed(self._preferences.track)
+        return self._is_reversed(self.preferences.track)
 
     def ids_going(self, backwards: bool) -> list[str]:
         """Every track once, in one direction."""
@@ -120,8 +120,8 @@ class Picker:
 
     def choices(self) -> list[Choice]:
         return [
-            Choice("Track", self._preferences, "track", list(self.tracks), show=self.track_name),
-            Choice("Car", self._preferences, "car", self.car_ids, show=self.car_name),
+            Choice("Track", self.preferences, "track", list(self.tracks), show=self.track_name),
+            Choice("Car", self.preferences, "car", self.car_ids, show=self.car_name),
         ]
 
     def track_name(self, name: str) -> str:

@@ -25,6 +25,7 @@ from game.widgets.canvas import TITLE, Canvas
 from game.widgets.control import Hints
 from game.widgets.menu import GAP, Menu, cue, is_back
 from game.widgets.palette import NIGHT
+from tracks.track import Track
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -41,6 +42,15 @@ class WayBack(NamedTuple):
     label: str
     go: Callable[[], object]
     on_pause: bool = False  # pausing takes this way at once, in place of opening a menu
+
+
+class TrackUse(NamedTuple):
+    """What a track is being drawn for, if not for racing. The editor offers it as a button."""
+
+    label: str
+    about: str
+    screen_for: Callable[[Screen, Track], Screen]  # from the editor and the track as it is drawn; in the background
+    pick: Callable[[str], object]  # is given the track's id whenever the track is saved
 
 
 class Host(Protocol):
@@ -79,8 +89,8 @@ class Host(Protocol):
     def open_lab(self) -> None:
         """Show the run in progress, or else the lab's first screen."""
 
-    def draw_track(self, parent: Screen) -> None:
-        """Open the editor on an empty map. A track that is saved there becomes the picked one."""
+    def draw_track(self, parent: Screen, use: TrackUse) -> None:
+        """Open the editor on an empty map."""
 
     def start_race(self, setup: Mode | Callable[[], Mode], way_back: WayBack | None = None) -> None:
         """Show a mode on its race screen. Give a function for a mode that must read files to be set up."""

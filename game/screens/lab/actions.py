@@ -6,7 +6,7 @@ from ai.bots.bot import AnyDriver
 from ai.library import Driver
 from game.race.setup import RaceSetup
 from game.screens.field.driver_actions import tick
-from game.screens.kit.screen import Host, WayBack
+from game.screens.kit.screen import Host, Screen, WayBack
 from game.storage.exchange import export
 from game.widgets.buttons import Action
 from physics.course import Course
@@ -35,11 +35,12 @@ def is_entered(app: Host, driver: AnyDriver) -> bool:
     return app.preferences.field.get(driver.id, False)
 
 
-def race_drivers(app: Host, course: Course, drivers: Sequence[AnyDriver], players: int = 1) -> None:
-    """With no players, they are watched."""
+def race_drivers(screen: Screen, way_back: str, course: Course, drivers: Sequence[AnyDriver], players: int = 1) -> None:
+    """With no players, they are watched. `way_back` labels the button that returns to `screen`."""
+    app = screen.app
     rivals = app.preferences.rivals + 1 - players  # a rival takes the place of a player who watches
     setup = RaceSetup.preferred(app.preferences, course, players=players, rivals=rivals, guests=tuple(drivers))
-    app.start_race(setup, way_back=WayBack("Back to the lab", app.open_lab))
+    app.start_race(setup, way_back=WayBack(way_back, lambda: app.show(screen)))
 
 
 def export_file(app: Host, driver: Driver, suffix: str, content: Callable[[], bytes]) -> None:

@@ -178,7 +178,7 @@ class LibraryScreen(SetupScreen):
         if len(drivers) > room:
             self.app.notify(f"The grid has room for {room} drivers, and {len(drivers)} are ticked.")
         else:
-            race_drivers(self.app, self._course, drivers, players)
+            race_drivers(self, "Back to the drivers", self._course, drivers, players)
 
     def _open_menu(self) -> None:
         if driver := self.list.selected:

@@ -153,7 +153,7 @@ class BrainsScreen(MenuScreen):
 
     def _race(self) -> None:
         if brain := self.list.selected:
-            race_drivers(self.app, Course(self.picker.track, self._model_of(brain)), [brain])
+            race_drivers(self, "Back to the brains", Course(self.picker.track, self._model_of(brain)), [brain])
 
     def _open_menu(self) -> None:
         if brain := self.list.selected:

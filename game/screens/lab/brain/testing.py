@@ -1,5 +1,6 @@
 """Testing a brain on any track: its trial is shown as it is driven, and the verdict is worked out ahead."""
 
+from copy import copy
 from functools import partial
 
 from pygame import FRect
@@ -16,7 +17,7 @@ from game.drawing.readouts import clock, speed_in
 from game.race.field.stock import bred_ladders
 from game.screens.kit.galleries import TrackGalleryScreen
 from game.screens.kit.picker import Picker
-from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.kit.screen import Host, MenuScreen, Screen, TrackUse
 from game.screens.kit.waiting import in_words
 from game.screens.lab.actions import race_drivers
 from game.screens.lab.brain.view import BUTTON, BrainView, LiveBrains, draw_heading, draw_news
@@ -31,10 +32,11 @@ from game.widgets.menu import Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from physics.course import Course
 from physics.specs import CarModel
+from tracks.track import Track
 
 LAP = FRect(16, 486, 300, 70)
 _AGAIN_AFTER_S = 3.0
-_HOW_TO_DRAW = "Draw a lap. Then go back and save it, and the brain will drive it."
+_ABOUT_TESTING = "Watch the brain drive this track as it is now. You can come back and change it."
 
 
 class _TestTracksScreen(TrackGalleryScreen):
@@ -49,22 +51,18 @@ class _TestTracksScreen(TrackGalleryScreen):
         return Caption(track.name, "Grown on" if self._brain.has_seen(track) else "Never seen")
 
 
-class BrainTestScreen(MenuScreen):
-    """It opens on the picked track if the brain has never seen that one, and otherwise on one that it has not."""
+class BrainTrialScreen(MenuScreen):
+    """One brain on one track. The editor opens it, for the track that is being drawn."""
 
     full = True
 
-    def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel) -> None:
+    def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel, track: Track) -> None:
         super().__init__(app, parent)
-        self.picker = Picker(app.preferences)
+        self.track = track
         self._brain = brain
         self._model = model
         self._name = name_of(own_brain(brain.id) or brain)
         self._livery = load_profiles()[brain.id].livery
-        suited = [track for track, cars in suited_cars().items() if model.id in cars]
-        tracks = self.picker.tracks
-        unseen = (each for each in (app.preferences.track, *suited, *tracks) if not brain.has_seen(tracks[each]))
-        app.preferences.track = next(unseen, app.preferences.track)
         self._view = BrainView(self)
         self._starting = self.lookup(self._start_trial)
         self._examining = self.watch(DrivingLookup(app.jobs, self._examine))
@@ -72,18 +70,12 @@ class BrainTestScreen(MenuScreen):
         self.live: LiveBrains | None = None
         self._ended_s = 0.0  # how long ago the trial on show ended
         self.exam: Exam | None = None
-        choose = Action("Choose a track", lambda: app.load(lambda: _TestTracksScreen(app, self, self.picker, brain)))
-        draw = Action("Draw a track", self._draw_a_track)
-        race = Action("Race it", lambda: race_drivers(app, self._course, [brain]))
-        self.menu = Menu(grid([choose, draw, race, Action("Back", self.back)], BUTTON, columns=4))
+        self._race = Action("Race it", lambda: race_drivers(self, "Back to the test", self._course, [brain]))
+        self.menu = Menu(grid([Action("Change the track", self.back), self._race], BUTTON, columns=4))
 
     @property
     def _course(self) -> Course:
-        return Course(self.picker.track, self._model)
-
-    def _draw_a_track(self) -> None:
-        self.app.draw_track(self)
-        self.app.notify(_HOW_TO_DRAW, warning=False)
+        return Course(self.track, self._model)
 
     def update(self, dt: float) -> None:
         course = self._course
@@ -97,7 +89,7 @@ class BrainTestScreen(MenuScreen):
             self._view.update(dt, self.live)
 
     def draw_content(self, canvas: Canvas) -> None:
-        track = self.picker.track
+        track = self.track
         self._view.draw(canvas, self.live, self._livery)
         seen = "It was grown on this track." if self._brain.has_seen(track) else "It has never seen this track."
         draw_heading(canvas, f"{self._name[:20]} · {track.name} · {self._model.name}", seen)
@@ -130,3 +122,34 @@ class BrainTestScreen(MenuScreen):
     def _examine(self, course: Course, workers: Workers) -> Exam:
         ladders = bred_ladders(course)
         return workers.map(examine, [(course, self._brain, ladders and ladders["balanced"][0].genome)])[0]
+
+
+class BrainTestScreen(BrainTrialScreen):
+    """It opens on the lab's track if the brain has never seen that one, and otherwise on one that it has not."""
+
+    def __init__(self, app: Host, parent: Screen, brain: Brain, model: CarModel) -> None:
+        self.picker = picker = Picker(copy(app.preferences))  # so that the lab's own track stays as it is
+        self._pick(_unseen_track(picker, brain, model))
+        super().__init__(app, parent, brain, model, picker.track)
+        choose = Action("Choose a track", lambda: app.load(lambda: _TestTracksScreen(app, self, picker, brain)))
+        testing = TrackUse("Test the brain", _ABOUT_TESTING, self._trial_screen, self._pick)
+        draw = Action("Draw a track", lambda: app.draw_track(self, testing))
+        self.menu = Menu(grid([choose, draw, self._race, Action("Back", self.back)], BUTTON, columns=4))
+
+    def update(self, dt: float) -> None:
+        self.track = self.picker.track
+        super().update(dt)
+
+    def _pick(self, track_id: str) -> None:
+        self.picker.preferences.track = track_id
+
+    def _trial_screen(self, editor: Screen, track: Track) -> Screen:
+        return BrainTrialScreen(self.app, editor, self._brain, self._model, track)
+
+
+def _unseen_track(picker: Picker, brain: Brain, model: CarModel) -> str:
+    """The picked track comes first, and then those that suit the car. It is the picked one if all have been seen."""
+    picked = picker.preferences.track
+    suited = [track for track, cars in suited_cars().items() if model.id in cars]
+    unseen = (each for each in (picked, *suited, *picker.tracks) if not brain.has_seen(picker.tracks[each]))
+    return next(unseen, picked)
