@@ -39,7 +39,7 @@ from physics.specs import load_car
 from physics.state import Controls
 from physics.world import World
 from tracks.generator import generate
-from tracks.track import load_track
+from tracks.track import Track, load_track
 
 TRACK, OTHER_TRACK, CAR = "canyon", "dirt", "muscle"
 SIZES = ("small", "large")
@@ -63,6 +63,8 @@ AMOUNTS: dict[str, tuple[float, float]] = {
     "short_run": (1, 4),
     "seeds": (1, 2),
     "cars": (1, 200),
+    "ghosts": (2, 190),
+    "days": (3, 1000),
 }
 """Small and large. The rows below name these in braces."""
 SAMPLE_S = 0.05
@@ -193,6 +195,10 @@ ROWS = [
     command("tournament", "{entries} entries", "tournament --drivers entries --tracks {track} --car {car} --out cup"),
     menu("championship", "{drivers} drivers", "Race", then=_choose_championship),
     menu("records", "{tracks} own tracks", "Time trial", "Records"),
+    command("ghost-export", "-", "ghost export {pair} --out mine.ghost"),
+    command("ghost-import", "{new_km} km", "ghost import far.ghost"),
+    menu("ghosts", "{ghosts} ghosts", "Time trial", "Friends' ghosts"),
+    command("today", "{days} days", "today"),
     menu("careers", "{careers} careers", "Career", "Careers"),
     python("career-round", "-", _manage_round),
     command("history", "{generations} generations", "history run-1 --out history.csv"),
@@ -208,6 +214,7 @@ ROWS = [
     command("drivers", "{drivers} drivers", "drivers list --shipped"),
     menu("drivers", "{drivers} drivers", "Lab", "Drivers"),  # late, since its worker stays for a while
     menu("all-drivers", "{drivers} drivers", "Lab", "Drivers", "My drivers"),
+    menu("today", "{days} days", "Track of the day"),  # last, since it starts to breed rivals
     command("drivers-import", "{files} files", "drivers import {driver_files}"),
     command("film-replay", "{film_s} s", "film race-0 --seconds {film_s} --out race.gif"),
     command("film-run", "-", "film run-1 --out run.gif"),
@@ -224,6 +231,9 @@ def _make_inputs(amounts: Amounts) -> Amounts:
     inputs.add_tracks(amounts["tracks"])
     inputs.add_replays(course, amounts["laps"], amounts["replays"])
     inputs.add_careers(amounts["careers"])
+    inputs.add_ghosts(course, amounts["ghosts"])
+    inputs.add_days(amounts["days"])
+    inputs.write_ghost(Path("far.ghost"), Course(Track("far", generate(4, 1000 * amounts["new_km"])), course.model))
     inputs.write_undriven_track(Path("undriven.json"), amounts["new_km"])
     for name in ("recording.csv", "recording.gpx"):
         inputs.write_recording(Path(name), amounts["rows"])

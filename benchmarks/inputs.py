@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from datetime import timedelta
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -16,15 +17,22 @@ from assets.folders import data_folder
 from game.career.cups import CUPS
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season
+from game.race.daily.history import HISTORY, DailyHistory, DayResult, Placing, history_path
+from game.race.laps.champion import champion_lap
+from game.race.laps.ghost_file import ghost_bytes
+from game.race.laps.ghosts import import_ghost
+from game.race.laps.records import save_lap
 from game.race.modes.rules import race_from
 from game.race.replays.recording import Recorder
 from game.race.replays.saved import REPLAY, replay_folder
 from game.race.setup import RaceSetup
 from game.storage.database import database, driver_id
-from game.storage.identity import DEFAULT_IDENTITY
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.training.run import Assignment, Run
+from physics import world
 from physics.course import Course
 from tracks.centreline import as_ring
+from tracks.daily import today
 from tracks.generator import generate
 from tracks.layout import Layout
 from tracks.library import own_folder
@@ -119,6 +127,28 @@ def add_replays(course: Course, laps: int, count: int) -> Path:
     for number in range(1, count):
         first.with_stem(f"race-{number}").hardlink_to(first)
     return first
+
+
+def write_ghost(path: Path, course: Course, name: str = "Ann") -> Path:
+    """Of the champion's lap or, where none has been bred, the baseline's."""
+    lap = champion_lap(course)
+    assert lap
+    write_file(path, ghost_bytes(course, lap, Identity(name=name), world.VERSION))
+    return path
+
+
+def add_ghosts(course: Course, count: int) -> None:
+    """The player's record becomes the same lap."""
+    for number in range(count):
+        ghost = import_ghost(write_ghost(Path("friend.ghost"), course, f"Friend {number}")).ghost
+    save_lap(course, ghost.lap)
+
+
+def add_days(count: int) -> None:
+    """A result for each of so many days before today."""
+    days = (today() - timedelta(ago) for ago in range(1, count + 1))
+    results = tuple(DayResult(day, "Otter Ring", "Rally car", 60.0, "Silver", Placing(3, "easy")) for day in days)
+    write_file(history_path(), HISTORY.encode(DailyHistory(results=results)))
 
 
 def add_careers(count: int) -> None:

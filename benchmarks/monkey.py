@@ -21,6 +21,7 @@ from unittest.mock import patch
 import pygame
 
 from assets.folders import CIRCUITS
+from benchmarks.inputs import write_ghost
 from benchmarks.mouse import click
 from benchmarks.scratch import scratch_game
 from game.app import App
@@ -32,6 +33,9 @@ from game.screens.kit.screen import MenuScreen, Screen
 from game.screens.loading import load_game
 from game.screens.title import TitleScreen
 from game.widgets.control import Control
+from physics.course import Course
+from physics.specs import DEFAULT_CAR, load_car
+from tracks.track import DEFAULT_TRACK, load_track
 
 _PAGES = {
     "": ("?Race", "<error>", "Race", "Career", "Time trial", "Play together", "Lab", "Extras", "Options"),
@@ -47,9 +51,11 @@ _PAGES = {
     "Race > Format > Format": ("?Cup", "Start", "Start > ?Race round", "Start > The podium"),
     "Race > Format > Format > Format": ("?Start", "Start"),
     "Options": ("Assists", "Gamepad", "Controls", "Controls > <return>", "Name and colours", "Name > <return>"),
-    "Time trial": ("Start", "Records"),
+    "Time trial": ("Start", "Start > <escape> > Results", "Records", "Records > Export a ghost"),
+    "Time trial > Friends": ("<ghost>", "Import a file"),
     "Play together": ("<w> > <up> > Continue > Start",),
     "Extras": ("Watch", "Watch > New race > Start", "Tracks", "Arena"),
+    "Extras > Track of the day": ("?History", "History"),
     "Extras > Arena": ("Play", "Play > <escape>", "Play > <lose> > ?Main menu"),
     "Career > Begin": ("?Trophies", "Trophies", "Team", "Team > Number and", "Careers", "Family tree", "Start"),
     "Career > Begin > Cups": ("?Back",),
@@ -99,6 +105,11 @@ class Monkey:
                 self.app.show(ErrorScreen(self.app, "A long message. " * 30))
             elif step == "<drop>":
                 _post(pygame.DROPFILE, file=str(CIRCUITS / "clover.json"))
+            elif step == "<ghost>":
+                ghost = write_ghost(
+                    self._home / "friend.ghost", Course(load_track(DEFAULT_TRACK), load_car(DEFAULT_CAR))
+                )
+                _post(pygame.DROPFILE, file=str(ghost))
             elif step == "<lose>":  # the first enemies are too poor to end a round
                 cast(ArenaScreen, self.app.screen).match.lives = 0
             elif step == "<wait>":

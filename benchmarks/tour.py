@@ -18,7 +18,7 @@ PATIENCE_S = 600.0
 SECONDS_BEFORE_THE_LINE = 0.5
 """A lap is skipped up to about here, so that finishing it happens in real frames."""
 CAMERA_SETTLES_S = 10.0
-EXTRAS = ("Watch", "Tracks", "Arena")
+EXTRAS = ("Track of the day", "Watch", "Tracks", "Arena")
 
 
 class Tour:

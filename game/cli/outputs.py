@@ -20,11 +20,13 @@ from assets.files import InputError, read_json
 from game import printing
 from game.cli import article
 from game.cli.report import warn
+from game.race.laps.ghost_file import GHOST
 from game.storage.brains import read_driver_file
 from game.storage.exchange import file_stem
 from game.storage.populations import read_population
 from game.storage.store import FOLDERS, store
 from physics.specs import load_car
+from tracks import layout
 from tracks.track import load_track
 
 _SAVES = {*FOLDERS, "bots", "settings*.json", "evolap*.sqlite*", "errors*.log"} - {"exports"}
@@ -47,6 +49,10 @@ def _has_columns(first: list[str], path: Path) -> bool:
     return next(rows, [])[: len(first)] == first
 
 
+def _holds_days_track(path: Path) -> bool:
+    return read_json(path, layout.Layout, layout.FORMAT).about.startswith("The track of the day for ")
+
+
 _DRIVER = _OutputKind("driver file", read_driver_file)
 _TELEMETRY = _OutputKind("telemetry file", partial(_has_columns, ["driver", "lap", "time_s"]))
 _KINDS = {
@@ -56,6 +62,8 @@ _KINDS = {
     "evaluate": _TELEMETRY,
     "race": _TELEMETRY,
     "telemetry": _TELEMETRY,
+    "ghost": _OutputKind("ghost file", GHOST.read),
+    "today": _OutputKind("track of the day", _holds_days_track),
     "history": _OutputKind("history file", partial(_has_columns, ["generation", "best_s", "mean_s"])),
     "plot": _OutputKind("PNG picture", lambda path: _head(path).startswith(b"\x89PNG")),
     "film": _OutputKind("GIF picture", lambda path: _head(path).startswith(b"GIF8")),

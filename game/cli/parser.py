@@ -44,6 +44,7 @@ from game.cli import (
     importing,
     plot,
     racing,
+    sharing,
     telemetry,
     tournament,
     train,
@@ -66,7 +67,7 @@ AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
 _CAR_HELP = "an id or a car file (default: %(default)s)"
-_TRACK_HELP = "an id, ID-reversed or a track file (default: %(default)s)"
+_TRACK_HELP = "an id, ID-reversed, daily-DATE or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, brain, an id, a name, a driver file or a .py bot (default: balanced)"
 _TELEMETRY_HELP = "also write what each car did, 20 times a second"
 _ORIGIN_HELP = f"start from a driver, from {train.RANDOM} genomes, or from your own {train.BEST_LAP}"
@@ -337,6 +338,19 @@ def _add_driving(group: Any) -> None:
     )
 
 
+def _add_sharing(group: Any) -> None:
+    about = "export a record lap for a friend, or import theirs"
+    ghost = group.add_parser("ghost", help=about, description=about).add_subparsers(dest="action", required=True)
+    option = _add(ghost, "export", sharing.export_ghost, "write your record lap as a ghost file")
+    option("--out", type=Path, metavar="FILE", help="(default: a new .ghost file in the exports folder)")
+    option = _add(ghost, "import", sharing.import_ghost, "keep a friend's ghost, to race in the game", pair=False)
+    option("file", type=Path, metavar="FILE", help="it brings its own track and car")
+
+    option = _add(group, "today", sharing.today, "name the track of the day, its car and its medals", pair=False)
+    option("--date", type=values.day, metavar="YYYY-MM-DD", help="(default: today in UTC)")
+    option("--out", type=Path, metavar="FILE", help="also write it as a track file")
+
+
 def _add_rebuilding(group: Any) -> None:
     """The commands that rebuild the shipped rivals and their racecraft."""
     option = _add(group, "breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
@@ -365,6 +379,7 @@ def _build() -> argparse.ArgumentParser:
     _add_studying(group)
     _add_library(group)
     _add_driving(group)
+    _add_sharing(group)
     _add_rebuilding(group)
     return parser
 

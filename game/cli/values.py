@@ -4,6 +4,7 @@ import argparse
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,15 @@ def varied(readers: Mapping[str, Callable[[str], Any]], most: int) -> Callable[[
         return name, found
 
     return parse
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a date: give it as year-month-day, as in 2027-01-31"
+        ) from None
 
 
 def folder(text: str) -> Path:

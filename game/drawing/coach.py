@@ -15,6 +15,8 @@ from game.widgets.palette import ACCENT, GOOD, LOSS, MUTED, NIGHT, TEXT, WARNING
 from tracks.track import Pose, Track
 
 VERDICT_WIDTH = 300
+CHAMPION = "the champion"
+"""Whose lap the coach usually teaches from."""
 MOST_LOSSES = 3
 """The verdict names this many corners."""
 _MOST_FAULTS = 2
@@ -120,7 +122,9 @@ def advice(loss: Loss, units: str) -> str:
     return ", ".join(faults[:_MOST_FAULTS]).capitalize()
 
 
-def draw_verdict(canvas: Canvas, at: Point, anchor: str, losses: list[Loss], units: str) -> FRect:
+def draw_verdict(
+    canvas: Canvas, at: Point, anchor: str, losses: list[Loss], units: str, against: str = CHAMPION
+) -> FRect:
     """The corners that cost most. Returns the box that it covers."""
     worst = losses[:MOST_LOSSES]
     height = 42 + 42 * len(worst) if worst else 66
@@ -128,7 +132,7 @@ def draw_verdict(canvas: Canvas, at: Point, anchor: str, losses: list[Loss], uni
     left, right = box.left + 14, box.right - 14
     canvas.panel(box, alpha=238)
     canvas.text("COACH", (left, box.top + 20), 15, ACCENT, TITLE)
-    canvas.text("Last lap against the champion", (right, box.top + 20), 12, MUTED, anchor="midright")
+    canvas.text(f"Last lap against {against}", (right, box.top + 20), 12, MUTED, anchor="midright")
     if not worst:
         canvas.text("You lost nothing in any corner.", (left, box.top + 46), 14, face=MEDIUM)
     for row, loss in enumerate(worst):

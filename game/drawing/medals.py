@@ -6,7 +6,7 @@ from game.art.trophies import METALS
 from game.drawing.readouts import clock
 from game.race.laps.champion import Medal
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas, Point
-from game.widgets.palette import MUTED, NIGHT, RAISED, TEXT
+from game.widgets.palette import ACCENT, MUTED, NIGHT, RAISED, TEXT
 
 _METALS = dict(zip(("Gold", "Silver", "Bronze"), METALS, strict=True), Platinum=(150, 240, 255))
 
@@ -26,6 +26,15 @@ def draw_medal_rows(canvas: Canvas, first: FRect, offered: list[Medal], best_s: 
         won = best_s is not None and best_s <= medal.time_s
         draw_medal(canvas, (first.left + 9, y), medal, won, 9)
         name = canvas.text(medal.name, (first.left + 26, y), 14, TEXT if won else MUTED, MEDIUM)
-        if whose:
+        if whose and medal.whose:
             canvas.text(medal.whose, (first.left + 94, name.centery), 14, MUTED)
         canvas.text(clock(medal.time_s), (first.right, y), 14, TEXT, BOLD, "midright")
+
+
+def draw_record_card(canvas: Canvas, box: FRect, heading: str, best_s: float | None, offered: list[Medal]) -> None:
+    """The player's best time, over the medals that are on offer."""
+    left = box.left + 18
+    canvas.panel(box)
+    canvas.text(heading.upper(), (left, box.top + 25), 17, face=TITLE)
+    canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
+    draw_medal_rows(canvas, FRect(left, box.top + 40, box.width - 36, 20.5), offered, best_s, whose=True)

@@ -14,12 +14,11 @@ from game.drawing.tags import draw_tag
 from game.race.events import PlayerLap
 from game.race.laps.lap import SECTORS, Lap
 from game.race.live import LiveRace
-from game.race.modes.trial import TimeTrial
+from game.race.modes.trial import LapToBeat, TimeTrial
 from game.race.session import Session
 from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.palette import GOOD, LOSS, MUTED, RAISED, TEXT, Colour
 
-CHAMPION_LIVERY = 6
 LAST_SECTORS_SHOWN_S = 6.0
 TAG_CLEAR_M = 7.0
 """A ghost that is nearer than this goes without its name, which would cover the player's car."""
@@ -27,7 +26,7 @@ _DELTA = FRect(EDGE, EDGE, 196, 76)
 _SECTORS = FRect(EDGE, _DELTA.bottom + 6, 196, 14 + 21 * SECTORS)
 
 
-class Ghost(NamedTuple):
+class GhostCar(NamedTuple):
     name: str
     livery: int
     pose: tuple[float, float, float]
@@ -48,14 +47,13 @@ def not_counted(lap: Lap) -> Message:
 
 
 class Stopwatch:
-    """It measures against the player's record, or against `champion` until there is one."""
+    """It measures against a friend's lap if there is one, or else the player's record, or else the lap `to_beat`."""
 
-    def __init__(self, race: TimeTrial, session: Session, champion: Lap | None = None, name: str = "") -> None:
+    def __init__(self, race: TimeTrial, session: Session, to_beat: LapToBeat | None = None) -> None:
         self._race = race
         self._session = session
         self._player = race.scores[0]
-        self._champion = champion
-        self._champions_name = name
+        self._to_beat = to_beat
         self._last_sectors: list[Sector] = []
 
     @property
@@ -64,7 +62,11 @@ class Stopwatch:
 
     @property
     def reference(self) -> Lap | None:
-        return self.record or self._champion
+        return self._reference_with(self.record)
+
+    def _reference_with(self, record: Lap | None) -> Lap | None:
+        to_beat = self._to_beat
+        return to_beat.lap if to_beat and (to_beat.is_a_friends or not record) else record
 
     @property
     def delta_s(self) -> float | None:
@@ -77,18 +79,19 @@ class Stopwatch:
 
     def lap_done(self, driven: PlayerLap) -> None:
         times_s = driven.lap.sectors(self._race.track.length_m)
-        self._last_sectors = self._compare_sectors(times_s, driven.record_before or self._champion)
+        self._last_sectors = self._compare_sectors(times_s, self._reference_with(driven.record_before))
 
-    def ghosts(self, wanted: str) -> list[Ghost]:
-        """The ghosts that are on the road, of those that the player's setting asks for."""
+    def ghosts(self, wanted: str) -> list[GhostCar]:
+        """The ghosts that are on the road: a friend's, and those that the player's setting asks for."""
         if not self._race.timing:
             return []
         lap_s = self._session.live.shown_s - self._race.cars[0].lap.started_s
         ghosts = []
-        if wanted in ("both", "champion") and self._champion and lap_s < self._champion.time_s:
-            ghosts.append(Ghost(self._champions_name.upper(), CHAMPION_LIVERY, self._champion.pose_at(lap_s)))
+        to_beat = self._to_beat
+        if to_beat and (to_beat.is_a_friends or wanted in ("both", "champion")) and lap_s < to_beat.lap.time_s:
+            ghosts.append(GhostCar(to_beat.tag, to_beat.livery, to_beat.lap.pose_at(lap_s)))
         if wanted in ("both", "yours") and self.record and lap_s < self.record.time_s:
-            ghosts.append(Ghost("YOUR BEST", self._player.entrant.livery, self.record.pose_at(lap_s)))
+            ghosts.append(GhostCar("YOUR BEST", self._player.entrant.livery, self.record.pose_at(lap_s)))
         return ghosts
 
     def draw_ghosts(self, canvas: Canvas, scene: Scene[LiveRace], wanted: str) -> None:
@@ -121,10 +124,10 @@ class Stopwatch:
         delta_s = self.delta_s
         ink = MUTED if delta_s is None else _ink_for(delta_s)
         canvas.text(signed(delta_s or 0.0) if self.reference else "–", (left, box.top + 29), 36, ink, TITLE, fit=112)
-        against = (
-            "to your record" if self.record else f"to the {self._champions_name}" if self.reference else "No record yet"
-        )
-        canvas.text(against, (left, box.top + 58), 13, MUTED, MEDIUM)
+        against = "to your record" if self.record else "No record yet"
+        if self._to_beat and self.reference is self._to_beat.lap:
+            against = f"to {self._to_beat.name}"
+        canvas.text(against, (left, box.top + 58), 13, MUTED, MEDIUM, fit=124)
         canvas.text("LAP", (box.right - 14, box.top + 21), 12, MUTED, BOLD, "midright")
         canvas.text(
             str(len(self._player.laps) + 1), (box.right - 14, box.top + 47), 30, TEXT, TITLE, "midright", fit=44

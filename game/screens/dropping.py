@@ -1,10 +1,11 @@
-"""A file that is dropped on the window: a circuit, a car, an arena population or a driver."""
+"""A file that is dropped on the window: a circuit, a car, a ghost, an arena population or a driver."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from ai.brains.brain import Brain
 from ai.library import Driver
+from game.race.laps.ghost_file import holds_ghost
 from game.screens.arena.setup import import_population_file
 from game.screens.editor.editor import EditorScreen
 from game.screens.editor.importing import ImportScreen
@@ -13,10 +14,12 @@ from game.screens.field.choosing import FieldScreen
 from game.screens.field.driver_actions import import_driver_file
 from game.screens.field.drivers import DriversScreen
 from game.screens.kit.browser import BrowserScreen
-from game.screens.kit.picker import Picker, PickerScreen
+from game.screens.kit.picker import CourseScreen, Picker, PickerScreen
 from game.screens.kit.screen import Host
 from game.screens.lab.brain.listing import BrainsScreen
 from game.screens.lab.library import LibraryScreen
+from game.screens.modes.ghosts import GhostsScreen, import_ghost_file
+from game.screens.modes.records import RecordsScreen
 from game.screens.title import FrontScreen
 from game.storage.cars import add_car, holds_car
 from game.storage.exchange import holds_population
@@ -27,8 +30,8 @@ from tracks.library import add_track
 
 def take_drop(app: Host, path: Path) -> None:
     def deliver(take: Callable[[Host, Path], None]) -> None:
-        if take is import_population_file and isinstance(app.screen, BrowserScreen):
-            app.screen.back()  # or the browser would read the population as a driver or a circuit
+        if take in (import_population_file, _take_ghost) and isinstance(app.screen, BrowserScreen):
+            app.screen.back()  # or the browser would read the file as a driver or a circuit
         if not app.screen.take_drop(path):
             take(app, path)
 
@@ -36,6 +39,8 @@ def take_drop(app: Host, path: Path) -> None:
 
 
 def _taker_of(path: Path) -> Callable[[Host, Path], None]:
+    if holds_ghost(path):
+        return _take_ghost
     if holds_car(path):
         return _take_car
     if holds_circuit(path):
@@ -51,6 +56,19 @@ def _take_driver(app: Host, path: Path) -> None:
             app.screen.take_in(driver)
 
     import_driver_file(app, path, reveal)
+
+
+def _take_ghost(app: Host, path: Path) -> None:
+    """Show it, ready to race, unless that would interrupt something."""
+
+    def reveal(kept: Path) -> None:
+        screen = app.screen
+        if isinstance(screen, GhostsScreen):
+            screen.reveal(kept)
+        elif isinstance(screen, FrontScreen | CourseScreen | RecordsScreen):
+            app.load(lambda: GhostsScreen(app, screen, kept))
+
+    import_ghost_file(app, path, reveal)
 
 
 def _take_car(app: Host, path: Path) -> None:

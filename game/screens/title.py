@@ -12,6 +12,7 @@ from game.screens.arena.setup import ArenaSetupScreen
 from game.screens.career.route import career_hint, open_career
 from game.screens.editor.tracks import TracksScreen
 from game.screens.kit.screen import Host, MenuScreen, Screen
+from game.screens.modes.daily import DailyScreen
 from game.screens.modes.joining import JoiningScreen
 from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.modes.trial_setup import TrialSetupScreen
@@ -71,6 +72,7 @@ class ExtrasScreen(FrontScreen):
     def __init__(self, app: Host, title: Screen) -> None:
         super().__init__(app, title)
         items = [
+            Action("Track of the day", self.opener(DailyScreen), "A new track each day, the same for everyone."),
             Action("Watch", self.opener(WatchScreen), "Your replays, and races between evolved drivers."),
             Action("Tracks", self.opener(TracksScreen), "Draw, generate or import a circuit, and race on it."),
             Action("Arena", self.opener(ArenaSetupScreen), "Enemies that evolve while you fight them."),
@@ -94,7 +96,11 @@ class TitleScreen(FrontScreen):
         ]
         others = [
             Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
-            Action("Extras", partial(app.show, ExtrasScreen(app, self)), "Replays, the track editor and the Arena."),
+            Action(
+                "Extras",
+                partial(app.show, ExtrasScreen(app, self)),
+                "The track of the day, replays, the track editor and the Arena.",
+            ),
             Action("Options", lambda: app.show(OptionsScreen(app)), "Your name, assists, sound and controls."),
             Action("Quit", app.quit),
         ]

@@ -15,14 +15,23 @@ def holds_car(path: Path) -> bool:
 
 
 def add_car(path: Path) -> CarModel:
-    """Drive a file's car, and keep it under an id that is free. One that is there already is not doubled."""
-    brought = load_car(str(path.absolute()))
+    """Keep a file's car, under an id that is made from the file's name."""
+    return keep_car(load_car(str(path.absolute())), path.stem)
+
+
+def keep_car(brought: CarModel, name: str) -> CarModel:
+    """Drive a car, and keep it under an id that is free. One that is there already is not doubled."""
     for known in map(load_car, car_ids()):
         if known.spec == brought.spec:
             return known
     measure(brought)  # which refuses a car that cannot be driven
-    taken = {*car_ids(), *own_car_files()}
-    plain = id_from(path.stem)
-    car_id = next(name for name in chain([plain], (f"{plain}-{n}" for n in count(2))) if name not in taken)
+    car_id = free_car_id(name)
     write_file(own_cars_folder() / f"{car_id}.json", to_json(brought.spec))
     return load_car(car_id)
+
+
+def free_car_id(text: str) -> str:
+    """An id made from the text that no car has yet."""
+    taken = {*car_ids(), *own_car_files()}
+    plain = id_from(text)
+    return next(name for name in chain([plain], (f"{plain}-{n}" for n in count(2))) if name not in taken)

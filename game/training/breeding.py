@@ -42,9 +42,10 @@ class Breeding:
     With a genome to `start` from, that is improved, and there is only the one field.
     """
 
-    def __init__(self, course: Course, start: Genome | None = None) -> None:
+    def __init__(self, course: Course, start: Genome | None = None, joins_library: bool = True) -> None:
         self.course = course
         self.start = start
+        self._joins_library = joins_library
         self.workers = min(cores(), MOST_WORKERS)
         self.job: Job[Bred] | None = None
         self.problem = ""
@@ -72,7 +73,7 @@ class Breeding:
         return self.job is not None and self.job.pending
 
     def run(self, workers: Workers) -> Bred:
-        """Each field is saved, unless there are faster rivals. The best driver also joins the library."""
+        """Each field is saved, unless there are faster rivals. With `joins_library`, the best driver is listed too."""
         course = self.course
         self.baseline_s = baseline_from(workers, course).lap_s
         old_s = best_lap_s(stable_for(course))
@@ -83,7 +84,8 @@ class Breeding:
             self._keep(stable)
         if not stable.ladder("balanced"):
             raise InputError("none of the drivers finished a clean lap")
-        self._add_to_library(stable.ladder("balanced")[0])
+        if self._joins_library:
+            self._add_to_library(stable.ladder("balanced")[0])
         return Bred(stable, kept_old=old_s <= best_lap_s(stable), written=not store().has_unsaved)
 
     def _keep(self, stable: Stable) -> None:

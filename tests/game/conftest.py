@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pygame
 import pytest
@@ -68,6 +69,14 @@ def circuits(tmp_path, monkeypatch):
         (folder / f"{name}.json").write_bytes(to_json(oval(margin_m).layout))
     monkeypatch.setattr("tracks.library.CIRCUITS", folder)
     return folder
+
+
+@pytest.fixture
+def small_days(monkeypatch):
+    """Each day's track is a small oval of its own, and today is always the same day."""
+    monkeypatch.setattr("tracks.track.daily_layout", lambda day: oval(4.0 + day.day % 8).layout)
+    monkeypatch.setattr("game.screens.modes.daily.today", lambda: date(2027, 1, 2))
+    monkeypatch.setattr("game.race.daily.day.CARS", {"tarmac": ("road",)})
 
 
 @pytest.fixture

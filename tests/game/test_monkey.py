@@ -13,7 +13,7 @@ from game.screens.kit.screen import Screen
 from game.screens.options.general import OptionsScreen
 from tests import reuse
 
-pytestmark = pytest.mark.usefixtures("small_cups", "no_processes", "brief_breeding", "brief_growing")
+pytestmark = pytest.mark.usefixtures("small_cups", "small_days", "no_processes", "brief_breeding", "brief_growing")
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from physics.course import Course
 
 class Medal(NamedTuple):
     name: str
-    whose: str
+    whose: str  # empty if no driver set the time
     time_s: float
 
 
@@ -40,6 +40,10 @@ def _bred(course: Course) -> list[Driver]:
         return ladder
     fastest = fastest_driver(course)
     return [fastest] if fastest else []
+
+
+def has_champion(course: Course) -> bool:
+    return bool(_bred(course))
 
 
 def medals(course: Course, quickly: bool = False) -> list[Medal]:

@@ -6,8 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ai.trials.line import POINT
+
 LAP_FIELDS = ("time_s", "x", "y", "angle", "speed_ms", "distance_m", "offset_m")
 SECTORS = 3
+
+
+def points_from(table: np.ndarray) -> np.ndarray:
+    """`POINT`s, from a table that has a column for each of `LAP_FIELDS`."""
+    points = np.zeros(len(table), POINT)
+    for name, values in zip(LAP_FIELDS, table.T, strict=True):
+        points[name] = values
+    return points
+
+
+def table_of(points: np.ndarray) -> np.ndarray:
+    """The reverse of `points_from`."""
+    return np.column_stack([points[name] for name in LAP_FIELDS])
 
 
 class _Poses(NamedTuple):

@@ -4,6 +4,7 @@ Each lap is a file named after its time, so two copies of the game never write o
 """
 
 import re
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,9 +13,8 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ai.library import track_editions
-from ai.trials.line import POINT
 from assets.files import InputError, fingerprint, read_json
-from game.race.laps.lap import LAP_FIELDS, Lap
+from game.race.laps.lap import LAP_FIELDS, Lap, points_from, table_of
 from game.race.replays.recording import CHANNELS
 from game.storage.store import Kind, saves_in, store
 from physics import world
@@ -26,7 +26,7 @@ KEPT = 3
 """This many of the best laps are kept, so that the next best can stand in for a damaged file."""
 
 Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
-_POINT_ROW = Annotated[list[Number], Meta(min_length=len(LAP_FIELDS), max_length=len(LAP_FIELDS))]
+PointRow = Annotated[list[Number], Meta(min_length=len(LAP_FIELDS), max_length=len(LAP_FIELDS))]
 _CHANNEL_ROW = Annotated[list[Number | None], Meta(min_length=len(CHANNELS), max_length=len(CHANNELS))]
 _ROWS_AT_A_TIME = 500
 """A long lap is converted in parts, since the game's frames cannot go on during a conversion."""
@@ -35,7 +35,7 @@ _ROWS_AT_A_TIME = 500
 class LapFile(Struct, kw_only=True):
     format: int = FORMAT
     time_s: Annotated[float, Meta(gt=0, le=1e5)]
-    points: Annotated[list[Any], Meta(min_length=2)]  # each a `_POINT_ROW`
+    points: Annotated[list[Any], Meta(min_length=2)]  # each a `PointRow`
     channels: list[Any] = []  # a `_CHANNEL_ROW` for each point; the first release had none
 
 
@@ -57,9 +57,7 @@ def lap_folder(course: Course, physics: int | None = None, layout: str = "") -> 
 
 def _read(path: Path) -> Lap:
     stored = read_json(path, LapFile, FORMAT)
-    points = np.zeros(len(stored.points), POINT)
-    for name, values in zip(LAP_FIELDS, _table(path, "points", stored.points, _POINT_ROW).T, strict=True):
-        points[name] = values
+    points = points_from(_table(path, "points", stored.points, PointRow))
     if (np.diff(points["time_s"]) <= 0).any():
         raise InputError(f"{path}: the points are not in order of time")
     if not stored.channels:
@@ -79,7 +77,7 @@ def _table(path: Path, name: str, rows: list[Any], row_type: Any) -> np.ndarray:
 
 
 def _encode(lap: Lap) -> bytes:
-    points = _encoded_rows(np.column_stack([lap.points[name] for name in LAP_FIELDS]))
+    points = _encoded_rows(table_of(lap.points))
     channels = [] if lap.channels is None else _encoded_rows(lap.channels)
     return msgspec.json.encode(LapFile(time_s=lap.time_s, points=points, channels=channels))
 
@@ -105,11 +103,22 @@ def load_best(course: Course, physics: int | None = None) -> Lap | None:
     return _best_in(lap_folder(course, physics))
 
 
-def earlier_best_s(course: Course) -> float | None:
-    """The best time that was set before the track, the car or the physics last changed."""
+def _every_folder(course: Course) -> list[Path]:
+    """Of a track and car, from before and after any change to them or to the physics."""
     current = lap_folder(course)
     pair = current.name.rpartition("-")[0]
-    earlier = [folder for folder in current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}") if folder != current]
+    return list(current.parent.glob(f"{pair}-{'[0-9a-f]' * 12}"))
+
+
+def forget_laps(course: Course) -> None:
+    """Delete the records of a track and car. What cannot be deleted stays, and does no harm."""
+    for folder in _every_folder(course):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def earlier_best_s(course: Course) -> float | None:
+    """The best time that was set before the track, the car or the physics last changed."""
+    earlier = [folder for folder in _every_folder(course) if folder != lap_folder(course)]
     return min((lap.time_s for lap in map(_best_in, earlier) if lap), default=None)
 
 

@@ -1,11 +1,14 @@
 """A time trial: one car, a run up to the line, and then flying laps for as long as the player likes."""
 
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 from game.race.events import Event, LapDone
 from game.race.field.grid import Seat, player_entrants
-from game.race.laps.lap import SECTORS
-from game.race.mode import Mode
+from game.race.laps.champion import Medal, champion_lap, has_champion, medals
+from game.race.laps.ghosts import Ghost
+from game.race.laps.lap import SECTORS, Lap
+from game.race.mode import Coaching, Mode
 from game.race.plan import ENDLESS, RacePlan
 from game.race.race import Race
 from game.storage.identity import DEFAULT_IDENTITY, Identity
@@ -14,6 +17,7 @@ from physics.units import DT
 
 RUN_UP_M = 200.0
 """The car starts this far before the line, or a third of a lap if that is less."""
+CHAMPION_LIVERY = 6
 
 
 def trial_plan(course: Course, player: Identity) -> RacePlan:
@@ -24,12 +28,40 @@ def trial_plan(course: Course, player: Identity) -> RacePlan:
     )
 
 
+class LapToBeat(NamedTuple):
+    """The lap that a time trial shows as a ghost, and that its coach teaches from."""
+
+    name: str  # as it is written within a sentence
+    tag: str  # under its car
+    livery: int
+    lap: Lap
+    is_a_friends: bool = False
+
+
 @dataclass(frozen=True)
 class TrialSetup(Mode):
+    coaching: ClassVar[Coaching] = "none"  # the screen gives the coach the `lap_to_beat`
+
     course: Course
+    ghost: Ghost | None = None  # a friend's, which takes the champion's place
 
     def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
         return trial_plan(self.course, player)
+
+    def medals(self) -> list[Medal]:
+        """A friend's ghost can be raced even where the baseline cannot get round, so it never waits for one."""
+        return medals(self.course, quickly=self.ghost is not None)
+
+    def unbred_name(self) -> str:
+        """Of the lap to beat, where no champion has been bred."""
+        return "bronze lap"
+
+    def lap_to_beat(self) -> LapToBeat | None:
+        if ghost := self.ghost:
+            return LapToBeat(ghost.name, ghost.name.upper(), ghost.livery, ghost.lap, is_a_friends=True)
+        lap = champion_lap(self.course)
+        name = "champion" if has_champion(self.course) else self.unbred_name()
+        return LapToBeat(f"the {name}", name.upper(), CHAMPION_LIVERY, lap) if lap else None
 
 
 class TimeTrial(Race):

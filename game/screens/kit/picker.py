@@ -142,14 +142,29 @@ class Picker:
         return self.tracks[name]
 
 
-class PickerScreen(MenuScreen):
+class CourseScreen(MenuScreen):
+    """It can draw the cards of a track and a car."""
+
+    def __init__(self, app: Host, parent: Screen | None = None) -> None:
+        super().__init__(app, parent)
+        self._car_portraits = Portraits(self)
+        self._track_pictures = TrackPictures(self)
+
+    def draw_track_card(self, canvas: Canvas, track: Track) -> None:
+        self._track_pictures.draw(canvas, [track], draw_track_facts(canvas, TRACK_CARD, track))
+
+    def draw_car(self, canvas: Canvas, model: CarModel) -> None:
+        preferences = self.app.preferences
+        middle = draw_car_card(canvas, CAR_CARD, model, preferences.units)
+        self._car_portraits.draw(canvas, model, preferences.identity.livery, middle, _CAR_UNITS_PER_M)
+
+
+class PickerScreen(CourseScreen):
     """Shows the cards of the chosen track and car."""
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)
         self.picker = Picker(app.preferences)
-        self._car_portraits = Portraits(self)
-        self._track_pictures = TrackPictures(self)
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)
@@ -157,10 +172,4 @@ class PickerScreen(MenuScreen):
         self.draw_car(canvas, self.picker.model)
 
     def draw_track(self, canvas: Canvas) -> None:
-        track = self.picker.track
-        self._track_pictures.draw(canvas, [track], draw_track_facts(canvas, TRACK_CARD, track))
-
-    def draw_car(self, canvas: Canvas, model: CarModel) -> None:
-        preferences = self.app.preferences
-        middle = draw_car_card(canvas, CAR_CARD, model, preferences.units)
-        self._car_portraits.draw(canvas, model, preferences.identity.livery, middle, _CAR_UNITS_PER_M)
+        self.draw_track_card(canvas, self.picker.track)

@@ -18,6 +18,7 @@ from game.race.replays.telemetry import lap_trace, telemetry_csv
 from game.screens.kit.picker import cars_on_offer, tracks_on_offer
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.screens.kit.waiting import in_words
+from game.screens.modes.ghost_export import GhostExportScreen
 from game.storage.exchange import export_as, file_stem
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import BOLD, MEDIUM, Canvas
@@ -79,6 +80,9 @@ class RecordsScreen(MenuScreen):
         if pages > 1:
             items.append(Choice("Page", self, "page", range(1, pages + 1)))
         items.append(Action("Export laps", self._export, "Your record laps in this car, as telemetry in CSV files."))
+        items.append(
+            Action("Export a ghost", self._choose_ghost, "A record lap as a small file, for a friend to race.")
+        )
         items.append(Action("Back", self.back))
         self.menu = Menu(items, FRect(64, 112, 300, 44))
 
@@ -99,6 +103,10 @@ class RecordsScreen(MenuScreen):
             return f"Saved {counted(len(laps), 'lap')} in {path.parent}" if laps else "You have no record in this car."
 
         self.app.jobs.save(export, lambda news: self.app.notify(news, warning=False))
+
+    def _choose_ghost(self) -> None:
+        courses = [Course(track, self._cars[self.car]) for track in self._tracks]
+        self.app.load(lambda: GhostExportScreen(self.app, self, courses))
 
     def _awaited(self, course: Course) -> Record:
         track = course.track

@@ -4,23 +4,24 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.drawing.medals import draw_medal_rows
-from game.drawing.readouts import clock
+from game.drawing.medals import draw_record_card
 from game.race.laps.champion import Medal, medals
 from game.race.laps.records import load_best
 from game.race.modes.trial import TrialSetup
 from game.screens.kit.galleries import SetupScreen
-from game.screens.kit.picker import COMPACT_ITEM
 from game.screens.kit.screen import Host
 from game.screens.kit.waiting import in_words
+from game.screens.modes.ghosts import GhostsScreen
 from game.screens.modes.records import RecordsScreen
 from game.screens.modes.trial import TrialScreen
 from game.widgets.buttons import Action, Choice
-from game.widgets.canvas import BOLD, TITLE, Canvas
+from game.widgets.canvas import Canvas
 from game.widgets.menu import Menu
-from game.widgets.palette import ACCENT, MUTED
+from game.widgets.palette import MUTED
 from physics.course import Course
 
+FIRST_ROW = FRect(64, 112, 400, 36)
+ABOUT_FRIENDS = "Race a lap that a friend has sent you, or breed a rival from it."
 GHOSTS = {"both": "Both", "yours": "Your best", "champion": "The champion", "none": "None"}
 COACH_HELP = "Draws the champion's line and braking points, and says after each lap where you lost most."
 
@@ -54,9 +55,10 @@ class TrialSetupScreen(SetupScreen):
             ),
             Choice("Coach", preferences, "coach", (False, True), COACH_HELP),
             Action("Records", lambda: app.load(lambda: RecordsScreen(app, self)), "Your best laps beside the AI's."),
+            Action("Friends' ghosts", lambda: app.load(lambda: GhostsScreen(app, self)), ABOUT_FRIENDS),
             Action("Back", self.back),
         ]
-        self.menu = Menu(items, COMPACT_ITEM)
+        self.menu = Menu(items, FIRST_ROW)
 
     def _start(self) -> None:
         self.app.load(lambda: TrialScreen(self.app, TrialSetup(self.picker.course)))
@@ -69,14 +71,9 @@ class TrialSetupScreen(SetupScreen):
         super().draw_content(canvas)
         box = FRect(64, 522, 400, 128)
         left = box.left + 18
-        canvas.panel(box)
-        canvas.text("YOUR RECORD", (left, box.top + 25), 17, face=TITLE)
-        if self._marks is None:
-            if self._marks_lookup.progress.text:
-                canvas.text(in_words(self._marks_lookup.progress), (left, box.top + 58), 14, MUTED, fit=box.width - 36)
-            return
-        best_s, offered = self._marks
-        canvas.text(clock(best_s), (box.right - 18, box.top + 25), 19, ACCENT if best_s else MUTED, BOLD, "midright")
-        draw_medal_rows(canvas, FRect(left, box.top + 40, box.width - 36, 20.5), offered, best_s, whose=True)
-        if not offered:
+        best_s, offered = self._marks or (None, [])
+        draw_record_card(canvas, box, "Your record", best_s, offered)
+        if self._marks and not offered:
             canvas.text("Medal times are worked out when you start.", (left, box.top + 58), 14, MUTED)
+        elif not self._marks and self._marks_lookup.progress.text:
+            canvas.text(in_words(self._marks_lookup.progress), (left, box.top + 58), 14, MUTED, fit=box.width - 36)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from pygame import FRect
 
 from game.art.view import View
-from game.drawing.coach import CoachLine, draw_verdict
+from game.drawing.coach import CHAMPION, CoachLine, draw_verdict
 from game.drawing.hud import EDGE
 from game.drawing.readouts import speed_in
 from game.drawing.signs import CornerSign
@@ -19,6 +19,7 @@ from game.race.race import Race
 from game.storage.preferences import Preferences
 from game.widgets.canvas import Canvas
 from physics.course import Course
+from physics.specs import CarModel
 
 VERDICT_SHOWN_S = 10.0
 SIGN_SPEED_STEP = 5
@@ -39,8 +40,15 @@ class Coach:
         self.champions = {model: None if has_no_lap else champion_lap(Course(race.track, model)) for model in models}
         """For each car that a player drives, the lap that the coach teaches from."""
         self._lines = {model: CoachLine(race.track, lap) for model, lap in self.champions.items() if lap}
+        self._teacher = CHAMPION
         self._callers = [Caller(race.course_of(score)) for score in race.players]
         self._signs = [CornerSign() for _ in race.players]
+
+    def teach_from(self, model: CarModel, lap: Lap, teacher: str) -> None:
+        """Use this lap for the players who drive a car. The verdict names the `teacher`."""
+        self.champions[model] = lap
+        self._lines[model] = CoachLine(self._race.track, lap)
+        self._teacher = teacher
 
     def judge(self, seat: int, lap: Lap) -> None:
         if champion := self.champions[self._race.players[seat].entrant.model]:
@@ -77,4 +85,5 @@ class Coach:
         if race.time_s - race.cars[race.players[seat].index].lap.started_s >= VERDICT_SHOWN_S:
             return None
         top = EDGE + (0 if len(race.players) > 1 else 120)  # a whole screen has the times there
-        return draw_verdict(canvas, (canvas.width - EDGE, top), "topright", self.losses[seat], self._preferences.units)
+        at = canvas.width - EDGE, top
+        return draw_verdict(canvas, at, "topright", self.losses[seat], self._preferences.units, self._teacher)

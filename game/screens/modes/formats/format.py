@@ -40,8 +40,7 @@ class Format(ABC):
         self.picker = screen.picker
         self.lineup = lineup
         self.preferences = preferences = screen.app.preferences
-        levels = (AUTO, *DIFFICULTIES)
-        self.difficulty = Choice("Difficulty", preferences, "difficulty", levels, ABOUT_DIFFICULTY, level_name)
+        self.difficulty = difficulty_choice(preferences)
         self.choose_field = Action("Choose the field", self._open_field, ABOUT_FIELD)
         self.more = Action("More options", self._open_more, "The field, the weather, assists and damage.")
 
@@ -83,6 +82,10 @@ def weather_rows(preferences: Preferences, seed: int | None = None) -> list[Cont
         ExplainedChoice("Weather", preferences, "weather", WEATHERS, show=str.capitalize).explaining(helps),
         Choice("Time of day", preferences, "light", LIGHTS, "It changes only the picture.", str.capitalize),
     ]
+
+
+def difficulty_choice(preferences: Preferences) -> Choice:
+    return Choice("Difficulty", preferences, "difficulty", (AUTO, *DIFFICULTIES), ABOUT_DIFFICULTY, level_name)
 
 
 def damage_choice(preferences: Preferences) -> Choice:

@@ -1,0 +1,63 @@
+"""The day's time trial and its race. They are the usual ones, and also keep the day's result."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from game.race.daily.day import Daily, daily_with
+from game.race.daily.history import Placing, note_day
+from game.race.events import Event, PlayerLap
+from game.race.laps.champion import Medal
+from game.race.laps.ghosts import Ghost
+from game.race.modes.trial import TrialSetup
+from game.race.race import Race
+from game.race.setup import RaceSetup
+from game.storage.store import Save
+
+RACE_LAPS = 3
+
+
+def _noting_record(daily: Daily, event: Event) -> Save | None:
+    """The session has asked for the lap itself to be saved before this."""
+    return partial(note_day, daily) if isinstance(event, PlayerLap) and event.is_record else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DailyTrial(TrialSetup):
+    daily: Daily
+
+    def medals(self) -> list[Medal]:
+        return self.daily.medals
+
+    def unbred_name(self) -> str:
+        return "baseline"
+
+    def hear(self, race: Race, event: Event) -> Save | None:
+        return _noting_record(self.daily, event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DailyRace(RaceSetup):
+    daily: Daily
+
+    @classmethod
+    def at(cls, daily: Daily, difficulty: str) -> Self:
+        """The player starts last in a full field."""
+        track, model = daily.course.track, daily.course.model
+        return cls(track, model, RACE_LAPS, difficulty=difficulty, seed=daily.seed, order="qualifying", daily=daily)
+
+    def hear(self, race: Race, event: Event) -> Save | None:
+        return _noting_record(self.daily, event)
+
+    def result(self, race: Race) -> Save | None:
+        """A place counts once it is settled, if the player drove the whole race."""
+        (player,) = race.players
+        if not race.settled or player.time_s is None or player.laps_stood_in:
+            return None
+        return partial(note_day, self.daily, Placing(race.standings().index(player) + 1, self.difficulty))
+
+
+def trial_against(ghost: Ghost) -> TrialSetup:
+    """On a track of the day in that day's car, it is the day's time trial."""
+    daily = daily_with(ghost.course)
+    return DailyTrial(ghost.course, ghost, daily=daily) if daily else TrialSetup(ghost.course, ghost)
