@@ -155,7 +155,7 @@ class Duel:
 
         heading = FRect(0, 0, canvas.width + 1, 40)
         key = FRect(canvas.width - 206, canvas.height - 46, 198, 38)
-        scale = draw_scale(canvas, (8, canvas.height - 8), view.px_per_m, 90)
+        scale = draw_scale(canvas, (key.left, key.top - 6), view.px_per_m, 90)
         on_line = (canvas.units(view.to_screen(x, y)) for x, y in path[["x", "y"]].tolist())
         line = [FRect(x - 6, y - 6, 12, 12) for x, y in on_line]
         tally = _draw_tally(canvas, self.dusty_laps[index])

@@ -80,6 +80,8 @@ def draw_card(canvas: Canvas, box: FRect, subject: Subject, livery: int) -> FRec
         _draw_key(canvas, at, SLOW_COLOUR, WEAKNESSES[traits.weakness], width / 2 - 4)
     elif len(subject.genome):
         canvas.text("The dots are the waypoints that it aims at.", (left, box.top + 44), 13, WAYPOINT_BLUE, fit=width)
+    elif subject.sensed:
+        canvas.text("Rays find the walls, and dots mark the road.", (left, box.top + 44), 13, WAYPOINT_BLUE, fit=width)
     return box
 
 

@@ -36,10 +36,10 @@ class Profiles(dict[str, Profile]):
 
 
 def _first_paint(driver_id: str) -> int:
-    """The shipped brains count back from the last livery, since the player's brains count on from the first."""
+    """The shipped brains have the second half of the liveries, since the player's brains begin with the first."""
     car, _, kind = driver_id.rpartition("-")
     if kind == METHOD and car in (cars := shipped_car_ids()):
-        return -1 - cars.index(car)
+        return len(GUEST_LIVERIES) // 2 + cars.index(car)
     return number_of(driver_id)
 
 

@@ -17,7 +17,7 @@ from game.widgets.canvas import BOLD, HEIGHT, MEDIUM, TITLE, WIDTH, Canvas
 from game.widgets.palette import ACCENT, LOSS, MUTED, NIGHT, RULE, TEXT
 
 INTRO_S = 6.0
-TRACK_CARD = FRect(40, 36, 520, 150)
+TRACK_CARD = FRect(40, 52, 520, 150)  # below the label that shows how training goes
 RIVAL_CARD = FRect(40, 492, 388, 160)
 _GAP = 18
 _FIRST_ZOOM_SHARE = 0.8
@@ -111,7 +111,7 @@ class Intro:
             canvas.text(WEAKNESSES[traits.weakness], (left, box.top + 100), 16, SLOW_COLOUR, MEDIUM)
         elif entrant.drives_by_senses:
             kind = "brain" if entrant.is_brain else "bot"
-            canvas.text(f"A {kind}, with no waypoints", (left, box.top + 79), 16, TEXT, MEDIUM)
+            canvas.text(f"A {kind} that drives by its senses", (left, box.top + 79), 16, TEXT, MEDIUM, fit=width)
         elif entrant.temperament:
             canvas.text(f"A {entrant.temperament} driver", (left, box.top + 79), 16, TEXT, MEDIUM)
         canvas.line([(box.left + 18, box.top + 120), (box.right - 18, box.top + 120)], RULE)

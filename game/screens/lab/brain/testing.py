@@ -28,13 +28,14 @@ from game.storage.profiles import load_profiles
 from game.widgets.buttons import Action
 from game.widgets.canvas import BOLD, TITLE, Canvas
 from game.widgets.gallery import Caption
-from game.widgets.menu import Menu, grid
+from game.widgets.menu import GAP, Menu, grid
 from game.widgets.palette import ACCENT, MUTED, NIGHT, PANEL, TEXT
 from physics.course import Course
 from physics.specs import CarModel
 from tracks.track import Track
 
 LAP = FRect(16, 486, 300, 70)
+_WIDE_BUTTON = BUTTON.move_to(width=2 * BUTTON.width + GAP)
 _AGAIN_AFTER_S = 3.0
 _ABOUT_TESTING = "Watch the brain drive this track as it is now. You can come back and change it."
 
@@ -71,7 +72,7 @@ class BrainTrialScreen(MenuScreen):
         self._ended_s = 0.0  # how long ago the trial on show ended
         self.exam: Exam | None = None
         self._race = Action("Race it", lambda: race_drivers(self, "Back to the test", self._course, [brain]))
-        self.menu = Menu(grid([Action("Change the track", self.back), self._race], BUTTON, columns=4))
+        self.menu = Menu(grid([Action("Change the track", self.back), self._race], _WIDE_BUTTON, columns=2))
 
     @property
     def _course(self) -> Course:
