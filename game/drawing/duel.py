@@ -230,12 +230,12 @@ class Duel:
 
 
 def _framed(track: Track, corner: int, departures: np.ndarray) -> np.ndarray:
-    """Points to frame. The middle of the corner's turning is near the picture's, unless some laps run wide."""
+    """Points to frame. The middle of the corner's turning is near the picture's, unless laps run wide far off."""
     entry_m, exit_m = track.corners[corner - 1]
     stations_m = np.linspace(entry_m, exit_m, 50)
     turning = np.abs([track.line[track.sample_at(station_m)].curvature for station_m in stations_m])
     apex_m = float(np.average(stations_m, weights=turning + 1e-9))
-    if len(departures):
+    if (np.abs(departures["distance_m"] - apex_m) > _FRAMED_M).any():
         at_apex = road_between(track, (apex_m - _APEX_M, apex_m + _APEX_M))
         return np.concatenate([at_apex, np.column_stack([departures["x"], departures["y"]])])
     road = road_between(track, (apex_m - _FRAMED_M, apex_m + _FRAMED_M))

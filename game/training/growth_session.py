@@ -4,6 +4,7 @@ from msgspec import structs
 
 from ai.brains.brain import Brain, Weights
 from ai.parallel.workers import Workers
+from assets.wording import counted
 from game.jobs import Jobs, Queue, explain
 from game.training.growth import GrowthPlan, GrowthRun
 
@@ -38,7 +39,7 @@ class GrowthSession:
     @property
     def status(self) -> str:
         if not self.is_going:
-            return "Interrupted" if self.problem else f"Grown for {self.generation:,} generations"
+            return "Interrupted" if self.problem else f"Grown for {counted(self.generation, 'generation')}"
         if self.is_stopping:
             return "Choosing the champion"
         if not self.brain:
