@@ -1,5 +1,6 @@
 """A record lap as a file for a friend. It is only data, and carries its own track and car. See docs/formats.md."""
 
+import unicodedata
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,7 @@ class GhostFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def name(self) -> str:
         """The driver's, fit to be shown."""
-        name = tidy_name(self.driver.name)
+        name = tidy_name(layout.one_line(unicodedata.normalize("NFC", self.driver.name)))
         return UNNAMED if name in ("", NAMELESS) else name
 
     @property

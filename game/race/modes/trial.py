@@ -49,8 +49,7 @@ class TrialSetup(Mode):
         return trial_plan(self.course, player)
 
     def medals(self) -> list[Medal]:
-        """A friend's ghost can be raced even where the baseline cannot get round, so it never waits for one."""
-        return medals(self.course, quickly=self.ghost is not None)
+        return medals(self.course)
 
     def unbred_name(self) -> str:
         """Of the lap to beat, where no champion has been bred."""

@@ -65,8 +65,10 @@ def time_left(day: date, now: datetime) -> str:
     minutes = -((now - datetime.combine(day + timedelta(1), time(), UTC)) // timedelta(minutes=1))
     if minutes <= 0:
         return "This day is over. Today's track is under History."
+    if now.date() < day:
+        return "This day has not begun yet."
     hours, minutes = divmod(minutes, 60)
-    return f"The next track comes in {f'{hours} h ' * (hours > 0)}{minutes} min."
+    return f"The next track comes in {hours} h {minutes} min." if hours else f"The next track comes in {minutes} min."
 
 
 class DailyScreen(CourseScreen):

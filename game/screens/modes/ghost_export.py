@@ -19,7 +19,7 @@ ABOUT_GHOST_FILE = (
     "A ghost is a small file with the lap, the track, the car, and your name and colours. "
     "A friend drops it on their window to race it."
 )
-LIST = FRect(64, 112, 400, 302)
+LIST = FRect(64, 112, 400, 301)
 ABOUT = FRect(TRACK_CARD.left, TRACK_CARD.bottom + 12, TRACK_CARD.width, 86)
 _COLUMNS = (Column("Track", 20, 260), Column("Record", 370, 90, numbers=True))
 
@@ -32,6 +32,10 @@ def export_record(app: Host, course: Course) -> None:
     app.jobs.save(lambda: export_ghost(course, identity), tell)
 
 
+class _RecordList(ListBox[Course]):
+    row_height = 37
+
+
 class GhostExportScreen(CourseScreen):
     """Lists those of the `courses` that have a record. Build it in the background."""
 
@@ -40,7 +44,7 @@ class GhostExportScreen(CourseScreen):
     def __init__(self, app: Host, parent: Screen, courses: list[Course]) -> None:
         super().__init__(app, parent)
         self._times_s = {course: found.lap.time_s for course in courses if (found := record_to_share(course))}
-        self._list = ListBox[Course](LIST, _COLUMNS, self._cells, lambda course: export_record(app, course), "Export")
+        self._list = _RecordList(LIST, _COLUMNS, self._cells, lambda course: export_record(app, course), "Export")
         self._list.empty = "You have no record in this car. Drive a lap without a cut, in any mode."
         self._list.fill(list(self._times_s))
         self.menu = Menu(

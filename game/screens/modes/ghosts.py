@@ -117,7 +117,7 @@ class GhostsScreen(CourseScreen):
             return
         about = "The lab starts from this lap's line and speeds, and breeds a driver that you can race."
         if brought := _what_it_brings(ghost):
-            about += f" The lab needs the ghost's {brought}, so that is added to your own. Nothing is replaced."
+            about += f" This adds the ghost's {brought} to your own. Nothing is replaced."
         question = f"Breed a rival from {ghost.name}'s lap?"
         self.app.show(ConfirmScreen(self.app, self, question, about, "Breed", partial(self._breed, ghost)))
 
@@ -202,4 +202,4 @@ def _about(ghost: Ghost) -> str:
     brought = _what_it_brings(ghost)
     if not (brought or ghost.physics_note):
         return "You race it in a time trial. The live gap and the coach compare you with this lap."
-    return " ".join(filter(None, [brought and f"This ghost brings its own {brought}.", ghost.physics_note]))
+    return " ".join(filter(None, [brought and f"The file brings its own {brought}.", ghost.physics_note]))

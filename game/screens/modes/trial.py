@@ -1,5 +1,7 @@
 """Against the clock, your own ghost, and the champion's or a friend's."""
 
+import math
+
 from pygame import FRect
 
 from game.drawing.medals import draw_medal_rows
@@ -45,7 +47,8 @@ class TrialScreen(RaceScreen):
         detail = clock(lap_s)
         if self._ghost:
             detail += f" · {signed(lap_s - self._ghost.lap.time_s)} on {self._ghost.name}"
-            if lap_s < self._ghost.lap.time_s:
+            earlier_s = min((each.lap.time_s for each in self.laps if each.counts), default=math.inf)
+            if lap_s < self._ghost.lap.time_s <= earlier_s:
                 return Message("GHOST BEATEN", detail)
         elif old_record_s:
             detail += f" · {signed(lap_s - old_record_s)} on your record"
@@ -60,7 +63,7 @@ class TrialScreen(RaceScreen):
         """The pause menu has no room for the way back, so the results offer that."""
         *way_back, main_menu = super().ways_out()
         results = TrialResultsScreen(self, self.session, self.laps, self.medals, self._ghost, [*way_back, main_menu])
-        about = "Your laps so far. You can export your record as a ghost for a friend."
+        about = "See your laps, and export a ghost."
         return [Action("Results", lambda: self.app.show(results), about), main_menu]
 
     def draw_on_road(self, canvas: Canvas, pane: int) -> None:

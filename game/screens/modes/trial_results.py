@@ -18,9 +18,8 @@ from game.widgets.canvas import BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.menu import GAP, Menu
 from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
 
-RECORD = FRect(64, 124, 400, 128)
-NEWS = FRect(64, RECORD.bottom + GAP, 400, 594 - RECORD.bottom - GAP)
-TABLE = FRect(RECORD.right + GAP, 124, 1216 - RECORD.right - GAP, 470)
+SUMMARY = FRect(64, 124, 400, 470)
+TABLE = FRect(SUMMARY.right + GAP, SUMMARY.top, 1216 - SUMMARY.right - GAP, SUMMARY.height)
 COLUMNS = {"LAP": 56, "SECTOR 1": 170, "SECTOR 2": 270, "SECTOR 3": 370, "TIME": 490, "GAP": 620}
 """The right edge of each, from the table's left."""
 MOST_LAPS = 12
@@ -52,19 +51,21 @@ class TrialResultsScreen(MenuOverPlay):
         self._rows = sorted(quickest, key=lambda row: row[0])
         export = Action("Export ghost", lambda: export_record(self.app, course), enabled=record is not None)
         items = [Action("Drive on", self.back), export, *ways_out]
-        width = (TABLE.right - RECORD.left + GAP) / len(items) - GAP
-        self.menu = Menu(items, FRect(RECORD.left, 606, width, 48), row=True)
+        width = (TABLE.right - SUMMARY.left + GAP) / len(items) - GAP
+        self.menu = Menu(items, FRect(SUMMARY.left, 606, width, 48), row=True)
 
     def draw_content(self, canvas: Canvas) -> None:
         headline = f"Best lap {clock(self._best_s)}" if self._best_s else "No lap time yet"
-        canvas.text(headline.upper(), (RECORD.left, 78), 58, face=TITLE)
+        canvas.text(headline.upper(), (SUMMARY.left, 78), 58, face=TITLE)
         canvas.text(self._course.track.name.upper(), (TABLE.right, 68), 24, face=TITLE, anchor="midright", fit=460)
         canvas.text(self._course.model.name, (TABLE.right, 96), 17, face=MEDIUM, anchor="midright", fit=460)
-        draw_record_card(canvas, RECORD, "Your record", self._record_s, self._medals)
-        canvas.panel(NEWS)
-        top = NEWS.top + 16
+        record = FRect(SUMMARY.topleft, (SUMMARY.width, 50 + 20.5 * len(self._medals)))
+        draw_record_card(canvas, record, "Your record", self._record_s, self._medals)
+        news = FRect(SUMMARY.left, record.bottom + GAP, SUMMARY.width, SUMMARY.bottom - record.bottom - GAP)
+        canvas.panel(news)
+        top = news.top + 16
         for text, ink in self._news():
-            top = canvas.text(text, (NEWS.left + 18, top), 16, ink, anchor="topleft", wrap=NEWS.width - 36).bottom + 14
+            top = canvas.text(text, (news.left + 18, top), 16, ink, anchor="topleft", wrap=news.width - 36).bottom + 14
         self._draw_table(canvas)
 
     def _news(self) -> list[tuple[str, Colour]]:
