@@ -150,7 +150,7 @@ def test_an_experiments_curves_differ_without_colour(evolap, pages, monkeypatch)
 def test_article_writes_its_table_its_figures_and_its_drivers(evolap, pages, monkeypatch):
     train_briefly(monkeypatch)
     monkeypatch.setattr(article, "Settings", lambda **given: Settings(population=8, laps=1, **given))
-    monkeypatch.setattr("game.printing.lines._TRIAL_SEEDS", [0])
+    monkeypatch.setattr("game.drawing.dusty_laps._SEEDS", [0])
     monkeypatch.setattr("game.cli.article.FORMATS", ["pdf"])
     rows = evolap("article --generations 1 --workers 1 --out paper")
     assert [(row["track"], row["car"], row["article_gain"]) for row in rows] == [
