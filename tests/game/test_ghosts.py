@@ -59,6 +59,7 @@ def test_a_record_goes_to_a_friend_who_lacks_its_track_and_car(evolap, on_oval, 
     assert str(tmp_path).encode() not in Path("lap.ghost").read_bytes()
 
     monkeypatch.setenv("EVOLAP_HOME", str(tmp_path / "friend"))
+    assert "not a ghost file" in evolap("ghost import oval.json", status=2)
     first, again = (evolap("ghost import lap.ghost") for _ in range(2))
     assert (first["name"], first["same_physics"], first["new"], again["new"]) == ("Friend", True, True, False)
     (kept,) = kept_ghosts()

@@ -7,11 +7,13 @@ from typing import Self
 from game.race.daily.day import Daily, daily_with
 from game.race.daily.history import Placing, note_day
 from game.race.events import Event, PlayerLap
+from game.race.field.grid import MAX_RIVALS
 from game.race.laps.champion import Medal
 from game.race.laps.ghosts import Ghost
 from game.race.modes.trial import TrialSetup
 from game.race.race import Race
 from game.race.setup import RaceSetup
+from game.storage.preferences import Preferences
 from game.storage.store import Save
 
 RACE_LAPS = 3
@@ -41,10 +43,10 @@ class DailyRace(RaceSetup):
     daily: Daily
 
     @classmethod
-    def at(cls, daily: Daily, difficulty: str) -> Self:
-        """The player starts last in a full field."""
-        track, model = daily.course.track, daily.course.model
-        return cls(track, model, RACE_LAPS, difficulty=difficulty, seed=daily.seed, order="qualifying", daily=daily)
+    def at(cls, daily: Daily, preferences: Preferences) -> Self:
+        """The player starts last in a full field. The difficulty and the damage are as the player likes them."""
+        same_for_all = {"laps": RACE_LAPS, "rivals": MAX_RIVALS, "grid": 0, "order": "qualifying", "seed": daily.seed}
+        return cls.preferred(preferences, daily.course, daily=daily, **same_for_all)
 
     def hear(self, race: Race, event: Event) -> Save | None:
         return _noting_record(self.daily, event)

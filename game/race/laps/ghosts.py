@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ai.library import EARLIER_VERSIONS
-from assets.files import InputError, fingerprint, read_json
-from game.race.laps.ghost_file import GHOST, SUFFIX, GhostFile, checked_lap, ghost_bytes
+from assets.files import InputError, fields_in, fingerprint, read_json
+from game.race.laps.ghost_file import GHOST, SUFFIX, GhostFile, checked_lap, ghost_bytes, holds_ghost
 from game.race.laps.lap import Lap
 from game.race.laps.records import load_best
 from game.storage.cars import free_car_id, keep_car
@@ -97,6 +97,8 @@ def _folder() -> Path:
 
 def import_ghost(source: Path) -> ImportedGhost:
     """Keep a copy, which is named after its content."""
+    if not holds_ghost(source) and fields_in(source):
+        raise InputError(f"{source}: it is not a ghost file")
     file = GHOST.read(source)
     ghost = _ready_to_race(file, source)
     path = _folder() / f"{fingerprint(file)}{SUFFIX}"

@@ -117,7 +117,7 @@ class DailyScreen(CourseScreen):
 
     def _race(self) -> None:
         self._breed()
-        self.app.start_race(DailyRace.at(self.daily, self.app.preferences.difficulty), self._way_back)
+        self.app.start_race(DailyRace.at(self.daily, self.app.preferences), self._way_back)
 
     def draw_content(self, canvas: Canvas) -> None:
         day, course, result = self.daily.day, self.daily.course, self._standing.result
