@@ -15,6 +15,8 @@ WRITERS = {
     "train": "train --out mine.json",
     "queue": "queue --out .",
     "drivers": "drivers export baseline --out mine.json",
+    "ghost": "ghost export --out mine.json",
+    "today": "today --out mine.json",
     "history": "history run-1 --out mine.csv",
     "evaluate": "evaluate --telemetry mine.csv",
     "race": "race --headless --telemetry mine.csv",
@@ -63,7 +65,9 @@ def test_every_command_with_an_output_is_tested_here(capsys):
         return capsys.readouterr().out
 
     commands = re.search(r"\{(.+?)\}", help_of())[1].split(",")
-    assert {name for name in commands if re.search("--out|--telemetry", help_of(name))} | {"drivers"} == set(WRITERS)
+    assert {name for name in commands if re.search("--out|--telemetry", help_of(name))} | {"drivers", "ghost"} == set(
+        WRITERS
+    )
 
 
 @pytest.mark.parametrize("command", WRITERS)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -17,6 +18,8 @@ from game.career.cups import CUPS
 from game.career.saved import CAREERS
 from game.career.seasons import new_career, new_season
 from game.career.weekend import CareerRound, Practice, Qualifying
+from game.race.daily.day import Daily
+from game.race.daily.modes import DailyRace, DailyTrial
 from game.race.field.grid import Seat
 from game.race.mode import Mode
 from game.race.modes.championship import Championship, first_round
@@ -51,11 +54,14 @@ def every_mode(small, road):
     remember_lines(endurance, {"Finch": slowed})
     cup = Championship(name="Cup", tracks=("wide",), car="road", laps=1, difficulty="hard", damage=True, seed=1)
     career = OpenSave(CAREERS, new_season(new_career(Identity(name="Zoë"), "Darwin", seed=3), CUPS[0]))
+    daily = Daily(date(2027, 1, 2))
     return [
         RaceSetup(small, road, 1, 5, seed=2, guests=(own, named_bot("follower.py")), cars=(road, sports)),
         RaceSetup(load_track("wide"), road, 1, 2, players=2, seats=(Seat(road), Seat(sports))),
         endurance,
         TrialSetup(course),
+        DailyTrial(course, daily=daily),
+        DailyRace(small, road, 1, 1, daily=daily),
         Shakedown(course),
         first_round(cup),
         Practice(career),
