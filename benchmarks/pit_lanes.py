@@ -13,7 +13,8 @@ from benchmarks.norisring import SHARED
 from benchmarks.scratch import scratch_game
 from game.cli.report import table
 from game.race.events import Touched
-from game.race.race import HARD_CONTACT_MS, Race
+from game.race.race import Race
+from game.race.scoring import HARD_CONTACT_MS
 from game.race.setup import RaceSetup
 from physics.course import Weather
 from physics.specs import load_car

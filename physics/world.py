@@ -1,13 +1,14 @@
 """The world that players, rivals and training cars all drive in."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from physics.arrays import new_arrays
 from physics.bodies import park
-from physics.car.vehicle import advance, equip, settle
+from physics.car.vehicle import advance, equip, resume, settle
 from physics.compiling.jit import bind
 from physics.compiling.linking import address_of_kernel
 from physics.course import USUAL, Conditions
@@ -104,6 +105,11 @@ class World:
     def park(self, i: int) -> None:
         """Take a car out of the world. Its position, laps and wear stay readable."""
         park(self.arrays, i)
+
+    @cached_property
+    def resume(self) -> Callable[[], None]:
+        """Go on from the cars' records, after they have been overwritten with those of another moment."""
+        return bind(resume, self.arrays)
 
     def snapshot(self, i: int) -> np.ndarray:
         """The whole record of a car that has just been started, for `physics.bodies.restore`."""

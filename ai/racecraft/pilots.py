@@ -217,6 +217,12 @@ class Pilots:
         x, y, doing, on_waypoints, driving = self._aims.item(i)
         return Aim(x, y, _REASONS[doing]) if driving and self.steps and not on_waypoints else None
 
+    def keep_to_own_lines(self) -> None:
+        """After styles and targets were set from outside: a pilot can only be on a line and a waypoint that it has."""
+        cars, styles = np.arange(len(self.pilots)), self.pilots["style"]
+        styles[self.arrays.counts[cars, styles] == 0] = BALANCED
+        self.pilots["target"] %= self.arrays.counts[cars, styles]
+
     def _choose_styles(self) -> None:
         styles = [BALANCED if style == WET else style for style in self.pilots["style"].tolist()]
         if len(styles) > 1:

@@ -2,18 +2,19 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 from tqdm import tqdm
 
 from ai.bots.bot import AnyDriver
 from ai.brains.brain import METHOD
 from ai.trials.fitness import STYLES
-from assets.files import InputError, fingerprint
+from assets.files import InputError
 from game.cli.report import Report, table, warn
 from game.cli.telemetry import write_telemetry
 from game.launch import play
@@ -26,8 +27,8 @@ from game.race.modes.rules import race_from
 from game.race.race import Race
 from game.race.replays.recording import Recorder
 from game.race.replays.telemetry import replay_traces
+from game.race.results import Result, results_of
 from game.race.setup import RaceSetup
-from game.race.state import Score
 from game.storage.any_driver import find_any_driver
 from game.storage.bots import named_bot
 from game.storage.brains import named_brain, read_driver_file
@@ -71,7 +72,9 @@ def _setup(options: Namespace) -> RaceSetup:
     guest_cars = [cars[slot % len(cars)] for slot in range(len(options.drivers))]
     if not options.car and not options.cars:
         guest_cars = [_bred_in(name, track) or model for name in options.drivers]
-    guests = [_guest(name, Course(track, car), options) for name, car in zip(options.drivers, guest_cars, strict=True)]
+    guests = [
+        guest_named(name, Course(track, car), options) for name, car in zip(options.drivers, guest_cars, strict=True)
+    ]
     return replace(setup, guests=tuple(guests), guest_cars=tuple(guest_cars))
 
 
@@ -115,7 +118,7 @@ def _stored_car(name: str, track: Track) -> str:
     return brain.car if brain else ""
 
 
-def _guest(name: str, course: Course, options: Namespace) -> AnyDriver:
+def guest_named(name: str, course: Course, options: Namespace) -> AnyDriver:
     """As `--driver` takes it, but it may have been bred for another car."""
     if bot := named_bot(name):
         return bot if options.headless else structs.replace(bot, id="")
@@ -152,15 +155,19 @@ def _race_headless(setup: RaceSetup, telemetry: Path | None) -> Report:
     if telemetry and recorder:
         write_telemetry(telemetry, replay_traces(recorder.replay()), setup.track)
 
-    results = [_result(contest, position, score) for position, score in enumerate(contest.standings(), 1)]
+    results = results_of(contest)
+    return Report({"results": to_builtins(results)}, results_table(results, contest.has_stops, bool(contest.sky)))
+
+
+def results_table(results: Sequence[Result], has_stops: bool, has_rain: bool) -> str:
+    """Without the columns that say nothing in this race."""
     hidden = ["genome", "laps_s"]
-    hidden += [] if contest.mixed else ["car", "class_position"]
-    hidden += [] if any(score.retired for score in contest.scores) else ["retired"]
-    hidden += [] if contest.has_stops else ["stops"] if contest.sky else ["stops", "tyres"]
-    keys = [key for key in results[0] if key not in hidden]
-    shown = (row | {"tyres": ", ".join(score.stints)} for row, score in zip(results, contest.standings(), strict=True))
-    text = table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in shown))
-    return Report({"results": results}, text)
+    hidden += [] if len({each.car for each in results}) > 1 else ["car", "class_position"]
+    hidden += [] if any(each.retired for each in results) else ["retired"]
+    hidden += [] if has_stops else ["stops"] if has_rain else ["stops", "tyres"]
+    keys = [key for key in Result.__struct_fields__ if key not in hidden]
+    shown = (structs.asdict(each) | {"tyres": ", ".join(each.tyres)} for each in results)
+    return table([key.replace("_", " ") for key in keys], ([row[key] for key in keys] for row in shown))
 
 
 def _tell_of_stand_ins(contest: Race) -> None:
@@ -176,29 +183,3 @@ def _tell_of_stand_ins(contest: Race) -> None:
             warn(f"{score.entrant.name} was bred for another car, and drives at speeds that the {car_id} car can hold")
         elif score.entrant.line == "borrowed":
             warn(f"{score.entrant.name} cannot get round in the {car_id} car, and borrows a stock line")
-
-
-def _result(contest: Race, position: int, score: Score) -> dict[str, object]:
-    return {
-        "position": position,
-        "name": score.entrant.name,
-        "driver": score.entrant.driver_id,
-        "car": contest.models[score.index].id,
-        "class_position": contest.class_place(score),
-        "grid": score.index + 1,
-        "laps": len(score.laps),
-        "time_s": score.time_s,
-        "best_s": score.best_s,
-        "laps_s": [time_s for time_s, _ in score.laps],
-        "genome": None
-        if score.entrant.drives_by_senses
-        else fingerprint(contest.plan.racers[score.index].genome.waypoints.tolist()),
-        "resets": score.resets,
-        "hard_contacts": score.hard_contacts,
-        "on_waypoints": round(score.on_waypoints, 3),
-        "passes": score.passes,
-        "mistakes": score.mistakes,
-        "stops": len(score.stops_s),
-        "tyres": score.stints,
-        "retired": score.retired or None,
-    }

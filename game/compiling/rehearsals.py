@@ -151,6 +151,7 @@ def strategy() -> None:
     world = World(proving_ground(), load_car(DEFAULT_CAR), 1)
     world.start(0, 0.0)
     world.equip(0, "soft")
+    world.resume()
     bind(drive_pit_lane, world.arrays, new_pilot_arrays(count=1, most_waypoints=1).pilots, closed_pits())
     Lighting(world.track, "night")
 

@@ -34,6 +34,10 @@ class LocalPlayer(Struct, frozen=True, tag="player"):
     devices: Devices = EVERY_DEVICE
 
 
+class RemotePlayer(Struct, frozen=True, tag="remote"):
+    """Someone at another computer, in an online race."""
+
+
 class WaypointPilot(Struct, frozen=True, tag="waypoints"):
     """The game's own pilot, which drives the entrant's `racer`."""
 
@@ -50,7 +54,7 @@ class BrainPilot(Struct, frozen=True, tag="brain"):
     weights: Weights
 
 
-DrivenBy = LocalPlayer | WaypointPilot | BotFile | BrainPilot
+DrivenBy = LocalPlayer | RemotePlayer | WaypointPilot | BotFile | BrainPilot
 
 
 class Entrant(Struct, frozen=True, eq=False):
@@ -78,6 +82,11 @@ class Entrant(Struct, frozen=True, eq=False):
     @property
     def is_player(self) -> bool:
         return isinstance(self.driven_by, LocalPlayer)
+
+    @property
+    def is_person(self) -> bool:
+        """A player, at this computer or at another."""
+        return isinstance(self.driven_by, LocalPlayer | RemotePlayer)
 
     @property
     def is_bot(self) -> bool:

@@ -15,14 +15,10 @@ from ai.bots.trial import brain_line
 from ai.brains.driving import Brains
 from ai.pits.lane_driver import closed_pits
 from ai.racecraft.pilots import Aim, Intent, Pilots
-from ai.trials.mistakes import Mishap
 from assets.records import Array, zeros
 from game.race.events import (
-    Cut,
-    Erred,
     Event,
     Finished,
-    LapDone,
     PitStop,
     Request,
     Reset,
@@ -30,16 +26,15 @@ from game.race.events import (
     Retire,
     Retired,
     StandIn,
-    Touched,
 )
 from game.race.pits import Pits, starting_tyres
 from game.race.plan import MAX_LAPS, BotFile, BrainPilot, RacePlan, WaypointPilot
 from game.race.resets import is_stuck, mark_progress, reset_distance_m
+from game.race.scoring import Scorer
 from game.race.state import Score, SteppedRace
 from game.race.stepping import Marshal, stepper
-from game.race.tally import Gaps, Passes
+from game.race.tally import Gaps
 from physics.road.dust import Dust
-from physics.road.laps import CUT_PENALTY_S, CUT_PENALTY_S_PER_M
 from physics.road.sky import Sky
 from physics.road.water import TICK_S, Water
 from physics.state import COMPOUNDS, STOCK
@@ -47,8 +42,6 @@ from physics.units import DT, STEPS_PER_SECOND
 from physics.world import World
 
 COUNTDOWN_S = 3
-HARD_CONTACT_MS = 3.0
-"""Two cars that meet at more than this closing speed have had a hard contact."""
 RESET_HOLD_S = 1.5
 BOT_GIVES_UP_AFTER = 3
 """A bot retires if it needs more resets than this in one lap."""
@@ -92,28 +85,30 @@ class Race(SteppedRace):
             self.world.start(slot, *track.grid_slot(slot))
         self.pits = Pits(plan, self.world, self.pilots, self.sky) if plan.stops else None
         self._equip_cars()
-        self._passes = Passes(len(entrants))
         self._marshals = zeros(Marshal, len(entrants))
         for score in self.scores:
             score.marked_s = self._marshals[score.index].held_until_s = score.entrant.waits_s
         self.hold(new_hands(()))
-        files = {i: Path(each.driven_by.path) for i, each in enumerate(entrants) if isinstance(each.driven_by, BotFile)}
-        self._bots = Bots(self.world, files, plan.seed, self.strategy_of) if files else None
+        self._bots = self._start_bots()
         self._new_events: list[Event] = []
         self.steps = -COUNTDOWN_S * STEPS_PER_SECOND
         """Since the green light."""
-        # Views, which each step of the world updates.
-        self._distances_m = self.cars["lap"]["distance_m"]
-        self._mistakes = self._marshals["mistakes"]["count"]
-        self._waypoint_steps = self.pilots.pilots["waypoint_steps"]
-        self._laps_completed = self.cars["lap"]["completed"]
-        self._penalties_s = self.cars["lap"]["penalty_s"]
-        self._announced_penalties_s = [0.0] * len(entrants)
+        self._scorer = Scorer(self, self._marshals, self.pilots.pilots)
+        self._distances_m = self.cars["lap"]["distance_m"]  # a view, which each step of the world updates
         self._gaps = Gaps(float(self._distances_m.max()))
+
+    def _driven_here(self) -> list[Score]:
+        """The cars whose brains and bots this computer runs."""
+        return self.scores
+
+    def _start_bots(self) -> Bots | None:
+        drivers = {score.index: score.entrant.driven_by for score in self._driven_here()}
+        files = {index: Path(each.path) for index, each in drivers.items() if isinstance(each, BotFile)}
+        return Bots(self.world, files, self.plan.seed, self.strategy_of) if files else None
 
     def _seat_brains(self) -> None:
         weights = {}
-        for score in self.scores:
+        for score in self._driven_here():
             if isinstance(brain := score.entrant.driven_by, BrainPilot):
                 self.pilots.seat_brain(score.index, brain_line(self.course_of(score), brain.weights))
                 weights[score.index] = np.array(brain.weights)
@@ -146,6 +141,10 @@ class Race(SteppedRace):
     def is_plain(self, car: int) -> bool:
         """Whether a car's laps compare with lap records: it is stock, on standard tyres that last, in the dry."""
         return car in self._stock_cars and not self.pilots.pilots["minds_grip"][car]
+
+    def counts_last_lap(self, score: Score) -> bool:
+        """Whether a car is plain, and no stand-in drove any of the lap that it has just finished."""
+        return self.is_plain(score.index) and len(score.laps) not in score.laps_stood_in
 
     def place_after_stop(self, score: Score) -> int:
         """Where a car would rejoin if it stopped now, and no other did."""
@@ -276,13 +275,18 @@ class Race(SteppedRace):
         self.steps, has_news = self._take_steps(self.steps, last_step)
         self.pilots.steps = self.steps
         if self.world.contacts:
-            self._count_hard_contacts()
+            self._new_events += self._scorer.contacts(self.world.contacts)
+            self.world.contacts.clear()
         for score in self.players:
             if score.has_stand_in and score.time_s is None:
                 score.laps_stood_in.add(len(score.laps) + 1)
         if has_news:
             self._score_laps()
-            self._announce_cuts()
+            self._new_events += self._scorer.cuts()
+        self._look_around()
+
+    def _look_around(self) -> None:
+        """What is done only once or twice a second."""
         if self.steps % _STEPS_PER_RESCUE == 0:
             self._rescue_rivals()
         if self.steps % _STEPS_PER_GAP == 0:
@@ -343,39 +347,11 @@ class Race(SteppedRace):
         self.world.park(score.index)
         self._new_events.append(Retired(score.index, why))
 
-    def _count_hard_contacts(self) -> None:
-        for contact in self.world.contacts:
-            self._new_events.append(Touched(*contact))
-            for score in (self.scores[contact.first], self.scores[contact.second]):
-                if contact.closing_ms > HARD_CONTACT_MS and score.time_s is None:
-                    score.hard_contacts += 1
-        self.world.contacts.clear()
-
     def _score_laps(self) -> None:
-        for score, completed in zip(self.scores, self._laps_completed.tolist(), strict=True):
-            if completed > len(score.laps) and score.time_s is None:
-                self._complete_lap(score)
-
-    def _complete_lap(self, score: Score) -> None:
-        lap = self.cars[score.index].lap
-        score.laps.append((float(lap.last_s), bool(lap.last_valid)))
-        score.lap_ends_s.append(float(lap.started_s))
-        score.penalty_s = float(lap.penalty_s)
-        score.resets_this_lap = 0
-        self._new_events.append(LapDone(score.index, *score.laps[-1]))
-        if len(score.laps) == self.laps:
-            self._take_tally()
-            score.time_s = float(lap.started_s) + score.penalty_s
-            self._new_events.append(Finished(score.index))
-            self._start_cool_down(score)
-
-    def _announce_cuts(self) -> None:
-        penalties_s = self._penalties_s.tolist()
-        for index, (now_s, before_s) in enumerate(zip(penalties_s, self._announced_penalties_s, strict=True)):
-            if now_s > before_s and self.scores[index].time_s is None:
-                lap = self.cars[index].lap
-                self._new_events.append(Cut(index, CUT_PENALTY_S + lap.charged_m * CUT_PENALTY_S_PER_M))
-        self._announced_penalties_s = penalties_s
+        for event in self._scorer.laps(self.steps):
+            self._new_events.append(event)
+            if isinstance(event, Finished):
+                self._start_cool_down(self.scores[event.car])
 
     def _start_cool_down(self, score: Score) -> None:
         """After the flag a pilot drives every car, so that none stops in the way of those still racing."""
@@ -387,19 +363,7 @@ class Race(SteppedRace):
             pilot.pace = min(pilot.pace, COOL_DOWN_PACE)
 
     def _take_tally(self) -> None:
-        racing = [score.is_racing for score in self.scores]
-        on_track = np.array(racing) & ~self.cars["lap"]["pitting"]
-        made = self._passes.look(self.time_s, self._distances_m, on_track)
-        self._new_events += [each for each in made if racing[each.car]]
-        passes = self._passes.counts.tolist()
-        mistakes = self._mistakes.tolist()
-        waypoint_steps = self._waypoint_steps.tolist()
-        for score in compress(self.scores, racing):
-            score.passes = passes[score.index]
-            if mistakes[score.index] > score.mistakes:
-                self._new_events.append(Erred(score.index, Mishap(self._marshals[score.index].mishap)))
-            score.mistakes = mistakes[score.index]
-            score.on_waypoints = waypoint_steps[score.index] / self.steps
+        self._new_events += self._scorer.tally(self.steps)
 
     def _rescue_rivals(self) -> None:
         has_pilot = self.pilots.pilots["driving"].tolist()

@@ -53,6 +53,11 @@ class Session:
         """Whether a player has finished with a penalty, and cars that are still racing may yet beat them."""
         return self.race.finished and not self.race.settled
 
+    @property
+    def can_run_on(self) -> bool:
+        """Whether the players are done, and the other cars can be hurried to the flag."""
+        return self.race.finished and not self.race.over
+
     def advance(self, dt: float) -> list[Event]:
         """Run the steps that fit into `dt` seconds, and return what happened in them."""
         events = self._take(self.live.advance(dt))
@@ -70,7 +75,7 @@ class Session:
         if not self.race.players:
             self.run_until_settled()
         until_s = self.race.time_s + LONGEST_RUN_ON_S
-        while self.race.finished and not self.race.over and self.race.time_s < until_s:
+        while self.can_run_on and self.race.time_s < until_s:
             self._hurry()
 
     def _hurry(self) -> None:
@@ -124,7 +129,7 @@ class Session:
         score = self.race.scores[done.car]
         if not score.entrant.is_player or not (lap := self.recorder.last_lap(score)):
             return None
-        counts = done.valid and self.race.is_plain(done.car) and len(score.laps) not in score.laps_stood_in
+        counts = done.valid and self.race.counts_last_lap(score)
         self._note_pace(score, done.time_s)
         driven = PlayerLap(done.car, lap, counts, self.records[score.entrant.model])
         if driven.is_record:
@@ -137,8 +142,7 @@ class Session:
         """For Auto. A lap from a standing start counts only if it is the race's one lap."""
         race = self.race
         is_from_grid = len(score.laps) == 1 and race.laps != ENDLESS
-        is_usual = race.is_plain(score.index) and len(score.laps) not in score.laps_stood_in
-        if is_usual and len(race.players) == 1 and (race.laps == 1 or not is_from_grid):
+        if race.counts_last_lap(score) and len(race.players) == 1 and (race.laps == 1 or not is_from_grid):
             self._saves.append(partial(note_lap, race.course_of(score), time_s - STANDING_START_S * is_from_grid))
 
     def _keep_result(self) -> None:

@@ -102,12 +102,16 @@ class RaceSetup(Mode):
         return auto_pace(Course(self.track, self.model))
 
     def plan(self, player: Identity = DEFAULT_IDENTITY) -> RacePlan:
-        others = [structs.replace(each, waits_s=self.head_start_s) for each in self._guests_and_rivals()]
         usual_seats = [Seat(self.model, usual_devices(number, self.players)) for number in range(self.players)]
         seated = player_entrants(self.track, self.seats or usual_seats, player)
         players = [
             structs.replace(entrant, tyres=self.tyres, setup=self._setup_of(entrant.model)) for entrant in seated
         ]
+        return self.plan_around(players)
+
+    def plan_around(self, players: Sequence[Entrant]) -> RacePlan:
+        """With these entrants as its `players`."""
+        others = [structs.replace(each, waits_s=self.head_start_s) for each in self._guests_and_rivals()]
         return RacePlan(
             track=self.track,
             conditions=Conditions(weather=self.weather),

@@ -7,7 +7,7 @@ from physics.arrays import WorldArrays
 from physics.bodies import choose_shapes, put_body
 from physics.car import engine, suspension
 from physics.car.aero import find_tows
-from physics.car.compounds import fit_tyres
+from physics.car.compounds import feel_tyres, fit_tyres
 from physics.car.damage import feel_impact
 from physics.car.forces import sum_forces
 from physics.car.setup import set_up
@@ -112,6 +112,22 @@ def equip(world: WorldArrays, i: int, compound: int, settings: Array[float]) -> 
     car = world.cars[i]
     set_up(car, world.specs[car.model], settings)
     fit_tyres(car, compound)
+
+
+@kernel
+def resume(world: WorldArrays) -> None:
+    """Set every body to its car's record, spin and pending push included."""
+    for i in range(len(world.cars)):
+        car = lane(world.cars, i)
+        push_x, push_y, torque = car.push_x, car.push_y, car.torque
+        put_body(world, i)
+        feel_tyres(car)
+        body = body_at(world.handles[i].body)
+        if car.active:
+            body.yaw_rate = car.yaw_rate
+            body.push_x = car.push_x = push_x
+            body.push_y = car.push_y = push_y
+            body.torque = car.torque = torque
 
 
 @kernel

@@ -59,6 +59,10 @@ class Championship(Struct, frozen=True, kw_only=True):
     def over(self) -> bool:
         return len(self.results) == len(self.tracks)
 
+    @property
+    def round_title(self) -> str:
+        return f"{self.name} · Round {len(self.results) + 1} of {len(self.tracks)}"
+
     def entering(self, guests: Sequence[AnyDriver], cars: Sequence[CarModel]) -> "Championship":
         """With a field. Points stand under names, so each guest is given one that is its own and will not change."""
         names = distinct(map(name_of, guests[:MAX_RIVALS]), PLAYER_NAMES)
@@ -137,8 +141,7 @@ class ChampionshipRound(Mode):
         return self.file.step_to(self._before.after(race))
 
     def occasion(self, race: Race) -> Occasion:
-        before = self._before
-        return Occasion(f"{before.name} · Round {len(before.results) + 1} of {len(before.tracks)}")
+        return Occasion(self._before.round_title)
 
 
 def first_round(championship: Championship) -> ChampionshipRound:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.racecraft.pilots import Aim, Intent
 from game.race.live import Footage
-from game.race.plan import BotFile, BrainPilot, DrivenBy, Entrant, LocalPlayer, WaypointPilot
+from game.race.plan import BotFile, BrainPilot, DrivenBy, Entrant, LocalPlayer, RemotePlayer, WaypointPilot
 from game.race.replays.recording import COPIED, RecordedEntrant, Replay, car_field, trail_in
 from game.race.state import RaceState
 from physics.compiling.lanes import allocate
@@ -30,6 +30,8 @@ def _driven_by(runner: RecordedEntrant) -> DrivenBy:
     """A replay drives no car, so it keeps neither a bot's path nor a brain's weights."""
     if runner.is_player:
         return LocalPlayer()
+    if runner.is_remote:
+        return RemotePlayer()
     if runner.is_brain:
         return BrainPilot(())
     return BotFile("") if runner.is_bot else WaypointPilot()

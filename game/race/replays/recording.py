@@ -171,6 +171,7 @@ class RecordedEntrant(Struct, frozen=True):
     stops_s: tuple[Seconds, ...] = ()
     nature: Nature = EVEN
     is_brain: bool = False
+    is_remote: bool = False  # a player at another computer
 
 
 @dataclass(frozen=True, eq=False)
@@ -249,7 +250,7 @@ class Recorder:
         lap = self._race.cars[score.index].lap
         time_s, _ = score.laps[-1]
         began_s = lap.started_s - time_s
-        first = int((began_s - self._start_s) / self._frame_s)
+        first = max(int((began_s - self._start_s) / self._frame_s), 0)  # an online race may be joined in mid-lap
         poses = self._sampler.frames[first:, score.index]
         points = as_points(poses, self._start_s + first * self._frame_s - began_s, self._frame_s)
         points["distance_m"] -= (lap.completed - 1) * self._race.track.length_m
@@ -269,6 +270,7 @@ class Recorder:
             is_guest=score.entrant.is_guest,
             is_bot=score.entrant.is_bot,
             is_brain=score.entrant.is_brain,
+            is_remote=score.entrant.is_person and not score.entrant.is_player,
             retired_s=score.retired_s,
             stints=tuple(score.stints),
             stops_s=tuple(score.stops_s),
