@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
@@ -23,14 +23,17 @@ import pygame
 from assets.folders import CIRCUITS
 from benchmarks.inputs import write_ghost
 from benchmarks.mouse import click
+from benchmarks.relay import only_loopback
 from benchmarks.scratch import scratch_game
 from game.app import App
 from game.input.pads import BUTTONS
 from game.screens.arena.play import ArenaScreen
+from game.screens.editor.editor import EditorScreen
 from game.screens.kit import browser
 from game.screens.kit.error import ErrorScreen
 from game.screens.kit.screen import MenuScreen, Screen
 from game.screens.loading import load_game
+from game.screens.race import RaceScreen
 from game.screens.title import TitleScreen
 from game.widgets.control import Control
 from physics.course import Course
@@ -53,7 +56,8 @@ _PAGES = {
     "Options": ("Assists", "Gamepad", "Controls", "Controls > <return>", "Name and colours", "Name > <return>"),
     "Time trial": ("Start", "Start > <escape> > Results", "Records", "Records > Export a ghost"),
     "Time trial > Friends": ("<ghost>", "Import a file"),
-    "Play together": ("<w> > <up> > Continue > Start",),
+    "Play together": ("Split screen", "Split screen > <w> > <up> > Continue > Start", "Join a game > <return>"),
+    "Play together > Host a game > <return>": ("?Start the race", "Best laps", "Start the race > <race>", "<cut off>"),
     "Extras": ("Watch", "Watch > New race > Start", "Tracks", "Arena"),
     "Extras > Track of the day": ("?History", "History"),
     "Extras > Arena": ("Play", "Play > <escape>", "Play > <lose> > ?Main menu"),
@@ -63,6 +67,7 @@ _PAGES = {
     "Career > Begin > Start > Manage only > <escape> > Skip": ("?Paddock news", "Paddock news"),
     "Lab": ("Drivers", "Drivers > More", "Drivers > My drivers", "Advanced"),
     "Lab > Grow a brain": ("?Back", "More", "Grow a new brain", "Test it", "Test it > Choose a track"),
+    "Lab > Grow a brain > Test it > Draw a track": ("<circuit> > Test the brain",),
     "Lab > Advanced": ("Experiment", "Settings", "Settings > Share", "Fitness", "Queue", "Weather"),
     "Lab > Watch it learn > <return> > ?Race it": ("?More", "Look inside", "More", "More > Compare", "More > Name it"),
     "Lab > Watch it learn > <return> > Race it": ("?Start together",),
@@ -112,6 +117,12 @@ class Monkey:
                 _post(pygame.DROPFILE, file=str(ghost))
             elif step == "<lose>":  # the first enemies are too poor to end a round
                 cast(ArenaScreen, self.app.screen).match.lives = 0
+            elif step == "<circuit>":
+                cast(EditorScreen, self.app.screen).bench.document.edit(points=load_track(DEFAULT_TRACK).layout.points)
+            elif step == "<race>":
+                self._wait_until(lambda: isinstance(self.app.screen, RaceScreen), "the host never sent a race")
+            elif step == "<cut off>" and self.app.party:
+                self.app.party.client.close()
             elif step == "<wait>":
                 for _ in range(50):
                     self.app.update(0.1)
@@ -185,6 +196,13 @@ class Monkey:
             self._settle(0.1)
         return control
 
+    def _wait_until(self, has_happened: Callable[[], bool], complaint: str) -> None:
+        give_up = time.monotonic() + _PATIENCE_S
+        while not has_happened():
+            assert time.monotonic() < give_up, complaint
+            time.sleep(0.002)
+            self.app.update(0)
+
     def _press_key(self) -> None:
         key = self._rng.choice(_KEYS)
         mod = self._rng.choice([0, 0, 0, 0, pygame.KMOD_LSHIFT, pygame.KMOD_LCTRL])
@@ -234,12 +252,8 @@ class Monkey:
 
     def _settle(self, dt: float = 0.0) -> None:
         """Draw a frame once the jobs that it began have ended, so that their timing cannot change what follows."""
-        give_up = time.monotonic() + _PATIENCE_S
         self.app.update(dt)
-        while self.app.jobs.busy:
-            assert time.monotonic() < give_up, "a job never ended"
-            time.sleep(0.002)
-            self.app.update(0)
+        self._wait_until(lambda: not self.app.jobs.busy, "a job never ended")
         self.app.frame(0)
         errors = self._home / "errors.log"
         assert not errors.exists(), errors.read_text("utf-8")
@@ -277,6 +291,7 @@ def new_monkey(window: pygame.Window, route: str, seed: int) -> Iterator[Monkey]
         # The file browser stays in the scratch folder, as a run would write to any folder that was shared.
         stack.enter_context(patch.object(browser, "_ways_up", lambda _: []))
         stack.enter_context(patch("platformdirs.user_downloads_path", lambda: home))
+        stack.enter_context(only_loopback())
         window.size = _WINDOW_SIZES[0]
         pygame.event.clear()
         app = stack.enter_context(closing(load_game(window)))

@@ -159,7 +159,7 @@ class Tour:
         self.choose("Main menu", "Race", "More options", "Choose the field", "Your drivers")
         self.rest()
         self.choose("Back", "Advanced", "Bots", "Back", "Back", "Back", "Car set-up", "Back", "Back", "Back")
-        self.choose("Play together")
+        self.choose("Play together", "Split screen")
         self.press("w", "up", "right")
         self.choose("Continue", "Start")
 

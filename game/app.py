@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import pygame
 
@@ -52,6 +52,9 @@ from game.widgets.menu import MENU_CUE, is_back
 from game.widgets.notices import Notices
 from game.widgets.system_fonts import waiting_for_fonts
 
+if TYPE_CHECKING:
+    from game.online.party import Party
+
 PLAY_LOAD, MENU_LOAD = 0.8, 0.35
 """The share of a core that drawing may take for the sake of more than about 60 frames a second."""
 SAVE_EVERY_S = 2.0
@@ -89,6 +92,7 @@ class App:
         self.audio = audio
         self.keys = HeldKeys()
         self.lab = Lab(jobs, lab_options.values)
+        self.party: Party | None = None
         self.using_pad = False
         self.running = True
         self._display = Display(window, presenter, settings.values)
@@ -132,6 +136,8 @@ class App:
                     raise
                 message = log_error(error)
                 self._leave_screen()
+                if self.party:
+                    self.party.client.close()
                 self._title = TitleScreen(self)  # the fault may have been its own
                 self.screen = ErrorScreen(self, message)
 
@@ -171,6 +177,9 @@ class App:
             self.jobs.deliver()
         with self._reporting():
             self.screen.update(dt)
+        if self.party:
+            with self._reporting():
+                self.party.follow(dt)
         self._take_messages()
         self._display.update(self.screen.pointer)
         self._notices.update(dt)
@@ -187,6 +196,9 @@ class App:
         """With the window gone, what could not be saved is said on the terminal."""
         self._leave_screen()
         self._save_choices()
+        if self.party:
+            self.party.close()
+            self.party.wait_until_closed()
         self.audio.close()
         self.presenter.close()
         self.jobs.notify = lambda _text: None  # the last try below speaks for every save that failed

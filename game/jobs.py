@@ -55,9 +55,10 @@ class Queue(Enum):
     BREEDING = auto()  # rivals for one of the player's tracks
     EXPERIMENT = auto()
     GROWING = auto()  # a brain
+    NETWORK = auto()  # the connection to an online game
 
 
-_LONG_QUEUES = (Queue.TRAINING, Queue.BREEDING, Queue.EXPERIMENT, Queue.GROWING)
+_LONG_QUEUES = (Queue.TRAINING, Queue.BREEDING, Queue.EXPERIMENT, Queue.GROWING, Queue.NETWORK)
 
 
 class Progress(NamedTuple):
@@ -207,7 +208,7 @@ class Jobs:
 
     @property
     def busy(self) -> bool:
-        """Whether anything is still to be delivered, apart from the work of the lab."""
+        """Whether anything is still to be delivered, apart from the lab's work and the network's."""
         with self._lock:
             return any(job.queue not in _LONG_QUEUES for job in self._undelivered)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import textwrap
+from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from assets.files import InputError
 from game.crash import log_error
 
 if TYPE_CHECKING:
+    from game.app import App
     from game.race.setup import RaceSetup
 
 
@@ -25,8 +27,8 @@ def require_pygame_ce() -> None:
         )
 
 
-def play(race: RaceSetup | None = None) -> int:
-    """Run the game, from the menu or straight into a race."""
+def play(race: RaceSetup | None = None, opening: Callable[[App], object] | None = None) -> int:
+    """Run the game: from the menu, straight into a race, or from wherever `opening` takes it."""
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # otherwise SDL hides an input method's list of candidates
     require_pygame_ce()
@@ -48,6 +50,8 @@ def play(race: RaceSetup | None = None) -> int:
         with closing(load_game(window, settings, early=True)) as app:
             if race:
                 app.start_race(race)
+            if opening:
+                opening(app)
             app.run()
     except InputError:
         raise

@@ -119,4 +119,5 @@ def start_fork_server(home):
 
 def fork_workers(patch, context):
     """Workers are still real processes, but each is spared seconds of importing."""
-    patch.setattr("ai.parallel.workers.multiprocessing", SimpleNamespace(get_context=lambda _method: context))
+    for module in ("ai.parallel.workers", "game.online.hosting"):
+        patch.setattr(f"{module}.multiprocessing", SimpleNamespace(get_context=lambda _method: context))

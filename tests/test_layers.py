@@ -15,7 +15,7 @@ GAME_LAYERS = [
     ["storage"],
     ["lookup", "input"],
     ["race"],
-    ["arena", "art", "audio", "career", "editor", "widgets"],
+    ["arena", "art", "audio", "career", "editor", "online", "widgets"],
     ["presenting", "training"],
     ["drawing", "display", "env"],
     ["compiling", "printing"],

@@ -1,5 +1,6 @@
 """What the tests' worker processes have loaded before they are forked. See `tests.reuse`."""
 
+import game.online.hosting  # noqa: F401
 from game.training.warming import warm_up
 from physics.course import Course
 from physics.specs import load_car

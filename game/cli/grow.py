@@ -24,7 +24,7 @@ from tracks.track import Track, load_track
 
 _OWN_SETTINGS = ("population", "mutation", "seed")
 _OTHER_FLAGS = {name: name for name in Settings.__struct_fields__ if name not in ("method", *_OWN_SETTINGS)}
-_OTHER_FLAGS |= {"fitness_file": "fitness", "shared": "shared"}
+_OTHER_FLAGS |= {"fitness_file": "fitness", "shared": "shared", "pool": "pool"}
 """By their names in the options, the flags that mean nothing to a brain."""
 _EXAM_S = 1.5
 """A time limit leaves this long for timing the champion."""

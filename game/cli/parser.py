@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from ai.arena.population import DEFAULT_ENEMIES, DEFAULT_LOT, GAMES, MAX_ENEMIES, MIN_ENEMIES, SELECTIONS
 from ai.arena.scripted import STRATEGIES
+from ai.library import MAX_NAME
 from ai.parallel.processors import MAX_WORKERS, cores
 from ai.parallel.workers import WorkerLostError
 from ai.racecraft.school import ROUNDS
@@ -52,9 +53,13 @@ from game.cli import (
 )
 from game.cli.outputs import guarding_outputs
 from game.cli.report import Report, warn
+from game.online import require_libraries
+from game.online.addresses import LONGEST_CODE, USUAL_PORT
 from game.race import pit_school
-from game.race.field.levels import AUTO, DIFFICULTIES, LEVELS
+from game.race.field.grid import MAX_RIVALS
+from game.race.field.levels import AUTO, DEFAULT_DIFFICULTY, DIFFICULTIES, LEVELS
 from game.race.plan import LIGHTS, MAX_LAPS
+from game.storage.identity import LONGEST_NAME
 from game.storage.store import store
 from game.storage.upkeep import tidy_data_folder
 from physics.course import STEADY_WEATHERS, WEATHERS
@@ -66,6 +71,7 @@ from tracks.track import DEFAULT_TRACK, GRID_SLOTS, track_ids
 AddOption = Callable[..., object]
 """A command's `add_argument`."""
 _SEED = values.between(0, MAX_SEED)
+_CODE = values.words(LONGEST_CODE)
 _CAR_HELP = "an id or a car file (default: %(default)s)"
 _TRACK_HELP = "an id, ID-reversed, daily-DATE or a track file (default: %(default)s)"
 _DRIVER_HELP = "baseline, a style, brain, an id, a name, a driver file or a .py bot (default: balanced)"
@@ -120,6 +126,8 @@ def _search_options(option: AddOption, limit: str) -> None:
 def _training_options(option: AddOption) -> None:
     _search_options(option, "(default: 60 if no limit)")
     option("--shared", type=values.folder, metavar="FOLDER", help="take migrants from this folder, and publish to it")
+    option("--pool", type=values.address, metavar="HOST:PORT", help="the same, through an online game's host")
+    option("--code", type=_CODE, help="of that game")
 
 
 def _weather_options(option: AddOption) -> None:
@@ -267,6 +275,22 @@ def _add_library(group: Any) -> None:
     option("--out", type=Path, metavar="FILE.csv", help="(default: standard output)")
 
 
+def _race_options(option: AddOption, usual_level: str) -> None:
+    option("--laps", type=values.between(1, MAX_LAPS), help="(default: 3, or with --pits about six minutes' worth)")
+    option("--weather", type=values.one_of(WEATHERS), default="dry", help="dry (default), wet or changing")
+    option("--pits", action="store_true", help="open the pit lane, and wear tyres out within the race")
+    option("--light", type=values.one_of(LIGHTS), default="day", help="day (default), dusk or night")
+    option(
+        "--difficulty",
+        type=values.difficulty,
+        choices=[AUTO, *LEVELS],
+        metavar="LEVEL",
+        help=f"{', '.join(DIFFICULTIES)}, 1 to 5 in quarters, or auto ({usual_level})",
+    )
+    about = "qualifying (quickest first) or lot (default: --drivers in their order, then the rivals by lot)"
+    option("--grid", type=values.one_of(("qualifying", "lot")), help=about)
+
+
 def _add_driving(group: Any) -> None:
     option = _add(group, "evaluate", commands.evaluate, "time a driver alone on the track")
     option("--driver", default="balanced", help=_DRIVER_HELP)
@@ -294,19 +318,7 @@ def _add_driving(group: Any) -> None:
         type=values.between(0, GRID_SLOTS),
         help="up to 11, or 12 headless (default: 11, or none beside --drivers)",
     )
-    option("--laps", type=values.between(1, MAX_LAPS), help="(default: 3, or with --pits about six minutes' worth)")
-    option("--weather", type=values.one_of(WEATHERS), default="dry", help="dry (default), wet or changing")
-    option("--pits", action="store_true", help="open the pit lane, and wear tyres out within the race")
-    option("--light", type=values.one_of(LIGHTS), default="day", help="day (default), dusk or night")
-    option(
-        "--difficulty",
-        type=values.difficulty,
-        choices=[AUTO, *LEVELS],
-        metavar="LEVEL",
-        help=f"{', '.join(DIFFICULTIES)}, 1 to 5 in quarters, or auto (default headless: champion)",
-    )
-    about = "qualifying (quickest first) or lot (default: --drivers in their order, then the rivals by lot)"
-    option("--grid", type=values.one_of(("qualifying", "lot")), help=about)
+    _race_options(option, "default headless: champion")
     option("--evolve", action="store_true", help="the rules of Endurance: the rivals are bred as they race")
     option("--seed", type=_SEED, default=0, help="draws the grid, the form, the dust and the rain (default: 0)")
     option("--telemetry", type=Path, metavar="FILE.csv", help=_TELEMETRY_HELP)
@@ -351,6 +363,40 @@ def _add_sharing(group: Any) -> None:
     option("--out", type=Path, metavar="FILE", help="also write it as a track file")
 
 
+def _online(name: str) -> Callable[[argparse.Namespace], Report]:
+    def run(options: argparse.Namespace) -> Report:
+        require_libraries()
+        from game.cli import online
+
+        return getattr(online, name)(options)
+
+    return run
+
+
+def _add_online(group: Any) -> None:
+    races = values.between(1, 10**6)
+    option = _add(group, "serve", _online("serve"), "host an online game, with no window")
+    option("--host", default="127.0.0.1", help="the address to listen on; 0.0.0.0 lets others in (default: 127.0.0.1)")
+    option("--port", type=values.between(0, 65535), default=USUAL_PORT, help="UDP; 0 is any (default: %(default)s)")
+    option("--code", type=_CODE, help="that players must give (default: a new one, which is printed)")
+    option("--name", type=values.words(MAX_NAME), default="Evolap host", help="of the game, as it is listed")
+    option("--players", type=values.between(1, GRID_SLOTS), default=1, help="wait for so many (default: 1)")
+    option("--races", type=races, help="exit after so many (default: go on until Ctrl-C)")
+    option("--rivals", type=values.between(0, MAX_RIVALS), default=MAX_RIVALS, help="(default: all that fit)")
+    _race_options(option, f"default: {DEFAULT_DIFFICULTY}")
+    option("--no-damage", action="store_true", help="crashes do no damage")
+    option("--seed", type=_SEED, help="of the first race (default: a new one)")
+
+    option = _add(group, "join", _online("join"), "join an online game", pair=False)
+    option("address", type=values.address, metavar="HOST:PORT")
+    option("--code", type=_CODE, required=True, help="that the host shows")
+    option("--name", type=values.words(LONGEST_NAME), help="(default: your name in the game)")
+    option("--car", help="the id of one of the host's cars (default: the host's choice)")
+    option("--headless", action="store_true", help="with no window: --driver drives your car")
+    option("--driver", help=_DRIVER_HELP)
+    option("--races", type=races, help="with --headless, leave after so many (default: when the host closes)")
+
+
 def _add_rebuilding(group: Any) -> None:
     """The commands that rebuild the shipped rivals and their racecraft."""
     option = _add(group, "breed", breed.breed, "breed a field of rivals for every shipped track and car", pair=False)
@@ -380,6 +426,7 @@ def _build() -> argparse.ArgumentParser:
     _add_library(group)
     _add_driving(group)
     _add_sharing(group)
+    _add_online(group)
     _add_rebuilding(group)
     return parser
 

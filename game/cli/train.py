@@ -5,7 +5,7 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -28,10 +28,12 @@ from assets.files import InputError, fingerprint, to_json, write_file
 from game.cli.course import chosen_course
 from game.cli.grow import grow
 from game.cli.report import INTERRUPTED, Report, one_line, table_of, warn
+from game.online import require_libraries
 from game.race.laps.records import best_lap
 from game.storage.database import SavedRun, database, driver_id
 from game.storage.drivers import find_driver
 from game.storage.exchange import file_stem
+from game.storage.shared import Shared
 from game.storage.upkeep import carry_over
 from game.training.queue import Evolving, Judged, RunQueue, Skipped, Starting
 from game.training.run import STALLED, Assignment, Run, describe
@@ -224,16 +226,28 @@ def _seconds(options: Namespace) -> float:
     return options.seconds or (math.inf if options.generations else DEFAULT_SECONDS)
 
 
+def _pool_of(options: Namespace) -> AbstractContextManager[Shared | None]:
+    if bool(options.pool) != bool(options.code) or (options.pool and options.shared):
+        raise InputError("--pool and --code go together, and cannot go with --shared")
+    if not options.pool:
+        return nullcontext(options.shared)
+    require_libraries()
+    from game.cli.online import pooling
+
+    return pooling(options.pool, options.code)
+
+
 def _work_through(assignments: list[Assignment], options: Namespace) -> Iterator[tuple[Judged | Skipped, int]]:
     """How each run ended, and the exit status so far. A run that Ctrl-C ends has no times, and is the last."""
     if not assignments:
         return
     generations = options.generations or math.inf
     seconds = _seconds(options)
-    runs = RunQueue([replace(each, seconds=seconds, generations=generations) for each in assignments], options.shared)
+    limited = [replace(each, seconds=seconds, generations=generations) for each in assignments]
     began = options.began
     workers = Cluster(options.scheduler) if options.scheduler else Threads(options.workers)
-    with workers, ExitStack() as one_run:
+    with workers, _pool_of(options) as shared, ExitStack() as one_run:
+        runs = RunQueue(limited, shared)
         try:
             for event in runs.work(workers):
                 match event:

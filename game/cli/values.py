@@ -11,6 +11,8 @@ from typing import Any
 from ai.brains import brain
 from ai.search.method import METHODS
 from ai.trials.fitness import WEIGHT_RANGES, Weights
+from assets.files import InputError
+from game.online.addresses import Address, parse_address
 from game.race.field.levels import DIFFICULTIES
 
 
@@ -88,6 +90,24 @@ def folder(text: str) -> Path:
     if not text or not os.path.isdir(path):  # noqa: PTH112 (accepts names too long to be a folder)
         raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
     return path
+
+
+def address(text: str) -> Address:
+    try:
+        return parse_address(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def words(most: int) -> Callable[[str], str]:
+    """Text that can be shown, such as a name."""
+
+    def parse(text: str) -> str:
+        if not (text.strip(" -") and text.isprintable() and len(text) <= most):
+            raise argparse.ArgumentTypeError(f"give 1 to {most} printable characters")
+        return text
+
+    return parse
 
 
 def in_order(text: str) -> list[str]:

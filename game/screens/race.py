@@ -51,13 +51,15 @@ RESULTS_AFTER_S = 3.0
 class RaceScreen(ViewingScreen[LiveRace]):
     """Shows a session of any mode. A subclass overrides only the hooks that docs/modes.md lists."""
 
+    has_intro = True
+
     def __init__(self, app: Host, setup: Mode, way_back: WayBack | None = None) -> None:
         self.app = app  # for `make_race`
         self.setup = setup
         self.way_back = way_back
         self.plan = setup.plan(app.preferences.identity)
         self.race = race = self.make_race()
-        self.session = Session(setup, race)
+        self.session = self.make_session()
         self._guest = next((score for score in race.scores if score.entrant.is_guest), None)
         self.player = race.player or self._guest or race.scores[0]
         """The first player or, with none, the car that is followed at the start."""
@@ -77,7 +79,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
         self._running_on: Job[None] | None = None
         self._finished_for_s = 0.0
         self._named_until_s = OWN_TAG_SHOWN_S
-        self.intro = self._begin_intro()
+        self.intro = self._begin_intro() if self.has_intro else None
 
     @property
     def split(self) -> bool:
@@ -90,6 +92,9 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def make_race(self) -> Race:
         return race_from(self.plan)
+
+    def make_session(self) -> Session:
+        return Session(self.setup, self.race)
 
     def again(self) -> Screen:
         """The same race from the start."""
@@ -259,7 +264,7 @@ class RaceScreen(ViewingScreen[LiveRace]):
 
     def _show_results(self) -> None:
         """The other cars finish first. A player who gives up waiting for them sees the results fill in."""
-        if self.race.finished and not self.race.over and not self._running_on:
+        if self.session.can_run_on and not self._running_on:
             self._hurry_to_results()
         else:
             self.finish()

@@ -35,15 +35,18 @@ def holds_population(path: Path) -> bool:
 
 
 def read_foreign(path: Path) -> Driver:
-    """A driver from somebody else, with a name that is safe to show, ids in lower case, and no claimed times."""
     refuse_code(str(path))
-    driver = read_waypoints_file(path)
+    return as_foreign(read_waypoints_file(path), tidy_name(path.stem))
+
+
+def as_foreign(driver: Driver, spare_name: str) -> Driver:
+    """A driver from somebody else, with a name that is safe to show, ids in lower case, and no claimed times."""
     return structs.replace(
         driver,
         id="",
         track=driver.track.strip().lower(),
         car=driver.car.strip().lower(),
-        name=tidy_name(driver.name) or tidy_name(path.stem),
+        name=tidy_name(driver.name) or spare_name,
         method=tidy_name(driver.method),
         fitness=tidy_name(driver.fitness),
         fingerprint=tidy_name(driver.fingerprint),

@@ -1,7 +1,9 @@
-"""A folder through which players pool their evolution."""
+"""Pools, through which players share their evolution, and the pool that is a folder."""
 
 import itertools
 import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,38 +24,68 @@ class SharedFile(NamedTuple):
     size: int
 
 
-class SharedFolder:
-    """As one run sees it. Other people write here, so a bad file is noted in `problems` and passed over."""
+class Pool(ABC):
+    """As one run sees it. Other people fill it, so what goes wrong is noted in `problems` and passed over."""
 
-    def __init__(self, path: Path, track: str, car: str) -> None:
-        self.path = path
-        self._track = track.lower()
-        self._car = car.lower()
+    def __init__(self, track: str, car: str) -> None:
+        self.track = track.lower()
+        self.car = car.lower()
         self.problems: list[str] = []
-        self._read: set[SharedFile] = set()
         self._met: set[tuple[Waypoint, ...]] = set()
 
+    @abstractmethod
     def newcomers(self) -> list[Driver]:
-        """The drivers for this track and car that have not been seen yet, the latest files first."""
+        """The drivers for this track and car that have not been seen yet."""
+
+    @abstractmethod
+    def publish(self, driver: Driver) -> None:
+        """A run has one place in a pool, which it fills again as it improves."""
+
+    def welcome(self, driver: Driver) -> bool:
+        """Whether a driver is for this track and car, and has not been met before. From now on, it has."""
+        is_new = driver.track in ("", self.track) and driver.car in ("", self.car) and driver.waypoints not in self._met
+        if is_new:
+            self._met.add(driver.waypoints)
+        return is_new
+
+    def note(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+
+Shared = Path | Callable[[str, str], Pool]
+"""A folder, or what opens another kind of pool for a track's id and a car's."""
+
+
+def open_pool(shared: Shared, track: str, car: str) -> Pool:
+    return SharedFolder(shared, track, car) if isinstance(shared, Path) else shared(track, car)
+
+
+class SharedFolder(Pool):
+    def __init__(self, path: Path, track: str, car: str) -> None:
+        super().__init__(track, car)
+        self.path = path
+        self._read: set[SharedFile] = set()
+
+    def newcomers(self) -> list[Driver]:
+        """The latest files first."""
         found: list[Driver] = []
         for file in self.files():
             if len(found) == MAX_MIGRANTS:
                 break
             driver = None if file in self._read else self._open(file)
-            if driver and self._is_welcome(driver):
-                self._met.add(driver.waypoints)
+            if driver and self.welcome(driver):
                 found.append(driver)
         return found
 
     def publish(self, driver: Driver) -> None:
-        """A run has one file, which it replaces as it improves."""
         self._met.add(driver.waypoints)
         name = file_stem(driver.track, driver.car, driver.style, database().signature(), driver.id)
         try:
             if self.path.is_dir():  # an unplugged drive's path must not be made afresh
                 write_file(self.path / f"{name}.json", to_json(driver))
         except (InputError, OSError) as error:
-            self._note(str(error))
+            self.note(str(error))
 
     def files(self) -> list[SharedFile]:
         """The JSON files, the latest first."""
@@ -62,12 +94,12 @@ class SharedFolder:
             with os.scandir(self.path) as listing:
                 entries = list(itertools.islice(listing, MAX_FILES + 1))
             if len(entries) > MAX_FILES:
-                self._note(f"{self.path}: only the first {MAX_FILES:,} files are looked at")
+                self.note(f"{self.path}: only the first {MAX_FILES:,} files are looked at")
             for entry in entries:
                 if entry.name.lower().endswith(".json") and not entry.name.startswith(".") and entry.is_file():
                     files.append(SharedFile(entry.name, entry.stat().st_mtime_ns, entry.stat().st_size))
         except OSError as error:
-            self._note(f"cannot read the shared folder {self.path}: {error.strerror}")
+            self.note(f"cannot read the shared folder {self.path}: {error.strerror}")
             return []
         return sorted(files, key=lambda file: (-file.changed_ns, file.name))
 
@@ -77,12 +109,5 @@ class SharedFolder:
             return read_foreign(self.path / file.name)
         except InputError as error:
             if not holds_population(self.path / file.name):
-                self._note(f"passed over {error}")
+                self.note(f"passed over {error}")
             return None
-
-    def _is_welcome(self, driver: Driver) -> bool:
-        return driver.track in ("", self._track) and driver.car in ("", self._car) and driver.waypoints not in self._met
-
-    def _note(self, problem: str) -> None:
-        if problem not in self.problems:
-            self.problems.append(problem)

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from ai.runs.experiment import Experiment
 from game.jobs import Jobs, Queue, explain
 from game.storage.lab_options import LabOptions, Queued
+from game.storage.shared import Shared
 from game.training.breeding import Breeding
 from game.training.experiments import ExperimentSession
 from game.training.growth import GrowthPlan
@@ -23,6 +24,8 @@ class Lab:
         """The screen that showed `training`. It is kept so that its picture is there at once on return."""
         self.experiment: ExperimentSession | None = None
         self.growing: GrowthSession | None = None
+        self.online_pool: Shared | None = None
+        """While the player is in an online game, new runs pool migrants through its host, and not through a folder."""
         self._breedings: list[Breeding] = []
         self._jobs = jobs
 
@@ -38,7 +41,9 @@ class Lab:
         """
         self.dismiss()
         options = self.options
-        self.training = TrainingSession(self._jobs, assignments, options.workers, options.shared_folder, results)
+        self.training = TrainingSession(
+            self._jobs, assignments, options.workers, self.online_pool or options.shared_folder, results
+        )
         return self.training
 
     def start_experiment(self, experiment: Experiment) -> None:

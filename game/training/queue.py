@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from ai.library import Driver
 from ai.parallel.workers import Workers
 from ai.runs.training import Verdict
 from assets.files import InputError
+from game.storage.shared import Shared
 from game.training.run import Assignment, Run, describe
 
 _TIMED_GENERATIONS = 5
@@ -43,7 +43,7 @@ class Judged(NamedTuple):
 class RunQueue:
     """Training begins after the assignments that have `results` already."""
 
-    def __init__(self, assignments: Sequence[Assignment], shared: Path | None, results: Sequence[str] = ()) -> None:
+    def __init__(self, assignments: Sequence[Assignment], shared: Shared | None, results: Sequence[str] = ()) -> None:
         self.assignments = assignments
         self.results = list(results)
         """How each assignment that is over went."""

@@ -3,7 +3,6 @@
 import math
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from msgspec import structs
@@ -21,7 +20,7 @@ from ai.waypoints.genome import Genome
 from assets.files import InputError
 from assets.wording import quicker_than
 from game.storage.database import database, driver_id
-from game.storage.shared import SharedFolder
+from game.storage.shared import Shared, open_pool
 from physics.course import Course, unusual_terms
 
 EXCHANGE_EVERY_S = 15.0
@@ -74,13 +73,13 @@ STALLED = (
 class Run(Training):
     """If another process takes the same run further, this one goes on from there."""
 
-    def __init__(self, assignment: Assignment, workers: Workers, shared: Path | None = None) -> None:
+    def __init__(self, assignment: Assignment, workers: Workers, shared: Shared | None = None) -> None:
         course = assignment.course
         self.id = assignment.run_id
         self.arrivals: list[tuple[int, str]] = []
         """The generation and name of each migrant that took the lead."""
         self._database = database()
-        self._shared = SharedFolder(shared, course.track.id, course.model.id) if shared else None
+        self._shared = open_pool(shared, course.track.id, course.model.id) if shared else None
         self._exchange_at = -math.inf
         self._assignment = assignment
         self._database.require_writable()
@@ -96,7 +95,7 @@ class Run(Training):
 
     @property
     def problems(self) -> list[str]:
-        """What has gone wrong with the shared folder. None of it stops the run."""
+        """What has gone wrong with its pool of migrants. None of it stops the run."""
         return self._shared.problems if self._shared else []
 
     @property

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from pathlib import Path
 from typing import Any
 
 from ai.library import Driver
@@ -17,6 +16,7 @@ from ai.waypoints.genome import Genome
 from assets.progress import report
 from game.jobs import Jobs, Progress, Queue, explain
 from game.storage.database import database, driver_id, is_remembered
+from game.storage.shared import Shared
 from game.training.queue import Evolving, Judged, Judging, RunQueue, Skipped, Starting
 from game.training.run import Assignment, Run
 
@@ -62,7 +62,7 @@ class TrainingSession:
         jobs: Jobs,
         assignments: Sequence[Assignment],
         workers: int,
-        shared: Path | None = None,
+        shared: Shared | None = None,
         results: Sequence[str] = (),
     ) -> None:
         """Training begins after the assignments that have `results` already."""

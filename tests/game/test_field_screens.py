@@ -135,6 +135,7 @@ def test_four_players_join_pick_cars_and_each_drives_only_their_own(game):
         game.update(0)
 
     choose(game, "Play together")
+    choose(game, "Split screen")
     joining = game.screen
     press(game, "up return")
     assert game.screen is joining, "one player is too few"

@@ -102,6 +102,7 @@ def test_no_menu_that_a_newcomer_meets_offers_more_than_eight_things(game, home,
     game.show_menu()
     offered = dict(walk(game))
     choose(game, "Play together")
+    choose(game, "Split screen")
     press(game, "w up return")
     offered |= dict(walk(game, ("Split screen",)))
     save_championship()

@@ -1,5 +1,6 @@
 """Each mode, through the real event loop."""
 
+import importlib
 import math
 import re
 import threading
@@ -159,6 +160,7 @@ def test_a_championship_is_saved_between_races_and_adds_up_its_points(game):
 
 def test_on_a_split_screen_each_player_has_their_own_keys_or_pad_and_pane(game):
     choose(game, "Play together")
+    choose(game, "Split screen")
     post(pygame.CONTROLLERBUTTONDOWN, instance_id=7, button=pygame.CONTROLLER_BUTTON_A)
     game.update(0)
     press(game, "up return return")
@@ -227,6 +229,8 @@ def test_skipping_to_the_flag_does_not_hold_up_saves_and_can_be_given_up(game, s
 def test_the_games_own_modes_override_only_the_hooks_that_the_manual_lists():
     manual = (ROOT / "docs" / "modes.md").read_text("utf-8").partition("## Adding a mode")[2]
     hooks = {name for row in re.findall(r"(?m)^\| (`.*?) \|", manual) for name in re.findall(r"`(\w+)`", row)}
+    importlib.import_module("game.app")
+    importlib.import_module("game.screens.online.race")
     screens = [kind for kind in RaceScreen.__subclasses__() if kind.__module__.startswith("game.")]
     assert len(screens) >= 5
     for kind in screens:

@@ -1,7 +1,7 @@
 """Picking a track or a car from a grid of pictures."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 import pygame
@@ -9,6 +9,8 @@ from pygame import FRect
 
 from game.drawing.cards import cars_that_suit
 from game.drawing.readouts import speed_in
+from game.race.modes.championship import Championship
+from game.race.setup import RaceSetup
 from game.screens.kit.picker import CAR_CARD, TRACK_CARD, Picker, PickerScreen
 from game.screens.kit.pictures import Portraits, TrackPictures
 from game.screens.kit.screen import Host, MenuScreen, Screen
@@ -21,6 +23,8 @@ from physics.measure import measure
 from physics.units import MPH
 
 T = TypeVar("T")
+HandOver = Callable[[Callable[[], RaceSetup | Championship]], None]
+"""In place of starting what has been set up, a screen may give this a function that makes it."""
 
 SETUP_ROW = FRect(64, 112, 400, 48)
 TILES = FRect(64, 112, 1152, 436)
@@ -134,6 +138,8 @@ class CarGalleryScreen(GalleryScreen[str]):
 
 class SetupScreen(PickerScreen):
     """Its rows for the track and the car open galleries, and so does a click on a card."""
+
+    hand_over: HandOver | None = None
 
     def __init__(self, app: Host, parent: Screen | None = None) -> None:
         super().__init__(app, parent)

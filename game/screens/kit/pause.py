@@ -20,6 +20,7 @@ class PauseScreen(MenuOverPlay):
 
     music = "race"
     leaving = "Resume"
+    heading = "PAUSED"
 
     def __init__(self, app: Host, parent: PlayScreen, offers: Sequence[Control], *ways_out: Action) -> None:
         super().__init__(app, parent)
@@ -37,4 +38,4 @@ class PauseScreen(MenuOverPlay):
 
     def draw_content(self, canvas: Canvas) -> None:
         self.draw_help(canvas)
-        canvas.text("PAUSED", (640, self.menu.box(0).top - 52), 60, face=TITLE, anchor="center")
+        canvas.text(self.heading, (640, self.menu.box(0).top - 52), 60, face=TITLE, anchor="center")

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 import pygame
 from pygame import FRect
@@ -26,6 +26,9 @@ from game.widgets.control import Hints
 from game.widgets.menu import GAP, Menu, cue, is_back
 from game.widgets.palette import NIGHT
 from tracks.track import Track
+
+if TYPE_CHECKING:
+    from game.online.party import Party
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -63,6 +66,8 @@ class Host(Protocol):
     audio: Audio
     jobs: Jobs
     lab: Lab
+    party: Party | None
+    """The online game that the player is in."""
     backdrop: Backdrop
     using_pad: bool
     """Whether the last press was on a gamepad, so that hints should name its buttons."""

@@ -188,7 +188,7 @@ class TrainingScreen(MenuScreen):
             self.app.notify(f"Shared folder: {state.warning}")
         elif len(state.arrivals) > len(before.arrivals):
             _, migrant = state.arrivals[-1]
-            self.app.notify(f"{migrant} came from the shared folder and took the lead.", warning=False)
+            self.app.notify(f"{migrant} came as a migrant and took the lead.", warning=False)
         elif state.has_stalled and not before.has_stalled:
             self.app.notify(STALLED, warning=False)
 

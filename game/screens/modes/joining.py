@@ -30,7 +30,7 @@ _PAD_ACTIONS = {pygame.K_LEFT: "left", pygame.K_RIGHT: "right", pygame.K_ESCAPE:
 class JoiningScreen(MenuScreen):
     """Each set of keys and each gamepad speaks for itself. `onward` builds the screen that takes the seats."""
 
-    title = "Play together"
+    title = "Split screen"
     raw_input = True
 
     def __init__(self, app: Host, onward: Callable[[tuple[Seat, ...], Screen], Screen]) -> None:

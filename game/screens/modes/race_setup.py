@@ -7,7 +7,7 @@ from pygame import FRect
 
 from game.race.field.grid import MAX_PLAYERS, Seat
 from game.screens.field.lineup import Lineup
-from game.screens.kit.galleries import SETUP_ROW, SetupScreen
+from game.screens.kit.galleries import SETUP_ROW, HandOver, SetupScreen
 from game.screens.kit.screen import Host, Screen
 from game.screens.modes.formats.championship import ChampionshipSeries
 from game.screens.modes.formats.endurance import EnduranceRace
@@ -43,13 +43,24 @@ FORMAT_CLASSES: dict[RaceKind, type[Format]] = {
 
 
 class RaceSetupScreen(SetupScreen):
-    """With `seats`, it is for a split screen. With no players, the race is watched."""
+    """With `seats`, it is for a split screen. With no players, the race is watched. With `hand_over`, it is online."""
 
-    def __init__(self, app: Host, players: int = 1, seats: tuple[Seat, ...] = (), parent: Screen | None = None) -> None:
+    def __init__(
+        self,
+        app: Host,
+        players: int = 1,
+        seats: tuple[Seat, ...] = (),
+        parent: Screen | None = None,
+        hand_over: HandOver | None = None,
+    ) -> None:
         super().__init__(app, parent)
+        self.hand_over = hand_over
         self.title = {0: "Watch a race", 1: "Race"}.get(players, "Split screen")
         self.lineup = Lineup(self, players, seats)
         self._offered = {name: entry for name, entry in FORMATS.items() if players in entry.players}
+        if hand_over:
+            self.title = "Online race"
+            del self._offered["Endurance"]
         kinds = {entry.kind for entry in self._offered.values()}
         self._formats = {kind: FORMAT_CLASSES[kind](self, self.lineup) for kind in kinds}
         helps = {name: entry.about for name, entry in self._offered.items()}

@@ -208,6 +208,8 @@ def _draw_podium(canvas: Canvas, box: FRect, first_three: list[Entrant]) -> None
 
 
 def _breeding_of(entrant: Entrant) -> str:
+    if entrant.is_person:
+        return "A player"
     if entrant.is_bot:
         return "Not bred: a bot"
     if entrant.is_brain:

@@ -43,7 +43,7 @@ class Subjects:
         lap_s = intent.line.lap_s(race.track.length_m) if intent.line.complete else None
         return Subject(
             title=entrant.name,
-            caption="The line to beat" if entrant.is_player else intent.caption,
+            caption="The line to beat" if entrant.is_person else intent.caption,
             genome=intent.genome,
             line=intent.line,
             path=self._footage.trail(score.index) if is_whole_figure else intent.line.points[:0],
@@ -95,7 +95,7 @@ class Subjects:
 
 
 def _line_name(entrant: Entrant) -> str:
-    if entrant.is_player:
+    if entrant.is_person:
         return "The line to beat"
     is_as_bred = entrant.generation and entrant.line == "own" and entrant.is_guest
     return f"After {counted(entrant.generation, 'generation')}" if is_as_bred else "Its line"

@@ -126,7 +126,7 @@ class ViewingScreen(PlayScreen, Generic[F]):
         race = self.scene.live.race
         x, y = race.cars["x"], race.cars["y"]
         distances_m = np.hypot(x - x[self._own_car], y - y[self._own_car])
-        return min(scores, key=lambda score: (score.entrant.is_player, distances_m[score.index]))
+        return min(scores, key=lambda score: (score.entrant.is_person, distances_m[score.index]))
 
     def _look_as_spectator(self, action: str) -> None:
         """The overlay is always on the car that the camera follows, so the director rests while it is on."""
@@ -231,16 +231,17 @@ class ViewingScreen(PlayScreen, Generic[F]):
         """Whatever lies under the cars."""
 
     def tags(self, pane: int) -> dict[int, Tag]:
-        """By a car's index. Guests and the nemesis are always named. Others are while followed, shown or near."""
+        """By a car's index. Guests, friends and the nemesis are always named; others while followed, shown or near."""
         scores = self.scene.live.race.scores
         followed = scores[self.scene.subjects[pane]]
         named = [] if self._driving and followed.entrant.is_player else [followed]
         named += [self.shown] if self.shown and not self.shown.entrant.is_player else []
         named += [score for score in scores if score.entrant.is_guest or score.entrant.is_nemesis]
+        named += [score for score in scores if score.entrant.is_person and not score.entrant.is_player]
         named += self._rivals_near(followed) if len(self.scene.subjects) == 1 else []
         tags = {}
         for score in named:
-            mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest else None
+            mark = scheme_of(score.entrant.livery).colour if score.entrant.is_guest or score.entrant.is_person else None
             colour, ink = (
                 (TEXT, NIGHT) if score is self.shown else (WARNING if score.entrant.is_nemesis else PANEL, TEXT)
             )

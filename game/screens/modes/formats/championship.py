@@ -30,7 +30,8 @@ from game.widgets.buttons import Action, Choice, GalleryChoice
 from game.widgets.canvas import BOLD, Canvas
 from game.widgets.control import Control
 
-SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down. It is saved after every race."
+SCORING = f"Twelve cars. A win scores {POINTS[0]}, second {POINTS[1]}, and so on down."
+SAVING = "It is saved after every race."
 GRAND_PRIX = "Grand Prix"
 ABOUT_LAPS = f"The length of each round. After {LAPS[-1]} laps comes a Grand Prix, with tyre wear and pit stops."
 
@@ -58,12 +59,12 @@ class ChampionshipSeries(Format):
     def __init__(self, screen: SetupScreen, lineup: Lineup) -> None:
         super().__init__(screen, lineup)
         app = self.app
-        self.cups = cups = Cups(self.picker)
+        self.cups = cups = Cups(self.picker, with_saved=not screen.hand_over)
         self._pictures = [TrackPictures(screen) for _ in range(MOST_ROUNDS)]
         about_cups = "Cups of the tracks that suit the car, and your saved championships."
         self._cup_row = GalleryChoice("Cup", cups, "chosen", cups.on_offer, about_cups, cups.name)
         self._cup_row.opening(lambda: app.load(lambda: CupGalleryScreen(app, screen, cups)))
-        self._start_row = Action("Start", self._start, SCORING)
+        self._start_row = Action(self.start_label, self._start, SCORING if screen.hand_over else f"{SCORING} {SAVING}")
         self._laps = Choice("Laps", _RoundLength(self.preferences), "value", (*LAPS, GRAND_PRIX), ABOUT_LAPS)
         self._race_on = Action("", lambda: app.start_race(ChampionshipRound(self._file())))
         self._standings = Action("Standings", lambda: app.show_standings(self._file()), "The points so far.")
@@ -122,11 +123,14 @@ class ChampionshipSeries(Format):
         )
         question = field_question(preferences, self.cups.tracks(cup), [self.picker.model])
 
-        def with_its_field() -> ChampionshipRound:
+        def with_its_field() -> Championship:
             field = summarise(question)
-            return first_round(championship.entering(field.guests, field.cars))
+            return championship.entering(field.guests, field.cars)
 
-        self.app.start_race(with_its_field)
+        if self.screen.hand_over:
+            self.screen.hand_over(with_its_field)
+        else:
+            self.app.start_race(lambda: first_round(with_its_field()))
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_rounds(canvas)

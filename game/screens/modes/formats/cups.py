@@ -24,9 +24,9 @@ Cup = str | Path
 class Cups:
     """At first the newest unfinished championship is chosen, or else the first cup that suits the car."""
 
-    def __init__(self, picker: Picker) -> None:
+    def __init__(self, picker: Picker, with_saved: bool = True) -> None:
         self.picker = picker
-        self.saved = CHAMPIONSHIPS.read_all()
+        self.saved = CHAMPIONSHIPS.read_all() if with_saved else {}
         self._new_for = cache(self._find_new)
         self._chosen: Cup = next((path for path, saved in self.saved.items() if not saved.over), "")
 

@@ -39,6 +39,7 @@ class Format(ABC):
         self.app = screen.app
         self.picker = screen.picker
         self.lineup = lineup
+        self.start_label = "Choose this" if screen.hand_over else "Start"
         self.preferences = preferences = screen.app.preferences
         self.difficulty = difficulty_choice(preferences)
         self.choose_field = Action("Choose the field", self._open_field, ABOUT_FIELD)

@@ -14,7 +14,7 @@ from game.screens.kit.pictures import Portraits
 from game.screens.modes.formats.format import LAPS, Format, damage_choice, draw_day, weather_rows
 from game.screens.modes.tuning import TuningScreen
 from game.screens.options.general import assist_choice
-from game.storage.preferences import setup_key
+from game.storage.preferences import Preferences, setup_key
 from game.training.breeding import Breeding
 from game.widgets.buttons import Action, Choice, ExplainedChoice
 from game.widgets.canvas import BOLD, TITLE, Canvas
@@ -38,7 +38,7 @@ class SingleRace(Format):
         self._seed = new_seed()
         """Of the next race. It is drawn now, so that the player can see the forecast before choosing tyres."""
         self._portraits = [Portraits(screen) for _ in lineup.seats]
-        self._start_row = Action("Start", self._start, "" if lineup.players else ABOUT_WATCHING)
+        self._start_row = Action(self.start_label, self._start, "" if lineup.players else ABOUT_WATCHING)
         self._laps = Choice("Laps", self.preferences, "laps", LAPS)
         if lineup.players:
             self.more.help = "The field, the weather, tyres, the car's set-up, assists and damage."
@@ -54,19 +54,16 @@ class SingleRace(Format):
         rows = [self.choose_field, *weather_rows(self.preferences, self._seed)]
         if self.lineup.players:
             tuning = Action("Car set-up", self._open_tuning, ABOUT_TUNING)
-            rows += [self._tyres_choice(), tuning, assist_choice(self.preferences)]
+            rows += [
+                tyres_choice(self.preferences, self.preferences.grand_prix),
+                tuning,
+                assist_choice(self.preferences),
+            ]
         return [*rows, damage_choice(self.preferences)]
 
     def cards(self) -> list[tuple[FRect, Control]]:
         car = [] if self.lineup.seats else [(CAR_CARD, self.screen.car_row)]
         return [(STRIP, self.choose_field), (TRACK_CARD, self.screen.track_row), *car]
-
-    def _tyres_choice(self) -> Choice:
-        preferences = self.preferences
-        offered = [tyres for tyres in TYRES_HELP if tyres != "soft" or preferences.grand_prix]
-        if preferences.tyres not in offered:
-            preferences.tyres = None
-        return ExplainedChoice("Start on", preferences, "tyres", offered, show=_tyres_name).explaining(TYRES_HELP)
 
     def _open_tuning(self) -> None:
         self.app.show(TuningScreen(self.app, self.app.screen, Course(self.picker.track, self.lineup.own_cars[0])))
@@ -78,7 +75,7 @@ class SingleRace(Format):
         field = {"players": lineup.players, "rivals": lineup.size, "seed": self._seed}
         for unbred in lineup.summary.unbred if lineup.summary and lineup.size else ():
             self.app.lab.breed(Breeding(unbred))
-        self.app.start_race(
+        (self.screen.hand_over or self.app.start_race)(
             lambda: RaceSetup.with_chosen_field(preferences, course, lineup.seats, **field).on_chosen_day(preferences)
         )
 
@@ -105,6 +102,13 @@ class SingleRace(Format):
             self._portraits[number].draw(canvas, model, livery, (x, CAR_CARD.centery), min(width / 5.6, 44))
             name = car_label(model, self.picker.cars.values())
             canvas.text(name, (x, CAR_CARD.bottom - 40), 18, face=BOLD, anchor="center", fit=width - 16)
+
+
+def tyres_choice(preferences: Preferences, has_soft: bool) -> Choice:
+    offered = [tyres for tyres in TYRES_HELP if tyres != "soft" or has_soft]
+    if preferences.tyres not in offered:
+        preferences.tyres = None
+    return ExplainedChoice("Start on", preferences, "tyres", offered, show=_tyres_name).explaining(TYRES_HELP)
 
 
 def _tyres_name(tyres: str | None) -> str:

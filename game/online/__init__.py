@@ -1,0 +1,13 @@
+"""Racing over a network. One host runs the true race, and every client predicts it. docs/network.md explains how."""
+
+from importlib.util import find_spec
+
+from assets.files import InputError
+
+
+def require_libraries() -> None:
+    """Call it before importing the rest, which is slow to import and so is left until it is wanted."""
+    if not find_spec("aioquic"):
+        raise InputError(
+            "Online play needs the aioquic package, which is not installed. It has no build for Intel Macs."
+        )

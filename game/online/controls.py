@@ -1,0 +1,41 @@
+"""A player's controls on their way to the host. A datagram repeats the last few steps, in case one was lost."""
+
+import struct
+
+import numpy as np
+
+from game.online.framing import BadMessageError
+from physics.state import Controls
+from physics.units import STEPS_PER_SECOND
+
+STEPS_PER_DATAGRAM = 4
+STEPS_REPEATED = 6 * STEPS_PER_DATAGRAM
+KEPT_STEPS = 4 * STEPS_PER_SECOND
+"""A table of controls has this many rows, and a step's row is its number modulo this."""
+
+_HEADER = struct.Struct("<Hi")  # the race, and the last step
+_ROW = np.dtype([("steer", "<i2"), ("pedals", "u1", 3)])
+_FULL = np.array([32767, 255, 255, 255])
+_LEAST = np.array(Controls(steer=-1.0))
+
+
+def as_sent(controls: Controls) -> np.ndarray:
+    """Rounded as the host will have them."""
+    return np.rint(np.clip(controls, _LEAST, 1) * _FULL) / _FULL
+
+
+def pack_controls(race: int, last_step: int, table: np.ndarray) -> bytes:
+    whole = np.rint(table[np.arange(last_step - STEPS_REPEATED + 1, last_step + 1) % KEPT_STEPS] * _FULL)
+    rows = np.zeros(STEPS_REPEATED, _ROW)
+    rows["steer"], rows["pedals"] = whole[:, 0], whole[:, 1:]
+    return _HEADER.pack(race, last_step) + rows.tobytes()
+
+
+def unpack_controls(data: bytes) -> tuple[int, np.ndarray, np.ndarray]:
+    """The race, the steps, and the controls for each. No bytes can stand for more than full lock or a full pedal."""
+    if len(data) != _HEADER.size + STEPS_REPEATED * _ROW.itemsize:
+        raise BadMessageError("a datagram of controls has the wrong length")
+    race, last_step = _HEADER.unpack_from(data)
+    rows = np.frombuffer(data, _ROW, offset=_HEADER.size)
+    controls = np.maximum(np.column_stack([rows["steer"], rows["pedals"]]) / _FULL, _LEAST)
+    return race, np.arange(last_step - STEPS_REPEATED + 1, last_step + 1), controls

@@ -1,0 +1,60 @@
+"""The online game that the player is in, and that they may be hosting. It outlives any one screen."""
+
+from collections.abc import Callable
+from typing import Self
+
+from game.jobs import Jobs
+from game.online import discovery
+from game.online.addresses import Address
+from game.online.client import Client, Invitation
+from game.online.codes import new_code
+from game.online.fixture import Choice
+from game.online.hosting import Hosting
+from game.online.messages import Entry
+
+_THIS_COMPUTER = "127.0.0.1"
+
+
+class Party:
+    """Making one waits until the host has let the player in, and raises `InputError` if it does not."""
+
+    def __init__(self, jobs: Jobs, invitation: Invitation, hosting: Hosting | None = None) -> None:
+        self.client = Client(jobs, invitation)
+        self.hosting = hosting
+        self.addresses = [invitation.address]
+        """That others can be told."""
+        self.follow: Callable[[float], object] = lambda _dt: None
+        """The game calls this on every frame, whatever screen is up. The lobby sets it."""
+        self.lobby: object = None
+        """Its screen."""
+        self._entry: Entry | None = None
+        self.client.wait_until_in()
+
+    @classmethod
+    def hosted(cls, jobs: Jobs, name: str, choice: Choice) -> Self:
+        code = new_code()
+        hosting = Hosting(f"{name}’s game", code, choice)
+        try:
+            party = cls(jobs, Invitation(Address(_THIS_COMPUTER, hosting.port), code), hosting)
+        except BaseException:
+            hosting.close()
+            raise
+        party.addresses = [Address(each, hosting.port) for each in discovery.own_addresses()] or party.addresses
+        return party
+
+    def enter(self, entry: Entry) -> None:
+        """The host is told only of a change."""
+        if entry != self._entry:
+            self._entry = entry
+            self.client.send(entry)
+
+    def close(self) -> None:
+        """A host closes the game for everyone. `wait_until_closed` gives them time to hear of it."""
+        self.client.close()
+        if self.hosting:
+            self.hosting.close()
+
+    def wait_until_closed(self) -> None:
+        self.client.wait_until_closed()
+        if self.hosting:
+            self.hosting.wait_until_closed()
