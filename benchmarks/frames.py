@@ -17,10 +17,14 @@ import pygame
 from ai.library import suited_cars
 from ai.search.method import Settings
 from benchmarks.memory import peak_mb
+from benchmarks.online import CODE, hosting
+from benchmarks.relay import LOOPBACK, Line
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S, ScriptedPlayer
 from game.app import App
 from game.input.seats import usual_devices
+from game.online.addresses import Address
+from game.online.client import Invitation
 from game.race.field.grid import MAX_PLAYERS, Seat
 from game.race.laps.calls import grip_left
 from game.race.modes.endurance import EnduranceSetup
@@ -28,6 +32,7 @@ from game.race.plan import MAX_LAPS
 from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.modes.endurance import EnduranceScreen
+from game.screens.online import lobby
 from game.screens.race import RaceScreen
 from game.storage.preferences import FIRST_CAR
 from game.training.run import Assignment
@@ -42,6 +47,7 @@ LARGE = (1920, 1080)
 HUGE = (3840, 2160)
 PAST_THE_LINE_S = 3
 LONGEST_LAP_S = 200
+ONLINE_S = 40
 ENDURANCE_LAPS = 15
 ENDURANCE_LESSONS = 4
 SHORT_RACE_LAPS = 3
@@ -171,6 +177,39 @@ def split_figures(setup: RaceSetup) -> dict[str, float]:
     return figures
 
 
+def _paced_times(app: App, racing: RaceScreen) -> np.ndarray:
+    """At 60 frames a second by the clock, since an online race cannot be drawn any faster than it happens."""
+    times_ms = []
+    for frame_ms in _play(app, racing):
+        times_ms.append(frame_ms)
+        time.sleep(max(FRAME_S - frame_ms / 1000, 0))
+        if racing.race.time_s > ONLINE_S:
+            break
+    assert racing.shows_figure, "the overlay was not on"
+    return np.array(times_ms)
+
+
+def online_figures(setup: RaceSetup) -> dict[str, float]:
+    """A client of `serve` over a bad line, and then an offline race at the same pace."""
+    line = Line(0.15, 0.03, 0.05)
+    with hosting(line, "--track", setup.track.id, "--car", setup.model.id), _game(SMALL) as app:
+        lobby.join(app, Invitation(Address(LOOPBACK, line.port), CODE))
+        while not isinstance(racing := app.screen, RaceScreen):
+            time.sleep(FRAME_S)
+            app.frame(FRAME_S)
+        for _ in range(2):
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_o))
+        times_ms = {"online": _paced_times(app, racing)}
+    with _game(SMALL) as app:
+        times_ms["offline"] = _paced_times(app, _start_race(app, setup, RaceScreen))
+    shares = {"median": 50, "p99": 99, "worst": 100}
+    return {
+        f"{name}_{kind}_ms": float(np.percentile(each, share))
+        for kind, each in times_ms.items()
+        for name, share in shares.items()
+    }
+
+
 def load_times(size: tuple[int, int]) -> list[float]:
     """Seconds from Start to the first frame, on each track, in the car that suits them all."""
     times_s = []
@@ -236,6 +275,7 @@ def _read_options() -> argparse.Namespace:
     parser.add_argument("--memory", type=float, nargs="?", const=30.0, metavar="MINUTES", help=about)
     parser.add_argument("--endurance", action="store_true", help="instead, time frames while the rivals evolve")
     parser.add_argument("--split", action="store_true", help="instead, time frames with four players")
+    parser.add_argument("--online", action="store_true", help="instead, time the frames of an online client")
     parser.add_argument("--storm", action="store_true", help="in rain at night, with pit stops")
     parser.add_argument("--huge", action="store_true", help="instead, compare a 3840 × 2160 window with 1920 × 1080")
     options = parser.parse_args()
@@ -254,6 +294,8 @@ def main() -> None:
             figures = memory_figures(setup, options.memory)
         elif options.endurance:
             figures = endurance_figures(setup)
+        elif options.online:
+            figures = online_figures(setup)
         elif options.huge:
             figures = size_figures(setup)
         elif options.split:

@@ -1,7 +1,7 @@
 """Remake the races, the news and the figures in docs/pictures. `benchmarks.lab --pictures` remakes the lab's."""
 
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import takewhile
 
 import pygame
@@ -13,12 +13,15 @@ from assets.files import write_file
 from assets.folders import ROOT
 from benchmarks.career import Played, strong_player
 from benchmarks.grand_prix import drive
+from benchmarks.relay import only_loopback
 from benchmarks.scratch import scratch_game
 from benchmarks.scripted_player import FRAME_S
 from game.career.cups import CUPS
 from game.career.seasons import new_career, new_season
+from game.cli.online import connected
 from game.drawing.figure import caption_of
 from game.drawing.readouts import title_of
+from game.online.messages import Entry
 from game.printing.lines import line_figure, plot_figure, with_trials
 from game.race.events import CallPit
 from game.race.setup import RaceSetup
@@ -27,9 +30,10 @@ from game.screens.career.route import Route
 from game.screens.career.team import FIRST_MATE
 from game.screens.lab.brain.growing import GrowthScreen
 from game.screens.loading import load_game
+from game.screens.online.entering import host
 from game.screens.race import RaceScreen
 from game.storage.drivers import find_driver
-from game.storage.identity import DEFAULT_IDENTITY
+from game.storage.identity import DEFAULT_IDENTITY, Identity
 from game.training.growth import GrowthPlan
 from physics.specs import load_car
 from tracks.track import load_track
@@ -120,6 +124,22 @@ def _picture_brain() -> None:
         pygame.image.save(app.surface, FOLDER / "brain.jpg")
 
 
+def _picture_lobby() -> None:
+    """With two scripted friends, on loopback."""
+    with only_loopback(), closing(load_game(pygame.Window("Evolap", SIZE))) as app, ExitStack() as friends:
+        app.preferences.identity = Identity(name="Player 1")
+        host(app)
+        assert app.party
+        app.party.addresses = [app.party.client.invitation.address]
+        for number, car in ((2, "muscle"), (3, "rally")):
+            friend = friends.enter_context(connected(*app.party.client.invitation))
+            friend.send(Entry(Identity(name=f"Player {number}"), car=car))
+        for _ in range(2 * SETTLING_FRAMES):
+            time.sleep(FRAME_S)
+            app.frame(FRAME_S)
+        pygame.image.save(app.surface, FOLDER / "lobby.jpg")
+
+
 def _print_findings() -> None:
     """Those of the shipped champions. The `article` command writes the others."""
     course = Case("speedway", "muscle").course
@@ -142,6 +162,7 @@ def main() -> None:
         _picture_rain()
         _picture_news()
         _picture_brain()
+        _picture_lobby()
         _print_findings()
 
 
