@@ -194,6 +194,8 @@ def online_figures(setup: RaceSetup) -> dict[str, float]:
     line = Line(0.15, 0.03, 0.05)
     with hosting(line, "--track", setup.track.id, "--car", setup.model.id), _game(SMALL) as app:
         lobby.join(app, Invitation(Address(LOOPBACK, line.port), CODE))
+        assert isinstance(app.screen, lobby.LobbyScreen)
+        app.screen.is_ready = True
         while not isinstance(racing := app.screen, RaceScreen):
             time.sleep(FRAME_S)
             app.frame(FRAME_S)

@@ -21,6 +21,7 @@ from game.online.addresses import Address
 from game.online.client import REASONS, Client, Invitation
 from game.online.codes import new_code
 from game.online.driving import Readings, drive_races
+from game.online.link import new_loop
 from game.online.messages import Entry, Final
 from game.online.pool import HostPool
 from game.online.server import Server
@@ -35,8 +36,8 @@ from tracks.track import load_track
 if TYPE_CHECKING:
     from game.app import App
 
-RESULTS_SHOWN_S = 30.0
-"""Between two races, `serve` waits this long for every player to come back to the lobby."""
+STRAGGLERS_S = 30.0
+"""Once enough players are ready, `serve` waits this long for any others to be."""
 _LOOK_S = 0.1
 
 
@@ -55,7 +56,8 @@ def serve(options: Namespace) -> Report:
         setup = setup.as_grand_prix()
     finals: list[Final] = []
     try:
-        asyncio.run(_serve(setup, options, finals))
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            runner.run(_serve(setup, options, finals))
     except KeyboardInterrupt:
         return _report(finals)._replace(status=INTERRUPTED)
     return _report(finals)
@@ -63,6 +65,7 @@ def serve(options: Namespace) -> Report:
 
 async def _serve(setup: RaceSetup, options: Namespace, finals: list[Final]) -> None:
     server = Server(options.name, options.code or new_code(), _say)
+    server.starts_itself = True
     async with server.listening(options.host, options.port) as port:
         _say(f"Listening on {Address(options.host, port)}. The code is {server.gate.code}.")
         await server.pick(setup)
@@ -79,7 +82,7 @@ async def _wait_for_players(server: Server, wanted: int) -> None:
         await asyncio.sleep(_LOOK_S)
         ready = [entry.presence == "ready" for entry in server.members.entries().values()]
         waited_s = waited_s + _LOOK_S if sum(ready) >= wanted else 0.0
-        if waited_s and (all(ready) or waited_s > RESULTS_SHOWN_S):
+        if waited_s and (all(ready) or waited_s > STRAGGLERS_S):
             return
 
 

@@ -17,9 +17,10 @@ from game.online.addresses import Address
 from game.online.codes import Handshake
 from game.online.feed import Feed
 from game.online.framing import BadMessageError
-from game.online.link import Link, client_configuration
+from game.online.link import Link, client_configuration, new_loop
 from game.online.messages import (
     VERSION,
+    Abandoned,
     Challenge,
     Final,
     Goodbye,
@@ -74,7 +75,7 @@ class Client:
         self._is_in = False
         self._link: Link | None = None
         self._handshake: Handshake | None = None
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_loop()
         self._is_over = asyncio.Event()
         self._job = jobs.run(self._run, queue=Queue.NETWORK)
 
@@ -177,10 +178,8 @@ class Client:
             self.feed = Feed(message)
         elif isinstance(message, Migrants):
             self.migrants.append(message)
-        elif isinstance(message, News) and feed and message.race == feed.start.race:
-            feed.news.append(message)
-        elif isinstance(message, Final) and feed and message.race == feed.start.race:
-            feed.final = message
+        elif isinstance(message, News | Final | Abandoned) and feed and message.race == feed.start.race:
+            feed.take(message)
 
     def take_datagram(self, data: bytes) -> None:
         if feed := self.feed:

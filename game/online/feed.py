@@ -3,7 +3,7 @@
 import time
 from collections import deque
 
-from game.online.messages import Final, News, Start
+from game.online.messages import Abandoned, Final, News, Start
 from game.online.snapshots import STEPS_PER_SNAPSHOT, Snapshot
 from physics.units import DT, STEPS_PER_SECOND
 
@@ -19,11 +19,20 @@ class Feed:
         self.snapshots: deque[Snapshot] = deque(maxlen=_MOST_KEPT)
         self.news: deque[News] = deque(maxlen=_MOST_KEPT)
         self.final: Final | None = None
+        self.is_abandoned = False
         self.heard_s: float | None = None
         """When the last snapshot came, on the monotonic clock."""
         self._newest_step = start.step
         self._offsets_s: deque[float] = deque(maxlen=_TIMED_SNAPSHOTS)
         self._offset_s = 0.0
+
+    def take(self, message: News | Final | Abandoned) -> None:
+        if isinstance(message, News):
+            self.news.append(message)
+        elif isinstance(message, Final):
+            self.final = message
+        else:
+            self.is_abandoned = True
 
     def add(self, snapshot: Snapshot) -> None:
         """One that has been overtaken by a later one is of no use."""

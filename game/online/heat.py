@@ -23,7 +23,7 @@ from physics.units import STEPS_PER_SECOND
 QUIET_STEPS = STEPS_PER_SECOND // 2
 """A stand-in takes a car whose controls are this late, and gives it back when they come again."""
 AWAITED_S = 45.0
-"""When the other players have finished, the race waits this long for one who has gone quiet."""
+"""A player who has been quiet for this long is no longer waited for, once the others have finished."""
 LEAST_LEEWAY_S, LEEWAY_SHARE = 120.0, 0.6
 """A player has this much longer than the winner to finish: some seconds, or a share of its time if that is more."""
 LAST_FLAG_S = 4.0
@@ -50,6 +50,8 @@ class Heat:
         self._steps = np.full((KEPT_STEPS, count), _NEVER)  # that each row of those is for
         self._driven_at = dict.fromkeys(self.cars.values(), race.steps)  # the last step that came with controls
         self._resting: set[int] = set()  # cars whose players have asked for a stand-in
+        self._snapshot_step = race.steps + STEPS_PER_SNAPSHOT
+        self._events: list[Event] = []
         self._changed: set[int] = set()
         self._players_done_s: float | None = None
         race.join(self)
@@ -97,10 +99,19 @@ class Heat:
             self.race.world.control(car, self._controls[row, car].tolist())
             self._driven_at[car] = step
 
+    def step_until_a_bot_is_slow(self) -> bool:
+        """Take what steps it can towards the next snapshot without waiting. Returns whether it got there."""
+        while self.race.steps < self._snapshot_step and self.race.is_ready(0):
+            self._events += self.race.step()
+        return self.race.steps == self._snapshot_step
+
     def advance(self) -> tuple[bytes, News | None]:
         """Race on to the next snapshot."""
+        while self.race.steps < self._snapshot_step:
+            self._events += self.race.step()
+        events, self._events = self._events, []
+        self._snapshot_step += STEPS_PER_SNAPSHOT
         self._seat_stand_ins()
-        events = [event for _ in range(STEPS_PER_SNAPSHOT) for event in self.race.step()]
         self._note_laps(events)
         if self._players_done_s is None and not self._awaited():
             self._players_done_s = self.race.time_s

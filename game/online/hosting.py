@@ -16,6 +16,7 @@ from assets.progress import report
 from game.jobs import explain
 from game.online.addresses import USUAL_PORT
 from game.online.fixture import Choice
+from game.online.link import new_loop
 from game.online.server import Server
 from game.storage.store import store
 
@@ -70,8 +71,8 @@ class Hosting:
 
 def _host(pipe: Connection, name: str, code: str, address: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the game, and that closes the pipe
-    with suppress(EOFError, OSError):
-        asyncio.run(_obey(pipe, Server(name, code), address))
+    with suppress(EOFError, OSError), asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(_obey(pipe, Server(name, code), address))
 
 
 async def _obey(pipe: Connection, server: Server, address: str) -> None:

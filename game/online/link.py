@@ -3,6 +3,7 @@
 Messages go on one stream, in order and without loss. Controls and snapshots go as datagrams, which may be lost.
 """
 
+import asyncio
 import datetime
 import ssl
 from collections.abc import Iterable
@@ -44,6 +45,11 @@ class _SteadyReno(RenoCongestionControl):
 
 
 register_congestion_control("evolap", _SteadyReno)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """Windows' usual kind of loop stops reading a UDP socket for good once a packet has been sent to a closed port."""
+    return asyncio.SelectorEventLoop()
 
 
 def _configuration(**own: Any) -> QuicConfiguration:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from msgspec import structs
 
@@ -12,8 +12,7 @@ from game.online.link import SILENT_FOR_S, Link
 from game.online.messages import Entry, Goodbye, Listed, Programme
 from game.race.field.roster import ROSTER
 from game.storage.drivers import tidy_name
-from game.storage.identity import NAMELESS, NUMBERS
-from game.storage.names import distinct
+from game.storage.identity import LONGEST_NAME, NAMELESS, NUMBERS
 from tracks.track import GRID_SLOTS
 
 GONE_AFTER_S = 1.5
@@ -28,6 +27,7 @@ class Member:
     """Until it sends an `Entry` it has no name, and is not in the lobby. A lab that only pools migrants sends none."""
 
     link: Link
+    code: str  # that let it in
     name: str = ""
     entry: Entry | None = None
     loaded: int | None = None  # the number of the race that it is ready for
@@ -85,7 +85,7 @@ class Members:
 
 
 def _variants(name: str, taken: list[str]) -> Iterator[str]:
-    used = [*taken, *(rival.call_sign for rival in ROSTER)]
-    while True:
-        used += distinct([name], used)
-        yield used[-1]
+    """Each is short enough to be asked for, by a member who comes back."""
+    numbered = (f"{name[: LONGEST_NAME - 3]} {number}" for number in count(2))
+    used = {*taken, *(rival.call_sign for rival in ROSTER)}
+    return (each for each in chain([name], numbered) if each not in used)

@@ -163,6 +163,7 @@ class Lobby(Message):
     members: Annotated[tuple[Listed, ...], Meta(max_length=MOST_MEMBERS)]
     best_laps: Annotated[tuple[BestLap, ...], Meta(max_length=MOST_BEST_LAPS)]
     is_racing: bool
+    starts_itself: bool  # as soon as its players are ready, since it has no player of its own to start a race
 
 
 class Sheet(Struct, frozen=True):
@@ -241,9 +242,15 @@ class Final(Message):
     results: Annotated[tuple[Result, ...], _PER_CAR]
 
 
+class Abandoned(Message):
+    """The host could not go on with a race, which has no result."""
+
+    race: Count
+
+
 class Migrants(Message):
     drivers: Annotated[tuple[Driver, ...], Meta(max_length=MOST_MIGRANTS_AT_ONCE)]
 
 
 ToHost = Hello | Proof | Entry | Loaded | Ask | WantRace | Leaving | Migrant | WantMigrants
-ToClient = Goodbye | Challenge | Welcome | Programme | Lobby | Start | News | Final | Migrants
+ToClient = Goodbye | Challenge | Welcome | Programme | Lobby | Start | News | Final | Abandoned | Migrants

@@ -43,7 +43,7 @@ class PredictedRace(Race):
         super().__init__(plan)
         self.steps = self._snapshot_step = feed.start.step
         self.is_cut_off = False
-        """Set it when the connection is over."""
+        """Set it when no more will come from the host."""
         self._feed = feed
         self._sender = sender
         self._snapshots = Snapshots(self)

@@ -19,6 +19,7 @@ from game.online.link import Link, host_configuration
 from game.online.members import Member, Members
 from game.online.messages import (
     MOST_MEMBERS,
+    Abandoned,
     Ask,
     BestLap,
     Entry,
@@ -55,6 +56,7 @@ class Server:
     def __init__(self, name: str, code: str, tell: Callable[[str], object] = lambda _line: None) -> None:
         self.name = name
         self.owner = ""
+        self.starts_itself = False
         self.members = Members()
         self.gate = Gate(code, lambda: len(self.members.all) < MOST_MEMBERS, self._let_in)
         self.heat: Heat | None = None
@@ -96,7 +98,9 @@ class Server:
         """The code changes too, so that they cannot come back. Those who are in are told the new one."""
         if member := self.members.called(name):
             self._retire(member)
-            member.link.end(last=Goodbye("removed"))
+            labs = [each for each in self.members.all if not each.name and each.link.address == member.link.address]
+            for each in (member, *labs):
+                each.link.end(last=Goodbye("removed"))
             self.gate.code = new_code()
 
     def cut_short(self) -> None:
@@ -123,6 +127,9 @@ class Server:
             self._send_to_all(framed(final))
             await self._offer(fixture.after(heat.race) if self._fixture is fixture else self._fixture or fixture)
             return final
+        except Exception:
+            self._send_to_all(framed(Abandoned(number)))
+            raise
         finally:
             self.heat = None
             self.is_racing, self._has_changed = False, True
@@ -141,6 +148,8 @@ class Server:
             while not (heat.is_decided or self._is_cut_short):
                 due_s = max(due_s + SNAPSHOT_S, clock() - _MOST_LAG_S)
                 await asyncio.sleep(due_s - clock())
+                while not heat.step_until_a_bot_is_slow():
+                    await asyncio.sleep(DT)
                 snapshot, news = heat.advance()
                 for member in self.members.named:
                     member.link.send_datagram(snapshot)
@@ -169,9 +178,9 @@ class Server:
             if self._has_changed or not (self.is_racing or look % _LOOKS_PER_LOBBY):
                 self._has_changed = False
                 listed = tuple(member.listed(self._programme) for member in self.members.named)
+                shared = listed, self._best_laps, self.is_racing, self.starts_itself
                 for member in self.members.named:
-                    lobby = Lobby(self.name, self.gate.code, member.name, listed, self._best_laps, self.is_racing)
-                    member.link.send(lobby)
+                    member.link.send(Lobby(self.name, self.gate.code, member.name, *shared))
 
     async def _say_goodbye(self) -> None:
         """A client closes its link when it has read this, and so has had every message before it."""
@@ -192,7 +201,7 @@ class Server:
         return self.gate.meet(Link(*arguments, **options))
 
     def _let_in(self, link: Link) -> None:
-        member = Member(link)
+        member = Member(link, self.gate.code)
         link.listener = _MemberListener(self, member)
         self.members.all.append(member)
 
@@ -218,6 +227,9 @@ class Server:
             raise BadMessageError("it gave the code twice")
 
     def _enter(self, member: Member, entry: Entry) -> None:
+        if not member.name and member.code != self.gate.code:
+            member.link.end(last=Goodbye("code"))
+            return
         self.members.take_entry(member, entry)
         self._has_changed = True
         if member.name:

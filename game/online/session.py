@@ -81,7 +81,7 @@ class OnlineFootage(LiveRace):
         if not race.over:
             self._run_for(self._due_s(dt))
         events = race.take_news()
-        race.is_cut_off = bool(self._client.ended)
+        race.is_cut_off = bool(self._client.ended) or self._feed.is_abandoned
         return events
 
     def poses(self) -> np.ndarray:

@@ -19,17 +19,23 @@ from game.jobs import Jobs
 from game.online import server as server_module
 from game.online.addresses import Address
 from game.online.client import REASONS, Client, Invitation
+from game.online.link import new_loop
 from game.online.messages import Entry, Hello, Loaded
 from game.online.pool import HostPool
 from game.online.server import Server
 from game.race.replays.saved import load_replay, saved_replays
 from game.race.setup import RaceSetup
+from game.screens.loading import load_game
+from game.screens.online import lobby
+from game.screens.online.choices import Venue
 from game.screens.online.lobby import EndedScreen, LobbyScreen
 from game.screens.online.race import OnlineRaceScreen
 from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen
 from game.storage.identity import Identity
+from game.storage.preferences import setup_key
 from physics.course import Course
+from physics.state import Setup
 from tests.game.simple import assert_is_simple
 from tests.game.window import choose, press, texts_on_show, use, wait_for
 
@@ -66,7 +72,7 @@ def until(condition):
 @contextmanager
 def running_host(setup):
     """On a thread. Its `call` runs a function on that thread."""
-    loop = asyncio.new_event_loop()
+    loop = new_loop()
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     server = Server("Den", "ABC123")
@@ -157,6 +163,38 @@ def test_a_latecomer_watches_and_a_player_who_was_cut_off_gets_their_car_back(ho
     assert until(lambda: late.feed.final) == until(lambda: back.feed.final) == racing.result()
 
 
+def test_a_removed_players_other_connections_go_too_or_cannot_enter(host, join):
+    join("Ada")
+    lab = join()
+    host.call(host.server.remove, "Ada")
+    assert until(lambda: lab.ended) == REASONS["removed"]
+    elsewhere = join(code=host.server.gate.code)
+    host.server.gate.code = "CHANGED"
+    elsewhere.send(Entry(Identity(name="Ada")))
+    assert until(lambda: elsewhere.ended) == REASONS["code"] and not elsewhere.lobby
+
+
+def test_a_race_that_fails_on_the_host_is_abandoned_and_the_lobby_stays_open(host, join, monkeypatch):
+    monkeypatch.setattr("game.online.heat.Heat.advance", lambda _: 1 / 0)
+    ada = join("Ada")
+    racing = host.start(host.server.race())
+    ada.send(Loaded(until(lambda: ada.feed).start.race))
+    assert until(lambda: ada.feed.is_abandoned) and racing.exception()
+    assert until(lambda: not ada.lobby.is_racing) and not ada.ended
+
+
+def test_a_host_that_starts_itself_hears_that_a_player_is_ready_only_when_they_say_so(game, host):
+    host.server.starts_itself = True
+    lobby.join(game, Invitation(host.address, "ABC123"))
+    wait_for(game, lambda: "Not ready" in texts_on_show(game))
+    assert host.server.members.entries()["Player"].presence == "away"
+    track = Venue.of(game.party.client.programme).track
+    game.preferences.setups[setup_key(track.id, "road")] = Setup(wing=1.0)
+    use(game, "Ready")
+    wait_for(game, lambda: host.server.members.entries()["Player"].presence == "ready")
+    assert host.server.members.entries()["Player"].setup.wing == 1 and track.id.startswith("online-")
+
+
 def test_labs_pool_their_migrants_through_a_host(host, join, small, road):
     driver = Driver.of(find_baseline(Course(small, road)).genome, id="run-1", track="oval", car="road", mean_s=1.0)
     sender = join()
@@ -200,8 +238,6 @@ def test_a_port_that_is_taken_is_named(host, evolap):
 
 
 def test_the_game_opens_no_socket_until_the_player_goes_online(window, monkeypatch):
-    from game.screens.loading import load_game
-
     families = []
     real = socket.socket.__init__
     monkeypatch.setattr(
@@ -241,8 +277,6 @@ def test_a_game_is_hosted_from_the_menu_raced_to_its_results_and_closed_for_ever
 
 
 def test_when_the_host_goes_the_player_is_told_and_keeps_the_replay(game, hasty, small, road):
-    from game.screens.online import lobby
-
     with running_host(RaceSetup(small, road, laps=9, rivals=1)) as running:
         lobby.join(game, Invitation(running.address, "ABC123"))
         wait_for(game, lambda: game.party.client.lobby)

@@ -26,12 +26,15 @@ BEST_LAPS = FRect(856, 112, 360, 480)
 SHOWN_MEMBERS = 12
 _PRESENCES: dict[Presence, tuple[str, Colour]] = {
     "ready": ("Ready", GOOD),
-    "away": ("Not back yet", ACCENT),
+    "away": ("Not ready", ACCENT),
     "racing": ("Racing", TEXT),
     "watching": ("Not racing", MUTED),
 }
 _COLUMNS = {"PLAYER": 52, "CAR": 230, "BRINGS": 390, "": 530}
-_NO_LAPS = "Nobody has set a lap here yet. A lap counts in a stock car on a dry road, with no cut and no stand-in."
+_NO_LAPS = (
+    "Nobody has set a lap here yet. "
+    "A lap counts in a dry sprint, on the stock set-up and tyres, with no cut and no stand-in."
+)
 
 
 def draw_way_in(canvas: Canvas, addresses: Sequence[Address], code: str) -> None:
@@ -46,7 +49,7 @@ def draw_way_in(canvas: Canvas, addresses: Sequence[Address], code: str) -> None
     canvas.text(tidy_name(code), (box.left + 296, box.top + 43), 28, ACCENT, BOLD, fit=128)
 
 
-def draw_programme(canvas: Canvas, programme: Programme, is_awaited: bool) -> FRect:
+def draw_programme(canvas: Canvas, programme: Programme, awaited: str) -> FRect:
     """Returns the room that it leaves for a picture."""
     box = PROGRAMME
     left, width = box.left + 350, box.width - 374
@@ -54,8 +57,7 @@ def draw_programme(canvas: Canvas, programme: Programme, is_awaited: bool) -> FR
     canvas.text(tidy_name(programme.title).upper(), (left, box.top + 38), 15, ACCENT, BOLD, fit=width)
     canvas.text(programme.layout.name.upper(), (left, box.top + 74), 36, face=TITLE, fit=width)
     canvas.text(tidy_name(programme.details), (left, box.top + 106), 16, TEXT, MEDIUM, "topleft", width)
-    if is_awaited:
-        canvas.text("Waiting for the host to start the race.", (left, box.bottom - 22), 15, MUTED)
+    canvas.text(awaited, (left, box.bottom - 22), 15, MUTED, fit=width)
     return FRect(box.left + 12, box.top + 12, 316, box.height - 24)
 
 

@@ -68,11 +68,10 @@ class Choices:
         if self.driver and self.driver not in venue.drivers:
             self.driver = next((each for each in venue.drivers if each.name == self.driver.name), self.driver)
 
-    def entry(self, presence: Presence, programme: Programme | None) -> Entry:
+    def entry(self, presence: Presence, programme: Programme | None, venue: Venue | None) -> Entry:
         preferences, driver = self._preferences, self.driver
-        setup = (
-            preferences.setups.get(setup_key(programme.track, self.car_in(programme)), STOCK) if programme else STOCK
-        )
+        course = self.course_at(venue, programme) if venue and programme else None
+        setup = preferences.setups.get(setup_key(course.track.id, course.model.id), STOCK) if course else STOCK
         return Entry(
             identity=structs.replace(preferences.identity, name=self.name or preferences.identity.name),
             presence=presence if self.is_racing else "watching",

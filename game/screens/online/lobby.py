@@ -5,12 +5,12 @@ from functools import partial
 
 from ai.brains.brain import Brain
 from ai.library import Driver
-from game.jobs import Queue
+from game.lookup import Lookup
 from game.online.client import LOST, Invitation
 from game.online.feed import Feed
 from game.online.fixture import Choice as Picked
 from game.online.hosting import Order
-from game.online.messages import Presence, WantRace
+from game.online.messages import Presence, Programme, WantRace
 from game.online.party import Party
 from game.online.pool import HostPool
 from game.online.session import OnlineRace
@@ -24,15 +24,17 @@ from game.screens.modes.race_setup import RaceSetupScreen
 from game.screens.modes.tuning import TuningScreen
 from game.screens.online.boards import TablesScreen, draw_members, draw_programme, draw_way_in
 from game.screens.online.choices import Choices, Venue
-from game.screens.online.race import Exits, OnlineRaceScreen
+from game.screens.online.race import ABOUT_ENDING, Exits, OnlineRaceScreen
 from game.screens.options.general import assist_choice
+from game.screens.racing.results import ResultsScreen
 from game.storage.drivers import tidy_name
+from game.storage.identity import LONGEST_NAME
 from game.widgets.buttons import Action, Choice
 from game.widgets.canvas import Canvas
 from game.widgets.control import Control
 from game.widgets.menu import Menu
 
-ABOUT_START = "Everyone who is racing gets a car. A stand-in drives for any player who is not back yet."
+ABOUT_START = "Everyone who is racing gets a car. A stand-in drives for any player who is not ready."
 ABOUT_DRIVER = "A driver that you bred for this track, or a brain of yours, races beside you."
 ABOUT_LAB = (
     "You stay in this game. Runs that you start there swap migrants with the others' runs on that track and car."
@@ -65,12 +67,15 @@ class LobbyScreen(MenuScreen):
         self._party = party
         self._client = party.client
         self._venue: Venue | None = None
-        self._venues = self.lookup(Venue.of, Queue.PAINTING)
+        self._venues = Lookup[Programme, Venue](lambda programme: app.jobs.run(partial(Venue.of, programme)))
         self._pictures = TrackPictures(self)
         self._taken_feed: Feed | None = None
         self._owner = self.removed = ""
         self._start = Action("Start the race", partial(self._order, "start"), ABOUT_START)
         self._to_race = Action("Go to the race", lambda: self._client.send(WantRace()), "It is under way.")
+        self.is_ready = False
+        """Only a host that starts itself asks this."""
+        self._ready = Choice("Ready", self, "is_ready", (False, True), "The race starts when everyone is.", _yes_or_no)
         self._change = Action("Change the race", self._change_race, "The format, track, laps, weather and rivals.")
         self._car = Choice("Car", self, "car", (), "Rivals drive the cars that the players pick.", self._car_name)
         self._driver = Choice("Bring", self.choices, "driver", (None,), ABOUT_DRIVER, _driver_name)
@@ -97,8 +102,20 @@ class LobbyScreen(MenuScreen):
 
     def _rows(self) -> list[Control]:
         lobby = self._client.lobby
-        first = [self._to_race] if lobby and lobby.is_racing else [self._start] if self._party.hosting else []
+        first: list[Control] = [self._start] if self._party.hosting else []
+        if lobby and (lobby.is_racing or lobby.starts_itself):
+            first = [self._to_race if lobby.is_racing else self._ready]
         return [*first, *([self._change] if self._party.hosting else []), *self._own_rows]
+
+    def _awaited(self) -> str:
+        lobby = self._client.lobby
+        if not lobby or lobby.is_racing or self._party.hosting:
+            return ""
+        return (
+            "It starts when enough players are ready."
+            if lobby.starts_itself
+            else "Waiting for the host to start the race."
+        )
 
     def update(self, dt: float) -> None:
         super().update(dt)
@@ -106,9 +123,7 @@ class LobbyScreen(MenuScreen):
         self.title = tidy_name(lobby.name) if lobby else "Lobby"
         self._car.values = [car.id for car in programme.cars] if programme else [""]
         self._tables.label = "Standings" if programme and programme.results else "Best laps"
-        self._venue = self._venues.ask(programme) if programme else None
         if self._venue:
-            self.choices.move_to(self._venue)
             self._driver.values = [None, *self._venue.drivers]
         self.menu.offer(self._rows())
 
@@ -117,9 +132,7 @@ class LobbyScreen(MenuScreen):
         self.draw_help(canvas)
         draw_way_in(canvas, self._party.addresses, self._client.invitation.code)
         if programme:
-            room = draw_programme(
-                canvas, programme, is_awaited=not (self._party.hosting or (lobby and lobby.is_racing))
-            )
+            room = draw_programme(canvas, programme, self._awaited())
             if self._venue:
                 self._pictures.draw(canvas, [self._venue.track], room)
         if lobby:
@@ -146,7 +159,10 @@ class LobbyScreen(MenuScreen):
 
     def _change_race(self) -> None:
         def pick(make: Callable[[], Picked]) -> None:
-            self.app.jobs.run(lambda: self._order("pick", make()))
+            self.app.wait(self.app.jobs.run(make, send))
+
+        def send(choice: Picked) -> None:
+            self._order("pick", choice)
             self.app.show(self)
 
         self.app.load(lambda: RaceSetupScreen(self.app, parent=self, hand_over=pick))
@@ -160,9 +176,15 @@ class LobbyScreen(MenuScreen):
         if course := self._venue and programme and self.choices.course_at(self._venue, programme):
             rows.append(Action("Car set-up", lambda: app.show(TuningScreen(app, app.screen, course)), ABOUT_TUNING))
         rows += [assist_choice(app.preferences), Action("Breed together", app.open_lab, ABOUT_LAB)]
+        if self._party.hosting and self._client.lobby and self._client.lobby.is_racing:
+            rows.append(Action("End the race", self._cut_short, ABOUT_ENDING))
         if self._party.hosting:
             rows.append(Action("Remove a player", self._offer_removal, ABOUT_REMOVING))
         app.show(PageScreen(app, self, "More", rows))
+
+    def _cut_short(self) -> None:
+        self._order("cut short")
+        self.app.show(self)
 
     def _offer_removal(self) -> None:
         lobby = self._client.lobby
@@ -188,16 +210,35 @@ class LobbyScreen(MenuScreen):
         if client.ended:
             self._tell_of_end(race, is_here=self in screens)
             return
-        presence: Presence = "ready" if self in screens else "watching"
-        if race:
-            presence = "away" if race.race.over else "racing" if race.race.players else "watching"
-        party.enter(self.choices.entry(presence, client.programme))
+        if race and race.setup.feed.is_abandoned:
+            race.leave()
+            self.app.notify("The host could not go on with the race. The replay so far is saved.")
+            self.app.show(self)
+        self._look_at_venue(is_here=self in screens)
+        party.enter(self.choices.entry(self._presence(race, self in screens), client.programme, self._venue))
         if party.hosting:
             self._mind_host()
         if (feed := client.feed) and feed is not self._taken_feed:
             self._taken_feed = feed
             if race or self in screens:
                 self._go_to(feed)
+
+    def _look_at_venue(self, is_here: bool) -> None:
+        """It is looked at again when the player comes back, since they may have bred a driver meanwhile."""
+        programme = self._client.programme
+        if not is_here:
+            self._venues.forget()
+        elif programme and (venue := self._venues.ask(programme)) and venue is not self._venue:
+            self._venue = venue
+            self.choices.move_to(venue)
+
+    def _presence(self, race: OnlineRaceScreen | None, is_here: bool) -> Presence:
+        lobby = self._client.lobby
+        if race:
+            return "away" if race.race.over else "racing" if race.race.players else "watching"
+        if not is_here:
+            return "watching"
+        return "ready" if self.is_ready or (lobby and not lobby.starts_itself) else "away"
 
     def _mind_host(self) -> None:
         assert self._party.hosting
@@ -211,6 +252,7 @@ class LobbyScreen(MenuScreen):
         cut_short = partial(self._order, "cut short") if self._party.hosting else None
         to_lobby = self._show_tables if feed.start.title else partial(self.app.show, self)
         exits = Exits(to_lobby, self.back, cut_short)
+        self.is_ready = False
         self.app.screen.leave()
         self.app.load(lambda: OnlineRaceScreen(self.app, OnlineRace(self._client, feed), exits))
 
@@ -220,7 +262,9 @@ class LobbyScreen(MenuScreen):
         self._close()
         if race:
             race.leave()
-            race.exits = Exits(app.show_menu, app.show_menu, None)
+            race.exits = None
+            if isinstance(app.screen, ResultsScreen):
+                race.finish()  # with other buttons
         if (race and race.has_final) or not (race or is_here):
             app.notify(ended)
             return
@@ -230,9 +274,8 @@ class LobbyScreen(MenuScreen):
             dialog.about += " The replay so far is saved."
             answers.append(Action("Replay", race.watch_replay))
         if ended == LOST and not self._party.hosting:
-            answers.append(
-                Action("Join again", partial(join, app, self._client.invitation, self.choices.car, self.choices.name))
-            )
+            name = self._client.lobby.you[:LONGEST_NAME] if self._client.lobby else ""
+            answers.append(Action("Join again", partial(join, app, self._client.invitation, self.choices.car, name)))
         dialog.offer(answers)
         app.show(dialog)
 
@@ -245,3 +288,7 @@ def _with_parents(screen: Screen | None) -> Iterator[Screen]:
 
 def _driver_name(driver: Driver | Brain | None) -> str:
     return driver.name if driver else "No driver"
+
+
+def _yes_or_no(is_so: bool) -> str:
+    return "Yes" if is_so else "No"

@@ -40,7 +40,8 @@ class OnlineRaceScreen(RaceScreen):
 
     def __init__(self, app: Host, setup: OnlineRace, exits: Exits) -> None:
         super().__init__(app, setup)
-        self.exits = exits
+        self.exits: Exits | None = exits
+        """None once the player is no longer in the game."""
         self.has_final = False
         self._has_shown_results = False
 
@@ -77,14 +78,14 @@ class OnlineRaceScreen(RaceScreen):
         app = self.app
         is_driving = any(score.is_racing for score in self.race.players)
         items: list[Control] = []
-        ways_out = [Action("Leave the game", lambda: self.exits.leave_game())]
+        ways_out = self.ways_out()
         if is_driving:
             retire = partial(self._ask, Retire(self.player.index))
             items.append(Action("Reset to the track", partial(self._ask, ResetCar(self.player.index))))
             ways_out.insert(0, self._after_asking("Retire", "Retire from this race?", RETIRING, retire))
         else:
             items += self.ways_on()
-        if self.exits.cut_short and not self.race.over:
+        if self.exits and self.exits.cut_short and not self.race.over:
             ways_out.insert(-1, self._after_asking("End the race", "End the race now?", ABOUT_ENDING, self._cut_short))
         menu = PauseScreen(app, self, items, *ways_out)
         menu.heading = "A STAND-IN IS DRIVING" if is_driving else "THE RACE GOES ON"
@@ -99,19 +100,24 @@ class OnlineRaceScreen(RaceScreen):
         self.app.show(self)
 
     def _cut_short(self) -> None:
-        if self.exits.cut_short:
+        if self.exits and self.exits.cut_short:
             self.exits.cut_short()
         self.app.show(self)
 
     def ways_on(self) -> list[Action]:
+        if not (exits := self.exits):
+            return []
+
         def go() -> None:
             self.leave()
-            self.exits.to_lobby()
+            exits.to_lobby()
 
         return [Action("Standings" if self.setup.feed.start.title else "Lobby", go)]
 
     def ways_out(self) -> list[Action]:
-        return [Action("Leave the game", lambda: self.exits.leave_game())]
+        return [
+            Action("Leave the game", self.exits.leave_game) if self.exits else Action("Main menu", self.app.show_menu)
+        ]
 
     def draw_panels(self, canvas: Canvas, pane: int) -> list[FRect]:
         covered = super().draw_panels(canvas, pane)
