@@ -195,7 +195,7 @@ def online_figures(setup: RaceSetup) -> dict[str, float]:
     with hosting(line, "--track", setup.track.id, "--car", setup.model.id), _game(SMALL) as app:
         lobby.join(app, Invitation(Address(LOOPBACK, line.port), CODE))
         assert isinstance(app.screen, lobby.LobbyScreen)
-        app.screen.is_ready = True
+        app.screen.choices.is_ready = True
         while not isinstance(racing := app.screen, RaceScreen):
             time.sleep(FRAME_S)
             app.frame(FRAME_S)

@@ -15,8 +15,15 @@ from game.widgets.palette import ACCENT, MUTED, RAISED, TEXT, Colour
 TABLE = FRect(64, 112, 776, 480)
 
 
-def draw_standings(canvas: Canvas, rows: Sequence[Standing], rounds: int, heading: str, notes: Sequence[str]) -> None:
-    """With a `heading`, there is a column for a note on each row."""
+def draw_standings(
+    canvas: Canvas,
+    rows: Sequence[Standing],
+    rounds: int,
+    heading: str,
+    notes: Sequence[str],
+    places: Sequence[int] = range(1, len(POINTS) + 1),
+) -> None:
+    """With a `heading`, there is a column for a note on each row. `places` are the rows' numbers."""
     first_x = TABLE.left + (350 if heading else 250)
     round_xs = [first_x + (TABLE.left + 680 - first_x) * (index + 0.5) / rounds for index in range(rounds)]
     y = TABLE.top + 26
@@ -29,7 +36,7 @@ def draw_standings(canvas: Canvas, rows: Sequence[Standing], rounds: int, headin
     for index, row in enumerate(rows[: len(POINTS)]):
         y = TABLE.top + 62 + 35.5 * index
         ink = ACCENT if row.driver.is_player else TEXT
-        draw_driver(canvas, TABLE, y, index + 1, row.driver.name, row.driver.livery, row.driver.is_player)
+        draw_driver(canvas, TABLE, y, places[index], row.driver.name, row.driver.livery, row.driver.is_player)
         if heading:
             canvas.text(shortened(canvas, notes[index], 15, BODY, 110), (TABLE.left + 236, y), 15, MUTED)
         for x, place in zip(round_xs, row.places, strict=False):

@@ -12,7 +12,7 @@ from ai.brains.brain import Brain
 from ai.library import Driver
 from assets.wording import counted
 from game.online.messages import MOST_CARS, CarOnOffer, Entry, Programme
-from game.race.day import Day
+from game.race.day import Day, outlook
 from game.race.field.grid import autopilot
 from game.race.field.levels import level_name
 from game.race.modes.championship import Championship
@@ -27,6 +27,7 @@ from physics.specs import CarModel, car_ids, load_car
 from tracks.track import GRID_SLOTS
 
 Choice = RaceSetup | Championship
+_LONGEST_DRIVER_NAME = 30
 
 
 class Lineup(NamedTuple):
@@ -35,6 +36,11 @@ class Lineup(NamedTuple):
     plan: RacePlan
     cars: dict[str, int]
     brought: dict[str, int]
+
+
+def driver_name(driver: Driver | Brain) -> str:
+    """Of one that a player brings."""
+    return tidy_name(driver.name)[:_LONGEST_DRIVER_NAME] or "Driver"
 
 
 def standings_by_name(results: Sequence[RoundOrder], own_name: str = "") -> list[Standing]:
@@ -80,9 +86,10 @@ class Fixture:
         setup, choice = self.setup, self.choice
         day = str(Day(setup.weather, setup.light)) or "Dry"
         rivals = f"Rivals: {level_name(setup.difficulty)}" if setup.rivals else "No rivals"
+        forecast = f". {outlook(setup.seed)}" if setup.weather == "changing" else ""
         programme = Programme(
             title=self.round_title or ("Grand Prix" if setup.stops else "Sprint"),
-            details=" · ".join([counted(setup.laps, "lap"), day, rivals, *["Damage"] * setup.damage]),
+            details=" · ".join([counted(setup.laps, "lap"), day, rivals, *["Damage"] * setup.damage]) + forecast,
             track=setup.track.id,
             layout=setup.track.layout,
             cars=tuple(CarOnOffer(name, model.name) for name, model in self.cars.items()),
@@ -102,7 +109,7 @@ class Fixture:
         drivers = {name: driver for name, entry in entries.items() if (driver := entry.driver or entry.brain)}
         owners = list(drivers)[: GRID_SLOTS - len(players)]
         taken = [*entries, *map(name_of, setup.guests)]
-        names = distinct((tidy_name(drivers[owner].name) or "Driver" for owner in owners), taken)
+        names = distinct((f"{driver_name(drivers[owner])} ({owner})" for owner in owners), taken)
         brought = [_as_guest(drivers[owner], name) for owner, name in zip(owners, names, strict=True)]
         driven = tuple(dict.fromkeys(player.model for player in players))
         setup = replace(

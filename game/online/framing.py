@@ -4,6 +4,7 @@ import zlib
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 
 from game.online.messages import Message, ToClient, ToHost
 
@@ -49,8 +50,13 @@ class Allowance:
         return has_enough
 
 
+def _plain_number(number: np.generic) -> object:
+    """Whatever is read from a car's record is one of numpy's numbers."""
+    return number.item()
+
+
 def framed(message: Message) -> bytes:
-    packed = zlib.compress(msgspec.json.encode(message), level=3)
+    packed = zlib.compress(msgspec.json.encode(message, enc_hook=_plain_number), level=3)
     return len(packed).to_bytes(_LENGTH_BYTES, "big") + packed
 
 

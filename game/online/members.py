@@ -7,6 +7,7 @@ from itertools import chain, count
 from msgspec import structs
 
 from game.liveries import PAINTS
+from game.online.fixture import driver_name
 from game.online.framing import Allowance
 from game.online.link import SILENT_FOR_S, Link
 from game.online.messages import Entry, Goodbye, Listed, Programme
@@ -42,7 +43,7 @@ class Member:
         car = next((each.name for each in (*(car for car in cars if car.id == entry.car), *cars)), "")
         driver = entry.driver or entry.brain
         round_trip_ms = round(1000 * min(self.link.round_trip_s[0], SILENT_FOR_S))
-        brings = tidy_name(driver.name) or "Driver" if driver else ""
+        brings = driver_name(driver) if driver else ""
         return Listed(self.name, entry.identity.livery, entry.presence, car, brings, round_trip_ms)
 
 
@@ -67,7 +68,7 @@ class Members:
         others = [each.entry.identity for each in self.all if each.entry and each is not member]
         if any(other.livery == entry.identity.livery for other in others):
             free = (paint for paint in PAINTS if all(other.paint != paint for other in others))
-            number = next(number for number in NUMBERS if all(other.number != number for other in others))
+            number = next(number for number in reversed(NUMBERS) if all(other.number != number for other in others))
             identity = structs.replace(entry.identity, paint=next(free, entry.identity.paint), number=number)
             entry = structs.replace(entry, identity=identity)
         member.entry = entry

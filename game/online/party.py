@@ -9,7 +9,7 @@ from game.online.addresses import Address
 from game.online.client import Client, Invitation
 from game.online.codes import new_code
 from game.online.fixture import Choice
-from game.online.hosting import Hosting
+from game.online.hosting import Hosting, Order
 from game.online.messages import Entry
 
 _THIS_COMPUTER = "127.0.0.1"
@@ -24,9 +24,9 @@ class Party:
         self.addresses = [invitation.address]
         """That others can be told."""
         self.follow: Callable[[float], object] = lambda _dt: None
-        """The game calls this on every frame, whatever screen is up. The lobby sets it."""
-        self.lobby: object = None
-        """Its screen."""
+        """The game calls this on every frame, whatever screen is up. The screens set it, and the next."""
+        self.show_lobby: Callable[[], object] = lambda: None
+        self._owner = ""
         self._entry: Entry | None = None
         self.client.wait_until_in()
 
@@ -47,6 +47,18 @@ class Party:
         if entry != self._entry:
             self._entry = entry
             self.client.send(entry)
+
+    def order(self, order: Order, subject: object = None) -> None:
+        """Only a host's orders go anywhere."""
+        if self.hosting:
+            self.hosting.order(order, subject)
+
+    def mind_host(self) -> list[str]:
+        """Tell the host which member is its own player, and return any problems that it has had."""
+        if (lobby := self.client.lobby) and lobby.you != self._owner:
+            self._owner = lobby.you
+            self.order("owner", lobby.you)
+        return self.hosting.problems() if self.hosting else []
 
     def close(self) -> None:
         """A host closes the game for everyone. `wait_until_closed` gives them time to hear of it."""

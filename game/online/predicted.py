@@ -44,6 +44,8 @@ class PredictedRace(Race):
         self.steps = self._snapshot_step = feed.start.step
         self.is_cut_off = False
         """Set it when no more will come from the host."""
+        self.was_cut_short = False
+        """Whether the host ended it while the player was still racing."""
         self._feed = feed
         self._sender = sender
         self._snapshots = Snapshots(self)
@@ -228,6 +230,7 @@ class PredictedRace(Race):
                 self._marshals[sheet.index].held_until_s = max(sheet.held_until_s, score.entrant.waits_s)
 
     def _take_final(self, final: Final) -> None:
+        self.was_cut_short = any(score.is_racing for score in self.players)
         self._take_sheets(final.sheets)
         places = {sheet.index: place for place, sheet in enumerate(final.sheets)}
         self._order = sorted(self.scores, key=lambda score: places.get(score.index, len(places)))

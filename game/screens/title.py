@@ -43,11 +43,12 @@ class TitleScreen(FrontScreen):
         super().__init__(app)
         self._career = Action("Career", partial(open_career, app), ABOUT_CAREER)
         self._career_hint = self.lookup(career_hint)
+        self._together = Action("Play together", partial(app.show, TogetherScreen(app, self)))
         ways_to_race = [
             Action("Race", self.opener(RaceSetupScreen), "A sprint, a Grand Prix, a championship or Endurance."),
             self._career,
             Action("Time trial", self.opener(TrialSetupScreen), "Alone against the clock, with ghosts and medals."),
-            Action("Play together", partial(app.show, TogetherScreen(app, self)), "A split screen, or online."),
+            self._together,
         ]
         others = [
             Action("Lab", app.open_lab, "Breed a driver of your own. It goes on while you race."),
@@ -67,5 +68,7 @@ class TitleScreen(FrontScreen):
 
     def update(self, dt: float) -> None:
         super().update(dt)
+        self._together.label = "Online game" if self.app.party else "Play together"
+        self._together.help = "You are still in an online game." if self.app.party else "A split screen, or online."
         if self.menu.focused is self._career:
             self._career.help = self._career_hint.ask(self.app.preferences.career) or ABOUT_CAREER

@@ -42,8 +42,8 @@ class TogetherScreen(FrontScreen):
         return RaceSetupScreen(self.app, len(seats), seats, joining)
 
     def _to_lobby(self) -> None:
-        if self.app.party and isinstance(lobby := self.app.party.lobby, Screen):
-            self.app.show(lobby)
+        if self.app.party:
+            self.app.party.show_lobby()
 
     def _go_online(self, is_hosting: bool) -> None:
         def import_screens() -> Callable[[Host], None]:

@@ -28,7 +28,8 @@ from game.race.setup import RaceSetup
 from game.screens.loading import load_game
 from game.screens.online import lobby
 from game.screens.online.choices import Venue
-from game.screens.online.lobby import EndedScreen, LobbyScreen
+from game.screens.online.escort import EndedScreen
+from game.screens.online.lobby import LobbyScreen
 from game.screens.online.race import OnlineRaceScreen
 from game.screens.racing.results import ResultsScreen
 from game.screens.title import TitleScreen

@@ -23,7 +23,7 @@ from game.online.feed import Feed
 from game.online.fixture import Fixture, standings_by_name
 from game.online.framing import FROM_HOST, Reader, framed
 from game.online.heat import AWAITED_S, Heat
-from game.online.messages import Ask, Entry, Message
+from game.online.messages import NEWS_FIELDS, Ask, Entry, Message
 from game.online.predicted import MOST_STEPS_AHEAD, PredictedRace
 from game.online.snapshots import STEPS_PER_SNAPSHOT, unpack_snapshot
 from game.race.events import CallPit, LapDone, ResetCar
@@ -165,6 +165,27 @@ def test_a_reset_and_a_pit_call_are_the_hosts_to_make(small, road):
     assert network.race.pits.called_for(0) == network.heat.race.pits.called_for(0) == "wet"
 
 
+def test_every_kind_of_event_reaches_a_client(small, road):
+    """Ada crosses the infield, is dropped on a rival and retires. That rival comes in for tyres."""
+    heat = heat_of(small, road, "Ada", "Bo", laps=2, rivals=3, stops=True, difficulty="champion")
+    ada, kinds = heat.cars["Ada"], set()
+    heat.ask("Bo", Ask(1, "stand in"))
+    while not heat.is_decided:
+        cars = heat.race.cars
+        if heat.race.steps == 0:
+            heat.race.world.place(ada, 20.0, 20.0, 1.2, 20.0)
+        if heat.race.steps == 8 * STEPS_PER_SECOND:
+            heat.ask("Ada", Ask(1, "reset"))
+            heat.race.world.place(ada, cars["x"][0] + cars["cos"][0], cars["y"][0] + cars["sin"][0], 0.0)
+        if heat.race.steps == 12 * STEPS_PER_SECOND:
+            heat.ask("Ada", Ask(1, "retire"))
+            heat.race.pits.call(0, "soft")
+        heat.take_controls("Ada", pack_controls(1, heat.race.steps + 12, np.tile([0.0, 1, 0, 0], (KEPT_STEPS, 1))))
+        if news := heat.advance()[1]:
+            kinds |= {kind for kind, field in NEWS_FIELDS.items() if getattr(sent(news), field)}
+    assert kinds == set(NEWS_FIELDS)
+
+
 def test_a_member_can_work_only_their_own_car_and_only_in_this_race(small, road):
     heat = heat_of(small, road, "Ada", "Bo")
     full_throttle = np.tile([0.0, 1.0, 0.0, 0.0], (KEPT_STEPS, 1))
@@ -212,7 +233,7 @@ def test_players_have_their_cars_and_their_drivers_and_rivals_fill_the_rest(smal
         "Cy": "road",
     }
     assert plan.entrants[cars["Cy"]].tyres is None
-    assert plan.entrants[brought["Ada"]].name == "Ada 2" and plan.entrants[brought["Bo"]].is_brain
+    assert plan.entrants[brought["Ada"]].name == "Ada (Ada)" and plan.entrants[brought["Bo"]].is_brain
 
 
 def test_no_path_travels_and_nothing_that_arrives_has_the_id_of_a_file(small):

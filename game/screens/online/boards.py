@@ -1,6 +1,6 @@
 """What a lobby shows: how to get in, the next race, who is there, the best laps and a championship's points."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pygame import FRect
 
@@ -12,6 +12,7 @@ from game.online.addresses import Address
 from game.online.client import Client
 from game.online.fixture import standings_by_name
 from game.online.messages import Listed, Lobby, Presence, Programme
+from game.race.points import Standing
 from game.screens.kit.screen import Host, MenuScreen, Screen
 from game.storage.drivers import tidy_name
 from game.widgets.buttons import Action
@@ -19,6 +20,7 @@ from game.widgets.canvas import BODY, BOLD, MEDIUM, TITLE, Canvas
 from game.widgets.listbox import shortened
 from game.widgets.menu import Menu
 from game.widgets.palette import ACCENT, GOOD, MUTED, TEXT, Colour
+from tracks.layout import one_line
 
 PROGRAMME = FRect(488, 112, 728, 180)
 MEMBERS = FRect(488, 300, 728, 356)
@@ -39,14 +41,14 @@ _NO_LAPS = (
 
 def draw_way_in(canvas: Canvas, addresses: Sequence[Address], code: str) -> None:
     """In the top right corner."""
-    box = FRect(PROGRAMME.right - 440, 30, 440, 72)
+    box = FRect(PROGRAMME.right - 380, 30, 380, 72)
     canvas.panel(box)
     canvas.text("ADDRESS", (box.left + 18, box.top + 18), 12, MUTED, BOLD)
-    canvas.text(str(addresses[0]), (box.left + 18, box.top + 42), 22, face=BOLD, fit=260)
+    canvas.text(str(addresses[0]), (box.left + 18, box.top + 42), 22, face=BOLD, fit=208)
     if others := ", ".join(each.host for each in addresses[1:]):
-        canvas.text(f"or {others}", (box.left + 18, box.top + 62), 12, MUTED, fit=260)
-    canvas.text("CODE", (box.left + 296, box.top + 18), 12, MUTED, BOLD)
-    canvas.text(tidy_name(code), (box.left + 296, box.top + 43), 28, ACCENT, BOLD, fit=128)
+        canvas.text(f"or {others}", (box.left + 18, box.top + 62), 12, MUTED, fit=208)
+    canvas.text("CODE", (box.left + 240, box.top + 18), 12, MUTED, BOLD)
+    canvas.text(tidy_name(code), (box.left + 240, box.top + 43), 28, ACCENT, BOLD, fit=124)
 
 
 def draw_programme(canvas: Canvas, programme: Programme, awaited: str) -> FRect:
@@ -54,10 +56,10 @@ def draw_programme(canvas: Canvas, programme: Programme, awaited: str) -> FRect:
     box = PROGRAMME
     left, width = box.left + 350, box.width - 374
     canvas.panel(box)
-    canvas.text(tidy_name(programme.title).upper(), (left, box.top + 38), 15, ACCENT, BOLD, fit=width)
-    canvas.text(programme.layout.name.upper(), (left, box.top + 74), 36, face=TITLE, fit=width)
-    canvas.text(tidy_name(programme.details), (left, box.top + 106), 16, TEXT, MEDIUM, "topleft", width)
-    canvas.text(awaited, (left, box.bottom - 22), 15, MUTED, fit=width)
+    canvas.text(tidy_name(programme.title).upper(), (left, box.top + 26), 15, ACCENT, BOLD, fit=width)
+    canvas.text(programme.layout.name.upper(), (left, box.top + 59), 36, face=TITLE, fit=width)
+    canvas.text(one_line(programme.details), (left, box.top + 86), 15, TEXT, MEDIUM, "topleft", width)
+    canvas.text(awaited, (left, box.bottom - 18), 14, MUTED, fit=width)
     return FRect(box.left + 12, box.top + 12, 316, box.height - 24)
 
 
@@ -108,8 +110,16 @@ class TablesScreen(MenuScreen):
             return
         if programme.results:
             rows = standings_by_name(programme.results, lobby.you)
-            draw_standings(canvas, rows, max(programme.rounds, len(programme.results)), "", ())
+            places = _places_shown(rows, {member.name for member in lobby.members})
+            rounds = max(programme.rounds, len(programme.results))
+            draw_standings(canvas, [rows[place - 1] for place in places], rounds, "", (), places)
         _draw_best_laps(canvas, BEST_LAPS if programme.results else TABLE, programme, lobby)
+
+
+def _places_shown(rows: Sequence[Standing], members: Collection[str]) -> list[int]:
+    """More may have raced than the table holds. Those who are in the game then come before the lowest of the others."""
+    by_right = sorted(range(1, len(rows) + 1), key=lambda place: rows[place - 1].driver.name not in members)
+    return sorted(by_right[:SHOWN_MEMBERS])
 
 
 def _heading(programme: Programme | None) -> str:

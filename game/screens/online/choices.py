@@ -53,6 +53,8 @@ class Choices:
         """In place of the player's usual one."""
         self.driver: Driver | Brain | None = None
         self.is_racing = True
+        self.is_ready = False
+        """Only a host that starts its races by itself asks this."""
         self._preferences = preferences
 
     def car_in(self, programme: Programme) -> str:

@@ -1,6 +1,6 @@
 """An online race. It cannot be paused: under its menu it goes on, and a stand-in has the player's car."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,12 +9,15 @@ from pygame import FRect
 from game.drawing.hud import draw_banner
 from game.drawing.messages import Message
 from game.input.bindings import Command
+from game.online.party import Party
 from game.online.predicted import PredictedRace
 from game.online.session import OnlineRace, OnlineSession
 from game.race.events import Request, ResetCar, Retire, StandIn
 from game.screens.kit.dialogs import ConfirmScreen
 from game.screens.kit.pause import PauseScreen
+from game.screens.kit.playing import PlayScreen
 from game.screens.kit.screen import Host
+from game.screens.online.boards import draw_way_in
 from game.screens.race import RaceScreen
 from game.screens.racing.pausing import RETIRING
 from game.screens.racing.results import ResultsScreen
@@ -27,9 +30,21 @@ ABOUT_ENDING = "Stand-ins will finish the race at once for every player who is s
 
 
 class Exits(NamedTuple):
+    party: Party
     to_lobby: Callable[[], object]  # or to a championship's standings, which lead there
     leave_game: Callable[[], object]  # it asks first
-    cut_short: Callable[[], object] | None  # only the host has this
+
+
+class OnlineMenuScreen(PauseScreen):
+    """It shows the way in, for a friend who has to join again."""
+
+    def __init__(self, parent: PlayScreen, party: Party, offers: Sequence[Control], *ways_out: Action) -> None:
+        super().__init__(parent.app, parent, offers, *ways_out)
+        self._party = party
+
+    def draw_content(self, canvas: Canvas) -> None:
+        super().draw_content(canvas)
+        draw_way_in(canvas, self._party.addresses, self._party.client.invitation.code)
 
 
 class OnlineRaceScreen(RaceScreen):
@@ -44,6 +59,10 @@ class OnlineRaceScreen(RaceScreen):
         """None once the player is no longer in the game."""
         self.has_final = False
         self._has_shown_results = False
+
+    @property
+    def is_driving(self) -> bool:
+        return any(score.is_racing for score in self.race.players)
 
     def make_race(self) -> PredictedRace:
         return PredictedRace(self.plan, self.setup.feed, self.setup.client)
@@ -61,6 +80,8 @@ class OnlineRaceScreen(RaceScreen):
         if self.race.has_final and not self.has_final:
             self.has_final = True
             self.leave()
+            if self.race.was_cut_short:
+                self.app.notify("The race was ended early, and a stand-in finished it for you.", warning=False)
             if not self._has_shown_results:
                 self.finish()
 
@@ -69,27 +90,24 @@ class OnlineRaceScreen(RaceScreen):
         super().finish()
 
     def run_command(self, asked: Command) -> None:
-        if asked.action == "pause":
-            self._open_menu()
-        else:
+        if asked.action != "pause":
             super().run_command(asked)
+        elif self.exits:
+            self._open_menu(self.exits.party)
 
-    def _open_menu(self) -> None:
-        app = self.app
-        is_driving = any(score.is_racing for score in self.race.players)
-        items: list[Control] = []
-        ways_out = self.ways_out()
-        if is_driving:
+    def _open_menu(self, party: Party) -> None:
+        items: list[Control] = [*self.ways_on()]
+        ways_out = []
+        if self.is_driving:
+            items = [Action("Reset to the track", partial(self._ask, ResetCar(self.player.index)))]
             retire = partial(self._ask, Retire(self.player.index))
-            items.append(Action("Reset to the track", partial(self._ask, ResetCar(self.player.index))))
-            ways_out.insert(0, self._after_asking("Retire", "Retire from this race?", RETIRING, retire))
-        else:
-            items += self.ways_on()
-        if self.exits and self.exits.cut_short and not self.race.over:
-            ways_out.insert(-1, self._after_asking("End the race", "End the race now?", ABOUT_ENDING, self._cut_short))
-        menu = PauseScreen(app, self, items, *ways_out)
-        menu.heading = "A STAND-IN IS DRIVING" if is_driving else "THE RACE GOES ON"
-        app.show(menu)
+            ways_out.append(self._after_asking("Retire", "Retire from this race?", RETIRING, retire))
+        if party.hosting and not self.race.over:
+            end = partial(self._cut_short, party)
+            ways_out.append(self._after_asking("End the race", "End the race now?", ABOUT_ENDING, end))
+        menu = OnlineMenuScreen(self, party, items, *ways_out, *self.ways_out())
+        menu.heading = "A STAND-IN IS DRIVING" if self.is_driving else "THE RACE GOES ON"
+        self.app.show(menu)
 
     def _after_asking(self, label: str, question: str, about: str, agreed: Callable[[], object]) -> Action:
         app = self.app
@@ -99,9 +117,8 @@ class OnlineRaceScreen(RaceScreen):
         self.race.request(request)
         self.app.show(self)
 
-    def _cut_short(self) -> None:
-        if self.exits and self.exits.cut_short:
-            self.exits.cut_short()
+    def _cut_short(self, party: Party) -> None:
+        party.order("cut short")
         self.app.show(self)
 
     def ways_on(self) -> list[Action]:
@@ -126,6 +143,8 @@ class OnlineRaceScreen(RaceScreen):
         return covered
 
     def hints(self, pane: int) -> Hints:
+        if not self.exits:
+            return ()
         return [(key, "Menu" if key == self.pause_key else use) for key, use in super().hints(pane)]
 
     def message(self, seat: int) -> Message | None:
